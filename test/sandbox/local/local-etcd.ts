@@ -1,0 +1,122 @@
+import { mkdtemp } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { basename, join } from 'node:path';
+import { answersOk } from '../http.js';
+import type { EtcdBuild } from '../programs/etcd.js';
+import { run } from '../run.js';
+import { waitFor } from '../wait.js';
+import { MemberProcess } from './member-process.js';
+import { acceptsConnections, freePort } from './ports.js';
+import { setUpTls, type ClientTls } from './tls.js';
+import { startWatchdog } from './watchdog.js';
+
+export interface LocalEtcdOptions {
+  build: EtcdBuild;
+  size: number;
+  tls?: 'server' | 'mutual';
+  /** The names in the server certificate, instead of localhost and 127.0.0.1. */
+  serverNames?: string[];
+  /** The host in the advertised client URLs. The members still listen on 127.0.0.1. */
+  advertiseHost?: string;
+  /** More flags for every member. */
+  args?: string[];
+}
+
+export interface LocalEtcdMember {
+  name: string;
+  clientUrl: string;
+  pid(): number | undefined;
+  /** Kills the member as a crash would. Its data stays. */
+  stop(): Promise<void>;
+  /** Resolves when the member is healthy or, while too few run for a quorum, when it listens. */
+  start(): Promise<void>;
+  freeze(): void;
+  thaw(): void;
+}
+
+export interface LocalEtcd {
+  members: LocalEtcdMember[];
+  endpoints: string[];
+  /** The authority and a client certificate, as PEM text. */
+  tls?: ClientTls;
+  /** Addresses every member, unless `args` has its own `--endpoints`. */
+  etcdctl(args: string[]): Promise<string>;
+  stop(): Promise<void>;
+}
+
+/** Starts an etcd cluster as plain processes on loopback. They end with this process at the latest. */
+export async function startLocalEtcd(options: LocalEtcdOptions): Promise<LocalEtcd> {
+  const { build, size, advertiseHost = '127.0.0.1', args = [] } = options;
+  if (!Number.isInteger(size) || size < 1) throw new Error(`An etcd cluster cannot have ${size} members.`);
+  const folder = await mkdtemp(join(tmpdir(), 'etcdhub-etcd-'));
+  const watchdog = startWatchdog(folder);
+  const tls = options.tls && (await setUpTls(folder, options.tls, options.serverNames));
+  const scheme = tls ? 'https' : 'http';
+  const seats = await Promise.all(
+    Array.from({ length: size }, async (_, index) => ({
+      name: `member-${index}`,
+      port: await freePort(),
+      peerUrl: `http://127.0.0.1:${await freePort()}`,
+    })),
+  );
+
+  const processes: MemberProcess[] = [];
+  const reportPids = () => watchdog.watch(processes.flatMap(({ pid }) => pid ?? []));
+  const hasQuorum = () => processes.filter(({ canVote }) => canVote).length > size / 2;
+
+  const members = seats.map(({ name, port, peerUrl }): LocalEtcdMember => {
+    const clientUrl = `${scheme}://127.0.0.1:${port}`;
+    const flags = [
+      `--name=${name}`,
+      `--data-dir=${join(folder, name)}`,
+      `--listen-client-urls=${clientUrl}`,
+      `--advertise-client-urls=${scheme}://${advertiseHost}:${port}`,
+      `--listen-peer-urls=${peerUrl}`,
+      `--initial-advertise-peer-urls=${peerUrl}`,
+      `--initial-cluster=${seats.map((seat) => `${seat.name}=${seat.peerUrl}`).join(',')}`,
+      `--initial-cluster-token=${basename(folder)}`,
+      ...(tls?.etcdFlags ?? []),
+      ...args,
+    ];
+    const member = new MemberProcess(build.etcd, flags, join(folder, `${name}.log`), reportPids);
+    processes.push(member);
+    // The certificate may name other hosts on purpose, so only its issuer is checked.
+    const isHealthy = () =>
+      answersOk(`${clientUrl}/health?exclude=NOSPACE`, { ...tls?.client, checkServerIdentity: () => undefined });
+    return {
+      name,
+      clientUrl,
+      pid: () => member.pid,
+      stop: () => member.kill(),
+      freeze: () => member.setFrozen(true),
+      thaw: () => member.setFrozen(false),
+      async start() {
+        member.launch();
+        await waitFor(`etcd at ${clientUrl}`, () => (hasQuorum() ? isHealthy() : acceptsConnections(port)), {
+          timeoutMs: 60_000,
+          intervalMs: 50,
+          failEarly: () => member.assertRunning(),
+        });
+      },
+    };
+  });
+
+  const endpoints = members.map(({ clientUrl }) => clientUrl);
+  const etcdctl = (command: string[]) => {
+    const target = command.some((arg) => arg.startsWith('--endpoints')) ? [] : [`--endpoints=${endpoints.join(',')}`];
+    return run(build.etcdctl, [...target, ...(tls?.etcdctlFlags ?? []), ...command]);
+  };
+  const stop = async () => {
+    await Promise.all(processes.map((member) => member.kill()));
+    await watchdog.release();
+  };
+
+  try {
+    processes.forEach((member) => member.launch());
+    await Promise.all(members.map((member) => member.start()));
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+  return { members, endpoints, tls: tls?.client, etcdctl, stop };
+}

@@ -1,0 +1,45 @@
+import { copyFile, mkdir, rm } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import type { Progress } from '../progress.js';
+import { run } from '../run.js';
+import { ensureEntry, entryPath } from './cache.js';
+import { requireProgram } from './host.js';
+
+export interface CondaBundle {
+  name: string;
+  title: string;
+  packages: string[];
+  programs: string[];
+}
+
+export function condaBundlePath({ name, packages, programs }: CondaBundle): string {
+  return entryPath(name, [...packages, ...programs]);
+}
+
+/** Resolves with a folder that holds the bundle's programs and nothing else. */
+export function ensureCondaBundle(bundle: CondaBundle, progress: Progress): Promise<string> {
+  return ensureEntry(condaBundlePath(bundle), `Downloading ${bundle.title}`, progress, async (folder) => {
+    const micromamba = requireProgram('micromamba');
+    const root = join(folder, 'mamba');
+    const prefix = join(root, 'unpacked');
+    await mkdir(root);
+    const place = ['--root-prefix', root, '--prefix', prefix];
+    const source = ['--override-channels', '--channel', 'conda-forge'];
+    const env = confinedTo(root);
+    await run(micromamba, ['create', '--yes', '--quiet', ...place, ...source, ...bundle.packages], { env });
+    for (const program of bundle.programs) await copyFile(join(prefix, 'bin', program), join(folder, program));
+    await rm(root, { recursive: true });
+  });
+}
+
+/** micromamba keeps records in the home folder, so it gets one of its own, with the user's mirror settings. */
+function confinedTo(root: string): NodeJS.ProcessEnv {
+  return {
+    HOME: root,
+    XDG_CACHE_HOME: root,
+    CONDA_PKGS_DIRS: join(root, 'pkgs'),
+    CONDARC: process.env.CONDARC ?? join(homedir(), '.condarc'),
+    MAMBARC: process.env.MAMBARC ?? join(homedir(), '.mambarc'),
+  };
+}
