@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { copyFile, mkdir, rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
@@ -35,11 +36,12 @@ export function ensureCondaBundle(bundle: CondaBundle, progress: Progress): Prom
 
 /** micromamba keeps records in the home folder, so it gets one of its own, with the user's mirror settings. */
 function confinedTo(root: string): NodeJS.ProcessEnv {
+  const userFile = (name: string) => [join(homedir(), name)].find(existsSync);
   return {
     HOME: root,
     XDG_CACHE_HOME: root,
     CONDA_PKGS_DIRS: join(root, 'pkgs'),
-    CONDARC: process.env.CONDARC ?? join(homedir(), '.condarc'),
-    MAMBARC: process.env.MAMBARC ?? join(homedir(), '.mambarc'),
+    CONDARC: process.env.CONDARC ?? userFile('.condarc'),
+    MAMBARC: process.env.MAMBARC ?? userFile('.mambarc'),
   };
 }
