@@ -21,7 +21,7 @@ export interface EtcdBuild {
   etcdctl: string;
 }
 
-const ETCD_3_4: CondaBundle = {
+export const ETCD_3_4: CondaBundle = {
   name: 'etcd-3.4',
   title: 'etcd 3.4',
   packages: ['etcd=3.4.16'],

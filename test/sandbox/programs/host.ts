@@ -9,6 +9,7 @@ export class MissingProgramError extends Error {
 const REMEDIES = {
   'apt-get': 'run the sandbox on Debian or a system derived from it',
   'dpkg-deb': 'run the sandbox on Debian or a system derived from it',
+  flock: 'install it with "apt-get install util-linux"',
   go: 'install Go 1.26 or newer, or use etcd 3.4',
   micromamba: 'install micromamba and put it on PATH',
   mount: 'install it with "apt-get install mount"',

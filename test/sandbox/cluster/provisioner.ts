@@ -1,0 +1,82 @@
+import { appendFile, chmod, mkdir, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { V1PersistentVolume, V1PersistentVolumeClaim, V1StorageClass } from '@kubernetes/client-node';
+import type { Api } from './api.js';
+import type { KubeCluster } from './handle.js';
+
+const PROVISIONER = 'sandbox.invalid/local';
+const WANTED_FROM = 'volume.kubernetes.io/storage-provisioner';
+const MADE_BY = 'pv.kubernetes.io/provisioned-by';
+const CLASSES = '/apis/storage.k8s.io/v1/storageclasses';
+const VOLUMES = '/api/v1/persistentvolumes';
+const INTERVAL_MS = 400;
+
+const DEFAULT_CLASS: V1StorageClass = {
+  metadata: { name: 'standard', annotations: { 'storageclass.kubernetes.io/is-default-class': 'true' } },
+  provisioner: PROVISIONER,
+  reclaimPolicy: 'Delete',
+  volumeBindingMode: 'WaitForFirstConsumer',
+};
+
+/** Gives each claim a folder, and removes it with the claim. Resolves with the function that stops it. */
+export async function startProvisioner(cluster: KubeCluster, api: Api): Promise<() => Promise<void>> {
+  await api.send('POST', CLASSES, DEFAULT_CLASS);
+  const log = (error: unknown) =>
+    appendFile(join(cluster.folder, 'logs', 'provisioner.log'), `${String(error)}\n`).catch(() => {});
+  const stopping = new AbortController();
+  const loop = (async () => {
+    while (!stopping.signal.aborted) {
+      // Tests freeze and restart the API server, so a failed round is only noted.
+      await reconcile(cluster, api, log).catch(log);
+      await sleep(INTERVAL_MS);
+    }
+  })();
+  return () => {
+    stopping.abort();
+    return loop;
+  };
+}
+
+async function reconcile(cluster: KubeCluster, api: Api, log: (error: unknown) => Promise<void>): Promise<void> {
+  const volumes = (await api.get<{ items: V1PersistentVolume[] }>(VOLUMES)).items;
+  const claims = (await api.get<{ items: V1PersistentVolumeClaim[] }>('/api/v1/persistentvolumeclaims')).items;
+  const served = new Set(volumes.map(({ spec }) => spec?.claimRef?.uid));
+  const isWaiting = ({ metadata, spec }: V1PersistentVolumeClaim) =>
+    metadata?.annotations?.[WANTED_FROM] === PROVISIONER && !spec?.volumeName && !served.has(metadata.uid);
+
+  for (const claim of claims.filter(isWaiting)) await provision(cluster, api, claim).catch(log);
+  for (const { metadata } of volumes.filter(isDisposable)) {
+    await rm(volumeFolder(cluster, `${metadata?.name}`), { recursive: true, force: true });
+    await api.send('DELETE', `${VOLUMES}/${metadata?.name}`);
+  }
+}
+
+function isDisposable({ metadata, spec, status }: V1PersistentVolume): boolean {
+  const isOurs = metadata?.annotations?.[MADE_BY] === PROVISIONER;
+  return isOurs && status?.phase === 'Released' && spec?.persistentVolumeReclaimPolicy === 'Delete';
+}
+
+/** The node sees `state` as its /var/lib. */
+const volumeFolder = (cluster: KubeCluster, name: string) => join(cluster.folder, 'state', 'volumes', name);
+
+async function provision(cluster: KubeCluster, api: Api, { metadata, spec }: V1PersistentVolumeClaim): Promise<void> {
+  const name = `pvc-${metadata?.uid}`;
+  const { reclaimPolicy } = await api.get<V1StorageClass>(`${CLASSES}/${spec?.storageClassName}`);
+  await mkdir(volumeFolder(cluster, name), { recursive: true });
+  await chmod(volumeFolder(cluster, name), 0o755);
+  const thisNode = { key: 'kubernetes.io/hostname', operator: 'In', values: [cluster.name] };
+  await api.send('POST', VOLUMES, {
+    metadata: { name, annotations: { [MADE_BY]: PROVISIONER } },
+    spec: {
+      // Unlike hostPath, a local volume gets the pod's fsGroup, as a cloud disk does.
+      local: { path: `/var/lib/volumes/${name}` },
+      nodeAffinity: { required: { nodeSelectorTerms: [{ matchExpressions: [thisNode] }] } },
+      claimRef: { namespace: metadata?.namespace, name: metadata?.name, uid: metadata?.uid },
+      accessModes: spec?.accessModes,
+      capacity: spec?.resources?.requests,
+      storageClassName: spec?.storageClassName,
+      persistentVolumeReclaimPolicy: reclaimPolicy,
+    },
+  } satisfies V1PersistentVolume);
+}
