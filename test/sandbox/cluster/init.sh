@@ -4,6 +4,7 @@
 # PID 1 of a node. Each line of its input is a daemon to keep running.
 # When the input closes it exits, and the kernel kills every daemon and pod with it.
 set -euf
+umask 022
 name=$1
 pod_range=$2
 

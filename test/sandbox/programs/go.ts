@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { rename } from 'node:fs/promises';
+import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Progress } from '../progress.js';
@@ -15,10 +16,19 @@ const BUILD_FLAGS = ['-trimpath', '-buildvcs=false', '-modcacherw', '-gcflags=al
 
 const moduleFolder = (line: string) => fileURLToPath(new URL(`../etcd-modules/${line}`, import.meta.url));
 
+/** Go writes usage counters next to its settings, so it gets a folder in the cache, with the user's settings. */
+function countersInCache(): NodeJS.ProcessEnv {
+  if (process.platform !== 'linux') return {};
+  return {
+    GOENV: process.env.GOENV || join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'go', 'env'),
+    XDG_CONFIG_HOME: join(cacheFolder(), 'go', 'config'),
+  };
+}
+
 export async function hasUsableGo(): Promise<boolean> {
   const go = findProgram('go');
   if (!go) return false;
-  const settings = await run(go, ['env', 'GOVERSION', 'GOTOOLCHAIN']).catch(() => '');
+  const settings = await run(go, ['env', 'GOVERSION', 'GOTOOLCHAIN'], { env: countersInCache() }).catch(() => '');
   const minor = Number(/go1\.(\d+)/.exec(settings)?.[1]);
   return minor >= (settings.includes('auto') ? FIRST_MINOR_THAT_FETCHES_TOOLCHAINS : MINOR_OF_THE_MODULES);
 }
@@ -35,6 +45,7 @@ export function ensureGoEtcd(line: string, progress: Progress): Promise<string> 
     await run(requireProgram('go'), ['build', ...BUILD_FLAGS, '-o', `${folder}/`, 'tool'], {
       cwd: moduleFolder(line),
       env: {
+        ...countersInCache(),
         CGO_ENABLED: '0',
         GOWORK: 'off',
         // The compiler spends much of its time collecting garbage at the default of 100.
