@@ -1,0 +1,52 @@
+import { z } from 'zod';
+import { conditionSchema } from './conditions.js';
+
+export const healthSchema = z.enum(['Healthy', 'Degraded', 'Unavailable', 'Unknown']);
+
+export const memberStatusSchema = z.object({
+  id: z.string().describe('Hexadecimal, as etcdctl prints it.'),
+  name: z.string(),
+  role: z.enum(['Leader', 'Follower', 'Learner', 'Unknown']),
+  healthy: z.boolean(),
+  peerURLs: z.array(z.string()),
+  clientURLs: z.array(z.string()),
+  version: z.string().optional(),
+  dbSizeBytes: z.int().optional(),
+  dbSizeInUseBytes: z.int().optional(),
+  revision: z.int().optional(),
+  raftTerm: z.int().optional(),
+  raftIndex: z.int().optional(),
+  raftAppliedIndex: z.int().optional(),
+  alarms: z.array(z.string()),
+  latencyMs: z.number().optional().describe('Round trip of the status call.'),
+  error: z.string().optional().describe('Why the member is not healthy.'),
+});
+
+export const clusterStatusSchema = z.object({
+  phase: z.enum(['Pending', 'Creating', 'Running', 'Updating', 'Deleting']),
+  health: healthSchema,
+  placement: z.object({ context: z.string().optional(), provider: z.string() }),
+  observedAt: z.string().optional().describe('When the members were last polled.'),
+  observedGeneration: z.int(),
+  clusterId: z.string().optional(),
+  faultTolerance: z.int().optional().describe('Further member failures that the cluster survives.'),
+  memberSummary: z.string().optional().describe('Healthy members out of all, such as 2/3.'),
+  endpoints: z.array(z.string()).describe('What applications should dial.'),
+  members: z.array(memberStatusSchema),
+  conditions: z.array(conditionSchema),
+  providerStatus: z.record(z.string(), z.string()).describe('What the provider has recorded about the cluster.'),
+});
+
+export const eventSchema = z.object({
+  type: z.enum(['Normal', 'Warning']),
+  reason: z.string(),
+  message: z.string(),
+  time: z.string(),
+});
+
+export type Health = z.output<typeof healthSchema>;
+export type MemberStatus = z.output<typeof memberStatusSchema>;
+export type ClusterStatus = z.output<typeof clusterStatusSchema>;
+export type Phase = ClusterStatus['phase'];
+export type ClusterEvent = z.output<typeof eventSchema>;
+export type NewEvent = Omit<ClusterEvent, 'time'>;

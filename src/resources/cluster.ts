@@ -1,0 +1,113 @@
+import { z } from 'zod';
+import { parseAddress, parseEndpoint } from './address.js';
+import { clusterStatusSchema } from './cluster-status.js';
+import { parseLabelSelector, SELECTOR_RULE } from './label-selector.js';
+import { API_VERSION, dnsLabel, dnsSubdomain, metadataSchema } from './metadata.js';
+import { podSettingsSchema } from './pod-settings.js';
+import { compareQuantities, quantitySchema } from './quantity.js';
+
+export const MAX_MEMBERS = 7;
+
+const VERSION_RULE = 'Must be an etcd version with its patch level, such as 3.6.17';
+const address = z.string().refine(parseAddress, 'Must be host:port, without a scheme');
+
+const connectionSchema = z.strictObject({
+  endpoints: z
+    .array(
+      z.string().max(300).refine(parseEndpoint, 'Must be http://host:port or https://host:port, with no login or path'),
+    )
+    .min(1)
+    .max(32)
+    .optional()
+    .describe('Dialled directly. One is enough: the other members are discovered.'),
+  addressMap: z.record(address, address).optional().describe('Advertised host:port to reachable host:port.'),
+  pods: z
+    .strictObject({
+      namespace: dnsLabel.optional().describe('Default: metadata.namespace.'),
+      selector: z.string().refine((text) => parseLabelSelector(text)?.length, SELECTOR_RULE),
+      port: z.int().min(1).max(65535).optional().describe('Default: 2379.'),
+    })
+    .optional()
+    .describe("Reached through the API server's port-forward. Needs spec.context."),
+  secretRef: z
+    .strictObject({ name: dnsSubdomain })
+    .optional()
+    .describe('A Secret in the same namespace with ca.crt, tls.crt, tls.key, username, password.'),
+  serverName: z
+    .string()
+    .max(253)
+    .regex(/^[-\w.:]+$/, 'Must be a host name or an IP address')
+    .optional()
+    .describe("The name to verify, where it is not the member's advertised host."),
+});
+
+const storageSchema = z.strictObject({
+  size: quantitySchema
+    .refine((size) => compareQuantities(size, '1Mi') >= 0, 'Must be at least 1Mi. Add a unit, as in 8Gi')
+    .optional()
+    .describe('Per member. Default: 8Gi.'),
+  storageClassName: dnsSubdomain.optional().describe("Default: the context's default class."),
+});
+
+export const clusterSpecSchema = z.strictObject({
+  provider: z.string().max(63).describe('Who runs the cluster: see GET /api/v1/providers.'),
+  context: dnsLabel.optional().describe('The Kubernetes cluster that it starts in.'),
+  targetNamespace: dnsLabel.optional().describe('Default: metadata.namespace. Created if missing.'),
+  size: z.int().min(1).max(MAX_MEMBERS).optional().describe('Voting members. Default: 3.'),
+  version: z
+    .string(VERSION_RULE)
+    .regex(/^v?3\.(0|[1-9]\d{0,2})\.(0|[1-9]\d{0,3})(-[0-9A-Za-z.-]{1,32})?$/, VERSION_RULE)
+    .overwrite((version) => version.replace(/^v/, ''))
+    .optional(),
+  storage: storageSchema.optional(),
+  tls: z.strictObject({ enabled: z.boolean().optional() }).optional().describe('Default: on.'),
+  image: z
+    .strictObject({
+      repository: z
+        .string()
+        .max(255)
+        .regex(
+          /^([-a-zA-Z0-9.]+(:\d+)?\/)?[a-z0-9][-a-z0-9._/]*$/,
+          'Must be an image name without a tag or digest: the tag is v<version>',
+        )
+        .optional()
+        .describe('Default: quay.io/coreos/etcd. The tag is v<version>.'),
+    })
+    .optional(),
+  pod: podSettingsSchema.optional(),
+  args: z
+    .array(
+      z
+        .string()
+        .max(4096)
+        .regex(/^--[a-z][-a-z0-9]*(=.*)?$/, 'Write each flag as --name or --name=value'),
+    )
+    .max(100)
+    .optional()
+    .describe('Extra etcd flags.'),
+  expose: z.strictObject({ type: z.enum(['ClusterIP', 'NodePort', 'LoadBalancer']).optional() }).optional(),
+  providerOptions: z.record(z.string(), z.unknown()).optional().describe('Validated by the provider.'),
+  connection: connectionSchema.optional().describe('How to reach an imported cluster.'),
+  allowMaintenance: z.boolean().optional().describe('An imported cluster is only watched until this is set.'),
+  deletionPolicy: z
+    .enum(['RetainData', 'Delete', 'Orphan'])
+    .default('RetainData')
+    .describe('RetainData keeps the volumes. Orphan keeps everything running.'),
+  paused: z.boolean().default(false).describe('No changes downstream. Health is still polled.'),
+});
+
+export const clusterManifestSchema = z.strictObject({
+  apiVersion: z.literal(API_VERSION),
+  kind: z.literal('EtcdCluster'),
+  metadata: metadataSchema(dnsLabel),
+  spec: clusterSpecSchema,
+  status: z.unknown().optional().describe('Ignored on input.'),
+});
+
+export const clusterSchema = clusterManifestSchema.extend({ status: clusterStatusSchema });
+
+export type ClusterSpec = z.output<typeof clusterSpecSchema>;
+export type ClusterManifest = z.output<typeof clusterManifestSchema>;
+export type EtcdCluster = z.output<typeof clusterSchema>;
+export type DeletionPolicy = ClusterSpec['deletionPolicy'];
+export type Connection = z.output<typeof connectionSchema>;

@@ -1,0 +1,24 @@
+import { z } from 'zod';
+
+export const conditionSchema = z.object({
+  type: z.string(),
+  status: z.enum(['True', 'False', 'Unknown']),
+  reason: z.string(),
+  message: z.string(),
+  lastTransitionTime: z.string(),
+  observedGeneration: z.int().optional(),
+});
+
+export type Condition = z.output<typeof conditionSchema>;
+export type Judgement = Omit<Condition, 'lastTransitionTime'>;
+
+export function findCondition(conditions: readonly Condition[] | undefined, type: string): Condition | undefined {
+  return conditions?.find((condition) => condition.type === type);
+}
+
+/** Dates a judgement. The transition time moves only when the status does. */
+export function dateCondition(judgement: Judgement, previous: readonly Condition[] | undefined, now: Date): Condition {
+  const earlier = findCondition(previous, judgement.type);
+  const unchanged = earlier?.status === judgement.status;
+  return { ...judgement, lastTransitionTime: unchanged ? earlier.lastTransitionTime : now.toISOString() };
+}

@@ -1,0 +1,37 @@
+import { labelKey, labelValue } from './metadata.js';
+
+export interface LabelRequirement {
+  key: string;
+  operator: 'In' | 'NotIn' | 'Exists' | 'DoesNotExist';
+  values: string[];
+}
+
+export const MAX_SELECTOR_LENGTH = 4096;
+export const SELECTOR_RULE = 'Must be a label selector, such as "tier=gold,zone in (a,b),!legacy"';
+
+function parseRequirement(text: string): LabelRequirement {
+  const set = /^(\S+)\s+(in|notin)\s*\((.*)\)$/.exec(text);
+  if (set) {
+    const [, key = '', operator, values = ''] = set;
+    return { key, operator: operator === 'in' ? 'In' : 'NotIn', values: values.split(',').map((one) => one.trim()) };
+  }
+  const equality = /^([^!=]+)(==|!=|=)(.*)$/.exec(text);
+  if (equality) {
+    const [, key = '', operator, value = ''] = equality;
+    return { key: key.trim(), operator: operator === '!=' ? 'NotIn' : 'In', values: [value.trim()] };
+  }
+  return text.startsWith('!')
+    ? { key: text.slice(1).trim(), operator: 'DoesNotExist', values: [] }
+    : { key: text, operator: 'Exists', values: [] };
+}
+
+/** Reads Kubernetes' selector syntax. Returns nothing when the text is not a selector. */
+export function parseLabelSelector(text: string): LabelRequirement[] | undefined {
+  if (text.length > MAX_SELECTOR_LENGTH) return undefined;
+  if (text.trim() === '') return [];
+  const requirements = text.split(/,(?![^(]*\))/).map((part) => parseRequirement(part.trim()));
+  const valid = requirements.every(
+    ({ key, values }) => labelKey.safeParse(key).success && values.every((one) => labelValue.safeParse(one).success),
+  );
+  return valid ? requirements : undefined;
+}

@@ -1,0 +1,44 @@
+import { z } from 'zod';
+import { healthSchema } from './cluster-status.js';
+import { parseLabelSelector, SELECTOR_RULE } from './label-selector.js';
+import { dnsLabel } from './metadata.js';
+
+export const DEFAULT_PAGE_SIZE = 500;
+export const MAX_PAGE_SIZE = 1000;
+
+export interface Page<Item> {
+  items: Item[];
+  /** Pass it back for the next page. Null on the last. */
+  continue: string | null;
+}
+
+export const pageQuerySchema = z.strictObject({
+  limit: z.coerce
+    .number('Must be a whole number')
+    .int()
+    .min(1)
+    .overwrite((limit) => Math.min(limit, MAX_PAGE_SIZE))
+    .default(DEFAULT_PAGE_SIZE)
+    .describe(`A page has at most ${MAX_PAGE_SIZE} items.`),
+  continue: z.string().max(1024).optional(),
+});
+
+export const listQuerySchema = pageQuerySchema.extend({
+  labelSelector: z.string().refine(parseLabelSelector, SELECTOR_RULE).optional(),
+});
+
+export const fleetQuerySchema = listQuerySchema.extend({
+  context: dnsLabel.optional(),
+  provider: dnsLabel.optional(),
+  health: healthSchema.optional(),
+  search: z
+    .string()
+    .max(253)
+    .regex(/^\P{Cc}*$/u, 'Must not hold control characters')
+    .optional()
+    .describe('Part of a name, namespace, context or cluster ID.'),
+});
+
+export type PageQuery = z.output<typeof pageQuerySchema>;
+export type ListQuery = z.output<typeof listQuerySchema>;
+export type FleetQuery = z.output<typeof fleetQuerySchema>;

@@ -1,0 +1,63 @@
+/** One thing wrong with an input, and where it is. */
+export interface FieldProblem {
+  /** Such as `spec.pod.env[0].name`; empty when the whole input is at fault. */
+  path: string;
+  message: string;
+  /** Position among the documents of a request, from 1. */
+  document?: number;
+  line?: number;
+}
+
+/** Stable: clients branch on these. */
+export type RefusalCode =
+  | 'Malformed'
+  | 'Invalid'
+  | 'TooLarge'
+  | 'Unauthorized'
+  | 'NotFound'
+  | 'AlreadyExists'
+  | 'StaleResourceVersion'
+  | 'ManagedByResource'
+  | 'BeingDeleted'
+  | 'PlacementTaken'
+  | 'ContextInUse'
+  | 'ContextRepointed';
+
+/** A request that the hub turns down. The message says why, and what to do instead. */
+export class Refusal extends Error {
+  constructor(
+    readonly code: RefusalCode,
+    message: string,
+    readonly problems: FieldProblem[] = [],
+  ) {
+    super(message);
+  }
+}
+
+/** The hub cannot start, for a reason that its operator can fix. Shown without a stack trace. */
+export class StartupError extends Error {}
+
+const PROBLEMS_IN_SUMMARY = 5;
+const PROBLEMS_REPORTED = 100;
+
+export function describeProblem({ document, line, path, message }: FieldProblem): string {
+  const place = [document && `document ${document}`, line && `line ${line}`, path].filter(Boolean).join(', ');
+  return place ? `${place}: ${message}` : message;
+}
+
+export function refuse(code: RefusalCode, problems: FieldProblem[]): Refusal {
+  const summary = problems.slice(0, PROBLEMS_IN_SUMMARY).map(describeProblem);
+  if (problems.length > summary.length) summary.push(`And ${problems.length - summary.length} more.`);
+  return new Refusal(code, summary.join(' '), problems.slice(0, PROBLEMS_REPORTED));
+}
+
+export function messageOf(error: unknown): string {
+  // Dialling a name with several addresses fails with an AggregateError that has no message of its own.
+  if (error instanceof AggregateError && !error.message) return error.errors.map(messageOf).join('; ');
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function codeOf(error: unknown): string | undefined {
+  const code = (error as { code?: unknown } | null | undefined)?.code;
+  return typeof code === 'string' ? code : undefined;
+}

@@ -1,0 +1,52 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+
+const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
+
+/** Reads `500ms`, `10s` or `1h30m`. */
+export function parseDurationMs(text: string): number | undefined {
+  if (!/^(\d+(\.\d+)?(ms|s|m|h))+$/.test(text)) return undefined;
+  const parts = [...text.matchAll(/([\d.]+)([a-z]+)/g)];
+  return Math.round(parts.reduce((sum, [, amount, unit = '']) => sum + Number(amount) * (UNIT_MS[unit] ?? 0), 0));
+}
+
+/** Doubles with each failure. Half of the delay is random, so that many callers do not retry in step. */
+export function backoffMs(failures: number, firstMs: number, longestMs: number): number {
+  const ceiling = Math.min(longestMs, firstMs * 2 ** Math.max(0, failures - 1));
+  return Math.round(ceiling / 2 + (Math.random() * ceiling) / 2);
+}
+
+/** Sleeps, and returns early and quietly when aborted. */
+export async function pause(ms: number, signal?: AbortSignal): Promise<void> {
+  await sleep(ms, undefined, { signal }).catch(() => undefined);
+}
+
+export class DeadlineExceeded extends Error {
+  constructor(timeoutMs: number) {
+    super(`no answer within ${timeoutMs / 1000}s`);
+  }
+}
+
+/**
+ * Runs `work` with a signal that fires at the deadline or with `parent`, and stops waiting for it at that moment.
+ * `AbortSignal.any` would do, but on Node 20 it can lose a timeout to the garbage collector.
+ */
+export async function withDeadline<T>(
+  timeoutMs: number,
+  parent: AbortSignal | undefined,
+  work: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  parent?.throwIfAborted();
+  const controller = new AbortController();
+  const aborted = new Promise<never>((_resolve, reject) => {
+    controller.signal.addEventListener('abort', () => reject(controller.signal.reason as Error));
+  });
+  const followParent = (): void => controller.abort(parent?.reason);
+  const timer = setTimeout(() => controller.abort(new DeadlineExceeded(timeoutMs)), timeoutMs);
+  parent?.addEventListener('abort', followParent);
+  try {
+    return await Promise.race([aborted, work(controller.signal)]);
+  } finally {
+    clearTimeout(timer);
+    parent?.removeEventListener('abort', followParent);
+  }
+}

@@ -1,0 +1,34 @@
+import { closest, distance } from 'fastest-levenshtein';
+
+const LONGEST_QUOTED = 80;
+
+/** A user's text inside a message: quoted, escaped and of bounded length. */
+export function quote(text: string): string {
+  return JSON.stringify(text.length > LONGEST_QUOTED ? `${text.slice(0, LONGEST_QUOTED)}…` : text);
+}
+
+export function count(amount: number, noun: string): string {
+  return `${amount} ${noun}${amount === 1 ? '' : 's'}`;
+}
+
+export function listOf(items: readonly string[], most = 10): string {
+  const shown = items.slice(0, most).join(', ');
+  return items.length > most ? `${shown} and ${items.length - most} more` : shown;
+}
+
+/** Suggests the nearest choice where one is near, and otherwise lists them. */
+export function suggest(given: string, choices: readonly string[]): string {
+  if (given.length <= LONGEST_QUOTED && choices.length > 0) {
+    const nearest = closest(given, choices);
+    if (distance(given.toLowerCase(), nearest.toLowerCase()) <= Math.max(2, given.length / 3)) {
+      return `Did you mean "${nearest}"?`;
+    }
+  }
+  return choices.length > 0 ? `Use one of: ${listOf(choices, 20)}.` : 'Remove it.';
+}
+
+/** Ends a fragment from a library or a server with a full stop, so that another sentence can follow. */
+export function sentence(text: string): string {
+  const trimmed = text.trim();
+  return /[.?!]$/.test(trimmed) ? trimmed : `${trimmed}.`;
+}
