@@ -1,0 +1,189 @@
+import { createSecureContext, type SecureContext } from 'node:tls';
+import { pause } from '../support/time.js';
+import type { EtcdCredentials } from './credentials.js';
+import { ConnectionError, EtcdError, GRPC_PERMISSION_DENIED } from './errors.js';
+import { CONNECT_TIMEOUT_MS, MemberClient } from './member-client.js';
+import { toHexId, type ListedMember, type StatusResponse } from './protocol.js';
+import { quorumOf } from './quorum.js';
+import type { KnownMember, Route } from './route.js';
+import { answerOf, judge, statusesOf, type Answer, type Observation, type Survey } from './survey.js';
+import type { Target } from './target.js';
+
+/** With etcd's default timing, an election is over in about two seconds. */
+const ELECTION_WAIT_MS = 3000;
+const ELECTION_RETRY_MS = 250;
+const MAX_TARGETS = 64;
+
+function toKnownMember({ ID, name, peerURLs, clientURLs, isLearner }: ListedMember): KnownMember {
+  return { id: toHexId(ID), name, peerURLs, clientURLs, role: isLearner ? 'Learner' : 'Unknown' };
+}
+
+function isDenied(error: unknown): boolean {
+  return error instanceof EtcdError && error.grpcCode === GRPC_PERMISSION_DENIED;
+}
+
+/** Kept connections to the members of one etcd cluster. */
+export class ClusterClient {
+  private readonly clients = new Map<string, MemberClient>();
+  private secureContext?: SecureContext;
+  private lastAnswers: Answer[] = [];
+  private closed = false;
+
+  constructor(
+    private readonly route: Route,
+    private readonly credentials: EtcdCredentials,
+    /** The last member list that was seen, so that members which are down stay in view. */
+    private members: KnownMember[] = [],
+  ) {}
+
+  close(): void {
+    this.closed = true;
+    for (const client of this.clients.values()) client.close();
+  }
+
+  /** The connection on which a member answered in the last look. */
+  memberClient(memberId: string): MemberClient | undefined {
+    const answer = answerOf(memberId, this.lastAnswers);
+    return answer && this.clients.get(answer.target.key);
+  }
+
+  /** Asks every member for its status and proves quorum. Each step has `timeoutMs`. Never rejects. */
+  async observe(timeoutMs: number): Promise<Observation> {
+    const giveUpAt = Date.now() + ELECTION_WAIT_MS;
+    for (;;) {
+      const survey = await this.survey(timeoutMs);
+      this.lastAnswers = survey.answers;
+      if (!isElecting(survey) || Date.now() >= giveUpAt) return judge(survey);
+      await pause(ELECTION_RETRY_MS);
+    }
+  }
+
+  private async survey(timeoutMs: number): Promise<Survey> {
+    const survey: Survey = { answers: [], members: this.members, hasQuorum: false };
+    try {
+      await this.knock(survey, timeoutMs);
+      if (!this.everyoneAnswered(survey)) {
+        // The member list may have shown someone new, or a pod may have been replaced.
+        this.route.distrust();
+        await this.knock(survey, timeoutMs).catch((error: unknown) => {
+          if (statusesOf(survey.answers).length === 0) throw error;
+        });
+      }
+      if (statusesOf(survey.answers).length === 0) survey.seenDown = this.route.seenDown(this.members.length > 0);
+      refuseMixedClusters(statusesOf(survey.answers));
+      this.members = survey.members;
+    } catch (error) {
+      survey.obstacle = error as Error;
+    }
+    return survey;
+  }
+
+  private everyoneAnswered({ members, answers }: Survey): boolean {
+    return members.length > 0 && members.every(({ id }) => answerOf(id, answers));
+  }
+
+  /** Tries each target that has not been tried in this survey. */
+  private async knock(survey: Survey, timeoutMs: number): Promise<void> {
+    const targets = (await this.route.targets(survey.members, timeoutMs)).slice(0, MAX_TARGETS);
+    const current = new Map(targets.map((target) => [target.key, target]));
+    for (const [key, client] of this.clients) {
+      if (current.has(key)) continue;
+      client.close();
+      this.clients.delete(key);
+    }
+    survey.answers = survey.answers.flatMap((answer) => {
+      const target = current.get(answer.target.key);
+      return target ? [{ ...answer, target }] : [];
+    });
+    const untried = targets.filter(
+      ({ key, memberId }) =>
+        !survey.answers.some(({ target }) => target.key === key) && !(memberId && answerOf(memberId, survey.answers)),
+    );
+
+    // The first voter to answer is questioned at once, so that waiting for a hung member adds no time.
+    let questioning: Promise<void> | undefined;
+    const voters: [MemberClient, StatusResponse][] = [];
+    const answers = await Promise.all(
+      untried.map(async (target) => {
+        const answer = await this.ask(target, timeoutMs);
+        const client = this.clients.get(target.key);
+        if (!client || !('status' in answer) || answer.status.isLearner || survey.hasQuorum) return answer;
+        if (questioning) voters.push([client, answer.status]);
+        else questioning = this.question(client, answer.status, survey, timeoutMs);
+        return answer;
+      }),
+    );
+    survey.answers.push(...answers);
+    await questioning;
+    if (survey.hasQuorum || survey.obstacle) return;
+    await Promise.all(voters.map(([client, status]) => this.question(client, status, survey, timeoutMs)));
+  }
+
+  private async ask(target: Target, timeoutMs: number): Promise<Answer> {
+    if (this.closed) return { target, error: new ConnectionError('TCP', 'the connection was closed') };
+    const known = this.clients.get(target.key);
+    const client = known ?? new MemberClient(target, this.credentials, () => this.tlsContext());
+    this.clients.set(target.key, client);
+    try {
+      // A first connection gets its full time, so that a slow tunnel does not read as a dead member.
+      await client.connect(known ? timeoutMs : Math.max(timeoutMs, CONNECT_TIMEOUT_MS));
+      const startedAt = performance.now();
+      const status = await client.call('Maintenance/Status', {}, timeoutMs);
+      return { target, status, latencyMs: performance.now() - startedAt };
+    } catch (error) {
+      if (error instanceof ConnectionError && error.step === 'TCP') client.reset();
+      const denied = new ConnectionError('login', "the user may not ask for a member's status. Grant it the root role");
+      return { target, error: isDenied(error) ? denied : (error as Error) };
+    }
+  }
+
+  /** Proves quorum through one voter, and takes its member list. */
+  private async question(
+    client: MemberClient,
+    status: StatusResponse,
+    survey: Survey,
+    timeoutMs: number,
+  ): Promise<void> {
+    const noteLoginFailure = (error: unknown): undefined => {
+      if (error instanceof ConnectionError && error.step === 'login') survey.obstacle = error;
+    };
+    const listMembers = (): Promise<{ members: ListedMember[] } | undefined> =>
+      client.call('Cluster/MemberList', {}, timeoutMs).catch(noteLoginFailure);
+    const read = status.leader !== '0' && (await readsLinearizably(client, timeoutMs).catch(noteLoginFailure));
+    // Listed after the read, a member has applied every change that was committed before it.
+    const list = await listMembers();
+    if (!list || (survey.hasQuorum && !read)) return;
+    survey.members = list.members
+      .map(toKnownMember)
+      .sort((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true }));
+    if (read) survey.hasQuorum = true;
+  }
+
+  private tlsContext(): SecureContext {
+    const { ca, cert, key } = this.credentials;
+    return (this.secureContext ??= createSecureContext({ ca, cert, key }));
+  }
+}
+
+async function readsLinearizably(client: MemberClient, timeoutMs: number): Promise<boolean> {
+  try {
+    await client.call('KV/Range', { key: Buffer.from('health'), count_only: true }, timeoutMs);
+  } catch (error) {
+    // etcd checks the permission only after a quorum has confirmed the read.
+    if (!isDenied(error)) throw error;
+  }
+  return true;
+}
+
+/** Enough voters answer to form a quorum, so the lack of one should be brief. */
+function isElecting({ hasQuorum, obstacle, members, answers }: Survey): boolean {
+  const voters = members.filter(({ role }) => role !== 'Learner');
+  return !hasQuorum && !obstacle && voters.filter(({ id }) => answerOf(id, answers)).length >= quorumOf(voters.length);
+}
+
+function refuseMixedClusters(statuses: StatusResponse[]): void {
+  const ids = new Set(statuses.map(({ header }) => toHexId(header.cluster_id)));
+  if (ids.size <= 1) return;
+  const found = `members of different clusters answer (${[...ids].sort().join(', ')})`;
+  throw new ConnectionError('address', `${found}. Narrow the endpoints or the selector to one cluster`);
+}

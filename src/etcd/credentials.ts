@@ -1,0 +1,45 @@
+import { createPrivateKey, X509Certificate } from 'node:crypto';
+import { ConnectionError } from './errors.js';
+
+/** Certificates and keys are PEM. */
+export interface EtcdCredentials {
+  ca?: string;
+  cert?: string;
+  key?: string;
+  username?: string;
+  password?: string;
+}
+
+function read<T>(source: string, key: string, pem: string | undefined, parse: (pem: string) => T): T | undefined {
+  try {
+    return pem === undefined ? undefined : parse(pem);
+  } catch {
+    throw new ConnectionError('TLS', `${key} in ${source} is not valid, unencrypted PEM`);
+  }
+}
+
+/** Reads a Secret's decoded values, under Kubernetes' usual keys or kstone's. */
+export function credentialsFromSecret(source: string, values: Record<string, string>): EtcdCredentials {
+  const valueOf = (...keys: string[]): string | undefined => keys.map((key) => values[key]).find(Boolean);
+  const ca = valueOf('ca.crt', 'ca.pem');
+  const cert = valueOf('tls.crt', 'client.pem');
+  const key = valueOf('tls.key', 'client-key.pem');
+  const username = valueOf('username');
+  const password = valueOf('password');
+
+  read(source, 'ca.crt', ca, (pem) => new X509Certificate(pem));
+  const certificate = read(source, 'tls.crt', cert, (pem) => new X509Certificate(pem));
+  const privateKey = read(source, 'tls.key', key, createPrivateKey);
+  if (!certificate !== !privateKey) throw new ConnectionError('TLS', `${source} needs both tls.crt and tls.key`);
+  if (certificate && privateKey && !certificate.checkPrivateKey(privateKey)) {
+    throw new ConnectionError('TLS', `tls.key in ${source} is not the key of tls.crt`);
+  }
+  if (certificate && Date.parse(certificate.validTo) < Date.now()) {
+    throw new ConnectionError('TLS', `the client certificate in ${source} expired on ${certificate.validTo}`);
+  }
+  if (!username !== !password) throw new ConnectionError('login', `${source} needs both username and password`);
+  if (!ca && !cert && !username) {
+    throw new ConnectionError('login', `${source} has none of the keys ca.crt, tls.crt, tls.key, username, password`);
+  }
+  return { ca, cert, key, username, password };
+}

@@ -1,0 +1,28 @@
+export type ConnectionStep = 'address' | 'TCP' | 'TLS' | 'login';
+
+/** The hub could not talk to a member. Names the step that failed. */
+export class ConnectionError extends Error {
+  constructor(
+    readonly step: ConnectionStep,
+    readonly detail: string,
+  ) {
+    super(`${step} failed: ${detail}`);
+  }
+}
+
+export const GRPC_PERMISSION_DENIED = 7;
+export const GRPC_UNAUTHENTICATED = 16;
+
+/** A member answered a call with an error. */
+export class EtcdError extends Error {
+  constructor(
+    readonly grpcCode: number,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export function isEtcdError(error: unknown, pattern: RegExp): error is EtcdError {
+  return error instanceof EtcdError && pattern.test(error.message);
+}

@@ -1,0 +1,146 @@
+import type { Duplex } from 'node:stream';
+import type { PeerCertificate, SecureContext } from 'node:tls';
+import { parseEndpoint } from '../resources/address.js';
+import { withDeadline } from '../support/time.js';
+import { Channel } from './channel.js';
+import type { EtcdCredentials } from './credentials.js';
+import { diagnose, type Progress } from './diagnosis.js';
+import { ConnectionError, EtcdError, GRPC_UNAUTHENTICATED, isEtcdError } from './errors.js';
+import type { Calls } from './protocol.js';
+import type { Target } from './target.js';
+import { carriesName, shakeHands, wrongName } from './tls.js';
+
+export const CONNECT_TIMEOUT_MS = 5000;
+
+const LOGIN_MISSING = /user name is empty|user name not found|revision of auth store is old/;
+
+/** A kept connection to one member. It reconnects, and logs in again, when it must. */
+export class MemberClient {
+  private channel?: Channel;
+  private connecting?: Promise<Channel>;
+  private progress: Progress = 'opening';
+  private token?: string;
+  private readonly closing = new AbortController();
+
+  constructor(
+    readonly target: Target,
+    private readonly credentials: EtcdCredentials,
+    private readonly secureContext: () => SecureContext,
+  ) {}
+
+  close(): void {
+    this.closing.abort();
+    this.channel?.close();
+  }
+
+  /** Resolves once a call could be sent. A connection that is slower than `timeoutMs` goes on, for a later caller. */
+  async connect(timeoutMs: number): Promise<void> {
+    if (!this.channel?.isOpen) await this.guarded(timeoutMs, () => this.openChannel());
+  }
+
+  /** Fails with an `EtcdError` when the member refuses, and with a `ConnectionError` otherwise. Never retries a change. */
+  call<Name extends keyof Calls>(name: Name, request: Calls[Name][0], timeoutMs: number): Promise<Calls[Name][1]> {
+    return this.guarded(timeoutMs, async (signal) => {
+      const channel = await this.openChannel();
+      const send = (): Promise<Calls[Name][1]> => channel.call(name, request, { token: this.token, signal });
+      try {
+        return await send();
+      } catch (error) {
+        if (!needsLogin(error)) throw error;
+        await this.logIn(channel, signal);
+        return send();
+      }
+    });
+  }
+
+  /** Drops the connection. A silently broken one would fail every later call too. */
+  reset(): void {
+    this.channel?.close();
+  }
+
+  private async guarded<T>(timeoutMs: number, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+    try {
+      return await withDeadline(timeoutMs, undefined, work);
+    } catch (error) {
+      throw error instanceof EtcdError ? error : diagnose(error, this.progress, this.target.tls);
+    }
+  }
+
+  private async openChannel(): Promise<Channel> {
+    if (this.channel?.isOpen) return this.channel;
+    this.connecting ??= withDeadline(CONNECT_TIMEOUT_MS, this.closing.signal, (signal) => this.dial(signal)).finally(
+      () => (this.connecting = undefined),
+    );
+    return this.connecting;
+  }
+
+  private async dial(signal: AbortSignal): Promise<Channel> {
+    this.progress = 'opening';
+    this.token = undefined;
+    const socket = await this.target.open(signal);
+    try {
+      let stream: Duplex = socket;
+      let certificate: PeerCertificate | undefined;
+      if (this.target.tls) {
+        this.progress = 'handshake';
+        const secured = await shakeHands(socket, this.secureContext(), this.target.serverNames[0], signal);
+        certificate = secured.getPeerCertificate();
+        stream = secured;
+      }
+      this.progress = 'greeting';
+      const channel = new Channel(stream, `${this.target.tls ? 'https' : 'http'}://etcd`);
+      if (certificate) await this.verifyName(certificate, channel, signal);
+      await this.greet(channel, signal);
+      signal.throwIfAborted();
+      this.progress = 'established';
+      this.channel = channel;
+      return channel;
+    } catch (error) {
+      socket.destroy();
+      throw error;
+    }
+  }
+
+  private async verifyName(certificate: PeerCertificate, channel: Channel, signal: AbortSignal): Promise<void> {
+    const { serverNames, trustAdvertisedName } = this.target;
+    if (carriesName(certificate, serverNames)) return;
+    const advertised = trustAdvertisedName ? await advertisedHosts(channel, signal) : [];
+    if (!carriesName(certificate, advertised)) throw wrongName(certificate, [...advertised, ...serverNames]);
+  }
+
+  /** Only a first reply proves that the server took our certificate, and that it speaks etcd's protocol. */
+  private async greet(channel: Channel, signal: AbortSignal): Promise<void> {
+    await channel.call('Maintenance/Status', {}, { signal }).catch(ignoreRefusal);
+  }
+
+  private async logIn(channel: Channel, signal: AbortSignal): Promise<void> {
+    const { username, password } = this.credentials;
+    if (!username || !password) {
+      throw new ConnectionError('login', 'etcd requires a login. Put a username and password in the Secret');
+    }
+    try {
+      this.token = (await channel.call('Auth/Authenticate', { name: username, password }, { signal })).token;
+    } catch (error) {
+      if (isEtcdError(error, /authentication is not enabled/)) this.token = undefined;
+      else if (isEtcdError(error, /authentication failed/)) {
+        throw new ConnectionError('login', 'etcd refused the username or password in the Secret');
+      } else throw error;
+    }
+  }
+}
+
+function needsLogin(error: unknown): boolean {
+  return isEtcdError(error, LOGIN_MISSING) || (error instanceof EtcdError && error.grpcCode === GRPC_UNAUTHENTICATED);
+}
+
+function ignoreRefusal(error: unknown): undefined {
+  if (error instanceof EtcdError) return undefined;
+  throw error;
+}
+
+/** Asked without a login: no password goes to a server whose name is still unchecked. */
+async function advertisedHosts(channel: Channel, signal: AbortSignal): Promise<string[]> {
+  const list = await channel.call('Cluster/MemberList', {}, { signal }).catch(ignoreRefusal);
+  const itself = list?.members.find(({ ID }) => ID === list.header.member_id);
+  return (itself?.clientURLs ?? []).flatMap((url) => parseEndpoint(url)?.host ?? []);
+}

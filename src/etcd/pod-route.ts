@@ -1,0 +1,81 @@
+import type { Duplex } from 'node:stream';
+import type { KubeClient } from '../kube/client.js';
+import { POD, type Pod } from '../kube/objects.js';
+import { describePodState, isPodRunning, namesOfPod } from '../kube/pods.js';
+import { openTunnel } from '../kube/port-forward.js';
+import { messageOf } from '../support/errors.js';
+import { listOf } from '../support/words.js';
+import { ConnectionError } from './errors.js';
+import type { KnownMember, Route } from './route.js';
+import type { Target } from './target.js';
+
+export interface PodRouteOptions {
+  namespace: string;
+  selector: string;
+  port: number;
+  tls: boolean;
+  /** The name to verify. Default: the pod's own names in Kubernetes. */
+  serverName?: string;
+  trustAdvertisedName?: boolean;
+}
+
+/** A list this fresh is kept even when a member is silent: it was made for the look in progress. */
+const FRESH_MS = 200;
+
+/** Reaches the pods that a selector matches, through the API server's port-forward. */
+export class PodRoute implements Route {
+  private pods: Pod[] = [];
+  private listedAt = 0;
+  private trusted = false;
+
+  constructor(
+    private readonly client: KubeClient,
+    private readonly options: PodRouteOptions,
+  ) {}
+
+  async targets(_members: KnownMember[], timeoutMs: number): Promise<Target[]> {
+    if (!this.trusted) {
+      const { namespace, selector: labelSelector } = this.options;
+      const list = await this.client.list(POD, { namespace, labelSelector, timeoutMs }).catch((error: unknown) => {
+        throw new ConnectionError('address', `cannot list the pods: ${messageOf(error)}`);
+      });
+      this.pods = list.items;
+      this.listedAt = Date.now();
+      this.trusted = true;
+    }
+    return this.pods.map((pod) => this.targetFor(pod));
+  }
+
+  distrust(): void {
+    if (Date.now() - this.listedAt > FRESH_MS) this.trusted = false;
+  }
+
+  seenDown(everAnswered: boolean): string | undefined {
+    if (this.pods.length === 0) return everAnswered ? 'No member answers, and the pods are gone' : undefined;
+    if (this.pods.some(isPodRunning)) return undefined;
+    return `No pod is running: ${listOf(
+      this.pods.map((pod) => `${pod.metadata.name} is ${describePodState(pod)}`),
+      3,
+    )}`;
+  }
+
+  private targetFor(pod: Pod): Target {
+    const { port, tls, serverName, trustAdvertisedName } = this.options;
+    const { name, uid } = pod.metadata;
+    const running = isPodRunning(pod);
+    const names = namesOfPod(pod);
+    const open = async (signal: AbortSignal): Promise<Duplex> => {
+      if (!running) throw new ConnectionError('TCP', `the pod is ${describePodState(pod)}`);
+      return this.client.limit(() => openTunnel(this.client, pod.metadata, port, signal));
+    };
+    return {
+      label: `pod ${name}`,
+      key: `${uid} ${running || describePodState(pod)}`,
+      tls,
+      serverNames: serverName ? [serverName] : names,
+      trustAdvertisedName: trustAdvertisedName && !serverName,
+      aliases: [name, ...names],
+      open,
+    };
+  }
+}

@@ -1,0 +1,65 @@
+import { loadSync, type MethodDefinition, type ServiceDefinition } from '@grpc/proto-loader';
+import { createRequire } from 'node:module';
+
+/** 64-bit numbers are decimal strings here: a JavaScript number would round an ID. */
+export interface ResponseHeader {
+  cluster_id: string;
+  member_id: string;
+  revision: string;
+}
+
+export interface StatusResponse {
+  header: ResponseHeader;
+  version: string;
+  dbSize: string;
+  dbSizeInUse: string;
+  leader: string;
+  raftIndex: string;
+  raftTerm: string;
+  raftAppliedIndex: string;
+  errors: string[];
+  isLearner: boolean;
+}
+
+export interface ListedMember {
+  ID: string;
+  /** Empty, like `clientURLs`, until an added member has started. */
+  name: string;
+  peerURLs: string[];
+  clientURLs: string[];
+  isLearner: boolean;
+}
+
+/** The calls that the hub makes, as request and response. */
+export interface Calls {
+  'Auth/Authenticate': [{ name: string; password: string }, { token: string }];
+  'Cluster/MemberList': [object, { header: ResponseHeader; members: ListedMember[] }];
+  'Cluster/MemberAdd': [{ peerURLs: string[]; isLearner: boolean }, { member: ListedMember }];
+  'Cluster/MemberPromote': [{ ID: string }, object];
+  'Cluster/MemberRemove': [{ ID: string }, object];
+  'KV/Range': [{ key: Buffer; count_only: boolean }, object];
+  'Maintenance/MoveLeader': [{ targetID: string }, object];
+  'Maintenance/Status': [object, StatusResponse];
+}
+
+const definitions = loadSync(createRequire(import.meta.url).resolve('etcd3/proto/rpc.proto'), {
+  keepCase: true,
+  longs: String,
+  enums: String,
+  defaults: true,
+});
+
+export function methodOf(call: keyof Calls): MethodDefinition<object, object> {
+  const [service, name = ''] = call.split('/');
+  const method = (definitions[`etcdserverpb.${service}`] as ServiceDefinition)[name];
+  if (!method) throw new Error(`etcd's protocol has no ${call}`);
+  return method;
+}
+
+export function toHexId(decimal: string): string {
+  return BigInt(decimal).toString(16);
+}
+
+export function toDecimalId(hex: string): string {
+  return BigInt(`0x${hex}`).toString();
+}

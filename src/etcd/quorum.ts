@@ -1,0 +1,8 @@
+export function quorumOf(voters: number): number {
+  return Math.floor(voters / 2) + 1;
+}
+
+/** How many more voters may fail before quorum is lost. */
+export function faultTolerance(voters: number, healthyVoters: number): number {
+  return Math.max(0, healthyVoters - quorumOf(voters));
+}

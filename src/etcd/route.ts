@@ -1,0 +1,94 @@
+import { formatAddress, parseAddress, parseEndpoint, type Address, type Endpoint } from '../resources/address.js';
+import type { MemberStatus } from '../resources/cluster-status.js';
+import { openSocket, type Target } from './target.js';
+
+export type KnownMember = Pick<MemberStatus, 'id' | 'name' | 'peerURLs' | 'clientURLs' | 'role'>;
+
+/** How a cluster's members are found. */
+export interface Route {
+  /** Where to knock, given the members that are known so far. */
+  targets(members: KnownMember[], timeoutMs: number): Promise<Target[]>;
+  /** Called when a member was not reached. Drops whatever the route remembers. */
+  distrust(): void;
+  /** Asked when nobody answered. Says what is wrong if the members are seen to be down. */
+  seenDown(everAnswered: boolean): string | undefined;
+}
+
+export interface DirectRouteOptions {
+  endpoints: string[];
+  addressMap?: Record<string, string>;
+  serverName?: string;
+}
+
+/** A member that advertises one of these cannot be dialled by it, unless the hub runs beside it. */
+function isLocalOnly(host: string): boolean {
+  return /^(localhost|127(\.\d+){3}|::1?|0\.0\.0\.0)$/.test(host);
+}
+
+/** Dials the given endpoints, and the addresses that the members advertise. */
+export class DirectRoute implements Route {
+  private readonly seeds: Endpoint[];
+  private readonly reachableByAdvertised = new Map<string, Address>();
+
+  constructor(private readonly options: DirectRouteOptions) {
+    this.seeds = options.endpoints.flatMap((url) => parseEndpoint(url) ?? []);
+    for (const [from, to] of Object.entries(options.addressMap ?? {})) {
+      const [advertised, reachable] = [parseAddress(from), parseAddress(to)];
+      if (advertised && reachable) this.reachableByAdvertised.set(formatAddress(advertised), reachable);
+    }
+  }
+
+  targets(members: KnownMember[]): Promise<Target[]> {
+    const targets = new Map<string, Target>();
+    for (const seed of this.seeds) {
+      const target = this.targetFor(seed);
+      targets.set(target.key, target);
+    }
+    for (const member of members) {
+      const endpoint = this.endpointOf(member);
+      const target = endpoint && this.targetFor(endpoint);
+      if (target) targets.set(target.key, { ...target, memberId: member.id });
+    }
+    return Promise.resolve([...targets.values()]);
+  }
+
+  distrust(): void {
+    // Nothing is remembered between looks.
+  }
+
+  seenDown(): undefined {
+    // From outside, a dead member and a broken network look alike.
+    return undefined;
+  }
+
+  private endpointOf({ clientURLs }: KnownMember): Endpoint | undefined {
+    const endpoints = clientURLs.flatMap((url) => parseEndpoint(url) ?? []);
+    const isSeed = (endpoint: Endpoint): boolean =>
+      this.seeds.some((seed) => formatAddress(seed) === formatAddress(endpoint));
+    const besideTheHub = this.seeds.some(({ host }) => isLocalOnly(host));
+    // A login that the user meant for TLS is never sent in the clear.
+    const usable = endpoints.filter(({ tls }) => tls || this.seeds.some((seed) => !seed.tls));
+    return (
+      usable.find((endpoint) => this.reachableByAdvertised.has(formatAddress(endpoint))) ??
+      usable.find(isSeed) ??
+      usable.find(({ host }) => !isLocalOnly(host)) ??
+      (besideTheHub ? usable[0] : undefined)
+    );
+  }
+
+  private targetFor(endpoint: Endpoint): Target {
+    const address = this.reachableByAdvertised.get(formatAddress(endpoint)) ?? endpoint;
+    const label = formatAddress(address);
+    const advertisedHosts = [...this.reachableByAdvertised]
+      .filter(([, reachable]) => formatAddress(reachable) === label)
+      .flatMap(([advertised]) => parseAddress(advertised)?.host ?? []);
+    const { serverName } = this.options;
+    return {
+      label,
+      key: `${endpoint.tls} ${label}`,
+      tls: endpoint.tls,
+      serverNames: serverName ? [serverName] : [...advertisedHosts, address.host],
+      open: (signal) => openSocket(address, signal),
+    };
+  }
+}

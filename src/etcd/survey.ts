@@ -1,0 +1,166 @@
+import { parseEndpoint } from '../resources/address.js';
+import type { Health, MemberStatus } from '../resources/cluster-status.js';
+import { count, listOf } from '../support/words.js';
+import { ConnectionError, type ConnectionStep } from './errors.js';
+import { toHexId, type StatusResponse } from './protocol.js';
+import { faultTolerance, quorumOf } from './quorum.js';
+import type { KnownMember } from './route.js';
+import type { Target } from './target.js';
+
+/** What one target said to a status call. */
+export type Answer = { target: Target } & ({ status: StatusResponse; latencyMs: number } | { error: Error });
+
+/** The raw findings of one look at a cluster. */
+export interface Survey {
+  answers: Answer[];
+  members: KnownMember[];
+  /** A linearizable read succeeded. */
+  hasQuorum: boolean;
+  /** What stopped the look, where that was not the members' own state. */
+  obstacle?: Error;
+  /** Set when nobody answered and the members are seen to be down. */
+  seenDown?: string;
+}
+
+/** The verdict on a survey. */
+export interface Observation {
+  health: Health;
+  reason: string;
+  message: string;
+  clusterId?: string;
+  faultTolerance?: number;
+  members: MemberStatus[];
+}
+
+const STEP_REASONS: Record<ConnectionStep, string> = {
+  address: 'AddressFailed',
+  TCP: 'TCPFailed',
+  TLS: 'TLSFailed',
+  login: 'LoginFailed',
+};
+
+export function statusesOf(answers: Answer[]): StatusResponse[] {
+  return answers.flatMap((answer) => ('status' in answer ? [answer.status] : []));
+}
+
+export function answerOf(memberId: string, answers: Answer[]): Extract<Answer, { status: unknown }> | undefined {
+  return answers
+    .filter((answer) => 'status' in answer)
+    .find(({ status }) => toHexId(status.header.member_id) === memberId);
+}
+
+/** The status call lists alarms. Asking for them outright would write to the raft log on every poll. */
+function alarmsOf(memberId: string, answers: Answer[]): string[] {
+  const lines = statusesOf(answers).flatMap(({ errors }) => errors);
+  const raised = lines.flatMap((line) => {
+    const [, id = '0', alarm] = /^(?:memberID:\s*(\d+)\s+)?alarm:\s*(\w+)/.exec(line) ?? [];
+    // etcd raises some alarms against member 0, meaning the whole cluster.
+    return alarm && (id === '0' || toHexId(id) === memberId) ? [alarm] : [];
+  });
+  return [...new Set(raised)];
+}
+
+function leadsTo({ memberId, aliases = [] }: Target, member: KnownMember): boolean {
+  if (memberId) return memberId === member.id;
+  const hosts = [...member.peerURLs, ...member.clientURLs].map((url) => parseEndpoint(url)?.host);
+  return aliases.some((alias) => alias === member.name || hosts.some((host) => `${host}.`.startsWith(`${alias}.`)));
+}
+
+function whySilent(member: KnownMember, answers: Answer[]): string {
+  const answer = answers.find(({ target }) => leadsTo(target, member));
+  if (answer && 'error' in answer) return `${answer.target.label}: ${answer.error.message}`;
+  if (member.clientURLs.length === 0) return 'has not started';
+  if (answer) return `${answer.target.label} answers as another member`;
+  return 'address failed: no pod or usable address leads to it';
+}
+
+function judgeMember(member: KnownMember, answers: Answer[]): MemberStatus {
+  const { id, name, peerURLs, clientURLs } = member;
+  const known = { id, name, peerURLs, clientURLs, alarms: alarmsOf(id, answers) };
+  const answer = answerOf(id, answers);
+  const isLearner = member.role === 'Learner';
+  if (!answer)
+    return { ...known, role: isLearner ? 'Learner' : 'Unknown', healthy: false, error: whySilent(member, answers) };
+  const { status, latencyMs } = answer;
+  const role = status.leader === status.header.member_id ? 'Leader' : 'Follower';
+  let error = status.leader === '0' ? 'answers, but has no leader' : undefined;
+  if (known.alarms.includes('CORRUPT')) error = 'has the alarm CORRUPT';
+  return {
+    ...known,
+    role: isLearner ? 'Learner' : role,
+    healthy: error === undefined,
+    error,
+    version: status.version,
+    dbSizeBytes: Number(status.dbSize),
+    dbSizeInUseBytes: Number(status.dbSizeInUse),
+    revision: Number(status.header.revision),
+    raftTerm: Number(status.raftTerm),
+    raftIndex: Number(status.raftIndex),
+    raftAppliedIndex: Number(status.raftAppliedIndex),
+    latencyMs: Math.round(latencyMs * 10) / 10,
+  };
+}
+
+export function unobserved(cause: Error, members: MemberStatus[], prefix = ''): Observation {
+  const reason = cause instanceof ConnectionError ? STEP_REASONS[cause.step] : 'Unreachable';
+  return { health: 'Unknown', reason, message: prefix + cause.message, members };
+}
+
+function judgeSilence({ answers, seenDown }: Survey, members: MemberStatus[]): Observation {
+  if (seenDown) return { health: 'Unavailable', reason: 'PodsDown', message: seenDown, faultTolerance: 0, members };
+  const failures = answers.filter((answer) => 'error' in answer);
+  // The failure that got furthest says the most.
+  const order = Object.keys(STEP_REASONS);
+  const depth = ({ error }: { error: Error }): number => order.indexOf((error as ConnectionError).step);
+  const [furthest] = failures.toSorted((a, b) => depth(b) - depth(a));
+  if (!furthest) return unobserved(new ConnectionError('address', 'no pod matches the selector'), members);
+  return unobserved(furthest.error, members, `${furthest.target.label}: `);
+}
+
+/** A learner that has yet to start is a change in progress, not a fault. */
+function isFaulty({ healthy, role, clientURLs }: MemberStatus): boolean {
+  return !healthy && (role !== 'Learner' || clientURLs.length > 0);
+}
+
+export function judge(survey: Survey): Observation {
+  const members = survey.members.map((member) => judgeMember(member, survey.answers));
+  if (survey.obstacle)
+    return unobserved(
+      survey.obstacle,
+      members.map((member) => ({ ...member, healthy: false })),
+    );
+  const [first] = statusesOf(survey.answers);
+  if (!first) return judgeSilence(survey, members);
+
+  const clusterId = toHexId(first.header.cluster_id);
+  const voters = members.filter(({ role }) => role !== 'Learner');
+  if (!survey.hasQuorum) {
+    const answering = voters.filter(({ version }) => version !== undefined).length;
+    const tally = `${answering} of ${count(voters.length, 'voter')} answering, ${quorumOf(voters.length)} needed`;
+    return {
+      health: 'Unavailable',
+      reason: 'NoQuorum',
+      message: `No quorum: a linearizable read failed${voters.length > 0 ? ` (${tally})` : ''}`,
+      clusterId,
+      faultTolerance: 0,
+      members: members.map((member) => ({
+        ...member,
+        healthy: false,
+        error: member.error ?? 'answers, but has no quorum',
+      })),
+    };
+  }
+
+  const tolerance = faultTolerance(voters.length, voters.filter(({ healthy }) => healthy).length);
+  const found = { clusterId, faultTolerance: tolerance, members };
+  const faults = members.filter(isFaulty).map(({ name, id, error }) => `${name || id} (${error})`);
+  if (faults.length > 0) {
+    return { ...found, health: 'Degraded', reason: 'MemberUnhealthy', message: `Not healthy: ${listOf(faults, 3)}` };
+  }
+  const alarms = [...new Set(members.flatMap((member) => member.alarms))];
+  if (alarms.length > 0) {
+    return { ...found, health: 'Degraded', reason: 'Alarm', message: `Writes are refused: alarm ${alarms.join(', ')}` };
+  }
+  const message = voters.length === 1 ? 'The only voter is healthy' : `All ${voters.length} voters are healthy`;
+  return { ...found, health: 'Healthy', reason: 'Healthy', message };
+}

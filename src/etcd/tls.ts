@@ -1,0 +1,39 @@
+import { once } from 'node:events';
+import { isIP } from 'node:net';
+import type { Duplex } from 'node:stream';
+import { checkServerIdentity, connect, type PeerCertificate, type SecureContext, type TLSSocket } from 'node:tls';
+import { ConnectionError } from './errors.js';
+
+/** Verifies the chain. The caller checks the name with `carriesName`, before it sends anything that matters. */
+export async function shakeHands(
+  socket: Duplex,
+  secureContext: SecureContext,
+  serverName: string | undefined,
+  signal: AbortSignal,
+): Promise<TLSSocket> {
+  const secured = connect({
+    socket,
+    secureContext,
+    rejectUnauthorized: true,
+    checkServerIdentity: () => undefined,
+    ALPNProtocols: ['h2'],
+    servername: serverName && !isIP(serverName) ? serverName : undefined,
+  });
+  socket.on('error', (error) => secured.destroy(error));
+  secured.on('close', () => socket.destroy()).on('error', () => socket.destroy());
+  await once(secured, 'secureConnect', { signal });
+  return secured;
+}
+
+export function carriesName(certificate: PeerCertificate, names: string[]): boolean {
+  return names.some((name) => checkServerIdentity(name, certificate) === undefined);
+}
+
+export function wrongName(certificate: PeerCertificate, names: string[]): ConnectionError {
+  const carried = certificate.subjectaltname?.slice(0, 300) ?? 'no name';
+  return new ConnectionError(
+    'TLS',
+    `the certificate is for ${carried}, not for ${[...new Set(names)].join(' or ')}. ` +
+      'Set connection.serverName to a name that it carries',
+  );
+}

@@ -1,0 +1,49 @@
+import { compareQuantities } from '../resources/quantity.js';
+import { formatPath, isObject, sameJson } from '../support/json.js';
+
+type Path = (string | number)[];
+
+/** Keys by which Kubernetes merges the lists of its own kinds. */
+const MERGE_KEYS = ['mountPath', 'name'];
+
+/** Kubernetes leaves these out when it stores one of its own kinds. */
+function isZero(value: unknown): boolean {
+  if (typeof value === 'object' && value !== null) return Object.values(value).every(isZero);
+  return !value;
+}
+
+function sameScalar(desired: unknown, live: unknown, path: Path): boolean {
+  if (desired === live) return true;
+  const isQuantity = ['requests', 'limits'].includes(String(path.at(-2))) || path.at(-1) === 'divisor';
+  return isQuantity && compareQuantities(desired as string, live as string) === 0;
+}
+
+function compareLists(desired: unknown[], live: unknown[], path: Path, atomicLists: boolean): Path[] {
+  const key = MERGE_KEYS.find((candidate) => desired.every((item) => isObject(item) && candidate in item));
+  if (atomicLists || desired.length === 0 || key === undefined) {
+    if (desired.length !== live.length) return [path];
+    return desired.flatMap((item, index) => compare(item, live[index], [...path, index], atomicLists));
+  }
+  const keyOf = (item: unknown): unknown => (isObject(item) ? item[key] : undefined);
+  return desired.flatMap((item, index) => {
+    const match = live.find((candidate) => sameJson(keyOf(candidate), keyOf(item)));
+    return compare(item, match, [...path, index], atomicLists);
+  });
+}
+
+function compare(desired: unknown, live: unknown, path: Path, atomicLists: boolean): Path[] {
+  if (desired === undefined) return [];
+  if (live === undefined || live === null) return isZero(desired) ? [] : [path];
+  if (Array.isArray(desired)) return Array.isArray(live) ? compareLists(desired, live, path, atomicLists) : [path];
+  if (!isObject(desired)) return sameScalar(desired, live, path) ? [] : [path];
+  if (!isObject(live)) return [path];
+  return Object.entries(desired).flatMap(([key, value]) => compare(value, live[key], [...path, key], atomicLists));
+}
+
+/**
+ * The fields that `desired` sets and `live` does not match. What others have added is no drift, except in a list
+ * that is owned whole, as a custom resource's are.
+ */
+export function findDrift(desired: object, live: object, { atomicLists }: { atomicLists: boolean }): string[] {
+  return compare(desired, live, [], atomicLists).map(formatPath);
+}

@@ -1,0 +1,146 @@
+import type { IncomingMessage } from 'node:http';
+import { messageOf } from '../support/errors.js';
+import { backoffMs, pause, withDeadline } from '../support/time.js';
+import { queryString, readReply, type KubeClient } from './client.js';
+import { errorFromReply, hasStatus } from './errors.js';
+import { pathOf, type Kind, type KubeObject, type ObjectReference } from './objects.js';
+
+export interface InformerOptions<T> {
+  labelSelector?: string;
+  metadataOnly?: boolean;
+  /** Called for each object that appeared, changed or went, with its last known state. */
+  onChange(object: T): void;
+  /** The server is asked to end each watch within this time. One that outlives it has been dropped silently. */
+  watchSeconds?: number;
+}
+
+interface WatchEvent<T> {
+  type: 'ADDED' | 'MODIFIED' | 'DELETED' | 'BOOKMARK' | 'ERROR';
+  object: T & { code?: number };
+}
+
+const WATCH_SECONDS = 45;
+const WATCH_GRACE = 1.15;
+const LIST_TIMEOUT_MS = 30_000;
+const FIRST_RETRY_MS = 250;
+const LONGEST_RETRY_MS = 10_000;
+const SHORTEST_GOOD_WATCH_MS = 900;
+
+function keyOf({ namespace = '', name }: ObjectReference): string {
+  return `${namespace}/${name}`;
+}
+
+async function* linesOf(response: IncomingMessage): AsyncGenerator<string> {
+  let unfinished = '';
+  for await (const chunk of response.setEncoding('utf8') as AsyncIterable<string>) {
+    const lines = chunk.split('\n');
+    lines[0] = unfinished + lines[0];
+    unfinished = lines.pop() ?? '';
+    yield* lines.filter(Boolean);
+  }
+}
+
+/**
+ * Keeps a copy of one kind's objects, by list and watch, until its client closes.
+ * The library's informer stays stopped after an error, and has no deadline on its list.
+ */
+export class Informer<T extends KubeObject = KubeObject> {
+  /** Why the copy is not being kept current, if it is not. */
+  failure?: string;
+  private objects = new Map<string, T>();
+  private resourceVersion?: string;
+  private watching = false;
+
+  constructor(
+    private readonly client: KubeClient,
+    readonly kind: Kind<T>,
+    private readonly options: InformerOptions<T>,
+  ) {
+    void this.run();
+  }
+
+  /** The copy of an object, while the watch is up. It may lag, so a miss does not mean that the object is absent. */
+  get(object: ObjectReference): T | undefined {
+    return this.watching ? this.objects.get(keyOf(object)) : undefined;
+  }
+
+  /** Drops the copy of an object that was just written, so that nobody reads the old one before the watch tells. */
+  forget(object: T): void {
+    const key = keyOf(object.metadata);
+    if (this.objects.get(key)?.metadata.resourceVersion !== object.metadata.resourceVersion) this.objects.delete(key);
+  }
+
+  private async run(): Promise<void> {
+    const { closed } = this.client;
+    for (let failures = 0; !closed.aborted;) {
+      let startedAt = Date.now();
+      try {
+        if (this.resourceVersion === undefined) await this.relist();
+        startedAt = Date.now();
+        await this.watch();
+      } catch (error) {
+        // Listing again is the only way past a 410, and after a restore the server may be behind our version.
+        this.resourceVersion = undefined;
+        if (!hasStatus(error, 410)) this.failure = messageOf(error);
+      }
+      failures = this.watching && Date.now() - startedAt >= SHORTEST_GOOD_WATCH_MS ? 0 : failures + 1;
+      this.watching = false;
+      if (failures > 0) await pause(backoffMs(failures, FIRST_RETRY_MS, LONGEST_RETRY_MS), closed);
+    }
+  }
+
+  private async relist(): Promise<void> {
+    const { labelSelector, metadataOnly } = this.options;
+    const list = await this.client.list(this.kind, { labelSelector, metadataOnly, timeoutMs: LIST_TIMEOUT_MS });
+    const previous = this.objects;
+    this.objects = new Map(list.items.map((object) => [keyOf(object.metadata), this.trimmed(object)]));
+    this.resourceVersion = list.resourceVersion;
+    for (const [key, object] of this.objects) {
+      if (previous.get(key)?.metadata.resourceVersion !== object.metadata.resourceVersion)
+        this.options.onChange(object);
+    }
+    for (const [key, object] of previous) if (!this.objects.has(key)) this.options.onChange(object);
+  }
+
+  private async watch(): Promise<void> {
+    const { labelSelector, metadataOnly, watchSeconds = WATCH_SECONDS } = this.options;
+    const seconds = Math.ceil(watchSeconds * (1 - Math.random() / 3));
+    const query = queryString({
+      watch: 'true',
+      allowWatchBookmarks: 'true',
+      timeoutSeconds: String(seconds),
+      resourceVersion: this.resourceVersion,
+      labelSelector,
+    });
+    const accept = `application/json${metadataOnly ? ';as=PartialObjectMetadata;g=meta.k8s.io;v=v1' : ''}`;
+    const action = `WATCH ${pathOf(this.kind)}`;
+    await withDeadline(seconds * 1000 * WATCH_GRACE, this.client.closed, async (signal) => {
+      const path = pathOf(this.kind) + query;
+      const response = await this.client.transport.send({ method: 'GET', path, headers: { accept }, signal });
+      if (response.statusCode !== 200)
+        throw errorFromReply(action, response.statusCode ?? 0, await readReply(response));
+      this.watching = true;
+      this.failure = undefined;
+      for await (const line of linesOf(response)) {
+        const event = JSON.parse(line) as WatchEvent<T>;
+        if (event.type === 'ERROR') throw errorFromReply(action, event.object.code ?? 500, event.object);
+        this.record(event);
+      }
+    });
+  }
+
+  private record({ type, object }: WatchEvent<T>): void {
+    this.resourceVersion = object.metadata.resourceVersion;
+    if (type === 'BOOKMARK') return;
+    if (type === 'DELETED') this.objects.delete(keyOf(object.metadata));
+    else this.objects.set(keyOf(object.metadata), this.trimmed(object));
+    this.options.onChange(object);
+  }
+
+  private trimmed(object: T): T {
+    delete object.metadata.managedFields;
+    // kubectl keeps a copy of a Secret's values in an annotation.
+    if (this.options.metadataOnly) delete object.metadata.annotations;
+    return object;
+  }
+}

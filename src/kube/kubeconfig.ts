@@ -1,0 +1,109 @@
+import { z } from 'zod';
+import { readOneDocument } from '../resources/documents.js';
+import { parseWith, withoutNulls } from '../resources/validation.js';
+import { refuse, Refusal } from '../support/errors.js';
+import { listOf, quote } from '../support/words.js';
+
+const text = z.string().optional();
+
+const clusterSchema = z.looseObject({
+  server: z.string(),
+  'certificate-authority': text,
+  'certificate-authority-data': text,
+  'insecure-skip-tls-verify': z.boolean().optional(),
+  'tls-server-name': text,
+  'proxy-url': text,
+});
+
+const execSchema = z.looseObject({
+  apiVersion: z.string(),
+  command: z.string().min(1),
+  args: z.array(z.string()).optional(),
+  env: z.array(z.object({ name: z.string(), value: z.string() })).optional(),
+  provideClusterInfo: z.boolean().optional(),
+});
+
+const userSchema = z.looseObject({
+  token: text,
+  tokenFile: text,
+  'client-certificate': text,
+  'client-certificate-data': text,
+  'client-key': text,
+  'client-key-data': text,
+  username: text,
+  password: text,
+  as: text,
+  'as-uid': text,
+  'as-groups': z.array(z.string()).optional(),
+  exec: execSchema.optional(),
+});
+
+// Entries stay unchecked until one is chosen: a person's file often holds broken ones that they do not use.
+const entries = z.array(z.looseObject({ name: z.string() })).default([]);
+const fileSchema = z.object({ clusters: entries, users: entries, contexts: entries, 'current-context': text });
+
+export type KubeconfigCluster = z.output<typeof clusterSchema>;
+export type KubeconfigUser = z.output<typeof userSchema>;
+export type ExecPlugin = z.output<typeof execSchema>;
+
+/** One context of a kubeconfig. Parsing reads no file and runs nothing. */
+export interface Kubeconfig {
+  contextName: string;
+  cluster: KubeconfigCluster;
+  user: KubeconfigUser;
+}
+
+export function refuseKubeconfig(field: string, message: string): Refusal {
+  return refuse('Invalid', [{ path: field ? `kubeconfig.${field}` : 'kubeconfig', message }]);
+}
+
+function findEntry(list: z.output<typeof entries>, noun: 'cluster' | 'user' | 'context', name: string): unknown {
+  const [entry, twin] = list.filter((candidate) => candidate.name === name);
+  if (twin) throw refuseKubeconfig(`${noun}s`, `Has two ${noun}s named ${quote(name)}. Rename one.`);
+  if (entry) return entry[noun] ?? {};
+  const names = listOf(list.map((candidate) => quote(candidate.name))) || 'none';
+  throw refuseKubeconfig(`${noun}s`, `Has no ${noun} named ${quote(name)}. It has: ${names}.`);
+}
+
+function readFile(source: string | Uint8Array): z.output<typeof fileSchema> {
+  try {
+    return parseWith(fileSchema, withoutNulls(readOneDocument(source).value));
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    throw refuseKubeconfig('', `Is not a kubeconfig: ${error.message}`);
+  }
+}
+
+/** Chooses the context named `wanted`, else the only one, else the current one. */
+export function parseKubeconfig(source: string | Uint8Array, wanted?: string): Kubeconfig {
+  const file = readFile(source);
+  const names = file.contexts.map(({ name }) => name);
+  const contextName = wanted ?? (names.length === 1 ? names[0] : file['current-context']);
+  if (!contextName) {
+    const found = names.length === 0 ? 'Has no contexts' : `Has the contexts ${listOf(names)} and no current-context`;
+    throw refuseKubeconfig('', `${found}. Use the output of: kubectl config view --minify --flatten --context NAME`);
+  }
+  const context = parseWith(
+    z.object({ cluster: z.string(), user: text }),
+    findEntry(file.contexts, 'context', contextName),
+    ['kubeconfig', 'context'],
+  );
+  const user = context.user ? findEntry(file.users, 'user', context.user) : {};
+  return {
+    contextName,
+    cluster: parseWith(clusterSchema, findEntry(file.clusters, 'cluster', context.cluster), ['kubeconfig', 'cluster']),
+    user: parseWith(userSchema, user, ['kubeconfig', 'user']),
+  };
+}
+
+/** A kubeconfig with this context alone, so that a file's other credentials are neither sent nor stored. */
+export function formatKubeconfig({ contextName: name, cluster, user }: Kubeconfig): string {
+  return JSON.stringify({
+    apiVersion: 'v1',
+    kind: 'Config',
+    'current-context': name,
+    contexts: [{ name, context: { cluster: name, user: name } }],
+    clusters: [{ name, cluster }],
+    users: [{ name, user }],
+  });
+}

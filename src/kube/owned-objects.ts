@@ -1,0 +1,180 @@
+import { fingerprint, type JsonObject } from '../support/json.js';
+import type { KubeClient } from './client.js';
+import { findDrift } from './drift.js';
+import { hasStatus } from './errors.js';
+import type { Informer } from './informer.js';
+import {
+  describeObject,
+  isCustomResource,
+  NAMESPACE,
+  VOLUME_CLAIM,
+  type Kind,
+  type KubeObject,
+  type ObjectReference,
+} from './objects.js';
+
+export const MANAGED_BY_LABEL = 'app.kubernetes.io/managed-by';
+export const CLUSTER_LABEL = 'etcdhub.dev/cluster';
+export const OWNER_LABEL = 'etcdhub.dev/cluster-uid';
+
+/** Tells when a field has left the desired object, which comparing the remaining fields cannot. */
+const APPLIED_ANNOTATION = 'etcdhub.dev/applied';
+
+/**
+ * An apply with a version that no object has fails on an object that exists, and creates one that does not.
+ * A POST would be as safe, but its fields could never be removed by a later apply.
+ */
+const CREATE_ONLY_VERSION = '1';
+
+export interface Desired<T extends KubeObject = KubeObject> {
+  kind: Kind<T>;
+  object: T;
+}
+
+export function desired<T extends KubeObject>(kind: Kind<T>, body: Omit<T, 'apiVersion' | 'kind'>): Desired<T> {
+  return { kind, object: { apiVersion: kind.apiVersion, kind: kind.kind, ...body } as T };
+}
+
+export class NotOwnedError extends Error {
+  constructor(kind: Kind, { metadata }: KubeObject) {
+    const holder = metadata.labels?.[OWNER_LABEL] ? 'belongs to another EtcdCluster' : 'was not made by the hub';
+    super(
+      `${describeObject(kind, metadata)} already exists and ${holder}, so it is left alone. ` +
+        'Delete it, or choose another name or targetNamespace.',
+    );
+  }
+}
+
+export interface OwnedObjectsOptions {
+  client: KubeClient;
+  owner: { uid: string; name: string };
+  signal: AbortSignal;
+  /** What `remove` leaves in place: the cluster's deletion policy, enforced beneath every provider. */
+  keep: 'nothing' | 'volumes' | 'everything';
+  informerFor<T extends KubeObject>(kind: Kind<T>): Informer<T> | undefined;
+  onWrite(action: 'Created' | 'Updated' | 'Deleted', kind: Kind, object: ObjectReference): Promise<void>;
+}
+
+/** One cluster's objects in its context. It writes to, and deletes, only what carries that cluster's UID. */
+export class OwnedObjects {
+  constructor(private readonly options: OwnedObjectsOptions) {}
+
+  get ownerLabels(): Record<string, string> {
+    const { name, uid } = this.options.owner;
+    return { [MANAGED_BY_LABEL]: 'etcdhub', [CLUSTER_LABEL]: name, [OWNER_LABEL]: uid };
+  }
+
+  owns({ metadata }: KubeObject): boolean {
+    return metadata.labels?.[OWNER_LABEL] === this.options.owner.uid;
+  }
+
+  /** Asks the API server, whoever the owner is. */
+  fetch<T extends KubeObject>(kind: Kind<T>, object: ObjectReference): Promise<T | undefined> {
+    return this.options.client.get(kind, object, { signal: this.options.signal });
+  }
+
+  /** Like `fetch`, but answers from the watch where it can. A change that it has yet to see wakes the cluster again. */
+  async peek<T extends KubeObject>(kind: Kind<T>, object: ObjectReference): Promise<T | undefined> {
+    const watched = this.options.informerFor(kind)?.get(object);
+    return watched && this.owns(watched) ? watched : this.fetch(kind, object);
+  }
+
+  async listOwned<T extends KubeObject>(kind: Kind<T>, namespace: string): Promise<T[]> {
+    const { client, owner, signal } = this.options;
+    return (await client.list(kind, { namespace, labelSelector: `${OWNER_LABEL}=${owner.uid}`, signal })).items;
+  }
+
+  /** How the objects differ from what is desired, one line each. Writes nothing. */
+  async differences(objects: Desired[]): Promise<string[]> {
+    const lines = await Promise.all(
+      objects.map(async (wanted) => {
+        const live = await this.peek(wanted.kind, wanted.object.metadata);
+        const difference = this.describeDifference(wanted, live);
+        return difference ? [`${describeObject(wanted.kind, wanted.object.metadata)} ${difference}`] : [];
+      }),
+    );
+    return lines.flat();
+  }
+
+  /** Creates the object or repairs the fields that it sets. Returns the live object. */
+  async ensure<T extends KubeObject>(wanted: Desired<T>): Promise<T> {
+    const { client, signal } = this.options;
+    const { kind } = wanted;
+    const watched = this.options.informerFor(kind)?.get(wanted.object.metadata);
+    if (watched && !this.describeDifference(wanted, watched)) return watched;
+    const live = await this.fetch(kind, wanted.object.metadata);
+    if (live && !this.owns(live)) throw new NotOwnedError(kind, live);
+    if (live && !this.describeDifference(wanted, live)) return live;
+    const object = this.stamped(wanted);
+    const precondition = live ? { uid: live.metadata.uid } : { resourceVersion: CREATE_ONLY_VERSION };
+    const metadata = { ...object.metadata, ...precondition };
+    const written = await client.apply(kind, { ...object, metadata }, { signal });
+    this.options.informerFor(kind)?.forget(written);
+    if (written.metadata.resourceVersion !== live?.metadata.resourceVersion) {
+      await this.options.onWrite(live ? 'Updated' : 'Created', kind, written.metadata);
+    }
+    return written;
+  }
+
+  /** Changes the metadata of exactly this object. The caller answers for its being the cluster's. */
+  async patchMetadata(kind: Kind, { metadata }: KubeObject, changes: JsonObject): Promise<void> {
+    const { client, signal } = this.options;
+    const written = await client.patch(kind, metadata, { metadata: { ...changes, uid: metadata.uid } }, { signal });
+    this.options.informerFor(kind)?.forget(written);
+  }
+
+  /** Deletes the object if it is the cluster's and the policy lets it go. True once there is nothing to wait for. */
+  async remove(kind: Kind, object: ObjectReference): Promise<boolean> {
+    const { client, signal, keep } = this.options;
+    if (keep === 'everything') return true;
+    const live = await this.fetch(kind, object);
+    if (!live || !this.owns(live)) return true;
+    if (keep === 'volumes' && kind === VOLUME_CLAIM && holdsData(live)) return true;
+    if (live.metadata.deletionTimestamp) return false;
+    await client.delete(kind, live, { signal });
+    await this.options.onWrite('Deleted', kind, object);
+    return (await this.fetch(kind, object)) === undefined;
+  }
+
+  /** The namespace may be shared, so it is not owned and never removed. */
+  async ensureNamespace(name: string): Promise<void> {
+    const { client, signal } = this.options;
+    try {
+      if (await this.fetch(NAMESPACE, { name })) return;
+    } catch (error) {
+      // Credentials confined to one namespace may not read it. If it is missing, the first write says so.
+      if (hasStatus(error, 403)) return;
+      throw error;
+    }
+    try {
+      await client.create(NAMESPACE, desired(NAMESPACE, { metadata: { name } }).object, { signal });
+      await this.options.onWrite('Created', NAMESPACE, { name });
+    } catch (error) {
+      if (!hasStatus(error, 409)) throw error;
+    }
+  }
+
+  private withOwner<T extends KubeObject>({ object }: Desired<T>): T {
+    return { ...object, metadata: { ...object.metadata, labels: { ...object.metadata.labels, ...this.ownerLabels } } };
+  }
+
+  private stamped<T extends KubeObject>(wanted: Desired<T>): T {
+    const object = this.withOwner(wanted);
+    object.metadata.annotations = { ...object.metadata.annotations, [APPLIED_ANNOTATION]: fingerprint(wanted.object) };
+    return object;
+  }
+
+  private describeDifference(wanted: Desired, live: KubeObject | undefined): string | undefined {
+    if (!live) return 'is missing';
+    if (!this.owns(live)) return 'has another owner';
+    const drift = findDrift(this.withOwner(wanted), live, { atomicLists: isCustomResource(wanted.kind) });
+    if (drift.length > 0) return `differs in ${drift.slice(0, 8).join(', ')}`;
+    const current = live.metadata.annotations?.[APPLIED_ANNOTATION] === fingerprint(wanted.object);
+    return current ? undefined : 'has fields that are no longer wanted';
+  }
+}
+
+/** A claim that was never given a volume has nothing to retain. */
+function holdsData(claim: KubeObject & { spec?: { volumeName?: string } }): boolean {
+  return Boolean(claim.spec?.volumeName);
+}

@@ -1,0 +1,135 @@
+import { KubeConfig } from '@kubernetes/client-node';
+import { request as httpRequest, type Agent, type IncomingMessage, type OutgoingHttpHeaders } from 'node:http';
+import { request as httpsRequest, type RequestOptions } from 'node:https';
+import { codeOf } from '../support/errors.js';
+import { fingerprint } from '../support/json.js';
+import { HUB_VERSION } from '../support/version.js';
+import { runExecPlugin } from './exec-plugin.js';
+import { fileReferences, inlineFiles } from './kubeconfig-files.js';
+import type { Kubeconfig, KubeconfigUser } from './kubeconfig.js';
+
+export interface TransportRequest {
+  method: string;
+  path: string;
+  headers?: OutgoingHttpHeaders;
+  body?: string;
+  signal: AbortSignal;
+}
+
+interface Login {
+  agent: Agent;
+  headers: OutgoingHttpHeaders;
+  /** Identifies the TLS material that the agent was built with. */
+  tlsFingerprint: string;
+  renewAt: number;
+}
+
+/** Kubernetes rotates projected tokens on disk, so files are read again this often. */
+const REREAD_FILES_MS = 60_000;
+const RENEW_EARLY_MS = 30_000;
+const SOONEST_RENEWAL_MS = 1000;
+
+function headersFor(user: KubeconfigUser): OutgoingHttpHeaders {
+  const basic = user.username && `Basic ${Buffer.from(`${user.username}:${user.password ?? ''}`).toString('base64')}`;
+  const headers = {
+    'user-agent': `etcdhub/${HUB_VERSION}`,
+    authorization: user.token ? `Bearer ${user.token.trim()}` : basic,
+    'impersonate-user': user.as,
+    'impersonate-uid': user['as-uid'],
+    'impersonate-group': user['as-groups'],
+  };
+  return Object.fromEntries(Object.entries(headers).filter(([, value]) => value?.length));
+}
+
+/** The library builds the agent, proxies included. It is given data only: with a path or a command it would act on it. */
+async function createAgent({ cluster, user }: Kubeconfig): Promise<Agent> {
+  const config = new KubeConfig();
+  config.loadFromClusterAndUser(
+    {
+      name: 'cluster',
+      server: cluster.server,
+      caData: cluster['certificate-authority-data'],
+      skipTLSVerify: cluster['insecure-skip-tls-verify'] === true || cluster.server.startsWith('http:'),
+      tlsServerName: cluster['tls-server-name'],
+      proxyUrl: cluster['proxy-url'],
+    },
+    { name: 'user', certData: user['client-certificate-data'], keyData: user['client-key-data'] },
+  );
+  const options: RequestOptions = {};
+  await config.applyToHTTPSOptions(options);
+  // As built, it would make a TLS connection for every request.
+  return Object.assign(options.agent as Agent, { keepAlive: true });
+}
+
+/** Authenticated HTTP to one API server, over kept connections. */
+export class KubeTransport {
+  private login?: Login;
+  private renewal?: Promise<Login>;
+
+  constructor(private readonly kubeconfig: Kubeconfig) {}
+
+  urlOf(path: string): string {
+    return this.kubeconfig.cluster.server.replace(/\/+$/, '') + path;
+  }
+
+  /** The agent and headers for a request. Callers that arrive during a renewal share it. */
+  async credentials(): Promise<{ agent: Agent; headers: OutgoingHttpHeaders }> {
+    if (this.login && Date.now() < this.login.renewAt) return this.login;
+    this.renewal ??= this.renew().finally(() => (this.renewal = undefined));
+    return this.renewal;
+  }
+
+  /** Resolves once the response's headers have arrived. */
+  async send({ method, path, headers, body, signal }: TransportRequest): Promise<IncomingMessage> {
+    const login = await this.credentials();
+    const url = this.urlOf(path);
+    const options = { method, signal, agent: login.agent, headers: { ...login.headers, ...headers } };
+    const request = (url.startsWith('https:') ? httpsRequest : httpRequest)(url, options);
+    try {
+      const response = await new Promise<IncomingMessage>((resolve, reject) => {
+        request.on('response', resolve).on('error', reject).end(body);
+      });
+      if (response.statusCode === 401) this.renewSoon();
+      return response;
+    } catch (error) {
+      const closedWhileIdle = request.reusedSocket && codeOf(error) === 'ECONNRESET';
+      if (closedWhileIdle && method === 'GET') return this.send({ method, path, headers, signal });
+      throw error;
+    }
+  }
+
+  /** After a silent drop every kept connection is dead, and each would cost a request its whole deadline. */
+  dropIdleConnections(): void {
+    for (const socket of Object.values(this.login?.agent.freeSockets ?? {}).flat()) socket?.destroy();
+  }
+
+  close(): void {
+    this.login?.agent.destroy();
+  }
+
+  private renewSoon(): void {
+    if (this.login) this.login.renewAt = Math.min(this.login.renewAt, Date.now() + SOONEST_RENEWAL_MS);
+  }
+
+  private async renew(): Promise<Login> {
+    const { cluster, user, contextName } = await inlineFiles(this.kubeconfig);
+    let renewAt = fileReferences(this.kubeconfig).length > 0 ? Date.now() + REREAD_FILES_MS : Infinity;
+    if (user.exec) {
+      const issued = await runExecPlugin(user.exec, cluster);
+      const encode = (pem?: string): string | undefined => pem && Buffer.from(pem).toString('base64');
+      user.token = issued.token;
+      user['client-certificate-data'] = encode(issued.clientCertificateData) ?? user['client-certificate-data'];
+      user['client-key-data'] = encode(issued.clientKeyData) ?? user['client-key-data'];
+      const expiresAt = Date.parse(issued.expirationTimestamp ?? '') || Infinity;
+      renewAt = Math.min(renewAt, Math.max(expiresAt - RENEW_EARLY_MS, Date.now() + SOONEST_RENEWAL_MS));
+    }
+    const tlsFingerprint = fingerprint([cluster, user['client-certificate-data'], user['client-key-data']]);
+    let agent = this.login?.tlsFingerprint === tlsFingerprint ? this.login.agent : undefined;
+    if (!agent) {
+      this.dropIdleConnections();
+      agent = await createAgent({ cluster, user, contextName });
+    }
+    this.login = { agent, headers: headersFor(user), tlsFingerprint, renewAt };
+    return this.login;
+  }
+}
