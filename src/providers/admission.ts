@@ -1,0 +1,57 @@
+import type { ClusterSpec } from '../resources/cluster.js';
+import { refuse, type FieldProblem } from '../support/errors.js';
+import { isObject } from '../support/json.js';
+import type { ClusterProvider, Declaration } from './provider.js';
+
+/** The engine honours these for every provider. */
+const COMMON_FIELDS = ['provider', 'context', 'deletionPolicy', 'paused'];
+const PLACEMENT_FIELDS = ['provider', 'context', 'targetNamespace'] as const;
+
+function isBlank(value: unknown): boolean {
+  return value === undefined || value === false || (typeof value === 'object' && Object.keys(value ?? {}).length === 0);
+}
+
+function unsupportedFields(value: object, supported: string[], parent = ''): string[] {
+  return Object.entries(value).flatMap(([key, nested]) => {
+    const path = parent + key;
+    if (supported.includes(path) || isBlank(nested)) return [];
+    const partly = isObject(nested) && supported.some((field) => field.startsWith(`${path}.`));
+    return partly ? unsupportedFields(nested, supported, `${path}.`) : [path];
+  });
+}
+
+function checkSupport({ type, supports }: ClusterProvider, { name, spec }: Declaration): FieldProblem[] {
+  const problems = unsupportedFields(spec, [...COMMON_FIELDS, ...supports.fields]).map((path) => ({
+    path: `spec.${path}`,
+    message: `The ${type} provider cannot honour this field. Remove it, or choose a provider that can.`,
+  }));
+  if (name.length > supports.maxNameLength) {
+    const message = `The ${type} provider builds object names from it, so it may have ${supports.maxNameLength} characters at most.`;
+    problems.push({ path: 'metadata.name', message });
+  }
+  return problems;
+}
+
+export function checkPlacementKept(stored: ClusterSpec, next: ClusterSpec): FieldProblem[] {
+  return PLACEMENT_FIELDS.filter((field) => stored[field] !== next[field]).map((field) => ({
+    path: `spec.${field}`,
+    message: `Cannot be changed: it is ${stored[field] ?? 'unset'}. Declare a new cluster instead.`,
+  }));
+}
+
+/** Returns the spec to store, with the provider's defaults, or throws a refusal that names each field at fault. */
+export function admit(
+  provider: ClusterProvider,
+  declaration: Declaration,
+  existing?: { stored: ClusterSpec; running: ClusterSpec | undefined },
+): ClusterSpec {
+  const spec = provider.withDefaults(declaration);
+  const moved = existing ? checkPlacementKept(existing.stored, spec) : [];
+  if (moved.length > 0) throw refuse('Invalid', moved);
+  const problems = [...checkSupport(provider, declaration), ...provider.validate({ ...declaration, spec })];
+  if (existing && problems.length === 0) {
+    problems.push(...(provider.validateChange?.(existing.stored, spec, existing.running) ?? []));
+  }
+  if (problems.length > 0) throw refuse('Invalid', problems);
+  return spec;
+}

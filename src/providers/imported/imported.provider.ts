@@ -1,0 +1,83 @@
+import { credentialsFromSecret, type EtcdCredentials } from '../../etcd/credentials.js';
+import { ConnectionError } from '../../etcd/errors.js';
+import type { ClusterSpec } from '../../resources/cluster.js';
+import type { FieldProblem } from '../../support/errors.js';
+import { sameJson } from '../../support/json.js';
+import { done, type HookResult } from '../hook-result.js';
+import type { ClusterProvider, ClusterScope, Declaration, EtcdAccess, HookScope, Published } from '../provider.js';
+
+const CLIENT_PORT = 2379;
+
+function publicationFor({ spec }: Declaration): Published {
+  return { endpoints: spec.connection?.endpoints ?? [], providerStatus: {} };
+}
+
+async function readCredentials(scope: ClusterScope): Promise<EtcdCredentials> {
+  const name = scope.cluster.spec.connection?.secretRef?.name;
+  if (!name) return {};
+  const source = `Secret ${scope.cluster.namespace}/${name}`;
+  const values = await scope.readSecret(name);
+  if (!values) throw new ConnectionError('login', `${source} does not exist. Apply it, or remove connection.secretRef`);
+  return credentialsFromSecret(source, values);
+}
+
+/** Watches a cluster that something else runs. It changes nothing, whatever the deletion policy. */
+export class ImportedProvider implements ClusterProvider {
+  readonly type = 'imported';
+  readonly description = 'Watches an existing cluster, by endpoint or by pod selector.';
+  readonly supports = { fields: ['connection', 'allowMaintenance'], createsClusters: false, maxNameLength: 63 };
+
+  withDefaults({ namespace, spec }: Declaration): ClusterSpec {
+    const given = spec.connection?.pods;
+    const pods = given && { namespace, port: CLIENT_PORT, ...given };
+    const connection = spec.connection && { ...spec.connection, pods };
+    return { ...spec, connection, allowMaintenance: spec.allowMaintenance ?? false };
+  }
+
+  validate({ spec }: Declaration): FieldProblem[] {
+    const { endpoints, pods, addressMap = {} } = spec.connection ?? {};
+    const problems: FieldProblem[] = [];
+    if (!endpoints === !pods) {
+      problems.push({ path: 'spec.connection', message: 'Give either endpoints or pods.' });
+    }
+    if (pods && !spec.context) {
+      problems.push({
+        path: 'spec.context',
+        message: 'Is required with connection.pods. Name the context of the pods.',
+      });
+    }
+    if (pods && Object.keys(addressMap).length > 0) {
+      problems.push({ path: 'spec.connection.addressMap', message: 'Applies only to endpoints. Remove it.' });
+    }
+    if (spec.tls?.enabled === false) {
+      problems.push({ path: 'spec.tls', message: "An import's TLS follows its endpoints and its Secret. Remove it." });
+    }
+    if (spec.deletionPolicy === 'Delete') {
+      const message = 'The hub never destroys an imported cluster: deleting one only forgets it. Remove the field.';
+      problems.push({ path: 'spec.deletionPolicy', message });
+    }
+    return problems;
+  }
+
+  equal({ cluster, published }: HookScope): Promise<string[]> {
+    return Promise.resolve(sameJson(published, publicationFor(cluster)) ? [] : ['the endpoints changed']);
+  }
+
+  afterCreate(scope: HookScope): Promise<HookResult> {
+    scope.publish(publicationFor(scope.cluster));
+    return Promise.resolve(done);
+  }
+
+  afterUpdate(scope: HookScope): Promise<HookResult> {
+    return this.afterCreate(scope);
+  }
+
+  async access(scope: ClusterScope): Promise<EtcdAccess> {
+    const { endpoints = [], addressMap, pods, serverName } = scope.cluster.spec.connection ?? {};
+    const credentials = await readCredentials(scope);
+    if (!pods) return { credentials, direct: { endpoints, addressMap, serverName } };
+    const { namespace = scope.cluster.namespace, selector, port = CLIENT_PORT } = pods;
+    const tls = Boolean(credentials.ca ?? credentials.cert ?? serverName);
+    return { credentials, pods: { namespace, selector, port, tls, serverName, trustAdvertisedName: true } };
+  }
+}

@@ -1,0 +1,10 @@
+import { Module } from '@nestjs/common';
+import { ProviderRegistry } from '../provider-registry.js';
+import { KstoneProvider } from './kstone.provider.js';
+
+@Module({})
+export class KstoneModule {
+  constructor(registry: ProviderRegistry) {
+    registry.register(new KstoneProvider());
+  }
+}

@@ -1,0 +1,54 @@
+import { CLUSTER_LABEL } from '../../kube/owned-objects.js';
+import { managedSpecOf } from '../managed-spec.js';
+import type { PeerAddress } from '../peer.js';
+import type { Declaration } from '../provider.js';
+
+export const CLIENT_PORT = 2379;
+export const PEER_PORT = 2380;
+export const METRICS_PORT = 2381;
+
+export const PEER_LABEL = 'etcdhub.dev/peer';
+/** Keeps a learner, which refuses most calls, out of the client Service. */
+export const VOTER_LABEL = 'etcdhub.dev/voter';
+
+/** The names of one cluster's objects. Users' scripts and applications depend on them. */
+export class Names {
+  readonly namespace: string;
+  readonly scheme: 'http' | 'https';
+  readonly clientService: string;
+  readonly peerService: string;
+  readonly caSecret: string;
+  readonly clientSecret: string;
+  /** Selects the cluster's pods. It leaves out the UID, since a StatefulSet's selector can never change. */
+  readonly selector: Record<string, string>;
+
+  constructor(private readonly cluster: Declaration) {
+    const spec = managedSpecOf(cluster);
+    this.namespace = spec.targetNamespace;
+    this.scheme = spec.tls.enabled ? 'https' : 'http';
+    this.clientService = `${cluster.name}-client`;
+    this.peerService = `${cluster.name}-peers`;
+    this.caSecret = `${cluster.name}-ca`;
+    this.clientSecret = `${cluster.name}-client-tls`;
+    this.selector = { [CLUSTER_LABEL]: cluster.name };
+  }
+
+  /** Ends at `.svc`, which resolves whatever the cluster's DNS domain is. */
+  get clientHost(): string {
+    return `${this.clientService}.${this.namespace}.svc`;
+  }
+
+  podOf(peerName: string): string {
+    return `${peerName}-0`;
+  }
+
+  hostOf(peerName: string): string {
+    return `${this.podOf(peerName)}.${this.peerService}.${this.namespace}.svc`;
+  }
+
+  peer(ordinal: number): PeerAddress {
+    const name = `${this.cluster.name}-${ordinal}`;
+    const origin = `${this.scheme}://${this.hostOf(name)}`;
+    return { name, peerUrl: `${origin}:${PEER_PORT}`, clientUrl: `${origin}:${CLIENT_PORT}` };
+  }
+}

@@ -1,0 +1,116 @@
+import type { V1PodSpec, V1ResourceRequirements } from '@kubernetes/client-node';
+import { canonicalQuantity } from '../../resources/quantity.js';
+import { managedSpecOf } from '../managed-spec.js';
+import type { Peer } from '../peer.js';
+import type { DeclaredCluster } from '../provider.js';
+import { PEER_COMMON_NAME } from './certificates.js';
+import { CLIENT_PORT, METRICS_PORT, Names, PEER_PORT } from './names.js';
+
+const DATA_PATH = '/var/lib/etcd';
+const TLS_PATH = '/etc/etcd/tls';
+const NON_ROOT_ID = 65532;
+
+export const BOOTSTRAP_VARIABLES = ['ETCD_INITIAL_CLUSTER', 'ETCD_INITIAL_CLUSTER_STATE'] as const;
+
+export function peerObjectNames({ name }: Peer): { claim: string; secret: string; bootstrap: string } {
+  return { claim: `${name}-data`, secret: `${name}-tls`, bootstrap: `${name}-bootstrap` };
+}
+
+const TLS_FLAGS = [
+  '--client-cert-auth=true',
+  `--trusted-ca-file=${TLS_PATH}/ca.crt`,
+  `--cert-file=${TLS_PATH}/server.crt`,
+  `--key-file=${TLS_PATH}/server.key`,
+  '--peer-client-cert-auth=true',
+  `--peer-trusted-ca-file=${TLS_PATH}/ca.crt`,
+  `--peer-cert-file=${TLS_PATH}/peer.crt`,
+  `--peer-key-file=${TLS_PATH}/peer.key`,
+  `--peer-cert-allowed-cn=${PEER_COMMON_NAME}`,
+];
+
+function flagsFor(cluster: DeclaredCluster, peer: Peer): string[] {
+  const { scheme } = new Names(cluster);
+  return [
+    `--name=${peer.name}`,
+    // A folder below the mount point: etcd wants to own it, and a new volume holds lost+found.
+    `--data-dir=${DATA_PATH}/data`,
+    `--listen-client-urls=${scheme}://0.0.0.0:${CLIENT_PORT}`,
+    `--listen-peer-urls=${scheme}://0.0.0.0:${PEER_PORT}`,
+    `--listen-metrics-urls=http://0.0.0.0:${METRICS_PORT}`,
+    `--advertise-client-urls=${peer.clientUrl}`,
+    `--initial-advertise-peer-urls=${peer.peerUrl}`,
+    `--initial-cluster-token=${cluster.uid}`,
+    ...(scheme === 'https' ? TLS_FLAGS : []),
+    ...managedSpecOf(cluster).args,
+  ];
+}
+
+function resourcesFor(cluster: DeclaredCluster): V1ResourceRequirements {
+  const { requests, limits } = managedSpecOf(cluster).pod.resources ?? {};
+  const canonical = (amounts?: Record<string, string | number>): Record<string, string> | undefined =>
+    amounts && Object.fromEntries(Object.entries(amounts).map(([name, amount]) => [name, canonicalQuantity(amount)]));
+  return { requests: canonical(requests), limits: canonical(limits) };
+}
+
+/** A member's pod. It passes the `restricted` Pod Security level, and needs no shell in the image. */
+export function podSpecFor(cluster: DeclaredCluster, peer: Peer): V1PodSpec {
+  const { image, version, tls, pod } = managedSpecOf(cluster);
+  const { claim, secret, bootstrap } = peerObjectNames(peer);
+  const bootstrapEnv = BOOTSTRAP_VARIABLES.map((name) => ({
+    name,
+    valueFrom: { configMapKeyRef: { name: bootstrap, key: name } },
+  }));
+  return {
+    automountServiceAccountToken: false,
+    // A Service named etcd would otherwise inject ETCD_* variables, which etcd reads as flags.
+    enableServiceLinks: false,
+    securityContext: {
+      runAsNonRoot: true,
+      runAsUser: NON_ROOT_ID,
+      runAsGroup: NON_ROOT_ID,
+      fsGroup: NON_ROOT_ID,
+      fsGroupChangePolicy: 'OnRootMismatch',
+      seccompProfile: { type: 'RuntimeDefault' },
+    },
+    affinity: pod.affinity,
+    tolerations: pod.tolerations,
+    nodeSelector: pod.nodeSelector,
+    containers: [
+      {
+        name: 'etcd',
+        image: `${image.repository}:v${version}`,
+        command: ['etcd'],
+        args: flagsFor(cluster, peer),
+        env: [...bootstrapEnv, ...((pod.env ?? []) as typeof bootstrapEnv)],
+        resources: resourcesFor(cluster),
+        ports: [
+          { name: 'client', containerPort: CLIENT_PORT, protocol: 'TCP' },
+          { name: 'peer', containerPort: PEER_PORT, protocol: 'TCP' },
+          { name: 'metrics', containerPort: METRICS_PORT, protocol: 'TCP' },
+        ],
+        // There is no liveness probe: a restart cures neither an alarm nor a lost quorum.
+        readinessProbe: {
+          // A full database must stay reachable, or nobody can free space in it.
+          httpGet: { path: '/health?exclude=NOSPACE', port: METRICS_PORT },
+          periodSeconds: 2,
+          timeoutSeconds: 2,
+          failureThreshold: 3,
+        },
+        terminationMessagePolicy: 'FallbackToLogsOnError',
+        securityContext: {
+          allowPrivilegeEscalation: false,
+          readOnlyRootFilesystem: true,
+          capabilities: { drop: ['ALL'] },
+        },
+        volumeMounts: [
+          { name: 'data', mountPath: DATA_PATH },
+          ...(tls.enabled ? [{ name: 'tls', mountPath: TLS_PATH, readOnly: true }] : []),
+        ],
+      },
+    ],
+    volumes: [
+      { name: 'data', persistentVolumeClaim: { claimName: claim } },
+      ...(tls.enabled ? [{ name: 'tls', secret: { secretName: secret, defaultMode: 0o440 } }] : []),
+    ],
+  };
+}

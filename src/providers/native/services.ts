@@ -1,0 +1,71 @@
+import { NODE, SERVICE, type Node, type Service } from '../../kube/objects.js';
+import { desired, type Desired } from '../../kube/owned-objects.js';
+import { formatEndpoint, parseEndpoint, type Address } from '../../resources/address.js';
+import type { ClusterScope, Declaration, Published } from '../provider.js';
+import { CLIENT_PORT, Names, PEER_PORT, VOTER_LABEL } from './names.js';
+
+/** Any node forwards a NodePort, so a few are enough. Each is also a name in the members' certificates. */
+const PUBLISHED_NODES = 5;
+
+export function services(cluster: Declaration): Desired<Service>[] {
+  const { namespace, peerService, clientService, selector } = new Names(cluster);
+  const client = { name: 'client', port: CLIENT_PORT, targetPort: CLIENT_PORT, protocol: 'TCP' };
+  const peer = { name: 'peer', port: PEER_PORT, targetPort: PEER_PORT, protocol: 'TCP' };
+  return [
+    desired(SERVICE, {
+      metadata: { name: peerService, namespace },
+      // Members must find each other before any of them can be ready.
+      spec: { clusterIP: 'None', publishNotReadyAddresses: true, selector, ports: [client, peer] },
+    }),
+    desired(SERVICE, {
+      metadata: { name: clientService, namespace },
+      spec: {
+        type: cluster.spec.expose?.type ?? 'ClusterIP',
+        selector: { ...selector, [VOTER_LABEL]: 'true' },
+        ports: [client],
+      },
+    }),
+  ];
+}
+
+function addressOf({ status }: Node): string | undefined {
+  const ofType = (wanted: string): string | undefined =>
+    status?.addresses?.find(({ type }) => type === wanted)?.address;
+  return ofType('InternalIP') ?? ofType('ExternalIP');
+}
+
+function isReady({ status }: Node): boolean {
+  return (status?.conditions ?? []).some((condition) => condition.type === 'Ready' && condition.status === 'True');
+}
+
+export function publishedHosts({ endpoints }: Published): string[] {
+  return endpoints.flatMap((endpoint) => parseEndpoint(endpoint)?.host ?? []);
+}
+
+/** A node that is already published stays for as long as it exists, so that applications' settings stay true. */
+async function nodeHosts({ kube, signal, published }: ClusterScope): Promise<string[]> {
+  const { items: nodes } = await kube.list(NODE, { signal });
+  const existing = new Set(nodes.map(addressOf));
+  const kept = publishedHosts(published).filter((host) => existing.has(host));
+  const ready = nodes.filter(isReady).flatMap((node) => addressOf(node) ?? []);
+  return [...new Set([...kept, ...ready])].slice(0, PUBLISHED_NODES);
+}
+
+async function exposedAddresses(scope: ClusterScope, service: Service | undefined): Promise<Address[]> {
+  const port = service?.spec?.ports?.find(({ name }) => name === 'client')?.nodePort;
+  if (service?.spec?.type === 'NodePort' && port) return (await nodeHosts(scope)).map((host) => ({ host, port }));
+  const balancers = service?.spec?.type === 'LoadBalancer' ? (service.status?.loadBalancer?.ingress ?? []) : [];
+  return balancers.flatMap(({ ip, hostname }) => ip ?? hostname ?? []).map((host) => ({ host, port: CLIENT_PORT }));
+}
+
+/** What applications should dial. Until a load balancer has an address, that is the Service's name. */
+export async function publicationFor(scope: ClusterScope): Promise<Published> {
+  const { namespace, scheme, clientService, clientHost, clientSecret } = new Names(scope.cluster);
+  const exposed = await exposedAddresses(scope, await scope.objects.peek(SERVICE, { namespace, name: clientService }));
+  const addresses = exposed.length > 0 ? exposed : [{ host: clientHost, port: CLIENT_PORT }];
+  const tls = scheme === 'https';
+  return {
+    endpoints: addresses.map((address) => formatEndpoint({ ...address, tls })),
+    providerStatus: tls ? { clientSecret: `${namespace}/${clientSecret}` } : {},
+  };
+}

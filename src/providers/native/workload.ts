@@ -1,0 +1,105 @@
+import { CONFIG_MAP, STATEFUL_SET, VOLUME_CLAIM } from '../../kube/objects.js';
+import { desired, type Desired } from '../../kube/owned-objects.js';
+import { fingerprint } from '../../support/json.js';
+import { managedSpecOf } from '../managed-spec.js';
+import { REVISION_ANNOTATION, type Peer, type Workload } from '../peer.js';
+import type { ClusterScope, DeclaredCluster } from '../provider.js';
+import { Certificates, PEER_COMMON_NAME, secretOf } from './certificates.js';
+import { Names, PEER_LABEL, VOTER_LABEL } from './names.js';
+import { peerObjectNames, podSpecFor, type BOOTSTRAP_VARIABLES } from './pod-template.js';
+import { publishedHosts } from './services.js';
+
+/** Changing an annotation makes the kubelet refresh the pod's Secret at once. etcd reads it on each handshake. */
+const CERTIFICATES_ANNOTATION = 'etcdhub.dev/certificates';
+
+export type PeerFiles = Record<'ca.crt' | 'server.crt' | 'server.key' | 'peer.crt' | 'peer.key', string>;
+
+/**
+ * etcd reads these only when its volume is empty. Once the peer has joined they name no other member, so an
+ * empty volume can neither found a second cluster nor rejoin this one as a voter that has forgotten its votes.
+ */
+function bootstrapFor(peer: Peer): Record<(typeof BOOTSTRAP_VARIABLES)[number], string> {
+  const joining = peer.state === 'Joining';
+  return {
+    ETCD_INITIAL_CLUSTER: joining ? peer.initialCluster.join(',') : `${peer.name}=${peer.peerUrl}`,
+    ETCD_INITIAL_CLUSTER_STATE: joining && peer.bootstrap === 'New' ? 'new' : 'existing',
+  };
+}
+
+export async function issuePeerFiles(scope: ClusterScope, peer: Peer): Promise<PeerFiles> {
+  const names = new Names(scope.cluster);
+  const certificates = await Certificates.open(scope);
+  const host = names.hostOf(peer.name);
+  const service = [names.clientService, `${names.clientService}.${names.namespace}`, names.clientHost];
+  const hosts = [
+    host,
+    `${host}.cluster.local`,
+    ...service,
+    `${names.clientHost}.cluster.local`,
+    'localhost',
+    '127.0.0.1',
+  ];
+  const server = await certificates.certificate(`${peer.name}-server`, {
+    commonName: peer.name,
+    hosts: [...new Set([...hosts, ...publishedHosts(scope.published)])],
+  });
+  const own = await certificates.certificate(`${peer.name}-peer`, { commonName: PEER_COMMON_NAME, hosts: [host] });
+  return {
+    'ca.crt': certificates.authority.cert,
+    'server.crt': server.cert,
+    'server.key': server.key,
+    'peer.crt': own.cert,
+    'peer.key': own.key,
+  };
+}
+
+export function workloadFor(
+  cluster: DeclaredCluster,
+  peer: Peer,
+  ownerLabels: Record<string, string>,
+  files: PeerFiles | undefined,
+): Workload {
+  const { storage, pod } = managedSpecOf(cluster);
+  const names = new Names(cluster);
+  const { namespace } = names;
+  const { claim, secret, bootstrap } = peerObjectNames(peer);
+  const labels = { [PEER_LABEL]: peer.name };
+  const spec = podSpecFor(cluster, peer);
+  const revision = fingerprint([spec, pod.labels, pod.annotations]);
+  const serving = peer.state === 'Joined' || (peer.state === 'Joining' && peer.bootstrap === 'New');
+  const role = { [VOTER_LABEL]: String(serving) };
+  const objects: Desired[] = [
+    ...(files ? [secretOf(namespace, secret, 'Opaque', files)] : []),
+    desired(CONFIG_MAP, { metadata: { name: bootstrap, namespace, labels }, data: bootstrapFor(peer) }),
+    desired(STATEFUL_SET, {
+      metadata: { name: peer.name, namespace, labels },
+      spec: {
+        replicas: 1,
+        serviceName: names.peerService,
+        // The hub restarts members itself, one at a time.
+        updateStrategy: { type: 'OnDelete' },
+        selector: { matchLabels: { ...names.selector, ...labels } },
+        template: {
+          metadata: {
+            labels: { 'app.kubernetes.io/name': 'etcd', ...pod.labels, ...ownerLabels, ...labels, ...role },
+            annotations: { ...pod.annotations, [REVISION_ANNOTATION]: revision },
+          },
+          spec,
+        },
+      },
+    }),
+  ];
+  const annotations = files && { [CERTIFICATES_ANNOTATION]: fingerprint([files['server.crt'], files['peer.crt']]) };
+  return {
+    volume: desired(VOLUME_CLAIM, {
+      metadata: { name: claim, namespace, labels },
+      spec: {
+        accessModes: ['ReadWriteOnce'],
+        storageClassName: storage.storageClassName,
+        resources: { requests: { storage: storage.size } },
+      },
+    }),
+    objects,
+    pod: { name: names.podOf(peer.name), namespace, revision, labels: role, annotations: annotations ?? {} },
+  };
+}

@@ -1,0 +1,46 @@
+import type { Desired } from '../kube/owned-objects.js';
+import type { ObjectReference, VolumeClaim } from '../kube/objects.js';
+
+/**
+ * Joining: stored, and not yet a running voter. Leaving: chosen for removal.
+ * Removed: etcd has let it go, and its objects remain. Gone: only its name remains, so that it is never used again.
+ */
+export type PeerState = 'Joining' | 'Joined' | 'Leaving' | 'Removed' | 'Gone';
+
+export interface PeerAddress {
+  /** Also the member's name. */
+  name: string;
+  peerUrl: string;
+  clientUrl: string;
+}
+
+/** The workload and volume that run one member. */
+export interface Peer extends PeerAddress {
+  ordinal: number;
+  context: string;
+  state: PeerState;
+  /** New: one of the members that founded the cluster. Existing: added later. */
+  bootstrap: 'New' | 'Existing';
+  /** The members, as `name=peerUrl`, that it must be told of at its first start. */
+  initialCluster: string[];
+  memberId: string | null;
+  /** Its objects have been made at least once. */
+  provisioned: boolean;
+}
+
+/** What runs a peer. The engine creates, repairs and removes it. */
+export interface Workload {
+  /** Made only while the peer is joining: a voter never comes back on an empty volume. */
+  volume: Desired<VolumeClaim>;
+  /** Created in this order, and removed in reverse. */
+  objects: Desired[];
+  pod: Required<ObjectReference> & {
+    /** The pod is out of date unless it carries this under `REVISION_ANNOTATION`. */
+    revision: string;
+    /** Kept true on the running pod, without a restart. */
+    labels: Record<string, string>;
+    annotations: Record<string, string>;
+  };
+}
+
+export const REVISION_ANNOTATION = 'etcdhub.dev/revision';

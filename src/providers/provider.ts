@@ -1,0 +1,145 @@
+import type { EtcdCredentials } from '../etcd/credentials.js';
+import type { MemberClient } from '../etcd/member-client.js';
+import type { PodRouteOptions } from '../etcd/pod-route.js';
+import type { DirectRouteOptions } from '../etcd/route.js';
+import type { Observation } from '../etcd/survey.js';
+import type { KubeClient } from '../kube/client.js';
+import type { Kind } from '../kube/objects.js';
+import type { OwnedObjects } from '../kube/owned-objects.js';
+import type { NewEvent } from '../resources/cluster-status.js';
+import type { ClusterSpec } from '../resources/cluster.js';
+import type { Judgement } from '../resources/conditions.js';
+import type { Labels } from '../resources/metadata.js';
+import type { FieldProblem } from '../support/errors.js';
+import type { HookResult } from './hook-result.js';
+import type { Peer, PeerAddress, Workload } from './peer.js';
+
+/** What the user asked for. */
+export interface Declaration {
+  name: string;
+  namespace: string;
+  labels: Labels;
+  annotations: Labels;
+  spec: ClusterSpec;
+}
+
+export interface DeclaredCluster extends Declaration {
+  uid: string;
+}
+
+/** What a provider tells users about a cluster. It appears in the cluster's status. */
+export interface Published {
+  endpoints: string[];
+  providerStatus: Record<string, string>;
+}
+
+/** Encrypted storage that lasts as long as the cluster. */
+export interface Vault {
+  read<T>(name: string): Promise<T | undefined>;
+  write(name: string, value: unknown): Promise<void>;
+}
+
+export interface ContextScope {
+  contextName: string;
+  kube: KubeClient;
+  /** Fires at the hook's deadline, and when the hub stops. */
+  signal: AbortSignal;
+}
+
+/** Given to hooks that only look. `kube` and `objects` throw for a cluster that has no context. */
+export interface ClusterScope extends ContextScope {
+  cluster: DeclaredCluster;
+  objects: OwnedObjects;
+  published: Published;
+  vault: Vault;
+  /** The decoded values of a Secret in the cluster's hub namespace. */
+  readSecret(name: string): Promise<Record<string, string> | undefined>;
+}
+
+/** Given to hooks that may write. */
+export interface HookScope extends ClusterScope {
+  /** Replaces what is published. It is stored when the pass ends. */
+  publish(published: Published): void;
+  emit(event: NewEvent): Promise<void>;
+}
+
+/** Given to member hooks, with a look at etcd that was taken just before. */
+export interface MemberScope extends HookScope {
+  observation: Observation;
+  /** Throws if there is none. */
+  leader(): MemberClient;
+}
+
+/** How to reach a cluster's members. Plain data: connections are rebuilt when it changes. */
+export type EtcdAccess = { credentials: EtcdCredentials } & (
+  { direct: DirectRouteOptions } | { pods: PodRouteOptions }
+);
+
+export interface Support {
+  /** The spec fields that it honours, as dotted paths. Any other is refused when applied. */
+  fields: string[];
+  /** False for a provider that only watches. */
+  createsClusters: boolean;
+  maxNameLength: number;
+}
+
+/** For a provider that leaves membership to the hub. The engine takes one member step per pass. */
+export interface MemberHooks {
+  /** Pure. */
+  namePeer(cluster: DeclaredCluster, ordinal: number): PeerAddress;
+  /** Describes the peer's objects. It writes nothing downstream. */
+  makeWorkload(scope: HookScope, peer: Peer): Promise<Workload>;
+  /** Takes the peer one step into etcd: adds it as a learner, or promotes it. */
+  addMember(scope: MemberScope, peer: Peer): Promise<HookResult>;
+  /** Restarts the peer's pod on its current workload. */
+  updateMember(scope: MemberScope, peer: Peer): Promise<HookResult>;
+  removeMember(scope: MemberScope, peer: Peer): Promise<HookResult>;
+}
+
+type Hook = (scope: HookScope) => Promise<HookResult>;
+type UpdateHook = (scope: HookScope, previous: DeclaredCluster, next: DeclaredCluster) => Promise<HookResult>;
+
+/**
+ * Turns an EtcdCluster into something downstream. Any hook may run twice, none sleeps, and one that is left out
+ * does nothing. A chain runs before, the act, after; it stops at the first hook that is not done, and starts from
+ * its first hook on the next pass.
+ */
+export interface ClusterProvider {
+  readonly type: string;
+  readonly description: string;
+  readonly supports: Support;
+  /** The resource of the operator that it needs. A context's status says whether it is served. */
+  readonly operator?: Kind;
+  /** A change to one of the cluster's objects of these kinds starts a pass. */
+  readonly watches?: Kind[];
+  readonly members?: MemberHooks;
+
+  /** Pure. The result is what is stored. */
+  withDefaults(declaration: Declaration): ClusterSpec;
+  /** Pure. Checks a declaration whose defaults are filled in. */
+  validate(declaration: Declaration): FieldProblem[];
+  /** Pure. `running` is the last spec that took full effect, if one has. */
+  validateChange?(stored: ClusterSpec, next: ClusterSpec, running: ClusterSpec | undefined): FieldProblem[];
+
+  /** Runs until it is done, then not again for that context until its credentials or its operators change. */
+  init?(scope: ContextScope): Promise<HookResult>;
+  /** Whether a cluster that was created is still there. If it is not, the create chain runs again. */
+  exists?(scope: HookScope): Promise<boolean>;
+  /** The differences between the declaration and downstream, one line each. It writes nothing downstream. */
+  equal?(scope: HookScope): Promise<string[]>;
+
+  beforeCreate?: Hook;
+  create?: Hook;
+  afterCreate?: Hook;
+  beforeUpdate?: UpdateHook;
+  update?: UpdateHook;
+  afterUpdate?: UpdateHook;
+  beforeDelete?: Hook;
+  delete?: Hook;
+  afterDelete?: Hook;
+
+  /** Nothing while there is no cluster to reach. */
+  access?(scope: ClusterScope): Promise<EtcdAccess | undefined>;
+  /** Runs on every poll. Adds conditions of its own; health comes from etcd alone. */
+  status?(scope: ClusterScope, observation: Observation): Promise<Judgement[]>;
+}
