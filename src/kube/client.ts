@@ -22,7 +22,7 @@ export interface ListOptions extends CallOptions {
 }
 
 export interface KubeRequest extends CallOptions {
-  method?: 'GET' | 'POST' | 'PATCH' | 'DELETE';
+  method?: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
   query?: Record<string, string | undefined>;
   body?: unknown;
   contentType?: string;
@@ -161,15 +161,21 @@ export class KubeClient {
     kind: Kind<T>,
     object: ObjectReference,
     patch: JsonObject,
-    { subresource, ...options }: CallOptions & { subresource?: 'status' } = {},
+    options?: CallOptions,
   ): Promise<T> {
-    return this.request(pathOf(kind, object) + (subresource ? `/${subresource}` : ''), {
+    return this.request(pathOf(kind, object), {
       ...options,
       method: 'PATCH',
       contentType: 'application/merge-patch+json',
       query: { fieldManager: FIELD_MANAGER },
       body: patch,
     });
+  }
+
+  /** Fails with a 409 if the object has changed since it was read. */
+  replaceStatus<T extends KubeObject>(kind: Kind<T>, object: T, options?: CallOptions): Promise<T> {
+    const query = { fieldManager: FIELD_MANAGER };
+    return this.request(`${pathOf(kind, object.metadata)}/status`, { ...options, method: 'PUT', query, body: object });
   }
 
   /** Deletes exactly the object that was looked at, never a successor of the same name. */

@@ -64,6 +64,15 @@ export class Informer<T extends KubeObject = KubeObject> {
     return this.watching ? this.objects.get(keyOf(object)) : undefined;
   }
 
+  /** The names of the objects that were last seen, whether or not the watch is up. */
+  names(): ObjectReference[] {
+    return [...this.objects.values()].map(({ metadata }) => metadata);
+  }
+
+  has(object: ObjectReference): boolean {
+    return this.objects.has(keyOf(object));
+  }
+
   /** Drops the copy of an object that was just written, so that nobody reads the old one before the watch tells. */
   forget(object: T): void {
     const key = keyOf(object.metadata);

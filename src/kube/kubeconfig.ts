@@ -107,3 +107,7 @@ export function formatKubeconfig({ contextName: name, cluster, user }: Kubeconfi
     users: [{ name, user }],
   });
 }
+
+export function contextNamesOf(source: string | Uint8Array): string[] {
+  return readFile(source).contexts.map(({ name }) => name);
+}

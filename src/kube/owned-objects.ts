@@ -125,8 +125,8 @@ export class OwnedObjects {
 
   /** Deletes the object if it is the cluster's and the policy lets it go. True once there is nothing to wait for. */
   async remove(kind: Kind, object: ObjectReference): Promise<boolean> {
+    if (this.options.keep === 'everything') return true;
     const { client, signal, keep } = this.options;
-    if (keep === 'everything') return true;
     const live = await this.fetch(kind, object);
     if (!live || !this.owns(live)) return true;
     if (keep === 'volumes' && kind === VOLUME_CLAIM && holdsData(live)) return true;

@@ -1,5 +1,5 @@
 import { isCollection, isMap, isNode, isScalar, LineCounter, parseAllDocuments, visit, type Document } from 'yaml';
-import { refuse, type FieldProblem } from '../support/errors.js';
+import { refuse, type FieldProblem, type Refusal } from '../support/errors.js';
 import { formatPath, isObject } from '../support/json.js';
 import { quote, sentence } from '../support/words.js';
 
@@ -152,4 +152,14 @@ export function readManifests(input: Uint8Array | string): SourceDocument[] {
   const manifests = readDocuments(input).flatMap(unwrapList);
   refuseTooMany(manifests.length);
   return manifests;
+}
+
+/** Adds to a refusal where in the input each field is. */
+export function locate({ code, message, problems }: Refusal, source: SourceDocument, document?: number): Refusal {
+  const located = (problems.length > 0 ? problems : [{ path: '', message }]).map((problem) => ({
+    ...problem,
+    document,
+    line: source.lineOf(problem.path),
+  }));
+  return refuse(code, located);
 }

@@ -32,3 +32,10 @@ export function sentence(text: string): string {
   const trimmed = text.trim();
   return /[.?!]$/.test(trimmed) ? trimmed : `${trimmed}.`;
 }
+
+const LONGEST_MESSAGE = 2000;
+
+/** Text from a remote server, made fit for a condition or an event: bounded, and free of what Postgres refuses. */
+export function storableText(text: string): string {
+  return text.slice(0, LONGEST_MESSAGE).replace(/[\p{Cc}\p{Surrogate}]+/gu, ' ');
+}

@@ -49,6 +49,11 @@ export class WorkQueue {
     this.dispatch(group, lane);
   }
 
+  /** Whether the key is running, or has a run ahead of it. */
+  has(key: string): boolean {
+    return this.entries.has(key);
+  }
+
   /** Drops what is waiting, and resolves when what is running has ended. */
   async stop(): Promise<void> {
     this.stopped = true;

@@ -68,6 +68,7 @@ export function workloadFor(
   const revision = fingerprint([spec, pod.labels, pod.annotations]);
   const serving = peer.state === 'Joined' || (peer.state === 'Joining' && peer.bootstrap === 'New');
   const role = { [VOTER_LABEL]: String(serving) };
+  const annotations = files && { [CERTIFICATES_ANNOTATION]: fingerprint([files['server.crt'], files['peer.crt']]) };
   const objects: Desired[] = [
     ...(files ? [secretOf(namespace, secret, 'Opaque', files)] : []),
     desired(CONFIG_MAP, { metadata: { name: bootstrap, namespace, labels }, data: bootstrapFor(peer) }),
@@ -82,14 +83,13 @@ export function workloadFor(
         template: {
           metadata: {
             labels: { 'app.kubernetes.io/name': 'etcd', ...pod.labels, ...ownerLabels, ...labels, ...role },
-            annotations: { ...pod.annotations, [REVISION_ANNOTATION]: revision },
+            annotations: { ...pod.annotations, ...annotations, [REVISION_ANNOTATION]: revision },
           },
           spec,
         },
       },
     }),
   ];
-  const annotations = files && { [CERTIFICATES_ANNOTATION]: fingerprint([files['server.crt'], files['peer.crt']]) };
   return {
     volume: desired(VOLUME_CLAIM, {
       metadata: { name: claim, namespace, labels },

@@ -1,0 +1,67 @@
+import { randomBytes } from 'node:crypto';
+import { link, mkdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { codeOf, messageOf, StartupError } from '../support/errors.js';
+import { findProcess } from '../support/processes.js';
+
+const LOCK_FILE = 'hub.lock';
+
+export async function readIfPresent(path: string): Promise<string | undefined> {
+  try {
+    return await readFile(path, 'utf8');
+  } catch (error) {
+    if (codeOf(error) === 'ENOENT') return undefined;
+    throw error;
+  }
+}
+
+/** Creates the file whole or not at all. False if it exists. */
+async function createWhole(path: string, content: string): Promise<boolean> {
+  const draft = `${path}.${process.pid}.new`;
+  await writeFile(draft, content, { mode: 0o600, flush: true });
+  try {
+    await link(draft, path);
+    return true;
+  } catch (error) {
+    if (codeOf(error) === 'EEXIST') return false;
+    throw error;
+  } finally {
+    await rm(draft);
+  }
+}
+
+/** The folder of a hub that runs its own database. One hub holds it at a time. */
+export class DataFolder {
+  private constructor(readonly path: string) {}
+
+  static async claim(path: string): Promise<DataFolder> {
+    const lock = join(path, LOCK_FILE);
+    try {
+      await mkdir(path, { recursive: true, mode: 0o700 });
+      while (!(await createWhole(lock, `${process.pid}\n${findProcess(process.pid)?.birth}\n`))) {
+        const [pid, birth] = (await readIfPresent(lock))?.split('\n') ?? [];
+        if (birth && findProcess(Number(pid))?.birth === birth) {
+          throw new StartupError(`Another hub (process ${pid}) is using ${path}. Stop it, or set ETCDHUB_DATA_DIR.`);
+        }
+        await rm(lock, { force: true });
+      }
+    } catch (error) {
+      if (error instanceof StartupError) throw error;
+      throw new StartupError(`Cannot use the data folder ${path}: ${messageOf(error)}. Set ETCDHUB_DATA_DIR.`);
+    }
+    return new DataFolder(path);
+  }
+
+  /** A random value that is made on first use and kept in a private file. */
+  async secret(name: string): Promise<string> {
+    const path = join(this.path, name);
+    await createWhole(path, `${randomBytes(32).toString('hex')}\n`);
+    const value = (await readFile(path, 'utf8')).trim();
+    if (!value) throw new StartupError(`${path} is empty. Restore it from a backup.`);
+    return value;
+  }
+
+  async release(): Promise<void> {
+    await rm(join(this.path, LOCK_FILE), { force: true });
+  }
+}

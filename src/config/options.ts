@@ -1,0 +1,43 @@
+import envPaths from 'env-paths';
+
+export const DEFAULT_LISTEN = '127.0.0.1:8420';
+export const ADMIN_TOKEN_FILE = 'admin-token';
+
+export function defaultDataDir(): string {
+  return envPaths('etcdhub', { suffix: '' }).data;
+}
+
+export interface SettingOption {
+  /** What the flag's value is called in help. */
+  value: string;
+  help: string;
+  default?: string;
+}
+
+/** Every setting of `etcdhub serve`. `pollInterval` is `--poll-interval` and `ETCDHUB_POLL_INTERVAL`. */
+export const SETTING_OPTIONS = {
+  listen: { value: 'host:port', help: 'address of the HTTP API', default: DEFAULT_LISTEN },
+  databaseUrl: { value: 'url', help: 'Postgres to use; without it the hub runs its own' },
+  dataDir: { value: 'folder', help: "the hub's own database and generated keys", default: defaultDataDir() },
+  adminToken: { value: 'token', help: 'bearer token of the API; required with a database URL' },
+  encryptionKey: { value: 'key', help: 'encrypts kubeconfigs and secrets; required with a database URL' },
+  hubKubeconfig: { value: 'file', help: 'follow EtcdCluster resources in this Kubernetes cluster' },
+  pollInterval: { value: 'duration', help: 'time between health polls', default: '10s' },
+  resyncInterval: { value: 'duration', help: 'time between passes over a settled cluster', default: '5m' },
+  contextConcurrency: { value: 'calls', help: 'calls in flight to one API server', default: '16' },
+  kubeconfigAllowCommands: { value: 'list', help: 'credential plugins that uploaded kubeconfigs may run' },
+  kubeconfigAllowDirs: { value: 'list', help: 'folders whose files uploaded kubeconfigs may read' },
+  kubeconfigAllowInsecure: { value: 'boolean', help: 'accept API servers without verified TLS', default: 'false' },
+  postgresBin: { value: 'folder', help: 'programs for the hub\'s own Postgres, or "packaged"' },
+  logLevel: { value: 'level', help: 'debug, info, warn, error or silent', default: 'info' },
+} satisfies Record<string, SettingOption>;
+
+export type SettingName = keyof typeof SETTING_OPTIONS;
+
+export function flagOf(name: string): string {
+  return `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+}
+
+export function variableOf(name: string): string {
+  return `ETCDHUB_${name.replace(/[A-Z]/g, '_$&').toUpperCase()}`;
+}

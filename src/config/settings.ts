@@ -1,0 +1,87 @@
+import { isAbsolute, resolve } from 'node:path';
+import { z } from 'zod';
+import { parseAddress, type Address } from '../resources/address.js';
+import { findProblems } from '../resources/validation.js';
+import { StartupError } from '../support/errors.js';
+import { parseDurationMs } from '../support/time.js';
+import { flagOf, SETTING_OPTIONS, variableOf, type SettingName, type SettingOption } from './options.js';
+
+function parsed<T>(parse: (text: string) => T | undefined, rule: string): z.ZodType<T, string> {
+  return z.string().transform((text, context) => {
+    const value = parse(text);
+    if (value !== undefined) return value;
+    context.addIssue({ code: 'custom', message: rule });
+    return z.NEVER;
+  });
+}
+
+function duration(shortest: string, longest: string): z.ZodType<number, string> {
+  const [least = 0, most = 0] = [shortest, longest].map(parseDurationMs);
+  return parsed((text) => {
+    const ms = parseDurationMs(text);
+    return ms !== undefined && ms >= least && ms <= most ? ms : undefined;
+  }, `Must be a duration with its unit, from ${shortest} to ${longest}, such as 10s`);
+}
+
+const list = z
+  .string()
+  .default('')
+  .transform((text) => text.split(',').flatMap((item) => item.trim() || []));
+
+const schema = z.object({
+  listen: parsed<Address>(
+    (text) => parseAddress(text.startsWith(':') ? `0.0.0.0${text}` : text),
+    'Must be host:port, such as 127.0.0.1:8420',
+  ),
+  databaseUrl: z
+    .string()
+    .regex(/^postgres(ql)?:\/\//, 'Must be a URL such as postgres://user:password@host:5432/etcdhub')
+    .optional(),
+  dataDir: z.string().transform((path) => resolve(path)),
+  adminToken: z
+    .string()
+    .trim()
+    .regex(/^[!-~]+$/, 'Must be printable ASCII with no spaces')
+    .optional(),
+  encryptionKey: z.string().trim().min(1).optional(),
+  hubKubeconfig: z.string().optional(),
+  pollInterval: duration('100ms', '1h'),
+  resyncInterval: duration('1s', '24h'),
+  contextConcurrency: z.coerce.number('Must be a whole number').int().min(1).max(1000),
+  kubeconfigAllowCommands: list,
+  kubeconfigAllowDirs: list.refine(
+    (folders) => folders.every(isAbsolute),
+    'Must be absolute paths, with commas between',
+  ),
+  kubeconfigAllowInsecure: z.enum(['true', 'false']).transform((text) => text === 'true'),
+  postgresBin: z.string().optional(),
+  logLevel: z.enum(['debug', 'info', 'warn', 'error', 'silent']),
+} satisfies Record<SettingName, z.ZodType>);
+
+/** The settings as given, checked. Durations are in milliseconds. */
+export type GivenSettings = z.output<typeof schema>;
+
+/** The settings that a running hub has: the database and both keys are known by now. */
+export type Settings = GivenSettings & { databaseUrl: string; adminToken: string; encryptionKey: string };
+
+export const SETTINGS = Symbol('Settings');
+
+/** A flag beats a variable, and an empty value counts as unset. */
+export function readSettings(
+  flags: Partial<Record<SettingName, string>>,
+  environment: NodeJS.ProcessEnv,
+): GivenSettings {
+  const options = Object.entries(SETTING_OPTIONS) as [SettingName, SettingOption][];
+  const given = Object.fromEntries(
+    options.map(([name, option]) => [name, flags[name] || environment[variableOf(name)] || option.default]),
+  );
+  const problems = findProblems(schema, given);
+  for (const path of ['adminToken', 'encryptionKey']) {
+    if (!given.databaseUrl || given[path]) continue;
+    problems.push({ path, message: 'Is required with a database URL. Make one with: openssl rand -hex 32' });
+  }
+  if (problems.length === 0) return schema.parse(given);
+  throw new StartupError(
+    problems.map(({ path, message }) => `${variableOf(path)} (${flagOf(path)}): ${message}`).join('\n'),
+  );
+}

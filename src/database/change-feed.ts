@@ -1,0 +1,70 @@
+import { Inject, Injectable, type OnApplicationShutdown, type OnModuleInit } from '@nestjs/common';
+import type { EntityManager } from 'typeorm';
+import { LOG, type Log } from '../config/log.js';
+import { SETTINGS, type Settings } from '../config/settings.js';
+import type { ObjectName } from '../resources/metadata.js';
+import { KeptConnection } from './kept-connection.js';
+
+export interface ClusterChange extends ObjectName {
+  topic: 'cluster';
+  /** `edited` is the spec, the metadata or a request to delete. The last three are what the hub itself writes. */
+  what: 'created' | 'edited' | 'deleted' | 'progress' | 'health' | 'event';
+  uid: string;
+  context?: string;
+}
+
+/** `missed` follows a gap in listening: anything may have changed. */
+export type Change =
+  ClusterChange | { topic: 'context'; name: string } | ({ topic: 'secret' } & ObjectName) | { topic: 'missed' };
+
+const CHANNEL = 'etcdhub';
+
+/** Tells every hub on the database what has changed. A notice is only a hint to read again. */
+@Injectable()
+export class ChangeFeed implements OnModuleInit, OnApplicationShutdown {
+  private readonly listeners = new Set<(change: Change) => void | Promise<void>>();
+  private readonly connection: KeptConnection;
+
+  constructor(
+    @Inject(SETTINGS) settings: Settings,
+    @Inject(LOG) private readonly log: Log,
+  ) {
+    this.connection = new KeptConnection(settings.databaseUrl, {
+      onBeat: async (client, isNew) => {
+        if (isNew) client.on('notification', ({ payload }) => this.deliver(JSON.parse(payload ?? '{}') as Change));
+        await client.query(isNew ? `LISTEN ${CHANNEL}` : 'SELECT 1');
+        if (isNew) this.deliver({ topic: 'missed' });
+      },
+      onLost: (err) => log.warn({ err }, 'Not listening to Postgres'),
+    });
+  }
+
+  onModuleInit(): Promise<void> {
+    return this.connection.open();
+  }
+
+  onApplicationShutdown(): Promise<void> {
+    return this.connection.close();
+  }
+
+  /** Within a transaction, the notices go out only when it commits. */
+  async publish(manager: EntityManager, ...changes: Change[]): Promise<void> {
+    if (changes.length === 0) return;
+    const payloads = changes.map((change) => JSON.stringify(change));
+    await manager.query('SELECT pg_notify($1, payload) FROM unnest($2::text[]) AS payload', [CHANNEL, payloads]);
+  }
+
+  /** Returns the function that unsubscribes. */
+  subscribe(listener: (change: Change) => void | Promise<void>): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  private deliver(change: Change): void {
+    for (const listener of this.listeners) {
+      Promise.resolve(change)
+        .then(listener)
+        .catch((err: unknown) => this.log.warn({ err, change }, 'Could not act on a change'));
+    }
+  }
+}

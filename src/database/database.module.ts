@@ -1,0 +1,42 @@
+import { Module, type DynamicModule } from '@nestjs/common';
+import { TypeOrmModule } from '@nestjs/typeorm';
+import { LOG, type Log } from '../config/log.js';
+import { SETTINGS, type Settings } from '../config/settings.js';
+import { ChangeFeed } from './change-feed.js';
+import { Cipher } from './cipher.js';
+import { Inventory } from './inventory.js';
+import { Ownership, SoleOwnership } from './ownership.js';
+import { connectionOptions } from './prepare.js';
+
+const POOL_SIZE = 20;
+const QUERY_TIMEOUT_MS = 30_000;
+
+@Module({})
+export class DatabaseModule {
+  /** The database must already be prepared, which is what yields `cipher`. */
+  static forRoot(cipher: Cipher): DynamicModule {
+    return {
+      module: DatabaseModule,
+      global: true,
+      imports: [
+        TypeOrmModule.forRootAsync({
+          inject: [SETTINGS, LOG],
+          useFactory: (settings: Settings, log: Log) => ({
+            ...connectionOptions(settings.databaseUrl),
+            autoLoadEntities: true,
+            poolSize: POOL_SIZE,
+            extra: { query_timeout: QUERY_TIMEOUT_MS },
+            poolErrorHandler: (err: unknown) => log.debug({ err }, 'An idle connection to Postgres broke'),
+          }),
+        }),
+      ],
+      providers: [
+        ChangeFeed,
+        Inventory,
+        { provide: Cipher, useValue: cipher },
+        { provide: Ownership, useClass: SoleOwnership },
+      ],
+      exports: [ChangeFeed, Inventory, Cipher, Ownership],
+    };
+  }
+}

@@ -1,0 +1,6 @@
+/** Postgres advisory locks, as (class, key). The class spells "etcd", to stay clear of other users of the database. */
+const LOCK_CLASS = 0x65746364;
+
+export const MIGRATION_LOCK = [LOCK_CLASS, 1];
+export const INVENTORY_LOCK = [LOCK_CLASS, 2];
+export const FLEET_LOCK = [LOCK_CLASS, 3];
