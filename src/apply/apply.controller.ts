@@ -1,0 +1,22 @@
+import { Controller, HttpCode, Post } from '@nestjs/common';
+import { Documented } from '../http/api-docs.js';
+import { BodyBytes, QueryOf, writeQuerySchema, type WriteQuery } from '../http/request-input.js';
+import { readManifests } from '../resources/documents.js';
+import type { ApplyResult } from '../resources/manifest.js';
+import { ApplyService } from './apply.service.js';
+
+@Controller('api/v1/apply')
+export class ApplyController {
+  constructor(private readonly service: ApplyService) {}
+
+  @Post()
+  @HttpCode(200)
+  @Documented('Create or replace many objects, all or nothing', {
+    query: writeQuerySchema,
+    body: 'Manifests',
+    returns: 'ApplyResult',
+  })
+  apply(@QueryOf(writeQuerySchema) { dryRun }: WriteQuery, @BodyBytes() body: Uint8Array): Promise<ApplyResult> {
+    return this.service.apply(readManifests(body), dryRun);
+  }
+}

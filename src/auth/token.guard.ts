@@ -1,0 +1,45 @@
+import {
+  Inject,
+  Injectable,
+  SetMetadata,
+  type CanActivate,
+  type CustomDecorator,
+  type ExecutionContext,
+} from '@nestjs/common';
+import { Reflector } from '@nestjs/core';
+import { createHash, timingSafeEqual } from 'node:crypto';
+import { SETTINGS, type Settings } from '../config/settings.js';
+import { Refusal } from '../support/errors.js';
+
+const PUBLIC = 'public';
+
+/** Opens a route to callers without a token. Routes are closed by default. */
+export function Public(): CustomDecorator {
+  return SetMetadata(PUBLIC, true);
+}
+
+/** Digests have one length, so comparing them reveals nothing of the token's. */
+function digest(token: string): Buffer {
+  return createHash('sha256').update(token).digest();
+}
+
+@Injectable()
+export class TokenGuard implements CanActivate {
+  private readonly expected: Buffer;
+
+  constructor(
+    @Inject(SETTINGS) settings: Settings,
+    private readonly reflector: Reflector,
+  ) {
+    this.expected = digest(settings.adminToken);
+  }
+
+  canActivate(context: ExecutionContext): boolean {
+    if (this.reflector.getAllAndOverride<boolean>(PUBLIC, [context.getHandler(), context.getClass()])) return true;
+    const { headers } = context.switchToHttp().getRequest<{ headers: { authorization?: string } }>();
+    const token = /^Bearer +(\S+) *$/i.exec(headers.authorization ?? '')?.[1];
+    if (!token) throw new Refusal('Unauthorized', 'Send a token, as "Authorization: Bearer TOKEN".');
+    if (!timingSafeEqual(digest(token), this.expected)) throw new Refusal('Unauthorized', 'The token is not valid.');
+    return true;
+  }
+}

@@ -1,0 +1,42 @@
+import type { DataSource } from 'typeorm';
+import type { Cipher } from '../database/cipher.js';
+import type { Vault } from '../providers/provider.js';
+
+/** A cluster's own keys, encrypted in Postgres. It remembers what it reads, so it serves one pass or poll only. */
+export class ClusterVault implements Vault {
+  private sealed?: Promise<Map<string, Buffer>>;
+
+  constructor(
+    private readonly dataSource: DataSource,
+    private readonly cipher: Cipher,
+    private readonly clusterUid: string,
+  ) {}
+
+  async read<T>(name: string): Promise<T | undefined> {
+    const sealed = (await this.load()).get(name);
+    return sealed && this.cipher.open<T>(this.placeOf(name), sealed);
+  }
+
+  async write(name: string, value: unknown): Promise<void> {
+    const sealed = this.cipher.seal(this.placeOf(name), value);
+    await this.dataSource.query(
+      `INSERT INTO cluster_secrets (cluster_uid, name, sealed_value) VALUES ($1, $2, $3)
+       ON CONFLICT (cluster_uid, name) DO UPDATE SET sealed_value = excluded.sealed_value`,
+      [this.clusterUid, name, sealed],
+    );
+    (await this.load()).set(name, sealed);
+  }
+
+  private placeOf(name: string): string {
+    return `cluster ${this.clusterUid} ${name}`;
+  }
+
+  private load(): Promise<Map<string, Buffer>> {
+    this.sealed ??= this.dataSource
+      .query<{ name: string; sealed_value: Buffer }[]>('SELECT * FROM cluster_secrets WHERE cluster_uid = $1', [
+        this.clusterUid,
+      ])
+      .then((rows) => new Map(rows.map((row) => [row.name, row.sealed_value])));
+    return this.sealed;
+  }
+}

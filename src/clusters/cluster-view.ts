@@ -1,0 +1,133 @@
+import { presentMetadata } from '../database/stored-object.js';
+import type { ClusterStatus, Health, MemberStatus, Phase } from '../resources/cluster-status.js';
+import type { EtcdCluster } from '../resources/cluster.js';
+import type { Condition } from '../resources/conditions.js';
+import { API_VERSION } from '../resources/metadata.js';
+import type { ClusterRecord } from './cluster.entity.js';
+import type { ReadingDetail } from './reading.entity.js';
+
+type Sight = ReadingDetail & { health: Health };
+type Obstacle = Pick<Condition, 'reason' | 'message' | 'lastTransitionTime'>;
+
+function blindSight(reason: string, message: string, since: Date): Sight {
+  const lastTransitionTime = since.toISOString();
+  return {
+    health: 'Unknown',
+    reason,
+    message,
+    members: [],
+    generation: 0,
+    everHadQuorum: false,
+    healthChangedAt: lastTransitionTime,
+    conditions: [{ type: 'EtcdAvailable', status: 'Unknown', reason, message, lastTransitionTime }],
+  };
+}
+
+/** What the last reading still says. A stale one keeps its facts and loses its verdicts. */
+function sightOf({ reading, createdAt }: ClusterRecord, now: Date): Sight {
+  if (!reading) return blindSight('NotPolled', 'The cluster has not been polled yet', createdAt);
+  if (now <= reading.staleAt) return { ...reading.detail, health: reading.health };
+  const message = `The last reading, from ${reading.observedAt.toISOString()}, is too old to trust`;
+  const { clusterId, everHadQuorum, generation, members } = reading.detail;
+  const unconfirmed = members.map((member): MemberStatus => ({
+    ...member,
+    healthy: false,
+    error: 'not polled lately',
+  }));
+  return {
+    ...blindSight('ReadingStale', message, reading.staleAt),
+    clusterId,
+    everHadQuorum,
+    generation,
+    members: unconfirmed,
+  };
+}
+
+/** Says so when etcd is seen to have another number of voters than was asked for. */
+function sizeGap({ spec }: ClusterRecord, { members, health }: Sight): string | undefined {
+  const voters = members.filter(({ role }) => role !== 'Learner').length;
+  if (spec.size === undefined || health === 'Unknown' || voters === spec.size) return undefined;
+  return `etcd has ${voters} voting members, and the spec asks for ${spec.size}`;
+}
+
+/** An operator accepts a spec long before it has carried it out, so etcd has the last word on the phase. */
+function phaseOf(record: ClusterRecord, sight: Sight): Phase {
+  if (record.deletionRequestedAt) return 'Deleting';
+  const { phase } = record.progress;
+  if (phase !== 'Running' || record.spec.size === undefined) return phase;
+  if (!sight.everHadQuorum) return 'Creating';
+  return sizeGap(record, sight) && !record.spec.paused ? 'Updating' : 'Running';
+}
+
+function syncedCondition({ progress: { synced }, generation, createdAt }: ClusterRecord): Condition {
+  if (synced?.observedGeneration === generation) return synced;
+  return {
+    type: 'Synced',
+    status: 'Unknown',
+    reason: 'Pending',
+    message: 'The hub has not acted on this spec yet',
+    lastTransitionTime: synced?.lastTransitionTime ?? createdAt.toISOString(),
+    observedGeneration: generation,
+  };
+}
+
+function readyCondition(record: ClusterRecord, sight: Sight, synced: Condition): Condition {
+  const since = { lastTransitionTime: sight.healthChangedAt };
+  const pausedWhileRunning =
+    synced.reason === 'Paused' && record.progress.phase === 'Running' && !record.deletionRequestedAt;
+  const gap = record.spec.paused ? undefined : sizeGap(record, sight);
+  const obstacles: (Obstacle | false)[] = [
+    synced.status !== 'True' && !pausedWhileRunning && synced,
+    sight.health !== 'Healthy' && { reason: sight.reason, message: sight.message, ...since },
+    sight.generation !== record.generation && {
+      reason: 'NotPolled',
+      message: 'Not polled since the spec changed',
+      ...since,
+    },
+    gap !== undefined && { reason: 'Resizing', message: gap, lastTransitionTime: synced.lastTransitionTime },
+  ];
+  const [first, ...others] = obstacles.filter((obstacle) => obstacle !== false);
+  const common = { type: 'Ready', observedGeneration: record.generation };
+  if (!first) {
+    const lastTransitionTime = [synced.lastTransitionTime, sight.healthChangedAt].sort()[1] ?? '';
+    return { ...common, status: 'True', reason: 'Ready', message: sight.message, lastTransitionTime };
+  }
+  const lastTransitionTime = [first, ...others].map((obstacle) => obstacle.lastTransitionTime).sort()[0] ?? '';
+  return { ...common, status: 'False', reason: first.reason, message: first.message, lastTransitionTime };
+}
+
+function statusOf(record: ClusterRecord, now: Date): ClusterStatus {
+  const sight = sightOf(record, now);
+  const synced = syncedCondition(record);
+  const { members, health } = sight;
+  const healthy = health === 'Unknown' ? '?' : members.filter((member) => member.healthy).length;
+  return {
+    phase: phaseOf(record, sight),
+    health,
+    placement: { context: record.context ?? undefined, provider: record.provider },
+    observedAt: record.reading?.observedAt.toISOString(),
+    observedGeneration: record.progress.observedGeneration,
+    clusterId: sight.clusterId,
+    faultTolerance: sight.faultTolerance,
+    memberSummary: members.length > 0 ? `${healthy}/${members.length}` : undefined,
+    endpoints: record.progress.published.endpoints,
+    members,
+    conditions: [readyCondition(record, sight, synced), synced, ...sight.conditions],
+    providerStatus: record.progress.published.providerStatus,
+  };
+}
+
+/** The cluster as users see it. Verdicts are worked out here, on reading, so that none outlives its evidence. */
+export function presentCluster(record: ClusterRecord, now = new Date()): EtcdCluster {
+  return {
+    apiVersion: API_VERSION,
+    kind: 'EtcdCluster',
+    metadata: {
+      ...presentMetadata(record),
+      generation: record.generation,
+      deletionTimestamp: record.deletionRequestedAt?.toISOString(),
+    },
+    spec: record.spec,
+    status: statusOf(record, now),
+  };
+}

@@ -1,0 +1,99 @@
+import { Controller, Delete, Get, HttpCode, Patch, Post, Put, Res } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
+import { Inventory } from '../database/inventory.js';
+import { EventsService } from '../events/events.service.js';
+import { Documented } from '../http/api-docs.js';
+import { ObjectWrites, type WritableKind } from '../http/object-writes.js';
+import { BodyDocument, Path, QueryOf, writeQuerySchema, type WriteQuery } from '../http/request-input.js';
+import type { ClusterEvent } from '../resources/cluster-status.js';
+import type { ClusterManifest, EtcdCluster } from '../resources/cluster.js';
+import type { SourceDocument } from '../resources/documents.js';
+import { fleetQuerySchema, pageQuerySchema, type FleetQuery, type Page, type PageQuery } from '../resources/listing.js';
+import { parseClusterManifest } from '../resources/manifest.js';
+import { API_VERSION, type ObjectName } from '../resources/metadata.js';
+import { ClustersService } from './clusters.service.js';
+
+const MANY = 'namespaces/:namespace/clusters';
+const ONE = `${MANY}/:name`;
+const WRITE = { query: writeQuerySchema, body: 'EtcdClusterManifest', returns: 'EtcdCluster' } as const;
+
+@Controller('api/v1')
+export class ClustersController {
+  private readonly kind: WritableKind<ClusterManifest, EtcdCluster>;
+
+  constructor(
+    private readonly clusters: ClustersService,
+    private readonly events: EventsService,
+    private readonly writes: ObjectWrites,
+    private readonly inventory: Inventory,
+  ) {
+    this.kind = {
+      type: { apiVersion: API_VERSION, kind: 'EtcdCluster' },
+      parse: parseClusterManifest,
+      service: clusters,
+    };
+  }
+
+  @Get('clusters')
+  @Documented('List the fleet', { query: fleetQuerySchema, lists: 'EtcdCluster' })
+  fleet(@QueryOf(fleetQuerySchema) query: FleetQuery): Promise<Page<EtcdCluster>> {
+    return this.clusters.list(query);
+  }
+
+  @Get(MANY)
+  @Documented("List a namespace's clusters", { query: fleetQuerySchema, lists: 'EtcdCluster' })
+  list(@Path() { namespace }: ObjectName, @QueryOf(fleetQuerySchema) query: FleetQuery): Promise<Page<EtcdCluster>> {
+    return this.clusters.list({ ...query, namespace });
+  }
+
+  @Post(MANY)
+  @Documented('Create a cluster', { ...WRITE, statuses: [201] })
+  create(
+    @Path() path: Pick<ObjectName, 'namespace'>,
+    @QueryOf(writeQuerySchema) query: WriteQuery,
+    @BodyDocument() body: SourceDocument,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ): Promise<EtcdCluster> {
+    return this.writes.put(this.kind, { path, query, body }, reply);
+  }
+
+  @Get(ONE)
+  @Documented('Get a cluster', { returns: 'EtcdCluster' })
+  get(@Path() path: ObjectName): Promise<EtcdCluster> {
+    return this.clusters.get(path);
+  }
+
+  @Put(ONE)
+  @Documented('Create or replace a cluster', { ...WRITE, statuses: [200, 201] })
+  replace(
+    @Path() path: ObjectName,
+    @QueryOf(writeQuerySchema) query: WriteQuery,
+    @BodyDocument() body: SourceDocument,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ): Promise<EtcdCluster> {
+    return this.writes.put(this.kind, { path, query, body }, reply);
+  }
+
+  @Patch(ONE)
+  @Documented('Change part of a cluster', { ...WRITE, body: 'MergePatch' })
+  patch(
+    @Path() path: ObjectName,
+    @QueryOf(writeQuerySchema) query: WriteQuery,
+    @BodyDocument() body: SourceDocument,
+  ): Promise<EtcdCluster> {
+    return this.writes.patch(this.kind, { path, query, body });
+  }
+
+  @Delete(ONE)
+  @HttpCode(202)
+  @Documented('Ask for a cluster to be deleted', { query: writeQuerySchema, statuses: [202], returns: 'EtcdCluster' })
+  delete(@Path() path: ObjectName, @QueryOf(writeQuerySchema) query: WriteQuery): Promise<EtcdCluster> {
+    return this.inventory.change((manager) => this.clusters.delete(manager, path), query);
+  }
+
+  @Get(`${ONE}/events`)
+  @Documented("List a cluster's events, oldest first", { query: pageQuerySchema, lists: 'Event' })
+  async listEvents(@Path() path: ObjectName, @QueryOf(pageQuerySchema) query: PageQuery): Promise<Page<ClusterEvent>> {
+    return this.events.list((await this.clusters.require(path)).uid, query);
+  }
+}

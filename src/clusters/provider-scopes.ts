@@ -1,0 +1,66 @@
+import { Injectable } from '@nestjs/common';
+import { DataSource } from 'typeorm';
+import type { ContextConnection } from '../contexts/context-connection.js';
+import { Cipher } from '../database/cipher.js';
+import { EventsService } from '../events/events.service.js';
+import { describeObject } from '../kube/objects.js';
+import { OwnedObjects, type OwnedObjectsOptions } from '../kube/owned-objects.js';
+import type { ClusterScope } from '../providers/provider.js';
+import type { DeletionPolicy } from '../resources/cluster.js';
+import { SecretsService } from '../secrets/secrets.service.js';
+import { ClusterVault } from './cluster-vault.js';
+import { declaredCluster, type ClusterRecord } from './cluster.entity.js';
+
+const KEPT_BY_POLICY: Record<DeletionPolicy, OwnedObjectsOptions['keep']> = {
+  Delete: 'nothing',
+  RetainData: 'volumes',
+  Orphan: 'everything',
+};
+
+/** Builds what a provider's hooks are given. */
+@Injectable()
+export class ProviderScopes {
+  constructor(
+    private readonly dataSource: DataSource,
+    private readonly cipher: Cipher,
+    private readonly secrets: SecretsService,
+    private readonly events: EventsService,
+  ) {}
+
+  /** For one pass or poll. Each hook gets its own scope, under its own deadline. `connection` may say why there is none. */
+  open(record: ClusterRecord, connection: ContextConnection | string): (signal: AbortSignal) => ClusterScope {
+    const cluster = declaredCluster(record);
+    const vault = new ClusterVault(this.dataSource, this.cipher, record.uid);
+    const keep = record.deletionRequestedAt ? KEPT_BY_POLICY[record.spec.deletionPolicy] : 'nothing';
+    const connected = (): ContextConnection => {
+      if (typeof connection === 'string') throw new Error(connection);
+      return connection;
+    };
+    return (signal) => ({
+      cluster,
+      vault,
+      signal,
+      contextName: record.context ?? '',
+      get published() {
+        return record.progress.published;
+      },
+      get kube() {
+        return connected().client;
+      },
+      objects: new OwnedObjects({
+        get client() {
+          return connected().client;
+        },
+        owner: cluster,
+        signal,
+        keep,
+        informerFor: (kind) => connected().informerFor(kind),
+        onWrite: (action, kind, object) => {
+          const message = `${action} ${describeObject(kind, object)}`;
+          return this.events.record(record, { type: 'Normal', reason: kind.kind + action, message });
+        },
+      }),
+      readSecret: (name) => this.secrets.readValues({ namespace: record.namespace, name }),
+    });
+  }
+}

@@ -1,0 +1,25 @@
+import { Column, Entity, PrimaryColumn } from 'typeorm';
+import type { Observation } from '../etcd/survey.js';
+import type { Health } from '../resources/cluster-status.js';
+import type { Condition } from '../resources/conditions.js';
+
+export interface ReadingDetail extends Omit<Observation, 'health'> {
+  /** Of the spec that the cluster was reached by. */
+  generation: number;
+  everHadQuorum: boolean;
+  /** When the cluster last became Healthy, or stopped being so. */
+  healthChangedAt: string;
+  /** EtcdAvailable, and the provider's own. */
+  conditions: Condition[];
+}
+
+/** The latest poll of a cluster. Apart from the cluster's row, which a settled fleet never writes. */
+@Entity('readings')
+export class ReadingRecord {
+  @PrimaryColumn('uuid', { name: 'cluster_uid' }) clusterUid!: string;
+  @Column('text') health!: Health;
+  @Column('timestamptz', { name: 'observed_at' }) observedAt!: Date;
+  /** From this moment the reading is served as Unknown. */
+  @Column('timestamptz', { name: 'stale_at' }) staleAt!: Date;
+  @Column('jsonb') detail!: ReadingDetail;
+}

@@ -1,0 +1,175 @@
+import { Inject, Injectable, type OnApplicationShutdown, type OnModuleInit } from '@nestjs/common';
+import { SchedulerRegistry } from '@nestjs/schedule';
+import { EventEmitter } from 'node:events';
+import { DataSource } from 'typeorm';
+import { LOG, type Log } from '../config/log.js';
+import { SETTINGS, type Settings } from '../config/settings.js';
+import { ChangeFeed } from '../database/change-feed.js';
+import { Cipher } from '../database/cipher.js';
+import { KubeClient } from '../kube/client.js';
+import { checkKubeconfig } from '../kube/kubeconfig-guard.js';
+import type { Kubeconfig } from '../kube/kubeconfig.js';
+import type { KubeObject } from '../kube/objects.js';
+import { ProviderRegistry } from '../providers/provider-registry.js';
+import { messageOf } from '../support/errors.js';
+import { storableText } from '../support/words.js';
+import { ContextConnection } from './context-connection.js';
+import { probeContext, type ProbeResult } from './context-probe.js';
+import { ContextRecord, kubeconfigPlace } from './context.entity.js';
+
+interface ConnectionEvents {
+  /** A context was connected afresh, became reachable or unreachable, or gained or lost an operator. */
+  changed: [name: string];
+  objectChanged: [context: string, object: KubeObject];
+}
+
+const PROBE_TIMEOUT_MS = 5000;
+const LONGEST_PROBE_INTERVAL_MS = 10_000;
+const ANOTHER_CLUSTER =
+  'The kubeconfig now leads to a different Kubernetes cluster than the one that was registered. ' +
+  'Correct it, or remove the context and add it again';
+
+/** Keeps one connection per registered context, and probes each. */
+@Injectable()
+export class ContextConnections extends EventEmitter<ConnectionEvents> implements OnModuleInit, OnApplicationShutdown {
+  private readonly connections = new Map<string, ContextConnection>();
+  private readonly refusals = new Map<string, string>();
+  private readonly probeIntervalMs: number;
+  private refreshing: Promise<unknown> = Promise.resolve();
+  private stopped = false;
+
+  constructor(
+    private readonly dataSource: DataSource,
+    private readonly cipher: Cipher,
+    private readonly changes: ChangeFeed,
+    private readonly providers: ProviderRegistry,
+    private readonly scheduler: SchedulerRegistry,
+    @Inject(SETTINGS) private readonly settings: Settings,
+    @Inject(LOG) private readonly log: Log,
+  ) {
+    super();
+    this.probeIntervalMs = Math.min(Math.max(settings.pollInterval, 1000), LONGEST_PROBE_INTERVAL_MS);
+  }
+
+  async onModuleInit(): Promise<void> {
+    this.changes.subscribe(async ({ topic }) => {
+      if (topic === 'context' || topic === 'missed') await this.refresh();
+    });
+    await this.refresh();
+    const probeAll = async (): Promise<void> => {
+      await this.refresh();
+      for (const connection of this.connections.values()) void this.probe(connection);
+    };
+    const tick = (): void =>
+      void probeAll().catch((err: unknown) => this.log.debug({ err }, 'Cannot read the contexts'));
+    this.scheduler.addInterval('probe contexts', setInterval(tick, this.probeIntervalMs));
+  }
+
+  onApplicationShutdown(): void {
+    this.stopped = true;
+    for (const { client } of this.connections.values()) client.close();
+  }
+
+  /** The connection, or why the context cannot be used now. Waits only for a new connection's first probe. */
+  async usable(name: string): Promise<ContextConnection | string> {
+    if (!this.connections.has(name)) await this.refresh();
+    const connection = this.connections.get(name);
+    if (!connection) return this.refusals.get(name) ?? 'it is not registered';
+    if (!connection.probed) await connection.probing;
+    return connection.probed?.reachable ? connection : (connection.probed?.message ?? 'it has not been probed');
+  }
+
+  /** Throws a refusal unless the hub's settings allow the kubeconfig. */
+  check(kubeconfig: Kubeconfig): Promise<void> {
+    return checkKubeconfig(kubeconfig, {
+      allowedCommands: this.settings.kubeconfigAllowCommands,
+      allowedFolders: this.settings.kubeconfigAllowDirs,
+      allowInsecure: this.settings.kubeconfigAllowInsecure,
+    });
+  }
+
+  /** Probes with a kubeconfig that is not stored yet. */
+  async tryOut(kubeconfig: Kubeconfig, timeoutMs: number): Promise<ProbeResult> {
+    const client = new KubeClient(kubeconfig, 1);
+    return probeContext(client, this.providers.all(), timeoutMs).finally(() => client.close());
+  }
+
+  /** When a status taken now is no longer to be believed. */
+  staleAt(): Date {
+    return new Date(Date.now() + 3 * this.probeIntervalMs + PROBE_TIMEOUT_MS);
+  }
+
+  /** Makes the connections match the table. */
+  private refresh(): Promise<void> {
+    const refreshed = this.refreshing.then(async () => {
+      const select = { name: true, kubeconfigVersion: true };
+      const rows = await this.dataSource.manager.find(ContextRecord, { select });
+      const versions = new Map(rows.map(({ name, kubeconfigVersion }) => [name, kubeconfigVersion]));
+      for (const [name, connection] of this.connections) {
+        if (versions.get(name) === connection.kubeconfigVersion) continue;
+        connection.client.close();
+        this.connections.delete(name);
+      }
+      for (const { name } of rows) if (!this.connections.has(name) && !this.stopped) await this.connect(name);
+    });
+    this.refreshing = refreshed.catch(() => undefined);
+    return refreshed;
+  }
+
+  private async connect(name: string): Promise<void> {
+    const record = await this.dataSource.manager.findOneBy(ContextRecord, { name });
+    if (!record) return;
+    let kubeconfig: Kubeconfig;
+    try {
+      kubeconfig = this.cipher.open(kubeconfigPlace(name), record.sealedKubeconfig);
+      // The settings may have been tightened since it was stored.
+      await this.check(kubeconfig);
+    } catch (error) {
+      this.refusals.set(name, messageOf(error));
+      return this.record(record, { reachable: false, message: messageOf(error), operators: [] }, []);
+    }
+    this.refusals.delete(name);
+    const client = new KubeClient(kubeconfig, this.settings.contextConcurrency);
+    const onChange = (object: KubeObject): void => void this.emit('objectChanged', name, object);
+    const connection = new ContextConnection(name, record.kubeconfigVersion, client, onChange);
+    this.connections.set(name, connection);
+    void this.probe(connection);
+  }
+
+  private probe(connection: ContextConnection): Promise<void> {
+    connection.probing ??= this.probeAndRecord(connection)
+      .catch((err: unknown) => this.log.debug({ err, context: connection.name }, "Cannot store a context's status"))
+      .finally(() => (connection.probing = undefined));
+    return connection.probing;
+  }
+
+  private async probeAndRecord(connection: ContextConnection): Promise<void> {
+    const { name, client, kubeconfigVersion, probed: previous } = connection;
+    let result = await probeContext(client, this.providers.all(), PROBE_TIMEOUT_MS);
+    const record = await this.dataSource.manager.findOneBy(ContextRecord, { name, kubeconfigVersion });
+    if (!record || client.closed.aborted) return;
+    if (record.identity && result.identity && record.identity !== result.identity) {
+      result = { reachable: false, message: ANOTHER_CLUSTER, operators: [] };
+    }
+    connection.probed = result;
+    const operatorsChanged = result.reachable && connection.noteOperators(result.operators);
+    const reachChanged = result.reachable !== previous?.reachable;
+    if (reachChanged && result.reachable) this.log.info({ context: name }, 'The context is reachable');
+    else if (reachChanged) this.log.warn({ context: name }, `The context is not reachable: ${result.message}`);
+    if (reachChanged || operatorsChanged) this.emit('changed', name);
+    await this.record(record, result, connection.failingWatches().map(storableText));
+  }
+
+  private async record(
+    record: ContextRecord,
+    { identity, ...found }: ProbeResult,
+    failingWatches: string[],
+  ): Promise<void> {
+    const { name, kubeconfigVersion } = record;
+    // What was last seen of an unreachable context is still the best that is known.
+    const { kubernetesVersion, operators } = found.reachable ? found : record.status;
+    const status = { ...found, kubernetesVersion, operators, failingWatches, observedAt: new Date().toISOString() };
+    const changes = { status, staleAt: this.staleAt(), identity: record.identity ?? identity ?? null };
+    await this.dataSource.manager.update(ContextRecord, { name, kubeconfigVersion }, changes);
+  }
+}

@@ -1,0 +1,50 @@
+import type { KubeClient } from '../kube/client.js';
+import { hasStatus } from '../kube/errors.js';
+import { NAMESPACE, pathOf, type KubeObject } from '../kube/objects.js';
+import type { ClusterProvider } from '../providers/provider.js';
+import { messageOf } from '../support/errors.js';
+import { withDeadline } from '../support/time.js';
+import { storableText } from '../support/words.js';
+
+export interface ProbeResult {
+  reachable: boolean;
+  message?: string;
+  kubernetesVersion?: string;
+  operators: string[];
+  /** Unknown where the credentials may not read namespaces. */
+  identity?: string;
+}
+
+async function look(client: KubeClient, providers: ClusterProvider[], signal: AbortSignal): Promise<ProbeResult> {
+  const request = { signal, urgent: true };
+  const [version, groupVersions, system] = await Promise.all([
+    client.request<{ gitVersion?: string }>('/version', request),
+    client.groupVersions(request),
+    client.request<Partial<KubeObject>>(pathOf(NAMESPACE, { name: 'kube-system' }), request).catch((error: unknown) => {
+      if (hasStatus(error, 403) || hasStatus(error, 404)) return undefined;
+      throw error;
+    }),
+  ]);
+  const operators: string[] = [];
+  for (const { type, operator } of providers) {
+    if (operator && groupVersions.has(operator.apiVersion) && (await client.serves(operator, request)))
+      operators.push(type);
+  }
+  const kubernetesVersion = storableText(String(version.gitVersion));
+  return { reachable: true, kubernetesVersion, operators, identity: system?.metadata?.uid };
+}
+
+/** Asks an API server who it is and what it serves. Never rejects. */
+export async function probeContext(
+  client: KubeClient,
+  providers: ClusterProvider[],
+  timeoutMs: number,
+): Promise<ProbeResult> {
+  try {
+    return await withDeadline(timeoutMs, undefined, (signal) => look(client, providers, signal));
+  } catch (error) {
+    client.transport.dropIdleConnections();
+    // Whichever call failed first would otherwise make the same fault read differently each time.
+    return { reachable: false, message: storableText(messageOf(error).replace(/^GET \S+: /, '')), operators: [] };
+  }
+}

@@ -1,0 +1,30 @@
+import { Column, Entity, PrimaryColumn } from 'typeorm';
+import type { ContextStatus } from '../resources/context.js';
+import type { Labels } from '../resources/metadata.js';
+
+@Entity('contexts')
+export class ContextRecord {
+  @PrimaryColumn('text') name!: string;
+  @Column('text') server!: string;
+  @Column('jsonb') labels!: Labels;
+  @Column('text', { name: 'allowed_namespaces', array: true, nullable: true }) allowedNamespaces!: string[] | null;
+  @Column('bytea', { name: 'sealed_kubeconfig' }) sealedKubeconfig!: Buffer;
+  /** Moves when the kubeconfig does, which is when connections are rebuilt. */
+  @Column('bigint', { name: 'kubeconfig_version' }) kubeconfigVersion!: string;
+  /** The UID of kube-system, which tells one Kubernetes cluster from another whatever its address. */
+  @Column('text', { nullable: true }) identity!: string | null;
+  @Column('jsonb') status!: ContextStatus;
+  @Column('timestamptz', { name: 'stale_at', nullable: true }) staleAt!: Date | null;
+  @Column('timestamptz', { name: 'created_at' }) createdAt!: Date;
+}
+
+export function kubeconfigPlace(name: string): string {
+  return `context ${name}`;
+}
+
+export function allowsNamespace(
+  { allowedNamespaces }: Pick<ContextRecord, 'allowedNamespaces'>,
+  namespace: string,
+): boolean {
+  return allowedNamespaces === null || allowedNamespaces.includes(namespace);
+}

@@ -1,0 +1,13 @@
+import { Column, Entity, PrimaryColumn } from 'typeorm';
+
+@Entity('events')
+export class EventRecord {
+  @PrimaryColumn('bigint') id!: string;
+  @Column('uuid', { name: 'cluster_uid' }) clusterUid!: string;
+  @Column('text') type!: 'Normal' | 'Warning';
+  @Column('text') reason!: string;
+  @Column('text') message!: string;
+  @Column('timestamptz') time!: Date;
+  /** Sent to Kubernetes, or not meant for it. */
+  @Column('boolean') published!: boolean;
+}

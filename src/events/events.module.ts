@@ -1,0 +1,7 @@
+import { Module } from '@nestjs/common';
+import { TypeOrmModule } from '@nestjs/typeorm';
+import { EventRecord } from './event.entity.js';
+import { EventsService } from './events.service.js';
+
+@Module({ imports: [TypeOrmModule.forFeature([EventRecord])], providers: [EventsService], exports: [EventsService] })
+export class EventsModule {}

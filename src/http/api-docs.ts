@@ -1,0 +1,93 @@
+import { applyDecorators } from '@nestjs/common';
+import { ApiBody, ApiConsumes, ApiOperation, ApiQuery, ApiResponse } from '@nestjs/swagger';
+import { z } from 'zod';
+import { clusterManifestSchema, clusterSchema } from '../resources/cluster.js';
+import { eventSchema } from '../resources/cluster-status.js';
+import { contextRemovalSchema, contextRequestSchema, contextSchema } from '../resources/context.js';
+import { applyResultSchema } from '../resources/manifest.js';
+import { secretManifestSchema, secretSchema } from '../resources/secret.js';
+import type { JsonObject } from '../support/json.js';
+import { PROBLEM_TYPE, problemSchema } from './problem.js';
+
+export const providerSchema = z.object({
+  type: z.string(),
+  description: z.string(),
+  operator: z.string().optional().describe('The resource that a context must serve.'),
+  supports: z.object({
+    fields: z.array(z.string()).describe('The spec fields that it honours.'),
+    createsClusters: z.boolean(),
+    managesMembers: z.boolean(),
+    maxNameLength: z.int(),
+  }),
+});
+
+const INPUTS = {
+  EtcdClusterManifest: clusterManifestSchema,
+  SecretManifest: secretManifestSchema,
+  ContextRequest: contextRequestSchema,
+  MergePatch: z.record(z.string(), z.unknown()).describe('RFC 7386. Null removes a field.'),
+  Manifests: z
+    .array(z.union([clusterManifestSchema, secretManifestSchema]))
+    .describe('A JSON array, a List, one manifest, or a stream of YAML documents.'),
+};
+
+const OUTPUTS = {
+  EtcdCluster: clusterSchema,
+  Secret: secretSchema,
+  Context: contextSchema,
+  ContextRemoval: contextRemovalSchema,
+  Event: eventSchema,
+  Provider: providerSchema,
+  ApplyResult: applyResultSchema,
+  Problem: problemSchema,
+};
+
+function toOpenApi(schema: z.ZodType, io: 'input' | 'output'): JsonObject {
+  return z.toJSONSchema(schema, { target: 'openapi-3.0', io });
+}
+
+export function componentSchemas(): Record<string, JsonObject> {
+  return Object.fromEntries([
+    ...Object.entries(INPUTS).map(([name, schema]) => [name, toOpenApi(schema, 'input')] as const),
+    ...Object.entries(OUTPUTS).map(([name, schema]) => [name, toOpenApi(schema, 'output')] as const),
+  ]);
+}
+
+function reference(name: string): { $ref: string } {
+  return { $ref: `#/components/schemas/${name}` };
+}
+
+function pageOf(name: string): JsonObject {
+  const properties = { items: { type: 'array', items: reference(name) }, continue: { type: 'string', nullable: true } };
+  return { type: 'object', required: ['items', 'continue'], properties };
+}
+
+interface RouteDocs {
+  query?: z.ZodObject;
+  body?: keyof typeof INPUTS;
+  /** By default, 200. */
+  statuses?: number[];
+  returns?: keyof typeof OUTPUTS;
+  lists?: keyof typeof OUTPUTS;
+}
+
+/** Describes a route in the OpenAPI document, from the schemas that check it. */
+export function Documented(
+  summary: string,
+  { query, body, statuses = [200], returns, lists }: RouteDocs,
+): MethodDecorator {
+  const parameters = Object.entries((query ? toOpenApi(query, 'input').properties : {}) as Record<string, JsonObject>);
+  const schema = lists ? pageOf(lists) : returns && reference(returns);
+  const bodyTypes = ['application/json', body === 'MergePatch' ? 'application/merge-patch+json' : 'application/yaml'];
+  return applyDecorators(
+    ApiOperation({ summary }),
+    ...parameters.map(([name, parameter]) => ApiQuery({ name, required: false, schema: parameter })),
+    ...(body ? [ApiConsumes(...bodyTypes), ApiBody({ schema: reference(body) })] : []),
+    ...statuses.map((status) => ApiResponse({ status, description: summary, ...(schema && { schema }) })),
+    ApiResponse({
+      status: 'default',
+      description: 'A problem',
+      content: { [PROBLEM_TYPE]: { schema: reference('Problem') } },
+    }),
+  );
+}

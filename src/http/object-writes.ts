@@ -1,0 +1,59 @@
+import { Injectable } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
+import type { EntityManager } from 'typeorm';
+import type { WriteMode } from '../database/editing.js';
+import { Inventory } from '../database/inventory.js';
+import type { SourceDocument } from '../resources/documents.js';
+import type { WriteOutcome } from '../resources/manifest.js';
+import type { ObjectName } from '../resources/metadata.js';
+import { mergePatch, type JsonObject } from '../support/json.js';
+import { placeManifest, withLines, type WriteQuery } from './request-input.js';
+
+/** What a namespaced kind offers its POST, PUT and PATCH routes. */
+export interface WritableKind<Manifest extends { metadata: ObjectName }, View> {
+  type: JsonObject;
+  parse(value: unknown): Manifest;
+  service: {
+    get(name: ObjectName, manager: EntityManager): Promise<View>;
+    write(manager: EntityManager, manifest: Manifest, mode: WriteMode): Promise<WriteOutcome>;
+    patch(manager: EntityManager, name: ObjectName, patch: (current: unknown) => unknown): Promise<WriteOutcome>;
+  };
+}
+
+export interface WriteRequest<Path> {
+  path: Path;
+  query: WriteQuery;
+  body: SourceDocument;
+}
+
+/** The part of writing one object that is the same for every kind. */
+@Injectable()
+export class ObjectWrites {
+  constructor(private readonly inventory: Inventory) {}
+
+  /** A path without a name is a POST, which only creates. A PUT creates or replaces. */
+  put<Manifest extends { metadata: ObjectName }, View>(
+    kind: WritableKind<Manifest, View>,
+    { path, query, body }: WriteRequest<Partial<ObjectName>>,
+    reply: FastifyReply,
+  ): Promise<View> {
+    return withLines(body, () => {
+      const manifest = kind.parse(placeManifest(body.value, kind.type, path));
+      return this.inventory.change(async (manager) => {
+        const { action } = await kind.service.write(manager, manifest, path.name ? 'replace' : 'create');
+        reply.status(action === 'created' ? 201 : 200);
+        return kind.service.get(manifest.metadata, manager);
+      }, query);
+    });
+  }
+
+  patch<Manifest extends { metadata: ObjectName }, View>(
+    { service, type }: WritableKind<Manifest, View>,
+    { path, query, body }: WriteRequest<ObjectName>,
+  ): Promise<View> {
+    return this.inventory.change(async (manager) => {
+      await service.patch(manager, path, (current) => placeManifest(mergePatch(current, body.value), type, path));
+      return service.get(path, manager);
+    }, query);
+  }
+}

@@ -1,0 +1,39 @@
+import { STATUS_CODES } from 'node:http';
+import { z } from 'zod';
+import type { FieldProblem, RefusalCode } from '../support/errors.js';
+
+export const PROBLEM_TYPE = 'application/problem+json';
+
+/** RFC 9457. */
+export const problemSchema = z.object({
+  type: z.string(),
+  title: z.string(),
+  status: z.int(),
+  code: z.string().describe('Stable. Branch on this, not on the wording.'),
+  detail: z.string(),
+  errors: z
+    .array(z.object({ path: z.string(), message: z.string(), document: z.int().optional(), line: z.int().optional() }))
+    .optional(),
+});
+
+export type Problem = z.output<typeof problemSchema>;
+
+export const STATUS_BY_REFUSAL: Record<RefusalCode, number> = {
+  Malformed: 400,
+  Unauthorized: 401,
+  NotFound: 404,
+  AlreadyExists: 409,
+  StaleResourceVersion: 409,
+  ManagedByResource: 409,
+  BeingDeleted: 409,
+  PlacementTaken: 409,
+  ContextInUse: 409,
+  ContextRepointed: 409,
+  TooLarge: 413,
+  Invalid: 422,
+};
+
+export function problem(status: number, code: string, detail: string, errors: FieldProblem[] = []): Problem {
+  const title = STATUS_CODES[status] ?? 'Error';
+  return { type: 'about:blank', title, status, code, detail, errors: errors.length > 0 ? errors : undefined };
+}

@@ -1,0 +1,65 @@
+import { createParamDecorator, type ExecutionContext } from '@nestjs/common';
+import { z } from 'zod';
+import { locate, readOneDocument, type SourceDocument } from '../resources/documents.js';
+import { dnsLabel, dnsSubdomain, type ObjectName } from '../resources/metadata.js';
+import { parseWith } from '../resources/validation.js';
+import { refuse, Refusal } from '../support/errors.js';
+import { isObject, type JsonObject } from '../support/json.js';
+
+interface RawRequest {
+  body?: Buffer;
+  params: unknown;
+  query: unknown;
+}
+
+function requestOf(context: ExecutionContext): RawRequest {
+  return context.switchToHttp().getRequest<RawRequest>();
+}
+
+const pathSchema = z.object({ namespace: dnsLabel, name: dnsSubdomain }).partial();
+
+/** The route's `:namespace` and `:name`, checked. */
+export const Path = createParamDecorator((_data: unknown, context) => parseWith(pathSchema, requestOf(context).params));
+
+/** The query string, checked. A misspelt `dryRun` must not become a real write, so schemas refuse unknown names. */
+export function QueryOf(schema: z.ZodType): ParameterDecorator {
+  return createParamDecorator((_data: unknown, context) =>
+    parseWith(schema, { ...(requestOf(context).query as object) }),
+  )();
+}
+
+export const flag = z
+  .enum(['true', 'false'])
+  .default('false')
+  .transform((text) => text === 'true');
+
+export const writeQuerySchema = z.strictObject({ dryRun: flag.describe('Check and report, but store nothing.') });
+export type WriteQuery = z.output<typeof writeQuerySchema>;
+
+export const BodyBytes = createParamDecorator((_data: unknown, context) => requestOf(context).body ?? Buffer.alloc(0));
+
+/** The body as one JSON or YAML document. */
+export const BodyDocument = createParamDecorator((_data: unknown, context) =>
+  readOneDocument(requestOf(context).body ?? ''),
+);
+
+export async function withLines<T>(source: SourceDocument, work: () => Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    throw error instanceof Refusal && error.problems.length > 0 ? locate(error, source) : error;
+  }
+}
+
+/** Fills in what the route already says about a manifest, and refuses a body that says otherwise. */
+export function placeManifest(value: unknown, type: JsonObject, path: Partial<ObjectName>): unknown {
+  if (!isObject(value)) return value;
+  const metadata = value.metadata ?? {};
+  if (!isObject(metadata)) return value;
+  for (const [field, inRoute] of Object.entries(path)) {
+    if ((metadata[field] ?? inRoute) === inRoute) continue;
+    const message = `Differs from the URL, which says "${inRoute}". Make them the same.`;
+    throw refuse('Invalid', [{ path: `metadata.${field}`, message }]);
+  }
+  return { ...type, ...value, metadata: { ...metadata, ...path } };
+}

@@ -1,0 +1,49 @@
+import type { DynamicModule } from '@nestjs/common';
+import { NestFactory } from '@nestjs/core';
+import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
+import { DocumentBuilder, SwaggerModule, type OpenAPIObject } from '@nestjs/swagger';
+import type { FastifyReply } from 'fastify';
+import { nestLogger, type Log } from '../config/log.js';
+import { MAX_INPUT_BYTES } from '../resources/documents.js';
+import { HUB_VERSION } from '../support/version.js';
+import { componentSchemas } from './api-docs.js';
+import { sendProblem } from './problem.filter.js';
+import { problem } from './problem.js';
+
+function describeApi(app: NestFastifyApplication): OpenAPIObject {
+  const base = new DocumentBuilder()
+    .setTitle('etcdhub')
+    .setVersion(HUB_VERSION)
+    .addBearerAuth()
+    .addSecurityRequirements('bearer');
+  const document = SwaggerModule.createDocument(app, base.build());
+  for (const [path, item] of Object.entries(document.paths)) {
+    const names = [...path.matchAll(/\{(\w+)\}/g)].map(([, name = '']) => name);
+    item.parameters = names.map((name) => ({ name, in: 'path', required: true, schema: { type: 'string' } }));
+    if (!path.startsWith('/api/') && item.get) item.get.security = [];
+  }
+  return { ...document, components: { ...document.components, schemas: componentSchemas() } };
+}
+
+/** Builds the application and its HTTP server. It is neither started nor listening. */
+export async function createServer(root: DynamicModule, log: Log): Promise<NestFastifyApplication> {
+  const adapter = new FastifyAdapter({
+    bodyLimit: MAX_INPUT_BYTES,
+    requestTimeout: 60_000,
+    // Longer than any valid name, so that one which is too long gets an answer that says so.
+    routerOptions: { maxParamLength: 2048, ignoreTrailingSlash: true },
+    frameworkErrors: (error: Error, _request: unknown, reply: unknown) =>
+      sendProblem(reply as FastifyReply, problem(400, 'Malformed', error.message)),
+  });
+  const app = await NestFactory.create<NestFastifyApplication>(root, adapter, {
+    logger: nestLogger(log),
+    bodyParser: false,
+    abortOnError: false,
+  });
+  // Bodies stay bytes until the token has been checked. One reader takes JSON and YAML, whatever the content type.
+  const fastify = adapter.getInstance();
+  fastify.removeAllContentTypeParsers();
+  fastify.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, body, done) => done(null, body));
+  SwaggerModule.setup('api/docs', app, () => describeApi(app), { jsonDocumentUrl: 'api/openapi.json', raw: ['json'] });
+  return app;
+}

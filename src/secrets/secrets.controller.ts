@@ -1,0 +1,77 @@
+import { Controller, Delete, Get, Patch, Post, Put, Res } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
+import { Inventory } from '../database/inventory.js';
+import { Documented } from '../http/api-docs.js';
+import { ObjectWrites, type WritableKind } from '../http/object-writes.js';
+import { BodyDocument, Path, QueryOf, writeQuerySchema, type WriteQuery } from '../http/request-input.js';
+import type { SourceDocument } from '../resources/documents.js';
+import { listQuerySchema, type ListQuery, type Page } from '../resources/listing.js';
+import { parseSecretManifest } from '../resources/manifest.js';
+import type { ObjectName } from '../resources/metadata.js';
+import type { Secret, SecretManifest } from '../resources/secret.js';
+import { SecretsService } from './secrets.service.js';
+
+const WRITE = { query: writeQuerySchema, body: 'SecretManifest', returns: 'Secret' } as const;
+
+@Controller('api/v1/namespaces/:namespace/secrets')
+export class SecretsController {
+  private readonly kind: WritableKind<SecretManifest, Secret>;
+
+  constructor(
+    private readonly secrets: SecretsService,
+    private readonly writes: ObjectWrites,
+    private readonly inventory: Inventory,
+  ) {
+    this.kind = { type: { apiVersion: 'v1', kind: 'Secret' }, parse: parseSecretManifest, service: secrets };
+  }
+
+  @Get()
+  @Documented("List a namespace's secrets, without their values", { query: listQuerySchema, lists: 'Secret' })
+  list(@Path() { namespace }: ObjectName, @QueryOf(listQuerySchema) query: ListQuery): Promise<Page<Secret>> {
+    return this.secrets.list(namespace, query);
+  }
+
+  @Post()
+  @Documented('Create a secret', { ...WRITE, statuses: [201] })
+  create(
+    @Path() path: Pick<ObjectName, 'namespace'>,
+    @QueryOf(writeQuerySchema) query: WriteQuery,
+    @BodyDocument() body: SourceDocument,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ): Promise<Secret> {
+    return this.writes.put(this.kind, { path, query, body }, reply);
+  }
+
+  @Get(':name')
+  @Documented('Get a secret, without its values', { returns: 'Secret' })
+  get(@Path() path: ObjectName): Promise<Secret> {
+    return this.secrets.get(path);
+  }
+
+  @Put(':name')
+  @Documented('Create or replace a secret', { ...WRITE, statuses: [200, 201] })
+  replace(
+    @Path() path: ObjectName,
+    @QueryOf(writeQuerySchema) query: WriteQuery,
+    @BodyDocument() body: SourceDocument,
+    @Res({ passthrough: true }) reply: FastifyReply,
+  ): Promise<Secret> {
+    return this.writes.put(this.kind, { path, query, body }, reply);
+  }
+
+  @Patch(':name')
+  @Documented('Change part of a secret', { ...WRITE, body: 'MergePatch' })
+  patch(
+    @Path() path: ObjectName,
+    @QueryOf(writeQuerySchema) query: WriteQuery,
+    @BodyDocument() body: SourceDocument,
+  ): Promise<Secret> {
+    return this.writes.patch(this.kind, { path, query, body });
+  }
+
+  @Delete(':name')
+  @Documented('Delete a secret', { query: writeQuerySchema, returns: 'Secret' })
+  delete(@Path() path: ObjectName, @QueryOf(writeQuerySchema) query: WriteQuery): Promise<Secret> {
+    return this.inventory.change((manager) => this.secrets.delete(manager, path), query);
+  }
+}

@@ -1,0 +1,163 @@
+import { Injectable } from '@nestjs/common';
+import { randomUUID } from 'node:crypto';
+import { DataSource, type EntityManager } from 'typeorm';
+import { ChangeFeed } from '../database/change-feed.js';
+import { Cipher } from '../database/cipher.js';
+import { checkApiWrite, checkEditableByApi, notFound, type WriteMode } from '../database/editing.js';
+import { nextResourceVersion } from '../database/inventory.js';
+import { mapPage, readPage } from '../database/paging.js';
+import { presentMetadata } from '../database/stored-object.js';
+import type { ListQuery, Page } from '../resources/listing.js';
+import { parseSecretManifest, type WriteOutcome } from '../resources/manifest.js';
+import { qualifiedName, type ObjectName, type Origin } from '../resources/metadata.js';
+import {
+  decodeSecretData,
+  secretDataOf,
+  type Secret,
+  type SecretData,
+  type SecretManifest,
+} from '../resources/secret.js';
+import { refuse, Refusal } from '../support/errors.js';
+import { changedPaths, mergePatch, sameJson } from '../support/json.js';
+import { SecretRecord } from './secret.entity.js';
+
+const KIND = 'Secret';
+
+function placeOf(secret: ObjectName): string {
+  return `secret ${qualifiedName(secret)}`;
+}
+
+function present(record: SecretRecord): Secret {
+  const { type, immutable, keys } = record;
+  return { apiVersion: 'v1', kind: KIND, metadata: presentMetadata(record), type, immutable, keys };
+}
+
+/** Methods that take a manager run inside `Inventory.change`. */
+@Injectable()
+export class SecretsService {
+  constructor(
+    private readonly dataSource: DataSource,
+    private readonly cipher: Cipher,
+    private readonly changes: ChangeFeed,
+  ) {}
+
+  async list(namespace: string, query: ListQuery): Promise<Page<Secret>> {
+    const rows = this.dataSource.manager.createQueryBuilder(SecretRecord, 'secret').where({ namespace });
+    return mapPage(await readPage(rows, ['name'], query), present);
+  }
+
+  async get(name: ObjectName, manager = this.dataSource.manager): Promise<Secret> {
+    return present(await this.require(manager, name));
+  }
+
+  /** The decoded values, for the hub's own use. */
+  async readValues(name: ObjectName): Promise<Record<string, string> | undefined> {
+    const record = await this.find(this.dataSource.manager, name);
+    return record ? decodeSecretData(this.dataOf(record)) : undefined;
+  }
+
+  async write(manager: EntityManager, manifest: SecretManifest, mode: WriteMode): Promise<WriteOutcome> {
+    const stored = await this.find(manager, manifest.metadata);
+    checkApiWrite(KIND, mode, manifest.metadata, stored);
+    const data = this.dataFor(manifest, stored);
+    if (stored?.immutable && (!manifest.immutable || !sameJson(data, this.dataOf(stored)))) {
+      throw refuse('Invalid', [
+        { path: 'immutable', message: 'The Secret is immutable. Delete it and apply it again.' },
+      ]);
+    }
+    return this.store(manager, manifest, data, stored, 'api');
+  }
+
+  /** A patch applies to the stored values too, so that one key can be changed without sending the others. */
+  async patch(manager: EntityManager, name: ObjectName, patch: (current: unknown) => unknown): Promise<WriteOutcome> {
+    const stored = await this.require(manager, name);
+    checkEditableByApi(KIND, stored);
+    const current = mergePatch(present(stored), { keys: null, data: this.dataOf(stored) });
+    return this.write(manager, parseSecretManifest(patch(current)), 'replace');
+  }
+
+  async delete(manager: EntityManager, name: ObjectName): Promise<Secret> {
+    const stored = await this.require(manager, name);
+    checkEditableByApi(KIND, stored);
+    await this.remove(manager, stored);
+    return present(stored);
+  }
+
+  /** Keeps a copy of a Secret in the hub cluster. It never replaces one that was stored through the API. */
+  async mirror(manager: EntityManager, manifest: SecretManifest): Promise<void> {
+    const stored = await this.find(manager, manifest.metadata);
+    const data = secretDataOf(manifest);
+    if (stored?.origin !== 'api') await this.store(manager, manifest, data, stored, 'resource');
+    else if (!sameJson(data, this.dataOf(stored))) {
+      const clash = `A different Secret ${qualifiedName(stored)} was stored through the HTTP API`;
+      throw new Refusal('AlreadyExists', `${clash}. Delete that one, or rename this one.`);
+    }
+  }
+
+  /** Drops the copies that no cluster names, and hands to the API those that only its clusters name. */
+  async settleMirrors(manager: EntityManager, namespace: string, namedBy: Map<string, Origin[]>): Promise<void> {
+    for (const record of await manager.findBy(SecretRecord, { namespace, origin: 'resource' })) {
+      const origins = namedBy.get(record.name);
+      if (!origins) await this.remove(manager, record);
+      else if (!origins.includes('resource')) await manager.update(SecretRecord, record.uid, { origin: 'released' });
+    }
+  }
+
+  private find(manager: EntityManager, { namespace, name }: ObjectName): Promise<SecretRecord | null> {
+    return manager.findOneBy(SecretRecord, { namespace, name });
+  }
+
+  private async require(manager: EntityManager, name: ObjectName): Promise<SecretRecord> {
+    const record = await this.find(manager, name);
+    if (!record) throw notFound(KIND, name);
+    return record;
+  }
+
+  private dataOf(record: SecretRecord): SecretData {
+    return this.cipher.open(placeOf(record), record.sealedData);
+  }
+
+  /** What `get` returns has keys and no values. Sending that back must not empty the Secret. */
+  private dataFor(manifest: SecretManifest, stored: SecretRecord | null): SecretData {
+    if (!manifest.keys?.length || manifest.data || manifest.stringData) return secretDataOf(manifest);
+    if (stored && sameJson(stored.keys, manifest.keys.toSorted())) return this.dataOf(stored);
+    throw refuse('Invalid', [{ path: 'keys', message: 'Names keys without their values. Give data or stringData.' }]);
+  }
+
+  private async store(
+    manager: EntityManager,
+    { metadata, type, immutable }: SecretManifest,
+    data: SecretData,
+    stored: SecretRecord | null,
+    origin: Origin,
+  ): Promise<WriteOutcome> {
+    const { namespace, name, labels, annotations } = metadata;
+    const before = stored && {
+      metadata: { labels: stored.labels, annotations: stored.annotations },
+      type: stored.type,
+      immutable: stored.immutable,
+      data: this.dataOf(stored),
+    };
+    const changes = before ? changedPaths(before, { metadata: { labels, annotations }, type, immutable, data }) : [];
+    if (stored?.origin === origin && changes.length === 0) return { action: 'unchanged', changes };
+    const content = {
+      labels,
+      annotations,
+      type,
+      immutable,
+      origin,
+      keys: Object.keys(data).sort(),
+      sealedData: this.cipher.seal(placeOf(metadata), data),
+      resourceVersion: await nextResourceVersion(manager),
+    };
+    if (stored) await manager.update(SecretRecord, stored.uid, content);
+    else await manager.insert(SecretRecord, { ...content, uid: randomUUID(), namespace, name, createdAt: new Date() });
+    await this.changes.publish(manager, { topic: 'secret', namespace, name });
+    return { action: stored ? 'configured' : 'created', changes };
+  }
+
+  private async remove(manager: EntityManager, { uid, namespace, name }: SecretRecord): Promise<void> {
+    await manager.delete(SecretRecord, uid);
+    await this.changes.publish(manager, { topic: 'secret', namespace, name });
+  }
+}
