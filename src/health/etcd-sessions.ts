@@ -1,0 +1,145 @@
+import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
+import type { ClusterRecord } from '../clusters/cluster.entity.js';
+import { ProviderScopes } from '../clusters/provider-scopes.js';
+import { SETTINGS, type Settings } from '../config/settings.js';
+import type { ContextConnection } from '../contexts/context-connection.js';
+import { ContextConnections } from '../contexts/context-connections.js';
+import { ClusterClient } from '../etcd/cluster-client.js';
+import type { MemberClient } from '../etcd/member-client.js';
+import { PodRoute } from '../etcd/pod-route.js';
+import { DirectRoute } from '../etcd/route.js';
+import { unobserved, type Observation } from '../etcd/survey.js';
+import type { KubeClient } from '../kube/client.js';
+import { ProviderRegistry } from '../providers/provider-registry.js';
+import type { MemberStatus } from '../resources/cluster-status.js';
+import { fingerprint } from '../support/json.js';
+import { withDeadline } from '../support/time.js';
+
+interface Session {
+  /** The look in progress. The poller and the engine take turns. */
+  turn: Promise<unknown>;
+  members: MemberStatus[];
+  client?: ClusterClient;
+  /** What the client was built from. */
+  accessFingerprint?: string;
+  kube?: KubeClient;
+  /** The provider is asked for the access again when the generation moves, or this time passes. */
+  generation?: number;
+  recheckAt: number;
+}
+
+const RECHECK_ACCESS_MS = 300_000;
+const ACCESS_TIMEOUT_MS = 5000;
+
+function unconfirmed(members: MemberStatus[]): MemberStatus[] {
+  return members.map(({ id, name, peerURLs, clientURLs, role }) => ({
+    id,
+    name,
+    peerURLs,
+    clientURLs,
+    role: role === 'Learner' ? role : 'Unknown',
+    healthy: false,
+    alarms: [],
+    error: 'could not be asked',
+  }));
+}
+
+/** The one way from a cluster's record to its members. Keeps each cluster's connections between looks. */
+@Injectable()
+export class EtcdSessions implements OnApplicationShutdown {
+  /** For each step of a look. Within the interval, so that a hung member delays no later poll. */
+  readonly stepTimeoutMs: number;
+  private readonly sessions = new Map<string, Session>();
+
+  constructor(
+    private readonly providers: ProviderRegistry,
+    private readonly scopes: ProviderScopes,
+    private readonly connections: ContextConnections,
+    @Inject(SETTINGS) settings: Settings,
+  ) {
+    this.stepTimeoutMs = Math.min(Math.max(settings.pollInterval * 0.8, 500), 3000);
+  }
+
+  onApplicationShutdown(): void {
+    for (const uid of this.sessions.keys()) this.close(uid);
+  }
+
+  /** The cluster's context, or why it cannot be used. */
+  async contextOf({ context }: ClusterRecord): Promise<ContextConnection | string> {
+    if (!context) return 'The cluster has no context';
+    const connection = await this.connections.usable(context);
+    return typeof connection === 'string' ? `Context ${context} cannot be used: ${connection}` : connection;
+  }
+
+  /** Looks at the members now. Never rejects: a look that failed is an Unknown. */
+  observe(record: ClusterRecord): Promise<Observation> {
+    const session = this.sessions.get(record.uid) ?? {
+      turn: Promise.resolve(),
+      members: record.reading?.detail.members ?? [],
+      recheckAt: 0,
+    };
+    this.sessions.set(record.uid, session);
+    const observation = session.turn.then(() => this.look(record, session));
+    session.turn = observation;
+    return observation;
+  }
+
+  /** The connection on which a member answered in the last look. */
+  memberClient(clusterUid: string, memberId: string): MemberClient | undefined {
+    return this.sessions.get(clusterUid)?.client?.memberClient(memberId);
+  }
+
+  /** Makes the next look ask the provider again how to reach the cluster. */
+  recheck(clusterUid: string): void {
+    const session = this.sessions.get(clusterUid);
+    if (session) session.recheckAt = 0;
+  }
+
+  close(clusterUid: string): void {
+    const session = this.sessions.get(clusterUid);
+    this.sessions.delete(clusterUid);
+    session?.client?.close();
+    void session?.turn.then(() => session.client?.close());
+  }
+
+  private async look(record: ClusterRecord, session: Session): Promise<Observation> {
+    let observation: Observation;
+    try {
+      const client = await this.clientFor(record, session);
+      observation = client
+        ? await client.observe(this.stepTimeoutMs)
+        : { health: 'Unknown', reason: 'NotCreated', message: 'There is no cluster to poll yet', members: [] };
+    } catch (error) {
+      observation = unobserved(error as Error, unconfirmed(session.members));
+    }
+    if (observation.health !== 'Healthy') session.recheckAt = 0;
+    session.members = observation.members;
+    return observation;
+  }
+
+  private async clientFor(record: ClusterRecord, session: Session): Promise<ClusterClient | undefined> {
+    const current = session.generation === record.generation && Date.now() < session.recheckAt;
+    if (current && !session.kube?.closed.aborted) return session.client;
+
+    const provider = this.providers.get(record.provider);
+    const scopeFor = this.scopes.open(record, await this.contextOf(record));
+    const found = await withDeadline(ACCESS_TIMEOUT_MS, undefined, async (signal) => {
+      const scope = scopeFor(signal);
+      const access = await provider.access?.(scope);
+      if (!access) return undefined;
+      if ('direct' in access) return { access, route: new DirectRoute(access.direct) };
+      return { access, route: new PodRoute(scope.kube, access.pods), kube: scope.kube };
+    });
+    const accessFingerprint = fingerprint(found?.access);
+    if (accessFingerprint !== session.accessFingerprint || found?.kube !== session.kube) {
+      session.client?.close();
+      // After an edit the old members may belong to another cluster, and must not be dialled as this one's.
+      const edited =
+        record.spec.connection && (session.generation ?? record.reading?.detail.generation) !== record.generation;
+      session.client = found && new ClusterClient(found.route, found.access.credentials, edited ? [] : session.members);
+    }
+    const recheckAt = Date.now() + RECHECK_ACCESS_MS;
+    Object.assign(session, { accessFingerprint, kube: found?.kube, generation: record.generation, recheckAt });
+    return session.client;
+  }
+}

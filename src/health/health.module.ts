@@ -1,0 +1,8 @@
+import { Module } from '@nestjs/common';
+import { ClustersModule } from '../clusters/clusters.module.js';
+import { EtcdSessions } from './etcd-sessions.js';
+import { HealthPoller } from './health-poller.js';
+import { ReadingWriter } from './reading-writer.js';
+
+@Module({ imports: [ClustersModule], providers: [EtcdSessions, HealthPoller, ReadingWriter], exports: [EtcdSessions] })
+export class HealthModule {}

@@ -1,0 +1,93 @@
+import type { ClusterRecord } from '../clusters/cluster.entity.js';
+import type { ReadingRecord } from '../clusters/reading.entity.js';
+import type { Observation } from '../etcd/survey.js';
+import type { Health, NewEvent } from '../resources/cluster-status.js';
+import { dateCondition, findCondition, type Judgement } from '../resources/conditions.js';
+import { canonicalJson } from '../support/json.js';
+import { storableText } from '../support/words.js';
+
+export const STALE_AFTER_INTERVALS = 3;
+export const STATUS_HOOK_CONDITION = 'ProviderStatus';
+
+const AVAILABILITY: Record<Health, Judgement['status']> = {
+  Healthy: 'True',
+  Degraded: 'True',
+  Unavailable: 'False',
+  Unknown: 'Unknown',
+};
+
+/** Names and errors come from a remote server. */
+function storable<T>(value: T): T {
+  return JSON.parse(
+    JSON.stringify(value, (_key, one: unknown) => (typeof one === 'string' ? storableText(one) : one)),
+  ) as T;
+}
+
+export function takeReading(
+  record: ClusterRecord,
+  { health, ...observed }: Observation,
+  providerConditions: Judgement[],
+  now: Date,
+  intervalMs: number,
+): ReadingRecord {
+  const previous = record.reading;
+  const { reason, message } = observed;
+  const available: Judgement = { type: 'EtcdAvailable', status: AVAILABILITY[health], reason, message };
+  const steady = previous && (previous.health === 'Healthy') === (health === 'Healthy');
+  return {
+    clusterUid: record.uid,
+    health,
+    observedAt: now,
+    staleAt: new Date(now.getTime() + STALE_AFTER_INTERVALS * intervalMs),
+    detail: storable({
+      ...observed,
+      clusterId: observed.clusterId ?? previous?.detail.clusterId,
+      generation: record.generation,
+      everHadQuorum: available.status === 'True' || previous?.detail.everHadQuorum === true,
+      healthChangedAt: steady ? previous.detail.healthChangedAt : now.toISOString(),
+      conditions: [available, ...providerConditions].map((one) => dateCondition(one, previous?.detail.conditions, now)),
+    }),
+  };
+}
+
+/** A reading without the figures that move on every poll. */
+function essence({ health, detail }: ReadingRecord): string {
+  const members = detail.members.map(({ id, name, role, healthy, version, alarms }) => [
+    id,
+    name,
+    role,
+    healthy,
+    version,
+    alarms,
+  ]);
+  const conditions = detail.conditions.map(({ type, status, reason }) => [type, status, reason]);
+  return canonicalJson([health, detail.clusterId, detail.generation, members, conditions]);
+}
+
+export function isRealChange(previous: ReadingRecord | null | undefined, next: ReadingRecord): boolean {
+  return !previous || previous.staleAt < next.observedAt || essence(previous) !== essence(next);
+}
+
+export function eventsFor(record: ClusterRecord, next: ReadingRecord): NewEvent[] {
+  const previous = record.reading;
+  const { health, detail } = next;
+  const events: NewEvent[] = [];
+  // Members are expected to be down while a cluster is first made, and while it is taken apart.
+  const expected =
+    record.deletionRequestedAt !== null ||
+    (record.spec.size !== undefined && !record.progress.applied && health !== 'Healthy');
+  if (health !== previous?.health && !expected && detail.reason !== 'NotCreated') {
+    const reason = health === 'Unknown' ? 'HealthUnknown' : health;
+    events.push({ type: health === 'Healthy' ? 'Normal' : 'Warning', reason, message: detail.message });
+  }
+  const formerId = previous?.detail.clusterId;
+  if (formerId && formerId !== detail.clusterId) {
+    const message = `The members now report cluster ID ${detail.clusterId}, not ${formerId}. This is a different etcd, with different data`;
+    events.push({ type: 'Warning', reason: 'ClusterIdChanged', message });
+  }
+  const failure = findCondition(detail.conditions, STATUS_HOOK_CONDITION);
+  if (failure && !findCondition(previous?.detail.conditions, STATUS_HOOK_CONDITION)) {
+    events.push({ type: 'Warning', reason: failure.reason, message: failure.message });
+  }
+  return events;
+}

@@ -1,0 +1,125 @@
+import { Inject, Injectable } from '@nestjs/common';
+import { ClusterStore } from '../clusters/cluster-store.js';
+import { declaredCluster, type ClusterRecord } from '../clusters/cluster.entity.js';
+import { ProviderScopes } from '../clusters/provider-scopes.js';
+import { LOG, type Log } from '../config/log.js';
+import { SETTINGS, type Settings } from '../config/settings.js';
+import type { ContextConnection } from '../contexts/context-connection.js';
+import { ContextsService } from '../contexts/contexts.service.js';
+import { EventsService } from '../events/events.service.js';
+import { EtcdSessions } from '../health/etcd-sessions.js';
+import { NotOwnedError } from '../kube/owned-objects.js';
+import { blocked, type Holdup, type HookResult } from '../providers/hook-result.js';
+import { ProviderRegistry } from '../providers/provider-registry.js';
+import type { ClusterProvider, HookScope } from '../providers/provider.js';
+import { qualifiedName } from '../resources/metadata.js';
+import { Refusal } from '../support/errors.js';
+import type { ChainParts } from './chains.js';
+import { HookFailure, HookRunner } from './hook-runner.js';
+import { Membership } from './membership/membership.js';
+import { PeerStore } from './membership/peer-store.js';
+import { Pass } from './pass.js';
+import { ProgressRecorder } from './progress-recorder.js';
+
+const LONGEST_WAIT_MS = 10_000;
+
+/** Runs a pass over a cluster, and records how it ended. */
+@Injectable()
+export class Engine {
+  constructor(
+    private readonly store: ClusterStore,
+    private readonly providers: ProviderRegistry,
+    private readonly contexts: ContextsService,
+    private readonly scopes: ProviderScopes,
+    private readonly sessions: EtcdSessions,
+    private readonly peers: PeerStore,
+    private readonly events: EventsService,
+    @Inject(SETTINGS) private readonly settings: Settings,
+    @Inject(LOG) private readonly log: Log,
+  ) {}
+
+  /** Resolves to the delay before the next pass. Rejects after a failure, which the queue retries with backoff. */
+  async reconcile(uid: string, tenure: AbortSignal): Promise<number | undefined> {
+    const record = await this.store.find({ uid });
+    if (!record) return undefined;
+    const recorder = new ProgressRecorder(record, this.store);
+    const resyncMs = this.settings.resyncInterval * (1 + Math.random() / 10);
+    if (record.spec.paused) {
+      await recorder.conclude({
+        status: 'Unknown',
+        reason: 'Paused',
+        message: 'spec.paused is set, so nothing is changed or deleted',
+      });
+      return resyncMs;
+    }
+
+    const provider = this.providers.find(record.provider);
+    const orphaning = record.deletionRequestedAt !== null && record.spec.deletionPolicy === 'Orphan';
+    const needsContext = provider?.supports.createsClusters && !orphaning;
+    const connection = needsContext ? await this.sessions.contextOf(record) : 'This hook may not use the context';
+    if (needsContext && typeof connection === 'string') {
+      // The context wakes its clusters when it is back.
+      await recorder.conclude({ status: 'Unknown', reason: 'ContextUnreachable', message: connection });
+      return resyncMs;
+    }
+
+    const result = await this.attempt(record, provider, connection, recorder, tenure);
+    if (tenure.aborted) return undefined;
+    if (result.outcome !== 'done') return this.recordHoldup(record, result, recorder);
+    if (!record.deletionRequestedAt) {
+      await recorder.settle();
+      return resyncMs;
+    }
+    await this.store.forget(record);
+    this.log.info({ cluster: qualifiedName(record), policy: record.spec.deletionPolicy }, 'Deleted');
+    return undefined;
+  }
+
+  private async attempt(
+    record: ClusterRecord,
+    provider: ClusterProvider | undefined,
+    connection: ContextConnection | string,
+    recorder: ProgressRecorder,
+    tenure: AbortSignal,
+  ): Promise<HookResult> {
+    if (!provider) return blocked('ProviderMissing', `This hub has no provider named ${record.provider}`);
+    try {
+      if (record.context && !record.deletionRequestedAt)
+        await this.contexts.checkUsableFrom(record.namespace, record.context);
+      const parts = this.partsFor(record, provider, connection, tenure);
+      return await new Pass(record, parts, recorder, typeof connection === 'string' ? undefined : connection).run();
+    } catch (error) {
+      if (error instanceof Refusal) return blocked('ContextNotAllowed', error.message);
+      if (!(error instanceof HookFailure) || tenure.aborted) throw error;
+      if (error.cause instanceof NotOwnedError) return blocked('NotOwned', error.cause.message);
+      await recorder.warn('HookFailed', error.message);
+      throw error;
+    }
+  }
+
+  private partsFor(
+    record: ClusterRecord,
+    provider: ClusterProvider,
+    connection: ContextConnection | string,
+    tenure: AbortSignal,
+  ): ChainParts {
+    const cluster = declaredCluster(record);
+    const writers: Pick<HookScope, 'publish' | 'emit'> = {
+      publish: (published) => (record.progress.published = published),
+      emit: (event) => this.events.record(record, event),
+    };
+    const runner = new HookRunner(cluster, this.scopes.open(record, connection), writers, tenure);
+    const membership = provider.members && new Membership(record, provider.members, runner, this.peers, this.sessions);
+    return { provider, runner, membership, previous: { ...cluster, ...record.progress.applied } };
+  }
+
+  private async recordHoldup(record: ClusterRecord, holdup: Holdup, recorder: ProgressRecorder): Promise<number> {
+    const { outcome, reason, message, retryInMs } = holdup;
+    if (outcome === 'blocked') await recorder.warn(reason, message);
+    else await recorder.conclude({ status: 'False', reason, message });
+    if (retryInMs === 0) return 0;
+    // The longer a wait has lasted, the less often it is checked. A watch still ends it at once.
+    const waitedMs = Date.now() - Date.parse(record.progress.synced?.lastTransitionTime ?? '');
+    return Math.max(retryInMs, Math.min(waitedMs / 50, LONGEST_WAIT_MS));
+  }
+}

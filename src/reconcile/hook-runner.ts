@@ -1,0 +1,31 @@
+import type { ClusterScope, DeclaredCluster, HookScope } from '../providers/provider.js';
+import { messageOf } from '../support/errors.js';
+import { withDeadline } from '../support/time.js';
+
+export const HOOK_TIMEOUT_MS = 60_000;
+
+export class HookFailure extends Error {
+  constructor(hook: string, cause: unknown) {
+    super(`${hook} failed: ${messageOf(cause)}`, { cause });
+  }
+}
+
+/** Runs the hooks of one pass, each with a deadline, and says which one failed. */
+export class HookRunner {
+  constructor(
+    readonly cluster: DeclaredCluster,
+    private readonly scopeFor: (signal: AbortSignal) => ClusterScope,
+    private readonly writers: Pick<HookScope, 'publish' | 'emit'>,
+    private readonly tenure: AbortSignal,
+  ) {}
+
+  async run<T>(hook: string, call: (scope: HookScope) => Promise<T>): Promise<T> {
+    try {
+      return await withDeadline(HOOK_TIMEOUT_MS, this.tenure, (signal) =>
+        call(Object.assign(this.scopeFor(signal), this.writers)),
+      );
+    } catch (error) {
+      throw new HookFailure(hook, error);
+    }
+  }
+}

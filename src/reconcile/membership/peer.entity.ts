@@ -1,0 +1,17 @@
+import { Column, Entity, PrimaryColumn } from 'typeorm';
+import type { Peer, PeerState } from '../../providers/peer.js';
+
+@Entity('peers')
+export class PeerRecord implements Peer {
+  @PrimaryColumn('uuid', { name: 'cluster_uid' }) clusterUid!: string;
+  @PrimaryColumn('integer') ordinal!: number;
+  @Column('text') name!: string;
+  @Column('text') context!: string;
+  @Column('text', { name: 'peer_url' }) peerUrl!: string;
+  @Column('text', { name: 'client_url' }) clientUrl!: string;
+  @Column('text') state!: PeerState;
+  @Column('text') bootstrap!: 'New' | 'Existing';
+  @Column('text', { name: 'initial_cluster', array: true }) initialCluster!: string[];
+  @Column('text', { name: 'member_id', nullable: true }) memberId!: string | null;
+  @Column('boolean') provisioned!: boolean;
+}

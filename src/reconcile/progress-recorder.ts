@@ -1,0 +1,65 @@
+import type { ClusterStore } from '../clusters/cluster-store.js';
+import { declarationOf, type ClusterRecord } from '../clusters/cluster.entity.js';
+import type { NewEvent, Phase } from '../resources/cluster-status.js';
+import { dateCondition, type Judgement } from '../resources/conditions.js';
+import { canonicalJson } from '../support/json.js';
+import { storableText } from '../support/words.js';
+import type { Chain } from './chains.js';
+
+export type Verdict = Pick<Judgement, 'status' | 'reason' | 'message'>;
+
+const PHASES: Record<Chain, Phase> = { create: 'Creating', update: 'Updating', delete: 'Deleting' };
+
+/** Makes the status writes of one pass. A pass that changes nothing writes nothing. */
+export class ProgressRecorder {
+  private saved: string;
+
+  constructor(
+    private readonly record: ClusterRecord,
+    private readonly store: ClusterStore,
+  ) {
+    this.saved = canonicalJson(record.progress);
+  }
+
+  /** Stores the intent to run a chain, before any of its hooks acts. */
+  async begin(chain: Chain, event: NewEvent): Promise<void> {
+    Object.assign(this.record.progress, { chain, phase: PHASES[chain] });
+    await this.conclude({ status: 'False', reason: PHASES[chain], message: event.message }, [event]);
+  }
+
+  /** Downstream matches the declaration. */
+  async settle(): Promise<void> {
+    const { progress } = this.record;
+    const events: NewEvent[] = [];
+    if (progress.chain) {
+      const reason = progress.chain === 'create' ? 'Created' : 'Updated';
+      events.push({ type: 'Normal', reason, message: `Generation ${this.record.generation} is in effect` });
+    }
+    Object.assign(progress, { chain: undefined, phase: 'Running', applied: declarationOf(this.record) });
+    await this.conclude({ status: 'True', reason: 'Synced', message: 'Downstream matches the spec' }, events);
+  }
+
+  /** Also stores a warning, unless the last pass ended the same way. */
+  async warn(reason: string, message: string): Promise<void> {
+    const last = this.record.progress.synced;
+    const repeated = last?.reason === reason && last.message === storableText(message);
+    await this.conclude({ status: 'False', reason, message }, repeated ? [] : [{ type: 'Warning', reason, message }]);
+  }
+
+  async conclude({ status, reason, message }: Verdict, events: NewEvent[] = []): Promise<void> {
+    const { progress, generation } = this.record;
+    const judgement = {
+      type: 'Synced',
+      status,
+      reason,
+      message: storableText(message),
+      observedGeneration: generation,
+    };
+    progress.synced = dateCondition(judgement, progress.synced && [progress.synced], new Date());
+    progress.observedGeneration = generation;
+    const next = canonicalJson(progress);
+    if (next === this.saved && events.length === 0) return;
+    await this.store.saveProgress(this.record, progress, events);
+    this.saved = next;
+  }
+}

@@ -1,0 +1,14 @@
+import { Module } from '@nestjs/common';
+import { TypeOrmModule } from '@nestjs/typeorm';
+import { ClustersModule } from '../clusters/clusters.module.js';
+import { HealthModule } from '../health/health.module.js';
+import { Engine } from './engine.js';
+import { PeerStore } from './membership/peer-store.js';
+import { PeerRecord } from './membership/peer.entity.js';
+import { Reconciler } from './reconciler.js';
+
+@Module({
+  imports: [TypeOrmModule.forFeature([PeerRecord]), ClustersModule, HealthModule],
+  providers: [Engine, PeerStore, Reconciler],
+})
+export class ReconcileModule {}

@@ -1,0 +1,79 @@
+import { Inject, Injectable, type BeforeApplicationShutdown, type OnApplicationBootstrap } from '@nestjs/common';
+import { Interval } from '@nestjs/schedule';
+import { ClusterStore } from '../clusters/cluster-store.js';
+import { LOG, type Log } from '../config/log.js';
+import { ContextConnections } from '../contexts/context-connections.js';
+import { ChangeFeed, type Change } from '../database/change-feed.js';
+import { Ownership } from '../database/ownership.js';
+import { OWNER_LABEL } from '../kube/owned-objects.js';
+import { WorkQueue } from '../support/work-queue.js';
+import { Engine } from './engine.js';
+import { HookFailure } from './hook-runner.js';
+
+const PASSES_PER_CONTEXT = 8;
+const SWEEP_MS = 30_000;
+const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
+
+/** Decides when each cluster gets a pass. What it holds is only in memory: every pass reads the facts again. */
+@Injectable()
+export class Reconciler implements OnApplicationBootstrap, BeforeApplicationShutdown {
+  private readonly queue: WorkQueue;
+
+  constructor(
+    engine: Engine,
+    private readonly store: ClusterStore,
+    private readonly connections: ContextConnections,
+    private readonly changes: ChangeFeed,
+    private readonly ownership: Ownership,
+    @Inject(LOG) private readonly log: Log,
+  ) {
+    this.queue = new WorkQueue({
+      workersPerGroup: PASSES_PER_CONTEXT,
+      work: async (uid) => {
+        const tenure = ownership.tenure(uid);
+        return tenure && engine.reconcile(uid, tenure);
+      },
+      // A hook's failure is already a condition and an event.
+      onError: (uid, err) => log[err instanceof HookFailure ? 'debug' : 'warn']({ err, uid }, 'A pass failed'),
+    });
+  }
+
+  async onApplicationBootstrap(): Promise<void> {
+    this.changes.subscribe((change) => this.onChange(change));
+    this.ownership.onGained(() => void this.wakeAll());
+    this.connections.on('changed', (context) => void this.wakeAll(context));
+    this.connections.on('objectChanged', (context, { metadata }) => {
+      const uid = metadata.labels?.[OWNER_LABEL] ?? '';
+      if (UUID.test(uid)) this.queue.wake(uid, context);
+    });
+    await this.wakeAll();
+  }
+
+  beforeApplicationShutdown(): Promise<void> {
+    return this.queue.stop();
+  }
+
+  /** Covers a lost notice for a cluster that has no pass scheduled. */
+  @Interval('sweep clusters', SWEEP_MS)
+  sweep(): Promise<void> {
+    return this.wakeAll(undefined, (uid) => !this.queue.has(uid));
+  }
+
+  private async onChange(change: Change): Promise<void> {
+    if (change.topic === 'missed') await this.wakeAll();
+    else if (change.topic === 'context') await this.wakeAll(change.name);
+    else if (change.topic === 'cluster' && (change.what === 'created' || change.what === 'edited')) {
+      this.queue.wake(change.uid, change.context);
+    }
+  }
+
+  private async wakeAll(context?: string, wanted: (uid: string) => boolean = () => true): Promise<void> {
+    try {
+      for (const key of await this.store.keys(context ? { context } : {})) {
+        if (wanted(key.uid)) this.queue.wake(key.uid, key.context ?? undefined);
+      }
+    } catch (err) {
+      this.log.warn({ err }, 'Cannot list the clusters');
+    }
+  }
+}
