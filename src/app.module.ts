@@ -1,0 +1,51 @@
+import { Module, type DynamicModule, type Type } from '@nestjs/common';
+import { APP_FILTER, APP_GUARD } from '@nestjs/core';
+import { ScheduleModule } from '@nestjs/schedule';
+import { ApplyModule } from './apply/apply.module.js';
+import { TokenGuard } from './auth/token.guard.js';
+import { ConfigModule } from './config/config.module.js';
+import type { Log } from './config/log.js';
+import type { Settings } from './config/settings.js';
+import type { Cipher } from './database/cipher.js';
+import { DatabaseModule } from './database/database.module.js';
+import { ProbesController } from './http/probes.controller.js';
+import { ProblemFilter } from './http/problem.filter.js';
+import type { Kubeconfig } from './kube/kubeconfig.js';
+import { BuiltInProvidersModule } from './providers/built-in.module.js';
+import { ProviderRegistryModule } from './providers/provider-registry.js';
+import { ReconcileModule } from './reconcile/reconcile.module.js';
+import { SyncModule } from './sync/sync.module.js';
+
+export interface AppOptions {
+  settings: Settings;
+  log: Log;
+  cipher: Cipher;
+  hubCluster: Kubeconfig | undefined;
+  /** Provider modules beyond the built-in ones. */
+  providerModules: Type[];
+}
+
+@Module({})
+export class AppModule {
+  static forRoot({ settings, log, cipher, hubCluster, providerModules }: AppOptions): DynamicModule {
+    return {
+      module: AppModule,
+      imports: [
+        ConfigModule.forRoot(settings, log),
+        DatabaseModule.forRoot(cipher),
+        ScheduleModule.forRoot(),
+        ProviderRegistryModule,
+        BuiltInProvidersModule,
+        ...providerModules,
+        ApplyModule,
+        ReconcileModule,
+        ...(hubCluster ? [SyncModule.following(hubCluster)] : []),
+      ],
+      controllers: [ProbesController],
+      providers: [
+        { provide: APP_GUARD, useClass: TokenGuard },
+        { provide: APP_FILTER, useClass: ProblemFilter },
+      ],
+    };
+  }
+}

@@ -1,0 +1,92 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { ADMIN_TOKEN_FILE, DEFAULT_LISTEN, defaultDataDir } from '../config/options.js';
+import type { Problem } from '../http/problem.js';
+import type { Page } from '../resources/listing.js';
+import { describeProblem, messageOf } from '../support/errors.js';
+import { CommandError, usageError } from './exit.js';
+
+export interface ServerOptions {
+  server?: string;
+  token?: string;
+}
+
+type Query = Record<string, string | boolean | undefined>;
+
+const REQUEST_TIMEOUT_MS = 120_000;
+
+/** The hub answered with a problem document. */
+export class ApiError extends CommandError {
+  constructor(readonly problem: Problem) {
+    super(problem.errors?.map(describeProblem).join('\n') ?? problem.detail);
+  }
+}
+
+export class HubUnreachable extends CommandError {}
+
+export function isNotFound(error: unknown): boolean {
+  return error instanceof ApiError && error.problem.code === 'NotFound';
+}
+
+/** The token of a hub on this machine. It is never sent anywhere but to loopback. */
+function localToken(server: URL): string | undefined {
+  if (!['127.0.0.1', 'localhost', '[::1]'].includes(server.hostname)) return undefined;
+  try {
+    return readFileSync(join(process.env.ETCDHUB_DATA_DIR || defaultDataDir(), ADMIN_TOKEN_FILE), 'utf8').trim();
+  } catch {
+    return undefined;
+  }
+}
+
+export class Api {
+  private readonly server: string;
+  private readonly token: string;
+
+  constructor(options: ServerOptions) {
+    const given = options.server || DEFAULT_LISTEN;
+    this.server = (given.includes('://') ? given : `http://${given}`).replace(/\/+$/, '');
+    if (!URL.canParse(this.server)) throw usageError(`ETCDHUB_SERVER must be a URL, such as http://${DEFAULT_LISTEN}.`);
+    this.token = options.token?.trim() || localToken(new URL(this.server)) || '';
+    if (!this.token)
+      throw usageError(`No token. Set ETCDHUB_TOKEN, or start a hub on this machine with: etcdhub serve`);
+    if (!/^[!-~]+$/.test(this.token)) throw usageError('ETCDHUB_TOKEN must be one line with no spaces.');
+  }
+
+  async call<Reply>(
+    method: string,
+    path: string,
+    { query = {}, body }: { query?: Query; body?: unknown } = {},
+  ): Promise<Reply> {
+    const given = Object.entries(query).flatMap(([name, value]) => (value ? [[name, String(value)]] : []));
+    const search = given.length > 0 ? `?${new URLSearchParams(given).toString()}` : '';
+    const response = await fetch(`${this.server}/api/v1${path}${search}`, {
+      method,
+      headers: {
+        authorization: `Bearer ${this.token}`,
+        ...(body !== undefined && { 'content-type': 'application/json' }),
+      },
+      body: body === undefined ? undefined : JSON.stringify(body),
+      signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS),
+    }).catch((error: unknown) => {
+      const cause = messageOf((error as Error).cause ?? error);
+      throw new HubUnreachable(`Cannot reach the hub at ${this.server}: ${cause}. Start it, or set ETCDHUB_SERVER.`);
+    });
+    const reply = (await response.json().catch(() => undefined)) as Partial<Problem> | undefined;
+    if (response.ok && reply) return reply as Reply;
+    if (response.status === 503) throw new HubUnreachable(reply?.detail ?? 'The hub is not available. Try again.');
+    if (reply?.code && reply.detail) throw new ApiError(reply as Problem);
+    throw new CommandError(
+      `${this.server} answered HTTP ${response.status}, and is not an etcdhub. Check ETCDHUB_SERVER.`,
+    );
+  }
+
+  async listAll<Item>(path: string, query: Query = {}): Promise<Item[]> {
+    const items: Item[] = [];
+    for (let next: string | undefined; ;) {
+      const page: Page<Item> = await this.call('GET', path, { query: { ...query, continue: next } });
+      items.push(...page.items);
+      if (!page.continue) return items;
+      next = page.continue;
+    }
+  }
+}

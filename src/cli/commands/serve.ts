@@ -1,0 +1,19 @@
+import { createLog } from '../../config/log.js';
+import type { SettingName } from '../../config/options.js';
+import { readSettings } from '../../config/settings.js';
+import { EXIT } from '../exit.js';
+
+export async function serve(flags: Partial<Record<SettingName, string>>): Promise<void> {
+  const settings = readSettings(flags, process.env);
+  const log = createLog(settings.logLevel);
+  // Listening from the start, so that a signal during start-up still stops the hub's own Postgres.
+  const signalled = new Promise<string>((resolve) => {
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, resolve);
+  });
+  const { startHub } = await import('../../hub.js');
+  const hub = await startHub(settings, log);
+  log.info({ signal: await signalled }, 'Stopping');
+  await hub.stop();
+  // A call to a context that hangs would otherwise keep the process until its deadline.
+  process.exit(EXIT.ok);
+}

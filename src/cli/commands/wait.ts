@@ -1,0 +1,23 @@
+import { Api, type ServerOptions } from '../api.js';
+import { usageError } from '../exit.js';
+import { print } from '../output.js';
+import { selectTargets, type Selection } from '../selection.js';
+import { describeTarget } from '../targets.js';
+import { deadlineOf, parseGoal, waitFor } from '../waiting.js';
+
+export interface WaitOptions extends ServerOptions, Selection {
+  for: string;
+  timeout: string;
+}
+
+export async function wait(words: string[], options: WaitOptions): Promise<void> {
+  const goal = parseGoal(options.for);
+  const deadline = deadlineOf(options.timeout);
+  const clusters = (await selectTargets(words, options)).filter(({ plural }) => plural === 'clusters');
+  if (clusters.length === 0) throw usageError('There is no cluster to wait for.');
+  const api = new Api(options);
+  for (const cluster of clusters) {
+    await waitFor(api, cluster, goal, deadline);
+    print(`${describeTarget(cluster)} ${options.for.includes('=') ? 'has' : 'is'} ${options.for}`);
+  }
+}

@@ -1,0 +1,69 @@
+import { readdir, readFile, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import { readManifests, type SourceDocument } from '../resources/documents.js';
+import { codeOf, Refusal, type FieldProblem } from '../support/errors.js';
+import { isObject } from '../support/json.js';
+import { CommandError } from './exit.js';
+import type { Target } from './targets.js';
+
+export interface FileManifest extends SourceDocument {
+  file: string;
+}
+
+const PLURALS = new Map<string, Target['plural']>([
+  ['etcdhub.dev/v1 EtcdCluster', 'clusters'],
+  ['v1 Secret', 'secrets'],
+]);
+
+/** In the form that editors link to. */
+export function describeInFile(file: string, { line, path, message }: FieldProblem): string {
+  return [line ? `${file}:${line}` : file, path, message].filter(Boolean).join(': ');
+}
+
+async function filesAt(path: string): Promise<string[]> {
+  if (path === '-' || !(await stat(path)).isDirectory()) return [path];
+  // Hidden files are editors' and archivers' leftovers.
+  const names = (await readdir(path)).filter((name) => /^[^.].*\.(ya?ml|json)$/i.test(name));
+  return names.sort().map((name) => join(path, name));
+}
+
+async function readOneFile(path: string): Promise<FileManifest[]> {
+  const file = path === '-' ? 'stdin' : path;
+  try {
+    const bytes = path === '-' ? await buffer(process.stdin) : await readFile(path);
+    return readManifests(bytes).map((document) => ({ ...document, file }));
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    throw new CommandError(error.problems.map((problem) => describeInFile(file, problem)).join('\n'));
+  }
+}
+
+/** Reads files, the YAML and JSON files of folders, and `-` for standard input. */
+export async function readManifestFiles(paths: string[]): Promise<FileManifest[]> {
+  const manifests: FileManifest[] = [];
+  for (const path of paths) {
+    try {
+      for (const file of await filesAt(path)) manifests.push(...(await readOneFile(file)));
+    } catch (error) {
+      const code = codeOf(error);
+      throw code ? new CommandError(`Cannot read ${path}: ${code === 'ENOENT' ? 'it does not exist' : code}.`) : error;
+    }
+  }
+  if (manifests.length === 0) throw new CommandError(`No manifest was found in ${paths.join(', ')}.`);
+  return manifests;
+}
+
+/** The objects that some manifests declare. */
+export async function readTargets(paths: string[], defaultNamespace = 'default'): Promise<Target[]> {
+  return (await readManifestFiles(paths)).map((manifest) => {
+    const { apiVersion, kind, metadata } = isObject(manifest.value) ? manifest.value : {};
+    const { name, namespace } = isObject(metadata) ? metadata : {};
+    const plural = PLURALS.get(`${String(apiVersion)} ${String(kind)}`);
+    if (plural && typeof name === 'string') {
+      return { plural, name, namespace: typeof namespace === 'string' ? namespace : defaultNamespace };
+    }
+    const message = 'Expected an etcdhub.dev/v1 EtcdCluster or a Secret, with a metadata.name.';
+    throw new CommandError(describeInFile(manifest.file, { line: manifest.lineOf(''), path: '', message }));
+  });
+}

@@ -1,0 +1,57 @@
+export type OutputFormat = 'table' | 'json' | 'yaml';
+
+/** Text from a server or a user must not be able to steer the terminal. */
+export function plain(text: string): string {
+  return text.replace(/[^\P{Cc}\n]/gu, ' ');
+}
+
+export function print(text: string): void {
+  process.stdout.write(`${plain(text)}\n`);
+}
+
+/** Progress and remarks go to stderr, so that stdout can be piped. */
+export function remark(text: string): void {
+  process.stderr.write(`${plain(text)}\n`);
+}
+
+export function formatTable(rows: (string | number | undefined)[][]): string {
+  const cells = rows.map((row) => row.map((cell) => String(cell ?? '-').replaceAll('\n', ' ')));
+  const widths = cells.reduce<number[]>(
+    (widest, row) => row.map((cell, index) => Math.max(cell.length, widest[index] ?? 0)),
+    [],
+  );
+  return cells
+    .map((row) =>
+      row
+        .map((cell, index) => cell.padEnd(widths[index] ?? 0))
+        .join('   ')
+        .trimEnd(),
+    )
+    .join('\n');
+}
+
+export async function printData(format: 'json' | 'yaml', value: unknown): Promise<void> {
+  const text =
+    format === 'json'
+      ? JSON.stringify(value, null, 2)
+      : (await import('yaml')).stringify(value, { version: '1.1', aliasDuplicateObjects: false });
+  process.stdout.write(`${text.trimEnd()}\n`);
+}
+
+export function formatAge(time: string | undefined): string | undefined {
+  if (!time) return undefined;
+  const seconds = Math.max(0, Math.floor((Date.now() - Date.parse(time)) / 1000));
+  const units = [
+    ['d', 86_400],
+    ['h', 3600],
+    ['m', 60],
+  ] as const;
+  const [unit, size] = units.find(([, length]) => seconds >= 2 * length) ?? ['s', 1];
+  return `${Math.floor(seconds / size)}${unit}`;
+}
+
+export function formatBytes(bytes: number | undefined): string | undefined {
+  if (bytes === undefined) return undefined;
+  const power = Math.min(3, Math.floor(Math.log2(Math.max(bytes, 1)) / 10));
+  return `${Number((bytes / 1024 ** power).toFixed(1))} ${['B', 'KiB', 'MiB', 'GiB'][power]}`;
+}

@@ -1,0 +1,147 @@
+import { Command, CommanderError, Option } from 'commander';
+import { DEFAULT_LISTEN, flagOf, SETTING_OPTIONS, variableOf, type SettingOption } from '../config/options.js';
+import { codeOf, Refusal, StartupError } from '../support/errors.js';
+import { HUB_VERSION } from '../support/version.js';
+import { CommandError, EXIT } from './exit.js';
+import { remark } from './output.js';
+
+function repeatable(flags: string, help: string): Option {
+  return new Option(flags, `${help}; may be repeated`).argParser((value, earlier: string[] | undefined) => [
+    ...(earlier ?? []),
+    value,
+  ]);
+}
+
+const filename = (): Option =>
+  repeatable('-f, --filename <path>', 'a manifest, a folder of them, or - for standard input');
+const namespace = (): Option =>
+  new Option('-n, --namespace <name>', 'the hub namespace, where a name or manifest has none');
+const output = (): Option => new Option('-o, --output <format>').choices(['table', 'json', 'yaml']).default('table');
+const timeout = (): Option => new Option('--timeout <duration>', 'how long to wait').default('5m');
+
+function clientCommand(parent: Command, usage: string, description: string, ...options: Option[]): Command {
+  const command = parent.command(usage).description(description);
+  for (const option of options) command.addOption(option);
+  return command
+    .addOption(new Option('--server <url>', `the hub; by default http://${DEFAULT_LISTEN}`).env('ETCDHUB_SERVER'))
+    .addOption(new Option('--token <token>', "by default, that of this machine's hub").env('ETCDHUB_TOKEN'));
+}
+
+// Each command is loaded when it runs, so that a client never pays for loading the server.
+function addContextCommands(program: Command): void {
+  const context = program.command('context').description('manage the Kubernetes clusters that the hub reaches');
+  const commands = (): Promise<typeof import('./commands/context.js')> => import('./commands/context.js');
+  clientCommand(
+    context,
+    'add <name>',
+    'register a context, or replace its credentials',
+    new Option('--kubeconfig <file>', 'by default $KUBECONFIG or ~/.kube/config; - for standard input'),
+    new Option('--context <name>', "which of the file's contexts; by default the one of the same name"),
+    repeatable('--label <key=value>', 'a label'),
+    repeatable('--allow-namespace <name>', 'a hub namespace that may use it; by default all'),
+  ).action(async (name, options) => (await commands()).addContext(name, options));
+  clientCommand(
+    context,
+    'list',
+    'list the contexts',
+    new Option('-l, --selector <labels>', 'a label selector'),
+    output(),
+  ).action(async (options) => (await import('./commands/get.js')).get(['contexts'], options));
+  clientCommand(context, 'label <name> <edits...>', 'set labels with key=value, and remove them with key-').action(
+    async (name, edits, options) => (await commands()).labelContext(name, edits, options),
+  );
+  clientCommand(
+    context,
+    'remove <name>',
+    'remove a context that no cluster uses',
+    new Option('--force', 'forget its clusters too, and leave them as they are'),
+  ).action(async (name, options) => (await commands()).removeContext(name, options));
+}
+
+function addObjectCommands(program: Command, setExitCode: (code: number) => void): void {
+  clientCommand(
+    program,
+    'apply',
+    'create or replace clusters and secrets, all or nothing',
+    filename().makeOptionMandatory(),
+    namespace(),
+    new Option('--dry-run', 'report what would change, and store nothing'),
+    output(),
+  ).action(async (options) => (await import('./commands/apply.js')).apply(options));
+  clientCommand(
+    program,
+    'get [kind-and-names...]',
+    'list clusters (the default), secrets, contexts, providers, or the events of a cluster',
+    namespace(),
+    new Option('-A, --all-namespaces', 'the default for clusters').hideHelp(),
+    new Option('-l, --selector <labels>', 'a label selector'),
+    ...['context', 'provider', 'health'].map(
+      (field) => new Option(`--${field} <${field}>`, `only clusters with this ${field}`),
+    ),
+    new Option('--search <text>', 'part of a name, context or cluster ID'),
+    output(),
+  ).action(async (words, options) => (await import('./commands/get.js')).get(words, options));
+  clientCommand(
+    program,
+    'status <cluster...>',
+    'show one cluster; exits 3 unless it is Healthy',
+    namespace(),
+    output(),
+  ).action(async (words, options) => setExitCode(await (await import('./commands/status.js')).status(words, options)));
+  clientCommand(
+    program,
+    'wait [clusters...]',
+    'wait for clusters; exits 3 on a timeout',
+    filename(),
+    namespace(),
+    new Option('--for <goal>', 'ready, deleted, health=HEALTH or condition=TYPE[=STATUS]').default('ready'),
+    timeout(),
+  ).action(async (words, options) => (await import('./commands/wait.js')).wait(words, options));
+  clientCommand(
+    program,
+    'delete [kind-and-names...]',
+    'delete clusters (the default) or secrets',
+    filename(),
+    namespace(),
+    new Option('-y, --yes', 'destroy data without asking'),
+    new Option('--no-wait', 'return before clean-up is confirmed'),
+    new Option('--ignore-not-found', 'skip what does not exist'),
+    timeout(),
+  ).action(async (words, options) => (await import('./commands/delete.js')).remove(words, options));
+}
+
+function addServeCommand(program: Command): void {
+  const serve = program.command('serve').description('run the hub');
+  for (const [name, { value, help, default: fallback }] of Object.entries<SettingOption>(SETTING_OPTIONS)) {
+    serve.option(
+      `${flagOf(name)} <${value}>`,
+      `${help} (${variableOf(name)}${fallback ? `, default ${fallback}` : ''})`,
+    );
+  }
+  serve.action(async (flags) => (await import('./commands/serve.js')).serve(flags));
+}
+
+/** Resolves to the exit code. */
+export async function runProgram(argv: string[]): Promise<number> {
+  // `etcdhub get | head` closes the pipe early.
+  process.stdout.on('error', (error) => process.exit(codeOf(error) === 'EPIPE' ? EXIT.ok : EXIT.failed));
+  let exitCode: number = EXIT.ok;
+  const program = new Command('etcdhub').description('Declare and watch etcd clusters across many Kubernetes clusters');
+  program.version(HUB_VERSION).exitOverride();
+  addServeCommand(program);
+  addContextCommands(program);
+  addObjectCommands(program, (code) => (exitCode = code));
+  program
+    .command('crds')
+    .description('print the custom resource definitions')
+    .action(async () => (await import('./commands/crds.js')).crds());
+  try {
+    await program.parseAsync(argv);
+    return exitCode;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.ok : EXIT.usage;
+    if (!(error instanceof CommandError || error instanceof StartupError || error instanceof Refusal)) throw error;
+    remark(error.message);
+    return error instanceof CommandError ? error.exitCode : EXIT.failed;
+  }
+}

@@ -1,0 +1,77 @@
+import type { z } from 'zod';
+import type { providerSchema } from '../http/api-docs.js';
+import type { ClusterEvent, MemberStatus } from '../resources/cluster-status.js';
+import type { EtcdCluster } from '../resources/cluster.js';
+import type { Context } from '../resources/context.js';
+import type { Secret } from '../resources/secret.js';
+import { formatAge, formatBytes, formatTable } from './output.js';
+
+type Columns<Item> = Record<string, (item: Item) => string | number | undefined>;
+
+function tableOf<Item>(columns: Columns<Item>): (items: Item[]) => string {
+  const cellsOf = (item: Item): (string | number | undefined)[] => Object.values(columns).map((cell) => cell(item));
+  return (items) => formatTable([Object.keys(columns), ...items.map(cellsOf)]);
+}
+
+function joined(items: string[] | null): string | undefined {
+  return items?.join(',') || undefined;
+}
+
+function ago(time: string | undefined): string | undefined {
+  return time && `${formatAge(time)} ago`;
+}
+
+export const clusterTable = tableOf<EtcdCluster>({
+  NAMESPACE: ({ metadata }) => metadata.namespace,
+  NAME: ({ metadata }) => metadata.name,
+  PROVIDER: ({ status }) => status.placement.provider,
+  CONTEXT: ({ status }) => status.placement.context,
+  VERSION: ({ status }) => joined([...new Set(status.members.flatMap(({ version }) => version ?? []))]),
+  MEMBERS: ({ status }) => status.memberSummary,
+  PHASE: ({ status }) => status.phase,
+  HEALTH: ({ status }) => status.health,
+  POLLED: ({ status }) => ago(status.observedAt),
+});
+
+export const memberTable = tableOf<MemberStatus>({
+  MEMBER: ({ name }) => name || undefined,
+  ID: ({ id }) => id,
+  ROLE: ({ role }) => role,
+  VERSION: ({ version }) => version,
+  'DB SIZE': ({ dbSizeBytes }) => formatBytes(dbSizeBytes),
+  'RAFT INDEX': ({ raftIndex }) => raftIndex,
+  LATENCY: ({ latencyMs }) => (latencyMs === undefined ? undefined : `${latencyMs} ms`),
+  STATE: ({ error, alarms }) => error ?? (alarms.length > 0 ? `alarm ${alarms.join(', ')}` : 'healthy'),
+});
+
+export const secretTable = tableOf<Secret>({
+  NAMESPACE: ({ metadata }) => metadata.namespace,
+  NAME: ({ metadata }) => metadata.name,
+  KEYS: ({ keys }) => joined(keys),
+  AGE: ({ metadata }) => formatAge(metadata.creationTimestamp),
+});
+
+export const contextTable = tableOf<Context>({
+  NAME: ({ name }) => name,
+  SERVER: ({ server }) => server,
+  KUBERNETES: ({ status }) => status.kubernetesVersion,
+  OPERATORS: ({ status }) => joined(status.operators),
+  LABELS: ({ labels }) => joined(Object.entries(labels).map((label) => label.join('='))),
+  STATE: ({ status }) => {
+    if (!status.reachable) return `not reachable: ${status.message}`;
+    return status.failingWatches.length > 0 ? `reachable, but cannot watch ${status.failingWatches[0]}` : 'reachable';
+  },
+});
+
+export const providerTable = tableOf<z.output<typeof providerSchema>>({
+  TYPE: ({ type }) => type,
+  OPERATOR: ({ operator }) => operator,
+  DESCRIPTION: ({ description }) => description,
+});
+
+export const eventTable = tableOf<ClusterEvent>({
+  WHEN: ({ time }) => ago(time),
+  TYPE: ({ type }) => type,
+  REASON: ({ reason }) => reason,
+  MESSAGE: ({ message }) => message,
+});

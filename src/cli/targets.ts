@@ -1,0 +1,33 @@
+import type { ObjectName } from '../resources/metadata.js';
+import { usageError } from './exit.js';
+
+export type Plural = 'clusters' | 'secrets' | 'contexts' | 'providers' | 'events';
+
+export interface Target extends ObjectName {
+  plural: 'clusters' | 'secrets';
+}
+
+const PLURALS: Plural[] = ['clusters', 'secrets', 'contexts', 'providers', 'events'];
+
+/** Splits `cluster a b` into its kind and its names. Without a kind, the names are clusters. */
+export function splitKind(words: string[]): { plural: Plural; names: string[] } {
+  const word = words[0]?.toLowerCase().replace(/^etcd(?=cluster)/, '');
+  const plural = PLURALS.find((one) => one === word || one === `${word}s`);
+  return plural ? { plural, names: words.slice(1) } : { plural: 'clusters', names: words };
+}
+
+/** Reads `name` or `namespace/name`. */
+export function parseName(text: string, namespace = 'default'): ObjectName {
+  const match = /^(?:([a-z0-9][-a-z0-9]*)\/)?([a-z0-9][-a-z0-9.]*)$/.exec(text);
+  if (!match?.[2])
+    throw usageError(`${JSON.stringify(text)} is not a name. Write NAME or NAMESPACE/NAME, in lower case.`);
+  return { namespace: match[1] ?? namespace, name: match[2] };
+}
+
+export function pathOf({ plural, namespace, name }: Target): string {
+  return `/namespaces/${encodeURIComponent(namespace)}/${plural}/${encodeURIComponent(name)}`;
+}
+
+export function describeTarget({ plural, namespace, name }: Target): string {
+  return `${plural.slice(0, -1)} ${namespace}/${name}`;
+}

@@ -1,0 +1,76 @@
+import 'reflect-metadata';
+import type { Type } from '@nestjs/common';
+import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
+import { AppModule } from './app.module.js';
+import { DataFolder } from './config/data-folder.js';
+import type { Log } from './config/log.js';
+import { ADMIN_TOKEN_FILE } from './config/options.js';
+import type { GivenSettings, Settings } from './config/settings.js';
+import { EmbeddedPostgres } from './database/embedded/embedded-postgres.js';
+import { prepareDatabase } from './database/prepare.js';
+import { createServer } from './http/server.js';
+import { formatAddress, formatEndpoint } from './resources/address.js';
+import { codeOf, StartupError } from './support/errors.js';
+import { findHubCluster } from './sync/hub-cluster.js';
+
+export interface Hub {
+  url: string;
+  /** Drains the loops, then closes the database. */
+  stop(): Promise<void>;
+}
+
+type Undo = () => Promise<void>;
+
+const SHORTEST_SOUND_KEY = 16;
+
+/** Without a database URL, the hub supplies its own Postgres and whichever keys were not given. */
+async function completeSettings(given: GivenSettings, log: Log, undo: Undo[]): Promise<Settings> {
+  const { databaseUrl, adminToken, encryptionKey } = given;
+  if ([adminToken, encryptionKey].some((key) => key && key.length < SHORTEST_SOUND_KEY)) {
+    log.warn('The admin token or the encryption key is short enough to guess. Make each with: openssl rand -hex 32');
+  }
+  if (databaseUrl && adminToken && encryptionKey) return { ...given, databaseUrl, adminToken, encryptionKey };
+  const folder = await DataFolder.claim(given.dataDir);
+  undo.push(() => folder.release());
+  const keys = {
+    adminToken: adminToken ?? (await folder.secret(ADMIN_TOKEN_FILE)),
+    encryptionKey: encryptionKey ?? (await folder.secret('encryption-key')),
+  };
+  if (!adminToken) log.info(`The admin token is in ${join(folder.path, ADMIN_TOKEN_FILE)}`);
+  const postgres = await EmbeddedPostgres.start(folder, given.postgresBin, log);
+  undo.push(() => postgres.stop());
+  return { ...given, ...keys, databaseUrl: postgres.url };
+}
+
+/** Starts the whole hub, or undoes what it had started and throws. */
+export async function startHub(given: GivenSettings, log: Log, providerModules: Type[] = []): Promise<Hub> {
+  const undo: Undo[] = [];
+  const stop = async (): Promise<void> => {
+    for (const step of undo.splice(0).reverse())
+      await step().catch((err: unknown) => log.error({ err }, 'Did not stop cleanly'));
+  };
+  try {
+    const hubCluster = await findHubCluster(given.hubKubeconfig, process.env);
+    const settings = await completeSettings(given, log, undo);
+    const cipher = await prepareDatabase(settings.databaseUrl, settings.encryptionKey);
+    const app = await createServer(AppModule.forRoot({ settings, log, cipher, hubCluster, providerModules }), log);
+    undo.push(() => app.close());
+    await app.init();
+    const server = await app.listen(settings.listen.port, settings.listen.host).catch((error: unknown) => {
+      throw new StartupError(
+        `Cannot listen on ${formatAddress(settings.listen)} (${codeOf(error)}). Set ETCDHUB_LISTEN.`,
+      );
+    });
+    const url = formatEndpoint({
+      host: settings.listen.host,
+      port: (server.address() as AddressInfo).port,
+      tls: false,
+    });
+    log.info({ url }, `Listening on ${url}`);
+    return { url, stop };
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}

@@ -1,0 +1,38 @@
+import { existsSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { dirname, join, resolve } from 'node:path';
+import { anchorFiles, inlineFiles } from '../kube/kubeconfig-files.js';
+import { parseKubeconfig, type Kubeconfig } from '../kube/kubeconfig.js';
+import { formatEndpoint } from '../resources/address.js';
+import { messageOf, StartupError } from '../support/errors.js';
+
+const SERVICE_ACCOUNT = '/var/run/secrets/kubernetes.io/serviceaccount';
+
+function ownPodKubeconfig({
+  KUBERNETES_SERVICE_HOST: host,
+  KUBERNETES_SERVICE_PORT: port,
+}: NodeJS.ProcessEnv): Kubeconfig | undefined {
+  const tokenFile = join(SERVICE_ACCOUNT, 'token');
+  if (!host || !port || !existsSync(tokenFile)) return undefined;
+  const server = formatEndpoint({ host, port: Number(port), tls: true });
+  return {
+    contextName: 'hub',
+    cluster: { server, 'certificate-authority': join(SERVICE_ACCOUNT, 'ca.crt') },
+    user: { tokenFile },
+  };
+}
+
+/** How to reach the hub cluster, if there is one. The file is the operator's own, so it may name files and commands. */
+export async function findHubCluster(
+  file: string | undefined,
+  environment: NodeJS.ProcessEnv,
+): Promise<Kubeconfig | undefined> {
+  if (!file) return ownPodKubeconfig(environment);
+  try {
+    const kubeconfig = anchorFiles(parseKubeconfig(await readFile(file)), dirname(resolve(file)));
+    await inlineFiles(kubeconfig);
+    return kubeconfig;
+  } catch (error) {
+    throw new StartupError(`ETCDHUB_HUB_KUBECONFIG (--hub-kubeconfig): ${messageOf(error)}`);
+  }
+}

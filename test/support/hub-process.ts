@@ -1,0 +1,97 @@
+import { spawn, type ChildProcess } from 'node:child_process';
+import { once } from 'node:events';
+import { createInterface } from 'node:readline';
+import { fileURLToPath } from 'node:url';
+
+export const PROGRAM = fileURLToPath(new URL('../../dist/src/main.js', import.meta.url));
+
+export interface HubProcess {
+  url: string;
+  child: ChildProcess;
+  /** Everything that it has printed. */
+  output(): string;
+  /** Resolves to its exit code. */
+  stop(signal?: NodeJS.Signals): Promise<number | null>;
+}
+
+export interface HubProcessOptions {
+  env: Record<string, string | undefined>;
+  /** Node's arguments. By default, the built program's `serve`. */
+  args?: string[];
+  onMessage?: (message: unknown, child: ChildProcess) => void;
+  /** Removed if the caller dies without stopping the hub. */
+  scratchFolder?: string;
+  user?: { uid: number; gid: number };
+}
+
+/** The caller's environment without its own hub settings, and without the marks of running in a pod. */
+export function cleanEnvironment(): NodeJS.ProcessEnv {
+  return Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(ETCDHUB|KUBERNETES)_/.test(name)));
+}
+
+/** Its input closes when the caller dies, however it dies. */
+const WATCHDOG =
+  'read _; kill "$1"; while kill -0 "$1" && [ $((tries += 1)) -lt 50 ]; do sleep 0.2; done; [ -z "$2" ] || rm -rf "$2"';
+
+/** Runs a hub on a free loopback port. Rejects with its output if it ends before it listens. */
+export async function spawnHub({ env, args, onMessage, scratchFolder, user }: HubProcessOptions): Promise<HubProcess> {
+  const child = spawn(process.execPath, args ?? [PROGRAM, 'serve'], {
+    env: { ...cleanEnvironment(), ETCDHUB_LISTEN: '127.0.0.1:0', ...env },
+    stdio: ['ignore', 'pipe', 'pipe', ...(onMessage ? (['ipc'] as const) : [])],
+    // Out of reach of Ctrl-C, so that the caller can still use the hub while it cleans up.
+    detached: true,
+    ...user,
+  });
+  const watchdog = spawn('sh', ['-c', WATCHDOG, 'watchdog', String(child.pid), scratchFolder ?? ''], {
+    stdio: ['pipe', 'ignore', 'ignore'],
+    detached: true,
+  });
+  const ended = once(child, 'close').finally(() => watchdog.kill());
+  if (onMessage) child.on('message', (message) => onMessage(message, child));
+
+  let output = '';
+  const url = await new Promise<string>((resolve, reject) => {
+    for (const input of [child.stdout!, child.stderr!]) {
+      createInterface({ input }).on('line', (line) => {
+        output += `${line}\n`;
+        const listening = /Listening on (http:[^"]+)/.exec(line)?.[1];
+        if (listening) resolve(listening);
+      });
+    }
+    ended.then(() => reject(new Error(`The hub ended with code ${child.exitCode}:\n${output}`)), reject);
+  });
+  return {
+    url,
+    child,
+    output: () => output,
+    async stop(signal = 'SIGTERM') {
+      child.kill(signal);
+      await ended;
+      return child.exitCode;
+    },
+  };
+}
+
+export interface CommandResult {
+  code: number | null;
+  stdout: string;
+  stderr: string;
+}
+
+/** Runs the built CLI. With `show`, its output also goes to the terminal. */
+export async function runCommand(
+  args: string[],
+  { env, input, show }: { env?: Record<string, string>; input?: string | Buffer; show?: boolean } = {},
+): Promise<CommandResult> {
+  const child = spawn(process.execPath, [PROGRAM, ...args], { env: { ...cleanEnvironment(), ...env } });
+  const result = { stdout: '', stderr: '' };
+  for (const name of ['stdout', 'stderr'] as const) {
+    child[name].setEncoding('utf8').on('data', (text: string) => {
+      result[name] += text;
+      if (show) process[name].write(text);
+    });
+  }
+  child.stdin.on('error', () => undefined).end(input);
+  await once(child, 'close');
+  return { code: child.exitCode, ...result };
+}
