@@ -18,9 +18,7 @@ function changedAt(path) {
 function npm(...args) {
   console.error(`Running npm ${args.join(' ')}`);
   const env = { ...process.env, SCARF_ANALYTICS: 'false' };
-  return (
-    spawnSync(process.execPath, [process.env.npm_execpath, ...args], { stdio: ['ignore', 2, 2], env }).status === 0
-  );
+  return spawnSync('npm', args, { stdio: ['ignore', 2, 2], env }).status === 0;
 }
 
 const sourcesChangedAt = Math.max(...['src', 'migrations', 'tsconfig.json'].map(changedAt));

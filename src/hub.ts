@@ -9,7 +9,7 @@ import { ADMIN_TOKEN_FILE } from './config/options.js';
 import type { GivenSettings, Settings } from './config/settings.js';
 import { EmbeddedPostgres } from './database/embedded/embedded-postgres.js';
 import { prepareDatabase } from './database/prepare.js';
-import { createServer } from './http/server.js';
+import { closeServer, createServer } from './http/server.js';
 import { formatAddress, formatEndpoint } from './resources/address.js';
 import { codeOf, StartupError } from './support/errors.js';
 import { findHubCluster } from './sync/hub-cluster.js';
@@ -55,7 +55,7 @@ export async function startHub(given: GivenSettings, log: Log, providerModules: 
     const settings = await completeSettings(given, log, undo);
     const cipher = await prepareDatabase(settings.databaseUrl, settings.encryptionKey);
     const app = await createServer(AppModule.forRoot({ settings, log, cipher, hubCluster, providerModules }), log);
-    undo.push(() => app.close());
+    undo.push(() => closeServer(app));
     await app.init();
     const server = await app.listen(settings.listen.port, settings.listen.host).catch((error: unknown) => {
       throw new StartupError(

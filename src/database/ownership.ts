@@ -33,7 +33,10 @@ export class SoleOwnership extends Ownership implements OnModuleInit, OnModuleDe
     super();
     this.connection = new KeptConnection(settings.databaseUrl, {
       onBeat: async (client, isNew) => {
-        if (this.current) return void (await client.query('SELECT 1'));
+        if (this.current) {
+          await client.query('SELECT 1');
+          return;
+        }
         // Without these, Postgres keeps the lock of a hub whose machine has vanished for two hours.
         if (isNew)
           await client.query(

@@ -128,7 +128,7 @@ export class HealthPoller implements OnApplicationBootstrap, BeforeApplicationSh
   private track(record: ClusterRecord): void {
     const entry = this.polled.get(record.uid);
     // The reading held here may not have been written yet.
-    if (entry) entry.record = { ...record, reading: entry.record.reading };
+    if (entry) entry.record = Object.assign(record, { reading: entry.record.reading });
     else {
       const dueAt = nextTurn(record.uid, this.settings.pollInterval, Date.now());
       this.polled.set(record.uid, { record, dueAt, startedAt: 0, running: false });
@@ -160,9 +160,9 @@ export class HealthPoller implements OnApplicationBootstrap, BeforeApplicationSh
     const conditions = await this.runStatusHook(record, observation);
     if (tenure.aborted || this.polled.get(record.uid) !== entry) return;
     const reading = takeReading(record, observation, conditions, new Date(), this.settings.pollInterval);
-    entry.record = { ...entry.record, reading };
     const changed = isRealChange(record.reading, reading);
     this.writer.add({ cluster: record, reading, changed, events: changed ? eventsFor(record, reading) : [] });
+    entry.record.reading = reading;
   }
 
   private async runStatusHook(record: ClusterRecord, observation: Observation): Promise<Judgement[]> {

@@ -10,6 +10,8 @@ import { componentSchemas } from './api-docs.js';
 import { sendProblem } from './problem.filter.js';
 import { problem } from './problem.js';
 
+const DRAIN_MS = 5000;
+
 function describeApi(app: NestFastifyApplication): OpenAPIObject {
   const base = new DocumentBuilder()
     .setTitle('etcdhub')
@@ -46,4 +48,17 @@ export async function createServer(root: DynamicModule, log: Log): Promise<NestF
   fastify.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, body, done) => done(null, body));
   SwaggerModule.setup('api/docs', app, () => describeApi(app), { jsonDocumentUrl: 'api/openapi.json', raw: ['json'] });
   return app;
+}
+
+/** Lets requests in flight end. A client that keeps its connection open would otherwise hold the hub for over a minute. */
+export async function closeServer(app: NestFastifyApplication): Promise<void> {
+  const server = app.getHttpServer();
+  const sweep = setInterval(() => server.closeIdleConnections(), 100);
+  const cutOff = setTimeout(() => server.closeAllConnections(), DRAIN_MS);
+  try {
+    await app.close();
+  } finally {
+    clearInterval(sweep);
+    clearTimeout(cutOff);
+  }
 }

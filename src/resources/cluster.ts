@@ -99,7 +99,7 @@ export const clusterSpecSchema = z.strictObject({
 export const clusterManifestSchema = z.strictObject({
   apiVersion: z.literal(API_VERSION),
   kind: z.literal('EtcdCluster'),
-  metadata: metadataSchema(dnsLabel),
+  metadata: metadataSchema,
   spec: clusterSpecSchema,
   status: z.unknown().optional().describe('Ignored on input.'),
 });

@@ -138,7 +138,8 @@ export function readOneDocument(input: Uint8Array | string): SourceDocument {
 
 function unwrapList(document: SourceDocument): SourceDocument[] {
   const { value } = document;
-  const isList = isObject(value) && (value.kind === undefined || /List$/.test(value.kind as string));
+  const { kind = 'List' } = isObject(value) ? value : {};
+  const isList = isObject(value) && typeof kind === 'string' && kind.endsWith('List');
   const items = isList ? value.items : value;
   if (!Array.isArray(items)) return [document];
   return items.map((item: unknown, index) => ({

@@ -71,18 +71,16 @@ const serverSetFields = {
   managedBy: z.string().optional().describe('CustomResource when the object is edited in the hub cluster.'),
 };
 
-export function metadataSchema(name: z.ZodString) {
-  return z.strictObject({
-    name,
-    namespace: dnsLabel.default('default'),
-    labels: labelsSchema.default({}),
-    annotations: annotationsSchema.overwrite(({ [LAST_APPLIED]: _copy, ...others }) => others).default({}),
-    resourceVersion: z.string().optional().describe('When given on PUT or PATCH, it must be the current one.'),
-    ...serverSetFields,
-  });
-}
+export const metadataSchema = z.strictObject({
+  name: dnsLabel,
+  namespace: dnsLabel.default('default'),
+  labels: labelsSchema.default({}),
+  annotations: annotationsSchema.overwrite(({ [LAST_APPLIED]: _copy, ...others }) => others).default({}),
+  resourceVersion: z.string().optional().describe('When given on PUT or PATCH, it must be the current one.'),
+  ...serverSetFields,
+});
 
-export type Metadata = z.output<ReturnType<typeof metadataSchema>>;
+export type Metadata = z.output<typeof metadataSchema>;
 
 export interface ObjectName {
   namespace: string;

@@ -17,7 +17,7 @@ const base64 = z
 const secretFields = {
   apiVersion: z.literal('v1'),
   kind: z.literal('Secret'),
-  metadata: metadataSchema(dnsSubdomain),
+  metadata: metadataSchema.extend({ name: dnsSubdomain }),
   type: z.string().max(253).default('Opaque'),
   immutable: z.boolean().default(false),
 };

@@ -41,7 +41,8 @@ async function startLegacyEtcd(east: KubeClient, version: string): Promise<void>
   // A new namespace takes no pod until Kubernetes has given it a service account.
   for (let attempt = 1; ; attempt += 1) {
     try {
-      return void (await east.create(POD, pod));
+      await east.create(POD, pod);
+      return;
     } catch (error) {
       if (attempt === 50 || !String(error).includes('serviceaccount')) throw error;
       await pause(200);

@@ -109,7 +109,9 @@ export class EmbeddedPostgres {
       const server = this.launcher.launch('postgres', [...args, '-c', 'log_checkpoints=off'], this.output);
       this.server = server.on('error', (err) => this.log.error({ err }, 'Cannot run Postgres'));
       if (!(await this.becomesReady(server))) continue;
-      server.once('exit', () => (this.restarting = this.restart()));
+      server.once('exit', () => {
+        this.restarting = this.restart();
+      });
       return;
     }
     throw await this.failure('did not start');

@@ -1,0 +1,95 @@
+import { once } from 'node:events';
+import { readFile } from 'node:fs/promises';
+import { connect, createServer, type AddressInfo, type Socket } from 'node:net';
+import { parse } from 'yaml';
+import type { KubeCluster } from '../sandbox/index.js';
+
+/** A TCP relay on loopback, for counting connections and injecting network faults. */
+export class Relay {
+  connectionsMade = 0;
+  private readonly pairs = new Set<[Socket, Socket]>();
+  private refusing = false;
+  private readonly server = createServer((near) => this.accept(near));
+
+  private constructor(private readonly target: URL) {}
+
+  static async to(url: string): Promise<Relay> {
+    const relay = new Relay(new URL(url));
+    await once(relay.server.listen(0, '127.0.0.1'), 'listening');
+    return relay;
+  }
+
+  /** A relay to a cluster's API server, and a kubeconfig that goes through it. */
+  static async toApiServer(cluster: KubeCluster): Promise<{ relay: Relay; kubeconfig: string }> {
+    const config = parse(await readFile(cluster.kubeconfigPath, 'utf8'));
+    const entry = config.clusters[0].cluster;
+    const relay = await Relay.to(entry.server);
+    Object.assign(entry, { server: `https://127.0.0.1:${relay.port}`, 'tls-server-name': 'kubernetes.default.svc' });
+    return { relay, kubeconfig: JSON.stringify(config) };
+  }
+
+  get port(): number {
+    return (this.server.address() as AddressInfo).port;
+  }
+
+  /** The open connections stay open and carry nothing more. New ones work. */
+  dropSilently(): void {
+    for (const [near, far] of this.pairs) {
+      near.unpipe(far).resume();
+      far.unpipe(near).resume();
+    }
+  }
+
+  /** Ends every connection, and each new one until `mend`. */
+  cut(): void {
+    this.refusing = true;
+    for (const socket of [...this.pairs].flat()) socket.destroy();
+  }
+
+  mend(): void {
+    this.refusing = false;
+  }
+
+  close(): void {
+    this.cut();
+    this.server.close();
+  }
+
+  private accept(near: Socket): void {
+    if (this.refusing) return void near.destroy();
+    this.connectionsMade += 1;
+    const far = connect(Number(this.target.port), this.target.hostname);
+    const pair: [Socket, Socket] = [near, far];
+    this.pairs.add(pair);
+    near.pipe(far).pipe(near);
+    for (const socket of pair) socket.setNoDelay().on('error', () => pair.forEach((one) => one.destroy()));
+    near.on('close', () => {
+      this.pairs.delete(pair);
+      far.destroy();
+    });
+  }
+}
+
+/** A loopback address where nothing listens. */
+export async function closedPort(): Promise<number> {
+  const server = createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const { port } = server.address() as AddressInfo;
+  await once(server.close(), 'close');
+  return port;
+}
+
+export function kubeconfigFor(
+  server: string,
+  user: object = { token: 'a-kubeconfig-token' },
+  cluster: object = {},
+): string {
+  return JSON.stringify({
+    apiVersion: 'v1',
+    kind: 'Config',
+    'current-context': 'one',
+    contexts: [{ name: 'one', context: { cluster: 'one', user: 'one' } }],
+    clusters: [{ name: 'one', cluster: { server, ...cluster } }],
+    users: [{ name: 'one', user }],
+  });
+}

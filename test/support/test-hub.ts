@@ -1,0 +1,186 @@
+import { randomBytes } from 'node:crypto';
+import { readFile } from 'node:fs/promises';
+import pg from 'pg';
+import supertest from 'supertest';
+import { expect, inject, vi } from 'vitest';
+import type { ClusterEvent } from '../../src/resources/cluster-status.js';
+import type { EtcdCluster } from '../../src/resources/cluster.js';
+import type { Condition } from '../../src/resources/conditions.js';
+import type { KubeCluster } from '../sandbox/index.js';
+import { runCommand, spawnHub, type HubProcess, type HubProcessOptions } from './hub-process.js';
+
+export const TOKEN = 'a-token-for-the-tests';
+export const POLL_INTERVAL_MS = 1000;
+
+export function unique(prefix: string): string {
+  return `${prefix}-${randomBytes(3).toString('hex')}`;
+}
+
+/** `id` is `namespace/name`. */
+export function clusterManifest(id: string, spec: object, metadata: object = {}) {
+  const [namespace, name] = id.split('/');
+  return { apiVersion: 'etcdhub.dev/v1', kind: 'EtcdCluster', metadata: { name, namespace, ...metadata }, spec };
+}
+
+export function secretManifest(id: string, stringData: Record<string, string | undefined>) {
+  const [namespace, name] = id.split('/');
+  return { apiVersion: 'v1', kind: 'Secret', metadata: { name, namespace }, stringData };
+}
+
+export function clusterPath(id: string): string {
+  return `/namespaces/${id.replace('/', '/clusters/')}`;
+}
+
+export function conditionOf(cluster: { status: { conditions: Condition[] } }, type: string): Condition | undefined {
+  return cluster.status.conditions.find((condition) => condition.type === type);
+}
+
+/** Repeats `check` until it stops throwing. */
+export function eventually<T>(check: () => Promise<T> | T, timeout = 30_000): Promise<T> {
+  return vi.waitFor(check, { timeout, interval: 100 });
+}
+
+export async function query<Row extends object>(url: string, sql: string): Promise<Row[]> {
+  const client = new pg.Client(url);
+  await client.connect();
+  return client
+    .query<Row>(sql)
+    .then(({ rows }) => rows)
+    .finally(() => client.end());
+}
+
+export async function createDatabase(): Promise<string> {
+  const name = `test_${randomBytes(6).toString('hex')}`;
+  await query(inject('postgresUrl'), `CREATE DATABASE ${name}`);
+  return inject('postgresUrl').replace(/postgres$/, name);
+}
+
+/** The built hub as a process, on a database of its own, with a client for its API. */
+export class TestHub {
+  process!: HubProcess;
+
+  private constructor(private readonly options: HubProcessOptions) {}
+
+  static async start(options: Partial<HubProcessOptions> = {}): Promise<TestHub> {
+    const env = {
+      ETCDHUB_DATABASE_URL: options.env?.ETCDHUB_DATABASE_URL ?? (await createDatabase()),
+      ETCDHUB_ADMIN_TOKEN: TOKEN,
+      ETCDHUB_ENCRYPTION_KEY: 'an-encryption-key-for-the-tests',
+      ETCDHUB_POLL_INTERVAL: `${POLL_INTERVAL_MS}ms`,
+      ...options.env,
+    };
+    const hub = new TestHub({ ...options, env });
+    await hub.launch();
+    return hub;
+  }
+
+  get databaseUrl(): string {
+    return this.options.env.ETCDHUB_DATABASE_URL!;
+  }
+
+  async launch(): Promise<void> {
+    this.process = await spawnHub(this.options);
+  }
+
+  stop(signal?: NodeJS.Signals): Promise<number | null> {
+    return this.process.stop(signal);
+  }
+
+  async restart(signal?: NodeJS.Signals): Promise<void> {
+    await this.stop(signal);
+    await this.launch();
+  }
+
+  request(method: 'get' | 'post' | 'put' | 'patch' | 'delete', path: string, body?: object | string) {
+    return supertest(this.process.url)[method](`/api/v1${path}`).auth(TOKEN, { type: 'bearer' }).send(body);
+  }
+
+  cli(args: string[], input?: string | Buffer) {
+    return runCommand(args, { input, env: { ETCDHUB_SERVER: this.process.url, ETCDHUB_TOKEN: TOKEN } });
+  }
+
+  /** The body of a response that must succeed. */
+  async ok(...request: Parameters<TestHub['request']>) {
+    const response = await this.request(...request);
+    if (!response.ok) throw new Error(`${request[0]} ${request[1]}: ${response.status} ${response.text}`);
+    return response.body;
+  }
+
+  apply(...manifests: object[]) {
+    return this.ok('post', '/apply', manifests);
+  }
+
+  async addContexts(...clusters: KubeCluster[]): Promise<void> {
+    for (const { name, kubeconfigPath } of clusters) {
+      await this.ok('put', `/contexts/${name}`, { kubeconfig: await readFile(kubeconfigPath, 'utf8') });
+    }
+  }
+
+  cluster(id: string): Promise<EtcdCluster> {
+    return this.ok('get', clusterPath(id));
+  }
+
+  patchSpec(id: string, spec: object): Promise<EtcdCluster> {
+    return this.ok('patch', clusterPath(id), { spec });
+  }
+
+  async events(id: string): Promise<ClusterEvent[]> {
+    return (await this.ok('get', `${clusterPath(id)}/events?limit=1000`)).items;
+  }
+
+  async reasons(id: string): Promise<string[]> {
+    return (await this.events(id)).map(({ reason }) => reason);
+  }
+
+  /** Waits for a condition to have the given fields, and returns the cluster as it then is. */
+  until(
+    id: string,
+    type: string,
+    wanted: Partial<Condition> = { status: 'True' },
+    timeout = 90_000,
+  ): Promise<EtcdCluster> {
+    return eventually(async () => {
+      const cluster = await this.cluster(id);
+      const condition = conditionOf(cluster, type);
+      expect(condition, JSON.stringify(condition)).toMatchObject(wanted);
+      return cluster;
+    }, timeout);
+  }
+
+  untilHealth(id: string, health: string): Promise<EtcdCluster> {
+    return eventually(async () => {
+      const cluster = await this.cluster(id);
+      expect(cluster.status.health, conditionOf(cluster, 'EtcdAvailable')?.message).toBe(health);
+      return cluster;
+    });
+  }
+
+  /** The cluster after this many more polls have ended. Counting polls keeps a test's result free of timing. */
+  async afterPolls(id: string, polls: number): Promise<EtcdCluster> {
+    const since = new Date().toISOString();
+    const seen = new Set<string>();
+    return vi.waitFor(
+      async () => {
+        const cluster = await this.cluster(id);
+        const { observedAt = '' } = cluster.status;
+        if (observedAt > since) seen.add(observedAt);
+        expect(seen.size).toBeGreaterThanOrEqual(polls);
+        return cluster;
+      },
+      { timeout: 60_000, interval: 40 },
+    );
+  }
+
+  async untilGone(id: string): Promise<void> {
+    await eventually(async () => {
+      const { status, text } = await this.request('get', clusterPath(id));
+      expect(status, text).toBe(404);
+    }, 90_000);
+  }
+
+  async delete(id: string, deletionPolicy?: string): Promise<void> {
+    if (deletionPolicy) await this.patchSpec(id, { deletionPolicy });
+    await this.request('delete', clusterPath(id)).expect(202);
+    await this.untilGone(id);
+  }
+}

@@ -1,0 +1,34 @@
+import { defineConfig } from 'vitest/config';
+
+// These share two Kubernetes clusters, and some freeze them, so their files run one at a time.
+const onRealComponents = {
+  globalSetup: 'test/support/global-setup.ts',
+  fileParallelism: false,
+  testTimeout: 120_000,
+  hookTimeout: 180_000,
+  expect: { poll: { timeout: 30_000, interval: 100 } },
+};
+
+export default defineConfig({
+  test: {
+    reporters: ['default', './test/support/tally-reporter.ts'],
+    projects: [
+      {
+        test: {
+          name: 'unit',
+          include: ['src/**/*.test.ts', 'test/sandbox/**/*.test.ts'],
+          exclude: ['**/*.e2e.test.ts'],
+        },
+      },
+      { test: { name: 'integration', include: ['test/integration/*.test.ts'], ...onRealComponents } },
+      {
+        test: {
+          name: 'e2e',
+          include: ['test/e2e/*.test.ts', 'test/sandbox/**/*.e2e.test.ts'],
+          ...onRealComponents,
+          testTimeout: 420_000,
+        },
+      },
+    ],
+  },
+});
