@@ -1,0 +1,19 @@
+import { createHash } from 'node:crypto';
+import { expect, it } from 'vitest';
+import { nextTurn } from './poll-schedule.js';
+
+const uids = Array.from({ length: 2000 }, (_, index) => createHash('sha256').update(String(index)).digest('hex'));
+
+it('spreads a fleet over the interval', () => {
+  const seconds = uids.map((uid) => Math.ceil(nextTurn(uid, 10_000, 0) / 1000));
+  for (let second = 1; second <= 10; second += 1) {
+    expect(Math.abs(seconds.filter((one) => one === second).length - 200)).toBeLessThan(50);
+  }
+});
+
+it('gives a cluster one turn per interval, however late a poll starts', () => {
+  const first = nextTurn(uids[0]!, 10_000, 123_456);
+  expect([0, 9_999, 10_000].map((late) => nextTurn(uids[0]!, 10_000, first + late) - first)).toEqual([
+    10_000, 10_000, 20_000,
+  ]);
+});

@@ -1,0 +1,120 @@
+import { describe, expect, it } from 'vitest';
+import type { Observation } from '../../etcd/survey.js';
+import type { MemberStatus } from '../../resources/cluster-status.js';
+import { planMembers, planWorkloads, type PeerView } from './plan.js';
+
+/**
+ * Describes peers `p0`, `p1` and so on, each by its traits. With none, a peer is a healthy voter.
+ * Returns the next step as text.
+ */
+function next(size: number, traits: string[], health: Observation['health'] = 'Healthy'): string {
+  const members: MemberStatus[] = [];
+  const peers = traits.map((text, ordinal): PeerView => {
+    const is = (trait: string) => text.split(' ').includes(trait);
+    const name = `p${ordinal}`;
+    const role = is('learner') ? 'Learner' : is('leader') ? 'Leader' : 'Follower';
+    const healthy = !is('silent') && !is('stopped');
+    const position = { raftIndex: 5000, raftAppliedIndex: is('behind') ? 1 : 5000 };
+    if (!is('unlisted'))
+      members.push({ id: name, name, role, healthy, peerURLs: [name], clientURLs: [], alarms: [], ...position });
+    return {
+      name,
+      ordinal,
+      context: 'east',
+      peerUrl: name,
+      clientUrl: name,
+      initialCluster: [],
+      state: (['Joining', 'Leaving', 'Removed'] as const).find(is) ?? 'Joined',
+      bootstrap: is('founder') ? 'New' : 'Existing',
+      memberId: is('unrecorded') ? null : name,
+      provisioned: !is('unrecorded'),
+      drift: is('drifted') ? ['differs'] : [],
+      volumeLost: is('no-volume'),
+      pod: { outdated: is('outdated'), running: !is('stopped'), ready: healthy, state: 'crashing' },
+    };
+  });
+  const known = peers.filter((_, index) => traits[index] !== 'stranger');
+  const step =
+    planWorkloads(known, traits.length > 0) ?? planMembers(size, known, { health, reason: '', message: '', members });
+  if (step.action === 'Hold') return `${step.holdup.outcome} ${step.holdup.reason}: ${step.holdup.message}`;
+  return 'peer' in step ? `${step.action} ${step.peer.name}` : step.action;
+}
+
+type Case = [what: string, size: number, peers: string[], step: string];
+
+describe.each<[string, Case[]]>([
+  [
+    'growing',
+    [
+      ['founds a cluster once', 3, [], 'FoundCluster'],
+      ['records a founder that answers', 2, ['Joining founder silent', 'Joining founder'], 'RecordJoined p1'],
+      ['adds one peer at a time', 5, ['', '', ''], 'CreatePeer'],
+      ['tells etcd before making a pod', 2, ['', 'Joining unrecorded unlisted drifted'], 'AddMember p1'],
+      ['finds a learner that was added before a crash', 2, ['', 'Joining unrecorded learner'], 'RecordLearner p1'],
+      ['waits for the learner to answer', 2, ['', 'Joining learner silent'], 'wait LearnerNotReady'],
+      ['waits for the learner to catch up', 2, ['leader', 'Joining learner behind'], 'wait LearnerNotReady'],
+      ['promotes before adding another', 5, ['', 'Joining learner'], 'AddMember p1'],
+      ['finds a promotion that was made before a crash', 2, ['', 'Joining'], 'RecordJoined p1'],
+      ['adds nobody while a voter is down', 5, ['', 'silent', ''], 'wait MemberNotReady'],
+      ['stops at a member that it did not add', 5, ['', '', 'stranger'], 'blocked UnknownMember'],
+    ],
+  ],
+  [
+    'shrinking',
+    [
+      ['stores the choice of the newest first', 1, ['', '', ''], 'MarkLeaving p2'],
+      ['prefers a member that is down', 2, ['silent', '', ''], 'MarkLeaving p0'],
+      ['prefers a learner to any voter', 3, ['silent', '', '', 'Joining learner'], 'MarkLeaving p3'],
+      ['finishes one removal before another', 1, ['silent', 'Leaving', '', ''], 'RemoveMember p1'],
+      [
+        'checks quorum again before removing',
+        2,
+        ['silent', '', 'Leaving'],
+        'blocked QuorumAtRisk: Cannot remove p2: 1 of the 2 other voters healthy, and 2 needed. Repair p0 first',
+      ],
+      ['finds a removal that was made before a crash', 2, ['', '', 'Leaving unlisted'], 'RecordRemoved p2'],
+      ['deletes a workload only after the removal', 2, ['', '', 'Removed unlisted'], 'DeleteWorkload p2'],
+    ],
+  ],
+  [
+    'restarting',
+    [
+      ['takes the leader last', 3, ['leader outdated', '', 'outdated'], 'Restart p2'],
+      [
+        'halts while a restarted member is not back',
+        3,
+        ['leader outdated', 'stopped', 'outdated'],
+        'wait MemberNotReady',
+      ],
+      ['halts while it catches up', 3, ['leader outdated', 'behind', 'outdated'], 'wait MemberNotReady'],
+      ['restarts a pod that is stuck on a setting since reverted', 3, ['leader', 'stopped outdated', ''], 'Restart p1'],
+      ['finishes when all is well', 3, ['leader', '', ''], 'Finish'],
+    ],
+  ],
+  [
+    'after a loss',
+    [
+      ['replaces nothing by itself', 3, ['', 'no-volume stopped', ''], 'blocked VolumeLost'],
+      ['restarts no pod whose claim is being deleted', 3, ['', 'no-volume outdated', ''], 'blocked VolumeLost'],
+      ['keeps the volume of a member that someone else removed', 3, ['', 'unlisted', ''], 'blocked MemberMissing'],
+      ['lets the user remove the member that lost its data', 2, ['no-volume', '', ''], 'MarkLeaving p0'],
+    ],
+  ],
+])('%s', (_topic, cases) => {
+  it.each(cases)('%s', (_what, size, peers, step) => {
+    expect(next(size, peers).slice(0, step.length)).toBe(step);
+  });
+});
+
+it.each(['Unknown', 'Unavailable'] as const)('changes no member while health is %s', (health) => {
+  const situations = [
+    ['', '', 'Leaving unlisted'],
+    ['', 'Leaving'],
+    ['', 'Joining learner'],
+    ['outdated', ''],
+    ['', '', ''],
+  ];
+  for (const peers of situations) {
+    for (const size of [1, 2, 5]) expect(next(size, peers, health)).toMatch(/^wait NoQuorum/);
+  }
+});

@@ -1,0 +1,206 @@
+import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it, vi } from 'vitest';
+import type { EtcdCluster } from '../../src/resources/cluster.js';
+import { freezeApiServer, signalPod, thawApiServer } from '../sandbox/index.js';
+import { startWriter, withApplication } from '../support/application.js';
+import { east, Namespace, newestEtcd, noKubernetes, west } from '../support/kubernetes.js';
+import { clusterManifest, clusterPath, eventually, TestHub } from '../support/test-hub.js';
+
+describe.skipIf(noKubernetes)('a three-member native cluster', () => {
+  let hub: TestHub;
+  let namespace: Namespace;
+  let id: string;
+  let created: EtcdCluster;
+
+  const spec = () => ({
+    provider: 'native',
+    context: 'east',
+    version: newestEtcd.version,
+    expose: { type: 'NodePort' },
+  });
+  const keys = () => withApplication(namespace, created, (etcd) => etcd.getAll().keys());
+  const ready = () => hub.until(id, 'Ready', { status: 'True' }, 180_000);
+  const podUids = async () => (await namespace.list('pods')).map(({ metadata }) => metadata.uid);
+  const countOf = async (reason: string) => (await hub.reasons(id)).filter((one) => one === reason).length;
+
+  async function expectSameCluster(): Promise<void> {
+    const { status } = await ready();
+    expect(status.clusterId).toBe(created.status.clusterId);
+    expect(await keys()).toContain('first');
+  }
+
+  beforeAll(async () => {
+    hub = await TestHub.start();
+    await hub.addContexts(east, west);
+  });
+  afterAll(() => hub.stop());
+
+  beforeEach(async () => {
+    namespace = new Namespace(east);
+    id = `${namespace.name}/db`;
+    await hub.apply(clusterManifest(id, spec()));
+    created = await ready();
+    await withApplication(namespace, created, (etcd) => etcd.put('first').value('still here').exec());
+  });
+  afterEach(async () => {
+    if ((await hub.request('get', clusterPath(id))).ok) await hub.delete(id, 'Orphan');
+    await namespace.remove();
+  });
+
+  it('finishes scaling with the hub killed at each kind of step, and changes each member once', async () => {
+    const killAfter = async (reason: string) => {
+      const seen = () => expect(hub.process.output()).toContain(`"reason":"${reason}"`);
+      await vi.waitFor(seen, { timeout: 120_000, interval: 5 });
+      await hub.restart('SIGKILL');
+    };
+    await hub.restart();
+    const writer = startWriter(namespace, created);
+    await hub.patchSpec(id, { size: 5 });
+    for (const reason of ['Updating', 'MemberAdded', 'PersistentVolumeClaimCreated', 'MemberPromoted', 'PeerCreated'])
+      await killAfter(reason);
+    expect((await ready()).status.members.map(({ name }) => name)).toEqual(['db-0', 'db-1', 'db-2', 'db-3', 'db-4']);
+    await hub.patchSpec(id, { size: 3 });
+    for (const reason of ['PeerLeaving', 'MemberRemoved', 'PeerRemoved', 'StatefulSetDeleted']) await killAfter(reason);
+    await expectSameCluster();
+
+    const acknowledged = await writer.stop();
+    expect(await keys()).toEqual(expect.arrayContaining(acknowledged));
+    expect(await Promise.all(['MemberAdded', 'MemberPromoted', 'MemberRemoved', 'PeerRemoved'].map(countOf))).toEqual([
+      2, 2, 2, 2,
+    ]);
+    expect(await namespace.names('persistentvolumeclaims')).toHaveLength(3);
+  });
+
+  it('gets back each deleted object, and the same members', async () => {
+    const authority = await namespace.secretValues('db-ca');
+    const objects = [
+      'statefulset/db-1',
+      'configmap/db-1-bootstrap',
+      'secret/db-1-tls',
+      'secret/db-ca',
+      'secret/db-client-tls',
+      'service/db-peers',
+    ];
+    await namespace.kubectl('delete', ...objects);
+    for (const object of objects) await expect.poll(() => namespace.get(object)).toBeDefined();
+    await expectSameCluster();
+    expect(await namespace.secretValues('db-ca')).toEqual(authority);
+    expect((await ready()).status.members.map((member) => member.id)).toEqual(
+      created.status.members.map((member) => member.id),
+    );
+  });
+
+  it('comes back by itself when every pod is deleted while the hub is away', async () => {
+    await hub.stop('SIGKILL');
+    await namespace.kubectl('delete', 'pods', '--all');
+    expect(await keys()).toContain('first');
+    await hub.launch();
+    await expectSameCluster();
+  });
+
+  it('never starts a member on an empty volume, and replaces it only when asked', async () => {
+    await namespace.kubectl('delete', 'persistentvolumeclaim/db-0-data', 'pod/db-0-0');
+    const lost = await hub.until(id, 'Synced', { reason: 'VolumeLost' });
+    expect([await namespace.get('persistentvolumeclaim/db-0-data'), lost.status.members.length]).toEqual([
+      undefined,
+      3,
+    ]);
+
+    const claim = { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Gi' } } };
+    await namespace.apply({
+      apiVersion: 'v1',
+      kind: 'PersistentVolumeClaim',
+      metadata: { name: 'db-0-data' },
+      spec: claim,
+    });
+    await eventually(
+      async () =>
+        expect(await namespace.kubectl('logs', 'db-0-0')).toMatch(/"level":"fatal"|cannot fetch cluster info/),
+      90_000,
+    );
+    expect((await hub.afterPolls(id, 2)).status.health).toBe('Degraded');
+
+    for (const size of [2, 3]) {
+      await hub.patchSpec(id, { size });
+      await expectSameCluster();
+    }
+    expect((await ready()).status.members.map(({ name }) => name)).toEqual(['db-1', 'db-2', 'db-3']);
+  });
+
+  it('is Unavailable, and not made afresh, when its whole namespace is deleted', async () => {
+    await namespace.kubectl('delete', 'namespace', namespace.name);
+    const { status } = await hub.until(id, 'Synced', {
+      reason: 'VolumeLost',
+      message: expect.stringContaining('no empty cluster'),
+    });
+    expect(status.clusterId).toBe(created.status.clusterId);
+    await hub.untilHealth(id, 'Unavailable');
+    expect(await namespace.names('persistentvolumeclaims')).toEqual([]);
+  });
+
+  it('changes no member without quorum, and goes on when it returns', async () => {
+    for (const pod of ['db-0-0', 'db-1-0']) await signalPod(east, namespace.name, pod, 'SIGSTOP');
+    await hub.patchSpec(id, { size: 1 });
+    await hub.until(id, 'Synced', { reason: 'NoQuorum' });
+    expect(await countOf('PeerLeaving')).toBe(0);
+    await hub.patchSpec(id, { size: 3 });
+    for (const pod of ['db-0-0', 'db-1-0']) await signalPod(east, namespace.name, pod, 'SIGCONT');
+    await expectSameCluster();
+    expect(await countOf('MemberRemoved')).toBe(0);
+  });
+
+  it('rolls a change through one member at a time, halts on one that fails, and recovers when reverted', async () => {
+    const writer = startWriter(namespace, created);
+    const original = await podUids();
+    await hub.patchSpec(id, { args: ['--no-such-flag'] });
+    await hub.until(id, 'Synced', { reason: 'MemberNotReady', message: expect.stringContaining('exit code') });
+    expect((await hub.afterPolls(id, 3)).status.health).toBe('Degraded');
+    expect((await podUids()).filter((uid) => original.includes(uid))).toHaveLength(2);
+
+    await hub.patchSpec(id, { args: ['--log-level=warn'] });
+    await expectSameCluster();
+    for (const pod of await namespace.list('pods')) expect(pod.spec.containers[0].args).toContain('--log-level=warn');
+    const acknowledged = await writer.stop();
+    expect(await keys()).toEqual(expect.arrayContaining(acknowledged));
+    expect(await countOf('Unavailable')).toBe(0);
+  });
+
+  it('goes on being polled and scaled while another context is frozen', async () => {
+    const other = `${namespace.name}/other`;
+    await hub.apply(clusterManifest(other, { ...spec(), context: 'west', size: 1, tls: { enabled: false } }));
+    await hub.until(other, 'Ready');
+    await freezeApiServer(west);
+    try {
+      await hub.patchSpec(other, { size: 2 });
+      await hub.untilHealth(other, 'Unknown');
+      await hub.patchSpec(id, { size: 4 });
+      await expectSameCluster();
+      expect((await hub.cluster(other)).status).toMatchObject({ health: 'Unknown', members: [{ name: 'other-0' }] });
+    } finally {
+      await thawApiServer(west);
+    }
+    expect((await hub.until(other, 'Ready', { status: 'True' }, 180_000)).status.memberSummary).toBe('2/2');
+    await hub.delete(other, 'Delete');
+  });
+
+  it('keeps serving its key after it is orphaned', async () => {
+    const before = await podUids();
+    await hub.delete(id, 'Orphan');
+    expect([await keys(), await podUids()]).toEqual([['first'], before]);
+  });
+
+  it('gives its certificates the new addresses when it is exposed, with no restart', async () => {
+    const before = await podUids();
+    await hub.patchSpec(id, { expose: { type: 'LoadBalancer' } });
+    expect((await ready()).status.endpoints).toEqual([`https://db-client.${namespace.name}.svc:2379`]);
+    await namespace.patch(
+      'service/db-client',
+      { status: { loadBalancer: { ingress: [{ hostname: 'etcd.example' }] } } },
+      '--subresource=status',
+    );
+    await expect.poll(async () => (await hub.cluster(id)).status.endpoints).toEqual(['https://etcd.example:2379']);
+
+    await hub.patchSpec(id, { expose: { type: 'NodePort' } });
+    created = await ready();
+    expect([await keys(), await podUids()]).toEqual([['first'], before]);
+  });
+});

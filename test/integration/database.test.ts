@@ -1,0 +1,118 @@
+import { existsSync } from 'node:fs';
+import { mkdir, mkdtemp, readFile, rm, stat } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import supertest from 'supertest';
+import { afterEach, beforeEach, describe, expect, inject, it } from 'vitest';
+import { findProcess } from '../../src/support/processes.js';
+import { runCommand, spawnHub, type HubProcess } from '../support/hub-process.js';
+import { closedPort, Relay } from '../support/relay.js';
+import { clusterManifest, createDatabase, eventually, query, secretManifest, TestHub } from '../support/test-hub.js';
+
+describe.each([
+  ['the first Postgres found', undefined],
+  ['the packaged Postgres', 'packaged'],
+])("the hub's own database, on %s, under a private home folder", (_which, ETCDHUB_POSTGRES_BIN) => {
+  let home: string;
+  let hub: HubProcess;
+
+  const dataDir = () => join(home, 'deep/data');
+  const start = () => spawnHub({ env: { ETCDHUB_DATA_DIR: dataDir(), ETCDHUB_POSTGRES_BIN } });
+  const postgresPid = async () => parseInt(await readFile(join(dataDir(), 'postgres/data/postmaster.pid'), 'utf8'));
+  // No token is given: the CLI finds the one that the hub generated.
+  const cli = (args: string[], input?: string) =>
+    runCommand(args, { input, env: { ETCDHUB_SERVER: hub.url, ETCDHUB_DATA_DIR: dataDir() } });
+  const store = (name: string) =>
+    cli(['apply', '-f', '-'], JSON.stringify(secretManifest(`default/${name}`, { password: name })));
+
+  beforeEach(async () => {
+    home = await mkdtemp(join(tmpdir(), 'etcdhub-home-'));
+    await mkdir(join(home, 'deep'), { mode: 0o700 });
+    hub = await start();
+  });
+  afterEach(() => hub.stop().then(() => rm(home, { recursive: true })));
+
+  it('keeps what was stored through kill -9 of the hub, of Postgres, and of both', async () => {
+    expect((await store('first')).stdout).toContain('created');
+    const orphan = await postgresPid();
+    await hub.stop('SIGKILL');
+    hub = await start();
+    expect(findProcess(orphan)).toBeUndefined();
+
+    process.kill(await postgresPid(), 'SIGKILL');
+    await expect.poll(() => hub.output()).toContain('Postgres ended unexpectedly');
+    await eventually(async () => expect((await store('second')).code).toBe(0));
+
+    const last = await postgresPid();
+    await hub.stop('SIGKILL');
+    process.kill(last, 'SIGKILL');
+    hub = await start();
+    for (const name of ['first', 'second']) expect((await store(name)).stdout).toContain('unchanged');
+  });
+
+  it('admits one hub, keeps its files private, and takes Postgres down with it', async () => {
+    await expect(start()).rejects.toThrow(/Another hub \(process \d+\) is using/);
+    for (const path of [home, dataDir(), join(dataDir(), 'admin-token'), join(dataDir(), 'encryption-key')]) {
+      expect([path, (await stat(path)).mode & 0o077]).toEqual([path, 0]);
+    }
+    const pid = await postgresPid();
+    expect(await hub.stop()).toBe(0);
+    expect([findProcess(pid), existsSync(join(dataDir(), 'hub.lock'))]).toEqual([undefined, false]);
+  });
+});
+
+describe('a database given by URL', () => {
+  const importOf = async (id: string) =>
+    clusterManifest(id, {
+      provider: 'imported',
+      connection: { endpoints: [`http://127.0.0.1:${await closedPort()}`] },
+    });
+
+  it('is migrated once by hubs that start together, of which one acts until it dies', async () => {
+    const env = { ETCDHUB_DATABASE_URL: await createDatabase() };
+    const hubs = await Promise.all([1, 2, 3].map(() => TestHub.start({ env })));
+    expect(await query(env.ETCDHUB_DATABASE_URL, 'SELECT name FROM migrations')).toHaveLength(1);
+    const [acting, ...others] = hubs.filter((hub) => hub.process.output().includes('This hub runs the fleet'));
+    expect(others).toEqual([]);
+
+    await acting!.stop('SIGKILL');
+    const survivors = hubs.filter((hub) => hub !== acting);
+    await survivors[0]!.apply(await importOf('default/a'));
+    await survivors[1]!.until('default/a', 'Synced');
+    await Promise.all(survivors.map((hub) => hub.stop()));
+  });
+
+  it('is refused with another key, or after a newer hub has migrated it', async () => {
+    const hub = await TestHub.start();
+    await hub.stop();
+    const env = { ETCDHUB_DATABASE_URL: hub.databaseUrl };
+    await expect(TestHub.start({ env: { ...env, ETCDHUB_ENCRYPTION_KEY: 'another-key-altogether' } })).rejects.toThrow(
+      'encryption key is not the one',
+    );
+    await query(
+      hub.databaseUrl,
+      "INSERT INTO migrations (timestamp, name) VALUES (1900000000000, 'Later1900000000000')",
+    );
+    await expect(TestHub.start({ env })).rejects.toThrow('written by a newer etcdhub');
+  });
+
+  it('gives 503 while it is away, and the hub carries on when it is back', async () => {
+    const relay = await Relay.to(inject('postgresUrl'));
+    const url = Object.assign(new URL(await createDatabase()), { port: relay.port });
+    const hub = await TestHub.start({ env: { ETCDHUB_DATABASE_URL: url.href } });
+    await hub.apply(await importOf('default/before'));
+
+    relay.cut();
+    expect((await hub.request('get', '/clusters').expect(503)).body.code).toBe('DatabaseUnavailable');
+    await hub.request('post', '/apply', await importOf('default/during')).expect(503);
+    await supertest(hub.process.url).get('/readyz').expect(503);
+    await supertest(hub.process.url).get('/healthz').expect(200);
+
+    relay.mend();
+    await hub.apply(await importOf('default/after'));
+    await hub.until('default/after', 'Synced');
+    await hub.afterPolls('default/before', 2);
+    await hub.stop();
+    relay.close();
+  });
+});
