@@ -100,7 +100,8 @@ describe('a context', () => {
       ),
     );
     config.contexts.push({ name: 'two', context: { cluster: 'broken' } });
-    await Promise.all([file('token', 'a-token\n'), file('ca.crt', (await createAuthority('test')).cert)]);
+    await file('token', 'a-token\n');
+    await file('ca.crt', (await createAuthority('test')).cert);
     const path = await file('kubeconfig', stringify(config));
 
     expect(await hub.cli(['context', 'add', 'lab', '--kubeconfig', path])).toMatchObject({

@@ -35,7 +35,7 @@ describe.skipIf(noKubernetes)('the client on a real API server', () => {
     relay.close();
   });
 
-  it.each([
+  it.each<[string, () => unknown]>([
     ['a cut connection', () => relay.cut()],
     ['a silent drop', () => relay.dropSilently()],
     ['a restart of the API server', () => restartApiServer(west)],

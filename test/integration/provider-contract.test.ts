@@ -131,19 +131,12 @@ describe.skipIf(noKubernetes)('the provider contract', () => {
       expect((await hub.apply(manifest())).items[0].action).toBe('unchanged');
       expect([await hub.events(id), await written(), await inventory()]).toEqual(before);
 
-      await hub.delete(id, 'Orphan');
+      // A provider that only watches must do the same under the default policy.
+      await hub.delete(id, downstream && 'Orphan');
       expect(await inventory()).toEqual(before[2]);
     });
 
-    if (!downstream) {
-      it('changes nothing when deleted', async () => {
-        await run();
-        const before = await inventory();
-        await hub.delete(id);
-        expect(await inventory()).toEqual(before);
-      });
-      return;
-    }
+    if (!downstream) return;
 
     it("repairs its own fields but not while paused, leaves others' alone, and brings back what is deleted", async () => {
       await hub.apply(manifest());
