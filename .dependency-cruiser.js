@@ -34,7 +34,7 @@ const rules = [
   },
   {
     name: 'only-a-provider-knows-its-operator',
-    from: { path: '^src/(providers/[^/]+/)?', pathNot: ['^src/providers/[^/]+/', 'built-in\\.module\\.ts$'] },
+    from: { path: '^src/', pathNot: ['^src/providers/[^/]+/', 'built-in\\.module\\.ts$'] },
     to: { path: '^src/providers/[^/]+/' },
   },
   {

@@ -74,6 +74,7 @@ const SCHEMA = `
     context text NOT NULL,
     peer_url text NOT NULL,
     client_url text NOT NULL,
+    spec jsonb NOT NULL,
     state text NOT NULL,
     bootstrap text NOT NULL,
     initial_cluster text[] NOT NULL,

@@ -16,7 +16,7 @@ export class ApplyController {
     body: 'Manifests',
     returns: 'ApplyResult',
   })
-  apply(@QueryOf(writeQuerySchema) { dryRun }: WriteQuery, @BodyBytes() body: Uint8Array): Promise<ApplyResult> {
-    return this.service.apply(readManifests(body), dryRun);
+  async apply(@QueryOf(writeQuerySchema) { dryRun }: WriteQuery, @BodyBytes() body: Uint8Array): Promise<ApplyResult> {
+    return this.service.apply(await readManifests(body), dryRun);
   }
 }

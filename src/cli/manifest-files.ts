@@ -32,7 +32,7 @@ async function readOneFile(path: string): Promise<FileManifest[]> {
   const file = path === '-' ? 'stdin' : path;
   try {
     const bytes = path === '-' ? await buffer(process.stdin) : await readFile(path);
-    return readManifests(bytes).map((document) => ({ ...document, file }));
+    return (await readManifests(bytes)).map((document) => ({ ...document, file }));
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     throw new CommandError(error.problems.map((problem) => describeInFile(file, problem)).join('\n'));

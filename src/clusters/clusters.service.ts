@@ -20,8 +20,8 @@ import { presentCluster } from './cluster-view.js';
 import { ClusterRecord } from './cluster.entity.js';
 
 const KIND = 'EtcdCluster';
-/** What can still be changed once deletion has been asked for, to get a stuck one moving. */
-const EDITABLE_WHILE_DELETING = ['spec.deletionPolicy', 'spec.paused'];
+/** These can be changed even during deletion, or in a context that no longer allows the cluster. */
+const LETTING_GO_FIELDS = ['spec.deletionPolicy', 'spec.paused'];
 
 export type Source = Pick<ClusterRecord, 'origin' | 'resourceUid'>;
 type Edit = Partial<Source & Pick<ClusterRecord, 'spec' | 'labels' | 'annotations' | 'deletionRequestedAt'>>;
@@ -55,7 +55,7 @@ export class ClustersService {
 
   async write(manager: EntityManager, manifest: ClusterManifest, mode: WriteMode): Promise<WriteOutcome> {
     const { namespace, name } = manifest.metadata;
-    const stored = await manager.findOneBy(ClusterRecord, { namespace, name });
+    const stored = await this.store.find({ namespace, name }, manager);
     checkApiWrite(KIND, mode, manifest.metadata, stored);
     return this.declare(manager, manifest, stored, stored ?? FROM_API);
   }
@@ -91,14 +91,15 @@ export class ClustersService {
       { metadata: { labels: stored.labels, annotations: stored.annotations }, spec: stored.spec },
       { metadata: { labels, annotations }, spec },
     );
-    const stuckDeletionEdit = changes.length > 0 && changes.every((path) => EDITABLE_WHILE_DELETING.includes(path));
-    if (stored.deletionRequestedAt && !stuckDeletionEdit) {
+    const onlyLetsGo = changes.every((path) => LETTING_GO_FIELDS.includes(path));
+    if (stored.deletionRequestedAt && !(onlyLetsGo && changes.length > 0)) {
       throw new Refusal(
         'BeingDeleted',
         `${qualifiedName(stored)} is being deleted, and only deletionPolicy and paused can be changed. Wait until it is gone.`,
       );
     }
     if (changes.length === 0 && stored.resourceUid === resourceUid) return { action: 'unchanged', changes };
+    if (stored.context && !onlyLetsGo) await this.contexts.checkUsableFrom(stored.namespace, stored.context, manager);
     await this.edit(manager, stored, { labels, annotations, spec, origin, resourceUid });
     return { action: 'configured', changes };
   }
@@ -119,8 +120,10 @@ export class ClustersService {
       const message = `There is no provider ${quote(spec.provider)}. ${suggest(spec.provider, known)}`;
       throw refuse('Invalid', [{ path: 'spec.provider', message }]);
     }
-    const existing = stored ? { stored: stored.spec, running: stored.progress.applied?.spec } : undefined;
-    return admit(provider, { ...metadata, spec }, existing);
+    if (!stored) return admit(provider, { ...metadata, spec });
+    // Members can be serving data before the create chain has ended.
+    const running = stored.progress.applied?.spec ?? (stored.reading?.detail.everHadQuorum ? stored.spec : undefined);
+    return admit(provider, { ...metadata, spec }, { stored: stored.spec, running });
   }
 
   private async insert(

@@ -55,6 +55,7 @@ export class ProviderScopes {
         signal,
         keep,
         informerFor: (kind) => connected().informerFor(kind),
+        mutations: () => connected().mutations,
         onWrite: (action, kind, object) => {
           const message = `${action} ${describeObject(kind, object)}`;
           return this.events.record(record, { type: 'Normal', reason: kind.kind + action, message });

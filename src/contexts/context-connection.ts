@@ -10,6 +10,7 @@ export class ContextConnection {
   /** The latest probe. Nothing until the first has ended. */
   probed?: ProbeResult;
   probing?: Promise<void>;
+  readonly mutations = new Map<string, string>();
   private operators: string[] = [];
   /** By provider: an `init` that is done here, or is running. */
   private readonly initialised = new Map<string, Promise<HookResult>>();

@@ -15,7 +15,7 @@ import { messageOf } from '../support/errors.js';
 import { storableText } from '../support/words.js';
 import { ContextConnection } from './context-connection.js';
 import { probeContext, type ProbeResult } from './context-probe.js';
-import { ContextRecord, kubeconfigPlace } from './context.entity.js';
+import { allowsNamespace, ContextRecord, kubeconfigPlace } from './context.entity.js';
 
 interface ConnectionEvents {
   /** A context was connected afresh, became reachable or unreachable, or gained or lost an operator. */
@@ -34,6 +34,7 @@ const ANOTHER_CLUSTER =
 export class ContextConnections extends EventEmitter<ConnectionEvents> implements OnModuleInit, OnApplicationShutdown {
   private readonly connections = new Map<string, ContextConnection>();
   private readonly refusals = new Map<string, string>();
+  private rows = new Map<string, Pick<ContextRecord, 'kubeconfigVersion' | 'allowedNamespaces'>>();
   private readonly probeIntervalMs: number;
   private refreshing: Promise<unknown> = Promise.resolve();
   private stopped = false;
@@ -79,6 +80,12 @@ export class ContextConnections extends EventEmitter<ConnectionEvents> implement
     return connection.probed?.reachable ? connection : (connection.probed?.message ?? 'it has not been probed');
   }
 
+  /** Whether the context's allowedNamespaces, as last read, shut this hub namespace out. */
+  excludes(name: string, namespace: string): boolean {
+    const row = this.rows.get(name);
+    return row !== undefined && !allowsNamespace(row, namespace);
+  }
+
   /** Throws a refusal unless the hub's settings allow the kubeconfig. */
   check(kubeconfig: Kubeconfig): Promise<void> {
     return checkKubeconfig(kubeconfig, {
@@ -102,11 +109,12 @@ export class ContextConnections extends EventEmitter<ConnectionEvents> implement
   /** Makes the connections match the table. */
   private refresh(): Promise<void> {
     const refreshed = this.refreshing.then(async () => {
-      const select = { name: true, kubeconfigVersion: true };
+      const select = { name: true, kubeconfigVersion: true, allowedNamespaces: true };
       const rows = await this.dataSource.manager.find(ContextRecord, { select });
-      const versions = new Map(rows.map(({ name, kubeconfigVersion }) => [name, kubeconfigVersion]));
+      this.rows = new Map(rows.map((row) => [row.name, row]));
+
       for (const [name, connection] of this.connections) {
-        if (versions.get(name) === connection.kubeconfigVersion) continue;
+        if (this.rows.get(name)?.kubeconfigVersion === connection.kubeconfigVersion) continue;
         connection.client.close();
         this.connections.delete(name);
       }

@@ -58,7 +58,7 @@ export class ContextsService {
 
   /** Registers, relabels or rotates. What the request leaves out keeps its value. */
   async put(name: string, request: ContextRequest): Promise<{ context: Context; created: boolean }> {
-    const kubeconfig = request.kubeconfig === undefined ? undefined : parseKubeconfig(request.kubeconfig);
+    const kubeconfig = request.kubeconfig === undefined ? undefined : await parseKubeconfig(request.kubeconfig);
     if (kubeconfig) await this.connections.check(kubeconfig);
     const probed = kubeconfig && (await this.connections.tryOut(kubeconfig, TRY_OUT_TIMEOUT_MS));
 

@@ -3,6 +3,7 @@ import type { EntityManager } from 'typeorm';
 import { LOG, type Log } from '../config/log.js';
 import { SETTINGS, type Settings } from '../config/settings.js';
 import type { ObjectName } from '../resources/metadata.js';
+import { isObject, parseJson } from '../support/json.js';
 import { KeptConnection } from './kept-connection.js';
 
 export interface ClusterChange extends ObjectName {
@@ -19,6 +20,12 @@ export type Change =
 
 const CHANNEL = 'etcdhub';
 
+/** Anyone may notify on the channel. A notice that cannot be read means that anything may have changed. */
+function readNotice(payload = ''): Change {
+  const notice = parseJson(payload);
+  return isObject(notice) ? (notice as Change) : { topic: 'missed' };
+}
+
 /** Tells every hub on the database what has changed. A notice is only a hint to read again. */
 @Injectable()
 export class ChangeFeed implements OnModuleInit, OnApplicationShutdown {
@@ -31,7 +38,7 @@ export class ChangeFeed implements OnModuleInit, OnApplicationShutdown {
   ) {
     this.connection = new KeptConnection(settings.databaseUrl, {
       onBeat: async (client, isNew) => {
-        if (isNew) client.on('notification', ({ payload }) => this.deliver(JSON.parse(payload ?? '{}') as Change));
+        if (isNew) client.on('notification', ({ payload }) => this.deliver(readNotice(payload)));
         await client.query(isNew ? `LISTEN ${CHANNEL}` : 'SELECT 1');
         if (isNew) this.deliver({ topic: 'missed' });
       },

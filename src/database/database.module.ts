@@ -4,12 +4,12 @@ import { LOG, type Log } from '../config/log.js';
 import { SETTINGS, type Settings } from '../config/settings.js';
 import { ChangeFeed } from './change-feed.js';
 import { Cipher } from './cipher.js';
+import { DeadlineClient } from './deadline-client.js';
 import { Inventory } from './inventory.js';
 import { Ownership, SoleOwnership } from './ownership.js';
 import { connectionOptions } from './prepare.js';
 
 const POOL_SIZE = 20;
-const QUERY_TIMEOUT_MS = 30_000;
 
 @Module({})
 export class DatabaseModule {
@@ -25,7 +25,7 @@ export class DatabaseModule {
             ...connectionOptions(settings.databaseUrl),
             autoLoadEntities: true,
             poolSize: POOL_SIZE,
-            extra: { query_timeout: QUERY_TIMEOUT_MS },
+            extra: { Client: DeadlineClient },
             poolErrorHandler: (err: unknown) => log.debug({ err }, 'An idle connection to Postgres broke'),
           }),
         }),

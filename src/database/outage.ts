@@ -1,7 +1,7 @@
 import { codeOf, messageOf } from '../support/errors.js';
 
-/** A socket error, or Postgres' classes for a broken connection, too many of them, and a server going up or down. */
-const OUTAGE_CODE = /^(ECONN\w+|EPIPE|ETIMEDOUT|EHOSTUNREACH|ENOTFOUND|EAI_AGAIN|08\w{3}|53300|57P0\d)$/;
+/** A socket error, or Postgres' classes for a broken connection, too many of them, a timeout, and a server going up or down. */
+const OUTAGE_CODE = /^(ECONN\w+|EPIPE|ETIMEDOUT|EHOSTUNREACH|ENOTFOUND|EAI_AGAIN|08\w{3}|53300|57014|57P0\d)$/;
 const OUTAGE_MESSAGE = /Connection terminated|timeout exceeded when trying to connect|not queryable|Query read timeout/;
 
 /** Whether a query failed because Postgres is away, and not for a fault of its own. */

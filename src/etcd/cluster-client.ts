@@ -1,7 +1,8 @@
 import { createSecureContext, type SecureContext } from 'node:tls';
+import { messageOf } from '../support/errors.js';
 import { pause } from '../support/time.js';
 import type { EtcdCredentials } from './credentials.js';
-import { ConnectionError, EtcdError, GRPC_PERMISSION_DENIED } from './errors.js';
+import { ConnectionError, isDenied } from './errors.js';
 import { CONNECT_TIMEOUT_MS, MemberClient } from './member-client.js';
 import { toHexId, type ListedMember, type StatusResponse } from './protocol.js';
 import { quorumOf } from './quorum.js';
@@ -16,10 +17,6 @@ const MAX_TARGETS = 64;
 
 function toKnownMember({ ID, name, peerURLs, clientURLs, isLearner }: ListedMember): KnownMember {
   return { id: toHexId(ID), name, peerURLs, clientURLs, role: isLearner ? 'Learner' : 'Unknown' };
-}
-
-function isDenied(error: unknown): boolean {
-  return error instanceof EtcdError && error.grpcCode === GRPC_PERMISSION_DENIED;
 }
 
 /** Kept connections to the members of one etcd cluster. */
@@ -115,7 +112,7 @@ export class ClusterClient {
     );
     survey.answers.push(...answers);
     await questioning;
-    if (survey.hasQuorum || survey.obstacle) return;
+    if (survey.hasQuorum || survey.obstacle instanceof ConnectionError) return;
     await Promise.all(voters.map(([client, status]) => this.question(client, status, survey, timeoutMs)));
   }
 
@@ -147,16 +144,18 @@ export class ClusterClient {
     const noteLoginFailure = (error: unknown): undefined => {
       if (error instanceof ConnectionError && error.step === 'login') survey.obstacle = error;
     };
-    const listMembers = (): Promise<{ members: ListedMember[] } | undefined> =>
-      client.call('Cluster/MemberList', {}, timeoutMs).catch(noteLoginFailure);
     const read = status.leader !== '0' && (await readsLinearizably(client, timeoutMs).catch(noteLoginFailure));
-    // Listed after the read, a member has applied every change that was committed before it.
-    const list = await listMembers();
-    if (!list || (survey.hasQuorum && !read)) return;
-    survey.members = list.members
-      .map(toKnownMember)
-      .sort((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true }));
-    if (read) survey.hasQuorum = true;
+    try {
+      // Listed after the read, a member has applied every change that was committed before it.
+      const { members } = await client.call('Cluster/MemberList', {}, timeoutMs);
+      if (survey.hasQuorum && !read) return;
+      survey.members = members.map(toKnownMember).sort((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true }));
+      if (read) Object.assign(survey, { hasQuorum: true, obstacle: undefined });
+    } catch (error) {
+      // There is quorum, so this must not read as the lack of one. But without its members the look is no use.
+      if (read && !survey.hasQuorum) survey.obstacle = new Error(`cannot list the members: ${messageOf(error)}`);
+      else noteLoginFailure(error);
+    }
   }
 
   private tlsContext(): SecureContext {

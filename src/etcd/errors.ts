@@ -10,7 +10,7 @@ export class ConnectionError extends Error {
   }
 }
 
-export const GRPC_PERMISSION_DENIED = 7;
+const GRPC_PERMISSION_DENIED = 7;
 export const GRPC_UNAUTHENTICATED = 16;
 
 /** A member answered a call with an error. */
@@ -25,4 +25,8 @@ export class EtcdError extends Error {
 
 export function isEtcdError(error: unknown, pattern: RegExp): error is EtcdError {
   return error instanceof EtcdError && pattern.test(error.message);
+}
+
+export function isDenied(error: unknown): boolean {
+  return error instanceof EtcdError && error.grpcCode === GRPC_PERMISSION_DENIED;
 }

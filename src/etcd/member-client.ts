@@ -5,7 +5,7 @@ import { withDeadline } from '../support/time.js';
 import { Channel } from './channel.js';
 import type { EtcdCredentials } from './credentials.js';
 import { diagnose, type Progress } from './diagnosis.js';
-import { ConnectionError, EtcdError, GRPC_UNAUTHENTICATED, isEtcdError } from './errors.js';
+import { ConnectionError, EtcdError, GRPC_UNAUTHENTICATED, isDenied, isEtcdError } from './errors.js';
 import type { Calls } from './protocol.js';
 import type { Target } from './target.js';
 import { carriesName, shakeHands, wrongName } from './tls.js';
@@ -46,7 +46,9 @@ export class MemberClient {
       try {
         return await send();
       } catch (error) {
-        if (!needsLogin(error)) throw error;
+        // Without a token, etcd takes the client certificate's name for the user, who may have fewer rights.
+        const loginUntried = isDenied(error) && this.credentials.username && !this.token;
+        if (!needsLogin(error) && !loginUntried) throw error;
         await this.logIn(channel, signal);
         return send();
       }

@@ -66,7 +66,7 @@ export class PodRoute implements Route {
     const names = namesOfPod(pod);
     const open = async (signal: AbortSignal): Promise<Duplex> => {
       if (!running) throw new ConnectionError('TCP', `the pod is ${describePodState(pod)}`);
-      return this.client.limit(() => openTunnel(this.client, pod.metadata, port, signal));
+      return this.client.limitTunnels(() => openTunnel(this.client, pod.metadata, port, signal));
     };
     return {
       label: `pod ${name}`,

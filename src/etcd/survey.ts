@@ -50,12 +50,13 @@ export function answerOf(memberId: string, answers: Answer[]): Extract<Answer, {
 }
 
 /** The status call lists alarms. Asking for them outright would write to the raft log on every poll. */
-function alarmsOf(memberId: string, answers: Answer[]): string[] {
+function alarmsOf(memberId: string, { answers, members }: Survey): string[] {
   const lines = statusesOf(answers).flatMap(({ errors }) => errors);
   const raised = lines.flatMap((line) => {
     const [, id = '0', alarm] = /^(?:memberID:\s*(\d+)\s+)?alarm:\s*(\w+)/.exec(line) ?? [];
-    // etcd raises some alarms against member 0, meaning the whole cluster.
-    return alarm && (id === '0' || toHexId(id) === memberId) ? [alarm] : [];
+    // An alarm outlives the member that raised it, and goes on blocking everyone's writes.
+    const owner = members.find((member) => member.id === toHexId(id));
+    return alarm && (owner?.id ?? memberId) === memberId ? [alarm] : [];
   });
   return [...new Set(raised)];
 }
@@ -74,9 +75,10 @@ function whySilent(member: KnownMember, answers: Answer[]): string {
   return 'address failed: no pod or usable address leads to it';
 }
 
-function judgeMember(member: KnownMember, answers: Answer[]): MemberStatus {
+function judgeMember(member: KnownMember, survey: Survey): MemberStatus {
+  const { answers } = survey;
   const { id, name, peerURLs, clientURLs } = member;
-  const known = { id, name, peerURLs, clientURLs, alarms: alarmsOf(id, answers) };
+  const known = { id, name, peerURLs, clientURLs, alarms: alarmsOf(id, survey) };
   const answer = answerOf(id, answers);
   const isLearner = member.role === 'Learner';
   if (!answer)
@@ -123,7 +125,7 @@ function isFaulty({ healthy, role, clientURLs }: MemberStatus): boolean {
 }
 
 export function judge(survey: Survey): Observation {
-  const members = survey.members.map((member) => judgeMember(member, survey.answers));
+  const members = survey.members.map((member) => judgeMember(member, survey));
   if (survey.obstacle)
     return unobserved(
       survey.obstacle,
@@ -131,6 +133,14 @@ export function judge(survey: Survey): Observation {
     );
   const [first] = statusesOf(survey.answers);
   if (!first) return judgeSilence(survey, members);
+
+  // A learner serves no linearizable read. While it has a leader, the silence of the voters proves nothing.
+  if (statusesOf(survey.answers).every(({ isLearner, leader }) => isLearner && leader !== '0')) {
+    return unobserved(
+      new ConnectionError('address', 'only a learner answers. The hub must reach a voting member'),
+      members,
+    );
+  }
 
   const clusterId = toHexId(first.header.cluster_id);
   const voters = members.filter(({ role }) => role !== 'Learner');

@@ -118,6 +118,9 @@ export class EtcdSessions implements OnApplicationShutdown {
   }
 
   private async clientFor(record: ClusterRecord, session: Session): Promise<ClusterClient | undefined> {
+    if (record.context && this.connections.excludes(record.context, record.namespace)) {
+      throw new Error(`Context ${record.context} is not open to the namespace ${record.namespace}`);
+    }
     const current = session.generation === record.generation && Date.now() < session.recheckAt;
     if (current && !session.kube?.closed.aborted) return session.client;
 

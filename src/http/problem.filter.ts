@@ -3,7 +3,7 @@ import type { FastifyReply } from 'fastify';
 import { randomUUID } from 'node:crypto';
 import { LOG, type Log } from '../config/log.js';
 import { isDatabaseOutage } from '../database/outage.js';
-import { MAX_INPUT_BYTES } from '../resources/documents.js';
+import { MAX_INPUT_BYTES } from '../resources/input-limits.js';
 import { messageOf, Refusal } from '../support/errors.js';
 import { problem, PROBLEM_TYPE, STATUS_BY_REFUSAL, type Problem } from './problem.js';
 

@@ -4,7 +4,7 @@ import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fa
 import { DocumentBuilder, SwaggerModule, type OpenAPIObject } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import { nestLogger, type Log } from '../config/log.js';
-import { MAX_INPUT_BYTES } from '../resources/documents.js';
+import { MAX_INPUT_BYTES } from '../resources/input-limits.js';
 import { HUB_VERSION } from '../support/version.js';
 import { componentSchemas } from './api-docs.js';
 import { sendProblem } from './problem.filter.js';

@@ -2,9 +2,9 @@ import { setMaxListeners } from 'node:events';
 import type { IncomingMessage } from 'node:http';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { messageOf } from '../support/errors.js';
-import { isObject, type JsonObject } from '../support/json.js';
+import { isObject, parseJson, type JsonObject } from '../support/json.js';
 import { DeadlineExceeded, pause, withDeadline } from '../support/time.js';
-import { errorFromReply, hasStatus, KubeError, parseJson } from './errors.js';
+import { errorFromReply, hasStatus, KubeError } from './errors.js';
 import type { Kubeconfig } from './kubeconfig.js';
 import { groupPath, pathOf, type Kind, type KubeObject, type ObjectReference } from './objects.js';
 import { KubeTransport } from './transport.js';
@@ -35,6 +35,7 @@ export const FIELD_MANAGER = 'etcdhub';
 const REQUEST_TIMEOUT_MS = 10_000;
 const MAX_REPLY_BYTES = 128 * 1024 * 1024;
 const PAGE_SIZE = '500';
+const TUNNELS_PER_CALL = 4;
 
 export function queryString(query: KubeRequest['query'] = {}): string {
   const given = Object.entries(query).filter((entry): entry is [string, string] => entry[1] !== undefined);
@@ -58,13 +59,15 @@ export async function readReply(response: IncomingMessage): Promise<unknown> {
  */
 export class KubeClient {
   readonly transport: KubeTransport;
-  /** Runs a call within the context's concurrency cap. */
-  readonly limit: LimitFunction;
+  /** Caps the tunnels being opened. Apart from the calls, which tunnels to a dead node would otherwise starve. */
+  readonly limitTunnels: LimitFunction;
+  private readonly limit: LimitFunction;
   private readonly closing = new AbortController();
 
   constructor(kubeconfig: Kubeconfig, concurrency: number) {
     this.transport = new KubeTransport(kubeconfig);
     this.limit = pLimit(concurrency);
+    this.limitTunnels = pLimit(concurrency * TUNNELS_PER_CALL);
     setMaxListeners(0, this.closing.signal);
   }
 

@@ -13,9 +13,11 @@ it.each<[string, object, object, string[]]>([
   ['an added argument', { args: ['a'] }, { args: ['a', 'b'] }, ['args']],
   ['another spelling of a quantity', { limits: { cpu: '1000m' } }, { limits: { cpu: '1' } }, []],
 ])('judges %s', (_what, desired, live, drift) => {
-  expect(findDrift(desired, live, { atomicLists: false })).toEqual(drift);
+  expect(findDrift(desired, live, { atomicLists: false }).map(({ path }) => path)).toEqual(drift);
 });
 
 it('counts an added item as drift in a list that is owned whole', () => {
-  expect(findDrift({ env: [env] }, { env: [env, { name: 'B' }] }, { atomicLists: true })).toEqual(['env']);
+  expect(findDrift({ env: [env] }, { env: [env, { name: 'B' }] }, { atomicLists: true })).toMatchObject([
+    { path: 'env' },
+  ]);
 });

@@ -3,6 +3,11 @@ import { formatPath, isObject, sameJson } from '../support/json.js';
 
 type Path = (string | number)[];
 
+export interface Drift {
+  path: string;
+  live: unknown;
+}
+
 /** Keys by which Kubernetes merges the lists of its own kinds. */
 const MERGE_KEYS = ['mountPath', 'name'];
 
@@ -18,10 +23,10 @@ function sameScalar(desired: unknown, live: unknown, path: Path): boolean {
   return isQuantity && compareQuantities(desired as string, live as string) === 0;
 }
 
-function compareLists(desired: unknown[], live: unknown[], path: Path, atomicLists: boolean): Path[] {
+function compareLists(desired: unknown[], live: unknown[], path: Path, atomicLists: boolean): Drift[] {
   const key = MERGE_KEYS.find((candidate) => desired.every((item) => isObject(item) && candidate in item));
   if (atomicLists || desired.length === 0 || key === undefined) {
-    if (desired.length !== live.length) return [path];
+    if (desired.length !== live.length) return [{ path: formatPath(path), live }];
     return desired.flatMap((item, index) => compare(item, live[index], [...path, index], atomicLists));
   }
   const keyOf = (item: unknown): unknown => (isObject(item) ? item[key] : undefined);
@@ -31,12 +36,13 @@ function compareLists(desired: unknown[], live: unknown[], path: Path, atomicLis
   });
 }
 
-function compare(desired: unknown, live: unknown, path: Path, atomicLists: boolean): Path[] {
+function compare(desired: unknown, live: unknown, path: Path, atomicLists: boolean): Drift[] {
   if (desired === undefined) return [];
-  if (live === undefined || live === null) return isZero(desired) ? [] : [path];
-  if (Array.isArray(desired)) return Array.isArray(live) ? compareLists(desired, live, path, atomicLists) : [path];
-  if (!isObject(desired)) return sameScalar(desired, live, path) ? [] : [path];
-  if (!isObject(live)) return [path];
+  if (live === undefined || live === null) return isZero(desired) ? [] : [{ path: formatPath(path), live }];
+  if (Array.isArray(desired))
+    return Array.isArray(live) ? compareLists(desired, live, path, atomicLists) : [{ path: formatPath(path), live }];
+  if (!isObject(desired)) return sameScalar(desired, live, path) ? [] : [{ path: formatPath(path), live }];
+  if (!isObject(live)) return [{ path: formatPath(path), live }];
   return Object.entries(desired).flatMap(([key, value]) => compare(value, live[key], [...path, key], atomicLists));
 }
 
@@ -44,6 +50,6 @@ function compare(desired: unknown, live: unknown, path: Path, atomicLists: boole
  * The fields that `desired` sets and `live` does not match. What others have added is no drift, except in a list
  * that is owned whole, as a custom resource's are.
  */
-export function findDrift(desired: object, live: object, { atomicLists }: { atomicLists: boolean }): string[] {
-  return compare(desired, live, [], atomicLists).map(formatPath);
+export function findDrift(desired: object, live: object, { atomicLists }: { atomicLists: boolean }): Drift[] {
+  return compare(desired, live, [], atomicLists);
 }

@@ -16,14 +16,6 @@ export function hasStatus(error: unknown, statusCode: number): error is KubeErro
   return error instanceof KubeError && error.statusCode === statusCode;
 }
 
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
 export function errorFromReply(action: string, statusCode: number, reply: unknown): KubeError {
   if (!isObject(reply) || reply.kind !== 'Status') return new KubeError(`${action}: HTTP ${statusCode}`, statusCode);
   const message =

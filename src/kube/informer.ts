@@ -48,6 +48,8 @@ export class Informer<T extends KubeObject = KubeObject> {
   /** Why the copy is not being kept current, if it is not. */
   failure?: string;
   private objects = new Map<string, T>();
+  /** The versions of our own writes that the watch has yet to show. */
+  private readonly awaited = new Map<string, number>();
   private resourceVersion?: string;
   private watching = false;
 
@@ -61,7 +63,8 @@ export class Informer<T extends KubeObject = KubeObject> {
 
   /** The copy of an object, while the watch is up. It may lag, so a miss does not mean that the object is absent. */
   get(object: ObjectReference): T | undefined {
-    return this.watching ? this.objects.get(keyOf(object)) : undefined;
+    const key = keyOf(object);
+    return this.watching && !this.awaited.has(key) ? this.objects.get(key) : undefined;
   }
 
   /** The names of the objects that were last seen, whether or not the watch is up. */
@@ -73,10 +76,15 @@ export class Informer<T extends KubeObject = KubeObject> {
     return this.objects.has(keyOf(object));
   }
 
-  /** Drops the copy of an object that was just written, so that nobody reads the old one before the watch tells. */
-  forget(object: T): void {
-    const key = keyOf(object.metadata);
-    if (this.objects.get(key)?.metadata.resourceVersion !== object.metadata.resourceVersion) this.objects.delete(key);
+  /** Withholds the copy of an object that was just written, until the watch has caught up with the write. */
+  noteWrite({ metadata }: T): void {
+    const version = Number(metadata.resourceVersion);
+    if (version > Number(this.resourceVersion)) this.awaited.set(keyOf(metadata), version);
+  }
+
+  private advanceTo(resourceVersion: string | undefined): void {
+    this.resourceVersion = resourceVersion;
+    for (const [key, version] of this.awaited) if (version <= Number(resourceVersion)) this.awaited.delete(key);
   }
 
   private async run(): Promise<void> {
@@ -103,7 +111,7 @@ export class Informer<T extends KubeObject = KubeObject> {
     const list = await this.client.list(this.kind, { labelSelector, metadataOnly, timeoutMs: LIST_TIMEOUT_MS });
     const previous = this.objects;
     this.objects = new Map(list.items.map((object) => [keyOf(object.metadata), this.trimmed(object)]));
-    this.resourceVersion = list.resourceVersion;
+    this.advanceTo(list.resourceVersion);
     for (const [key, object] of this.objects) {
       if (previous.get(key)?.metadata.resourceVersion !== object.metadata.resourceVersion)
         this.options.onChange(object);
@@ -139,7 +147,7 @@ export class Informer<T extends KubeObject = KubeObject> {
   }
 
   private record({ type, object }: WatchEvent<T>): void {
-    this.resourceVersion = object.metadata.resourceVersion;
+    this.advanceTo(object.metadata.resourceVersion);
     if (type === 'BOOKMARK') return;
     if (type === 'DELETED') this.objects.delete(keyOf(object.metadata));
     else this.objects.set(keyOf(object.metadata), this.trimmed(object));

@@ -23,8 +23,8 @@ it.each<[KubeconfigUser, Partial<KubeconfigCluster>, string]>([
   [{}, { 'certificate-authority': '/a' }, 'cluster.certificate-authority'],
   [exec('sh'), {}, 'user.exec'],
   [exec('/tmp/aws'), {}, 'user.exec'],
-  [exec('aws', 'LD_PRELOAD'), {}, 'user.exec.env'],
-  [exec('aws', 'AWS_CONFIG_FILE'), {}, 'user.exec.env'],
+  [exec('aws', 'LD_PRELOAD'), {}, 'user.exec'],
+  [exec('aws', 'AWS_CONFIG_FILE'), {}, 'user.exec'],
   [{ 'auth-provider': { name: 'oidc' } }, {}, 'user.auth-provider'],
   [{ token: 'REDACTED' }, {}, 'user.token'],
   [{ token: 'a\r\nHost: b' }, {}, 'user.token'],
@@ -53,4 +53,21 @@ it('allows a file in an allowed folder, but no link or name that leads out of it
   await expect(withFile(`${open}/token`)).resolves.toBeUndefined();
   for (const path of [`${open}/link`, `${open}/../token`, `${open}-beside/token`])
     await expect(withFile(path)).rejects.toThrow('may not read');
+});
+
+it.each([
+  ['eks get-token --cluster-name prod', 'AWS_ROLE_ARN', true],
+  ['eks get-token --cluster-name --debug', 'AWS_ROLE_ARN', false],
+  ['eks get-token --cluster-name prod --debug', 'AWS_ROLE_ARN', false],
+  ['s3 cp a b', 'AWS_ROLE_ARN', false],
+  ['eks get-token --cluster-name prod', 'AWS_ENDPOINT_URL', false],
+])('holds a command to its pattern: %s with %s', async (args, variable, allowed) => {
+  const user = { exec: { ...exec('aws', variable).exec, args: args.split(' ') } };
+  const allowedCommands = ['AWS_ROLE_ARN=* aws eks get-token --cluster-name *'];
+  expect(
+    await check(user, {}, { allowedCommands }).then(
+      () => true,
+      () => false,
+    ),
+  ).toBe(allowed);
 });

@@ -7,14 +7,14 @@ import { refuseKubeconfig, type ExecPlugin, type Kubeconfig } from './kubeconfig
 
 /** What the hub's settings let an uploaded kubeconfig do. */
 export interface KubeconfigPolicy {
+  /** Each is `[VARIABLE=*]... command [argument]...`, where `*` is any one value. A bare command may take any arguments. */
   allowedCommands: string[];
   allowedFolders: string[];
   allowInsecure: boolean;
 }
 
-/** Variables that would make an allowed command load or run something else. */
-const CODE_LOADING_VARIABLE =
-  /^(PATH|HOME|SHELL|ENV|BASH_.*|IFS|LD_.*|DYLD_.*|NODE_.*|PYTHON.*|PERL.*|RUBY.*|GCONV_PATH|OPENSSL_.*|XDG_.*|CLOUDSDK_PYTHON.*|.*_CONFIG(_FILE|_DIR)?)$/i;
+/** These choose among the hub's own settings. Others can point a plugin at files, servers or code. */
+const HARMLESS_VARIABLES = ['AWS_PROFILE', 'AWS_REGION', 'AWS_DEFAULT_REGION', 'AWS_STS_REGIONAL_ENDPOINTS'];
 
 async function isInside(path: string, folders: string[]): Promise<boolean> {
   const real = (name: string): Promise<string> => realpath(name).catch(() => resolve(name));
@@ -33,21 +33,33 @@ async function checkFiles(kubeconfig: Kubeconfig, policy: KubeconfigPolicy): Pro
   }
 }
 
-function checkCommand({ command, env = [] }: ExecPlugin, policy: KubeconfigPolicy): void {
-  if (!policy.allowedCommands.includes(command)) {
-    throw refuseKubeconfig(
-      'user.exec',
-      `Runs the command ${quote(command)}, which the hub does not allow. ` +
-        'Use a token or a client certificate, or list the command in ETCDHUB_KUBECONFIG_ALLOW_COMMANDS.',
-    );
-  }
-  const variable = env.find(({ name }) => CODE_LOADING_VARIABLE.test(name) || !/^\w+$/.test(name));
-  if (variable) {
-    throw refuseKubeconfig(
-      'user.exec.env',
-      `Sets ${quote(variable.name)}, which can make the command run other code. Set it in the hub's own environment.`,
-    );
-  }
+function fitsPattern({ command, args = [], env = [] }: ExecPlugin, pattern: string): boolean {
+  const words = pattern.split(/\s+/);
+  const variables = words.splice(
+    0,
+    Math.max(
+      0,
+      words.findIndex((word) => !word.endsWith('=*')),
+    ),
+  );
+  const [allowedCommand, ...allowedArgs] = words;
+  const fits = (allowed: string, arg = '-'): boolean => (allowed === '*' ? !arg.startsWith('-') : allowed === arg);
+  const argsFit =
+    args.length === allowedArgs.length && allowedArgs.every((allowed, index) => fits(allowed, args[index]));
+  return (
+    command === allowedCommand &&
+    (allowedArgs.length === 0 || argsFit) &&
+    env.every(({ name }) => HARMLESS_VARIABLES.includes(name) || variables.includes(`${name}=*`))
+  );
+}
+
+function checkCommand(plugin: ExecPlugin, policy: KubeconfigPolicy): void {
+  if (policy.allowedCommands.some((pattern) => fitsPattern(plugin, pattern))) return;
+  throw refuseKubeconfig(
+    'user.exec',
+    `Runs the command ${quote(plugin.command)}, which the hub does not allow with these arguments and variables. ` +
+      'Use a token or a client certificate, or list it in ETCDHUB_KUBECONFIG_ALLOW_COMMANDS.',
+  );
 }
 
 function checkServer({ cluster }: Kubeconfig, policy: KubeconfigPolicy): void {

@@ -65,9 +65,9 @@ function findEntry(list: z.output<typeof entries>, noun: 'cluster' | 'user' | 'c
   throw refuseKubeconfig(`${noun}s`, `Has no ${noun} named ${quote(name)}. It has: ${names}.`);
 }
 
-function readFile(source: string | Uint8Array): z.output<typeof fileSchema> {
+async function readFile(source: string | Uint8Array): Promise<z.output<typeof fileSchema>> {
   try {
-    return parseWith(fileSchema, withoutNulls(readOneDocument(source).value));
+    return parseWith(fileSchema, withoutNulls((await readOneDocument(source)).value));
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     throw refuseKubeconfig('', `Is not a kubeconfig: ${error.message}`);
@@ -75,8 +75,8 @@ function readFile(source: string | Uint8Array): z.output<typeof fileSchema> {
 }
 
 /** Chooses the context named `wanted`, else the only one, else the current one. */
-export function parseKubeconfig(source: string | Uint8Array, wanted?: string): Kubeconfig {
-  const file = readFile(source);
+export async function parseKubeconfig(source: string | Uint8Array, wanted?: string): Promise<Kubeconfig> {
+  const file = await readFile(source);
   const names = file.contexts.map(({ name }) => name);
   const contextName = wanted ?? (names.length === 1 ? names[0] : file['current-context']);
   if (!contextName) {
@@ -108,6 +108,6 @@ export function formatKubeconfig({ contextName: name, cluster, user }: Kubeconfi
   });
 }
 
-export function contextNamesOf(source: string | Uint8Array): string[] {
-  return readFile(source).contexts.map(({ name }) => name);
+export async function contextNamesOf(source: string | Uint8Array): Promise<string[]> {
+  return (await readFile(source)).contexts.map(({ name }) => name);
 }

@@ -1,12 +1,14 @@
 import { fingerprint, type JsonObject } from '../support/json.js';
+import { listOf } from '../support/words.js';
 import type { KubeClient } from './client.js';
-import { findDrift } from './drift.js';
+import { findDrift, type Drift } from './drift.js';
 import { hasStatus } from './errors.js';
 import type { Informer } from './informer.js';
 import {
   describeObject,
   isCustomResource,
   NAMESPACE,
+  pathOf,
   VOLUME_CLAIM,
   type Kind,
   type KubeObject,
@@ -52,6 +54,8 @@ export interface OwnedObjectsOptions {
   /** What `remove` leaves in place: the cluster's deletion policy, enforced beneath every provider. */
   keep: 'nothing' | 'volumes' | 'everything';
   informerFor<T extends KubeObject>(kind: Kind<T>): Informer<T> | undefined;
+  /** By object: what the context's admission made of our last write. It is no drift, since no write can undo it. */
+  mutations(): Map<string, string>;
   onWrite(action: 'Created' | 'Updated' | 'Deleted', kind: Kind, object: ObjectReference): Promise<void>;
 }
 
@@ -79,11 +83,6 @@ export class OwnedObjects {
     return watched && this.owns(watched) ? watched : this.fetch(kind, object);
   }
 
-  async listOwned<T extends KubeObject>(kind: Kind<T>, namespace: string): Promise<T[]> {
-    const { client, owner, signal } = this.options;
-    return (await client.list(kind, { namespace, labelSelector: `${OWNER_LABEL}=${owner.uid}`, signal })).items;
-  }
-
   /** How the objects differ from what is desired, one line each. Writes nothing. */
   async differences(objects: Desired[]): Promise<string[]> {
     const lines = await Promise.all(
@@ -109,7 +108,9 @@ export class OwnedObjects {
     const precondition = live ? { uid: live.metadata.uid } : { resourceVersion: CREATE_ONLY_VERSION };
     const metadata = { ...object.metadata, ...precondition };
     const written = await client.apply(kind, { ...object, metadata }, { signal });
-    this.options.informerFor(kind)?.forget(written);
+    this.options.informerFor(kind)?.noteWrite(written);
+    const mutated = this.driftOf(wanted, written);
+    if (mutated.length > 0) this.options.mutations().set(pathOf(kind, metadata), fingerprint([wanted.object, mutated]));
     if (written.metadata.resourceVersion !== live?.metadata.resourceVersion) {
       await this.options.onWrite(live ? 'Updated' : 'Created', kind, written.metadata);
     }
@@ -120,7 +121,7 @@ export class OwnedObjects {
   async patchMetadata(kind: Kind, { metadata }: KubeObject, changes: JsonObject): Promise<void> {
     const { client, signal } = this.options;
     const written = await client.patch(kind, metadata, { metadata: { ...changes, uid: metadata.uid } }, { signal });
-    this.options.informerFor(kind)?.forget(written);
+    this.options.informerFor(kind)?.noteWrite(written);
   }
 
   /** Deletes the object if it is the cluster's and the policy lets it go. True once there is nothing to wait for. */
@@ -132,6 +133,7 @@ export class OwnedObjects {
     if (keep === 'volumes' && kind === VOLUME_CLAIM && holdsData(live)) return true;
     if (live.metadata.deletionTimestamp) return false;
     await client.delete(kind, live, { signal });
+    this.options.mutations().delete(pathOf(kind, object));
     await this.options.onWrite('Deleted', kind, object);
     return (await this.fetch(kind, object)) === undefined;
   }
@@ -164,11 +166,21 @@ export class OwnedObjects {
     return object;
   }
 
+  private driftOf(wanted: Desired, live: KubeObject): Drift[] {
+    return findDrift(this.withOwner(wanted), live, { atomicLists: isCustomResource(wanted.kind) });
+  }
+
   private describeDifference(wanted: Desired, live: KubeObject | undefined): string | undefined {
     if (!live) return 'is missing';
     if (!this.owns(live)) return 'has another owner';
-    const drift = findDrift(this.withOwner(wanted), live, { atomicLists: isCustomResource(wanted.kind) });
-    if (drift.length > 0) return `differs in ${drift.slice(0, 8).join(', ')}`;
+    const drift = this.driftOf(wanted, live);
+    const isMutation = (): boolean =>
+      this.options.mutations().get(pathOf(wanted.kind, live.metadata)) === fingerprint([wanted.object, drift]);
+    if (drift.length > 0 && !isMutation())
+      return `differs in ${listOf(
+        drift.map(({ path }) => path),
+        8,
+      )}`;
     const current = live.metadata.annotations?.[APPLIED_ANNOTATION] === fingerprint(wanted.object);
     return current ? undefined : 'has fields that are no longer wanted';
   }

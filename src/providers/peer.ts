@@ -1,5 +1,6 @@
 import type { Desired } from '../kube/owned-objects.js';
 import type { ObjectReference, VolumeClaim } from '../kube/objects.js';
+import type { ClusterSpec } from '../resources/cluster.js';
 
 /**
  * Joining: stored, and not yet a running voter. Leaving: chosen for removal.
@@ -18,6 +19,8 @@ export interface PeerAddress {
 export interface Peer extends PeerAddress {
   ordinal: number;
   context: string;
+  /** The cluster's spec as this peer runs it. A change reaches the peers one at a time. */
+  spec: ClusterSpec;
   state: PeerState;
   /** New: one of the members that founded the cluster. Existing: added later. */
   bootstrap: 'New' | 'Existing';

@@ -87,7 +87,7 @@ export interface Support {
 export interface MemberHooks {
   /** Pure. */
   namePeer(cluster: DeclaredCluster, ordinal: number): PeerAddress;
-  /** Describes the peer's objects. It writes nothing downstream. */
+  /** Describes the peer's objects, by `peer.spec`. It writes nothing downstream. */
   makeWorkload(scope: HookScope, peer: Peer): Promise<Workload>;
   /** Takes the peer one step into etcd: adds it as a learner, or promotes it. */
   addMember(scope: MemberScope, peer: Peer): Promise<HookResult>;
@@ -118,7 +118,7 @@ export interface ClusterProvider {
   withDefaults(declaration: Declaration): ClusterSpec;
   /** Pure. Checks a declaration whose defaults are filled in. */
   validate(declaration: Declaration): FieldProblem[];
-  /** Pure. `running` is the last spec that took full effect, if one has. */
+  /** Pure. `running` is what the cluster runs, once it has run at all. */
   validateChange?(stored: ClusterSpec, next: ClusterSpec, running: ClusterSpec | undefined): FieldProblem[];
 
   /** Runs until it is done, then not again for that context until its credentials or its operators change. */

@@ -118,7 +118,7 @@ export class Engine {
     if (outcome === 'blocked') await recorder.warn(reason, message);
     else await recorder.conclude({ status: 'False', reason, message });
     if (retryInMs === 0) return 0;
-    // The longer a wait has lasted, the less often it is checked. A watch still ends it at once.
+    // The longer a cluster has been out of sync, the less often it is checked. A watch still ends it at once.
     const waitedMs = Date.now() - Date.parse(record.progress.synced?.lastTransitionTime ?? '');
     return Math.max(retryInMs, Math.min(waitedMs / 50, LONGEST_WAIT_MS));
   }

@@ -92,7 +92,7 @@ export const clusterSpecSchema = z.strictObject({
   deletionPolicy: z
     .enum(['RetainData', 'Delete', 'Orphan'])
     .default('RetainData')
-    .describe('RetainData keeps the volumes. Orphan keeps everything running.'),
+    .describe('On deleting the cluster: RetainData keeps the volumes, and Orphan keeps everything running.'),
   paused: z.boolean().default(false).describe('No changes downstream. Health is still polled.'),
 });
 

@@ -94,6 +94,11 @@ export class SecretsService {
     }
   }
 
+  async dropMirror(manager: EntityManager, name: ObjectName): Promise<void> {
+    const stored = await this.find(manager, name);
+    if (stored?.origin === 'resource') await this.remove(manager, stored);
+  }
+
   /** Drops the copies that no cluster names, and hands to the API those that only its clusters name. */
   async settleMirrors(manager: EntityManager, namespace: string, namedBy: Map<string, Origin[]>): Promise<void> {
     for (const record of await manager.findBy(SecretRecord, { namespace, origin: 'resource' })) {

@@ -29,7 +29,7 @@ export async function findHubCluster(
 ): Promise<Kubeconfig | undefined> {
   if (!file) return ownPodKubeconfig(environment);
   try {
-    const kubeconfig = anchorFiles(parseKubeconfig(await readFile(file)), dirname(resolve(file)));
+    const kubeconfig = anchorFiles(await parseKubeconfig(await readFile(file)), dirname(resolve(file)));
     await inlineFiles(kubeconfig);
     return kubeconfig;
   } catch (error) {

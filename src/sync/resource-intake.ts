@@ -7,9 +7,10 @@ import { Inventory } from '../database/inventory.js';
 import { EventsService } from '../events/events.service.js';
 import type { KubeObject, Secret } from '../kube/objects.js';
 import { clusterSpecSchema } from '../resources/cluster.js';
-import { findUnstorable } from '../resources/documents.js';
+import { findUnstorable } from '../resources/input-limits.js';
 import { parseClusterManifest, parseSecretManifest } from '../resources/manifest.js';
-import { qualifiedName } from '../resources/metadata.js';
+import { qualifiedName, type ObjectName } from '../resources/metadata.js';
+import type { SecretManifest } from '../resources/secret.js';
 import { SecretsService } from '../secrets/secrets.service.js';
 import { refuse, Refusal } from '../support/errors.js';
 import { sameJson } from '../support/json.js';
@@ -19,6 +20,10 @@ const deletionFieldsSchema = clusterSpecSchema.pick({ deletionPolicy: true, paus
 
 function userFields({ apiVersion, kind, metadata: { name, namespace, labels, annotations } }: KubeObject): object {
   return { apiVersion, kind, metadata: { name, namespace, labels, annotations } };
+}
+
+function secretManifestOf({ metadata: { namespace, name }, type, data }: Secret): SecretManifest {
+  return parseSecretManifest({ apiVersion: 'v1', kind: 'Secret', metadata: { namespace, name }, type, data });
 }
 
 /** Carries what a custom resource says into the inventory, by the same checks as the HTTP API. */
@@ -45,17 +50,18 @@ export class ResourceIntake {
         const clash = `A cluster ${qualifiedName(stored)} was declared through the HTTP API, and is left as it is`;
         throw new Refusal('AlreadyExists', `${clash}. Delete that one, or rename this resource.`);
       }
-      if (secret) {
-        const metadata = { namespace, name: secret.metadata.name };
-        await this.secrets.mirror(
-          manager,
-          parseSecretManifest({ apiVersion: 'v1', kind: 'Secret', metadata, type: secret.type, data: secret.data }),
-        );
-      }
+      if (secret) await this.secrets.mirror(manager, secretManifestOf(secret));
       const source = { origin: 'resource', resourceUid: resource.metadata.uid ?? null } as const;
       const { action } = await this.clusters.declare(manager, manifest, stored, source);
       if (action === 'configured') await this.settleSecrets(manager, namespace);
     });
+  }
+
+  /** Follows the Secret of a cluster that is already stored, whatever becomes of its resource's latest spec. */
+  followSecret(name: ObjectName, secret: Secret | undefined): Promise<void> {
+    return this.inventory.change((manager) =>
+      secret ? this.secrets.mirror(manager, secretManifestOf(secret)) : this.secrets.dropMirror(manager, name),
+    );
   }
 
   /** The policy is the one that the resource was deleted with, even if the rest of its spec was never accepted. */

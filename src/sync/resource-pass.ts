@@ -3,7 +3,7 @@ import { presentCluster } from '../clusters/cluster-view.js';
 import type { ClusterRecord } from '../clusters/cluster.entity.js';
 import type { EventsService } from '../events/events.service.js';
 import type { KubeClient } from '../kube/client.js';
-import { CUSTOM_RESOURCE_DEFINITION, SECRET } from '../kube/objects.js';
+import { CUSTOM_RESOURCE_DEFINITION, SECRET, type Secret } from '../kube/objects.js';
 import { findCondition } from '../resources/conditions.js';
 import { CLUSTER_CRD_NAME } from '../resources/crd.js';
 import { dnsSubdomain, type ObjectName } from '../resources/metadata.js';
@@ -20,7 +20,7 @@ export interface ResourcePassParts {
   intake: ResourceIntake;
   events: EventsService;
   /** Asks for another pass over `resource` when this Secret changes. */
-  followSecret(secret: ObjectName, resource: ObjectName): void;
+  watchSecret(secret: ObjectName, resource: ObjectName): void;
 }
 
 const RETRY_REJECTED_MS = 30_000;
@@ -51,7 +51,7 @@ export class ResourcePass {
 
     // Held before anything is stored, so that no cluster exists whose resource could vanish unnoticed.
     resource = await this.setFinalizer(resource, true);
-    const rejection = await this.accept(resource);
+    const rejection = await this.accept(resource, record);
     await this.report(resource, rejection);
     return rejection ? RETRY_REJECTED_MS : HEARTBEAT_MS / 4;
   }
@@ -60,14 +60,19 @@ export class ResourcePass {
     return (await this.parts.store.find({ ...this.name, origin: 'resource' })) ?? undefined;
   }
 
-  private async accept(resource: ClusterResource): Promise<Rejection | undefined> {
-    const { client, intake } = this.parts;
-    const secretName = dnsSubdomain.safeParse(resource.spec?.connection?.secretRef?.name).data;
-    const reference = secretName && { namespace: this.name.namespace, name: secretName };
-    if (reference) this.parts.followSecret(reference, this.name);
-    const secret = reference ? await client.get(SECRET, reference, this.options) : undefined;
+  private async fetchSecret(name: string): Promise<Secret | undefined> {
+    const secret = { namespace: this.name.namespace, name };
+    this.parts.watchSecret(secret, this.name);
+    return this.parts.client.get(SECRET, secret, this.options);
+  }
+
+  private async accept(resource: ClusterResource, record: ClusterRecord | undefined): Promise<Rejection | undefined> {
+    const { intake } = this.parts;
+    const inUse = record?.spec.connection?.secretRef?.name;
+    const named = dnsSubdomain.safeParse(resource.spec?.connection?.secretRef?.name).data;
     try {
-      await intake.accept(resource, secret);
+      if (inUse) await intake.followSecret({ ...this.name, name: inUse }, await this.fetchSecret(inUse));
+      await intake.accept(resource, named && named !== inUse ? await this.fetchSecret(named) : undefined);
       return undefined;
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;

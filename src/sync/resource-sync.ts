@@ -47,8 +47,8 @@ export class ResourceSync implements OnApplicationBootstrap, BeforeApplicationSh
     events: EventsService,
   ) {
     this.client = new KubeClient(hubCluster, settings.contextConcurrency);
-    const followSecret = (secret: ObjectName, resource: ObjectName): void => this.followSecret(secret, resource);
-    const parts = { client: this.client, store, intake, events, followSecret };
+    const watchSecret = (secret: ObjectName, resource: ObjectName): void => this.watchSecret(secret, resource);
+    const parts = { client: this.client, store, intake, events, watchSecret };
     this.queue = new WorkQueue({
       workersPerGroup: WORKERS,
       work: (key) => this.sync(key, parts),
@@ -94,7 +94,7 @@ export class ResourceSync implements OnApplicationBootstrap, BeforeApplicationSh
     }
   }
 
-  private followSecret(secret: ObjectName, resource: ObjectName): void {
+  private watchSecret(secret: ObjectName, resource: ObjectName): void {
     const key = keyOf(secret);
     this.resourcesBySecret.set(key, (this.resourcesBySecret.get(key) ?? new Set<string>()).add(keyOf(resource)));
     // Only names and versions are watched. Values are read for the Secrets that a resource names, and no others.

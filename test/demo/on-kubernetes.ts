@@ -29,7 +29,7 @@ async function readExamples(): Promise<string> {
 }
 
 async function kubeconfigOf({ file, context }: Place): Promise<Kubeconfig> {
-  return anchorFiles(parseKubeconfig(await readFile(file), context), dirname(resolve(file)));
+  return anchorFiles(await parseKubeconfig(await readFile(file), context), dirname(resolve(file)));
 }
 
 async function createNamespace(client: KubeClient) {
@@ -101,7 +101,7 @@ export async function demoInSandbox(stage: Stage): Promise<void> {
 
 /** Works in one namespace, which it makes and removes. A namespace that is already there is never touched. */
 export async function demoOnOwnClusters(stage: Stage, file: string, chosen?: string, version?: string): Promise<void> {
-  const contexts = chosen?.split(',') ?? contextNamesOf(await readFile(file));
+  const contexts = chosen?.split(',') ?? (await contextNamesOf(await readFile(file)));
   if (contexts.length < 1 || contexts.length > 2) {
     throw new Error(
       `${file} has the contexts ${contexts.join(', ')}. Choose one or two test clusters with --contexts A,B.`,
@@ -122,8 +122,11 @@ export async function demoOnOwnClusters(stage: Stage, file: string, chosen?: str
     stage.onExit(() => client.delete(NAMESPACE, namespace));
   }
   // These are the person's own credentials, on their own machine.
+  const plugins = kubeconfigs.flatMap(({ user }) => user.exec ?? []);
   await stage.startHub({
-    ETCDHUB_KUBECONFIG_ALLOW_COMMANDS: kubeconfigs.flatMap(({ user }) => user.exec?.command ?? []).join(','),
+    ETCDHUB_KUBECONFIG_ALLOW_COMMANDS: plugins
+      .map(({ env = [], command }) => [...env.map(({ name }) => `${name}=*`), command].join(' '))
+      .join(','),
     ETCDHUB_KUBECONFIG_ALLOW_INSECURE: 'true',
   });
   await runExamples(stage, places, clients[0]!, version);

@@ -155,13 +155,21 @@ describe.skipIf(noKubernetes)('a three-member native cluster', () => {
     await hub.until(id, 'Synced', { reason: 'MemberNotReady', message: expect.stringContaining('exit code') });
     expect((await hub.afterPolls(id, 3)).status.health).toBe('Degraded');
     expect((await podUids()).filter((uid) => original.includes(uid))).toHaveLength(2);
+    expect(await countOf('Unavailable')).toBe(0);
+
+    // A member whose turn has not come must return on the spec that worked.
+    const { metadata } = (await namespace.list('pods')).find((pod) => original.includes(pod.metadata.uid));
+    await namespace.kubectl('delete', 'pod', metadata.name);
+    await eventually(async () =>
+      expect((await namespace.get(`pod/${metadata.name}`)).status.containerStatuses[0].ready).toBe(true),
+    );
+    await hub.untilHealth(id, 'Degraded');
 
     await hub.patchSpec(id, { args: ['--log-level=warn'] });
     await expectSameCluster();
     for (const pod of await namespace.list('pods')) expect(pod.spec.containers[0].args).toContain('--log-level=warn');
     const acknowledged = await writer.stop();
     expect(await keys()).toEqual(expect.arrayContaining(acknowledged));
-    expect(await countOf('Unavailable')).toBe(0);
   });
 
   it('goes on being polled and scaled while another context is frozen', async () => {

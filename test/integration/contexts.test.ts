@@ -50,7 +50,14 @@ describe('the inventory of contexts', () => {
     expect(body.errors).toMatchObject([
       { path: 'spec.context', message: expect.stringContaining('allowedNamespaces') },
     ]);
-    await hub.apply(clusterManifest('shop/a', kstone('fenced')));
+    const spec = { provider: 'imported', context: 'fenced', connection: { endpoints: [dark] } };
+    await hub.apply(clusterManifest('shop/a', spec));
+
+    await hub.ok('put', '/contexts/fenced', { allowedNamespaces: ['other'] });
+    await hub.until('shop/a', 'Synced', { reason: 'ContextNotAllowed' });
+    await hub.until('shop/a', 'EtcdAvailable', { message: 'Context fenced is not open to the namespace shop' });
+    await hub.request('patch', clusterPath('shop/a'), { spec: { connection: { serverName: 'a' } } }).expect(422);
+    await hub.delete('shop/a');
   });
 
   it('refuses to remove one in use, and forgets it by force with no network', async () => {

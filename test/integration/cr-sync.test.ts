@@ -90,6 +90,16 @@ describe.skipIf(noKubernetes)('CR sync, with east as the hub cluster', () => {
     await hub.request('delete', `/namespaces/${home.name}/secrets/client`).expect(409);
   });
 
+  it('stops using a Secret that is deleted, and follows it even while the latest spec is refused', async () => {
+    await home.patch('ehc/seen', { spec: { size: 3 } });
+    await rejection('seen', 'InvalidSpec');
+    const values = await home.secretValues('client');
+    await home.kubectl('delete', 'secret/client');
+    expect((await hub.until(idOf('seen'), 'EtcdAvailable', { reason: 'LoginFailed' })).status.health).toBe('Unknown');
+    await home.apply(secretManifest(idOf('client'), values));
+    await hub.untilHealth(idOf('seen'), 'Healthy');
+  });
+
   it('drops its copy of a Secret with the last resource that names it', async () => {
     await home.kubectl('delete', 'ehc/seen');
     await hub.request('get', clusterPath(idOf('seen'))).expect(404);

@@ -28,7 +28,7 @@ describe.skipIf(noKubernetes)('the client on a real API server', () => {
     namespace = await new Namespace(west).create();
     const made = await Relay.toApiServer(west);
     relay = made.relay;
-    client = new KubeClient(parseKubeconfig(made.kubeconfig), 4);
+    client = new KubeClient(await parseKubeconfig(made.kubeconfig), 4);
   });
   afterEach(() => {
     client.close();
@@ -66,6 +66,7 @@ describe.skipIf(noKubernetes)('the client on a real API server', () => {
       signal: new AbortController().signal,
       keep: 'nothing',
       informerFor: () => undefined,
+      mutations: () => new Map(),
       onWrite: () => Promise.resolve(),
     });
     const wanted = desired(CONFIG_MAP, {
@@ -92,7 +93,7 @@ describe('the client on a stand-in API server that misbehaves', () => {
   beforeEach(async () => {
     await once(server.listen(0, '127.0.0.1'), 'listening');
     client = new KubeClient(
-      parseKubeconfig(kubeconfigFor(`http://127.0.0.1:${(server.address() as AddressInfo).port}`)),
+      await parseKubeconfig(kubeconfigFor(`http://127.0.0.1:${(server.address() as AddressInfo).port}`)),
       2,
     );
   });

@@ -41,12 +41,14 @@ async function readContext(name: string, options: AddContextOptions): Promise<st
   const source = await (file === '-' ? buffer(process.stdin) : readFile(file)).catch((error: unknown) => {
     throw new CommandError(`Cannot read ${file} (${codeOf(error)}). Name the file with --kubeconfig.`);
   });
-  const names = contextNamesOf(source);
+  const names = await contextNamesOf(source);
   const wanted = options.context ?? names.find((one) => one === name);
   // The current context may well be another cluster than the one that is meant.
   if (!wanted && names.length > 1)
     throw usageError(`${file} has the contexts ${listOf(names)}. Choose one with --context.`);
-  return formatKubeconfig(await inlineFiles(anchorFiles(parseKubeconfig(source, wanted), dirname(resolve(file)))));
+  return formatKubeconfig(
+    await inlineFiles(anchorFiles(await parseKubeconfig(source, wanted), dirname(resolve(file)))),
+  );
 }
 
 export async function addContext(name: string, options: AddContextOptions): Promise<void> {

@@ -35,7 +35,7 @@ export const memberHooks: MemberHooks = {
 
   async makeWorkload(scope, peer) {
     const files = managedSpecOf(scope.cluster).tls.enabled ? await issuePeerFiles(scope, peer) : undefined;
-    return workloadFor(scope.cluster, peer, scope.objects.ownerLabels, files);
+    return workloadFor({ ...scope.cluster, spec: peer.spec }, peer, scope.objects.ownerLabels, files);
   },
 
   async addMember(scope, peer) {

@@ -5,10 +5,12 @@ import type { EtcdSessions } from '../../health/etcd-sessions.js';
 import { done, wait, type HookResult } from '../../providers/hook-result.js';
 import type { Peer, Workload } from '../../providers/peer.js';
 import type { MemberHooks } from '../../providers/provider.js';
+import { sameJson } from '../../support/json.js';
 import { count } from '../../support/words.js';
 import type { HookRunner } from '../hook-runner.js';
 import type { PeerStore } from './peer-store.js';
-import { planMembers, planWorkloads, type PeerView, type Step } from './plan.js';
+import { planMembers, planWorkloads } from './plan.js';
+import type { PeerView, Step } from './steps.js';
 import { applyWorkload, removeWorkload, viewPeer } from './workloads.js';
 
 /** A step was taken. The next pass looks again before it takes another. */
@@ -37,11 +39,11 @@ export class Membership {
       ...(views.length === this.size
         ? []
         : [`there are ${count(views.length, 'peer')}, and the spec asks for ${this.size}`]),
-      ...views.flatMap(({ name, state, drift, volumeLost, pod }) => [
+      ...views.flatMap(({ name, state, drift, volumeLost, behind, pod }) => [
         ...(state === 'Joined' ? [] : [`${name} is ${state.toLowerCase()}`]),
         ...drift,
         ...(volumeLost ? [`the volume claim of ${name} is gone`] : []),
-        ...(pod?.outdated ? [`the pod of ${name} is out of date`] : []),
+        ...(behind || pod?.outdated ? [`the pod of ${name} is out of date`] : []),
       ]),
     ];
   }
@@ -71,9 +73,12 @@ export class Membership {
     const views: PeerView[] = [];
     for (const peer of peers.filter(({ state }) => state !== 'Gone')) {
       const workload = await this.workloadOf(peer);
-      views.push(
-        await this.runner.run(`looking at ${peer.name}`, ({ objects }) => viewPeer(objects, peer, workload, fresh)),
+      const { spec } = this.record;
+      const target = sameJson(peer.spec, spec) ? workload : await this.workloadOf({ ...peer, spec });
+      const seen = await this.runner.run(`looking at ${peer.name}`, ({ objects }) =>
+        viewPeer(objects, peer, workload, fresh),
       );
+      views.push({ ...seen, behind: target.pod.revision !== workload.pod.revision });
     }
     return views;
   }
@@ -134,6 +139,15 @@ export class Membership {
           'PeerLeaving',
           `${step.peer.name} will leave, to reach size ${this.size}`,
         );
+      case 'MarkStaying':
+        return this.note(step.peer, { state: 'Joined' }, 'PeerStaying', `${step.peer.name} will stay after all`);
+      case 'Advance':
+        return this.note(
+          step.peer,
+          { spec: this.record.spec },
+          'PeerUpdating',
+          `${step.peer.name} is next to take the new spec`,
+        );
       case 'RecordRemoved':
         return this.note(step.peer, { state: 'Removed' }, 'MemberRemoved', `Removed ${step.peer.name} from etcd`);
     }
@@ -154,6 +168,7 @@ export class Membership {
     const initialCluster = members.map(({ name, peerUrl }) => `${name}=${peerUrl}`);
     const common = {
       context: this.record.context ?? '',
+      spec: this.record.spec,
       bootstrap,
       initialCluster,
       memberId: null,

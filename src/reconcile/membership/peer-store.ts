@@ -18,7 +18,7 @@ export class PeerStore {
   }
 
   async add({ uid }: ClusterKey, peers: Peer[]): Promise<void> {
-    await this.dataSource.manager.insert(
+    await this.dataSource.manager.insert<object>(
       PeerRecord,
       peers.map((peer) => ({ ...peer, clusterUid: uid })),
     );
@@ -33,7 +33,7 @@ export class PeerStore {
     message: string,
   ): Promise<void> {
     return this.dataSource.transaction(async (manager) => {
-      await manager.update(PeerRecord, { clusterUid: cluster.uid, ordinal }, changes);
+      await manager.update<object>(PeerRecord, { clusterUid: cluster.uid, ordinal }, changes);
       await this.events.record(cluster, { type: 'Normal', reason, message }, manager);
     });
   }

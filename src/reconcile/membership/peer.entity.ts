@@ -1,6 +1,8 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
 import type { Peer, PeerState } from '../../providers/peer.js';
 
+import type { ClusterSpec } from '../../resources/cluster.js';
+
 @Entity('peers')
 export class PeerRecord implements Peer {
   @PrimaryColumn('uuid', { name: 'cluster_uid' }) clusterUid!: string;
@@ -9,6 +11,7 @@ export class PeerRecord implements Peer {
   @Column('text') context!: string;
   @Column('text', { name: 'peer_url' }) peerUrl!: string;
   @Column('text', { name: 'client_url' }) clientUrl!: string;
+  @Column('jsonb') spec!: ClusterSpec;
   @Column('text') state!: PeerState;
   @Column('text') bootstrap!: 'New' | 'Existing';
   @Column('text', { name: 'initial_cluster', array: true }) initialCluster!: string[];

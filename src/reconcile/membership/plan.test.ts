@@ -1,7 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import type { Observation } from '../../etcd/survey.js';
 import type { MemberStatus } from '../../resources/cluster-status.js';
-import { planMembers, planWorkloads, type PeerView } from './plan.js';
+import { planMembers, planWorkloads } from './plan.js';
+import type { PeerView } from './steps.js';
 
 /**
  * Describes peers `p0`, `p1` and so on, each by its traits. With none, a peer is a healthy voter.
@@ -14,7 +15,7 @@ function next(size: number, traits: string[], health: Observation['health'] = 'H
     const name = `p${ordinal}`;
     const role = is('learner') ? 'Learner' : is('leader') ? 'Leader' : 'Follower';
     const healthy = !is('silent') && !is('stopped');
-    const position = { raftIndex: 5000, raftAppliedIndex: is('behind') ? 1 : 5000 };
+    const position = { raftIndex: 5000, raftAppliedIndex: is('lagging') ? 1 : 5000 };
     if (!is('unlisted'))
       members.push({ id: name, name, role, healthy, peerURLs: [name], clientURLs: [], alarms: [], ...position });
     return {
@@ -24,13 +25,21 @@ function next(size: number, traits: string[], health: Observation['health'] = 'H
       peerUrl: name,
       clientUrl: name,
       initialCluster: [],
+      spec: { provider: 'native', deletionPolicy: 'Delete', paused: false },
+      behind: is('behind'),
       state: (['Joining', 'Leaving', 'Removed'] as const).find(is) ?? 'Joined',
       bootstrap: is('founder') ? 'New' : 'Existing',
       memberId: is('unrecorded') ? null : name,
       provisioned: !is('unrecorded'),
       drift: is('drifted') ? ['differs'] : [],
       volumeLost: is('no-volume'),
-      pod: { outdated: is('outdated'), running: !is('stopped'), ready: healthy, state: 'crashing' },
+      pod: {
+        outdated: is('outdated'),
+        running: !is('stopped'),
+        ready: healthy,
+        restarted: is('restarted'),
+        state: 'crashing',
+      },
     };
   });
   const known = peers.filter((_, index) => traits[index] !== 'stranger');
@@ -52,7 +61,7 @@ describe.each<[string, Case[]]>([
       ['tells etcd before making a pod', 2, ['', 'Joining unrecorded unlisted drifted'], 'AddMember p1'],
       ['finds a learner that was added before a crash', 2, ['', 'Joining unrecorded learner'], 'RecordLearner p1'],
       ['waits for the learner to answer', 2, ['', 'Joining learner silent'], 'wait LearnerNotReady'],
-      ['waits for the learner to catch up', 2, ['leader', 'Joining learner behind'], 'wait LearnerNotReady'],
+      ['waits for the learner to catch up', 2, ['leader', 'Joining learner lagging'], 'wait LearnerNotReady'],
       ['promotes before adding another', 5, ['', 'Joining learner'], 'AddMember p1'],
       ['finds a promotion that was made before a crash', 2, ['', 'Joining'], 'RecordJoined p1'],
       ['adds nobody while a voter is down', 5, ['', 'silent', ''], 'wait MemberNotReady'],
@@ -66,10 +75,12 @@ describe.each<[string, Case[]]>([
       ['prefers a member that is down', 2, ['silent', '', ''], 'MarkLeaving p0'],
       ['prefers a learner to any voter', 3, ['silent', '', '', 'Joining learner'], 'MarkLeaving p3'],
       ['finishes one removal before another', 1, ['silent', 'Leaving', '', ''], 'RemoveMember p1'],
+      ['takes the choice back when another member has failed', 2, ['silent', '', 'Leaving'], 'MarkStaying p2'],
+      ['takes the choice back when the spec is reverted', 3, ['', '', 'Leaving'], 'MarkStaying p2'],
       [
-        'checks quorum again before removing',
+        'keeps a voter that the others cannot do without',
         2,
-        ['silent', '', 'Leaving'],
+        ['silent', '', 'no-volume'],
         'blocked QuorumAtRisk: Cannot remove p2: 1 of the 2 other voters healthy, and 2 needed. Repair p0 first',
       ],
       ['finds a removal that was made before a crash', 2, ['', '', 'Leaving unlisted'], 'RecordRemoved p2'],
@@ -79,15 +90,23 @@ describe.each<[string, Case[]]>([
   [
     'restarting',
     [
-      ['takes the leader last', 3, ['leader outdated', '', 'outdated'], 'Restart p2'],
+      ['takes the leader last', 3, ['leader behind', '', 'behind'], 'Advance p2'],
       [
-        'halts while a restarted member is not back',
+        'restarts one member before it gives the spec to the next',
         3,
-        ['leader outdated', 'stopped', 'outdated'],
+        ['leader behind', 'behind', 'outdated'],
+        'Restart p2',
+      ],
+      ['halts while a restarted member is not back', 3, ['leader behind', 'stopped', 'behind'], 'wait MemberNotReady'],
+      ['halts while it catches up', 3, ['leader behind', 'lagging', 'behind'], 'wait MemberNotReady'],
+      ['gives a reverted spec to the member that is stuck', 3, ['leader', 'stopped behind', ''], 'Advance p1'],
+      ['and then restarts it', 3, ['leader', 'stopped outdated', ''], 'Restart p1'],
+      [
+        'keeps a spec that only fails from a second member',
+        5,
+        ['stopped behind', 'behind', 'behind', 'behind', 'silent restarted'],
         'wait MemberNotReady',
       ],
-      ['halts while it catches up', 3, ['leader outdated', 'behind', 'outdated'], 'wait MemberNotReady'],
-      ['restarts a pod that is stuck on a setting since reverted', 3, ['leader', 'stopped outdated', ''], 'Restart p1'],
       ['finishes when all is well', 3, ['leader', '', ''], 'Finish'],
     ],
   ],
@@ -95,7 +114,7 @@ describe.each<[string, Case[]]>([
     'after a loss',
     [
       ['replaces nothing by itself', 3, ['', 'no-volume stopped', ''], 'blocked VolumeLost'],
-      ['restarts no pod whose claim is being deleted', 3, ['', 'no-volume outdated', ''], 'blocked VolumeLost'],
+      ['restarts no pod whose claim is being deleted', 3, ['', 'no-volume outdated stopped', ''], 'blocked VolumeLost'],
       ['keeps the volume of a member that someone else removed', 3, ['', 'unlisted', ''], 'blocked MemberMissing'],
       ['lets the user remove the member that lost its data', 2, ['no-volume', '', ''], 'MarkLeaving p0'],
     ],
@@ -117,4 +136,21 @@ it.each(['Unknown', 'Unavailable'] as const)('changes no member while health is 
   for (const peers of situations) {
     for (const size of [1, 2, 5]) expect(next(size, peers, health)).toMatch(/^wait NoQuorum/);
   }
+});
+
+it.each([
+  [
+    'keeps a spec that only fails from a member that has just stopped',
+    ['stopped behind', 'behind', 'stopped'],
+    'wait NoQuorum',
+  ],
+  [
+    'gives a corrected spec to a cluster that is all down',
+    ['stopped behind', 'stopped behind', 'stopped behind'],
+    'Advance p0',
+  ],
+  ['and to the next member once the first runs', ['silent', 'stopped behind', 'stopped behind'], 'Advance p1'],
+  ['gives it to every founder', ['Joining founder stopped', 'Joining founder stopped behind'], 'Advance p1'],
+])('without quorum, %s', (_what, peers, step) => {
+  expect(next(peers.length, peers, 'Unavailable').slice(0, step.length)).toBe(step);
 });

@@ -2,7 +2,7 @@ import { POD, VOLUME_CLAIM, type Pod } from '../../kube/objects.js';
 import type { OwnedObjects } from '../../kube/owned-objects.js';
 import { describePodState, isPodReady, isPodRunning } from '../../kube/pods.js';
 import { REVISION_ANNOTATION, type Peer, type Workload } from '../../providers/peer.js';
-import { needsWorkload, type PeerView } from './plan.js';
+import { needsWorkload, type PeerView } from './steps.js';
 
 function hasAll(actual: Record<string, string> | undefined, wanted: Record<string, string>): boolean {
   return Object.entries(wanted).every(([key, value]) => actual?.[key] === value);
@@ -21,6 +21,7 @@ function podView(pod: Pod, workload: Workload): PeerView['pod'] {
     outdated: staying && pod.metadata.annotations?.[REVISION_ANNOTATION] !== workload.pod.revision,
     running: staying && isPodRunning(pod),
     ready: staying && isPodReady(pod),
+    restarted: (pod.status?.containerStatuses ?? []).some(({ restartCount }) => restartCount > 0),
     state: describePodState(pod),
   };
 }
@@ -31,7 +32,7 @@ export async function viewPeer(
   peer: Peer,
   workload: Workload,
   fresh: boolean,
-): Promise<PeerView> {
+): Promise<Omit<PeerView, 'behind'>> {
   if (!needsWorkload(peer)) return { ...peer, drift: [], volumeLost: false };
   const joining = peer.state === 'Joining';
   const [drift, claim, found] = await Promise.all([

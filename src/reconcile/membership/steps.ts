@@ -1,0 +1,66 @@
+import { quorumOf } from '../../etcd/quorum.js';
+import { wait, type Holdup } from '../../providers/hook-result.js';
+import type { Peer } from '../../providers/peer.js';
+import type { MemberStatus } from '../../resources/cluster-status.js';
+import { count } from '../../support/words.js';
+
+/** A peer, and what Kubernetes shows of it. */
+export interface PeerView extends Peer {
+  /** How its objects differ from what they should be. */
+  drift: string[];
+  /** The claim of a peer that has joined is gone, or on its way. */
+  volumeLost: boolean;
+  /** The cluster's spec asks for another pod than the peer's own spec does. */
+  behind: boolean;
+  /** `outdated` is against the peer's own spec. */
+  pod?: { outdated: boolean; running: boolean; ready: boolean; restarted: boolean; state: string };
+}
+
+export type Step =
+  | { action: 'FoundCluster' | 'CreatePeer' | 'Finish' }
+  | { action: 'ApplyWorkload' | 'DeleteWorkload' | 'AddMember' | 'Advance' | 'Restart'; peer: PeerView }
+  | { action: 'MarkLeaving' | 'MarkStaying' | 'RemoveMember' | 'RecordRemoved'; peer: PeerView }
+  | { action: 'RecordLearner' | 'RecordJoined'; peer: PeerView; memberId: string }
+  | { action: 'Hold'; holdup: Holdup };
+
+/** A peer, and the member that etcd lists for it. */
+export interface Seat {
+  peer: PeerView;
+  member?: MemberStatus;
+}
+
+export const RETRY_MS = 1000;
+
+export function hold(holdup: Holdup): Step {
+  return { action: 'Hold', holdup };
+}
+
+/** A newcomer's pod is made only after etcd knows of it: started earlier, it would be turned away. */
+export function needsWorkload({ state, bootstrap, memberId }: Peer): boolean {
+  return state === 'Joining' ? bootstrap === 'New' || memberId !== null : state === 'Joined';
+}
+
+export function isVoter({ member }: Seat): boolean {
+  return member !== undefined && member.role !== 'Learner';
+}
+
+function describeTrouble({ peer, member }: Seat): string {
+  if (!peer.pod) return `${peer.name} has no pod. If that lasts, see the events of its StatefulSet`;
+  if (!peer.pod.running) return `the pod of ${peer.name} is ${peer.pod.state}`;
+  return member?.healthy ? `${peer.name} is catching up` : `${peer.name} is not healthy yet`;
+}
+
+export function holdFor(seat: Seat, reason: string, goal: string): Step {
+  return hold(wait(reason, `Waiting ${goal}: ${describeTrouble(seat)}`, RETRY_MS));
+}
+
+/** Why the other voters could not carry on without this one, if they could not. */
+export function shortfallWithout(seat: Seat, seats: Seat[], votersAfterwards: number): string | undefined {
+  const others = seats.filter((other) => other !== seat && isVoter(other));
+  const healthy = others.filter(({ member }) => member?.healthy).length;
+  const needed = quorumOf(votersAfterwards);
+  if (!isVoter(seat) || healthy >= needed) return undefined;
+  const sick = others.filter(({ member }) => !member?.healthy).map(({ peer }) => peer.name);
+  const tally = `${healthy} of the ${count(others.length, 'other voter')} healthy, and ${needed} needed`;
+  return `${tally}. Repair ${sick.join(' or ') || 'the cluster'} first`;
+}

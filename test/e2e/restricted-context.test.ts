@@ -1,0 +1,66 @@
+import { readFile } from 'node:fs/promises';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { parse } from 'yaml';
+import { east, Namespace, newestEtcd, noKubernetes } from '../support/kubernetes.js';
+import { mutateStatefulSets } from '../support/mutating-webhook.js';
+import { clusterManifest, TestHub } from '../support/test-hub.js';
+
+/** The permissions that docs/contexts.md lists for the native provider. */
+const verbs = ['get', 'list', 'watch', 'create', 'patch', 'delete'];
+const RULES = [
+  { apiGroups: [''], resources: ['pods', 'services', 'secrets', 'configmaps', 'persistentvolumeclaims'], verbs },
+  { apiGroups: ['apps'], resources: ['statefulsets'], verbs },
+  { apiGroups: [''], resources: ['pods/portforward'], verbs: ['get', 'create'] },
+];
+
+describe.skipIf(noKubernetes)('a native cluster in a context with rules of its own', () => {
+  let hub: TestHub;
+  const spec = () => ({ provider: 'native', context: 'east', version: newestEtcd.version, size: 1 });
+
+  beforeAll(async () => {
+    hub = await TestHub.start({ env: { ETCDHUB_RESYNC_INTERVAL: '1s' } });
+    await hub.addContexts(east);
+  });
+  afterAll(() => hub.stop());
+
+  it('needs only the documented permissions, and only in its own namespace', async () => {
+    const namespace = await new Namespace(east).create();
+    await namespace.kubectl('create', 'serviceaccount', 'hub');
+    await namespace.apply({
+      apiVersion: 'rbac.authorization.k8s.io/v1',
+      kind: 'Role',
+      metadata: { name: 'hub' },
+      rules: RULES,
+    });
+    await namespace.kubectl('create', 'rolebinding', 'hub', '--role=hub', `--serviceaccount=${namespace.name}:hub`);
+    const config = parse(await readFile(east.kubeconfigPath, 'utf8'));
+    config.users[0].user = { token: (await namespace.kubectl('create', 'token', 'hub')).trim() };
+    await hub.ok('put', '/contexts/confined', { kubeconfig: JSON.stringify(config) });
+
+    const id = `${namespace.name}/db`;
+    await hub.apply(clusterManifest(id, { ...spec(), context: 'confined' }));
+    await hub.until(id, 'Ready');
+    await hub.patchSpec(id, { size: 2 });
+    expect((await hub.until(id, 'Ready')).status.memberSummary).toBe('2/2');
+    expect((await hub.ok('get', '/contexts/confined')).status.failingWatches).toContainEqual(
+      expect.stringContaining('forbidden'),
+    );
+    await hub.delete(id, 'Delete');
+  });
+
+  it('settles when admission rewrites a field that the hub sets', async () => {
+    const namespace = await new Namespace(east).create();
+    const path = '/spec/template/spec/containers/0/readinessProbe/timeoutSeconds';
+    const webhook = await mutateStatefulSets(namespace, [{ op: 'replace', path, value: 9 }]);
+    onTestFinished(() => webhook.remove());
+
+    const id = `${namespace.name}/db`;
+    await hub.apply(clusterManifest(id, spec()));
+    await hub.until(id, 'Ready');
+    expect((await namespace.get('pod/db-0-0')).spec.containers[0].readinessProbe.timeoutSeconds).toBe(9);
+    const before = [webhook.reviews(), await hub.events(id)];
+    await hub.afterPolls(id, 4);
+    expect([webhook.reviews(), await hub.events(id)]).toEqual(before);
+    await hub.delete(id, 'Delete');
+  });
+});

@@ -1,0 +1,57 @@
+import { once } from 'node:events';
+import { createServer } from 'node:https';
+import type { AddressInfo } from 'node:net';
+import { json } from 'node:stream/consumers';
+import { createAuthority, issueCertificate } from '../../src/providers/native/x509.js';
+import type { Namespace } from './kubernetes.js';
+
+/** A real admission webhook that applies one JSON patch to every StatefulSet written in a namespace. */
+export async function mutateStatefulSets(namespace: Namespace, patch: object[]) {
+  const host = namespace.cluster.hostAddress;
+  const authority = await createAuthority('webhook');
+  let reviews = 0;
+  const server = createServer(
+    await issueCertificate(authority, { commonName: 'webhook', hosts: [host] }),
+    (incoming, outgoing) => {
+      void json(incoming).then(({ apiVersion, kind, request }: any) => {
+        reviews += 1;
+        const response = {
+          uid: request.uid,
+          allowed: true,
+          patchType: 'JSONPatch',
+          patch: btoa(JSON.stringify(patch)),
+        };
+        outgoing.setHeader('content-type', 'application/json').end(JSON.stringify({ apiVersion, kind, response }));
+      });
+    },
+  );
+  await once(server.listen(0, host), 'listening');
+  await namespace.apply({
+    apiVersion: 'admissionregistration.k8s.io/v1',
+    kind: 'MutatingWebhookConfiguration',
+    metadata: { name: namespace.name },
+    webhooks: [
+      {
+        name: 'mutate.example.com',
+        clientConfig: {
+          url: `https://${host}:${(server.address() as AddressInfo).port}`,
+          caBundle: btoa(authority.cert),
+        },
+        namespaceSelector: { matchLabels: { 'kubernetes.io/metadata.name': namespace.name } },
+        rules: [
+          { apiGroups: ['apps'], apiVersions: ['v1'], resources: ['statefulsets'], operations: ['CREATE', 'UPDATE'] },
+        ],
+        admissionReviewVersions: ['v1'],
+        sideEffects: 'None',
+      },
+    ],
+  });
+  return {
+    reviews: () => reviews,
+    async remove() {
+      await namespace.kubectl('delete', 'mutatingwebhookconfiguration', namespace.name);
+      server.closeAllConnections();
+      server.close();
+    },
+  };
+}
