@@ -1,0 +1,85 @@
+import { once } from 'node:events';
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { createServer as createHttpServer } from 'node:http';
+import { createServer } from 'node:https';
+import { connect, type AddressInfo, type Server } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { TLSSocket } from 'node:tls';
+import { beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { KubeClient } from '../../src/kube/client.js';
+import { parseKubeconfig } from '../../src/kube/kubeconfig.js';
+import { createAuthority, issueCertificate, type KeyPair } from '../../src/providers/native/x509.js';
+import { kubeconfigFor } from '../support/relay.js';
+
+async function listen(server: Server): Promise<number> {
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void server.close());
+  return (server.address() as AddressInfo).port;
+}
+
+describe('logging in to a stand-in API server, which tells each caller who it is', () => {
+  let authority: KeyPair;
+  let port: number;
+
+  async function clientWith(user: object, cluster: object = {}) {
+    const trust = { 'certificate-authority-data': btoa(authority.cert), 'tls-server-name': 'api.test', ...cluster };
+    const client = new KubeClient(await parseKubeconfig(kubeconfigFor(`https://127.0.0.1:${port}`, user, trust)), 1);
+    onTestFinished(() => client.close());
+    return () => client.request('/');
+  }
+
+  beforeEach(async () => {
+    authority = await createAuthority('stand-in');
+    const identity = await issueCertificate(authority, { commonName: 'api', hosts: ['api.test'] });
+    const options = { ...identity, ca: authority.cert, requestCert: true, rejectUnauthorized: false };
+    port = await listen(
+      createServer(options, ({ socket, headers }, response) => {
+        response.end(
+          JSON.stringify({ ...headers, certificate: (socket as TLSSocket).getPeerCertificate().subject?.CN }),
+        );
+      }),
+    );
+  });
+
+  it('presents a client certificate, and passes on impersonation', async () => {
+    const { cert, key } = await issueCertificate(authority, { commonName: 'admin', hosts: [] });
+    const ask = await clientWith({ 'client-certificate-data': btoa(cert), 'client-key-data': btoa(key), as: 'viewer' });
+    expect(await ask()).toMatchObject({ certificate: 'admin', 'impersonate-user': 'viewer' });
+  });
+
+  it('sends nothing to a server with another CA or another name', async () => {
+    const stranger = { 'certificate-authority-data': btoa((await createAuthority('another')).cert) };
+    await expect((await clientWith({ token: 'a' }, stranger))()).rejects.toThrow(/verify|self-signed/);
+    await expect((await clientWith({ token: 'a' }, { 'tls-server-name': 'other.test' }))()).rejects.toThrow(
+      'does not match',
+    );
+  });
+
+  it('goes through a proxy, over one kept connection', async () => {
+    const tunnels: unknown[] = [];
+    const proxy = createHttpServer().on('connect', (request, near) => {
+      tunnels.push(request.url);
+      near.write('HTTP/1.1 200 OK\r\n\r\n');
+      const far = connect(port, '127.0.0.1');
+      for (const socket of [near, far]) socket.on('error', () => undefined);
+      near.pipe(far).pipe(near);
+    });
+    const ask = await clientWith({ token: 'a' }, { 'proxy-url': `http://127.0.0.1:${await listen(proxy)}` });
+    for (let call = 0; call < 3; call += 1) expect(await ask()).toMatchObject({ authorization: 'Bearer a' });
+    expect(tunnels).toEqual([`127.0.0.1:${port}`]);
+  });
+
+  it('picks up a token that is rotated on disk', async () => {
+    const folder = await mkdtemp(join(tmpdir(), 'etcdhub-token-'));
+    onTestFinished(() => rm(folder, { recursive: true }));
+    const tokenFile = join(folder, 'token');
+    await writeFile(tokenFile, 'old\n');
+    const ask = await clientWith({ tokenFile });
+    expect(await ask()).toMatchObject({ authorization: 'Bearer old' });
+    await writeFile(tokenFile, 'new\n');
+    vi.setSystemTime(Date.now() + 61_000);
+    onTestFinished(() => void vi.useRealTimers());
+    expect(await ask()).toMatchObject({ authorization: 'Bearer new' });
+  });
+});
