@@ -1,7 +1,7 @@
 import type { Duplex } from 'node:stream';
 import type { KubeClient } from '../kube/client.js';
 import { POD, type Pod } from '../kube/objects.js';
-import { describePodState, isPodRunning, namesOfPod } from '../kube/pods.js';
+import { describePodState, isPodDown, isPodRunning, namesOfPod } from '../kube/pods.js';
 import { openTunnel } from '../kube/port-forward.js';
 import { messageOf } from '../support/errors.js';
 import { listOf } from '../support/words.js';
@@ -52,11 +52,11 @@ export class PodRoute implements Route {
 
   seenDown(everAnswered: boolean): string | undefined {
     if (this.pods.length === 0) return everAnswered ? 'No member answers, and the pods are gone' : undefined;
-    if (this.pods.some(isPodRunning)) return undefined;
-    return `No pod is running: ${listOf(
-      this.pods.map((pod) => `${pod.metadata.name} is ${describePodState(pod)}`),
-      3,
-    )}`;
+    if (!this.pods.every(isPodDown)) return undefined;
+    const states = this.pods.map(
+      (pod) => `${pod.metadata.name} is ${isPodRunning(pod) ? 'not ready' : describePodState(pod)}`,
+    );
+    return `No member answers, and every pod is down: ${listOf(states, 3)}`;
   }
 
   private targetFor(pod: Pod): Target {

@@ -109,12 +109,15 @@ export function unobserved(cause: Error, members: MemberStatus[], prefix = ''): 
 }
 
 function judgeSilence({ answers, seenDown }: Survey, members: MemberStatus[]): Observation {
-  if (seenDown) return { health: 'Unavailable', reason: 'PodsDown', message: seenDown, faultTolerance: 0, members };
   const failures = answers.filter((answer) => 'error' in answer);
   // The failure that got furthest says the most.
   const order = Object.keys(STEP_REASONS);
   const depth = ({ error }: { error: Error }): number => order.indexOf((error as ConnectionError).step);
   const [furthest] = failures.toSorted((a, b) => depth(b) - depth(a));
+  // A failure at TLS or login shows that something is up.
+  const somethingIsUp = furthest && depth(furthest) > order.indexOf('TCP');
+  if (seenDown && !somethingIsUp)
+    return { health: 'Unavailable', reason: 'PodsDown', message: seenDown, faultTolerance: 0, members };
   if (!furthest) return unobserved(new ConnectionError('address', 'no pod matches the selector'), members);
   return unobserved(furthest.error, members, `${furthest.target.label}: `);
 }

@@ -8,6 +8,11 @@ export function isPodReady({ status }: Pod): boolean {
   return (status?.conditions ?? []).some((condition) => condition.type === 'Ready' && condition.status === 'True');
 }
 
+/** By the kubelet's own word. The Ready condition would not do: it also falls when a healthy node is merely cut off. */
+export function isPodDown(pod: Pod): boolean {
+  return !isPodRunning(pod) || (pod.status?.containerStatuses ?? []).every(({ ready }) => !ready);
+}
+
 /** What Kubernetes says is holding a pod up, in a few words. */
 export function describePodState(pod: Pod): string {
   if (pod.metadata.deletionTimestamp) return 'terminating';

@@ -8,6 +8,6 @@ export function blockedByRetainedData(claims: VolumeClaim[]): Holdup {
   return blocked(
     'RetainedData',
     `Namespace ${claims[0]?.metadata.namespace} holds ${count(claims.length, 'volume claim')} from an earlier cluster ` +
-      `of this name: ${names}. Delete them if the data is not needed, or choose another name or targetNamespace.`,
+      `of this name: ${names}. Choose another name or targetNamespace, or delete them if nothing uses them and the data is not needed.`,
   );
 }

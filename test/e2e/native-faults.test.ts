@@ -141,9 +141,11 @@ describe.skipIf(noKubernetes)('a three-member native cluster', () => {
     for (const pod of ['db-0-0', 'db-1-0']) await signalPod(east, namespace.name, pod, 'SIGSTOP');
     await hub.patchSpec(id, { size: 1 });
     await hub.until(id, 'Synced', { reason: 'NoQuorum' });
+    await signalPod(east, namespace.name, 'db-2-0', 'SIGSTOP');
+    await hub.until(id, 'EtcdAvailable', { status: 'False', reason: 'PodsDown' });
     expect(await countOf('PeerLeaving')).toBe(0);
     await hub.patchSpec(id, { size: 3 });
-    for (const pod of ['db-0-0', 'db-1-0']) await signalPod(east, namespace.name, pod, 'SIGCONT');
+    for (const pod of ['db-0-0', 'db-1-0', 'db-2-0']) await signalPod(east, namespace.name, pod, 'SIGCONT');
     await expectSameCluster();
     expect(await countOf('MemberRemoved')).toBe(0);
   });

@@ -173,7 +173,7 @@ describe.skipIf(noKubernetes)('the provider contract', () => {
     it('removes everything under Delete', async () => {
       await run();
       await hub.delete(id, 'Delete');
-      expect(await namespace.names('persistentvolumeclaims')).toEqual([]);
+      expect(await namespace.names('pods,persistentvolumeclaims')).toEqual([]);
       await expect.poll(inventory).toEqual([]);
     });
 
@@ -182,6 +182,7 @@ describe.skipIf(noKubernetes)('the provider contract', () => {
       const claims = (await inventory()).filter((line) => line.startsWith('PersistentVolumeClaim'));
       expect(claims).toHaveLength(1);
       await hub.delete(id);
+      expect(await namespace.names('pods')).toEqual([]);
       await expect.poll(inventory).toEqual(claims);
 
       await hub.apply(manifest());

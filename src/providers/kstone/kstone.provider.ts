@@ -1,7 +1,7 @@
 import { credentialsFromSecret } from '../../etcd/credentials.js';
 import { ConnectionError } from '../../etcd/errors.js';
 import type { Observation } from '../../etcd/survey.js';
-import { resourceName, SECRET, VOLUME_CLAIM, type ObjectReference, type VolumeClaim } from '../../kube/objects.js';
+import { POD, resourceName, SECRET, VOLUME_CLAIM, type ObjectReference, type VolumeClaim } from '../../kube/objects.js';
 import { NotOwnedError, OWNER_LABEL } from '../../kube/owned-objects.js';
 import type { Judgement } from '../../resources/conditions.js';
 import { decodeSecretData } from '../../resources/secret.js';
@@ -15,7 +15,7 @@ import {
   CLIENT_PORT,
   clientSecretName,
   OPERATOR_CLUSTER,
-  OPERATOR_POD_LABEL,
+  podSelector,
   publicationFor,
   serviceHost,
   translate,
@@ -33,6 +33,18 @@ async function fetchClaims({ cluster, objects }: ClusterScope): Promise<VolumeCl
     claimNames(cluster).map((name) => objects.fetch(VOLUME_CLAIM, referenceTo(cluster, name))),
   );
   return claims.filter((claim) => claim !== undefined);
+}
+
+/** Kubernetes removes the pods some time after the resource. While one of that name exists, they are its pods. */
+async function hasPodsToCollect({ cluster, objects, kube, signal }: ClusterScope): Promise<boolean> {
+  const reference = referenceTo(cluster);
+  if (await objects.fetch(OPERATOR_CLUSTER, reference)) return false;
+  const { items } = await kube.list(POD, {
+    namespace: reference.namespace,
+    labelSelector: podSelector(cluster),
+    signal,
+  });
+  return items.some(({ metadata }) => metadata.ownerReferences?.length);
 }
 
 /** Declares the cluster to kstone's etcd operator, which runs it. */
@@ -122,8 +134,11 @@ export class KstoneProvider implements ClusterProvider {
     return gone ? done : wait('Deleting', "Waiting for the operator's resource to go. It may hold a finalizer");
   }
 
-  async afterDelete({ cluster, objects }: HookScope): Promise<HookResult> {
-    if (cluster.spec.deletionPolicy !== 'Delete') return done;
+  async afterDelete(scope: HookScope): Promise<HookResult> {
+    const { cluster, objects } = scope;
+    if (cluster.spec.deletionPolicy === 'Orphan') return done;
+    if (await hasPodsToCollect(scope)) return wait('Deleting', "Waiting for the operator's pods to go", 1000);
+    if (cluster.spec.deletionPolicy === 'RetainData') return done;
     const gone = await Promise.all(
       claimNames(cluster).map((name) => objects.remove(VOLUME_CLAIM, referenceTo(cluster, name))),
     );
@@ -134,7 +149,7 @@ export class KstoneProvider implements ClusterProvider {
     // Until the hub has made the resource, pods of this name are somebody else's.
     if (published.endpoints.length === 0) return undefined;
     const { targetNamespace: namespace, tls } = managedSpecOf(cluster);
-    const selector = `${OPERATOR_POD_LABEL}=${cluster.name}`;
+    const selector = podSelector(cluster);
     const pods = { namespace, selector, port: CLIENT_PORT, tls: tls.enabled, serverName: serviceHost(cluster) };
     if (!tls.enabled) return { credentials: {}, pods };
     const source = `Secret ${namespace}/${clientSecretName(cluster)}`;

@@ -20,7 +20,6 @@ export const OPERATOR_CLUSTER: Kind<OperatorCluster> = {
   plural: 'etcdclusters',
 };
 
-export const OPERATOR_POD_LABEL = 'etcdcluster.etcd.tkestack.io/cluster-name';
 export const CLIENT_PORT = 2379;
 
 export const optionsSchema = z.strictObject({
@@ -33,6 +32,10 @@ export const optionsSchema = z.strictObject({
 
 export function serviceHost(cluster: Declaration): string {
   return `${cluster.name}-etcd.${managedSpecOf(cluster).targetNamespace}.svc.cluster.local`;
+}
+
+export function podSelector({ name }: Declaration): string {
+  return `etcdcluster.etcd.tkestack.io/cluster-name=${name}`;
 }
 
 export function clientSecretName({ name }: Declaration): string {
