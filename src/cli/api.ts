@@ -28,11 +28,15 @@ export function isNotFound(error: unknown): boolean {
   return error instanceof ApiError && error.problem.code === 'NotFound';
 }
 
+function localTokenFile(): string {
+  return join(process.env.ETCDHUB_DATA_DIR || defaultDataDir(), ADMIN_TOKEN_FILE);
+}
+
 /** The token of a hub on this machine. It is never sent anywhere but to loopback. */
 function localToken(server: URL): string | undefined {
   if (!['127.0.0.1', 'localhost', '[::1]'].includes(server.hostname)) return undefined;
   try {
-    return readFileSync(join(process.env.ETCDHUB_DATA_DIR || defaultDataDir(), ADMIN_TOKEN_FILE), 'utf8').trim();
+    return readFileSync(localTokenFile(), 'utf8').trim();
   } catch {
     return undefined;
   }
@@ -48,7 +52,7 @@ export class Api {
     if (!URL.canParse(this.server)) throw usageError(`ETCDHUB_SERVER must be a URL, such as http://${DEFAULT_LISTEN}.`);
     this.token = options.token?.trim() || localToken(new URL(this.server)) || '';
     if (!this.token)
-      throw usageError(`No token. Set ETCDHUB_TOKEN, or start a hub on this machine with: etcdhub serve`);
+      throw usageError(`No token. Set ETCDHUB_TOKEN. For a hub on this machine, it is read from ${localTokenFile()}.`);
     if (!/^[!-~]+$/.test(this.token)) throw usageError('ETCDHUB_TOKEN must be one line with no spaces.');
   }
 

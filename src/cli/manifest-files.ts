@@ -4,7 +4,7 @@ import { buffer } from 'node:stream/consumers';
 import { readManifests, type SourceDocument } from '../resources/documents.js';
 import { codeOf, Refusal, type FieldProblem } from '../support/errors.js';
 import { isObject } from '../support/json.js';
-import { CommandError } from './exit.js';
+import { CommandError, usageError } from './exit.js';
 import type { Target } from './targets.js';
 
 export interface FileManifest extends SourceDocument {
@@ -39,8 +39,19 @@ async function readOneFile(path: string): Promise<FileManifest[]> {
   }
 }
 
+/** Fills in the namespace that was asked for, and refuses a manifest that names another. */
+function inNamespace(manifest: FileManifest, namespace: string | undefined): FileManifest {
+  const { value, file } = manifest;
+  if (!namespace || !isObject(value) || !isObject(value.metadata)) return manifest;
+  if ((value.metadata.namespace ?? namespace) === namespace)
+    return { ...manifest, value: { ...value, metadata: { ...value.metadata, namespace } } };
+  const path = 'metadata.namespace';
+  const message = `Is set, and --namespace says ${namespace}. Remove one.`;
+  throw usageError(describeInFile(file, { line: manifest.lineOf(path), path, message }));
+}
+
 /** Reads files, the YAML and JSON files of folders, and `-` for standard input. */
-export async function readManifestFiles(paths: string[]): Promise<FileManifest[]> {
+export async function readManifestFiles(paths: string[], namespace?: string): Promise<FileManifest[]> {
   const manifests: FileManifest[] = [];
   for (const path of paths) {
     try {
@@ -51,17 +62,17 @@ export async function readManifestFiles(paths: string[]): Promise<FileManifest[]
     }
   }
   if (manifests.length === 0) throw new CommandError(`No manifest was found in ${paths.join(', ')}.`);
-  return manifests;
+  return manifests.map((manifest) => inNamespace(manifest, namespace));
 }
 
 /** The objects that some manifests declare. */
-export async function readTargets(paths: string[], defaultNamespace = 'default'): Promise<Target[]> {
-  return (await readManifestFiles(paths)).map((manifest) => {
+export async function readTargets(paths: string[], askedNamespace?: string): Promise<Target[]> {
+  return (await readManifestFiles(paths, askedNamespace)).map((manifest) => {
     const { apiVersion, kind, metadata } = isObject(manifest.value) ? manifest.value : {};
     const { name, namespace } = isObject(metadata) ? metadata : {};
     const plural = PLURALS.get(`${String(apiVersion)} ${String(kind)}`);
     if (plural && typeof name === 'string') {
-      return { plural, name, namespace: typeof namespace === 'string' ? namespace : defaultNamespace };
+      return { plural, name, namespace: typeof namespace === 'string' ? namespace : 'default' };
     }
     const message = 'Expected an etcdhub.dev/v1 EtcdCluster or a Secret, with a metadata.name.';
     throw new CommandError(describeInFile(manifest.file, { line: manifest.lineOf(''), path: '', message }));

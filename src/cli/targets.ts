@@ -11,7 +11,10 @@ const PLURALS: Plural[] = ['clusters', 'secrets', 'contexts', 'providers', 'even
 
 /** Splits `cluster a b` into its kind and its names. Without a kind, the names are clusters. */
 export function splitKind(words: string[]): { plural: Plural; names: string[] } {
-  const word = words[0]?.toLowerCase().replace(/^etcd(?=cluster)/, '');
+  const word = words[0]
+    ?.toLowerCase()
+    .replace(/^etcd(?=cluster)/, '')
+    .replace(/^ehc$/, 'cluster');
   const plural = PLURALS.find((one) => one === word || one === `${word}s`);
   return plural ? { plural, names: words.slice(1) } : { plural: 'clusters', names: words };
 }

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { randomUUID } from 'node:crypto';
-import type { EntityManager } from 'typeorm';
+import { In, type EntityManager } from 'typeorm';
 import { ContextsService } from '../contexts/contexts.service.js';
 import { ChangeFeed } from '../database/change-feed.js';
 import { checkApiWrite, checkEditableByApi, notFound, type WriteMode } from '../database/editing.js';
@@ -136,9 +136,15 @@ export class ClustersService {
     const { provider, context, targetNamespace } = spec;
     if (context) await this.contexts.checkUsableFrom(namespace, context, manager);
     const rival =
-      context && targetNamespace && (await manager.findOneBy(ClusterRecord, { context, targetNamespace, name }));
+      context &&
+      targetNamespace &&
+      (await manager.findOneBy(ClusterRecord, {
+        context: In(await this.contexts.aliasesOf(context, manager)),
+        targetNamespace,
+        name,
+      }));
     if (rival) {
-      const place = `the name ${name} in namespace ${targetNamespace} of context ${context}`;
+      const place = `the name ${name} in namespace ${targetNamespace} of context ${rival.context}`;
       const message = `${qualifiedName(rival)} already has ${place}. Choose another name or targetNamespace.`;
       throw refuse('PlacementTaken', [{ path: 'spec.targetNamespace', message }]);
     }

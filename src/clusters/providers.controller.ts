@@ -1,23 +1,25 @@
 import { Controller, Get } from '@nestjs/common';
 import type { z } from 'zod';
 import { Documented, type providerSchema } from '../http/api-docs.js';
+import { QueryOf } from '../http/request-input.js';
 import { resourceName } from '../kube/objects.js';
 import { ProviderRegistry } from '../providers/provider-registry.js';
-import type { Page } from '../resources/listing.js';
+import { pageQuerySchema, type Page, type PageQuery } from '../resources/listing.js';
 
 @Controller('api/v1/providers')
 export class ProvidersController {
   constructor(private readonly providers: ProviderRegistry) {}
 
   @Get()
-  @Documented('List the providers and what each supports', { lists: 'Provider' })
-  list(): Page<z.output<typeof providerSchema>> {
-    const items = this.providers.all().map(({ type, description, operator, supports, members }) => ({
+  @Documented('List the providers and what each supports', { query: pageQuerySchema, lists: 'Provider' })
+  list(@QueryOf(pageQuerySchema) { limit, continue: after = '' }: PageQuery): Page<z.output<typeof providerSchema>> {
+    const remaining = this.providers.all().filter(({ type }) => type > after);
+    const items = remaining.slice(0, limit).map(({ type, description, operator, supports, members }) => ({
       type,
       description,
       operator: operator && resourceName(operator),
       supports: { ...supports, managesMembers: members !== undefined },
     }));
-    return { items, continue: null };
+    return { items, continue: remaining.length > limit ? (items.at(-1)?.type ?? null) : null };
   }
 }

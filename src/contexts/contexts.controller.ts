@@ -1,4 +1,4 @@
-import { Controller, Delete, Get, Put, Res } from '@nestjs/common';
+import { Controller, Delete, Get, Param, Put, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import { Documented } from '../http/api-docs.js';
@@ -38,7 +38,7 @@ export class ContextsController {
     returns: 'Context',
   })
   async put(
-    @Path() { name }: { name: string },
+    @Param('name') name: string,
     @QueryOf(noQuerySchema) _query: object,
     @BodyDocument() body: SourceDocument,
     @Res({ passthrough: true }) reply: FastifyReply,

@@ -120,6 +120,15 @@ export class ContextsService {
     throw refuse('Invalid', [{ path: 'spec.context', message }]);
   }
 
+  /** This context's name, and those of any others that lead to the same Kubernetes cluster. */
+  async aliasesOf(name: string, manager: EntityManager): Promise<string[]> {
+    const rows = await manager.query<{ name: string }[]>(
+      'SELECT name FROM contexts WHERE name = $1 OR identity = (SELECT identity FROM contexts WHERE name = $1)',
+      [name],
+    );
+    return rows.map((row) => row.name);
+  }
+
   private async require(manager: EntityManager, name: string): Promise<ContextRecord> {
     const record = await manager.findOneBy(ContextRecord, { name });
     if (!record) throw new Refusal('NotFound', `There is no context ${name}.`);

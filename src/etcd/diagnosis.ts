@@ -27,7 +27,7 @@ export function diagnose(error: unknown, progress: Progress, tls: boolean): Conn
   if (!tls) {
     return new ConnectionError(
       'TLS',
-      'the server hung up on a plain connection. If it expects TLS, use https and a ca.crt',
+      "the server hung up on a plain connection. If this is etcd's client port, it expects TLS: use https, or for pods a ca.crt",
     );
   }
   if (UNTRUSTED.test(code)) {

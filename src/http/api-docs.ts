@@ -21,14 +21,21 @@ export const providerSchema = z.object({
   }),
 });
 
+const EXAMPLE = {
+  apiVersion: 'etcdhub.dev/v1',
+  kind: 'EtcdCluster',
+  metadata: { name: 'orders' },
+  spec: { provider: 'native', context: 'east', version: '3.6.17' },
+};
+
 const INPUTS = {
-  EtcdClusterManifest: clusterManifestSchema,
+  EtcdClusterManifest: clusterManifestSchema.meta({ example: EXAMPLE }),
   SecretManifest: secretManifestSchema,
   ContextRequest: contextRequestSchema,
   MergePatch: z.record(z.string(), z.unknown()).describe('RFC 7386. Null removes a field.'),
   Manifests: z
     .array(z.union([clusterManifestSchema, secretManifestSchema]))
-    .describe('A JSON array, a List, one manifest, or a stream of YAML documents.'),
+    .meta({ description: 'A JSON array, a List, one manifest, or a stream of YAML documents.', example: [EXAMPLE] }),
 };
 
 const OUTPUTS = {

@@ -6,7 +6,8 @@ import { Inventory } from '../database/inventory.js';
 import type { SourceDocument } from '../resources/documents.js';
 import type { WriteOutcome } from '../resources/manifest.js';
 import type { ObjectName } from '../resources/metadata.js';
-import { mergePatch, type JsonObject } from '../support/json.js';
+import { refuse } from '../support/errors.js';
+import { isObject, mergePatch, type JsonObject } from '../support/json.js';
 import { placeManifest, withLines, type WriteQuery } from './request-input.js';
 
 /** What a namespaced kind offers its POST, PUT and PATCH routes. */
@@ -51,6 +52,11 @@ export class ObjectWrites {
     { service, type }: WritableKind<Manifest, View>,
     { path, query, body }: WriteRequest<ObjectName>,
   ): Promise<View> {
+    if (!isObject(body.value)) {
+      throw refuse('Invalid', [
+        { path: '', message: 'Must be a merge patch, such as {"spec": {"size": 5}}. JSON Patch is not supported.' },
+      ]);
+    }
     return this.inventory.change(async (manager) => {
       await service.patch(manager, path, (current) => placeManifest(mergePatch(current, body.value), type, path));
       return service.get(path, manager);

@@ -15,6 +15,7 @@ const DRAIN_MS = 5000;
 function describeApi(app: NestFastifyApplication): OpenAPIObject {
   const base = new DocumentBuilder()
     .setTitle('etcdhub')
+    .setDescription('The token is ETCDHUB_ADMIN_TOKEN, or the file admin-token in the data folder of the hub.')
     .setVersion(HUB_VERSION)
     .addBearerAuth()
     .addSecurityRequirements('bearer');

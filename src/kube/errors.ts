@@ -16,6 +16,11 @@ export function hasStatus(error: unknown, statusCode: number): error is KubeErro
   return error instanceof KubeError && error.statusCode === statusCode;
 }
 
+/** Validation, admission or authorisation turned the request down, and would again. */
+export function isRefusal(error: unknown): boolean {
+  return [400, 403, 422].some((statusCode) => hasStatus(error, statusCode));
+}
+
 export function errorFromReply(action: string, statusCode: number, reply: unknown): KubeError {
   if (!isObject(reply) || reply.kind !== 'Status') return new KubeError(`${action}: HTTP ${statusCode}`, statusCode);
   const message =

@@ -42,7 +42,7 @@ export class NotOwnedError extends Error {
     const holder = metadata.labels?.[OWNER_LABEL] ? 'belongs to another EtcdCluster' : 'was not made by the hub';
     super(
       `${describeObject(kind, metadata)} already exists and ${holder}, so it is left alone. ` +
-        'Delete it, or choose another name or targetNamespace.',
+        'Choose another name or targetNamespace, or remove it if it is no longer needed.',
     );
   }
 }

@@ -62,7 +62,7 @@ export function checkStorageAndTlsKept(stored: ClusterSpec, next: ClusterSpec): 
     .filter(([, , kept]) => !kept)
     .map(([path, value]) => ({
       path: `spec.${path}`,
-      message: `Cannot be changed: it is ${value ?? 'unset'}. Set it back, or declare a new cluster.`,
+      message: `Cannot be changed: it is ${value ?? 'unset'}. Set it back, or delete the cluster and declare it again.`,
     }));
 }
 

@@ -22,7 +22,7 @@ export class ProviderRegistry {
   }
 
   all(): ClusterProvider[] {
-    return [...this.providers.values()].sort((a, b) => a.type.localeCompare(b.type));
+    return [...this.providers.values()].sort((a, b) => (a.type < b.type ? -1 : 1));
   }
 }
 

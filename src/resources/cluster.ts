@@ -8,7 +8,7 @@ import { compareQuantities, quantitySchema } from './quantity.js';
 
 export const MAX_MEMBERS = 7;
 
-const VERSION_RULE = 'Must be an etcd version with its patch level, such as 3.6.17';
+const VERSION_RULE = 'Must be an etcd 3 version with its patch level, such as 3.6.17';
 const address = z.string().refine(parseAddress, 'Must be host:port, without a scheme');
 
 const connectionSchema = z.strictObject({
@@ -58,8 +58,9 @@ export const clusterSpecSchema = z.strictObject({
     .string(VERSION_RULE)
     .regex(/^v?3\.(0|[1-9]\d{0,2})\.(0|[1-9]\d{0,3})(-[0-9A-Za-z.-]{1,32})?$/, VERSION_RULE)
     .overwrite((version) => version.replace(/^v/, ''))
-    .optional(),
-  storage: storageSchema.optional(),
+    .optional()
+    .describe('With its patch level. Required, except for an import.'),
+  storage: storageSchema.optional().describe("Each member's volume. It cannot be changed."),
   tls: z.strictObject({ enabled: z.boolean().optional() }).optional().describe('Default: on.'),
   image: z
     .strictObject({
@@ -73,8 +74,9 @@ export const clusterSpecSchema = z.strictObject({
         .optional()
         .describe('Default: quay.io/coreos/etcd. The tag is v<version>.'),
     })
-    .optional(),
-  pod: podSettingsSchema.optional(),
+    .optional()
+    .describe('Where the etcd image comes from.'),
+  pod: podSettingsSchema.optional().describe("Passed to the members' pods."),
   args: z
     .array(
       z
@@ -85,7 +87,10 @@ export const clusterSpecSchema = z.strictObject({
     .max(100)
     .optional()
     .describe('Extra etcd flags.'),
-  expose: z.strictObject({ type: z.enum(['ClusterIP', 'NodePort', 'LoadBalancer']).optional() }).optional(),
+  expose: z
+    .strictObject({ type: z.enum(['ClusterIP', 'NodePort', 'LoadBalancer']).optional() })
+    .optional()
+    .describe('The type of the Service for applications. Default: ClusterIP.'),
   providerOptions: z.record(z.string(), z.unknown()).optional().describe('Validated by the provider.'),
   connection: connectionSchema.optional().describe('How to reach an imported cluster.'),
   allowMaintenance: z.boolean().optional().describe('An imported cluster is only watched until this is set.'),

@@ -16,7 +16,7 @@ export const pageQuerySchema = z.strictObject({
   limit: z.coerce
     .number('Must be a whole number')
     .int()
-    .min(1)
+    .min(1, 'Must be at least 1')
     .overwrite((limit) => Math.min(limit, MAX_PAGE_SIZE))
     .default(DEFAULT_PAGE_SIZE)
     .describe(`A page has at most ${MAX_PAGE_SIZE} items.`),

@@ -51,13 +51,22 @@ const affinity = z.strictObject({
   podAntiAffinity: podAffinity.optional(),
 });
 
-const toleration = z.strictObject({
-  key: z.string().optional(),
-  operator: z.enum(['Equal', 'Exists']).optional(),
-  value: z.string().optional(),
-  effect: z.enum(['', 'NoSchedule', 'PreferNoSchedule', 'NoExecute']).optional(),
-  tolerationSeconds: z.int().optional(),
-});
+const toleration = z
+  .strictObject({
+    key: z.string().optional(),
+    operator: z.enum(['Equal', 'Exists']).optional(),
+    value: z.string().optional(),
+    effect: z.enum(['', 'NoSchedule', 'PreferNoSchedule', 'NoExecute']).optional(),
+    tolerationSeconds: z.int().optional(),
+  })
+  .refine(({ operator, value }) => operator !== 'Exists' || !value, {
+    path: ['value'],
+    error: 'Remove it, or use the operator Equal',
+  })
+  .refine(({ operator, key }) => operator === 'Exists' || key, {
+    path: ['key'],
+    error: 'Is required, unless the operator is Exists',
+  });
 
 const keyReference = z.strictObject({ name: dnsSubdomain, key: z.string().min(1), optional: z.boolean().optional() });
 

@@ -39,7 +39,7 @@ export function compareQuantities(a: string | number, b: string | number): numbe
   return Math.sign(Number((parseQuantity(a) ?? 0n) - (parseQuantity(b) ?? 0n)));
 }
 
-const RULE = 'Must be a Kubernetes quantity, such as 500m, 2 or 8Gi';
+const RULE = 'Must be a Kubernetes quantity, such as 8Gi for a size or 500m for CPU';
 
 export const quantitySchema = z
   .union([z.string(), z.number()], RULE)

@@ -125,7 +125,9 @@ export class ResourcePass {
     if (isWorthWriting(resource.status, status))
       await client.replaceStatus(CLUSTER_RESOURCE, { ...resource, status }, this.options);
     if (rejection && findCondition(resource.status?.conditions, 'Synced')?.message !== rejection.message) {
-      await publishEvent(client, resource, { type: 'Warning', ...rejection, time: now }, rejection, signal);
+      // Stored where there is a cluster to store it on, so that users of the API see it too. It is published below.
+      if (record) await events.record(record, { type: 'Warning', ...rejection });
+      else await publishEvent(client, resource, { type: 'Warning', ...rejection, time: now }, rejection, signal);
     }
     for (const event of record ? await events.unpublished(record.uid) : []) {
       await publishEvent(client, resource, event, event.id, signal);

@@ -45,6 +45,8 @@ async function main(): Promise<void> {
 }
 
 await main().catch((error: unknown) => {
+  // Ctrl-C also ends the command in progress, which is no failure.
+  if (stage.isClearing) return exit(0);
   console.error(messageOf(error));
   return exit(1);
 });

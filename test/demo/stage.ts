@@ -12,6 +12,10 @@ export class Stage {
   private readonly undoSteps: (() => Promise<unknown>)[] = [];
   private clearing?: Promise<void>;
 
+  get isClearing(): boolean {
+    return this.clearing !== undefined;
+  }
+
   say(text: string): void {
     console.log(`\n== ${text}`);
   }

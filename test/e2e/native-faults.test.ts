@@ -3,7 +3,7 @@ import type { EtcdCluster } from '../../src/resources/cluster.js';
 import { freezeApiServer, signalPod, thawApiServer } from '../sandbox/index.js';
 import { startWriter, withApplication } from '../support/application.js';
 import { east, Namespace, newestEtcd, noKubernetes, west } from '../support/kubernetes.js';
-import { clusterManifest, clusterPath, eventually, TestHub } from '../support/test-hub.js';
+import { clusterManifest, clusterPath, conditionOf, eventually, TestHub } from '../support/test-hub.js';
 
 describe.skipIf(noKubernetes)('a three-member native cluster', () => {
   let hub: TestHub;
@@ -154,7 +154,7 @@ describe.skipIf(noKubernetes)('a three-member native cluster', () => {
     const writer = startWriter(namespace, created);
     const original = await podUids();
     await hub.patchSpec(id, { args: ['--no-such-flag'] });
-    await hub.until(id, 'Synced', { reason: 'MemberNotReady', message: expect.stringContaining('exit code') });
+    await hub.until(id, 'Synced', { reason: 'PodFailing', message: expect.stringContaining('kubectl logs') });
     expect((await hub.afterPolls(id, 3)).status.health).toBe('Degraded');
     expect((await podUids()).filter((uid) => original.includes(uid))).toHaveLength(2);
     expect(await countOf('Unavailable')).toBe(0);
@@ -172,6 +172,22 @@ describe.skipIf(noKubernetes)('a three-member native cluster', () => {
     for (const pod of await namespace.list('pods')) expect(pod.spec.containers[0].args).toContain('--log-level=warn');
     const acknowledged = await writer.stop();
     expect(await keys()).toEqual(expect.arrayContaining(acknowledged));
+  });
+
+  it('is still repaired while Kubernetes refuses its spec, and recovers when that is reverted', async () => {
+    // A toleration with a time limit must have the effect NoExecute.
+    await hub.patchSpec(id, {
+      pod: { tolerations: [{ operator: 'Exists', effect: 'NoSchedule', tolerationSeconds: 1 }] },
+    });
+    const refused = await hub.until(id, 'Synced', {
+      reason: 'HookFailed',
+      message: expect.stringContaining('NoExecute'),
+    });
+    const bystander = ['db-0', 'db-1'].find((name) => !conditionOf(refused, 'Synced')!.message.includes(name))!;
+    await namespace.kubectl('delete', 'statefulset', bystander);
+    await expect.poll(() => namespace.get(`statefulset/${bystander}`)).toBeDefined();
+    await hub.patchSpec(id, { pod: null });
+    await expectSameCluster();
   });
 
   it('goes on being polled and scaled while another context is frozen', async () => {
@@ -192,22 +208,25 @@ describe.skipIf(noKubernetes)('a three-member native cluster', () => {
     await hub.delete(other, 'Delete');
   });
 
-  it('keeps serving its key after it is orphaned', async () => {
+  it('keeps serving its key after it is orphaned, whatever a new cluster of its name does', async () => {
     const before = await podUids();
     await hub.delete(id, 'Orphan');
+    await hub.apply(clusterManifest(id, spec()));
+    await hub.until(id, 'Synced', { reason: 'NotOwned', message: expect.stringContaining('is running') });
+    await hub.delete(id, 'Delete');
     expect([await keys(), await podUids()]).toEqual([['first'], before]);
   });
 
   it('gives its certificates the new addresses when it is exposed, with no restart', async () => {
     const before = await podUids();
     await hub.patchSpec(id, { expose: { type: 'LoadBalancer' } });
-    expect((await ready()).status.endpoints).toEqual([`https://db-client.${namespace.name}.svc:2379`]);
+    await hub.until(id, 'Ready', { status: 'False', reason: 'AddressPending' });
     await namespace.patch(
       'service/db-client',
       { status: { loadBalancer: { ingress: [{ hostname: 'etcd.example' }] } } },
       '--subresource=status',
     );
-    await expect.poll(async () => (await hub.cluster(id)).status.endpoints).toEqual(['https://etcd.example:2379']);
+    expect((await ready()).status.endpoints).toEqual(['https://etcd.example:2379']);
 
     await hub.patchSpec(id, { expose: { type: 'NodePort' } });
     created = await ready();

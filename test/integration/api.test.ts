@@ -101,6 +101,7 @@ describe('clusters', () => {
     ['spec.version', { version: 3.5 }, /patch level/],
     ['spec.version', { version: '3.3.27' }, /3\.4 or later/],
     ['spec.pod.resources.requests.cpu', { pod: { resources: { requests: { cpu: 'lots' } } } }, /quantity/],
+    ['spec.pod.tolerations[0].value', { pod: { tolerations: [{ operator: 'Exists', value: 'b' }] } }, /Equal/],
     ['spec.pod.env[0].name', { pod: { env: [{ name: 'ETCD_DATA_DIR', value: '/' }] } }, /Remove it/],
     ['spec.args[1]', { args: ['--log-level=warn', '--force-new-cluster'] }, /Remove it/],
     ['spec.image.repository', { image: { repository: 'etcd:latest' } }, /without a tag/],

@@ -54,6 +54,9 @@ describe('a cluster', () => {
       stdout: expect.stringMatching(/^shop\/seen is Healthy and would not survive another failure[^]*Leader/),
     });
 
+    expect((await hub.cli(['status', 'seen'])).stderr).toContain('Did you mean shop/seen?');
+    expect((await hub.cli(['delete', '-f', fleet, '-n', 'other'])).stderr).toContain('--namespace says other');
+
     const printed = await hub.cli(['get', 'cluster', 'shop/seen', '-o', 'yaml']);
     expect((await hub.cli(['apply', '-f', '-'], printed.stdout)).stdout).toBe('cluster shop/seen unchanged\n');
 

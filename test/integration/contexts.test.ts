@@ -178,6 +178,16 @@ describe.skipIf(noKubernetes)('contexts on real API servers', () => {
     await expect.poll(async () => (await namespace.get(`${KSTONE_RESOURCE}/db`)).spec.size).toBe(3);
   });
 
+  it('sees that two names for one Kubernetes cluster are one place', async () => {
+    await hub.addContexts({ ...east, name: 'twin' });
+    const targetNamespace = unique('shared');
+    await hub.apply(clusterManifest('first/db', { ...kstone('east'), targetNamespace }));
+    const { body } = await hub
+      .request('post', '/apply', clusterManifest('second/db', { ...kstone('twin'), targetNamespace }))
+      .expect(409);
+    expect(body.code).toBe('PlacementTaken');
+  });
+
   it('refuses credentials for another Kubernetes cluster while in use', async () => {
     await hub.apply(clusterManifest(`${unique('pinned')}/db`, kstone('east')));
     const { body } = await hub

@@ -132,6 +132,7 @@ describe.skipIf(noKubernetes)('CR sync, with east as the hub cluster', () => {
     await home.patch('ehc/early', { spec: { storage: { size: '99Gi' }, size: 7 } });
     expect(await rejection('early', 'InvalidSpec')).toContain('spec.storage.size');
     expect((await hub.cluster(idOf('early'))).spec.size).toBe(3);
+    await expect.poll(() => hub.reasons(idOf('early'))).toContain('InvalidSpec');
   });
 
   it('leaves alone a cluster of the same name that came from the HTTP API', async () => {

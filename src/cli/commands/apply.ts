@@ -1,5 +1,5 @@
 import type { ApplyResult } from '../../resources/manifest.js';
-import { isObject } from '../../support/json.js';
+
 import { Api, ApiError, type ServerOptions } from '../api.js';
 import { CommandError } from '../exit.js';
 import { describeInFile, readManifestFiles, type FileManifest } from '../manifest-files.js';
@@ -10,11 +10,6 @@ export interface ApplyOptions extends ServerOptions {
   namespace?: string;
   dryRun?: boolean;
   output: OutputFormat;
-}
-
-function inNamespace({ value }: FileManifest, namespace: string | undefined): unknown {
-  if (!namespace || !isObject(value) || !isObject(value.metadata)) return value;
-  return { ...value, metadata: { ...value.metadata, namespace: value.metadata.namespace ?? namespace } };
 }
 
 /** The hub counts documents. People want files and lines. */
@@ -30,8 +25,8 @@ function pointIntoFiles(error: unknown, manifests: FileManifest[]): unknown {
 }
 
 export async function apply(options: ApplyOptions): Promise<void> {
-  const manifests = await readManifestFiles(options.filename);
-  const body = manifests.map((manifest) => inNamespace(manifest, options.namespace));
+  const manifests = await readManifestFiles(options.filename, options.namespace);
+  const body = manifests.map(({ value }) => value);
   const result = await new Api(options)
     .call<ApplyResult>('POST', '/apply', { query: { dryRun: options.dryRun }, body })
     .catch((error: unknown) => {

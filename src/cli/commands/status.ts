@@ -1,8 +1,8 @@
 import type { ClusterEvent } from '../../resources/cluster-status.js';
 import type { EtcdCluster } from '../../resources/cluster.js';
-import { count } from '../../support/words.js';
-import { Api, type ServerOptions } from '../api.js';
-import { EXIT, usageError } from '../exit.js';
+import { count, listOf } from '../../support/words.js';
+import { Api, isNotFound, type ServerOptions } from '../api.js';
+import { CommandError, EXIT, usageError } from '../exit.js';
 import { formatAge, formatTable, print, printData, type OutputFormat } from '../output.js';
 import { eventTable, memberTable } from '../tables.js';
 import { parseName, pathOf, splitKind } from '../targets.js';
@@ -52,12 +52,21 @@ export function describeCluster(cluster: EtcdCluster, events: ClusterEvent[]): s
   return sections.filter(Boolean).join('\n\n');
 }
 
+async function withNamesakes(api: Api, name: string, notFound: Error): Promise<Error> {
+  const found = (await api.listAll<EtcdCluster>('/clusters', { search: `/${name}` })).map(({ metadata }) => metadata);
+  const namesakes = found.filter((one) => one.name === name).map((one) => `${one.namespace}/${name}`);
+  return namesakes.length > 0 ? new CommandError(`${notFound.message} Did you mean ${listOf(namesakes)}?`) : notFound;
+}
+
 export async function status(words: string[], options: StatusOptions): Promise<number> {
   const { plural, names } = words.length > 1 ? splitKind(words) : { plural: 'clusters', names: words };
   if (plural !== 'clusters' || !names[0] || names.length > 1) throw usageError('Name one cluster: etcdhub status NAME');
-  const path = pathOf({ plural, ...parseName(names[0], options.namespace) });
+  const name = parseName(names[0], options.namespace);
+  const path = pathOf({ plural, ...name });
   const api = new Api(options);
-  const cluster = await api.call<EtcdCluster>('GET', path);
+  const cluster = await api.call<EtcdCluster>('GET', path).catch(async (error: unknown) => {
+    throw isNotFound(error) ? await withNamesakes(api, name.name, error as Error) : error;
+  });
   if (options.output === 'table') print(describeCluster(cluster, await api.listAll(`${path}/events`)));
   else await printData(options.output, cluster);
   return cluster.status.health === 'Healthy' ? EXIT.ok : EXIT.notReady;

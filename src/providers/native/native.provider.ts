@@ -2,14 +2,14 @@ import { CONFIG_MAP, POD, SECRET, SERVICE, STATEFUL_SET, VOLUME_CLAIM } from '..
 import { CLUSTER_LABEL, OWNER_LABEL, type Desired } from '../../kube/owned-objects.js';
 import type { ClusterSpec } from '../../resources/cluster.js';
 import { sameJson } from '../../support/json.js';
-import { done, wait, type HookResult } from '../hook-result.js';
+import { blocked, done, wait, type HookResult } from '../hook-result.js';
 import { MANAGED_FIELDS, managedSpecOf } from '../managed-spec.js';
 import type { ClusterProvider, ClusterScope, Declaration, EtcdAccess, HookScope } from '../provider.js';
 import { blockedByRetainedData } from '../retained-data.js';
 import { clusterSecrets, hubCredentials } from './certificates.js';
 import { memberHooks } from './members.js';
 import { CLIENT_PORT, Names } from './names.js';
-import { publicationFor, services } from './services.js';
+import { publicationFor, publishedHosts, services } from './services.js';
 import { validate, validateChange } from './validation.js';
 
 /** The objects that the peers share. */
@@ -52,6 +52,10 @@ export class NativeProvider implements ClusterProvider {
     const labelSelector = `${CLUSTER_LABEL}=${cluster.name},${OWNER_LABEL}!=${cluster.uid}`;
     const { items: claims } = await kube.list(VOLUME_CLAIM, { namespace, labelSelector, signal });
     const retained = claims.filter(({ metadata }) => !metadata.deletionTimestamp);
+    if (retained.length > 0 && (await kube.list(STATEFUL_SET, { namespace, labelSelector, signal })).items.length > 0) {
+      const found = `An etcd of this name is running in namespace ${namespace}, orphaned or under another hub`;
+      return blocked('NotOwned', `${found}. Choose another name or targetNamespace, or import it by its pods.`);
+    }
     if (retained.length > 0) return blockedByRetainedData(retained);
     return claims.length > 0
       ? wait('VolumesLeaving', "Waiting for an earlier cluster's volume claims to be removed")
@@ -69,8 +73,20 @@ export class NativeProvider implements ClusterProvider {
     return done;
   }
 
+  /** The cluster is not ready while applications have no address for it. */
+  afterCreate({ cluster, published }: HookScope): Promise<HookResult> {
+    const { clientService, clientHost } = new Names(cluster);
+    const pending = cluster.spec.expose?.type !== 'ClusterIP' && publishedHosts(published).includes(clientHost);
+    const message = `Waiting for the context to give Service ${clientService} an address`;
+    return Promise.resolve(pending ? wait('AddressPending', message, 10_000) : done);
+  }
+
   update(scope: HookScope): Promise<HookResult> {
     return this.create(scope);
+  }
+
+  afterUpdate(scope: HookScope): Promise<HookResult> {
+    return this.afterCreate(scope);
   }
 
   async delete({ cluster, objects }: HookScope): Promise<HookResult> {

@@ -2,6 +2,7 @@ import type { ClusterRecord } from '../../clusters/cluster.entity.js';
 import type { MemberClient } from '../../etcd/member-client.js';
 import type { Observation } from '../../etcd/survey.js';
 import type { EtcdSessions } from '../../health/etcd-sessions.js';
+import { isRefusal } from '../../kube/errors.js';
 import { done, wait, type HookResult } from '../../providers/hook-result.js';
 import type { Peer, Workload } from '../../providers/peer.js';
 import type { MemberHooks } from '../../providers/provider.js';
@@ -142,12 +143,7 @@ export class Membership {
       case 'MarkStaying':
         return this.note(step.peer, { state: 'Joined' }, 'PeerStaying', `${step.peer.name} will stay after all`);
       case 'Advance':
-        return this.note(
-          step.peer,
-          { spec: this.record.spec },
-          'PeerUpdating',
-          `${step.peer.name} is next to take the new spec`,
-        );
+        return this.advance(step.peer);
       case 'RecordRemoved':
         return this.note(step.peer, { state: 'Removed' }, 'MemberRemoved', `Removed ${step.peer.name} from etcd`);
     }
@@ -181,9 +177,19 @@ export class Membership {
     return stepped('AddingPeer', `Adding ${added.map(({ name }) => name).join(', ')}`);
   }
 
-  private async applyWorkload(peer: Peer): Promise<HookResult> {
+  private advance(peer: Peer): Promise<HookResult> {
+    return this.note(peer, { spec: this.record.spec }, 'PeerUpdating', `${peer.name} is next to take the new spec`);
+  }
+
+  private async applyWorkload(peer: PeerView): Promise<HookResult> {
     const workload = await this.workloadOf(peer);
-    await this.runner.run(`applying ${peer.name}`, ({ objects }) => applyWorkload(objects, peer, workload));
+    try {
+      await this.runner.run(`applying ${peer.name}`, ({ objects }) => applyWorkload(objects, peer, workload));
+    } catch (error) {
+      // A spec that Kubernetes refuses can never take effect, so the peer need not wait its turn for a newer one.
+      if (peer.behind && isRefusal((error as Error).cause)) return this.advance(peer);
+      throw error;
+    }
     if (peer.provisioned) return stepped('ApplyingWorkload', `Bringing the objects of ${peer.name} up to date`);
     return this.note(
       peer,

@@ -38,6 +38,7 @@ function next(size: number, traits: string[], health: Observation['health'] = 'H
         running: !is('stopped'),
         ready: healthy,
         restarted: is('restarted'),
+        failed: is('failed'),
         state: 'crashing',
       },
     };
@@ -98,6 +99,13 @@ describe.each<[string, Case[]]>([
         'Restart p2',
       ],
       ['halts while a restarted member is not back', 3, ['leader behind', 'stopped', 'behind'], 'wait MemberNotReady'],
+      ['calls for help when it keeps failing', 3, ['leader behind', 'stopped failed', 'behind'], 'blocked PodFailing'],
+      [
+        'repairs the others before it tries the new spec again',
+        3,
+        ['', 'drifted', 'behind drifted'],
+        'ApplyWorkload p2',
+      ],
       ['halts while it catches up', 3, ['leader behind', 'lagging', 'behind'], 'wait MemberNotReady'],
       ['gives a reverted spec to the member that is stuck', 3, ['leader', 'stopped behind', ''], 'Advance p1'],
       ['and then restarts it', 3, ['leader', 'stopped outdated', ''], 'Restart p1'],

@@ -13,8 +13,10 @@ export function planWorkloads(peers: PeerView[], founded: boolean): Step | undef
   if (!founded) return { action: 'FoundCluster' };
   const removed = peers.find(({ state }) => state === 'Removed');
   if (removed) return { action: 'DeleteWorkload', peer: removed };
-  const drifted = peers.find((peer) => needsWorkload(peer) && (peer.drift.length > 0 || !peer.provisioned));
-  return drifted && { action: 'ApplyWorkload', peer: drifted };
+  const drifted = peers.filter((peer) => needsWorkload(peer) && (peer.drift.length > 0 || !peer.provisioned));
+  // Those on an older spec go first: Kubernetes may be refusing the new one, and that must not hold up their repair.
+  const peer = drifted.find(({ behind }) => behind) ?? drifted[0];
+  return peer && { action: 'ApplyWorkload', peer };
 }
 
 /**
@@ -84,7 +86,7 @@ function holdForLoss(size: number, seats: Seat[]): Step | undefined {
 
 function holdWithoutQuorum(seats: Seat[], observation: Observation): Step {
   if (seats.every(({ peer }) => peer.state === 'Joining')) {
-    const stuck = seats.find(({ peer }) => !peer.pod?.running);
+    const stuck = seats.find(({ peer }) => peer.pod?.failed) ?? seats.find(({ peer }) => !peer.pod?.running);
     if (stuck) return holdFor(stuck, 'Starting', 'for the members to start');
     return hold(wait('Starting', 'Waiting for the members to elect a leader', RETRY_MS / 2));
   }

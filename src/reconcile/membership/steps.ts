@@ -1,5 +1,5 @@
 import { quorumOf } from '../../etcd/quorum.js';
-import { wait, type Holdup } from '../../providers/hook-result.js';
+import { blocked, wait, type Holdup } from '../../providers/hook-result.js';
 import type { Peer } from '../../providers/peer.js';
 import type { MemberStatus } from '../../resources/cluster-status.js';
 import { count } from '../../support/words.js';
@@ -12,8 +12,8 @@ export interface PeerView extends Peer {
   volumeLost: boolean;
   /** The cluster's spec asks for another pod than the peer's own spec does. */
   behind: boolean;
-  /** `outdated` is against the peer's own spec. */
-  pod?: { outdated: boolean; running: boolean; ready: boolean; restarted: boolean; state: string };
+  /** `outdated` is against the peer's own spec. A pod that has `failed` is unlikely to start without help. */
+  pod?: { outdated: boolean; running: boolean; ready: boolean; restarted: boolean; failed: boolean; state: string };
 }
 
 export type Step =
@@ -51,6 +51,8 @@ function describeTrouble({ peer, member }: Seat): string {
 }
 
 export function holdFor(seat: Seat, reason: string, goal: string): Step {
+  const { name, pod } = seat.peer;
+  if (pod?.failed) return hold(blocked('PodFailing', `The pod of ${name} is ${pod.state}`));
   return hold(wait(reason, `Waiting ${goal}: ${describeTrouble(seat)}`, RETRY_MS));
 }
 

@@ -1,6 +1,6 @@
 import { POD, VOLUME_CLAIM, type Pod } from '../../kube/objects.js';
 import type { OwnedObjects } from '../../kube/owned-objects.js';
-import { describePodState, isPodReady, isPodRunning } from '../../kube/pods.js';
+import { describePodFailure, describePodState, isPodReady, isPodRunning } from '../../kube/pods.js';
 import { REVISION_ANNOTATION, type Peer, type Workload } from '../../providers/peer.js';
 import { needsWorkload, type PeerView } from './steps.js';
 
@@ -15,14 +15,23 @@ function needsMarking({ metadata }: Pod, { pod }: Workload): boolean {
   );
 }
 
+/** The scheduler says that a claim is unbound, and not why. */
+function storageHint(pod: Pod, { volume }: Workload): string {
+  if (!describePodState(pod).includes('unbound')) return '';
+  const name = volume.object.spec?.storageClassName;
+  return `. Check that the context has ${name ? `the storage class ${name}` : 'a default storage class'}`;
+}
+
 function podView(pod: Pod, workload: Workload): PeerView['pod'] {
   const staying = !pod.metadata.deletionTimestamp;
+  const failure = describePodFailure(pod);
   return {
     outdated: staying && pod.metadata.annotations?.[REVISION_ANNOTATION] !== workload.pod.revision,
     running: staying && isPodRunning(pod),
     ready: staying && isPodReady(pod),
     restarted: (pod.status?.containerStatuses ?? []).some(({ restartCount }) => restartCount > 0),
-    state: describePodState(pod),
+    state: (failure ?? describePodState(pod)) + storageHint(pod, workload),
+    failed: failure !== undefined,
   };
 }
 
