@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 
@@ -12,6 +12,14 @@ export async function createCgroup(path: string): Promise<void> {
   for (const hierarchy of await readdir(ROOT)) {
     if (existsSync(join(ROOT, hierarchy, 'cgroup.procs'))) await descend(join(ROOT, hierarchy), names, inheritCpuset);
   }
+}
+
+/**
+ * Version 2: a cgroup that holds processes cannot hand down controllers. The machine's root, which alone has no
+ * `cgroup.type`, is exempt, but the root that a container sees is not.
+ */
+export function isCgroupRootOccupied(): boolean {
+  return existsSync(join(ROOT, 'cgroup.type')) && readFileSync(join(ROOT, 'cgroup.procs'), 'utf8') !== '';
 }
 
 async function descend(

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { isCgroupRootOccupied } from './cgroups.js';
 
 const CAP_NET_ADMIN = 1n << 12n;
 const CAP_SYS_ADMIN = 1n << 21n;
@@ -11,6 +12,9 @@ export function whyNoSandbox(): string | undefined {
   const needed = CAP_NET_ADMIN | CAP_SYS_ADMIN;
   if ((BigInt(`0x${effective}`) & needed) !== needed) {
     return 'The sandbox needs CAP_SYS_ADMIN and CAP_NET_ADMIN: in a container, make it privileged.';
+  }
+  if (isCgroupRootOccupied()) {
+    return "The sandbox cannot use a container's root cgroup while it holds processes: use --cgroupns=host.";
   }
   return undefined;
 }
