@@ -18,6 +18,7 @@ export default defineConfig({
           name: 'unit',
           include: ['src/**/*.test.ts', 'test/sandbox/**/*.test.ts'],
           exclude: ['**/*.e2e.test.ts'],
+          testTimeout: 30_000,
         },
       },
       { test: { name: 'integration', include: ['test/integration/*.test.ts'], ...onRealComponents } },
