@@ -6,7 +6,7 @@ import { dateCondition, findCondition, type Judgement } from '../resources/condi
 import { canonicalJson } from '../support/json.js';
 import { storableText } from '../support/words.js';
 
-export const STALE_AFTER_INTERVALS = 3;
+const STALE_AFTER_INTERVALS = 3;
 export const STATUS_HOOK_CONDITION = 'ProviderStatus';
 
 const AVAILABILITY: Record<Health, Judgement['status']> = {

@@ -31,7 +31,7 @@ export interface KubeRequest extends CallOptions {
   urgent?: boolean;
 }
 
-export const FIELD_MANAGER = 'etcdhub';
+const FIELD_MANAGER = 'etcdhub';
 const REQUEST_TIMEOUT_MS = 10_000;
 const MAX_REPLY_BYTES = 128 * 1024 * 1024;
 const PAGE_SIZE = '500';

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { codeOf } from '../support/errors.js';
 import type { ExecPlugin, KubeconfigCluster } from './kubeconfig.js';
 
-export const PLUGIN_TIMEOUT_MS = 20_000;
+const PLUGIN_TIMEOUT_MS = 20_000;
 
 const replySchema = z.object({
   status: z.object({

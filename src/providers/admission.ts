@@ -32,7 +32,7 @@ function checkSupport({ type, supports }: ClusterProvider, { name, spec }: Decla
   return problems;
 }
 
-export function checkPlacementKept(stored: ClusterSpec, next: ClusterSpec): FieldProblem[] {
+function checkPlacementKept(stored: ClusterSpec, next: ClusterSpec): FieldProblem[] {
   return PLACEMENT_FIELDS.filter((field) => stored[field] !== next[field]).map((field) => ({
     path: `spec.${field}`,
     message: `Cannot be changed: it is ${stored[field] ?? 'unset'}. Declare a new cluster instead.`,

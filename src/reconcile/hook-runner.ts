@@ -2,7 +2,7 @@ import type { ClusterScope, DeclaredCluster, HookScope } from '../providers/prov
 import { messageOf } from '../support/errors.js';
 import { withDeadline } from '../support/time.js';
 
-export const HOOK_TIMEOUT_MS = 60_000;
+const HOOK_TIMEOUT_MS = 60_000;
 
 export class HookFailure extends Error {
   constructor(hook: string, cause: unknown) {

@@ -3,7 +3,7 @@ import { conditionSchema } from './conditions.js';
 
 export const healthSchema = z.enum(['Healthy', 'Degraded', 'Unavailable', 'Unknown']);
 
-export const memberStatusSchema = z.object({
+const memberStatusSchema = z.object({
   id: z.string().describe('Hexadecimal, as etcdctl prints it.'),
   name: z.string(),
   role: z.enum(['Leader', 'Follower', 'Learner', 'Unknown']),

@@ -18,7 +18,7 @@ export const contextRequestSchema = z
   })
   .describe('A field that is left out keeps its value.');
 
-export const contextStatusSchema = z.object({
+const contextStatusSchema = z.object({
   reachable: z.boolean(),
   message: z.string().optional().describe('Why the context cannot be used.'),
   kubernetesVersion: z.string().optional(),

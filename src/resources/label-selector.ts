@@ -6,7 +6,7 @@ export interface LabelRequirement {
   values: string[];
 }
 
-export const MAX_SELECTOR_LENGTH = 4096;
+const MAX_SELECTOR_LENGTH = 4096;
 export const SELECTOR_RULE = 'Must be a label selector, such as "tier=gold,zone in (a,b),!legacy"';
 
 function parseRequirement(text: string): LabelRequirement {

@@ -3,8 +3,8 @@ import { healthSchema } from './cluster-status.js';
 import { parseLabelSelector, SELECTOR_RULE } from './label-selector.js';
 import { dnsLabel } from './metadata.js';
 
-export const DEFAULT_PAGE_SIZE = 500;
-export const MAX_PAGE_SIZE = 1000;
+const DEFAULT_PAGE_SIZE = 500;
+const MAX_PAGE_SIZE = 1000;
 
 export interface Page<Item> {
   items: Item[];

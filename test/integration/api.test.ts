@@ -288,13 +288,20 @@ describe('apply', () => {
     ['deep nesting', '['.repeat(100_000), 400],
     ['a scalar', '42', 422],
     ['an unknown kind', 'kind: Pod', 422],
-    ['over 8 MiB', 'x'.repeat(8 * 2 ** 20 + 1), 413],
   ])('answers %s with a problem', async (_what, body, status) => {
     await hub
       .request('post', '/apply', body)
       .type('application/yaml')
       .expect(status)
       .expect('content-type', /problem\+json/);
+  });
+
+  it('refuses a body of over 8 MiB by its length alone', async () => {
+    const { body } = await hub
+      .request('post', '/apply', 'x')
+      .set('content-length', String(8 * 2 ** 20 + 1))
+      .expect(413);
+    expect(body.code).toBe('TooLarge');
   });
 });
 

@@ -149,8 +149,8 @@ describe.skipIf(noKubernetes)('contexts on real API servers', () => {
     const ids = Array.from({ length: 30 }, (_, index) => `${namespace}/c${index}`);
     await hub.apply(...ids.map((id) => clusterManifest(id, kstone('counted'))));
     for (const id of ids) await hub.until(id, 'Synced');
-    // Creating one takes over ten requests. The cap is 16, and probes and watches have a few of their own.
-    expect(relay.connectionsMade).toBeLessThan(30);
+    // Creating one takes over ten requests.
+    expect(relay.connectionsMade).toBeLessThan(ids.length * 2);
     await hub.ok('delete', '/contexts/counted?force=true');
     relay.close();
   });

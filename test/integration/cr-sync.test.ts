@@ -65,7 +65,8 @@ describe.skipIf(noKubernetes)('CR sync, with east as the hub cluster', () => {
     );
     const published = async () =>
       (await home.list('events', '--field-selector=involvedObject.name=seen')).map(({ reason }) => reason);
-    await expect.poll(published).toEqual(await hub.reasons(idOf('seen')));
+    const stored = (await hub.reasons(idOf('seen'))).sort();
+    await expect.poll(async () => ((await published()) as string[]).sort()).toEqual(stored);
   });
 
   it('writes nothing to a settled resource', async () => {

@@ -63,6 +63,12 @@ describe('three plain members', () => {
   });
 
   it('polls over kept connections, and writes nothing to the raft log', async () => {
+    // A new cluster writes its own version to the log, up to a few seconds after it starts.
+    for (const url of etcd().endpoints) {
+      await expect
+        .poll(async () => (await fetch(`${url}/version`)).json())
+        .toMatchObject({ etcdcluster: `${newestEtcd.line}.0` });
+    }
     const relay = await Relay.to(etcd().endpoints[0]!);
     const addressMap = { [new URL(etcd().endpoints[0]!).host]: `127.0.0.1:${relay.port}` };
     const id = await importCluster({ endpoints: [etcd().endpoints[0]], addressMap });

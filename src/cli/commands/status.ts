@@ -24,7 +24,7 @@ function verdictOf({ metadata, status }: EtcdCluster): string {
   return `${metadata.namespace}/${metadata.name} is ${health}${hasQuorum ? ` and ${margin}` : ''} (${polled})`;
 }
 
-export function describeCluster(cluster: EtcdCluster, events: ClusterEvent[]): string {
+function describeCluster(cluster: EtcdCluster, events: ClusterEvent[]): string {
   const { spec, status, metadata } = cluster;
   const facts = [
     ['Phase:', status.phase],

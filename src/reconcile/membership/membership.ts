@@ -14,6 +14,12 @@ import { planMembers, planWorkloads } from './plan.js';
 import type { PeerView, Step } from './steps.js';
 import { applyWorkload, removeWorkload, viewPeer } from './workloads.js';
 
+const MEMBER_HOOKS = {
+  AddMember: { hook: 'addMember', doing: 'Adding' },
+  Restart: { hook: 'updateMember', doing: 'Restarting' },
+  RemoveMember: { hook: 'removeMember', doing: 'Removing' },
+} as const;
+
 /** A step was taken. The next pass looks again before it takes another. */
 function stepped(reason: string, message: string): HookResult {
   return wait(reason, message, 0);
@@ -99,26 +105,9 @@ export class Membership {
       case 'DeleteWorkload':
         return this.deleteWorkload(step.peer);
       case 'AddMember':
-        return this.callMemberHook(
-          'addMember',
-          step.peer,
-          observation,
-          stepped('AddingMember', `Adding ${step.peer.name}`),
-        );
       case 'Restart':
-        return this.callMemberHook(
-          'updateMember',
-          step.peer,
-          observation,
-          stepped('Restarting', `Restarting ${step.peer.name}`),
-        );
       case 'RemoveMember':
-        return this.callMemberHook(
-          'removeMember',
-          step.peer,
-          observation,
-          stepped('RemovingMember', `Removing ${step.peer.name}`),
-        );
+        return this.callMemberHook(MEMBER_HOOKS[step.action], step.peer, observation);
       case 'RecordLearner': {
         const { peer, memberId } = step;
         return this.note(peer, { memberId }, 'MemberAdded', `Added ${peer.name} to etcd as learner ${memberId}`);
@@ -207,10 +196,9 @@ export class Membership {
   }
 
   private async callMemberHook(
-    hook: 'addMember' | 'updateMember' | 'removeMember',
+    { hook, doing }: (typeof MEMBER_HOOKS)[keyof typeof MEMBER_HOOKS],
     peer: Peer,
     observation: Observation | undefined,
-    whenDone: HookResult,
   ): Promise<HookResult> {
     if (!observation) throw new Error(`${hook} was planned without a look at etcd`);
     const leader = (): MemberClient => {
@@ -222,6 +210,6 @@ export class Membership {
     const result = await this.runner.run(hook, (scope) =>
       this.hooks[hook](Object.assign(scope, { observation, leader }), peer),
     );
-    return result.outcome === 'done' ? whenDone : result;
+    return result.outcome === 'done' ? stepped(`${doing}Member`, `${doing} ${peer.name}`) : result;
   }
 }
