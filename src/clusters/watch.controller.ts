@@ -3,6 +3,7 @@ import { ApiProduces } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import type { ServerResponse } from 'node:http';
 import { z } from 'zod';
+import pLimit from 'p-limit';
 import { ChangeFeed, type Change } from '../database/change-feed.js';
 import { Documented } from '../http/api-docs.js';
 import { QueryOf } from '../http/request-input.js';
@@ -18,7 +19,7 @@ const MAX_UNSENT_BYTES = 8 * 1024 * 1024;
 @Controller('api/v1/watch')
 export class WatchController implements OnModuleDestroy {
   private readonly watchers = new Map<ServerResponse, string | undefined>();
-  private lastRelay: Promise<unknown> = Promise.resolve();
+  private readonly oneAtATime = pLimit(1);
 
   constructor(
     changes: ChangeFeed,
@@ -26,8 +27,7 @@ export class WatchController implements OnModuleDestroy {
   ) {
     // One at a time, so that a slow read cannot put an older state after a newer one.
     changes.subscribe((change) => {
-      if (this.watchers.size > 0)
-        this.lastRelay = this.lastRelay.then(() => this.relay(change)).catch(() => this.endAll());
+      if (this.watchers.size > 0) void this.oneAtATime(() => this.relay(change).catch(() => this.endAll()));
     });
   }
 

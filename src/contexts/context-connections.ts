@@ -2,6 +2,7 @@ import { Inject, Injectable, type OnApplicationShutdown, type OnModuleInit } fro
 import { SchedulerRegistry } from '@nestjs/schedule';
 import { EventEmitter } from 'node:events';
 import { DataSource } from 'typeorm';
+import pLimit from 'p-limit';
 import { LOG, type Log } from '../config/log.js';
 import { SETTINGS, type Settings } from '../config/settings.js';
 import { ChangeFeed } from '../database/change-feed.js';
@@ -36,7 +37,7 @@ export class ContextConnections extends EventEmitter<ConnectionEvents> implement
   private readonly refusals = new Map<string, string>();
   private rows = new Map<string, Pick<ContextRecord, 'kubeconfigVersion' | 'allowedNamespaces'>>();
   private readonly probeIntervalMs: number;
-  private refreshing: Promise<unknown> = Promise.resolve();
+  private readonly oneAtATime = pLimit(1);
   private stopped = false;
 
   constructor(
@@ -108,7 +109,7 @@ export class ContextConnections extends EventEmitter<ConnectionEvents> implement
 
   /** Makes the connections match the table. */
   private refresh(): Promise<void> {
-    const refreshed = this.refreshing.then(async () => {
+    return this.oneAtATime(async () => {
       const select = { name: true, kubeconfigVersion: true, allowedNamespaces: true };
       const rows = await this.dataSource.manager.find(ContextRecord, { select });
       this.rows = new Map(rows.map((row) => [row.name, row]));
@@ -120,8 +121,6 @@ export class ContextConnections extends EventEmitter<ConnectionEvents> implement
       }
       for (const { name } of rows) if (!this.connections.has(name) && !this.stopped) await this.connect(name);
     });
-    this.refreshing = refreshed.catch(() => undefined);
-    return refreshed;
   }
 
   private async connect(name: string): Promise<void> {

@@ -61,10 +61,8 @@ export class ChangeFeed implements OnModuleInit, OnApplicationShutdown {
     await manager.query('SELECT pg_notify($1, payload) FROM unnest($2::text[]) AS payload', [CHANNEL, payloads]);
   }
 
-  /** Returns the function that unsubscribes. */
-  subscribe(listener: (change: Change) => void | Promise<void>): () => void {
+  subscribe(listener: (change: Change) => void | Promise<void>): void {
     this.listeners.add(listener);
-    return () => this.listeners.delete(listener);
   }
 
   private deliver(change: Change): void {

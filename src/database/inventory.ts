@@ -1,11 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { DataSource, type EntityManager } from 'typeorm';
+import pLimit from 'p-limit';
 import { INVENTORY_LOCK } from './locks.js';
 
 /** The one door for changes that users make to clusters, secrets and contexts. */
 @Injectable()
 export class Inventory {
-  private lastInLine: Promise<unknown> = Promise.resolve();
+  private readonly oneAtATime = pLimit(1);
 
   constructor(private readonly dataSource: DataSource) {}
 
@@ -15,9 +16,7 @@ export class Inventory {
    */
   change<T>(work: (manager: EntityManager) => Promise<T>, { dryRun = false } = {}): Promise<T> {
     // Waiting here, not on the lock, leaves the pool's connections to everyone else.
-    const result = this.lastInLine.then(() => this.transact(work, dryRun));
-    this.lastInLine = result.catch(() => undefined);
-    return result;
+    return this.oneAtATime(() => this.transact(work, dryRun));
   }
 
   private async transact<T>(work: (manager: EntityManager) => Promise<T>, dryRun: boolean): Promise<T> {

@@ -4,7 +4,7 @@ export type ConnectionStep = 'address' | 'TCP' | 'TLS' | 'login';
 export class ConnectionError extends Error {
   constructor(
     readonly step: ConnectionStep,
-    readonly detail: string,
+    detail: string,
   ) {
     super(`${step} failed: ${detail}`);
   }

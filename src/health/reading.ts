@@ -1,7 +1,7 @@
 import type { ClusterRecord } from '../clusters/cluster.entity.js';
 import type { ReadingRecord } from '../clusters/reading.entity.js';
 import type { Observation } from '../etcd/survey.js';
-import type { Health, NewEvent } from '../resources/cluster-status.js';
+import { memberEssence, type Health, type NewEvent } from '../resources/cluster-status.js';
 import { dateCondition, findCondition, type Judgement } from '../resources/conditions.js';
 import { canonicalJson } from '../support/json.js';
 import { storableText } from '../support/words.js';
@@ -52,14 +52,7 @@ export function takeReading(
 
 /** A reading without the figures that move on every poll. */
 function essence({ health, detail }: ReadingRecord): string {
-  const members = detail.members.map(({ id, name, role, healthy, version, alarms }) => [
-    id,
-    name,
-    role,
-    healthy,
-    version,
-    alarms,
-  ]);
+  const members = detail.members.map(memberEssence);
   const conditions = detail.conditions.map(({ type, status, reason }) => [type, status, reason]);
   return canonicalJson([health, detail.clusterId, detail.generation, members, conditions]);
 }

@@ -91,3 +91,7 @@ export function describeObject(kind: Kind, { namespace, name }: ObjectReference)
 export function isCustomResource({ apiVersion }: Kind): boolean {
   return apiVersion.includes('.') && !apiVersion.includes('.k8s.io/');
 }
+
+export function isReady({ status }: Pod | Node): boolean {
+  return (status?.conditions ?? []).some((condition) => condition.type === 'Ready' && condition.status === 'True');
+}

@@ -5,10 +5,6 @@ export function isPodRunning({ status }: Pod): boolean {
   return status?.phase === 'Running' && (status.containerStatuses ?? []).some(({ state }) => state?.running);
 }
 
-export function isPodReady({ status }: Pod): boolean {
-  return (status?.conditions ?? []).some((condition) => condition.type === 'Ready' && condition.status === 'True');
-}
-
 /** By the kubelet's own word. The Ready condition would not do: it also falls when a healthy node is merely cut off. */
 export function isPodDown(pod: Pod): boolean {
   return !isPodRunning(pod) || (pod.status?.containerStatuses ?? []).every(({ ready }) => !ready);

@@ -1,5 +1,6 @@
 import type { Desired } from '../kube/owned-objects.js';
 import type { ObjectReference, VolumeClaim } from '../kube/objects.js';
+import type { MemberStatus } from '../resources/cluster-status.js';
 import type { ClusterSpec } from '../resources/cluster.js';
 
 /**
@@ -47,3 +48,8 @@ export interface Workload {
 }
 
 export const REVISION_ANNOTATION = 'etcdhub.dev/revision';
+
+/** Matched by peer URL, since a member has no name until it has started. */
+export function memberOf(peer: Peer, members: MemberStatus[]): MemberStatus | undefined {
+  return members.find(({ peerURLs }) => peerURLs.includes(peer.peerUrl));
+}

@@ -50,3 +50,8 @@ export type ClusterStatus = z.output<typeof clusterStatusSchema>;
 export type Phase = ClusterStatus['phase'];
 export type ClusterEvent = z.output<typeof eventSchema>;
 export type NewEvent = Omit<ClusterEvent, 'time'>;
+
+/** A member without the figures that move on every poll. */
+export function memberEssence({ id, name, role, healthy, version, alarms }: MemberStatus): unknown[] {
+  return [id, name, role, healthy, version, alarms];
+}

@@ -115,4 +115,3 @@ export type ClusterSpec = z.output<typeof clusterSpecSchema>;
 export type ClusterManifest = z.output<typeof clusterManifestSchema>;
 export type EtcdCluster = z.output<typeof clusterSchema>;
 export type DeletionPolicy = ClusterSpec['deletionPolicy'];
-export type Connection = z.output<typeof connectionSchema>;

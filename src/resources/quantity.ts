@@ -44,3 +44,7 @@ const RULE = 'Must be a Kubernetes quantity, such as 8Gi for a size or 500m for 
 export const quantitySchema = z
   .union([z.string(), z.number()], RULE)
   .refine((quantity) => parseQuantity(quantity) !== undefined, { error: RULE, abort: true });
+
+export function canonicalQuantities(amounts: Record<string, string | number>): Record<string, string> {
+  return Object.fromEntries(Object.entries(amounts).map(([name, amount]) => [name, canonicalQuantity(amount)]));
+}

@@ -1,4 +1,4 @@
-import type { ClusterStatus } from '../resources/cluster-status.js';
+import { memberEssence, type ClusterStatus } from '../resources/cluster-status.js';
 import type { EtcdCluster } from '../resources/cluster.js';
 import { dateCondition, type Judgement } from '../resources/conditions.js';
 import { sameJson } from '../support/json.js';
@@ -38,7 +38,7 @@ export function statusFor(
 function withoutFigures({ observedAt: _time, members, ...rest }: Partial<ClusterStatus>): object {
   return {
     ...rest,
-    members: members?.map(({ id, name, role, healthy, version, alarms }) => [id, name, role, healthy, version, alarms]),
+    members: members?.map(memberEssence),
   };
 }
 

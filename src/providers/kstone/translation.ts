@@ -4,7 +4,7 @@ import { desired, type Desired } from '../../kube/owned-objects.js';
 import { MAX_MEMBERS } from '../../resources/cluster.js';
 import { dnsSubdomain } from '../../resources/metadata.js';
 import type { PodSettings } from '../../resources/pod-settings.js';
-import { canonicalQuantity } from '../../resources/quantity.js';
+import { canonicalQuantities } from '../../resources/quantity.js';
 import type { JsonObject } from '../../support/json.js';
 import { flagName, managedSpecOf, type ManagedSpec } from '../managed-spec.js';
 import type { Declaration, Published } from '../provider.js';
@@ -48,13 +48,11 @@ export function claimNames({ name }: Declaration): string[] {
 }
 
 function translateResources({ requests, limits }: NonNullable<PodSettings['resources']>): JsonObject {
-  const canonical = (amounts: Record<string, string | number>): JsonObject =>
-    Object.fromEntries(Object.entries(amounts).map(([name, amount]) => [name, canonicalQuantity(amount)]));
   // kstone writes "0" for whichever is missing. Under a request, a limit of 0 would make every pod invalid.
   const zeroLimits = ['cpu', 'memory'].filter((name) => requests?.[name] === undefined).map((name) => [name, '0']);
   return {
-    requests: requests && { cpu: '0', memory: '0', ...canonical(requests) },
-    limits: limits && { ...(Object.fromEntries(zeroLimits) as JsonObject), ...canonical(limits) },
+    requests: requests && { cpu: '0', memory: '0', ...canonicalQuantities(requests) },
+    limits: limits && { ...(Object.fromEntries(zeroLimits) as JsonObject), ...canonicalQuantities(limits) },
   };
 }
 

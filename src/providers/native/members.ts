@@ -3,14 +3,10 @@ import { POD } from '../../kube/objects.js';
 import type { MemberStatus } from '../../resources/cluster-status.js';
 import { done, wait, type HookResult } from '../hook-result.js';
 import { managedSpecOf } from '../managed-spec.js';
-import type { Peer } from '../peer.js';
+import { memberOf } from '../peer.js';
 import type { MemberHooks, MemberScope } from '../provider.js';
 import { Names } from './names.js';
 import { issuePeerFiles, workloadFor } from './workload.js';
-
-function memberOf({ observation }: MemberScope, peer: Peer): MemberStatus | undefined {
-  return observation.members.find(({ peerURLs }) => peerURLs.includes(peer.peerUrl));
-}
 
 function resultOf(change: string, deferral: Deferral): HookResult {
   return deferral ? wait('EtcdNotReady', `etcd put off ${change}: ${deferral}`, 1000) : done;
@@ -39,14 +35,14 @@ export const memberHooks: MemberHooks = {
   },
 
   async addMember(scope, peer) {
-    const member = memberOf(scope, peer);
+    const member = memberOf(peer, scope.observation.members);
     if (!member) return resultOf(`adding ${peer.name}`, await addLearner(scope.leader(), peer.peerUrl));
     if (member.role !== 'Learner') return done;
     return resultOf(`promoting ${peer.name}`, await promoteLearner(scope.leader(), member.id));
   },
 
   async updateMember(scope, peer) {
-    const handOver = await handOverLeadership(scope, memberOf(scope, peer));
+    const handOver = await handOverLeadership(scope, memberOf(peer, scope.observation.members));
     if (handOver) return handOver;
     const names = new Names(scope.cluster);
     await scope.objects.remove(POD, { namespace: names.namespace, name: names.podOf(peer.name) });
@@ -54,7 +50,7 @@ export const memberHooks: MemberHooks = {
   },
 
   async removeMember(scope, peer) {
-    const member = memberOf(scope, peer);
+    const member = memberOf(peer, scope.observation.members);
     if (!member) return done;
     const handOver = await handOverLeadership(scope, member);
     return handOver ?? resultOf(`removing ${peer.name}`, await removeMember(scope.leader(), member.id));

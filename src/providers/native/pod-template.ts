@@ -1,5 +1,5 @@
 import type { V1PodSpec, V1ResourceRequirements } from '@kubernetes/client-node';
-import { canonicalQuantity } from '../../resources/quantity.js';
+import { canonicalQuantities } from '../../resources/quantity.js';
 import { managedSpecOf } from '../managed-spec.js';
 import type { Peer } from '../peer.js';
 import type { DeclaredCluster } from '../provider.js';
@@ -47,9 +47,7 @@ function flagsFor(cluster: DeclaredCluster, peer: Peer): string[] {
 
 function resourcesFor(cluster: DeclaredCluster): V1ResourceRequirements {
   const { requests, limits } = managedSpecOf(cluster).pod.resources ?? {};
-  const canonical = (amounts?: Record<string, string | number>): Record<string, string> | undefined =>
-    amounts && Object.fromEntries(Object.entries(amounts).map(([name, amount]) => [name, canonicalQuantity(amount)]));
-  return { requests: canonical(requests), limits: canonical(limits) };
+  return { requests: requests && canonicalQuantities(requests), limits: limits && canonicalQuantities(limits) };
 }
 
 /** A member's pod. It passes the `restricted` Pod Security level, and needs no shell in the image. */

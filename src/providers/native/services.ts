@@ -1,4 +1,4 @@
-import { NODE, SERVICE, type Node, type Service } from '../../kube/objects.js';
+import { isReady, NODE, SERVICE, type Node, type Service } from '../../kube/objects.js';
 import { desired, type Desired } from '../../kube/owned-objects.js';
 import { formatEndpoint, parseEndpoint, type Address } from '../../resources/address.js';
 import type { ClusterScope, Declaration, Published } from '../provider.js';
@@ -32,10 +32,6 @@ function addressOf({ status }: Node): string | undefined {
   const ofType = (wanted: string): string | undefined =>
     status?.addresses?.find(({ type }) => type === wanted)?.address;
   return ofType('InternalIP') ?? ofType('ExternalIP');
-}
-
-function isReady({ status }: Node): boolean {
-  return (status?.conditions ?? []).some((condition) => condition.type === 'Ready' && condition.status === 'True');
 }
 
 export function publishedHosts({ endpoints }: Published): string[] {

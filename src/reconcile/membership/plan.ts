@@ -1,6 +1,7 @@
 import { quorumOf } from '../../etcd/quorum.js';
 import type { Observation } from '../../etcd/survey.js';
 import { blocked, wait } from '../../providers/hook-result.js';
+import { memberOf } from '../../providers/peer.js';
 import { planRemoval } from './plan-removal.js';
 import { planRescue, planRollout } from './plan-rollout.js';
 import { hold, holdFor, isVoter, needsWorkload, RETRY_MS, type PeerView, type Seat, type Step } from './steps.js';
@@ -26,7 +27,7 @@ export function planWorkloads(peers: PeerView[], founded: boolean): Step | undef
 export function planMembers(size: number, peers: PeerView[], observation: Observation): Step {
   const seats = peers.map((peer): Seat => ({
     peer,
-    member: observation.members.find(({ peerURLs }) => peerURLs.includes(peer.peerUrl)),
+    member: memberOf(peer, observation.members),
   }));
   const hasQuorum = observation.health === 'Healthy' || observation.health === 'Degraded';
   if (!hasQuorum) return planRescue(seats, false) ?? holdWithoutQuorum(seats, observation);

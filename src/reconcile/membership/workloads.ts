@@ -1,6 +1,6 @@
-import { POD, VOLUME_CLAIM, type Pod } from '../../kube/objects.js';
+import { isReady, POD, VOLUME_CLAIM, type Pod } from '../../kube/objects.js';
 import type { OwnedObjects } from '../../kube/owned-objects.js';
-import { describePodFailure, describePodState, isPodReady, isPodRunning } from '../../kube/pods.js';
+import { describePodFailure, describePodState, isPodRunning } from '../../kube/pods.js';
 import { REVISION_ANNOTATION, type Peer, type Workload } from '../../providers/peer.js';
 import { needsWorkload, type PeerView } from './steps.js';
 
@@ -28,7 +28,7 @@ function podView(pod: Pod, workload: Workload): PeerView['pod'] {
   return {
     outdated: staying && pod.metadata.annotations?.[REVISION_ANNOTATION] !== workload.pod.revision,
     running: staying && isPodRunning(pod),
-    ready: staying && isPodReady(pod),
+    ready: staying && isReady(pod),
     restarted: (pod.status?.containerStatuses ?? []).some(({ restartCount }) => restartCount > 0),
     state: (failure ?? describePodState(pod)) + storageHint(pod, workload),
     failed: failure !== undefined,
