@@ -151,7 +151,8 @@ describe.skipIf(noKubernetes)('the engine, with a provider whose hooks the test 
     await hub.request('delete', clusterPath(id)).expect(202);
     expect((await hub.until(id, 'Synced', { reason: 'StillThere' })).status.phase).toBe('Deleting');
     scripts.delete('lingers afterDelete');
-    await hub.delete(id, 'Orphan');
+    await hub.patchSpec(id, { deletionPolicy: 'Orphan' });
+    await hub.untilGone(id);
     expect(chainOf('lingers').slice(-3)).toEqual(DELETE);
   });
 
