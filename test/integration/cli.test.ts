@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { parse, stringify } from 'yaml';
-import { createAuthority } from '../../src/providers/native/x509.js';
+import { createAuthority } from '../../src/providers/common/x509.js';
 import { startLocalEtcd, type LocalEtcd } from '../sandbox/index.js';
 import { runCommand } from '../support/hub-process.js';
 import { newestEtcd } from '../support/kubernetes.js';

@@ -9,7 +9,7 @@ import type { TLSSocket } from 'node:tls';
 import { beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { KubeClient } from '../../src/kube/client.js';
 import { parseKubeconfig } from '../../src/kube/kubeconfig.js';
-import { createAuthority, issueCertificate, type KeyPair } from '../../src/providers/native/x509.js';
+import { createAuthority, issueCertificate, type KeyPair } from '../../src/providers/common/x509.js';
 import { kubeconfigFor } from '../support/relay.js';
 
 async function listen(server: Server): Promise<number> {

@@ -1,4 +1,4 @@
-import { createAuthority, issueCertificate } from '../../src/providers/native/x509.js';
+import { createAuthority, issueCertificate } from '../../src/providers/common/x509.js';
 import { KSTONE_RESOURCE, newestEtcd, type Namespace } from './kubernetes.js';
 import { plainEtcdPod } from './plain-etcd-pod.js';
 import { eventually } from './test-hub.js';

@@ -7,9 +7,9 @@ import type { Judgement } from '../../resources/conditions.js';
 import { decodeSecretData } from '../../resources/secret.js';
 import { sameJson } from '../../support/json.js';
 import { blocked, done, wait, type HookResult } from '../hook-result.js';
-import { MANAGED_FIELDS, managedSpecOf } from '../managed-spec.js';
+import { MANAGED_FIELDS, managedSpecOf } from '../common/managed-spec.js';
 import type { ClusterProvider, ClusterScope, ContextScope, Declaration, EtcdAccess, HookScope } from '../provider.js';
-import { blockedByRetainedData } from '../retained-data.js';
+import { blockedByRetainedData } from '../common/retained-data.js';
 import {
   claimNames,
   CLIENT_PORT,

@@ -6,7 +6,7 @@ import { dnsSubdomain } from '../../resources/metadata.js';
 import type { PodSettings } from '../../resources/pod-settings.js';
 import { canonicalQuantities } from '../../resources/quantity.js';
 import type { JsonObject } from '../../support/json.js';
-import { flagName, managedSpecOf, type ManagedSpec } from '../managed-spec.js';
+import { flagName, managedSpecOf, type ManagedSpec } from '../common/managed-spec.js';
 import type { Declaration, Published } from '../provider.js';
 
 export interface OperatorCluster extends KubeObject {

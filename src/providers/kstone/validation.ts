@@ -1,7 +1,7 @@
 import type { ClusterSpec } from '../../resources/cluster.js';
 import { findProblems } from '../../resources/validation.js';
 import type { FieldProblem } from '../../support/errors.js';
-import { checkManaged, checkReservedFlags, checkStorageAndTlsKept, versionParts } from '../managed-spec.js';
+import { checkManaged, checkReservedFlags, checkStorageAndTlsKept, versionParts } from '../common/managed-spec.js';
 import type { Declaration } from '../provider.js';
 import { optionsSchema } from './translation.js';
 

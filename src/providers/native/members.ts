@@ -2,7 +2,7 @@ import { addLearner, moveLeader, promoteLearner, removeMember, type Deferral } f
 import { POD } from '../../kube/objects.js';
 import type { MemberStatus } from '../../resources/cluster-status.js';
 import { done, wait, type HookResult } from '../hook-result.js';
-import { managedSpecOf } from '../managed-spec.js';
+import { managedSpecOf } from '../common/managed-spec.js';
 import { memberOf } from '../peer.js';
 import type { MemberHooks, MemberScope } from '../provider.js';
 import { Names } from './names.js';

@@ -1,5 +1,5 @@
 import { CLUSTER_LABEL } from '../../kube/owned-objects.js';
-import { managedSpecOf } from '../managed-spec.js';
+import { managedSpecOf } from '../common/managed-spec.js';
 import type { PeerAddress } from '../peer.js';
 import type { Declaration } from '../provider.js';
 

@@ -3,10 +3,10 @@ import { CLUSTER_LABEL, OWNER_LABEL, type Desired } from '../../kube/owned-objec
 import type { ClusterSpec } from '../../resources/cluster.js';
 import { sameJson } from '../../support/json.js';
 import { blocked, done, wait, type HookResult } from '../hook-result.js';
-import { MANAGED_FIELDS, managedSpecOf } from '../managed-spec.js';
+import { MANAGED_FIELDS, managedSpecOf } from '../common/managed-spec.js';
 import type { ClusterProvider, ClusterScope, Declaration, EtcdAccess, HookScope } from '../provider.js';
-import { blockedByRetainedData } from '../retained-data.js';
-import { clusterSecrets, hubCredentials } from './certificates.js';
+import { blockedByRetainedData } from '../common/retained-data.js';
+import { clusterSecrets, hubCredentials } from '../common/certificates.js';
 import { memberHooks } from './members.js';
 import { CLIENT_PORT, Names } from './names.js';
 import { publicationFor, publishedHosts, services } from './services.js';

@@ -1,9 +1,9 @@
 import type { V1PodSpec, V1ResourceRequirements } from '@kubernetes/client-node';
 import { canonicalQuantities } from '../../resources/quantity.js';
-import { managedSpecOf } from '../managed-spec.js';
+import { managedSpecOf } from '../common/managed-spec.js';
 import type { Peer } from '../peer.js';
 import type { DeclaredCluster } from '../provider.js';
-import { PEER_COMMON_NAME } from './certificates.js';
+import { PEER_COMMON_NAME } from '../common/certificates.js';
 import { CLIENT_PORT, METRICS_PORT, Names, PEER_PORT } from './names.js';
 
 const DATA_PATH = '/var/lib/etcd';

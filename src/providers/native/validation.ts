@@ -1,7 +1,7 @@
 import { MANAGED_BY_LABEL } from '../../kube/owned-objects.js';
 import type { ClusterSpec } from '../../resources/cluster.js';
 import type { FieldProblem } from '../../support/errors.js';
-import { checkManaged, checkReservedFlags, checkStorageAndTlsKept, versionParts } from '../managed-spec.js';
+import { checkManaged, checkReservedFlags, checkStorageAndTlsKept, versionParts } from '../common/managed-spec.js';
 import type { Declaration } from '../provider.js';
 
 const FIRST_MINOR_WITH_LEARNERS = 4;

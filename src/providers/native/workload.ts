@@ -1,10 +1,10 @@
 import { CONFIG_MAP, STATEFUL_SET, VOLUME_CLAIM } from '../../kube/objects.js';
 import { desired, type Desired } from '../../kube/owned-objects.js';
 import { fingerprint } from '../../support/json.js';
-import { managedSpecOf } from '../managed-spec.js';
+import { managedSpecOf } from '../common/managed-spec.js';
 import { REVISION_ANNOTATION, type Peer, type Workload } from '../peer.js';
 import type { ClusterScope, DeclaredCluster } from '../provider.js';
-import { Certificates, PEER_COMMON_NAME, secretOf } from './certificates.js';
+import { Certificates, PEER_COMMON_NAME, secretOf } from '../common/certificates.js';
 import { Names, PEER_LABEL, VOTER_LABEL } from './names.js';
 import { peerObjectNames, podSpecFor, type BOOTSTRAP_VARIABLES } from './pod-template.js';
 import { publishedHosts } from './services.js';

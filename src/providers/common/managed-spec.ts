@@ -1,8 +1,8 @@
-import type { ClusterSpec } from '../resources/cluster.js';
-import type { PodSettings } from '../resources/pod-settings.js';
-import { canonicalQuantity, compareQuantities } from '../resources/quantity.js';
-import type { FieldProblem } from '../support/errors.js';
-import type { Declaration } from './provider.js';
+import type { ClusterSpec } from '../../resources/cluster.js';
+import type { PodSettings } from '../../resources/pod-settings.js';
+import { canonicalQuantity, compareQuantities } from '../../resources/quantity.js';
+import type { FieldProblem } from '../../support/errors.js';
+import type { Declaration } from '../provider.js';
 
 /** The spec of a cluster that a provider creates, with every default filled in. */
 export interface ManagedSpec extends ClusterSpec {

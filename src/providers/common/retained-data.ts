@@ -1,6 +1,6 @@
-import type { VolumeClaim } from '../kube/objects.js';
-import { count, listOf } from '../support/words.js';
-import { blocked, type Holdup } from './hook-result.js';
+import type { VolumeClaim } from '../../kube/objects.js';
+import { count, listOf } from '../../support/words.js';
+import { blocked, type Holdup } from '../hook-result.js';
 
 /** A new cluster never starts over an earlier one's volumes: it would take them over, or hide them. */
 export function blockedByRetainedData(claims: VolumeClaim[]): Holdup {
