@@ -1,7 +1,8 @@
 // Imports point one way. A folder may import from the layers below its own, and not from those above.
 const LAYERS = [
   ['cli'],
-  ['reconcile', 'sync', 'apply'],
+  ['sync', 'apply'],
+  ['reconcile', 'sets', 'discovery'],
   ['health'],
   ['clusters'],
   ['contexts', 'secrets', 'events'],
@@ -40,7 +41,7 @@ const rules = [
   {
     name: 'providers-stand-alone',
     from: { path: '^src/providers/([^/]+)/' },
-    to: { path: '^src/providers/[^/]+/', pathNot: '^src/providers/$1/' },
+    to: { path: '^src/providers/[^/]+/', pathNot: ['^src/providers/$1/', '^src/providers/common/'] },
   },
   {
     name: 'only-controllers-know-http',

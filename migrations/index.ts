@@ -1,4 +1,5 @@
 import { Inventory1798156800000 } from './1798156800000-inventory.js';
+import { ClusterSets1798200000000 } from './1798200000000-cluster-sets.js';
 
 /** Oldest first. A released migration is never edited. */
-export const migrations = [Inventory1798156800000];
+export const migrations = [Inventory1798156800000, ClusterSets1798200000000];

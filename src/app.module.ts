@@ -8,6 +8,7 @@ import type { Log } from './config/log.js';
 import type { Settings } from './config/settings.js';
 import type { Cipher } from './database/cipher.js';
 import { DatabaseModule } from './database/database.module.js';
+import { DiscoveryModule } from './discovery/discovery.module.js';
 import { ProbesController } from './http/probes.controller.js';
 import { ProblemFilter } from './http/problem.filter.js';
 import type { Kubeconfig } from './kube/kubeconfig.js';
@@ -38,6 +39,7 @@ export class AppModule {
         BuiltInProvidersModule,
         ...providerModules,
         ApplyModule,
+        DiscoveryModule,
         ReconcileModule,
         ...(hubCluster ? [SyncModule.following(hubCluster)] : []),
       ],

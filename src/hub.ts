@@ -52,6 +52,11 @@ export async function startHub(given: GivenSettings, log: Log, providerModules: 
   };
   try {
     const hubCluster = await findHubCluster(given.hubKubeconfig, process.env);
+    if (given.followKstone && !hubCluster) {
+      throw new StartupError(
+        "ETCDHUB_FOLLOW_KSTONE (--follow-kstone): Set ETCDHUB_HUB_KUBECONFIG to the cluster that holds kstone's resources.",
+      );
+    }
     const settings = await completeSettings(given, log, undo);
     const cipher = await prepareDatabase(settings.databaseUrl, settings.encryptionKey);
     const app = await createServer(AppModule.forRoot({ settings, log, cipher, hubCluster, providerModules }), log);

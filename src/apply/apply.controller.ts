@@ -1,8 +1,9 @@
 import { Controller, HttpCode, Post } from '@nestjs/common';
 import { Documented } from '../http/api-docs.js';
 import { BodyBytes, QueryOf, writeQuerySchema, type WriteQuery } from '../http/request-input.js';
+import type { ApplyResult } from '../resources/apply-result.js';
 import { readManifests } from '../resources/documents.js';
-import type { ApplyResult } from '../resources/manifest.js';
+
 import { ApplyService } from './apply.service.js';
 
 @Controller('api/v1/apply')

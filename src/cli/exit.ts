@@ -1,5 +1,7 @@
 export const EXIT = { ok: 0, failed: 1, usage: 2, notReady: 3 } as const;
 
+export const DIFF_EXIT = { same: 0, differs: 1, trouble: 2 } as const;
+
 /** Ends a command with a message and no stack trace. */
 export class CommandError extends Error {
   constructor(

@@ -13,12 +13,19 @@ export interface FileManifest extends SourceDocument {
 
 const PLURALS = new Map<string, Target['plural']>([
   ['etcdhub.dev/v1 EtcdCluster', 'clusters'],
+  ['etcdhub.dev/v1 EtcdClusterSet', 'clustersets'],
+  ['kstone.tkestack.io/v1alpha2 EtcdCluster', 'clusters'],
+  ['kstone.tkestack.io/v1alpha1 EtcdCluster', 'clusters'],
   ['v1 Secret', 'secrets'],
 ]);
 
 /** In the form that editors link to. */
-export function describeInFile(file: string, { line, path, message }: FieldProblem): string {
+function describeInFile(file: string, { line, path, message }: FieldProblem): string {
   return [line ? `${file}:${line}` : file, path, message].filter(Boolean).join(': ');
+}
+
+export function describeInManifest(manifest: FileManifest, problem: FieldProblem): string {
+  return describeInFile(manifest.file, { ...problem, line: manifest.lineOf(problem.path) });
 }
 
 async function filesAt(path: string): Promise<string[]> {
@@ -41,13 +48,13 @@ async function readOneFile(path: string): Promise<FileManifest[]> {
 
 /** Fills in the namespace that was asked for, and refuses a manifest that names another. */
 function inNamespace(manifest: FileManifest, namespace: string | undefined): FileManifest {
-  const { value, file } = manifest;
+  const { value } = manifest;
   if (!namespace || !isObject(value) || !isObject(value.metadata)) return manifest;
   if ((value.metadata.namespace ?? namespace) === namespace)
     return { ...manifest, value: { ...value, metadata: { ...value.metadata, namespace } } };
   const path = 'metadata.namespace';
   const message = `Is set, and --namespace says ${namespace}. Remove one.`;
-  throw usageError(describeInFile(file, { line: manifest.lineOf(path), path, message }));
+  throw usageError(describeInManifest(manifest, { path, message }));
 }
 
 /** Reads files, the YAML and JSON files of folders, and `-` for standard input. */
@@ -74,7 +81,8 @@ export async function readTargets(paths: string[], askedNamespace?: string): Pro
     if (plural && typeof name === 'string') {
       return { plural, name, namespace: typeof namespace === 'string' ? namespace : 'default' };
     }
-    const message = 'Expected an etcdhub.dev/v1 EtcdCluster or a Secret, with a metadata.name.';
-    throw new CommandError(describeInFile(manifest.file, { line: manifest.lineOf(''), path: '', message }));
+    const message =
+      'Expected an EtcdCluster of etcdhub or kstone, an EtcdClusterSet or a Secret, with a metadata.name.';
+    throw new CommandError(describeInManifest(manifest, { path: '', message }));
   });
 }

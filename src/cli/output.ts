@@ -38,6 +38,14 @@ export async function printData(format: 'json' | 'yaml', value: unknown): Promis
   process.stdout.write(`${text.trimEnd()}\n`);
 }
 
+/** One document of a YAML stream. */
+export async function printDocument(value: unknown, { first = false, comments = [] as string[] } = {}): Promise<void> {
+  if (!first) print('---');
+  // A comment that held any kind of line break would go on as part of the manifest.
+  for (const comment of comments) print(`# ${comment.replace(/[\p{Cc}\p{Zl}\p{Zp}]+/gu, ' ')}`);
+  await printData('yaml', value);
+}
+
 export function formatAge(time: string | undefined): string | undefined {
   if (!time) return undefined;
   const seconds = Math.max(0, Math.floor((Date.now() - Date.parse(time)) / 1000));

@@ -17,6 +17,7 @@ const filename = (): Option =>
 const namespace = (): Option =>
   new Option('-n, --namespace <name>', 'the hub namespace, where a name or manifest has none');
 const output = (): Option => new Option('-o, --output <format>').choices(['table', 'json', 'yaml']).default('table');
+const manifestOutput = (): Option => new Option('-o, --output <format>').choices(['yaml', 'json']).default('yaml');
 const timeout = (): Option => new Option('--timeout <duration>', 'how long to wait').default('5m');
 
 function clientCommand(parent: Command, usage: string, description: string, ...options: Option[]): Command {
@@ -62,16 +63,23 @@ function addObjectCommands(program: Command, setExitCode: (code: number) => void
   clientCommand(
     program,
     'apply',
-    'create or replace clusters and secrets, all or nothing',
+    'create or replace clusters, sets and secrets, all or nothing',
     filename().makeOptionMandatory(),
     namespace(),
-    new Option('--dry-run', 'report what would change, and store nothing'),
+    new Option('--dry-run', 'list what would change, downstream too, and store nothing'),
     output(),
   ).action(async (options) => (await import('./commands/apply.js')).apply(options));
   clientCommand(
     program,
+    'diff',
+    'show what applying would change downstream; exits 1 if anything would',
+    filename().makeOptionMandatory(),
+    namespace(),
+  ).action(async (options) => setExitCode(await (await import('./commands/diff.js')).diff(options)));
+  clientCommand(
+    program,
     'get [kind-and-names...]',
-    'list clusters (the default), secrets, contexts, providers, or the events of a cluster',
+    'list clusters (the default), sets, secrets, contexts, providers, or the events of a cluster',
     namespace(),
     new Option('-A, --all-namespaces', 'the default for clusters').hideHelp(),
     new Option('-l, --selector <labels>', 'a label selector'),
@@ -84,14 +92,14 @@ function addObjectCommands(program: Command, setExitCode: (code: number) => void
   clientCommand(
     program,
     'status <cluster...>',
-    'show one cluster; exits 3 unless it is Healthy',
+    'show one cluster, or "set NAME"; exits 3 unless it is Healthy or Ready',
     namespace(),
     output(),
   ).action(async (words, options) => setExitCode(await (await import('./commands/status.js')).status(words, options)));
   clientCommand(
     program,
     'wait [clusters...]',
-    'wait for clusters; exits 3 on a timeout',
+    'wait for clusters or sets; exits 3 on a timeout',
     filename(),
     namespace(),
     new Option('--for <goal>', 'ready, deleted, health=HEALTH or condition=TYPE[=STATUS]').default('ready'),
@@ -100,14 +108,37 @@ function addObjectCommands(program: Command, setExitCode: (code: number) => void
   clientCommand(
     program,
     'delete [kind-and-names...]',
-    'delete clusters (the default) or secrets',
+    'delete clusters (the default), sets or secrets',
     filename(),
     namespace(),
     new Option('-y, --yes', 'destroy data without asking'),
+    new Option('--keep-clusters', 'delete a set, and leave its clusters in the hub'),
     new Option('--no-wait', 'return before clean-up is confirmed'),
     new Option('--ignore-not-found', 'skip what does not exist'),
     timeout(),
   ).action(async (words, options) => (await import('./commands/delete.js')).remove(words, options));
+}
+
+function addTakeOverCommands(program: Command, setExitCode: (code: number) => void): void {
+  clientCommand(
+    program,
+    'discover <context>',
+    'list the etcd in a context, and print manifests that adopt or import it',
+    new Option('--target-namespace <name>', 'look only in this namespace of the context'),
+    new Option('-n, --namespace <name>', 'the hub namespace for the manifests; by default that of the etcd'),
+    manifestOutput(),
+  ).action(async (context, options) =>
+    setExitCode(await (await import('./commands/discover.js')).discover(context, options)),
+  );
+  program
+    .command('convert')
+    .description("print the hub's form of a kstone, CoreOS, Improbable or etcd-io manifest; needs no hub")
+    .addOption(filename().makeOptionMandatory())
+    .addOption(namespace())
+    .option('--context <name>', 'the context, where a manifest names none')
+    .option('--adopt', 'take over the cluster that is running, instead of making a new one')
+    .addOption(manifestOutput())
+    .action(async (options) => (await import('./commands/convert.js')).convert(options));
 }
 
 function addServeCommand(program: Command): void {
@@ -130,7 +161,7 @@ export async function runProgram(argv: string[]): Promise<number> {
   program.version(HUB_VERSION).exitOverride();
   addServeCommand(program);
   addContextCommands(program);
-  addObjectCommands(program, (code) => (exitCode = code));
+  for (const addCommands of [addObjectCommands, addTakeOverCommands]) addCommands(program, (code) => (exitCode = code));
   program
     .command('crds')
     .description('print the custom resource definitions')

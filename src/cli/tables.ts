@@ -1,8 +1,10 @@
 import type { z } from 'zod';
 import type { providerSchema } from '../http/api-docs.js';
-import type { ClusterEvent, MemberStatus } from '../resources/cluster-status.js';
+import type { EtcdClusterSet } from '../resources/cluster-set.js';
+import type { ClusterEvent, MemberStatus, PeerStatus } from '../resources/cluster-status.js';
 import type { EtcdCluster } from '../resources/cluster.js';
 import type { Context } from '../resources/context.js';
+import type { Discovered } from '../resources/discovery.js';
 import type { Secret } from '../resources/secret.js';
 import { formatAge, formatBytes, formatTable } from './output.js';
 
@@ -42,6 +44,38 @@ export const memberTable = tableOf<MemberStatus>({
   'RAFT INDEX': ({ raftIndex }) => raftIndex,
   LATENCY: ({ latencyMs }) => (latencyMs === undefined ? undefined : `${latencyMs} ms`),
   STATE: ({ error, alarms }) => error ?? (alarms.length > 0 ? `alarm ${alarms.join(', ')}` : 'healthy'),
+});
+
+export const peerTable = tableOf<PeerStatus>({
+  "OPERATOR'S PEER": ({ name, deleting }) => (deleting ? `${name} (leaving)` : name),
+  'TO RUN': ({ version }) => version,
+  'LAST SEEN RUNNING': ({ runningVersion }) => runningVersion,
+});
+
+export const setTable = tableOf<EtcdClusterSet>({
+  NAMESPACE: ({ metadata }) => metadata.namespace,
+  NAME: ({ metadata }) => metadata.name,
+  PROVIDER: ({ spec }) => spec.template.spec.provider,
+  READY: ({ status: { counts } }) => `${counts.ready}/${counts.selected}`,
+  UPDATED: ({ status: { counts } }) => `${counts.updated}/${counts.selected}`,
+  UNSELECTED: ({ status }) => status.counts.unselected,
+  ROLLOUT: ({ metadata, status }) => (metadata.deletionTimestamp ? 'Deleting' : status.rollout.phase),
+});
+
+export const setMemberTable = tableOf<EtcdClusterSet['status']['clusters'][number]>({
+  CONTEXT: ({ context }) => context,
+  CLUSTER: ({ name }) => name,
+  STATE: ({ state }) => state,
+  MESSAGE: ({ message }) => message,
+});
+
+export const discoveryTable = tableOf<Discovered>({
+  NAMESPACE: ({ namespace }) => namespace,
+  NAME: ({ name }) => name,
+  FOUND: ({ source }) => source,
+  PROVIDER: ({ provider }) => provider,
+  'IN THE HUB': ({ knownAs, manifest }) =>
+    knownAs ? `as ${knownAs}` : `no${manifest ? '' : ', and cannot be declared'}`,
 });
 
 export const secretTable = tableOf<Secret>({

@@ -1,20 +1,27 @@
 import type { ObjectName } from '../resources/metadata.js';
 import { usageError } from './exit.js';
 
-export type Plural = 'clusters' | 'secrets' | 'contexts' | 'providers' | 'events';
+export const PLURAL_OF_KIND = { EtcdCluster: 'clusters', EtcdClusterSet: 'clustersets', Secret: 'secrets' } as const;
+
+export type Plural = Target['plural'] | 'contexts' | 'providers' | 'events';
 
 export interface Target extends ObjectName {
-  plural: 'clusters' | 'secrets';
+  plural: (typeof PLURAL_OF_KIND)[keyof typeof PLURAL_OF_KIND];
 }
 
-const PLURALS: Plural[] = ['clusters', 'secrets', 'contexts', 'providers', 'events'];
+const PLURALS: Plural[] = [...Object.values(PLURAL_OF_KIND), 'contexts', 'providers', 'events'];
+
+export function isNamespaced(plural: Plural): plural is Target['plural'] {
+  return Object.values<Plural>(PLURAL_OF_KIND).includes(plural);
+}
 
 /** Splits `cluster a b` into its kind and its names. Without a kind, the names are clusters. */
 export function splitKind(words: string[]): { plural: Plural; names: string[] } {
   const word = words[0]
     ?.toLowerCase()
     .replace(/^etcd(?=cluster)/, '')
-    .replace(/^ehc$/, 'cluster');
+    .replace(/^ehc$/, 'cluster')
+    .replace(/^(ehcs|sets?)$/, 'clusterset');
   const plural = PLURALS.find((one) => one === word || one === `${word}s`);
   return plural ? { plural, names: words.slice(1) } : { plural: 'clusters', names: words };
 }

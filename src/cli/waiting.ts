@@ -1,4 +1,5 @@
 import type { EtcdCluster } from '../resources/cluster.js';
+import { findCondition } from '../resources/conditions.js';
 import { parseDurationMs, pause } from '../support/time.js';
 import { HubUnreachable, isNotFound, type Api } from './api.js';
 import { CommandError, EXIT, usageError } from './exit.js';
@@ -10,11 +11,9 @@ export type Goal = (cluster: EtcdCluster | undefined) => string | undefined;
 
 const POLL_MS = 300;
 
-function messageOf({ status }: EtcdCluster, type: string): string {
-  return status.conditions.find((condition) => condition.type === type)?.message ?? `It has no condition ${type}`;
-}
-
-export const DELETED: Goal = (cluster) => cluster && messageOf(cluster, 'Synced');
+/** A set has no condition Synced. */
+export const DELETED: Goal = (object) =>
+  object && (findCondition(object.status.conditions, 'Synced') ?? object.status.conditions[0])?.message;
 
 export function parseGoal(text: string): Goal {
   const [what, name = '', value = 'true'] = (/^ready$/i.test(text) ? 'condition=ready' : text).toLowerCase().split('=');

@@ -9,13 +9,14 @@ import type { Origin } from '../resources/metadata.js';
 import { ClusterRecord, type Progress } from './cluster.entity.js';
 import { ReadingRecord } from './reading.entity.js';
 
-export type ClusterKey = Pick<ClusterRecord, 'uid' | 'namespace' | 'name' | 'context'>;
+export type ClusterKey = Pick<ClusterRecord, 'uid' | 'namespace' | 'name' | 'context' | 'setUid'>;
 
-export function changeOf(what: ClusterChange['what'], { uid, namespace, name, context }: ClusterKey): ClusterChange {
-  return { topic: 'cluster', what, uid, namespace, name, context: context ?? undefined };
+export function changeOf(
+  what: ClusterChange['what'],
+  { uid, namespace, name, context, setUid }: ClusterKey,
+): ClusterChange {
+  return { topic: 'cluster', what, uid, namespace, name, context: context ?? undefined, set: setUid ?? undefined };
 }
-
-const SECRET_NAME = "spec #>> '{connection,secretRef,name}'";
 
 /** Reads clusters, and writes what the hub itself finds out about them. Users' changes go through `ClustersService`. */
 @Injectable()
@@ -31,12 +32,12 @@ export class ClusterStore {
     return this.withReadings(manager).where(where).getOne();
   }
 
-  all(): Promise<ClusterRecord[]> {
-    return this.withReadings(this.dataSource.manager).getMany();
+  all(where: FindOptionsWhere<ClusterRecord> = {}, manager = this.dataSource.manager): Promise<ClusterRecord[]> {
+    return this.withReadings(manager).where(where).getMany();
   }
 
   keys(where: FindOptionsWhere<ClusterRecord> = {}): Promise<ClusterKey[]> {
-    const select = { uid: true, namespace: true, name: true, context: true };
+    const select = { uid: true, namespace: true, name: true, context: true, setUid: true };
     return this.dataSource.manager.find(ClusterRecord, { select, where });
   }
 
@@ -60,11 +61,13 @@ export class ClusterStore {
     return readPage(rows, ['namespace', 'name'], query);
   }
 
-  /** For each Secret that a namespace's clusters name, where those clusters come from. */
+  /** For each Secret that a namespace's clusters and sets name, where those come from. */
   async secretsNamed(manager: EntityManager, namespace: string): Promise<Map<string, Origin[]>> {
     const rows = await manager.query<{ secret: string; origins: Origin[] }[]>(
-      `SELECT ${SECRET_NAME} AS secret, array_agg(DISTINCT origin) AS origins
-       FROM clusters WHERE namespace = $1 AND ${SECRET_NAME} IS NOT NULL GROUP BY 1`,
+      `SELECT secret #>> '{}' AS secret, array_agg(DISTINCT origin) AS origins
+       FROM (SELECT namespace, origin, spec FROM clusters UNION ALL SELECT namespace, origin, spec FROM cluster_sets) AS declared,
+         jsonb_path_query(spec, 'strict $.**.connection.secretRef.name', silent => true) AS secret
+       WHERE namespace = $1 GROUP BY 1`,
       [namespace],
     );
     return new Map(rows.map(({ secret, origins }) => [secret, origins]));

@@ -40,3 +40,12 @@ export class ClusterVault implements Vault {
     return this.sealed;
   }
 }
+
+/** For a dry run: reads through to the real vault, and keeps its own writes in memory. */
+export function scratchVault(real: Vault): Vault {
+  const written = new Map<string, unknown>();
+  return {
+    read: <T>(name: string) => (written.has(name) ? Promise.resolve(written.get(name) as T) : real.read<T>(name)),
+    write: (name, value) => Promise.resolve(void written.set(name, value)),
+  };
+}

@@ -1,8 +1,9 @@
-import { presentMetadata } from '../database/stored-object.js';
+import { presentDeclaredMetadata } from '../database/stored-object.js';
 import type { ClusterStatus, Health, MemberStatus, Phase } from '../resources/cluster-status.js';
 import type { EtcdCluster } from '../resources/cluster.js';
-import type { Condition } from '../resources/conditions.js';
+import { findCondition, type Condition } from '../resources/conditions.js';
 import { API_VERSION } from '../resources/metadata.js';
+import { versionGap } from '../resources/version.js';
 import type { ClusterRecord } from './cluster.entity.js';
 import type { ReadingDetail } from './reading.entity.js';
 
@@ -43,11 +44,21 @@ function sightOf({ reading, createdAt }: ClusterRecord, now: Date): Sight {
   };
 }
 
-/** Says so when etcd is seen to have another number of voters than was asked for. */
-function sizeGap({ spec }: ClusterRecord, { members, health }: Sight): string | undefined {
+/** Says so when etcd is seen to have another number of voters, or another version, than was asked for. */
+function gapOf(
+  { spec }: ClusterRecord,
+  { members, health, conditions }: Sight,
+): Pick<Obstacle, 'reason' | 'message'> | undefined {
+  if (spec.size === undefined || spec.paused || health === 'Unknown') return undefined;
   const voters = members.filter(({ role }) => role !== 'Learner').length;
-  if (spec.size === undefined || health === 'Unknown' || voters === spec.size) return undefined;
-  return `etcd has ${voters} voting members, and the spec asks for ${spec.size}`;
+  if (voters !== spec.size)
+    return { reason: 'Resizing', message: `etcd has ${voters} voting members, and the spec asks for ${spec.size}` };
+  const gap = versionGap(spec.version, members);
+  // The provider may know why.
+  const reached = findCondition(conditions, 'VersionReached');
+  return gap
+    ? { reason: 'VersionDiffers', message: reached?.message.startsWith(gap) ? reached.message : gap }
+    : undefined;
 }
 
 /** An operator accepts a spec long before it has carried it out, so etcd has the last word on the phase. */
@@ -56,7 +67,7 @@ function phaseOf(record: ClusterRecord, sight: Sight): Phase {
   const { phase } = record.progress;
   if (phase !== 'Running' || record.spec.size === undefined) return phase;
   if (!sight.everHadQuorum) return 'Creating';
-  return sizeGap(record, sight) && !record.spec.paused ? 'Updating' : 'Running';
+  return gapOf(record, sight) ? 'Updating' : 'Running';
 }
 
 function syncedCondition({ progress: { synced }, generation, createdAt }: ClusterRecord): Condition {
@@ -75,7 +86,7 @@ function readyCondition(record: ClusterRecord, sight: Sight, synced: Condition):
   const since = { lastTransitionTime: sight.healthChangedAt };
   const pausedWhileRunning =
     synced.reason === 'Paused' && record.progress.phase === 'Running' && !record.deletionRequestedAt;
-  const gap = record.spec.paused ? undefined : sizeGap(record, sight);
+  const gap = gapOf(record, sight);
   const obstacles: (Obstacle | false)[] = [
     synced.status !== 'True' && !pausedWhileRunning && synced,
     sight.health !== 'Healthy' && { reason: sight.reason, message: sight.message, ...since },
@@ -84,7 +95,7 @@ function readyCondition(record: ClusterRecord, sight: Sight, synced: Condition):
       message: 'Not polled since the spec changed',
       ...since,
     },
-    gap !== undefined && { reason: 'Resizing', message: gap, lastTransitionTime: synced.lastTransitionTime },
+    gap !== undefined && { ...gap, lastTransitionTime: synced.lastTransitionTime },
   ];
   const [first, ...others] = obstacles.filter((obstacle) => obstacle !== false);
   const common = { type: 'Ready', observedGeneration: record.generation };
@@ -94,6 +105,16 @@ function readyCondition(record: ClusterRecord, sight: Sight, synced: Condition):
   }
   const lastTransitionTime = [first, ...others].map((obstacle) => obstacle.lastTransitionTime).sort()[0] ?? '';
   return { ...common, status: 'False', reason: first.reason, message: first.message, lastTransitionTime };
+}
+
+function selectedCondition({ setState, context, createdAt }: ClusterRecord): Condition[] {
+  if (!setState) return [];
+  const { name, unselectedAt } = setState;
+  const common = { type: 'SelectedBySet', lastTransitionTime: unselectedAt ?? createdAt.toISOString() };
+  if (!unselectedAt)
+    return [{ ...common, status: 'True', reason: 'Selected', message: `It follows the EtcdClusterSet ${name}` }];
+  const message = `The EtcdClusterSet ${name} no longer selects context ${context}. The cluster runs on as it is, until you delete it`;
+  return [{ ...common, status: 'False', reason: 'ContextNotSelected', message }];
 }
 
 function statusOf(record: ClusterRecord, now: Date): ClusterStatus {
@@ -112,7 +133,8 @@ function statusOf(record: ClusterRecord, now: Date): ClusterStatus {
     memberSummary: members.length > 0 ? `${healthy}/${members.length}` : undefined,
     endpoints: record.progress.published.endpoints,
     members,
-    conditions: [readyCondition(record, sight, synced), synced, ...sight.conditions],
+    peers: sight.peers,
+    conditions: [readyCondition(record, sight, synced), synced, ...sight.conditions, ...selectedCondition(record)],
     providerStatus: record.progress.published.providerStatus,
   };
 }
@@ -122,11 +144,7 @@ export function presentCluster(record: ClusterRecord, now = new Date()): EtcdClu
   return {
     apiVersion: API_VERSION,
     kind: 'EtcdCluster',
-    metadata: {
-      ...presentMetadata(record),
-      generation: record.generation,
-      deletionTimestamp: record.deletionRequestedAt?.toISOString(),
-    },
+    metadata: presentDeclaredMetadata(record),
     spec: record.spec,
     status: statusOf(record, now),
   };

@@ -1,5 +1,5 @@
 import { Column, Entity } from 'typeorm';
-import { StoredObject } from '../database/stored-object.js';
+import { DeclaredObject } from '../database/stored-object.js';
 import type { Declaration, DeclaredCluster, Published } from '../providers/provider.js';
 import type { Phase } from '../resources/cluster-status.js';
 import type { ClusterSpec } from '../resources/cluster.js';
@@ -15,16 +15,30 @@ export interface Progress {
   applied?: Declaration;
   observedGeneration: number;
   synced?: Condition;
+  /** The last pass ended on something that will not pass by itself. */
+  blocked?: boolean;
   published: Published;
 }
 
+/** Where a cluster stands in its set. Only the set writes it. */
+export interface SetState {
+  /** The set's. */
+  name: string;
+  /** Of the declaration that the set last gave it. Nothing once its context has stopped matching. */
+  revision?: string;
+  /** When its context stopped matching. */
+  unselectedAt?: string;
+  /** When a rollout that has yet to end changed it. */
+  changedAt?: string;
+  /** A change halted the rollout here, and the cluster has not been Ready since. */
+  failed?: boolean;
+}
+
 @Entity('clusters')
-export class ClusterRecord extends StoredObject {
-  /** The UID of the custom resource that it comes from. */
-  @Column('text', { name: 'resource_uid', nullable: true }) resourceUid!: string | null;
-  @Column('integer') generation!: number;
+export class ClusterRecord extends DeclaredObject {
   @Column('jsonb') spec!: ClusterSpec;
-  @Column('timestamptz', { name: 'deletion_requested_at', nullable: true }) deletionRequestedAt!: Date | null;
+  @Column('uuid', { name: 'set_uid', nullable: true }) setUid!: string | null;
+  @Column('jsonb', { name: 'set_state', nullable: true }) setState!: SetState | null;
 
   // Where it runs. An import has no target namespace, and so claims no name in its context.
   @Column('text') provider!: string;
@@ -42,5 +56,5 @@ export function declarationOf({ name, namespace, labels, annotations, spec }: Cl
 }
 
 export function declaredCluster(record: ClusterRecord): DeclaredCluster {
-  return { ...declarationOf(record), uid: record.uid };
+  return { ...declarationOf(record), uid: record.uid, resourceUid: record.resourceUid ?? undefined };
 }

@@ -1,19 +1,21 @@
-import { Injectable } from '@nestjs/common';
-import { randomUUID } from 'node:crypto';
+import { Inject, Injectable } from '@nestjs/common';
 import { In, type EntityManager } from 'typeorm';
+import { SETTINGS, type Settings } from '../config/settings.js';
 import { ContextsService } from '../contexts/contexts.service.js';
 import { ChangeFeed } from '../database/change-feed.js';
 import { checkApiWrite, checkEditableByApi, notFound, type WriteMode } from '../database/editing.js';
-import { nextResourceVersion } from '../database/inventory.js';
 import { mapPage } from '../database/paging.js';
+import { changesTo, editedColumns, FROM_API, newColumns, type Edit, type Source } from '../database/stored-object.js';
 import { admit } from '../providers/admission.js';
 import { ProviderRegistry } from '../providers/provider-registry.js';
+import type { Running } from '../providers/provider.js';
+import type { WriteOutcome } from '../resources/apply-result.js';
 import type { ClusterManifest, ClusterSpec, EtcdCluster } from '../resources/cluster.js';
 import type { FleetQuery, Page } from '../resources/listing.js';
-import { parseClusterManifest, type WriteOutcome } from '../resources/manifest.js';
+import { parseClusterManifest } from '../resources/manifest.js';
 import { qualifiedName, type ObjectName } from '../resources/metadata.js';
+import { versionsOf } from '../resources/version.js';
 import { refuse, Refusal } from '../support/errors.js';
-import { changedPaths, sameJson } from '../support/json.js';
 import { quote, suggest } from '../support/words.js';
 import { changeOf, ClusterStore } from './cluster-store.js';
 import { presentCluster } from './cluster-view.js';
@@ -23,10 +25,29 @@ const KIND = 'EtcdCluster';
 /** These can be changed even during deletion, or in a context that no longer allows the cluster. */
 const LETTING_GO_FIELDS = ['spec.deletionPolicy', 'spec.paused'];
 
-export type Source = Pick<ClusterRecord, 'origin' | 'resourceUid'>;
-type Edit = Partial<Source & Pick<ClusterRecord, 'spec' | 'labels' | 'annotations' | 'deletionRequestedAt'>>;
+type ClusterSource = Source & Partial<Pick<ClusterRecord, 'setUid' | 'setState'>>;
 
-const FROM_API: Source = { origin: 'api', resourceUid: null };
+/** One that is being deleted is left to its users, who may need to let go of it. */
+function checkNotInSet(stored: ClusterRecord | null): void {
+  if (stored?.origin !== 'set' || stored.deletionRequestedAt) return;
+  throw new Refusal(
+    'ManagedBySet',
+    `${qualifiedName(stored)} comes from the EtcdClusterSet ${stored.setState?.name}. Change the set, or give it an override for ` +
+      `this context. To delete only this cluster, first make the set's selector leave out context ${stored.context}.`,
+  );
+}
+
+function runningOf({ progress, reading, spec }: ClusterRecord): Running | undefined {
+  // Members can be serving data before the create chain has ended.
+  const running = progress.applied?.spec ?? (reading?.detail.everHadQuorum ? spec : undefined);
+  return running && { spec: running, versions: versionsOf(reading?.detail.members ?? []) };
+}
+
+/** Nothing downstream is the cluster's yet, and the hub is not about to make it so by the stored spec. */
+function isUntouched({ progress: { applied, published, synced } }: ClusterRecord, next: ClusterSpec): boolean {
+  const waiting = next.adopt || ['AdoptionMismatch', 'NothingToAdopt', 'NoStorageClass'].includes(synced?.reason ?? '');
+  return !applied && published.endpoints.length === 0 && waiting;
+}
 
 /** The one path by which a declaration is checked and stored. Methods that write run inside `Inventory.change`. */
 @Injectable()
@@ -36,6 +57,7 @@ export class ClustersService {
     private readonly providers: ProviderRegistry,
     private readonly contexts: ContextsService,
     private readonly changes: ChangeFeed,
+    @Inject(SETTINGS) private readonly settings: Settings,
   ) {}
 
   async list(query: FleetQuery & { namespace?: string }): Promise<Page<EtcdCluster>> {
@@ -57,6 +79,7 @@ export class ClustersService {
     const { namespace, name } = manifest.metadata;
     const stored = await this.store.find({ namespace, name }, manager);
     checkApiWrite(KIND, mode, manifest.metadata, stored);
+    checkNotInSet(stored);
     return this.declare(manager, manifest, stored, stored ?? FROM_API);
   }
 
@@ -70,6 +93,7 @@ export class ClustersService {
   async delete(manager: EntityManager, name: ObjectName): Promise<EtcdCluster> {
     const stored = await this.require(name, manager);
     checkEditableByApi(KIND, stored);
+    checkNotInSet(stored);
     if (!stored.deletionRequestedAt) await this.edit(manager, stored, { deletionRequestedAt: new Date() });
     return this.get(name, manager);
   }
@@ -79,18 +103,16 @@ export class ClustersService {
     manager: EntityManager,
     manifest: ClusterManifest,
     stored: ClusterRecord | null,
-    { origin, resourceUid }: Source,
+    source: ClusterSource,
   ): Promise<WriteOutcome> {
     const { labels, annotations } = manifest.metadata;
-    const spec = this.admit(manifest, stored);
+    const { origin, resourceUid, resourceKind } = source;
+    const spec = await this.check(manager, manifest, stored);
     if (!stored) {
-      await this.insert(manager, manifest, spec, { origin, resourceUid });
+      await this.insert(manager, manifest, spec, source);
       return { action: 'created', changes: [] };
     }
-    const changes = changedPaths(
-      { metadata: { labels: stored.labels, annotations: stored.annotations }, spec: stored.spec },
-      { metadata: { labels, annotations }, spec },
-    );
+    const changes = changesTo(stored, manifest.metadata, spec);
     const onlyLetsGo = changes.every((path) => LETTING_GO_FIELDS.includes(path));
     if (stored.deletionRequestedAt && !(onlyLetsGo && changes.length > 0)) {
       throw new Refusal(
@@ -100,69 +122,72 @@ export class ClustersService {
     }
     if (changes.length === 0 && stored.resourceUid === resourceUid) return { action: 'unchanged', changes };
     if (stored.context && !onlyLetsGo) await this.contexts.checkUsableFrom(stored.namespace, stored.context, manager);
-    await this.edit(manager, stored, { labels, annotations, spec, origin, resourceUid });
+    await this.edit(manager, stored, { labels, annotations, spec, origin, resourceUid, resourceKind });
     return { action: 'configured', changes };
   }
 
   /** Stores a change that has been checked, and wakes whoever must act on it. */
-  async edit(manager: EntityManager, stored: ClusterRecord, edit: Edit): Promise<void> {
-    const needsAction = edit.deletionRequestedAt !== undefined || !sameJson(edit.spec ?? stored.spec, stored.spec);
-    const generation = stored.generation + (needsAction ? 1 : 0);
-    const resourceVersion = await nextResourceVersion(manager);
-    await manager.update<object>(ClusterRecord, stored.uid, { ...edit, generation, resourceVersion });
+  async edit(manager: EntityManager, stored: ClusterRecord, edit: Edit<ClusterRecord>): Promise<void> {
+    await manager.update<object>(ClusterRecord, stored.uid, await editedColumns(manager, stored, edit));
     await this.changes.publish(manager, changeOf('edited', stored));
   }
 
-  private admit({ metadata, spec }: ClusterManifest, stored: ClusterRecord | null): ClusterSpec {
-    const provider = this.providers.find(spec.provider);
+  /** The spec that `declare` would store. Throws the refusal that it would. */
+  async check(manager: EntityManager, manifest: ClusterManifest, stored: ClusterRecord | null): Promise<ClusterSpec> {
+    const spec = this.admit(manifest, stored);
+    if (!stored) await this.checkPlacement(manager, manifest.metadata, spec);
+    return spec;
+  }
+
+  /** The provider's checks alone. */
+  admit({ metadata, spec: given }: ClusterManifest, stored: ClusterRecord | null): ClusterSpec {
+    const provider = this.providers.find(given.provider);
     if (!provider) {
       const known = this.providers.all().map(({ type }) => type);
-      const message = `There is no provider ${quote(spec.provider)}. ${suggest(spec.provider, known)}`;
+      const message = `There is no provider ${quote(given.provider)}. ${suggest(given.provider, known)}`;
       throw refuse('Invalid', [{ path: 'spec.provider', message }]);
     }
-    if (!stored) return admit(provider, { ...metadata, spec });
-    // Members can be serving data before the create chain has ended.
-    const running = stored.progress.applied?.spec ?? (stored.reading?.detail.everHadQuorum ? stored.spec : undefined);
-    return admit(provider, { ...metadata, spec }, { stored: stored.spec, running });
+    // A cluster stays where it is when the default changes.
+    const fallback = provider.supports.createsClusters ? (stored?.context ?? this.settings.defaultContext) : undefined;
+    const spec = { ...given, context: given.context ?? fallback };
+    const existing = stored && {
+      stored: stored.spec,
+      running: runningOf(stored),
+      untouched: isUntouched(stored, spec),
+    };
+    return admit(provider, { ...metadata, spec }, existing ?? undefined);
+  }
+
+  private async checkPlacement(
+    manager: EntityManager,
+    { namespace, name }: ObjectName,
+    { context, targetNamespace }: ClusterSpec,
+  ): Promise<void> {
+    if (!context) return;
+    await this.contexts.checkUsableFrom(namespace, context, manager);
+    if (!targetNamespace) return;
+    const aliases = await this.contexts.aliasesOf(context, manager);
+    const rival = await manager.findOneBy(ClusterRecord, { context: In(aliases), targetNamespace, name });
+    if (!rival) return;
+    const place = `the name ${name} in namespace ${targetNamespace} of context ${rival.context}`;
+    const message = `${qualifiedName(rival)} already has ${place}. Choose another name or targetNamespace.`;
+    throw refuse('PlacementTaken', [{ path: 'spec.targetNamespace', message }]);
   }
 
   private async insert(
     manager: EntityManager,
     { metadata }: ClusterManifest,
     spec: ClusterSpec,
-    source: Source,
+    source: ClusterSource,
   ): Promise<void> {
-    const { namespace, name, labels, annotations } = metadata;
-    const { provider, context, targetNamespace } = spec;
-    if (context) await this.contexts.checkUsableFrom(namespace, context, manager);
-    const rival =
-      context &&
-      targetNamespace &&
-      (await manager.findOneBy(ClusterRecord, {
-        context: In(await this.contexts.aliasesOf(context, manager)),
-        targetNamespace,
-        name,
-      }));
-    if (rival) {
-      const place = `the name ${name} in namespace ${targetNamespace} of context ${rival.context}`;
-      const message = `${qualifiedName(rival)} already has ${place}. Choose another name or targetNamespace.`;
-      throw refuse('PlacementTaken', [{ path: 'spec.targetNamespace', message }]);
-    }
     const record: ClusterRecord = {
-      ...source,
-      uid: randomUUID(),
-      namespace,
-      name,
-      labels,
-      annotations,
-      resourceVersion: await nextResourceVersion(manager),
-      createdAt: new Date(),
-      generation: 1,
+      ...(await newColumns(manager, metadata, source)),
       spec,
-      deletionRequestedAt: null,
-      provider,
-      context: context ?? null,
-      targetNamespace: targetNamespace ?? null,
+      setUid: source.setUid ?? null,
+      setState: source.setState ?? null,
+      provider: spec.provider,
+      context: spec.context ?? null,
+      targetNamespace: spec.targetNamespace ?? null,
       progress: { phase: 'Pending', observedGeneration: 0, published: { endpoints: [], providerStatus: {} } },
     };
     await manager.insert<object>(ClusterRecord, record);

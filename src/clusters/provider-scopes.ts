@@ -5,10 +5,11 @@ import { Cipher } from '../database/cipher.js';
 import { EventsService } from '../events/events.service.js';
 import { describeObject } from '../kube/objects.js';
 import { OwnedObjects, type OwnedObjectsOptions } from '../kube/owned-objects.js';
+import { SharedObjects } from '../kube/shared-objects.js';
 import type { ClusterScope } from '../providers/provider.js';
 import type { DeletionPolicy } from '../resources/cluster.js';
 import { SecretsService } from '../secrets/secrets.service.js';
-import { ClusterVault } from './cluster-vault.js';
+import { ClusterVault, scratchVault } from './cluster-vault.js';
 import { declaredCluster, type ClusterRecord } from './cluster.entity.js';
 
 const KEPT_BY_POLICY: Record<DeletionPolicy, OwnedObjectsOptions['keep']> = {
@@ -28,26 +29,21 @@ export class ProviderScopes {
   ) {}
 
   /** For one pass or poll. Each hook gets its own scope, under its own deadline. `connection` may say why there is none. */
-  open(record: ClusterRecord, connection: ContextConnection | string): (signal: AbortSignal) => ClusterScope {
+  open(
+    record: ClusterRecord,
+    connection: ContextConnection | string,
+    { dryRun = false } = {},
+  ): (signal: AbortSignal) => ClusterScope {
     const cluster = declaredCluster(record);
-    const vault = new ClusterVault(this.dataSource, this.cipher, record.uid);
+    const stored = new ClusterVault(this.dataSource, this.cipher, record.uid);
+    const vault = dryRun ? scratchVault(stored) : stored;
     const keep = record.deletionRequestedAt ? KEPT_BY_POLICY[record.spec.deletionPolicy] : 'nothing';
     const connected = (): ContextConnection => {
       if (typeof connection === 'string') throw new Error(connection);
       return connection;
     };
-    return (signal) => ({
-      cluster,
-      vault,
-      signal,
-      contextName: record.context ?? '',
-      get published() {
-        return record.progress.published;
-      },
-      get kube() {
-        return connected().client;
-      },
-      objects: new OwnedObjects({
+    return (signal) => {
+      const options: OwnedObjectsOptions = {
         get client() {
           return connected().client;
         },
@@ -60,8 +56,28 @@ export class ProviderScopes {
           const message = `${action} ${describeObject(kind, object)}`;
           return this.events.record(record, { type: 'Normal', reason: kind.kind + action, message });
         },
-      }),
-      readSecret: (name) => this.secrets.readValues({ namespace: record.namespace, name }),
-    });
+      };
+      return {
+        cluster,
+        vault,
+        signal,
+        contextName: record.context ?? '',
+        get published() {
+          return record.progress.published;
+        },
+        get kube() {
+          return connected().client;
+        },
+        objects: new OwnedObjects(options),
+        shared: new SharedObjects(options, (kind) => connected().watch([kind])),
+        follow: (feed) =>
+          connected().follow(
+            feed,
+            { namespace: record.targetNamespace ?? record.namespace, name: record.name },
+            signal,
+          ),
+        readSecret: (name) => this.secrets.readValues({ namespace: record.namespace, name }),
+      };
+    };
   }
 }

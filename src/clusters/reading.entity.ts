@@ -1,6 +1,6 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
 import type { Observation } from '../etcd/survey.js';
-import type { Health } from '../resources/cluster-status.js';
+import type { Health, PeerStatus } from '../resources/cluster-status.js';
 import type { Condition } from '../resources/conditions.js';
 
 export interface ReadingDetail extends Omit<Observation, 'health'> {
@@ -11,6 +11,9 @@ export interface ReadingDetail extends Omit<Observation, 'health'> {
   healthChangedAt: string;
   /** EtcdAvailable, and the provider's own. */
   conditions: Condition[];
+  peers?: PeerStatus[];
+  /** The IDs of the operator's latest events that have been stored. */
+  relayed?: string[];
 }
 
 /** The latest poll of a cluster. Apart from the cluster's row, which a settled fleet never writes. */

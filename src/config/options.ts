@@ -22,6 +22,12 @@ export const SETTING_OPTIONS = {
   adminToken: { value: 'token', help: 'bearer token of the API; required with a database URL' },
   encryptionKey: { value: 'key', help: 'encrypts kubeconfigs and secrets; required with a database URL' },
   hubKubeconfig: { value: 'file', help: 'follow EtcdCluster resources in this Kubernetes cluster' },
+  followKstone: {
+    value: 'boolean',
+    help: "follow kstone's own resources there too, in place of its controller",
+    default: 'false',
+  },
+  defaultContext: { value: 'name', help: "the context of a cluster that names none, as kstone's resources do" },
   pollInterval: { value: 'duration', help: 'time between health polls', default: '10s' },
   resyncInterval: { value: 'duration', help: 'time between passes over a settled cluster', default: '5m' },
   contextConcurrency: { value: 'calls', help: 'calls in flight to one API server', default: '16' },

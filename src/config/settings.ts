@@ -1,7 +1,8 @@
 import { isAbsolute, resolve } from 'node:path';
 import { z } from 'zod';
 import { parseAddress, type Address } from '../resources/address.js';
-import { findProblems } from '../resources/validation.js';
+import { dnsLabel } from '../resources/metadata.js';
+import { findProblems, truth } from '../resources/validation.js';
 import { StartupError } from '../support/errors.js';
 import { parseDurationMs } from '../support/time.js';
 import { flagOf, SETTING_OPTIONS, variableOf, type SettingName, type SettingOption } from './options.js';
@@ -45,6 +46,8 @@ const schema = z.object({
     .optional(),
   encryptionKey: z.string().trim().min(1).optional(),
   hubKubeconfig: z.string().optional(),
+  followKstone: truth,
+  defaultContext: dnsLabel.optional(),
   pollInterval: duration('100ms', '1h'),
   resyncInterval: duration('1s', '24h'),
   contextConcurrency: z.coerce.number('Must be a whole number').int().min(1).max(1000),
@@ -53,7 +56,7 @@ const schema = z.object({
     (folders) => folders.every(isAbsolute),
     'Must be absolute paths, with commas between',
   ),
-  kubeconfigAllowInsecure: z.enum(['true', 'false']).transform((text) => text === 'true'),
+  kubeconfigAllowInsecure: truth,
   postgresBin: z.string().optional(),
   logLevel: z.enum(['debug', 'info', 'warn', 'error', 'silent']),
 } satisfies Record<SettingName, z.ZodType>);

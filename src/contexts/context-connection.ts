@@ -1,8 +1,10 @@
 import type { KubeClient } from '../kube/client.js';
-import { Informer } from '../kube/informer.js';
+import { Informer, keyOf } from '../kube/informer.js';
 import { resourceName, type Kind, type KubeObject } from '../kube/objects.js';
 import { MANAGED_BY_LABEL } from '../kube/owned-objects.js';
 import type { HookResult } from '../providers/hook-result.js';
+import type { Feed } from '../providers/provider.js';
+import type { ObjectName } from '../resources/metadata.js';
 import type { ProbeResult } from './context-probe.js';
 
 /** Everything that the hub holds open to one context. It is replaced whole when the credentials change. */
@@ -15,6 +17,7 @@ export class ContextConnection {
   /** By provider: an `init` that is done here, or is running. */
   private readonly initialised = new Map<string, Promise<HookResult>>();
   private readonly informers = new Map<Kind, Informer>();
+  private readonly feeds = new Map<Feed, Informer>();
 
   constructor(
     readonly name: string,
@@ -57,8 +60,21 @@ export class ContextConnection {
     return this.informers.get(kind) as Informer<T> | undefined;
   }
 
+  /** One cluster's objects in a feed, which is watched from now on. Until the watch is up, its namespace is listed. */
+  async follow<T extends KubeObject>(feed: Feed<T>, cluster: ObjectName, signal: AbortSignal): Promise<T[]> {
+    const { kind, fieldSelector } = feed;
+    const groupOf = (object: T): string =>
+      keyOf({ namespace: object.metadata.namespace, name: feed.clusterOf(object) });
+    if (!this.feeds.has(feed)) this.feeds.set(feed, new Informer(this.client, kind, { fieldSelector, groupOf }));
+    const watched = this.feeds.get(feed)?.group(keyOf(cluster)) as T[] | undefined;
+    const filter = (object: T): boolean => groupOf(object) === keyOf(cluster);
+    return (
+      watched ?? (await this.client.list(kind, { namespace: cluster.namespace, fieldSelector, filter, signal })).items
+    );
+  }
+
   failingWatches(): string[] {
-    return [...this.informers.values()].flatMap(({ kind, failure }) =>
+    return [...this.informers.values(), ...this.feeds.values()].flatMap(({ kind, failure }) =>
       failure ? `${resourceName(kind)}: ${failure}` : [],
     );
   }

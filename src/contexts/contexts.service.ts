@@ -52,6 +52,21 @@ export class ContextsService {
     return mapPage(await readPage(rows, ['name'], query), present);
   }
 
+  /** Every context that a hub namespace may use. */
+  async openTo(namespace: string, manager: EntityManager): Promise<Context[]> {
+    const select = {
+      name: true,
+      server: true,
+      labels: true,
+      allowedNamespaces: true,
+      status: true,
+      staleAt: true,
+      createdAt: true,
+    };
+    const records = await manager.find(ContextRecord, { select, order: { name: 'ASC' } });
+    return records.filter((record) => allowsNamespace(record, namespace)).map(present);
+  }
+
   async get(name: string): Promise<Context> {
     return present(await this.require(this.dataSource.manager, name));
   }

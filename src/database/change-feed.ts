@@ -12,11 +12,24 @@ export interface ClusterChange extends ObjectName {
   what: 'created' | 'edited' | 'deleted' | 'progress' | 'health' | 'event';
   uid: string;
   context?: string;
+  /** The UID of the set that it belongs to. */
+  set?: string;
+}
+
+export interface SetChange extends ObjectName {
+  topic: 'set';
+  uid: string;
+  /** Its clusters may have moved on, and its resource should show that. */
+  statusOnly?: true;
 }
 
 /** `missed` follows a gap in listening: anything may have changed. */
 export type Change =
-  ClusterChange | { topic: 'context'; name: string } | ({ topic: 'secret' } & ObjectName) | { topic: 'missed' };
+  | ClusterChange
+  | SetChange
+  | { topic: 'context'; name: string }
+  | ({ topic: 'secret' } & ObjectName)
+  | { topic: 'missed' };
 
 const CHANNEL = 'etcdhub';
 

@@ -18,12 +18,14 @@ function read<T>(source: string, key: string, pem: string | undefined, parse: (p
   }
 }
 
-/** Reads a Secret's decoded values, under Kubernetes' usual keys or kstone's. */
+/** Reads a Secret's decoded values, under Kubernetes' usual keys, kstone's or the CoreOS operator's. */
 export function credentialsFromSecret(source: string, values: Record<string, string>): EtcdCredentials {
   const valueOf = (...keys: string[]): string | undefined => keys.map((key) => values[key]).find(Boolean);
-  const ca = valueOf('ca.crt', 'ca.pem');
-  const cert = valueOf('tls.crt', 'client.pem');
-  const key = valueOf('tls.key', 'client-key.pem');
+  // kstone's dashboard stores every key, filled in or not, and kstone ignores half of a pair.
+  const kstonePair = Boolean(values['client.pem'] && values['client-key.pem']);
+  const ca = valueOf('ca.crt', 'ca.pem', 'etcd-client-ca.crt');
+  const cert = valueOf('tls.crt', 'etcd-client.crt', ...(kstonePair ? ['client.pem'] : []));
+  const key = valueOf('tls.key', 'etcd-client.key', ...(kstonePair ? ['client-key.pem'] : []));
   const username = valueOf('username');
   const password = valueOf('password');
 
@@ -38,7 +40,7 @@ export function credentialsFromSecret(source: string, values: Record<string, str
     throw new ConnectionError('TLS', `the client certificate in ${source} expired on ${certificate.validTo}`);
   }
   if (!username !== !password) throw new ConnectionError('login', `${source} needs both username and password`);
-  if (!ca && !cert && !username) {
+  if (!ca && !cert && !username && !('client.pem' in values)) {
     throw new ConnectionError('login', `${source} has none of the keys ca.crt, tls.crt, tls.key, username, password`);
   }
   return { ca, cert, key, username, password };

@@ -11,13 +11,13 @@ import { Ownership } from '../database/ownership.js';
 import type { Observation } from '../etcd/survey.js';
 import { OWNER_LABEL } from '../kube/owned-objects.js';
 import { ProviderRegistry } from '../providers/provider-registry.js';
-import type { Judgement } from '../resources/conditions.js';
+import type { ProviderReport } from '../providers/provider.js';
 import { messageOf } from '../support/errors.js';
 import { withDeadline } from '../support/time.js';
 import { EtcdSessions } from './etcd-sessions.js';
 import { nextTurn } from './poll-schedule.js';
 import { ReadingWriter } from './reading-writer.js';
-import { eventsFor, isRealChange, STATUS_HOOK_CONDITION, takeReading } from './reading.js';
+import { eventsFor, isRealChange, STATUS_HOOK_CONDITION, takeReading, unrelayed } from './reading.js';
 
 interface Polled {
   record: ClusterRecord;
@@ -157,17 +157,18 @@ export class HealthPoller implements OnApplicationBootstrap, BeforeApplicationSh
   private async poll(entry: Polled, tenure: AbortSignal): Promise<void> {
     const { record } = entry;
     const observation = await this.sessions.observe(record);
-    const conditions = await this.runStatusHook(record, observation);
+    const report = await this.runStatusHook(record, observation);
     if (tenure.aborted || this.polled.get(record.uid) !== entry) return;
-    const reading = takeReading(record, observation, conditions, new Date(), this.settings.pollInterval);
+    const reading = takeReading(record, observation, report, new Date(), this.settings.pollInterval);
     const changed = isRealChange(record.reading, reading);
-    this.writer.add({ cluster: record, reading, changed, events: changed ? eventsFor(record, reading) : [] });
+    const events = [...unrelayed(record.reading, report), ...(changed ? eventsFor(record, reading) : [])];
+    this.writer.add({ cluster: record, reading, changed, events });
     entry.record.reading = reading;
   }
 
-  private async runStatusHook(record: ClusterRecord, observation: Observation): Promise<Judgement[]> {
+  private async runStatusHook(record: ClusterRecord, observation: Observation): Promise<ProviderReport> {
     const provider = this.providers.find(record.provider);
-    if (!provider?.status) return [];
+    if (!provider?.status) return { conditions: [] };
     try {
       const scopeFor = this.scopes.open(record, await this.sessions.contextOf(record));
       const status = provider.status.bind(provider);
@@ -175,14 +176,8 @@ export class HealthPoller implements OnApplicationBootstrap, BeforeApplicationSh
         status(scopeFor(signal), observation),
       );
     } catch (error) {
-      return [
-        {
-          type: STATUS_HOOK_CONDITION,
-          status: 'Unknown',
-          reason: 'HookFailed',
-          message: `status failed: ${messageOf(error)}`,
-        },
-      ];
+      const message = `status failed: ${messageOf(error)}`;
+      return { conditions: [{ type: STATUS_HOOK_CONDITION, status: 'Unknown', reason: 'HookFailed', message }] };
     }
   }
 }

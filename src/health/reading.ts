@@ -1,12 +1,15 @@
 import type { ClusterRecord } from '../clusters/cluster.entity.js';
 import type { ReadingRecord } from '../clusters/reading.entity.js';
 import type { Observation } from '../etcd/survey.js';
+import type { ProviderReport } from '../providers/provider.js';
 import { memberEssence, type Health, type NewEvent } from '../resources/cluster-status.js';
 import { dateCondition, findCondition, type Judgement } from '../resources/conditions.js';
 import { canonicalJson } from '../support/json.js';
 import { storableText } from '../support/words.js';
 
 const STALE_AFTER_INTERVALS = 3;
+const LATEST_RELAYED = 50;
+const RELAYED_PER_POLL = 15;
 export const STATUS_HOOK_CONDITION = 'ProviderStatus';
 
 const AVAILABILITY: Record<Health, Judgement['status']> = {
@@ -23,16 +26,28 @@ function storable<T>(value: T): T {
   ) as T;
 }
 
+/** The operator's events that have yet to be stored. */
+export function unrelayed(
+  previous: ReadingRecord | null | undefined,
+  { events = [] }: ProviderReport,
+): NonNullable<ProviderReport['events']> {
+  const fresh = events.slice(-LATEST_RELAYED).filter(({ id }) => !previous?.detail.relayed?.includes(id));
+  return fresh.slice(0, RELAYED_PER_POLL);
+}
+
 export function takeReading(
   record: ClusterRecord,
   { health, ...observed }: Observation,
-  providerConditions: Judgement[],
+  report: ProviderReport,
   now: Date,
   intervalMs: number,
 ): ReadingRecord {
   const previous = record.reading;
   const { reason, message } = observed;
   const available: Judgement = { type: 'EtcdAvailable', status: AVAILABILITY[health], reason, message };
+  const isReplaced = report.conditions.some(({ type }) => type === available.type);
+  const conditions = [...(isReplaced ? [] : [available]), ...report.conditions];
+  const relayed = [...(previous?.detail.relayed ?? []), ...unrelayed(previous, report).map(({ id }) => id)];
   const steady = previous && (previous.health === 'Healthy') === (health === 'Healthy');
   return {
     clusterUid: record.uid,
@@ -45,7 +60,9 @@ export function takeReading(
       generation: record.generation,
       everHadQuorum: available.status === 'True' || previous?.detail.everHadQuorum === true,
       healthChangedAt: steady ? previous.detail.healthChangedAt : now.toISOString(),
-      conditions: [available, ...providerConditions].map((one) => dateCondition(one, previous?.detail.conditions, now)),
+      conditions: conditions.map((one) => dateCondition(one, previous?.detail.conditions, now)),
+      peers: report.peers,
+      relayed: relayed.length > 0 ? relayed.slice(-2 * LATEST_RELAYED) : undefined,
     }),
   };
 }
@@ -54,7 +71,7 @@ export function takeReading(
 function essence({ health, detail }: ReadingRecord): string {
   const members = detail.members.map(memberEssence);
   const conditions = detail.conditions.map(({ type, status, reason }) => [type, status, reason]);
-  return canonicalJson([health, detail.clusterId, detail.generation, members, conditions]);
+  return canonicalJson([health, detail.clusterId, detail.generation, members, conditions, detail.peers]);
 }
 
 export function isRealChange(previous: ReadingRecord | null | undefined, next: ReadingRecord): boolean {

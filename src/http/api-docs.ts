@@ -1,10 +1,12 @@
 import { applyDecorators } from '@nestjs/common';
 import { ApiBody, ApiConsumes, ApiOperation, ApiQuery, ApiResponse } from '@nestjs/swagger';
 import { z } from 'zod';
+import { applyResultSchema } from '../resources/apply-result.js';
+import { clusterSetManifestSchema, clusterSetSchema } from '../resources/cluster-set.js';
 import { clusterManifestSchema, clusterSchema } from '../resources/cluster.js';
 import { eventSchema } from '../resources/cluster-status.js';
 import { contextRemovalSchema, contextRequestSchema, contextSchema } from '../resources/context.js';
-import { applyResultSchema } from '../resources/manifest.js';
+import { discoverySchema } from '../resources/discovery.js';
 import { secretManifestSchema, secretSchema } from '../resources/secret.js';
 import type { JsonObject } from '../support/json.js';
 import { PROBLEM_TYPE, problemSchema } from './problem.js';
@@ -30,17 +32,22 @@ const EXAMPLE = {
 
 const INPUTS = {
   EtcdClusterManifest: clusterManifestSchema.meta({ example: EXAMPLE }),
+  EtcdClusterSetManifest: clusterSetManifestSchema,
   SecretManifest: secretManifestSchema,
   ContextRequest: contextRequestSchema,
   MergePatch: z.record(z.string(), z.unknown()).describe('RFC 7386. Null removes a field.'),
-  Manifests: z
-    .array(z.union([clusterManifestSchema, secretManifestSchema]))
-    .meta({ description: 'A JSON array, a List, one manifest, or a stream of YAML documents.', example: [EXAMPLE] }),
+  Manifests: z.array(z.union([clusterManifestSchema, clusterSetManifestSchema, secretManifestSchema])).meta({
+    description:
+      'A JSON array, a List, one manifest, or a stream of YAML documents. It may also hold EtcdCluster resources of kstone.tkestack.io.',
+    example: [EXAMPLE],
+  }),
 };
 
 const OUTPUTS = {
   EtcdCluster: clusterSchema,
+  EtcdClusterSet: clusterSetSchema,
   Secret: secretSchema,
+  Discovery: discoverySchema,
   Context: contextSchema,
   ContextRemoval: contextRemovalSchema,
   Event: eventSchema,

@@ -3,8 +3,9 @@ import type { FastifyReply } from 'fastify';
 import type { EntityManager } from 'typeorm';
 import type { WriteMode } from '../database/editing.js';
 import { Inventory } from '../database/inventory.js';
+import type { WriteOutcome } from '../resources/apply-result.js';
 import type { SourceDocument } from '../resources/documents.js';
-import type { WriteOutcome } from '../resources/manifest.js';
+
 import type { ObjectName } from '../resources/metadata.js';
 import { refuse } from '../support/errors.js';
 import { isObject, mergePatch, type JsonObject } from '../support/json.js';

@@ -2,7 +2,7 @@ import { createParamDecorator, type ExecutionContext } from '@nestjs/common';
 import { z } from 'zod';
 import { locate, readOneDocument, type SourceDocument } from '../resources/documents.js';
 import { dnsLabel, dnsSubdomain, type ObjectName } from '../resources/metadata.js';
-import { parseWith } from '../resources/validation.js';
+import { parseWith, truth } from '../resources/validation.js';
 import { refuse, Refusal } from '../support/errors.js';
 import { isObject, type JsonObject } from '../support/json.js';
 
@@ -28,10 +28,7 @@ export function QueryOf(schema: z.ZodType): ParameterDecorator {
   )();
 }
 
-export const flag = z
-  .enum(['true', 'false'])
-  .default('false')
-  .transform((text) => text === 'true');
+export const flag = truth.prefault('false');
 
 export const writeQuerySchema = z.strictObject({ dryRun: flag.describe('Check and report, but store nothing.') });
 export type WriteQuery = z.output<typeof writeQuerySchema>;

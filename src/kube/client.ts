@@ -14,9 +14,12 @@ export interface CallOptions {
   timeoutMs?: number;
 }
 
-export interface ListOptions extends CallOptions {
+export interface ListOptions<T> extends CallOptions {
   namespace?: string;
   labelSelector?: string;
+  fieldSelector?: string;
+  /** Applied to each page as it arrives, so that a large list is never held whole. */
+  filter?: (object: T) => boolean;
   /** Leaves out everything but metadata, and so a Secret's values. */
   metadataOnly?: boolean;
 }
@@ -31,7 +34,7 @@ export interface KubeRequest extends CallOptions {
   urgent?: boolean;
 }
 
-const FIELD_MANAGER = 'etcdhub';
+export const FIELD_MANAGER = 'etcdhub';
 const REQUEST_TIMEOUT_MS = 10_000;
 const MAX_REPLY_BYTES = 128 * 1024 * 1024;
 const PAGE_SIZE = '500';
@@ -114,17 +117,23 @@ export class KubeClient {
 
   async list<T extends KubeObject>(
     kind: Kind<T>,
-    { namespace, labelSelector, metadataOnly, ...options }: ListOptions = {},
+    { namespace, labelSelector, fieldSelector, metadataOnly, filter = () => true, ...options }: ListOptions<T> = {},
   ): Promise<{ items: T[]; resourceVersion: string }> {
     const path = pathOf(kind, { namespace });
     const accept = metadataOnly ? 'application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1' : undefined;
     const items: T[] = [];
     for (let next: string | undefined; ;) {
       const page: { items?: T[] | null; metadata?: { resourceVersion?: string; continue?: string } } =
-        await this.request(path, { ...options, accept, query: { labelSelector, limit: PAGE_SIZE, continue: next } });
+        await this.request(path, {
+          ...options,
+          accept,
+          query: { labelSelector, fieldSelector, limit: PAGE_SIZE, continue: next },
+        });
       const resourceVersion = page.metadata?.resourceVersion;
       if (!resourceVersion || page.items === undefined) throw new KubeError(`GET ${path}: the reply is not a list`);
-      items.push(...(page.items ?? []).map((item) => ({ ...item, apiVersion: kind.apiVersion, kind: kind.kind })));
+      items.push(
+        ...(page.items ?? []).filter(filter).map((item) => ({ ...item, apiVersion: kind.apiVersion, kind: kind.kind })),
+      );
       next = page.metadata?.continue;
       if (!next) return { items, resourceVersion };
     }
@@ -149,12 +158,21 @@ export class KubeClient {
   }
 
   /** Server-side apply: takes over the fields that `object` sets, and leaves every other field alone. */
-  apply<T extends KubeObject>(kind: Kind<T>, object: T, options?: CallOptions): Promise<T> {
+  apply<T extends KubeObject>(
+    kind: Kind<T>,
+    object: T,
+    { dryRun, ...options }: CallOptions & { dryRun?: boolean } = {},
+  ): Promise<T> {
     return this.request(pathOf(kind, object.metadata), {
       ...options,
       method: 'PATCH',
       contentType: 'application/apply-patch+yaml',
-      query: { fieldManager: FIELD_MANAGER, force: 'true', fieldValidation: 'Strict' },
+      query: {
+        fieldManager: FIELD_MANAGER,
+        force: 'true',
+        fieldValidation: 'Strict',
+        dryRun: dryRun ? 'All' : undefined,
+      },
       body: object,
     });
   }
@@ -181,9 +199,14 @@ export class KubeClient {
     return this.request(`${pathOf(kind, object.metadata)}/status`, { ...options, method: 'PUT', query, body: object });
   }
 
-  /** Deletes exactly the object that was looked at, never a successor of the same name. */
-  async delete(kind: Kind, { metadata }: KubeObject, options?: CallOptions): Promise<void> {
-    const body = { preconditions: { uid: metadata.uid }, propagationPolicy: 'Background' };
+  /** Deletes exactly the object that was looked at, never a successor. `ifUnchanged` also pins its version. */
+  async delete(
+    kind: Kind,
+    { metadata }: KubeObject,
+    { ifUnchanged, ...options }: CallOptions & { ifUnchanged?: boolean } = {},
+  ): Promise<void> {
+    const preconditions = { uid: metadata.uid, resourceVersion: ifUnchanged ? metadata.resourceVersion : undefined };
+    const body = { preconditions, propagationPolicy: 'Background' };
     await this.request(pathOf(kind, metadata), { ...options, method: 'DELETE', body }).catch((error: unknown) => {
       if (!hasStatus(error, 404) || error.reason !== 'NotFound') throw error;
     });

@@ -7,9 +7,12 @@ import { pathOf, type Kind, type KubeObject, type ObjectReference } from './obje
 
 export interface InformerOptions<T> {
   labelSelector?: string;
+  fieldSelector?: string;
   metadataOnly?: boolean;
+  /** Sorts the objects into groups, for `group`. */
+  groupOf?(object: T): string;
   /** Called for each object that appeared, changed or went, with its last known state. */
-  onChange(object: T): void;
+  onChange?(object: T): void;
   /** The server is asked to end each watch within this time. One that outlives it has been dropped silently. */
   watchSeconds?: number;
 }
@@ -26,7 +29,7 @@ const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 10_000;
 const SHORTEST_GOOD_WATCH_MS = 900;
 
-function keyOf({ namespace = '', name }: ObjectReference): string {
+export function keyOf({ namespace = '', name }: ObjectReference): string {
   return `${namespace}/${name}`;
 }
 
@@ -48,6 +51,7 @@ export class Informer<T extends KubeObject = KubeObject> {
   /** Why the copy is not being kept current, if it is not. */
   failure?: string;
   private objects = new Map<string, T>();
+  private readonly groups = new Map<string, Map<string, T>>();
   /** The versions of our own writes that the watch has yet to show. */
   private readonly awaited = new Map<string, number>();
   private resourceVersion?: string;
@@ -70,6 +74,11 @@ export class Informer<T extends KubeObject = KubeObject> {
   /** The names of the objects that were last seen, whether or not the watch is up. */
   names(): ObjectReference[] {
     return [...this.objects.values()].map(({ metadata }) => metadata);
+  }
+
+  /** The objects of one group. Nothing while the watch is down. */
+  group(name: string): T[] | undefined {
+    return this.watching ? [...(this.groups.get(name)?.values() ?? [])] : undefined;
   }
 
   has(object: ObjectReference): boolean {
@@ -107,20 +116,23 @@ export class Informer<T extends KubeObject = KubeObject> {
   }
 
   private async relist(): Promise<void> {
-    const { labelSelector, metadataOnly } = this.options;
-    const list = await this.client.list(this.kind, { labelSelector, metadataOnly, timeoutMs: LIST_TIMEOUT_MS });
+    const { labelSelector, fieldSelector, metadataOnly } = this.options;
+    const query = { labelSelector, fieldSelector, metadataOnly, timeoutMs: LIST_TIMEOUT_MS };
+    const list = await this.client.list(this.kind, query);
     const previous = this.objects;
-    this.objects = new Map(list.items.map((object) => [keyOf(object.metadata), this.trimmed(object)]));
+    this.objects = new Map();
+    this.groups.clear();
+    for (const object of list.items) this.keep(object);
     this.advanceTo(list.resourceVersion);
     for (const [key, object] of this.objects) {
       if (previous.get(key)?.metadata.resourceVersion !== object.metadata.resourceVersion)
-        this.options.onChange(object);
+        this.options.onChange?.(object);
     }
-    for (const [key, object] of previous) if (!this.objects.has(key)) this.options.onChange(object);
+    for (const [key, object] of previous) if (!this.objects.has(key)) this.options.onChange?.(object);
   }
 
   private async watch(): Promise<void> {
-    const { labelSelector, metadataOnly, watchSeconds = WATCH_SECONDS } = this.options;
+    const { labelSelector, fieldSelector, metadataOnly, watchSeconds = WATCH_SECONDS } = this.options;
     const seconds = Math.ceil(watchSeconds * (1 - Math.random() / 3));
     const query = queryString({
       watch: 'true',
@@ -128,6 +140,7 @@ export class Informer<T extends KubeObject = KubeObject> {
       timeoutSeconds: String(seconds),
       resourceVersion: this.resourceVersion,
       labelSelector,
+      fieldSelector,
     });
     const accept = `application/json${metadataOnly ? ';as=PartialObjectMetadata;g=meta.k8s.io;v=v1' : ''}`;
     const action = `WATCH ${pathOf(this.kind)}`;
@@ -149,15 +162,27 @@ export class Informer<T extends KubeObject = KubeObject> {
   private record({ type, object }: WatchEvent<T>): void {
     this.advanceTo(object.metadata.resourceVersion);
     if (type === 'BOOKMARK') return;
-    if (type === 'DELETED') this.objects.delete(keyOf(object.metadata));
-    else this.objects.set(keyOf(object.metadata), this.trimmed(object));
-    this.options.onChange(object);
+    this.forget(keyOf(object.metadata));
+    if (type !== 'DELETED') this.keep(object);
+    this.options.onChange?.(object);
   }
 
-  private trimmed(object: T): T {
+  private keep(object: T): void {
     delete object.metadata.managedFields;
     // kubectl keeps a copy of a Secret's values in an annotation.
     if (this.options.metadataOnly) delete object.metadata.annotations;
-    return object;
+    const key = keyOf(object.metadata);
+    this.objects.set(key, object);
+    const name = this.options.groupOf?.(object);
+    if (name !== undefined) this.groups.set(name, (this.groups.get(name) ?? new Map<string, T>()).set(key, object));
+  }
+
+  private forget(key: string): void {
+    const object = this.objects.get(key);
+    this.objects.delete(key);
+    const name = object && this.options.groupOf?.(object);
+    if (name === undefined) return;
+    this.groups.get(name)?.delete(key);
+    if (this.groups.get(name)?.size === 0) this.groups.delete(name);
   }
 }

@@ -1,4 +1,5 @@
 import type {
+  CoreV1Event,
   V1ConfigMap,
   V1Node,
   V1PersistentVolumeClaim,
@@ -7,6 +8,14 @@ import type {
   V1Service,
   V1StatefulSet,
 } from '@kubernetes/client-node';
+
+export interface OwnerReference {
+  apiVersion: string;
+  kind: string;
+  name: string;
+  uid: string;
+  controller?: boolean;
+}
 
 export interface ObjectMetadata {
   name: string;
@@ -17,7 +26,8 @@ export interface ObjectMetadata {
   labels?: Record<string, string>;
   annotations?: Record<string, string>;
   finalizers?: string[];
-  ownerReferences?: { kind: string; name: string; uid: string }[];
+  ownerReferences?: OwnerReference[];
+  creationTimestamp?: string;
   deletionTimestamp?: string;
   managedFields?: unknown;
 }
@@ -44,6 +54,7 @@ export interface ObjectReference {
 type Served<Model> = Omit<Model, keyof KubeObject> & KubeObject;
 
 export type ConfigMap = Served<V1ConfigMap>;
+export type Event = Served<CoreV1Event>;
 export type Node = Served<V1Node>;
 export type Pod = Served<V1Pod>;
 export type Secret = Served<V1Secret>;
@@ -52,7 +63,7 @@ export type StatefulSet = Served<V1StatefulSet>;
 export type VolumeClaim = Served<V1PersistentVolumeClaim>;
 
 export const CONFIG_MAP: Kind<ConfigMap> = { apiVersion: 'v1', kind: 'ConfigMap', plural: 'configmaps' };
-export const EVENT: Kind = { apiVersion: 'v1', kind: 'Event', plural: 'events' };
+export const EVENT: Kind<Event> = { apiVersion: 'v1', kind: 'Event', plural: 'events' };
 export const NAMESPACE: Kind = { apiVersion: 'v1', kind: 'Namespace', plural: 'namespaces' };
 export const NODE: Kind<Node> = { apiVersion: 'v1', kind: 'Node', plural: 'nodes' };
 export const POD: Kind<Pod> = { apiVersion: 'v1', kind: 'Pod', plural: 'pods' };
@@ -69,6 +80,19 @@ export const CUSTOM_RESOURCE_DEFINITION: Kind = {
   kind: 'CustomResourceDefinition',
   plural: 'customresourcedefinitions',
 };
+
+/** An object as it was read, with its type. */
+export interface Found<T extends KubeObject = KubeObject> {
+  kind: Kind<T>;
+  object: T;
+}
+
+/** Such as `a=b,c=d`. */
+export function selectorOf(labels: Record<string, string>): string {
+  return Object.entries(labels)
+    .map((label) => label.join('='))
+    .join(',');
+}
 
 export function groupPath({ apiVersion }: Kind): string {
   return apiVersion.includes('/') ? `/apis/${apiVersion}` : `/api/${apiVersion}`;

@@ -1,15 +1,18 @@
+import type { ObjectChange } from '../resources/apply-result.js';
 import { fingerprint, type JsonObject } from '../support/json.js';
 import { listOf } from '../support/words.js';
 import type { KubeClient } from './client.js';
 import { findDrift, type Drift } from './drift.js';
 import { hasStatus } from './errors.js';
 import type { Informer } from './informer.js';
+import { previewApply } from './object-changes.js';
 import {
   describeObject,
   isCustomResource,
   NAMESPACE,
   pathOf,
   VOLUME_CLAIM,
+  type Found,
   type Kind,
   type KubeObject,
   type ObjectReference,
@@ -18,20 +21,19 @@ import {
 export const MANAGED_BY_LABEL = 'app.kubernetes.io/managed-by';
 export const CLUSTER_LABEL = 'etcdhub.dev/cluster';
 export const OWNER_LABEL = 'etcdhub.dev/cluster-uid';
+/** The hub namespace, so that a hub which has lost its database can tell where the cluster was declared. */
+export const HUB_NAMESPACE_LABEL = 'etcdhub.dev/namespace';
 
 /** Tells when a field has left the desired object, which comparing the remaining fields cannot. */
-const APPLIED_ANNOTATION = 'etcdhub.dev/applied';
+export const APPLIED_ANNOTATION = 'etcdhub.dev/applied';
 
 /**
  * An apply with a version that no object has fails on an object that exists, and creates one that does not.
  * A POST would be as safe, but its fields could never be removed by a later apply.
  */
-const CREATE_ONLY_VERSION = '1';
+export const CREATE_ONLY_VERSION = '1';
 
-export interface Desired<T extends KubeObject = KubeObject> {
-  kind: Kind<T>;
-  object: T;
-}
+export type Desired<T extends KubeObject = KubeObject> = Found<T>;
 
 export function desired<T extends KubeObject>(kind: Kind<T>, body: Omit<T, 'apiVersion' | 'kind'>): Desired<T> {
   return { kind, object: { apiVersion: kind.apiVersion, kind: kind.kind, ...body } as T };
@@ -42,21 +44,21 @@ export class NotOwnedError extends Error {
     const holder = metadata.labels?.[OWNER_LABEL] ? 'belongs to another EtcdCluster' : 'was not made by the hub';
     super(
       `${describeObject(kind, metadata)} already exists and ${holder}, so it is left alone. ` +
-        'Choose another name or targetNamespace, or remove it if it is no longer needed.',
+        'Choose another name or targetNamespace, or remove it. To take over a cluster that is there, set spec.adopt.',
     );
   }
 }
 
 export interface OwnedObjectsOptions {
   client: KubeClient;
-  owner: { uid: string; name: string };
+  owner: { uid: string; name: string; namespace: string };
   signal: AbortSignal;
   /** What `remove` leaves in place: the cluster's deletion policy, enforced beneath every provider. */
   keep: 'nothing' | 'volumes' | 'everything';
   informerFor<T extends KubeObject>(kind: Kind<T>): Informer<T> | undefined;
   /** By object: what the context's admission made of our last write. It is no drift, since no write can undo it. */
   mutations(): Map<string, string>;
-  onWrite(action: 'Created' | 'Updated' | 'Deleted', kind: Kind, object: ObjectReference): Promise<void>;
+  onWrite(action: 'Created' | 'Updated' | 'Deleted' | 'Adopted', kind: Kind, object: ObjectReference): Promise<void>;
 }
 
 /** One cluster's objects in its context. It writes to, and deletes, only what carries that cluster's UID. */
@@ -64,8 +66,13 @@ export class OwnedObjects {
   constructor(private readonly options: OwnedObjectsOptions) {}
 
   get ownerLabels(): Record<string, string> {
-    const { name, uid } = this.options.owner;
-    return { [MANAGED_BY_LABEL]: 'etcdhub', [CLUSTER_LABEL]: name, [OWNER_LABEL]: uid };
+    const { name, namespace, uid } = this.options.owner;
+    return {
+      [MANAGED_BY_LABEL]: 'etcdhub',
+      [CLUSTER_LABEL]: name,
+      [HUB_NAMESPACE_LABEL]: namespace,
+      [OWNER_LABEL]: uid,
+    };
   }
 
   owns({ metadata }: KubeObject): boolean {
@@ -117,6 +124,21 @@ export class OwnedObjects {
     return written;
   }
 
+  /** What `ensure` would do, by a dry run on the API server. With `adopting`, the object need not be owned yet. */
+  async preview(wanted: Desired, { adopting = false } = {}): Promise<ObjectChange | undefined> {
+    const live = await this.peek(wanted.kind, wanted.object.metadata);
+    if (live && !adopting && !this.owns(live)) throw new NotOwnedError(wanted.kind, live);
+    if (live && !this.describeDifference(wanted, live)) return undefined;
+    return previewApply(this.options, { kind: wanted.kind, object: this.stamped(wanted) }, live);
+  }
+
+  /** Makes an object the cluster's, whoever had it. Only its labels and `changes` to its metadata are written. */
+  async adopt({ kind, object }: Found, changes: JsonObject = {}): Promise<void> {
+    if (this.owns(object)) return;
+    await this.patchMetadata(kind, object, { ...changes, labels: this.ownerLabels });
+    await this.options.onWrite('Adopted', kind, object.metadata);
+  }
+
   /** Changes the metadata of exactly this object. The caller answers for its being the cluster's. */
   async patchMetadata(kind: Kind, { metadata }: KubeObject, changes: JsonObject): Promise<void> {
     const { client, signal } = this.options;
@@ -130,7 +152,7 @@ export class OwnedObjects {
     const { client, signal, keep } = this.options;
     const live = await this.fetch(kind, object);
     if (!live || !this.owns(live)) return true;
-    if (keep === 'volumes' && kind === VOLUME_CLAIM && holdsData(live)) return true;
+    if (keep === 'volumes' && kind.kind === VOLUME_CLAIM.kind && holdsData(live)) return true;
     if (live.metadata.deletionTimestamp) return false;
     await client.delete(kind, live, { signal });
     this.options.mutations().delete(pathOf(kind, object));

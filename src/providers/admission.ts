@@ -1,7 +1,7 @@
 import type { ClusterSpec } from '../resources/cluster.js';
 import { refuse, type FieldProblem } from '../support/errors.js';
 import { isObject } from '../support/json.js';
-import type { ClusterProvider, Declaration } from './provider.js';
+import type { ClusterProvider, Declaration, Running } from './provider.js';
 
 /** The engine honours these for every provider. */
 const COMMON_FIELDS = ['provider', 'context', 'deletionPolicy', 'paused'];
@@ -43,13 +43,14 @@ function checkPlacementKept(stored: ClusterSpec, next: ClusterSpec): FieldProble
 export function admit(
   provider: ClusterProvider,
   declaration: Declaration,
-  existing?: { stored: ClusterSpec; running: ClusterSpec | undefined },
+  existing?: { stored: ClusterSpec; running: Running | undefined; untouched: boolean },
 ): ClusterSpec {
   const spec = provider.withDefaults(declaration);
   const moved = existing ? checkPlacementKept(existing.stored, spec) : [];
   if (moved.length > 0) throw refuse('Invalid', moved);
   const problems = [...checkSupport(provider, declaration), ...provider.validate({ ...declaration, spec })];
-  if (existing && problems.length === 0) {
+  // While nothing has been made or taken over, any field can still be corrected.
+  if (existing && !existing.untouched && problems.length === 0) {
     problems.push(...(provider.validateChange?.(existing.stored, spec, existing.running) ?? []));
   }
   if (problems.length > 0) throw refuse('Invalid', problems);

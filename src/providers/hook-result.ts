@@ -19,3 +19,10 @@ export function wait(reason: string, message: string, retryInMs = 2000): Holdup 
 export function blocked(reason: string, message: string): Holdup {
   return { outcome: 'blocked', reason, message, retryInMs: 10_000 };
 }
+
+/** Ends a hook with a holdup, from a place that cannot return one. */
+export class HeldUp extends Error {
+  constructor(readonly holdup: Holdup) {
+    super(holdup.message);
+  }
+}

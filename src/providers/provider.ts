@@ -4,13 +4,16 @@ import type { PodRouteOptions } from '../etcd/pod-route.js';
 import type { DirectRouteOptions } from '../etcd/route.js';
 import type { Observation } from '../etcd/survey.js';
 import type { KubeClient } from '../kube/client.js';
-import type { Kind } from '../kube/objects.js';
+import type { Kind, KubeObject } from '../kube/objects.js';
 import type { OwnedObjects } from '../kube/owned-objects.js';
-import type { NewEvent } from '../resources/cluster-status.js';
+import type { SharedObjects } from '../kube/shared-objects.js';
+import type { ObjectChange } from '../resources/apply-result.js';
+import type { NewEvent, PeerStatus } from '../resources/cluster-status.js';
 import type { ClusterSpec } from '../resources/cluster.js';
 import type { Judgement } from '../resources/conditions.js';
 import type { Labels } from '../resources/metadata.js';
 import type { FieldProblem } from '../support/errors.js';
+import type { DiscoveryScope, Existing, Finding } from './existing.js';
 import type { HookResult } from './hook-result.js';
 import type { Peer, PeerAddress, Workload } from './peer.js';
 
@@ -25,6 +28,8 @@ export interface Declaration {
 
 export interface DeclaredCluster extends Declaration {
   uid: string;
+  /** The UID of the custom resource that it comes from. */
+  resourceUid?: string;
 }
 
 /** What a provider tells users about a cluster. It appears in the cluster's status. */
@@ -46,12 +51,24 @@ export interface ContextScope {
   signal: AbortSignal;
 }
 
+/** Objects that an operator makes for a cluster. One watch per context serves all of the provider's clusters. */
+export interface Feed<T extends KubeObject = KubeObject> {
+  kind: Kind<T>;
+  fieldSelector?: string;
+  /** The name of the cluster, in the object's own namespace, that it belongs to. */
+  clusterOf(object: T): string;
+}
+
 /** Given to hooks that only look. `kube` and `objects` throw for a cluster that has no context. */
 export interface ClusterScope extends ContextScope {
   cluster: DeclaredCluster;
   objects: OwnedObjects;
+  /** For what the clusters of a namespace use together. */
+  shared: SharedObjects;
   published: Published;
   vault: Vault;
+  /** The cluster's objects in a feed. */
+  follow<T extends KubeObject>(feed: Feed<T>): Promise<T[]>;
   /** The decoded values of a Secret in the cluster's hub namespace. */
   readSecret(name: string): Promise<Record<string, string> | undefined>;
 }
@@ -75,6 +92,22 @@ export type EtcdAccess = { credentials: EtcdCredentials } & (
   { direct: DirectRouteOptions } | { pods: PodRouteOptions }
 );
 
+/** What a provider adds to a poll. Health comes from etcd alone. */
+export interface ProviderReport {
+  /** One of the type `EtcdAvailable` replaces the hub's own. */
+  conditions: Judgement[];
+  peers?: PeerStatus[];
+  /** What the operator has recorded, oldest first. Each `id` is stored once. */
+  events?: (NewEvent & { id: string })[];
+}
+
+/** What a cluster runs, once it has run at all. */
+export interface Running {
+  spec: ClusterSpec;
+  /** As the members last reported them. An operator may be far behind the spec. */
+  versions: string[];
+}
+
 export interface Support {
   /** The spec fields that it honours, as dotted paths. Any other is refused when applied. */
   fields: string[];
@@ -88,7 +121,7 @@ export interface MemberHooks {
   /** Pure. */
   namePeer(cluster: DeclaredCluster, ordinal: number): PeerAddress;
   /** Describes the peer's objects, by `peer.spec`. It writes nothing downstream. */
-  makeWorkload(scope: HookScope, peer: Peer): Promise<Workload>;
+  makeWorkload(scope: ClusterScope, peer: Peer): Promise<Workload>;
   /** Takes the peer one step into etcd: adds it as a learner, or promotes it. */
   addMember(scope: MemberScope, peer: Peer): Promise<HookResult>;
   /** Restarts the peer's pod on its current workload. */
@@ -118,8 +151,8 @@ export interface ClusterProvider {
   withDefaults(declaration: Declaration): ClusterSpec;
   /** Pure. Checks a declaration whose defaults are filled in. */
   validate(declaration: Declaration): FieldProblem[];
-  /** Pure. `running` is what the cluster runs, once it has run at all. */
-  validateChange?(stored: ClusterSpec, next: ClusterSpec, running: ClusterSpec | undefined): FieldProblem[];
+  /** Pure. */
+  validateChange?(stored: ClusterSpec, next: ClusterSpec, running: Running | undefined): FieldProblem[];
 
   /** Runs until it is done, then not again for that context until its credentials or its operators change. */
   init?(scope: ContextScope): Promise<HookResult>;
@@ -127,6 +160,13 @@ export interface ClusterProvider {
   exists?(scope: HookScope): Promise<boolean>;
   /** The differences between the declaration and downstream, one line each. It writes nothing downstream. */
   equal?(scope: HookScope): Promise<string[]>;
+
+  /** What `spec.adopt` takes over, checked against the declaration. It writes nothing downstream: the engine does. */
+  findExisting?(scope: ClusterScope): Promise<Existing | undefined>;
+  /** What the create or update chain would write, apart from the peers. For dry runs. */
+  preview?(scope: ClusterScope): Promise<(ObjectChange | undefined)[]>;
+  /** The clusters of its kind that a context already has. */
+  discover?(scope: DiscoveryScope): Promise<Finding[]>;
 
   beforeCreate?: Hook;
   create?: Hook;
@@ -140,6 +180,6 @@ export interface ClusterProvider {
 
   /** Nothing while there is no cluster to reach. */
   access?(scope: ClusterScope): Promise<EtcdAccess | undefined>;
-  /** Runs on every poll. Adds conditions of its own; health comes from etcd alone. */
-  status?(scope: ClusterScope, observation: Observation): Promise<Judgement[]>;
+  /** Runs on every poll. */
+  status?(scope: ClusterScope, observation: Observation): Promise<ProviderReport>;
 }

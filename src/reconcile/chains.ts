@@ -6,7 +6,7 @@ import type { Membership } from './membership/membership.js';
 export type Chain = 'create' | 'update' | 'delete';
 
 const LINKS = {
-  create: ['beforeCreate', 'create', 'stepMembers', 'afterCreate'],
+  create: ['adopt', 'beforeCreate', 'create', 'stepMembers', 'afterCreate'],
   update: ['beforeUpdate', 'update', 'stepMembers', 'afterUpdate'],
   // Peers go before what they share.
   delete: ['beforeDelete', 'dismantleMembers', 'delete', 'afterDelete'],
@@ -20,8 +20,24 @@ export interface ChainParts {
   previous: DeclaredCluster;
 }
 
+/** Takes over what the provider finds. It finds the same again if this is cut short. */
+async function adopt({ provider, runner, membership }: ChainParts): Promise<undefined> {
+  const { spec, resourceUid } = runner.cluster;
+  if (!spec.adopt && !resourceUid) return;
+  const existing = await runner.run('findExisting', async (scope) => provider.findExisting?.(scope));
+  if (!existing) return;
+  await membership?.adopt(existing.peers ?? []);
+  await runner.run('adopting', async (scope) => {
+    const others = existing.objects.filter(({ object }) => !scope.objects.owns(object));
+    for (const found of others) await scope.objects.adopt(found, found.changes);
+    if (others.length > 0)
+      await scope.emit({ type: 'Normal', reason: 'Adopted', message: `Adopted ${existing.description}` });
+  });
+}
+
 function runLink(link: (typeof LINKS)[Chain][number], parts: ChainParts): Promise<HookResult | undefined> | undefined {
   const { provider, runner, membership, previous } = parts;
+  if (link === 'adopt') return adopt(parts);
   if (link === 'stepMembers') return membership?.step();
   if (link === 'dismantleMembers') return membership?.dismantle();
   return runner.run(link, async (scope) => provider[link]?.(scope, previous, scope.cluster));

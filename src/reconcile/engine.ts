@@ -9,7 +9,7 @@ import { ContextsService } from '../contexts/contexts.service.js';
 import { EventsService } from '../events/events.service.js';
 import { EtcdSessions } from '../health/etcd-sessions.js';
 import { NotOwnedError } from '../kube/owned-objects.js';
-import { blocked, type Holdup, type HookResult } from '../providers/hook-result.js';
+import { blocked, HeldUp, type Holdup, type HookResult } from '../providers/hook-result.js';
 import { ProviderRegistry } from '../providers/provider-registry.js';
 import type { ClusterProvider, HookScope } from '../providers/provider.js';
 import { qualifiedName } from '../resources/metadata.js';
@@ -91,6 +91,7 @@ export class Engine {
     } catch (error) {
       if (error instanceof Refusal) return blocked('ContextNotAllowed', error.message);
       if (!(error instanceof HookFailure) || tenure.aborted) throw error;
+      if (error.cause instanceof HeldUp) return error.cause.holdup;
       if (error.cause instanceof NotOwnedError) return blocked('NotOwned', error.cause.message);
       await recorder.warn('HookFailed', error.message);
       throw error;

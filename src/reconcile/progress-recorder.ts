@@ -6,7 +6,7 @@ import { canonicalJson } from '../support/json.js';
 import { storableText } from '../support/words.js';
 import type { Chain } from './chains.js';
 
-export type Verdict = Pick<Judgement, 'status' | 'reason' | 'message'>;
+export type Verdict = Pick<Judgement, 'status' | 'reason' | 'message'> & { blocked?: true };
 
 const PHASES: Record<Chain, Phase> = { create: 'Creating', update: 'Updating', delete: 'Deleting' };
 
@@ -43,10 +43,13 @@ export class ProgressRecorder {
   async warn(reason: string, message: string): Promise<void> {
     const last = this.record.progress.synced;
     const repeated = last?.reason === reason && last.message === storableText(message);
-    await this.conclude({ status: 'False', reason, message }, repeated ? [] : [{ type: 'Warning', reason, message }]);
+    await this.conclude(
+      { status: 'False', reason, message, blocked: true },
+      repeated ? [] : [{ type: 'Warning', reason, message }],
+    );
   }
 
-  async conclude({ status, reason, message }: Verdict, events: NewEvent[] = []): Promise<void> {
+  async conclude({ status, reason, message, blocked }: Verdict, events: NewEvent[] = []): Promise<void> {
     const { progress, generation } = this.record;
     const judgement = {
       type: 'Synced',
@@ -56,7 +59,7 @@ export class ProgressRecorder {
       observedGeneration: generation,
     };
     progress.synced = dateCondition(judgement, progress.synced && [progress.synced], new Date());
-    progress.observedGeneration = generation;
+    Object.assign(progress, { observedGeneration: generation, blocked });
     const next = canonicalJson(progress);
     if (next === this.saved && events.length === 0) return;
     await this.store.saveProgress(this.record, progress, events);

@@ -5,10 +5,12 @@ import { HealthModule } from '../health/health.module.js';
 import { Engine } from './engine.js';
 import { PeerStore } from './membership/peer-store.js';
 import { PeerRecord } from './membership/peer.entity.js';
+import { Previewer } from './previewer.js';
 import { Reconciler } from './reconciler.js';
 
 @Module({
   imports: [TypeOrmModule.forFeature([PeerRecord]), ClustersModule, HealthModule],
-  providers: [Engine, PeerStore, Reconciler],
+  providers: [Engine, PeerStore, Previewer, Reconciler],
+  exports: [Previewer],
 })
 export class ReconcileModule {}

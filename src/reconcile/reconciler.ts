@@ -5,7 +5,7 @@ import { LOG, type Log } from '../config/log.js';
 import { ContextConnections } from '../contexts/context-connections.js';
 import { ChangeFeed, type Change } from '../database/change-feed.js';
 import { Ownership } from '../database/ownership.js';
-import { OWNER_LABEL } from '../kube/owned-objects.js';
+import { clustersOf } from '../kube/shared-objects.js';
 import { WorkQueue } from '../support/work-queue.js';
 import { Engine } from './engine.js';
 import { HookFailure } from './hook-runner.js';
@@ -42,9 +42,8 @@ export class Reconciler implements OnApplicationBootstrap, BeforeApplicationShut
     this.changes.subscribe((change) => this.onChange(change));
     this.ownership.onGained(() => void this.wakeAll());
     this.connections.on('changed', (context) => void this.wakeAll(context));
-    this.connections.on('objectChanged', (context, { metadata }) => {
-      const uid = metadata.labels?.[OWNER_LABEL] ?? '';
-      if (UUID.test(uid)) this.queue.wake(uid, context);
+    this.connections.on('objectChanged', (context, object) => {
+      for (const uid of clustersOf(object)) if (UUID.test(uid)) this.queue.wake(uid, context);
     });
     await this.wakeAll();
   }

@@ -22,6 +22,13 @@ const memberStatusSchema = z.object({
   error: z.string().optional().describe('Why the member is not healthy.'),
 });
 
+const peerStatusSchema = z.object({
+  name: z.string(),
+  version: z.string().optional().describe('The version that it is to run.'),
+  runningVersion: z.string().optional().describe('The version that the operator last saw it run.'),
+  deleting: z.boolean(),
+});
+
 export const clusterStatusSchema = z.object({
   phase: z.enum(['Pending', 'Creating', 'Running', 'Updating', 'Deleting']),
   health: healthSchema,
@@ -33,6 +40,7 @@ export const clusterStatusSchema = z.object({
   memberSummary: z.string().optional().describe('Healthy members out of all, such as 2/3.'),
   endpoints: z.array(z.string()).describe('What applications should dial.'),
   members: z.array(memberStatusSchema),
+  peers: z.array(peerStatusSchema).optional().describe("The operator's own record of each member, where it keeps one."),
   conditions: z.array(conditionSchema),
   providerStatus: z.record(z.string(), z.string()).describe('What the provider has recorded about the cluster.'),
 });
@@ -46,6 +54,7 @@ export const eventSchema = z.object({
 
 export type Health = z.output<typeof healthSchema>;
 export type MemberStatus = z.output<typeof memberStatusSchema>;
+export type PeerStatus = z.output<typeof peerStatusSchema>;
 export type ClusterStatus = z.output<typeof clusterStatusSchema>;
 export type Phase = ClusterStatus['phase'];
 export type ClusterEvent = z.output<typeof eventSchema>;

@@ -61,7 +61,10 @@ export const clusterSpecSchema = z.strictObject({
     .optional()
     .describe('With its patch level. Required, except for an import.'),
   storage: storageSchema.optional().describe("Each member's volume. It cannot be changed."),
-  tls: z.strictObject({ enabled: z.boolean().optional() }).optional().describe('Default: on.'),
+  tls: z
+    .strictObject({ enabled: z.boolean().optional() })
+    .optional()
+    .describe('Default: on, wherever the provider can.'),
   image: z
     .strictObject({
       repository: z
@@ -94,6 +97,10 @@ export const clusterSpecSchema = z.strictObject({
   providerOptions: z.record(z.string(), z.unknown()).optional().describe('Validated by the provider.'),
   connection: connectionSchema.optional().describe('How to reach an imported cluster.'),
   allowMaintenance: z.boolean().optional().describe('An imported cluster is only watched until this is set.'),
+  adopt: z
+    .boolean()
+    .optional()
+    .describe('Take over the cluster, or the retained volumes, that this name already has in the target namespace.'),
   deletionPolicy: z
     .enum(['RetainData', 'Delete', 'Orphan'])
     .default('RetainData')

@@ -1,10 +1,9 @@
 import { z } from 'zod';
 import { isObject, type JsonObject } from '../support/json.js';
+import { clusterSetSpecSchema, clusterSetStatusSchema } from './cluster-set.js';
 import { clusterStatusSchema } from './cluster-status.js';
 import { clusterSpecSchema } from './cluster.js';
 import { API_GROUP } from './metadata.js';
-
-export const CLUSTER_CRD_NAME = `etcdclusters.${API_GROUP}`;
 
 /** Kubernetes takes a structural schema: one type per node, and no list of refused keys. */
 function toStructural(schema: JsonObject): JsonObject {
@@ -29,61 +28,99 @@ function structuralSchemaOf(schema: z.ZodType): JsonObject {
 }
 
 const ready = '.status.conditions[?(@.type=="Ready")]';
-
-const printerColumns = [
-  { name: 'Provider', type: 'string', jsonPath: '.spec.provider' },
-  { name: 'Context', type: 'string', jsonPath: '.status.placement.context' },
-  { name: 'Version', type: 'string', jsonPath: '.status.members[0].version' },
-  { name: 'Members', type: 'string', jsonPath: '.status.memberSummary' },
-  { name: 'Phase', type: 'string', jsonPath: '.status.phase' },
-  { name: 'Health', type: 'string', jsonPath: '.status.health' },
-  { name: 'Ready', type: 'string', jsonPath: `${ready}.status` },
-  { name: 'Observed', type: 'date', jsonPath: '.status.observedAt' },
+const readyColumn = { name: 'Ready', type: 'string', jsonPath: `${ready}.status` };
+const lastColumns = [
   { name: 'Age', type: 'date', jsonPath: '.metadata.creationTimestamp' },
   { name: 'Message', type: 'string', jsonPath: `${ready}.message`, priority: 1 },
 ];
 
-export function customResourceDefinitions(): JsonObject[] {
-  const openAPIV3Schema = {
+interface Definition {
+  kind: string;
+  description: string;
+  /** Other operators also serve a kind named EtcdCluster. */
+  shortName: string;
+  spec: z.ZodType;
+  status: z.ZodObject;
+  columns: JsonObject[];
+}
+
+const DEFINITIONS: Definition[] = [
+  {
+    kind: 'EtcdCluster',
     description: 'An etcd cluster that etcdhub runs or watches.',
+    shortName: 'ehc',
+    spec: clusterSpecSchema,
+    status: clusterStatusSchema,
+    columns: [
+      { name: 'Provider', type: 'string', jsonPath: '.spec.provider' },
+      { name: 'Context', type: 'string', jsonPath: '.status.placement.context' },
+      { name: 'Version', type: 'string', jsonPath: '.status.members[0].version' },
+      { name: 'Members', type: 'string', jsonPath: '.status.memberSummary' },
+      { name: 'Phase', type: 'string', jsonPath: '.status.phase' },
+      { name: 'Health', type: 'string', jsonPath: '.status.health' },
+      readyColumn,
+      { name: 'Observed', type: 'date', jsonPath: '.status.observedAt' },
+    ],
+  },
+  {
+    kind: 'EtcdClusterSet',
+    description: 'One etcd cluster in each context that a selector matches.',
+    shortName: 'ehcs',
+    spec: clusterSetSpecSchema,
+    status: clusterSetStatusSchema,
+    columns: [
+      { name: 'Provider', type: 'string', jsonPath: '.spec.template.spec.provider' },
+      { name: 'Selected', type: 'integer', jsonPath: '.status.counts.selected' },
+      { name: 'Updated', type: 'integer', jsonPath: '.status.counts.updated' },
+      { name: 'Ready', type: 'integer', jsonPath: '.status.counts.ready' },
+      { name: 'Rollout', type: 'string', jsonPath: '.status.rollout.phase' },
+    ],
+  },
+];
+
+function definitionOf({ kind, description, shortName, spec, status, columns }: Definition): JsonObject {
+  const singular = kind.toLowerCase();
+  const openAPIV3Schema = {
+    description,
     type: 'object',
     required: ['spec'],
     properties: {
       apiVersion: { type: 'string' },
       kind: { type: 'string' },
       metadata: { type: 'object' },
-      spec: structuralSchemaOf(clusterSpecSchema),
-      status: structuralSchemaOf(clusterStatusSchema.partial()),
+      spec: structuralSchemaOf(spec),
+      status: structuralSchemaOf(status.partial()),
     },
   };
-  return [
-    {
-      apiVersion: 'apiextensions.k8s.io/v1',
-      kind: 'CustomResourceDefinition',
-      metadata: { name: CLUSTER_CRD_NAME },
-      spec: {
-        group: API_GROUP,
-        scope: 'Namespaced',
-        names: {
-          kind: 'EtcdCluster',
-          listKind: 'EtcdClusterList',
-          plural: 'etcdclusters',
-          singular: 'etcdcluster',
-          // Other operators also serve a kind named EtcdCluster.
-          shortNames: ['ehc'],
-          categories: ['etcdhub'],
-        },
-        versions: [
-          {
-            name: 'v1',
-            served: true,
-            storage: true,
-            subresources: { status: {} },
-            additionalPrinterColumns: printerColumns,
-            schema: { openAPIV3Schema },
-          },
-        ],
+  return {
+    apiVersion: 'apiextensions.k8s.io/v1',
+    kind: 'CustomResourceDefinition',
+    metadata: { name: `${singular}s.${API_GROUP}` },
+    spec: {
+      group: API_GROUP,
+      scope: 'Namespaced',
+      names: {
+        kind,
+        listKind: `${kind}List`,
+        plural: `${singular}s`,
+        singular,
+        shortNames: [shortName],
+        categories: ['etcdhub'],
       },
+      versions: [
+        {
+          name: 'v1',
+          served: true,
+          storage: true,
+          subresources: { status: {} },
+          additionalPrinterColumns: [...columns, ...lastColumns],
+          schema: { openAPIV3Schema },
+        },
+      ],
     },
-  ];
+  };
+}
+
+export function customResourceDefinitions(): JsonObject[] {
+  return DEFINITIONS.map(definitionOf);
 }

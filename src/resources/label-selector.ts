@@ -1,4 +1,4 @@
-import { labelKey, labelValue } from './metadata.js';
+import { labelKey, labelValue, type Labels } from './metadata.js';
 
 export interface LabelRequirement {
   key: string;
@@ -34,4 +34,14 @@ export function parseLabelSelector(text: string): LabelRequirement[] | undefined
     ({ key, values }) => labelKey.safeParse(key).success && values.every((one) => labelValue.safeParse(one).success),
   );
   return valid ? requirements : undefined;
+}
+
+export function matchesSelector(selector: string, labels: Labels): boolean {
+  const isMet = ({ key, operator, values }: LabelRequirement): boolean => {
+    const value = Object.hasOwn(labels, key) ? labels[key] : undefined;
+    const present =
+      value !== undefined && (operator === 'Exists' || operator === 'DoesNotExist' || values.includes(value));
+    return present === (operator === 'In' || operator === 'Exists');
+  };
+  return parseLabelSelector(selector)?.every(isMet) ?? false;
 }

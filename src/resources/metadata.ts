@@ -3,6 +3,9 @@ import { z } from 'zod';
 export const API_GROUP = 'etcdhub.dev';
 export const API_VERSION = `${API_GROUP}/v1`;
 
+/** On each cluster of a set: the set's name. */
+export const SET_LABEL = `${API_GROUP}/set`;
+
 const LABEL = '[a-z0-9]([-a-z0-9]*[a-z0-9])?';
 const SUBDOMAIN = `${LABEL}(\\.${LABEL})*`;
 const WORD = '[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?';
@@ -54,7 +57,7 @@ export const annotationsSchema = z
 export type Labels = Record<string, string>;
 
 /** `kubectl apply` keeps a whole copy of the manifest here, a Secret's values included. */
-const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
+export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 
 /** What a server adds. Accepted and ignored, so that the output of `get` can be applied again. */
 const serverSetFields = {
@@ -68,7 +71,7 @@ const serverSetFields = {
   finalizers: z.array(z.string()).optional(),
   ownerReferences: z.array(z.unknown()).optional(),
   managedFields: z.array(z.unknown()).optional(),
-  managedBy: z.string().optional().describe('CustomResource when the object is edited in the hub cluster.'),
+  managedBy: z.string().optional().describe('CustomResource or EtcdClusterSet, when that is where it is edited.'),
 };
 
 export const metadataSchema = z.strictObject({
@@ -92,7 +95,11 @@ export function qualifiedName({ namespace, name }: ObjectName): string {
 }
 
 /**
- * Who may edit an object: the HTTP API, or a custom resource in the hub cluster.
+ * Who may edit an object: the HTTP API, a custom resource in the hub cluster, or the set that made it.
  * `released` is one whose custom resource vanished: the API may edit it, and a new resource may take it back.
  */
-export type Origin = 'api' | 'resource' | 'released';
+export type Origin = 'api' | 'resource' | 'released' | 'set';
+
+export function hasLabels(labels: Labels | undefined, wanted: Labels): boolean {
+  return Object.entries(wanted).every(([key, value]) => labels?.[key] === value);
+}

@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import { z } from 'zod';
 import { refuse, type FieldProblem } from '../support/errors.js';
 import { formatPath, isObject } from '../support/json.js';
 import { quote, sentence, suggest } from '../support/words.js';
@@ -83,3 +83,6 @@ export function parseWith<Schema extends z.ZodType>(
   if (result.success) return result.data;
   throw refuse('Invalid', findProblems(schema, value, root));
 }
+
+/** A boolean where only text can stand, as in a variable, a query or an annotation. */
+export const truth = z.enum(['true', 'false']).transform((text) => text === 'true');

@@ -7,8 +7,9 @@ import { checkApiWrite, checkEditableByApi, notFound, type WriteMode } from '../
 import { nextResourceVersion } from '../database/inventory.js';
 import { mapPage, readPage } from '../database/paging.js';
 import { presentMetadata } from '../database/stored-object.js';
+import type { WriteOutcome } from '../resources/apply-result.js';
 import type { ListQuery, Page } from '../resources/listing.js';
-import { parseSecretManifest, type WriteOutcome } from '../resources/manifest.js';
+import { parseSecretManifest } from '../resources/manifest.js';
 import { qualifiedName, type ObjectName, type Origin } from '../resources/metadata.js';
 import {
   decodeSecretData,

@@ -18,10 +18,12 @@ export type RefusalCode =
   | 'AlreadyExists'
   | 'StaleResourceVersion'
   | 'ManagedByResource'
+  | 'ManagedBySet'
   | 'BeingDeleted'
   | 'PlacementTaken'
   | 'ContextInUse'
-  | 'ContextRepointed';
+  | 'ContextRepointed'
+  | 'ContextUnreachable';
 
 /** A request that the hub turns down. The message says why, and what to do instead. */
 export class Refusal extends Error {

@@ -54,3 +54,21 @@ export function parseJson(text: string): unknown {
     return undefined;
   }
 }
+
+/** Unset, or text, a list or a mapping with nothing in it. A label whose value is empty is still something. */
+export function isEmpty(value: unknown): boolean {
+  if (isObject(value)) return Object.values(value).every((nested) => nested !== '' && isEmpty(nested));
+  return value === undefined || value === null || value === '' || (Array.isArray(value) && value.length === 0);
+}
+
+export function valueAt(value: unknown, path: readonly string[]): unknown {
+  return path.reduce(
+    (parent, key) => (isObject(parent) && Object.hasOwn(parent, key) ? parent[key] : undefined),
+    value,
+  );
+}
+
+/** The smallest object that has `value` at `path`. */
+export function nestedIn(path: readonly string[], value: unknown): unknown {
+  return path.reduceRight((nested, key) => ({ [key]: nested }), value);
+}

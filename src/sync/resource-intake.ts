@@ -1,29 +1,35 @@
 import { Injectable } from '@nestjs/common';
 import type { EntityManager } from 'typeorm';
 import { ClusterStore } from '../clusters/cluster-store.js';
-import type { ClusterRecord } from '../clusters/cluster.entity.js';
-import { ClustersService } from '../clusters/clusters.service.js';
 import { Inventory } from '../database/inventory.js';
+import { FROM_API, type DeclaredObject } from '../database/stored-object.js';
 import { EventsService } from '../events/events.service.js';
-import type { KubeObject, Secret } from '../kube/objects.js';
-import { clusterSpecSchema } from '../resources/cluster.js';
+import { resourceName, type Secret } from '../kube/objects.js';
 import { findUnstorable } from '../resources/input-limits.js';
-import { parseClusterManifest, parseSecretManifest } from '../resources/manifest.js';
-import { qualifiedName, type ObjectName } from '../resources/metadata.js';
+import { parseSecretManifest } from '../resources/manifest.js';
+import { API_VERSION, qualifiedName, type ObjectName } from '../resources/metadata.js';
 import type { SecretManifest } from '../resources/secret.js';
 import { SecretsService } from '../secrets/secrets.service.js';
 import { refuse, Refusal } from '../support/errors.js';
 import { sameJson } from '../support/json.js';
-import type { ClusterResource } from './cluster-resource.js';
-
-const deletionFieldsSchema = clusterSpecSchema.pick({ deletionPolicy: true, paused: true }).strip();
-
-function userFields({ apiVersion, kind, metadata: { name, namespace, labels, annotations } }: KubeObject): object {
-  return { apiVersion, kind, metadata: { name, namespace, labels, annotations } };
-}
+import { manifestIn, type FollowedKind, type Resource } from './followed-kind.js';
 
 function secretManifestOf({ metadata: { namespace, name }, type, data }: Secret): SecretManifest {
   return parseSecretManifest({ apiVersion: 'v1', kind: 'Secret', metadata: { namespace, name }, type, data });
+}
+
+/** Who else has the name, if the resource may not take it from them. */
+function rivalOf(
+  { kind }: FollowedKind,
+  resource: Resource,
+  { origin, resourceKind }: DeclaredObject,
+): string | undefined {
+  if (origin === 'api') return 'was declared through the HTTP API';
+  if (origin === 'set') return 'belongs to an EtcdClusterSet';
+  if (origin === 'released' || resourceKind === resourceName(kind)) return undefined;
+  // This is how a cluster moves on from kstone's resource to the hub's own.
+  if (kind.apiVersion === API_VERSION && resource.spec?.adopt) return undefined;
+  return `comes from a resource of ${resourceKind}`;
 }
 
 /** Carries what a custom resource says into the inventory, by the same checks as the HTTP API. */
@@ -31,68 +37,73 @@ function secretManifestOf({ metadata: { namespace, name }, type, data }: Secret)
 export class ResourceIntake {
   constructor(
     private readonly inventory: Inventory,
-    private readonly clusters: ClustersService,
     private readonly store: ClusterStore,
     private readonly secrets: SecretsService,
     private readonly events: EventsService,
   ) {}
 
-  /** Stores the resource and the Secret that it names, both or neither. Throws a refusal. */
-  async accept(resource: ClusterResource, secret: Secret | undefined): Promise<void> {
-    const value = { ...userFields(resource), spec: resource.spec };
-    const unstorable = findUnstorable(value);
+  /** Stores the resource and the Secrets that it names, all or none. Throws a refusal. */
+  async accept(followed: FollowedKind, name: ObjectName, resource: Resource, secrets: Secret[]): Promise<void> {
+    const unstorable = findUnstorable(manifestIn(resource));
     if (unstorable) throw refuse('Invalid', [unstorable]);
-    const manifest = parseClusterManifest(value);
-    const { namespace, name } = manifest.metadata;
     await this.inventory.change(async (manager) => {
-      const stored = await this.store.find({ namespace, name }, manager);
-      if (stored?.origin === 'api') {
-        const clash = `A cluster ${qualifiedName(stored)} was declared through the HTTP API, and is left as it is`;
+      const stored = await followed.find(name, manager);
+      const rival = stored && rivalOf(followed, resource, stored);
+      if (rival) {
+        const clash = `A ${followed.topic} ${qualifiedName(name)} ${rival}, and is left as it is`;
         throw new Refusal('AlreadyExists', `${clash}. Delete that one, or rename this resource.`);
       }
-      if (secret) await this.secrets.mirror(manager, secretManifestOf(secret));
-      const source = { origin: 'resource', resourceUid: resource.metadata.uid ?? null } as const;
-      const { action } = await this.clusters.declare(manager, manifest, stored, source);
-      if (action === 'configured') await this.settleSecrets(manager, namespace);
+      for (const secret of secrets) await this.secrets.mirror(manager, secretManifestOf(secret));
+      const source = {
+        origin: 'resource',
+        resourceUid: resource.metadata.uid ?? null,
+        resourceKind: resourceName(followed.kind),
+      } as const;
+      const { action } = await followed.declare(manager, resource, stored, source);
+      if (action === 'configured') await this.settleSecrets(manager, name.namespace);
     });
   }
 
-  /** Follows the Secret of a cluster that is already stored, whatever becomes of its resource's latest spec. */
+  /** Follows a Secret of what is already stored, whatever becomes of its resource's latest spec. */
   followSecret(name: ObjectName, secret: Secret | undefined): Promise<void> {
     return this.inventory.change((manager) =>
       secret ? this.secrets.mirror(manager, secretManifestOf(secret)) : this.secrets.dropMirror(manager, name),
     );
   }
 
-  /** The policy is the one that the resource was deleted with, even if the rest of its spec was never accepted. */
-  async requestDeletion({ uid }: ClusterRecord, resource: ClusterResource): Promise<void> {
-    const fields = deletionFieldsSchema.parse(resource.spec ?? {});
-    await this.inventory.change(async (manager) => {
-      const stored = await this.store.find({ uid }, manager);
-      if (!stored) return;
-      const spec = { ...stored.spec, ...fields };
+  requestDeletion(followed: FollowedKind, record: DeclaredObject, resource: Resource): Promise<void> {
+    return this.changeHeld(followed, record, async (manager, stored) => {
+      const spec = followed.specOnDeletion(resource, stored);
       if (stored.deletionRequestedAt && sameJson(spec, stored.spec)) return;
-      await this.clusters.edit(manager, stored, {
-        spec,
-        deletionRequestedAt: stored.deletionRequestedAt ?? new Date(),
-      });
+      await followed.edit(manager, stored, { spec, deletionRequestedAt: stored.deletionRequestedAt ?? new Date() });
     });
   }
 
-  /** Hands a cluster to the HTTP API, running as it is. A resource that vanishes is no request to delete anything. */
-  async release({ uid }: ClusterRecord, cause: string): Promise<void> {
-    await this.inventory.change(async (manager) => {
-      const stored = await this.store.find({ uid }, manager);
-      if (!stored) return;
-      await this.clusters.edit(manager, stored, { origin: 'released', resourceUid: null });
+  /** Hands a record to the HTTP API, running as it is. A resource that vanishes is no request to delete anything. */
+  release(followed: FollowedKind, record: DeclaredObject, cause: string): Promise<void> {
+    return this.changeHeld(followed, record, async (manager, stored) => {
+      await followed.edit(manager, stored, { ...FROM_API, origin: 'released' });
       const message = `${cause}. The cluster is kept, and can be edited through the HTTP API until a resource of its name returns`;
-      await this.events.record(stored, { type: 'Warning', reason: 'ResourceGone', message }, manager);
+      if (followed.topic === 'cluster')
+        await this.events.record(stored, { type: 'Warning', reason: 'ResourceGone', message }, manager);
       await this.settleSecrets(manager, stored.namespace);
     });
   }
 
   dropUnusedSecrets(namespace: string): Promise<void> {
     return this.inventory.change((manager) => this.settleSecrets(manager, namespace));
+  }
+
+  /** Does nothing if the record has gone, or passed to another resource, since it was read. */
+  private changeHeld(
+    followed: FollowedKind,
+    record: DeclaredObject,
+    change: (manager: EntityManager, stored: DeclaredObject) => Promise<void>,
+  ): Promise<void> {
+    return this.inventory.change(async (manager) => {
+      const stored = await followed.find(record, manager);
+      if (stored?.uid === record.uid && stored.resourceUid === record.resourceUid) await change(manager, stored);
+    });
   }
 
   private async settleSecrets(manager: EntityManager, namespace: string): Promise<void> {

@@ -1,26 +1,22 @@
-import type { ClusterStore } from '../clusters/cluster-store.js';
-import { presentCluster } from '../clusters/cluster-view.js';
-import type { ClusterRecord } from '../clusters/cluster.entity.js';
+import type { DeclaredObject } from '../database/stored-object.js';
 import type { EventsService } from '../events/events.service.js';
 import type { KubeClient } from '../kube/client.js';
-import { CUSTOM_RESOURCE_DEFINITION, SECRET, type Secret } from '../kube/objects.js';
-import { findCondition } from '../resources/conditions.js';
-import { CLUSTER_CRD_NAME } from '../resources/crd.js';
-import { dnsSubdomain, type ObjectName } from '../resources/metadata.js';
+import { CUSTOM_RESOURCE_DEFINITION, resourceName, SECRET, type Secret } from '../kube/objects.js';
+import type { ObjectName } from '../resources/metadata.js';
 import { Refusal } from '../support/errors.js';
 import { storableText } from '../support/words.js';
-import { CLUSTER_RESOURCE, FINALIZER, type ClusterResource } from './cluster-resource.js';
+import { FINALIZER, secretsNamedIn, type FollowedKind, type Rejection, type Resource } from './followed-kind.js';
 import { publishEvent } from './kubernetes-events.js';
 import type { ResourceIntake } from './resource-intake.js';
-import { HEARTBEAT_MS, isWorthWriting, statusFor, type Rejection } from './resource-status.js';
+import { HEARTBEAT_MS } from './resource-status.js';
 
 export interface ResourcePassParts {
+  followed: FollowedKind;
   client: KubeClient;
-  store: ClusterStore;
   intake: ResourceIntake;
   events: EventsService;
-  /** Asks for another pass over `resource` when this Secret changes. */
-  watchSecret(secret: ObjectName, resource: ObjectName): void;
+  /** Asks for another pass over this resource when the Secret changes. */
+  watchSecret(secret: ObjectName): void;
 }
 
 const RETRY_REJECTED_MS = 30_000;
@@ -39,11 +35,15 @@ export class ResourcePass {
 
   /** Resolves to the delay before the next pass. */
   async run(): Promise<number | undefined> {
-    const { client, intake } = this.parts;
-    let resource = await client.get(CLUSTER_RESOURCE, this.name, this.options);
+    const { followed, client, intake } = this.parts;
+    let resource = await client.get(followed.kind, this.name, this.options);
     let record = await this.findRecord();
     if (record && record.resourceUid !== resource?.metadata.uid) {
-      await intake.release(record, 'Its EtcdCluster resource is gone, and the hub saw no request to delete it');
+      await intake.release(
+        followed,
+        record,
+        `Its ${followed.kind.kind} resource is gone, and the hub saw no request to delete it`,
+      );
       record = undefined;
     }
     if (!resource) return undefined;
@@ -56,23 +56,31 @@ export class ResourcePass {
     return rejection ? RETRY_REJECTED_MS : HEARTBEAT_MS / 4;
   }
 
-  private async findRecord(): Promise<ClusterRecord | undefined> {
-    return (await this.parts.store.find({ ...this.name, origin: 'resource' })) ?? undefined;
+  private async findRecord(): Promise<DeclaredObject | undefined> {
+    const { followed } = this.parts;
+    const record = await followed.find(this.name);
+    return record?.resourceKind === resourceName(followed.kind) ? record : undefined;
   }
 
   private async fetchSecret(name: string): Promise<Secret | undefined> {
     const secret = { namespace: this.name.namespace, name };
-    this.parts.watchSecret(secret, this.name);
+    this.parts.watchSecret(secret);
     return this.parts.client.get(SECRET, secret, this.options);
   }
 
-  private async accept(resource: ClusterResource, record: ClusterRecord | undefined): Promise<Rejection | undefined> {
-    const { intake } = this.parts;
-    const inUse = record?.spec.connection?.secretRef?.name;
-    const named = dnsSubdomain.safeParse(resource.spec?.connection?.secretRef?.name).data;
+  private async accept(resource: Resource, record: DeclaredObject | undefined): Promise<Rejection | undefined> {
+    const { followed, intake } = this.parts;
+    const inUse = secretsNamedIn(record?.spec);
     try {
-      if (inUse) await intake.followSecret({ ...this.name, name: inUse }, await this.fetchSecret(inUse));
-      await intake.accept(resource, named && named !== inUse ? await this.fetchSecret(named) : undefined);
+      for (const name of inUse) await intake.followSecret({ ...this.name, name }, await this.fetchSecret(name));
+      const added = secretsNamedIn(followed.specOf(resource)).filter((name) => !inUse.includes(name));
+      const secrets = await Promise.all(added.map((name) => this.fetchSecret(name)));
+      await intake.accept(
+        followed,
+        this.name,
+        resource,
+        secrets.filter((secret) => secret !== undefined),
+      );
       return undefined;
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
@@ -80,12 +88,12 @@ export class ResourcePass {
     }
   }
 
-  private async finalize(resource: ClusterResource, record: ClusterRecord | undefined): Promise<number | undefined> {
-    const { intake } = this.parts;
+  private async finalize(resource: Resource, record: DeclaredObject | undefined): Promise<number | undefined> {
+    const { followed, intake } = this.parts;
     if (record && !record.deletionRequestedAt && (await this.isCrdBeingRemoved())) {
-      await intake.release(record, 'The EtcdCluster CRD was removed');
+      await intake.release(followed, record, `The ${followed.kind.kind} CRD was removed`);
     } else if (record) {
-      await intake.requestDeletion(record, resource);
+      await intake.requestDeletion(followed, record, resource);
       await this.report(resource, undefined);
       return RETRY_REJECTED_MS;
     }
@@ -96,40 +104,35 @@ export class ResourcePass {
 
   /** Removing a CRD deletes each of its resources, which looks just like a user's request. */
   private async isCrdBeingRemoved(): Promise<boolean> {
-    const definition = await this.parts.client.get(
+    const { followed, client } = this.parts;
+    const definition = await client.get(
       CUSTOM_RESOURCE_DEFINITION,
-      { name: CLUSTER_CRD_NAME },
+      { name: resourceName(followed.kind) },
       this.options,
     );
     return !definition || definition.metadata.deletionTimestamp !== undefined;
   }
 
-  private async setFinalizer(resource: ClusterResource, held: boolean): Promise<ClusterResource> {
+  private async setFinalizer(resource: Resource, held: boolean): Promise<Resource> {
+    const { followed, client } = this.parts;
     const { finalizers: current = [], resourceVersion } = resource.metadata;
     if (current.includes(FINALIZER) === held) return resource;
     const finalizers = held ? [...current, FINALIZER] : current.filter((one) => one !== FINALIZER);
-    return this.parts.client.patch(
-      CLUSTER_RESOURCE,
-      this.name,
-      { metadata: { finalizers, resourceVersion } },
-      this.options,
-    );
+    return client.patch(followed.kind, this.name, { metadata: { finalizers, resourceVersion } }, this.options);
   }
 
-  private async report(resource: ClusterResource, rejection: Rejection | undefined): Promise<void> {
-    const { client, events } = this.parts;
+  private async report(resource: Resource, rejection: Rejection | undefined): Promise<void> {
+    const { followed, client, events } = this.parts;
     const { signal } = this.options;
-    const now = new Date();
     const record = await this.findRecord();
-    const status = statusFor(resource, record && presentCluster(record, now), rejection, now);
-    if (isWorthWriting(resource.status, status))
-      await client.replaceStatus(CLUSTER_RESOURCE, { ...resource, status }, this.options);
-    if (rejection && findCondition(resource.status?.conditions, 'Synced')?.message !== rejection.message) {
+    await followed.writeStatus({ client, signal, resource, record, rejection });
+    const cluster = followed.topic === 'cluster' ? record : undefined;
+    if (rejection && followed.reportedRejection(resource) !== rejection.message) {
       // Stored where there is a cluster to store it on, so that users of the API see it too. It is published below.
-      if (record) await events.record(record, { type: 'Warning', ...rejection });
-      else await publishEvent(client, resource, { type: 'Warning', ...rejection, time: now }, rejection, signal);
+      if (cluster) await events.record(cluster, { type: 'Warning', ...rejection });
+      else await publishEvent(client, resource, { type: 'Warning', ...rejection, time: new Date() }, rejection, signal);
     }
-    for (const event of record ? await events.unpublished(record.uid) : []) {
+    for (const event of cluster ? await events.unpublished(cluster.uid) : []) {
       await publishEvent(client, resource, event, event.id, signal);
       await events.markPublished(event);
     }

@@ -1,49 +1,31 @@
-import { memberEssence, type ClusterStatus } from '../resources/cluster-status.js';
-import type { EtcdCluster } from '../resources/cluster.js';
-import { dateCondition, type Judgement } from '../resources/conditions.js';
-import { sameJson } from '../support/json.js';
-import type { ClusterResource } from './cluster-resource.js';
+import { dateCondition, findCondition, type Condition, type Judgement } from '../resources/conditions.js';
+import type { Rejection, Resource } from './followed-kind.js';
 
-/** With no real change, the status is still written this often, so that its age shows that the hub is alive. */
+/** With no real change, a cluster's status is still written this often, so that its age shows that the hub is alive. */
 export const HEARTBEAT_MS = 300_000;
 
-/** Why the resource's current spec was not taken. */
-export type Rejection = Pick<Judgement, 'reason' | 'message'>;
+export const INSTALL_CRDS = 'Install the CRD: etcdhub crds | kubectl apply -f -';
 
-/** The status for a resource. Generations are the resource's own, which is what `kubectl wait` compares. */
-export function statusFor(
-  { metadata: { generation }, status: previous }: ClusterResource,
-  cluster: EtcdCluster | undefined,
+function conditionsOf({ status }: Resource): Condition[] | undefined {
+  return status?.conditions as Condition[] | undefined;
+}
+
+/** The conditions for one of the hub's own resources. Generations are the resource's, which `kubectl wait` compares. */
+export function conditionsFor(
+  resource: Resource,
+  conditions: Judgement[],
   rejection: Rejection | undefined,
-  now: Date,
-): Partial<ClusterStatus> {
-  const status = cluster?.status ?? { phase: 'Pending', health: 'Unknown', conditions: [] };
+): Condition[] {
   const rejected = ['Ready', 'Synced'].flatMap((type): Judgement[] =>
     rejection ? [{ type, status: 'False', ...rejection }] : [],
   );
-  const judgements = [
-    ...rejected,
-    ...status.conditions.filter(({ type }) => !rejected.some((one) => one.type === type)),
-  ];
-  const caughtUp = rejection !== undefined || cluster?.status.observedGeneration === cluster?.metadata.generation;
-  return {
-    ...status,
-    observedGeneration: caughtUp ? generation : (previous?.observedGeneration ?? 0),
-    conditions: judgements.map((one) =>
-      dateCondition({ ...one, observedGeneration: generation }, previous?.conditions, now),
-    ),
-  };
+  const judgements = [...rejected, ...conditions.filter(({ type }) => !rejected.some((one) => one.type === type))];
+  const now = new Date();
+  return judgements.map((one) =>
+    dateCondition({ ...one, observedGeneration: resource.metadata.generation }, conditionsOf(resource), now),
+  );
 }
 
-function withoutFigures({ observedAt: _time, members, ...rest }: Partial<ClusterStatus>): object {
-  return {
-    ...rest,
-    members: members?.map(memberEssence),
-  };
-}
-
-export function isWorthWriting(written: Partial<ClusterStatus> | undefined, next: Partial<ClusterStatus>): boolean {
-  if (!written || !sameJson(withoutFigures(written), withoutFigures(next))) return true;
-  if (!written.observedAt || !next.observedAt) return written.observedAt !== next.observedAt;
-  return Date.parse(next.observedAt) - Date.parse(written.observedAt) >= HEARTBEAT_MS;
+export function syncedMessageOf(resource: Resource): string | undefined {
+  return findCondition(conditionsOf(resource), 'Synced')?.message;
 }

@@ -1,102 +1,87 @@
 import { Inject, Injectable, type BeforeApplicationShutdown, type OnApplicationBootstrap } from '@nestjs/common';
 import { Interval } from '@nestjs/schedule';
-import { ClusterStore } from '../clusters/cluster-store.js';
 import { LOG, type Log } from '../config/log.js';
 import { SETTINGS, type Settings } from '../config/settings.js';
 import { ChangeFeed, type Change } from '../database/change-feed.js';
 import { Ownership } from '../database/ownership.js';
 import { EventsService } from '../events/events.service.js';
 import { KubeClient } from '../kube/client.js';
-import { hasStatus } from '../kube/errors.js';
-import { Informer } from '../kube/informer.js';
+import { Informer, keyOf } from '../kube/informer.js';
 import type { Kubeconfig } from '../kube/kubeconfig.js';
-import { SECRET, type ObjectReference } from '../kube/objects.js';
-import { qualifiedName, type ObjectName } from '../resources/metadata.js';
-import { WorkQueue } from '../support/work-queue.js';
-import { CLUSTER_RESOURCE, type ClusterResource } from './cluster-resource.js';
+import { resourceName, SECRET, type ObjectReference } from '../kube/objects.js';
+import type { ObjectName } from '../resources/metadata.js';
+import { ClusterResources } from './cluster-resources.js';
+import { Follower } from './follower.js';
+import { KstoneResources } from './kstone-resources.js';
 import { ResourceIntake } from './resource-intake.js';
-import { ResourcePass, type ResourcePassParts } from './resource-pass.js';
+import { SetResources } from './set-resources.js';
 
 export const HUB_CLUSTER = Symbol('HubCluster');
 
-const WORKERS = 8;
-const CONFLICT_RETRY_MS = 50;
-
-function keyOf({ namespace = '', name }: ObjectReference): string {
-  return qualifiedName({ namespace, name });
-}
-
-/** Follows the EtcdCluster resources of the hub cluster, and the Secrets that they name. */
+/** Follows the custom resources of the hub cluster, and the Secrets that they name. */
 @Injectable()
 export class ResourceSync implements OnApplicationBootstrap, BeforeApplicationShutdown {
   private readonly client: KubeClient;
-  private readonly queue: WorkQueue;
-  private resources?: Informer<ClusterResource>;
+  private followers: Follower[] = [];
   private secrets?: Informer;
-  private readonly resourcesBySecret = new Map<string, Set<string>>();
+  private readonly wakersBySecret = new Map<string, Map<string, () => void>>();
   private reportedFailure?: string;
 
   constructor(
     @Inject(HUB_CLUSTER) hubCluster: Kubeconfig,
-    @Inject(SETTINGS) settings: Settings,
+    @Inject(SETTINGS) private readonly settings: Settings,
     @Inject(LOG) private readonly log: Log,
-    private readonly store: ClusterStore,
     private readonly changes: ChangeFeed,
     private readonly ownership: Ownership,
-    intake: ResourceIntake,
-    events: EventsService,
+    private readonly intake: ResourceIntake,
+    private readonly events: EventsService,
+    private readonly clusters: ClusterResources,
+    private readonly sets: SetResources,
+    private readonly kstone: KstoneResources,
   ) {
     this.client = new KubeClient(hubCluster, settings.contextConcurrency);
-    const watchSecret = (secret: ObjectName, resource: ObjectName): void => this.watchSecret(secret, resource);
-    const parts = { client: this.client, store, intake, events, watchSecret };
-    this.queue = new WorkQueue({
-      workersPerGroup: WORKERS,
-      work: (key) => this.sync(key, parts),
-      onError: (resource, err) => log.warn({ err, resource }, 'Cannot sync a resource'),
-    });
   }
 
   async onApplicationBootstrap(): Promise<void> {
-    this.resources = new Informer(this.client, CLUSTER_RESOURCE, {
-      onChange: ({ metadata }) => this.queue.wake(keyOf(metadata)),
-    });
+    const { client, intake, events, ownership, log, settings } = this;
+    const parts = { client, intake, events, ownership, log, watchSecret: this.watchSecret.bind(this) };
+    const kinds = [this.clusters, this.sets, ...(settings.followKstone ? [this.kstone] : [])];
+    this.followers = kinds.map((followed) => new Follower({ ...parts, followed }));
+    if (!settings.followKstone) await this.releaseKstoneClusters();
+    const wakeAll = (): Promise<unknown> => Promise.all(this.followers.map((follower) => follower.wakeAll()));
     this.changes.subscribe((change) => this.onChange(change));
-    this.ownership.onGained(() => void this.wakeAll());
-    await this.wakeAll();
+    this.ownership.onGained(() => void wakeAll());
+    for (const follower of this.followers) void follower.chooseVersion();
+    await wakeAll();
   }
 
   async beforeApplicationShutdown(): Promise<void> {
     this.client.close();
-    await this.queue.stop();
+    await Promise.all(this.followers.map((follower) => follower.stop()));
   }
 
   /** Nothing else would tell an operator that resources are being ignored. */
   @Interval('report on CR sync', 5000)
   reportFailure(): void {
-    const failure = this.resources?.failure ?? this.secrets?.failure;
+    for (const follower of this.followers) void follower.chooseVersion();
+    const failure = [...this.followers, this.secrets].flatMap((watch) => watch?.failure ?? []).join('; ') || undefined;
     if (failure === this.reportedFailure) return;
     this.reportedFailure = failure;
-    const remedy = failure?.includes('404') ? '. Install the CRD: etcdhub crds | kubectl apply -f -' : '';
-    if (failure) this.log.warn(`Cannot follow the hub cluster: ${failure}${remedy}`);
+    if (failure) this.log.warn(`Cannot follow the hub cluster: ${failure}`);
     else this.log.info('Following the hub cluster again');
   }
 
-  private async sync(key: string, parts: ResourcePassParts): Promise<number | undefined> {
-    const tenure = this.ownership.tenure(key);
-    const [namespace = '', name = ''] = key.split('/');
-    try {
-      return tenure && (await new ResourcePass(parts, { namespace, name }, tenure).run());
-    } catch (error) {
-      if (tenure?.aborted) return undefined;
-      // Someone edited the resource between our read and our write.
-      if (hasStatus(error, 409)) return CONFLICT_RETRY_MS;
-      throw error;
+  /** Nobody could edit them otherwise. */
+  private async releaseKstoneClusters(): Promise<void> {
+    for (const name of await this.kstone.namesFrom(resourceName(this.kstone.kind))) {
+      const record = await this.kstone.find(name);
+      if (record) await this.intake.release(this.kstone, record, "The hub no longer follows kstone's resources");
     }
   }
 
-  private watchSecret(secret: ObjectName, resource: ObjectName): void {
+  private watchSecret(secret: ObjectName, follower: string, wake: () => void): void {
     const key = keyOf(secret);
-    this.resourcesBySecret.set(key, (this.resourcesBySecret.get(key) ?? new Set<string>()).add(keyOf(resource)));
+    this.wakersBySecret.set(key, (this.wakersBySecret.get(key) ?? new Map<string, () => void>()).set(follower, wake));
     // Only names and versions are watched. Values are read for the Secrets that a resource names, and no others.
     this.secrets ??= new Informer(this.client, SECRET, {
       metadataOnly: true,
@@ -105,24 +90,14 @@ export class ResourceSync implements OnApplicationBootstrap, BeforeApplicationSh
   }
 
   private onSecretChange(secret: ObjectReference): void {
-    const followers = this.resourcesBySecret.get(keyOf(secret));
+    const wakers = this.wakersBySecret.get(keyOf(secret));
     // A resource that still names the Secret follows it again in its pass.
-    this.resourcesBySecret.delete(keyOf(secret));
-    for (const key of followers ?? []) this.queue.wake(key);
+    this.wakersBySecret.delete(keyOf(secret));
+    for (const wake of wakers?.values() ?? []) wake();
   }
 
   private async onChange(change: Change): Promise<void> {
     if (change.topic === 'secret') this.onSecretChange(change);
-    else if (change.topic !== 'cluster') await this.wakeAll();
-    else if (this.resources?.has(change)) this.queue.wake(keyOf(change));
-  }
-
-  private async wakeAll(): Promise<void> {
-    for (const name of this.resources?.names() ?? []) this.queue.wake(keyOf(name));
-    try {
-      for (const name of await this.store.keys({ origin: 'resource' })) this.queue.wake(keyOf(name));
-    } catch (err) {
-      this.log.warn({ err }, 'Cannot list the clusters');
-    }
+    else await Promise.all(this.followers.map((follower) => follower.onChange(change)));
   }
 }

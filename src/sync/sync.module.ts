@@ -1,16 +1,27 @@
 import { Module, type DynamicModule } from '@nestjs/common';
 import { ClustersModule } from '../clusters/clusters.module.js';
 import type { Kubeconfig } from '../kube/kubeconfig.js';
+import { SetsModule } from '../sets/sets.module.js';
+import { ClusterResources } from './cluster-resources.js';
+import { KstoneResources } from './kstone-resources.js';
 import { ResourceIntake } from './resource-intake.js';
 import { HUB_CLUSTER, ResourceSync } from './resource-sync.js';
+import { SetResources } from './set-resources.js';
 
 @Module({})
 export class SyncModule {
   static following(hubCluster: Kubeconfig): DynamicModule {
     return {
       module: SyncModule,
-      imports: [ClustersModule],
-      providers: [ResourceIntake, ResourceSync, { provide: HUB_CLUSTER, useValue: hubCluster }],
+      imports: [ClustersModule, SetsModule],
+      providers: [
+        ClusterResources,
+        SetResources,
+        KstoneResources,
+        ResourceIntake,
+        ResourceSync,
+        { provide: HUB_CLUSTER, useValue: hubCluster },
+      ],
     };
   }
 }

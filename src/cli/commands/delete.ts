@@ -1,7 +1,9 @@
 import { createInterface } from 'node:readline/promises';
 import type { EtcdCluster } from '../../resources/cluster.js';
+import { SET_LABEL } from '../../resources/metadata.js';
+import { count } from '../../support/words.js';
 import { Api, isNotFound, type ServerOptions } from '../api.js';
-import { CommandError } from '../exit.js';
+import { CommandError, usageError } from '../exit.js';
 import { print } from '../output.js';
 import { selectTargets, type Selection } from '../selection.js';
 import { describeTarget, pathOf, type Target } from '../targets.js';
@@ -12,17 +14,47 @@ export interface DeleteOptions extends ServerOptions, Selection {
   wait: boolean;
   timeout: string;
   ignoreNotFound?: boolean;
+  keepClusters?: boolean;
+}
+
+interface Consequence {
+  outcome?: string;
+  /** What is destroyed, if anything is. */
+  destroyed?: string;
 }
 
 const OUTCOMES = { RetainData: 'its volumes are kept', Delete: 'its data is destroyed', Orphan: 'it keeps running' };
 
-function outcomeOf({ spec }: Partial<EtcdCluster>): string {
-  if (!spec) return '';
-  return `; ${OUTCOMES[spec.connection ? 'Orphan' : spec.deletionPolicy]}`;
+function policyOf({ spec }: EtcdCluster): keyof typeof OUTCOMES {
+  return spec.connection ? 'Orphan' : spec.deletionPolicy;
 }
 
-async function confirmDestruction(target: Target): Promise<void> {
-  const warning = `Deleting ${describeTarget(target)} destroys its data (deletionPolicy: Delete).`;
+async function consequenceOf(
+  api: Api,
+  target: Target,
+  object: unknown,
+  { keepClusters }: DeleteOptions,
+): Promise<Consequence> {
+  if (target.plural === 'secrets') return {};
+  if (target.plural === 'clusters') {
+    const policy = policyOf(object as EtcdCluster);
+    return { outcome: OUTCOMES[policy], destroyed: policy === 'Delete' ? 'its data' : undefined };
+  }
+  if (keepClusters) return { outcome: 'its clusters keep running' };
+  const query = { labelSelector: `${SET_LABEL}=${target.name}` };
+  const clusters = await api.listAll<EtcdCluster>(
+    `/namespaces/${encodeURIComponent(target.namespace)}/clusters`,
+    query,
+  );
+  const doomed = clusters.filter((cluster) => policyOf(cluster) === 'Delete').length;
+  return {
+    outcome: `so ${clusters.length === 1 ? 'is its cluster' : `are its ${clusters.length} clusters`}, each by its deletionPolicy`,
+    destroyed: doomed > 0 ? `the data of ${count(doomed, 'cluster')}` : undefined,
+  };
+}
+
+async function confirmDestruction(target: Target, destroyed: string): Promise<void> {
+  const warning = `Deleting ${describeTarget(target)} destroys ${destroyed} (deletionPolicy: Delete).`;
   if (!process.stdin.isTTY) throw new CommandError(`${warning} Add --yes to go on. Nothing was deleted.`);
   const prompt = createInterface({ input: process.stdin, output: process.stderr });
   const answer = await prompt.question(`${warning} Type its name to go on: `).finally(() => prompt.close());
@@ -32,24 +64,29 @@ async function confirmDestruction(target: Target): Promise<void> {
 export async function remove(words: string[], options: DeleteOptions): Promise<void> {
   const deadline = deadlineOf(options.timeout);
   const targets = await selectTargets(words, options);
+  const { keepClusters } = options;
+  if (keepClusters && targets.some(({ plural }) => plural !== 'clustersets'))
+    throw usageError('--keep-clusters is only for cluster sets.');
   const api = new Api(options);
 
   // Every target is checked before any is deleted, so that a refusal leaves all of them.
-  const checked: { target: Target; outcome: string }[] = [];
+  const checked: { target: Target; outcome?: string }[] = [];
   for (const target of targets) {
-    const object = await api
-      .call<Partial<EtcdCluster>>('DELETE', pathOf(target), { query: { dryRun: true } })
-      .catch((error: unknown) => {
-        if (!options.ignoreNotFound || !isNotFound(error)) throw error;
-      });
-    if (object?.spec?.deletionPolicy === 'Delete' && !options.yes) await confirmDestruction(target);
-    if (object) checked.push({ target, outcome: outcomeOf(object) });
+    const object = await api.call('DELETE', pathOf(target), { query: { dryRun: true } }).catch((error: unknown) => {
+      if (!options.ignoreNotFound || !isNotFound(error)) throw error;
+    });
+    if (!object) continue;
+    const { outcome, destroyed } = await consequenceOf(api, target, object, options);
+    if (destroyed && !options.yes) await confirmDestruction(target, destroyed);
+    checked.push({ target, outcome });
   }
 
-  for (const { target } of checked) await api.call('DELETE', pathOf(target));
+  for (const { target } of checked) await api.call('DELETE', pathOf(target), { query: { keepClusters } });
   for (const { target, outcome } of checked) {
-    const isCluster = target.plural === 'clusters';
-    if (isCluster && options.wait) await waitFor(api, target, DELETED, deadline);
-    print(`${describeTarget(target)} ${isCluster && !options.wait ? 'is being deleted' : 'deleted'}${outcome}`);
+    const lingers = target.plural !== 'secrets';
+    if (lingers && options.wait) await waitFor(api, target, DELETED, deadline);
+    print(
+      `${describeTarget(target)} ${lingers && !options.wait ? 'is being deleted' : 'deleted'}${outcome ? `; ${outcome}` : ''}`,
+    );
   }
 }

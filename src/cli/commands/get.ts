@@ -1,8 +1,8 @@
 import { Api, type ServerOptions } from '../api.js';
 import { usageError } from '../exit.js';
 import { print, printData, remark, type OutputFormat } from '../output.js';
-import { clusterTable, contextTable, eventTable, providerTable, secretTable } from '../tables.js';
-import { parseName, pathOf, splitKind, type Plural } from '../targets.js';
+import { clusterTable, contextTable, eventTable, providerTable, secretTable, setTable } from '../tables.js';
+import { isNamespaced, parseName, pathOf, splitKind, type Plural } from '../targets.js';
 
 export interface GetOptions extends ServerOptions {
   namespace?: string;
@@ -16,6 +16,7 @@ export interface GetOptions extends ServerOptions {
 
 const TABLES: Record<Plural, (items: never[]) => string> = {
   clusters: clusterTable,
+  clustersets: setTable,
   secrets: secretTable,
   contexts: contextTable,
   providers: providerTable,
@@ -28,7 +29,7 @@ function listPath(plural: Plural, names: string[], namespace: string | undefined
     if (!name || names.length > 1) throw usageError('Name one cluster: etcdhub get events NAME');
     return `${pathOf({ plural: 'clusters', ...parseName(name, namespace) })}/events`;
   }
-  const namespaced = plural === 'secrets' || (plural === 'clusters' && namespace);
+  const namespaced = plural === 'secrets' || (isNamespaced(plural) && namespace);
   return namespaced ? `/namespaces/${encodeURIComponent(namespace ?? 'default')}/${plural}` : `/${plural}`;
 }
 
@@ -40,7 +41,7 @@ export async function get(words: string[], options: GetOptions): Promise<void> {
   const getOne = (name: string): Promise<never> =>
     api.call(
       'GET',
-      plural === 'clusters' || plural === 'secrets'
+      isNamespaced(plural)
         ? pathOf({ plural, ...parseName(name, namespace) })
         : `/contexts/${encodeURIComponent(name)}`,
     );

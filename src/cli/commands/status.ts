@@ -1,10 +1,12 @@
+import type { EtcdClusterSet } from '../../resources/cluster-set.js';
 import type { ClusterEvent } from '../../resources/cluster-status.js';
 import type { EtcdCluster } from '../../resources/cluster.js';
+import { findCondition } from '../../resources/conditions.js';
 import { count, listOf } from '../../support/words.js';
 import { Api, isNotFound, type ServerOptions } from '../api.js';
 import { CommandError, EXIT, usageError } from '../exit.js';
 import { formatAge, formatTable, print, printData, type OutputFormat } from '../output.js';
-import { eventTable, memberTable } from '../tables.js';
+import { eventTable, memberTable, peerTable, setMemberTable } from '../tables.js';
 import { parseName, pathOf, splitKind } from '../targets.js';
 
 export interface StatusOptions extends ServerOptions {
@@ -13,6 +15,10 @@ export interface StatusOptions extends ServerOptions {
 }
 
 const RECENT_EVENTS = 5;
+const EDITORS: Record<string, string> = {
+  CustomResource: 'its custom resource in the hub cluster',
+  EtcdClusterSet: 'its set',
+};
 
 function verdictOf({ metadata, status }: EtcdCluster): string {
   const { health, faultTolerance, observedAt } = status;
@@ -31,7 +37,7 @@ function describeCluster(cluster: EtcdCluster, events: ClusterEvent[]): string {
     ['Provider:', status.placement.provider],
     ['Context:', status.placement.context],
     ['Target namespace:', spec.targetNamespace],
-    ['Edited through:', metadata.managedBy && 'its custom resource in the hub cluster'],
+    ['Edited through:', metadata.managedBy && EDITORS[metadata.managedBy]],
     ['Cluster ID:', status.clusterId],
     ['Endpoints:', status.endpoints.join(', ')],
     ...Object.entries(status.providerStatus).map(([name, value]) => [`${name}:`, value]),
@@ -46,10 +52,21 @@ function describeCluster(cluster: EtcdCluster, events: ClusterEvent[]): string {
     verdictOf(cluster),
     formatTable(facts.filter(([, value]) => value)),
     status.members.length > 0 && memberTable(status.members),
+    status.peers?.length && peerTable(status.peers),
     formatTable([['CONDITION', 'STATUS', 'REASON', 'MESSAGE'], ...conditions]),
     events.length > 0 && eventTable(events.slice(-RECENT_EVENTS)),
   ];
   return sections.filter(Boolean).join('\n\n');
+}
+
+async function setStatus(api: Api, path: string, output: OutputFormat): Promise<number> {
+  const set = await api.call<EtcdClusterSet>('GET', path);
+  const { metadata, status } = set;
+  const ready = findCondition(status.conditions, 'Ready');
+  const verdict = `${metadata.namespace}/${metadata.name} is ${ready?.status === 'True' ? '' : 'not '}Ready: ${ready?.message}`;
+  if (output !== 'table') await printData(output, set);
+  else print(status.clusters.length > 0 ? `${verdict}\n\n${setMemberTable(status.clusters)}` : verdict);
+  return ready?.status === 'True' ? EXIT.ok : EXIT.notReady;
 }
 
 async function withNamesakes(api: Api, name: string, notFound: Error): Promise<Error> {
@@ -59,11 +76,13 @@ async function withNamesakes(api: Api, name: string, notFound: Error): Promise<E
 }
 
 export async function status(words: string[], options: StatusOptions): Promise<number> {
-  const { plural, names } = words.length > 1 ? splitKind(words) : { plural: 'clusters', names: words };
-  if (plural !== 'clusters' || !names[0] || names.length > 1) throw usageError('Name one cluster: etcdhub status NAME');
+  const { plural, names } = words.length > 1 ? splitKind(words) : ({ plural: 'clusters', names: words } as const);
+  if ((plural !== 'clusters' && plural !== 'clustersets') || !names[0] || names.length > 1)
+    throw usageError('Name one cluster or set: etcdhub status [set] NAME');
   const name = parseName(names[0], options.namespace);
   const path = pathOf({ plural, ...name });
   const api = new Api(options);
+  if (plural === 'clustersets') return setStatus(api, path, options.output);
   const cluster = await api.call<EtcdCluster>('GET', path).catch(async (error: unknown) => {
     throw isNotFound(error) ? await withNamesakes(api, name.name, error as Error) : error;
   });

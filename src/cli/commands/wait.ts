@@ -13,8 +13,10 @@ export interface WaitOptions extends ServerOptions, Selection {
 export async function wait(words: string[], options: WaitOptions): Promise<void> {
   const goal = parseGoal(options.for);
   const deadline = deadlineOf(options.timeout);
-  const clusters = (await selectTargets(words, options)).filter(({ plural }) => plural === 'clusters');
+  const clusters = (await selectTargets(words, options)).filter(({ plural }) => plural !== 'secrets');
   if (clusters.length === 0) throw usageError('There is no cluster to wait for.');
+  if (/^health=/i.test(options.for) && clusters.some(({ plural }) => plural === 'clustersets'))
+    throw usageError('A set has no health of its own. Wait --for ready.');
   const api = new Api(options);
   for (const cluster of clusters) {
     await waitFor(api, cluster, goal, deadline);

@@ -1,22 +1,29 @@
 import { X509Certificate } from 'node:crypto';
-import { SECRET, type Secret } from '../../kube/objects.js';
-import { desired, type Desired } from '../../kube/owned-objects.js';
-import { secretDataOf } from '../../resources/secret.js';
+import { describeObject, SECRET, type ObjectReference, type Secret } from '../../kube/objects.js';
+import { CLUSTER_LABEL, desired, type Desired } from '../../kube/owned-objects.js';
+import { decodeSecretData, secretDataOf } from '../../resources/secret.js';
 import { sameJson } from '../../support/json.js';
-import type { ClusterScope, Vault } from '../provider.js';
-import { Names } from './names.js';
-import { createAuthority, issueCertificate, type CertificateRequest, type KeyPair } from './x509.js';
+import { blocked, HeldUp } from '../hook-result.js';
+import type { ClusterScope, Declaration, Vault } from '../provider.js';
+import { referenceTo } from './managed-spec.js';
+import {
+  createAuthority,
+  isSignedBy,
+  issueCertificate,
+  requestOf,
+  type CertificateRequest,
+  type KeyPair,
+} from './x509.js';
 
 interface Issued extends KeyPair {
   request: CertificateRequest;
 }
 
 const AUTHORITY = 'ca';
+const CLIENT = 'client';
 const HUB_CLIENT = 'hub-client';
 /** Should users turn on etcd's own authentication, a certificate's common name is the user that it logs in as. */
 const HUB_USER = 'root';
-/** Only this common name may speak on the peer port, so an application's certificate cannot. */
-export const PEER_COMMON_NAME = 'etcdhub-peer';
 
 function isDueForRenewal({ cert }: KeyPair): boolean {
   const { validFrom, validTo } = new X509Certificate(cert);
@@ -24,13 +31,8 @@ function isDueForRenewal({ cert }: KeyPair): boolean {
   return Date.now() > end - (end - start) / 3;
 }
 
-export function secretOf(
-  namespace: string,
-  name: string,
-  type: string,
-  files: Record<string, string>,
-): Desired<Secret> {
-  return desired(SECRET, { metadata: { name, namespace }, type, data: secretDataOf({ stringData: files }) });
+export function secretOf(metadata: ObjectReference, type: string, files: Record<string, string>): Desired<Secret> {
+  return desired(SECRET, { metadata, type, data: secretDataOf({ stringData: files }) });
 }
 
 /** A cluster's CA and what it has signed. Each is stored before it is used, so a second run gives the same result. */
@@ -59,16 +61,70 @@ export class Certificates {
   }
 }
 
-/** The Secrets that belong to the cluster as a whole. */
-export async function clusterSecrets(scope: ClusterScope): Promise<Desired[]> {
-  const { namespace, caSecret, clientSecret } = new Names(scope.cluster);
+export function caSecretName({ name }: Declaration): string {
+  return `${name}-ca`;
+}
+
+export function clientSecretName({ name }: Declaration): string {
+  return `${name}-client-tls`;
+}
+
+/** The Secrets that every cluster with certificates from the hub has: its CA, and a certificate for applications. */
+export async function clusterSecrets(scope: ClusterScope): Promise<{ ca: Desired<Secret>; client: Desired<Secret> }> {
+  const { cluster } = scope;
   const certificates = await Certificates.open(scope);
   const { authority } = certificates;
   await certificates.certificate(HUB_CLIENT, { commonName: HUB_USER, hosts: [] });
-  const client = await certificates.certificate('client', { commonName: `${scope.cluster.name}-client`, hosts: [] });
-  const tlsSecret = (name: string, { cert, key }: KeyPair): Desired =>
-    secretOf(namespace, name, 'kubernetes.io/tls', { 'ca.crt': authority.cert, 'tls.crt': cert, 'tls.key': key });
-  return [tlsSecret(caSecret, authority), tlsSecret(clientSecret, client)];
+  const client = await certificates.certificate(CLIENT, { commonName: `${cluster.name}-client`, hosts: [] });
+  const tlsSecret = (name: string, { cert, key }: KeyPair): Desired<Secret> =>
+    secretOf(referenceTo(cluster, name), 'kubernetes.io/tls', {
+      'ca.crt': authority.cert,
+      'tls.crt': cert,
+      'tls.key': key,
+    });
+  return { ca: tlsSecret(caSecretName(cluster), authority), client: tlsSecret(clientSecretName(cluster), client) };
+}
+
+/** Where an issued certificate is kept downstream: its Secret, and the key `<file>.crt` beside `<file>.key`. */
+export interface CertificatePlace {
+  secret: string;
+  file: string;
+}
+
+async function readIssued(
+  scope: ClusterScope,
+  { secret, file }: CertificatePlace,
+): Promise<[Secret, KeyPair] | undefined> {
+  const found = await scope.objects.fetch(SECRET, referenceTo(scope.cluster, secret));
+  if (found?.metadata.labels?.[CLUSTER_LABEL] !== scope.cluster.name) return undefined;
+  const { [`${file}.crt`]: cert = '', [`${file}.key`]: key = '' } = decodeSecretData(found.data ?? {});
+  return [found, { cert, key }];
+}
+
+/**
+ * Takes the CA and the certificates that an earlier hub issued back into the vault, and returns their Secrets.
+ * `leaves` is by name in the vault. One that is missing or damaged is issued again later.
+ */
+export async function recoverCertificates(
+  scope: ClusterScope,
+  leaves: Record<string, CertificatePlace>,
+): Promise<Secret[]> {
+  const { cluster, vault } = scope;
+  const [caSecret, authority] = (await readIssued(scope, { secret: caSecretName(cluster), file: 'tls' })) ?? [];
+  if (!caSecret || !authority || !isSignedBy(authority, authority)) {
+    const name = describeObject(SECRET, referenceTo(cluster, caSecretName(cluster)));
+    const message = `${name} is missing, damaged or not from a hub, so the members' CA is unknown. Restore that Secret.`;
+    throw new HeldUp(blocked('AuthorityMissing', message));
+  }
+  await vault.write(AUTHORITY, authority);
+  const secrets = new Map([[caSecret.metadata.name, caSecret]]);
+  const places = { [CLIENT]: { secret: clientSecretName(cluster), file: 'tls' }, ...leaves };
+  for (const [name, place] of Object.entries(places)) {
+    const [secret, pair] = (await readIssued(scope, place)) ?? [];
+    if (secret) secrets.set(place.secret, secret);
+    if (pair && isSignedBy(pair, authority)) await vault.write(name, { ...pair, request: requestOf(pair) });
+  }
+  return [...secrets.values()];
 }
 
 /** What the hub itself connects with, once it has been issued. */

@@ -1,7 +1,9 @@
+import type { V1PersistentVolumeClaimSpec, V1ResourceRequirements } from '@kubernetes/client-node';
+import type { ObjectReference } from '../../kube/objects.js';
 import type { ClusterSpec } from '../../resources/cluster.js';
 import type { PodSettings } from '../../resources/pod-settings.js';
-import { canonicalQuantity, compareQuantities } from '../../resources/quantity.js';
-import type { FieldProblem } from '../../support/errors.js';
+import { canonicalQuantities, canonicalQuantity } from '../../resources/quantity.js';
+import { isEmpty } from '../../support/json.js';
 import type { Declaration } from '../provider.js';
 
 /** The spec of a cluster that a provider creates, with every default filled in. */
@@ -15,7 +17,19 @@ export interface ManagedSpec extends ClusterSpec {
   args: string[];
 }
 
-export const MANAGED_FIELDS = ['targetNamespace', 'size', 'version', 'storage', 'tls', 'image', 'args'];
+export const MANAGED_FIELDS = [
+  'targetNamespace',
+  'size',
+  'version',
+  'storage',
+  'tls',
+  'image',
+  'args',
+  'expose',
+  'adopt',
+];
+export const DEFAULT_REPOSITORY = 'quay.io/coreos/etcd';
+export const CLIENT_PORT = 2379;
 
 export function managedSpecOf({ namespace, spec }: Pick<Declaration, 'namespace' | 'spec'>): ManagedSpec {
   return {
@@ -24,69 +38,42 @@ export function managedSpecOf({ namespace, spec }: Pick<Declaration, 'namespace'
     size: spec.size ?? 3,
     storage: { ...spec.storage, size: canonicalQuantity(spec.storage?.size ?? '8Gi') },
     tls: { enabled: spec.tls?.enabled ?? true },
-    image: { repository: spec.image?.repository ?? 'quay.io/coreos/etcd' },
+    image: { repository: spec.image?.repository ?? DEFAULT_REPOSITORY },
     pod: spec.pod ?? {},
     args: spec.args ?? [],
   };
 }
 
-export function versionParts(version: string | undefined): [major: number, minor: number, patch: number] {
-  const [major = 0, minor = 0, patch = 0] = (version ?? '').split(/[.-]/).map(Number);
-  return [major, minor, patch];
-}
-
-export function checkManaged({ name, spec }: Declaration): FieldProblem[] {
-  const problems: FieldProblem[] = [];
-  if (!spec.context) problems.push({ path: 'spec.context', message: 'Is required. Name a registered context.' });
-  // There is no default: upgrading the hub must never change which etcd runs.
-  if (!spec.version)
-    problems.push({ path: 'spec.version', message: 'Is required, with its patch level, as in 3.6.17.' });
-  if (!/^[a-z]/.test(name)) {
-    problems.push({ path: 'metadata.name', message: 'Must start with a letter, as the Services named after it must.' });
-  }
-  return problems;
-}
-
-/** Volumes and the URLs' scheme are fixed when the cluster is made. */
-export function checkStorageAndTlsKept(stored: ClusterSpec, next: ClusterSpec): FieldProblem[] {
-  const fixed = [
-    ['storage.size', stored.storage?.size, compareQuantities(stored.storage?.size ?? 0, next.storage?.size ?? 0) === 0],
-    [
-      'storage.storageClassName',
-      stored.storage?.storageClassName,
-      stored.storage?.storageClassName === next.storage?.storageClassName,
-    ],
-    ['tls.enabled', stored.tls?.enabled, stored.tls?.enabled === next.tls?.enabled],
-  ] as const;
-  return fixed
-    .filter(([, , kept]) => !kept)
-    .map(([path, value]) => ({
-      path: `spec.${path}`,
-      message: `Cannot be changed: it is ${value ?? 'unset'}. Set it back, or delete the cluster and declare it again.`,
-    }));
+/** Where the object of this name is, for a cluster that a provider creates. */
+export function referenceTo(cluster: Declaration, name = cluster.name): Required<ObjectReference> {
+  return { name, namespace: managedSpecOf(cluster).targetNamespace };
 }
 
 export function flagName(arg: string): string {
   return arg.replace(/^--/, '').replace(/=.*$/, '');
 }
 
-/** Flags that set a member's identity, addresses, storage or certificates. */
-const RESERVED_FLAG =
-  /^(name|data-dir|wal-dir|config-file|force-new-cluster|proxy.*|discovery.*|strict-reconfig-check|listen-.*-urls|(initial-)?advertise-.*-urls|initial-cluster.*|(peer-)?(cert-file|key-file|trusted-ca-file|client-cert-auth|auto-tls)|peer-cert-allowed-.*)$/;
+/** etcd reads each flag from a variable too, which is the only way to set one under some operators. */
+export function environmentOf({ args, pod }: ManagedSpec): NonNullable<PodSettings['env']> {
+  const flags = args.map((arg) => ({
+    name: `ETCD_${flagName(arg).toUpperCase().replaceAll('-', '_')}`,
+    // Kubernetes expands $(NAME) in a flag and in a variable alike.
+    value: /=(.*)$/s.exec(arg)?.[1] ?? 'true',
+  }));
+  return [...(pod.env ?? []), ...flags];
+}
 
-export function checkReservedFlags({ args = [], pod }: ClusterSpec): FieldProblem[] {
-  const message = 'The provider sets this itself, or it would endanger the cluster. Remove it.';
-  const variables = (pod?.env ?? []).map(({ name }) =>
-    /^ETCD_(.*)/.exec(name)?.[1]?.toLowerCase().replaceAll('_', '-'),
-  );
-  const flags = args.map(flagName);
-  return [
-    ...flags.flatMap((flag, index) => (RESERVED_FLAG.test(flag) ? [{ path: `spec.args[${index}]`, message }] : [])),
-    ...variables.flatMap((flag, index) => {
-      const path = `spec.pod.env[${index}].name`;
-      if (flag && RESERVED_FLAG.test(flag)) return [{ path, message }];
-      const twice = 'Is also set in spec.args, and etcd refuses to start with both. Remove one.';
-      return flag && flags.includes(flag) ? [{ path, message: twice }] : [];
-    }),
-  ];
+export function resourcesOf({ resources }: Pick<PodSettings, 'resources'>): V1ResourceRequirements {
+  const { requests, limits } = resources ?? {};
+  return { requests: requests && canonicalQuantities(requests), limits: limits && canonicalQuantities(limits) };
+}
+
+export function claimSpecOf({ storage }: ManagedSpec): V1PersistentVolumeClaimSpec {
+  const { size, storageClassName } = storage;
+  return { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: size } }, storageClassName };
+}
+
+/** An operator that writes its resource back leaves out what is empty, and would be seen to differ. */
+export function unlessEmpty<T>(value: T): T | undefined {
+  return isEmpty(value) ? undefined : value;
 }

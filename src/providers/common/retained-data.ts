@@ -1,13 +1,115 @@
-import type { VolumeClaim } from '../../kube/objects.js';
+import { VOLUME_CLAIM, type KubeObject, type VolumeClaim } from '../../kube/objects.js';
+import { CLUSTER_LABEL, HUB_NAMESPACE_LABEL } from '../../kube/owned-objects.js';
+import { versionParts } from '../../resources/version.js';
+import { isObject, parseJson, valueAt, type JsonObject } from '../../support/json.js';
 import { count, listOf } from '../../support/words.js';
-import { blocked, type Holdup } from '../hook-result.js';
+import type { DiscoveryScope, Existing, Finding } from '../existing.js';
+import { blocked, HeldUp, type Holdup } from '../hook-result.js';
+import type { Declaration } from '../provider.js';
+import { refuseMismatches } from './mismatches.js';
+import { managedSpecOf } from './managed-spec.js';
 
-/** A new cluster never starts over an earlier one's volumes: it would take them over, or hide them. */
-export function blockedByRetainedData(claims: VolumeClaim[]): Holdup {
+/** On a retained claim: what a cluster must be declared with to start on it again. */
+const RETAINED_ANNOTATION = 'etcdhub.dev/retained';
+
+/** The metadata patch for a claim that is to outlive its cluster. An owner would take it along. */
+export function retainedMetadata({ spec }: Declaration): JsonObject {
+  const { provider, size, version, storage, tls, image, providerOptions } = spec;
+  const record = JSON.stringify({ provider, size, version, storage, tls, image, providerOptions });
+  return { annotations: { [RETAINED_ANNOTATION]: record }, ownerReferences: null };
+}
+
+export function retainedSpecOf({ metadata }: VolumeClaim): JsonObject | undefined {
+  const record = parseJson(metadata.annotations?.[RETAINED_ANNOTATION] ?? '');
+  return isObject(record) ? record : undefined;
+}
+
+function describeClaims(claims: VolumeClaim[]): string {
   const names = listOf(claims.map(({ metadata }) => metadata.name));
-  return blocked(
-    'RetainedData',
-    `Namespace ${claims[0]?.metadata.namespace} holds ${count(claims.length, 'volume claim')} from an earlier cluster ` +
-      `of this name: ${names}. Choose another name or targetNamespace, or delete them if nothing uses them and the data is not needed.`,
+  return `Namespace ${claims[0]?.metadata.namespace} holds ${count(claims.length, 'volume claim')} from an earlier cluster of this name: ${names}`;
+}
+
+const WAYS_AROUND =
+  'Choose another name or targetNamespace, or delete them if nothing uses them and the data is not needed.';
+
+/** A new cluster never starts over an earlier one's volumes unasked: it would take them over, or hide them. */
+export function blockedByRetainedData(claims: VolumeClaim[], obstacle?: string): Holdup {
+  const remedy = obstacle
+    ? `${obstacle}. ${WAYS_AROUND}`
+    : `To start on their data, set spec.adopt. ${WAYS_AROUND.replace('Choose', 'Or choose')}`;
+  return blocked('RetainedData', `${describeClaims(claims)}. ${remedy}`);
+}
+
+export function nothingToAdopt(cluster: Declaration): HeldUp {
+  const place = `Namespace ${managedSpecOf(cluster).targetNamespace} has no ${cluster.spec.provider} cluster named ${cluster.name}, and no volumes of one`;
+  return new HeldUp(
+    blocked(
+      'NothingToAdopt',
+      `${place}. Check with etcdhub discover, or remove spec.adopt to make a new, empty cluster.`,
+    ),
   );
+}
+
+/** How many members the claims were for. A claim can outlast a member that was removed. */
+export function retainedSize(claims: VolumeClaim[]): number {
+  const recorded = claims.map((claim) => retainedSpecOf(claim)?.size).find(Boolean);
+  return typeof recorded === 'number' ? Math.min(recorded, claims.length) : claims.length;
+}
+
+/** The data holds the members and their URLs, and only the etcd that wrote it is sure to read it. */
+export function adoptClaims(cluster: Declaration, claims: VolumeClaim[], size: number): Existing {
+  const { spec } = cluster;
+  const recorded = claims.map(retainedSpecOf).find(Boolean);
+  const version = typeof recorded?.version === 'string' ? recorded.version : undefined;
+  const sameMinor = versionParts(version)[1] === versionParts(spec.version)[1];
+  refuseMismatches('the retained volumes', [
+    ['size', spec.size, size],
+    ['provider', spec.provider, recorded?.provider ?? spec.provider],
+    ['version', spec.version, !version || sameMinor ? spec.version : version],
+    ['tls.enabled', spec.tls?.enabled, valueAt(recorded, ['tls', 'enabled']) ?? spec.tls?.enabled],
+  ]);
+  const changes = { annotations: { [RETAINED_ANNOTATION]: null } };
+  return {
+    description: count(claims.length, 'retained volume claim'),
+    objects: claims.map((object) => ({ kind: VOLUME_CLAIM, object, changes })),
+  };
+}
+
+/** Groups objects by their namespace and the cluster that their label names. */
+export function byCluster<T extends KubeObject>(objects: T[]): { namespace: string; name: string; objects: T[] }[] {
+  const groups = new Map<string, { namespace: string; name: string; objects: T[] }>();
+  for (const object of objects) {
+    const { namespace = '', labels } = object.metadata;
+    const name = labels?.[CLUSTER_LABEL] ?? '';
+    const group = groups.get(`${namespace}/${name}`) ?? { namespace, name, objects: [] };
+    group.objects.push(object);
+    groups.set(`${namespace}/${name}`, group);
+  }
+  return [...groups.values()];
+}
+
+/** The volumes that a hub has retained from one provider's clusters. `obstacleTo` says why they cannot start again. */
+export async function discoverRetained(
+  { kube, namespace, signal }: DiscoveryScope,
+  provider: string,
+  obstacleTo: (size: number) => string | undefined = () => undefined,
+): Promise<Finding[]> {
+  const filter = (claim: VolumeClaim): boolean => retainedSpecOf(claim)?.provider === provider;
+  const { items } = await kube.list(VOLUME_CLAIM, { namespace, labelSelector: CLUSTER_LABEL, filter, signal });
+  return byCluster(items).map(({ objects: claims, ...place }) => {
+    const size = retainedSize(claims);
+    const obstacle = obstacleTo(size);
+    const spec = { ...claims.map(retainedSpecOf)[0], size, adopt: true };
+    return {
+      ...place,
+      source: 'retained volumes',
+      labels: { [HUB_NAMESPACE_LABEL]: claims[0]?.metadata.labels?.[HUB_NAMESPACE_LABEL] ?? place.namespace },
+      notes: [
+        obstacle
+          ? `${obstacle}.`
+          : 'Nothing runs on them. Applying this starts etcd on their data. Add any pod settings and args first.',
+      ],
+      declaration: obstacle ? undefined : { spec },
+    };
+  });
 }

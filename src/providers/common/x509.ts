@@ -1,6 +1,6 @@
 import 'reflect-metadata';
 import * as x509 from '@peculiar/x509';
-import { createPrivateKey, KeyObject, randomBytes, webcrypto } from 'node:crypto';
+import { createPrivateKey, KeyObject, randomBytes, webcrypto, X509Certificate } from 'node:crypto';
 import { isIP } from 'node:net';
 
 /** A certificate and its key, in PEM. */
@@ -82,4 +82,24 @@ export async function issueCertificate(
     crypto,
   );
   return toPem(certificate, keys);
+}
+
+/** Also false when either is not PEM, or the key is not the certificate's. */
+export function isSignedBy({ cert, key }: KeyPair, authority: KeyPair): boolean {
+  try {
+    const certificate = new X509Certificate(cert);
+    return (
+      certificate.checkPrivateKey(createPrivateKey(key)) &&
+      certificate.verify(new X509Certificate(authority.cert).publicKey)
+    );
+  } catch {
+    return false;
+  }
+}
+
+/** The request that a certificate was issued for. */
+export function requestOf({ cert }: KeyPair): CertificateRequest {
+  const certificate = new x509.X509Certificate(cert);
+  const names = certificate.getExtension(x509.SubjectAlternativeNameExtension)?.names.items ?? [];
+  return { commonName: certificate.subjectName.getField('CN')[0] ?? '', hosts: names.map(({ value }) => value) };
 }

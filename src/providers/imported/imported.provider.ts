@@ -3,10 +3,10 @@ import { ConnectionError } from '../../etcd/errors.js';
 import type { ClusterSpec } from '../../resources/cluster.js';
 import type { FieldProblem } from '../../support/errors.js';
 import { sameJson } from '../../support/json.js';
+import { CLIENT_PORT } from '../common/managed-spec.js';
 import { done, type HookResult } from '../hook-result.js';
 import type { ClusterProvider, ClusterScope, Declaration, EtcdAccess, HookScope, Published } from '../provider.js';
-
-const CLIENT_PORT = 2379;
+import { discoverPods } from './discovery.js';
 
 function publicationFor({ spec }: Declaration): Published {
   return { endpoints: spec.connection?.endpoints ?? [], providerStatus: {} };
@@ -26,6 +26,8 @@ export class ImportedProvider implements ClusterProvider {
   readonly type = 'imported';
   readonly description = 'Watches an existing cluster, by endpoint or by pod selector.';
   readonly supports = { fields: ['connection', 'allowMaintenance'], createsClusters: false, maxNameLength: 63 };
+
+  readonly discover = discoverPods;
 
   withDefaults({ namespace, spec }: Declaration): ClusterSpec {
     const given = spec.connection?.pods;

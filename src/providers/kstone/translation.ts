@@ -1,26 +1,14 @@
 import { z } from 'zod';
-import type { Kind, KubeObject } from '../../kube/objects.js';
 import { desired, type Desired } from '../../kube/owned-objects.js';
-import { MAX_MEMBERS } from '../../resources/cluster.js';
-import { dnsSubdomain } from '../../resources/metadata.js';
+import { dnsSubdomain, type Labels } from '../../resources/metadata.js';
 import type { PodSettings } from '../../resources/pod-settings.js';
 import { canonicalQuantities } from '../../resources/quantity.js';
 import type { JsonObject } from '../../support/json.js';
-import { flagName, managedSpecOf, type ManagedSpec } from '../common/managed-spec.js';
+import { claimSpecOf, CLIENT_PORT, flagName, managedSpecOf, type ManagedSpec } from '../common/managed-spec.js';
+import { needsLoneStart, type Operator, type OperatorResource } from '../common/operator.js';
 import type { Declaration, Published } from '../provider.js';
 
-export interface OperatorCluster extends KubeObject {
-  spec: JsonObject;
-  status?: { phase?: string };
-}
-
-export const OPERATOR_CLUSTER: Kind<OperatorCluster> = {
-  apiVersion: 'etcd.tkestack.io/v1alpha1',
-  kind: 'EtcdCluster',
-  plural: 'etcdclusters',
-};
-
-export const CLIENT_PORT = 2379;
+export type OperatorCluster = OperatorResource<{ phase?: string }>;
 
 export const optionsSchema = z.strictObject({
   extraServerCertSANs: z
@@ -28,23 +16,22 @@ export const optionsSchema = z.strictObject({
     .max(100)
     .optional(),
   externalCASecret: dnsSubdomain.optional(),
+  externalCerts: z
+    .strictObject({ serverSecret: dnsSubdomain, peerSecret: dnsSubdomain, clientSecret: dnsSubdomain })
+    .optional(),
 });
 
-export function serviceHost(cluster: Declaration): string {
+function serviceHost(cluster: Declaration): string {
   return `${cluster.name}-etcd.${managedSpecOf(cluster).targetNamespace}.svc.cluster.local`;
 }
 
-export function podSelector({ name }: Declaration): string {
-  return `etcdcluster.etcd.tkestack.io/cluster-name=${name}`;
+function clientSecretName({ name, spec }: Declaration): string {
+  return optionsSchema.parse(spec.providerOptions ?? {}).externalCerts?.clientSecret ?? `${name}-etcd-client-cert`;
 }
 
-export function clientSecretName({ name }: Declaration): string {
-  return `${name}-etcd-client-cert`;
-}
-
-/** Every claim that the operator could have made for the cluster. */
-export function claimNames({ name }: Declaration): string[] {
-  return Array.from({ length: MAX_MEMBERS }, (_, ordinal) => `etcd-data-${name}-etcd-${ordinal}`);
+/** kstone passes all of a cluster's metadata down. The hub's own notes have no business on the pods. */
+function passedDown(entries: Labels): Labels {
+  return Object.fromEntries(Object.entries(entries).filter(([key]) => !key.startsWith('etcdhub.dev/')));
 }
 
 function translateResources({ requests, limits }: NonNullable<PodSettings['resources']>): JsonObject {
@@ -67,33 +54,31 @@ function extraArgs({ args, tls }: ManagedSpec): string[] {
 /** The operator's resource for a cluster. */
 export function translate(cluster: Declaration): Desired<OperatorCluster> {
   const spec = managedSpecOf(cluster);
-  const { pod, storage } = spec;
+  const { pod } = spec;
+  const { externalCerts, ...options } = optionsSchema.parse(spec.providerOptions ?? {});
+  const annotations = passedDown(cluster.annotations);
   const autoTLSCert = {
     autoGenerateServerCert: true,
     autoGeneratePeerCert: true,
     autoGenerateClientCert: true,
-    ...optionsSchema.parse(spec.providerOptions ?? {}),
+    ...options,
   };
-  return desired(OPERATOR_CLUSTER, {
-    metadata: { name: cluster.name, namespace: spec.targetNamespace, annotations: cluster.annotations },
+  return desired(KSTONE_OPERATOR.resource, {
+    metadata: { name: cluster.name, namespace: spec.targetNamespace, annotations },
     spec: {
       size: spec.size,
       version: spec.version,
       repository: spec.image.repository,
-      secure: spec.tls.enabled ? { tls: { autoTLSCert } } : undefined,
+      secure: spec.tls.enabled ? { tls: externalCerts ? { externalCerts } : { autoTLSCert } } : undefined,
       template: {
-        labels: { ...cluster.labels, ...pod.labels },
-        annotations: { ...cluster.annotations, ...pod.annotations },
+        labels: { ...passedDown(cluster.labels), ...pod.labels },
+        annotations: { ...annotations, ...pod.annotations },
         env: pod.env ?? [],
         affinity: pod.affinity ?? {},
         tolerations: pod.tolerations?.length ? pod.tolerations : undefined,
         extraArgs: extraArgs(spec),
         resources: translateResources(pod.resources ?? {}),
-        persistentVolumeClaimSpec: {
-          accessModes: ['ReadWriteOnce'],
-          resources: { requests: { storage: storage.size } },
-          storageClassName: storage.storageClassName,
-        },
+        persistentVolumeClaimSpec: claimSpecOf(spec),
       },
     },
   });
@@ -117,3 +102,15 @@ export function publicationFor(cluster: Declaration): Published {
     },
   };
 }
+
+export const KSTONE_OPERATOR: Operator<OperatorCluster> = {
+  resource: { apiVersion: 'etcd.tkestack.io/v1alpha1', kind: 'EtcdCluster', plural: 'etcdclusters' },
+  product: 'kstone-etcd-operator',
+  translate,
+  publication: publicationFor,
+  podLabels: (name) => ({ 'etcdcluster.etcd.tkestack.io/cluster-name': name }),
+  claims: { name: (name, ordinal) => `etcd-data-${name}-etcd-${ordinal}` },
+  client: (cluster) => ({ secret: clientSecretName(cluster), serverName: serviceHost(cluster) }),
+  restartObstacle: needsLoneStart,
+  upgradeRemark: 'The published operator never changes the image of its pods',
+};

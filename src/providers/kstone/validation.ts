@@ -1,41 +1,46 @@
 import type { ClusterSpec } from '../../resources/cluster.js';
 import { findProblems } from '../../resources/validation.js';
+import { compareVersions } from '../../resources/version.js';
 import type { FieldProblem } from '../../support/errors.js';
-import { checkManaged, checkReservedFlags, checkStorageAndTlsKept, versionParts } from '../common/managed-spec.js';
-import type { Declaration } from '../provider.js';
+import {
+  checkManaged,
+  checkNotExposed,
+  checkStorageAndTlsKept,
+  checkUpgradePath,
+  problemIf,
+} from '../common/checks.js';
+import type { Declaration, Running } from '../provider.js';
 import { optionsSchema } from './translation.js';
 
 export function validate(declaration: Declaration): FieldProblem[] {
-  const { providerOptions = {}, expose, tls } = declaration.spec;
-  const problems = [
+  const { providerOptions = {}, tls } = declaration.spec;
+  const options = Object.keys(providerOptions);
+  return [
     ...checkManaged(declaration),
-    ...checkReservedFlags(declaration.spec),
+    ...checkNotExposed(declaration.spec),
     ...findProblems(optionsSchema, providerOptions, ['spec', 'providerOptions']),
+    ...problemIf(
+      !tls?.enabled && options.length > 0,
+      'spec.providerOptions',
+      'These options are for TLS. Turn it on, or remove them.',
+    ),
+    ...problemIf(
+      options.includes('externalCerts') && options.length > 1,
+      'spec.providerOptions.externalCerts',
+      'The other options are for certificates that the operator issues. Remove them, or this.',
+    ),
   ];
-  if (expose?.type && expose.type !== 'ClusterIP') {
-    problems.push({
-      path: 'spec.expose.type',
-      message: "kstone's operator makes only a ClusterIP Service. Remove it.",
-    });
-  }
-  if (!tls?.enabled && Object.keys(providerOptions).length > 0) {
-    problems.push({ path: 'spec.providerOptions', message: 'These options are for TLS. Turn it on, or remove them.' });
-  }
-  return problems;
 }
 
 /** The operator's webhook refuses these. Refusing them here keeps the cluster from sticking in Updating. */
-export function validateChange(
-  stored: ClusterSpec,
-  next: ClusterSpec,
-  running: ClusterSpec | undefined,
-): FieldProblem[] {
-  const problems = checkStorageAndTlsKept(stored, next);
-  const [, runningMinor, runningPatch] = versionParts(running?.version);
-  const [, minor, patch] = versionParts(next.version);
-  if (minor < runningMinor || (minor === runningMinor && patch < runningPatch)) {
-    const message = `kstone's operator refuses a downgrade. Use ${running?.version} or later.`;
-    problems.push({ path: 'spec.version', message });
-  }
-  return problems;
+export function validateChange(stored: ClusterSpec, next: ClusterSpec, running: Running | undefined): FieldProblem[] {
+  const downgrade = problemIf(
+    compareVersions(next.version, running?.spec.version) < 0,
+    'spec.version',
+    `kstone's operator refuses a downgrade. Use ${running?.spec.version} or later.`,
+  );
+  return [
+    ...checkStorageAndTlsKept(stored, next),
+    ...(downgrade.length > 0 ? downgrade : checkUpgradePath(stored, next, running)),
+  ];
 }

@@ -1,15 +1,18 @@
 import { CLUSTER_LABEL } from '../../kube/owned-objects.js';
-import { managedSpecOf } from '../common/managed-spec.js';
+import { caSecretName, clientSecretName } from '../common/certificates.js';
+import { CLIENT_PORT, managedSpecOf } from '../common/managed-spec.js';
 import type { PeerAddress } from '../peer.js';
 import type { Declaration } from '../provider.js';
 
-export const CLIENT_PORT = 2379;
 export const PEER_PORT = 2380;
 export const METRICS_PORT = 2381;
 
 export const PEER_LABEL = 'etcdhub.dev/peer';
 /** Keeps a learner, which refuses most calls, out of the client Service. */
 export const VOTER_LABEL = 'etcdhub.dev/voter';
+
+/** Only this common name may speak on the peer port, so an application's certificate cannot. */
+export const PEER_COMMON_NAME = 'etcdhub-peer';
 
 /** The names of one cluster's objects. Users' scripts and applications depend on them. */
 export class Names {
@@ -28,8 +31,8 @@ export class Names {
     this.scheme = spec.tls.enabled ? 'https' : 'http';
     this.clientService = `${cluster.name}-client`;
     this.peerService = `${cluster.name}-peers`;
-    this.caSecret = `${cluster.name}-ca`;
-    this.clientSecret = `${cluster.name}-client-tls`;
+    this.caSecret = caSecretName(cluster);
+    this.clientSecret = clientSecretName(cluster);
     this.selector = { [CLUSTER_LABEL]: cluster.name };
   }
 

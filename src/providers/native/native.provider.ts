@@ -1,20 +1,22 @@
 import { CONFIG_MAP, POD, SECRET, SERVICE, STATEFUL_SET, VOLUME_CLAIM } from '../../kube/objects.js';
 import { CLUSTER_LABEL, OWNER_LABEL, type Desired } from '../../kube/owned-objects.js';
+import type { ObjectChange } from '../../resources/apply-result.js';
 import type { ClusterSpec } from '../../resources/cluster.js';
 import { sameJson } from '../../support/json.js';
-import { blocked, done, wait, type HookResult } from '../hook-result.js';
-import { MANAGED_FIELDS, managedSpecOf } from '../common/managed-spec.js';
+import { blocked, done, HeldUp, wait, type HookResult } from '../hook-result.js';
+import { CLIENT_PORT, MANAGED_FIELDS, managedSpecOf } from '../common/managed-spec.js';
 import type { ClusterProvider, ClusterScope, Declaration, EtcdAccess, HookScope } from '../provider.js';
-import { blockedByRetainedData } from '../common/retained-data.js';
+import { blockedByRetainedData, retainedMetadata, retainedSpecOf } from '../common/retained-data.js';
 import { clusterSecrets, hubCredentials } from '../common/certificates.js';
+import { discover, findExisting } from './adoption.js';
 import { memberHooks } from './members.js';
-import { CLIENT_PORT, Names } from './names.js';
+import { Names } from './names.js';
 import { publicationFor, publishedHosts, services } from './services.js';
 import { validate, validateChange } from './validation.js';
 
 /** The objects that the peers share. */
 async function sharedObjects(scope: ClusterScope): Promise<Desired[]> {
-  const secrets = managedSpecOf(scope.cluster).tls.enabled ? await clusterSecrets(scope) : [];
+  const secrets = managedSpecOf(scope.cluster).tls.enabled ? Object.values(await clusterSecrets(scope)) : [];
   return [...services(scope.cluster), ...secrets];
 }
 
@@ -25,7 +27,7 @@ export class NativeProvider implements ClusterProvider {
   readonly watches = [SERVICE, SECRET, CONFIG_MAP, VOLUME_CLAIM, STATEFUL_SET, POD];
   readonly members = memberHooks;
   readonly supports = {
-    fields: [...MANAGED_FIELDS, 'pod', 'expose'],
+    fields: [...MANAGED_FIELDS, 'pod'],
     createsClusters: true,
     // A StatefulSet's name may have 52 characters, and a peer adds a dash and its ordinal.
     maxNameLength: 47,
@@ -33,6 +35,8 @@ export class NativeProvider implements ClusterProvider {
 
   readonly validate = validate;
   readonly validateChange = validateChange;
+  readonly findExisting = findExisting;
+  readonly discover = discover;
 
   withDefaults(declaration: Declaration): ClusterSpec {
     return { ...managedSpecOf(declaration), expose: { type: declaration.spec.expose?.type ?? 'ClusterIP' } };
@@ -45,7 +49,13 @@ export class NativeProvider implements ClusterProvider {
       : [...differences, 'the endpoints changed'];
   }
 
-  async beforeCreate({ cluster, kube, signal, published }: HookScope): Promise<HookResult> {
+  async preview(scope: ClusterScope): Promise<(ObjectChange | undefined)[]> {
+    const room = await this.beforeCreate(scope);
+    if (room.outcome !== 'done') throw new HeldUp(room);
+    return Promise.all((await sharedObjects(scope)).map((object) => scope.objects.preview(object)));
+  }
+
+  async beforeCreate({ cluster, kube, signal, published }: ClusterScope): Promise<HookResult> {
     // Endpoints are published once this check has passed, and it need not be made on every pass.
     if (published.endpoints.length > 0) return done;
     const { namespace } = new Names(cluster);
@@ -54,7 +64,10 @@ export class NativeProvider implements ClusterProvider {
     const retained = claims.filter(({ metadata }) => !metadata.deletionTimestamp);
     if (retained.length > 0 && (await kube.list(STATEFUL_SET, { namespace, labelSelector, signal })).items.length > 0) {
       const found = `An etcd of this name is running in namespace ${namespace}, orphaned or under another hub`;
-      return blocked('NotOwned', `${found}. Choose another name or targetNamespace, or import it by its pods.`);
+      return blocked(
+        'NotOwned',
+        `${found}. To take it over, set spec.adopt. Or choose another name or targetNamespace.`,
+      );
     }
     if (retained.length > 0) return blockedByRetainedData(retained);
     return claims.length > 0
@@ -87,6 +100,19 @@ export class NativeProvider implements ClusterProvider {
 
   afterUpdate(scope: HookScope): Promise<HookResult> {
     return this.afterCreate(scope);
+  }
+
+  async beforeDelete({ cluster, objects, kube, signal }: HookScope): Promise<HookResult> {
+    if (cluster.spec.deletionPolicy !== 'RetainData') return done;
+    const { namespace } = new Names(cluster);
+    const { items } = await kube.list(VOLUME_CLAIM, {
+      namespace,
+      labelSelector: `${OWNER_LABEL}=${cluster.uid}`,
+      signal,
+    });
+    for (const claim of items.filter((one) => !retainedSpecOf(one)))
+      await objects.patchMetadata(VOLUME_CLAIM, claim, retainedMetadata(cluster));
+    return done;
   }
 
   async delete({ cluster, objects }: HookScope): Promise<HookResult> {

@@ -1,18 +1,21 @@
-import type { V1PodSpec, V1ResourceRequirements } from '@kubernetes/client-node';
-import { canonicalQuantities } from '../../resources/quantity.js';
-import { managedSpecOf } from '../common/managed-spec.js';
+import type { V1PodSpec } from '@kubernetes/client-node';
+import { CLIENT_PORT, managedSpecOf, resourcesOf } from '../common/managed-spec.js';
 import type { Peer } from '../peer.js';
 import type { DeclaredCluster } from '../provider.js';
-import { PEER_COMMON_NAME } from '../common/certificates.js';
-import { CLIENT_PORT, METRICS_PORT, Names, PEER_PORT } from './names.js';
+import { METRICS_PORT, Names, PEER_COMMON_NAME, PEER_PORT } from './names.js';
 
 const DATA_PATH = '/var/lib/etcd';
 const TLS_PATH = '/etc/etcd/tls';
 const NON_ROOT_ID = 65532;
 
-export const BOOTSTRAP_VARIABLES = ['ETCD_INITIAL_CLUSTER', 'ETCD_INITIAL_CLUSTER_STATE'] as const;
+/** These come from a ConfigMap, so that the pod depends neither on how it first started nor on the cluster's UID. */
+export const BOOTSTRAP_VARIABLES = [
+  'ETCD_INITIAL_CLUSTER',
+  'ETCD_INITIAL_CLUSTER_STATE',
+  'ETCD_INITIAL_CLUSTER_TOKEN',
+] as const;
 
-export function peerObjectNames({ name }: Peer): { claim: string; secret: string; bootstrap: string } {
+export function peerObjectNames({ name }: Pick<Peer, 'name'>): { claim: string; secret: string; bootstrap: string } {
   return { claim: `${name}-data`, secret: `${name}-tls`, bootstrap: `${name}-bootstrap` };
 }
 
@@ -39,15 +42,10 @@ function flagsFor(cluster: DeclaredCluster, peer: Peer): string[] {
     `--listen-metrics-urls=http://0.0.0.0:${METRICS_PORT}`,
     `--advertise-client-urls=${peer.clientUrl}`,
     `--initial-advertise-peer-urls=${peer.peerUrl}`,
-    `--initial-cluster-token=${cluster.uid}`,
+
     ...(scheme === 'https' ? TLS_FLAGS : []),
     ...managedSpecOf(cluster).args,
   ];
-}
-
-function resourcesFor(cluster: DeclaredCluster): V1ResourceRequirements {
-  const { requests, limits } = managedSpecOf(cluster).pod.resources ?? {};
-  return { requests: requests && canonicalQuantities(requests), limits: limits && canonicalQuantities(limits) };
 }
 
 /** A member's pod. It passes the `restricted` Pod Security level, and needs no shell in the image. */
@@ -80,7 +78,7 @@ export function podSpecFor(cluster: DeclaredCluster, peer: Peer): V1PodSpec {
         command: ['etcd'],
         args: flagsFor(cluster, peer),
         env: [...bootstrapEnv, ...((pod.env ?? []) as typeof bootstrapEnv)],
-        resources: resourcesFor(cluster),
+        resources: resourcesOf(pod),
         ports: [
           { name: 'client', containerPort: CLIENT_PORT, protocol: 'TCP' },
           { name: 'peer', containerPort: PEER_PORT, protocol: 'TCP' },

@@ -1,8 +1,9 @@
 import { isReady, NODE, SERVICE, type Node, type Service } from '../../kube/objects.js';
 import { desired, type Desired } from '../../kube/owned-objects.js';
 import { formatEndpoint, parseEndpoint, type Address } from '../../resources/address.js';
+import { CLIENT_PORT } from '../common/managed-spec.js';
 import type { ClusterScope, Declaration, Published } from '../provider.js';
-import { CLIENT_PORT, Names, PEER_PORT, VOTER_LABEL } from './names.js';
+import { Names, PEER_PORT, VOTER_LABEL } from './names.js';
 
 /** Any node forwards a NodePort, so a few are enough. Each is also a name in the members' certificates. */
 const PUBLISHED_NODES = 5;

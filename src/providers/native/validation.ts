@@ -1,38 +1,33 @@
-import { MANAGED_BY_LABEL } from '../../kube/owned-objects.js';
 import type { ClusterSpec } from '../../resources/cluster.js';
+import { versionParts } from '../../resources/version.js';
 import type { FieldProblem } from '../../support/errors.js';
-import { checkManaged, checkReservedFlags, checkStorageAndTlsKept, versionParts } from '../common/managed-spec.js';
-import type { Declaration } from '../provider.js';
+import {
+  checkLearnersExist,
+  checkManaged,
+  checkReservedKeys,
+  checkStorageAndTlsKept,
+  problemIf,
+} from '../common/checks.js';
+import type { Declaration, Running } from '../provider.js';
 
-const FIRST_MINOR_WITH_LEARNERS = 4;
+const HUB_KEY = /^(etcdhub\.dev\/|app\.kubernetes\.io\/managed-by$)/;
 
 export function validate(declaration: Declaration): FieldProblem[] {
-  const { version, pod } = declaration.spec;
-  const problems = [...checkManaged(declaration), ...checkReservedFlags(declaration.spec)];
-  if (version && versionParts(version)[1] < FIRST_MINOR_WITH_LEARNERS) {
-    problems.push({ path: 'spec.version', message: 'Members join as learners, so use etcd 3.4 or later.' });
-  }
-  for (const field of ['labels', 'annotations'] as const) {
-    const reserved = Object.keys(pod?.[field] ?? {}).filter(
-      (key) => key.startsWith('etcdhub.dev/') || key === MANAGED_BY_LABEL,
-    );
-    problems.push(
-      ...reserved.map((key) => ({ path: `spec.pod.${field}.${key}`, message: 'The hub sets this itself. Remove it.' })),
-    );
-  }
-  return problems;
+  const { spec } = declaration;
+  return [
+    ...checkManaged(declaration),
+    ...checkLearnersExist(spec),
+    ...checkReservedKeys(spec, 'labels', HUB_KEY, 'The hub'),
+    ...checkReservedKeys(spec, 'annotations', HUB_KEY, 'The hub'),
+  ];
 }
 
-export function validateChange(
-  stored: ClusterSpec,
-  next: ClusterSpec,
-  running: ClusterSpec | undefined,
-): FieldProblem[] {
-  const problems = checkStorageAndTlsKept(stored, next);
-  const [, minor] = versionParts(running?.version);
-  if (running && versionParts(next.version)[1] !== minor) {
-    const message = `The cluster runs ${running.version}, and the hub changes only the patch level. Use a 3.${minor} release.`;
-    problems.push({ path: 'spec.version', message });
-  }
-  return problems;
+export function validateChange(stored: ClusterSpec, next: ClusterSpec, running: Running | undefined): FieldProblem[] {
+  const version = running?.spec.version;
+  const [, minor] = versionParts(version);
+  const message = `The cluster runs ${version}, and the hub changes only the patch level. Use a 3.${minor} release.`;
+  return [
+    ...checkStorageAndTlsKept(stored, next),
+    ...problemIf(running && versionParts(next.version)[1] !== minor, 'spec.version', message),
+  ];
 }

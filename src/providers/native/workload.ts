@@ -1,11 +1,12 @@
 import { CONFIG_MAP, STATEFUL_SET, VOLUME_CLAIM } from '../../kube/objects.js';
 import { desired, type Desired } from '../../kube/owned-objects.js';
 import { fingerprint } from '../../support/json.js';
-import { managedSpecOf } from '../common/managed-spec.js';
+import { claimSpecOf, managedSpecOf } from '../common/managed-spec.js';
 import { REVISION_ANNOTATION, type Peer, type Workload } from '../peer.js';
 import type { ClusterScope, DeclaredCluster } from '../provider.js';
-import { Certificates, PEER_COMMON_NAME, secretOf } from '../common/certificates.js';
-import { Names, PEER_LABEL, VOTER_LABEL } from './names.js';
+import { Certificates, secretOf } from '../common/certificates.js';
+import { Names, PEER_COMMON_NAME, PEER_LABEL, VOTER_LABEL } from './names.js';
+import { PEER_RECORD_KEY, recordOf } from './peer-record.js';
 import { peerObjectNames, podSpecFor, type BOOTSTRAP_VARIABLES } from './pod-template.js';
 import { publishedHosts } from './services.js';
 
@@ -18,11 +19,12 @@ export type PeerFiles = Record<'ca.crt' | 'server.crt' | 'server.key' | 'peer.cr
  * etcd reads these only when its volume is empty. Once the peer has joined they name no other member, so an
  * empty volume can neither found a second cluster nor rejoin this one as a voter that has forgotten its votes.
  */
-function bootstrapFor(peer: Peer): Record<(typeof BOOTSTRAP_VARIABLES)[number], string> {
+function bootstrapFor(cluster: DeclaredCluster, peer: Peer): Record<(typeof BOOTSTRAP_VARIABLES)[number], string> {
   const joining = peer.state === 'Joining';
   return {
     ETCD_INITIAL_CLUSTER: joining ? peer.initialCluster.join(',') : `${peer.name}=${peer.peerUrl}`,
     ETCD_INITIAL_CLUSTER_STATE: joining && peer.bootstrap === 'New' ? 'new' : 'existing',
+    ETCD_INITIAL_CLUSTER_TOKEN: cluster.uid,
   };
 }
 
@@ -59,7 +61,7 @@ export function workloadFor(
   ownerLabels: Record<string, string>,
   files: PeerFiles | undefined,
 ): Workload {
-  const { storage, pod } = managedSpecOf(cluster);
+  const { pod } = managedSpecOf(cluster);
   const names = new Names(cluster);
   const { namespace } = names;
   const { claim, secret, bootstrap } = peerObjectNames(peer);
@@ -70,8 +72,11 @@ export function workloadFor(
   const role = { [VOTER_LABEL]: String(serving) };
   const annotations = files && { [CERTIFICATES_ANNOTATION]: fingerprint([files['server.crt'], files['peer.crt']]) };
   const objects: Desired[] = [
-    ...(files ? [secretOf(namespace, secret, 'Opaque', files)] : []),
-    desired(CONFIG_MAP, { metadata: { name: bootstrap, namespace, labels }, data: bootstrapFor(peer) }),
+    ...(files ? [secretOf({ namespace, name: secret }, 'Opaque', files)] : []),
+    desired(CONFIG_MAP, {
+      metadata: { name: bootstrap, namespace, labels },
+      data: { ...bootstrapFor(cluster, peer), [PEER_RECORD_KEY]: recordOf(peer) },
+    }),
     desired(STATEFUL_SET, {
       metadata: { name: peer.name, namespace, labels },
       spec: {
@@ -93,11 +98,7 @@ export function workloadFor(
   return {
     volume: desired(VOLUME_CLAIM, {
       metadata: { name: claim, namespace, labels },
-      spec: {
-        accessModes: ['ReadWriteOnce'],
-        storageClassName: storage.storageClassName,
-        resources: { requests: { storage: storage.size } },
-      },
+      spec: claimSpecOf(managedSpecOf(cluster)),
     }),
     objects,
     pod: { name: names.podOf(peer.name), namespace, revision, labels: role, annotations: annotations ?? {} },

@@ -9,6 +9,7 @@ import type { MemberHooks } from '../../providers/provider.js';
 import { sameJson } from '../../support/json.js';
 import { count } from '../../support/words.js';
 import type { HookRunner } from '../hook-runner.js';
+import { newPeers } from './new-peers.js';
 import type { PeerStore } from './peer-store.js';
 import { planMembers, planWorkloads } from './plan.js';
 import type { PeerView, Step } from './steps.js';
@@ -65,6 +66,11 @@ export class Membership {
     return this.take(planMembers(this.size, views, observation), peers, observation);
   }
 
+  /** Stores the peers that were found downstream, unless an earlier pass has. */
+  async adopt(peers: Peer[]): Promise<void> {
+    if ((await this.store.list(this.record)).length === 0) await this.store.add(this.record, peers);
+  }
+
   /** Removes one peer's objects. etcd is told nothing: the whole cluster is going. */
   async dismantle(): Promise<HookResult> {
     if (this.record.spec.deletionPolicy === 'Orphan') return done;
@@ -114,7 +120,7 @@ export class Membership {
       }
       case 'RecordJoined': {
         const { peer, memberId } = step;
-        const reason = peer.bootstrap === 'New' ? 'MemberJoined' : 'MemberPromoted';
+        const reason = peer.bootstrap === 'New' || peer.state === 'Joined' ? 'MemberJoined' : 'MemberPromoted';
         return this.note(
           peer,
           { state: 'Joined', memberId },
@@ -144,25 +150,8 @@ export class Membership {
   }
 
   private async addPeers(peers: Peer[], amount: number, bootstrap: Peer['bootstrap']): Promise<HookResult> {
-    // Peers that are gone are still counted, so no name comes round again.
-    const added = Array.from({ length: amount }, (_, index) => {
-      const ordinal = peers.length + index;
-      return { ...this.hooks.namePeer(this.runner.cluster, ordinal), ordinal };
-    });
-    const members = [...peers.filter(({ state }) => state === 'Joined'), ...added];
-    const initialCluster = members.map(({ name, peerUrl }) => `${name}=${peerUrl}`);
-    const common = {
-      context: this.record.context ?? '',
-      spec: this.record.spec,
-      bootstrap,
-      initialCluster,
-      memberId: null,
-      provisioned: false,
-    };
-    await this.store.add(
-      this.record,
-      added.map((peer): Peer => ({ ...peer, ...common, state: 'Joining' })),
-    );
+    const added = newPeers(this.hooks, this.runner.cluster, peers, amount, bootstrap);
+    await this.store.add(this.record, added);
     return stepped('AddingPeer', `Adding ${added.map(({ name }) => name).join(', ')}`);
   }
 

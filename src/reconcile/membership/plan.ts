@@ -44,8 +44,11 @@ export function planMembers(size: number, peers: PeerView[], observation: Observ
 
 /** Catches up with what etcd has already done, perhaps while the hub was away. */
 function planRecording({ peer, member }: Seat): Step | undefined {
-  if (peer.state !== 'Joining' || !member) return undefined;
+  if (!member) return undefined;
   const memberId = member.id;
+  // A peer that was adopted on its volume alone.
+  if (peer.state === 'Joined' && peer.memberId === null) return { action: 'RecordJoined', peer, memberId };
+  if (peer.state !== 'Joining') return undefined;
   if (peer.bootstrap === 'Existing' && peer.memberId === null) return { action: 'RecordLearner', peer, memberId };
   return member.role !== 'Learner' && member.healthy ? { action: 'RecordJoined', peer, memberId } : undefined;
 }

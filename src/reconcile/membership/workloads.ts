@@ -2,16 +2,13 @@ import { isReady, POD, VOLUME_CLAIM, type Pod } from '../../kube/objects.js';
 import type { OwnedObjects } from '../../kube/owned-objects.js';
 import { describePodFailure, describePodState, isPodRunning } from '../../kube/pods.js';
 import { REVISION_ANNOTATION, type Peer, type Workload } from '../../providers/peer.js';
+import { hasLabels } from '../../resources/metadata.js';
 import { needsWorkload, type PeerView } from './steps.js';
-
-function hasAll(actual: Record<string, string> | undefined, wanted: Record<string, string>): boolean {
-  return Object.entries(wanted).every(([key, value]) => actual?.[key] === value);
-}
 
 function needsMarking({ metadata }: Pod, { pod }: Workload): boolean {
   return (
     !metadata.deletionTimestamp &&
-    !(hasAll(metadata.labels, pod.labels) && hasAll(metadata.annotations, pod.annotations))
+    !(hasLabels(metadata.labels, pod.labels) && hasLabels(metadata.annotations, pod.annotations))
   );
 }
 

@@ -1,0 +1,58 @@
+import { Injectable } from '@nestjs/common';
+import type { EntityManager } from 'typeorm';
+import { ClusterStore } from '../clusters/cluster-store.js';
+import type { ClusterRecord } from '../clusters/cluster.entity.js';
+import { Previewer } from '../reconcile/previewer.js';
+import type { AppliedItem } from '../resources/apply-result.js';
+import { SetsService } from '../sets/sets.service.js';
+
+/** Each takes a dozen calls to its context, and its objects fill the reply. */
+const MAX_PREVIEWED = 200;
+
+/** One cluster that a dry run concerns. */
+export interface Rehearsal {
+  item: AppliedItem;
+  name: string;
+  changed: boolean;
+  refusal?: string;
+  /** As it would be stored. Nothing past the limit. */
+  record?: ClusterRecord | null;
+}
+
+/** Adds to a dry run's result what would change downstream. */
+@Injectable()
+export class Rehearsals {
+  constructor(
+    private readonly store: ClusterStore,
+    private readonly sets: SetsService,
+    private readonly previewer: Previewer,
+  ) {}
+
+  /** Runs in the dry run's transaction, after its writes. */
+  async collect(manager: EntityManager, items: AppliedItem[]): Promise<Rehearsal[]> {
+    const rehearsals: Rehearsal[] = [];
+    for (const item of items) {
+      if (item.kind === 'EtcdCluster') rehearsals.push({ item, name: item.name, changed: item.action !== 'unchanged' });
+      if (item.kind === 'EtcdClusterSet')
+        for (const cluster of await this.sets.rehearse(manager, item)) rehearsals.push({ item, ...cluster });
+    }
+    const changedFirst = rehearsals
+      .filter(({ refusal }) => !refusal)
+      .sort((a, b) => Number(b.changed) - Number(a.changed));
+    for (const rehearsal of changedFirst.slice(0, MAX_PREVIEWED)) {
+      rehearsal.record = await this.store.find({ namespace: rehearsal.item.namespace, name: rehearsal.name }, manager);
+    }
+    return rehearsals;
+  }
+
+  /** Runs once the transaction has been rolled back, since it calls the contexts. */
+  async attachPreviews(rehearsals: Rehearsal[]): Promise<void> {
+    const previews = await this.previewer.previewAll(rehearsals.flatMap(({ record }) => record ?? []));
+    for (const { item, name, changed, refusal, record } of rehearsals) {
+      const note = refusal ?? `A dry run looks at no more than ${MAX_PREVIEWED} clusters`;
+      const skipped = changed ? { cluster: name, objects: [], note } : undefined;
+      const preview = record ? previews.shift() : skipped;
+      if (preview && (preview.objects.length > 0 || preview.note)) (item.downstream ??= []).push(preview);
+    }
+  }
+}

@@ -1,0 +1,52 @@
+import type { AppliedItem, ApplyResult, ObjectChange } from '../resources/apply-result.js';
+import type { FieldProblem } from '../support/errors.js';
+import { Api, ApiError, type ServerOptions } from './api.js';
+import { CommandError } from './exit.js';
+import { describeInManifest, readManifestFiles, type FileManifest } from './manifest-files.js';
+import { remark, type OutputFormat } from './output.js';
+import { describeTarget, PLURAL_OF_KIND } from './targets.js';
+
+export interface ApplyOptions extends ServerOptions {
+  filename: string[];
+  namespace?: string;
+  dryRun?: boolean;
+  output: OutputFormat;
+}
+
+/** The hub counts documents. People want files and lines. */
+function pointIntoFiles(manifests: FileManifest[], problem: FieldProblem): string {
+  const manifest = manifests[(problem.document ?? 0) - 1];
+  return manifest ? describeInManifest(manifest, problem) : problem.message;
+}
+
+/** Sends the files to the hub, and prints its warnings. */
+export async function sendManifests(options: Omit<ApplyOptions, 'output'>): Promise<ApplyResult> {
+  const manifests = await readManifestFiles(options.filename, options.namespace);
+  const body = manifests.map(({ value }) => value);
+  const result = await new Api(options)
+    .call<ApplyResult>('POST', '/apply', { query: { dryRun: options.dryRun }, body })
+    .catch((error: unknown) => {
+      if (!(error instanceof ApiError) || !error.problem.errors) throw error;
+      const lines = error.problem.errors.map((problem) => pointIntoFiles(manifests, problem));
+      throw new CommandError([...lines, 'Nothing was applied.'].join('\n'));
+    });
+  for (const [index, { warnings = [] }] of result.items.entries()) {
+    for (const warning of warnings)
+      remark(`warning: ${pointIntoFiles(manifests, { ...warning, document: index + 1 })}`);
+  }
+  return result;
+}
+
+export function describeItem({ kind, namespace, name }: AppliedItem): string {
+  return describeTarget({ plural: PLURAL_OF_KIND[kind], namespace, name });
+}
+
+export function describeAction({ action, changes }: AppliedItem): string {
+  return changes.length > 0 ? `${action}: ${changes.join(', ')}` : action;
+}
+
+/** With the group of a custom resource, since every operator calls its own an EtcdCluster. */
+export function describeObjectChange({ action, apiVersion, kind, namespace, name }: ObjectChange): string {
+  const group = kind === 'EtcdCluster' ? `.${apiVersion.split('/')[0]}` : '';
+  return `${action} ${kind}${group} ${namespace ? `${namespace}/` : ''}${name}`;
+}

@@ -1,0 +1,41 @@
+import type { Discovered, Discovery } from '../../resources/discovery.js';
+import { count } from '../../support/words.js';
+import { Api, type ServerOptions } from '../api.js';
+import { EXIT } from '../exit.js';
+import { printData, printDocument, remark } from '../output.js';
+import { discoveryTable } from '../tables.js';
+
+export interface DiscoverOptions extends ServerOptions {
+  namespace?: string;
+  targetNamespace?: string;
+  output: 'yaml' | 'json';
+}
+
+function titleOf({ source, namespace, name }: Discovered): string {
+  return `${namespace}/${name}: ${source}`;
+}
+
+/** The list goes to stderr and the manifests to stdout, so that they can be piped to `apply`. */
+export async function discover(context: string, options: DiscoverOptions): Promise<number> {
+  const query = { namespace: options.namespace, targetNamespace: options.targetNamespace };
+  const discovery = await new Api(options).call<Discovery>(
+    'GET',
+    `/contexts/${encodeURIComponent(context)}/discovery`,
+    { query },
+  );
+  const { items, problems } = discovery;
+  const declarable = items.filter(({ manifest }) => manifest);
+  if (options.output === 'json') await printData('json', discovery);
+  else {
+    remark(items.length > 0 ? `${discoveryTable(items)}\n` : `Found no etcd in context ${context}.`);
+    for (const item of items)
+      if (!item.manifest && item.notes.length > 0) remark(`${titleOf(item)}. ${item.notes.join(' ')}`);
+    for (const [index, item] of declarable.entries()) {
+      await printDocument(item.manifest, { first: index === 0, comments: [titleOf(item), ...item.notes] });
+    }
+    if (declarable.length > 0)
+      remark(`\nNothing was changed. Review the ${count(declarable.length, 'manifest')}, then use etcdhub apply.`);
+  }
+  for (const problem of problems) remark(`The list may be incomplete. Could not look for ${problem}`);
+  return problems.length > 0 ? EXIT.failed : EXIT.ok;
+}

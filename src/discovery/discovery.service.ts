@@ -1,0 +1,148 @@
+import { Injectable } from '@nestjs/common';
+import { DataSource, In } from 'typeorm';
+import { ClusterStore } from '../clusters/cluster-store.js';
+import type { ClusterRecord } from '../clusters/cluster.entity.js';
+import { ClustersService } from '../clusters/clusters.service.js';
+import { ContextConnections } from '../contexts/context-connections.js';
+import { ContextsService } from '../contexts/contexts.service.js';
+import type { KubeClient } from '../kube/client.js';
+import { HUB_NAMESPACE_LABEL, OWNER_LABEL } from '../kube/owned-objects.js';
+import type { Finding } from '../providers/existing.js';
+import { ProviderRegistry } from '../providers/provider-registry.js';
+import type { Discovered, Discovery } from '../resources/discovery.js';
+import { matchesSelector } from '../resources/label-selector.js';
+import { parseClusterManifest } from '../resources/manifest.js';
+import { API_VERSION, hasLabels, qualifiedName } from '../resources/metadata.js';
+import { messageOf, Refusal } from '../support/errors.js';
+import { isEmpty, type JsonObject } from '../support/json.js';
+import { withDeadline } from '../support/time.js';
+
+export interface DiscoveryQuery {
+  targetNamespace?: string;
+  namespace?: string;
+}
+
+interface Search extends DiscoveryQuery {
+  context: string;
+  /** This hub's clusters in the context, under any of its names. */
+  known: ClusterRecord[];
+  /** The names in the hub that clusters, or earlier findings, have. */
+  taken: Set<string>;
+  /** By namespace: the findings that are known or have a manifest. */
+  settled: Map<string, Finding[]>;
+}
+
+const TIMEOUT_MS = 100_000;
+
+/** One that is only waiting to adopt the finding is not known yet: its manifest may be what is needed. */
+function isRecordOf(
+  { uid, spec }: ClusterRecord,
+  { namespace, labels, podLabels }: Finding,
+  creates: boolean,
+): boolean {
+  const pods = spec.connection?.pods;
+  if (creates) return labels?.[OWNER_LABEL] === uid;
+  return pods?.namespace === namespace && podLabels !== undefined && matchesSelector(pods.selector, podLabels);
+}
+
+/** Asks each provider what a context already has. It changes nothing, there or in the hub. */
+@Injectable()
+export class DiscoveryService {
+  constructor(
+    private readonly dataSource: DataSource,
+    private readonly contexts: ContextsService,
+    private readonly connections: ContextConnections,
+    private readonly providers: ProviderRegistry,
+    private readonly store: ClusterStore,
+    private readonly clusters: ClustersService,
+  ) {}
+
+  async discover(context: string, query: DiscoveryQuery): Promise<Discovery> {
+    await this.contexts.get(context);
+    const connection = await this.connections.usable(context);
+    if (typeof connection === 'string')
+      throw new Refusal('ContextUnreachable', `Context ${context} cannot be used: ${connection}`);
+    const known = await this.store.all({
+      context: In(await this.contexts.aliasesOf(context, this.dataSource.manager)),
+    });
+    const taken = new Set((await this.store.keys()).map(qualifiedName));
+    return this.search(connection.client, { ...query, context, known, taken, settled: new Map() });
+  }
+
+  private async search(kube: KubeClient, search: Search): Promise<Discovery> {
+    const { context, targetNamespace, settled } = search;
+    const discovery: Discovery = { context, items: [], problems: [] };
+    const endsAt = Date.now() + TIMEOUT_MS;
+    // Watching pods is the last resort, for those that no other provider can take.
+    const providers = this.providers
+      .all()
+      .sort((a, b) => Number(b.supports.createsClusters) - Number(a.supports.createsClusters));
+    for (const provider of providers) {
+      const findings = await withDeadline(Math.max(1, endsAt - Date.now()), undefined, async (signal) =>
+        provider.discover?.({
+          kube,
+          signal,
+          contextName: context,
+          namespace: targetNamespace,
+          isAccountedFor: ({ metadata: { namespace = '', labels = {} } }) =>
+            settled.get(namespace)?.some(({ podLabels }) => podLabels && hasLabels(labels, podLabels)) ?? false,
+        }),
+      ).catch((error: unknown) => void discovery.problems.push(`${provider.type}: ${messageOf(error)}`));
+      for (const finding of findings ?? []) {
+        const item = this.describe(search, provider.type, finding);
+        discovery.items.push(item);
+        if (!item.knownAs && !item.manifest) continue;
+        if (!settled.get(finding.namespace)?.push(finding)) settled.set(finding.namespace, [finding]);
+      }
+    }
+    return discovery;
+  }
+
+  private describe(search: Search, provider: string, finding: Finding): Discovered {
+    const { source, namespace, name, labels, notes, declaration } = finding;
+    const item = { source, namespace, name, provider, notes };
+    const creates = this.providers.get(provider).supports.createsClusters;
+    const record = search.known.find((one) => isRecordOf(one, finding, creates));
+    if (record) return { ...item, notes: [], knownAs: qualifiedName(record) };
+    if (!declaration) return item;
+
+    if (creates && search.settled.get(namespace)?.some((other) => other.name === name)) {
+      return {
+        ...item,
+        notes: ['Another cluster in its namespace has the same name, and only one of them can be adopted.'],
+      };
+    }
+    const manifest = this.manifestFor(search, finding, creates);
+    try {
+      this.clusters.admit(parseClusterManifest(manifest), null);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      return { ...item, notes: [...notes, `The hub would refuse it: ${error.message}`] };
+    }
+    const formerHub = labels?.[OWNER_LABEL]
+      ? ['A hub has had this cluster. Adopt it only if that hub is gone, or has let it go.']
+      : [];
+    return { ...item, notes: [...formerHub, ...notes], manifest };
+  }
+
+  private manifestFor(
+    search: Search,
+    { namespace: place, name, labels, declaration }: Finding,
+    creates: boolean,
+  ): JsonObject {
+    const { context, known, taken } = search;
+    const waiting = creates
+      ? known.find((record) => record.targetNamespace === place && record.name === name)
+      : undefined;
+    const preferred = search.namespace ?? labels?.[HUB_NAMESPACE_LABEL] ?? place;
+    // The name must stay, since the objects are named after it. So a namesake in another context moves the namespace.
+    const free = [preferred, `${place}-${context}`].find((namespace) => !taken.has(qualifiedName({ namespace, name })));
+    const namespace = waiting?.namespace ?? free ?? preferred;
+    taken.add(qualifiedName({ namespace, name }));
+    const { provider, ...rest } = declaration?.spec ?? {};
+    const targetNamespace = creates && namespace !== place ? place : undefined;
+    const annotations = isEmpty(declaration?.annotations) ? undefined : declaration?.annotations;
+    const spec = { provider, context: waiting?.context ?? context, targetNamespace, ...rest };
+    return { apiVersion: API_VERSION, kind: 'EtcdCluster', metadata: { name, namespace, annotations }, spec };
+  }
+}

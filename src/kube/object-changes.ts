@@ -1,0 +1,50 @@
+import type { ObjectChange } from '../resources/apply-result.js';
+import { LAST_APPLIED } from '../resources/metadata.js';
+import { changedPaths, isEmpty, isObject, type JsonObject } from '../support/json.js';
+import type { KubeClient } from './client.js';
+import { SECRET, type Found, type KubeObject } from './objects.js';
+
+/** These follow from the rest of the object, and the last can hold a Secret's values. */
+const HIDDEN_ANNOTATIONS = ['etcdhub.dev/applied', LAST_APPLIED];
+
+/** An object without its status and what the server keeps for itself. */
+function essence({ apiVersion, kind, metadata, ...rest }: KubeObject): JsonObject {
+  const { name, namespace, labels, annotations = {} } = metadata;
+  const shown = Object.fromEntries(Object.entries(annotations).filter(([key]) => !HIDDEN_ANNOTATIONS.includes(key)));
+  const { status: _status, ...body } = rest as JsonObject;
+  return {
+    apiVersion,
+    kind,
+    metadata: { name, namespace, labels, annotations: isEmpty(shown) ? undefined : shown },
+    ...body,
+  };
+}
+
+function hideValues(object: JsonObject, former?: JsonObject): JsonObject {
+  if (object.kind !== SECRET.kind || !isObject(object.data)) return object;
+  const hidden = Object.entries(object.data).map(([key, value]) => {
+    const changed = isObject(former?.data) && former.data[key] !== value;
+    return [key, changed ? '(hidden, new)' : '(hidden)'];
+  });
+  return { ...object, data: Object.fromEntries(hidden), stringData: undefined };
+}
+
+/** Names an object, and what would happen to it. */
+export function objectChange(action: ObjectChange['action'], { apiVersion, kind, metadata }: KubeObject): ObjectChange {
+  return { action, apiVersion, kind, namespace: metadata.namespace, name: metadata.name, changes: [] };
+}
+
+/** What applying an object would do. The API server works out an update, so its defaults and webhooks count. */
+export async function previewApply(
+  { client, signal }: { client: KubeClient; signal: AbortSignal },
+  { kind, object }: Found,
+  live: KubeObject | undefined,
+): Promise<ObjectChange | undefined> {
+  // Its namespace may not exist yet, so a new object is shown as it would be sent.
+  if (!live) return { ...objectChange('create', object), after: hideValues(essence(object)) };
+  const before = essence(live);
+  const after = essence(await client.apply(kind, object, { signal, dryRun: true }));
+  const changes = changedPaths(before, after);
+  if (changes.length === 0) return undefined;
+  return { ...objectChange('update', object), changes, before: hideValues(before), after: hideValues(after, before) };
+}

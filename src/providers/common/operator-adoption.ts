@@ -1,0 +1,128 @@
+import { FIELD_MANAGER } from '../../kube/client.js';
+import { describeObject, resourceName, type KubeObject, type OwnerReference } from '../../kube/objects.js';
+import { MANAGED_BY_LABEL, type Desired } from '../../kube/owned-objects.js';
+import { translateForeign } from '../../resources/foreign/convert.js';
+import { KSTONE_GROUP } from '../../resources/foreign/kstone.js';
+import type { Labels } from '../../resources/metadata.js';
+import { describeProblem, Refusal } from '../../support/errors.js';
+import { isEmpty, valueAt, type JsonObject } from '../../support/json.js';
+import { listOf } from '../../support/words.js';
+import type { Existing, Finding } from '../existing.js';
+import { blocked, HeldUp, wait } from '../hook-result.js';
+import type { ClusterScope, Vault } from '../provider.js';
+import { findKeptFields, withKeptFields, type KeptField } from './kept-fields.js';
+import { refuseMismatches } from './mismatches.js';
+import type { Operator, OperatorResource } from './operator.js';
+
+const KEPT_FIELDS = 'kept-fields';
+
+export async function readKeptFields(vault: Vault): Promise<KeptField[]> {
+  return (await vault.read<KeptField[]>(KEPT_FIELDS)) ?? [];
+}
+
+export function writeKeptFields(vault: Vault, fields: KeptField[]): Promise<void> {
+  return vault.write(KEPT_FIELDS, fields);
+}
+
+/** An operator's resource in the hub's terms. */
+export function specOfResource(live: OperatorResource): JsonObject {
+  try {
+    return translateForeign(live).manifest.spec;
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    throw new HeldUp(blocked('AdoptionMismatch', `The operator's resource cannot be read: ${error.message}`));
+  }
+}
+
+/** The hub takes kstone's place. Any other owner would go on undoing its writes, or delete the cluster. */
+function isReplaceable({ apiVersion }: OwnerReference): boolean {
+  return apiVersion.startsWith(`${KSTONE_GROUP}/`);
+}
+
+function otherController({ metadata }: KubeObject): OwnerReference | undefined {
+  return metadata.ownerReferences?.find((owner) => owner.controller && !isReplaceable(owner));
+}
+
+/** Forgets who set which field. A field that its former manager still held could never be removed by the hub. */
+function handOver({ apiVersion, metadata }: KubeObject): JsonObject {
+  const fieldsV1 = { 'f:metadata': { 'f:labels': {} } };
+  const owners = metadata.ownerReferences?.filter((owner) => !isReplaceable(owner));
+  return {
+    managedFields: [{ manager: FIELD_MANAGER, operation: 'Update', apiVersion, fieldsType: 'FieldsV1', fieldsV1 }],
+    ownerReferences: owners?.length ? owners : null,
+  };
+}
+
+/** Checks that taking over `live` leaves its spec exactly as it is, and records the fields that must stay as found. */
+export async function adoptResource(
+  { cluster, objects, vault }: ClusterScope,
+  { kind, object: translation }: Desired<OperatorResource>,
+  live: OperatorResource,
+): Promise<Existing['objects'][number]> {
+  const name = describeObject(kind, live.metadata);
+  if (live.metadata.deletionTimestamp) throw new HeldUp(wait('Leaving', `${name} is being deleted`));
+  const owner = otherController(live);
+  if (owner) {
+    const remedy = 'Stop that controller and remove the owner reference, or import the cluster by its pods.';
+    throw new HeldUp(blocked('NotOwned', `${name} is controlled by the ${owner.kind} ${owner.name}. ${remedy}`));
+  }
+  const found = specOfResource(live);
+  const fields = ['size', 'version', 'tls.enabled'];
+  refuseMismatches(
+    name,
+    fields.map((field) => [field, valueAt(cluster.spec, field.split('.')), valueAt(found, field.split('.'))]),
+  );
+
+  const kept = findKeptFields(translation, live);
+  const change = await objects.preview({ kind, object: withKeptFields(translation, kept) }, { adopting: true });
+  const touched = change?.changes.filter((path) => path.startsWith('spec')) ?? [];
+  if (touched.length > 0) {
+    const remedy = 'Declare these as they are: etcdhub discover prints such a manifest.';
+    throw new HeldUp(blocked('AdoptionMismatch', `Adopting ${name} would change ${listOf(touched)}. ${remedy}`));
+  }
+  await writeKeptFields(vault, kept);
+  return { kind, object: live, changes: handOver(live) };
+}
+
+function notesOnOwners(live: KubeObject): string[] {
+  const { labels, ownerReferences = [] } = live.metadata;
+  const manager = labels?.[MANAGED_BY_LABEL];
+  return [
+    ...(manager && manager !== 'etcdhub'
+      ? [`Its labels say that ${manager} manages it. Stop that first, without deleting it.`]
+      : []),
+    ...(ownerReferences.some(isReplaceable) ? ["kstone made it. Stop kstone's controller first."] : []),
+  ];
+}
+
+/** Only those that steer the operator. The others belong to whatever applied the resource. */
+function steeringAnnotations({ apiVersion, metadata }: KubeObject): Labels | undefined {
+  const group = apiVersion.slice(0, apiVersion.indexOf('/') + 1);
+  const entries = Object.entries(metadata.annotations ?? {}).filter(([key]) => key.includes(group));
+  return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+}
+
+export function findingFor(operator: Operator, live: OperatorResource): Finding {
+  const { name, namespace = '', labels } = live.metadata;
+  const finding = {
+    source: resourceName(operator.resource),
+    namespace,
+    name,
+    labels,
+    podLabels: operator.podLabels(name),
+  };
+  const owner = otherController(live);
+  if (owner) return { ...finding, notes: [`The ${owner.kind} ${owner.name} controls it, so it cannot be adopted.`] };
+  try {
+    const { manifest, warnings } = translateForeign(live);
+    // Without claims, deleting the pods destroys the data.
+    const deletionPolicy = isEmpty(manifest.spec.storage) ? 'Orphan' : undefined;
+    const spec = { ...manifest.spec, adopt: true, deletionPolicy };
+    const notes = [...notesOnOwners(live), ...warnings.map(describeProblem)];
+    if (warnings.length > 0) notes.push('Adoption leaves those fields of the resource as they are.');
+    return { ...finding, notes, declaration: { annotations: steeringAnnotations(live), spec } };
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return { ...finding, notes: [`It cannot be read: ${error.message}`] };
+  }
+}

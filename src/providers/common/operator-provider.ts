@@ -1,0 +1,216 @@
+import { credentialsFromSecret } from '../../etcd/credentials.js';
+import { ConnectionError } from '../../etcd/errors.js';
+import type { Observation } from '../../etcd/survey.js';
+import { KubeError } from '../../kube/errors.js';
+import { describeObject, resourceName, SECRET, selectorOf, type Kind } from '../../kube/objects.js';
+import { NotOwnedError, type Desired } from '../../kube/owned-objects.js';
+import type { ObjectChange } from '../../resources/apply-result.js';
+import type { ClusterSpec } from '../../resources/cluster.js';
+import { decodeSecretData } from '../../resources/secret.js';
+import type { FieldProblem } from '../../support/errors.js';
+import { sameJson } from '../../support/json.js';
+import { listOf } from '../../support/words.js';
+import type { DiscoveryScope, Existing, Finding } from '../existing.js';
+import { blocked, done, HeldUp, wait, type HookResult } from '../hook-result.js';
+import type {
+  ClusterProvider,
+  ClusterScope,
+  ContextScope,
+  Declaration,
+  DeclaredCluster,
+  EtcdAccess,
+  HookScope,
+  ProviderReport,
+  Published,
+  Support,
+} from '../provider.js';
+import { describeKeptFields, stillKept, withKeptFields } from './kept-fields.js';
+import { CLIENT_PORT, managedSpecOf, referenceTo } from './managed-spec.js';
+import { adoptResource, findingFor, readKeptFields, writeKeptFields } from './operator-adoption.js';
+import { collectRemains, markClaims } from './operator-deletion.js';
+import { versionReached } from './operator-status.js';
+import { fetchClaims, isLeftBehind, type Facts, type Operator, type OperatorResource } from './operator.js';
+import { adoptClaims, blockedByRetainedData, discoverRetained, nothingToAdopt, retainedSize } from './retained-data.js';
+
+/** The hooks of a provider that declares each cluster to an operator, as one resource of the same name. */
+export abstract class OperatorProvider<Resource extends OperatorResource> implements ClusterProvider {
+  abstract readonly type: string;
+  abstract readonly description: string;
+  abstract readonly supports: Support;
+  readonly operator: Kind<Resource>;
+  readonly watches: Kind[];
+
+  constructor(protected readonly known: Operator<Resource>) {
+    this.operator = known.resource;
+    this.watches = [known.resource];
+  }
+
+  abstract withDefaults(declaration: Declaration): ClusterSpec;
+  abstract validate(declaration: Declaration): FieldProblem[];
+
+  /** What the operator says of the cluster. `live` is nothing unless the resource is there and is the cluster's. */
+  protected abstract report(
+    scope: ClusterScope,
+    live: Resource | undefined,
+    observation: Observation,
+  ): Promise<ProviderReport>;
+
+  /** What the translation needs from the context. Once published, a fact must be answered from there. */
+  protected settle?(scope: ClusterScope): Promise<Facts>;
+
+  /** The cluster's other objects. They are made before the resource. */
+  protected companions?(scope: ClusterScope): Promise<Desired[]>;
+
+  async init({ contextName, kube, signal }: ContextScope): Promise<HookResult> {
+    if (await kube.serves(this.operator, { signal })) return done;
+    const missing = `Context ${contextName} does not serve ${resourceName(this.operator)}`;
+    return blocked('OperatorMissing', `${missing}. Install ${this.known.product} there.`);
+  }
+
+  async exists({ cluster, objects }: HookScope): Promise<boolean> {
+    return (await objects.peek(this.operator, referenceTo(cluster))) !== undefined;
+  }
+
+  async equal(scope: HookScope): Promise<string[]> {
+    const { wanted, publication } = await this.plan(scope);
+    const differences = await scope.objects.differences(wanted);
+    return sameJson(scope.published, publication) ? differences : [...differences, 'the addresses changed'];
+  }
+
+  async preview(scope: ClusterScope): Promise<(ObjectChange | undefined)[]> {
+    if (scope.published.endpoints.length === 0) {
+      const room = await this.checkRoom(scope);
+      if (room.outcome !== 'done') throw new HeldUp(room);
+    }
+    return Promise.all((await this.plan(scope)).wanted.map((object) => scope.objects.preview(object)));
+  }
+
+  async findExisting(scope: ClusterScope): Promise<Existing | undefined> {
+    const { cluster, objects } = scope;
+    const live = await objects.fetch(this.operator, referenceTo(cluster));
+    // What a followed resource's former controller made for it is its own already.
+    const inherited = live?.metadata.ownerReferences?.some(({ uid }) => uid === cluster.resourceUid);
+    if ((live && objects.owns(live)) || !(cluster.spec.adopt || inherited)) return undefined;
+    if (live) {
+      const translation = this.known.translate(cluster, (await this.settle?.(scope)) ?? {});
+      return { description: 'the running cluster', objects: [await adoptResource(scope, translation, live)] };
+    }
+    const claims = (await fetchClaims(this.known, scope)).filter(isLeftBehind);
+    if (claims.length === 0) throw nothingToAdopt(cluster);
+    const obstacle = this.known.restartObstacle(retainedSize(claims));
+    if (obstacle) throw new HeldUp(blockedByRetainedData(claims, obstacle));
+    return adoptClaims(cluster, claims, retainedSize(claims));
+  }
+
+  async discover(scope: DiscoveryScope): Promise<Finding[]> {
+    const { kube, namespace, signal } = scope;
+    const served = await kube.serves(this.operator, { signal });
+    const resources = served ? (await kube.list(this.operator, { namespace, signal })).items : [];
+    const retained = await discoverRetained(scope, this.type, (size) => this.known.restartObstacle(size));
+    return [...resources.map((live) => this.findingFor(live)), ...retained];
+  }
+
+  async beforeCreate(scope: HookScope): Promise<HookResult> {
+    const room = await this.checkRoom(scope);
+    if (room.outcome === 'done') await scope.objects.ensureNamespace(referenceTo(scope.cluster).namespace);
+    return room;
+  }
+
+  async create(scope: HookScope): Promise<HookResult> {
+    const { wanted, publication } = await this.plan(scope);
+    try {
+      for (const object of wanted) await scope.objects.ensure(object);
+    } catch (error) {
+      const field =
+        error instanceof KubeError && /\.(spec\.\S+): field not declared in schema/.exec(error.message)?.[1];
+      if (!field) throw error;
+      const cause = `The operator's CRD in context ${scope.contextName} has no field ${field}`;
+      return blocked(
+        'FieldNotServed',
+        `${cause}. Install a release that has it, or remove what sets it from the spec.`,
+      );
+    }
+    scope.publish(publication);
+    return done;
+  }
+
+  async update(scope: HookScope, _previous: DeclaredCluster, next: DeclaredCluster): Promise<HookResult> {
+    // A field that has been edited once is the hub's from then on, even if it is set back.
+    const kept = await readKeptFields(scope.vault);
+    const remaining = stillKept(kept, this.known.translate(next, (await this.settle?.(scope)) ?? {}).object);
+    if (remaining.length < kept.length) await writeKeptFields(scope.vault, remaining);
+    return this.create(scope);
+  }
+
+  async beforeDelete(scope: HookScope): Promise<HookResult> {
+    return scope.cluster.spec.deletionPolicy === 'Orphan' ? done : markClaims(this.known, scope);
+  }
+
+  async delete({ cluster, objects }: HookScope): Promise<HookResult> {
+    const gone = await objects.remove(this.operator, referenceTo(cluster));
+    return gone ? done : wait('Deleting', "Waiting for the operator's resource to go. It may hold a finalizer");
+  }
+
+  async afterDelete(scope: HookScope): Promise<HookResult> {
+    return scope.cluster.spec.deletionPolicy === 'Orphan' ? done : collectRemains(this.known, scope);
+  }
+
+  async access({ cluster, objects, published }: ClusterScope): Promise<EtcdAccess | undefined> {
+    // Until the hub has the resource, pods of this name are somebody else's.
+    if (published.endpoints.length === 0) return undefined;
+    const { targetNamespace: namespace, tls } = managedSpecOf(cluster);
+    const pods = {
+      namespace,
+      selector: selectorOf(this.known.podLabels(cluster.name)),
+      port: CLIENT_PORT,
+      tls: tls.enabled,
+    };
+    const client = tls.enabled && this.known.client?.(cluster);
+    if (!client) return { credentials: {}, pods };
+    const reference = referenceTo(cluster, client.secret);
+    const source = describeObject(SECRET, reference);
+    const secret = await objects.fetch(SECRET, reference);
+    if (!secret)
+      throw new ConnectionError('TLS', `${source} does not exist. If the operator makes it, check that it is running`);
+    const credentials = credentialsFromSecret(source, decodeSecretData(secret.data ?? {}));
+    return { credentials, pods: { ...pods, serverName: client.serverName, trustAdvertisedName: true } };
+  }
+
+  async status(scope: ClusterScope, observation: Observation): Promise<ProviderReport> {
+    const { cluster, objects } = scope;
+    const live = await objects.peek(this.operator, referenceTo(cluster));
+    const report = await this.report(scope, live && objects.owns(live) ? live : undefined, observation);
+    return { ...report, conditions: [...report.conditions, ...versionReached(this.known, cluster, observation)] };
+  }
+
+  protected findingFor(live: Resource): Finding {
+    return findingFor(this.known, live);
+  }
+
+  /** Whether the cluster can be made without taking over, or hiding, anything that is there. */
+  protected async checkRoom(scope: ClusterScope): Promise<HookResult> {
+    const { cluster, objects } = scope;
+    const existing = await objects.fetch(this.operator, referenceTo(cluster));
+    if (existing && !objects.owns(existing)) throw new NotOwnedError(this.operator, existing);
+    if (existing) return done;
+    const claims = await fetchClaims(this.known, scope);
+    const others = claims.filter((claim) => !(cluster.spec.adopt && objects.owns(claim)));
+    const retained = others.filter(isLeftBehind);
+    if (retained.length > 0) return blockedByRetainedData(retained, this.known.restartObstacle(retainedSize(retained)));
+    return others.length > 0
+      ? wait('VolumesLeaving', "Waiting for an earlier cluster's volume claims to be removed")
+      : done;
+  }
+
+  private async plan(scope: ClusterScope): Promise<{ wanted: Desired[]; publication: Published }> {
+    const facts = (await this.settle?.(scope)) ?? {};
+    const { kind, object } = this.known.translate(scope.cluster, facts);
+    const kept = stillKept(await readKeptFields(scope.vault), object);
+    const { endpoints, providerStatus } = this.known.publication(scope.cluster);
+    const keptAsFound = listOf(describeKeptFields(kept));
+    return {
+      wanted: [...((await this.companions?.(scope)) ?? []), { kind, object: withKeptFields(object, kept) }],
+      publication: { endpoints, providerStatus: { ...providerStatus, ...facts, ...(keptAsFound && { keptAsFound }) } },
+    };
+  }
+}

@@ -1,0 +1,59 @@
+import { selectorOf, VOLUME_CLAIM, type Kind, type KubeObject, type VolumeClaim } from '../../kube/objects.js';
+import type { Desired } from '../../kube/owned-objects.js';
+import { MAX_MEMBERS } from '../../resources/cluster.js';
+import type { Labels } from '../../resources/metadata.js';
+import type { JsonObject } from '../../support/json.js';
+import type { ClusterScope, Declaration, Published } from '../provider.js';
+import { referenceTo } from './managed-spec.js';
+
+export interface OperatorResource<Status = unknown> extends KubeObject {
+  spec: JsonObject;
+  status?: Status;
+}
+
+/** What is found out once from a context, and then kept in the cluster's `providerStatus`. */
+export type Facts = Record<string, string>;
+
+/** What the hub must know about an operator. Every function is pure. */
+export interface Operator<Resource extends OperatorResource = OperatorResource> {
+  resource: Kind<Resource>;
+  /** Completes the sentence "Install ... there". */
+  product: string;
+  translate(cluster: Declaration, facts: Facts): Desired<Resource>;
+  publication(cluster: Declaration): Published;
+  podLabels(name: string): Labels;
+  /** A cluster's claims: by their labels, or by the name of the one for each member. */
+  claims: { labels(name: string): Labels } | { name(name: string, ordinal: number): string };
+  /** With TLS, the Secret in the target namespace that the hub connects with, and the name to verify if not the pod's. */
+  client?(cluster: Declaration): { secret: string; serverName?: string };
+  /** Why the operator cannot start a cluster of this size on retained claims, if it cannot. */
+  restartObstacle(size: number): string | undefined;
+  /** Said when the members do not run the version of the spec. */
+  upgradeRemark?: string;
+}
+
+/** For an operator that starts with one member, and adds the others once that one serves. */
+export function needsLoneStart(size: number): string | undefined {
+  if (size === 1) return undefined;
+  return `The operator starts with one member, which has no quorum on the data of ${size}, so it cannot use them again`;
+}
+
+/** Every claim that the operator has made for a cluster of this name, whoever has it now. */
+export async function fetchClaims(
+  { claims }: Operator,
+  { cluster, objects, kube, signal }: ClusterScope,
+): Promise<VolumeClaim[]> {
+  if ('labels' in claims) {
+    const { namespace } = referenceTo(cluster);
+    const labelSelector = selectorOf(claims.labels(cluster.name));
+    return (await kube.list(VOLUME_CLAIM, { namespace, labelSelector, signal })).items;
+  }
+  const names = Array.from({ length: MAX_MEMBERS }, (_, ordinal) => claims.name(cluster.name, ordinal));
+  const found = await Promise.all(names.map((name) => objects.fetch(VOLUME_CLAIM, referenceTo(cluster, name))));
+  return found.filter((claim) => claim !== undefined);
+}
+
+/** A claim that nothing will take with it. */
+export function isLeftBehind({ metadata }: VolumeClaim): boolean {
+  return !metadata.deletionTimestamp && !metadata.ownerReferences?.length;
+}

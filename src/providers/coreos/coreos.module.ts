@@ -1,0 +1,10 @@
+import { Module } from '@nestjs/common';
+import { ProviderRegistry } from '../provider-registry.js';
+import { CoreosProvider } from './coreos.provider.js';
+
+@Module({})
+export class CoreosModule {
+  constructor(registry: ProviderRegistry) {
+    registry.register(new CoreosProvider());
+  }
+}

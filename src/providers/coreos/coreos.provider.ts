@@ -1,0 +1,169 @@
+import type { Observation } from '../../etcd/survey.js';
+import { POD, SECRET, selectorOf, type Kind, type Pod } from '../../kube/objects.js';
+import type { Desired } from '../../kube/owned-objects.js';
+import type { ObjectChange } from '../../resources/apply-result.js';
+import { isObject, parseJson, valueAt } from '../../support/json.js';
+import { warnOfDeferredChanges } from '../common/deferred-changes.js';
+import { MANAGED_FIELDS, managedSpecOf, referenceTo, unlessEmpty } from '../common/managed-spec.js';
+import { refuseMismatches } from '../common/mismatches.js';
+import { specOfResource } from '../common/operator-adoption.js';
+import { eventFeed, relayEvents } from '../common/operator-events.js';
+import { OperatorProvider } from '../common/operator-provider.js';
+import { byPhase } from '../common/operator-status.js';
+import type { Facts } from '../common/operator.js';
+import type { Existing, Finding } from '../existing.js';
+import { done, wait, type HookResult } from '../hook-result.js';
+import type { ClusterScope, Declaration, HookScope, ProviderReport } from '../provider.js';
+import { hasQuorum, judgeAvailability } from './availability.js';
+import { detectFlavour, knownFlavour, waitForRestore } from './context.js';
+import { installationObjects, INSTALLED_KINDS, judgeInstallation, OPERATOR_NAME } from './installation.js';
+import { optionsOf, type Flavour } from './options.js';
+import { issuedSecrets, recoverSecrets, removeSecrets } from './secrets.js';
+import {
+  COREOS_OPERATOR,
+  issuesCertificates,
+  OPTIONS_ANNOTATION,
+  secretNamesOf,
+  type OperatorCluster,
+} from './translation.js';
+import { validate, validateChange } from './validation.js';
+
+const EVENTS = eventFeed(COREOS_OPERATOR.resource, (kind, name) => (kind === 'EtcdCluster' ? name : ''));
+
+async function flavourOf(scope: ClusterScope): Promise<Flavour> {
+  return knownFlavour(scope) ?? detectFlavour(scope);
+}
+
+/** The operator's own objects, if the cluster asks for them. */
+async function installationOf(scope: ClusterScope): Promise<Desired[]> {
+  const { installOperator } = optionsOf(scope.cluster);
+  const { namespace } = referenceTo(scope.cluster);
+  return installOperator ? installationObjects(namespace, await flavourOf(scope), installOperator) : [];
+}
+
+/** Those that it has used, and no longer asks for. */
+function kindsToLeave({ cluster, published }: ClusterScope): Kind[] {
+  return published.providerStatus.operator && !optionsOf(cluster).installOperator ? INSTALLED_KINDS : [];
+}
+
+async function fetchPods({ cluster, kube, signal }: ClusterScope): Promise<Pod[]> {
+  const labelSelector = selectorOf(COREOS_OPERATOR.podLabels(cluster.name));
+  return (await kube.list(POD, { namespace: referenceTo(cluster).namespace, labelSelector, signal })).items;
+}
+
+/** Declares the cluster to the CoreOS operator or to ON2IT's fork, issues its certificates, and can run the operator. */
+export class CoreosProvider extends OperatorProvider<OperatorCluster> {
+  readonly type = 'coreos';
+  readonly description =
+    "Runs the cluster through the CoreOS operator or ON2IT's fork (etcd.database.coreos.com/v1beta2).";
+  readonly supports = {
+    fields: [...MANAGED_FIELDS, 'pod', 'providerOptions'],
+    createsClusters: true,
+    // A pod's host name adds a dash and ten random characters.
+    maxNameLength: 52,
+  };
+
+  readonly withDefaults = managedSpecOf;
+  readonly validate = validate;
+  readonly validateChange = validateChange;
+
+  constructor() {
+    super(COREOS_OPERATOR);
+    this.watches.push(SECRET);
+  }
+
+  override async equal(scope: HookScope): Promise<string[]> {
+    return [...(await super.equal(scope)), ...(await scope.shared.differences(await installationOf(scope)))];
+  }
+
+  override async preview(scope: ClusterScope): Promise<(ObjectChange | undefined)[]> {
+    const { shared, cluster } = scope;
+    const own = await super.preview(scope);
+    const joined = (await installationOf(scope)).map((object) => shared.previewEnsure(object));
+    const left = kindsToLeave(scope).map((kind) => shared.previewLeave(kind, referenceTo(cluster, OPERATOR_NAME)));
+    return [...(await Promise.all([...joined, ...left])), ...own];
+  }
+
+  override async findExisting(scope: ClusterScope): Promise<Existing | undefined> {
+    const existing = await super.findExisting(scope);
+    const live = existing?.objects[0]?.object as OperatorCluster | undefined;
+    if (!existing || !live) return existing;
+    const { cluster } = scope;
+    const found = specOfResource(live);
+    refuseMismatches("the operator's resource", [
+      [
+        'providerOptions.tlsSecrets',
+        unlessEmpty(secretNamesOf(cluster)),
+        valueAt(found, ['providerOptions', 'tlsSecrets']),
+      ],
+      [
+        'providerOptions.serviceName',
+        optionsOf(cluster).serviceName,
+        valueAt(found, ['providerOptions', 'serviceName']),
+      ],
+    ]);
+    const secrets = issuesCertificates(cluster) ? await recoverSecrets(scope) : [];
+    return { ...existing, objects: [...secrets, ...existing.objects] };
+  }
+
+  override async beforeCreate(scope: HookScope): Promise<HookResult> {
+    const restored = await waitForRestore(scope);
+    return restored.outcome === 'done' ? super.beforeCreate(scope) : restored;
+  }
+
+  override async create(scope: HookScope): Promise<HookResult> {
+    for (const object of await installationOf(scope)) await scope.shared.ensure(object);
+    for (const kind of kindsToLeave(scope)) await scope.shared.leave(kind, referenceTo(scope.cluster, OPERATOR_NAME));
+    return super.create(scope);
+  }
+
+  beforeUpdate(scope: HookScope): Promise<HookResult> {
+    return waitForRestore(scope);
+  }
+
+  afterUpdate(scope: HookScope, previous: Declaration): Promise<HookResult> {
+    return warnOfDeferredChanges(scope, previous, 'to each member that it adds or replaces');
+  }
+
+  override async afterDelete(scope: HookScope): Promise<HookResult> {
+    const collected = await super.afterDelete(scope);
+    if (collected.outcome !== 'done') return collected;
+    const kinds = optionsOf(scope.cluster).installOperator ? INSTALLED_KINDS : kindsToLeave(scope);
+    for (const kind of kinds) await scope.shared.leave(kind, referenceTo(scope.cluster, OPERATOR_NAME));
+    return (await removeSecrets(scope)) ? done : wait('Deleting', 'Waiting for the Secrets to go');
+  }
+
+  protected override async settle(scope: ClusterScope): Promise<Facts> {
+    const { cluster } = scope;
+    const installed = optionsOf(cluster).installOperator && {
+      operator: `${referenceTo(cluster).namespace}/${OPERATOR_NAME}`,
+    };
+    return { flavour: await flavourOf(scope), ...installed };
+  }
+
+  protected override async companions(scope: ClusterScope): Promise<Desired[]> {
+    return issuesCertificates(scope.cluster) ? issuedSecrets(scope) : [];
+  }
+
+  protected async report(
+    scope: ClusterScope,
+    live: OperatorCluster | undefined,
+    observation: Observation,
+  ): Promise<ProviderReport> {
+    const pods = live && !hasQuorum(observation) ? await fetchPods(scope) : [];
+    const conditions = [
+      judgeAvailability(live, observation, pods, Date.now()),
+      byPhase(live?.status?.phase, live?.status?.reason),
+    ];
+    if (!live) return { conditions };
+    conditions.push(...(await judgeInstallation(scope, await installationOf(scope))));
+    return { conditions, events: await relayEvents(scope, EVENTS, live) };
+  }
+
+  protected override findingFor(live: OperatorCluster): Finding {
+    const finding = super.findingFor(live);
+    const recorded = parseJson(live.metadata.annotations?.[OPTIONS_ANNOTATION] ?? '');
+    if (finding.declaration && isObject(recorded)) finding.declaration.spec.providerOptions = unlessEmpty(recorded);
+    return finding;
+  }
+}

@@ -1,0 +1,128 @@
+import type { V1Deployment, V1PodSpec, V1PolicyRule } from '@kubernetes/client-node';
+import type { Kind, KubeObject } from '../../kube/objects.js';
+import { desired, type Desired } from '../../kube/owned-objects.js';
+import type { Judgement } from '../../resources/conditions.js';
+import { listOf } from '../../support/words.js';
+import { resourcesOf } from '../common/managed-spec.js';
+import type { ClusterScope } from '../provider.js';
+import type { Flavour, Installation } from './options.js';
+import { API_GROUP } from './translation.js';
+
+export const OPERATOR_NAME = 'etcd-operator';
+
+type Body<Fields> = KubeObject & Fields;
+
+const RBAC = 'rbac.authorization.k8s.io';
+const SERVICE_ACCOUNT: Kind = { apiVersion: 'v1', kind: 'ServiceAccount', plural: 'serviceaccounts' };
+const ROLE: Kind<Body<{ rules: V1PolicyRule[] }>> = { apiVersion: `${RBAC}/v1`, kind: 'Role', plural: 'roles' };
+const ROLE_BINDING: Kind<Body<{ roleRef: object; subjects: object[] }>> = {
+  apiVersion: `${RBAC}/v1`,
+  kind: 'RoleBinding',
+  plural: 'rolebindings',
+};
+const DEPLOYMENT: Kind<Body<Pick<V1Deployment, 'spec' | 'status'>>> = {
+  apiVersion: 'apps/v1',
+  kind: 'Deployment',
+  plural: 'deployments',
+};
+
+/** In the order in which they are removed. */
+export const INSTALLED_KINDS: Kind[] = [DEPLOYMENT, ROLE_BINDING, ROLE, SERVICE_ACCOUNT];
+
+const IMAGES: Record<Flavour, string> = {
+  // The last release of the original cannot bring up a cluster on Kubernetes 1.21 or later. This is HyperShift's build.
+  original: 'quay.io/hypershift/etcd-operator:v0.9.4-patched',
+  on2it: 'ghcr.io/on2itsecurity/etcd-operator:v1.2.2',
+};
+
+const NON_ROOT_ID = 1000;
+
+// Not "*", which the hub could grant only if it held "*" itself.
+const MANAGE = ['get', 'list', 'watch', 'create', 'update', 'patch', 'delete'];
+
+function rulesFor(flavour: Flavour): V1PolicyRule[] {
+  const forkRules = [
+    { apiGroups: ['coordination.k8s.io'], resources: ['leases'], verbs: MANAGE },
+    { apiGroups: ['policy'], resources: ['poddisruptionbudgets'], verbs: MANAGE },
+  ];
+  return [
+    { apiGroups: [API_GROUP], resources: ['etcdclusters', 'etcdbackups', 'etcdrestores'], verbs: MANAGE },
+    {
+      apiGroups: [''],
+      resources: ['pods', 'services', 'endpoints', 'persistentvolumeclaims', 'events'],
+      verbs: MANAGE,
+    },
+    { apiGroups: ['apps'], resources: ['deployments'], verbs: MANAGE },
+    { apiGroups: [''], resources: ['secrets'], verbs: ['get'] },
+    ...(flavour === 'on2it' ? forkRules : []),
+  ];
+}
+
+function podSpecFor(flavour: Flavour, installation: Installation): V1PodSpec {
+  const {
+    image = IMAGES[flavour],
+    resources = { requests: { cpu: '10m', memory: '50Mi' } },
+    ...scheduling
+  } = installation;
+  const ownPod = Object.entries({ MY_POD_NAME: 'metadata.name', MY_POD_NAMESPACE: 'metadata.namespace' });
+  return {
+    ...scheduling,
+    serviceAccountName: OPERATOR_NAME,
+    securityContext: { runAsNonRoot: true, runAsUser: NON_ROOT_ID, seccompProfile: { type: 'RuntimeDefault' } },
+    containers: [
+      {
+        name: OPERATOR_NAME,
+        image,
+        command: ['etcd-operator'],
+        args: ['-create-crd=false'],
+        env: ownPod.map(([name, fieldPath]) => ({ name, valueFrom: { fieldRef: { fieldPath } } })),
+        resources: resourcesOf({ resources }),
+        securityContext: { allowPrivilegeEscalation: false, capabilities: { drop: ['ALL'] } },
+      },
+    ],
+  };
+}
+
+/** One operator for the clusters of a namespace, with the Deployment last. */
+export function installationObjects(namespace: string, flavour: Flavour, installation: Installation): Desired[] {
+  const metadata = { name: OPERATOR_NAME, namespace };
+  const labels = { name: OPERATOR_NAME, app: OPERATOR_NAME };
+  return [
+    desired(SERVICE_ACCOUNT, { metadata }),
+    desired(ROLE, { metadata, rules: rulesFor(flavour) }),
+    desired(ROLE_BINDING, {
+      metadata,
+      roleRef: { apiGroup: RBAC, kind: ROLE.kind, name: OPERATOR_NAME },
+      subjects: [{ kind: SERVICE_ACCOUNT.kind, ...metadata }],
+    }),
+    desired(DEPLOYMENT, {
+      metadata,
+      spec: {
+        replicas: 1,
+        selector: { matchLabels: { name: OPERATOR_NAME } },
+        template: { metadata: { labels }, spec: podSpecFor(flavour, installation) },
+      },
+    }),
+  ];
+}
+
+export async function judgeInstallation({ shared }: ClusterScope, objects: Desired[]): Promise<Judgement[]> {
+  const wanted = objects.find(({ kind }) => kind === DEPLOYMENT);
+  if (!wanted) return [];
+  const { namespace } = wanted.object.metadata;
+  const live = await shared.peek(DEPLOYMENT, wanted.object.metadata);
+  const judged = (status: Judgement['status'], reason: string, message: string): Judgement[] => [
+    { type: 'OperatorInstalled', status, reason, message },
+  ];
+  if (!live?.status?.availableReplicas) {
+    return judged(
+      'False',
+      'NotAvailable',
+      `The operator is not running. See: kubectl describe pods -n ${namespace} -l name=${OPERATOR_NAME}`,
+    );
+  }
+  const dissenters = shared.dissenters(wanted, live);
+  if (dissenters.length === 0) return judged('True', 'Available', `The operator runs in namespace ${namespace}`);
+  const cause = `The operator is shared with ${listOf(dissenters)}, whose installOperator differs`;
+  return judged('False', 'SettingsDiffer', `${cause}. It changes only when all ask for the same`);
+}

@@ -1,0 +1,34 @@
+import { z } from 'zod';
+import { dnsLabel, dnsSubdomain } from '../../resources/metadata.js';
+import { podSettingsSchema } from '../../resources/pod-settings.js';
+import type { Declaration } from '../provider.js';
+
+const imageSchema = z
+  .string()
+  .max(512)
+  .regex(/^[\w][-\w.:/@]*$/, 'Must be an image, such as registry.example/name:tag');
+
+const installationSchema = podSettingsSchema
+  .pick({ resources: true, affinity: true, tolerations: true, nodeSelector: true })
+  .extend({ image: imageSchema.optional(), priorityClassName: dnsSubdomain.optional() });
+
+export const optionsSchema = z.strictObject({
+  flavour: z.enum(['original', 'on2it']).optional(),
+  // Not a union, whose error would not name the field inside.
+  installOperator: z.preprocess(
+    (given) => (typeof given === 'boolean' ? (given ? {} : undefined) : given),
+    installationSchema.optional(),
+  ),
+  tlsSecrets: z.strictObject({ peer: dnsSubdomain, server: dnsSubdomain, client: dnsSubdomain }).partial().optional(),
+  serviceName: dnsLabel.optional(),
+  busyboxImage: imageSchema.optional(),
+  priorityClassName: dnsSubdomain.optional(),
+});
+
+export type Options = z.output<typeof optionsSchema>;
+export type Flavour = NonNullable<Options['flavour']>;
+export type Installation = z.output<typeof installationSchema>;
+
+export function optionsOf({ spec }: Declaration): Options {
+  return optionsSchema.parse(spec.providerOptions ?? {});
+}

@@ -1,0 +1,69 @@
+import type { ClusterSpec } from '../../resources/cluster.js';
+import { findProblems } from '../../resources/validation.js';
+import type { FieldProblem } from '../../support/errors.js';
+import { sameJson } from '../../support/json.js';
+import {
+  checkManaged,
+  checkNotExposed,
+  checkReservedKeys,
+  checkStorageAndTlsKept,
+  checkUpgradePath,
+  problemIf,
+} from '../common/checks.js';
+import type { Declaration, Running } from '../provider.js';
+import { optionsOf, optionsSchema } from './options.js';
+import { SCOPE_ANNOTATION } from './translation.js';
+
+function checkOptions(declaration: Declaration): FieldProblem[] {
+  const { tlsSecrets, installOperator, serviceName, flavour } = optionsOf(declaration);
+  const tls = declaration.spec.tls?.enabled;
+  const clientSide = [tlsSecrets?.server, tlsSecrets?.client];
+  return [
+    // With only one of the two, the operator ignores the cluster or crashes.
+    ...problemIf(
+      tlsSecrets && !clientSide.every((name) => Boolean(name) === tls),
+      'spec.providerOptions.tlsSecrets',
+      tls
+        ? 'Needs both server and client. Without it, the hub issues all three.'
+        : 'Without TLS it takes only peer. Remove server and client.',
+    ),
+    ...problemIf(
+      installOperator && declaration.annotations[SCOPE_ANNOTATION] === 'clusterwide',
+      'spec.providerOptions.installOperator',
+      `That operator serves one namespace, and skips a cluster with the annotation ${SCOPE_ANNOTATION}. Remove one.`,
+    ),
+    ...problemIf(
+      serviceName && flavour === 'original',
+      'spec.providerOptions.serviceName',
+      "Only ON2IT's fork has this. Remove it.",
+    ),
+  ];
+}
+
+/** The operator makes these checks too, and reports them only in its log. */
+export function validate(declaration: Declaration): FieldProblem[] {
+  const { spec } = declaration;
+  const malformed = findProblems(optionsSchema, spec.providerOptions ?? {}, ['spec', 'providerOptions']);
+  return [
+    ...checkManaged(declaration),
+    ...checkNotExposed(spec),
+    ...checkReservedKeys(spec, 'labels', /^(app$|etcd_)/, 'The operator'),
+    ...checkReservedKeys(spec, 'annotations', /^etcd\.version$/, 'The operator'),
+    ...(malformed.length > 0 ? malformed : checkOptions(declaration)),
+  ];
+}
+
+export function validateChange(stored: ClusterSpec, next: ClusterSpec, running: Running | undefined): FieldProblem[] {
+  const message = 'Cannot be changed: the operator reads it only when it makes the cluster. Set it back.';
+  return [
+    ...checkStorageAndTlsKept(stored, next),
+    ...['tlsSecrets', 'serviceName'].flatMap((option) =>
+      problemIf(
+        !sameJson(stored.providerOptions?.[option], next.providerOptions?.[option]),
+        `spec.providerOptions.${option}`,
+        message,
+      ),
+    ),
+    ...checkUpgradePath(stored, next, running),
+  ];
+}

@@ -1,0 +1,10 @@
+import { Module } from '@nestjs/common';
+import { ProviderRegistry } from '../provider-registry.js';
+import { EtcdIoProvider } from './etcd-io.provider.js';
+
+@Module({})
+export class EtcdIoModule {
+  constructor(registry: ProviderRegistry) {
+    registry.register(new EtcdIoProvider());
+  }
+}

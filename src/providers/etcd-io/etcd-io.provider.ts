@@ -1,0 +1,56 @@
+import type { ClusterSpec } from '../../resources/cluster.js';
+import { warnOfDeferredChanges } from '../common/deferred-changes.js';
+import { MANAGED_FIELDS, managedSpecOf, referenceTo } from '../common/managed-spec.js';
+import { OperatorProvider } from '../common/operator-provider.js';
+import { operatorRunning } from '../common/operator-status.js';
+import { done, type HookResult } from '../hook-result.js';
+import type { ClusterScope, Declaration, HookScope, ProviderReport } from '../provider.js';
+import { removeStaleClaims } from './stale-claims.js';
+import { ETCD_IO_OPERATOR, type OperatorCluster } from './translation.js';
+import { validate, validateChange } from './validation.js';
+
+const POD_FIELDS = ['affinity', 'tolerations', 'nodeSelector', 'labels', 'annotations'];
+
+/** Declares the cluster to etcd's official operator, which runs it. */
+export class EtcdIoProvider extends OperatorProvider<OperatorCluster> {
+  readonly type = 'etcd-io';
+  readonly description = 'Runs the cluster through the official operator (operator.etcd.io/v1alpha1), without TLS.';
+  readonly supports = {
+    fields: [...MANAGED_FIELDS, ...POD_FIELDS.map((field) => `pod.${field}`)],
+    createsClusters: true,
+    // The limit for the name of a StatefulSet.
+    maxNameLength: 52,
+  };
+
+  readonly validate = validate;
+  readonly validateChange = validateChange;
+
+  constructor() {
+    super(ETCD_IO_OPERATOR);
+  }
+
+  withDefaults(declaration: Declaration): ClusterSpec {
+    return { ...managedSpecOf(declaration), tls: { enabled: declaration.spec.tls?.enabled ?? false } };
+  }
+
+  async beforeUpdate(scope: HookScope): Promise<HookResult> {
+    const live = await scope.objects.fetch(this.operator, referenceTo(scope.cluster));
+    return live && scope.objects.owns(live) ? removeStaleClaims(scope, live) : done;
+  }
+
+  async afterUpdate(scope: HookScope, previous: Declaration, next: Declaration): Promise<HookResult> {
+    return previous.spec.size === next.spec.size
+      ? warnOfDeferredChanges(scope, previous, 'when spec.size next changes')
+      : done;
+  }
+
+  protected report(_scope: ClusterScope, live: OperatorCluster | undefined): Promise<ProviderReport> {
+    // v0.2.0 writes no status.
+    const available = live?.status?.conditions?.find(({ type }) => type === 'Available');
+    const report = available && {
+      running: available.status === 'True',
+      message: `${available.reason}: ${available.message}`,
+    };
+    return Promise.resolve({ conditions: [operatorRunning(report)] });
+  }
+}

@@ -1,0 +1,52 @@
+import { desired, type Desired } from '../../kube/owned-objects.js';
+import type { Judgement } from '../../resources/conditions.js';
+import { CLIENT_PORT, managedSpecOf, referenceTo, unlessEmpty } from '../common/managed-spec.js';
+import { needsLoneStart, type Operator, type OperatorResource } from '../common/operator.js';
+import type { Declaration, Published } from '../provider.js';
+
+export type OperatorCluster = OperatorResource<{ conditions?: Judgement[] }>;
+
+export function claimName(name: string, ordinal: number): string {
+  return `etcd-data-${name}-${ordinal}`;
+}
+
+function translate(cluster: Declaration): Desired<OperatorCluster> {
+  const { size, version, image, storage, args, pod } = managedSpecOf(cluster);
+  const { labels, annotations, affinity, nodeSelector, tolerations } = pod;
+  return desired(ETCD_IO_OPERATOR.resource, {
+    metadata: referenceTo(cluster),
+    spec: {
+      size,
+      // The operator takes this for the tag, as it is.
+      version: `v${version}`,
+      imageRegistry: image.repository,
+      storageSpec: { volumeSizeRequest: storage.size, storageClassName: storage.storageClassName },
+      etcdOptions: unlessEmpty(args),
+      podTemplate: unlessEmpty({
+        metadata: unlessEmpty({ labels, annotations }),
+        // The CRD of v0.2.0 does not have this.
+        spec: unlessEmpty({ affinity, nodeSelector, tolerations }),
+      }),
+    },
+  });
+}
+
+/** Its one Service is headless and declares no ports, so applications dial the members. */
+function publication(cluster: Declaration): Published {
+  const { name } = cluster;
+  const { size, targetNamespace } = managedSpecOf(cluster);
+  const endpointOf = (_: unknown, ordinal: number): string =>
+    `http://${name}-${ordinal}.${name}.${targetNamespace}.svc.cluster.local:${CLIENT_PORT}`;
+  return { endpoints: Array.from({ length: size }, endpointOf), providerStatus: {} };
+}
+
+export const ETCD_IO_OPERATOR: Operator<OperatorCluster> = {
+  resource: { apiVersion: 'operator.etcd.io/v1alpha1', kind: 'EtcdCluster', plural: 'etcdclusters' },
+  product: 'the official operator, etcd-io/etcd-operator,',
+  translate,
+  publication,
+  podLabels: (name) => ({ app: name, controller: name }),
+  claims: { name: claimName },
+  restartObstacle: needsLoneStart,
+  upgradeRemark: 'The operator gives its pods a new version only when spec.size changes',
+};

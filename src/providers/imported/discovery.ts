@@ -1,0 +1,83 @@
+import { POD, selectorOf, type Pod } from '../../kube/objects.js';
+import { hasLabels } from '../../resources/metadata.js';
+import { isEmpty } from '../../support/json.js';
+import { count, listOf } from '../../support/words.js';
+import { CLIENT_PORT } from '../common/managed-spec.js';
+import type { DiscoveryScope, Finding } from '../existing.js';
+import { clientListener, isEtcdPod, stableLabels } from './etcd-pods.js';
+
+const KUBEADM_LABELS = { component: 'etcd', tier: 'control-plane' };
+const KUBEADM_FILES =
+  'ca.crt, healthcheck-client.crt and healthcheck-client.key from /etc/kubernetes/pki/etcd on a control-plane node';
+
+function asName(text: string): string {
+  return text
+    .toLowerCase()
+    .replace(/[^a-z0-9]+/g, '-')
+    .slice(0, 63)
+    .replace(/^-|-$/g, '');
+}
+
+function isKubeadm({ metadata }: Pod): boolean {
+  return hasLabels(metadata.labels, KUBEADM_LABELS);
+}
+
+/** A ReplicaSet's name ends in a hash, and the pods of a StatefulSet in their ordinals. */
+function workloadName({ metadata }: Pod): string {
+  const owner = metadata.ownerReferences?.find(({ controller, kind }) => controller && kind !== 'Node');
+  const hash = metadata.labels?.['pod-template-hash'];
+  return owner ? owner.name.replace(`-${hash}`, '') : metadata.name.replace(/-\d+$/, '');
+}
+
+function findingFor(contextName: string, [first, ...more]: [Pod, ...Pod[]], neighbours: Pod[]): Finding {
+  const pods = [first, ...more];
+  const namespace = first.metadata.namespace ?? '';
+  const kubeadm = isKubeadm(first);
+  const podLabels = kubeadm ? KUBEADM_LABELS : stableLabels(first);
+  const name = asName(kubeadm ? `${contextName}-control-plane` : workloadName(first));
+  const found = { source: kubeadm ? 'kubeadm static pods' : 'etcd pods', namespace, name };
+  const notes = [`${count(pods.length, 'pod')}: ${listOf(pods.map(({ metadata }) => metadata.name))}.`];
+  if (
+    isEmpty(podLabels) ||
+    neighbours.some((pod) => !pods.includes(pod) && hasLabels(pod.metadata.labels, podLabels))
+  ) {
+    return {
+      ...found,
+      notes: [...notes, 'No label sets them apart from other pods. Give them one, and discover again.'],
+    };
+  }
+
+  const { tls = false, port = CLIENT_PORT } = clientListener(first) ?? {};
+  const secretRef = tls ? { name: `${name}-client` } : undefined;
+  if (secretRef) {
+    const files = kubeadm ? `: ${KUBEADM_FILES}` : '';
+    notes.push(
+      `It uses TLS. Also apply a Secret ${secretRef.name}, in the manifest's namespace, with the keys ca.crt, tls.crt and tls.key${files}.`,
+    );
+  }
+  const connection = { pods: { namespace, selector: selectorOf(podLabels), port }, secretRef };
+  return {
+    ...found,
+    podLabels: first.metadata.labels,
+    notes,
+    declaration: { spec: { provider: 'imported', connection } },
+  };
+}
+
+/** The etcd pods that no other provider accounts for, as one cluster for each set of pods with the same labels. */
+export async function discoverPods(scope: DiscoveryScope): Promise<Finding[]> {
+  const { kube, namespace, signal, contextName } = scope;
+  const { items } = await kube.list(POD, { namespace, filter: isEtcdPod, signal });
+  const byNamespace = new Map<string, Pod[]>();
+  const groups = new Map<string, [Pod, ...Pod[]]>();
+  for (const pod of items) {
+    const place = pod.metadata.namespace ?? '';
+    if (!byNamespace.get(place)?.push(pod)) byNamespace.set(place, [pod]);
+    if (scope.isAccountedFor(pod)) continue;
+    const key = `${place} ${selectorOf(isKubeadm(pod) ? KUBEADM_LABELS : stableLabels(pod)) || workloadName(pod)}`;
+    if (!groups.get(key)?.push(pod)) groups.set(key, [pod]);
+  }
+  return [...groups.values()].map((pods) =>
+    findingFor(contextName, pods, byNamespace.get(pods[0].metadata.namespace ?? '') ?? []),
+  );
+}

@@ -1,0 +1,45 @@
+import type { V1Container } from '@kubernetes/client-node';
+import type { Pod } from '../../kube/objects.js';
+import { parseEndpoint, type Endpoint } from '../../resources/address.js';
+import type { Labels } from '../../resources/metadata.js';
+
+/** These differ between the pods of one workload, or change with its next release. */
+const UNSTABLE_LABEL =
+  /^(statefulset\.kubernetes\.io\/pod-name|apps\.kubernetes\.io\/pod-index|controller-revision-hash|pod-template-(hash|generation)|helm\.sh\/chart|(app\.kubernetes\.io\/)?version|chart|etcd_node|etcd\.improbable\.io\/peer-name|etcdhub\.dev\/(peer|voter|cluster-uid)|tapp_.*)$/;
+
+const ETCD_PROGRAM = /(^|[\s/])etcd(\s|$)/;
+const ETCD_IMAGE = /(^|\/)(mirrored-coreos-|hardened-)?etcd(-wrapper|-amd64|-arm64)?([:@]|$)/;
+const NOT_A_MEMBER = /(^|\s)(grpc-proxy|gateway)(\s|$)/;
+
+function commandLine({ command = [], args = [] }: V1Container): string {
+  return [...command, ...args].join(' ');
+}
+
+/** An etcd image is also used for backups, proxies and debugging, and a member may be started by a script. */
+function runsMember(container: V1Container): boolean {
+  const line = commandLine(container);
+  if (NOT_A_MEMBER.test(line)) return false;
+  if (/(^|\/)etcd$/.test(container.command?.[0] ?? '')) return true;
+  if (!ETCD_IMAGE.test(container.image ?? '')) return false;
+  const listens = container.ports?.some(({ containerPort }) => containerPort === 2379);
+  return !container.command || ETCD_PROGRAM.test(line) || Boolean(listens);
+}
+
+export function isEtcdPod({ metadata, spec, status }: Pod): boolean {
+  const passing = metadata.ownerReferences?.some(({ kind }) => kind === 'Job') || status?.phase === 'Succeeded';
+  return !passing && (spec?.containers.some(runsMember) ?? false);
+}
+
+export function stableLabels({ metadata }: Pod): Labels {
+  return Object.fromEntries(Object.entries(metadata.labels ?? {}).filter(([key]) => !UNSTABLE_LABEL.test(key)));
+}
+
+/** Where the member listens for clients, if its flags or variables say. */
+export function clientListener({ spec }: Pod): Pick<Endpoint, 'tls' | 'port'> | undefined {
+  const container = spec?.containers.find(runsMember);
+  if (!container) return undefined;
+  const flag = /--listen-client-urls[= ]+["']?([^\s"']+)/.exec(commandLine(container))?.[1];
+  const urls = flag ?? container.env?.find(({ name }) => name === 'ETCD_LISTEN_CLIENT_URLS')?.value ?? '';
+  // The host may be a variable that only the pod can expand.
+  return parseEndpoint(urls.split(',')[0]?.replace(/\/\/.*:(?=\d+\/?$)/, '//host:') ?? '');
+}

@@ -1,0 +1,87 @@
+import type { KubeObject } from '../../kube/objects.js';
+import type { ClusterSpec } from '../../resources/cluster.js';
+import type { Judgement } from '../../resources/conditions.js';
+import { count } from '../../support/words.js';
+import { MANAGED_FIELDS, managedSpecOf } from '../common/managed-spec.js';
+import { eventFeed, relayEvents } from '../common/operator-events.js';
+import { OperatorProvider } from '../common/operator-provider.js';
+import { operatorRunning } from '../common/operator-status.js';
+import type { Facts } from '../common/operator.js';
+import type { ClusterScope, Declaration, Feed, ProviderReport } from '../provider.js';
+import { defaultStorageClass } from './storage-class.js';
+import { API_VERSION, IMPROBABLE_OPERATOR, isOndat, type OperatorCluster } from './translation.js';
+import { validate, validateChange } from './validation.js';
+
+interface EtcdPeer extends KubeObject {
+  spec?: { clusterName?: string; version?: string };
+  status?: { serverVersion?: string };
+}
+
+const POD_FIELDS = ['resources', 'affinity', 'tolerations', 'annotations', 'env'];
+
+const PEERS: Feed<EtcdPeer> = {
+  kind: { apiVersion: API_VERSION, kind: 'EtcdPeer', plural: 'etcdpeers' },
+  clusterOf: ({ spec }) => spec?.clusterName ?? '',
+};
+
+// The event about a removed peer is on that peer, which is named <cluster>-<ordinal>.
+const EVENTS = eventFeed(IMPROBABLE_OPERATOR.resource, (kind, name) => {
+  if (kind === 'EtcdPeer') return name.replace(/-\d+$/, '');
+  return kind === 'EtcdCluster' ? name : '';
+});
+
+/** It has no phase and no conditions. It keeps its list of members when etcd is gone, and empties the version. */
+function judgeStatus({ spec, status }: OperatorCluster): Judgement {
+  if (!status) return operatorRunning();
+  const { replicas = 0, members = [], clusterVersion } = status;
+  const started = members.filter(({ name }) => name).length;
+  const message = `${count(replicas, 'peer')} and ${clusterVersion ? count(started, 'started member') : 'no answer from etcd'}`;
+  return operatorRunning({
+    running: Boolean(clusterVersion) && replicas === spec.replicas && started === replicas,
+    message,
+  });
+}
+
+/** Declares the cluster to Improbable's operator, or to Ondat's fork of it. */
+export class ImprobableProvider extends OperatorProvider<OperatorCluster> {
+  readonly type = 'improbable';
+  readonly description =
+    "Runs the cluster through Improbable's operator or Ondat's fork (etcd.improbable.io/v1alpha1).";
+  readonly supports = {
+    fields: [...MANAGED_FIELDS, ...POD_FIELDS.map((field) => `pod.${field}`), 'providerOptions'],
+    createsClusters: true,
+    // A peer's host name adds a dash and its ordinal.
+    maxNameLength: 61,
+  };
+
+  readonly validate = validate;
+  readonly validateChange = validateChange;
+
+  constructor() {
+    super(IMPROBABLE_OPERATOR);
+  }
+
+  /** The image is the operator's choice, so the spec does not claim one. */
+  withDefaults(declaration: Declaration): ClusterSpec {
+    const { tls, image } = declaration.spec;
+    return { ...managedSpecOf(declaration), image, tls: { enabled: tls?.enabled ?? isOndat(declaration.spec) } };
+  }
+
+  /** The operator refuses a cluster without a class, and any later change to it. */
+  protected override async settle(scope: ClusterScope): Promise<Facts> {
+    if (scope.cluster.spec.storage?.storageClassName) return {};
+    return { storageClassName: scope.published.providerStatus.storageClassName ?? (await defaultStorageClass(scope)) };
+  }
+
+  protected async report(scope: ClusterScope, live: OperatorCluster | undefined): Promise<ProviderReport> {
+    if (!live) return { conditions: [operatorRunning()] };
+    const peers = (await scope.follow(PEERS)).map(({ metadata, spec, status }) => ({
+      name: metadata.name,
+      version: spec?.version,
+      runningVersion: status?.serverVersion || undefined,
+      deleting: metadata.deletionTimestamp !== undefined,
+    }));
+    peers.sort((a, b) => (a.name < b.name ? -1 : 1));
+    return { conditions: [judgeStatus(live)], peers, events: await relayEvents(scope, EVENTS, live) };
+  }
+}

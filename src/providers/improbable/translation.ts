@@ -1,0 +1,81 @@
+import { z } from 'zod';
+import { desired, type Desired } from '../../kube/owned-objects.js';
+import type { ClusterSpec } from '../../resources/cluster.js';
+import {
+  claimSpecOf,
+  CLIENT_PORT,
+  environmentOf,
+  managedSpecOf,
+  referenceTo,
+  resourcesOf,
+  unlessEmpty,
+} from '../common/managed-spec.js';
+import type { Facts, Operator, OperatorResource } from '../common/operator.js';
+import type { Declaration, Published } from '../provider.js';
+
+export type OperatorCluster = OperatorResource<{
+  replicas?: number;
+  members?: { name: string }[];
+  clusterVersion?: string;
+}>;
+
+export const API_VERSION = 'etcd.improbable.io/v1alpha1';
+const CLUSTER_NAME_LABEL = 'etcd.improbable.io/cluster-name';
+
+export const optionsSchema = z.strictObject({ flavour: z.enum(['original', 'ondat']).optional() });
+
+/** The original's resource is also a valid one for the fork, so only the fork's additions need it to be named. */
+export function isOndat({ providerOptions }: ClusterSpec): boolean {
+  return providerOptions?.flavour === 'ondat';
+}
+
+function translate(cluster: Declaration, { storageClassName }: Facts): Desired<OperatorCluster> {
+  const spec = managedSpecOf(cluster);
+  const { pod, storage } = spec;
+  const claim = claimSpecOf({ ...spec, storage: { storageClassName, ...storage } });
+  return desired(IMPROBABLE_OPERATOR.resource, {
+    metadata: referenceTo(cluster),
+    spec: {
+      replicas: spec.size,
+      version: spec.version,
+      // With what its webhook would add, since it refuses any later difference.
+      storage: { volumeClaimTemplate: { ...claim, volumeMode: 'Filesystem' } },
+      tls: spec.tls.enabled ? { enabled: true } : undefined,
+      podTemplate: unlessEmpty({
+        metadata: unlessEmpty({ annotations: pod.annotations }),
+        resources: unlessEmpty(resourcesOf(pod)),
+        affinity: unlessEmpty(pod.affinity),
+        tolerations: unlessEmpty(pod.tolerations),
+        etcdEnv: unlessEmpty(environmentOf(spec)),
+      }),
+    },
+  });
+}
+
+function clientSecret({ name }: Declaration): string {
+  return `${name}-client`;
+}
+
+function publication(cluster: Declaration): Published {
+  const { targetNamespace, tls } = managedSpecOf(cluster);
+  return {
+    endpoints: [`${tls.enabled ? 'https' : 'http'}://${cluster.name}.${targetNamespace}.svc:${CLIENT_PORT}`],
+    providerStatus: tls.enabled ? { clientSecret: `${targetNamespace}/${clientSecret(cluster)}` } : {},
+  };
+}
+
+function labelsOf(name: string): Record<string, string> {
+  return { [CLUSTER_NAME_LABEL]: name };
+}
+
+export const IMPROBABLE_OPERATOR: Operator<OperatorCluster> = {
+  resource: { apiVersion: API_VERSION, kind: 'EtcdCluster', plural: 'etcdclusters' },
+  product: "Improbable's etcd-cluster-operator, or Ondat's fork of it,",
+  translate,
+  publication,
+  podLabels: labelsOf,
+  claims: { labels: labelsOf },
+  client: (cluster) => ({ secret: clientSecret(cluster) }),
+  // It starts every member at once, on the claims of their names.
+  restartObstacle: () => undefined,
+};

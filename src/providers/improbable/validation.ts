@@ -1,0 +1,79 @@
+import type { ClusterSpec } from '../../resources/cluster.js';
+import { findProblems } from '../../resources/validation.js';
+import type { FieldProblem } from '../../support/errors.js';
+import { changedPaths, isEmpty } from '../../support/json.js';
+import {
+  checkManaged,
+  checkNotExposed,
+  checkReservedKeys,
+  checkStorageAndTlsKept,
+  checkUpgradePath,
+  problemIf,
+} from '../common/checks.js';
+import { DEFAULT_REPOSITORY, environmentOf, managedSpecOf } from '../common/managed-spec.js';
+import type { Declaration, Running } from '../provider.js';
+import { isOndat, optionsSchema } from './translation.js';
+
+/** Ondat's operator ignores a cluster that sets any other variable, and says so only in its log. */
+const TUNABLE_FLAGS = [
+  'heartbeat-interval',
+  'election-timeout',
+  'max-snapshots',
+  'max-wals',
+  'quota-backend-bytes',
+  'snapshot-count',
+  'auto-compaction-retention',
+  'auto-compaction-mode',
+];
+
+function checkOriginal({ tls, pod, args }: ClusterSpec): FieldProblem[] {
+  const message = "Only Ondat's fork of the operator has this. Set providerOptions.flavour to ondat, or remove it.";
+  const additions = {
+    'tls.enabled': tls?.enabled || undefined,
+    'pod.tolerations': pod?.tolerations,
+    'pod.env': pod?.env,
+    args,
+  };
+  return Object.entries(additions).flatMap(([field, value]) => problemIf(!isEmpty(value), `spec.${field}`, message));
+}
+
+function checkOndat(declaration: Declaration): FieldProblem[] {
+  const spec = managedSpecOf(declaration);
+  const given = spec.pod.env?.length ?? 0;
+  const allowed = environmentOf({ ...spec, pod: {}, args: TUNABLE_FLAGS }).map(({ name }) => name);
+  const message = `The operator allows only these settings of etcd: ${TUNABLE_FLAGS.join(', ')}. Remove it.`;
+  return environmentOf(spec).flatMap(({ name }, index) =>
+    problemIf(
+      !allowed.includes(name),
+      index < given ? `spec.pod.env[${index}].name` : `spec.args[${index - given}]`,
+      message,
+    ),
+  );
+}
+
+export function validate(declaration: Declaration): FieldProblem[] {
+  const { spec } = declaration;
+  return [
+    ...checkManaged(declaration),
+    ...checkNotExposed(spec),
+    ...checkReservedKeys(spec, 'annotations', /^etcd\.improbable\.io\//, 'The operator'),
+    ...findProblems(optionsSchema, spec.providerOptions ?? {}, ['spec', 'providerOptions']),
+    ...problemIf(
+      (spec.image?.repository ?? DEFAULT_REPOSITORY) !== DEFAULT_REPOSITORY,
+      'spec.image.repository',
+      "The operator's flag --etcd-repository sets this for all of its clusters. Remove it.",
+    ),
+    ...(isOndat(spec) ? checkOndat(declaration) : checkOriginal(spec)),
+  ];
+}
+
+/** As the operator's webhook does. Where that is off, the operator would accept the change and never make it. */
+export function validateChange(stored: ClusterSpec, next: ClusterSpec, running: Running | undefined): FieldProblem[] {
+  const message = 'Cannot be changed: the operator allows only size and version to change. Set it back.';
+  const fixed = changedPaths({ pod: stored.pod, args: stored.args }, { pod: next.pod, args: next.args }, ['spec']);
+  return [
+    ...checkStorageAndTlsKept(stored, next),
+    ...fixed.map((path) => ({ path, message })),
+    ...checkUpgradePath(stored, next, running),
+  ];
+}

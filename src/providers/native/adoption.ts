@@ -1,0 +1,161 @@
+import {
+  CONFIG_MAP,
+  POD,
+  SERVICE,
+  STATEFUL_SET,
+  VOLUME_CLAIM,
+  SECRET,
+  type ConfigMap,
+  type Found,
+  type Kind,
+  type KubeObject,
+} from '../../kube/objects.js';
+import { CLUSTER_LABEL } from '../../kube/owned-objects.js';
+import { sameJson, valueAt } from '../../support/json.js';
+import { recoverCertificates } from '../common/certificates.js';
+import { unlessEmpty } from '../common/managed-spec.js';
+import { refuseMismatches, type Comparison } from '../common/mismatches.js';
+import { adoptClaims, byCluster, discoverRetained, nothingToAdopt } from '../common/retained-data.js';
+import type { DiscoveryScope, Existing, Finding } from '../existing.js';
+import { blocked, HeldUp } from '../hook-result.js';
+import type { Peer } from '../peer.js';
+import type { ClusterScope, DeclaredCluster } from '../provider.js';
+import { Names, PEER_LABEL } from './names.js';
+import { readRecord, runSpecOf, type PeerRecord } from './peer-record.js';
+import { peerObjectNames } from './pod-template.js';
+
+function ordinalOf({ metadata }: KubeObject): number {
+  return Number(/-(\d+)$/.exec(metadata.labels?.[PEER_LABEL] ?? '')?.[1]);
+}
+
+/** A voter, as far as a claim can tell. Its data holds the rest. */
+function peerAt(cluster: DeclaredCluster, ordinal: number, record: PeerRecord | undefined): Peer {
+  return {
+    ...new Names(cluster).peer(ordinal),
+    ordinal,
+    context: cluster.spec.context ?? '',
+    state: 'Joined',
+    bootstrap: 'Existing',
+    initialCluster: [],
+    memberId: null,
+    ...record,
+    spec: { ...cluster.spec, ...record?.spec },
+    provisioned: record !== undefined,
+  };
+}
+
+/** In the middle of a rollout the peers differ, and the spec may be that of any of them. */
+function compareRunSpecs({ spec }: DeclaredCluster, records: PeerRecord[]): Comparison[] {
+  const declared = Object.entries(runSpecOf(spec));
+  const comparisons = records.map((record) =>
+    declared
+      .map(([field, value]): Comparison => [field, value, valueAt(record.spec, [field])])
+      .filter(([, value, found]) => !sameJson(value, found)),
+  );
+  return comparisons.toSorted((a, b) => a.length - b.length)[0] ?? [];
+}
+
+function recordsOf(configMaps: ConfigMap[]): Map<number, PeerRecord> {
+  return new Map(
+    configMaps.flatMap((configMap) => {
+      const record = readRecord(configMap);
+      return record ? [[ordinalOf(configMap), record] as const] : [];
+    }),
+  );
+}
+
+async function recoverSecrets(scope: ClusterScope, peers: Peer[]): Promise<Found[]> {
+  const leaves = peers.flatMap((peer) =>
+    ['server', 'peer'].map((file) => [`${peer.name}-${file}`, { secret: peerObjectNames(peer).secret, file }] as const),
+  );
+  return (await recoverCertificates(scope, Object.fromEntries(leaves))).map((object) => ({ kind: SECRET, object }));
+}
+
+/** A native cluster that runs without this hub, or the volumes that one has left. */
+export async function findExisting(scope: ClusterScope): Promise<Existing | undefined> {
+  const { cluster, kube, signal, published } = scope;
+  if (!cluster.spec.adopt || published.endpoints.length > 0) return undefined;
+  const { namespace, scheme } = new Names(cluster);
+  const list = async <T extends KubeObject>(kind: Kind<T>, ofPeers = true): Promise<Found<T>[]> => {
+    const labelSelector = `${CLUSTER_LABEL}=${cluster.name}${ofPeers ? `,${PEER_LABEL}` : ''}`;
+    const { items } = await kube.list(kind, { namespace, labelSelector, signal });
+    return items.filter(({ metadata }) => !metadata.deletionTimestamp).map((object) => ({ kind, object }));
+  };
+  const [claims, configMaps, statefulSets, pods, services] = await Promise.all([
+    list(VOLUME_CLAIM),
+    list(CONFIG_MAP),
+    list(STATEFUL_SET),
+    list(POD),
+    list(SERVICE, false),
+  ]);
+  const records = recordsOf(configMaps.map(({ object }) => object));
+  const ordinals = new Set(
+    [...claims, ...statefulSets].map(({ object }) => ordinalOf(object)).filter(Number.isInteger),
+  );
+  if (ordinals.size === 0) throw nothingToAdopt(cluster);
+  const peers = [...ordinals].sort((a, b) => a - b).map((ordinal) => peerAt(cluster, ordinal, records.get(ordinal)));
+  const shared = [...services, ...configMaps];
+  if (statefulSets.length === 0) {
+    const retained = adoptClaims(
+      cluster,
+      claims.map(({ object }) => object),
+      peers.length,
+    );
+    // With no member running, any CA will do. Secrets that are left are written over.
+    return { ...retained, objects: [...shared, ...(await list(SECRET, false)), ...retained.objects], peers };
+  }
+
+  const unrecorded = statefulSets.find(({ object }) => !records.has(ordinalOf(object)));
+  if (unrecorded) {
+    const { bootstrap } = peerObjectNames(unrecorded.object.metadata);
+    const cause = `ConfigMap ${namespace}/${bootstrap} is missing or damaged, so the hub cannot tell what that peer runs`;
+    throw new HeldUp(blocked('AdoptionMismatch', `${cause}. Restore it, or import the cluster by its pods.`));
+  }
+  const exposed = services.find(({ object }) => object.metadata.name === new Names(cluster).clientService)?.object.spec
+    ?.type;
+  refuseMismatches('the running cluster', [
+    ['size', cluster.spec.size, peers.length],
+    ['expose.type', cluster.spec.expose?.type, exposed ?? cluster.spec.expose?.type],
+    ...compareRunSpecs(cluster, [...records.values()]),
+  ]);
+  const secrets = scheme === 'https' ? await recoverSecrets(scope, peers) : [];
+  return {
+    description: 'the running cluster',
+    objects: [...secrets, ...shared, ...claims, ...statefulSets, ...pods],
+    peers,
+  };
+}
+
+export async function discover(scope: DiscoveryScope): Promise<Finding[]> {
+  const { kube, namespace, signal } = scope;
+  const [configMaps, services] = await Promise.all([
+    kube.list(CONFIG_MAP, { namespace, labelSelector: PEER_LABEL, signal }),
+    kube.list(SERVICE, { namespace, labelSelector: CLUSTER_LABEL, signal }),
+  ]);
+  const serviceTypes = new Map(
+    services.items.map(({ metadata, spec }) => [`${metadata.namespace}/${metadata.name}`, spec?.type]),
+  );
+  const running = byCluster(configMaps.items).map(({ objects, ...place }): Finding => {
+    const records = [...recordsOf(objects).values()];
+    const run = records[0]?.spec;
+    const expose = { type: serviceTypes.get(`${place.namespace}/${place.name}-client`) };
+    const spec = {
+      provider: 'native',
+      size: records.length,
+      ...run,
+      pod: unlessEmpty(run?.pod),
+      args: unlessEmpty(run?.args),
+      expose,
+      adopt: true,
+    };
+    return {
+      ...place,
+      source: 'native cluster',
+      labels: objects[0]?.metadata.labels,
+      podLabels: { [CLUSTER_LABEL]: place.name },
+      notes: run ? [] : ["Its peers' ConfigMaps cannot be read."],
+      declaration: run && { spec },
+    };
+  });
+  return [...running, ...(await discoverRetained(scope, 'native'))];
+}

@@ -1,0 +1,22 @@
+import type { Peer } from '../../providers/peer.js';
+import type { DeclaredCluster, MemberHooks } from '../../providers/provider.js';
+
+/** The next peers of a cluster. `peers` includes those that are gone, so no name comes round again. */
+export function newPeers(
+  hooks: MemberHooks,
+  cluster: DeclaredCluster,
+  peers: Peer[],
+  amount: number,
+  bootstrap: Peer['bootstrap'],
+): Peer[] {
+  const first = (peers.at(-1)?.ordinal ?? -1) + 1;
+  const added = Array.from({ length: amount }, (_, index) => ({
+    ...hooks.namePeer(cluster, first + index),
+    ordinal: first + index,
+  }));
+  const members = [...peers.filter(({ state }) => state === 'Joined'), ...added];
+  const initialCluster = members.map(({ name, peerUrl }) => `${name}=${peerUrl}`);
+  const { spec } = cluster;
+  const common = { context: spec.context ?? '', spec, bootstrap, initialCluster, memberId: null, provisioned: false };
+  return added.map((peer) => ({ ...peer, ...common, state: 'Joining' }));
+}

@@ -1,0 +1,74 @@
+import { Injectable } from '@nestjs/common';
+import pLimit from 'p-limit';
+import type { ClusterRecord } from '../clusters/cluster.entity.js';
+import { ProviderScopes } from '../clusters/provider-scopes.js';
+import { EtcdSessions } from '../health/etcd-sessions.js';
+import { objectChange } from '../kube/object-changes.js';
+import { resourceName } from '../kube/objects.js';
+import { ProviderRegistry } from '../providers/provider-registry.js';
+import type { ClusterProvider, ClusterScope } from '../providers/provider.js';
+import type { Preview } from '../resources/apply-result.js';
+import { messageOf } from '../support/errors.js';
+import { withDeadline } from '../support/time.js';
+import { PeerStore } from './membership/peer-store.js';
+import { previewPeers } from './membership/preview-peers.js';
+
+type Outcome = Pick<Preview, 'objects' | 'note'>;
+
+const AT_ONCE = 8;
+const EACH_MS = 15_000;
+/** Well within a client's patience. */
+const ALL_MS = 60_000;
+
+/** Works out what the engine would do downstream, by reads and Kubernetes' own dry runs. It stores nothing. */
+@Injectable()
+export class Previewer {
+  constructor(
+    private readonly providers: ProviderRegistry,
+    private readonly scopes: ProviderScopes,
+    private readonly sessions: EtcdSessions,
+    private readonly peers: PeerStore,
+  ) {}
+
+  /** The records are as they would be stored. Never rejects: what cannot be worked out gets a note. */
+  previewAll(records: ClusterRecord[]): Promise<Preview[]> {
+    const endsAt = Date.now() + ALL_MS;
+    return pLimit(AT_ONCE).map(records, async (record) => {
+      const late = { objects: [], note: 'There was no time left to work this out. Try fewer clusters at once' };
+      const outcome = Date.now() < endsAt ? await this.preview(record) : late;
+      return { cluster: record.name, context: record.context ?? undefined, ...outcome };
+    });
+  }
+
+  private async preview(record: ClusterRecord): Promise<Outcome> {
+    const provider = this.providers.get(record.provider);
+    if (!provider.supports.createsClusters) return { objects: [] };
+    if (record.spec.paused) return { objects: [], note: 'spec.paused is set, so nothing would change' };
+    const connection = await this.sessions.contextOf(record);
+    if (typeof connection === 'string') return { objects: [], note: connection };
+    const { operator } = provider;
+    const missing = operator && !connection.probed?.operators.includes(provider.type);
+    const note = missing ? `This would wait until the context serves ${resourceName(operator)}` : undefined;
+    const scopeFor = this.scopes.open(record, connection, { dryRun: true });
+    try {
+      return {
+        note,
+        ...(await withDeadline(EACH_MS, undefined, (signal) => this.rehearse(provider, record, scopeFor(signal)))),
+      };
+    } catch (error) {
+      return { objects: [], note: note ?? messageOf(error) };
+    }
+  }
+
+  private async rehearse(provider: ClusterProvider, record: ClusterRecord, scope: ClusterScope): Promise<Outcome> {
+    const existing = record.spec.adopt && !record.progress.applied && (await provider.findExisting?.(scope));
+    if (existing) {
+      const objects = existing.objects.map(({ object }) => objectChange('adopt', object));
+      return { objects, note: `This adopts ${existing.description}. What is missing around it is made afterwards` };
+    }
+    if (!provider.preview) return { objects: [], note: `The ${provider.type} provider cannot show what it would do` };
+    const changes = await provider.preview(scope);
+    if (provider.members) changes.push(...(await previewPeers(provider.members, scope, await this.peers.list(record))));
+    return { objects: changes.filter((change) => change !== undefined) };
+  }
+}

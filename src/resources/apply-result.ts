@@ -1,0 +1,48 @@
+import { z } from 'zod';
+import { kindSchema } from './manifest.js';
+
+const objectSchema = z.record(z.string(), z.unknown());
+
+const objectChangeSchema = z.object({
+  action: z.enum(['create', 'update', 'delete', 'adopt', 'restart']),
+  apiVersion: z.string(),
+  kind: z.string(),
+  namespace: z.string().optional(),
+  name: z.string(),
+  changes: z.array(z.string()).describe('For an update, the paths that differ.'),
+  before: objectSchema.optional(),
+  after: objectSchema.optional().describe("A Secret's values are hidden."),
+});
+
+const previewSchema = z.object({
+  cluster: z.string().describe('In the namespace of the item.'),
+  context: z.string().optional(),
+  objects: z.array(objectChangeSchema),
+  note: z.string().optional().describe('What would hold the change up, or why it could not be worked out.'),
+});
+
+export const warningSchema = z.object({ path: z.string(), message: z.string() });
+
+export const applyResultSchema = z.object({
+  dryRun: z.boolean(),
+  items: z.array(
+    z.object({
+      kind: kindSchema.shape.kind,
+      namespace: z.string(),
+      name: z.string(),
+      action: z.enum(['created', 'configured', 'unchanged']),
+      changes: z.array(z.string()).describe('The paths that differ from what was stored.'),
+      warnings: z.array(warningSchema).optional().describe("What does not carry over from another project's manifest."),
+      downstream: z
+        .array(previewSchema)
+        .optional()
+        .describe('In a dry run, what would change in the contexts, cluster by cluster.'),
+    }),
+  ),
+});
+
+export type ObjectChange = z.output<typeof objectChangeSchema>;
+export type Preview = z.output<typeof previewSchema>;
+export type ApplyResult = z.output<typeof applyResultSchema>;
+export type AppliedItem = ApplyResult['items'][number];
+export type WriteOutcome = Pick<AppliedItem, 'action' | 'changes'>;

@@ -1,0 +1,115 @@
+import type { z } from 'zod';
+import type { FieldProblem } from '../../support/errors.js';
+import { isEmpty, isObject, mergePatch, nestedIn, valueAt, type JsonObject } from '../../support/json.js';
+import { API_VERSION, LAST_APPLIED } from '../metadata.js';
+import { parseWith, withoutNulls } from '../validation.js';
+
+/** Another project's manifest in the hub's form. It has not been checked, and no default is filled in. */
+export interface Translation {
+  manifest: JsonObject & { metadata: JsonObject; spec: JsonObject };
+  /** What does not carry over, by the source's own paths. */
+  warnings: FieldProblem[];
+  /** The field of the source that a field of `manifest` came from. */
+  sourceOf(path: string): string;
+}
+
+const ANNOTATIONS = 'metadata.annotations.';
+
+/** What a hub stamps on the objects that it owns. */
+const HUB_MARK = /^etcdhub\.dev\/(cluster|cluster-uid|namespace|applied|provider-options)$/;
+
+function segmentsOf(path: string): string[] {
+  return path.startsWith(ANNOTATIONS) ? ['metadata', 'annotations', path.slice(ANNOTATIONS.length)] : path.split('.');
+}
+
+function withoutMarks(entries: unknown): unknown {
+  if (!isObject(entries)) return entries;
+  const kept = Object.entries(entries).filter(
+    ([key, value]) =>
+      !HUB_MARK.test(key) && key !== LAST_APPLIED && !(key === 'app.kubernetes.io/managed-by' && value === 'etcdhub'),
+  );
+  return kept.length > 0 ? Object.fromEntries(kept) : undefined;
+}
+
+/** Carries fields from one manifest to another, and keeps count, so that none is left behind without a warning. */
+export class Translator {
+  private readonly source: unknown;
+  private manifest: unknown;
+  private readonly handled = new Set<string>();
+  private readonly sources = new Map<string, string>();
+  private readonly warnings: FieldProblem[] = [];
+
+  constructor(source: JsonObject) {
+    this.source = withoutNulls(source);
+    const { name, namespace, labels, annotations } = isObject(source.metadata) ? source.metadata : {};
+    const metadata = { name, namespace, labels: withoutMarks(labels), annotations: withoutMarks(annotations) };
+    this.manifest = withoutNulls({ apiVersion: API_VERSION, kind: 'EtcdCluster', metadata, spec: {} });
+  }
+
+  /** The value of a field that the caller answers for. An empty one counts as unset. */
+  read<T>(path: string, schema: z.ZodType<T>): T | undefined {
+    this.handled.add(path);
+    const segments = segmentsOf(path);
+    const value = valueAt(this.source, segments);
+    return isEmpty(value) ? undefined : parseWith(schema, value, segments);
+  }
+
+  /** Whether the source has the field at all, even empty. */
+  has(path: string): boolean {
+    return valueAt(this.source, segmentsOf(path)) !== undefined;
+  }
+
+  /** Null removes the field. */
+  set(path: string, value: unknown, source?: string): void {
+    if (source) this.sources.set(path, source);
+    if (value === null || !isEmpty(value)) this.manifest = mergePatch(this.manifest, nestedIn(segmentsOf(path), value));
+  }
+
+  /** Carries a field over as it is. The hub's own schema checks it later. */
+  move(from: string, to: string): void {
+    this.handled.add(from);
+    this.set(to, valueAt(this.source, segmentsOf(from)), from);
+  }
+
+  /** Carries over several fields that keep their names. */
+  moveAll(from: string, to: string, fields: string[]): void {
+    for (const field of fields) this.move(`${from}.${field}`, `${to}.${field}`);
+  }
+
+  /** Leaves a field behind. Without a message, it means nothing to the hub and goes silently. */
+  drop(path: string, message?: string): void {
+    this.handled.add(path);
+    const value = valueAt(this.source, segmentsOf(path));
+    if (message && !isEmpty(value) && value !== false) this.warn(path, message);
+  }
+
+  warn(path: string, message: string): void {
+    this.warnings.push({ path, message });
+  }
+
+  finish(): Translation {
+    const left = this.unhandled(valueAt(this.source, ['spec']), 'spec');
+    const message = 'The hub has no such setting, so it does not carry over.';
+    return {
+      manifest: this.manifest as Translation['manifest'],
+      warnings: [...this.warnings, ...left.map((path) => ({ path, message }))],
+      sourceOf: (path) => this.sourceOf(path),
+    };
+  }
+
+  private unhandled(value: unknown, path: string): string[] {
+    if (this.handled.has(path) || isEmpty(value) || value === false || value === 0) return [];
+    const partly = [...this.handled].some((one) => one.startsWith(`${path}.`));
+    if (!partly || !isObject(value)) return [path];
+    return Object.entries(value).flatMap(([key, nested]) => this.unhandled(nested, `${path}.${key}`));
+  }
+
+  private sourceOf(path: string): string {
+    for (const [target, source] of this.sources) {
+      const rest = path.slice(target.length);
+      if (!path.startsWith(target) || !/^([.[]|$)/.test(rest)) continue;
+      return typeof valueAt(this.source, segmentsOf(source)) === 'object' ? source + rest : source;
+    }
+    return path;
+  }
+}

@@ -1,0 +1,69 @@
+import type { SetMemberState } from '../resources/cluster-set.js';
+
+/** A selected context, and what is known of its cluster. */
+export interface Target {
+  context: string;
+  canary: boolean;
+  reachable: boolean;
+  /** Why the cluster cannot be given the set's declaration. */
+  refusal?: string;
+  cluster?: {
+    /** It has been given the current declaration. */
+    current: boolean;
+    ready: boolean;
+    /** What its Ready condition says. */
+    message: string;
+    blocked: boolean;
+    paused: boolean;
+    deleting: boolean;
+    /** When a rollout that has yet to end changed it. */
+    changedAt?: number;
+    failed?: boolean;
+  };
+}
+
+export interface RolloutRules {
+  maxConcurrent: number;
+  deadlineMs: number;
+}
+
+export type Standing<T extends Target = Target> = { target: T; state: SetMemberState; message?: string };
+
+function standingOf(
+  { cluster, reachable, refusal }: Target,
+  { deadlineMs }: RolloutRules,
+  now: number,
+): Omit<Standing, 'target'> {
+  if (cluster?.deleting) return { state: 'Deleting', message: cluster.message };
+  if (refusal) return { state: 'Refused', message: refusal };
+  if (!cluster) return { state: 'Creating' };
+  const { current, paused, changedAt, failed, message } = cluster;
+  if (!current) return { state: paused ? 'Paused' : reachable ? 'Waiting' : 'Unreachable' };
+  // A paused cluster is Ready on whatever it ran before, which proves nothing about the change.
+  const onTrial = changedAt !== undefined;
+  if (cluster.ready && !(onTrial && paused)) return { state: 'Ready' };
+  // A failure stands until it is Ready, even if its context dies or another change follows.
+  if (failed) return { state: 'Failed', message };
+  if (!reachable) return { state: 'Unreachable' };
+  if (!onTrial) return { state: 'NotReady', message };
+  if (paused) return { state: 'Updating', message: 'It was paused during its turn' };
+  return { state: cluster.blocked || now - changedAt > deadlineMs ? 'Failed' : 'Updating', message };
+}
+
+export function standingsOf<T extends Target>(targets: T[], rules: RolloutRules, now: number): Standing<T>[] {
+  return targets.map((target) => ({ target, ...standingOf(target, rules, now) }));
+}
+
+/** The clusters to change now. None after a failure, and no other while a canary is unproven. */
+export function nextInRollout<T extends Target>(standings: Standing<T>[], { maxConcurrent }: RolloutRules): T[] {
+  const inState = (wanted: SetMemberState): T[] =>
+    standings.filter(({ state }) => state === wanted).map(({ target }) => target);
+  if (inState('Failed').length > 0) return [];
+  const updating = inState('Updating');
+  const waiting = inState('Waiting');
+  // A cluster that the last template left broken is mended first, and tries the new one before a sound one does.
+  const broken = waiting.filter(({ cluster }) => cluster?.changedAt !== undefined && !cluster.ready);
+  const canaryPending = [...waiting, ...updating].some(({ canary }) => canary);
+  const queue = broken.length > 0 ? broken : waiting.filter(({ canary }) => canary || !canaryPending);
+  return queue.slice(0, Math.max(0, maxConcurrent - updating.length));
+}

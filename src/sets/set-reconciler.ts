@@ -1,0 +1,97 @@
+import { Inject, Injectable, type BeforeApplicationShutdown, type OnApplicationBootstrap } from '@nestjs/common';
+import { Interval } from '@nestjs/schedule';
+import { DataSource, type EntityManager } from 'typeorm';
+import { LOG, type Log } from '../config/log.js';
+import { ContextConnections } from '../contexts/context-connections.js';
+import { ChangeFeed, type Change } from '../database/change-feed.js';
+import { Inventory } from '../database/inventory.js';
+import { Ownership } from '../database/ownership.js';
+import { pause } from '../support/time.js';
+import { WorkQueue } from '../support/work-queue.js';
+import { SetSteps } from './set-steps.js';
+import { SetSurveyor, type Survey } from './set-survey.js';
+import { SetRecord } from './set.entity.js';
+
+const WORKERS = 2;
+/** Covers a lost notice. */
+const SWEEP_MS = 60_000;
+/** A deadline passes, and a context comes back, without any notice about the set. */
+const ROLLING_MS = 2000;
+/** Every cluster of a large set reports its progress, and each pass reads them all. */
+const BREATHER_MS = 200;
+
+/** Keeps each set's clusters in step with its template and the contexts. */
+@Injectable()
+export class SetReconciler implements OnApplicationBootstrap, BeforeApplicationShutdown {
+  private readonly queue: WorkQueue;
+
+  constructor(
+    private readonly dataSource: DataSource,
+    private readonly inventory: Inventory,
+    private readonly surveyor: SetSurveyor,
+    private readonly steps: SetSteps,
+    private readonly connections: ContextConnections,
+    private readonly changes: ChangeFeed,
+    private readonly ownership: Ownership,
+    @Inject(LOG) private readonly log: Log,
+  ) {
+    this.queue = new WorkQueue({
+      workersPerGroup: WORKERS,
+      work: (uid) => this.reconcile(uid),
+      onError: (uid, err) => log.warn({ err, uid }, 'A pass over a set failed'),
+    });
+  }
+
+  async onApplicationBootstrap(): Promise<void> {
+    this.changes.subscribe((change) => this.onChange(change));
+    this.ownership.onGained(() => void this.wakeAll());
+    this.connections.on('changed', () => void this.wakeAll());
+    await this.wakeAll();
+  }
+
+  beforeApplicationShutdown(): Promise<void> {
+    return this.queue.stop();
+  }
+
+  @Interval('sweep sets', SWEEP_MS)
+  async wakeAll(): Promise<void> {
+    try {
+      for (const { uid } of await this.dataSource.manager.find(SetRecord, { select: { uid: true } }))
+        this.queue.wake(uid);
+    } catch (err) {
+      this.log.warn({ err }, 'Cannot list the sets');
+    }
+  }
+
+  private async onChange(change: Change): Promise<void> {
+    if (change.topic === 'missed' || change.topic === 'context') await this.wakeAll();
+    else if (change.topic === 'set' && !change.statusOnly) this.queue.wake(change.uid);
+    else if (change.topic === 'cluster' && change.set) this.queue.wake(change.set);
+  }
+
+  private async survey(uid: string, manager: EntityManager): Promise<Survey | undefined> {
+    const set = await manager.findOneBy(SetRecord, { uid });
+    return set ? this.surveyor.survey(set, manager) : undefined;
+  }
+
+  private async reconcile(uid: string): Promise<number | undefined> {
+    const tenure = this.ownership.tenure(uid);
+    const seen = tenure && (await this.survey(uid, this.dataSource.manager));
+    if (!seen) return undefined;
+    // Most passes find nothing to do, and need not take the inventory's lock.
+    if (this.steps.stepsFor(seen).length > 0) {
+      await this.inventory.change(async (manager) => {
+        const survey = await this.survey(uid, manager);
+        for (const step of survey ? this.steps.stepsFor(survey) : []) await step(manager);
+      });
+    }
+    const { namespace, name, origin } = seen.set;
+    if (origin === 'resource')
+      await this.changes.publish(this.dataSource.manager, { topic: 'set', uid, namespace, name, statusOnly: true });
+    await pause(BREATHER_MS, tenure);
+    const rolling = seen.standings.some(
+      ({ state, target }) => state === 'Updating' || (state === 'Unreachable' && !target.cluster?.current),
+    );
+    return rolling ? ROLLING_MS : undefined;
+  }
+}

@@ -1,0 +1,154 @@
+import { Injectable } from '@nestjs/common';
+import type { EntityManager } from 'typeorm';
+import { changeOf } from '../clusters/cluster-store.js';
+import { ClusterRecord, type SetState } from '../clusters/cluster.entity.js';
+import { ClustersService } from '../clusters/clusters.service.js';
+import { ChangeFeed } from '../database/change-feed.js';
+import { FROM_API, type Source } from '../database/stored-object.js';
+import { EventsService } from '../events/events.service.js';
+import type { NewEvent } from '../resources/cluster-status.js';
+import type { ClusterManifest, ClusterSpec } from '../resources/cluster.js';
+import { sameJson } from '../support/json.js';
+import { nextInRollout, type Standing } from './rollout.js';
+import type { SetTarget, Survey } from './set-survey.js';
+import { SetRecord } from './set.entity.js';
+import { revisionOf } from './template.js';
+
+/** One write to the inventory. It runs inside `Inventory.change`, on a survey that was taken there. */
+export type SetStep = (manager: EntityManager) => Promise<unknown>;
+
+const FROM_SET: Source = { ...FROM_API, origin: 'set' };
+
+/** The cluster's spec, with the two fields that follow the set at once. */
+function withPolicyOf(manifest: ClusterManifest | undefined, { spec }: ClusterRecord): ClusterSpec {
+  return manifest ? { ...spec, paused: manifest.spec.paused, deletionPolicy: manifest.spec.deletionPolicy } : spec;
+}
+
+/** Says what a set's clusters need next. A set changes only the inventory: the engine does the rest. */
+@Injectable()
+export class SetSteps {
+  constructor(
+    private readonly clusters: ClustersService,
+    private readonly events: EventsService,
+    private readonly changes: ChangeFeed,
+  ) {}
+
+  /** No two steps concern the same cluster. */
+  stepsFor(survey: Survey): SetStep[] {
+    if (survey.set.deletionRequestedAt) return this.deletionSteps(survey);
+    const { set, standings, unselected, rules } = survey;
+    const next = new Set(nextInRollout(standings, rules));
+    const rolling = standings.some(({ state }) => state === 'Waiting');
+    return [
+      ...unselected.filter(({ setState }) => !setState?.unselectedAt).map((record) => this.unselect(set, record)),
+      ...standings.flatMap((standing) => {
+        const { target, state } = standing;
+        const due = state === 'Creating' || next.has(target);
+        return (due ? this.declare(set, target) : this.keepUp(set, standing, rolling)) ?? [];
+      }),
+    ];
+  }
+
+  /** Gives a cluster the set's current declaration. */
+  declare(set: SetRecord, { manifest, record }: SetTarget): SetStep | undefined {
+    if (!manifest) return undefined;
+    const setState = { ...record?.setState, name: set.name, revision: revisionOf(manifest), unselectedAt: undefined };
+    if (!record)
+      return (manager) => this.clusters.declare(manager, manifest, null, { ...FROM_SET, setUid: set.uid, setState });
+    return async (manager) => {
+      const { action } = await this.clusters.declare(manager, manifest, record, FROM_SET);
+      if (action === 'unchanged') return this.note(manager, record, setState);
+      const message = `Given generation ${set.generation} of the EtcdClusterSet ${set.name}`;
+      return this.note(
+        manager,
+        record,
+        { ...setState, changedAt: new Date().toISOString() },
+        { type: 'Normal', reason: 'RolledOut', message },
+      );
+    };
+  }
+
+  /** Hands every cluster to the HTTP API, running as it is, and drops the set. */
+  async dissolve(manager: EntityManager, set: SetRecord): Promise<void> {
+    for (const record of await manager.findBy(ClusterRecord, { setUid: set.uid })) {
+      await this.clusters.edit(manager, record, FROM_API);
+    }
+    await manager.update<object>(ClusterRecord, { setUid: set.uid }, { setUid: null, setState: null });
+    await manager.delete(SetRecord, set.uid);
+    await this.changes.publish(manager, { topic: 'set', uid: set.uid, namespace: set.namespace, name: set.name });
+  }
+
+  private keepUp(
+    set: SetRecord,
+    { target, state, message }: Standing<SetTarget>,
+    rolling: boolean,
+  ): SetStep | undefined {
+    const { record, manifest } = target;
+    if (!record?.setState || record.deletionRequestedAt) return undefined;
+    const { setState } = record;
+    if (record.origin !== 'set') {
+      const event: NewEvent = {
+        type: 'Normal',
+        reason: 'ContextSelected',
+        message: `The EtcdClusterSet ${set.name} selects its context again`,
+      };
+      return async (manager) => {
+        await this.clusters.edit(manager, record, FROM_SET);
+        await this.note(manager, record, { name: set.name }, event);
+      };
+    }
+    const spec = withPolicyOf(manifest, record);
+    if (!sameJson(spec, record.spec)) return (manager) => this.clusters.edit(manager, record, { spec });
+    if (state === 'Failed' && !setState.failed) {
+      const event: NewEvent = {
+        type: 'Warning',
+        reason: 'RolloutHalted',
+        message: `The EtcdClusterSet ${set.name} halts here: ${message}`,
+      };
+      return (manager) => this.note(manager, record, { ...setState, failed: true }, event);
+    }
+    // It stays on trial while others wait, so that a late failure still halts the rollout.
+    const proven = { ...setState, failed: undefined, changedAt: rolling ? setState.changedAt : undefined };
+    return state === 'Ready' && !sameJson(proven, setState)
+      ? (manager) => this.note(manager, record, proven)
+      : undefined;
+  }
+
+  private unselect(set: SetRecord, record: ClusterRecord): SetStep {
+    const message = `The EtcdClusterSet ${set.name} no longer selects context ${record.context}. The cluster runs on until you delete it`;
+    return async (manager) => {
+      await this.clusters.edit(manager, record, FROM_API);
+      const setState = { name: set.name, unselectedAt: new Date().toISOString() };
+      await this.note(manager, record, setState, { type: 'Warning', reason: 'ContextNotSelected', message });
+    };
+  }
+
+  private deletionSteps({ set, standings, unselected }: Survey): SetStep[] {
+    const members = [
+      ...standings.map(({ target }) => target),
+      ...unselected.map((record) => ({ record, manifest: undefined })),
+    ];
+    if (members.every(({ record }) => !record)) return [(manager) => this.dissolve(manager, set)];
+    return members.flatMap(({ record, manifest }): SetStep[] => {
+      if (!record || record.deletionRequestedAt) return [];
+      return [
+        (manager) =>
+          this.clusters.edit(manager, record, {
+            spec: withPolicyOf(manifest, record),
+            deletionRequestedAt: new Date(),
+          }),
+      ];
+    });
+  }
+
+  private async note(
+    manager: EntityManager,
+    record: ClusterRecord,
+    setState: SetState,
+    event?: NewEvent,
+  ): Promise<void> {
+    await manager.update<object>(ClusterRecord, record.uid, { setState });
+    if (event) await this.events.record(record, event, manager);
+    await this.changes.publish(manager, changeOf('progress', record));
+  }
+}

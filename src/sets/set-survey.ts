@@ -1,0 +1,126 @@
+import { Injectable } from '@nestjs/common';
+import type { EntityManager } from 'typeorm';
+import { ClusterStore } from '../clusters/cluster-store.js';
+import { presentCluster } from '../clusters/cluster-view.js';
+import type { ClusterRecord } from '../clusters/cluster.entity.js';
+import { ClustersService } from '../clusters/clusters.service.js';
+import { ContextsService } from '../contexts/contexts.service.js';
+import { selects } from '../resources/cluster-set.js';
+import type { ClusterManifest } from '../resources/cluster.js';
+import { findCondition } from '../resources/conditions.js';
+import type { Context } from '../resources/context.js';
+import { qualifiedName, type Labels } from '../resources/metadata.js';
+import { Refusal } from '../support/errors.js';
+import { parseDurationMs } from '../support/time.js';
+import { standingsOf, type RolloutRules, type Standing, type Target } from './rollout.js';
+import type { SetRecord } from './set.entity.js';
+import { clusterNameIn, render, revisionOf } from './template.js';
+
+export interface SetTarget extends Target {
+  contextLabels: Labels;
+  /** Nothing if the template and its overrides make no valid manifest here. */
+  manifest?: ClusterManifest;
+  record?: ClusterRecord;
+  cause?: Refusal;
+  /** When its cluster's Ready condition last changed. */
+  since?: string;
+}
+
+/** A set against the contexts and clusters as they are now. */
+export interface Survey {
+  set: SetRecord;
+  rules: RolloutRules;
+  standings: Standing<SetTarget>[];
+  /** Its clusters whose context no longer matches. */
+  unselected: ClusterRecord[];
+}
+
+function viewOf(
+  record: ClusterRecord,
+  manifest: ClusterManifest | undefined,
+  now: Date,
+): Pick<SetTarget, 'cluster' | 'since'> {
+  const ready = findCondition(presentCluster(record, now).status.conditions, 'Ready');
+  const { progress, generation, setState } = record;
+  const cluster = {
+    current: manifest !== undefined && setState?.revision === revisionOf(manifest),
+    ready: ready?.status === 'True',
+    message: ready?.message ?? '',
+    blocked: progress.blocked === true && progress.observedGeneration === generation,
+    paused: manifest?.spec.paused ?? record.spec.paused,
+    deleting: record.deletionRequestedAt !== null,
+    changedAt: setState?.changedAt ? Date.parse(setState.changedAt) : undefined,
+    failed: setState?.failed,
+  };
+  return { cluster, since: ready?.lastTransitionTime };
+}
+
+/** Reads only. The status that users see and the steps that are taken both come from its result. */
+@Injectable()
+export class SetSurveyor {
+  constructor(
+    private readonly contexts: ContextsService,
+    private readonly store: ClusterStore,
+    private readonly clusters: ClustersService,
+  ) {}
+
+  async survey(set: SetRecord, manager: EntityManager): Promise<Survey> {
+    const now = new Date();
+    const { contextSelector, rollout } = set.spec;
+    const selected = (await this.contexts.openTo(set.namespace, manager)).filter(({ labels }) =>
+      selects(contextSelector, labels),
+    );
+    const records = new Map(
+      (await this.store.all({ setUid: set.uid }, manager)).map((record) => [record.context, record]),
+    );
+    const targets: SetTarget[] = [];
+    for (const context of selected) {
+      targets.push(await this.targetFor(set, context, records.get(context.name), manager, now));
+      records.delete(context.name);
+    }
+    const rules = { maxConcurrent: rollout.maxConcurrent, deadlineMs: parseDurationMs(rollout.progressDeadline) ?? 0 };
+    return { set, rules, standings: standingsOf(targets, rules, now.getTime()), unselected: [...records.values()] };
+  }
+
+  private async targetFor(
+    set: SetRecord,
+    context: Context,
+    record: ClusterRecord | undefined,
+    manager: EntityManager,
+    now: Date,
+  ): Promise<SetTarget> {
+    const { canarySelector } = set.spec.rollout;
+    const target: SetTarget = {
+      context: context.name,
+      contextLabels: context.labels,
+      canary: canarySelector !== undefined && selects(canarySelector, context.labels),
+      reachable: context.status.reachable,
+      record,
+    };
+    try {
+      target.manifest = render(set, context);
+      if (record?.setState?.revision !== revisionOf(target.manifest))
+        await this.check(set, target.manifest, record, manager);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      Object.assign(target, { cause: error, refusal: error.message });
+    }
+    return record ? { ...target, ...viewOf(record, target.manifest, now) } : target;
+  }
+
+  private async check(
+    set: SetRecord,
+    manifest: ClusterManifest,
+    record: ClusterRecord | undefined,
+    manager: EntityManager,
+  ): Promise<void> {
+    const name = { namespace: set.namespace, name: clusterNameIn(set, manifest.spec.context ?? '') };
+    if (!record && (await this.store.find(name, manager))) {
+      throw new Refusal(
+        'AlreadyExists',
+        `There is a cluster ${qualifiedName(name)} that this set did not make. Delete it, or rename the set.`,
+      );
+    }
+    await this.clusters.check(manager, manifest, record ?? null);
+  }
+}

@@ -1,0 +1,49 @@
+import { selects, type ClusterSetSpec } from '../resources/cluster-set.js';
+import type { ClusterManifest } from '../resources/cluster.js';
+import { parseClusterManifest } from '../resources/manifest.js';
+import { API_VERSION, SET_LABEL, type Labels, type ObjectName } from '../resources/metadata.js';
+import type { FieldProblem } from '../support/errors.js';
+import { fingerprint, mergePatch, valueAt } from '../support/json.js';
+
+export type SetDeclaration = ObjectName & { spec: ClusterSetSpec };
+type Place = { name: string; labels: Labels };
+
+export function clusterNameIn({ name }: ObjectName, context: string): string {
+  return `${name}-${context}`;
+}
+
+/** A set's cluster in one context. Throws a refusal if the parts do not make a valid manifest together. */
+export function render(set: SetDeclaration, context: Place): ClusterManifest {
+  const { template, overrides } = set.spec;
+  const applying = overrides.filter(({ contextSelector }) => selects(contextSelector, context.labels));
+  const spec = applying.reduce<unknown>((merged, override) => mergePatch(merged, override.spec), {
+    ...template.spec,
+    context: context.name,
+  });
+  const metadata = {
+    name: clusterNameIn(set, context.name),
+    namespace: set.namespace,
+    labels: { ...template.metadata?.labels, [SET_LABEL]: set.name },
+    annotations: template.metadata?.annotations,
+  };
+  return parseClusterManifest({ apiVersion: API_VERSION, kind: 'EtcdCluster', metadata, spec });
+}
+
+/** Leaves out the two fields that change nothing downstream, and so need not wait their turn. */
+export function revisionOf({ metadata, spec }: ClusterManifest): string {
+  return fingerprint([
+    metadata.labels,
+    metadata.annotations,
+    { ...spec, paused: undefined, deletionPolicy: undefined },
+  ]);
+}
+
+/** Names the field of the set that a problem with one of its clusters comes from. */
+export function inSetTerms({ spec }: SetDeclaration, labels: Labels, { path, message }: FieldProblem): FieldProblem {
+  if (path === 'metadata.name') return { path, message: `A cluster is named <set>-<context>. ${message}` };
+  const field = path.replace(/\[.*/, '').split('.');
+  const index = spec.overrides.findLastIndex(
+    (override) => selects(override.contextSelector, labels) && valueAt(override, field) !== undefined,
+  );
+  return { path: `spec.${index < 0 ? 'template' : `overrides[${index}]`}.${path}`, message };
+}

@@ -1,0 +1,88 @@
+import { Injectable } from '@nestjs/common';
+import type { EntityManager } from 'typeorm';
+import { ClusterStore } from '../clusters/cluster-store.js';
+import { presentCluster } from '../clusters/cluster-view.js';
+import type { ClusterRecord } from '../clusters/cluster.entity.js';
+import { ClustersService } from '../clusters/clusters.service.js';
+import type { Edit, Source } from '../database/stored-object.js';
+import type { Kind } from '../kube/objects.js';
+import type { WriteOutcome } from '../resources/apply-result.js';
+import { memberEssence, type ClusterStatus } from '../resources/cluster-status.js';
+import { clusterSpecSchema, type ClusterSpec } from '../resources/cluster.js';
+import { parseClusterManifest } from '../resources/manifest.js';
+import { API_VERSION, type ObjectName } from '../resources/metadata.js';
+import { sameJson } from '../support/json.js';
+import { manifestIn, type FollowedKind, type Resource, type StatusReport } from './followed-kind.js';
+import { conditionsFor, HEARTBEAT_MS, INSTALL_CRDS, syncedMessageOf } from './resource-status.js';
+
+export const deletionFieldsSchema = clusterSpecSchema.pick({ deletionPolicy: true, paused: true }).strip();
+
+function withoutFigures({ observedAt: _time, members, ...rest }: Partial<ClusterStatus>): object {
+  return { ...rest, members: members?.map(memberEssence) };
+}
+
+function isWorthWriting(written: Partial<ClusterStatus> | undefined, next: Partial<ClusterStatus>): boolean {
+  if (!written || !sameJson(withoutFigures(written), withoutFigures(next))) return true;
+  if (!written.observedAt || !next.observedAt) return written.observedAt !== next.observedAt;
+  return Date.parse(next.observedAt) - Date.parse(written.observedAt) >= HEARTBEAT_MS;
+}
+
+/** The hub's own EtcdCluster resources. */
+@Injectable()
+export class ClusterResources implements FollowedKind<ClusterRecord> {
+  readonly kind: Kind<Resource> = { apiVersion: API_VERSION, kind: 'EtcdCluster', plural: 'etcdclusters' };
+  readonly topic = 'cluster';
+  readonly remedy: string = INSTALL_CRDS;
+
+  constructor(
+    private readonly store: ClusterStore,
+    protected readonly clusters: ClustersService,
+  ) {}
+
+  find({ namespace, name }: ObjectName, manager?: EntityManager): Promise<ClusterRecord | null> {
+    return this.store.find({ namespace, name }, manager);
+  }
+
+  namesFrom(resourceKind: string): Promise<ObjectName[]> {
+    return this.store.keys({ resourceKind });
+  }
+
+  edit(manager: EntityManager, stored: ClusterRecord, edit: Edit<ClusterRecord>): Promise<void> {
+    return this.clusters.edit(manager, stored, edit);
+  }
+
+  specOf(resource: Resource): unknown {
+    return resource.spec;
+  }
+
+  declare(
+    manager: EntityManager,
+    resource: Resource,
+    stored: ClusterRecord | null,
+    source: Source,
+  ): Promise<WriteOutcome> {
+    return this.clusters.declare(manager, parseClusterManifest(manifestIn(resource)), stored, source);
+  }
+
+  specOnDeletion(resource: Resource, stored: ClusterRecord): ClusterSpec {
+    return { ...stored.spec, ...deletionFieldsSchema.parse(resource.spec ?? {}) };
+  }
+
+  reportedRejection(resource: Resource): string | undefined {
+    return syncedMessageOf(resource);
+  }
+
+  async writeStatus({ client, signal, resource, record, rejection }: StatusReport<ClusterRecord>): Promise<void> {
+    const written = resource.status as Partial<ClusterStatus> | undefined;
+    const found = record
+      ? presentCluster(record).status
+      : ({ phase: 'Pending', health: 'Unknown', conditions: [] } satisfies Partial<ClusterStatus>);
+    const caughtUp = rejection !== undefined || record?.progress.observedGeneration === record?.generation;
+    const status = {
+      ...found,
+      observedGeneration: caughtUp ? resource.metadata.generation : (written?.observedGeneration ?? 0),
+      conditions: conditionsFor(resource, found.conditions, rejection),
+    };
+    if (isWorthWriting(written, status)) await client.replaceStatus(this.kind, { ...resource, status }, { signal });
+  }
+}

@@ -1,0 +1,75 @@
+import type { EntityManager } from 'typeorm';
+import type { DeclaredObject, Edit, Source } from '../database/stored-object.js';
+import type { KubeClient } from '../kube/client.js';
+import type { Kind, KubeObject } from '../kube/objects.js';
+import type { WriteOutcome } from '../resources/apply-result.js';
+import type { Judgement } from '../resources/conditions.js';
+import { API_GROUP, dnsSubdomain, type ObjectName } from '../resources/metadata.js';
+import { valueAt, type JsonObject } from '../support/json.js';
+
+/** Holds the resource until its clean-up is confirmed. */
+export const FINALIZER = `${API_GROUP}/cleanup`;
+
+/** A resource in the hub cluster. Its spec has passed its CRD's schema, and no more. */
+export interface Resource extends KubeObject {
+  spec?: JsonObject;
+  status?: JsonObject;
+}
+
+/** Why the resource's current spec was not taken. */
+export type Rejection = Pick<Judgement, 'reason' | 'message'>;
+
+export interface StatusReport<Stored> {
+  client: KubeClient;
+  signal: AbortSignal;
+  resource: Resource;
+  record: Stored | undefined;
+  rejection: Rejection | undefined;
+}
+
+/** One kind of custom resource that the hub follows, and the records that it is kept in. */
+export interface FollowedKind<Stored extends DeclaredObject = DeclaredObject> {
+  readonly kind: Kind<Resource>;
+  /** The topic of the notices about its records. Only a cluster has events. */
+  readonly topic: 'cluster' | 'set';
+  /** What to do when the hub cluster does not serve it. */
+  readonly remedy: string;
+  /** For a kind that may be served in one of several versions. Called at the start, and while its watch fails. */
+  chooseVersion?(client: KubeClient): Promise<void>;
+
+  find(name: ObjectName, manager?: EntityManager): Promise<Stored | null>;
+  namesFrom(resourceKind: string): Promise<ObjectName[]>;
+  edit(manager: EntityManager, stored: Stored, edit: Edit<Stored>): Promise<void>;
+
+  /** The resource's spec in the hub's form, unchecked. Throws a refusal if it cannot be read at all. */
+  specOf(resource: Resource): unknown;
+  /** By the same checks as the HTTP API. Throws a refusal. */
+  declare(manager: EntityManager, resource: Resource, stored: Stored | null, source: Source): Promise<WriteOutcome>;
+  /** The policy is the one that the resource was deleted with, even if the rest of its spec was never accepted. */
+  specOnDeletion(resource: Resource, stored: Stored): Stored['spec'];
+  /** The rejection that the resource's status tells of, if any. */
+  reportedRejection(resource: Resource): string | undefined;
+  /** Writes only a real change, or a heartbeat. */
+  writeStatus(report: StatusReport<Stored>): Promise<void>;
+}
+
+/** What a user wrote. */
+export function manifestIn({
+  apiVersion,
+  kind,
+  metadata: { name, namespace, labels, annotations },
+  spec,
+}: Resource): JsonObject {
+  return { apiVersion, kind, metadata: { name, namespace, labels, annotations }, spec };
+}
+
+/** The Secrets that a cluster's spec names, or those in a set's template and overrides. */
+export function secretsNamedIn(spec: unknown): string[] {
+  const overrides = valueAt(spec, ['overrides']);
+  const parts = [valueAt(spec, ['template']), ...(Array.isArray(overrides) ? (overrides as unknown[]) : [])];
+  const specs = [spec, ...parts.map((part) => valueAt(part, ['spec']))];
+  const names = specs.flatMap(
+    (one) => dnsSubdomain.safeParse(valueAt(one, ['connection', 'secretRef', 'name'])).data ?? [],
+  );
+  return [...new Set(names)];
+}

@@ -1,0 +1,96 @@
+import type { Log } from '../config/log.js';
+import type { Change } from '../database/change-feed.js';
+import type { Ownership } from '../database/ownership.js';
+import { hasStatus } from '../kube/errors.js';
+import { Informer, keyOf } from '../kube/informer.js';
+import { resourceName } from '../kube/objects.js';
+import type { ObjectName } from '../resources/metadata.js';
+import { WorkQueue } from '../support/work-queue.js';
+import type { Resource } from './followed-kind.js';
+import { ResourcePass, type ResourcePassParts } from './resource-pass.js';
+
+export interface FollowerParts extends Omit<ResourcePassParts, 'watchSecret'> {
+  ownership: Ownership;
+  log: Log;
+  /** Calls `wake` when the Secret changes. `follower` names the caller, so that it is called once. */
+  watchSecret(secret: ObjectName, follower: string, wake: () => void): void;
+}
+
+const WORKERS = 8;
+const CONFLICT_RETRY_MS = 50;
+
+/** Decides when each resource of one kind gets a pass. */
+export class Follower {
+  private readonly queue: WorkQueue;
+  private readonly resources: Informer<Resource>;
+  private readonly resourceKind: string;
+  /** Until then, a resource could look absent only because it is asked for in the wrong version. */
+  private versionChosen: boolean;
+
+  constructor(private readonly parts: FollowerParts) {
+    const { followed, client, log } = parts;
+    this.resourceKind = resourceName(followed.kind);
+    this.versionChosen = !followed.chooseVersion;
+    this.queue = new WorkQueue({
+      workersPerGroup: WORKERS,
+      work: (key) => this.sync(key),
+      onError: (resource, err) => log.warn({ err, resource, kind: this.resourceKind }, 'Cannot sync a resource'),
+    });
+    this.resources = new Informer(client, followed.kind, {
+      onChange: ({ metadata }) => this.queue.wake(keyOf(metadata)),
+    });
+  }
+
+  /** Why its resources are being ignored, if they are. */
+  get failure(): string | undefined {
+    const { failure } = this.resources;
+    return failure?.includes('404') ? `${failure}. ${this.parts.followed.remedy}` : failure;
+  }
+
+  stop(): Promise<void> {
+    return this.queue.stop();
+  }
+
+  /** Never rejects. */
+  async chooseVersion(): Promise<void> {
+    const { followed, client } = this.parts;
+    if (this.failure || !this.versionChosen)
+      await followed.chooseVersion?.(client).then(
+        () => (this.versionChosen = true),
+        () => undefined,
+      );
+  }
+
+  async onChange(change: Change): Promise<void> {
+    const { topic } = this.parts.followed;
+    if (change.topic === 'missed' || change.topic === 'context') await this.wakeAll();
+    else if (change.topic === topic && this.resources.has(change)) this.queue.wake(keyOf(change));
+  }
+
+  async wakeAll(): Promise<void> {
+    for (const name of this.resources.names()) this.queue.wake(keyOf(name));
+    try {
+      for (const name of await this.parts.followed.namesFrom(this.resourceKind)) this.queue.wake(keyOf(name));
+    } catch (err) {
+      this.parts.log.warn({ err }, 'Cannot list what comes from resources');
+    }
+  }
+
+  private async sync(key: string): Promise<number | undefined> {
+    const { followed, client, ownership } = this.parts;
+    const tenure = ownership.tenure(key);
+    if (!tenure) return undefined;
+    const [namespace = '', name = ''] = key.split('/');
+    const watchSecret = (secret: ObjectName): void =>
+      this.parts.watchSecret(secret, `${this.resourceKind} ${key}`, () => this.queue.wake(key));
+    try {
+      if (!this.versionChosen) await followed.chooseVersion?.(client);
+      return await new ResourcePass({ ...this.parts, watchSecret }, { namespace, name }, tenure).run();
+    } catch (error) {
+      if (tenure.aborted) return undefined;
+      // Someone edited the resource between our read and our write.
+      if (hasStatus(error, 409)) return CONFLICT_RETRY_MS;
+      throw error;
+    }
+  }
+}

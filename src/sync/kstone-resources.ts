@@ -1,0 +1,110 @@
+import { Injectable } from '@nestjs/common';
+import type { EntityManager } from 'typeorm';
+import { ClusterStore } from '../clusters/cluster-store.js';
+import { presentCluster } from '../clusters/cluster-view.js';
+import type { ClusterRecord } from '../clusters/cluster.entity.js';
+import { ClustersService } from '../clusters/clusters.service.js';
+import type { Source } from '../database/stored-object.js';
+import { EventsService } from '../events/events.service.js';
+import type { KubeClient } from '../kube/client.js';
+import type { Kind } from '../kube/objects.js';
+import type { WriteOutcome } from '../resources/apply-result.js';
+import type { ClusterSpec } from '../resources/cluster.js';
+import { inSourceTerms } from '../resources/foreign/convert.js';
+import { fromKstone, KSTONE_API_VERSIONS, KSTONE_RESULT_ANNOTATIONS } from '../resources/foreign/kstone.js';
+import type { Translation } from '../resources/foreign/translator.js';
+import { parseClusterManifest } from '../resources/manifest.js';
+import { describeProblem } from '../support/errors.js';
+import { mergePatch, sameJson } from '../support/json.js';
+import { ClusterResources, deletionFieldsSchema } from './cluster-resources.js';
+import { manifestIn, type Resource, type StatusReport } from './followed-kind.js';
+import { kstoneStatusOf, type KstoneStatus } from './kstone-status.js';
+
+function translate(resource: Resource): Translation {
+  return fromKstone({ ...manifestIn(resource), status: resource.status });
+}
+
+/** kstone's own EtcdCluster resources, for a hub that stands in for its controller. */
+@Injectable()
+export class KstoneResources extends ClusterResources {
+  override readonly kind: Kind<Resource> = {
+    apiVersion: KSTONE_API_VERSIONS[0],
+    kind: 'EtcdCluster',
+    plural: 'etcdclusters',
+  };
+  override readonly remedy = "Install kstone's CRD, or unset ETCDHUB_FOLLOW_KSTONE";
+
+  constructor(
+    store: ClusterStore,
+    clusters: ClustersService,
+    private readonly events: EventsService,
+  ) {
+    super(store, clusters);
+  }
+
+  /** Each release of kstone serves one version only. */
+  async chooseVersion(client: KubeClient): Promise<void> {
+    const served = await client.groupVersions();
+    this.kind.apiVersion = KSTONE_API_VERSIONS.find((version) => served.has(version)) ?? this.kind.apiVersion;
+  }
+
+  override specOf(resource: Resource): unknown {
+    return translate(resource).manifest.spec;
+  }
+
+  override async declare(
+    manager: EntityManager,
+    resource: Resource,
+    stored: ClusterRecord | null,
+    source: Source,
+  ): Promise<WriteOutcome> {
+    const translation = translate(resource);
+    const manifest = await inSourceTerms(translation, () => parseClusterManifest(translation.manifest));
+    const outcome = await inSourceTerms(translation, () => this.clusters.declare(manager, manifest, stored, source));
+    const record =
+      outcome.action !== 'unchanged' &&
+      translation.warnings.length > 0 &&
+      (await this.find(manifest.metadata, manager));
+    if (record) {
+      const message = translation.warnings.map(describeProblem).join(' ');
+      await this.events.record(record, { type: 'Warning', reason: 'NotCarriedOver', message }, manager);
+    }
+    return outcome;
+  }
+
+  /** No schema has checked the annotations. A policy that cannot be read must destroy nothing. */
+  override specOnDeletion({ metadata: { annotations = {} } }: Resource, stored: ClusterRecord): ClusterSpec {
+    const given = {
+      deletionPolicy: annotations['etcdhub.dev/deletion-policy'] || undefined,
+      paused: annotations['etcdhub.dev/paused'] === 'true',
+    };
+    return { ...stored.spec, ...(deletionFieldsSchema.safeParse(given).data ?? { deletionPolicy: 'Orphan' }) };
+  }
+
+  override reportedRejection({ status }: Resource): string | undefined {
+    return (status as KstoneStatus | undefined)?.conditions?.at(-1)?.reason;
+  }
+
+  /** The CRD has no status subresource. A merge patch leaves `featureGatesStatus` as kstone wrote it. */
+  override async writeStatus({
+    client,
+    signal,
+    resource,
+    record,
+    rejection,
+  }: StatusReport<ClusterRecord>): Promise<void> {
+    // What kstone last wrote stands until the hub has something of its own to say.
+    if (record && !record.reading && !rejection && resource.status?.phase) return;
+    const cluster = record && presentCluster(record);
+    const status = kstoneStatusOf(resource.status ?? {}, cluster, rejection, new Date());
+    const results = Object.entries(cluster?.status.providerStatus ?? {}).filter(([key]) =>
+      KSTONE_RESULT_ANNOTATIONS.includes(key),
+    );
+    const annotations = results.length > 0 ? Object.fromEntries(results) : undefined;
+    const patch = JSON.parse(
+      JSON.stringify({ metadata: { annotations, resourceVersion: resource.metadata.resourceVersion }, status }),
+    ) as Resource;
+    if (!sameJson(mergePatch(resource, patch), resource))
+      await client.patch(this.kind, resource.metadata, { ...patch }, { signal });
+  }
+}
