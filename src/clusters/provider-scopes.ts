@@ -7,16 +7,10 @@ import { describeObject } from '../kube/objects.js';
 import { OwnedObjects, type OwnedObjectsOptions } from '../kube/owned-objects.js';
 import { SharedObjects } from '../kube/shared-objects.js';
 import type { ClusterScope } from '../providers/provider.js';
-import type { DeletionPolicy } from '../resources/cluster.js';
+
 import { SecretsService } from '../secrets/secrets.service.js';
 import { ClusterVault, scratchVault } from './cluster-vault.js';
 import { declaredCluster, type ClusterRecord } from './cluster.entity.js';
-
-const KEPT_BY_POLICY: Record<DeletionPolicy, OwnedObjectsOptions['keep']> = {
-  Delete: 'nothing',
-  RetainData: 'volumes',
-  Orphan: 'everything',
-};
 
 /** Builds what a provider's hooks are given. */
 @Injectable()
@@ -37,7 +31,7 @@ export class ProviderScopes {
     const cluster = declaredCluster(record);
     const stored = new ClusterVault(this.dataSource, this.cipher, record.uid);
     const vault = dryRun ? scratchVault(stored) : stored;
-    const keep = record.deletionRequestedAt ? KEPT_BY_POLICY[record.spec.deletionPolicy] : 'nothing';
+    const keepVolumes = record.deletionRequestedAt !== null && record.spec.deletionPolicy !== 'Delete';
     const connected = (): ContextConnection => {
       if (typeof connection === 'string') throw new Error(connection);
       return connection;
@@ -49,7 +43,7 @@ export class ProviderScopes {
         },
         owner: cluster,
         signal,
-        keep,
+        keepVolumes,
         informerFor: (kind) => connected().informerFor(kind),
         mutations: () => connected().mutations,
         onWrite: (action, kind, object) => {

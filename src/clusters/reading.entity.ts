@@ -7,6 +7,8 @@ export interface ReadingDetail extends Omit<Observation, 'health'> {
   /** Of the spec that the cluster was reached by. */
   generation: number;
   everHadQuorum: boolean;
+  /** It has been Healthy at its full size. An operator gets there one member at a time. */
+  everWhole?: true;
   /** When the cluster last became Healthy, or stopped being so. */
   healthChangedAt: string;
   /** EtcdAvailable, and the provider's own. */

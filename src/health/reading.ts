@@ -48,6 +48,8 @@ export function takeReading(
   const isReplaced = report.conditions.some(({ type }) => type === available.type);
   const conditions = [...(isReplaced ? [] : [available]), ...report.conditions];
   const relayed = [...(previous?.detail.relayed ?? []), ...unrelayed(previous, report).map(({ id }) => id)];
+  const isWhole =
+    health === 'Healthy' && observed.members.filter(({ role }) => role !== 'Learner').length >= (record.spec.size ?? 0);
   const steady = previous && (previous.health === 'Healthy') === (health === 'Healthy');
   return {
     clusterUid: record.uid,
@@ -59,6 +61,7 @@ export function takeReading(
       clusterId: observed.clusterId ?? previous?.detail.clusterId,
       generation: record.generation,
       everHadQuorum: available.status === 'True' || previous?.detail.everHadQuorum === true,
+      everWhole: isWhole || previous?.detail.everWhole,
       healthChangedAt: steady ? previous.detail.healthChangedAt : now.toISOString(),
       conditions: conditions.map((one) => dateCondition(one, previous?.detail.conditions, now)),
       peers: report.peers,
@@ -83,10 +86,9 @@ export function eventsFor(record: ClusterRecord, next: ReadingRecord): NewEvent[
   const { health, detail } = next;
   const events: NewEvent[] = [];
   // Members are expected to be down while a cluster is first made, and while it is taken apart.
-  const expected =
-    record.deletionRequestedAt !== null ||
-    (record.spec.size !== undefined && !record.progress.applied && health !== 'Healthy');
-  if (health !== previous?.health && !expected && detail.reason !== 'NotCreated') {
+  const expected = record.deletionRequestedAt !== null || (record.spec.size !== undefined && !detail.everWhole);
+  const isNews = health !== previous?.health || detail.everWhole !== previous.detail.everWhole;
+  if (isNews && !expected && detail.reason !== 'NotCreated') {
     const reason = health === 'Unknown' ? 'HealthUnknown' : health;
     events.push({ type: health === 'Healthy' ? 'Normal' : 'Warning', reason, message: detail.message });
   }

@@ -53,8 +53,8 @@ export interface OwnedObjectsOptions {
   client: KubeClient;
   owner: { uid: string; name: string; namespace: string };
   signal: AbortSignal;
-  /** What `remove` leaves in place: the cluster's deletion policy, enforced beneath every provider. */
-  keep: 'nothing' | 'volumes' | 'everything';
+  /** Makes `remove` leave the claims in place: the cluster's deletion policy, enforced beneath every provider. */
+  keepVolumes: boolean;
   informerFor<T extends KubeObject>(kind: Kind<T>): Informer<T> | undefined;
   /** By object: what the context's admission made of our last write. It is no drift, since no write can undo it. */
   mutations(): Map<string, string>;
@@ -148,11 +148,10 @@ export class OwnedObjects {
 
   /** Deletes the object if it is the cluster's and the policy lets it go. True once there is nothing to wait for. */
   async remove(kind: Kind, object: ObjectReference): Promise<boolean> {
-    if (this.options.keep === 'everything') return true;
-    const { client, signal, keep } = this.options;
+    const { client, signal, keepVolumes } = this.options;
     const live = await this.fetch(kind, object);
     if (!live || !this.owns(live)) return true;
-    if (keep === 'volumes' && kind.kind === VOLUME_CLAIM.kind && holdsData(live)) return true;
+    if (keepVolumes && kind.kind === VOLUME_CLAIM.kind && holdsData(live)) return true;
     if (live.metadata.deletionTimestamp) return false;
     await client.delete(kind, live, { signal });
     this.options.mutations().delete(pathOf(kind, object));

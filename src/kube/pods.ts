@@ -43,7 +43,11 @@ export function describePodState(pod: Pod): string {
   if (pod.metadata.deletionTimestamp) return 'terminating';
   const unscheduled = schedulingFailure(pod);
   if (unscheduled) return `not scheduled (${unscheduled.message ?? unscheduled.reason})`;
-  const stopped = pod.status?.containerStatuses?.find(({ state }) => !state?.running);
+  const preparing = pod.status?.initContainerStatuses?.find(
+    ({ ready, started }) => !ready && !(started && isPodRunning(pod)),
+  );
+  if (preparing?.state?.running) return `waiting for its init container ${preparing.name}`;
+  const stopped = preparing ?? pod.status?.containerStatuses?.find(({ state }) => !state?.running);
   if (!stopped) return (pod.status?.phase ?? 'pending').toLowerCase();
   const { waiting, terminated } = stopped.state ?? {};
   if (CANNOT_PULL.test(waiting?.reason ?? '')) return `unable to pull the image ${stopped.image}`;

@@ -93,10 +93,9 @@ export class SharedObjects {
     });
   }
 
-  /** Stops using the object, and deletes it if nobody else does. An orphan goes on using it. */
+  /** Stops using the object, and deletes it if nobody else does.  */
   async leave(kind: Kind, object: ObjectReference): Promise<void> {
-    const { client, signal, keep } = this.options;
-    if (keep === 'everything') return;
+    const { client, signal } = this.options;
     await retryingConflicts(async () => {
       const live = await this.fetch(kind, object);
       if (!live || !this.uses(live)) return;

@@ -53,9 +53,11 @@ export class Engine {
       return resyncMs;
     }
 
+    // Letting go needs neither the context nor the provider, so it is the way out when either is stuck.
+    if (record.deletionRequestedAt && record.spec.deletionPolicy === 'Orphan') return this.forget(record);
+
     const provider = this.providers.find(record.provider);
-    const orphaning = record.deletionRequestedAt !== null && record.spec.deletionPolicy === 'Orphan';
-    const needsContext = provider?.supports.createsClusters && !orphaning;
+    const needsContext = provider?.supports.createsClusters;
     const connection = needsContext ? await this.sessions.contextOf(record) : 'This hook may not use the context';
     if (needsContext && typeof connection === 'string') {
       // The context wakes its clusters when it is back.
@@ -66,10 +68,12 @@ export class Engine {
     const result = await this.attempt(record, provider, connection, recorder, tenure);
     if (tenure.aborted) return undefined;
     if (result.outcome !== 'done') return this.recordHoldup(record, result, recorder);
-    if (!record.deletionRequestedAt) {
-      await recorder.settle();
-      return resyncMs;
-    }
+    if (record.deletionRequestedAt) return this.forget(record);
+    await recorder.settle();
+    return resyncMs;
+  }
+
+  private async forget(record: ClusterRecord): Promise<undefined> {
     await this.store.forget(record);
     this.log.info({ cluster: qualifiedName(record), policy: record.spec.deletionPolicy }, 'Deleted');
     return undefined;

@@ -121,4 +121,3 @@ export const clusterSchema = clusterManifestSchema.extend({ status: clusterStatu
 export type ClusterSpec = z.output<typeof clusterSpecSchema>;
 export type ClusterManifest = z.output<typeof clusterManifestSchema>;
 export type EtcdCluster = z.output<typeof clusterSchema>;
-export type DeletionPolicy = ClusterSpec['deletionPolicy'];

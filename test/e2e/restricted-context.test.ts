@@ -1,6 +1,5 @@
-import { readFile } from 'node:fs/promises';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
-import { parse } from 'yaml';
+
 import { east, Namespace, newestEtcd, noKubernetes } from '../support/kubernetes.js';
 import { mutateStatefulSets } from '../support/mutating-webhook.js';
 import { clusterManifest, TestHub } from '../support/test-hub.js';
@@ -25,17 +24,7 @@ describe.skipIf(noKubernetes)('a native cluster in a context with rules of its o
 
   it('needs only the documented permissions, and only in its own namespace', async () => {
     const namespace = await new Namespace(east).create();
-    await namespace.kubectl('create', 'serviceaccount', 'hub');
-    await namespace.apply({
-      apiVersion: 'rbac.authorization.k8s.io/v1',
-      kind: 'Role',
-      metadata: { name: 'hub' },
-      rules: RULES,
-    });
-    await namespace.kubectl('create', 'rolebinding', 'hub', '--role=hub', `--serviceaccount=${namespace.name}:hub`);
-    const config = parse(await readFile(east.kubeconfigPath, 'utf8'));
-    config.users[0].user = { token: (await namespace.kubectl('create', 'token', 'hub')).trim() };
-    await hub.ok('put', '/contexts/confined', { kubeconfig: JSON.stringify(config) });
+    await hub.ok('put', '/contexts/confined', { kubeconfig: await namespace.kubeconfigWith(RULES) });
 
     const id = `${namespace.name}/db`;
     await hub.apply(clusterManifest(id, { ...spec(), context: 'confined' }));

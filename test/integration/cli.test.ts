@@ -2,7 +2,7 @@ import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { parse, stringify } from 'yaml';
+import { parse, parseAllDocuments, stringify } from 'yaml';
 import { createAuthority } from '../../src/providers/common/x509.js';
 import { startLocalEtcd, type LocalEtcd } from '../sandbox/index.js';
 import { runCommand } from '../support/hub-process.js';
@@ -134,8 +134,11 @@ describe('a context', () => {
 });
 
 describe('the program', () => {
-  it('prints the CRD', async () => {
-    expect(parse((await runCommand(['crds'])).stdout).metadata.name).toBe('etcdclusters.etcdhub.dev');
+  it('prints the CRDs', async () => {
+    const names = parseAllDocuments((await runCommand(['crds'])).stdout).map(
+      (document) => document.toJS().metadata.name,
+    );
+    expect(names).toEqual(['etcdclusters.etcdhub.dev', 'etcdclustersets.etcdhub.dev']);
   });
 
   it('names each setting that is wrong', async () => {

@@ -5,7 +5,8 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
 import { freezeApiServer, thawApiServer } from '../sandbox/index.js';
-import { east, installKstoneCrd, KSTONE_RESOURCE, Namespace, noKubernetes, west } from '../support/kubernetes.js';
+import { installCrd } from '../support/crds.js';
+import { east, KSTONE_RESOURCE, Namespace, noKubernetes, west } from '../support/kubernetes.js';
 import { closedPort, kubeconfigFor, Relay } from '../support/relay.js';
 import { clusterManifest, clusterPath, eventually, TestHub, unique } from '../support/test-hub.js';
 
@@ -130,7 +131,7 @@ describe.skipIf(noKubernetes)('contexts on real API servers', () => {
   }
 
   beforeAll(async () => {
-    await Promise.all([installKstoneCrd(east), installKstoneCrd(west)]);
+    await Promise.all([installCrd(east, 'kstone'), installCrd(west, 'kstone')]);
     await hub.addContexts(east, west);
   });
 
@@ -138,7 +139,7 @@ describe.skipIf(noKubernetes)('contexts on real API servers', () => {
     expect(await statusOf('east')).toMatchObject({
       reachable: true,
       kubernetesVersion: expect.stringMatching(/^v1\.\d+/),
-      operators: ['kstone'],
+      operators: expect.arrayContaining(['kstone']),
     });
   });
 

@@ -1,17 +1,9 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { CLUSTER_CRD_NAME } from '../../src/resources/crd.js';
+
 import { kubectl, startLocalEtcd, type LocalEtcd } from '../sandbox/index.js';
-import { runCommand } from '../support/hub-process.js';
-import {
-  east,
-  installCrd,
-  installKstoneCrd,
-  KSTONE_RESOURCE,
-  Namespace,
-  newestEtcd,
-  noKubernetes,
-  west,
-} from '../support/kubernetes.js';
+
+import { CLUSTER_RESOURCE, installCrd, installHubCrds, KSTONE_RESOURCE } from '../support/crds.js';
+import { east, Namespace, newestEtcd, noKubernetes, west } from '../support/kubernetes.js';
 import { clusterManifest, clusterPath, conditionOf, eventually, secretManifest, TestHub } from '../support/test-hub.js';
 
 describe.skipIf(noKubernetes)('CR sync, with east as the hub cluster', () => {
@@ -22,7 +14,6 @@ describe.skipIf(noKubernetes)('CR sync, with east as the hub cluster', () => {
   const idOf = (name: string) => `${home.name}/${name}`;
   const kstone = { provider: 'kstone', context: 'west', version: '3.5.21' };
 
-  const installHubCrd = async () => installCrd(east, (await runCommand(['crds'])).stdout, CLUSTER_CRD_NAME);
   const declare = async (name: string, spec: object = kstone) => {
     await home.apply(clusterManifest(idOf(name), spec));
     await home.kubectl('wait', '--for=condition=Synced', `ehc/${name}`, '--timeout=60s');
@@ -39,12 +30,12 @@ describe.skipIf(noKubernetes)('CR sync, with east as the hub cluster', () => {
     [etcd] = await Promise.all([
       startLocalEtcd({ build: newestEtcd, size: 1, tls: 'mutual' }),
       home.create(),
-      installKstoneCrd(west),
+      installCrd(west, 'kstone'),
     ]);
     // The CRD comes second: the hub must pick it up without a restart.
     hub = await TestHub.start({ env: { ETCDHUB_HUB_KUBECONFIG: east.kubeconfigPath } });
     await hub.addContexts(west);
-    await installHubCrd();
+    await installHubCrds(east);
   });
   afterAll(() => Promise.all([hub.stop(), etcd.stop()]));
 
@@ -173,7 +164,7 @@ describe.skipIf(noKubernetes)('CR sync, with east as the hub cluster', () => {
   });
 
   it('orphans everything when the CRD is removed', async () => {
-    await kubectl(east, ['delete', 'crd', CLUSTER_CRD_NAME, '--timeout=60s']);
+    await kubectl(east, ['delete', 'crd', CLUSTER_RESOURCE, '--timeout=60s']);
     const { metadata, status } = await hub.afterPolls(idOf('lost'), 2);
     expect([metadata.managedBy, metadata.deletionTimestamp, status.phase]).toEqual([undefined, undefined, 'Creating']);
     expect(await downstream('lost')).toBeDefined();

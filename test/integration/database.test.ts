@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import supertest from 'supertest';
 import { afterEach, beforeEach, describe, expect, inject, it } from 'vitest';
+import { migrations } from '../../migrations/index.js';
 import { findProcess } from '../../src/support/processes.js';
 import { runCommand, spawnHub, type HubProcess } from '../support/hub-process.js';
 import { closedPort, Relay } from '../support/relay.js';
@@ -71,7 +72,7 @@ describe('a database given by URL', () => {
   it('is migrated once by hubs that start together, of which one acts until it dies', async () => {
     const env = { ETCDHUB_DATABASE_URL: await createDatabase() };
     const hubs = await Promise.all([1, 2, 3].map(() => TestHub.start({ env })));
-    expect(await query(env.ETCDHUB_DATABASE_URL, 'SELECT name FROM migrations')).toHaveLength(1);
+    expect(await query(env.ETCDHUB_DATABASE_URL, 'SELECT name FROM migrations')).toHaveLength(migrations.length);
     const [acting, ...others] = hubs.filter((hub) => hub.process.output().includes('This hub runs the fleet'));
     expect(others).toEqual([]);
 

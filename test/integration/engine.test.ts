@@ -1,7 +1,7 @@
-import { fileURLToPath } from 'node:url';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { blocked, done, wait } from '../../src/providers/hook-result.js';
 import { startLocalEtcd, type LocalEtcd } from '../sandbox/index.js';
+import { withProviderModule } from '../support/hub-process.js';
 import { east, newestEtcd, noKubernetes, west } from '../support/kubernetes.js';
 import { clusterManifest, clusterPath, conditionOf, eventually, TestHub } from '../support/test-hub.js';
 
@@ -28,7 +28,7 @@ describe.skipIf(noKubernetes)('the engine, with a provider whose hooks the test 
 
   function usualAnswer({ hook }: Call): unknown {
     const access = { credentials: {}, direct: { endpoints: etcd.endpoints } };
-    return { exists: true, equal: [], status: [], access }[hook] ?? done;
+    return { exists: true, equal: [], status: { conditions: [] }, access }[hook] ?? done;
   }
 
   function chainOf(cluster: string): string[] {
@@ -50,7 +50,7 @@ describe.skipIf(noKubernetes)('the engine, with a provider whose hooks the test 
   beforeAll(async () => {
     etcd = await startLocalEtcd({ build: newestEtcd, size: 1 });
     hub = await TestHub.start({
-      args: ['--import', 'tsx', fileURLToPath(new URL('../support/scripted-hub-main.ts', import.meta.url))],
+      args: withProviderModule('scripted-provider.ts'),
       onMessage: (message, child) => {
         const call = message as Call;
         calls.push(call);

@@ -1,7 +1,9 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { kubectl } from '../sandbox/index.js';
-import { standInForKstoneOperator } from '../support/kstone-stand-in.js';
-import { installKstoneCrd, KSTONE_RESOURCE, Namespace, newestEtcd, noKubernetes, west } from '../support/kubernetes.js';
+
+import { installCrd, KSTONE_RESOURCE } from '../support/crds.js';
+
+import { Namespace, newestEtcd, noKubernetes, west } from '../support/kubernetes.js';
+import { standInForOperator } from '../support/operator-stand-in.js';
 import { clusterManifest, clusterPath, conditionOf, eventually, TestHub } from '../support/test-hub.js';
 
 const RESOURCE = `${KSTONE_RESOURCE}/orders`;
@@ -37,7 +39,7 @@ describe.skipIf(noKubernetes)("the kstone provider, on a real API server with th
   const template = async () => (await namespace.get(RESOURCE)).spec.template;
 
   beforeAll(async () => {
-    await kubectl(west, ['delete', 'crd', KSTONE_RESOURCE, '--ignore-not-found']);
+    await removeCrd(west, KSTONE_RESOURCE);
     hub = await TestHub.start();
     await hub.addContexts(west);
   });
@@ -52,7 +54,7 @@ describe.skipIf(noKubernetes)("the kstone provider, on a real API server with th
     });
     expect(waiting.status.phase).toBe('Pending');
     await hub.delete(`${id}-twin`);
-    await installKstoneCrd(west);
+    await installCrd(west, 'kstone');
     await hub.until(id, 'Synced');
   });
 
@@ -147,7 +149,7 @@ describe.skipIf(noKubernetes)("the kstone provider, on a real API server with th
     await namespace.patch(RESOURCE, { status: { phase: 'Running' } }, '--subresource=status');
     expect((await hub.until(id, 'OperatorRunning')).status).toMatchObject({ phase: 'Creating', health: 'Unknown' });
 
-    await standInForKstoneOperator(namespace, 'orders');
+    await standInForOperator('kstone', namespace, 'orders');
     const cluster = await hub.untilHealth(id, 'Healthy');
     expect(cluster.status.phase).toBe('Updating');
     expect(conditionOf(cluster, 'Ready')).toMatchObject({

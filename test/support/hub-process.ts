@@ -24,6 +24,12 @@ export interface HubProcessOptions {
   user?: { uid: number; gid: number };
 }
 
+/** Node's arguments for the built hub with one more provider: the default export of a file in this folder. */
+export function withProviderModule(file: string): string[] {
+  const [main, provider] = ['extended-hub-main.ts', file].map((name) => fileURLToPath(new URL(name, import.meta.url)));
+  return ['--import', 'tsx', main!, provider!];
+}
+
 /** The caller's environment without its own hub settings, and without the marks of running in a pod. */
 export function cleanEnvironment(): NodeJS.ProcessEnv {
   return Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(ETCDHUB|KUBERNETES)_/.test(name)));

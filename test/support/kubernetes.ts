@@ -1,18 +1,12 @@
-import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { fileURLToPath } from 'node:url';
 import { inject } from 'vitest';
+import { parse } from 'yaml';
 import { kubectl, type KubeCluster } from '../sandbox/index.js';
 import { eventually, unique } from './test-hub.js';
 
 export const noKubernetes = inject('kubeClusters').length === 0;
 export const [east, west] = inject('kubeClusters') as [KubeCluster, KubeCluster];
 export const newestEtcd = inject('etcdBuilds').at(-1)!;
-
-const UPSTREAM_KSTONE_CRD = fileURLToPath(
-  new URL('../../../shared/upstream/kstone-etcd-operator/etcd.tkestack.io_etcdclusters.yaml', import.meta.url),
-);
-export const KSTONE_RESOURCE = 'etcdclusters.etcd.tkestack.io';
 
 /** One namespace of a sandbox cluster, through kubectl. */
 export class Namespace {
@@ -54,9 +48,26 @@ export class Namespace {
     return (await this.list(kinds, ...flags)).map(({ metadata }) => metadata.name).sort((a, b) => a.localeCompare(b));
   }
 
+  /** Changes when a pod is replaced, or a container of it is restarted. */
+  async podIdentities(selector: string): Promise<string[]> {
+    return (await this.list('pods', '--selector', selector)).map(
+      ({ metadata, status }) => `${metadata.name} ${metadata.uid} ${status.containerStatuses?.[0]?.containerID}`,
+    );
+  }
+
   async secretValues(name: string): Promise<Record<string, string>> {
     const entries = Object.entries<string>((await this.get(`secret/${name}`)).data);
     return Object.fromEntries(entries.map(([key, value]) => [key, Buffer.from(value, 'base64').toString()]));
+  }
+
+  /** A kubeconfig that may do only this, and only here. */
+  async kubeconfigWith(rules: object[]): Promise<string> {
+    await this.kubectl('create', 'serviceaccount', 'hub');
+    await this.apply({ apiVersion: 'rbac.authorization.k8s.io/v1', kind: 'Role', metadata: { name: 'hub' }, rules });
+    await this.kubectl('create', 'rolebinding', 'hub', '--role=hub', `--serviceaccount=${this.name}:hub`);
+    const config = parse(await readFile(this.cluster.kubeconfigPath, 'utf8'));
+    config.users[0].user = { token: (await this.kubectl('create', 'token', 'hub')).trim() };
+    return JSON.stringify(config);
   }
 
   async remove(): Promise<void> {
@@ -67,12 +78,4 @@ export class Namespace {
 export async function installCrd(cluster: KubeCluster, manifest: string, name: string): Promise<void> {
   await kubectl(cluster, ['apply', '--server-side', '-f', '-'], { input: manifest });
   await eventually(() => kubectl(cluster, ['get', name]));
-}
-
-/** Installs the operator's real CRD where it is at hand, and otherwise a small schema of our own. */
-export async function installKstoneCrd(cluster: KubeCluster): Promise<void> {
-  const real = existsSync(UPSTREAM_KSTONE_CRD);
-  if (!real) console.warn("!!! kstone's own CRD was not found. Testing against a stand-in schema. !!!");
-  const file = real ? UPSTREAM_KSTONE_CRD : new URL('kstone-stand-in-crd.yaml', import.meta.url);
-  await installCrd(cluster, await readFile(file, 'utf8'), KSTONE_RESOURCE);
 }

@@ -22,6 +22,10 @@ export function clusterManifest(id: string, spec: object, metadata: object = {})
   return { apiVersion: 'etcdhub.dev/v1', kind: 'EtcdCluster', metadata: { name, namespace, ...metadata }, spec };
 }
 
+export function setManifest(id: string, spec: object) {
+  return { ...clusterManifest(id, spec), kind: 'EtcdClusterSet' };
+}
+
 export function secretManifest(id: string, stringData: Record<string, string | undefined>) {
   const [namespace, name] = id.split('/');
   return { apiVersion: 'v1', kind: 'Secret', metadata: { name, namespace }, stringData };
@@ -173,8 +177,8 @@ export class TestHub {
 
   async untilGone(id: string): Promise<void> {
     await eventually(async () => {
-      const { status, text } = await this.request('get', clusterPath(id));
-      expect(status, text).toBe(404);
+      const { status, body } = await this.request('get', clusterPath(id));
+      expect(status, JSON.stringify(body.status?.conditions)).toBe(404);
     }, 90_000);
   }
 

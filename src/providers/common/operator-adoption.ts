@@ -1,7 +1,7 @@
 import { FIELD_MANAGER } from '../../kube/client.js';
 import { describeObject, resourceName, type KubeObject, type OwnerReference } from '../../kube/objects.js';
 import { MANAGED_BY_LABEL, type Desired } from '../../kube/owned-objects.js';
-import { translateForeign } from '../../resources/foreign/convert.js';
+
 import { KSTONE_GROUP } from '../../resources/foreign/kstone.js';
 import type { Labels } from '../../resources/metadata.js';
 import { describeProblem, Refusal } from '../../support/errors.js';
@@ -25,9 +25,9 @@ export function writeKeptFields(vault: Vault, fields: KeptField[]): Promise<void
 }
 
 /** An operator's resource in the hub's terms. */
-export function specOfResource(live: OperatorResource): JsonObject {
+export function specOfResource(operator: Operator, live: OperatorResource): JsonObject {
   try {
-    return translateForeign(live).manifest.spec;
+    return operator.read({ ...live }).manifest.spec;
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     throw new HeldUp(blocked('AdoptionMismatch', `The operator's resource cannot be read: ${error.message}`));
@@ -55,6 +55,7 @@ function handOver({ apiVersion, metadata }: KubeObject): JsonObject {
 
 /** Checks that taking over `live` leaves its spec exactly as it is, and records the fields that must stay as found. */
 export async function adoptResource(
+  operator: Operator,
   { cluster, objects, vault }: ClusterScope,
   { kind, object: translation }: Desired<OperatorResource>,
   live: OperatorResource,
@@ -66,7 +67,7 @@ export async function adoptResource(
     const remedy = 'Stop that controller and remove the owner reference, or import the cluster by its pods.';
     throw new HeldUp(blocked('NotOwned', `${name} is controlled by the ${owner.kind} ${owner.name}. ${remedy}`));
   }
-  const found = specOfResource(live);
+  const found = specOfResource(operator, live);
   const fields = ['size', 'version', 'tls.enabled'];
   refuseMismatches(
     name,
@@ -114,7 +115,7 @@ export function findingFor(operator: Operator, live: OperatorResource): Finding 
   const owner = otherController(live);
   if (owner) return { ...finding, notes: [`The ${owner.kind} ${owner.name} controls it, so it cannot be adopted.`] };
   try {
-    const { manifest, warnings } = translateForeign(live);
+    const { manifest, warnings } = operator.read({ ...live });
     // Without claims, deleting the pods destroys the data.
     const deletionPolicy = isEmpty(manifest.spec.storage) ? 'Orphan' : undefined;
     const spec = { ...manifest.spec, adopt: true, deletionPolicy };

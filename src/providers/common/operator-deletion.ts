@@ -13,7 +13,7 @@ export async function markClaims(operator: Operator, scope: ClusterScope): Promi
   const live = await objects.fetch(operator.resource, referenceTo(cluster));
   if (!live || !objects.owns(live)) return done;
   const retaining = cluster.spec.deletionPolicy === 'RetainData';
-  if (retaining && isEmpty(specOfResource(live).storage)) {
+  if (retaining && isEmpty(specOfResource(operator, live).storage)) {
     const cause = 'The members keep their data in their pods, so there is no volume to retain';
     return blocked(
       'NoVolumes',

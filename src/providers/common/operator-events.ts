@@ -36,7 +36,8 @@ export async function relayEvents(
     .filter(isOwn)
     .sort((a, b) => (order(a) < order(b) ? -1 : 1))
     .map(({ metadata, count, type, reason = '', message = '' }) => ({
-      id: `${metadata.uid} ${count ?? 1}`,
+      // Kubernetes counts a repeat in the same event. A step that is taken again is news, and a complaint is not.
+      id: `${metadata.uid} ${type === 'Warning' ? 1 : (count ?? 1)}`,
       type: type === 'Warning' ? 'Warning' : 'Normal',
       reason: reason.replace(/[^A-Za-z0-9]/g, '').slice(0, 64) || 'OperatorEvent',
       message: `The operator reports: ${message}`,

@@ -93,7 +93,10 @@ export abstract class OperatorProvider<Resource extends OperatorResource> implem
     if ((live && objects.owns(live)) || !(cluster.spec.adopt || inherited)) return undefined;
     if (live) {
       const translation = this.known.translate(cluster, (await this.settle?.(scope)) ?? {});
-      return { description: 'the running cluster', objects: [await adoptResource(scope, translation, live)] };
+      return {
+        description: 'the running cluster',
+        objects: [await adoptResource(this.known, scope, translation, live)],
+      };
     }
     const claims = (await fetchClaims(this.known, scope)).filter(isLeftBehind);
     if (claims.length === 0) throw nothingToAdopt(cluster);
@@ -142,8 +145,8 @@ export abstract class OperatorProvider<Resource extends OperatorResource> implem
     return this.create(scope);
   }
 
-  async beforeDelete(scope: HookScope): Promise<HookResult> {
-    return scope.cluster.spec.deletionPolicy === 'Orphan' ? done : markClaims(this.known, scope);
+  beforeDelete(scope: HookScope): Promise<HookResult> {
+    return markClaims(this.known, scope);
   }
 
   async delete({ cluster, objects }: HookScope): Promise<HookResult> {
@@ -151,8 +154,8 @@ export abstract class OperatorProvider<Resource extends OperatorResource> implem
     return gone ? done : wait('Deleting', "Waiting for the operator's resource to go. It may hold a finalizer");
   }
 
-  async afterDelete(scope: HookScope): Promise<HookResult> {
-    return scope.cluster.spec.deletionPolicy === 'Orphan' ? done : collectRemains(this.known, scope);
+  afterDelete(scope: HookScope): Promise<HookResult> {
+    return collectRemains(this.known, scope);
   }
 
   async access({ cluster, objects, published }: ClusterScope): Promise<EtcdAccess | undefined> {

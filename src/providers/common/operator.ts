@@ -1,6 +1,7 @@
 import { selectorOf, VOLUME_CLAIM, type Kind, type KubeObject, type VolumeClaim } from '../../kube/objects.js';
 import type { Desired } from '../../kube/owned-objects.js';
 import { MAX_MEMBERS } from '../../resources/cluster.js';
+import type { Translation } from '../../resources/foreign/translator.js';
 import type { Labels } from '../../resources/metadata.js';
 import type { JsonObject } from '../../support/json.js';
 import type { ClusterScope, Declaration, Published } from '../provider.js';
@@ -20,6 +21,8 @@ export interface Operator<Resource extends OperatorResource = OperatorResource> 
   /** Completes the sentence "Install ... there". */
   product: string;
   translate(cluster: Declaration, facts: Facts): Desired<Resource>;
+  /** The other way: a resource in the hub's terms. Throws a refusal if it cannot be read. */
+  read(resource: JsonObject): Translation;
   publication(cluster: Declaration): Published;
   podLabels(name: string): Labels;
   /** A cluster's claims: by their labels, or by the name of the one for each member. */

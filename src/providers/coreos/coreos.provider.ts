@@ -89,7 +89,7 @@ export class CoreosProvider extends OperatorProvider<OperatorCluster> {
     const live = existing?.objects[0]?.object as OperatorCluster | undefined;
     if (!existing || !live) return existing;
     const { cluster } = scope;
-    const found = specOfResource(live);
+    const found = specOfResource(this.known, live);
     refuseMismatches("the operator's resource", [
       [
         'providerOptions.tlsSecrets',

@@ -1,4 +1,5 @@
 import { desired, type Desired } from '../../kube/owned-objects.js';
+import { fromCoreos } from '../../resources/foreign/coreos.js';
 import { canonicalJson } from '../../support/json.js';
 import { clientSecretName } from '../common/certificates.js';
 import {
@@ -97,6 +98,7 @@ export const COREOS_OPERATOR: Operator<OperatorCluster> = {
   product:
     "the CRD of the CoreOS etcd-operator or of ON2IT's fork, and the operator too unless providerOptions.installOperator is set,",
   translate,
+  read: fromCoreos,
   publication,
   podLabels: labelsOf,
   claims: { labels: labelsOf },

@@ -1,5 +1,6 @@
 import { desired, type Desired } from '../../kube/owned-objects.js';
 import type { Judgement } from '../../resources/conditions.js';
+import { fromEtcdIo } from '../../resources/foreign/etcd-io.js';
 import { CLIENT_PORT, managedSpecOf, referenceTo, unlessEmpty } from '../common/managed-spec.js';
 import { needsLoneStart, type Operator, type OperatorResource } from '../common/operator.js';
 import type { Declaration, Published } from '../provider.js';
@@ -44,6 +45,7 @@ export const ETCD_IO_OPERATOR: Operator<OperatorCluster> = {
   resource: { apiVersion: 'operator.etcd.io/v1alpha1', kind: 'EtcdCluster', plural: 'etcdclusters' },
   product: 'the official operator, etcd-io/etcd-operator,',
   translate,
+  read: fromEtcdIo,
   publication,
   podLabels: (name) => ({ app: name, controller: name }),
   claims: { name: claimName },

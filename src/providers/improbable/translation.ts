@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { desired, type Desired } from '../../kube/owned-objects.js';
 import type { ClusterSpec } from '../../resources/cluster.js';
+import { fromImprobable } from '../../resources/foreign/improbable.js';
 import {
   claimSpecOf,
   CLIENT_PORT,
@@ -72,6 +73,7 @@ export const IMPROBABLE_OPERATOR: Operator<OperatorCluster> = {
   resource: { apiVersion: API_VERSION, kind: 'EtcdCluster', plural: 'etcdclusters' },
   product: "Improbable's etcd-cluster-operator, or Ondat's fork of it,",
   translate,
+  read: fromImprobable,
   publication,
   podLabels: labelsOf,
   claims: { labels: labelsOf },

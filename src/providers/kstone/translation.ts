@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { desired, type Desired } from '../../kube/owned-objects.js';
+import { fromKstoneOperator } from '../../resources/foreign/kstone-operator.js';
 import { dnsSubdomain, type Labels } from '../../resources/metadata.js';
 import type { PodSettings } from '../../resources/pod-settings.js';
 import { canonicalQuantities } from '../../resources/quantity.js';
@@ -107,6 +108,7 @@ export const KSTONE_OPERATOR: Operator<OperatorCluster> = {
   resource: { apiVersion: 'etcd.tkestack.io/v1alpha1', kind: 'EtcdCluster', plural: 'etcdclusters' },
   product: 'kstone-etcd-operator',
   translate,
+  read: fromKstoneOperator,
   publication: publicationFor,
   podLabels: (name) => ({ 'etcdcluster.etcd.tkestack.io/cluster-name': name }),
   claims: { name: (name, ordinal) => `etcd-data-${name}-etcd-${ordinal}` },

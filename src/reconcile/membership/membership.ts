@@ -73,7 +73,6 @@ export class Membership {
 
   /** Removes one peer's objects. etcd is told nothing: the whole cluster is going. */
   async dismantle(): Promise<HookResult> {
-    if (this.record.spec.deletionPolicy === 'Orphan') return done;
     const peer = (await this.store.list(this.record)).findLast(({ state }) => state !== 'Gone');
     return peer ? this.deleteWorkload(peer) : done;
   }

@@ -25,10 +25,10 @@ export function isKstoneCluster(value: unknown): value is JsonObject {
 }
 
 /** Throws a refusal for a field that cannot be read. */
-export function translateForeign(source: object): Translation {
-  const translate = TRANSLATORS.get((source as JsonObject).apiVersion);
+export function translateForeign(source: JsonObject): Translation {
+  const translate = TRANSLATORS.get(source.apiVersion);
   if (!translate) throw refuse('Invalid', [{ path: 'apiVersion', message: 'Is not one that the hub can convert.' }]);
-  return translate(source as JsonObject);
+  return translate(source);
 }
 
 /** Runs `work`, and makes a refusal of the translated manifest name the fields that the user wrote. */

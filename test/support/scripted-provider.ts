@@ -1,15 +1,7 @@
-// The built hub with one more provider, "scripted", which asks the parent process for the answer of every hook.
-import { Module } from '@nestjs/common';
+// A provider that asks the parent process for the answer of every hook.
+import { Inject, Module } from '@nestjs/common';
+import { ProviderRegistry } from '../../src/providers/provider-registry.js';
 import type { ClusterProvider, DeclaredCluster, HookScope } from '../../src/providers/provider.js';
-
-const built = <Exports>(path: string): Promise<Exports> =>
-  import(new URL(`../../dist/src/${path}`, import.meta.url).href);
-const { startHub } = await built<typeof import('../../src/hub.js')>('hub.js');
-const { readSettings } = await built<typeof import('../../src/config/settings.js')>('config/settings.js');
-const { createLog } = await built<typeof import('../../src/config/log.js')>('config/log.js');
-const { ProviderRegistry } = await built<typeof import('../../src/providers/provider-registry.js')>(
-  'providers/provider-registry.js',
-);
 
 const HOOKS = ['init', 'exists', 'equal', 'status', 'access'].concat(
   ['Create', 'Update', 'Delete'].flatMap((act) => [`before${act}`, act.toLowerCase(), `after${act}`]),
@@ -37,9 +29,9 @@ const provider: ClusterProvider = {
   ...Object.fromEntries(HOOKS.map((hook) => [hook, ask(hook)])),
 };
 
-class ScriptedModule {}
-const register = (registry: InstanceType<typeof ProviderRegistry>) => registry.register(provider);
-Module({ providers: [{ provide: 'scripted', inject: [ProviderRegistry], useFactory: register }] })(ScriptedModule);
-
-const hub = await startHub(readSettings({}, process.env), createLog('info'), [ScriptedModule]);
-process.on('SIGTERM', () => void hub.stop().then(() => process.exit(0)));
+@Module({})
+export default class ScriptedModule {
+  constructor(@Inject(ProviderRegistry) registry: ProviderRegistry) {
+    registry.register(provider);
+  }
+}

@@ -1,0 +1,149 @@
+import { readFile } from 'node:fs/promises';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { parse, parseAllDocuments, stringify } from 'yaml';
+import { runCommand } from '../support/hub-process.js';
+import { closedPort, kubeconfigFor } from '../support/relay.js';
+import { secretManifest, TestHub } from '../support/test-hub.js';
+import { upstreamFile } from '../support/upstream.js';
+
+const SAMPLES = {
+  'kstone/v1alpha1/etcdcluster_imported.yaml': 'imported',
+  'kstone/v1alpha2/etcdcluster_imported.yaml': 'imported',
+  'kstone-etcd-operator/example-etcd-cluster.yaml': 'kstone',
+  'coreos/samples/example-etcd-cluster.yaml': 'coreos',
+  'coreos/samples/example-tls-cluster.yaml': 'coreos',
+  'coreos/samples/on2it/example-etcd-cluster.yaml': 'coreos',
+  'coreos/samples/on2it/example-tls-cluster.yaml': 'coreos',
+  'improbable/samples/etcd_v1alpha1_etcdcluster.yaml': 'improbable',
+  'etcd-io/samples/operator_v1alpha1_etcdcluster.yaml': 'etcd-io',
+  'etcd-io/samples/sample_autocert_etcdcluster.yaml': 'etcd-io',
+  'etcd-io/samples/sample_certmanager_etcdcluster.yaml': 'etcd-io',
+};
+const atHand = Object.entries(SAMPLES).flatMap(([path, provider]) => {
+  const file = upstreamFile(path);
+  return file ? [{ path, provider, file }] : [];
+});
+
+const cluster = (apiVersion: string, spec: object, metadata: object = {}) => ({
+  apiVersion,
+  kind: 'EtcdCluster',
+  metadata: { name: 'db', ...metadata },
+  spec,
+});
+const claim = { storageClassName: 'fast', accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '5Gi' } } };
+const storage = { size: '5Gi', storageClassName: 'fast' };
+const convert = (documents: object[], ...flags: string[]) =>
+  runCommand(['convert', '-f', '-', ...flags], { input: documents.map((one) => stringify(one)).join('---\n') });
+
+// The samples name hosts that are not ours, so they are only ever applied as a dry run.
+describe.concurrent("other projects' manifests", () => {
+  let hub: TestHub;
+
+  beforeAll(async () => {
+    hub = await TestHub.start({ env: { ETCDHUB_DEFAULT_CONTEXT: 'dark' } });
+    await hub.ok('put', '/contexts/dark', { kubeconfig: kubeconfigFor(`https://127.0.0.1:${await closedPort()}`) });
+  });
+  afterAll(() => hub.stop());
+
+  it.for(atHand)('converts $path to a manifest that the hub takes', async ({ file, provider }) => {
+    const { code, stdout } = await runCommand(['convert', '-f', file]);
+    expect([code, parse(stdout).spec.provider]).toEqual([0, provider]);
+    expect((await hub.request('post', '/apply?dryRun=true', stdout).type('yaml').expect(200)).body.items).toHaveLength(
+      1,
+    );
+    if (provider !== 'imported') return;
+    const { body } = await hub.request('post', '/apply?dryRun=true', await readFile(file, 'utf8')).type('yaml');
+    expect(body.items).toMatchObject([{ action: 'created' }]);
+  });
+
+  it.for([
+    {
+      from: cluster('etcd.database.coreos.com/v1beta2', {
+        size: 5,
+        version: 'v3.5.21',
+        paused: true,
+        podDisruptionBudget: true,
+        TLS: { static: { member: { peerSecret: 'p', serverSecret: 's' }, operatorSecret: 'o' } },
+        pod: {
+          persistentVolumeClaimSpec: claim,
+          antiAffinity: true,
+          labels: { blank: '' },
+          resources: {},
+          ClusterDomain: '',
+          securityContext: { runAsUser: 1 },
+        },
+      }),
+      to: {
+        provider: 'coreos',
+        size: 5,
+        storage,
+        tls: { enabled: true },
+        pod: { labels: { blank: '' }, affinity: { podAntiAffinity: expect.anything() } },
+        providerOptions: { tlsSecrets: { peer: 'p', server: 's', client: 'o' } },
+      },
+      warned: ['spec.paused', 'spec.podDisruptionBudget', 'spec.pod.securityContext'],
+    },
+    {
+      from: cluster('etcd.improbable.io/v1alpha1', {
+        replicas: 3,
+        version: '3.5.21',
+        storage: { volumeClaimTemplate: { ...claim, volumeMode: 'Block' } },
+        tls: { enabled: true, storageOSClusterNamespace: 'storageos' },
+      }),
+      to: { provider: 'improbable', size: 3, storage, tls: { enabled: true }, providerOptions: { flavour: 'ondat' } },
+      warned: ['spec.storage.volumeClaimTemplate.volumeMode', 'spec.tls.storageOSClusterNamespace'],
+    },
+    {
+      from: cluster('operator.etcd.io/v1alpha1', {
+        size: 3,
+        version: 'v3.5.21',
+        tls: { provider: 'auto' },
+        etcdOptions: ['--log-level warn'],
+      }),
+      to: { provider: 'etcd-io', size: 3, tls: { enabled: false }, args: ['--log-level=warn'] },
+      warned: ['spec.storageSpec', 'spec.tls'],
+    },
+  ])('converts for $to.provider, and warns of what does not carry over', async ({ from, to, warned }) => {
+    const { stdout, stderr } = await convert([from], '--context', 'east', '--adopt');
+    expect(parse(stdout).spec).toEqual({ ...to, version: '3.5.21', context: 'east', adopt: true });
+    expect([...stderr.matchAll(/^warning: stdin:\d+: (\S+):/gm)].map(([, path]) => path)).toEqual(warned);
+  });
+
+  it('passes Secrets through, leaves out other kinds with a warning, and prints nothing if one cluster is at fault', async () => {
+    const good = cluster('operator.etcd.io/v1alpha1', { size: 1, version: 'v3.5.21' });
+    const mixed = await convert([
+      secretManifest('shop/certs', { a: 'b' }),
+      { apiVersion: 'v1', kind: 'Service' },
+      good,
+    ]);
+    expect(parseAllDocuments(mixed.stdout).map((document) => document.toJS().kind)).toEqual(['Secret', 'EtcdCluster']);
+    expect(mixed.stderr).toContain('Left out: "Service"');
+    const bad = await convert([good, cluster('etcd.improbable.io/v1alpha1', { replicas: 9, version: '3.5.21' })]);
+    expect([bad.code, bad.stdout, bad.stderr]).toEqual([
+      1,
+      '',
+      expect.stringMatching(/stdin:\d+: spec\.replicas: Must be at most 7/),
+    ]);
+  });
+
+  it("applies kstone's manifest as it is, in the default context, and points any other to convert", async () => {
+    const spec = { clusterType: 'kstone-etcd-operator', size: 3, version: '3.4.13', diskSize: 10, args: ['--x'] };
+    const kstone = stringify(cluster('kstone.tkestack.io/v1alpha2', spec, { namespace: 'kstone' }));
+    const applied = await hub.cli(['apply', '-f', '-'], kstone);
+    expect([applied.stdout, applied.stderr]).toEqual([
+      'cluster kstone/db created\n',
+      expect.stringMatching(/^warning: stdin:\d+: spec\.args: kstone never reads/),
+    ]);
+    expect((await hub.cluster('kstone/db')).spec).toMatchObject({
+      provider: 'kstone',
+      context: 'dark',
+      storage: { size: '10Gi' },
+    });
+    expect((await hub.cli(['apply', '-f', '-'], kstone.replace('diskSize: 10', 'diskSize: 20'))).stderr).toMatch(
+      /stdin:\d+: spec\.diskSize: Cannot be changed/,
+    );
+
+    const { body } = await hub.request('post', '/apply', cluster('operator.etcd.io/v1alpha1', { size: 1 })).expect(422);
+    expect(body.detail).toContain('etcdhub convert');
+  });
+});

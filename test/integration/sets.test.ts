@@ -1,0 +1,260 @@
+import { readFile } from 'node:fs/promises';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import type { EtcdClusterSet } from '../../src/resources/cluster-set.js';
+import { startLocalEtcd, type LocalEtcd } from '../sandbox/index.js';
+import { installCrd, installHubCrds, KSTONE_RESOURCE } from '../support/crds.js';
+import { east, Namespace, newestEtcd, noKubernetes } from '../support/kubernetes.js';
+import { closedPort, kubeconfigFor, Relay } from '../support/relay.js';
+import {
+  clusterManifest,
+  clusterPath,
+  conditionOf,
+  eventually,
+  secretManifest,
+  setManifest,
+  TestHub,
+} from '../support/test-hub.js';
+
+// Imports become Ready as soon as their address answers, and a relay decides when that is.
+describe.skipIf(noKubernetes)('cluster sets', () => {
+  let hub: TestHub;
+  let etcd: LocalEtcd;
+  let kubeconfig: string;
+
+  const pathOf = (id: string) => `/namespaces/${id.replace('/', '/clustersets/')}`;
+  const addContext = (name: string, labels: object, more: object = {}) =>
+    hub.ok('put', `/contexts/${name}`, { kubeconfig, labels, ...more });
+  const importing = (endpoint = etcd.endpoints[0]) => ({ provider: 'imported', connection: { endpoints: [endpoint] } });
+  const statesOf = ({ status }: EtcdClusterSet) =>
+    Object.fromEntries(status.clusters.map(({ context, state }) => [context, state]));
+  const untilStates = (id: string, states: Record<string, string>) =>
+    eventually(async () => {
+      const set: EtcdClusterSet = await hub.ok('get', pathOf(id));
+      expect(statesOf(set)).toEqual(states);
+      return set;
+    });
+  /** A set over three new contexts: `<name>-a`, `-b` and the canary `-c`. */
+  async function startFleet(name: string, rollout: object) {
+    const [a, b, c] = ['a', 'b', 'c'].map((letter) => `${name}-${letter}`) as [string, string, string];
+    for (const context of [a, b, c])
+      await addContext(context, { fleet: name, ring: context === c ? 'canary' : 'main' });
+    const id = `default/${name}`;
+    const spec = {
+      contextSelector: { matchLabels: { fleet: name } },
+      rollout: { canarySelector: { matchLabels: { ring: 'canary' } }, ...rollout },
+    };
+    const point = (endpoint?: string) =>
+      hub.apply(setManifest(id, { ...spec, template: { spec: importing(endpoint) } }));
+    await point();
+    await untilStates(id, { [a]: 'Ready', [b]: 'Ready', [c]: 'Ready' });
+    return { id, a, b, c, point };
+  }
+  async function closedGate() {
+    const relay = await Relay.to(etcd.endpoints[0]!);
+    relay.cut();
+    return { relay, endpoint: `http://127.0.0.1:${relay.port}` };
+  }
+
+  beforeAll(async () => {
+    kubeconfig = await readFile(east.kubeconfigPath, 'utf8');
+    [etcd] = await Promise.all([
+      startLocalEtcd({ build: newestEtcd, size: 1 }),
+      installCrd(east, 'kstone'),
+      installHubCrds(east),
+    ]);
+    hub = await TestHub.start({ env: { ETCDHUB_HUB_KUBECONFIG: east.kubeconfigPath } });
+  });
+  afterAll(() => Promise.all([hub.stop(), etcd.stop()]));
+
+  it.concurrent(
+    'gives each matching context its cluster, with its overrides, and keeps one that stops matching',
+    async () => {
+      const namespace = new Namespace(east);
+      const id = `${namespace.name}/db`;
+      await addContext('big', { shop: 'yes', size: 'big' });
+      await addContext('closed', { shop: 'yes' }, { allowedNamespaces: ['other'] });
+      await addContext('late', {});
+      const template = {
+        metadata: { labels: { tier: 'gold' } },
+        spec: {
+          provider: 'kstone',
+          version: '3.5.21',
+          size: 1,
+          deletionPolicy: 'Delete',
+          storage: { storageClassName: 'fast' },
+        },
+      };
+      const overrides = [
+        { contextSelector: { matchLabels: { size: 'big' } }, spec: { size: 5, storage: { size: '50Gi' } } },
+      ];
+      const manifest = setManifest(id, { contextSelector: { matchLabels: { shop: 'yes' } }, template, overrides });
+      const { items } = await hub.ok('post', '/apply?dryRun=true', manifest);
+      expect(items[0].downstream).toMatchObject([
+        { context: 'big', objects: [{ action: 'create', name: 'db-big', after: { spec: { size: 5 } } }] },
+      ]);
+
+      await hub.request('post', `/namespaces/${namespace.name}/clustersets`, manifest).expect(201);
+      await untilStates(id, { big: 'NotReady' });
+      const big = await hub.until(`${id}-big`, 'Synced');
+      expect(big.spec).toMatchObject({
+        context: 'big',
+        size: 5,
+        deletionPolicy: 'Delete',
+        storage: { size: '50Gi', storageClassName: 'fast' },
+      });
+      expect(big.metadata).toMatchObject({
+        labels: { tier: 'gold', 'etcdhub.dev/set': 'db' },
+        managedBy: 'EtcdClusterSet',
+      });
+      for (const method of ['patch', 'delete'] as const) {
+        expect((await hub.request(method, clusterPath(`${id}-big`), { spec: { size: 3 } }).expect(409)).body.code).toBe(
+          'ManagedBySet',
+        );
+      }
+
+      await addContext('late', { shop: 'yes' });
+      await untilStates(id, { big: 'NotReady', late: 'NotReady' });
+      await hub.until(`${id}-late`, 'Synced');
+      const before = await namespace.get(`${KSTONE_RESOURCE}/db-late`);
+      await addContext('late', {});
+      expect((await untilStates(id, { big: 'NotReady', late: 'Unselected' })).status.counts).toMatchObject({
+        selected: 1,
+        unselected: 1,
+      });
+      await hub.until(`${id}-late`, 'SelectedBySet', { status: 'False', reason: 'ContextNotSelected' });
+      await hub.afterPolls(`${id}-late`, 2);
+      expect(await namespace.get(`${KSTONE_RESOURCE}/db-late`)).toEqual(before);
+
+      // Edited by hand meanwhile, it returns to the template with its context.
+      await hub.patchSpec(`${id}-late`, { size: 3 });
+      await addContext('late', { shop: 'yes' });
+      await eventually(async () => expect((await hub.cluster(`${id}-late`)).spec.size).toBe(1));
+      await addContext('late', {});
+      await hub.until(`${id}-late`, 'SelectedBySet', { status: 'False' });
+      await hub.delete(`${id}-late`);
+
+      const refused = await hub.cli(['delete', 'set', id]);
+      expect([refused.code, refused.stderr]).toEqual([1, expect.stringContaining('destroys the data of 1 cluster')]);
+      expect((await hub.cli(['delete', 'set', id, '--yes'])).code).toBe(0);
+      expect(await namespace.names(KSTONE_RESOURCE)).toEqual([]);
+    },
+  );
+
+  it('rolls a change through the canary first, one at a time, waiting for health, across a restart', async () => {
+    const { id, a, b, c, point } = await startFleet('waves', {});
+    const { relay, endpoint } = await closedGate();
+    await point(endpoint);
+    await untilStates(id, { [a]: 'Waiting', [b]: 'Waiting', [c]: 'Updating' });
+    await hub.restart();
+    await hub.afterPolls(`${id}-${c}`, 2);
+    const waiting = await untilStates(id, { [a]: 'Waiting', [b]: 'Waiting', [c]: 'Updating' });
+    expect(waiting.status).toMatchObject({ rollout: { phase: 'Progressing' }, counts: { updated: 1 } });
+
+    relay.mend();
+    expect((await hub.cli(['wait', 'set', id, '--timeout', '60s'])).code).toBe(0);
+    const timeOf = async (context: string, wanted: string) =>
+      (await hub.events(`${id}-${context}`)).findLast(({ reason }) => reason === wanted)!.time;
+    const times = [
+      await timeOf(c, 'RolledOut'),
+      await timeOf(c, 'Healthy'),
+      await timeOf(a, 'RolledOut'),
+      await timeOf(a, 'Updated'),
+      await timeOf(b, 'RolledOut'),
+    ];
+    expect(times).toEqual(times.toSorted());
+    expect((await hub.cli(['get', 'sets'])).stdout).toMatch(/waves +imported +3\/3 +3\/3 +0 +Complete/);
+    relay.close();
+  });
+
+  it.concurrent('halts on a failure, whatever else is edited, and recovers when the template is set back', async () => {
+    const { id, a, b, c, point } = await startFleet('halts', { progressDeadline: '2s' });
+    await point(`http://127.0.0.1:${await closedPort()}`);
+    const halted = await untilStates(id, { [a]: 'Waiting', [b]: 'Waiting', [c]: 'Failed' });
+    expect(halted.status.rollout).toMatchObject({ phase: 'Halted', message: expect.stringContaining(c) });
+    await eventually(async () => expect(await hub.reasons(`${id}-${c}`)).toContain('RolloutHalted'));
+
+    await hub.ok('patch', pathOf(id), {
+      spec: {
+        rollout: { maxConcurrent: 3, progressDeadline: '1h', canarySelector: null },
+        template: { metadata: { labels: { a: 'b' } } },
+      },
+    });
+    await hub.afterPolls(`${id}-${c}`, 3);
+    await untilStates(id, { [a]: 'Waiting', [b]: 'Waiting', [c]: 'Failed' });
+    expect((await hub.cli(['status', 'set', id])).code).toBe(3);
+
+    await point();
+    await untilStates(id, { [a]: 'Ready', [b]: 'Ready', [c]: 'Ready' });
+    expect(await hub.reasons(`${id}-${a}`)).not.toContain('RolledOut');
+
+    await hub.request('delete', `${pathOf(id)}?keepClusters=true`).expect(202);
+    await hub.request('get', pathOf(id)).expect(404);
+    expect((await hub.patchSpec(`${id}-${a}`, { paused: true })).metadata.deletionTimestamp).toBeUndefined();
+  });
+
+  it.concurrent(
+    'is held up by neither a dead context nor a name that is taken, and catches up with the context',
+    async () => {
+      const { id, a, b, c, point } = await startFleet('dead', {});
+      await hub.apply(clusterManifest(`${id}-taken`, importing()));
+      await addContext('taken', { fleet: 'dead' });
+      await hub.ok('put', `/contexts/${c}`, { kubeconfig: kubeconfigFor(`https://127.0.0.1:${await closedPort()}`) });
+      await point(etcd.endpoints[0]!.replace('127.0.0.1', 'localhost'));
+      await untilStates(id, { [a]: 'Ready', [b]: 'Ready', [c]: 'Unreachable', taken: 'Refused' });
+      await hub.ok('put', `/contexts/${c}`, { kubeconfig });
+      expect(
+        (await untilStates(id, { [a]: 'Ready', [b]: 'Ready', [c]: 'Ready', taken: 'Refused' })).status.counts.updated,
+      ).toBe(3);
+    },
+  );
+
+  it.concurrent('follows a custom resource, with the Secrets that it names, until it is deleted', async () => {
+    const home = await new Namespace(east).create();
+    const id = `${home.name}/seen`;
+    await addContext('by-resource', { from: 'resource' });
+    const template = {
+      spec: { provider: 'imported', connection: { endpoints: etcd.endpoints, secretRef: { name: 'login' } } },
+    };
+    await home.apply(
+      secretManifest(`${home.name}/login`, { 'client.pem': '' }),
+      setManifest(id, { contextSelector: { matchLabels: { from: 'resource' } }, template }),
+    );
+    await home.kubectl('wait', '--for=condition=Ready', 'ehcs/seen', '--timeout=60s');
+    expect(await home.kubectl('get', 'ehcs')).toMatch(/seen +imported +1 +1 +1 +Complete/);
+    expect((await hub.request('delete', pathOf(id)).expect(409)).body.code).toBe('ManagedByResource');
+
+    await home.patch('ehcs/seen', { spec: { template: { spec: { size: 3 } } } });
+    await eventually(async () =>
+      expect(conditionOf(await home.get('ehcs/seen'), 'Ready')).toMatchObject({
+        reason: 'InvalidSpec',
+        message: expect.stringContaining('spec.template.spec.size'),
+      }),
+    );
+    await home.kubectl('delete', 'ehcs/seen', '--timeout=60s');
+    for (const path of [clusterPath(`${id}-by-resource`), `/namespaces/${home.name}/secrets/login`])
+      await hub.request('get', path).expect(404);
+  });
+
+  const native = { provider: 'native', version: '3.6.17' };
+  const anywhere = { matchLabels: {} };
+  it.each([
+    ['spec.contextSelector', { template: { spec: native } }],
+    ['spec.template.spec.context', { contextSelector: anywhere, template: { spec: { ...native, context: 'big' } } }],
+    [
+      'spec.template.spec.version',
+      { contextSelector: { matchLabels: { none: 'yet' } }, template: { spec: { provider: 'native' } } },
+    ],
+    [
+      'spec.overrides[0].spec.args[0]',
+      {
+        contextSelector: anywhere,
+        template: { spec: native },
+        overrides: [{ contextSelector: anywhere, spec: { args: ['--name=x'] } }],
+      },
+    ],
+  ])('refuses a set with a bad %s', async (path, spec) => {
+    expect(
+      (await hub.request('post', '/apply', setManifest('default/bad', spec)).expect(422)).body.errors,
+    ).toMatchObject([{ path }]);
+  });
+});

@@ -1,0 +1,84 @@
+/** What the suite must know about an operator, beyond what the hub does. */
+export interface Subject {
+  spec: { provider: string; providerOptions?: object };
+  resource: string;
+  podSelector: string;
+  /** The keys of the client Secret: CA, certificate, key. */
+  clientKeys?: string[];
+  upgrade: 'rolling' | 'with a resize' | 'never';
+  /** Whether it can start a cluster of several members on retained claims. */
+  restartsOnClaims: boolean;
+}
+
+const image = process.env.ETCDHUB_TEST_OPERATOR_IMAGE;
+
+function coreos(flavour: string): Subject {
+  return {
+    spec: { provider: 'coreos', providerOptions: { flavour, installOperator: image ? { image } : true } },
+    resource: 'etcdclusters.etcd.database.coreos.com',
+    podSelector: 'etcd_cluster=db',
+    upgrade: 'rolling',
+    restartsOnClaims: false,
+  };
+}
+
+function improbable(flavour: string): Subject {
+  return {
+    spec: { provider: 'improbable', providerOptions: { flavour } },
+    resource: 'etcdclusters.etcd.improbable.io',
+    podSelector: 'etcd.improbable.io/cluster-name=db',
+    upgrade: 'rolling',
+    restartsOnClaims: true,
+  };
+}
+
+const SUBJECTS: Record<string, Subject> = {
+  coreos: coreos('original'),
+  on2it: coreos('on2it'),
+  improbable: improbable('original'),
+  ondat: improbable('ondat'),
+  'etcd-io': {
+    spec: { provider: 'etcd-io' },
+    resource: 'etcdclusters.operator.etcd.io',
+    podSelector: 'controller=db',
+    upgrade: 'with a resize',
+    restartsOnClaims: false,
+  },
+  kstone: {
+    spec: { provider: 'kstone' },
+    resource: 'etcdclusters.etcd.tkestack.io',
+    podSelector: 'etcdcluster.etcd.tkestack.io/cluster-name=db',
+    clientKeys: ['ca.pem', 'client.pem', 'client-key.pem'],
+    upgrade: 'never',
+    restartsOnClaims: false,
+  },
+};
+
+function required(name: string, meaning: string): string {
+  const value = process.env[name];
+  if (!value) throw new Error(`Set ${name} to ${meaning}.`);
+  return value;
+}
+
+export function readSettings() {
+  const known = Object.keys(SUBJECTS).join(', ');
+  const kubeconfigPath = required(
+    'ETCDHUB_TEST_KUBECONFIG',
+    'the kubeconfig of a Kubernetes cluster that is for tests',
+  );
+  const names = required(
+    'ETCDHUB_TEST_OPERATORS',
+    `the operators that are installed there, with commas between: ${known}`,
+  );
+  const [from, to] = required(
+    'ETCDHUB_TEST_VERSIONS',
+    'two etcd versions to upgrade between, such as 3.5.21,3.6.4',
+  ).split(',');
+  if (!from || !to) throw new Error('ETCDHUB_TEST_VERSIONS needs two versions, with a comma between.');
+  const subjects = names.split(',').map((name) => {
+    const subject = SUBJECTS[name.trim()];
+    if (!subject) throw new Error(`ETCDHUB_TEST_OPERATORS: "${name}" is not one of ${known}.`);
+    return { name: name.trim(), ...subject };
+  });
+  return { kubeconfigPath, subjects, from, to };
+}

@@ -1,0 +1,88 @@
+import { COREOS_RESOURCE, ETCD_IO_RESOURCE, IMPROBABLE_RESOURCE, KSTONE_RESOURCE, type CrdName } from './crds.js';
+import { newestEtcd, type Namespace } from './kubernetes.js';
+import { standInForOperator, type StandInName } from './operator-stand-in.js';
+import { plainEtcdPod } from './plain-etcd-pod.js';
+
+/** What the contract needs to know about a provider. Every cluster here is named "db". */
+export interface Subject {
+  type: string;
+  crds?: CrdName[];
+  spec: () => object;
+  unsupported: [path: string, spec: object];
+  /** Does what something other than the hub must do for etcd to run. */
+  bringUp?: (namespace: Namespace) => Promise<unknown>;
+  /** For a provider that creates clusters. */
+  downstream?: {
+    /** One object that it makes, a hand-made one of the same name, and a change to a field that the hub owns. */
+    object: string;
+    rival: object;
+    drift: object;
+  };
+}
+
+const managed = () => ({ size: 1, version: newestEtcd.version, storage: { size: '1Gi' } });
+
+/** `resource` is the CRD's name, and `rival` a spec whose first field is its size. */
+function throughOperator(
+  type: StandInName,
+  crds: CrdName[],
+  resource: string,
+  version: string,
+  rival: object,
+  kind = 'EtcdCluster',
+): Subject {
+  const apiVersion = `${resource.slice(resource.indexOf('.') + 1)}/${version}`;
+  return {
+    type,
+    crds,
+    spec: managed,
+    unsupported: ['spec.expose.type', { expose: { type: 'NodePort' } }],
+    bringUp: (namespace) => standInForOperator(type, namespace, 'db'),
+    downstream: {
+      object: `${resource}/db`,
+      rival: { apiVersion, kind, metadata: { name: 'db' }, spec: rival },
+      drift: { spec: { [Object.keys(rival)[0]!]: 7 } },
+    },
+  };
+}
+
+const coreos = (crd: CrdName) => throughOperator('coreos', [crd], COREOS_RESOURCE, 'v1beta2', { size: 5 });
+const improbable = (crd: CrdName) =>
+  throughOperator('improbable', [crd, 'improbable peers'], IMPROBABLE_RESOURCE, 'v1alpha1', {
+    replicas: 5,
+    version: '3.2.28',
+  });
+
+export const SUBJECTS = {
+  native: {
+    type: 'native',
+    spec: managed,
+    unsupported: ['spec.connection', { connection: { endpoints: ['http://127.0.0.1:1'] } }],
+    downstream: {
+      object: 'service/db-client',
+      rival: { apiVersion: 'v1', kind: 'Service', metadata: { name: 'db-client' }, spec: { ports: [{ port: 80 }] } },
+      drift: { spec: { selector: { 'etcdhub.dev/cluster': 'another' } } },
+    },
+  },
+  imported: {
+    type: 'imported',
+    spec: () => ({ connection: { pods: { selector: 'app=db' } } }),
+    unsupported: ['spec.size', { size: 3 }],
+    bringUp: (namespace) => namespace.apply(plainEtcdPod(namespace.name, 'db', newestEtcd.image)),
+  },
+  kstone: throughOperator('kstone', ['kstone'], KSTONE_RESOURCE, 'v1alpha1', { size: 5, version: '3.4.13' }),
+  'coreos, original': coreos('coreos'),
+  'coreos, ON2IT': coreos('on2it'),
+  'improbable, original': improbable('improbable'),
+  'improbable, Ondat': {
+    ...improbable('ondat'),
+    spec: () => ({ ...managed(), providerOptions: { flavour: 'ondat' } }),
+  },
+  'etcd-io': throughOperator('etcd-io', ['etcd-io'], ETCD_IO_RESOURCE, 'v1alpha1', { size: 5, version: 'v3.5.21' }),
+  pocket: throughOperator('pocket', ['pocket'], 'pockets.pocket.example.com', 'v1', { members: 5 }, 'Pocket'),
+} satisfies Record<string, Subject>;
+
+export type SubjectName = keyof typeof SUBJECTS;
+
+/** These run with `npm test`, and the others in the end-to-end suite. */
+export const QUICK_SUBJECTS: SubjectName[] = ['native', 'imported', 'coreos, ON2IT'];

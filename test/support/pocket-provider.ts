@@ -1,0 +1,75 @@
+// The example of docs/adding-a-provider.md: a provider for an invented operator.
+import { Inject, Module } from '@nestjs/common';
+import { desired } from '../../src/kube/owned-objects.js';
+import { checkManaged, checkNotExposed, checkStorageAndTlsKept, problemIf } from '../../src/providers/common/checks.js';
+import { CLIENT_PORT, managedSpecOf, referenceTo } from '../../src/providers/common/managed-spec.js';
+import { OperatorProvider } from '../../src/providers/common/operator-provider.js';
+import { byPhase } from '../../src/providers/common/operator-status.js';
+import { needsLoneStart, type Operator, type OperatorResource } from '../../src/providers/common/operator.js';
+import { ProviderRegistry } from '../../src/providers/provider-registry.js';
+import type { ClusterScope, Declaration } from '../../src/providers/provider.js';
+import { Translator } from '../../src/resources/foreign/translator.js';
+
+type Pocket = OperatorResource<{ phase?: string }>;
+
+const POCKET_OPERATOR: Operator<Pocket> = {
+  resource: { apiVersion: 'pocket.example.com/v1', kind: 'Pocket', plural: 'pockets' },
+  product: 'pocket-operator',
+  translate(cluster) {
+    const { size, version, storage } = managedSpecOf(cluster);
+    return desired(POCKET_OPERATOR.resource, {
+      metadata: referenceTo(cluster),
+      spec: { members: size, release: version, disk: storage.size },
+    });
+  },
+  read(resource) {
+    const translator = new Translator(resource);
+    translator.set('spec.provider', 'pocket');
+    translator.set('spec.tls.enabled', false);
+    translator.move('spec.members', 'spec.size');
+    translator.move('spec.release', 'spec.version');
+    translator.move('spec.disk', 'spec.storage.size');
+    return translator.finish();
+  },
+  publication(cluster) {
+    const { name, namespace } = referenceTo(cluster);
+    return { endpoints: [`http://${name}.${namespace}.svc:${CLIENT_PORT}`], providerStatus: {} };
+  },
+  podLabels: (name) => ({ pocket: name }),
+  claims: { labels: (name) => ({ pocket: name }) },
+  restartObstacle: needsLoneStart,
+};
+
+class PocketProvider extends OperatorProvider<Pocket> {
+  readonly type = 'pocket';
+  readonly description = 'Runs the cluster through pocket-operator.';
+  readonly supports = {
+    fields: ['targetNamespace', 'size', 'version', 'storage.size', 'tls', 'expose', 'adopt'],
+    createsClusters: true,
+    maxNameLength: 60,
+  };
+
+  readonly validateChange = checkStorageAndTlsKept;
+
+  withDefaults(declaration: Declaration) {
+    const { image: _image, ...spec } = managedSpecOf(declaration);
+    return { ...spec, tls: { enabled: declaration.spec.tls?.enabled ?? false } };
+  }
+
+  validate(declaration: Declaration) {
+    const { spec } = declaration;
+    const tls = problemIf(spec.tls?.enabled, 'spec.tls.enabled', 'pocket-operator has no TLS. Remove it.');
+    return [...checkManaged(declaration), ...checkNotExposed(spec), ...tls];
+  }
+
+  protected async report(_scope: ClusterScope, live: Pocket | undefined) {
+    return { conditions: [byPhase(live?.status?.phase)] };
+  }
+}
+
+@Module({})
+export default class PocketModule {
+  constructor(@Inject(ProviderRegistry) registry: ProviderRegistry) {
+    registry.register(new PocketProvider(POCKET_OPERATOR));
+  }
+}
