@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 
-import { installCrd, KSTONE_RESOURCE } from '../support/crds.js';
+import { installCrd, KSTONE_RESOURCE, removeCrd } from '../support/crds.js';
 
 import { Namespace, newestEtcd, noKubernetes, west } from '../support/kubernetes.js';
 import { standInForOperator } from '../support/operator-stand-in.js';
