@@ -2,7 +2,7 @@ import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { parse, parseAllDocuments, stringify } from 'yaml';
+import { parseAllDocuments, stringify } from 'yaml';
 import { createAuthority } from '../../src/providers/common/x509.js';
 import { startLocalEtcd, type LocalEtcd } from '../sandbox/index.js';
 import { runCommand } from '../support/hub-process.js';

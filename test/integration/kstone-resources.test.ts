@@ -119,7 +119,7 @@ describe.skipIf(noKubernetes)("a hub in the place of kstone's controller", () =>
     await hub.afterPolls(idOf('seen'), 3);
     expect((await home.get(own('seen'))).metadata.resourceVersion).toBe(metadata.resourceVersion);
 
-    await etcd.members[2]!.kill();
+    await etcd.members[2]!.stop();
     const degraded = await untilStatus('seen', { phase: 'UnHealthy' });
     expect(degraded.status.members).toContainEqual(
       expect.objectContaining({ role: 'UnKnown', status: 'UnHealthy', errors: [expect.any(String)] }),

@@ -6,7 +6,7 @@ import { TestHub } from '../support/test-hub.js';
 
 it('has a subject of the contract for every provider that the hub lists', async ({ onTestFinished }) => {
   const hub = await TestHub.start();
-  onTestFinished(async () => void (await hub.stop()));
+  onTestFinished(() => hub.stop().then(() => undefined));
   const listed = (await hub.ok('get', '/providers')).items.map(({ type, supports }: any) => [
     type,
     supports.createsClusters,

@@ -64,18 +64,19 @@ describe.concurrent.each(subjects)('the real operator $name', (subject) => {
       expect([await pods(), (await namespace.get(`${resource}/db`)).spec]).toEqual(before);
     });
 
-    it(`upgrades: ${upgrade}`, async () => {
-      await hub.patchSpec(id, { version: to });
-      if (upgrade !== 'rolling') {
-        await hub.until(id, 'Synced');
+    it(`calls an upgrade done only when the members show it (${upgrade})`, async () => {
+      const outcome = async () => {
         const cluster = await hub.afterPolls(id, 8);
-        expect(cluster.status.phase).toBe('Updating');
-        expect(conditionOf(cluster, 'Ready')).toMatchObject({ status: 'False', reason: 'VersionDiffers' });
-        if (upgrade === 'never') return;
-        await hub.patchSpec(id, { size: 4 });
-      }
-      expect(new Set((await ready()).status.members.map(({ version }) => version))).toEqual(new Set([to]));
-      expect(await read()).toBe('first');
+        const versions = new Set(cluster.status.members.map(({ version }) => version));
+        return [cluster.status.phase, conditionOf(cluster, 'Ready')?.reason, ...versions];
+      };
+      const upgraded = ['Running', 'Ready', to];
+      await hub.patchSpec(id, { version: to });
+      await (upgrade === 'rolling' ? ready() : hub.until(id, 'Synced'));
+      expect(await outcome()).toEqual(upgrade === 'rolling' ? upgraded : ['Updating', 'VersionDiffers', from]);
+      if (upgrade === 'never') return;
+      if (upgrade === 'with a resize') await change({ size: 4 });
+      expect([await outcome(), await read()]).toEqual([upgraded, 'first']);
     });
 
     it('keeps the claims under RetainData, and starts on them again where the operator can', async () => {
@@ -90,10 +91,9 @@ describe.concurrent.each(subjects)('the real operator $name', (subject) => {
 
       const [{ source, manifest }] = await discovered();
       expect([source, manifest !== undefined]).toEqual(['retained volumes', restartsOnClaims]);
-      if (manifest) await hub.apply(manifest);
-      else await declare({ size: 3, version: to });
-      if (manifest) expect(await read()).toBe('first');
-      else await hub.until(id, 'Synced', { reason: 'RetainedData' });
+      await (manifest ? hub.apply(manifest) : declare({ size: 3, version: to }));
+      await hub.until(id, 'Synced', { reason: manifest ? 'Synced' : 'RetainedData' });
+      expect(manifest && (await read())).toBe(manifest && 'first');
       await hub.delete(id, 'Delete');
       expect(await claims()).toEqual(manifest ? [] : kept);
       await namespace.kubectl('delete', 'persistentvolumeclaims', '--all');

@@ -34,7 +34,7 @@ async function openBench(hub: TestHub, cluster: KubeCluster, subject: Subject, {
       ),
     discover: async () =>
       (await hub.ok('get', `/contexts/${cluster.name}/discovery?targetNamespace=${namespace.name}`)).items,
-    async run() {
+    run: async () => {
       await hub.apply(manifest());
       await subject.bringUp?.(namespace);
       return hub.until(id, 'Ready');

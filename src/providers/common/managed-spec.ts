@@ -68,7 +68,9 @@ export function resourcesOf({ resources }: Pick<PodSettings, 'resources'>): V1Re
   return { requests: requests && canonicalQuantities(requests), limits: limits && canonicalQuantities(limits) };
 }
 
-export function claimSpecOf({ storage }: ManagedSpec): V1PersistentVolumeClaimSpec {
+export function claimSpecOf({
+  storage,
+}: ManagedSpec): Pick<V1PersistentVolumeClaimSpec, 'accessModes' | 'resources' | 'storageClassName'> {
   const { size, storageClassName } = storage;
   return { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: size } }, storageClassName };
 }

@@ -1,4 +1,4 @@
-import { FIELD_MANAGER } from '../../kube/client.js';
+import { managedFieldsAfterHandOver } from '../../kube/managed-fields.js';
 import { describeObject, resourceName, type KubeObject, type OwnerReference } from '../../kube/objects.js';
 import { MANAGED_BY_LABEL, type Desired } from '../../kube/owned-objects.js';
 
@@ -43,14 +43,9 @@ function otherController({ metadata }: KubeObject): OwnerReference | undefined {
   return metadata.ownerReferences?.find((owner) => owner.controller && !isReplaceable(owner));
 }
 
-/** Forgets who set which field. A field that its former manager still held could never be removed by the hub. */
-function handOver({ apiVersion, metadata }: KubeObject): JsonObject {
-  const fieldsV1 = { 'f:metadata': { 'f:labels': {} } };
-  const owners = metadata.ownerReferences?.filter((owner) => !isReplaceable(owner));
-  return {
-    managedFields: [{ manager: FIELD_MANAGER, operation: 'Update', apiVersion, fieldsType: 'FieldsV1', fieldsV1 }],
-    ownerReferences: owners?.length ? owners : null,
-  };
+function handOver(live: KubeObject, applied: KubeObject): JsonObject {
+  const owners = live.metadata.ownerReferences?.filter((owner) => !isReplaceable(owner));
+  return { managedFields: managedFieldsAfterHandOver(live, applied), ownerReferences: owners?.length ? owners : null };
 }
 
 /** Checks that taking over `live` leaves its spec exactly as it is, and records the fields that must stay as found. */
@@ -75,14 +70,15 @@ export async function adoptResource(
   );
 
   const kept = findKeptFields(translation, live);
-  const change = await objects.preview({ kind, object: withKeptFields(translation, kept) }, { adopting: true });
+  const object = withKeptFields(translation, kept);
+  const change = await objects.preview({ kind, object }, { adopting: true });
   const touched = change?.changes.filter((path) => path.startsWith('spec')) ?? [];
   if (touched.length > 0) {
     const remedy = 'Declare these as they are: etcdhub discover prints such a manifest.';
     throw new HeldUp(blocked('AdoptionMismatch', `Adopting ${name} would change ${listOf(touched)}. ${remedy}`));
   }
   await writeKeptFields(vault, kept);
-  return { kind, object: live, changes: handOver(live) };
+  return { kind, object: live, changes: handOver(live, object) };
 }
 
 function notesOnOwners(live: KubeObject): string[] {
