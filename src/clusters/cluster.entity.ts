@@ -6,13 +6,17 @@ import type { ClusterSpec } from '../resources/cluster.js';
 import type { Condition } from '../resources/conditions.js';
 import type { ReadingRecord } from './reading.entity.js';
 
+export type Chain = 'create' | 'update' | 'delete';
+
 /** How far the engine has come. Only the engine writes it. */
 export interface Progress {
   phase: Phase;
   /** A chain that has begun and not ended. It is stored first, so that a restarted hub finishes it. */
-  chain?: 'create' | 'update' | 'delete';
+  chain?: Chain;
   /** What was declared when a chain last ended. Nothing until the cluster has been created. */
   applied?: Declaration;
+  /** The hub has begun to take over something that was there. */
+  adopted?: true;
   observedGeneration: number;
   synced?: Condition;
   /** The last pass ended on something that will not pass by itself. */

@@ -44,9 +44,9 @@ function runningOf({ progress, reading, spec }: ClusterRecord): Running | undefi
 }
 
 /** Nothing downstream is the cluster's yet, and the hub is not about to make it so by the stored spec. */
-function isUntouched({ progress: { applied, published, synced } }: ClusterRecord, next: ClusterSpec): boolean {
+function isUntouched({ progress: { applied, adopted, published, synced } }: ClusterRecord, next: ClusterSpec): boolean {
   const waiting = next.adopt || ['AdoptionMismatch', 'NothingToAdopt', 'NoStorageClass'].includes(synced?.reason ?? '');
-  return !applied && published.endpoints.length === 0 && waiting;
+  return !applied && !adopted && published.endpoints.length === 0 && waiting;
 }
 
 /** The one path by which a declaration is checked and stored. Methods that write run inside `Inventory.change`. */

@@ -163,8 +163,12 @@ export class ContextConnections extends EventEmitter<ConnectionEvents> implement
     const reachChanged = result.reachable !== previous?.reachable;
     if (reachChanged && result.reachable) this.log.info({ context: name }, 'The context is reachable');
     else if (reachChanged) this.log.warn({ context: name }, `The context is not reachable: ${result.message}`);
-    if (reachChanged || operatorsChanged) this.emit('changed', name);
-    await this.record(record, result, connection.failingWatches().map(storableText));
+    try {
+      await this.record(record, result, connection.failingWatches().map(storableText));
+    } finally {
+      // Afterwards, since some of those who wake read the stored status.
+      if (reachChanged || operatorsChanged) this.emit('changed', name);
+    }
   }
 
   private async record(
@@ -175,7 +179,9 @@ export class ContextConnections extends EventEmitter<ConnectionEvents> implement
     const { name, kubeconfigVersion } = record;
     // What was last seen of an unreachable context is still the best that is known.
     const { kubernetesVersion, operators } = found.reachable ? found : record.status;
-    const status = { ...found, kubernetesVersion, operators, failingWatches, observedAt: new Date().toISOString() };
+    const observedAt = new Date().toISOString();
+    const unreachableSince = found.reachable ? undefined : (record.status.unreachableSince ?? observedAt);
+    const status = { ...found, unreachableSince, kubernetesVersion, operators, failingWatches, observedAt };
     const changes = { status, staleAt: this.staleAt(), identity: record.identity ?? identity ?? null };
     await this.dataSource.manager.update(ContextRecord, { name, kubeconfigVersion }, changes);
   }

@@ -177,3 +177,7 @@ export function judge(survey: Survey): Observation {
   const message = voters.length === 1 ? 'The only voter is healthy' : `All ${voters.length} voters are healthy`;
   return { ...found, health: 'Healthy', reason: 'Healthy', message };
 }
+
+export function hasQuorum({ health }: Pick<Observation, 'health'>): boolean {
+  return health === 'Healthy' || health === 'Degraded';
+}

@@ -1,8 +1,7 @@
-import type { Found, Pod } from '../kube/objects.js';
+import type { Found } from '../kube/objects.js';
 import type { Labels } from '../resources/metadata.js';
 import type { JsonObject } from '../support/json.js';
 import type { Peer } from './peer.js';
-import type { ContextScope } from './provider.js';
 
 /** What a cluster takes over. The engine stores the peers, and then labels the objects in this order. */
 export interface Existing {
@@ -11,13 +10,6 @@ export interface Existing {
   /** `changes` is a merge patch for the object's metadata, beside the hub's labels. */
   objects: (Found & { changes?: JsonObject })[];
   peers?: Peer[];
-}
-
-export interface DiscoveryScope extends ContextScope {
-  /** Where to look. Everywhere, without it. */
-  namespace?: string;
-  /** Whether a provider that creates clusters has already accounted for the pod. */
-  isAccountedFor(pod: Pod): boolean;
 }
 
 /** An etcd that is in a context. */

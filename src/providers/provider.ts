@@ -4,7 +4,7 @@ import type { PodRouteOptions } from '../etcd/pod-route.js';
 import type { DirectRouteOptions } from '../etcd/route.js';
 import type { Observation } from '../etcd/survey.js';
 import type { KubeClient } from '../kube/client.js';
-import type { Kind, KubeObject } from '../kube/objects.js';
+import type { Kind, KubeObject, Pod } from '../kube/objects.js';
 import type { OwnedObjects } from '../kube/owned-objects.js';
 import type { SharedObjects } from '../kube/shared-objects.js';
 import type { ObjectChange } from '../resources/apply-result.js';
@@ -13,7 +13,7 @@ import type { ClusterSpec } from '../resources/cluster.js';
 import type { Judgement } from '../resources/conditions.js';
 import type { Labels } from '../resources/metadata.js';
 import type { FieldProblem } from '../support/errors.js';
-import type { DiscoveryScope, Existing, Finding } from './existing.js';
+import type { Existing, Finding } from './existing.js';
 import type { HookResult } from './hook-result.js';
 import type { Peer, PeerAddress, Workload } from './peer.js';
 
@@ -51,6 +51,13 @@ export interface ContextScope {
   signal: AbortSignal;
 }
 
+export interface DiscoveryScope extends ContextScope {
+  /** Where to look. Everywhere, without it. */
+  namespace?: string;
+  /** Whether a provider that creates clusters has already accounted for the pod. */
+  isAccountedFor(pod: Pod): boolean;
+}
+
 /** Objects that an operator makes for a cluster. One watch per context serves all of the provider's clusters. */
 export interface Feed<T extends KubeObject = KubeObject> {
   kind: Kind<T>;
@@ -78,6 +85,8 @@ export interface HookScope extends ClusterScope {
   /** Replaces what is published. It is stored when the pass ends. */
   publish(published: Published): void;
   emit(event: NewEvent): Promise<void>;
+  /** Looks at the members now. */
+  observe(): Promise<Observation>;
 }
 
 /** Given to member hooks, with a look at etcd that was taken just before. */

@@ -1,9 +1,9 @@
+import type { Chain } from '../clusters/cluster.entity.js';
 import { done, type HookResult } from '../providers/hook-result.js';
 import type { ClusterProvider, DeclaredCluster } from '../providers/provider.js';
 import type { HookRunner } from './hook-runner.js';
 import type { Membership } from './membership/membership.js';
-
-export type Chain = 'create' | 'update' | 'delete';
+import type { ProgressRecorder } from './progress-recorder.js';
 
 const LINKS = {
   create: ['adopt', 'beforeCreate', 'create', 'stepMembers', 'afterCreate'],
@@ -15,17 +15,19 @@ const LINKS = {
 export interface ChainParts {
   provider: ClusterProvider;
   runner: HookRunner;
+  recorder: ProgressRecorder;
   membership?: Membership;
   /** What was declared when a chain last ended. */
   previous: DeclaredCluster;
 }
 
 /** Takes over what the provider finds. It finds the same again if this is cut short. */
-async function adopt({ provider, runner, membership }: ChainParts): Promise<undefined> {
+async function adopt({ provider, runner, recorder, membership }: ChainParts): Promise<undefined> {
   const { spec, resourceUid } = runner.cluster;
   if (!spec.adopt && !resourceUid) return;
   const existing = await runner.run('findExisting', async (scope) => provider.findExisting?.(scope));
   if (!existing) return;
+  await recorder.beginAdoption(existing.description);
   await membership?.adopt(existing.peers ?? []);
   await runner.run('adopting', async (scope) => {
     const others = existing.objects.filter(({ object }) => !scope.objects.owns(object));

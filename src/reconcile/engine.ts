@@ -11,11 +11,11 @@ import { EtcdSessions } from '../health/etcd-sessions.js';
 import { NotOwnedError } from '../kube/owned-objects.js';
 import { blocked, HeldUp, type Holdup, type HookResult } from '../providers/hook-result.js';
 import { ProviderRegistry } from '../providers/provider-registry.js';
-import type { ClusterProvider, HookScope } from '../providers/provider.js';
+import type { ClusterProvider } from '../providers/provider.js';
 import { qualifiedName } from '../resources/metadata.js';
 import { Refusal } from '../support/errors.js';
 import type { ChainParts } from './chains.js';
-import { HookFailure, HookRunner } from './hook-runner.js';
+import { HookFailure, HookRunner, type HookExtras } from './hook-runner.js';
 import { Membership } from './membership/membership.js';
 import { PeerStore } from './membership/peer-store.js';
 import { Pass } from './pass.js';
@@ -90,8 +90,8 @@ export class Engine {
     try {
       if (record.context && !record.deletionRequestedAt)
         await this.contexts.checkUsableFrom(record.namespace, record.context);
-      const parts = this.partsFor(record, provider, connection, tenure);
-      return await new Pass(record, parts, recorder, typeof connection === 'string' ? undefined : connection).run();
+      const parts = { ...this.partsFor(record, provider, connection, tenure), recorder };
+      return await new Pass(record, parts, typeof connection === 'string' ? undefined : connection).run();
     } catch (error) {
       if (error instanceof Refusal) return blocked('ContextNotAllowed', error.message);
       if (!(error instanceof HookFailure) || tenure.aborted) throw error;
@@ -107,13 +107,14 @@ export class Engine {
     provider: ClusterProvider,
     connection: ContextConnection | string,
     tenure: AbortSignal,
-  ): ChainParts {
+  ): Omit<ChainParts, 'recorder'> {
     const cluster = declaredCluster(record);
-    const writers: Pick<HookScope, 'publish' | 'emit'> = {
+    const extras: HookExtras = {
       publish: (published) => (record.progress.published = published),
       emit: (event) => this.events.record(record, event),
+      observe: () => this.sessions.observe(record),
     };
-    const runner = new HookRunner(cluster, this.scopes.open(record, connection), writers, tenure);
+    const runner = new HookRunner(cluster, this.scopes.open(record, connection), extras, tenure);
     const membership = provider.members && new Membership(record, provider.members, runner, this.peers, this.sessions);
     return { provider, runner, membership, previous: { ...cluster, ...record.progress.applied } };
   }

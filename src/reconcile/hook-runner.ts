@@ -4,6 +4,8 @@ import { withDeadline } from '../support/time.js';
 
 const HOOK_TIMEOUT_MS = 60_000;
 
+export type HookExtras = Omit<HookScope, keyof ClusterScope>;
+
 export class HookFailure extends Error {
   constructor(hook: string, cause: unknown) {
     super(`${hook} failed: ${messageOf(cause)}`, { cause });
@@ -15,14 +17,14 @@ export class HookRunner {
   constructor(
     readonly cluster: DeclaredCluster,
     private readonly scopeFor: (signal: AbortSignal) => ClusterScope,
-    private readonly writers: Pick<HookScope, 'publish' | 'emit'>,
+    private readonly extras: HookExtras,
     private readonly tenure: AbortSignal,
   ) {}
 
   async run<T>(hook: string, call: (scope: HookScope) => Promise<T>): Promise<T> {
     try {
       return await withDeadline(HOOK_TIMEOUT_MS, this.tenure, (signal) =>
-        call(Object.assign(this.scopeFor(signal), this.writers)),
+        call(Object.assign(this.scopeFor(signal), this.extras)),
       );
     } catch (error) {
       throw new HookFailure(hook, error);

@@ -1,10 +1,9 @@
-import { declarationOf, type ClusterRecord } from '../clusters/cluster.entity.js';
+import { declarationOf, type Chain, type ClusterRecord } from '../clusters/cluster.entity.js';
 import type { ContextConnection } from '../contexts/context-connection.js';
 import { done, type HookResult } from '../providers/hook-result.js';
 import type { NewEvent } from '../resources/cluster-status.js';
 import { changedPaths } from '../support/json.js';
-import { runChain, type Chain, type ChainParts } from './chains.js';
-import type { ProgressRecorder } from './progress-recorder.js';
+import { runChain, type ChainParts } from './chains.js';
 
 interface Plan {
   chain: Chain;
@@ -19,7 +18,7 @@ export class Pass {
   constructor(
     private readonly record: ClusterRecord,
     private readonly parts: ChainParts,
-    private readonly recorder: ProgressRecorder,
+
     private readonly connection: ContextConnection | undefined,
   ) {}
 
@@ -29,7 +28,7 @@ export class Pass {
     if (initialised.outcome !== 'done' && !this.record.deletionRequestedAt) return initialised;
     const plan = await this.plan();
     if (!plan) return done;
-    if (plan.chain !== this.record.progress.chain) await this.recorder.begin(plan.chain, plan.event);
+    if (plan.chain !== this.record.progress.chain) await this.parts.recorder.begin(plan.chain, plan.event);
     return runChain(plan.chain, this.parts);
   }
 

@@ -1,10 +1,9 @@
 import type { ClusterStore } from '../clusters/cluster-store.js';
-import { declarationOf, type ClusterRecord } from '../clusters/cluster.entity.js';
+import { declarationOf, type Chain, type ClusterRecord } from '../clusters/cluster.entity.js';
 import type { NewEvent, Phase } from '../resources/cluster-status.js';
 import { dateCondition, type Judgement } from '../resources/conditions.js';
 import { canonicalJson } from '../support/json.js';
 import { storableText } from '../support/words.js';
-import type { Chain } from './chains.js';
 
 export type Verdict = Pick<Judgement, 'status' | 'reason' | 'message'> & { blocked?: true };
 
@@ -25,6 +24,13 @@ export class ProgressRecorder {
   async begin(chain: Chain, event: NewEvent): Promise<void> {
     Object.assign(this.record.progress, { chain, phase: PHASES[chain] });
     await this.conclude({ status: 'False', reason: PHASES[chain], message: event.message }, [event]);
+  }
+
+  /** Stored before anything is taken over: from here on, an edit is one to a cluster that runs. */
+  async beginAdoption(subject: string): Promise<void> {
+    if (this.record.progress.adopted) return;
+    this.record.progress.adopted = true;
+    await this.conclude({ status: 'False', reason: 'Adopting', message: `Adopting ${subject}` });
   }
 
   /** Downstream matches the declaration. */

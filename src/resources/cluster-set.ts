@@ -14,7 +14,7 @@ const selectorSchema = z.strictObject({
 const templateSpecSchema = clusterSpecSchema.omit({ context: true });
 
 // Without defaults, which would undo what the template says.
-const overrideSpecSchema = templateSpecSchema
+export const overrideSpecSchema = templateSpecSchema
   .extend({
     deletionPolicy: templateSpecSchema.shape.deletionPolicy.unwrap(),
     paused: templateSpecSchema.shape.paused.unwrap(),

@@ -21,6 +21,7 @@ export const contextRequestSchema = z
 const contextStatusSchema = z.object({
   reachable: z.boolean(),
   message: z.string().optional().describe('Why the context cannot be used.'),
+  unreachableSince: z.string().optional().describe('When probes began to fail.'),
   kubernetesVersion: z.string().optional(),
   operators: z.array(z.string()).describe("The providers whose operator's resource is served there."),
   failingWatches: z.array(z.string()),

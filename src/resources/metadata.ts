@@ -3,9 +3,6 @@ import { z } from 'zod';
 export const API_GROUP = 'etcdhub.dev';
 export const API_VERSION = `${API_GROUP}/v1`;
 
-/** On each cluster of a set: the set's name. */
-export const SET_LABEL = `${API_GROUP}/set`;
-
 const LABEL = '[a-z0-9]([-a-z0-9]*[a-z0-9])?';
 const SUBDOMAIN = `${LABEL}(\\.${LABEL})*`;
 const WORD = '[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?';

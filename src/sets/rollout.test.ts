@@ -21,7 +21,7 @@ function target(traits: string, index: number): Target {
   return {
     context: String(index),
     canary: is('canary'),
-    reachable: !is('dead'),
+    reach: is('dead') ? 'dead' : is('doubtful') ? 'doubtful' : 'reachable',
     refusal: is('refused') ? 'no' : undefined,
     cluster,
   };
@@ -42,6 +42,10 @@ it.each([
   ['halts at the deadline', 3, ['late down', ''], []],
   ['stays halted when the failed context dies', 3, ['changed down failed dead', ''], []],
   ['stays halted when the failed cluster is paused', 3, ['changed failed paused', ''], []],
+  ['stays halted when the failed cluster cannot take a newer template', 3, ['broken failed paused', ''], []],
+  ['lets nothing past a canary whose context has only just gone silent', 3, ['canary late down doubtful', ''], []],
+  ['nor past one that has yet to have its turn', 3, ['canary doubtful', ''], []],
+  ['gives no turn to such a context', 1, ['doubtful', ''], [1]],
   ['goes on when the failed cluster recovers', 1, ['changed failed', ''], [1]],
   ['mends a broken cluster first and alone', 3, ['canary', '', 'broken failed'], [2]],
   ['is not held by trouble that it did not cause', 1, ['current down blocked', ''], [1]],

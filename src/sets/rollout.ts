@@ -4,7 +4,8 @@ import type { SetMemberState } from '../resources/cluster-set.js';
 export interface Target {
   context: string;
   canary: boolean;
-  reachable: boolean;
+  /** `doubtful` has not been silent for long. One lost probe, or a restart of the hub, must let nothing past a canary. */
+  reach: 'reachable' | 'doubtful' | 'dead';
   /** Why the cluster cannot be given the set's declaration. */
   refusal?: string;
   cluster?: {
@@ -30,24 +31,27 @@ export interface RolloutRules {
 export type Standing<T extends Target = Target> = { target: T; state: SetMemberState; message?: string };
 
 function standingOf(
-  { cluster, reachable, refusal }: Target,
+  { cluster, reach, refusal }: Target,
   { deadlineMs }: RolloutRules,
   now: number,
 ): Omit<Standing, 'target'> {
-  if (cluster?.deleting) return { state: 'Deleting', message: cluster.message };
-  if (refusal) return { state: 'Refused', message: refusal };
-  if (!cluster) return { state: 'Creating' };
+  if (!cluster) return refusal ? { state: 'Refused', message: refusal } : { state: 'Creating' };
   const { current, paused, changedAt, failed, message } = cluster;
-  if (!current) return { state: paused ? 'Paused' : reachable ? 'Waiting' : 'Unreachable' };
-  // A paused cluster is Ready on whatever it ran before, which proves nothing about the change.
+  if (cluster.deleting) return { state: 'Deleting', message };
+  if (!current && !refusal && !paused && reach !== 'dead') return { state: 'Waiting' };
+  // A paused cluster is Ready on whatever it ran before, which proves nothing about a change.
   const onTrial = changedAt !== undefined;
-  if (cluster.ready && !(onTrial && paused)) return { state: 'Ready' };
-  // A failure stands until it is Ready, even if its context dies or another change follows.
-  if (failed) return { state: 'Failed', message };
-  if (!reachable) return { state: 'Unreachable' };
+  const sound = cluster.ready && !(onTrial && paused);
+  // A failure stands until the cluster is sound, whatever else happens to it or to its context.
+  if (failed && !sound) return { state: 'Failed', message: refusal ?? (paused ? 'It is paused' : message) };
+  if (refusal) return { state: 'Refused', message: refusal };
+  if (!current) return { state: paused ? 'Paused' : 'Unreachable' };
+  if (sound) return { state: 'Ready' };
+  if (reach === 'dead') return { state: 'Unreachable' };
   if (!onTrial) return { state: 'NotReady', message };
   if (paused) return { state: 'Updating', message: 'It was paused during its turn' };
-  return { state: cluster.blocked || now - changedAt > deadlineMs ? 'Failed' : 'Updating', message };
+  const overdue = reach === 'reachable' && now - changedAt > deadlineMs;
+  return { state: cluster.blocked || overdue ? 'Failed' : 'Updating', message };
 }
 
 export function standingsOf<T extends Target>(targets: T[], rules: RolloutRules, now: number): Standing<T>[] {
@@ -63,7 +67,7 @@ export function nextInRollout<T extends Target>(standings: Standing<T>[], { maxC
   const waiting = inState('Waiting');
   // A cluster that the last template left broken is mended first, and tries the new one before a sound one does.
   const broken = waiting.filter(({ cluster }) => cluster?.changedAt !== undefined && !cluster.ready);
-  const canaryPending = [...waiting, ...updating].some(({ canary }) => canary);
+  const canaryPending = [...waiting, ...updating, ...inState('Creating')].some(({ canary }) => canary);
   const queue = broken.length > 0 ? broken : waiting.filter(({ canary }) => canary || !canaryPending);
-  return queue.slice(0, Math.max(0, maxConcurrent - updating.length));
+  return queue.filter(({ reach }) => reach === 'reachable').slice(0, Math.max(0, maxConcurrent - updating.length));
 }

@@ -15,7 +15,7 @@ import { SetRecord } from './set.entity.js';
 const WORKERS = 2;
 /** Covers a lost notice. */
 const SWEEP_MS = 60_000;
-/** A deadline passes, and a context comes back, without any notice about the set. */
+/** A deadline passes, and a silent context becomes a dead one, without any notice about the set. */
 const ROLLING_MS = 2000;
 /** Every cluster of a large set reports its progress, and each pass reads them all. */
 const BREATHER_MS = 200;
@@ -89,9 +89,8 @@ export class SetReconciler implements OnApplicationBootstrap, BeforeApplicationS
     if (origin === 'resource')
       await this.changes.publish(this.dataSource.manager, { topic: 'set', uid, namespace, name, statusOnly: true });
     await pause(BREATHER_MS, tenure);
-    const rolling = seen.standings.some(
-      ({ state, target }) => state === 'Updating' || (state === 'Unreachable' && !target.cluster?.current),
-    );
+    const states = new Set(seen.standings.map(({ state }) => state));
+    const rolling = states.has('Updating') || (states.has('Waiting') && !states.has('Failed'));
     return rolling ? ROLLING_MS : undefined;
   }
 }

@@ -8,7 +8,7 @@ import { FROM_API, type Source } from '../database/stored-object.js';
 import { EventsService } from '../events/events.service.js';
 import type { NewEvent } from '../resources/cluster-status.js';
 import type { ClusterManifest, ClusterSpec } from '../resources/cluster.js';
-import { sameJson } from '../support/json.js';
+import { fingerprint, sameJson } from '../support/json.js';
 import { nextInRollout, type Standing } from './rollout.js';
 import type { SetTarget, Survey } from './set-survey.js';
 import { SetRecord } from './set.entity.js';
@@ -44,17 +44,21 @@ export class SetSteps {
       ...standings.flatMap((standing) => {
         const { target, state } = standing;
         const due = state === 'Creating' || next.has(target);
-        return (due ? this.declare(set, target) : this.keepUp(set, standing, rolling)) ?? [];
+        return (due ? this.declare(set, target, rolling) : this.keepUp(set, standing, rolling)) ?? [];
       }),
     ];
   }
 
   /** Gives a cluster the set's current declaration. */
-  declare(set: SetRecord, { manifest, record }: SetTarget): SetStep | undefined {
+  declare(set: SetRecord, { manifest, record, canary }: SetTarget, rolling = false): SetStep | undefined {
     if (!manifest) return undefined;
     const setState = { ...record?.setState, name: set.name, revision: revisionOf(manifest), unselectedAt: undefined };
-    if (!record)
-      return (manager) => this.clusters.declare(manager, manifest, null, { ...FROM_SET, setUid: set.uid, setState });
+    if (!record) {
+      // A canary that is new in the middle of a rollout must prove the template like any other.
+      const changedAt = canary && rolling ? new Date().toISOString() : undefined;
+      const source = { ...FROM_SET, setUid: set.uid, setState: { ...setState, changedAt } };
+      return (manager) => this.clusters.declare(manager, manifest, null, source);
+    }
     return async (manager) => {
       const { action } = await this.clusters.declare(manager, manifest, record, FROM_SET);
       if (action === 'unchanged') return this.note(manager, record, setState);
@@ -130,13 +134,19 @@ export class SetSteps {
     ];
     if (members.every(({ record }) => !record)) return [(manager) => this.dissolve(manager, set)];
     return members.flatMap(({ record, manifest }): SetStep[] => {
-      if (!record || record.deletionRequestedAt) return [];
+      if (!record) return [];
+      // Each policy of the set is handed on once, so that one given to a stuck cluster by hand then stands.
+      const revision = fingerprint([manifest?.spec.paused, manifest?.spec.deletionPolicy]);
+      if (record.deletionRequestedAt && record.setState?.revision === revision) return [];
+      const edit = {
+        spec: withPolicyOf(manifest, record),
+        deletionRequestedAt: record.deletionRequestedAt ?? new Date(),
+      };
       return [
-        (manager) =>
-          this.clusters.edit(manager, record, {
-            spec: withPolicyOf(manifest, record),
-            deletionRequestedAt: new Date(),
-          }),
+        async (manager) => {
+          await this.clusters.edit(manager, record, edit);
+          await this.note(manager, record, { ...record.setState, name: set.name, revision });
+        },
       ];
     });
   }

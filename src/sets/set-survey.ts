@@ -35,6 +35,14 @@ export interface Survey {
   unselected: ClusterRecord[];
 }
 
+/** Long enough for a second probe to have failed. */
+const DEAD_AFTER_MS = 15_000;
+
+function reachOf({ status: { reachable, unreachableSince } }: Context, now: Date): Target['reach'] {
+  if (reachable) return 'reachable';
+  return unreachableSince && now.getTime() - Date.parse(unreachableSince) > DEAD_AFTER_MS ? 'dead' : 'doubtful';
+}
+
 function viewOf(
   record: ClusterRecord,
   manifest: ClusterManifest | undefined,
@@ -94,7 +102,7 @@ export class SetSurveyor {
       context: context.name,
       contextLabels: context.labels,
       canary: canarySelector !== undefined && selects(canarySelector, context.labels),
-      reachable: context.status.reachable,
+      reach: reachOf(context, now),
       record,
     };
     try {

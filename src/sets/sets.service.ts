@@ -12,7 +12,7 @@ import { parseClusterSetManifest } from '../resources/manifest.js';
 import { qualifiedName, type Labels, type ObjectName } from '../resources/metadata.js';
 import { refuse, Refusal, type FieldProblem } from '../support/errors.js';
 import { SetSteps } from './set-steps.js';
-import { SetSurveyor } from './set-survey.js';
+import { SetSurveyor, type SetTarget } from './set-survey.js';
 import { presentSet } from './set-view.js';
 import { SetRecord } from './set.entity.js';
 import { clusterNameIn, inSetTerms, render } from './template.js';
@@ -84,7 +84,7 @@ export class SetsService {
   ): Promise<WriteOutcome> {
     if (!stored) {
       const record = { ...(await newColumns(manager, metadata, source)), spec };
-      await this.check(manager, record, true);
+      await this.check(manager, record, null);
       await manager.insert<object>(SetRecord, record);
       await this.announce(manager, record);
       return { action: 'created', changes: [] };
@@ -94,7 +94,7 @@ export class SetsService {
     const { origin, resourceUid, resourceKind } = source;
     const changes = changesTo(stored, metadata, spec);
     if (changes.length === 0 && stored.resourceUid === resourceUid) return { action: 'unchanged', changes };
-    await this.check(manager, Object.assign(new SetRecord(), stored, { spec }), false);
+    await this.check(manager, Object.assign(new SetRecord(), stored, { spec }), stored);
     await this.edit(manager, stored, {
       labels: metadata.labels,
       annotations: metadata.annotations,
@@ -118,28 +118,36 @@ export class SetsService {
   ): Promise<{ name: string; changed: boolean; refusal?: string }[]> {
     const { set, standings } = await this.surveyor.survey(await this.require(name, manager), manager);
     const reached = standings.filter(({ state }) => state !== 'Deleting').map(({ target }) => target);
+    const isChanged = ({ cluster, record }: SetTarget): boolean =>
+      !cluster?.current || cluster.paused !== record?.spec.paused;
     for (const target of reached)
-      if (!target.refusal && !target.cluster?.current) await this.steps.declare(set, target)?.(manager);
-    return reached.map(({ context, cluster, refusal }) => ({
-      name: clusterNameIn(set, context),
-      changed: !cluster?.current,
-      refusal,
+      if (!target.refusal && isChanged(target)) await this.steps.declare(set, target)?.(manager);
+    return reached.map((target) => ({
+      name: clusterNameIn(set, target.context),
+      changed: isChanged(target),
+      refusal: target.refusal,
     }));
   }
 
   /**
-   * Refuses what the set itself must correct. A name that is taken, or a context added later whose own name is too
-   * long, concerns one context only, and shows in the status.
+   * Refuses what the edit itself gets wrong. A name that is taken, a context that was refused before, and one that is
+   * dead and may have fallen behind, concern that context only, and show in the status.
    */
-  private async check(manager: EntityManager, set: SetRecord, isNew: boolean): Promise<void> {
+  private async check(manager: EntityManager, set: SetRecord, stored: SetRecord | null): Promise<void> {
     const { standings } = await this.surveyor.survey(set, manager);
-    const problems = standings.flatMap(({ target: { cause, context, contextLabels } }) =>
-      (cause?.code === 'Invalid' ? cause.problems : [])
-        .filter(({ path }) => isNew || path !== 'metadata.name')
-        .map((problem) =>
+    const refused = standings.map(({ target }) => target).filter(({ cause }) => cause?.code === 'Invalid');
+    const before = stored && refused.length > 0 ? (await this.surveyor.survey(stored, manager)).standings : [];
+    const behind = before.filter(
+      ({ target }) => target.refusal || (target.reach === 'dead' && !target.cluster?.current),
+    );
+    const excused = new Set(behind.map(({ target }) => target.context));
+    const problems = refused
+      .filter(({ context }) => !excused.has(context))
+      .flatMap(({ cause, context, contextLabels }) =>
+        (cause?.problems ?? []).map((problem) =>
           inSetTerms(set, contextLabels, { ...problem, message: `In context ${context}: ${problem.message}` }),
         ),
-    );
+      );
     if (standings.length === 0) problems.push(...this.problemsAnywhere(set));
     const firstOfEach = new Map(problems.toReversed().map((problem) => [problem.path, problem]));
     if (problems.length > 0) throw refuse('Invalid', [...firstOfEach.values()].toReversed());

@@ -1,9 +1,11 @@
 import { selects, type ClusterSetSpec } from '../resources/cluster-set.js';
 import type { ClusterManifest } from '../resources/cluster.js';
 import { parseClusterManifest } from '../resources/manifest.js';
-import { API_VERSION, SET_LABEL, type Labels, type ObjectName } from '../resources/metadata.js';
+import { API_VERSION, type Labels, type ObjectName } from '../resources/metadata.js';
 import type { FieldProblem } from '../support/errors.js';
 import { fingerprint, mergePatch, valueAt } from '../support/json.js';
+
+const SET_LABEL = 'etcdhub.dev/set';
 
 export type SetDeclaration = ObjectName & { spec: ClusterSetSpec };
 type Place = { name: string; labels: Labels };

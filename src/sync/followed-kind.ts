@@ -47,6 +47,8 @@ export interface FollowedKind<Stored extends DeclaredObject = DeclaredObject> {
   declare(manager: EntityManager, resource: Resource, stored: Stored | null, source: Source): Promise<WriteOutcome>;
   /** The policy is the one that the resource was deleted with, even if the rest of its spec was never accepted. */
   specOnDeletion(resource: Resource, stored: Stored): Stored['spec'];
+  /** Runs just before the finalizer comes off, after which Kubernetes collects what the resource owns. */
+  beforeLettingGo?(client: KubeClient, resource: Resource, signal: AbortSignal): Promise<void>;
   /** The rejection that the resource's status tells of, if any. */
   reportedRejection(resource: Resource): string | undefined;
   /** Writes only a real change, or a heartbeat. */

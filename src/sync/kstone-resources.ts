@@ -11,6 +11,7 @@ import type { Kind } from '../kube/objects.js';
 import type { WriteOutcome } from '../resources/apply-result.js';
 import type { ClusterSpec } from '../resources/cluster.js';
 import { inSourceTerms } from '../resources/foreign/convert.js';
+import { KSTONE_OPERATOR_CLUSTER } from '../resources/foreign/kstone-operator.js';
 import { fromKstone, KSTONE_API_VERSIONS, KSTONE_RESULT_ANNOTATIONS } from '../resources/foreign/kstone.js';
 import type { Translation } from '../resources/foreign/translator.js';
 import { parseClusterManifest } from '../resources/manifest.js';
@@ -60,6 +61,9 @@ export class KstoneResources extends ClusterResources {
   ): Promise<WriteOutcome> {
     const translation = translate(resource);
     const manifest = await inSourceTerms(translation, () => parseClusterManifest(translation.manifest));
+    // kstone has made this cluster. If it is not where the hub looks, an empty twin must not take its place.
+    const madeBefore = manifest.spec.provider !== 'imported' && resource.metadata.annotations?.importedAddr;
+    if (madeBefore && (!stored || stored.spec.adopt)) manifest.spec.adopt ??= true;
     const outcome = await inSourceTerms(translation, () => this.clusters.declare(manager, manifest, stored, source));
     const record =
       outcome.action !== 'unchanged' &&
@@ -79,6 +83,21 @@ export class KstoneResources extends ClusterResources {
       paused: annotations['etcdhub.dev/paused'] === 'true',
     };
     return { ...stored.spec, ...(deletionFieldsSchema.safeParse(given).data ?? { deletionPolicy: 'Orphan' }) };
+  }
+
+  /** The hub has dealt with whatever it took over. What it never did would otherwise be destroyed, whatever the policy. */
+  async beforeLettingGo(client: KubeClient, { metadata, spec }: Resource, signal: AbortSignal): Promise<void> {
+    const made =
+      spec?.clusterType === 'imported' ? undefined : await client.get(KSTONE_OPERATOR_CLUSTER, metadata, { signal });
+    const { ownerReferences: owners = [], resourceVersion } = made?.metadata ?? {};
+    const others = owners.filter(({ uid }) => uid !== metadata.uid);
+    if (others.length === owners.length) return;
+    await client.patch(
+      KSTONE_OPERATOR_CLUSTER,
+      metadata,
+      { metadata: { ownerReferences: others, resourceVersion } },
+      { signal },
+    );
   }
 
   override reportedRejection({ status }: Resource): string | undefined {

@@ -22,13 +22,14 @@ function secretManifestOf({ metadata: { namespace, name }, type, data }: Secret)
 function rivalOf(
   { kind }: FollowedKind,
   resource: Resource,
-  { origin, resourceKind }: DeclaredObject,
+  { origin, resourceKind, spec }: DeclaredObject,
 ): string | undefined {
   if (origin === 'api') return 'was declared through the HTTP API';
   if (origin === 'set') return 'belongs to an EtcdClusterSet';
   if (origin === 'released' || resourceKind === resourceName(kind)) return undefined;
-  // This is how a cluster moves on from kstone's resource to the hub's own.
-  if (kind.apiVersion === API_VERSION && resource.spec?.adopt) return undefined;
+  // This is how a cluster moves on from kstone's resource to the hub's own. An import has nothing to adopt.
+  if (kind.apiVersion === API_VERSION && (resource.spec?.adopt || (resource.spec?.connection && 'connection' in spec)))
+    return undefined;
   return `comes from a resource of ${resourceKind}`;
 }
 

@@ -98,6 +98,8 @@ export class ResourcePass {
       return RETRY_REJECTED_MS;
     }
     await intake.dropUnusedSecrets(this.name.namespace);
+    if (resource.metadata.finalizers?.includes(FINALIZER))
+      await followed.beforeLettingGo?.(this.parts.client, resource, this.options.signal);
     await this.setFinalizer(resource, false);
     return undefined;
   }

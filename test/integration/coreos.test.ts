@@ -4,7 +4,8 @@ import { signalPod } from '../sandbox/index.js';
 import { COREOS_RESOURCE, installCrd, removeCrd } from '../support/crds.js';
 import { Namespace, newestEtcd, noKubernetes, west } from '../support/kubernetes.js';
 import { standInForOperator } from '../support/operator-stand-in.js';
-import { clusterManifest, conditionOf, eventually, TestHub } from '../support/test-hub.js';
+import { plainEtcdPod } from '../support/plain-etcd-pod.js';
+import { clusterManifest, clusterPath, conditionOf, eventually, TestHub } from '../support/test-hub.js';
 
 const OPERATOR_OBJECTS = ['serviceaccount', 'role', 'rolebinding', 'deployment'].map((kind) => `${kind}/etcd-operator`);
 const STATUS = {
@@ -172,6 +173,28 @@ describe.skipIf(noKubernetes)("the coreos provider, on a real API server with th
       expect(await namespace.get('serviceaccount/etcd-operator')).toEqual(theirs);
     });
 
+    it('treats an adopted cluster as running, even while its operator cannot be installed', async () => {
+      const namespace = await new Namespace(west).create();
+      await namespace.kubectl('create', 'serviceaccount', 'etcd-operator');
+      const spec = { size: 1, version: `v${newestEtcd.version}` };
+      await namespace.apply({
+        apiVersion: 'etcd.database.coreos.com/v1beta2',
+        kind: 'EtcdCluster',
+        metadata: { name: 'db' },
+        spec,
+      });
+      const { id, resource } = await declare(
+        { adopt: true, tls: { enabled: false }, providerOptions: { installOperator: true } },
+        namespace,
+      );
+      await hub.until(id, 'Synced', { reason: 'NotOwned' });
+      await hub.request('patch', clusterPath(id), { spec: { tls: { enabled: true } } }).expect(422);
+
+      await hub.patchSpec(id, { providerOptions: { installOperator: false, flavour: 'original' } });
+      await hub.until(id, 'Synced', { reason: 'FlavourUnknown' });
+      expect((await resource()).spec).toEqual(spec);
+    });
+
     it('lets live health override a stale Available, and never recreates a failed cluster', async () => {
       const { id, namespace, resource } = await declare({});
       await hub.until(id, 'EtcdAvailable', { status: 'False', reason: 'EtcdScalingUp' });
@@ -238,6 +261,16 @@ describe.skipIf(noKubernetes)("the coreos provider, on a real API server with th
       await hub.until(id, 'Synced');
       expect((await resource()).spec).toEqual({ ...spec, size: 3, pod: { tmpfs: true } });
 
+      const { apiVersion, kind, metadata } = await resource();
+      const pod = plainEtcdPod(namespace.name, 'db-x7k2m9q4zw', newestEtcd.image);
+      await namespace.apply({
+        ...pod,
+        metadata: {
+          ...pod.metadata,
+          labels: { etcd_cluster: 'db' },
+          ownerReferences: [{ apiVersion, kind, name: 'db', uid: metadata.uid }],
+        },
+      });
       await hub.request('delete', `/namespaces/${namespace.name}/clusters/db`).expect(202);
       await hub.until(id, 'Synced', { reason: 'NoVolumes' });
       expect(await resource()).toBeDefined();

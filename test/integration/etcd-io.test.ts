@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { signalPod } from '../sandbox/index.js';
 import { ETCD_IO_RESOURCE, installCrd, removeCrd } from '../support/crds.js';
 import { Namespace, newestEtcd, noKubernetes, west } from '../support/kubernetes.js';
 import { standInForOperator } from '../support/operator-stand-in.js';
@@ -87,8 +88,9 @@ describe.skipIf(noKubernetes)("the etcd-io provider, on a real API server with t
     await hub.until(id, 'Ready');
   });
 
-  it("removes a removed member's claim before growing, and only once the operator has let that member go", async () => {
+  it("removes a removed member's claim before growing, and only once etcd shows that it has no such member", async () => {
     const { apiVersion, kind, metadata } = await resource();
+    // It counts the members, and its own pod cannot be made: the stand-in's has that name.
     const labels = { standIn: 'db' };
     const template = {
       metadata: { labels },
@@ -102,7 +104,7 @@ describe.skipIf(noKubernetes)("the etcd-io provider, on a real API server with t
         apiVersion: 'apps/v1',
         kind: 'StatefulSet',
         metadata: { name: 'db', ownerReferences: [{ apiVersion, kind, name: 'db', uid: metadata.uid }] },
-        spec: { replicas: 2, selector: { matchLabels: labels }, template },
+        spec: { replicas: 1, selector: { matchLabels: labels }, template },
       },
       {
         apiVersion: 'v1',
@@ -111,14 +113,22 @@ describe.skipIf(noKubernetes)("the etcd-io provider, on a real API server with t
         spec: { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Gi' } } },
       },
     );
+    const { items } = await hub.ok(
+      'post',
+      '/apply?dryRun=true',
+      clusterManifest(id, { ...(await hub.cluster(id)).spec, size: 2 }),
+    );
+    expect(items[0].downstream[0].objects[0]).toMatchObject({ action: 'delete', name: 'etcd-data-db-1' });
+
+    await signalPod(west, namespace.name, 'db-0', 'SIGSTOP');
     await hub.patchSpec(id, { size: 2 });
-    await hub.until(id, 'Synced', { reason: 'Shrinking' });
+    await hub.until(id, 'Synced', { reason: 'NoQuorum' });
     expect([(await resource()).spec.size, await namespace.names('persistentvolumeclaims')]).toEqual([
       1,
       ['etcd-data-db-0', 'etcd-data-db-1'],
     ]);
 
-    await namespace.patch('statefulset/db', { spec: { replicas: 1 } });
+    await signalPod(west, namespace.name, 'db-0', 'SIGCONT');
     await hub.until(id, 'Synced');
     expect([(await resource()).spec.size, await namespace.names('persistentvolumeclaims')]).toEqual([
       2,

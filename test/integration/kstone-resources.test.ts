@@ -235,6 +235,34 @@ describe.skipIf(noKubernetes)("a hub in the place of kstone's controller", () =>
     expect(await home.names(KSTONE_RESOURCE)).toEqual(['kept', 'old']);
   });
 
+  it('makes no twin of a cluster that kstone has made, and destroys none that it never took over', async () => {
+    const made = { importedAddr: 'http://etcd.invalid:2379' };
+    await home.apply(
+      resource('elsewhere', 'kstone-etcd-operator', made),
+      resource('stuck', 'kstone-etcd-operator', made, { diskSize: 2 }),
+    );
+    await untilStatus('elsewhere', {
+      conditions: [{ status: 'False', reason: expect.stringContaining('has no kstone cluster') }],
+    });
+
+    const { apiVersion, kind, metadata } = await home.get(own('stuck'));
+    const template = { persistentVolumeClaimSpec: { resources: { requests: { storage: '1Gi' } } } };
+    const ownerReferences = [{ apiVersion, kind, name: 'stuck', uid: metadata.uid }];
+    await home.apply({
+      apiVersion: 'etcd.tkestack.io/v1alpha1',
+      kind,
+      metadata: { name: 'stuck', ownerReferences },
+      spec: { size: 1, version: newestEtcd.version, template },
+    });
+    await home.patch(own('stuck'), { spec: { description: 'Its diskSize was raised, and kstone could not' } });
+    await untilStatus('stuck', {
+      conditions: [{ status: 'False', reason: expect.stringContaining('spec.storage.size') }],
+    });
+    await home.kubectl('delete', own('stuck'), own('elsewhere'), '--timeout=60s');
+    expect((await home.get(`${KSTONE_RESOURCE}/stuck`)).metadata.ownerReferences).toBeUndefined();
+    expect(await home.names(KSTONE_RESOURCE)).toEqual(['kept', 'old', 'stuck']);
+  });
+
   it('hands its clusters to the HTTP API when the setting is turned off', async () => {
     await hub.request('delete', clusterPath(idOf('seen'))).expect(409);
     await hub.stop();

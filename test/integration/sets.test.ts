@@ -32,7 +32,7 @@ describe.skipIf(noKubernetes)('cluster sets', () => {
       const set: EtcdClusterSet = await hub.ok('get', pathOf(id));
       expect(statesOf(set)).toEqual(states);
       return set;
-    });
+    }, 60_000);
   /** A set over three new contexts: `<name>-a`, `-b` and the canary `-c`. */
   async function startFleet(name: string, rollout: object) {
     const [a, b, c] = ['a', 'b', 'c'].map((letter) => `${name}-${letter}`) as [string, string, string];
@@ -230,7 +230,16 @@ describe.skipIf(noKubernetes)('cluster sets', () => {
         message: expect.stringContaining('spec.template.spec.size'),
       }),
     );
-    await home.kubectl('delete', 'ehcs/seen', '--timeout=60s');
+    await home.patch('ehcs/seen', { spec: { template: { spec: { paused: true } } } });
+    await home.kubectl('delete', 'ehcs/seen', '--wait=false');
+    await eventually(async () =>
+      expect(await hub.cluster(`${id}-by-resource`)).toMatchObject({
+        spec: { paused: true },
+        status: { phase: 'Deleting' },
+      }),
+    );
+    await home.patch('ehcs/seen', { spec: { template: { spec: { paused: false } } } });
+    await home.kubectl('wait', '--for=delete', 'ehcs/seen', '--timeout=60s');
     for (const path of [clusterPath(`${id}-by-resource`), `/namespaces/${home.name}/secrets/login`])
       await hub.request('get', path).expect(404);
   });

@@ -1,6 +1,7 @@
 import { createInterface } from 'node:readline/promises';
+import type { EtcdClusterSet } from '../../resources/cluster-set.js';
 import type { EtcdCluster } from '../../resources/cluster.js';
-import { SET_LABEL } from '../../resources/metadata.js';
+import { findCondition } from '../../resources/conditions.js';
 import { count } from '../../support/words.js';
 import { Api, isNotFound, type ServerOptions } from '../api.js';
 import { CommandError, usageError } from '../exit.js';
@@ -41,10 +42,10 @@ async function consequenceOf(
     return { outcome: OUTCOMES[policy], destroyed: policy === 'Delete' ? 'its data' : undefined };
   }
   if (keepClusters) return { outcome: 'its clusters keep running' };
-  const query = { labelSelector: `${SET_LABEL}=${target.name}` };
-  const clusters = await api.listAll<EtcdCluster>(
-    `/namespaces/${encodeURIComponent(target.namespace)}/clusters`,
-    query,
+  const names = new Set((object as EtcdClusterSet).status.clusters.map(({ name }) => name));
+  const inNamespace = await api.listAll<EtcdCluster>(`/namespaces/${encodeURIComponent(target.namespace)}/clusters`);
+  const clusters = inNamespace.filter(
+    ({ metadata, status }) => names.has(metadata.name) && findCondition(status.conditions, 'SelectedBySet'),
   );
   const doomed = clusters.filter((cluster) => policyOf(cluster) === 'Delete').length;
   return {

@@ -7,12 +7,13 @@ import type { Declaration, HookScope } from '../provider.js';
 export async function warnOfDeferredChanges(
   scope: HookScope,
   previous: Declaration,
-  until: string,
+  remark: string,
+  fields = /^spec\.(pod|args|image)\b/,
 ): Promise<HookResult> {
   const paths = changedPaths(previous.spec, scope.cluster.spec, ['spec']);
-  const deferred = paths.filter((path) => /^spec\.(pod|args|image)\b/.test(path));
+  const deferred = paths.filter((path) => fields.test(path));
   if (deferred.length > 0) {
-    const message = `The running members keep their old ${listOf(deferred)}. The operator applies the change ${until}`;
+    const message = `The running members keep their old ${listOf(deferred)}. ${remark}`;
     await scope.emit({ type: 'Warning', reason: 'ChangeDeferred', message });
   }
   return done;

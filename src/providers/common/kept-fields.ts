@@ -47,5 +47,5 @@ export function describeKeptFields(fields: KeptField[]): string[] {
     const [wanted, live] = [declared, found].map((value) => nestedIn(path, value) as object) as [object, object];
     return path[0] === 'spec' && !isEmpty(declared) && findDrift(wanted, live, { atomicLists: true }).length > 0;
   });
-  return telling.map(({ path }) => path.join('.'));
+  return [...new Set(telling.map(({ path }) => path.join('.').replace(/\.(labels|annotations)\..*/s, '.$1')))];
 }

@@ -2,8 +2,10 @@ import { managedFieldsAfterHandOver } from '../../kube/managed-fields.js';
 import { describeObject, resourceName, type KubeObject, type OwnerReference } from '../../kube/objects.js';
 import { MANAGED_BY_LABEL, type Desired } from '../../kube/owned-objects.js';
 
+import type { ClusterSpec } from '../../resources/cluster.js';
 import { KSTONE_GROUP } from '../../resources/foreign/kstone.js';
 import type { Labels } from '../../resources/metadata.js';
+import { compareQuantities, quantitySchema } from '../../resources/quantity.js';
 import { describeProblem, Refusal } from '../../support/errors.js';
 import { isEmpty, valueAt, type JsonObject } from '../../support/json.js';
 import { listOf } from '../../support/words.js';
@@ -11,7 +13,7 @@ import type { Existing, Finding } from '../existing.js';
 import { blocked, HeldUp, wait } from '../hook-result.js';
 import type { ClusterScope, Vault } from '../provider.js';
 import { findKeptFields, withKeptFields, type KeptField } from './kept-fields.js';
-import { refuseMismatches } from './mismatches.js';
+import { refuseMismatches, type Comparison } from './mismatches.js';
 import type { Operator, OperatorResource } from './operator.js';
 
 const KEPT_FIELDS = 'kept-fields';
@@ -48,6 +50,24 @@ function handOver(live: KubeObject, applied: KubeObject): JsonObject {
   return { managedFields: managedFieldsAfterHandOver(live, applied), ownerReferences: owners?.length ? owners : null };
 }
 
+/** What decides the members, and what could never be corrected afterwards. Storage that one side leaves open is as found. */
+function compareEssentials({ size, version, tls, storage }: ClusterSpec, found: JsonObject): Comparison[] {
+  const foundSize = quantitySchema.safeParse(valueAt(found, ['storage', 'size'])).data;
+  const sameSize = foundSize === undefined || compareQuantities(foundSize, storage?.size ?? foundSize) === 0;
+  const declaredClass = storage?.storageClassName;
+  return [
+    ['size', size, found.size],
+    ['version', version, found.version],
+    ['tls.enabled', tls?.enabled, valueAt(found, ['tls', 'enabled'])],
+    ['storage.size', storage?.size, sameSize ? storage?.size : foundSize],
+    [
+      'storage.storageClassName',
+      declaredClass,
+      declaredClass && (valueAt(found, ['storage', 'storageClassName']) ?? declaredClass),
+    ],
+  ];
+}
+
 /** Checks that taking over `live` leaves its spec exactly as it is, and records the fields that must stay as found. */
 export async function adoptResource(
   operator: Operator,
@@ -62,12 +82,7 @@ export async function adoptResource(
     const remedy = 'Stop that controller and remove the owner reference, or import the cluster by its pods.';
     throw new HeldUp(blocked('NotOwned', `${name} is controlled by the ${owner.kind} ${owner.name}. ${remedy}`));
   }
-  const found = specOfResource(operator, live);
-  const fields = ['size', 'version', 'tls.enabled'];
-  refuseMismatches(
-    name,
-    fields.map((field) => [field, valueAt(cluster.spec, field.split('.')), valueAt(found, field.split('.'))]),
-  );
+  refuseMismatches(name, compareEssentials(cluster.spec, specOfResource(operator, live)));
 
   const kept = findKeptFields(translation, live);
   const object = withKeptFields(translation, kept);

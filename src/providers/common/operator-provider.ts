@@ -10,7 +10,7 @@ import { decodeSecretData } from '../../resources/secret.js';
 import type { FieldProblem } from '../../support/errors.js';
 import { sameJson } from '../../support/json.js';
 import { listOf } from '../../support/words.js';
-import type { DiscoveryScope, Existing, Finding } from '../existing.js';
+import type { Existing, Finding } from '../existing.js';
 import { blocked, done, HeldUp, wait, type HookResult } from '../hook-result.js';
 import type {
   ClusterProvider,
@@ -23,6 +23,7 @@ import type {
   ProviderReport,
   Published,
   Support,
+  DiscoveryScope,
 } from '../provider.js';
 import { describeKeptFields, stillKept, withKeptFields } from './kept-fields.js';
 import { CLIENT_PORT, managedSpecOf, referenceTo } from './managed-spec.js';

@@ -1,4 +1,12 @@
-import { selectorOf, VOLUME_CLAIM, type Kind, type KubeObject, type VolumeClaim } from '../../kube/objects.js';
+import {
+  POD,
+  selectorOf,
+  VOLUME_CLAIM,
+  type Kind,
+  type KubeObject,
+  type Pod,
+  type VolumeClaim,
+} from '../../kube/objects.js';
 import type { Desired } from '../../kube/owned-objects.js';
 import { MAX_MEMBERS } from '../../resources/cluster.js';
 import type { Translation } from '../../resources/foreign/translator.js';
@@ -54,6 +62,11 @@ export async function fetchClaims(
   const names = Array.from({ length: MAX_MEMBERS }, (_, ordinal) => claims.name(cluster.name, ordinal));
   const found = await Promise.all(names.map((name) => objects.fetch(VOLUME_CLAIM, referenceTo(cluster, name))));
   return found.filter((claim) => claim !== undefined);
+}
+
+export async function fetchPods(operator: Operator, { cluster, kube, signal }: ClusterScope): Promise<Pod[]> {
+  const labelSelector = selectorOf(operator.podLabels(cluster.name));
+  return (await kube.list(POD, { namespace: referenceTo(cluster).namespace, labelSelector, signal })).items;
 }
 
 /** A claim that nothing will take with it. */

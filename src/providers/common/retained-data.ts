@@ -3,9 +3,9 @@ import { CLUSTER_LABEL, HUB_NAMESPACE_LABEL } from '../../kube/owned-objects.js'
 import { versionParts } from '../../resources/version.js';
 import { isObject, parseJson, valueAt, type JsonObject } from '../../support/json.js';
 import { count, listOf } from '../../support/words.js';
-import type { DiscoveryScope, Existing, Finding } from '../existing.js';
+import type { Existing, Finding } from '../existing.js';
 import { blocked, HeldUp, type Holdup } from '../hook-result.js';
-import type { Declaration } from '../provider.js';
+import type { Declaration, DiscoveryScope } from '../provider.js';
 import { refuseMismatches } from './mismatches.js';
 import { managedSpecOf } from './managed-spec.js';
 

@@ -1,4 +1,4 @@
-import type { Observation } from '../../etcd/survey.js';
+import { hasQuorum, type Observation } from '../../etcd/survey.js';
 import type { Pod } from '../../kube/objects.js';
 import type { Judgement } from '../../resources/conditions.js';
 import type { OperatorCluster } from './translation.js';
@@ -15,10 +15,6 @@ const SCALING_UP = judged('False', 'EtcdScalingUp', 'Etcd cluster is scaling up'
 
 function failed(cause: string): Judgement {
   return judged('False', 'EtcdFailed', `${cause}. ${KEPT}`);
-}
-
-export function hasQuorum({ health }: Observation): boolean {
-  return health === 'Healthy' || health === 'Degraded';
 }
 
 /**

@@ -13,24 +13,49 @@ const RESTORE: Kind<KubeObject & { status?: { succeeded?: boolean; reason?: stri
   plural: 'etcdrestores',
 };
 
-/** What is known without asking the context. */
-export function knownFlavour({ cluster, published }: ClusterScope): Flavour | undefined {
-  return optionsOf(cluster).flavour ?? optionsSchema.shape.flavour.parse(published.providerStatus.flavour);
+/** Both flavours serve the same group, and only the fork's CRD has a disruption budget. Nothing if it cannot be read. */
+async function detectFlavour({ objects }: ClusterScope): Promise<Flavour | undefined> {
+  try {
+    const definition = await objects.fetch(CUSTOM_RESOURCE_DEFINITION, {
+      name: resourceName(COREOS_OPERATOR.resource),
+    });
+    const versions = valueAt(definition, ['spec', 'versions']);
+    const path = ['schema', 'openAPIV3Schema', 'properties', 'spec', 'properties', 'podDisruptionBudget'];
+    return Array.isArray(versions)
+      ? versions.some((version) => valueAt(version, path))
+        ? 'on2it'
+        : 'original'
+      : undefined;
+  } catch (error) {
+    if (hasStatus(error, 403)) return undefined;
+    throw error;
+  }
 }
 
-/** Both flavours serve the same group. Only the fork's CRD has a disruption budget. */
-export async function detectFlavour({ objects, contextName }: ClusterScope): Promise<Flavour> {
-  const name = resourceName(COREOS_OPERATOR.resource);
-  const definition = await objects.fetch(CUSTOM_RESOURCE_DEFINITION, { name }).catch((error: unknown) => {
-    if (!hasStatus(error, 403)) throw error;
-    const cause = `The hub may not read the CRD ${name} in context ${contextName}, which shows the operator's flavour`;
-    throw new HeldUp(blocked('FlavourUnknown', `${cause}. Set providerOptions.flavour to original or on2it.`));
-  });
-  const versions = valueAt(definition, ['spec', 'versions']);
-  // Only a dry run gets this far without the CRD.
-  if (!Array.isArray(versions)) return 'on2it';
-  const path = ['schema', 'openAPIV3Schema', 'properties', 'spec', 'properties', 'podDisruptionBudget'];
-  return versions.some((version) => valueAt(version, path)) ? 'on2it' : 'original';
+/** The context is asked when the cluster is made, and again only if the option changes. */
+export async function flavourOf(scope: ClusterScope): Promise<Flavour> {
+  const given = optionsOf(scope.cluster).flavour;
+  const settled = optionsSchema.shape.flavour.parse(scope.published.providerStatus.flavour);
+  if (settled && (given ?? settled) === settled) return settled;
+  const detected = await detectFlavour(scope);
+  const place = `the operator's CRD in context ${scope.contextName}`;
+  // The fork would move each member to an image tag that does not exist.
+  if (given === 'original' && detected === 'on2it') {
+    throw new HeldUp(
+      blocked(
+        'FlavourUnknown',
+        `providerOptions.flavour is original, and ${place} is that of ON2IT's fork. Set it to on2it.`,
+      ),
+    );
+  }
+  const flavour = given ?? detected;
+  if (flavour) return flavour;
+  throw new HeldUp(
+    blocked(
+      'FlavourUnknown',
+      `The hub cannot read ${place}, which shows its flavour. Set providerOptions.flavour to original or on2it.`,
+    ),
+  );
 }
 
 /** The operator's restore deletes the cluster's resource and makes it again. The hub must not step in meanwhile. */

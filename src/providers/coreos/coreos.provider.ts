@@ -1,5 +1,5 @@
-import type { Observation } from '../../etcd/survey.js';
-import { POD, SECRET, selectorOf, type Kind, type Pod } from '../../kube/objects.js';
+import { hasQuorum, type Observation } from '../../etcd/survey.js';
+import { SECRET, type Kind } from '../../kube/objects.js';
 import type { Desired } from '../../kube/owned-objects.js';
 import type { ObjectChange } from '../../resources/apply-result.js';
 import { isObject, parseJson, valueAt } from '../../support/json.js';
@@ -10,14 +10,14 @@ import { specOfResource } from '../common/operator-adoption.js';
 import { eventFeed, relayEvents } from '../common/operator-events.js';
 import { OperatorProvider } from '../common/operator-provider.js';
 import { byPhase } from '../common/operator-status.js';
-import type { Facts } from '../common/operator.js';
+import { fetchPods, type Facts } from '../common/operator.js';
 import type { Existing, Finding } from '../existing.js';
 import { done, wait, type HookResult } from '../hook-result.js';
 import type { ClusterScope, Declaration, HookScope, ProviderReport } from '../provider.js';
-import { hasQuorum, judgeAvailability } from './availability.js';
-import { detectFlavour, knownFlavour, waitForRestore } from './context.js';
+import { judgeAvailability } from './availability.js';
+import { flavourOf, waitForRestore } from './context.js';
 import { installationObjects, INSTALLED_KINDS, judgeInstallation, OPERATOR_NAME } from './installation.js';
-import { optionsOf, type Flavour } from './options.js';
+import { optionsOf } from './options.js';
 import { issuedSecrets, recoverSecrets, removeSecrets } from './secrets.js';
 import {
   COREOS_OPERATOR,
@@ -30,10 +30,6 @@ import { validate, validateChange } from './validation.js';
 
 const EVENTS = eventFeed(COREOS_OPERATOR.resource, (kind, name) => (kind === 'EtcdCluster' ? name : ''));
 
-async function flavourOf(scope: ClusterScope): Promise<Flavour> {
-  return knownFlavour(scope) ?? detectFlavour(scope);
-}
-
 /** The operator's own objects, if the cluster asks for them. */
 async function installationOf(scope: ClusterScope): Promise<Desired[]> {
   const { installOperator } = optionsOf(scope.cluster);
@@ -44,11 +40,6 @@ async function installationOf(scope: ClusterScope): Promise<Desired[]> {
 /** Those that it has used, and no longer asks for. */
 function kindsToLeave({ cluster, published }: ClusterScope): Kind[] {
   return published.providerStatus.operator && !optionsOf(cluster).installOperator ? INSTALLED_KINDS : [];
-}
-
-async function fetchPods({ cluster, kube, signal }: ClusterScope): Promise<Pod[]> {
-  const labelSelector = selectorOf(COREOS_OPERATOR.podLabels(cluster.name));
-  return (await kube.list(POD, { namespace: referenceTo(cluster).namespace, labelSelector, signal })).items;
 }
 
 /** Declares the cluster to the CoreOS operator or to ON2IT's fork, issues its certificates, and can run the operator. */
@@ -122,7 +113,11 @@ export class CoreosProvider extends OperatorProvider<OperatorCluster> {
   }
 
   afterUpdate(scope: HookScope, previous: Declaration): Promise<HookResult> {
-    return warnOfDeferredChanges(scope, previous, 'to each member that it adds or replaces');
+    return warnOfDeferredChanges(
+      scope,
+      previous,
+      'The operator applies the change to each member that it adds or replaces',
+    );
   }
 
   override async afterDelete(scope: HookScope): Promise<HookResult> {
@@ -150,7 +145,7 @@ export class CoreosProvider extends OperatorProvider<OperatorCluster> {
     live: OperatorCluster | undefined,
     observation: Observation,
   ): Promise<ProviderReport> {
-    const pods = live && !hasQuorum(observation) ? await fetchPods(scope) : [];
+    const pods = live && !hasQuorum(observation) ? await fetchPods(this.known, scope) : [];
     const conditions = [
       judgeAvailability(live, observation, pods, Date.now()),
       byPhase(live?.status?.phase, live?.status?.reason),

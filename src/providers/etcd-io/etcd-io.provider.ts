@@ -1,11 +1,13 @@
+import { objectChange } from '../../kube/object-changes.js';
+import type { ObjectChange } from '../../resources/apply-result.js';
 import type { ClusterSpec } from '../../resources/cluster.js';
 import { warnOfDeferredChanges } from '../common/deferred-changes.js';
-import { MANAGED_FIELDS, managedSpecOf, referenceTo } from '../common/managed-spec.js';
+import { MANAGED_FIELDS, managedSpecOf } from '../common/managed-spec.js';
 import { OperatorProvider } from '../common/operator-provider.js';
 import { operatorRunning } from '../common/operator-status.js';
 import { done, type HookResult } from '../hook-result.js';
 import type { ClusterScope, Declaration, HookScope, ProviderReport } from '../provider.js';
-import { removeStaleClaims } from './stale-claims.js';
+import { claimsInTheWay, removeStaleClaims } from './stale-claims.js';
 import { ETCD_IO_OPERATOR, type OperatorCluster } from './translation.js';
 import { validate, validateChange } from './validation.js';
 
@@ -24,6 +26,7 @@ export class EtcdIoProvider extends OperatorProvider<OperatorCluster> {
 
   readonly validate = validate;
   readonly validateChange = validateChange;
+  readonly beforeUpdate = removeStaleClaims;
 
   constructor() {
     super(ETCD_IO_OPERATOR);
@@ -33,14 +36,14 @@ export class EtcdIoProvider extends OperatorProvider<OperatorCluster> {
     return { ...managedSpecOf(declaration), tls: { enabled: declaration.spec.tls?.enabled ?? false } };
   }
 
-  async beforeUpdate(scope: HookScope): Promise<HookResult> {
-    const live = await scope.objects.fetch(this.operator, referenceTo(scope.cluster));
-    return live && scope.objects.owns(live) ? removeStaleClaims(scope, live) : done;
+  override async preview(scope: ClusterScope): Promise<(ObjectChange | undefined)[]> {
+    const claims = [...(await claimsInTheWay(scope)).values()];
+    return [...claims.map((claim) => objectChange('delete', claim)), ...(await super.preview(scope))];
   }
 
   async afterUpdate(scope: HookScope, previous: Declaration, next: Declaration): Promise<HookResult> {
     return previous.spec.size === next.spec.size
-      ? warnOfDeferredChanges(scope, previous, 'when spec.size next changes')
+      ? warnOfDeferredChanges(scope, previous, 'The operator applies the change when spec.size next changes')
       : done;
   }
 

@@ -1,30 +1,55 @@
-import { POD, STATEFUL_SET, VOLUME_CLAIM } from '../../kube/objects.js';
+import { hasQuorum } from '../../etcd/survey.js';
+import { POD, STATEFUL_SET, VOLUME_CLAIM, type VolumeClaim } from '../../kube/objects.js';
+import { NotOwnedError, OWNER_LABEL } from '../../kube/owned-objects.js';
 import { managedSpecOf, referenceTo } from '../common/managed-spec.js';
 import { done, wait, type HookResult } from '../hook-result.js';
-import type { HookScope } from '../provider.js';
-import { claimName, type OperatorCluster } from './translation.js';
+import type { ClusterScope, HookScope } from '../provider.js';
+import { claimName, ETCD_IO_OPERATOR } from './translation.js';
+
+/** The claims that are already there for the members that the spec would add, by member. */
+export async function claimsInTheWay({ cluster, objects }: ClusterScope): Promise<Map<string, VolumeClaim>> {
+  const claims = new Map<string, VolumeClaim>();
+  const { size } = managedSpecOf(cluster);
+  const live = await objects.fetch(ETCD_IO_OPERATOR.resource, referenceTo(cluster));
+  if (!live || !objects.owns(live) || Number(live.spec.size) >= size) return claims;
+  const statefulSet = await objects.fetch(STATEFUL_SET, referenceTo(cluster));
+  if (!statefulSet?.metadata.ownerReferences?.some(({ uid }) => uid === live.metadata.uid)) return claims;
+  for (let ordinal = statefulSet.spec?.replicas ?? size; ordinal < size; ordinal += 1) {
+    const claim = await objects.fetch(VOLUME_CLAIM, referenceTo(cluster, claimName(cluster.name, ordinal)));
+    if (claim) claims.set(`${cluster.name}-${ordinal}`, claim);
+  }
+  return claims;
+}
 
 /**
  * The operator leaves the claim of a member that it has removed. A new member of that name would start on it, be
- * turned away as the removed one, and block all further scaling. So such claims go before the cluster grows again.
+ * turned away as the removed one, and block all further scaling. So such a claim goes before the cluster grows again,
+ * once etcd itself shows that it has no such member.
  */
-export async function removeStaleClaims({ cluster, objects }: HookScope, live: OperatorCluster): Promise<HookResult> {
-  const from = Number(live.spec.size);
-  const to = managedSpecOf(cluster).size;
-  const statefulSet = from < to ? await objects.fetch(STATEFUL_SET, referenceTo(cluster)) : undefined;
-  if (!statefulSet?.metadata.ownerReferences?.some(({ uid }) => uid === live.metadata.uid)) return done;
-
-  // The operator lowers this only once etcd has let the member go.
-  const shrinking = wait('Shrinking', `Waiting for the operator to reach size ${from} before it grows again`);
-  if ((statefulSet.spec?.replicas ?? 0) > from) return shrinking;
-  for (let ordinal = from; ordinal < to; ordinal += 1) {
-    const claim = await objects.fetch(VOLUME_CLAIM, referenceTo(cluster, claimName(cluster.name, ordinal)));
-    if (!claim) continue;
-    if (await objects.fetch(POD, referenceTo(cluster, `${cluster.name}-${ordinal}`))) return shrinking;
+export async function removeStaleClaims(scope: HookScope): Promise<HookResult> {
+  const { cluster, objects } = scope;
+  const claims = await claimsInTheWay(scope);
+  if (claims.size === 0) return done;
+  const observation = await scope.observe();
+  if (!hasQuorum(observation)) {
+    return wait(
+      'NoQuorum',
+      `Old claims are in the way of new members, and go only while quorum is proven. ${observation.message}`,
+    );
+  }
+  for (const [member, claim] of claims) {
+    // The operator has yet to catch up with a member that etcd knows. The claim may be that member's.
+    if (
+      observation.members.some(
+        ({ name, peerURLs }) => name === member || peerURLs.some((url) => url.includes(`//${member}.`)),
+      )
+    )
+      continue;
+    if (claim.metadata.labels?.[OWNER_LABEL] && !objects.owns(claim)) throw new NotOwnedError(VOLUME_CLAIM, claim);
+    const leaving = wait('VolumesLeaving', `Waiting for the pod and claim of the removed member ${member} to go`, 1000);
+    if (await objects.fetch(POD, referenceTo(cluster, member))) return leaving;
     await objects.adopt({ kind: VOLUME_CLAIM, object: claim });
-    if (!(await objects.remove(VOLUME_CLAIM, claim.metadata))) {
-      return wait('VolumesLeaving', `Waiting for ${claim.metadata.name}, the claim of a removed member, to go`, 1000);
-    }
+    if (!(await objects.remove(VOLUME_CLAIM, claim.metadata))) return leaving;
   }
   return done;
 }

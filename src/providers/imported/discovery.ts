@@ -3,7 +3,8 @@ import { hasLabels } from '../../resources/metadata.js';
 import { isEmpty } from '../../support/json.js';
 import { count, listOf } from '../../support/words.js';
 import { CLIENT_PORT } from '../common/managed-spec.js';
-import type { DiscoveryScope, Finding } from '../existing.js';
+import type { Finding } from '../existing.js';
+import type { DiscoveryScope } from '../provider.js';
 import { clientListener, isEtcdPod, stableLabels } from './etcd-pods.js';
 
 const KUBEADM_LABELS = { component: 'etcd', tier: 'control-plane' };

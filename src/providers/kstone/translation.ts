@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { desired, type Desired } from '../../kube/owned-objects.js';
-import { fromKstoneOperator } from '../../resources/foreign/kstone-operator.js';
+import { fromKstoneOperator, KSTONE_OPERATOR_CLUSTER } from '../../resources/foreign/kstone-operator.js';
 import { dnsSubdomain, type Labels } from '../../resources/metadata.js';
 import type { PodSettings } from '../../resources/pod-settings.js';
 import { canonicalQuantities } from '../../resources/quantity.js';
@@ -105,7 +105,7 @@ export function publicationFor(cluster: Declaration): Published {
 }
 
 export const KSTONE_OPERATOR: Operator<OperatorCluster> = {
-  resource: { apiVersion: 'etcd.tkestack.io/v1alpha1', kind: 'EtcdCluster', plural: 'etcdclusters' },
+  resource: KSTONE_OPERATOR_CLUSTER,
   product: 'kstone-etcd-operator',
   translate,
   read: fromKstoneOperator,

@@ -1,5 +1,5 @@
 import { quorumOf } from '../../etcd/quorum.js';
-import type { Observation } from '../../etcd/survey.js';
+import { hasQuorum, type Observation } from '../../etcd/survey.js';
 import { blocked, wait } from '../../providers/hook-result.js';
 import { memberOf } from '../../providers/peer.js';
 import { planRemoval } from './plan-removal.js';
@@ -29,8 +29,7 @@ export function planMembers(size: number, peers: PeerView[], observation: Observ
     peer,
     member: memberOf(peer, observation.members),
   }));
-  const hasQuorum = observation.health === 'Healthy' || observation.health === 'Degraded';
-  if (!hasQuorum) return planRescue(seats, false) ?? holdWithoutQuorum(seats, observation);
+  if (!hasQuorum(observation)) return planRescue(seats, false) ?? holdWithoutQuorum(seats, observation);
   return (
     seats.map(planRecording).find(Boolean) ??
     holdForStranger(seats, observation) ??
@@ -100,5 +99,7 @@ function holdWithoutQuorum(seats: Seat[], observation: Observation): Step {
     const cause = `The volume claims of ${lost.join(', ')} have been deleted, so quorum cannot return`;
     return hold(blocked('VolumeLost', `${cause}. The hub starts no empty cluster in its place`));
   }
+  const failing = seats.find(({ peer }) => peer.pod?.failed);
+  if (failing) return holdFor(failing, 'NoQuorum', 'for quorum');
   return hold(wait('NoQuorum', `Members are changed only while quorum is proven. ${observation.message}`, RETRY_MS));
 }

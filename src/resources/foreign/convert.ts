@@ -3,13 +3,13 @@ import { isObject, type JsonObject } from '../../support/json.js';
 import { fromCoreos } from './coreos.js';
 import { fromEtcdIo } from './etcd-io.js';
 import { fromImprobable } from './improbable.js';
-import { fromKstoneOperator } from './kstone-operator.js';
+import { fromKstoneOperator, KSTONE_OPERATOR_CLUSTER } from './kstone-operator.js';
 import { fromKstone, KSTONE_API_VERSIONS } from './kstone.js';
 import type { Translation } from './translator.js';
 
 const TRANSLATORS = new Map<unknown, (source: JsonObject) => Translation>([
   ...KSTONE_API_VERSIONS.map((apiVersion) => [apiVersion, fromKstone] as const),
-  ['etcd.tkestack.io/v1alpha1', fromKstoneOperator],
+  [KSTONE_OPERATOR_CLUSTER.apiVersion, fromKstoneOperator],
   ['etcd.database.coreos.com/v1beta2', fromCoreos],
   ['etcd.improbable.io/v1alpha1', fromImprobable],
   ['operator.etcd.io/v1alpha1', fromEtcdIo],

@@ -5,6 +5,11 @@ import { Translator, type Translation } from './translator.js';
 import { moveVersion } from './version.js';
 import { moveVolumeClaim } from './volume-claim.js';
 
+export const KSTONE_OPERATOR_CLUSTER = {
+  apiVersion: 'etcd.tkestack.io/v1alpha1',
+  kind: 'EtcdCluster',
+  plural: 'etcdclusters',
+};
 export const KSTONE_DEFAULT_VERSION = '3.4.13';
 /** The provider adds these itself. */
 const OWN_ARGS = ['--logger=zap', '--client-cert-auth=true'];
