@@ -5,8 +5,8 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
 import { freezeApiServer, thawApiServer } from '../sandbox/index.js';
-import { installCrd } from '../support/crds.js';
-import { east, KSTONE_RESOURCE, Namespace, noKubernetes, west } from '../support/kubernetes.js';
+import { installCrd, KSTONE_RESOURCE } from '../support/crds.js';
+import { east, Namespace, noKubernetes, west } from '../support/kubernetes.js';
 import { closedPort, kubeconfigFor, Relay } from '../support/relay.js';
 import { clusterManifest, clusterPath, eventually, TestHub, unique } from '../support/test-hub.js';
 

@@ -18,12 +18,12 @@ import type {
   ContextScope,
   Declaration,
   DeclaredCluster,
+  DiscoveryScope,
   EtcdAccess,
   HookScope,
   ProviderReport,
   Published,
   Support,
-  DiscoveryScope,
 } from '../provider.js';
 import { describeKeptFields, stillKept, withKeptFields } from './kept-fields.js';
 import { CLIENT_PORT, managedSpecOf, referenceTo } from './managed-spec.js';
@@ -65,7 +65,7 @@ export abstract class OperatorProvider<Resource extends OperatorResource> implem
   async init({ contextName, kube, signal }: ContextScope): Promise<HookResult> {
     if (await kube.serves(this.operator, { signal })) return done;
     const missing = `Context ${contextName} does not serve ${resourceName(this.operator)}`;
-    return blocked('OperatorMissing', `${missing}. Install ${this.known.product} there.`);
+    return blocked('OperatorMissing', `${missing}. Install ${this.known.product}.`);
   }
 
   async exists({ cluster, objects }: HookScope): Promise<boolean> {

@@ -26,7 +26,7 @@ export type Facts = Record<string, string>;
 /** What the hub must know about an operator. Every function is pure. */
 export interface Operator<Resource extends OperatorResource = OperatorResource> {
   resource: Kind<Resource>;
-  /** Completes the sentence "Install ... there". */
+  /** Completes the sentence "Install ...". */
   product: string;
   translate(cluster: Declaration, facts: Facts): Desired<Resource>;
   /** The other way: a resource in the hub's terms. Throws a refusal if it cannot be read. */

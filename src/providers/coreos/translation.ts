@@ -96,7 +96,7 @@ function labelsOf(name: string): Record<string, string> {
 export const COREOS_OPERATOR: Operator<OperatorCluster> = {
   resource: { apiVersion: `${API_GROUP}/v1beta2`, kind: 'EtcdCluster', plural: 'etcdclusters' },
   product:
-    "the CRD of the CoreOS etcd-operator or of ON2IT's fork, and the operator too unless providerOptions.installOperator is set,",
+    "the CRD of the CoreOS etcd-operator or of ON2IT's fork, and the operator too unless providerOptions.installOperator is set",
   translate,
   read: fromCoreos,
   publication,

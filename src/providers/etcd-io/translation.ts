@@ -43,7 +43,7 @@ function publication(cluster: Declaration): Published {
 
 export const ETCD_IO_OPERATOR: Operator<OperatorCluster> = {
   resource: { apiVersion: 'operator.etcd.io/v1alpha1', kind: 'EtcdCluster', plural: 'etcdclusters' },
-  product: 'the official operator, etcd-io/etcd-operator,',
+  product: 'the official operator, etcd-io/etcd-operator',
   translate,
   read: fromEtcdIo,
   publication,

@@ -71,7 +71,7 @@ function labelsOf(name: string): Record<string, string> {
 
 export const IMPROBABLE_OPERATOR: Operator<OperatorCluster> = {
   resource: { apiVersion: API_VERSION, kind: 'EtcdCluster', plural: 'etcdclusters' },
-  product: "Improbable's etcd-cluster-operator, or Ondat's fork of it,",
+  product: "Improbable's etcd-cluster-operator, or Ondat's fork of it",
   translate,
   read: fromImprobable,
   publication,
