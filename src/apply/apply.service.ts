@@ -65,7 +65,7 @@ export class ApplyService {
     const item = await inSourceTerms(translation, () =>
       this.applyManifest(manager, parseManifest(translation.manifest), seen),
     );
-    return { ...item, warnings: translation.warnings };
+    return { ...item, warnings: [...translation.warnings, ...(item.warnings ?? [])] };
   }
 
   private async applyManifest(manager: EntityManager, manifest: Manifest, seen: Set<string>): Promise<AppliedItem> {

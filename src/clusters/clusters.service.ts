@@ -123,7 +123,8 @@ export class ClustersService {
     if (changes.length === 0 && stored.resourceUid === resourceUid) return { action: 'unchanged', changes };
     if (stored.context && !onlyLetsGo) await this.contexts.checkUsableFrom(stored.namespace, stored.context, manager);
     await this.edit(manager, stored, { labels, annotations, spec, origin, resourceUid, resourceKind });
-    return { action: 'configured', changes };
+    const warnings = this.providers.get(spec.provider).warnOfChange?.(stored.spec, spec);
+    return { action: 'configured', changes, warnings: warnings?.length ? warnings : undefined };
   }
 
   /** Stores a change that has been checked, and wakes whoever must act on it. */

@@ -16,6 +16,8 @@ import {
 
 /** Followed by a cluster's name. The value is its UID, a dot, and the fingerprint of the object that it wants. */
 const USER_LABEL = 'used-by.etcdhub.dev/';
+/** Tells a shared object from somebody else's even while it has no user. */
+const SHARED_LABEL = 'etcdhub.dev/shared';
 /** The clusters of one namespace often arrive together. */
 const TRIES_ON_CONFLICT = 8;
 
@@ -93,16 +95,17 @@ export class SharedObjects {
     });
   }
 
-  /** Stops using the object, and deletes it if nobody else does.  */
-  async leave(kind: Kind, object: ObjectReference): Promise<void> {
+  /** Stops using the object, and deletes it if no other cluster uses it, unless it is `neededElsewhere`. */
+  async leave(kind: Kind, object: ObjectReference, { neededElsewhere = false } = {}): Promise<void> {
     const { client, signal } = this.options;
     await retryingConflicts(async () => {
       const live = await this.fetch(kind, object);
-      if (!live || !this.uses(live)) return;
-      const last = userLabels(live).length === 1;
-      if (last) await client.delete(kind, live, { signal, ifUnchanged: true });
-      else await this.setOwnLabel(kind, live, null);
-      await this.options.onWrite(last ? 'Deleted' : 'Updated', kind, object);
+      if (!live?.metadata.labels?.[SHARED_LABEL]) return;
+      const unneeded = !neededElsewhere && userLabels(live).length === (this.uses(live) ? 1 : 0);
+      if (unneeded) await client.delete(kind, live, { signal, ifUnchanged: true });
+      else if (this.uses(live)) await this.setOwnLabel(kind, live, null);
+      else return;
+      await this.options.onWrite(unneeded ? 'Deleted' : 'Updated', kind, object);
     });
   }
 
@@ -144,7 +147,7 @@ export class SharedObjects {
 
   private stepFor(wanted: Desired, live: KubeObject | undefined): 'write' | 'join' | undefined {
     if (!live) return 'write';
-    if (userLabels(live).length === 0) throw new NotOwnedError(wanted.kind, live);
+    if (!live.metadata.labels?.[SHARED_LABEL]) throw new NotOwnedError(wanted.kind, live);
     const current = live.metadata.annotations?.[APPLIED_ANNOTATION] === fingerprint(wanted.object);
     const stale = current
       ? findDrift(wanted.object, live, { atomicLists: false }).length > 0
@@ -157,7 +160,7 @@ export class SharedObjects {
   private stamped(wanted: Desired, live: KubeObject | undefined): KubeObject {
     const { metadata } = wanted.object;
     const users = { ...Object.fromEntries(live ? userLabels(live) : []), [this.ownKey]: this.ownValue(wanted) };
-    const labels = { ...metadata.labels, [MANAGED_BY_LABEL]: 'etcdhub', ...users };
+    const labels = { ...metadata.labels, [MANAGED_BY_LABEL]: 'etcdhub', [SHARED_LABEL]: 'true', ...users };
     const annotations = { ...metadata.annotations, [APPLIED_ANNOTATION]: fingerprint(wanted.object) };
     return { ...wanted.object, metadata: { ...metadata, labels, annotations } };
   }

@@ -163,6 +163,9 @@ export interface ClusterProvider {
   /** Pure. */
   validateChange?(stored: ClusterSpec, next: ClusterSpec, running: Running | undefined): FieldProblem[];
 
+  /** Pure. What a user should know before making a change that is accepted. */
+  warnOfChange?(stored: ClusterSpec, next: ClusterSpec): FieldProblem[];
+
   /** Runs until it is done, then not again for that context until its credentials or its operators change. */
   init?(scope: ContextScope): Promise<HookResult>;
   /** Whether a cluster that was created is still there. If it is not, the create chain runs again. */

@@ -21,7 +21,7 @@ const previewSchema = z.object({
   note: z.string().optional().describe('What would hold the change up, or why it could not be worked out.'),
 });
 
-export const warningSchema = z.object({ path: z.string(), message: z.string() });
+const warningSchema = z.object({ path: z.string(), message: z.string() });
 
 export const applyResultSchema = z.object({
   dryRun: z.boolean(),
@@ -32,7 +32,7 @@ export const applyResultSchema = z.object({
       name: z.string(),
       action: z.enum(['created', 'configured', 'unchanged']),
       changes: z.array(z.string()).describe('The paths that differ from what was stored.'),
-      warnings: z.array(warningSchema).optional().describe("What does not carry over from another project's manifest."),
+      warnings: z.array(warningSchema).optional().describe('What was accepted, and may not do what is expected.'),
       downstream: z
         .array(previewSchema)
         .optional()
@@ -45,4 +45,4 @@ export type ObjectChange = z.output<typeof objectChangeSchema>;
 export type Preview = z.output<typeof previewSchema>;
 export type ApplyResult = z.output<typeof applyResultSchema>;
 export type AppliedItem = ApplyResult['items'][number];
-export type WriteOutcome = Pick<AppliedItem, 'action' | 'changes'>;
+export type WriteOutcome = Pick<AppliedItem, 'action' | 'changes' | 'warnings'>;

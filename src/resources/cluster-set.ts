@@ -5,6 +5,7 @@ import { conditionSchema } from './conditions.js';
 import { annotationsSchema, API_VERSION, hasLabels, labelsSchema, metadataSchema, type Labels } from './metadata.js';
 
 const MAX_OVERRIDES = 1000;
+const DEADLINE_RULE = 'Must be a duration with its unit, of at least 1s, such as 10m';
 
 const selectorSchema = z.strictObject({
   matchLabels: labelsSchema.describe('A context must have all of these. With none, every context matches.'),
@@ -25,9 +26,9 @@ const rolloutSchema = z.strictObject({
   maxConcurrent: z.int().min(1).max(1000).default(1).describe('Clusters that may be changing at one time.'),
   canarySelector: selectorSchema.optional().describe('These contexts go first, and the others wait for them.'),
   progressDeadline: z
-    .string()
+    .string(DEADLINE_RULE)
     .max(32)
-    .refine((text) => (parseDurationMs(text) ?? 0) >= 1000, 'Must be a duration of at least 1s, such as 10m')
+    .refine((text) => (parseDurationMs(text) ?? 0) >= 1000, DEADLINE_RULE)
     .default('15m')
     .describe('A changed cluster that is not Ready after this long halts the rollout.'),
 });

@@ -18,7 +18,12 @@ function describeType(expected: string, input: unknown): string {
   if (input === undefined) return 'Is required.';
   const rule = `Must be ${TYPE_NAMES[expected] ?? expected}.`;
   if (expected === 'string' && typeof input !== 'object') return `${rule} Put it in quotes.`;
-  if (['int', 'number', 'boolean'].includes(expected) && typeof input === 'string') return `${rule} Write it unquoted.`;
+  if (
+    ['int', 'number', 'boolean'].includes(expected) &&
+    typeof input === 'string' &&
+    /^(-?[\d.]+|true|false)$/i.test(input)
+  )
+    return `${rule} Write it unquoted.`;
   return rule;
 }
 

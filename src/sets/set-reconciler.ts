@@ -24,6 +24,8 @@ const BREATHER_MS = 200;
 @Injectable()
 export class SetReconciler implements OnApplicationBootstrap, BeforeApplicationShutdown {
   private readonly queue: WorkQueue;
+  /** The sets that were refused some context at their last pass. */
+  private readonly refused = new Set<string>();
 
   constructor(
     private readonly dataSource: DataSource,
@@ -67,6 +69,9 @@ export class SetReconciler implements OnApplicationBootstrap, BeforeApplicationS
     if (change.topic === 'missed' || change.topic === 'context') await this.wakeAll();
     else if (change.topic === 'set' && !change.statusOnly) this.queue.wake(change.uid);
     else if (change.topic === 'cluster' && change.set) this.queue.wake(change.set);
+    // A name that a set was refused may be free now, or its cluster may have been given the set's label.
+    else if (change.topic === 'cluster' && (change.what === 'deleted' || change.what === 'edited'))
+      for (const uid of this.refused) this.queue.wake(uid);
   }
 
   private async survey(uid: string, manager: EntityManager): Promise<Survey | undefined> {
@@ -76,7 +81,11 @@ export class SetReconciler implements OnApplicationBootstrap, BeforeApplicationS
 
   private async reconcile(uid: string): Promise<number | undefined> {
     const tenure = this.ownership.tenure(uid);
+    // Listed first, or a name that is freed during the survey would wake nobody.
+    this.refused.add(uid);
     const seen = tenure && (await this.survey(uid, this.dataSource.manager));
+    const states = new Set(seen?.standings.map(({ state }) => state));
+    if (!states.has('Refused')) this.refused.delete(uid);
     if (!seen) return undefined;
     // Most passes find nothing to do, and need not take the inventory's lock.
     if (this.steps.stepsFor(seen).length > 0) {
@@ -89,7 +98,7 @@ export class SetReconciler implements OnApplicationBootstrap, BeforeApplicationS
     if (origin === 'resource')
       await this.changes.publish(this.dataSource.manager, { topic: 'set', uid, namespace, name, statusOnly: true });
     await pause(BREATHER_MS, tenure);
-    const states = new Set(seen.standings.map(({ state }) => state));
+
     const rolling = states.has('Updating') || (states.has('Waiting') && !states.has('Failed'));
     return rolling ? ROLLING_MS : undefined;
   }

@@ -61,10 +61,11 @@ export class SetSteps {
     }
     return async (manager) => {
       const { action } = await this.clusters.declare(manager, manifest, record, FROM_SET);
-      if (action === 'unchanged') return this.note(manager, record, setState);
+      if (action === 'unchanged') return this.note(manager, set, record, setState);
       const message = `Given generation ${set.generation} of the EtcdClusterSet ${set.name}`;
       return this.note(
         manager,
+        set,
         record,
         { ...setState, changedAt: new Date().toISOString() },
         { type: 'Normal', reason: 'RolledOut', message },
@@ -88,17 +89,17 @@ export class SetSteps {
     rolling: boolean,
   ): SetStep | undefined {
     const { record, manifest } = target;
-    if (!record?.setState || record.deletionRequestedAt) return undefined;
+    if (!record || record.deletionRequestedAt) return undefined;
     const { setState } = record;
-    if (record.origin !== 'set') {
+    if (!setState || record.origin !== 'set') {
       const event: NewEvent = {
         type: 'Normal',
         reason: 'ContextSelected',
-        message: `The EtcdClusterSet ${set.name} selects its context again`,
+        message: `The EtcdClusterSet ${set.name} selects its context`,
       };
       return async (manager) => {
         await this.clusters.edit(manager, record, FROM_SET);
-        await this.note(manager, record, { name: set.name }, event);
+        await this.note(manager, set, record, { name: set.name }, event);
       };
     }
     const spec = withPolicyOf(manifest, record);
@@ -109,12 +110,12 @@ export class SetSteps {
         reason: 'RolloutHalted',
         message: `The EtcdClusterSet ${set.name} halts here: ${message}`,
       };
-      return (manager) => this.note(manager, record, { ...setState, failed: true }, event);
+      return (manager) => this.note(manager, set, record, { ...setState, failed: true }, event);
     }
     // It stays on trial while others wait, so that a late failure still halts the rollout.
     const proven = { ...setState, failed: undefined, changedAt: rolling ? setState.changedAt : undefined };
     return state === 'Ready' && !sameJson(proven, setState)
-      ? (manager) => this.note(manager, record, proven)
+      ? (manager) => this.note(manager, set, record, proven)
       : undefined;
   }
 
@@ -123,7 +124,7 @@ export class SetSteps {
     return async (manager) => {
       await this.clusters.edit(manager, record, FROM_API);
       const setState = { name: set.name, unselectedAt: new Date().toISOString() };
-      await this.note(manager, record, setState, { type: 'Warning', reason: 'ContextNotSelected', message });
+      await this.note(manager, set, record, setState, { type: 'Warning', reason: 'ContextNotSelected', message });
     };
   }
 
@@ -132,9 +133,10 @@ export class SetSteps {
       ...standings.map(({ target }) => target),
       ...unselected.map((record) => ({ record, manifest: undefined })),
     ];
-    if (members.every(({ record }) => !record)) return [(manager) => this.dissolve(manager, set)];
-    return members.flatMap(({ record, manifest }): SetStep[] => {
-      if (!record) return [];
+    // One that has only the label has not joined.
+    const own = members.flatMap(({ record, manifest }) => (record?.setUid ? [{ record, manifest }] : []));
+    if (own.length === 0) return [(manager) => this.dissolve(manager, set)];
+    return own.flatMap(({ record, manifest }): SetStep[] => {
       // Each policy of the set is handed on once, so that one given to a stuck cluster by hand then stands.
       const revision = fingerprint([manifest?.spec.paused, manifest?.spec.deletionPolicy]);
       if (record.deletionRequestedAt && record.setState?.revision === revision) return [];
@@ -145,7 +147,7 @@ export class SetSteps {
       return [
         async (manager) => {
           await this.clusters.edit(manager, record, edit);
-          await this.note(manager, record, { ...record.setState, name: set.name, revision });
+          await this.note(manager, set, record, { ...record.setState, name: set.name, revision });
         },
       ];
     });
@@ -153,12 +155,14 @@ export class SetSteps {
 
   private async note(
     manager: EntityManager,
+    set: SetRecord,
     record: ClusterRecord,
     setState: SetState,
     event?: NewEvent,
   ): Promise<void> {
-    await manager.update<object>(ClusterRecord, record.uid, { setState });
+    const { uid, namespace, name, context } = record;
+    await manager.update<object>(ClusterRecord, uid, { setUid: set.uid, setState });
     if (event) await this.events.record(record, event, manager);
-    await this.changes.publish(manager, changeOf('progress', record));
+    await this.changes.publish(manager, changeOf('progress', { uid, namespace, name, context, setUid: set.uid }));
   }
 }

@@ -14,7 +14,7 @@ import { Refusal } from '../support/errors.js';
 import { parseDurationMs } from '../support/time.js';
 import { standingsOf, type RolloutRules, type Standing, type Target } from './rollout.js';
 import type { SetRecord } from './set.entity.js';
-import { clusterNameIn, render, revisionOf } from './template.js';
+import { clusterNameIn, render, revisionOf, SET_LABEL } from './template.js';
 
 export interface SetTarget extends Target {
   contextLabels: Labels;
@@ -41,6 +41,19 @@ const DEAD_AFTER_MS = 15_000;
 function reachOf({ status: { reachable, unreachableSince } }: Context, now: Date): Target['reach'] {
   if (reachable) return 'reachable';
   return unreachableSince && now.getTime() - Date.parse(unreachableSince) > DEAD_AFTER_MS ? 'dead' : 'doubtful';
+}
+
+/** A cluster of the HTTP API joins by carrying the set's label, as those that an earlier set has let go do. */
+function isMember(set: SetRecord, { name }: Context, { setUid, origin, labels, context }: ClusterRecord): boolean {
+  return context === name && (setUid ? setUid === set.uid : origin === 'api' && labels[SET_LABEL] === set.name);
+}
+
+function nameTaken(set: SetRecord, namesake: ClusterRecord): Refusal {
+  const remedy = `To let the set take it over, give it the label ${SET_LABEL}=${set.name}. Or rename the set.`;
+  return new Refusal(
+    'AlreadyExists',
+    `There is a cluster ${qualifiedName(namesake)} that this set did not make. ${remedy}`,
+  );
 }
 
 function viewOf(
@@ -83,7 +96,10 @@ export class SetSurveyor {
     );
     const targets: SetTarget[] = [];
     for (const context of selected) {
-      targets.push(await this.targetFor(set, context, records.get(context.name), manager, now));
+      const record =
+        records.get(context.name) ??
+        (await this.store.find({ namespace: set.namespace, name: clusterNameIn(set, context.name) }, manager));
+      targets.push(await this.targetFor(set, context, record ?? undefined, manager, now));
       records.delete(context.name);
     }
     const rules = { maxConcurrent: rollout.maxConcurrent, deadlineMs: parseDurationMs(rollout.progressDeadline) ?? 0 };
@@ -93,11 +109,12 @@ export class SetSurveyor {
   private async targetFor(
     set: SetRecord,
     context: Context,
-    record: ClusterRecord | undefined,
+    namesake: ClusterRecord | undefined,
     manager: EntityManager,
     now: Date,
   ): Promise<SetTarget> {
     const { canarySelector } = set.spec.rollout;
+    const record = namesake && isMember(set, context, namesake) ? namesake : undefined;
     const target: SetTarget = {
       context: context.name,
       contextLabels: context.labels,
@@ -106,29 +123,14 @@ export class SetSurveyor {
       record,
     };
     try {
-      target.manifest = render(set, context);
-      if (record?.setState?.revision !== revisionOf(target.manifest))
-        await this.check(set, target.manifest, record, manager);
+      if (namesake && !record) throw nameTaken(set, namesake);
+      const manifest = (target.manifest = render(set, context));
+      if (record?.setState?.revision !== revisionOf(manifest))
+        await this.clusters.check(manager, manifest, record ?? null);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       Object.assign(target, { cause: error, refusal: error.message });
     }
     return record ? { ...target, ...viewOf(record, target.manifest, now) } : target;
-  }
-
-  private async check(
-    set: SetRecord,
-    manifest: ClusterManifest,
-    record: ClusterRecord | undefined,
-    manager: EntityManager,
-  ): Promise<void> {
-    const name = { namespace: set.namespace, name: clusterNameIn(set, manifest.spec.context ?? '') };
-    if (!record && (await this.store.find(name, manager))) {
-      throw new Refusal(
-        'AlreadyExists',
-        `There is a cluster ${qualifiedName(name)} that this set did not make. Delete it, or rename the set.`,
-      );
-    }
-    await this.clusters.check(manager, manifest, record ?? null);
   }
 }

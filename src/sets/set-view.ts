@@ -63,7 +63,7 @@ function readyCondition(survey: Survey, { counts, rollout }: Pick<ClusterSetStat
     return judged(
       'False',
       'ClustersNotReady',
-      `${counts.ready} of ${counts.selected} clusters are Ready. Not in: ${listOf(unready, 5)}`,
+      `${counts.ready} of ${counts.selected} clusters are Ready. Not Ready in ${listOf(unready, 5)}`,
     );
   return judged('True', 'Ready', `${counts.ready} of ${counts.selected} clusters are Ready`);
 }

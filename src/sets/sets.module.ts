@@ -2,6 +2,7 @@ import { Module } from '@nestjs/common';
 import { TypeOrmModule } from '@nestjs/typeorm';
 import { ClustersModule } from '../clusters/clusters.module.js';
 import { ObjectWrites } from '../http/object-writes.js';
+import { SetChecks } from './set-checks.js';
 import { SetReconciler } from './set-reconciler.js';
 import { SetSteps } from './set-steps.js';
 import { SetSurveyor } from './set-survey.js';
@@ -12,7 +13,7 @@ import { SetsService } from './sets.service.js';
 @Module({
   imports: [TypeOrmModule.forFeature([SetRecord]), ClustersModule],
   controllers: [SetsController],
-  providers: [SetsService, SetSurveyor, SetSteps, SetReconciler, ObjectWrites],
+  providers: [SetsService, SetChecks, SetSurveyor, SetSteps, SetReconciler, ObjectWrites],
   exports: [SetsService],
 })
 export class SetsModule {}

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { DataSource, type EntityManager, type FindOptionsWhere } from 'typeorm';
-import { ClustersService } from '../clusters/clusters.service.js';
+
 import { ChangeFeed } from '../database/change-feed.js';
 import { checkApiWrite, checkEditableByApi, notFound, type WriteMode } from '../database/editing.js';
 import { readPage } from '../database/paging.js';
@@ -9,13 +9,14 @@ import type { WriteOutcome } from '../resources/apply-result.js';
 import type { ClusterSetManifest, EtcdClusterSet } from '../resources/cluster-set.js';
 import type { ListQuery, Page } from '../resources/listing.js';
 import { parseClusterSetManifest } from '../resources/manifest.js';
-import { qualifiedName, type Labels, type ObjectName } from '../resources/metadata.js';
-import { refuse, Refusal, type FieldProblem } from '../support/errors.js';
+import { qualifiedName, type ObjectName } from '../resources/metadata.js';
+import { Refusal } from '../support/errors.js';
+import { SetChecks } from './set-checks.js';
 import { SetSteps } from './set-steps.js';
 import { SetSurveyor, type SetTarget } from './set-survey.js';
 import { presentSet } from './set-view.js';
 import { SetRecord } from './set.entity.js';
-import { clusterNameIn, inSetTerms, render } from './template.js';
+import { clusterNameIn } from './template.js';
 
 const KIND = 'EtcdClusterSet';
 
@@ -26,7 +27,7 @@ export class SetsService {
     private readonly dataSource: DataSource,
     private readonly surveyor: SetSurveyor,
     private readonly steps: SetSteps,
-    private readonly clusters: ClustersService,
+    private readonly checks: SetChecks,
     private readonly changes: ChangeFeed,
   ) {}
 
@@ -84,17 +85,17 @@ export class SetsService {
   ): Promise<WriteOutcome> {
     if (!stored) {
       const record = { ...(await newColumns(manager, metadata, source)), spec };
-      await this.check(manager, record, null);
+      const warnings = await this.checks.check(manager, record, null);
       await manager.insert<object>(SetRecord, record);
       await this.announce(manager, record);
-      return { action: 'created', changes: [] };
+      return { action: 'created', changes: [], warnings };
     }
     if (stored.deletionRequestedAt)
       throw new Refusal('BeingDeleted', `${qualifiedName(stored)} is being deleted. Wait until it is gone.`);
     const { origin, resourceUid, resourceKind } = source;
     const changes = changesTo(stored, metadata, spec);
     if (changes.length === 0 && stored.resourceUid === resourceUid) return { action: 'unchanged', changes };
-    await this.check(manager, Object.assign(new SetRecord(), stored, { spec }), stored);
+    const warnings = await this.checks.check(manager, Object.assign(new SetRecord(), stored, { spec }), stored);
     await this.edit(manager, stored, {
       labels: metadata.labels,
       annotations: metadata.annotations,
@@ -103,7 +104,7 @@ export class SetsService {
       resourceUid,
       resourceKind,
     });
-    return { action: 'configured', changes };
+    return { action: 'configured', changes, warnings };
   }
 
   async edit(manager: EntityManager, stored: SetRecord, edit: Edit<SetRecord>): Promise<void> {
@@ -127,47 +128,6 @@ export class SetsService {
       changed: isChanged(target),
       refusal: target.refusal,
     }));
-  }
-
-  /**
-   * Refuses what the edit itself gets wrong. A name that is taken, a context that was refused before, and one that is
-   * dead and may have fallen behind, concern that context only, and show in the status.
-   */
-  private async check(manager: EntityManager, set: SetRecord, stored: SetRecord | null): Promise<void> {
-    const { standings } = await this.surveyor.survey(set, manager);
-    const refused = standings.map(({ target }) => target).filter(({ cause }) => cause?.code === 'Invalid');
-    const before = stored && refused.length > 0 ? (await this.surveyor.survey(stored, manager)).standings : [];
-    const behind = before.filter(
-      ({ target }) => target.refusal || (target.reach === 'dead' && !target.cluster?.current),
-    );
-    const excused = new Set(behind.map(({ target }) => target.context));
-    const problems = refused
-      .filter(({ context }) => !excused.has(context))
-      .flatMap(({ cause, context, contextLabels }) =>
-        (cause?.problems ?? []).map((problem) =>
-          inSetTerms(set, contextLabels, { ...problem, message: `In context ${context}: ${problem.message}` }),
-        ),
-      );
-    if (standings.length === 0) problems.push(...this.problemsAnywhere(set));
-    const firstOfEach = new Map(problems.toReversed().map((problem) => [problem.path, problem]));
-    if (problems.length > 0) throw refuse('Invalid', [...firstOfEach.values()].toReversed());
-  }
-
-  /** With no context to try, one is imagined for each override, or for the template if there is none. */
-  private problemsAnywhere(set: SetRecord): FieldProblem[] {
-    const { contextSelector, overrides } = set.spec;
-    const imagined: Labels[] =
-      overrides.length > 0 ? overrides.map((override) => override.contextSelector.matchLabels) : [{}];
-    return imagined.flatMap((own) => {
-      const labels = { ...contextSelector.matchLabels, ...own };
-      try {
-        this.clusters.admit(render(set, { name: 'x', labels }), null);
-        return [];
-      } catch (error) {
-        if (!(error instanceof Refusal)) throw error;
-        return error.problems.map((problem) => inSetTerms(set, labels, problem));
-      }
-    });
   }
 
   private async require({ namespace, name }: ObjectName, manager: EntityManager): Promise<SetRecord> {

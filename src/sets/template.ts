@@ -5,7 +5,7 @@ import { API_VERSION, type Labels, type ObjectName } from '../resources/metadata
 import type { FieldProblem } from '../support/errors.js';
 import { fingerprint, mergePatch, valueAt } from '../support/json.js';
 
-const SET_LABEL = 'etcdhub.dev/set';
+export const SET_LABEL = 'etcdhub.dev/set';
 
 export type SetDeclaration = ObjectName & { spec: ClusterSetSpec };
 type Place = { name: string; labels: Labels };

@@ -42,6 +42,11 @@ export class StartupError extends Error {}
 const PROBLEMS_IN_SUMMARY = 5;
 const PROBLEMS_REPORTED = 100;
 
+/** One problem if `failed`, and otherwise none. */
+export function problemIf(failed: unknown, path: string, message: string): FieldProblem[] {
+  return failed ? [{ path, message }] : [];
+}
+
 export function describeProblem({ document, line, path, message }: FieldProblem): string {
   const place = [document && `document ${document}`, line && `line ${line}`, path].filter(Boolean).join(', ');
   return place ? `${place}: ${message}` : message;

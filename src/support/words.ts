@@ -19,7 +19,7 @@ export function listOf(items: readonly string[], most = 10): string {
 /** Suggests the nearest choice where one is near, and otherwise lists them. */
 export function suggest(given: string, choices: readonly string[]): string {
   if (given.length <= LONGEST_QUOTED && choices.length > 0) {
-    const nearest = closest(given, choices);
+    const nearest = choices.find((choice) => choice.toLowerCase() === given.toLowerCase()) ?? closest(given, choices);
     if (distance(given.toLowerCase(), nearest.toLowerCase()) <= Math.max(2, given.length / 3)) {
       return `Did you mean "${nearest}"?`;
     }

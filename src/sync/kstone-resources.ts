@@ -12,7 +12,12 @@ import type { WriteOutcome } from '../resources/apply-result.js';
 import type { ClusterSpec } from '../resources/cluster.js';
 import { inSourceTerms } from '../resources/foreign/convert.js';
 import { KSTONE_OPERATOR_CLUSTER } from '../resources/foreign/kstone-operator.js';
-import { fromKstone, KSTONE_API_VERSIONS, KSTONE_RESULT_ANNOTATIONS } from '../resources/foreign/kstone.js';
+import {
+  fromKstone,
+  KNOWN_HUB_ANNOTATIONS,
+  KSTONE_API_VERSIONS,
+  KSTONE_RESULT_ANNOTATIONS,
+} from '../resources/foreign/kstone.js';
 import type { Translation } from '../resources/foreign/translator.js';
 import { parseClusterManifest } from '../resources/manifest.js';
 import { describeProblem } from '../support/errors.js';
@@ -82,6 +87,10 @@ export class KstoneResources extends ClusterResources {
       deletionPolicy: annotations['etcdhub.dev/deletion-policy'] || undefined,
       paused: annotations['etcdhub.dev/paused'] === 'true',
     };
+    const misspelt = Object.keys(annotations).some(
+      (key) => key.startsWith('etcdhub.dev/') && !KNOWN_HUB_ANNOTATIONS.includes(key),
+    );
+    if (misspelt) return { ...stored.spec, deletionPolicy: 'Orphan' };
     return { ...stored.spec, ...(deletionFieldsSchema.safeParse(given).data ?? { deletionPolicy: 'Orphan' }) };
   }
 

@@ -18,19 +18,21 @@ function secretManifestOf({ metadata: { namespace, name }, type, data }: Secret)
   return parseSecretManifest({ apiVersion: 'v1', kind: 'Secret', metadata: { namespace, name }, type, data });
 }
 
-/** Who else has the name, if the resource may not take it from them. */
+/** Who else has the name and what to do, if the resource may not take it from them. */
 function rivalOf(
   { kind }: FollowedKind,
   resource: Resource,
   { origin, resourceKind, spec }: DeclaredObject,
 ): string | undefined {
-  if (origin === 'api') return 'was declared through the HTTP API';
-  if (origin === 'set') return 'belongs to an EtcdClusterSet';
+  const remedy = 'and is left as it is. Delete that one, or rename this resource.';
+  if (origin === 'api') return `was declared through the HTTP API, ${remedy}`;
+  if (origin === 'set') return `belongs to an EtcdClusterSet, ${remedy}`;
   if (origin === 'released' || resourceKind === resourceName(kind)) return undefined;
+  const held = `comes from a resource of ${resourceKind}`;
+  if (kind.apiVersion !== API_VERSION) return `${held}. This one has no effect, and can be deleted.`;
   // This is how a cluster moves on from kstone's resource to the hub's own. An import has nothing to adopt.
-  if (kind.apiVersion === API_VERSION && (resource.spec?.adopt || (resource.spec?.connection && 'connection' in spec)))
-    return undefined;
-  return `comes from a resource of ${resourceKind}`;
+  const takesOver = resource.spec?.adopt || (resource.spec?.connection && 'connection' in spec);
+  return takesOver ? undefined : `${held}. To take it over, set spec.adopt.`;
 }
 
 /** Carries what a custom resource says into the inventory, by the same checks as the HTTP API. */
@@ -50,10 +52,7 @@ export class ResourceIntake {
     await this.inventory.change(async (manager) => {
       const stored = await followed.find(name, manager);
       const rival = stored && rivalOf(followed, resource, stored);
-      if (rival) {
-        const clash = `A ${followed.topic} ${qualifiedName(name)} ${rival}, and is left as it is`;
-        throw new Refusal('AlreadyExists', `${clash}. Delete that one, or rename this resource.`);
-      }
+      if (rival) throw new Refusal('AlreadyExists', `A ${followed.topic} ${qualifiedName(name)} ${rival}`);
       for (const secret of secrets) await this.secrets.mirror(manager, secretManifestOf(secret));
       const source = {
         origin: 'resource',

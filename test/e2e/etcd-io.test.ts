@@ -74,7 +74,8 @@ describe.skipIf(noKubernetes)("the etcd-io provider, on a real API server with t
       ).toMatchObject([{ path: 'spec.version' }]);
     }
 
-    await hub.patchSpec(id, { version: versionAt(1, 0) });
+    const upgrade = await hub.apply(clusterManifest(id, { ...(await hub.cluster(id)).spec, version: versionAt(1, 0) }));
+    expect(upgrade.items[0].warnings).toMatchObject([{ path: 'spec.version' }]);
     await hub.until(id, 'Synced');
     const cluster = await hub.afterPolls(id, 2);
     expect([cluster.status.phase, cluster.status.health]).toEqual(['Updating', 'Healthy']);
@@ -134,6 +135,12 @@ describe.skipIf(noKubernetes)("the etcd-io provider, on a real API server with t
       2,
       ['etcd-data-db-0'],
     ]);
-    await hub.delete(id, 'Delete');
+  });
+
+  it('records on retained claims the size and version that ran, not those that were asked for', async () => {
+    await hub.patchSpec(id, { version: versionAt(1, 0) });
+    await hub.delete(id);
+    const { items } = await hub.ok('get', `/contexts/west/discovery?targetNamespace=${namespace.name}`);
+    expect(items).toMatchObject([{ manifest: { spec: { size: 1, version: newestEtcd.version, adopt: true } } }]);
   });
 });

@@ -151,7 +151,7 @@ describe.skipIf(noKubernetes)("the coreos provider, on a real API server with th
 
       await namespace.kubectl('delete', 'role/etcd-operator');
       await eventually(async () =>
-        expect(Object.keys((await namespace.get('role/etcd-operator')).metadata.labels)).toHaveLength(3),
+        expect(Object.keys((await namespace.get('role/etcd-operator')).metadata.labels)).toHaveLength(4),
       );
 
       await hub.delete(one, 'Delete');
@@ -161,6 +161,16 @@ describe.skipIf(noKubernetes)("the coreos provider, on a real API server with th
       expect(await Promise.all(OPERATOR_OBJECTS.map((object) => namespace.get(object)))).toEqual(
         OPERATOR_OBJECTS.map(() => undefined),
       );
+    });
+
+    it('keeps the operator for a cluster that relies on it without having asked for it', async () => {
+      const asker = await declare({ providerOptions: { installOperator: true } }, undefined, 'asker');
+      const rider = await declare({}, asker.namespace, 'rider');
+      for (const { id } of [asker, rider]) await hub.until(id, 'Synced');
+      await hub.delete(asker.id);
+      expect(await asker.namespace.names('deployments')).toEqual(['etcd-operator']);
+      await hub.delete(rider.id);
+      expect(await asker.namespace.names('deployments,roles,rolebindings')).toEqual([]);
     });
 
     it('leaves alone an operator that it did not install', async () => {

@@ -62,9 +62,9 @@ describe.skipIf(noKubernetes)('the client on a real API server', () => {
   it('does not overwrite an object that appears between the look and the write', async () => {
     const objects = new OwnedObjects({
       client,
-      owner: { name: 'db', uid: 'ours' },
+      owner: { namespace: 'default', name: 'db', uid: 'ours' },
       signal: new AbortController().signal,
-      keep: 'nothing',
+      keepVolumes: false,
       informerFor: () => undefined,
       mutations: () => new Map(),
       onWrite: () => Promise.resolve(),

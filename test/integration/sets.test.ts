@@ -189,7 +189,16 @@ describe.skipIf(noKubernetes)('cluster sets', () => {
 
     await hub.request('delete', `${pathOf(id)}?keepClusters=true`).expect(202);
     await hub.request('get', pathOf(id)).expect(404);
-    expect((await hub.patchSpec(`${id}-${a}`, { paused: true })).metadata.deletionTimestamp).toBeUndefined();
+    const { metadata } = await hub.patchSpec(`${id}-${a}`, { allowMaintenance: true });
+    expect(metadata.deletionTimestamp).toBeUndefined();
+
+    // They carry its label, so a set of the same name takes them back.
+    await point();
+    await untilStates(id, { [a]: 'Ready', [b]: 'Ready', [c]: 'Ready' });
+    expect(await hub.cluster(`${id}-${a}`)).toMatchObject({
+      metadata: { uid: metadata.uid, managedBy: 'EtcdClusterSet' },
+      spec: { allowMaintenance: false },
+    });
   });
 
   it.concurrent(
@@ -205,6 +214,12 @@ describe.skipIf(noKubernetes)('cluster sets', () => {
       expect(
         (await untilStates(id, { [a]: 'Ready', [b]: 'Ready', [c]: 'Ready', taken: 'Refused' })).status.counts.updated,
       ).toBe(3);
+      // The set takes the name at once, so it may never be seen to be free.
+      await hub.request('delete', clusterPath(`${id}-taken`)).expect(202);
+      await eventually(
+        async () => expect((await hub.cluster(`${id}-taken`)).metadata.managedBy).toBe('EtcdClusterSet'),
+        10_000,
+      );
     },
   );
 
@@ -246,6 +261,22 @@ describe.skipIf(noKubernetes)('cluster sets', () => {
 
   const native = { provider: 'native', version: '3.6.17' };
   const anywhere = { matchLabels: {} };
+
+  it.each([
+    ['spec.contextSelector', { contextSelector: { matchLabels: { none: 'yet' } } }],
+    [
+      'spec.rollout.canarySelector',
+      { contextSelector: { matchLabels: { size: 'big' } }, rollout: { canarySelector: { matchLabels: { a: 'b' } } } },
+    ],
+  ])('warns when %s matches nothing', async (path, spec) => {
+    const { items } = await hub.ok(
+      'post',
+      '/apply?dryRun=true',
+      setManifest('default/odd', { ...spec, template: { spec: native } }),
+    );
+    expect(items[0].warnings).toMatchObject([{ path }]);
+  });
+
   it.each([
     ['spec.contextSelector', { template: { spec: native } }],
     ['spec.template.spec.context', { contextSelector: anywhere, template: { spec: { ...native, context: 'big' } } }],

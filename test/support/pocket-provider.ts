@@ -1,7 +1,7 @@
 // The example of docs/adding-a-provider.md: a provider for an invented operator.
 import { Inject, Module } from '@nestjs/common';
 import { desired } from '../../src/kube/owned-objects.js';
-import { checkManaged, checkNotExposed, checkStorageAndTlsKept, problemIf } from '../../src/providers/common/checks.js';
+import { checkManaged, checkNotExposed, checkStorageAndTlsKept } from '../../src/providers/common/checks.js';
 import { CLIENT_PORT, managedSpecOf, referenceTo } from '../../src/providers/common/managed-spec.js';
 import { OperatorProvider } from '../../src/providers/common/operator-provider.js';
 import { byPhase } from '../../src/providers/common/operator-status.js';
@@ -9,6 +9,7 @@ import { needsLoneStart, type Operator, type OperatorResource } from '../../src/
 import { ProviderRegistry } from '../../src/providers/provider-registry.js';
 import type { ClusterScope, Declaration } from '../../src/providers/provider.js';
 import { Translator } from '../../src/resources/foreign/translator.js';
+import { problemIf } from '../../src/support/errors.js';
 
 type Pocket = OperatorResource<{ phase?: string }>;
 

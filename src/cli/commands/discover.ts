@@ -24,10 +24,11 @@ export async function discover(context: string, options: DiscoverOptions): Promi
     { query },
   );
   const { items, problems } = discovery;
+  const place = options.targetNamespace ? `namespace ${options.targetNamespace} of ` : '';
   const declarable = items.filter(({ manifest }) => manifest);
   if (options.output === 'json') await printData('json', discovery);
   else {
-    remark(items.length > 0 ? `${discoveryTable(items)}\n` : `Found no etcd in context ${context}.`);
+    remark(items.length > 0 ? `${discoveryTable(items)}\n` : `Found no etcd in ${place}context ${context}.`);
     for (const item of items)
       if (!item.manifest && item.notes.length > 0) remark(`${titleOf(item)}. ${item.notes.join(' ')}`);
     for (const [index, item] of declarable.entries()) {

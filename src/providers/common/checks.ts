@@ -1,14 +1,9 @@
 import type { ClusterSpec } from '../../resources/cluster.js';
 import { compareQuantities } from '../../resources/quantity.js';
 import { versionParts } from '../../resources/version.js';
-import type { FieldProblem } from '../../support/errors.js';
+import { problemIf, type FieldProblem } from '../../support/errors.js';
 import type { Declaration, Running } from '../provider.js';
 import { flagName } from './managed-spec.js';
-
-/** One problem if `failed`, and otherwise none. */
-export function problemIf(failed: unknown, path: string, message: string): FieldProblem[] {
-  return failed ? [{ path, message }] : [];
-}
 
 /** Flags that set a member's identity, addresses, storage or certificates. */
 const RESERVED_FLAG =

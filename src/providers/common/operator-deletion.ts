@@ -1,11 +1,11 @@
 import { VOLUME_CLAIM, type VolumeClaim } from '../../kube/objects.js';
 import { isEmpty } from '../../support/json.js';
 import { blocked, done, wait, type HookResult } from '../hook-result.js';
-import type { ClusterScope } from '../provider.js';
+import type { ClusterScope, HookScope } from '../provider.js';
 import { referenceTo } from './managed-spec.js';
 import { specOfResource } from './operator-adoption.js';
 import { fetchClaims, fetchPods, isLeftBehind, type Operator } from './operator.js';
-import { retainedMetadata, retainedSpecOf } from './retained-data.js';
+import { prepareClaims, retainedSpecOf } from './retained-data.js';
 
 /** Whether any pod of the cluster would go with an owner. */
 async function hasOwnedPods(operator: Operator, scope: ClusterScope): Promise<boolean> {
@@ -21,7 +21,7 @@ async function fetchOwnClaims(operator: Operator, scope: ClusterScope): Promise<
 }
 
 /** Marks the claims while the operator's resource still shows whose they are, and cuts loose those to be kept. */
-export async function markClaims(operator: Operator, scope: ClusterScope): Promise<HookResult> {
+export async function markClaims(operator: Operator, scope: HookScope): Promise<HookResult> {
   const { cluster, objects } = scope;
   const live = await objects.fetch(operator.resource, referenceTo(cluster));
   if (!live || !objects.owns(live)) return done;
@@ -36,12 +36,7 @@ export async function markClaims(operator: Operator, scope: ClusterScope): Promi
       `${cause}. Set deletionPolicy to Orphan to keep them running, or to Delete to destroy the data.`,
     );
   }
-  for (const claim of claims) {
-    await objects.patchMetadata(VOLUME_CLAIM, claim, {
-      labels: objects.ownerLabels,
-      ...(retaining && retainedMetadata(cluster)),
-    });
-  }
+  await prepareClaims(scope, claims);
   return done;
 }
 

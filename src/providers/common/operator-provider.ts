@@ -7,7 +7,8 @@ import { NotOwnedError, type Desired } from '../../kube/owned-objects.js';
 import type { ObjectChange } from '../../resources/apply-result.js';
 import type { ClusterSpec } from '../../resources/cluster.js';
 import { decodeSecretData } from '../../resources/secret.js';
-import type { FieldProblem } from '../../support/errors.js';
+import { compareVersions } from '../../resources/version.js';
+import { problemIf, type FieldProblem } from '../../support/errors.js';
 import { sameJson } from '../../support/json.js';
 import { listOf } from '../../support/words.js';
 import type { Existing, Finding } from '../existing.js';
@@ -61,6 +62,12 @@ export abstract class OperatorProvider<Resource extends OperatorResource> implem
 
   /** The cluster's other objects. They are made before the resource. */
   protected companions?(scope: ClusterScope): Promise<Desired[]>;
+
+  warnOfChange(stored: ClusterSpec, next: ClusterSpec): FieldProblem[] {
+    const { upgradeRemark } = this.known;
+    const message = `${upgradeRemark}. The cluster is not Ready until its members run ${next.version}.`;
+    return problemIf(upgradeRemark && compareVersions(next.version, stored.version) > 0, 'spec.version', message);
+  }
 
   async init({ contextName, kube, signal }: ContextScope): Promise<HookResult> {
     if (await kube.serves(this.operator, { signal })) return done;

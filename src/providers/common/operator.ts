@@ -39,7 +39,7 @@ export interface Operator<Resource extends OperatorResource = OperatorResource> 
   client?(cluster: Declaration): { secret: string; serverName?: string };
   /** Why the operator cannot start a cluster of this size on retained claims, if it cannot. */
   restartObstacle(size: number): string | undefined;
-  /** Said when the members do not run the version of the spec. */
+  /** For an operator that does not simply carry out a new version: what it does instead. */
   upgradeRemark?: string;
 }
 

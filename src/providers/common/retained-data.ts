@@ -1,22 +1,38 @@
 import { VOLUME_CLAIM, type KubeObject, type VolumeClaim } from '../../kube/objects.js';
 import { CLUSTER_LABEL, HUB_NAMESPACE_LABEL } from '../../kube/owned-objects.js';
-import { versionParts } from '../../resources/version.js';
+import { versionGap, versionParts, versionsOf } from '../../resources/version.js';
 import { isObject, parseJson, valueAt, type JsonObject } from '../../support/json.js';
 import { count, listOf } from '../../support/words.js';
 import type { Existing, Finding } from '../existing.js';
 import { blocked, HeldUp, type Holdup } from '../hook-result.js';
-import type { Declaration, DiscoveryScope } from '../provider.js';
+import type { Declaration, DiscoveryScope, HookScope } from '../provider.js';
 import { refuseMismatches } from './mismatches.js';
 import { managedSpecOf } from './managed-spec.js';
 
 /** On a retained claim: what a cluster must be declared with to start on it again. */
 const RETAINED_ANNOTATION = 'etcdhub.dev/retained';
 
-/** The metadata patch for a claim that is to outlive its cluster. An owner would take it along. */
-export function retainedMetadata({ spec }: Declaration): JsonObject {
-  const { provider, size, version, storage, tls, image, providerOptions } = spec;
-  const record = JSON.stringify({ provider, size, version, storage, tls, image, providerOptions });
+/** The metadata patch for claims that are to outlive their cluster. An owner would take them along. */
+async function retainedMetadata(scope: HookScope): Promise<JsonObject> {
+  const { provider, size, version, storage, tls, image, providerOptions } = scope.cluster.spec;
+  // The data is that of the members, who may never have reached the spec.
+  const { members } = await scope.observe();
+  const ran = {
+    size: members.length || size,
+    version: versionGap(version, members) ? versionsOf(members).at(-1) : version,
+  };
+  const record = JSON.stringify({ provider, ...ran, storage, tls, image, providerOptions });
   return { annotations: { [RETAINED_ANNOTATION]: record }, ownerReferences: null };
+}
+
+/** Makes the claims the cluster's, so that its policy applies to them, and under `RetainData` cuts them loose. */
+export async function prepareClaims(scope: HookScope, claims: VolumeClaim[]): Promise<void> {
+  const { cluster, objects } = scope;
+  const retaining = cluster.spec.deletionPolicy === 'RetainData';
+  const pending = claims.filter((claim) => !objects.owns(claim) || (retaining && !retainedSpecOf(claim)));
+  const retained = retaining && pending.length > 0 && (await retainedMetadata(scope));
+  for (const claim of pending)
+    await objects.patchMetadata(VOLUME_CLAIM, claim, { labels: objects.ownerLabels, ...retained });
 }
 
 export function retainedSpecOf({ metadata }: VolumeClaim): JsonObject | undefined {

@@ -27,7 +27,8 @@ export function judgeAvailability(
   pods: Pod[],
   now: number,
 ): Judgement {
-  if (!live) return judged('False', 'EtcdClusterNotFound', "The operator's resource does not exist");
+  if (!live)
+    return judged('False', 'EtcdClusterNotFound', "The hub has no resource of the operator's for this cluster");
   const { phase, reason, members, conditions = [] } = live.status ?? {};
   const isOld = (time: string | undefined): boolean => now - Date.parse(time ?? '') > PATIENCE_MS;
   const conditionOf = (wanted: string): (typeof conditions)[number] | undefined =>

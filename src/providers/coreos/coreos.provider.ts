@@ -16,7 +16,13 @@ import { done, wait, type HookResult } from '../hook-result.js';
 import type { ClusterScope, Declaration, HookScope, ProviderReport } from '../provider.js';
 import { judgeAvailability } from './availability.js';
 import { flavourOf, waitForRestore } from './context.js';
-import { installationObjects, INSTALLED_KINDS, judgeInstallation, OPERATOR_NAME } from './installation.js';
+import {
+  installationObjects,
+  INSTALLED_KINDS,
+  judgeInstallation,
+  leaveOperator,
+  OPERATOR_NAME,
+} from './installation.js';
 import { optionsOf } from './options.js';
 import { issuedSecrets, recoverSecrets, removeSecrets } from './secrets.js';
 import {
@@ -123,8 +129,7 @@ export class CoreosProvider extends OperatorProvider<OperatorCluster> {
   override async afterDelete(scope: HookScope): Promise<HookResult> {
     const collected = await super.afterDelete(scope);
     if (collected.outcome !== 'done') return collected;
-    const kinds = optionsOf(scope.cluster).installOperator ? INSTALLED_KINDS : kindsToLeave(scope);
-    for (const kind of kinds) await scope.shared.leave(kind, referenceTo(scope.cluster, OPERATOR_NAME));
+    await leaveOperator(scope);
     return (await removeSecrets(scope)) ? done : wait('Deleting', 'Waiting for the Secrets to go');
   }
 

@@ -1,12 +1,13 @@
 import type { V1Deployment, V1PodSpec, V1PolicyRule } from '@kubernetes/client-node';
+import { hasStatus } from '../../kube/errors.js';
 import type { Kind, KubeObject } from '../../kube/objects.js';
 import { desired, type Desired } from '../../kube/owned-objects.js';
 import type { Judgement } from '../../resources/conditions.js';
 import { listOf } from '../../support/words.js';
-import { resourcesOf } from '../common/managed-spec.js';
+import { referenceTo, resourcesOf } from '../common/managed-spec.js';
 import type { ClusterScope } from '../provider.js';
-import type { Flavour, Installation } from './options.js';
-import { API_GROUP } from './translation.js';
+import { optionsOf, type Flavour, type Installation } from './options.js';
+import { API_GROUP, COREOS_OPERATOR, SCOPE_ANNOTATION } from './translation.js';
 
 export const OPERATOR_NAME = 'etcd-operator';
 
@@ -125,4 +126,19 @@ export async function judgeInstallation({ shared }: ClusterScope, objects: Desir
   if (dissenters.length === 0) return judged('True', 'Available', `The operator runs in namespace ${namespace}`);
   const cause = `The operator is shared with ${listOf(dissenters)}, whose installOperator differs`;
   return judged('False', 'SettingsDiffer', `${cause}. It changes only when all ask for the same`);
+}
+
+/** After a cluster's deletion. The operator also serves the resources that never asked for it, and stays for them. */
+export async function leaveOperator({ cluster, kube, shared, signal }: ClusterScope): Promise<void> {
+  const operator = referenceTo(cluster, OPERATOR_NAME);
+  const { resource } = COREOS_OPERATOR;
+  const served = await kube.serves(resource, { signal });
+  const others = served ? (await kube.list(resource, { namespace: operator.namespace, signal })).items : [];
+  const neededElsewhere = others.some(({ metadata }) => metadata.annotations?.[SCOPE_ANNOTATION] !== 'clusterwide');
+  try {
+    for (const kind of INSTALLED_KINDS) await shared.leave(kind, operator, { neededElsewhere });
+  } catch (error) {
+    // Credentials that were never meant to install an operator may not look for one.
+    if (!hasStatus(error, 403) || optionsOf(cluster).installOperator) throw error;
+  }
 }

@@ -1,6 +1,6 @@
 import type { ClusterSpec } from '../../resources/cluster.js';
 import { findProblems } from '../../resources/validation.js';
-import type { FieldProblem } from '../../support/errors.js';
+import { problemIf, type FieldProblem } from '../../support/errors.js';
 import { sameJson } from '../../support/json.js';
 import {
   checkManaged,
@@ -8,7 +8,6 @@ import {
   checkReservedKeys,
   checkStorageAndTlsKept,
   checkUpgradePath,
-  problemIf,
 } from '../common/checks.js';
 import type { Declaration, Running } from '../provider.js';
 import { optionsOf, optionsSchema } from './options.js';

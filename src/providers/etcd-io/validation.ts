@@ -1,5 +1,5 @@
 import type { ClusterSpec } from '../../resources/cluster.js';
-import type { FieldProblem } from '../../support/errors.js';
+import { problemIf, type FieldProblem } from '../../support/errors.js';
 import {
   checkLearnersExist,
   checkManaged,
@@ -7,7 +7,6 @@ import {
   checkReservedKeys,
   checkStorageAndTlsKept,
   checkUpgradePath,
-  problemIf,
 } from '../common/checks.js';
 import type { Declaration, Running } from '../provider.js';
 

@@ -1,6 +1,6 @@
 import type { ClusterSpec } from '../../resources/cluster.js';
 import { findProblems } from '../../resources/validation.js';
-import type { FieldProblem } from '../../support/errors.js';
+import { problemIf, type FieldProblem } from '../../support/errors.js';
 import { changedPaths, isEmpty } from '../../support/json.js';
 import {
   checkManaged,
@@ -8,7 +8,6 @@ import {
   checkReservedKeys,
   checkStorageAndTlsKept,
   checkUpgradePath,
-  problemIf,
 } from '../common/checks.js';
 import { DEFAULT_REPOSITORY, environmentOf, managedSpecOf } from '../common/managed-spec.js';
 import type { Declaration, Running } from '../provider.js';

@@ -114,5 +114,5 @@ export const KSTONE_OPERATOR: Operator<OperatorCluster> = {
   claims: { name: (name, ordinal) => `etcd-data-${name}-etcd-${ordinal}` },
   client: (cluster) => ({ secret: clientSecretName(cluster), serverName: serviceHost(cluster) }),
   restartObstacle: needsLoneStart,
-  upgradeRemark: 'The published operator never changes the image of its pods',
+  upgradeRemark: 'The published operator never changes the image of its pods, and does not let the version be set back',
 };

@@ -1,14 +1,8 @@
 import type { ClusterSpec } from '../../resources/cluster.js';
 import { findProblems } from '../../resources/validation.js';
 import { compareVersions } from '../../resources/version.js';
-import type { FieldProblem } from '../../support/errors.js';
-import {
-  checkManaged,
-  checkNotExposed,
-  checkStorageAndTlsKept,
-  checkUpgradePath,
-  problemIf,
-} from '../common/checks.js';
+import { problemIf, type FieldProblem } from '../../support/errors.js';
+import { checkManaged, checkNotExposed, checkStorageAndTlsKept, checkUpgradePath } from '../common/checks.js';
 import type { Declaration, Running } from '../provider.js';
 import { optionsSchema } from './translation.js';
 

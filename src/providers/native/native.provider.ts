@@ -6,7 +6,7 @@ import { sameJson } from '../../support/json.js';
 import { blocked, done, HeldUp, wait, type HookResult } from '../hook-result.js';
 import { CLIENT_PORT, MANAGED_FIELDS, managedSpecOf } from '../common/managed-spec.js';
 import type { ClusterProvider, ClusterScope, Declaration, EtcdAccess, HookScope } from '../provider.js';
-import { blockedByRetainedData, retainedMetadata, retainedSpecOf } from '../common/retained-data.js';
+import { blockedByRetainedData, prepareClaims } from '../common/retained-data.js';
 import { clusterSecrets, hubCredentials } from '../common/certificates.js';
 import { discover, findExisting } from './adoption.js';
 import { memberHooks } from './members.js';
@@ -102,16 +102,11 @@ export class NativeProvider implements ClusterProvider {
     return this.afterCreate(scope);
   }
 
-  async beforeDelete({ cluster, objects, kube, signal }: HookScope): Promise<HookResult> {
-    if (cluster.spec.deletionPolicy !== 'RetainData') return done;
+  async beforeDelete(scope: HookScope): Promise<HookResult> {
+    const { cluster, kube, signal } = scope;
     const { namespace } = new Names(cluster);
-    const { items } = await kube.list(VOLUME_CLAIM, {
-      namespace,
-      labelSelector: `${OWNER_LABEL}=${cluster.uid}`,
-      signal,
-    });
-    for (const claim of items.filter((one) => !retainedSpecOf(one)))
-      await objects.patchMetadata(VOLUME_CLAIM, claim, retainedMetadata(cluster));
+    const labelSelector = `${OWNER_LABEL}=${cluster.uid}`;
+    await prepareClaims(scope, (await kube.list(VOLUME_CLAIM, { namespace, labelSelector, signal })).items);
     return done;
   }
 

@@ -1,13 +1,7 @@
 import type { ClusterSpec } from '../../resources/cluster.js';
 import { versionParts } from '../../resources/version.js';
-import type { FieldProblem } from '../../support/errors.js';
-import {
-  checkLearnersExist,
-  checkManaged,
-  checkReservedKeys,
-  checkStorageAndTlsKept,
-  problemIf,
-} from '../common/checks.js';
+import { problemIf, type FieldProblem } from '../../support/errors.js';
+import { checkLearnersExist, checkManaged, checkReservedKeys, checkStorageAndTlsKept } from '../common/checks.js';
 import type { Declaration, Running } from '../provider.js';
 
 const HUB_KEY = /^(etcdhub\.dev\/|app\.kubernetes\.io\/managed-by$)/;

@@ -187,6 +187,7 @@ it.each([
   ['metadata.annotations.scheme', () => created({ scheme: 'tls' })],
   ['metadata.annotations.repository', () => created({ repository: 'etcd:v3' })],
   ['metadata.annotations.etcdhub.dev/deletion-policy', () => created({ 'etcdhub.dev/deletion-policy': 'orphan' })],
+  ['metadata.annotations.etcdhub.dev/deletion-polcy', () => created({ 'etcdhub.dev/deletion-polcy': 'Orphan' })],
   ['metadata.annotations.importedAddr', () => imported({})],
   ['metadata.annotations.importedAddr', () => imported({ importedAddr: 'ftp://a:1' })],
   ['metadata.annotations.extClientURL', () => imported({ importedAddr: 'a:1', extClientURL: 'https://a:1->b:1' })],

@@ -1,5 +1,7 @@
 import { z } from 'zod';
-import { isObject, parseJson, type JsonObject } from '../../support/json.js';
+import { problemIf, refuse } from '../../support/errors.js';
+import { isObject, parseJson, valueAt, type JsonObject } from '../../support/json.js';
+import { suggest } from '../../support/words.js';
 import { parseWith, truth } from '../validation.js';
 import { commaList, translateImport } from './kstone-import.js';
 import { KSTONE_DEFAULT_VERSION, moveNonZeroResources } from './kstone-operator.js';
@@ -20,6 +22,10 @@ const HUB_ANNOTATIONS: [key: string, path: string, schema: z.ZodType][] = [
   ['adopt', 'spec.adopt', truth],
   ['server-name', 'spec.connection.serverName', z.string()],
 ];
+
+export const KNOWN_HUB_ANNOTATIONS = [...HUB_ANNOTATIONS.map(([key]) => key), 'display-name', 'description'].map(
+  (key) => `etcdhub.dev/${key}`,
+);
 
 const kindSchema = z.object({ spec: z.object({ clusterType: z.enum(['imported', 'kstone-etcd-operator']) }) });
 
@@ -46,6 +52,19 @@ function warnOfFeatures(translator: Translator): void {
     translator.warn(annotation('backup'), 'Is kept, but the hub takes no backups.');
   else if (backup)
     translator.warn(annotation('backup'), 'Is not a JSON object. It is kept, and the hub takes no backups.');
+}
+
+/** A misspelt one would leave the cluster with a policy that nobody chose. */
+function checkHubAnnotations(source: JsonObject): void {
+  const given = Object.keys(valueAt(source, ['metadata', 'annotations']) ?? {});
+  const problems = given.flatMap((key) =>
+    problemIf(
+      key.startsWith('etcdhub.dev/') && !KNOWN_HUB_ANNOTATIONS.includes(key),
+      annotation(key),
+      `Is not known. ${suggest(key, KNOWN_HUB_ANNOTATIONS)}`,
+    ),
+  );
+  if (problems.length > 0) throw refuse('Invalid', problems);
 }
 
 function translateResources(translator: Translator, apiVersion: unknown): void {
@@ -99,6 +118,7 @@ export function fromKstone(source: JsonObject): Translation {
 
   // v1alpha2 keeps fields that it does not know, so the context can also stand where it does in the hub's form.
   translator.move('spec.context', 'spec.context');
+  checkHubAnnotations(source);
   for (const [key, path, schema] of HUB_ANNOTATIONS) {
     const from = annotation(`etcdhub.dev/${key}`);
     const value = translator.read(from, schema);
