@@ -75,6 +75,7 @@ export class PodRoute implements Route {
       serverNames: serverName ? [serverName] : names,
       trustAdvertisedName: trustAdvertisedName && !serverName,
       aliases: [name, ...names],
+      terminating: Boolean(pod.metadata.deletionTimestamp),
       open,
     };
   }

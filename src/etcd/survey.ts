@@ -127,7 +127,16 @@ function isFaulty({ healthy, role, clientURLs }: MemberStatus): boolean {
   return !healthy && (role !== 'Learner' || clientURLs.length > 0);
 }
 
-export function judge(survey: Survey): Observation {
+/** The tunnel to a pod that is stopping opens and is then hung up on, which looks like a failure of TLS. */
+function excuseTerminating(answer: Answer): Answer {
+  const { target } = answer;
+  return 'error' in answer && target.terminating
+    ? { target, error: new ConnectionError('TCP', 'the pod is terminating') }
+    : answer;
+}
+
+export function judge(findings: Survey): Observation {
+  const survey = { ...findings, answers: findings.answers.map(excuseTerminating) };
   const members = survey.members.map((member) => judgeMember(member, survey));
   if (survey.obstacle)
     return unobserved(

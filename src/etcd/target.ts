@@ -18,6 +18,8 @@ export interface Target {
   memberId?: string;
   /** Hosts and names by which to match the target to a member that does not answer. */
   aliases?: string[];
+  /** A pod that is being deleted. */
+  terminating?: boolean;
   open(signal: AbortSignal): Promise<Duplex>;
 }
 

@@ -4,7 +4,7 @@ import { startLocalEtcd, type LocalEtcd } from '../sandbox/index.js';
 import { installCrd, installHubCrds, KSTONE_OWN_RESOURCE, KSTONE_RESOURCE, removeCrd } from '../support/crds.js';
 import { east, Namespace, newestEtcd, noKubernetes } from '../support/kubernetes.js';
 import { standInForOperator } from '../support/operator-stand-in.js';
-import { clusterManifest, clusterPath, eventually, secretManifest, TestHub } from '../support/test-hub.js';
+import { clusterManifest, clusterPath, conditionOf, eventually, secretManifest, TestHub } from '../support/test-hub.js';
 
 describe.skipIf(noKubernetes)("a hub in the place of kstone's controller", () => {
   let hub: TestHub;
@@ -218,6 +218,18 @@ describe.skipIf(noKubernetes)("a hub in the place of kstone's controller", () =>
       managedBy: 'CustomResource',
     });
     await home.kubectl('delete', 'ehc/orders', '--timeout=60s');
+  });
+
+  it('makes no empty twin of a cluster that kstone made elsewhere, unless it is told to', async () => {
+    await home.apply(resource('elsewhere', 'kstone-etcd-operator', { importedAddr: 'http://elsewhere-etcd:2379' }));
+    await eventually(async () =>
+      expect(conditionOf(await hub.cluster(idOf('elsewhere')), 'Synced')?.reason).toBe('NothingToAdopt'),
+    );
+    const downstream = () => home.kubectl('get', `${KSTONE_RESOURCE}/elsewhere`, '--ignore-not-found', '-o', 'name');
+    expect(await downstream()).toBe('');
+
+    await home.patch(own('elsewhere'), { metadata: { annotations: { 'etcdhub.dev/adopt': 'false' } } });
+    await eventually(async () => expect(await downstream()).toContain('/elsewhere'));
   });
 
   it('deletes by the policy in the annotation, and destroys nothing by one that it cannot read', async () => {

@@ -182,6 +182,7 @@ describe.skipIf(noKubernetes)('cluster sets', () => {
     await hub.afterPolls(`${id}-${c}`, 3);
     await untilStates(id, { [a]: 'Waiting', [b]: 'Waiting', [c]: 'Failed' });
     expect((await hub.cli(['status', 'set', id])).code).toBe(3);
+    expect((await hub.cli(['status', id])).stderr).toContain(`Did you mean "etcdhub status set ${id}"?`);
 
     await point();
     await untilStates(id, { [a]: 'Ready', [b]: 'Ready', [c]: 'Ready' });

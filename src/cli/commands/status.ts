@@ -70,8 +70,12 @@ async function setStatus(api: Api, path: string, output: OutputFormat): Promise<
 }
 
 async function withNamesakes(api: Api, name: string, notFound: Error): Promise<Error> {
-  const found = (await api.listAll<EtcdCluster>('/clusters', { search: `/${name}` })).map(({ metadata }) => metadata);
-  const namesakes = found.filter((one) => one.name === name).map((one) => `${one.namespace}/${name}`);
+  const called = (found: (EtcdCluster | EtcdClusterSet)[]): string[] =>
+    found.filter(({ metadata }) => metadata.name === name).map(({ metadata }) => `${metadata.namespace}/${name}`);
+  const namesakes = [
+    ...called(await api.listAll<EtcdCluster>('/clusters', { search: `/${name}` })),
+    ...called(await api.listAll<EtcdClusterSet>('/clustersets')).map((id) => `"etcdhub status set ${id}"`),
+  ];
   return namesakes.length > 0 ? new CommandError(`${notFound.message} Did you mean ${listOf(namesakes)}?`) : notFound;
 }
 
