@@ -4,7 +4,7 @@ import { startLocalEtcd, type LocalEtcd } from '../sandbox/index.js';
 import { installCrd, installHubCrds, KSTONE_OWN_RESOURCE, KSTONE_RESOURCE, removeCrd } from '../support/crds.js';
 import { east, Namespace, newestEtcd, noKubernetes } from '../support/kubernetes.js';
 import { standInForOperator } from '../support/operator-stand-in.js';
-import { clusterManifest, clusterPath, conditionOf, eventually, secretManifest, TestHub } from '../support/test-hub.js';
+import { clusterManifest, clusterPath, eventually, secretManifest, TestHub } from '../support/test-hub.js';
 
 describe.skipIf(noKubernetes)("a hub in the place of kstone's controller", () => {
   let hub: TestHub;
@@ -220,18 +220,6 @@ describe.skipIf(noKubernetes)("a hub in the place of kstone's controller", () =>
     await home.kubectl('delete', 'ehc/orders', '--timeout=60s');
   });
 
-  it('makes no empty twin of a cluster that kstone made elsewhere, unless it is told to', async () => {
-    await home.apply(resource('elsewhere', 'kstone-etcd-operator', { importedAddr: 'http://elsewhere-etcd:2379' }));
-    await eventually(async () =>
-      expect(conditionOf(await hub.cluster(idOf('elsewhere')), 'Synced')?.reason).toBe('NothingToAdopt'),
-    );
-    const downstream = () => home.kubectl('get', `${KSTONE_RESOURCE}/elsewhere`, '--ignore-not-found', '-o', 'name');
-    expect(await downstream()).toBe('');
-
-    await home.patch(own('elsewhere'), { metadata: { annotations: { 'etcdhub.dev/adopt': 'false' } } });
-    await eventually(async () => expect(await downstream()).toContain('/elsewhere'));
-  });
-
   it('deletes by the policy in the annotation, and destroys nothing by one that it cannot read', async () => {
     const names = { gone: 'Delete', kept: 'Delet' };
     await home.apply(
@@ -273,6 +261,11 @@ describe.skipIf(noKubernetes)("a hub in the place of kstone's controller", () =>
     await home.kubectl('delete', own('stuck'), own('elsewhere'), '--timeout=60s');
     expect((await home.get(`${KSTONE_RESOURCE}/stuck`)).metadata.ownerReferences).toBeUndefined();
     expect(await home.names(KSTONE_RESOURCE)).toEqual(['kept', 'old', 'stuck']);
+
+    await home.apply(resource('anew', 'kstone-etcd-operator', made));
+    await untilStatus('anew', { conditions: [{ status: 'False' }] });
+    await home.patch(own('anew'), { metadata: { annotations: { 'etcdhub.dev/adopt': 'false' } } });
+    await eventually(async () => expect(await home.names(KSTONE_RESOURCE)).toContain('anew'));
   });
 
   it('hands its clusters to the HTTP API when the setting is turned off', async () => {
