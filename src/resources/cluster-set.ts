@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { parseDurationMs } from '../support/time.js';
 import { clusterSpecSchema } from './cluster.js';
 import { conditionSchema } from './conditions.js';
-import { annotationsSchema, API_VERSION, hasLabels, labelsSchema, metadataSchema, type Labels } from './metadata.js';
+import { annotationsSchema, hasLabels, labelsSchema, manifestSchemaOf, type Labels } from './metadata.js';
 
 const MAX_OVERRIDES = 1000;
 const DEADLINE_RULE = 'Must be a duration with its unit, of at least 1s, such as 10m';
@@ -77,13 +77,7 @@ export const clusterSetStatusSchema = z.object({
   conditions: z.array(conditionSchema),
 });
 
-export const clusterSetManifestSchema = z.strictObject({
-  apiVersion: z.literal(API_VERSION),
-  kind: z.literal('EtcdClusterSet'),
-  metadata: metadataSchema,
-  spec: clusterSetSpecSchema,
-  status: z.unknown().optional().describe('Ignored on input.'),
-});
+export const clusterSetManifestSchema = manifestSchemaOf('EtcdClusterSet', clusterSetSpecSchema);
 
 export const clusterSetSchema = clusterSetManifestSchema.extend({ status: clusterSetStatusSchema });
 

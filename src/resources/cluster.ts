@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { parseAddress, parseEndpoint } from './address.js';
 import { clusterStatusSchema } from './cluster-status.js';
 import { parseLabelSelector, SELECTOR_RULE } from './label-selector.js';
-import { API_VERSION, dnsLabel, dnsSubdomain, metadataSchema } from './metadata.js';
+import { dnsLabel, dnsSubdomain, manifestSchemaOf } from './metadata.js';
 import { podSettingsSchema } from './pod-settings.js';
 import { compareQuantities, quantitySchema } from './quantity.js';
 
@@ -108,13 +108,7 @@ export const clusterSpecSchema = z.strictObject({
   paused: z.boolean().default(false).describe('No changes downstream. Health is still polled.'),
 });
 
-export const clusterManifestSchema = z.strictObject({
-  apiVersion: z.literal(API_VERSION),
-  kind: z.literal('EtcdCluster'),
-  metadata: metadataSchema,
-  spec: clusterSpecSchema,
-  status: z.unknown().optional().describe('Ignored on input.'),
-});
+export const clusterManifestSchema = manifestSchemaOf('EtcdCluster', clusterSpecSchema);
 
 export const clusterSchema = clusterManifestSchema.extend({ status: clusterStatusSchema });
 

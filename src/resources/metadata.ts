@@ -100,3 +100,25 @@ export type Origin = 'api' | 'resource' | 'released' | 'set';
 export function hasLabels(labels: Labels | undefined, wanted: Labels): boolean {
   return Object.entries(wanted).every(([key, value]) => labels?.[key] === value);
 }
+
+type ManifestShape<Kind extends string, Spec extends z.ZodType> = {
+  apiVersion: z.ZodLiteral<typeof API_VERSION>;
+  kind: z.ZodLiteral<Kind>;
+  metadata: typeof metadataSchema;
+  spec: Spec;
+  status: z.ZodOptional<z.ZodUnknown>;
+};
+
+/** One of the hub's own kinds, as a user writes it. */
+export function manifestSchemaOf<Kind extends string, Spec extends z.ZodType>(
+  kind: Kind,
+  spec: Spec,
+): z.ZodObject<ManifestShape<Kind, Spec>, z.core.$strict> {
+  return z.strictObject({
+    apiVersion: z.literal(API_VERSION),
+    kind: z.literal(kind),
+    metadata: metadataSchema,
+    spec,
+    status: z.unknown().optional().describe('Ignored on input.'),
+  });
+}
