@@ -58,7 +58,9 @@ export abstract class OperatorProvider<Resource extends OperatorResource> implem
   ): Promise<ProviderReport>;
 
   /** What the translation needs from the context. Once published, a fact must be answered from there. */
-  protected settle?(scope: ClusterScope): Promise<Facts>;
+  protected settle(_scope: ClusterScope): Promise<Facts> {
+    return Promise.resolve({});
+  }
 
   /** The cluster's other objects. They are made before the resource. */
   protected companions?(scope: ClusterScope): Promise<Desired[]>;
@@ -100,7 +102,7 @@ export abstract class OperatorProvider<Resource extends OperatorResource> implem
     const inherited = live?.metadata.ownerReferences?.some(({ uid }) => uid === cluster.resourceUid);
     if ((live && objects.owns(live)) || !(cluster.spec.adopt || inherited)) return undefined;
     if (live) {
-      const translation = this.known.translate(cluster, (await this.settle?.(scope)) ?? {});
+      const translation = this.known.translate(cluster, await this.settle(scope));
       return {
         description: 'the running cluster',
         objects: [await adoptResource(this.known, scope, translation, live)],
@@ -148,7 +150,7 @@ export abstract class OperatorProvider<Resource extends OperatorResource> implem
   async update(scope: HookScope, _previous: DeclaredCluster, next: DeclaredCluster): Promise<HookResult> {
     // A field that has been edited once is the hub's from then on, even if it is set back.
     const kept = await readKeptFields(scope.vault);
-    const remaining = stillKept(kept, this.known.translate(next, (await this.settle?.(scope)) ?? {}).object);
+    const remaining = stillKept(kept, this.known.translate(next, await this.settle(scope)).object);
     if (remaining.length < kept.length) await writeKeptFields(scope.vault, remaining);
     return this.create(scope);
   }
@@ -214,7 +216,7 @@ export abstract class OperatorProvider<Resource extends OperatorResource> implem
   }
 
   private async plan(scope: ClusterScope): Promise<{ wanted: Desired[]; publication: Published }> {
-    const facts = (await this.settle?.(scope)) ?? {};
+    const facts = await this.settle(scope);
     const { kind, object } = this.known.translate(scope.cluster, facts);
     const kept = stillKept(await readKeptFields(scope.vault), object);
     const { endpoints, providerStatus } = this.known.publication(scope.cluster);
