@@ -59,12 +59,13 @@ function nameTaken(set: SetRecord, namesake: ClusterRecord): Refusal {
 function viewOf(
   record: ClusterRecord,
   manifest: ClusterManifest | undefined,
+  current: boolean,
   now: Date,
 ): Pick<SetTarget, 'cluster' | 'since'> {
   const ready = findCondition(presentCluster(record, now).status.conditions, 'Ready');
   const { progress, generation, setState } = record;
   const cluster = {
-    current: manifest !== undefined && setState?.revision === revisionOf(manifest),
+    current,
     ready: ready?.status === 'True',
     message: ready?.message ?? '',
     blocked: progress.blocked === true && progress.observedGeneration === generation,
@@ -122,15 +123,16 @@ export class SetSurveyor {
       reach: reachOf(context, now),
       record,
     };
+    let current = false;
     try {
       if (namesake && !record) throw nameTaken(set, namesake);
       const manifest = (target.manifest = render(set, context));
-      if (record?.setState?.revision !== revisionOf(manifest))
-        await this.clusters.check(manager, manifest, record ?? null);
+      current = record?.setState?.revision === revisionOf(manifest);
+      if (!current) await this.clusters.check(manager, manifest, record ?? null);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       Object.assign(target, { cause: error, refusal: error.message });
     }
-    return record ? { ...target, ...viewOf(record, target.manifest, now) } : target;
+    return record ? { ...target, ...viewOf(record, target.manifest, current, now) } : target;
   }
 }
