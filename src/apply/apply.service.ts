@@ -1,18 +1,29 @@
 import { Injectable } from '@nestjs/common';
 import type { EntityManager } from 'typeorm';
+import { BackupsService } from '../backups/backups.service.js';
 import { ClustersService } from '../clusters/clusters.service.js';
 import { Inventory } from '../database/inventory.js';
 import type { AppliedItem, ApplyResult, WriteOutcome } from '../resources/apply-result.js';
 import { locate, type SourceDocument } from '../resources/documents.js';
-import { inSourceTerms, isKstoneCluster, translateForeign } from '../resources/foreign/convert.js';
+import { inSourceTerms, isAppliedAsItIs, translateForeign } from '../resources/foreign/convert.js';
 import { parseManifest, type Manifest } from '../resources/manifest.js';
 import { qualifiedName } from '../resources/metadata.js';
+import { RestoresService } from '../restores/restores.service.js';
+import { SchedulesService } from '../schedules/schedules.service.js';
 import { SecretsService } from '../secrets/secrets.service.js';
 import { SetsService } from '../sets/sets.service.js';
 import { refuse, Refusal } from '../support/errors.js';
+import { valueAt } from '../support/json.js';
 import { Rehearsals } from './rehearsals.js';
 
 const REFUSALS_REPORTED = 20;
+
+/** Each kind may name those before it, wherever in the input they stand. */
+const ORDER: unknown[] = ['Secret', 'EtcdCluster', 'EtcdClusterSet', 'EtcdBackup', 'EtcdBackupSchedule', 'EtcdRestore'];
+
+function rankOf({ value }: SourceDocument): number {
+  return ORDER.indexOf(valueAt(value, ['kind']));
+}
 
 @Injectable()
 export class ApplyService {
@@ -20,6 +31,9 @@ export class ApplyService {
     private readonly inventory: Inventory,
     private readonly clusters: ClustersService,
     private readonly sets: SetsService,
+    private readonly backups: BackupsService,
+    private readonly schedules: SchedulesService,
+    private readonly restores: RestoresService,
     private readonly secrets: SecretsService,
     private readonly rehearsals: Rehearsals,
   ) {}
@@ -38,34 +52,50 @@ export class ApplyService {
     return { dryRun, items };
   }
 
-  /** A refusal covers all the documents that are at fault, so that one run shows them. */
+  /**
+   * The items are in the order of the documents, and then come the schedules that kstone's annotations ask for.
+   * A refusal covers all the documents that are at fault, so that one run shows them.
+   */
   private async applyAll(manager: EntityManager, documents: SourceDocument[]): Promise<AppliedItem[]> {
-    const items: AppliedItem[] = [];
+    const applied: AppliedItem[][] = [];
     const refusals: Refusal[] = [];
     const seen = new Set<string>();
-    for (const [index, document] of documents.entries()) {
+    for (const [index, document] of [...documents.entries()].sort(([, a], [, b]) => rankOf(a) - rankOf(b))) {
       try {
-        items.push(await this.applyDocument(manager, document.value, seen));
+        applied[index] = await this.applyDocument(manager, document.value, seen);
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
         if (refusals.push(locate(error, document, index + 1)) >= REFUSALS_REPORTED) break;
       }
     }
     const [first] = refusals;
-    if (!first) return items;
+    if (!first)
+      return [...applied.flatMap((items) => items.slice(0, 1)), ...applied.flatMap((items) => items.slice(1))];
+    const problems = refusals.flatMap((refusal) => refusal.problems);
     throw refuse(
       first.code,
-      refusals.flatMap(({ problems }) => problems),
+      problems.sort((a, b) => (a.document ?? 0) - (b.document ?? 0)),
     );
   }
 
-  private async applyDocument(manager: EntityManager, value: unknown, seen: Set<string>): Promise<AppliedItem> {
-    if (!isKstoneCluster(value)) return this.applyManifest(manager, parseManifest(value), seen);
+  private async applyDocument(manager: EntityManager, value: unknown, seen: Set<string>): Promise<AppliedItem[]> {
+    if (!isAppliedAsItIs(value)) return [await this.applyManifest(manager, parseManifest(value), seen)];
     const translation = translateForeign(value);
     const item = await inSourceTerms(translation, () =>
       this.applyManifest(manager, parseManifest(translation.manifest), seen),
     );
-    return { ...item, warnings: [...translation.warnings, ...(item.warnings ?? [])] };
+    const own = (item.warnings ?? []).map(({ path, message }) => ({ path: translation.sourceOf(path), message }));
+    const warnings = [...translation.warnings, ...own];
+    if (item.kind !== 'EtcdCluster') return [{ ...item, warnings }];
+
+    const cluster = await this.clusters.require(item, manager);
+    const schedule = await this.schedules.declareFor(manager, cluster, translation.schedule);
+    if (!schedule) return [{ ...item, warnings }];
+    const { namespace, name } = item;
+    return [
+      { ...item, warnings: [...warnings, ...(schedule.warnings ?? [])] },
+      { kind: 'EtcdBackupSchedule', namespace, name, action: schedule.action, changes: schedule.changes },
+    ];
   }
 
   private async applyManifest(manager: EntityManager, manifest: Manifest, seen: Set<string>): Promise<AppliedItem> {
@@ -83,6 +113,12 @@ export class ApplyService {
         return this.clusters.write(manager, manifest, 'apply');
       case 'EtcdClusterSet':
         return this.sets.write(manager, manifest, 'apply');
+      case 'EtcdBackup':
+        return this.backups.write(manager, manifest, 'apply');
+      case 'EtcdBackupSchedule':
+        return this.schedules.write(manager, manifest, 'apply');
+      case 'EtcdRestore':
+        return this.restores.write(manager, manifest, 'apply');
       case 'Secret':
         return this.secrets.write(manager, manifest, 'apply');
     }

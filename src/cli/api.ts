@@ -56,32 +56,18 @@ export class Api {
     if (!/^[!-~]+$/.test(this.token)) throw usageError('ETCDHUB_TOKEN must be one line with no spaces.');
   }
 
-  async call<Reply>(
-    method: string,
-    path: string,
-    { query = {}, body }: { query?: Query; body?: unknown } = {},
-  ): Promise<Reply> {
-    const given = Object.entries(query).flatMap(([name, value]) => (value ? [[name, String(value)]] : []));
-    const search = given.length > 0 ? `?${new URLSearchParams(given).toString()}` : '';
-    const response = await fetch(`${this.server}/api/v1${path}${search}`, {
-      method,
-      headers: {
-        authorization: `Bearer ${this.token}`,
-        ...(body !== undefined && { 'content-type': 'application/json' }),
-      },
-      body: body === undefined ? undefined : JSON.stringify(body),
-      signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS),
-    }).catch((error: unknown) => {
-      const cause = messageOf((error as Error).cause ?? error);
-      throw new HubUnreachable(`Cannot reach the hub at ${this.server}: ${cause}. Start it, or set ETCDHUB_SERVER.`);
-    });
-    const reply = (await response.json().catch(() => undefined)) as Partial<Problem> | undefined;
+  async call<Reply>(method: string, path: string, request: { query?: Query; body?: unknown } = {}): Promise<Reply> {
+    const response = await this.send(method, path, request, AbortSignal.timeout(REQUEST_TIMEOUT_MS));
+    const reply: unknown = await response.json().catch(() => undefined);
     if (response.ok && reply) return reply as Reply;
-    if (response.status === 503) throw new HubUnreachable(reply?.detail ?? 'The hub is not available. Try again.');
-    if (reply?.code && reply.detail) throw new ApiError(reply as Problem);
-    throw new CommandError(
-      `${this.server} answered HTTP ${response.status}, and is not an etcdhub. Check ETCDHUB_SERVER.`,
-    );
+    throw this.errorFor(response, reply);
+  }
+
+  /** For a reply that is not JSON, and may take any time. */
+  async open(path: string, query: Query): Promise<Response> {
+    const response = await this.send('GET', path, { query });
+    if (!response.ok) throw this.errorFor(response, await response.json().catch(() => undefined));
+    return response;
   }
 
   async listAll<Item>(path: string, query: Query = {}): Promise<Item[]> {
@@ -92,5 +78,34 @@ export class Api {
       if (!page.continue) return items;
       next = page.continue;
     }
+  }
+
+  private send(
+    method: string,
+    path: string,
+    { query = {}, body }: { query?: Query; body?: unknown },
+    signal?: AbortSignal,
+  ): Promise<Response> {
+    const given = Object.entries(query).flatMap(([name, value]) => (value ? [[name, String(value)]] : []));
+    const search = given.length > 0 ? `?${new URLSearchParams(given).toString()}` : '';
+    return fetch(`${this.server}/api/v1${path}${search}`, {
+      method,
+      headers: {
+        authorization: `Bearer ${this.token}`,
+        ...(body !== undefined && { 'content-type': 'application/json' }),
+      },
+      body: body === undefined ? undefined : JSON.stringify(body),
+      signal,
+    }).catch((error: unknown) => {
+      const cause = messageOf((error as Error).cause ?? error);
+      throw new HubUnreachable(`Cannot reach the hub at ${this.server}: ${cause}. Start it, or set ETCDHUB_SERVER.`);
+    });
+  }
+
+  private errorFor({ status }: Response, reply: unknown): CommandError {
+    const problem = reply as Partial<Problem> | undefined;
+    if (status === 503) return new HubUnreachable(problem?.detail ?? 'The hub is not available. Try again.');
+    if (problem?.code && problem.detail) return new ApiError(problem as Problem);
+    return new CommandError(`${this.server} answered HTTP ${status}, and is not an etcdhub. Check ETCDHUB_SERVER.`);
   }
 }

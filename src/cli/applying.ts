@@ -1,10 +1,11 @@
 import type { AppliedItem, ApplyResult, ObjectChange } from '../resources/apply-result.js';
+import { PLURAL_OF_KIND } from '../resources/kinds.js';
 import type { FieldProblem } from '../support/errors.js';
 import { Api, ApiError, type ServerOptions } from './api.js';
 import { CommandError } from './exit.js';
 import { describeInManifest, readManifestFiles, type FileManifest } from './manifest-files.js';
 import { remark, type OutputFormat } from './output.js';
-import { describeTarget, PLURAL_OF_KIND } from './targets.js';
+import { describeTarget } from './targets.js';
 
 export interface ApplyOptions extends ServerOptions {
   filename: string[];

@@ -2,6 +2,9 @@ import { readdir, readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { readManifests, type SourceDocument } from '../resources/documents.js';
+import { isAppliedAsItIs } from '../resources/foreign/convert.js';
+import { PLURAL_OF_KIND } from '../resources/kinds.js';
+import { API_VERSION } from '../resources/metadata.js';
 import { codeOf, Refusal, type FieldProblem } from '../support/errors.js';
 import { isObject } from '../support/json.js';
 import { CommandError, usageError } from './exit.js';
@@ -10,14 +13,6 @@ import type { Target } from './targets.js';
 export interface FileManifest extends SourceDocument {
   file: string;
 }
-
-const PLURALS = new Map<string, Target['plural']>([
-  ['etcdhub.dev/v1 EtcdCluster', 'clusters'],
-  ['etcdhub.dev/v1 EtcdClusterSet', 'clustersets'],
-  ['kstone.tkestack.io/v1alpha2 EtcdCluster', 'clusters'],
-  ['kstone.tkestack.io/v1alpha1 EtcdCluster', 'clusters'],
-  ['v1 Secret', 'secrets'],
-]);
 
 /** In the form that editors link to. */
 function describeInFile(file: string, { line, path, message }: FieldProblem): string {
@@ -77,12 +72,12 @@ export async function readTargets(paths: string[], askedNamespace?: string): Pro
   return (await readManifestFiles(paths, askedNamespace)).map((manifest) => {
     const { apiVersion, kind, metadata } = isObject(manifest.value) ? manifest.value : {};
     const { name, namespace } = isObject(metadata) ? metadata : {};
-    const plural = PLURALS.get(`${String(apiVersion)} ${String(kind)}`);
+    const isOurs = apiVersion === (kind === 'Secret' ? 'v1' : API_VERSION) || isAppliedAsItIs(manifest.value);
+    const plural = isOurs && Object.entries(PLURAL_OF_KIND).find(([known]) => known === kind)?.[1];
     if (plural && typeof name === 'string') {
       return { plural, name, namespace: typeof namespace === 'string' ? namespace : 'default' };
     }
-    const message =
-      'Expected an EtcdCluster of etcdhub or kstone, an EtcdClusterSet or a Secret, with a metadata.name.';
+    const message = 'Expected a kind that etcdhub apply takes, with a metadata.name.';
     throw new CommandError(describeInManifest(manifest, { path: '', message }));
   });
 }

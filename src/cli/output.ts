@@ -38,6 +38,17 @@ export async function printData(format: 'json' | 'yaml', value: unknown): Promis
   process.stdout.write(`${text.trimEnd()}\n`);
 }
 
+export async function printList<Item>(
+  format: OutputFormat,
+  items: Item[],
+  table: (items: Item[]) => string,
+  plural: string,
+): Promise<void> {
+  if (format !== 'table') await printData(format, { items });
+  else if (items.length > 0) print(table(items));
+  else remark(`No ${plural} found.`);
+}
+
 /** One document of a YAML stream. */
 export async function printDocument(value: unknown, { first = false, comments = [] as string[] } = {}): Promise<void> {
   if (!first) print('---');
@@ -58,8 +69,6 @@ export function formatAge(time: string | undefined): string | undefined {
   return `${Math.floor(seconds / size)}${unit}`;
 }
 
-export function formatBytes(bytes: number | undefined): string | undefined {
-  if (bytes === undefined) return undefined;
-  const power = Math.min(3, Math.floor(Math.log2(Math.max(bytes, 1)) / 10));
-  return `${Number((bytes / 1024 ** power).toFixed(1))} ${['B', 'KiB', 'MiB', 'GiB'][power]}`;
+export function ago(time: string | undefined): string | undefined {
+  return time && `${formatAge(time)} ago`;
 }

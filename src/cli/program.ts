@@ -1,32 +1,11 @@
 import { Command, CommanderError, Option } from 'commander';
-import { DEFAULT_LISTEN, flagOf, SETTING_OPTIONS, variableOf, type SettingOption } from '../config/options.js';
+import { flagOf, SETTING_OPTIONS, variableOf, type SettingOption } from '../config/options.js';
 import { codeOf, Refusal, StartupError } from '../support/errors.js';
 import { HUB_VERSION } from '../support/version.js';
+import { addBackupCommands } from './backup-program.js';
 import { CommandError, EXIT } from './exit.js';
+import { clientCommand, filename, manifestOutput, namespace, output, repeatable, timeout } from './options.js';
 import { remark } from './output.js';
-
-function repeatable(flags: string, help: string): Option {
-  return new Option(flags, `${help}; may be repeated`).argParser((value, earlier: string[] | undefined) => [
-    ...(earlier ?? []),
-    value,
-  ]);
-}
-
-const filename = (): Option =>
-  repeatable('-f, --filename <path>', 'a manifest, a folder of them, or - for standard input');
-const namespace = (): Option =>
-  new Option('-n, --namespace <name>', 'the hub namespace, where a name or manifest has none');
-const output = (): Option => new Option('-o, --output <format>').choices(['table', 'json', 'yaml']).default('table');
-const manifestOutput = (): Option => new Option('-o, --output <format>').choices(['yaml', 'json']).default('yaml');
-const timeout = (): Option => new Option('--timeout <duration>', 'how long to wait').default('5m');
-
-function clientCommand(parent: Command, usage: string, description: string, ...options: Option[]): Command {
-  const command = parent.command(usage).description(description);
-  for (const option of options) command.addOption(option);
-  return command
-    .addOption(new Option('--server <url>', `the hub; by default http://${DEFAULT_LISTEN}`).env('ETCDHUB_SERVER'))
-    .addOption(new Option('--token <token>', "by default, that of this machine's hub").env('ETCDHUB_TOKEN'));
-}
 
 // Each command is loaded when it runs, so that a client never pays for loading the server.
 function addContextCommands(program: Command): void {
@@ -63,7 +42,7 @@ function addObjectCommands(program: Command, setExitCode: (code: number) => void
   clientCommand(
     program,
     'apply',
-    'create or replace clusters, sets and secrets, all or nothing',
+    'create or replace objects of any kind, all or nothing',
     filename().makeOptionMandatory(),
     namespace(),
     new Option('--dry-run', 'list what would change, downstream too, and store nothing'),
@@ -79,7 +58,7 @@ function addObjectCommands(program: Command, setExitCode: (code: number) => void
   clientCommand(
     program,
     'get [kind-and-names...]',
-    'list clusters (the default), sets, secrets, contexts, providers, or the events of a cluster',
+    'list clusters (the default), sets, backups, schedules, restores, secrets, contexts, providers, or events',
     namespace(),
     new Option('-A, --all-namespaces', 'the default for clusters').hideHelp(),
     new Option('-l, --selector <labels>', 'a label selector'),
@@ -92,27 +71,28 @@ function addObjectCommands(program: Command, setExitCode: (code: number) => void
   clientCommand(
     program,
     'status <cluster...>',
-    'show one cluster, or "set NAME"; exits 3 unless it is Healthy or Ready',
+    'show one cluster, or "set|backup|schedule|restore NAME"; exits 3 unless all is well',
     namespace(),
     output(),
   ).action(async (words, options) => setExitCode(await (await import('./commands/status.js')).status(words, options)));
   clientCommand(
     program,
     'wait [clusters...]',
-    'wait for clusters or sets; exits 3 on a timeout',
+    'wait for clusters (the default), sets, backups or restores; exits 3 on a timeout',
     filename(),
     namespace(),
-    new Option('--for <goal>', 'ready, deleted, health=HEALTH or condition=TYPE[=STATUS]').default('ready'),
+    new Option('--for <goal>', 'ready, completed, deleted, health=HEALTH or condition=TYPE[=STATUS]').default('ready'),
     timeout(),
   ).action(async (words, options) => (await import('./commands/wait.js')).wait(words, options));
   clientCommand(
     program,
     'delete [kind-and-names...]',
-    'delete clusters (the default), sets or secrets',
+    'delete clusters (the default), sets, backups, schedules, restores or secrets',
     filename(),
     namespace(),
     new Option('-y, --yes', 'destroy data without asking'),
     new Option('--keep-clusters', 'delete a set, and leave its clusters in the hub'),
+    new Option('--purge', "delete a backup's stored object too"),
     new Option('--no-wait', 'return before clean-up is confirmed'),
     new Option('--ignore-not-found', 'skip what does not exist'),
     timeout(),
@@ -162,6 +142,7 @@ export async function runProgram(argv: string[]): Promise<number> {
   addServeCommand(program);
   addContextCommands(program);
   for (const addCommands of [addObjectCommands, addTakeOverCommands]) addCommands(program, (code) => (exitCode = code));
+  addBackupCommands(program);
   program
     .command('crds')
     .description('print the custom resource definitions')

@@ -6,11 +6,12 @@ import type { EtcdCluster } from '../resources/cluster.js';
 import type { Context } from '../resources/context.js';
 import type { Discovered } from '../resources/discovery.js';
 import type { Secret } from '../resources/secret.js';
-import { formatAge, formatBytes, formatTable } from './output.js';
+import { formatBytes } from '../support/words.js';
+import { ago, formatAge, formatTable } from './output.js';
 
 type Columns<Item> = Record<string, (item: Item) => string | number | undefined>;
 
-function tableOf<Item>(columns: Columns<Item>): (items: Item[]) => string {
+export function tableOf<Item>(columns: Columns<Item>): (items: Item[]) => string {
   const cellsOf = (item: Item): (string | number | undefined)[] => Object.values(columns).map((cell) => cell(item));
   return (items) => formatTable([Object.keys(columns), ...items.map(cellsOf)]);
 }
@@ -19,8 +20,8 @@ function joined(items: string[] | null): string | undefined {
   return items?.join(',') || undefined;
 }
 
-function ago(time: string | undefined): string | undefined {
-  return time && `${formatAge(time)} ago`;
+export function sizeOf(bytes: number | undefined): string | undefined {
+  return bytes === undefined ? undefined : formatBytes(bytes);
 }
 
 export const clusterTable = tableOf<EtcdCluster>({
@@ -32,6 +33,7 @@ export const clusterTable = tableOf<EtcdCluster>({
   MEMBERS: ({ status }) => status.memberSummary,
   PHASE: ({ status }) => status.phase,
   HEALTH: ({ status }) => status.health,
+  'BACKED UP': ({ status }) => ago(status.lastBackup?.time),
   POLLED: ({ status }) => ago(status.observedAt),
 });
 
@@ -40,7 +42,7 @@ export const memberTable = tableOf<MemberStatus>({
   ID: ({ id }) => id,
   ROLE: ({ role }) => role,
   VERSION: ({ version }) => version,
-  'DB SIZE': ({ dbSizeBytes }) => formatBytes(dbSizeBytes),
+  'DB SIZE': ({ dbSizeBytes }) => sizeOf(dbSizeBytes),
   'RAFT INDEX': ({ raftIndex }) => raftIndex,
   LATENCY: ({ latencyMs }) => (latencyMs === undefined ? undefined : `${latencyMs} ms`),
   STATE: ({ error, alarms }) => error ?? (alarms.length > 0 ? `alarm ${alarms.join(', ')}` : 'healthy'),

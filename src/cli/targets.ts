@@ -1,7 +1,6 @@
+import { PLURAL_OF_KIND } from '../resources/kinds.js';
 import type { ObjectName } from '../resources/metadata.js';
 import { usageError } from './exit.js';
-
-export const PLURAL_OF_KIND = { EtcdCluster: 'clusters', EtcdClusterSet: 'clustersets', Secret: 'secrets' } as const;
 
 export type Plural = Target['plural'] | 'contexts' | 'providers' | 'events';
 
@@ -19,7 +18,10 @@ export function isNamespaced(plural: Plural): plural is Target['plural'] {
 export function splitKind(words: string[]): { plural: Plural; names: string[] } {
   const word = words[0]
     ?.toLowerCase()
-    .replace(/^etcd(?=cluster)/, '')
+    .replace(/^etcd(?=cluster|backup|restore)/, '')
+    .replace(/^ehb$/, 'backup')
+    .replace(/^(ehbs|schedules?)$/, 'backupschedule')
+    .replace(/^ehr$/, 'restore')
     .replace(/^ehc$/, 'cluster')
     .replace(/^(ehcs|sets?)$/, 'clusterset');
   const plural = PLURALS.find((one) => one === word || one === `${word}s`);
@@ -32,6 +34,13 @@ export function parseName(text: string, namespace = 'default'): ObjectName {
   if (!match?.[2])
     throw usageError(`${JSON.stringify(text)} is not a name. Write NAME or NAMESPACE/NAME, in lower case.`);
   return { namespace: match[1] ?? namespace, name: match[2] };
+}
+
+/** Reads `NAME` or `KIND NAME`, for a kind that has a status. */
+export function parseOne(words: string[], namespace?: string): Target | undefined {
+  const { plural, names } = words.length > 1 ? splitKind(words) : ({ plural: 'clusters', names: words } as const);
+  if (!isNamespaced(plural) || plural === 'secrets' || !names[0] || names.length > 1) return undefined;
+  return { plural, ...parseName(names[0], namespace) };
 }
 
 export function pathOf({ plural, namespace, name }: Target): string {

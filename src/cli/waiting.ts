@@ -1,35 +1,48 @@
-import type { EtcdCluster } from '../resources/cluster.js';
-import { findCondition } from '../resources/conditions.js';
+import type { WorkProgress } from '../resources/backup.js';
+import { findCondition, type Condition } from '../resources/conditions.js';
+import { qualifiedName, type ObjectName } from '../resources/metadata.js';
 import { parseDurationMs, pause } from '../support/time.js';
 import { HubUnreachable, isNotFound, type Api } from './api.js';
 import { CommandError, EXIT, usageError } from './exit.js';
-import { remark } from './output.js';
+import { formatProgress, ProgressLine } from './progress.js';
 import { describeTarget, pathOf, type Target } from './targets.js';
 
-/** What is still awaited, in words, or nothing once the goal is met. */
-export type Goal = (cluster: EtcdCluster | undefined) => string | undefined;
+export interface Watched {
+  metadata: ObjectName;
+  status: { conditions: Condition[]; health?: string; phase?: string; progress?: WorkProgress };
+}
+
+/** What is still awaited, in words, or nothing once the goal is met. It throws if the goal can no longer be. */
+export type Goal<Seen extends Watched = Watched> = (
+  object: Seen,
+) => string | WorkProgress | undefined | Promise<string | WorkProgress | undefined>;
 
 const POLL_MS = 300;
 
-/** A set has no condition Synced. */
-export const DELETED: Goal = (object) =>
-  object && (findCondition(object.status.conditions, 'Synced') ?? object.status.conditions[0])?.message;
+/** Only a cluster has the condition Synced. */
+export const DELETED: Goal = ({ status: { conditions } }) =>
+  (findCondition(conditions, 'Synced') ?? conditions[0])?.message;
+
+export function hasCondition(type: string, value = 'true'): Goal {
+  return ({ metadata, status }) => {
+    const condition = status.conditions.find((one) => one.type.toLowerCase() === type);
+    if (condition?.status.toLowerCase() === value) return undefined;
+    if (status.phase === 'Failed')
+      throw new CommandError(`${qualifiedName(metadata)} failed. ${status.conditions[0]?.message}`);
+    return status.progress ?? condition?.message ?? `It has no condition ${type}`;
+  };
+}
 
 export function parseGoal(text: string): Goal {
-  const [what, name = '', value = 'true'] = (/^ready$/i.test(text) ? 'condition=ready' : text).toLowerCase().split('=');
+  const [what, name = '', value] = (/^(ready|completed?)$/i.test(text) ? 'condition=ready' : text)
+    .toLowerCase()
+    .split('=');
   if (what === 'deleted' || what === 'delete') return DELETED;
-  if (what === 'health' && ['healthy', 'degraded', 'unavailable', 'unknown'].includes(name)) {
-    return (cluster) =>
-      cluster?.status.health.toLowerCase() === name ? undefined : `Its health is ${cluster?.status.health}`;
-  }
+  if (what === 'health' && ['healthy', 'degraded', 'unavailable', 'unknown'].includes(name))
+    return ({ status }) => (status.health?.toLowerCase() === name ? undefined : `Its health is ${status.health}`);
   if (what !== 'condition' || !name)
-    throw usageError('--for takes ready, deleted, health=Degraded or condition=Synced[=False].');
-  return (cluster) => {
-    const condition = cluster?.status.conditions.find(({ type }) => type.toLowerCase() === name);
-    return condition?.status.toLowerCase() === value
-      ? undefined
-      : (condition?.message ?? `It has no condition ${name}`);
-  };
+    throw usageError('--for takes ready, completed, deleted, health=Degraded or condition=Synced[=False].');
+  return hasCondition(name, value);
 }
 
 export function deadlineOf(timeout: string): number {
@@ -38,20 +51,33 @@ export function deadlineOf(timeout: string): number {
   return Date.now() + ms;
 }
 
-/** Reports each change of state on the way, and outlasts a restart of the hub. */
-export async function waitFor(api: Api, target: Target, goal: Goal, deadline: number): Promise<void> {
-  for (let reported: string | undefined; ; await pause(POLL_MS)) {
-    let awaited: string | undefined;
-    try {
-      awaited = goal(await api.call<EtcdCluster>('GET', pathOf(target)));
-    } catch (error) {
-      if (error instanceof HubUnreachable) awaited = error.message;
-      else if (goal !== DELETED || !isNotFound(error)) throw error;
+/** Reports each change of state on the way, and outlasts a restart of the hub. Resolves to the object, if it is there. */
+export async function waitFor<Seen extends Watched>(
+  api: Api,
+  target: Target,
+  goal: Goal<Seen>,
+  deadline: number,
+): Promise<Seen | undefined> {
+  const line = new ProgressLine(qualifiedName(target));
+  try {
+    for (; ; await pause(POLL_MS)) {
+      let object: Seen | undefined;
+      let awaited: string | WorkProgress | undefined;
+      try {
+        object = await api.call<Seen>('GET', pathOf(target));
+        awaited = await goal(object);
+      } catch (error) {
+        if (error instanceof HubUnreachable) awaited = error.message;
+        else if (goal !== DELETED || !isNotFound(error)) throw error;
+      }
+      if (awaited === undefined) return object;
+      const words = typeof awaited === 'string' ? awaited : formatProgress(awaited);
+      if (Date.now() >= deadline)
+        throw new CommandError(`Timed out on ${describeTarget(target)}: ${words}`, EXIT.notReady);
+      if (typeof awaited === 'string') line.say(awaited);
+      else line.draw(awaited);
     }
-    if (awaited === undefined) return;
-    if (Date.now() >= deadline)
-      throw new CommandError(`Timed out on ${describeTarget(target)}: ${awaited}`, EXIT.notReady);
-    if (awaited !== reported) remark(`${target.namespace}/${target.name}: ${awaited}`);
-    reported = awaited;
+  } finally {
+    line.clear();
   }
 }

@@ -5,7 +5,6 @@ import { readPage } from '../database/paging.js';
 import { EventsService } from '../events/events.service.js';
 import type { NewEvent } from '../resources/cluster-status.js';
 import type { FleetQuery, Page } from '../resources/listing.js';
-import type { Origin } from '../resources/metadata.js';
 import { ClusterRecord, type Progress } from './cluster.entity.js';
 import { ReadingRecord } from './reading.entity.js';
 
@@ -61,16 +60,14 @@ export class ClusterStore {
     return readPage(rows, ['namespace', 'name'], query);
   }
 
-  /** For each Secret that a namespace's clusters and sets name, where those come from. */
-  async secretsNamed(manager: EntityManager, namespace: string): Promise<Map<string, Origin[]>> {
-    const rows = await manager.query<{ secret: string; origins: Origin[] }[]>(
-      `SELECT secret #>> '{}' AS secret, array_agg(DISTINCT origin) AS origins
-       FROM (SELECT namespace, origin, spec FROM clusters UNION ALL SELECT namespace, origin, spec FROM cluster_sets) AS declared,
-         jsonb_path_query(spec, 'strict $.**.connection.secretRef.name', silent => true) AS secret
-       WHERE namespace = $1 GROUP BY 1`,
-      [namespace],
-    );
-    return new Map(rows.map(({ secret, origins }) => [secret, origins]));
+  /** Stores what a backup or a restore has to say about a cluster. */
+  async note(
+    manager: EntityManager,
+    cluster: ClusterKey,
+    columns: Partial<Pick<ClusterRecord, 'lastBackup' | 'restore'>>,
+  ): Promise<void> {
+    await manager.update<object>(ClusterRecord, cluster.uid, columns);
+    await this.changes.publish(manager, changeOf(columns.restore ? 'edited' : 'progress', cluster));
   }
 
   saveProgress(cluster: ClusterKey, progress: Progress, events: NewEvent[]): Promise<void> {
@@ -82,8 +79,8 @@ export class ClusterStore {
   }
 
   /** Drops the record, with its peers, keys, reading and events. */
-  forget(cluster: ClusterKey): Promise<void> {
-    return this.dataSource.transaction(async (manager) => {
+  forget(cluster: ClusterKey, within = this.dataSource.manager): Promise<void> {
+    return within.transaction(async (manager) => {
       await manager.delete(ClusterRecord, cluster.uid);
       await this.changes.publish(manager, changeOf('deleted', cluster));
     });

@@ -134,6 +134,7 @@ function statusOf(record: ClusterRecord, now: Date): ClusterStatus {
     endpoints: record.progress.published.endpoints,
     members,
     peers: sight.peers,
+    lastBackup: record.lastBackup ?? undefined,
     conditions: [readyCondition(record, sight, synced), synced, ...sight.conditions, ...selectedCondition(record)],
     providerStatus: record.progress.published.providerStatus,
   };

@@ -1,7 +1,7 @@
 import { Column, Entity } from 'typeorm';
 import { DeclaredObject } from '../database/stored-object.js';
 import type { Declaration, DeclaredCluster, Published } from '../providers/provider.js';
-import type { Phase } from '../resources/cluster-status.js';
+import type { LastBackup, Phase } from '../resources/cluster-status.js';
 import type { ClusterSpec } from '../resources/cluster.js';
 import type { Condition } from '../resources/conditions.js';
 import type { ReadingRecord } from './reading.entity.js';
@@ -38,6 +38,14 @@ export interface SetState {
   failed?: boolean;
 }
 
+/** Where a cluster's data comes from. Only its restore writes it. */
+export interface RestoreState {
+  /** The EtcdRestore's. */
+  name: string;
+  /** Until its data is in place, the engine leaves the cluster alone. */
+  seeded: boolean;
+}
+
 @Entity('clusters')
 export class ClusterRecord extends DeclaredObject {
   @Column('jsonb') spec!: ClusterSpec;
@@ -50,6 +58,8 @@ export class ClusterRecord extends DeclaredObject {
   @Column('text', { name: 'target_namespace', nullable: true }) targetNamespace!: string | null;
 
   @Column('jsonb') progress!: Progress;
+  @Column('jsonb', { nullable: true }) restore!: RestoreState | null;
+  @Column('jsonb', { name: 'last_backup', nullable: true }) lastBackup!: LastBackup | null;
 
   /** Joined in by the queries that present a cluster. */
   reading?: ReadingRecord | null;
@@ -60,5 +70,7 @@ export function declarationOf({ name, namespace, labels, annotations, spec }: Cl
 }
 
 export function declaredCluster(record: ClusterRecord): DeclaredCluster {
-  return { ...declarationOf(record), uid: record.uid, resourceUid: record.resourceUid ?? undefined };
+  const { uid, resourceUid, restore, progress } = record;
+  const adopts = record.spec.adopt === true || (restore !== null && !progress.applied);
+  return { ...declarationOf(record), uid, resourceUid: resourceUid ?? undefined, adopts };
 }

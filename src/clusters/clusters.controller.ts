@@ -1,16 +1,13 @@
 import { Controller, Delete, Get, HttpCode, Patch, Post, Put, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { Inventory } from '../database/inventory.js';
-import { EventsService } from '../events/events.service.js';
 import { Documented } from '../http/api-docs.js';
-import { ObjectWrites, type WritableKind } from '../http/object-writes.js';
+import { ObjectWrites } from '../http/object-writes.js';
 import { BodyDocument, Path, QueryOf, writeQuerySchema, type WriteQuery } from '../http/request-input.js';
-import type { ClusterEvent } from '../resources/cluster-status.js';
-import type { ClusterManifest, EtcdCluster } from '../resources/cluster.js';
+import type { EtcdCluster } from '../resources/cluster.js';
 import type { SourceDocument } from '../resources/documents.js';
-import { fleetQuerySchema, pageQuerySchema, type FleetQuery, type Page, type PageQuery } from '../resources/listing.js';
-import { parseClusterManifest } from '../resources/manifest.js';
-import { API_VERSION, type ObjectName } from '../resources/metadata.js';
+import { fleetQuerySchema, type FleetQuery, type Page } from '../resources/listing.js';
+import type { ObjectName } from '../resources/metadata.js';
 import { ClustersService } from './clusters.service.js';
 
 const MANY = 'namespaces/:namespace/clusters';
@@ -19,20 +16,12 @@ const WRITE = { query: writeQuerySchema, body: 'EtcdClusterManifest', returns: '
 
 @Controller('api/v1')
 export class ClustersController {
-  private readonly kind: WritableKind<ClusterManifest, EtcdCluster>;
-
   constructor(
     private readonly clusters: ClustersService,
-    private readonly events: EventsService,
+
     private readonly writes: ObjectWrites,
     private readonly inventory: Inventory,
-  ) {
-    this.kind = {
-      type: { apiVersion: API_VERSION, kind: 'EtcdCluster' },
-      parse: parseClusterManifest,
-      service: clusters,
-    };
-  }
+  ) {}
 
   @Get('clusters')
   @Documented('List the fleet', { query: fleetQuerySchema, lists: 'EtcdCluster' })
@@ -54,7 +43,7 @@ export class ClustersController {
     @BodyDocument() body: SourceDocument,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<EtcdCluster> {
-    return this.writes.put(this.kind, { path, query, body }, reply);
+    return this.writes.put(this.clusters, { path, query, body }, reply);
   }
 
   @Get(ONE)
@@ -71,7 +60,7 @@ export class ClustersController {
     @BodyDocument() body: SourceDocument,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<EtcdCluster> {
-    return this.writes.put(this.kind, { path, query, body }, reply);
+    return this.writes.put(this.clusters, { path, query, body }, reply);
   }
 
   @Patch(ONE)
@@ -81,7 +70,7 @@ export class ClustersController {
     @QueryOf(writeQuerySchema) query: WriteQuery,
     @BodyDocument() body: SourceDocument,
   ): Promise<EtcdCluster> {
-    return this.writes.patch(this.kind, { path, query, body });
+    return this.writes.patch(this.clusters, { path, query, body });
   }
 
   @Delete(ONE)
@@ -89,11 +78,5 @@ export class ClustersController {
   @Documented('Ask for a cluster to be deleted', { query: writeQuerySchema, statuses: [202], returns: 'EtcdCluster' })
   delete(@Path() path: ObjectName, @QueryOf(writeQuerySchema) query: WriteQuery): Promise<EtcdCluster> {
     return this.inventory.change((manager) => this.clusters.delete(manager, path), query);
-  }
-
-  @Get(`${ONE}/events`)
-  @Documented("List a cluster's events, oldest first", { query: pageQuerySchema, lists: 'Event' })
-  async listEvents(@Path() path: ObjectName, @QueryOf(pageQuerySchema) query: PageQuery): Promise<Page<ClusterEvent>> {
-    return this.events.list((await this.clusters.require(path)).uid, query);
   }
 }

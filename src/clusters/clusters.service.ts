@@ -12,7 +12,7 @@ import type { Running } from '../providers/provider.js';
 import type { WriteOutcome } from '../resources/apply-result.js';
 import type { ClusterManifest, ClusterSpec, EtcdCluster } from '../resources/cluster.js';
 import type { FleetQuery, Page } from '../resources/listing.js';
-import { parseClusterManifest } from '../resources/manifest.js';
+import { parseManifestOf } from '../resources/manifest.js';
 import { qualifiedName, type ObjectName } from '../resources/metadata.js';
 import { versionsOf } from '../resources/version.js';
 import { refuse, Refusal } from '../support/errors.js';
@@ -22,10 +22,13 @@ import { presentCluster } from './cluster-view.js';
 import { ClusterRecord } from './cluster.entity.js';
 
 const KIND = 'EtcdCluster';
-/** These can be changed even during deletion, or in a context that no longer allows the cluster. */
-const LETTING_GO_FIELDS = ['spec.deletionPolicy', 'spec.paused'];
 
-type ClusterSource = Source & Partial<Pick<ClusterRecord, 'setUid' | 'setState'>>;
+type ClusterSource = Source & Partial<Pick<ClusterRecord, 'setUid' | 'setState' | 'restore'>>;
+
+/** These can be changed even during deletion, or in a context that no longer allows the cluster. */
+function isLettingGo(path: string): boolean {
+  return /^spec\.(deletionPolicy|paused|finalBackup)($|\.)/.test(path);
+}
 
 /** One that is being deleted is left to its users, who may need to let go of it. */
 function checkNotInSet(stored: ClusterRecord | null): void {
@@ -52,6 +55,8 @@ function isUntouched({ progress: { applied, adopted, published, synced } }: Clus
 /** The one path by which a declaration is checked and stored. Methods that write run inside `Inventory.change`. */
 @Injectable()
 export class ClustersService {
+  readonly kind = KIND;
+
   constructor(
     private readonly store: ClusterStore,
     private readonly providers: ProviderRegistry,
@@ -86,7 +91,7 @@ export class ClustersService {
   async patch(manager: EntityManager, name: ObjectName, patch: (current: unknown) => unknown): Promise<WriteOutcome> {
     const stored = await this.require(name, manager);
     checkEditableByApi(KIND, stored);
-    return this.write(manager, parseClusterManifest(patch(presentCluster(stored))), 'replace');
+    return this.write(manager, parseManifestOf('EtcdCluster', patch(presentCluster(stored))), 'replace');
   }
 
   /** Records the request. The engine drops the record once clean-up is confirmed. */
@@ -113,14 +118,18 @@ export class ClustersService {
       return { action: 'created', changes: [] };
     }
     const changes = changesTo(stored, manifest.metadata, spec);
-    const onlyLetsGo = changes.every((path) => LETTING_GO_FIELDS.includes(path));
+    const onlyLetsGo = changes.every(isLettingGo);
     if (stored.deletionRequestedAt && !(onlyLetsGo && changes.length > 0)) {
       throw new Refusal(
         'BeingDeleted',
-        `${qualifiedName(stored)} is being deleted, and only deletionPolicy and paused can be changed. Wait until it is gone.`,
+        `${qualifiedName(stored)} is being deleted, and only deletionPolicy, finalBackup and paused can be changed. Wait until it is gone.`,
       );
     }
     if (changes.length === 0 && stored.resourceUid === resourceUid) return { action: 'unchanged', changes };
+    if (stored.restore?.seeded === false && !(onlyLetsGo && stored.resourceUid === resourceUid)) {
+      const message = `The EtcdRestore ${stored.restore.name} is making ${qualifiedName(stored)}. Wait until it has ended.`;
+      throw new Refusal('BeingRestored', message);
+    }
     if (stored.context && !onlyLetsGo) await this.contexts.checkUsableFrom(stored.namespace, stored.context, manager);
     await this.edit(manager, stored, { labels, annotations, spec, origin, resourceUid, resourceKind });
     const warnings = this.providers.get(spec.provider).warnOfChange?.(stored.spec, spec);
@@ -186,6 +195,8 @@ export class ClustersService {
       spec,
       setUid: source.setUid ?? null,
       setState: source.setState ?? null,
+      restore: source.restore ?? null,
+      lastBackup: null,
       provider: spec.provider,
       context: spec.context ?? null,
       targetNamespace: spec.targetNamespace ?? null,

@@ -14,11 +14,11 @@ export class ProvidersController {
   @Documented('List the providers and what each supports', { query: pageQuerySchema, lists: 'Provider' })
   list(@QueryOf(pageQuerySchema) { limit, continue: after = '' }: PageQuery): Page<z.output<typeof providerSchema>> {
     const remaining = this.providers.all().filter(({ type }) => type > after);
-    const items = remaining.slice(0, limit).map(({ type, description, operator, supports, members }) => ({
+    const items = remaining.slice(0, limit).map(({ type, description, operator, supports, members, restorer }) => ({
       type,
       description,
       operator: operator && resourceName(operator),
-      supports: { ...supports, managesMembers: members !== undefined },
+      supports: { ...supports, managesMembers: members !== undefined, restores: restorer !== undefined },
     }));
     return { items, continue: remaining.length > limit ? (items.at(-1)?.type ?? null) : null };
   }

@@ -31,6 +31,17 @@ export const SETTING_OPTIONS = {
   pollInterval: { value: 'duration', help: 'time between health polls', default: '10s' },
   resyncInterval: { value: 'duration', help: 'time between passes over a settled cluster', default: '5m' },
   contextConcurrency: { value: 'calls', help: 'calls in flight to one API server', default: '16' },
+  backupDir: { value: 'folder', help: 'where file:// backups go; by default "backups" in the data folder' },
+  backupConcurrency: {
+    value: 'count',
+    help: 'backups that run at one time; likewise restores, and drills',
+    default: '4',
+  },
+  helperImage: {
+    value: 'image',
+    help: 'receives the snapshot in a native restore; needs a shell',
+    default: 'busybox:1.37',
+  },
   kubeconfigAllowCommands: { value: 'list', help: 'credential plugins that uploaded kubeconfigs may run' },
   kubeconfigAllowDirs: { value: 'list', help: 'folders whose files uploaded kubeconfigs may read' },
   kubeconfigAllowInsecure: { value: 'boolean', help: 'accept API servers without verified TLS', default: 'false' },

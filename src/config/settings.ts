@@ -2,9 +2,10 @@ import { isAbsolute, resolve } from 'node:path';
 import { z } from 'zod';
 import { parseAddress, type Address } from '../resources/address.js';
 import { dnsLabel } from '../resources/metadata.js';
-import { findProblems, truth } from '../resources/validation.js';
+import { imageSchema } from '../resources/restore.js';
+import { durationText, findProblems, truth } from '../resources/validation.js';
 import { StartupError } from '../support/errors.js';
-import { parseDurationMs } from '../support/time.js';
+import { durationMs } from '../support/time.js';
 import { flagOf, SETTING_OPTIONS, variableOf, type SettingName, type SettingOption } from './options.js';
 
 function parsed<T>(parse: (text: string) => T | undefined, rule: string): z.ZodType<T, string> {
@@ -17,11 +18,7 @@ function parsed<T>(parse: (text: string) => T | undefined, rule: string): z.ZodT
 }
 
 function duration(shortest: string, longest: string): z.ZodType<number, string> {
-  const [least = 0, most = 0] = [shortest, longest].map(parseDurationMs);
-  return parsed((text) => {
-    const ms = parseDurationMs(text);
-    return ms !== undefined && ms >= least && ms <= most ? ms : undefined;
-  }, `Must be a duration with its unit, from ${shortest} to ${longest}, such as 10s`);
+  return durationText(shortest, longest).transform(durationMs);
 }
 
 const list = z
@@ -51,6 +48,12 @@ const schema = z.object({
   pollInterval: duration('100ms', '1h'),
   resyncInterval: duration('1s', '24h'),
   contextConcurrency: z.coerce.number('Must be a whole number').int().min(1).max(1000),
+  backupDir: z
+    .string()
+    .transform((path) => resolve(path))
+    .optional(),
+  backupConcurrency: z.coerce.number('Must be a whole number').int().min(1).max(100),
+  helperImage: imageSchema,
   kubeconfigAllowCommands: list,
   kubeconfigAllowDirs: list.refine(
     (folders) => folders.every(isAbsolute),

@@ -16,17 +16,18 @@ export interface ClusterChange extends ObjectName {
   set?: string;
 }
 
-export interface SetChange extends ObjectName {
-  topic: 'set';
+export interface ObjectChange extends ObjectName {
+  topic: 'set' | 'backup' | 'schedule' | 'restore';
   uid: string;
-  /** Its clusters may have moved on, and its resource should show that. */
+  /** A set's clusters may have moved on, and its resource should show that. */
   statusOnly?: true;
 }
 
 /** `missed` follows a gap in listening: anything may have changed. */
 export type Change =
   | ClusterChange
-  | SetChange
+  | ObjectChange
+  | { topic: 'job' }
   | { topic: 'context'; name: string }
   | ({ topic: 'secret' } & ObjectName)
   | { topic: 'missed' };

@@ -21,6 +21,11 @@ export function checkEditableByApi(kind: string, stored: Editable): void {
   );
 }
 
+export function checkNotBeingDeleted(stored: ObjectName & { deletionRequestedAt: Date | null }): void {
+  if (stored.deletionRequestedAt)
+    throw new Refusal('BeingDeleted', `${qualifiedName(stored)} is being deleted. Wait until it is gone.`);
+}
+
 /** The checks that any write through the HTTP API must pass, given what is stored under its name. */
 export function checkApiWrite(kind: string, mode: WriteMode, metadata: Metadata, stored: Editable | null): void {
   const { resourceVersion } = metadata;

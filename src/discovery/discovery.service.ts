@@ -11,7 +11,7 @@ import type { Finding } from '../providers/existing.js';
 import { ProviderRegistry } from '../providers/provider-registry.js';
 import type { Discovered, Discovery } from '../resources/discovery.js';
 import { matchesSelector } from '../resources/label-selector.js';
-import { parseClusterManifest } from '../resources/manifest.js';
+import { parseManifestOf } from '../resources/manifest.js';
 import { API_VERSION, hasLabels, qualifiedName } from '../resources/metadata.js';
 import { messageOf, Refusal } from '../support/errors.js';
 import { isEmpty, type JsonObject } from '../support/json.js';
@@ -114,7 +114,7 @@ export class DiscoveryService {
     }
     const manifest = this.manifestFor(search, finding, creates);
     try {
-      this.clusters.admit(parseClusterManifest(manifest), null);
+      this.clusters.admit(parseManifestOf('EtcdCluster', manifest), null);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       return { ...item, notes: [...notes, `The hub would refuse it: ${error.message}`] };

@@ -1,10 +1,25 @@
-import { connect, constants, type ClientHttp2Session, type IncomingHttpHeaders } from 'node:http2';
+import {
+  connect,
+  constants,
+  type ClientHttp2Session,
+  type ClientHttp2Stream,
+  type IncomingHttpHeaders,
+} from 'node:http2';
 import type { Duplex } from 'node:stream';
+import { DeadlineExceeded } from '../support/time.js';
 import { EtcdError } from './errors.js';
 import { methodOf, type Calls } from './protocol.js';
 
+export interface CallOptions {
+  token?: string;
+  signal: AbortSignal;
+}
+
 const FRAME_HEADER_BYTES = 5;
 const MAX_REPLY_BYTES = 16 * 1024 * 1024;
+/** What a stream may have in flight. HTTP/2's default of 64 KiB would allow 1 MB/s over a link of 60 ms. */
+const STREAM_WINDOW_BYTES = 4 * 1024 * 1024;
+const STREAM_SILENCE_MS = 30_000;
 
 function frame(message: Buffer): Buffer {
   const header = Buffer.alloc(FRAME_HEADER_BYTES);
@@ -20,8 +35,35 @@ function errorIn(headers: IncomingHttpHeaders): Error | undefined {
   return new EtcdError(Number(status), message.replaceAll('%25', '%').slice(0, 500));
 }
 
+/** The messages of a reply. Time that the reader spends on one does not count as the server's silence. */
+async function* messagesOf(stream: ClientHttp2Stream): AsyncGenerator<Buffer> {
+  let reading = true;
+  const silence = setTimeout(
+    () => reading && stream.destroy(new DeadlineExceeded(STREAM_SILENCE_MS)),
+    STREAM_SILENCE_MS,
+  );
+  let unread: Buffer = Buffer.alloc(0);
+  try {
+    for await (const chunk of stream as AsyncIterable<Buffer>) {
+      reading = false;
+      unread = unread.length > 0 ? Buffer.concat([unread, chunk]) : chunk;
+      while (unread.length >= FRAME_HEADER_BYTES) {
+        const end = FRAME_HEADER_BYTES + unread.readUInt32BE(1);
+        if (end > MAX_REPLY_BYTES) throw new Error('a message is larger than 16 MiB');
+        if (end > unread.length) break;
+        yield unread.subarray(FRAME_HEADER_BYTES, end);
+        unread = unread.subarray(end);
+      }
+      reading = true;
+      silence.refresh();
+    }
+  } finally {
+    clearTimeout(silence);
+  }
+}
+
 /**
- * Unary gRPC over a stream that is already open.
+ * gRPC over a stream that is already open.
  * grpc-js dials for itself, so it can neither take a tunnel nor say which step of connecting failed.
  */
 export class Channel {
@@ -50,37 +92,64 @@ export class Channel {
     this.socket.destroy();
   }
 
-  call<Name extends keyof Calls>(
+  async call<Name extends keyof Calls>(
     name: Name,
     request: Calls[Name][0],
-    { token, signal }: { token?: string; signal: AbortSignal },
+    options: CallOptions,
   ): Promise<Calls[Name][1]> {
+    const { stream, ended } = this.send(name, request, options);
+    const chunks: Buffer[] = [];
+    let size = 0;
+    stream.on('data', (chunk: Buffer) => {
+      chunks.push(chunk);
+      size += chunk.length;
+      if (size > MAX_REPLY_BYTES) stream.close(constants.NGHTTP2_CANCEL);
+    });
+    const error = await ended;
+    if (error) throw error;
+    return methodOf(name).responseDeserialize(Buffer.concat(chunks).subarray(FRAME_HEADER_BYTES));
+  }
+
+  /** For a call that has many replies. The server sends them no faster than they are read. */
+  async *stream<Name extends keyof Calls>(
+    name: Name,
+    request: Calls[Name][0],
+    options: CallOptions,
+  ): AsyncGenerator<Calls[Name][1]> {
+    this.session.settings({ initialWindowSize: STREAM_WINDOW_BYTES });
+    this.session.setLocalWindowSize(STREAM_WINDOW_BYTES);
     const method = methodOf(name);
-    return new Promise<Buffer>((resolve, reject) => {
-      if (this.failure) throw this.failure;
-      const stream = this.session.request(
-        { ':method': 'POST', ':path': method.path, 'content-type': 'application/grpc', te: 'trailers', token },
-        { signal },
-      );
-      const chunks: Buffer[] = [];
-      const headers: IncomingHttpHeaders = {};
-      let size = 0;
-      let streamError: Error | undefined;
-      stream.on('response', (received) => Object.assign(headers, received));
-      stream.on('trailers', (received) => Object.assign(headers, received));
-      stream.on('error', (error: Error) => (streamError = error));
-      stream.on('data', (chunk: Buffer) => {
-        chunks.push(chunk);
-        size += chunk.length;
-        if (size > MAX_REPLY_BYTES) stream.close(constants.NGHTTP2_CANCEL);
-      });
+    const { stream, ended } = this.send(name, request, options);
+    for await (const message of messagesOf(stream))
+      yield method.responseDeserialize(message) as Awaited<Calls[Name][1]>;
+    const error = await ended;
+    if (error) throw error;
+  }
+
+  /** `ended` resolves to the call's error, if it had one. */
+  private send(
+    name: keyof Calls,
+    request: object,
+    { token, signal }: CallOptions,
+  ): { stream: ClientHttp2Stream; ended: Promise<Error | undefined> } {
+    if (this.failure) throw this.failure;
+    const method = methodOf(name);
+    const stream = this.session.request(
+      { ':method': 'POST', ':path': method.path, 'content-type': 'application/grpc', te: 'trailers', token },
+      { signal },
+    );
+    const headers: IncomingHttpHeaders = {};
+    let streamError: Error | undefined;
+    stream.on('response', (received) => Object.assign(headers, received));
+    stream.on('trailers', (received) => Object.assign(headers, received));
+    stream.on('error', (error: Error) => (streamError = error));
+    stream.end(frame(method.requestSerialize(request)));
+    const ended = new Promise<Error | undefined>((resolve) => {
       stream.on('close', () => {
         const unanswered = headers['grpc-status'] === undefined;
-        const error = (unanswered ? (this.failure ?? streamError) : undefined) ?? errorIn(headers);
-        if (error) reject(error);
-        else resolve(Buffer.concat(chunks).subarray(FRAME_HEADER_BYTES));
+        resolve((unanswered ? (this.failure ?? streamError) : undefined) ?? errorIn(headers));
       });
-      stream.end(frame(method.requestSerialize(request)));
-    }).then((reply) => method.responseDeserialize(reply));
+    });
+    return { stream, ended };
   }
 }

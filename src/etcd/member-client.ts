@@ -55,6 +55,26 @@ export class MemberClient {
     });
   }
 
+  /** A call with many replies. It relies on an earlier call having logged in. */
+  async *stream<Name extends keyof Calls>(
+    name: Name,
+    request: Calls[Name][0],
+    signal: AbortSignal,
+  ): AsyncGenerator<Calls[Name][1]> {
+    try {
+      const channel = await this.openChannel();
+      // The reader's own errors must not pass through here, as they would with `yield*`.
+      for await (const reply of channel.stream(name, request, { token: this.token, signal })) yield reply;
+    } catch (error) {
+      throw this.explain(error);
+    }
+  }
+
+  /** Another connection to the same member, for long work that must neither slow the polls nor end with one. */
+  twin(): MemberClient {
+    return new MemberClient(this.target, this.credentials, this.secureContext);
+  }
+
   /** Drops the connection. A silently broken one would fail every later call too. */
   reset(): void {
     this.channel?.close();
@@ -64,8 +84,12 @@ export class MemberClient {
     try {
       return await withDeadline(timeoutMs, undefined, work);
     } catch (error) {
-      throw error instanceof EtcdError ? error : diagnose(error, this.progress, this.target.tls);
+      throw this.explain(error);
     }
+  }
+
+  private explain(error: unknown): Error {
+    return error instanceof EtcdError ? error : diagnose(error, this.progress, this.target.tls);
   }
 
   private async openChannel(): Promise<Channel> {

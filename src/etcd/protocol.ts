@@ -30,6 +30,12 @@ export interface ListedMember {
   isLearner: boolean;
 }
 
+/** These definitions spell etcd's enums in their own way, and read any other spelling as the first value. */
+interface Alarm {
+  memberID: string;
+  alarm: 'None' | 'Nospace' | 'Corrupt';
+}
+
 /** The calls that the hub makes, as request and response. */
 export interface Calls {
   'Auth/Authenticate': [{ name: string; password: string }, { token: string }];
@@ -37,7 +43,12 @@ export interface Calls {
   'Cluster/MemberAdd': [{ peerURLs: string[]; isLearner: boolean }, { member: ListedMember }];
   'Cluster/MemberPromote': [{ ID: string }, object];
   'Cluster/MemberRemove': [{ ID: string }, object];
-  'KV/Range': [{ key: Buffer; count_only: boolean }, object];
+  'KV/Range': [
+    { key: Buffer; range_end?: Buffer; revision?: number; count_only: boolean },
+    { header: ResponseHeader; count: string },
+  ];
+  'Maintenance/Alarm': [{ action: 'Get' | 'Deactivate' } & Partial<Alarm>, { alarms: Alarm[] }];
+  'Maintenance/Snapshot': [object, { blob: Buffer; remaining_bytes: string }];
   'Maintenance/MoveLeader': [{ targetID: string }, object];
   'Maintenance/Status': [object, StatusResponse];
 }

@@ -3,7 +3,7 @@ import { Column, Entity, PrimaryColumn } from 'typeorm';
 @Entity('events')
 export class EventRecord {
   @PrimaryColumn('bigint') id!: string;
-  @Column('uuid', { name: 'cluster_uid' }) clusterUid!: string;
+  @Column('uuid', { name: 'subject_uid' }) subjectUid!: string;
   @Column('text') type!: 'Normal' | 'Warning';
   @Column('text') reason!: string;
   @Column('text') message!: string;

@@ -1,7 +1,8 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { DataSource, type EntityManager } from 'typeorm';
 import { LOG, type Log } from '../config/log.js';
-import { ChangeFeed } from '../database/change-feed.js';
+import { ChangeFeed, type Change } from '../database/change-feed.js';
+import { notFound } from '../database/editing.js';
 import { mapPage, readPage } from '../database/paging.js';
 import type { ClusterEvent, NewEvent } from '../resources/cluster-status.js';
 import type { Page, PageQuery } from '../resources/listing.js';
@@ -10,6 +11,16 @@ import { storableText } from '../support/words.js';
 import { EventRecord } from './event.entity.js';
 
 const UNPUBLISHED_PER_PASS = 50;
+
+const SUBJECTS = {
+  cluster: { kind: 'EtcdCluster', table: 'clusters' },
+  backup: { kind: 'EtcdBackup', table: 'backups' },
+  schedule: { kind: 'EtcdBackupSchedule', table: 'backup_schedules' },
+  restore: { kind: 'EtcdRestore', table: 'restores' },
+};
+
+/** The kinds that have events. */
+export type EventTopic = keyof typeof SUBJECTS;
 
 @Injectable()
 export class EventsService {
@@ -21,30 +32,37 @@ export class EventsService {
 
   /** Pass a transaction's manager to store the event together with the change that it tells of. */
   async record(
-    cluster: ObjectName & { uid: string },
+    subject: ObjectName & { uid: string },
     { type, reason, message }: NewEvent,
     manager: EntityManager = this.dataSource.manager,
+    topic: EventTopic = 'cluster',
   ): Promise<void> {
-    const { uid, namespace, name } = cluster;
-    // Selected from the cluster's row, so that an event for one that has just gone is dropped.
+    const { uid, namespace, name } = subject;
+    // Selected from the subject's row, so that an event for one that has just gone is dropped.
     await manager.query(
-      `INSERT INTO events (cluster_uid, type, reason, message, time, published)
-       SELECT uid, $2, $3, $4, $5, origin <> 'resource' FROM clusters WHERE uid = $1 FOR KEY SHARE`,
+      `INSERT INTO events (subject_uid, type, reason, message, time, published)
+       SELECT uid, $2, $3, $4, $5, origin <> 'resource' FROM ${SUBJECTS[topic].table} WHERE uid = $1 FOR KEY SHARE`,
       [uid, type, reason, storableText(message), new Date()],
     );
-    await this.changes.publish(manager, { topic: 'cluster', what: 'event', uid, namespace, name });
-    this.log[type === 'Warning' ? 'warn' : 'info']({ cluster: qualifiedName(cluster), reason }, message);
+    await this.changes.publish(manager, { topic, what: 'event', uid, namespace, name } as Change);
+    this.log[type === 'Warning' ? 'warn' : 'info']({ [topic]: qualifiedName(subject), reason }, message);
   }
 
   /** Oldest first. */
-  async list(clusterUid: string, query: PageQuery): Promise<Page<ClusterEvent>> {
-    const rows = this.dataSource.manager.createQueryBuilder(EventRecord, 'event').where({ clusterUid });
+  async list(topic: EventTopic, { namespace, name }: ObjectName, query: PageQuery): Promise<Page<ClusterEvent>> {
+    const { kind, table } = SUBJECTS[topic];
+    const [subject] = await this.dataSource.query<{ uid: string }[]>(
+      `SELECT uid FROM ${table} WHERE namespace = $1 AND name = $2`,
+      [namespace, name],
+    );
+    if (!subject) throw notFound(kind, { namespace, name });
+    const rows = this.dataSource.manager.createQueryBuilder(EventRecord, 'event').where({ subjectUid: subject.uid });
     const page = await readPage(rows, ['id'], query);
     return mapPage(page, ({ type, reason, message, time }) => ({ type, reason, message, time: time.toISOString() }));
   }
 
-  unpublished(clusterUid: string): Promise<EventRecord[]> {
-    const where = { clusterUid, published: false };
+  unpublished(subjectUid: string): Promise<EventRecord[]> {
+    const where = { subjectUid, published: false };
     return this.dataSource.manager.find(EventRecord, { where, order: { id: 'ASC' }, take: UNPUBLISHED_PER_PASS });
   }
 

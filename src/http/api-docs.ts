@@ -2,12 +2,16 @@ import { applyDecorators } from '@nestjs/common';
 import { ApiBody, ApiConsumes, ApiOperation, ApiQuery, ApiResponse } from '@nestjs/swagger';
 import { z } from 'zod';
 import { applyResultSchema } from '../resources/apply-result.js';
-import { clusterSetManifestSchema, clusterSetSchema } from '../resources/cluster-set.js';
-import { clusterManifestSchema, clusterSchema } from '../resources/cluster.js';
+import { scheduleSchema } from '../resources/backup-schedule.js';
+import { backupSchema, drillPlaceSchema, storedBackupSchema } from '../resources/backup.js';
+import { clusterSetSchema } from '../resources/cluster-set.js';
+import { clusterSchema } from '../resources/cluster.js';
 import { eventSchema } from '../resources/cluster-status.js';
 import { contextRemovalSchema, contextRequestSchema, contextSchema } from '../resources/context.js';
 import { discoverySchema } from '../resources/discovery.js';
-import { secretManifestSchema, secretSchema } from '../resources/secret.js';
+import { MANIFEST_SCHEMAS } from '../resources/manifest.js';
+import { restoreSchema } from '../resources/restore.js';
+import { secretSchema } from '../resources/secret.js';
 import type { JsonObject } from '../support/json.js';
 import { PROBLEM_TYPE, problemSchema } from './problem.js';
 
@@ -19,6 +23,7 @@ export const providerSchema = z.object({
     fields: z.array(z.string()).describe('The spec fields that it honours.'),
     createsClusters: z.boolean(),
     managesMembers: z.boolean(),
+    restores: z.boolean().describe('Whether an EtcdRestore can make one of its clusters. Any can be backed up.'),
     maxNameLength: z.int(),
   }),
 });
@@ -31,14 +36,18 @@ const EXAMPLE = {
 };
 
 const INPUTS = {
-  EtcdClusterManifest: clusterManifestSchema.meta({ example: EXAMPLE }),
-  EtcdClusterSetManifest: clusterSetManifestSchema,
-  SecretManifest: secretManifestSchema,
+  EtcdClusterManifest: MANIFEST_SCHEMAS.EtcdCluster.meta({ example: EXAMPLE }),
+  EtcdClusterSetManifest: MANIFEST_SCHEMAS.EtcdClusterSet,
+  EtcdBackupManifest: MANIFEST_SCHEMAS.EtcdBackup,
+  EtcdBackupScheduleManifest: MANIFEST_SCHEMAS.EtcdBackupSchedule,
+  EtcdRestoreManifest: MANIFEST_SCHEMAS.EtcdRestore,
+  SecretManifest: MANIFEST_SCHEMAS.Secret,
+  DrillRequest: drillPlaceSchema,
   ContextRequest: contextRequestSchema,
   MergePatch: z.record(z.string(), z.unknown()).describe('RFC 7386. Null removes a field.'),
-  Manifests: z.array(z.union([clusterManifestSchema, clusterSetManifestSchema, secretManifestSchema])).meta({
+  Manifests: z.array(z.union(Object.values(MANIFEST_SCHEMAS))).meta({
     description:
-      'A JSON array, a List, one manifest, or a stream of YAML documents. It may also hold EtcdCluster resources of kstone.tkestack.io.',
+      'A JSON array, a List, one manifest, or a stream of YAML documents. It may also hold EtcdCluster resources of kstone.tkestack.io, and the backups, schedules and restores of etcd.improbable.io.',
     example: [EXAMPLE],
   }),
 };
@@ -46,6 +55,10 @@ const INPUTS = {
 const OUTPUTS = {
   EtcdCluster: clusterSchema,
   EtcdClusterSet: clusterSetSchema,
+  EtcdBackup: backupSchema,
+  EtcdBackupSchedule: scheduleSchema,
+  EtcdRestore: restoreSchema,
+  StoredBackup: storedBackupSchema,
   Secret: secretSchema,
   Discovery: discoverySchema,
   Context: contextSchema,
@@ -95,7 +108,9 @@ export function Documented(
   const bodyTypes = ['application/json', body === 'MergePatch' ? 'application/merge-patch+json' : 'application/yaml'];
   return applyDecorators(
     ApiOperation({ summary }),
-    ...parameters.map(([name, parameter]) => ApiQuery({ name, required: false, schema: parameter })),
+    ...parameters.map(([name, parameter]) =>
+      ApiQuery({ name, required: !query?.shape[name]?.safeParse(undefined).success, schema: parameter }),
+    ),
     ...(body ? [ApiConsumes(...bodyTypes), ApiBody({ schema: reference(body) })] : []),
     ...statuses.map((status) => ApiResponse({ status, description: summary, ...(schema && { schema }) })),
     ApiResponse({

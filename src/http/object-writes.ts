@@ -5,21 +5,23 @@ import type { WriteMode } from '../database/editing.js';
 import { Inventory } from '../database/inventory.js';
 import type { WriteOutcome } from '../resources/apply-result.js';
 import type { SourceDocument } from '../resources/documents.js';
-
-import type { ObjectName } from '../resources/metadata.js';
+import type { KindName } from '../resources/kinds.js';
+import { parseManifestOf, type Manifest } from '../resources/manifest.js';
+import { API_VERSION, type ObjectName } from '../resources/metadata.js';
 import { refuse } from '../support/errors.js';
 import { isObject, mergePatch, type JsonObject } from '../support/json.js';
 import { placeManifest, withLines, type WriteQuery } from './request-input.js';
 
 /** What a namespaced kind offers its POST, PUT and PATCH routes. */
-export interface WritableKind<Manifest extends { metadata: ObjectName }, View> {
-  type: JsonObject;
-  parse(value: unknown): Manifest;
-  service: {
-    get(name: ObjectName, manager: EntityManager): Promise<View>;
-    write(manager: EntityManager, manifest: Manifest, mode: WriteMode): Promise<WriteOutcome>;
-    patch(manager: EntityManager, name: ObjectName, patch: (current: unknown) => unknown): Promise<WriteOutcome>;
-  };
+export interface WritableKind<Kind extends KindName, View> {
+  readonly kind: Kind;
+  get(name: ObjectName, manager?: EntityManager): Promise<View>;
+  write(manager: EntityManager, manifest: Manifest<Kind>, mode: WriteMode): Promise<WriteOutcome>;
+  patch(manager: EntityManager, name: ObjectName, patch: (current: unknown) => unknown): Promise<WriteOutcome>;
+}
+
+function typeOf(kind: KindName): JsonObject {
+  return { apiVersion: kind === 'Secret' ? 'v1' : API_VERSION, kind };
 }
 
 export interface WriteRequest<Path> {
@@ -34,23 +36,23 @@ export class ObjectWrites {
   constructor(private readonly inventory: Inventory) {}
 
   /** A path without a name is a POST, which only creates. A PUT creates or replaces. */
-  put<Manifest extends { metadata: ObjectName }, View>(
-    kind: WritableKind<Manifest, View>,
+  put<Kind extends KindName, View>(
+    service: WritableKind<Kind, View>,
     { path, query, body }: WriteRequest<Partial<ObjectName>>,
     reply: FastifyReply,
   ): Promise<View> {
     return withLines(body, () => {
-      const manifest = kind.parse(placeManifest(body.value, kind.type, path));
+      const manifest = parseManifestOf(service.kind, placeManifest(body.value, typeOf(service.kind), path));
       return this.inventory.change(async (manager) => {
-        const { action } = await kind.service.write(manager, manifest, path.name ? 'replace' : 'create');
+        const { action } = await service.write(manager, manifest, path.name ? 'replace' : 'create');
         reply.status(action === 'created' ? 201 : 200);
-        return kind.service.get(manifest.metadata, manager);
+        return service.get(manifest.metadata, manager);
       }, query);
     });
   }
 
-  patch<Manifest extends { metadata: ObjectName }, View>(
-    { service, type }: WritableKind<Manifest, View>,
+  patch<Kind extends KindName, View>(
+    service: WritableKind<Kind, View>,
     { path, query, body }: WriteRequest<ObjectName>,
   ): Promise<View> {
     if (!isObject(body.value)) {
@@ -59,7 +61,9 @@ export class ObjectWrites {
       ]);
     }
     return this.inventory.change(async (manager) => {
-      await service.patch(manager, path, (current) => placeManifest(mergePatch(current, body.value), type, path));
+      await service.patch(manager, path, (current) =>
+        placeManifest(mergePatch(current, body.value), typeOf(service.kind), path),
+      );
       return service.get(path, manager);
     }, query);
   }

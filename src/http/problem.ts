@@ -27,12 +27,15 @@ export const STATUS_BY_REFUSAL: Record<RefusalCode, number> = {
   ManagedByResource: 409,
   ManagedBySet: 409,
   BeingDeleted: 409,
+  BeingRestored: 409,
+  BackupNotUsable: 409,
   PlacementTaken: 409,
   ContextInUse: 409,
   ContextRepointed: 409,
   TooLarge: 413,
   Invalid: 422,
   ContextUnreachable: 502,
+  StoreFailed: 502,
 };
 
 export function problem(status: number, code: string, detail: string, errors: FieldProblem[] = []): Problem {

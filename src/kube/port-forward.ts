@@ -1,8 +1,8 @@
 import { Duplex } from 'node:stream';
-import WebSocket from 'ws';
-import { readReply, type KubeClient } from './client.js';
-import { errorFromReply } from './errors.js';
-import { pathOf, POD, type ObjectReference } from './objects.js';
+import type WebSocket from 'ws';
+import type { KubeClient } from './client.js';
+import type { ObjectReference } from './objects.js';
+import { dialPod } from './pod-channels.js';
 
 const DATA_CHANNEL = 0;
 const PORT_PREFIX_BYTES = 2;
@@ -63,21 +63,12 @@ export async function openTunnel(
   port: number,
   signal: AbortSignal,
 ): Promise<Duplex> {
-  const { agent, headers } = await client.transport.credentials();
-  signal.throwIfAborted();
-  client.closed.throwIfAborted();
-  const url = client.transport.urlOf(`${pathOf(POD, pod)}/portforward?ports=${port}`);
-  const webSocket = new WebSocket(url, 'v4.channel.k8s.io', { agent, headers, perMessageDeflate: false });
-  const socket = new PodSocket(webSocket);
+  const webSocket = await dialPod(client, pod, `portforward?ports=${port}`, (error) => socket.destroy(error), signal);
+  const socket: Duplex = new PodSocket(webSocket);
   const end = (): void => void socket.destroy(new Error('the tunnel was closed'));
   signal.addEventListener('abort', end);
   client.closed.addEventListener('abort', end);
   socket.once('close', () => client.closed.removeEventListener('abort', end));
-  webSocket.once('unexpected-response', (_request, response) => {
-    void readReply(response)
-      .catch(() => undefined)
-      .then((reply) => socket.destroy(errorFromReply('port-forward', response.statusCode ?? 0, reply)));
-  });
   try {
     await new Promise((resolve, reject) => {
       webSocket.once('open', resolve);

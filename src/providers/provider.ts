@@ -16,6 +16,7 @@ import type { FieldProblem } from '../support/errors.js';
 import type { Existing, Finding } from './existing.js';
 import type { HookResult } from './hook-result.js';
 import type { Peer, PeerAddress, Workload } from './peer.js';
+import type { Seed } from './seed.js';
 
 /** What the user asked for. */
 export interface Declaration {
@@ -30,6 +31,8 @@ export interface DeclaredCluster extends Declaration {
   uid: string;
   /** The UID of the custom resource that it comes from. */
   resourceUid?: string;
+  /** It must start from what `findExisting` finds: `spec.adopt` is set, or a restore has made its data. */
+  adopts: boolean;
 }
 
 /** What a provider tells users about a cluster. It appears in the cluster's status. */
@@ -138,6 +141,21 @@ export interface MemberHooks {
   removeMember(scope: MemberScope, peer: Peer): Promise<HookResult>;
 }
 
+/**
+ * Makes a new cluster's data from a snapshot, before any chain runs. `findExisting` must then find what it made.
+ * Like any hook, each may run twice. Unlike the others, `seed` may take as long as its data does to arrive.
+ */
+export interface Restorer {
+  /** Pure. Why it cannot restore from such an object, if it cannot. */
+  refusalOf?(object: { objectURL: string; packed: boolean }): string | undefined;
+  /** Pure. Why it cannot bump the revision of such a cluster, if it cannot. */
+  bumpObstacle(spec: ClusterSpec): string | undefined;
+  /** `blocked` fails the restore. */
+  seed(scope: ClusterScope, seed: Seed): Promise<HookResult>;
+  /** Removes whatever `seed` has made, and nothing else. */
+  abandon(scope: ClusterScope): Promise<HookResult>;
+}
+
 type Hook = (scope: HookScope) => Promise<HookResult>;
 type UpdateHook = (scope: HookScope, previous: DeclaredCluster, next: DeclaredCluster) => Promise<HookResult>;
 
@@ -155,6 +173,8 @@ export interface ClusterProvider {
   /** A change to one of the cluster's objects of these kinds starts a pass. */
   readonly watches?: Kind[];
   readonly members?: MemberHooks;
+  /** For a provider that can make a cluster from a snapshot. */
+  readonly restorer?: Restorer;
 
   /** Pure. The result is what is stored. */
   withDefaults(declaration: Declaration): ClusterSpec;
@@ -173,7 +193,7 @@ export interface ClusterProvider {
   /** The differences between the declaration and downstream, one line each. It writes nothing downstream. */
   equal?(scope: HookScope): Promise<string[]>;
 
-  /** What `spec.adopt` takes over, checked against the declaration. It writes nothing downstream: the engine does. */
+  /** What a cluster that `adopts` takes over, checked against the declaration. It writes nothing downstream: the engine does. */
   findExisting?(scope: ClusterScope): Promise<Existing | undefined>;
   /** What the create or update chain would write, apart from the peers. For dry runs. */
   preview?(scope: ClusterScope): Promise<(ObjectChange | undefined)[]>;

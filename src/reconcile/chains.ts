@@ -23,8 +23,8 @@ export interface ChainParts {
 
 /** Takes over what the provider finds. It finds the same again if this is cut short. */
 async function adopt({ provider, runner, recorder, membership }: ChainParts): Promise<undefined> {
-  const { spec, resourceUid } = runner.cluster;
-  if (!spec.adopt && !resourceUid) return;
+  const { adopts, resourceUid } = runner.cluster;
+  if (!adopts && !resourceUid) return;
   const existing = await runner.run('findExisting', async (scope) => provider.findExisting?.(scope));
   if (!existing) return;
   await recorder.beginAdoption(existing.description);

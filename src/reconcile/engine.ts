@@ -15,6 +15,7 @@ import type { ClusterProvider } from '../providers/provider.js';
 import { qualifiedName } from '../resources/metadata.js';
 import { Refusal } from '../support/errors.js';
 import type { ChainParts } from './chains.js';
+import { DeletionGuards } from './deletion-guards.js';
 import { HookFailure, HookRunner, type HookExtras } from './hook-runner.js';
 import { Membership } from './membership/membership.js';
 import { PeerStore } from './membership/peer-store.js';
@@ -34,6 +35,7 @@ export class Engine {
     private readonly sessions: EtcdSessions,
     private readonly peers: PeerStore,
     private readonly events: EventsService,
+    private readonly guards: DeletionGuards,
     @Inject(SETTINGS) private readonly settings: Settings,
     @Inject(LOG) private readonly log: Log,
   ) {}
@@ -56,6 +58,13 @@ export class Engine {
     // Letting go needs neither the context nor the provider, so it is the way out when either is stuck.
     if (record.deletionRequestedAt && record.spec.deletionPolicy === 'Orphan') return this.forget(record);
 
+    // The restore wakes the cluster when its data is in place, and removes it if that fails or is called off.
+    if (record.restore?.seeded === false) {
+      const message = `The EtcdRestore ${record.restore.name} is putting its data in place`;
+      await recorder.conclude({ status: 'False', reason: 'Restoring', message });
+      return resyncMs;
+    }
+
     const provider = this.providers.find(record.provider);
     const needsContext = provider?.supports.createsClusters;
     const connection = needsContext ? await this.sessions.contextOf(record) : 'This hook may not use the context';
@@ -65,6 +74,8 @@ export class Engine {
       return resyncMs;
     }
 
+    const guarded = await this.guards.check(record);
+    if (guarded.outcome !== 'done') return this.recordHoldup(record, guarded, recorder);
     const result = await this.attempt(record, provider, connection, recorder, tenure);
     if (tenure.aborted) return undefined;
     if (result.outcome !== 'done') return this.recordHoldup(record, result, recorder);

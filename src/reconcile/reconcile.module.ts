@@ -2,6 +2,7 @@ import { Module } from '@nestjs/common';
 import { TypeOrmModule } from '@nestjs/typeorm';
 import { ClustersModule } from '../clusters/clusters.module.js';
 import { HealthModule } from '../health/health.module.js';
+import { DeletionGuards } from './deletion-guards.js';
 import { Engine } from './engine.js';
 import { PeerStore } from './membership/peer-store.js';
 import { PeerRecord } from './membership/peer.entity.js';
@@ -10,7 +11,7 @@ import { Reconciler } from './reconciler.js';
 
 @Module({
   imports: [TypeOrmModule.forFeature([PeerRecord]), ClustersModule, HealthModule],
-  providers: [Engine, PeerStore, Previewer, Reconciler],
-  exports: [Previewer],
+  providers: [DeletionGuards, Engine, PeerStore, Previewer, Reconciler],
+  exports: [DeletionGuards, Previewer],
 })
 export class ReconcileModule {}

@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import { parseDurationMs } from '../support/time.js';
+
 import { clusterSpecSchema } from './cluster.js';
 import { conditionSchema } from './conditions.js';
 import { annotationsSchema, hasLabels, labelsSchema, manifestSchemaOf, type Labels } from './metadata.js';
+import { durationText } from './validation.js';
 
 const MAX_OVERRIDES = 1000;
-const DEADLINE_RULE = 'Must be a duration with its unit, of at least 1s, such as 10m';
 
 const selectorSchema = z.strictObject({
   matchLabels: labelsSchema.describe('A context must have all of these. With none, every context matches.'),
@@ -25,10 +25,7 @@ export const overrideSpecSchema = templateSpecSchema
 const rolloutSchema = z.strictObject({
   maxConcurrent: z.int().min(1).max(1000).default(1).describe('Clusters that may be changing at one time.'),
   canarySelector: selectorSchema.optional().describe('These contexts go first, and the others wait for them.'),
-  progressDeadline: z
-    .string(DEADLINE_RULE)
-    .max(32)
-    .refine((text) => (parseDurationMs(text) ?? 0) >= 1000, DEADLINE_RULE)
+  progressDeadline: durationText('1s', '365d')
     .default('15m')
     .describe('A changed cluster that is not Ready after this long halts the rollout.'),
 });

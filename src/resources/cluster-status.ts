@@ -29,6 +29,8 @@ const peerStatusSchema = z.object({
   deleting: z.boolean(),
 });
 
+const lastBackupSchema = z.object({ name: z.string(), time: z.string().describe('When its snapshot was taken.') });
+
 export const clusterStatusSchema = z.object({
   phase: z.enum(['Pending', 'Creating', 'Running', 'Updating', 'Deleting']),
   health: healthSchema,
@@ -41,6 +43,7 @@ export const clusterStatusSchema = z.object({
   endpoints: z.array(z.string()).describe('What applications should dial.'),
   members: z.array(memberStatusSchema),
   peers: z.array(peerStatusSchema).optional().describe("The operator's own record of each member, where it keeps one."),
+  lastBackup: lastBackupSchema.optional().describe('The last good backup.'),
   conditions: z.array(conditionSchema),
   providerStatus: z.record(z.string(), z.string()).describe('What the provider has recorded about the cluster.'),
 });
@@ -56,6 +59,7 @@ export type Health = z.output<typeof healthSchema>;
 export type MemberStatus = z.output<typeof memberStatusSchema>;
 export type PeerStatus = z.output<typeof peerStatusSchema>;
 export type ClusterStatus = z.output<typeof clusterStatusSchema>;
+export type LastBackup = z.output<typeof lastBackupSchema>;
 export type Phase = ClusterStatus['phase'];
 export type ClusterEvent = z.output<typeof eventSchema>;
 export type NewEvent = Omit<ClusterEvent, 'time'>;

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { parseAddress, parseEndpoint } from './address.js';
 import { clusterStatusSchema } from './cluster-status.js';
+import { destinationSchema } from './destination.js';
 import { parseLabelSelector, SELECTOR_RULE } from './label-selector.js';
 import { dnsLabel, dnsSubdomain, manifestSchemaOf } from './metadata.js';
 import { podSettingsSchema } from './pod-settings.js';
@@ -105,8 +106,21 @@ export const clusterSpecSchema = z.strictObject({
     .enum(['RetainData', 'Delete', 'Orphan'])
     .default('RetainData')
     .describe('On deleting the cluster: RetainData keeps the volumes, and Orphan keeps everything running.'),
+  finalBackup: z
+    .strictObject({ destination: destinationSchema })
+    .optional()
+    .describe('Deleting the cluster waits for this backup to complete, unless the policy is Orphan.'),
   paused: z.boolean().default(false).describe('No changes downstream. Health is still polled.'),
 });
+
+/** The fields that say how to let go of a cluster. They take effect at once, and can be changed during deletion. */
+export const lettingGoSchema = clusterSpecSchema
+  .pick({ deletionPolicy: true, finalBackup: true, paused: true })
+  .strip();
+
+export function lettingGoOf({ deletionPolicy, finalBackup, paused }: LettingGo): LettingGo {
+  return { deletionPolicy, finalBackup, paused };
+}
 
 export const clusterManifestSchema = manifestSchemaOf('EtcdCluster', clusterSpecSchema);
 
@@ -115,3 +129,4 @@ export const clusterSchema = clusterManifestSchema.extend({ status: clusterStatu
 export type ClusterSpec = z.output<typeof clusterSpecSchema>;
 export type ClusterManifest = z.output<typeof clusterManifestSchema>;
 export type EtcdCluster = z.output<typeof clusterSchema>;
+export type LettingGo = z.output<typeof lettingGoSchema>;

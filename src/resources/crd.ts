@@ -1,9 +1,12 @@
 import { z } from 'zod';
 import { isObject, type JsonObject } from '../support/json.js';
+import { scheduleSpecSchema, scheduleStatusSchema } from './backup-schedule.js';
+import { backupSpecSchema, backupStatusSchema } from './backup.js';
 import { clusterSetSpecSchema, clusterSetStatusSchema } from './cluster-set.js';
 import { clusterStatusSchema } from './cluster-status.js';
 import { clusterSpecSchema } from './cluster.js';
 import { API_GROUP } from './metadata.js';
+import { restoreSpecSchema, restoreStatusSchema } from './restore.js';
 
 /** Kubernetes takes a structural schema: one type per node, and no list of refused keys. */
 function toStructural(schema: JsonObject): JsonObject {
@@ -59,6 +62,7 @@ const DEFINITIONS: Definition[] = [
       { name: 'Phase', type: 'string', jsonPath: '.status.phase' },
       { name: 'Health', type: 'string', jsonPath: '.status.health' },
       readyColumn,
+      { name: 'Backup', type: 'date', jsonPath: '.status.lastBackup.time' },
       { name: 'Observed', type: 'date', jsonPath: '.status.observedAt' },
     ],
   },
@@ -74,6 +78,45 @@ const DEFINITIONS: Definition[] = [
       { name: 'Updated', type: 'integer', jsonPath: '.status.counts.updated' },
       { name: 'Ready', type: 'integer', jsonPath: '.status.counts.ready' },
       { name: 'Rollout', type: 'string', jsonPath: '.status.rollout.phase' },
+    ],
+  },
+  {
+    kind: 'EtcdBackup',
+    description: 'One snapshot of an etcd cluster, checked and stored.',
+    shortName: 'ehb',
+    spec: backupSpecSchema,
+    status: backupStatusSchema,
+    columns: [
+      { name: 'Cluster', type: 'string', jsonPath: '.status.cluster' },
+      { name: 'Phase', type: 'string', jsonPath: '.status.phase' },
+      { name: 'Keys', type: 'integer', jsonPath: '.status.keyCount' },
+      { name: 'Flag', type: 'string', jsonPath: '.status.flag.reason' },
+      { name: 'Drill', type: 'string', jsonPath: '.status.drill.phase' },
+    ],
+  },
+  {
+    kind: 'EtcdBackupSchedule',
+    description: 'Backups of an etcd cluster at set times, with retention and drills.',
+    shortName: 'ehbs',
+    spec: scheduleSpecSchema,
+    status: scheduleStatusSchema,
+    columns: [
+      { name: 'Schedule', type: 'string', jsonPath: '.spec.schedule' },
+      readyColumn,
+      { name: 'Last good', type: 'date', jsonPath: '.status.lastSuccessTime' },
+      { name: 'Drill', type: 'string', jsonPath: '.status.lastDrill.phase' },
+    ],
+  },
+  {
+    kind: 'EtcdRestore',
+    description: 'A new etcd cluster, made from a backup.',
+    shortName: 'ehr',
+    spec: restoreSpecSchema,
+    status: restoreStatusSchema,
+    columns: [
+      { name: 'Cluster', type: 'string', jsonPath: '.spec.clusterTemplate.clusterName' },
+      { name: 'Phase', type: 'string', jsonPath: '.status.phase' },
+      { name: 'Reason', type: 'string', jsonPath: '.status.reason' },
     ],
   },
 ];

@@ -1,37 +1,36 @@
 import { z } from 'zod';
 import { refuse } from '../support/errors.js';
-import { clusterSetManifestSchema, type ClusterSetManifest } from './cluster-set.js';
-import { clusterManifestSchema, type ClusterManifest } from './cluster.js';
-import { isForeignCluster } from './foreign/convert.js';
-import { secretManifestSchema, type SecretManifest } from './secret.js';
+import { scheduleManifestSchema } from './backup-schedule.js';
+import { backupManifestSchema } from './backup.js';
+import { clusterSetManifestSchema } from './cluster-set.js';
+import { clusterManifestSchema } from './cluster.js';
+import { isForeign } from './foreign/convert.js';
+import { KIND_NAMES, type KindName } from './kinds.js';
+import { restoreManifestSchema } from './restore.js';
+import { secretManifestSchema } from './secret.js';
 import { parseWith, withoutNulls } from './validation.js';
 
-export type Manifest = ClusterManifest | ClusterSetManifest | SecretManifest;
+export const MANIFEST_SCHEMAS = {
+  EtcdCluster: clusterManifestSchema,
+  EtcdClusterSet: clusterSetManifestSchema,
+  EtcdBackup: backupManifestSchema,
+  EtcdBackupSchedule: scheduleManifestSchema,
+  EtcdRestore: restoreManifestSchema,
+  Secret: secretManifestSchema,
+} satisfies Record<KindName, z.ZodType>;
 
-export const kindSchema = z.object({ kind: z.enum(['EtcdCluster', 'EtcdClusterSet', 'Secret']) });
+export type Manifest<Kind extends KindName = KindName> = z.output<(typeof MANIFEST_SCHEMAS)[Kind]>;
 
-export function parseClusterManifest(value: unknown): ClusterManifest {
-  if (isForeignCluster(value)) {
+export const kindSchema = z.object({ kind: z.enum(KIND_NAMES) });
+
+export function parseManifestOf<Kind extends KindName>(kind: Kind, value: unknown): Manifest<Kind> {
+  if (isForeign(value)) {
     const message = "This is another project's resource. Turn it into the hub's form with: etcdhub convert -f FILE";
     throw refuse('Invalid', [{ path: 'apiVersion', message }]);
   }
-  return parseWith(clusterManifestSchema, withoutNulls(value));
+  return parseWith(MANIFEST_SCHEMAS[kind], withoutNulls(value)) as Manifest<Kind>;
 }
-
-export function parseClusterSetManifest(value: unknown): ClusterSetManifest {
-  return parseWith(clusterSetManifestSchema, withoutNulls(value));
-}
-
-export function parseSecretManifest(value: unknown): SecretManifest {
-  return parseWith(secretManifestSchema, withoutNulls(value));
-}
-
-const PARSERS = {
-  EtcdCluster: parseClusterManifest,
-  EtcdClusterSet: parseClusterSetManifest,
-  Secret: parseSecretManifest,
-};
 
 export function parseManifest(value: unknown): Manifest {
-  return PARSERS[parseWith(kindSchema, value).kind](value);
+  return parseManifestOf(parseWith(kindSchema, value).kind, value);
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { refuse, type FieldProblem } from '../support/errors.js';
 import { formatPath, isObject } from '../support/json.js';
+import { durationMs, parseDurationMs } from '../support/time.js';
 import { quote, sentence, suggest } from '../support/words.js';
 
 const TYPE_NAMES: Record<string, string> = {
@@ -91,3 +92,23 @@ export function parseWith<Schema extends z.ZodType>(
 
 /** A boolean where only text can stand, as in a variable, a query or an annotation. */
 export const truth = z.enum(['true', 'false']).transform((text) => text === 'true');
+
+/** Text that is sound unless `faultIn` says why not. */
+export function checkedText(maxLength: number, faultIn: (text: string) => string | undefined): z.ZodString {
+  return z
+    .string()
+    .max(maxLength, { abort: true })
+    .superRefine((text, context) => {
+      const message = faultIn(text);
+      if (message) context.addIssue({ code: 'custom', message });
+    });
+}
+
+export function durationText(shortest: string, longest: string): z.ZodString {
+  const rule = `Must be a duration with its unit, from ${shortest} to ${longest}, such as 10m`;
+  const isWithin = (ms = -1): boolean => ms >= durationMs(shortest) && ms <= durationMs(longest);
+  return z
+    .string(rule)
+    .max(32, { abort: true })
+    .refine((text) => isWithin(parseDurationMs(text)), rule);
+}

@@ -2,28 +2,23 @@ import { Controller, Delete, Get, Patch, Post, Put, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { Inventory } from '../database/inventory.js';
 import { Documented } from '../http/api-docs.js';
-import { ObjectWrites, type WritableKind } from '../http/object-writes.js';
+import { ObjectWrites } from '../http/object-writes.js';
 import { BodyDocument, Path, QueryOf, writeQuerySchema, type WriteQuery } from '../http/request-input.js';
 import type { SourceDocument } from '../resources/documents.js';
 import { listQuerySchema, type ListQuery, type Page } from '../resources/listing.js';
-import { parseSecretManifest } from '../resources/manifest.js';
 import type { ObjectName } from '../resources/metadata.js';
-import type { Secret, SecretManifest } from '../resources/secret.js';
+import type { Secret } from '../resources/secret.js';
 import { SecretsService } from './secrets.service.js';
 
 const WRITE = { query: writeQuerySchema, body: 'SecretManifest', returns: 'Secret' } as const;
 
 @Controller('api/v1/namespaces/:namespace/secrets')
 export class SecretsController {
-  private readonly kind: WritableKind<SecretManifest, Secret>;
-
   constructor(
     private readonly secrets: SecretsService,
     private readonly writes: ObjectWrites,
     private readonly inventory: Inventory,
-  ) {
-    this.kind = { type: { apiVersion: 'v1', kind: 'Secret' }, parse: parseSecretManifest, service: secrets };
-  }
+  ) {}
 
   @Get()
   @Documented("List a namespace's secrets, without their values", { query: listQuerySchema, lists: 'Secret' })
@@ -39,7 +34,7 @@ export class SecretsController {
     @BodyDocument() body: SourceDocument,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<Secret> {
-    return this.writes.put(this.kind, { path, query, body }, reply);
+    return this.writes.put(this.secrets, { path, query, body }, reply);
   }
 
   @Get(':name')
@@ -56,7 +51,7 @@ export class SecretsController {
     @BodyDocument() body: SourceDocument,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<Secret> {
-    return this.writes.put(this.kind, { path, query, body }, reply);
+    return this.writes.put(this.secrets, { path, query, body }, reply);
   }
 
   @Patch(':name')
@@ -66,7 +61,7 @@ export class SecretsController {
     @QueryOf(writeQuerySchema) query: WriteQuery,
     @BodyDocument() body: SourceDocument,
   ): Promise<Secret> {
-    return this.writes.patch(this.kind, { path, query, body });
+    return this.writes.patch(this.secrets, { path, query, body });
   }
 
   @Delete(':name')

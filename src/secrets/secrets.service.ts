@@ -9,7 +9,7 @@ import { mapPage, readPage } from '../database/paging.js';
 import { presentMetadata } from '../database/stored-object.js';
 import type { WriteOutcome } from '../resources/apply-result.js';
 import type { ListQuery, Page } from '../resources/listing.js';
-import { parseSecretManifest } from '../resources/manifest.js';
+import { parseManifestOf } from '../resources/manifest.js';
 import { qualifiedName, type ObjectName, type Origin } from '../resources/metadata.js';
 import {
   decodeSecretData,
@@ -20,6 +20,7 @@ import {
 } from '../resources/secret.js';
 import { refuse, Refusal } from '../support/errors.js';
 import { changedPaths, mergePatch, sameJson } from '../support/json.js';
+import { secretUsers } from './secret-users.js';
 import { SecretRecord } from './secret.entity.js';
 
 const KIND = 'Secret';
@@ -36,6 +37,8 @@ function present(record: SecretRecord): Secret {
 /** Methods that take a manager run inside `Inventory.change`. */
 @Injectable()
 export class SecretsService {
+  readonly kind = KIND;
+
   constructor(
     private readonly dataSource: DataSource,
     private readonly cipher: Cipher,
@@ -49,6 +52,10 @@ export class SecretsService {
 
   async get(name: ObjectName, manager = this.dataSource.manager): Promise<Secret> {
     return present(await this.require(manager, name));
+  }
+
+  has(manager: EntityManager, { namespace, name }: ObjectName): Promise<boolean> {
+    return manager.existsBy(SecretRecord, { namespace, name });
   }
 
   /** The decoded values, for the hub's own use. */
@@ -74,7 +81,7 @@ export class SecretsService {
     const stored = await this.require(manager, name);
     checkEditableByApi(KIND, stored);
     const current = mergePatch(present(stored), { keys: null, data: this.dataOf(stored) });
-    return this.write(manager, parseSecretManifest(patch(current)), 'replace');
+    return this.write(manager, parseManifestOf('Secret', patch(current)), 'replace');
   }
 
   async delete(manager: EntityManager, name: ObjectName): Promise<Secret> {
@@ -100,10 +107,12 @@ export class SecretsService {
     if (stored?.origin === 'resource') await this.remove(manager, stored);
   }
 
-  /** Drops the copies that no cluster names, and hands to the API those that only its clusters name. */
-  async settleMirrors(manager: EntityManager, namespace: string, namedBy: Map<string, Origin[]>): Promise<void> {
-    for (const record of await manager.findBy(SecretRecord, { namespace, origin: 'resource' })) {
-      const origins = namedBy.get(record.name);
+  /** Drops the copies that nothing names, and hands to the API those that only its objects name. */
+  async settleMirrors(manager: EntityManager, namespace: string): Promise<void> {
+    const mirrors = await manager.findBy(SecretRecord, { namespace, origin: 'resource' });
+    const namedBy = mirrors.length > 0 ? await secretUsers(manager, namespace) : undefined;
+    for (const record of mirrors) {
+      const origins = namedBy?.get(record.name);
       if (!origins) await this.remove(manager, record);
       else if (!origins.includes('resource')) await manager.update(SecretRecord, record.uid, { origin: 'released' });
     }

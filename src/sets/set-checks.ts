@@ -25,13 +25,12 @@ export class SetChecks {
   ) {}
 
   /** Throws a refusal, or returns any warnings. */
-  async check(manager: EntityManager, set: SetRecord, stored: SetRecord | null): Promise<FieldProblem[] | undefined> {
+  async check(manager: EntityManager, set: SetRecord, stored: SetRecord | null): Promise<FieldProblem[]> {
     const survey = await this.surveyor.survey(set, manager);
     const problems =
       survey.standings.length > 0 ? await this.problemsIn(survey, stored, manager) : this.problemsAnywhere(set);
     if (problems.length > 0) throw refuse('Invalid', firstOfEachField(problems));
-    const warnings = firstOfEachField(this.warningsFor(survey));
-    return warnings.length > 0 ? warnings : undefined;
+    return firstOfEachField(this.warningsFor(survey));
   }
 
   /**

@@ -7,7 +7,7 @@ import { ChangeFeed } from '../database/change-feed.js';
 import { FROM_API, type Source } from '../database/stored-object.js';
 import { EventsService } from '../events/events.service.js';
 import type { NewEvent } from '../resources/cluster-status.js';
-import type { ClusterManifest, ClusterSpec } from '../resources/cluster.js';
+import { lettingGoOf, type ClusterManifest, type ClusterSpec } from '../resources/cluster.js';
 import { fingerprint, sameJson } from '../support/json.js';
 import { nextInRollout, type Standing } from './rollout.js';
 import type { SetTarget, Survey } from './set-survey.js';
@@ -19,9 +19,9 @@ export type SetStep = (manager: EntityManager) => Promise<unknown>;
 
 const FROM_SET: Source = { ...FROM_API, origin: 'set' };
 
-/** The cluster's spec, with the two fields that follow the set at once. */
+/** The cluster's spec, with the fields that follow the set at once. */
 function withPolicyOf(manifest: ClusterManifest | undefined, { spec }: ClusterRecord): ClusterSpec {
-  return manifest ? { ...spec, paused: manifest.spec.paused, deletionPolicy: manifest.spec.deletionPolicy } : spec;
+  return manifest ? { ...spec, ...lettingGoOf(manifest.spec) } : spec;
 }
 
 /** Says what a set's clusters need next. A set changes only the inventory: the engine does the rest. */
@@ -138,7 +138,7 @@ export class SetSteps {
     if (own.length === 0) return [(manager) => this.dissolve(manager, set)];
     return own.flatMap(({ record, manifest }): SetStep[] => {
       // Each policy of the set is handed on once, so that one given to a stuck cluster by hand then stands.
-      const revision = fingerprint([manifest?.spec.paused, manifest?.spec.deletionPolicy]);
+      const revision = fingerprint(manifest && lettingGoOf(manifest.spec));
       if (record.deletionRequestedAt && record.setState?.revision === revision) return [];
       const edit = {
         spec: withPolicyOf(manifest, record),

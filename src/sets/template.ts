@@ -1,6 +1,6 @@
 import { selects, type ClusterSetSpec } from '../resources/cluster-set.js';
 import type { ClusterManifest } from '../resources/cluster.js';
-import { parseClusterManifest } from '../resources/manifest.js';
+import { parseManifestOf } from '../resources/manifest.js';
 import { API_VERSION, type Labels, type ObjectName } from '../resources/metadata.js';
 import type { FieldProblem } from '../support/errors.js';
 import { fingerprint, mergePatch, valueAt } from '../support/json.js';
@@ -28,15 +28,15 @@ export function render(set: SetDeclaration, context: Place): ClusterManifest {
     labels: { ...template.metadata?.labels, [SET_LABEL]: set.name },
     annotations: template.metadata?.annotations,
   };
-  return parseClusterManifest({ apiVersion: API_VERSION, kind: 'EtcdCluster', metadata, spec });
+  return parseManifestOf('EtcdCluster', { apiVersion: API_VERSION, kind: 'EtcdCluster', metadata, spec });
 }
 
-/** Leaves out the two fields that change nothing downstream, and so need not wait their turn. */
+/** Leaves out the fields that change nothing downstream, and so need not wait their turn. */
 export function revisionOf({ metadata, spec }: ClusterManifest): string {
   return fingerprint([
     metadata.labels,
     metadata.annotations,
-    { ...spec, paused: undefined, deletionPolicy: undefined },
+    { ...spec, paused: undefined, deletionPolicy: undefined, finalBackup: undefined },
   ]);
 }
 

@@ -20,10 +20,13 @@ export type RefusalCode =
   | 'ManagedByResource'
   | 'ManagedBySet'
   | 'BeingDeleted'
+  | 'BeingRestored'
+  | 'BackupNotUsable'
   | 'PlacementTaken'
   | 'ContextInUse'
   | 'ContextRepointed'
-  | 'ContextUnreachable';
+  | 'ContextUnreachable'
+  | 'StoreFailed';
 
 /** A request that the hub turns down. The message says why, and what to do instead. */
 export class Refusal extends Error {
@@ -34,6 +37,20 @@ export class Refusal extends Error {
   ) {
     super(message);
   }
+}
+
+/** Long work cannot succeed, and trying again would not help. `reason` is one CamelCase word. */
+export class Failure extends Error {
+  constructor(
+    readonly reason: string,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export function isFailure(error: unknown, reason: string): error is Failure {
+  return error instanceof Failure && error.reason === reason;
 }
 
 /** The hub cannot start, for a reason that its operator can fix. Shown without a stack trace. */

@@ -1,4 +1,5 @@
 import { closest, distance } from 'fastest-levenshtein';
+import { fingerprint } from './json.js';
 
 const LONGEST_QUOTED = 80;
 
@@ -38,4 +39,14 @@ const LONGEST_MESSAGE = 2000;
 /** Text from a remote server, made fit for a condition or an event: bounded, and free of what Postgres refuses. */
 export function storableText(text: string): string {
   return text.slice(0, LONGEST_MESSAGE).replace(/[\p{Cc}\p{Surrogate}]+/gu, ' ');
+}
+
+/** A name of at most `length` characters. Names that are cut stay distinct. */
+export function shortName(name: string, length: number): string {
+  return name.length <= length ? name : `${name.slice(0, length - 7)}-${fingerprint(name).slice(0, 6)}`;
+}
+
+export function formatBytes(bytes: number): string {
+  const power = Math.min(3, Math.floor(Math.log2(Math.max(bytes, 1)) / 10));
+  return `${Number((bytes / 1024 ** power).toFixed(1))} ${['B', 'KiB', 'MiB', 'GiB'][power]}`;
 }

@@ -8,14 +8,13 @@ import type { Edit, Source } from '../database/stored-object.js';
 import type { Kind } from '../kube/objects.js';
 import type { WriteOutcome } from '../resources/apply-result.js';
 import { memberEssence, type ClusterStatus } from '../resources/cluster-status.js';
-import { clusterSpecSchema, type ClusterSpec } from '../resources/cluster.js';
-import { parseClusterManifest } from '../resources/manifest.js';
+import type { ClusterSpec } from '../resources/cluster.js';
+import { parseManifestOf } from '../resources/manifest.js';
 import { API_VERSION, type ObjectName } from '../resources/metadata.js';
 import { sameJson } from '../support/json.js';
+import { clusterSpecOnDeletion } from './deletion-specs.js';
 import { manifestIn, type FollowedKind, type Resource, type StatusReport } from './followed-kind.js';
 import { conditionsFor, HEARTBEAT_MS, INSTALL_CRDS, syncedMessageOf } from './resource-status.js';
-
-export const deletionFieldsSchema = clusterSpecSchema.pick({ deletionPolicy: true, paused: true }).strip();
 
 function withoutFigures({ observedAt: _time, members, ...rest }: Partial<ClusterStatus>): object {
   return { ...rest, members: members?.map(memberEssence) };
@@ -61,11 +60,11 @@ export class ClusterResources implements FollowedKind<ClusterRecord> {
     stored: ClusterRecord | null,
     source: Source,
   ): Promise<WriteOutcome> {
-    return this.clusters.declare(manager, parseClusterManifest(manifestIn(resource)), stored, source);
+    return this.clusters.declare(manager, parseManifestOf('EtcdCluster', manifestIn(resource)), stored, source);
   }
 
   specOnDeletion(resource: Resource, stored: ClusterRecord): ClusterSpec {
-    return { ...stored.spec, ...deletionFieldsSchema.parse(resource.spec ?? {}) };
+    return clusterSpecOnDeletion(resource, stored);
   }
 
   reportedRejection(resource: Resource): string | undefined {

@@ -1,4 +1,5 @@
 import type { EntityManager } from 'typeorm';
+import type { ObjectChange } from '../database/change-feed.js';
 import type { DeclaredObject, Edit, Source } from '../database/stored-object.js';
 import type { KubeClient } from '../kube/client.js';
 import type { Kind, KubeObject } from '../kube/objects.js';
@@ -30,8 +31,8 @@ export interface StatusReport<Stored> {
 /** One kind of custom resource that the hub follows, and the records that it is kept in. */
 export interface FollowedKind<Stored extends DeclaredObject = DeclaredObject> {
   readonly kind: Kind<Resource>;
-  /** The topic of the notices about its records. Only a cluster has events. */
-  readonly topic: 'cluster' | 'set';
+  /** The topic of the notices about its records. A set has no events. */
+  readonly topic: 'cluster' | ObjectChange['topic'];
   /** What to do when the hub cluster does not serve it. */
   readonly remedy: string;
   /** For a kind that may be served in one of several versions. Called at the start, and while its watch fails. */
@@ -41,7 +42,7 @@ export interface FollowedKind<Stored extends DeclaredObject = DeclaredObject> {
   namesFrom(resourceKind: string): Promise<ObjectName[]>;
   edit(manager: EntityManager, stored: Stored, edit: Edit<Stored>): Promise<void>;
 
-  /** The resource's spec in the hub's form, unchecked. Throws a refusal if it cannot be read at all. */
+  /** Whatever the resource declares, in the hub's form and unchecked. Throws a refusal if it cannot be read at all. */
   specOf(resource: Resource): unknown;
   /** By the same checks as the HTTP API. Throws a refusal. */
   declare(manager: EntityManager, resource: Resource, stored: Stored | null, source: Source): Promise<WriteOutcome>;
@@ -65,13 +66,9 @@ export function manifestIn({
   return { apiVersion, kind, metadata: { name, namespace, labels, annotations }, spec };
 }
 
-/** The Secrets that a cluster's spec names, or those in a set's template and overrides. */
+/** The Secrets that a spec names, at any depth. */
 export function secretsNamedIn(spec: unknown): string[] {
-  const overrides = valueAt(spec, ['overrides']);
-  const parts = [valueAt(spec, ['template']), ...(Array.isArray(overrides) ? (overrides as unknown[]) : [])];
-  const specs = [spec, ...parts.map((part) => valueAt(part, ['spec']))];
-  const names = specs.flatMap(
-    (one) => dnsSubdomain.safeParse(valueAt(one, ['connection', 'secretRef', 'name'])).data ?? [],
-  );
-  return [...new Set(names)];
+  if (typeof spec !== 'object' || spec === null) return [];
+  const own = dnsSubdomain.safeParse(valueAt(spec, ['secretRef', 'name'])).data;
+  return [...new Set([...(own ? [own] : []), ...Object.values(spec).flatMap(secretsNamedIn)])];
 }

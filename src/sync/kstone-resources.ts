@@ -9,7 +9,7 @@ import { EventsService } from '../events/events.service.js';
 import type { KubeClient } from '../kube/client.js';
 import type { Kind } from '../kube/objects.js';
 import type { WriteOutcome } from '../resources/apply-result.js';
-import type { ClusterSpec } from '../resources/cluster.js';
+import { lettingGoSchema, type ClusterSpec } from '../resources/cluster.js';
 import { inSourceTerms } from '../resources/foreign/convert.js';
 import { KSTONE_OPERATOR_CLUSTER } from '../resources/foreign/kstone-operator.js';
 import {
@@ -19,10 +19,11 @@ import {
   KSTONE_RESULT_ANNOTATIONS,
 } from '../resources/foreign/kstone.js';
 import type { Translation } from '../resources/foreign/translator.js';
-import { parseClusterManifest } from '../resources/manifest.js';
+import { parseManifestOf } from '../resources/manifest.js';
+import { SchedulesService } from '../schedules/schedules.service.js';
 import { describeProblem } from '../support/errors.js';
 import { mergePatch, sameJson } from '../support/json.js';
-import { ClusterResources, deletionFieldsSchema } from './cluster-resources.js';
+import { ClusterResources } from './cluster-resources.js';
 import { manifestIn, type Resource, type StatusReport } from './followed-kind.js';
 import { kstoneStatusOf, type KstoneStatus } from './kstone-status.js';
 
@@ -44,6 +45,7 @@ export class KstoneResources extends ClusterResources {
     store: ClusterStore,
     clusters: ClustersService,
     private readonly events: EventsService,
+    private readonly schedules: SchedulesService,
   ) {
     super(store, clusters);
   }
@@ -55,7 +57,8 @@ export class KstoneResources extends ClusterResources {
   }
 
   override specOf(resource: Resource): unknown {
-    return translate(resource).manifest.spec;
+    const { manifest, schedule } = translate(resource);
+    return [manifest.spec, schedule?.spec];
   }
 
   override async declare(
@@ -65,17 +68,16 @@ export class KstoneResources extends ClusterResources {
     source: Source,
   ): Promise<WriteOutcome> {
     const translation = translate(resource);
-    const manifest = await inSourceTerms(translation, () => parseClusterManifest(translation.manifest));
+    const manifest = await inSourceTerms(translation, () => parseManifestOf('EtcdCluster', translation.manifest));
     // kstone has made this cluster. If it is not where the hub looks, an empty twin must not take its place.
     const madeBefore = manifest.spec.provider !== 'imported' && resource.metadata.annotations?.importedAddr;
     if (madeBefore && (!stored || stored.spec.adopt)) manifest.spec.adopt ??= true;
     const outcome = await inSourceTerms(translation, () => this.clusters.declare(manager, manifest, stored, source));
-    const record =
-      outcome.action !== 'unchanged' &&
-      translation.warnings.length > 0 &&
-      (await this.find(manifest.metadata, manager));
-    if (record) {
-      const message = translation.warnings.map(describeProblem).join(' ');
+    const record = await this.clusters.require(manifest.metadata, manager);
+    const schedule = await this.schedules.declareFor(manager, record, translation.schedule);
+    const warnings = [...translation.warnings, ...(schedule?.warnings ?? [])];
+    if (outcome.action !== 'unchanged' && warnings.length > 0) {
+      const message = warnings.map(describeProblem).join(' ');
       await this.events.record(record, { type: 'Warning', reason: 'NotCarriedOver', message }, manager);
     }
     return outcome;
@@ -91,7 +93,7 @@ export class KstoneResources extends ClusterResources {
       (key) => key.startsWith('etcdhub.dev/') && !KNOWN_HUB_ANNOTATIONS.includes(key),
     );
     if (misspelt) return { ...stored.spec, deletionPolicy: 'Orphan' };
-    return { ...stored.spec, ...(deletionFieldsSchema.safeParse(given).data ?? { deletionPolicy: 'Orphan' }) };
+    return { ...stored.spec, ...(lettingGoSchema.safeParse(given).data ?? { deletionPolicy: 'Orphan' }) };
   }
 
   /** The hub has dealt with whatever it took over. What it never did would otherwise be destroyed, whatever the policy. */

@@ -1,12 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import type { EntityManager } from 'typeorm';
-import { ClusterStore } from '../clusters/cluster-store.js';
 import { Inventory } from '../database/inventory.js';
 import { FROM_API, type DeclaredObject } from '../database/stored-object.js';
 import { EventsService } from '../events/events.service.js';
 import { resourceName, type Secret } from '../kube/objects.js';
 import { findUnstorable } from '../resources/input-limits.js';
-import { parseSecretManifest } from '../resources/manifest.js';
+import { parseManifestOf } from '../resources/manifest.js';
 import { API_VERSION, qualifiedName, type ObjectName } from '../resources/metadata.js';
 import type { SecretManifest } from '../resources/secret.js';
 import { SecretsService } from '../secrets/secrets.service.js';
@@ -15,7 +14,7 @@ import { sameJson } from '../support/json.js';
 import { manifestIn, type FollowedKind, type Resource } from './followed-kind.js';
 
 function secretManifestOf({ metadata: { namespace, name }, type, data }: Secret): SecretManifest {
-  return parseSecretManifest({ apiVersion: 'v1', kind: 'Secret', metadata: { namespace, name }, type, data });
+  return parseManifestOf('Secret', { apiVersion: 'v1', kind: 'Secret', metadata: { namespace, name }, type, data });
 }
 
 /** Who else has the name and what to do, if the resource may not take it from them. */
@@ -40,7 +39,7 @@ function rivalOf(
 export class ResourceIntake {
   constructor(
     private readonly inventory: Inventory,
-    private readonly store: ClusterStore,
+
     private readonly secrets: SecretsService,
     private readonly events: EventsService,
   ) {}
@@ -107,6 +106,6 @@ export class ResourceIntake {
   }
 
   private async settleSecrets(manager: EntityManager, namespace: string): Promise<void> {
-    await this.secrets.settleMirrors(manager, namespace, await this.store.secretsNamed(manager, namespace));
+    await this.secrets.settleMirrors(manager, namespace);
   }
 }

@@ -20,6 +20,7 @@ export interface ResourcePassParts {
 }
 
 const RETRY_REJECTED_MS = 30_000;
+const RETRY_NEW_MS = 2000;
 
 /** Brings one custom resource and its record into agreement. It decides on live reads, never on a list. */
 export class ResourcePass {
@@ -53,7 +54,10 @@ export class ResourcePass {
     resource = await this.setFinalizer(resource, true);
     const rejection = await this.accept(resource, record);
     await this.report(resource, rejection);
-    return rejection ? RETRY_REJECTED_MS : HEARTBEAT_MS / 4;
+    if (!rejection) return HEARTBEAT_MS / 4;
+    // What a new resource names may have been applied with it, and be a moment behind.
+    const ageMs = Date.now() - Date.parse(resource.metadata.creationTimestamp ?? '');
+    return ageMs < RETRY_REJECTED_MS ? RETRY_NEW_MS : RETRY_REJECTED_MS;
   }
 
   private async findRecord(): Promise<DeclaredObject | undefined> {
@@ -128,13 +132,13 @@ export class ResourcePass {
     const { signal } = this.options;
     const record = await this.findRecord();
     await followed.writeStatus({ client, signal, resource, record, rejection });
-    const cluster = followed.topic === 'cluster' ? record : undefined;
+    const subject = record && followed.topic !== 'set' ? { record, topic: followed.topic } : undefined;
     if (rejection && followed.reportedRejection(resource) !== rejection.message) {
-      // Stored where there is a cluster to store it on, so that users of the API see it too. It is published below.
-      if (cluster) await events.record(cluster, { type: 'Warning', ...rejection });
+      // Stored where there is a record to store it on, so that users of the API see it too. It is published below.
+      if (subject) await events.record(subject.record, { type: 'Warning', ...rejection }, undefined, subject.topic);
       else await publishEvent(client, resource, { type: 'Warning', ...rejection, time: new Date() }, rejection, signal);
     }
-    for (const event of cluster ? await events.unpublished(cluster.uid) : []) {
+    for (const event of subject ? await events.unpublished(subject.record.uid) : []) {
       await publishEvent(client, resource, event, event.id, signal);
       await events.markPublished(event);
     }

@@ -1,5 +1,7 @@
 import { Inject, Injectable, type BeforeApplicationShutdown, type OnApplicationBootstrap } from '@nestjs/common';
 import { Interval } from '@nestjs/schedule';
+import type { BackupRecord } from '../backups/backup.entity.js';
+import { BackupsService } from '../backups/backups.service.js';
 import { LOG, type Log } from '../config/log.js';
 import { SETTINGS, type Settings } from '../config/settings.js';
 import { ChangeFeed, type Change } from '../database/change-feed.js';
@@ -10,11 +12,16 @@ import { Informer, keyOf } from '../kube/informer.js';
 import type { Kubeconfig } from '../kube/kubeconfig.js';
 import { resourceName, SECRET, type ObjectReference } from '../kube/objects.js';
 import type { ObjectName } from '../resources/metadata.js';
+import { RestoresService } from '../restores/restores.service.js';
+import { SchedulesService } from '../schedules/schedules.service.js';
+import type { SetRecord } from '../sets/set.entity.js';
+import { SetsService } from '../sets/sets.service.js';
 import { ClusterResources } from './cluster-resources.js';
+import { DeclaredResources } from './declared-resources.js';
+import { backupSpecOnDeletion, setSpecOnDeletion } from './deletion-specs.js';
 import { Follower } from './follower.js';
 import { KstoneResources } from './kstone-resources.js';
 import { ResourceIntake } from './resource-intake.js';
-import { SetResources } from './set-resources.js';
 
 export const HUB_CLUSTER = Symbol('HubCluster');
 
@@ -36,7 +43,10 @@ export class ResourceSync implements OnApplicationBootstrap, BeforeApplicationSh
     private readonly intake: ResourceIntake,
     private readonly events: EventsService,
     private readonly clusters: ClusterResources,
-    private readonly sets: SetResources,
+    private readonly sets: SetsService,
+    private readonly backups: BackupsService,
+    private readonly schedules: SchedulesService,
+    private readonly restores: RestoresService,
     private readonly kstone: KstoneResources,
   ) {
     this.client = new KubeClient(hubCluster, settings.contextConcurrency);
@@ -45,7 +55,14 @@ export class ResourceSync implements OnApplicationBootstrap, BeforeApplicationSh
   async onApplicationBootstrap(): Promise<void> {
     const { client, intake, events, ownership, log, settings } = this;
     const parts = { client, intake, events, ownership, log, watchSecret: this.watchSecret.bind(this) };
-    const kinds = [this.clusters, this.sets, ...(settings.followKstone ? [this.kstone] : [])];
+    const kinds = [
+      this.clusters,
+      new DeclaredResources<SetRecord>(this.sets, setSpecOnDeletion),
+      new DeclaredResources<BackupRecord>(this.backups, backupSpecOnDeletion),
+      new DeclaredResources(this.schedules),
+      new DeclaredResources(this.restores),
+      ...(settings.followKstone ? [this.kstone] : []),
+    ];
     this.followers = kinds.map((followed) => new Follower({ ...parts, followed }));
     if (!settings.followKstone) await this.releaseKstoneClusters();
     const wakeAll = (): Promise<unknown> => Promise.all(this.followers.map((follower) => follower.wakeAll()));

@@ -1,22 +1,24 @@
 import { Module, type DynamicModule } from '@nestjs/common';
+import { BackupsModule } from '../backups/backups.module.js';
 import { ClustersModule } from '../clusters/clusters.module.js';
 import type { Kubeconfig } from '../kube/kubeconfig.js';
+import { RestoresModule } from '../restores/restores.module.js';
+import { SchedulesModule } from '../schedules/schedules.module.js';
 import { SetsModule } from '../sets/sets.module.js';
 import { ClusterResources } from './cluster-resources.js';
 import { KstoneResources } from './kstone-resources.js';
 import { ResourceIntake } from './resource-intake.js';
 import { HUB_CLUSTER, ResourceSync } from './resource-sync.js';
-import { SetResources } from './set-resources.js';
 
 @Module({})
 export class SyncModule {
   static following(hubCluster: Kubeconfig): DynamicModule {
     return {
       module: SyncModule,
-      imports: [ClustersModule, SetsModule],
+      imports: [ClustersModule, SetsModule, BackupsModule, SchedulesModule, RestoresModule],
       providers: [
         ClusterResources,
-        SetResources,
+
         KstoneResources,
         ResourceIntake,
         ResourceSync,

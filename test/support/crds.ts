@@ -5,6 +5,9 @@ import { eventually } from './test-hub.js';
 import { upstreamFile } from './upstream.js';
 
 export const CLUSTER_RESOURCE = 'etcdclusters.etcdhub.dev';
+export const HUB_RESOURCES = ['clusters', 'clustersets', 'backups', 'backupschedules', 'restores'].map(
+  (plural) => `etcd${plural}.etcdhub.dev`,
+);
 export const COREOS_RESOURCE = 'etcdclusters.etcd.database.coreos.com';
 export const ETCD_IO_RESOURCE = 'etcdclusters.operator.etcd.io';
 export const IMPROBABLE_RESOURCE = 'etcdclusters.etcd.improbable.io';
@@ -134,5 +137,5 @@ export async function removeCrd(cluster: KubeCluster, name: string): Promise<voi
 }
 
 export async function installHubCrds(cluster: KubeCluster): Promise<void> {
-  await install(cluster, (await runCommand(['crds'])).stdout, [CLUSTER_RESOURCE, 'etcdclustersets.etcdhub.dev']);
+  await install(cluster, (await runCommand(['crds'])).stdout, HUB_RESOURCES);
 }

@@ -30,10 +30,17 @@ export function withProviderModule(file: string): string[] {
   return ['--import', 'tsx', main!, provider!];
 }
 
-/** The caller's environment without its own hub settings, and without the marks of running in a pod. */
+/** The caller's environment without its own hub settings, its cloud credentials, and the marks of running in a pod. */
 export function cleanEnvironment(): NodeJS.ProcessEnv {
-  return Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(ETCDHUB|KUBERNETES)_/.test(name)));
+  return Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(ETCDHUB|KUBERNETES|AWS)_/.test(name)));
 }
+
+/** Keeps the AWS SDK from looking for credentials in the home folder or on the network. */
+const NO_CLOUD_IDENTITY = {
+  AWS_EC2_METADATA_DISABLED: 'true',
+  AWS_SHARED_CREDENTIALS_FILE: '/dev/null',
+  AWS_CONFIG_FILE: '/dev/null',
+};
 
 /** Its input closes when the caller dies, however it dies. */
 const WATCHDOG =
@@ -42,7 +49,7 @@ const WATCHDOG =
 /** Runs a hub on a free loopback port. Rejects with its output if it ends before it listens. */
 export async function spawnHub({ env, args, onMessage, scratchFolder, user }: HubProcessOptions): Promise<HubProcess> {
   const child = spawn(process.execPath, args ?? [PROGRAM, 'serve'], {
-    env: { ...cleanEnvironment(), ETCDHUB_LISTEN: '127.0.0.1:0', ...env },
+    env: { ...cleanEnvironment(), ...NO_CLOUD_IDENTITY, ETCDHUB_LISTEN: '127.0.0.1:0', ...env },
     stdio: ['ignore', 'pipe', 'pipe', ...(onMessage ? (['ipc'] as const) : [])],
     // Out of reach of Ctrl-C, so that the caller can still use the hub while it cleans up.
     detached: true,

@@ -1,8 +1,8 @@
-import { inSourceTerms, isForeignCluster, translateForeign } from '../../resources/foreign/convert.js';
-import { parseClusterManifest } from '../../resources/manifest.js';
+import { inSourceTerms, isForeign, translateForeign } from '../../resources/foreign/convert.js';
+import { parseManifest } from '../../resources/manifest.js';
 import { API_VERSION } from '../../resources/metadata.js';
 import { Refusal, type FieldProblem } from '../../support/errors.js';
-import { isObject } from '../../support/json.js';
+import { isObject, type JsonObject } from '../../support/json.js';
 import { CommandError } from '../exit.js';
 import { describeInManifest, readManifestFiles, type FileManifest } from '../manifest-files.js';
 import { printData, printDocument, remark } from '../output.js';
@@ -19,29 +19,39 @@ function warn(manifest: FileManifest, problem: FieldProblem): void {
   remark(`warning: ${describeInManifest(manifest, problem)}`);
 }
 
-/** Nothing for a document that the hub has no form for. */
-async function convertOne(source: FileManifest, { context, adopt }: ConvertOptions): Promise<unknown> {
+/** Adds what the flags say to the spec of a cluster that is to be made. */
+function placed(
+  source: FileManifest,
+  { provider, ...rest }: JsonObject,
+  { context, adopt }: Partial<ConvertOptions>,
+): JsonObject {
+  if (provider === 'imported') return { provider, ...rest };
+  const spec = { provider, context, ...rest, ...(adopt && { adopt }) };
+  const message = 'Names no context. Add --context, unless the hub has an ETCDHUB_DEFAULT_CONTEXT.';
+  if (!spec.context) warn(source, { path: 'spec', message });
+  return spec;
+}
+
+async function convertOne(source: FileManifest, options: ConvertOptions): Promise<unknown[]> {
   const { value } = source;
-  if (!isForeignCluster(value)) {
+  if (!isForeign(value)) {
     const { apiVersion, kind } = isObject(value) ? value : {};
-    if (apiVersion === API_VERSION || (apiVersion === 'v1' && kind === 'Secret')) return value;
-    const message = `Left out: ${JSON.stringify(kind ?? 'it')} of ${JSON.stringify(apiVersion ?? 'no apiVersion')} is not a cluster that the hub knows.`;
-    return warn(source, { path: 'kind', message });
+    if (apiVersion === API_VERSION || (apiVersion === 'v1' && kind === 'Secret')) return [value];
+    const message = `Left out: ${JSON.stringify(kind ?? 'it')} of ${JSON.stringify(apiVersion ?? 'no apiVersion')} is not a kind that the hub knows.`;
+    warn(source, { path: 'kind', message });
+    return [];
   }
   const translation = translateForeign(value);
-  const { provider, ...rest } = translation.manifest.spec;
-  const created = provider !== 'imported';
-  const spec = { provider, context: created ? context : undefined, ...rest, ...(adopt && created && { adopt }) };
-  const manifest = { ...translation.manifest, spec };
-  await inSourceTerms(translation, () => parseClusterManifest(manifest));
+  const { manifest, schedule } = translation;
+  await inSourceTerms(translation, () => parseManifest(manifest));
   for (const warning of translation.warnings) warn(source, warning);
-  if (created && !spec.context) {
-    warn(source, {
-      path: 'spec',
-      message: 'Names no context. Add --context, unless the hub has an ETCDHUB_DEFAULT_CONTEXT.',
-    });
-  }
-  return manifest;
+  const { clusterTemplate } = manifest.spec;
+  if (manifest.kind === 'EtcdCluster') manifest.spec = placed(source, manifest.spec, options);
+  if (isObject(clusterTemplate))
+    clusterTemplate.spec = placed(source, clusterTemplate.spec as JsonObject, { context: options.context });
+  // Again, for what the flags have added.
+  await inSourceTerms(translation, () => parseManifest(manifest));
+  return schedule ? [manifest, schedule] : [manifest];
 }
 
 /** Needs no hub. It prints every document or none. */
@@ -50,8 +60,7 @@ export async function convert(options: ConvertOptions): Promise<void> {
   const errors: string[] = [];
   for (const source of await readManifestFiles(options.filename, options.namespace)) {
     try {
-      const manifest = await convertOne(source, options);
-      if (manifest) converted.push(manifest);
+      converted.push(...(await convertOne(source, options)));
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       errors.push(...error.problems.map((problem) => describeInManifest(source, problem)));

@@ -1,4 +1,5 @@
 import { createInterface } from 'node:readline/promises';
+import type { EtcdBackup } from '../../resources/backup.js';
 import type { EtcdClusterSet } from '../../resources/cluster-set.js';
 import type { EtcdCluster } from '../../resources/cluster.js';
 import { findCondition } from '../../resources/conditions.js';
@@ -16,6 +17,7 @@ export interface DeleteOptions extends ServerOptions, Selection {
   timeout: string;
   ignoreNotFound?: boolean;
   keepClusters?: boolean;
+  purge?: boolean;
 }
 
 interface Consequence {
@@ -34,9 +36,18 @@ async function consequenceOf(
   api: Api,
   target: Target,
   object: unknown,
-  { keepClusters }: DeleteOptions,
+  { keepClusters, purge }: DeleteOptions,
 ): Promise<Consequence> {
-  if (target.plural === 'secrets') return {};
+  if (target.plural === 'secrets' || target.plural === 'restores') return {};
+  if (target.plural === 'backupschedules') return { outcome: 'its backups are kept' };
+  if (target.plural === 'backups') {
+    const { spec, status } = object as EtcdBackup;
+    if (!status.objectURL) return {};
+    const doomed = purge || spec.deletionPolicy === 'Delete';
+    return doomed
+      ? { outcome: 'so is its object', destroyed: status.objectURL }
+      : { outcome: `${status.objectURL} is kept` };
+  }
   if (target.plural === 'clusters') {
     const policy = policyOf(object as EtcdCluster);
     return { outcome: OUTCOMES[policy], destroyed: policy === 'Delete' ? 'its data' : undefined };
@@ -68,6 +79,8 @@ export async function remove(words: string[], options: DeleteOptions): Promise<v
   const { keepClusters } = options;
   if (keepClusters && targets.some(({ plural }) => plural !== 'clustersets'))
     throw usageError('--keep-clusters is only for cluster sets.');
+  if (options.purge && targets.some(({ plural }) => plural !== 'backups'))
+    throw usageError('--purge is only for backups.');
   const api = new Api(options);
 
   // Every target is checked before any is deleted, so that a refusal leaves all of them.
@@ -82,9 +95,12 @@ export async function remove(words: string[], options: DeleteOptions): Promise<v
     checked.push({ target, outcome });
   }
 
-  for (const { target } of checked) await api.call('DELETE', pathOf(target), { query: { keepClusters } });
+  for (const { target } of checked) {
+    if (options.purge) await api.call('PATCH', pathOf(target), { body: { spec: { deletionPolicy: 'Delete' } } });
+    await api.call('DELETE', pathOf(target), { query: { keepClusters } });
+  }
   for (const { target, outcome } of checked) {
-    const lingers = target.plural !== 'secrets';
+    const lingers = target.plural !== 'secrets' && target.plural !== 'backupschedules';
     if (lingers && options.wait) await waitFor(api, target, DELETED, deadline);
     print(
       `${describeTarget(target)} ${lingers && !options.wait ? 'is being deleted' : 'deleted'}${outcome ? `; ${outcome}` : ''}`,

@@ -1,8 +1,9 @@
 import { Api, type ServerOptions } from '../api.js';
+import { backupTable, restoreTable, scheduleTable } from '../backup-tables.js';
 import { usageError } from '../exit.js';
-import { print, printData, remark, type OutputFormat } from '../output.js';
+import { printData, printList, type OutputFormat } from '../output.js';
 import { clusterTable, contextTable, eventTable, providerTable, secretTable, setTable } from '../tables.js';
-import { isNamespaced, parseName, pathOf, splitKind, type Plural } from '../targets.js';
+import { isNamespaced, parseName, parseOne, pathOf, splitKind, type Plural } from '../targets.js';
 
 export interface GetOptions extends ServerOptions {
   namespace?: string;
@@ -17,6 +18,9 @@ export interface GetOptions extends ServerOptions {
 const TABLES: Record<Plural, (items: never[]) => string> = {
   clusters: clusterTable,
   clustersets: setTable,
+  backups: backupTable,
+  backupschedules: scheduleTable,
+  restores: restoreTable,
   secrets: secretTable,
   contexts: contextTable,
   providers: providerTable,
@@ -24,10 +28,11 @@ const TABLES: Record<Plural, (items: never[]) => string> = {
 };
 
 function listPath(plural: Plural, names: string[], namespace: string | undefined): string {
-  const [name] = names;
   if (plural === 'events') {
-    if (!name || names.length > 1) throw usageError('Name one cluster: etcdhub get events NAME');
-    return `${pathOf({ plural: 'clusters', ...parseName(name, namespace) })}/events`;
+    const subject = parseOne(names, namespace);
+    if (!subject || subject.plural === 'clustersets')
+      throw usageError('Name one object: etcdhub get events [backup|schedule|restore] NAME');
+    return `${pathOf(subject)}/events`;
   }
   const namespaced = plural === 'secrets' || (isNamespaced(plural) && namespace);
   return namespaced ? `/namespaces/${encodeURIComponent(namespace ?? 'default')}/${plural}` : `/${plural}`;
@@ -55,7 +60,6 @@ export async function get(words: string[], options: GetOptions): Promise<void> {
         search,
       });
 
-  if (output !== 'table') await printData(output, byName && items.length === 1 ? items[0] : { items });
-  else if (items.length > 0) print(TABLES[plural](items));
-  else remark(`No ${plural} found.`);
+  if (output !== 'table' && byName && items.length === 1) await printData(output, items[0]);
+  else await printList(output, items, TABLES[plural], plural);
 }

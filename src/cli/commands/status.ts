@@ -5,9 +5,10 @@ import { findCondition } from '../../resources/conditions.js';
 import { count, listOf } from '../../support/words.js';
 import { Api, isNotFound, type ServerOptions } from '../api.js';
 import { CommandError, EXIT, usageError } from '../exit.js';
-import { formatAge, formatTable, print, printData, type OutputFormat } from '../output.js';
+import { ago, formatAge, formatTable, print, printData, type OutputFormat } from '../output.js';
 import { eventTable, memberTable, peerTable, setMemberTable } from '../tables.js';
-import { parseName, pathOf, splitKind } from '../targets.js';
+import { parseOne, pathOf } from '../targets.js';
+import { describeWork, isSound, type Work } from '../work-status.js';
 
 export interface StatusOptions extends ServerOptions {
   namespace?: string;
@@ -33,6 +34,7 @@ function verdictOf({ metadata, status }: EtcdCluster): string {
 function describeCluster(cluster: EtcdCluster, events: ClusterEvent[]): string {
   const { spec, status, metadata } = cluster;
   const facts = [
+    ['Last good backup:', status.lastBackup ? `${ago(status.lastBackup.time)} (${status.lastBackup.name})` : 'none'],
     ['Phase:', status.phase],
     ['Provider:', status.placement.provider],
     ['Context:', status.placement.context],
@@ -69,6 +71,13 @@ async function setStatus(api: Api, path: string, output: OutputFormat): Promise<
   return ready?.status === 'True' ? EXIT.ok : EXIT.notReady;
 }
 
+async function workStatus(api: Api, path: string, output: OutputFormat): Promise<number> {
+  const work = await api.call<Work>('GET', path);
+  if (output === 'table') print(describeWork(work));
+  else await printData(output, work);
+  return isSound(work) ? EXIT.ok : EXIT.notReady;
+}
+
 async function withNamesakes(api: Api, name: string, notFound: Error): Promise<Error> {
   const called = (found: (EtcdCluster | EtcdClusterSet)[]): string[] =>
     found.filter(({ metadata }) => metadata.name === name).map(({ metadata }) => `${metadata.namespace}/${name}`);
@@ -80,15 +89,14 @@ async function withNamesakes(api: Api, name: string, notFound: Error): Promise<E
 }
 
 export async function status(words: string[], options: StatusOptions): Promise<number> {
-  const { plural, names } = words.length > 1 ? splitKind(words) : ({ plural: 'clusters', names: words } as const);
-  if ((plural !== 'clusters' && plural !== 'clustersets') || !names[0] || names.length > 1)
-    throw usageError('Name one cluster or set: etcdhub status [set] NAME');
-  const name = parseName(names[0], options.namespace);
-  const path = pathOf({ plural, ...name });
+  const target = parseOne(words, options.namespace);
+  if (!target) throw usageError('Name one object: etcdhub status [set|backup|schedule|restore] NAME');
+  const path = pathOf(target);
   const api = new Api(options);
-  if (plural === 'clustersets') return setStatus(api, path, options.output);
+  if (target.plural === 'clustersets') return setStatus(api, path, options.output);
+  if (target.plural !== 'clusters') return workStatus(api, path, options.output);
   const cluster = await api.call<EtcdCluster>('GET', path).catch(async (error: unknown) => {
-    throw isNotFound(error) ? await withNamesakes(api, name.name, error as Error) : error;
+    throw isNotFound(error) ? await withNamesakes(api, target.name, error as Error) : error;
   });
   if (options.output === 'table') print(describeCluster(cluster, await api.listAll(`${path}/events`)));
   else await printData(options.output, cluster);

@@ -13,13 +13,13 @@ export interface WaitOptions extends ServerOptions, Selection {
 export async function wait(words: string[], options: WaitOptions): Promise<void> {
   const goal = parseGoal(options.for);
   const deadline = deadlineOf(options.timeout);
-  const clusters = (await selectTargets(words, options)).filter(({ plural }) => plural !== 'secrets');
-  if (clusters.length === 0) throw usageError('There is no cluster to wait for.');
-  if (/^health=/i.test(options.for) && clusters.some(({ plural }) => plural === 'clustersets'))
-    throw usageError('A set has no health of its own. Wait --for ready.');
+  const targets = (await selectTargets(words, options)).filter(({ plural }) => plural !== 'secrets');
+  if (targets.length === 0) throw usageError('There is no cluster to wait for.');
+  if (/^health=/i.test(options.for) && targets.some(({ plural }) => plural !== 'clusters'))
+    throw usageError('Only a cluster has a health of its own. Wait --for ready.');
   const api = new Api(options);
-  for (const cluster of clusters) {
-    await waitFor(api, cluster, goal, deadline);
-    print(`${describeTarget(cluster)} ${options.for.includes('=') ? 'has' : 'is'} ${options.for}`);
+  for (const target of targets) {
+    await waitFor(api, target, goal, deadline);
+    print(`${describeTarget(target)} ${options.for.includes('=') ? 'has' : 'is'} ${options.for}`);
   }
 }

@@ -100,7 +100,7 @@ export abstract class OperatorProvider<Resource extends OperatorResource> implem
     const live = await objects.fetch(this.operator, referenceTo(cluster));
     // What a followed resource's former controller made for it is its own already.
     const inherited = live?.metadata.ownerReferences?.some(({ uid }) => uid === cluster.resourceUid);
-    if ((live && objects.owns(live)) || !(cluster.spec.adopt || inherited)) return undefined;
+    if ((live && objects.owns(live)) || !(cluster.adopts || inherited)) return undefined;
     if (live) {
       const translation = this.known.translate(cluster, await this.settle(scope));
       return {
@@ -207,7 +207,7 @@ export abstract class OperatorProvider<Resource extends OperatorResource> implem
     if (existing && !objects.owns(existing)) throw new NotOwnedError(this.operator, existing);
     if (existing) return done;
     const claims = await fetchClaims(this.known, scope);
-    const others = claims.filter((claim) => !(cluster.spec.adopt && objects.owns(claim)));
+    const others = claims.filter((claim) => !(cluster.adopts && objects.owns(claim)));
     const retained = others.filter(isLeftBehind);
     if (retained.length > 0) return blockedByRetainedData(retained, this.known.restartObstacle(retainedSize(retained)));
     return others.length > 0

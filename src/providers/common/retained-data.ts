@@ -48,6 +48,8 @@ function describeClaims(claims: VolumeClaim[]): string {
 const WAYS_AROUND =
   'Choose another name or targetNamespace, or delete them if nothing uses them and the data is not needed.';
 
+export const NEVER_WRITES_OVER = 'A restore never writes over them';
+
 /** A new cluster never starts over an earlier one's volumes unasked: it would take them over, or hide them. */
 export function blockedByRetainedData(claims: VolumeClaim[], obstacle?: string): Holdup {
   const remedy = obstacle

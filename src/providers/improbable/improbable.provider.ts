@@ -8,6 +8,7 @@ import { OperatorProvider } from '../common/operator-provider.js';
 import { operatorRunning } from '../common/operator-status.js';
 import type { Facts } from '../common/operator.js';
 import type { ClusterScope, Declaration, Feed, ProviderReport } from '../provider.js';
+import { restorerWith } from './restorer.js';
 import { defaultStorageClass } from './storage-class.js';
 import { API_VERSION, IMPROBABLE_OPERATOR, isOndat, type OperatorCluster } from './translation.js';
 import { validate, validateChange } from './validation.js';
@@ -54,6 +55,7 @@ export class ImprobableProvider extends OperatorProvider<OperatorCluster> {
     maxNameLength: 61,
   };
 
+  readonly restorer = restorerWith((scope) => this.settle(scope));
   readonly validate = validate;
   readonly validateChange = validateChange;
 

@@ -10,7 +10,7 @@ import {
   type Kind,
   type KubeObject,
 } from '../../kube/objects.js';
-import { CLUSTER_LABEL } from '../../kube/owned-objects.js';
+import { CLUSTER_LABEL, OWNER_LABEL } from '../../kube/owned-objects.js';
 import { sameJson, valueAt } from '../../support/json.js';
 import { recoverCertificates } from '../common/certificates.js';
 import { unlessEmpty } from '../common/managed-spec.js';
@@ -71,10 +71,16 @@ async function recoverSecrets(scope: ClusterScope, peers: Peer[]): Promise<Found
   return (await recoverCertificates(scope, Object.fromEntries(leaves))).map((object) => ({ kind: SECRET, object }));
 }
 
+/** Selects the objects of any other cluster of this name. */
+export function namesakesOf(cluster: DeclaredCluster): { namespace: string; labelSelector: string } {
+  const labelSelector = `${CLUSTER_LABEL}=${cluster.name},${OWNER_LABEL}!=${cluster.uid}`;
+  return { namespace: new Names(cluster).namespace, labelSelector };
+}
+
 /** A native cluster that runs without this hub, or the volumes that one has left. */
 export async function findExisting(scope: ClusterScope): Promise<Existing | undefined> {
   const { cluster, kube, signal, published } = scope;
-  if (!cluster.spec.adopt || published.endpoints.length > 0) return undefined;
+  if (!cluster.adopts || published.endpoints.length > 0) return undefined;
   const { namespace, scheme } = new Names(cluster);
   const list = async <T extends KubeObject>(kind: Kind<T>, ofPeers = true): Promise<Found<T>[]> => {
     const labelSelector = `${CLUSTER_LABEL}=${cluster.name}${ofPeers ? `,${PEER_LABEL}` : ''}`;

@@ -1,5 +1,5 @@
 import { CONFIG_MAP, POD, SECRET, SERVICE, STATEFUL_SET, VOLUME_CLAIM } from '../../kube/objects.js';
-import { CLUSTER_LABEL, OWNER_LABEL, type Desired } from '../../kube/owned-objects.js';
+import { OWNER_LABEL, type Desired } from '../../kube/owned-objects.js';
 import type { ObjectChange } from '../../resources/apply-result.js';
 import type { ClusterSpec } from '../../resources/cluster.js';
 import { sameJson } from '../../support/json.js';
@@ -8,9 +8,10 @@ import { CLIENT_PORT, MANAGED_FIELDS, managedSpecOf } from '../common/managed-sp
 import type { ClusterProvider, ClusterScope, Declaration, EtcdAccess, HookScope } from '../provider.js';
 import { blockedByRetainedData, prepareClaims } from '../common/retained-data.js';
 import { clusterSecrets, hubCredentials } from '../common/certificates.js';
-import { discover, findExisting } from './adoption.js';
+import { discover, findExisting, namesakesOf } from './adoption.js';
 import { memberHooks } from './members.js';
 import { Names } from './names.js';
+import { restorer } from './restorer.js';
 import { publicationFor, publishedHosts, services } from './services.js';
 import { validate, validateChange } from './validation.js';
 
@@ -26,6 +27,7 @@ export class NativeProvider implements ClusterProvider {
   readonly description = 'Runs the cluster on StatefulSets, with no operator. The hub manages its members.';
   readonly watches = [SERVICE, SECRET, CONFIG_MAP, VOLUME_CLAIM, STATEFUL_SET, POD];
   readonly members = memberHooks;
+  readonly restorer = restorer;
   readonly supports = {
     fields: [...MANAGED_FIELDS, 'pod'],
     createsClusters: true,
@@ -58,8 +60,7 @@ export class NativeProvider implements ClusterProvider {
   async beforeCreate({ cluster, kube, signal, published }: ClusterScope): Promise<HookResult> {
     // Endpoints are published once this check has passed, and it need not be made on every pass.
     if (published.endpoints.length > 0) return done;
-    const { namespace } = new Names(cluster);
-    const labelSelector = `${CLUSTER_LABEL}=${cluster.name},${OWNER_LABEL}!=${cluster.uid}`;
+    const { namespace, labelSelector } = namesakesOf(cluster);
     const { items: claims } = await kube.list(VOLUME_CLAIM, { namespace, labelSelector, signal });
     const retained = claims.filter(({ metadata }) => !metadata.deletionTimestamp);
     if (retained.length > 0 && (await kube.list(STATEFUL_SET, { namespace, labelSelector, signal })).items.length > 0) {

@@ -1,10 +1,10 @@
-import type { V1PodSpec } from '@kubernetes/client-node';
+import type { V1Container, V1PodSpec } from '@kubernetes/client-node';
 import { CLIENT_PORT, managedSpecOf, resourcesOf } from '../common/managed-spec.js';
 import type { Peer } from '../peer.js';
 import type { DeclaredCluster } from '../provider.js';
 import { METRICS_PORT, Names, PEER_COMMON_NAME, PEER_PORT } from './names.js';
 
-const DATA_PATH = '/var/lib/etcd';
+export const DATA_PATH = '/var/lib/etcd';
 const TLS_PATH = '/etc/etcd/tls';
 const NON_ROOT_ID = 65532;
 
@@ -48,14 +48,9 @@ function flagsFor(cluster: DeclaredCluster, peer: Peer): string[] {
   ];
 }
 
-/** A member's pod. It passes the `restricted` Pod Security level, and needs no shell in the image. */
-export function podSpecFor(cluster: DeclaredCluster, peer: Peer): V1PodSpec {
-  const { image, version, tls, pod } = managedSpecOf(cluster);
-  const { claim, secret, bootstrap } = peerObjectNames(peer);
-  const bootstrapEnv = BOOTSTRAP_VARIABLES.map((name) => ({
-    name,
-    valueFrom: { configMapKeyRef: { name: bootstrap, key: name } },
-  }));
+/** With `etcdContainerBasics`, a pod passes the `restricted` Pod Security level. */
+export function podBasics(cluster: DeclaredCluster): Omit<V1PodSpec, 'containers'> {
+  const { pod } = managedSpecOf(cluster);
   return {
     automountServiceAccountToken: false,
     // A Service named etcd would otherwise inject ETCD_* variables, which etcd reads as flags.
@@ -71,14 +66,36 @@ export function podSpecFor(cluster: DeclaredCluster, peer: Peer): V1PodSpec {
     affinity: pod.affinity,
     tolerations: pod.tolerations,
     nodeSelector: pod.nodeSelector,
+  };
+}
+
+export function etcdContainerBasics(cluster: DeclaredCluster): Omit<V1Container, 'name'> {
+  const { image, version, pod } = managedSpecOf(cluster);
+  return {
+    image: `${image.repository}:v${version}`,
+    resources: resourcesOf(pod),
+    terminationMessagePolicy: 'FallbackToLogsOnError',
+    securityContext: { allowPrivilegeEscalation: false, readOnlyRootFilesystem: true, capabilities: { drop: ['ALL'] } },
+  };
+}
+
+/** A member's pod. It needs no shell in the image. */
+export function podSpecFor(cluster: DeclaredCluster, peer: Peer): V1PodSpec {
+  const { tls, pod } = managedSpecOf(cluster);
+  const { claim, secret, bootstrap } = peerObjectNames(peer);
+  const bootstrapEnv = BOOTSTRAP_VARIABLES.map((name) => ({
+    name,
+    valueFrom: { configMapKeyRef: { name: bootstrap, key: name } },
+  }));
+  return {
+    ...podBasics(cluster),
     containers: [
       {
+        ...etcdContainerBasics(cluster),
         name: 'etcd',
-        image: `${image.repository}:v${version}`,
         command: ['etcd'],
         args: flagsFor(cluster, peer),
         env: [...bootstrapEnv, ...((pod.env ?? []) as typeof bootstrapEnv)],
-        resources: resourcesOf(pod),
         ports: [
           { name: 'client', containerPort: CLIENT_PORT, protocol: 'TCP' },
           { name: 'peer', containerPort: PEER_PORT, protocol: 'TCP' },
@@ -91,12 +108,6 @@ export function podSpecFor(cluster: DeclaredCluster, peer: Peer): V1PodSpec {
           periodSeconds: 2,
           timeoutSeconds: 2,
           failureThreshold: 3,
-        },
-        terminationMessagePolicy: 'FallbackToLogsOnError',
-        securityContext: {
-          allowPrivilegeEscalation: false,
-          readOnlyRootFilesystem: true,
-          capabilities: { drop: ['ALL'] },
         },
         volumeMounts: [
           { name: 'data', mountPath: DATA_PATH },

@@ -1,8 +1,8 @@
-import { CONFIG_MAP, STATEFUL_SET, VOLUME_CLAIM } from '../../kube/objects.js';
+import { CONFIG_MAP, STATEFUL_SET, VOLUME_CLAIM, type VolumeClaim } from '../../kube/objects.js';
 import { desired, type Desired } from '../../kube/owned-objects.js';
 import { fingerprint } from '../../support/json.js';
-import { claimSpecOf, managedSpecOf } from '../common/managed-spec.js';
-import { REVISION_ANNOTATION, type Peer, type Workload } from '../peer.js';
+import { claimSpecOf, managedSpecOf, referenceTo } from '../common/managed-spec.js';
+import { REVISION_ANNOTATION, type Peer, type PeerAddress, type Workload } from '../peer.js';
 import type { ClusterScope, DeclaredCluster } from '../provider.js';
 import { Certificates, secretOf } from '../common/certificates.js';
 import { Names, PEER_COMMON_NAME, PEER_LABEL, VOTER_LABEL } from './names.js';
@@ -55,6 +55,13 @@ export async function issuePeerFiles(scope: ClusterScope, peer: Peer): Promise<P
   };
 }
 
+export function claimFor(cluster: DeclaredCluster, peer: PeerAddress): Desired<VolumeClaim> {
+  return desired(VOLUME_CLAIM, {
+    metadata: { ...referenceTo(cluster, peerObjectNames(peer).claim), labels: { [PEER_LABEL]: peer.name } },
+    spec: claimSpecOf(managedSpecOf(cluster)),
+  });
+}
+
 export function workloadFor(
   cluster: DeclaredCluster,
   peer: Peer,
@@ -64,7 +71,7 @@ export function workloadFor(
   const { pod } = managedSpecOf(cluster);
   const names = new Names(cluster);
   const { namespace } = names;
-  const { claim, secret, bootstrap } = peerObjectNames(peer);
+  const { secret, bootstrap } = peerObjectNames(peer);
   const labels = { [PEER_LABEL]: peer.name };
   const spec = podSpecFor(cluster, peer);
   const revision = fingerprint([spec, pod.labels, pod.annotations]);
@@ -96,10 +103,7 @@ export function workloadFor(
     }),
   ];
   return {
-    volume: desired(VOLUME_CLAIM, {
-      metadata: { name: claim, namespace, labels },
-      spec: claimSpecOf(managedSpecOf(cluster)),
-    }),
+    volume: claimFor(cluster, peer),
     objects,
     pod: { name: names.podOf(peer.name), namespace, revision, labels: role, annotations: annotations ?? {} },
   };

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { parseClusterManifest } from '../manifest.js';
+import { parseManifestOf } from '../manifest.js';
 import { inSourceTerms } from './convert.js';
 import { enabledFeatures, fromKstone } from './kstone.js';
 
@@ -23,7 +23,7 @@ const warned = ({ warnings }: ReturnType<typeof translate>) => warnings.map(({ p
 const fieldAtFault = async (make: () => ReturnType<typeof translate>) => {
   try {
     const translation = make();
-    await inSourceTerms(translation, () => parseClusterManifest(translation.manifest));
+    await inSourceTerms(translation, () => parseManifestOf('EtcdCluster', translation.manifest));
     return undefined;
   } catch (error: any) {
     return error.problems[0].path;
@@ -163,7 +163,7 @@ describe('a cluster that kstone imports', () => {
   it('warns of what the hub does not run', () => {
     const annotations = {
       importedAddr: 'http://a:1',
-      featureGates: 'healthy=true,backup=1',
+      featureGates: 'healthy=true,monitor=1',
       backup: '{"storageType":"S3"}',
       request: '{"path":"/"}',
     };

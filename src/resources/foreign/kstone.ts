@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import { problemIf, refuse } from '../../support/errors.js';
-import { isObject, parseJson, valueAt, type JsonObject } from '../../support/json.js';
+import { valueAt, type JsonObject } from '../../support/json.js';
 import { suggest } from '../../support/words.js';
+import { API_VERSION } from '../metadata.js';
 import { parseWith, truth } from '../validation.js';
+import { readBackupAnnotation } from './kstone-backup.js';
 import { commaList, translateImport } from './kstone-import.js';
 import { KSTONE_DEFAULT_VERSION, moveNonZeroResources } from './kstone-operator.js';
 import { Translator, type Translation } from './translator.js';
@@ -13,6 +15,8 @@ export const KSTONE_GROUP = 'kstone.tkestack.io';
 export const KSTONE_API_VERSIONS = [`${KSTONE_GROUP}/v1alpha2`, `${KSTONE_GROUP}/v1alpha1`] as const;
 /** kstone's controller writes these on a cluster that it has created. They are results, not settings. */
 export const KSTONE_RESULT_ANNOTATIONS = ['importedAddr', 'certName', 'extClientURL'];
+
+export const BACKUP_ANNOTATION = 'metadata.annotations.backup';
 
 /** The hub's own settings, for which kstone's spec has no field. */
 const HUB_ANNOTATIONS: [key: string, path: string, schema: z.ZodType][] = [
@@ -39,19 +43,22 @@ export function enabledFeatures(featureGates = ''): string[] {
   return [...new Set(names)];
 }
 
-function warnOfFeatures(translator: Translator): void {
-  // Every poll covers these two.
-  const features = enabledFeatures(translator.read(annotation('featureGates'), z.string())).filter(
-    (name) => name !== 'healthy' && name !== 'alarm',
-  );
-  if (features.length > 0) {
-    translator.warn(annotation('featureGates'), `Is kept, but the hub does not run ${features.join(', ')}.`);
-  }
-  const backup = translator.read(annotation('backup'), z.string());
-  if (backup && isObject(parseJson(backup)))
-    translator.warn(annotation('backup'), 'Is kept, but the hub takes no backups.');
-  else if (backup)
-    translator.warn(annotation('backup'), 'Is not a JSON object. It is kept, and the hub takes no backups.');
+function warnOfFeatures(translator: Translator, features: string[]): void {
+  // Every poll covers the first two.
+  const missing = features.filter((name) => !['healthy', 'alarm', 'backup'].includes(name));
+  if (missing.length > 0)
+    translator.warn(annotation('featureGates'), `Is kept, but the hub does not run ${missing.join(', ')}.`);
+}
+
+function translateBackup(translator: Translator, source: JsonObject, enabled: boolean): JsonObject | undefined {
+  const json = translator.read(BACKUP_ANNOTATION, z.string());
+  if (!json && enabled)
+    translator.warn(annotation('featureGates'), 'Has backup=true, and there is no backup annotation.');
+  if (!json) return undefined;
+  const [name, namespace] = ['name', 'namespace'].map((field) => valueAt(source, ['metadata', field]) ?? undefined);
+  const { spec, remarks } = readBackupAnnotation(json, name, enabled);
+  for (const remark of remarks) translator.warn(BACKUP_ANNOTATION, remark);
+  return spec && { apiVersion: API_VERSION, kind: 'EtcdBackupSchedule', metadata: { name, namespace }, spec };
 }
 
 /** A misspelt one would leave the cluster with a policy that nobody chose. */
@@ -119,18 +126,14 @@ export function fromKstone(source: JsonObject): Translation {
   // v1alpha2 keeps fields that it does not know, so the context can also stand where it does in the hub's form.
   translator.move('spec.context', 'spec.context');
   checkHubAnnotations(source);
-  for (const [key, path, schema] of HUB_ANNOTATIONS) {
-    const from = annotation(`etcdhub.dev/${key}`);
-    const value = translator.read(from, schema);
-    if (value === undefined) continue;
-    translator.set(path, value, from);
-    translator.set(from, null);
-  }
+  for (const [key, path, schema] of HUB_ANNOTATIONS) translator.moveAnnotation(key, path, schema);
   translator.move('spec.name', annotation('etcdhub.dev/display-name'));
   translator.move('spec.description', annotation('etcdhub.dev/description'));
   if (translator.read('spec.storageBackend', z.enum(['v2', 'v3'])) === 'v2') {
     translator.warn('spec.storageBackend', 'The hub speaks only the v3 API, which needs etcd 3.0 or later.');
   }
-  warnOfFeatures(translator);
-  return translator.finish();
+  const features = enabledFeatures(translator.read(annotation('featureGates'), z.string()));
+  warnOfFeatures(translator, features);
+  const schedule = translateBackup(translator, source, features.includes('backup'));
+  return { ...translator.finish(), schedule };
 }

@@ -1,12 +1,15 @@
-import type { z } from 'zod';
+import { z } from 'zod';
 import type { FieldProblem } from '../../support/errors.js';
 import { isEmpty, isObject, mergePatch, nestedIn, valueAt, type JsonObject } from '../../support/json.js';
-import { API_VERSION, LAST_APPLIED } from '../metadata.js';
+import type { KindName } from '../kinds.js';
+import { API_GROUP, API_VERSION, LAST_APPLIED } from '../metadata.js';
 import { parseWith, withoutNulls } from '../validation.js';
 
 /** Another project's manifest in the hub's form. It has not been checked, and no default is filled in. */
 export interface Translation {
   manifest: JsonObject & { metadata: JsonObject; spec: JsonObject };
+  /** The EtcdBackupSchedule that a kstone cluster's annotation asks for. It has the cluster's name. */
+  schedule?: JsonObject;
   /** What does not carry over, by the source's own paths. */
   warnings: FieldProblem[];
   /** The field of the source that a field of `manifest` came from. */
@@ -39,11 +42,14 @@ export class Translator {
   private readonly sources = new Map<string, string>();
   private readonly warnings: FieldProblem[] = [];
 
-  constructor(source: JsonObject) {
+  constructor(source: JsonObject, kind: KindName = 'EtcdCluster') {
     this.source = withoutNulls(source);
     const { name, namespace, labels, annotations } = isObject(source.metadata) ? source.metadata : {};
     const metadata = { name, namespace, labels: withoutMarks(labels), annotations: withoutMarks(annotations) };
-    this.manifest = withoutNulls({ apiVersion: API_VERSION, kind: 'EtcdCluster', metadata, spec: {} });
+    this.manifest = withoutNulls({ apiVersion: API_VERSION, kind, metadata, spec: {} });
+    // Work that has ended must not run again.
+    const phase = valueAt(source, ['status', 'phase']);
+    if (kind === 'EtcdBackup' || kind === 'EtcdRestore') this.set('status.phase', phase ?? undefined);
   }
 
   /** The value of a field that the caller answers for. An empty one counts as unset. */
@@ -69,6 +75,15 @@ export class Translator {
   move(from: string, to: string): void {
     this.handled.add(from);
     this.set(to, valueAt(this.source, segmentsOf(from)), from);
+  }
+
+  /** Carries over one of the hub's own annotations, which stands in for a field that the source lacks. */
+  moveAnnotation(key: string, to: string, schema: z.ZodType = z.string()): void {
+    const from = `${ANNOTATIONS}${API_GROUP}/${key}`;
+    const value = this.read(from, schema);
+    if (value === undefined) return;
+    this.set(to, value, from);
+    this.set(from, null);
   }
 
   /** Carries over several fields that keep their names. */

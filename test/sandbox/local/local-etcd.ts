@@ -5,7 +5,7 @@ import { answersOk } from '../http.js';
 import type { EtcdBuild } from '../programs/etcd.js';
 import { run } from '../run.js';
 import { waitFor } from '../wait.js';
-import { MemberProcess } from './member-process.js';
+import { ServerProcess } from './server-process.js';
 import { acceptsConnections, freePort } from './ports.js';
 import { setUpTls, type ClientTls } from './tls.js';
 import { startWatchdog } from './watchdog.js';
@@ -60,7 +60,7 @@ export async function startLocalEtcd(options: LocalEtcdOptions): Promise<LocalEt
     })),
   );
 
-  const processes: MemberProcess[] = [];
+  const processes: ServerProcess[] = [];
   const reportPids = () => watchdog.watch(processes.flatMap(({ pid }) => pid ?? []));
   const hasQuorum = () => processes.filter(({ canVote }) => canVote).length > size / 2;
 
@@ -78,7 +78,7 @@ export async function startLocalEtcd(options: LocalEtcdOptions): Promise<LocalEt
       ...(tls?.etcdFlags ?? []),
       ...args,
     ];
-    const member = new MemberProcess(build.etcd, flags, join(folder, `${name}.log`), reportPids);
+    const member = new ServerProcess(build.etcd, flags, join(folder, `${name}.log`), reportPids);
     processes.push(member);
     // The certificate may name other hosts on purpose, so only its issuer is checked.
     const isHealthy = () =>

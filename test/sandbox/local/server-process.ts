@@ -2,8 +2,8 @@ import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, openSync, readFileSync } from 'node:fs';
 
-/** One etcd process that can be killed, frozen and started again on the same data. */
-export class MemberProcess {
+/** One process that can be killed, frozen and started again on the same data. */
+export class ServerProcess {
   private child?: ChildProcess;
   private frozen = false;
 

@@ -1,0 +1,86 @@
+import { Injectable } from '@nestjs/common';
+import { DataSource } from 'typeorm';
+import { EventsService } from '../events/events.service.js';
+import { messageOf } from '../support/errors.js';
+import { withDeadline } from '../support/time.js';
+import { sentence } from '../support/words.js';
+import { BackupOutcomes } from './backup-outcomes.js';
+import type { BackupRecord } from './backup.entity.js';
+import { BackupsService } from './backups.service.js';
+import { Uploads } from './uploads.js';
+
+const CLEARING_MS = 30_000;
+/** Short enough not to hold up a hub that is stopping. */
+const FIRST_CLEARING_MS = 5000;
+const GIVE_UP_MS = 24 * 3_600_000;
+const IN_USE_MS = 2000;
+
+function retryDelayMs(since: Date | string): number {
+  return Math.min(Math.max((Date.now() - +new Date(since)) / 2, 2000), 600_000);
+}
+
+/** Removes what backups leave in their stores. Each method resolves to the delay before it should run again, if any. */
+@Injectable()
+export class BackupCleaner {
+  constructor(
+    private readonly dataSource: DataSource,
+    private readonly backups: BackupsService,
+    private readonly outcomes: BackupOutcomes,
+    private readonly uploads: Uploads,
+    private readonly events: EventsService,
+  ) {}
+
+  /** Never rejects: what stays is still on record, for `tidy` or the next attempt. */
+  async clearAttempt(backup: BackupRecord, { objectToo }: { objectToo: boolean }): Promise<void> {
+    await withDeadline(FIRST_CLEARING_MS, undefined, (signal) => this.clear(backup, objectToo, signal)).catch(
+      () => undefined,
+    );
+  }
+
+  /** Goes on clearing up after a backup that has failed, for a day. */
+  async tidy(backup: BackupRecord, tenure: AbortSignal): Promise<number | undefined> {
+    if (!backup.unfinished) return undefined;
+    try {
+      await withDeadline(CLEARING_MS, tenure, (signal) => this.clear(backup, true, signal));
+    } catch (error) {
+      const failedAt = backup.work.completionTime ?? backup.createdAt;
+      if (Date.now() - +new Date(failedAt) < GIVE_UP_MS) return retryDelayMs(failedAt);
+      const message = `Its unfinished upload to ${backup.objectUrl} could not be removed. ${messageOf(error)}`;
+      await this.events.record(backup, { type: 'Warning', reason: 'UploadLeft', message }, undefined, 'backup');
+    }
+    await this.backups.save(backup, { unfinished: false });
+    return undefined;
+  }
+
+  async delete(backup: BackupRecord, tenure: AbortSignal): Promise<number | undefined> {
+    const [reader] = await this.dataSource.query<{ name: string }[]>(
+      "SELECT name FROM restores WHERE backup_uid = $1 AND phase = 'Pending' LIMIT 1",
+      [backup.uid],
+    );
+    if (reader) return this.hold(backup, `Waiting for the EtcdRestore ${reader.name}, which reads it`, IN_USE_MS);
+    const wanted = backup.spec.deletionPolicy === 'Delete';
+    try {
+      const objectToo = wanted || backup.phase !== 'Completed';
+      await withDeadline(CLEARING_MS, tenure, (signal) => this.clear(backup, objectToo, signal));
+    } catch (error) {
+      tenure.throwIfAborted();
+      const message = `${sentence(messageOf(error))} To leave the object where it is, set spec.deletionPolicy to Retain.`;
+      if (wanted) return this.hold(backup, message, retryDelayMs(backup.deletionRequestedAt ?? new Date()));
+    }
+    await this.outcomes.change(backup.uid, (manager, stored) => this.backups.forget(manager, stored));
+    return undefined;
+  }
+
+  private async hold(backup: BackupRecord, message: string, delayMs: number): Promise<number> {
+    if (backup.work.message !== message) await this.uploads.note(backup, { reason: 'Deleting', message });
+    return delayMs;
+  }
+
+  private async clear(backup: BackupRecord, objectToo: boolean, signal: AbortSignal): Promise<void> {
+    if (!backup.work.draft && !(objectToo && backup.work.committed)) return;
+    await this.uploads.use(backup, signal, async (upload) => {
+      await upload.discardDraft();
+      if (objectToo) await upload.removeObject();
+    });
+  }
+}

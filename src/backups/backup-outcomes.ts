@@ -1,0 +1,141 @@
+import { Injectable } from '@nestjs/common';
+import { LessThan, type EntityManager } from 'typeorm';
+import { checkNotBeingDeleted } from '../database/editing.js';
+import { Inventory } from '../database/inventory.js';
+import { EventsService } from '../events/events.service.js';
+import type { BackupFlag, DrillResult, EtcdBackup, SnapshotFacts } from '../resources/backup.js';
+import type { NewEvent } from '../resources/cluster-status.js';
+import { qualifiedName, type ObjectName } from '../resources/metadata.js';
+import { DAMAGED } from '../snapshots/inspection.js';
+import { OBJECT_MISSING } from '../storage/object-store.js';
+import { Refusal } from '../support/errors.js';
+import { count, formatBytes, storableText } from '../support/words.js';
+import type { BackupRecord } from './backup.entity.js';
+import { BackupsService } from './backups.service.js';
+import { flagFor } from './flags.js';
+
+export interface Fault {
+  reason: string;
+  message: string;
+}
+
+/** The facts of a backup that can be restored. Throws a refusal for any other. */
+export function requireCompleted(backup: BackupRecord): SnapshotFacts {
+  checkNotBeingDeleted(backup);
+  if (backup.phase === 'Completed' && backup.facts) return backup.facts;
+  const state = backup.flag?.message ?? backup.work.message;
+  throw new Refusal('BackupNotUsable', `The backup ${qualifiedName(backup)} has no object to read: ${state}`);
+}
+
+/** Records how a backup has ended and what has been learnt of it since, with the events that say so. */
+@Injectable()
+export class BackupOutcomes {
+  constructor(
+    private readonly inventory: Inventory,
+    private readonly backups: BackupsService,
+    private readonly events: EventsService,
+  ) {}
+
+  complete(uid: string): Promise<void> {
+    return this.change(uid, async (manager, backup) => {
+      const { facts, objectUrl, name } = backup;
+      if (backup.phase !== 'BackingUp' || !facts) return;
+      const takenAt = new Date(facts.snapshotTime);
+      const flag = await this.judge(manager, Object.assign(backup, { takenAt }));
+      const held = `${count(facts.keyCount, 'key')} at revision ${facts.revision}, ${formatBytes(facts.sizeBytes)}`;
+      const message = `Stored ${objectUrl}: ${held}`;
+      await this.end(manager, backup, { reason: 'Completed', message }, { phase: 'Completed', takenAt, flag });
+      await this.tell(manager, backup, { type: 'Normal', reason: 'BackupSucceeded', message: `${name}: ${message}` });
+      if (flag) await this.tellOfFlag(manager, backup, flag);
+    });
+  }
+
+  fail(uid: string, fault: Fault): Promise<void> {
+    return this.change(uid, async (manager, backup) => {
+      if (backup.phase !== 'BackingUp') return;
+      const { draft, committed } = backup.work;
+      await this.end(manager, backup, fault, { phase: 'Failed', unfinished: Boolean(draft ?? committed) });
+      const message = `${backup.name}: ${fault.message}`;
+      await this.tell(manager, backup, { type: 'Warning', reason: 'BackupFailed', message });
+    });
+  }
+
+  /** A read of the backup has failed. It is flagged if the fault is its own. */
+  async noteFault(manager: EntityManager, backup: BackupRecord, { reason, message }: Fault): Promise<void> {
+    if (![DAMAGED, OBJECT_MISSING].includes(reason) || backup.flag?.reason === 'Damaged') return;
+    const flag = { reason: 'Damaged', message } as const;
+    await this.backups.settle(manager, backup, { flag });
+    await this.tellOfFlag(manager, backup, flag);
+  }
+
+  async noteDrill(manager: EntityManager, backup: BackupRecord, drill: DrillResult): Promise<void> {
+    const cleared = drill.phase === 'Passed' && ['Damaged', 'Unverified'].includes(backup.flag?.reason ?? '');
+    await this.backups.settle(manager, backup, {
+      drill,
+      flag: cleared ? await this.judge(manager, backup) : backup.flag,
+    });
+    if (drill.phase === 'Running') return;
+    const type = drill.phase === 'Passed' ? 'Normal' : 'Warning';
+    await this.tell(manager, backup, {
+      type,
+      reason: `Drill${drill.phase}`,
+      message: `${backup.name}: ${drill.message}`,
+    });
+  }
+
+  /** Takes a backup that was flagged for its size as good. Later ones are then measured against it. */
+  async accept(manager: EntityManager, name: ObjectName): Promise<EtcdBackup> {
+    const backup = await this.backups.require(name, manager);
+    requireCompleted(backup);
+    const { flag } = backup;
+    if (flag?.reason === 'Damaged' || flag?.reason === 'Unverified') {
+      const message = `The backup ${qualifiedName(backup)} is flagged ${flag.reason}. Only a drill can clear that: etcdhub backup verify`;
+      throw new Refusal('BackupNotUsable', message);
+    }
+    if (flag) {
+      await this.backups.settle(manager, backup, { flag: null });
+      const message = `${backup.name} was accepted as good`;
+      await this.tell(manager, backup, { type: 'Normal', reason: 'BackupAccepted', message });
+    }
+    return this.backups.present(backup);
+  }
+
+  /** Does nothing if the backup has gone. */
+  change(uid: string, work: (manager: EntityManager, backup: BackupRecord) => Promise<void>): Promise<void> {
+    return this.inventory.change(async (manager) => {
+      const backup = await this.backups.find({ uid }, manager);
+      if (backup) await work(manager, backup);
+    });
+  }
+
+  /** By the source's name, so that a cluster which has been made again, empty, is measured against the old one. */
+  private async judge(manager: EntityManager, backup: BackupRecord): Promise<BackupFlag | null> {
+    const { namespace, source, takenAt, facts } = backup;
+    const earlier = await this.backups.lastGood(
+      { namespace, source, takenAt: LessThan(takenAt ?? new Date()) },
+      manager,
+    );
+    return flagFor(facts?.keyCount ?? 0, earlier?.facts ? { name: earlier.name, ...earlier.facts } : undefined);
+  }
+
+  private end(
+    manager: EntityManager,
+    backup: BackupRecord,
+    { reason, message }: Fault,
+    columns: Partial<BackupRecord>,
+  ): Promise<void> {
+    const work = { ...backup.work, reason, message: storableText(message), completionTime: new Date().toISOString() };
+    return this.backups.settle(manager, backup, { work, progress: null, unfinished: false, ...columns });
+  }
+
+  private tellOfFlag(manager: EntityManager, backup: BackupRecord, flag: BackupFlag): Promise<void> {
+    const message = `${backup.name} does not count as a good backup, and pushes none out. ${flag.message}`;
+    return this.tell(manager, backup, { type: 'Warning', reason: 'BackupFlagged', message });
+  }
+
+  private async tell(manager: EntityManager, backup: BackupRecord, event: NewEvent): Promise<void> {
+    await this.events.record(backup, event, manager, 'backup');
+    const { namespace, source: name, clusterUid: uid } = backup;
+    if (uid) await this.events.record({ namespace, name, uid }, event, manager);
+  }
+}

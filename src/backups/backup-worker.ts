@@ -1,0 +1,152 @@
+import { Inject, Injectable } from '@nestjs/common';
+import { DataSource, LessThan } from 'typeorm';
+import { ClusterStore } from '../clusters/cluster-store.js';
+import type { ClusterRecord } from '../clusters/cluster.entity.js';
+import { SETTINGS, type Settings } from '../config/settings.js';
+import { attempt, CalledOff } from '../jobs/attempt.js';
+import { Jobs } from '../jobs/jobs.js';
+import type { Worker } from '../jobs/lane.js';
+import { objectExists } from '../storage/object-store.js';
+import { Failure, isFailure, messageOf } from '../support/errors.js';
+import { durationMs } from '../support/time.js';
+import { sentence } from '../support/words.js';
+import { BackupCleaner } from './backup-cleaner.js';
+import { BackupOutcomes } from './backup-outcomes.js';
+import { BackupRecord } from './backup.entity.js';
+import { BackupsService } from './backups.service.js';
+import { SnapshotSources } from './snapshot-sources.js';
+import { SECRET_MISSING } from './stores.js';
+import { Uploads } from './uploads.js';
+
+/** The wait after each failure. The one that has none is the last. */
+const RETRY_DELAYS_MS = [1000, 5000];
+/** Ends a backup that brings the hub down each time. */
+const MAX_ATTEMPTS = 20;
+const WAIT_MS = 1000;
+
+/** Takes each backup to its end. */
+@Injectable()
+export class BackupWorker implements Worker {
+  readonly concurrency: number;
+  /** The clusters that are being read. Each gives one snapshot at a time. */
+  private readonly busy = new Set<string>();
+
+  constructor(
+    jobs: Jobs,
+    private readonly dataSource: DataSource,
+    private readonly backups: BackupsService,
+    private readonly outcomes: BackupOutcomes,
+    private readonly cleaner: BackupCleaner,
+    private readonly uploads: Uploads,
+    private readonly sources: SnapshotSources,
+    private readonly clusters: ClusterStore,
+    @Inject(SETTINGS) settings: Settings,
+  ) {
+    this.concurrency = settings.backupConcurrency;
+    jobs.serve('backup', this);
+  }
+
+  unfinished(): Promise<{ uid: string }[]> {
+    return this.backups.unfinished();
+  }
+
+  async run(uid: string, tenure: AbortSignal): Promise<number | undefined> {
+    const backup = await this.backups.find({ uid });
+    if (!backup) return undefined;
+    if (backup.deletionRequestedAt) return this.cleaner.delete(backup, tenure);
+    if (backup.phase !== 'BackingUp') return this.cleaner.tidy(backup, tenure);
+    const earlyMs = Date.parse(backup.work.retryAt ?? '') - Date.now();
+    if (earlyMs > 0) return earlyMs;
+
+    const { clusterUid, source } = backup;
+    const cluster = clusterUid ? await this.clusters.find({ uid: clusterUid }) : source;
+    if (cluster && typeof cluster !== 'string' && this.awaitsStart(backup, cluster))
+      return this.wait(backup, 'ClusterStarting', `Waiting for ${source} to start`);
+    const key = clusterUid ?? source;
+    if (this.busy.has(key)) return this.wait(backup, 'Queued', `Waiting for another backup of ${source} to end`);
+    this.busy.add(key);
+    try {
+      await this.upload(backup, cluster, tenure);
+    } catch (error) {
+      return await this.recordFailure(backup, error, tenure);
+    } finally {
+      this.busy.delete(key);
+    }
+    await this.outcomes.complete(uid);
+    return undefined;
+  }
+
+  private awaitsStart({ createdAt, spec }: BackupRecord, cluster: ClusterRecord): boolean {
+    const starting = cluster.spec.size !== undefined && !cluster.reading?.detail.everHadQuorum;
+    return starting && !cluster.deletionRequestedAt && Date.now() < +createdAt + durationMs(spec.timeout);
+  }
+
+  private async wait(backup: BackupRecord, reason: string, message: string): Promise<number> {
+    if (backup.work.message !== message) await this.uploads.note(backup, { reason, message });
+    return WAIT_MS;
+  }
+
+  private async upload(
+    backup: BackupRecord,
+    cluster: ClusterRecord | string | null,
+    tenure: AbortSignal,
+  ): Promise<void> {
+    const { uid, spec, work, source } = backup;
+    if (work.attempts >= MAX_ATTEMPTS)
+      throw new Failure('Interrupted', `The hub stopped during each of ${MAX_ATTEMPTS} attempts. See its log.`);
+    await this.checkNoRival(backup);
+    const startTime = work.startTime ?? new Date().toISOString();
+    const message = `Backing up ${source} to ${backup.objectUrl}`;
+    await this.uploads.note(backup, { reason: 'BackingUp', message, startTime, attempts: work.attempts + 1 });
+    const { manager } = this.dataSource;
+    await attempt(
+      {
+        tenure,
+        timeoutMs: durationMs(spec.timeout),
+        timeout: new Failure('TimedOut', `It took longer than ${spec.timeout}. Raise spec.timeout.`),
+        saveProgress: (progress) => manager.update<object>(BackupRecord, uid, { progress }),
+        isCalledOff: () => this.backups.isBeingDeleted(uid),
+      },
+      (running) =>
+        this.uploads.use(backup, running.signal, (upload) =>
+          upload.run(running, (write) => {
+            if (!cluster) throw new Failure('ClusterGone', `The cluster ${source} has been deleted.`);
+            return this.sources.use(cluster, work.failures, running.signal, write);
+          }),
+        ),
+    );
+  }
+
+  /** Not every store can refuse the second of two writes that overlap. */
+  private async checkNoRival({ objectUrl, createdAt, spec }: BackupRecord): Promise<void> {
+    const rivals = await this.dataSource.manager.findBy(BackupRecord, {
+      objectUrl,
+      unfinished: true,
+      phase: 'BackingUp',
+      createdAt: LessThan(createdAt),
+    });
+    if (rivals.some((rival) => rival.spec.destination.endpoint === spec.destination.endpoint))
+      throw objectExists(objectUrl);
+  }
+
+  private async recordFailure(backup: BackupRecord, error: unknown, tenure: AbortSignal): Promise<number | undefined> {
+    if (error instanceof CalledOff) return 0;
+    // A Secret may be on its way.
+    const lasting = error instanceof Failure && !isFailure(error, SECRET_MISSING);
+    const delayMs = tenure.aborted ? 0 : lasting ? undefined : RETRY_DELAYS_MS[backup.work.failures];
+    await this.cleaner.clearAttempt(backup, { objectToo: delayMs === undefined });
+    if (tenure.aborted) return delayMs;
+    const message = sentence(messageOf(error));
+    if (delayMs === undefined) {
+      await this.outcomes.fail(backup.uid, {
+        reason: error instanceof Failure ? error.reason : 'AttemptsFailed',
+        message,
+      });
+      return backup.work.draft || backup.work.committed ? WAIT_MS : undefined;
+    }
+    const retryAt = new Date(Date.now() + delayMs).toISOString();
+    const failures = backup.work.failures + 1;
+    await this.uploads.note(backup, { reason: 'Retrying', message: `${message} Trying again.`, failures, retryAt });
+    return delayMs;
+  }
+}

@@ -1,0 +1,58 @@
+import { Column, Entity } from 'typeorm';
+import { DeclaredObject } from '../database/stored-object.js';
+import type {
+  BackupFlag,
+  BackupSpec,
+  BackupStatus,
+  DrillResult,
+  SnapshotFacts,
+  WorkProgress,
+} from '../resources/backup.js';
+
+/** How far the job has come. Each intent is stored before it is acted on. */
+export interface BackupWork {
+  reason: string;
+  message: string;
+  startTime?: string;
+  completionTime?: string;
+  attempts: number;
+  /** The attempts that ended in an error, and not with the hub. */
+  failures: number;
+  retryAt?: string;
+  /** An upload that has begun, and has been neither committed nor discarded. */
+  draft?: string;
+  /** The object at the URL is this backup's. */
+  committed?: boolean;
+}
+
+@Entity('backups')
+export class BackupRecord extends DeclaredObject {
+  @Column('jsonb') spec!: BackupSpec;
+  @Column('uuid', { name: 'schedule_uid', nullable: true }) scheduleUid!: string | null;
+  /** Nothing for an address that no cluster has. */
+  @Column('uuid', { name: 'cluster_uid', nullable: true }) clusterUid!: string | null;
+  /** The cluster's name, or that address. */
+  @Column('text') source!: string;
+  /** For a final backup, the generation of its cluster that asked for it. */
+  @Column('integer', { name: 'final_for_generation', nullable: true }) finalForGeneration!: number | null;
+  @Column('text', { name: 'object_url' }) objectUrl!: string;
+  @Column('text') phase!: BackupStatus['phase'];
+  /** It is running, or has failed and left something to clean up. */
+  @Column('boolean') unfinished!: boolean;
+  @Column('jsonb') work!: BackupWork;
+  @Column('jsonb', { nullable: true }) progress!: WorkProgress | null;
+  /** Of the last upload. They are proven only once the backup has completed. */
+  @Column('jsonb', { nullable: true }) facts!: SnapshotFacts | null;
+  /** The time of its snapshot, once it has completed. */
+  @Column('timestamptz', { name: 'taken_at', nullable: true }) takenAt!: Date | null;
+  @Column('jsonb', { nullable: true }) flag!: BackupFlag | null;
+  @Column('jsonb', { nullable: true }) drill!: DrillResult | null;
+}
+
+export function isGood({ phase, flag, deletionRequestedAt }: BackupRecord): boolean {
+  return phase === 'Completed' && !flag && !deletionRequestedAt;
+}
+
+export function clusterNameOf({ source }: Pick<BackupRecord, 'source'>): string | undefined {
+  return source.includes('://') ? undefined : source;
+}

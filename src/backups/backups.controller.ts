@@ -1,0 +1,127 @@
+import { Controller, Get, HttpCode, Inject, Post, Res } from '@nestjs/common';
+import { ApiProduces } from '@nestjs/swagger';
+import type { FastifyReply } from 'fastify';
+import { once } from 'node:events';
+import { z } from 'zod';
+import { LOG, type Log } from '../config/log.js';
+import { Documented } from '../http/api-docs.js';
+import { objectRoutes, pathOfOne } from '../http/object-routes.js';
+import { Path, QueryOf, writeQuerySchema, type WriteQuery } from '../http/request-input.js';
+import type { EtcdBackup, StoredBackup } from '../resources/backup.js';
+import { storeAccessSchema } from '../resources/destination.js';
+import { listQuerySchema, pageQuerySchema, type Page } from '../resources/listing.js';
+import { dnsLabel, dnsSubdomain, type ObjectName } from '../resources/metadata.js';
+import { faultInObjectUrl, faultInPrefixUrl } from '../resources/object-url.js';
+import { checkedText, truth } from '../resources/validation.js';
+import { BackupOutcomes } from './backup-outcomes.js';
+import { BackupReader, type Receiver } from './backup-reader.js';
+import { BackupsService } from './backups.service.js';
+import type { Place } from './stores.js';
+
+const ONE = pathOfOne('EtcdBackup');
+const STORED = 'namespaces/:namespace/storedbackups';
+const SNAPSHOT_TYPE = 'application/octet-stream';
+
+const objectQuerySchema = storeAccessSchema.pick({ endpoint: true, region: true }).extend({
+  url: checkedText(2000, faultInObjectUrl),
+  secret: dnsSubdomain.optional().describe("The Secret with the bucket's credentials."),
+  forcePathStyle: truth.optional(),
+  encryptionSecret: dnsSubdomain.optional().describe('The Secret with the encryption key.'),
+});
+
+const storedQuerySchema = objectQuerySchema.extend({
+  url: checkedText(2000, faultInPrefixUrl).describe('The start of their URLs, such as s3://bucket/shop/.'),
+  ...pageQuerySchema.shape,
+  continue: z.string().max(2048).optional(),
+});
+
+type ObjectQuery = z.output<typeof objectQuerySchema>;
+
+function placeIn(namespace: string, query: ObjectQuery): Place {
+  const { url, secret, encryptionSecret, endpoint, region, forcePathStyle } = query;
+  const secretRef = secret ? { name: secret } : undefined;
+  const encryption = encryptionSecret ? { secretRef: { name: encryptionSecret } } : undefined;
+  return { namespace, url, access: { secretRef, encryption, endpoint, region, forcePathStyle } };
+}
+
+@Controller('api/v1')
+export class BackupsController extends objectRoutes('EtcdBackup', {
+  noun: 'backup',
+  deleting: 'Ask for a backup to be deleted. Its object stays unless spec.deletionPolicy is Delete',
+  listQuery: listQuerySchema.extend({ cluster: dnsLabel.optional().describe('Only the backups of this cluster.') }),
+}) {
+  constructor(
+    backups: BackupsService,
+    private readonly outcomes: BackupOutcomes,
+    private readonly reader: BackupReader,
+
+    @Inject(LOG) private readonly log: Log,
+  ) {
+    super(backups);
+  }
+
+  @Post(`${ONE}/accept`)
+  @HttpCode(200)
+  @Documented('Take a backup that was flagged Empty or Smaller as good', {
+    query: writeQuerySchema,
+    returns: 'EtcdBackup',
+  })
+  accept(@Path() path: ObjectName, @QueryOf(writeQuerySchema) query: WriteQuery): Promise<EtcdBackup> {
+    return this.inventory.change((manager) => this.outcomes.accept(manager, path), query);
+  }
+
+  @Get(`${ONE}/snapshot`)
+  @ApiProduces(SNAPSHOT_TYPE)
+  @Documented('Download a backup as a plain snapshot. A damaged one breaks off before its end', {})
+  download(@Path() path: ObjectName, @Res() reply: FastifyReply): Promise<void> {
+    return this.stream(reply, (signal, receive) => this.reader.download(path, signal, receive));
+  }
+
+  @Get(STORED)
+  @Documented('List the backups in a store, whichever hub took them', {
+    query: storedQuerySchema,
+    lists: 'StoredBackup',
+  })
+  listStored(
+    @Path() { namespace }: ObjectName,
+    @QueryOf(storedQuerySchema) query: z.output<typeof storedQuerySchema>,
+  ): Promise<Page<StoredBackup>> {
+    return this.reader.list(placeIn(namespace, query), query);
+  }
+
+  @Get(`${STORED}/snapshot`)
+  @ApiProduces(SNAPSHOT_TYPE)
+  @Documented('Download an object as a plain snapshot', { query: objectQuerySchema })
+  downloadStored(
+    @Path() { namespace }: ObjectName,
+    @QueryOf(objectQuerySchema) query: ObjectQuery,
+    @Res() reply: FastifyReply,
+  ): Promise<void> {
+    return this.stream(reply, (signal, receive) =>
+      this.reader.downloadObject(placeIn(namespace, query), signal, receive),
+    );
+  }
+
+  /** Once the first byte has gone, the only way to tell of a failure is to break the connection. */
+  private async stream(
+    reply: FastifyReply,
+    read: (signal: AbortSignal, receive: Receiver) => Promise<void>,
+  ): Promise<void> {
+    const { raw: response } = reply;
+    const leaving = new AbortController();
+    const { signal } = leaving;
+    response.once('close', () => leaving.abort());
+    try {
+      await read(signal, async (snapshot, sizeBytes) => {
+        reply.hijack();
+        response.writeHead(200, { 'content-type': SNAPSHOT_TYPE, ...(sizeBytes && { 'content-length': sizeBytes }) });
+        for await (const chunk of snapshot) if (!response.write(chunk)) await once(response, 'drain', { signal });
+        response.end();
+      });
+    } catch (err) {
+      if (!response.headersSent) throw err;
+      if (!signal.aborted) this.log.warn({ err }, 'A download broke off');
+      response.destroy();
+    }
+  }
+}

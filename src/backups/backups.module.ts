@@ -1,0 +1,29 @@
+import { Module } from '@nestjs/common';
+import { TypeOrmModule } from '@nestjs/typeorm';
+import { ClustersModule } from '../clusters/clusters.module.js';
+import { HealthModule } from '../health/health.module.js';
+import { ObjectWrites } from '../http/object-writes.js';
+import { JobsModule } from '../jobs/jobs.js';
+import { ReconcileModule } from '../reconcile/reconcile.module.js';
+import { BackupChecks } from './backup-checks.js';
+import { BackupCleaner } from './backup-cleaner.js';
+import { BackupOutcomes } from './backup-outcomes.js';
+import { BackupReader } from './backup-reader.js';
+import { BackupWorker } from './backup-worker.js';
+import { BackupRecord } from './backup.entity.js';
+import { BackupsController } from './backups.controller.js';
+import { BackupsService } from './backups.service.js';
+import { FinalBackups } from './final-backups.js';
+import { SnapshotSources } from './snapshot-sources.js';
+import { Stores } from './stores.js';
+import { Uploads } from './uploads.js';
+
+const SHARED = [BackupsService, BackupChecks, BackupOutcomes, SnapshotSources, Stores];
+
+@Module({
+  imports: [TypeOrmModule.forFeature([BackupRecord]), ClustersModule, HealthModule, JobsModule, ReconcileModule],
+  controllers: [BackupsController],
+  providers: [...SHARED, BackupCleaner, BackupReader, BackupWorker, FinalBackups, Uploads, ObjectWrites],
+  exports: SHARED,
+})
+export class BackupsModule {}

@@ -1,0 +1,164 @@
+import { Injectable } from '@nestjs/common';
+import { DataSource, IsNull, Not, type EntityManager, type FindOptionsWhere } from 'typeorm';
+import { ClusterStore } from '../clusters/cluster-store.js';
+import { ChangeFeed } from '../database/change-feed.js';
+import { DeclaredObjects, type NewColumns } from '../database/declared-objects.js';
+import { FROM_API, newColumns, type Edit } from '../database/stored-object.js';
+import { Jobs } from '../jobs/jobs.js';
+import { parseEndpoint } from '../resources/address.js';
+import type { BackupManifest, BackupSpec, EtcdBackup } from '../resources/backup.js';
+import type { LastBackup } from '../resources/cluster-status.js';
+import type { ListQuery, Page } from '../resources/listing.js';
+import { metadataSchema, type Metadata } from '../resources/metadata.js';
+import { faultInObjectUrl } from '../resources/object-url.js';
+import { nameStamp, renderTemplate } from '../resources/url-template.js';
+import { problemIf, refuse, type FieldProblem } from '../support/errors.js';
+import { sameJson } from '../support/json.js';
+import { quote, shortName } from '../support/words.js';
+import { BackupChecks, unknownSource } from './backup-checks.js';
+import { presentBackup } from './backup-view.js';
+import { BackupRecord, clusterNameOf } from './backup.entity.js';
+import { ALREADY_FINISHED, backupAsReported } from './reported.js';
+
+/** Runs in the transaction that changed a backup's phase, flag or drill, or asked for its deletion. */
+export type BackupListener = (manager: EntityManager, backup: BackupRecord, completed: boolean) => Promise<void>;
+
+type Maker = Partial<Pick<BackupRecord, 'scheduleUid' | 'finalForGeneration'>>;
+
+const GOOD = { phase: 'Completed', flag: IsNull(), deletionRequestedAt: IsNull() } as const;
+
+export function summaryOf(backup: BackupRecord | null): LastBackup | null {
+  return backup?.takenAt ? { name: backup.name, time: backup.takenAt.toISOString() } : null;
+}
+
+function renderUrl({ destination }: BackupSpec, row: NewColumns, source: string): string {
+  const clusterName = clusterNameOf({ source }) ?? parseEndpoint(source)?.host ?? '';
+  const url = renderTemplate(destination.objectURLTemplate, { ...row, clusterName });
+  const fault = faultInObjectUrl(url);
+  if (!fault) return url;
+  throw refuse('Invalid', [{ path: 'spec.destination.objectURLTemplate', message: `Gives ${quote(url)}. ${fault}` }]);
+}
+
+@Injectable()
+export class BackupsService extends DeclaredObjects<'EtcdBackup', BackupRecord, EtcdBackup> {
+  readonly kind = 'EtcdBackup';
+  readonly topic = 'backup';
+  readonly present = presentBackup;
+  protected readonly entity = BackupRecord;
+  protected override readonly lettingGoFields = ['spec.deletionPolicy'];
+  private readonly listeners: BackupListener[] = [];
+
+  constructor(
+    dataSource: DataSource,
+    changes: ChangeFeed,
+    private readonly checks: BackupChecks,
+    private readonly clusters: ClusterStore,
+    private readonly jobs: Jobs,
+  ) {
+    super(dataSource, changes);
+  }
+
+  override list({
+    cluster,
+    ...query
+  }: ListQuery & { namespace?: string; cluster?: string }): Promise<Page<EtcdBackup>> {
+    return super.list(query, cluster ? { source: cluster } : {});
+  }
+
+  lastGood(where: FindOptionsWhere<BackupRecord>, manager = this.dataSource.manager): Promise<BackupRecord | null> {
+    return manager.findOne(BackupRecord, { where: { ...where, ...GOOD }, order: { takenAt: 'DESC' } });
+  }
+
+  unfinished(): Promise<{ uid: string }[]> {
+    return this.keys([{ unfinished: true }, { deletionRequestedAt: Not(IsNull()) }]);
+  }
+
+  /** Starts a backup on the hub's own account, named after `base` and `time`. Throws a refusal. */
+  async start(
+    manager: EntityManager,
+    { name: base, ...given }: Pick<Metadata, 'namespace' | 'name' | 'labels' | 'annotations'>,
+    time: Date,
+    spec: BackupSpec,
+    maker: Maker,
+  ): Promise<BackupRecord> {
+    const name = `${shortName(base, 47)}-${nameStamp(time)}`;
+    const row = await newColumns(manager, metadataSchema.parse({ ...given, name }), FROM_API);
+    if (await this.findNamed(row, manager)) row.name = `${shortName(name, 54)}-${row.uid.slice(0, 8)}`;
+    return this.insert(manager, row, spec, maker);
+  }
+
+  override async edit(manager: EntityManager, stored: BackupRecord, edit: Edit<BackupRecord>): Promise<void> {
+    await super.edit(manager, stored, edit);
+    Object.assign(stored, edit);
+    if (!stored.deletionRequestedAt) return;
+    await this.jobs.send(manager, 'backup', stored.uid);
+    await this.spreadNews(manager, stored, false);
+  }
+
+  /** Stores a change that its cluster and its schedule must know of. */
+  async settle(manager: EntityManager, backup: BackupRecord, columns: Partial<BackupRecord>): Promise<void> {
+    await this.save(backup, columns, manager);
+    await this.spreadNews(manager, backup, columns.phase === 'Completed');
+  }
+
+  onSettled(listener: BackupListener): void {
+    this.listeners.push(listener);
+  }
+
+  protected async create(manager: EntityManager, manifest: BackupManifest, row: NewColumns): Promise<FieldProblem[]> {
+    const { spec } = manifest;
+    const reported = backupAsReported(manifest);
+    if (reported) {
+      await manager.insert<object>(BackupRecord, { ...row, spec, ...reported });
+      return [ALREADY_FINISHED];
+    }
+    const { clusterUid } = await this.insert(manager, row, spec, {});
+    return [
+      ...(clusterUid ? [] : [unknownSource(row.namespace, spec.source, 'spec.source')]),
+      ...(await this.checks.missingSecrets(manager, row.namespace, spec.destination, 'spec.destination')),
+    ];
+  }
+
+  protected prepareChange(
+    _manager: EntityManager,
+    _manifest: BackupManifest,
+    _stored: BackupRecord,
+    changes: string[],
+  ): Promise<FieldProblem[]> {
+    const message = 'Cannot be changed: a backup runs once. Declare another, under a new name.';
+    // What says how to reach the object may change for as long as it is kept.
+    const fixed =
+      /^spec\.(source|timeout|destination\.(objectURLTemplate|compression))|^spec\.destination\.encryption$/;
+    const problems = changes.flatMap((path) => problemIf(fixed.test(path), path, message));
+    return problems.length > 0 ? Promise.reject(refuse('Invalid', problems)) : Promise.resolve([]);
+  }
+
+  private async insert(manager: EntityManager, row: NewColumns, spec: BackupSpec, maker: Maker): Promise<BackupRecord> {
+    const cluster = await this.checks.findSource(manager, row.namespace, spec.source, 'spec.source');
+    const source = cluster?.name ?? spec.source.clusterURL;
+    if (!source) throw refuse('Invalid', [unknownSource(row.namespace, spec.source, 'spec.source')]);
+    const backup = manager.create(BackupRecord, {
+      ...row,
+      ...maker,
+      spec,
+      source,
+      clusterUid: cluster?.uid ?? null,
+      objectUrl: renderUrl(spec, row, source),
+      phase: 'BackingUp',
+      unfinished: true,
+      work: { reason: 'Queued', message: 'Waiting for its turn', attempts: 0, failures: 0 },
+    });
+    await manager.insert<object>(BackupRecord, backup);
+    await this.jobs.send(manager, 'backup', backup.uid, { scheduled: Boolean(maker.scheduleUid) });
+    return backup;
+  }
+
+  private async spreadNews(manager: EntityManager, backup: BackupRecord, completed: boolean): Promise<void> {
+    const cluster = backup.clusterUid && (await this.clusters.find({ uid: backup.clusterUid }, manager));
+    if (cluster) {
+      const lastBackup = summaryOf(await this.lastGood({ clusterUid: cluster.uid }, manager));
+      if (!sameJson(lastBackup, cluster.lastBackup)) await this.clusters.note(manager, cluster, { lastBackup });
+    }
+    for (const listener of this.listeners) await listener(manager, backup, completed);
+  }
+}

@@ -1,0 +1,54 @@
+import { Injectable } from '@nestjs/common';
+import { IsNull, Not, type EntityManager } from 'typeorm';
+import type { ClusterRecord } from '../clusters/cluster.entity.js';
+import { Inventory } from '../database/inventory.js';
+import { blocked, done, wait, type HookResult } from '../providers/hook-result.js';
+import { DeletionGuards } from '../reconcile/deletion-guards.js';
+import { backupSpecSchema } from '../resources/backup.js';
+import { Refusal } from '../support/errors.js';
+import { BackupRecord } from './backup.entity.js';
+import { BackupsService } from './backups.service.js';
+
+const RETRY_MS = 60_000;
+const WAY_OUT = 'Nothing is deleted without it. Correct spec.finalBackup, or remove it.';
+
+/** Holds a cluster's deletion until the backup that it asks for has completed. */
+@Injectable()
+export class FinalBackups {
+  constructor(
+    guards: DeletionGuards,
+    private readonly inventory: Inventory,
+    private readonly backups: BackupsService,
+  ) {
+    guards.add((cluster) => this.guard(cluster));
+  }
+
+  private async guard(cluster: ClusterRecord): Promise<HookResult> {
+    const { spec, progress } = cluster;
+    const neverMade = !progress.applied && progress.published.endpoints.length === 0 && !spec.connection;
+    if (!spec.finalBackup || neverMade) return done;
+    try {
+      const { name, phase, work } = await this.inventory.change((manager) => this.currentFor(manager, cluster));
+      if (phase === 'Completed') return done;
+      if (phase === 'BackingUp') return wait('FinalBackup', `Waiting for the final backup ${name}`, 500);
+      return blocked('FinalBackupFailed', `The final backup failed. ${work.message} ${WAY_OUT}`);
+    } catch (error) {
+      if (error instanceof Refusal) return blocked('FinalBackupFailed', `${error.message} ${WAY_OUT}`);
+      throw error;
+    }
+  }
+
+  /** Any edit asks for a new one: a deletion that was paused must not end on an old snapshot. */
+  private async currentFor(manager: EntityManager, cluster: ClusterRecord): Promise<BackupRecord> {
+    const { uid, namespace, name, generation, labels, annotations } = cluster;
+    const where = { clusterUid: uid, finalForGeneration: Not(IsNull()), deletionRequestedAt: IsNull() };
+    const last = await manager.findOne(BackupRecord, { where, order: { createdAt: 'DESC' } });
+    const failedLongAgo =
+      last?.phase === 'Failed' && Date.now() > Date.parse(last.work.completionTime ?? '') + RETRY_MS;
+    if (last?.finalForGeneration === generation && !failedLongAgo) return last;
+    if (last && last.phase !== 'Completed') await this.backups.edit(manager, last, { deletionRequestedAt: new Date() });
+    const spec = backupSpecSchema.parse({ source: { cluster: name }, ...cluster.spec.finalBackup });
+    const metadata = { namespace, name: `${name}-final`, labels, annotations };
+    return this.backups.start(manager, metadata, new Date(), spec, { finalForGeneration: generation });
+  }
+}

@@ -1,0 +1,57 @@
+import { Injectable } from '@nestjs/common';
+import type { ClusterRecord } from '../clusters/cluster.entity.js';
+import { ClusterClient } from '../etcd/cluster-client.js';
+import { CONNECT_TIMEOUT_MS, type MemberClient } from '../etcd/member-client.js';
+import { DirectRoute } from '../etcd/route.js';
+import { snapshotSources } from '../etcd/snapshot.js';
+import type { Observation } from '../etcd/survey.js';
+import { EtcdSessions } from '../health/etcd-sessions.js';
+import type { MemberStatus } from '../resources/cluster-status.js';
+
+/** A healthy member, on a connection that is the caller's alone. */
+export interface Source {
+  client: MemberClient;
+  member: MemberStatus;
+  observation: Observation;
+}
+
+/** Finds a member to read a cluster's data from. */
+@Injectable()
+export class SnapshotSources {
+  constructor(private readonly sessions: EtcdSessions) {}
+
+  /** `cluster` is a record, or an address that has none. Each `turn` tries another member. */
+  async use<T>(
+    cluster: ClusterRecord | string,
+    turn: number,
+    signal: AbortSignal,
+    work: (source: Source) => Promise<T>,
+  ): Promise<T> {
+    const { observation, clientOf } = await this.look(cluster);
+    const members = snapshotSources(observation.members);
+    const member = members[turn % members.length];
+    const client = member && clientOf(member.id)?.twin();
+    if (!client) throw new Error(`No member is healthy. ${observation.message}`);
+    const close = (): void => client.close();
+    signal.addEventListener('abort', close);
+    try {
+      signal.throwIfAborted();
+      return await work({ client, member, observation });
+    } finally {
+      signal.removeEventListener('abort', close);
+      close();
+    }
+  }
+
+  private async look(
+    cluster: ClusterRecord | string,
+  ): Promise<{ observation: Observation; clientOf: (memberId: string) => MemberClient | undefined }> {
+    if (typeof cluster !== 'string') {
+      const observation = await this.sessions.observe(cluster);
+      return { observation, clientOf: (memberId) => this.sessions.memberClient(cluster.uid, memberId) };
+    }
+    const passing = new ClusterClient(new DirectRoute({ endpoints: [cluster] }), {});
+    const observation = await passing.observe(CONNECT_TIMEOUT_MS).finally(() => passing.close());
+    return { observation, clientOf: (memberId) => passing.memberClient(memberId) };
+  }
+}

@@ -1,0 +1,26 @@
+import { parseEndpoint, type Endpoint } from '../resources/address.js';
+
+export interface Addressed {
+  name: string;
+  /** Every client URL that it is known by. */
+  urls: string[];
+}
+
+function withoutDomain(host: string): string {
+  return host.replace(/(?<=\.svc)\..*$/, '');
+}
+
+/** Inside Kubernetes, `a` and `a.b` are short for the Service `a.b.svc`. */
+function leadsTo(given: Endpoint, known: Endpoint | undefined): boolean {
+  if (known?.port !== given.port) return false;
+  const [short, full] = [withoutDomain(given.host), withoutDomain(known.host)];
+  return short === full || (full.endsWith('.svc') && full.startsWith(`${short}.`));
+}
+
+/** The clusters that a client URL means: those that have the address, or else the one that is named as its host. */
+export function matchClusterUrl<Cluster extends Addressed>(url: string, clusters: Cluster[]): Cluster[] {
+  const given = parseEndpoint(url);
+  if (!given) return [];
+  const addressed = clusters.filter(({ urls }) => urls.some((known) => leadsTo(given, parseEndpoint(known))));
+  return addressed.length > 0 ? addressed : clusters.filter(({ name }) => name === given.host);
+}

@@ -1,0 +1,100 @@
+import { storedRecordSchema, type SnapshotFacts, type StoredRecord } from '../resources/backup.js';
+import { parseObjectUrl, RECORD_SUFFIX } from '../resources/object-url.js';
+import { damaged, Digest, Inspection } from '../snapshots/inspection.js';
+import { unpack } from '../snapshots/packing.js';
+import { OBJECT_MISSING, type ObjectStore } from '../storage/object-store.js';
+import { isFailure } from '../support/errors.js';
+import { parseJson } from '../support/json.js';
+import { counted, drain, peek } from '../support/streams.js';
+
+export type Fingerprint = Pick<SnapshotFacts, 'sizeBytes' | 'sha256'>;
+
+/** A read of an object as a plain snapshot. The two digests are complete once `snapshot` has ended. */
+export interface Reading {
+  snapshot: AsyncIterable<Buffer>;
+  object: Digest;
+  inspection: Inspection;
+}
+
+const MAX_RECORD_BYTES = 64 * 1024;
+
+function matches(digest: Digest, { sizeBytes, sha256 }: Fingerprint): boolean {
+  return digest.sizeBytes === sizeBytes && digest.sha256 === sha256;
+}
+
+/** `Unreadable` is a file in the record's place that is not one, or is of a later format. */
+export async function readRecord(
+  store: ObjectStore,
+  objectKey: string,
+  signal: AbortSignal,
+): Promise<StoredRecord | 'Unreadable' | undefined> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  try {
+    for await (const chunk of store.read(objectKey + RECORD_SUFFIX, signal)) {
+      if ((size += chunk.length) > MAX_RECORD_BYTES) return 'Unreadable';
+      chunks.push(chunk);
+    }
+  } catch (error) {
+    if (isFailure(error, OBJECT_MISSING)) return undefined;
+    throw error;
+  }
+  return storedRecordSchema.safeParse(parseJson(Buffer.concat(chunks).toString())).data ?? 'Unreadable';
+}
+
+/** One object in a store, and the record beside it. */
+export class StoredSnapshot {
+  readonly key: string;
+
+  constructor(
+    readonly store: ObjectStore,
+    readonly url: string,
+    /** Read only when it is needed: an object can be deleted without its key. */
+    readonly encryptionKey: () => Promise<string | undefined>,
+    readonly signal: AbortSignal,
+  ) {
+    this.key = parseObjectUrl(url).key;
+  }
+
+  size(): Promise<number | undefined> {
+    return this.store.sizeOf(this.key, this.signal);
+  }
+
+  readRecord(): ReturnType<typeof readRecord> {
+    return readRecord(this.store, this.key, this.signal);
+  }
+
+  writeRecord(record: StoredRecord): Promise<void> {
+    const text = `${JSON.stringify(record, null, 2)}\n`;
+    return this.store.create(this.key + RECORD_SUFFIX, Buffer.from(text), this.signal);
+  }
+
+  /** The record goes last, so that what is left after a crash still says whose it is. */
+  async remove(): Promise<void> {
+    await this.store.remove(this.key, this.signal);
+    await this.store.remove(this.key + RECORD_SUFFIX, this.signal);
+  }
+
+  /** Reads the object back whole. */
+  async is(expected: Fingerprint, report: (doneBytes: number) => void): Promise<boolean> {
+    if ((await this.size()) !== expected.sizeBytes) return false;
+    const digest = new Digest();
+    await drain(digest.through(counted(this.store.read(this.key, this.signal), report)));
+    return matches(digest, expected);
+  }
+
+  /** The snapshot fails before its last bytes unless it matches its own trailer and, if given, the fingerprint. */
+  async read(expected?: Fingerprint, report: (doneBytes: number) => void = () => undefined): Promise<Reading> {
+    const [object, inspection] = [new Digest(), new Inspection()];
+    const key = await this.encryptionKey();
+    const source = counted(this.store.read(this.key, this.signal), report);
+    async function* checked(): AsyncGenerator<Buffer> {
+      yield* object.through(source);
+      if (expected && !matches(object, expected))
+        throw damaged('the object does not have the size and SHA-256 that were recorded when it was stored.');
+    }
+    // The first read shows at once whether the object is there, and whether the key opens it.
+    const { all } = await peek(inspection.through(unpack(checked(), key)), 1);
+    return { snapshot: all, object, inspection };
+  }
+}

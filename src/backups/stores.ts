@@ -1,0 +1,68 @@
+import { Inject, Injectable } from '@nestjs/common';
+import { join } from 'node:path';
+import { SETTINGS, type Settings } from '../config/settings.js';
+import type { StoreAccess } from '../resources/destination.js';
+import { qualifiedName, type ObjectName } from '../resources/metadata.js';
+import { parseObjectUrl } from '../resources/object-url.js';
+import { SecretsService } from '../secrets/secrets.service.js';
+import { bucketCredentialsFrom } from '../storage/bucket-credentials.js';
+import { FileStore } from '../storage/file-store.js';
+import type { ObjectStore } from '../storage/object-store.js';
+import { Failure } from '../support/errors.js';
+import { StoredSnapshot } from './stored-snapshot.js';
+
+/** An object, or the start of some keys, and how a namespace reaches it. */
+export interface Place {
+  namespace: string;
+  url: string;
+  access: StoreAccess;
+}
+
+export const SECRET_MISSING = 'SecretMissing';
+
+/** Opens stores, with the credentials of a namespace. Those stay in the hub. */
+@Injectable()
+export class Stores {
+  private readonly folder: string;
+
+  constructor(
+    private readonly secrets: SecretsService,
+    @Inject(SETTINGS) { backupDir, dataDir }: Settings,
+  ) {
+    this.folder = backupDir ?? join(dataDir, 'backups');
+  }
+
+  async use<T>(place: Place, signal: AbortSignal, work: (object: StoredSnapshot) => Promise<T>): Promise<T> {
+    const store = await this.open(place);
+    try {
+      return await work(new StoredSnapshot(store, place.url, () => this.encryptionKey(place), signal));
+    } finally {
+      store.close();
+    }
+  }
+
+  private async open({ namespace, url, access }: Place): Promise<ObjectStore> {
+    const location = parseObjectUrl(url);
+    if (location.scheme === 'file') return new FileStore(this.folder);
+    const secret = access.secretRef && { namespace, name: access.secretRef.name };
+    const credentials = secret && bucketCredentialsFrom(`Secret ${qualifiedName(secret)}`, await this.valuesOf(secret));
+    // The SDK is large, and many hubs never need it.
+    const { BucketStore } = await import('../storage/bucket-store.js');
+    return new BucketStore(location, access, credentials);
+  }
+
+  private async encryptionKey({ namespace, access: { encryption } }: Place): Promise<string | undefined> {
+    if (!encryption) return undefined;
+    const secret = { namespace, name: encryption.secretRef.name };
+    const text = (await this.valuesOf(secret)).key?.trim();
+    if (!text) throw new Failure('BadEncryptionKey', `Secret ${qualifiedName(secret)} needs a value named "key".`);
+    // age-keygen writes comments above the identity.
+    return /^AGE-SECRET-KEY-\S+/m.exec(text)?.[0] ?? text;
+  }
+
+  private async valuesOf(secret: ObjectName): Promise<Record<string, string>> {
+    const values = await this.secrets.readValues(secret);
+    if (!values) throw new Failure(SECRET_MISSING, `There is no Secret ${qualifiedName(secret)}. Apply it.`);
+    return values;
+  }
+}

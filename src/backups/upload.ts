@@ -1,0 +1,135 @@
+import { EtcdError, isDenied } from '../etcd/errors.js';
+import { countKeys, countKeysAt, streamSnapshot } from '../etcd/snapshot.js';
+import type { Attempt } from '../jobs/attempt.js';
+import type { SnapshotFacts } from '../resources/backup.js';
+import { Digest, Inspection } from '../snapshots/inspection.js';
+import { pack } from '../snapshots/packing.js';
+import { objectExists, type Draft } from '../storage/object-store.js';
+import { Failure, messageOf } from '../support/errors.js';
+import { clusterNameOf, type BackupRecord, type BackupWork } from './backup.entity.js';
+import type { Source } from './snapshot-sources.js';
+import type { StoredSnapshot } from './stored-snapshot.js';
+
+export interface UploadParts {
+  backup: BackupRecord;
+  object: StoredSnapshot;
+  /** Stores changes to the backup's work, and its facts if given. */
+  note: (work: Partial<BackupWork>, facts?: SnapshotFacts) => Promise<void>;
+}
+
+/** What goes wrong between etcd and the hub, a bad trailer included, may go right on another try. */
+async function* fromMember(snapshot: AsyncIterable<Buffer>, { member }: Source): AsyncGenerator<Buffer> {
+  try {
+    for await (const chunk of snapshot) yield chunk;
+  } catch (error) {
+    if (error instanceof EtcdError && isDenied(error)) throw needsRoot();
+    throw new Error(`The snapshot from ${member.name} did not arrive whole: ${messageOf(error)}`, { cause: error });
+  }
+}
+
+function needsRoot(): Failure {
+  return new Failure('SnapshotDenied', "etcd's user may not take a snapshot. Grant it the root role.");
+}
+
+/** One backup's dealings with its object. Cut short at any point, it can be run again. */
+export class Upload {
+  constructor(private readonly parts: UploadParts) {}
+
+  /** When this resolves, the object has been read back and its record is beside it. */
+  async run(attempt: Attempt, withSource: <T>(work: (source: Source) => Promise<T>) => Promise<T>): Promise<void> {
+    const { backup, object } = this.parts;
+    await this.discardDraft();
+    if (!(await this.isStored(attempt))) {
+      await this.removeObject();
+      if ((await object.size()) !== undefined || (await object.readRecord())) throw objectExists(object.url);
+      await this.commit(await withSource((source) => this.write(source, attempt)), attempt);
+    }
+    const { namespace, name, uid, facts } = backup;
+    const record = await object.readRecord();
+    if (record && (record === 'Unreadable' || record.backup.uid !== uid)) throw objectExists(object.url);
+    await this.parts.note({ draft: undefined, committed: true });
+    if (!record && facts)
+      await object.writeRecord({
+        format: 1,
+        backup: { namespace, name, uid },
+        cluster: clusterNameOf(backup),
+        ...facts,
+      });
+  }
+
+  async discardDraft(): Promise<void> {
+    const { backup, object } = this.parts;
+    if (!backup.work.draft) return;
+    await object.store.discard(object.key, backup.work.draft, object.signal);
+    await this.parts.note({ draft: undefined });
+  }
+
+  /** Removes the object only if it is this backup's: by its record, or by our having put it there. */
+  async removeObject(): Promise<void> {
+    const { backup, object } = this.parts;
+    if (!backup.work.committed) return;
+    const record = await object.readRecord();
+    const isOurs = record
+      ? record !== 'Unreadable' && record.backup.uid === backup.uid
+      : (await object.size()) === backup.facts?.sizeBytes;
+    if (isOurs) await object.remove();
+    await this.parts.note({ committed: false });
+  }
+
+  private async isStored({ report }: Attempt): Promise<boolean> {
+    const { facts } = this.parts.backup;
+    return facts ? this.parts.object.is(facts, (done) => report('Confirming', done, facts.sizeBytes)) : false;
+  }
+
+  /** Streams a snapshot into a draft, and stores what it must hold. */
+  private async write(source: Source, { signal, report }: Attempt): Promise<Draft> {
+    const { backup, object, note } = this.parts;
+    const { client, member, observation } = source;
+    const { compression = 'none' } = backup.spec.destination;
+    const key = await object.encryptionKey();
+    const snapshotTime = new Date().toISOString();
+    const before = await countKeys(client).catch((error: unknown) => {
+      throw isDenied(error) ? needsRoot() : error;
+    });
+
+    const draft = await object.store.begin(object.key, backup.uid, signal);
+    await note({ draft: draft.id });
+    const inspection = new Inspection();
+    const stream = streamSnapshot(client, signal, (done, total) => report('Uploading', done, total));
+    const snapshot = fromMember(inspection.through(stream), source);
+    // A plain object is the snapshot itself, and need not be hashed twice.
+    const stored = compression === 'none' && !key ? inspection : new Digest();
+    await draft.write(stored === inspection ? snapshot : stored.through(pack(snapshot, { compression, key })));
+
+    const revision = Math.max(inspection.revisions?.revision ?? 0, before.revision);
+    const keyCount = revision === before.revision ? before.keyCount : await countKeysAt(client, revision);
+    await note(
+      {},
+      {
+        sizeBytes: stored.sizeBytes,
+        sha256: stored.sha256,
+        snapshotSizeBytes: inspection.sizeBytes,
+        snapshotTime,
+        revision,
+        ...(keyCount === undefined ? { keyCount: before.keyCount, keysCountedAt: before.revision } : { keyCount }),
+        etcdVersion: member.version ?? '',
+        clusterId: observation.clusterId ?? '',
+        compression,
+        encrypted: key !== undefined,
+      },
+    );
+    return draft;
+  }
+
+  private async commit(draft: Draft, attempt: Attempt): Promise<void> {
+    try {
+      await draft.commit();
+    } catch (error) {
+      // The answer may have been lost, and the SDK's second try then finds the first one's object.
+      if (!(await this.isStored(attempt))) throw error;
+      return this.discardDraft();
+    }
+    await this.parts.note({ draft: undefined, committed: true });
+    if (!(await this.isStored(attempt))) throw new Error('The store gave back something else than it was sent.');
+  }
+}

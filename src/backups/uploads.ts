@@ -1,0 +1,32 @@
+import { Injectable } from '@nestjs/common';
+import type { SnapshotFacts } from '../resources/backup.js';
+import { storableText } from '../support/words.js';
+import type { BackupRecord, BackupWork } from './backup.entity.js';
+import { BackupsService } from './backups.service.js';
+import { Stores, type Place } from './stores.js';
+import { Upload } from './upload.js';
+
+export function placeOf({ namespace, objectUrl, spec }: BackupRecord): Place {
+  return { namespace, url: objectUrl, access: spec.destination };
+}
+
+/** Joins a backup's record to its object. */
+@Injectable()
+export class Uploads {
+  constructor(
+    private readonly stores: Stores,
+    private readonly backups: BackupsService,
+  ) {}
+
+  use<T>(backup: BackupRecord, signal: AbortSignal, work: (upload: Upload) => Promise<T>): Promise<T> {
+    return this.stores.use(placeOf(backup), signal, (object) =>
+      work(new Upload({ backup, object, note: (changes, facts) => this.note(backup, changes, facts) })),
+    );
+  }
+
+  /** Only the backup's job may call this. A new message ends the progress that was shown. */
+  note(backup: BackupRecord, changes: Partial<BackupWork>, facts?: SnapshotFacts): Promise<void> {
+    const work = { ...backup.work, ...changes, message: storableText(changes.message ?? backup.work.message) };
+    return this.backups.save(backup, { work, ...(facts && { facts }), ...(changes.message && { progress: null }) });
+  }
+}

@@ -1,0 +1,81 @@
+import { Option, type Command } from 'commander';
+import { clientCommand, namespace, output, timeout } from './options.js';
+
+const DEFAULT_DESTINATION = 'file:///{{ .Namespace }}/{{ .ClusterName }}/{{ .Name }}.db';
+
+const store = (): Option[] => [
+  new Option('--secret <name>', "the Secret with the bucket's credentials"),
+  new Option('--endpoint <url>', 'an S3-compatible server'),
+  new Option('--region <name>', "the bucket's region"),
+  new Option('--virtual-host', "put the bucket in the endpoint's host name, not in the path"),
+];
+const encryption = (): Option => new Option('--encryption-secret <name>', 'the Secret whose "key" encrypts the object');
+const following = (): Option[] => [
+  namespace(),
+  new Option('--no-wait', 'return once it has begun'),
+  timeout('2h'),
+  output(),
+];
+const placing = (subject: string): Option[] => [
+  new Option('--context <name>', `where ${subject} runs`),
+  new Option('--target-namespace <name>', 'its namespace there'),
+  new Option('--etcd-version <version>', "by default, the backup's"),
+  new Option('--storage-class <name>', 'for its volumes'),
+];
+
+export function addBackupCommands(program: Command): void {
+  const backup = program.command('backup').description('take, list, download and verify backups');
+  const commands = (): Promise<typeof import('./commands/backup.js')> => import('./commands/backup.js');
+  clientCommand(
+    backup,
+    'create <cluster>',
+    'back a cluster up now',
+    new Option('--to <url>', 'a file://, s3:// or gs:// URL, or a template for one').default(DEFAULT_DESTINATION),
+    new Option('--name <name>', "the backup's; by default the cluster's, and the time"),
+    ...store(),
+    new Option('--compress', 'with gzip'),
+    encryption(),
+    ...following(),
+  ).action(async (cluster, options) => (await commands()).create(cluster, options));
+  clientCommand(
+    backup,
+    'list [cluster-or-url]',
+    "list the hub's backups, or with a URL those that a store holds",
+    ...store(),
+    namespace(),
+    output(),
+  ).action(async (where, options) => (await commands()).list(where, options));
+  clientCommand(
+    backup,
+    'download <backup-or-url> [file]',
+    'save a backup as a plain snapshot, for etcdutl',
+    new Option('-o, --output <file>', 'the same as [file]; - for standard output'),
+    new Option('--force', 'replace the file'),
+    ...store(),
+    encryption(),
+    namespace(),
+  ).action(async (source, file, options) => (await import('./commands/download.js')).download(source, file, options));
+  clientCommand(
+    backup,
+    'verify <backup>',
+    'restore it into a scratch cluster, check that, and remove it',
+    ...placing('the scratch cluster'),
+    ...following(),
+  ).action(async (name, options) => (await commands()).verify(name, options));
+  clientCommand(backup, 'accept <backup>', 'take one that is flagged Empty or Smaller as good', namespace()).action(
+    async (name, options) => (await commands()).accept(name, options),
+  );
+
+  clientCommand(
+    program,
+    'restore <backup-or-url>',
+    'make a new native cluster from a backup',
+    new Option('--as <name>', "the new cluster's name").makeOptionMandatory(),
+    ...placing('the new cluster'),
+    new Option('--size <members>', 'by default 3'),
+    new Option('--storage-size <size>', 'by default 8Gi'),
+    ...store(),
+    encryption(),
+    ...following(),
+  ).action(async (from, options) => (await import('./commands/restore.js')).restore(from, options));
+}

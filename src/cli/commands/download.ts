@@ -1,0 +1,95 @@
+import { createWriteStream, existsSync } from 'node:fs';
+import { rename, rm } from 'node:fs/promises';
+import { Readable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import type { ReadableStream } from 'node:stream/web';
+import type { EtcdBackup } from '../../resources/backup.js';
+import { Inspection } from '../../snapshots/inspection.js';
+import { codeOf, messageOf } from '../../support/errors.js';
+import { counted } from '../../support/streams.js';
+import { pause } from '../../support/time.js';
+import { formatBytes } from '../../support/words.js';
+import { Api, type ServerOptions } from '../api.js';
+import { CommandError, usageError } from '../exit.js';
+import { remark } from '../output.js';
+import { ProgressLine } from '../progress.js';
+import { isUrl, storedBackupsPath, storeQuery, type StoreOptions } from '../store-options.js';
+import { pathOf } from '../targets.js';
+import { backupTarget } from './backup.js';
+
+export interface DownloadOptions extends ServerOptions, StoreOptions {
+  namespace?: string;
+  output?: string;
+  force?: boolean;
+}
+
+const REDRAW_MS = 100;
+/** The hub breaks the connection first, and flags the backup just afterwards. */
+const FLAGGING_MS = 500;
+
+function defaultFile(source: string): string {
+  return `${source.slice(source.lastIndexOf('/') + 1).replace(/(\.db)?(\.gz)?(\.age)?$/, '')}.db`;
+}
+
+/** The file appears only once it is whole. */
+async function save(snapshot: AsyncIterable<Buffer>, file: string): Promise<void> {
+  if (file === '-') return pipeline(snapshot, process.stdout, { end: false });
+  const draft = `${file}.${process.pid}.partial`;
+  const interrupt = (signal: NodeJS.Signals): void =>
+    void rm(draft, { force: true }).finally(() => process.kill(process.pid, signal));
+  process.once('SIGINT', interrupt).once('SIGTERM', interrupt);
+  try {
+    await pipeline(snapshot, createWriteStream(draft, { mode: 0o600, flush: true }));
+    await rename(draft, file);
+  } finally {
+    await rm(draft, { force: true });
+  }
+}
+
+async function causeOfBreak(api: Api, path: string | undefined): Promise<string> {
+  await pause(FLAGGING_MS);
+  const backup = path ? await api.call<EtcdBackup>('GET', path).catch(() => undefined) : undefined;
+  const { flag } = backup?.status ?? {};
+  return flag?.reason === 'Damaged'
+    ? flag.message
+    : "The download broke off, as it does when the object is damaged. The hub's log has the cause.";
+}
+
+/** `source` is a backup's name, or an object's URL. */
+export async function download(source: string, named: string | undefined, options: DownloadOptions): Promise<void> {
+  const file = named ?? options.output ?? defaultFile(source);
+  if (file === '-' && process.stdout.isTTY) throw usageError('A snapshot is not text. Redirect it, or name a file.');
+  if (file !== '-' && !options.force && existsSync(file))
+    throw new CommandError(`${file} exists. Name another file, or add --force.`);
+  const api = new Api(options);
+  const backupPath = isUrl(source) ? undefined : pathOf(backupTarget(source, options));
+  const response = await api.open(
+    `${backupPath ?? storedBackupsPath(options.namespace)}/snapshot`,
+    backupPath ? {} : storeQuery(source, options),
+  );
+
+  const totalBytes = Number(response.headers.get('content-length')) || undefined;
+  const line = new ProgressLine(source);
+  let drawnAt = Date.now();
+  const report = (doneBytes: number): void => {
+    if (Date.now() - drawnAt < REDRAW_MS) return;
+    drawnAt = Date.now();
+    line.draw({ stage: 'Downloading', doneBytes, totalBytes });
+  };
+  const inspection = new Inspection();
+  try {
+    await save(inspection.through(counted(Readable.fromWeb(response.body as ReadableStream), report)), file);
+  } catch (error) {
+    const cause = (error as NodeJS.ErrnoException).syscall
+      ? `Cannot write ${file}: ${codeOf(error)}.`
+      : error instanceof TypeError
+        ? await causeOfBreak(api, backupPath)
+        : messageOf(error);
+    throw new CommandError(`${cause}${file === '-' ? '' : ' Nothing was saved.'}`);
+  } finally {
+    line.clear();
+  }
+  remark(
+    `Saved ${file === '-' ? 'the snapshot' : file}: ${formatBytes(inspection.sizeBytes)}, and its SHA-256 matches.`,
+  );
+}

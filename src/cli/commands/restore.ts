@@ -1,0 +1,54 @@
+import type { EtcdRestore } from '../../resources/restore.js';
+import { nameStamp } from '../../resources/url-template.js';
+import { shortName } from '../../support/words.js';
+import { usageError } from '../exit.js';
+import { runToEnd, type RunOptions } from '../running.js';
+import { accessOf, isUrl, type StoreOptions } from '../store-options.js';
+import { parseName } from '../targets.js';
+
+export interface RestoreOptions extends RunOptions, StoreOptions {
+  as: string;
+  context?: string;
+  targetNamespace?: string;
+  size?: string;
+  etcdVersion?: string;
+  storageSize?: string;
+  storageClass?: string;
+}
+
+const CLUSTER = 'spec.clusterTemplate.spec';
+
+const FLAGS = {
+  '--as': 'spec.clusterTemplate.clusterName',
+  '--context': `${CLUSTER}.context`,
+  '--target-namespace': `${CLUSTER}.targetNamespace`,
+  '--size': `${CLUSTER}.size`,
+  '--etcd-version': `${CLUSTER}.version`,
+  '--storage-size': `${CLUSTER}.storage.size`,
+  '--storage-class': `${CLUSTER}.storage.storageClassName`,
+  '--secret': 'spec.source.secretRef',
+  '--endpoint': 'spec.source.endpoint',
+  '--region': 'spec.source.region',
+  '--encryption-secret': 'spec.source.encryption',
+  BACKUP: 'spec.source',
+  'The new cluster': CLUSTER,
+};
+
+/** Into a native cluster. `from` is a backup's name, or an object's URL. */
+export async function restore(from: string, options: RestoreOptions): Promise<void> {
+  const backup = isUrl(from) ? undefined : parseName(from, options.namespace);
+  const { namespace, name: clusterName } = parseName(options.as, backup?.namespace ?? options.namespace);
+  if (backup && backup.namespace !== namespace)
+    throw usageError(`A backup is restored within its namespace, ${backup.namespace}. For another, give its URL.`);
+  const { context, targetNamespace, etcdVersion: version, size, storageSize, storageClass } = options;
+  const storage = { size: storageSize, storageClassName: storageClass };
+  const spec = {
+    source: { ...(backup ? { backup: backup.name } : { objectURL: from }), ...accessOf(options) },
+    clusterTemplate: {
+      clusterName,
+      spec: { provider: 'native', context, targetNamespace, version, size: size && (Number(size) || size), storage },
+    },
+  };
+  const metadata = { namespace, name: `${shortName(clusterName, 47)}-${nameStamp(new Date())}` };
+  await runToEnd<EtcdRestore>({ kind: 'EtcdRestore', metadata, spec }, FLAGS, options);
+}

@@ -1,0 +1,58 @@
+import type { ApplyResult } from '../resources/apply-result.js';
+import type { EtcdBackup } from '../resources/backup.js';
+import { PLURAL_OF_KIND } from '../resources/kinds.js';
+import { API_VERSION, type ObjectName } from '../resources/metadata.js';
+import type { EtcdRestore } from '../resources/restore.js';
+import { Api, ApiError, type ServerOptions } from './api.js';
+import { CommandError } from './exit.js';
+import { print, printData, remark, type OutputFormat } from './output.js';
+import { describeTarget, pathOf } from './targets.js';
+import { deadlineOf, hasCondition, waitFor } from './waiting.js';
+
+export interface RunOptions extends ServerOptions {
+  namespace?: string;
+  wait: boolean;
+  timeout: string;
+  output: OutputFormat;
+}
+
+/** For each flag, the path of the field that it sets. */
+export type FlagPaths = Record<string, string>;
+
+/** The user wrote flags, and not a manifest. */
+export function inFlagTerms(flags: FlagPaths, { path, message }: { path: string; message: string }): string {
+  const flag = Object.entries(flags).find(([, field]) => `${path}.`.startsWith(`${field}.`))?.[0];
+  return [flag ?? path, message].filter(Boolean).join(': ');
+}
+
+export function refusedFlags(flags: FlagPaths): (error: unknown) => never {
+  return (error) => {
+    if (!(error instanceof ApiError) || !error.problem.errors) throw error;
+    throw new CommandError(error.problem.errors.map((problem) => inFlagTerms(flags, problem)).join('\n'));
+  };
+}
+
+/** Declares work that is done once, and follows it to its end. */
+export async function runToEnd<Ended extends EtcdBackup | EtcdRestore>(
+  { kind, metadata, spec }: { kind: Ended['kind']; metadata: ObjectName; spec: object },
+  flags: FlagPaths,
+  options: RunOptions,
+): Promise<Ended | undefined> {
+  const deadline = deadlineOf(options.timeout);
+  const api = new Api(options);
+  const target = { plural: PLURAL_OF_KIND[kind], ...metadata };
+  const body = { apiVersion: API_VERSION, kind, metadata, spec };
+  // Only a dry run of `apply` gives the warnings, and only a POST refuses a name that is taken.
+  const post = <Reply>(path: string, dryRun: boolean): Promise<Reply> =>
+    api.call<Reply>('POST', path, { body, query: { dryRun } }).catch(refusedFlags(flags));
+  const collection = pathOf(target).replace(/\/[^/]+$/, '');
+  await post(collection, true);
+  const { items } = await post<ApplyResult>('/apply', true);
+  for (const warning of items[0]?.warnings ?? []) remark(`warning: ${inFlagTerms(flags, warning)}`);
+  const created = await post<Ended>(collection, false);
+
+  const ended = options.wait ? await waitFor<Ended>(api, target, hasCondition('ready'), deadline) : undefined;
+  if (options.output !== 'table') await printData(options.output, ended ?? created);
+  else print(`${describeTarget(target)} ${ended ? `completed. ${ended.status.message}` : 'created'}`);
+  return ended;
+}

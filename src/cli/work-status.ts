@@ -1,0 +1,70 @@
+import type { EtcdBackupSchedule } from '../resources/backup-schedule.js';
+import type { DrillResult, EtcdBackup } from '../resources/backup.js';
+import { qualifiedName } from '../resources/metadata.js';
+import type { EtcdRestore } from '../resources/restore.js';
+import { ago, formatTable } from './output.js';
+import { formatProgress } from './progress.js';
+import { sizeOf } from './tables.js';
+
+export type Work = EtcdBackup | EtcdBackupSchedule | EtcdRestore;
+
+type Facts = Record<string, string | number | undefined>;
+
+function describeDrill(drill: DrillResult | undefined): string | undefined {
+  if (!drill?.completionTime) return drill?.message;
+  const duration = drill.durationSeconds === undefined ? '' : `, in ${drill.durationSeconds}s`;
+  return `${drill.phase} ${ago(drill.completionTime)}${duration}. ${drill.message}`;
+}
+
+function factsOf(work: Work): Facts {
+  switch (work.kind) {
+    case 'EtcdBackup': {
+      const { status } = work;
+      return {
+        Flagged: status.flag && `${status.flag.reason}. ${status.flag.message}`,
+        Cluster: status.cluster ?? work.spec.source.clusterURL,
+        'Cluster ID': status.clusterId,
+        etcd: status.etcdVersion,
+        Taken: status.snapshotTime && `${status.snapshotTime} (${ago(status.snapshotTime)})`,
+        Snapshot: sizeOf(status.snapshotSizeBytes),
+        Encrypted: status.encrypted ? 'yes' : undefined,
+        'SHA-256': status.sha256,
+        Drill: describeDrill(status.drill),
+        Progress: status.progress && formatProgress(status.progress),
+      };
+    }
+    case 'EtcdBackupSchedule': {
+      const { spec, status } = work;
+      return {
+        Schedule: `${spec.schedule} (${spec.timeZone})`,
+        'Next run': status.nextRunTime,
+        'Last run': ago(status.lastRunTime),
+        'Last good backup': ago(status.lastSuccessTime),
+        'Next drill': status.nextDrillTime,
+        'Last drill': describeDrill(status.lastDrill),
+      };
+    }
+    case 'EtcdRestore': {
+      const { spec, status } = work;
+      return {
+        From: status.objectURL ?? spec.source.backup ?? spec.source.objectURL,
+        Cluster: spec.clusterTemplate.clusterName,
+        "Snapshot's revision": status.snapshotRevision,
+        Progress: status.progress && formatProgress(status.progress),
+      };
+    }
+  }
+}
+
+/** Whether a script should take it as sound. */
+export function isSound({ status }: Work): boolean {
+  return status.conditions[0]?.status === 'True' && !('flag' in status && status.flag);
+}
+
+export function describeWork(work: Work): string {
+  const [ready] = work.status.conditions;
+  const state = 'phase' in work.status ? work.status.phase : ready?.reason;
+  const facts = Object.entries(factsOf(work)).filter(([, value]) => value !== undefined);
+  const verdict = `${qualifiedName(work.metadata)} is ${state}: ${ready?.message}`;
+  return `${verdict}\n\n${formatTable(facts.map(([name, value]) => [`${name}:`, value]))}`;
+}

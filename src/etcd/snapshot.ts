@@ -1,0 +1,56 @@
+import type { MemberStatus } from '../resources/cluster-status.js';
+import { isEtcdError } from './errors.js';
+import type { MemberClient } from './member-client.js';
+import { toHexId } from './protocol.js';
+
+export interface KeyCount {
+  /** The revision at which they were counted. */
+  revision: number;
+  keyCount: number;
+}
+
+const COUNT_TIMEOUT_MS = 60_000;
+const EVERY_KEY = { key: Buffer.of(0), range_end: Buffer.of(0), count_only: true };
+
+/** The healthy voters, followers first to spare the leader. A learner serves no snapshot. */
+export function snapshotSources(members: MemberStatus[]): MemberStatus[] {
+  return ['Follower', 'Leader'].flatMap((role) => members.filter((member) => member.healthy && member.role === role));
+}
+
+/** The read is linearizable: once it returns, the member has every write that was acknowledged before it. */
+export async function countKeys(member: MemberClient): Promise<KeyCount> {
+  const { header, count } = await member.call('KV/Range', EVERY_KEY, COUNT_TIMEOUT_MS);
+  return { revision: Number(header.revision), keyCount: Number(count) };
+}
+
+/** Nothing if that revision has been compacted. */
+export async function countKeysAt(member: MemberClient, revision: number): Promise<number | undefined> {
+  try {
+    return Number((await member.call('KV/Range', { ...EVERY_KEY, revision }, COUNT_TIMEOUT_MS)).count);
+  } catch (error) {
+    if (isEtcdError(error, /has been compacted/)) return undefined;
+    throw error;
+  }
+}
+
+export async function* streamSnapshot(
+  member: MemberClient,
+  signal: AbortSignal,
+  report: (doneBytes: number, totalBytes: number) => void,
+): AsyncGenerator<Buffer> {
+  let doneBytes = 0;
+  for await (const { blob, remaining_bytes } of member.stream('Maintenance/Snapshot', {}, signal)) {
+    doneBytes += blob.length;
+    report(doneBytes, doneBytes + Number(remaining_bytes));
+    yield blob;
+  }
+}
+
+/** A snapshot carries its cluster's alarms, which name members that are gone. etcd raises again any that still holds. */
+export async function clearInheritedSpaceAlarms(member: MemberClient, memberIds: string[]): Promise<void> {
+  const { alarms } = await member.call('Maintenance/Alarm', { action: 'Get' }, COUNT_TIMEOUT_MS);
+  for (const { memberID, alarm } of alarms) {
+    if (alarm === 'Nospace' && !memberIds.includes(toHexId(memberID)))
+      await member.call('Maintenance/Alarm', { action: 'Deactivate', memberID, alarm }, COUNT_TIMEOUT_MS);
+  }
+}

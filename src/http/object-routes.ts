@@ -1,0 +1,106 @@
+import { Delete, Get, HttpCode, Inject, Patch, Post, Put, Res } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
+import type { EntityManager } from 'typeorm';
+import type { z } from 'zod';
+import { Inventory } from '../database/inventory.js';
+import type { SourceDocument } from '../resources/documents.js';
+import { PLURAL_OF_KIND, type DeclaredKindName } from '../resources/kinds.js';
+import { listQuerySchema, type ListQuery, type Page } from '../resources/listing.js';
+import type { ObjectName } from '../resources/metadata.js';
+import { Documented } from './api-docs.js';
+import { ObjectWrites, type WritableKind } from './object-writes.js';
+import { BodyDocument, Path, QueryOf, writeQuerySchema, type WriteQuery } from './request-input.js';
+
+export interface RoutedKind<Kind extends DeclaredKindName> extends WritableKind<Kind, unknown> {
+  list(query: ListQuery & { namespace?: string }): Promise<Page<unknown>>;
+  delete(manager: EntityManager, name: ObjectName, query: object): Promise<unknown>;
+}
+
+interface RouteOptions {
+  /** Such as "backup". */
+  noun: string;
+  /** The summary of the DELETE route. */
+  deleting: string;
+  listQuery?: z.ZodObject;
+  deleteQuery?: z.ZodObject;
+}
+
+export function pathOfOne(kind: DeclaredKindName): string {
+  return `namespaces/:namespace/${PLURAL_OF_KIND[kind]}/:name`;
+}
+
+/** The base of a controller at `api/v1`, with the routes that every declared kind has. */
+export function objectRoutes<Kind extends DeclaredKindName>(
+  kind: Kind,
+  { noun, deleting, listQuery = listQuerySchema, deleteQuery = writeQuerySchema }: RouteOptions,
+): new (service: RoutedKind<Kind>) => { readonly inventory: Inventory } {
+  const one = pathOfOne(kind);
+  const many = one.replace(/\/:name$/, '');
+  const list = { query: listQuery, lists: kind };
+  const write = { query: writeQuerySchema, body: `${kind}Manifest`, returns: kind } as const;
+
+  class ObjectRoutes {
+    @Inject(ObjectWrites) private readonly writes!: ObjectWrites;
+    @Inject(Inventory) readonly inventory!: Inventory;
+
+    constructor(private readonly service: RoutedKind<Kind>) {}
+
+    @Get(PLURAL_OF_KIND[kind])
+    @Documented(`List every ${noun}`, list)
+    all(@QueryOf(listQuery) query: ListQuery): Promise<Page<unknown>> {
+      return this.service.list(query);
+    }
+
+    @Get(many)
+    @Documented(`List a namespace's ${noun}s`, list)
+    list(@Path() { namespace }: ObjectName, @QueryOf(listQuery) query: ListQuery): Promise<Page<unknown>> {
+      return this.service.list({ ...query, namespace });
+    }
+
+    @Post(many)
+    @Documented(`Create a ${noun}`, { ...write, statuses: [201] })
+    create(
+      @Path() path: Pick<ObjectName, 'namespace'>,
+      @QueryOf(writeQuerySchema) query: WriteQuery,
+      @BodyDocument() body: SourceDocument,
+      @Res({ passthrough: true }) reply: FastifyReply,
+    ): Promise<unknown> {
+      return this.writes.put(this.service, { path, query, body }, reply);
+    }
+
+    @Get(one)
+    @Documented(`Get a ${noun}`, { returns: kind })
+    get(@Path() path: ObjectName): Promise<unknown> {
+      return this.service.get(path);
+    }
+
+    @Put(one)
+    @Documented(`Create or replace a ${noun}`, { ...write, statuses: [200, 201] })
+    replace(
+      @Path() path: ObjectName,
+      @QueryOf(writeQuerySchema) query: WriteQuery,
+      @BodyDocument() body: SourceDocument,
+      @Res({ passthrough: true }) reply: FastifyReply,
+    ): Promise<unknown> {
+      return this.writes.put(this.service, { path, query, body }, reply);
+    }
+
+    @Patch(one)
+    @Documented(`Change part of a ${noun}`, { ...write, body: 'MergePatch' })
+    patch(
+      @Path() path: ObjectName,
+      @QueryOf(writeQuerySchema) query: WriteQuery,
+      @BodyDocument() body: SourceDocument,
+    ): Promise<unknown> {
+      return this.writes.patch(this.service, { path, query, body });
+    }
+
+    @Delete(one)
+    @HttpCode(202)
+    @Documented(deleting, { query: deleteQuery, statuses: [202], returns: kind })
+    delete(@Path() path: ObjectName, @QueryOf(deleteQuery) query: WriteQuery): Promise<unknown> {
+      return this.inventory.change((manager) => this.service.delete(manager, path, query), query);
+    }
+  }
+  return ObjectRoutes;
+}

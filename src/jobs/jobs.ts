@@ -1,0 +1,102 @@
+import {
+  Inject,
+  Injectable,
+  Module,
+  type BeforeApplicationShutdown,
+  type OnApplicationBootstrap,
+  type OnModuleInit,
+} from '@nestjs/common';
+import { Interval } from '@nestjs/schedule';
+import pLimit from 'p-limit';
+import PgBoss from 'pg-boss';
+import { DataSource, type EntityManager } from 'typeorm';
+import { LOG, type Log } from '../config/log.js';
+import { SETTINGS, type Settings } from '../config/settings.js';
+import { ChangeFeed } from '../database/change-feed.js';
+import { MIGRATION_LOCK } from '../database/locks.js';
+import { Ownership } from '../database/ownership.js';
+import { messageOf, StartupError } from '../support/errors.js';
+import { Lane, type Worker } from './lane.js';
+
+const QUEUES = ['backup', 'restore'] as const;
+
+export type Queue = (typeof QUEUES)[number];
+
+const SCHEMA = 'etcdhub_jobs';
+const POLL_MS = 1000;
+const SWEEP_MS = 60_000;
+/** pg-boss never runs a job again: after a crash, the sweep sends a new one at once, without waiting for this. */
+const QUEUE_OPTIONS = { policy: 'short', retryLimit: 0, expireInSeconds: 23 * 3600 } as const;
+
+/**
+ * Long work, queued in Postgres by pg-boss. A job holds only the UID of a record, and the record says what is left
+ * to do. So a job that runs twice does no harm, and one that is lost is sent again.
+ */
+@Injectable()
+export class Jobs implements OnModuleInit, OnApplicationBootstrap, BeforeApplicationShutdown {
+  private readonly boss: PgBoss;
+  private readonly lanes: Lane[] = [];
+  private readonly oneAtATime = pLimit(1);
+
+  constructor(
+    private readonly dataSource: DataSource,
+    private readonly changes: ChangeFeed,
+    private readonly ownership: Ownership,
+    @Inject(SETTINGS) { databaseUrl }: Settings,
+    @Inject(LOG) private readonly log: Log,
+  ) {
+    const pool = { connectionString: databaseUrl, max: 2, connectionTimeoutMillis: 10_000, query_timeout: 30_000 };
+    this.boss = new PgBoss({ ...pool, application_name: 'etcdhub', schema: SCHEMA, schedule: false });
+    this.boss.on('error', (err) => log.debug({ err }, 'The job queue cannot reach Postgres'));
+  }
+
+  async onModuleInit(): Promise<void> {
+    try {
+      await this.dataSource.transaction(async (manager) => {
+        await manager.query('SELECT pg_advisory_xact_lock($1, $2)', MIGRATION_LOCK);
+        await this.boss.start();
+        for (const name of QUEUES) await this.boss.createQueue(name, { name, ...QUEUE_OPTIONS });
+      });
+    } catch (error) {
+      throw new StartupError(`Cannot set up the job queue in the schema ${SCHEMA}: ${messageOf(error)}.`);
+    }
+  }
+
+  async onApplicationBootstrap(): Promise<void> {
+    this.changes.subscribe(({ topic }) => (topic === 'job' ? this.poll() : undefined));
+    this.ownership.onGained(() => void this.sweep());
+    await this.sweep();
+  }
+
+  async beforeApplicationShutdown(): Promise<void> {
+    await Promise.all(this.lanes.map((lane) => lane.stop()));
+    await this.boss.stop({ graceful: false }).catch(() => undefined);
+  }
+
+  /** Call it while the modules are built. */
+  serve(queue: Queue, worker: Worker): void {
+    this.lanes.push(new Lane(this.boss, queue, worker, this.ownership, this.log));
+  }
+
+  /** The job exists only if the transaction commits. One that somebody waits for goes before the scheduled ones. */
+  async send(manager: EntityManager, queue: Queue, uid: string, { scheduled = false } = {}): Promise<void> {
+    const db: PgBoss.Db = { executeSql: async (text, values) => ({ rows: await manager.query(text, values) }) };
+    await this.boss.send(queue, { uid }, { db, singletonKey: uid, priority: scheduled ? 0 : 1 });
+    await this.changes.publish(manager, { topic: 'job' });
+  }
+
+  @Interval('poll jobs', POLL_MS)
+  async poll(): Promise<void> {
+    await Promise.all(this.lanes.map((lane) => lane.fill()));
+  }
+
+  @Interval('sweep jobs', SWEEP_MS)
+  sweep(): Promise<void> {
+    return this.oneAtATime(async () => {
+      for (const lane of this.lanes) await lane.sweep();
+    });
+  }
+}
+
+@Module({ providers: [Jobs], exports: [Jobs] })
+export class JobsModule {}

@@ -1,0 +1,107 @@
+import { VOLUME_CLAIM, type Kind, type KubeObject, type ObjectReference } from '../../kube/objects.js';
+import { desired, NotOwnedError, type Desired } from '../../kube/owned-objects.js';
+import { parseObjectUrl } from '../../resources/object-url.js';
+import { mergePatch, type JsonObject } from '../../support/json.js';
+import { shortName } from '../../support/words.js';
+import { referenceTo } from '../common/managed-spec.js';
+import { fetchClaims, type Facts } from '../common/operator.js';
+import { blockedByRetainedData, NEVER_WRITES_OVER } from '../common/retained-data.js';
+import { blocked, done, wait, type HookResult } from '../hook-result.js';
+import type { ClusterScope, DeclaredCluster, Restorer } from '../provider.js';
+import type { Seed } from '../seed.js';
+import { API_VERSION, IMPROBABLE_OPERATOR } from './translation.js';
+
+interface OperatorRestore extends KubeObject {
+  spec: JsonObject;
+  status?: { phase?: string };
+}
+
+const RESTORE: Kind<OperatorRestore> = { apiVersion: API_VERSION, kind: 'EtcdRestore', plural: 'etcdrestores' };
+const { resource: CLUSTER } = IMPROBABLE_OPERATOR;
+
+/** The operator labels what it makes with this name, so the UID in it shows what is ours. */
+function restoreOf(cluster: DeclaredCluster): Required<ObjectReference> {
+  return referenceTo(cluster, `${shortName(cluster.name, 50)}-${cluster.uid.slice(0, 8)}`);
+}
+
+function cameFromRestore(cluster: DeclaredCluster, { metadata }: KubeObject): boolean {
+  return metadata.labels?.['etcd.improbable.io/restored-from'] === restoreOf(cluster).name;
+}
+
+/** The operator's proxy reads an S3 server's address from the query. */
+function operatorUrl({ objectURL, access: { endpoint, region, forcePathStyle } }: Seed): string {
+  if (parseObjectUrl(objectURL).scheme !== 's3') return objectURL;
+  const query = new URLSearchParams({
+    ...(endpoint && { endpoint, s3ForcePathStyle: String(forcePathStyle ?? true), region: 'us-east-1' }),
+    ...(region && { region }),
+  });
+  return query.size > 0 ? `${objectURL}?${query.toString()}` : objectURL;
+}
+
+function restoreResource(cluster: DeclaredCluster, facts: Facts, seed: Seed): Desired<OperatorRestore> {
+  // The operator crashes on a template without resources.
+  const translated = IMPROBABLE_OPERATOR.translate(cluster, facts).object.spec;
+  const spec = mergePatch(translated, { podTemplate: { resources: {} } });
+  return desired(RESTORE, {
+    metadata: restoreOf(cluster),
+    spec: { source: { objectURL: operatorUrl(seed) }, clusterTemplate: { clusterName: cluster.name, spec } },
+  });
+}
+
+async function removeRestore({ cluster, objects }: ClusterScope): Promise<HookResult> {
+  const gone = await objects.remove(RESTORE, restoreOf(cluster));
+  return gone ? done : wait('RemovingRestore', "Waiting for the operator's EtcdRestore to go", 500);
+}
+
+/** Has the operator make the cluster, from its own EtcdRestore. The hub then adopts it. */
+export function restorerWith(settle: (scope: ClusterScope) => Promise<Facts>): Restorer {
+  return {
+    refusalOf: ({ objectURL, packed }) =>
+      packed || parseObjectUrl(objectURL).scheme === 'file'
+        ? "Improbable's operator reads the object itself, so it must be in a bucket, and neither compressed nor encrypted. Restore it with the native provider."
+        : undefined,
+
+    bumpObstacle: () => "Improbable's operator cannot, and the native provider can",
+
+    async seed(scope, seed) {
+      const { cluster, objects, kube, signal, contextName } = scope;
+      if (!(await kube.serves(RESTORE, { signal })))
+        return blocked(
+          'OperatorMissing',
+          `Context ${contextName} does not serve etcdrestores.etcd.improbable.io. Install ${IMPROBABLE_OPERATOR.product}.`,
+        );
+      const made = await objects.fetch(CLUSTER, referenceTo(cluster));
+      if (made && !cameFromRestore(cluster, made)) throw new NotOwnedError(CLUSTER, made);
+      // Making the cluster is its last step. Its finished pods go with it, and would otherwise hold the claims.
+      if (made) return removeRestore(scope);
+      const others = (await fetchClaims(IMPROBABLE_OPERATOR, scope)).filter((one) => !cameFromRestore(cluster, one));
+      if (others.length > 0) return blockedByRetainedData(others, NEVER_WRITES_OVER);
+
+      await objects.ensureNamespace(referenceTo(cluster).namespace);
+      const { status } =
+        (await objects.fetch(RESTORE, restoreOf(cluster))) ??
+        (await objects.ensure(restoreResource(cluster, await settle(scope), seed)));
+      if (status?.phase === 'Failed') {
+        const remedy = "Check that its proxy can read the bucket, and see the proxy's log. Or use the native provider.";
+        return blocked('OperatorRestoreFailed', `The operator's EtcdRestore failed. ${remedy}`);
+      }
+      const doing = status?.phase ? 'is restoring the snapshot' : 'has not taken up its EtcdRestore yet';
+      return wait('Restoring', `The operator ${doing}`, 1000);
+    },
+
+    async abandon(scope) {
+      const { cluster, objects, kube, signal } = scope;
+      if (!(await kube.serves(RESTORE, { signal }))) return done;
+      const removed = await removeRestore(scope);
+      if (removed.outcome !== 'done') return removed;
+      const live = await objects.fetch(CLUSTER, referenceTo(cluster));
+      const claims = await fetchClaims(IMPROBABLE_OPERATOR, scope);
+      const made = [
+        ...(live ? [{ kind: CLUSTER, object: live }] : []),
+        ...claims.map((object) => ({ kind: VOLUME_CLAIM, object })),
+      ].filter(({ object }) => cameFromRestore(cluster, object));
+      for (const { kind, object } of made) await kube.delete(kind, object, { signal });
+      return made.length === 0 ? done : wait('RemovingVolumes', 'Waiting for the unfinished volume claims to go', 500);
+    },
+  };
+}

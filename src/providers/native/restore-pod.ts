@@ -1,0 +1,92 @@
+import type { V1Container } from '@kubernetes/client-node';
+import { POD, type Pod } from '../../kube/objects.js';
+import { desired, type Desired } from '../../kube/owned-objects.js';
+import { versionParts } from '../../resources/version.js';
+import { managedSpecOf } from '../common/managed-spec.js';
+import type { PeerAddress } from '../peer.js';
+import type { DeclaredCluster } from '../provider.js';
+import type { Seed } from '../seed.js';
+import { Names } from './names.js';
+import { DATA_PATH, etcdContainerBasics, peerObjectNames, podBasics } from './pod-template.js';
+
+export const RECEIVER = 'receive';
+
+const SCRATCH = '/snapshot';
+const SNAPSHOT = `${SCRATCH}/snapshot.db`;
+const UNFINISHED = `${DATA_PATH}/restoring`;
+
+const AWAIT_SNAPSHOT = `trap 'exit 1' TERM; rm -rf ${UNFINISHED}; until [ -e ${SNAPSHOT} ]; do sleep 1; done`;
+/** A data folder appears whole or not at all, and one that is there is never replaced. */
+const FINISH = `cd ${DATA_PATH} && if [ -e data ]; then rm -rf restoring; else mv restoring data; fi && sync`;
+
+/** Reads exactly this many bytes. The snapshot appears only if they all came. */
+export function receiveCommand(sizeBytes: number): string[] {
+  const script = `set -e; cd ${SCRATCH}; rm -f part-*; head -c "$1" > part-$$; [ "$(stat -c %s part-$$)" = "$1" ]; mv part-$$ ${SNAPSHOT}`;
+  return ['sh', '-c', script, RECEIVER, String(sizeBytes)];
+}
+
+export function restorePodName({ name }: PeerAddress): string {
+  return `${name}-restore`;
+}
+
+function restoreCommand(cluster: DeclaredCluster, peer: PeerAddress, peers: PeerAddress[], bump: number): string[] {
+  return [
+    versionParts(cluster.spec.version)[1] < 5 ? 'etcdctl' : 'etcdutl',
+    'snapshot',
+    'restore',
+    SNAPSHOT,
+    `--data-dir=${UNFINISHED}`,
+    `--name=${peer.name}`,
+    `--initial-advertise-peer-urls=${peer.peerUrl}`,
+    `--initial-cluster=${peers.map(({ name, peerUrl }) => `${name}=${peerUrl}`).join(',')}`,
+    `--initial-cluster-token=${cluster.uid}`,
+    ...(bump > 0 ? [`--bump-revision=${bump}`, '--mark-compacted'] : []),
+  ];
+}
+
+/**
+ * Fills one peer's claim. etcd's images have no shell, so a helper receives the snapshot before etcdutl runs.
+ * It is scheduled as the member will be, since the volume may be bound to the node that it lands on.
+ */
+export function restorePod(
+  cluster: DeclaredCluster,
+  peer: PeerAddress,
+  peers: PeerAddress[],
+  { bump, helperImage }: Seed,
+): Desired<Pod> {
+  const names = new Names(cluster);
+  const { labels, annotations } = managedSpecOf(cluster).pod;
+  const container = (name: string, command: string[], overrides: Partial<V1Container> = {}): V1Container => ({
+    ...etcdContainerBasics(cluster),
+    name,
+    command,
+    volumeMounts: [
+      { name: 'data', mountPath: DATA_PATH },
+      { name: 'snapshot', mountPath: SCRATCH },
+    ],
+    ...overrides,
+  });
+  return desired(POD, {
+    metadata: {
+      name: restorePodName(peer),
+      namespace: names.namespace,
+      labels: { 'app.kubernetes.io/name': 'etcd', ...labels },
+      annotations,
+    },
+    spec: {
+      ...podBasics(cluster),
+      restartPolicy: 'Never',
+      // Older releases resolve the member's own name, which has no record yet.
+      hostAliases: [{ ip: '127.0.0.1', hostnames: [names.hostOf(peer.name)] }],
+      initContainers: [
+        container(RECEIVER, ['sh', '-c', AWAIT_SNAPSHOT], { image: helperImage }),
+        container('restore', restoreCommand(cluster, peer, peers, bump)),
+      ],
+      containers: [container('finish', ['sh', '-c', FINISH], { image: helperImage })],
+      volumes: [
+        { name: 'data', persistentVolumeClaim: { claimName: peerObjectNames(peer).claim } },
+        { name: 'snapshot', emptyDir: {} },
+      ],
+    },
+  });
+}

@@ -1,0 +1,60 @@
+import { z } from 'zod';
+import { progressSchema, timeoutSchema } from './backup.js';
+import { clusterSpecSchema } from './cluster.js';
+import { conditionSchema } from './conditions.js';
+import { storeAccessSchema } from './destination.js';
+import { annotationsSchema, dnsLabel, labelsSchema, manifestSchemaOf } from './metadata.js';
+import { faultInObjectUrl } from './object-url.js';
+import { checkedText } from './validation.js';
+
+export const imageSchema = z
+  .string()
+  .max(400)
+  .regex(/^[a-zA-Z0-9][-\w./:@]*$/, 'Must be an image, such as busybox:1.37');
+
+export const restoreSpecSchema = z.strictObject({
+  source: z
+    .strictObject({
+      backup: dnsLabel.optional().describe('An EtcdBackup in the same namespace. The fields below override its own.'),
+      objectURL: checkedText(2000, faultInObjectUrl).optional().describe('Any snapshot that etcd has streamed.'),
+      ...storeAccessSchema.shape,
+    })
+    .refine(({ backup, objectURL }) => !backup !== !objectURL, 'Give either backup or objectURL'),
+  clusterTemplate: z.strictObject({
+    clusterName: dnsLabel.describe('Of the new cluster, in the same namespace.'),
+    metadata: z.strictObject({ labels: labelsSchema.optional(), annotations: annotationsSchema.optional() }).optional(),
+    spec: clusterSpecSchema.describe("The version defaults to the backup's."),
+  }),
+  bumpRevision: z
+    .int()
+    .min(0)
+    .max(1e15)
+    .optional()
+    .describe('Added to the revision, which is then marked compacted. Default: a billion past the highest seen.'),
+  helperImage: imageSchema.optional().describe('For native: an image with a shell. Default: ETCDHUB_HELPER_IMAGE.'),
+  timeout: timeoutSchema.default('1h'),
+});
+
+export const restoreStatusSchema = z.object({
+  phase: z.enum(['Pending', 'Completed', 'Failed']),
+  reason: z.string(),
+  message: z.string(),
+  startTime: z.string().optional(),
+  completionTime: z.string().optional(),
+  progress: progressSchema.optional(),
+  objectURL: z.string().optional(),
+  snapshotRevision: z.int().optional(),
+  revision: z.int().optional().describe('Of the new cluster, when the restore ended.'),
+  keyCount: z.int().optional().describe('In the new cluster, when the restore ended.'),
+  revisionBumped: z.boolean().optional(),
+  conditions: z.array(conditionSchema),
+});
+
+export const restoreManifestSchema = manifestSchemaOf('EtcdRestore', restoreSpecSchema);
+
+export const restoreSchema = restoreManifestSchema.extend({ status: restoreStatusSchema });
+
+export type RestoreSpec = z.output<typeof restoreSpecSchema>;
+export type RestoreStatus = z.output<typeof restoreStatusSchema>;
+export type RestoreManifest = z.output<typeof restoreManifestSchema>;
+export type EtcdRestore = z.output<typeof restoreSchema>;

@@ -1,0 +1,88 @@
+import { Injectable } from '@nestjs/common';
+import { randomBytes } from 'node:crypto';
+import type { EntityManager } from 'typeorm';
+import { BackupOutcomes, requireCompleted } from '../backups/backup-outcomes.js';
+import type { BackupRecord } from '../backups/backup.entity.js';
+import { ClusterStore } from '../clusters/cluster-store.js';
+import type { ClusterRecord } from '../clusters/cluster.entity.js';
+import { FROM_API, newColumns } from '../database/stored-object.js';
+import type { DrillPlace, SnapshotFacts } from '../resources/backup.js';
+import type { ClusterSpec } from '../resources/cluster.js';
+import { API_GROUP, metadataSchema, qualifiedName } from '../resources/metadata.js';
+import { restoreSpecSchema } from '../resources/restore.js';
+import { refuse, Refusal } from '../support/errors.js';
+import { RestoresService } from './restores.service.js';
+import { RestoreRecord } from './restore.entity.js';
+
+/** On a drill's restore and on its scratch cluster. Its value is the backup's name. */
+const DRILL_LABEL = `${API_GROUP}/drill`;
+const GIB = 2 ** 30;
+
+/** Beside the source unless told otherwise, and on its image and storage class if the hub chose those. */
+function scratchSpec(place: DrillPlace, facts: SnapshotFacts, source: ClusterRecord | null): Partial<ClusterSpec> {
+  const { timeout: _timeout, context = source?.context ?? undefined, ...given } = place;
+  const beside = source?.context === context ? source?.spec : undefined;
+  // Room for the database twice over, and for etcd's log.
+  const size = `${Math.ceil((2 * facts.snapshotSizeBytes) / GIB + 0.5)}Gi`;
+  return {
+    targetNamespace: beside?.targetNamespace,
+    image: source?.provider === 'native' ? source.spec.image : undefined,
+    ...given,
+    storage: { size, storageClassName: beside?.storage?.storageClassName, ...given.storage },
+    provider: 'native',
+    context,
+    size: 1,
+    deletionPolicy: 'Delete',
+  };
+}
+
+/** A drill is a restore into a scratch cluster of one member, which is checked and then removed. */
+@Injectable()
+export class Drills {
+  constructor(
+    private readonly restores: RestoresService,
+    private readonly outcomes: BackupOutcomes,
+    private readonly clusters: ClusterStore,
+  ) {}
+
+  running(manager: EntityManager): Promise<number> {
+    return manager.countBy(RestoreRecord, { isDrill: true });
+  }
+
+  /** Runs inside `Inventory.change`. Throws a refusal, in the terms of `place`. */
+  async start(manager: EntityManager, backup: BackupRecord, place: DrillPlace): Promise<void> {
+    const facts = requireCompleted(backup);
+    if (backup.drill?.phase === 'Running')
+      throw new Refusal('AlreadyExists', `A drill of ${qualifiedName(backup)} is running. Wait until it has ended.`);
+    const source = backup.clusterUid ? await this.clusters.find({ uid: backup.clusterUid }, manager) : null;
+    const name = `drill-${randomBytes(4).toString('hex')}`;
+    const labels = { [DRILL_LABEL]: backup.name };
+    const spec = restoreSpecSchema.parse({
+      source: { backup: backup.name },
+      clusterTemplate: { clusterName: name, metadata: { labels }, spec: scratchSpec(place, facts, source) },
+      // The record is checked at its own revision, which a bump would compact.
+      bumpRevision: 0,
+      timeout: place.timeout,
+    });
+    const row = await newColumns(
+      manager,
+      metadataSchema.parse({ namespace: backup.namespace, name, labels }),
+      FROM_API,
+    );
+    await this.restores.begin(manager, row, spec, true).catch((error: unknown) => {
+      if (!(error instanceof Refusal) || error.problems.length === 0) throw error;
+      const problems = error.problems.map((one) => ({
+        ...one,
+        path: one.path.replace('spec.clusterTemplate.spec.', ''),
+      }));
+      throw refuse(error.code, problems);
+    });
+    await this.outcomes.noteDrill(manager, backup, {
+      phase: 'Running',
+      message: `Restoring into the scratch cluster ${name}`,
+      backup: backup.name,
+      restore: name,
+      startTime: row.createdAt.toISOString(),
+    });
+  }
+}

@@ -1,0 +1,113 @@
+import { Injectable } from '@nestjs/common';
+import type { EntityManager } from 'typeorm';
+import { BackupOutcomes } from '../backups/backup-outcomes.js';
+import type { BackupRecord } from '../backups/backup.entity.js';
+import { BackupsService } from '../backups/backups.service.js';
+import { ClusterStore } from '../clusters/cluster-store.js';
+import type { ClusterRecord } from '../clusters/cluster.entity.js';
+import { ClustersService } from '../clusters/clusters.service.js';
+import { Inventory } from '../database/inventory.js';
+import { EventsService } from '../events/events.service.js';
+import { done, wait, type HookResult } from '../providers/hook-result.js';
+import { messageOf } from '../support/errors.js';
+import { withDeadline } from '../support/time.js';
+import { sentence } from '../support/words.js';
+import { RestoreSteps } from './restore-steps.js';
+import type { RestoreRecord, RestoreWork } from './restore.entity.js';
+import { RestoresService } from './restores.service.js';
+
+type Outcome = NonNullable<RestoreWork['outcome']>;
+
+const CLEAN_UP_MS = 60_000;
+
+/** Removes what a restore must not leave, and only then records how it ended. */
+@Injectable()
+export class RestoreEnding {
+  constructor(
+    private readonly inventory: Inventory,
+    private readonly restores: RestoresService,
+    private readonly steps: RestoreSteps,
+    private readonly backups: BackupsService,
+    private readonly outcomes: BackupOutcomes,
+    private readonly clusters: ClustersService,
+    private readonly store: ClusterStore,
+    private readonly events: EventsService,
+  ) {}
+
+  /** For a restore that has its outcome, or is being deleted. Resolves to the delay before the next try, if any. */
+  async end(restore: RestoreRecord, tenure: AbortSignal): Promise<number | undefined> {
+    const { clusterUid, phase, work } = restore;
+    const time = new Date().toISOString();
+    const outcome = work.outcome ?? { phase: 'Failed', reason: 'CalledOff', message: 'It was called off.', time };
+    const cluster = clusterUid && phase === 'Pending' ? await this.store.find({ uid: clusterUid }) : null;
+    const cleared = cluster ? await this.clear(restore, cluster, tenure) : done;
+    if (cleared.outcome !== 'done') {
+      const message = `${sentence(outcome.message)} Cleaning up: ${cleared.message}`;
+      await this.restores.note(restore, { reason: 'CleaningUp', message });
+      return cleared.retryInMs;
+    }
+    await this.inventory.change(async (manager) => {
+      // A cluster that never got its data must not be left to start empty.
+      if (cluster && !cluster.restore?.seeded) await this.store.forget(cluster, manager);
+      if (phase === 'Pending') await this.record(manager, restore, outcome);
+      if (restore.deletionRequestedAt || restore.isDrill) await this.restores.forget(manager, restore);
+    });
+    return undefined;
+  }
+
+  /** A cluster that has its data stays, even if it has not come up: somebody may already be using it. */
+  private async clear(restore: RestoreRecord, cluster: ClusterRecord, tenure: AbortSignal): Promise<HookResult> {
+    const { seeded } = cluster.restore ?? {};
+    if (seeded && !restore.isDrill) return done;
+    if (seeded) {
+      if (!cluster.deletionRequestedAt)
+        await this.inventory.change((manager) =>
+          this.clusters.edit(manager, cluster, { deletionRequestedAt: new Date() }),
+        );
+      return wait('Deleting', `Removing the scratch cluster ${cluster.name}`, 500);
+    }
+    if (!restore.work.verified) return done;
+    try {
+      return await withDeadline(CLEAN_UP_MS, tenure, (signal) => this.steps.abandon(cluster, signal));
+    } catch (error) {
+      const wayOut = `To leave it as it is, delete the cluster ${cluster.name} with deletionPolicy Orphan.`;
+      return wait('CleanUpFailed', `${sentence(messageOf(error))} ${wayOut}`, 5000);
+    }
+  }
+
+  private async record(manager: EntityManager, restore: RestoreRecord, outcome: Outcome): Promise<void> {
+    const { phase, reason, message, time } = outcome;
+    const backup = restore.backupUid ? await this.backups.find({ uid: restore.backupUid }, manager) : null;
+    // With another endpoint, it was another copy that was read.
+    if (backup && !restore.spec.source.endpoint) await this.outcomes.noteFault(manager, backup, outcome);
+    if (restore.isDrill) return this.recordDrill(manager, restore, backup, outcome);
+
+    const work = { ...restore.work, reason, message, completionTime: time, outcome: undefined };
+    await this.restores.save(restore, { phase, work, progress: null }, manager);
+    const event =
+      phase === 'Completed'
+        ? ({ type: 'Normal', reason: 'RestoreSucceeded', message } as const)
+        : ({ type: 'Warning', reason: 'RestoreFailed', message } as const);
+    await this.events.record(restore, event, manager, 'restore');
+    const cluster = restore.clusterUid && (await this.store.find({ uid: restore.clusterUid }, manager));
+    if (cluster) await this.events.record(cluster, event, manager);
+  }
+
+  private async recordDrill(
+    manager: EntityManager,
+    restore: RestoreRecord,
+    backup: BackupRecord | null,
+    { phase, message, time }: Outcome,
+  ): Promise<void> {
+    if (!backup?.drill) return;
+    const startTime = restore.work.startTime ?? backup.drill.startTime;
+    await this.outcomes.noteDrill(manager, backup, {
+      ...backup.drill,
+      phase: phase === 'Completed' ? 'Passed' : 'Failed',
+      message,
+      startTime,
+      completionTime: time,
+      durationSeconds: Math.round((Date.parse(time) - Date.parse(startTime)) / 100) / 10,
+    });
+  }
+}

@@ -1,0 +1,49 @@
+import type { KeyCount } from '../etcd/snapshot.js';
+import type { SnapshotFacts } from '../resources/backup.js';
+import { versionParts } from '../resources/version.js';
+import type { SnapshotRevisions } from '../snapshots/revision-finder.js';
+import { count } from '../support/words.js';
+
+/** Covers a week of writes at 1,500 a second. */
+const REVISION_MARGIN = 1_000_000_000;
+
+/** etcd reads the data of its own minor version and of older ones. */
+export function refusalOfVersion(version: string | undefined, takenFrom: string | undefined): string | undefined {
+  const [[, minor], [, takenMinor]] = [versionParts(version), versionParts(takenFrom)];
+  if (!version || minor >= takenMinor) return undefined;
+  return `The snapshot is from etcd ${takenFrom}, which ${version} cannot read. Use 3.${takenMinor} or later.`;
+}
+
+/**
+ * What etcdutl must add to reach a revision that no client of the old cluster has seen.
+ * It adds to the last change that the snapshot still holds, which a compaction can leave far below its revision.
+ */
+export function bumpFor(
+  asked: number | undefined,
+  snapshot: SnapshotRevisions | undefined,
+  highestSeen: number,
+): number {
+  if (asked === 0) return 0;
+  const { revision = 0, lastChange = 0 } = snapshot ?? {};
+  const target = asked === undefined ? Math.max(revision, highestSeen) + REVISION_MARGIN : revision + asked;
+  return target - lastChange;
+}
+
+/**
+ * How a scratch cluster differs from the backup's record, if it does. `keysThen` is its count at the recorded revision.
+ * Leases go on expiring after a restore, so it may have moved on, but only by losing keys.
+ */
+export function mismatchOf(
+  recorded: Pick<SnapshotFacts, 'revision' | 'keyCount' | 'keysCountedAt'>,
+  now: KeyCount,
+  keysThen: number | undefined,
+): string | undefined {
+  const { revision, keyCount, keysCountedAt } = recorded;
+  const movedOn = now.revision > revision && (keysCountedAt !== undefined || now.keyCount < keyCount);
+  if (now.revision !== revision && !movedOn)
+    return `The restored cluster is at revision ${now.revision}, and the record says ${revision}.`;
+  if (keysThen === undefined) return `The restored cluster has compacted revision ${keysCountedAt ?? revision}.`;
+  if (keysThen !== keyCount)
+    return `The restored cluster has ${count(keysThen, 'key')}, and the record says ${keyCount}.`;
+  return undefined;
+}

@@ -1,0 +1,194 @@
+import { Inject, Injectable } from '@nestjs/common';
+import { DataSource } from 'typeorm';
+import type { BackupRecord } from '../backups/backup.entity.js';
+import { SnapshotSources } from '../backups/snapshot-sources.js';
+import { Stores, type Place } from '../backups/stores.js';
+import { ClusterStore } from '../clusters/cluster-store.js';
+import { presentCluster } from '../clusters/cluster-view.js';
+import { ClusterRecord } from '../clusters/cluster.entity.js';
+import { ProviderScopes } from '../clusters/provider-scopes.js';
+import { SETTINGS, type Settings } from '../config/settings.js';
+import { clearInheritedSpaceAlarms, countKeys, countKeysAt, type KeyCount } from '../etcd/snapshot.js';
+import { EtcdSessions } from '../health/etcd-sessions.js';
+import type { Attempt } from '../jobs/attempt.js';
+import { wait, type HookResult } from '../providers/hook-result.js';
+import { ProviderRegistry } from '../providers/provider-registry.js';
+import type { ClusterScope, Restorer } from '../providers/provider.js';
+import { snapshotFactsSchema } from '../resources/backup.js';
+import { findCondition } from '../resources/conditions.js';
+import { compareQuantities } from '../resources/quantity.js';
+import { DAMAGED } from '../snapshots/inspection.js';
+import { objectMissing } from '../storage/object-store.js';
+import { Failure } from '../support/errors.js';
+import { drain } from '../support/streams.js';
+import { formatBytes } from '../support/words.js';
+import { bumpFor, mismatchOf, refusalOfVersion } from './restore-plan.js';
+import type { RestoreRecord, Verified } from './restore.entity.js';
+
+/** A restore, and the records that it concerns. */
+export interface Restoring {
+  restore: RestoreRecord;
+  backup: BackupRecord | null;
+  cluster: ClusterRecord;
+}
+
+/** Of the cluster that gave the snapshot, of its later backups, and of every cluster restored from it before. */
+const HIGHEST_REVISION = `
+  WITH heirs AS (
+    SELECT cluster_uid, (work ->> 'revision')::bigint AS revision FROM restores
+    WHERE namespace = $1 AND work #>> '{verified,recorded,clusterId}' = $2 AND NOT is_drill
+  )
+  SELECT max(revision) AS revision FROM (
+    SELECT revision FROM heirs
+    UNION ALL SELECT (facts ->> 'revision')::bigint FROM backups
+      WHERE namespace = $1 AND (facts ->> 'clusterId' = $2 OR cluster_uid IN (SELECT cluster_uid FROM heirs))
+    UNION ALL SELECT (member ->> 'revision')::bigint
+      FROM readings JOIN clusters ON uid = cluster_uid, jsonb_array_elements(detail -> 'members') AS member
+      WHERE namespace = $1 AND (detail ->> 'clusterId' = $2 OR uid IN (SELECT cluster_uid FROM heirs))
+  ) AS seen`;
+
+function placeOf({ restore: { namespace, spec }, backup }: Restoring): Place {
+  const { objectURL = '', ...access } = spec.source;
+  return { namespace, url: backup?.objectUrl ?? objectURL, access: { ...backup?.spec.destination, ...access } };
+}
+
+/** The steps of a restore. Each may run twice, and throws a `Failure` if the restore cannot succeed. */
+@Injectable()
+export class RestoreSteps {
+  constructor(
+    private readonly dataSource: DataSource,
+    private readonly stores: Stores,
+    private readonly sources: SnapshotSources,
+    private readonly clusters: ClusterStore,
+    private readonly providers: ProviderRegistry,
+    private readonly scopes: ProviderScopes,
+    private readonly sessions: EtcdSessions,
+    @Inject(SETTINGS) private readonly settings: Settings,
+  ) {}
+
+  /** Reads the object whole, and checks that the new cluster can take it. Nothing downstream is touched. */
+  verify(restoring: Restoring, { signal, report }: Attempt): Promise<Verified> {
+    const { restore, backup, cluster } = restoring;
+    const restorer = this.restorerOf(cluster);
+    return this.stores.use(placeOf(restoring), signal, async (stored) => {
+      const totalBytes = await stored.size();
+      if (totalBytes === undefined) throw objectMissing(stored.url);
+      const record = backup?.facts ?? (await stored.readRecord());
+      const facts = record === 'Unreadable' ? undefined : record;
+      const { snapshot, object, inspection } = await stored.read(facts, (read) =>
+        report('Verifying', read, totalBytes),
+      );
+      await drain(snapshot);
+
+      const { sizeBytes: snapshotSizeBytes, revisions } = inspection;
+      const { version, storage } = cluster.spec;
+      const unfit =
+        restorer.refusalOf?.({ objectURL: stored.url, packed: object.sha256 !== inspection.sha256 }) ??
+        refusalOfVersion(version, facts?.etcdVersion) ??
+        (compareQuantities(storage?.size ?? 0, snapshotSizeBytes) < 0
+          ? `The snapshot is ${formatBytes(snapshotSizeBytes)}, which does not fit a volume of ${storage?.size}. Raise storage.size.`
+          : undefined);
+      if (unfit) throw new Failure('Unsuitable', unfit);
+      const asked = restorer.bumpObstacle(cluster.spec) ? 0 : restore.spec.bumpRevision;
+      const bump = bumpFor(asked, revisions, await this.highestRevision(restore.namespace, facts?.clusterId));
+
+      return {
+        objectURL: stored.url,
+        sizeBytes: object.sizeBytes,
+        sha256: object.sha256,
+        snapshotSizeBytes,
+        revision: revisions?.revision,
+        recorded: facts && snapshotFactsSchema.parse(facts),
+        bump,
+      };
+    });
+  }
+
+  /** Has the provider put the data in place, and then hands the cluster to the engine. */
+  async seed(restoring: Restoring, verified: Verified, { signal, report }: Attempt): Promise<HookResult> {
+    const { restore, cluster } = restoring;
+    const place = placeOf(restoring);
+    const result = await this.stores.use(place, signal, (stored) =>
+      this.withScope(cluster, signal, (scope) =>
+        this.restorerOf(cluster).seed(scope, {
+          objectURL: stored.url,
+          access: place.access,
+          sizeBytes: verified.snapshotSizeBytes,
+          bump: verified.bump,
+          helperImage: restore.spec.helperImage ?? this.settings.helperImage,
+          async *read(stage) {
+            yield* (await stored.read(verified, (read) => report(stage, read, verified.sizeBytes))).snapshot;
+          },
+        }),
+      ),
+    );
+    if (result.outcome === 'done') {
+      signal.throwIfAborted();
+      await this.clusters.note(this.dataSource.manager, cluster, { restore: { name: restore.name, seeded: true } });
+    }
+    return result;
+  }
+
+  /** What the new cluster holds, once every member is healthy. A drill's must match the record. */
+  async inspect(
+    { restore, cluster }: Restoring,
+    { recorded }: Verified,
+    { signal }: Attempt,
+  ): Promise<KeyCount | HookResult> {
+    const { status } = presentCluster(cluster);
+    const ready = findCondition(status.conditions, 'Ready');
+    const healthy = status.members.filter((member) => member.healthy).length;
+    const state = cluster.progress.blocked ? ready?.message : `${healthy} of ${cluster.spec.size} members are healthy`;
+    const starting = wait('Starting', `Starting the cluster: ${state}`, 500);
+    if (ready?.status !== 'True' && !status.members.some((member) => member.healthy && member.alarms.length > 0))
+      return starting;
+    return this.sources.use(cluster, 0, signal, async ({ client, observation }) => {
+      if (ready?.status !== 'True') {
+        await clearInheritedSpaceAlarms(
+          client,
+          observation.members.map(({ id }) => id),
+        );
+        return starting;
+      }
+      const now = await countKeys(client);
+      if (!restore.isDrill || !recorded) return now;
+      const countedAt = recorded.keysCountedAt ?? recorded.revision;
+      const mismatch = mismatchOf(
+        recorded,
+        now,
+        now.revision < countedAt ? undefined : await countKeysAt(client, countedAt),
+      );
+      if (mismatch) throw new Failure(DAMAGED, mismatch);
+      return recorded;
+    });
+  }
+
+  /** Removes what `seed` has made. */
+  abandon(cluster: ClusterRecord, signal: AbortSignal): Promise<HookResult> {
+    // These volumes have never served, so no policy keeps them.
+    const unstarted = Object.assign(new ClusterRecord(), cluster, { deletionRequestedAt: null });
+    return this.withScope(unstarted, signal, (scope) => this.restorerOf(cluster).abandon(scope));
+  }
+
+  private async withScope(
+    cluster: ClusterRecord,
+    signal: AbortSignal,
+    work: (scope: ClusterScope) => Promise<HookResult>,
+  ): Promise<HookResult> {
+    if (cluster.spec.paused) return wait('Paused', `The cluster ${cluster.name} has spec.paused set`);
+    const connection = await this.sessions.contextOf(cluster);
+    if (typeof connection === 'string') return wait('ContextUnreachable', connection);
+    return work(this.scopes.open(cluster, connection)(signal));
+  }
+
+  private restorerOf({ provider }: ClusterRecord): Restorer {
+    const { restorer } = this.providers.get(provider);
+    if (!restorer) throw new Error(`The ${provider} provider cannot restore`);
+    return restorer;
+  }
+
+  private async highestRevision(namespace: string, clusterId: string | undefined): Promise<number> {
+    const [row] = await this.dataSource.query<{ revision: string | null }[]>(HIGHEST_REVISION, [namespace, clusterId]);
+    return Number(row?.revision ?? 0);
+  }
+}

@@ -1,0 +1,159 @@
+import { Inject, Injectable } from '@nestjs/common';
+import { DataSource } from 'typeorm';
+import { BackupsService } from '../backups/backups.service.js';
+import { SECRET_MISSING } from '../backups/stores.js';
+import { ClusterStore } from '../clusters/cluster-store.js';
+import { SETTINGS, type Settings } from '../config/settings.js';
+import { Inventory } from '../database/inventory.js';
+import type { KeyCount } from '../etcd/snapshot.js';
+import { attempt, CalledOff, type Attempt } from '../jobs/attempt.js';
+import { Jobs } from '../jobs/jobs.js';
+import type { Worker } from '../jobs/lane.js';
+import { isRefusal } from '../kube/errors.js';
+import { NotOwnedError } from '../kube/owned-objects.js';
+import { HeldUp, wait, type Holdup } from '../providers/hook-result.js';
+import { Failure, isFailure, messageOf, Refusal } from '../support/errors.js';
+import { durationMs } from '../support/time.js';
+import { count, sentence, storableText } from '../support/words.js';
+import { AWAITING_CONTEXT } from './restore-admission.js';
+import { RestoreEnding } from './restore-ending.js';
+import { RestoreSteps, type Restoring } from './restore-steps.js';
+import { RestoreRecord } from './restore.entity.js';
+import { RestoresService } from './restores.service.js';
+
+const MAX_READ_FAILURES = 3;
+const RETRY_MS = 3000;
+
+function describeSuccess({ restore, cluster }: Restoring, { revision, keyCount }: KeyCount): string {
+  const held = `${count(keyCount, 'key')} at revision ${revision}`;
+  if (restore.isDrill) return `Restored in context ${cluster.context}, and found ${held}, as recorded`;
+  const bumped = restore.work.verified?.bump
+    ? ''
+    : '. The revision was not bumped, so restart whatever watched the old cluster';
+  return `The cluster ${cluster.name} is running in context ${cluster.context}, with ${held}${bumped}`;
+}
+
+/** What makes a restore fail at once. Anything else is tried again until its timeout. */
+function asFailure(error: unknown): Failure | undefined {
+  if (error instanceof HeldUp) return new Failure(error.holdup.reason, error.message);
+  if (error instanceof NotOwnedError) return new Failure('NotOwned', error.message.replace(/ To take over.*/, ''));
+  if (error instanceof Refusal || isRefusal(error)) return new Failure('Refused', messageOf(error));
+  return error instanceof Failure && !isFailure(error, SECRET_MISSING) ? error : undefined;
+}
+
+/** Takes each restore, and each drill, to its end. */
+@Injectable()
+export class RestoreWorker implements Worker {
+  readonly concurrency: number;
+
+  constructor(
+    jobs: Jobs,
+    private readonly dataSource: DataSource,
+    private readonly inventory: Inventory,
+    private readonly restores: RestoresService,
+    private readonly backups: BackupsService,
+    private readonly clusters: ClusterStore,
+    private readonly steps: RestoreSteps,
+    private readonly ending: RestoreEnding,
+    @Inject(SETTINGS) settings: Settings,
+  ) {
+    this.concurrency = settings.backupConcurrency;
+    jobs.serve('restore', this);
+  }
+
+  unfinished(): Promise<{ uid: string }[]> {
+    return this.restores.unfinished();
+  }
+
+  async run(uid: string, tenure: AbortSignal): Promise<number | undefined> {
+    const restore = await this.restores.find({ uid });
+    if (!restore || (restore.phase !== 'Pending' && !restore.deletionRequestedAt)) return undefined;
+    if (restore.deletionRequestedAt || restore.work.outcome) return this.ending.end(restore, tenure);
+    try {
+      const holdup = await this.advance(restore, tenure);
+      if (holdup?.outcome === 'blocked') throw new HeldUp(holdup);
+      if (holdup) await this.restores.note(restore, { reason: holdup.reason, message: holdup.message });
+      return holdup?.retryInMs ?? 0;
+    } catch (error) {
+      return error instanceof CalledOff || tenure.aborted ? 0 : this.recordError(restore, error);
+    }
+  }
+
+  /** Takes the next step. Resolves to what holds it up, if anything does. */
+  private async advance(restore: RestoreRecord, tenure: AbortSignal): Promise<Holdup | undefined> {
+    const { uid, clusterUid, backupUid, spec } = restore;
+    if (!clusterUid) return this.place(restore);
+    const cluster = await this.clusters.find({ uid: clusterUid });
+    if (!cluster || cluster.deletionRequestedAt)
+      throw new Failure('ClusterDeleted', `The cluster ${spec.clusterTemplate.clusterName} was deleted first.`);
+    const backup = backupUid ? await this.backups.find({ uid: backupUid }) : null;
+    if (backupUid && backup?.phase !== 'Completed') {
+      if (backup?.phase === 'BackingUp' && !backup.deletionRequestedAt)
+        return wait('BackupRunning', `Waiting for the backup ${backup.name}`, 1000);
+      throw new Failure('BackupFailed', `The backup ${spec.source.backup} did not complete.`);
+    }
+
+    const { startTime = new Date().toISOString(), message } = restore.work;
+    await this.restores.note(restore, { startTime });
+    const timeout = new Failure('TimedOut', `It took longer than ${spec.timeout}. ${sentence(message)}`);
+    const timeoutMs = Date.parse(startTime) + durationMs(spec.timeout) - Date.now();
+    if (timeoutMs <= 0) throw timeout;
+    return attempt(
+      {
+        tenure,
+        timeoutMs,
+        timeout,
+        saveProgress: (progress) => this.dataSource.manager.update<object>(RestoreRecord, uid, { progress }),
+        isCalledOff: async () =>
+          (await this.restores.isBeingDeleted(uid)) ||
+          (await this.clusters.find({ uid: clusterUid }))?.deletionRequestedAt !== null,
+      },
+      (running) => this.step({ restore, backup, cluster }, running),
+    );
+  }
+
+  private async step(restoring: Restoring, running: Attempt): Promise<Holdup | undefined> {
+    const { restore, cluster } = restoring;
+    const { verified } = restore.work;
+    if (!verified) {
+      await this.restores.note(restore, { reason: 'Verifying', message: 'Verifying the snapshot' });
+      const found = await this.steps.verify(restoring, running);
+      await this.restores.note(restore, { verified: found, reason: 'Verified', message: 'The snapshot is sound' });
+      return undefined;
+    }
+    const result = cluster.restore?.seeded
+      ? await this.steps.inspect(restoring, verified, running)
+      : await this.steps.seed(restoring, verified, running);
+    if ('outcome' in result) return result.outcome === 'done' ? undefined : result;
+    const { revision, keyCount } = result;
+    const message = describeSuccess(restoring, result);
+    const outcome = { phase: 'Completed', reason: 'Completed', message, time: new Date().toISOString() } as const;
+    await this.restores.note(restore, { revision, keyCount, outcome });
+    return undefined;
+  }
+
+  private place({ uid }: RestoreRecord): Promise<Holdup | undefined> {
+    return this.inventory.change(async (manager) => {
+      const restore = await this.restores.find({ uid }, manager);
+      if (!restore || restore.clusterUid) return undefined;
+      const { clusterUid, backupUid } = await this.restores.admit(manager, restore);
+      if (!clusterUid) return wait('NoContext', AWAITING_CONTEXT, 5000);
+      await this.restores.save(restore, { clusterUid, backupUid }, manager);
+      return undefined;
+    });
+  }
+
+  private async recordError(restore: RestoreRecord, error: unknown): Promise<number> {
+    const message = sentence(messageOf(error));
+    const failures = (restore.work.failures ?? 0) + (restore.work.verified ? 0 : 1);
+    const unreadable = new Failure(error instanceof Failure ? error.reason : 'ReadFailed', message);
+    const failure = asFailure(error) ?? (failures >= MAX_READ_FAILURES ? unreadable : undefined);
+    if (!failure) {
+      await this.restores.note(restore, { failures, reason: 'Retrying', message: `${message} Trying again.` });
+      return RETRY_MS;
+    }
+    const outcome = { reason: failure.reason, message: storableText(sentence(failure.message)) };
+    await this.restores.note(restore, { outcome: { ...outcome, phase: 'Failed', time: new Date().toISOString() } });
+    return 0;
+  }
+}

@@ -1,0 +1,23 @@
+import { Module } from '@nestjs/common';
+import { TypeOrmModule } from '@nestjs/typeorm';
+import { BackupsModule } from '../backups/backups.module.js';
+import { ClustersModule } from '../clusters/clusters.module.js';
+import { HealthModule } from '../health/health.module.js';
+import { ObjectWrites } from '../http/object-writes.js';
+import { JobsModule } from '../jobs/jobs.js';
+import { Drills } from './drills.js';
+import { RestoreAdmission } from './restore-admission.js';
+import { RestoreEnding } from './restore-ending.js';
+import { RestoreSteps } from './restore-steps.js';
+import { RestoreWorker } from './restore-worker.js';
+import { RestoreRecord } from './restore.entity.js';
+import { RestoresController } from './restores.controller.js';
+import { RestoresService } from './restores.service.js';
+
+@Module({
+  imports: [TypeOrmModule.forFeature([RestoreRecord]), BackupsModule, ClustersModule, HealthModule, JobsModule],
+  controllers: [RestoresController],
+  providers: [RestoresService, RestoreAdmission, RestoreSteps, RestoreEnding, RestoreWorker, Drills, ObjectWrites],
+  exports: [RestoresService, Drills],
+})
+export class RestoresModule {}

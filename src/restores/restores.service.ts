@@ -1,0 +1,146 @@
+import { Injectable } from '@nestjs/common';
+import { DataSource, IsNull, Not, type EntityManager } from 'typeorm';
+import { BackupChecks } from '../backups/backup-checks.js';
+import { requireCompleted } from '../backups/backup-outcomes.js';
+import { completionCondition } from '../backups/backup-view.js';
+import type { BackupRecord } from '../backups/backup.entity.js';
+import { BackupsService } from '../backups/backups.service.js';
+import { ALREADY_FINISHED, endAsReported } from '../backups/reported.js';
+import { ChangeFeed } from '../database/change-feed.js';
+import { DeclaredObjects, type NewColumns } from '../database/declared-objects.js';
+import { presentDeclaredMetadata, type Edit } from '../database/stored-object.js';
+import { Jobs } from '../jobs/jobs.js';
+import { API_VERSION } from '../resources/metadata.js';
+import type { EtcdRestore, RestoreManifest, RestoreSpec } from '../resources/restore.js';
+import { problemIf, refuse, Refusal, type FieldProblem } from '../support/errors.js';
+import { sameJson } from '../support/json.js';
+import { sentence, storableText } from '../support/words.js';
+import { RestoreAdmission } from './restore-admission.js';
+import { RestoreRecord, type RestoreWork } from './restore.entity.js';
+
+function presentRestore(restore: RestoreRecord): EtcdRestore {
+  const { reason, message, startTime, completionTime, revision, keyCount, verified } = restore.work;
+  return {
+    apiVersion: API_VERSION,
+    kind: 'EtcdRestore',
+    metadata: presentDeclaredMetadata(restore),
+    spec: restore.spec,
+    status: {
+      phase: restore.phase,
+      reason,
+      message,
+      startTime,
+      completionTime,
+      progress: restore.progress ?? undefined,
+      objectURL: verified?.objectURL,
+      snapshotRevision: verified?.revision,
+      revision,
+      keyCount,
+      revisionBumped: verified && verified.bump > 0,
+      conditions: [completionCondition(restore)],
+    },
+  };
+}
+
+@Injectable()
+export class RestoresService extends DeclaredObjects<'EtcdRestore', RestoreRecord, EtcdRestore> {
+  readonly kind = 'EtcdRestore';
+  readonly topic = 'restore';
+  readonly present = presentRestore;
+  protected readonly entity = RestoreRecord;
+
+  constructor(
+    dataSource: DataSource,
+    changes: ChangeFeed,
+    private readonly admission: RestoreAdmission,
+    private readonly backups: BackupsService,
+    private readonly checks: BackupChecks,
+    private readonly jobs: Jobs,
+  ) {
+    super(dataSource, changes);
+  }
+
+  unfinished(): Promise<{ uid: string }[]> {
+    return this.keys([{ phase: 'Pending' }, { deletionRequestedAt: Not(IsNull()) }]);
+  }
+
+  override async edit(manager: EntityManager, stored: RestoreRecord, edit: Edit<RestoreRecord>): Promise<void> {
+    await super.edit(manager, stored, edit);
+    await this.jobs.send(manager, 'restore', stored.uid);
+  }
+
+  /** Only the restore's job may call this. A new message ends the progress that was shown. */
+  async note(restore: RestoreRecord, changes: Partial<RestoreWork>, manager?: EntityManager): Promise<void> {
+    const work = { ...restore.work, ...changes, message: storableText(changes.message ?? restore.work.message) };
+    if (!sameJson(work, restore.work)) await this.save(restore, { work, progress: null }, manager);
+  }
+
+  /** Checks and stores a restore, and the cluster that it will make. Resolves to the warnings. */
+  async begin(manager: EntityManager, row: NewColumns, spec: RestoreSpec, isDrill: boolean): Promise<FieldProblem[]> {
+    const { warnings, ...links } = await this.admit(manager, { ...row, spec, isDrill });
+    const work = { reason: 'Queued', message: 'Waiting for its turn' };
+    await manager.insert<object>(RestoreRecord, { ...row, ...links, spec, isDrill, phase: 'Pending', work });
+    await this.jobs.send(manager, 'restore', row.uid, { scheduled: isDrill });
+    return warnings;
+  }
+
+  async admit(
+    manager: EntityManager,
+    restore: Pick<RestoreRecord, 'namespace' | 'name' | 'spec' | 'isDrill'>,
+  ): Promise<Pick<RestoreRecord, 'backupUid' | 'clusterUid'> & { warnings: FieldProblem[] }> {
+    const { namespace, spec } = restore;
+    const backup = spec.source.backup ? await this.sourceBackup(manager, namespace, spec.source.backup) : null;
+    const { clusterUid, warnings } = await this.admission.admit(manager, restore, backup);
+    const flagged = `${backup?.name} is flagged ${backup?.flag?.reason}. ${backup?.flag?.message}`;
+    warnings.push(
+      ...problemIf(backup?.flag, 'spec.source.backup', sentence(flagged)),
+      ...(await this.checks.missingSecrets(manager, namespace, spec.source, 'spec.source')),
+    );
+    return { backupUid: backup?.uid ?? null, clusterUid, warnings };
+  }
+
+  protected async create(
+    manager: EntityManager,
+    { spec, status }: RestoreManifest,
+    row: NewColumns,
+  ): Promise<FieldProblem[]> {
+    const reported = endAsReported(status);
+    if (!reported) return this.begin(manager, row, spec, false);
+    await manager.insert<object>(RestoreRecord, { ...row, spec, isDrill: false, ...reported });
+    return [ALREADY_FINISHED];
+  }
+
+  protected async prepareChange(
+    manager: EntityManager,
+    { spec }: RestoreManifest,
+    stored: RestoreRecord,
+    changes: string[],
+  ): Promise<FieldProblem[]> {
+    const edited = changes.filter((path) => path.startsWith('spec'));
+    if (edited.length === 0) return [];
+    if (stored.phase !== 'Pending' || stored.clusterUid) {
+      const message = 'Cannot be changed: a restore runs once. Delete it, and declare another.';
+      throw refuse(
+        'Invalid',
+        edited.map((path) => ({ path, message })),
+      );
+    }
+    // It has been waiting for a context, and has done nothing.
+    const { warnings, ...links } = await this.admit(manager, Object.assign(new RestoreRecord(), stored, { spec }));
+    await this.save(stored, links, manager);
+    return warnings;
+  }
+
+  /** One that is still running will do: the restore waits for it. */
+  private async sourceBackup(manager: EntityManager, namespace: string, name: string): Promise<BackupRecord> {
+    try {
+      const backup = await this.backups.require({ namespace, name }, manager);
+      if (backup.phase !== 'BackingUp' || backup.deletionRequestedAt) requireCompleted(backup);
+      return backup;
+    } catch (error) {
+      throw error instanceof Refusal
+        ? refuse('Invalid', [{ path: 'spec.source.backup', message: error.message }])
+        : error;
+    }
+  }
+}

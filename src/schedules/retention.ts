@@ -1,0 +1,26 @@
+import type { ScheduleSpec } from '../resources/backup-schedule.js';
+import { durationMs } from '../support/time.js';
+
+export interface Kept {
+  takenAt: Date;
+  /** A flagged one is not. */
+  good: boolean;
+}
+
+/**
+ * Which of a schedule's completed backups should go, now that a good one has come.
+ * The newest good one always stays. A flagged one takes no place, and goes only once it is older than all that stay.
+ */
+export function expired<Backup extends Kept>(
+  backups: Backup[],
+  { keep = Infinity, maxAge }: NonNullable<ScheduleSpec['retention']>,
+  now: Date,
+): Backup[] {
+  const oldestAllowed = maxAge ? +now - durationMs(maxAge) : -Infinity;
+  const good = backups.filter((backup) => backup.good).sort((a, b) => +b.takenAt - +a.takenAt);
+  const staying = good.filter(({ takenAt }, index) => index === 0 || (index < keep && +takenAt >= oldestAllowed));
+  if (staying.length === 0) return [];
+  const flaggedSince = Math.max(oldestAllowed, staying.length >= keep ? +(staying.at(-1)?.takenAt ?? 0) : -Infinity);
+  const stays = new Set(staying);
+  return backups.filter((backup) => (backup.good ? !stays.has(backup) : +backup.takenAt < flaggedSince));
+}

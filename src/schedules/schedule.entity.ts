@@ -1,0 +1,25 @@
+import { Column, Entity } from 'typeorm';
+import { DeclaredObject } from '../database/stored-object.js';
+import type { ScheduleSpec } from '../resources/backup-schedule.js';
+import type { DrillResult } from '../resources/backup.js';
+import type { LastBackup } from '../resources/cluster-status.js';
+
+export interface LastRun {
+  time: string;
+  /** Nothing if the backup could not even be declared. */
+  backup?: string;
+  /** What was wrong with the last run that has ended. */
+  trouble?: { reason: string; message: string };
+}
+
+@Entity('backup_schedules')
+export class ScheduleRecord extends DeclaredObject {
+  @Column('jsonb') spec!: ScheduleSpec;
+  /** The cluster from whose kstone annotation it comes. It goes when that cluster does. */
+  @Column('uuid', { name: 'owner_uid', nullable: true }) ownerUid!: string | null;
+  @Column('timestamptz', { name: 'next_run_at', nullable: true }) nextRunAt!: Date | null;
+  @Column('timestamptz', { name: 'next_drill_at', nullable: true }) nextDrillAt!: Date | null;
+  @Column('jsonb', { name: 'last_run', nullable: true }) lastRun!: LastRun | null;
+  @Column('jsonb', { name: 'last_good', nullable: true }) lastGood!: LastBackup | null;
+  @Column('jsonb', { name: 'last_drill', nullable: true }) lastDrill!: DrillResult | null;
+}

@@ -1,0 +1,155 @@
+import { Inject, Injectable } from '@nestjs/common';
+import { DataSource, type EntityManager } from 'typeorm';
+import { BackupChecks, unknownSource } from '../backups/backup-checks.js';
+import { ClusterStore } from '../clusters/cluster-store.js';
+import type { ClusterRecord } from '../clusters/cluster.entity.js';
+import { SETTINGS, type Settings } from '../config/settings.js';
+import { ContextsService } from '../contexts/contexts.service.js';
+import { ChangeFeed } from '../database/change-feed.js';
+import { DeclaredObjects, type NewColumns } from '../database/declared-objects.js';
+import { checkEditableByApi, type WriteMode } from '../database/editing.js';
+import { FROM_API, type Edit } from '../database/stored-object.js';
+import type { WriteOutcome } from '../resources/apply-result.js';
+import type { EtcdBackupSchedule, ScheduleManifest, ScheduleSpec } from '../resources/backup-schedule.js';
+import { BACKUP_ANNOTATION, KSTONE_GROUP } from '../resources/foreign/kstone.js';
+import { parseManifestOf } from '../resources/manifest.js';
+import type { ObjectName } from '../resources/metadata.js';
+import { faultInObjectUrl } from '../resources/object-url.js';
+import { renderTemplate, variesPerBackup } from '../resources/url-template.js';
+import { problemIf, refuse, Refusal, type FieldProblem } from '../support/errors.js';
+import { nextDue } from './due-times.js';
+import { presentSchedule } from './schedule-view.js';
+import { ScheduleRecord } from './schedule.entity.js';
+
+const TEMPLATE = 'spec.backupTemplate';
+
+function checkTemplate({ metadata, spec }: ScheduleManifest): void {
+  const { objectURLTemplate } = spec.backupTemplate.destination;
+  const fields = { ...metadata, uid: 'any', clusterName: 'any', createdAt: new Date() };
+  const message = variesPerBackup(objectURLTemplate)
+    ? faultInObjectUrl(renderTemplate(objectURLTemplate, fields))
+    : 'Would give every backup the same name. Add {{ .CreationTimestamp }}, {{ .Name }} or {{ .UID }}.';
+  if (message) throw refuse('Invalid', [{ path: `${TEMPLATE}.destination.objectURLTemplate`, message }]);
+}
+
+@Injectable()
+export class SchedulesService extends DeclaredObjects<'EtcdBackupSchedule', ScheduleRecord, EtcdBackupSchedule> {
+  readonly kind = 'EtcdBackupSchedule';
+  readonly topic = 'schedule';
+  readonly present = presentSchedule;
+  protected readonly entity = ScheduleRecord;
+
+  constructor(
+    dataSource: DataSource,
+    changes: ChangeFeed,
+    private readonly checks: BackupChecks,
+    private readonly clusters: ClusterStore,
+    private readonly contexts: ContextsService,
+    @Inject(SETTINGS) private readonly settings: Settings,
+  ) {
+    super(dataSource, changes);
+  }
+
+  override async write(manager: EntityManager, manifest: ScheduleManifest, mode: WriteMode): Promise<WriteOutcome> {
+    await this.checkOwnerEditable(manager, manifest.metadata);
+    return super.write(manager, manifest, mode);
+  }
+
+  override async delete(manager: EntityManager, name: ObjectName): Promise<EtcdBackupSchedule> {
+    await this.checkOwnerEditable(manager, name);
+    return super.delete(manager, name);
+  }
+
+  /** There is nothing to clean up, so it goes at once. Its backups stay. */
+  override async edit(manager: EntityManager, stored: ScheduleRecord, edit: Edit<ScheduleRecord>): Promise<void> {
+    if (edit.deletionRequestedAt) return this.forget(manager, stored);
+    await super.edit(manager, stored, edit);
+    if (edit.origin === 'resource' && stored.ownerUid) await this.save(stored, { ownerUid: null }, manager);
+  }
+
+  /** Keeps the schedule that a kstone cluster's annotation asks for, or removes it once there is none. */
+  async declareFor(
+    manager: EntityManager,
+    cluster: ClusterRecord,
+    translated: unknown,
+  ): Promise<WriteOutcome | undefined> {
+    const manifest = translated === undefined ? undefined : parseManifestOf(this.kind, translated);
+    const stored = await this.findNamed(cluster, manager);
+    if (stored && stored.ownerUid !== cluster.uid) {
+      const message = `Has no effect, since the EtcdBackupSchedule ${stored.name} was declared on its own.`;
+      return manifest && { action: 'unchanged', changes: [], warnings: [{ path: BACKUP_ANNOTATION, message }] };
+    }
+    if (!manifest) return stored ? this.forget(manager, stored).then(() => undefined) : undefined;
+    // A custom resource of its name may take it over.
+    const outcome = await this.declare(manager, manifest, stored, { ...FROM_API, origin: 'released' });
+    if (!stored) await this.save(await this.require(cluster, manager), { ownerUid: cluster.uid }, manager);
+    return { ...outcome, warnings: outcome.warnings?.map(({ message }) => ({ path: BACKUP_ANNOTATION, message })) };
+  }
+
+  protected async create(manager: EntityManager, manifest: ScheduleManifest, row: NewColumns): Promise<FieldProblem[]> {
+    const warnings = await this.check(manager, manifest);
+    const { spec } = manifest;
+    const [nextRunAt, nextDrillAt] = [spec.schedule, spec.drill?.schedule].map((one) =>
+      nextDue({ uid: row.uid, spec }, one, new Date()),
+    );
+    await manager.insert<object>(ScheduleRecord, { ...row, spec, nextRunAt, nextDrillAt });
+    return warnings;
+  }
+
+  /** A due time moves only with what it follows from, so that no other edit skips a slot. */
+  protected async prepareChange(
+    manager: EntityManager,
+    manifest: ScheduleManifest,
+    stored: ScheduleRecord,
+    changes: string[],
+  ): Promise<FieldProblem[]> {
+    const warnings = await this.check(manager, manifest);
+    const { spec } = manifest;
+    const due = (schedule: string | undefined): Date | null => nextDue({ uid: stored.uid, spec }, schedule, new Date());
+    const moved = (field: RegExp): boolean =>
+      changes.some((path) => field.test(path) || /^spec\.(timeZone|jitter|paused)$/.test(path));
+    if (moved(/^spec\.schedule$/)) await this.save(stored, { nextRunAt: due(spec.schedule) }, manager);
+    if (moved(/^spec\.drill(\.schedule)?$/))
+      await this.save(stored, { nextDrillAt: due(spec.drill?.schedule) }, manager);
+    return warnings;
+  }
+
+  /** Resolves to the warnings. The cluster may be declared later, or be made again. */
+  private async check(manager: EntityManager, manifest: ScheduleManifest): Promise<FieldProblem[]> {
+    checkTemplate(manifest);
+    const { namespace } = manifest.metadata;
+    const { backupTemplate, drill } = manifest.spec;
+    const cluster = await this.checks.findSource(manager, namespace, backupTemplate.source, `${TEMPLATE}.source`);
+    if (drill) await this.checkDrill(manager, namespace, drill, cluster);
+    return [
+      ...(cluster ? [] : [unknownSource(namespace, backupTemplate.source, `${TEMPLATE}.source`)]),
+      ...(await this.checks.missingSecrets(manager, namespace, backupTemplate.destination, `${TEMPLATE}.destination`)),
+    ];
+  }
+
+  private async checkDrill(
+    manager: EntityManager,
+    namespace: string,
+    { context }: NonNullable<ScheduleSpec['drill']>,
+    cluster: ClusterRecord | undefined,
+  ): Promise<void> {
+    const path = 'spec.drill.context';
+    const nowhere = !context && cluster && !cluster.context && !this.settings.defaultContext;
+    const problems = problemIf(nowhere, path, `Is required, since ${cluster?.name} is in no context of its own.`);
+    if (problems.length > 0) throw refuse('Invalid', problems);
+    if (!context) return;
+    await this.contexts.checkUsableFrom(namespace, context, manager).catch((error: unknown) => {
+      if (!(error instanceof Refusal)) throw error;
+      throw refuse(
+        'Invalid',
+        error.problems.map(({ message }) => ({ path, message })),
+      );
+    });
+  }
+
+  private async checkOwnerEditable(manager: EntityManager, name: ObjectName): Promise<void> {
+    const { ownerUid } = (await this.findNamed(name, manager)) ?? {};
+    const owner = ownerUid && (await this.clusters.find({ uid: ownerUid }, manager));
+    if (owner && owner.resourceKind?.includes(KSTONE_GROUP)) checkEditableByApi('EtcdCluster', owner);
+  }
+}

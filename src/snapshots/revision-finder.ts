@@ -1,0 +1,175 @@
+/** The revisions in a snapshot. etcd sends none with it, so they are read from the database itself. */
+export interface SnapshotRevisions {
+  /** What a member that starts on it reports. */
+  revision: number;
+  /** Of its last change that has not been compacted away. etcdutl bumps from this one. */
+  lastChange: number;
+}
+
+/** A page of the tree that lists the buckets. */
+interface Directory {
+  children?: number[];
+  keysRoot?: number;
+  /** Where the bucket of keys is small enough to be stored in the directory. */
+  lastChange?: number;
+  compacted?: number;
+}
+
+interface Element {
+  key: Buffer;
+  value: Buffer;
+}
+
+/** A range of the file that may run on into later pages. */
+interface Wanted {
+  start: number;
+  bytes: Buffer;
+  use(bytes: Buffer): void;
+}
+
+// bbolt's file format, version 2, as a little-endian machine writes it.
+const MAGIC = 0xed0cdaed;
+const HEADER_BYTES = 16;
+const ELEMENT_BYTES = 16;
+const META_BYTES = 80;
+const BRANCH = 1;
+const LEAF = 2;
+/** etcd's keys are revisions of 17 bytes, or 18 for a deletion. Every bucket's name is shorter. */
+const REVISION_BYTES = 17;
+const MAX_PAGES = 2 ** 25;
+const MAX_DIRECTORY_PAGES = 4;
+const MAX_DEPTH = 32;
+
+function readId(bytes: Buffer, offset: number): number {
+  return Number(bytes.readBigUInt64LE(offset));
+}
+
+function readRevision(bytes: Buffer): number {
+  return bytes.length < 8 ? 0 : Number(bytes.readBigUInt64BE(0));
+}
+
+function elementOffsets(page: Buffer): number[] {
+  return Array.from({ length: page.readUInt16LE(10) }, (_, index) => HEADER_BYTES + index * ELEMENT_BYTES);
+}
+
+function elementsOf(leaf: Buffer): Element[] {
+  return elementOffsets(leaf).map((offset) => {
+    const keyStart = offset + leaf.readUInt32LE(offset + 4);
+    const valueStart = keyStart + leaf.readUInt32LE(offset + 8);
+    const valueEnd = valueStart + leaf.readUInt32LE(offset + 12);
+    return { key: leaf.subarray(keyStart, valueStart), value: leaf.subarray(valueStart, valueEnd) };
+  });
+}
+
+function readDirectory(leaf: Buffer): Directory {
+  const directory: Directory = {};
+  for (const { key, value } of elementsOf(leaf)) {
+    const name = key.toString('latin1');
+    if (name !== 'key' && name !== 'meta') continue;
+    const root = readId(value, 0);
+    const inline = root === 0 ? elementsOf(value.subarray(HEADER_BYTES)) : [];
+    if (name === 'meta') {
+      const marks = inline.filter((one) => /^(scheduled|finished)CompactRev$/.test(one.key.toString('latin1')));
+      directory.compacted = Math.max(0, ...marks.map((mark) => readRevision(mark.value)));
+    } else if (root === 0) directory.lastChange = readRevision(inline.at(-1)?.key ?? Buffer.alloc(0));
+    else directory.keysRoot = root;
+  }
+  return directory;
+}
+
+/**
+ * Finds a snapshot's revision while it streams past, in eight bytes of memory for each page.
+ * Pages come in no useful order, and freed ones look like live ones. So it notes where each page leads, and follows
+ * the right edge of the live tree at the end.
+ */
+export class RevisionFinder {
+  private pageSize = 0;
+  private rootPage = 0;
+  private nextPage = 0;
+  private unread: Buffer = Buffer.alloc(0);
+  private readable = true;
+  /** By page: a leaf's last revision, or the negative of a branch's last child. */
+  private lastEntries = new Float64Array();
+  private readonly directories = new Map<number, Directory>();
+  private wanted: Wanted[] = [];
+
+  add(chunk: Buffer): void {
+    if (!this.readable) return;
+    let bytes = this.unread.length > 0 ? Buffer.concat([this.unread, chunk]) : chunk;
+    if (this.pageSize === 0 && bytes.length >= META_BYTES) this.readMeta(bytes);
+    for (; this.pageSize > 0 && bytes.length >= this.pageSize; bytes = bytes.subarray(this.pageSize))
+      this.addPage(bytes.subarray(0, this.pageSize), this.nextPage++);
+    this.unread = bytes;
+  }
+
+  /** Nothing for a file that is not in this format. */
+  result(): SnapshotRevisions | undefined {
+    const root = this.directories.get(this.rootPage);
+    const leaves = root?.children?.map((page) => this.directories.get(page)) ?? [root];
+    const { keysRoot, lastChange: inline, compacted = 0 } = Object.assign({}, ...leaves) as Directory;
+    const lastChange = keysRoot ? this.lastRevisionBelow(keysRoot) : inline;
+    return lastChange === undefined ? undefined : { revision: Math.max(1, lastChange, compacted), lastChange };
+  }
+
+  private readMeta(bytes: Buffer): void {
+    const [pageSize, pages] = [bytes.readUInt32LE(24), readId(bytes, 56)];
+    this.readable = bytes.readUInt32LE(16) === MAGIC && pageSize >= 512 && pageSize <= 65_536 && pages <= MAX_PAGES;
+    if (!this.readable) return;
+    this.pageSize = pageSize;
+    this.rootPage = readId(bytes, 32);
+    this.lastEntries = new Float64Array(pages);
+  }
+
+  private addPage(page: Buffer, id: number): void {
+    const count = page.readUInt16LE(10);
+    const last = HEADER_BYTES + (count - 1) * ELEMENT_BYTES;
+    // A page that continues a large value has no header.
+    if (count > 0 && last + ELEMENT_BYTES <= page.length && readId(page, 0) === id) {
+      if (page.readUInt16LE(8) === BRANCH) this.addBranch(page, id, last);
+      if (page.readUInt16LE(8) === LEAF) this.addLeaf(page, id, last);
+    }
+    if (this.wanted.length > 0) this.wanted = this.wanted.filter((range) => !this.fill(range, page, id));
+  }
+
+  private addBranch(page: Buffer, id: number, last: number): void {
+    this.lastEntries[id] = -readId(page, last + 8);
+    if (page.readUInt32LE(last + 4) < REVISION_BYTES && page.readUInt16LE(10) <= MAX_DEPTH)
+      this.directories.set(id, { children: elementOffsets(page).map((offset) => readId(page, offset + 8)) });
+  }
+
+  private addLeaf(page: Buffer, id: number, last: number): void {
+    const start = id * this.pageSize;
+    const pages = 1 + page.readUInt32LE(12);
+    const keyOffset = last + page.readUInt32LE(last + 4);
+    const holdsBuckets = page.readUInt32LE(last) === 1;
+    if (holdsBuckets && pages <= MAX_DIRECTORY_PAGES) {
+      this.want(start, pages * this.pageSize, (leaf) => this.directories.set(id, readDirectory(leaf)));
+    } else if (keyOffset < pages * this.pageSize) {
+      this.want(start + keyOffset, 8, (key) => (this.lastEntries[id] = readRevision(key)));
+    }
+  }
+
+  private want(start: number, length: number, use: Wanted['use']): void {
+    this.wanted.push({ start, bytes: Buffer.allocUnsafe(length), use });
+  }
+
+  /** True once the range is whole. */
+  private fill(range: Wanted, page: Buffer, id: number): boolean {
+    const offset = range.start - id * this.pageSize;
+    if (offset >= page.length) return false;
+    page.copy(range.bytes, Math.max(0, -offset), Math.max(0, offset));
+    if (offset + range.bytes.length > page.length) return false;
+    try {
+      range.use(range.bytes);
+    } catch {
+      // The tail of a freed page has been used again. Nothing live leads to it.
+    }
+    return true;
+  }
+
+  private lastRevisionBelow(root: number): number | undefined {
+    let entry = -root;
+    for (let depth = 0; entry < 0 && depth < MAX_DEPTH; depth += 1) entry = this.lastEntries[-entry] ?? 0;
+    return entry > 0 && Number.isSafeInteger(entry) ? entry : undefined;
+  }
+}

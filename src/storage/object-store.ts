@@ -1,0 +1,44 @@
+import { Failure } from '../support/errors.js';
+
+/** An object that is being written. Nobody can see it until it is committed. */
+export interface Draft {
+  /** Enough to discard it, even after a crash. */
+  id: string;
+  write(content: AsyncIterable<Buffer>): Promise<void>;
+  /** Fails with `objectExists` if the key is taken. */
+  commit(): Promise<void>;
+}
+
+export interface Listed {
+  key: string;
+  sizeBytes: number;
+}
+
+/** One bucket, or the backup folder. A `Failure` will not pass by itself, and any other error may. */
+export interface ObjectStore {
+  /** Nothing only if the store says that there is no such object. */
+  sizeOf(key: string, signal: AbortSignal): Promise<number | undefined>;
+  read(key: string, signal: AbortSignal): AsyncIterable<Buffer>;
+  /** `writer` is unique to the caller. */
+  begin(key: string, writer: string, signal: AbortSignal): Promise<Draft>;
+  /** Writes a small object whole. Like a draft, it never replaces one. */
+  create(key: string, content: Buffer, signal: AbortSignal): Promise<void>;
+  /** These two succeed if it has already gone. */
+  discard(key: string, draftId: string, signal: AbortSignal): Promise<void>;
+  remove(key: string, signal: AbortSignal): Promise<void>;
+  /** The objects whose keys start with `prefix` and come after `after`, in order. */
+  list(prefix: string, after: string, signal: AbortSignal): AsyncIterable<Listed>;
+  close(): void;
+}
+
+export const OBJECT_EXISTS = 'ObjectExists';
+export const OBJECT_MISSING = 'ObjectMissing';
+
+export function objectExists(url: string): Failure {
+  const remedy = 'Choose another name, or put {{ .CreationTimestamp }} in the template.';
+  return new Failure(OBJECT_EXISTS, `${url} already exists, and is left as it is. ${remedy}`);
+}
+
+export function objectMissing(url: string): Failure {
+  return new Failure(OBJECT_MISSING, `There is no object at ${url}.`);
+}

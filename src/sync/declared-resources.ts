@@ -1,0 +1,69 @@
+import type { EntityManager, FindOptionsWhere } from 'typeorm';
+import type { DeclaredObjects } from '../database/declared-objects.js';
+import type { DeclaredObject, Edit, Source } from '../database/stored-object.js';
+import type { Kind } from '../kube/objects.js';
+import type { WriteOutcome } from '../resources/apply-result.js';
+import type { Condition } from '../resources/conditions.js';
+import type { DeclaredKindName } from '../resources/kinds.js';
+import { parseManifestOf } from '../resources/manifest.js';
+import { API_VERSION, type ObjectName } from '../resources/metadata.js';
+import { sameJson, type JsonObject } from '../support/json.js';
+import { manifestIn, type FollowedKind, type Resource, type StatusReport } from './followed-kind.js';
+import { conditionsFor, INSTALL_CRDS, syncedMessageOf } from './resource-status.js';
+
+type Presented = { status: { conditions: Condition[] } };
+
+/** Bytes move several times a second, and each write of a status starts another pass. */
+function withoutProgress(status: JsonObject | undefined): unknown {
+  return { ...status, progress: undefined };
+}
+
+/** The resources of a kind whose status is simply its record's. */
+export class DeclaredResources<Stored extends DeclaredObject> implements FollowedKind<Stored> {
+  readonly kind: Kind<Resource>;
+  readonly topic: FollowedKind['topic'];
+  readonly remedy = INSTALL_CRDS;
+  readonly reportedRejection = syncedMessageOf;
+
+  constructor(
+    private readonly service: DeclaredObjects<DeclaredKindName, Stored, Presented>,
+    readonly specOnDeletion: FollowedKind<Stored>['specOnDeletion'] = (_resource, stored) => stored.spec,
+  ) {
+    this.kind = { apiVersion: API_VERSION, kind: service.kind, plural: `${service.kind.toLowerCase()}s` };
+    this.topic = service.topic;
+  }
+
+  find(name: ObjectName, manager?: EntityManager): Promise<Stored | null> {
+    return this.service.findNamed(name, manager);
+  }
+
+  namesFrom(resourceKind: string): Promise<ObjectName[]> {
+    return this.service.keys({ resourceKind } as FindOptionsWhere<Stored>);
+  }
+
+  edit(manager: EntityManager, stored: Stored, edit: Edit<Stored>): Promise<void> {
+    return this.service.edit(manager, stored, edit);
+  }
+
+  specOf(resource: Resource): unknown {
+    return resource.spec;
+  }
+
+  /** With its status, which says whether work that is done once has been. */
+  declare(manager: EntityManager, resource: Resource, stored: Stored | null, source: Source): Promise<WriteOutcome> {
+    const manifest = parseManifestOf(this.service.kind, { ...manifestIn(resource), status: resource.status });
+    return this.service.declare(manager, manifest, stored, source);
+  }
+
+  async writeStatus({ client, signal, resource, record, rejection }: StatusReport<Stored>): Promise<void> {
+    // Without a record, what an earlier hub wrote is all that says the work has been done.
+    const found = record ? (await this.service.present(record)).status : { ...resource.status, conditions: [] };
+    const status = {
+      ...found,
+      ...('observedGeneration' in found && { observedGeneration: resource.metadata.generation }),
+      conditions: conditionsFor(resource, found.conditions, rejection),
+    };
+    if (!sameJson(withoutProgress(status), withoutProgress(resource.status)))
+      await client.replaceStatus(this.kind, { ...resource, status: withoutProgress(status) as JsonObject }, { signal });
+  }
+}

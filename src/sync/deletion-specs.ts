@@ -1,0 +1,44 @@
+import { z } from 'zod';
+import { backupSpecSchema, type BackupSpec } from '../resources/backup.js';
+import { overrideSpecSchema, type ClusterSetSpec } from '../resources/cluster-set.js';
+import { lettingGoOf, lettingGoSchema, type ClusterSpec, type LettingGo } from '../resources/cluster.js';
+import type { Resource } from './followed-kind.js';
+
+// Each of these reads only what says how to let go, so that no fault elsewhere in a resource's spec can hide it.
+
+/** The CRD's schema cannot check a final backup's template. One that cannot be read holds the deletion. */
+const policySchema = lettingGoSchema.or(
+  lettingGoSchema.omit({ finalBackup: true }).transform((policy): LettingGo => ({ ...policy, paused: true })),
+);
+
+const overrideSchema = overrideSpecSchema.pick({ deletionPolicy: true, finalBackup: true, paused: true }).strip();
+
+const setPoliciesSchema = z.object({
+  template: z.object({ spec: policySchema }),
+  overrides: z
+    .array(
+      z.object({
+        contextSelector: z.object({ matchLabels: z.record(z.string(), z.string()) }),
+        spec: overrideSchema.catch({ paused: true }),
+      }),
+    )
+    .default([]),
+});
+
+export function clusterSpecOnDeletion({ spec = {} }: Resource, stored: { spec: ClusterSpec }): ClusterSpec {
+  return { ...stored.spec, ...lettingGoOf(policySchema.parse(spec)) };
+}
+
+/** A set that is being deleted gives its clusters only their policy. */
+export function setSpecOnDeletion({ spec }: Resource, { spec: stored }: { spec: ClusterSetSpec }): ClusterSetSpec {
+  const { template, overrides } = setPoliciesSchema.parse(spec);
+  return {
+    ...stored,
+    template: { ...stored.template, spec: { ...stored.template.spec, ...lettingGoOf(template.spec) } },
+    overrides,
+  };
+}
+
+export function backupSpecOnDeletion({ spec }: Resource, stored: { spec: BackupSpec }): BackupSpec {
+  return { ...stored.spec, deletionPolicy: backupSpecSchema.shape.deletionPolicy.parse(spec?.deletionPolicy) };
+}
