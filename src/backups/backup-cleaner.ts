@@ -1,6 +1,8 @@
-import { Injectable } from '@nestjs/common';
+import { Inject, Injectable } from '@nestjs/common';
 import { DataSource } from 'typeorm';
+import { LOG, type Log } from '../config/log.js';
 import { EventsService } from '../events/events.service.js';
+import { qualifiedName } from '../resources/metadata.js';
 import { messageOf } from '../support/errors.js';
 import { withDeadline } from '../support/time.js';
 import { sentence } from '../support/words.js';
@@ -9,7 +11,8 @@ import type { BackupRecord } from './backup.entity.js';
 import { BackupsService } from './backups.service.js';
 import { Uploads } from './uploads.js';
 
-const CLEARING_MS = 30_000;
+/** Telling whose an object is can take reading it. */
+const CLEARING_MS = 900_000;
 /** Short enough not to hold up a hub that is stopping. */
 const FIRST_CLEARING_MS = 5000;
 const GIVE_UP_MS = 24 * 3_600_000;
@@ -28,6 +31,7 @@ export class BackupCleaner {
     private readonly outcomes: BackupOutcomes,
     private readonly uploads: Uploads,
     private readonly events: EventsService,
+    @Inject(LOG) private readonly log: Log,
   ) {}
 
   /** Never rejects: what stays is still on record, for `tidy` or the next attempt. */
@@ -54,7 +58,7 @@ export class BackupCleaner {
 
   async delete(backup: BackupRecord, tenure: AbortSignal): Promise<number | undefined> {
     const [reader] = await this.dataSource.query<{ name: string }[]>(
-      "SELECT name FROM restores WHERE backup_uid = $1 AND phase = 'Pending' LIMIT 1",
+      "SELECT name FROM restores WHERE backup_uid = $1 AND phase = 'Pending' AND NOT work ? 'outcome' LIMIT 1",
       [backup.uid],
     );
     if (reader) return this.hold(backup, `Waiting for the EtcdRestore ${reader.name}, which reads it`, IN_USE_MS);
@@ -77,10 +81,12 @@ export class BackupCleaner {
   }
 
   private async clear(backup: BackupRecord, objectToo: boolean, signal: AbortSignal): Promise<void> {
-    if (!backup.work.draft && !(objectToo && backup.work.committed)) return;
+    if (!backup.work.draft && !(objectToo && backup.facts)) return;
     await this.uploads.use(backup, signal, async (upload) => {
       await upload.discardDraft();
-      if (objectToo) await upload.removeObject();
+      if (!objectToo || (await upload.removeObject()) || backup.phase !== 'Completed') return;
+      const message = `Nothing was removed at ${backup.objectUrl}: no record beside it says that it is this backup's`;
+      this.log.warn({ backup: qualifiedName(backup) }, message);
     });
   }
 }

@@ -10,7 +10,7 @@ import { DAMAGED } from '../snapshots/inspection.js';
 import { OBJECT_MISSING } from '../storage/object-store.js';
 import { Refusal } from '../support/errors.js';
 import { count, formatBytes, storableText } from '../support/words.js';
-import type { BackupRecord } from './backup.entity.js';
+import { mayHaveLeftovers, type BackupRecord } from './backup.entity.js';
 import { BackupsService } from './backups.service.js';
 import { flagFor } from './flags.js';
 
@@ -53,8 +53,8 @@ export class BackupOutcomes {
   fail(uid: string, fault: Fault): Promise<void> {
     return this.change(uid, async (manager, backup) => {
       if (backup.phase !== 'BackingUp') return;
-      const { draft, committed } = backup.work;
-      await this.end(manager, backup, fault, { phase: 'Failed', unfinished: Boolean(draft ?? committed) });
+
+      await this.end(manager, backup, fault, { phase: 'Failed', unfinished: mayHaveLeftovers(backup) });
       const message = `${backup.name}: ${fault.message}`;
       await this.tell(manager, backup, { type: 'Warning', reason: 'BackupFailed', message });
     });

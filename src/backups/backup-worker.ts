@@ -12,7 +12,7 @@ import { durationMs } from '../support/time.js';
 import { sentence } from '../support/words.js';
 import { BackupCleaner } from './backup-cleaner.js';
 import { BackupOutcomes } from './backup-outcomes.js';
-import { BackupRecord } from './backup.entity.js';
+import { BackupRecord, mayHaveLeftovers } from './backup.entity.js';
 import { BackupsService } from './backups.service.js';
 import { SnapshotSources } from './snapshot-sources.js';
 import { SECRET_MISSING } from './stores.js';
@@ -142,7 +142,7 @@ export class BackupWorker implements Worker {
         reason: error instanceof Failure ? error.reason : 'AttemptsFailed',
         message,
       });
-      return backup.work.draft || backup.work.committed ? WAIT_MS : undefined;
+      return mayHaveLeftovers(backup) ? WAIT_MS : undefined;
     }
     const retryAt = new Date(Date.now() + delayMs).toISOString();
     const failures = backup.work.failures + 1;

@@ -56,3 +56,8 @@ export function isGood({ phase, flag, deletionRequestedAt }: BackupRecord): bool
 export function clusterNameOf({ source }: Pick<BackupRecord, 'source'>): string | undefined {
   return source.includes('://') ? undefined : source;
 }
+
+/** For one that has not completed: whether the store may hold something of it. */
+export function mayHaveLeftovers({ work, facts }: BackupRecord): boolean {
+  return work.draft !== undefined || facts !== null;
+}

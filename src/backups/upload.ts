@@ -14,7 +14,7 @@ export interface UploadParts {
   backup: BackupRecord;
   object: StoredSnapshot;
   /** Stores changes to the backup's work, and its facts if given. */
-  note: (work: Partial<BackupWork>, facts?: SnapshotFacts) => Promise<void>;
+  note: (work: Partial<BackupWork>, facts?: SnapshotFacts | null) => Promise<void>;
 }
 
 /** What goes wrong between etcd and the hub, a bad trailer included, may go right on another try. */
@@ -64,16 +64,22 @@ export class Upload {
     await this.parts.note({ draft: undefined });
   }
 
-  /** Removes the object only if it is this backup's: by its record, or by our having put it there. */
-  async removeObject(): Promise<void> {
-    const { backup, object } = this.parts;
-    if (!backup.work.committed) return;
-    const record = await object.readRecord();
-    const isOurs = record
-      ? record !== 'Unreadable' && record.backup.uid === backup.uid
-      : (await object.size()) === backup.facts?.sizeBytes;
+  /** Removes the object only if it is this backup's. Resolves to whether it was. */
+  async removeObject(): Promise<boolean> {
+    const { backup, object, note } = this.parts;
+    if (!backup.facts) return false;
+    const isOurs = await this.owns(backup.facts);
     if (isOurs) await object.remove();
-    await this.parts.note({ committed: false });
+    if (backup.phase !== 'Completed') await note({ committed: false }, null);
+    return isOurs;
+  }
+
+  private async owns(facts: SnapshotFacts): Promise<boolean> {
+    const { backup, object } = this.parts;
+    const record = await object.readRecord();
+    if (record) return record !== 'Unreadable' && record.backup.uid === backup.uid;
+    // A completed backup has a record for as long as it has an object. A commit can succeed without our hearing of it.
+    return backup.phase !== 'Completed' && (backup.work.committed === true || object.is(facts, () => undefined));
   }
 
   private async isStored({ report }: Attempt): Promise<boolean> {

@@ -25,8 +25,12 @@ export class Uploads {
   }
 
   /** Only the backup's job may call this. A new message ends the progress that was shown. */
-  note(backup: BackupRecord, changes: Partial<BackupWork>, facts?: SnapshotFacts): Promise<void> {
+  note(backup: BackupRecord, changes: Partial<BackupWork>, facts?: SnapshotFacts | null): Promise<void> {
     const work = { ...backup.work, ...changes, message: storableText(changes.message ?? backup.work.message) };
-    return this.backups.save(backup, { work, ...(facts && { facts }), ...(changes.message && { progress: null }) });
+    return this.backups.save(backup, {
+      work,
+      ...(facts !== undefined && { facts }),
+      ...(changes.message && { progress: null }),
+    });
   }
 }

@@ -69,8 +69,12 @@ export function declarationOf({ name, namespace, labels, annotations, spec }: Cl
   return { name, namespace, labels, annotations, spec };
 }
 
+export function isNewlyRestored({ restore, progress }: ClusterRecord): boolean {
+  return restore !== null && !progress.applied;
+}
+
 export function declaredCluster(record: ClusterRecord): DeclaredCluster {
-  const { uid, resourceUid, restore, progress } = record;
-  const adopts = record.spec.adopt === true || (restore !== null && !progress.applied);
+  const { uid, resourceUid } = record;
+  const adopts = record.spec.adopt === true || isNewlyRestored(record);
   return { ...declarationOf(record), uid, resourceUid: resourceUid ?? undefined, adopts };
 }

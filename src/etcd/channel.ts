@@ -17,8 +17,11 @@ export interface CallOptions {
 
 const FRAME_HEADER_BYTES = 5;
 const MAX_REPLY_BYTES = 16 * 1024 * 1024;
-/** What a stream may have in flight. HTTP/2's default of 64 KiB would allow 1 MB/s over a link of 60 ms. */
-const STREAM_WINDOW_BYTES = 4 * 1024 * 1024;
+/**
+ * What a stream may have in flight. HTTP/2's default of 64 KiB would allow 1 MB/s over a link of 60 ms.
+ * With 4 MiB, chunks wait long enough to outlive V8's quick collections, and the hub grows by 40 MiB more.
+ */
+const STREAM_WINDOW_BYTES = 1024 * 1024;
 const STREAM_SILENCE_MS = 30_000;
 
 function frame(message: Buffer): Buffer {

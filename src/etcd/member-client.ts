@@ -55,7 +55,7 @@ export class MemberClient {
     });
   }
 
-  /** A call with many replies. It relies on an earlier call having logged in. */
+  /** A call with many replies, made just after another has shown that a login, if any, is current. */
   async *stream<Name extends keyof Calls>(
     name: Name,
     request: Calls[Name][0],
@@ -63,6 +63,8 @@ export class MemberClient {
   ): AsyncGenerator<Calls[Name][1]> {
     try {
       const channel = await this.openChannel();
+      // The client certificate's user may have been enough for that one.
+      if (this.credentials.username && !this.token) await this.logIn(channel, signal);
       // The reader's own errors must not pass through here, as they would with `yield*`.
       for await (const reply of channel.stream(name, request, { token: this.token, signal })) yield reply;
     } catch (error) {

@@ -25,7 +25,7 @@ const BEAT_MS = 250;
 export async function attempt<T>(options: AttemptOptions, work: (attempt: Attempt) => Promise<T>): Promise<T> {
   const { tenure } = options;
   tenure.throwIfAborted();
-  const [ending, ended] = [new AbortController(), new AbortController()];
+  const ending = new AbortController();
   const followTenure = (): void => ending.abort(tenure.reason);
   tenure.addEventListener('abort', followTenure);
   const deadline = setTimeout(() => ending.abort(options.timeout), options.timeoutMs);
@@ -39,7 +39,7 @@ export async function attempt<T>(options: AttemptOptions, work: (attempt: Attemp
   };
   const beating = (async () => {
     // A beat that Postgres misses is made up by the next. A lasting outage ends the tenure.
-    while (await pause(BEAT_MS, ended.signal).then(() => !ended.signal.aborted)) await beat().catch(() => undefined);
+    while (await pause(BEAT_MS, ending.signal).then(() => !ending.signal.aborted)) await beat().catch(() => undefined);
   })();
 
   try {
@@ -52,7 +52,9 @@ export async function attempt<T>(options: AttemptOptions, work: (attempt: Attemp
   } finally {
     clearTimeout(deadline);
     tenure.removeEventListener('abort', followTenure);
-    ended.abort();
+    // This closes whatever stream the work has left unread.
+    ending.abort();
+
     await beating;
   }
 }

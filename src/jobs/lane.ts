@@ -16,7 +16,8 @@ const RETRY_MS = 5000;
 
 /** Runs one queue's jobs, a bounded number at a time and never two for one record. */
 export class Lane {
-  private readonly running = new Map<string, Promise<void>>();
+  private readonly running = new Set<string>();
+  private readonly inFlight = new Set<Promise<void>>();
   /** Those that got another job while they ran. */
   private readonly woken = new Set<string>();
   private filling?: Promise<void>;
@@ -40,7 +41,7 @@ export class Lane {
     return this.filling;
   }
 
-  /** Gives a job to each record that has work left and none. Never rejects. */
+  /** Wakes each record that has work left. Never rejects. */
   async sweep(): Promise<void> {
     try {
       const unfinished = this.isActive ? await this.worker.unfinished() : [];
@@ -54,7 +55,7 @@ export class Lane {
   async stop(): Promise<void> {
     this.stopped = true;
     await this.filling;
-    await Promise.all(this.running.values());
+    await Promise.all(this.inFlight);
   }
 
   private get isActive(): boolean {
@@ -77,30 +78,44 @@ export class Lane {
       this.fillAgain = true;
       return this.boss.deleteJob(this.queue, job.id);
     }
-    const run = this.run(job).catch((err: unknown) => this.log.debug({ err, uid }, 'Cannot finish a job'));
-    const release = (): void => {
-      this.running.delete(uid);
-      void this.fill();
-    };
-    this.running.set(uid, run.finally(release));
+    this.running.add(uid);
+    const run = this.run(job)
+      .catch((err: unknown) => this.log.debug({ err, uid }, 'Cannot finish a job'))
+      .finally(() => {
+        this.inFlight.delete(run);
+        void this.fill();
+      });
+    this.inFlight.add(run);
   }
 
   private async run({ id, data: { uid } }: Job): Promise<void> {
-    const tenure = this.ownership.tenure(uid);
-    let delayMs: number | undefined;
-    try {
-      delayMs = tenure ? await this.worker.run(uid, tenure) : 0;
-    } catch (err) {
-      if (!tenure?.aborted) this.log.warn({ err, uid, queue: this.queue }, 'A job failed');
-      delayMs = RETRY_MS;
-    }
-    if (this.woken.delete(uid) || tenure?.aborted) delayMs = 0;
-    if (delayMs !== undefined) await this.sendLater(uid, delayMs);
+    const delayMs = await this.work(uid);
+    // In one step, and before the next job exists: one that is taken while the record counts as running is dropped.
+    this.running.delete(uid);
+    const nextInMs = this.woken.delete(uid) ? 0 : delayMs;
+    if (nextInMs !== undefined) await this.sendLater(uid, nextInMs);
     await this.boss.deleteJob(this.queue, id);
   }
 
-  /** The queue holds one job for each key. This key is not the one of `Jobs.send`, which must not wait behind it. */
+  /** Never rejects. */
+  private async work(uid: string): Promise<number | undefined> {
+    const tenure = this.ownership.tenure(uid);
+    try {
+      const delayMs = await (tenure && this.worker.run(uid, tenure));
+      return tenure?.aborted === false ? delayMs : 0;
+    } catch (err) {
+      if (tenure?.aborted) return 0;
+      this.log.warn({ err, uid, queue: this.queue }, 'A job failed');
+      return RETRY_MS;
+    }
+  }
+
+  /** The queue holds one job for each key. One that is due now must not be dropped for one that is due later. */
   private async sendLater(uid: string, delayMs: number): Promise<void> {
-    await this.boss.send(this.queue, { uid }, { singletonKey: `${uid} later`, startAfter: delayMs / 1000 });
+    await this.boss.send(
+      this.queue,
+      { uid },
+      { singletonKey: delayMs > 0 ? `${uid} later` : uid, startAfter: delayMs / 1000 },
+    );
   }
 }

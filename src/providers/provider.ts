@@ -152,8 +152,8 @@ export interface Restorer {
   bumpObstacle(spec: ClusterSpec): string | undefined;
   /** `blocked` fails the restore. */
   seed(scope: ClusterScope, seed: Seed): Promise<HookResult>;
-  /** Removes whatever `seed` has made, and nothing else. */
-  abandon(scope: ClusterScope): Promise<HookResult>;
+  /** Removes whatever `seed` has made, and nothing else. A cluster that has started meanwhile is left: `Started`. */
+  abandon(scope: ClusterScope): Promise<HookResult | 'Started'>;
 }
 
 type Hook = (scope: HookScope) => Promise<HookResult>;

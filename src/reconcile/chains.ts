@@ -1,5 +1,5 @@
 import type { Chain } from '../clusters/cluster.entity.js';
-import { done, type HookResult } from '../providers/hook-result.js';
+import { done, HeldUp, type HookResult } from '../providers/hook-result.js';
 import type { ClusterProvider, DeclaredCluster } from '../providers/provider.js';
 import type { HookRunner } from './hook-runner.js';
 import type { Membership } from './membership/membership.js';
@@ -9,7 +9,7 @@ const LINKS = {
   create: ['adopt', 'beforeCreate', 'create', 'stepMembers', 'afterCreate'],
   update: ['beforeUpdate', 'update', 'stepMembers', 'afterUpdate'],
   // Peers go before what they share.
-  delete: ['beforeDelete', 'dismantleMembers', 'delete', 'afterDelete'],
+  delete: ['adoptRestored', 'beforeDelete', 'dismantleMembers', 'delete', 'afterDelete'],
 } as const;
 
 export interface ChainParts {
@@ -19,6 +19,8 @@ export interface ChainParts {
   membership?: Membership;
   /** What was declared when a chain last ended. */
   previous: DeclaredCluster;
+  /** A restore has made its data, and the create chain has not ended. */
+  newlyRestored: boolean;
 }
 
 /** Takes over what the provider finds. It finds the same again if this is cut short. */
@@ -37,9 +39,19 @@ async function adopt({ provider, runner, recorder, membership }: ChainParts): Pr
   });
 }
 
+/** What a restore has made falls under the deletion policy, even if the cluster never started. */
+async function adoptRestored(parts: ChainParts): Promise<undefined> {
+  if (!parts.newlyRestored) return;
+  await adopt(parts).catch((error: unknown) => {
+    // The chain itself takes away what there was to adopt.
+    if (!((error as Error).cause instanceof HeldUp)) throw error;
+  });
+}
+
 function runLink(link: (typeof LINKS)[Chain][number], parts: ChainParts): Promise<HookResult | undefined> | undefined {
   const { provider, runner, membership, previous } = parts;
   if (link === 'adopt') return adopt(parts);
+  if (link === 'adoptRestored') return adoptRestored(parts);
   if (link === 'stepMembers') return membership?.step();
   if (link === 'dismantleMembers') return membership?.dismantle();
   return runner.run(link, async (scope) => provider[link]?.(scope, previous, scope.cluster));

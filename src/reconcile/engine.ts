@@ -1,6 +1,6 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { ClusterStore } from '../clusters/cluster-store.js';
-import { declaredCluster, type ClusterRecord } from '../clusters/cluster.entity.js';
+import { declaredCluster, isNewlyRestored, type ClusterRecord } from '../clusters/cluster.entity.js';
 import { ProviderScopes } from '../clusters/provider-scopes.js';
 import { LOG, type Log } from '../config/log.js';
 import { SETTINGS, type Settings } from '../config/settings.js';
@@ -127,7 +127,8 @@ export class Engine {
     };
     const runner = new HookRunner(cluster, this.scopes.open(record, connection), extras, tenure);
     const membership = provider.members && new Membership(record, provider.members, runner, this.peers, this.sessions);
-    return { provider, runner, membership, previous: { ...cluster, ...record.progress.applied } };
+    const previous = { ...cluster, ...record.progress.applied };
+    return { provider, runner, membership, previous, newlyRestored: isNewlyRestored(record) };
   }
 
   private async recordHoldup(record: ClusterRecord, holdup: Holdup, recorder: ProgressRecorder): Promise<number> {

@@ -45,8 +45,10 @@ export class Drills {
     private readonly clusters: ClusterStore,
   ) {}
 
+  /** Leaves out those that only wait on their context, so that a dead one holds up no other. */
   running(manager: EntityManager): Promise<number> {
-    return manager.countBy(RestoreRecord, { isDrill: true });
+    const drills = manager.createQueryBuilder(RestoreRecord, 'restore').where({ isDrill: true });
+    return drills.andWhere("restore.work ->> 'reason' NOT IN ('ContextUnreachable', 'CleaningUp')").getCount();
   }
 
   /** Runs inside `Inventory.change`. Throws a refusal, in the terms of `place`. */

@@ -19,6 +19,7 @@ import { RestoresService } from './restores.service.js';
 type Outcome = NonNullable<RestoreWork['outcome']>;
 
 const CLEAN_UP_MS = 60_000;
+const RESULT_PATIENCE_MS = 60_000;
 
 /** Removes what a restore must not leave, and only then records how it ended. */
 @Injectable()
@@ -43,7 +44,10 @@ export class RestoreEnding {
     const cleared = cluster ? await this.clear(restore, cluster, tenure) : done;
     if (cleared.outcome !== 'done') {
       const message = `${sentence(outcome.message)} Cleaning up: ${cleared.message}`;
-      await this.restores.note(restore, { reason: 'CleaningUp', message });
+      await this.restores.note(restore, { reason: 'CleaningUp', message, outcome });
+      // A drill's result must not wait for a context that has gone.
+      if (restore.isDrill && Date.now() - Date.parse(outcome.time) > RESULT_PATIENCE_MS)
+        await this.inventory.change((manager) => this.record(manager, restore, outcome));
       return cleared.retryInMs;
     }
     await this.inventory.change(async (manager) => {
@@ -78,9 +82,9 @@ export class RestoreEnding {
   private async record(manager: EntityManager, restore: RestoreRecord, outcome: Outcome): Promise<void> {
     const { phase, reason, message, time } = outcome;
     const backup = restore.backupUid ? await this.backups.find({ uid: restore.backupUid }, manager) : null;
+    if (restore.isDrill) return this.recordDrill(manager, restore, backup, outcome);
     // With another endpoint, it was another copy that was read.
     if (backup && !restore.spec.source.endpoint) await this.outcomes.noteFault(manager, backup, outcome);
-    if (restore.isDrill) return this.recordDrill(manager, restore, backup, outcome);
 
     const work = { ...restore.work, reason, message, completionTime: time, outcome: undefined };
     await this.restores.save(restore, { phase, work, progress: null }, manager);
@@ -97,9 +101,11 @@ export class RestoreEnding {
     manager: EntityManager,
     restore: RestoreRecord,
     backup: BackupRecord | null,
-    { phase, message, time }: Outcome,
+    outcome: Outcome,
   ): Promise<void> {
-    if (!backup?.drill) return;
+    const { phase, message, time } = outcome;
+    if (backup?.drill?.phase !== 'Running' || backup.drill.restore !== restore.name) return;
+    await this.outcomes.noteFault(manager, backup, outcome);
     const startTime = restore.work.startTime ?? backup.drill.startTime;
     await this.outcomes.noteDrill(manager, backup, {
       ...backup.drill,

@@ -29,6 +29,10 @@ export function bumpFor(
   return target - lastChange;
 }
 
+export function startingRevision(snapshot: SnapshotRevisions | undefined, bump: number): number {
+  return Math.max(snapshot?.revision ?? 0, (snapshot?.lastChange ?? 0) + bump);
+}
+
 /**
  * How a scratch cluster differs from the backup's record, if it does. `keysThen` is its count at the recorded revision.
  * Leases go on expiring after a restore, so it may have moved on, but only by losing keys.

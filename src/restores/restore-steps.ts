@@ -11,7 +11,7 @@ import { SETTINGS, type Settings } from '../config/settings.js';
 import { clearInheritedSpaceAlarms, countKeys, countKeysAt, type KeyCount } from '../etcd/snapshot.js';
 import { EtcdSessions } from '../health/etcd-sessions.js';
 import type { Attempt } from '../jobs/attempt.js';
-import { wait, type HookResult } from '../providers/hook-result.js';
+import { wait, type Holdup, type HookResult } from '../providers/hook-result.js';
 import { ProviderRegistry } from '../providers/provider-registry.js';
 import type { ClusterScope, Restorer } from '../providers/provider.js';
 import { snapshotFactsSchema } from '../resources/backup.js';
@@ -22,7 +22,7 @@ import { objectMissing } from '../storage/object-store.js';
 import { Failure } from '../support/errors.js';
 import { drain } from '../support/streams.js';
 import { formatBytes } from '../support/words.js';
-import { bumpFor, mismatchOf, refusalOfVersion } from './restore-plan.js';
+import { bumpFor, mismatchOf, refusalOfVersion, startingRevision } from './restore-plan.js';
 import type { RestoreRecord, Verified } from './restore.entity.js';
 
 /** A restore, and the records that it concerns. */
@@ -100,6 +100,7 @@ export class RestoreSteps {
         revision: revisions?.revision,
         recorded: facts && snapshotFactsSchema.parse(facts),
         bump,
+        startsAt: startingRevision(revisions, bump),
       };
     });
   }
@@ -122,17 +123,14 @@ export class RestoreSteps {
         }),
       ),
     );
-    if (result.outcome === 'done') {
-      signal.throwIfAborted();
-      await this.clusters.note(this.dataSource.manager, cluster, { restore: { name: restore.name, seeded: true } });
-    }
+    if (result.outcome === 'done') await this.handOver(cluster);
     return result;
   }
 
   /** What the new cluster holds, once every member is healthy. A drill's must match the record. */
   async inspect(
     { restore, cluster }: Restoring,
-    { recorded }: Verified,
+    { recorded, startsAt }: Verified,
     { signal }: Attempt,
   ): Promise<KeyCount | HookResult> {
     const { status } = presentCluster(cluster);
@@ -151,7 +149,11 @@ export class RestoreSteps {
         return starting;
       }
       const now = await countKeys(client);
-      if (!restore.isDrill || !recorded) return now;
+      if (!restore.isDrill || !recorded) {
+        if (now.revision >= startsAt) return now;
+        const found = `The new cluster is at revision ${now.revision}, and the snapshot would put it at ${startsAt}`;
+        throw new Failure('WrongData', `${found}. It is not running on this snapshot: do not use it.`);
+      }
       const countedAt = recorded.keysCountedAt ?? recorded.revision;
       const mismatch = mismatchOf(
         recorded,
@@ -163,18 +165,26 @@ export class RestoreSteps {
     });
   }
 
-  /** Removes what `seed` has made. */
-  abandon(cluster: ClusterRecord, signal: AbortSignal): Promise<HookResult> {
+  /** Removes what `seed` has made, unless an operator has gone on to start the cluster. */
+  async abandon(cluster: ClusterRecord, signal: AbortSignal): Promise<HookResult> {
     // These volumes have never served, so no policy keeps them.
     const unstarted = Object.assign(new ClusterRecord(), cluster, { deletionRequestedAt: null });
-    return this.withScope(unstarted, signal, (scope) => this.restorerOf(cluster).abandon(scope));
+    const result = await this.withScope(unstarted, signal, (scope) => this.restorerOf(cluster).abandon(scope));
+    if (result !== 'Started') return result;
+    await this.handOver(cluster);
+    return wait('Started', 'The cluster has started after all, and stays', 0);
   }
 
-  private async withScope(
+  private handOver(cluster: ClusterRecord): Promise<void> {
+    const restore = cluster.restore && { ...cluster.restore, seeded: true };
+    return this.clusters.note(this.dataSource.manager, cluster, { restore });
+  }
+
+  private async withScope<T>(
     cluster: ClusterRecord,
     signal: AbortSignal,
-    work: (scope: ClusterScope) => Promise<HookResult>,
-  ): Promise<HookResult> {
+    work: (scope: ClusterScope) => Promise<T>,
+  ): Promise<T | Holdup> {
     if (cluster.spec.paused) return wait('Paused', `The cluster ${cluster.name} has spec.paused set`);
     const connection = await this.sessions.contextOf(cluster);
     if (typeof connection === 'string') return wait('ContextUnreachable', connection);

@@ -23,6 +23,7 @@ import { RestoresService } from './restores.service.js';
 
 const MAX_READ_FAILURES = 3;
 const RETRY_MS = 3000;
+const LAST_LOOK_MS = 30_000;
 
 function describeSuccess({ restore, cluster }: Restoring, { revision, keyCount }: KeyCount): string {
   const held = `${count(keyCount, 'key')} at revision ${revision}`;
@@ -96,12 +97,12 @@ export class RestoreWorker implements Worker {
     const { startTime = new Date().toISOString(), message } = restore.work;
     await this.restores.note(restore, { startTime });
     const timeout = new Failure('TimedOut', `It took longer than ${spec.timeout}. ${sentence(message)}`);
-    const timeoutMs = Date.parse(startTime) + durationMs(spec.timeout) - Date.now();
-    if (timeoutMs <= 0) throw timeout;
-    return attempt(
+    const leftMs = Date.parse(startTime) + durationMs(spec.timeout) - Date.now();
+    // A hub that was away looks once more before it gives up: the work may have gone on without it.
+    const holdup = await attempt(
       {
         tenure,
-        timeoutMs,
+        timeoutMs: Math.max(leftMs, LAST_LOOK_MS),
         timeout,
         saveProgress: (progress) => this.dataSource.manager.update<object>(RestoreRecord, uid, { progress }),
         isCalledOff: async () =>
@@ -109,7 +110,11 @@ export class RestoreWorker implements Worker {
           (await this.clusters.find({ uid: clusterUid }))?.deletionRequestedAt !== null,
       },
       (running) => this.step({ restore, backup, cluster }, running),
-    );
+    ).catch((error: unknown) => {
+      throw leftMs <= 0 && !asFailure(error) && !tenure.aborted ? timeout : error;
+    });
+    if (holdup?.outcome === 'wait' && leftMs <= 0) throw timeout;
+    return holdup;
   }
 
   private async step(restoring: Restoring, running: Attempt): Promise<Holdup | undefined> {

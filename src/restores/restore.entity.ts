@@ -15,6 +15,8 @@ export interface Verified extends Fingerprint {
   recorded?: SnapshotFacts;
   /** For etcdutl. With 0, the revision stays. */
   bump: number;
+  /** The least revision that a cluster on this data can have. */
+  startsAt: number;
 }
 
 /** How far the job has come. */

@@ -10,7 +10,7 @@ import { ChangeFeed } from '../database/change-feed.js';
 import { DeclaredObjects, type NewColumns } from '../database/declared-objects.js';
 import { presentDeclaredMetadata, type Edit } from '../database/stored-object.js';
 import { Jobs } from '../jobs/jobs.js';
-import { API_VERSION } from '../resources/metadata.js';
+import { API_VERSION, type ObjectName } from '../resources/metadata.js';
 import type { EtcdRestore, RestoreManifest, RestoreSpec } from '../resources/restore.js';
 import { problemIf, refuse, Refusal, type FieldProblem } from '../support/errors.js';
 import { sameJson } from '../support/json.js';
@@ -62,6 +62,22 @@ export class RestoresService extends DeclaredObjects<'EtcdRestore', RestoreRecor
 
   unfinished(): Promise<{ uid: string }[]> {
     return this.keys([{ phase: 'Pending' }, { deletionRequestedAt: Not(IsNull()) }]);
+  }
+
+  /** Throws a refusal if the latest restore into this name has not made it: an empty cluster would pass for that one. */
+  async checkNotAwaited(manager: EntityManager, { namespace, name }: ObjectName): Promise<void> {
+    const latest = await manager
+      .createQueryBuilder(RestoreRecord, 'restore')
+      .where({ namespace })
+      .andWhere("restore.spec #>> '{clusterTemplate,clusterName}' = :name", { name })
+      .orderBy('restore.createdAt', 'DESC')
+      .getOne();
+    if (!latest || latest.phase === 'Completed') return;
+    const state = `The EtcdRestore ${latest.name} was to make this cluster, and is ${latest.phase}`;
+    throw new Refusal(
+      'BeingRestored',
+      `${state}. Restore it again, or delete that restore to start with an empty one.`,
+    );
   }
 
   override async edit(manager: EntityManager, stored: RestoreRecord, edit: Edit<RestoreRecord>): Promise<void> {

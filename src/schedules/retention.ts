@@ -5,11 +5,14 @@ export interface Kept {
   takenAt: Date;
   /** A flagged one is not. */
   good: boolean;
+  /** It has passed a drill, and the schedule runs drills. */
+  proven: boolean;
 }
 
 /**
  * Which of a schedule's completed backups should go, now that a good one has come.
- * The newest good one always stays. A flagged one takes no place, and goes only once it is older than all that stay.
+ * The newest good one always stays, and so does the newest proven one.
+ * A flagged one takes no place, and goes only once it is older than all that have one.
  */
 export function expired<Backup extends Kept>(
   backups: Backup[],
@@ -21,6 +24,6 @@ export function expired<Backup extends Kept>(
   const staying = good.filter(({ takenAt }, index) => index === 0 || (index < keep && +takenAt >= oldestAllowed));
   if (staying.length === 0) return [];
   const flaggedSince = Math.max(oldestAllowed, staying.length >= keep ? +(staying.at(-1)?.takenAt ?? 0) : -Infinity);
-  const stays = new Set(staying);
+  const stays = new Set([...staying, good.find(({ proven }) => proven)]);
   return backups.filter((backup) => (backup.good ? !stays.has(backup) : +backup.takenAt < flaggedSince));
 }

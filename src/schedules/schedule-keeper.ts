@@ -50,14 +50,19 @@ export class ScheduleKeeper {
   }
 
   private async prune(manager: EntityManager, schedule: ScheduleRecord): Promise<void> {
-    const { retention } = schedule.spec;
+    const { retention, drill: drills } = schedule.spec;
     if (!retention) return;
     const own = await manager.find(BackupRecord, {
-      select: { uid: true, takenAt: true, flag: true },
+      select: { uid: true, takenAt: true, flag: true, drill: true },
       where: { scheduleUid: schedule.uid, phase: 'Completed', deletionRequestedAt: IsNull() },
       order: { takenAt: 'ASC' },
     });
-    const kept = own.map(({ uid, takenAt, flag }) => ({ uid, takenAt: takenAt ?? new Date(), good: !flag }));
+    const kept = own.map(({ uid, takenAt, flag, drill }) => ({
+      uid,
+      takenAt: takenAt ?? new Date(),
+      good: !flag,
+      proven: drills !== undefined && drill?.phase === 'Passed',
+    }));
     const names: string[] = [];
     for (const { uid } of expired(kept, retention, new Date()).slice(0, MAX_EXPIRED_AT_ONCE)) {
       const backup = await manager.findOneByOrFail(BackupRecord, { uid });

@@ -11,6 +11,7 @@ import { memberEssence, type ClusterStatus } from '../resources/cluster-status.j
 import type { ClusterSpec } from '../resources/cluster.js';
 import { parseManifestOf } from '../resources/manifest.js';
 import { API_VERSION, type ObjectName } from '../resources/metadata.js';
+import { RestoresService } from '../restores/restores.service.js';
 import { sameJson } from '../support/json.js';
 import { clusterSpecOnDeletion } from './deletion-specs.js';
 import { manifestIn, type FollowedKind, type Resource, type StatusReport } from './followed-kind.js';
@@ -36,6 +37,7 @@ export class ClusterResources implements FollowedKind<ClusterRecord> {
   constructor(
     private readonly store: ClusterStore,
     protected readonly clusters: ClustersService,
+    private readonly restores: RestoresService,
   ) {}
 
   find({ namespace, name }: ObjectName, manager?: EntityManager): Promise<ClusterRecord | null> {
@@ -54,13 +56,15 @@ export class ClusterResources implements FollowedKind<ClusterRecord> {
     return resource.spec;
   }
 
-  declare(
+  async declare(
     manager: EntityManager,
     resource: Resource,
     stored: ClusterRecord | null,
     source: Source,
   ): Promise<WriteOutcome> {
-    return this.clusters.declare(manager, parseManifestOf('EtcdCluster', manifestIn(resource)), stored, source);
+    const manifest = parseManifestOf('EtcdCluster', manifestIn(resource));
+    if (!stored) await this.restores.checkNotAwaited(manager, manifest.metadata);
+    return this.clusters.declare(manager, manifest, stored, source);
   }
 
   specOnDeletion(resource: Resource, stored: ClusterRecord): ClusterSpec {

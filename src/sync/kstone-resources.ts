@@ -20,6 +20,7 @@ import {
 } from '../resources/foreign/kstone.js';
 import type { Translation } from '../resources/foreign/translator.js';
 import { parseManifestOf } from '../resources/manifest.js';
+import { RestoresService } from '../restores/restores.service.js';
 import { SchedulesService } from '../schedules/schedules.service.js';
 import { describeProblem } from '../support/errors.js';
 import { mergePatch, sameJson } from '../support/json.js';
@@ -44,10 +45,11 @@ export class KstoneResources extends ClusterResources {
   constructor(
     store: ClusterStore,
     clusters: ClustersService,
+    restores: RestoresService,
     private readonly events: EventsService,
     private readonly schedules: SchedulesService,
   ) {
-    super(store, clusters);
+    super(store, clusters, restores);
   }
 
   /** Each release of kstone serves one version only. */

@@ -97,6 +97,7 @@ export class ResourcePass {
     if (record && !record.deletionRequestedAt && (await this.isCrdBeingRemoved())) {
       await intake.release(followed, record, `The ${followed.kind.kind} CRD was removed`);
     } else if (record) {
+      await this.refreshSecrets(followed.specOnDeletion(resource, record));
       await intake.requestDeletion(followed, record, resource);
       await this.report(resource, undefined);
       return RETRY_REJECTED_MS;
@@ -106,6 +107,17 @@ export class ResourcePass {
       await followed.beforeLettingGo?.(this.parts.client, resource, this.options.signal);
     await this.setFinalizer(resource, false);
     return undefined;
+  }
+
+  /** For a final backup, or an object that is to go. A Secret that is deleted with its namespace keeps its copy. */
+  private async refreshSecrets(spec: object): Promise<void> {
+    for (const name of secretsNamedIn(spec)) {
+      const secret = await this.fetchSecret(name);
+      if (!secret) continue;
+      await this.parts.intake.followSecret({ ...this.name, name }, secret).catch((error: unknown) => {
+        if (!(error instanceof Refusal)) throw error;
+      });
+    }
   }
 
   /** Removing a CRD deletes each of its resources, which looks just like a user's request. */

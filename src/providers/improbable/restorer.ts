@@ -95,12 +95,9 @@ export function restorerWith(settle: (scope: ClusterScope) => Promise<Facts>): R
       const removed = await removeRestore(scope);
       if (removed.outcome !== 'done') return removed;
       const live = await objects.fetch(CLUSTER, referenceTo(cluster));
-      const claims = await fetchClaims(IMPROBABLE_OPERATOR, scope);
-      const made = [
-        ...(live ? [{ kind: CLUSTER, object: live }] : []),
-        ...claims.map((object) => ({ kind: VOLUME_CLAIM, object })),
-      ].filter(({ object }) => cameFromRestore(cluster, object));
-      for (const { kind, object } of made) await kube.delete(kind, object, { signal });
+      if (live && cameFromRestore(cluster, live)) return 'Started';
+      const made = (await fetchClaims(IMPROBABLE_OPERATOR, scope)).filter((claim) => cameFromRestore(cluster, claim));
+      for (const claim of made) await kube.delete(VOLUME_CLAIM, claim, { signal });
       return made.length === 0 ? done : wait('RemovingVolumes', 'Waiting for the unfinished volume claims to go', 500);
     },
   };

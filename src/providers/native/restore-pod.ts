@@ -15,8 +15,12 @@ const SCRATCH = '/snapshot';
 const SNAPSHOT = `${SCRATCH}/snapshot.db`;
 const UNFINISHED = `${DATA_PATH}/restoring`;
 
-const AWAIT_SNAPSHOT = `trap 'exit 1' TERM; rm -rf ${UNFINISHED}; until [ -e ${SNAPSHOT} ]; do sleep 1; done`;
-/** A data folder appears whole or not at all, and one that is there is never replaced. */
+/** Takes the cluster's UID. A new claim can be bound to a volume that somebody has used before. */
+const AWAIT_SNAPSHOT = `trap 'exit 1' TERM; set -e; cd ${DATA_PATH}
+if [ -e data ] && [ "$(cat restored-for)" != "$1" ]; then echo 'the volume already holds etcd data' >&2; exit 1; fi
+echo "$1" > restored-for; rm -rf restoring
+until [ -e ${SNAPSHOT} ]; do sleep 1; done`;
+/** A data folder appears whole or not at all, and one that an earlier pod made is never replaced. */
 const FINISH = `cd ${DATA_PATH} && if [ -e data ]; then rm -rf restoring; else mv restoring data; fi && sync`;
 
 /** Reads exactly this many bytes. The snapshot appears only if they all came. */
@@ -79,7 +83,7 @@ export function restorePod(
       // Older releases resolve the member's own name, which has no record yet.
       hostAliases: [{ ip: '127.0.0.1', hostnames: [names.hostOf(peer.name)] }],
       initContainers: [
-        container(RECEIVER, ['sh', '-c', AWAIT_SNAPSHOT], { image: helperImage }),
+        container(RECEIVER, ['sh', '-c', AWAIT_SNAPSHOT, RECEIVER, cluster.uid], { image: helperImage }),
         container('restore', restoreCommand(cluster, peer, peers, bump)),
       ],
       containers: [container('finish', ['sh', '-c', FINISH], { image: helperImage })],
