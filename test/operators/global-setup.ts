@@ -21,6 +21,7 @@ export default async function setUp(project: TestProject) {
   for (const { resource } of subjects) await kubectl(cluster, ['get', 'customresourcedefinition', resource]);
   const postgres = await startPostgres();
   project.provide('postgresUrl', postgres.url);
+  project.provide('scratchFolder', folder);
   project.provide('kubeClusters', [cluster]);
   project.provide('etcdBuilds', []);
   return async () => {

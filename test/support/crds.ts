@@ -68,6 +68,12 @@ const DEFINITIONS = {
     kind: 'EtcdPeer',
     file: 'improbable/crds/v1/etcd.improbable.io_etcdpeers.yaml',
   },
+  'improbable restores': {
+    ...improbable,
+    name: 'etcdrestores.etcd.improbable.io',
+    kind: 'EtcdRestore',
+    file: 'improbable/crds/v1/etcd.improbable.io_etcdrestores.yaml',
+  },
   'etcd-io': {
     ...etcdIo,
     file: 'etcd-io/crds/operator.etcd.io_etcdclusters.yaml',

@@ -15,6 +15,8 @@ import { spawnHub } from './hub-process.js';
 declare module 'vitest' {
   export interface ProvidedContext {
     postgresUrl: string;
+    /** Removed when the tests end, however they end. */
+    scratchFolder: string;
     /** Empty where the sandbox cannot run. */
     kubeClusters: KubeCluster[];
     /** Oldest first. */
@@ -29,6 +31,7 @@ export async function startPostgres() {
   const password = (await readFile(join(folder, 'postgres-password'), 'utf8')).trim();
   const port = /"port":(\d+)/.exec(hub.output())![1];
   return {
+    folder,
     url: `postgres://etcdhub:${password}@127.0.0.1:${port}/postgres`,
     stop: () => hub.stop().then(() => rm(folder, { recursive: true })),
   };
@@ -47,6 +50,7 @@ export default async function setUp(project: TestProject) {
     obstacle ? undefined : startSandbox({ clusters: ['east', 'west'], etcdLines, progress }),
   ]);
   project.provide('postgresUrl', postgres.url);
+  project.provide('scratchFolder', postgres.folder);
   project.provide('kubeClusters', sandbox?.clusters ?? []);
   project.provide(
     'etcdBuilds',

@@ -1,5 +1,6 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
+import { readFile, writeFile } from 'node:fs/promises';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 
@@ -83,6 +84,15 @@ export async function spawnHub({ env, args, onMessage, scratchFolder, user }: Hu
       return child.exitCode;
     },
   };
+}
+
+/** On Linux. The function that it resolves to gives the peak of the hub's resident memory since, less what it is now. */
+export async function watchMemory({ child }: HubProcess): Promise<() => Promise<number>> {
+  const peakMib = async () =>
+    Number(/VmHWM:\s*(\d+)/.exec(await readFile(`/proc/${child.pid}/status`, 'utf8'))![1]) / 1024;
+  await writeFile(`/proc/${child.pid}/clear_refs`, '5');
+  const before = await peakMib();
+  return async () => (await peakMib()) - before;
 }
 
 export interface CommandResult {

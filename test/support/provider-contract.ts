@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, describe, it, type TestContext } from 'vitest';
 import type { KubeCluster } from '../sandbox/index.js';
+import { backUp } from './backups.js';
 import { SUBJECTS, type Subject, type SubjectName } from './contract-subjects.js';
 import { installCrd } from './crds.js';
 import { withProviderModule } from './hub-process.js';
@@ -60,7 +61,7 @@ export function describeContract(name: SubjectName, cluster: KubeCluster): void 
     afterAll(() => hub.stop());
 
     // Alone, since it restarts the hub.
-    it('reports health from etcd, stays quiet once settled, and is let go of and found again as it runs', async (context) => {
+    it('reports health from etcd, is backed up, stays quiet once settled, and is let go of and found again as it runs', async (context) => {
       const { expect } = context;
       const { namespace, id, manifest, objects, inventory, discover, run } = await open(context);
       const { status } = await run();
@@ -71,6 +72,8 @@ export function describeContract(name: SubjectName, cluster: KubeCluster): void 
       });
       expect(status.members).toMatchObject([{ role: 'Leader', version: newestEtcd.version }]);
       expect(await discover()).toMatchObject([{ provider: type, knownAs: id }]);
+
+      expect((await backUp(hub, id)).status).toMatchObject({ phase: 'Completed', clusterId: status.clusterId });
 
       // The resync interval is one second here, so these polls span several passes.
       const written = async () =>

@@ -7,6 +7,8 @@ import type { KubeCluster } from '../sandbox/index.js';
 /** A TCP relay on loopback, for counting connections and injecting network faults. */
 export class Relay {
   connectionsMade = 0;
+  /** Sees each chunk before it is passed on, and may change it. `bytes` counts that way of that connection. */
+  tamper?: (chunk: Buffer, flow: { to: 'server' | 'client'; bytes: number }) => 'cut' | 'stall' | void;
   private readonly pairs = new Set<[Socket, Socket]>();
   private refusing = false;
   private readonly server = createServer((near) => this.accept(near));
@@ -55,12 +57,23 @@ export class Relay {
     this.server.close();
   }
 
+  private watch(from: Socket, onward: Socket, to: 'server' | 'client'): void {
+    let bytes = 0;
+    from.on('data', (chunk: Buffer) => {
+      const fault = this.tamper?.(chunk, { to, bytes: (bytes += chunk.length) });
+      if (fault === 'cut') [from, onward].forEach((socket) => socket.destroy());
+      if (fault === 'stall') from.unpipe(onward).resume();
+    });
+  }
+
   private accept(near: Socket): void {
     if (this.refusing) return void near.destroy();
     this.connectionsMade += 1;
     const far = connect(Number(this.target.port), this.target.hostname);
     const pair: [Socket, Socket] = [near, far];
     this.pairs.add(pair);
+    this.watch(near, far, 'server');
+    this.watch(far, near, 'client');
     near.pipe(far).pipe(near);
     for (const socket of pair) socket.setNoDelay().on('error', () => pair.forEach((one) => one.destroy()));
     near.on('close', () => {

@@ -1,12 +1,13 @@
 import { randomBytes } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import pg from 'pg';
 import supertest from 'supertest';
 import { expect, inject, vi } from 'vitest';
 import type { ClusterEvent } from '../../src/resources/cluster-status.js';
 import type { EtcdCluster } from '../../src/resources/cluster.js';
 import type { Condition } from '../../src/resources/conditions.js';
-import type { KubeCluster } from '../sandbox/index.js';
+import { TOOLBOX_IMAGE, type KubeCluster } from '../sandbox/index.js';
 import { runCommand, spawnHub, type HubProcess, type HubProcessOptions } from './hub-process.js';
 
 export const TOKEN = 'a-token-for-the-tests';
@@ -71,6 +72,8 @@ export class TestHub {
       ETCDHUB_ADMIN_TOKEN: TOKEN,
       ETCDHUB_ENCRYPTION_KEY: 'an-encryption-key-for-the-tests',
       ETCDHUB_POLL_INTERVAL: `${POLL_INTERVAL_MS}ms`,
+      ETCDHUB_HELPER_IMAGE: TOOLBOX_IMAGE,
+      ETCDHUB_BACKUP_DIR: join(inject('scratchFolder'), unique('backups')),
       ...options.env,
     };
     const hub = new TestHub({ ...options, env });
@@ -80,6 +83,11 @@ export class TestHub {
 
   get databaseUrl(): string {
     return this.options.env.ETCDHUB_DATABASE_URL!;
+  }
+
+  /** The path of a `file://` object. */
+  fileOf(url: string): string {
+    return join(this.options.env.ETCDHUB_BACKUP_DIR!, url.replace('file://', ''));
   }
 
   async launch(): Promise<void> {

@@ -27,6 +27,8 @@ const SEAWEEDFS: CondaBundle = {
 const CREDENTIALS = { accessKeyId: 'local-access-key', secretAccessKey: 'local-secret-key' };
 const BUCKET = 'backups';
 
+process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = 'true';
+
 /** Starts SeaweedFS on loopback, with one bucket and one pair of keys. It ends with this process at the latest. */
 export async function startLocalS3(progress: Progress = silent): Promise<LocalS3> {
   const weed = join(await ensureCondaBundle(SEAWEEDFS, progress), 'weed');
