@@ -148,6 +148,8 @@ export interface MemberHooks {
 export interface Restorer {
   /** Pure. Why it cannot restore from such an object, if it cannot. */
   refusalOf?(object: { objectURL: string; packed: boolean }): string | undefined;
+  /** Pure. Why it cannot restore into this version of etcd, if it cannot. */
+  refusalOfVersion?(version: string): string | undefined;
   /** Pure. Why it cannot bump the revision of such a cluster, if it cannot. */
   bumpObstacle(spec: ClusterSpec): string | undefined;
   /** `blocked` fails the restore. */

@@ -103,11 +103,12 @@ export class RestoreAdmission {
     const { compression, encryption = source.encryption } = backup?.spec.destination ?? {};
     const objectURL = backup?.objectUrl ?? source.objectURL ?? '';
     const unfit = restorer.refusalOf?.({ objectURL, packed: compression === 'gzip' || encryption !== undefined });
-    const tooOld = refusalOfVersion(spec.version, backup?.facts?.etcdVersion);
+    const wrongVersion =
+      refusalOfVersion(spec.version, backup?.facts?.etcdVersion) ?? restorer.refusalOfVersion?.(spec.version ?? '');
     const obstacle = spec.version && restorer.bumpObstacle(spec);
     const problems = [
       ...problemIf(unfit, 'spec.source', unfit ?? ''),
-      ...problemIf(tooOld, `${TEMPLATE}.spec.version`, tooOld ?? ''),
+      ...problemIf(wrongVersion, `${TEMPLATE}.spec.version`, wrongVersion ?? ''),
       ...problemIf(spec.adopt, `${TEMPLATE}.spec.adopt`, 'A restore makes a new cluster. Remove it.'),
       ...problemIf(spec.paused, `${TEMPLATE}.spec.paused`, 'The restore would never begin. Remove it.'),
       ...problemIf(obstacle && bumpRevision, 'spec.bumpRevision', `The revision cannot be bumped: ${obstacle}.`),

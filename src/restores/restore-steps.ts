@@ -136,7 +136,8 @@ export class RestoreSteps {
     const { status } = presentCluster(cluster);
     const ready = findCondition(status.conditions, 'Ready');
     const healthy = status.members.filter((member) => member.healthy).length;
-    const state = cluster.progress.blocked ? ready?.message : `${healthy} of ${cluster.spec.size} members are healthy`;
+    const isHeldUp = cluster.progress.blocked || ready?.reason === 'PodsDown';
+    const state = isHeldUp ? ready?.message : `${healthy} of ${cluster.spec.size} members are healthy`;
     const starting = wait('Starting', `Starting the cluster: ${state}`, 500);
     if (ready?.status !== 'True' && !status.members.some((member) => member.healthy && member.alarms.length > 0))
       return starting;

@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect, inject, it } from 'vitest';
 import type { EtcdBackup } from '../../src/resources/backup.js';
 import { startLocalEtcd, startLocalS3, type LocalEtcd, type LocalS3 } from '../sandbox/index.js';
 import { withApplication } from '../support/application.js';
@@ -15,11 +15,13 @@ import {
   untilGone,
 } from '../support/backups.js';
 import { IMPROBABLE_RESOURCE, installCrd } from '../support/crds.js';
-import { Namespace, newestEtcd, noKubernetes, west } from '../support/kubernetes.js';
+import { Namespace, noKubernetes, west } from '../support/kubernetes.js';
 import { Relay } from '../support/relay.js';
 import { clusterPath, eventually, secretManifest, TestHub } from '../support/test-hub.js';
 
 const MIB = 2 ** 20;
+/** The newest that Improbable's operator can restore into. */
+const build = inject('etcdBuilds').findLast(({ version }) => /^3\.[45]\./.test(version))!;
 
 describe.skipIf(noKubernetes)('restores and drills when things go wrong', () => {
   let hub: TestHub;
@@ -44,7 +46,7 @@ describe.skipIf(noKubernetes)('restores and drills when things go wrong', () => 
     const quota = `--quota-backend-bytes=${24 * MIB}`;
     [hub, etcd, s3] = await Promise.all([
       TestHub.start(),
-      startLocalEtcd({ build: newestEtcd, size: 1, args: [quota] }),
+      startLocalEtcd({ build, size: 1, args: [quota] }),
       startLocalS3(console.error),
       namespace.create(),
     ]);
@@ -114,7 +116,7 @@ describe.skipIf(noKubernetes)('restores and drills when things go wrong', () => 
         '--as',
         idOf('found'),
         '--etcd-version',
-        newestEtcd.version,
+        build.version,
         ...flags,
         '-o',
         'json',
@@ -122,7 +124,7 @@ describe.skipIf(noKubernetes)('restores and drills when things go wrong', () => 
       const first = JSON.parse(result.stdout).status;
       expect(first).toMatchObject({ phase: 'Completed', keyCount: backup.status.keyCount });
       await other.delete(idOf('found'), 'Delete');
-      const second = (await restore(other, idOf('found'), source, { ...place, version: newestEtcd.version })).status;
+      const second = (await restore(other, idOf('found'), source, { ...place, version: build.version })).status;
       expect(second.revision! - first.revision).toBe(first.revisionBumped ? 1e9 : 0);
     } finally {
       await other.stop();
@@ -147,7 +149,7 @@ describe.skipIf(noKubernetes)('restores and drills when things go wrong', () => 
   });
 
   it.concurrent('names a helper image that has no shell', async () => {
-    const { status } = await restore(hub, idOf('shell'), fromBackup(), place, { helperImage: newestEtcd.image });
+    const { status } = await restore(hub, idOf('shell'), fromBackup(), place, { helperImage: build.image });
     expect(status).toMatchObject({ phase: 'Failed', message: expect.stringMatching(/container receive.*"sh"/) });
     expect(await leftOf('shell')).toEqual([]);
   });
@@ -189,12 +191,16 @@ describe.skipIf(noKubernetes)('restores and drills when things go wrong', () => 
 
   describe("through Improbable's EtcdRestore, with this test standing in for the operator", () => {
     const RESTORES = 'etcdrestores.etcd.improbable.io';
-    const spec = { provider: 'improbable', size: 1, version: newestEtcd.version };
+    const spec = { provider: 'improbable', size: 1 };
     const operatorRestore = () =>
       eventually(async () => (await namespace.list(RESTORES))[0] ?? Promise.reject(new Error('none yet')));
 
     beforeAll(async () => {
       for (const crd of ['improbable', 'improbable peers', 'improbable restores'] as const) await installCrd(west, crd);
+    });
+
+    it('refuses a version of etcd that would not start on what the operator writes', async () => {
+      await expect(begin('newer', {}, { ...spec, version: '3.6.18' })).rejects.toThrow(/only into etcd 3.5 or earlier/);
     });
 
     it('finds the one context with the operator, hands over the URL and no credentials, and reports a failure', async () => {
@@ -210,6 +216,7 @@ describe.skipIf(noKubernetes)('restores and drills when things go wrong', () => 
       expect((await endedRestore(hub, idOf('theirs'))).status).toMatchObject({
         phase: 'Failed',
         reason: 'OperatorRestoreFailed',
+        message: expect.stringMatching(/agent takes up to 4(\.0)? MiB.*native provider/),
       });
       expect(await namespace.names(`${RESTORES},${IMPROBABLE_RESOURCE}`)).toEqual([]);
     });

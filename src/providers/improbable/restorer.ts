@@ -1,8 +1,9 @@
 import { VOLUME_CLAIM, type Kind, type KubeObject, type ObjectReference } from '../../kube/objects.js';
 import { desired, NotOwnedError, type Desired } from '../../kube/owned-objects.js';
 import { parseObjectUrl } from '../../resources/object-url.js';
+import { versionParts } from '../../resources/version.js';
 import { mergePatch, type JsonObject } from '../../support/json.js';
-import { shortName } from '../../support/words.js';
+import { formatBytes, shortName } from '../../support/words.js';
 import { referenceTo } from '../common/managed-spec.js';
 import { fetchClaims, type Facts } from '../common/operator.js';
 import { blockedByRetainedData, NEVER_WRITES_OVER } from '../common/retained-data.js';
@@ -18,6 +19,8 @@ interface OperatorRestore extends KubeObject {
 
 const RESTORE: Kind<OperatorRestore> = { apiVersion: API_VERSION, kind: 'EtcdRestore', plural: 'etcdrestores' };
 const { resource: CLUSTER } = IMPROBABLE_OPERATOR;
+/** The agent fetches the snapshot as one gRPC message, under gRPC's default limit. */
+const AGENT_MAX_BYTES = 4 * 2 ** 20;
 
 /** The operator labels what it makes with this name, so the UID in it shows what is ours. */
 function restoreOf(cluster: DeclaredCluster): Required<ObjectReference> {
@@ -48,6 +51,12 @@ function restoreResource(cluster: DeclaredCluster, facts: Facts, seed: Seed): De
   });
 }
 
+function remedyFor({ sizeBytes }: Seed): string {
+  return sizeBytes > AGENT_MAX_BYTES
+    ? `Its stock agent takes up to ${formatBytes(AGENT_MAX_BYTES)}, and the snapshot is ${formatBytes(sizeBytes)}. Restore with the native provider.`
+    : "Check that its proxy can read the bucket, and see the proxy's log. Or use the native provider.";
+}
+
 async function removeRestore({ cluster, objects }: ClusterScope): Promise<HookResult> {
   const gone = await objects.remove(RESTORE, restoreOf(cluster));
   return gone ? done : wait('RemovingRestore', "Waiting for the operator's EtcdRestore to go", 500);
@@ -59,6 +68,12 @@ export function restorerWith(settle: (scope: ClusterScope) => Promise<Facts>): R
     refusalOf: ({ objectURL, packed }) =>
       packed || parseObjectUrl(objectURL).scheme === 'file'
         ? "Improbable's operator reads the object itself, so it must be in a bucket, and neither compressed nor encrypted. Restore it with the native provider."
+        : undefined,
+
+    // Its agent is built on etcd 3.4, and etcd 3.6 panics on the data folder that it writes.
+    refusalOfVersion: (version) =>
+      versionParts(version)[1] > 5
+        ? "Improbable's operator can restore only into etcd 3.5 or earlier. Restore with the native provider."
         : undefined,
 
     bumpObstacle: () => "Improbable's operator cannot, and the native provider can",
@@ -81,10 +96,8 @@ export function restorerWith(settle: (scope: ClusterScope) => Promise<Facts>): R
       const { status } =
         (await objects.fetch(RESTORE, restoreOf(cluster))) ??
         (await objects.ensure(restoreResource(cluster, await settle(scope), seed)));
-      if (status?.phase === 'Failed') {
-        const remedy = "Check that its proxy can read the bucket, and see the proxy's log. Or use the native provider.";
-        return blocked('OperatorRestoreFailed', `The operator's EtcdRestore failed. ${remedy}`);
-      }
+      if (status?.phase === 'Failed')
+        return blocked('OperatorRestoreFailed', `The operator's EtcdRestore failed. ${remedyFor(seed)}`);
       const doing = status?.phase ? 'is restoring the snapshot' : 'has not taken up its EtcdRestore yet';
       return wait('Restoring', `The operator ${doing}`, 1000);
     },
