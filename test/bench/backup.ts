@@ -1,11 +1,11 @@
 // Time and memory of backing up and restoring a large database. Usage: npm run bench:backup -- [GiB]
 import { randomBytes } from 'node:crypto';
-import { rm } from 'node:fs/promises';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Etcd3 } from 'etcd3';
 import { pause } from '../../src/support/time.js';
 import { availableEtcdLines, startLocalEtcd, startLocalS3, startSandbox, TOOLBOX_IMAGE } from '../sandbox/index.js';
-import { startPostgres } from '../support/global-setup.js';
 import { runCommand, spawnHub, watchMemory, type HubProcess } from '../support/hub-process.js';
 
 const VALUE_BYTES = 256 * 1024;
@@ -14,18 +14,12 @@ const quota = `--quota-backend-bytes=${4 * keys * VALUE_BYTES}`;
 
 const sandbox = await startSandbox({ clusters: ['east'], etcdLines: (await availableEtcdLines()).slice(-1) });
 const [build, context] = [sandbox.etcd[0]!, sandbox.clusters[0]!];
-const [postgres, s3, etcd] = await Promise.all([
-  startPostgres(),
-  startLocalS3(),
-  startLocalEtcd({ build, size: 1, args: [quota, '--snapshot-count=100'] }),
-]);
-const env = {
-  ETCDHUB_DATABASE_URL: postgres.url,
-  ETCDHUB_BACKUP_DIR: join(postgres.folder, 'backups'),
-  ETCDHUB_HELPER_IMAGE: TOOLBOX_IMAGE,
-};
+const s3 = await startLocalS3();
+const etcd = await startLocalEtcd({ build, size: 1, args: [quota, '--snapshot-count=100'] });
+const folder = await mkdtemp(join(tmpdir(), 'etcdhub-bench-'));
 const token = randomBytes(16).toString('hex');
-const startHub = () => spawnHub({ env: { ...env, ETCDHUB_ADMIN_TOKEN: token, ETCDHUB_ENCRYPTION_KEY: token } });
+const env = { ETCDHUB_DATA_DIR: folder, ETCDHUB_ADMIN_TOKEN: token, ETCDHUB_HELPER_IMAGE: TOOLBOX_IMAGE };
+const startHub = () => spawnHub({ env });
 let hub: HubProcess = await startHub();
 
 async function cli(line: string, input?: object): Promise<void> {
@@ -62,7 +56,7 @@ try {
     { apiVersion: 'etcdhub.dev/v1', kind: 'EtcdCluster', metadata: { name: 'large' }, spec },
   ]);
 
-  const file = join(postgres.folder, 'baseline.db');
+  const file = join(folder, 'baseline.db');
   console.log(
     `etcd ${build.version}, etcdctl snapshot save: ${await seconds(() => etcd.etcdctl(['snapshot', 'save', file]))}`,
   );
@@ -80,5 +74,5 @@ try {
   await measure('Through the tunnel with TLS, to S3', `backup create copy ${toBucket}`);
 } finally {
   await hub.stop();
-  await Promise.all([postgres.stop(), s3.stop(), etcd.stop(), sandbox.stop()]);
+  await Promise.all([rm(folder, { recursive: true }), s3.stop(), etcd.stop(), sandbox.stop()]);
 }
