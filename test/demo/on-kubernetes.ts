@@ -7,7 +7,7 @@ import { contextNamesOf, parseKubeconfig, type Kubeconfig } from '../../src/kube
 import { NAMESPACE, POD } from '../../src/kube/objects.js';
 import { desired } from '../../src/kube/owned-objects.js';
 import { pause } from '../../src/support/time.js';
-import { availableEtcdLines, kubectl, startSandbox } from '../sandbox/index.js';
+import { availableEtcdLines, kubectl, startSandbox, TOOLBOX_IMAGE } from '../sandbox/index.js';
 import { runCommand } from '../support/hub-process.js';
 import { plainEtcdPod } from '../support/plain-etcd-pod.js';
 import type { Stage } from './stage.js';
@@ -78,7 +78,12 @@ async function runExamples(
     await stage.etcdhub(['apply', '-f', EXAMPLES], { shownAs: ['apply', '-f', 'examples/'] });
   }
   await stage.etcdhub(['wait', '-f', EXAMPLES], { shownAs: ['wait', '-f', 'examples/'] });
-  stage.hints.push(`npx etcdhub status ${DEMO_NAMESPACE}/orders`);
+  await stage.etcdhub(['backup', 'create', `${DEMO_NAMESPACE}/orders`, '--name', 'first']);
+  stage.hints.push(
+    `npx etcdhub status ${DEMO_NAMESPACE}/orders`,
+    `npx etcdhub backup verify ${DEMO_NAMESPACE}/first`,
+    `npx etcdhub restore ${DEMO_NAMESPACE}/first --as orders-copy --context west`,
+  );
 }
 
 export async function demoInSandbox(stage: Stage): Promise<void> {
@@ -92,7 +97,7 @@ export async function demoInSandbox(stage: Stage): Promise<void> {
     { name: 'west', file: west!.kubeconfigPath, context: 'west' },
   ];
   await kubectl(east!, ['apply', '-f', '-'], { input: (await runCommand(['crds'])).stdout });
-  await stage.startHub({ ETCDHUB_HUB_KUBECONFIG: east!.kubeconfigPath });
+  await stage.startHub({ ETCDHUB_HUB_KUBECONFIG: east!.kubeconfigPath, ETCDHUB_HELPER_IMAGE: TOOLBOX_IMAGE });
   const client = new KubeClient(await kubeconfigOf(places[0]!), 1);
   await createNamespace(client);
   await runExamples(stage, places, client, sandbox.etcd[0]!.version);
