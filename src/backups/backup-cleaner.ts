@@ -1,8 +1,8 @@
-import { Inject, Injectable } from '@nestjs/common';
+import { Injectable } from '@nestjs/common';
 import { DataSource } from 'typeorm';
-import { LOG, type Log } from '../config/log.js';
+
 import { EventsService } from '../events/events.service.js';
-import { qualifiedName } from '../resources/metadata.js';
+
 import { messageOf } from '../support/errors.js';
 import { withDeadline } from '../support/time.js';
 import { sentence } from '../support/words.js';
@@ -31,7 +31,6 @@ export class BackupCleaner {
     private readonly outcomes: BackupOutcomes,
     private readonly uploads: Uploads,
     private readonly events: EventsService,
-    @Inject(LOG) private readonly log: Log,
   ) {}
 
   /** Never rejects: what stays is still on record, for `tidy` or the next attempt. */
@@ -85,8 +84,8 @@ export class BackupCleaner {
     await this.uploads.use(backup, signal, async (upload) => {
       await upload.discardDraft();
       if (!objectToo || (await upload.removeObject()) || backup.phase !== 'Completed') return;
-      const message = `Nothing was removed at ${backup.objectUrl}: no record beside it says that it is this backup's`;
-      this.log.warn({ backup: qualifiedName(backup) }, message);
+      if (await upload.mayRemain())
+        throw new Error(`${backup.objectUrl} was not removed: no record beside it says that this backup wrote it.`);
     });
   }
 }

@@ -74,6 +74,14 @@ export class Upload {
     return isOurs;
   }
 
+  /** Whether what it stored may still be at its URL. Another backup's object does not count. */
+  async mayRemain(): Promise<boolean> {
+    const { backup, object } = this.parts;
+    if ((await object.size()) === undefined) return false;
+    const record = await object.readRecord();
+    return !record || record === 'Unreadable' || record.sha256 === backup.facts?.sha256;
+  }
+
   private async owns(facts: SnapshotFacts): Promise<boolean> {
     const { backup, object } = this.parts;
     const record = await object.readRecord();

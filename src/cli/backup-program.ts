@@ -74,6 +74,7 @@ export function addBackupCommands(program: Command): void {
     ...placing('the new cluster'),
     new Option('--size <members>', 'by default 3'),
     new Option('--storage-size <size>', 'by default 8Gi'),
+    new Option('--no-tls', 'serve plain HTTP; by default it has mutual TLS'),
     ...store(),
     encryption(),
     ...following(),

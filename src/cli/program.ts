@@ -93,6 +93,7 @@ function addObjectCommands(program: Command, setExitCode: (code: number) => void
     new Option('-y, --yes', 'destroy data without asking'),
     new Option('--keep-clusters', 'delete a set, and leave its clusters in the hub'),
     new Option('--purge', "delete a backup's stored object too"),
+    new Option('--force', 'delete a Secret even if backups are encrypted with its key'),
     new Option('--no-wait', 'return before clean-up is confirmed'),
     new Option('--ignore-not-found', 'skip what does not exist'),
     timeout(),

@@ -19,9 +19,12 @@ export type Goal<Seen extends Watched = Watched> = (
 
 const POLL_MS = 300;
 
-/** Only a cluster has the condition Synced. */
-export const DELETED: Goal = ({ status: { conditions } }) =>
-  (findCondition(conditions, 'Synced') ?? conditions[0])?.message;
+export const DELETED: Goal = ({ status: { conditions, phase } }) => {
+  // Only a cluster has the condition Synced. Work that has ended says how, unless something holds its deletion up.
+  const condition = findCondition(conditions, 'Synced') ?? conditions[0];
+  const isOldNews = (phase === 'Completed' || phase === 'Failed') && condition?.reason !== 'Deleting';
+  return isOldNews ? 'Cleaning up' : condition?.message;
+};
 
 export function hasCondition(type: string, value = 'true'): Goal {
   return ({ metadata, status }) => {

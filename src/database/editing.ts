@@ -35,7 +35,10 @@ export function checkApiWrite(kind: string, mode: WriteMode, metadata: Metadata,
   }
   checkEditableByApi(kind, stored);
   if (mode === 'create') {
-    throw new Refusal('AlreadyExists', `The ${kind} ${qualifiedName(stored)} already exists. Use PUT, PATCH or apply.`);
+    throw new Refusal(
+      'AlreadyExists',
+      `The ${kind} ${qualifiedName(stored)} already exists. Choose another name, or change it with PUT, PATCH or apply.`,
+    );
   }
   if (mode === 'replace' && resourceVersion && resourceVersion !== stored.resourceVersion) {
     throw new Refusal(

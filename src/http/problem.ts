@@ -29,6 +29,7 @@ export const STATUS_BY_REFUSAL: Record<RefusalCode, number> = {
   BeingDeleted: 409,
   BeingRestored: 409,
   BackupNotUsable: 409,
+  SecretInUse: 409,
   PlacementTaken: 409,
   ContextInUse: 409,
   ContextRepointed: 409,

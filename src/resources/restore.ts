@@ -23,7 +23,7 @@ export const restoreSpecSchema = z.strictObject({
   clusterTemplate: z.strictObject({
     clusterName: dnsLabel.describe('Of the new cluster, in the same namespace.'),
     metadata: z.strictObject({ labels: labelsSchema.optional(), annotations: annotationsSchema.optional() }).optional(),
-    spec: clusterSpecSchema.describe("The version defaults to the backup's."),
+    spec: clusterSpecSchema.describe("With a completed source.backup, the version defaults to that one's."),
   }),
   bumpRevision: z
     .int()

@@ -19,6 +19,8 @@ type Declared = Pick<RestoreRecord, 'namespace' | 'name' | 'spec' | 'isDrill'>;
 
 const TEMPLATE = 'spec.clusterTemplate';
 
+const NO_VERSION = 'Is required, unless the source is a completed backup. For a URL, etcdhub backup list shows it.';
+
 export const AWAITING_CONTEXT =
   'Names no context, so it waits until exactly one serves the operator. Name one, or give the hub an ETCDHUB_DEFAULT_CONTEXT.';
 
@@ -109,6 +111,7 @@ export class RestoreAdmission {
     const problems = [
       ...problemIf(unfit, 'spec.source', unfit ?? ''),
       ...problemIf(wrongVersion, `${TEMPLATE}.spec.version`, wrongVersion ?? ''),
+      ...problemIf(!spec.version, `${TEMPLATE}.spec.version`, NO_VERSION),
       ...problemIf(spec.adopt, `${TEMPLATE}.spec.adopt`, 'A restore makes a new cluster. Remove it.'),
       ...problemIf(spec.paused, `${TEMPLATE}.spec.paused`, 'The restore would never begin. Remove it.'),
       ...problemIf(obstacle && bumpRevision, 'spec.bumpRevision', `The revision cannot be bumped: ${obstacle}.`),

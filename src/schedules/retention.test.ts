@@ -4,10 +4,11 @@ import { expired } from './retention.js';
 
 const now = new Date('2026-01-31T00:00Z');
 
-/** One letter for each day, oldest first: good, proven by a drill, or flagged. */
+/** One letter for each day, oldest first: good, proven by a drill, flagged, or good and of another cluster. */
 function remaining(days: string, retention: { keep?: number; maxAge?: string }): string {
   const backups = days.split('').map((letter, index) => ({
     letter,
+    source: letter === 'o' ? 'other' : 'orders',
     takenAt: new Date(+now - (days.length - index) * 86_400_000),
     good: letter !== 'f',
     proven: letter === 'p',
@@ -26,6 +27,7 @@ it.each([
   ['ffgfg', { keep: 5 }, 'ffgfg'],
   ['ffff', { keep: 1, maxAge: '1h' }, 'ffff'],
   ['ppggg', { keep: 1 }, '-p--g'],
+  ['ooggg', { keep: 2 }, '-o-gg'],
   ['ggggg', {}, 'ggggg'],
 ])('turns %s under %j into %s', (days, retention, result) => {
   expect(remaining(days, retention)).toBe(result);

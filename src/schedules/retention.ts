@@ -2,6 +2,8 @@ import type { ScheduleSpec } from '../resources/backup-schedule.js';
 import { durationMs } from '../support/time.js';
 
 export interface Kept {
+  /** The cluster that it is of. A schedule can be pointed at another. */
+  source: string;
   takenAt: Date;
   /** A flagged one is not. */
   good: boolean;
@@ -11,7 +13,7 @@ export interface Kept {
 
 /**
  * Which of a schedule's completed backups should go, now that a good one has come.
- * The newest good one always stays, and so does the newest proven one.
+ * Each cluster's newest good one always stays, and so does the newest proven one.
  * A flagged one takes no place, and goes only once it is older than all that have one.
  */
 export function expired<Backup extends Kept>(
@@ -24,6 +26,7 @@ export function expired<Backup extends Kept>(
   const staying = good.filter(({ takenAt }, index) => index === 0 || (index < keep && +takenAt >= oldestAllowed));
   if (staying.length === 0) return [];
   const flaggedSince = Math.max(oldestAllowed, staying.length >= keep ? +(staying.at(-1)?.takenAt ?? 0) : -Infinity);
-  const stays = new Set([...staying, good.find(({ proven }) => proven)]);
+  const newestOfEach = new Map(good.toReversed().map((backup) => [backup.source, backup])).values();
+  const stays = new Set([...staying, ...newestOfEach, good.find(({ proven }) => proven)]);
   return backups.filter((backup) => (backup.good ? !stays.has(backup) : +backup.takenAt < flaggedSince));
 }

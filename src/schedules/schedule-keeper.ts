@@ -53,12 +53,13 @@ export class ScheduleKeeper {
     const { retention, drill: drills } = schedule.spec;
     if (!retention) return;
     const own = await manager.find(BackupRecord, {
-      select: { uid: true, takenAt: true, flag: true, drill: true },
+      select: { uid: true, source: true, takenAt: true, flag: true, drill: true },
       where: { scheduleUid: schedule.uid, phase: 'Completed', deletionRequestedAt: IsNull() },
       order: { takenAt: 'ASC' },
     });
-    const kept = own.map(({ uid, takenAt, flag, drill }) => ({
+    const kept = own.map(({ uid, source, takenAt, flag, drill }) => ({
       uid,
+      source,
       takenAt: takenAt ?? new Date(),
       good: !flag,
       proven: drills !== undefined && drill?.phase === 'Passed',

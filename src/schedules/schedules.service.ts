@@ -28,7 +28,7 @@ function checkTemplate({ metadata, spec }: ScheduleManifest): void {
   const fields = { ...metadata, uid: 'any', clusterName: 'any', createdAt: new Date() };
   const message = variesPerBackup(objectURLTemplate)
     ? faultInObjectUrl(renderTemplate(objectURLTemplate, fields))
-    : 'Would give every backup the same name. Add {{ .CreationTimestamp }}, {{ .Name }} or {{ .UID }}.';
+    : 'Could give two backups the same name, as even a time can without its seconds. Add {{ .CreationTimestamp }}, {{ .Name }} or {{ .UID }}.';
   if (message) throw refuse('Invalid', [{ path: `${TEMPLATE}.destination.objectURLTemplate`, message }]);
 }
 

@@ -3,12 +3,16 @@ import type { FastifyReply } from 'fastify';
 import { Inventory } from '../database/inventory.js';
 import { Documented } from '../http/api-docs.js';
 import { ObjectWrites } from '../http/object-writes.js';
-import { BodyDocument, Path, QueryOf, writeQuerySchema, type WriteQuery } from '../http/request-input.js';
+import { BodyDocument, flag, Path, QueryOf, writeQuerySchema, type WriteQuery } from '../http/request-input.js';
 import type { SourceDocument } from '../resources/documents.js';
 import { listQuerySchema, type ListQuery, type Page } from '../resources/listing.js';
 import type { ObjectName } from '../resources/metadata.js';
 import type { Secret } from '../resources/secret.js';
 import { SecretsService } from './secrets.service.js';
+
+const deleteQuerySchema = writeQuerySchema.extend({
+  force: flag.describe('Even if backups are encrypted with its key.'),
+});
 
 const WRITE = { query: writeQuerySchema, body: 'SecretManifest', returns: 'Secret' } as const;
 
@@ -65,8 +69,11 @@ export class SecretsController {
   }
 
   @Delete(':name')
-  @Documented('Delete a secret', { query: writeQuerySchema, returns: 'Secret' })
-  delete(@Path() path: ObjectName, @QueryOf(writeQuerySchema) query: WriteQuery): Promise<Secret> {
-    return this.inventory.change((manager) => this.secrets.delete(manager, path), query);
+  @Documented('Delete a secret', { query: deleteQuerySchema, returns: 'Secret' })
+  delete(
+    @Path() path: ObjectName,
+    @QueryOf(deleteQuerySchema) query: WriteQuery & { force: boolean },
+  ): Promise<Secret> {
+    return this.inventory.change((manager) => this.secrets.delete(manager, path, query.force), query);
   }
 }

@@ -20,6 +20,7 @@ import {
 } from '../resources/secret.js';
 import { refuse, Refusal } from '../support/errors.js';
 import { changedPaths, mergePatch, sameJson } from '../support/json.js';
+import { checkKeyIsUnused } from './encryption-keys.js';
 import { secretUsers } from './secret-users.js';
 import { SecretRecord } from './secret.entity.js';
 
@@ -73,6 +74,8 @@ export class SecretsService {
         { path: 'immutable', message: 'The Secret is immutable. Delete it and apply it again.' },
       ]);
     }
+    const { key } = stored ? this.dataOf(stored) : {};
+    if (key && key !== data.key) await checkKeyIsUnused(manager, manifest.metadata);
     return this.store(manager, manifest, data, stored, 'api');
   }
 
@@ -84,9 +87,10 @@ export class SecretsService {
     return this.write(manager, parseManifestOf('Secret', patch(current)), 'replace');
   }
 
-  async delete(manager: EntityManager, name: ObjectName): Promise<Secret> {
+  async delete(manager: EntityManager, name: ObjectName, force: boolean): Promise<Secret> {
     const stored = await this.require(manager, name);
     checkEditableByApi(KIND, stored);
+    if (!force) await checkKeyIsUnused(manager, name);
     await this.remove(manager, stored);
     return present(stored);
   }

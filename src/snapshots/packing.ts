@@ -16,6 +16,7 @@ const GZIP_HEADER = '\x1f\x8b';
 const ZLIB_OPTIONS = { chunkSize: 256 * 1024 };
 /** 32 MiB. age's default takes 256 MiB and holds up the hub for a second, so a passphrase must be a random one. */
 const SCRYPT_WORK_FACTOR = 15;
+const MIN_KEY_LENGTH = 16;
 
 function isIdentity(key: string): boolean {
   return key.startsWith('AGE-SECRET-KEY-');
@@ -36,6 +37,11 @@ async function* asBuffers(stream: globalThis.ReadableStream<Uint8Array>): AsyncG
 }
 
 async function* encrypt(source: AsyncIterable<Buffer>, key: string): AsyncGenerator<Buffer> {
+  if (key.length < MIN_KEY_LENGTH)
+    throw new Failure(
+      'BadEncryptionKey',
+      `A passphrase needs ${MIN_KEY_LENGTH} characters or more. Make one with: openssl rand -hex 32`,
+    );
   const { Encrypter, identityToRecipient } = await import('age-encryption');
   const encrypter = new Encrypter();
   encrypter.setScryptWorkFactor(SCRYPT_WORK_FACTOR);

@@ -22,6 +22,7 @@ export type RefusalCode =
   | 'BeingDeleted'
   | 'BeingRestored'
   | 'BackupNotUsable'
+  | 'SecretInUse'
   | 'PlacementTaken'
   | 'ContextInUse'
   | 'ContextRepointed'

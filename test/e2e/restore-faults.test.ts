@@ -110,17 +110,7 @@ describe.skipIf(noKubernetes)('restores and drills when things go wrong', () => 
         '--storage-size',
         '1Gi',
       ];
-      const result = await other.cli([
-        'restore',
-        source.objectURL!,
-        '--as',
-        idOf('found'),
-        '--etcd-version',
-        build.version,
-        ...flags,
-        '-o',
-        'json',
-      ]);
+      const result = await other.cli(['restore', source.objectURL!, '--as', idOf('found'), ...flags, '-o', 'json']);
       const first = JSON.parse(result.stdout).status;
       expect(first).toMatchObject({ phase: 'Completed', keyCount: backup.status.keyCount });
       await other.delete(idOf('found'), 'Delete');

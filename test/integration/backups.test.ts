@@ -28,7 +28,7 @@ describe('backups of a real etcd, to files and to a real S3 server', () => {
   const scratch = () => join(inject('scratchFolder'), unique('file'));
   const secrets = () => [
     secretManifest('shop/bucket', s3.keys),
-    secretManifest('shop/lock', { key: 'a passphrase\n' }),
+    secretManifest('shop/lock', { key: 'a longer passphrase\n' }),
   ];
   const packed = { compression: 'gzip', encryption: { secretRef: { name: 'lock' } } };
 
@@ -226,6 +226,26 @@ describe('backups of a real etcd, to files and to a real S3 server', () => {
       sha256: backup.status.sha256,
       flag: { reason: 'Unverified' },
     });
+
+    const purge = await hub.cli(['delete', 'backup', `shop/${backup.metadata.name}`, '--purge', '--yes', '--no-wait']);
+    expect(purge.code).toBe(0);
+    await expect.poll(async () => (await hub.ok('get', path)).status.message).toMatch(/was not removed.*to Retain/);
+    await hub.ok('patch', path, { spec: { deletionPolicy: 'Retain' } });
+    await untilGone(hub, 'backups', `shop/${backup.metadata.name}`);
+    expect(sha256(await readFile(hub.fileOf(backup.status.objectURL!)))).toBe(backup.status.sha256);
+  });
+
+  it('guards the key of its encrypted backups, and takes no short one', async () => {
+    const encryption = { secretRef: { name: 'guarded' } };
+    const setKey = (key: string) => hub.request('post', '/apply', secretManifest('shop/guarded', { key }));
+    await setKey('short').expect(200);
+    expect((await backUp(hub, id, { encryption })).status.reason).toBe('BadEncryptionKey');
+    await setKey('a longer passphrase').expect(200);
+    expect((await backUp(hub, id, { encryption })).status.encrypted).toBe(true);
+
+    expect((await setKey('a different passphrase')).body.code).toBe('SecretInUse');
+    expect((await hub.cli(['delete', 'secret', 'shop/guarded'])).stderr).toContain('needed to read 1 backup');
+    expect((await hub.cli(['delete', 'secret', 'shop/guarded', '--force'])).code).toBe(0);
   });
 
   it('matches a clusterURL to a known cluster first, and otherwise dials it', async () => {

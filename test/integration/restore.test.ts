@@ -46,7 +46,7 @@ describe.skipIf(noKubernetes)('a backup in one context, restored in the other', 
     await hub.apply(
       clusterManifest(idOf('orders'), { ...common, context: 'east', size: 1 }),
       secretManifest(idOf('bucket'), s3.keys),
-      secretManifest(idOf('lock'), { key: 'a passphrase' }),
+      secretManifest(idOf('lock'), { key: 'a longer passphrase' }),
     );
     const cluster = await hub.until(idOf('orders'), 'Ready');
     original = await withApplication(here, cluster, async (etcd) => {

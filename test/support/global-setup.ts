@@ -25,7 +25,7 @@ declare module 'vitest' {
 }
 
 /** An idle hub lends its Postgres, so that the tests need none installed and leave none behind. */
-async function startPostgres() {
+export async function startPostgres() {
   const folder = await mkdtemp(join(tmpdir(), 'etcdhub-test-'));
   const hub = await spawnHub({ env: { ETCDHUB_DATA_DIR: folder }, scratchFolder: folder });
   const password = (await readFile(join(folder, 'postgres-password'), 'utf8')).trim();

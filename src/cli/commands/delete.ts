@@ -18,6 +18,7 @@ export interface DeleteOptions extends ServerOptions, Selection {
   ignoreNotFound?: boolean;
   keepClusters?: boolean;
   purge?: boolean;
+  force?: boolean;
 }
 
 interface Consequence {
@@ -76,19 +77,22 @@ async function confirmDestruction(target: Target, destroyed: string): Promise<vo
 export async function remove(words: string[], options: DeleteOptions): Promise<void> {
   const deadline = deadlineOf(options.timeout);
   const targets = await selectTargets(words, options);
-  const { keepClusters } = options;
+  const { keepClusters, force } = options;
   if (keepClusters && targets.some(({ plural }) => plural !== 'clustersets'))
     throw usageError('--keep-clusters is only for cluster sets.');
   if (options.purge && targets.some(({ plural }) => plural !== 'backups'))
     throw usageError('--purge is only for backups.');
+  if (force && targets.some(({ plural }) => plural !== 'secrets')) throw usageError('--force is only for Secrets.');
   const api = new Api(options);
 
   // Every target is checked before any is deleted, so that a refusal leaves all of them.
   const checked: { target: Target; outcome?: string }[] = [];
   for (const target of targets) {
-    const object = await api.call('DELETE', pathOf(target), { query: { dryRun: true } }).catch((error: unknown) => {
-      if (!options.ignoreNotFound || !isNotFound(error)) throw error;
-    });
+    const object = await api
+      .call('DELETE', pathOf(target), { query: { dryRun: true, force } })
+      .catch((error: unknown) => {
+        if (!options.ignoreNotFound || !isNotFound(error)) throw error;
+      });
     if (!object) continue;
     const { outcome, destroyed } = await consequenceOf(api, target, object, options);
     if (destroyed && !options.yes) await confirmDestruction(target, destroyed);
@@ -97,7 +101,7 @@ export async function remove(words: string[], options: DeleteOptions): Promise<v
 
   for (const { target } of checked) {
     if (options.purge) await api.call('PATCH', pathOf(target), { body: { spec: { deletionPolicy: 'Delete' } } });
-    await api.call('DELETE', pathOf(target), { query: { keepClusters } });
+    await api.call('DELETE', pathOf(target), { query: { keepClusters, force } });
   }
   for (const { target, outcome } of checked) {
     const lingers = target.plural !== 'secrets' && target.plural !== 'backupschedules';

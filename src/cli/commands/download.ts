@@ -13,7 +13,7 @@ import { Api, type ServerOptions } from '../api.js';
 import { CommandError, usageError } from '../exit.js';
 import { remark } from '../output.js';
 import { ProgressLine } from '../progress.js';
-import { isUrl, storedBackupsPath, storeQuery, type StoreOptions } from '../store-options.js';
+import { accessOf, isUrl, storedBackupsPath, storeQuery, type StoreOptions } from '../store-options.js';
 import { pathOf } from '../targets.js';
 import { backupTarget } from './backup.js';
 
@@ -61,6 +61,8 @@ export async function download(source: string, named: string | undefined, option
   if (file === '-' && process.stdout.isTTY) throw usageError('A snapshot is not text. Redirect it, or name a file.');
   if (file !== '-' && !options.force && existsSync(file))
     throw new CommandError(`${file} exists. Name another file, or add --force.`);
+  if (!isUrl(source) && Object.values(accessOf(options)).some((value) => value !== undefined))
+    throw usageError('A backup is read with its own Secrets and endpoint. To use others, give its URL.');
   const api = new Api(options);
   const backupPath = isUrl(source) ? undefined : pathOf(backupTarget(source, options));
   const response = await api.open(

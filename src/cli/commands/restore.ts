@@ -1,9 +1,11 @@
+import type { StoredBackup } from '../../resources/backup.js';
 import type { EtcdRestore } from '../../resources/restore.js';
 import { nameStamp } from '../../resources/url-template.js';
 import { shortName } from '../../support/words.js';
-import { usageError } from '../exit.js';
+import { Api } from '../api.js';
+import { CommandError, usageError } from '../exit.js';
 import { runToEnd, type RunOptions } from '../running.js';
-import { accessOf, isUrl, type StoreOptions } from '../store-options.js';
+import { accessOf, isUrl, storedBackupsPath, storeQuery, type StoreOptions } from '../store-options.js';
 import { parseName } from '../targets.js';
 
 export interface RestoreOptions extends RunOptions, StoreOptions {
@@ -14,6 +16,7 @@ export interface RestoreOptions extends RunOptions, StoreOptions {
   etcdVersion?: string;
   storageSize?: string;
   storageClass?: string;
+  tls: boolean;
 }
 
 const CLUSTER = 'spec.clusterTemplate.spec';
@@ -34,19 +37,38 @@ const FLAGS = {
   'The new cluster': CLUSTER,
 };
 
+async function recordedVersion(url: string, namespace: string, options: RestoreOptions): Promise<string> {
+  const stored = await new Api(options).listAll<StoredBackup>(storedBackupsPath(namespace), storeQuery(url, options));
+  const record = stored.find(({ objectURL }) => objectURL === url);
+  if (record) return record.etcdVersion;
+  throw new CommandError(
+    `No backup is on record at ${url}. Check the URL, or for another tool's snapshot add --etcd-version.`,
+  );
+}
+
 /** Into a native cluster. `from` is a backup's name, or an object's URL. */
 export async function restore(from: string, options: RestoreOptions): Promise<void> {
   const backup = isUrl(from) ? undefined : parseName(from, options.namespace);
   const { namespace, name: clusterName } = parseName(options.as, backup?.namespace ?? options.namespace);
   if (backup && backup.namespace !== namespace)
     throw usageError(`A backup is restored within its namespace, ${backup.namespace}. For another, give its URL.`);
-  const { context, targetNamespace, etcdVersion: version, size, storageSize, storageClass } = options;
+  const { context, targetNamespace, size, storageSize, storageClass } = options;
+  const version = options.etcdVersion ?? (backup ? undefined : await recordedVersion(from, namespace, options));
+  const tls = options.tls ? undefined : { enabled: false };
   const storage = { size: storageSize, storageClassName: storageClass };
   const spec = {
     source: { ...(backup ? { backup: backup.name } : { objectURL: from }), ...accessOf(options) },
     clusterTemplate: {
       clusterName,
-      spec: { provider: 'native', context, targetNamespace, version, size: size && (Number(size) || size), storage },
+      spec: {
+        provider: 'native',
+        context,
+        targetNamespace,
+        version,
+        size: size && (Number(size) || size),
+        storage,
+        tls,
+      },
     },
   };
   const metadata = { namespace, name: `${shortName(clusterName, 47)}-${nameStamp(new Date())}` };
