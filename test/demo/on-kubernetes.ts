@@ -1,7 +1,9 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
+import { Readable } from 'node:stream';
 import { fileURLToPath } from 'node:url';
 import { KubeClient } from '../../src/kube/client.js';
+import { execWithInput } from '../../src/kube/exec.js';
 import { anchorFiles } from '../../src/kube/kubeconfig-files.js';
 import { contextNamesOf, parseKubeconfig, type Kubeconfig } from '../../src/kube/kubeconfig.js';
 import { NAMESPACE, POD } from '../../src/kube/objects.js';
@@ -50,6 +52,13 @@ async function startLegacyEtcd(east: KubeClient, version: string): Promise<void>
   }
 }
 
+async function backUpLegacy(stage: Stage, east: KubeClient): Promise<void> {
+  stage.say('Writing a key to legacy, and backing it up');
+  const put = { container: 'etcd', command: ['etcdctl', 'put', 'greeting', 'hello'], input: Readable.from([]) };
+  await execWithInput(east, { namespace: DEMO_NAMESPACE, name: 'legacy-etcd' }, put, AbortSignal.timeout(30_000));
+  await stage.etcdhub(['backup', 'create', `${DEMO_NAMESPACE}/legacy`, '--name', 'first']);
+}
+
 async function runExamples(
   stage: Stage,
   places: Place[],
@@ -78,11 +87,11 @@ async function runExamples(
     await stage.etcdhub(['apply', '-f', EXAMPLES], { shownAs: ['apply', '-f', 'examples/'] });
   }
   await stage.etcdhub(['wait', '-f', EXAMPLES], { shownAs: ['wait', '-f', 'examples/'] });
-  await stage.etcdhub(['backup', 'create', `${DEMO_NAMESPACE}/orders`, '--name', 'first']);
+  await backUpLegacy(stage, east);
   stage.hints.push(
     `npx etcdhub status ${DEMO_NAMESPACE}/orders`,
     `npx etcdhub backup verify ${DEMO_NAMESPACE}/first`,
-    `npx etcdhub restore ${DEMO_NAMESPACE}/first --as orders-copy --context west`,
+    `npx etcdhub restore ${DEMO_NAMESPACE}/first --as copy --context west`,
   );
 }
 
