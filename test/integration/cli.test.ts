@@ -47,7 +47,7 @@ describe('a cluster', () => {
     );
     expect(await hub.cli(['wait', '-f', fleet])).toMatchObject({ code: 0, stdout: 'cluster shop/seen is ready\n' });
     expect((await hub.cli(['get'])).stdout).toMatch(
-      /^NAMESPACE +NAME .*\nshop +seen +imported .* 1\/1 +Running +Healthy +\d+s ago\n$/,
+      /^NAMESPACE +NAME .*\nshop +seen +imported .* 1\/1 +Running +Healthy +- +\d+s ago\n$/,
     );
     expect(await hub.cli(['status', 'seen', '-n', 'shop'])).toMatchObject({
       code: 0,
@@ -138,7 +138,9 @@ describe('the program', () => {
     const names = parseAllDocuments((await runCommand(['crds'])).stdout).map(
       (document) => document.toJS().metadata.name,
     );
-    expect(names).toEqual(['etcdclusters.etcdhub.dev', 'etcdclustersets.etcdhub.dev']);
+    expect(names).toEqual(
+      ['clusters', 'clustersets', 'backups', 'backupschedules', 'restores'].map((kind) => `etcd${kind}.etcdhub.dev`),
+    );
   });
 
   it('names each setting that is wrong', async () => {
