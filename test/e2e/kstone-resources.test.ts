@@ -57,7 +57,13 @@ describe.skipIf(noKubernetes)("a hub in the place of kstone's controller", () =>
     hub = await TestHub.start({ env: env() });
     await hub.ok('put', '/contexts/east', { kubeconfig: await readFile(east.kubeconfigPath, 'utf8') });
   });
-  afterAll(() => Promise.all([hub.stop(), etcd.stop()]));
+  afterAll(async () => {
+    await Promise.all([hub.stop(), etcd.stop()]);
+    // With no hub to remove them, finalizers would hold up whoever removes the CRD next.
+    for (const name of await home.names(KSTONE_OWN_RESOURCE))
+      await home.patch(own(name), { metadata: { finalizers: null } });
+    await removeCrd(east, KSTONE_OWN_RESOURCE);
+  });
 
   it('follows v1alpha1 where that is what is served, and keeps the cluster when the CRD goes', async () => {
     await installCrd(east, 'kstone v1alpha1');

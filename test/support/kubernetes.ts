@@ -74,8 +74,3 @@ export class Namespace {
     await this.kubectl('delete', 'namespace', this.name, '--ignore-not-found', '--wait=false');
   }
 }
-
-export async function installCrd(cluster: KubeCluster, manifest: string, name: string): Promise<void> {
-  await kubectl(cluster, ['apply', '--server-side', '-f', '-'], { input: manifest });
-  await eventually(() => kubectl(cluster, ['get', name]));
-}
