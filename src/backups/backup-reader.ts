@@ -38,11 +38,7 @@ async function listPage(
   const keys: string[] = [];
   let seen = 0;
   let next: string | null = null;
-  for await (const { key } of folder.store.list(
-    folder.key,
-    Buffer.from(token, 'base64url').toString(),
-    folder.signal,
-  )) {
+  for await (const key of folder.store.list(folder.key, Buffer.from(token, 'base64url').toString(), folder.signal)) {
     if (key.endsWith(RECORD_SUFFIX)) keys.push(key.slice(0, -RECORD_SUFFIX.length));
     if (keys.length < limit && (seen += 1) < OBJECTS_PER_PAGE) continue;
     next = Buffer.from(key).toString('base64url');

@@ -11,7 +11,7 @@ import type { LastBackup } from '../resources/cluster-status.js';
 import type { ListQuery, Page } from '../resources/listing.js';
 import { metadataSchema, type Metadata } from '../resources/metadata.js';
 import { faultInObjectUrl } from '../resources/object-url.js';
-import { nameStamp, renderTemplate } from '../resources/url-template.js';
+import { renderTemplate, stampedName } from '../resources/url-template.js';
 import { problemIf, refuse, type FieldProblem } from '../support/errors.js';
 import { sameJson } from '../support/json.js';
 import { quote, shortName } from '../support/words.js';
@@ -81,7 +81,7 @@ export class BackupsService extends DeclaredObjects<'EtcdBackup', BackupRecord, 
     spec: BackupSpec,
     maker: Maker,
   ): Promise<BackupRecord> {
-    const name = `${shortName(base, 47)}-${nameStamp(time)}`;
+    const name = stampedName(base, time);
     const row = await newColumns(manager, metadataSchema.parse({ ...given, name }), FROM_API);
     if (await this.findNamed(row, manager)) row.name = `${shortName(name, 54)}-${row.uid.slice(0, 8)}`;
     return this.insert(manager, row, spec, maker);

@@ -1,4 +1,4 @@
-import { quote, suggest } from '../support/words.js';
+import { quote, shortName, suggest } from '../support/words.js';
 import type { Labels } from './metadata.js';
 import { faultInObjectUrl } from './object-url.js';
 
@@ -30,9 +30,9 @@ function formatTime(time: Date, layout: string): string {
   return layout.replace(LAYOUT_PART, (part) => values[LAYOUT_PARTS.indexOf(part)] ?? '');
 }
 
-/** Such as `20261225-100000`, in UTC. */
-export function nameStamp(time: Date): string {
-  return formatTime(time, '20060102-150405');
+/** Such as `orders-20261225-100000`, in UTC. The base is cut to leave a DNS label. */
+export function stampedName(base: string, time: Date): string {
+  return `${shortName(base, 47)}-${formatTime(time, '20060102-150405')}`;
 }
 
 const FIELDS = new Map<string, Action>([

@@ -10,7 +10,7 @@ import type { DrillPlace, SnapshotFacts } from '../resources/backup.js';
 import type { ClusterSpec } from '../resources/cluster.js';
 import { API_GROUP, metadataSchema, qualifiedName } from '../resources/metadata.js';
 import { restoreSpecSchema } from '../resources/restore.js';
-import { refuse, Refusal } from '../support/errors.js';
+import { Refusal, withPaths } from '../support/errors.js';
 import { RestoresService } from './restores.service.js';
 import { RestoreRecord } from './restore.entity.js';
 
@@ -72,12 +72,7 @@ export class Drills {
       FROM_API,
     );
     await this.restores.begin(manager, row, spec, true).catch((error: unknown) => {
-      if (!(error instanceof Refusal) || error.problems.length === 0) throw error;
-      const problems = error.problems.map((one) => ({
-        ...one,
-        path: one.path.replace('spec.clusterTemplate.spec.', ''),
-      }));
-      throw refuse(error.code, problems);
+      throw withPaths(error, (path) => path.replace('spec.clusterTemplate.spec.', ''));
     });
     await this.outcomes.noteDrill(manager, backup, {
       phase: 'Running',

@@ -11,7 +11,7 @@ import type { ClusterProvider } from '../providers/provider.js';
 import type { ClusterManifest } from '../resources/cluster.js';
 import { parseManifestOf } from '../resources/manifest.js';
 import { API_VERSION } from '../resources/metadata.js';
-import { problemIf, refuse, Refusal, type FieldProblem } from '../support/errors.js';
+import { problemIf, refuse, withPaths, type FieldProblem } from '../support/errors.js';
 import { refusalOfVersion } from './restore-plan.js';
 import type { RestoreRecord } from './restore.entity.js';
 
@@ -25,12 +25,7 @@ export const AWAITING_CONTEXT =
   'Names no context, so it waits until exactly one serves the operator. Name one, or give the hub an ETCDHUB_DEFAULT_CONTEXT.';
 
 function inRestoreTerms(error: unknown): never {
-  if (!(error instanceof Refusal) || error.problems.length === 0) throw error;
-  const problems = error.problems.map(({ path, message }) => ({
-    path: path === 'metadata.name' ? `${TEMPLATE}.clusterName` : `${TEMPLATE}.${path}`,
-    message,
-  }));
-  throw refuse(error.code, problems);
+  throw withPaths(error, (path) => (path === 'metadata.name' ? `${TEMPLATE}.clusterName` : `${TEMPLATE}.${path}`));
 }
 
 /** Checks a restore, and declares the cluster that it will make. Its methods run inside `Inventory.change`. */

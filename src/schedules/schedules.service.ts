@@ -16,7 +16,7 @@ import { parseManifestOf } from '../resources/manifest.js';
 import type { ObjectName } from '../resources/metadata.js';
 import { faultInObjectUrl } from '../resources/object-url.js';
 import { renderTemplate, variesPerBackup } from '../resources/url-template.js';
-import { problemIf, refuse, Refusal, type FieldProblem } from '../support/errors.js';
+import { refuse, Refusal, type FieldProblem } from '../support/errors.js';
 import { nextDue } from './due-times.js';
 import { presentSchedule } from './schedule-view.js';
 import { ScheduleRecord } from './schedule.entity.js';
@@ -134,9 +134,8 @@ export class SchedulesService extends DeclaredObjects<'EtcdBackupSchedule', Sche
     cluster: ClusterRecord | undefined,
   ): Promise<void> {
     const path = 'spec.drill.context';
-    const nowhere = !context && cluster && !cluster.context && !this.settings.defaultContext;
-    const problems = problemIf(nowhere, path, `Is required, since ${cluster?.name} is in no context of its own.`);
-    if (problems.length > 0) throw refuse('Invalid', problems);
+    if (!context && cluster && !cluster.context && !this.settings.defaultContext)
+      throw refuse('Invalid', [{ path, message: `Is required, since ${cluster.name} is in no context of its own.` }]);
     if (!context) return;
     await this.contexts.checkUsableFrom(namespace, context, manager).catch((error: unknown) => {
       if (!(error instanceof Refusal)) throw error;

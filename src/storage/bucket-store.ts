@@ -17,7 +17,7 @@ import { formatObjectUrl, type ObjectLocation } from '../resources/object-url.js
 import { writeInParts } from '../support/streams.js';
 import type { BucketCredentials } from './bucket-credentials.js';
 import { explainBucketError, statusOf } from './bucket-errors.js';
-import { objectExists, type Draft, type Listed, type ObjectStore } from './object-store.js';
+import { objectExists, type Draft, type ObjectStore } from './object-store.js';
 
 /** S3 takes 10,000 parts, so this allows an object of 78 GiB. */
 const PART_BYTES = 8 * 1024 * 1024;
@@ -110,14 +110,14 @@ export class BucketStore implements ObjectStore {
     return this.ifPresent(key, (object) => this.client.send(new DeleteObjectCommand(object), { abortSignal }));
   }
 
-  async *list(Prefix: string, after: string, abortSignal: AbortSignal): AsyncGenerator<Listed> {
+  async *list(Prefix: string, after: string, abortSignal: AbortSignal): AsyncGenerator<string> {
     let ContinuationToken: string | undefined;
     do {
       const query = { Prefix, ContinuationToken, StartAfter: after || undefined };
       const page = await this.at(Prefix, ({ Bucket }) =>
         this.client.send(new ListObjectsV2Command({ Bucket, ...query }), { abortSignal }),
       );
-      for (const { Key = '', Size = 0 } of page.Contents ?? []) yield { key: Key, sizeBytes: Size };
+      for (const { Key = '' } of page.Contents ?? []) yield Key;
       ContinuationToken = page.IsTruncated ? page.NextContinuationToken : undefined;
     } while (ContinuationToken);
   }

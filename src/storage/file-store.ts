@@ -5,7 +5,7 @@ import { dirname, join, sep } from 'node:path';
 import { Readable } from 'node:stream';
 import { codeOf, Failure } from '../support/errors.js';
 import { writeInParts } from '../support/streams.js';
-import { objectExists, objectMissing, type Draft, type Listed, type ObjectStore } from './object-store.js';
+import { objectExists, objectMissing, type Draft, type ObjectStore } from './object-store.js';
 
 const CHUNK_BYTES = 1024 * 1024;
 
@@ -92,7 +92,7 @@ export class FileStore implements ObjectStore {
     return this.at(key, (path) => rm(path).catch(ignoreAbsence));
   }
 
-  list(prefix: string, after: string): AsyncIterable<Listed> {
+  list(prefix: string, after: string): AsyncIterable<string> {
     return this.walk(prefix.slice(0, prefix.lastIndexOf('/') + 1), prefix, after);
   }
 
@@ -100,15 +100,14 @@ export class FileStore implements ObjectStore {
     // Nothing is held open.
   }
 
-  private async *walk(folder: string, prefix: string, after: string): AsyncGenerator<Listed> {
+  private async *walk(folder: string, prefix: string, after: string): AsyncGenerator<string> {
     const entries = await this.at(folder, (path) => readdir(path, { withFileTypes: true }).catch(ignoreAbsence));
     const keys = (entries ?? [])
       .filter((entry) => entry.isDirectory() || entry.isFile())
       .map((entry) => folder + entry.name + (entry.isDirectory() ? '/' : ''));
     for (const key of keys.filter((one) => one.startsWith(prefix)).sort()) {
       if (key.endsWith('/') && (key > after || after.startsWith(key))) yield* this.walk(key, prefix, after);
-      const sizeBytes = key.endsWith('/') || key <= after ? undefined : await this.sizeOf(key);
-      if (sizeBytes !== undefined) yield { key, sizeBytes };
+      if (!key.endsWith('/') && key > after) yield key;
     }
   }
 

@@ -9,11 +9,6 @@ export interface Draft {
   commit(): Promise<void>;
 }
 
-export interface Listed {
-  key: string;
-  sizeBytes: number;
-}
-
 /** One bucket, or the backup folder. A `Failure` will not pass by itself, and any other error may. */
 export interface ObjectStore {
   /** Nothing only if the store says that there is no such object. */
@@ -26,8 +21,8 @@ export interface ObjectStore {
   /** These two succeed if it has already gone. */
   discard(key: string, draftId: string, signal: AbortSignal): Promise<void>;
   remove(key: string, signal: AbortSignal): Promise<void>;
-  /** The objects whose keys start with `prefix` and come after `after`, in order. */
-  list(prefix: string, after: string, signal: AbortSignal): AsyncIterable<Listed>;
+  /** The keys that start with `prefix` and come after `after`, in order. */
+  list(prefix: string, after: string, signal: AbortSignal): AsyncIterable<string>;
   close(): void;
 }
 

@@ -76,6 +76,13 @@ export function refuse(code: RefusalCode, problems: FieldProblem[]): Refusal {
   return new Refusal(code, summary.join(' '), problems.slice(0, PROBLEMS_REPORTED));
 }
 
+/** A refusal, with its problems at the paths that the user wrote. Any other error is returned as it is. */
+export function withPaths(error: unknown, pathFor: (path: string) => string): unknown {
+  if (!(error instanceof Refusal) || error.problems.length === 0) return error;
+  const problems = error.problems.map((problem) => ({ ...problem, path: pathFor(problem.path) }));
+  return refuse(error.code, problems);
+}
+
 export function messageOf(error: unknown): string {
   // Dialling a name with several addresses fails with an AggregateError that has no message of its own.
   if (error instanceof AggregateError && !error.message) return error.errors.map(messageOf).join('; ');

@@ -59,7 +59,7 @@ export class ResourceIntake {
         resourceKind: resourceName(followed.kind),
       } as const;
       const { action } = await followed.declare(manager, resource, stored, source);
-      if (action === 'configured') await this.settleSecrets(manager, name.namespace);
+      if (action === 'configured') await this.secrets.settleMirrors(manager, name.namespace);
     });
   }
 
@@ -85,12 +85,12 @@ export class ResourceIntake {
       const message = `${cause}. The cluster is kept, and can be edited through the HTTP API until a resource of its name returns`;
       if (followed.topic === 'cluster')
         await this.events.record(stored, { type: 'Warning', reason: 'ResourceGone', message }, manager);
-      await this.settleSecrets(manager, stored.namespace);
+      await this.secrets.settleMirrors(manager, stored.namespace);
     });
   }
 
   dropUnusedSecrets(namespace: string): Promise<void> {
-    return this.inventory.change((manager) => this.settleSecrets(manager, namespace));
+    return this.inventory.change((manager) => this.secrets.settleMirrors(manager, namespace));
   }
 
   /** Does nothing if the record has gone, or passed to another resource, since it was read. */
@@ -103,9 +103,5 @@ export class ResourceIntake {
       const stored = await followed.find(record, manager);
       if (stored?.uid === record.uid && stored.resourceUid === record.resourceUid) await change(manager, stored);
     });
-  }
-
-  private async settleSecrets(manager: EntityManager, namespace: string): Promise<void> {
-    await this.secrets.settleMirrors(manager, namespace);
   }
 }

@@ -1,7 +1,6 @@
 import type { EtcdBackup, StoredBackup } from '../../resources/backup.js';
 import type { EtcdRestore } from '../../resources/restore.js';
-import { nameStamp } from '../../resources/url-template.js';
-import { shortName } from '../../support/words.js';
+import { stampedName } from '../../resources/url-template.js';
 import { Api, isNotFound, type ServerOptions } from '../api.js';
 import { backupTable, storedBackupTable } from '../backup-tables.js';
 import { CommandError } from '../exit.js';
@@ -49,7 +48,7 @@ export function backupTarget(name: string, { namespace }: Options): Target {
 
 export async function create(cluster: string, options: CreateOptions): Promise<void> {
   const { namespace, name: source } = parseName(cluster, options.namespace);
-  const name = options.name ?? `${shortName(source, 47)}-${nameStamp(new Date())}`;
+  const name = options.name ?? stampedName(source, new Date());
   const compression = options.compress ? 'gzip' : undefined;
   const spec = {
     source: { cluster: source },

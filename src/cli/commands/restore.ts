@@ -1,7 +1,6 @@
 import type { StoredBackup } from '../../resources/backup.js';
 import type { EtcdRestore } from '../../resources/restore.js';
-import { nameStamp } from '../../resources/url-template.js';
-import { shortName } from '../../support/words.js';
+import { stampedName } from '../../resources/url-template.js';
 import { Api } from '../api.js';
 import { CommandError, usageError } from '../exit.js';
 import { runToEnd, type RunOptions } from '../running.js';
@@ -71,6 +70,6 @@ export async function restore(from: string, options: RestoreOptions): Promise<vo
       },
     },
   };
-  const metadata = { namespace, name: `${shortName(clusterName, 47)}-${nameStamp(new Date())}` };
+  const metadata = { namespace, name: stampedName(clusterName, new Date()) };
   await runToEnd<EtcdRestore>({ kind: 'EtcdRestore', metadata, spec }, FLAGS, options);
 }

@@ -1,4 +1,4 @@
-import { refuse, Refusal } from '../../support/errors.js';
+import { refuse, withPaths } from '../../support/errors.js';
 import { isObject, type JsonObject } from '../../support/json.js';
 import { fromCoreos } from './coreos.js';
 import { fromEtcdIo } from './etcd-io.js';
@@ -54,8 +54,6 @@ export async function inSourceTerms<T>(translation: Translation, work: () => Pro
   try {
     return await work();
   } catch (error) {
-    if (!(error instanceof Refusal) || error.problems.length === 0) throw error;
-    const problems = error.problems.map((problem) => ({ ...problem, path: translation.sourceOf(problem.path) }));
-    throw refuse(error.code, problems);
+    throw withPaths(error, (path) => translation.sourceOf(path));
   }
 }
