@@ -67,7 +67,8 @@ describe.skipIf(noKubernetes)('a native cluster whose hub has lost its database'
     });
     await hub.afterPolls(id, 2);
     expect(await snapshot()).toEqual(before);
-    expect(await storedKeys()).toEqual(expect.arrayContaining(await writer.stop()));
+    const acknowledged = await writer.stop();
+    expect(await storedKeys()).toEqual(expect.arrayContaining(acknowledged));
   });
 
   it('gets a new member that the old ones trust, under a name not used before', async () => {
