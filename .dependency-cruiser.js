@@ -2,7 +2,7 @@
 const LAYERS = [
   ['cli'],
   ['sync', 'apply'],
-  ['schedules'],
+  ['schedules', 'operations'],
   ['restores'],
   ['backups'],
   ['reconcile', 'sets', 'discovery'],

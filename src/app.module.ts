@@ -12,6 +12,7 @@ import { DiscoveryModule } from './discovery/discovery.module.js';
 import { ProbesController } from './http/probes.controller.js';
 import { ProblemFilter } from './http/problem.filter.js';
 import type { Kubeconfig } from './kube/kubeconfig.js';
+import { OperationsModule } from './operations/operations.module.js';
 import { BuiltInProvidersModule } from './providers/built-in.module.js';
 import { ProviderRegistryModule } from './providers/provider-registry.js';
 import { ReconcileModule } from './reconcile/reconcile.module.js';
@@ -40,6 +41,7 @@ export class AppModule {
         ...providerModules,
         ApplyModule,
         DiscoveryModule,
+        OperationsModule,
         ReconcileModule,
         ...(hubCluster ? [SyncModule.following(hubCluster)] : []),
       ],

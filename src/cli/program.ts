@@ -4,6 +4,7 @@ import { codeOf, Refusal, StartupError } from '../support/errors.js';
 import { HUB_VERSION } from '../support/version.js';
 import { addBackupCommands } from './backup-program.js';
 import { CommandError, EXIT } from './exit.js';
+import { addOperationCommands } from './operation-program.js';
 import { clientCommand, filename, manifestOutput, namespace, output, repeatable, timeout } from './options.js';
 import { remark } from './output.js';
 
@@ -144,6 +145,7 @@ export async function runProgram(argv: string[]): Promise<number> {
   addContextCommands(program);
   for (const addCommands of [addObjectCommands, addTakeOverCommands]) addCommands(program, (code) => (exitCode = code));
   addBackupCommands(program);
+  addOperationCommands(program);
   program
     .command('crds')
     .description('print the custom resource definitions')

@@ -60,14 +60,14 @@ export class ClusterStore {
     return readPage(rows, ['namespace', 'name'], query);
   }
 
-  /** Stores what a backup or a restore has to say about a cluster. */
+  /** Stores what a backup, a restore or an operation has to say about a cluster. */
   async note(
     manager: EntityManager,
     cluster: ClusterKey,
-    columns: Partial<Pick<ClusterRecord, 'lastBackup' | 'restore'>>,
+    columns: Partial<Pick<ClusterRecord, 'lastBackup' | 'restore' | 'operation'>>,
   ): Promise<void> {
     await manager.update<object>(ClusterRecord, cluster.uid, columns);
-    await this.changes.publish(manager, changeOf(columns.restore ? 'edited' : 'progress', cluster));
+    await this.changes.publish(manager, changeOf('lastBackup' in columns ? 'progress' : 'edited', cluster));
   }
 
   saveProgress(cluster: ClusterKey, progress: Progress, events: NewEvent[]): Promise<void> {

@@ -135,6 +135,7 @@ function statusOf(record: ClusterRecord, now: Date): ClusterStatus {
     members,
     peers: sight.peers,
     lastBackup: record.lastBackup ?? undefined,
+    operation: record.operation ? { id: record.operation.id, type: record.operation.type } : undefined,
     conditions: [readyCondition(record, sight, synced), synced, ...sight.conditions, ...selectedCondition(record)],
     providerStatus: record.progress.published.providerStatus,
   };

@@ -4,9 +4,34 @@ import type { Declaration, DeclaredCluster, Published } from '../providers/provi
 import type { LastBackup, Phase } from '../resources/cluster-status.js';
 import type { ClusterSpec } from '../resources/cluster.js';
 import type { Condition } from '../resources/conditions.js';
+import type { OperationRequest, OperationType } from '../resources/operation.js';
 import type { ReadingRecord } from './reading.entity.js';
 
 export type Chain = 'create' | 'update' | 'delete';
+
+/** Where the members stand, for a provider that leaves them to the hub. */
+export interface MemberProgress {
+  /** The last version that every member has run. */
+  settledVersion?: string;
+  /** A later one that a member has been given since. */
+  begunVersion?: string;
+  /** The last pass had no member step left to take. It had seen this `order`, or with '' none. */
+  steadyFor?: string;
+  /** The operation without which the engine cannot go on. */
+  wanted?: OperationRequest;
+}
+
+/** What the running operation asks of the engine. Only that operation writes it. */
+export interface OperationState {
+  id: string;
+  type: OperationType;
+  /** The engine changes nothing meanwhile. */
+  exclusive?: boolean;
+  /** Names a change that has been stored for the engine to carry out. */
+  order?: string;
+  /** A backup has been taken, and the members may be given this version. */
+  clearedVersion?: string;
+}
 
 /** How far the engine has come. Only the engine writes it. */
 export interface Progress {
@@ -22,6 +47,7 @@ export interface Progress {
   /** The last pass ended on something that will not pass by itself. */
   blocked?: boolean;
   published: Published;
+  members?: MemberProgress;
 }
 
 /** Where a cluster stands in its set. Only the set writes it. */
@@ -59,6 +85,7 @@ export class ClusterRecord extends DeclaredObject {
 
   @Column('jsonb') progress!: Progress;
   @Column('jsonb', { nullable: true }) restore!: RestoreState | null;
+  @Column('jsonb', { nullable: true }) operation!: OperationState | null;
   @Column('jsonb', { name: 'last_backup', nullable: true }) lastBackup!: LastBackup | null;
 
   /** Joined in by the queries that present a cluster. */

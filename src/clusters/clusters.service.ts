@@ -43,7 +43,8 @@ function checkNotInSet(stored: ClusterRecord | null): void {
 function runningOf({ progress, reading, spec }: ClusterRecord): Running | undefined {
   // Members can be serving data before the create chain has ended.
   const running = progress.applied?.spec ?? (reading?.detail.everHadQuorum ? spec : undefined);
-  return running && { spec: running, versions: versionsOf(reading?.detail.members ?? []) };
+  const versions = versionsOf(reading?.detail.members ?? []);
+  return running && { spec: running, versions, settledVersion: progress.members?.settledVersion };
 }
 
 /** Nothing downstream is the cluster's yet, and the hub is not about to make it so by the stored spec. */
@@ -197,6 +198,7 @@ export class ClustersService {
       setState: source.setState ?? null,
       restore: source.restore ?? null,
       lastBackup: null,
+      operation: null,
       provider: spec.provider,
       context: spec.context ?? null,
       targetNamespace: spec.targetNamespace ?? null,

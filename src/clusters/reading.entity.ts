@@ -11,6 +11,8 @@ export interface ReadingDetail extends Omit<Observation, 'health'> {
   everWhole?: true;
   /** When the cluster last became Healthy, or stopped being so. */
   healthChangedAt: string;
+  /** The latest poll that proved quorum. */
+  lastQuorum?: { time: string; revision: number };
   /** EtcdAvailable, and the provider's own. */
   conditions: Condition[];
   peers?: PeerStatus[];

@@ -3,6 +3,7 @@ import { messageOf } from '../support/errors.js';
 import { pause } from '../support/time.js';
 import type { EtcdCredentials } from './credentials.js';
 import { ConnectionError, isDenied } from './errors.js';
+import { readLinearizably } from './maintenance.js';
 import { CONNECT_TIMEOUT_MS, MemberClient } from './member-client.js';
 import { toHexId, type ListedMember, type StatusResponse } from './protocol.js';
 import { quorumOf } from './quorum.js';
@@ -144,7 +145,8 @@ export class ClusterClient {
     const noteLoginFailure = (error: unknown): undefined => {
       if (error instanceof ConnectionError && error.step === 'login') survey.obstacle = error;
     };
-    const read = status.leader !== '0' && (await readsLinearizably(client, timeoutMs).catch(noteLoginFailure));
+    const read =
+      status.leader !== '0' && (await readLinearizably(client, timeoutMs).then(() => true, noteLoginFailure));
     try {
       // Listed after the read, a member has applied every change that was committed before it.
       const { members } = await client.call('Cluster/MemberList', {}, timeoutMs);
@@ -162,16 +164,6 @@ export class ClusterClient {
     const { ca, cert, key } = this.credentials;
     return (this.secureContext ??= createSecureContext({ ca, cert, key }));
   }
-}
-
-async function readsLinearizably(client: MemberClient, timeoutMs: number): Promise<boolean> {
-  try {
-    await client.call('KV/Range', { key: Buffer.from('health'), count_only: true }, timeoutMs);
-  } catch (error) {
-    // etcd checks the permission only after a quorum has confirmed the read.
-    if (!isDenied(error)) throw error;
-  }
-  return true;
 }
 
 /** Enough voters answer to form a quorum, so the lack of one should be brief. */

@@ -1,4 +1,4 @@
-import { loadSync, type MethodDefinition, type ServiceDefinition } from '@grpc/proto-loader';
+import { fromJSON, loadSync, type MethodDefinition, type ServiceDefinition } from '@grpc/proto-loader';
 import { createRequire } from 'node:module';
 
 /** 64-bit numbers are decimal strings here: a JavaScript number would round an ID. */
@@ -43,26 +43,36 @@ export interface Calls {
   'Cluster/MemberAdd': [{ peerURLs: string[]; isLearner: boolean }, { member: ListedMember }];
   'Cluster/MemberPromote': [{ ID: string }, object];
   'Cluster/MemberRemove': [{ ID: string }, object];
+  'KV/Compact': [{ revision: number; physical: boolean }, object];
   'KV/Range': [
     { key: Buffer; range_end?: Buffer; revision?: number; count_only: boolean },
     { header: ResponseHeader; count: string },
   ];
+  'Lease/LeaseGrant': [{ TTL: number }, { ID: string }];
+  'Lease/LeaseRevoke': [{ ID: string }, object];
+  'Maintenance/Defragment': [object, object];
   'Maintenance/Alarm': [{ action: 'Get' | 'Deactivate' } & Partial<Alarm>, { alarms: Alarm[] }];
   'Maintenance/Snapshot': [object, { blob: Buffer; remaining_bytes: string }];
   'Maintenance/MoveLeader': [{ targetID: string }, object];
   'Maintenance/Status': [object, StatusResponse];
+  'Maintenance/Quota': [object, { dbSizeQuota: string }];
 }
 
-const definitions = loadSync(createRequire(import.meta.url).resolve('etcd3/proto/rpc.proto'), {
-  keepCase: true,
-  longs: String,
-  enums: String,
-  defaults: true,
-});
+const OPTIONS = { keepCase: true, longs: String, enums: String, defaults: true };
+
+const definitions = loadSync(createRequire(import.meta.url).resolve('etcd3/proto/rpc.proto'), OPTIONS);
+
+/** The status call again, read for a field that etcd 3.6 added after those definitions were written. */
+const quotaCall = {
+  Maintenance: { methods: { Status: { requestType: 'Quota', responseType: 'Quota', comment: '' } } },
+  Quota: { fields: { dbSizeQuota: { type: 'int64', id: 12 } } },
+};
+const additions = fromJSON({ nested: { etcdserverpb: { nested: quotaCall } } }, OPTIONS);
 
 export function methodOf(call: keyof Calls): MethodDefinition<object, object> {
-  const [service, name = ''] = call.split('/');
-  const method = (definitions[`etcdserverpb.${service}`] as ServiceDefinition)[name];
+  const [source, path] = call === 'Maintenance/Quota' ? [additions, 'Maintenance/Status'] : [definitions, call];
+  const [service, name = ''] = path.split('/');
+  const method = (source[`etcdserverpb.${service}`] as ServiceDefinition)[name];
   if (!method) throw new Error(`etcd's protocol has no ${call}`);
   return method;
 }

@@ -10,13 +10,14 @@ export async function shakeHands(
   secureContext: SecureContext,
   serverName: string | undefined,
   signal: AbortSignal,
+  protocols = ['h2'],
 ): Promise<TLSSocket> {
   const secured = connect({
     socket,
     secureContext,
     rejectUnauthorized: true,
     checkServerIdentity: () => undefined,
-    ALPNProtocols: ['h2'],
+    ALPNProtocols: protocols,
     servername: serverName && !isIP(serverName) ? serverName : undefined,
   });
   socket.on('error', (error) => secured.destroy(error));

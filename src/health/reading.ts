@@ -1,8 +1,8 @@
 import type { ClusterRecord } from '../clusters/cluster.entity.js';
 import type { ReadingRecord } from '../clusters/reading.entity.js';
-import type { Observation } from '../etcd/survey.js';
+import { hasQuorum, type Observation } from '../etcd/survey.js';
 import type { ProviderReport } from '../providers/provider.js';
-import { memberEssence, type Health, type NewEvent } from '../resources/cluster-status.js';
+import { memberEssence, type Health, type MemberStatus, type NewEvent } from '../resources/cluster-status.js';
 import { dateCondition, findCondition, type Judgement } from '../resources/conditions.js';
 import { canonicalJson } from '../support/json.js';
 import { storableText } from '../support/words.js';
@@ -35,6 +35,16 @@ export function unrelayed(
   return fresh.slice(0, RELAYED_PER_POLL);
 }
 
+/** The count starts again after any gap: a member may have come back while the hub was not looking. */
+function withOutages(members: MemberStatus[], previous: ReadingRecord | null | undefined, now: Date): MemberStatus[] {
+  const earlier = previous && now <= previous.staleAt ? previous.detail.members : [];
+  return members.map((member) => {
+    // One with the alarm CORRUPT is up, and is never replaced unasked.
+    if (member.healthy || member.alarms.includes('CORRUPT')) return member;
+    return { ...member, downSince: earlier.find(({ id }) => id === member.id)?.downSince ?? now.toISOString() };
+  });
+}
+
 export function takeReading(
   record: ClusterRecord,
   { health, ...observed }: Observation,
@@ -50,6 +60,13 @@ export function takeReading(
   const relayed = [...(previous?.detail.relayed ?? []), ...unrelayed(previous, report).map(({ id }) => id)];
   const isWhole =
     health === 'Healthy' && observed.members.filter(({ role }) => role !== 'Learner').length >= (record.spec.size ?? 0);
+  const quorum = hasQuorum({ health }) && {
+    members: withOutages(observed.members, previous, now),
+    lastQuorum: {
+      time: now.toISOString(),
+      revision: Math.max(...observed.members.map(({ revision = 0 }) => revision)),
+    },
+  };
   const steady = previous && (previous.health === 'Healthy') === (health === 'Healthy');
   return {
     clusterUid: record.uid,
@@ -58,6 +75,8 @@ export function takeReading(
     staleAt: new Date(now.getTime() + STALE_AFTER_INTERVALS * intervalMs),
     detail: storable({
       ...observed,
+      lastQuorum: previous?.detail.lastQuorum,
+      ...quorum,
       clusterId: observed.clusterId ?? previous?.detail.clusterId,
       generation: record.generation,
       everHadQuorum: available.status === 'True' || previous?.detail.everHadQuorum === true,

@@ -10,6 +10,7 @@ import { eventSchema } from '../resources/cluster-status.js';
 import { contextRemovalSchema, contextRequestSchema, contextSchema } from '../resources/context.js';
 import { discoverySchema } from '../resources/discovery.js';
 import { MANIFEST_SCHEMAS } from '../resources/manifest.js';
+import { operationRequestSchema, operationSchema } from '../resources/operation.js';
 import { restoreSchema } from '../resources/restore.js';
 import { secretSchema } from '../resources/secret.js';
 import type { JsonObject } from '../support/json.js';
@@ -24,6 +25,7 @@ export const providerSchema = z.object({
     createsClusters: z.boolean(),
     managesMembers: z.boolean(),
     restores: z.boolean().describe('Whether an EtcdRestore can make one of its clusters. Any can be backed up.'),
+    operations: z.array(z.string()),
     maxNameLength: z.int(),
   }),
 });
@@ -42,6 +44,7 @@ const INPUTS = {
   EtcdBackupScheduleManifest: MANIFEST_SCHEMAS.EtcdBackupSchedule,
   EtcdRestoreManifest: MANIFEST_SCHEMAS.EtcdRestore,
   SecretManifest: MANIFEST_SCHEMAS.Secret,
+  OperationRequest: operationRequestSchema.meta({ example: { type: 'Defragment' } }),
   DrillRequest: drillPlaceSchema,
   ContextRequest: contextRequestSchema,
   MergePatch: z.record(z.string(), z.unknown()).describe('RFC 7386. Null removes a field.'),
@@ -59,6 +62,7 @@ const OUTPUTS = {
   EtcdBackupSchedule: scheduleSchema,
   EtcdRestore: restoreSchema,
   StoredBackup: storedBackupSchema,
+  Operation: operationSchema,
   Secret: secretSchema,
   Discovery: discoverySchema,
   Context: contextSchema,

@@ -18,7 +18,7 @@ import { Ownership } from '../database/ownership.js';
 import { messageOf, StartupError } from '../support/errors.js';
 import { Lane, type Worker } from './lane.js';
 
-const QUEUES = ['backup', 'restore'] as const;
+const QUEUES = ['backup', 'restore', 'operation'] as const;
 
 export type Queue = (typeof QUEUES)[number];
 

@@ -203,10 +203,14 @@ export class KubeClient {
   async delete(
     kind: Kind,
     { metadata }: KubeObject,
-    { ifUnchanged, ...options }: CallOptions & { ifUnchanged?: boolean } = {},
+    {
+      ifUnchanged,
+      gracePeriodSeconds,
+      ...options
+    }: CallOptions & { ifUnchanged?: boolean; gracePeriodSeconds?: number } = {},
   ): Promise<void> {
     const preconditions = { uid: metadata.uid, resourceVersion: ifUnchanged ? metadata.resourceVersion : undefined };
-    const body = { preconditions, propagationPolicy: 'Background' };
+    const body = { preconditions, gracePeriodSeconds, propagationPolicy: 'Background' };
     await this.request(pathOf(kind, metadata), { ...options, method: 'DELETE', body }).catch((error: unknown) => {
       if (!hasStatus(error, 404) || error.reason !== 'NotFound') throw error;
     });

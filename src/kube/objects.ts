@@ -4,6 +4,7 @@ import type {
   V1Node,
   V1PersistentVolumeClaim,
   V1Pod,
+  V1PodDisruptionBudget,
   V1Secret,
   V1Service,
   V1StatefulSet,
@@ -29,6 +30,7 @@ export interface ObjectMetadata {
   ownerReferences?: OwnerReference[];
   creationTimestamp?: string;
   deletionTimestamp?: string;
+  deletionGracePeriodSeconds?: number;
   managedFields?: unknown;
 }
 
@@ -54,6 +56,7 @@ export interface ObjectReference {
 type Served<Model> = Omit<Model, keyof KubeObject> & KubeObject;
 
 export type ConfigMap = Served<V1ConfigMap>;
+export type DisruptionBudget = Served<V1PodDisruptionBudget>;
 export type Event = Served<CoreV1Event>;
 export type Node = Served<V1Node>;
 export type Pod = Served<V1Pod>;
@@ -63,6 +66,11 @@ export type StatefulSet = Served<V1StatefulSet>;
 export type VolumeClaim = Served<V1PersistentVolumeClaim>;
 
 export const CONFIG_MAP: Kind<ConfigMap> = { apiVersion: 'v1', kind: 'ConfigMap', plural: 'configmaps' };
+export const DISRUPTION_BUDGET: Kind<DisruptionBudget> = {
+  apiVersion: 'policy/v1',
+  kind: 'PodDisruptionBudget',
+  plural: 'poddisruptionbudgets',
+};
 export const EVENT: Kind<Event> = { apiVersion: 'v1', kind: 'Event', plural: 'events' };
 export const NAMESPACE: Kind = { apiVersion: 'v1', kind: 'Namespace', plural: 'namespaces' };
 export const NODE: Kind<Node> = { apiVersion: 'v1', kind: 'Node', plural: 'nodes' };

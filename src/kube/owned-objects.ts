@@ -11,6 +11,7 @@ import {
   isCustomResource,
   NAMESPACE,
   pathOf,
+  POD,
   VOLUME_CLAIM,
   type Found,
   type Kind,
@@ -23,6 +24,9 @@ export const CLUSTER_LABEL = 'etcdhub.dev/cluster';
 export const OWNER_LABEL = 'etcdhub.dev/cluster-uid';
 /** The hub namespace, so that a hub which has lost its database can tell where the cluster was declared. */
 export const HUB_NAMESPACE_LABEL = 'etcdhub.dev/namespace';
+
+/** On the claim of a member that has gone, whose data is kept. Its value is the member's name. */
+export const SET_ASIDE_LABEL = 'etcdhub.dev/set-aside';
 
 /** Tells when a field has left the desired object, which comparing the remaining fields cannot. */
 export const APPLIED_ANNOTATION = 'etcdhub.dev/applied';
@@ -140,9 +144,19 @@ export class OwnedObjects {
   }
 
   /** Changes the metadata of exactly this object. The caller answers for its being the cluster's. */
-  async patchMetadata(kind: Kind, { metadata }: KubeObject, changes: JsonObject): Promise<void> {
+  patchMetadata(kind: Kind, object: KubeObject, changes: JsonObject): Promise<void> {
+    return this.patch(kind, object, { metadata: changes });
+  }
+
+  /** A merge patch, for exactly this object. */
+  async patch(
+    kind: Kind,
+    { metadata }: KubeObject,
+    changes: { metadata?: JsonObject; spec?: JsonObject },
+  ): Promise<void> {
     const { client, signal } = this.options;
-    const written = await client.patch(kind, metadata, { metadata: { ...changes, uid: metadata.uid } }, { signal });
+    const patch = { ...changes, metadata: { ...changes.metadata, uid: metadata.uid } };
+    const written = await client.patch(kind, metadata, patch, { signal });
     this.options.informerFor(kind)?.noteWrite(written);
   }
 
@@ -157,6 +171,16 @@ export class OwnedObjects {
     this.options.mutations().delete(pathOf(kind, object));
     await this.options.onWrite('Deleted', kind, object);
     return (await this.fetch(kind, object)) === undefined;
+  }
+
+  /** Stops waiting for a kubelet that has not ended a deleted pod in this time. Its process may run on. */
+  async abandonPod(pod: ObjectReference, afterMs: number): Promise<void> {
+    const { client, signal } = this.options;
+    const live = await this.fetch(POD, pod);
+    const { deletionTimestamp = '', deletionGracePeriodSeconds = 0 } = live?.metadata ?? {};
+    const deletedAt = Date.parse(deletionTimestamp) - deletionGracePeriodSeconds * 1000;
+    if (live && this.owns(live) && Date.now() > deletedAt + afterMs)
+      await client.delete(POD, live, { signal, gracePeriodSeconds: 0 });
   }
 
   /** The namespace may be shared, so it is not owned and never removed. */

@@ -4,7 +4,15 @@ import { isObject } from '../support/json.js';
 import type { ClusterProvider, Declaration, Running } from './provider.js';
 
 /** The engine honours these for every provider. */
-const COMMON_FIELDS = ['provider', 'context', 'deletionPolicy', 'finalBackup', 'paused'];
+const COMMON_FIELDS = [
+  'provider',
+  'context',
+  'deletionPolicy',
+  'finalBackup',
+  'paused',
+  'maintenance.window',
+  'maintenance.defragment',
+];
 const PLACEMENT_FIELDS = ['provider', 'context', 'targetNamespace'] as const;
 
 function isBlank(value: unknown): boolean {

@@ -16,6 +16,13 @@ export interface PeerAddress {
   clientUrl: string;
 }
 
+/** That a peer is to be replaced, and how. */
+export interface Retirement {
+  /** Otherwise a healthy member stays until its successor votes. */
+  removeFirst: boolean;
+  keepVolume: boolean;
+}
+
 /** The workload and volume that run one member. */
 export interface Peer extends PeerAddress {
   ordinal: number;
@@ -30,6 +37,7 @@ export interface Peer extends PeerAddress {
   memberId: string | null;
   /** Its objects have been made at least once. */
   provisioned: boolean;
+  retirement: Retirement | null;
 }
 
 /** What runs a peer. The engine creates, repairs and removes it. */
@@ -44,6 +52,8 @@ export interface Workload {
     /** Kept true on the running pod, without a restart. */
     labels: Record<string, string>;
     annotations: Record<string, string>;
+    /** Matches the last words of a member that found its volume empty. */
+    emptyVolumeSign?: RegExp;
   };
 }
 

@@ -12,6 +12,7 @@ import { NotOwnedError } from '../kube/owned-objects.js';
 import { blocked, HeldUp, type Holdup, type HookResult } from '../providers/hook-result.js';
 import { ProviderRegistry } from '../providers/provider-registry.js';
 import type { ClusterProvider } from '../providers/provider.js';
+import { policyOf } from '../resources/maintenance.js';
 import { qualifiedName } from '../resources/metadata.js';
 import { Refusal } from '../support/errors.js';
 import type { ChainParts } from './chains.js';
@@ -23,6 +24,7 @@ import { Pass } from './pass.js';
 import { ProgressRecorder } from './progress-recorder.js';
 
 const LONGEST_WAIT_MS = 10_000;
+const OUTAGE_CHECK_MS = 3000;
 
 /** Runs a pass over a cluster, and records how it ended. */
 @Injectable()
@@ -45,7 +47,7 @@ export class Engine {
     const record = await this.store.find({ uid });
     if (!record) return undefined;
     const recorder = new ProgressRecorder(record, this.store);
-    const resyncMs = this.settings.resyncInterval * (1 + Math.random() / 10);
+    const resyncMs = this.resyncMsFor(record);
     if (record.spec.paused) {
       await recorder.conclude({
         status: 'Unknown',
@@ -62,6 +64,14 @@ export class Engine {
     if (record.restore?.seeded === false) {
       const message = `The EtcdRestore ${record.restore.name} is putting its data in place`;
       await recorder.conclude({ status: 'False', reason: 'Restoring', message });
+      return resyncMs;
+    }
+
+    // The operation wakes the cluster when it lets go. It ends early if the cluster is being deleted.
+    if (record.operation?.exclusive) {
+      const message = `Waiting for the operation ${record.operation.type} to end`;
+      if (record.progress.observedGeneration !== record.generation || record.progress.chain)
+        await recorder.conclude({ status: 'False', reason: 'OperationRunning', message });
       return resyncMs;
     }
 
@@ -82,6 +92,13 @@ export class Engine {
     if (record.deletionRequestedAt) return this.forget(record);
     await recorder.settle();
     return resyncMs;
+  }
+
+  /** Sooner than usual while a member's grace period runs, or where certificates are short-lived. */
+  private resyncMsFor({ reading, spec, progress }: ClusterRecord): number {
+    const isCounting = progress.members && reading?.detail.members.some(({ downSince }) => downSince);
+    const limits = [isCounting ? OUTAGE_CHECK_MS : Infinity, policyOf(spec).certificateLifetimeMs / 12];
+    return Math.min(this.settings.resyncInterval, ...limits) * (1 + Math.random() / 10);
   }
 
   private async forget(record: ClusterRecord): Promise<undefined> {
@@ -124,6 +141,7 @@ export class Engine {
       publish: (published) => (record.progress.published = published),
       emit: (event) => this.events.record(record, event),
       observe: () => this.sessions.observe(record),
+      peers: () => this.peers.list(record),
     };
     const runner = new HookRunner(cluster, this.scopes.open(record, connection), extras, tenure);
     const membership = provider.members && new Membership(record, provider.members, runner, this.peers, this.sessions);

@@ -27,7 +27,11 @@ export class Pass {
     // A missing operator must not keep a cluster from being deleted.
     if (initialised.outcome !== 'done' && !this.record.deletionRequestedAt) return initialised;
     const plan = await this.plan();
-    if (!plan) return done;
+    if (!plan) {
+      this.parts.membership?.noteSteady();
+      return done;
+    }
+    this.parts.membership?.noteBusy();
     if (plan.chain !== this.record.progress.chain) await this.parts.recorder.begin(plan.chain, plan.event);
     return runChain(plan.chain, this.parts);
   }

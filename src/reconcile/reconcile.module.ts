@@ -2,6 +2,7 @@ import { Module } from '@nestjs/common';
 import { TypeOrmModule } from '@nestjs/typeorm';
 import { ClustersModule } from '../clusters/clusters.module.js';
 import { HealthModule } from '../health/health.module.js';
+import { ClusterLocks } from './cluster-locks.js';
 import { DeletionGuards } from './deletion-guards.js';
 import { Engine } from './engine.js';
 import { PeerStore } from './membership/peer-store.js';
@@ -11,7 +12,7 @@ import { Reconciler } from './reconciler.js';
 
 @Module({
   imports: [TypeOrmModule.forFeature([PeerRecord]), ClustersModule, HealthModule],
-  providers: [DeletionGuards, Engine, PeerStore, Previewer, Reconciler],
-  exports: [DeletionGuards, Previewer],
+  providers: [ClusterLocks, DeletionGuards, Engine, PeerStore, Previewer, Reconciler],
+  exports: [ClusterLocks, DeletionGuards, PeerStore, Previewer],
 })
 export class ReconcileModule {}

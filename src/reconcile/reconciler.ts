@@ -7,10 +7,12 @@ import { ChangeFeed, type Change } from '../database/change-feed.js';
 import { Ownership } from '../database/ownership.js';
 import { clustersOf } from '../kube/shared-objects.js';
 import { WorkQueue } from '../support/work-queue.js';
+import { ClusterLocks } from './cluster-locks.js';
 import { Engine } from './engine.js';
 import { HookFailure } from './hook-runner.js';
 
 const PASSES_PER_CONTEXT = 8;
+const LOCKED_RETRY_MS = 200;
 const SWEEP_MS = 30_000;
 const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
 
@@ -21,6 +23,7 @@ export class Reconciler implements OnApplicationBootstrap, BeforeApplicationShut
 
   constructor(
     engine: Engine,
+    locks: ClusterLocks,
     private readonly store: ClusterStore,
     private readonly connections: ContextConnections,
     private readonly changes: ChangeFeed,
@@ -31,7 +34,9 @@ export class Reconciler implements OnApplicationBootstrap, BeforeApplicationShut
       workersPerGroup: PASSES_PER_CONTEXT,
       work: async (uid) => {
         const tenure = ownership.tenure(uid);
-        return tenure && engine.reconcile(uid, tenure);
+        // An operation's step can take minutes, and waiting for it would take a worker from the context's other clusters.
+        if (locks.isHeld(uid)) return LOCKED_RETRY_MS;
+        return tenure && locks.hold(uid, () => engine.reconcile(uid, tenure));
       },
       // A hook's failure is already a condition and an event.
       onError: (uid, err) => log[err instanceof HookFailure ? 'debug' : 'warn']({ err, uid }, 'A pass failed'),
@@ -61,7 +66,7 @@ export class Reconciler implements OnApplicationBootstrap, BeforeApplicationShut
   private async onChange(change: Change): Promise<void> {
     if (change.topic === 'missed') await this.wakeAll();
     else if (change.topic === 'context') await this.wakeAll(change.name);
-    else if (change.topic === 'cluster' && (change.what === 'created' || change.what === 'edited')) {
+    else if (change.topic === 'cluster' && ['created', 'edited', 'health'].includes(change.what)) {
       this.queue.wake(change.uid, change.context);
     }
   }

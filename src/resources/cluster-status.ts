@@ -20,6 +20,7 @@ const memberStatusSchema = z.object({
   alarms: z.array(z.string()),
   latencyMs: z.number().optional().describe('Round trip of the status call.'),
   error: z.string().optional().describe('Why the member is not healthy.'),
+  downSince: z.string().optional().describe('Every poll since has found it down, and the others with quorum.'),
 });
 
 const peerStatusSchema = z.object({
@@ -44,6 +45,7 @@ export const clusterStatusSchema = z.object({
   members: z.array(memberStatusSchema),
   peers: z.array(peerStatusSchema).optional().describe("The operator's own record of each member, where it keeps one."),
   lastBackup: lastBackupSchema.optional().describe('The last good backup.'),
+  operation: z.object({ id: z.string(), type: z.string() }).optional().describe('The one that is running.'),
   conditions: z.array(conditionSchema),
   providerStatus: z.record(z.string(), z.string()).describe('What the provider has recorded about the cluster.'),
 });

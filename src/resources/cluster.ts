@@ -3,13 +3,14 @@ import { parseAddress, parseEndpoint } from './address.js';
 import { clusterStatusSchema } from './cluster-status.js';
 import { destinationSchema } from './destination.js';
 import { parseLabelSelector, SELECTOR_RULE } from './label-selector.js';
+import { maintenanceSchema } from './maintenance.js';
 import { dnsLabel, dnsSubdomain, manifestSchemaOf } from './metadata.js';
 import { podSettingsSchema } from './pod-settings.js';
 import { compareQuantities, quantitySchema } from './quantity.js';
+import { versionSchema } from './version.js';
 
 export const MAX_MEMBERS = 7;
 
-const VERSION_RULE = 'Must be an etcd 3 version with its patch level, such as 3.6.17';
 const address = z.string().refine(parseAddress, 'Must be host:port, without a scheme');
 
 const connectionSchema = z.strictObject({
@@ -55,13 +56,8 @@ export const clusterSpecSchema = z.strictObject({
   context: dnsLabel.optional().describe('The Kubernetes cluster that it starts in.'),
   targetNamespace: dnsLabel.optional().describe('Default: metadata.namespace. Created if missing.'),
   size: z.int().min(1).max(MAX_MEMBERS).optional().describe('Voting members. Default: 3.'),
-  version: z
-    .string(VERSION_RULE)
-    .regex(/^v?3\.(0|[1-9]\d{0,2})\.(0|[1-9]\d{0,3})(-[0-9A-Za-z.-]{1,32})?$/, VERSION_RULE)
-    .overwrite((version) => version.replace(/^v/, ''))
-    .optional()
-    .describe('With its patch level. Required, except for an import.'),
-  storage: storageSchema.optional().describe("Each member's volume. It cannot be changed."),
+  version: versionSchema.optional().describe('With its patch level. Required, except for an import.'),
+  storage: storageSchema.optional().describe("Each member's volume. With the native provider, its size can be raised."),
   tls: z
     .strictObject({ enabled: z.boolean().optional() })
     .optional()
@@ -98,6 +94,7 @@ export const clusterSpecSchema = z.strictObject({
   providerOptions: z.record(z.string(), z.unknown()).optional().describe('Validated by the provider.'),
   connection: connectionSchema.optional().describe('How to reach an imported cluster.'),
   allowMaintenance: z.boolean().optional().describe('An imported cluster is only watched until this is set.'),
+  maintenance: maintenanceSchema.optional().describe('What the hub does for the cluster by itself.'),
   adopt: z
     .boolean()
     .optional()

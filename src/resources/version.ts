@@ -1,4 +1,12 @@
+import { z } from 'zod';
 import type { MemberStatus } from './cluster-status.js';
+
+const VERSION_RULE = 'Must be an etcd 3 version with its patch level, such as 3.6.17';
+
+export const versionSchema = z
+  .string(VERSION_RULE)
+  .regex(/^v?3\.(0|[1-9]\d{0,2})\.(0|[1-9]\d{0,3})(-[0-9A-Za-z.-]{1,32})?$/, VERSION_RULE)
+  .overwrite((version) => version.replace(/^v/, ''));
 
 export function versionParts(version: string | undefined): [major: number, minor: number, patch: number] {
   const [major = 0, minor = 0, patch = 0] = (version ?? '').split(/[.-]/).map(Number);

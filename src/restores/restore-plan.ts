@@ -5,7 +5,7 @@ import type { SnapshotRevisions } from '../snapshots/revision-finder.js';
 import { count } from '../support/words.js';
 
 /** Covers a week of writes at 1,500 a second. */
-const REVISION_MARGIN = 1_000_000_000;
+export const REVISION_MARGIN = 1_000_000_000;
 
 /** etcd reads the data of its own minor version and of older ones. */
 export function refusalOfVersion(version: string | undefined, takenFrom: string | undefined): string | undefined {

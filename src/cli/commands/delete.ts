@@ -1,10 +1,10 @@
-import { createInterface } from 'node:readline/promises';
 import type { EtcdBackup } from '../../resources/backup.js';
 import type { EtcdClusterSet } from '../../resources/cluster-set.js';
 import type { EtcdCluster } from '../../resources/cluster.js';
 import { findCondition } from '../../resources/conditions.js';
 import { count } from '../../support/words.js';
 import { Api, isNotFound, type ServerOptions } from '../api.js';
+import { ask } from '../confirmation.js';
 import { CommandError, usageError } from '../exit.js';
 import { print } from '../output.js';
 import { selectTargets, type Selection } from '../selection.js';
@@ -69,9 +69,8 @@ async function consequenceOf(
 async function confirmDestruction(target: Target, destroyed: string): Promise<void> {
   const warning = `Deleting ${describeTarget(target)} destroys ${destroyed} (deletionPolicy: Delete).`;
   if (!process.stdin.isTTY) throw new CommandError(`${warning} Add --yes to go on. Nothing was deleted.`);
-  const prompt = createInterface({ input: process.stdin, output: process.stderr });
-  const answer = await prompt.question(`${warning} Type its name to go on: `).finally(() => prompt.close());
-  if (answer.trim() !== target.name) throw new CommandError('That is not its name. Nothing was deleted.');
+  const answer = await ask(`${warning} Type its name to go on: `);
+  if (answer !== target.name) throw new CommandError('That is not its name. Nothing was deleted.');
 }
 
 export async function remove(words: string[], options: DeleteOptions): Promise<void> {

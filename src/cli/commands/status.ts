@@ -36,6 +36,7 @@ function describeCluster(cluster: EtcdCluster, events: ClusterEvent[]): string {
   const facts = [
     ['Last good backup:', status.lastBackup ? `${ago(status.lastBackup.time)} (${status.lastBackup.name})` : 'none'],
     ['Phase:', status.phase],
+    ['Operation:', status.operation && `${status.operation.type} (${status.operation.id})`],
     ['Provider:', status.placement.provider],
     ['Context:', status.placement.context],
     ['Target namespace:', spec.targetNamespace],

@@ -12,7 +12,7 @@ function opener() {
     read: async (name: string) => stored.get(name),
     write: async (name: string, value: unknown) => void stored.set(name, value),
   };
-  return () => Certificates.open({ vault, cluster: { name: 'db' } } as ClusterScope);
+  return () => Certificates.open({ vault, cluster: { spec: {}, name: 'db' } } as unknown as ClusterScope);
 }
 
 afterEach(() => {

@@ -1,15 +1,17 @@
-import { X509Certificate } from 'node:crypto';
+import { z } from 'zod';
 import { describeObject, SECRET, type ObjectReference, type Secret } from '../../kube/objects.js';
 import { CLUSTER_LABEL, desired, type Desired } from '../../kube/owned-objects.js';
+import { policyOf } from '../../resources/maintenance.js';
 import { decodeSecretData, secretDataOf } from '../../resources/secret.js';
-import { sameJson } from '../../support/json.js';
+import { canonicalJson, fingerprint, parseJson, sameJson } from '../../support/json.js';
 import { blocked, HeldUp } from '../hook-result.js';
 import type { ClusterScope, Declaration, Vault } from '../provider.js';
+import { AUTHORITY, inForce, openAuthority, trustedBy, type Authority } from './authority.js';
 import { referenceTo } from './managed-spec.js';
 import {
-  createAuthority,
   isSignedBy,
   issueCertificate,
+  renewalTimeOf,
   requestOf,
   type CertificateRequest,
   type KeyPair,
@@ -17,19 +19,22 @@ import {
 
 interface Issued extends KeyPair {
   request: CertificateRequest;
+  /** A fingerprint of the CA that signed it. */
+  issuer: string;
 }
 
-const AUTHORITY = 'ca';
 const CLIENT = 'client';
 const HUB_CLIENT = 'hub-client';
 /** Should users turn on etcd's own authentication, a certificate's common name is the user that it logs in as. */
 const HUB_USER = 'root';
 
-function isDueForRenewal({ cert }: KeyPair): boolean {
-  const { validFrom, validTo } = new X509Certificate(cert);
-  const [start, end] = [Date.parse(validFrom), Date.parse(validTo)];
-  return Date.now() > end - (end - start) / 3;
-}
+/** In the CA's Secret while a rotation lasts, for a hub that has lost its database. */
+const ROTATION_KEY = 'rotation.json';
+
+const rotationSchema = z.object({
+  next: z.object({ cert: z.string(), key: z.string() }).optional(),
+  former: z.object({ cert: z.string(), bridge: z.string(), until: z.iso.datetime() }).optional(),
+});
 
 export function secretOf(metadata: ObjectReference, type: string, files: Record<string, string>): Desired<Secret> {
   return desired(SECRET, { metadata, type, data: secretDataOf({ stringData: files }) });
@@ -38,26 +43,24 @@ export function secretOf(metadata: ObjectReference, type: string, files: Record<
 /** A cluster's CA and what it has signed. Each is stored before it is used, so a second run gives the same result. */
 export class Certificates {
   private constructor(
-    private readonly vault: Vault,
-    readonly authority: KeyPair,
+    private readonly scope: ClusterScope,
+    readonly authority: Authority,
   ) {}
 
-  static async open({ vault, cluster }: ClusterScope): Promise<Certificates> {
-    let authority = await vault.read<KeyPair>(AUTHORITY);
-    if (!authority) {
-      authority = await createAuthority(`etcdhub ${cluster.name} CA`);
-      await vault.write(AUTHORITY, authority);
-    }
-    return new Certificates(vault, authority);
+  static async open(scope: ClusterScope): Promise<Certificates> {
+    return new Certificates(scope, await openAuthority(scope));
   }
 
-  /** Issues again when the request has changed, or when two thirds of the certificate's life have passed. */
+  /** Issues again when the request or the CA has changed, or when two thirds of the certificate's life have passed. */
   async certificate(name: string, request: CertificateRequest): Promise<KeyPair> {
-    const stored = await this.vault.read<Issued>(name);
-    if (stored && sameJson(stored.request, request) && !isDueForRenewal(stored)) return stored;
-    const issued = { ...(await issueCertificate(this.authority, request)), request };
-    await this.vault.write(name, issued);
-    return issued;
+    const { vault, cluster } = this.scope;
+    const issuer = fingerprint(this.authority.cert);
+    const stored = await vault.read<Issued>(name);
+    if (stored?.issuer === issuer && sameJson(stored.request, request) && new Date() < renewalTimeOf(stored))
+      return stored;
+    const pair = await issueCertificate(this.authority, request, policyOf(cluster.spec).certificateLifetimeMs);
+    await vault.write(name, { ...pair, request, issuer });
+    return pair;
   }
 }
 
@@ -76,13 +79,19 @@ export async function clusterSecrets(scope: ClusterScope): Promise<{ ca: Desired
   const { authority } = certificates;
   await certificates.certificate(HUB_CLIENT, { commonName: HUB_USER, hosts: [] });
   const client = await certificates.certificate(CLIENT, { commonName: `${cluster.name}-client`, hosts: [] });
-  const tlsSecret = (name: string, { cert, key }: KeyPair): Desired<Secret> =>
+  const tlsSecret = (name: string, { cert, key }: KeyPair, more = {}): Desired<Secret> =>
     secretOf(referenceTo(cluster, name), 'kubernetes.io/tls', {
-      'ca.crt': authority.cert,
+      'ca.crt': trustedBy(authority),
       'tls.crt': cert,
       'tls.key': key,
+      ...more,
     });
-  return { ca: tlsSecret(caSecretName(cluster), authority), client: tlsSecret(clientSecretName(cluster), client) };
+  const { next, former } = authority;
+  const rotation = (next ?? former) && { [ROTATION_KEY]: canonicalJson({ next, former }) };
+  return {
+    ca: tlsSecret(caSecretName(cluster), authority, rotation),
+    client: tlsSecret(clientSecretName(cluster), client),
+  };
 }
 
 /** Where an issued certificate is kept downstream: its Secret, and the key `<file>.crt` beside `<file>.key`. */
@@ -98,7 +107,8 @@ async function readIssued(
   const found = await scope.objects.fetch(SECRET, referenceTo(scope.cluster, secret));
   if (found?.metadata.labels?.[CLUSTER_LABEL] !== scope.cluster.name) return undefined;
   const { [`${file}.crt`]: cert = '', [`${file}.key`]: key = '' } = decodeSecretData(found.data ?? {});
-  return [found, { cert, key }];
+  // A member's file may go on with the bridge from a former CA.
+  return [found, { cert: cert.replace(/(?<=-----END CERTIFICATE-----\n).*/s, ''), key }];
 }
 
 /**
@@ -116,19 +126,21 @@ export async function recoverCertificates(
     const message = `${name} is missing, damaged or not from a hub, so the members' CA is unknown. Restore that Secret.`;
     throw new HeldUp(blocked('AuthorityMissing', message));
   }
-  await vault.write(AUTHORITY, authority);
+  const rotation = parseJson(decodeSecretData(caSecret.data ?? {})[ROTATION_KEY] ?? '');
+  await vault.write(AUTHORITY, { ...authority, ...rotationSchema.safeParse(rotation).data });
+  const issuer = fingerprint(authority.cert);
   const secrets = new Map([[caSecret.metadata.name, caSecret]]);
   const places = { [CLIENT]: { secret: clientSecretName(cluster), file: 'tls' }, ...leaves };
   for (const [name, place] of Object.entries(places)) {
     const [secret, pair] = (await readIssued(scope, place)) ?? [];
     if (secret) secrets.set(place.secret, secret);
-    if (pair && isSignedBy(pair, authority)) await vault.write(name, { ...pair, request: requestOf(pair) });
+    if (pair && isSignedBy(pair, authority)) await vault.write(name, { ...pair, request: requestOf(pair), issuer });
   }
   return [...secrets.values()];
 }
 
 /** What the hub itself connects with, once it has been issued. */
 export async function hubCredentials(vault: Vault): Promise<({ ca: string } & KeyPair) | undefined> {
-  const [authority, client] = await Promise.all([vault.read<KeyPair>(AUTHORITY), vault.read<KeyPair>(HUB_CLIENT)]);
-  return authority && client && { ca: authority.cert, cert: client.cert, key: client.key };
+  const [authority, client] = await Promise.all([vault.read<Authority>(AUTHORITY), vault.read<KeyPair>(HUB_CLIENT)]);
+  return authority && client && { ca: trustedBy(inForce(authority)), cert: client.cert, key: client.key };
 }

@@ -17,19 +17,17 @@ export interface CertificateRequest {
 
 const ALGORITHM = { name: 'ECDSA', namedCurve: 'P-256', hash: 'SHA-256' };
 const DAY_MS = 86_400_000;
-const AUTHORITY_DAYS = 3650;
-const LEAF_DAYS = 730;
 /** A node whose clock is behind the hub's must still accept a new certificate. */
 const BACKDATE_MS = 3_600_000;
 
 const crypto = webcrypto as unknown as Crypto;
 
-function validity(days: number): { serialNumber: string; notBefore: Date; notAfter: Date } {
+function validity(lifetimeMs: number): { serialNumber: string; notBefore: Date; notAfter: Date } {
   return {
     // The leading 01 keeps the number positive.
     serialNumber: `01${randomBytes(15).toString('hex')}`,
     notBefore: new Date(Date.now() - BACKDATE_MS),
-    notAfter: new Date(Date.now() + days * DAY_MS),
+    notAfter: new Date(Date.now() + lifetimeMs),
   };
 }
 
@@ -42,46 +40,79 @@ function toPem(certificate: x509.X509Certificate, keys: CryptoKeyPair): KeyPair 
   return { cert: `${certificate.toString('pem')}\n`, key: key.toString() };
 }
 
-export async function createAuthority(commonName: string): Promise<KeyPair> {
-  const keys = await generateKeys();
-  const extensions = [
-    new x509.BasicConstraintsExtension(true, 0, true),
+async function authorityExtensions(publicKey: CryptoKey | x509.PublicKey, depth: number): Promise<x509.Extension[]> {
+  return [
+    new x509.BasicConstraintsExtension(true, depth, true),
     new x509.KeyUsagesExtension(x509.KeyUsageFlags.keyCertSign | x509.KeyUsageFlags.cRLSign, true),
-    await x509.SubjectKeyIdentifierExtension.create(keys.publicKey, false, crypto),
+    await x509.SubjectKeyIdentifierExtension.create(publicKey, false, crypto),
   ];
-  const parameters = { ...validity(AUTHORITY_DAYS), name: [{ CN: [commonName] }], signingAlgorithm: ALGORITHM, keys };
+}
+
+async function sign(
+  authority: KeyPair,
+  lifetimeMs: number,
+  content: { subject: x509.Name | x509.JsonName; publicKey: CryptoKey | x509.PublicKey; extensions: x509.Extension[] },
+): Promise<x509.X509Certificate> {
+  const issuer = new x509.X509Certificate(authority.cert);
+  const issuerKey = createPrivateKey(authority.key).export({ type: 'pkcs8', format: 'der' });
+  const issuerId = await x509.AuthorityKeyIdentifierExtension.create(issuer.publicKey, false, crypto);
+  return x509.X509CertificateGenerator.create(
+    {
+      ...validity(lifetimeMs),
+      ...content,
+      issuer: issuer.subjectName,
+      signingAlgorithm: ALGORITHM,
+      signingKey: await crypto.subtle.importKey('pkcs8', issuerKey, ALGORITHM, false, ['sign']),
+      extensions: [...content.extensions, issuerId],
+    },
+    crypto,
+  );
+}
+
+export async function createAuthority(commonName: string, lifetimeMs = DAY_MS): Promise<KeyPair> {
+  const keys = await generateKeys();
+  // It may sign one other CA: its successor.
+  const extensions = await authorityExtensions(keys.publicKey, 1);
+  const parameters = { ...validity(lifetimeMs), name: [{ CN: [commonName] }], signingAlgorithm: ALGORITHM, keys };
   return toPem(await x509.X509CertificateGenerator.createSelfSigned({ ...parameters, extensions }, crypto), keys);
+}
+
+/** A certificate by which a client that trusts only `authority` accepts what `successor` signs. */
+export async function crossSign(authority: KeyPair, successor: KeyPair): Promise<string> {
+  const { subjectName: subject, publicKey } = new x509.X509Certificate(successor.cert);
+  const extensions = await authorityExtensions(publicKey, 0);
+  const certificate = await sign(authority, +expiryOf(authority) - Date.now(), { subject, publicKey, extensions });
+  return `${certificate.toString('pem')}\n`;
 }
 
 export async function issueCertificate(
   authority: KeyPair,
   { commonName, hosts }: CertificateRequest,
+  lifetimeMs = DAY_MS,
 ): Promise<KeyPair> {
-  const issuer = new x509.X509Certificate(authority.cert);
-  const issuerKey = createPrivateKey(authority.key).export({ type: 'pkcs8', format: 'der' });
   const keys = await generateKeys();
   const { clientAuth, serverAuth } = x509.ExtendedKeyUsage;
   const names = hosts.map((value): x509.JsonGeneralName => ({ type: isIP(value) ? 'ip' : 'dns', value }));
-  const certificate = await x509.X509CertificateGenerator.create(
-    {
-      ...validity(LEAF_DAYS),
-      subject: [{ CN: [commonName] }],
-      issuer: issuer.subjectName,
-      signingAlgorithm: ALGORITHM,
-      publicKey: keys.publicKey,
-      signingKey: await crypto.subtle.importKey('pkcs8', issuerKey, ALGORITHM, false, ['sign']),
-      extensions: [
-        new x509.BasicConstraintsExtension(false, undefined, true),
-        new x509.KeyUsagesExtension(x509.KeyUsageFlags.digitalSignature, true),
-        // A member also dials: its peers, and itself for the JSON gateway.
-        new x509.ExtendedKeyUsageExtension(hosts.length > 0 ? [serverAuth, clientAuth] : [clientAuth]),
-        await x509.AuthorityKeyIdentifierExtension.create(issuer.publicKey, false, crypto),
-        ...(hosts.length > 0 ? [new x509.SubjectAlternativeNameExtension(names)] : []),
-      ],
-    },
-    crypto,
-  );
-  return toPem(certificate, keys);
+  const extensions = [
+    new x509.BasicConstraintsExtension(false, undefined, true),
+    new x509.KeyUsagesExtension(x509.KeyUsageFlags.digitalSignature, true),
+    // A member also dials: its peers, and itself for the JSON gateway.
+    new x509.ExtendedKeyUsageExtension(hosts.length > 0 ? [serverAuth, clientAuth] : [clientAuth]),
+    ...(hosts.length > 0 ? [new x509.SubjectAlternativeNameExtension(names)] : []),
+  ];
+  const subject = [{ CN: [commonName] }];
+  return toPem(await sign(authority, lifetimeMs, { subject, publicKey: keys.publicKey, extensions }), keys);
+}
+
+export function expiryOf({ cert }: Pick<KeyPair, 'cert'>): Date {
+  return new Date(new X509Certificate(cert).validTo);
+}
+
+/** When two thirds of its life have passed. */
+export function renewalTimeOf({ cert }: KeyPair): Date {
+  const { validFrom, validTo } = new X509Certificate(cert);
+  const [start, end] = [Date.parse(validFrom) + BACKDATE_MS, Date.parse(validTo)];
+  return new Date(end - Math.round((end - start) / 3));
 }
 
 /** Also false when either is not PEM, or the key is not the certificate's. */

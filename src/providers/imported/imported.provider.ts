@@ -54,6 +54,10 @@ export class ImportedProvider implements ClusterProvider {
     if (spec.tls?.enabled === false) {
       problems.push({ path: 'spec.tls', message: "An import's TLS follows its endpoints and its Secret. Remove it." });
     }
+    if (spec.maintenance?.window && !spec.allowMaintenance) {
+      const message = 'The hub only watches this cluster. Set spec.allowMaintenance, or remove the window.';
+      problems.push({ path: 'spec.maintenance.window', message });
+    }
     if (spec.deletionPolicy === 'Delete') {
       const message = 'The hub never destroys an imported cluster: deleting one only forgets it. Remove the field.';
       problems.push({ path: 'spec.deletionPolicy', message });

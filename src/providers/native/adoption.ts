@@ -1,5 +1,6 @@
 import {
   CONFIG_MAP,
+  DISRUPTION_BUDGET,
   POD,
   SERVICE,
   STATEFUL_SET,
@@ -10,7 +11,7 @@ import {
   type Kind,
   type KubeObject,
 } from '../../kube/objects.js';
-import { CLUSTER_LABEL, OWNER_LABEL } from '../../kube/owned-objects.js';
+import { CLUSTER_LABEL, OWNER_LABEL, SET_ASIDE_LABEL } from '../../kube/owned-objects.js';
 import { sameJson, valueAt } from '../../support/json.js';
 import { recoverCertificates } from '../common/certificates.js';
 import { unlessEmpty } from '../common/managed-spec.js';
@@ -38,6 +39,7 @@ function peerAt(cluster: DeclaredCluster, ordinal: number, record: PeerRecord | 
     bootstrap: 'Existing',
     initialCluster: [],
     memberId: null,
+    retirement: null,
     ...record,
     spec: { ...cluster.spec, ...record?.spec },
     provisioned: record !== undefined,
@@ -82,17 +84,19 @@ export async function findExisting(scope: ClusterScope): Promise<Existing | unde
   const { cluster, kube, signal, published } = scope;
   if (!cluster.adopts || published.endpoints.length > 0) return undefined;
   const { namespace, scheme } = new Names(cluster);
-  const list = async <T extends KubeObject>(kind: Kind<T>, ofPeers = true): Promise<Found<T>[]> => {
-    const labelSelector = `${CLUSTER_LABEL}=${cluster.name}${ofPeers ? `,${PEER_LABEL}` : ''}`;
+  const list = async <T extends KubeObject>(kind: Kind<T>, label: string = PEER_LABEL): Promise<Found<T>[]> => {
+    const labelSelector = `${CLUSTER_LABEL}=${cluster.name},${label}`;
     const { items } = await kube.list(kind, { namespace, labelSelector, signal });
     return items.filter(({ metadata }) => !metadata.deletionTimestamp).map((object) => ({ kind, object }));
   };
-  const [claims, configMaps, statefulSets, pods, services] = await Promise.all([
+  const [claims, configMaps, statefulSets, pods, services, budgets, setAside] = await Promise.all([
     list(VOLUME_CLAIM),
     list(CONFIG_MAP),
     list(STATEFUL_SET),
     list(POD),
-    list(SERVICE, false),
+    list(SERVICE, CLUSTER_LABEL),
+    list(DISRUPTION_BUDGET, CLUSTER_LABEL),
+    list(VOLUME_CLAIM, SET_ASIDE_LABEL),
   ]);
   const records = recordsOf(configMaps.map(({ object }) => object));
   const ordinals = new Set(
@@ -100,7 +104,7 @@ export async function findExisting(scope: ClusterScope): Promise<Existing | unde
   );
   if (ordinals.size === 0) throw nothingToAdopt(cluster);
   const peers = [...ordinals].sort((a, b) => a - b).map((ordinal) => peerAt(cluster, ordinal, records.get(ordinal)));
-  const shared = [...services, ...configMaps];
+  const shared = [...services, ...configMaps, ...budgets, ...setAside];
   if (statefulSets.length === 0) {
     const retained = adoptClaims(
       cluster,
@@ -108,7 +112,7 @@ export async function findExisting(scope: ClusterScope): Promise<Existing | unde
       peers.length,
     );
     // With no member running, any CA will do. Secrets that are left are written over.
-    return { ...retained, objects: [...shared, ...(await list(SECRET, false)), ...retained.objects], peers };
+    return { ...retained, objects: [...shared, ...(await list(SECRET, CLUSTER_LABEL)), ...retained.objects], peers };
   }
 
   const unrecorded = statefulSets.find(({ object }) => !records.has(ordinalOf(object)));

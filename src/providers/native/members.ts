@@ -5,7 +5,9 @@ import { done, wait, type HookResult } from '../hook-result.js';
 import { managedSpecOf } from '../common/managed-spec.js';
 import { memberOf } from '../peer.js';
 import type { MemberHooks, MemberScope } from '../provider.js';
+import { confirmCertificates, rotation } from './handshakes.js';
 import { Names } from './names.js';
+import { recovery } from './recovery.js';
 import { issuePeerFiles, workloadFor } from './workload.js';
 
 function resultOf(change: string, deferral: Deferral): HookResult {
@@ -27,6 +29,8 @@ async function handOverLeadership(
 }
 
 export const memberHooks: MemberHooks = {
+  recovery,
+  rotation,
   namePeer: (cluster, ordinal) => new Names(cluster).peer(ordinal),
 
   async makeWorkload(scope, peer) {
@@ -55,4 +59,7 @@ export const memberHooks: MemberHooks = {
     const handOver = await handOverLeadership(scope, member);
     return handOver ?? resultOf(`removing ${peer.name}`, await removeMember(scope.leader(), member.id));
   },
+
+  confirmMember: async (scope, peer) =>
+    managedSpecOf(scope.cluster).tls.enabled ? confirmCertificates(scope, peer) : done,
 };

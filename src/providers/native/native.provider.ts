@@ -1,35 +1,45 @@
-import { CONFIG_MAP, POD, SECRET, SERVICE, STATEFUL_SET, VOLUME_CLAIM } from '../../kube/objects.js';
-import { OWNER_LABEL, type Desired } from '../../kube/owned-objects.js';
+import { CONFIG_MAP, DISRUPTION_BUDGET, POD, SECRET, SERVICE, STATEFUL_SET, VOLUME_CLAIM } from '../../kube/objects.js';
+import { OWNER_LABEL, SET_ASIDE_LABEL, type Desired } from '../../kube/owned-objects.js';
 import type { ObjectChange } from '../../resources/apply-result.js';
 import type { ClusterSpec } from '../../resources/cluster.js';
+import { policyOf } from '../../resources/maintenance.js';
 import { sameJson } from '../../support/json.js';
 import { blocked, done, HeldUp, wait, type HookResult } from '../hook-result.js';
-import { CLIENT_PORT, MANAGED_FIELDS, managedSpecOf } from '../common/managed-spec.js';
+import { CLIENT_PORT, MANAGED_FIELDS, managedSpecOf, referenceTo } from '../common/managed-spec.js';
+import type { Peer } from '../peer.js';
 import type { ClusterProvider, ClusterScope, Declaration, EtcdAccess, HookScope } from '../provider.js';
 import { blockedByRetainedData, prepareClaims } from '../common/retained-data.js';
 import { clusterSecrets, hubCredentials } from '../common/certificates.js';
 import { discover, findExisting, namesakesOf } from './adoption.js';
+import { disruptionBudget } from './disruption-budget.js';
 import { memberHooks } from './members.js';
 import { Names } from './names.js';
 import { restorer } from './restorer.js';
 import { publicationFor, publishedHosts, services } from './services.js';
-import { validate, validateChange } from './validation.js';
+import { validate, validateChange, warnOfChange } from './validation.js';
 
 /** The objects that the peers share. */
-async function sharedObjects(scope: ClusterScope): Promise<Desired[]> {
+async function sharedObjects(scope: ClusterScope, peers: Peer[]): Promise<Desired[]> {
   const secrets = managedSpecOf(scope.cluster).tls.enabled ? Object.values(await clusterSecrets(scope)) : [];
-  return [...services(scope.cluster), ...secrets];
+  const budget = policyOf(scope.cluster.spec).disruptionBudget ? [disruptionBudget(scope.cluster, peers)] : [];
+  return [...services(scope.cluster), ...secrets, ...budget];
+}
+
+async function hasUnwantedBudget({ cluster, objects }: ClusterScope): Promise<boolean> {
+  const budget =
+    !policyOf(cluster.spec).disruptionBudget && (await objects.peek(DISRUPTION_BUDGET, referenceTo(cluster)));
+  return Boolean(budget && objects.owns(budget));
 }
 
 /** Runs etcd with no operator. These hooks keep what the peers share; the engine steps the members. */
 export class NativeProvider implements ClusterProvider {
   readonly type = 'native';
   readonly description = 'Runs the cluster on StatefulSets, with no operator. The hub manages its members.';
-  readonly watches = [SERVICE, SECRET, CONFIG_MAP, VOLUME_CLAIM, STATEFUL_SET, POD];
+  readonly watches = [SERVICE, SECRET, CONFIG_MAP, VOLUME_CLAIM, STATEFUL_SET, POD, DISRUPTION_BUDGET];
   readonly members = memberHooks;
   readonly restorer = restorer;
   readonly supports = {
-    fields: [...MANAGED_FIELDS, 'pod'],
+    fields: [...MANAGED_FIELDS, 'pod', 'maintenance'],
     createsClusters: true,
     // A StatefulSet's name may have 52 characters, and a peer adds a dash and its ordinal.
     maxNameLength: 47,
@@ -37,6 +47,7 @@ export class NativeProvider implements ClusterProvider {
 
   readonly validate = validate;
   readonly validateChange = validateChange;
+  readonly warnOfChange = warnOfChange;
   readonly findExisting = findExisting;
   readonly discover = discover;
 
@@ -45,16 +56,17 @@ export class NativeProvider implements ClusterProvider {
   }
 
   async equal(scope: HookScope): Promise<string[]> {
-    const differences = await scope.objects.differences(await sharedObjects(scope));
-    return sameJson(scope.published, await publicationFor(scope))
-      ? differences
-      : [...differences, 'the endpoints changed'];
+    return [
+      ...(await scope.objects.differences(await sharedObjects(scope, await scope.peers()))),
+      ...((await hasUnwantedBudget(scope)) ? ['the disruption budget is no longer wanted'] : []),
+      ...(sameJson(scope.published, await publicationFor(scope)) ? [] : ['the endpoints or the CA changed']),
+    ];
   }
 
   async preview(scope: ClusterScope): Promise<(ObjectChange | undefined)[]> {
     const room = await this.beforeCreate(scope);
     if (room.outcome !== 'done') throw new HeldUp(room);
-    return Promise.all((await sharedObjects(scope)).map((object) => scope.objects.preview(object)));
+    return Promise.all((await sharedObjects(scope, [])).map((object) => scope.objects.preview(object)));
   }
 
   async beforeCreate({ cluster, kube, signal, published }: ClusterScope): Promise<HookResult> {
@@ -77,7 +89,8 @@ export class NativeProvider implements ClusterProvider {
   }
 
   async create(scope: HookScope): Promise<HookResult> {
-    const shared = await sharedObjects(scope);
+    const shared = await sharedObjects(scope, await scope.peers());
+    if (await hasUnwantedBudget(scope)) await scope.objects.remove(DISRUPTION_BUDGET, referenceTo(scope.cluster));
     if ((await scope.objects.differences(shared)).length > 0) {
       await scope.objects.ensureNamespace(new Names(scope.cluster).namespace);
       for (const object of shared) await scope.objects.ensure(object);
@@ -111,13 +124,17 @@ export class NativeProvider implements ClusterProvider {
     return done;
   }
 
-  async delete({ cluster, objects }: HookScope): Promise<HookResult> {
+  async delete({ cluster, objects, kube, signal }: HookScope): Promise<HookResult> {
     const { namespace, clientService, peerService, clientSecret, caSecret } = new Names(cluster);
+    const labelSelector = `${OWNER_LABEL}=${cluster.uid},${SET_ASIDE_LABEL}`;
+    const { items: setAside } = await kube.list(VOLUME_CLAIM, { namespace, labelSelector, signal });
     const gone = await Promise.all([
+      ...setAside.map(({ metadata }) => objects.remove(VOLUME_CLAIM, metadata)),
+      objects.remove(DISRUPTION_BUDGET, referenceTo(cluster)),
       ...[clientService, peerService].map((name) => objects.remove(SERVICE, { namespace, name })),
       ...[clientSecret, caSecret].map((name) => objects.remove(SECRET, { namespace, name })),
     ]);
-    return gone.every(Boolean) ? done : wait('Deleting', 'Waiting for the Services and Secrets to go');
+    return gone.every(Boolean) ? done : wait('Deleting', 'Waiting for the objects that the peers shared to go');
   }
 
   async access({ cluster, vault, published }: ClusterScope): Promise<EtcdAccess | undefined> {

@@ -1,5 +1,5 @@
 import type { V1Container, V1PodSpec } from '@kubernetes/client-node';
-import { CLIENT_PORT, managedSpecOf, resourcesOf } from '../common/managed-spec.js';
+import { CLIENT_PORT, environmentOf, managedSpecOf, resourcesOf } from '../common/managed-spec.js';
 import type { Peer } from '../peer.js';
 import type { DeclaredCluster } from '../provider.js';
 import { METRICS_PORT, Names, PEER_COMMON_NAME, PEER_PORT } from './names.js';
@@ -31,6 +31,30 @@ const TLS_FLAGS = [
   `--peer-cert-allowed-cn=${PEER_COMMON_NAME}`,
 ];
 
+/** etcd keeps all history by default, and so fills any quota in the end. */
+function compactionFlags(cluster: DeclaredCluster): string[] {
+  const chosen = environmentOf(managedSpecOf(cluster)).some(({ name }) => name.startsWith('ETCD_AUTO_COMPACTION_'));
+  return chosen ? [] : ['--auto-compaction-mode=periodic', '--auto-compaction-retention=1h'];
+}
+
+/**
+ * Preferences, so that a context with one node or no zones still runs the cluster. Nodes are spread by anti-affinity:
+ * the scheduler would ignore a second spread constraint on every node that has no zone.
+ */
+function spreading(cluster: DeclaredCluster): Pick<V1PodSpec, 'affinity' | 'topologySpreadConstraints'> {
+  const labelSelector = { matchLabels: new Names(cluster).selector };
+  const apart = { weight: 100, podAffinityTerm: { topologyKey: 'kubernetes.io/hostname', labelSelector } };
+  return {
+    affinity: {
+      podAntiAffinity: { preferredDuringSchedulingIgnoredDuringExecution: [apart] },
+      ...managedSpecOf(cluster).pod.affinity,
+    },
+    topologySpreadConstraints: [
+      { topologyKey: 'topology.kubernetes.io/zone', maxSkew: 1, whenUnsatisfiable: 'ScheduleAnyway', labelSelector },
+    ],
+  };
+}
+
 function flagsFor(cluster: DeclaredCluster, peer: Peer): string[] {
   const { scheme } = new Names(cluster);
   return [
@@ -42,7 +66,7 @@ function flagsFor(cluster: DeclaredCluster, peer: Peer): string[] {
     `--listen-metrics-urls=http://0.0.0.0:${METRICS_PORT}`,
     `--advertise-client-urls=${peer.clientUrl}`,
     `--initial-advertise-peer-urls=${peer.peerUrl}`,
-
+    ...compactionFlags(cluster),
     ...(scheme === 'https' ? TLS_FLAGS : []),
     ...managedSpecOf(cluster).args,
   ];
@@ -63,7 +87,7 @@ export function podBasics(cluster: DeclaredCluster): Omit<V1PodSpec, 'containers
       fsGroupChangePolicy: 'OnRootMismatch',
       seccompProfile: { type: 'RuntimeDefault' },
     },
-    affinity: pod.affinity,
+    ...spreading(cluster),
     tolerations: pod.tolerations,
     nodeSelector: pod.nodeSelector,
   };

@@ -1,17 +1,18 @@
-import type { V1Container } from '@kubernetes/client-node';
+import type { V1Container, V1PodSpec, V1Volume } from '@kubernetes/client-node';
 import { POD, type Pod } from '../../kube/objects.js';
 import { desired, type Desired } from '../../kube/owned-objects.js';
 import { versionParts } from '../../resources/version.js';
 import { managedSpecOf } from '../common/managed-spec.js';
 import type { PeerAddress } from '../peer.js';
 import type { DeclaredCluster } from '../provider.js';
+import type { Survivor } from '../repair.js';
 import type { Seed } from '../seed.js';
 import { Names } from './names.js';
 import { DATA_PATH, etcdContainerBasics, peerObjectNames, podBasics } from './pod-template.js';
 
 export const RECEIVER = 'receive';
 
-const SCRATCH = '/snapshot';
+const SCRATCH = '/source';
 const SNAPSHOT = `${SCRATCH}/snapshot.db`;
 const UNFINISHED = `${DATA_PATH}/restoring`;
 
@@ -38,8 +39,6 @@ function restoreCommand(cluster: DeclaredCluster, peer: PeerAddress, peers: Peer
     versionParts(cluster.spec.version)[1] < 5 ? 'etcdctl' : 'etcdutl',
     'snapshot',
     'restore',
-    SNAPSHOT,
-    `--data-dir=${UNFINISHED}`,
     `--name=${peer.name}`,
     `--initial-advertise-peer-urls=${peer.peerUrl}`,
     `--initial-cluster=${peers.map(({ name, peerUrl }) => `${name}=${peerUrl}`).join(',')}`,
@@ -48,28 +47,23 @@ function restoreCommand(cluster: DeclaredCluster, peer: PeerAddress, peers: Peer
   ];
 }
 
-/**
- * Fills one peer's claim. etcd's images have no shell, so a helper receives the snapshot before etcdutl runs.
- * It is scheduled as the member will be, since the volume may be bound to the node that it lands on.
- */
-export function restorePod(
+function containerOf(cluster: DeclaredCluster, name: string, command: string[], readOnly = false): V1Container {
+  const volumeMounts = [
+    { name: 'data', mountPath: DATA_PATH },
+    { name: 'source', mountPath: SCRATCH, readOnly },
+  ];
+  return { ...etcdContainerBasics(cluster), name, command, volumeMounts };
+}
+
+/** It is scheduled as the member will be, since the volume may be bound to the node that it lands on. */
+function fillingPod(
   cluster: DeclaredCluster,
   peer: PeerAddress,
-  peers: PeerAddress[],
-  { bump, helperImage }: Seed,
+  source: Omit<V1Volume, 'name'>,
+  containers: Pick<V1PodSpec, 'initContainers' | 'containers'>,
 ): Desired<Pod> {
   const names = new Names(cluster);
   const { labels, annotations } = managedSpecOf(cluster).pod;
-  const container = (name: string, command: string[], overrides: Partial<V1Container> = {}): V1Container => ({
-    ...etcdContainerBasics(cluster),
-    name,
-    command,
-    volumeMounts: [
-      { name: 'data', mountPath: DATA_PATH },
-      { name: 'snapshot', mountPath: SCRATCH },
-    ],
-    ...overrides,
-  });
   return desired(POD, {
     metadata: {
       name: restorePodName(peer),
@@ -82,15 +76,40 @@ export function restorePod(
       restartPolicy: 'Never',
       // Older releases resolve the member's own name, which has no record yet.
       hostAliases: [{ ip: '127.0.0.1', hostnames: [names.hostOf(peer.name)] }],
-      initContainers: [
-        container(RECEIVER, ['sh', '-c', AWAIT_SNAPSHOT, RECEIVER, cluster.uid], { image: helperImage }),
-        container('restore', restoreCommand(cluster, peer, peers, bump)),
-      ],
-      containers: [container('finish', ['sh', '-c', FINISH], { image: helperImage })],
+      ...containers,
       volumes: [
         { name: 'data', persistentVolumeClaim: { claimName: peerObjectNames(peer).claim } },
-        { name: 'snapshot', emptyDir: {} },
+        { name: 'source', ...source },
       ],
     },
   });
+}
+
+/** Fills one peer's claim. etcd's images have no shell, so a helper receives the snapshot before etcdutl runs. */
+export function restorePod(
+  cluster: DeclaredCluster,
+  peer: PeerAddress,
+  peers: PeerAddress[],
+  { bump, helperImage: image }: Seed,
+): Desired<Pod> {
+  const script = (name: string, ...words: string[]): V1Container =>
+    Object.assign(containerOf(cluster, name, ['sh', '-c', ...words]), { image });
+  const restore = [...restoreCommand(cluster, peer, peers, bump), `--data-dir=${UNFINISHED}`, SNAPSHOT];
+  const initContainers = [
+    script(RECEIVER, AWAIT_SNAPSHOT, RECEIVER, cluster.uid),
+    containerOf(cluster, 'restore', restore),
+  ];
+  return fillingPod(cluster, peer, { emptyDir: {} }, { initContainers, containers: [script('finish', FINISH)] });
+}
+
+/** Fills the heir's claim from a stopped member's, which it only reads. A database file has no hash to check. */
+export function copyPod(cluster: DeclaredCluster, heir: PeerAddress, { survivor, bump }: Survivor): Desired<Pod> {
+  const command = [
+    ...restoreCommand(cluster, heir, [heir], bump),
+    `--data-dir=${DATA_PATH}/data`,
+    '--skip-hash-check',
+    `${SCRATCH}/data/member/snap/db`,
+  ];
+  const source = { persistentVolumeClaim: { claimName: peerObjectNames(survivor).claim } };
+  return fillingPod(cluster, heir, source, { containers: [containerOf(cluster, 'restore', command, true)] });
 }

@@ -1,7 +1,9 @@
 import { isReady, NODE, SERVICE, type Node, type Service } from '../../kube/objects.js';
 import { desired, type Desired } from '../../kube/owned-objects.js';
 import { formatEndpoint, parseEndpoint, type Address } from '../../resources/address.js';
+import { openAuthority } from '../common/authority.js';
 import { CLIENT_PORT } from '../common/managed-spec.js';
+import { expiryOf, renewalTimeOf } from '../common/x509.js';
 import type { ClusterScope, Declaration, Published } from '../provider.js';
 import { Names, PEER_PORT, VOTER_LABEL } from './names.js';
 
@@ -61,8 +63,16 @@ export async function publicationFor(scope: ClusterScope): Promise<Published> {
   const exposed = await exposedAddresses(scope, await scope.objects.peek(SERVICE, { namespace, name: clientService }));
   const addresses = exposed.length > 0 ? exposed : [{ host: clientHost, port: CLIENT_PORT }];
   const tls = scheme === 'https';
+  const endpoints = addresses.map((address) => formatEndpoint({ ...address, tls }));
+  if (!tls) return { endpoints, providerStatus: {} };
+  const authority = await openAuthority(scope);
   return {
-    endpoints: addresses.map((address) => formatEndpoint({ ...address, tls })),
-    providerStatus: tls ? { clientSecret: `${namespace}/${clientSecret}` } : {},
+    endpoints,
+    providerStatus: {
+      clientSecret: `${namespace}/${clientSecret}`,
+      caExpires: expiryOf(authority).toISOString(),
+      ...(authority.former && { formerCATrustedUntil: authority.former.until }),
+    },
+    rotationDueAt: renewalTimeOf(authority).toISOString(),
   };
 }

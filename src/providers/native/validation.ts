@@ -1,27 +1,65 @@
 import type { ClusterSpec } from '../../resources/cluster.js';
-import { versionParts } from '../../resources/version.js';
+import { describeFault, knownFaultOf, minorOf, removalOfFlag, upgradePath } from '../../resources/etcd-releases.js';
+import { policyOf } from '../../resources/maintenance.js';
+import { compareQuantities } from '../../resources/quantity.js';
+import { compareVersions } from '../../resources/version.js';
 import { problemIf, type FieldProblem } from '../../support/errors.js';
 import { checkLearnersExist, checkManaged, checkReservedKeys, checkStorageAndTlsKept } from '../common/checks.js';
+import { flagName } from '../common/managed-spec.js';
 import type { Declaration, Running } from '../provider.js';
 
 const HUB_KEY = /^(etcdhub\.dev\/|app\.kubernetes\.io\/managed-by$)/;
 
+function checkRemovedFlags({ args = [], version }: ClusterSpec): FieldProblem[] {
+  return args.flatMap((arg, index) => {
+    const minor = removalOfFlag(flagName(arg), version);
+    const message = `etcd 3.${minor} has dropped this flag, and does not start with it. Remove it.`;
+    return problemIf(minor, `spec.args[${index}]`, message);
+  });
+}
+
 export function validate(declaration: Declaration): FieldProblem[] {
   const { spec } = declaration;
+  const { version = '' } = spec;
+  const known = knownFaultOf(version);
   return [
     ...checkManaged(declaration),
     ...checkLearnersExist(spec),
+    // One that runs already is taken over, so that it can be upgraded.
+    ...(known?.corrupts && !spec.adopt ? [{ path: 'spec.version', message: describeFault(version, known) }] : []),
+    ...checkRemovedFlags(spec),
     ...checkReservedKeys(spec, 'labels', HUB_KEY, 'The hub'),
     ...checkReservedKeys(spec, 'annotations', HUB_KEY, 'The hub'),
   ];
 }
 
+function faultInVersionChange(from: string, next: ClusterSpec): string | undefined {
+  const { version: to = '' } = next;
+  const order = compareVersions(to, from);
+  if (order === 0) return undefined;
+  if (order < 0)
+    return `The members run ${from}, and the hub never downgrades. Use that or a later release, or restore an earlier backup into a new cluster.`;
+  const known = knownFaultOf(to);
+  if (known) return describeFault(to, known);
+  if (upgradePath(from, to, policyOf(next).upgradeVia)) return undefined;
+  return `The hub knows no way from ${from} to ${to}. Name a release of each line before 3.${minorOf(to)} in spec.maintenance.upgrade.via.`;
+}
+
 export function validateChange(stored: ClusterSpec, next: ClusterSpec, running: Running | undefined): FieldProblem[] {
-  const version = running?.spec.version;
-  const [, minor] = versionParts(version);
-  const message = `The cluster runs ${version}, and the hub changes only the patch level. Use a 3.${minor} release.`;
+  const from = running?.settledVersion ?? running?.spec.version;
+  const fault = from && stored.version !== next.version ? faultInVersionChange(from, next) : undefined;
+  // A size that the volumes never reached can be taken back.
+  const size = (running?.spec ?? stored).storage?.size ?? 0;
+  const shrinks = compareQuantities(next.storage?.size ?? 0, size) < 0;
   return [
-    ...checkStorageAndTlsKept(stored, next),
-    ...problemIf(running && versionParts(next.version)[1] !== minor, 'spec.version', message),
+    ...checkStorageAndTlsKept(stored, { ...next, storage: { ...next.storage, size: stored.storage?.size } }),
+    ...problemIf(shrinks, 'spec.storage.size', `Volumes only grow. Use ${size} or more.`),
+    ...problemIf(fault, 'spec.version', fault ?? ''),
   ];
+}
+
+export function warnOfChange(stored: ClusterSpec, next: ClusterSpec): FieldProblem[] {
+  const path = upgradePath(stored.version ?? '', next.version ?? '', policyOf(next).upgradeVia) ?? [];
+  const message = `The members will run ${path.join(', then ')}, with a backup before each. The context must be able to pull each image.`;
+  return problemIf(path.length > 1, 'spec.version', message);
 }

@@ -1,6 +1,7 @@
 import { CONFIG_MAP, STATEFUL_SET, VOLUME_CLAIM, type VolumeClaim } from '../../kube/objects.js';
 import { desired, type Desired } from '../../kube/owned-objects.js';
 import { fingerprint } from '../../support/json.js';
+import { trustedBy } from '../common/authority.js';
 import { claimSpecOf, managedSpecOf, referenceTo } from '../common/managed-spec.js';
 import { REVISION_ANNOTATION, type Peer, type PeerAddress, type Workload } from '../peer.js';
 import type { ClusterScope, DeclaredCluster } from '../provider.js';
@@ -12,6 +13,9 @@ import { publishedHosts } from './services.js';
 
 /** Changing an annotation makes the kubelet refresh the pod's Secret at once. etcd reads it on each handshake. */
 const CERTIFICATES_ANNOTATION = 'etcdhub.dev/certificates';
+
+/** What etcd says when `bootstrapFor` has given it nobody to join. */
+const EMPTY_VOLUME_SIGN = /cannot fetch cluster info from peer urls/;
 
 export type PeerFiles = Record<'ca.crt' | 'server.crt' | 'server.key' | 'peer.crt' | 'peer.key', string>;
 
@@ -47,8 +51,8 @@ export async function issuePeerFiles(scope: ClusterScope, peer: Peer): Promise<P
   });
   const own = await certificates.certificate(`${peer.name}-peer`, { commonName: PEER_COMMON_NAME, hosts: [host] });
   return {
-    'ca.crt': certificates.authority.cert,
-    'server.crt': server.cert,
+    'ca.crt': trustedBy(certificates.authority),
+    'server.crt': server.cert + (certificates.authority.former?.bridge ?? ''),
     'server.key': server.key,
     'peer.crt': own.cert,
     'peer.key': own.key,
@@ -74,7 +78,8 @@ export function workloadFor(
   const { secret, bootstrap } = peerObjectNames(peer);
   const labels = { [PEER_LABEL]: peer.name };
   const spec = podSpecFor(cluster, peer);
-  const revision = fingerprint([spec, pod.labels, pod.annotations]);
+  // etcd reads the CAs that it trusts only when it starts.
+  const revision = fingerprint([spec, pod.labels, pod.annotations, files?.['ca.crt']]);
   const serving = peer.state === 'Joined' || (peer.state === 'Joining' && peer.bootstrap === 'New');
   const role = { [VOTER_LABEL]: String(serving) };
   const annotations = files && { [CERTIFICATES_ANNOTATION]: fingerprint([files['server.crt'], files['peer.crt']]) };
@@ -105,6 +110,13 @@ export function workloadFor(
   return {
     volume: claimFor(cluster, peer),
     objects,
-    pod: { name: names.podOf(peer.name), namespace, revision, labels: role, annotations: annotations ?? {} },
+    pod: {
+      name: names.podOf(peer.name),
+      namespace,
+      revision,
+      labels: role,
+      annotations: annotations ?? {},
+      emptyVolumeSign: EMPTY_VOLUME_SIGN,
+    },
   };
 }

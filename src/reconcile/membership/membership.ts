@@ -1,25 +1,31 @@
-import type { ClusterRecord } from '../../clusters/cluster.entity.js';
+import type { ClusterRecord, MemberProgress } from '../../clusters/cluster.entity.js';
 import type { MemberClient } from '../../etcd/member-client.js';
 import type { Observation } from '../../etcd/survey.js';
 import type { EtcdSessions } from '../../health/etcd-sessions.js';
 import { isRefusal } from '../../kube/errors.js';
-import { done, wait, type HookResult } from '../../providers/hook-result.js';
+import { VOLUME_CLAIM } from '../../kube/objects.js';
+import { blocked, done, wait, type HookResult } from '../../providers/hook-result.js';
 import type { Peer, Workload } from '../../providers/peer.js';
 import type { MemberHooks } from '../../providers/provider.js';
-import { sameJson } from '../../support/json.js';
-import { count } from '../../support/words.js';
+import { policyOf } from '../../resources/maintenance.js';
+import { messageOf } from '../../support/errors.js';
+import { sentence } from '../../support/words.js';
 import type { HookRunner } from '../hook-runner.js';
+import { courseOf, specForNewcomer } from './course.js';
 import { newPeers } from './new-peers.js';
 import type { PeerStore } from './peer-store.js';
+import { differencesIn, viewPeers } from './peer-views.js';
 import { planMembers, planWorkloads } from './plan.js';
-import type { PeerView, Step } from './steps.js';
-import { applyWorkload, removeWorkload, viewPeer } from './workloads.js';
+import type { Finish, Goal, PeerView, Step } from './steps.js';
+import { applyWorkload, growVolume, setVolumeAside, stopWorkload } from './workloads.js';
 
 const MEMBER_HOOKS = {
   AddMember: { hook: 'addMember', doing: 'Adding' },
   Restart: { hook: 'updateMember', doing: 'Restarting' },
   RemoveMember: { hook: 'removeMember', doing: 'Removing' },
 } as const;
+
+const STOP_PATIENCE_MS = 10_000;
 
 /** A step was taken. The next pass looks again before it takes another. */
 function stepped(reason: string, message: string): HookResult {
@@ -42,28 +48,30 @@ export class Membership {
 
   /** Why a member step is needed, one line each. Asks etcd nothing. */
   async differences(): Promise<string[]> {
-    const views = await this.view(await this.store.list(this.record), false);
-    return [
-      ...(views.length === this.size
-        ? []
-        : [`there are ${count(views.length, 'peer')}, and the spec asks for ${this.size}`]),
-      ...views.flatMap(({ name, state, drift, volumeLost, behind, pod }) => [
-        ...(state === 'Joined' ? [] : [`${name} is ${state.toLowerCase()}`]),
-        ...drift,
-        ...(volumeLost ? [`the volume claim of ${name} is gone`] : []),
-        ...(behind || pod?.outdated ? [`the pod of ${name} is out of date`] : []),
-      ]),
-    ];
+    const peers = await this.store.list(this.record);
+    const goal = this.goalFor(peers);
+    return differencesIn(await this.view(peers, goal, false), goal, this.record);
   }
 
   /** Takes one step towards the spec. Done when none is left and every member is healthy. */
   async step(): Promise<HookResult> {
     const peers = await this.store.list(this.record);
-    const views = await this.view(peers, true);
+    const goal = this.goalFor(peers);
+    this.noteProgress({ settledVersion: goal.course.settledVersion });
+    const views = await this.view(peers, goal, true);
     const workloadStep = planWorkloads(views, peers.length > 0);
     if (workloadStep) return this.take(workloadStep, peers);
     const observation = await this.sessions.observe(this.record);
-    return this.take(planMembers(this.size, views, observation), peers, observation);
+    return this.take(planMembers(goal, views, observation), peers, observation);
+  }
+
+  noteBusy(): void {
+    this.noteProgress({ steadyFor: undefined, wanted: undefined });
+  }
+
+  /** Tells the running operation that no member step is left. */
+  noteSteady(): void {
+    this.noteProgress({ steadyFor: this.record.operation?.order ?? '', wanted: undefined });
   }
 
   /** Stores the peers that were found downstream, unless an earlier pass has. */
@@ -81,26 +89,33 @@ export class Membership {
     return this.runner.run('makeWorkload', (scope) => this.hooks.makeWorkload(scope, peer));
   }
 
-  private async view(peers: Peer[], fresh: boolean): Promise<PeerView[]> {
-    const views: PeerView[] = [];
-    for (const peer of peers.filter(({ state }) => state !== 'Gone')) {
-      const workload = await this.workloadOf(peer);
-      const { spec } = this.record;
-      const target = sameJson(peer.spec, spec) ? workload : await this.workloadOf({ ...peer, spec });
-      const seen = await this.runner.run(`looking at ${peer.name}`, ({ objects }) =>
-        viewPeer(objects, peer, workload, fresh),
-      );
-      views.push({ ...seen, behind: target.pod.revision !== workload.pod.revision });
-    }
-    return views;
+  private goalFor(peers: Peer[]): Goal {
+    const { spec, progress, operation } = this.record;
+    const course = courseOf(spec, peers, progress.members, operation?.clearedVersion);
+    return { size: this.size, course, replacesByItself: policyOf(spec).replaceAfterMs !== undefined };
+  }
+
+  private view(peers: Peer[], { course }: Goal, fresh: boolean): Promise<PeerView[]> {
+    return viewPeers({ record: this.record, hooks: this.hooks, runner: this.runner }, peers, course, fresh);
+  }
+
+  /** It is stored when the pass ends. */
+  private noteProgress(changes: MemberProgress): void {
+    this.record.progress.members = { ...this.record.progress.members, ...changes };
   }
 
   private async take(step: Step, peers: Peer[], observation?: Observation): Promise<HookResult> {
     switch (step.action) {
       case 'Finish':
-        return done;
+        return this.finish(step, peers);
       case 'Hold':
+        this.noteProgress({ wanted: step.wanted });
         return step.holdup;
+      case 'RecordVersion':
+        this.noteProgress({ settledVersion: step.version, begunVersion: undefined });
+        return stepped('VersionReached', `Every member runs ${step.version}`);
+      case 'GrowVolume':
+        return this.growVolume(step.peer);
       case 'FoundCluster':
         return this.addPeers(peers, this.size, 'New');
       case 'CreatePeer':
@@ -132,10 +147,10 @@ export class Membership {
           step.peer,
           { state: 'Leaving' },
           'PeerLeaving',
-          `${step.peer.name} will leave, to reach size ${this.size}`,
+          `${step.peer.name} will leave, ${step.peer.retirement ? 'to be replaced' : `to reach size ${this.size}`}`,
         );
       case 'MarkStaying':
-        return this.note(step.peer, { state: 'Joined' }, 'PeerStaying', `${step.peer.name} will stay after all`);
+        return this.note(step.peer, { state: step.state }, 'PeerStaying', `${step.peer.name} will stay after all`);
       case 'Advance':
         return this.advance(step.peer);
       case 'RecordRemoved':
@@ -149,13 +164,46 @@ export class Membership {
   }
 
   private async addPeers(peers: Peer[], amount: number, bootstrap: Peer['bootstrap']): Promise<HookResult> {
-    const added = newPeers(this.hooks, this.runner.cluster, peers, amount, bootstrap);
+    const spec = specForNewcomer(this.goalFor(peers).course, peers);
+    const added = newPeers(this.hooks, { ...this.runner.cluster, spec }, peers, amount, bootstrap);
     await this.store.add(this.record, added);
     return stepped('AddingPeer', `Adding ${added.map(({ name }) => name).join(', ')}`);
   }
 
-  private advance(peer: Peer): Promise<HookResult> {
-    return this.note(peer, { spec: this.record.spec }, 'PeerUpdating', `${peer.name} is next to take the new spec`);
+  private async finish({ holdup, wanted }: Finish, peers: Peer[]): Promise<HookResult> {
+    for (const peer of peers.filter(({ state }) => state === 'Joined')) {
+      const result = await this.runner.run('confirmMember', async (scope) => this.hooks.confirmMember?.(scope, peer));
+      if (result && result.outcome !== 'done') return result;
+    }
+    this.noteSteady();
+    this.noteProgress({ wanted });
+    return holdup ?? done;
+  }
+
+  private advance(peer: PeerView): Promise<HookResult> {
+    const { version } = peer.target;
+    if (version !== peer.spec.version && version !== this.record.progress.members?.settledVersion)
+      this.noteProgress({ begunVersion: version });
+    return this.note(peer, { spec: peer.target }, 'PeerUpdating', `${peer.name} is next to take the new spec`);
+  }
+
+  private async growVolume(peer: Peer): Promise<HookResult> {
+    const { storage } = this.record.spec;
+    const workload = await this.workloadOf(peer);
+    try {
+      await this.runner.run(`growing ${peer.name}`, ({ objects }) => growVolume(objects, workload, storage?.size ?? 0));
+    } catch (error) {
+      const { cause } = error as Error;
+      if (!isRefusal(cause)) throw error;
+      this.noteSteady();
+      const remedy = 'Set spec.storage.size back, or replace each member: its successor gets the new size';
+      return blocked(
+        'VolumeNotExpandable',
+        `The volume of ${peer.name} cannot grow. ${sentence(messageOf(cause))} ${remedy}`,
+      );
+    }
+    const message = `Asked for the volume of ${peer.name} to grow to ${storage?.size}`;
+    return this.note(peer, { spec: { ...peer.spec, storage } }, 'VolumeGrowing', message);
   }
 
   private async applyWorkload(peer: PeerView): Promise<HookResult> {
@@ -178,9 +226,25 @@ export class Membership {
 
   private async deleteWorkload(peer: Peer): Promise<HookResult> {
     const workload = await this.workloadOf(peer);
-    const gone = await this.runner.run(`removing ${peer.name}`, ({ objects }) => removeWorkload(objects, workload));
+    const claim = workload.volume.object.metadata;
+    let kept = false;
+    const gone = await this.runner.run(`removing ${peer.name}`, async ({ objects }) => {
+      // On a dead node a pod never goes. Once etcd has let its member go, it can do no harm.
+      if (peer.state === 'Removed') await objects.abandonPod(workload.pod, STOP_PATIENCE_MS);
+      if (!(await stopWorkload(objects, workload))) return false;
+      kept =
+        peer.state === 'Removed' &&
+        peer.retirement?.keepVolume === true &&
+        (await setVolumeAside(objects, peer, workload));
+      return kept || objects.remove(VOLUME_CLAIM, claim);
+    });
     if (!gone) return wait('RemovingPeer', `Waiting for the pod and objects of ${peer.name} to go`, 1000);
-    return this.note(peer, { state: 'Gone' }, 'PeerRemoved', `Removed peer ${peer.name}`);
+    return this.note(
+      peer,
+      { state: 'Gone' },
+      'PeerRemoved',
+      `Removed peer ${peer.name}${kept ? `, and kept its claim ${claim.name}` : ''}`,
+    );
   }
 
   private async callMemberHook(

@@ -18,5 +18,5 @@ export function newPeers(
   const initialCluster = members.map(({ name, peerUrl }) => `${name}=${peerUrl}`);
   const { spec } = cluster;
   const common = { context: spec.context ?? '', spec, bootstrap, initialCluster, memberId: null, provisioned: false };
-  return added.map((peer) => ({ ...peer, ...common, state: 'Joining' }));
+  return added.map((peer) => ({ ...peer, ...common, state: 'Joining', retirement: null }));
 }

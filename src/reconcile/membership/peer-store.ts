@@ -17,8 +17,8 @@ export class PeerStore {
     return this.dataSource.manager.find(PeerRecord, { where: { clusterUid: uid }, order: { ordinal: 'ASC' } });
   }
 
-  async add({ uid }: ClusterKey, peers: Peer[]): Promise<void> {
-    await this.dataSource.manager.insert<object>(
+  async add({ uid }: ClusterKey, peers: Peer[], manager = this.dataSource.manager): Promise<void> {
+    await manager.insert<object>(
       PeerRecord,
       peers.map((peer) => ({ ...peer, clusterUid: uid })),
     );
@@ -31,8 +31,9 @@ export class PeerStore {
     changes: Partial<Peer>,
     reason: string,
     message: string,
+    within = this.dataSource.manager,
   ): Promise<void> {
-    return this.dataSource.transaction(async (manager) => {
+    return within.transaction(async (manager) => {
       await manager.update<object>(PeerRecord, { clusterUid: cluster.uid, ordinal }, changes);
       await this.events.record(cluster, { type: 'Normal', reason, message }, manager);
     });

@@ -1,3 +1,4 @@
+import { wouldDowngrade } from './plan-version.js';
 import { isVoter, needsWorkload, shortfallWithout, type PeerView, type Seat, type Step } from './steps.js';
 
 /** Deleting the pod that holds a claim which is being deleted would take the data with it. */
@@ -25,17 +26,18 @@ export function planRescue(seats: Seat[], hasQuorum: boolean): Step | undefined 
   const voters = seats.filter(isVoter).length;
   const isDown = (seat: Seat): boolean =>
     !seat.peer.pod?.running || (hasQuorum && !seat.member?.healthy && !shortfallWithout(seat, seats, voters));
-  const mayChange = ({ peer }: Seat): boolean => peer.state === 'Joining' || !peer.behind || !isSuspect(seats);
+  // One that keeps failing on its own spec has nothing to lose by a suspect one.
+  const mayChange = ({ peer }: Seat): boolean =>
+    peer.state === 'Joining' || !peer.behind || peer.pod?.failed === true || !isSuspect(seats);
   const seat = seats.find((one) => isPending(one) && isDown(one) && mayChange(one));
   return seat && stepFor(seat);
 }
 
 /** The next step of a rolling restart. Every member must be healthy. One that has begun goes first, and the leader last. */
 export function planRollout(seats: Seat[]): Step | undefined {
-  const pending = seats.filter(isPending);
-  const seat =
-    pending.find(({ peer }) => peer.pod?.outdated) ??
-    pending.find(({ member }) => member?.role !== 'Leader') ??
-    pending[0];
+  const lateness = ({ peer, member }: Seat): number => (peer.pod?.outdated ? 0 : 2) + Number(member?.role === 'Leader');
+  const [seat] = seats
+    .filter((one) => isPending(one) && !wouldDowngrade(one, one.peer.target.version, seats))
+    .sort((a, b) => lateness(a) - lateness(b));
   return seat && stepFor(seat);
 }

@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import type { Observation } from '../../etcd/survey.js';
 import type { MemberStatus } from '../../resources/cluster-status.js';
+import { courseOf } from './course.js';
 import { planMembers, planWorkloads } from './plan.js';
 import type { PeerView } from './steps.js';
 
@@ -9,6 +10,7 @@ import type { PeerView } from './steps.js';
  * Returns the next step as text.
  */
 function next(size: number, traits: string[], health: Observation['health'] = 'Healthy'): string {
+  const spec = { provider: 'native', version: '3.6.18', deletionPolicy: 'Delete', paused: false } as const;
   const members: MemberStatus[] = [];
   const peers = traits.map((text, ordinal): PeerView => {
     const is = (trait: string) => text.split(' ').includes(trait);
@@ -25,7 +27,11 @@ function next(size: number, traits: string[], health: Observation['health'] = 'H
       peerUrl: name,
       clientUrl: name,
       initialCluster: [],
-      spec: { provider: 'native', deletionPolicy: 'Delete', paused: false },
+      spec: is('behind') ? { ...spec, args: ['--old'] } : spec,
+      target: spec,
+      retirement: is('retiring') ? { removeFirst: is('first'), keepVolume: false } : null,
+      overdueSince: is('overdue') ? 'noon' : undefined,
+      volume: (['Small', 'Growing'] as const).find(is),
       behind: is('behind'),
       state: (['Joining', 'Leaving', 'Removed'] as const).find(is) ?? 'Joined',
       bootstrap: is('founder') ? 'New' : 'Existing',
@@ -44,9 +50,11 @@ function next(size: number, traits: string[], health: Observation['health'] = 'H
     };
   });
   const known = peers.filter((_, index) => traits[index] !== 'stranger');
+  const goal = { size, course: courseOf(spec, known), replacesByItself: true };
   const step =
-    planWorkloads(known, traits.length > 0) ?? planMembers(size, known, { health, reason: '', message: '', members });
-  if (step.action === 'Hold') return `${step.holdup.outcome} ${step.holdup.reason}: ${step.holdup.message}`;
+    planWorkloads(known, traits.length > 0) ?? planMembers(goal, known, { health, reason: '', message: '', members });
+  if ('wanted' in step && step.wanted) return `asks for ${Object.values(step.wanted).join(' ')}`;
+  if ('holdup' in step && step.holdup) return `${step.holdup.outcome} ${step.holdup.reason}: ${step.holdup.message}`;
   return 'peer' in step ? `${step.action} ${step.peer.name}` : step.action;
 }
 
@@ -115,15 +123,44 @@ describe.each<[string, Case[]]>([
         ['stopped behind', 'behind', 'behind', 'behind', 'silent restarted'],
         'wait MemberNotReady',
       ],
+      ['restarts the leader last when all are out of date', 3, ['leader outdated', 'outdated', ''], 'Restart p1'],
+      ['grows the volumes afterwards', 2, ['Growing', 'Small'], 'GrowVolume p1'],
+      ['and waits for them', 2, ['Growing', ''], 'wait VolumeGrowing'],
       ['finishes when all is well', 3, ['leader', '', ''], 'Finish'],
     ],
   ],
   [
     'after a loss',
     [
-      ['replaces nothing by itself', 3, ['', 'no-volume stopped', ''], 'blocked VolumeLost'],
-      ['restarts no pod whose claim is being deleted', 3, ['', 'no-volume outdated stopped', ''], 'blocked VolumeLost'],
-      ['keeps the volume of a member that someone else removed', 3, ['', 'unlisted', ''], 'blocked MemberMissing'],
+      ['asks to replace a member without data', 3, ['', 'no-volume stopped', ''], 'asks for ReplaceMember p1'],
+      ['restarts no pod whose claim is being deleted', 3, ['', 'no-volume outdated stopped', ''], 'asks for'],
+      [
+        'keeps the volume of a member that someone else removed',
+        3,
+        ['', 'unlisted', ''],
+        'asks for ReplaceMember p1 true',
+      ],
+      ['waits out a brief outage', 3, ['', 'stopped', ''], 'wait MemberNotReady'],
+      [
+        'keeps the volume of a member that stays down',
+        3,
+        ['', 'stopped overdue', ''],
+        'asks for ReplaceMember p1 true',
+      ],
+      ['spares one that has come back since the poll', 3, ['', 'overdue', ''], 'Finish'],
+      ['spares the first to get a spec', 3, ['behind', 'stopped overdue', 'behind'], 'blocked RolloutHalted'],
+      [
+        'gives up on a learner that never starts',
+        3,
+        ['', '', 'Joining learner stopped overdue'],
+        'asks for ReplaceMember p2 false',
+      ],
+      ['removes a dead member first', 3, ['', 'retiring stopped', ''], 'MarkLeaving p1'],
+      ['gives a healthy one its successor first', 3, ['', 'retiring', ''], 'CreatePeer'],
+      ['and removes it once that votes', 3, ['', 'retiring', '', ''], 'MarkLeaving p1'],
+      ['unless it was told otherwise', 3, ['', 'retiring first', ''], 'MarkLeaving p1'],
+      ['never removes the only member', 1, ['retiring first'], 'CreatePeer'],
+      ['halts at a voter that has become a learner', 3, ['behind', 'learner', 'behind'], 'blocked MemberChanged'],
       ['lets the user remove the member that lost its data', 2, ['no-volume', '', ''], 'MarkLeaving p0'],
     ],
   ],
@@ -136,7 +173,7 @@ describe.each<[string, Case[]]>([
 it.each(['Unknown', 'Unavailable'] as const)('changes no member while health is %s', (health) => {
   const situations = [
     ['', '', 'Leaving unlisted'],
-    ['', 'Leaving'],
+
     ['', 'Joining learner'],
     ['outdated', ''],
     ['', '', ''],
@@ -158,6 +195,7 @@ it.each([
     'Advance p0',
   ],
   ['and to the next member once the first runs', ['silent', 'stopped behind', 'stopped behind'], 'Advance p1'],
+  ['keeps a voter that was to leave', ['', 'Leaving stopped'], 'MarkStaying p1'],
   ['gives it to every founder', ['Joining founder stopped', 'Joining founder stopped behind'], 'Advance p1'],
 ])('without quorum, %s', (_what, peers, step) => {
   expect(next(peers.length, peers, 'Unavailable').slice(0, step.length)).toBe(step);

@@ -2,9 +2,22 @@ import { quorumOf } from '../../etcd/quorum.js';
 import { hasQuorum, type Observation } from '../../etcd/survey.js';
 import { blocked, wait } from '../../providers/hook-result.js';
 import { memberOf } from '../../providers/peer.js';
-import { planRemoval } from './plan-removal.js';
+import { planRemoval, planStaying } from './plan-removal.js';
+import { holdForChangedMember, holdForUnprovenSpec, planRepair } from './plan-repair.js';
 import { planRescue, planRollout } from './plan-rollout.js';
-import { hold, holdFor, isVoter, needsWorkload, RETRY_MS, type PeerView, type Seat, type Step } from './steps.js';
+import { holdForVersion, planSettling } from './plan-version.js';
+import {
+  hold,
+  holdFor,
+  isUp,
+  isVoter,
+  needsWorkload,
+  RETRY_MS,
+  type Goal,
+  type PeerView,
+  type Seat,
+  type Step,
+} from './steps.js';
 
 /** A member counts as caught up once it is within this many entries of the leader. */
 const CAUGHT_UP_ENTRIES = 1000;
@@ -24,21 +37,36 @@ export function planWorkloads(peers: PeerView[], founded: boolean): Step | undef
  * The next step towards `size` healthy voters on the current spec, once `planWorkloads` has none.
  * One change at a time, a learner first, and nothing that rests on a member which was not seen.
  */
-export function planMembers(size: number, peers: PeerView[], observation: Observation): Step {
+export function planMembers(goal: Goal, peers: PeerView[], observation: Observation): Step {
+  const { size, course } = goal;
   const seats = peers.map((peer): Seat => ({
     peer,
     member: memberOf(peer, observation.members),
   }));
-  if (!hasQuorum(observation)) return planRescue(seats, false) ?? holdWithoutQuorum(seats, observation);
+  if (!hasQuorum(observation))
+    return planStaying(seats) ?? planRescue(seats, false) ?? holdWithoutQuorum(seats, observation);
   return (
     seats.map(planRecording).find(Boolean) ??
     holdForStranger(seats, observation) ??
+    planSettling(course, seats) ??
     planRemoval(size, seats) ??
     planRescue(seats, true) ??
-    holdForLoss(size, seats) ??
+    planRepair(goal, seats) ??
+    holdForUnprovenSpec(seats) ??
+    holdForChangedMember(seats) ??
     planGrowth(size, seats) ??
-    planRollout(seats) ?? { action: 'Finish' }
+    planRollout(seats) ??
+    holdForVersion(course, seats) ??
+    planVolumes(peers) ?? { action: 'Finish' }
   );
+}
+
+function planVolumes(peers: PeerView[]): Step | undefined {
+  const peer = peers.find(({ volume }) => volume === 'Small');
+  if (peer) return { action: 'GrowVolume', peer };
+  const growing = peers.filter(({ volume }) => volume === 'Growing').map(({ name }) => name);
+  const message = `Waiting for the volumes of ${growing.join(', ')} to grow. If that lasts, see the events of their claims`;
+  return growing.length > 0 ? { action: 'Finish', holdup: wait('VolumeGrowing', message) } : undefined;
 }
 
 /** Catches up with what etcd has already done, perhaps while the hub was away. */
@@ -55,15 +83,15 @@ function planRecording({ peer, member }: Seat): Step | undefined {
 /** Nothing only when there are `size` voters, all healthy and caught up. */
 function planGrowth(size: number, seats: Seat[]): Step | undefined {
   const leaderIndex = seats.find(({ member }) => member?.role === 'Leader')?.member?.raftIndex ?? 0;
-  const isSteady = ({ peer, member }: Seat): boolean =>
-    Boolean(member?.healthy && peer.pod?.ready) && (member?.raftAppliedIndex ?? 0) >= leaderIndex - CAUGHT_UP_ENTRIES;
+  const isSteady = (seat: Seat): boolean =>
+    isUp(seat) && (seat.member?.raftAppliedIndex ?? 0) >= leaderIndex - CAUGHT_UP_ENTRIES;
   const unsteady = seats.find((seat) => isVoter(seat) && !isSteady(seat));
   if (unsteady) return holdFor(unsteady, 'MemberNotReady', 'for every voter to be healthy');
 
   const newcomer = seats.find((seat) => !isVoter(seat));
   if (newcomer?.member && !isSteady(newcomer)) return holdFor(newcomer, 'LearnerNotReady', 'to promote the learner');
   if (newcomer) return { action: 'AddMember', peer: newcomer.peer };
-  return seats.length < size ? { action: 'CreatePeer' } : undefined;
+  return seats.filter(({ peer }) => !peer.retirement).length < size ? { action: 'CreatePeer' } : undefined;
 }
 
 function holdForStranger(seats: Seat[], { members }: Observation): Step | undefined {
@@ -71,20 +99,6 @@ function holdForStranger(seats: Seat[], { members }: Observation): Step | undefi
   if (!stranger) return undefined;
   const found = `etcd has a member that the hub did not add: ${stranger.id} at ${stranger.peerURLs.join(', ')}`;
   return hold(blocked('UnknownMember', `${found}. Remove it with etcdctl`));
-}
-
-function holdForLoss(size: number, seats: Seat[]): Step | undefined {
-  const lost = seats.find(({ peer, member }) => peer.state === 'Joined' && (peer.volumeLost || !member));
-  if (!lost) return undefined;
-  const { name, volumeLost } = lost.peer;
-  const cause = volumeLost
-    ? `The volume claim of ${name} has been deleted`
-    : `${name} was removed from etcd by someone else`;
-  const remedy =
-    seats.length > 1
-      ? `To replace it, set spec.size to ${seats.length - 1}, wait until it is removed, and set it to ${size} again`
-      : 'It is the only member: take a snapshot now if it still runs';
-  return hold(blocked(volumeLost ? 'VolumeLost' : 'MemberMissing', `${cause}. ${remedy}`));
 }
 
 function holdWithoutQuorum(seats: Seat[], observation: Observation): Step {
@@ -96,8 +110,13 @@ function holdWithoutQuorum(seats: Seat[], observation: Observation): Step {
   const voters = seats.filter(({ peer }) => peer.state !== 'Joining').length;
   const lost = seats.filter(({ peer }) => peer.volumeLost).map(({ peer }) => peer.name);
   if (voters - lost.length < quorumOf(voters)) {
-    const cause = `The volume claims of ${lost.join(', ')} have been deleted, so quorum cannot return`;
-    return hold(blocked('VolumeLost', `${cause}. The hub starts no empty cluster in its place`));
+    const cause = `The data of ${lost.join(', ')} has been deleted, so quorum cannot return`;
+    return hold(
+      blocked(
+        'VolumeLost',
+        `${cause}. The hub starts no empty cluster in its place. See what is left with etcdhub recover-quorum --dry-run`,
+      ),
+    );
   }
   const failing = seats.find(({ peer }) => peer.pod?.failed);
   if (failing) return holdFor(failing, 'NoQuorum', 'for quorum');

@@ -1,8 +1,9 @@
-import { isReady, POD, VOLUME_CLAIM, type Pod } from '../../kube/objects.js';
-import type { OwnedObjects } from '../../kube/owned-objects.js';
+import { isReady, POD, VOLUME_CLAIM, type Pod, type VolumeClaim } from '../../kube/objects.js';
+import { SET_ASIDE_LABEL, type OwnedObjects } from '../../kube/owned-objects.js';
 import { describePodFailure, describePodState, isPodRunning } from '../../kube/pods.js';
 import { REVISION_ANNOTATION, type Peer, type Workload } from '../../providers/peer.js';
 import { hasLabels } from '../../resources/metadata.js';
+import { compareQuantities } from '../../resources/quantity.js';
 import { needsWorkload, type PeerView } from './steps.js';
 
 function needsMarking({ metadata }: Pod, { pod }: Workload): boolean {
@@ -32,40 +33,73 @@ function podView(pod: Pod, workload: Workload): PeerView['pod'] {
   };
 }
 
+/** By the exit that the container has not been started again after. An older one may be from before it joined. */
+function foundVolumeEmpty({ status }: Pod, { pod: { emptyVolumeSign } }: Workload): boolean {
+  return (status?.containerStatuses ?? []).some(
+    ({ state, lastState }) =>
+      !state?.running && emptyVolumeSign?.test((state?.terminated ?? lastState?.terminated)?.message ?? ''),
+  );
+}
+
+function volumeView({ spec, status }: VolumeClaim, wanted: string | number): PeerView['volume'] {
+  const { storage: asked = 0 } = spec?.resources?.requests ?? {};
+  if (compareQuantities(asked, wanted) < 0) return 'Small';
+  return compareQuantities(status?.capacity?.storage ?? wanted, wanted) < 0 ? 'Growing' : undefined;
+}
+
 /** `fresh` asks the API server for the pod. A restart must not rest on a watch that has yet to show the last one. */
 export async function viewPeer(
   objects: OwnedObjects,
   peer: Peer,
   workload: Workload,
-  fresh: boolean,
-): Promise<Omit<PeerView, 'behind'>> {
-  if (!needsWorkload(peer)) return { ...peer, drift: [], volumeLost: false };
-  const joining = peer.state === 'Joining';
+  { fresh, storageSize }: { fresh: boolean; storageSize: string | number },
+): Promise<Pick<PeerView, 'drift' | 'volumeLost' | 'volume' | 'pod'>> {
+  if (!needsWorkload(peer)) return { drift: [], volumeLost: false };
   const [drift, claim, found] = await Promise.all([
-    objects.differences(joining ? [workload.volume, ...workload.objects] : workload.objects),
-    joining ? undefined : objects.peek(VOLUME_CLAIM, workload.volume.object.metadata),
+    objects.differences(workload.objects),
+    objects.peek(VOLUME_CLAIM, workload.volume.object.metadata),
     fresh ? objects.fetch(POD, workload.pod) : objects.peek(POD, workload.pod),
   ]);
   const pod = found && objects.owns(found) ? found : undefined;
   if (pod && needsMarking(pod, workload)) drift.push(`the labels or annotations of pod ${pod.metadata.name} differ`);
-  const volumeLost = !joining && (!claim || claim.metadata.deletionTimestamp !== undefined);
-  return { ...peer, drift, volumeLost, pod: pod && podView(pod, workload) };
+  const seen = { drift, volumeLost: false, pod: pod && podView(pod, workload) };
+  if (peer.state === 'Joining')
+    return claim && objects.owns(claim) ? seen : { ...seen, drift: [...drift, `${peer.name} has no volume claim`] };
+  if (!claim || claim.metadata.deletionTimestamp || (pod && foundVolumeEmpty(pod, workload)))
+    return { ...seen, volumeLost: true };
+  return { ...seen, volume: objects.owns(claim) ? volumeView(claim, storageSize) : undefined };
 }
 
 export async function applyWorkload(objects: OwnedObjects, peer: Peer, workload: Workload): Promise<void> {
-  if (peer.state === 'Joining') await objects.ensure(workload.volume);
+  if (peer.state === 'Joining') {
+    // A claim that is there keeps its size until the peer has joined: Kubernetes resizes none that is unbound.
+    const claim = await objects.fetch(VOLUME_CLAIM, workload.volume.object.metadata);
+    if (!claim || !objects.owns(claim)) await objects.ensure(workload.volume);
+  }
   for (const object of workload.objects) await objects.ensure(object);
   const pod = await objects.fetch(POD, workload.pod);
   if (!pod || !objects.owns(pod) || !needsMarking(pod, workload)) return;
   await objects.patchMetadata(POD, pod, { labels: workload.pod.labels, annotations: workload.pod.annotations });
 }
 
-/** True once everything that the deletion policy lets go is confirmed gone. */
-export async function removeWorkload(
-  objects: OwnedObjects,
-  { objects: parts, pod, volume }: Workload,
-): Promise<boolean> {
+export async function growVolume(objects: OwnedObjects, { volume }: Workload, size: string | number): Promise<void> {
+  const claim = await objects.fetch(VOLUME_CLAIM, volume.object.metadata);
+  if (claim && objects.owns(claim) && volumeView(claim, size) === 'Small')
+    await objects.patch(VOLUME_CLAIM, claim, { spec: { resources: { requests: { storage: size } } } });
+}
+
+/** True once the pod, and all that would start it again, is confirmed gone. The volume stays. */
+export async function stopWorkload(objects: OwnedObjects, { objects: parts, pod }: Workload): Promise<boolean> {
   let gone = true;
   for (const { kind, object } of parts.toReversed()) gone = (await objects.remove(kind, object.metadata)) && gone;
-  return gone && (await objects.remove(POD, pod)) && objects.remove(VOLUME_CLAIM, volume.object.metadata);
+  return gone && objects.remove(POD, pod);
+}
+
+/** Takes the labels off by which a hub would know the claim as a member's. True if there is one to keep. */
+export async function setVolumeAside(objects: OwnedObjects, peer: Peer, { volume }: Workload): Promise<boolean> {
+  const claim = await objects.fetch(VOLUME_CLAIM, volume.object.metadata);
+  if (!claim || !objects.owns(claim) || claim.metadata.deletionTimestamp) return false;
+  const removed = Object.fromEntries(Object.keys(volume.object.metadata.labels ?? {}).map((key) => [key, null]));
+  await objects.patchMetadata(VOLUME_CLAIM, claim, { labels: { ...removed, [SET_ASIDE_LABEL]: peer.name } });
+  return true;
 }

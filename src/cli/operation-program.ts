@@ -1,0 +1,114 @@
+import { Option, type Command } from 'commander';
+import type { OperationType } from '../resources/operation.js';
+import { clientCommand, namespace, output, timeout } from './options.js';
+
+interface Starter {
+  type: OperationType;
+  /** A second argument is the field of the request that it names. */
+  usage: string;
+  description: string;
+  /** Each is the field of the request that it names. */
+  options?: Option[];
+}
+
+const STARTERS: Starter[] = [
+  {
+    type: 'Defragment',
+    usage: 'defragment <cluster> [member]',
+    description: 'give unused space back, one member at a time',
+  },
+  {
+    type: 'Compact',
+    usage: 'compact <cluster>',
+    description: 'drop the history of the keys',
+    options: [
+      new Option('--revision <number>', 'keep this one and later ones; by default the current one').argParser(
+        (text) => Number(text) || text,
+      ),
+    ],
+  },
+  { type: 'MoveLeader', usage: 'move-leader <cluster> [member]', description: 'make another member the leader' },
+  {
+    type: 'ReclaimSpace',
+    usage: 'reclaim-space <cluster>',
+    description: 'take a cluster from a NOSPACE alarm back to accepting writes',
+  },
+  {
+    type: 'Upgrade',
+    usage: 'upgrade <cluster> [version]',
+    description: 'set spec.version of a native cluster, and follow the upgrade',
+  },
+  {
+    type: 'ReplaceMember',
+    usage: 'replace-member <cluster> <member>',
+    description: 'replace a member of a native cluster with a new one',
+    options: [
+      new Option('--remove-first', 'for a healthy member whose successor has no room until it has gone'),
+      new Option('--keep-volume', 'set its volume claim aside instead of deleting it'),
+    ],
+  },
+  {
+    type: 'RecoverQuorum',
+    usage: 'recover-quorum <cluster>',
+    description: 'start a native cluster again that has lost its quorum for good; may lose writes',
+    options: [
+      new Option('--member <name>', 'the survivor to go on from; by default the one that is furthest ahead'),
+      new Option('--backup <name>', 'go on from this backup instead'),
+      new Option('--confirm <cluster>', "the cluster's name; a terminal asks for it"),
+    ],
+  },
+  {
+    type: 'RotateCertificates',
+    usage: 'rotate-certificates <cluster>',
+    description: 'give a native cluster a new CA and new certificates',
+    options: [new Option('--overlap <duration>', 'how long the old CA stays trusted; by default 7d')],
+  },
+];
+
+const commands = (): Promise<typeof import('./commands/operation.js')> => import('./commands/operation.js');
+const noWait = (): Option => new Option('--no-wait', 'return at once');
+
+function addStarter(program: Command, { type, usage, description, options = [] }: Starter): void {
+  const dryRun = new Option('--dry-run', 'show the plan, and start nothing');
+  const command = clientCommand(
+    program,
+    usage,
+    description,
+    ...options,
+    dryRun,
+    namespace(),
+    noWait(),
+    timeout('2h'),
+    output(),
+  );
+  command.action(async () => {
+    const [cluster = '', second] = command.args;
+    const given = command.opts();
+    const fields = options.map((option) => [option.attributeName(), given[option.attributeName()] as unknown]);
+    const argument = command.registeredArguments[1]?.name();
+    const request = { type, ...(argument && { [argument]: second }), ...(Object.fromEntries(fields) as object) };
+    const flags = Object.fromEntries(options.map((option) => [option.long ?? '', option.attributeName()]));
+    await (await commands()).start(cluster, request, flags, command.opts());
+  });
+}
+
+export function addOperationCommands(program: Command): void {
+  for (const starter of STARTERS) addStarter(program, starter);
+  const operation = program.command('operation').description('list, follow and cancel operations');
+  clientCommand(
+    operation,
+    'list [cluster]',
+    'list the operations of a cluster, or of the fleet',
+    namespace(),
+    output(),
+  ).action(async (cluster, options) => (await commands()).list(cluster, options));
+  clientCommand(operation, 'show <id>', 'show one, with its steps', output()).action(async (id, options) =>
+    (await commands()).show(id, options),
+  );
+  clientCommand(operation, 'follow <id>', 'follow one to its end', timeout('2h'), output()).action(
+    async (id, options) => (await commands()).follow(id, options),
+  );
+  clientCommand(operation, 'cancel <id>', 'stop one before its next step', noWait(), timeout('2h'), output()).action(
+    async (id, options) => (await commands()).cancel(id, options),
+  );
+}

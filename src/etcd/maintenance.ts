@@ -1,0 +1,59 @@
+import { isDenied, isEtcdError } from './errors.js';
+import type { MemberClient } from './member-client.js';
+
+const QUICK_MS = 10_000;
+/** For calls that rewrite the database. One that takes longer goes on in the member. */
+export const REWRITE_TIMEOUT_MS = 600_000;
+
+/** Blocks the member until it is done. */
+export async function defragment(member: MemberClient): Promise<void> {
+  await member.call('Maintenance/Defragment', {}, REWRITE_TIMEOUT_MS);
+}
+
+/**
+ * Drops the history before a revision, and returns once this member has freed its pages.
+ * etcd waits for that even when it answers that the revision is already compacted, which gives false here.
+ */
+export async function compact(member: MemberClient, revision: number): Promise<boolean> {
+  try {
+    await member.call('KV/Compact', { revision, physical: true }, REWRITE_TIMEOUT_MS);
+    return true;
+  } catch (error) {
+    if (isEtcdError(error, /has been compacted/)) return false;
+    throw error;
+  }
+}
+
+/** Shows that the member has caught up and that nothing blocks its database, which its status does not. */
+export async function readLinearizably(member: MemberClient, timeoutMs: number): Promise<void> {
+  try {
+    await member.call('KV/Range', { key: Buffer.from('health'), count_only: true }, timeoutMs);
+  } catch (error) {
+    // etcd checks the permission only after a quorum has confirmed the read.
+    if (!isDenied(error)) throw error;
+  }
+}
+
+/** In bytes. Nothing before etcd 3.6, which does not report it. */
+export async function quotaOf(member: MemberClient): Promise<number | undefined> {
+  const quota = Number((await member.call('Maintenance/Quota', {}, QUICK_MS)).dbSizeQuota);
+  return quota > 0 ? quota : undefined;
+}
+
+export async function disarmSpaceAlarms(member: MemberClient): Promise<void> {
+  const { alarms } = await member.call('Maintenance/Alarm', { action: 'Get' }, QUICK_MS);
+  for (const alarm of alarms.filter((one) => one.alarm === 'Nospace'))
+    await member.call('Maintenance/Alarm', { action: 'Deactivate', ...alarm }, QUICK_MS);
+}
+
+/** Tries a write that touches no key. A member that is over its quota raises the alarm again. */
+export async function acceptsWrites(member: MemberClient): Promise<boolean> {
+  try {
+    const { ID } = await member.call('Lease/LeaseGrant', { TTL: 10 }, QUICK_MS);
+    await member.call('Lease/LeaseRevoke', { ID }, QUICK_MS);
+    return true;
+  } catch (error) {
+    if (isEtcdError(error, /database space exceeded/)) return false;
+    throw error;
+  }
+}

@@ -1,0 +1,135 @@
+import { Inject, Injectable, type BeforeApplicationShutdown, type OnApplicationBootstrap } from '@nestjs/common';
+import { Interval } from '@nestjs/schedule';
+import { DataSource } from 'typeorm';
+import { ClusterStore } from '../clusters/cluster-store.js';
+import type { ClusterRecord } from '../clusters/cluster.entity.js';
+import { LOG, type Log } from '../config/log.js';
+import { ChangeFeed } from '../database/change-feed.js';
+import { Ownership } from '../database/ownership.js';
+import { isWindowOpen, policyOf } from '../resources/maintenance.js';
+import type { OperationRequest, OperationType } from '../resources/operation.js';
+import { Refusal } from '../support/errors.js';
+import { WorkQueue } from '../support/work-queue.js';
+import { isFragmented } from './fragmentation.js';
+import { OperationStore } from './operation-store.js';
+import { OperationsService } from './operations.service.js';
+
+const SWEEP_MS = 10_000;
+const MINUTE_MS = 60_000;
+const DEFRAGMENTATIONS_AT_ONCE = 4;
+
+/** How long after one of its type has failed or was cancelled the hub starts no other. */
+const PAUSE_MS: Partial<Record<OperationType, number>> = {
+  ReplaceMember: MINUTE_MS,
+  Upgrade: 10 * MINUTE_MS,
+  RotateCertificates: 60 * MINUTE_MS,
+  Defragment: 60 * MINUTE_MS,
+};
+
+const MAY_NEED_ONE = `
+  SELECT uid, context FROM clusters
+  WHERE operation IS NULL AND deletion_requested_at IS NULL AND (
+    progress #> '{members,wanted}' IS NOT NULL
+    OR progress #>> '{published,rotationDueAt}' <= $1
+    OR spec #> '{maintenance,window}' IS NOT NULL AND EXISTS (
+      SELECT FROM readings, jsonb_array_elements(detail -> 'members') AS member
+      WHERE cluster_uid = uid AND (member ->> 'dbSizeInUseBytes')::bigint * 100
+        <= (member ->> 'dbSizeBytes')::bigint * (100 - coalesce((spec #>> '{maintenance,defragment,minUnusedPercent}')::int, 50))
+    )
+  )`;
+
+const DEFRAGMENTING = `
+  SELECT context FROM operations JOIN clusters ON clusters.uid = cluster_uid
+  WHERE completed_at IS NULL AND automatic AND type = 'Defragment'`;
+
+function neededBy({ progress, reading, spec }: ClusterRecord, now: Date): OperationRequest | undefined {
+  if (progress.members?.wanted) return progress.members.wanted;
+  if (reading?.health !== 'Healthy' || now > reading.staleAt) return undefined;
+  // The old CA stays trusted for the rest of its life.
+  if (Date.parse(progress.published.rotationDueAt ?? '') <= +now)
+    return { type: 'RotateCertificates', overlap: '3650d' };
+  const isWorthIt = reading.detail.members.some((member) => isFragmented(member, policyOf(spec)));
+  return isWorthIt && isWindowOpen(spec.maintenance?.window, now) ? { type: 'Defragment' } : undefined;
+}
+
+/** Starts the operations that nobody has to ask for. They pass the same checks as any other. */
+@Injectable()
+export class Automation implements OnApplicationBootstrap, BeforeApplicationShutdown {
+  private readonly queue: WorkQueue;
+  /** The contexts in which a defragmentation is being planned. */
+  private readonly planning = new Map<string, string | null>();
+
+  constructor(
+    private readonly dataSource: DataSource,
+    private readonly clusters: ClusterStore,
+    private readonly store: OperationStore,
+    private readonly operations: OperationsService,
+    private readonly changes: ChangeFeed,
+    ownership: Ownership,
+    @Inject(LOG) private readonly log: Log,
+  ) {
+    this.queue = new WorkQueue({
+      workersPerGroup: 2,
+      work: async (uid) => ownership.tenure(uid) && this.consider(uid),
+      onError: (uid, err) => log.warn({ err, uid }, 'Cannot start an operation'),
+    });
+  }
+
+  onApplicationBootstrap(): void {
+    this.changes.subscribe((change) => {
+      if (change.topic === 'cluster' && (change.what === 'progress' || change.what === 'edited'))
+        this.queue.wake(change.uid, change.context);
+    });
+  }
+
+  beforeApplicationShutdown(): Promise<void> {
+    return this.queue.stop();
+  }
+
+  @Interval('sweep for maintenance', SWEEP_MS)
+  async sweep(): Promise<void> {
+    try {
+      const rows = await this.dataSource.query<Pick<ClusterRecord, 'uid' | 'context'>[]>(MAY_NEED_ONE, [
+        new Date().toISOString(),
+      ]);
+      for (const { uid, context } of rows) this.queue.wake(uid, context ?? undefined);
+    } catch (err) {
+      this.log.debug({ err }, 'Cannot list the clusters that need maintenance');
+    }
+  }
+
+  private async consider(uid: string): Promise<undefined> {
+    const cluster = await this.clusters.find({ uid });
+    const request = cluster && !cluster.operation ? neededBy(cluster, new Date()) : undefined;
+    if (!cluster || !request || (await this.isTooSoon(cluster, request.type))) return;
+    try {
+      if (request.type === 'Defragment' && !(await this.takeTurn(cluster))) return;
+      await this.operations.start(cluster, request, { automatic: true });
+    } catch (err) {
+      if (!(err instanceof Refusal)) throw err;
+      this.log.debug({ err, uid }, 'An operation has to wait');
+    } finally {
+      this.planning.delete(uid);
+    }
+  }
+
+  private async isTooSoon({ uid, generation }: ClusterRecord, type: OperationType): Promise<boolean> {
+    const last = await this.store.latest({ clusterUid: uid, type });
+    if (!last?.completedAt) return false;
+    const isRecent = Date.now() < +last.completedAt + (PAUSE_MS[type] ?? 0);
+    // One that has gained nothing must not be repeated all through the window.
+    if (type === 'Defragment') return isRecent && (last.automatic || last.phase !== 'Completed');
+    if (last.phase === 'Completed' || last.generation !== generation || last.outcome?.reason === 'GaveWay')
+      return false;
+    return isRecent || (type === 'Upgrade' && last.cancelRequested);
+  }
+
+  /** One at a time in each context, whose clusters may share their disks. */
+  private async takeTurn({ uid, context }: ClusterRecord): Promise<boolean> {
+    const earlier = [...this.planning.values()];
+    this.planning.set(uid, context);
+    const running = await this.dataSource.query<Pick<ClusterRecord, 'context'>[]>(DEFRAGMENTING);
+    const busy = [...earlier, ...running.map((row) => row.context)];
+    return busy.length < DEFRAGMENTATIONS_AT_ONCE && !busy.includes(context);
+  }
+}

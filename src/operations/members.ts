@@ -1,0 +1,125 @@
+import { Injectable } from '@nestjs/common';
+import type { ClusterRecord } from '../clusters/cluster.entity.js';
+import { readLinearizably } from '../etcd/maintenance.js';
+import type { MemberClient } from '../etcd/member-client.js';
+import { moveLeader } from '../etcd/membership.js';
+import { hasQuorum, type Observation } from '../etcd/survey.js';
+import { isDenied } from '../etcd/errors.js';
+import { EtcdSessions } from '../health/etcd-sessions.js';
+import { blocked, done, HeldUp, type HookResult } from '../providers/hook-result.js';
+import type { MemberStatus } from '../resources/cluster-status.js';
+import { Failure, messageOf, refuse } from '../support/errors.js';
+import { withDeadline } from '../support/time.js';
+import { count, listOf, quote, sentence, suggest } from '../support/words.js';
+import { notSafe } from './procedure.js';
+
+const READ_TIMEOUT_MS = 5000;
+const USE_TIMEOUT_MS = 3_600_000;
+
+export function nameOf({ name, id }: MemberStatus): string {
+  return name || id;
+}
+
+export function votersOf({ members }: Observation): MemberStatus[] {
+  return members.filter(({ role }) => role !== 'Learner');
+}
+
+export function leaderOf({ members }: Observation): MemberStatus | undefined {
+  return members.find(({ role, healthy }) => role === 'Leader' && healthy);
+}
+
+/** By its ID or its name. Throws a refusal. */
+export function findMember({ members }: Observation, given: string): MemberStatus {
+  const [found, namesake] = members.filter(({ id, name }) => id === given || name === given);
+  if (found && !namesake) return found;
+  const message = found
+    ? `Several members are named ${quote(given)}. Give the ID of one.`
+    : `There is no member ${quote(given)}. ${suggest(given, members.map(nameOf))}`;
+  throw refuse('Invalid', [{ path: 'member', message }]);
+}
+
+/** Why no member can be spared now, if none can. */
+export function troubleIn(observation: Observation): string | undefined {
+  if (!hasQuorum(observation)) return `Quorum is not proven. ${sentence(observation.message)}`;
+  const voters = votersOf(observation);
+  const down = voters.filter(({ healthy }) => !healthy);
+  if (down.length === 0) return undefined;
+  const causes = listOf(
+    down.map((member) => `${nameOf(member)} (${member.error})`),
+    3,
+  );
+  return `${voters.length - down.length} of ${count(voters.length, 'voter')} healthy, and all are needed. Not healthy: ${causes}. Bring that back or replace it first.`;
+}
+
+/** The members of a cluster, as operations reach them. */
+@Injectable()
+export class Members {
+  constructor(private readonly sessions: EtcdSessions) {}
+
+  observe(cluster: ClusterRecord): Promise<Observation> {
+    return this.sessions.observe(cluster);
+  }
+
+  /** For a plan. Throws a refusal without quorum, or with `everyVoter` when one is down. */
+  async observeOrRefuse(cluster: ClusterRecord, { everyVoter = true } = {}): Promise<Observation> {
+    const observation = await this.observe(cluster);
+    const trouble = everyVoter || !hasQuorum(observation) ? troubleIn(observation) : undefined;
+    if (trouble) throw notSafe(trouble);
+    return observation;
+  }
+
+  /** For a step. It is held up unless every voter serves a read, which one that is busy or catching up cannot. */
+  async observeAllServing(cluster: ClusterRecord, signal: AbortSignal): Promise<Observation> {
+    const observation = await this.observe(cluster);
+    const trouble = troubleIn(observation);
+    if (trouble) throw new HeldUp(blocked('MemberDown', trouble));
+    for (const member of votersOf(observation)) {
+      await this.use(cluster, member, signal, (client) => readLinearizably(client, READ_TIMEOUT_MS)).catch(
+        (error: unknown) => {
+          throw new HeldUp(blocked('MemberBusy', `${nameOf(member)} serves no read: ${messageOf(error)}`));
+        },
+      );
+    }
+    return observation;
+  }
+
+  /** On a connection of its own, which no poll drops. The member must have answered in the last look. */
+  async use<T>(
+    cluster: ClusterRecord,
+    member: MemberStatus | undefined,
+    signal: AbortSignal | undefined,
+    work: (client: MemberClient) => Promise<T>,
+  ): Promise<T> {
+    const client = member && this.sessions.memberClient(cluster.uid, member.id)?.twin();
+    if (!client) throw new Error(`${member ? nameOf(member) : 'the leader'} cannot be reached`);
+    try {
+      return await withDeadline(USE_TIMEOUT_MS, signal, () => work(client));
+    } catch (error) {
+      if (isDenied(error))
+        throw new Failure('PermissionDenied', "etcd does not let the hub's user do this. Grant it the root role.");
+      throw error;
+    } finally {
+      client.close();
+    }
+  }
+
+  /** To `successor`, or else to the healthy follower that is furthest ahead. */
+  async handOver(
+    cluster: ClusterRecord,
+    observation: Observation,
+    signal: AbortSignal,
+    successor = furthestFollower(observation),
+  ): Promise<HookResult> {
+    if (!successor) return blocked('NoSuccessor', 'No follower is healthy');
+    const deferral = await this.use(cluster, leaderOf(observation), signal, (leader) =>
+      moveLeader(leader, successor.id),
+    );
+    return deferral ? blocked('EtcdNotReady', `etcd put off moving the leadership: ${deferral}`) : done;
+  }
+}
+
+export function furthestFollower({ members }: Observation): MemberStatus | undefined {
+  return members
+    .filter(({ role, healthy }) => role === 'Follower' && healthy)
+    .sort((a, b) => (b.raftAppliedIndex ?? 0) - (a.raftAppliedIndex ?? 0))[0];
+}

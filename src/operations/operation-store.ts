@@ -1,0 +1,93 @@
+import { Injectable } from '@nestjs/common';
+import { DataSource, IsNull, type EntityManager, type FindOptionsWhere } from 'typeorm';
+import { ClusterStore } from '../clusters/cluster-store.js';
+import type { ClusterRecord, OperationState } from '../clusters/cluster.entity.js';
+import { readPage } from '../database/paging.js';
+import { EventsService } from '../events/events.service.js';
+import type { Page } from '../resources/listing.js';
+import type { OperationQuery } from '../resources/operation.js';
+import { sameJson } from '../support/json.js';
+import { currentStepOf, OperationRecord, type Outcome } from './operation.entity.js';
+
+const KEPT_PER_CLUSTER = 100;
+
+const PRUNE = `
+  DELETE FROM operations WHERE cluster_uid = $1
+  AND id <= (SELECT id FROM operations WHERE cluster_uid = $1 ORDER BY id DESC OFFSET ${KEPT_PER_CLUSTER} LIMIT 1)`;
+
+/** Reads operations, and stores how they go. */
+@Injectable()
+export class OperationStore {
+  constructor(
+    private readonly dataSource: DataSource,
+    private readonly clusters: ClusterStore,
+    private readonly events: EventsService,
+  ) {}
+
+  latest(where: FindOptionsWhere<OperationRecord>, manager = this.dataSource.manager): Promise<OperationRecord | null> {
+    return manager.findOne(OperationRecord, { where, order: { id: 'DESC' } });
+  }
+
+  activeOn(clusterUid: string, manager?: EntityManager): Promise<OperationRecord | null> {
+    return this.latest({ clusterUid, completedAt: IsNull() }, manager);
+  }
+
+  active(): Promise<OperationRecord[]> {
+    return this.dataSource.manager.findBy(OperationRecord, { completedAt: IsNull() });
+  }
+
+  page(query: OperationQuery & { clusterUid?: string }): Promise<Page<OperationRecord>> {
+    const { clusterUid, namespace, phase, type } = query;
+    const rows = this.dataSource.manager.createQueryBuilder(OperationRecord, 'operation');
+    for (const [field, value] of Object.entries({ clusterUid, namespace, phase, type })) {
+      if (value !== undefined) rows.andWhere({ [field]: value });
+    }
+    return readPage(rows, ['id'], query);
+  }
+
+  async insert(manager: EntityManager, operation: OperationRecord, cluster: ClusterRecord): Promise<void> {
+    const { uid, type, automatic } = operation;
+    await manager.insert<object>(OperationRecord, operation);
+    await manager.query(PRUNE, [cluster.uid]);
+    await this.instruct(operation, cluster, {}, manager);
+    const message = `${type} ${uid} was ${automatic ? 'started by the hub' : 'requested'}`;
+    await this.events.record(cluster, { type: 'Normal', reason: 'OperationStarted', message }, manager);
+  }
+
+  async save(
+    operation: OperationRecord,
+    columns: Partial<OperationRecord>,
+    manager = this.dataSource.manager,
+  ): Promise<void> {
+    await manager.update<object>(OperationRecord, { uid: operation.uid }, columns);
+    Object.assign(operation, columns);
+  }
+
+  /** Replaces what the operation asks of the engine, and wakes it. */
+  async instruct(
+    { uid: id, type }: OperationRecord,
+    cluster: ClusterRecord,
+    orders: Omit<OperationState, 'id' | 'type'>,
+    manager = this.dataSource.manager,
+  ): Promise<void> {
+    const operation = { id, type, ...orders };
+    if (sameJson(operation, cluster.operation)) return;
+    await this.clusters.note(manager, cluster, { operation });
+    cluster.operation = operation;
+  }
+
+  /** Lets go of the cluster. */
+  end(operation: OperationRecord, cluster: ClusterRecord, outcome: Outcome): Promise<void> {
+    const { phase, message } = outcome;
+    const completedAt = new Date();
+    const step = currentStepOf(operation);
+    if (step?.phase === 'Running') Object.assign(step, { phase, completionTime: completedAt.toISOString() });
+    return this.dataSource.transaction(async (manager) => {
+      const { steps, type, uid } = operation;
+      await this.save(operation, { phase, message, outcome, steps, progress: null, completedAt }, manager);
+      await this.clusters.note(manager, cluster, { operation: null });
+      const event = { reason: `Operation${phase}`, message: `${type} ${uid}: ${message}` };
+      await this.events.record(cluster, { type: phase === 'Failed' ? 'Warning' : 'Normal', ...event }, manager);
+    });
+  }
+}

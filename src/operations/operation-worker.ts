@@ -1,0 +1,190 @@
+import { Injectable } from '@nestjs/common';
+import { ClusterStore } from '../clusters/cluster-store.js';
+import type { ClusterRecord } from '../clusters/cluster.entity.js';
+import { attempt } from '../jobs/attempt.js';
+import { Jobs } from '../jobs/jobs.js';
+import type { Worker } from '../jobs/lane.js';
+import { blocked, done, HeldUp, wait, type Holdup } from '../providers/hook-result.js';
+import { ClusterLocks } from '../reconcile/cluster-locks.js';
+import { Failure, messageOf } from '../support/errors.js';
+import { sentence, storableText } from '../support/words.js';
+import { awaitCalm, carriedOut, mustGiveWay } from './engine-state.js';
+import { OperationStore } from './operation-store.js';
+import { currentStepOf, type OperationRecord, type Outcome, type StoredStep } from './operation.entity.js';
+import { Superseded, type Procedure, type StepResult, type Turn } from './procedure.js';
+import { Procedures } from './procedures.js';
+
+/** How long a step may stay blocked, or go on failing, before the operation does. */
+const PATIENCE_MS = 120_000;
+const LONGEST_RETRY_MS = 2000;
+const TURN_TIMEOUT_MS = 2 * 3_600_000;
+
+/** An operation, and its cluster. */
+type Subject = [OperationRecord, ClusterRecord];
+
+function earlyOutcome([operation, cluster]: Subject, procedure: Procedure): Outcome | undefined {
+  const step = currentStepOf(operation);
+  if (!step)
+    return {
+      phase: 'Completed',
+      reason: 'Completed',
+      message: sentence(procedure.summarize?.(operation.steps) ?? operation.message),
+    };
+  const cancelled = (reason: string, message: string): Outcome => ({ phase: 'Cancelled', reason, message });
+  if (operation.cancelRequested) return cancelled('Cancelled', `It was cancelled at the step: ${step.description}.`);
+  if (cluster.deletionRequestedAt) return cancelled('ClusterDeleted', 'The cluster is being deleted.');
+  if (cluster.spec.allowMaintenance === false)
+    return cancelled('MaintenanceNotAllowed', 'spec.allowMaintenance was unset.');
+  const obstacle = mustGiveWay(operation, cluster);
+  return obstacle ? { phase: 'Failed', reason: 'GaveWay', message: sentence(obstacle) } : undefined;
+}
+
+/** Takes each operation through its steps. A job names a cluster, which has at most one. */
+@Injectable()
+export class OperationWorker implements Worker {
+  readonly concurrency = 16;
+  /** By cluster. In memory, so that the hub's own absence uses up no patience. */
+  private readonly blockedSince = new Map<string, number>();
+
+  constructor(
+    jobs: Jobs,
+    private readonly store: OperationStore,
+    private readonly clusters: ClusterStore,
+    private readonly procedures: Procedures,
+    private readonly locks: ClusterLocks,
+  ) {
+    jobs.serve('operation', this);
+  }
+
+  async unfinished(): Promise<{ uid: string }[]> {
+    return (await this.store.active()).map(({ clusterUid }) => ({ uid: clusterUid }));
+  }
+
+  run(clusterUid: string, tenure: AbortSignal): Promise<number | undefined> {
+    return this.locks.hold(clusterUid, async () => {
+      const operation = await this.store.activeOn(clusterUid);
+      const cluster = operation && (await this.clusters.find({ uid: clusterUid }));
+      const holdup = operation && cluster ? await this.advance([operation, cluster], tenure) : undefined;
+      if (holdup?.outcome !== 'blocked') this.blockedSince.delete(clusterUid);
+      if (!operation || operation.completedAt) return undefined;
+      return Math.min(holdup?.retryInMs ?? 0, LONGEST_RETRY_MS);
+    });
+  }
+
+  /** Resolves to what holds the operation up, if anything does. */
+  private async advance(subject: Subject, tenure: AbortSignal): Promise<Holdup | undefined> {
+    const [operation, cluster] = subject;
+    const outcome = operation.outcome ?? earlyOutcome(subject, this.procedures.of(operation.type));
+    if (outcome) return this.end(subject, outcome, tenure);
+    try {
+      const result = cluster.spec.paused
+        ? wait('Paused', 'Waiting while spec.paused is set')
+        : await this.takeStep(subject, tenure);
+      if (result.outcome === 'done') return await this.completeStep(operation, result.message);
+      if (this.isOutOfPatience(cluster, result)) throw new Failure(result.reason, result.message);
+      await this.say(operation, result.message);
+      return result;
+    } catch (error) {
+      if (!(error instanceof Failure || error instanceof Superseded)) throw error;
+      const message = storableText(sentence(error.message));
+      const ending =
+        error instanceof Failure
+          ? ({ phase: 'Failed', reason: error.reason } as const)
+          : ({ phase: 'Cancelled', reason: 'Superseded' } as const);
+      await this.store.save(operation, { outcome: { ...ending, message } });
+      return undefined;
+    }
+  }
+
+  private async takeStep(subject: Subject, tenure: AbortSignal): Promise<StepResult> {
+    const [operation, cluster] = subject;
+    const step = currentStepOf(operation);
+    if (!step) return done;
+    if (step.phase === 'Pending') {
+      // A recovery stops every member, whatever the engine was doing to them.
+      const mustWait = step.exclusive && !cluster.operation?.exclusive && operation.type !== 'RecoverQuorum';
+      const calm = mustWait ? awaitCalm(cluster) : done;
+      if (calm.outcome !== 'done') return calm;
+      await this.store.instruct(operation, cluster, { exclusive: step.exclusive });
+      Object.assign(step, { phase: 'Running', startTime: new Date().toISOString() });
+      await this.store.save(operation, { phase: 'Running', steps: operation.steps, message: step.description });
+    }
+    return this.inTurn(subject, step, tenure, (turn) => this.procedures.of(operation.type).run(turn));
+  }
+
+  private async end(subject: Subject, outcome: Outcome, tenure: AbortSignal): Promise<Holdup | undefined> {
+    const [operation, cluster] = subject;
+    const step = currentStepOf(operation);
+    const procedure = this.procedures.of(operation.type);
+    if (!operation.outcome) await this.store.save(operation, { outcome });
+    const undo = async (turn: Turn): Promise<StepResult> => (await procedure.undo?.(turn)) ?? done;
+    const result = step && operation.phase === 'Running' ? await this.inTurn(subject, step, tenure, undo) : done;
+    if (result.outcome !== 'done' && !this.isOutOfPatience(cluster, result)) {
+      await this.say(operation, result.message);
+      return result;
+    }
+    const leftover = result.outcome === 'done' ? '' : ` Cleaning up failed: ${sentence(result.message)}`;
+    await this.store.end(operation, cluster, { ...outcome, message: storableText(outcome.message + leftover) });
+    return undefined;
+  }
+
+  /** An error that is no `Failure` may pass, and so counts as being blocked. */
+  private async inTurn(
+    [operation, cluster]: Subject,
+    step: StoredStep,
+    tenure: AbortSignal,
+    work: (turn: Turn) => Promise<StepResult>,
+  ): Promise<StepResult> {
+    const { steps, request, uid } = operation;
+    const order = `${uid} ${steps.indexOf(step)}`;
+    const parts: Omit<Turn, 'signal' | 'report'> = {
+      operation,
+      request,
+      step,
+      cluster,
+      remember: (memo, manager) => {
+        Object.assign(step.memo, memo);
+        return this.store.save(operation, { steps }, manager);
+      },
+      followEngine: async (orders) => {
+        await this.store.instruct(operation, cluster, { ...orders, order });
+        return carriedOut(cluster, order);
+      },
+    };
+    const options = {
+      tenure,
+      timeoutMs: TURN_TIMEOUT_MS,
+      timeout: new Error('the step took longer than two hours'),
+      saveProgress: (progress: OperationRecord['progress']) => this.store.save(operation, { progress }),
+      isCalledOff: () => Promise.resolve(false),
+    };
+    try {
+      return await attempt(options, (running) => work({ ...running, ...parts }));
+    } catch (error) {
+      if (tenure.aborted || error instanceof Failure || error instanceof Superseded) throw error;
+      return error instanceof HeldUp ? error.holdup : blocked('StepFailed', `${step.description}: ${messageOf(error)}`);
+    }
+  }
+
+  private isOutOfPatience({ uid }: ClusterRecord, { outcome }: Holdup): boolean {
+    if (outcome !== 'blocked') return false;
+    const since = this.blockedSince.get(uid) ?? Date.now();
+    this.blockedSince.set(uid, since);
+    return Date.now() - since > PATIENCE_MS;
+  }
+
+  private async completeStep(operation: OperationRecord, said: string | undefined): Promise<undefined> {
+    const step = currentStepOf(operation);
+    const message = said && storableText(said);
+    if (step) Object.assign(step, { phase: 'Completed', message, completionTime: new Date().toISOString() });
+    await this.store.save(operation, { steps: operation.steps, message: message ?? 'Done', progress: null });
+  }
+
+  private async say(operation: OperationRecord, said: string): Promise<void> {
+    const message = storableText(said);
+    const step = currentStepOf(operation);
+    if (message === operation.message) return;
+    if (step) step.message = message;
+    await this.store.save(operation, { steps: operation.steps, message, progress: null });
+  }
+}

@@ -1,0 +1,46 @@
+import { Column, Entity, PrimaryGeneratedColumn } from 'typeorm';
+import type { WorkProgress } from '../resources/backup.js';
+import type { OperationPhase, OperationRequest, OperationStep, OperationType } from '../resources/operation.js';
+import type { JsonObject } from '../support/json.js';
+
+export interface StoredStep extends OperationStep {
+  /** The engine changes nothing during this step. */
+  exclusive?: boolean;
+  /** What the procedure must know again after a crash. Users do not see it. */
+  memo: JsonObject;
+}
+
+/** How an operation ends. It is stored first, and holds while what was begun is undone. */
+export interface Outcome {
+  phase: Extract<OperationPhase, 'Completed' | 'Failed' | 'Cancelled'>;
+  reason: string;
+  message: string;
+}
+
+@Entity('operations')
+export class OperationRecord {
+  /** Orders the rows. Users know an operation by its `uid`. */
+  @PrimaryGeneratedColumn('identity', { type: 'bigint', generatedIdentity: 'ALWAYS' }) id!: string;
+  @Column('uuid') uid!: string;
+  @Column('uuid', { name: 'cluster_uid' }) clusterUid!: string;
+  @Column('text') namespace!: string;
+  @Column('text', { name: 'cluster_name' }) clusterName!: string;
+  /** The cluster's, when the operation began. */
+  @Column('integer') generation!: number;
+  @Column('text') type!: OperationType;
+  @Column('jsonb') request!: OperationRequest;
+  @Column('boolean') automatic!: boolean;
+  @Column('text') phase!: OperationPhase;
+  @Column('jsonb') warnings!: string[];
+  @Column('jsonb') steps!: StoredStep[];
+  @Column('text') message!: string;
+  @Column('jsonb', { nullable: true }) outcome!: Outcome | null;
+  @Column('jsonb', { nullable: true }) progress!: WorkProgress | null;
+  @Column('boolean', { name: 'cancel_requested' }) cancelRequested!: boolean;
+  @Column('timestamptz', { name: 'created_at' }) createdAt!: Date;
+  @Column('timestamptz', { name: 'completed_at', nullable: true }) completedAt!: Date | null;
+}
+
+export function currentStepOf({ steps }: OperationRecord): StoredStep | undefined {
+  return steps.find(({ phase }) => phase !== 'Completed');
+}

@@ -1,0 +1,33 @@
+import { Module } from '@nestjs/common';
+import { TypeOrmModule } from '@nestjs/typeorm';
+import { BackupsModule } from '../backups/backups.module.js';
+import { ClustersModule } from '../clusters/clusters.module.js';
+import { HealthModule } from '../health/health.module.js';
+import { JobsModule } from '../jobs/jobs.js';
+import { ReconcileModule } from '../reconcile/reconcile.module.js';
+import { Automation } from './automation.js';
+import { ManagedPeers } from './managed-peers.js';
+import { Members } from './members.js';
+import { OperationStore } from './operation-store.js';
+import { OperationWorker } from './operation-worker.js';
+import { OperationRecord } from './operation.entity.js';
+import { OperationsController } from './operations.controller.js';
+import { OperationsService } from './operations.service.js';
+import { PROCEDURES, Procedures } from './procedures.js';
+import { RecoveryPlanner } from './procedures/recovery-planner.js';
+
+const HELPERS = [ManagedPeers, Members, RecoveryPlanner];
+
+@Module({
+  imports: [
+    TypeOrmModule.forFeature([OperationRecord]),
+    BackupsModule,
+    ClustersModule,
+    HealthModule,
+    JobsModule,
+    ReconcileModule,
+  ],
+  controllers: [OperationsController],
+  providers: [...PROCEDURES, ...HELPERS, Automation, OperationStore, OperationWorker, OperationsService, Procedures],
+})
+export class OperationsModule {}

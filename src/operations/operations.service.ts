@@ -1,0 +1,142 @@
+import { Injectable } from '@nestjs/common';
+import { randomUUID } from 'node:crypto';
+import type { EntityManager } from 'typeorm';
+import { z } from 'zod';
+import type { ClusterRecord } from '../clusters/cluster.entity.js';
+import { ClustersService } from '../clusters/clusters.service.js';
+import { Inventory } from '../database/inventory.js';
+import { mapPage } from '../database/paging.js';
+import { Jobs } from '../jobs/jobs.js';
+import { operationsOf } from '../providers/operations.js';
+import { ProviderRegistry } from '../providers/provider-registry.js';
+import type { Page } from '../resources/listing.js';
+import { qualifiedName, type ObjectName } from '../resources/metadata.js';
+import type { Operation, OperationQuery, OperationRequest } from '../resources/operation.js';
+import { refuse, Refusal } from '../support/errors.js';
+import { quote, storableText } from '../support/words.js';
+import { OperationStore } from './operation-store.js';
+import { presentOperation } from './operation-view.js';
+import { OperationRecord } from './operation.entity.js';
+import type { Plan } from './procedure.js';
+import { Procedures } from './procedures.js';
+
+function newOperation(
+  cluster: ClusterRecord,
+  request: OperationRequest,
+  plan: Plan,
+  automatic: boolean,
+): OperationRecord {
+  return Object.assign(new OperationRecord(), {
+    uid: randomUUID(),
+    clusterUid: cluster.uid,
+    namespace: cluster.namespace,
+    clusterName: cluster.name,
+    generation: cluster.generation,
+    type: request.type,
+    request,
+    automatic,
+    phase: 'Pending',
+    warnings: plan.warnings.map(storableText),
+    steps: plan.steps.map((step) => ({ memo: {}, ...step, phase: 'Pending' })),
+    message: 'Waiting for its turn',
+    cancelRequested: false,
+    createdAt: new Date(),
+  });
+}
+
+/** Plans, starts and cancels operations. */
+@Injectable()
+export class OperationsService {
+  constructor(
+    private readonly store: OperationStore,
+    private readonly procedures: Procedures,
+    private readonly clusters: ClustersService,
+    private readonly providers: ProviderRegistry,
+    private readonly inventory: Inventory,
+    private readonly jobs: Jobs,
+  ) {}
+
+  async list(query: OperationQuery, name?: ObjectName): Promise<Page<Operation>> {
+    const cluster = name && (await this.clusters.require(name));
+    return mapPage(await this.store.page({ ...query, clusterUid: cluster?.uid }), presentOperation);
+  }
+
+  async get(id: string): Promise<Operation> {
+    return presentOperation(await this.require(id));
+  }
+
+  /** Throws a refusal. A dry run makes the same checks, and shows the plan. */
+  async start(name: ObjectName, asked: OperationRequest, { dryRun = false, automatic = false }): Promise<Operation> {
+    const procedure = this.procedures.of(asked.type);
+    const seen = await this.admit(name, asked);
+    const plan = await procedure.plan(seen, asked, { dryRun });
+    const request = plan.request ?? asked;
+    const operation = await this.inventory.change(
+      async (manager) => {
+        const admitted = await this.admit(name, request, manager);
+        if (admitted.uid !== seen.uid || admitted.generation !== seen.generation)
+          throw new Refusal('StaleResourceVersion', `${qualifiedName(name)} was changed meanwhile. Try again.`);
+        await procedure.begin?.(manager, admitted, request);
+        const cluster = await this.clusters.require(name, manager);
+        const record = newOperation(cluster, request, plan, automatic);
+        if (dryRun) return record;
+        await this.store.insert(manager, record, cluster);
+        await this.jobs.send(manager, 'operation', cluster.uid, { scheduled: automatic });
+        return record;
+      },
+      { dryRun },
+    );
+    const shown = presentOperation(operation);
+    return dryRun ? { ...shown, id: undefined, reason: 'DryRun', message: 'Nothing was started' } : shown;
+  }
+
+  cancel(id: string): Promise<Operation> {
+    return this.inventory.change(async (manager) => {
+      const operation = await this.require(id, manager);
+      if (operation.completedAt && operation.phase !== 'Cancelled')
+        throw new Refusal('OperationEnded', `It has ended already, as ${operation.phase}: ${operation.message}`);
+      await this.store.save(operation, { cancelRequested: true }, manager);
+      await this.jobs.send(manager, 'operation', operation.clusterUid);
+      return presentOperation(operation);
+    });
+  }
+
+  private async require(id: string, manager?: EntityManager): Promise<OperationRecord> {
+    const operation = z.uuid().safeParse(id).success && (await this.store.latest({ uid: id }, manager));
+    if (operation) return operation;
+    throw new Refusal('NotFound', `There is no operation ${quote(id)}. List them with etcdhub operation list.`);
+  }
+
+  private async admit(name: ObjectName, { type }: OperationRequest, manager?: EntityManager): Promise<ClusterRecord> {
+    const cluster = await this.clusters.require(name, manager);
+    const { spec, progress } = cluster;
+    const id = qualifiedName(name);
+    const provider = this.providers.get(cluster.provider);
+    const offered = operationsOf(provider);
+    if (!offered.includes(type)) {
+      const message = `The ${provider.type} provider does not leave that to the hub. It offers ${offered.join(', ')}.`;
+      throw refuse('Invalid', [{ path: 'type', message }]);
+    }
+    if (cluster.deletionRequestedAt) throw new Refusal('BeingDeleted', `${id} is being deleted.`);
+    if (!provider.supports.createsClusters && !spec.allowMaintenance)
+      throw new Refusal(
+        'MaintenanceNotAllowed',
+        `The hub only watches ${id}. Set spec.allowMaintenance to true first.`,
+      );
+    if (spec.paused) throw new Refusal('MaintenanceNotAllowed', `${id} has spec.paused set. Unset it first.`);
+    if (
+      provider.supports.createsClusters &&
+      !progress.applied &&
+      !cluster.reading?.detail.everHadQuorum &&
+      !progress.adopted
+    )
+      throw new Refusal('NotSafe', `${id} has not started yet. See why with etcdhub status.`);
+    const active = await this.store.activeOn(cluster.uid, manager);
+    if (!active) return cluster;
+    const remedy = `Wait for it, or run etcdhub operation cancel ${active.uid}.`;
+    throw new Refusal(
+      'OperationInProgress',
+      `${id} takes one operation at a time, and ${active.type} has not ended. ${remedy}`,
+    );
+  }
+}

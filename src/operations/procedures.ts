@@ -1,0 +1,53 @@
+import { Injectable } from '@nestjs/common';
+import type { OperationType, RequestOf } from '../resources/operation.js';
+import type { Procedure } from './procedure.js';
+import { Compact } from './procedures/compact.js';
+import { Defragment } from './procedures/defragment.js';
+import { MoveLeader } from './procedures/move-leader.js';
+import { ReclaimSpace } from './procedures/reclaim-space.js';
+import { RecoverQuorum } from './procedures/recover-quorum.js';
+import { ReplaceMember } from './procedures/replace-member.js';
+import { RotateCertificates } from './procedures/rotate-certificates.js';
+import { Upgrade } from './procedures/upgrade.js';
+
+export const PROCEDURES = [
+  Compact,
+  Defragment,
+  MoveLeader,
+  ReclaimSpace,
+  RecoverQuorum,
+  ReplaceMember,
+  RotateCertificates,
+  Upgrade,
+];
+
+@Injectable()
+export class Procedures {
+  private readonly byType: { [Type in OperationType]: Procedure<RequestOf<Type>> };
+
+  constructor(
+    compact: Compact,
+    defragment: Defragment,
+    moveLeader: MoveLeader,
+    reclaimSpace: ReclaimSpace,
+    recoverQuorum: RecoverQuorum,
+    replaceMember: ReplaceMember,
+    rotateCertificates: RotateCertificates,
+    upgrade: Upgrade,
+  ) {
+    this.byType = {
+      Compact: compact,
+      Defragment: defragment,
+      MoveLeader: moveLeader,
+      ReclaimSpace: reclaimSpace,
+      RecoverQuorum: recoverQuorum,
+      ReplaceMember: replaceMember,
+      RotateCertificates: rotateCertificates,
+      Upgrade: upgrade,
+    };
+  }
+
+  of(type: OperationType): Procedure {
+    return this.byType[type];
+  }
+}

@@ -1,0 +1,71 @@
+import { Injectable } from '@nestjs/common';
+import type { ClusterRecord } from '../../clusters/cluster.entity.js';
+import { acceptsWrites, disarmSpaceAlarms, quotaOf } from '../../etcd/maintenance.js';
+import type { HookResult } from '../../providers/hook-result.js';
+import type { MemberStatus } from '../../resources/cluster-status.js';
+import type { RequestOf } from '../../resources/operation.js';
+import { Failure } from '../../support/errors.js';
+import { formatBytes } from '../../support/words.js';
+import { leaderOf, Members, nameOf, votersOf } from '../members.js';
+import { doneWith, type Plan, type Procedure, type StepResult, type Turn } from '../procedure.js';
+import { Compact, HISTORY_GOES } from './compact.js';
+import { Defragment, planDefragmentation } from './defragment.js';
+
+type Request = RequestOf<'ReclaimSpace'>;
+
+/** Any closer to its quota, a member would raise the alarm again at once. */
+const SAFE_SHARE = 0.9;
+
+function stillFull(member: MemberStatus, quota: string): Failure {
+  const found = `${nameOf(member)} holds ${formatBytes(member.dbSizeBytes ?? 0)} with no history left, which is ${quota}`;
+  const remedy = 'Delete keys, which etcd still allows, or raise --quota-backend-bytes. Then run this again.';
+  return new Failure('StillFull', `Writes stay refused: ${found}. ${remedy}`);
+}
+
+@Injectable()
+export class ReclaimSpace implements Procedure<Request> {
+  constructor(
+    private readonly members: Members,
+    private readonly compact: Compact,
+    private readonly defragment: Defragment,
+  ) {}
+
+  async plan(cluster: ClusterRecord): Promise<Plan<Request>> {
+    const { steps, warnings } = planDefragmentation(await this.members.observeOrRefuse(cluster));
+    return {
+      steps: [
+        { action: 'Compact', description: 'Compact all history', exclusive: true },
+        ...steps,
+        { action: 'Disarm', description: 'Clear any alarm NOSPACE, and try a write on each member', exclusive: true },
+      ],
+      warnings: [HISTORY_GOES, ...warnings],
+    };
+  }
+
+  run(turn: Turn): Promise<StepResult> {
+    if (turn.step.action === 'Compact') return this.compact.compactAt(turn);
+    return turn.step.action === 'Disarm' ? this.disarm(turn) : this.defragment.run(turn);
+  }
+
+  undo(turn: Turn): Promise<HookResult> {
+    return this.defragment.undo(turn);
+  }
+
+  private async disarm({ cluster, signal }: Turn): Promise<StepResult> {
+    const observation = await this.members.observeAllServing(cluster, signal);
+    const voters = votersOf(observation);
+    if (observation.members.some(({ alarms }) => alarms.includes('NOSPACE'))) {
+      for (const member of voters) {
+        const quota = await this.members.use(cluster, member, signal, quotaOf);
+        if (quota && (member.dbSizeBytes ?? 0) > SAFE_SHARE * quota)
+          throw stillFull(member, `over ${SAFE_SHARE * 100}% of its quota of ${formatBytes(quota)}`);
+      }
+      await this.members.use(cluster, leaderOf(observation), signal, disarmSpaceAlarms);
+    }
+    for (const member of voters) {
+      if (!(await this.members.use(cluster, member, signal, acceptsWrites))) throw stillFull(member, 'over its quota');
+    }
+    const largest = Math.max(...voters.map(({ dbSizeBytes = 0 }) => dbSizeBytes));
+    return doneWith(`Every member accepts writes, and the largest database is ${formatBytes(largest)}`);
+  }
+}

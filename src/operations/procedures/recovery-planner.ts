@@ -1,0 +1,189 @@
+import { Injectable } from '@nestjs/common';
+import { requireCompleted } from '../../backups/backup-outcomes.js';
+import { BackupsService } from '../../backups/backups.service.js';
+import type { ClusterRecord } from '../../clusters/cluster.entity.js';
+import { quorumOf } from '../../etcd/quorum.js';
+import { hasQuorum, type Observation } from '../../etcd/survey.js';
+import { memberOf, type Peer } from '../../providers/peer.js';
+import { courseOf } from '../../reconcile/membership/course.js';
+import { viewPeer } from '../../reconcile/membership/workloads.js';
+import type { RequestOf } from '../../resources/operation.js';
+import { refusalOfVersion } from '../../restores/restore-plan.js';
+import { messageOf, refuse, Refusal } from '../../support/errors.js';
+import { withDeadline } from '../../support/time.js';
+import { count, listOf, sentence } from '../../support/words.js';
+import { findPeer, ManagedPeers } from '../managed-peers.js';
+import { Members } from '../members.js';
+import { notSafe } from '../procedure.js';
+
+type Request = RequestOf<'RecoverQuorum'>;
+
+/** What is left of one voter. */
+interface Remains {
+  peer: Peer;
+  /** Its volume will outlast its pod. */
+  hasData: boolean;
+  /** Nothing if it could not be asked. */
+  revision?: number;
+  appliedIndex: number;
+}
+
+/** Where a recovery takes its data from, and what that may lose. */
+export interface RecoverySource {
+  survivor?: Peer;
+  backup?: { uid: string; name: string };
+  version?: string;
+  /** The highest revision that any client may have seen, as far as the hub knows. */
+  highestRevision: number;
+  warnings: string[];
+}
+
+const LOOK_TIMEOUT_MS = 60_000;
+
+/** Why the cluster must not be recovered now, if it must not. */
+export function objectionTo(observation: Observation): string | undefined {
+  if (hasQuorum(observation))
+    return `The cluster has quorum, so there is nothing to recover. ${sentence(observation.message)} To go back to a backup, restore it into a new cluster.`;
+  if (observation.health === 'Unknown')
+    return `The hub cannot see the members, which may be serving. ${sentence(observation.message)} Repair that first.`;
+  return undefined;
+}
+
+function describeLoss({ reading }: ClusterRecord, remains: Remains[], revision: number | undefined): string {
+  const last = reading?.detail.lastQuorum;
+  const seen = last
+    ? `The hub last saw quorum at ${last.time}, at revision ${last.revision}.`
+    : 'The hub has never seen quorum.';
+  if (revision === undefined) return `Every write that it had not received will be lost. ${seen}`;
+  const known = Math.max(last?.revision ?? 0, ...remains.map((one) => one.revision ?? 0)) - revision;
+  return `Every write after revision ${revision} will be lost: ${known > 0 ? `at least ${count(known, 'revision')}` : 'none that the hub has seen'}. ${seen}`;
+}
+
+function describeAlternatives(remains: Remains[], survivor: Peer | undefined): string[] {
+  const intact = remains.filter(({ hasData }) => hasData);
+  const silent = intact.filter(({ peer, revision }) => revision === undefined && peer !== survivor);
+  const doomed = remains.filter(({ hasData, revision }) => !hasData && revision !== undefined);
+  const names = (some: Remains[]): string => listOf(some.map(({ peer }) => peer.name));
+  return [
+    intact.length >= quorumOf(remains.length) &&
+      `${names(intact)} still have their volumes. If ${quorumOf(remains.length)} of them run again, quorum returns and nothing is lost.`,
+    silent.length > 0 && `${names(silent)} could not be asked, and may be further ahead.`,
+    doomed.length > 0 &&
+      `The claim of ${names(doomed)} is being deleted, and its data goes when it is stopped. Save it first, with etcdctl snapshot save.`,
+    'The cluster gets a new ID and keeps its address. Watchers must list again. The old volume claims are set aside.',
+  ].filter((warning) => warning !== false);
+}
+
+/** Finds out what is left of a cluster that has lost its quorum. It changes nothing. */
+@Injectable()
+export class RecoveryPlanner {
+  constructor(
+    private readonly members: Members,
+    private readonly peers: ManagedPeers,
+    private readonly backups: BackupsService,
+  ) {}
+
+  /** Throws a refusal. */
+  async chooseSource(cluster: ClusterRecord, request: Request): Promise<RecoverySource> {
+    const observation = await this.members.observe(cluster);
+    const objection = objectionTo(observation);
+    if (objection) throw notSafe(objection);
+    const remains = await withDeadline(LOOK_TIMEOUT_MS, undefined, (signal) =>
+      this.survey(cluster, observation, signal),
+    ).catch((error: unknown) => {
+      throw new Refusal('ContextUnreachable', `Cannot look at the members' volumes: ${messageOf(error)}`);
+    });
+    const source = request.backup
+      ? await this.fromBackup(cluster, request.backup, remains)
+      : this.fromSurvivor(cluster, request.member, remains);
+    const revisions = [cluster.reading?.detail.lastQuorum?.revision, ...remains.map(({ revision }) => revision)];
+    return {
+      ...source,
+      highestRevision: Math.max(...revisions.map((revision) => revision ?? 0), 0),
+      warnings: [...source.warnings, ...describeAlternatives(remains, source.survivor)],
+    };
+  }
+
+  private async survey(cluster: ClusterRecord, { members }: Observation, signal: AbortSignal): Promise<Remains[]> {
+    const scope = await this.peers.scopeOf(cluster, signal, { dryRun: true });
+    const hooks = this.peers.hooksOf(cluster);
+    const voters = (await this.peers.present(cluster)).filter(
+      (peer) => peer.state !== 'Joining' || peer.bootstrap === 'New',
+    );
+    return Promise.all(
+      voters.map(async (peer) => {
+        const joined: Peer = { ...peer, state: 'Joined' };
+        const seen = await viewPeer(scope.objects, joined, await hooks.makeWorkload(scope, joined), {
+          fresh: true,
+          storageSize: 0,
+        });
+        const member = memberOf(peer, members);
+        const revision = member?.revision ?? (await hooks.recovery?.revisionOf(scope, peer));
+        const hasData = !seen.volumeLost && !member?.alarms.includes('CORRUPT');
+        return { peer, hasData, revision, appliedIndex: member?.raftAppliedIndex ?? 0 };
+      }),
+    );
+  }
+
+  private fromSurvivor(
+    cluster: ClusterRecord,
+    given: string | undefined,
+    remains: Remains[],
+  ): Omit<RecoverySource, 'highestRevision'> {
+    const named =
+      given &&
+      findPeer(
+        remains.map(({ peer }) => peer),
+        given,
+      );
+    const intact = remains.filter(({ hasData }) => hasData);
+    const [chosen] = intact
+      .filter(({ peer, revision }) => (named ? peer === named : revision !== undefined || intact.length === 1))
+      .sort((a, b) => (b.revision ?? 0) - (a.revision ?? 0) || b.appliedIndex - a.appliedIndex);
+    if (!chosen) {
+      const { lastBackup } = cluster;
+      const backup = lastBackup
+        ? `Give a backup: the last good one is ${lastBackup.name}, from ${lastBackup.time}.`
+        : 'The hub knows no good backup of it.';
+      if (named) throw notSafe(`The data of ${named.name} is gone or damaged. Choose another member. ${backup}`);
+      if (intact.length === 0)
+        throw notSafe(
+          `None of the ${count(remains.length, 'member')} has a volume that will outlast its pod. ${backup}`,
+        );
+      const names = listOf(intact.map(({ peer }) => peer.name));
+      throw notSafe(
+        `None of ${names} runs, so the hub cannot tell which is furthest ahead. Start one, or name a member. ${backup}`,
+      );
+    }
+    const { peer: survivor, revision } = chosen;
+    const warning = `The data comes from ${survivor.name}. ${describeLoss(cluster, remains, revision)}`;
+    return { survivor, version: survivor.spec.version, warnings: [warning] };
+  }
+
+  private async fromBackup(
+    cluster: ClusterRecord,
+    name: string,
+    remains: Remains[],
+  ): Promise<Omit<RecoverySource, 'highestRevision'>> {
+    const { namespace, spec, progress } = cluster;
+    const backup = await this.backups.require({ namespace, name });
+    const { etcdVersion, revision, snapshotTime, keyCount } = requireCompleted(backup);
+    const { settledVersion: version = spec.version } = courseOf(
+      spec,
+      remains.map(({ peer }) => peer),
+      progress.members,
+    );
+    const unfit = refusalOfVersion(version, etcdVersion);
+    if (unfit) throw refuse('Invalid', [{ path: 'backup', message: unfit }]);
+    const fresher = remains.find((one) => one.hasData && (one.revision ?? 0) > revision);
+    const warnings = [
+      `The data comes from the backup ${name}, with ${count(keyCount, 'key')}, taken at ${snapshotTime}. ${describeLoss(cluster, remains, revision)}`,
+      backup.clusterUid !== cluster.uid &&
+        `That backup is not of this cluster, but of ${backup.source} as it then was.`,
+      backup.flag !== null && `That backup is flagged: ${backup.flag.message}`,
+      fresher !== undefined &&
+        `${fresher.peer.name} is at revision ${fresher.revision}. Going on from it would lose less.`,
+    ];
+    return { backup: { uid: backup.uid, name }, version, warnings: warnings.filter((warning) => warning !== false) };
+  }
+}

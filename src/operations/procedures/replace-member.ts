@@ -1,0 +1,100 @@
+import { Injectable } from '@nestjs/common';
+import type { ClusterRecord } from '../../clusters/cluster.entity.js';
+import { quorumOf } from '../../etcd/quorum.js';
+import { hasQuorum } from '../../etcd/survey.js';
+import { done, type HookResult } from '../../providers/hook-result.js';
+import { memberOf, type Peer } from '../../providers/peer.js';
+import { MAX_MEMBERS } from '../../resources/cluster.js';
+import type { RequestOf } from '../../resources/operation.js';
+import { count, listOf, sentence } from '../../support/words.js';
+import { findPeer, ManagedPeers } from '../managed-peers.js';
+import { Members, nameOf, votersOf } from '../members.js';
+import { doneWith, notSafe, Superseded, type Plan, type Procedure, type StepResult, type Turn } from '../procedure.js';
+
+type Request = RequestOf<'ReplaceMember'>;
+
+/** Marks the peer, and follows the engine. Its planner takes each step, by the same rules as when it scales. */
+@Injectable()
+export class ReplaceMember implements Procedure<Request> {
+  constructor(
+    private readonly members: Members,
+    private readonly peers: ManagedPeers,
+  ) {}
+
+  async plan(cluster: ClusterRecord, request: Request): Promise<Plan<Request>> {
+    const peer = findPeer(await this.peers.present(cluster), request.member);
+    const observation = await this.members.observe(cluster);
+    if (!hasQuorum(observation)) {
+      const remedy = 'Bring members back, or see what is left with etcdhub recover-quorum --dry-run.';
+      throw notSafe(`A member is replaced only while quorum holds. ${sentence(observation.message)} ${remedy}`);
+    }
+    const { name } = peer;
+    const member = memberOf(peer, observation.members);
+    const others = votersOf(observation).filter((other) => other !== member);
+    const down = others.filter(({ healthy }) => !healthy);
+    const serves = member?.healthy === true && member.role !== 'Learner';
+    const tally = `${others.length - down.length} of the ${count(others.length, 'other voter')} healthy`;
+    if (serves && down.length > 0)
+      throw notSafe(
+        `${name} is healthy and is needed, with ${tally}. Bring back or replace ${listOf(down.map(nameOf))} first.`,
+      );
+    const removeFirst = request.removeFirst === true || !serves || others.length + 1 >= MAX_MEMBERS;
+    if (removeFirst && others.length - down.length < quorumOf(others.length))
+      throw notSafe(
+        `${name} cannot go before its successor has joined: ${tally}, and ${quorumOf(others.length)} needed. Leave out removeFirst.`,
+      );
+
+    const remove = { action: 'Remove', member: name, description: `Remove ${name} from etcd, and delete its pod` };
+    const add = { action: 'Add', description: 'Add a new member as a learner, and promote it once it has caught up' };
+    return {
+      steps: removeFirst ? [remove, add] : [add, remove],
+      warnings: [
+        `The volume claim of ${name} is ${request.keepVolume ? 'set aside' : 'deleted'} once etcd has let it go.`,
+      ],
+      request: { ...request, member: name, removeFirst },
+    };
+  }
+
+  async run(turn: Turn<Request>): Promise<StepResult> {
+    const { cluster, operation, request, step } = turn;
+    const peers = await this.peers.store.list(cluster);
+    const peer = findPeer(peers, request.member);
+    if (!peer.retirement && peer.state !== 'Gone') await this.retire(turn, peer);
+    const progress = await turn.followEngine();
+    const voters = peers.filter(({ state, retirement }) => state === 'Joined' && !retirement);
+    const isReached = step.action === 'Remove' ? peer.state === 'Gone' : voters.length >= (cluster.spec.size ?? 0);
+    if (step !== operation.steps.at(-1)) return isReached ? done : progress;
+    return progress.outcome === 'done'
+      ? doneWith(`${peer.name} has been replaced. The members are ${listOf(voters.map(({ name }) => name))}`)
+      : progress;
+  }
+
+  /** Once the member has begun to leave, the engine finishes. */
+  async undo({ cluster, request }: Turn<Request>): Promise<HookResult> {
+    const peer = findPeer(await this.peers.store.list(cluster), request.member);
+    if (peer.retirement && (peer.state === 'Joined' || peer.state === 'Joining'))
+      await this.peers.store.update(
+        cluster,
+        peer,
+        { retirement: null },
+        'PeerStaying',
+        `${peer.name} will stay after all`,
+      );
+    return done;
+  }
+
+  private async retire({ cluster, operation, request }: Turn<Request>, peer: Peer): Promise<void> {
+    const { wanted } = cluster.progress.members ?? {};
+    const isStillWanted = wanted?.type === 'ReplaceMember' && wanted.member === peer.name;
+    if (operation.automatic && !isStillWanted && memberOf(peer, (await this.members.observe(cluster)).members)?.healthy)
+      throw new Superseded(`${peer.name} has come back.`);
+    peer.retirement = { removeFirst: request.removeFirst === true, keepVolume: request.keepVolume === true };
+    await this.peers.store.update(
+      cluster,
+      peer,
+      { retirement: peer.retirement },
+      'ReplacingMember',
+      `${peer.name} will be replaced`,
+    );
+  }
+}

@@ -1,0 +1,86 @@
+import { Injectable } from '@nestjs/common';
+import type { ClusterRecord } from '../../clusters/cluster.entity.js';
+import { blocked, done, type HookResult } from '../../providers/hook-result.js';
+import type { AuthorityRotation } from '../../providers/repair.js';
+import type { RequestOf } from '../../resources/operation.js';
+import { refuse } from '../../support/errors.js';
+import { durationMs } from '../../support/time.js';
+import { ManagedPeers } from '../managed-peers.js';
+import { Members, votersOf } from '../members.js';
+import { doneWith, type Plan, type Procedure, type StepResult, type Turn } from '../procedure.js';
+import { RESTARTS_INTERRUPT } from './upgrade.js';
+
+type Request = RequestOf<'RotateCertificates'>;
+
+/** However short the overlap, the old CA stays until the members have their new certificates. */
+const HANDOVER_MS = 3_600_000;
+
+/** Changes what the peers are given, and follows the engine, which ends each change with a handshake. */
+@Injectable()
+export class RotateCertificates implements Procedure<Request> {
+  constructor(
+    private readonly members: Members,
+    private readonly peers: ManagedPeers,
+  ) {}
+
+  async plan(cluster: ClusterRecord, request: Request): Promise<Plan<Request>> {
+    if (!cluster.spec.tls?.enabled)
+      throw refuse('Invalid', [
+        { path: 'type', message: 'The cluster has no certificates: spec.tls.enabled is false.' },
+      ]);
+    const observation = await this.members.observeOrRefuse(cluster);
+    const { overlap = '7d' } = request;
+    const endsAtOnce = durationMs(overlap) === 0;
+    const steps = [
+      { action: 'Trust', description: 'Make a new CA, and restart each member to trust it beside the old one' },
+      { action: 'Reissue', description: 'Issue every certificate from the new CA, and see each member show its own' },
+      endsAtOnce
+        ? { action: 'Retire', description: 'Restart each member to trust only the new CA' }
+        : { action: 'Retire', description: `Keep the old CA trusted for ${overlap}` },
+    ];
+    const warnings = [
+      endsAtOnce
+        ? 'Applications are refused until they have read the client Secret again.'
+        : `Applications must read the client Secret again within ${overlap}. Each member then restarts once more.`,
+      cluster.progress.published.providerStatus.formerCATrustedUntil !== undefined &&
+        'The overlap of the last rotation ends with this one.',
+      votersOf(observation).length < 3 && RESTARTS_INTERRUPT,
+    ];
+    return { steps, warnings: warnings.filter((warning) => warning !== false), request: { ...request, overlap } };
+  }
+
+  async run(turn: Turn<Request>): Promise<StepResult> {
+    const { cluster, request, step, signal } = turn;
+    const rotation = this.rotationOf(cluster);
+    const scope = await this.peers.scopeOf(cluster, signal);
+    const overlapMs = durationMs(request.overlap ?? '');
+    if (step.action === 'Trust') await rotation.prepare(scope);
+    else if (!step.memo.until) {
+      const lastsMs = step.action === 'Reissue' ? Math.max(overlapMs, HANDOVER_MS) : overlapMs;
+      await turn.remember({ until: (await rotation.switchOver(scope, new Date(Date.now() + lastsMs))).toISOString() });
+    }
+    const progress = await turn.followEngine();
+    if (progress.outcome !== 'done') return progress;
+    if (step.action === 'Reissue') return doneWith('A new handshake with each member shows its new certificate');
+    if (step.action === 'Retire') {
+      const old = overlapMs > 0 ? `is trusted until ${String(step.memo.until)}` : 'is no longer trusted';
+      return doneWith(`Every member shows a certificate from the new CA. The old one ${old}`);
+    }
+    for (const peer of await this.peers.present(cluster)) {
+      if (!(await rotation.isPrepared(scope, peer)))
+        return blocked('NotTrusted', `${peer.name} does not accept a certificate from the new CA. Delete its pod`);
+    }
+    return doneWith('Every member accepts a certificate from the new CA');
+  }
+
+  async undo({ cluster, signal }: Turn): Promise<HookResult> {
+    await this.rotationOf(cluster).abandon(await this.peers.scopeOf(cluster, signal));
+    return done;
+  }
+
+  private rotationOf(cluster: ClusterRecord): AuthorityRotation {
+    const { rotation } = this.peers.hooksOf(cluster);
+    if (!rotation) throw new Error(`The ${cluster.provider} provider rotates no CA`);
+    return rotation;
+  }
+}

@@ -1,0 +1,113 @@
+import { Injectable } from '@nestjs/common';
+import type { EntityManager } from 'typeorm';
+import { BackupsService } from '../../backups/backups.service.js';
+import { presentCluster } from '../../clusters/cluster-view.js';
+import type { ClusterRecord } from '../../clusters/cluster.entity.js';
+import { ClustersService } from '../../clusters/clusters.service.js';
+import { Inventory } from '../../database/inventory.js';
+import { wait } from '../../providers/hook-result.js';
+import { courseOf } from '../../reconcile/membership/course.js';
+import { backupSpecSchema } from '../../resources/backup.js';
+import { minorOf, upgradePath } from '../../resources/etcd-releases.js';
+import { policyOf } from '../../resources/maintenance.js';
+import type { RequestOf } from '../../resources/operation.js';
+import { Failure, refuse, withPaths } from '../../support/errors.js';
+import { mergePatch } from '../../support/json.js';
+import { ManagedPeers } from '../managed-peers.js';
+import { Members, votersOf } from '../members.js';
+import { doneWith, Superseded, type Plan, type Procedure, type StepResult, type Turn } from '../procedure.js';
+
+type Request = RequestOf<'Upgrade'>;
+
+export const RESTARTS_INTERRUPT = 'With fewer than three members, the cluster is down during each restart.';
+
+function inRequestTerms(error: unknown): unknown {
+  return withPaths(error, (path) => (path === 'spec.version' ? 'version' : path));
+}
+
+/** Takes a backup before each stop, and only then lets the engine give the members that version. */
+@Injectable()
+export class Upgrade implements Procedure<Request> {
+  constructor(
+    private readonly members: Members,
+    private readonly peers: ManagedPeers,
+    private readonly clusters: ClustersService,
+    private readonly backups: BackupsService,
+    private readonly inventory: Inventory,
+  ) {}
+
+  async plan(cluster: ClusterRecord, request: Request): Promise<Plan<Request>> {
+    const { spec, progress } = cluster;
+    const { version = spec.version ?? '' } = request;
+    try {
+      this.clusters.admit({ ...presentCluster(cluster), spec: { ...spec, version } }, cluster);
+    } catch (error) {
+      throw inRequestTerms(error);
+    }
+    const { settledVersion: from = version } = courseOf(spec, await this.peers.present(cluster), progress.members);
+    const stops = upgradePath(from, version, policyOf(spec).upgradeVia) ?? [];
+    if (stops.length === 0)
+      throw refuse('Invalid', [{ path: 'version', message: `The members run ${from}. Give a later version.` }]);
+    const observation = await this.members.observeOrRefuse(cluster);
+    const steps = stops.flatMap((stop, index) => [
+      { action: 'BackUp', description: `Back the cluster up on ${stops[index - 1] ?? from}`, memo: { stop } },
+      { action: 'Roll', description: `Restart each member on ${stop}, the leader last`, memo: { stop } },
+    ]);
+    const warnings = [
+      minorOf(version) > minorOf(from) && 'Once every member runs a new minor version, the only way back is a backup.',
+      votersOf(observation).length < 3 && RESTARTS_INTERRUPT,
+    ];
+    return { steps, warnings: warnings.filter((warning) => warning !== false), request: { ...request, version } };
+  }
+
+  async begin(manager: EntityManager, cluster: ClusterRecord, { version }: Request): Promise<void> {
+    if (version === cluster.spec.version) return;
+    await this.clusters.patch(manager, cluster, (current) => mergePatch(current, { spec: { version } }));
+  }
+
+  async run(turn: Turn<Request>): Promise<StepResult> {
+    const { cluster, request, step } = turn;
+    const { spec, progress } = cluster;
+    const stop = String(step.memo.stop);
+    if (spec.version !== request.version) throw new Superseded(`spec.version was changed to ${spec.version}.`);
+    const { settledVersion, nextVersion } = courseOf(spec, await this.peers.present(cluster), progress.members);
+    if (stop !== nextVersion && stop !== settledVersion) throw new Superseded('The stops on the way were changed.');
+    if (step.action === 'BackUp') return this.backUp(turn);
+    const rolled = await turn.followEngine({ clearedVersion: stop });
+    if (rolled.outcome === 'blocked') {
+      return {
+        ...rolled,
+        message: `The upgrade has halted. ${rolled.message}. Correct the spec, or set spec.version to ${settledVersion}`,
+      };
+    }
+    if (rolled.outcome === 'wait') return rolled;
+    if (settledVersion !== stop)
+      throw new Failure('NotUpgraded', progress.synced?.message ?? `Not every member runs ${stop}`);
+    return doneWith(`Every member runs ${stop}`);
+  }
+
+  private async backUp(turn: Turn): Promise<StepResult> {
+    const { cluster, step, signal } = turn;
+    if (typeof step.memo.backup !== 'string') {
+      await this.members.observeAllServing(cluster, signal);
+      const { namespace, name, labels, annotations } = cluster;
+      const spec = backupSpecSchema.parse({
+        source: { cluster: name },
+        destination: policyOf(cluster.spec).upgradeDestination,
+      });
+      await this.inventory.change(async (manager) => {
+        const metadata = { namespace, name: `${name}-upgrade`, labels, annotations };
+        const { uid } = await this.backups.start(manager, metadata, new Date(), spec, {});
+        await turn.remember({ backup: uid }, manager);
+      });
+    }
+    const backup = await this.backups.find({ uid: String(step.memo.backup) });
+    if (backup?.phase === 'Completed') return doneWith(`The backup is ${backup.name}`);
+    if (backup?.phase === 'BackingUp') return wait('BackingUp', `Waiting for the backup ${backup.name}`, 300);
+    const cause = backup?.work.message ?? 'It was deleted.';
+    throw new Failure(
+      'BackupFailed',
+      `No member is upgraded without a backup. ${cause} Check spec.maintenance.upgrade.destination.`,
+    );
+  }
+}

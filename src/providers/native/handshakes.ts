@@ -1,0 +1,65 @@
+import { X509Certificate } from 'node:crypto';
+import { createSecureContext } from 'node:tls';
+import { MemberClient } from '../../etcd/member-client.js';
+import { shakeHands } from '../../etcd/tls.js';
+import { messageOf } from '../../support/errors.js';
+import { withDeadline } from '../../support/time.js';
+import { abandonAuthority, openAuthority, prepareAuthority, switchAuthority, trustedBy } from '../common/authority.js';
+import { CLIENT_PORT } from '../common/managed-spec.js';
+import { issueCertificate } from '../common/x509.js';
+import { done, wait, type HookResult } from '../hook-result.js';
+import type { Peer } from '../peer.js';
+import type { ClusterScope } from '../provider.js';
+import type { AuthorityRotation } from '../repair.js';
+import { PEER_PORT } from './names.js';
+import { PORT_TIMEOUT_MS, portOf } from './ports.js';
+import { issuePeerFiles, type PeerFiles } from './workload.js';
+
+async function serialShownAt(scope: ClusterScope, peer: Peer, port: number, files: PeerFiles): Promise<string> {
+  const target = await portOf(scope, peer, port);
+  const context = createSecureContext({ ca: files['ca.crt'], cert: files['peer.crt'], key: files['peer.key'] });
+  return withDeadline(PORT_TIMEOUT_MS, scope.signal, async (signal) => {
+    const socket = await target.open(signal);
+    try {
+      return (await shakeHands(socket, context, target.serverNames[0], signal, [])).getPeerCertificate().serialNumber;
+    } finally {
+      socket.destroy();
+    }
+  });
+}
+
+/** A Secret that has been written proves nothing: the kubelet may not have passed it on. */
+export async function confirmCertificates(scope: ClusterScope, peer: Peer): Promise<HookResult> {
+  const files = await issuePeerFiles(scope, peer);
+  const ports = { 'server.crt': CLIENT_PORT, 'peer.crt': PEER_PORT };
+  for (const [file, port] of Object.entries(ports) as [keyof typeof ports, number][]) {
+    const { serialNumber } = new X509Certificate(files[file]);
+    const shown = await serialShownAt(scope, peer, port, files).catch((error: unknown) => `none (${messageOf(error)})`);
+    if (shown === serialNumber) continue;
+    const message = `Waiting for ${peer.name} to show certificate ${serialNumber} on port ${port}. It shows ${shown}`;
+    return wait('CertificatePending', message, 1000);
+  }
+  return done;
+}
+
+export const rotation: AuthorityRotation = {
+  prepare: prepareAuthority,
+  switchOver: switchAuthority,
+  abandon: abandonAuthority,
+
+  async isPrepared(scope, peer) {
+    const authority = await openAuthority(scope);
+    if (!authority.next) return true;
+    const visitor = await issueCertificate(authority.next, { commonName: 'etcdhub-check', hosts: [] });
+    const context = createSecureContext({ ca: trustedBy(authority), ...visitor });
+    const client = new MemberClient(await portOf(scope, peer, CLIENT_PORT), {}, () => context);
+    try {
+      await client.connect(PORT_TIMEOUT_MS);
+      return true;
+    } catch {
+      return false;
+    } finally {
+      client.close();
+    }
+  },
+};

@@ -1,0 +1,105 @@
+import { execWithInput } from '../../kube/exec.js';
+import { POD, VOLUME_CLAIM, type Pod, type VolumeClaim } from '../../kube/objects.js';
+import { NotOwnedError } from '../../kube/owned-objects.js';
+import { describePodState } from '../../kube/pods.js';
+import { referenceTo } from '../common/managed-spec.js';
+import { blocked, done, wait, type HookResult } from '../hook-result.js';
+import type { PeerAddress } from '../peer.js';
+import type { ClusterScope } from '../provider.js';
+import type { Survivor } from '../repair.js';
+import type { Seed } from '../seed.js';
+import { peerObjectNames } from './pod-template.js';
+import { copyPod, receiveCommand, RECEIVER, restorePod, restorePodName } from './restore-pod.js';
+import { claimFor } from './workload.js';
+
+/** On a pod that has been sent the snapshot, and then on the claim that it has filled. */
+const SEEDED_ANNOTATION = 'etcdhub.dev/seeded';
+const SEEDED = { annotations: { [SEEDED_ANNOTATION]: 'true' } };
+
+interface Filling {
+  peer: PeerAddress;
+  claim: VolumeClaim;
+  pod: Pod;
+}
+
+function isSeeded({ metadata }: Pod | VolumeClaim): boolean {
+  return metadata.annotations?.[SEEDED_ANNOTATION] === 'true';
+}
+
+function receiverState({ status }: Pod): { running?: object; terminated?: object } {
+  return status?.initContainerStatuses?.find(({ name }) => name === RECEIVER)?.state ?? {};
+}
+
+function describeFailure({ metadata, status }: Pod): string {
+  const containers = [...(status?.initContainerStatuses ?? []), ...(status?.containerStatuses ?? [])];
+  const { name, state } = containers.find((one) => one.state?.terminated?.exitCode) ?? {};
+  const lastWords = (state?.terminated?.message ?? status?.message ?? '').trim().split('\n').at(-1);
+  return `Pod ${metadata.name} failed${name ? ` in its container ${name}` : ''}: ${lastWords || status?.reason}`;
+}
+
+/** Makes the claim, and its pod unless it has been filled. */
+async function prepare(
+  scope: ClusterScope,
+  peer: PeerAddress,
+  peers: PeerAddress[],
+  source: Seed | Survivor,
+): Promise<Filling | undefined> {
+  const { cluster, objects } = scope;
+  const claim = await objects.ensure(claimFor(cluster, peer));
+  if (isSeeded(claim)) return undefined;
+  const wanted = 'survivor' in source ? copyPod(cluster, peer, source) : restorePod(cluster, peer, peers, source);
+  const pod = (await objects.fetch(POD, wanted.object.metadata)) ?? (await objects.ensure(wanted));
+  if (!objects.owns(pod)) throw new NotOwnedError(POD, pod);
+  return { peer, claim, pod };
+}
+
+async function advance(scope: ClusterScope, { peer, claim, pod }: Filling, seed: Seed | Survivor): Promise<void> {
+  const { kube, objects, signal } = scope;
+  if (pod.status?.phase === 'Succeeded') return objects.patchMetadata(VOLUME_CLAIM, claim, SEEDED);
+  if ('survivor' in seed || isSeeded(pod) || !receiverState(pod).running) return;
+  const command = receiveCommand(seed.sizeBytes);
+  const input = seed.read(`Sending to ${peer.name}`);
+  await execWithInput(kube, pod.metadata, { container: RECEIVER, command, input }, signal);
+  await objects.patchMetadata(POD, pod, SEEDED);
+}
+
+async function removePods({ cluster, objects }: ClusterScope, peers: PeerAddress[]): Promise<HookResult> {
+  const pods = peers.map((peer) => referenceTo(cluster, restorePodName(peer)));
+  const gone = await Promise.all(pods.map((pod) => objects.remove(POD, pod)));
+  return gone.every(Boolean) ? done : wait('RemovingPods', 'Waiting for the restore pods to go', 500);
+}
+
+function hasBegun(pod: Pod): boolean {
+  const { running, terminated } = receiverState(pod);
+  return Boolean(running ?? terminated) || pod.status?.phase === 'Running' || pod.status?.phase === 'Succeeded';
+}
+
+/** Gives each peer a claim that holds the source's data, as a member of a cluster of these peers. */
+export async function fillClaims(
+  scope: ClusterScope,
+  peers: PeerAddress[],
+  source: Seed | Survivor,
+): Promise<HookResult> {
+  const fillings: Filling[] = [];
+  for (const peer of peers) {
+    const filling = await prepare(scope, peer, peers, source);
+    if (filling) fillings.push(filling);
+  }
+  if (fillings.length === 0) return removePods(scope, peers);
+  const failed = fillings.find(({ pod }) => pod.status?.phase === 'Failed');
+  if (failed) return blocked('RestorePodFailed', describeFailure(failed.pod));
+  // A pod that has finished repels no other, so none may finish before all have their node.
+  const late = fillings.find(({ pod }) => !hasBegun(pod));
+  if (late) return wait('Starting', `Pod ${late.pod.metadata.name} is ${describePodState(late.pod)}`, 500);
+  for (const filling of fillings) await advance(scope, filling, source);
+  return wait('Restoring', 'etcd is restoring the snapshot onto the volumes', 500);
+}
+
+export async function abandonClaims(scope: ClusterScope, peers: PeerAddress[]): Promise<HookResult> {
+  const { cluster, objects } = scope;
+  const pods = await removePods(scope, peers);
+  if (pods.outcome !== 'done') return pods;
+  const claims = peers.map((peer) => referenceTo(cluster, peerObjectNames(peer).claim));
+  const gone = await Promise.all(claims.map((claim) => objects.remove(VOLUME_CLAIM, claim)));
+  return gone.every(Boolean) ? done : wait('RemovingVolumes', 'Waiting for the unfinished volume claims to go', 500);
+}

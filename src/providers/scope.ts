@@ -1,0 +1,95 @@
+import type { MemberClient } from '../etcd/member-client.js';
+import type { Observation } from '../etcd/survey.js';
+import type { KubeClient } from '../kube/client.js';
+import type { Kind, KubeObject, Pod } from '../kube/objects.js';
+import type { OwnedObjects } from '../kube/owned-objects.js';
+import type { SharedObjects } from '../kube/shared-objects.js';
+import type { NewEvent } from '../resources/cluster-status.js';
+import type { ClusterSpec } from '../resources/cluster.js';
+import type { Labels } from '../resources/metadata.js';
+import type { Peer } from './peer.js';
+
+/** What the user asked for. */
+export interface Declaration {
+  name: string;
+  namespace: string;
+  labels: Labels;
+  annotations: Labels;
+  spec: ClusterSpec;
+}
+
+export interface DeclaredCluster extends Declaration {
+  uid: string;
+  /** The UID of the custom resource that it comes from. */
+  resourceUid?: string;
+  /** It must start from what `findExisting` finds: `spec.adopt` is set, or a restore has made its data. */
+  adopts: boolean;
+}
+
+/** What a provider tells users about a cluster. It appears in the cluster's status. */
+export interface Published {
+  endpoints: string[];
+  providerStatus: Record<string, string>;
+  /** When the hub is to rotate the cluster's CA by itself. */
+  rotationDueAt?: string;
+}
+
+/** Encrypted storage that lasts as long as the cluster. */
+export interface Vault {
+  read<T>(name: string): Promise<T | undefined>;
+  write(name: string, value: unknown): Promise<void>;
+}
+
+export interface ContextScope {
+  contextName: string;
+  kube: KubeClient;
+  /** Fires at the hook's deadline, and when the hub stops. */
+  signal: AbortSignal;
+}
+
+export interface DiscoveryScope extends ContextScope {
+  /** Where to look. Everywhere, without it. */
+  namespace?: string;
+  /** Whether a provider that creates clusters has already accounted for the pod. */
+  isAccountedFor(pod: Pod): boolean;
+}
+
+/** Objects that an operator makes for a cluster. One watch per context serves all of the provider's clusters. */
+export interface Feed<T extends KubeObject = KubeObject> {
+  kind: Kind<T>;
+  fieldSelector?: string;
+  /** The name of the cluster, in the object's own namespace, that it belongs to. */
+  clusterOf(object: T): string;
+}
+
+/** Given to hooks that only look. `kube` and `objects` throw for a cluster that has no context. */
+export interface ClusterScope extends ContextScope {
+  cluster: DeclaredCluster;
+  objects: OwnedObjects;
+  /** For what the clusters of a namespace use together. */
+  shared: SharedObjects;
+  published: Published;
+  vault: Vault;
+  /** The cluster's objects in a feed. */
+  follow<T extends KubeObject>(feed: Feed<T>): Promise<T[]>;
+  /** The decoded values of a Secret in the cluster's hub namespace. */
+  readSecret(name: string): Promise<Record<string, string> | undefined>;
+}
+
+/** Given to hooks that may write. */
+export interface HookScope extends ClusterScope {
+  /** Replaces what is published. It is stored when the pass ends. */
+  publish(published: Published): void;
+  emit(event: NewEvent): Promise<void>;
+  /** Looks at the members now. */
+  observe(): Promise<Observation>;
+  /** Every peer that the cluster has had. None without member hooks. */
+  peers(): Promise<Peer[]>;
+}
+
+/** Given to member hooks, with a look at etcd that was taken just before. */
+export interface MemberScope extends HookScope {
+  observation: Observation;
+  /** Throws if there is none. */
+  leader(): MemberClient;
+}

@@ -1,0 +1,55 @@
+import type { MemberProgress } from '../../clusters/cluster.entity.js';
+import type { Peer } from '../../providers/peer.js';
+import type { ClusterSpec } from '../../resources/cluster.js';
+import { minorOf, upgradePath } from '../../resources/etcd-releases.js';
+import { policyOf } from '../../resources/maintenance.js';
+import { compareVersions } from '../../resources/version.js';
+
+/** Where the members are to go next. The spec may ask for a version that is several stops away. */
+export interface Course extends Pick<MemberProgress, 'settledVersion' | 'begunVersion'> {
+  spec: ClusterSpec;
+  nextVersion: string;
+  /** An upgrade is `Open` only while an operation that has taken its backup says so. */
+  way: 'Open' | 'AwaitsBackup' | 'Closed';
+}
+
+/** Of the voters' versions, the one that any newcomer can run. */
+function lowestOf(peers: Peer[]): Peer | undefined {
+  const voters = peers.filter(({ state }) => state === 'Joined' || state === 'Leaving');
+  return voters.toSorted((a, b) => compareVersions(a.spec.version, b.spec.version))[0];
+}
+
+export function courseOf(
+  spec: ClusterSpec,
+  peers: Peer[],
+  progress: MemberProgress = {},
+  clearedVersion?: string,
+): Course {
+  const { settledVersion = lowestOf(peers)?.spec.version, begunVersion } = progress;
+  const { version: wanted = '' } = spec;
+  const known = { spec, settledVersion, begunVersion };
+  if (!settledVersion || compareVersions(wanted, settledVersion) === 0)
+    return { ...known, nextVersion: wanted, way: 'Open' };
+  const [nextVersion] = upgradePath(settledVersion, wanted, policyOf(spec).upgradeVia) ?? [];
+  if (!nextVersion) return { ...known, nextVersion: settledVersion, way: 'Closed' };
+  return { ...known, nextVersion, way: nextVersion === clearedVersion ? 'Open' : 'AwaitsBackup' };
+}
+
+/** The spec that a peer is to run. One that has `failed` may need the rest of the spec before its version can move. */
+export function specFor(course: Course, peer: Peer, peers: Peer[], failed: boolean): ClusterSpec {
+  const { spec, nextVersion, way, begunVersion, settledVersion } = course;
+  if (way === 'Open') return { ...spec, version: nextVersion };
+  if (!failed) return peer.spec;
+  // The backup for this minor version was taken before the first member was given it.
+  const covered = way === 'Closed' || (begunVersion !== undefined && minorOf(begunVersion) === minorOf(nextVersion));
+  const others = peers.filter(({ ordinal }) => ordinal !== peer.ordinal);
+  return { ...spec, version: covered ? nextVersion : (lowestOf(others)?.spec.version ?? settledVersion) };
+}
+
+/** A newcomer never starts an upgrade, and is spared flags that were written for another version. */
+export function specForNewcomer({ spec, nextVersion, way }: Course, peers: Peer[]): ClusterSpec {
+  const model = lowestOf(peers)?.spec;
+  if (!model || (way === 'Open' && compareVersions(model.version, nextVersion) === 0))
+    return { ...spec, version: nextVersion };
+  return { ...model, storage: spec.storage };
+}

@@ -1,0 +1,59 @@
+import type { ClusterRecord } from '../../clusters/cluster.entity.js';
+import { memberOf, type Peer } from '../../providers/peer.js';
+import type { MemberHooks } from '../../providers/provider.js';
+import { policyOf } from '../../resources/maintenance.js';
+import { sameJson } from '../../support/json.js';
+import type { HookRunner } from '../hook-runner.js';
+import { specFor, type Course } from './course.js';
+import type { Goal, PeerView } from './steps.js';
+import { viewPeer } from './workloads.js';
+
+function overdueSince({ reading, spec }: ClusterRecord, peer: Peer): string | undefined {
+  const { replaceAfterMs = Infinity } = policyOf(spec);
+  const since =
+    reading && new Date() <= reading.staleAt ? memberOf(peer, reading.detail.members)?.downSince : undefined;
+  return since && reading && +reading.observedAt - Date.parse(since) >= replaceAfterMs ? since : undefined;
+}
+
+/** What Kubernetes and the last poll show of the peers that are not gone. */
+export async function viewPeers(
+  { record, hooks, runner }: { record: ClusterRecord; hooks: MemberHooks; runner: HookRunner },
+  peers: Peer[],
+  course: Course,
+  fresh: boolean,
+): Promise<PeerView[]> {
+  const storageSize = record.spec.storage?.size ?? 0;
+  const views: PeerView[] = [];
+  for (const peer of peers.filter(({ state }) => state !== 'Gone')) {
+    const view = await runner.run(`looking at ${peer.name}`, async (scope) => {
+      const workload = await hooks.makeWorkload(scope, peer);
+      const seen = await viewPeer(scope.objects, peer, workload, { fresh, storageSize });
+      const target = specFor(course, peer, peers, seen.pod?.failed === true);
+      const next = sameJson(peer.spec, target) ? workload : await hooks.makeWorkload(scope, { ...peer, spec: target });
+      return { ...peer, ...seen, target, behind: next.pod.revision !== workload.pod.revision };
+    });
+    views.push({ ...view, overdueSince: overdueSince(record, peer) });
+  }
+  return views;
+}
+
+/** Why a member step is needed, one line each. */
+export function differencesIn(views: PeerView[], { size, course }: Goal, { reading }: ClusterRecord): string[] {
+  const listed = reading?.health === 'Healthy' ? reading.detail.members : undefined;
+  const isUnlisted = (peer: PeerView): boolean => Boolean(listed && !memberOf(peer, listed) && !peer.pod?.ready);
+  const lines = views.flatMap((peer) => [
+    peer.state !== 'Joined' && `${peer.name} is ${peer.state.toLowerCase()}`,
+    peer.retirement && `${peer.name} is to be replaced`,
+    ...peer.drift,
+    peer.volumeLost && `the data of ${peer.name} is gone`,
+    peer.volume && `the volume of ${peer.name} is too small`,
+    peer.overdueSince && `${peer.name} has been down since ${peer.overdueSince}`,
+    peer.state === 'Joined' && isUnlisted(peer) && `etcd does not list ${peer.name}`,
+    (peer.behind || peer.pod?.outdated) && `the pod of ${peer.name} is out of date`,
+  ]);
+  return [
+    views.length !== size && `the spec asks for ${size} peers, and there are ${views.length}`,
+    course.way !== 'Open' && `the members run ${course.settledVersion}`,
+    ...lines,
+  ].filter((line) => typeof line === 'string');
+}

@@ -1,0 +1,81 @@
+import { compareVersions, versionParts } from './version.js';
+
+interface Line {
+  /** Every member must run at least this before one is given the next minor version. */
+  leavesFrom: string;
+  /** Where an upgrade stops on its way through. */
+  stop: string;
+}
+
+/** By minor version, from etcd's upgrade guides. The floors have been raised before. */
+const LINES: Record<number, Line> = {
+  4: { leavesFrom: '3.4.0', stop: '3.4.45' },
+  5: { leavesFrom: '3.5.32', stop: '3.5.37' },
+  6: { leavesFrom: '3.6.11', stop: '3.6.18' },
+};
+
+export interface KnownFault {
+  from: string;
+  to: string;
+  fault: string;
+  /** No cluster is made on it, and none that runs it is defragmented. */
+  corrupts?: true;
+}
+
+/** From etcd's changelog. No cluster is upgraded to any of these. */
+const KNOWN_FAULTS: KnownFault[] = [
+  { from: '3.4.0', to: '3.4.21', fault: "is below etcd's minimum for production, 3.4.22" },
+  { from: '3.5.0', to: '3.5.2', fault: 'lets members diverge after a crash', corrupts: true },
+  { from: '3.5.3', to: '3.5.5', fault: 'lets members diverge after a crash during defragmentation', corrupts: true },
+  { from: '3.5.6', to: '3.5.19', fault: 'does not store the promotion of a learner' },
+];
+
+/** A member does not start with one of these. */
+const REMOVED_FLAGS = [
+  { minor: 6, flags: /^(enable-v2|experimental-enable-v2v3)$/ },
+  { minor: 7, flags: /^experimental-/ },
+];
+
+export function minorOf(version: string | undefined): number {
+  return versionParts(version)[1];
+}
+
+export function knownFaultOf(version: string | undefined): KnownFault | undefined {
+  return KNOWN_FAULTS.find(({ from, to }) => compareVersions(version, from) >= 0 && compareVersions(version, to) <= 0);
+}
+
+/** Such as "etcd 3.5.1 lets members diverge after a crash. Use 3.5.37." */
+export function describeFault(version: string, { fault }: KnownFault): string {
+  return `etcd ${version} ${fault}. Use ${LINES[minorOf(version)]?.stop}.`;
+}
+
+/** The minor version that dropped a flag, if `version` no longer has it. */
+export function removalOfFlag(flag: string, version: string | undefined): number | undefined {
+  return REMOVED_FLAGS.find(({ minor, flags }) => minorOf(version) >= minor && flags.test(flag))?.minor;
+}
+
+/** Why an upgrade could not go on from this version, if it could not. */
+export function faultInStop(version: string): string | undefined {
+  const floor = LINES[minorOf(version)]?.leavesFrom;
+  if (floor && compareVersions(version, floor) < 0) return `An upgrade leaves this line only from ${floor} or later.`;
+  const known = knownFaultOf(version);
+  return known && describeFault(version, known);
+}
+
+function stopIn(minor: number, via: string[]): string | undefined {
+  return via.find((version) => minorOf(version) === minor) ?? LINES[minor]?.stop;
+}
+
+/**
+ * The versions that every member must run in turn, ending with `to`. It is empty when `to` is no later than `from`.
+ * Nothing if the way leads through a line that neither this release nor `via` knows.
+ */
+export function upgradePath(from: string, to: string, via: string[] = []): string[] | undefined {
+  if (compareVersions(to, from) <= 0) return [];
+  const stops: (string | undefined)[] = [];
+  for (let minor = minorOf(from); minor < minorOf(to); minor += 1) {
+    const mayLeave = minor === minorOf(from) && compareVersions(from, LINES[minor]?.leavesFrom) >= 0;
+    if (!mayLeave) stops.push(stopIn(minor, via));
+  }
+  return stops.every((stop) => stop !== undefined) ? [...stops, to] : undefined;
+}
