@@ -1,8 +1,9 @@
-import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it, vi } from 'vitest';
+import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it } from 'vitest';
 import type { EtcdCluster } from '../../src/resources/cluster.js';
 import { freezeApiServer, signalPod, thawApiServer } from '../sandbox/index.js';
 import { startWriter, withApplication } from '../support/application.js';
 import { east, Namespace, newestEtcd, noKubernetes, west } from '../support/kubernetes.js';
+import { runOperation } from '../support/operations.js';
 import { clusterManifest, clusterPath, conditionOf, eventually, TestHub } from '../support/test-hub.js';
 
 describe.skipIf(noKubernetes)('a three-member native cluster', () => {
@@ -46,30 +47,6 @@ describe.skipIf(noKubernetes)('a three-member native cluster', () => {
     await namespace.remove();
   });
 
-  it('finishes scaling with the hub killed at each kind of step, and changes each member once', async () => {
-    const killAfter = async (reason: string) => {
-      const seen = () => expect(hub.process.output()).toContain(`"reason":"${reason}"`);
-      await vi.waitFor(seen, { timeout: 120_000, interval: 5 });
-      await hub.restart('SIGKILL');
-    };
-    await hub.restart();
-    const writer = startWriter(namespace, created);
-    await hub.patchSpec(id, { size: 5 });
-    for (const reason of ['Updating', 'MemberAdded', 'PersistentVolumeClaimCreated', 'MemberPromoted', 'PeerCreated'])
-      await killAfter(reason);
-    expect((await ready()).status.members.map(({ name }) => name)).toEqual(['db-0', 'db-1', 'db-2', 'db-3', 'db-4']);
-    await hub.patchSpec(id, { size: 3 });
-    for (const reason of ['PeerLeaving', 'MemberRemoved', 'PeerRemoved', 'StatefulSetDeleted']) await killAfter(reason);
-    await expectSameCluster();
-
-    const acknowledged = await writer.stop();
-    expect(await keys()).toEqual(expect.arrayContaining(acknowledged));
-    expect(await Promise.all(['MemberAdded', 'MemberPromoted', 'MemberRemoved', 'PeerRemoved'].map(countOf))).toEqual([
-      2, 2, 2, 2,
-    ]);
-    expect(await namespace.names('persistentvolumeclaims')).toHaveLength(3);
-  });
-
   it('gets back each deleted object, and the same members', async () => {
     const authority = await namespace.secretValues('db-ca');
     const objects = [
@@ -97,7 +74,9 @@ describe.skipIf(noKubernetes)('a three-member native cluster', () => {
     await expectSameCluster();
   });
 
-  it('never starts a member on an empty volume, and replaces it only when asked', async () => {
+  it('never starts a member on an empty volume, and can be told to replace it only when asked', async () => {
+    await hub.patchSpec(id, { maintenance: { replace: { automatic: false } } });
+    await ready();
     await namespace.kubectl('delete', 'persistentvolumeclaim/db-0-data', 'pod/db-0-0');
     const lost = await hub.until(id, 'Synced', { reason: 'VolumeLost' });
     expect([await namespace.get('persistentvolumeclaim/db-0-data'), lost.status.members.length]).toEqual([
@@ -119,10 +98,8 @@ describe.skipIf(noKubernetes)('a three-member native cluster', () => {
     );
     expect((await hub.afterPolls(id, 2)).status.health).toBe('Degraded');
 
-    for (const size of [2, 3]) {
-      await hub.patchSpec(id, { size });
-      await expectSameCluster();
-    }
+    await runOperation(hub, id, { type: 'ReplaceMember', member: 'db-0' });
+    await expectSameCluster();
     expect((await ready()).status.members.map(({ name }) => name)).toEqual(['db-1', 'db-2', 'db-3']);
   });
 

@@ -11,6 +11,7 @@ const verbs = ['get', 'list', 'watch', 'create', 'patch', 'delete'];
 const RULES = [
   { apiGroups: [''], resources: ['pods', 'services', 'secrets', 'configmaps', 'persistentvolumeclaims'], verbs },
   { apiGroups: ['apps'], resources: ['statefulsets'], verbs },
+  { apiGroups: ['policy'], resources: ['poddisruptionbudgets'], verbs },
   { apiGroups: [''], resources: ['pods/portforward'], verbs: ['get', 'create'] },
 ];
 

@@ -9,8 +9,11 @@ import { eventually } from './test-hub.js';
 export async function connectApplication(
   namespace: Namespace,
   { metadata, spec, status }: EtcdCluster,
+  keptFiles?: Record<string, string>,
 ): Promise<Etcd3> {
-  const files = spec.tls?.enabled ? await namespace.secretValues(`${metadata.name}-client-tls`) : undefined;
+  const files = spec.tls?.enabled
+    ? (keptFiles ?? (await namespace.secretValues(`${metadata.name}-client-tls`)))
+    : undefined;
   const [rootCertificate, certChain, privateKey] = ['ca.crt', 'tls.crt', 'tls.key'].map((key) =>
     Buffer.from(files?.[key] ?? ''),
   );
@@ -43,7 +46,11 @@ export async function withApplication<T>(
 }
 
 /** Writes until it is stopped, and returns the keys whose writes etcd acknowledged. */
-export function startWriter(namespace: Namespace, cluster: EtcdCluster): { stop(): Promise<string[]> } {
+export function startWriter(
+  namespace: Namespace,
+  cluster: EtcdCluster,
+  prefix = 'written',
+): { stop(): Promise<string[]> } {
   const acknowledged: string[] = [];
   const stopping = new AbortController();
   const writing = (async () => {
@@ -51,7 +58,7 @@ export function startWriter(namespace: Namespace, cluster: EtcdCluster): { stop(
       const etcd = await connectApplication(namespace, cluster);
       try {
         for (; !stopping.signal.aborted; await pause(50)) {
-          const key = `written/${(next += 1)}`;
+          const key = `${prefix}/${(next += 1)}`;
           await etcd.put(key).value('x');
           acknowledged.push(key);
         }

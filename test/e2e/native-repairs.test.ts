@@ -1,0 +1,135 @@
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { signalPod } from '../sandbox/index.js';
+import { readFromRetainedClaim, withApplication } from '../support/application.js';
+import { east, noKubernetes } from '../support/kubernetes.js';
+import { startNativeCluster } from '../support/native-cluster.js';
+import {
+  automaticOperation,
+  operationsOf,
+  planOf,
+  postOperation,
+  runOperation,
+  startOperation,
+  untilEnded,
+} from '../support/operations.js';
+import { eventually, TestHub } from '../support/test-hub.js';
+
+describe.skipIf(noKubernetes).concurrent('repairing a native cluster', () => {
+  let hub: TestHub;
+
+  beforeAll(async () => {
+    hub = await TestHub.start();
+    await hub.addContexts(east);
+  });
+  afterAll(() => hub.stop());
+
+  it('waits out an outage, and after the grace period replaces the member and keeps its volume', async (test) => {
+    const { id, namespace, created, memberNames, keys } = await startNativeCluster(hub, test);
+    await signalPod(east, namespace.name, 'db-1-0', 'SIGSTOP');
+    await eventually(async () => {
+      const { downSince } = (await hub.cluster(id)).status.members[1]!;
+      expect(Date.now() - Date.parse(downSince!)).toBeGreaterThan(12_000);
+    }, 60_000);
+    expect(await operationsOf(hub, id)).toEqual([]);
+    const { body } = await postOperation(hub, id, { type: 'ReplaceMember', member: 'db-0' });
+    expect(body.detail).toMatch(/1 of the 2 other voters healthy\. Bring back or replace db-1 first/);
+
+    await hub.patchSpec(id, { maintenance: { replace: { after: '10s' } } });
+    await untilEnded(hub, await automaticOperation(hub, id, 'ReplaceMember'));
+    expect([await memberNames(), await keys()]).toEqual([['db-0', 'db-2', 'db-3'], ['first']]);
+    expect((await hub.cluster(id)).status.clusterId).toBe(created.status.clusterId);
+    expect(await namespace.names('persistentvolumeclaims', '-l', 'etcdhub.dev/set-aside')).toEqual(['db-1-data']);
+    await hub.delete(id, 'Delete');
+    expect(await namespace.names('persistentvolumeclaims,poddisruptionbudgets')).toEqual([]);
+  });
+
+  it('replaces at once a member whose volume was emptied, and one whose claim was deleted', async (test) => {
+    const { id, namespace, memberNames, keys } = await startNativeCluster(hub, test);
+    const { spec } = await namespace.get('persistentvolumeclaim/db-0-data');
+    await signalPod(east, namespace.name, 'db-0-0', 'SIGSTOP');
+    await rm(join(east.folder, 'state', 'volumes', spec.volumeName, 'data'), { recursive: true });
+    await signalPod(east, namespace.name, 'db-0-0', 'SIGKILL');
+    await untilEnded(hub, await automaticOperation(hub, id, 'ReplaceMember'));
+
+    await namespace.kubectl('delete', 'persistentvolumeclaim/db-2-data', '--wait=false');
+    const { steps } = await untilEnded(hub, await automaticOperation(hub, id, 'ReplaceMember', 1));
+    expect(steps.map(({ action }) => action)).toEqual(['Add', 'Remove']);
+    expect([await memberNames(), await keys()]).toEqual([['db-1', 'db-3', 'db-4'], ['first']]);
+  });
+
+  it('recovers quorum from the survivor that is furthest ahead, though it serves no client', async (test) => {
+    const { id, namespace, created, put, keys, memberNames } = await startNativeCluster(hub, test, { size: 5 });
+    const recover = { type: 'RecoverQuorum' };
+    expect((await postOperation(hub, id, { ...recover, confirm: 'db' })).body.detail).toMatch(/has quorum/);
+    await hub.patchSpec(id, { paused: true });
+    await hub.until(id, 'Synced', { reason: 'Paused' });
+    await namespace.kubectl('delete', 'statefulset/db-0', '--cascade=foreground');
+    const { revision } = (await put('late')).header;
+    await eventually(async () =>
+      expect((await hub.afterPolls(id, 1)).status.members[1]!.revision).toBe(Number(revision)),
+    );
+    // Its pod is gone for good, so that it cannot bring the one that is behind up to date.
+    const lost = ['db-2', 'db-3', 'db-4'].flatMap((name) => [`persistentvolumeclaim/${name}-data`, `pod/${name}-0`]);
+    await namespace.kubectl('delete', ...lost, 'pod/db-1-0');
+    await hub.patchSpec(id, { paused: false, size: 3 });
+    await hub.until(id, 'Synced', { reason: 'VolumeLost' });
+
+    const plan = await eventually(async () => {
+      const planned = await planOf(hub, id, recover);
+      expect(planned.warnings.join()).not.toContain('could not be asked');
+      return planned;
+    }, 60_000);
+    expect(plan.warnings[0]).toContain(`comes from db-1. Every write after revision ${revision} will be lost: none`);
+    expect((await planOf(hub, id, { ...recover, member: 'db-0' })).warnings[0]).toMatch(/lost: at least \d revision/);
+    expect(await operationsOf(hub, id)).toEqual([]);
+    const unconfirmed = await hub.cli(['recover-quorum', id]);
+    expect([unconfirmed.code, unconfirmed.stderr]).toEqual([
+      1,
+      expect.stringMatching(/will be lost.*Add --confirm db/s),
+    ]);
+    await postOperation(hub, id, { ...recover, confirm: 'other' }).expect(422);
+
+    expect(await hub.cli(['recover-quorum', id, '--confirm', 'db'])).toMatchObject({ code: 0 });
+    expect([await memberNames(), await keys()]).toEqual([
+      ['db-5', 'db-6', 'db-7'],
+      ['first', 'late'],
+    ]);
+    expect((await hub.cluster(id)).status.endpoints).toEqual(created.status.endpoints);
+    expect(Number((await put('after')).header.revision)).toBeGreaterThan(1e9);
+    expect(await readFromRetainedClaim(namespace, 'db-1-data', 'late')).toBe('x');
+  });
+
+  it('recovers from a backup when every volume is gone, and only when asked', async (test) => {
+    const { id, namespace, created, put, keys } = await startNativeCluster(hub, test, { size: 1 });
+    expect(await hub.cli(['backup', 'create', id, '--name', 'saved'])).toMatchObject({ code: 0 });
+    await put('late');
+    await hub.afterPolls(id, 2);
+    await namespace.kubectl('delete', 'persistentvolumeclaim/db-0-data', 'pod/db-0-0');
+    await hub.untilHealth(id, 'Unavailable');
+    const recover = { type: 'RecoverQuorum', confirm: 'db' };
+    await eventually(async () =>
+      expect((await postOperation(hub, id, recover)).body.detail).toMatch(/last good one is saved/),
+    );
+
+    const { warnings } = await runOperation(hub, id, { ...recover, backup: 'saved' });
+    expect(warnings[0]).toMatch(/after revision 2 will be lost: at least 1 revision\./);
+    expect(await keys()).toEqual(['first']);
+    const stale = await withApplication(namespace, created, (etcd) =>
+      etcd.get('first').revision(3).string().catch(String),
+    );
+    expect(stale).toContain('compacted');
+  });
+
+  it('takes a replacement back when it is cancelled before the successor has joined', async (test) => {
+    const { id, namespace, memberNames } = await startNativeCluster(hub, test, { size: 1 });
+    await namespace.kubectl('create', 'quota', 'one-pod', '--hard=pods=1');
+    const operation = await startOperation(hub, id, { type: 'ReplaceMember', member: 'db-0' });
+    await hub.until(id, 'Synced', { reason: 'LearnerNotReady' });
+    await hub.request('post', `/operations/${operation.id}/cancel`).expect(202);
+    await untilEnded(hub, operation, 'Cancelled');
+    await expect.poll(memberNames).toEqual(['db-0']);
+    expect(await namespace.names('persistentvolumeclaims')).toEqual(['db-0-data']);
+  });
+});

@@ -1,0 +1,54 @@
+// Loaded into a hub with --import. It kills the hub just after a write to Kubernetes, etcd or its own records.
+// Each such boundary is noted in CHAOS_FILE, and kills only once, so that the next hub gets further.
+import { createHash } from 'node:crypto';
+import { appendFileSync, readFileSync } from 'node:fs';
+import { ClusterVault } from '../../dist/src/clusters/cluster-vault.js';
+import { MemberClient } from '../../dist/src/etcd/member-client.js';
+import { KubeClient } from '../../dist/src/kube/client.js';
+import { OperationStore } from '../../dist/src/operations/operation-store.js';
+import { PeerStore } from '../../dist/src/reconcile/membership/peer-store.js';
+
+const { CHAOS_FILE: file, CHAOS_SEED: seed, CHAOS_SHARE: share } = process.env;
+
+const digest = (value) => createHash('sha256').update(JSON.stringify(value)).digest();
+
+function pass(name, content) {
+  const [armed, ...passed] = readFileSync(file, 'utf8')
+    .split('\n')
+    .filter(Boolean)
+    .map((line) => JSON.parse(line));
+  const key = digest([name, content]).toString('hex');
+  if (!armed || passed.some((earlier) => earlier.key === key)) return;
+  const nth = passed.filter((earlier) => earlier.name === name).length;
+  // Every scenario is killed at least once.
+  const kills =
+    passed.length === 2 || digest([seed, armed.scenario, name, nth]).readUInt32BE() < Number(share) * 2 ** 32;
+  appendFileSync(file, `${JSON.stringify({ name, key, kills })}\n`);
+  if (kills) process.kill(process.pid, 'SIGKILL');
+}
+
+/** `boundaryOf` gives a name, and what tells two calls of that name apart. Nothing for a call that changes nothing. */
+function watch({ prototype }, method, boundaryOf) {
+  const original = prototype[method];
+  prototype[method] = async function (...args) {
+    const result = await original.apply(this, args);
+    const boundary = boundaryOf.apply(this, args);
+    if (boundary) pass(...boundary);
+    return result;
+  };
+}
+
+watch(KubeClient, 'request', (path, { method = 'GET', body } = {}) =>
+  method === 'GET' ? undefined : [`${method} ${path.split('/').slice(-2).join('/')}`, body],
+);
+watch(MemberClient, 'call', function (name, request) {
+  return /Member(Add|Promote|Remove)|MoveLeader|Defragment/.test(name) && [`${name} on ${this.target.label}`, request];
+});
+watch(ClusterVault, 'write', (name, value) => [`key ${name}`, value]);
+watch(PeerStore, 'add', (_cluster, peers) => [`peer ${peers[0].name} added`]);
+watch(PeerStore, 'update', (_cluster, peer, changes, reason) => [`peer ${peer.name} ${reason}`, changes]);
+watch(OperationStore, 'instruct', ({ type }, _cluster, orders, manager) => !manager && [`${type} instructs`, orders]);
+watch(OperationStore, 'save', ({ type, steps, outcome }) => [
+  `${type} saved`,
+  [outcome, steps.map(({ phase, memo }) => [phase, Object.keys(memo).sort()])],
+]);
