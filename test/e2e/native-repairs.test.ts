@@ -129,7 +129,7 @@ describe.skipIf(noKubernetes).concurrent('repairing a native cluster', () => {
     await hub.until(id, 'Synced', { reason: 'LearnerNotReady' });
     await hub.request('post', `/operations/${operation.id}/cancel`).expect(202);
     await untilEnded(hub, operation, 'Cancelled');
-    await expect.poll(memberNames).toEqual(['db-0']);
+    expect(await memberNames()).toEqual(['db-0']);
     expect(await namespace.names('persistentvolumeclaims')).toEqual(['db-0-data']);
   });
 });

@@ -39,9 +39,10 @@ describe.skipIf(noKubernetes).concurrent('the upkeep of a native cluster', () =>
 
     await hub.patchSpec(id, { maintenance: null });
     const halted = await automaticOperation(hub, id, 'Upgrade', 1);
-    await expect
-      .poll(async () => (await hub.ok('get', `/operations/${halted.id}`)).message)
-      .toMatch(/halted.*unable to pull/);
+    await eventually(
+      async () => expect((await hub.ok('get', `/operations/${halted.id}`)).message).toMatch(/halted.*unable to pull/),
+      90_000,
+    );
     expect((await namespace.podIdentities('')).filter((pod) => pods.includes(pod))).toHaveLength(2);
     await hub.patchSpec(id, { version });
     await untilEnded(hub, halted, 'Cancelled');
@@ -106,7 +107,7 @@ describe.skipIf(noKubernetes).concurrent('the upkeep of a native cluster', () =>
     await hub.untilHealth(id, 'Degraded');
     await expect(evict('db-1-0')).rejects.toThrow('disruption budget');
     await hub.patchSpec(id, { maintenance: { disruptionBudget: false } });
-    await expect.poll(() => namespace.names('poddisruptionbudgets')).toEqual([]);
+    await eventually(async () => expect(await namespace.names('poddisruptionbudgets')).toEqual([]));
   });
 
   it('grows its volumes where their class allows it, and says so where it does not', async (test) => {

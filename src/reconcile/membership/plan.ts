@@ -45,13 +45,16 @@ export function planMembers(goal: Goal, peers: PeerView[], observation: Observat
   }));
   if (!hasQuorum(observation))
     return planStaying(seats) ?? planRescue(seats, false) ?? holdWithoutQuorum(seats, observation);
+  const removal = planRemoval(size, seats);
   return (
     seats.map(planRecording).find(Boolean) ??
     holdForStranger(seats, observation) ??
     planSettling(course, seats) ??
-    planRemoval(size, seats) ??
+    // A removal that is not safe yet may become so by a repair.
+    (removal?.action === 'Hold' ? undefined : removal) ??
     planRescue(seats, true) ??
     planRepair(goal, seats) ??
+    removal ??
     holdForUnprovenSpec(seats) ??
     holdForChangedMember(seats) ??
     planGrowth(size, seats) ??

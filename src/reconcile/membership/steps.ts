@@ -91,8 +91,8 @@ export function holdFor(seat: Seat, reason: string, goal: string): Step {
 /** Why the other voters could not carry on without this one, if they could not. */
 export function shortfallWithout(seat: Seat, seats: Seat[], votersAfterwards: number): string | undefined {
   const others = seats.filter((other) => other !== seat && isVoter(other));
-  // One whose claim is being deleted is gone with its next restart.
-  const isSound = (other: Seat): boolean => isUp(other) && !other.peer.volumeLost;
+  // One whose claim is being deleted is gone with its next restart, so no sound member is given up for it.
+  const isSound = (other: Seat): boolean => isUp(other) && !(other.peer.volumeLost && seat.member?.healthy);
   const healthy = others.filter(isSound).length;
   const needed = quorumOf(votersAfterwards);
   if (!isVoter(seat) || healthy >= needed) return undefined;
