@@ -1,5 +1,6 @@
 import { isDenied, isEtcdError } from './errors.js';
 import type { MemberClient } from './member-client.js';
+import { toHexId, type Alarm } from './protocol.js';
 
 const QUICK_MS = 10_000;
 /** For calls that rewrite the database. One that takes longer goes on in the member. */
@@ -40,9 +41,13 @@ export async function quotaOf(member: MemberClient): Promise<number | undefined>
   return quota > 0 ? quota : undefined;
 }
 
-export async function disarmSpaceAlarms(member: MemberClient): Promise<void> {
+/** `isStale` is given each alarm's kind, and the ID of the member that raised it. */
+export async function disarmAlarms(
+  member: MemberClient,
+  isStale: (kind: Alarm['alarm'], memberId: string) => boolean,
+): Promise<void> {
   const { alarms } = await member.call('Maintenance/Alarm', { action: 'Get' }, QUICK_MS);
-  for (const alarm of alarms.filter((one) => one.alarm === 'Nospace'))
+  for (const alarm of alarms.filter((one) => isStale(one.alarm, toHexId(one.memberID))))
     await member.call('Maintenance/Alarm', { action: 'Deactivate', ...alarm }, QUICK_MS);
 }
 

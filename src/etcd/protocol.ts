@@ -31,7 +31,7 @@ export interface ListedMember {
 }
 
 /** These definitions spell etcd's enums in their own way, and read any other spelling as the first value. */
-interface Alarm {
+export interface Alarm {
   memberID: string;
   alarm: 'None' | 'Nospace' | 'Corrupt';
 }

@@ -1,7 +1,7 @@
 import type { MemberStatus } from '../resources/cluster-status.js';
 import { isEtcdError } from './errors.js';
+import { disarmAlarms } from './maintenance.js';
 import type { MemberClient } from './member-client.js';
-import { toHexId } from './protocol.js';
 
 export interface KeyCount {
   /** The revision at which they were counted. */
@@ -47,10 +47,6 @@ export async function* streamSnapshot(
 }
 
 /** A snapshot carries its cluster's alarms, which name members that are gone. etcd raises again any that still holds. */
-export async function clearInheritedSpaceAlarms(member: MemberClient, memberIds: string[]): Promise<void> {
-  const { alarms } = await member.call('Maintenance/Alarm', { action: 'Get' }, COUNT_TIMEOUT_MS);
-  for (const { memberID, alarm } of alarms) {
-    if (alarm === 'Nospace' && !memberIds.includes(toHexId(memberID)))
-      await member.call('Maintenance/Alarm', { action: 'Deactivate', memberID, alarm }, COUNT_TIMEOUT_MS);
-  }
+export function clearInheritedSpaceAlarms(member: MemberClient, memberIds: string[]): Promise<void> {
+  return disarmAlarms(member, (kind, id) => kind === 'Nospace' && !memberIds.includes(id));
 }

@@ -6,37 +6,31 @@ import type { ClusterRecord } from '../clusters/cluster.entity.js';
 import { LOG, type Log } from '../config/log.js';
 import { ChangeFeed } from '../database/change-feed.js';
 import { Ownership } from '../database/ownership.js';
-import { isWindowOpen, policyOf } from '../resources/maintenance.js';
-import type { OperationRequest, OperationType } from '../resources/operation.js';
+import { isWindowOpen, policyOf, type Maintenance } from '../resources/maintenance.js';
+import type { OperationRequest } from '../resources/operation.js';
 import { Refusal } from '../support/errors.js';
+import { canonicalJson } from '../support/json.js';
 import { WorkQueue } from '../support/work-queue.js';
 import { isFragmented } from './fragmentation.js';
 import { OperationStore } from './operation-store.js';
 import { OperationsService } from './operations.service.js';
+import { isTooSoon } from './restraint.js';
 
 const SWEEP_MS = 10_000;
-const MINUTE_MS = 60_000;
 const DEFRAGMENTATIONS_AT_ONCE = 4;
 
-/** How long after one of its type has failed or was cancelled the hub starts no other. */
-const PAUSE_MS: Partial<Record<OperationType, number>> = {
-  ReplaceMember: MINUTE_MS,
-  Upgrade: 10 * MINUTE_MS,
-  RotateCertificates: 60 * MINUTE_MS,
-  Defragment: 60 * MINUTE_MS,
-};
+interface Candidate extends Pick<ClusterRecord, 'uid' | 'context'> {
+  isDue: boolean | null;
+  maintenance: Maintenance | null;
+}
 
-const MAY_NEED_ONE = `
-  SELECT uid, context FROM clusters
-  WHERE operation IS NULL AND deletion_requested_at IS NULL AND (
-    progress #> '{members,wanted}' IS NOT NULL
-    OR progress #>> '{published,rotationDueAt}' <= $1
-    OR spec #> '{maintenance,window}' IS NOT NULL AND EXISTS (
-      SELECT FROM readings, jsonb_array_elements(detail -> 'members') AS member
-      WHERE cluster_uid = uid AND (member ->> 'dbSizeInUseBytes')::bigint * 100
-        <= (member ->> 'dbSizeBytes')::bigint * (100 - coalesce((spec #>> '{maintenance,defragment,minUnusedPercent}')::int, 50))
-    )
-  )`;
+const CANDIDATES = `
+  SELECT * FROM (
+    SELECT uid, context, spec -> 'maintenance' AS maintenance,
+      progress #> '{members,wanted}' IS NOT NULL OR progress #>> '{published,rotationDueAt}' <= $1 AS "isDue"
+    FROM clusters WHERE operation IS NULL AND deletion_requested_at IS NULL AND spec -> 'paused' <> 'true'
+  ) AS idle
+  WHERE "isDue" OR maintenance ? 'window'`;
 
 const DEFRAGMENTING = `
   SELECT context FROM operations JOIN clusters ON clusters.uid = cluster_uid
@@ -89,10 +83,13 @@ export class Automation implements OnApplicationBootstrap, BeforeApplicationShut
   @Interval('sweep for maintenance', SWEEP_MS)
   async sweep(): Promise<void> {
     try {
-      const rows = await this.dataSource.query<Pick<ClusterRecord, 'uid' | 'context'>[]>(MAY_NEED_ONE, [
-        new Date().toISOString(),
-      ]);
-      for (const { uid, context } of rows) this.queue.wake(uid, context ?? undefined);
+      const now = new Date();
+      const rows = await this.dataSource.query<Candidate[]>(CANDIDATES, [now.toISOString()]);
+      // Most clusters share a few windows.
+      const windows = new Map(rows.map(({ maintenance }) => [canonicalJson(maintenance?.window), maintenance?.window]));
+      const open = new Set([...windows].filter(([, window]) => isWindowOpen(window, now)).map(([key]) => key));
+      for (const { uid, context, isDue, maintenance } of rows)
+        if (isDue || open.has(canonicalJson(maintenance?.window))) this.queue.wake(uid, context ?? undefined);
     } catch (err) {
       this.log.debug({ err }, 'Cannot list the clusters that need maintenance');
     }
@@ -101,7 +98,7 @@ export class Automation implements OnApplicationBootstrap, BeforeApplicationShut
   private async consider(uid: string): Promise<undefined> {
     const cluster = await this.clusters.find({ uid });
     const request = cluster && !cluster.operation ? neededBy(cluster, new Date()) : undefined;
-    if (!cluster || !request || (await this.isTooSoon(cluster, request.type))) return;
+    if (!cluster || !request || isTooSoon(cluster, await this.store.history(uid, request.type), Date.now())) return;
     try {
       if (request.type === 'Defragment' && !(await this.takeTurn(cluster))) return;
       await this.operations.start(cluster, request, { automatic: true });
@@ -111,17 +108,6 @@ export class Automation implements OnApplicationBootstrap, BeforeApplicationShut
     } finally {
       this.planning.delete(uid);
     }
-  }
-
-  private async isTooSoon({ uid, generation }: ClusterRecord, type: OperationType): Promise<boolean> {
-    const last = await this.store.latest({ clusterUid: uid, type });
-    if (!last?.completedAt) return false;
-    const isRecent = Date.now() < +last.completedAt + (PAUSE_MS[type] ?? 0);
-    // One that has gained nothing must not be repeated all through the window.
-    if (type === 'Defragment') return isRecent && (last.automatic || last.phase !== 'Completed');
-    if (last.phase === 'Completed' || last.generation !== generation || last.outcome?.reason === 'GaveWay')
-      return false;
-    return isRecent || (type === 'Upgrade' && last.cancelRequested);
   }
 
   /** One at a time in each context, whose clusters may share their disks. */

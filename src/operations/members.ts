@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { ClusterRecord } from '../clusters/cluster.entity.js';
-import { readLinearizably } from '../etcd/maintenance.js';
+import { disarmAlarms, readLinearizably } from '../etcd/maintenance.js';
 import type { MemberClient } from '../etcd/member-client.js';
 import { moveLeader } from '../etcd/membership.js';
 import { hasQuorum, type Observation } from '../etcd/survey.js';
@@ -101,6 +101,21 @@ export class Members {
     } finally {
       client.close();
     }
+  }
+
+  /** An alarm outlives its member, and goes on blocking writes. etcd raises again any that still holds. */
+  async disarmFormerMembers(
+    cluster: ClusterRecord,
+    signal: AbortSignal,
+    isStale: Parameters<typeof disarmAlarms>[1],
+  ): Promise<void> {
+    const { members } = await this.observe(cluster);
+    const leader = members.find(({ role }) => role === 'Leader');
+    if (!leader?.alarms.length) return;
+    const isFormer = (memberId: string): boolean => !members.some(({ id }) => id === memberId);
+    await this.use(cluster, leader, signal, (client) =>
+      disarmAlarms(client, (kind, id) => isFormer(id) && isStale(kind, id)),
+    );
   }
 
   /** To `successor`, or else to the healthy follower that is furthest ahead. */

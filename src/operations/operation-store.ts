@@ -5,7 +5,7 @@ import type { ClusterRecord, OperationState } from '../clusters/cluster.entity.j
 import { readPage } from '../database/paging.js';
 import { EventsService } from '../events/events.service.js';
 import type { Page } from '../resources/listing.js';
-import type { OperationQuery } from '../resources/operation.js';
+import type { OperationQuery, OperationType } from '../resources/operation.js';
 import { sameJson } from '../support/json.js';
 import { currentStepOf, OperationRecord, type Outcome } from './operation.entity.js';
 
@@ -30,6 +30,15 @@ export class OperationStore {
 
   activeOn(clusterUid: string, manager?: EntityManager): Promise<OperationRecord | null> {
     return this.latest({ clusterUid, completedAt: IsNull() }, manager);
+  }
+
+  /** Newest first. */
+  history(clusterUid: string, type: OperationType): Promise<OperationRecord[]> {
+    return this.dataSource.manager.find(OperationRecord, {
+      where: { clusterUid, type },
+      order: { id: 'DESC' },
+      take: 20,
+    });
   }
 
   active(): Promise<OperationRecord[]> {

@@ -35,8 +35,9 @@ function earlyOutcome([operation, cluster]: Subject, procedure: Procedure): Outc
   if (cluster.deletionRequestedAt) return cancelled('ClusterDeleted', 'The cluster is being deleted.');
   if (cluster.spec.allowMaintenance === false)
     return cancelled('MaintenanceNotAllowed', 'spec.allowMaintenance was unset.');
-  const obstacle = mustGiveWay(operation, cluster);
-  return obstacle ? { phase: 'Failed', reason: 'GaveWay', message: sentence(obstacle) } : undefined;
+  // Any other would only wait, but this one would keep its turn from the rest of the fleet.
+  const holdsTurn = operation.automatic && operation.type === 'Defragment';
+  return cluster.spec.paused && holdsTurn ? cancelled('Paused', 'spec.paused was set.') : undefined;
 }
 
 /** Takes each operation through its steps. A job names a cluster, which has at most one. */
@@ -81,6 +82,8 @@ export class OperationWorker implements Worker {
         ? wait('Paused', 'Waiting while spec.paused is set')
         : await this.takeStep(subject, tenure);
       if (result.outcome === 'done') return await this.completeStep(operation, result.message);
+      const obstacle = mustGiveWay(operation, cluster);
+      if (obstacle) throw new Failure('GaveWay', obstacle);
       if (this.isOutOfPatience(cluster, result)) throw new Failure(result.reason, result.message);
       await this.say(operation, result.message);
       return result;

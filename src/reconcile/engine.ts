@@ -96,8 +96,10 @@ export class Engine {
 
   /** Sooner than usual while a member's grace period runs, or where certificates are short-lived. */
   private resyncMsFor({ reading, spec, progress }: ClusterRecord): number {
-    const isCounting = progress.members && reading?.detail.members.some(({ downSince }) => downSince);
-    const limits = [isCounting ? OUTAGE_CHECK_MS : Infinity, policyOf(spec).certificateLifetimeMs / 12];
+    const { replaceAfterMs, certificateLifetimeMs } = policyOf(spec);
+    const isCounting =
+      progress.members && replaceAfterMs && !spec.paused && reading?.detail.members.some(({ downSince }) => downSince);
+    const limits = [isCounting ? OUTAGE_CHECK_MS : Infinity, certificateLifetimeMs / 12];
     return Math.min(this.settings.resyncInterval, ...limits) * (1 + Math.random() / 10);
   }
 

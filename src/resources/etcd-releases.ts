@@ -32,8 +32,8 @@ const KNOWN_FAULTS: KnownFault[] = [
 
 /** A member does not start with one of these. */
 const REMOVED_FLAGS = [
-  { minor: 6, flags: /^(enable-v2|experimental-enable-v2v3)$/ },
-  { minor: 7, flags: /^experimental-/ },
+  { minor: 6, flags: /^--(enable-v2|experimental-enable-v2v3)(=|$)/ },
+  { minor: 7, flags: /^--experimental-/ },
 ];
 
 export function minorOf(version: string | undefined): number {
@@ -50,8 +50,8 @@ export function describeFault(version: string, { fault }: KnownFault): string {
 }
 
 /** The minor version that dropped a flag, if `version` no longer has it. */
-export function removalOfFlag(flag: string, version: string | undefined): number | undefined {
-  return REMOVED_FLAGS.find(({ minor, flags }) => minorOf(version) >= minor && flags.test(flag))?.minor;
+export function removalOfFlag(arg: string, version: string | undefined): number | undefined {
+  return REMOVED_FLAGS.find(({ minor, flags }) => minorOf(version) >= minor && flags.test(arg))?.minor;
 }
 
 /** Why an upgrade could not go on from this version, if it could not. */

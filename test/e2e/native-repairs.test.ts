@@ -45,7 +45,7 @@ describe.skipIf(noKubernetes).concurrent('repairing a native cluster', () => {
     expect(await namespace.names('persistentvolumeclaims,poddisruptionbudgets')).toEqual([]);
   });
 
-  it('replaces at once a member whose volume was emptied, and one whose claim was deleted', async (test) => {
+  it('replaces at once a member whose volume was emptied, and two whose claims were deleted', async (test) => {
     const { id, namespace, memberNames, keys } = await startNativeCluster(hub, test);
     const { spec } = await namespace.get('persistentvolumeclaim/db-0-data');
     await signalPod(east, namespace.name, 'db-0-0', 'SIGSTOP');
@@ -53,10 +53,25 @@ describe.skipIf(noKubernetes).concurrent('repairing a native cluster', () => {
     await signalPod(east, namespace.name, 'db-0-0', 'SIGKILL');
     await untilEnded(hub, await automaticOperation(hub, id, 'ReplaceMember'));
 
-    await namespace.kubectl('delete', 'persistentvolumeclaim/db-2-data', '--wait=false');
+    await namespace.kubectl('delete', 'persistentvolumeclaims', 'db-1-data', 'db-2-data', '--wait=false');
     const { steps } = await untilEnded(hub, await automaticOperation(hub, id, 'ReplaceMember', 1));
     expect(steps.map(({ action }) => action)).toEqual(['Add', 'Remove']);
-    expect([await memberNames(), await keys()]).toEqual([['db-1', 'db-3', 'db-4'], ['first']]);
+    await untilEnded(hub, await automaticOperation(hub, id, 'ReplaceMember', 2));
+    expect([await memberNames(), await keys()]).toEqual([['db-3', 'db-4', 'db-5'], ['first']]);
+  });
+
+  it('replaces a member with the alarm CORRUPT only when asked, and then accepts writes again', async (test) => {
+    const { id, namespace, created, put, memberNames } = await startNativeCluster(hub, test);
+    const memberID = BigInt(`0x${created.status.members[2]!.id}`).toString();
+    await withApplication(namespace, created, (etcd) =>
+      etcd.maintenance.alarm({ action: 'Activate', memberID, alarm: 'Corrupt' }),
+    );
+    await namespace.kubectl('wait', 'pods', '--all', '--for=condition=Ready=false', '--timeout=60s');
+    expect((await hub.afterPolls(id, 1)).status.members[2]).toMatchObject({ alarms: ['CORRUPT'], healthy: false });
+    expect((await hub.cluster(id)).status.members[2]!.downSince).toBeUndefined();
+    await runOperation(hub, id, { type: 'ReplaceMember', member: 'db-2' });
+    expect(await memberNames()).toEqual(['db-0', 'db-1', 'db-3']);
+    await put('after');
   });
 
   it('recovers quorum from the survivor that is furthest ahead, though it serves no client', async (test) => {

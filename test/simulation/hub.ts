@@ -65,6 +65,11 @@ export class SimulatedHub {
     if (peer.state !== 'Removed' && peer.state !== 'Gone') peer.retirement ??= retirement;
   }
 
+  cancelOperation(): void {
+    this.clearedVersion = undefined;
+    for (const peer of this.peers) if (peer.state === 'Joined' || peer.state === 'Joining') peer.retirement = null;
+  }
+
   private stored({ name }: { name: string }): Peer {
     return this.peers.find((peer) => peer.name === name)!;
   }
@@ -129,6 +134,8 @@ export class SimulatedHub {
       this.backedUpFor.add(minorOf(this.clearedVersion));
     }
     if ('wanted' in step && step.wanted?.type === 'ReplaceMember') {
+      // The operation that was running gives way.
+      this.cancelOperation();
       const removeFirst = !world.runs(world.machine(step.wanted.member));
       this.retire(this.stored({ name: step.wanted.member }), { removeFirst, keepVolume: true });
       this.taken.add('ReplaceMember');

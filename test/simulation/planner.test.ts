@@ -36,10 +36,7 @@ const EVENTS = {
   },
   revertVersion: (hub) => (hub.spec = { ...hub.spec, version: hub.course.settledVersion }),
   replace: (hub, n) => hub.retire(pick(hub.peers, n), { removeFirst: n % 3 === 0, keepVolume: false }),
-  cancel(hub) {
-    hub.clearedVersion = undefined;
-    for (const peer of hub.peers) if (peer.state === 'Joined' || peer.state === 'Joining') peer.retirement = null;
-  },
+  cancel: (hub) => hub.cancelOperation(),
   evict: (hub, n) => strike(hub, n, (machine) => hub.world.deletePod(machine)),
   freeze: (hub, n) => strike(hub, n, (machine) => (machine.outage ??= 'brief')),
   thaw(hub) {

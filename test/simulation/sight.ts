@@ -70,7 +70,10 @@ export function viewPeers(
         target,
         behind: !samePod(target, peer.spec),
         drift: needsWorkload(peer) && (!current || (peer.state === 'Joining' && !claim)) ? ['differs'] : [],
-        volumeLost: peer.state === 'Joined' && seen.lostClaims.has(peer.name) && claim !== 'data',
+        volumeLost:
+          (peer.state === 'Joined' || (peer.state === 'Leaving' && claim !== 'empty')) &&
+          seen.lostClaims.has(peer.name) &&
+          claim !== 'data',
         overdueSince: overdue.has(peer.name) ? 'long ago' : undefined,
         pod: pod && {
           outdated: pod.phase !== 'terminating' && !samePod(pod.spec, peer.spec),

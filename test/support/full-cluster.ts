@@ -6,7 +6,10 @@ import { clusterManifest, unique, type TestHub } from './test-hub.js';
 /** Real etcd on loopback with a quota of 16 MiB, imported with maintenance allowed, for the length of one test. */
 export async function importSmallEtcd(hub: TestHub, build: EtcdBuild, size: number, spec: object = {}) {
   const etcd = await startLocalEtcd({ build, size, args: [`--quota-backend-bytes=${16 * 1024 * 1024}`] });
-  const client = new Etcd3({ hosts: etcd.endpoints, grpcOptions: { 'grpc.enable_http_proxy': 0 } });
+  // The client would otherwise take etcd's refusals for an outage, and stop calling.
+  const passThrough: any = { execute: (call: () => unknown) => call() };
+  const faultHandling = { host: () => passThrough, global: passThrough };
+  const client = new Etcd3({ hosts: etcd.endpoints, faultHandling, grpcOptions: { 'grpc.enable_http_proxy': 0 } });
   const id = `shop/${unique('db')}`;
   onTestFinished(async () => {
     client.close();

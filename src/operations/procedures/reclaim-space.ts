@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { ClusterRecord } from '../../clusters/cluster.entity.js';
-import { acceptsWrites, disarmSpaceAlarms, quotaOf } from '../../etcd/maintenance.js';
+import { acceptsWrites, disarmAlarms, quotaOf } from '../../etcd/maintenance.js';
 import type { HookResult } from '../../providers/hook-result.js';
 import type { MemberStatus } from '../../resources/cluster-status.js';
 import type { RequestOf } from '../../resources/operation.js';
@@ -60,7 +60,9 @@ export class ReclaimSpace implements Procedure<Request> {
         if (quota && (member.dbSizeBytes ?? 0) > SAFE_SHARE * quota)
           throw stillFull(member, `over ${SAFE_SHARE * 100}% of its quota of ${formatBytes(quota)}`);
       }
-      await this.members.use(cluster, leaderOf(observation), signal, disarmSpaceAlarms);
+      await this.members.use(cluster, leaderOf(observation), signal, (leader) =>
+        disarmAlarms(leader, (kind) => kind === 'Nospace'),
+      );
     }
     for (const member of voters) {
       if (!(await this.members.use(cluster, member, signal, acceptsWrites))) throw stillFull(member, 'over its quota');

@@ -6,8 +6,8 @@ import { Stores } from '../../backups/stores.js';
 import { placeOf } from '../../backups/uploads.js';
 import { declaredCluster, type ClusterRecord } from '../../clusters/cluster.entity.js';
 import { SETTINGS, type Settings } from '../../config/settings.js';
-import { clearInheritedSpaceAlarms } from '../../etcd/snapshot.js';
-import { done, wait, type HookResult } from '../../providers/hook-result.js';
+import { hasQuorum } from '../../etcd/survey.js';
+import { blocked, done, wait, type HookResult } from '../../providers/hook-result.js';
 import type { Peer } from '../../providers/peer.js';
 import { ProviderRegistry } from '../../providers/provider-registry.js';
 import type { Recovery } from '../../providers/repair.js';
@@ -21,7 +21,7 @@ import { Failure, refuse } from '../../support/errors.js';
 import { drain } from '../../support/streams.js';
 import { count, listOf } from '../../support/words.js';
 import { findPeer, ManagedPeers } from '../managed-peers.js';
-import { leaderOf, Members } from '../members.js';
+import { Members } from '../members.js';
 import { doneWith, Superseded, type Plan, type Procedure, type StepResult, type Turn } from '../procedure.js';
 import { revisionOf } from './compact.js';
 import { objectionTo, RecoveryPlanner } from './recovery-planner.js';
@@ -102,7 +102,10 @@ export class RecoverQuorum implements Procedure<Request> {
     const { cluster, signal } = turn;
     const heir = await this.heirOf(turn);
     if (heir?.state !== 'Gone') return done;
-    return this.recoveryOf(cluster).abandon(await this.peers.scopeOf(cluster, signal, { spec: heir.spec }), heir);
+    const scope = await this.peers.scopeOf(cluster, signal, { spec: heir.spec });
+    const result = await this.recoveryOf(cluster).abandon(scope, heir);
+    // The old members stay stopped meanwhile, so this must not wait for ever.
+    return result.outcome === 'done' ? result : { ...result, outcome: 'blocked' };
   }
 
   private verify(turn: Turn): Promise<StepResult> {
@@ -114,9 +117,12 @@ export class RecoverQuorum implements Procedure<Request> {
 
   private async stop(turn: Turn<Request>): Promise<StepResult> {
     const { cluster, request, step, signal } = turn;
+    // On every turn: the hub may have been away since the last, and the members back and taking writes.
+    const observation = await this.members.observe(cluster);
+    if (hasQuorum(observation)) throw new Superseded('Quorum has come back, and no data was replaced.');
     if (!step.memo.begun) {
-      const objection = objectionTo(await this.members.observe(cluster));
-      if (objection) throw new Superseded(`Nothing was stopped. ${objection}`);
+      const doubt = objectionTo(observation) ?? (await this.planner.doubtOfOutage(cluster, observation));
+      if (doubt) return blocked('MayHaveQuorum', doubt);
       await turn.remember({ begun: true });
     }
     const scope = await this.peers.scopeOf(cluster, signal);
@@ -202,14 +208,21 @@ export class RecoverQuorum implements Procedure<Request> {
     return done;
   }
 
-  private async grow(turn: Turn): Promise<StepResult> {
-    const { cluster, signal } = turn;
+  private async grow(turn: Turn<Request>): Promise<StepResult> {
+    const { cluster, request, signal } = turn;
     const progress = await turn.followEngine();
+    // The data carries its alarms. One that says that this very data is corrupt, or names no member, stays.
+    const others = (await this.peers.store.list(cluster)).filter(({ name }) => name !== request.member);
+    await this.members.disarmFormerMembers(
+      cluster,
+      signal,
+      (kind, id) => kind === 'Nospace' || others.some(({ memberId }) => memberId === id),
+    );
     if (progress.outcome !== 'done') return progress;
     const observation = await this.members.observeAllServing(cluster, signal);
-    const ids = observation.members.map(({ id }) => id);
-    await this.members.use(cluster, leaderOf(observation), signal, (leader) => clearInheritedSpaceAlarms(leader, ids));
-    return doneWith(`Quorum is back, with ${count(ids.length, 'member')} at revision ${revisionOf(observation)}`);
+    return doneWith(
+      `Quorum is back, with ${count(observation.members.length, 'member')} at revision ${revisionOf(observation)}`,
+    );
   }
 
   private async withBackup<T>(

@@ -26,6 +26,7 @@ interface Remains {
   /** Nothing if it could not be asked. */
   revision?: number;
   appliedIndex: number;
+  isReady: boolean;
 }
 
 /** Where a recovery takes its data from, and what that may lose. */
@@ -54,9 +55,9 @@ function describeLoss({ reading }: ClusterRecord, remains: Remains[], revision: 
   const seen = last
     ? `The hub last saw quorum at ${last.time}, at revision ${last.revision}.`
     : 'The hub has never seen quorum.';
-  if (revision === undefined) return `Every write that it had not received will be lost. ${seen}`;
+  if (revision === undefined) return `Every write that it had not applied will be lost, acknowledged or not. ${seen}`;
   const known = Math.max(last?.revision ?? 0, ...remains.map((one) => one.revision ?? 0)) - revision;
-  return `Every write after revision ${revision} will be lost: ${known > 0 ? `at least ${count(known, 'revision')}` : 'none that the hub has seen'}. ${seen}`;
+  return `Every write after revision ${revision} will be lost: ${known > 0 ? `at least ${count(known, 'revision')}` : 'none that the hub has seen, but the last that were acknowledged may be among them'}. ${seen}`;
 }
 
 function describeAlternatives(remains: Remains[], survivor: Peer | undefined): string[] {
@@ -104,11 +105,22 @@ export class RecoveryPlanner {
     };
   }
 
+  /** A pod is ready only while it can read with a quorum, which the hub may be cut off from. */
+  async doubtOfOutage(cluster: ClusterRecord, observation: Observation): Promise<string | undefined> {
+    const remains = await withDeadline(LOOK_TIMEOUT_MS, undefined, (signal) =>
+      this.survey(cluster, observation, signal),
+    );
+    const ready = remains.filter(({ isReady }) => isReady).map(({ peer }) => peer.name);
+    if (ready.length < quorumOf(remains.length)) return undefined;
+    return `Kubernetes shows ${listOf(ready)} as ready, so they may be serving. Nothing is stopped while it does`;
+  }
+
   private async survey(cluster: ClusterRecord, { members }: Observation, signal: AbortSignal): Promise<Remains[]> {
     const scope = await this.peers.scopeOf(cluster, signal, { dryRun: true });
     const hooks = this.peers.hooksOf(cluster);
     const voters = (await this.peers.present(cluster)).filter(
-      (peer) => peer.state !== 'Joining' || peer.bootstrap === 'New',
+      // A promotion may have come just before quorum went, and never have been recorded.
+      (peer) => peer.state !== 'Joining' || (memberOf(peer, members)?.role ?? 'Learner') !== 'Learner',
     );
     return Promise.all(
       voters.map(async (peer) => {
@@ -120,7 +132,13 @@ export class RecoveryPlanner {
         const member = memberOf(peer, members);
         const revision = member?.revision ?? (await hooks.recovery?.revisionOf(scope, peer));
         const hasData = !seen.volumeLost && !member?.alarms.includes('CORRUPT');
-        return { peer, hasData, revision, appliedIndex: member?.raftAppliedIndex ?? 0 };
+        return {
+          peer,
+          hasData,
+          revision,
+          appliedIndex: member?.raftAppliedIndex ?? 0,
+          isReady: seen.pod?.ready === true,
+        };
       }),
     );
   }

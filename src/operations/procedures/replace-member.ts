@@ -60,11 +60,15 @@ export class ReplaceMember implements Procedure<Request> {
     const peers = await this.peers.store.list(cluster);
     const peer = findPeer(peers, request.member);
     if (!peer.retirement && peer.state !== 'Gone') await this.retire(turn, peer);
+    if (peer.state === 'Removed' || peer.state === 'Gone')
+      await this.members.disarmFormerMembers(cluster, turn.signal, (_kind, id) => id === peer.memberId);
     const progress = await turn.followEngine();
     const voters = peers.filter(({ state, retirement }) => state === 'Joined' && !retirement);
     const isReached = step.action === 'Remove' ? peer.state === 'Gone' : voters.length >= (cluster.spec.size ?? 0);
     if (step !== operation.steps.at(-1)) return isReached ? done : progress;
-    return progress.outcome === 'done'
+    // The engine is never steady while another member waits for its turn.
+    const isNextDue = isReached && cluster.progress.members?.wanted?.type === 'ReplaceMember';
+    return progress.outcome === 'done' || isNextDue
       ? doneWith(`${peer.name} has been replaced. The members are ${listOf(voters.map(({ name }) => name))}`)
       : progress;
   }

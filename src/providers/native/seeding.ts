@@ -16,6 +16,9 @@ import { claimFor } from './workload.js';
 const SEEDED_ANNOTATION = 'etcdhub.dev/seeded';
 const SEEDED = { annotations: { [SEEDED_ANNOTATION]: 'true' } };
 
+/** On a dead node a pod never goes, and the volume that this one writes to is about to be deleted. */
+const ABANDON_AFTER_MS = 40_000;
+
 interface Filling {
   peer: PeerAddress;
   claim: VolumeClaim;
@@ -97,6 +100,7 @@ export async function fillClaims(
 
 export async function abandonClaims(scope: ClusterScope, peers: PeerAddress[]): Promise<HookResult> {
   const { cluster, objects } = scope;
+  for (const peer of peers) await objects.abandonPod(referenceTo(cluster, restorePodName(peer)), ABANDON_AFTER_MS);
   const pods = await removePods(scope, peers);
   if (pods.outcome !== 'done') return pods;
   const claims = peers.map((peer) => referenceTo(cluster, peerObjectNames(peer).claim));

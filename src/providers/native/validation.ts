@@ -5,14 +5,14 @@ import { compareQuantities } from '../../resources/quantity.js';
 import { compareVersions } from '../../resources/version.js';
 import { problemIf, type FieldProblem } from '../../support/errors.js';
 import { checkLearnersExist, checkManaged, checkReservedKeys, checkStorageAndTlsKept } from '../common/checks.js';
-import { flagName } from '../common/managed-spec.js';
+
 import type { Declaration, Running } from '../provider.js';
 
 const HUB_KEY = /^(etcdhub\.dev\/|app\.kubernetes\.io\/managed-by$)/;
 
 function checkRemovedFlags({ args = [], version }: ClusterSpec): FieldProblem[] {
   return args.flatMap((arg, index) => {
-    const minor = removalOfFlag(flagName(arg), version);
+    const minor = removalOfFlag(arg, version);
     const message = `etcd 3.${minor} has dropped this flag, and does not start with it. Remove it.`;
     return problemIf(minor, `spec.args[${index}]`, message);
   });

@@ -1,7 +1,7 @@
 import type { MemberProgress } from '../../clusters/cluster.entity.js';
 import type { Peer } from '../../providers/peer.js';
 import type { ClusterSpec } from '../../resources/cluster.js';
-import { minorOf, upgradePath } from '../../resources/etcd-releases.js';
+import { minorOf, removalOfFlag, upgradePath } from '../../resources/etcd-releases.js';
 import { policyOf } from '../../resources/maintenance.js';
 import { compareVersions } from '../../resources/version.js';
 
@@ -35,10 +35,16 @@ export function courseOf(
   return { ...known, nextVersion, way: nextVersion === clearedVersion ? 'Open' : 'AwaitsBackup' };
 }
 
+/** The spec's flags are written for its own minor version, so on the way there a peer keeps those that it has. */
+function specAtNextStop({ spec, nextVersion: version }: Course, peer: Peer | undefined): ClusterSpec {
+  if (!peer || minorOf(version) === minorOf(spec.version)) return { ...spec, version };
+  return { ...spec, version, args: peer.spec.args?.filter((arg) => !removalOfFlag(arg, version)) };
+}
+
 /** The spec that a peer is to run. One that has `failed` may need the rest of the spec before its version can move. */
 export function specFor(course: Course, peer: Peer, peers: Peer[], failed: boolean): ClusterSpec {
   const { spec, nextVersion, way, begunVersion, settledVersion } = course;
-  if (way === 'Open') return { ...spec, version: nextVersion };
+  if (way === 'Open') return failed ? { ...spec, version: nextVersion } : specAtNextStop(course, peer);
   if (!failed) return peer.spec;
   // The backup for this minor version was taken before the first member was given it.
   const covered = way === 'Closed' || (begunVersion !== undefined && minorOf(begunVersion) === minorOf(nextVersion));
@@ -47,9 +53,10 @@ export function specFor(course: Course, peer: Peer, peers: Peer[], failed: boole
 }
 
 /** A newcomer never starts an upgrade, and is spared flags that were written for another version. */
-export function specForNewcomer({ spec, nextVersion, way }: Course, peers: Peer[]): ClusterSpec {
-  const model = lowestOf(peers)?.spec;
-  if (!model || (way === 'Open' && compareVersions(model.version, nextVersion) === 0))
-    return { ...spec, version: nextVersion };
-  return { ...model, storage: spec.storage };
+export function specForNewcomer(course: Course, peers: Peer[]): ClusterSpec {
+  const { spec, nextVersion, way } = course;
+  const model = lowestOf(peers);
+  if (!model || (way === 'Open' && compareVersions(model.spec.version, nextVersion) === 0))
+    return specAtNextStop(course, model);
+  return { ...model.spec, storage: spec.storage };
 }

@@ -115,7 +115,7 @@ export class Membership {
         this.noteProgress({ settledVersion: step.version, begunVersion: undefined });
         return stepped('VersionReached', `Every member runs ${step.version}`);
       case 'GrowVolume':
-        return this.growVolume(step.peer);
+        return this.growVolume(step.peer, peers);
       case 'FoundCluster':
         return this.addPeers(peers, this.size, 'New');
       case 'CreatePeer':
@@ -187,7 +187,7 @@ export class Membership {
     return this.note(peer, { spec: peer.target }, 'PeerUpdating', `${peer.name} is next to take the new spec`);
   }
 
-  private async growVolume(peer: Peer): Promise<HookResult> {
+  private async growVolume(peer: Peer, peers: Peer[]): Promise<HookResult> {
     const { storage } = this.record.spec;
     const workload = await this.workloadOf(peer);
     try {
@@ -195,12 +195,9 @@ export class Membership {
     } catch (error) {
       const { cause } = error as Error;
       if (!isRefusal(cause)) throw error;
-      this.noteSteady();
       const remedy = 'Set spec.storage.size back, or replace each member: its successor gets the new size';
-      return blocked(
-        'VolumeNotExpandable',
-        `The volume of ${peer.name} cannot grow. ${sentence(messageOf(cause))} ${remedy}`,
-      );
+      const message = `The volume of ${peer.name} cannot grow. ${sentence(messageOf(cause))} ${remedy}`;
+      return this.finish({ action: 'Finish', holdup: blocked('VolumeNotExpandable', message) }, peers);
     }
     const message = `Asked for the volume of ${peer.name} to grow to ${storage?.size}`;
     return this.note(peer, { spec: { ...peer.spec, storage } }, 'VolumeGrowing', message);

@@ -14,8 +14,7 @@ function settingsOf({ spec: { version, image, pod, args } }: Peer): unknown {
 
 /** The member may be down only because it was the first to get a spec that does not work. */
 function failedOnUnprovenSpec({ peer }: Seat, seats: Seat[]): boolean {
-  const proves = (other: Seat): boolean =>
-    isUp(other) && sameJson(settingsOf(other.peer), settingsOf(peer)) && !other.peer.pod?.outdated;
+  const proves = (other: Seat): boolean => isUp(other) && sameJson(settingsOf(other.peer), settingsOf(peer));
   return !peer.behind && !seats.some(proves);
 }
 
@@ -35,14 +34,17 @@ function lossOf(seat: Seat, seats: Seat[]): Loss | undefined {
 }
 
 /** Asks for the replacement of a member that will not come back. Quorum must have been proven. */
-export function planRepair({ replacesByItself }: Goal, seats: Seat[]): Step | undefined {
-  const voters = seats.filter(isVoter).length;
-  // One that still serves gets its successor first, which takes every other voter. So the others go before it.
-  for (const seat of seats.toSorted((a, b) => Number(isUp(a)) - Number(isUp(b)))) {
+export function planRepair({ size, replacesByItself }: Goal, seats: Seat[]): Step | undefined {
+  const voters = seats.filter(isVoter);
+  const staying = voters.filter(({ peer }) => !peer.retirement);
+  // One that still serves gets its successor first. That takes every other voter, and no other successor on its way.
+  const mayGrow = voters.every(isUp) && (staying.length === voters.length || staying.length >= size);
+  for (const seat of seats) {
     const loss = lossOf(seat, seats);
-    if (!loss || (!isUp(seat) && shortfallWithout(seat, seats, voters - 1))) continue;
+    const mustWait = isUp(seat) ? !mayGrow : shortfallWithout(seat, seats, voters.length - 1);
+    if (!loss || mustWait) continue;
     const { name, state } = seat.peer;
-    const remedy = replacesByItself ? 'The hub replaces it' : `Replace it with etcdhub replace-member`;
+    const remedy = replacesByItself ? 'The hub replaces it' : 'Replace it with etcdhub replace-member';
     const holdup = blocked(loss.reason, `${loss.cause}. ${remedy}`);
     // What the hub does unasked destroys no data. A learner has none of its own.
     const wanted = { type: 'ReplaceMember', member: name, keepVolume: state === 'Joined' } as const;

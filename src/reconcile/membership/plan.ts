@@ -39,8 +39,10 @@ export function planWorkloads(peers: PeerView[], founded: boolean): Step | undef
  */
 export function planMembers(goal: Goal, peers: PeerView[], observation: Observation): Step {
   const { size, course } = goal;
+  // One member's alarm CORRUPT fails the readiness of all, and must not keep that one from being replaced.
+  const isAlarmed = observation.members.some(({ alarms }) => alarms.includes('CORRUPT'));
   const seats = peers.map((peer): Seat => ({
-    peer,
+    peer: isAlarmed && peer.pod ? { ...peer, pod: { ...peer.pod, ready: peer.pod.running } } : peer,
     member: memberOf(peer, observation.members),
   }));
   if (!hasQuorum(observation))

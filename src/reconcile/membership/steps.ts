@@ -11,7 +11,7 @@ import type { Course } from './course.js';
 export interface PeerView extends Peer {
   /** How its objects differ from what they should be. */
   drift: string[];
-  /** The claim of a peer that has joined is gone, on its way, or empty. */
+  /** The claim of a voter is gone, on its way, or empty. */
   volumeLost: boolean;
   /** Its claim asks for less than the spec does, or has yet to get what it asks for. */
   volume?: 'Small' | 'Growing';
@@ -92,7 +92,8 @@ export function holdFor(seat: Seat, reason: string, goal: string): Step {
 export function shortfallWithout(seat: Seat, seats: Seat[], votersAfterwards: number): string | undefined {
   const others = seats.filter((other) => other !== seat && isVoter(other));
   // One whose claim is being deleted is gone with its next restart, so no sound member is given up for it.
-  const isSound = (other: Seat): boolean => isUp(other) && !(other.peer.volumeLost && seat.member?.healthy);
+  const isSoundItself = seat.member?.healthy && !seat.peer.volumeLost;
+  const isSound = (other: Seat): boolean => isUp(other) && !(other.peer.volumeLost && isSoundItself);
   const healthy = others.filter(isSound).length;
   const needed = quorumOf(votersAfterwards);
   if (!isVoter(seat) || healthy >= needed) return undefined;

@@ -41,6 +41,10 @@ function foundVolumeEmpty({ status }: Pod, { pod: { emptyVolumeSign } }: Workloa
   );
 }
 
+function isGone(claim: VolumeClaim | undefined): boolean {
+  return !claim || claim.metadata.deletionTimestamp !== undefined;
+}
+
 function volumeView({ spec, status }: VolumeClaim, wanted: string | number): PeerView['volume'] {
   const { storage: asked = 0 } = spec?.resources?.requests ?? {};
   if (compareQuantities(asked, wanted) < 0) return 'Small';
@@ -54,6 +58,8 @@ export async function viewPeer(
   workload: Workload,
   { fresh, storageSize }: { fresh: boolean; storageSize: string | number },
 ): Promise<Pick<PeerView, 'drift' | 'volumeLost' | 'volume' | 'pod'>> {
+  if (peer.state === 'Leaving')
+    return { drift: [], volumeLost: isGone(await objects.peek(VOLUME_CLAIM, workload.volume.object.metadata)) };
   if (!needsWorkload(peer)) return { drift: [], volumeLost: false };
   const [drift, claim, found] = await Promise.all([
     objects.differences(workload.objects),
@@ -65,8 +71,7 @@ export async function viewPeer(
   const seen = { drift, volumeLost: false, pod: pod && podView(pod, workload) };
   if (peer.state === 'Joining')
     return claim && objects.owns(claim) ? seen : { ...seen, drift: [...drift, `${peer.name} has no volume claim`] };
-  if (!claim || claim.metadata.deletionTimestamp || (pod && foundVolumeEmpty(pod, workload)))
-    return { ...seen, volumeLost: true };
+  if (!claim || isGone(claim) || (pod && foundVolumeEmpty(pod, workload))) return { ...seen, volumeLost: true };
   return { ...seen, volume: objects.owns(claim) ? volumeView(claim, storageSize) : undefined };
 }
 
