@@ -124,11 +124,10 @@ describe.skipIf(noKubernetes).concurrent('the upkeep of a native cluster', () =>
       storage: { size: '1Gi', storageClassName },
     });
     expect(await refusalOf(id, { storage: { size: '500Mi' } })).toMatch(/only grow/);
-    await hub.patchSpec(id, { storage: { size: '3Gi' } });
+    await hub.patchSpec(id, { storage: { size: '2Gi' } });
     await hub.until(id, 'Synced', { reason: 'VolumeNotExpandable' });
 
     await namespace.patch(`storageclass/${storageClassName}`, { allowVolumeExpansion: true });
-    await hub.patchSpec(id, { storage: { size: '2Gi' } });
     await hub.until(id, 'Synced', { message: expect.stringContaining('Waiting for the volumes of db-0') });
     const claim = 'persistentvolumeclaim/db-0-data';
     expect((await namespace.get(claim)).spec.resources.requests.storage).toBe('2Gi');

@@ -121,9 +121,13 @@ describe('operations on an imported cluster', () => {
 
   it('take a full cluster back to accepting writes, or say why they cannot', async () => {
     const { id, client, fill } = await start(3);
-    await fill((round) => `live/${round}`);
-    const failed = await runOperation(hub, id, { type: 'ReclaimSpace' }, 'Failed');
-    expect([failed.reason, failed.message]).toEqual([
+    // A file reaches its quota with room to spare inside it, so it can take a few turns for the keys alone to fill it.
+    let failed;
+    for (let turn = 0; turn < 10 && failed?.phase !== 'Failed'; turn += 1) {
+      await fill((round) => `live/${round}/${turn}`);
+      failed = await untilEnded(hub, await startOperation(hub, id, { type: 'ReclaimSpace' }), /Completed|Failed/);
+    }
+    expect([failed?.reason, failed?.message]).toEqual([
       'StillFull',
       expect.stringMatching(/quota of 16 MiB\. Delete keys/),
     ]);
@@ -133,7 +137,7 @@ describe('operations on an imported cluster', () => {
     await client.delete().prefix('live/2');
     await runOperation(hub, id, { type: 'ReclaimSpace' });
     await client.put('new').value('x');
-    expect(await client.get('live/0').exists()).toBe(true);
+    expect(await client.get('live/0/0').exists()).toBe(true);
     await hub.until(id, 'Ready');
   });
 

@@ -22,7 +22,7 @@ export async function startOperation(hub: TestHub, id: string, request: object):
 export async function untilEnded(
   hub: TestHub,
   { id }: Operation,
-  phase = 'Completed',
+  phase: string | RegExp = 'Completed',
   timeout = 240_000,
 ): Promise<Operation> {
   const ended = await eventually(async () => {
@@ -30,7 +30,7 @@ export async function untilEnded(
     expect(operation.completionTime, operation.message).toBeDefined();
     return operation;
   }, timeout);
-  expect(ended.phase, ended.message).toBe(phase);
+  expect(ended.phase, ended.message).toMatch(phase);
   return ended;
 }
 
