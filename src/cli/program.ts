@@ -59,7 +59,7 @@ function addObjectCommands(program: Command, setExitCode: (code: number) => void
   clientCommand(
     program,
     'get [kind-and-names...]',
-    'list clusters (the default), sets, backups, schedules, restores, secrets, contexts, providers, or events',
+    'list clusters (the default), sets, backups, schedules, restores, secrets, contexts, providers, operations or events',
     namespace(),
     new Option('-A, --all-namespaces', 'the default for clusters').hideHelp(),
     new Option('-l, --selector <labels>', 'a label selector'),

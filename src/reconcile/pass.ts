@@ -4,6 +4,7 @@ import { done, type HookResult } from '../providers/hook-result.js';
 import type { NewEvent } from '../resources/cluster-status.js';
 import { changedPaths } from '../support/json.js';
 import { runChain, type ChainParts } from './chains.js';
+import { noteBusy, noteSteady } from './membership/member-progress.js';
 
 interface Plan {
   chain: Chain;
@@ -27,11 +28,8 @@ export class Pass {
     // A missing operator must not keep a cluster from being deleted.
     if (initialised.outcome !== 'done' && !this.record.deletionRequestedAt) return initialised;
     const plan = await this.plan();
-    if (!plan) {
-      this.parts.membership?.noteSteady();
-      return done;
-    }
-    this.parts.membership?.noteBusy();
+    if (this.parts.membership) (plan ? noteBusy : noteSteady)(this.record);
+    if (!plan) return done;
     if (plan.chain !== this.record.progress.chain) await this.parts.recorder.begin(plan.chain, plan.event);
     return runChain(plan.chain, this.parts);
   }

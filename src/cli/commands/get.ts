@@ -4,6 +4,7 @@ import { usageError } from '../exit.js';
 import { printData, printList, type OutputFormat } from '../output.js';
 import { clusterTable, contextTable, eventTable, providerTable, secretTable, setTable } from '../tables.js';
 import { isNamespaced, parseName, parseOne, pathOf, splitKind, type Plural } from '../targets.js';
+import { list as listOperations } from './operation.js';
 
 export interface GetOptions extends ServerOptions {
   namespace?: string;
@@ -39,6 +40,7 @@ function listPath(plural: Plural, names: string[], namespace: string | undefined
 }
 
 export async function get(words: string[], options: GetOptions): Promise<void> {
+  if (/^operations?$/i.test(words[0] ?? '')) return listOperations(words[1], options);
   const { plural, names } = splitKind(words);
   const { namespace, selector: labelSelector, context, provider, health, search, output } = options;
   const api = new Api(options);

@@ -1,40 +1,21 @@
-import type { ClusterRecord, MemberProgress } from '../../clusters/cluster.entity.js';
-import type { MemberClient } from '../../etcd/member-client.js';
-import type { Observation } from '../../etcd/survey.js';
+import type { ClusterRecord } from '../../clusters/cluster.entity.js';
 import type { EtcdSessions } from '../../health/etcd-sessions.js';
-import { isRefusal } from '../../kube/errors.js';
-import { VOLUME_CLAIM } from '../../kube/objects.js';
-import { blocked, done, wait, type HookResult } from '../../providers/hook-result.js';
-import type { Peer, Workload } from '../../providers/peer.js';
+import { done, type HookResult } from '../../providers/hook-result.js';
+import type { Peer } from '../../providers/peer.js';
 import type { MemberHooks } from '../../providers/provider.js';
 import { policyOf } from '../../resources/maintenance.js';
-import { messageOf } from '../../support/errors.js';
-import { sentence } from '../../support/words.js';
 import type { HookRunner } from '../hook-runner.js';
-import { courseOf, specForNewcomer } from './course.js';
-import { newPeers } from './new-peers.js';
+import { courseOf } from './course.js';
+import { noteProgress } from './member-progress.js';
 import type { PeerStore } from './peer-store.js';
 import { differencesIn, viewPeers } from './peer-views.js';
 import { planMembers, planWorkloads } from './plan.js';
-import type { Finish, Goal, PeerView, Step } from './steps.js';
-import { applyWorkload, growVolume, setVolumeAside, stopWorkload } from './workloads.js';
-
-const MEMBER_HOOKS = {
-  AddMember: { hook: 'addMember', doing: 'Adding' },
-  Restart: { hook: 'updateMember', doing: 'Restarting' },
-  RemoveMember: { hook: 'removeMember', doing: 'Removing' },
-} as const;
-
-const STOP_PATIENCE_MS = 10_000;
-
-/** A step was taken. The next pass looks again before it takes another. */
-function stepped(reason: string, message: string): HookResult {
-  return wait(reason, message, 0);
-}
+import { StepTaker } from './step-taker.js';
+import type { Goal, PeerView } from './steps.js';
 
 /** One pass's dealings with the peers of a cluster whose provider has member hooks. */
 export class Membership {
-  private readonly size: number;
+  private readonly taker: StepTaker;
 
   constructor(
     private readonly record: ClusterRecord,
@@ -43,7 +24,7 @@ export class Membership {
     private readonly store: PeerStore,
     private readonly sessions: EtcdSessions,
   ) {
-    this.size = record.spec.size ?? 0;
+    this.taker = new StepTaker(record, hooks, runner, store, sessions);
   }
 
   /** Why a member step is needed, one line each. Asks etcd nothing. */
@@ -57,21 +38,12 @@ export class Membership {
   async step(): Promise<HookResult> {
     const peers = await this.store.list(this.record);
     const goal = this.goalFor(peers);
-    this.noteProgress({ settledVersion: goal.course.settledVersion });
+    noteProgress(this.record, { settledVersion: goal.course.settledVersion });
     const views = await this.view(peers, goal, true);
     const workloadStep = planWorkloads(views, peers.length > 0);
-    if (workloadStep) return this.take(workloadStep, peers);
+    if (workloadStep) return this.taker.take(workloadStep, peers, goal.course);
     const observation = await this.sessions.observe(this.record);
-    return this.take(planMembers(goal, views, observation), peers, observation);
-  }
-
-  noteBusy(): void {
-    this.noteProgress({ steadyFor: undefined, wanted: undefined });
-  }
-
-  /** Tells the running operation that no member step is left. */
-  noteSteady(): void {
-    this.noteProgress({ steadyFor: this.record.operation?.order ?? '', wanted: undefined });
+    return this.taker.take(planMembers(goal, views, observation), peers, goal.course, observation);
   }
 
   /** Stores the peers that were found downstream, unless an earlier pass has. */
@@ -82,183 +54,16 @@ export class Membership {
   /** Removes one peer's objects. etcd is told nothing: the whole cluster is going. */
   async dismantle(): Promise<HookResult> {
     const peer = (await this.store.list(this.record)).findLast(({ state }) => state !== 'Gone');
-    return peer ? this.deleteWorkload(peer) : done;
-  }
-
-  private workloadOf(peer: Peer): Promise<Workload> {
-    return this.runner.run('makeWorkload', (scope) => this.hooks.makeWorkload(scope, peer));
+    return peer ? this.taker.deleteWorkload(peer) : done;
   }
 
   private goalFor(peers: Peer[]): Goal {
     const { spec, progress, operation } = this.record;
     const course = courseOf(spec, peers, progress.members, operation?.clearedVersion);
-    return { size: this.size, course, replacesByItself: policyOf(spec).replaceAfterMs !== undefined };
+    return { size: spec.size ?? 0, course, replacesByItself: policyOf(spec).replaceAfterMs !== undefined };
   }
 
   private view(peers: Peer[], { course }: Goal, fresh: boolean): Promise<PeerView[]> {
     return viewPeers({ record: this.record, hooks: this.hooks, runner: this.runner }, peers, course, fresh);
-  }
-
-  /** It is stored when the pass ends. */
-  private noteProgress(changes: MemberProgress): void {
-    this.record.progress.members = { ...this.record.progress.members, ...changes };
-  }
-
-  private async take(step: Step, peers: Peer[], observation?: Observation): Promise<HookResult> {
-    switch (step.action) {
-      case 'Finish':
-        return this.finish(step, peers);
-      case 'Hold':
-        this.noteProgress({ wanted: step.wanted });
-        return step.holdup;
-      case 'RecordVersion':
-        this.noteProgress({ settledVersion: step.version, begunVersion: undefined });
-        return stepped('VersionReached', `Every member runs ${step.version}`);
-      case 'GrowVolume':
-        return this.growVolume(step.peer, peers);
-      case 'FoundCluster':
-        return this.addPeers(peers, this.size, 'New');
-      case 'CreatePeer':
-        return this.addPeers(peers, 1, 'Existing');
-      case 'ApplyWorkload':
-        return this.applyWorkload(step.peer);
-      case 'DeleteWorkload':
-        return this.deleteWorkload(step.peer);
-      case 'AddMember':
-      case 'Restart':
-      case 'RemoveMember':
-        return this.callMemberHook(MEMBER_HOOKS[step.action], step.peer, observation);
-      case 'RecordLearner': {
-        const { peer, memberId } = step;
-        return this.note(peer, { memberId }, 'MemberAdded', `Added ${peer.name} to etcd as learner ${memberId}`);
-      }
-      case 'RecordJoined': {
-        const { peer, memberId } = step;
-        const reason = peer.bootstrap === 'New' || peer.state === 'Joined' ? 'MemberJoined' : 'MemberPromoted';
-        return this.note(
-          peer,
-          { state: 'Joined', memberId },
-          reason,
-          `${peer.name} is a voting member, with ID ${memberId}`,
-        );
-      }
-      case 'MarkLeaving':
-        return this.note(
-          step.peer,
-          { state: 'Leaving' },
-          'PeerLeaving',
-          `${step.peer.name} will leave, ${step.peer.retirement ? 'to be replaced' : `to reach size ${this.size}`}`,
-        );
-      case 'MarkStaying':
-        return this.note(step.peer, { state: step.state }, 'PeerStaying', `${step.peer.name} will stay after all`);
-      case 'Advance':
-        return this.advance(step.peer);
-      case 'RecordRemoved':
-        return this.note(step.peer, { state: 'Removed' }, 'MemberRemoved', `Removed ${step.peer.name} from etcd`);
-    }
-  }
-
-  private async note(peer: Peer, changes: Partial<Peer>, reason: string, message: string): Promise<HookResult> {
-    await this.store.update(this.record, peer, changes, reason, message);
-    return stepped(reason, message);
-  }
-
-  private async addPeers(peers: Peer[], amount: number, bootstrap: Peer['bootstrap']): Promise<HookResult> {
-    const spec = specForNewcomer(this.goalFor(peers).course, peers);
-    const added = newPeers(this.hooks, { ...this.runner.cluster, spec }, peers, amount, bootstrap);
-    await this.store.add(this.record, added);
-    return stepped('AddingPeer', `Adding ${added.map(({ name }) => name).join(', ')}`);
-  }
-
-  private async finish({ holdup, wanted }: Finish, peers: Peer[]): Promise<HookResult> {
-    for (const peer of peers.filter(({ state }) => state === 'Joined')) {
-      const result = await this.runner.run('confirmMember', async (scope) => this.hooks.confirmMember?.(scope, peer));
-      if (result && result.outcome !== 'done') return result;
-    }
-    this.noteSteady();
-    this.noteProgress({ wanted });
-    return holdup ?? done;
-  }
-
-  private advance(peer: PeerView): Promise<HookResult> {
-    const { version } = peer.target;
-    if (version !== peer.spec.version && version !== this.record.progress.members?.settledVersion)
-      this.noteProgress({ begunVersion: version });
-    return this.note(peer, { spec: peer.target }, 'PeerUpdating', `${peer.name} is next to take the new spec`);
-  }
-
-  private async growVolume(peer: Peer, peers: Peer[]): Promise<HookResult> {
-    const { storage } = this.record.spec;
-    const workload = await this.workloadOf(peer);
-    try {
-      await this.runner.run(`growing ${peer.name}`, ({ objects }) => growVolume(objects, workload, storage?.size ?? 0));
-    } catch (error) {
-      const { cause } = error as Error;
-      if (!isRefusal(cause)) throw error;
-      const remedy = 'Set spec.storage.size back, or replace each member: its successor gets the new size';
-      const message = `The volume of ${peer.name} cannot grow. ${sentence(messageOf(cause))} ${remedy}`;
-      return this.finish({ action: 'Finish', holdup: blocked('VolumeNotExpandable', message) }, peers);
-    }
-    const message = `Asked for the volume of ${peer.name} to grow to ${storage?.size}`;
-    return this.note(peer, { spec: { ...peer.spec, storage } }, 'VolumeGrowing', message);
-  }
-
-  private async applyWorkload(peer: PeerView): Promise<HookResult> {
-    const workload = await this.workloadOf(peer);
-    try {
-      await this.runner.run(`applying ${peer.name}`, ({ objects }) => applyWorkload(objects, peer, workload));
-    } catch (error) {
-      // A spec that Kubernetes refuses can never take effect, so the peer need not wait its turn for a newer one.
-      if (peer.behind && isRefusal((error as Error).cause)) return this.advance(peer);
-      throw error;
-    }
-    if (peer.provisioned) return stepped('ApplyingWorkload', `Bringing the objects of ${peer.name} up to date`);
-    return this.note(
-      peer,
-      { provisioned: true },
-      'PeerCreated',
-      `Created peer ${peer.name} (bootstrap: ${peer.bootstrap})`,
-    );
-  }
-
-  private async deleteWorkload(peer: Peer): Promise<HookResult> {
-    const workload = await this.workloadOf(peer);
-    const claim = workload.volume.object.metadata;
-    let kept = false;
-    const gone = await this.runner.run(`removing ${peer.name}`, async ({ objects }) => {
-      // On a dead node a pod never goes. Once etcd has let its member go, it can do no harm.
-      if (peer.state === 'Removed') await objects.abandonPod(workload.pod, STOP_PATIENCE_MS);
-      if (!(await stopWorkload(objects, workload))) return false;
-      kept =
-        peer.state === 'Removed' &&
-        peer.retirement?.keepVolume === true &&
-        (await setVolumeAside(objects, peer, workload));
-      return kept || objects.remove(VOLUME_CLAIM, claim);
-    });
-    if (!gone) return wait('RemovingPeer', `Waiting for the pod and objects of ${peer.name} to go`, 1000);
-    return this.note(
-      peer,
-      { state: 'Gone' },
-      'PeerRemoved',
-      `Removed peer ${peer.name}${kept ? `, and kept its claim ${claim.name}` : ''}`,
-    );
-  }
-
-  private async callMemberHook(
-    { hook, doing }: (typeof MEMBER_HOOKS)[keyof typeof MEMBER_HOOKS],
-    peer: Peer,
-    observation: Observation | undefined,
-  ): Promise<HookResult> {
-    if (!observation) throw new Error(`${hook} was planned without a look at etcd`);
-    const leader = (): MemberClient => {
-      const member = observation.members.find(({ role, healthy }) => role === 'Leader' && healthy);
-      const client = member && this.sessions.memberClient(this.record.uid, member.id);
-      if (!client) throw new Error('the leader cannot be reached');
-      return client;
-    };
-    const result = await this.runner.run(hook, (scope) =>
-      this.hooks[hook](Object.assign(scope, { observation, leader }), peer),
-    );
-    return result.outcome === 'done' ? stepped(`${doing}Member`, `${doing} ${peer.name}`) : result;
   }
 }

@@ -6,6 +6,8 @@ import { hasLabels } from '../../resources/metadata.js';
 import { compareQuantities } from '../../resources/quantity.js';
 import { needsWorkload, type PeerView } from './steps.js';
 
+const STOP_PATIENCE_MS = 10_000;
+
 function needsMarking({ metadata }: Pod, { pod }: Workload): boolean {
   return (
     !metadata.deletionTimestamp &&
@@ -101,10 +103,24 @@ export async function stopWorkload(objects: OwnedObjects, { objects: parts, pod 
 }
 
 /** Takes the labels off by which a hub would know the claim as a member's. True if there is one to keep. */
-export async function setVolumeAside(objects: OwnedObjects, peer: Peer, { volume }: Workload): Promise<boolean> {
+async function setVolumeAside(objects: OwnedObjects, peer: Peer, { volume }: Workload): Promise<boolean> {
   const claim = await objects.fetch(VOLUME_CLAIM, volume.object.metadata);
   if (!claim || !objects.owns(claim) || claim.metadata.deletionTimestamp) return false;
   const removed = Object.fromEntries(Object.keys(volume.object.metadata.labels ?? {}).map((key) => [key, null]));
   await objects.patchMetadata(VOLUME_CLAIM, claim, { labels: { ...removed, [SET_ASIDE_LABEL]: peer.name } });
   return true;
+}
+
+/** `Going` until everything that the deletion policy lets go is confirmed gone. */
+export async function removeWorkload(
+  objects: OwnedObjects,
+  peer: Peer,
+  workload: Workload,
+): Promise<'Going' | 'Gone' | 'VolumeKept'> {
+  const isRemoved = peer.state === 'Removed';
+  // On a dead node a pod never goes. Once etcd has let its member go, it can do no harm.
+  if (isRemoved) await objects.abandonPod(workload.pod, STOP_PATIENCE_MS);
+  if (!(await stopWorkload(objects, workload))) return 'Going';
+  if (isRemoved && peer.retirement?.keepVolume && (await setVolumeAside(objects, peer, workload))) return 'VolumeKept';
+  return (await objects.remove(VOLUME_CLAIM, workload.volume.object.metadata)) ? 'Gone' : 'Going';
 }

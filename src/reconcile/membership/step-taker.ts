@@ -1,0 +1,196 @@
+import type { ClusterRecord } from '../../clusters/cluster.entity.js';
+import type { MemberClient } from '../../etcd/member-client.js';
+import type { Observation } from '../../etcd/survey.js';
+import type { EtcdSessions } from '../../health/etcd-sessions.js';
+import { isRefusal } from '../../kube/errors.js';
+import { blocked, done, wait, type HookResult } from '../../providers/hook-result.js';
+import type { Peer, Workload } from '../../providers/peer.js';
+import type { MemberHooks } from '../../providers/provider.js';
+import { messageOf } from '../../support/errors.js';
+import { sentence } from '../../support/words.js';
+import type { HookRunner } from '../hook-runner.js';
+import { specForNewcomer, type Course } from './course.js';
+import { noteProgress, noteSteady } from './member-progress.js';
+import { newPeers } from './new-peers.js';
+import type { PeerStore } from './peer-store.js';
+import type { Finish, PeerView, Step } from './steps.js';
+import { applyWorkload, growVolume, removeWorkload } from './workloads.js';
+
+const MEMBER_HOOKS = {
+  AddMember: { hook: 'addMember', doing: 'Adding' },
+  Restart: { hook: 'updateMember', doing: 'Restarting' },
+  RemoveMember: { hook: 'removeMember', doing: 'Removing' },
+} as const;
+
+/** A step was taken. The next pass looks again before it takes another. */
+function stepped(reason: string, message: string): HookResult {
+  return wait(reason, message, 0);
+}
+
+/** Carries out the step that the planner has chosen. */
+export class StepTaker {
+  private readonly size: number;
+
+  constructor(
+    private readonly record: ClusterRecord,
+    private readonly hooks: MemberHooks,
+    private readonly runner: HookRunner,
+    private readonly store: PeerStore,
+    private readonly sessions: EtcdSessions,
+  ) {
+    this.size = record.spec.size ?? 0;
+  }
+
+  async take(step: Step, peers: Peer[], course: Course, observation?: Observation): Promise<HookResult> {
+    switch (step.action) {
+      case 'Finish':
+        return this.finish(step, peers);
+      case 'Hold':
+        noteProgress(this.record, { wanted: step.wanted });
+        return step.holdup;
+      case 'RecordVersion':
+        noteProgress(this.record, { settledVersion: step.version, begunVersion: undefined });
+        return stepped('VersionReached', `Every member runs ${step.version}`);
+      case 'GrowVolume':
+        return this.growVolume(step.peer, peers);
+      case 'FoundCluster':
+        return this.addPeers(peers, course, this.size, 'New');
+      case 'CreatePeer':
+        return this.addPeers(peers, course, 1, 'Existing');
+      case 'ApplyWorkload':
+        return this.applyWorkload(step.peer);
+      case 'DeleteWorkload':
+        return this.deleteWorkload(step.peer);
+      case 'AddMember':
+      case 'Restart':
+      case 'RemoveMember':
+        return this.callMemberHook(MEMBER_HOOKS[step.action], step.peer, observation);
+      case 'RecordLearner': {
+        const { peer, memberId } = step;
+        return this.note(peer, { memberId }, 'MemberAdded', `Added ${peer.name} to etcd as learner ${memberId}`);
+      }
+      case 'RecordJoined': {
+        const { peer, memberId } = step;
+        const reason = peer.bootstrap === 'New' || peer.state === 'Joined' ? 'MemberJoined' : 'MemberPromoted';
+        return this.note(
+          peer,
+          { state: 'Joined', memberId },
+          reason,
+          `${peer.name} is a voting member, with ID ${memberId}`,
+        );
+      }
+      case 'MarkLeaving':
+        return this.note(
+          step.peer,
+          { state: 'Leaving' },
+          'PeerLeaving',
+          `${step.peer.name} will leave, ${step.peer.retirement ? 'to be replaced' : `to reach size ${this.size}`}`,
+        );
+      case 'MarkStaying':
+        return this.note(step.peer, { state: step.state }, 'PeerStaying', `${step.peer.name} will stay after all`);
+      case 'Advance':
+        return this.advance(step.peer);
+      case 'RecordRemoved':
+        return this.note(step.peer, { state: 'Removed' }, 'MemberRemoved', `Removed ${step.peer.name} from etcd`);
+    }
+  }
+
+  private async note(peer: Peer, changes: Partial<Peer>, reason: string, message: string): Promise<HookResult> {
+    await this.store.update(this.record, peer, changes, reason, message);
+    return stepped(reason, message);
+  }
+
+  private async addPeers(
+    peers: Peer[],
+    course: Course,
+    amount: number,
+    bootstrap: Peer['bootstrap'],
+  ): Promise<HookResult> {
+    const spec = specForNewcomer(course, peers);
+    const added = newPeers(this.hooks, { ...this.runner.cluster, spec }, peers, amount, bootstrap);
+    await this.store.add(this.record, added);
+    return stepped('AddingPeer', `Adding ${added.map(({ name }) => name).join(', ')}`);
+  }
+
+  private async finish({ holdup, wanted }: Finish, peers: Peer[]): Promise<HookResult> {
+    for (const peer of peers.filter(({ state }) => state === 'Joined')) {
+      const result = await this.runner.run('confirmMember', async (scope) => this.hooks.confirmMember?.(scope, peer));
+      if (result && result.outcome !== 'done') return result;
+    }
+    noteSteady(this.record, wanted);
+    return holdup ?? done;
+  }
+
+  private advance(peer: PeerView): Promise<HookResult> {
+    const { version } = peer.target;
+    if (version !== peer.spec.version && version !== this.record.progress.members?.settledVersion)
+      noteProgress(this.record, { begunVersion: version });
+    return this.note(peer, { spec: peer.target }, 'PeerUpdating', `${peer.name} is next to take the new spec`);
+  }
+
+  private async growVolume(peer: Peer, peers: Peer[]): Promise<HookResult> {
+    const { storage } = this.record.spec;
+    const workload = await this.workloadOf(peer);
+    try {
+      await this.runner.run(`growing ${peer.name}`, ({ objects }) => growVolume(objects, workload, storage?.size ?? 0));
+    } catch (error) {
+      const { cause } = error as Error;
+      if (!isRefusal(cause)) throw error;
+      const remedy = 'Set spec.storage.size back, or replace each member: its successor gets the new size';
+      const message = `The volume of ${peer.name} cannot grow. ${sentence(messageOf(cause))} ${remedy}`;
+      return this.finish({ action: 'Finish', holdup: blocked('VolumeNotExpandable', message) }, peers);
+    }
+    const message = `Asked for the volume of ${peer.name} to grow to ${storage?.size}`;
+    return this.note(peer, { spec: { ...peer.spec, storage } }, 'VolumeGrowing', message);
+  }
+
+  private async applyWorkload(peer: PeerView): Promise<HookResult> {
+    const workload = await this.workloadOf(peer);
+    try {
+      await this.runner.run(`applying ${peer.name}`, ({ objects }) => applyWorkload(objects, peer, workload));
+    } catch (error) {
+      // A spec that Kubernetes refuses can never take effect, so the peer need not wait its turn for a newer one.
+      if (peer.behind && isRefusal((error as Error).cause)) return this.advance(peer);
+      throw error;
+    }
+    if (peer.provisioned) return stepped('ApplyingWorkload', `Bringing the objects of ${peer.name} up to date`);
+    return this.note(
+      peer,
+      { provisioned: true },
+      'PeerCreated',
+      `Created peer ${peer.name} (bootstrap: ${peer.bootstrap})`,
+    );
+  }
+
+  async deleteWorkload(peer: Peer): Promise<HookResult> {
+    const workload = await this.workloadOf(peer);
+    const state = await this.runner.run(`removing ${peer.name}`, ({ objects }) =>
+      removeWorkload(objects, peer, workload),
+    );
+    if (state === 'Going') return wait('RemovingPeer', `Waiting for the pod and objects of ${peer.name} to go`, 1000);
+    const kept = state === 'VolumeKept' ? `, and kept its claim ${workload.volume.object.metadata.name}` : '';
+    return this.note(peer, { state: 'Gone' }, 'PeerRemoved', `Removed peer ${peer.name}${kept}`);
+  }
+
+  private workloadOf(peer: Peer): Promise<Workload> {
+    return this.runner.run('makeWorkload', (scope) => this.hooks.makeWorkload(scope, peer));
+  }
+
+  private async callMemberHook(
+    { hook, doing }: (typeof MEMBER_HOOKS)[keyof typeof MEMBER_HOOKS],
+    peer: Peer,
+    observation: Observation | undefined,
+  ): Promise<HookResult> {
+    if (!observation) throw new Error(`${hook} was planned without a look at etcd`);
+    const leader = (): MemberClient => {
+      const member = observation.members.find(({ role, healthy }) => role === 'Leader' && healthy);
+      const client = member && this.sessions.memberClient(this.record.uid, member.id);
+      if (!client) throw new Error('the leader cannot be reached');
+      return client;
+    };
+    const result = await this.runner.run(hook, (scope) =>
+      this.hooks[hook](Object.assign(scope, { observation, leader }), peer),
+    );
+    return result.outcome === 'done' ? stepped(`${doing}Member`, `${doing} ${peer.name}`) : result;
+  }
+}
