@@ -31,7 +31,15 @@ describe.skipIf(noKubernetes)(
 
     function relaunchWhenKilled(): void {
       hub.process.child.once('close', () => {
-        if (!stopping) relaunching = hub.launch().then(relaunchWhenKilled);
+        if (!stopping) relaunching = relaunch();
+      });
+    }
+
+    /** A hub can reach a boundary before it listens. One that was killed has no exit code. */
+    function relaunch(): Promise<void> {
+      return hub.launch().then(relaunchWhenKilled, (error: Error) => {
+        if (!error.message.startsWith('The hub ended with code null')) throw error;
+        return relaunch();
       });
     }
 

@@ -12,7 +12,7 @@ describe.skipIf(noKubernetes)('a native cluster on each etcd line', () => {
   });
   afterAll(() => hub.stop());
 
-  it.each(inject('etcdBuilds'))(
+  it.concurrent.each(inject('etcdBuilds'))(
     '$version scales 1, 3, 5, 3, 1 under writes, loses none, and is deleted with its data',
     async ({ version }) => {
       const namespace = new Namespace(east);
