@@ -176,7 +176,7 @@ describe('clusters', () => {
     ['spec.context', { context: 'other' }],
     ['spec.provider', { provider: 'kstone' }],
     ['spec.targetNamespace', { targetNamespace: 'other' }],
-    ['spec.storage.size', { storage: { size: '9Gi' } }],
+    ['spec.storage.size', { storage: { size: '7Gi' } }],
     ['spec.tls.enabled', { tls: { enabled: false } }],
   ])('refuses to change %s', async (path, spec) => {
     await hub.apply(clusterManifest('fixed/a', native));
