@@ -60,8 +60,10 @@ describe.skipIf(noKubernetes).concurrent('repairing a native cluster', () => {
     expect([await memberNames(), await keys()]).toEqual([['db-3', 'db-4', 'db-5'], ['first']]);
   });
 
-  it('replaces a member with the alarm CORRUPT only when asked, and then accepts writes again', async (test) => {
+  it('replaces a leader with the alarm CORRUPT only when asked, and then accepts writes again', async (test) => {
     const { id, namespace, created, put, memberNames } = await startNativeCluster(hub, test);
+    if (created.status.members[2]!.role !== 'Leader')
+      await runOperation(hub, id, { type: 'MoveLeader', member: 'db-2' });
     const memberID = BigInt(`0x${created.status.members[2]!.id}`).toString();
     await withApplication(namespace, created, (etcd) =>
       etcd.maintenance.alarm({ action: 'Activate', memberID, alarm: 'Corrupt' }),

@@ -183,7 +183,10 @@ export class StepTaker {
   ): Promise<HookResult> {
     if (!observation) throw new Error(`${hook} was planned without a look at etcd`);
     const leader = (): MemberClient => {
-      const member = observation.members.find(({ role, healthy }) => role === 'Leader' && healthy);
+      // One with the alarm CORRUPT is not healthy, and must still be asked to hand over. A deposed one has an older term.
+      const [member] = observation.members
+        .filter(({ role }) => role === 'Leader')
+        .sort((a, b) => (b.raftTerm ?? 0) - (a.raftTerm ?? 0));
       const client = member && this.sessions.memberClient(this.record.uid, member.id);
       if (!client) throw new Error('the leader cannot be reached');
       return client;
