@@ -1,9 +1,10 @@
 import { defineConfig } from 'vitest/config';
 
-// These share two Kubernetes clusters, and some freeze them, so their files run one at a time.
+// Some of these files freeze their Kubernetes clusters, so each worker has a pair of its own.
 const onRealComponents = {
   globalSetup: 'test/support/global-setup.ts',
-  fileParallelism: false,
+  maxWorkers: 2,
+  sequence: { groupOrder: 1 },
   testTimeout: 120_000,
   hookTimeout: 180_000,
   expect: { poll: { timeout: 30_000, interval: 100 } },

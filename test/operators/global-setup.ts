@@ -22,7 +22,7 @@ export default async function setUp(project: TestProject) {
   const postgres = await startPostgres();
   project.provide('postgresUrl', postgres.url);
   project.provide('scratchFolder', folder);
-  project.provide('kubeClusters', [cluster]);
+  project.provide('kubeClusters', [[cluster]]);
   project.provide('etcdBuilds', []);
   return async () => {
     await Promise.all([postgres.stop(), rm(folder, { recursive: true })]);

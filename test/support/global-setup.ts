@@ -17,8 +17,8 @@ declare module 'vitest' {
     postgresUrl: string;
     /** Removed when the tests end, however they end. */
     scratchFolder: string;
-    /** Empty where the sandbox cannot run. */
-    kubeClusters: KubeCluster[];
+    /** A pair for each worker. Empty where the sandbox cannot run. */
+    kubeClusters: KubeCluster[][];
     /** Oldest first. */
     etcdBuilds: EtcdBuild[];
   }
@@ -45,18 +45,22 @@ export default async function setUp(project: TestProject) {
   const lines = await availableEtcdLines();
   const etcdLines = project.name === 'e2e' ? lines : lines.slice(-1);
   const progress = (line: string) => console.error(line);
-  const [postgres, sandbox] = await Promise.all([
+  const pairs = { length: obstacle ? 0 : (project.config.maxWorkers ?? 1) };
+  const [postgres, ...sandboxes] = await Promise.all([
     startPostgres(),
-    obstacle ? undefined : startSandbox({ clusters: ['east', 'west'], etcdLines, progress }),
+    ...Array.from(pairs, () => startSandbox({ clusters: ['east', 'west'], etcdLines, progress })),
   ]);
   project.provide('postgresUrl', postgres.url);
   project.provide('scratchFolder', postgres.folder);
-  project.provide('kubeClusters', sandbox?.clusters ?? []);
+  project.provide(
+    'kubeClusters',
+    sandboxes.map(({ clusters }) => clusters),
+  );
   project.provide(
     'etcdBuilds',
-    sandbox?.etcd ?? (await Promise.all(etcdLines.map((line) => ensureEtcd(line, progress)))),
+    sandboxes[0]?.etcd ?? (await Promise.all(etcdLines.map((line) => ensureEtcd(line, progress)))),
   );
   return async () => {
-    await Promise.all([postgres.stop(), sandbox?.stop()]);
+    await Promise.all([postgres.stop(), ...sandboxes.map((sandbox) => sandbox.stop())]);
   };
 }

@@ -5,7 +5,10 @@ import { kubectl, type KubeCluster } from '../sandbox/index.js';
 import { eventually, unique } from './test-hub.js';
 
 export const noKubernetes = inject('kubeClusters').length === 0;
-export const [east, west] = inject('kubeClusters') as [KubeCluster, KubeCluster];
+export const [east, west] = (inject('kubeClusters')[Number(process.env.VITEST_POOL_ID) - 1] ?? []) as [
+  KubeCluster,
+  KubeCluster,
+];
 export const newestEtcd = inject('etcdBuilds').at(-1)!;
 
 /** One namespace of a sandbox cluster, through kubectl. */
