@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import {
   connect,
   constants,
@@ -8,11 +9,14 @@ import {
 import type { Duplex } from 'node:stream';
 import { DeadlineExceeded } from '../support/time.js';
 import { EtcdError } from './errors.js';
+import { METRICS_HEADERS, readMetricsBody } from './metrics.js';
 import { methodOf, type Calls } from './protocol.js';
 
 export interface CallOptions {
   token?: string;
   signal: AbortSignal;
+  /** For a stream: a long silence is not a failure. */
+  mayIdle?: boolean;
 }
 
 const FRAME_HEADER_BYTES = 5;
@@ -39,10 +43,10 @@ function errorIn(headers: IncomingHttpHeaders): Error | undefined {
 }
 
 /** The messages of a reply. Time that the reader spends on one does not count as the server's silence. */
-async function* messagesOf(stream: ClientHttp2Stream): AsyncGenerator<Buffer> {
+async function* messagesOf(stream: ClientHttp2Stream, mayIdle = false): AsyncGenerator<Buffer> {
   let reading = true;
   const silence = setTimeout(
-    () => reading && stream.destroy(new DeadlineExceeded(STREAM_SILENCE_MS)),
+    () => reading && !mayIdle && stream.destroy(new DeadlineExceeded(STREAM_SILENCE_MS)),
     STREAM_SILENCE_MS,
   );
   let unread: Buffer = Buffer.alloc(0);
@@ -123,10 +127,25 @@ export class Channel {
     this.session.setLocalWindowSize(STREAM_WINDOW_BYTES);
     const method = methodOf(name);
     const { stream, ended } = this.send(name, request, options);
-    for await (const message of messagesOf(stream))
+    for await (const message of messagesOf(stream, options.mayIdle))
       yield method.responseDeserialize(message) as Awaited<Calls[Name][1]>;
     const error = await ended;
     if (error) throw error;
+  }
+
+  /** A port with TLS serves HTTP on the same connection as gRPC. */
+  async metrics(signal: AbortSignal): Promise<string> {
+    const stream = this.session.request({ ':path': '/metrics', ...METRICS_HEADERS }, { signal });
+    try {
+      const [headers] = (await once(
+        stream.on('error', () => undefined),
+        'response',
+        { signal },
+      )) as [IncomingHttpHeaders];
+      return await readMetricsBody(stream, headers[':status'], headers['content-encoding']);
+    } finally {
+      stream.destroy();
+    }
   }
 
   /** `ended` resolves to the call's error, if it had one. */

@@ -26,7 +26,7 @@ export async function compact(member: MemberClient, revision: number): Promise<b
 }
 
 /** Shows that the member has caught up and that nothing blocks its database, which its status does not. */
-export async function readLinearizably(member: MemberClient, timeoutMs: number): Promise<void> {
+export async function readLinearizably(member: Pick<MemberClient, 'call'>, timeoutMs: number): Promise<void> {
   try {
     await member.call('KV/Range', { key: Buffer.from('health'), count_only: true }, timeoutMs);
   } catch (error) {

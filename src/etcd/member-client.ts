@@ -6,9 +6,10 @@ import { Channel } from './channel.js';
 import type { EtcdCredentials } from './credentials.js';
 import { diagnose, type Progress } from './diagnosis.js';
 import { ConnectionError, EtcdError, GRPC_UNAUTHENTICATED, isDenied, isEtcdError } from './errors.js';
+import { readMetrics } from './metrics.js';
 import type { Calls } from './protocol.js';
 import type { Target } from './target.js';
-import { carriesName, shakeHands, wrongName } from './tls.js';
+import { carriesName, certificatesOf, shakeHands, wrongName, type CertificateInUse } from './tls.js';
 
 export const CONNECT_TIMEOUT_MS = 5000;
 
@@ -60,16 +61,37 @@ export class MemberClient {
     name: Name,
     request: Calls[Name][0],
     signal: AbortSignal,
+    { mayIdle = false } = {},
   ): AsyncGenerator<Calls[Name][1]> {
     try {
       const channel = await this.openChannel();
       // The client certificate's user may have been enough for that one.
       if (this.credentials.username && !this.token) await this.logIn(channel, signal);
       // The reader's own errors must not pass through here, as they would with `yield*`.
-      for await (const reply of channel.stream(name, request, { token: this.token, signal })) yield reply;
+      for await (const reply of channel.stream(name, request, { token: this.token, signal, mayIdle })) yield reply;
     } catch (error) {
       throw this.explain(error);
     }
+  }
+
+  /** What the member serves at /metrics on its client port. */
+  metrics(timeoutMs: number): Promise<string> {
+    return withDeadline(timeoutMs, undefined, async (signal) =>
+      this.target.tls ? (await this.openChannel()).metrics(signal) : readMetrics(this.target, signal),
+    );
+  }
+
+  /** From a new handshake: a kept connection would still show what has been renewed since. Empty without TLS. */
+  async certificates(): Promise<CertificateInUse[]> {
+    if (!this.target.tls) return [];
+    return withDeadline(CONNECT_TIMEOUT_MS, undefined, async (signal) => {
+      const socket = await this.target.open(signal);
+      try {
+        return certificatesOf(await shakeHands(socket, this.secureContext(), this.target.serverNames[0], signal));
+      } finally {
+        socket.destroy();
+      }
+    });
   }
 
   /** Another connection to the same member, for long work that must neither slow the polls nor end with one. */

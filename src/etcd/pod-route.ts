@@ -76,6 +76,7 @@ export class PodRoute implements Route {
       trustAdvertisedName: trustAdvertisedName && !serverName,
       aliases: [name, ...names],
       terminating: Boolean(pod.metadata.deletionTimestamp),
+      node: pod.spec?.nodeName,
       open,
     };
   }

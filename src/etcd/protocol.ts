@@ -36,6 +36,41 @@ export interface Alarm {
   alarm: 'None' | 'Nospace' | 'Corrupt';
 }
 
+export interface StoredKey {
+  key: Buffer;
+  value: Buffer;
+  create_revision: string;
+  mod_revision: string;
+  version: string;
+  lease: string;
+}
+
+export interface RangeRequest {
+  key: Buffer;
+  range_end?: Buffer;
+  revision?: number;
+  limit?: number;
+  serializable?: boolean;
+  keys_only?: boolean;
+  count_only?: boolean;
+}
+
+export interface RangeResponse {
+  header: ResponseHeader;
+  kvs: StoredKey[];
+  more: boolean;
+  count: string;
+}
+
+interface WatchResponse {
+  header: ResponseHeader;
+  created: boolean;
+  canceled: boolean;
+  cancel_reason: string;
+  compact_revision: string;
+  events: { type: 'Put' | 'Delete'; kv: StoredKey }[];
+}
+
 /** The calls that the hub makes, as request and response. */
 export interface Calls {
   'Auth/Authenticate': [{ name: string; password: string }, { token: string }];
@@ -44,18 +79,20 @@ export interface Calls {
   'Cluster/MemberPromote': [{ ID: string }, object];
   'Cluster/MemberRemove': [{ ID: string }, object];
   'KV/Compact': [{ revision: number; physical: boolean }, object];
-  'KV/Range': [
-    { key: Buffer; range_end?: Buffer; revision?: number; count_only: boolean },
-    { header: ResponseHeader; count: string },
-  ];
+  'KV/Range': [RangeRequest, RangeResponse];
   'Lease/LeaseGrant': [{ TTL: number }, { ID: string }];
   'Lease/LeaseRevoke': [{ ID: string }, object];
   'Maintenance/Defragment': [object, object];
+  'Maintenance/HashKV': [{ revision: number }, { header: ResponseHeader; hash: number; compact_revision: string }];
   'Maintenance/Alarm': [{ action: 'Get' | 'Deactivate' } & Partial<Alarm>, { alarms: Alarm[] }];
   'Maintenance/Snapshot': [object, { blob: Buffer; remaining_bytes: string }];
   'Maintenance/MoveLeader': [{ targetID: string }, object];
   'Maintenance/Status': [object, StatusResponse];
   'Maintenance/Quota': [object, { dbSizeQuota: string }];
+  'Watch/Watch': [
+    { create_request: { key: Buffer; range_end: Buffer; start_revision: number; fragment: boolean } },
+    WatchResponse,
+  ];
 }
 
 const OPTIONS = { keepCase: true, longs: String, enums: String, defaults: true };

@@ -1,5 +1,6 @@
 import type { MemberStatus } from '../resources/cluster-status.js';
 import { isEtcdError } from './errors.js';
+import { OPEN_END } from './key-bytes.js';
 import { disarmAlarms } from './maintenance.js';
 import type { MemberClient } from './member-client.js';
 
@@ -10,7 +11,7 @@ export interface KeyCount {
 }
 
 const COUNT_TIMEOUT_MS = 60_000;
-const EVERY_KEY = { key: Buffer.of(0), range_end: Buffer.of(0), count_only: true };
+const EVERY_KEY = { key: OPEN_END, range_end: OPEN_END, count_only: true };
 
 /** The healthy voters, followers first to spare the leader. A learner serves no snapshot. */
 export function snapshotSources(members: MemberStatus[]): MemberStatus[] {
@@ -24,7 +25,7 @@ export async function countKeys(member: MemberClient): Promise<KeyCount> {
 }
 
 /** Nothing if that revision has been compacted. */
-export async function countKeysAt(member: MemberClient, revision: number): Promise<number | undefined> {
+export async function countKeysAt(member: Pick<MemberClient, 'call'>, revision: number): Promise<number | undefined> {
   try {
     return Number((await member.call('KV/Range', { ...EVERY_KEY, revision }, COUNT_TIMEOUT_MS)).count);
   } catch (error) {

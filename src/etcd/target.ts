@@ -20,6 +20,8 @@ export interface Target {
   aliases?: string[];
   /** A pod that is being deleted. */
   terminating?: boolean;
+  /** The node that the pod runs on. */
+  node?: string;
   open(signal: AbortSignal): Promise<Duplex>;
 }
 

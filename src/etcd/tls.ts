@@ -38,3 +38,27 @@ export function wrongName(certificate: PeerCertificate, names: string[]): Connec
       'Set connection.serverName to a name that it carries',
   );
 }
+
+export interface CertificateInUse {
+  role: 'server' | 'CA' | 'client';
+  notBefore: number;
+  notAfter: number;
+}
+
+const LONGEST_CHAIN = 8;
+
+/** The server's, its issuers, and our own. */
+export function certificatesOf(socket: TLSSocket): CertificateInUse[] {
+  const chain = [socket.getPeerCertificate(true)];
+  for (const { issuerCertificate: issuer } of chain)
+    if (issuer && !chain.includes(issuer) && chain.length < LONGEST_CHAIN) chain.push(issuer);
+  const inUse = (
+    role: CertificateInUse['role'],
+    { valid_from, valid_to }: Partial<PeerCertificate>,
+  ): CertificateInUse[] =>
+    valid_from && valid_to ? [{ role, notBefore: Date.parse(valid_from), notAfter: Date.parse(valid_to) }] : [];
+  return [
+    ...chain.flatMap((certificate, index) => inUse(index === 0 ? 'server' : 'CA', certificate)),
+    ...inUse('client', socket.getCertificate() ?? {}),
+  ];
+}

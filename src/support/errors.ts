@@ -31,6 +31,9 @@ export type RefusalCode =
   | 'ContextInUse'
   | 'ContextRepointed'
   | 'ContextUnreachable'
+  | 'EtcdUnreachable'
+  | 'EtcdDenied'
+  | 'TooManyRequests'
   | 'StoreFailed';
 
 /** A request that the hub turns down. The message says why, and what to do instead. */

@@ -49,6 +49,11 @@ export class WorkQueue {
     this.dispatch(group, lane);
   }
 
+  /** The keys that wait for a worker. */
+  get depth(): number {
+    return [...this.groups.values()].reduce((sum, { ready }) => sum + ready.length, 0);
+  }
+
   /** Whether the key is running, or has a run ahead of it. */
   has(key: string): boolean {
     return this.entries.has(key);

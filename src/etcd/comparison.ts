@@ -1,0 +1,111 @@
+import { pause } from '../support/time.js';
+import { isDenied, isEtcdError } from './errors.js';
+import { readLinearizably } from './maintenance.js';
+import type { MemberClient } from './member-client.js';
+import { countKeysAt } from './snapshot.js';
+
+/** What one member showed. */
+export interface Evidence {
+  id: string;
+  /** Its revision after a linearizable read, and after another that began once every member's first had ended. */
+  revisions: [first: number, second: number];
+  hash?: { revision: number; compactRevision: number; value: number; keyCount?: number };
+}
+
+export interface Comparison {
+  /** The members that took part. One that lags too far to serve a read is left out. */
+  evidence: Evidence[];
+  outcome: 'same' | 'different' | 'inconclusive';
+  /** Those that differ from a majority which agrees. Empty if there is no such majority. */
+  odd: string[];
+}
+
+type Client = Pick<MemberClient, 'call'>;
+
+const READ_TIMEOUT_MS = 5000;
+const HASH_TIMEOUT_MS = 300_000;
+const ATTEMPTS = 4;
+const RETRY_MS = 500;
+
+/** A member that has served a linearizable read has every earlier write, so a lower revision is not lag. */
+export function isBehind(member: Evidence, other: Evidence): boolean {
+  return member.revisions[1] < other.revisions[0];
+}
+
+function hashesCompare({ hash: a }: Evidence, { hash: b }: Evidence): boolean {
+  return a !== undefined && a.revision === b?.revision && a.compactRevision === b.compactRevision;
+}
+
+function differ(a: Evidence, b: Evidence): boolean {
+  return isBehind(a, b) || isBehind(b, a) || (hashesCompare(a, b) && a.hash?.value !== b.hash?.value);
+}
+
+export function weigh(evidence: Evidence[], voters: number, hashed: boolean): Comparison {
+  const agree = (a: Evidence, b: Evidence): boolean => a === b || (!differ(a, b) && (!hashed || hashesCompare(a, b)));
+  if (!evidence.some((a) => evidence.some((b) => differ(a, b)))) {
+    const isProven = evidence.length > 1 && evidence.every((a) => evidence.every((b) => agree(a, b)));
+    return { evidence, outcome: isProven ? 'same' : 'inconclusive', odd: [] };
+  }
+  const majority = evidence.filter((a) => evidence.filter((b) => !differ(a, b)).length > voters / 2);
+  const odd = evidence.filter((a) => !majority.includes(a) && majority.some((b) => differ(a, b)));
+  return { evidence, outcome: 'different', odd: odd.map(({ id }) => id) };
+}
+
+async function caughtUpRevision(client: Client): Promise<number | undefined> {
+  try {
+    await readLinearizably(client, READ_TIMEOUT_MS);
+    return Number((await client.call('Maintenance/Status', {}, READ_TIMEOUT_MS)).header.revision);
+  } catch {
+    return undefined;
+  }
+}
+
+async function hashAt(client: Client, revision: number): Promise<Evidence['hash']> {
+  try {
+    const reply = await client.call('Maintenance/HashKV', { revision }, HASH_TIMEOUT_MS);
+    const compactRevision = Number(reply.compact_revision);
+    const hashed = revision || Number(reply.header.revision);
+    return { revision: hashed, compactRevision, value: reply.hash, keyCount: await countKeysAt(client, hashed) };
+  } catch (error) {
+    if (isDenied(error)) throw error;
+    // Older versions refuse the very revision that was compacted, even when it is the current one.
+    return revision > 0 && isEtcdError(error, /has been compacted/) ? hashAt(client, 0) : undefined;
+  }
+}
+
+async function collect(members: Map<string, Client>, hashed: boolean, current: boolean): Promise<Evidence[]> {
+  const clients = [...members];
+  const first = await Promise.all(clients.map(([, client]) => caughtUpRevision(client)));
+  const second = await Promise.all(clients.map(([, client]) => caughtUpRevision(client)));
+  const served = clients.flatMap(([id, client], index) => {
+    const [before, after] = [first[index], second[index]];
+    return before === undefined || after === undefined
+      ? []
+      : { client, id, revisions: [before, after] as [number, number] };
+  });
+  const revision = current ? 0 : Math.min(...served.map(({ revisions }) => revisions[1]));
+  const evidence: Evidence[] = [];
+  // One at a time, since a member commits nothing to disk while it hashes.
+  for (const { client, ...member } of served)
+    evidence.push({ ...member, hash: hashed && served.length > 1 ? await hashAt(client, revision) : undefined });
+  return evidence;
+}
+
+/** Compares the voters' data. A difference counts only when a second look finds it too. Rejects if the user may not hash. */
+export async function compareMembers(
+  members: Map<string, Client>,
+  { voters, hashed, signal }: { voters: number; hashed: boolean; signal: AbortSignal },
+): Promise<Comparison> {
+  let last: Comparison | undefined;
+  for (let attempt = 1; attempt <= ATTEMPTS && !signal.aborted; attempt += 1) {
+    // A member answers for a compacted revision from a cache that a restart empties. The current revision avoids it.
+    const idle =
+      last?.outcome === 'inconclusive' && new Set(last.evidence.flatMap(({ revisions }) => revisions)).size === 1;
+    const comparison = weigh(await collect(members, hashed, idle), voters, hashed);
+    const isConfirmed = last?.outcome === 'different' && comparison.outcome === 'different';
+    if (comparison.outcome === 'same' || isConfirmed) return comparison;
+    last = comparison;
+    await pause(RETRY_MS, signal);
+  }
+  return { evidence: last?.evidence ?? [], outcome: 'inconclusive', odd: [] };
+}

@@ -1,0 +1,41 @@
+/** Running totals: `counts[i]` observations were at most `bounds[i]`. The last bound is infinite. */
+export interface Histogram {
+  bounds: number[];
+  counts: number[];
+}
+
+const MAX_BUCKETS = 500;
+
+/** By the series' other labels, as they are written. */
+export function histogramsIn(metrics: string, name: string): Map<string, Histogram> {
+  const found = new Map<string, Histogram>();
+  const lines = metrics.matchAll(new RegExp(`^${name}_bucket\\{(.{0,200}?),?le="([^"]+)"\\} (\\S+)$`, 'gm'));
+  for (const [, labels = '', bound, count] of [...lines].slice(0, MAX_BUCKETS)) {
+    // A substring would keep the whole text alive.
+    const series = Buffer.from(labels).toString();
+    const histogram = found.get(series) ?? { bounds: [], counts: [] };
+    histogram.bounds.push(bound === '+Inf' ? Infinity : Number(bound));
+    histogram.counts.push(Number(count));
+    found.set(series, histogram);
+  }
+  return found;
+}
+
+/** As Prometheus estimates it, for what was observed since `earlier`. Nothing if nothing was. */
+export function quantileOf(
+  share: number,
+  { bounds, counts: totals }: Histogram,
+  earlier?: Histogram,
+): number | undefined {
+  const counts = totals.map((total, index) => total - (earlier?.counts[index] ?? 0));
+  const rank = share * (counts.at(-1) ?? 0);
+  if (!(rank > 0)) return undefined;
+  const index = counts.findIndex((count) => count >= rank);
+  const [lower = 0, upper = 0, below = 0, within = 0] = [
+    bounds[index - 1],
+    bounds[index],
+    counts[index - 1],
+    counts[index],
+  ];
+  return upper === Infinity ? lower : lower + ((upper - lower) * (rank - below)) / (within - below);
+}

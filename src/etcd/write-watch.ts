@@ -1,0 +1,63 @@
+import { messageOf } from '../support/errors.js';
+import { rangeOfPrefix } from './key-bytes.js';
+import type { MemberClient } from './member-client.js';
+
+export type WriteKind = 'put' | 'delete';
+
+const CALL_TIMEOUT_MS = 5000;
+
+/** Follows the writes under a prefix. After a break it goes on from where it was, unless that has been compacted. */
+export class WriteWatch {
+  private client?: MemberClient;
+  private nextRevision = 0;
+  private failure?: string;
+
+  constructor(
+    private readonly prefix: Buffer,
+    private readonly onWrite: (key: Buffer, kind: WriteKind) => void,
+    private readonly ended: AbortSignal,
+  ) {
+    ended.addEventListener('abort', () => this.client?.close());
+  }
+
+  /** Checks that the watch is alive, and otherwise starts it on `member`. Rejects if etcd refuses it. */
+  async ensure(member: MemberClient): Promise<void> {
+    // A quiet watch looks the same as one whose connection is dead, or whose member is cut off.
+    const status = await this.client?.call('Maintenance/Status', {}, CALL_TIMEOUT_MS).catch(() => undefined);
+    if (this.client && status && status.leader !== '0') return;
+    this.client?.close();
+    this.ended.throwIfAborted();
+    const client = (this.client = member.twin());
+    await new Promise<void>((resolve) => void this.follow(client, resolve).finally(resolve));
+    if (this.client !== client) throw new Error(`cannot watch the writes: ${this.failure}`);
+  }
+
+  private async follow(client: MemberClient, onCreated: () => void): Promise<void> {
+    const giveUp = setTimeout(() => client.close(), 3 * CALL_TIMEOUT_MS);
+    const create_request = { ...rangeOfPrefix(this.prefix), start_revision: this.nextRevision, fragment: true };
+    let failure = 'etcd ended the watch';
+    try {
+      for await (const reply of client.stream('Watch/Watch', { create_request }, this.ended, { mayIdle: true })) {
+        if (reply.canceled) {
+          if (reply.compact_revision !== '0') this.nextRevision = 0;
+          failure = reply.cancel_reason || 'its revision has been compacted';
+          break;
+        }
+        if (reply.created) {
+          clearTimeout(giveUp);
+          this.nextRevision ||= Number(reply.header.revision) + 1;
+          onCreated();
+        }
+        for (const { type, kv } of reply.events) {
+          this.onWrite(kv.key, type === 'Put' ? 'put' : 'delete');
+          this.nextRevision = Number(kv.mod_revision) + 1;
+        }
+      }
+    } catch (error) {
+      failure = messageOf(error);
+    }
+    clearTimeout(giveUp);
+    client.close();
+    if (this.client === client) [this.client, this.failure] = [undefined, failure];
+  }
+}
