@@ -1,11 +1,12 @@
 // Imports point one way. A folder may import from the layers below its own, and not from those above.
 const LAYERS = [
   ['cli'],
-  ['sync', 'apply'],
+  ['sync', 'apply', 'metrics', 'notifications', 'keys'],
+  ['inspections'],
   ['schedules', 'operations'],
   ['restores'],
   ['backups'],
-  ['reconcile', 'sets', 'discovery'],
+  ['reconcile', 'sets', 'discovery', 'history', 'findings'],
   ['health'],
   ['clusters'],
   ['contexts', 'secrets', 'events'],

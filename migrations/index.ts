@@ -2,6 +2,7 @@ import { Inventory1798156800000 } from './1798156800000-inventory.js';
 import { ClusterSets1798200000000 } from './1798200000000-cluster-sets.js';
 import { Backups1798300000000 } from './1798300000000-backups.js';
 import { Operations1798400000000 } from './1798400000000-operations.js';
+import { Inspections1798500000000 } from './1798500000000-inspections.js';
 
 /** Oldest first. A released migration is never edited. */
 export const migrations = [
@@ -9,4 +10,5 @@ export const migrations = [
   ClusterSets1798200000000,
   Backups1798300000000,
   Operations1798400000000,
+  Inspections1798500000000,
 ];

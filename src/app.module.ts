@@ -11,7 +11,11 @@ import { DatabaseModule } from './database/database.module.js';
 import { DiscoveryModule } from './discovery/discovery.module.js';
 import { ProbesController } from './http/probes.controller.js';
 import { ProblemFilter } from './http/problem.filter.js';
+import { InspectionsModule } from './inspections/inspections.module.js';
+import { KeysModule } from './keys/keys.module.js';
 import type { Kubeconfig } from './kube/kubeconfig.js';
+import { MetricsModule } from './metrics/metrics.module.js';
+import { NotificationsModule } from './notifications/notifications.module.js';
 import { OperationsModule } from './operations/operations.module.js';
 import { BuiltInProvidersModule } from './providers/built-in.module.js';
 import { ProviderRegistryModule } from './providers/provider-registry.js';
@@ -41,6 +45,10 @@ export class AppModule {
         ...providerModules,
         ApplyModule,
         DiscoveryModule,
+        InspectionsModule,
+        KeysModule,
+        MetricsModule,
+        NotificationsModule,
         OperationsModule,
         ReconcileModule,
         ...(hubCluster ? [SyncModule.following(hubCluster)] : []),

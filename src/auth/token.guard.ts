@@ -12,10 +12,16 @@ import { SETTINGS, type Settings } from '../config/settings.js';
 import { Refusal } from '../support/errors.js';
 
 const PUBLIC = 'public';
+const FOR_SCRAPERS = 'for scrapers';
 
 /** Opens a route to callers without a token. Routes are closed by default. */
 export function Public(): CustomDecorator {
   return SetMetadata(PUBLIC, true);
+}
+
+/** Opens a route to the metrics token too. */
+export function ForScrapers(): CustomDecorator {
+  return SetMetadata(FOR_SCRAPERS, true);
 }
 
 /** Digests have one length, so comparing them reveals nothing of the token's. */
@@ -26,20 +32,26 @@ function digest(token: string): Buffer {
 @Injectable()
 export class TokenGuard implements CanActivate {
   private readonly expected: Buffer;
+  private readonly ofScrapers?: Buffer;
 
   constructor(
     @Inject(SETTINGS) settings: Settings,
     private readonly reflector: Reflector,
   ) {
     this.expected = digest(settings.adminToken);
+    if (settings.metricsToken) this.ofScrapers = digest(settings.metricsToken);
   }
 
   canActivate(context: ExecutionContext): boolean {
-    if (this.reflector.getAllAndOverride<boolean>(PUBLIC, [context.getHandler(), context.getClass()])) return true;
+    const isMarked = (mark: string): boolean =>
+      this.reflector.getAllAndOverride<boolean>(mark, [context.getHandler(), context.getClass()]);
+    if (isMarked(PUBLIC)) return true;
     const { headers } = context.switchToHttp().getRequest<{ headers: { authorization?: string } }>();
     const token = /^Bearer +(\S+) *$/i.exec(headers.authorization ?? '')?.[1];
     if (!token) throw new Refusal('Unauthorized', 'Send a token, as "Authorization: Bearer TOKEN".');
-    if (!timingSafeEqual(digest(token), this.expected)) throw new Refusal('Unauthorized', 'The token is not valid.');
+    const accepted = [this.expected, isMarked(FOR_SCRAPERS) ? this.ofScrapers : undefined];
+    if (!accepted.some((one) => one && timingSafeEqual(digest(token), one)))
+      throw new Refusal('Unauthorized', 'The token is not valid.');
     return true;
   }
 }

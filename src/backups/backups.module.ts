@@ -1,6 +1,7 @@
 import { Module } from '@nestjs/common';
 import { TypeOrmModule } from '@nestjs/typeorm';
 import { ClustersModule } from '../clusters/clusters.module.js';
+import { FindingsModule } from '../findings/finding-store.js';
 import { HealthModule } from '../health/health.module.js';
 import { ObjectWrites } from '../http/object-writes.js';
 import { JobsModule } from '../jobs/jobs.js';
@@ -21,7 +22,14 @@ import { Uploads } from './uploads.js';
 const SHARED = [BackupsService, BackupChecks, BackupOutcomes, SnapshotSources, Stores];
 
 @Module({
-  imports: [TypeOrmModule.forFeature([BackupRecord]), ClustersModule, HealthModule, JobsModule, ReconcileModule],
+  imports: [
+    TypeOrmModule.forFeature([BackupRecord]),
+    ClustersModule,
+    FindingsModule,
+    HealthModule,
+    JobsModule,
+    ReconcileModule,
+  ],
   controllers: [BackupsController],
   providers: [...SHARED, BackupCleaner, BackupReader, BackupWorker, FinalBackups, Uploads, ObjectWrites],
   exports: SHARED,

@@ -5,6 +5,7 @@ import { CONNECT_TIMEOUT_MS, type MemberClient } from '../etcd/member-client.js'
 import { DirectRoute } from '../etcd/route.js';
 import { snapshotSources } from '../etcd/snapshot.js';
 import type { Observation } from '../etcd/survey.js';
+import { FindingStore } from '../findings/finding-store.js';
 import { EtcdSessions } from '../health/etcd-sessions.js';
 import type { MemberStatus } from '../resources/cluster-status.js';
 
@@ -18,7 +19,10 @@ export interface Source {
 /** Finds a member to read a cluster's data from. */
 @Injectable()
 export class SnapshotSources {
-  constructor(private readonly sessions: EtcdSessions) {}
+  constructor(
+    private readonly sessions: EtcdSessions,
+    private readonly findings: FindingStore,
+  ) {}
 
   /** `cluster` is a record, or an address that has none. Each `turn` tries another member. */
   async use<T>(
@@ -28,10 +32,14 @@ export class SnapshotSources {
     work: (source: Source) => Promise<T>,
   ): Promise<T> {
     const { observation, clientOf } = await this.look(cluster);
-    const members = snapshotSources(observation.members);
+    const odd = typeof cluster === 'string' ? [] : await this.findings.oddMembersOf(cluster);
+    const members = snapshotSources(observation.members).filter(({ id }) => !odd.includes(id));
     const member = members[turn % members.length];
     const client = member && clientOf(member.id)?.twin();
-    if (!client) throw new Error(`No member is healthy. ${observation.message}`);
+    if (!client)
+      throw new Error(
+        `No member is healthy${odd.length > 0 ? ', except one whose data differs from the rest' : ''}. ${observation.message}`,
+      );
     const close = (): void => client.close();
     signal.addEventListener('abort', close);
     try {

@@ -1,4 +1,4 @@
-export const EXIT = { ok: 0, failed: 1, usage: 2, notReady: 3 } as const;
+export const EXIT = { ok: 0, failed: 1, usage: 2, notReady: 3, critical: 4 } as const;
 
 export const DIFF_EXIT = { same: 0, differs: 1, trouble: 2 } as const;
 

@@ -1,3 +1,5 @@
+import { formatSpan } from '../support/words.js';
+
 export type OutputFormat = 'table' | 'json' | 'yaml';
 
 /** Text from a server or a user must not be able to steer the terminal. */
@@ -58,15 +60,7 @@ export async function printDocument(value: unknown, { first = false, comments = 
 }
 
 export function formatAge(time: string | undefined): string | undefined {
-  if (!time) return undefined;
-  const seconds = Math.max(0, Math.floor((Date.now() - Date.parse(time)) / 1000));
-  const units = [
-    ['d', 86_400],
-    ['h', 3600],
-    ['m', 60],
-  ] as const;
-  const [unit, size] = units.find(([, length]) => seconds >= 2 * length) ?? ['s', 1];
-  return `${Math.floor(seconds / size)}${unit}`;
+  return time && formatSpan(Date.now() - Date.parse(time));
 }
 
 export function ago(time: string | undefined): string | undefined {

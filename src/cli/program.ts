@@ -4,6 +4,7 @@ import { codeOf, Refusal, StartupError } from '../support/errors.js';
 import { HUB_VERSION } from '../support/version.js';
 import { addBackupCommands } from './backup-program.js';
 import { CommandError, EXIT } from './exit.js';
+import { addInspectionCommands } from './inspection-program.js';
 import { addOperationCommands } from './operation-program.js';
 import { clientCommand, filename, manifestOutput, namespace, output, repeatable, timeout } from './options.js';
 import { remark } from './output.js';
@@ -143,7 +144,8 @@ export async function runProgram(argv: string[]): Promise<number> {
   program.version(HUB_VERSION).exitOverride();
   addServeCommand(program);
   addContextCommands(program);
-  for (const addCommands of [addObjectCommands, addTakeOverCommands]) addCommands(program, (code) => (exitCode = code));
+  for (const addCommands of [addObjectCommands, addInspectionCommands, addTakeOverCommands])
+    addCommands(program, (code) => (exitCode = code));
   addBackupCommands(program);
   addOperationCommands(program);
   program

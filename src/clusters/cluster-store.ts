@@ -1,10 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { DataSource, type EntityManager, type FindOptionsWhere, type SelectQueryBuilder } from 'typeorm';
 import { ChangeFeed, type ClusterChange } from '../database/change-feed.js';
+import { notFound } from '../database/editing.js';
 import { readPage } from '../database/paging.js';
 import { EventsService } from '../events/events.service.js';
 import type { NewEvent } from '../resources/cluster-status.js';
 import type { FleetQuery, Page } from '../resources/listing.js';
+import type { ObjectName } from '../resources/metadata.js';
 import { ClusterRecord, type Progress } from './cluster.entity.js';
 import { ReadingRecord } from './reading.entity.js';
 
@@ -29,6 +31,13 @@ export class ClusterStore {
   /** With its reading. */
   find(where: FindOptionsWhere<ClusterRecord>, manager = this.dataSource.manager): Promise<ClusterRecord | null> {
     return this.withReadings(manager).where(where).getOne();
+  }
+
+  /** Throws a refusal if there is none. */
+  async require({ namespace, name }: ObjectName): Promise<ClusterRecord> {
+    const record = await this.find({ namespace, name });
+    if (!record) throw notFound('EtcdCluster', { namespace, name });
+    return record;
   }
 
   all(where: FindOptionsWhere<ClusterRecord> = {}, manager = this.dataSource.manager): Promise<ClusterRecord[]> {

@@ -26,6 +26,11 @@ const list = z
   .default('')
   .transform((text) => text.split(',').flatMap((item) => item.trim() || []));
 
+const token = z
+  .string()
+  .trim()
+  .regex(/^[!-~]+$/, 'Must be printable ASCII with no spaces');
+
 const schema = z.object({
   listen: parsed<Address>(
     (text) => parseAddress(text.startsWith(':') ? `0.0.0.0${text}` : text),
@@ -36,11 +41,7 @@ const schema = z.object({
     .regex(/^postgres(ql)?:\/\//, 'Must be a URL such as postgres://user:password@host:5432/etcdhub')
     .optional(),
   dataDir: z.string().transform((path) => resolve(path)),
-  adminToken: z
-    .string()
-    .trim()
-    .regex(/^[!-~]+$/, 'Must be printable ASCII with no spaces')
-    .optional(),
+  adminToken: token.optional(),
   encryptionKey: z.string().trim().min(1).optional(),
   hubKubeconfig: z.string().optional(),
   followKstone: truth,
@@ -54,6 +55,18 @@ const schema = z.object({
     .optional(),
   backupConcurrency: z.coerce.number('Must be a whole number').int().min(1).max(100),
   helperImage: imageSchema,
+  eventRetention: duration('1s', '3650d'),
+  metricsToken: token.optional(),
+  kstoneMetrics: truth,
+  notifyUrl: z
+    .string()
+    .trim()
+    .refine((text) => /^https?:\/\//.test(text) && URL.canParse(text), 'Must be an http:// or https:// URL')
+    .optional(),
+  notifyFormat: z.enum(['generic', 'slack', 'alertmanager']),
+  notifyToken: token.optional(),
+  notifySeverity: z.enum(['warning', 'critical']),
+  notifyAfter: duration('0s', '24h').optional(),
   kubeconfigAllowCommands: list,
   kubeconfigAllowDirs: list.refine(
     (folders) => folders.every(isAbsolute),
@@ -71,6 +84,11 @@ export type GivenSettings = z.output<typeof schema>;
 export type Settings = GivenSettings & { databaseUrl: string; adminToken: string; encryptionKey: string };
 
 export const SETTINGS = Symbol('Settings');
+
+/** The time between two rounds of inspections: a minute, unless the polls are very frequent or rarer than that. */
+export function roundMsOf({ pollInterval }: Pick<Settings, 'pollInterval'>): number {
+  return Math.max(pollInterval, Math.min(6 * pollInterval, 60_000));
+}
 
 /** A flag beats a variable, and an empty value counts as unset. */
 export function readSettings(

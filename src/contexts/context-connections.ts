@@ -181,7 +181,17 @@ export class ContextConnections extends EventEmitter<ConnectionEvents> implement
     const { kubernetesVersion, operators } = found.reachable ? found : record.status;
     const observedAt = new Date().toISOString();
     const unreachableSince = found.reachable ? undefined : (record.status.unreachableSince ?? observedAt);
-    const status = { ...found, unreachableSince, kubernetesVersion, operators, failingWatches, observedAt };
+    const isBack = found.reachable && record.status.unreachableSince !== undefined;
+    const reachableSince = isBack ? observedAt : record.status.reachableSince;
+    const status = {
+      ...found,
+      unreachableSince,
+      reachableSince,
+      kubernetesVersion,
+      operators,
+      failingWatches,
+      observedAt,
+    };
     const changes = { status, staleAt: this.staleAt(), identity: record.identity ?? identity ?? null };
     await this.dataSource.manager.update(ContextRecord, { name, kubeconfigVersion }, changes);
   }

@@ -4,3 +4,4 @@ const LOCK_CLASS = 0x65746364;
 export const MIGRATION_LOCK = [LOCK_CLASS, 1];
 export const INVENTORY_LOCK = [LOCK_CLASS, 2];
 export const FLEET_LOCK = [LOCK_CLASS, 3];
+export const NOTIFICATION_LOCK = [LOCK_CLASS, 4];

@@ -11,6 +11,12 @@ import { storableText } from '../support/words.js';
 import { EventRecord } from './event.entity.js';
 
 const UNPUBLISHED_PER_PASS = 50;
+const KEPT_PER_SUBJECT = 1000;
+const PRUNED_AT_ONCE = 20_000;
+
+const PRUNE = `DELETE FROM events WHERE id IN (
+  SELECT id FROM (SELECT id, time, row_number() OVER (PARTITION BY subject_uid ORDER BY id DESC) AS age FROM events) AS aged
+  WHERE time < $1 OR age > $2 LIMIT $3)`;
 
 const SUBJECTS = {
   cluster: { kind: 'EtcdCluster', table: 'clusters' },
@@ -59,6 +65,12 @@ export class EventsService {
     const rows = this.dataSource.manager.createQueryBuilder(EventRecord, 'event').where({ subjectUid: subject.uid });
     const page = await readPage(rows, ['id'], query);
     return mapPage(page, ({ type, reason, message, time }) => ({ type, reason, message, time: time.toISOString() }));
+  }
+
+  /** Drops what is older than `before`, and each subject's oldest beyond a thousand. */
+  async prune(before: Date): Promise<void> {
+    for (let removed = PRUNED_AT_ONCE; removed === PRUNED_AT_ONCE;)
+      [, removed] = await this.dataSource.query<[unknown, number]>(PRUNE, [before, KEPT_PER_SUBJECT, PRUNED_AT_ONCE]);
   }
 
   unpublished(subjectUid: string): Promise<EventRecord[]> {

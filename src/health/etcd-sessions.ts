@@ -20,6 +20,7 @@ interface Session {
   turn: Promise<unknown>;
   members: MemberStatus[];
   client?: ClusterClient;
+  last?: { observation: Observation; generation: number; at: number };
   /** What the client was built from. */
   accessFingerprint?: string;
   kube?: KubeClient;
@@ -49,6 +50,7 @@ function unconfirmed(members: MemberStatus[]): MemberStatus[] {
 export class EtcdSessions implements OnApplicationShutdown {
   /** For each step of a look. Within the interval, so that a hung member delays no later poll. */
   readonly stepTimeoutMs: number;
+  private readonly recentMs: number;
   private readonly sessions = new Map<string, Session>();
 
   constructor(
@@ -58,6 +60,7 @@ export class EtcdSessions implements OnApplicationShutdown {
     @Inject(SETTINGS) settings: Settings,
   ) {
     this.stepTimeoutMs = Math.min(Math.max(settings.pollInterval * 0.8, 500), 3000);
+    this.recentMs = 2 * settings.pollInterval;
   }
 
   onApplicationShutdown(): void {
@@ -89,6 +92,13 @@ export class EtcdSessions implements OnApplicationShutdown {
     return this.sessions.get(clusterUid)?.client?.memberClient(memberId);
   }
 
+  /** The last look if this hub has a recent one, and otherwise a new one. */
+  recentLook(record: ClusterRecord): Promise<Observation> {
+    const last = this.sessions.get(record.uid)?.last;
+    const isUsable = last && last.generation === record.generation && Date.now() - last.at < this.recentMs;
+    return isUsable ? Promise.resolve(last.observation) : this.observe(record);
+  }
+
   /** Makes the next look ask the provider again how to reach the cluster. */
   recheck(clusterUid: string): void {
     const session = this.sessions.get(clusterUid);
@@ -114,6 +124,7 @@ export class EtcdSessions implements OnApplicationShutdown {
     }
     if (observation.health !== 'Healthy') session.recheckAt = 0;
     session.members = observation.members;
+    session.last = { observation, generation: record.generation, at: Date.now() };
     return observation;
   }
 

@@ -1,10 +1,13 @@
 import { Inject, Injectable, type BeforeApplicationShutdown, type OnApplicationBootstrap } from '@nestjs/common';
 import { Interval } from '@nestjs/schedule';
+import { EventEmitter } from 'node:events';
 import { ClusterStore } from '../clusters/cluster-store.js';
 import type { ClusterRecord } from '../clusters/cluster.entity.js';
 import { ProviderScopes } from '../clusters/provider-scopes.js';
+import type { ReadingRecord } from '../clusters/reading.entity.js';
 import { LOG, type Log } from '../config/log.js';
 import { SETTINGS, type Settings } from '../config/settings.js';
+import { Telemetry } from '../config/telemetry.js';
 import { ContextConnections } from '../contexts/context-connections.js';
 import { ChangeFeed, type Change } from '../database/change-feed.js';
 import { Ownership } from '../database/ownership.js';
@@ -26,6 +29,12 @@ interface Polled {
   running: boolean;
 }
 
+interface PollerEvents {
+  polled: [cluster: ClusterRecord, reading: ReadingRecord, tenure: AbortSignal];
+  /** The cluster is gone, or no longer this hub's to poll. */
+  released: [uid: string];
+}
+
 const TICK_MS = 100;
 /** Covers a lost notice. */
 const RELOAD_MS = 60_000;
@@ -34,7 +43,10 @@ const SHORTEST_GAP_MS = 300;
 
 /** Polls every cluster once per interval, and at once when something suggests that its health has changed. */
 @Injectable()
-export class HealthPoller implements OnApplicationBootstrap, BeforeApplicationShutdown {
+export class HealthPoller
+  extends EventEmitter<PollerEvents>
+  implements OnApplicationBootstrap, BeforeApplicationShutdown
+{
   private readonly polled = new Map<string, Polled>();
   private loading: Promise<unknown> = Promise.resolve();
 
@@ -47,14 +59,18 @@ export class HealthPoller implements OnApplicationBootstrap, BeforeApplicationSh
     private readonly connections: ContextConnections,
     private readonly changes: ChangeFeed,
     private readonly ownership: Ownership,
+    private readonly telemetry: Telemetry,
     @Inject(SETTINGS) private readonly settings: Settings,
     @Inject(LOG) private readonly log: Log,
-  ) {}
+  ) {
+    super();
+  }
 
   async onApplicationBootstrap(): Promise<void> {
     this.changes.subscribe((change) => this.onChange(change));
     this.ownership.onGained(() => {
       // Another hub may have polled meanwhile, so the readings held here are out of date.
+      for (const uid of this.polled.keys()) this.emit('released', uid);
       this.polled.clear();
       void this.reload();
     });
@@ -75,16 +91,22 @@ export class HealthPoller implements OnApplicationBootstrap, BeforeApplicationSh
     const now = Date.now();
     for (const [uid, entry] of this.polled) {
       if (entry.running || entry.dueAt > now) continue;
+      const lagMs = now - entry.dueAt;
       entry.dueAt = nextTurn(uid, this.settings.pollInterval, now);
       const tenure = this.ownership.tenure(uid);
       if (!tenure) {
         this.sessions.close(uid);
+        this.emit('released', uid);
         continue;
       }
+      this.telemetry.pollLag.observe(lagMs / 1000);
       Object.assign(entry, { running: true, startedAt: now });
       void this.poll(entry, tenure)
         .catch((err: unknown) => this.log.error({ err, uid }, 'A poll failed'))
-        .finally(() => (entry.running = false));
+        .finally(() => {
+          entry.running = false;
+          this.telemetry.pollTime.observe((Date.now() - now) / 1000);
+        });
     }
     this.writer.flush().catch((err: unknown) => this.log.debug({ err }, 'Cannot store readings'));
   }
@@ -138,11 +160,12 @@ export class HealthPoller implements OnApplicationBootstrap, BeforeApplicationSh
   private drop(uid: string): void {
     this.polled.delete(uid);
     this.sessions.close(uid);
+    this.emit('released', uid);
   }
 
   private hasten(uid: string): void {
     const entry = this.polled.get(uid);
-    if (entry) entry.dueAt = Math.min(entry.dueAt, entry.startedAt + SHORTEST_GAP_MS);
+    if (entry) entry.dueAt = Math.min(entry.dueAt, Math.max(Date.now(), entry.startedAt + SHORTEST_GAP_MS));
   }
 
   private recheckWhere(matches: (record: ClusterRecord) => boolean): void {
@@ -164,11 +187,13 @@ export class HealthPoller implements OnApplicationBootstrap, BeforeApplicationSh
     const events = [...unrelayed(record.reading, report), ...(changed ? eventsFor(record, reading) : [])];
     this.writer.add({ cluster: record, reading, changed, events });
     entry.record.reading = reading;
+    this.emit('polled', entry.record, reading, tenure);
   }
 
   private async runStatusHook(record: ClusterRecord, observation: Observation): Promise<ProviderReport> {
     const provider = this.providers.find(record.provider);
     if (!provider?.status) return { conditions: [] };
+    const stopTimer = this.telemetry.hookTime.startTimer({ provider: provider.type, hook: 'status' });
     try {
       const scopeFor = this.scopes.open(record, await this.sessions.contextOf(record));
       const status = provider.status.bind(provider);
@@ -178,6 +203,8 @@ export class HealthPoller implements OnApplicationBootstrap, BeforeApplicationSh
     } catch (error) {
       const message = `status failed: ${messageOf(error)}`;
       return { conditions: [{ type: STATUS_HOOK_CONDITION, status: 'Unknown', reason: 'HookFailed', message }] };
+    } finally {
+      stopTimer();
     }
   }
 }

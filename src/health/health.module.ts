@@ -4,5 +4,9 @@ import { EtcdSessions } from './etcd-sessions.js';
 import { HealthPoller } from './health-poller.js';
 import { ReadingWriter } from './reading-writer.js';
 
-@Module({ imports: [ClustersModule], providers: [EtcdSessions, HealthPoller, ReadingWriter], exports: [EtcdSessions] })
+@Module({
+  imports: [ClustersModule],
+  providers: [EtcdSessions, HealthPoller, ReadingWriter],
+  exports: [EtcdSessions, HealthPoller],
+})
 export class HealthModule {}

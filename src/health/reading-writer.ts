@@ -5,6 +5,7 @@ import type { ReadingRecord } from '../clusters/reading.entity.js';
 import { ChangeFeed } from '../database/change-feed.js';
 import { EventsService } from '../events/events.service.js';
 import type { NewEvent } from '../resources/cluster-status.js';
+import { Batch } from '../support/batch.js';
 
 export interface PendingReading {
   cluster: ClusterKey;
@@ -28,45 +29,23 @@ const UPSERT = `
 
 /** Writes readings in batches. */
 @Injectable()
-export class ReadingWriter {
-  private pending = new Map<string, PendingReading>();
-  private flushing?: Promise<void>;
-
-  constructor(
-    private readonly dataSource: DataSource,
-    private readonly changes: ChangeFeed,
-    private readonly events: EventsService,
-  ) {}
-
-  add(next: PendingReading): void {
-    const earlier = this.pending.get(next.cluster.uid);
-    const events = [...(earlier?.events ?? []), ...next.events].slice(-EVENTS_HELD);
-    this.pending.set(next.cluster.uid, { ...next, changed: next.changed || earlier?.changed === true, events });
-  }
-
-  /** Joins the write in progress, if there is one. What could not be written is kept for the next. */
-  flush(): Promise<void> {
-    this.flushing ??= this.writeBatch().finally(() => (this.flushing = undefined));
-    return this.flushing;
-  }
-
-  private async writeBatch(): Promise<void> {
-    const batch = [...this.pending.values()];
-    if (batch.length === 0) return;
-    this.pending = new Map();
-    try {
-      await this.dataSource.transaction(async (manager) => {
-        await manager.query(UPSERT, [JSON.stringify(batch.map(({ reading }) => reading))]);
-        for (const { cluster, events } of batch)
-          for (const event of events) await this.events.record(cluster, event, manager);
-        const changed = batch.filter((one) => one.changed);
-        await this.changes.publish(manager, ...changed.map(({ cluster }) => changeOf('health', cluster)));
-      });
-    } catch (error) {
-      const newer = [...this.pending.values()];
-      this.pending = new Map();
-      for (const one of [...batch, ...newer]) this.add(one);
-      throw error;
-    }
+export class ReadingWriter extends Batch<PendingReading> {
+  constructor(dataSource: DataSource, changes: ChangeFeed, eventLog: EventsService) {
+    super({
+      keyOf: ({ cluster }) => cluster.uid,
+      merge: (earlier, later) => ({
+        ...later,
+        changed: earlier.changed || later.changed,
+        events: [...earlier.events, ...later.events].slice(-EVENTS_HELD),
+      }),
+      write: (batch) =>
+        dataSource.transaction(async (manager) => {
+          await manager.query(UPSERT, [JSON.stringify(batch.map(({ reading }) => reading))]);
+          for (const { cluster, events } of batch)
+            for (const event of events) await eventLog.record(cluster, event, manager);
+          const changed = batch.filter((one) => one.changed);
+          await changes.publish(manager, ...changed.map(({ cluster }) => changeOf('health', cluster)));
+        }),
+    });
   }
 }

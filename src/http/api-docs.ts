@@ -9,6 +9,9 @@ import { clusterSchema } from '../resources/cluster.js';
 import { eventSchema } from '../resources/cluster-status.js';
 import { contextRemovalSchema, contextRequestSchema, contextSchema } from '../resources/context.js';
 import { discoverySchema } from '../resources/discovery.js';
+import { historyPointSchema } from '../resources/history.js';
+import { findingSchema, fleetFindingSchema } from '../resources/inspection.js';
+import { keyPageSchema } from '../resources/keys.js';
 import { MANIFEST_SCHEMAS } from '../resources/manifest.js';
 import { operationRequestSchema, operationSchema } from '../resources/operation.js';
 import { restoreSchema } from '../resources/restore.js';
@@ -68,6 +71,10 @@ const OUTPUTS = {
   Context: contextSchema,
   ContextRemoval: contextRemovalSchema,
   Event: eventSchema,
+  Finding: findingSchema,
+  FleetFinding: fleetFindingSchema,
+  HistoryPoint: historyPointSchema,
+  KeyPage: keyPageSchema,
   Provider: providerSchema,
   ApplyResult: applyResultSchema,
   Problem: problemSchema,

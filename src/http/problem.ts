@@ -39,7 +39,10 @@ export const STATUS_BY_REFUSAL: Record<RefusalCode, number> = {
   ContextRepointed: 409,
   TooLarge: 413,
   Invalid: 422,
+  TooManyRequests: 429,
   ContextUnreachable: 502,
+  EtcdUnreachable: 502,
+  EtcdDenied: 502,
   StoreFailed: 502,
 };
 

@@ -23,7 +23,7 @@ function describeApi(app: NestFastifyApplication): OpenAPIObject {
   for (const [path, item] of Object.entries(document.paths)) {
     const names = [...path.matchAll(/\{(\w+)\}/g)].map(([, name = '']) => name);
     item.parameters = names.map((name) => ({ name, in: 'path', required: true, schema: { type: 'string' } }));
-    if (!path.startsWith('/api/') && item.get) item.get.security = [];
+    if (['/healthz', '/readyz'].includes(path) && item.get) item.get.security = [];
   }
   return { ...document, components: { ...document.components, schemas: componentSchemas() } };
 }

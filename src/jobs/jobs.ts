@@ -12,6 +12,7 @@ import PgBoss from 'pg-boss';
 import { DataSource, type EntityManager } from 'typeorm';
 import { LOG, type Log } from '../config/log.js';
 import { SETTINGS, type Settings } from '../config/settings.js';
+import { Telemetry } from '../config/telemetry.js';
 import { ChangeFeed } from '../database/change-feed.js';
 import { MIGRATION_LOCK } from '../database/locks.js';
 import { Ownership } from '../database/ownership.js';
@@ -42,12 +43,14 @@ export class Jobs implements OnModuleInit, OnApplicationBootstrap, BeforeApplica
     private readonly dataSource: DataSource,
     private readonly changes: ChangeFeed,
     private readonly ownership: Ownership,
+    telemetry: Telemetry,
     @Inject(SETTINGS) { databaseUrl }: Settings,
     @Inject(LOG) private readonly log: Log,
   ) {
     const pool = { connectionString: databaseUrl, max: 2, connectionTimeoutMillis: 10_000, query_timeout: 30_000 };
     this.boss = new PgBoss({ ...pool, application_name: 'etcdhub', schema: SCHEMA, schedule: false });
     this.boss.on('error', (err) => log.debug({ err }, 'The job queue cannot reach Postgres'));
+    for (const queue of QUEUES) telemetry.watchQueue(queue, () => this.boss.getQueueSize(queue));
   }
 
   async onModuleInit(): Promise<void> {

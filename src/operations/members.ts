@@ -7,7 +7,7 @@ import { hasQuorum, type Observation } from '../etcd/survey.js';
 import { isDenied } from '../etcd/errors.js';
 import { EtcdSessions } from '../health/etcd-sessions.js';
 import { blocked, done, HeldUp, type HookResult } from '../providers/hook-result.js';
-import type { MemberStatus } from '../resources/cluster-status.js';
+import { nameOf, type MemberStatus } from '../resources/cluster-status.js';
 import { Failure, messageOf, refuse } from '../support/errors.js';
 import { withDeadline } from '../support/time.js';
 import { count, listOf, quote, sentence, suggest } from '../support/words.js';
@@ -15,10 +15,6 @@ import { notSafe } from './procedure.js';
 
 const READ_TIMEOUT_MS = 5000;
 const USE_TIMEOUT_MS = 3_600_000;
-
-export function nameOf({ name, id }: MemberStatus): string {
-  return name || id;
-}
 
 export function votersOf({ members }: Observation): MemberStatus[] {
   return members.filter(({ role }) => role !== 'Learner');

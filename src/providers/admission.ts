@@ -12,6 +12,7 @@ const COMMON_FIELDS = [
   'paused',
   'maintenance.window',
   'maintenance.defragment',
+  'inspections',
 ];
 const PLACEMENT_FIELDS = ['provider', 'context', 'targetNamespace'] as const;
 

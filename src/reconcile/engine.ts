@@ -4,6 +4,7 @@ import { declaredCluster, isNewlyRestored, type ClusterRecord } from '../cluster
 import { ProviderScopes } from '../clusters/provider-scopes.js';
 import { LOG, type Log } from '../config/log.js';
 import { SETTINGS, type Settings } from '../config/settings.js';
+import { Telemetry } from '../config/telemetry.js';
 import type { ContextConnection } from '../contexts/context-connection.js';
 import { ContextsService } from '../contexts/contexts.service.js';
 import { EventsService } from '../events/events.service.js';
@@ -38,6 +39,7 @@ export class Engine {
     private readonly peers: PeerStore,
     private readonly events: EventsService,
     private readonly guards: DeletionGuards,
+    private readonly telemetry: Telemetry,
     @Inject(SETTINGS) private readonly settings: Settings,
     @Inject(LOG) private readonly log: Log,
   ) {}
@@ -145,7 +147,9 @@ export class Engine {
       observe: () => this.sessions.observe(record),
       peers: () => this.peers.list(record),
     };
-    const runner = new HookRunner(cluster, this.scopes.open(record, connection), extras, tenure);
+    const runner = new HookRunner(cluster, this.scopes.open(record, connection), extras, tenure, (hook, seconds) =>
+      this.telemetry.hookTime.observe({ provider: provider.type, hook }, seconds),
+    );
     const membership = provider.members && new Membership(record, provider.members, runner, this.peers, this.sessions);
     const previous = { ...cluster, ...record.progress.applied };
     return { provider, runner, membership, previous, newlyRestored: isNewlyRestored(record) };

@@ -19,15 +19,19 @@ export class HookRunner {
     private readonly scopeFor: (signal: AbortSignal) => ClusterScope,
     private readonly extras: HookExtras,
     private readonly tenure: AbortSignal,
+    private readonly onTimed?: (hook: string, seconds: number) => void,
   ) {}
 
   async run<T>(hook: string, call: (scope: HookScope) => Promise<T>): Promise<T> {
+    const startedAt = performance.now();
     try {
       return await withDeadline(HOOK_TIMEOUT_MS, this.tenure, (signal) =>
         call(Object.assign(this.scopeFor(signal), this.extras)),
       );
     } catch (error) {
       throw new HookFailure(hook, error);
+    } finally {
+      this.onTimed?.(hook, (performance.now() - startedAt) / 1000);
     }
   }
 }

@@ -2,6 +2,7 @@ import { Inject, Injectable, type BeforeApplicationShutdown, type OnApplicationB
 import { Interval } from '@nestjs/schedule';
 import { ClusterStore } from '../clusters/cluster-store.js';
 import { LOG, type Log } from '../config/log.js';
+import { Telemetry } from '../config/telemetry.js';
 import { ContextConnections } from '../contexts/context-connections.js';
 import { ChangeFeed, type Change } from '../database/change-feed.js';
 import { Ownership } from '../database/ownership.js';
@@ -28,6 +29,7 @@ export class Reconciler implements OnApplicationBootstrap, BeforeApplicationShut
     private readonly connections: ContextConnections,
     private readonly changes: ChangeFeed,
     private readonly ownership: Ownership,
+    telemetry: Telemetry,
     @Inject(LOG) private readonly log: Log,
   ) {
     this.queue = new WorkQueue({
@@ -41,6 +43,7 @@ export class Reconciler implements OnApplicationBootstrap, BeforeApplicationShut
       // A hook's failure is already a condition and an event.
       onError: (uid, err) => log[err instanceof HookFailure ? 'debug' : 'warn']({ err, uid }, 'A pass failed'),
     });
+    telemetry.watchQueue('reconcile', () => this.queue.depth);
   }
 
   async onApplicationBootstrap(): Promise<void> {

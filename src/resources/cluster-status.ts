@@ -70,3 +70,8 @@ export type NewEvent = Omit<ClusterEvent, 'time'>;
 export function memberEssence({ id, name, role, healthy, version, alarms }: MemberStatus): unknown[] {
   return [id, name, role, healthy, version, alarms];
 }
+
+/** A member that has yet to start has no name. */
+export function nameOf({ name, id }: MemberStatus): string {
+  return name || id;
+}

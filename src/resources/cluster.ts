@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { parseAddress, parseEndpoint } from './address.js';
 import { clusterStatusSchema } from './cluster-status.js';
 import { destinationSchema } from './destination.js';
+import { inspectionSettingsSchema } from './inspection-settings.js';
 import { parseLabelSelector, SELECTOR_RULE } from './label-selector.js';
 import { maintenanceSchema } from './maintenance.js';
 import { dnsLabel, dnsSubdomain, manifestSchemaOf } from './metadata.js';
@@ -95,6 +96,9 @@ export const clusterSpecSchema = z.strictObject({
   connection: connectionSchema.optional().describe('How to reach an imported cluster.'),
   allowMaintenance: z.boolean().optional().describe('An imported cluster is only watched until this is set.'),
   maintenance: maintenanceSchema.optional().describe('What the hub does for the cluster by itself.'),
+  inspections: inspectionSettingsSchema
+    .optional()
+    .describe('What the hub checks. Each is on by default, except request.'),
   adopt: z
     .boolean()
     .optional()

@@ -22,6 +22,7 @@ const contextStatusSchema = z.object({
   reachable: z.boolean(),
   message: z.string().optional().describe('Why the context cannot be used.'),
   unreachableSince: z.string().optional().describe('When probes began to fail.'),
+  reachableSince: z.string().optional().describe('When they last ceased to.'),
   kubernetesVersion: z.string().optional(),
   operators: z.array(z.string()).describe("The providers whose operator's resource is served there."),
   failingWatches: z.array(z.string()),

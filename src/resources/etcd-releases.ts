@@ -30,6 +30,16 @@ const KNOWN_FAULTS: KnownFault[] = [
   { from: '3.5.6', to: '3.5.19', fault: 'does not store the promotion of a learner' },
 ];
 
+/** Faults that are worth a patch release, and no reason to refuse a version. Each is fixed from the versions given. */
+const ADVISORIES = [
+  { fault: 'can be corrupted when it is defragmented while it catches up', fixedIn: ['3.4.38', '3.5.23', '3.6.5'] },
+  { fault: 'can serve stale reads after a pause', fixedIn: ['3.4.42', '3.5.28', '3.6.9'] },
+  { fault: "lets a watch see keys beyond its user's permission", fixedIn: ['3.5.33', '3.6.14', '3.7.1'] },
+];
+
+/** Earlier lines get no more fixes. */
+export const OLDEST_MAINTAINED_MINOR = 5;
+
 /** A member does not start with one of these. */
 const REMOVED_FLAGS = [
   { minor: 6, flags: /^--(enable-v2|experimental-enable-v2v3)(=|$)/ },
@@ -44,9 +54,21 @@ export function knownFaultOf(version: string | undefined): KnownFault | undefine
   return KNOWN_FAULTS.find(({ from, to }) => compareVersions(version, from) >= 0 && compareVersions(version, to) <= 0);
 }
 
+export function advisoriesFor(version: string): { fault: string; fixedIn: string }[] {
+  return ADVISORIES.flatMap(({ fault, fixedIn }) => {
+    const fix = fixedIn.find((one) => minorOf(one) === minorOf(version));
+    return fix && compareVersions(version, fix) < 0 ? { fault, fixedIn: fix } : [];
+  });
+}
+
+/** The patch level of a version's line that an upgrade would stop at. */
+export function recommendedPatchOf(version: string): string | undefined {
+  return LINES[minorOf(version)]?.stop;
+}
+
 /** Such as "etcd 3.5.1 lets members diverge after a crash. Use 3.5.37." */
 export function describeFault(version: string, { fault }: KnownFault): string {
-  return `etcd ${version} ${fault}. Use ${LINES[minorOf(version)]?.stop}.`;
+  return `etcd ${version} ${fault}. Use ${recommendedPatchOf(version)}.`;
 }
 
 /** The minor version that dropped a flag, if `version` no longer has it. */

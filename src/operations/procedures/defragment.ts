@@ -4,14 +4,14 @@ import { EtcdError } from '../../etcd/errors.js';
 import { defragment } from '../../etcd/maintenance.js';
 import type { Observation } from '../../etcd/survey.js';
 import { HeldUp, wait } from '../../providers/hook-result.js';
-import type { MemberStatus } from '../../resources/cluster-status.js';
+import { nameOf, type MemberStatus } from '../../resources/cluster-status.js';
 import { describeFault, knownFaultOf } from '../../resources/etcd-releases.js';
 import { isWindowOpen } from '../../resources/maintenance.js';
 import type { RequestOf } from '../../resources/operation.js';
 import { Failure, messageOf } from '../../support/errors.js';
 import { count, formatBytes } from '../../support/words.js';
 import { unusedBytesOf } from '../fragmentation.js';
-import { findMember, Members, nameOf, votersOf } from '../members.js';
+import { findMember, Members, votersOf } from '../members.js';
 import type { StoredStep } from '../operation.entity.js';
 import {
   doneWith,

@@ -2,8 +2,9 @@ import { Injectable } from '@nestjs/common';
 import type { ClusterRecord } from '../../clusters/cluster.entity.js';
 import { hasQuorum } from '../../etcd/survey.js';
 import { blocked, wait } from '../../providers/hook-result.js';
+import { nameOf } from '../../resources/cluster-status.js';
 import type { RequestOf } from '../../resources/operation.js';
-import { findMember, furthestFollower, leaderOf, Members, nameOf, votersOf } from '../members.js';
+import { findMember, furthestFollower, leaderOf, Members, votersOf } from '../members.js';
 import { doneWith, notSafe, type Plan, type Procedure, type StepResult, type Turn } from '../procedure.js';
 
 type Request = RequestOf<'MoveLeader'>;

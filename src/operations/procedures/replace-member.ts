@@ -4,11 +4,12 @@ import { quorumOf } from '../../etcd/quorum.js';
 import { hasQuorum } from '../../etcd/survey.js';
 import { done, type HookResult } from '../../providers/hook-result.js';
 import { memberOf, type Peer } from '../../providers/peer.js';
+import { nameOf } from '../../resources/cluster-status.js';
 import { MAX_MEMBERS } from '../../resources/cluster.js';
 import type { RequestOf } from '../../resources/operation.js';
 import { count, listOf, sentence } from '../../support/words.js';
 import { findPeer, ManagedPeers } from '../managed-peers.js';
-import { Members, nameOf, votersOf } from '../members.js';
+import { Members, votersOf } from '../members.js';
 import { doneWith, notSafe, Superseded, type Plan, type Procedure, type StepResult, type Turn } from '../procedure.js';
 
 type Request = RequestOf<'ReplaceMember'>;

@@ -1,7 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { parseManifestOf } from '../manifest.js';
 import { inSourceTerms } from './convert.js';
-import { enabledFeatures, fromKstone } from './kstone.js';
+import { enabledFeatures } from './kstone-features.js';
+import { fromKstone } from './kstone.js';
 
 const REQUIRED = { name: '', description: '', size: 3, version: '3.4.13', diskSize: 20, diskType: '' };
 
@@ -160,10 +161,10 @@ describe('a cluster that kstone imports', () => {
     expect(imported({}, {}, { status }).manifest.spec.connection).toEqual({ endpoints: ['http://a.example:1'] });
   });
 
-  it('warns of what the hub does not run', () => {
+  it('warns of what does not carry over', () => {
     const annotations = {
       importedAddr: 'http://a:1',
-      featureGates: 'healthy=true,monitor=1',
+      featureGates: 'healthy=true,monitr=1',
       backup: '{"storageType":"S3"}',
       request: '{"path":"/"}',
     };
@@ -173,6 +174,20 @@ describe('a cluster that kstone imports', () => {
       'metadata.annotations.backup',
     ]);
   });
+});
+
+it('maps featureGates onto inspections, and leaves the rest at their defaults', () => {
+  const annotations = {
+    importedAddr: 'http://a:1',
+    featureGates: 'monitor=false,request=true,consistency=0,backup=false',
+    request: '{"path":"/registry"}',
+  };
+  expect(imported(annotations).manifest.spec.inspections).toEqual({
+    monitor: { enabled: false },
+    consistency: { enabled: false },
+    request: { enabled: true, prefix: '/registry', depth: 1 },
+  });
+  expect(imported({ importedAddr: 'http://a:1' }).manifest.spec.inspections).toBeUndefined();
 });
 
 it('reads featureGates as kstone does', () => {

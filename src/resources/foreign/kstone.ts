@@ -5,6 +5,7 @@ import { suggest } from '../../support/words.js';
 import { API_VERSION } from '../metadata.js';
 import { parseWith, truth } from '../validation.js';
 import { readBackupAnnotation } from './kstone-backup.js';
+import { translateFeatures } from './kstone-features.js';
 import { commaList, translateImport } from './kstone-import.js';
 import { KSTONE_DEFAULT_VERSION, moveNonZeroResources } from './kstone-operator.js';
 import { Translator, type Translation } from './translator.js';
@@ -35,19 +36,6 @@ const kindSchema = z.object({ spec: z.object({ clusterType: z.enum(['imported', 
 
 function annotation(key: string): string {
   return `metadata.annotations.${key}`;
-}
-
-/** The features that a `featureGates` annotation turns on, read as kstone reads it. */
-export function enabledFeatures(featureGates = ''): string[] {
-  const names = featureGates.split(',').flatMap((item) => /^(\w+)=(1|t|T|true|True|TRUE)$/.exec(item)?.[1] ?? []);
-  return [...new Set(names)];
-}
-
-function warnOfFeatures(translator: Translator, features: string[]): void {
-  // Every poll covers the first two.
-  const missing = features.filter((name) => !['healthy', 'alarm', 'backup'].includes(name));
-  if (missing.length > 0)
-    translator.warn(annotation('featureGates'), `Is kept, but the hub does not run ${missing.join(', ')}.`);
 }
 
 function translateBackup(translator: Translator, source: JsonObject, enabled: boolean): JsonObject | undefined {
@@ -132,8 +120,7 @@ export function fromKstone(source: JsonObject): Translation {
   if (translator.read('spec.storageBackend', z.enum(['v2', 'v3'])) === 'v2') {
     translator.warn('spec.storageBackend', 'The hub speaks only the v3 API, which needs etcd 3.0 or later.');
   }
-  const features = enabledFeatures(translator.read(annotation('featureGates'), z.string()));
-  warnOfFeatures(translator, features);
-  const schedule = translateBackup(translator, source, features.includes('backup'));
+
+  const schedule = translateBackup(translator, source, translateFeatures(translator));
   return { ...translator.finish(), schedule };
 }

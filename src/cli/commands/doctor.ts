@@ -1,0 +1,100 @@
+import type { Context } from '../../resources/context.js';
+import type { FleetFinding } from '../../resources/inspection.js';
+import { compareSeverities, SEVERITIES, type Severity } from '../../resources/severity.js';
+import { count, sentence } from '../../support/words.js';
+import { Api, type ServerOptions } from '../api.js';
+import { EXIT } from '../exit.js';
+import { formatAge, print, printData, type OutputFormat } from '../output.js';
+import { parseName, pathOf } from '../targets.js';
+
+export interface DoctorOptions extends ServerOptions {
+  namespace?: string;
+  selector?: string;
+  context?: string;
+  all?: boolean;
+  failOn: Severity;
+  quiet?: boolean;
+  output: OutputFormat;
+}
+
+/** Without a cluster, it is about the context. */
+type Entry = Omit<FleetFinding, 'namespace' | 'cluster'> & { namespace?: string; cluster?: string };
+
+function subjectOf({ namespace, cluster, context }: Entry): string {
+  return cluster ? `${namespace}/${cluster}${context ? ` (${context})` : ''}` : `context ${context}`;
+}
+
+async function read(api: Api, given: string | undefined, options: DoctorOptions): Promise<Entry[]> {
+  const { namespace, context, selector, all } = options;
+  if (!given)
+    return api.listAll('/inspections', {
+      namespace,
+      context,
+      labelSelector: selector,
+      severity: all ? 'ok' : 'unknown',
+    });
+  const name = parseName(given, namespace);
+  const findings = await api.listAll<Entry>(`${pathOf({ plural: 'clusters', ...name })}/inspections`);
+  return findings.map((finding) => ({ namespace: name.namespace, cluster: name.name, ...finding }));
+}
+
+/** One cause gives one entry: a dead context stands for the clusters in it, and a silent cluster for its inspections. */
+function withoutEchoes(entries: Entry[], deadContexts: Context[]): Entry[] {
+  const silent = new Set(
+    entries
+      .filter(({ type, severity }) => type === 'healthy' && ['unknown', 'critical'].includes(severity))
+      .map(subjectOf),
+  );
+  const dead = new Set(deadContexts.map(({ name }) => name));
+  const isEcho = (entry: Entry): boolean =>
+    entry.severity === 'unknown' &&
+    (dead.has(entry.context ?? '') || (entry.type !== 'healthy' && silent.has(subjectOf(entry))));
+  const ofContexts = deadContexts.map(({ name, status, creationTimestamp }): Entry => {
+    const unseen = entries.filter(
+      ({ context, type, severity }) => context === name && type === 'healthy' && severity === 'unknown',
+    );
+    return {
+      context: name,
+      type: 'context',
+      severity: 'critical',
+      message: `The hub cannot reach it, and so cannot see ${count(unseen.length, 'cluster')}: ${sentence(status.message ?? 'no answer')}`,
+      remedy: `Check its API server. If the credentials have expired, give new ones with "etcdhub context add ${name}".`,
+      since: status.unreachableSince ?? creationTimestamp,
+    };
+  });
+  return [...ofContexts, ...entries.filter((entry) => !isEcho(entry))];
+}
+
+function describeEntry(entry: Entry): string {
+  const { severity, type, since, message, remedy } = entry;
+  const heading = `${severity.toUpperCase().padEnd(8)}  ${subjectOf(entry)}: ${type}, for ${formatAge(since)}`;
+  return [heading, message, remedy && `Remedy: ${remedy}`].filter(Boolean).join(`\n${' '.repeat(10)}`);
+}
+
+function summarise(entries: Entry[]): string {
+  const tally = SEVERITIES.map(
+    (severity) => [entries.filter((entry) => entry.severity === severity).length, severity] as const,
+  );
+  const found = tally.filter(([amount]) => amount > 0).map((pair) => pair.join(' '));
+  return entries.some(({ severity }) => severity !== 'ok') ? `Findings: ${found.join(', ')}.` : 'Nothing is wrong.';
+}
+
+export async function doctor(cluster: string | undefined, options: DoctorOptions): Promise<number> {
+  const api = new Api(options);
+  const found = await read(api, cluster, options);
+  const isWholeFleet = !cluster && !options.namespace && !options.selector;
+  const deadContexts = (cluster ? [] : await api.listAll<Context>('/contexts')).filter(
+    ({ name, status }) =>
+      !status.reachable &&
+      ((isWholeFleet && (options.context ?? name) === name) || found.some(({ context }) => context === name)),
+  );
+  const entries = withoutEchoes(found, deadContexts)
+    .filter(({ severity }) => options.all || severity !== 'ok')
+    .sort((a, b) => compareSeverities(a.severity, b.severity));
+  const worst = entries[0]?.severity ?? 'ok';
+  const fails = compareSeverities(worst, options.failOn) <= 0;
+  if (options.output !== 'table') await printData(options.output, { items: entries });
+  else if (fails || !options.quiet) print([...entries.map(describeEntry), summarise(entries)].join('\n\n'));
+  if (!fails) return EXIT.ok;
+  return worst === 'critical' ? EXIT.critical : EXIT.notReady;
+}

@@ -1,0 +1,50 @@
+import { Injectable, Module } from '@nestjs/common';
+import { TypeOrmModule } from '@nestjs/typeorm';
+import { DataSource, type EntityManager } from 'typeorm';
+import { isSwitchedOn, type InspectionSettings } from '../resources/inspection-settings.js';
+import { FindingRecord } from './finding.entity.js';
+
+// Joined to the clusters, so that one which has just gone cannot fail the batch.
+const UPSERT = `
+  INSERT INTO findings (cluster_uid, type, severity, known_severity, message, remedy, members, details, failures, since, unwell_since, checked_at)
+  SELECT finding.* FROM jsonb_to_recordset($1) AS finding (
+    "clusterUid" uuid, type text, severity text, "knownSeverity" text, message text, remedy text, members jsonb,
+    details jsonb, failures int, since timestamptz, "unwellSince" timestamptz, "checkedAt" timestamptz)
+  JOIN clusters ON uid = "clusterUid"
+  FOR KEY SHARE OF clusters
+  ON CONFLICT (cluster_uid, type) DO UPDATE
+  SET (severity, known_severity, message, remedy, members, details, failures, since, unwell_since, checked_at) = (
+    excluded.severity, excluded.known_severity, excluded.message, excluded.remedy, excluded.members, excluded.details,
+    excluded.failures, excluded.since, excluded.unwell_since, excluded.checked_at)`;
+
+export type FindingKey = Pick<FindingRecord, 'clusterUid' | 'type'>;
+
+@Injectable()
+export class FindingStore {
+  constructor(private readonly dataSource: DataSource) {}
+
+  /** By cluster. */
+  async of(clusterUids: string[]): Promise<Map<string, FindingRecord[]>> {
+    const found = new Map(clusterUids.map((uid): [string, FindingRecord[]] => [uid, []]));
+    const rows = this.dataSource.manager.createQueryBuilder(FindingRecord, 'finding');
+    for (const row of await rows.where('finding.clusterUid = ANY(:clusterUids)', { clusterUids }).getMany())
+      found.get(row.clusterUid)?.push(row);
+    return found;
+  }
+
+  /** The IDs of the members whose data was last found to differ from the majority's. */
+  async oddMembersOf({ uid, spec }: { uid: string; spec: { inspections?: InspectionSettings } }): Promise<string[]> {
+    if (!isSwitchedOn(spec, 'consistency')) return [];
+    return (
+      (await this.dataSource.manager.findOneBy(FindingRecord, { clusterUid: uid, type: 'consistency' }))?.members ?? []
+    );
+  }
+
+  async write(manager: EntityManager, saved: FindingRecord[], removed: FindingKey[]): Promise<void> {
+    if (saved.length > 0) await manager.query(UPSERT, [JSON.stringify(saved)]);
+    for (const key of removed) await manager.delete(FindingRecord, key);
+  }
+}
+
+@Module({ imports: [TypeOrmModule.forFeature([FindingRecord])], providers: [FindingStore], exports: [FindingStore] })
+export class FindingsModule {}

@@ -1,0 +1,52 @@
+import type { ClusterRecord } from '../clusters/cluster.entity.js';
+import { INSPECTION_TYPES, isSwitchedOn, needsSight } from '../resources/inspection-settings.js';
+import type { Finding } from '../resources/inspection.js';
+import { compareSeverities, isTrouble } from '../resources/severity.js';
+import type { FindingRecord } from './finding.entity.js';
+
+type Doubt = Pick<Finding, 'message' | 'remedy' | 'since'>;
+
+/** Why the last result no longer holds, if it does not. Findings are only as fresh as the polls. */
+function doubtOf({ reading }: ClusterRecord, { type }: FindingRecord, now: Date): Doubt | undefined {
+  if (reading && now > reading.staleAt) {
+    const message = `The cluster has not been polled since ${reading.observedAt.toISOString()}.`;
+    return {
+      message,
+      remedy: 'Check that a hub is running the fleet, and look at its log.',
+      since: reading.staleAt.toISOString(),
+    };
+  }
+  if (reading?.health !== 'Unknown' || !needsSight(type)) return undefined;
+  const since = reading.detail.conditions.find((one) => one.type === 'EtcdAvailable')?.lastTransitionTime;
+  return {
+    message: 'The hub cannot see the cluster.',
+    remedy: 'See the inspection "healthy".',
+    since: since ?? reading.detail.healthChangedAt,
+  };
+}
+
+function presentFinding(finding: FindingRecord, doubt: Doubt | undefined): Finding {
+  const { type, severity, message, remedy, since, members, details } = finding;
+  if (doubt) {
+    const lastKnown = isTrouble(severity) ? ` It was last ${severity}: ${message}` : '';
+    return { type, severity: 'unknown', ...doubt, message: doubt.message + lastKnown };
+  }
+  const atFault = members.length > 0 ? members : undefined;
+  return {
+    type,
+    severity,
+    message,
+    remedy,
+    since: since.toISOString(),
+    members: atFault,
+    details: details ?? undefined,
+  };
+}
+
+/** Worst first. */
+export function presentFindings(cluster: ClusterRecord, stored: FindingRecord[], now: Date): Finding[] {
+  return INSPECTION_TYPES.filter((type) => isSwitchedOn(cluster.spec, type))
+    .flatMap((type) => stored.find((finding) => finding.type === type) ?? [])
+    .map((finding) => presentFinding(finding, doubtOf(cluster, finding, now)))
+    .sort((a, b) => compareSeverities(a.severity, b.severity));
+}

@@ -1,0 +1,82 @@
+import { Inject, Injectable, type BeforeApplicationShutdown, type OnModuleInit } from '@nestjs/common';
+import { SchedulerRegistry } from '@nestjs/schedule';
+import pLimit from 'p-limit';
+import type { ReadingRecord } from '../clusters/reading.entity.js';
+import { LOG, type Log } from '../config/log.js';
+import { roundMsOf, SETTINGS, type Settings } from '../config/settings.js';
+import { HealthPoller } from '../health/health-poller.js';
+import { HistoryStore } from './history-store.js';
+import { addReading, emptySample, largest, type MemberFigures, type Sample, type Trail } from './sample.js';
+
+const MINUTE_MS = 60_000;
+/** While Postgres is away. */
+const HELD_MS = 15 * MINUTE_MS;
+const SAMPLES_PER_WRITE = 500;
+
+/** Sums up the polls in memory, and stores them once a round. */
+@Injectable()
+export class HistoryRecorder implements OnModuleInit, BeforeApplicationShutdown {
+  private readonly open = new Map<string, Sample>();
+  private readonly trails = new Map<string, Trail>();
+  private unwritten: Sample[] = [];
+  private readonly oneAtATime = pLimit(1);
+
+  constructor(
+    private readonly poller: HealthPoller,
+    private readonly store: HistoryStore,
+    private readonly scheduler: SchedulerRegistry,
+    @Inject(SETTINGS) private readonly settings: Settings,
+    @Inject(LOG) private readonly log: Log,
+  ) {}
+
+  onModuleInit(): void {
+    this.poller.on('polled', (_cluster, reading) => this.add(reading));
+    this.poller.on('released', (uid) => this.trails.delete(uid));
+    this.scheduler.addInterval(
+      'store history',
+      setInterval(() => void this.flush(), roundMsOf(this.settings)),
+    );
+  }
+
+  beforeApplicationShutdown(): Promise<void> {
+    return this.flush();
+  }
+
+  note(clusterUid: string, figures: MemberFigures): void {
+    const sample = this.sampleAt(clusterUid, Date.now());
+    sample.quota = figures.quota ?? sample.quota;
+    for (const latency of ['fsync', 'commit', 'peer'] as const)
+      sample[latency] = largest([sample[latency], figures[latency]]);
+  }
+
+  private add(reading: ReadingRecord): void {
+    const { clusterUid, observedAt } = reading;
+    this.trails.set(
+      clusterUid,
+      addReading(this.sampleAt(clusterUid, +observedAt), this.trails.get(clusterUid), reading),
+    );
+  }
+
+  private sampleAt(clusterUid: string, time: number): Sample {
+    const minute = time - (time % MINUTE_MS);
+    const key = `${clusterUid} ${minute}`;
+    const sample = this.open.get(key) ?? emptySample(clusterUid, new Date(minute));
+    this.open.set(key, sample);
+    return sample;
+  }
+
+  private flush(): Promise<void> {
+    return this.oneAtATime(async () => {
+      this.unwritten = [...this.unwritten.filter(({ time }) => +time > Date.now() - HELD_MS), ...this.open.values()];
+      this.open.clear();
+      try {
+        while (this.unwritten.length > 0) {
+          await this.store.add(this.unwritten.slice(0, SAMPLES_PER_WRITE));
+          this.unwritten.splice(0, SAMPLES_PER_WRITE);
+        }
+      } catch (err) {
+        this.log.debug({ err }, 'Cannot store the history');
+      }
+    });
+  }
+}

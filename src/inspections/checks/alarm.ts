@@ -1,0 +1,29 @@
+import { nameOf } from '../../resources/cluster-status.js';
+import { listOf } from '../../support/words.js';
+import { idsOf, isHubManaged, maintenanceCommand, ok, type Inspection, type Scene } from '../inspection.js';
+
+function remedyFor(alarm: string, scene: Scene): string {
+  if (alarm === 'NOSPACE') return `${maintenanceCommand(scene, 'reclaim-space')}.`;
+  const how = isHubManaged(scene.cluster) ? `, with "etcdhub replace-member ${scene.name} MEMBER --keep-volume"` : '';
+  return `Replace the member${how}. Clear the alarm only once it is gone.`;
+}
+
+export const alarm: Inspection = {
+  cost: 'free',
+  inspect(scene) {
+    const raisers = scene.members.filter(({ alarms }) => alarms.length > 0);
+    const kinds = [...new Set(raisers.flatMap(({ alarms }) => alarms))].sort();
+    // The alarms come with each member's status.
+    if (!scene.members.some(({ version }) => version)) return { severity: 'unknown', message: 'No member answers.' };
+    if (kinds.length === 0) return ok('No alarm is raised.');
+    const raised = kinds.map(
+      (kind) => `${kind} on ${listOf(raisers.filter(({ alarms }) => alarms.includes(kind)).map(nameOf))}`,
+    );
+    return {
+      severity: 'critical',
+      message: `etcd refuses writes, for the alarm ${raised.join(', and ')}.`,
+      remedy: kinds.map((kind) => remedyFor(kind, scene)).join(' '),
+      members: idsOf(raisers),
+    };
+  },
+};

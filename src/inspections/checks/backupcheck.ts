@@ -1,0 +1,101 @@
+import { nextSlot } from '../../resources/cron.js';
+import { compareSeverities } from '../../resources/severity.js';
+import { nextDue } from '../../schedules/due-times.js';
+import type { ScheduleRecord } from '../../schedules/schedule.entity.js';
+import { durationMs } from '../../support/time.js';
+import { count, formatSpan, sentence } from '../../support/words.js';
+import { ok, type BackupState, type Inspection, type Scene, type Verdict } from '../inspection.js';
+
+const UNSCHEDULED_MAX_AGE = '24h';
+const MOST_COUNTED = 100;
+const CRITICAL_MISSES = 3;
+/** A backup of any size needs some time, however short the period. */
+const SHORTEST_ALLOWANCE_MS = 10_000;
+
+/** The slots since its last good backup that have had their time: until the next slot, or a backup's timeout. */
+export function missedSlots(schedule: ScheduleRecord, now: number): number {
+  const { spec, lastRun, lastGood, nextRunAt, createdAt } = schedule;
+  // The slots of a schedule that was edited or resumed begin only then.
+  const owesNothing = lastRun?.backup === lastGood?.name && !lastRun?.trouble;
+  if (spec.paused || (owesNothing && nextRunAt && +nextRunAt > now)) return 0;
+  let after = lastGood ? new Date(lastGood.time) : createdAt;
+  for (let missed = 0; missed < MOST_COUNTED; missed += 1) {
+    const [slot, due] = [nextSlot(spec.schedule, spec.timeZone, after), nextDue(schedule, spec.schedule, after)];
+    if (!slot || !due) return missed;
+    const periodMs = +(nextSlot(spec.schedule, spec.timeZone, slot) ?? Infinity) - +slot;
+    if (+due + Math.max(Math.min(periodMs, durationMs(spec.backupTemplate.timeout)), SHORTEST_ALLOWANCE_MS) > now)
+      return missed;
+    after = slot;
+  }
+  return MOST_COUNTED;
+}
+
+function ofSchedule({ namespace, name, spec, lastRun }: ScheduleRecord, missed: number): Verdict[] {
+  if (spec.paused || (missed === 0 && !lastRun?.trouble)) return [];
+  const slots =
+    missed > 0
+      ? `has missed ${missed === MOST_COUNTED ? 'at least ' : ''}${count(missed, 'slot')}`
+      : 'made no good backup';
+  const cause = lastRun?.trouble ? `: ${sentence(lastRun.trouble.message)}` : '.';
+  const remedy = `Remove the cause, which "etcdhub status schedule ${namespace}/${name}" shows, and take a backup by hand.`;
+  return [
+    {
+      severity: missed >= CRITICAL_MISSES ? 'critical' : 'warning',
+      message: `The schedule ${name} ${slots}${cause}`,
+      remedy,
+    },
+  ];
+}
+
+function ofDrills({ schedules, lastDrill }: BackupState, { cluster }: Scene): Verdict[] {
+  const drills = [lastDrill, ...schedules.map((one) => one.spec.drill && one.lastDrill)].filter((one) => !!one);
+  const latest = drills.sort((a, b) => (a.completionTime ?? '').localeCompare(b.completionTime ?? '')).at(-1);
+  if (latest?.phase !== 'Failed') return [];
+  const remedy = `Until a drill passes, assume that the backups do not restore. Remove the cause, and run "etcdhub backup verify ${cluster.namespace}/${cluster.lastBackup?.name ?? latest.backup}".`;
+  return [
+    { severity: 'critical', message: `The drill of ${latest.backup} failed: ${sentence(latest.message)}`, remedy },
+  ];
+}
+
+function ofAge({ schedules, latestFlag }: BackupState, { cluster: { spec, lastBackup }, name, now }: Scene): Verdict[] {
+  const isScheduled = schedules.some((schedule) => !schedule.spec.paused);
+  const maxAge = spec.inspections?.backupcheck?.maxAge ?? (isScheduled ? undefined : UNSCHEDULED_MAX_AGE);
+  const overdue = lastBackup && maxAge ? (now - Date.parse(lastBackup.time)) / durationMs(maxAge) : Infinity;
+  if (!maxAge || overdue <= 1) return [];
+  const schedule = schedules.length > 0 ? 'Its schedule is paused.' : 'It has no schedule.';
+  const lasting = schedules.length > 0 ? 'resume the schedule' : 'declare an EtcdBackupSchedule';
+  return [
+    {
+      severity: 'warning',
+      message: [
+        lastBackup && `A backup is wanted every ${maxAge}.`,
+        !isScheduled && schedule,
+        latestFlag && sentence(latestFlag),
+      ]
+        .filter(Boolean)
+        .join(' '),
+      remedy: `Run "etcdhub backup create ${name}", and ${isScheduled ? 'let the schedule run more often' : lasting}.`,
+    },
+  ];
+}
+
+export const backupcheck: Inspection = {
+  cost: 'light',
+  async inspect(scene) {
+    const state = await scene.backups();
+    const { lastBackup } = scene.cluster;
+    const missed = state.schedules.map((schedule) => missedSlots(schedule, scene.now));
+    const details = { missedSlots: Math.max(0, ...missed), backupsInLastDay: state.goodInLastDay };
+    const age = lastBackup
+      ? `The last good backup is ${formatSpan(scene.now - Date.parse(lastBackup.time))} old.`
+      : 'The cluster has no good backup.';
+    const faults = [
+      ...ofDrills(state, scene),
+      ...state.schedules.flatMap((schedule, index) => ofSchedule(schedule, missed[index] ?? 0)),
+      ...ofAge(state, scene),
+    ].sort((a, b) => compareSeverities(a.severity, b.severity));
+    const [worst] = faults;
+    if (worst) return { ...worst, message: [age, ...faults.map(({ message }) => message)].join(' ').trim(), details };
+    return ok(lastBackup ? age : "The schedule's first backup is yet to come.", details);
+  },
+};

@@ -1,0 +1,89 @@
+import type { CertificateInUse } from '../../etcd/tls.js';
+import { nameOf, type MemberStatus } from '../../resources/cluster-status.js';
+import { messageOf } from '../../support/errors.js';
+import { durationMs } from '../../support/time.js';
+import { formatSpan, sentence } from '../../support/words.js';
+import { idsOf, isHubManaged, ok, type Inspection, type Scene, type Verdict } from '../inspection.js';
+
+interface Seen extends CertificateInUse {
+  member: MemberStatus;
+}
+
+const CALM_ROUNDS = 30;
+const EXPIRED = /certificate has expired|certificate .*expired on|alert certificate expired/i;
+
+/** The hub renews its own after two thirds of their life, so a short life is no fault there. */
+function noticeMs({ cluster }: Scene, { notBefore, notAfter }: CertificateInUse): number {
+  const given = cluster.spec.inspections?.certificates?.warnBefore;
+  return given
+    ? durationMs(given)
+    : Math.min(durationMs('30d'), isHubManaged(cluster) ? (notAfter - notBefore) / 4 : Infinity);
+}
+
+function remedyFor({ cluster, name }: Scene, role?: CertificateInUse['role']): string {
+  if (isHubManaged(cluster))
+    return `The hub should have renewed it. Check that the cluster is neither paused nor blocked, and run "etcdhub rotate-certificates ${name}".`;
+  const secret = cluster.spec.connection?.secretRef?.name;
+  if (role === 'client' && secret) return `Put a new tls.crt and tls.key in the Secret ${secret}.`;
+  return 'Renew it. etcd reads a new certificate without a restart, but a new CA only as it starts.';
+}
+
+function expired(scene: Scene, cause: string): Verdict {
+  return { severity: 'critical', message: `A certificate has expired: ${sentence(cause)}`, remedy: remedyFor(scene) };
+}
+
+function judge(scene: Scene, seen: Seen[]): Verdict | undefined {
+  const shareLeft = (one: Seen): number => (one.notAfter - scene.now) / noticeMs(scene, one);
+  const [soonest] = seen.toSorted((a, b) => a.notAfter - b.notAfter);
+  const [urgent] = seen.filter((one) => shareLeft(one) < 1).sort((a, b) => shareLeft(a) - shareLeft(b));
+  const first = urgent ?? soonest;
+  if (!first || !soonest) return undefined;
+  const subject = {
+    server: `The certificate of ${nameOf(first.member)}`,
+    CA: 'The CA',
+    client: "The hub's client certificate",
+  }[first.role];
+  const when = `${new Date(first.notAfter).toISOString()}, ${first.notAfter > scene.now ? `in ${formatSpan(first.notAfter - scene.now)}` : 'which has passed'}`;
+  const details = { expires: new Date(soonest.notAfter).toISOString() };
+  if (!urgent) return ok(`${subject} is the first to expire, at ${when}.`, details);
+  return {
+    severity: shareLeft(urgent) < 1 / 4 ? 'critical' : 'warning',
+    message: `${subject} expires at ${when}.`,
+    remedy: remedyFor(scene, urgent.role),
+    members: idsOf(seen.filter((one) => one.role === 'server' && shareLeft(one) < 1).map(({ member }) => member)),
+    details,
+  };
+}
+
+export const certificates: Inspection = {
+  cost: 'light',
+  intervalMs: ({ previous, reading, roundMs }) =>
+    (previous?.severity === 'ok' && reading.health === 'Healthy' ? CALM_ROUNDS : 1) * roundMs,
+  async inspect(scene) {
+    const errors = [scene.reading.detail.message, ...scene.members.flatMap(({ error }) => error ?? [])];
+    const seen: Seen[] = [];
+    const reached = scene.members.flatMap((member) => {
+      const client = scene.reading.health === 'Unknown' ? undefined : scene.clientOf(member);
+      return client ? { member, client } : [];
+    });
+    const handshakes = reached.map(async ({ member, client }) => {
+      try {
+        seen.push(...(await client.certificates()).map((certificate) => ({ ...certificate, member })));
+      } catch (error) {
+        errors.push(`${nameOf(member)}: ${messageOf(error)}`);
+      }
+    });
+    await Promise.all(handshakes);
+    const expiry = errors.find((error) => EXPIRED.test(error));
+    if (expiry) return expired(scene, expiry);
+    if (reached.length > 0 && reached.every(({ client }) => !client.target.tls))
+      return ok('The cluster does not use TLS.');
+    seen.sort((a, b) => a.member.id.localeCompare(b.member.id));
+    const verdict = judge(scene, seen);
+    const isAtFaultUnseen = scene.members.some(
+      ({ id }) => scene.previous?.members.includes(id) && !seen.some(({ member }) => member.id === id),
+    );
+    if (verdict?.severity === 'ok' && isAtFaultUnseen) return undefined;
+    return verdict ?? { severity: 'unknown', message: 'No member completed a handshake.' };
+  },
+};

@@ -1,0 +1,28 @@
+import { isFragmented, unusedBytesOf } from '../../operations/fragmentation.js';
+import { nameOf } from '../../resources/cluster-status.js';
+import { policyOf } from '../../resources/maintenance.js';
+import { formatBytes } from '../../support/words.js';
+import { idsOf, maintenanceCommand, ok, type Inspection } from '../inspection.js';
+
+export const fragmentation: Inspection = {
+  cost: 'free',
+  intervalMs: ({ roundMs }) => roundMs,
+  inspect(scene) {
+    const { spec } = scene.cluster;
+    const measured = scene.members
+      .filter(({ dbSizeBytes }) => dbSizeBytes)
+      .sort((a, b) => unusedBytesOf(b) - unusedBytesOf(a));
+    const fragmented = measured.filter((member) => isFragmented(member, policyOf(spec)));
+    const worst = fragmented[0] ?? measured[0];
+    if (!worst) return undefined;
+    const message = `${nameOf(worst)} has ${formatBytes(unusedBytesOf(worst))} unused in a file of ${formatBytes(worst.dbSizeBytes ?? 0)}.`;
+    if (fragmented.length === 0) return ok(message);
+    const otherwise = spec.maintenance?.window ? 'wait for the maintenance window' : 'set spec.maintenance.window';
+    return {
+      severity: 'warning',
+      message,
+      remedy: `${maintenanceCommand(scene, 'defragment')}, or ${otherwise}.`,
+      members: idsOf(fragmented),
+    };
+  },
+};

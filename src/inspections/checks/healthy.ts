@@ -1,0 +1,42 @@
+import { nameOf } from '../../resources/cluster-status.js';
+import { sentence } from '../../support/words.js';
+import { idsOf, isHubManaged, ok, type Inspection, type Scene, type Verdict } from '../inspection.js';
+
+const UNSEEN_REMEDIES: Record<string, string> = {
+  TLSFailed: "Correct the certificates in the cluster's Secret, or connection.serverName.",
+  LoginFailed: "Correct the login in the cluster's Secret, and give that user etcd's root role.",
+};
+
+function unseen({ cluster, reading: { detail } }: Scene): Verdict {
+  const viaContext = cluster.context !== null && !cluster.spec.connection?.endpoints;
+  const remedy = viaContext
+    ? `The cluster may be well. Check the context with "etcdhub context list", and then the pods.`
+    : 'Check that the members run, and that the hub has a route to them.';
+  const message = `The hub cannot see the cluster: ${sentence(detail.message)}`;
+  return { severity: 'unknown', message, remedy: UNSEEN_REMEDIES[detail.reason] ?? remedy };
+}
+
+export const healthy: Inspection = {
+  cost: 'free',
+  inspect(scene) {
+    const { cluster, name, reading, members } = scene;
+    const { message, reason, faultTolerance = 0 } = reading.detail;
+    if (reading.health === 'Unknown') return unseen(scene);
+    if (reading.health === 'Unavailable') {
+      const lastResort = isHubManaged(cluster) ? `see "etcdhub recover-quorum ${name} --dry-run"` : 'restore a backup';
+      const remedy = `Bring the members back on their own volumes, which loses nothing. If a majority is gone for good, ${lastResort}.`;
+      return { severity: 'critical', message: sentence(message), remedy };
+    }
+    if (reason !== 'MemberUnhealthy') return ok(reason === 'Healthy' ? sentence(message) : 'Every member answers.');
+    const down = members.filter((member) => !member.healthy);
+    const replace = isHubManaged(cluster)
+      ? `run "etcdhub replace-member ${name} ${down.map(nameOf)[0]}"`
+      : 'remove it from etcd and add a new member';
+    return {
+      severity: 'warning',
+      message: `${sentence(message)} Further failures that it survives: ${faultTolerance}.`,
+      remedy: `Find out from its log why it is down, and stop no other member meanwhile. If its node or disk will not return, ${replace}.`,
+      members: idsOf(down),
+    };
+  },
+};

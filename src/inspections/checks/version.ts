@@ -1,0 +1,44 @@
+import {
+  advisoriesFor,
+  knownFaultOf,
+  minorOf,
+  OLDEST_MAINTAINED_MINOR,
+  recommendedPatchOf,
+} from '../../resources/etcd-releases.js';
+import { compareVersions, versionsOf } from '../../resources/version.js';
+import { idsOf, isHubManaged, ok, type Inspection } from '../inspection.js';
+
+function faultsOf(version: string): string[] {
+  const ended = minorOf(version) < OLDEST_MAINTAINED_MINOR ? ['is of a line that gets no more fixes'] : [];
+  return [knownFaultOf(version)?.fault ?? [], ended, advisoriesFor(version).map(({ fault }) => fault)].flat();
+}
+
+function targetFor(version: string): string | undefined {
+  if (minorOf(version) < OLDEST_MAINTAINED_MINOR) return recommendedPatchOf(`3.${OLDEST_MAINTAINED_MINOR}.0`);
+  const fixes = advisoriesFor(version).map(({ fixedIn }) => fixedIn);
+  return recommendedPatchOf(version) ?? fixes.sort(compareVersions).at(-1);
+}
+
+export const version: Inspection = {
+  cost: 'free',
+  inspect({ cluster, name, members, previous }) {
+    const versions = versionsOf(members);
+    const faulty = versions.filter((one) => faultsOf(one).length > 0);
+    const worst = faulty.find((one) => knownFaultOf(one)?.corrupts) ?? faulty[0];
+    if (!worst) {
+      // The member at fault may be the one that is down.
+      const isUnproven =
+        versions.length === 0 || members.some((one) => !one.version && previous?.members.includes(one.id));
+      return isUnproven ? undefined : ok(`The hub knows of no fault in etcd ${versions.join(' or ')}.`);
+    }
+    const target = targetFor(worst);
+    return {
+      severity: knownFaultOf(worst)?.corrupts ? 'critical' : 'warning',
+      message: `etcd ${worst} ${faultsOf(worst).join(', and ')}.`,
+      remedy: isHubManaged(cluster)
+        ? `Run "etcdhub upgrade ${name} ${target}".`
+        : `Take a backup, and upgrade to ${target} or later, one minor version at a time.`,
+      members: idsOf(members.filter((member) => faulty.includes(member.version ?? ''))),
+    };
+  },
+};

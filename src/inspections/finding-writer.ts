@@ -1,0 +1,55 @@
+import { Inject, Injectable, type BeforeApplicationShutdown } from '@nestjs/common';
+import { Interval } from '@nestjs/schedule';
+import { DataSource } from 'typeorm';
+import type { ClusterKey } from '../clusters/cluster-store.js';
+import { LOG, type Log } from '../config/log.js';
+import { EventsService } from '../events/events.service.js';
+import { FindingStore, type FindingKey } from '../findings/finding-store.js';
+import type { FindingRecord } from '../findings/finding.entity.js';
+import type { NewEvent } from '../resources/cluster-status.js';
+import { Batch } from '../support/batch.js';
+
+interface Pending {
+  cluster: ClusterKey;
+  key: FindingKey;
+  /** Nothing removes it. */
+  finding?: FindingRecord;
+  event?: NewEvent;
+}
+
+const FLUSH_MS = 200;
+
+/** Writes findings in batches. While Postgres is away, each keeps its latest state. */
+@Injectable()
+export class FindingWriter extends Batch<Pending> implements BeforeApplicationShutdown {
+  constructor(
+    dataSource: DataSource,
+    store: FindingStore,
+    events: EventsService,
+    @Inject(LOG) private readonly log: Log,
+  ) {
+    super({
+      keyOf: ({ key }) => `${key.clusterUid} ${key.type}`,
+      merge: (earlier, later) => ({ ...later, event: later.event ?? earlier.event }),
+      write: (batch) =>
+        dataSource.transaction(async (manager) => {
+          const removed = batch.filter(({ finding }) => !finding).map(({ key }) => key);
+          await store.write(
+            manager,
+            batch.flatMap(({ finding }) => finding ?? []),
+            removed,
+          );
+          for (const { cluster, event } of batch) if (event) await events.record(cluster, event, manager);
+        }),
+    });
+  }
+
+  beforeApplicationShutdown(): Promise<void> {
+    return this.tick();
+  }
+
+  @Interval('store findings', FLUSH_MS)
+  tick(): Promise<void> {
+    return this.flush().catch((err: unknown) => this.log.debug({ err }, 'Cannot store findings'));
+  }
+}

@@ -1,0 +1,33 @@
+export interface SizeAt {
+  time: number;
+  bytes: number;
+}
+
+/** etcd's own alert looks this far back. */
+export const TREND_MS = 4 * 3_600_000;
+const MOST_POINTS = 64;
+const FEWEST_POINTS = 10;
+
+/** Adds a point. A file that has shrunk was defragmented, and its earlier growth says nothing any more. */
+export function extendTrend(points: SizeAt[], next: SizeAt): SizeAt[] {
+  const shrank = next.bytes < 0.9 * (points.at(-1)?.bytes ?? 0);
+  const kept = shrank ? [] : points.filter(({ time }) => time >= next.time - TREND_MS);
+  return [...(kept.length < MOST_POINTS ? kept : kept.filter((_, index) => index % 2 === 0)), next];
+}
+
+/** By least squares, in bytes per millisecond. */
+function slopeOf(points: SizeAt[]): number {
+  const sum = (term: (point: SizeAt) => number): number => points.reduce((total, point) => total + term(point), 0);
+  const [meanTime, meanBytes] = [sum(({ time }) => time) / points.length, sum(({ bytes }) => bytes) / points.length];
+  return (
+    sum(({ time, bytes }) => (time - meanTime) * (bytes - meanBytes)) / sum(({ time }) => (time - meanTime) ** 2) || 0
+  );
+}
+
+/** Nothing without growth in both the whole trend and its later half, so that one large load forecasts nothing for long. */
+export function msUntilFull(points: SizeAt[], quotaBytes: number): number | undefined {
+  const last = points.at(-1);
+  if (!last || points.length < FEWEST_POINTS) return undefined;
+  const slope = Math.min(slopeOf(points), slopeOf(points.slice(points.length / 2)));
+  return slope > 0 ? Math.max(0, quotaBytes - last.bytes) / slope : undefined;
+}

@@ -1,0 +1,82 @@
+import type { ClusterRecord } from '../clusters/cluster.entity.js';
+import type { ReadingRecord } from '../clusters/reading.entity.js';
+import type { MemberClient } from '../etcd/member-client.js';
+import type { FindingRecord } from '../findings/finding.entity.js';
+import type { MemberStatus } from '../resources/cluster-status.js';
+import type { DrillResult } from '../resources/backup.js';
+import type { Severity } from '../resources/severity.js';
+import type { ScheduleRecord } from '../schedules/schedule.entity.js';
+import type { JsonObject } from '../support/json.js';
+import type { MetricsWindow } from './metrics-window.js';
+import type { SizeAt } from './forecast.js';
+
+export interface Verdict {
+  severity: Severity;
+  message: string;
+  remedy?: string;
+  /** The IDs of those at fault. */
+  members?: string[];
+  details?: JsonObject;
+}
+
+export interface BackupState {
+  /** Those whose source is the cluster. */
+  schedules: ScheduleRecord[];
+  lastDrill: DrillResult | null;
+  goodInLastDay: number;
+  /** Why the latest backup that completed does not count as good, if it does not. */
+  latestFlag: string | null;
+}
+
+/** What an inspection may look at. */
+export interface Scene {
+  cluster: ClusterRecord;
+  /** As the CLI takes it: namespace/name. */
+  name: string;
+  reading: ReadingRecord;
+  members: MemberStatus[];
+  now: number;
+  /** The time between two rounds of inspections: a minute by default. */
+  roundMs: number;
+  previous: FindingRecord | undefined;
+  /** Fires when the inspection is switched off or changed, or the cluster is no longer this hub's to inspect. */
+  ended: AbortSignal;
+  /** What this inspection keeps in memory about this cluster, until `ended`. */
+  recall<Memory>(initial: () => Memory): Memory;
+  /** The poller's connection, if the member answered. Long work takes a `twin`. */
+  clientOf(member: MemberStatus): MemberClient | undefined;
+  /** The members' own metrics, read once a round. */
+  metrics(): Promise<MetricsWindow>;
+  backups(): Promise<BackupState>;
+  sizesSince(time: number): Promise<SizeAt[]>;
+  zoneOf(node: string): Promise<string | undefined>;
+}
+
+export interface Inspection {
+  /** `free` makes no call and follows every poll. `light` runs once a round. `heavy` has workers of its own. */
+  cost: 'free' | 'light' | 'heavy';
+
+  /** For one that runs less often than its cost says. */
+  intervalMs?(scene: Scene): number;
+  /** Nothing leaves the last finding as it is. A rejection is stored as unknown. */
+  inspect(scene: Scene): Verdict | undefined | Promise<Verdict | undefined>;
+}
+
+export function ok(message: string, details?: JsonObject): Verdict {
+  return { severity: 'ok', message, details };
+}
+
+export function idsOf(members: Pick<MemberStatus, 'id'>[]): string[] {
+  return members.map(({ id }) => id);
+}
+
+/** Whether the hub can replace and upgrade the members itself. */
+export function isHubManaged({ progress }: ClusterRecord): boolean {
+  return progress.members !== undefined;
+}
+
+/** A command that an import takes only once maintenance is allowed. */
+export function maintenanceCommand({ cluster: { spec }, name }: Scene, verb: string): string {
+  const allowFirst = spec.connection && !spec.allowMaintenance ? 'Set spec.allowMaintenance, and run' : 'Run';
+  return `${allowFirst} "etcdhub ${verb} ${name}"`;
+}

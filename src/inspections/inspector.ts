@@ -1,0 +1,153 @@
+import { Inject, Injectable, type BeforeApplicationShutdown, type OnModuleInit } from '@nestjs/common';
+import { LOG, type Log } from '../config/log.js';
+import { roundMsOf, SETTINGS, type Settings } from '../config/settings.js';
+import { Telemetry } from '../config/telemetry.js';
+import { isDatabaseOutage } from '../database/outage.js';
+import { FindingStore } from '../findings/finding-store.js';
+import { HealthPoller } from '../health/health-poller.js';
+import { INSPECTION_TYPES, isSwitchedOn, needsSight, type InspectionType } from '../resources/inspection-settings.js';
+import { messageOf } from '../support/errors.js';
+import { sameJson } from '../support/json.js';
+import { sentence } from '../support/words.js';
+import { WorkQueue } from '../support/work-queue.js';
+import { INSPECTIONS } from './checks/index.js';
+import { FindingWriter } from './finding-writer.js';
+import type { Inspection, Verdict } from './inspection.js';
+import { eventFor, nextFinding } from './next-finding.js';
+import { Inspected, Post, type PolledCluster } from './post.js';
+import { Sources } from './sources.js';
+
+type Lane = Exclude<Inspection['cost'], 'free'>;
+
+const WORKERS_PER_CONTEXT: Record<Lane, number> = { light: 8, heavy: 2 };
+/** A new cluster has this many rounds to come up before anything is held against it. */
+const CREATION_ROUNDS = 10;
+
+/** Runs each cluster's inspections when they are due. It follows the polls, and so is spread out as they are. */
+@Injectable()
+export class Inspector implements OnModuleInit, BeforeApplicationShutdown {
+  private readonly subjects = new Map<string, Inspected>();
+  private readonly lanes: Record<Lane, WorkQueue>;
+  private stopped = false;
+
+  constructor(
+    private readonly poller: HealthPoller,
+    private readonly store: FindingStore,
+    private readonly writer: FindingWriter,
+    private readonly sources: Sources,
+    private readonly telemetry: Telemetry,
+    @Inject(SETTINGS) private readonly settings: Settings,
+    @Inject(LOG) private readonly log: Log,
+  ) {
+    this.lanes = { light: this.openLane('light'), heavy: this.openLane('heavy') };
+    telemetry.watchQueue('inspection', () => this.lanes.light.depth + this.lanes.heavy.depth);
+  }
+
+  onModuleInit(): void {
+    this.poller.on('polled', (cluster, reading, tenure) => this.follow(Object.assign(cluster, { reading }), tenure));
+    this.poller.on('released', (uid) => this.release(uid));
+  }
+
+  async beforeApplicationShutdown(): Promise<void> {
+    this.stopped = true;
+    for (const uid of this.subjects.keys()) this.release(uid);
+    await Promise.all(Object.values(this.lanes).map((lane) => lane.stop()));
+  }
+
+  private openLane(cost: Lane): WorkQueue {
+    return new WorkQueue({
+      workersPerGroup: WORKERS_PER_CONTEXT[cost],
+      work: (uid) => this.work(uid, cost),
+      onError: (uid, err) =>
+        this.log[isDatabaseOutage(err) ? 'debug' : 'warn']({ err, uid }, 'Cannot inspect a cluster'),
+    });
+  }
+
+  private follow(cluster: PolledCluster, tenure: AbortSignal): void {
+    if (this.stopped) return;
+    // Another hub may have inspected it meanwhile.
+    if (this.subjects.get(cluster.uid)?.tenure !== tenure) this.release(cluster.uid);
+    const subject =
+      this.subjects.get(cluster.uid) ?? new Inspected(cluster, tenure, this.sources, roundMsOf(this.settings));
+    this.subjects.set(cluster.uid, Object.assign(subject, { cluster }));
+    if (subject.findings) this.startDue(subject);
+    else this.lanes.light.wake(cluster.uid, cluster.context ?? undefined);
+  }
+
+  private release(uid: string): void {
+    for (const post of this.subjects.get(uid)?.posts.values() ?? []) post.end();
+    this.subjects.delete(uid);
+  }
+
+  private startDue(subject: Inspected): void {
+    const { uid, context } = subject.cluster;
+    for (const type of INSPECTION_TYPES) {
+      const post = this.postFor(subject, type);
+      if (!post || !this.isDue(post)) continue;
+      const { cost } = INSPECTIONS[type];
+      if (cost === 'free') void this.run(subject, post);
+      else this.lanes[cost].wake(uid, context ?? undefined);
+    }
+  }
+
+  private async work(uid: string, cost: Lane): Promise<undefined> {
+    const subject = this.subjects.get(uid);
+    if (!subject) return;
+    if (!subject.findings) {
+      const stored = (await this.store.of([uid])).get(uid) ?? [];
+      subject.findings = new Map(stored.map((finding) => [finding.type, finding]));
+      if (this.subjects.get(uid) === subject) this.startDue(subject);
+    }
+    // Side by side, so that those which share the members' metrics stay in step.
+    const due = [...subject.posts.values()].filter((post) => INSPECTIONS[post.type].cost === cost && this.isDue(post));
+    await Promise.all(due.map((post) => this.run(subject, post)));
+  }
+
+  /** Nothing for an inspection that does not apply now, whose finding then goes. */
+  private postFor(subject: Inspected, type: InspectionType): Post | undefined {
+    const { cluster, posts, findings, roundMs } = subject;
+    const { spec, reading, createdAt, deletionRequestedAt } = cluster;
+    const isComingUp =
+      spec.size !== undefined && !reading.detail.everWhole && Date.now() - +createdAt < CREATION_ROUNDS * roundMs;
+    const applies = isSwitchedOn(spec, type) && (type === 'sync' || !(isComingUp || deletionRequestedAt));
+    const [known, settings] = [posts.get(type), JSON.stringify(spec.inspections?.[type])];
+    if (applies && known && known.settings === settings) return known;
+    known?.end();
+    posts.delete(type);
+    if (!applies && findings?.delete(type)) this.writer.add({ cluster, key: { clusterUid: cluster.uid, type } });
+    if (!applies) return undefined;
+    // A restart of the hub must not hash the whole fleet at once.
+    const ranAt = !known && INSPECTIONS[type].cost === 'heavy' ? +(findings?.get(type)?.checkedAt ?? 0) : 0;
+    return posts.set(type, new Post(subject, type, settings, ranAt)).get(type);
+  }
+
+  private isDue(post: Post): boolean {
+    if (post.ended.aborted || (needsSight(post.type) && post.reading.health === 'Unknown')) return false;
+    const inspection = INSPECTIONS[post.type];
+    const intervalMs = inspection.intervalMs?.(post) ?? (inspection.cost === 'free' ? 0 : post.roundMs);
+    return Date.now() - post.ranAt >= intervalMs - Math.min(this.settings.pollInterval, intervalMs) / 2;
+  }
+
+  private async run(subject: Inspected, post: Post): Promise<void> {
+    const { type } = post;
+    const inspection = INSPECTIONS[type];
+    post.now = post.ranAt = Date.now();
+    let verdict: Verdict | undefined;
+    try {
+      verdict = await inspection.inspect(post);
+    } catch (error) {
+      verdict = { severity: 'unknown', message: `The inspection failed: ${sentence(messageOf(error))}` };
+    }
+    if (inspection.cost !== 'free') this.telemetry.inspectionTime.observe({ type }, (Date.now() - post.now) / 1000);
+    if (!verdict || post.ended.aborted || subject.tenure.aborted) return;
+
+    const { previous, cluster } = post;
+    const key = { clusterUid: cluster.uid, type };
+    const finding = nextFinding(key, previous, verdict, new Date());
+    const essence = (one: typeof previous): unknown =>
+      one && [one.severity, one.message, one.remedy, one.members, one.details];
+    if (inspection.cost !== 'heavy' && sameJson(essence(previous), essence(finding))) return;
+    subject.findings?.set(type, finding);
+    this.writer.add({ cluster, key, finding, event: eventFor(previous, finding) });
+  }
+}

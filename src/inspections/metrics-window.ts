@@ -1,0 +1,94 @@
+import { histogramsIn, quantileOf, type Histogram } from '../etcd/histograms.js';
+import { gaugeIn } from '../etcd/metrics.js';
+
+const LATENCIES = {
+  fsync: 'etcd_disk_wal_fsync_duration_seconds',
+  commit: 'etcd_disk_backend_commit_duration_seconds',
+  peer: 'etcd_network_peer_round_trip_time_seconds',
+};
+
+export type Latency = keyof typeof LATENCIES;
+
+/** In rounds. With a round of a minute, these are the windows of etcd's own alerts. */
+const LATENCY_ROUNDS = 5;
+export const ELECTION_ROUNDS = 15;
+
+interface Sample {
+  leaderChanges?: number;
+  /** Dropped once it is too old to matter. */
+  latencies?: Record<Latency, Map<string, Histogram>>;
+}
+
+interface MemberWindow {
+  /** Counters start again with the process. */
+  startedAt?: number;
+  quotaBytes?: number;
+  samples: Sample[];
+}
+
+/** The last few readings of each member's own metrics. */
+export class MetricsWindow {
+  private readonly members = new Map<string, MemberWindow>();
+  /** By member ID, why it gave none in the last round. */
+  failures = new Map<string, string>();
+
+  /** One round: the text of each member that gave any. */
+  add(texts: Map<string, string>, failures: Map<string, string>): void {
+    this.failures = failures;
+    for (const id of this.members.keys()) if (!texts.has(id)) this.members.delete(id);
+    for (const [id, text] of texts) {
+      const [known, startedAt] = [this.members.get(id), gaugeIn(text, 'process_start_time_seconds')];
+      const samples = known?.startedAt === startedAt ? (known?.samples.slice(-ELECTION_ROUNDS) ?? []) : [];
+      const [fsync, commit, peer] = [LATENCIES.fsync, LATENCIES.commit, LATENCIES.peer];
+      samples.push({
+        leaderChanges: gaugeIn(text, 'etcd_server_leader_changes_seen_total'),
+        latencies: {
+          fsync: histogramsIn(text, fsync),
+          commit: histogramsIn(text, commit),
+          peer: histogramsIn(text, peer),
+        },
+      });
+      delete samples.at(-LATENCY_ROUNDS - 2)?.latencies;
+      this.members.set(id, { startedAt, samples, quotaBytes: gaugeIn(text, 'etcd_server_quota_backend_bytes') });
+    }
+  }
+
+  get memberIds(): string[] {
+    return [...this.members.keys()];
+  }
+
+  /** How many rounds the longest window spans. */
+  get rounds(): number {
+    return Math.max(0, ...[...this.members.values()].map(({ samples }) => samples.length - 1));
+  }
+
+  /** Nothing if the member has no quota, or does not say. */
+  quotaOf(id: string): number | undefined {
+    const quota = this.members.get(id)?.quotaBytes ?? 0;
+    return quota > 0 ? quota : undefined;
+  }
+
+  /** In milliseconds, of the slowest series. Nothing if nothing was observed. A first reading covers the member's life. */
+  p99Of(id: string, latency: Latency): number | undefined {
+    const samples = this.members.get(id)?.samples.filter(({ latencies }) => latencies) ?? [];
+    const [earlier, latest] = [samples.length > 1 ? samples[0] : undefined, samples.at(-1)];
+    const quantiles = [...(latest?.latencies?.[latency] ?? [])].flatMap(
+      ([series, histogram]) => quantileOf(0.99, histogram, earlier?.latencies?.[latency].get(series)) ?? [],
+    );
+    return quantiles.length > 0 ? Math.max(...quantiles) * 1000 : undefined;
+  }
+
+  /** Of any member. */
+  worstP99(latency: Latency): number | undefined {
+    const all = this.memberIds.flatMap((id) => this.p99Of(id, latency) ?? []);
+    return all.length > 0 ? Math.max(...all) : undefined;
+  }
+
+  /** The most that any member has seen within its window. */
+  get leaderChanges(): number {
+    const seen = [...this.members.values()].map(
+      ({ samples }) => (samples.at(-1)?.leaderChanges ?? 0) - (samples[0]?.leaderChanges ?? 0),
+    );
+    return Math.max(0, ...seen);
+  }
+}

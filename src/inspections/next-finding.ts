@@ -1,0 +1,45 @@
+import type { FindingKey } from '../findings/finding-store.js';
+import type { FindingRecord } from '../findings/finding.entity.js';
+import type { NewEvent } from '../resources/cluster-status.js';
+import { isTrouble } from '../resources/severity.js';
+import { storableText } from '../support/words.js';
+import type { Verdict } from './inspection.js';
+
+export function nextFinding(
+  key: FindingKey,
+  previous: FindingRecord | undefined,
+  verdict: Verdict,
+  now: Date,
+): FindingRecord {
+  const { severity, message, remedy = '', members = [], details = null } = verdict;
+  const isUnknown = severity === 'unknown';
+  return {
+    ...key,
+    severity,
+    knownSeverity: isUnknown ? (previous?.knownSeverity ?? null) : severity,
+    message: storableText(message),
+    remedy: storableText(remedy),
+    members: isUnknown ? (previous?.members ?? []) : members,
+    details,
+    failures: (previous?.failures ?? 0) + Number(isUnknown),
+    since: previous?.severity === severity ? previous.since : now,
+    unwellSince: isTrouble(severity) ? (previous?.unwellSince ?? now) : null,
+    checkedAt: now,
+  };
+}
+
+/** A first result is no change. The poller and the engine tell of health, alarms and the spec themselves. */
+export function eventFor(
+  previous: FindingRecord | undefined,
+  { type, knownSeverity, message }: FindingRecord,
+): NewEvent | undefined {
+  if (
+    !previous?.knownSeverity ||
+    previous.knownSeverity === knownSeverity ||
+    ['healthy', 'alarm', 'sync'].includes(type)
+  )
+    return undefined;
+  return knownSeverity === 'ok'
+    ? { type: 'Normal', reason: 'FindingCleared', message: `${type}: ${message}` }
+    : { type: 'Warning', reason: 'FindingOpened', message: `${type} (${knownSeverity}): ${message}` };
+}

@@ -1,0 +1,87 @@
+import { displayKey } from '../etcd/key-bytes.js';
+import type { WriteKind } from '../etcd/write-watch.js';
+import type { Census } from './key-census.js';
+
+export const MAX_PREFIXES = 50;
+export const OTHER_PREFIXES = '(other)';
+const MAX_STRAYS = 1000;
+const LONGEST_PREFIX = 200;
+
+export interface PrefixFigures {
+  prefix: string;
+  keys: number;
+  /** Since the hub began to count this prefix. */
+  puts: number;
+  deletes: number;
+  /** In the last round. */
+  writesPerSecond: number;
+}
+
+interface Writes extends Record<WriteKind, number> {
+  lately: number;
+}
+
+const noWrites = (): Writes => ({ put: 0, delete: 0, lately: 0 });
+
+/** Counts writes for a bounded set of prefixes: the busiest and the largest. The rest are summed. */
+export class PrefixTally {
+  private tracked = new Map<string, Writes>();
+  private readonly other = noWrites();
+  /** Recent writes to prefixes that are not tracked, so that a busy one gets a place. */
+  private readonly strays = new Map<string, number>();
+
+  note(prefix: string, kind: WriteKind): void {
+    const isFit = prefix.length <= LONGEST_PREFIX;
+    if (isFit && !this.tracked.has(prefix) && this.tracked.size < MAX_PREFIXES) this.tracked.set(prefix, noWrites());
+    const writes = this.tracked.get(prefix) ?? this.other;
+    writes[kind] += 1;
+    writes.lately += 1;
+    if (isFit && writes === this.other && (this.strays.has(prefix) || this.strays.size < MAX_STRAYS))
+      this.strays.set(prefix, (this.strays.get(prefix) ?? 0) + 1);
+  }
+
+  /** Ends a round that took `seconds`. The largest come first, and the rest last. */
+  report({ total, counts }: Census, seconds: number): PrefixFigures[] {
+    this.choose(counts);
+    const figuresOf = (prefix: string, keys: number, writes: Writes): PrefixFigures => {
+      const writesPerSecond = seconds > 0 ? Number((writes.lately / seconds).toPrecision(3)) : 0;
+      writes.lately = 0;
+      return { prefix, keys, puts: writes.put, deletes: writes.delete, writesPerSecond };
+    };
+    const named = [...this.tracked]
+      .map(([prefix, writes]) => figuresOf(displayKey(Buffer.from(prefix, 'latin1')), counts.get(prefix) ?? 0, writes))
+      .sort((a, b) => b.keys - a.keys);
+    const rest = figuresOf(
+      OTHER_PREFIXES,
+      Math.max(
+        0,
+        named.reduce((left, { keys }) => left - keys, total),
+      ),
+      this.other,
+    );
+    return rest.keys + rest.puts + rest.deletes > 0 ? [...named, rest] : named;
+  }
+
+  private choose(counts: Census['counts']): void {
+    const ranked = (amounts: [string, number][]): string[] =>
+      amounts
+        .filter(([prefix, amount]) => amount > 0 && prefix.length <= LONGEST_PREFIX)
+        .sort((a, b) => b[1] - a[1])
+        .map(([prefix]) => prefix);
+    const busiest = ranked([
+      ...[...this.tracked].map(([prefix, { lately }]): [string, number] => [prefix, lately]),
+      ...this.strays,
+    ]);
+    const chosen = [
+      ...new Set([...busiest.slice(0, MAX_PREFIXES / 2), ...ranked([...counts]), ...this.tracked.keys()]),
+    ].slice(0, MAX_PREFIXES);
+    const earlier = this.tracked;
+    this.tracked = new Map(
+      chosen.map((prefix) => [prefix, earlier.get(prefix) ?? { ...noWrites(), lately: this.strays.get(prefix) ?? 0 }]),
+    );
+    // The round's writes move with their prefix. The totals do not, since a counter must never fall.
+    for (const prefix of chosen) this.other.lately -= earlier.has(prefix) ? 0 : (this.strays.get(prefix) ?? 0);
+    for (const [prefix, { lately }] of earlier) this.other.lately += this.tracked.has(prefix) ? 0 : lately;
+    this.strays.clear();
+  }
+}

@@ -1,0 +1,104 @@
+import { Injectable } from '@nestjs/common';
+import { DataSource } from 'typeorm';
+import type { ClusterRecord } from '../clusters/cluster.entity.js';
+import type { MemberClient } from '../etcd/member-client.js';
+import { EtcdSessions } from '../health/etcd-sessions.js';
+import { HistoryRecorder } from '../history/history-recorder.js';
+import { HistoryStore } from '../history/history-store.js';
+import { hasStatus } from '../kube/errors.js';
+import { NODE } from '../kube/objects.js';
+
+import type { MemberStatus } from '../resources/cluster-status.js';
+import { ScheduleRecord } from '../schedules/schedule.entity.js';
+import { messageOf } from '../support/errors.js';
+import type { SizeAt } from './forecast.js';
+import type { BackupState } from './inspection.js';
+import type { MetricsWindow } from './metrics-window.js';
+
+const CALL_TIMEOUT_MS = 5000;
+const ZONE_LABEL = 'topology.kubernetes.io/zone';
+
+// A schedule that names its source by address is known by its backups.
+const OF_CLUSTER = `schedule.uid IN (
+  SELECT uid FROM backup_schedules WHERE namespace = :namespace AND spec #>> '{backupTemplate,source,cluster}' = :name
+  UNION SELECT schedule_uid FROM backups WHERE cluster_uid = :uid AND spec #> '{source,clusterURL}' IS NOT NULL)`;
+
+const BACKUP_FACTS = `
+  SELECT count(*) FILTER (WHERE phase = 'Completed' AND flag IS NULL AND taken_at > $2)::int AS "goodInLastDay",
+    (array_agg(drill ORDER BY drill ->> 'completionTime' DESC) FILTER (WHERE drill ? 'completionTime'))[1] AS "lastDrill",
+    (array_agg(name || ' is flagged: ' || (flag ->> 'message') ORDER BY taken_at DESC) FILTER (WHERE phase = 'Completed'))[1] AS "latestFlag"
+  FROM backups WHERE cluster_uid = $1 AND deletion_requested_at IS NULL`;
+
+/** Fetches what inspections ask for beyond the poll. */
+@Injectable()
+export class Sources {
+  constructor(
+    private readonly dataSource: DataSource,
+    private readonly sessions: EtcdSessions,
+    private readonly history: HistoryStore,
+    private readonly recorder: HistoryRecorder,
+  ) {}
+
+  clientOf({ uid }: ClusterRecord, { id }: MemberStatus): MemberClient | undefined {
+    return this.sessions.memberClient(uid, id);
+  }
+
+  async readMetrics(cluster: ClusterRecord, window: MetricsWindow): Promise<MetricsWindow> {
+    const [texts, failures] = [new Map<string, string>(), new Map<string, string>()];
+    const reads = (cluster.reading?.detail.members ?? []).map(
+      (member) =>
+        this.clientOf(cluster, member)
+          ?.metrics(CALL_TIMEOUT_MS)
+          .then(
+            (text) => texts.set(member.id, text),
+            (error: unknown) => failures.set(member.id, messageOf(error)),
+          ) ?? Promise.resolve(),
+    );
+    await Promise.all(reads);
+    window.add(texts, failures);
+    const quotas = window.memberIds.flatMap((id) => window.quotaOf(id) ?? []);
+    const [fsync, commit, peer] = [window.worstP99('fsync'), window.worstP99('commit'), window.worstP99('peer')];
+    this.recorder.note(cluster.uid, {
+      quota: quotas.length > 0 ? Math.min(...quotas) : undefined,
+      fsync,
+      commit,
+      peer,
+    });
+    return window;
+  }
+
+  async backups({ uid, namespace, name }: ClusterRecord): Promise<BackupState> {
+    const { manager } = this.dataSource;
+    const schedules = await manager
+      .createQueryBuilder(ScheduleRecord, 'schedule')
+      .where(OF_CLUSTER, { uid, namespace, name })
+      .orderBy('schedule.name')
+      .getMany();
+    const [facts] = await manager.query<[Omit<BackupState, 'schedules'>]>(BACKUP_FACTS, [
+      uid,
+      new Date(Date.now() - 86_400_000),
+    ]);
+    return { schedules, ...facts };
+  }
+
+  async sizesSince({ uid }: ClusterRecord, time: number): Promise<SizeAt[]> {
+    const points = await this.history.read(uid, Date.now() - time, { limit: 1000 });
+    return points.items.flatMap((point) =>
+      point.dbSizeBytes ? { time: Date.parse(point.time) + point.stepSeconds * 500, bytes: point.dbSizeBytes } : [],
+    );
+  }
+
+  /** Nothing if the node has none, or the hub may not read nodes. */
+  async zoneOf(cluster: ClusterRecord, name: string): Promise<string | undefined> {
+    const connection = await this.sessions.contextOf(cluster);
+    if (typeof connection === 'string') throw new Error(connection);
+    try {
+      return (await connection.client.get(NODE, { name }, { timeoutMs: CALL_TIMEOUT_MS }))?.metadata.labels?.[
+        ZONE_LABEL
+      ];
+    } catch (error) {
+      if (hasStatus(error, 403)) return undefined;
+      throw error;
+    }
+  }
+}

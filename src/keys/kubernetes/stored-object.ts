@@ -1,0 +1,65 @@
+import { isObject, parseJson, type JsonObject } from '../../support/json.js';
+import { listOf } from '../../support/words.js';
+import { isKnownKind } from './message-types.js';
+import { Decoder } from './protobuf.js';
+
+export interface StoredObject {
+  apiVersion: string;
+  kind: string;
+  /** Nothing if it could not be read. */
+  object?: JsonObject;
+  note?: string;
+}
+
+const PROTOBUF_MARK = Buffer.from('k8s\0');
+const HIDDEN = '(hidden)';
+
+function attempt<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
+
+function fromProtobuf(bytes: Buffer): StoredObject | undefined {
+  const envelope = attempt(() => new Decoder().message('Envelope', bytes));
+  const { apiVersion, kind } = (envelope?.type ?? {}) as Partial<StoredObject>;
+  if (!apiVersion || !kind || !Buffer.isBuffer(envelope?.object)) return undefined;
+  const [decoder, isKnown, raw] = [new Decoder(), isKnownKind(apiVersion, kind), envelope.object];
+  const fields = attempt(() => decoder.message(isKnown ? kind : 'AnyObject', raw));
+  if (!fields) return { apiVersion, kind, note: 'The object does not decode.' };
+  const unknown =
+    decoder.unknownFields.size > 0
+      ? `Fields that the hub does not know are left out: ${listOf([...decoder.unknownFields])}.`
+      : undefined;
+  const note = isKnown ? unknown : 'The hub does not know the fields of this kind, and shows only its metadata.';
+  return { apiVersion, kind, object: { apiVersion, kind, ...fields }, note };
+}
+
+/** Nothing for a value that Kubernetes did not write. */
+export function readStoredObject(value: Buffer): StoredObject | undefined {
+  if (value.subarray(0, PROTOBUF_MARK.length).equals(PROTOBUF_MARK))
+    return fromProtobuf(value.subarray(PROTOBUF_MARK.length));
+  const object = value.subarray(0, 1).toString() === '{' ? parseJson(value.toString()) : undefined;
+  if (!isObject(object) || typeof object.apiVersion !== 'string' || typeof object.kind !== 'string') return undefined;
+  return { apiVersion: object.apiVersion, kind: object.kind, object };
+}
+
+function withoutValues(entries: unknown): unknown {
+  return isObject(entries) ? Object.fromEntries(Object.keys(entries).map((key) => [key, HIDDEN])) : entries && HIDDEN;
+}
+
+/** The annotations too: kubectl and other tools keep a copy of the values there. */
+export function withoutSecretValues({ data, stringData, metadata, ...rest }: JsonObject): JsonObject {
+  const { apiVersion, kind } = rest;
+  const shown = isObject(metadata) ? { ...metadata, annotations: withoutValues(metadata.annotations) } : undefined;
+  return {
+    apiVersion,
+    kind,
+    metadata: shown,
+    ...rest,
+    data: withoutValues(data),
+    stringData: withoutValues(stringData),
+  };
+}

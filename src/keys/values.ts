@@ -1,0 +1,54 @@
+import { isUtf8 } from 'node:buffer';
+import { stringify } from 'yaml';
+import { displayKey } from '../etcd/key-bytes.js';
+import type { KeyValue } from '../resources/keys.js';
+import type { JsonObject } from '../support/json.js';
+import { readStoredObject, withoutSecretValues } from './kubernetes/stored-object.js';
+
+const ENCRYPTED = /^k8s:enc:([-\w]+:v\d+):([^:]*):/;
+/** Where the API server keeps Secrets, under any `--etcd-prefix`. It covers one that cannot be decoded. */
+const SECRET_KEY = /^(\/[^/]+)+\/secrets\/[^/]+\/[^/]+$/;
+/** Protobuf, and CBOR. */
+const KUBERNETES_MARK = /^(k8s\0|\xd9\xd9\xf7)/;
+
+/** Nothing for one that is nested too deeply to print. */
+function toYaml(object: JsonObject): string | undefined {
+  try {
+    return stringify(object, { version: '1.1', lineWidth: 0, aliasDuplicateObjects: false });
+  } catch {
+    return undefined;
+  }
+}
+
+export function presentValue(key: Buffer, value: Buffer, reveal: boolean): KeyValue {
+  const sizeBytes = value.length;
+  const exact = {
+    sizeBytes,
+    hidden: false,
+    base64: value.toString('base64'),
+    text: isUtf8(value) ? value.toString() : undefined,
+  };
+  const head = value.subarray(0, 300).toString('latin1');
+  const [, provider, keyName = ''] = ENCRYPTED.exec(head) ?? [];
+  if (provider) {
+    const encryption = { provider, keyName: displayKey(Buffer.from(keyName, 'latin1')) };
+    return { format: 'encrypted', ...exact, encryption, note: 'The API server encrypted it, and the hub has no key.' };
+  }
+
+  const stored = readStoredObject(value);
+  const isSecret = stored
+    ? stored.kind === 'Secret' && stored.apiVersion === 'v1'
+    : KUBERNETES_MARK.test(head) && SECRET_KEY.test(key.toString('latin1'));
+  const hidden = isSecret && !reveal;
+  const shown = hidden ? { sizeBytes, hidden } : exact;
+  if (!stored) return { format: exact.text === undefined || KUBERNETES_MARK.test(head) ? 'binary' : 'text', ...shown };
+  const { apiVersion, kind, object, note } = stored;
+  return {
+    format: 'kubernetes',
+    apiVersion,
+    kind,
+    yaml: object && toYaml(hidden ? withoutSecretValues(object) : object),
+    note,
+    ...shown,
+  };
+}

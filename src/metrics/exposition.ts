@@ -1,0 +1,37 @@
+export type Labels = Record<string, string>;
+
+export interface Family {
+  name: string;
+  help: string;
+  type?: 'counter';
+}
+
+function escapeLabel(value: string): string {
+  return value.replace(/[\\"]/g, '\\$&').replaceAll('\n', '\\n');
+}
+
+/**
+ * Prometheus' text format, for series that are worked out afresh at each scrape.
+ * prom-client joins label values to key its series, so two values with a comma or a colon in them can collide.
+ */
+export class Exposition {
+  private readonly families = new Map<Family, Map<string, number>>();
+
+  /** Nothing is written for an unknown value. Values with the same labels add up. */
+  add(family: Family, labels: Labels, value: number | boolean | undefined): void {
+    if (value === undefined || Number.isNaN(value)) return;
+    const series = this.families.get(family) ?? new Map<string, number>();
+    const key = Object.entries(labels)
+      .map(([name, text]) => `${name}="${escapeLabel(text)}"`)
+      .join(',');
+    this.families.set(family, series.set(key, (series.get(key) ?? 0) + Number(value)));
+  }
+
+  toString(): string {
+    const blocks = [...this.families].map(([{ name, help, type = 'gauge' }, series]) => {
+      const lines = [...series].map(([labels, value]) => `${name}${labels && `{${labels}}`} ${value}\n`);
+      return `# HELP ${name} ${help}\n# TYPE ${name} ${type}\n${lines.join('')}`;
+    });
+    return blocks.join('');
+  }
+}

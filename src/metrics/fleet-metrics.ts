@@ -1,0 +1,81 @@
+import { Inject, Injectable } from '@nestjs/common';
+import { setImmediate as letOthersRun } from 'node:timers/promises';
+import { DataSource } from 'typeorm';
+import { ClusterStore } from '../clusters/cluster-store.js';
+import { presentCluster } from '../clusters/cluster-view.js';
+import { SETTINGS, type Settings } from '../config/settings.js';
+import { Telemetry } from '../config/telemetry.js';
+import { ContextRecord } from '../contexts/context.entity.js';
+import { isDatabaseOutage } from '../database/outage.js';
+import { FindingStore } from '../findings/finding-store.js';
+import { presentFindings } from '../findings/finding-view.js';
+import { HUB_VERSION } from '../support/version.js';
+import { addClusterSeries } from './cluster-series.js';
+import { Exposition } from './exposition.js';
+import { addKstoneSeries } from './kstone-series.js';
+
+const BUILD = { name: 'etcdhub_build_info', help: "Always 1. It carries the hub's version." };
+const DATABASE_UP = {
+  name: 'etcdhub_database_up',
+  help: "Whether Postgres answered. Without it there are none of the fleet's series.",
+};
+const CONTEXT_UP = { name: 'etcdhub_context_reachable', help: 'Whether the last probe of the context succeeded.' };
+const CONTEXT_WATCHES = { name: 'etcdhub_context_failing_watches', help: 'The watches of the context that fail.' };
+
+const CLUSTERS_AT_ONCE = 200;
+
+/** Nothing is kept between scrapes, so the series of a cluster go when its row does. */
+@Injectable()
+export class FleetMetrics {
+  private rendering?: Promise<string>;
+
+  constructor(
+    private readonly dataSource: DataSource,
+    private readonly clusters: ClusterStore,
+    private readonly findings: FindingStore,
+    private readonly telemetry: Telemetry,
+    @Inject(SETTINGS) private readonly settings: Settings,
+  ) {}
+
+  /** Scrapes that overlap share one reading. */
+  render(): Promise<string> {
+    this.rendering ??= Promise.all([this.ofFleet(), this.telemetry.registry.metrics()])
+      .then((parts) => parts.join(''))
+      .finally(() => (this.rendering = undefined));
+    return this.rendering;
+  }
+
+  private async ofFleet(): Promise<string> {
+    const own = new Exposition();
+    own.add(BUILD, { version: HUB_VERSION }, 1);
+    const fleet = await this.read().catch((error: unknown) => {
+      if (!isDatabaseOutage(error)) throw error;
+    });
+    own.add(DATABASE_UP, {}, fleet !== undefined);
+    return `${own.toString()}${fleet?.toString() ?? ''}`;
+  }
+
+  private async read(): Promise<Exposition> {
+    const out = new Exposition();
+    const select = { name: true, status: true, staleAt: true } as const;
+    for (const { name: context, status, staleAt } of await this.dataSource.manager.find(ContextRecord, { select })) {
+      out.add(CONTEXT_UP, { context }, status.reachable && +(staleAt ?? 0) >= Date.now());
+      out.add(CONTEXT_WATCHES, { context }, status.failingWatches.length);
+    }
+    let token: string | undefined;
+    do {
+      const now = new Date();
+      const page = await this.clusters.page({ limit: CLUSTERS_AT_ONCE, continue: token }, now);
+      const allStored = await this.findings.of(page.items.map(({ uid }) => uid));
+      for (const record of page.items) {
+        const [cluster, stored] = [presentCluster(record, now), allStored.get(record.uid) ?? []];
+        const findings = presentFindings(record, stored, now);
+        addClusterSeries(out, cluster, findings);
+        if (this.settings.kstoneMetrics) addKstoneSeries(out, cluster, findings, stored);
+      }
+      token = page.continue ?? undefined;
+      await letOthersRun();
+    } while (token);
+    return out;
+  }
+}

@@ -1,0 +1,71 @@
+import { Injectable } from '@nestjs/common';
+import { ClusterStore } from '../clusters/cluster-store.js';
+import { EtcdSessions } from '../health/etcd-sessions.js';
+import { nameOf } from '../resources/cluster-status.js';
+import { isSwitchedOn } from '../resources/inspection-settings.js';
+import { qualifiedName, type ObjectName } from '../resources/metadata.js';
+import { messageOf, Refusal } from '../support/errors.js';
+import { quote, sentence } from '../support/words.js';
+import type { Labels } from './exposition.js';
+
+/** As Prometheus' HTTP service discovery takes it. */
+export interface TargetGroup {
+  targets: string[];
+  labels: Labels;
+}
+
+/** Within Prometheus' default of 10 s. */
+const SCRAPE_TIMEOUT_MS = 8000;
+
+/** Lets one Prometheus scrape members that only the hub can reach. */
+@Injectable()
+export class MemberRelay {
+  constructor(
+    private readonly clusters: ClusterStore,
+    private readonly sessions: EtcdSessions,
+  ) {}
+
+  /** A member that is down stays a target, so that Prometheus sees that it is. */
+  async targets(hubAddress: string, filter: { namespace?: string; context?: string }): Promise<TargetGroup[]> {
+    const clusters = await this.clusters.all(filter);
+    return clusters
+      .filter(({ spec }) => isSwitchedOn(spec, 'monitor'))
+      .flatMap(({ namespace, name, context, reading }) => {
+        const started = reading?.detail.members.filter(({ clientURLs }) => clientURLs.length > 0) ?? [];
+        return started.map((member) => {
+          const isUnique = started.filter((other) => other.name === member.name).length === 1;
+          const memberName = isUnique ? nameOf(member) : member.id;
+          const labels = {
+            __metrics_path__: `/api/v1/namespaces/${namespace}/clusters/${name}/members/${member.id}/metrics`,
+            // etcd's own alerts and dashboard take each job with "etcd" in its name for one cluster.
+            job: `etcd/${namespace}/${name}`,
+            instance: memberName,
+            namespace,
+            cluster: name,
+            context: context ?? '',
+            member: memberName,
+          };
+          return { targets: [hubAddress], labels };
+        });
+      });
+  }
+
+  /** `given` is a member's ID or name. */
+  async metricsOf(name: ObjectName, given: string): Promise<string> {
+    const cluster = await this.clusters.require(name);
+    if (!isSwitchedOn(cluster.spec, 'monitor'))
+      throw new Refusal(
+        'NotFound',
+        `The metrics of ${qualifiedName(cluster)} are not relayed. Set spec.inspections.monitor.enabled.`,
+      );
+    const { members, message } = await this.sessions.recentLook(cluster);
+    const member = members.find(({ id }) => id === given) ?? members.find((one) => one.name === given);
+    if (!member) throw new Refusal('NotFound', `${qualifiedName(cluster)} has no member ${quote(given)}.`);
+    const client = this.sessions.memberClient(cluster.uid, member.id);
+    if (!client)
+      throw new Refusal('EtcdUnreachable', `${nameOf(member)} does not answer: ${sentence(member.error ?? message)}`);
+    return client.metrics(SCRAPE_TIMEOUT_MS).catch((error: unknown) => {
+      throw new Refusal('EtcdUnreachable', `${nameOf(member)} gives no metrics: ${sentence(messageOf(error))}`);
+    });
+  }
+}

@@ -1,0 +1,105 @@
+import { Inject, Injectable, type BeforeApplicationShutdown, type OnApplicationBootstrap } from '@nestjs/common';
+import { LOG, type Log } from '../config/log.js';
+import { roundMsOf, SETTINGS, type Settings } from '../config/settings.js';
+import { Telemetry } from '../config/telemetry.js';
+import { isDatabaseOutage } from '../database/outage.js';
+import { Ownership } from '../database/ownership.js';
+import { backoffMs } from '../support/time.js';
+import { WorkQueue } from '../support/work-queue.js';
+import { asAlertmanagerAlert, FORMATS } from './formats.js';
+import { Outbox } from './outbox.js';
+import { post, type Rejection } from './webhook.js';
+
+const KEPT_MS = 24 * 3_600_000;
+const LONGEST_RETRY_MS = 60_000;
+const ALERTS_PER_POST = 500;
+/** A poll or two after its context is back, a cluster shows its own state again. */
+const SETTLING_POLLS = 3;
+
+/** Tells the webhook of findings that open, change or clear: in order, and each until it has been taken. */
+@Injectable()
+export class Notifier implements OnApplicationBootstrap, BeforeApplicationShutdown {
+  private readonly loops: WorkQueue;
+  private failures = 0;
+  private refreshedAt = 0;
+
+  constructor(
+    private readonly outbox: Outbox,
+    private readonly telemetry: Telemetry,
+    ownership: Ownership,
+    @Inject(SETTINGS) private readonly settings: Settings,
+    @Inject(LOG) private readonly log: Log,
+  ) {
+    const pauseMs = Math.min(settings.pollInterval / 2, 5000);
+    this.loops = new WorkQueue({
+      workersPerGroup: 2,
+      work: async (loop) => {
+        const tenure = ownership.tenure('notifications');
+        return (tenure && (await (loop === 'fill' ? this.fill() : this.deliver(tenure)))) ?? pauseMs;
+      },
+      onError: (_loop, err) =>
+        log[isDatabaseOutage(err) ? 'debug' : 'warn']({ err }, 'Cannot work on the notifications'),
+    });
+  }
+
+  onApplicationBootstrap(): void {
+    if (!this.settings.notifyUrl) return;
+    this.telemetry.watchQueue('notification', () => this.outbox.depth());
+    for (const loop of ['fill', 'deliver']) this.loops.wake(loop);
+  }
+
+  beforeApplicationShutdown(): Promise<void> {
+    return this.loops.stop();
+  }
+
+  private async fill(): Promise<undefined> {
+    const { notifyAfter, notifySeverity, pollInterval } = this.settings;
+    const now = Date.now();
+    await this.outbox.fill(
+      { now, holdMs: notifyAfter ?? roundMsOf(this.settings), least: notifySeverity },
+      now - SETTLING_POLLS * pollInterval,
+    );
+    const dropped = await this.outbox.dropBefore(new Date(now - KEPT_MS));
+    this.telemetry.notifications.inc({ result: 'dropped' }, dropped);
+    if (dropped > 0) this.log.error({ dropped }, 'Notifications were dropped after a day of trying');
+  }
+
+  /** Resolves to the delay before the next try, or to nothing when there is no more to send. */
+  private async deliver(tenure: AbortSignal): Promise<number | undefined> {
+    const queued = await this.outbox.oldest();
+    if (!queued) return this.refreshAlertmanager(tenure);
+    const rejection = await this.send(FORMATS[this.settings.notifyFormat](queued.content), tenure);
+    if (rejection && !rejection.isFinal) return this.delayAfter(rejection);
+    await this.outbox.remove(queued);
+    this.telemetry.notifications.inc({ result: rejection ? 'dropped' : 'sent' });
+    return 0;
+  }
+
+  /** Alertmanager forgets its alerts when it restarts, so its clients say again what is open. It notifies nobody twice. */
+  private async refreshAlertmanager(tenure: AbortSignal): Promise<number | undefined> {
+    if (this.settings.notifyFormat !== 'alertmanager' || Date.now() - this.refreshedAt < 5 * roundMsOf(this.settings))
+      return undefined;
+    const alerts = (await this.outbox.openAlerts()).map((alert) => asAlertmanagerAlert(alert));
+    while (alerts.length > 0) {
+      const rejection = await this.send(alerts.splice(0, ALERTS_PER_POST), tenure);
+      if (rejection) return this.delayAfter(rejection);
+    }
+    this.refreshedAt = Date.now();
+    return undefined;
+  }
+
+  private async send(body: object, tenure: AbortSignal): Promise<Rejection | undefined> {
+    const rejection = await post(this.settings.notifyUrl ?? '', this.settings.notifyToken, body, tenure);
+    if (!rejection) this.failures = 0;
+    else if (rejection.isFinal)
+      this.log.error(`The webhook refused a notification with ${rejection.cause}. Check ETCDHUB_NOTIFY_FORMAT`);
+    else if (this.failures === 0 && !tenure.aborted)
+      this.log.warn(`Cannot notify the webhook, and will keep trying: ${rejection.cause}`);
+    return rejection;
+  }
+
+  private delayAfter({ retryAfterMs }: Rejection): number {
+    this.telemetry.notifications.inc({ result: 'failed' });
+    return Math.max(retryAfterMs, backoffMs((this.failures += 1), 1000, LONGEST_RETRY_MS));
+  }
+}

@@ -1,0 +1,85 @@
+import { Injectable } from '@nestjs/common';
+import { randomUUID } from 'node:crypto';
+import { DataSource, type EntityManager } from 'typeorm';
+import { NOTIFICATION_LOCK } from '../database/locks.js';
+import { decide, type Decision, type Rules } from './decide.js';
+import type { Alert, Notice } from './notice.js';
+import { readStandings } from './standings.js';
+
+export interface Queued {
+  id: string;
+  content: Notice;
+}
+
+interface AlertRow {
+  subject: string;
+  content: Alert;
+}
+
+const ORPHANED = `
+  SELECT subject, content FROM alerts
+  WHERE NOT EXISTS (SELECT FROM findings WHERE cluster_uid::text = subject AND findings.type = alerts.type)
+    AND NOT EXISTS (SELECT FROM contexts WHERE 'context/' || name = subject)`;
+
+/** The alerts that are open, and the notices that have yet to be delivered. The two change together. */
+@Injectable()
+export class Outbox {
+  constructor(private readonly dataSource: DataSource) {}
+
+  /** Queues a notice for each difference between the findings and what has been announced. */
+  fill(rules: Rules, settledBefore: number): Promise<void> {
+    return this.dataSource.transaction(async (manager) => {
+      await manager.query('SELECT pg_advisory_xact_lock($1, $2)', NOTIFICATION_LOCK);
+      const standings = await readStandings(manager, settledBefore);
+      const rows = await manager.query<AlertRow[]>('SELECT subject, content FROM alerts WHERE subject = ANY($1)', [
+        standings.map(([subject]) => subject),
+      ]);
+      const open = new Map(rows.map(({ subject, content }) => [`${subject} ${content.type}`, content]));
+      // First, since a cluster that was made again has the labels of the one that has gone.
+      for (const { subject, content } of await manager.query<AlertRow[]>(ORPHANED))
+        await this.queue(manager, subject, decide(content, undefined, rules));
+      for (const [subject, standing] of standings)
+        await this.queue(manager, subject, decide(open.get(`${subject} ${standing.type}`), standing, rules));
+    });
+  }
+
+  async oldest(): Promise<Queued | undefined> {
+    return (await this.dataSource.query<Queued[]>('SELECT id, content FROM notifications ORDER BY id LIMIT 1'))[0];
+  }
+
+  async remove({ id }: Queued): Promise<void> {
+    await this.dataSource.query('DELETE FROM notifications WHERE id = $1', [id]);
+  }
+
+  /** Resolves to how many there were. */
+  async dropBefore(time: Date): Promise<number> {
+    return (
+      await this.dataSource.query<[unknown, number]>('DELETE FROM notifications WHERE created_at < $1', [time])
+    )[1];
+  }
+
+  async depth(): Promise<number> {
+    return (await this.dataSource.query<[{ depth: number }]>('SELECT count(*)::int AS depth FROM notifications'))[0]
+      .depth;
+  }
+
+  async openAlerts(): Promise<Alert[]> {
+    return (await this.dataSource.query<AlertRow[]>('SELECT content FROM alerts')).map(({ content }) => content);
+  }
+
+  private async queue(manager: EntityManager, subject: string, decision: Decision | undefined): Promise<void> {
+    if (!decision) return;
+    const { event, previousSeverity: _previous, ...alert } = decision;
+    await manager.query('DELETE FROM alerts WHERE subject = $1 AND type = $2', [subject, alert.type]);
+    if (event !== 'cleared')
+      await manager.query('INSERT INTO alerts (subject, type, severity, content) VALUES ($1, $2, $3, $4)', [
+        subject,
+        alert.type,
+        alert.severity,
+        alert,
+      ]);
+    const now = new Date();
+    const notice: Notice = { id: randomUUID(), time: now.toISOString(), ...decision };
+    await manager.query('INSERT INTO notifications (content, created_at) VALUES ($1, $2)', [notice, now]);
+  }
+}

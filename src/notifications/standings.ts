@@ -1,0 +1,97 @@
+import type { EntityManager } from 'typeorm';
+import { ContextRecord } from '../contexts/context.entity.js';
+import type { Health } from '../resources/cluster-status.js';
+import type { Severity } from '../resources/severity.js';
+import { sentence } from '../support/words.js';
+import type { Standing } from './decide.js';
+
+interface Row {
+  uid: string;
+  type: string;
+  severity: Severity;
+  namespace: string;
+  cluster: string;
+  context: string | null;
+  message: string;
+  remedy: string;
+  since: Date;
+  unwellSince: Date | null;
+  health: Health | null;
+  isFresh: boolean | null;
+}
+
+// Only what may be news. A finding whose alert already has its severity is not.
+const FINDINGS = `
+  SELECT uid, findings.type, findings.severity, namespace, name AS cluster, context, message, remedy, since,
+    unwell_since AS "unwellSince", health, stale_at >= $1 AS "isFresh"
+  FROM findings
+  JOIN clusters ON uid = findings.cluster_uid
+  LEFT JOIN readings ON readings.cluster_uid = uid
+  LEFT JOIN alerts ON alerts.subject = uid::text AND alerts.type = findings.type
+  WHERE findings.severity <> coalesce(alerts.severity, 'ok') AND (findings.severity <> 'unknown' OR findings.type = 'healthy')`;
+
+export function contextSubject(name: string): string {
+  return `context/${name}`;
+}
+
+function ofContext({ name, status, createdAt }: ContextRecord): Standing {
+  const common = { type: 'context', context: name };
+  if (status.reachable)
+    return {
+      ...common,
+      severity: 'ok',
+      message: 'The context is reachable.',
+      remedy: '',
+      since: status.reachableSince ?? createdAt.toISOString(),
+    };
+  return {
+    ...common,
+    severity: 'critical',
+    message: `The hub cannot reach the context, and so cannot see the clusters in it: ${sentence(status.message ?? 'no answer')}`,
+    remedy: `The clusters may be well. Check the API server, and give the hub new credentials with "etcdhub context add ${name}" if they have expired.`,
+    since: status.unreachableSince ?? new Date().toISOString(),
+  };
+}
+
+/** A cluster's poll can fail before its context's probe does, and succeed only after it. */
+function isExcused(
+  { health, isFresh, since }: Row,
+  context: ContextRecord | undefined,
+  settledBefore: number,
+): boolean {
+  if (!isFresh) return true;
+  if (!context) return false;
+  const { reachable, reachableSince, observedAt } = context.status;
+  if (!reachable) return health === 'Unknown';
+  const isJustBack = Date.parse(reachableSince ?? '') > settledBefore;
+  return isJustBack || (health === 'Unknown' && Date.parse(observedAt ?? '') < +since);
+}
+
+/** As subject, and how it stands. */
+export async function readStandings(manager: EntityManager, settledBefore: number): Promise<[string, Standing][]> {
+  const select = { name: true, status: true, createdAt: true } as const;
+  const contexts = new Map((await manager.find(ContextRecord, { select })).map((context) => [context.name, context]));
+  const rows = await manager.query<Row[]>(FINDINGS, [new Date()]);
+  return [
+    ...[...contexts.values()].map((context): [string, Standing] => [contextSubject(context.name), ofContext(context)]),
+    ...rows.map((row): [string, Standing] => {
+      const { uid, type, severity, namespace, cluster, context, message, remedy, since, unwellSince } = row;
+      const times = { since: since.toISOString(), unwellSince: unwellSince?.toISOString() };
+      const excused = isExcused(row, contexts.get(context ?? ''), settledBefore);
+      return [
+        uid,
+        {
+          type,
+          severity,
+          namespace,
+          cluster,
+          context: context ?? undefined,
+          message,
+          remedy,
+          ...times,
+          isExcused: excused,
+        },
+      ];
+    }),
+  ];
+}

@@ -1,0 +1,50 @@
+import { request } from 'undici';
+import { messageOf } from '../support/errors.js';
+import { withDeadline } from '../support/time.js';
+import { HUB_VERSION } from '../support/version.js';
+
+export interface Rejection {
+  /** Never the URL, which is often a secret. */
+  cause: string;
+  /** The receiver objects to this body, and would again. */
+  isFinal: boolean;
+  retryAfterMs: number;
+}
+
+const TIMEOUT_MS = 10_000;
+const LONGEST_RETRY_AFTER_MS = 600_000;
+/** A 401 or a 404 is a wrong setting, and the notices should still be there once it is corrected. */
+const FINAL_STATUSES = [400, 413, 422];
+
+/** Resolves to nothing once the receiver has taken the body. It follows no redirect. */
+export async function post(
+  address: string,
+  token: string | undefined,
+  body: object,
+  parent: AbortSignal,
+): Promise<Rejection | undefined> {
+  try {
+    const url = new URL(address);
+    const login = url.username && Buffer.from(decodeURIComponent(`${url.username}:${url.password}`)).toString('base64');
+    const authorization = token ? `Bearer ${token}` : login && `Basic ${login}`;
+    const headers = {
+      'content-type': 'application/json',
+      'user-agent': `etcdhub/${HUB_VERSION}`,
+      ...(authorization && { authorization }),
+    };
+    return await withDeadline(TIMEOUT_MS, parent, async (signal) => {
+      const reply = await request(url.origin + url.pathname + url.search, {
+        method: 'POST',
+        headers,
+        body: JSON.stringify(body),
+        signal,
+      });
+      await reply.body.dump().catch(() => undefined);
+      if (reply.statusCode < 300) return undefined;
+      const retryAfterMs = Math.min(Number(reply.headers['retry-after']) * 1000 || 0, LONGEST_RETRY_AFTER_MS);
+      return { cause: `HTTP ${reply.statusCode}`, isFinal: FINAL_STATUSES.includes(reply.statusCode), retryAfterMs };
+    });
+  } catch (error) {
+    return { cause: messageOf(error), isFinal: false, retryAfterMs: 0 };
+  }
+}
