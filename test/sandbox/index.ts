@@ -8,3 +8,4 @@ export { TOOLBOX_IMAGE } from './programs/images.js';
 export type { Progress } from './progress.js';
 export { startSandbox, type Sandbox, type SandboxOptions } from './sandbox.js';
 export { startLocalS3, type LocalS3 } from './local/local-s3.js';
+export { promtool, startAlertmanager, startPrometheus, type LocalServer } from './local/local-monitoring.js';

@@ -1,6 +1,6 @@
-import { mkdtemp } from 'node:fs/promises';
+import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { answersOk } from '../http.js';
 import type { EtcdBuild } from '../programs/etcd.js';
 import { run } from '../run.js';
@@ -25,6 +25,9 @@ export interface LocalEtcdOptions {
 export interface LocalEtcdMember {
   name: string;
   clientUrl: string;
+  dataDir: string;
+  /** Replaces the data of a stopped member. Do it to every member, or the cluster will not start. */
+  restore(snapshotPath: string): Promise<void>;
   pid(): number | undefined;
   /** Kills the member as a crash would. Its data stays. */
   stop(): Promise<void>;
@@ -66,15 +69,19 @@ export async function startLocalEtcd(options: LocalEtcdOptions): Promise<LocalEt
 
   const members = seats.map(({ name, port, peerUrl }): LocalEtcdMember => {
     const clientUrl = `${scheme}://127.0.0.1:${port}`;
-    const flags = [
+    const dataDir = join(folder, name);
+    const identity = [
       `--name=${name}`,
-      `--data-dir=${join(folder, name)}`,
-      `--listen-client-urls=${clientUrl}`,
-      `--advertise-client-urls=${scheme}://${advertiseHost}:${port}`,
-      `--listen-peer-urls=${peerUrl}`,
+      `--data-dir=${dataDir}`,
       `--initial-advertise-peer-urls=${peerUrl}`,
       `--initial-cluster=${seats.map((seat) => `${seat.name}=${seat.peerUrl}`).join(',')}`,
       `--initial-cluster-token=${basename(folder)}`,
+    ];
+    const flags = [
+      ...identity,
+      `--listen-client-urls=${clientUrl}`,
+      `--advertise-client-urls=${scheme}://${advertiseHost}:${port}`,
+      `--listen-peer-urls=${peerUrl}`,
       ...(tls?.etcdFlags ?? []),
       ...args,
     ];
@@ -86,6 +93,16 @@ export async function startLocalEtcd(options: LocalEtcdOptions): Promise<LocalEt
     return {
       name,
       clientUrl,
+      dataDir,
+      async restore(snapshotPath) {
+        await rm(dataDir, { recursive: true });
+        await run(build.line === '3.4' ? build.etcdctl : join(dirname(build.etcd), 'etcdutl'), [
+          'snapshot',
+          'restore',
+          snapshotPath,
+          ...identity,
+        ]);
+      },
       pid: () => member.pid,
       stop: () => member.kill(),
       freeze: () => member.setFrozen(true),

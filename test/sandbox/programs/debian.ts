@@ -30,19 +30,44 @@ export function debianEnvironment(folder: string): NodeJS.ProcessEnv {
 /** Resolves with a folder that has the unpacked packages in `root` and links to their programs in `bin`. */
 export function ensureDebianPrograms(progress: Progress): Promise<string> {
   return ensureEntry(debianPath(), 'Downloading containerd and network tools', progress, async (folder) => {
-    const aptFolder = join(folder, 'apt');
-    for (const archive of await download(aptFolder)) {
-      await run(requireProgram('dpkg-deb'), ['--extract', archive, join(folder, 'root')]);
-    }
-    await rm(aptFolder, { recursive: true });
-    await mkdir(join(folder, 'bin'));
-    for (const program of PROGRAMS) await link(folder, program, program);
+    await unpack(folder, PACKAGES, PROGRAMS, { withDependencies: true });
     for (const name of IPTABLES_NAMES) await link(folder, 'xtables-nft-multi', name);
   });
 }
 
-/** Downloads the packages, and those of their dependencies that the system lacks. */
-async function download(folder: string): Promise<string[]> {
+/** For programs that need only the C library. Resolves with a folder of links to them. */
+export async function ensureDebianTools(
+  name: string,
+  packages: string[],
+  programs: string[],
+  progress: Progress,
+): Promise<string> {
+  const folder = await ensureEntry(
+    entryPath(name, [...packages, ...programs]),
+    `Downloading ${programs.join(' and ')}`,
+    progress,
+    (into) => unpack(into, packages, programs, { withDependencies: false }),
+  );
+  return join(folder, 'bin');
+}
+
+async function unpack(
+  folder: string,
+  packages: string[],
+  programs: string[],
+  { withDependencies }: { withDependencies: boolean },
+): Promise<void> {
+  const aptFolder = join(folder, 'apt');
+  for (const archive of await download(aptFolder, packages, withDependencies)) {
+    await run(requireProgram('dpkg-deb'), ['--extract', archive, join(folder, 'root')]);
+  }
+  await rm(aptFolder, { recursive: true });
+  await mkdir(join(folder, 'bin'));
+  for (const program of programs) await link(folder, program, program);
+}
+
+/** Of the dependencies, only those that the system lacks. */
+async function download(folder: string, packages: string[], withDependencies: boolean): Promise<string[]> {
   await mkdir(join(folder, 'lists', 'partial'), { recursive: true });
   const settings = join(folder, 'apt.conf');
   await writeFile(settings, privateAptSettings(folder));
@@ -50,9 +75,9 @@ async function download(folder: string): Promise<string[]> {
     run(requireProgram('apt-get'), ['--config-file', settings, ...args], { cwd: folder, env: { LC_ALL: 'C' } });
 
   await apt('update');
-  const plan = await apt('install', '--simulate', '--no-install-recommends', ...PACKAGES);
+  const plan = withDependencies ? await apt('install', '--simulate', '--no-install-recommends', ...packages) : '';
   const lacking = [...plan.matchAll(/^Inst (\S+)/gm)].flatMap(([, name]) => name ?? []);
-  await apt('download', ...new Set([...PACKAGES, ...lacking]));
+  await apt('download', ...new Set([...packages, ...lacking]));
   return (await readdir(folder)).filter((name) => name.endsWith('.deb')).map((name) => join(folder, name));
 }
 

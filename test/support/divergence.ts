@@ -1,0 +1,22 @@
+import { readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { expect } from 'vitest';
+import type { LocalEtcd, LocalEtcdMember } from '../sandbox/index.js';
+import { eventually } from './test-hub.js';
+
+/** Changes one value in a follower's database file while it is stopped, as a failing disk might. */
+export async function corruptFollower(etcd: LocalEtcd): Promise<LocalEtcdMember> {
+  const statuses: any[] = JSON.parse(await etcd.etcdctl(['endpoint', 'status', '-w', 'json']));
+  const follower = statuses.find(({ Status }) => Status.leader !== Status.header.member_id).Endpoint;
+  const member = etcd.members.find(({ clientUrl }) => clientUrl === follower)!;
+  const path = join(member.dataDir, 'member/snap/db');
+  await etcd.etcdctl(['put', 'balance', 'the-true-value']);
+  // Once a later write is in the file, the first has been committed, and the log will not be replayed over it.
+  await eventually(async () => expect(await readFile(path, 'latin1')).toContain('the-true-value'));
+  await etcd.etcdctl(['put', 'later', 'a-later-value']);
+  await eventually(async () => expect(await readFile(path, 'latin1')).toContain('a-later-value'));
+  await member.stop();
+  await writeFile(path, (await readFile(path, 'latin1')).replaceAll('the-true-value', 'the-fake-value'), 'latin1');
+  await member.start();
+  return member;
+}
