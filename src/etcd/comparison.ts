@@ -85,7 +85,7 @@ async function collect(members: Map<string, Client>, hashed: boolean, current: b
   });
   const revision = current ? 0 : Math.min(...served.map(({ revisions }) => revisions[1]));
   const evidence: Evidence[] = [];
-  // One at a time, since a member commits nothing to disk while it hashes.
+  // One at a time, since a member applies no write while it hashes.
   for (const { client, ...member } of served)
     evidence.push({ ...member, hash: hashed && served.length > 1 ? await hashAt(client, revision) : undefined });
   return evidence;

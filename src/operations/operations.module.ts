@@ -2,6 +2,7 @@ import { Module } from '@nestjs/common';
 import { TypeOrmModule } from '@nestjs/typeorm';
 import { BackupsModule } from '../backups/backups.module.js';
 import { ClustersModule } from '../clusters/clusters.module.js';
+import { FindingsModule } from '../findings/finding-store.js';
 import { HealthModule } from '../health/health.module.js';
 import { JobsModule } from '../jobs/jobs.js';
 import { ReconcileModule } from '../reconcile/reconcile.module.js';
@@ -23,6 +24,7 @@ const HELPERS = [ManagedPeers, Members, RecoveryPlanner];
     TypeOrmModule.forFeature([OperationRecord]),
     BackupsModule,
     ClustersModule,
+    FindingsModule,
     HealthModule,
     JobsModule,
     ReconcileModule,

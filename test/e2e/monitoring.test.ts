@@ -62,12 +62,12 @@ describe.skipIf(noKubernetes)('with a real Prometheus and Alertmanager', () => {
       }),
     );
     const config = (await shipped('prometheus.yaml'))
+      .replaceAll('credentials_file: /etc/prometheus/etcdhub-token', `credentials: ${METRICS_TOKEN}`)
       .replaceAll('127.0.0.1:8420', new URL(hub.process.url).host)
       .replace(/^( +)- url:.*/m, '$&\n$1  refresh_interval: 1s');
     prometheus = await startPrometheus({
       'config.yaml': `global: {scrape_interval: 2s, evaluation_interval: 2s}\n${config}`,
       'alerts.yaml': await shipped('alerts.yaml'),
-      token: METRICS_TOKEN,
     });
     for (const id of [secure, plain]) await hub.until(id, 'Ready');
   });
@@ -115,7 +115,7 @@ describe.skipIf(noKubernetes)('with a real Prometheus and Alertmanager', () => {
     });
     await namespace.kubectl(
       'exec',
-      'secure-0',
+      'secure-0-0',
       '--',
       'etcdctl',
       '--cacert=/etc/etcd/tls/ca.crt',
@@ -142,12 +142,12 @@ describe.skipIf(noKubernetes)('with a real Prometheus and Alertmanager', () => {
 
   it('shows a frozen member as down, and tells Alertmanager until it is back', async () => {
     await eventually(async () => expect(await alerts()).toEqual(['secure placement warning']));
-    await signalPod(east, namespace.name, 'secure-2', 'SIGSTOP');
+    await signalPod(east, namespace.name, 'secure-2-0', 'SIGSTOP');
     await eventually(async () => expect(await targets()).toContain('secure-2 0'));
     await eventually(async () =>
       expect(await alerts()).toEqual(['secure healthy warning', 'secure placement warning']),
     );
-    await signalPod(east, namespace.name, 'secure-2', 'SIGCONT');
+    await signalPod(east, namespace.name, 'secure-2-0', 'SIGCONT');
     await eventually(async () => expect(await alerts()).toEqual(['secure placement warning']));
   });
 

@@ -10,11 +10,13 @@ export async function corruptFollower(etcd: LocalEtcd): Promise<LocalEtcdMember>
   const follower = statuses.find(({ Status }) => Status.leader !== Status.header.member_id).Endpoint;
   const member = etcd.members.find(({ clientUrl }) => clientUrl === follower)!;
   const path = join(member.dataDir, 'member/snap/db');
+  const untilStored = (value: string) =>
+    eventually(async () => expect((await readFile(path)).includes(value), `${member.name} stores ${value}`).toBe(true));
   await etcd.etcdctl(['put', 'balance', 'the-true-value']);
   // Once a later write is in the file, the first has been committed, and the log will not be replayed over it.
-  await eventually(async () => expect(await readFile(path, 'latin1')).toContain('the-true-value'));
+  await untilStored('the-true-value');
   await etcd.etcdctl(['put', 'later', 'a-later-value']);
-  await eventually(async () => expect(await readFile(path, 'latin1')).toContain('a-later-value'));
+  await untilStored('a-later-value');
   await member.stop();
   await writeFile(path, (await readFile(path, 'latin1')).replaceAll('the-true-value', 'the-fake-value'), 'latin1');
   await member.start();

@@ -48,12 +48,12 @@ function divergence(scene: Scene, { evidence, odd }: Comparison): Verdict {
     };
   }
   const replace = isHubManaged(scene.cluster)
-    ? `run "etcdhub replace-member ${scene.name} ${namesOf(scene, odd.slice(0, 1))} --remove-first --keep-volume"`
-    : 'keep a copy of its data, remove it from etcd, and add a new member';
+    ? `Run "etcdhub replace-member ${scene.name} ${namesOf(scene, odd.slice(0, 1))}  --keep-volume".`
+    : 'Keep a copy of its data, remove it from etcd, and only then add a new member.';
   return {
     severity: 'critical',
     message: `${namesOf(scene, odd)} holds other data than the majority. ${proof}`,
-    remedy: `Move the leadership to another member, which a successor copies its data from. Then ${replace}.`,
+    remedy: `${replace} Add no member before that: a new one copies the leader's data.`,
     members: odd,
   };
 }
@@ -71,7 +71,7 @@ function judge(scene: Scene, comparison: Comparison, voterIds: string[], hashed:
     return ok(`${evidence.length} members have the same hash at revision ${evidence[0]?.hash?.revision}.${leftOut}`);
   const remedy = 'To hash all the same, set spec.inspections.consistency.enabled.';
   return {
-    ...ok(`The revisions agree. Data above 1 GiB is not hashed, since that holds up a member's commits.${leftOut}`),
+    ...ok(`The revisions agree. Data above 1 GiB is not hashed, since that holds up a member's writes.${leftOut}`),
     remedy,
   };
 }

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { ClusterRecord } from '../../clusters/cluster.entity.js';
 import { quorumOf } from '../../etcd/quorum.js';
 import { hasQuorum } from '../../etcd/survey.js';
+import { FindingStore } from '../../findings/finding-store.js';
 import { done, type HookResult } from '../../providers/hook-result.js';
 import { memberOf, type Peer } from '../../providers/peer.js';
 import { nameOf } from '../../resources/cluster-status.js';
@@ -20,6 +21,7 @@ export class ReplaceMember implements Procedure<Request> {
   constructor(
     private readonly members: Members,
     private readonly peers: ManagedPeers,
+    private readonly findings: FindingStore,
   ) {}
 
   async plan(cluster: ClusterRecord, request: Request): Promise<Plan<Request>> {
@@ -39,7 +41,9 @@ export class ReplaceMember implements Procedure<Request> {
       throw notSafe(
         `${name} is healthy and is needed, with ${tally}. Bring back or replace ${listOf(down.map(nameOf))} first.`,
       );
-    const removeFirst = request.removeFirst === true || !serves || others.length + 1 >= MAX_MEMBERS;
+    // A successor copies its data from the leader, which this one may be.
+    const isOdd = (await this.findings.oddMembersOf(cluster)).includes(member?.id ?? '');
+    const removeFirst = request.removeFirst === true || !serves || isOdd || others.length + 1 >= MAX_MEMBERS;
     if (removeFirst && others.length - down.length < quorumOf(others.length))
       throw notSafe(
         `${name} cannot go before its successor has joined: ${tally}, and ${quorumOf(others.length)} needed. Leave out removeFirst.`,

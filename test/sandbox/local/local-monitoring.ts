@@ -1,9 +1,10 @@
 import { mkdtemp, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { answersOk } from '../http.js';
 import { ensureCondaBundle } from '../programs/conda.js';
 import { ensureDebianTools } from '../programs/debian.js';
+import { requireProgram } from '../programs/host.js';
 import { silent } from '../progress.js';
 import { run } from '../run.js';
 import { waitFor } from '../wait.js';
@@ -30,7 +31,7 @@ async function debianTool(name: 'promtool' | 'prometheus-alertmanager'): Promise
 }
 
 async function start(
-  program: string,
+  [program, ...args]: [string, ...string[]],
   files: Record<string, string>,
   flagsFor: (folder: string) => string[],
 ): Promise<LocalServer> {
@@ -38,7 +39,12 @@ async function start(
   const watchdog = startWatchdog(folder);
   for (const [name, text] of Object.entries(files)) await writeFile(join(folder, name), text);
   const address = `127.0.0.1:${await freePort()}`;
-  const flags = [`--config.file=${folder}/config.yaml`, `--web.listen-address=${address}`, ...flagsFor(folder)];
+  const flags = [
+    ...args,
+    `--config.file=${folder}/config.yaml`,
+    `--web.listen-address=${address}`,
+    ...flagsFor(folder),
+  ];
   const server = new ServerProcess(program, flags, join(folder, 'log'), () =>
     watchdog.watch(server.pid ? [server.pid] : []),
   );
@@ -56,17 +62,20 @@ async function start(
 /** On loopback. `files` has `config.yaml`, and whatever that names. */
 export async function startPrometheus(files: Record<string, string>): Promise<LocalServer> {
   const program = join(await ensureCondaBundle(PROMETHEUS, silent), 'prometheus');
-  return start(program, files, (folder) => [`--storage.tsdb.path=${folder}/data`]);
+  return start([program], files, (folder) => [`--storage.tsdb.path=${folder}/data`]);
 }
 
-/** On loopback, without peers, and with a receiver that tells nobody. */
+/** On loopback, without peers, and with a receiver that tells nobody. It needs root. */
 export async function startAlertmanager(): Promise<LocalServer> {
   const config = JSON.stringify({ route: { receiver: 'nobody' }, receivers: [{ name: 'nobody' }] });
   const program = await debianTool('prometheus-alertmanager');
-  return start(program, { 'config.yaml': config }, (folder) => [
-    `--storage.path=${folder}/data`,
-    '--cluster.listen-address=',
-  ]);
+  // Debian's build reads its templates from /usr/share, so it gets a mount namespace in which they are there.
+  const shared = join(dirname(program), '../root/usr/share');
+  return start(
+    [requireProgram('unshare'), '--mount', 'sh', '-c', 'mount --bind "$0" /usr/share && exec "$@"', shared, program],
+    { 'config.yaml': config },
+    (folder) => [`--storage.path=${folder}/data`, '--cluster.listen-address='],
+  );
 }
 
 export async function promtool(args: string[], input?: string): Promise<string> {
