@@ -17,6 +17,7 @@ const SCHEMA = `
     PRIMARY KEY (cluster_uid, type)
   ) WITH (fillfactor = 70);
 
+  ALTER TABLE backup_schedules ADD COLUMN retimed_at timestamptz;
   CREATE INDEX schedules_by_cluster ON backup_schedules (namespace, (spec #>> '{backupTemplate,source,cluster}'));
 
   CREATE TABLE history (
@@ -64,6 +65,10 @@ export class Inspections1798500000000 implements MigrationInterface {
   }
 
   async down(runner: QueryRunner): Promise<void> {
-    await runner.query('DROP TABLE notifications, alerts, history, findings; DROP INDEX schedules_by_cluster');
+    await runner.query(`
+      DROP TABLE notifications, alerts, history, findings;
+      DROP INDEX schedules_by_cluster;
+      ALTER TABLE backup_schedules DROP COLUMN retimed_at;
+    `);
   }
 }

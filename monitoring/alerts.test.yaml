@@ -56,8 +56,11 @@ tests:
           values: 1+0x10,
         }
       - { series: 'etcdhub_cluster_observed_timestamp_seconds{namespace="shop",cluster="c"}', values: 0+60x10 }
+      - series: 'etcdhub_finding{namespace="shop",cluster="a",context="east",type="backupcheck",severity="critical"}'
+        values: 1+0x10
     alert_rule_test:
       - { eval_time: 8m, alertname: EtcdhubNotPolling }
+      - { eval_time: 8m, alertname: EtcdhubFinding }
       - eval_time: 8m
         alertname: EtcdhubContextUnreachable
         exp_alerts:

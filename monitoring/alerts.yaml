@@ -30,9 +30,12 @@ groups:
           summary: 'The hub cannot see {{ $labels.namespace }}/{{ $labels.cluster }}.'
           remedy: 'etcdhub doctor {{ $labels.namespace }}/{{ $labels.cluster }}'
 
-      # An inspection has already waited as long as its fault needs.
+      # An inspection has already waited as long as its fault needs. Backups get an hour after their context's outage.
       - alert: EtcdhubFinding
-        expr: max by (namespace, cluster, context, type, severity) (etcdhub_finding{type!="healthy", severity=~"warning|critical"})
+        expr: |
+          max by (namespace, cluster, context, type, severity) (etcdhub_finding{type!="healthy", severity=~"warning|critical"})
+          unless on (namespace, cluster, type)
+            (etcdhub_finding{type="backupcheck"} and on (context) min_over_time(etcdhub_context_reachable[1h]) == 0)
         for: 1m
         annotations:
           summary: '{{ $labels.namespace }}/{{ $labels.cluster }} fails the inspection {{ $labels.type }}.'

@@ -19,7 +19,7 @@ export class FindingRecord {
   /** The stored runs that came to no verdict. */
   @Column('integer') failures!: number;
   @Column('timestamptz') since!: Date;
-  /** When it became a warning or critical, whichever came first. */
+  /** When it became a warning or critical, whichever came first. Only ok ends that. */
   @Column('timestamptz', { name: 'unwell_since', nullable: true }) unwellSince!: Date | null;
   /** Of the run that was stored. One that changes nothing may not be. */
   @Column('timestamptz', { name: 'checked_at' }) checkedAt!: Date;

@@ -20,6 +20,7 @@ interface Session {
   turn: Promise<unknown>;
   members: MemberStatus[];
   client?: ClusterClient;
+  usedAt?: number;
   last?: { observation: Observation; generation: number; at: number };
   /** What the client was built from. */
   accessFingerprint?: string;
@@ -31,6 +32,7 @@ interface Session {
 
 const RECHECK_ACCESS_MS = 300_000;
 const ACCESS_TIMEOUT_MS = 5000;
+const IDLE_MS = 120_000;
 
 function unconfirmed(members: MemberStatus[]): MemberStatus[] {
   return members.map(({ id, name, peerURLs, clientURLs, role }) => ({
@@ -60,7 +62,7 @@ export class EtcdSessions implements OnApplicationShutdown {
     @Inject(SETTINGS) settings: Settings,
   ) {
     this.stepTimeoutMs = Math.min(Math.max(settings.pollInterval * 0.8, 500), 3000);
-    this.recentMs = 2 * settings.pollInterval;
+    this.recentMs = Math.min(2 * settings.pollInterval, IDLE_MS / 2);
   }
 
   onApplicationShutdown(): void {
@@ -81,7 +83,7 @@ export class EtcdSessions implements OnApplicationShutdown {
       members: record.reading?.detail.members ?? [],
       recheckAt: 0,
     };
-    this.sessions.set(record.uid, session);
+    this.sessions.set(record.uid, Object.assign(session, { usedAt: Date.now() }));
     const observation = session.turn.then(() => this.look(record, session));
     session.turn = observation;
     return observation;
@@ -103,6 +105,11 @@ export class EtcdSessions implements OnApplicationShutdown {
   recheck(clusterUid: string): void {
     const session = this.sessions.get(clusterUid);
     if (session) session.recheckAt = 0;
+  }
+
+  /** For a hub that does not poll the cluster, and may be answering a request through it. */
+  closeIfIdle(clusterUid: string): void {
+    if (Date.now() - (this.sessions.get(clusterUid)?.usedAt ?? 0) > IDLE_MS) this.close(clusterUid);
   }
 
   close(clusterUid: string): void {

@@ -95,7 +95,7 @@ export class HealthPoller
       entry.dueAt = nextTurn(uid, this.settings.pollInterval, now);
       const tenure = this.ownership.tenure(uid);
       if (!tenure) {
-        this.sessions.close(uid);
+        this.sessions.closeIfIdle(uid);
         this.emit('released', uid);
         continue;
       }

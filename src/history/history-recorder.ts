@@ -4,6 +4,7 @@ import pLimit from 'p-limit';
 import type { ReadingRecord } from '../clusters/reading.entity.js';
 import { LOG, type Log } from '../config/log.js';
 import { roundMsOf, SETTINGS, type Settings } from '../config/settings.js';
+import { isDatabaseOutage } from '../database/outage.js';
 import { HealthPoller } from '../health/health-poller.js';
 import { HistoryStore } from './history-store.js';
 import { addReading, emptySample, largest, type MemberFigures, type Sample, type Trail } from './sample.js';
@@ -69,13 +70,14 @@ export class HistoryRecorder implements OnModuleInit, BeforeApplicationShutdown 
     return this.oneAtATime(async () => {
       this.unwritten = [...this.unwritten.filter(({ time }) => +time > Date.now() - HELD_MS), ...this.open.values()];
       this.open.clear();
-      try {
-        while (this.unwritten.length > 0) {
+      while (this.unwritten.length > 0) {
+        try {
           await this.store.add(this.unwritten.slice(0, SAMPLES_PER_WRITE));
-          this.unwritten.splice(0, SAMPLES_PER_WRITE);
+        } catch (err) {
+          if (isDatabaseOutage(err)) return;
+          this.log.warn({ err }, 'Some history cannot be stored, and is dropped');
         }
-      } catch (err) {
-        this.log.debug({ err }, 'Cannot store the history');
+        this.unwritten.splice(0, SAMPLES_PER_WRITE);
       }
     });
   }

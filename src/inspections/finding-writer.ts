@@ -3,6 +3,7 @@ import { Interval } from '@nestjs/schedule';
 import { DataSource } from 'typeorm';
 import type { ClusterKey } from '../clusters/cluster-store.js';
 import { LOG, type Log } from '../config/log.js';
+import { isDatabaseOutage } from '../database/outage.js';
 import { EventsService } from '../events/events.service.js';
 import { FindingStore, type FindingKey } from '../findings/finding-store.js';
 import type { FindingRecord } from '../findings/finding.entity.js';
@@ -50,6 +51,8 @@ export class FindingWriter extends Batch<Pending> implements BeforeApplicationSh
 
   @Interval('store findings', FLUSH_MS)
   tick(): Promise<void> {
-    return this.flush().catch((err: unknown) => this.log.debug({ err }, 'Cannot store findings'));
+    return this.flush().catch((err: unknown) =>
+      this.log[isDatabaseOutage(err) ? 'debug' : 'warn']({ err }, 'Cannot store findings'),
+    );
   }
 }

@@ -12,7 +12,10 @@ const FEWEST_POINTS = 10;
 export function extendTrend(points: SizeAt[], next: SizeAt): SizeAt[] {
   const shrank = next.bytes < 0.9 * (points.at(-1)?.bytes ?? 0);
   const kept = shrank ? [] : points.filter(({ time }) => time >= next.time - TREND_MS);
-  return [...(kept.length < MOST_POINTS ? kept : kept.filter((_, index) => index % 2 === 0)), next];
+  if (kept.length < MOST_POINTS) return [...kept, next];
+  // The point whose neighbours are closest goes, so that the rest stay evenly spread.
+  const gaps = kept.map((_, index) => (kept[index + 1] ?? next).time - (kept[index - 1]?.time ?? -Infinity));
+  return [...kept.toSpliced(gaps.indexOf(Math.min(...gaps)), 1), next];
 }
 
 /** By least squares, in bytes per millisecond. */
@@ -28,6 +31,7 @@ function slopeOf(points: SizeAt[]): number {
 export function msUntilFull(points: SizeAt[], quotaBytes: number): number | undefined {
   const last = points.at(-1);
   if (!last || points.length < FEWEST_POINTS) return undefined;
-  const slope = Math.min(slopeOf(points), slopeOf(points.slice(points.length / 2)));
+  const middle = (last.time + (points[0]?.time ?? 0)) / 2;
+  const slope = Math.min(slopeOf(points), slopeOf(points.filter(({ time }) => time >= middle)));
   return slope > 0 ? Math.max(0, quotaBytes - last.bytes) / slope : undefined;
 }

@@ -70,6 +70,11 @@ export function idsOf(members: Pick<MemberStatus, 'id'>[]): string[] {
   return members.map(({ id }) => id);
 }
 
+/** A member that was at fault and could not be looked at this time must not clear the finding. */
+export function isAtFaultUnseen({ members, previous }: Scene, wasSeen: (member: MemberStatus) => unknown): boolean {
+  return members.some((member) => previous?.members.includes(member.id) && !wasSeen(member));
+}
+
 /** Whether the hub can replace and upgrade the members itself. */
 export function isHubManaged({ progress }: ClusterRecord): boolean {
   return progress.members !== undefined;

@@ -22,6 +22,19 @@ type Lane = Exclude<Inspection['cost'], 'free'>;
 const WORKERS_PER_CONTEXT: Record<Lane, number> = { light: 8, heavy: 2 };
 /** A new cluster has this many rounds to come up before anything is held against it. */
 const CREATION_ROUNDS = 10;
+const LOST_ROUNDS = 10;
+
+/** Imports without a context share nothing, so they are spread over 16 groups. */
+function groupOf({ context, uid }: PolledCluster): string {
+  return context ?? `/${uid.slice(0, 1)}`;
+}
+
+/** What an inspection remembers, and any connection that it holds, last only while this stays the same. */
+function premiseOf({ cluster: { spec, reading }, roundMs }: Inspected, type: InspectionType): string {
+  const { clusterId, healthChangedAt } = reading.detail;
+  const isLost = reading.health === 'Unknown' && Date.now() - Date.parse(healthChangedAt) > LOST_ROUNDS * roundMs;
+  return JSON.stringify([spec.inspections?.[type], spec.connection, clusterId, isLost]);
+}
 
 /** Runs each cluster's inspections when they are due. It follows the polls, and so is spread out as they are. */
 @Injectable()
@@ -71,7 +84,7 @@ export class Inspector implements OnModuleInit, BeforeApplicationShutdown {
       this.subjects.get(cluster.uid) ?? new Inspected(cluster, tenure, this.sources, roundMsOf(this.settings));
     this.subjects.set(cluster.uid, Object.assign(subject, { cluster }));
     if (subject.findings) this.startDue(subject);
-    else this.lanes.light.wake(cluster.uid, cluster.context ?? undefined);
+    else this.lanes.light.wake(cluster.uid, groupOf(cluster));
   }
 
   private release(uid: string): void {
@@ -80,13 +93,12 @@ export class Inspector implements OnModuleInit, BeforeApplicationShutdown {
   }
 
   private startDue(subject: Inspected): void {
-    const { uid, context } = subject.cluster;
     for (const type of INSPECTION_TYPES) {
       const post = this.postFor(subject, type);
       if (!post || !this.isDue(post)) continue;
       const { cost } = INSPECTIONS[type];
       if (cost === 'free') void this.run(subject, post);
-      else this.lanes[cost].wake(uid, context ?? undefined);
+      else this.lanes[cost].wake(subject.cluster.uid, groupOf(subject.cluster));
     }
   }
 
@@ -110,15 +122,15 @@ export class Inspector implements OnModuleInit, BeforeApplicationShutdown {
     const isComingUp =
       spec.size !== undefined && !reading.detail.everWhole && Date.now() - +createdAt < CREATION_ROUNDS * roundMs;
     const applies = isSwitchedOn(spec, type) && (type === 'sync' || !(isComingUp || deletionRequestedAt));
-    const [known, settings] = [posts.get(type), JSON.stringify(spec.inspections?.[type])];
-    if (applies && known && known.settings === settings) return known;
+    const [known, premise] = [posts.get(type), premiseOf(subject, type)];
+    if (applies && known && known.premise === premise) return known;
     known?.end();
     posts.delete(type);
     if (!applies && findings?.delete(type)) this.writer.add({ cluster, key: { clusterUid: cluster.uid, type } });
     if (!applies) return undefined;
     // A restart of the hub must not hash the whole fleet at once.
     const ranAt = !known && INSPECTIONS[type].cost === 'heavy' ? +(findings?.get(type)?.checkedAt ?? 0) : 0;
-    return posts.set(type, new Post(subject, type, settings, ranAt)).get(type);
+    return posts.set(type, new Post(subject, type, premise, ranAt)).get(type);
   }
 
   private isDue(post: Post): boolean {

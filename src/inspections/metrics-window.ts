@@ -12,6 +12,8 @@ export type Latency = keyof typeof LATENCIES;
 /** In rounds. With a round of a minute, these are the windows of etcd's own alerts. */
 const LATENCY_ROUNDS = 5;
 export const ELECTION_ROUNDS = 15;
+/** A member with a slow disk is the likeliest to miss one, and must not start its window again for that. */
+const MISSED_ROUNDS = 3;
 
 interface Sample {
   leaderChanges?: number;
@@ -24,6 +26,8 @@ interface MemberWindow {
   startedAt?: number;
   quotaBytes?: number;
   samples: Sample[];
+  /** The rounds since it last gave any. */
+  missed: number;
 }
 
 /** The last few readings of each member's own metrics. */
@@ -35,7 +39,8 @@ export class MetricsWindow {
   /** One round: the text of each member that gave any. */
   add(texts: Map<string, string>, failures: Map<string, string>): void {
     this.failures = failures;
-    for (const id of this.members.keys()) if (!texts.has(id)) this.members.delete(id);
+    for (const [id, known] of this.members)
+      if (!texts.has(id) && (known.missed += 1) > MISSED_ROUNDS) this.members.delete(id);
     for (const [id, text] of texts) {
       const [known, startedAt] = [this.members.get(id), gaugeIn(text, 'process_start_time_seconds')];
       const samples = known?.startedAt === startedAt ? (known?.samples.slice(-ELECTION_ROUNDS) ?? []) : [];
@@ -49,7 +54,12 @@ export class MetricsWindow {
         },
       });
       delete samples.at(-LATENCY_ROUNDS - 2)?.latencies;
-      this.members.set(id, { startedAt, samples, quotaBytes: gaugeIn(text, 'etcd_server_quota_backend_bytes') });
+      this.members.set(id, {
+        startedAt,
+        samples,
+        missed: 0,
+        quotaBytes: gaugeIn(text, 'etcd_server_quota_backend_bytes'),
+      });
     }
   }
 
@@ -59,13 +69,17 @@ export class MetricsWindow {
 
   /** How many rounds the longest window spans. */
   get rounds(): number {
-    return Math.max(0, ...[...this.members.values()].map(({ samples }) => samples.length - 1));
+    return Math.max(0, ...this.memberIds.map((id) => this.roundsOf(id)));
+  }
+
+  roundsOf(id: string): number {
+    return (this.members.get(id)?.samples.length ?? 1) - 1;
   }
 
   /** Nothing if the member has no quota, or does not say. */
   quotaOf(id: string): number | undefined {
     const quota = this.members.get(id)?.quotaBytes ?? 0;
-    return quota > 0 ? quota : undefined;
+    return quota > 0 && Number.isSafeInteger(quota) ? quota : undefined;
   }
 
   /** In milliseconds, of the slowest series. Nothing if nothing was observed. A first reading covers the member's life. */

@@ -1,7 +1,7 @@
 import type { FindingKey } from '../findings/finding-store.js';
 import type { FindingRecord } from '../findings/finding.entity.js';
 import type { NewEvent } from '../resources/cluster-status.js';
-import { isTrouble } from '../resources/severity.js';
+
 import { storableText } from '../support/words.js';
 import type { Verdict } from './inspection.js';
 
@@ -23,7 +23,7 @@ export function nextFinding(
     details,
     failures: (previous?.failures ?? 0) + Number(isUnknown),
     since: previous?.severity === severity ? previous.since : now,
-    unwellSince: isTrouble(severity) ? (previous?.unwellSince ?? now) : null,
+    unwellSince: severity === 'ok' ? null : (previous?.unwellSince ?? (isUnknown ? null : now)),
     checkedAt: now,
   };
 }

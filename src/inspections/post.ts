@@ -34,7 +34,7 @@ export class Inspected {
   }
 }
 
-/** One inspection of one cluster, for as long as its settings stay the same. */
+/** One inspection of one cluster, for as long as its premise holds. */
 export class Post implements Scene {
   now = 0;
   private memory?: unknown;
@@ -43,7 +43,7 @@ export class Post implements Scene {
   constructor(
     private readonly subject: Inspected,
     readonly type: InspectionType,
-    readonly settings: string | undefined,
+    readonly premise: string,
     public ranAt: number,
   ) {}
 

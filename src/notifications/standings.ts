@@ -18,12 +18,18 @@ interface Row {
   unwellSince: Date | null;
   health: Health | null;
   isFresh: boolean | null;
+  /** For `backupcheck`: when the cluster's latest backup that failed was begun. */
+  failedAt: Date | null;
 }
+
+const DAY_MS = 86_400_000;
 
 // Only what may be news. A finding whose alert already has its severity is not.
 const FINDINGS = `
   SELECT uid, findings.type, findings.severity, namespace, name AS cluster, context, message, remedy, since,
-    unwell_since AS "unwellSince", health, stale_at >= $1 AS "isFresh"
+    unwell_since AS "unwellSince", health, stale_at >= $1 AS "isFresh",
+    CASE WHEN findings.type = 'backupcheck'
+      THEN (SELECT max(created_at) FROM backups WHERE backups.cluster_uid = clusters.uid AND phase = 'Failed') END AS "failedAt"
   FROM findings
   JOIN clusters ON uid = findings.cluster_uid
   LEFT JOIN readings ON readings.cluster_uid = uid
@@ -53,18 +59,25 @@ function ofContext({ name, status, createdAt }: ContextRecord): Standing {
   };
 }
 
+/** The backups that an outage cost are news only if one fails afterwards too, or none comes within a day. */
+function awaitsNextSlot({ type, unwellSince, failedAt }: Row, backAt: number): boolean {
+  const isFromOutage = type === 'backupcheck' && unwellSince !== null && +unwellSince < backAt;
+  return isFromOutage && +(failedAt ?? 0) < backAt && Date.now() < backAt + DAY_MS;
+}
+
 /** A cluster's poll can fail before its context's probe does, and succeed only after it. */
-function isExcused(
-  { health, isFresh, since }: Row,
-  context: ContextRecord | undefined,
-  settledBefore: number,
-): boolean {
+function isExcused(row: Row, context: ContextRecord | undefined, settledBefore: number): boolean {
+  const { health, isFresh, since } = row;
   if (!isFresh) return true;
   if (!context) return false;
   const { reachable, reachableSince, observedAt } = context.status;
   if (!reachable) return health === 'Unknown';
-  const isJustBack = Date.parse(reachableSince ?? '') > settledBefore;
-  return isJustBack || (health === 'Unknown' && Date.parse(observedAt ?? '') < +since);
+  const backAt = Date.parse(reachableSince ?? '');
+  return (
+    backAt > settledBefore ||
+    awaitsNextSlot(row, backAt) ||
+    (health === 'Unknown' && Date.parse(observedAt ?? '') < +since)
+  );
 }
 
 /** As subject, and how it stands. */

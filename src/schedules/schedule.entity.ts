@@ -18,6 +18,8 @@ export class ScheduleRecord extends DeclaredObject {
   /** The cluster from whose kstone annotation it comes. It goes when that cluster does. */
   @Column('uuid', { name: 'owner_uid', nullable: true }) ownerUid!: string | null;
   @Column('timestamptz', { name: 'next_run_at', nullable: true }) nextRunAt!: Date | null;
+  /** When its slots were last changed, or it was resumed. It owes none from before. */
+  @Column('timestamptz', { name: 'retimed_at', nullable: true }) retimedAt!: Date | null;
   @Column('timestamptz', { name: 'next_drill_at', nullable: true }) nextDrillAt!: Date | null;
   @Column('jsonb', { name: 'last_run', nullable: true }) lastRun!: LastRun | null;
   @Column('jsonb', { name: 'last_good', nullable: true }) lastGood!: LastBackup | null;

@@ -108,7 +108,8 @@ export class SchedulesService extends DeclaredObjects<'EtcdBackupSchedule', Sche
     const due = (schedule: string | undefined): Date | null => nextDue({ uid: stored.uid, spec }, schedule, new Date());
     const moved = (field: RegExp): boolean =>
       changes.some((path) => field.test(path) || /^spec\.(timeZone|jitter|paused)$/.test(path));
-    if (moved(/^spec\.schedule$/)) await this.save(stored, { nextRunAt: due(spec.schedule) }, manager);
+    if (moved(/^spec\.schedule$/))
+      await this.save(stored, { nextRunAt: due(spec.schedule), retimedAt: new Date() }, manager);
     if (moved(/^spec\.drill(\.schedule)?$/))
       await this.save(stored, { nextDrillAt: due(spec.drill?.schedule) }, manager);
     return warnings;

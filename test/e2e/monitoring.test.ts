@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import supertest from 'supertest';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { promtool, signalPod, startAlertmanager, startPrometheus, type LocalServer } from '../sandbox/index.js';
-import { backUp } from '../support/backups.js';
+import { backUp, scheduleManifest } from '../support/backups.js';
 import { scrape, untilFinding } from '../support/findings.js';
 import { east, Namespace, newestEtcd, noKubernetes } from '../support/kubernetes.js';
 import { Relay } from '../support/relay.js';
@@ -153,16 +153,24 @@ describe.skipIf(noKubernetes)('with a real Prometheus and Alertmanager', () => {
 
   it('raises one alert for a dead context, and none for the clusters in it', async () => {
     const sent = async () => Number(/^etcdhub_notifications_total{result="sent"} (\d+)/m.exec(await scrape(hub))![1]);
+    const backupTemplate = {
+      source: { cluster: 'secure' },
+      destination: { objectURLTemplate: 'file:///{{ .Name }}.db' },
+      timeout: '5s',
+    };
+    await hub.apply(scheduleManifest(secure, { schedule: '@every 5s', backupTemplate }));
+    await hub.patchSpec(secure, { inspections: { backupcheck: { enabled: true } } });
+    await untilFinding(hub, secure, 'backupcheck', { severity: 'ok' });
     const before = await sent();
     relay.cut();
     await eventually(async () => expect(await alerts()).toEqual(['east context critical', 'secure placement warning']));
-    await hub.afterPolls(secure, 12);
-    expect((await hub.cli(['doctor'])).stdout).toMatch(
-      /^CRITICAL +context east[^]*cannot see 2 clusters[^]*Findings: 1 critical\.\n$/,
-    );
+    await untilFinding(hub, secure, 'backupcheck', { severity: 'critical' });
+    const { stdout } = await hub.cli(['doctor']);
+    expect(stdout).toMatch(/^CRITICAL +context east.*\n.*cannot see 2 clusters/);
+    expect(stdout).not.toContain('UNKNOWN');
     relay.mend();
     await eventually(async () => expect(await alerts()).toEqual(['secure placement warning']));
-    await hub.until(secure, 'Ready');
+    await untilFinding(hub, secure, 'backupcheck', { severity: 'ok' });
     await hub.afterPolls(secure, 12);
     expect((await sent()) - before).toBe(2);
   });

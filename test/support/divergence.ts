@@ -11,7 +11,10 @@ export async function corruptFollower(etcd: LocalEtcd): Promise<LocalEtcdMember>
   const member = etcd.members.find(({ clientUrl }) => clientUrl === follower)!;
   const path = join(member.dataDir, 'member/snap/db');
   const untilStored = (value: string) =>
-    eventually(async () => expect((await readFile(path)).includes(value), `${member.name} stores ${value}`).toBe(true));
+    eventually(
+      async () => expect((await readFile(path)).includes(value), `${member.name} stores ${value}`).toBe(true),
+      90_000,
+    );
   await etcd.etcdctl(['put', 'balance', 'the-true-value']);
   // Once a later write is in the file, the first has been committed, and the log will not be replayed over it.
   await untilStored('the-true-value');

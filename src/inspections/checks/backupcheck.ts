@@ -7,27 +7,28 @@ import { count, formatSpan, sentence } from '../../support/words.js';
 import { ok, type BackupState, type Inspection, type Scene, type Verdict } from '../inspection.js';
 
 const UNSCHEDULED_MAX_AGE = '24h';
-const MOST_COUNTED = 100;
+const MOST_COUNTED = 10;
 const CRITICAL_MISSES = 3;
 /** A backup of any size needs some time, however short the period. */
 const SHORTEST_ALLOWANCE_MS = 10_000;
 
 /** The slots since its last good backup that have had their time: until the next slot, or a backup's timeout. */
 export function missedSlots(schedule: ScheduleRecord, now: number): number {
-  const { spec, lastRun, lastGood, nextRunAt, createdAt } = schedule;
-  // The slots of a schedule that was edited or resumed begin only then.
-  const owesNothing = lastRun?.backup === lastGood?.name && !lastRun?.trouble;
-  if (spec.paused || (owesNothing && nextRunAt && +nextRunAt > now)) return 0;
-  let after = lastGood ? new Date(lastGood.time) : createdAt;
-  for (let missed = 0; missed < MOST_COUNTED; missed += 1) {
-    const [slot, due] = [nextSlot(spec.schedule, spec.timeZone, after), nextDue(schedule, spec.schedule, after)];
-    if (!slot || !due) return missed;
-    const periodMs = +(nextSlot(spec.schedule, spec.timeZone, slot) ?? Infinity) - +slot;
-    if (+due + Math.max(Math.min(periodMs, durationMs(spec.backupTemplate.timeout)), SHORTEST_ALLOWANCE_MS) > now)
-      return missed;
-    after = slot;
+  const { spec, lastGood, createdAt, retimedAt } = schedule;
+  const after = (time: Date): Date | undefined => nextSlot(spec.schedule, spec.timeZone, time);
+  const since = new Date(Math.max(+(retimedAt ?? createdAt), lastGood ? Date.parse(lastGood.time) : 0));
+  let slot = after(since);
+  const due = nextDue(schedule, spec.schedule, since);
+  if (!slot || !due) return 0;
+  const jitterMs = +due - +slot;
+  let missed = 0;
+  for (; slot && missed < MOST_COUNTED; missed += 1) {
+    const next = after(slot);
+    const allowedMs = Math.min(+(next ?? Infinity) - +slot, durationMs(spec.backupTemplate.timeout));
+    if (+slot + jitterMs + Math.max(allowedMs, SHORTEST_ALLOWANCE_MS) > now) break;
+    slot = next;
   }
-  return MOST_COUNTED;
+  return missed;
 }
 
 function ofSchedule({ namespace, name, spec, lastRun }: ScheduleRecord, missed: number): Verdict[] {
@@ -37,7 +38,7 @@ function ofSchedule({ namespace, name, spec, lastRun }: ScheduleRecord, missed: 
       ? `has missed ${missed === MOST_COUNTED ? 'at least ' : ''}${count(missed, 'slot')}`
       : 'made no good backup';
   const cause = lastRun?.trouble ? `: ${sentence(lastRun.trouble.message)}` : '.';
-  const remedy = `Remove the cause, which "etcdhub status schedule ${namespace}/${name}" shows, and take a backup by hand.`;
+  const remedy = `Remove the cause, which "etcdhub status schedule ${namespace}/${name}" shows. Until its next slot, take a backup by hand.`;
   return [
     {
       severity: missed >= CRITICAL_MISSES ? 'critical' : 'warning',
@@ -60,8 +61,7 @@ function ofDrills({ schedules, lastDrill }: BackupState, { cluster }: Scene): Ve
 function ofAge({ schedules, latestFlag }: BackupState, { cluster: { spec, lastBackup }, name, now }: Scene): Verdict[] {
   const isScheduled = schedules.some((schedule) => !schedule.spec.paused);
   const maxAge = spec.inspections?.backupcheck?.maxAge ?? (isScheduled ? undefined : UNSCHEDULED_MAX_AGE);
-  const overdue = lastBackup && maxAge ? (now - Date.parse(lastBackup.time)) / durationMs(maxAge) : Infinity;
-  if (!maxAge || overdue <= 1) return [];
+  if (!maxAge || (lastBackup && now - Date.parse(lastBackup.time) <= durationMs(maxAge))) return [];
   const schedule = schedules.length > 0 ? 'Its schedule is paused.' : 'It has no schedule.';
   const lasting = schedules.length > 0 ? 'resume the schedule' : 'declare an EtcdBackupSchedule';
   return [

@@ -1,23 +1,31 @@
 import type { CertificateInUse } from '../../etcd/tls.js';
 import { nameOf, type MemberStatus } from '../../resources/cluster-status.js';
+import { policyOf } from '../../resources/maintenance.js';
 import { messageOf } from '../../support/errors.js';
 import { durationMs } from '../../support/time.js';
 import { formatSpan, sentence } from '../../support/words.js';
-import { idsOf, isHubManaged, ok, type Inspection, type Scene, type Verdict } from '../inspection.js';
+import { idsOf, isHubManaged, isAtFaultUnseen, ok, type Inspection, type Scene, type Verdict } from '../inspection.js';
 
 interface Seen extends CertificateInUse {
   member: MemberStatus;
 }
 
 const CALM_ROUNDS = 30;
+const DEFAULT_NOTICE = '30d';
+const AFTER_EXPIRY =
+  "Unless the cluster is paused or blocked, the hub renews the members' certificates by itself. If the CA has expired, delete the cluster with deletionPolicy RetainData, and declare it again with adopt: true.";
 const EXPIRED = /certificate has expired|certificate .*expired on|alert certificate expired/i;
 
 /** The hub renews its own after two thirds of their life, so a short life is no fault there. */
-function noticeMs({ cluster }: Scene, { notBefore, notAfter }: CertificateInUse): number {
+function noticeMs({ cluster }: Scene, { role, notBefore, notAfter }: CertificateInUse): number {
   const given = cluster.spec.inspections?.certificates?.warnBefore;
-  return given
-    ? durationMs(given)
-    : Math.min(durationMs('30d'), isHubManaged(cluster) ? (notAfter - notBefore) / 4 : Infinity);
+  if (given || !isHubManaged(cluster)) return durationMs(given ?? DEFAULT_NOTICE);
+  const policy = policyOf(cluster.spec);
+  const lifeMs = Math.min(
+    notAfter - notBefore,
+    role === 'CA' ? policy.authorityLifetimeMs : policy.certificateLifetimeMs,
+  );
+  return Math.min(durationMs(DEFAULT_NOTICE), lifeMs / 4);
 }
 
 function remedyFor({ cluster, name }: Scene, role?: CertificateInUse['role']): string {
@@ -29,7 +37,11 @@ function remedyFor({ cluster, name }: Scene, role?: CertificateInUse['role']): s
 }
 
 function expired(scene: Scene, cause: string): Verdict {
-  return { severity: 'critical', message: `A certificate has expired: ${sentence(cause)}`, remedy: remedyFor(scene) };
+  return {
+    severity: 'critical',
+    message: `A certificate has expired: ${sentence(cause)}`,
+    remedy: isHubManaged(scene.cluster) ? AFTER_EXPIRY : remedyFor(scene),
+  };
 }
 
 function judge(scene: Scene, seen: Seen[]): Verdict | undefined {
@@ -80,10 +92,8 @@ export const certificates: Inspection = {
       return ok('The cluster does not use TLS.');
     seen.sort((a, b) => a.member.id.localeCompare(b.member.id));
     const verdict = judge(scene, seen);
-    const isAtFaultUnseen = scene.members.some(
-      ({ id }) => scene.previous?.members.includes(id) && !seen.some(({ member }) => member.id === id),
-    );
-    if (verdict?.severity === 'ok' && isAtFaultUnseen) return undefined;
+    if (verdict?.severity === 'ok' && isAtFaultUnseen(scene, (one) => seen.some(({ member }) => member.id === one.id)))
+      return undefined;
     return verdict ?? { severity: 'unknown', message: 'No member completed a handshake.' };
   },
 };

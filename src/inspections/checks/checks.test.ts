@@ -1,9 +1,11 @@
 import { describe, expect, it } from 'vitest';
+import { weigh, type Evidence } from '../../etcd/comparison.js';
 import { extendTrend, msUntilFull } from '../forecast.js';
 import type { Inspection } from '../inspection.js';
 import { MetricsWindow } from '../metrics-window.js';
 import { nextFinding } from '../next-finding.js';
 import { missedSlots } from './backupcheck.js';
+import { judge } from './consistency.js';
 import { INSPECTIONS } from './index.js';
 
 const MINUTE = 60_000;
@@ -58,7 +60,11 @@ describe('disk', () => {
       }
       return severities;
     }
-    return { rounds, run, restartHub: () => ((window = new MetricsWindow()), restartHub()) };
+    function miss() {
+      window.add(new Map([['0', '']]), new Map([['1', 'no answer']]));
+      return run();
+    }
+    return { rounds, run, miss, restartHub: () => ((window = new MetricsWindow()), restartHub()) };
   }
 
   it('reports a member after ten minutes above a limit, and clears five minutes after it ends', async () => {
@@ -78,6 +84,14 @@ describe('disk', () => {
     expect(new Set([...(await rounds(2, 0.001)), ...(await rounds(4, 1.5)), ...(await rounds(10, 0.001))])).toEqual(
       new Set(['ok']),
     );
+  });
+
+  it('neither forgets nor clears a member that misses scrapes', async () => {
+    const { rounds, miss } = slowDisk();
+    await rounds(7, 1.5);
+    await miss();
+    expect((await rounds(4, 1.5)).at(-1)).toBe('critical');
+    for (let round = 0; round < 10; round += 1) expect((await miss()).severity).toBe('critical');
   });
 
   it('does not clear because the hub restarts', async () => {
@@ -133,6 +147,18 @@ describe('the forecast', () => {
     expect(msUntilFull(trend, 1000 * MIB)).toBeUndefined();
   });
 
+  it('warns once, and does not waver, through a day of steady growth', async () => {
+    const window = new MetricsWindow();
+    window.add(new Map([['0', `etcd_server_quota_backend_bytes ${2048 * MIB}`]]), new Map());
+    const { scene, run } = stage(INSPECTIONS.space, { metrics: () => window, sizesSince: () => [] });
+    let severities = '';
+    for (let minute = 1; minute <= 1440; minute += 1) {
+      scene.members = voters(1, { dbSizeBytes: (10 + 0.7 * minute) * MIB });
+      severities += (await run()).severity[0];
+    }
+    expect(severities).toMatch(/^o{170,190}w+$/);
+  });
+
   it('warns of a cluster that is far from full and will be within four hours', async () => {
     const window = new MetricsWindow();
     window.add(new Map([['0', `etcd_server_quota_backend_bytes ${1000 * MIB}`]]), new Map());
@@ -180,6 +206,31 @@ it.each([
   });
 });
 
+it('remembers the odd member while others are away, until it has been compared again or has gone', async () => {
+  let hashes: Record<string, number> = {};
+  const inspect = (scene: any) => {
+    const evidence = Object.entries(hashes).map(([id, value]): Evidence => ({
+      id,
+      revisions: [9, 9],
+      hash: { revision: 9, compactRevision: 0, value },
+    }));
+    return judge(scene, weigh(evidence, scene.members.length, true), true);
+  };
+  const { scene, run } = stage({ cost: 'heavy', inspect }, { members: voters(3) });
+  const after = async (seen: typeof hashes) => {
+    hashes = seen;
+    const { severity, members } = await run();
+    return `${severity} ${members.join()}`;
+  };
+  expect(await after({ 0: 7, 1: 1 })).toBe('critical ');
+  expect(await after({ 1: 1, 2: 1 })).toBe('unknown ');
+  expect(await after({ 0: 7, 1: 1, 2: 1 })).toBe('critical 0');
+  expect(await after({ 0: 7, 2: 1 })).toBe('critical 0');
+  expect(await after({ 1: 1, 2: 1 })).toBe('unknown 0');
+  scene.members.shift();
+  expect(await after({ 1: 1, 2: 1 })).toBe('ok ');
+});
+
 describe('missed slots', () => {
   const at = (time: string) => `2026-03-01T${time}:00.000Z`;
   const hourly = (more: object): any => ({
@@ -196,13 +247,8 @@ describe('missed slots', () => {
     ['once it has had it', {}, '03:15', 1],
     ['for each slot since the last good backup', {}, '06:15', 4],
     ['from its creation, without one', { lastGood: null }, '02:15', 2],
-    ['when the hub was away', { lastRun: { backup: 'good' }, nextRunAt: new Date(at('03:00')) }, '05:30', 3],
-    [
-      'not for the time before it was resumed',
-      { lastRun: { backup: 'good' }, nextRunAt: new Date(at('09:00')) },
-      '08:30',
-      0,
-    ],
+    ['when the hub was away', { lastRun: { backup: 'good' } }, '05:30', 3],
+    ['not for the time before it was resumed', { retimedAt: new Date(at('08:20')) }, '08:30', 0],
   ])('are counted %s', (_case, more, time, missed) => {
     expect(missedSlots(hourly(more), Date.parse(at(time)))).toBe(missed);
   });

@@ -2,19 +2,24 @@ import { compareMembers, isBehind, type Comparison } from '../../etcd/comparison
 import { isDenied } from '../../etcd/errors.js';
 import type { MemberClient } from '../../etcd/member-client.js';
 import { hasQuorum } from '../../etcd/survey.js';
-import { nameOf } from '../../resources/cluster-status.js';
+import { nameOf, type MemberStatus } from '../../resources/cluster-status.js';
 import type { JsonObject } from '../../support/json.js';
-import { durationMs } from '../../support/time.js';
+import { durationMs, withDeadline } from '../../support/time.js';
 import { listOf } from '../../support/words.js';
-import { isHubManaged, ok, type Inspection, type Scene, type Verdict } from '../inspection.js';
+import { idsOf, isHubManaged, ok, type Inspection, type Scene, type Verdict } from '../inspection.js';
 
 const GIB = 2 ** 30;
 /** With a round of a minute, two hours: etcd's advice for a full hash. */
 const ROUNDS_PER_GIB = 120;
 const FEWEST_ROUNDS = 5;
+const COMPARISON_TIMEOUT_MS = 300_000;
 
 function gibibytesOf({ members }: Scene): number {
   return Math.max(0, ...members.map(({ dbSizeInUseBytes, dbSizeBytes = 0 }) => dbSizeInUseBytes || dbSizeBytes)) / GIB;
+}
+
+function votersIn({ members }: Scene): MemberStatus[] {
+  return members.filter(({ role }) => role !== 'Learner');
 }
 
 function namesOf({ members }: Scene, ids: string[]): string {
@@ -30,7 +35,9 @@ function detailsOf({ evidence }: Comparison): JsonObject {
   };
 }
 
-function divergence(scene: Scene, { evidence, odd }: Comparison): Verdict {
+function divergence(scene: Scene, { evidence, odd: named }: Comparison): Verdict {
+  // While another member is away there is no majority, and the one that was odd still is.
+  const odd = named.length > 0 ? named : evidence.flatMap(({ id }) => (scene.previous?.members.includes(id) ? id : []));
   const isGap = evidence.some((a) => evidence.some((b) => isBehind(a, b)));
   const figures = evidence.map(
     ({ id, revisions, hash }) => `${namesOf(scene, [id])} ${isGap ? revisions[1] : hash?.value}`,
@@ -48,7 +55,7 @@ function divergence(scene: Scene, { evidence, odd }: Comparison): Verdict {
     };
   }
   const replace = isHubManaged(scene.cluster)
-    ? `Run "etcdhub replace-member ${scene.name} ${namesOf(scene, odd.slice(0, 1))}  --keep-volume".`
+    ? `Run "etcdhub replace-member ${scene.name} ${namesOf(scene, odd.slice(0, 1))} --keep-volume".`
     : 'Keep a copy of its data, remove it from etcd, and only then add a new member.';
   return {
     severity: 'critical',
@@ -58,12 +65,14 @@ function divergence(scene: Scene, { evidence, odd }: Comparison): Verdict {
   };
 }
 
-function judge(scene: Scene, comparison: Comparison, voterIds: string[], hashed: boolean): Verdict {
+export function judge(scene: Scene, comparison: Comparison, hashed: boolean): Verdict {
   const { outcome, evidence } = comparison;
   if (outcome === 'different') return divergence(scene, comparison);
-  const absent = voterIds.filter((id) => !evidence.some((one) => one.id === id));
+  const absent = idsOf(votersIn(scene)).filter((id) => !evidence.some((one) => one.id === id));
   const leftOut = absent.length > 0 ? ` Down or lagging, and so left out: ${namesOf(scene, absent)}.` : '';
-  if (outcome === 'inconclusive' || absent.some((id) => scene.previous?.members.includes(id))) {
+  const { knownSeverity, members: odd = [] } = scene.previous ?? {};
+  const mayBeOdd = (id: string): boolean => knownSeverity === 'critical' && (odd.length === 0 || odd.includes(id));
+  if (outcome === 'inconclusive' || absent.some(mayBeOdd)) {
     const message = `The members could not be compared.${leftOut || ' Each try met a compaction, or a member that gave no hash.'}`;
     return { severity: 'unknown', message, remedy: 'Nothing, unless it lasts: the hub tries again.' };
   }
@@ -91,11 +100,11 @@ export const consistency: Inspection = {
   },
   async inspect(scene) {
     const { cluster, previous } = scene;
-    const voters = scene.members.filter(({ role }) => role !== 'Learner');
+    const voters = votersIn(scene);
     if (voters.length === 1) return ok('A single member has none to differ from.');
     if (!hasQuorum(scene.reading))
       return { severity: 'unknown', message: 'Without quorum, lag cannot be told from divergence.' };
-    if (cluster.operation && previous) return undefined;
+    if (cluster.operation) return undefined;
     const hashed =
       gibibytesOf(scene) <= 1 ||
       cluster.spec.inspections?.consistency?.enabled === true ||
@@ -106,19 +115,11 @@ export const consistency: Inspection = {
         return client ? [[voter.id, client]] : [];
       }),
     );
-    const close = (): void => clients.forEach((client) => client.close());
-    scene.ended.addEventListener('abort', close);
     try {
-      const comparison = await compareMembers(clients, { voters: voters.length, hashed, signal: scene.ended });
-      return {
-        ...judge(
-          scene,
-          comparison,
-          voters.map(({ id }) => id),
-          hashed,
-        ),
-        details: detailsOf(comparison),
-      };
+      const comparison = await withDeadline(COMPARISON_TIMEOUT_MS, scene.ended, (signal) =>
+        compareMembers(clients, { voters: voters.length, hashed, signal }),
+      );
+      return { ...judge(scene, comparison, hashed), details: detailsOf(comparison) };
     } catch (error) {
       if (!isDenied(error)) throw error;
       return {
@@ -127,8 +128,7 @@ export const consistency: Inspection = {
         remedy: 'Grant it the root role.',
       };
     } finally {
-      scene.ended.removeEventListener('abort', close);
-      close();
+      for (const client of clients.values()) client.close();
     }
   },
 };

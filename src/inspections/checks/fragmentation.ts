@@ -2,7 +2,7 @@ import { isFragmented, unusedBytesOf } from '../../operations/fragmentation.js';
 import { nameOf } from '../../resources/cluster-status.js';
 import { policyOf } from '../../resources/maintenance.js';
 import { formatBytes } from '../../support/words.js';
-import { idsOf, maintenanceCommand, ok, type Inspection } from '../inspection.js';
+import { idsOf, maintenanceCommand, isAtFaultUnseen, ok, type Inspection } from '../inspection.js';
 
 export const fragmentation: Inspection = {
   cost: 'free',
@@ -16,7 +16,8 @@ export const fragmentation: Inspection = {
     const worst = fragmented[0] ?? measured[0];
     if (!worst) return undefined;
     const message = `${nameOf(worst)} has ${formatBytes(unusedBytesOf(worst))} unused in a file of ${formatBytes(worst.dbSizeBytes ?? 0)}.`;
-    if (fragmented.length === 0) return ok(message);
+    if (fragmented.length === 0)
+      return isAtFaultUnseen(scene, ({ dbSizeBytes }) => dbSizeBytes) ? undefined : ok(message);
     const otherwise = spec.maintenance?.window ? 'wait for the maintenance window' : 'set spec.maintenance.window';
     return {
       severity: 'warning',

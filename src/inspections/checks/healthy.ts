@@ -2,6 +2,7 @@ import { nameOf } from '../../resources/cluster-status.js';
 import { sentence } from '../../support/words.js';
 import { idsOf, isHubManaged, ok, type Inspection, type Scene, type Verdict } from '../inspection.js';
 
+/** For an import. */
 const UNSEEN_REMEDIES: Record<string, string> = {
   TLSFailed: "Correct the certificates in the cluster's Secret, or connection.serverName.",
   LoginFailed: "Correct the login in the cluster's Secret, and give that user etcd's root role.",
@@ -13,7 +14,11 @@ function unseen({ cluster, reading: { detail } }: Scene): Verdict {
     ? `The cluster may be well. Check the context with "etcdhub context list", and then the pods.`
     : 'Check that the members run, and that the hub has a route to them.';
   const message = `The hub cannot see the cluster: ${sentence(detail.message)}`;
-  return { severity: 'unknown', message, remedy: UNSEEN_REMEDIES[detail.reason] ?? remedy };
+  return {
+    severity: 'unknown',
+    message,
+    remedy: (cluster.spec.connection && UNSEEN_REMEDIES[detail.reason]) ?? remedy,
+  };
 }
 
 export const healthy: Inspection = {

@@ -1,8 +1,8 @@
 import { nameOf, type MemberStatus } from '../../resources/cluster-status.js';
 
-import { compareSeverities, isTrouble } from '../../resources/severity.js';
+import { compareSeverities } from '../../resources/severity.js';
 import { listOf } from '../../support/words.js';
-import { ok, type Inspection, type Scene, type Verdict } from '../inspection.js';
+import { isAtFaultUnseen, ok, type Inspection, type Scene, type Verdict } from '../inspection.js';
 import type { Latency, MetricsWindow } from '../metrics-window.js';
 import { withoutMetrics } from './without-metrics.js';
 
@@ -59,9 +59,17 @@ function latencyInspection(limits: Limit[], remedy: string): Inspection {
       return { severity: worst.severity, message, remedy, members: slow.map(({ id }) => id), details };
     }
     // A first reading averages over the member's whole life, which clears nothing.
-    if (metrics.rounds === 0 && isTrouble(scene.previous?.knownSeverity)) return undefined;
+    if (isAtFaultUnseen(scene, ({ id }) => metrics.roundsOf(id) > 0)) return undefined;
     const figures = measured.map(({ latency, ms }) => `${WORDS[latency]} ${ms} ms`).join(', ');
-    return ok(figures ? `The highest p99: ${figures}.` : 'The members had nothing to measure lately.', details);
+    const isHigh = measured.some(({ latency, ms }) =>
+      limits.some((limit) => limit.latency === latency && ms > limit.aboveMs),
+    );
+    return ok(
+      figures
+        ? `The highest p99: ${figures}.${isHigh ? ' That is high, and becomes a finding if it lasts.' : ''}`
+        : 'The members had nothing to measure lately.',
+      details,
+    );
   }
   return { cost: 'light', inspect };
 }

@@ -19,7 +19,9 @@ export const leader: Inspection = {
         'Unless someone moved it, a slow disk, a slow network or too little CPU is the cause. See the inspections "disk" and "network".';
       return { severity: 'warning', message, remedy, details: { leaderChanges } };
     }
-    // A hub that has just started has not watched for long enough to clear it.
-    return rounds < ELECTION_ROUNDS && isTrouble(scene.previous?.severity) ? undefined : ok(message, { leaderChanges });
+    // A window that has only just begun is too short to clear it.
+    return rounds < ELECTION_ROUNDS && isTrouble(scene.previous?.knownSeverity)
+      ? undefined
+      : ok(message, { leaderChanges });
   },
 };

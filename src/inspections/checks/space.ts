@@ -1,7 +1,8 @@
 import { nameOf } from '../../resources/cluster-status.js';
+import { isTrouble } from '../../resources/severity.js';
 import { formatBytes, formatSpan } from '../../support/words.js';
 import { extendTrend, msUntilFull, TREND_MS, type SizeAt } from '../forecast.js';
-import { maintenanceCommand, ok, type Inspection, type Scene } from '../inspection.js';
+import { maintenanceCommand, isAtFaultUnseen, ok, type Inspection, type Scene } from '../inspection.js';
 import { withoutMetrics } from './without-metrics.js';
 
 const WARNING_SHARE = 0.8;
@@ -39,7 +40,12 @@ export const space: Inspection = {
       quotaBytes,
       fullAt: isForeseen ? new Date(scene.now + fullInMs).toISOString() : undefined,
     };
-    if (share < WARNING_SHARE && (fullInMs ?? Infinity) > noticeMs) return ok(message, details);
+    // The forecast wavers, and a finding should not come and go with it.
+    const margin = isTrouble(scene.previous?.knownSeverity) ? 1.5 : 1;
+    if (share < WARNING_SHARE && (fullInMs ?? Infinity) > margin * noticeMs)
+      return isAtFaultUnseen(scene, (one) => uses.some((use) => use.member.id === one.id))
+        ? undefined
+        : ok(message, details);
     const isMostlyFree = (member.dbSizeInUseBytes || bytes) < 0.75 * bytes;
     return {
       severity: share > CRITICAL_SHARE ? 'critical' : 'warning',

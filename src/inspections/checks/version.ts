@@ -6,7 +6,7 @@ import {
   recommendedPatchOf,
 } from '../../resources/etcd-releases.js';
 import { compareVersions, versionsOf } from '../../resources/version.js';
-import { idsOf, isHubManaged, ok, type Inspection } from '../inspection.js';
+import { idsOf, isHubManaged, isAtFaultUnseen, ok, type Inspection } from '../inspection.js';
 
 function faultsOf(version: string): string[] {
   const ended = minorOf(version) < OLDEST_MAINTAINED_MINOR ? ['is of a line that gets no more fixes'] : [];
@@ -21,14 +21,13 @@ function targetFor(version: string): string | undefined {
 
 export const version: Inspection = {
   cost: 'free',
-  inspect({ cluster, name, members, previous }) {
+  inspect(scene) {
+    const { cluster, name, members } = scene;
     const versions = versionsOf(members);
     const faulty = versions.filter((one) => faultsOf(one).length > 0);
     const worst = faulty.find((one) => knownFaultOf(one)?.corrupts) ?? faulty[0];
     if (!worst) {
-      // The member at fault may be the one that is down.
-      const isUnproven =
-        versions.length === 0 || members.some((one) => !one.version && previous?.members.includes(one.id));
+      const isUnproven = versions.length === 0 || isAtFaultUnseen(scene, (member) => member.version);
       return isUnproven ? undefined : ok(`The hub knows of no fault in etcd ${versions.join(' or ')}.`);
     }
     const target = targetFor(worst);
