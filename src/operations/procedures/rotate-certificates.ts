@@ -15,6 +15,15 @@ type Request = RequestOf<'RotateCertificates'>;
 /** However short the overlap, the old CA stays until the members have their new certificates. */
 const HANDOVER_MS = 3_600_000;
 
+/** Stored before it is acted on, so that a step which runs again writes the same. */
+async function endOfOverlap(turn: Turn<Request>, overlapMs: number): Promise<Date> {
+  const { action, memo } = turn.step;
+  const lastsMs = action === 'Reissue' ? Math.max(overlapMs, HANDOVER_MS) : overlapMs;
+  const isOutlived = lastsMs > 0 && Number(memo.wanted) < Date.now() + lastsMs / 2;
+  if (!memo.wanted || isOutlived) await turn.remember({ wanted: Date.now() + lastsMs });
+  return new Date(Number(memo.wanted));
+}
+
 /** Changes what the peers are given, and follows the engine, which ends each change with a handshake. */
 @Injectable()
 export class RotateCertificates implements Procedure<Request> {
@@ -55,10 +64,10 @@ export class RotateCertificates implements Procedure<Request> {
     const scope = await this.peers.scopeOf(cluster, signal);
     const overlapMs = durationMs(request.overlap ?? '');
     if (step.action === 'Trust') await rotation.prepare(scope);
-    else if (!step.memo.until) {
-      const lastsMs = step.action === 'Reissue' ? Math.max(overlapMs, HANDOVER_MS) : overlapMs;
-      await turn.remember({ until: (await rotation.switchOver(scope, new Date(Date.now() + lastsMs))).toISOString() });
-    }
+    else if (!step.memo.until)
+      await turn.remember({
+        until: (await rotation.switchOver(scope, await endOfOverlap(turn, overlapMs))).toISOString(),
+      });
     const progress = await turn.followEngine();
     if (progress.outcome !== 'done') return progress;
     if (step.action === 'Reissue') return doneWith('A new handshake with each member shows its new certificate');
