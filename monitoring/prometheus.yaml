@@ -4,11 +4,11 @@ rule_files: [alerts.yaml]
 scrape_configs:
   - job_name: hub
     honor_labels: true
-    authorization: { credentials_file: /etc/prometheus/etcdhub-token }
+    authorization: { type: Bearer, credentials_file: /etc/prometheus/etcdhub-token }
     static_configs: [{ targets: ['127.0.0.1:8420'] }]
 
   - job_name: members
-    authorization: { credentials_file: /etc/prometheus/etcdhub-token }
+    authorization: { type: Bearer, credentials_file: /etc/prometheus/etcdhub-token }
     http_sd_configs:
       - url: http://127.0.0.1:8420/api/v1/prometheus/targets
-        authorization: { credentials_file: /etc/prometheus/etcdhub-token }
+        authorization: { type: Bearer, credentials_file: /etc/prometheus/etcdhub-token }

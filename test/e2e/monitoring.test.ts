@@ -176,6 +176,7 @@ describe.skipIf(noKubernetes)('with a real Prometheus and Alertmanager', () => {
   });
 
   it('drops the targets and the series of a cluster that is unmonitored or removed', async () => {
+    expect(await targets()).toHaveLength(4);
     await hub.patchSpec(secure, { inspections: { monitor: { enabled: false } } });
     await hub.delete(plain, 'Orphan');
     await eventually(async () => expect([await targets(), await series('{cluster="plain"}')]).toEqual([[], []]));
