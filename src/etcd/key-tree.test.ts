@@ -3,7 +3,8 @@ import { createHash } from 'node:crypto';
 import { expect, it } from 'vitest';
 import { memoryKeys } from '../../test/support/memory-keys.js';
 import { displayKey } from './key-bytes.js';
-import { listTree, upToDelimiter, type Cursor } from './key-tree.js';
+import { listTree, upToDelimiter } from './key-tree.js';
+import type { Cursor } from './key-window.js';
 
 async function listAll(
   store: ReturnType<typeof memoryKeys>,
@@ -67,8 +68,8 @@ it.each([
 ])('walks the index a bounded number of times to list %s', async (_shape, keyAt, entries) => {
   const store = memoryKeys(Array.from({ length: 100_000 }, (_, index) => Buffer.from(keyAt(index))));
   expect(await listAll(store, Buffer.from('/'), Buffer.from('/'), 100)).toHaveLength(entries);
-  expect(store.cost.walked / store.keys.length).toBeLessThan(40);
-  expect(store.cost.calls).toBeLessThan(Math.max(3 * 500, entries / 4));
+  expect(store.cost.walked / store.keys.length).toBeLessThan(20);
+  expect(store.cost.calls).toBeLessThan(Math.max(4 * 500, entries / 4));
 });
 
 it('escapes what could not be stored or shown', () => {

@@ -1,17 +1,15 @@
 import pLimit from 'p-limit';
-import { endOfPrefix, OPEN_END, rangeOfPrefix, sharedLength } from './key-bytes.js';
+import { endOfPrefix, OPEN_END, rangeOfPrefix } from './key-bytes.js';
+import { KeyWindow, type Cursor } from './key-window.js';
 import type { MemberClient } from './member-client.js';
 import type { RangeRequest, RangeResponse, StoredKey } from './protocol.js';
 
-/** A key, or with `count` a group of keys. */
-export type Branch = { key: Buffer; count: number } | (StoredKey & { count?: undefined });
-
-/** Where a listing goes on. */
-export interface Cursor {
-  from: Buffer;
-  /** The next read covers the keys that share this many bytes with `from`. */
-  depth: number;
+interface Group {
+  key: Buffer;
+  count: number;
 }
+
+export type Branch = Group | (StoredKey & { count?: undefined });
 
 export interface TreeRequest {
   prefix: Buffer;
@@ -60,13 +58,7 @@ function keyAfter({ key, count }: Branch): Buffer | undefined {
   return count === undefined ? Buffer.concat([key, OPEN_END]) : endOfPrefix(key);
 }
 
-/**
- * Lists one level of the keys at one revision, skipping over each group and reading no value.
- *
- * etcd counts every key in a range whatever the limit, so asking for "the rest" once per group would walk the index
- * once per group. Each read therefore covers only the keys that begin as the last two entries did, and widens when
- * that runs out.
- */
+/** Lists one level of the keys at one revision, skipping over each group and reading no value. */
 export async function listTree(member: Pick<MemberClient, 'call'>, request: TreeRequest): Promise<TreePage> {
   const { prefix, limit, local = false } = request;
   const page: TreePage = { branches: [], revision: 0 };
@@ -77,17 +69,20 @@ export async function listTree(member: Pick<MemberClient, 'call'>, request: Tree
       CALL_TIMEOUT_MS,
     );
   const counting = pLimit(COUNTS_AT_ONCE);
-  const counts: Promise<unknown>[] = [];
+  const recount = async (group: Group): Promise<void> => {
+    group.count = Number((await counting(() => read({ ...rangeOfPrefix(group.key), count_only: true }))).count);
+  };
+  const counts: Promise<void>[] = [];
+  const window = new KeyWindow(prefix, request.cursor ?? { from: prefix, depth: prefix.length });
   const endAt = Date.now() + request.budgetMs;
-  let cursor: Cursor | undefined = request.cursor ?? { from: prefix, depth: prefix.length };
-  let [batch, widening] = [SMALLEST_BATCH, 1];
-  let previous = request.cursor?.from;
+  let batch = SMALLEST_BATCH;
+  let firstCut: Group | undefined;
 
-  do {
-    const { from, depth }: Cursor = cursor;
+  while (window.cursor && page.branches.length < limit && (page.revision === 0 || Date.now() < endAt)) {
+    const { from, depth } = window.cursor;
     const end = endOfPrefix(from.subarray(0, depth));
-    const window = { key: from.length > 0 ? from : OPEN_END, range_end: end ?? OPEN_END };
-    const { header, kvs, more, count } = await read({ ...window, limit: batch, keys_only: true });
+    const range = { key: from.length > 0 ? from : OPEN_END, range_end: end ?? OPEN_END };
+    const { header, kvs, more, count } = await read({ ...range, limit: batch, keys_only: true });
     if (page.revision === 0 && !request.cursor) page.total = Number(count);
     page.revision ||= Number(header.revision);
 
@@ -96,26 +91,21 @@ export async function listTree(member: Pick<MemberClient, 'call'>, request: Tree
     const last = taken.at(-1);
     page.branches.push(...taken);
     // The last group may go on past this read.
-    const isCut = last?.count !== undefined && last === found.at(-1) && more;
-    if (isCut) {
-      const counted = counting(() => read({ ...rangeOfPrefix(last.key), count_only: true }));
-      counts.push(counted.then((reply) => (last.count = Number(reply.count))));
+    if (more && last?.count !== undefined && last === found.at(-1)) {
+      if (firstCut) counts.push(recount(last));
       counts.at(-1)?.catch(() => undefined);
+      firstCut ??= last;
     }
-
-    const isSpent = !more && taken.length === found.length;
-    const next: Buffer | undefined = last && !isSpent ? keyAfter(last) : end;
-    const before = taken.at(-2)?.key ?? previous;
-    const narrowed = last ? Math.min(sharedLength(last.key, before ?? last.key), last.key.length - 1) : depth;
-    const nextDepth: number = isSpent ? depth - widening : narrowed;
-    cursor = next?.subarray(0, prefix.length).equals(prefix)
-      ? { from: next, depth: Math.max(prefix.length, Math.min(nextDepth, next.length)) }
-      : undefined;
-    widening = kvs.length === 0 ? widening + 1 : 1;
-    batch = more && found.length === 1 ? SMALLEST_BATCH : Math.min(batch * 4, LARGEST_BATCH);
-    previous = last?.key ?? previous;
-  } while (cursor && page.branches.length < limit && Date.now() < endAt);
+    if (last && (more || taken.length < found.length))
+      window.narrow(keyAfter(last), last.key, taken.at(-2)?.key, Number(count));
+    else window.pass(end, Number(count));
+    if (kvs.length > 0) batch = more && found.length === 1 ? SMALLEST_BATCH : Math.min(batch * 4, LARGEST_BATCH);
+  }
 
   await Promise.all(counts);
-  return { ...page, next: cursor };
+  // A page that has everything gives one count by subtraction, which saves a walk where one folder holds it all.
+  if (firstCut && page.total !== undefined && !window.cursor)
+    firstCut.count += page.branches.reduce((rest, { count = 1 }) => rest - count, page.total);
+  else if (firstCut) await recount(firstCut);
+  return { ...page, next: window.cursor };
 }
