@@ -12,7 +12,7 @@ function escapeLabel(value: string): string {
 
 /**
  * Prometheus' text format, for series that are worked out afresh at each scrape.
- * prom-client joins label values to key its series, so two values with a comma or a colon in them can collide.
+ * The hub's own series, which do keep state, are prom-client's.
  */
 export class Exposition {
   private readonly families = new Map<Family, Map<string, number>>();

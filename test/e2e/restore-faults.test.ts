@@ -15,6 +15,7 @@ import {
   untilGone,
 } from '../support/backups.js';
 import { IMPROBABLE_RESOURCE, installCrd } from '../support/crds.js';
+import { untilFinding } from '../support/findings.js';
 import { Namespace, noKubernetes, west } from '../support/kubernetes.js';
 import { Relay } from '../support/relay.js';
 import { clusterPath, eventually, secretManifest, TestHub } from '../support/test-hub.js';
@@ -159,8 +160,15 @@ describe.skipIf(noKubernetes)('restores and drills when things go wrong', () => 
       status: { ...backup.status, keyCount: 3 },
     };
     const backupTemplate = { source: { cluster: 'source' }, destination: bucket.destination('drilled/{{ .Name }}.db') };
+    await hub.apply(wrong);
+    const result = await hub.cli(['backup', 'verify', idOf('wrong'), '--context', 'west']);
+    expect([result.code, result.stderr]).toEqual([1, expect.stringContaining('and the record says 3')]);
+    await untilFinding(hub, idOf('source'), 'backupcheck', {
+      severity: 'critical',
+      message: expect.stringContaining('The drill of wrong failed'),
+    });
+
     await hub.apply(
-      wrong,
       scheduleManifest(idOf('drilled'), {
         schedule: '@every 10s',
         backupTemplate,
@@ -168,13 +176,11 @@ describe.skipIf(noKubernetes)('restores and drills when things go wrong', () => 
         drill: { context: 'west' },
       }),
     );
-    const result = await hub.cli(['backup', 'verify', idOf('wrong'), '--context', 'west']);
-    expect([result.code, result.stderr]).toEqual([1, expect.stringContaining('and the record says 3')]);
-
     const path = objectPath('backupschedules', idOf('drilled'));
     await expect
       .poll(async () => (await hub.ok('get', path)).status.lastDrill, { timeout: 120_000 })
       .toMatchObject({ phase: 'Passed' });
+    await untilFinding(hub, idOf('source'), 'backupcheck', { message: expect.not.stringContaining('drill') });
     await hub.ok('delete', path);
     await expect.poll(() => leftOf('drill-'), { timeout: 120_000 }).toEqual([]);
   });

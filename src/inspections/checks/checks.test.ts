@@ -231,6 +231,22 @@ it('remembers the odd member while others are away, until it has been compared a
   expect(await after({ 1: 1, 2: 1 })).toBe('ok ');
 });
 
+it.each([
+  ['is critical', undefined, 'critical'],
+  ['is over once a later one has passed', { phase: 'Passed', completionTime: '2026-03-02' }, 'ok'],
+])("a schedule's drill that failed %s", async (_case, lastDrill, severity) => {
+  const failed = { phase: 'Failed', backup: 'b', message: 'it could not start', completionTime: '2026-03-01' };
+  const schedule = {
+    uid: '0',
+    spec: { schedule: '@daily', timeZone: 'UTC', drill: {}, backupTemplate: { timeout: '2h' } },
+    createdAt: new Date(0),
+    lastDrill: failed,
+  };
+  const cluster = { spec: {}, lastBackup: { name: 'b', time: new Date(0).toISOString() } };
+  const { run } = stage(INSPECTIONS.backupcheck, { cluster, backups: () => ({ schedules: [schedule], lastDrill }) });
+  expect(await run()).toMatchObject({ severity });
+});
+
 describe('missed slots', () => {
   const at = (time: string) => `2026-03-01T${time}:00.000Z`;
   const hourly = (more: object): any => ({
