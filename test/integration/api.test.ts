@@ -32,7 +32,7 @@ async function namesIn(path: string): Promise<string[]> {
 }
 
 describe('login', () => {
-  it('closes every documented route under /api/v1, and opens the probes and the docs', async () => {
+  it('closes every documented route but the probes, and opens the docs', async () => {
     const anonymous = supertest(hub.process.url);
     const { body: document } = await anonymous.get('/api/openapi.json').expect(200);
     const routes = Object.entries<object>(document.paths).flatMap(([path, item]) =>
@@ -43,7 +43,7 @@ describe('login', () => {
     expect(routes.length).toBeGreaterThan(20);
     for (const [method, path] of routes) {
       const { status } = await anonymous[method](path).auth('wrong', { type: 'bearer' });
-      expect([method, path, status]).toEqual([method, path, path.startsWith('/api/v1') ? 401 : 200]);
+      expect([method, path, status]).toEqual([method, path, ['/healthz', '/readyz'].includes(path) ? 200 : 401]);
     }
     await anonymous
       .get('/api/v1/clusters')

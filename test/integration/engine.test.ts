@@ -10,6 +10,7 @@ interface Call {
   hook: string;
   cluster: string;
   contextName: string;
+  spec?: { args: string[] };
   previous?: { args: string[] };
   next?: { args: string[] };
 }
@@ -41,9 +42,11 @@ describe.skipIf(noKubernetes)('the engine, with a provider whose hooks the test 
     return `default/${name}`;
   }
 
-  /** Edits the spec, and reports a difference until `update` has run. */
+  /** Edits the spec, and reports a difference from the new one until `update` has run. */
   async function edit(name: string): Promise<void> {
-    scripts.set(`${name} equal`, () => (chainOf(name).includes('update') ? [] : ['args differ']));
+    scripts.set(`${name} equal`, ({ spec }) =>
+      spec?.args[0] === '--old' || chainOf(name).includes('update') ? [] : ['args differ'],
+    );
     await hub.patchSpec(`default/${name}`, { args: ['--new'] });
   }
 

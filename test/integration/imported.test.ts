@@ -71,7 +71,18 @@ describe('three plain members', () => {
     }
     const relay = await Relay.to(etcd().endpoints[0]!);
     const addressMap = { [new URL(etcd().endpoints[0]!).host]: `127.0.0.1:${relay.port}` };
-    const id = await importCluster({ endpoints: [etcd().endpoints[0]], addressMap });
+    // These make connections of their own.
+    const inspections = Object.fromEntries(
+      ['consistency', 'space', 'disk', 'network', 'leader'].map((type) => [type, { enabled: false }]),
+    );
+    const id = `default/${unique('etcd')}`;
+    await hub.apply(
+      clusterManifest(id, {
+        provider: 'imported',
+        connection: { endpoints: [etcd().endpoints[0]], addressMap },
+        inspections,
+      }),
+    );
     const before = await hub.until(id, 'Ready');
     const after = await hub.afterPolls(id, 3);
     expect(relay.connectionsMade).toBe(1);

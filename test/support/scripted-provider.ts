@@ -16,7 +16,15 @@ function ask(hook: string) {
     new Promise((resolve, reject) => {
       const id = (lastId += 1);
       awaited.set(id, ({ value, error }) => (error ? reject(new Error(error)) : resolve(value)));
-      process.send!({ id, hook, cluster: cluster.name, contextName, previous: previous?.spec, next: next?.spec });
+      process.send!({
+        id,
+        hook,
+        cluster: cluster.name,
+        contextName,
+        spec: cluster.spec,
+        previous: previous?.spec,
+        next: next?.spec,
+      });
     });
 }
 
