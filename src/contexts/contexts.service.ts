@@ -47,8 +47,10 @@ export class ContextsService {
     private readonly connections: ContextConnections,
   ) {}
 
-  async list(query: ListQuery): Promise<Page<Context>> {
+  async list({ within, ...query }: ListQuery): Promise<Page<Context>> {
     const rows = this.dataSource.manager.createQueryBuilder(ContextRecord, 'context');
+    if (within) rows.where('(context.allowedNamespaces IS NULL OR context.allowedNamespaces && :within)', { within });
+
     return mapPage(await readPage(rows, ['name'], query), present);
   }
 

@@ -40,5 +40,10 @@ export const fleetQuerySchema = listQuerySchema.extend({
 });
 
 export type PageQuery = z.output<typeof pageQuerySchema>;
-export type ListQuery = z.output<typeof listQuerySchema>;
-export type FleetQuery = z.output<typeof fleetQuerySchema>;
+/** The namespaces that a caller may see. Without it, all. */
+export interface Sight {
+  within?: string[];
+}
+
+export type ListQuery = z.output<typeof listQuerySchema> & Sight;
+export type FleetQuery = z.output<typeof fleetQuerySchema> & Sight;
