@@ -58,7 +58,7 @@ export async function startHub(given: GivenSettings, log: Log, providerModules: 
       );
     }
     const settings = await completeSettings(given, log, undo);
-    const cipher = await prepareDatabase(settings.databaseUrl, settings.encryptionKey);
+    const cipher = await prepareDatabase(settings.databaseUrl, settings, log);
     const app = await createServer(AppModule.forRoot({ settings, log, cipher, hubCluster, providerModules }), log);
     undo.push(() => closeServer(app));
     await app.init();

@@ -106,7 +106,8 @@ export class Upload {
       throw isDenied(error) ? needsRoot() : error;
     });
 
-    const draft = await object.store.begin(object.key, backup.uid, signal);
+    // Each attempt has a draft of its own: a hub that was frozen in an earlier one may still touch that.
+    const draft = await object.store.begin(object.key, `${backup.uid}-${backup.work.attempts}`, signal);
     await note({ draft: draft.id });
     const inspection = new Inspection();
     const stream = streamSnapshot(client, signal, (done, total) => report('Uploading', done, total));

@@ -72,6 +72,12 @@ export interface RestoreState {
   seeded: boolean;
 }
 
+/**
+ * Why the database may be behind the cluster. `Unchecked`: it was loaded from a dump. `Ahead`: downstream has moved on,
+ * and is only observed. `Confirmed`: someone has asked the hub to catch up.
+ */
+export type Standing = 'Unchecked' | 'Ahead' | 'Confirmed';
+
 @Entity('clusters')
 export class ClusterRecord extends DeclaredObject {
   @Column('jsonb') spec!: ClusterSpec;
@@ -87,6 +93,11 @@ export class ClusterRecord extends DeclaredObject {
   @Column('jsonb', { nullable: true }) restore!: RestoreState | null;
   @Column('jsonb', { nullable: true }) operation!: OperationState | null;
   @Column('jsonb', { name: 'last_backup', nullable: true }) lastBackup!: LastBackup | null;
+
+  /** Rises with each change downstream, where it is written too. */
+  @Column('integer') mark!: number;
+  @Column('text', { name: 'marked_state', nullable: true }) markedState!: string | null;
+  @Column('text', { nullable: true }) standing!: Standing | null;
 
   /** Joined in by the queries that present a cluster. */
   reading?: ReadingRecord | null;

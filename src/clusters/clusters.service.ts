@@ -104,6 +104,16 @@ export class ClustersService {
     return this.get(name, manager);
   }
 
+  /** Asks the engine to catch up with a cluster that is ahead of the database, and to manage it again. */
+  async confirm(manager: EntityManager, name: ObjectName): Promise<EtcdCluster> {
+    const stored = await this.require(name, manager);
+    if (stored.standing !== 'Ahead' && stored.standing !== 'Confirmed')
+      throw new Refusal('NotHeld', `${qualifiedName(stored)} is not ahead of the database, and needs no confirming.`);
+    await manager.update(ClusterRecord, stored.uid, { standing: 'Confirmed' });
+    await this.changes.publish(manager, changeOf('edited', stored));
+    return this.get(name, manager);
+  }
+
   /** Checks and stores a declaration, whoever it comes from. The caller has checked that it may. */
   async declare(
     manager: EntityManager,
@@ -199,6 +209,9 @@ export class ClustersService {
       restore: source.restore ?? null,
       lastBackup: null,
       operation: null,
+      mark: 0,
+      markedState: null,
+      standing: null,
       provider: spec.provider,
       context: spec.context ?? null,
       targetNamespace: spec.targetNamespace ?? null,

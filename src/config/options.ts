@@ -21,6 +21,7 @@ export const SETTING_OPTIONS = {
   dataDir: { value: 'folder', help: "the hub's own database and generated keys", default: defaultDataDir() },
   adminToken: { value: 'token', help: 'bearer token of the API; required with a database URL' },
   encryptionKey: { value: 'key', help: 'encrypts kubeconfigs and secrets; required with a database URL' },
+  previousEncryptionKey: { value: 'key', help: 'the old key, to encrypt everything again with the new one' },
   hubKubeconfig: { value: 'file', help: 'follow EtcdCluster resources in this Kubernetes cluster' },
   followKstone: {
     value: 'boolean',

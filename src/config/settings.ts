@@ -43,6 +43,7 @@ const schema = z.object({
   dataDir: z.string().transform((path) => resolve(path)),
   adminToken: token.optional(),
   encryptionKey: z.string().trim().min(1).optional(),
+  previousEncryptionKey: z.string().trim().min(1).optional(),
   hubKubeconfig: z.string().optional(),
   followKstone: truth,
   defaultContext: dnsLabel.optional(),

@@ -52,6 +52,15 @@ export class Telemetry {
     this.queues.set(name, depthOf);
   }
 
+  watchShards(count: () => number): void {
+    const shards: Gauge = new Gauge({
+      name: 'etcdhub_shards',
+      help: "How many of the fleet's 256 shards this replica owns.",
+      registers: [this.registry],
+      collect: () => shards.set(count()),
+    });
+  }
+
   private seconds(name: string, help: string, labelNames: string[] = []): Histogram {
     return new Histogram({ name, help, labelNames, buckets: QUICK_SECONDS, registers: [this.registry] });
   }

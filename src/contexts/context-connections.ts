@@ -7,12 +7,14 @@ import { LOG, type Log } from '../config/log.js';
 import { SETTINGS, type Settings } from '../config/settings.js';
 import { ChangeFeed } from '../database/change-feed.js';
 import { Cipher } from '../database/cipher.js';
+import { Ownership } from '../database/ownership.js';
 import { KubeClient } from '../kube/client.js';
 import { checkKubeconfig } from '../kube/kubeconfig-guard.js';
 import type { Kubeconfig } from '../kube/kubeconfig.js';
 import type { KubeObject } from '../kube/objects.js';
 import { ProviderRegistry } from '../providers/provider-registry.js';
 import { messageOf } from '../support/errors.js';
+import { sameJson } from '../support/json.js';
 import { storableText } from '../support/words.js';
 import { ContextConnection } from './context-connection.js';
 import { probeContext, type ProbeResult } from './context-probe.js';
@@ -46,6 +48,7 @@ export class ContextConnections extends EventEmitter<ConnectionEvents> implement
     private readonly changes: ChangeFeed,
     private readonly providers: ProviderRegistry,
     private readonly scheduler: SchedulerRegistry,
+    private readonly ownership: Ownership,
     @Inject(SETTINGS) private readonly settings: Settings,
     @Inject(LOG) private readonly log: Log,
   ) {
@@ -163,12 +166,8 @@ export class ContextConnections extends EventEmitter<ConnectionEvents> implement
     const reachChanged = result.reachable !== previous?.reachable;
     if (reachChanged && result.reachable) this.log.info({ context: name }, 'The context is reachable');
     else if (reachChanged) this.log.warn({ context: name }, `The context is not reachable: ${result.message}`);
-    try {
-      await this.record(record, result, connection.failingWatches().map(storableText));
-    } finally {
-      // Afterwards, since some of those who wake read the stored status.
-      if (reachChanged || operatorsChanged) this.emit('changed', name);
-    }
+    if (reachChanged || operatorsChanged) this.emit('changed', name);
+    await this.record(record, result, connection.failingWatches().map(storableText));
   }
 
   private async record(
@@ -193,6 +192,12 @@ export class ContextConnections extends EventEmitter<ConnectionEvents> implement
       observedAt,
     };
     const changes = { status, staleAt: this.staleAt(), identity: record.identity ?? identity ?? null };
-    await this.dataSource.manager.update(ContextRecord, { name, kubeconfigVersion }, changes);
+    const isNews = !sameJson([found.reachable, operators], [record.status.reachable, record.status.operators]);
+    const wasStale = record.staleAt !== null && record.staleAt < new Date();
+    // Every hub probes for its own connection, and one stores what it finds.
+    await this.ownership.run(`context ${name}`, async () => {
+      await this.dataSource.manager.update(ContextRecord, { name, kubeconfigVersion }, changes);
+      if (isNews || wasStale) await this.changes.publish(this.dataSource.manager, { topic: 'reach' });
+    });
   }
 }

@@ -27,7 +27,10 @@ export interface ObjectChange extends ObjectName {
 export type Change =
   | ClusterChange
   | ObjectChange
-  | { topic: 'job' }
+  // With a UID, the job has been taken from the queue by a hub that does not own it.
+  | { topic: 'job'; queue?: string; uid?: string }
+  // A context's stored status has another reach, or other operators.
+  | { topic: 'reach' }
   | { topic: 'context'; name: string }
   | ({ topic: 'secret' } & ObjectName)
   | { topic: 'missed' };

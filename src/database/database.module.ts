@@ -4,9 +4,10 @@ import { LOG, type Log } from '../config/log.js';
 import { SETTINGS, type Settings } from '../config/settings.js';
 import { ChangeFeed } from './change-feed.js';
 import { Cipher } from './cipher.js';
-import { DeadlineClient } from './deadline-client.js';
+import { GuardedClient } from './guarded-client.js';
 import { Inventory } from './inventory.js';
-import { Ownership, SoleOwnership } from './ownership.js';
+import { LeasedOwnership } from './leases/leased-ownership.js';
+import { Ownership } from './ownership.js';
 import { connectionOptions } from './prepare.js';
 
 const POOL_SIZE = 20;
@@ -25,7 +26,7 @@ export class DatabaseModule {
             ...connectionOptions(settings.databaseUrl),
             autoLoadEntities: true,
             poolSize: POOL_SIZE,
-            extra: { Client: DeadlineClient },
+            extra: { Client: GuardedClient },
             poolErrorHandler: (err: unknown) => log.debug({ err }, 'An idle connection to Postgres broke'),
           }),
         }),
@@ -34,7 +35,7 @@ export class DatabaseModule {
         ChangeFeed,
         Inventory,
         { provide: Cipher, useValue: cipher },
-        { provide: Ownership, useClass: SoleOwnership },
+        { provide: Ownership, useClass: LeasedOwnership },
       ],
       exports: [ChangeFeed, Inventory, Cipher, Ownership],
     };

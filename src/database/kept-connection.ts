@@ -1,10 +1,13 @@
 import pg from 'pg';
 import { backoffMs, pause } from '../support/time.js';
+import { SESSION_NAME } from './session-name.js';
 
 export interface KeptConnectionHooks {
   /** Runs on each new connection, and then as a heartbeat. */
   onBeat(client: pg.Client, isNew: boolean): Promise<void>;
   onLost(error: unknown): void;
+  /** The last use of a connection that is being closed. */
+  onClosing?(client: pg.Client): Promise<void>;
 }
 
 const HEARTBEAT_MS = 1000;
@@ -37,7 +40,7 @@ export class KeptConnection {
     for (let failures = 0; !signal.aborted; await pause(backoffMs((failures += 1), 200, 2000), signal)) {
       const client = new pg.Client({
         connectionString: this.url,
-        application_name: 'etcdhub',
+        application_name: SESSION_NAME,
         connectionTimeoutMillis: TIMEOUT_MS,
         query_timeout: TIMEOUT_MS,
       });
@@ -51,6 +54,7 @@ export class KeptConnection {
           attempted();
           await pause(HEARTBEAT_MS, signal);
         }
+        await this.hooks.onClosing?.(client);
       } catch (error) {
         this.hooks.onLost(error);
         attempted();

@@ -3,5 +3,8 @@ const LOCK_CLASS = 0x65746364;
 
 export const MIGRATION_LOCK = [LOCK_CLASS, 1];
 export const INVENTORY_LOCK = [LOCK_CLASS, 2];
-export const FLEET_LOCK = [LOCK_CLASS, 3];
+
 export const NOTIFICATION_LOCK = [LOCK_CLASS, 4];
+
+/** Its keys are epochs. The function `hold_lease` has the same number. */
+export const LEASE_LOCK_CLASS = LOCK_CLASS + 1;

@@ -1,6 +1,7 @@
 import type { Duplex } from 'node:stream';
 import type { PeerCertificate, SecureContext } from 'node:tls';
 import { parseEndpoint } from '../resources/address.js';
+import { checkFence } from '../support/fence.js';
 import { withDeadline } from '../support/time.js';
 import { Channel } from './channel.js';
 import type { EtcdCredentials } from './credentials.js';
@@ -43,7 +44,10 @@ export class MemberClient {
   call<Name extends keyof Calls>(name: Name, request: Calls[Name][0], timeoutMs: number): Promise<Calls[Name][1]> {
     return this.guarded(timeoutMs, async (signal) => {
       const channel = await this.openChannel();
-      const send = (): Promise<Calls[Name][1]> => channel.call(name, request, { token: this.token, signal });
+      const send = (): Promise<Calls[Name][1]> => {
+        if (changesCluster(name, request)) checkFence();
+        return channel.call(name, request, { token: this.token, signal });
+      };
       try {
         return await send();
       } catch (error) {
@@ -177,6 +181,11 @@ export class MemberClient {
       } else throw error;
     }
   }
+}
+
+function changesCluster(name: keyof Calls, request: object): boolean {
+  const changesAlarm = 'action' in request && request.action !== 'Get';
+  return changesAlarm || /Member(Add|Promote|Remove)|Compact|Defragment|MoveLeader/.test(name);
 }
 
 function needsLogin(error: unknown): boolean {

@@ -24,6 +24,8 @@ import { eventsFor, isRealChange, STATUS_HOOK_CONDITION, takeReading, unrelayed 
 
 interface Polled {
   record: ClusterRecord;
+  /** The one under which the record's reading was loaded. Nothing for another hub's cluster. */
+  tenure: AbortSignal | undefined;
   dueAt: number;
   startedAt: number;
   running: boolean;
@@ -40,6 +42,8 @@ const TICK_MS = 100;
 const RELOAD_MS = 60_000;
 /** However many changes ask for an early poll. */
 const SHORTEST_GAP_MS = 300;
+/** The clusters of a hub that has died are all polled within this time of being taken over. */
+const TAKEOVER_SPREAD_MS = 4000;
 
 /** Polls every cluster once per interval, and at once when something suggests that its health has changed. */
 @Injectable()
@@ -68,12 +72,7 @@ export class HealthPoller
 
   async onApplicationBootstrap(): Promise<void> {
     this.changes.subscribe((change) => this.onChange(change));
-    this.ownership.onGained(() => {
-      // Another hub may have polled meanwhile, so the readings held here are out of date.
-      for (const uid of this.polled.keys()) this.emit('released', uid);
-      this.polled.clear();
-      void this.reload();
-    });
+    this.ownership.onGained(() => void this.reload());
     this.connections.on('objectChanged', (_context, { kind, metadata }) => {
       if (kind === 'Pod') this.hasten(metadata.labels?.[OWNER_LABEL] ?? '');
     });
@@ -93,8 +92,8 @@ export class HealthPoller
       if (entry.running || entry.dueAt > now) continue;
       const lagMs = now - entry.dueAt;
       entry.dueAt = nextTurn(uid, this.settings.pollInterval, now);
-      const tenure = this.ownership.tenure(uid);
-      if (!tenure) {
+      const { tenure } = entry;
+      if (!tenure || tenure !== this.ownership.tenure(uid)) {
         this.sessions.closeIfIdle(uid);
         this.emit('released', uid);
         continue;
@@ -148,13 +147,19 @@ export class HealthPoller
   }
 
   private track(record: ClusterRecord): void {
-    const entry = this.polled.get(record.uid);
-    // The reading held here may not have been written yet.
-    if (entry) entry.record = Object.assign(record, { reading: entry.record.reading });
-    else {
-      const dueAt = nextTurn(record.uid, this.settings.pollInterval, Date.now());
-      this.polled.set(record.uid, { record, dueAt, startedAt: 0, running: false });
+    const { uid, reading } = record;
+    const [entry, tenure] = [this.polled.get(uid), this.ownership.tenure(uid)];
+    if (entry && entry.tenure === tenure) {
+      // The reading held here may not have been written yet.
+      entry.record = Object.assign(record, { reading: entry.record.reading });
+      return;
     }
+    // Another hub may have polled meanwhile, so what is held here is out of date.
+    if (entry) this.emit('released', uid);
+    const { pollInterval } = this.settings;
+    const isOverdue = entry && Date.now() - +(reading?.observedAt ?? 0) > pollInterval;
+    const dueAt = nextTurn(uid, isOverdue ? Math.min(pollInterval, TAKEOVER_SPREAD_MS) : pollInterval, Date.now());
+    this.polled.set(uid, { record, tenure, dueAt, startedAt: 0, running: false });
   }
 
   private drop(uid: string): void {
@@ -181,11 +186,11 @@ export class HealthPoller
     const { record } = entry;
     const observation = await this.sessions.observe(record);
     const report = await this.runStatusHook(record, observation);
-    if (tenure.aborted || this.polled.get(record.uid) !== entry) return;
+    if (this.ownership.tenure(record.uid) !== tenure || this.polled.get(record.uid) !== entry) return;
     const reading = takeReading(record, observation, report, new Date(), this.settings.pollInterval);
     const changed = isRealChange(record.reading, reading);
     const events = [...unrelayed(record.reading, report), ...(changed ? eventsFor(record, reading) : [])];
-    this.writer.add({ cluster: record, reading, changed, events });
+    this.writer.add({ cluster: record, reading, changed, events, tenure });
     entry.record.reading = reading;
     this.emit('polled', entry.record, reading, tenure);
   }

@@ -3,6 +3,7 @@ import { DataSource } from 'typeorm';
 import { changeOf, type ClusterKey } from '../clusters/cluster-store.js';
 import type { ReadingRecord } from '../clusters/reading.entity.js';
 import { ChangeFeed } from '../database/change-feed.js';
+import { Ownership } from '../database/ownership.js';
 import { EventsService } from '../events/events.service.js';
 import type { NewEvent } from '../resources/cluster-status.js';
 import { Batch } from '../support/batch.js';
@@ -12,9 +13,10 @@ export interface PendingReading {
   reading: ReadingRecord;
   changed: boolean;
   events: NewEvent[];
+  tenure: AbortSignal;
 }
 
-/** While Postgres is away, a cluster keeps its latest reading and this many events. */
+/** While writes fail, a cluster keeps its latest reading and this many events. */
 const EVENTS_HELD = 20;
 
 // Joined to the clusters, so that one which has just gone cannot fail the batch.
@@ -30,7 +32,7 @@ const UPSERT = `
 /** Writes readings in batches. */
 @Injectable()
 export class ReadingWriter extends Batch<PendingReading> {
-  constructor(dataSource: DataSource, changes: ChangeFeed, eventLog: EventsService) {
+  constructor(dataSource: DataSource, changes: ChangeFeed, eventLog: EventsService, ownership: Ownership) {
     super({
       keyOf: ({ cluster }) => cluster.uid,
       merge: (earlier, later) => ({
@@ -38,14 +40,16 @@ export class ReadingWriter extends Batch<PendingReading> {
         changed: earlier.changed || later.changed,
         events: [...earlier.events, ...later.events].slice(-EVENTS_HELD),
       }),
-      write: (batch) =>
-        dataSource.transaction(async (manager) => {
-          await manager.query(UPSERT, [JSON.stringify(batch.map(({ reading }) => reading))]);
-          for (const { cluster, events } of batch)
-            for (const event of events) await eventLog.record(cluster, event, manager);
-          const changed = batch.filter((one) => one.changed);
-          await changes.publish(manager, ...changed.map(({ cluster }) => changeOf('health', cluster)));
-        }),
+      write: (pending) =>
+        ownership.store(pending, (batch) =>
+          dataSource.transaction(async (manager) => {
+            await manager.query(UPSERT, [JSON.stringify(batch.map(({ reading }) => reading))]);
+            for (const { cluster, events } of batch)
+              for (const event of events) await eventLog.record(cluster, event, manager);
+            const changed = batch.filter((one) => one.changed);
+            await changes.publish(manager, ...changed.map(({ cluster }) => changeOf('health', cluster)));
+          }),
+        ),
     });
   }
 }

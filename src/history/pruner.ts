@@ -29,8 +29,9 @@ export class Pruner implements OnModuleInit, BeforeApplicationShutdown {
   onModuleInit(): void {
     const roundMs = roundMsOf(this.settings);
     const tick = (): void => {
-      if (Date.now() - this.prunedAt < ROUNDS_BETWEEN * roundMs || !this.ownership.tenure('pruning')) return;
-      this.pruning ??= this.prune()
+      if (Date.now() - this.prunedAt < ROUNDS_BETWEEN * roundMs) return;
+      this.pruning ??= this.ownership
+        .run('pruning', () => this.prune())
         .catch((err: unknown) => this.log.warn({ err }, 'Cannot prune the history and the events'))
         .finally(() => (this.pruning = undefined));
     };

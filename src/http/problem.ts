@@ -33,6 +33,7 @@ export const STATUS_BY_REFUSAL: Record<RefusalCode, number> = {
   OperationInProgress: 409,
   OperationEnded: 409,
   NotSafe: 409,
+  NotHeld: 409,
   SecretInUse: 409,
   PlacementTaken: 409,
   ContextInUse: 409,

@@ -4,6 +4,7 @@ import { DataSource } from 'typeorm';
 import type { ClusterKey } from '../clusters/cluster-store.js';
 import { LOG, type Log } from '../config/log.js';
 import { isDatabaseOutage } from '../database/outage.js';
+import { Ownership } from '../database/ownership.js';
 import { EventsService } from '../events/events.service.js';
 import { FindingStore, type FindingKey } from '../findings/finding-store.js';
 import type { FindingRecord } from '../findings/finding.entity.js';
@@ -16,32 +17,36 @@ interface Pending {
   /** Nothing removes it. */
   finding?: FindingRecord;
   event?: NewEvent;
+  tenure: AbortSignal;
 }
 
 const FLUSH_MS = 200;
 
-/** Writes findings in batches. While Postgres is away, each keeps its latest state. */
+/** Writes findings in batches. While writes fail, each keeps its latest state. */
 @Injectable()
 export class FindingWriter extends Batch<Pending> implements BeforeApplicationShutdown {
   constructor(
     dataSource: DataSource,
     store: FindingStore,
     events: EventsService,
+    ownership: Ownership,
     @Inject(LOG) private readonly log: Log,
   ) {
     super({
       keyOf: ({ key }) => `${key.clusterUid} ${key.type}`,
       merge: (earlier, later) => ({ ...later, event: later.event ?? earlier.event }),
-      write: (batch) =>
-        dataSource.transaction(async (manager) => {
-          const removed = batch.filter(({ finding }) => !finding).map(({ key }) => key);
-          await store.write(
-            manager,
-            batch.flatMap(({ finding }) => finding ?? []),
-            removed,
-          );
-          for (const { cluster, event } of batch) if (event) await events.record(cluster, event, manager);
-        }),
+      write: (pending) =>
+        ownership.store(pending, (batch) =>
+          dataSource.transaction(async (manager) => {
+            const removed = batch.filter(({ finding }) => !finding).map(({ key }) => key);
+            await store.write(
+              manager,
+              batch.flatMap(({ finding }) => finding ?? []),
+              removed,
+            );
+            for (const { cluster, event } of batch) if (event) await events.record(cluster, event, manager);
+          }),
+        ),
     });
   }
 

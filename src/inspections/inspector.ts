@@ -117,7 +117,7 @@ export class Inspector implements OnModuleInit, BeforeApplicationShutdown {
 
   /** Nothing for an inspection that does not apply now, whose finding then goes. */
   private postFor(subject: Inspected, type: InspectionType): Post | undefined {
-    const { cluster, posts, findings, roundMs } = subject;
+    const { cluster, posts, findings, roundMs, tenure } = subject;
     const { spec, reading, createdAt, deletionRequestedAt } = cluster;
     const isComingUp =
       spec.size !== undefined && !reading.detail.everWhole && Date.now() - +createdAt < CREATION_ROUNDS * roundMs;
@@ -126,7 +126,8 @@ export class Inspector implements OnModuleInit, BeforeApplicationShutdown {
     if (applies && known && known.premise === premise) return known;
     known?.end();
     posts.delete(type);
-    if (!applies && findings?.delete(type)) this.writer.add({ cluster, key: { clusterUid: cluster.uid, type } });
+    if (!applies && findings?.delete(type))
+      this.writer.add({ cluster, key: { clusterUid: cluster.uid, type }, tenure });
     if (!applies) return undefined;
     // A restart of the hub must not hash the whole fleet at once.
     const ranAt = !known && INSPECTIONS[type].cost === 'heavy' ? +(findings?.get(type)?.checkedAt ?? 0) : 0;
@@ -160,6 +161,6 @@ export class Inspector implements OnModuleInit, BeforeApplicationShutdown {
       one && [one.severity, one.message, one.remedy, one.members, one.details];
     if (inspection.cost !== 'heavy' && sameJson(essence(previous), essence(finding))) return;
     subject.findings?.set(type, finding);
-    this.writer.add({ cluster, key, finding, event: eventFor(previous, finding) });
+    this.writer.add({ cluster, key, finding, event: eventFor(previous, finding), tenure: subject.tenure });
   }
 }

@@ -16,6 +16,7 @@ import { Telemetry } from '../config/telemetry.js';
 import { ChangeFeed } from '../database/change-feed.js';
 import { MIGRATION_LOCK } from '../database/locks.js';
 import { Ownership } from '../database/ownership.js';
+import { SESSION_NAME } from '../database/session-name.js';
 import { messageOf, StartupError } from '../support/errors.js';
 import { Lane, type Worker } from './lane.js';
 
@@ -48,7 +49,7 @@ export class Jobs implements OnModuleInit, OnApplicationBootstrap, BeforeApplica
     @Inject(LOG) private readonly log: Log,
   ) {
     const pool = { connectionString: databaseUrl, max: 2, connectionTimeoutMillis: 10_000, query_timeout: 30_000 };
-    this.boss = new PgBoss({ ...pool, application_name: 'etcdhub', schema: SCHEMA, schedule: false });
+    this.boss = new PgBoss({ ...pool, application_name: SESSION_NAME, schema: SCHEMA, schedule: false });
     this.boss.on('error', (err) => log.debug({ err }, 'The job queue cannot reach Postgres'));
     for (const queue of QUEUES) telemetry.watchQueue(queue, () => this.boss.getQueueSize(queue));
   }
@@ -66,7 +67,12 @@ export class Jobs implements OnModuleInit, OnApplicationBootstrap, BeforeApplica
   }
 
   async onApplicationBootstrap(): Promise<void> {
-    this.changes.subscribe(({ topic }) => (topic === 'job' ? this.poll() : undefined));
+    this.changes.subscribe((change) => {
+      if (change.topic === 'missed') return this.sweep();
+      if (change.topic !== 'job') return undefined;
+      if (change.uid) this.lanes.find(({ queue }) => queue === change.queue)?.receive(change.uid);
+      return this.poll();
+    });
     this.ownership.onGained(() => void this.sweep());
     await this.sweep();
   }
@@ -78,7 +84,9 @@ export class Jobs implements OnModuleInit, OnApplicationBootstrap, BeforeApplica
 
   /** Call it while the modules are built. */
   serve(queue: Queue, worker: Worker): void {
-    this.lanes.push(new Lane(this.boss, queue, worker, this.ownership, this.log));
+    const passOn = (uid: string): Promise<void> =>
+      this.changes.publish(this.dataSource.manager, { topic: 'job', queue, uid });
+    this.lanes.push(new Lane(this.boss, queue, worker, this.ownership, passOn, this.log));
   }
 
   /** The job exists only if the transaction commits. One that somebody waits for goes before the scheduled ones. */

@@ -4,13 +4,13 @@ import type { Ownership } from '../database/ownership.js';
 
 export interface Worker {
   concurrency: number;
+  /** Its UIDs are clusters', and each is worked on by its owner. Otherwise one hub does all, so that the bound is the fleet's. */
+  followsClusters?: boolean;
   /** Does what can be done now. Resolves to the delay before it should run again, if it should. */
   run(uid: string, tenure: AbortSignal): Promise<number | undefined>;
   /** The records that have work left. */
   unfinished(): Promise<{ uid: string }[]>;
 }
-
-type Job = PgBoss.Job<{ uid: string }>;
 
 const RETRY_MS = 5000;
 
@@ -20,15 +20,18 @@ export class Lane {
   private readonly inFlight = new Set<Promise<void>>();
   /** Those that got another job while they ran. */
   private readonly woken = new Set<string>();
+  /** Those that another hub has taken from the queue and passed on. */
+  private readonly received = new Set<string>();
   private filling?: Promise<void>;
   private fillAgain = false;
   private stopped = false;
 
   constructor(
     private readonly boss: PgBoss,
-    private readonly queue: string,
+    readonly queue: string,
     private readonly worker: Worker,
     private readonly ownership: Ownership,
+    private readonly passOn: (uid: string) => Promise<void>,
     private readonly log: Log,
   ) {}
 
@@ -41,11 +44,15 @@ export class Lane {
     return this.filling;
   }
 
+  receive(uid: string): void {
+    if (this.owns(uid)) this.received.add(uid);
+  }
+
   /** Wakes each record that has work left. Never rejects. */
   async sweep(): Promise<void> {
     try {
       const unfinished = this.isActive ? await this.worker.unfinished() : [];
-      for (const { uid } of unfinished) if (!this.running.has(uid)) await this.sendLater(uid, 0);
+      for (const { uid } of unfinished) if (this.owns(uid) && !this.running.has(uid)) await this.sendLater(uid, 0);
       await this.fill();
     } catch (err) {
       this.log.warn({ err, queue: this.queue }, 'Cannot list the unfinished work');
@@ -59,27 +66,43 @@ export class Lane {
   }
 
   private get isActive(): boolean {
-    return !this.stopped && this.ownership.tenure(this.queue) !== undefined;
+    return !this.stopped && (this.worker.followsClusters === true || this.owns(this.queue));
+  }
+
+  private get room(): number {
+    return this.worker.concurrency - this.running.size;
+  }
+
+  private keyOf(uid: string): string {
+    return this.worker.followsClusters ? uid : this.queue;
+  }
+
+  private owns(uid: string): boolean {
+    return this.ownership.tenure(this.keyOf(uid)) !== undefined;
   }
 
   private async takeJobs(): Promise<void> {
-    while (this.fillAgain && this.isActive && this.running.size < this.worker.concurrency) {
+    while (this.fillAgain && this.isActive && this.room > 0) {
       this.fillAgain = false;
-      const batchSize = this.worker.concurrency - this.running.size;
-      const jobs = await this.boss.fetch<Job['data']>(this.queue, { batchSize });
-      for (const job of jobs) await this.start(job);
+      for (const uid of this.received) if (this.room > 0 && this.received.delete(uid)) this.start(uid);
+      const jobs = this.room > 0 ? await this.boss.fetch<{ uid: string }>(this.queue, { batchSize: this.room }) : [];
+      for (const { id, data } of jobs) {
+        // pg-boss cannot fetch by owner.
+        if (this.owns(data.uid)) this.start(data.uid);
+        else await this.passOn(data.uid);
+        this.fillAgain = true;
+        await this.boss.deleteJob(this.queue, id);
+      }
     }
   }
 
-  private async start(job: Job): Promise<void> {
-    const { uid } = job.data;
+  private start(uid: string): void {
     if (this.running.has(uid)) {
       this.woken.add(uid);
-      this.fillAgain = true;
-      return this.boss.deleteJob(this.queue, job.id);
+      return;
     }
     this.running.add(uid);
-    const run = this.run(job)
+    const run = this.run(uid)
       .catch((err: unknown) => this.log.debug({ err, uid }, 'Cannot finish a job'))
       .finally(() => {
         this.inFlight.delete(run);
@@ -88,23 +111,22 @@ export class Lane {
     this.inFlight.add(run);
   }
 
-  private async run({ id, data: { uid } }: Job): Promise<void> {
+  private async run(uid: string): Promise<void> {
     const delayMs = await this.work(uid);
     // In one step, and before the next job exists: one that is taken while the record counts as running is dropped.
     this.running.delete(uid);
     const nextInMs = this.woken.delete(uid) ? 0 : delayMs;
     if (nextInMs !== undefined) await this.sendLater(uid, nextInMs);
-    await this.boss.deleteJob(this.queue, id);
   }
 
-  /** Never rejects. */
+  /** Never rejects. What is cut short is queued again, for whoever owns it next. */
   private async work(uid: string): Promise<number | undefined> {
-    const tenure = this.ownership.tenure(uid);
+    const held = this.ownership.tenure(this.keyOf(uid));
     try {
-      const delayMs = await (tenure && this.worker.run(uid, tenure));
-      return tenure?.aborted === false ? delayMs : 0;
+      const delayMs = await this.ownership.run(this.keyOf(uid), (tenure) => this.worker.run(uid, tenure));
+      return held?.aborted ? 0 : delayMs;
     } catch (err) {
-      if (tenure?.aborted) return 0;
+      if (held?.aborted) return 0;
       this.log.warn({ err, uid, queue: this.queue }, 'A job failed');
       return RETRY_MS;
     }

@@ -5,7 +5,7 @@ import type { KubeClient } from './client.js';
 import { SECRET, type Found, type KubeObject } from './objects.js';
 
 /** These follow from the rest of the object, and the last can hold a Secret's values. */
-const HIDDEN_ANNOTATIONS = ['etcdhub.dev/applied', LAST_APPLIED];
+const HIDDEN_ANNOTATIONS = ['etcdhub.dev/applied', 'etcdhub.dev/mark', LAST_APPLIED];
 
 /** An object without its status and what the server keeps for itself. */
 function essence({ apiVersion, kind, metadata, ...rest }: KubeObject): JsonObject {

@@ -30,6 +30,8 @@ export const SET_ASIDE_LABEL = 'etcdhub.dev/set-aside';
 
 /** Tells when a field has left the desired object, which comparing the remaining fields cannot. */
 export const APPLIED_ANNOTATION = 'etcdhub.dev/applied';
+/** On one object of a cluster: its UID, and a number that rises with each change. */
+export const MARK_ANNOTATION = 'etcdhub.dev/mark';
 
 /**
  * An apply with a version that no object has fails on an object that exists, and creates one that does not.

@@ -2,6 +2,7 @@ import { KubeConfig } from '@kubernetes/client-node';
 import { request as httpRequest, type Agent, type IncomingMessage, type OutgoingHttpHeaders } from 'node:http';
 import { request as httpsRequest, type RequestOptions } from 'node:https';
 import { codeOf } from '../support/errors.js';
+import { checkFence } from '../support/fence.js';
 import { fingerprint } from '../support/json.js';
 import { HUB_VERSION } from '../support/version.js';
 import { runExecPlugin } from './exec-plugin.js';
@@ -82,6 +83,7 @@ export class KubeTransport {
   /** Resolves once the response's headers have arrived. */
   async send({ method, path, headers, body, signal }: TransportRequest): Promise<IncomingMessage> {
     const login = await this.credentials();
+    if (method !== 'GET') checkFence();
     const url = this.urlOf(path);
     const options = { method, signal, agent: login.agent, headers: { ...login.headers, ...headers } };
     const request = (url.startsWith('https:') ? httpsRequest : httpRequest)(url, options);

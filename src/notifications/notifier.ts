@@ -33,10 +33,9 @@ export class Notifier implements OnApplicationBootstrap, BeforeApplicationShutdo
     const pauseMs = Math.min(settings.pollInterval / 2, 5000);
     this.loops = new WorkQueue({
       workersPerGroup: 2,
-      work: async (loop) => {
-        const tenure = ownership.tenure('notifications');
-        return (tenure && (await (loop === 'fill' ? this.fill() : this.deliver(tenure)))) ?? pauseMs;
-      },
+      work: async (loop) =>
+        (await ownership.run('notifications', (tenure) => (loop === 'fill' ? this.fill() : this.deliver(tenure)))) ??
+        pauseMs,
       onError: (_loop, err) =>
         log[isDatabaseOutage(err) ? 'debug' : 'warn']({ err }, 'Cannot work on the notifications'),
     });

@@ -64,7 +64,8 @@ export class Automation implements OnApplicationBootstrap, BeforeApplicationShut
   ) {
     this.queue = new WorkQueue({
       workersPerGroup: 2,
-      work: async (uid) => ownership.tenure(uid) && this.consider(uid),
+      // One hub does this for all, since defragmentations take turns across the fleet.
+      work: (uid) => ownership.run('automation', () => this.consider(uid)),
       onError: (uid, err) => log.warn({ err, uid }, 'Cannot start an operation'),
     });
   }
@@ -97,7 +98,7 @@ export class Automation implements OnApplicationBootstrap, BeforeApplicationShut
 
   private async consider(uid: string): Promise<undefined> {
     const cluster = await this.clusters.find({ uid });
-    const request = cluster && !cluster.operation ? neededBy(cluster, new Date()) : undefined;
+    const request = cluster && !cluster.operation && !cluster.standing ? neededBy(cluster, new Date()) : undefined;
     if (!cluster || !request || isTooSoon(cluster, await this.store.history(uid, request.type), Date.now())) return;
     try {
       if (request.type === 'Defragment' && !(await this.takeTurn(cluster))) return;

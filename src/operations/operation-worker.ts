@@ -6,6 +6,7 @@ import { Jobs } from '../jobs/jobs.js';
 import type { Worker } from '../jobs/lane.js';
 import { blocked, done, HeldUp, wait, type Holdup } from '../providers/hook-result.js';
 import { ClusterLocks } from '../reconcile/cluster-locks.js';
+import { Marks } from '../reconcile/marks.js';
 import { Failure, messageOf } from '../support/errors.js';
 import { sentence, storableText } from '../support/words.js';
 import { awaitCalm, carriedOut, mustGiveWay } from './engine-state.js';
@@ -44,6 +45,7 @@ function earlyOutcome([operation, cluster]: Subject, procedure: Procedure): Outc
 @Injectable()
 export class OperationWorker implements Worker {
   readonly concurrency = 16;
+  readonly followsClusters = true;
   /** By cluster. In memory, so that the hub's own absence uses up no patience. */
   private readonly blockedSince = new Map<string, number>();
 
@@ -53,6 +55,7 @@ export class OperationWorker implements Worker {
     private readonly clusters: ClusterStore,
     private readonly procedures: Procedures,
     private readonly locks: ClusterLocks,
+    private readonly marks: Marks,
   ) {
     jobs.serve('operation', this);
   }
@@ -75,6 +78,11 @@ export class OperationWorker implements Worker {
   /** Resolves to what holds the operation up, if anything does. */
   private async advance(subject: Subject, tenure: AbortSignal): Promise<Holdup | undefined> {
     const [operation, cluster] = subject;
+    if (await this.marks.holds(cluster, tenure).catch(() => cluster.standing !== null)) {
+      const message = 'Waiting: the database may be behind the cluster. See etcdhub status';
+      await this.say(operation, message);
+      return wait('DownstreamAhead', message);
+    }
     const outcome = operation.outcome ?? earlyOutcome(subject, this.procedures.of(operation.type));
     if (outcome) return this.end(subject, outcome, tenure);
     try {

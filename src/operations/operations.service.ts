@@ -9,6 +9,7 @@ import { mapPage } from '../database/paging.js';
 import { Jobs } from '../jobs/jobs.js';
 import { operationsOf } from '../providers/operations.js';
 import { ProviderRegistry } from '../providers/provider-registry.js';
+import { describeHold } from '../reconcile/marks.js';
 import type { Page } from '../resources/listing.js';
 import { qualifiedName, type ObjectName } from '../resources/metadata.js';
 import type { Operation, OperationQuery, OperationRequest } from '../resources/operation.js';
@@ -123,6 +124,8 @@ export class OperationsService {
         'MaintenanceNotAllowed',
         `The hub only watches ${id}. Set spec.allowMaintenance to true first.`,
       );
+    if (cluster.standing === 'Ahead' || cluster.standing === 'Confirmed')
+      throw new Refusal('NotSafe', describeHold(cluster));
     if (spec.paused) throw new Refusal('MaintenanceNotAllowed', `${id} has spec.paused set. Unset it first.`);
     if (
       provider.supports.createsClusters &&

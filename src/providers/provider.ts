@@ -2,7 +2,7 @@ import type { EtcdCredentials } from '../etcd/credentials.js';
 import type { PodRouteOptions } from '../etcd/pod-route.js';
 import type { DirectRouteOptions } from '../etcd/route.js';
 import type { Observation } from '../etcd/survey.js';
-import type { Kind } from '../kube/objects.js';
+import type { Kind, ObjectReference } from '../kube/objects.js';
 import type { ObjectChange } from '../resources/apply-result.js';
 import type { NewEvent, PeerStatus } from '../resources/cluster-status.js';
 import type { ClusterSpec } from '../resources/cluster.js';
@@ -131,6 +131,10 @@ export interface ClusterProvider {
 
   /** What a cluster that `adopts` takes over, checked against the declaration. It writes nothing downstream: the engine does. */
   findExisting?(scope: ClusterScope): Promise<Existing | undefined>;
+  /** Pure. An object that lasts as long as the cluster. The engine marks it, to notice a database that is behind. */
+  anchorOf?(cluster: Declaration): { kind: Kind; reference: ObjectReference };
+  /** Reads back what such a database lacks: keys into the vault, and the peers. Held up while the spec is not what runs. */
+  catchUp?(scope: ClusterScope): Promise<Peer[] | undefined>;
   /** What the create or update chain would write, apart from the peers. For dry runs. */
   preview?(scope: ClusterScope): Promise<(ObjectChange | undefined)[]>;
   /** The clusters of its kind that a context already has. */

@@ -21,6 +21,8 @@ export interface ChainParts {
   previous: DeclaredCluster;
   /** A restore has made its data, and the create chain has not ended. */
   newlyRestored: boolean;
+  /** Raises the cluster's mark. */
+  mark(chain?: Chain): Promise<void>;
 }
 
 /** Takes over what the provider finds. It finds the same again if this is cut short. */

@@ -1,6 +1,6 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { ClusterStore } from '../clusters/cluster-store.js';
-import { declaredCluster, isNewlyRestored, type ClusterRecord } from '../clusters/cluster.entity.js';
+import { declaredCluster, isNewlyRestored, type Chain, type ClusterRecord } from '../clusters/cluster.entity.js';
 import { ProviderScopes } from '../clusters/provider-scopes.js';
 import { LOG, type Log } from '../config/log.js';
 import { SETTINGS, type Settings } from '../config/settings.js';
@@ -16,9 +16,11 @@ import type { ClusterProvider } from '../providers/provider.js';
 import { policyOf } from '../resources/maintenance.js';
 import { qualifiedName } from '../resources/metadata.js';
 import { Refusal } from '../support/errors.js';
+import { CatchUp } from './catch-up.js';
 import type { ChainParts } from './chains.js';
 import { DeletionGuards } from './deletion-guards.js';
 import { HookFailure, HookRunner, type HookExtras } from './hook-runner.js';
+import { describeHold, Marks } from './marks.js';
 import { Membership } from './membership/membership.js';
 import { PeerStore } from './membership/peer-store.js';
 import { Pass } from './pass.js';
@@ -39,6 +41,8 @@ export class Engine {
     private readonly peers: PeerStore,
     private readonly events: EventsService,
     private readonly guards: DeletionGuards,
+    private readonly marks: Marks,
+    private readonly catchUp: CatchUp,
     private readonly telemetry: Telemetry,
     @Inject(SETTINGS) private readonly settings: Settings,
     @Inject(LOG) private readonly log: Log,
@@ -62,15 +66,26 @@ export class Engine {
     // Letting go needs neither the context nor the provider, so it is the way out when either is stuck.
     if (record.deletionRequestedAt && record.spec.deletionPolicy === 'Orphan') return this.forget(record);
 
+    // Confirming wakes the cluster.
+    if (record.standing === 'Ahead') {
+      await recorder.conclude({
+        status: 'False',
+        reason: 'DownstreamAhead',
+        message: describeHold(record),
+        blocked: true,
+      });
+      return resyncMs;
+    }
+    const isCatchingUp = record.standing === 'Confirmed';
     // The restore wakes the cluster when its data is in place, and removes it if that fails or is called off.
-    if (record.restore?.seeded === false) {
+    if (record.restore?.seeded === false && !isCatchingUp) {
       const message = `The EtcdRestore ${record.restore.name} is putting its data in place`;
       await recorder.conclude({ status: 'False', reason: 'Restoring', message });
       return resyncMs;
     }
 
     // The operation wakes the cluster when it lets go. It ends early if the cluster is being deleted.
-    if (record.operation?.exclusive) {
+    if (record.operation?.exclusive && !isCatchingUp) {
       const message = `Waiting for the operation ${record.operation.type} to end`;
       if (record.progress.observedGeneration !== record.generation || record.progress.chain)
         await recorder.conclude({ status: 'False', reason: 'OperationRunning', message });
@@ -86,10 +101,9 @@ export class Engine {
       return resyncMs;
     }
 
-    const guarded = await this.guards.check(record);
-    if (guarded.outcome !== 'done') return this.recordHoldup(record, guarded, recorder);
     const result = await this.attempt(record, provider, connection, recorder, tenure);
-    if (tenure.aborted) return undefined;
+    if (tenure.aborted || !result) return undefined;
+
     if (result.outcome !== 'done') return this.recordHoldup(record, result, recorder);
     if (record.deletionRequestedAt) return this.forget(record);
     await recorder.settle();
@@ -111,18 +125,23 @@ export class Engine {
     return undefined;
   }
 
+  /** Resolves to nothing when the record has changed, which wakes the cluster again. */
   private async attempt(
     record: ClusterRecord,
     provider: ClusterProvider | undefined,
     connection: ContextConnection | string,
     recorder: ProgressRecorder,
     tenure: AbortSignal,
-  ): Promise<HookResult> {
+  ): Promise<HookResult | undefined> {
     if (!provider) return blocked('ProviderMissing', `This hub has no provider named ${record.provider}`);
     try {
       if (record.context && !record.deletionRequestedAt)
         await this.contexts.checkUsableFrom(record.namespace, record.context);
       const parts = { ...this.partsFor(record, provider, connection, tenure), recorder };
+      if (record.standing === 'Confirmed') return await this.catchUp.run(record, provider, parts.runner);
+      if (await parts.runner.run('reading the mark', () => this.marks.holds(record, tenure))) return undefined;
+      const guarded = await this.guards.check(record);
+      if (guarded.outcome !== 'done') return guarded;
       return await new Pass(record, parts, typeof connection === 'string' ? undefined : connection).run();
     } catch (error) {
       if (error instanceof Refusal) return blocked('ContextNotAllowed', error.message);
@@ -152,7 +171,9 @@ export class Engine {
     );
     const membership = provider.members && new Membership(record, provider.members, runner, this.peers, this.sessions);
     const previous = { ...cluster, ...record.progress.applied };
-    return { provider, runner, membership, previous, newlyRestored: isNewlyRestored(record) };
+    const mark = (chain?: Chain): Promise<void> =>
+      runner.run('mark', (scope) => this.marks.advance(record, provider, scope, chain));
+    return { provider, runner, membership, previous, mark, newlyRestored: isNewlyRestored(record) };
   }
 
   private async recordHoldup(record: ClusterRecord, holdup: Holdup, recorder: ProgressRecorder): Promise<number> {

@@ -31,7 +31,10 @@ export class Pass {
     if (this.parts.membership) (plan ? noteBusy : noteSteady)(this.record);
     if (!plan) return done;
     if (plan.chain !== this.record.progress.chain) await this.parts.recorder.begin(plan.chain, plan.event);
-    return runChain(plan.chain, this.parts);
+    if (plan.chain === 'update') await this.parts.mark(plan.chain);
+    const result = await runChain(plan.chain, this.parts);
+    if (result.outcome === 'done' && plan.chain !== 'delete') await this.parts.mark();
+    return result;
   }
 
   private async initialise(): Promise<HookResult> {

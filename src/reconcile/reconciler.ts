@@ -34,12 +34,11 @@ export class Reconciler implements OnApplicationBootstrap, BeforeApplicationShut
   ) {
     this.queue = new WorkQueue({
       workersPerGroup: PASSES_PER_CONTEXT,
-      work: async (uid) => {
-        const tenure = ownership.tenure(uid);
-        // An operation's step can take minutes, and waiting for it would take a worker from the context's other clusters.
-        if (locks.isHeld(uid)) return LOCKED_RETRY_MS;
-        return tenure && locks.hold(uid, () => engine.reconcile(uid, tenure));
-      },
+      work: (uid) =>
+        ownership.run(uid, async (tenure) =>
+          // An operation's step can take minutes, and waiting for it would take a worker from the context's other clusters.
+          locks.isHeld(uid) ? LOCKED_RETRY_MS : locks.hold(uid, () => engine.reconcile(uid, tenure)),
+        ),
       // A hook's failure is already a condition and an event.
       onError: (uid, err) => log[err instanceof HookFailure ? 'debug' : 'warn']({ err, uid }, 'A pass failed'),
     });
@@ -48,7 +47,7 @@ export class Reconciler implements OnApplicationBootstrap, BeforeApplicationShut
 
   async onApplicationBootstrap(): Promise<void> {
     this.changes.subscribe((change) => this.onChange(change));
-    this.ownership.onGained(() => void this.wakeAll());
+    this.ownership.onGained((isGained) => void this.wakeAll(undefined, isGained));
     this.connections.on('changed', (context) => void this.wakeAll(context));
     this.connections.on('objectChanged', (context, object) => {
       for (const uid of clustersOf(object)) if (UUID.test(uid)) this.queue.wake(uid, context);

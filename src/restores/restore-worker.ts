@@ -12,6 +12,7 @@ import type { Worker } from '../jobs/lane.js';
 import { isRefusal } from '../kube/errors.js';
 import { NotOwnedError } from '../kube/owned-objects.js';
 import { HeldUp, wait, type Holdup } from '../providers/hook-result.js';
+import { Marks } from '../reconcile/marks.js';
 import { Failure, isFailure, messageOf, Refusal } from '../support/errors.js';
 import { durationMs } from '../support/time.js';
 import { count, sentence, storableText } from '../support/words.js';
@@ -56,6 +57,7 @@ export class RestoreWorker implements Worker {
     private readonly clusters: ClusterStore,
     private readonly steps: RestoreSteps,
     private readonly ending: RestoreEnding,
+    private readonly marks: Marks,
     @Inject(SETTINGS) settings: Settings,
   ) {
     this.concurrency = settings.backupConcurrency;
@@ -69,6 +71,7 @@ export class RestoreWorker implements Worker {
   async run(uid: string, tenure: AbortSignal): Promise<number | undefined> {
     const restore = await this.restores.find({ uid });
     if (!restore || (restore.phase !== 'Pending' && !restore.deletionRequestedAt)) return undefined;
+    if (await this.isHeld(restore, tenure)) return RETRY_MS;
     if (restore.deletionRequestedAt || restore.work.outcome) return this.ending.end(restore, tenure);
     try {
       const holdup = await this.advance(restore, tenure);
@@ -78,6 +81,13 @@ export class RestoreWorker implements Worker {
     } catch (error) {
       return error instanceof CalledOff || tenure.aborted ? 0 : this.recordError(restore, error);
     }
+  }
+
+  /** In an older copy of the database, a restore may still be filling the volumes of a cluster that has served since. */
+  private async isHeld({ clusterUid, phase }: RestoreRecord, tenure: AbortSignal): Promise<boolean> {
+    const cluster = clusterUid && phase === 'Pending' && (await this.clusters.find({ uid: clusterUid }));
+    if (!cluster || cluster.restore?.seeded) return false;
+    return this.marks.holds(cluster, tenure).catch(() => cluster.standing !== null);
   }
 
   /** Takes the next step. Resolves to what holds it up, if anything does. */

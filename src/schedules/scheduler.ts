@@ -46,7 +46,8 @@ export class Scheduler implements BeforeApplicationShutdown {
 
   @Interval('start what is due', TICK_MS)
   tick(): void {
-    this.ticking ??= this.startAllDue()
+    this.ticking ??= this.ownership
+      .run('schedules', () => this.startAllDue())
       .catch((err: unknown) => this.log.debug({ err }, 'Cannot read the schedules'))
       .finally(() => (this.ticking = undefined));
   }
@@ -73,7 +74,7 @@ export class Scheduler implements BeforeApplicationShutdown {
       limit,
     ]);
     for (const { uid } of due) {
-      if (!this.ownership.tenure(uid)) continue;
+      if (!this.ownership.tenure('schedules')) return;
       await this.inventory
         .change(async (manager) => {
           const stillDue = await manager.query<unknown[]>(`${select} AND uid = $2`, [new Date(), uid]);

@@ -2,7 +2,6 @@ import { Inject, Injectable, type BeforeApplicationShutdown, type OnApplicationB
 import { Interval } from '@nestjs/schedule';
 import { DataSource, type EntityManager } from 'typeorm';
 import { LOG, type Log } from '../config/log.js';
-import { ContextConnections } from '../contexts/context-connections.js';
 import { ChangeFeed, type Change } from '../database/change-feed.js';
 import { Inventory } from '../database/inventory.js';
 import { Ownership } from '../database/ownership.js';
@@ -32,14 +31,14 @@ export class SetReconciler implements OnApplicationBootstrap, BeforeApplicationS
     private readonly inventory: Inventory,
     private readonly surveyor: SetSurveyor,
     private readonly steps: SetSteps,
-    private readonly connections: ContextConnections,
+
     private readonly changes: ChangeFeed,
     private readonly ownership: Ownership,
     @Inject(LOG) private readonly log: Log,
   ) {
     this.queue = new WorkQueue({
       workersPerGroup: WORKERS,
-      work: (uid) => this.reconcile(uid),
+      work: (uid) => ownership.run(uid, (tenure) => this.reconcile(uid, tenure)),
       onError: (uid, err) => log.warn({ err, uid }, 'A pass over a set failed'),
     });
   }
@@ -47,7 +46,7 @@ export class SetReconciler implements OnApplicationBootstrap, BeforeApplicationS
   async onApplicationBootstrap(): Promise<void> {
     this.changes.subscribe((change) => this.onChange(change));
     this.ownership.onGained(() => void this.wakeAll());
-    this.connections.on('changed', () => void this.wakeAll());
+
     await this.wakeAll();
   }
 
@@ -66,7 +65,7 @@ export class SetReconciler implements OnApplicationBootstrap, BeforeApplicationS
   }
 
   private async onChange(change: Change): Promise<void> {
-    if (change.topic === 'missed' || change.topic === 'context') await this.wakeAll();
+    if (['missed', 'context', 'reach'].includes(change.topic)) await this.wakeAll();
     else if (change.topic === 'set' && !change.statusOnly) this.queue.wake(change.uid);
     else if (change.topic === 'cluster' && change.set) this.queue.wake(change.set);
     // A name that a set was refused may be free now, or its cluster may have been given the set's label.
@@ -79,11 +78,10 @@ export class SetReconciler implements OnApplicationBootstrap, BeforeApplicationS
     return set ? this.surveyor.survey(set, manager) : undefined;
   }
 
-  private async reconcile(uid: string): Promise<number | undefined> {
-    const tenure = this.ownership.tenure(uid);
+  private async reconcile(uid: string, tenure: AbortSignal): Promise<number | undefined> {
     // Listed first, or a name that is freed during the survey would wake nobody.
     this.refused.add(uid);
-    const seen = tenure && (await this.survey(uid, this.dataSource.manager));
+    const seen = await this.survey(uid, this.dataSource.manager);
     const states = new Set(seen?.standings.map(({ state }) => state));
     if (!states.has('Refused')) this.refused.delete(uid);
     if (!seen) return undefined;

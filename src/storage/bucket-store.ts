@@ -14,6 +14,7 @@ import {
 import type { Readable } from 'node:stream';
 import type { StoreAccess } from '../resources/destination.js';
 import { formatObjectUrl, type ObjectLocation } from '../resources/object-url.js';
+import { checkFence } from '../support/fence.js';
 import { writeInParts } from '../support/streams.js';
 import type { BucketCredentials } from './bucket-credentials.js';
 import { explainBucketError, statusOf } from './bucket-errors.js';
@@ -156,6 +157,7 @@ export class BucketStore implements ObjectStore {
   }
 
   private async at<T>(Key: string, call: (object: { Bucket: string; Key: string }) => Promise<T>): Promise<T> {
+    checkFence();
     try {
       return await call({ Bucket: this.place.bucket, Key });
     } catch (error) {

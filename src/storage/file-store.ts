@@ -4,6 +4,7 @@ import { link, mkdir, open, readdir, realpath, rename, rm, stat, type FileHandle
 import { dirname, join, sep } from 'node:path';
 import { Readable } from 'node:stream';
 import { codeOf, Failure } from '../support/errors.js';
+import { checkFence } from '../support/fence.js';
 import { writeInParts } from '../support/streams.js';
 import { objectExists, objectMissing, type Draft, type ObjectStore } from './object-store.js';
 
@@ -127,7 +128,9 @@ export class FileStore implements ObjectStore {
 
   private async at<T>(key: string, use: (path: string) => Promise<T>): Promise<T> {
     try {
-      return await use(await this.pathOf(key));
+      const path = await this.pathOf(key);
+      checkFence();
+      return await use(path);
     } catch (error) {
       throw explain(error, key);
     }

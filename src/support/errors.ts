@@ -26,6 +26,7 @@ export type RefusalCode =
   | 'OperationInProgress'
   | 'OperationEnded'
   | 'NotSafe'
+  | 'NotHeld'
   | 'SecretInUse'
   | 'PlacementTaken'
   | 'ContextInUse'

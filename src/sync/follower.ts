@@ -33,7 +33,7 @@ export class Follower {
     this.versionChosen = !followed.chooseVersion;
     this.queue = new WorkQueue({
       workersPerGroup: WORKERS,
-      work: (key) => this.sync(key),
+      work: (key) => parts.ownership.run(key, (tenure) => this.sync(key, tenure)),
       onError: (resource, err) => log.warn({ err, resource, kind: this.resourceKind }, 'Cannot sync a resource'),
     });
     this.resources = new Informer(client, followed.kind, {
@@ -76,10 +76,8 @@ export class Follower {
     }
   }
 
-  private async sync(key: string): Promise<number | undefined> {
-    const { followed, client, ownership } = this.parts;
-    const tenure = ownership.tenure(key);
-    if (!tenure) return undefined;
+  private async sync(key: string, tenure: AbortSignal): Promise<number | undefined> {
+    const { followed, client } = this.parts;
     const [namespace = '', name = ''] = key.split('/');
     const watchSecret = (secret: ObjectName): void =>
       this.parts.watchSecret(secret, `${this.resourceKind} ${key}`, () => this.queue.wake(key));

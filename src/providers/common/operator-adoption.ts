@@ -51,7 +51,7 @@ function handOver(live: KubeObject, applied: KubeObject): JsonObject {
 }
 
 /** What decides the members, and what could never be corrected afterwards. Storage that one side leaves open is as found. */
-function compareEssentials({ size, version, tls, storage }: ClusterSpec, found: JsonObject): Comparison[] {
+export function compareEssentials({ size, version, tls, storage }: ClusterSpec, found: JsonObject): Comparison[] {
   const foundSize = quantitySchema.safeParse(valueAt(found, ['storage', 'size'])).data;
   const sameSize = foundSize === undefined || compareQuantities(foundSize, storage?.size ?? foundSize) === 0;
   const declaredClass = storage?.storageClassName;

@@ -2,7 +2,14 @@ import { credentialsFromSecret } from '../../etcd/credentials.js';
 import { ConnectionError } from '../../etcd/errors.js';
 import type { Observation } from '../../etcd/survey.js';
 import { KubeError } from '../../kube/errors.js';
-import { describeObject, resourceName, SECRET, selectorOf, type Kind } from '../../kube/objects.js';
+import {
+  describeObject,
+  resourceName,
+  SECRET,
+  selectorOf,
+  type Kind,
+  type ObjectReference,
+} from '../../kube/objects.js';
 import { NotOwnedError, type Desired } from '../../kube/owned-objects.js';
 import type { ObjectChange } from '../../resources/apply-result.js';
 import type { ClusterSpec } from '../../resources/cluster.js';
@@ -28,7 +35,15 @@ import type {
 } from '../provider.js';
 import { describeKeptFields, stillKept, withKeptFields } from './kept-fields.js';
 import { CLIENT_PORT, managedSpecOf, referenceTo } from './managed-spec.js';
-import { adoptResource, findingFor, readKeptFields, writeKeptFields } from './operator-adoption.js';
+import { refuseMismatches } from './mismatches.js';
+import {
+  adoptResource,
+  compareEssentials,
+  findingFor,
+  readKeptFields,
+  specOfResource,
+  writeKeptFields,
+} from './operator-adoption.js';
 import { collectRemains, markClaims } from './operator-deletion.js';
 import { versionReached } from './operator-status.js';
 import { fetchClaims, isLeftBehind, type Facts, type Operator, type OperatorResource } from './operator.js';
@@ -75,6 +90,16 @@ export abstract class OperatorProvider<Resource extends OperatorResource> implem
     if (await kube.serves(this.operator, { signal })) return done;
     const missing = `Context ${contextName} does not serve ${resourceName(this.operator)}`;
     return blocked('OperatorMissing', `${missing}. Install ${this.known.product}.`);
+  }
+
+  anchorOf(cluster: Declaration): { kind: Kind; reference: ObjectReference } {
+    return { kind: this.operator, reference: referenceTo(cluster) };
+  }
+
+  async catchUp({ cluster, objects }: ClusterScope): Promise<undefined> {
+    const live = await objects.fetch(this.operator, referenceTo(cluster));
+    if (live)
+      refuseMismatches('the running cluster', compareEssentials(cluster.spec, specOfResource(this.known, live)));
   }
 
   async exists({ cluster, objects }: HookScope): Promise<boolean> {

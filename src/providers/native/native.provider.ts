@@ -1,4 +1,14 @@
-import { CONFIG_MAP, DISRUPTION_BUDGET, POD, SECRET, SERVICE, STATEFUL_SET, VOLUME_CLAIM } from '../../kube/objects.js';
+import {
+  CONFIG_MAP,
+  DISRUPTION_BUDGET,
+  POD,
+  SECRET,
+  SERVICE,
+  STATEFUL_SET,
+  VOLUME_CLAIM,
+  type Kind,
+  type ObjectReference,
+} from '../../kube/objects.js';
 import { OWNER_LABEL, SET_ASIDE_LABEL, type Desired } from '../../kube/owned-objects.js';
 import type { ObjectChange } from '../../resources/apply-result.js';
 import type { ClusterSpec } from '../../resources/cluster.js';
@@ -53,6 +63,16 @@ export class NativeProvider implements ClusterProvider {
 
   withDefaults(declaration: Declaration): ClusterSpec {
     return { ...managedSpecOf(declaration), expose: { type: declaration.spec.expose?.type ?? 'ClusterIP' } };
+  }
+
+  anchorOf(cluster: Declaration): { kind: Kind; reference: ObjectReference } {
+    const { namespace, peerService: name } = new Names(cluster);
+    return { kind: SERVICE, reference: { namespace, name } };
+  }
+
+  async catchUp(scope: ClusterScope): Promise<Peer[] | undefined> {
+    const asNew = { cluster: { ...scope.cluster, adopts: true }, published: { endpoints: [], providerStatus: {} } };
+    return (await findExisting({ ...scope, ...asNew }))?.peers;
   }
 
   async equal(scope: HookScope): Promise<string[]> {

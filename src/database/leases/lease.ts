@@ -1,0 +1,76 @@
+import { setMaxListeners } from 'node:events';
+import { LeaseLost, type LeaseKey } from '../../support/fence.js';
+
+/** After its last renewal, Postgres keeps a lease for this long. */
+export const LEASE_SECONDS = 12;
+/** Its holder gives it up sooner, so that it has stopped before another hub begins. */
+const TRUSTED_MS = 9000;
+
+export interface Shard {
+  tenure: AbortController;
+  /** How much work runs under it. */
+  running: number;
+}
+
+/** Both clocks: the steady one stands still while a machine sleeps. */
+export function readClocks(): [steady: number, wall: number] {
+  return [performance.now(), Date.now()];
+}
+
+/** One replica's hold on its shards. Once lost it stays lost, and the replica joins again under a new epoch. */
+export class Lease {
+  readonly shards = new Map<number, Shard>();
+  private renewedAt = readClocks();
+  private expiry?: NodeJS.Timeout;
+  private isLost = false;
+
+  constructor(
+    readonly key: LeaseKey,
+    askedAt: ReturnType<typeof readClocks>,
+    private readonly onLapsed: () => void,
+  ) {
+    this.renewFrom(askedAt);
+  }
+
+  holds(): boolean {
+    if (this.isLost) return false;
+    const [[steady, wall], [steadyThen, wallThen]] = [readClocks(), this.renewedAt];
+    if (Math.max(steady - steadyThen, wall - wallThen) < TRUSTED_MS) return true;
+    this.lose();
+    this.onLapsed();
+    return false;
+  }
+
+  /** Counted from when the renewal was asked for: its answer may have waited out a freeze. */
+  renewFrom(askedAt: ReturnType<typeof readClocks>): void {
+    this.renewedAt = askedAt;
+    clearTimeout(this.expiry);
+    this.expiry = setTimeout(() => this.holds(), askedAt[0] + TRUSTED_MS + 10 - performance.now()).unref();
+  }
+
+  lose(): void {
+    this.isLost = true;
+    clearTimeout(this.expiry);
+    for (const number of this.shards.keys()) this.drop(number);
+  }
+
+  add(number: number): void {
+    const tenure = new AbortController();
+    setMaxListeners(0, tenure.signal);
+    this.shards.set(number, { tenure, running: 0 });
+  }
+
+  /** Lets go of shards under which nothing runs, down to `kept`. So a new replica never costs a backup its progress. */
+  dropIdle(kept: number): number[] {
+    const idle = [...this.shards].filter(([, { running }]) => running === 0).map(([number]) => number);
+    const dropped = idle.slice(0, Math.max(0, this.shards.size - kept));
+    for (const number of dropped) this.drop(number);
+    return dropped;
+  }
+
+  private drop(number: number): void {
+    const shard = this.shards.get(number);
+    this.shards.delete(number);
+    shard?.tenure.abort(new LeaseLost());
+  }
+}

@@ -1,0 +1,165 @@
+import {
+  Inject,
+  Injectable,
+  type OnApplicationShutdown,
+  type OnModuleDestroy,
+  type OnModuleInit,
+} from '@nestjs/common';
+import type pg from 'pg';
+import { LOG, type Log } from '../../config/log.js';
+import { SETTINGS, type Settings } from '../../config/settings.js';
+import { Telemetry } from '../../config/telemetry.js';
+import { behindFence, LeaseLost } from '../../support/fence.js';
+import { Cipher } from '../cipher.js';
+import { isCurrentKey } from '../encryption.js';
+import { KeptConnection } from '../kept-connection.js';
+import { Ownership } from '../ownership.js';
+import { noticeRestoredDump } from '../restored-dump.js';
+import { SESSION_NAME } from '../session-name.js';
+import { Lease, readClocks, type Shard } from './lease.js';
+import { Roster, type RosterEntry } from './roster.js';
+import { shardOf, shareOf } from './shards.js';
+
+const STOPPING = new Error('the hub is stopping');
+
+/** What was found out under it may still be stored. */
+function isKept(tenure: AbortSignal): boolean {
+  return !tenure.aborted || tenure.reason === STOPPING;
+}
+
+/** Splits the keys among the hubs of one database. Each renews a lease, and takes or gives up shards towards its share. */
+@Injectable()
+export class LeasedOwnership extends Ownership implements OnModuleInit, OnModuleDestroy, OnApplicationShutdown {
+  private lease?: Lease;
+  private stopping = false;
+  private readonly listeners: Parameters<Ownership['onGained']>[0][] = [];
+  private readonly connection: KeptConnection;
+
+  constructor(
+    private readonly cipher: Cipher,
+    telemetry: Telemetry,
+    @Inject(SETTINGS) settings: Settings,
+    @Inject(LOG) private readonly log: Log,
+  ) {
+    super();
+    this.connection = new KeptConnection(settings.databaseUrl, {
+      onBeat: (client, isNew) => this.beat(client, isNew),
+      onLost: (err) => {
+        if (this.lease?.holds()) log.warn({ err }, 'Lost Postgres, and stopped acting until it is back');
+        this.lease?.lose();
+      },
+      onClosing: (client) => this.leave(new Roster(client)),
+    });
+    telemetry.watchShards(() => (this.lease?.holds() ? this.lease.shards.size : 0));
+  }
+
+  onModuleInit(): Promise<void> {
+    return this.connection.open();
+  }
+
+  /** The first step of shutting down: ends the work in progress. The lease is kept until the loops have drained. */
+  onModuleDestroy(): void {
+    this.stopping = true;
+    for (const { tenure } of this.lease?.shards.values() ?? []) tenure.abort(STOPPING);
+  }
+
+  onApplicationShutdown(): Promise<void> {
+    return this.connection.close();
+  }
+
+  tenure(key: string): AbortSignal | undefined {
+    return this.shardFor(key)?.tenure.signal;
+  }
+
+  async run<T>(key: string, work: (tenure: AbortSignal) => Promise<T>): Promise<T | undefined> {
+    const [lease, shard] = [this.lease, this.shardFor(key)];
+    if (!lease || !shard) return undefined;
+    const { signal } = shard.tenure;
+    shard.running += 1;
+    try {
+      return await behindFence({ lease: lease.key, holds: () => lease.holds() && isKept(signal) }, () => work(signal));
+    } catch (error) {
+      // Whoever owns the key next looks at it afresh.
+      if (!lease.holds()) return undefined;
+      throw error;
+    } finally {
+      shard.running -= 1;
+    }
+  }
+
+  async store<Item extends { tenure: AbortSignal }>(
+    items: Item[],
+    write: (items: Item[]) => Promise<void>,
+  ): Promise<void> {
+    const { lease } = this;
+    const kept = lease?.holds() ? items.filter(({ tenure }) => isKept(tenure)) : [];
+    if (lease && kept.length > 0)
+      await behindFence({ lease: lease.key, holds: () => lease.holds() }, () => write(kept));
+  }
+
+  onGained(listener: (isGained: (key: string) => boolean) => void): void {
+    this.listeners.push(listener);
+  }
+
+  private shardFor(key: string): Shard | undefined {
+    return !this.stopping && this.lease?.holds() ? this.lease.shards.get(shardOf(key)) : undefined;
+  }
+
+  private async beat(client: pg.Client, isNew: boolean): Promise<void> {
+    const roster = new Roster(client);
+    if (isNew) await roster.prepareSession();
+    const askedAt = readClocks();
+    if (this.lease?.holds()) {
+      if (!(await roster.renew(this.lease.key))) throw new LeaseLost();
+      if (this.lease.holds()) this.lease.renewFrom(askedAt);
+    } else if (!this.stopping) await this.join(client, roster);
+    if (this.lease?.holds() && !this.stopping) await this.rebalance(roster, this.lease, await this.removeDead(roster));
+  }
+
+  private async join(client: pg.Client, roster: Roster): Promise<void> {
+    const askedAt = readClocks();
+    const key = await roster.join();
+    // After joining, since a rotation is refused from then on.
+    if (!(await isCurrentKey(client, this.cipher))) {
+      this.log.error('The database has another encryption key now. Stopping: start this hub with that key');
+      this.stopping = true;
+      process.kill(process.pid, 'SIGTERM');
+      return;
+    }
+    if (await noticeRestoredDump(client))
+      this.log.warn('The database was loaded from a dump. Each cluster is compared with its context before any change');
+    this.lease = new Lease(key, askedAt, () => this.log.warn('The lease was not renewed in time. Stopped acting'));
+    this.log.info({ epoch: key.epoch }, 'Joined the replicas');
+  }
+
+  /** Resolves to the replicas that are alive. */
+  private async removeDead(roster: Roster): Promise<RosterEntry[]> {
+    const alive: RosterEntry[] = [];
+    for (const entry of await roster.list()) {
+      const isOwn = entry.sessionName === SESSION_NAME;
+      const isDead = isOwn ? entry.id !== this.lease?.key.id : entry.isExpired || (await roster.isSeenDead(entry));
+      if (!isDead) alive.push(entry);
+      else if ((await roster.remove(entry)) && !isOwn)
+        this.log.warn({ host: entry.host, epoch: entry.epoch }, 'A replica is gone. Its share is free to take');
+    }
+    return alive;
+  }
+
+  private async rebalance(roster: Roster, lease: Lease, alive: RosterEntry[]): Promise<void> {
+    const rank = alive.findIndex(({ id }) => id === lease.key.id);
+    if (rank < 0) throw new LeaseLost();
+    const share = shareOf(rank, alive.length);
+    const dropped = this.stopping ? [] : lease.dropIdle(share);
+    if (dropped.length > 0) await roster.release(lease.key, dropped);
+    const gained = new Set(lease.shards.size < share ? await roster.claim(lease.key, share - lease.shards.size) : []);
+    if (gained.size === 0 || !lease.holds()) return;
+    for (const number of gained) lease.add(number);
+    this.log.info({ shards: lease.shards.size, replicas: alive.length }, 'Took over a share of the fleet');
+    for (const listener of this.listeners) listener((key) => gained.has(shardOf(key)));
+  }
+
+  private async leave(roster: Roster): Promise<void> {
+    this.lease?.lose();
+    for (const entry of await roster.list()) if (entry.sessionName === SESSION_NAME) await roster.remove(entry);
+  }
+}

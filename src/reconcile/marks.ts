@@ -1,0 +1,104 @@
+import { Injectable } from '@nestjs/common';
+import { DataSource } from 'typeorm';
+import { changeOf } from '../clusters/cluster-store.js';
+import { ClusterRecord, declarationOf } from '../clusters/cluster.entity.js';
+import { ProviderScopes } from '../clusters/provider-scopes.js';
+import { ChangeFeed } from '../database/change-feed.js';
+import { EventsService } from '../events/events.service.js';
+import { EtcdSessions } from '../health/etcd-sessions.js';
+import type { KubeObject } from '../kube/objects.js';
+import { MARK_ANNOTATION } from '../kube/owned-objects.js';
+import { ProviderRegistry } from '../providers/provider-registry.js';
+import type { ClusterProvider, ClusterScope, HookScope } from '../providers/provider.js';
+import { qualifiedName } from '../resources/metadata.js';
+import { fingerprint, sameJson } from '../support/json.js';
+import { withDeadline } from '../support/time.js';
+
+const LOOK_TIMEOUT_MS = 15_000;
+
+/** An adopted object still carries the mark of its former cluster. */
+export function markOn(anchor: KubeObject | undefined, clusterUid: string): number {
+  const [uid, mark] = anchor?.metadata.annotations?.[MARK_ANNOTATION]?.split('/') ?? [];
+  return uid === clusterUid && /^\d{1,9}$/.test(mark ?? '') ? Number(mark) : 0;
+}
+
+export async function findAnchor(provider: ClusterProvider, scope: ClusterScope): Promise<KubeObject | undefined> {
+  const anchor = provider.anchorOf?.(scope.cluster);
+  const live = anchor && (await scope.objects.peek(anchor.kind, anchor.reference));
+  return live && scope.objects.owns(live) ? live : undefined;
+}
+
+export function describeHold(cluster: ClusterRecord): string {
+  return (
+    "The cluster was changed or deleted after this database's copy of it was made, so the hub only observes it. " +
+    `Bring the spec up to date, and run: etcdhub confirm ${qualifiedName(cluster)}`
+  );
+}
+
+/**
+ * Tells when downstream is ahead of the database. Each change raises a cluster's mark, first in its row and then on
+ * one of its objects. So a higher mark downstream means that the row has been put back to an earlier state.
+ */
+@Injectable()
+export class Marks {
+  constructor(
+    private readonly dataSource: DataSource,
+    private readonly providers: ProviderRegistry,
+    private readonly scopes: ProviderScopes,
+    private readonly sessions: EtcdSessions,
+    private readonly events: EventsService,
+    private readonly changes: ChangeFeed,
+  ) {}
+
+  /** Whether nothing may be done to the cluster. Throws if its context fails to say. */
+  async holds(record: ClusterRecord, tenure: AbortSignal): Promise<boolean> {
+    const provider = this.providers.find(record.provider);
+    if (record.standing === 'Ahead' || record.standing === 'Confirmed') return true;
+    if (!provider?.anchorOf) return false;
+    const connection = await this.sessions.contextOf(record);
+    if (typeof connection === 'string') return record.standing === 'Unchecked';
+
+    const scopeFor = this.scopes.open(record, connection);
+    const anchor = await withDeadline(LOOK_TIMEOUT_MS, tenure, (signal) => findAnchor(provider, scopeFor(signal)));
+    const mark = markOn(anchor, record.uid);
+    const isGone = !anchor && record.standing === 'Unchecked' && record.progress.applied && !record.deletionRequestedAt;
+    if (isGone || mark > record.mark) return this.hold(record, isGone ? Infinity : mark);
+    if (record.standing) await this.dataSource.manager.update(ClusterRecord, record.uid, { standing: null });
+    record.standing = null;
+    return false;
+  }
+
+  /** Raises the mark if the cluster's state has moved since the last one. `chain` is the one that is under way. */
+  async advance(record: ClusterRecord, provider: ClusterProvider, scope: HookScope, chain?: string): Promise<void> {
+    const { uid, progress, resourceVersion, operation } = record;
+    // An operator's cluster is what its spec says. With members, each step changes what the database must know.
+    const isEdited = progress.applied && !sameJson(progress.applied, declarationOf(record));
+    const peers = provider.members && (await scope.peers()).map(({ name, state }) => [name, state]);
+    const markedState = fingerprint([resourceVersion, peers && [peers, chain, operation?.order]]);
+    if ((peers || isEdited) && markedState !== record.markedState) {
+      const columns = { mark: record.mark + 1, markedState };
+      await this.dataSource.manager.update(ClusterRecord, uid, columns);
+      Object.assign(record, columns);
+    }
+    const anchor = record.mark > 0 ? await findAnchor(provider, scope) : undefined;
+    const kind = provider.anchorOf?.(scope.cluster).kind;
+    if (kind && anchor && markOn(anchor, uid) < record.mark)
+      await scope.objects.patchMetadata(kind, anchor, { annotations: { [MARK_ANNOTATION]: `${uid}/${record.mark}` } });
+  }
+
+  /** The row is read again: a caller without the cluster's lock may have one from before the engine's last step. */
+  private hold(record: ClusterRecord, mark: number): Promise<boolean> {
+    return this.dataSource.transaction(async (manager) => {
+      const where = { uid: record.uid };
+      const stored = await manager.findOne(ClusterRecord, { where, lock: { mode: 'for_no_key_update' } });
+      if (!stored || stored.mark >= mark) return false;
+      if (stored.standing === 'Ahead' || stored.standing === 'Confirmed') return true;
+      await manager.update(ClusterRecord, record.uid, { standing: 'Ahead' });
+      const event = { type: 'Warning', reason: 'DownstreamAhead', message: describeHold(record) } as const;
+      await this.events.record(record, event, manager);
+      await this.changes.publish(manager, changeOf('edited', record));
+      record.standing = 'Ahead';
+      return true;
+    });
+  }
+}

@@ -1,0 +1,35 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
+
+export class LeaseLost extends Error {
+  constructor() {
+    super('this hub no longer owns the work');
+  }
+}
+
+/** Names a lease. A restored database gives out its epochs again, but never an ID. */
+export interface LeaseKey {
+  epoch: number;
+  id: string;
+}
+
+/** The lease under which some work runs. It follows the work through every await, so that no write can leave it out. */
+export interface Fence {
+  lease: LeaseKey;
+  holds(): boolean;
+}
+
+const ambient = new AsyncLocalStorage<Fence>();
+
+export function behindFence<T>(fence: Fence, work: () => T): T {
+  return ambient.run(fence, work);
+}
+
+/**
+ * Call it just before a change leaves the process. It reads the clock, since a hub that was frozen can run on before its
+ * timers do. Work that a request asked for has no lease, and needs none.
+ */
+export function checkFence(): LeaseKey | undefined {
+  const fence = ambient.getStore();
+  if (fence && !fence.holds()) throw new LeaseLost();
+  return fence?.lease;
+}

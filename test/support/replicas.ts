@@ -1,0 +1,26 @@
+import { expect } from 'vitest';
+import { shardOf } from '../../src/database/leases/shards.js';
+import { eventually, query, type TestHub } from './test-hub.js';
+
+/** The process that owns each shard, by its ID. */
+async function ownersOf(hub: TestHub): Promise<number[]> {
+  const owners = 'SELECT pid FROM shards LEFT JOIN replicas USING (epoch) ORDER BY number';
+  return (await query<{ pid: number }>(hub.databaseUrl, owners)).map(({ pid }) => pid);
+}
+
+/** Waits until these hubs, and no others, have equal shares. */
+export function untilShared(hubs: TestHub[]): Promise<void> {
+  return eventually(async () => {
+    const owners = await ownersOf(hubs[0]!);
+    const shares = hubs.map(({ process }) => owners.filter((pid) => pid === process.child.pid).length);
+    expect(shares.reduce((sum, share) => sum + share)).toBe(owners.length);
+    expect(Math.max(...shares) - Math.min(...shares)).toBeLessThanOrEqual(1);
+  }, 60_000);
+}
+
+/** The hub that owns the key, and then the others. */
+export async function ownerFirst(hubs: TestHub[], key: string): Promise<TestHub[]> {
+  const pid = (await ownersOf(hubs[0]!))[shardOf(key)];
+  const owner = hubs.find(({ process }) => process.child.pid === pid)!;
+  return [owner, ...hubs.filter((hub) => hub !== owner)];
+}
