@@ -9,7 +9,7 @@ const LAYERS = [
   ['reconcile', 'sets', 'discovery', 'history', 'findings'],
   ['health'],
   ['clusters'],
-  ['contexts', 'secrets', 'events'],
+  ['contexts', 'secrets', 'events', 'admin'],
   ['http', 'jobs'],
   ['auth', 'database'],
   ['config'],

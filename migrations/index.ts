@@ -4,6 +4,7 @@ import { Backups1798300000000 } from './1798300000000-backups.js';
 import { Operations1798400000000 } from './1798400000000-operations.js';
 import { Inspections1798500000000 } from './1798500000000-inspections.js';
 import { Replicas1798700000000 } from './1798700000000-replicas.js';
+import { Access1798800000000 } from './1798800000000-access.js';
 
 /** Oldest first. A released migration is never edited. */
 export const migrations = [
@@ -13,4 +14,5 @@ export const migrations = [
   Operations1798400000000,
   Inspections1798500000000,
   Replicas1798700000000,
+  Access1798800000000,
 ];

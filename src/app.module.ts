@@ -1,8 +1,9 @@
 import { Module, type DynamicModule, type Type } from '@nestjs/common';
-import { APP_FILTER, APP_GUARD } from '@nestjs/core';
+import { APP_FILTER } from '@nestjs/core';
 import { ScheduleModule } from '@nestjs/schedule';
+import { AdminModule } from './admin/admin.module.js';
 import { ApplyModule } from './apply/apply.module.js';
-import { TokenGuard } from './auth/token.guard.js';
+import { AuthModule } from './auth/auth.module.js';
 import { ConfigModule } from './config/config.module.js';
 import type { Log } from './config/log.js';
 import type { Settings } from './config/settings.js';
@@ -43,6 +44,8 @@ export class AppModule {
         ProviderRegistryModule,
         BuiltInProvidersModule,
         ...providerModules,
+        AuthModule,
+        AdminModule,
         ApplyModule,
         DiscoveryModule,
         InspectionsModule,
@@ -54,10 +57,7 @@ export class AppModule {
         ...(hubCluster ? [SyncModule.following(hubCluster)] : []),
       ],
       controllers: [ProbesController],
-      providers: [
-        { provide: APP_GUARD, useClass: TokenGuard },
-        { provide: APP_FILTER, useClass: ProblemFilter },
-      ],
+      providers: [{ provide: APP_FILTER, useClass: ProblemFilter }],
     };
   }
 }

@@ -59,7 +59,11 @@ export async function startHub(given: GivenSettings, log: Log, providerModules: 
     }
     const settings = await completeSettings(given, log, undo);
     const cipher = await prepareDatabase(settings.databaseUrl, settings, log);
-    const app = await createServer(AppModule.forRoot({ settings, log, cipher, hubCluster, providerModules }), log);
+    const app = await createServer(
+      AppModule.forRoot({ settings, log, cipher, hubCluster, providerModules }),
+      settings,
+      log,
+    );
     undo.push(() => closeServer(app));
     await app.init();
     const server = await app.listen(settings.listen.port, settings.listen.host).catch((error: unknown) => {
@@ -70,7 +74,7 @@ export async function startHub(given: GivenSettings, log: Log, providerModules: 
     const url = formatEndpoint({
       host: settings.listen.host,
       port: (server.address() as AddressInfo).port,
-      tls: false,
+      tls: settings.tlsCertFile !== undefined,
     });
     log.info({ url }, `Listening on ${url}`);
     return { url, stop };

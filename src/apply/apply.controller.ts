@@ -1,4 +1,6 @@
 import { Controller, HttpCode, Post } from '@nestjs/common';
+import { NeedsSomewhere, Who } from '../auth/access.guard.js';
+import type { Caller } from '../auth/caller.js';
 import { Documented } from '../http/api-docs.js';
 import { BodyBytes, QueryOf, writeQuerySchema, type WriteQuery } from '../http/request-input.js';
 import type { ApplyResult } from '../resources/apply-result.js';
@@ -11,13 +13,18 @@ export class ApplyController {
   constructor(private readonly service: ApplyService) {}
 
   @Post()
+  @NeedsSomewhere('operator')
   @HttpCode(200)
   @Documented('Create or replace many objects, all or nothing', {
     query: writeQuerySchema,
     body: 'Manifests',
     returns: 'ApplyResult',
   })
-  async apply(@QueryOf(writeQuerySchema) { dryRun }: WriteQuery, @BodyBytes() body: Uint8Array): Promise<ApplyResult> {
-    return this.service.apply(await readManifests(body), dryRun);
+  async apply(
+    @Who() caller: Caller,
+    @QueryOf(writeQuerySchema) { dryRun }: WriteQuery,
+    @BodyBytes() body: Uint8Array,
+  ): Promise<ApplyResult> {
+    return this.service.apply(caller, await readManifests(body), dryRun);
   }
 }

@@ -1,13 +1,17 @@
 import { Injectable } from '@nestjs/common';
 import type { EntityManager } from 'typeorm';
+import { AuditLog } from '../auth/audit-log.js';
+import type { Caller } from '../auth/caller.js';
+import { ReachGuard, type Declared } from '../auth/reach-guard.js';
 import { BackupsService } from '../backups/backups.service.js';
 import { ClustersService } from '../clusters/clusters.service.js';
 import { Inventory } from '../database/inventory.js';
 import type { AppliedItem, ApplyResult, WriteOutcome } from '../resources/apply-result.js';
 import { locate, type SourceDocument } from '../resources/documents.js';
 import { inSourceTerms, isAppliedAsItIs, translateForeign } from '../resources/foreign/convert.js';
+import type { KindName } from '../resources/kinds.js';
 import { parseManifest, type Manifest } from '../resources/manifest.js';
-import { qualifiedName } from '../resources/metadata.js';
+import { qualifiedName, type ObjectName } from '../resources/metadata.js';
 import { RestoresService } from '../restores/restores.service.js';
 import { SchedulesService } from '../schedules/schedules.service.js';
 import { SecretsService } from '../secrets/secrets.service.js';
@@ -20,6 +24,18 @@ const REFUSALS_REPORTED = 20;
 
 /** Each kind may name those before it, wherever in the input they stand. */
 const ORDER: unknown[] = ['Secret', 'EtcdCluster', 'EtcdClusterSet', 'EtcdBackup', 'EtcdBackupSchedule', 'EtcdRestore'];
+
+/** One request's documents. */
+interface Run {
+  manager: EntityManager;
+  caller: Caller;
+  seen: Set<string>;
+}
+
+interface AppliedKind {
+  get(name: ObjectName, manager: EntityManager): Promise<unknown>;
+  write(manager: EntityManager, manifest: Manifest, mode: 'apply'): Promise<WriteOutcome>;
+}
 
 function rankOf({ value }: SourceDocument): number {
   return ORDER.indexOf(valueAt(value, ['kind']));
@@ -36,14 +52,17 @@ export class ApplyService {
     private readonly restores: RestoresService,
     private readonly secrets: SecretsService,
     private readonly rehearsals: Rehearsals,
+    private readonly reach: ReachGuard,
+    private readonly audit: AuditLog,
   ) {}
 
   /** Stores every document or none. */
-  async apply(documents: SourceDocument[], dryRun: boolean): Promise<ApplyResult> {
+  async apply(caller: Caller, documents: SourceDocument[], dryRun: boolean): Promise<ApplyResult> {
     if (documents.length === 0) throw refuse('Malformed', [{ path: '', message: 'The input holds no manifest.' }]);
     const { items, rehearsed } = await this.inventory.change(
       async (manager) => {
-        const applied = await this.applyAll(manager, documents);
+        const applied = await this.applyAll({ manager, caller, seen: new Set() }, documents);
+        await this.audit.recordWrites(manager, caller, applied);
         return { items: applied, rehearsed: dryRun ? await this.rehearsals.collect(manager, applied) : [] };
       },
       { dryRun },
@@ -56,13 +75,13 @@ export class ApplyService {
    * The items are in the order of the documents, and then come the schedules that kstone's annotations ask for.
    * A refusal covers all the documents that are at fault, so that one run shows them.
    */
-  private async applyAll(manager: EntityManager, documents: SourceDocument[]): Promise<AppliedItem[]> {
+  private async applyAll(run: Run, documents: SourceDocument[]): Promise<AppliedItem[]> {
     const applied: AppliedItem[][] = [];
     const refusals: Refusal[] = [];
-    const seen = new Set<string>();
+
     for (const [index, document] of [...documents.entries()].sort(([, a], [, b]) => rankOf(a) - rankOf(b))) {
       try {
-        applied[index] = await this.applyDocument(manager, document.value, seen);
+        applied[index] = await this.applyDocument(run, document.value);
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
         if (refusals.push(locate(error, document, index + 1)) >= REFUSALS_REPORTED) break;
@@ -78,17 +97,19 @@ export class ApplyService {
     );
   }
 
-  private async applyDocument(manager: EntityManager, value: unknown, seen: Set<string>): Promise<AppliedItem[]> {
-    if (!isAppliedAsItIs(value)) return [await this.applyManifest(manager, parseManifest(value), seen)];
+  private async applyDocument(run: Run, value: unknown): Promise<AppliedItem[]> {
+    const { manager, caller } = run;
+    if (!isAppliedAsItIs(value)) return [await this.applyManifest(run, parseManifest(value))];
     const translation = translateForeign(value);
-    const item = await inSourceTerms(translation, () =>
-      this.applyManifest(manager, parseManifest(translation.manifest), seen),
-    );
+    const item = await inSourceTerms(translation, () => this.applyManifest(run, parseManifest(translation.manifest)));
     const own = (item.warnings ?? []).map(({ path, message }) => ({ path: translation.sourceOf(path), message }));
     const warnings = [...translation.warnings, ...own];
     if (item.kind !== 'EtcdCluster') return [{ ...item, warnings }];
 
     const cluster = await this.clusters.require(item, manager);
+    await this.reach.checkManifest(caller, item.namespace, translation.schedule ?? {}, () =>
+      this.schedules.get(item, manager),
+    );
     const schedule = await this.schedules.declareFor(manager, cluster, translation.schedule);
     if (!schedule) return [{ ...item, warnings }];
     const { namespace, name } = item;
@@ -98,29 +119,33 @@ export class ApplyService {
     ];
   }
 
-  private async applyManifest(manager: EntityManager, manifest: Manifest, seen: Set<string>): Promise<AppliedItem> {
+  private async applyManifest({ manager, caller, seen }: Run, manifest: Manifest): Promise<AppliedItem> {
     const { kind, metadata } = manifest;
     const identity = `${kind} ${qualifiedName(metadata)}`;
     if (seen.has(identity))
       throw refuse('Invalid', [{ path: 'metadata.name', message: `${identity} is given twice. Keep one.` }]);
     seen.add(identity);
-    return { kind, namespace: metadata.namespace, name: metadata.name, ...(await this.write(manager, manifest)) };
+    const service = this.serviceOf(kind);
+    await this.reach.checkManifest(caller, metadata.namespace, manifest as Declared, () =>
+      service.get(metadata, manager),
+    );
+    return {
+      kind,
+      namespace: metadata.namespace,
+      name: metadata.name,
+      ...(await service.write(manager, manifest, 'apply')),
+    };
   }
 
-  private write(manager: EntityManager, manifest: Manifest): Promise<WriteOutcome> {
-    switch (manifest.kind) {
-      case 'EtcdCluster':
-        return this.clusters.write(manager, manifest, 'apply');
-      case 'EtcdClusterSet':
-        return this.sets.write(manager, manifest, 'apply');
-      case 'EtcdBackup':
-        return this.backups.write(manager, manifest, 'apply');
-      case 'EtcdBackupSchedule':
-        return this.schedules.write(manager, manifest, 'apply');
-      case 'EtcdRestore':
-        return this.restores.write(manager, manifest, 'apply');
-      case 'Secret':
-        return this.secrets.write(manager, manifest, 'apply');
-    }
+  private serviceOf(kind: KindName): AppliedKind {
+    const { clusters, sets, backups, schedules, restores, secrets } = this;
+    return {
+      EtcdCluster: clusters,
+      EtcdClusterSet: sets,
+      EtcdBackup: backups,
+      EtcdBackupSchedule: schedules,
+      EtcdRestore: restores,
+      Secret: secrets,
+    }[kind];
   }
 }

@@ -27,7 +27,7 @@ function asRefusal(error: unknown): never {
 async function describe(folder: StoredSnapshot, key: string): Promise<StoredBackup[]> {
   const { store, signal } = folder;
   const [record, sizeBytes] = await Promise.all([readRecord(store, key, signal), store.sizeOf(key, signal)]);
-  if (!record || record === 'Unreadable' || record.sizeBytes !== sizeBytes) return [];
+  if (!record || record === 'Unreadable' || record.sizeBytes !== sizeBytes || !folder.mayRead(record)) return [];
   return [{ objectURL: formatObjectUrl({ ...parseObjectUrl(folder.url), key }), ...record }];
 }
 

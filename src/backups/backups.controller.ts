@@ -3,6 +3,10 @@ import { ApiProduces } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import { once } from 'node:events';
 import { z } from 'zod';
+import { Needs, Who } from '../auth/access.guard.js';
+import { Audited } from '../auth/audit.interceptor.js';
+import type { Caller } from '../auth/caller.js';
+import { ReachGuard } from '../auth/reach-guard.js';
 import { LOG, type Log } from '../config/log.js';
 import { Documented } from '../http/api-docs.js';
 import { objectRoutes, pathOfOne } from '../http/object-routes.js';
@@ -13,6 +17,7 @@ import { listQuerySchema, pageQuerySchema, type Page } from '../resources/listin
 import { dnsLabel, dnsSubdomain, type ObjectName } from '../resources/metadata.js';
 import { faultInObjectUrl, faultInPrefixUrl } from '../resources/object-url.js';
 import { checkedText, truth } from '../resources/validation.js';
+import { withPaths } from '../support/errors.js';
 import { BackupOutcomes } from './backup-outcomes.js';
 import { BackupReader, type Receiver } from './backup-reader.js';
 import { BackupsService } from './backups.service.js';
@@ -37,13 +42,6 @@ const storedQuerySchema = objectQuerySchema.extend({
 
 type ObjectQuery = z.output<typeof objectQuerySchema>;
 
-function placeIn(namespace: string, query: ObjectQuery): Place {
-  const { url, secret, encryptionSecret, endpoint, region, forcePathStyle } = query;
-  const secretRef = secret ? { name: secret } : undefined;
-  const encryption = encryptionSecret ? { secretRef: { name: encryptionSecret } } : undefined;
-  return { namespace, url, access: { secretRef, encryption, endpoint, region, forcePathStyle } };
-}
-
 @Controller('api/v1')
 export class BackupsController extends objectRoutes('EtcdBackup', {
   noun: 'backup',
@@ -54,6 +52,7 @@ export class BackupsController extends objectRoutes('EtcdBackup', {
     backups: BackupsService,
     private readonly outcomes: BackupOutcomes,
     private readonly reader: BackupReader,
+    private readonly reach: ReachGuard,
 
     @Inject(LOG) private readonly log: Log,
   ) {
@@ -61,6 +60,8 @@ export class BackupsController extends objectRoutes('EtcdBackup', {
   }
 
   @Post(`${ONE}/accept`)
+  @Needs('operator')
+  @Audited('accept', 'EtcdBackup')
   @HttpCode(200)
   @Documented('Take a backup that was flagged Empty or Smaller as good', {
     query: writeQuerySchema,
@@ -71,6 +72,8 @@ export class BackupsController extends objectRoutes('EtcdBackup', {
   }
 
   @Get(`${ONE}/snapshot`)
+  @Needs('keys')
+  @Audited('download', 'EtcdBackup')
   @ApiProduces(SNAPSHOT_TYPE)
   @Documented('Download a backup as a plain snapshot. A damaged one breaks off before its end', {})
   download(@Path() path: ObjectName, @Res() reply: FastifyReply): Promise<void> {
@@ -78,28 +81,46 @@ export class BackupsController extends objectRoutes('EtcdBackup', {
   }
 
   @Get(STORED)
+  @Needs('operator')
   @Documented('List the backups in a store, whichever hub took them', {
     query: storedQuerySchema,
     lists: 'StoredBackup',
   })
   listStored(
+    @Who() caller: Caller,
     @Path() { namespace }: ObjectName,
     @QueryOf(storedQuerySchema) query: z.output<typeof storedQuerySchema>,
   ): Promise<Page<StoredBackup>> {
-    return this.reader.list(placeIn(namespace, query), query);
+    return this.reader.list(this.placeFor(caller, namespace, query), query);
   }
 
   @Get(`${STORED}/snapshot`)
+  @Needs('operator', 'keys')
+  @Audited('download', 'StoredBackup')
   @ApiProduces(SNAPSHOT_TYPE)
   @Documented('Download an object as a plain snapshot', { query: objectQuerySchema })
   downloadStored(
+    @Who() caller: Caller,
     @Path() { namespace }: ObjectName,
     @QueryOf(objectQuerySchema) query: ObjectQuery,
     @Res() reply: FastifyReply,
   ): Promise<void> {
     return this.stream(reply, (signal, receive) =>
-      this.reader.downloadObject(placeIn(namespace, query), signal, receive),
+      this.reader.downloadObject(this.placeFor(caller, namespace, query), signal, receive),
     );
+  }
+
+  private placeFor(caller: Caller, namespace: string, query: ObjectQuery): Place {
+    const { url, secret, encryptionSecret, endpoint, region, forcePathStyle } = query;
+    const secretRef = secret ? { name: secret } : undefined;
+    const encryption = encryptionSecret ? { secretRef: { name: encryptionSecret } } : undefined;
+    try {
+      this.reach.checkRequest(caller, { objectURLTemplate: url, endpoint, secretRef });
+    } catch (error) {
+      throw withPaths(error, (path) => path.replace('secretRef', 'secret'));
+    }
+    const access = { secretRef, encryption, endpoint, region, forcePathStyle };
+    return { namespace, url, access, ownFilesOnly: !caller.may('admin') };
   }
 
   /** Once the first byte has gone, the only way to tell of a failure is to break the connection. */

@@ -8,6 +8,7 @@ import type { Observation } from '../etcd/survey.js';
 import { FindingStore } from '../findings/finding-store.js';
 import { EtcdSessions } from '../health/etcd-sessions.js';
 import type { MemberStatus } from '../resources/cluster-status.js';
+import { AddressPolicy } from '../support/address-policy.js';
 
 /** A healthy member, on a connection that is the caller's alone. */
 export interface Source {
@@ -22,6 +23,7 @@ export class SnapshotSources {
   constructor(
     private readonly sessions: EtcdSessions,
     private readonly findings: FindingStore,
+    private readonly addresses: AddressPolicy,
   ) {}
 
   /** `cluster` is a record, or an address that has none. Each `turn` tries another member. */
@@ -58,7 +60,7 @@ export class SnapshotSources {
       const observation = await this.sessions.observe(cluster);
       return { observation, clientOf: (memberId) => this.sessions.memberClient(cluster.uid, memberId) };
     }
-    const passing = new ClusterClient(new DirectRoute({ endpoints: [cluster] }), {});
+    const passing = new ClusterClient(new DirectRoute({ endpoints: [cluster] }, this.addresses), {});
     const observation = await passing.observe(CONNECT_TIMEOUT_MS).finally(() => passing.close());
     return { observation, clientOf: (memberId) => passing.memberClient(memberId) };
   }

@@ -2,7 +2,7 @@ import { storedRecordSchema, type SnapshotFacts, type StoredRecord } from '../re
 import { parseObjectUrl, RECORD_SUFFIX } from '../resources/object-url.js';
 import { damaged, Digest, Inspection } from '../snapshots/inspection.js';
 import { unpack } from '../snapshots/packing.js';
-import { OBJECT_MISSING, type ObjectStore } from '../storage/object-store.js';
+import { OBJECT_MISSING, objectMissing, type ObjectStore } from '../storage/object-store.js';
 import { isFailure } from '../support/errors.js';
 import { parseJson } from '../support/json.js';
 import { counted, drain, peek } from '../support/streams.js';
@@ -52,6 +52,8 @@ export class StoredSnapshot {
     /** Read only when it is needed: an object can be deleted without its key. */
     readonly encryptionKey: () => Promise<string | undefined>,
     readonly signal: AbortSignal,
+    /** If given, the only namespace whose backups may be read. */
+    private readonly owner?: string,
   ) {
     this.key = parseObjectUrl(url).key;
   }
@@ -62,6 +64,10 @@ export class StoredSnapshot {
 
   readRecord(): ReturnType<typeof readRecord> {
     return readRecord(this.store, this.key, this.signal);
+  }
+
+  mayRead(record: Awaited<ReturnType<typeof readRecord>>): boolean {
+    return !this.owner || (typeof record === 'object' && record.backup.namespace === this.owner);
   }
 
   writeRecord(record: StoredRecord): Promise<void> {
@@ -85,6 +91,7 @@ export class StoredSnapshot {
 
   /** The snapshot fails before its last bytes unless it matches its own trailer and, if given, the fingerprint. */
   async read(expected?: Fingerprint, report: (doneBytes: number) => void = () => undefined): Promise<Reading> {
+    if (this.owner && !this.mayRead(await this.readRecord())) throw objectMissing(this.url);
     const [object, inspection] = [new Digest(), new Inspection()];
     const key = await this.encryptionKey();
     const source = counted(this.store.read(this.key, this.signal), report);

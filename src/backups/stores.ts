@@ -8,6 +8,7 @@ import { SecretsService } from '../secrets/secrets.service.js';
 import { bucketCredentialsFrom } from '../storage/bucket-credentials.js';
 import { FileStore } from '../storage/file-store.js';
 import type { ObjectStore } from '../storage/object-store.js';
+import { AddressPolicy } from '../support/address-policy.js';
 import { Failure } from '../support/errors.js';
 import { StoredSnapshot } from './stored-snapshot.js';
 
@@ -16,6 +17,8 @@ export interface Place {
   namespace: string;
   url: string;
   access: StoreAccess;
+  /** All namespaces share the backup folder. With this, only files whose record names the namespace can be read. */
+  ownFilesOnly?: boolean;
 }
 
 export const SECRET_MISSING = 'SecretMissing';
@@ -27,6 +30,7 @@ export class Stores {
 
   constructor(
     private readonly secrets: SecretsService,
+    private readonly addresses: AddressPolicy,
     @Inject(SETTINGS) { backupDir, dataDir }: Settings,
   ) {
     this.folder = backupDir ?? join(dataDir, 'backups');
@@ -35,7 +39,8 @@ export class Stores {
   async use<T>(place: Place, signal: AbortSignal, work: (object: StoredSnapshot) => Promise<T>): Promise<T> {
     const store = await this.open(place);
     try {
-      return await work(new StoredSnapshot(store, place.url, () => this.encryptionKey(place), signal));
+      const owner = place.ownFilesOnly && store instanceof FileStore ? place.namespace : undefined;
+      return await work(new StoredSnapshot(store, place.url, () => this.encryptionKey(place), signal, owner));
     } finally {
       store.close();
     }
@@ -48,7 +53,7 @@ export class Stores {
     const credentials = secret && bucketCredentialsFrom(`Secret ${qualifiedName(secret)}`, await this.valuesOf(secret));
     // The SDK is large, and many hubs never need it.
     const { BucketStore } = await import('../storage/bucket-store.js');
-    return new BucketStore(location, access, credentials);
+    return new BucketStore(location, access, credentials, this.addresses);
   }
 
   private async encryptionKey({ namespace, access: { encryption } }: Place): Promise<string | undefined> {

@@ -6,8 +6,9 @@ import { BackupsService } from './backups.service.js';
 import { Stores, type Place } from './stores.js';
 import { Upload } from './upload.js';
 
-export function placeOf({ namespace, objectUrl, spec }: BackupRecord): Place {
-  return { namespace, url: objectUrl, access: spec.destination };
+export function placeOf({ namespace, objectUrl, spec, work }: BackupRecord): Place {
+  // One that this hub did not take has its URL from a status, which anyone can write.
+  return { namespace, url: objectUrl, access: spec.destination, ownFilesOnly: !work.committed };
 }
 
 /** Joins a backup's record to its object. */

@@ -2,6 +2,7 @@ import { Command, CommanderError, Option } from 'commander';
 import { flagOf, SETTING_OPTIONS, variableOf, type SettingOption } from '../config/options.js';
 import { codeOf, Refusal, StartupError } from '../support/errors.js';
 import { HUB_VERSION } from '../support/version.js';
+import { addAdminCommands } from './admin-program.js';
 import { addBackupCommands } from './backup-program.js';
 import { CommandError, EXIT } from './exit.js';
 import { addInspectionCommands } from './inspection-program.js';
@@ -148,6 +149,7 @@ export async function runProgram(argv: string[]): Promise<number> {
     addCommands(program, (code) => (exitCode = code));
   addBackupCommands(program);
   addOperationCommands(program);
+  addAdminCommands(program);
   program
     .command('crds')
     .description('print the custom resource definitions')

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { DataSource, type EntityManager, type FindOptionsWhere, type SelectQueryBuilder } from 'typeorm';
 import { ChangeFeed, type ClusterChange } from '../database/change-feed.js';
 import { notFound } from '../database/editing.js';
-import { readPage } from '../database/paging.js';
+import { keepWithin, readPage } from '../database/paging.js';
 import { EventsService } from '../events/events.service.js';
 import type { NewEvent } from '../resources/cluster-status.js';
 import type { FleetQuery, Page } from '../resources/listing.js';
@@ -66,7 +66,7 @@ export class ClusterStore {
         "concat_ws(' ', cluster.namespace || '/' || cluster.name, cluster.context, reading.detail ->> 'clusterId')";
       rows.andWhere(`strpos(${text}, :search) > 0`, { search: search.toLowerCase() });
     }
-    return readPage(rows, ['namespace', 'name'], query);
+    return readPage(keepWithin(rows, query), ['namespace', 'name'], query);
   }
 
   /** Stores what a backup, a restore or an operation has to say about a cluster. */

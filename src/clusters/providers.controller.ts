@@ -1,5 +1,6 @@
 import { Controller, Get } from '@nestjs/common';
 import type { z } from 'zod';
+import { NeedsSomewhere } from '../auth/access.guard.js';
 import { Documented, type providerSchema } from '../http/api-docs.js';
 import { QueryOf } from '../http/request-input.js';
 import { resourceName } from '../kube/objects.js';
@@ -12,6 +13,7 @@ export class ProvidersController {
   constructor(private readonly providers: ProviderRegistry) {}
 
   @Get()
+  @NeedsSomewhere('viewer')
   @Documented('List the providers and what each supports', { query: pageQuerySchema, lists: 'Provider' })
   list(@QueryOf(pageQuerySchema) { limit, continue: after = '' }: PageQuery): Page<z.output<typeof providerSchema>> {
     const remaining = this.providers.all().filter(({ type }) => type > after);

@@ -4,6 +4,9 @@ import type { FastifyReply } from 'fastify';
 import type { ServerResponse } from 'node:http';
 import { z } from 'zod';
 import pLimit from 'p-limit';
+import { NeedsSomewhere, Who } from '../auth/access.guard.js';
+import { Authenticator } from '../auth/authenticator.js';
+import type { Caller } from '../auth/caller.js';
 import { ChangeFeed, type Change } from '../database/change-feed.js';
 import { Documented } from '../http/api-docs.js';
 import { QueryOf } from '../http/request-input.js';
@@ -12,18 +15,19 @@ import { ClusterStore } from './cluster-store.js';
 import { presentCluster } from './cluster-view.js';
 
 const watchQuerySchema = z.strictObject({ namespace: dnsLabel.optional() });
-const KEEP_ALIVE_MS = 15_000;
+const KEEP_ALIVE_MS = 5000;
 /** A client this far behind is cut off. It lists again when it reconnects. */
 const MAX_UNSENT_BYTES = 8 * 1024 * 1024;
 
 @Controller('api/v1/watch')
 export class WatchController implements OnModuleDestroy {
-  private readonly watchers = new Map<ServerResponse, string | undefined>();
+  private readonly watchers = new Map<ServerResponse, (namespace: string) => boolean>();
   private readonly oneAtATime = pLimit(1);
 
   constructor(
     changes: ChangeFeed,
     private readonly store: ClusterStore,
+    private readonly authenticator: Authenticator,
   ) {
     // One at a time, so that a slow read cannot put an older state after a newer one.
     changes.subscribe((change) => {
@@ -36,11 +40,18 @@ export class WatchController implements OnModuleDestroy {
   }
 
   @Get()
+  @NeedsSomewhere('viewer')
   @ApiProduces('text/event-stream')
   @Documented('Follow the clusters: each message is {type: ADDED | MODIFIED | DELETED, object}', {
     query: watchQuerySchema,
   })
-  watch(@QueryOf(watchQuerySchema) { namespace }: z.output<typeof watchQuerySchema>, @Res() reply: FastifyReply): void {
+  watch(
+    @Who() caller: Caller,
+    @QueryOf(watchQuerySchema) { namespace: wanted }: z.output<typeof watchQuerySchema>,
+    @Res() reply: FastifyReply,
+  ): void {
+    if (wanted) caller.require('viewer', wanted);
+    const knock = { ip: reply.request.ip, headers: reply.request.headers };
     const response = reply.hijack().raw;
     response.writeHead(200, {
       'content-type': 'text/event-stream',
@@ -48,8 +59,17 @@ export class WatchController implements OnModuleDestroy {
       'x-accel-buffering': 'no',
     });
     response.write(': watching\n\n');
-    const keepAlive = setInterval(() => response.write(':\n\n'), KEEP_ALIVE_MS);
-    this.watchers.set(response, namespace);
+    // A stream ends when its token is revoked or expires.
+    const beat = async (): Promise<unknown> => {
+      const isValid = await this.authenticator.authenticate(knock).then(
+        () => true,
+        () => false,
+      );
+      if (!isValid) return this.watchers.delete(response) && response.end();
+      return this.watchers.has(response) && response.write(':\n\n');
+    };
+    const keepAlive = setInterval(() => void beat(), KEEP_ALIVE_MS);
+    this.watchers.set(response, (namespace) => (wanted ?? namespace) === namespace && caller.may('viewer', namespace));
     response.on('close', () => {
       clearInterval(keepAlive);
       this.watchers.delete(response);
@@ -68,9 +88,9 @@ export class WatchController implements OnModuleDestroy {
     if (record) message = { type: what === 'created' ? 'ADDED' : 'MODIFIED', object: presentCluster(record) };
     else if (what !== 'deleted') return;
     const text = `data: ${JSON.stringify(message)}\n\n`;
-    for (const [response, wanted = namespace] of this.watchers) {
+    for (const [response, isWanted] of this.watchers) {
       if (response.writableLength > MAX_UNSENT_BYTES) response.destroy();
-      else if (wanted === namespace) response.write(text);
+      else if (isWanted(namespace)) response.write(text);
     }
   }
 

@@ -1,4 +1,5 @@
 import { Module, type DynamicModule } from '@nestjs/common';
+import { AddressPolicy } from '../support/address-policy.js';
 import { LOG, type Log } from './log.js';
 import { SETTINGS, type Settings } from './settings.js';
 import { Telemetry } from './telemetry.js';
@@ -6,7 +7,12 @@ import { Telemetry } from './telemetry.js';
 @Module({})
 export class ConfigModule {
   static forRoot(settings: Settings, log: Log): DynamicModule {
-    const providers = [{ provide: SETTINGS, useValue: settings }, { provide: LOG, useValue: log }, Telemetry];
-    return { module: ConfigModule, global: true, providers, exports: [SETTINGS, LOG, Telemetry] };
+    const providers = [
+      { provide: SETTINGS, useValue: settings },
+      { provide: LOG, useValue: log },
+      { provide: AddressPolicy, useValue: new AddressPolicy(settings.allowAddresses, settings.denyAddresses) },
+      Telemetry,
+    ];
+    return { module: ConfigModule, global: true, providers, exports: [SETTINGS, LOG, AddressPolicy, Telemetry] };
   }
 }

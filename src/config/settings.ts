@@ -1,10 +1,13 @@
 import { isAbsolute, resolve } from 'node:path';
+import { parseDocument } from 'yaml';
 import { z } from 'zod';
+import { groupGrantSchema } from '../resources/access.js';
 import { parseAddress, type Address } from '../resources/address.js';
 import { dnsLabel } from '../resources/metadata.js';
 import { imageSchema } from '../resources/restore.js';
 import { durationText, findProblems, truth } from '../resources/validation.js';
-import { StartupError } from '../support/errors.js';
+import { isAddressRule, isNetwork } from '../support/address-policy.js';
+import { StartupError, type FieldProblem } from '../support/errors.js';
 import { durationMs } from '../support/time.js';
 import { flagOf, SETTING_OPTIONS, variableOf, type SettingName, type SettingOption } from './options.js';
 
@@ -31,11 +34,34 @@ const token = z
   .trim()
   .regex(/^[!-~]+$/, 'Must be printable ASCII with no spaces');
 
+const addressRules = list.refine(
+  (entries) => entries.every(isAddressRule),
+  'Must be addresses, ranges or host names, with commas between, such as 10.0.0.0/8, *.example.com',
+);
+
+const groupGrants = z
+  .string()
+  .default('[]')
+  .transform((text) => {
+    const document = parseDocument(text);
+    return document.errors.length > 0 ? text : (document.toJS() as unknown);
+  })
+  .pipe(z.array(groupGrantSchema, 'Must be a YAML or JSON list, such as [{group: sre, role: admin}]'));
+
+/** Whether what the URL serves cannot be changed on its way. */
+export function isSafeToTrust(url: string): boolean {
+  const { protocol, hostname = '' } = URL.parse(url) ?? {};
+  return protocol === 'https:' || (protocol === 'http:' && ['localhost', '127.0.0.1', '[::1]'].includes(hostname));
+}
+
 const schema = z.object({
   listen: parsed<Address>(
     (text) => parseAddress(text.startsWith(':') ? `0.0.0.0${text}` : text),
     'Must be host:port, such as 127.0.0.1:8420',
   ),
+  tlsCertFile: z.string().optional(),
+  tlsKeyFile: z.string().optional(),
+  trustedProxies: list.refine((entries) => entries.every(isNetwork), 'Must be addresses or ranges, such as 10.0.0.0/8'),
   databaseUrl: z
     .string()
     .regex(/^postgres(ql)?:\/\//, 'Must be a URL such as postgres://user:password@host:5432/etcdhub')
@@ -68,6 +94,18 @@ const schema = z.object({
   notifyToken: token.optional(),
   notifySeverity: z.enum(['warning', 'critical']),
   notifyAfter: duration('0s', '24h').optional(),
+  oidcIssuer: z.string().trim().refine(isSafeToTrust, 'Must be an https:// URL').optional(),
+  oidcAudience: z.string().trim().optional(),
+  oidcRoles: groupGrants,
+  oidcGroupsClaim: z.string().trim(),
+  oidcUsernameClaim: z.string().trim(),
+  adminNamespaces: list.refine(
+    (names) => names.every((name) => name === '*' || dnsLabel.safeParse(name).success),
+    'Must be namespaces with commas between, or *',
+  ),
+  auditRetention: duration('1s', '3650d'),
+  allowAddresses: addressRules,
+  denyAddresses: addressRules,
   kubeconfigAllowCommands: list,
   kubeconfigAllowDirs: list.refine(
     (folders) => folders.every(isAbsolute),
@@ -91,6 +129,20 @@ export function roundMsOf({ pollInterval }: Pick<Settings, 'pollInterval'>): num
   return Math.max(pollInterval, Math.min(6 * pollInterval, 60_000));
 }
 
+/** The first of each pair is of no use without the second. */
+const COMPANIONS = [
+  ['tlsCertFile', 'tlsKeyFile'],
+  ['tlsKeyFile', 'tlsCertFile'],
+  ['oidcIssuer', 'oidcAudience'],
+  ['oidcIssuer', 'oidcRoles'],
+  ['oidcRoles', 'oidcIssuer'],
+] as const;
+
+function describeSettingProblem({ path, message }: FieldProblem): string {
+  const [, name = '', inside] = /^(\w*)(.*)$/s.exec(path) ?? [];
+  return `${variableOf(name)} (${flagOf(name)}): ${inside ? `${inside}: ` : ''}${message}`;
+}
+
 /** A flag beats a variable, and an empty value counts as unset. */
 export function readSettings(
   flags: Partial<Record<SettingName, string>>,
@@ -105,8 +157,9 @@ export function readSettings(
     if (!given.databaseUrl || given[path]) continue;
     problems.push({ path, message: 'Is required with a database URL. Make one with: openssl rand -hex 32' });
   }
+  for (const [one, path] of COMPANIONS)
+    if (given[one] && given[one] !== '[]' && !given[path])
+      problems.push({ path, message: `Is required with ${variableOf(one)}.` });
   if (problems.length === 0) return schema.parse(given);
-  throw new StartupError(
-    problems.map(({ path, message }) => `${variableOf(path)} (${flagOf(path)}): ${message}`).join('\n'),
-  );
+  throw new StartupError(problems.map(describeSettingProblem).join('\n'));
 }

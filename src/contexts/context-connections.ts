@@ -10,9 +10,10 @@ import { Cipher } from '../database/cipher.js';
 import { Ownership } from '../database/ownership.js';
 import { KubeClient } from '../kube/client.js';
 import { checkKubeconfig } from '../kube/kubeconfig-guard.js';
-import type { Kubeconfig } from '../kube/kubeconfig.js';
+import { refuseKubeconfig, type Kubeconfig } from '../kube/kubeconfig.js';
 import type { KubeObject } from '../kube/objects.js';
 import { ProviderRegistry } from '../providers/provider-registry.js';
+import { AddressPolicy } from '../support/address-policy.js';
 import { messageOf } from '../support/errors.js';
 import { sameJson } from '../support/json.js';
 import { storableText } from '../support/words.js';
@@ -49,6 +50,7 @@ export class ContextConnections extends EventEmitter<ConnectionEvents> implement
     private readonly providers: ProviderRegistry,
     private readonly scheduler: SchedulerRegistry,
     private readonly ownership: Ownership,
+    private readonly addresses: AddressPolicy,
     @Inject(SETTINGS) private readonly settings: Settings,
     @Inject(LOG) private readonly log: Log,
   ) {
@@ -91,17 +93,22 @@ export class ContextConnections extends EventEmitter<ConnectionEvents> implement
   }
 
   /** Throws a refusal unless the hub's settings allow the kubeconfig. */
-  check(kubeconfig: Kubeconfig): Promise<void> {
-    return checkKubeconfig(kubeconfig, {
+  async check(kubeconfig: Kubeconfig): Promise<void> {
+    await checkKubeconfig(kubeconfig, {
       allowedCommands: this.settings.kubeconfigAllowCommands,
       allowedFolders: this.settings.kubeconfigAllowDirs,
       allowInsecure: this.settings.kubeconfigAllowInsecure,
     });
+    for (const field of ['server', 'proxy-url'] as const) {
+      const host = URL.parse(kubeconfig.cluster[field] ?? '')?.hostname;
+      const objection = host && this.addresses.objection(host);
+      if (objection) throw refuseKubeconfig(`cluster.${field}`, `${objection}.`);
+    }
   }
 
   /** Probes with a kubeconfig that is not stored yet. */
   async tryOut(kubeconfig: Kubeconfig, timeoutMs: number): Promise<ProbeResult> {
-    const client = new KubeClient(kubeconfig, 1);
+    const client = new KubeClient(kubeconfig, 1, this.addresses);
     return probeContext(client, this.providers.all(), timeoutMs).finally(() => client.close());
   }
 
@@ -139,7 +146,7 @@ export class ContextConnections extends EventEmitter<ConnectionEvents> implement
       return this.record(record, { reachable: false, message: messageOf(error), operators: [] }, []);
     }
     this.refusals.delete(name);
-    const client = new KubeClient(kubeconfig, this.settings.contextConcurrency);
+    const client = new KubeClient(kubeconfig, this.settings.contextConcurrency, this.addresses);
     const onChange = (object: KubeObject): void => void this.emit('objectChanged', name, object);
     const connection = new ContextConnection(name, record.kubeconfigVersion, client, onChange);
     this.connections.set(name, connection);

@@ -1,37 +1,58 @@
 import { Controller, Delete, Get, Param, Put, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
+import { Needs, NeedsSomewhere, Who } from '../auth/access.guard.js';
+import { Audited } from '../auth/audit.interceptor.js';
+import type { Caller } from '../auth/caller.js';
 import { Documented } from '../http/api-docs.js';
-import { BodyDocument, flag, Path, QueryOf } from '../http/request-input.js';
+import { BodyDocument, flag, noQuerySchema, Path, QueryOf } from '../http/request-input.js';
 import { contextRequestSchema, type Context, type ContextRemoval } from '../resources/context.js';
 import type { SourceDocument } from '../resources/documents.js';
 import { listQuerySchema, type ListQuery, type Page } from '../resources/listing.js';
 import { dnsLabel } from '../resources/metadata.js';
 import { parseWith } from '../resources/validation.js';
+import { Refusal } from '../support/errors.js';
 import { ContextsService } from './contexts.service.js';
 
-const noQuerySchema = z.strictObject({});
 const removeQuerySchema = z.strictObject({
   force: flag.describe('Forget the context and its clusters, without touching them.'),
 });
+
+/** A tenant is not told who else may use a context. */
+function asSeenBy(caller: Caller, context: Context): Context {
+  const allowedNamespaces = context.allowedNamespaces?.filter((namespace) => caller.may('viewer', namespace)) ?? null;
+  return { ...context, allowedNamespaces };
+}
+
+function describe({ server, allowedNamespaces }: Context): { detail: string } {
+  return { detail: `${server}, open to ${allowedNamespaces?.join(', ') ?? 'every namespace'}` };
+}
 
 @Controller('api/v1/contexts')
 export class ContextsController {
   constructor(private readonly contexts: ContextsService) {}
 
   @Get()
+  @NeedsSomewhere('viewer')
   @Documented('List the contexts', { query: listQuerySchema, lists: 'Context' })
-  list(@QueryOf(listQuerySchema) query: ListQuery): Promise<Page<Context>> {
-    return this.contexts.list(query);
+  async list(@Who() caller: Caller, @QueryOf(listQuerySchema) query: ListQuery): Promise<Page<Context>> {
+    const page = await this.contexts.list({ ...query, within: caller.within('viewer') });
+    return { ...page, items: page.items.map((context) => asSeenBy(caller, context)) };
   }
 
   @Get(':name')
+  @NeedsSomewhere('viewer')
   @Documented('Get a context, without its kubeconfig', { returns: 'Context' })
-  get(@Path() { name }: { name: string }): Promise<Context> {
-    return this.contexts.get(name);
+  async get(@Who() caller: Caller, @Path() { name }: { name: string }): Promise<Context> {
+    const context = asSeenBy(caller, await this.contexts.get(name));
+    if (context.allowedNamespaces?.length === 0 && !caller.may('viewer'))
+      throw new Refusal('NotFound', `There is no context ${name}.`);
+    return context;
   }
 
   @Put(':name')
+  @Needs('admin')
+  @Audited('register', 'Context', describe)
   @Documented('Register, relabel or rotate a context', {
     body: 'ContextRequest',
     statuses: [200, 201],
@@ -50,6 +71,8 @@ export class ContextsController {
   }
 
   @Delete(':name')
+  @Needs('admin')
+  @Audited('delete', 'Context')
   @Documented('Remove a context', { query: removeQuerySchema, returns: 'ContextRemoval' })
   remove(
     @Path() { name }: { name: string },

@@ -7,7 +7,7 @@ import type { ObjectName } from '../resources/metadata.js';
 import type { FieldProblem } from '../support/errors.js';
 import type { ChangeFeed, ObjectChange } from './change-feed.js';
 import { checkApiWrite, checkEditableByApi, checkNotBeingDeleted, notFound, type WriteMode } from './editing.js';
-import { readPage } from './paging.js';
+import { keepWithin, readPage } from './paging.js';
 import {
   changesTo,
   editedColumns,
@@ -48,7 +48,8 @@ export abstract class DeclaredObjects<Kind extends DeclaredKindName, Stored exte
 
   async list({ namespace, ...query }: ListQuery & { namespace?: string }, where = {}): Promise<Page<View>> {
     const rows = this.dataSource.manager.createQueryBuilder(this.entity, 'record');
-    const page = await readPage(rows.where(namespace ? { ...where, namespace } : where), ['namespace', 'name'], query);
+    rows.where(namespace ? { ...where, namespace } : where);
+    const page = await readPage(keepWithin(rows, query), ['namespace', 'name'], query);
     const items: View[] = [];
     for (const stored of page.items) items.push(await this.present(stored));
     return { ...page, items };

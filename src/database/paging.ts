@@ -1,6 +1,6 @@
 import type { ObjectLiteral, SelectQueryBuilder } from 'typeorm';
 import { parseLabelSelector } from '../resources/label-selector.js';
-import type { ListQuery, Page } from '../resources/listing.js';
+import type { ListQuery, Page, Sight } from '../resources/listing.js';
 import { refuse } from '../support/errors.js';
 
 /** The sort key of a page's last row, so that rows which come or go between pages shift nothing. */
@@ -21,6 +21,13 @@ function filterByLabels<Row extends ObjectLiteral>(query: SelectQueryBuilder<Row
     }[operator];
     query.andWhere(condition, { [`key${index}`]: key, [`values${index}`]: values });
   }
+}
+
+export function keepWithin<Row extends ObjectLiteral>(
+  query: SelectQueryBuilder<Row>,
+  { within }: Sight,
+): SelectQueryBuilder<Row> {
+  return within ? query.andWhere(`${query.alias}.namespace = ANY(:within)`, { within }) : query;
 }
 
 /** One page of a query, in the order of `keyFields`, which must identify a row. */

@@ -1,5 +1,6 @@
 import { Controller, Get } from '@nestjs/common';
 import { z } from 'zod';
+import { Needs } from '../auth/access.guard.js';
 import { Documented } from '../http/api-docs.js';
 import { Path, QueryOf } from '../http/request-input.js';
 import type { Discovery } from '../resources/discovery.js';
@@ -16,6 +17,7 @@ export class DiscoveryController {
   constructor(private readonly discovery: DiscoveryService) {}
 
   @Get(':name/discovery')
+  @Needs('operator')
   @Documented('Find the etcd in a context, with manifests that adopt or import it', {
     query: querySchema,
     returns: 'Discovery',

@@ -1,3 +1,4 @@
+import { AddressRefused } from '../support/address-policy.js';
 import { codeOf, messageOf } from '../support/errors.js';
 import { DeadlineExceeded } from '../support/time.js';
 import { ConnectionError } from './errors.js';
@@ -18,6 +19,7 @@ export function diagnose(error: unknown, progress: Progress, tls: boolean): Conn
   if (error instanceof ConnectionError) return error;
   const code = codeOf(error) ?? '';
   const message = messageOf(error);
+  if (error instanceof AddressRefused) return new ConnectionError('address', message);
   if (UNRESOLVED.test(code)) return new ConnectionError('address', `the host name does not resolve (${code})`);
   // A tunnel opens at once and reports a closed port afterwards, so these can come at any stage.
   if (UNREACHED.test(code) || error instanceof DeadlineExceeded || progress === 'opening') {

@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { AddressPolicy } from '../support/address-policy.js';
 import { DirectRoute, type DirectRouteOptions } from './route.js';
 
 async function targetsOf(options: DirectRouteOptions, ...advertised: string[][]) {
@@ -9,7 +10,7 @@ async function targetsOf(options: DirectRouteOptions, ...advertised: string[][])
     clientURLs,
     role: 'Unknown' as const,
   }));
-  return (await new DirectRoute(options).targets(members)).map(
+  return (await new DirectRoute(options, new AddressPolicy()).targets(members)).map(
     ({ label, serverNames }) => `${label} ${serverNames[0]}`,
   );
 }

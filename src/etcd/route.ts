@@ -1,5 +1,6 @@
 import { formatAddress, parseAddress, parseEndpoint, type Address, type Endpoint } from '../resources/address.js';
 import type { MemberStatus } from '../resources/cluster-status.js';
+import type { AddressPolicy } from '../support/address-policy.js';
 import { openSocket, type Target } from './target.js';
 
 export type KnownMember = Pick<MemberStatus, 'id' | 'name' | 'peerURLs' | 'clientURLs' | 'role'>;
@@ -30,7 +31,10 @@ export class DirectRoute implements Route {
   private readonly seeds: Endpoint[];
   private readonly reachableByAdvertised = new Map<string, Address>();
 
-  constructor(private readonly options: DirectRouteOptions) {
+  constructor(
+    private readonly options: DirectRouteOptions,
+    private readonly addresses: AddressPolicy,
+  ) {
     this.seeds = options.endpoints.flatMap((url) => parseEndpoint(url) ?? []);
     for (const [from, to] of Object.entries(options.addressMap ?? {})) {
       const [advertised, reachable] = [parseAddress(from), parseAddress(to)];
@@ -88,7 +92,7 @@ export class DirectRoute implements Route {
       key: `${endpoint.tls} ${label}`,
       tls: endpoint.tls,
       serverNames: serverName ? [serverName] : [...advertisedHosts, address.host],
-      open: (signal) => openSocket(address, signal),
+      open: (signal) => openSocket(address, this.addresses, signal),
     };
   }
 }

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { connect } from 'node:net';
 import type { Duplex } from 'node:stream';
 import type { Address } from '../resources/address.js';
+import type { AddressPolicy } from '../support/address-policy.js';
 
 /** One way to reach what may be a member. */
 export interface Target {
@@ -25,8 +26,12 @@ export interface Target {
   open(signal: AbortSignal): Promise<Duplex>;
 }
 
-export async function openSocket({ host, port }: Address, signal: AbortSignal): Promise<Duplex> {
-  const socket = connect({ host, port, noDelay: true });
+export async function openSocket(
+  { host, port }: Address,
+  addresses: AddressPolicy,
+  signal: AbortSignal,
+): Promise<Duplex> {
+  const socket = connect({ host, port, noDelay: true, ...addresses.guard(host) });
   try {
     await once(socket, 'connect', { signal });
     return socket;

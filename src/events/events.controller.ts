@@ -1,4 +1,5 @@
 import { Controller, Get } from '@nestjs/common';
+import { Needs } from '../auth/access.guard.js';
 import { Documented } from '../http/api-docs.js';
 import { pathOfOne } from '../http/object-routes.js';
 import { Path, QueryOf } from '../http/request-input.js';
@@ -10,6 +11,7 @@ import { EventsService } from './events.service.js';
 const LIST = { query: pageQuerySchema, lists: 'Event' } as const;
 
 @Controller('api/v1')
+@Needs('viewer')
 export class EventsController {
   constructor(private readonly events: EventsService) {}
 

@@ -12,6 +12,7 @@ import { unobserved, type Observation } from '../etcd/survey.js';
 import type { KubeClient } from '../kube/client.js';
 import { ProviderRegistry } from '../providers/provider-registry.js';
 import type { MemberStatus } from '../resources/cluster-status.js';
+import { AddressPolicy } from '../support/address-policy.js';
 import { fingerprint } from '../support/json.js';
 import { withDeadline } from '../support/time.js';
 
@@ -59,6 +60,7 @@ export class EtcdSessions implements OnApplicationShutdown {
     private readonly providers: ProviderRegistry,
     private readonly scopes: ProviderScopes,
     private readonly connections: ContextConnections,
+    private readonly addresses: AddressPolicy,
     @Inject(SETTINGS) settings: Settings,
   ) {
     this.stepTimeoutMs = Math.min(Math.max(settings.pollInterval * 0.8, 500), 3000);
@@ -148,7 +150,7 @@ export class EtcdSessions implements OnApplicationShutdown {
       const scope = scopeFor(signal);
       const access = await provider.access?.(scope);
       if (!access) return undefined;
-      if ('direct' in access) return { access, route: new DirectRoute(access.direct) };
+      if ('direct' in access) return { access, route: new DirectRoute(access.direct, this.addresses) };
       return { access, route: new PodRoute(scope.kube, access.pods), kube: scope.kube };
     });
     const accessFingerprint = fingerprint(found?.access);

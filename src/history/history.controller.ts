@@ -1,4 +1,5 @@
 import { Controller, Get } from '@nestjs/common';
+import { Needs } from '../auth/access.guard.js';
 import { ClusterStore } from '../clusters/cluster-store.js';
 import { Documented } from '../http/api-docs.js';
 import { pathOfOne } from '../http/object-routes.js';
@@ -17,6 +18,7 @@ export class HistoryController {
   ) {}
 
   @Get(`${pathOfOne('EtcdCluster')}/history`)
+  @Needs('viewer')
   @Documented("List a cluster's size, writes, latency, leader and health over time, oldest first", {
     query: historyQuerySchema,
     lists: 'HistoryPoint',

@@ -1,5 +1,6 @@
 import { Inject, Injectable, type BeforeApplicationShutdown, type OnModuleInit } from '@nestjs/common';
 import { SchedulerRegistry } from '@nestjs/schedule';
+import { AuditLog } from '../auth/audit-log.js';
 import { ClusterStore } from '../clusters/cluster-store.js';
 import { LOG, type Log } from '../config/log.js';
 import { roundMsOf, SETTINGS, type Settings } from '../config/settings.js';
@@ -10,7 +11,7 @@ import { HistoryStore } from './history-store.js';
 const ROUNDS_BETWEEN = 15;
 const CLUSTERS_AT_ONCE = 200;
 
-/** Keeps the history and the events bounded. */
+/** Keeps the history, the events and the audit log bounded. */
 @Injectable()
 export class Pruner implements OnModuleInit, BeforeApplicationShutdown {
   private pruning?: Promise<void>;
@@ -20,6 +21,7 @@ export class Pruner implements OnModuleInit, BeforeApplicationShutdown {
     private readonly clusters: ClusterStore,
     private readonly history: HistoryStore,
     private readonly events: EventsService,
+    private readonly audit: AuditLog,
     private readonly ownership: Ownership,
     private readonly scheduler: SchedulerRegistry,
     @Inject(SETTINGS) private readonly settings: Settings,
@@ -48,5 +50,6 @@ export class Pruner implements OnModuleInit, BeforeApplicationShutdown {
     while (uids.length > 0 && this.ownership.tenure('pruning'))
       await this.history.prune(uids.splice(0, CLUSTERS_AT_ONCE));
     await this.events.prune(new Date(Date.now() - this.settings.eventRetention));
+    await this.audit.prune(new Date(Date.now() - this.settings.auditRetention));
   }
 }

@@ -1,6 +1,13 @@
 import { applyDecorators } from '@nestjs/common';
 import { ApiBody, ApiConsumes, ApiOperation, ApiQuery, ApiResponse } from '@nestjs/swagger';
 import { z } from 'zod';
+import {
+  auditEntrySchema,
+  identitySchema,
+  replicaSchema,
+  tokenRequestSchema,
+  tokenSchema,
+} from '../resources/access.js';
 import { applyResultSchema } from '../resources/apply-result.js';
 import { scheduleSchema } from '../resources/backup-schedule.js';
 import { backupSchema, drillPlaceSchema, storedBackupSchema } from '../resources/backup.js';
@@ -50,6 +57,7 @@ const INPUTS = {
   OperationRequest: operationRequestSchema.meta({ example: { type: 'Defragment' } }),
   DrillRequest: drillPlaceSchema,
   ContextRequest: contextRequestSchema,
+  TokenRequest: tokenRequestSchema.meta({ example: { name: 'shop-ci', role: 'operator', namespaces: ['shop'] } }),
   MergePatch: z.record(z.string(), z.unknown()).describe('RFC 7386. Null removes a field.'),
   Manifests: z.array(z.union(Object.values(MANIFEST_SCHEMAS))).meta({
     description:
@@ -77,6 +85,10 @@ const OUTPUTS = {
   KeyPage: keyPageSchema,
   Provider: providerSchema,
   ApplyResult: applyResultSchema,
+  Token: tokenSchema,
+  Identity: identitySchema,
+  AuditEntry: auditEntrySchema,
+  Replica: replicaSchema,
   Problem: problemSchema,
 };
 

@@ -2,6 +2,9 @@ import { Delete, Get, HttpCode, Inject, Patch, Post, Put, Res } from '@nestjs/co
 import type { FastifyReply } from 'fastify';
 import type { EntityManager } from 'typeorm';
 import type { z } from 'zod';
+import { Needs, NeedsSomewhere, Who } from '../auth/access.guard.js';
+import { Audited } from '../auth/audit.interceptor.js';
+import type { Caller } from '../auth/caller.js';
 import { Inventory } from '../database/inventory.js';
 import type { SourceDocument } from '../resources/documents.js';
 import { PLURAL_OF_KIND, type DeclaredKindName } from '../resources/kinds.js';
@@ -46,56 +49,67 @@ export function objectRoutes<Kind extends DeclaredKindName>(
     constructor(private readonly service: RoutedKind<Kind>) {}
 
     @Get(PLURAL_OF_KIND[kind])
+    @NeedsSomewhere('viewer')
     @Documented(`List every ${noun}`, list)
-    all(@QueryOf(listQuery) query: ListQuery): Promise<Page<unknown>> {
-      return this.service.list(query);
+    all(@Who() caller: Caller, @QueryOf(listQuery) query: ListQuery): Promise<Page<unknown>> {
+      return this.service.list({ ...query, within: caller.within('viewer') });
     }
 
     @Get(many)
+    @Needs('viewer')
     @Documented(`List a namespace's ${noun}s`, list)
     list(@Path() { namespace }: ObjectName, @QueryOf(listQuery) query: ListQuery): Promise<Page<unknown>> {
       return this.service.list({ ...query, namespace });
     }
 
     @Post(many)
+    @Needs('operator')
     @Documented(`Create a ${noun}`, { ...write, statuses: [201] })
     create(
       @Path() path: Pick<ObjectName, 'namespace'>,
       @QueryOf(writeQuerySchema) query: WriteQuery,
       @BodyDocument() body: SourceDocument,
+      @Who() caller: Caller,
       @Res({ passthrough: true }) reply: FastifyReply,
     ): Promise<unknown> {
-      return this.writes.put(this.service, { path, query, body }, reply);
+      return this.writes.put(this.service, { caller, path, query, body }, reply);
     }
 
     @Get(one)
+    @Needs('viewer')
     @Documented(`Get a ${noun}`, { returns: kind })
     get(@Path() path: ObjectName): Promise<unknown> {
       return this.service.get(path);
     }
 
     @Put(one)
+    @Needs('operator')
     @Documented(`Create or replace a ${noun}`, { ...write, statuses: [200, 201] })
     replace(
       @Path() path: ObjectName,
       @QueryOf(writeQuerySchema) query: WriteQuery,
       @BodyDocument() body: SourceDocument,
+      @Who() caller: Caller,
       @Res({ passthrough: true }) reply: FastifyReply,
     ): Promise<unknown> {
-      return this.writes.put(this.service, { path, query, body }, reply);
+      return this.writes.put(this.service, { caller, path, query, body }, reply);
     }
 
     @Patch(one)
+    @Needs('operator')
     @Documented(`Change part of a ${noun}`, { ...write, body: 'MergePatch' })
     patch(
       @Path() path: ObjectName,
       @QueryOf(writeQuerySchema) query: WriteQuery,
       @BodyDocument() body: SourceDocument,
+      @Who() caller: Caller,
     ): Promise<unknown> {
-      return this.writes.patch(this.service, { path, query, body });
+      return this.writes.patch(this.service, { caller, path, query, body });
     }
 
     @Delete(one)
+    @Needs('operator')
+    @Audited('delete', kind)
     @HttpCode(202)
     @Documented(deleting, { query: deleteQuery, statuses: [202], returns: kind })
     delete(@Path() path: ObjectName, @QueryOf(deleteQuery) query: WriteQuery): Promise<unknown> {

@@ -1,6 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import type { EntityManager } from 'typeorm';
+import { AuditLog } from '../auth/audit-log.js';
+import type { Caller } from '../auth/caller.js';
+import { ReachGuard, type Declared } from '../auth/reach-guard.js';
 import type { WriteMode } from '../database/editing.js';
 import { Inventory } from '../database/inventory.js';
 import type { WriteOutcome } from '../resources/apply-result.js';
@@ -25,6 +28,7 @@ function typeOf(kind: KindName): JsonObject {
 }
 
 export interface WriteRequest<Path> {
+  caller: Caller;
   path: Path;
   query: WriteQuery;
   body: SourceDocument;
@@ -33,19 +37,28 @@ export interface WriteRequest<Path> {
 /** The part of writing one object that is the same for every kind. */
 @Injectable()
 export class ObjectWrites {
-  constructor(private readonly inventory: Inventory) {}
+  constructor(
+    private readonly inventory: Inventory,
+    private readonly reach: ReachGuard,
+    private readonly audit: AuditLog,
+  ) {}
 
   /** A path without a name is a POST, which only creates. A PUT creates or replaces. */
   put<Kind extends KindName, View>(
     service: WritableKind<Kind, View>,
-    { path, query, body }: WriteRequest<Partial<ObjectName>>,
+    { caller, path, query, body }: WriteRequest<Partial<ObjectName>>,
     reply: FastifyReply,
   ): Promise<View> {
     return withLines(body, () => {
       const manifest = parseManifestOf(service.kind, placeManifest(body.value, typeOf(service.kind), path));
       return this.inventory.change(async (manager) => {
-        const { action } = await service.write(manager, manifest, path.name ? 'replace' : 'create');
-        reply.status(action === 'created' ? 201 : 200);
+        const { namespace, name } = manifest.metadata;
+        await this.reach.checkManifest(caller, namespace, manifest as Declared, () =>
+          service.get({ namespace, name }, manager),
+        );
+        const outcome = await service.write(manager, manifest, path.name ? 'replace' : 'create');
+        await this.audit.recordWrites(manager, caller, [{ kind: service.kind, namespace, name, ...outcome }]);
+        reply.status(outcome.action === 'created' ? 201 : 200);
         return service.get(manifest.metadata, manager);
       }, query);
     });
@@ -53,7 +66,7 @@ export class ObjectWrites {
 
   patch<Kind extends KindName, View>(
     service: WritableKind<Kind, View>,
-    { path, query, body }: WriteRequest<ObjectName>,
+    { caller, path, query, body }: WriteRequest<ObjectName>,
   ): Promise<View> {
     if (!isObject(body.value)) {
       throw refuse('Invalid', [
@@ -61,9 +74,13 @@ export class ObjectWrites {
       ]);
     }
     return this.inventory.change(async (manager) => {
-      await service.patch(manager, path, (current) =>
+      const stored = await service.get(path, manager);
+      const patched = mergePatch(stored, body.value) as Declared;
+      await this.reach.checkManifest(caller, path.namespace, patched, () => Promise.resolve(stored));
+      const outcome = await service.patch(manager, path, (current) =>
         placeManifest(mergePatch(current, body.value), typeOf(service.kind), path),
       );
+      await this.audit.recordWrites(manager, caller, [{ kind: service.kind, ...path, ...outcome }]);
       return service.get(path, manager);
     }, query);
   }

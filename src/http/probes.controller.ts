@@ -1,6 +1,6 @@
 import { Controller, Get } from '@nestjs/common';
 import { DataSource } from 'typeorm';
-import { Public } from '../auth/token.guard.js';
+import { Public } from '../auth/access.guard.js';
 import { Documented } from './api-docs.js';
 
 @Public()

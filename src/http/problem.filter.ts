@@ -1,6 +1,8 @@
 import { Catch, HttpException, Inject, type ArgumentsHost, type ExceptionFilter } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { randomUUID } from 'node:crypto';
+import { AuditLog } from '../auth/audit-log.js';
+import type { AuditedRequest } from '../auth/audit.interceptor.js';
 import { LOG, type Log } from '../config/log.js';
 import { isDatabaseOutage } from '../database/outage.js';
 import { MAX_INPUT_BYTES } from '../resources/input-limits.js';
@@ -22,10 +24,32 @@ export function sendProblem(reply: FastifyReply, body: Problem): void {
 /** Turns every failure into a problem document. */
 @Catch()
 export class ProblemFilter implements ExceptionFilter {
-  constructor(@Inject(LOG) private readonly log: Log) {}
+  constructor(
+    private readonly audit: AuditLog,
+    @Inject(LOG) private readonly log: Log,
+  ) {}
 
-  catch(error: unknown, host: ArgumentsHost): void {
-    sendProblem(host.switchToHttp().getResponse<FastifyReply>(), this.toProblem(error));
+  async catch(error: unknown, host: ArgumentsHost): Promise<void> {
+    const reply = host.switchToHttp().getResponse<FastifyReply>();
+    const refusal = error instanceof Refusal ? error : undefined;
+    if (refusal?.retryAfterSeconds) reply.header('retry-after', refusal.retryAfterSeconds);
+    if (refusal?.code === 'Forbidden') await this.auditDenial(host.switchToHttp().getRequest(), refusal);
+    sendProblem(reply, this.toProblem(error));
+  }
+
+  private async auditDenial(
+    { caller, isAudited, method, url, params }: AuditedRequest,
+    { code, message }: Refusal,
+  ): Promise<void> {
+    if (!caller || isAudited) return;
+    const deed = {
+      action: 'request',
+      namespace: params.namespace,
+      detail: `${method} ${url.split('?')[0]}: ${message}`,
+    };
+    await this.audit
+      .record(caller, deed, code)
+      .catch((err: unknown) => this.log.warn({ err }, 'Cannot audit a denial'));
   }
 
   private toProblem(error: unknown): Problem {

@@ -21,6 +21,7 @@ export type Problem = z.output<typeof problemSchema>;
 export const STATUS_BY_REFUSAL: Record<RefusalCode, number> = {
   Malformed: 400,
   Unauthorized: 401,
+  Forbidden: 403,
   NotFound: 404,
   AlreadyExists: 409,
   StaleResourceVersion: 409,
@@ -45,6 +46,7 @@ export const STATUS_BY_REFUSAL: Record<RefusalCode, number> = {
   EtcdUnreachable: 502,
   EtcdDenied: 502,
   StoreFailed: 502,
+  IssuerUnavailable: 503,
 };
 
 export function problem(status: number, code: string, detail: string, errors: FieldProblem[] = []): Problem {

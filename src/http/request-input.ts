@@ -28,6 +28,8 @@ export function QueryOf(schema: z.ZodType): ParameterDecorator {
   )();
 }
 
+export const noQuerySchema = z.strictObject({});
+
 export const flag = truth.prefault('false');
 
 export const writeQuerySchema = z.strictObject({ dryRun: flag.describe('Check and report, but store nothing.') });

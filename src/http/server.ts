@@ -1,21 +1,25 @@
+import type { Server } from 'node:https';
 import type { DynamicModule } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import { DocumentBuilder, SwaggerModule, type OpenAPIObject } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
+import { Authenticator } from '../auth/authenticator.js';
 import { nestLogger, type Log } from '../config/log.js';
+import type { Settings } from '../config/settings.js';
 import { MAX_INPUT_BYTES } from '../resources/input-limits.js';
 import { HUB_VERSION } from '../support/version.js';
 import { componentSchemas } from './api-docs.js';
 import { sendProblem } from './problem.filter.js';
 import { problem } from './problem.js';
+import { followRenewals, readServerCertificate } from './server-certificate.js';
 
 const DRAIN_MS = 5000;
 
 function describeApi(app: NestFastifyApplication): OpenAPIObject {
   const base = new DocumentBuilder()
     .setTitle('etcdhub')
-    .setDescription('The token is ETCDHUB_ADMIN_TOKEN, or the file admin-token in the data folder of the hub.')
+    .setDescription('Use a token from `etcdhub token create`, one from the OIDC provider, or the admin token.')
     .setVersion(HUB_VERSION)
     .addBearerAuth()
     .addSecurityRequirements('bearer');
@@ -29,8 +33,11 @@ function describeApi(app: NestFastifyApplication): OpenAPIObject {
 }
 
 /** Builds the application and its HTTP server. It is neither started nor listening. */
-export async function createServer(root: DynamicModule, log: Log): Promise<NestFastifyApplication> {
+export async function createServer(root: DynamicModule, settings: Settings, log: Log): Promise<NestFastifyApplication> {
+  const certificate = await readServerCertificate(settings);
   const adapter = new FastifyAdapter({
+    ...(certificate && { https: certificate }),
+    trustProxy: settings.trustedProxies.length > 0 && settings.trustedProxies,
     bodyLimit: MAX_INPUT_BYTES,
     requestTimeout: 60_000,
     // Longer than any valid name, so that one which is too long gets an answer that says so.
@@ -43,8 +50,14 @@ export async function createServer(root: DynamicModule, log: Log): Promise<NestF
     bodyParser: false,
     abortOnError: false,
   });
-  // Bodies stay bytes until the token has been checked. One reader takes JSON and YAML, whatever the content type.
+  if (certificate) followRenewals(app.getHttpServer() as Server, settings, certificate, log);
   const fastify = adapter.getInstance();
+  // Nest's guards run after the body has been read, which would let strangers fill the hub's memory.
+  const authenticator = app.get(Authenticator);
+  fastify.addHook('preParsing', async (request) => {
+    if (request.method !== 'GET' && request.method !== 'HEAD') await authenticator.callerOf(request);
+  });
+  // One reader takes JSON and YAML, whatever the content type.
   fastify.removeAllContentTypeParsers();
   fastify.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, body, done) => done(null, body));
   SwaggerModule.setup('api/docs', app, () => describeApi(app), {

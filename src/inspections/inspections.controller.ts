@@ -1,4 +1,6 @@
 import { Controller, Get } from '@nestjs/common';
+import { Needs, NeedsSomewhere, Who } from '../auth/access.guard.js';
+import type { Caller } from '../auth/caller.js';
 import { ClusterStore } from '../clusters/cluster-store.js';
 import { FindingStore } from '../findings/finding-store.js';
 import { presentFindings } from '../findings/finding-view.js';
@@ -19,6 +21,7 @@ export class InspectionsController {
   ) {}
 
   @Get(`${pathOfOne('EtcdCluster')}/inspections`)
+  @Needs('viewer')
   @Documented("List a cluster's findings, worst first", { query: pageQuerySchema, lists: 'Finding' })
   async ofCluster(@Path() path: ObjectName, @QueryOf(pageQuerySchema) query: PageQuery): Promise<Page<Finding>> {
     if (!/^\d{0,3}$/.test(query.continue ?? ''))
@@ -32,10 +35,11 @@ export class InspectionsController {
   }
 
   @Get('inspections')
+  @NeedsSomewhere('viewer')
   @Documented("List the fleet's findings, cluster by cluster", { query: findingQuerySchema, lists: 'FleetFinding' })
-  async ofFleet(@QueryOf(findingQuerySchema) query: FindingQuery): Promise<Page<FleetFinding>> {
+  async ofFleet(@Who() caller: Caller, @QueryOf(findingQuerySchema) query: FindingQuery): Promise<Page<FleetFinding>> {
     const now = new Date();
-    const page = await this.clusters.page(query, now);
+    const page = await this.clusters.page({ ...query, within: caller.within('viewer') }, now);
     const stored = await this.findings.of(page.items.map(({ uid }) => uid));
     const items = page.items.flatMap((cluster) =>
       presentFindings(cluster, stored.get(cluster.uid) ?? [], now)

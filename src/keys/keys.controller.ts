@@ -1,4 +1,6 @@
 import { Controller, Get, Header } from '@nestjs/common';
+import { Needs } from '../auth/access.guard.js';
+import { Audited } from '../auth/audit.interceptor.js';
 import { Documented } from '../http/api-docs.js';
 import { pathOfOne } from '../http/object-routes.js';
 import { Path, QueryOf } from '../http/request-input.js';
@@ -11,6 +13,8 @@ export class KeysController {
   constructor(private readonly keys: KeysService) {}
 
   @Get(`${pathOfOne('EtcdCluster')}/keys`)
+  @Needs('keys')
+  @Audited('read keys', 'EtcdCluster')
   @Header('cache-control', 'no-store')
   @Documented("List one level of a cluster's keys, or with key give one and its value", {
     query: keyQuerySchema,

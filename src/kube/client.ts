@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import type { IncomingMessage } from 'node:http';
 import pLimit, { type LimitFunction } from 'p-limit';
+import type { AddressPolicy } from '../support/address-policy.js';
 import { messageOf } from '../support/errors.js';
 import { isObject, parseJson, type JsonObject } from '../support/json.js';
 import { DeadlineExceeded, pause, withDeadline } from '../support/time.js';
@@ -67,8 +68,9 @@ export class KubeClient {
   private readonly limit: LimitFunction;
   private readonly closing = new AbortController();
 
-  constructor(kubeconfig: Kubeconfig, concurrency: number) {
-    this.transport = new KubeTransport(kubeconfig);
+  /** `addresses` is for a kubeconfig that a user has supplied. */
+  constructor(kubeconfig: Kubeconfig, concurrency: number, addresses?: AddressPolicy) {
+    this.transport = new KubeTransport(kubeconfig, addresses);
     this.limit = pLimit(concurrency);
     this.limitTunnels = pLimit(concurrency * TUNNELS_PER_CALL);
     setMaxListeners(0, this.closing.signal);

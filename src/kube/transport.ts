@@ -1,13 +1,14 @@
 import { KubeConfig } from '@kubernetes/client-node';
 import { request as httpRequest, type Agent, type IncomingMessage, type OutgoingHttpHeaders } from 'node:http';
 import { request as httpsRequest, type RequestOptions } from 'node:https';
+import type { AddressPolicy } from '../support/address-policy.js';
 import { codeOf } from '../support/errors.js';
 import { checkFence } from '../support/fence.js';
 import { fingerprint } from '../support/json.js';
 import { HUB_VERSION } from '../support/version.js';
 import { runExecPlugin } from './exec-plugin.js';
 import { fileReferences, inlineFiles } from './kubeconfig-files.js';
-import type { Kubeconfig, KubeconfigUser } from './kubeconfig.js';
+import type { Kubeconfig, KubeconfigCluster, KubeconfigUser } from './kubeconfig.js';
 
 export interface TransportRequest {
   method: string;
@@ -62,12 +63,24 @@ async function createAgent({ cluster, user }: Kubeconfig): Promise<Agent> {
   return Object.assign(options.agent as Agent, { keepAlive: true });
 }
 
+/** A proxy resolves the server's name itself, so then only the proxy's own address can be checked when it is dialled. */
+function guardAgent(agent: Agent, { server, 'proxy-url': proxy }: KubeconfigCluster, addresses: AddressPolicy): void {
+  const direct = addresses.guard(new URL(server).hostname);
+  const toProxy = proxy && addresses.guard(new URL(proxy).hostname);
+  // The HTTP and the SOCKS agent each take the options of their own connection under another name.
+  if (toProxy) Object.assign(agent, { proxyRequestOptions: toProxy, socketOptions: toProxy });
+  else Object.assign((agent as Agent & { options: object }).options, direct);
+}
+
 /** Authenticated HTTP to one API server, over kept connections. */
 export class KubeTransport {
   private login?: Login;
   private renewal?: Promise<Login>;
 
-  constructor(private readonly kubeconfig: Kubeconfig) {}
+  constructor(
+    private readonly kubeconfig: Kubeconfig,
+    private readonly addresses?: AddressPolicy,
+  ) {}
 
   urlOf(path: string): string {
     return this.kubeconfig.cluster.server.replace(/\/+$/, '') + path;
@@ -130,6 +143,7 @@ export class KubeTransport {
     if (!agent) {
       this.dropIdleConnections();
       agent = await createAgent({ cluster, user, contextName });
+      if (this.addresses) guardAgent(agent, cluster, this.addresses);
     }
     this.login = { agent, headers: headersFor(user), tlsFingerprint, renewAt };
     return this.login;

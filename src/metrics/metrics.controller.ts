@@ -4,7 +4,7 @@ import type { FastifyReply, FastifyRequest } from 'fastify';
 import { promisify } from 'node:util';
 import { gzip } from 'node:zlib';
 import { z } from 'zod';
-import { ForScrapers } from '../auth/token.guard.js';
+import { Needs } from '../auth/access.guard.js';
 import { Documented } from '../http/api-docs.js';
 import { pathOfOne } from '../http/object-routes.js';
 import { Path, QueryOf } from '../http/request-input.js';
@@ -26,7 +26,7 @@ async function sendMetrics(reply: FastifyReply, text: string): Promise<void> {
   await reply.send(body);
 }
 
-@ForScrapers()
+@Needs('metrics')
 @Controller()
 export class MetricsController {
   constructor(

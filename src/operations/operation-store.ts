@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { DataSource, IsNull, type EntityManager, type FindOptionsWhere } from 'typeorm';
 import { ClusterStore } from '../clusters/cluster-store.js';
 import type { ClusterRecord, OperationState } from '../clusters/cluster.entity.js';
-import { readPage } from '../database/paging.js';
+import { keepWithin, readPage } from '../database/paging.js';
 import { EventsService } from '../events/events.service.js';
 import type { Page } from '../resources/listing.js';
 import type { OperationQuery, OperationType } from '../resources/operation.js';
@@ -51,7 +51,7 @@ export class OperationStore {
     for (const [field, value] of Object.entries({ clusterUid, namespace, phase, type })) {
       if (value !== undefined) rows.andWhere({ [field]: value });
     }
-    return readPage(rows, ['id'], query);
+    return readPage(keepWithin(rows, query), ['id'], query);
   }
 
   async insert(manager: EntityManager, operation: OperationRecord, cluster: ClusterRecord): Promise<void> {

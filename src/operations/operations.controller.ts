@@ -1,8 +1,19 @@
 import { Controller, Get, HttpCode, Param, Post, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
-import { z } from 'zod';
+import { Needs, NeedsSomewhere, Who } from '../auth/access.guard.js';
+import type { Deed } from '../auth/audit-log.js';
+import { Audited } from '../auth/audit.interceptor.js';
+import type { Caller } from '../auth/caller.js';
 import { Documented } from '../http/api-docs.js';
-import { BodyDocument, Path, QueryOf, withLines, writeQuerySchema, type WriteQuery } from '../http/request-input.js';
+import {
+  BodyDocument,
+  noQuerySchema,
+  Path,
+  QueryOf,
+  withLines,
+  writeQuerySchema,
+  type WriteQuery,
+} from '../http/request-input.js';
 import type { SourceDocument } from '../resources/documents.js';
 import type { Page } from '../resources/listing.js';
 import type { ObjectName } from '../resources/metadata.js';
@@ -17,11 +28,17 @@ import { OperationsService } from './operations.service.js';
 
 const OF_CLUSTER = 'namespaces/:namespace/clusters/:name/operations';
 
+function describe({ namespace, cluster: name, type, id, request }: Operation): Partial<Deed> {
+  return { namespace, name, detail: `${type} ${id} ${JSON.stringify({ ...request, type: undefined })}` };
+}
+
 @Controller('api/v1')
 export class OperationsController {
   constructor(private readonly operations: OperationsService) {}
 
   @Post(OF_CLUSTER)
+  @Needs('operator')
+  @Audited('start operation', 'EtcdCluster', describe)
   @Documented('Start an operation, or with dryRun show its plan', {
     query: writeQuerySchema,
     body: 'OperationRequest',
@@ -42,27 +59,37 @@ export class OperationsController {
   }
 
   @Get(OF_CLUSTER)
+  @Needs('viewer')
   @Documented("List a cluster's operations, oldest first", { query: operationQuerySchema, lists: 'Operation' })
   list(@Path() path: ObjectName, @QueryOf(operationQuerySchema) query: OperationQuery): Promise<Page<Operation>> {
     return this.operations.list(query, path);
   }
 
   @Get('operations')
+  @NeedsSomewhere('viewer')
   @Documented("List the fleet's operations, oldest first", { query: fleetOperationQuerySchema, lists: 'Operation' })
-  fleet(@QueryOf(fleetOperationQuerySchema) query: OperationQuery): Promise<Page<Operation>> {
-    return this.operations.list(query);
+  fleet(@Who() caller: Caller, @QueryOf(fleetOperationQuerySchema) query: OperationQuery): Promise<Page<Operation>> {
+    return this.operations.list({ ...query, within: caller.within('viewer') });
   }
 
   @Get('operations/:id')
+  @NeedsSomewhere('viewer')
   @Documented('Get an operation', { returns: 'Operation' })
-  get(@Param('id') id: string): Promise<Operation> {
-    return this.operations.get(id);
+  get(@Who() caller: Caller, @Param('id') id: string): Promise<Operation> {
+    return this.operations.get(id, { within: caller.within('viewer') });
   }
 
   @Post('operations/:id/cancel')
+  @NeedsSomewhere('operator')
+  @Audited('cancel operation', 'EtcdCluster', describe)
   @HttpCode(202)
   @Documented('Stop an operation before its next step', { statuses: [202], returns: 'Operation' })
-  cancel(@Param('id') id: string, @QueryOf(z.strictObject({})) _query: object): Promise<Operation> {
+  async cancel(
+    @Who() caller: Caller,
+    @Param('id') id: string,
+    @QueryOf(noQuerySchema) _query: object,
+  ): Promise<Operation> {
+    caller.require('operator', (await this.get(caller, id)).namespace);
     return this.operations.cancel(id);
   }
 }

@@ -10,7 +10,7 @@ import { Jobs } from '../jobs/jobs.js';
 import { operationsOf } from '../providers/operations.js';
 import { ProviderRegistry } from '../providers/provider-registry.js';
 import { describeHold } from '../reconcile/marks.js';
-import type { Page } from '../resources/listing.js';
+import type { Page, Sight } from '../resources/listing.js';
 import { qualifiedName, type ObjectName } from '../resources/metadata.js';
 import type { Operation, OperationQuery, OperationRequest } from '../resources/operation.js';
 import { refuse, Refusal } from '../support/errors.js';
@@ -62,8 +62,8 @@ export class OperationsService {
     return mapPage(await this.store.page({ ...query, clusterUid: cluster?.uid }), presentOperation);
   }
 
-  async get(id: string): Promise<Operation> {
-    return presentOperation(await this.require(id));
+  async get(id: string, { within }: Sight): Promise<Operation> {
+    return presentOperation(await this.require(id, undefined, within));
   }
 
   /** Throws a refusal. A dry run makes the same checks, and shows the plan. */
@@ -102,9 +102,9 @@ export class OperationsService {
     });
   }
 
-  private async require(id: string, manager?: EntityManager): Promise<OperationRecord> {
+  private async require(id: string, manager?: EntityManager, within?: string[]): Promise<OperationRecord> {
     const operation = z.uuid().safeParse(id).success && (await this.store.latest({ uid: id }, manager));
-    if (operation) return operation;
+    if (operation && (!within || within.includes(operation.namespace))) return operation;
     throw new Refusal('NotFound', `There is no operation ${quote(id)}. List them with etcdhub operation list.`);
   }
 

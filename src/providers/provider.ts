@@ -80,6 +80,8 @@ export interface MemberHooks {
  * Like any hook, each may run twice. Unlike the others, `seed` may take as long as its data does to arrive.
  */
 export interface Restorer {
+  /** Its operator fetches the object, with credentials that are not the namespace's. So only an admin may ask for it. */
+  readonly fetchesItself?: true;
   /** Pure. Why it cannot restore from such an object, if it cannot. */
   refusalOf?(object: { objectURL: string; packed: boolean }): string | undefined;
   /** Pure. Why it cannot restore into this version of etcd, if it cannot. */

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { isObject } from '../support/json.js';
 import { progressSchema } from './backup.js';
-import { pageQuerySchema } from './listing.js';
+import { pageQuerySchema, type Sight } from './listing.js';
 import { dnsLabel } from './metadata.js';
 import { durationText, parseWith, withoutNulls } from './validation.js';
 import { versionSchema } from './version.js';
@@ -88,4 +88,4 @@ export const fleetOperationQuerySchema = operationQuerySchema.extend({ namespace
 export type Operation = z.output<typeof operationSchema>;
 export type OperationStep = z.output<typeof stepSchema>;
 export type OperationPhase = Operation['phase'];
-export type OperationQuery = z.output<typeof fleetOperationQuerySchema>;
+export type OperationQuery = z.output<typeof fleetOperationQuerySchema> & Sight;

@@ -3,6 +3,7 @@ import { DataSource } from 'typeorm';
 import type { BackupRecord } from '../backups/backup.entity.js';
 import { SnapshotSources } from '../backups/snapshot-sources.js';
 import { Stores, type Place } from '../backups/stores.js';
+import { placeOf as placeOfBackup } from '../backups/uploads.js';
 import { ClusterStore } from '../clusters/cluster-store.js';
 import { presentCluster } from '../clusters/cluster-view.js';
 import { ClusterRecord } from '../clusters/cluster.entity.js';
@@ -49,7 +50,8 @@ const HIGHEST_REVISION = `
 
 function placeOf({ restore: { namespace, spec }, backup }: Restoring): Place {
   const { objectURL = '', ...access } = spec.source;
-  return { namespace, url: backup?.objectUrl ?? objectURL, access: { ...backup?.spec.destination, ...access } };
+  const place = backup ? placeOfBackup(backup) : { namespace, url: objectURL, access: {} };
+  return { ...place, access: { ...place.access, ...access } };
 }
 
 /** The steps of a restore. Each may run twice, and throws a `Failure` if the restore cannot succeed. */

@@ -1,4 +1,8 @@
 import { Controller, HttpCode, Post } from '@nestjs/common';
+import { Needs, Who } from '../auth/access.guard.js';
+import { Audited } from '../auth/audit.interceptor.js';
+import type { Caller } from '../auth/caller.js';
+import { ReachGuard } from '../auth/reach-guard.js';
 import { BackupsService } from '../backups/backups.service.js';
 import { Documented } from '../http/api-docs.js';
 import { objectRoutes, pathOfOne } from '../http/object-routes.js';
@@ -19,11 +23,14 @@ export class RestoresController extends objectRoutes('EtcdRestore', {
     restores: RestoresService,
     private readonly backups: BackupsService,
     private readonly drills: Drills,
+    private readonly reach: ReachGuard,
   ) {
     super(restores);
   }
 
   @Post(`${pathOfOne('EtcdBackup')}/verify`)
+  @Needs('operator')
+  @Audited('verify', 'EtcdBackup')
   @HttpCode(202)
   @Documented("Start a drill. Its result comes in the backup's status.drill", {
     query: writeQuerySchema,
@@ -35,8 +42,10 @@ export class RestoresController extends objectRoutes('EtcdRestore', {
     @Path() path: ObjectName,
     @QueryOf(writeQuerySchema) query: WriteQuery,
     @BodyBytes() body: Uint8Array,
+    @Who() caller: Caller,
   ): Promise<EtcdBackup> {
     const place = parseWith(drillPlaceSchema, body.length > 0 ? withoutNulls((await readOneDocument(body)).value) : {});
+    this.reach.checkRequest(caller, place);
     return this.inventory.change(async (manager) => {
       await this.drills.start(manager, await this.backups.require(path, manager), place);
       return this.backups.get(path, manager);

@@ -5,6 +5,7 @@ import { ClustersModule } from '../clusters/clusters.module.js';
 import { HealthModule } from '../health/health.module.js';
 import { ObjectWrites } from '../http/object-writes.js';
 import { JobsModule } from '../jobs/jobs.js';
+import { ReconcileModule } from '../reconcile/reconcile.module.js';
 import { Drills } from './drills.js';
 import { RestoreAdmission } from './restore-admission.js';
 import { RestoreEnding } from './restore-ending.js';
@@ -15,7 +16,14 @@ import { RestoresController } from './restores.controller.js';
 import { RestoresService } from './restores.service.js';
 
 @Module({
-  imports: [TypeOrmModule.forFeature([RestoreRecord]), BackupsModule, ClustersModule, HealthModule, JobsModule],
+  imports: [
+    TypeOrmModule.forFeature([RestoreRecord]),
+    BackupsModule,
+    ClustersModule,
+    HealthModule,
+    JobsModule,
+    ReconcileModule,
+  ],
   controllers: [RestoresController],
   providers: [RestoresService, RestoreAdmission, RestoreSteps, RestoreEnding, RestoreWorker, Drills, ObjectWrites],
   exports: [RestoresService, Drills],

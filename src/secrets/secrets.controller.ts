@@ -1,5 +1,8 @@
 import { Controller, Delete, Get, Patch, Post, Put, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
+import { Needs, Who } from '../auth/access.guard.js';
+import { Audited } from '../auth/audit.interceptor.js';
+import type { Caller } from '../auth/caller.js';
 import { Inventory } from '../database/inventory.js';
 import { Documented } from '../http/api-docs.js';
 import { ObjectWrites } from '../http/object-writes.js';
@@ -25,50 +28,60 @@ export class SecretsController {
   ) {}
 
   @Get()
+  @Needs('viewer')
   @Documented("List a namespace's secrets, without their values", { query: listQuerySchema, lists: 'Secret' })
   list(@Path() { namespace }: ObjectName, @QueryOf(listQuerySchema) query: ListQuery): Promise<Page<Secret>> {
     return this.secrets.list(namespace, query);
   }
 
   @Post()
+  @Needs('operator')
   @Documented('Create a secret', { ...WRITE, statuses: [201] })
   create(
     @Path() path: Pick<ObjectName, 'namespace'>,
     @QueryOf(writeQuerySchema) query: WriteQuery,
     @BodyDocument() body: SourceDocument,
+    @Who() caller: Caller,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<Secret> {
-    return this.writes.put(this.secrets, { path, query, body }, reply);
+    return this.writes.put(this.secrets, { caller, path, query, body }, reply);
   }
 
   @Get(':name')
+  @Needs('viewer')
   @Documented('Get a secret, without its values', { returns: 'Secret' })
   get(@Path() path: ObjectName): Promise<Secret> {
     return this.secrets.get(path);
   }
 
   @Put(':name')
+  @Needs('operator')
   @Documented('Create or replace a secret', { ...WRITE, statuses: [200, 201] })
   replace(
     @Path() path: ObjectName,
     @QueryOf(writeQuerySchema) query: WriteQuery,
     @BodyDocument() body: SourceDocument,
+    @Who() caller: Caller,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<Secret> {
-    return this.writes.put(this.secrets, { path, query, body }, reply);
+    return this.writes.put(this.secrets, { caller, path, query, body }, reply);
   }
 
   @Patch(':name')
+  @Needs('operator')
   @Documented('Change part of a secret', { ...WRITE, body: 'MergePatch' })
   patch(
     @Path() path: ObjectName,
     @QueryOf(writeQuerySchema) query: WriteQuery,
     @BodyDocument() body: SourceDocument,
+    @Who() caller: Caller,
   ): Promise<Secret> {
-    return this.writes.patch(this.secrets, { path, query, body });
+    return this.writes.patch(this.secrets, { caller, path, query, body });
   }
 
   @Delete(':name')
+  @Needs('operator')
+  @Audited('delete', 'Secret')
   @Documented('Delete a secret', { query: deleteQuerySchema, returns: 'Secret' })
   delete(
     @Path() path: ObjectName,

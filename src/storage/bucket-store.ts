@@ -1,3 +1,5 @@
+import { Agent as HttpAgent } from 'node:http';
+import { Agent as HttpsAgent } from 'node:https';
 import {
   AbortMultipartUploadCommand,
   CompleteMultipartUploadCommand,
@@ -14,6 +16,7 @@ import {
 import type { Readable } from 'node:stream';
 import type { StoreAccess } from '../resources/destination.js';
 import { formatObjectUrl, type ObjectLocation } from '../resources/object-url.js';
+import type { AddressPolicy } from '../support/address-policy.js';
 import { checkFence } from '../support/fence.js';
 import { writeInParts } from '../support/streams.js';
 import type { BucketCredentials } from './bucket-credentials.js';
@@ -35,8 +38,10 @@ export class BucketStore implements ObjectStore {
     private readonly place: Omit<ObjectLocation, 'key'>,
     { endpoint, region, forcePathStyle }: StoreAccess,
     credentials: BucketCredentials | undefined,
+    addresses: AddressPolicy,
   ) {
     const google = place.scheme === 'gs';
+    const agent = { keepAlive: true, ...(endpoint && addresses.guard(new URL(endpoint).hostname)) };
     this.client = new S3Client({
       endpoint: endpoint ?? (google ? 'https://storage.googleapis.com' : undefined),
       region: region ?? credentials?.region ?? (google ? 'auto' : process.env.AWS_REGION || 'us-east-1'),
@@ -46,7 +51,12 @@ export class BucketStore implements ObjectStore {
       // Many servers refuse Amazon's newer checksums. Each object is read back instead.
       requestChecksumCalculation: 'WHEN_REQUIRED',
       responseChecksumValidation: 'WHEN_REQUIRED',
-      requestHandler: { connectionTimeout: 10_000, socketTimeout: SILENCE_MS },
+      requestHandler: {
+        connectionTimeout: 10_000,
+        socketTimeout: SILENCE_MS,
+        httpAgent: new HttpAgent(agent),
+        httpsAgent: new HttpsAgent(agent),
+      },
     });
   }
 

@@ -14,6 +14,8 @@ export type RefusalCode =
   | 'Invalid'
   | 'TooLarge'
   | 'Unauthorized'
+  | 'Forbidden'
+  | 'IssuerUnavailable'
   | 'NotFound'
   | 'AlreadyExists'
   | 'StaleResourceVersion'
@@ -39,6 +41,8 @@ export type RefusalCode =
 
 /** A request that the hub turns down. The message says why, and what to do instead. */
 export class Refusal extends Error {
+  retryAfterSeconds?: number;
+
   constructor(
     readonly code: RefusalCode,
     message: string,

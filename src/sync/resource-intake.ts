@@ -1,5 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { EntityManager } from 'typeorm';
+import { AuditLog, SUCCEEDED } from '../auth/audit-log.js';
+import { ReachGuard } from '../auth/reach-guard.js';
 import { Inventory } from '../database/inventory.js';
 import { FROM_API, type DeclaredObject } from '../database/stored-object.js';
 import { EventsService } from '../events/events.service.js';
@@ -42,6 +44,8 @@ export class ResourceIntake {
 
     private readonly secrets: SecretsService,
     private readonly events: EventsService,
+    private readonly reach: ReachGuard,
+    private readonly audit: AuditLog,
   ) {}
 
   /** Stores the resource and the Secrets that it names, all or none. Throws a refusal. */
@@ -52,14 +56,18 @@ export class ResourceIntake {
       const stored = await followed.find(name, manager);
       const rival = stored && rivalOf(followed, resource, stored);
       if (rival) throw new Refusal('AlreadyExists', `A ${followed.topic} ${qualifiedName(name)} ${rival}`);
+      const caller = this.reach.callerOfResourcesIn(name.namespace);
+      const declared = { spec: followed.specOf(resource), status: resource.status };
+      await this.reach.checkManifest(caller, name.namespace, declared, () => Promise.resolve(stored));
       for (const secret of secrets) await this.secrets.mirror(manager, secretManifestOf(secret));
       const source = {
         origin: 'resource',
         resourceUid: resource.metadata.uid ?? null,
         resourceKind: resourceName(followed.kind),
       } as const;
-      const { action } = await followed.declare(manager, resource, stored, source);
-      if (action === 'configured') await this.secrets.settleMirrors(manager, name.namespace);
+      const outcome = await followed.declare(manager, resource, stored, source);
+      await this.audit.recordWrites(manager, caller, [{ kind: followed.kind.kind, ...name, ...outcome }]);
+      if (outcome.action === 'configured') await this.secrets.settleMirrors(manager, name.namespace);
     });
   }
 
@@ -70,10 +78,20 @@ export class ResourceIntake {
     );
   }
 
+  /** Throws a refusal if a final backup would reach where the resource may not. */
   requestDeletion(followed: FollowedKind, record: DeclaredObject, resource: Resource): Promise<void> {
     return this.changeHeld(followed, record, async (manager, stored) => {
       const spec = followed.specOnDeletion(resource, stored);
       if (stored.deletionRequestedAt && sameJson(spec, stored.spec)) return;
+      const { namespace, name } = stored;
+      const caller = this.reach.callerOfResourcesIn(namespace);
+      await this.reach.checkManifest(caller, namespace, { spec }, () => Promise.resolve(stored));
+      await this.audit.record(
+        caller,
+        { action: 'delete', kind: followed.kind.kind, namespace, name },
+        SUCCEEDED,
+        manager,
+      );
       await followed.edit(manager, stored, { spec, deletionRequestedAt: stored.deletionRequestedAt ?? new Date() });
     });
   }

@@ -22,6 +22,11 @@ export interface ResourcePassParts {
 const RETRY_REJECTED_MS = 30_000;
 const RETRY_NEW_MS = 2000;
 
+function asRejection(error: unknown): Rejection {
+  if (!(error instanceof Refusal)) throw error;
+  return { reason: error.code === 'Invalid' ? 'InvalidSpec' : error.code, message: storableText(error.message) };
+}
+
 /** Brings one custom resource and its record into agreement. It decides on live reads, never on a list. */
 export class ResourcePass {
   private readonly options: { signal: AbortSignal };
@@ -87,8 +92,7 @@ export class ResourcePass {
       );
       return undefined;
     } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      return { reason: error.code === 'Invalid' ? 'InvalidSpec' : error.code, message: storableText(error.message) };
+      return asRejection(error);
     }
   }
 
@@ -98,8 +102,10 @@ export class ResourcePass {
       await intake.release(followed, record, `The ${followed.kind.kind} CRD was removed`);
     } else if (record) {
       await this.refreshSecrets(followed.specOnDeletion(resource, record));
-      await intake.requestDeletion(followed, record, resource);
-      await this.report(resource, undefined);
+      await this.report(
+        resource,
+        await intake.requestDeletion(followed, record, resource).then(() => undefined, asRejection),
+      );
       return RETRY_REJECTED_MS;
     }
     await intake.dropUnusedSecrets(this.name.namespace);

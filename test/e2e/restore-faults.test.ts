@@ -18,7 +18,7 @@ import { IMPROBABLE_RESOURCE, installCrd } from '../support/crds.js';
 import { untilFinding } from '../support/findings.js';
 import { Namespace, noKubernetes, west } from '../support/kubernetes.js';
 import { Relay } from '../support/relay.js';
-import { clusterPath, eventually, secretManifest, TestHub } from '../support/test-hub.js';
+import { clusterPath, eventually, query, secretManifest, TestHub } from '../support/test-hub.js';
 
 const MIB = 2 ** 20;
 /** The newest that Improbable's operator can restore into. */
@@ -154,18 +154,15 @@ describe.skipIf(noKubernetes)('restores and drills when things go wrong', () => 
   });
 
   it('fails a drill whose record is wrong, and passes the drills of a schedule', async () => {
-    const wrong = {
-      ...backup,
-      metadata: { name: 'wrong', namespace: namespace.name },
-      status: { ...backup.status, keyCount: 3 },
-    };
+    const { metadata } = await backUp(hub, idOf('source'));
+    await query(hub.databaseUrl, `UPDATE backups SET facts = facts || '{"keyCount": 3}' WHERE uid = '${metadata.uid}'`);
     const backupTemplate = { source: { cluster: 'source' }, destination: bucket.destination('drilled/{{ .Name }}.db') };
-    await hub.apply(wrong);
-    const result = await hub.cli(['backup', 'verify', idOf('wrong'), '--context', 'west']);
+
+    const result = await hub.cli(['backup', 'verify', idOf(metadata.name), '--context', 'west']);
     expect([result.code, result.stderr]).toEqual([1, expect.stringContaining('and the record says 3')]);
     await untilFinding(hub, idOf('source'), 'backupcheck', {
       severity: 'critical',
-      message: expect.stringContaining('The drill of wrong failed'),
+      message: expect.stringContaining(`The drill of ${metadata.name} failed`),
     });
 
     await hub.apply(

@@ -5,9 +5,13 @@ import { join } from 'node:path';
 import supertest from 'supertest';
 import { afterEach, beforeEach, describe, expect, inject, it } from 'vitest';
 import { migrations } from '../../migrations/index.js';
+import { SEALED_COLUMNS } from '../../src/database/encryption.js';
+import { GuardedClient } from '../../src/database/guarded-client.js';
+import { behindFence, LeaseLost, type LeaseKey } from '../../src/support/fence.js';
 import { findProcess } from '../../src/support/processes.js';
 import { runCommand, spawnHub, type HubProcess } from '../support/hub-process.js';
-import { closedPort, Relay } from '../support/relay.js';
+import { closedPort, kubeconfigFor, Relay } from '../support/relay.js';
+import { untilShared } from '../support/replicas.js';
 import { clusterManifest, createDatabase, eventually, query, secretManifest, TestHub } from '../support/test-hub.js';
 
 describe.each([
@@ -69,18 +73,53 @@ describe('a database given by URL', () => {
       connection: { endpoints: [`http://127.0.0.1:${await closedPort()}`] },
     });
 
-  it('is migrated once by hubs that start together, of which one acts until it dies', async () => {
+  it('is migrated once by hubs that start together', async () => {
     const env = { ETCDHUB_DATABASE_URL: await createDatabase() };
     const hubs = await Promise.all([1, 2, 3].map(() => TestHub.start({ env })));
     expect(await query(env.ETCDHUB_DATABASE_URL, 'SELECT name FROM migrations')).toHaveLength(migrations.length);
-    const [acting, ...others] = hubs.filter((hub) => hub.process.output().includes('This hub runs the fleet'));
-    expect(others).toEqual([]);
+    await untilShared(hubs);
+    await Promise.all(hubs.map((hub) => hub.stop()));
+  });
 
-    await acting!.stop('SIGKILL');
-    const survivors = hubs.filter((hub) => hub !== acting);
-    await survivors[0]!.apply(await importOf('default/a'));
-    await survivors[1]!.until('default/a', 'Synced');
-    await Promise.all(survivors.map((hub) => hub.stop()));
+  it('refuses the writes of a hub whose lease has ended, even while that hub believes in it', async () => {
+    const hub = await TestHub.start();
+    const [lease] = await query<LeaseKey>(hub.databaseUrl, 'SELECT epoch, id FROM replicas');
+    const client = new GuardedClient({ connectionString: hub.databaseUrl });
+    await client.connect();
+    await client.query('CREATE TABLE written (n int)');
+    const send = (...statements: string[]) =>
+      behindFence({ lease: lease!, holds: () => true }, async () => {
+        for (const statement of statements) await client.query(statement);
+      });
+    await send('INSERT INTO written VALUES (1)', 'START TRANSACTION', 'INSERT INTO written VALUES (2)', 'COMMIT');
+    await hub.stop();
+    await expect(send('INSERT INTO written VALUES (3)')).rejects.toThrow(LeaseLost);
+    await expect(send('START TRANSACTION', 'INSERT INTO written VALUES (4)')).rejects.toThrow(LeaseLost);
+    await send('ROLLBACK', 'SELECT 1').finally(() => client.end());
+    expect(await query(hub.databaseUrl, 'SELECT n FROM written')).toEqual([{ n: 1 }, { n: 2 }]);
+  });
+
+  it('has its encryption key rotated, once no hub runs on the old one', async () => {
+    const hub = await TestHub.start({ env: { ETCDHUB_ENCRYPTION_KEY: 'the-old-encryption-key' } });
+    const kubeconfig = kubeconfigFor(`http://127.0.0.1:${await closedPort()}`);
+    await hub.ok('put', '/contexts/east', { kubeconfig });
+    const secrets = Array.from({ length: 450 }, (_, index) => secretManifest(`shop/s${index}`, { a: `b${index}` }));
+    await hub.apply(...secrets);
+    const env = { ETCDHUB_DATABASE_URL: hub.databaseUrl, ETCDHUB_PREVIOUS_ENCRYPTION_KEY: 'the-old-encryption-key' };
+    await expect(TestHub.start({ env })).rejects.toThrow('beside 1 running hub');
+    await hub.stop();
+
+    const rotated = await TestHub.start({ env });
+    await rotated.ok('put', '/contexts/east', { kubeconfig });
+    expect((await rotated.apply(...secrets)).items).toMatchObject(secrets.map(() => ({ action: 'unchanged' })));
+    await rotated.stop();
+    await expect(hub.launch()).rejects.toThrow('encryption key is not the one');
+    const sealed =
+      "SELECT table_name AS table, column_name AS column FROM information_schema.columns WHERE column_name LIKE 'sealed%'";
+    expect(await query(hub.databaseUrl, sealed)).toEqual(
+      expect.arrayContaining(SEALED_COLUMNS.map(({ table, column }) => ({ table, column }))),
+    );
+    expect(await query(hub.databaseUrl, sealed)).toHaveLength(SEALED_COLUMNS.length);
   });
 
   it('is refused with another key, or after a newer hub has migrated it', async () => {

@@ -3,6 +3,7 @@ import { createAuthority, issueCertificate } from '../../src/providers/common/x5
 import { startLocalEtcd, type LocalEtcd, type LocalEtcdOptions } from '../sandbox/index.js';
 import { newestEtcd } from '../support/kubernetes.js';
 import { closedPort, Relay } from '../support/relay.js';
+import { ownerFirst, untilShared } from '../support/replicas.js';
 import { clusterManifest, conditionOf, secretManifest, TestHub, unique } from '../support/test-hub.js';
 
 let hub: TestHub;
@@ -134,14 +135,18 @@ describe('three plain members', () => {
     const id = await importCluster({ endpoints: etcd().endpoints });
     await hub.until(id, 'Ready');
     const standby = await TestHub.start({ env: { ETCDHUB_DATABASE_URL: hub.databaseUrl } });
-    expect((await standby.cluster(id)).status.health).toBe('Healthy');
-    hub.process.child.kill('SIGSTOP');
+    await untilShared([hub, standby]);
+    const [owner, other] = (await ownerFirst([hub, standby], (await hub.until(id, 'Ready')).metadata.uid!)) as [
+      TestHub,
+      TestHub,
+    ];
+    owner.process.child.kill('SIGSTOP');
     try {
-      const stale = await standby.until(id, 'Ready', { status: 'False', reason: 'ReadingStale' });
+      const stale = await other.until(id, 'Ready', { status: 'False', reason: 'ReadingStale' });
       expect(stale.status).toMatchObject({ health: 'Unknown', memberSummary: '?/3' });
-      expect((await standby.ok('get', '/clusters?health=Healthy&search=' + id)).items).toEqual([]);
+      expect((await other.ok('get', '/clusters?health=Healthy&search=' + id)).items).toEqual([]);
     } finally {
-      hub.process.child.kill('SIGCONT');
+      owner.process.child.kill('SIGCONT');
       await standby.stop();
     }
   });

@@ -97,7 +97,9 @@ describe('backup schedules', () => {
     const every = await scheduled({ schedule: '0 3 1 1 *', timeZone: 'Asia/Tokyo', jitter: '0s' });
     const { nextRunTime } = await every.status();
     expect(nextRunTime).toMatch(/-12-31T18:00:00.000Z$/);
-    const second = await TestHub.start({ env: { ETCDHUB_DATABASE_URL: hub.databaseUrl } });
+    const second = await TestHub.start({
+      env: { ETCDHUB_DATABASE_URL: hub.databaseUrl, ETCDHUB_BACKUP_DIR: hub.fileOf('file://') },
+    });
     await query(
       hub.databaseUrl,
       `UPDATE backup_schedules SET next_run_at = '2020-12-31T18:00Z' WHERE namespace = '${every.namespace}'`,

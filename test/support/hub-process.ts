@@ -68,7 +68,7 @@ export async function spawnHub({ env, args, onMessage, scratchFolder, user }: Hu
     for (const input of [child.stdout!, child.stderr!]) {
       createInterface({ input }).on('line', (line) => {
         output += `${line}\n`;
-        const listening = /Listening on (http:[^"]+)/.exec(line)?.[1];
+        const listening = /Listening on (https?:[^"]+)/.exec(line)?.[1];
         if (listening) resolve(listening);
       });
     }

@@ -65,6 +65,7 @@ async function removeRestore({ cluster, objects }: ClusterScope): Promise<HookRe
 /** Has the operator make the cluster, from its own EtcdRestore. The hub then adopts it. */
 export function restorerWith(settle: (scope: ClusterScope) => Promise<Facts>): Restorer {
   return {
+    fetchesItself: true,
     refusalOf: ({ objectURL, packed }) =>
       packed || parseObjectUrl(objectURL).scheme === 'file'
         ? "Improbable's operator reads the object itself, so it must be in a bucket, and neither compressed nor encrypted. Restore it with the native provider."

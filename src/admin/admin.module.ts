@@ -1,0 +1,7 @@
+import { Module } from '@nestjs/common';
+import { AuditController } from './audit.controller.js';
+import { ReplicasController } from './replicas.controller.js';
+import { TokensController } from './tokens.controller.js';
+
+@Module({ controllers: [TokensController, AuditController, ReplicasController] })
+export class AdminModule {}

@@ -1,0 +1,81 @@
+import { Injectable } from '@nestjs/common';
+import { DataSource, MoreThanOrEqual, type EntityManager } from 'typeorm';
+import { keepWithin, mapPage, readPage } from '../database/paging.js';
+import type { AuditEntry, AuditQuery } from '../resources/access.js';
+import type { WriteOutcome } from '../resources/apply-result.js';
+import type { Page } from '../resources/listing.js';
+import type { ObjectName } from '../resources/metadata.js';
+import { durationMs } from '../support/time.js';
+import { storableText } from '../support/words.js';
+import { AuditRecord } from './audit.entity.js';
+import type { Caller } from './caller.js';
+
+export type Deed = Pick<AuditEntry, 'action' | 'kind' | 'namespace' | 'name' | 'detail'>;
+type Written = ObjectName & Pick<WriteOutcome, 'action' | 'changes'> & { kind: string };
+
+export const SUCCEEDED = 'Succeeded';
+const LONGEST_DETAIL = 2000;
+const LONGEST_NAME = 253;
+const INSERTED_AT_ONCE = 1000;
+const PRUNED_AT_ONCE = 20_000;
+const PRUNE = 'DELETE FROM audit WHERE id IN (SELECT id FROM audit WHERE time < $1 LIMIT $2)';
+
+/** A refused request may have had anything in it. */
+function columnsOf(deed: Partial<Deed>): Partial<Deed> {
+  const given = Object.entries(deed).filter(([, text]) => text);
+  return Object.fromEntries(
+    given.map(([field, text]) => [
+      field,
+      storableText(text.slice(0, field === 'detail' ? LONGEST_DETAIL : LONGEST_NAME)),
+    ]),
+  );
+}
+
+function rowOf({ name: actor, more }: Caller, deed: Deed, outcome: string): Partial<AuditRecord> {
+  return { ...columnsOf(deed), time: new Date(), actor, address: more.address?.slice(0, 100), outcome };
+}
+
+function present({ id: _id, time, ...rest }: AuditRecord): AuditEntry {
+  const given = Object.entries(rest).filter(([, value]) => value !== null);
+  return { time: time.toISOString(), ...Object.fromEntries(given) } as AuditEntry;
+}
+
+/** Who changed what, and who read keys. */
+@Injectable()
+export class AuditLog {
+  constructor(private readonly dataSource: DataSource) {}
+
+  /** Resolves to the entry's ID. */
+  async record(caller: Caller, deed: Deed, outcome: string, manager = this.dataSource.manager): Promise<string> {
+    return String((await manager.insert(AuditRecord, rowOf(caller, deed, outcome))).identifiers[0]?.id);
+  }
+
+  async conclude(id: string, outcome: string, learnt: Partial<Deed> = {}): Promise<void> {
+    await this.dataSource.manager.update(AuditRecord, id, { ...columnsOf(learnt), outcome });
+  }
+
+  /** In the transaction that stores the objects, so that the two stand or fall together. */
+  async recordWrites(manager: EntityManager, caller: Caller, written: Written[]): Promise<void> {
+    const rows = written
+      .filter(({ action }) => action !== 'unchanged')
+      .map(({ action, kind, namespace, name, changes }) => {
+        const deed = { action: action === 'created' ? 'create' : 'update', kind, namespace, name };
+        return rowOf(caller, { ...deed, detail: changes.join(', ') }, SUCCEEDED);
+      });
+    while (rows.length > 0) await manager.insert(AuditRecord, rows.splice(0, INSERTED_AT_ONCE));
+  }
+
+  /** Oldest first. */
+  async list({ namespace, name, actor, action, since, ...query }: AuditQuery): Promise<Page<AuditEntry>> {
+    const rows = this.dataSource.manager.createQueryBuilder(AuditRecord, 'entry');
+    const time = since && MoreThanOrEqual(new Date(Date.now() - durationMs(since)));
+    for (const [field, value] of Object.entries({ namespace, name, actor, action, time }))
+      if (value) rows.andWhere({ [field]: value });
+    return mapPage(await readPage(keepWithin(rows, query), ['id'], query), present);
+  }
+
+  async prune(before: Date): Promise<void> {
+    for (let removed = PRUNED_AT_ONCE; removed === PRUNED_AT_ONCE;)
+      [, removed] = await this.dataSource.query<[unknown, number]>(PRUNE, [before, PRUNED_AT_ONCE]);
+  }
+}

@@ -1,0 +1,81 @@
+import {
+  Injectable,
+  SetMetadata,
+  type CallHandler,
+  type CustomDecorator,
+  type ExecutionContext,
+  type NestInterceptor,
+} from '@nestjs/common';
+import { Reflector } from '@nestjs/core';
+import { from, lastValueFrom, type Observable } from 'rxjs';
+import { Refusal } from '../support/errors.js';
+import { AuditLog, SUCCEEDED, type Deed } from './audit-log.js';
+import type { Knock } from './authenticator.js';
+import type { Caller } from './caller.js';
+
+const AUDITED = 'audited';
+
+export interface AuditedRequest extends Knock {
+  method: string;
+  url: string;
+  params: { namespace?: string; name?: string };
+  query: Record<string, unknown>;
+  /** It has an entry. */
+  isAudited?: true;
+}
+
+interface Auditing<Reply = unknown> {
+  action: string;
+  kind: string;
+  /** What only the reply tells. */
+  learn?(reply: Reply): Partial<Deed>;
+}
+
+/** For a route that changes something, or gives out keys. One that writes manifests has its entries made with them. */
+export function Audited<Reply>(action: string, kind: string, learn?: (reply: Reply) => Partial<Deed>): CustomDecorator {
+  return SetMetadata<string, Auditing<Reply>>(AUDITED, { action, kind, learn });
+}
+
+/** Makes the entry first, so that nothing happens unrecorded, and adds the outcome afterwards. */
+@Injectable()
+export class AuditInterceptor implements NestInterceptor {
+  constructor(
+    private readonly audit: AuditLog,
+    private readonly reflector: Reflector,
+  ) {}
+
+  intercept(context: ExecutionContext, next: CallHandler): Observable<unknown> {
+    const auditing = this.reflector.get<Auditing | undefined>(AUDITED, context.getHandler());
+    const request = context.switchToHttp().getRequest<AuditedRequest>();
+    const isDryRun = request.method !== 'GET' && request.method !== 'HEAD' && request.query.dryRun === 'true';
+    return auditing && request.caller && !isDryRun
+      ? from(this.handle(auditing, request, request.caller, next))
+      : next.handle();
+  }
+
+  private async handle(
+    auditing: Auditing,
+    request: AuditedRequest,
+    caller: Caller,
+    next: CallHandler,
+  ): Promise<unknown> {
+    const { action, kind } = auditing;
+    const { namespace, name } = request.params;
+    const detail = Object.entries(request.query)
+      .map(([field, value]) => `${field}=${String(value)}`)
+      .join(' ');
+    const id = await this.audit.record(caller, { action, kind, namespace, name, detail }, 'Unknown');
+    request.isAudited = true;
+    // What has been done is reported as done, even if its outcome cannot be stored.
+    const conclude = (outcome: string, learnt?: Partial<Deed>): Promise<void> =>
+      this.audit.conclude(id, outcome, learnt).catch(() => undefined);
+    try {
+      const reply: unknown = await lastValueFrom(next.handle(), { defaultValue: undefined });
+      await conclude(SUCCEEDED, auditing.learn?.(reply));
+      return reply;
+    } catch (error) {
+      if (error instanceof Refusal) await conclude(error.code);
+      throw error;
+    }
+  }
+}

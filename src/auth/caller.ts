@@ -1,0 +1,62 @@
+import { ROLES, type Grant, type Role } from '../resources/access.js';
+import { Refusal } from '../support/errors.js';
+
+/** A role, or one of the two permissions that are none. A viewer has `metrics` too. */
+export type Need = Role | 'keys' | 'metrics';
+
+function covers({ role, readKeys }: Grant, need: Need): boolean {
+  if (need === 'keys') return readKeys;
+  return need === 'metrics' || ROLES.indexOf(role) >= ROLES.indexOf(need);
+}
+
+export function describeNeed(need: Need, namespace?: string): string {
+  const what = need === 'keys' ? 'the permission readKeys' : `the role ${need === 'metrics' ? 'viewer' : need}`;
+  return `${what} in ${namespace ? `the namespace ${namespace}` : 'the whole hub'}`;
+}
+
+/** Whoever a request, or a custom resource, speaks for. */
+export class Caller {
+  constructor(
+    readonly name: string,
+    readonly grants: Grant[],
+    readonly more: { address?: string; expiresAt?: Date; isScraper?: boolean } = {},
+  ) {}
+
+  /** Kubernetes has decided who may write in the namespace. The hub knows no more of them than that. */
+  static ofResourcesIn(namespace: string, adminNamespaces: string[]): Caller {
+    const isAdmin = adminNamespaces.includes(namespace) || adminNamespaces.includes('*');
+    const grant: Grant = isAdmin
+      ? { role: 'admin', readKeys: false }
+      : { role: 'operator', namespaces: [namespace], readKeys: false };
+    return new Caller(Caller.KUBERNETES, [grant]);
+  }
+
+  static readonly KUBERNETES = 'kubernetes';
+
+  /** The namespaces in which it has the need met. Nothing for all of them. */
+  within(need: Need): string[] | undefined {
+    if (need === 'metrics' && this.more.isScraper) return undefined;
+    const grants = this.grants.filter((grant) => covers(grant, need));
+    return grants.some(({ namespaces }) => !namespaces)
+      ? undefined
+      : grants.flatMap(({ namespaces = [] }) => namespaces);
+  }
+
+  /** Without a namespace: in the whole hub. */
+  may(need: Need, namespace?: string): boolean {
+    return this.within(need)?.some((one) => one === namespace) ?? true;
+  }
+
+  require(need: Need, namespace?: string): void {
+    if (!this.may(need, namespace)) throw this.refusal(describeNeed(need, namespace));
+  }
+
+  requireSomewhere(need: Need): void {
+    if (this.within(need)?.length === 0)
+      throw this.refusal(describeNeed(need).replace('the whole hub', 'some namespace'));
+  }
+
+  private refusal(needed: string): Refusal {
+    return new Refusal('Forbidden', `This needs ${needed}, which ${this.name} does not have. Ask an admin for it.`);
+  }
+}

@@ -1,0 +1,96 @@
+import { Inject, Injectable } from '@nestjs/common';
+import { SETTINGS, type Settings } from '../config/settings.js';
+import { ProviderRegistry } from '../providers/provider-registry.js';
+import { reachOf, reachOfReported, type Reach } from '../resources/reach.js';
+import { AddressPolicy } from '../support/address-policy.js';
+import { refuse, Refusal, type FieldProblem } from '../support/errors.js';
+import { sameJson, valueAt } from '../support/json.js';
+import { Caller, describeNeed } from './caller.js';
+
+/** A manifest, checked or not. */
+export interface Declared {
+  spec?: unknown;
+  status?: unknown;
+}
+
+function isSame({ path: _one, ...one }: Reach, { path: _other, ...other }: Reach): boolean {
+  return sameJson(one, other);
+}
+
+/** Keeps what a tenant declares inside its own namespaces, and what anyone declares to the addresses that are allowed. */
+@Injectable()
+export class ReachGuard {
+  constructor(
+    private readonly addresses: AddressPolicy,
+    private readonly providers: ProviderRegistry,
+    @Inject(SETTINGS) private readonly settings: Settings,
+  ) {}
+
+  callerOfResourcesIn(namespace: string): Caller {
+    return Caller.ofResourcesIn(namespace, this.settings.adminNamespaces);
+  }
+
+  /**
+   * Throws a refusal. What the stored object reaches already may stay: an admin has granted that, and its tenant can still
+   * change the rest. `findStored` may reject with NotFound.
+   */
+  async checkManifest(
+    caller: Caller,
+    namespace: string,
+    declared: Declared,
+    findStored: () => Promise<unknown>,
+  ): Promise<void> {
+    caller.require('operator', namespace);
+    const isRefused = (reach: Reach): boolean => this.objection(caller, reach) !== undefined;
+    const [inSpec, reported] = [this.reachOfSpec(declared.spec).filter(isRefused), reachOfReported(declared)];
+    if (inSpec.length === 0 && !reported.some(isRefused)) return;
+    const stored = await findStored().catch((error: unknown) => {
+      if (!(error instanceof Refusal && error.code === 'NotFound')) throw error;
+    });
+    const granted = this.reachOfSpec(valueAt(stored, ['spec']));
+    this.checkAll(
+      caller,
+      stored ? inSpec.filter((one) => !granted.some((old) => isSame(one, old))) : [...inSpec, ...reported],
+    );
+  }
+
+  /** For a request that is no manifest. */
+  checkRequest(caller: Caller, request: object): void {
+    this.checkAll(caller, reachOf(request, ''));
+  }
+
+  private reachOfSpec(spec: unknown): Reach[] {
+    const provider = this.providers.find(String(valueAt(spec, ['clusterTemplate', 'spec', 'provider'])));
+    const borrowed: Reach = {
+      path: 'spec.clusterTemplate.spec.provider',
+      to: "operator's identity",
+      target: valueAt(spec, ['source']),
+    };
+    return [...reachOf(spec, 'spec'), ...(provider?.restorer?.fetchesItself ? [borrowed] : [])];
+  }
+
+  private checkAll(caller: Caller, reaches: Reach[]): void {
+    const refused = reaches.filter((reach) => this.objection(caller, reach));
+    const problems = refused.map((reach): FieldProblem => ({
+      path: reach.path,
+      message: this.objection(caller, reach) ?? '',
+    }));
+    if (refused.length > 0) throw refuse(refused.every(({ to }) => to === 'host') ? 'Invalid' : 'Forbidden', problems);
+  }
+
+  private objection(caller: Caller, reach: Reach): string | undefined {
+    if (reach.to === 'host') return this.addresses.objection(reach.host)?.concat('.');
+    if (reach.to === 'namespace' ? caller.may('operator', reach.namespace) : caller.may('admin')) return undefined;
+    const needed = reach.to === 'namespace' ? describeNeed('operator', reach.namespace) : describeNeed('admin');
+    const remedy =
+      caller.name === Caller.KUBERNETES
+        ? 'A resource may do that only from one of ETCDHUB_ADMIN_NAMESPACES'
+        : `That needs ${needed}`;
+    return {
+      namespace: `Leads into another namespace. ${remedy}. Leave the field out to stay in your own.`,
+      'cloud identity': `Is required: without it the hub would use its own cloud identity. ${remedy}.`,
+      "operator's identity": `Its operator would fetch the snapshot under its own cloud identity. ${remedy}. Restore with the native provider.`,
+      'backup folder': `All namespaces share the backup folder. Name an EtcdBackup instead of a file. ${remedy}.`,
+    }[reach.to];
+  }
+}

@@ -1,0 +1,102 @@
+import { createHash, randomBytes } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import { ArrayContainedBy, DataSource, type FindOptionsWhere } from 'typeorm';
+import { Inventory } from '../database/inventory.js';
+import { mapPage, readPage } from '../database/paging.js';
+import type { Grant, Token, TokenRequest } from '../resources/access.js';
+import type { Page, PageQuery } from '../resources/listing.js';
+import { refuse, Refusal } from '../support/errors.js';
+import { durationMs } from '../support/time.js';
+import type { Caller } from './caller.js';
+import { TokenRecord } from './token.entity.js';
+
+/** Lets a scanner for leaked secrets know one. */
+export const TOKEN_PREFIX = 'etcdhub_';
+const USE_NOTED_MS = 60_000;
+
+export function digestOf(token: string): Buffer {
+  return createHash('sha256').update(token).digest();
+}
+
+export function grantOf({ role, namespaces, readKeys }: TokenRecord): Grant {
+  return { role, namespaces: namespaces ?? undefined, readKeys };
+}
+
+function present(record: TokenRecord): Token {
+  return {
+    name: record.name,
+    ...grantOf(record),
+    createdBy: record.createdBy,
+    creationTime: record.createdAt.toISOString(),
+    expiryTime: record.expiresAt.toISOString(),
+    lastUseTime: record.lastUsedAt?.toISOString(),
+  };
+}
+
+/** An admin of some namespaces deals only with the tokens that hold nowhere else. */
+function managedBy(caller: Caller): FindOptionsWhere<TokenRecord> {
+  const within = caller.within('admin');
+  return within ? { namespaces: ArrayContainedBy(within) } : {};
+}
+
+@Injectable()
+export class TokensService {
+  constructor(
+    private readonly dataSource: DataSource,
+    private readonly inventory: Inventory,
+  ) {}
+
+  async list(caller: Caller, query: PageQuery): Promise<Page<Token>> {
+    const rows = this.dataSource.manager.createQueryBuilder(TokenRecord, 'token').where(managedBy(caller));
+    return mapPage(await readPage(rows, ['name'], query), present);
+  }
+
+  /** Nobody can give what they do not have. */
+  create(caller: Caller, { name, role, namespaces, readKeys, expiresIn }: TokenRequest): Promise<Token> {
+    for (const namespace of namespaces ?? [undefined]) {
+      caller.require('admin', namespace);
+      if (readKeys) caller.require('keys', namespace);
+    }
+    const token = TOKEN_PREFIX + randomBytes(32).toString('base64url');
+    const record: TokenRecord = {
+      name,
+      digest: digestOf(token),
+      role,
+      namespaces: namespaces ?? null,
+      readKeys,
+      createdBy: caller.name,
+      createdAt: new Date(),
+      expiresAt: new Date(Date.now() + durationMs(expiresIn)),
+      lastUsedAt: null,
+    };
+    return this.inventory.change(async (manager) => {
+      if (await manager.existsBy(TokenRecord, { name }))
+        throw refuse('AlreadyExists', [
+          { path: 'name', message: 'A token has this name. Revoke it, or choose another.' },
+        ]);
+      await manager.insert(TokenRecord, record);
+      return { ...present(record), token };
+    });
+  }
+
+  revoke(caller: Caller, name: string): Promise<Token> {
+    return this.inventory.change(async (manager) => {
+      const record = await manager.findOneBy(TokenRecord, { name, ...managedBy(caller) });
+      if (!record) throw new Refusal('NotFound', `There is no token ${name}. List them with etcdhub token list.`);
+      await manager.delete(TokenRecord, { name });
+      return present(record);
+    });
+  }
+
+  /** Read at every use, so that revoking holds at once and on every replica. */
+  async use(digest: Buffer): Promise<TokenRecord> {
+    const { manager } = this.dataSource;
+    const record = await manager.findOneBy(TokenRecord, { digest });
+    if (!record) throw new Refusal('Unauthorized', 'The token is not valid. It may have been revoked.');
+    if (record.expiresAt <= new Date())
+      throw new Refusal('Unauthorized', `The token expired at ${record.expiresAt.toISOString()}. Ask for a new one.`);
+    if (Date.now() - +(record.lastUsedAt ?? 0) > USE_NOTED_MS)
+      await manager.update(TokenRecord, { digest }, { lastUsedAt: new Date() });
+    return record;
+  }
+}

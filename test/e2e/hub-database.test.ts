@@ -1,0 +1,141 @@
+import { describe, expect, inject, it, onTestFinished } from 'vitest';
+import { installCrd, KSTONE_RESOURCE } from '../support/crds.js';
+import { east, Namespace, noKubernetes } from '../support/kubernetes.js';
+import { startNativeCluster } from '../support/native-cluster.js';
+import { postOperation, runOperation } from '../support/operations.js';
+import { Relay } from '../support/relay.js';
+import {
+  clusterManifest,
+  clusterPath,
+  createDatabase,
+  eventually,
+  query,
+  TestHub,
+  unique,
+} from '../support/test-hub.js';
+
+const AHEAD = { status: 'False', reason: 'DownstreamAhead' } as const;
+const kstone = { provider: 'kstone', context: 'east', version: '3.5.21' };
+
+/** Copies the hub's database. The function that it resolves to puts that copy in its place. */
+async function copyDatabase(hub: TestHub): Promise<() => Promise<void>> {
+  const [name, copy] = [new URL(hub.databaseUrl).pathname.slice(1), unique('copy').replace('-', '_')];
+  const whileStopped = async (...statements: string[]) => {
+    await hub.stop();
+    for (const sql of statements) await query(inject('postgresUrl'), sql);
+    await hub.launch();
+  };
+  await whileStopped(`CREATE DATABASE ${copy} TEMPLATE ${name}`);
+  return () => whileStopped(`DROP DATABASE ${name}`, `ALTER DATABASE ${copy} RENAME TO ${name}`);
+}
+
+async function startHub(env = {}): Promise<TestHub> {
+  const hub = await TestHub.start({ env });
+  onTestFinished(async () => void (await hub.stop()));
+  await hub.addContexts(east);
+  return hub;
+}
+
+describe.skipIf(noKubernetes)('a hub on an older copy of its database', () => {
+  it('only observes a native cluster that has moved on, and catches up with its members and CA when confirmed', async (test) => {
+    const hub = await startHub();
+    const { id, namespace, keys, memberNames } = await startNativeCluster(hub, test, { size: 1 });
+    const putBack = await copyDatabase(hub);
+    await runOperation(hub, id, { type: 'ReplaceMember', member: 'db-0' });
+    await runOperation(hub, id, { type: 'RotateCertificates' });
+    await hub.patchSpec(id, { size: 2 });
+    expect(await memberNames()).toEqual(['db-1', 'db-2']);
+    const downstream = async () => [
+      await namespace.podIdentities(''),
+      (await namespace.list('secrets,statefulsets,configmaps')).map(({ metadata, data }) => [
+        metadata.name,
+        metadata.generation,
+        data,
+      ]),
+    ];
+    const before = await downstream();
+
+    await putBack();
+    await hub.until(id, 'Synced', AHEAD);
+    expect((await hub.afterPolls(id, 2)).status.memberSummary).toBe('2/2');
+    expect((await postOperation(hub, id, { type: 'Defragment' }).expect(409)).body.detail).toContain('etcdhub confirm');
+    expect(await hub.cli(['confirm', id])).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('spec.size is 1, and must be 2'),
+    });
+
+    await hub.patchSpec(id, { size: 2 });
+    expect(await memberNames()).toEqual(['db-1', 'db-2']);
+    expect([await downstream(), await keys()]).toEqual([before, ['first']]);
+    await runOperation(hub, id, { type: 'ReplaceMember', member: 'db-1' });
+    expect(await memberNames()).toEqual(['db-2', 'db-3']);
+  });
+
+  it("holds an operator's cluster that was edited or deleted since, and goes on with one that was not", async () => {
+    const [hub, namespace] = [await startHub(), new Namespace(east)];
+    onTestFinished(() => namespace.remove());
+    await installCrd(east, 'kstone');
+    const [edited, deleted, untouched] = ['edited', 'deleted', 'untouched'].map(
+      (name) => `${namespace.name}/${name}`,
+    ) as [string, string, string];
+    await hub.apply(...[edited, deleted, untouched].map((id) => clusterManifest(id, kstone)));
+    for (const id of [edited, deleted, untouched]) await hub.until(id, 'Synced');
+    const putBack = await copyDatabase(hub);
+    await hub.patchSpec(edited, { size: 5 });
+    await hub.until(edited, 'Synced');
+    await hub.delete(deleted);
+    const sizes = async () =>
+      (await namespace.list(KSTONE_RESOURCE)).map(({ metadata, spec }) => `${metadata.name} ${spec.size}`);
+
+    await putBack();
+    for (const id of [edited, deleted]) await hub.until(id, 'Synced', AHEAD);
+    await hub.request('post', `${clusterPath(untouched)}/confirm`).expect(409);
+    await hub.patchSpec(untouched, { size: 5 });
+    await hub.until(untouched, 'Synced');
+    await hub.request('delete', clusterPath(deleted)).expect(202);
+    expect(await sizes()).toEqual(['edited 5', 'untouched 5']);
+
+    await hub.patchSpec(edited, { size: 5 });
+    for (const id of [edited, deleted]) await hub.request('post', `${clusterPath(id)}/confirm`).expect(202);
+    await hub.untilGone(deleted);
+    await hub.until(edited, 'Synced');
+    await hub.patchSpec(edited, { size: 7 });
+    await expect.poll(sizes).toEqual(['edited 7', 'untouched 5']);
+  });
+});
+
+describe.skipIf(noKubernetes)('a hub without its database', () => {
+  it('changes nothing downstream, and repairs what drifted once it is back', async () => {
+    const [relay, namespace] = [await Relay.to(inject('postgresUrl')), new Namespace(east)];
+    onTestFinished(() => (relay.close(), namespace.remove()));
+    const url = Object.assign(new URL(await createDatabase()), { port: relay.port });
+    const hub = await startHub({ ETCDHUB_DATABASE_URL: url.href, ETCDHUB_RESYNC_INTERVAL: '1s' });
+    await installCrd(east, 'kstone');
+    await hub.apply(clusterManifest(`${namespace.name}/db`, kstone));
+    await hub.until(`${namespace.name}/db`, 'Synced');
+    const size = async () => (await namespace.get(`${KSTONE_RESOURCE}/db`)).spec.size;
+
+    relay.cut();
+    await expect.poll(() => hub.process.output()).toContain('stopped acting');
+    await namespace.patch(`${KSTONE_RESOURCE}/db`, { spec: { size: 5 } });
+    const retries = () => hub.process.output().split('Not listening to Postgres').length;
+    const sofar = retries();
+    await eventually(() => expect(retries()).toBeGreaterThan(sofar + 2));
+    expect(await size()).toBe(5);
+    relay.mend();
+    await expect.poll(size).toBe(3);
+  });
+});
+
+describe.skipIf(noKubernetes)('a hub with a new encryption key', () => {
+  it('still has the keys of its native clusters', async (test) => {
+    const hub = await startHub({ ETCDHUB_ENCRYPTION_KEY: 'the-old-encryption-key' });
+    const { id } = await startNativeCluster(hub, test, { size: 1 });
+    await hub.stop();
+    const rotated = await startHub({
+      ETCDHUB_DATABASE_URL: hub.databaseUrl,
+      ETCDHUB_PREVIOUS_ENCRYPTION_KEY: 'the-old-encryption-key',
+    });
+    expect((await rotated.afterPolls(id, 1)).status.health).toBe('Healthy');
+  });
+});
