@@ -31,7 +31,7 @@ async function copyDatabase(hub: TestHub): Promise<() => Promise<void>> {
 
 async function startHub(env = {}): Promise<TestHub> {
   const hub = await TestHub.start({ env });
-  onTestFinished(async () => void (await hub.stop()));
+  onTestFinished(() => hub.stop().then(() => undefined));
   await hub.addContexts(east);
   return hub;
 }

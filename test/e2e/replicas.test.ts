@@ -44,11 +44,12 @@ describe('three hubs on one database', () => {
     for (const id of ids) expect((await hubs[0]!.reasons(id)).filter((reason) => reason === 'Created')).toHaveLength(1);
   });
 
-  it.for(['SIGTERM', 'SIGKILL'] as const)('take over from one that gets %s, and share with it again', async (name) => {
+  it.each(['SIGTERM', 'SIGKILL'] as const)('take over from one that gets %s, and share with it again', async (name) => {
     const [leaving, ...others] = hubs as [TestHub, TestHub, TestHub];
     await leaving.stop(name);
-    if (name === 'SIGTERM') expect((await others[0].ok('get', '/replicas')).items).toHaveLength(2);
     await untilShared(others);
+    // One that drains has left by itself.
+    expect(others.some(({ process }) => process.output().includes('A replica is gone'))).toBe(name === 'SIGKILL');
     await untilAllPolled(others[0]);
     await leaving.launch();
     await untilShared(hubs);

@@ -263,7 +263,7 @@ describe('HTTPS', () => {
     };
     const first = await issue();
     const secure = await TestHub.start({ env: { ETCDHUB_TLS_CERT_FILE: certFile, ETCDHUB_TLS_KEY_FILE: keyFile } });
-    onTestFinished(async () => void (await secure.stop()));
+    onTestFinished(() => secure.stop().then(() => undefined));
     await secure.request('get', '/clusters').ca(first).expect(200);
     const second = await issue();
     await eventually(() => secure.request('get', '/clusters').ca(second).expect(200));
