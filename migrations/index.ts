@@ -3,6 +3,7 @@ import { ClusterSets1798200000000 } from './1798200000000-cluster-sets.js';
 import { Backups1798300000000 } from './1798300000000-backups.js';
 import { Operations1798400000000 } from './1798400000000-operations.js';
 import { Inspections1798500000000 } from './1798500000000-inspections.js';
+import { ContextSecrets1798600000000 } from './1798600000000-context-secrets.js';
 import { Replicas1798700000000 } from './1798700000000-replicas.js';
 import { Access1798800000000 } from './1798800000000-access.js';
 
@@ -13,6 +14,7 @@ export const migrations = [
   Backups1798300000000,
   Operations1798400000000,
   Inspections1798500000000,
+  ContextSecrets1798600000000,
   Replicas1798700000000,
   Access1798800000000,
 ];

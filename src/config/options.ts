@@ -26,6 +26,7 @@ export const SETTING_OPTIONS = {
   encryptionKey: { value: 'key', help: 'encrypts kubeconfigs and secrets; required with a database URL' },
   previousEncryptionKey: { value: 'key', help: 'the old key, to encrypt everything again with the new one' },
   hubKubeconfig: { value: 'file', help: 'follow EtcdCluster resources in this Kubernetes cluster' },
+  contextsNamespace: { value: 'name', help: "where Secrets declare contexts; by default the pod's own, or etcdhub" },
   followKstone: {
     value: 'boolean',
     help: "follow kstone's own resources there too, in place of its controller",

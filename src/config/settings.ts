@@ -71,6 +71,7 @@ const schema = z.object({
   encryptionKey: z.string().trim().min(1).optional(),
   previousEncryptionKey: z.string().trim().min(1).optional(),
   hubKubeconfig: z.string().optional(),
+  contextsNamespace: dnsLabel.optional(),
   followKstone: truth,
   defaultContext: dnsLabel.optional(),
   pollInterval: duration('100ms', '1h'),

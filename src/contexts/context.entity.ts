@@ -1,6 +1,12 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
 import type { ContextStatus } from '../resources/context.js';
-import type { Labels } from '../resources/metadata.js';
+import type { Labels, ObjectName, Origin } from '../resources/metadata.js';
+
+/** One version of a Secret in the hub cluster. */
+export interface SecretVersion extends ObjectName {
+  uid: string;
+  resourceVersion: string;
+}
 
 @Entity('contexts')
 export class ContextRecord {
@@ -13,6 +19,9 @@ export class ContextRecord {
   @Column('bigint', { name: 'kubeconfig_version' }) kubeconfigVersion!: string;
   /** The UID of kube-system, which tells one Kubernetes cluster from another whatever its address. */
   @Column('text', { nullable: true }) identity!: string | null;
+  @Column('text') origin!: Exclude<Origin, 'set'>;
+  /** What was last accepted, while the origin is `resource`. */
+  @Column('jsonb', { nullable: true }) secret!: SecretVersion | null;
   @Column('jsonb') status!: ContextStatus;
   @Column('timestamptz', { name: 'stale_at', nullable: true }) staleAt!: Date | null;
   @Column('timestamptz', { name: 'created_at' }) createdAt!: Date;

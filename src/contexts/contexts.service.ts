@@ -4,6 +4,7 @@ import { ChangeFeed, type Change } from '../database/change-feed.js';
 import { Cipher } from '../database/cipher.js';
 import { Inventory, nextResourceVersion } from '../database/inventory.js';
 import { mapPage, readPage } from '../database/paging.js';
+import type { DeclaredContext } from '../kube/context-secret.js';
 import { parseKubeconfig, refuseKubeconfig, type Kubeconfig } from '../kube/kubeconfig.js';
 import { OWNER_LABEL } from '../kube/owned-objects.js';
 import type { Context, ContextRemoval, ContextRequest } from '../resources/context.js';
@@ -15,19 +16,26 @@ import { count, listOf, quote, suggest } from '../support/words.js';
 import { ContextConnections } from './context-connections.js';
 import type { ProbeResult } from './context-probe.js';
 import { forgetTenants, tenantsOf, type Tenant } from './context-tenants.js';
-import { allowsNamespace, ContextRecord, kubeconfigPlace } from './context.entity.js';
+import { allowsNamespace, ContextRecord, kubeconfigPlace, type SecretVersion } from './context.entity.js';
 
 /** A context that does not answer is registered all the same, so its owner is not kept waiting. */
 const TRY_OUT_TIMEOUT_MS = 3000;
 
+/** A kubeconfig that passed the guard, and what it led to. */
+interface Credentials {
+  kubeconfig: Kubeconfig;
+  probed: ProbeResult;
+}
+
 function present(record: ContextRecord): Context {
-  const { name, server, labels, allowedNamespaces, status, staleAt } = record;
+  const { name, server, labels, allowedNamespaces, secret, status, staleAt } = record;
   const stale = staleAt !== null && staleAt < new Date();
   return {
     name,
     server,
     labels,
     allowedNamespaces,
+    managedBy: secret ? `Secret ${qualifiedName(secret)}` : undefined,
     creationTimestamp: record.createdAt.toISOString(),
     status: stale ? { ...status, reachable: false, message: `Not probed since ${status.observedAt}` } : status,
   };
@@ -35,6 +43,22 @@ function present(record: ContextRecord): Context {
 
 function describeTenants(tenants: Tenant[]): string {
   return `${count(tenants.length, 'cluster')} (${listOf(tenants.map(qualifiedName))})`;
+}
+
+function checkEditableByApi({ name, secret }: ContextRecord): void {
+  if (!secret) return;
+  throw new Refusal(
+    'ManagedByResource',
+    `Context ${name} comes from the Secret ${qualifiedName(secret)} in the hub cluster. Change or delete it there, with kubectl.`,
+  );
+}
+
+function checkOpenToSecrets(stored: ContextRecord | null): void {
+  if (stored?.origin !== 'api') return;
+  throw new Refusal(
+    'AlreadyExists',
+    `Context ${stored.name} was registered through the HTTP API, and is left as it is. Remove that one, or choose another name.`,
+  );
 }
 
 @Injectable()
@@ -75,28 +99,67 @@ export class ContextsService {
 
   /** Registers, relabels or rotates. What the request leaves out keeps its value. */
   async put(name: string, request: ContextRequest): Promise<{ context: Context; created: boolean }> {
-    const kubeconfig = request.kubeconfig === undefined ? undefined : await parseKubeconfig(request.kubeconfig);
-    if (kubeconfig) await this.connections.check(kubeconfig);
-    const probed = kubeconfig && (await this.connections.tryOut(kubeconfig, TRY_OUT_TIMEOUT_MS));
+    const tried =
+      request.kubeconfig === undefined ? undefined : await this.tryOut(await parseKubeconfig(request.kubeconfig));
 
     return this.inventory.change(async (manager) => {
       const stored = await manager.findOneBy(ContextRecord, { name });
-      if (!stored && !kubeconfig) throw refuseKubeconfig('', 'Is required to register a context.');
+      if (stored) checkEditableByApi(stored);
+      else if (!tried) throw refuseKubeconfig('', 'Is required to register a context.');
       const { labels = stored?.labels ?? {}, allowedNamespaces = stored?.allowedNamespaces ?? null } = request;
-      const credentials =
-        kubeconfig && probed && (await this.credentialColumns(manager, name, kubeconfig, probed, stored));
-      const columns = { labels, allowedNamespaces, ...credentials };
-      if (stored) await manager.update(ContextRecord, name, columns);
-      else await manager.insert(ContextRecord, { ...columns, name, createdAt: new Date() });
-      await this.changes.publish(manager, { topic: 'context', name });
+      const credentials = tried && (await this.credentialColumns(manager, name, tried, stored));
+      // Whoever gives a released context its credentials has it from then on.
+      const origin = tried ? 'api' : stored?.origin;
+      await this.store(manager, name, stored, { labels, allowedNamespaces, origin, ...credentials });
       return { context: present(await this.require(manager, name)), created: !stored };
+    });
+  }
+
+  /** By context: the Secret that it comes from. */
+  async declaringSecrets(): Promise<Map<string, SecretVersion>> {
+    const records = await this.dataSource.manager.find(ContextRecord, { select: { name: true, secret: true } });
+    return new Map(records.flatMap(({ name, secret }) => (secret ? [[name, secret]] : [])));
+  }
+
+  /** Makes a context what a Secret says, by the same checks as `put`. Stores nothing once `signal` has fired. */
+  async declare(
+    { name, kubeconfig, ...fields }: DeclaredContext,
+    secret: SecretVersion,
+    signal: AbortSignal,
+  ): Promise<void> {
+    const tried = await this.tryOut(kubeconfig);
+    await this.inventory.change(async (manager) => {
+      signal.throwIfAborted();
+      const stored = await manager.findOneBy(ContextRecord, { name });
+      checkOpenToSecrets(stored);
+      const credentials = await this.credentialColumns(manager, name, tried, stored);
+      await this.store(manager, name, stored, { ...fields, ...credentials, origin: 'resource', secret });
+    });
+  }
+
+  /**
+   * For a context whose Secret is gone. That is no request to forget clusters, so one that has any is released to the
+   * HTTP API as it is. Does nothing if the context has passed to another Secret.
+   */
+  withdraw(name: string, secret: SecretVersion, signal: AbortSignal): Promise<'removed' | 'released' | undefined> {
+    return this.inventory.change(async (manager) => {
+      signal.throwIfAborted();
+      const stored = await manager.findOneBy(ContextRecord, { name });
+      if (stored?.secret?.uid !== secret.uid) return undefined;
+      if ((await tenantsOf(manager, name)).length > 0) {
+        await this.store(manager, name, stored, { origin: 'released', secret: null });
+        return 'released';
+      }
+      await manager.delete(ContextRecord, name);
+      await this.changes.publish(manager, { topic: 'context', name });
+      return 'removed';
     });
   }
 
   /** Uses no network. With `force`, the context's clusters are forgotten and left as they are. */
   remove(name: string, force: boolean): Promise<ContextRemoval> {
     return this.inventory.change(async (manager) => {
-      await this.require(manager, name);
+      checkEditableByApi(await this.require(manager, name));
       const tenants = await tenantsOf(manager, name);
       if (tenants.length > 0 && !force) {
         throw new Refusal(
@@ -152,11 +215,26 @@ export class ContextsService {
     return record;
   }
 
+  private async tryOut(kubeconfig: Kubeconfig): Promise<Credentials> {
+    await this.connections.check(kubeconfig);
+    return { kubeconfig, probed: await this.connections.tryOut(kubeconfig, TRY_OUT_TIMEOUT_MS) };
+  }
+
+  private async store(
+    manager: EntityManager,
+    name: string,
+    stored: ContextRecord | null,
+    columns: Partial<ContextRecord>,
+  ): Promise<void> {
+    if (stored) await manager.update(ContextRecord, name, columns);
+    else await manager.insert(ContextRecord, { ...columns, name, createdAt: new Date() });
+    await this.changes.publish(manager, { topic: 'context', name });
+  }
+
   private async credentialColumns(
     manager: EntityManager,
     name: string,
-    kubeconfig: Kubeconfig,
-    { identity, ...found }: ProbeResult,
+    { kubeconfig, probed: { identity, ...found } }: Credentials,
     stored: ContextRecord | null,
   ): Promise<Partial<ContextRecord>> {
     const tenants = await tenantsOf(manager, name);

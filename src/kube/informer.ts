@@ -6,6 +6,8 @@ import { errorFromReply, hasStatus } from './errors.js';
 import { pathOf, type Kind, type KubeObject, type ObjectReference } from './objects.js';
 
 export interface InformerOptions<T> {
+  /** By default, all. */
+  namespace?: string;
   labelSelector?: string;
   fieldSelector?: string;
   metadataOnly?: boolean;
@@ -116,8 +118,8 @@ export class Informer<T extends KubeObject = KubeObject> {
   }
 
   private async relist(): Promise<void> {
-    const { labelSelector, fieldSelector, metadataOnly } = this.options;
-    const query = { labelSelector, fieldSelector, metadataOnly, timeoutMs: LIST_TIMEOUT_MS };
+    const { namespace, labelSelector, fieldSelector, metadataOnly } = this.options;
+    const query = { namespace, labelSelector, fieldSelector, metadataOnly, timeoutMs: LIST_TIMEOUT_MS };
     const list = await this.client.list(this.kind, query);
     const previous = this.objects;
     this.objects = new Map();
@@ -132,7 +134,7 @@ export class Informer<T extends KubeObject = KubeObject> {
   }
 
   private async watch(): Promise<void> {
-    const { labelSelector, fieldSelector, metadataOnly, watchSeconds = WATCH_SECONDS } = this.options;
+    const { namespace, labelSelector, fieldSelector, metadataOnly, watchSeconds = WATCH_SECONDS } = this.options;
     const seconds = Math.ceil(watchSeconds * (1 - Math.random() / 3));
     const query = queryString({
       watch: 'true',
@@ -143,9 +145,9 @@ export class Informer<T extends KubeObject = KubeObject> {
       fieldSelector,
     });
     const accept = `application/json${metadataOnly ? ';as=PartialObjectMetadata;g=meta.k8s.io;v=v1' : ''}`;
-    const action = `WATCH ${pathOf(this.kind)}`;
+    const action = `WATCH ${pathOf(this.kind, { namespace })}`;
     await withDeadline(seconds * 1000 * WATCH_GRACE, this.client.closed, async (signal) => {
-      const path = pathOf(this.kind) + query;
+      const path = pathOf(this.kind, { namespace }) + query;
       const response = await this.client.transport.send({ method: 'GET', path, headers: { accept }, signal });
       if (response.statusCode !== 200)
         throw errorFromReply(action, response.statusCode ?? 0, await readReply(response));

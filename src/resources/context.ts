@@ -34,6 +34,7 @@ export const contextSchema = z.object({
   server: z.string(),
   labels: z.record(z.string(), z.string()),
   allowedNamespaces: z.array(z.string()).nullable(),
+  managedBy: z.string().optional().describe('The Secret in the hub cluster, when that is where it is edited.'),
   creationTimestamp: z.string(),
   status: contextStatusSchema,
 });

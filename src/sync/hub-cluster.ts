@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { anchorFiles, inlineFiles } from '../kube/kubeconfig-files.js';
@@ -20,6 +20,12 @@ function ownPodKubeconfig({
     cluster: { server, 'certificate-authority': join(SERVICE_ACCOUNT, 'ca.crt') },
     user: { tokenFile },
   };
+}
+
+/** Nothing unless the hub runs in a pod. */
+export function ownPodNamespace(environment: NodeJS.ProcessEnv): string | undefined {
+  const file = join(SERVICE_ACCOUNT, 'namespace');
+  return environment.KUBERNETES_SERVICE_HOST && existsSync(file) ? readFileSync(file, 'utf8').trim() : undefined;
 }
 
 /** How to reach the hub cluster, if there is one. The file is the operator's own, so it may name files and commands. */

@@ -1,0 +1,74 @@
+import { Inject, Injectable, type BeforeApplicationShutdown, type OnApplicationBootstrap } from '@nestjs/common';
+import { LOG, type Log } from '../config/log.js';
+import { SETTINGS, type Settings } from '../config/settings.js';
+import { ContextsService } from '../contexts/contexts.service.js';
+import { ChangeFeed } from '../database/change-feed.js';
+import { Ownership } from '../database/ownership.js';
+import { KubeClient } from '../kube/client.js';
+import { CONTEXT_LABEL } from '../kube/context-secret.js';
+import { Informer } from '../kube/informer.js';
+import type { Kubeconfig } from '../kube/kubeconfig.js';
+import { SECRET } from '../kube/objects.js';
+import { messageOf } from '../support/errors.js';
+import { WorkQueue } from '../support/work-queue.js';
+import { ContextIntake } from './context-intake.js';
+import { ownPodNamespace } from './hub-cluster.js';
+import { HUB_CLUSTER } from './resource-sync.js';
+
+const KEY = 'context secrets';
+/** A refusal can end with no change to its Secret, as when the context's last cluster goes. */
+const RESYNC_MS = 30_000;
+
+/** Decides when the Secrets that declare contexts get a pass. */
+@Injectable()
+export class ContextSync implements OnApplicationBootstrap, BeforeApplicationShutdown {
+  private readonly client: KubeClient;
+  /** The only one that is read. A tenant who may write Secrets in its own must not get to replace a context. */
+  private readonly namespace: string;
+  private readonly intake: ContextIntake;
+  private readonly queue: WorkQueue;
+
+  constructor(
+    @Inject(HUB_CLUSTER) hubCluster: Kubeconfig,
+    @Inject(SETTINGS) settings: Settings,
+    @Inject(LOG) log: Log,
+    contexts: ContextsService,
+    private readonly changes: ChangeFeed,
+    private readonly ownership: Ownership,
+  ) {
+    this.client = new KubeClient(hubCluster, settings.contextConcurrency);
+    this.namespace = settings.contextsNamespace ?? ownPodNamespace(process.env) ?? 'etcdhub';
+    this.intake = new ContextIntake(this.client, this.namespace, contexts, log);
+    this.queue = new WorkQueue({
+      workersPerGroup: 1,
+      work: () => this.sync(),
+      onError: (_key, error) =>
+        log.warn(`Cannot follow the context Secrets of namespace ${this.namespace}: ${messageOf(error)}`),
+    });
+  }
+
+  onApplicationBootstrap(): void {
+    const wake = (): void => this.queue.wake(KEY);
+    const { client, namespace } = this;
+    void new Informer(client, SECRET, { namespace, labelSelector: CONTEXT_LABEL, metadataOnly: true, onChange: wake });
+    this.changes.subscribe(({ topic }) => {
+      if (topic === 'context' || topic === 'missed') wake();
+    });
+    this.ownership.onGained(wake);
+    wake();
+  }
+
+  beforeApplicationShutdown(): Promise<void> {
+    this.client.close();
+    return this.queue.stop();
+  }
+
+  private async sync(): Promise<number | undefined> {
+    const tenure = this.ownership.tenure(KEY);
+    if (!tenure) return undefined;
+    await this.intake.run(tenure).catch((error: unknown) => {
+      if (!tenure.aborted) throw error;
+    });
+    return RESYNC_MS;
+  }
+}
