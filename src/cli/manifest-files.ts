@@ -1,22 +1,17 @@
-import { readdir, readFile, stat } from 'node:fs/promises';
+import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { buffer } from 'node:stream/consumers';
 import { readManifests, type SourceDocument } from '../resources/documents.js';
 import { isAppliedAsItIs } from '../resources/foreign/convert.js';
 import { PLURAL_OF_KIND } from '../resources/kinds.js';
 import { API_VERSION } from '../resources/metadata.js';
-import { codeOf, Refusal, type FieldProblem } from '../support/errors.js';
+import type { FieldProblem } from '../support/errors.js';
 import { isObject } from '../support/json.js';
 import { CommandError, usageError } from './exit.js';
+import { cannotRead, describeInFile, inFile, InputReader, nameOfInput } from './input-files.js';
 import type { Target } from './targets.js';
 
 export interface FileManifest extends SourceDocument {
   file: string;
-}
-
-/** In the form that editors link to. */
-function describeInFile(file: string, { line, path, message }: FieldProblem): string {
-  return [line ? `${file}:${line}` : file, path, message].filter(Boolean).join(': ');
 }
 
 export function describeInManifest(manifest: FileManifest, problem: FieldProblem): string {
@@ -28,17 +23,6 @@ async function filesAt(path: string): Promise<string[]> {
   // Hidden files are editors' and archivers' leftovers.
   const names = (await readdir(path)).filter((name) => /^[^.].*\.(ya?ml|json)$/i.test(name));
   return names.sort().map((name) => join(path, name));
-}
-
-async function readOneFile(path: string): Promise<FileManifest[]> {
-  const file = path === '-' ? 'stdin' : path;
-  try {
-    const bytes = path === '-' ? await buffer(process.stdin) : await readFile(path);
-    return (await readManifests(bytes)).map((document) => ({ ...document, file }));
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    throw new CommandError(error.problems.map((problem) => describeInFile(file, problem)).join('\n'));
-  }
 }
 
 /** Fills in the namespace that was asked for, and refuses a manifest that names another. */
@@ -55,12 +39,12 @@ function inNamespace(manifest: FileManifest, namespace: string | undefined): Fil
 /** Reads files, the YAML and JSON files of folders, and `-` for standard input. */
 export async function readManifestFiles(paths: string[], namespace?: string): Promise<FileManifest[]> {
   const manifests: FileManifest[] = [];
+  const reader = new InputReader();
   for (const path of paths) {
-    try {
-      for (const file of await filesAt(path)) manifests.push(...(await readOneFile(file)));
-    } catch (error) {
-      const code = codeOf(error);
-      throw code ? new CommandError(`Cannot read ${path}: ${code === 'ENOENT' ? 'it does not exist' : code}.`) : error;
+    for (const input of await filesAt(path).catch(cannotRead(path))) {
+      const file = nameOfInput(input);
+      const documents = await readManifests(await reader.read(input)).catch(inFile(file));
+      manifests.push(...documents.map((document) => ({ ...document, file })));
     }
   }
   if (manifests.length === 0) throw new CommandError(`No manifest was found in ${paths.join(', ')}.`);

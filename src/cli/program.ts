@@ -4,43 +4,14 @@ import { codeOf, Refusal, StartupError } from '../support/errors.js';
 import { HUB_VERSION } from '../support/version.js';
 import { addAdminCommands } from './admin-program.js';
 import { addBackupCommands } from './backup-program.js';
+import { addContextCommands } from './context-program.js';
 import { CommandError, EXIT } from './exit.js';
 import { addInspectionCommands } from './inspection-program.js';
 import { addOperationCommands } from './operation-program.js';
-import { clientCommand, filename, manifestOutput, namespace, output, repeatable, timeout } from './options.js';
+import { clientCommand, filename, manifestOutput, namespace, output, timeout } from './options.js';
 import { remark } from './output.js';
 
 // Each command is loaded when it runs, so that a client never pays for loading the server.
-function addContextCommands(program: Command): void {
-  const context = program.command('context').description('manage the Kubernetes clusters that the hub reaches');
-  const commands = (): Promise<typeof import('./commands/context.js')> => import('./commands/context.js');
-  clientCommand(
-    context,
-    'add <name>',
-    'register a context, or replace its credentials',
-    new Option('--kubeconfig <file>', 'by default $KUBECONFIG or ~/.kube/config; - for standard input'),
-    new Option('--context <name>', "which of the file's contexts; by default the one of the same name"),
-    repeatable('--label <key=value>', 'a label'),
-    repeatable('--allow-namespace <name>', 'a hub namespace that may use it; by default all'),
-  ).action(async (name, options) => (await commands()).addContext(name, options));
-  clientCommand(
-    context,
-    'list',
-    'list the contexts',
-    new Option('-l, --selector <labels>', 'a label selector'),
-    output(),
-  ).action(async (options) => (await import('./commands/get.js')).get(['contexts'], options));
-  clientCommand(context, 'label <name> <edits...>', 'set labels with key=value, and remove them with key-').action(
-    async (name, edits, options) => (await commands()).labelContext(name, edits, options),
-  );
-  clientCommand(
-    context,
-    'remove <name>',
-    'remove a context that no cluster uses',
-    new Option('--force', 'forget its clusters too, and leave them as they are'),
-  ).action(async (name, options) => (await commands()).removeContext(name, options));
-}
-
 function addObjectCommands(program: Command, setExitCode: (code: number) => void): void {
   clientCommand(
     program,

@@ -1,6 +1,6 @@
-import { readFile } from 'node:fs/promises';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { installCrd, KSTONE_RESOURCE } from '../support/crds.js';
+import { accountKubeconfig } from '../support/hub-account.js';
 import { east, Namespace, newestEtcd, noKubernetes, west } from '../support/kubernetes.js';
 import { eventually, setManifest, TestHub } from '../support/test-hub.js';
 
@@ -53,7 +53,7 @@ describe.skipIf(noKubernetes)('a set', () => {
   it('reaches a hundred contexts, which here are names for two API servers', async () => {
     const servers = [east, west];
     for (const server of servers) await installCrd(server, 'kstone');
-    const kubeconfigs = await Promise.all(servers.map(({ kubeconfigPath }) => readFile(kubeconfigPath, 'utf8')));
+    const kubeconfigs = await Promise.all(servers.map((server) => accountKubeconfig(server)));
     for (let index = 0; index < 100; index += 1) {
       await hub.ok('put', `/contexts/c${index}`, { kubeconfig: kubeconfigs[index % 2], labels: { many: 'yes' } });
     }

@@ -1,4 +1,3 @@
-import { readFile } from 'node:fs/promises';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { startLocalEtcd, type LocalEtcd } from '../sandbox/index.js';
 import { installCrd, installHubCrds, KSTONE_OWN_RESOURCE, KSTONE_RESOURCE, removeCrd } from '../support/crds.js';
@@ -55,7 +54,7 @@ describe.skipIf(noKubernetes)("a hub in the place of kstone's controller", () =>
       removeCrd(east, KSTONE_OWN_RESOURCE),
     ]);
     hub = await TestHub.start({ env: env() });
-    await hub.ok('put', '/contexts/east', { kubeconfig: await readFile(east.kubeconfigPath, 'utf8') });
+    await hub.addContexts(east);
   });
   afterAll(async () => {
     await Promise.all([hub.stop(), etcd.stop()]);

@@ -30,7 +30,7 @@ describe.skipIf(noKubernetes)("the coreos provider, on a real API server with th
   beforeAll(async () => {
     await removeCrd(west, COREOS_RESOURCE);
     hub = await TestHub.start({ env: { ETCDHUB_RESYNC_INTERVAL: '1s' } });
-    await hub.addContexts(west);
+    await hub.addContextsAs('install-operator', west);
   });
   afterAll(() => hub.stop());
 

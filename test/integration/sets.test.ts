@@ -1,8 +1,8 @@
-import { readFile } from 'node:fs/promises';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import type { EtcdClusterSet } from '../../src/resources/cluster-set.js';
 import { startLocalEtcd, type LocalEtcd } from '../sandbox/index.js';
 import { installCrd, installHubCrds, KSTONE_RESOURCE } from '../support/crds.js';
+import { accountKubeconfig } from '../support/hub-account.js';
 import { east, Namespace, newestEtcd, noKubernetes } from '../support/kubernetes.js';
 import { closedPort, kubeconfigFor, Relay } from '../support/relay.js';
 import {
@@ -56,7 +56,7 @@ describe.skipIf(noKubernetes)('cluster sets', () => {
   }
 
   beforeAll(async () => {
-    kubeconfig = await readFile(east.kubeconfigPath, 'utf8');
+    kubeconfig = await accountKubeconfig(east);
     [etcd] = await Promise.all([
       startLocalEtcd({ build: newestEtcd, size: 1 }),
       installCrd(east, 'kstone'),

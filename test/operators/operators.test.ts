@@ -15,7 +15,7 @@ describe.concurrent.each(subjects)('the real operator $name', (subject) => {
 
   const startHub = async () => {
     hub = await TestHub.start({ env: { ETCDHUB_POLL_INTERVAL: '3s', ETCDHUB_RESYNC_INTERVAL: '5s' } });
-    await hub.addContexts(target);
+    await hub.addContextsAs('install-operator', target);
   };
   const declare = (more: object) =>
     hub.apply(clusterManifest(id, { ...spec, context: target.name, storage: { size: '1Gi' }, ...more }));

@@ -3,6 +3,7 @@ import type { KubeCluster } from '../sandbox/index.js';
 import { backUp } from './backups.js';
 import { SUBJECTS, type Subject, type SubjectName } from './contract-subjects.js';
 import { installCrd } from './crds.js';
+import { allowAccount } from './hub-account.js';
 import { withProviderModule } from './hub-process.js';
 import { Namespace, newestEtcd, noKubernetes } from './kubernetes.js';
 import { clusterManifest, clusterPath, eventually, TestHub } from './test-hub.js';
@@ -54,6 +55,7 @@ export function describeContract(name: SubjectName, cluster: KubeCluster): void 
 
     beforeAll(async () => {
       for (const crd of subject.crds ?? []) await installCrd(cluster, crd);
+      if (type === 'pocket') await allowAccount(cluster, 'pockets.pocket.example.com');
       const args = type === 'pocket' ? withProviderModule('pocket-provider.ts') : undefined;
       hub = await TestHub.start({ args, env: { ETCDHUB_RESYNC_INTERVAL: '1s' } });
       await hub.addContexts(cluster);

@@ -1,8 +1,7 @@
 import { once } from 'node:events';
-import { readFile } from 'node:fs/promises';
 import { connect, createServer, type AddressInfo, type Socket } from 'node:net';
-import { parse } from 'yaml';
 import type { KubeCluster } from '../sandbox/index.js';
+import { accountKubeconfig } from './hub-account.js';
 
 /** A TCP relay on loopback, for counting connections and injecting network faults. */
 export class Relay {
@@ -21,12 +20,17 @@ export class Relay {
     return relay;
   }
 
-  /** A relay to a cluster's API server, and a kubeconfig that goes through it. */
-  static async toApiServer(cluster: KubeCluster): Promise<{ relay: Relay; kubeconfig: string }> {
-    const config = parse(await readFile(cluster.kubeconfigPath, 'utf8'));
-    const entry = config.clusters[0].cluster;
+  /** Puts a relay in the way of a kubeconfig's cluster entry, which it changes. */
+  static async before(entry: { server: string }): Promise<Relay> {
     const relay = await Relay.to(entry.server);
     Object.assign(entry, { server: `https://127.0.0.1:${relay.port}`, 'tls-server-name': 'kubernetes.default.svc' });
+    return relay;
+  }
+
+  /** A relay to a cluster's API server, and a kubeconfig of the hub's ServiceAccount that goes through it. */
+  static async toApiServer(cluster: KubeCluster): Promise<{ relay: Relay; kubeconfig: string }> {
+    const config = JSON.parse(await accountKubeconfig(cluster));
+    const relay = await Relay.before(config.clusters[0].cluster);
     return { relay, kubeconfig: JSON.stringify(config) };
   }
 

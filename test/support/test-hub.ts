@@ -1,13 +1,14 @@
 import { randomBytes } from 'node:crypto';
-import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import pg from 'pg';
 import supertest from 'supertest';
 import { expect, inject, vi } from 'vitest';
+import type { AccessLevel } from '../../src/providers/context-role.js';
 import type { ClusterEvent } from '../../src/resources/cluster-status.js';
 import type { EtcdCluster } from '../../src/resources/cluster.js';
 import type { Condition } from '../../src/resources/conditions.js';
 import { TOOLBOX_IMAGE, type KubeCluster } from '../sandbox/index.js';
+import { accountKubeconfig } from './hub-account.js';
 import { runCommand, spawnHub, type HubProcess, type HubProcessOptions } from './hub-process.js';
 
 export const TOKEN = 'a-token-for-the-tests';
@@ -122,9 +123,14 @@ export class TestHub {
     return this.ok('post', '/apply', manifests);
   }
 
-  async addContexts(...clusters: KubeCluster[]): Promise<void> {
-    for (const { name, kubeconfigPath } of clusters) {
-      await this.ok('put', `/contexts/${name}`, { kubeconfig: await readFile(kubeconfigPath, 'utf8') });
+  /** With the role that `context add --service-account` gives, so that every test also shows that it suffices. */
+  addContexts(...clusters: KubeCluster[]): Promise<void> {
+    return this.addContextsAs('manage', ...clusters);
+  }
+
+  async addContextsAs(level: AccessLevel, ...clusters: KubeCluster[]): Promise<void> {
+    for (const cluster of clusters) {
+      await this.ok('put', `/contexts/${cluster.name}`, { kubeconfig: await accountKubeconfig(cluster, level) });
     }
   }
 

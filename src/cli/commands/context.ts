@@ -1,21 +1,21 @@
-import { readFile } from 'node:fs/promises';
-import { homedir } from 'node:os';
-import { delimiter, dirname, join, resolve } from 'node:path';
-import { buffer } from 'node:stream/consumers';
-import { anchorFiles, inlineFiles } from '../../kube/kubeconfig-files.js';
-import { contextNamesOf, formatKubeconfig, parseKubeconfig } from '../../kube/kubeconfig.js';
-import type { Context, ContextRemoval } from '../../resources/context.js';
-import { codeOf } from '../../support/errors.js';
-import { listOf } from '../../support/words.js';
-import { Api, type ServerOptions } from '../api.js';
+import { contextSecretFor } from '../../kube/context-secret.js';
+import { formatKubeconfig } from '../../kube/kubeconfig.js';
+import { contextRequestSchema, type Context, type ContextRemoval } from '../../resources/context.js';
+import { dnsLabel } from '../../resources/metadata.js';
+import { findProblems } from '../../resources/validation.js';
+import { describeProblem } from '../../support/errors.js';
+import { Api, isNotFound, type ServerOptions } from '../api.js';
 import { CommandError, usageError } from '../exit.js';
-import { formatTable, print, remark } from '../output.js';
+import { readOwnContext, type KubeconfigOptions } from '../kubeconfig-choice.js';
+import { formatTable, print, printData, remark } from '../output.js';
+import type { AccountOptions } from './context-account.js';
 
-export interface AddContextOptions extends ServerOptions {
-  kubeconfig?: string;
-  context?: string;
+export interface AddContextOptions extends ServerOptions, KubeconfigOptions, AccountOptions {
   label?: string[];
   allowNamespace?: string[];
+  serviceAccount?: boolean;
+  printManifests?: boolean;
+  printSecret?: boolean;
 }
 
 function pathOf(name: string): string {
@@ -34,27 +34,43 @@ function editLabels(labels: Record<string, string>, edits: string[]): Record<str
   return Object.fromEntries(edited);
 }
 
-/** One context of the person's kubeconfig, with the files that it names embedded. */
-async function readContext(name: string, options: AddContextOptions): Promise<string> {
-  const file =
-    options.kubeconfig ?? (process.env.KUBECONFIG?.split(delimiter)[0] || join(homedir(), '.kube', 'config'));
-  const source = await (file === '-' ? buffer(process.stdin) : readFile(file)).catch((error: unknown) => {
-    throw new CommandError(`Cannot read ${file} (${codeOf(error)}). Name the file with --kubeconfig.`);
+/** The hub checks these too, but by then the account would have been made. */
+function checkArguments(name: string, fields: object, { accountName }: AccountOptions): void {
+  const problems = [
+    ...findProblems(dnsLabel, name, ['name']),
+    ...findProblems(dnsLabel.optional(), accountName, ['--account-name']),
+    ...findProblems(contextRequestSchema, fields),
+  ];
+  if (problems.length > 0) throw usageError(problems.map(describeProblem).join('\n'));
+}
+
+/** Fails before anything is made in Kubernetes, if the hub is away or would not take the context. */
+async function checkHubTakes(api: Api, name: string): Promise<void> {
+  const known = await api.call<Context>('GET', pathOf(name)).catch((error: unknown) => {
+    if (!isNotFound(error)) throw error;
   });
-  const names = await contextNamesOf(source);
-  const wanted = options.context ?? names.find((one) => one === name);
-  // The current context may well be another cluster than the one that is meant.
-  if (!wanted && names.length > 1)
-    throw usageError(`${file} has the contexts ${listOf(names)}. Choose one with --context.`);
-  return formatKubeconfig(
-    await inlineFiles(anchorFiles(await parseKubeconfig(source, wanted), dirname(resolve(file)))),
-  );
+  if (known?.managedBy)
+    throw new CommandError(`Context ${name} comes from the ${known.managedBy}. Use --print-secret, and apply that.`);
 }
 
 export async function addContext(name: string, options: AddContextOptions): Promise<void> {
+  const { allowNamespace: allowedNamespaces } = options;
   const labels = options.label && editLabels({}, options.label);
-  const body = { kubeconfig: await readContext(name, options), labels, allowedNamespaces: options.allowNamespace };
-  const { server, status } = await new Api(options).call<Context>('PUT', pathOf(name), { body });
+  checkArguments(name, { labels, allowedNamespaces }, options);
+  // Loading the Kubernetes client takes a while, and a plain `add` does not need it.
+  const accounts = options.serviceAccount ? await import('./context-account.js') : undefined;
+  if (options.printManifests) return accounts?.printAccount(options);
+
+  const own = await readOwnContext(name, options);
+  const api = options.printSecret ? undefined : new Api(options);
+  if (api && accounts) await checkHubTakes(api, name);
+  const kubeconfig = accounts ? await accounts.makeAccount(own, options) : own;
+  if (!api) {
+    const declared = { name, kubeconfig, labels: labels ?? {}, allowedNamespaces: allowedNamespaces ?? null };
+    return printData('yaml', contextSecretFor(declared));
+  }
+  const body = { kubeconfig: formatKubeconfig(kubeconfig), labels, allowedNamespaces };
+  const { server, status } = await api.call<Context>('PUT', pathOf(name), { body });
   print(`context ${name} registered: ${server}${status.reachable ? `, Kubernetes ${status.kubernetesVersion}` : ''}`);
   if (!status.reachable) remark(`Warning: the hub cannot reach it now: ${status.message}`);
 }

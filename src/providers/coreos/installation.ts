@@ -1,6 +1,6 @@
 import type { V1Deployment, V1PodSpec, V1PolicyRule } from '@kubernetes/client-node';
 import { hasStatus } from '../../kube/errors.js';
-import type { Kind, KubeObject } from '../../kube/objects.js';
+import { SERVICE_ACCOUNT, type Kind, type KubeObject } from '../../kube/objects.js';
 import { desired, type Desired } from '../../kube/owned-objects.js';
 import type { Judgement } from '../../resources/conditions.js';
 import { listOf } from '../../support/words.js';
@@ -14,7 +14,6 @@ export const OPERATOR_NAME = 'etcd-operator';
 type Body<Fields> = KubeObject & Fields;
 
 const RBAC = 'rbac.authorization.k8s.io';
-const SERVICE_ACCOUNT: Kind = { apiVersion: 'v1', kind: 'ServiceAccount', plural: 'serviceaccounts' };
 const ROLE: Kind<Body<{ rules: V1PolicyRule[] }>> = { apiVersion: `${RBAC}/v1`, kind: 'Role', plural: 'roles' };
 const ROLE_BINDING: Kind<Body<{ roleRef: object; subjects: object[] }>> = {
   apiVersion: `${RBAC}/v1`,

@@ -1,0 +1,46 @@
+import { hasStatus } from '../../kube/errors.js';
+import type { Kubeconfig } from '../../kube/kubeconfig.js';
+import { accountObjects, ForeignObjectError, provideAccount, type Account } from '../../kube/service-account.js';
+import { rulesFor } from '../../providers/context-role.js';
+import { messageOf } from '../../support/errors.js';
+import { sentence } from '../../support/words.js';
+import { CommandError } from '../exit.js';
+import { printDocument, remark } from '../output.js';
+
+export interface AccountOptions {
+  watchOnly?: boolean;
+  allowInstallOperator?: boolean;
+  accountName?: string;
+}
+
+function accountFor({ watchOnly, allowInstallOperator, accountName }: AccountOptions): Account {
+  // Under one name, a token that was given out to watch would gain the rights of a later `add`.
+  if (watchOnly) return { name: accountName ?? 'etcdhub-watch', rules: rulesFor('watch') };
+  return { name: accountName ?? 'etcdhub', rules: rulesFor(allowInstallOperator ? 'install-operator' : 'manage') };
+}
+
+function remedyFor(error: unknown): string {
+  if (error instanceof ForeignObjectError) return 'Choose another name with --account-name.';
+  if (hasStatus(error, 403)) return "Use an administrator's kubeconfig, or give one the output of --print-manifests.";
+  return 'Check that kubectl works with this context, logging in if it asks, and run the command again.';
+}
+
+export async function printAccount(options: AccountOptions): Promise<void> {
+  for (const [index, { object }] of accountObjects(accountFor(options)).entries())
+    await printDocument(object, { first: index === 0 });
+}
+
+export async function makeAccount(own: Kubeconfig, options: AccountOptions): Promise<Kubeconfig> {
+  if (own.user['auth-provider'])
+    throw new CommandError(
+      `Context ${own.contextName} uses auth-provider. Use one with a token, a certificate or exec.`,
+    );
+  try {
+    return await provideAccount(own, accountFor(options), remark);
+  } catch (error) {
+    const cause = sentence(messageOf(error));
+    throw new CommandError(
+      `Cannot set up the ServiceAccount in context ${own.contextName}: ${cause} ${remedyFor(error)}`,
+    );
+  }
+}

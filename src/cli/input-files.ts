@@ -1,0 +1,59 @@
+import { createReadStream } from 'node:fs';
+import { MAX_INPUT_BYTES } from '../resources/input-limits.js';
+import { codeOf, Refusal, type FieldProblem } from '../support/errors.js';
+import { formatBytes } from '../support/words.js';
+import { CommandError } from './exit.js';
+
+const CAUSES: Record<string, string> = {
+  ENOENT: 'it does not exist',
+  EISDIR: 'it is a folder',
+  EACCES: 'permission is denied',
+};
+
+export function nameOfInput(path: string): string {
+  return path === '-' ? 'stdin' : path;
+}
+
+/** In the form that editors link to. */
+export function describeInFile(file: string, { line, path, message }: FieldProblem): string {
+  return [line ? `${file}:${line}` : file, path, message].filter(Boolean).join(': ');
+}
+
+/** Rethrows a refusal with the file's name on each of its problems. */
+export function inFile(file: string): (error: unknown) => never {
+  return (error) => {
+    if (!(error instanceof Refusal)) throw error;
+    throw new CommandError(error.problems.map((problem) => describeInFile(file, problem)).join('\n'));
+  };
+}
+
+export function cannotRead(path: string): (error: unknown) => never {
+  return (error) => {
+    const code = codeOf(error);
+    throw code ? new CommandError(`Cannot read ${nameOfInput(path)}: ${CAUSES[code] ?? code}.`) : error;
+  };
+}
+
+/** Reads the inputs of one command, and stops as soon as they total more than a request may hold. */
+export class InputReader {
+  private bytes = 0;
+
+  /** `-` is standard input. */
+  read(path: string): Promise<Buffer> {
+    return this.collect(path).catch(cannotRead(path));
+  }
+
+  private async collect(path: string): Promise<Buffer> {
+    const chunks: Buffer[] = [];
+    for await (const chunk of (path === '-' ? process.stdin : createReadStream(path)) as AsyncIterable<Buffer>) {
+      this.bytes += chunk.length;
+      if (this.bytes > MAX_INPUT_BYTES) {
+        throw new CommandError(
+          `${nameOfInput(path)}: The input is over ${formatBytes(MAX_INPUT_BYTES)}. Check that it is the right one, or give it in parts.`,
+        );
+      }
+      chunks.push(chunk);
+    }
+    return Buffer.concat(chunks);
+  }
+}

@@ -1,0 +1,139 @@
+import type { V1PolicyRule } from '@kubernetes/client-node';
+import { sameJson } from '../support/json.js';
+import { pause } from '../support/time.js';
+import { KubeClient } from './client.js';
+import { hasStatus } from './errors.js';
+import type { Kubeconfig, KubeconfigCluster } from './kubeconfig.js';
+import {
+  describeObject,
+  NAMESPACE,
+  SECRET,
+  SERVICE_ACCOUNT,
+  type Kind,
+  type KubeObject,
+  type ObjectReference,
+} from './objects.js';
+import { desired, type Desired } from './owned-objects.js';
+
+/** Not the hub's own namespace, so that uninstalling a hub which runs there takes no credentials with it. */
+export const ACCOUNT_NAMESPACE = 'etcdhub-access';
+const ACCOUNT_LABEL = 'etcdhub.dev/account';
+const RBAC_GROUP = 'rbac.authorization.k8s.io';
+const PATIENCE_MS = 20_000;
+const POLL_MS = 200;
+
+const CLUSTER_ROLE: Kind<KubeObject & { rules: V1PolicyRule[] }> = {
+  apiVersion: `${RBAC_GROUP}/v1`,
+  kind: 'ClusterRole',
+  plural: 'clusterroles',
+};
+const CLUSTER_ROLE_BINDING: Kind<KubeObject & { roleRef: object; subjects: object[] }> = {
+  apiVersion: `${RBAC_GROUP}/v1`,
+  kind: 'ClusterRoleBinding',
+  plural: 'clusterrolebindings',
+};
+
+/** A ServiceAccount for the hub, with its rights in every namespace. */
+export interface Account {
+  name: string;
+  rules: V1PolicyRule[];
+}
+
+/** The account would take over an object that someone else made. */
+export class ForeignObjectError extends Error {}
+
+type Report = (line: string) => void;
+
+function tokenSecretOf(name: string): ObjectReference {
+  return { namespace: ACCOUNT_NAMESPACE, name: `${name}-token` };
+}
+
+/** In the order in which they are made. The token is a Secret's, since one from the TokenRequest API would expire. */
+export function accountObjects({ name, rules }: Account): Desired[] {
+  const labels = { [ACCOUNT_LABEL]: name };
+  const account = { name, namespace: ACCOUNT_NAMESPACE };
+  const role = { name: `${ACCOUNT_NAMESPACE}:${name}`, labels };
+  return [
+    desired(NAMESPACE, { metadata: { name: ACCOUNT_NAMESPACE } }),
+    desired(SERVICE_ACCOUNT, { metadata: { ...account, labels } }),
+    desired(CLUSTER_ROLE, { metadata: role, rules }),
+    desired(CLUSTER_ROLE_BINDING, {
+      metadata: role,
+      roleRef: { apiGroup: RBAC_GROUP, kind: CLUSTER_ROLE.kind, name: role.name },
+      subjects: [{ kind: SERVICE_ACCOUNT.kind, ...account }],
+    }),
+    desired(SECRET, {
+      metadata: { ...tokenSecretOf(name), labels, annotations: { 'kubernetes.io/service-account.name': name } },
+      type: 'kubernetes.io/service-account-token',
+    }),
+  ];
+}
+
+/** Writes only what differs, so that reading is enough where someone else has applied the manifests. */
+async function ensureAll(client: KubeClient, objects: Desired[], report: Report): Promise<void> {
+  const found = await Promise.all(objects.map(({ kind, object }) => client.get(kind, object.metadata)));
+  for (const [index, { kind, object }] of objects.entries()) {
+    const live = found[index];
+    if (live && live.metadata.labels?.[ACCOUNT_LABEL] !== object.metadata.labels?.[ACCOUNT_LABEL])
+      throw new ForeignObjectError(`${describeObject(kind, object.metadata)} exists, and was not made by etcdhub`);
+  }
+  for (const [index, { kind, object }] of objects.entries()) {
+    const live = found[index];
+    const isCurrent = live && sameJson(live, { ...live, ...object, metadata: live.metadata });
+    if (!isCurrent) await client.apply(kind, object);
+    report(`${describeObject(kind, object.metadata)} ${isCurrent ? 'unchanged' : live ? 'updated' : 'created'}`);
+  }
+}
+
+async function waitFor<T>(look: () => Promise<T | undefined>, otherwise: string): Promise<T> {
+  for (const endsAt = Date.now() + PATIENCE_MS; Date.now() < endsAt; await pause(POLL_MS)) {
+    const found = await look();
+    if (found) return found;
+  }
+  throw new Error(`${otherwise} within ${PATIENCE_MS / 1000}s`);
+}
+
+async function withClient<T>(kubeconfig: Kubeconfig, work: (client: KubeClient) => Promise<T>): Promise<T> {
+  const client = new KubeClient(kubeconfig, 4);
+  try {
+    // A credential plugin may take longer than a call.
+    await client.transport.credentials();
+    return await work(client);
+  } finally {
+    client.close();
+  }
+}
+
+/** A new binding takes a moment to hold, and a gateway before the API server may never take the token. */
+function proveAccess(client: KubeClient): Promise<unknown> {
+  const look = (): Promise<unknown> =>
+    client.get(NAMESPACE, { name: 'kube-system' }).catch((error: unknown) => {
+      if (!hasStatus(error, 401) && !hasStatus(error, 403)) throw error;
+    });
+  return waitFor(look, "the server did not accept the account's token");
+}
+
+/** Where the server is, without a proxy's login or a plugin's settings, which are the person's own. */
+function impersonal(cluster: KubeconfigCluster): KubeconfigCluster {
+  const { server, 'proxy-url': proxy } = cluster;
+  return {
+    server,
+    'certificate-authority-data': cluster['certificate-authority-data'],
+    'insecure-skip-tls-verify': cluster['insecure-skip-tls-verify'],
+    'tls-server-name': cluster['tls-server-name'],
+    'proxy-url': proxy ? Object.assign(new URL(proxy), { username: '', password: '' }).href : undefined,
+  };
+}
+
+/** Makes or repairs the account with a person's kubeconfig, whose files are embedded. Resolves to the account's own. */
+export async function provideAccount(personal: Kubeconfig, account: Account, report: Report): Promise<Kubeconfig> {
+  const encoded = await withClient(personal, async (client) => {
+    await ensureAll(client, accountObjects(account), report);
+    const look = async (): Promise<string | undefined> =>
+      (await client.get(SECRET, tokenSecretOf(account.name)))?.data?.token;
+    return waitFor(look, "Kubernetes' token controller did not fill in the Secret");
+  });
+  const user = { token: Buffer.from(encoded, 'base64').toString() };
+  await withClient({ ...personal, user }, proveAccess);
+  return { contextName: account.name, cluster: impersonal(personal.cluster), user };
+}
