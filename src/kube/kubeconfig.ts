@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { readOneDocument } from '../resources/documents.js';
+import { locate, readOneDocument, type SourceDocument } from '../resources/documents.js';
 import { parseWith, withoutNulls } from '../resources/validation.js';
 import { refuse, Refusal } from '../support/errors.js';
 import { listOf, quote } from '../support/words.js';
@@ -7,7 +7,7 @@ import { listOf, quote } from '../support/words.js';
 const text = z.string().optional();
 
 const clusterSchema = z.looseObject({
-  server: z.string(),
+  server: z.string().max(2000),
   'certificate-authority': text,
   'certificate-authority-data': text,
   'insecure-skip-tls-verify': z.boolean().optional(),
@@ -57,20 +57,38 @@ export function refuseKubeconfig(field: string, message: string): Refusal {
   return refuse('Invalid', [{ path: field ? `kubeconfig.${field}` : 'kubeconfig', message }]);
 }
 
-function findEntry(list: z.output<typeof entries>, noun: 'cluster' | 'user' | 'context', name: string): unknown {
+type KubeconfigFile = z.output<typeof fileSchema> & Pick<SourceDocument, 'lineOf'>;
+
+function readEntry<Schema extends z.ZodType>(
+  file: KubeconfigFile,
+  noun: 'cluster' | 'user' | 'context',
+  name: string,
+  schema: Schema,
+): z.output<Schema> {
+  const list = file[`${noun}s`];
   const [entry, twin] = list.filter((candidate) => candidate.name === name);
   if (twin) throw refuseKubeconfig(`${noun}s`, `Has two ${noun}s named ${quote(name)}. Rename one.`);
-  if (entry) return entry[noun] ?? {};
-  const names = listOf(list.map((candidate) => quote(candidate.name))) || 'none';
-  throw refuseKubeconfig(`${noun}s`, `Has no ${noun} named ${quote(name)}. It has: ${names}.`);
+  if (!entry) {
+    const names = listOf(list.map((candidate) => quote(candidate.name))) || 'none';
+    throw refuseKubeconfig(`${noun}s`, `Has no ${noun} named ${quote(name)}. It has: ${names}.`);
+  }
+  try {
+    return parseWith(schema, entry[noun] ?? {}, ['kubeconfig', noun]);
+  } catch (error) {
+    const place = `${noun}s[${list.indexOf(entry)}]`;
+    const lineOf = (path: string): number | undefined => file.lineOf(path.replace('kubeconfig', place));
+    throw error instanceof Refusal ? locate(error, { value: entry, lineOf }) : error;
+  }
 }
 
-async function readFile(source: string | Uint8Array): Promise<z.output<typeof fileSchema>> {
+async function readFile(source: string | Uint8Array): Promise<KubeconfigFile> {
+  let document: SourceDocument | undefined;
   try {
-    return parseWith(fileSchema, withoutNulls((await readOneDocument(source)).value));
+    document = await readOneDocument(source);
+    return { ...document, ...parseWith(fileSchema, withoutNulls(document.value)) };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    throw refuseKubeconfig('', `Is not a kubeconfig: ${error.message}`);
+    throw refuseKubeconfig('', `Is not a kubeconfig: ${(document ? locate(error, document) : error).message}`);
   }
 }
 
@@ -83,16 +101,11 @@ export async function parseKubeconfig(source: string | Uint8Array, wanted?: stri
     const found = names.length === 0 ? 'Has no contexts' : `Has the contexts ${listOf(names)} and no current-context`;
     throw refuseKubeconfig('', `${found}. Use the output of: kubectl config view --minify --flatten --context NAME`);
   }
-  const context = parseWith(
-    z.object({ cluster: z.string(), user: text }),
-    findEntry(file.contexts, 'context', contextName),
-    ['kubeconfig', 'context'],
-  );
-  const user = context.user ? findEntry(file.users, 'user', context.user) : {};
+  const context = readEntry(file, 'context', contextName, z.object({ cluster: z.string(), user: text }));
   return {
     contextName,
-    cluster: parseWith(clusterSchema, findEntry(file.clusters, 'cluster', context.cluster), ['kubeconfig', 'cluster']),
-    user: parseWith(userSchema, user, ['kubeconfig', 'user']),
+    cluster: readEntry(file, 'cluster', context.cluster, clusterSchema),
+    user: context.user ? readEntry(file, 'user', context.user, userSchema) : {},
   };
 }
 

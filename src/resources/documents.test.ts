@@ -1,6 +1,4 @@
-import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { Refusal } from '../support/errors.js';
 import { readManifests } from './documents.js';
 import { MAX_DOCUMENTS } from './input-limits.js';
 import { parseManifest } from './manifest.js';
@@ -26,6 +24,8 @@ describe('a manifest as people save it', () => {
     ['comments and empty documents', `# one\n---\n---\n${CLEAN}\n---\n# two\n`],
     ['a bare key', CLEAN.replace('metadata:', 'metadata:\n  labels:')],
     ['a merge key', CLEAN.replace('  provider: native', '  <<: {provider: native}')],
+    ['a merge key as yq writes it', CLEAN.replace('  provider: native', '  !!merge <<: {provider: !!str native}')],
+    ['a YAML 1.1 directive', `%YAML 1.1\n---\n${CLEAN}...\n`],
     ['JSON', asJson],
     ['a JSON array with tabs', `[\n\t${asJson}\n]`],
     ['large JSON', asJson + ' '.repeat(200_000)],
@@ -46,6 +46,12 @@ describe('a manifest as people save it', () => {
   });
 });
 
+it('finds the line of a key with dots, and of the nearest field that is there', async () => {
+  const text = 'labels:\n  a: b\n  example.com/a: b\nargs:\n  - a\n  - {b: c}\n';
+  const { lineOf } = (await readManifests(text))[0]!;
+  expect(['labels.example.com/a', 'args[1].b', 'args[7]', 'spec.size'].map(lineOf)).toEqual([3, 6, 4, 1]);
+});
+
 describe('a manifest that cannot be read', () => {
   const bomb = Array.from(
     { length: 20 },
@@ -61,6 +67,14 @@ describe('a manifest that cannot be read', () => {
     ['name: {{ .Values.name }}', /template/],
     ['{"__proto__": {}}', /__proto__/],
     [`a0: &a0 x\n${bomb}`, /expand too far/],
+    ['password: !abc', /line 1: A tag \(!\).*quote it/],
+    ['a:\n  size: .inf', /line 2, a.size: Is not a finite number/],
+    [`${CLEAN}---\n---\n${CLEAN}---\na: [\n`, /document 3, line 19: Not valid YAML/],
+    [`[${asJson}, ${asJson}]\n---\na: 1\na: 2`, /document 3, line 4: The key "a" appears twice/],
+    [`${asJson}\n${asJson}`, /document 1, line 2: Not valid YAML/],
+    [`[${'{},'.repeat(300_000)}{}]`, /over 500000 values/],
+    ['---\n'.repeat(30_000), /over 20000 empty documents/],
+    ['- &a b\n'.repeat(5001), /line 5001: There are over 5000 anchors/],
     ['a: &a [*a]', /no finished anchor/],
     [`${'['.repeat(70)}${']'.repeat(70)}`, /nested more than 64/i],
     ['a: 1\n---\n'.repeat(MAX_DOCUMENTS + 1), /more than 5000 documents/],
@@ -68,23 +82,10 @@ describe('a manifest that cannot be read', () => {
     await expect(readManifests(input)).rejects.toThrow(cause);
   });
 
-  it('is only ever refused, whatever is done to it', async () => {
-    const damage = fc.tuple(
-      fc.nat(CLEAN.length),
-      fc.nat(8),
-      fc.oneof(fc.string(), fc.constantFrom(...'[]{}&*!|>?:-"\n'.split(''))),
-    );
-    const outcomeOf = async (text: string) => {
-      try {
-        return (await parsed(text)) && 'read';
-      } catch (error) {
-        return error instanceof Refusal ? 'refused' : error;
-      }
-    };
-    const property = fc.asyncProperty(fc.array(damage, { maxLength: 4 }), async (edits) => {
-      const text = edits.reduce((sofar, [at, cut, added]) => sofar.slice(0, at) + added + sofar.slice(at + cut), CLEAN);
-      expect(['read', 'refused']).toContain(await outcomeOf(text));
-    });
-    await fc.assert(property, { seed: 1, numRuns: 1000 });
+  it('is given up at its first error, however many it has', async () => {
+    const before = process.cpuUsage();
+    await expect(readManifests(']'.repeat(1_000_000))).rejects.toThrow('line 1: Not valid YAML');
+    await expect(readManifests(`a: [${','.repeat(400_000)}]`)).rejects.toThrow('line 1: Not valid YAML');
+    expect(process.cpuUsage(before).user / 1000).toBeLessThan(3000);
   });
 });

@@ -1,13 +1,17 @@
 import { setImmediate as letOthersRun } from 'node:timers/promises';
-import { refuse, type Refusal } from '../support/errors.js';
-import { isObject, parseJson } from '../support/json.js';
+import pLimit from 'p-limit';
+import { refuse, Refusal } from '../support/errors.js';
+import { isObject } from '../support/json.js';
 import { checkDocumentCount, findUnstorable, malformed } from './input-limits.js';
+import { readLargeJson } from './large-json.js';
 import { readYamlStream, type SourceDocument } from './yaml-stream.js';
 
 export type { SourceDocument };
 
-/** Past this size, JSON is read without line numbers, and some fifty times faster. */
-const LARGE_JSON_CHARACTERS = 100_000;
+const LARGE_INPUT = 100_000;
+
+/** Reading takes many times an input's size in memory, so large ones take turns. */
+const oneLargeAtATime = pLimit(1);
 
 /** Decodes UTF-8, or the UTF-16 that PowerShell writes. */
 function decodeText(bytes: Uint8Array): string {
@@ -22,43 +26,37 @@ function decodeText(bytes: Uint8Array): string {
   }
 }
 
+function noLine(): undefined {
+  return undefined;
+}
+
 function storable(document: SourceDocument): SourceDocument {
   const problem = findUnstorable(document.value);
   if (problem) throw malformed({ ...problem, line: document.lineOf(problem.path) });
   return document;
 }
 
-function countKeys(value: unknown): number {
-  if (typeof value !== 'object' || value === null) return 0;
-  const nested: unknown[] = Array.isArray(value) ? value : Object.values(value);
-  return nested.reduce<number>((sum, one) => sum + countKeys(one), Array.isArray(value) ? 0 : nested.length);
-}
-
-/** Nothing unless the text is large JSON with no key given twice, which `JSON.parse` would pass over. */
-function readLargeJson(text: string): SourceDocument | undefined {
-  const value = text.length > LARGE_JSON_CHARACTERS ? parseJson(text) : undefined;
-  if (typeof value !== 'object' || value === null) return undefined;
-  const document = storable({ value, lineOf: () => undefined });
-  const writtenKeys = text.replace(/\\./g, '').replace(/"[^"]*"|[^":]+/g, '').length;
-  return writtenKeys === countKeys(value) ? document : undefined;
-}
-
 /** Reads a YAML stream or a JSON value, in slices, so that a large one does not hold up the hub's polls. */
-async function readDocuments(input: Uint8Array | string): Promise<SourceDocument[]> {
-  // Files joined with `cat` keep their byte order marks.
-  const text = (typeof input === 'string' ? input : decodeText(input)).replace(/^\uFEFF/gm, '').replace(/\r\n?/g, '\n');
-  const json = readLargeJson(text);
-  if (json) return [json];
-  const documents: SourceDocument[] = [];
-  for (const document of readYamlStream(text)) {
-    if (document) documents.push(storable(document));
-    else await letOthersRun();
-  }
-  return documents;
+function readDocuments(input: Uint8Array | string, take: (document: SourceDocument) => void): Promise<void> {
+  const isLarge = input.length > LARGE_INPUT;
+  const read = async (): Promise<void> => {
+    // Files joined with `cat` keep their byte order marks.
+    const text = (typeof input === 'string' ? input : decodeText(input))
+      .replace(/^\uFEFF/gm, '')
+      .replace(/\r\n?/g, '\n');
+    const json = isLarge ? readLargeJson(text) : undefined;
+    for (const document of json ? [{ value: json, lineOf: noLine }] : readYamlStream(text)) {
+      if (document) take(storable(document));
+      else await letOthersRun();
+    }
+  };
+  return isLarge ? oneLargeAtATime(() => letOthersRun().then(read)) : read();
 }
 
 export async function readOneDocument(input: Uint8Array | string): Promise<SourceDocument> {
-  const [document, ...others] = await readDocuments(input);
+  const documents: SourceDocument[] = [];
+  await readDocuments(input, (one) => documents.push(one));
+  const [document, ...others] = documents;
   if (!document) throw malformed({ message: 'The input is empty. Send one JSON or YAML object.' });
   if (others.length > 0) throw malformed({ message: `Found ${others.length + 1} documents where one is expected.` });
   return document;
@@ -79,8 +77,13 @@ function unwrapList(document: SourceDocument): SourceDocument[] {
 
 /** Every document of an input, with arrays and `kind: List` opened up. */
 export async function readManifests(input: Uint8Array | string): Promise<SourceDocument[]> {
-  const manifests = (await readDocuments(input)).flatMap(unwrapList);
-  checkDocumentCount(manifests.length);
+  const manifests: SourceDocument[] = [];
+  try {
+    await readDocuments(input, (document) => checkDocumentCount(manifests.push(...unwrapList(document))));
+  } catch (error) {
+    if (!(error instanceof Refusal) || !error.problems[0]?.line) throw error;
+    throw malformed({ ...error.problems[0], document: manifests.length + 1 });
+  }
   return manifests;
 }
 

@@ -18,16 +18,21 @@ export function checkDocumentCount(documents: number): void {
   if (documents > MAX_DOCUMENTS) throw tooLarge(`more than ${MAX_DOCUMENTS} documents`);
 }
 
+function problemAt(path: PropertyKey[], message: string): FieldProblem {
+  return { path: formatPath(path).slice(0, 400), message };
+}
+
 /** Finds what Postgres cannot store, and what would mislead code that walks the value. */
 export function findUnstorable(value: unknown, path: PropertyKey[] = []): FieldProblem | undefined {
-  if (typeof value === 'string') {
-    if (!value.includes('\0') && !/\p{Surrogate}/u.test(value)) return undefined;
-    return { path: formatPath(path), message: 'Holds a NUL character or half of a surrogate pair. Remove it.' };
-  }
+  if (typeof value === 'string' && (value.includes('\0') || /\p{Surrogate}/u.test(value)))
+    return problemAt(path, 'Holds a NUL character or half of a surrogate pair. Remove it.');
+  // JSON would carry it as null, which means a field left out.
+  if (typeof value === 'number' && !Number.isFinite(value))
+    return problemAt(path, 'Is not a finite number. If it is text, put it in quotes.');
   if (typeof value !== 'object' || value === null) return undefined;
-  if (path.length >= MAX_DEPTH) return { path: formatPath(path), message: TOO_DEEP };
+  if (path.length >= MAX_DEPTH) return problemAt(path, TOO_DEEP);
   for (const [key, nested] of Array.isArray(value) ? value.entries() : Object.entries(value)) {
-    if (key === '__proto__') return { path: formatPath(path), message: 'Has a key named "__proto__". Rename it.' };
+    if (key === '__proto__') return problemAt(path, 'Has a key named "__proto__". Rename it.');
     const inKey = findUnstorable(key, path);
     path.push(key);
     const found = inKey ?? findUnstorable(nested, path);

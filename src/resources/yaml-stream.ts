@@ -10,10 +10,12 @@ import {
   LineCounter,
   Parser,
   type Document,
+  type ErrorCode,
   type YAMLMap,
 } from 'yaml';
 import { quote, sentence } from '../support/words.js';
 import { checkDocumentCount, malformed, MAX_DEPTH, TOO_DEEP, tooLarge } from './input-limits.js';
+import { lineIn, outlineOf, type Outline } from './outline.js';
 
 /** One YAML or JSON value from an input, able to say which line a field is on. */
 export interface SourceDocument {
@@ -24,29 +26,30 @@ export interface SourceDocument {
 /** Parsing costs time and memory by the token. A typical manifest has under 200. */
 const MAX_TOKENS = 2_000_000;
 const TOKENS_PER_PAUSE = 5000;
+const MAX_EMPTY_DOCUMENTS = 20_000;
 const MAX_ALIASES = 5000;
 const MAX_ALIASED_CHARACTERS = 2_000_000;
 
 // The parser's own checks of keys and aliases are quadratic, or do not bound the size of the result.
-const OPTIONS = { merge: true, uniqueKeys: false, resolveKnownTags: false, logLevel: 'silent' } as const;
+const OPTIONS = {
+  schema: 'core',
+  merge: true,
+  uniqueKeys: false,
+  resolveKnownTags: false,
+  logLevel: 'silent',
+} as const;
 
-function lineFinder(document: Document, lines: LineCounter): SourceDocument['lineOf'] {
-  return (path) => {
-    let node: unknown = document.contents;
-    let offset = document.contents?.range?.[0];
-    for (const segment of path.split(/[.[\]]+/).filter(Boolean)) {
-      if (!isCollection(node)) break;
-      const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && key.value === segment) : undefined;
-      node = isMap(node) ? pair?.value : node.get(Number(segment), true);
-      const marker = pair?.key ?? node;
-      if (isNode(marker)) offset = marker.range?.[0];
-    }
-    return offset === undefined ? undefined : lines.linePos(offset).line;
-  };
+/** By itself, so that it holds on to nothing but the outline. */
+function lineFinder(outline: Outline): SourceDocument['lineOf'] {
+  return (path) => lineIn(outline, path);
 }
+
+type ErrorSource = number | number[] | { offset: number };
 
 /** Checks the documents of one input before their aliases are expanded. */
 class Inspector {
+  private firstError?: Error;
+  private anchors = 0;
   private aliases = 0;
   private aliasedCharacters = 0;
   private readonly anchorSizes = new Map<string, number>();
@@ -55,12 +58,10 @@ class Inspector {
 
   read(document: Document): SourceDocument {
     const [error] = document.errors;
-    // The parser's message goes on to quote the text at fault, which may be a secret.
-    if (error)
-      throw this.fault(error.pos[0], `Not valid YAML or JSON: ${sentence(error.message.replace(/: .*$/s, ''))}`);
+    if (error) throw this.syntaxFault(error.pos[0], error.message);
     this.anchorSizes.clear();
     this.sizeOf(document.contents);
-    const lineOf = lineFinder(document, this.lines);
+    const lineOf = lineFinder(outlineOf(document.contents, this.lines));
     try {
       return { value: document.toJS({ maxAliasCount: -1 }), lineOf };
     } catch {
@@ -68,8 +69,24 @@ class Inspector {
     }
   }
 
+  /** Stops at the first error. The composer would make an Error for each, and a megabyte of commas has a million. */
+  onError(source: ErrorSource, code: ErrorCode, message: string, isWarning?: boolean): void {
+    const offset = typeof source === 'number' ? source : Array.isArray(source) ? source[0] : source.offset;
+    // Only a warning to the composer, which would read `password: !abc` as an empty password.
+    if (code === 'TAG_RESOLVE_FAILED')
+      this.firstError ??= this.fault(offset, 'A tag (!) is not supported here. If ! starts a text, quote it.');
+    else if (!isWarning) this.firstError ??= this.syntaxFault(offset, message);
+    // The composer catches what is thrown inside a collection, and reports it again.
+    if (this.firstError) throw this.firstError;
+  }
+
   fault(offset: number | undefined, message: string): Error {
     return malformed({ line: this.lines.linePos(offset ?? 0).line, message });
+  }
+
+  private syntaxFault(offset: number | undefined, message: string): Error {
+    // The parser's message goes on to quote the text at fault, which may be a secret.
+    return this.fault(offset, `Not valid YAML or JSON: ${sentence(message.replace(/: .*$/s, '').slice(0, 200))}`);
   }
 
   /** In characters, with aliases expanded. */
@@ -82,6 +99,9 @@ class Inspector {
     const [start = 0, end = 0] = node.range ?? [];
     const size =
       2 + (isCollection(node) ? node.items.reduce<number>((sum, item) => sum + this.sizeOf(item), 0) : end - start);
+    // Each alias is looked up among all of them.
+    if (node.anchor && (this.anchors += 1) > MAX_ALIASES)
+      throw this.fault(start, `There are over ${MAX_ALIASES} anchors. Remove those that are not used.`);
     if (node.anchor) this.anchorSizes.set(node.anchor, size);
     return size;
   }
@@ -110,29 +130,45 @@ class Inspector {
   }
 }
 
+/** Yields each document, and now and then nothing. */
+function* composeStream(text: string, lines: LineCounter, inspector: Inspector): Generator<Document | undefined> {
+  const parser = new Parser(lines.addNewLine);
+  const composer = new Composer(OPTIONS);
+  Object.assign(composer, { onError: inspector.onError.bind(inspector) });
+  let tokens = 0;
+  try {
+    for (const lexeme of new Lexer().lex(text)) {
+      for (const token of parser.next(lexeme)) {
+        yield* composer.next(token);
+        if (token.type === 'error') yield* composer.end(true, token.offset);
+      }
+      // The stack also holds the document, and the scalar being read.
+      if (parser.stack.length > MAX_DEPTH + 2) throw inspector.fault(parser.offset, TOO_DEEP);
+      if ((tokens += 1) > MAX_TOKENS) throw tooLarge(`over ${MAX_TOKENS} YAML tokens`);
+      if (tokens % TOKENS_PER_PAUSE === 0) yield undefined;
+    }
+    for (const token of parser.end()) yield* composer.next(token);
+  } catch (error) {
+    // The composer is one document behind, and the caller counts those before a fault.
+    yield* composer.end();
+    throw error;
+  }
+  yield* composer.end(true, text.length);
+}
+
 /** Yields each document that is not empty, and now and then nothing, where the caller may let other work run. */
 export function* readYamlStream(text: string): Generator<SourceDocument | undefined> {
   const lines = new LineCounter();
   lines.addNewLine(0);
-  const [parser, composer, inspector] = [new Parser(lines.addNewLine), new Composer(OPTIONS), new Inspector(lines)];
-  let [tokens, documents] = [0, 0];
-
-  function* inspected(composed: Iterable<Document>): Generator<SourceDocument> {
-    for (const document of composed) {
-      const source = inspector.read(document);
-      if (source.value === null || source.value === undefined) continue;
-      checkDocumentCount((documents += 1));
-      yield source;
+  const inspector = new Inspector(lines);
+  let [documents, empties] = [0, 0];
+  for (const document of composeStream(text, lines, inspector)) {
+    const source = document && inspector.read(document);
+    if (source && (source.value ?? null) === null) {
+      if ((empties += 1) > MAX_EMPTY_DOCUMENTS) throw tooLarge(`over ${MAX_EMPTY_DOCUMENTS} empty documents`);
+      continue;
     }
+    if (source) checkDocumentCount((documents += 1));
+    yield source;
   }
-
-  for (const lexeme of new Lexer().lex(text)) {
-    for (const token of parser.next(lexeme)) yield* inspected(composer.next(token));
-    // The stack also holds the document, and the scalar being read.
-    if (parser.stack.length > MAX_DEPTH + 2) throw inspector.fault(parser.offset, TOO_DEEP);
-    if ((tokens += 1) > MAX_TOKENS) throw tooLarge(`over ${MAX_TOKENS} YAML tokens`);
-    if (tokens % TOKENS_PER_PAUSE === 0) yield undefined;
-  }
-  for (const token of parser.end()) yield* inspected(composer.next(token));
-  yield* inspected(composer.end(true, text.length));
 }
