@@ -37,5 +37,7 @@ export function quantileOf(
     counts[index - 1],
     counts[index],
   ];
-  return upper === Infinity ? lower : lower + ((upper - lower) * (rank - below)) / (within - below);
+  const estimate = upper === Infinity ? lower : lower + ((upper - lower) * (rank - below)) / (within - below);
+  // The text comes from a server that a user named, and may hold anything.
+  return Number.isFinite(estimate) ? estimate : undefined;
 }

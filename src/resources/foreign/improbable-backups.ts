@@ -45,7 +45,7 @@ export function fromImprobableBackup(source: JsonObject): Translation {
 
 export function fromImprobableSchedule(source: JsonObject): Translation {
   const translator = new Translator(source, 'EtcdBackupSchedule');
-  const written = translator.read('spec.schedule', z.string());
+  const written = translator.read('spec.schedule', z.string().max(300));
   const [, timeZone, schedule = written] = /^(?:CRON_)?TZ=(\S+) +(.*)$/.exec(written ?? '') ?? [];
   translator.set('spec.schedule', schedule);
   translator.set('spec.timeZone', timeZone, 'spec.schedule');

@@ -5,7 +5,7 @@ import { quote } from '../../support/words.js';
 import { scheduleSpecSchema } from '../backup-schedule.js';
 import { findProblems, withoutNulls } from '../validation.js';
 
-const text = z.string().optional();
+const text = z.string().max(2000).optional();
 const amount = z.int().min(0).optional();
 
 const annotationSchema = z.object({
