@@ -1,3 +1,4 @@
+/* oxlint-disable vitest/expect-expect -- `fuzz` and `expectQuick` assert. */
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { stringify } from 'yaml';
@@ -106,9 +107,10 @@ const KUBECONFIG = {
 describe('a parser may refuse, and never throws anything else', () => {
   it('documents', () =>
     fuzz(damagedText([STREAM], YAML_PIECES), async (text) => {
-      for (const { value, lineOf } of await readManifests(text)) {
+      for (const document of await readManifests(text)) {
+        const { value } = document;
         expect(JSON.stringify(JSON.parse(JSON.stringify(value)))).toBe(JSON.stringify(value));
-        expect(lineOf('spec.args[0]')).toBeGreaterThan(0);
+        expect(document.lineOf('spec.args[0]')).toBeGreaterThan(0);
       }
       await readManifest(text);
     }));
@@ -125,8 +127,8 @@ describe('a parser may refuse, and never throws anything else', () => {
             () => undefined,
           );
         const small = await valueOf(`${text}\n`);
-        if (small !== undefined) expect(await valueOf(`${text}\n${' '.repeat(100_000)}`)).toEqual(small);
-        return small !== undefined;
+        if (small === undefined) return false;
+        return expect(await valueOf(`${text}\n${' '.repeat(100_000)}`)).toEqual(small);
       },
       200,
     ));
@@ -153,15 +155,15 @@ describe('a parser may refuse, and never throws anything else', () => {
   it('label selectors', () =>
     fuzz(damagedText(['a=b,c!=d,e in (f, g),h notin (i),!j,k.l/m'], [...'=!,() '.split(''), ' in ']), (text) => {
       const isSelector = parseLabelSelector(text) !== undefined;
-      if (matchesSelector(text, { a: 'b', e: 'f', 'k.l/m': '' })) expect(isSelector).toBe(true);
+      expect(matchesSelector(text, { a: 'b', e: 'f', 'k.l/m': '' }) && !isSelector).toBe(false);
       return isSelector;
     }));
 
   it('quantities', () =>
     fuzz(damagedText(['1.5Gi', '500m', '12e3'], '0123456789.+-eEinmKMG'), (text) => {
       const amount = parseQuantity(text);
-      if (amount !== undefined && amount < 10n ** 18n) expect(parseQuantity(canonicalQuantity(text))).toBe(amount);
-      return amount !== undefined;
+      if (amount === undefined || amount >= 10n ** 18n) return amount !== undefined;
+      return expect(parseQuantity(canonicalQuantity(text))).toBe(amount);
     }));
 
   it('durations', () =>
@@ -203,8 +205,8 @@ describe('a parser may refuse, and never throws anything else', () => {
   it('addresses', () =>
     fuzz(damagedText(['https://127.0.0.1:2379', 'http://[::1]/'], '[]:/@.09a'), (text) => {
       const endpoint = parseEndpoint(text);
-      if (endpoint) expect(parseEndpoint(formatEndpoint(endpoint))).toEqual(endpoint);
-      return endpoint !== undefined;
+      if (!endpoint) return false;
+      return expect(parseEndpoint(formatEndpoint(endpoint))).toEqual(endpoint);
     }));
 
   it("a member's metrics", () =>

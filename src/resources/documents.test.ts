@@ -48,8 +48,10 @@ describe('a manifest as people save it', () => {
 
 it('finds the line of a key with dots, and of the nearest field that is there', async () => {
   const text = 'labels:\n  a: b\n  example.com/a: b\nargs:\n  - a\n  - {b: c}\n';
-  const { lineOf } = (await readManifests(text))[0]!;
-  expect(['labels.example.com/a', 'args[1].b', 'args[7]', 'spec.size'].map(lineOf)).toEqual([3, 6, 4, 1]);
+  const [document] = await readManifests(text);
+  expect(['labels.example.com/a', 'args[1].b', 'args[7]', 'spec.size'].map((path) => document!.lineOf(path))).toEqual([
+    3, 6, 4, 1,
+  ]);
 });
 
 describe('a manifest that cannot be read', () => {

@@ -27,11 +27,13 @@ export class ContextSync implements OnApplicationBootstrap, BeforeApplicationShu
   private readonly namespace: string;
   private readonly intake: ContextIntake;
   private readonly queue: WorkQueue;
+  private watch?: Informer;
+  private reportedFailure?: string;
 
   constructor(
     @Inject(HUB_CLUSTER) hubCluster: Kubeconfig,
     @Inject(SETTINGS) settings: Settings,
-    @Inject(LOG) log: Log,
+    @Inject(LOG) private readonly log: Log,
     contexts: ContextsService,
     private readonly changes: ChangeFeed,
     private readonly ownership: Ownership,
@@ -42,15 +44,15 @@ export class ContextSync implements OnApplicationBootstrap, BeforeApplicationShu
     this.queue = new WorkQueue({
       workersPerGroup: 1,
       work: () => this.sync(),
-      onError: (_key, error) =>
-        log.warn(`Cannot follow the context Secrets of namespace ${this.namespace}: ${messageOf(error)}`),
+      onError: (_key, error) => this.report(messageOf(error)),
     });
   }
 
   onApplicationBootstrap(): void {
     const wake = (): void => this.queue.wake(KEY);
     const { client, namespace } = this;
-    void new Informer(client, SECRET, { namespace, labelSelector: CONTEXT_LABEL, metadataOnly: true, onChange: wake });
+    const options = { namespace, labelSelector: CONTEXT_LABEL, metadataOnly: true, onChange: wake };
+    this.watch = new Informer(client, SECRET, options);
     this.changes.subscribe(({ topic }) => {
       if (topic === 'context' || topic === 'missed') wake();
     });
@@ -69,6 +71,14 @@ export class ContextSync implements OnApplicationBootstrap, BeforeApplicationShu
     await this.intake.run(tenure).catch((error: unknown) => {
       if (!tenure.aborted) throw error;
     });
+    this.report(this.watch?.failure);
     return RESYNC_MS;
+  }
+
+  private report(failure: string | undefined): void {
+    if (failure === this.reportedFailure) return;
+    this.reportedFailure = failure;
+    if (failure) this.log.warn(`Cannot follow the context Secrets of namespace ${this.namespace}: ${failure}`);
+    else this.log.info('Following the context Secrets again');
   }
 }
