@@ -75,6 +75,7 @@ describe('a manifest that cannot be read', () => {
     [`[${asJson}, ${asJson}]\n---\na: 1\na: 2`, /document 3, line 4: The key "a" appears twice/],
     [`${asJson}\n${asJson}`, /document 1, line 2: Not valid YAML/],
     [`[${'{},'.repeat(300_000)}{}]`, /over 500000 values/],
+    [`a: [${'1,'.repeat(260_000)}]`, /a YAML document of over 750000 tokens/],
     ['---\n'.repeat(30_000), /over 20000 empty documents/],
     ['- &a b\n'.repeat(5001), /line 5001: There are over 5000 anchors/],
     ['a: &a [*a]', /no finished anchor/],

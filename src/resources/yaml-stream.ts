@@ -25,6 +25,8 @@ export interface SourceDocument {
 
 /** Parsing costs time and memory by the token. A typical manifest has under 200. */
 const MAX_TOKENS = 2_000_000;
+/** A document's whole tree is in memory at once. This many hold a List of 5,000 typical manifests. */
+const MAX_DOCUMENT_TOKENS = 750_000;
 const TOKENS_PER_PAUSE = 5000;
 const MAX_EMPTY_DOCUMENTS = 20_000;
 const MAX_ALIASES = 5000;
@@ -135,16 +137,19 @@ function* composeStream(text: string, lines: LineCounter, inspector: Inspector):
   const parser = new Parser(lines.addNewLine);
   const composer = new Composer(OPTIONS);
   Object.assign(composer, { onError: inspector.onError.bind(inspector) });
-  let tokens = 0;
+  let [tokens, documentStart] = [0, 0];
   try {
     for (const lexeme of new Lexer().lex(text)) {
       for (const token of parser.next(lexeme)) {
+        documentStart = tokens;
         yield* composer.next(token);
         if (token.type === 'error') yield* composer.end(true, token.offset);
       }
       // The stack also holds the document, and the scalar being read.
       if (parser.stack.length > MAX_DEPTH + 2) throw inspector.fault(parser.offset, TOO_DEEP);
       if ((tokens += 1) > MAX_TOKENS) throw tooLarge(`over ${MAX_TOKENS} YAML tokens`);
+      if (tokens - documentStart > MAX_DOCUMENT_TOKENS)
+        throw tooLarge(`a YAML document of over ${MAX_DOCUMENT_TOKENS} tokens`);
       if (tokens % TOKENS_PER_PAUSE === 0) yield undefined;
     }
     for (const token of parser.end()) yield* composer.next(token);

@@ -17,7 +17,7 @@ const KEY_PAIRS = [
 
 /** The settings of the default profile in an AWS credentials or config file, with upper-case names. */
 function defaultProfile(file = ''): Record<string, string> {
-  const section = file.split(/^[ \t]*\[/m).find((text) => /^\s*(profile\s+)?default\s*\]/.test(text)) ?? '';
+  const section = file.split(/^[ \t\uFEFF]*\[/m).find((text) => /^\s*(profile\s+)?default\s*\]/.test(text)) ?? '';
   const settings = [...section.matchAll(/^[ \t]*(\w+)[ \t]*=[ \t]*(\S+)/gm)];
   return Object.fromEntries(settings.map(([, name = '', value = '']) => [name.toUpperCase(), value]));
 }

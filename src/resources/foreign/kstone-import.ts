@@ -34,7 +34,7 @@ export function commaList(text: string | undefined): string[] {
 function secretNameOf(translator: Translator): string | undefined {
   const certName = translator.read(CERT_NAME, z.string().trim());
   if (!certName?.includes('/')) return certName;
-  const own = translator.read('metadata.namespace', z.string()) ?? 'default';
+  const own = translator.read('metadata.namespace', z.string().max(63)) ?? 'default';
   if (certName.startsWith(`${own}/`)) return certName.slice(own.length + 1);
   throw invalid(
     CERT_NAME,
