@@ -1,5 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { DataSource, type EntityManager } from 'typeorm';
+import { AuditLog, SUCCEEDED } from '../auth/audit-log.js';
+import { Caller } from '../auth/caller.js';
 import { ChangeFeed, type Change } from '../database/change-feed.js';
 import { Cipher } from '../database/cipher.js';
 import { Inventory, nextResourceVersion } from '../database/inventory.js';
@@ -69,6 +71,7 @@ export class ContextsService {
     private readonly cipher: Cipher,
     private readonly changes: ChangeFeed,
     private readonly connections: ContextConnections,
+    private readonly audit: AuditLog,
   ) {}
 
   async list({ within, ...query }: ListQuery): Promise<Page<Context>> {
@@ -134,6 +137,7 @@ export class ContextsService {
       checkOpenToSecrets(stored);
       const credentials = await this.credentialColumns(manager, name, tried, stored);
       await this.store(manager, name, stored, { ...fields, ...credentials, origin: 'resource', secret });
+      await this.recordDeed(manager, 'register', name, secret);
     });
   }
 
@@ -151,6 +155,7 @@ export class ContextsService {
         return 'released';
       }
       await manager.delete(ContextRecord, name);
+      await this.recordDeed(manager, 'delete', name, secret);
       await this.changes.publish(manager, { topic: 'context', name });
       return 'removed';
     });
@@ -213,6 +218,11 @@ export class ContextsService {
     const record = await manager.findOneBy(ContextRecord, { name });
     if (!record) throw new Refusal('NotFound', `There is no context ${name}.`);
     return record;
+  }
+
+  private async recordDeed(manager: EntityManager, action: string, name: string, secret: SecretVersion): Promise<void> {
+    const deed = { action, kind: 'Context', name, detail: `Secret ${qualifiedName(secret)}` };
+    await this.audit.record(new Caller(Caller.KUBERNETES, []), deed, SUCCEEDED, manager);
   }
 
   private async tryOut(kubeconfig: Kubeconfig): Promise<Credentials> {

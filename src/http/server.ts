@@ -10,6 +10,7 @@ import type { Settings } from '../config/settings.js';
 import { MAX_INPUT_BYTES } from '../resources/input-limits.js';
 import { HUB_VERSION } from '../support/version.js';
 import { componentSchemas } from './api-docs.js';
+import { BodyBudget } from './body-budget.js';
 import { sendProblem } from './problem.filter.js';
 import { problem } from './problem.js';
 import { followRenewals, readServerCertificate } from './server-certificate.js';
@@ -54,8 +55,14 @@ export async function createServer(root: DynamicModule, settings: Settings, log:
   const fastify = adapter.getInstance();
   // Nest's guards run after the body has been read, which would let strangers fill the hub's memory.
   const authenticator = app.get(Authenticator);
-  fastify.addHook('preParsing', async (request) => {
-    if (request.method !== 'GET' && request.method !== 'HEAD') await authenticator.callerOf(request);
+  const budget = new BodyBudget();
+  fastify.addHook('preParsing', async (request, { raw: response }) => {
+    if (request.method === 'GET' || request.method === 'HEAD') return;
+    await authenticator.callerOf(request);
+    const { 'content-length': length, 'transfer-encoding': chunked } = request.headers;
+    await budget.take(chunked ? MAX_INPUT_BYTES : Number(length ?? 0), (release) =>
+      response.destroyed ? release() : response.once('close', release),
+    );
   });
   // One reader takes JSON and YAML, whatever the content type.
   fastify.removeAllContentTypeParsers();

@@ -43,7 +43,7 @@ export class ContextSync implements OnApplicationBootstrap, BeforeApplicationShu
     this.intake = new ContextIntake(this.client, this.namespace, contexts, log);
     this.queue = new WorkQueue({
       workersPerGroup: 1,
-      work: () => this.sync(),
+      work: () => ownership.run(KEY, (tenure) => this.sync(tenure)),
       onError: (_key, error) => this.report(messageOf(error)),
     });
   }
@@ -65,9 +65,7 @@ export class ContextSync implements OnApplicationBootstrap, BeforeApplicationShu
     return this.queue.stop();
   }
 
-  private async sync(): Promise<number | undefined> {
-    const tenure = this.ownership.tenure(KEY);
-    if (!tenure) return undefined;
+  private async sync(tenure: AbortSignal): Promise<number> {
     await this.intake.run(tenure).catch((error: unknown) => {
       if (!tenure.aborted) throw error;
     });
