@@ -17,7 +17,8 @@ function changedAt(path) {
 
 function npm(...args) {
   console.error(`Running npm ${args.join(' ')}`);
-  const env = { ...process.env, SCARF_ANALYTICS: 'false' };
+  // `npm pack --dry-run` needs a real build too.
+  const env = { ...process.env, SCARF_ANALYTICS: 'false', npm_config_dry_run: 'false' };
   return spawnSync('npm', args, { stdio: ['ignore', 2, 2], env }).status === 0;
 }
 

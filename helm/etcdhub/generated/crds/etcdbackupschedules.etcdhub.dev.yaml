@@ -1,0 +1,909 @@
+# Written by "npm run generate" from src/resources. Do not edit.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: etcdbackupschedules.etcdhub.dev
+spec:
+  group: etcdhub.dev
+  scope: Namespaced
+  names:
+    kind: EtcdBackupSchedule
+    listKind: EtcdBackupScheduleList
+    plural: etcdbackupschedules
+    singular: etcdbackupschedule
+    shortNames:
+      - ehbs
+    categories:
+      - etcdhub
+  versions:
+    - name: v1
+      served: true
+      storage: true
+      subresources:
+        status: {}
+      additionalPrinterColumns:
+        - name: Schedule
+          type: string
+          jsonPath: .spec.schedule
+        - name: Ready
+          type: string
+          jsonPath: .status.conditions[?(@.type=="Ready")].status
+        - name: Last good
+          type: date
+          jsonPath: .status.lastSuccessTime
+        - name: Drill
+          type: string
+          jsonPath: .status.lastDrill.phase
+        - name: Age
+          type: date
+          jsonPath: .metadata.creationTimestamp
+        - name: Message
+          type: string
+          jsonPath: .status.conditions[?(@.type=="Ready")].message
+          priority: 1
+      schema:
+        openAPIV3Schema:
+          description: Backups of an etcd cluster at set times, with retention and drills.
+          type: object
+          required:
+            - spec
+          properties:
+            apiVersion:
+              type: string
+            kind:
+              type: string
+            metadata:
+              type: object
+            spec:
+              type: object
+              required:
+                - schedule
+                - backupTemplate
+              properties:
+                schedule:
+                  type: string
+                  maxLength: 200
+                  description: Cron, with five fields or with seconds first, or @daily, or "@every 90m".
+                timeZone:
+                  default: UTC
+                  type: string
+                  maxLength: 64
+                jitter:
+                  description: "Each run starts a fixed part of this after its slot. Default: a tenth of the period, and 5m at most."
+                  type: string
+                  maxLength: 32
+                backupTemplate:
+                  type: object
+                  required:
+                    - source
+                    - destination
+                  properties:
+                    source:
+                      type: object
+                      properties:
+                        cluster:
+                          description: An EtcdCluster in the same namespace.
+                          type: string
+                          maxLength: 63
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                        clusterURL:
+                          description: The cluster of this namespace that has this address. If none has, it is dialled as it is.
+                          type: string
+                          maxLength: 300
+                    destination:
+                      type: object
+                      required:
+                        - objectURLTemplate
+                      properties:
+                        objectURLTemplate:
+                          type: string
+                          maxLength: 2000
+                          description: A file://, s3:// or gs:// URL. It may use {{ .Namespace }}, {{ .Name }}, {{ .UID }}, {{ .CreationTimestamp }} and {{ .ClusterName }}.
+                        secretRef:
+                          description: "A Secret with AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY. Default: the hub's own identity."
+                          type: object
+                          required:
+                            - name
+                          properties:
+                            name:
+                              type: string
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                        endpoint:
+                          description: "An S3-compatible server. Default: Amazon's for s3://, and Google's for gs://."
+                          type: string
+                          maxLength: 300
+                        region:
+                          type: string
+                          pattern: ^[-a-zA-Z0-9]{1,63}$
+                        forcePathStyle:
+                          description: "Put the bucket in the path. Default: true with an endpoint."
+                          type: boolean
+                        encryption:
+                          description: The object is encrypted, in the age format.
+                          type: object
+                          required:
+                            - secretRef
+                          properties:
+                            secretRef:
+                              type: object
+                              required:
+                                - name
+                              description: A Secret whose "key" is a passphrase or an age identity.
+                              properties:
+                                name:
+                                  type: string
+                                  maxLength: 253
+                                  pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                        compression:
+                          description: "Default: none."
+                          type: string
+                          enum:
+                            - none
+                            - gzip
+                    timeout:
+                      default: 2h
+                      description: For one attempt.
+                      type: string
+                      maxLength: 32
+                    deletionPolicy:
+                      default: Retain
+                      description: Whether deleting the EtcdBackup also deletes the stored object.
+                      type: string
+                      enum:
+                        - Retain
+                        - Delete
+                retention:
+                  description: Without it, every backup is kept.
+                  type: object
+                  properties:
+                    keep:
+                      description: The number of good backups to keep.
+                      type: integer
+                      minimum: 1
+                      maximum: 100000
+                    maxAge:
+                      description: Older backups go, except for the last good one.
+                      type: string
+                      maxLength: 32
+                drill:
+                  description: Restores the last good backup into a scratch cluster, and checks it.
+                  type: object
+                  properties:
+                    schedule:
+                      description: "Default: after each good backup."
+                      type: string
+                      maxLength: 200
+                    context:
+                      description: The Kubernetes cluster that it starts in.
+                      type: string
+                      maxLength: 63
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                    targetNamespace:
+                      description: "Default: metadata.namespace. Created if missing."
+                      type: string
+                      maxLength: 63
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                    version:
+                      description: With its patch level. Required, except for an import.
+                      type: string
+                      pattern: ^v?3\.(0|[1-9]\d{0,2})\.(0|[1-9]\d{0,3})(-[0-9A-Za-z.-]{1,32})?$
+                    image:
+                      description: Where the etcd image comes from.
+                      type: object
+                      properties:
+                        repository:
+                          description: "Default: quay.io/coreos/etcd. The tag is v<version>."
+                          type: string
+                          maxLength: 255
+                          pattern: ^([-a-zA-Z0-9.]+(:\d+)?\/)?[a-z0-9][-a-z0-9._/]*$
+                    storage:
+                      description: Each member's volume. With the native provider, its size can be raised.
+                      type: object
+                      properties:
+                        size:
+                          description: "Per member. Default: 8Gi."
+                          x-kubernetes-preserve-unknown-fields: true
+                        storageClassName:
+                          description: "Default: the context's default class."
+                          type: string
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                    pod:
+                      description: Passed to the members' pods.
+                      type: object
+                      properties:
+                        resources:
+                          type: object
+                          properties:
+                            requests:
+                              type: object
+                              additionalProperties:
+                                x-kubernetes-preserve-unknown-fields: true
+                            limits:
+                              type: object
+                              additionalProperties:
+                                x-kubernetes-preserve-unknown-fields: true
+                        affinity:
+                          type: object
+                          properties:
+                            nodeAffinity:
+                              type: object
+                              properties:
+                                requiredDuringSchedulingIgnoredDuringExecution:
+                                  type: object
+                                  required:
+                                    - nodeSelectorTerms
+                                  properties:
+                                    nodeSelectorTerms:
+                                      minItems: 1
+                                      type: array
+                                      items:
+                                        type: object
+                                        properties:
+                                          matchExpressions:
+                                            type: array
+                                            items:
+                                              type: object
+                                              required:
+                                                - key
+                                                - operator
+                                              properties:
+                                                key:
+                                                  type: string
+                                                operator:
+                                                  type: string
+                                                  enum:
+                                                    - In
+                                                    - NotIn
+                                                    - Exists
+                                                    - DoesNotExist
+                                                    - Gt
+                                                    - Lt
+                                                values:
+                                                  type: array
+                                                  items:
+                                                    type: string
+                                          matchFields:
+                                            type: array
+                                            items:
+                                              type: object
+                                              required:
+                                                - key
+                                                - operator
+                                              properties:
+                                                key:
+                                                  type: string
+                                                operator:
+                                                  type: string
+                                                  enum:
+                                                    - In
+                                                    - NotIn
+                                                    - Exists
+                                                    - DoesNotExist
+                                                    - Gt
+                                                    - Lt
+                                                values:
+                                                  type: array
+                                                  items:
+                                                    type: string
+                                preferredDuringSchedulingIgnoredDuringExecution:
+                                  type: array
+                                  items:
+                                    type: object
+                                    required:
+                                      - weight
+                                      - preference
+                                    properties:
+                                      weight:
+                                        type: integer
+                                        minimum: 1
+                                        maximum: 100
+                                      preference:
+                                        type: object
+                                        properties:
+                                          matchExpressions:
+                                            type: array
+                                            items:
+                                              type: object
+                                              required:
+                                                - key
+                                                - operator
+                                              properties:
+                                                key:
+                                                  type: string
+                                                operator:
+                                                  type: string
+                                                  enum:
+                                                    - In
+                                                    - NotIn
+                                                    - Exists
+                                                    - DoesNotExist
+                                                    - Gt
+                                                    - Lt
+                                                values:
+                                                  type: array
+                                                  items:
+                                                    type: string
+                                          matchFields:
+                                            type: array
+                                            items:
+                                              type: object
+                                              required:
+                                                - key
+                                                - operator
+                                              properties:
+                                                key:
+                                                  type: string
+                                                operator:
+                                                  type: string
+                                                  enum:
+                                                    - In
+                                                    - NotIn
+                                                    - Exists
+                                                    - DoesNotExist
+                                                    - Gt
+                                                    - Lt
+                                                values:
+                                                  type: array
+                                                  items:
+                                                    type: string
+                            podAffinity:
+                              type: object
+                              properties:
+                                requiredDuringSchedulingIgnoredDuringExecution:
+                                  type: array
+                                  items:
+                                    type: object
+                                    required:
+                                      - topologyKey
+                                    properties:
+                                      topologyKey:
+                                        type: string
+                                        maxLength: 317
+                                        pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*\/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                      labelSelector:
+                                        type: object
+                                        properties:
+                                          matchLabels:
+                                            type: object
+                                            additionalProperties:
+                                              type: string
+                                              pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                                          matchExpressions:
+                                            type: array
+                                            items:
+                                              type: object
+                                              required:
+                                                - key
+                                                - operator
+                                              properties:
+                                                key:
+                                                  type: string
+                                                operator:
+                                                  type: string
+                                                  enum:
+                                                    - In
+                                                    - NotIn
+                                                    - Exists
+                                                    - DoesNotExist
+                                                values:
+                                                  type: array
+                                                  items:
+                                                    type: string
+                                      namespaces:
+                                        type: array
+                                        items:
+                                          type: string
+                                          maxLength: 63
+                                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                                      namespaceSelector:
+                                        type: object
+                                        properties:
+                                          matchLabels:
+                                            type: object
+                                            additionalProperties:
+                                              type: string
+                                              pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                                          matchExpressions:
+                                            type: array
+                                            items:
+                                              type: object
+                                              required:
+                                                - key
+                                                - operator
+                                              properties:
+                                                key:
+                                                  type: string
+                                                operator:
+                                                  type: string
+                                                  enum:
+                                                    - In
+                                                    - NotIn
+                                                    - Exists
+                                                    - DoesNotExist
+                                                values:
+                                                  type: array
+                                                  items:
+                                                    type: string
+                                      matchLabelKeys:
+                                        type: array
+                                        items:
+                                          type: string
+                                          maxLength: 317
+                                          pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*\/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                      mismatchLabelKeys:
+                                        type: array
+                                        items:
+                                          type: string
+                                          maxLength: 317
+                                          pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*\/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                preferredDuringSchedulingIgnoredDuringExecution:
+                                  type: array
+                                  items:
+                                    type: object
+                                    required:
+                                      - weight
+                                      - podAffinityTerm
+                                    properties:
+                                      weight:
+                                        type: integer
+                                        minimum: 1
+                                        maximum: 100
+                                      podAffinityTerm:
+                                        type: object
+                                        required:
+                                          - topologyKey
+                                        properties:
+                                          topologyKey:
+                                            type: string
+                                            maxLength: 317
+                                            pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*\/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                          labelSelector:
+                                            type: object
+                                            properties:
+                                              matchLabels:
+                                                type: object
+                                                additionalProperties:
+                                                  type: string
+                                                  pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                                              matchExpressions:
+                                                type: array
+                                                items:
+                                                  type: object
+                                                  required:
+                                                    - key
+                                                    - operator
+                                                  properties:
+                                                    key:
+                                                      type: string
+                                                    operator:
+                                                      type: string
+                                                      enum:
+                                                        - In
+                                                        - NotIn
+                                                        - Exists
+                                                        - DoesNotExist
+                                                    values:
+                                                      type: array
+                                                      items:
+                                                        type: string
+                                          namespaces:
+                                            type: array
+                                            items:
+                                              type: string
+                                              maxLength: 63
+                                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                                          namespaceSelector:
+                                            type: object
+                                            properties:
+                                              matchLabels:
+                                                type: object
+                                                additionalProperties:
+                                                  type: string
+                                                  pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                                              matchExpressions:
+                                                type: array
+                                                items:
+                                                  type: object
+                                                  required:
+                                                    - key
+                                                    - operator
+                                                  properties:
+                                                    key:
+                                                      type: string
+                                                    operator:
+                                                      type: string
+                                                      enum:
+                                                        - In
+                                                        - NotIn
+                                                        - Exists
+                                                        - DoesNotExist
+                                                    values:
+                                                      type: array
+                                                      items:
+                                                        type: string
+                                          matchLabelKeys:
+                                            type: array
+                                            items:
+                                              type: string
+                                              maxLength: 317
+                                              pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*\/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                          mismatchLabelKeys:
+                                            type: array
+                                            items:
+                                              type: string
+                                              maxLength: 317
+                                              pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*\/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                            podAntiAffinity:
+                              type: object
+                              properties:
+                                requiredDuringSchedulingIgnoredDuringExecution:
+                                  type: array
+                                  items:
+                                    type: object
+                                    required:
+                                      - topologyKey
+                                    properties:
+                                      topologyKey:
+                                        type: string
+                                        maxLength: 317
+                                        pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*\/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                      labelSelector:
+                                        type: object
+                                        properties:
+                                          matchLabels:
+                                            type: object
+                                            additionalProperties:
+                                              type: string
+                                              pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                                          matchExpressions:
+                                            type: array
+                                            items:
+                                              type: object
+                                              required:
+                                                - key
+                                                - operator
+                                              properties:
+                                                key:
+                                                  type: string
+                                                operator:
+                                                  type: string
+                                                  enum:
+                                                    - In
+                                                    - NotIn
+                                                    - Exists
+                                                    - DoesNotExist
+                                                values:
+                                                  type: array
+                                                  items:
+                                                    type: string
+                                      namespaces:
+                                        type: array
+                                        items:
+                                          type: string
+                                          maxLength: 63
+                                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                                      namespaceSelector:
+                                        type: object
+                                        properties:
+                                          matchLabels:
+                                            type: object
+                                            additionalProperties:
+                                              type: string
+                                              pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                                          matchExpressions:
+                                            type: array
+                                            items:
+                                              type: object
+                                              required:
+                                                - key
+                                                - operator
+                                              properties:
+                                                key:
+                                                  type: string
+                                                operator:
+                                                  type: string
+                                                  enum:
+                                                    - In
+                                                    - NotIn
+                                                    - Exists
+                                                    - DoesNotExist
+                                                values:
+                                                  type: array
+                                                  items:
+                                                    type: string
+                                      matchLabelKeys:
+                                        type: array
+                                        items:
+                                          type: string
+                                          maxLength: 317
+                                          pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*\/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                      mismatchLabelKeys:
+                                        type: array
+                                        items:
+                                          type: string
+                                          maxLength: 317
+                                          pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*\/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                preferredDuringSchedulingIgnoredDuringExecution:
+                                  type: array
+                                  items:
+                                    type: object
+                                    required:
+                                      - weight
+                                      - podAffinityTerm
+                                    properties:
+                                      weight:
+                                        type: integer
+                                        minimum: 1
+                                        maximum: 100
+                                      podAffinityTerm:
+                                        type: object
+                                        required:
+                                          - topologyKey
+                                        properties:
+                                          topologyKey:
+                                            type: string
+                                            maxLength: 317
+                                            pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*\/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                          labelSelector:
+                                            type: object
+                                            properties:
+                                              matchLabels:
+                                                type: object
+                                                additionalProperties:
+                                                  type: string
+                                                  pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                                              matchExpressions:
+                                                type: array
+                                                items:
+                                                  type: object
+                                                  required:
+                                                    - key
+                                                    - operator
+                                                  properties:
+                                                    key:
+                                                      type: string
+                                                    operator:
+                                                      type: string
+                                                      enum:
+                                                        - In
+                                                        - NotIn
+                                                        - Exists
+                                                        - DoesNotExist
+                                                    values:
+                                                      type: array
+                                                      items:
+                                                        type: string
+                                          namespaces:
+                                            type: array
+                                            items:
+                                              type: string
+                                              maxLength: 63
+                                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                                          namespaceSelector:
+                                            type: object
+                                            properties:
+                                              matchLabels:
+                                                type: object
+                                                additionalProperties:
+                                                  type: string
+                                                  pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                                              matchExpressions:
+                                                type: array
+                                                items:
+                                                  type: object
+                                                  required:
+                                                    - key
+                                                    - operator
+                                                  properties:
+                                                    key:
+                                                      type: string
+                                                    operator:
+                                                      type: string
+                                                      enum:
+                                                        - In
+                                                        - NotIn
+                                                        - Exists
+                                                        - DoesNotExist
+                                                    values:
+                                                      type: array
+                                                      items:
+                                                        type: string
+                                          matchLabelKeys:
+                                            type: array
+                                            items:
+                                              type: string
+                                              maxLength: 317
+                                              pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*\/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                          mismatchLabelKeys:
+                                            type: array
+                                            items:
+                                              type: string
+                                              maxLength: 317
+                                              pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*\/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                        tolerations:
+                          maxItems: 100
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              key:
+                                type: string
+                              operator:
+                                type: string
+                                enum:
+                                  - Equal
+                                  - Exists
+                              value:
+                                type: string
+                              effect:
+                                type: string
+                                enum:
+                                  - ""
+                                  - NoSchedule
+                                  - PreferNoSchedule
+                                  - NoExecute
+                              tolerationSeconds:
+                                type: integer
+                        nodeSelector:
+                          type: object
+                          additionalProperties:
+                            type: string
+                            pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                        labels:
+                          type: object
+                          additionalProperties:
+                            type: string
+                            pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                        annotations:
+                          type: object
+                          additionalProperties:
+                            type: string
+                        env:
+                          maxItems: 200
+                          type: array
+                          items:
+                            type: object
+                            required:
+                              - name
+                            properties:
+                              name:
+                                type: string
+                                pattern: ^[-._a-zA-Z][-._a-zA-Z0-9]*$
+                              value:
+                                type: string
+                              valueFrom:
+                                type: object
+                                properties:
+                                  secretKeyRef:
+                                    type: object
+                                    required:
+                                      - name
+                                      - key
+                                    properties:
+                                      name:
+                                        type: string
+                                        maxLength: 253
+                                        pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                                      key:
+                                        type: string
+                                        minLength: 1
+                                      optional:
+                                        type: boolean
+                                  configMapKeyRef:
+                                    type: object
+                                    required:
+                                      - name
+                                      - key
+                                    properties:
+                                      name:
+                                        type: string
+                                        maxLength: 253
+                                        pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                                      key:
+                                        type: string
+                                        minLength: 1
+                                      optional:
+                                        type: boolean
+                                  fieldRef:
+                                    type: object
+                                    required:
+                                      - fieldPath
+                                    properties:
+                                      apiVersion:
+                                        type: string
+                                      fieldPath:
+                                        type: string
+                                  resourceFieldRef:
+                                    type: object
+                                    required:
+                                      - resource
+                                    properties:
+                                      containerName:
+                                        type: string
+                                      resource:
+                                        type: string
+                                      divisor:
+                                        x-kubernetes-preserve-unknown-fields: true
+                    timeout:
+                      description: "Default: 1h."
+                      type: string
+                      maxLength: 32
+                paused:
+                  default: false
+                  type: boolean
+            status:
+              type: object
+              properties:
+                observedGeneration:
+                  type: integer
+                nextRunTime:
+                  type: string
+                lastRunTime:
+                  type: string
+                lastBackup:
+                  description: The backup of the last run.
+                  type: string
+                lastSuccessTime:
+                  description: When the last good backup was taken.
+                  type: string
+                lastGoodBackup:
+                  type: string
+                nextDrillTime:
+                  type: string
+                lastDrill:
+                  type: object
+                  required:
+                    - phase
+                    - message
+                    - backup
+                    - startTime
+                  properties:
+                    phase:
+                      type: string
+                      enum:
+                        - Running
+                        - Passed
+                        - Failed
+                    message:
+                      type: string
+                    backup:
+                      type: string
+                    restore:
+                      description: The EtcdRestore that does the work. It goes when the drill ends.
+                      type: string
+                    startTime:
+                      type: string
+                    completionTime:
+                      type: string
+                    durationSeconds:
+                      description: Until the restored cluster had been checked.
+                      type: number
+                conditions:
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - type
+                      - status
+                      - reason
+                      - message
+                      - lastTransitionTime
+                    properties:
+                      type:
+                        type: string
+                      status:
+                        type: string
+                        enum:
+                          - "True"
+                          - "False"
+                          - Unknown
+                      reason:
+                        type: string
+                      message:
+                        type: string
+                      lastTransitionTime:
+                        type: string
+                      observedGeneration:
+                        type: integer

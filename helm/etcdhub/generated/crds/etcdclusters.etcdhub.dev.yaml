@@ -1,0 +1,1316 @@
+# Written by "npm run generate" from src/resources. Do not edit.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: etcdclusters.etcdhub.dev
+spec:
+  group: etcdhub.dev
+  scope: Namespaced
+  names:
+    kind: EtcdCluster
+    listKind: EtcdClusterList
+    plural: etcdclusters
+    singular: etcdcluster
+    shortNames:
+      - ehc
+    categories:
+      - etcdhub
+  versions:
+    - name: v1
+      served: true
+      storage: true
+      subresources:
+        status: {}
+      additionalPrinterColumns:
+        - name: Provider
+          type: string
+          jsonPath: .spec.provider
+        - name: Context
+          type: string
+          jsonPath: .status.placement.context
+        - name: Version
+          type: string
+          jsonPath: .status.members[0].version
+        - name: Members
+          type: string
+          jsonPath: .status.memberSummary
+        - name: Phase
+          type: string
+          jsonPath: .status.phase
+        - name: Health
+          type: string
+          jsonPath: .status.health
+        - name: Ready
+          type: string
+          jsonPath: .status.conditions[?(@.type=="Ready")].status
+        - name: Backup
+          type: date
+          jsonPath: .status.lastBackup.time
+        - name: Observed
+          type: date
+          jsonPath: .status.observedAt
+        - name: Age
+          type: date
+          jsonPath: .metadata.creationTimestamp
+        - name: Message
+          type: string
+          jsonPath: .status.conditions[?(@.type=="Ready")].message
+          priority: 1
+      schema:
+        openAPIV3Schema:
+          description: An etcd cluster that etcdhub runs or watches.
+          type: object
+          required:
+            - spec
+          properties:
+            apiVersion:
+              type: string
+            kind:
+              type: string
+            metadata:
+              type: object
+            spec:
+              type: object
+              required:
+                - provider
+              properties:
+                provider:
+                  type: string
+                  maxLength: 63
+                  description: "Who runs the cluster: see GET /api/v1/providers."
+                context:
+                  description: The Kubernetes cluster that it starts in.
+                  type: string
+                  maxLength: 63
+                  pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                targetNamespace:
+                  description: "Default: metadata.namespace. Created if missing."
+                  type: string
+                  maxLength: 63
+                  pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                size:
+                  description: "Voting members. Default: 3."
+                  type: integer
+                  minimum: 1
+                  maximum: 7
+                version:
+                  description: With its patch level. Required, except for an import.
+                  type: string
+                  pattern: ^v?3\.(0|[1-9]\d{0,2})\.(0|[1-9]\d{0,3})(-[0-9A-Za-z.-]{1,32})?$
+                storage:
+                  description: Each member's volume. With the native provider, its size can be raised.
+                  type: object
+                  properties:
+                    size:
+                      description: "Per member. Default: 8Gi."
+                      x-kubernetes-preserve-unknown-fields: true
+                    storageClassName:
+                      description: "Default: the context's default class."
+                      type: string
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                tls:
+                  description: "Default: on, wherever the provider can."
+                  type: object
+                  properties:
+                    enabled:
+                      type: boolean
+                image:
+                  description: Where the etcd image comes from.
+                  type: object
+                  properties:
+                    repository:
+                      description: "Default: quay.io/coreos/etcd. The tag is v<version>."
+                      type: string
+                      maxLength: 255
+                      pattern: ^([-a-zA-Z0-9.]+(:\d+)?\/)?[a-z0-9][-a-z0-9._/]*$
+                pod:
+                  description: Passed to the members' pods.
+                  type: object
+                  properties:
+                    resources:
+                      type: object
+                      properties:
+                        requests:
+                          type: object
+                          additionalProperties:
+                            x-kubernetes-preserve-unknown-fields: true
+                        limits:
+                          type: object
+                          additionalProperties:
+                            x-kubernetes-preserve-unknown-fields: true
+                    affinity:
+                      type: object
+                      properties:
+                        nodeAffinity:
+                          type: object
+                          properties:
+                            requiredDuringSchedulingIgnoredDuringExecution:
+                              type: object
+                              required:
+                                - nodeSelectorTerms
+                              properties:
+                                nodeSelectorTerms:
+                                  minItems: 1
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      matchExpressions:
+                                        type: array
+                                        items:
+                                          type: object
+                                          required:
+                                            - key
+                                            - operator
+                                          properties:
+                                            key:
+                                              type: string
+                                            operator:
+                                              type: string
+                                              enum:
+                                                - In
+                                                - NotIn
+                                                - Exists
+                                                - DoesNotExist
+                                                - Gt
+                                                - Lt
+                                            values:
+                                              type: array
+                                              items:
+                                                type: string
+                                      matchFields:
+                                        type: array
+                                        items:
+                                          type: object
+                                          required:
+                                            - key
+                                            - operator
+                                          properties:
+                                            key:
+                                              type: string
+                                            operator:
+                                              type: string
+                                              enum:
+                                                - In
+                                                - NotIn
+                                                - Exists
+                                                - DoesNotExist
+                                                - Gt
+                                                - Lt
+                                            values:
+                                              type: array
+                                              items:
+                                                type: string
+                            preferredDuringSchedulingIgnoredDuringExecution:
+                              type: array
+                              items:
+                                type: object
+                                required:
+                                  - weight
+                                  - preference
+                                properties:
+                                  weight:
+                                    type: integer
+                                    minimum: 1
+                                    maximum: 100
+                                  preference:
+                                    type: object
+                                    properties:
+                                      matchExpressions:
+                                        type: array
+                                        items:
+                                          type: object
+                                          required:
+                                            - key
+                                            - operator
+                                          properties:
+                                            key:
+                                              type: string
+                                            operator:
+                                              type: string
+                                              enum:
+                                                - In
+                                                - NotIn
+                                                - Exists
+                                                - DoesNotExist
+                                                - Gt
+                                                - Lt
+                                            values:
+                                              type: array
+                                              items:
+                                                type: string
+                                      matchFields:
+                                        type: array
+                                        items:
+                                          type: object
+                                          required:
+                                            - key
+                                            - operator
+                                          properties:
+                                            key:
+                                              type: string
+                                            operator:
+                                              type: string
+                                              enum:
+                                                - In
+                                                - NotIn
+                                                - Exists
+                                                - DoesNotExist
+                                                - Gt
+                                                - Lt
+                                            values:
+                                              type: array
+                                              items:
+                                                type: string
+                        podAffinity:
+                          type: object
+                          properties:
+                            requiredDuringSchedulingIgnoredDuringExecution:
+                              type: array
+                              items:
+                                type: object
+                                required:
+                                  - topologyKey
+                                properties:
+                                  topologyKey:
+                                    type: string
+                                    maxLength: 317
+                                    pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*\/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                  labelSelector:
+                                    type: object
+                                    properties:
+                                      matchLabels:
+                                        type: object
+                                        additionalProperties:
+                                          type: string
+                                          pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                                      matchExpressions:
+                                        type: array
+                                        items:
+                                          type: object
+                                          required:
+                                            - key
+                                            - operator
+                                          properties:
+                                            key:
+                                              type: string
+                                            operator:
+                                              type: string
+                                              enum:
+                                                - In
+                                                - NotIn
+                                                - Exists
+                                                - DoesNotExist
+                                            values:
+                                              type: array
+                                              items:
+                                                type: string
+                                  namespaces:
+                                    type: array
+                                    items:
+                                      type: string
+                                      maxLength: 63
+                                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                                  namespaceSelector:
+                                    type: object
+                                    properties:
+                                      matchLabels:
+                                        type: object
+                                        additionalProperties:
+                                          type: string
+                                          pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                                      matchExpressions:
+                                        type: array
+                                        items:
+                                          type: object
+                                          required:
+                                            - key
+                                            - operator
+                                          properties:
+                                            key:
+                                              type: string
+                                            operator:
+                                              type: string
+                                              enum:
+                                                - In
+                                                - NotIn
+                                                - Exists
+                                                - DoesNotExist
+                                            values:
+                                              type: array
+                                              items:
+                                                type: string
+                                  matchLabelKeys:
+                                    type: array
+                                    items:
+                                      type: string
+                                      maxLength: 317
+                                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*\/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                  mismatchLabelKeys:
+                                    type: array
+                                    items:
+                                      type: string
+                                      maxLength: 317
+                                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*\/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                            preferredDuringSchedulingIgnoredDuringExecution:
+                              type: array
+                              items:
+                                type: object
+                                required:
+                                  - weight
+                                  - podAffinityTerm
+                                properties:
+                                  weight:
+                                    type: integer
+                                    minimum: 1
+                                    maximum: 100
+                                  podAffinityTerm:
+                                    type: object
+                                    required:
+                                      - topologyKey
+                                    properties:
+                                      topologyKey:
+                                        type: string
+                                        maxLength: 317
+                                        pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*\/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                      labelSelector:
+                                        type: object
+                                        properties:
+                                          matchLabels:
+                                            type: object
+                                            additionalProperties:
+                                              type: string
+                                              pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                                          matchExpressions:
+                                            type: array
+                                            items:
+                                              type: object
+                                              required:
+                                                - key
+                                                - operator
+                                              properties:
+                                                key:
+                                                  type: string
+                                                operator:
+                                                  type: string
+                                                  enum:
+                                                    - In
+                                                    - NotIn
+                                                    - Exists
+                                                    - DoesNotExist
+                                                values:
+                                                  type: array
+                                                  items:
+                                                    type: string
+                                      namespaces:
+                                        type: array
+                                        items:
+                                          type: string
+                                          maxLength: 63
+                                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                                      namespaceSelector:
+                                        type: object
+                                        properties:
+                                          matchLabels:
+                                            type: object
+                                            additionalProperties:
+                                              type: string
+                                              pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                                          matchExpressions:
+                                            type: array
+                                            items:
+                                              type: object
+                                              required:
+                                                - key
+                                                - operator
+                                              properties:
+                                                key:
+                                                  type: string
+                                                operator:
+                                                  type: string
+                                                  enum:
+                                                    - In
+                                                    - NotIn
+                                                    - Exists
+                                                    - DoesNotExist
+                                                values:
+                                                  type: array
+                                                  items:
+                                                    type: string
+                                      matchLabelKeys:
+                                        type: array
+                                        items:
+                                          type: string
+                                          maxLength: 317
+                                          pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*\/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                      mismatchLabelKeys:
+                                        type: array
+                                        items:
+                                          type: string
+                                          maxLength: 317
+                                          pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*\/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                        podAntiAffinity:
+                          type: object
+                          properties:
+                            requiredDuringSchedulingIgnoredDuringExecution:
+                              type: array
+                              items:
+                                type: object
+                                required:
+                                  - topologyKey
+                                properties:
+                                  topologyKey:
+                                    type: string
+                                    maxLength: 317
+                                    pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*\/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                  labelSelector:
+                                    type: object
+                                    properties:
+                                      matchLabels:
+                                        type: object
+                                        additionalProperties:
+                                          type: string
+                                          pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                                      matchExpressions:
+                                        type: array
+                                        items:
+                                          type: object
+                                          required:
+                                            - key
+                                            - operator
+                                          properties:
+                                            key:
+                                              type: string
+                                            operator:
+                                              type: string
+                                              enum:
+                                                - In
+                                                - NotIn
+                                                - Exists
+                                                - DoesNotExist
+                                            values:
+                                              type: array
+                                              items:
+                                                type: string
+                                  namespaces:
+                                    type: array
+                                    items:
+                                      type: string
+                                      maxLength: 63
+                                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                                  namespaceSelector:
+                                    type: object
+                                    properties:
+                                      matchLabels:
+                                        type: object
+                                        additionalProperties:
+                                          type: string
+                                          pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                                      matchExpressions:
+                                        type: array
+                                        items:
+                                          type: object
+                                          required:
+                                            - key
+                                            - operator
+                                          properties:
+                                            key:
+                                              type: string
+                                            operator:
+                                              type: string
+                                              enum:
+                                                - In
+                                                - NotIn
+                                                - Exists
+                                                - DoesNotExist
+                                            values:
+                                              type: array
+                                              items:
+                                                type: string
+                                  matchLabelKeys:
+                                    type: array
+                                    items:
+                                      type: string
+                                      maxLength: 317
+                                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*\/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                  mismatchLabelKeys:
+                                    type: array
+                                    items:
+                                      type: string
+                                      maxLength: 317
+                                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*\/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                            preferredDuringSchedulingIgnoredDuringExecution:
+                              type: array
+                              items:
+                                type: object
+                                required:
+                                  - weight
+                                  - podAffinityTerm
+                                properties:
+                                  weight:
+                                    type: integer
+                                    minimum: 1
+                                    maximum: 100
+                                  podAffinityTerm:
+                                    type: object
+                                    required:
+                                      - topologyKey
+                                    properties:
+                                      topologyKey:
+                                        type: string
+                                        maxLength: 317
+                                        pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*\/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                      labelSelector:
+                                        type: object
+                                        properties:
+                                          matchLabels:
+                                            type: object
+                                            additionalProperties:
+                                              type: string
+                                              pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                                          matchExpressions:
+                                            type: array
+                                            items:
+                                              type: object
+                                              required:
+                                                - key
+                                                - operator
+                                              properties:
+                                                key:
+                                                  type: string
+                                                operator:
+                                                  type: string
+                                                  enum:
+                                                    - In
+                                                    - NotIn
+                                                    - Exists
+                                                    - DoesNotExist
+                                                values:
+                                                  type: array
+                                                  items:
+                                                    type: string
+                                      namespaces:
+                                        type: array
+                                        items:
+                                          type: string
+                                          maxLength: 63
+                                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                                      namespaceSelector:
+                                        type: object
+                                        properties:
+                                          matchLabels:
+                                            type: object
+                                            additionalProperties:
+                                              type: string
+                                              pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                                          matchExpressions:
+                                            type: array
+                                            items:
+                                              type: object
+                                              required:
+                                                - key
+                                                - operator
+                                              properties:
+                                                key:
+                                                  type: string
+                                                operator:
+                                                  type: string
+                                                  enum:
+                                                    - In
+                                                    - NotIn
+                                                    - Exists
+                                                    - DoesNotExist
+                                                values:
+                                                  type: array
+                                                  items:
+                                                    type: string
+                                      matchLabelKeys:
+                                        type: array
+                                        items:
+                                          type: string
+                                          maxLength: 317
+                                          pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*\/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                      mismatchLabelKeys:
+                                        type: array
+                                        items:
+                                          type: string
+                                          maxLength: 317
+                                          pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*\/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                    tolerations:
+                      maxItems: 100
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          key:
+                            type: string
+                          operator:
+                            type: string
+                            enum:
+                              - Equal
+                              - Exists
+                          value:
+                            type: string
+                          effect:
+                            type: string
+                            enum:
+                              - ""
+                              - NoSchedule
+                              - PreferNoSchedule
+                              - NoExecute
+                          tolerationSeconds:
+                            type: integer
+                    nodeSelector:
+                      type: object
+                      additionalProperties:
+                        type: string
+                        pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                    labels:
+                      type: object
+                      additionalProperties:
+                        type: string
+                        pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                    annotations:
+                      type: object
+                      additionalProperties:
+                        type: string
+                    env:
+                      maxItems: 200
+                      type: array
+                      items:
+                        type: object
+                        required:
+                          - name
+                        properties:
+                          name:
+                            type: string
+                            pattern: ^[-._a-zA-Z][-._a-zA-Z0-9]*$
+                          value:
+                            type: string
+                          valueFrom:
+                            type: object
+                            properties:
+                              secretKeyRef:
+                                type: object
+                                required:
+                                  - name
+                                  - key
+                                properties:
+                                  name:
+                                    type: string
+                                    maxLength: 253
+                                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                                  key:
+                                    type: string
+                                    minLength: 1
+                                  optional:
+                                    type: boolean
+                              configMapKeyRef:
+                                type: object
+                                required:
+                                  - name
+                                  - key
+                                properties:
+                                  name:
+                                    type: string
+                                    maxLength: 253
+                                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                                  key:
+                                    type: string
+                                    minLength: 1
+                                  optional:
+                                    type: boolean
+                              fieldRef:
+                                type: object
+                                required:
+                                  - fieldPath
+                                properties:
+                                  apiVersion:
+                                    type: string
+                                  fieldPath:
+                                    type: string
+                              resourceFieldRef:
+                                type: object
+                                required:
+                                  - resource
+                                properties:
+                                  containerName:
+                                    type: string
+                                  resource:
+                                    type: string
+                                  divisor:
+                                    x-kubernetes-preserve-unknown-fields: true
+                args:
+                  description: Extra etcd flags.
+                  maxItems: 100
+                  type: array
+                  items:
+                    type: string
+                    maxLength: 4096
+                    pattern: ^--[a-z][-a-z0-9]*(=.*)?$
+                expose:
+                  description: "The type of the Service for applications. Default: ClusterIP."
+                  type: object
+                  properties:
+                    type:
+                      type: string
+                      enum:
+                        - ClusterIP
+                        - NodePort
+                        - LoadBalancer
+                providerOptions:
+                  description: Validated by the provider.
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
+                connection:
+                  description: How to reach an imported cluster.
+                  type: object
+                  properties:
+                    endpoints:
+                      description: "Dialled directly. One is enough: the other members are discovered."
+                      minItems: 1
+                      maxItems: 32
+                      type: array
+                      items:
+                        type: string
+                        maxLength: 300
+                    addressMap:
+                      description: Advertised host:port to reachable host:port.
+                      type: object
+                      additionalProperties:
+                        type: string
+                    pods:
+                      description: Reached through the API server's port-forward. Needs spec.context.
+                      type: object
+                      required:
+                        - selector
+                      properties:
+                        namespace:
+                          description: "Default: metadata.namespace."
+                          type: string
+                          maxLength: 63
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                        selector:
+                          type: string
+                        port:
+                          description: "Default: 2379."
+                          type: integer
+                          minimum: 1
+                          maximum: 65535
+                    secretRef:
+                      description: A Secret in the same namespace with ca.crt, tls.crt, tls.key, username, password.
+                      type: object
+                      required:
+                        - name
+                      properties:
+                        name:
+                          type: string
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                    serverName:
+                      description: The name to verify, where it is not the member's advertised host.
+                      type: string
+                      maxLength: 253
+                      pattern: ^[-\w.:]+$
+                allowMaintenance:
+                  description: An imported cluster is only watched until this is set.
+                  type: boolean
+                maintenance:
+                  description: What the hub does for the cluster by itself.
+                  type: object
+                  properties:
+                    window:
+                      description: When the hub may defragment by itself. Without one, it never does.
+                      type: object
+                      required:
+                        - schedule
+                        - duration
+                      properties:
+                        schedule:
+                          type: string
+                          maxLength: 200
+                          description: When it opens, as cron.
+                        duration:
+                          type: string
+                          maxLength: 32
+                          description: How long it stays open.
+                        timeZone:
+                          description: "Default: UTC."
+                          type: string
+                          maxLength: 64
+                    defragment:
+                      description: How much of a member's database must be unused, by both measures, for that to be worth it.
+                      type: object
+                      properties:
+                        minUnusedPercent:
+                          description: "Default: 50."
+                          type: integer
+                          minimum: 0
+                          maximum: 99
+                        minUnused:
+                          description: "Default: 100Mi."
+                          x-kubernetes-preserve-unknown-fields: true
+                    replace:
+                      description: Replacing a member that has lost its data or stays down.
+                      type: object
+                      properties:
+                        automatic:
+                          description: "Default: true."
+                          type: boolean
+                        after:
+                          description: "How long a member may be down. Default: 10m."
+                          type: string
+                          maxLength: 32
+                    upgrade:
+                      type: object
+                      properties:
+                        destination:
+                          description: "Of the backup before it. Default: the hub's backup folder."
+                          type: object
+                          required:
+                            - objectURLTemplate
+                          properties:
+                            objectURLTemplate:
+                              type: string
+                              maxLength: 2000
+                              description: A file://, s3:// or gs:// URL. It may use {{ .Namespace }}, {{ .Name }}, {{ .UID }}, {{ .CreationTimestamp }} and {{ .ClusterName }}.
+                            secretRef:
+                              description: "A Secret with AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY. Default: the hub's own identity."
+                              type: object
+                              required:
+                                - name
+                              properties:
+                                name:
+                                  type: string
+                                  maxLength: 253
+                                  pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                            endpoint:
+                              description: "An S3-compatible server. Default: Amazon's for s3://, and Google's for gs://."
+                              type: string
+                              maxLength: 300
+                            region:
+                              type: string
+                              pattern: ^[-a-zA-Z0-9]{1,63}$
+                            forcePathStyle:
+                              description: "Put the bucket in the path. Default: true with an endpoint."
+                              type: boolean
+                            encryption:
+                              description: The object is encrypted, in the age format.
+                              type: object
+                              required:
+                                - secretRef
+                              properties:
+                                secretRef:
+                                  type: object
+                                  required:
+                                    - name
+                                  description: A Secret whose "key" is a passphrase or an age identity.
+                                  properties:
+                                    name:
+                                      type: string
+                                      maxLength: 253
+                                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                            compression:
+                              description: "Default: none."
+                              type: string
+                              enum:
+                                - none
+                                - gzip
+                        via:
+                          description: The patch levels to stop at, instead of the hub's own.
+                          maxItems: 10
+                          type: array
+                          items:
+                            type: string
+                            pattern: ^v?3\.(0|[1-9]\d{0,2})\.(0|[1-9]\d{0,3})(-[0-9A-Za-z.-]{1,32})?$
+                    certificates:
+                      description: For those that are issued from now on. Each is renewed after two thirds of its life.
+                      type: object
+                      properties:
+                        lifetime:
+                          description: "Default: 730d."
+                          type: string
+                          maxLength: 32
+                        authorityLifetime:
+                          description: "Default: 3650d."
+                          type: string
+                          maxLength: 32
+                    disruptionBudget:
+                      description: "Refuse an eviction that would cost the quorum. Default: true."
+                      type: boolean
+                inspections:
+                  description: What the hub checks. Each is on by default, except request.
+                  type: object
+                  properties:
+                    healthy:
+                      description: Members that are down, and quorum.
+                      type: object
+                      properties:
+                        enabled:
+                          type: boolean
+                    alarm:
+                      description: The alarms NOSPACE and CORRUPT.
+                      type: object
+                      properties:
+                        enabled:
+                          type: boolean
+                    sync:
+                      description: A spec that the hub cannot carry out.
+                      type: object
+                      properties:
+                        enabled:
+                          type: boolean
+                    backupcheck:
+                      description: Missed slots, the age of the last good backup, and failed drills.
+                      type: object
+                      properties:
+                        maxAge:
+                          description: "Default: what the schedules imply, or 24h without one."
+                          type: string
+                          maxLength: 32
+                        enabled:
+                          type: boolean
+                    consistency:
+                      description: Whether the members hold the same data. Above 1 GiB it hashes only when enabled is set.
+                      type: object
+                      properties:
+                        interval:
+                          description: "Default: 2h for each GiB of data, and at least 5m."
+                          type: string
+                          maxLength: 32
+                        enabled:
+                          type: boolean
+                    request:
+                      description: Key counts and write rates by prefix. Off by default, since it watches every write.
+                      type: object
+                      properties:
+                        prefix:
+                          description: "Default: every key."
+                          type: string
+                          maxLength: 1024
+                          pattern: ^\P{Cc}*$
+                        depth:
+                          description: "The path segments, after the prefix, to group by. Default: 2."
+                          type: integer
+                          minimum: 1
+                          maximum: 5
+                        enabled:
+                          type: boolean
+                    space:
+                      description: Use against the quota, and when it will be full.
+                      type: object
+                      properties:
+                        enabled:
+                          type: boolean
+                    fragmentation:
+                      description: Space that defragmenting would give back.
+                      type: object
+                      properties:
+                        enabled:
+                          type: boolean
+                    disk:
+                      description: The members' fsync and commit latency.
+                      type: object
+                      properties:
+                        enabled:
+                          type: boolean
+                    network:
+                      description: The round trip between members.
+                      type: object
+                      properties:
+                        enabled:
+                          type: boolean
+                    leader:
+                      description: Frequent changes of leader.
+                      type: object
+                      properties:
+                        enabled:
+                          type: boolean
+                    certificates:
+                      description: Certificates that are about to expire.
+                      type: object
+                      properties:
+                        warnBefore:
+                          description: "Default: 30d. It is critical in the last quarter of that."
+                          type: string
+                          maxLength: 32
+                        enabled:
+                          type: boolean
+                    version:
+                      description: Versions that have ended or have known faults.
+                      type: object
+                      properties:
+                        enabled:
+                          type: boolean
+                    size:
+                      description: An even number of voters.
+                      type: object
+                      properties:
+                        enabled:
+                          type: boolean
+                    placement:
+                      description: A majority on one node or in one zone.
+                      type: object
+                      properties:
+                        enabled:
+                          type: boolean
+                    monitor:
+                      description: Offers the members to Prometheus, and relays their metrics.
+                      type: object
+                      properties:
+                        enabled:
+                          type: boolean
+                adopt:
+                  description: Take over the cluster, or the retained volumes, that this name already has in the target namespace.
+                  type: boolean
+                deletionPolicy:
+                  default: RetainData
+                  description: "On deleting the cluster: RetainData keeps the volumes, and Orphan keeps everything running."
+                  type: string
+                  enum:
+                    - RetainData
+                    - Delete
+                    - Orphan
+                finalBackup:
+                  description: Deleting the cluster waits for this backup to complete, unless the policy is Orphan.
+                  type: object
+                  required:
+                    - destination
+                  properties:
+                    destination:
+                      type: object
+                      required:
+                        - objectURLTemplate
+                      properties:
+                        objectURLTemplate:
+                          type: string
+                          maxLength: 2000
+                          description: A file://, s3:// or gs:// URL. It may use {{ .Namespace }}, {{ .Name }}, {{ .UID }}, {{ .CreationTimestamp }} and {{ .ClusterName }}.
+                        secretRef:
+                          description: "A Secret with AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY. Default: the hub's own identity."
+                          type: object
+                          required:
+                            - name
+                          properties:
+                            name:
+                              type: string
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                        endpoint:
+                          description: "An S3-compatible server. Default: Amazon's for s3://, and Google's for gs://."
+                          type: string
+                          maxLength: 300
+                        region:
+                          type: string
+                          pattern: ^[-a-zA-Z0-9]{1,63}$
+                        forcePathStyle:
+                          description: "Put the bucket in the path. Default: true with an endpoint."
+                          type: boolean
+                        encryption:
+                          description: The object is encrypted, in the age format.
+                          type: object
+                          required:
+                            - secretRef
+                          properties:
+                            secretRef:
+                              type: object
+                              required:
+                                - name
+                              description: A Secret whose "key" is a passphrase or an age identity.
+                              properties:
+                                name:
+                                  type: string
+                                  maxLength: 253
+                                  pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                        compression:
+                          description: "Default: none."
+                          type: string
+                          enum:
+                            - none
+                            - gzip
+                paused:
+                  default: false
+                  description: No changes downstream. Health is still polled.
+                  type: boolean
+            status:
+              type: object
+              properties:
+                phase:
+                  type: string
+                  enum:
+                    - Pending
+                    - Creating
+                    - Running
+                    - Updating
+                    - Deleting
+                health:
+                  type: string
+                  enum:
+                    - Healthy
+                    - Degraded
+                    - Unavailable
+                    - Unknown
+                placement:
+                  type: object
+                  required:
+                    - provider
+                  properties:
+                    context:
+                      type: string
+                    provider:
+                      type: string
+                observedAt:
+                  description: When the members were last polled.
+                  type: string
+                observedGeneration:
+                  type: integer
+                clusterId:
+                  type: string
+                faultTolerance:
+                  description: Further member failures that the cluster survives.
+                  type: integer
+                memberSummary:
+                  description: Healthy members out of all, such as 2/3.
+                  type: string
+                endpoints:
+                  type: array
+                  description: What applications should dial.
+                  items:
+                    type: string
+                members:
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - id
+                      - name
+                      - role
+                      - healthy
+                      - peerURLs
+                      - clientURLs
+                      - alarms
+                    properties:
+                      id:
+                        type: string
+                        description: Hexadecimal, as etcdctl prints it.
+                      name:
+                        type: string
+                      role:
+                        type: string
+                        enum:
+                          - Leader
+                          - Follower
+                          - Learner
+                          - Unknown
+                      healthy:
+                        type: boolean
+                      peerURLs:
+                        type: array
+                        items:
+                          type: string
+                      clientURLs:
+                        type: array
+                        items:
+                          type: string
+                      version:
+                        type: string
+                      dbSizeBytes:
+                        type: integer
+                      dbSizeInUseBytes:
+                        type: integer
+                      revision:
+                        type: integer
+                      raftTerm:
+                        type: integer
+                      raftIndex:
+                        type: integer
+                      raftAppliedIndex:
+                        type: integer
+                      alarms:
+                        type: array
+                        items:
+                          type: string
+                      latencyMs:
+                        description: Round trip of the status call.
+                        type: number
+                      error:
+                        description: Why the member is not healthy.
+                        type: string
+                      downSince:
+                        description: Every poll since has found it down, and the others with quorum.
+                        type: string
+                peers:
+                  description: The operator's own record of each member, where it keeps one.
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - name
+                      - deleting
+                    properties:
+                      name:
+                        type: string
+                      version:
+                        description: The version that it is to run.
+                        type: string
+                      runningVersion:
+                        description: The version that the operator last saw it run.
+                        type: string
+                      deleting:
+                        type: boolean
+                lastBackup:
+                  description: The last good backup.
+                  type: object
+                  required:
+                    - name
+                    - time
+                  properties:
+                    name:
+                      type: string
+                    time:
+                      type: string
+                      description: When its snapshot was taken.
+                operation:
+                  description: The one that is running.
+                  type: object
+                  required:
+                    - id
+                    - type
+                  properties:
+                    id:
+                      type: string
+                    type:
+                      type: string
+                conditions:
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - type
+                      - status
+                      - reason
+                      - message
+                      - lastTransitionTime
+                    properties:
+                      type:
+                        type: string
+                      status:
+                        type: string
+                        enum:
+                          - "True"
+                          - "False"
+                          - Unknown
+                      reason:
+                        type: string
+                      message:
+                        type: string
+                      lastTransitionTime:
+                        type: string
+                      observedGeneration:
+                        type: integer
+                providerStatus:
+                  type: object
+                  description: What the provider has recorded about the cluster.
+                  additionalProperties:
+                    type: string
