@@ -9,3 +9,7 @@ export type { Progress } from './progress.js';
 export { startSandbox, type Sandbox, type SandboxOptions } from './sandbox.js';
 export { startLocalS3, type LocalS3 } from './local/local-s3.js';
 export { promtool, startAlertmanager, startPrometheus, type LocalServer } from './local/local-monitoring.js';
+export { loadImage, removeImage } from './cluster/cluster.js';
+export { helm } from './cluster/helm.js';
+export { ensurePostgresImage, POSTGRES_IMAGE } from './programs/base-images.js';
+export { buildDockerfile } from './programs/dockerfile.js';

@@ -69,6 +69,16 @@ export async function loadImage(cluster: KubeCluster, archive: string): Promise<
   await rm(copy);
 }
 
+/** A node keeps its images in memory. */
+export async function removeImage(cluster: KubeCluster, tag: string): Promise<void> {
+  const ctr = (...args: string[]) => runInNode(cluster, [...CTR, 'images', ...args]);
+  const images = (await ctr('list')).split('\n').map((line) => line.split(/\s+/));
+  // The kubelet's runtime gives each image a second name, which would keep its layers.
+  const digest = images.find(([name]) => name === tag)?.[2];
+  const names = images.filter((columns) => digest && columns[2] === digest).map(([name = '']) => name);
+  if (names.length > 0) await ctr('remove', ...names);
+}
+
 function startNode({ lease, programs }: Site, name: string, podRange: string, folder: string): Promise<Tether> {
   // The keeper waits for this lock before it removes the folder.
   const lock = ['--shared', '--no-fork', lease.folder];

@@ -21,17 +21,22 @@ export function condaBundlePath({ name, packages, programs }: CondaBundle): stri
 /** Resolves with a folder that holds the bundle's programs and nothing else. */
 export function ensureCondaBundle(bundle: CondaBundle, progress: Progress): Promise<string> {
   return ensureEntry(condaBundlePath(bundle), `Downloading ${bundle.title}`, progress, async (folder) => {
-    const micromamba = requireProgram('micromamba');
-    const root = join(folder, 'mamba');
-    const prefix = join(root, 'unpacked');
-    await mkdir(root);
-    const place = ['--root-prefix', root, '--prefix', prefix];
-    const source = ['--override-channels', '--channel', 'conda-forge'];
-    const env = confinedTo(root);
-    await run(micromamba, ['create', '--yes', '--quiet', ...place, ...source, ...bundle.packages], { env });
+    const prefix = join(folder, 'unpacked');
+    await installCondaPackages(bundle.packages, prefix);
     for (const program of bundle.programs) await copyFile(join(prefix, 'bin', program), join(folder, program));
-    await rm(root, { recursive: true });
+    await rm(prefix, { recursive: true });
   });
+}
+
+/** Unpacks the packages and their dependencies into `prefix`, to be run from `finalPrefix`. */
+export async function installCondaPackages(packages: string[], prefix: string, finalPrefix = prefix): Promise<void> {
+  const micromamba = requireProgram('micromamba');
+  const root = `${prefix}.mamba`;
+  await mkdir(root, { recursive: true });
+  const place = ['--root-prefix', root, '--prefix', prefix, '--relocate-prefix', finalPrefix];
+  const source = ['--override-channels', '--channel', 'conda-forge'];
+  await run(micromamba, ['create', '--yes', '--quiet', ...place, ...source, ...packages], { env: confinedTo(root) });
+  await rm(root, { recursive: true });
 }
 
 /** micromamba keeps records in the home folder, so it gets one of its own, with the user's mirror settings. */

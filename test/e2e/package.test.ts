@@ -1,0 +1,74 @@
+import { existsSync } from 'node:fs';
+import { cp, mkdir, mkdtemp, readdir, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { run } from '../sandbox/run.js';
+import { CHECKOUT } from '../support/chart.js';
+import { runCommand, spawnHub } from '../support/hub-process.js';
+import { east, noKubernetes } from '../support/kubernetes.js';
+
+let scratch: string;
+
+/** As from a person's shell: `npm run` leaves variables that point a second npm back at the checkout. */
+function npm(cwd: string, ...args: string[]): Promise<string> {
+  const ofThisRun = Object.keys(process.env).filter((name) => /^npm_(?!config_(registry|cache|userconfig))/.test(name));
+  const PATH = process.env.PATH?.split(':').filter((folder) => !folder.endsWith('node_modules/.bin'));
+  const env = {
+    ...Object.fromEntries(ofThisRun.map((name) => [name, undefined])),
+    PATH: PATH?.join(':'),
+    SCARF_ANALYTICS: 'false',
+    npm_config_prefer_offline: 'true',
+  };
+  return run('npm', [...args, '--no-audit', '--no-fund', '--loglevel=error'], { cwd, env });
+}
+
+async function tarball(): Promise<string> {
+  return join(scratch, (await npm(CHECKOUT, 'pack', '--pack-destination', scratch)).trim());
+}
+
+/** A repository of the files as they are now, committed or not. */
+async function gitUrl(): Promise<string> {
+  const repository = join(scratch, 'repository');
+  const listed = await run('git', ['ls-files', '-z', '--cached', '--others', '--exclude-standard'], { cwd: CHECKOUT });
+  const files = listed.split('\0').filter((file) => file && existsSync(join(CHECKOUT, file)));
+  await Promise.all(files.map((file) => cp(join(CHECKOUT, file), join(repository, file))));
+  const settings = ['user.name=Test', 'user.email=test@example.invalid', 'commit.gpgSign=false'];
+  for (const command of ['init', 'add --all', 'commit --message=All'])
+    await run('git', [...settings.flatMap((one) => ['-c', one]), ...command.split(' ')], { cwd: repository });
+  return `git+file://${repository}`;
+}
+
+describe.concurrent('the package', () => {
+  beforeAll(async () => {
+    scratch = await mkdtemp(join(tmpdir(), 'etcdhub-package-'));
+  });
+  afterAll(() => rm(scratch, { recursive: true }));
+
+  it.for([
+    { name: 'tarball', source: tarball },
+    { name: 'git URL', source: gitUrl },
+  ])('gives a working etcdhub from a $name', async ({ source }, { onTestFinished }) => {
+    const project = join(scratch, `project-${source.name}`);
+    await mkdir(project);
+    await writeFile(join(project, 'package.json'), '{}');
+    await npm(project, 'install', await source());
+
+    const program = join(project, 'node_modules/.bin/etcdhub');
+    const env = { ETCDHUB_DATA_DIR: join(project, 'data'), ETCDHUB_POSTGRES_BIN: 'packaged' };
+    const hub = await spawnHub({ args: [program, 'serve'], env });
+    onTestFinished(() => hub.stop().then(() => undefined));
+    const etcdhub = (...args: string[]) =>
+      run(program, args, { cwd: project, env: { ...env, ETCDHUB_SERVER: hub.url, ETCDHUB_TOKEN: undefined } });
+
+    expect(await readdir(join(project, 'node_modules/etcdhub'))).not.toContain('src');
+    expect(await etcdhub('crds')).toBe((await runCommand(['crds'])).stdout);
+    expect(JSON.parse(await etcdhub('get', 'clusters', '--output=json'))).toMatchObject({ items: [] });
+    expect((await fetch(`${hub.url}/api/docs/swagger-ui-bundle.js`)).status).toBe(200);
+    if (noKubernetes) return;
+    // This goes through the Kubernetes client, which crashes on Node 20 with the undici that it asks for.
+    await etcdhub('context', 'add', 'east', '--kubeconfig', east.kubeconfigPath);
+    const { items } = JSON.parse(await etcdhub('context', 'list', '--output=json'));
+    expect(items).toMatchObject([{ status: { reachable: true } }]);
+  });
+});
