@@ -12,6 +12,8 @@ export async function renderChart(values: object, namespace = 'platform'): Promi
   return parseAllDocuments(text, { version: '1.1' }).flatMap((document) => document.toJS() ?? []);
 }
 
+const BY_RACK = { topologyKey: 'rack', labelSelector: { matchLabels: { team: 'platform' } } };
+
 /** Turns on every optional template and field. */
 export const EVERY_OPTION = {
   image: { repository: 'registry.invalid/etcdhub', digest: `sha256:${'0'.repeat(64)}` },
@@ -49,8 +51,8 @@ export const EVERY_OPTION = {
   priorityClassName: 'high',
   nodeSelector: { pool: 'system' },
   tolerations: [{ key: 'system', operator: 'Exists' }],
-  affinity: { podAntiAffinity: { requiredDuringSchedulingIgnoredDuringExecution: [{ topologyKey: 'rack' }] } },
-  topologySpreadConstraints: [{ topologyKey: 'rack', maxSkew: 1, whenUnsatisfiable: 'DoNotSchedule' }],
+  affinity: { podAntiAffinity: { requiredDuringSchedulingIgnoredDuringExecution: [BY_RACK] } },
+  topologySpreadConstraints: [{ ...BY_RACK, maxSkew: 1, whenUnsatisfiable: 'DoNotSchedule' }],
   extraEnv: [{ name: 'ETCDHUB_NOTIFY_FORMAT', value: 'slack' }],
   extraVolumes: [{ name: 'ca', configMap: { name: 'postgres-ca' } }],
   extraVolumeMounts: [{ name: 'ca', mountPath: '/etc/postgres' }],
