@@ -24,7 +24,7 @@ function npm(cwd: string, ...args: string[]): Promise<string> {
 }
 
 async function tarball(): Promise<string> {
-  return join(scratch, (await npm(CHECKOUT, 'pack', '--pack-destination', scratch)).trim());
+  return join(scratch, (await npm(CHECKOUT, 'pack', '--pack-destination', scratch)).trim().split('\n').at(-1)!);
 }
 
 /** A repository of the files as they are now, committed or not. */

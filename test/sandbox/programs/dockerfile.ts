@@ -66,7 +66,7 @@ async function runStage(build: DockerfileBuild, { name, steps }: Stage): Promise
       case 'RUN':
         if (!/^(npm|ln|mkdir) [\w ./=-]+$/.test(text) || text.includes(' /'))
           throw new Error(`The sandbox would run this on the machine itself, and so refuses it: RUN ${text}`);
-        if (!built) await run('sh', ['-c', text], { cwd: folder });
+        if (!built) await run('sh', ['-c', text], { cwd: folder, env: { npm_config_prefer_offline: 'true' } });
         break;
       case 'ENV':
         for (const [variable = '', value = ''] of text.split(' ').map((pair) => pair.split('=')))
