@@ -1,5 +1,6 @@
 import { Controller, Delete, Get, Post } from '@nestjs/common';
 import { NeedsSomewhere, NeedsToken, Who } from '../auth/access.guard.js';
+import type { Deed } from '../auth/audit-log.js';
 import { Audited } from '../auth/audit.interceptor.js';
 import type { Caller } from '../auth/caller.js';
 import { TokensService } from '../auth/tokens.service.js';
@@ -10,9 +11,13 @@ import type { SourceDocument } from '../resources/documents.js';
 import { pageQuerySchema, type Page, type PageQuery } from '../resources/listing.js';
 import { parseWith, withoutNulls } from '../resources/validation.js';
 
-function describe({ name, role, namespaces, readKeys, expiryTime }: Token): { name: string; detail: string } {
+function describe({ name, role, namespaces, readKeys, expiryTime }: Token): Partial<Deed> {
   const where = namespaces?.join(', ') ?? 'the whole hub';
-  return { name, detail: `${role}${readKeys ? ' with readKeys' : ''} in ${where}, until ${expiryTime}` };
+  return {
+    name,
+    namespace: namespaces?.length === 1 ? namespaces[0] : undefined,
+    detail: `${role}${readKeys ? ' with readKeys' : ''} in ${where}, until ${expiryTime}`,
+  };
 }
 
 @Controller('api/v1')

@@ -1,10 +1,10 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { SETTINGS, type Settings } from '../config/settings.js';
 import { ProviderRegistry } from '../providers/provider-registry.js';
-import { reachOf, reachOfReported, type Reach } from '../resources/reach.js';
+import { reachOf, reachOfReported, reachWithPlacement, type Reach } from '../resources/reach.js';
 import { AddressPolicy } from '../support/address-policy.js';
 import { refuse, Refusal, type FieldProblem } from '../support/errors.js';
-import { sameJson, valueAt } from '../support/json.js';
+import { canonicalJson, valueAt } from '../support/json.js';
 import { Caller, describeNeed } from './caller.js';
 
 /** A manifest, checked or not. */
@@ -13,8 +13,8 @@ export interface Declared {
   status?: unknown;
 }
 
-function isSame({ path: _one, ...one }: Reach, { path: _other, ...other }: Reach): boolean {
-  return sameJson(one, other);
+function identityOf({ path: _path, ...reach }: Reach): string {
+  return canonicalJson(reach);
 }
 
 /** Keeps what a tenant declares inside its own namespaces, and what anyone declares to the addresses that are allowed. */
@@ -47,10 +47,15 @@ export class ReachGuard {
     const stored = await findStored().catch((error: unknown) => {
       if (!(error instanceof Refusal && error.code === 'NotFound')) throw error;
     });
-    const granted = this.reachOfSpec(valueAt(stored, ['spec']));
+    if (!stored) return this.checkAll(caller, [...inSpec, ...reported]);
+    const storedSpec = valueAt(stored, ['spec']);
+    const granted = new Set(
+      [...this.reachOfSpec(storedSpec), ...reachWithPlacement(storedSpec, inSpec)].map(identityOf),
+    );
+    const asked = [...inSpec, ...reachWithPlacement(declared.spec, inSpec)];
     this.checkAll(
       caller,
-      stored ? inSpec.filter((one) => !granted.some((old) => isSame(one, old))) : [...inSpec, ...reported],
+      asked.filter((reach) => !granted.has(identityOf(reach))),
     );
   }
 
@@ -87,7 +92,7 @@ export class ReachGuard {
         ? 'A resource may do that only from one of ETCDHUB_ADMIN_NAMESPACES'
         : `That needs ${needed}`;
     return {
-      namespace: `Leads into another namespace. ${remedy}. Leave the field out to stay in your own.`,
+      namespace: `Reaches into another namespace. ${remedy}. Keep to your own.`,
       'cloud identity': `Is required: without it the hub would use its own cloud identity. ${remedy}.`,
       "operator's identity": `Its operator would fetch the snapshot under its own cloud identity. ${remedy}. Restore with the native provider.`,
       'backup folder': `All namespaces share the backup folder. Name an EtcdBackup instead of a file. ${remedy}.`,

@@ -27,8 +27,15 @@ function asRefusal(error: unknown): never {
 async function describe(folder: StoredSnapshot, key: string): Promise<StoredBackup[]> {
   const { store, signal } = folder;
   const [record, sizeBytes] = await Promise.all([readRecord(store, key, signal), store.sizeOf(key, signal)]);
-  if (!record || record === 'Unreadable' || record.sizeBytes !== sizeBytes || !folder.mayRead(record)) return [];
+  if (!record || record === 'Unreadable' || record.sizeBytes !== sizeBytes) return [];
   return [{ objectURL: formatObjectUrl({ ...parseObjectUrl(folder.url), key }), ...record }];
+}
+
+async function isOwnRecord(folder: StoredSnapshot, key: string): Promise<boolean> {
+  const { store, signal } = folder;
+  return (
+    key.endsWith(RECORD_SUFFIX) && folder.mayRead(await readRecord(store, key.slice(0, -RECORD_SUFFIX.length), signal))
+  );
 }
 
 async function listPage(
@@ -39,6 +46,8 @@ async function listPage(
   let seen = 0;
   let next: string | null = null;
   for await (const key of folder.store.list(folder.key, Buffer.from(token, 'base64url').toString(), folder.signal)) {
+    // A page must not even end on another namespace's key, since its token would give that away.
+    if (folder.owner && !(await isOwnRecord(folder, key))) continue;
     if (key.endsWith(RECORD_SUFFIX)) keys.push(key.slice(0, -RECORD_SUFFIX.length));
     if (keys.length < limit && (seen += 1) < OBJECTS_PER_PAGE) continue;
     next = Buffer.from(key).toString('base64url');

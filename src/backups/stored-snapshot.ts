@@ -53,7 +53,7 @@ export class StoredSnapshot {
     readonly encryptionKey: () => Promise<string | undefined>,
     readonly signal: AbortSignal,
     /** If given, the only namespace whose backups may be read. */
-    private readonly owner?: string,
+    readonly owner?: string,
   ) {
     this.key = parseObjectUrl(url).key;
   }

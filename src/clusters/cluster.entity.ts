@@ -107,6 +107,10 @@ export function declarationOf({ name, namespace, labels, annotations, spec }: Cl
   return { name, namespace, labels, annotations, spec };
 }
 
+export function isHeld({ standing }: ClusterRecord): boolean {
+  return standing === 'Ahead' || standing === 'Confirmed';
+}
+
 export function isNewlyRestored({ restore, progress }: ClusterRecord): boolean {
   return restore !== null && !progress.applied;
 }

@@ -19,7 +19,7 @@ import { refuse, Refusal } from '../support/errors.js';
 import { quote, suggest } from '../support/words.js';
 import { changeOf, ClusterStore } from './cluster-store.js';
 import { presentCluster } from './cluster-view.js';
-import { ClusterRecord } from './cluster.entity.js';
+import { ClusterRecord, isHeld } from './cluster.entity.js';
 
 const KIND = 'EtcdCluster';
 
@@ -107,7 +107,7 @@ export class ClustersService {
   /** Asks the engine to catch up with a cluster that is ahead of the database, and to manage it again. */
   async confirm(manager: EntityManager, name: ObjectName): Promise<EtcdCluster> {
     const stored = await this.require(name, manager);
-    if (stored.standing !== 'Ahead' && stored.standing !== 'Confirmed')
+    if (!isHeld(stored))
       throw new Refusal('NotHeld', `${qualifiedName(stored)} is not ahead of the database, and needs no confirming.`);
     await manager.update(ClusterRecord, stored.uid, { standing: 'Confirmed' });
     await this.changes.publish(manager, changeOf('edited', stored));
@@ -130,14 +130,15 @@ export class ClustersService {
     }
     const changes = changesTo(stored, manifest.metadata, spec);
     const onlyLetsGo = changes.every(isLettingGo);
-    if (stored.deletionRequestedAt && !(onlyLetsGo && changes.length > 0)) {
+    // A cluster that is held goes no further, in any direction, until its spec says what runs.
+    if (stored.deletionRequestedAt && !isHeld(stored) && !(onlyLetsGo && changes.length > 0)) {
       throw new Refusal(
         'BeingDeleted',
         `${qualifiedName(stored)} is being deleted, and only deletionPolicy, finalBackup and paused can be changed. Wait until it is gone.`,
       );
     }
     if (changes.length === 0 && stored.resourceUid === resourceUid) return { action: 'unchanged', changes };
-    if (stored.restore?.seeded === false && !(onlyLetsGo && stored.resourceUid === resourceUid)) {
+    if (stored.restore?.seeded === false && !isHeld(stored) && !(onlyLetsGo && stored.resourceUid === resourceUid)) {
       const message = `The EtcdRestore ${stored.restore.name} is making ${qualifiedName(stored)}. Wait until it has ended.`;
       throw new Refusal('BeingRestored', message);
     }

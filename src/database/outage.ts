@@ -4,7 +4,7 @@ import { codeOf, messageOf } from '../support/errors.js';
 const OUTAGE_CODE = /^(ECONN\w+|EPIPE|ETIMEDOUT|EHOSTUNREACH|ENOTFOUND|EAI_AGAIN|08\w{3}|25P03|53300|57014|57P0\d)$/;
 // TypeORM releases a transaction's runner when its connection breaks.
 const OUTAGE_MESSAGE =
-  /Connection terminated|timeout exceeded when trying to connect|not queryable|Query read timeout|Query runner already released/;
+  /Connection terminated|timeout exceeded when trying to connect|not queryable|Query read timeout|already released/;
 
 /** Whether a query failed because Postgres is away, and not for a fault of its own. */
 export function isDatabaseOutage(error: unknown): boolean {

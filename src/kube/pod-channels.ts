@@ -1,4 +1,5 @@
 import WebSocket from 'ws';
+import { checkFence } from '../support/fence.js';
 import { readReply, type KubeClient } from './client.js';
 import { errorFromReply } from './errors.js';
 import { pathOf, POD, type ObjectReference } from './objects.js';
@@ -17,9 +18,11 @@ export async function dialPod(
   const { agent, headers } = await client.transport.credentials();
   signal.throwIfAborted();
   client.closed.throwIfAborted();
+  const action = resource.startsWith('exec') ? 'exec' : 'port-forward';
+  if (action === 'exec') checkFence();
   const url = client.transport.urlOf(`${pathOf(POD, pod)}/${resource}`);
   const webSocket = new WebSocket(url, 'v4.channel.k8s.io', { agent, headers, perMessageDeflate: false });
-  const action = resource.startsWith('exec') ? 'exec' : 'port-forward';
+
   webSocket.once('unexpected-response', (_request, response) => {
     void readReply(response)
       .catch(() => undefined)

@@ -78,8 +78,8 @@ export class OperationWorker implements Worker {
   /** Resolves to what holds the operation up, if anything does. */
   private async advance(subject: Subject, tenure: AbortSignal): Promise<Holdup | undefined> {
     const [operation, cluster] = subject;
-    if (await this.marks.holds(cluster, tenure).catch(() => cluster.standing !== null)) {
-      const message = 'Waiting: the database may be behind the cluster. See etcdhub status';
+    if (await this.marks.holds(cluster, tenure).catch(() => true)) {
+      const message = 'Waiting until the database is known not to be behind the cluster. See etcdhub status';
       await this.say(operation, message);
       return wait('DownstreamAhead', message);
     }

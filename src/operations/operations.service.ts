@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { randomUUID } from 'node:crypto';
 import type { EntityManager } from 'typeorm';
 import { z } from 'zod';
-import type { ClusterRecord } from '../clusters/cluster.entity.js';
+import { isHeld, type ClusterRecord } from '../clusters/cluster.entity.js';
 import { ClustersService } from '../clusters/clusters.service.js';
 import { Inventory } from '../database/inventory.js';
 import { mapPage } from '../database/paging.js';
@@ -124,8 +124,7 @@ export class OperationsService {
         'MaintenanceNotAllowed',
         `The hub only watches ${id}. Set spec.allowMaintenance to true first.`,
       );
-    if (cluster.standing === 'Ahead' || cluster.standing === 'Confirmed')
-      throw new Refusal('NotSafe', describeHold(cluster));
+    if (isHeld(cluster)) throw new Refusal('NotSafe', describeHold(cluster));
     if (spec.paused) throw new Refusal('MaintenanceNotAllowed', `${id} has spec.paused set. Unset it first.`);
     if (
       provider.supports.createsClusters &&

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { DataSource, In, Not, type EntityManager } from 'typeorm';
-import { changeOf } from '../clusters/cluster-store.js';
+import { changeOf, ClusterStore } from '../clusters/cluster-store.js';
 import { ClusterRecord } from '../clusters/cluster.entity.js';
 import { ChangeFeed } from '../database/change-feed.js';
 import { EventsService } from '../events/events.service.js';
@@ -22,6 +22,7 @@ const DROP_OPERATION = `
 export class CatchUp {
   constructor(
     private readonly dataSource: DataSource,
+    private readonly store: ClusterStore,
     private readonly peers: PeerStore,
     private readonly events: EventsService,
     private readonly changes: ChangeFeed,
@@ -34,6 +35,8 @@ export class CatchUp {
       const found = await findAnchor(provider, scope);
       return { anchor: found, peers: found && (await provider.catchUp?.(scope)) };
     });
+    // It was deleted since, perhaps under another policy. Whatever it has left was meant to stay.
+    if (!anchor && record.deletionRequestedAt) return this.store.forget(record).then(() => undefined);
     await this.dataSource.transaction(async (manager) => {
       if (peers) await this.replacePeers(manager, record, peers);
       await manager.query(DROP_OPERATION, [uid, 'It was running when the database was copied, and was dropped.']);

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { DataSource } from 'typeorm';
 import { changeOf } from '../clusters/cluster-store.js';
-import { ClusterRecord, declarationOf } from '../clusters/cluster.entity.js';
+import { ClusterRecord, declarationOf, isHeld } from '../clusters/cluster.entity.js';
 import { ProviderScopes } from '../clusters/provider-scopes.js';
 import { ChangeFeed } from '../database/change-feed.js';
 import { EventsService } from '../events/events.service.js';
@@ -11,6 +11,7 @@ import { MARK_ANNOTATION } from '../kube/owned-objects.js';
 import { ProviderRegistry } from '../providers/provider-registry.js';
 import type { ClusterProvider, ClusterScope, HookScope } from '../providers/provider.js';
 import { qualifiedName } from '../resources/metadata.js';
+import { DRILL_LABEL } from '../resources/restore.js';
 import { fingerprint, sameJson } from '../support/json.js';
 import { withDeadline } from '../support/time.js';
 
@@ -53,7 +54,7 @@ export class Marks {
   /** Whether nothing may be done to the cluster. Throws if its context fails to say. */
   async holds(record: ClusterRecord, tenure: AbortSignal): Promise<boolean> {
     const provider = this.providers.find(record.provider);
-    if (record.standing === 'Ahead' || record.standing === 'Confirmed') return true;
+    if (isHeld(record)) return true;
     if (!provider?.anchorOf) return false;
     const connection = await this.sessions.contextOf(record);
     if (typeof connection === 'string') return record.standing === 'Unchecked';
@@ -61,7 +62,8 @@ export class Marks {
     const scopeFor = this.scopes.open(record, connection);
     const anchor = await withDeadline(LOOK_TIMEOUT_MS, tenure, (signal) => findAnchor(provider, scopeFor(signal)));
     const mark = markOn(anchor, record.uid);
-    const isGone = !anchor && record.standing === 'Unchecked' && record.progress.applied && !record.deletionRequestedAt;
+    const wasMeantToStay = record.progress.applied && !record.deletionRequestedAt && !record.labels[DRILL_LABEL];
+    const isGone = !anchor && record.standing === 'Unchecked' && wasMeantToStay;
     if (isGone || mark > record.mark) return this.hold(record, isGone ? Infinity : mark);
     if (record.standing) await this.dataSource.manager.update(ClusterRecord, record.uid, { standing: null });
     record.standing = null;
@@ -92,7 +94,7 @@ export class Marks {
       const where = { uid: record.uid };
       const stored = await manager.findOne(ClusterRecord, { where, lock: { mode: 'for_no_key_update' } });
       if (!stored || stored.mark >= mark) return false;
-      if (stored.standing === 'Ahead' || stored.standing === 'Confirmed') return true;
+      if (isHeld(stored)) return true;
       await manager.update(ClusterRecord, record.uid, { standing: 'Ahead' });
       const event = { type: 'Warning', reason: 'DownstreamAhead', message: describeHold(record) } as const;
       await this.events.record(record, event, manager);

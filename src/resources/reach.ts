@@ -3,11 +3,15 @@ import { parseAddress, parseEndpoint } from './address.js';
 
 /** Something outside its own namespace that a manifest asks the hub to touch. */
 export type Reach = { path: string } & (
-  | { to: 'namespace'; namespace: string }
   | { to: 'host'; host: string }
   // `target` tells two of a kind apart.
+  | { to: 'namespace'; namespace: string; target: unknown }
   | { to: 'cloud identity' | "operator's identity" | 'backup folder'; target: unknown }
 );
+
+const PLACEMENT = 'placement';
+/** With these, a cluster in another namespace could read that one's Secrets or volumes, or be put in more of them. */
+const GOES_WITH_PLACEMENT = new Set(['image', 'pod', 'args', 'providerOptions', 'adopt', 'context', 'contextSelector']);
 
 /** Their keys are the user's own words. */
 const FREE_FORM = new Set(['labels', 'annotations', 'matchLabels', 'nodeSelector', 'addressMap']);
@@ -37,16 +41,39 @@ function storesIn(object: JsonObject, at: string): Reach[] {
   const url = objectURLTemplate ?? objectURL;
   if (typeof objectURL === 'string' && isFile(objectURL))
     return [{ path: `${at}objectURL`, to: 'backup folder', target: objectURL }];
-  // Without a URL, an endpoint redirects that of a backup, and whatever credentials go with it.
-  const isBucket = typeof url === 'string' ? !isFile(url) : typeof endpoint === 'string';
+  // An endpoint redirects whichever object is meant, and the credentials that go with it.
+  const isBucket = typeof endpoint === 'string' || (typeof url === 'string' && !isFile(url));
   if (!isBucket || valueAt(object, ['secretRef', 'name'])) return [];
   return [{ path: `${at}secretRef`, to: 'cloud identity', target: [url, endpoint] }];
 }
 
-function namespacesIn(object: JsonObject, at: string): Reach[] {
-  const given = { targetNamespace: object.targetNamespace, 'pods.namespace': valueAt(object, ['pods', 'namespace']) };
-  return Object.entries(given).flatMap(([field, namespace]): Reach[] =>
-    typeof namespace === 'string' ? [{ path: at + field, to: 'namespace', namespace }] : [],
+/** Each mapping of a value, at any depth, with the start of its fields' paths. */
+function mappingsIn(value: unknown, path: string): [JsonObject, string][] {
+  if (Array.isArray(value)) return value.flatMap((item, index) => mappingsIn(item, `${path}[${index}]`));
+  if (!isObject(value)) return [];
+  const at = path && `${path}.`;
+  const nested = Object.entries(value).flatMap(([key, one]) => (FREE_FORM.has(key) ? [] : mappingsIn(one, at + key)));
+  return [[value, at], ...nested];
+}
+
+function namespacesIn({ targetNamespace, pods }: JsonObject, at: string): Reach[] {
+  const { namespace, selector, port = 2379 } = isObject(pods) ? pods : {};
+  const into = (name: unknown, field: string, target: unknown): Reach[] =>
+    typeof name === 'string' ? [{ path: at + field, to: 'namespace', namespace: name, target }] : [];
+  return [
+    ...into(targetNamespace, 'targetNamespace', PLACEMENT),
+    ...into(namespace, 'pods.namespace', [selector, port]),
+  ];
+}
+
+/** The fields of a spec that reach as far as its placement does. None if that is not among `reaches`. */
+export function reachWithPlacement(spec: unknown, reaches: Reach[]): Reach[] {
+  const placement = reaches.find((reach) => reach.to === 'namespace' && reach.target === PLACEMENT);
+  if (placement?.to !== 'namespace') return [];
+  return mappingsIn(spec, 'spec').flatMap(([object, at]) =>
+    Object.entries(object).flatMap(([key, value]) =>
+      GOES_WITH_PLACEMENT.has(key) && value ? [{ ...placement, path: at + key, target: [key, value] }] : [],
+    ),
   );
 }
 
@@ -55,16 +82,16 @@ function namespacesIn(object: JsonObject, at: string): Reach[] {
  * The value need not have been checked.
  */
 export function reachOf(value: unknown, path: string): Reach[] {
-  if (Array.isArray(value)) return value.flatMap((item, index) => reachOf(item, `${path}[${index}]`));
-  if (!isObject(value)) return [];
-  const at = path && `${path}.`;
-  const nested = Object.entries(value).flatMap(([key, one]) => (FREE_FORM.has(key) ? [] : reachOf(one, at + key)));
-  return [...namespacesIn(value, at), ...storesIn(value, at), ...hostsIn(value, at), ...nested];
+  return mappingsIn(value, path).flatMap((mapping) =>
+    [namespacesIn, storesIn, hostsIn].flatMap((find) => find(...mapping)),
+  );
 }
 
 /** A new backup whose status says that it has run names its object there. A file's record then says whose it is. */
 export function reachOfReported({ spec, status }: { spec?: unknown; status?: unknown }): Reach[] {
   const [objectURL, destination] = [valueAt(status, ['objectURL']), valueAt(spec, ['destination'])];
   if (typeof objectURL !== 'string' || isFile(objectURL) || !isObject(destination)) return [];
-  return storesIn({ objectURL, secretRef: destination.secretRef }, 'spec.destination.');
+  // Only beside a bucket's template is the Secret safe from being taken out again.
+  const secretRef = isFile(String(destination.objectURLTemplate)) ? undefined : destination.secretRef;
+  return storesIn({ objectURL, secretRef }, 'spec.destination.');
 }

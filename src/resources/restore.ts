@@ -7,6 +7,9 @@ import { annotationsSchema, dnsLabel, labelsSchema, manifestSchemaOf } from './m
 import { faultInObjectUrl } from './object-url.js';
 import { checkedText } from './validation.js';
 
+/** On a drill's restore and on its scratch cluster. Its value is the backup's name. */
+export const DRILL_LABEL = 'etcdhub.dev/drill';
+
 export const imageSchema = z
   .string()
   .max(400)

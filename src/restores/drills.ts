@@ -8,14 +8,12 @@ import type { ClusterRecord } from '../clusters/cluster.entity.js';
 import { FROM_API, newColumns } from '../database/stored-object.js';
 import type { DrillPlace, SnapshotFacts } from '../resources/backup.js';
 import type { ClusterSpec } from '../resources/cluster.js';
-import { API_GROUP, metadataSchema, qualifiedName } from '../resources/metadata.js';
-import { restoreSpecSchema } from '../resources/restore.js';
+import { metadataSchema, qualifiedName } from '../resources/metadata.js';
+import { DRILL_LABEL, restoreSpecSchema } from '../resources/restore.js';
 import { Refusal, withPaths } from '../support/errors.js';
 import { RestoresService } from './restores.service.js';
 import { RestoreRecord } from './restore.entity.js';
 
-/** On a drill's restore and on its scratch cluster. Its value is the backup's name. */
-const DRILL_LABEL = `${API_GROUP}/drill`;
 const GIB = 2 ** 30;
 
 /** Beside the source unless told otherwise, and on its image and storage class if the hub chose those. */
@@ -25,7 +23,8 @@ function scratchSpec(place: DrillPlace, facts: SnapshotFacts, source: ClusterRec
   // Room for the database twice over, and for etcd's log.
   const size = `${Math.ceil((2 * facts.snapshotSizeBytes) / GIB + 0.5)}Gi`;
   return {
-    targetNamespace: beside?.targetNamespace,
+    // That namespace may be one in which whoever asks for the drill may not run pods of their own making.
+    targetNamespace: given.image || given.pod ? undefined : beside?.targetNamespace,
     image: source?.provider === 'native' ? source.spec.image : undefined,
     ...given,
     storage: { size, storageClassName: beside?.storage?.storageClassName, ...given.storage },

@@ -87,7 +87,7 @@ export class RestoreWorker implements Worker {
   private async isHeld({ clusterUid, phase }: RestoreRecord, tenure: AbortSignal): Promise<boolean> {
     const cluster = clusterUid && phase === 'Pending' && (await this.clusters.find({ uid: clusterUid }));
     if (!cluster || cluster.restore?.seeded) return false;
-    return this.marks.holds(cluster, tenure).catch(() => cluster.standing !== null);
+    return this.marks.holds(cluster, tenure).catch(() => true);
   }
 
   /** Takes the next step. Resolves to what holds it up, if anything does. */

@@ -96,14 +96,15 @@ export class SecretsService {
   }
 
   /** Keeps a copy of a Secret in the hub cluster. It never replaces one that was stored through the API. */
-  async mirror(manager: EntityManager, manifest: SecretManifest): Promise<void> {
+  async mirror(manager: EntityManager, manifest: SecretManifest): Promise<WriteOutcome> {
     const stored = await this.find(manager, manifest.metadata);
     const data = secretDataOf(manifest);
-    if (stored?.origin !== 'api') await this.store(manager, manifest, data, stored, 'resource');
-    else if (!sameJson(data, this.dataOf(stored))) {
+    if (stored?.origin !== 'api') return this.store(manager, manifest, data, stored, 'resource');
+    if (!sameJson(data, this.dataOf(stored))) {
       const clash = `A different Secret ${qualifiedName(stored)} was stored through the HTTP API`;
       throw new Refusal('AlreadyExists', `${clash}. Delete that one, or rename this one.`);
     }
+    return { action: 'unchanged', changes: [] };
   }
 
   async dropMirror(manager: EntityManager, name: ObjectName): Promise<void> {

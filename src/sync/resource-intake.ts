@@ -59,7 +59,7 @@ export class ResourceIntake {
       const caller = this.reach.callerOfResourcesIn(name.namespace);
       const declared = { spec: followed.specOf(resource), status: resource.status };
       await this.reach.checkManifest(caller, name.namespace, declared, () => Promise.resolve(stored));
-      for (const secret of secrets) await this.secrets.mirror(manager, secretManifestOf(secret));
+      for (const secret of secrets) await this.mirror(manager, secret);
       const source = {
         origin: 'resource',
         resourceUid: resource.metadata.uid ?? null,
@@ -74,7 +74,7 @@ export class ResourceIntake {
   /** Follows a Secret of what is already stored, whatever becomes of its resource's latest spec. */
   followSecret(name: ObjectName, secret: Secret | undefined): Promise<void> {
     return this.inventory.change((manager) =>
-      secret ? this.secrets.mirror(manager, secretManifestOf(secret)) : this.secrets.dropMirror(manager, name),
+      secret ? this.mirror(manager, secret) : this.secrets.dropMirror(manager, name),
     );
   }
 
@@ -109,6 +109,18 @@ export class ResourceIntake {
 
   dropUnusedSecrets(namespace: string): Promise<void> {
     return this.inventory.change((manager) => this.secrets.settleMirrors(manager, namespace));
+  }
+
+  async noteDenial({ kind }: FollowedKind, name: ObjectName, detail: string): Promise<void> {
+    const deed = { action: 'request', kind: kind.kind, ...name, detail };
+    await this.audit.record(this.reach.callerOfResourcesIn(name.namespace), deed, 'Forbidden');
+  }
+
+  private async mirror(manager: EntityManager, secret: Secret): Promise<void> {
+    const manifest = secretManifestOf(secret);
+    const { namespace, name } = manifest.metadata;
+    const written = { kind: 'Secret', namespace, name, ...(await this.secrets.mirror(manager, manifest)) };
+    await this.audit.recordWrites(manager, this.reach.callerOfResourcesIn(namespace), [written]);
   }
 
   /** Does nothing if the record has gone, or passed to another resource, since it was read. */

@@ -152,6 +152,7 @@ export class ResourcePass {
     await followed.writeStatus({ client, signal, resource, record, rejection });
     const subject = record && followed.topic !== 'set' ? { record, topic: followed.topic } : undefined;
     if (rejection && followed.reportedRejection(resource) !== rejection.message) {
+      if (rejection.reason === 'Forbidden') await this.parts.intake.noteDenial(followed, this.name, rejection.message);
       // Stored where there is a record to store it on, so that users of the API see it too. It is published below.
       if (subject) await events.record(subject.record, { type: 'Warning', ...rejection }, undefined, subject.topic);
       else await publishEvent(client, resource, { type: 'Warning', ...rejection, time: new Date() }, rejection, signal);

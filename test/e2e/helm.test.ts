@@ -16,6 +16,7 @@ import {
 import { withApplication } from '../support/application.js';
 import { CHART, CHECKOUT, EVERY_OPTION, renderChart } from '../support/chart.js';
 import { CLUSTER_RESOURCE, HUB_RESOURCES, removeCrd } from '../support/crds.js';
+import { runCommand } from '../support/hub-process.js';
 import { east, Namespace, newestEtcd, noKubernetes, west } from '../support/kubernetes.js';
 import { clusterManifest, eventually } from '../support/test-hub.js';
 
@@ -49,16 +50,25 @@ async function hubUrl(): Promise<string> {
   return `http://${east.nodeAddress}:${(await release.get('service/etcdhub')).spec.ports[0].nodePort}`;
 }
 
-async function callHub(path: string, key: string, init: RequestInit = {}): Promise<Response> {
+async function callHub(path: string, key: string): Promise<Response> {
   const token = (await release.secretValues('etcdhub-keys'))[key];
   const headers = { authorization: `Bearer ${token}`, connection: 'close' };
-  return fetch((await hubUrl()) + path, { ...init, headers });
+  return fetch((await hubUrl()) + path, { headers });
 }
 
 async function registerContext({ name, kubeconfigPath }: KubeCluster): Promise<void> {
-  const body = JSON.stringify({ kubeconfig: await readFile(kubeconfigPath, 'utf8') });
-  const response = await eventually(() => callHub(`/api/v1/contexts/${name}`, 'admin-token', { method: 'PUT', body }));
-  expect(response.ok, await response.text()).toBe(true);
+  const printed = await runCommand([
+    'context',
+    'add',
+    name,
+    '--kubeconfig',
+    kubeconfigPath,
+    '--service-account',
+    '--print-secret',
+  ]);
+  expect(printed).toMatchObject({ code: 0 });
+  await kubectl(east, ['apply', '--namespace', release.name, '-f', '-'], { input: printed.stdout });
+  await eventually(async () => expect((await callHub(`/api/v1/contexts/${name}`, 'admin-token')).status).toBe(200));
 }
 
 /** Resolves to the backup's last status. */

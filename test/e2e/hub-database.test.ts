@@ -81,7 +81,7 @@ describe.skipIf(noKubernetes)('a hub on an older copy of its database', () => {
     await hub.apply(...[edited, deleted, untouched].map((id) => clusterManifest(id, kstone)));
     for (const id of [edited, deleted, untouched]) await hub.until(id, 'Synced');
     const putBack = await copyDatabase(hub);
-    await hub.patchSpec(edited, { size: 5 });
+    await hub.patchSpec(edited, { size: 5, args: ['--log-level=warn'] });
     await hub.until(edited, 'Synced');
     await hub.delete(deleted);
     const sizes = async () =>
@@ -98,6 +98,8 @@ describe.skipIf(noKubernetes)('a hub on an older copy of its database', () => {
     await hub.patchSpec(edited, { size: 5 });
     for (const id of [edited, deleted]) await hub.request('post', `${clusterPath(id)}/confirm`).expect(202);
     await hub.untilGone(deleted);
+    await hub.until(edited, 'Synced', { reason: 'AdoptionMismatch' });
+    await hub.patchSpec(edited, { args: ['--log-level=warn'] });
     await hub.until(edited, 'Synced');
     await hub.patchSpec(edited, { size: 7 });
     await expect.poll(sizes).toEqual(['edited 7', 'untouched 5']);

@@ -242,7 +242,7 @@ describe('the audit log', () => {
       'get',
       '/audit',
     );
-    expect(ofAdmin.body.items).toEqual(entries);
+    expect(ofAdmin.body.items.filter(({ kind }: { kind?: string }) => kind !== 'Token')).toEqual(entries);
     expect((await hub.cli(['audit', '-n', 'books'])).stdout).toMatch(
       / update +Secret books\/login +Succeeded +data.password/,
     );

@@ -3,6 +3,8 @@ import { join, relative } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { parse } from 'yaml';
 import { chartFiles, GENERATED_FOLDER } from '../../scripts/chart-files.js';
+import { SETTING_OPTIONS, variableOf } from '../../src/config/options.js';
+import { readSettings } from '../../src/config/settings.js';
 import { customResourceDefinitions } from '../../src/resources/crd.js';
 import { HUB_VERSION } from '../../src/support/version.js';
 import { helm, startPrometheus } from '../sandbox/index.js';
@@ -131,4 +133,14 @@ describe.skipIf(noKubernetes)('the chart', () => {
     expect(await jobsOf('etcdhub_context_reachable')).toEqual(['hub-fleet']);
     expect(await jobsOf('etcdhub_database_up')).toEqual(['hub', 'hub']);
   });
+});
+
+it('sets only variables that the hub reads, to values that it accepts', async () => {
+  const deployment = (await renderChart(EVERY_OPTION)).find(({ kind }) => kind === 'Deployment');
+  const variables: { name: string; value?: string }[] = deployment.spec.template.spec.containers[0].env;
+  const ours = variables.filter(({ name }) => name.startsWith('ETCDHUB_'));
+  expect(Object.keys(SETTING_OPTIONS).map(variableOf)).toEqual(expect.arrayContaining(ours.map(({ name }) => name)));
+  const keys = { adminToken: 'from-a-secret', encryptionKey: 'from-a-secret' };
+  const settings = readSettings(keys, Object.fromEntries(ours.map(({ name, value }) => [name, value])));
+  expect(settings.oidcRoles).not.toEqual([]);
 });

@@ -1,6 +1,4 @@
-import pg from 'pg';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { FLEET_LOCK } from '../../src/database/locks.js';
 import { importSmallEtcd } from '../support/full-cluster.js';
 import { newestEtcd } from '../support/kubernetes.js';
 import {
@@ -12,6 +10,7 @@ import {
   startOperation,
   untilEnded,
 } from '../support/operations.js';
+import { holdEveryShard } from '../support/replicas.js';
 import { eventually, TestHub } from '../support/test-hub.js';
 
 describe('operations on an imported cluster', () => {
@@ -85,15 +84,14 @@ describe('operations on an imported cluster', () => {
     const { id, etcd } = await fragmented(3);
     const leader = await leaderOf(id);
     const follower = etcd.members.findLast(({ name }) => name !== leader)!;
-    // While the test holds the fleet's lock, the hub accepts an operation and does not begin it.
+    // While another replica owns the cluster, the hub accepts an operation and does not begin it.
     async function startWithFollowerDown() {
-      const rival = new pg.Client(hub.databaseUrl);
-      await Promise.all([rival.connect(), hub.stop()]);
-      await rival.query('SELECT pg_advisory_lock($1, $2)', FLEET_LOCK);
+      await hub.stop();
+      const release = await holdEveryShard(hub);
       await hub.launch();
       const operation = await startOperation(hub, id, { type: 'Defragment' });
       await follower.stop();
-      await rival.end();
+      await release();
       await expect
         .poll(async () => (await hub.ok('get', `/operations/${operation.id}`)).message)
         .toMatch(/2 of 3 voters healthy/);

@@ -140,7 +140,10 @@ describe('a tenant', () => {
     [
       'spec.destination.secretRef',
       () => ({
-        ...backupManifest('mine/a', { source, destination: { objectURLTemplate: 'file:///a' } }),
+        ...backupManifest('mine/a', {
+          source,
+          destination: { objectURLTemplate: 'file:///a', secretRef: { name: 'for-now' } },
+        }),
         status: { phase: 'Completed', objectURL: 's3://bucket/theirs/a' },
       }),
     ],
@@ -193,12 +196,27 @@ describe('a tenant', () => {
     await asTenant('patch', '/namespaces/mine/clusters/far', { spec: { size: 5 } }).expect(200);
     const redirected = { finalBackup: { destination: { endpoint: `${endpoint}/elsewhere` } } };
     await asTenant('patch', '/namespaces/mine/clusters/far', { spec: redirected }).expect(403);
+    await asTenant('patch', '/namespaces/mine/clusters/far', {
+      spec: { image: { repository: 'example/other' } },
+    }).expect(403);
+    const pods = { namespace: 'granted', selector: 'app=mine' };
+    const seen = clusterManifest('mine/seen', { provider: 'imported', context: 'shared', connection: { pods } });
+    await hub.apply(seen);
+    await asTenant('post', '/apply', { ...seen, spec: { ...seen.spec, paused: true } }).expect(200);
+    await asTenant('patch', '/namespaces/mine/clusters/seen', {
+      spec: { connection: { pods: { selector: 'app=theirs' } } },
+    }).expect(403);
   });
 
   it("reads its own files in the backup folder and no others, even by claiming one in a backup's status", async () => {
     const [own, theirs] = [await backUp(hub, 'mine/db'), await backUp(hub, 'theirs/db')];
     const listed = (await asTenant('get', '/namespaces/mine/storedbackups?url=file:///').expect(200)).text;
     expect([own, theirs].map(({ status }) => listed.includes(status.objectURL!))).toEqual([true, false]);
+    for (let next: string | null = ''; next !== null;) {
+      const { body } = await asTenant('get', `/namespaces/mine/storedbackups?url=file:///&limit=1&continue=${next}`);
+      next = body.continue as string | null;
+      expect(body.items.length, 'a page that ends on a file of another').toBeGreaterThanOrEqual(next ? 1 : 0);
+    }
     const download = ({ status }: typeof own) =>
       asTenant('get', `/namespaces/mine/storedbackups/snapshot?url=${status.objectURL}`);
     await download(own).expect(200);
@@ -250,8 +268,11 @@ describe.skipIf(noKubernetes)('a custom resource', () => {
     expect(await verdict(home, 'shut-out', 'InvalidSpec')).toContain('is not open to the namespace');
     await verdict(trusted, 'far', 'ContextUnreachable');
     expect((await hub.ok('get', `/namespaces/${home.name}/clusters`)).items).toEqual([]);
-    expect((await hub.ok('get', '/audit?actor=kubernetes')).items).toMatchObject([
-      { action: 'create', namespace: trusted.name },
+    const auditOf = async ({ name }: Namespace) =>
+      (await hub.ok('get', `/audit?actor=kubernetes&namespace=${name}`)).items;
+    expect([await auditOf(home), await auditOf(trusted)]).toMatchObject([
+      [{ outcome: 'Forbidden' }],
+      [{ action: 'create' }],
     ]);
   });
 

@@ -39,10 +39,10 @@ export async function startIssuerStandIn() {
     isDown: false,
     key: await newKey(),
     newKey,
-    sign: (claims: JWTPayload, { kid, privateKey } = issuer.key): Promise<string> =>
+    sign: (claims: JWTPayload, key?: Awaited<ReturnType<typeof newKey>>): Promise<string> =>
       new SignJWT({ iss: issuer.url, aud: 'etcdhub', sub: 'user-1', exp: Date.now() / 1000 + 600, ...claims })
-        .setProtectedHeader({ alg: 'RS256', kid })
-        .sign(privateKey),
+        .setProtectedHeader({ alg: 'RS256', kid: (key ?? issuer.key).kid })
+        .sign((key ?? issuer.key).privateKey),
     stop: () => void server.close(),
   };
   const answer = async (path?: string) =>

@@ -24,3 +24,15 @@ export async function ownerFirst(hubs: TestHub[], key: string): Promise<TestHub[
   const owner = hubs.find(({ process }) => process.child.pid === pid)!;
   return [owner, ...hubs.filter((hub) => hub !== owner)];
 }
+
+/** While the hub is stopped: a stand-in for a replica takes every shard, until the returned function is called. */
+export async function holdEveryShard({ databaseUrl }: TestHub): Promise<() => Promise<unknown>> {
+  await query(
+    databaseUrl,
+    `WITH rival AS (
+       INSERT INTO replicas (id, host, pid, session_name, version, joined_at, expires_at)
+       VALUES (gen_random_uuid(), 'stand-in', 1, 'stand-in', '', now(), 'infinity') RETURNING epoch)
+     UPDATE shards SET epoch = (SELECT epoch FROM rival)`,
+  );
+  return () => query(databaseUrl, "DELETE FROM replicas WHERE host = 'stand-in'");
+}

@@ -96,10 +96,15 @@ export abstract class OperatorProvider<Resource extends OperatorResource> implem
     return { kind: this.operator, reference: referenceTo(cluster) };
   }
 
-  async catchUp({ cluster, objects }: ClusterScope): Promise<undefined> {
+  async catchUp(scope: ClusterScope): Promise<undefined> {
+    const { cluster, objects } = scope;
     const live = await objects.fetch(this.operator, referenceTo(cluster));
     if (live)
       refuseMismatches('the running cluster', compareEssentials(cluster.spec, specOfResource(this.known, live)));
+    const [difference] = await objects.differences((await this.plan(scope)).wanted.slice(-1));
+    if (!difference) return;
+    const message = `The spec does not describe the running cluster: ${difference}. Apply the manifest that it last had.`;
+    throw new HeldUp(blocked('AdoptionMismatch', message));
   }
 
   async exists({ cluster, objects }: HookScope): Promise<boolean> {
