@@ -2,8 +2,9 @@ import { describe, expect, inject, it, onTestFinished } from 'vitest';
 import { installCrd, KSTONE_RESOURCE } from '../support/crds.js';
 import { east, Namespace, noKubernetes } from '../support/kubernetes.js';
 import { startNativeCluster } from '../support/native-cluster.js';
-import { postOperation, runOperation } from '../support/operations.js';
+import { postOperation, runOperation, startOperation, untilEnded } from '../support/operations.js';
 import { Relay } from '../support/relay.js';
+import { holdEveryShard } from '../support/replicas.js';
 import {
   clusterManifest,
   clusterPath,
@@ -40,8 +41,14 @@ describe.skipIf(noKubernetes)('a hub on an older copy of its database', () => {
   it('only observes a native cluster that has moved on, and catches up with its members and CA when confirmed', async (test) => {
     const hub = await startHub();
     const { id, namespace, keys, memberNames } = await startNativeCluster(hub, test, { size: 1 });
+    // The copy is made with an operation that has yet to begin.
+    await hub.stop();
+    const release = await holdEveryShard(hub);
+    await hub.launch();
+    const replacement = await startOperation(hub, id, { type: 'ReplaceMember', member: 'db-0' });
     const putBack = await copyDatabase(hub);
-    await runOperation(hub, id, { type: 'ReplaceMember', member: 'db-0' });
+    await release();
+    await untilEnded(hub, replacement);
     await runOperation(hub, id, { type: 'RotateCertificates' });
     await hub.patchSpec(id, { size: 2 });
     expect(await memberNames()).toEqual(['db-1', 'db-2']);
@@ -56,6 +63,7 @@ describe.skipIf(noKubernetes)('a hub on an older copy of its database', () => {
     const before = await downstream();
 
     await putBack();
+    await release();
     await hub.until(id, 'Synced', AHEAD);
     expect((await hub.afterPolls(id, 2)).status.memberSummary).toBe('2/2');
     expect((await postOperation(hub, id, { type: 'Defragment' }).expect(409)).body.detail).toContain('etcdhub confirm');
@@ -67,6 +75,7 @@ describe.skipIf(noKubernetes)('a hub on an older copy of its database', () => {
     await hub.patchSpec(id, { size: 2 });
     expect(await memberNames()).toEqual(['db-1', 'db-2']);
     expect([await downstream(), await keys()]).toEqual([before, ['first']]);
+    expect(await untilEnded(hub, replacement, 'Cancelled')).toMatchObject({ reason: 'DownstreamAhead' });
     await runOperation(hub, id, { type: 'ReplaceMember', member: 'db-1' });
     expect(await memberNames()).toEqual(['db-2', 'db-3']);
   });

@@ -28,7 +28,7 @@ beforeAll(async () => {
   };
   hub = await TestHub.start({ env });
 });
-afterAll(() => Promise.all([hub.stop(), issuer.stop()]));
+afterAll(() => hub.stop().finally(issuer.stop));
 
 describe('every route', () => {
   const GRANTS = {
