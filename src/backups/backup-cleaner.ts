@@ -56,9 +56,10 @@ export class BackupCleaner {
   }
 
   async delete(backup: BackupRecord, tenure: AbortSignal): Promise<number | undefined> {
+    // A drill's result reaches its schedule through the backup, so that must stay until the result is in.
     const [reader] = await this.dataSource.query<{ name: string }[]>(
-      "SELECT name FROM restores WHERE backup_uid = $1 AND phase = 'Pending' AND NOT work ? 'outcome' LIMIT 1",
-      [backup.uid],
+      "SELECT name FROM restores WHERE backup_uid = $1 AND phase = 'Pending' AND (NOT work ? 'outcome' OR name = $2) LIMIT 1",
+      [backup.uid, backup.drill?.phase === 'Running' ? backup.drill.restore : null],
     );
     if (reader) return this.hold(backup, `Waiting for the EtcdRestore ${reader.name}, which reads it`, IN_USE_MS);
     const wanted = backup.spec.deletionPolicy === 'Delete';

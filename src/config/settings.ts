@@ -125,6 +125,11 @@ export type Settings = GivenSettings & { databaseUrl: string; adminToken: string
 
 export const SETTINGS = Symbol('Settings');
 
+/** The interval that a poll's deadlines follow from. Shorter ones would take a busy member for a dead one. */
+export function paceMsOf({ pollInterval }: Pick<Settings, 'pollInterval'>): number {
+  return Math.max(pollInterval, 2000);
+}
+
 /** The time between two rounds of inspections: a minute, unless the polls are very frequent or rarer than that. */
 export function roundMsOf({ pollInterval }: Pick<Settings, 'pollInterval'>): number {
   return Math.max(pollInterval, Math.min(6 * pollInterval, 60_000));

@@ -1,7 +1,7 @@
 import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import type { ClusterRecord } from '../clusters/cluster.entity.js';
 import { ProviderScopes } from '../clusters/provider-scopes.js';
-import { SETTINGS, type Settings } from '../config/settings.js';
+import { paceMsOf, SETTINGS, type Settings } from '../config/settings.js';
 import type { ContextConnection } from '../contexts/context-connection.js';
 import { ContextConnections } from '../contexts/context-connections.js';
 import { ClusterClient } from '../etcd/cluster-client.js';
@@ -63,7 +63,7 @@ export class EtcdSessions implements OnApplicationShutdown {
     private readonly addresses: AddressPolicy,
     @Inject(SETTINGS) settings: Settings,
   ) {
-    this.stepTimeoutMs = Math.min(Math.max(settings.pollInterval * 0.8, 500), 3000);
+    this.stepTimeoutMs = Math.min(paceMsOf(settings) * 0.8, 3000);
     this.recentMs = Math.min(2 * settings.pollInterval, IDLE_MS / 2);
   }
 

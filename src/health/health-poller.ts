@@ -6,7 +6,7 @@ import type { ClusterRecord } from '../clusters/cluster.entity.js';
 import { ProviderScopes } from '../clusters/provider-scopes.js';
 import type { ReadingRecord } from '../clusters/reading.entity.js';
 import { LOG, type Log } from '../config/log.js';
-import { SETTINGS, type Settings } from '../config/settings.js';
+import { paceMsOf, SETTINGS, type Settings } from '../config/settings.js';
 import { Telemetry } from '../config/telemetry.js';
 import { ContextConnections } from '../contexts/context-connections.js';
 import { ChangeFeed, type Change } from '../database/change-feed.js';
@@ -187,7 +187,7 @@ export class HealthPoller
     const observation = await this.sessions.observe(record);
     const report = await this.runStatusHook(record, observation);
     if (this.ownership.tenure(record.uid) !== tenure || this.polled.get(record.uid) !== entry) return;
-    const reading = takeReading(record, observation, report, new Date(), this.settings.pollInterval);
+    const reading = takeReading(record, observation, report, new Date(), paceMsOf(this.settings));
     const changed = isRealChange(record.reading, reading);
     const events = [...unrelayed(record.reading, report), ...(changed ? eventsFor(record, reading) : [])];
     this.writer.add({ cluster: record, reading, changed, events, tenure });

@@ -1,6 +1,5 @@
-import { KubeConfig } from '@kubernetes/client-node';
-import { request as httpRequest, type Agent, type IncomingMessage, type OutgoingHttpHeaders } from 'node:http';
-import { request as httpsRequest, type RequestOptions } from 'node:https';
+import { Agent, request as httpRequest, type IncomingMessage, type OutgoingHttpHeaders } from 'node:http';
+import { Agent as HttpsAgent, request as httpsRequest, type RequestOptions } from 'node:https';
 import type { AddressPolicy } from '../support/address-policy.js';
 import { codeOf } from '../support/errors.js';
 import { checkFence } from '../support/fence.js';
@@ -43,8 +42,23 @@ function headersFor(user: KubeconfigUser): OutgoingHttpHeaders {
   return Object.fromEntries(Object.entries(headers).filter(([, value]) => value?.length));
 }
 
-/** The library builds the agent, proxies included. It is given data only: with a path or a command it would act on it. */
-async function createAgent({ cluster, user }: Kubeconfig): Promise<Agent> {
+function createDirectAgent({ cluster, user }: Kubeconfig): Agent {
+  if (cluster.server.startsWith('http:')) return new Agent({ keepAlive: true });
+  const decode = (data?: string): Buffer | undefined => (data ? Buffer.from(data, 'base64') : undefined);
+  return new HttpsAgent({
+    keepAlive: true,
+    ca: decode(cluster['certificate-authority-data']),
+    cert: decode(user['client-certificate-data']),
+    key: decode(user['client-key-data']),
+    rejectUnauthorized: cluster['insecure-skip-tls-verify'] !== true,
+    ...(cluster['tls-server-name'] && { servername: cluster['tls-server-name'] }),
+  });
+}
+
+/** The library knows the kinds of proxy. It is given data only: with a path or a command it would act on it. */
+async function createProxyAgent({ cluster, user }: Kubeconfig): Promise<Agent> {
+  // Loading it takes as long as a third of the hub's start.
+  const { KubeConfig } = await import('@kubernetes/client-node');
   const config = new KubeConfig();
   config.loadFromClusterAndUser(
     {
@@ -142,7 +156,8 @@ export class KubeTransport {
     let agent = this.login?.tlsFingerprint === tlsFingerprint ? this.login.agent : undefined;
     if (!agent) {
       this.dropIdleConnections();
-      agent = await createAgent({ cluster, user, contextName });
+      const inlined = { cluster, user, contextName };
+      agent = cluster['proxy-url'] ? await createProxyAgent(inlined) : createDirectAgent(inlined);
       if (this.addresses) guardAgent(agent, cluster, this.addresses);
     }
     this.login = { agent, headers: headersFor(user), tlsFingerprint, renewAt };

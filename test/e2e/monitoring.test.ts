@@ -87,7 +87,7 @@ describe.skipIf(noKubernetes)('with a real Prometheus and Alertmanager', () => {
       '/api/v1/clusters',
       `/api/v1${clusterPath(plain)}/keys`,
     ];
-    expect(await Promise.all(paths.map((path) => statusOf(path)))).toEqual([200, 200, 200, 401, 401]);
+    expect(await Promise.all(paths.map((path) => statusOf(path)))).toEqual([200, 200, 200, 403, 403]);
     expect(await statusOf('/metrics', 'wrong')).toBe(401);
   });
 

@@ -83,6 +83,7 @@ describe.concurrent('inspections', () => {
       stdout: expect.stringMatching(/^CRITICAL/),
     });
     await etcd.members[2]!.stop();
+    await hub.untilHealth(id, 'Unknown');
     await untilFinding(hub, id, 'healthy', { severity: 'unknown' });
     const findings = await findingsOf(hub, id);
     expect([findings.alarm, findings.version, findings.space].map((one) => one?.severity)).toEqual([

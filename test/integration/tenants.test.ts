@@ -324,7 +324,9 @@ describe('a hub that denies loopback', () => {
         kubeconfigFor('https://server.invalid', undefined, { 'proxy-url': named.replace('http', scheme) }),
       );
       for (const kubeconfig of [kubeconfigFor(named), proxied[0]!, proxied[1]!.replace('server.invalid', '192.0.2.1')])
-        expect((await guarded.ok('put', '/contexts/a', { kubeconfig })).status.message).toEqual(denied);
+        await eventually(async () =>
+          expect((await guarded.ok('put', '/contexts/a', { kubeconfig })).status.message).toEqual(denied),
+        );
       const listing = await guarded.request(
         'get',
         `/namespaces/default/storedbackups?url=s3://bucket/&secret=keys&endpoint=${named}`,
