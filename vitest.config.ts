@@ -26,9 +26,19 @@ export default defineConfig({
       {
         test: {
           name: 'e2e',
-          include: ['test/e2e/*.test.ts', 'test/sandbox/**/*.e2e.test.ts'],
+          include: ['test/e2e/*.test.ts'],
           ...onRealComponents,
           testTimeout: 420_000,
+        },
+      },
+      {
+        test: {
+          name: 'sandbox',
+          include: ['test/sandbox/**/*.e2e.test.ts'],
+          fileParallelism: false,
+          testTimeout: 420_000,
+          hookTimeout: 420_000,
+          expect: onRealComponents.expect,
         },
       },
     ],

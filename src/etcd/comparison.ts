@@ -20,10 +20,17 @@ export interface Comparison {
   odd: string[];
 }
 
+interface Terms {
+  voters: number;
+  hashed: boolean;
+  hashTimeoutMs: number;
+  signal: AbortSignal;
+}
+
 type Client = Pick<MemberClient, 'call'>;
 
 const READ_TIMEOUT_MS = 5000;
-const HASH_TIMEOUT_MS = 300_000;
+
 const ATTEMPTS = 4;
 const RETRY_MS = 500;
 
@@ -60,20 +67,24 @@ async function caughtUpRevision(client: Client): Promise<number | undefined> {
   }
 }
 
-async function hashAt(client: Client, revision: number): Promise<Evidence['hash']> {
+async function hashAt(client: Client, revision: number, timeoutMs: number): Promise<Evidence['hash']> {
   try {
-    const reply = await client.call('Maintenance/HashKV', { revision }, HASH_TIMEOUT_MS);
+    const reply = await client.call('Maintenance/HashKV', { revision }, timeoutMs);
     const compactRevision = Number(reply.compact_revision);
     const hashed = revision || Number(reply.header.revision);
     return { revision: hashed, compactRevision, value: reply.hash, keyCount: await countKeysAt(client, hashed) };
   } catch (error) {
     if (isDenied(error)) throw error;
     // Older versions refuse the very revision that was compacted, even when it is the current one.
-    return revision > 0 && isEtcdError(error, /has been compacted/) ? hashAt(client, 0) : undefined;
+    return revision > 0 && isEtcdError(error, /has been compacted/) ? hashAt(client, 0, timeoutMs) : undefined;
   }
 }
 
-async function collect(members: Map<string, Client>, hashed: boolean, current: boolean): Promise<Evidence[]> {
+async function collect(
+  members: Map<string, Client>,
+  { hashed, hashTimeoutMs }: Terms,
+  current: boolean,
+): Promise<Evidence[]> {
   const clients = [...members];
   const first = await Promise.all(clients.map(([, client]) => caughtUpRevision(client)));
   const second = await Promise.all(clients.map(([, client]) => caughtUpRevision(client)));
@@ -87,21 +98,22 @@ async function collect(members: Map<string, Client>, hashed: boolean, current: b
   const evidence: Evidence[] = [];
   // One at a time, since a member applies no write while it hashes.
   for (const { client, ...member } of served)
-    evidence.push({ ...member, hash: hashed && served.length > 1 ? await hashAt(client, revision) : undefined });
+    evidence.push({
+      ...member,
+      hash: hashed && served.length > 1 ? await hashAt(client, revision, hashTimeoutMs) : undefined,
+    });
   return evidence;
 }
 
 /** Compares the voters' data. A difference counts only when a second look finds it too. Rejects if the user may not hash. */
-export async function compareMembers(
-  members: Map<string, Client>,
-  { voters, hashed, signal }: { voters: number; hashed: boolean; signal: AbortSignal },
-): Promise<Comparison> {
+export async function compareMembers(members: Map<string, Client>, terms: Terms): Promise<Comparison> {
+  const { voters, hashed, signal } = terms;
   let last: Comparison | undefined;
   for (let attempt = 1; attempt <= ATTEMPTS && !signal.aborted; attempt += 1) {
     // A member answers for a compacted revision from a cache that a restart empties. The current revision avoids it.
     const idle =
       last?.outcome === 'inconclusive' && new Set(last.evidence.flatMap(({ revisions }) => revisions)).size === 1;
-    const comparison = weigh(await collect(members, hashed, idle), voters, hashed);
+    const comparison = weigh(await collect(members, terms, idle), voters, hashed);
     const isConfirmed = last?.outcome === 'different' && comparison.outcome === 'different';
     if (comparison.outcome === 'same' || isConfirmed) return comparison;
     last = comparison;

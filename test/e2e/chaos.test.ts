@@ -10,7 +10,7 @@ import { automaticOperation, startOperation, untilEnded } from '../support/opera
 import { clusterManifest, eventually, TestHub, unique } from '../support/test-hub.js';
 
 /** The share of the boundaries at which the hub is killed. `npm run test:chaos` takes them all. */
-const SHARE = process.env.CHAOS_SHARE ?? '0.08';
+const SHARE = process.env.CHAOS_SHARE ?? '0.04';
 const SEED = process.env.CHAOS_SEED ?? '1';
 const PATIENCE_MS = 900_000;
 const KILLER = fileURLToPath(new URL('../support/kill-at-boundaries.js', import.meta.url));

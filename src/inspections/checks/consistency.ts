@@ -115,9 +115,11 @@ export const consistency: Inspection = {
         return client ? [[voter.id, client]] : [];
       }),
     );
+    // By size, or a member that freezes while it hashes a few keys would hold up the inspection for minutes.
+    const hashTimeoutMs = Math.min(15_000 + 120_000 * gibibytesOf(scene), 300_000);
     try {
       const comparison = await withDeadline(COMPARISON_TIMEOUT_MS, scene.ended, (signal) =>
-        compareMembers(clients, { voters: voters.length, hashed, signal }),
+        compareMembers(clients, { voters: voters.length, hashed, hashTimeoutMs, signal }),
       );
       return { ...judge(scene, comparison, hashed), details: detailsOf(comparison) };
     } catch (error) {
