@@ -1,6 +1,6 @@
 import type { ObjectLiteral, SelectQueryBuilder } from 'typeorm';
 import { parseLabelSelector } from '../resources/label-selector.js';
-import type { ListQuery, Page, Sight } from '../resources/listing.js';
+import type { ListQuery, LogQuery, Page, Sight } from '../resources/listing.js';
 import { refuse } from '../support/errors.js';
 
 /** The sort key of a page's last row, so that rows which come or go between pages shift nothing. */
@@ -34,15 +34,15 @@ export function keepWithin<Row extends ObjectLiteral>(
 export async function readPage<Row extends ObjectLiteral>(
   query: SelectQueryBuilder<Row>,
   keyFields: (keyof Row & string)[],
-  { limit, continue: token, labelSelector }: ListQuery,
+  { limit, continue: token, labelSelector, order }: ListQuery & LogQuery,
 ): Promise<Page<Row>> {
   const columns = keyFields.map((field) => `${query.alias}.${field}`);
   if (labelSelector) filterByLabels(query, labelSelector);
   if (token) {
     const after = decodeToken(token, columns.length, keyFields.includes('id') ? /^\d{1,18}$/ : /^[-a-z0-9.]+$/);
-    query.andWhere(`(${columns.join(', ')}) > (:...after)`, { after });
+    query.andWhere(`(${columns.join(', ')}) ${order === 'newest' ? '<' : '>'} (:...after)`, { after });
   }
-  for (const column of columns) query.addOrderBy(column);
+  for (const column of columns) query.addOrderBy(column, order === 'newest' ? 'DESC' : 'ASC');
   const rows = await query.limit(limit + 1).getMany();
   const last = rows.length > limit ? rows[limit - 1] : undefined;
   const next = last && Buffer.from(keyFields.map((field) => String(last[field])).join('/')).toString('base64url');

@@ -4,11 +4,11 @@ import { Documented } from '../http/api-docs.js';
 import { pathOfOne } from '../http/object-routes.js';
 import { Path, QueryOf } from '../http/request-input.js';
 import type { ClusterEvent } from '../resources/cluster-status.js';
-import { pageQuerySchema, type Page, type PageQuery } from '../resources/listing.js';
+import { logQuerySchema, type Page, type LogQuery } from '../resources/listing.js';
 import type { ObjectName } from '../resources/metadata.js';
 import { EventsService } from './events.service.js';
 
-const LIST = { query: pageQuerySchema, lists: 'Event' } as const;
+const LIST = { query: logQuerySchema, lists: 'Event' } as const;
 
 @Controller('api/v1')
 @Needs('viewer')
@@ -17,25 +17,25 @@ export class EventsController {
 
   @Get(`${pathOfOne('EtcdCluster')}/events`)
   @Documented("List a cluster's events, oldest first", LIST)
-  ofCluster(@Path() path: ObjectName, @QueryOf(pageQuerySchema) query: PageQuery): Promise<Page<ClusterEvent>> {
+  ofCluster(@Path() path: ObjectName, @QueryOf(logQuerySchema) query: LogQuery): Promise<Page<ClusterEvent>> {
     return this.events.list('cluster', path, query);
   }
 
   @Get(`${pathOfOne('EtcdBackup')}/events`)
   @Documented("List a backup's events, oldest first", LIST)
-  ofBackup(@Path() path: ObjectName, @QueryOf(pageQuerySchema) query: PageQuery): Promise<Page<ClusterEvent>> {
+  ofBackup(@Path() path: ObjectName, @QueryOf(logQuerySchema) query: LogQuery): Promise<Page<ClusterEvent>> {
     return this.events.list('backup', path, query);
   }
 
   @Get(`${pathOfOne('EtcdBackupSchedule')}/events`)
   @Documented("List a schedule's events, oldest first", LIST)
-  ofSchedule(@Path() path: ObjectName, @QueryOf(pageQuerySchema) query: PageQuery): Promise<Page<ClusterEvent>> {
+  ofSchedule(@Path() path: ObjectName, @QueryOf(logQuerySchema) query: LogQuery): Promise<Page<ClusterEvent>> {
     return this.events.list('schedule', path, query);
   }
 
   @Get(`${pathOfOne('EtcdRestore')}/events`)
   @Documented("List a restore's events, oldest first", LIST)
-  ofRestore(@Path() path: ObjectName, @QueryOf(pageQuerySchema) query: PageQuery): Promise<Page<ClusterEvent>> {
+  ofRestore(@Path() path: ObjectName, @QueryOf(logQuerySchema) query: LogQuery): Promise<Page<ClusterEvent>> {
     return this.events.list('restore', path, query);
   }
 }

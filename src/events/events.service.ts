@@ -5,7 +5,7 @@ import { ChangeFeed, type Change } from '../database/change-feed.js';
 import { notFound } from '../database/editing.js';
 import { mapPage, readPage } from '../database/paging.js';
 import type { ClusterEvent, NewEvent } from '../resources/cluster-status.js';
-import type { Page, PageQuery } from '../resources/listing.js';
+import type { Page, LogQuery } from '../resources/listing.js';
 import { qualifiedName, type ObjectName } from '../resources/metadata.js';
 import { storableText } from '../support/words.js';
 import { EventRecord } from './event.entity.js';
@@ -54,8 +54,7 @@ export class EventsService {
     this.log[type === 'Warning' ? 'warn' : 'info']({ [topic]: qualifiedName(subject), reason }, message);
   }
 
-  /** Oldest first. */
-  async list(topic: EventTopic, { namespace, name }: ObjectName, query: PageQuery): Promise<Page<ClusterEvent>> {
+  async list(topic: EventTopic, { namespace, name }: ObjectName, query: LogQuery): Promise<Page<ClusterEvent>> {
     const { kind, table } = SUBJECTS[topic];
     const [subject] = await this.dataSource.query<{ uid: string }[]>(
       `SELECT uid FROM ${table} WHERE namespace = $1 AND name = $2`,

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { pageQuerySchema, type Sight } from './listing.js';
+import { logQuerySchema, type Sight } from './listing.js';
 import { dnsLabel, dnsSubdomain } from './metadata.js';
 import { durationText } from './validation.js';
 
@@ -53,7 +53,7 @@ const printable = z
   .max(400)
   .regex(/^\P{Cc}*$/u, 'Must not hold control characters');
 
-export const auditQuerySchema = pageQuerySchema.extend({
+export const auditQuerySchema = logQuerySchema.extend({
   namespace: dnsLabel.optional(),
   name: dnsSubdomain.optional(),
   actor: printable.optional(),

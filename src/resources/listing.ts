@@ -23,6 +23,11 @@ export const pageQuerySchema = z.strictObject({
   continue: z.string().max(1024).optional(),
 });
 
+/** For what happened over time. */
+export const logQuerySchema = pageQuerySchema.extend({
+  order: z.enum(['oldest', 'newest']).optional().describe('Which come first. Default: the oldest.'),
+});
+
 export const listQuerySchema = pageQuerySchema.extend({
   labelSelector: z.string().refine(parseLabelSelector, SELECTOR_RULE).optional(),
 });
@@ -40,6 +45,7 @@ export const fleetQuerySchema = listQuerySchema.extend({
 });
 
 export type PageQuery = z.output<typeof pageQuerySchema>;
+export type LogQuery = z.output<typeof logQuerySchema>;
 /** The namespaces that a caller may see. Without it, all. */
 export interface Sight {
   within?: string[];

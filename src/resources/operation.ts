@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { isObject } from '../support/json.js';
 import { progressSchema } from './backup.js';
-import { pageQuerySchema, type Sight } from './listing.js';
+import { logQuerySchema, type Sight } from './listing.js';
 import { dnsLabel } from './metadata.js';
 import { durationText, parseWith, withoutNulls } from './validation.js';
 import { versionSchema } from './version.js';
@@ -78,7 +78,7 @@ export const operationSchema = z.object({
   completionTime: z.string().optional(),
 });
 
-export const operationQuerySchema = pageQuerySchema.extend({
+export const operationQuerySchema = logQuerySchema.extend({
   phase: phaseSchema.optional(),
   type: typeSchema.optional(),
 });
