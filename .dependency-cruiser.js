@@ -1,7 +1,7 @@
 // Imports point one way. A folder may import from the layers below its own, and not from those above.
 const LAYERS = [
   ['cli'],
-  ['sync', 'apply', 'metrics', 'notifications', 'keys'],
+  ['sync', 'apply', 'metrics', 'notifications', 'keys', 'overview'],
   ['inspections'],
   ['schedules', 'operations'],
   ['restores'],

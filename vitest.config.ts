@@ -17,7 +17,12 @@ export default defineConfig({
       {
         test: {
           name: 'unit',
-          include: ['src/**/*.test.ts', 'test/sandbox/**/*.test.ts', 'test/simulation/*.test.ts'],
+          include: [
+            'src/**/*.test.ts',
+            'web/src/**/*.test.ts',
+            'test/sandbox/**/*.test.ts',
+            'test/simulation/*.test.ts',
+          ],
           exclude: ['**/*.e2e.test.ts'],
           testTimeout: 30_000,
         },

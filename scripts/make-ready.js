@@ -22,7 +22,7 @@ function npm(...args) {
   return spawnSync('npm', args, { stdio: ['ignore', 2, 2], env }).status === 0;
 }
 
-const sourcesChangedAt = Math.max(...['src', 'migrations', 'tsconfig.json'].map(changedAt));
+const sourcesChangedAt = Math.max(...['src', 'web', 'migrations', 'tsconfig.json'].map(changedAt));
 const needsBuild = changedAt(BUILT) < sourcesChangedAt || existsSync(BUILD_FAILED);
 const lacksTools = (needsBuild || process.argv.includes('--dev')) && !existsSync('node_modules/typescript');
 // npm writes the two files at about the same moment.

@@ -18,6 +18,7 @@ import type { Kubeconfig } from './kube/kubeconfig.js';
 import { MetricsModule } from './metrics/metrics.module.js';
 import { NotificationsModule } from './notifications/notifications.module.js';
 import { OperationsModule } from './operations/operations.module.js';
+import { OverviewModule } from './overview/overview.module.js';
 import { BuiltInProvidersModule } from './providers/built-in.module.js';
 import { ProviderRegistryModule } from './providers/provider-registry.js';
 import { ReconcileModule } from './reconcile/reconcile.module.js';
@@ -53,6 +54,7 @@ export class AppModule {
         MetricsModule,
         NotificationsModule,
         OperationsModule,
+        OverviewModule,
         ReconcileModule,
         ...(hubCluster ? [SyncModule.following(hubCluster)] : []),
       ],

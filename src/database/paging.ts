@@ -1,13 +1,17 @@
 import type { ObjectLiteral, SelectQueryBuilder } from 'typeorm';
 import { parseLabelSelector } from '../resources/label-selector.js';
 import type { ListQuery, LogQuery, Page, Sight } from '../resources/listing.js';
-import { refuse } from '../support/errors.js';
+import { refuse, type Refusal } from '../support/errors.js';
+
+export function foreignToken(): Refusal {
+  return refuse('Invalid', [{ path: 'continue', message: 'Is not a token from this list. Start again without it.' }]);
+}
 
 /** The sort key of a page's last row, so that rows which come or go between pages shift nothing. */
 function decodeToken(token: string, parts: number, part: RegExp): string[] {
   const key = Buffer.from(token, 'base64url').toString().split('/');
   if (key.length === parts && key.every((value) => part.test(value))) return key;
-  throw refuse('Invalid', [{ path: 'continue', message: 'Is not a token from this list. Start again without it.' }]);
+  throw foreignToken();
 }
 
 function filterByLabels<Row extends ObjectLiteral>(query: SelectQueryBuilder<Row>, selector: string): void {

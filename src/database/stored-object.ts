@@ -51,8 +51,9 @@ export function presentMetadata(stored: StoredObject): Metadata {
 }
 
 export function presentDeclaredMetadata(stored: DeclaredObject): Metadata {
-  const { generation, deletionRequestedAt } = stored;
-  return { ...presentMetadata(stored), generation, deletionTimestamp: deletionRequestedAt?.toISOString() };
+  const { generation, deletionRequestedAt, origin, resourceKind } = stored;
+  const managedIn = (origin === 'resource' && resourceKind) || undefined;
+  return { ...presentMetadata(stored), managedIn, generation, deletionTimestamp: deletionRequestedAt?.toISOString() };
 }
 
 /** The paths at which a manifest differs from what is stored. */

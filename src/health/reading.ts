@@ -7,7 +7,7 @@ import { dateCondition, findCondition, type Judgement } from '../resources/condi
 import { canonicalJson } from '../support/json.js';
 import { storableText } from '../support/words.js';
 
-const STALE_AFTER_INTERVALS = 3;
+export const STALE_AFTER_INTERVALS = 3;
 const LATEST_RELAYED = 50;
 const RELAYED_PER_POLL = 15;
 export const STATUS_HOOK_CONDITION = 'ProviderStatus';

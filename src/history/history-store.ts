@@ -1,9 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { DataSource } from 'typeorm';
+import { foreignToken } from '../database/paging.js';
 import type { Health } from '../resources/cluster-status.js';
 import type { HistoryPoint } from '../resources/history.js';
 import type { Page, PageQuery } from '../resources/listing.js';
-import { refuse } from '../support/errors.js';
+
 import { durationMs } from '../support/time.js';
 import type { Sample } from './sample.js';
 
@@ -92,10 +93,7 @@ export class HistoryStore {
 
   /** Oldest first, in the finest step that reaches back so far. A step in which no hub polled is absent. */
   async read(clusterUid: string, rangeMs: number, { limit, continue: token }: PageQuery): Promise<Page<HistoryPoint>> {
-    if (token && !/^\d{1,11}$/.test(token))
-      throw refuse('Invalid', [
-        { path: 'continue', message: 'Is not a token from this list. Start again without it.' },
-      ]);
+    if (token && !/^\d{1,11}$/.test(token)) throw foreignToken();
     const { step } = TIERS.find(({ keptMs }) => rangeMs <= keptMs) ?? TIERS[2];
     const after = new Date(token ? Number(token) * 1000 : Date.now() - rangeMs - step * 1000);
     const rows = await this.dataSource.query<Row[]>(

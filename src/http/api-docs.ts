@@ -21,6 +21,7 @@ import { findingSchema, fleetFindingSchema } from '../resources/inspection.js';
 import { keyPageSchema } from '../resources/keys.js';
 import { MANIFEST_SCHEMAS } from '../resources/manifest.js';
 import { operationRequestSchema, operationSchema } from '../resources/operation.js';
+import { clusterSummarySchema, downstreamObjectSchema, hubSchema, readingSchema } from '../resources/overview.js';
 import { restoreSchema } from '../resources/restore.js';
 import { secretSchema } from '../resources/secret.js';
 import type { JsonObject } from '../support/json.js';
@@ -89,6 +90,10 @@ const OUTPUTS = {
   Identity: identitySchema,
   AuditEntry: auditEntrySchema,
   Replica: replicaSchema,
+  ClusterSummary: clusterSummarySchema,
+  Reading: readingSchema,
+  DownstreamObject: downstreamObjectSchema,
+  Hub: hubSchema,
   Problem: problemSchema,
 };
 

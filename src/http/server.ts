@@ -11,6 +11,7 @@ import { MAX_INPUT_BYTES } from '../resources/input-limits.js';
 import { HUB_VERSION } from '../support/version.js';
 import { componentSchemas } from './api-docs.js';
 import { BodyBudget } from './body-budget.js';
+import { serveDashboard } from './dashboard.js';
 import { sendProblem } from './problem.filter.js';
 import { problem } from './problem.js';
 import { followRenewals, readServerCertificate } from './server-certificate.js';
@@ -67,6 +68,7 @@ export async function createServer(root: DynamicModule, settings: Settings, log:
   // One reader takes JSON and YAML, whatever the content type.
   fastify.removeAllContentTypeParsers();
   fastify.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, body, done) => done(null, body));
+  await serveDashboard(fastify);
   SwaggerModule.setup('api/docs', app, () => describeApi(app), {
     jsonDocumentUrl: 'api/openapi.json',
     raw: ['json'],

@@ -2,6 +2,7 @@ import { Controller, Get } from '@nestjs/common';
 import { Needs, NeedsSomewhere, Who } from '../auth/access.guard.js';
 import type { Caller } from '../auth/caller.js';
 import { ClusterStore } from '../clusters/cluster-store.js';
+import { foreignToken } from '../database/paging.js';
 import { FindingStore } from '../findings/finding-store.js';
 import { presentFindings } from '../findings/finding-view.js';
 import { Documented } from '../http/api-docs.js';
@@ -11,7 +12,6 @@ import { findingQuerySchema, type Finding, type FindingQuery, type FleetFinding 
 import { pageQuerySchema, type Page, type PageQuery } from '../resources/listing.js';
 import type { ObjectName } from '../resources/metadata.js';
 import { compareSeverities } from '../resources/severity.js';
-import { refuse } from '../support/errors.js';
 
 @Controller('api/v1')
 export class InspectionsController {
@@ -24,10 +24,7 @@ export class InspectionsController {
   @Needs('viewer')
   @Documented("List a cluster's findings, worst first", { query: pageQuerySchema, lists: 'Finding' })
   async ofCluster(@Path() path: ObjectName, @QueryOf(pageQuerySchema) query: PageQuery): Promise<Page<Finding>> {
-    if (!/^\d{0,3}$/.test(query.continue ?? ''))
-      throw refuse('Invalid', [
-        { path: 'continue', message: 'Is not a token from this list. Start again without it.' },
-      ]);
+    if (!/^\d{0,3}$/.test(query.continue ?? '')) throw foreignToken();
     const cluster = await this.clusters.require(path);
     const all = presentFindings(cluster, (await this.findings.of([cluster.uid])).get(cluster.uid) ?? [], new Date());
     const end = Number(query.continue ?? 0) + query.limit;

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { ClusterStore } from '../clusters/cluster-store.js';
+import { foreignToken } from '../database/paging.js';
 import { isDenied } from '../etcd/errors.js';
 import { displayKey } from '../etcd/key-bytes.js';
 import { listTree, upToDelimiter, type Branch } from '../etcd/key-tree.js';
@@ -12,7 +13,7 @@ import { FindingStore } from '../findings/finding-store.js';
 import { EtcdSessions } from '../health/etcd-sessions.js';
 import type { KeyEntry, KeyPage, KeyQuery } from '../resources/keys.js';
 import { qualifiedName, type ObjectName } from '../resources/metadata.js';
-import { messageOf, Refusal, refuse } from '../support/errors.js';
+import { messageOf, Refusal } from '../support/errors.js';
 import { quote, sentence } from '../support/words.js';
 import { presentValue } from './values.js';
 
@@ -31,7 +32,7 @@ function decodeCursor(token: string | undefined, prefix: Buffer): Cursor | undef
   const [, depth, rest = ''] = /^(\d{1,7})\.([-\w]*)$/.exec(token) ?? [];
   const cursor = { from: Buffer.from(rest, 'base64url'), depth: Number(depth) };
   if (cursor.depth >= prefix.length && cursor.from.subarray(0, prefix.length).equals(prefix)) return cursor;
-  throw refuse('Invalid', [{ path: 'continue', message: 'Is not a token from this list. Start again without it.' }]);
+  throw foreignToken();
 }
 
 function presentBranch(branch: Branch): KeyEntry {

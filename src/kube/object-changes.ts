@@ -29,6 +29,11 @@ function hideValues(object: JsonObject, former?: JsonObject): JsonObject {
   return { ...object, data: Object.fromEntries(hidden), stringData: undefined };
 }
 
+/** An object as a user may see it, with its status. */
+export function shownObject(object: KubeObject & { status?: unknown }): JsonObject {
+  return { ...hideValues(essence(object)), status: object.status };
+}
+
 /** Names an object, and what would happen to it. */
 export function objectChange(action: ObjectChange['action'], { apiVersion, kind, metadata }: KubeObject): ObjectChange {
   return { action, apiVersion, kind, namespace: metadata.namespace, name: metadata.name, changes: [] };

@@ -69,6 +69,7 @@ const serverSetFields = {
   ownerReferences: z.array(z.unknown()).optional(),
   managedFields: z.array(z.unknown()).optional(),
   managedBy: z.string().optional().describe('CustomResource or EtcdClusterSet, when that is where it is edited.'),
+  managedIn: z.string().optional().describe('For a custom resource, its type as kubectl takes it.'),
 };
 
 export const metadataSchema = z.strictObject({

@@ -36,6 +36,7 @@ async function main(): Promise<void> {
   else if (obstacle) await demoOnLoopback(stage, obstacle);
   else await demoInSandbox(stage);
   await stage.etcdhub(['get']);
+  console.log(`\nThe dashboard, for as long as the demo runs: ${stage.dashboardLink}`);
 
   if (!values.keep && !process.stdin.isTTY) return exit(0);
   const exports = Object.entries(stage.env).map((variable) => variable.join('='));

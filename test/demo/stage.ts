@@ -16,6 +16,11 @@ export class Stage {
     return this.clearing !== undefined;
   }
 
+  /** It signs in. */
+  get dashboardLink(): string {
+    return `${this.env.ETCDHUB_SERVER}/#/login?token=${this.env.ETCDHUB_TOKEN}`;
+  }
+
   say(text: string): void {
     console.log(`\n== ${text}`);
   }

@@ -150,6 +150,7 @@ describe.skipIf(noKubernetes)('a Helm release', () => {
 
     expect(etcdPods).toHaveLength(1);
     expect(await tenant.list('events', '--field-selector=source=etcdhub')).not.toEqual([]);
+    expect(await (await fetch(await hubUrl())).text()).toContain('./assets/');
     expect(await (await callHub('/metrics', 'metrics-token')).text()).toMatch(/^etcdhub_cluster_ready{.*"db".*} 1$/m);
     expect(await release.kubectl('logs', '--selector', HUB_PODS, '--tail=-1')).not.toMatch(/forbidden|Cannot follow/i);
   });

@@ -65,6 +65,7 @@ describe.concurrent('the package', () => {
     expect(await etcdhub('crds')).toBe((await runCommand(['crds'])).stdout);
     expect(JSON.parse(await etcdhub('get', 'clusters', '--output=json'))).toMatchObject({ items: [] });
     expect((await fetch(`${hub.url}/api/docs/swagger-ui-bundle.js`)).status).toBe(200);
+    expect(await (await fetch(hub.url)).text()).toContain('./assets/');
     // The Kubernetes client crashes on Node 20 with the undici that it asks for.
     const loadClient = ['--input-type=module', '--eval', "await import('@kubernetes/client-node')"];
     await run(process.execPath, loadClient, { cwd: join(project, 'node_modules/etcdhub') });

@@ -51,10 +51,11 @@ describe('every route', () => {
   /** Who gets past the guard. A route that fits no line fails the test. */
   const POLICY: [route: string, allowed: string[]][] = [
     ['get /(healthz|readyz)', [...anyRole, 'no role', 'scraper', 'nobody']],
-    ['get /whoami', [...anyRole, 'no role', 'scraper']],
+    ['get /(whoami|hub)', [...anyRole, 'no role', 'scraper']],
     ['get /(metrics|prometheus/targets)', [...fleetViewers, 'scraper']],
     [`get ${ONE}/members/{member}/metrics`, [...viewersHere, 'scraper']],
     ['get /replicas', fleetViewers],
+    ['get /(fleet|readings)', anyRole],
     [`get /(${KINDS}|inspections|operations|operations/{id}|watch|providers|contexts|contexts/{name})`, anyRole],
     ['post /(apply|operations/{id}/cancel)', those(/^(operator|admin)/)],
     ['(get|post|delete) /(audit|tokens|tokens/{name})', those(/^admin/)],
@@ -63,7 +64,7 @@ describe('every route', () => {
     [`get ${ONE}/(keys|snapshot)`, ['viewer with keys', 'operator here with keys']],
     ['get /namespaces/{namespace}/storedbackups', operatorsHere],
     ['get /namespaces/{namespace}/storedbackups/snapshot', ['operator here with keys']],
-    [`get /namespaces/{namespace}/${KINDS}(/{name}(/(events|inspections|history|operations))?)?`, viewersHere],
+    [`get /namespaces/{namespace}/${KINDS}(/{name}(/(events|inspections|history|objects|operations))?)?`, viewersHere],
     [
       `(post|put|patch|delete) /namespaces/{namespace}/${KINDS}(/{name}(/(operations|confirm|verify|accept))?)?`,
       operatorsHere,

@@ -14,6 +14,8 @@ export interface LocalEtcdOptions {
   build: EtcdBuild;
   size: number;
   tls?: 'server' | 'mutual';
+  /** Of each member's name. Default: member. */
+  namePrefix?: string;
   /** The names in the server certificate, instead of localhost and 127.0.0.1. */
   serverNames?: string[];
   /** The host in the advertised client URLs. The members still listen on 127.0.0.1. */
@@ -57,7 +59,7 @@ export async function startLocalEtcd(options: LocalEtcdOptions): Promise<LocalEt
   const scheme = tls ? 'https' : 'http';
   const seats = await Promise.all(
     Array.from({ length: size }, async (_, index) => ({
-      name: `member-${index}`,
+      name: `${options.namePrefix ?? 'member'}-${index}`,
       port: await freePort(),
       peerUrl: `http://127.0.0.1:${await freePort()}`,
     })),

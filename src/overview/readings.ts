@@ -1,0 +1,43 @@
+import { Injectable } from '@nestjs/common';
+import { DataSource } from 'typeorm';
+import { foreignToken } from '../database/paging.js';
+import type { Page, PageQuery, Sight } from '../resources/listing.js';
+import type { Reading } from '../resources/overview.js';
+
+const UID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
+
+// A finding counts only while the polls do, as in `presentFindings`.
+const SELECT = `
+  SELECT uid, observed_at, CASE WHEN stale_at >= $1 THEN health ELSE 'Unknown' END AS health, to_json(worst) AS finding
+  FROM readings JOIN clusters ON uid = cluster_uid
+  LEFT JOIN LATERAL (
+    SELECT type, severity, message FROM findings
+    WHERE cluster_uid = uid AND severity IN ('critical', 'warning') AND health <> 'Unknown' AND stale_at >= $1
+    ORDER BY severity, since LIMIT 1) AS worst ON true
+  WHERE ($2::uuid IS NULL OR uid > $2) AND ($3::text[] IS NULL OR namespace = ANY($3))
+  ORDER BY uid LIMIT $4`;
+
+interface Row {
+  uid: string;
+  observed_at: Date;
+  health: Reading['health'];
+  finding: Reading['finding'] | null;
+}
+
+/** What moves without a message on the watch. Cheap enough to be asked for the whole fleet on every poll. */
+@Injectable()
+export class Readings {
+  constructor(private readonly dataSource: DataSource) {}
+
+  async list({ limit, continue: after, within }: PageQuery & Sight): Promise<Page<Reading>> {
+    if (after && !UID.test(after)) throw foreignToken();
+    const rows = await this.dataSource.query<Row[]>(SELECT, [new Date(), after || null, within, limit + 1]);
+    const items = rows.slice(0, limit).map(({ uid, observed_at, health, finding }) => ({
+      uid,
+      health,
+      observedAt: observed_at.toISOString(),
+      finding: finding ?? undefined,
+    }));
+    return { items, continue: rows.length > limit ? (items.at(-1)?.uid ?? null) : null };
+  }
+}

@@ -1,0 +1,44 @@
+import type { components } from './schema';
+
+type Schemas = components['schemas'];
+
+export type AppliedItem = Schemas['ApplyResult']['items'][number];
+export type ApplyResult = Schemas['ApplyResult'];
+export type AuditEntry = Schemas['AuditEntry'];
+export type Backup = Schemas['EtcdBackup'];
+export type Cluster = Schemas['EtcdCluster'];
+export type ClusterEvent = Schemas['Event'];
+export type ClusterSet = Schemas['EtcdClusterSet'];
+export type ClusterSummary = Schemas['ClusterSummary'];
+export type Context = Schemas['Context'];
+export type DownstreamObject = Schemas['DownstreamObject'];
+export type Finding = Schemas['Finding'];
+export type Health = Cluster['status']['health'];
+export type HistoryPoint = Schemas['HistoryPoint'];
+export type Hub = Schemas['Hub'];
+export type Identity = Schemas['Identity'];
+export type KeyEntry = Schemas['KeyPage']['items'][number];
+export type Member = Cluster['status']['members'][number];
+export type Metadata = Cluster['metadata'];
+export type Operation = Schemas['Operation'];
+export type OperationRequest = Schemas['OperationRequest'];
+export type Problem = Schemas['Problem'];
+export type Provider = Schemas['Provider'];
+export type Reading = Schemas['Reading'];
+export type Restore = Schemas['EtcdRestore'];
+export type Role = Schemas['Token']['role'];
+export type Schedule = Schemas['EtcdBackupSchedule'];
+export type Token = Schemas['Token'];
+export type WorkProgress = NonNullable<Operation['progress']>;
+
+export type Input<Name extends keyof Schemas> = Schemas[Name];
+
+export interface ObjectName {
+  namespace: string;
+  name: string;
+}
+
+export interface Page<Item> {
+  items: Item[];
+  continue: string | null;
+}

@@ -1,0 +1,88 @@
+import { use, type ReactNode } from 'react';
+import { Link, useParams } from 'react-router';
+import { idOf } from '../api/client';
+import { useClock } from '../api/clock';
+import { useCluster } from '../api/queries';
+import type { Cluster } from '../api/types';
+import { ClusterBackups } from '../backups/cluster-backups';
+import { versionOf } from '../fleet/rows';
+import { KeyBrowser } from '../keys/key-browser';
+import { OperationDialog, RunningOperation } from '../operations/operation-progress';
+import { useSession } from '../session/session';
+import { PageHeading, Tabs } from '../ui/layout';
+import { clusterPath } from '../ui/links';
+import { Loaded } from '../ui/states';
+import { StaleContext } from '../ui/status';
+import { Actions } from './actions';
+import { Charts } from './charts';
+import { Findings } from './findings';
+import { Members } from './members';
+import { Spec } from './spec';
+import { Timeline } from './timeline';
+import { Verdict } from './verdict';
+
+function TabContent({ tab, cluster, isKnown }: { tab?: string; cluster: Cluster; isKnown: boolean }): ReactNode {
+  if (tab === 'backups') return <ClusterBackups cluster={cluster} />;
+  if (tab === 'keys') return <KeyBrowser cluster={cluster.metadata} />;
+  if (tab === 'spec') return <Spec cluster={cluster} />;
+  return (
+    <>
+      <Members cluster={cluster} isKnown={isKnown} />
+      <Findings cluster={cluster.metadata} />
+      <Charts cluster={cluster.metadata} />
+      <Timeline cluster={cluster.metadata} />
+    </>
+  );
+}
+
+function ClusterView({ cluster, tab }: { cluster: Cluster; tab?: string }): ReactNode {
+  const { metadata, status } = cluster;
+  const { staleAfterMs } = useSession();
+  const isCutOff = use(StaleContext);
+  const isStale = useClock((now) => now - Date.parse(status.observedAt ?? '') > staleAfterMs);
+  const path = clusterPath(metadata);
+  const { context, provider } = status.placement;
+  const version = versionOf(cluster);
+  const about = (
+    <>
+      <Link to={`/?namespace=${metadata.namespace}`} className="muted">
+        {metadata.namespace}
+      </Link>
+      {[context && `context ${context}`, provider, version && `etcd ${version}`].map((part) => part && ` · ${part}`)}
+    </>
+  );
+  return (
+    <>
+      <PageHeading title={metadata.name} about={about}>
+        <Actions cluster={cluster} />
+      </PageHeading>
+      <StaleContext value={isStale || isCutOff}>
+        <Verdict cluster={cluster} isStale={isStale} />
+      </StaleContext>
+      {status.operation && <RunningOperation id={status.operation.id} />}
+      <Tabs
+        label="Parts of the cluster"
+        tabs={[
+          [path, 'Overview'],
+          [`${path}/backups`, 'Backups'],
+          [`${path}/keys`, 'Keys'],
+          [`${path}/spec`, 'Spec'],
+        ]}
+      />
+      <StaleContext value={(isStale && !tab) || isCutOff}>
+        <TabContent tab={tab} cluster={cluster} isKnown={!isStale && status.health !== 'Unknown'} />
+      </StaleContext>
+      <OperationDialog />
+    </>
+  );
+}
+
+export function ClusterPage(): ReactNode {
+  const { namespace = '', name = '', tab } = useParams();
+  const query = useCluster({ namespace, name });
+  return (
+    <Loaded query={query}>
+      {(cluster) => <ClusterView key={idOf(cluster.metadata)} cluster={cluster} tab={tab} />}
+    </Loaded>
+  );
+}

@@ -1,0 +1,73 @@
+import { Text } from '@mantine/core';
+import type { ReactNode } from 'react';
+import type { Cluster } from '../api/types';
+import { obstacleOf } from '../fleet/rows';
+import { Age } from '../ui/age';
+import { count } from '../ui/format';
+import { Status } from '../ui/status';
+
+function Answer({
+  question,
+  answer,
+  children,
+}: {
+  question: ReactNode;
+  answer: ReactNode;
+  children: ReactNode;
+}): ReactNode {
+  return (
+    <div>
+      <Text size="xs" c="dimmed">
+        {question}
+      </Text>
+      <div className="figure">{answer}</div>
+      <Text c="dimmed" mt={2}>
+        {children}
+      </Text>
+    </div>
+  );
+}
+
+function marginOf({ health, faultTolerance = 0, members }: Cluster['status'], isStale: boolean): [ReactNode, string] {
+  if (isStale || health === 'Unknown') return ['Unknown', 'The hub cannot see its members.'];
+  const voters = members.filter(({ role }) => role !== 'Learner');
+  const up = voters.filter(({ healthy }) => healthy).length;
+  const sum =
+    voters.length > 0
+      ? `${up} of ${count(voters.length, 'voter')} healthy; quorum is ${Math.floor(voters.length / 2) + 1}.`
+      : '';
+  if (health === 'Unavailable') return ['No quorum', sum];
+  return [faultTolerance > 0 ? count(faultTolerance, 'more failure') : 'No failure', sum];
+}
+
+export function Verdict({ cluster, isStale }: { cluster: Cluster; isStale: boolean }): ReactNode {
+  const { spec, status } = cluster;
+  const [margin, voters] = marginOf(status, isStale);
+  const reason = obstacleOf(cluster) ?? status.conditions.find(({ type }) => type === 'Ready')?.message;
+  const remarks = [status.phase !== 'Running' && status.phase, spec.paused && 'Paused'].filter(Boolean);
+  return (
+    <section className="panel verdict" aria-label="Verdict">
+      <Answer
+        question={
+          <>
+            Health, polled <Age time={status.observedAt} otherwise="never" />
+          </>
+        }
+        answer={
+          <span role="status">
+            <Status word={isStale ? 'Stale' : status.health} />
+          </span>
+        }
+      >
+        {remarks.length > 0 && <b>{remarks.join(', ')}: </b>}
+        {isStale ? 'The last reading is too old to trust.' : reason}
+      </Answer>
+      <Answer question="Survives" answer={margin}>
+        {voters}
+      </Answer>
+      <Answer question="Last good backup" answer={<Age time={status.lastBackup?.time} otherwise="None" />}>
+        {status.lastBackup?.name ?? 'There is nothing to restore from.'}
+      </Answer>
+    </section>
+  );
+}

@@ -1,0 +1,154 @@
+import { Stack } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { useContexts, useProviders } from '../api/queries';
+import type { Context, Provider } from '../api/types';
+import { DELETION_POLICIES } from '../cluster/delete-dialog';
+import { contextField } from '../forms/context-field';
+import { Fields, FormFailure, type Field } from '../forms/fields';
+import { isWithin, valueAt, withValue, type Draft } from '../forms/paths';
+import { secretField } from '../forms/secret-field';
+import { Failure, Loaded } from '../ui/states';
+
+/** Each is offered only for a provider that honours it. */
+const SPEC_FIELDS: Field[] = [
+  { path: 'spec.version', label: 'etcd version', required: true, help: 'With its patch level, such as 3.6.18.' },
+  {
+    path: 'spec.size',
+    label: 'Members',
+    kind: 'number',
+    options: ['1', '3', '5', '7'],
+    help: 'Three survive one failure, and five survive two.',
+  },
+  { path: 'spec.storage.size', label: 'Volume size', placeholder: '8Gi' },
+  { path: 'spec.storage.storageClassName', label: 'Storage class', placeholder: 'The context’s default' },
+  { path: 'spec.tls.enabled', label: 'TLS', kind: 'checkbox', fallback: true },
+  {
+    path: 'spec.allowMaintenance',
+    label: 'Allow maintenance, such as defragmentation',
+    kind: 'checkbox',
+    help: 'Without this, the hub only watches it and backs it up.',
+  },
+];
+
+const RARER_FIELDS: Field[] = [
+  { path: 'spec.targetNamespace', label: 'Namespace in the context', placeholder: 'The same as in the hub' },
+  {
+    path: 'spec.expose.type',
+    label: 'Service type',
+    options: [{ value: '', label: 'The default' }, 'ClusterIP', 'NodePort', 'LoadBalancer'],
+  },
+  { path: 'spec.image.repository', label: 'Image', placeholder: 'quay.io/coreos/etcd' },
+  { path: 'spec.pod.resources.requests.cpu', label: 'CPU request', placeholder: 'Such as 500m' },
+  { path: 'spec.pod.resources.requests.memory', label: 'Memory request', placeholder: 'Such as 1Gi' },
+  { path: 'spec.pod.nodeSelector', label: 'Node selector', kind: 'labels', placeholder: 'disk=ssd' },
+  { path: 'spec.args', label: 'Extra etcd flags', kind: 'lines', placeholder: 'One to a line' },
+];
+
+/** The hub refuses to change these once the cluster is declared. */
+const FIXED = ['metadata.name', 'metadata.namespace', 'spec.provider', 'spec.context', 'spec.targetNamespace'];
+
+function honours(provider: Provider | undefined, { path }: Field): boolean {
+  return provider?.supports.fields.some((field) => isWithin(path, `spec.${field}`)) ?? false;
+}
+
+function connectionFields(draft: Draft, namespace: string, context: Field): Field[] {
+  const byPods = valueAt(draft, 'spec.connection.pods') !== undefined;
+  const byAddress = valueAt(draft, 'spec.connection.endpoints') !== undefined;
+  const options = [{ value: '', label: 'None' }, ...(context.options ?? [])];
+  return [
+    {
+      path: 'spec.connection.endpoints',
+      label: 'Endpoints',
+      kind: 'list',
+      whole: true,
+      disabled: byPods && !byAddress,
+      placeholder: 'https://etcd-1.example:2379',
+      help: 'One is enough. If the hub has no route to them, choose its pods instead.',
+    },
+    { ...context, required: byPods, options, help: 'Needed to reach pods.' },
+    {
+      path: 'spec.connection.pods.selector',
+      label: 'Pod selector',
+      placeholder: 'component=etcd',
+      disabled: byAddress && !byPods,
+    },
+    {
+      path: 'spec.connection.pods.namespace',
+      label: 'Pods’ namespace',
+      placeholder: namespace,
+      disabled: byAddress && !byPods,
+    },
+    secretField({ path: 'spec.connection.secretRef.name', label: 'Certificates or login' }, namespace, 'etcd'),
+    { path: 'spec.connection.serverName', label: 'Name to verify', placeholder: 'The advertised host' },
+  ];
+}
+
+function fieldsFor(draft: Draft, providers: Provider[], contexts: Context[]): { main: Field[]; rarer: Field[] } {
+  const provider = providers.find(({ type }) => type === valueAt(draft, 'spec.provider'));
+  const namespace = (valueAt(draft, 'metadata.namespace') as string | undefined) ?? 'default';
+  const context = contextField('spec.context', contexts, namespace, provider?.operator && provider.type);
+  const creates = provider?.supports.createsClusters ?? true;
+  const main: Field[] = [
+    { path: 'metadata.name', label: 'Name', required: true },
+    { path: 'metadata.namespace', label: 'Namespace', placeholder: 'default' },
+    {
+      path: 'spec.provider',
+      label: 'Provider',
+      options: providers.map(({ type }) => type),
+      help: provider?.description,
+      whole: true,
+    },
+    ...(creates ? [context] : connectionFields(draft, namespace, context)),
+    ...SPEC_FIELDS.filter((field) => honours(provider, field)),
+  ];
+  const rarer: Field[] = [
+    { path: 'metadata.labels', label: 'Labels', kind: 'labels', placeholder: 'tier=gold, team=shop' },
+    ...(creates ? [{ path: 'spec.deletionPolicy', label: 'When it is deleted', options: DELETION_POLICIES }] : []),
+    ...RARER_FIELDS.filter((field) => honours(provider, field)),
+    { path: 'spec.paused', label: 'Paused: change nothing downstream', kind: 'checkbox' },
+  ];
+  return { main, rarer };
+}
+
+interface Props {
+  draft: Draft;
+  isNew: boolean;
+  error: Error | null;
+  onChange: (draft: Draft) => void;
+}
+
+/** Edits the fields that it shows, and leaves the rest of the manifest as it is. */
+export function ClusterForm({ draft, isNew, error, onChange }: Props): ReactNode {
+  const contexts = useContexts();
+  const providers = useProviders();
+  const form = (known: Provider[]): ReactNode => {
+    const allOf = (of: Draft): Field[] => Object.values(fieldsFor(of, known, contexts.data ?? [])).flat();
+    const { main, rarer } = fieldsFor(draft, known, contexts.data ?? []);
+    // A field that another provider does not offer would be refused, and could no longer be cleared.
+    const change = (next: Draft): void => {
+      const offered = new Set(allOf(next).map(({ path }) => path));
+      const gone = allOf(draft).filter(({ path }) => !offered.has(path));
+      onChange(gone.reduce((kept, { path }) => withValue(kept, path, undefined), next));
+    };
+    const group = (fields: Field[]): ReactNode => (
+      <Fields
+        fields={fields.map((field) => (!isNew && FIXED.includes(field.path) ? { ...field, disabled: true } : field))}
+        draft={draft}
+        error={error}
+        onChange={change}
+      />
+    );
+    return (
+      <Stack className="panel-body">
+        <Failure error={contexts.error} />
+        {group(main)}
+        <details open={error ? true : undefined}>
+          <summary className="muted">More settings</summary>
+          <div style={{ marginTop: 12 }}>{group(rarer)}</div>
+        </details>
+        <FormFailure fields={[...main, ...rarer]} error={error} />
+      </Stack>
+    );
+  };
+  return <Loaded query={providers}>{form}</Loaded>;
+}

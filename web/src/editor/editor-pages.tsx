@@ -1,0 +1,109 @@
+import { useQuery } from '@tanstack/react-query';
+import { useState, type ReactNode } from 'react';
+import { useLocation, useParams } from 'react-router';
+import { api, ApiError, bodyOf, idOf, named, sendYaml } from '../api/client';
+import { ONCE } from '../api/queries';
+import type { Cluster, ClusterSet, Schedule } from '../api/types';
+import { valueAt, withValue } from '../forms/paths';
+import { useSession } from '../session/session';
+import { Yaml } from '../ui/code';
+import { EditedElsewhere } from '../ui/edited-elsewhere';
+import { PageHeading, Panel } from '../ui/layout';
+import { Empty, Loaded } from '../ui/states';
+import { apply, Editor, type Store } from './editor';
+import { manifestOf, soleDocumentOf, toYaml } from './manifest';
+
+const EDITABLE = ['clusters', 'clustersets', 'backupschedules'] as const;
+
+/** Unlike applying, it never replaces a cluster that has the name already. */
+const create: Store = (text, dryRun) => {
+  const draft = soleDocumentOf(text);
+  if (draft?.kind !== 'EtcdCluster' || draft.apiVersion !== 'etcdhub.dev/v1') return apply(text, dryRun);
+  const namespace = valueAt(draft, 'metadata.namespace') ?? 'default';
+  // A namespace that cannot be part of a route is refused by name when applied.
+  if (typeof namespace !== 'string' || !/^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/.test(namespace))
+    return apply(text, true);
+  return sendYaml('POST', `/namespaces/${namespace}/clusters?dryRun=${dryRun}`, text);
+};
+
+export function CreatePage({ importing = false }: { importing?: boolean }): ReactNode {
+  const { homeNamespace: namespace, hub } = useSession();
+  const spec = importing
+    ? { provider: 'imported' }
+    : { provider: 'native', context: hub.defaultContext, size: 3, deletionPolicy: 'RetainData' };
+  const initial = toYaml({ apiVersion: 'etcdhub.dev/v1', kind: 'EtcdCluster', metadata: { namespace }, spec });
+  return (
+    <>
+      <PageHeading
+        title={importing ? 'Import a cluster' : 'New cluster'}
+        about={importing && 'The hub watches it and backs it up, and changes nothing unless you allow it.'}
+      />
+      <Editor initial={initial} startsAs="Form" store={create} />
+    </>
+  );
+}
+
+/** A link to it may carry the first text as its state. */
+export function ApplyPage(): ReactNode {
+  const { state, key } = useLocation() as { state: unknown; key: string };
+  return (
+    <>
+      <PageHeading
+        title="Apply YAML"
+        about="Clusters, sets, schedules, backups, restores and Secrets: created or replaced, all or nothing."
+      />
+      <Editor key={key} initial={typeof state === 'string' ? state : ''} startsAs="YAML" />
+    </>
+  );
+}
+
+function Edit({ object: loaded, plural }: { object: Cluster | ClusterSet | Schedule; plural: string }): ReactNode {
+  // Saving is refused if the object has changed since this copy was read.
+  const [object] = useState(loaded);
+  const { metadata } = object;
+  const initial = toYaml(manifestOf(object));
+  if (metadata.managedBy) {
+    return (
+      <>
+        <EditedElsewhere metadata={metadata} />
+        <Panel title="Manifest">
+          <Yaml label="Manifest" text={initial} />
+        </Panel>
+      </>
+    );
+  }
+  const store: Store = async (text, dryRun) => {
+    const draft = soleDocumentOf(text);
+    // Applying names the lines of whatever is wrong with the text itself.
+    if (dryRun && !draft) await apply(text, true);
+    if (!draft) throw new ApiError('An edit is of one object. To store several, use Apply YAML on the fleet’s page.');
+    const path = `/namespaces/${metadata.namespace}/${plural}/${metadata.name}?dryRun=${dryRun}`;
+    // The version is added only to save, so that the lines in a preview's refusal are those on the screen.
+    return dryRun
+      ? sendYaml('PUT', path, text)
+      : sendYaml('PUT', path, JSON.stringify(withValue(draft, 'metadata.resourceVersion', metadata.resourceVersion)));
+  };
+  return <Editor initial={initial} isEdit startsAs={plural === 'clusters' ? 'Form' : 'YAML'} store={store} />;
+}
+
+export function EditPage(): ReactNode {
+  const { plural: asked, namespace = '', name = '' } = useParams();
+  const plural = EDITABLE.find((one) => one === asked);
+  const query = useQuery({
+    queryKey: ['editing', plural, namespace, name],
+    queryFn: () =>
+      bodyOf<Cluster | ClusterSet | Schedule>(
+        api.GET(`/api/v1/namespaces/{namespace}/${plural ?? 'clusters'}/{name}`, {
+          params: named({ namespace, name }),
+        }),
+      ),
+    ...ONCE,
+  });
+  if (!plural) return <Empty title="There is no such page" />;
+  return (
+    <>
+      <PageHeading title={`Edit ${idOf({ namespace, name })}`} />
+      <Loaded query={query}>{(object) => <Edit key={object.metadata.uid} object={object} plural={plural} />}</Loaded>
+    </>
+  );
+}

@@ -1,0 +1,146 @@
+import { Button, Group, SegmentedControl, Stack, TextInput } from '@mantine/core';
+import { useMutation } from '@tanstack/react-query';
+import { useState, type ReactNode } from 'react';
+import { useNavigate } from 'react-router';
+import { idOf, sendYaml } from '../api/client';
+import { useChange } from '../api/queries';
+import type { ApplyResult } from '../api/types';
+import { Yaml } from '../ui/code';
+import { Panel } from '../ui/layout';
+import { Empty, Failure, Loading } from '../ui/states';
+import { ClusterForm } from './cluster-form';
+import { soleDocumentOf, toYaml } from './manifest';
+import { Diff, loserOfData, Preview } from './preview';
+
+/** Stores the text, or in a dry run only checks it. */
+export type Store = (text: string, dryRun: boolean) => Promise<unknown>;
+
+interface Props {
+  initial: string;
+  /** The text is that of a stored object. */
+  isEdit?: boolean;
+  startsAs: 'Form' | 'YAML';
+  /** By default, it is applied. */
+  store?: Store;
+}
+
+export function apply(text: string, dryRun: boolean): Promise<ApplyResult> {
+  return sendYaml('POST', `/apply?dryRun=${dryRun}`, text);
+}
+
+function pageOf({ items }: ApplyResult): string {
+  const [first, ...others] = items.filter(({ kind }) => kind !== 'Secret');
+  if (!first || others.length > 0) return '/';
+  const pages = {
+    EtcdCluster: `/clusters/${idOf(first)}`,
+    EtcdClusterSet: `/sets/${idOf(first)}`,
+    EtcdBackup: '/backups/all',
+    EtcdBackupSchedule: '/backups/schedules',
+    EtcdRestore: '/backups/restores',
+    Secret: '/',
+  };
+  return pages[first.kind];
+}
+
+/** The form and the YAML are two views of one text. Only a text that has been previewed can be saved. */
+export function Editor({ initial, isEdit = false, startsAs, store }: Props): ReactNode {
+  const navigate = useNavigate();
+
+  const [text, setText] = useState(initial);
+  const [view, setView] = useState<string>(startsAs);
+  const [typedName, setTypedName] = useState('');
+  const preview = useMutation({
+    mutationFn: async (): Promise<ApplyResult> => {
+      await store?.(text, true);
+      return apply(text, true);
+    },
+  });
+  const result = preview.data;
+  const save = useChange(
+    () => (store ?? apply)(text, false),
+    () => result && navigate(pageOf(result)),
+  );
+  const edit = (next: string): void => {
+    setText(next);
+    preview.reset();
+    save.reset();
+  };
+
+  // A long paste is not parsed on each key.
+  const draft = text.length < 100_000 ? soleDocumentOf(text) : undefined;
+  const hasForm = draft?.kind === 'EtcdCluster' && draft.apiVersion === 'etcdhub.dev/v1';
+  const views = (
+    <SegmentedControl
+      size="xs"
+      aria-label="Edit as"
+      value={view}
+      onChange={setView}
+      data={[{ value: 'Form', label: 'Form', disabled: !hasForm }, 'YAML']}
+    />
+  );
+  const destroys = result && loserOfData(result);
+  const changesNothing = result?.items.every(({ action }) => action === 'unchanged');
+  return (
+    <div className="columns">
+      <Panel title="Manifest" aside={views}>
+        <form
+          onSubmit={(event) => {
+            event.preventDefault();
+            preview.mutate();
+          }}
+        >
+          {view === 'Form' && draft ? (
+            <ClusterForm draft={draft} isNew={!isEdit} error={preview.error} onChange={(next) => edit(toYaml(next))} />
+          ) : (
+            <>
+              <Yaml label="Manifest" text={text} onChange={edit} />
+              {preview.error && (
+                <div className="more">
+                  <Failure error={preview.error} />
+                </div>
+              )}
+            </>
+          )}
+          <Group className="more" justify="flex-end">
+            <Button type="submit" variant={result ? 'default' : undefined} loading={preview.isPending}>
+              Preview
+            </Button>
+          </Group>
+        </form>
+      </Panel>
+      <Panel title="What will change">
+        {preview.isPending && <Loading />}
+        {!result && !preview.isPending && (
+          <Empty title="Nothing is stored until you have seen it">
+            A preview checks the manifest, and asks each context what would change there.
+          </Empty>
+        )}
+        {result && (
+          <Stack className="panel-body">
+            {isEdit && <Diff label="Change to the manifest" before={initial} after={text} />}
+            <Preview result={result} />
+            {destroys && (
+              <TextInput
+                label={`A member’s volume is destroyed. Type ${destroys} to confirm`}
+                autoComplete="off"
+                value={typedName}
+                onChange={(event) => setTypedName(event.target.value)}
+              />
+            )}
+            <Failure error={save.error} />
+            <Group justify="flex-end">
+              <Button
+                color={destroys && 'danger'}
+                disabled={changesNothing || (destroys !== undefined && typedName !== destroys)}
+                loading={save.isPending}
+                onClick={() => save.mutate()}
+              >
+                Apply
+              </Button>
+            </Group>
+          </Stack>
+        )}
+      </Panel>
+    </div>
+  );
+}

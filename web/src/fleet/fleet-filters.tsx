@@ -1,0 +1,28 @@
+import { Button, Group } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { Link } from 'react-router';
+import { ChoiceFilter, SearchFilter } from '../ui/filters';
+import { Empty } from '../ui/states';
+import type { FleetRow } from './rows';
+
+export function FleetFilters({ rows }: { rows: FleetRow[] }): ReactNode {
+  const valuesOf = (read: (cluster: FleetRow['cluster']) => string | undefined): string[] =>
+    [...new Set(rows.map(({ cluster }) => read(cluster)))].filter((value) => value !== undefined).sort();
+  return (
+    <Group gap={8} role="search">
+      <SearchFilter name="search" label="Search by name, cluster ID or label=value" />
+      <ChoiceFilter name="namespace" options={valuesOf(({ metadata }) => metadata.namespace)} />
+      <ChoiceFilter name="context" options={valuesOf(({ status }) => status.placement.context)} />
+      <ChoiceFilter name="provider" options={valuesOf(({ status }) => status.placement.provider)} />
+    </Group>
+  );
+}
+
+export function NoMatch(): ReactNode {
+  const clear = (
+    <Button component={Link} to={{ search: '' }} variant="default">
+      Clear the filters
+    </Button>
+  );
+  return <Empty title="Nothing matches these filters" action={clear} />;
+}

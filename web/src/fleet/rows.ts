@@ -1,0 +1,99 @@
+import type { ClusterSummary, Health, Reading } from '../api/types';
+
+export interface FleetRow {
+  /** `namespace/name`. */
+  id: string;
+  cluster: ClusterSummary;
+  /** Unknown when the reading is stale. */
+  health: Health;
+  isStale: boolean;
+  observedAt?: string;
+  finding?: Reading['finding'];
+}
+
+export interface Filters {
+  search?: string;
+  health?: string;
+  context?: string;
+  provider?: string;
+  namespace?: string;
+}
+
+/** Worst first. */
+export const HEALTHS: Health[] = ['Unavailable', 'Degraded', 'Unknown', 'Healthy'];
+
+type Named = Pick<FleetRow, 'id' | 'cluster'>;
+
+export function inNameOrder(clusters: Iterable<ClusterSummary>): Named[] {
+  const named = Array.from(clusters, (cluster) => ({
+    id: `${cluster.metadata.namespace}/${cluster.metadata.name}`,
+    cluster,
+  }));
+  return named.sort((a, b) => (a.id < b.id ? -1 : 1));
+}
+
+/** Health and its age always come from one and the same poll. */
+export function rowsOf(named: Named[], readings: ReadonlyMap<string, Reading>, oldestTrusted: number): FleetRow[] {
+  const limit = new Date(oldestTrusted).toISOString();
+  return named.map(({ id, cluster }) => {
+    const reading = readings.get(cluster.metadata.uid ?? '');
+    const { health, observedAt } =
+      reading && reading.observedAt > (cluster.status.observedAt ?? '') ? reading : cluster.status;
+    const isStale = observedAt !== undefined && observedAt < limit;
+    return {
+      id,
+      cluster,
+      observedAt,
+      isStale,
+      health: isStale ? 'Unknown' : health,
+      finding: isStale ? undefined : reading?.finding,
+    };
+  });
+}
+
+/** What keeps a cluster from being Ready. */
+export function obstacleOf({ status }: ClusterSummary): string | undefined {
+  return status.conditions.find((condition) => condition.type === 'Ready' && condition.status !== 'True')?.message;
+}
+
+/** A cluster that takes no writes for want of space is worse off than one with a member down. */
+function rankOf({ health, finding, cluster }: FleetRow): number {
+  if (health === 'Unavailable') return 0;
+  if (finding?.severity === 'critical') return 1;
+  if (health !== 'Healthy') return health === 'Degraded' ? 2 : 3;
+  if (obstacleOf(cluster)) return 4;
+  return finding ? 5 : 6;
+}
+
+/** Keeps the order among equals. */
+export function troubleFirst(rows: FleetRow[]): FleetRow[] {
+  const ranks: FleetRow[][] = [];
+  for (const row of rows) (ranks[rankOf(row)] ??= []).push(row);
+  return ranks.flat();
+}
+
+function hasWord({ id, cluster: { metadata, status } }: FleetRow, word: string): boolean {
+  const split = word.indexOf('=');
+  if (split > 0) return metadata.labels[word.slice(0, split)] === word.slice(split + 1);
+  const part = word.toLowerCase();
+  return [id, status.placement.context, status.clusterId].some((text) => text?.includes(part));
+}
+
+/** Each word of the search is part of a name, context or cluster ID, or is a label such as `tier=gold`. */
+export function matching(rows: FleetRow[], { search = '', health, context, provider, namespace }: Filters): FleetRow[] {
+  const words = search.split(/[\s,]+/).filter(Boolean);
+  return rows.filter(
+    (row) =>
+      (!health || row.health === health) &&
+      (!context || row.cluster.status.placement.context === context) &&
+      (!provider || row.cluster.status.placement.provider === provider) &&
+      (!namespace || row.cluster.metadata.namespace === namespace) &&
+      words.every((word) => hasWord(row, word)),
+  );
+}
+
+/** What the members run, or else what they are to run. */
+export function versionOf({ spec, status }: ClusterSummary): string | undefined {
+  const running = new Set(status.members.flatMap(({ version }) => version ?? []));
+  return running.size > 0 ? [...running].sort().join(', ') : spec.version;
+}

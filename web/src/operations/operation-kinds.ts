@@ -1,0 +1,86 @@
+import type { Cluster, OperationRequest } from '../api/types';
+import { nameOf } from '../cluster/member-state';
+import type { Field } from '../forms/fields';
+
+export type OperationType = OperationRequest['type'];
+
+interface OperationKind {
+  title: string;
+  about: string;
+  fields?: (cluster: Cluster) => Field[];
+  /** It destroys data or history, so the cluster's name must be typed. */
+  destroys?: true;
+}
+
+/** Without words for leaving it out, a member must be chosen. */
+function memberField({ status }: Cluster, label: string, unchosen?: string): Field {
+  const members = status.members.map((member) => ({
+    value: nameOf(member),
+    label: `${nameOf(member)} (${member.healthy ? member.role.toLowerCase() : 'down'})`,
+  }));
+  return {
+    path: 'member',
+    label,
+    required: !unchosen,
+    options: unchosen ? [{ value: '', label: unchosen }, ...members] : members,
+  };
+}
+
+export const OPERATIONS: Record<OperationType, OperationKind> = {
+  Defragment: {
+    title: 'Defragment',
+    about: 'Gives unused space back, one member at a time.',
+    fields: (cluster) => [memberField(cluster, 'Member', 'Every voter')],
+  },
+  Compact: {
+    title: 'Compact',
+    about: 'Drops the history of the keys. Their current values stay.',
+    fields: () => [{ path: 'revision', label: 'Keep from revision', kind: 'number', placeholder: 'The current one' }],
+    destroys: true,
+  },
+  MoveLeader: {
+    title: 'Move the leader',
+    about: 'Makes another member the leader.',
+    fields: (cluster) => [memberField(cluster, 'New leader', 'A healthy follower')],
+  },
+  ReclaimSpace: {
+    title: 'Reclaim space',
+    about: 'Takes the cluster from a NOSPACE alarm back to accepting writes. The history of the keys is dropped.',
+    destroys: true,
+  },
+  Upgrade: {
+    title: 'Upgrade',
+    about: 'Takes a backup, and then restarts one member at a time on the new version.',
+    fields: ({ spec }) => [
+      { path: 'version', label: 'Version', required: true, help: `It is declared as ${spec.version}.` },
+    ],
+  },
+  ReplaceMember: {
+    title: 'Replace a member',
+    about: 'Adds a new member, and removes the old one with its volume.',
+    fields: (cluster) => [
+      memberField(cluster, 'Member'),
+      { path: 'keepVolume', label: 'Set its volume aside instead of deleting it', kind: 'checkbox' },
+      { path: 'removeFirst', label: 'Remove it before its successor is added', kind: 'checkbox' },
+    ],
+    destroys: true,
+  },
+  RecoverQuorum: {
+    title: 'Recover quorum',
+    about: 'Starts a cluster again that has lost its quorum for good. Writes may be lost.',
+    fields: (cluster) => [
+      memberField(cluster, 'Go on from', 'The survivor that is furthest ahead'),
+      { path: 'backup', label: 'Or from the backup', placeholder: cluster.status.lastBackup?.name },
+    ],
+    destroys: true,
+  },
+  RotateCertificates: {
+    title: 'Rotate certificates',
+    about: 'Gives the cluster a new CA and new certificates.',
+    fields: () => [{ path: 'overlap', label: 'Trust the old CA for', placeholder: '7d' }],
+  },
+};
+
+export function isOffered(type: string): type is OperationType {
+  return Object.hasOwn(OPERATIONS, type);
+}

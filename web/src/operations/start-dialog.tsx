@@ -1,0 +1,81 @@
+import { List, Text, Title } from '@mantine/core';
+import { useDebouncedValue } from '@mantine/hooks';
+import { useQuery } from '@tanstack/react-query';
+import { useState, type ReactNode } from 'react';
+import { api, bodyOf, idOf, named } from '../api/client';
+import { ONCE } from '../api/queries';
+import type { Cluster, Operation, OperationRequest } from '../api/types';
+import { FormDialog } from '../forms/form-dialog';
+import type { Draft } from '../forms/paths';
+import type { Closable } from '../ui/dialog';
+import { Loading } from '../ui/states';
+import { OPERATIONS, type OperationType } from './operation-kinds';
+import { useShowOperation, Warnings } from './operation-progress';
+
+const TYPING_MS = 400;
+
+function Plan({ plan }: { plan: Operation }): ReactNode {
+  return (
+    <>
+      <div>
+        <Title order={3}>Plan</Title>
+        <List type="ordered" size="sm" mt={6} spacing={4} aria-label="Plan" className="wrap">
+          {plan.steps.map(({ description }, index) => (
+            <List.Item key={index}>{description}</List.Item>
+          ))}
+        </List>
+      </div>
+      <Warnings operation={plan} />
+    </>
+  );
+}
+
+/** Nothing can be started until the hub has shown its plan for exactly that request. */
+export function StartDialog({
+  cluster,
+  type,
+  onClose,
+}: Closable & { cluster: Cluster; type: OperationType }): ReactNode {
+  const { metadata } = cluster;
+  const { title, about, destroys, fields: fieldsOf } = OPERATIONS[type];
+  const fields = fieldsOf?.(cluster) ?? [];
+  const show = useShowOperation();
+  const [draft, setDraft] = useState<Draft>({});
+  const [settled] = useDebouncedValue(draft, TYPING_MS);
+  const send = (request: Draft, dryRun: boolean): Promise<Operation> =>
+    bodyOf(
+      api.POST('/api/v1/namespaces/{namespace}/clusters/{name}/operations', {
+        params: { ...named(metadata), query: { dryRun: `${dryRun}` } },
+        body: { type, ...request } as OperationRequest,
+      }),
+    );
+  const isFilledIn = fields.every(({ path, required }) => !required || draft[path] !== undefined);
+  const isAsked = isFilledIn && settled === draft;
+  const planning = useQuery({
+    queryKey: ['plan', idOf(metadata), type, draft],
+    queryFn: () => send(draft, true),
+    enabled: isAsked,
+    ...ONCE,
+  });
+  const { data: plan, error } = planning;
+  const body = (
+    <>
+      <Text c="dimmed">{about}</Text>
+      {plan ? <Plan plan={plan} /> : isFilledIn && !error && <Loading />}
+    </>
+  );
+  return (
+    <FormDialog
+      title={`${title}: ${idOf(metadata)}`}
+      form={{ fields, body, action: 'Start', disabled: !plan, destroys: destroys && plan ? metadata.name : undefined }}
+      error={error}
+      onChange={setDraft}
+      submit={(request) => send(type === 'RecoverQuorum' ? { ...request, confirm: metadata.name } : request, false)}
+      onDone={({ id }) => {
+        onClose();
+        show(id);
+      }}
+      onClose={onClose}
+    />
+  );
+}

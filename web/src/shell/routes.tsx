@@ -1,0 +1,66 @@
+import { Button } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { createHashRouter, Link, replace, useRouteError } from 'react-router';
+import { AuditPage } from '../access/audit-page';
+import { TokensPage } from '../access/tokens-page';
+import { BackupsPage } from '../backups/backups-page';
+import { ClusterPage } from '../cluster/cluster-page';
+import { ContextsPage } from '../contexts/contexts-page';
+import { DiscoveryPage } from '../contexts/discovery-page';
+import { ApplyPage, CreatePage, EditPage } from '../editor/editor-pages';
+import { FleetPage } from '../fleet/fleet-page';
+import { Gate } from '../session/gate';
+import { signIn } from '../session/token';
+import { SetPage } from '../sets/set-page';
+import { SetsPage } from '../sets/sets-page';
+import { Empty } from '../ui/states';
+
+function NoSuchPage(): ReactNode {
+  const home = (
+    <Button component={Link} to="/" variant="default">
+      Go to the fleet
+    </Button>
+  );
+  return <Empty title="There is no such page" action={home} />;
+}
+
+function Crash(): ReactNode {
+  const error = useRouteError();
+  return (
+    <Empty title="This page has failed" action={<Button onClick={() => location.reload()}>Load it again</Button>}>
+      {error instanceof Error ? error.message : 'The cause is in the browser’s console.'}
+    </Empty>
+  );
+}
+
+const PAGES = [
+  { path: '/', element: <FleetPage /> },
+  { path: '/new', element: <CreatePage key="new" /> },
+  { path: '/import', element: <CreatePage key="import" importing /> },
+  { path: '/apply', element: <ApplyPage /> },
+  { path: '/edit/:plural/:namespace/:name', element: <EditPage /> },
+  { path: '/clusters/:namespace/:name/:tab?', element: <ClusterPage /> },
+  { path: '/backups/:tab?', element: <BackupsPage /> },
+  { path: '/sets', element: <SetsPage /> },
+  { path: '/sets/:namespace/:name', element: <SetPage /> },
+  { path: '/contexts', element: <ContextsPage /> },
+  { path: '/contexts/:name', element: <DiscoveryPage /> },
+  { path: '/tokens', element: <TokensPage /> },
+  { path: '/audit', element: <AuditPage /> },
+  { path: '*', element: <NoSuchPage /> },
+];
+
+// Pages live in the fragment, which the browser never sends: the hub needs no list of them, and logs no token.
+export const router = createHashRouter([
+  {
+    path: '/login',
+    hydrateFallbackElement: <></>,
+    element: <></>,
+    loader: ({ request }) => {
+      const token = new URL(request.url).searchParams.get('token');
+      if (token) signIn(token);
+      return replace('/');
+    },
+  },
+  { element: <Gate />, errorElement: <Crash />, children: [{ errorElement: <Crash />, children: PAGES }] },
+]);

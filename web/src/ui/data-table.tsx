@@ -1,0 +1,90 @@
+import { Table, VisuallyHidden } from '@mantine/core';
+import { useWindowVirtualizer } from '@tanstack/react-virtual';
+import { useLayoutEffect, useRef, useState, type ReactNode } from 'react';
+
+export interface Column<Row> {
+  /** Empty for a column of buttons. */
+  title: string;
+  cell: (row: Row) => ReactNode;
+  /** Columns without one share what is left. */
+  width?: number | string;
+  /** The narrowest screen that has room for it. */
+  from?: 'tablet' | 'desktop';
+  /** Long text takes more lines instead of being cut. */
+  wrap?: boolean;
+}
+
+interface Props<Row> {
+  label: string;
+  columns: Column<Row>[];
+  rows: Row[];
+  keyOf: (row: Row, index: number) => string | number;
+  /** Shown instead of a table with no rows. */
+  empty?: ReactNode;
+}
+
+const ROW_HEIGHT = 39;
+/** Up to here every row is in the page, where the browser's own search finds it. */
+const DRAWN_WHOLE = 200;
+
+function Spacer({ height }: { height: number }): ReactNode {
+  return height > 0 && <tr aria-hidden style={{ height }} />;
+}
+
+/** Of a long table, only the rows in view are drawn. */
+export function DataTable<Row>({ label, columns, rows, keyOf, empty }: Props<Row>): ReactNode {
+  const body = useRef<HTMLTableSectionElement>(null);
+  const [top, setTop] = useState(0);
+  const isLong = rows.length > DRAWN_WHOLE;
+  // oxlint-disable-next-line react-hooks/exhaustive-deps -- whatever is above the table may have moved it
+  useLayoutEffect(() => {
+    if (isLong && body.current) setTop(Math.round(body.current.getBoundingClientRect().top + scrollY));
+  });
+  const virtualizer = useWindowVirtualizer({
+    enabled: isLong,
+    count: rows.length,
+    estimateSize: () => ROW_HEIGHT,
+    scrollMargin: top,
+    overscan: 12,
+    useFlushSync: false,
+  });
+  if (rows.length === 0) return empty;
+  const inView = virtualizer.getVirtualItems();
+  const first = isLong ? (inView[0]?.index ?? 0) : 0;
+  const drawn = isLong ? rows.slice(first, first + inView.length) : rows;
+  const classOf = ({ from, wrap }: Column<Row>): string =>
+    `${from ? `from-${from}` : ''} ${wrap && !isLong ? 'wrap' : ''}`;
+  return (
+    <Table className="table" aria-label={label} aria-rowcount={rows.length + 1}>
+      <Table.Thead>
+        <Table.Tr aria-rowindex={1}>
+          {columns.map((column) => (
+            <th key={column.title} scope="col" className={classOf(column)} style={{ width: column.width }}>
+              {column.title || <VisuallyHidden>Actions</VisuallyHidden>}
+            </th>
+          ))}
+        </Table.Tr>
+      </Table.Thead>
+      <Table.Tbody ref={body}>
+        <Spacer height={first * ROW_HEIGHT} />
+        {drawn.map((row, offset) => (
+          <Table.Tr key={keyOf(row, first + offset)} aria-rowindex={first + offset + 2} style={{ height: ROW_HEIGHT }}>
+            {columns.map((column) => {
+              const content = column.cell(row);
+              return (
+                <td
+                  key={column.title}
+                  className={classOf(column)}
+                  title={typeof content === 'string' ? content : undefined}
+                >
+                  {content}
+                </td>
+              );
+            })}
+          </Table.Tr>
+        ))}
+        <Spacer height={(rows.length - first - drawn.length) * ROW_HEIGHT} />
+      </Table.Tbody>
+    </Table>
+  );
+}
