@@ -4,6 +4,7 @@ import { defineConfig } from 'vitest/config';
 const onRealComponents = {
   globalSetup: 'test/support/global-setup.ts',
   maxWorkers: 2,
+
   sequence: { groupOrder: 1 },
   testTimeout: 120_000,
   hookTimeout: 180_000,
@@ -33,6 +34,8 @@ export default defineConfig({
           name: 'e2e',
           include: ['test/e2e/*.test.ts'],
           ...onRealComponents,
+          // With more, two cores run some thirty etcd servers, and members miss their deadlines.
+          maxConcurrency: 2,
           testTimeout: 420_000,
         },
       },

@@ -18,6 +18,11 @@ it('passes the tests of its alert rules', async () => {
     expect(tested).toContain(`alertname: ${name}\n`);
 });
 
+/** A busy machine has slow disks and elections, and the alerts for those would be true. */
+const QUIET = Object.fromEntries(
+  ['disk', 'network', 'leader', 'backupcheck'].map((type) => [type, { enabled: false }]),
+);
+
 describe.skipIf(noKubernetes)('with a real Prometheus and Alertmanager', () => {
   const namespace = new Namespace(east);
   const [secure, plain] = [`${namespace.name}/secure`, `${namespace.name}/plain`];
@@ -52,13 +57,13 @@ describe.skipIf(noKubernetes)('with a real Prometheus and Alertmanager', () => {
     await hub.apply(
       clusterManifest(secure, {
         ...native,
-        inspections: { request: { enabled: true }, backupcheck: { enabled: false } },
+        inspections: { ...QUIET, request: { enabled: true } },
       }),
       clusterManifest(plain, {
         ...native,
         size: 1,
         tls: { enabled: false },
-        inspections: { backupcheck: { enabled: false } },
+        inspections: QUIET,
       }),
     );
     const config = (await shipped('prometheus.yaml'))
@@ -156,7 +161,7 @@ describe.skipIf(noKubernetes)('with a real Prometheus and Alertmanager', () => {
     const backupTemplate = {
       source: { cluster: 'secure' },
       destination: { objectURLTemplate: 'file:///{{ .Name }}.db' },
-      timeout: '5s',
+      timeout: '10s',
     };
     await hub.apply(scheduleManifest(secure, { schedule: '@every 5s', backupTemplate }));
     await hub.patchSpec(secure, { inspections: { backupcheck: { enabled: true } } });

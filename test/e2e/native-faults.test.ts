@@ -150,7 +150,13 @@ describe.skipIf(noKubernetes)('a three-member native cluster', () => {
       const writer = startWriter(namespace, created);
       const original = await podUids();
       await hub.patchSpec(id, { args: ['--no-such-flag'] });
-      await hub.until(id, 'Synced', { reason: 'PodFailing', message: expect.stringContaining('kubectl logs') });
+      // That takes three restarts, each after a longer back-off.
+      await hub.until(
+        id,
+        'Synced',
+        { reason: 'PodFailing', message: expect.stringContaining('kubectl logs') },
+        180_000,
+      );
       expect((await hub.afterPolls(id, 3)).status.health).toBe('Degraded');
       expect((await podUids()).filter((uid) => original.includes(uid))).toHaveLength(2);
       expect(await countOf('Unavailable')).toBe(0);

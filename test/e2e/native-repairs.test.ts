@@ -37,7 +37,10 @@ describe.skipIf(noKubernetes).concurrent('repairing a native cluster', () => {
     expect(body.detail).toMatch(/1 of the 2 other voters healthy\. Bring back or replace db-1 first/);
 
     await hub.patchSpec(id, { maintenance: { replace: { after: '10s' } } });
-    await untilEnded(hub, await automaticOperation(hub, id, 'ReplaceMember'));
+    const replacement = await automaticOperation(hub, id, 'ReplaceMember');
+    // Its successor may need longer than that to start.
+    await hub.patchSpec(id, { maintenance: null });
+    await untilEnded(hub, replacement);
     expect([await memberNames(), await keys()]).toEqual([['db-0', 'db-2', 'db-3'], ['first']]);
     expect((await hub.cluster(id)).status.clusterId).toBe(created.status.clusterId);
     expect(await namespace.names('persistentvolumeclaims', '-l', 'etcdhub.dev/set-aside')).toEqual(['db-1-data']);

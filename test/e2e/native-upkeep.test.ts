@@ -2,12 +2,16 @@ import { X509Certificate } from 'node:crypto';
 import { afterAll, beforeAll, describe, expect, inject, it } from 'vitest';
 import { kubectl } from '../sandbox/index.js';
 import { connectApplication } from '../support/application.js';
-import { east, noKubernetes } from '../support/kubernetes.js';
+import { east, noKubernetes, type Namespace } from '../support/kubernetes.js';
 import { startNativeCluster } from '../support/native-cluster.js';
 import { automaticOperation, operationsOf, planOf, runOperation, untilEnded } from '../support/operations.js';
 import { clusterPath, eventually, TestHub } from '../support/test-hub.js';
 
 const versionOf = (line: string) => inject('etcdBuilds').find((build) => build.line === line)!.version;
+
+async function endOf(namespace: Namespace, secret: string, file: string): Promise<number> {
+  return Date.parse(new X509Certificate((await namespace.secretValues(secret))[file]!).validTo);
+}
 
 describe.skipIf(noKubernetes).concurrent('the upkeep of a native cluster', () => {
   let hub: TestHub;
@@ -71,22 +75,26 @@ describe.skipIf(noKubernetes).concurrent('the upkeep of a native cluster', () =>
     expect(trusted).toBe(signing);
   });
 
-  it('renews its certificates without a restart, and rotates its CA by itself, before they expire', async (test) => {
+  it('renews its certificates without a restart before they expire', async (test) => {
+    const { namespace, keys } = await startNativeCluster(hub, test, {
+      size: 1,
+      maintenance: { certificates: { lifetime: '1m' } },
+    });
+    const [pods, leafEnd] = [await namespace.podIdentities(''), await endOf(namespace, 'db-0-tls', 'server.crt')];
+    await eventually(
+      async () => expect(await endOf(namespace, 'db-0-tls', 'server.crt')).toBeGreaterThan(leafEnd),
+      90_000,
+    );
+    expect([await keys(), await namespace.podIdentities('')]).toEqual([['first'], pods]);
+  });
+
+  it('rotates its CA by itself before it expires', async (test) => {
     const certificates = { lifetime: '1m', authorityLifetime: '90s' };
     const { id, namespace, keys } = await startNativeCluster(hub, test, { size: 1, maintenance: { certificates } });
-    const endOf = async (secret: string, file: string) =>
-      Date.parse(new X509Certificate((await namespace.secretValues(secret))[file]!).validTo);
-    const [pods, leafEnd, authorityEnd] = [
-      await namespace.podIdentities(''),
-      await endOf('db-0-tls', 'server.crt'),
-      await endOf('db-ca', 'tls.crt'),
-    ];
+    const authorityEnd = await endOf(namespace, 'db-ca', 'tls.crt');
     await hub.patchSpec(id, { maintenance: { certificates: { authorityLifetime: null } } });
-
-    await eventually(async () => expect(await endOf('db-0-tls', 'server.crt')).toBeGreaterThan(leafEnd), 90_000);
-    expect(await namespace.podIdentities('')).toEqual(pods);
     await untilEnded(hub, await automaticOperation(hub, id, 'RotateCertificates'));
-    expect(await endOf('db-ca', 'tls.crt')).toBeGreaterThan(authorityEnd);
+    expect(await endOf(namespace, 'db-ca', 'tls.crt')).toBeGreaterThan(authorityEnd);
     expect([await keys(), (await operationsOf(hub, id)).length]).toEqual([['first'], 1]);
   });
 

@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
+import { setTimeout as pause } from 'node:timers/promises';
 import pg from 'pg';
 import supertest from 'supertest';
 import { expect, inject, vi } from 'vitest';
@@ -41,9 +42,18 @@ export function conditionOf(cluster: { status: { conditions: Condition[] } }, ty
   return cluster.status.conditions.find((condition) => condition.type === type);
 }
 
-/** Repeats `check` until it stops throwing. */
-export function eventually<T>(check: () => Promise<T> | T, timeout = 30_000): Promise<T> {
-  return vi.waitFor(check, { timeout, interval: 100 });
+/** Repeats `check` until it stops throwing. A costly check waits longer, so as not to starve what it is waiting for. */
+export async function eventually<T>(check: () => Promise<T> | T, timeout = 30_000): Promise<T> {
+  const endsAt = Date.now() + timeout;
+  for (;;) {
+    const startedAt = Date.now();
+    try {
+      return await check();
+    } catch (error) {
+      if (Date.now() >= endsAt) throw error;
+      await pause(Math.min(Math.max(100, 2 * (Date.now() - startedAt)), 1000));
+    }
+  }
 }
 
 export async function query<Row extends object>(url: string, sql: string): Promise<Row[]> {
