@@ -18,23 +18,23 @@ const FILTERS = {
   name: 'Object’s name',
 };
 
-function deedOf({ action, kind, namespace, name, detail }: AuditEntry): ReactNode {
+function deedOf({ actor, outcome, action, kind, namespace, name, detail }: AuditEntry): ReactNode {
   return (
     <>
       <b style={{ fontWeight: 500 }}>{action}</b> {kind} {[namespace, name].filter(Boolean).join('/')}{' '}
-      <span className="muted">{detail}</span>
+      <span className="muted">{detail}</span><div className="phone-only">{actor}: {outcome}</div>
     </>
   );
 }
 
 const COLUMNS: Column<AuditEntry>[] = [
   { title: 'When', width: 84, cell: ({ time }) => <Age time={time} /> },
-  { title: 'Who', width: '18%', wrap: true, cell: ({ actor }) => actor },
+  { title: 'Who', width: '18%', from: 'tablet', wrap: true, cell: ({ actor }) => actor },
   { title: 'What', wrap: true, cell: deedOf },
   { title: 'From', width: 130, from: 'desktop', cell: ({ address }) => address ?? '–' },
   {
     title: 'Outcome',
-    width: 116,
+    width: 116, from: 'tablet',
     cell: ({ outcome }) => (
       <Status word={outcome} tone={['Succeeded', 'Unknown'].includes(outcome) ? undefined : 'warn'} />
     ),

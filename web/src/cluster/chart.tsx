@@ -45,7 +45,8 @@ function optionsOf({ lines, format, isBinary }: ChartKind, rangeSeconds: number)
     legend: { show: false },
     cursor: { y: false, drag: { x: false, y: false } },
     scales: {
-      x: { range: () => [serverNow() / 1000 - rangeSeconds, serverNow() / 1000] },
+      // Up to now, so that a line which has stopped is seen to have.
+ x: { range: ({ data }) => [Math.min(data[0][0] ?? Infinity, serverNow() / 1000 - rangeSeconds / 6), serverNow() / 1000] },
       y: { range: (_plot, _least, most) => [0, most * 1.1 || 1] },
     },
     axes: [

@@ -47,7 +47,7 @@ function Downstream({ cluster }: { cluster: Cluster }): ReactNode {
           <DataTable
             label="Downstream objects"
             columns={columns}
-            rows={items}
+            rows={items.toSorted((a, b) => Number(!a.state) - Number(!b.state))}
             keyOf={({ kind, name }) => `${kind}/${name}`}
             empty={none}
           />

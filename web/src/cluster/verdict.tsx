@@ -66,7 +66,7 @@ export function Verdict({ cluster, isStale }: { cluster: Cluster; isStale: boole
         {voters}
       </Answer>
       <Answer question="Last good backup" answer={<Age time={status.lastBackup?.time} otherwise="None" />}>
-        {status.lastBackup?.name ?? 'There is nothing to restore from.'}
+        {status.lastBackup?.name ?? 'Add a schedule under Backups.'}
       </Answer>
     </section>
   );

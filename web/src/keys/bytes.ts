@@ -15,6 +15,11 @@ export function decodeText(bytes: string): string {
   return new TextDecoder().decode(Uint8Array.from(bytes, (byte) => byte.charCodeAt(0)));
 }
 
+/** Such a key is asked for as text, so that the audit log can be read. */
+export function isPlain(bytes: string): boolean {
+  return /^[ -~]*$/.test(bytes);
+}
+
 /** The last part of a path, with its closing slash if it has one. */
 export function lastPartOf(path: string): string {
   return path.length < 2 ? path : path.slice(path.lastIndexOf('/', path.length - 2) + 1);

@@ -12,7 +12,7 @@ import { count } from '../ui/format';
 import { Panel } from '../ui/layout';
 import { LinkButton } from '../ui/links';
 import { Empty, Loaded, More, Note } from '../ui/states';
-import { ancestorsOf, bytesOf, decodeText, encodeText, lastPartOf } from './bytes';
+import { ancestorsOf, bytesOf, decodeText, encodeText, isPlain, lastPartOf } from './bytes';
 import { KeyValue } from './key-value';
 import { ReadAt } from './read-at';
 
@@ -26,7 +26,7 @@ function Level({ cluster }: { cluster: ObjectName }): ReactNode {
   const level = useInfiniteQuery({
     queryKey: ['keys', idOf(cluster), prefix],
     queryFn: ({ pageParam }) => {
-      const query = { prefixBase64: btoa(prefix), continue: pageParam || undefined };
+      const query = { ...(isPlain(prefix) ? { prefix } : { prefixBase64: btoa(prefix) }), continue: pageParam || undefined };
       return bodyOf(
         api.GET('/api/v1/namespaces/{namespace}/clusters/{name}/keys', { params: { ...named(cluster), query } }),
       );

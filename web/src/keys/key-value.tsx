@@ -8,7 +8,7 @@ import { Yaml } from '../ui/code';
 import { formatBytes } from '../ui/format';
 import { Facts, Panel } from '../ui/layout';
 import { Empty, Loaded, Note } from '../ui/states';
-import { bytesOf, hexDump } from './bytes';
+import { bytesOf, hexDump, isPlain } from './bytes';
 import { ReadAt } from './read-at';
 
 const DUMPED_BYTES = 4096;
@@ -32,7 +32,8 @@ function Content({ value }: { value: NonNullable<KeyEntry['value']> }): ReactNod
 
 export function KeyValue({ cluster, keyBase64 }: { cluster: ObjectName; keyBase64: string }): ReactNode {
   const [reveal, setReveal] = useState(false);
-  const query = { keyBase64, reveal: `${reveal}` } as const;
+  const bytes = bytesOf(keyBase64);
+const query = { ...(bytes && isPlain(bytes) ? { key: bytes } : { keyBase64 }), reveal: `${reveal}` } as const;
   const reading = useQuery({
     queryKey: ['key', idOf(cluster), query],
     queryFn: () =>

@@ -1,9 +1,12 @@
 import { Modal, Stack } from '@mantine/core';
-import { useEffect, useState, type ReactNode } from 'react';
+import { createContext, use, useEffect, useState, type ReactNode } from 'react';
 
 export interface Closable {
   onClose: () => void;
 }
+
+/** Lets a dialog within a dialog keep Escape to itself. */
+const ParentContext = createContext<((isTop: boolean) => void) | undefined>(undefined);
 
 /** Open for as long as it is rendered. */
 export function Dialog({ title, onClose, children }: Closable & { title: string; children: ReactNode }): ReactNode {
@@ -13,8 +16,13 @@ export function Dialog({ title, onClose, children }: Closable & { title: string;
     return (menu ? document.getElementById(menu) : document.activeElement) as HTMLElement | null;
   });
   useEffect(() => () => opener?.focus({ preventScroll: true }), [opener]);
-  return (
-    <Modal.Root opened onClose={onClose} size={640} xOffset={8} closeOnClickOutside={false} returnFocus={false}>
+  const [isTop, setTop] = useState(true);
+  const setParentTop = use(ParentContext);
+  useEffect(() => {
+    setParentTop?.(false);
+    return () => setParentTop?.(true);
+  }, [setParentTop]);
+  return ( <Modal.Root opened onClose={onClose} closeOnEscape={isTop} size={640} xOffset={8} closeOnClickOutside={false} returnFocus={false}>
       <Modal.Overlay />
       <Modal.Content>
         <Modal.Header role="none">
@@ -24,7 +32,7 @@ export function Dialog({ title, onClose, children }: Closable & { title: string;
           <Modal.CloseButton aria-label="Close" />
         </Modal.Header>
         <Modal.Body>
-          <Stack gap="sm">{children}</Stack>
+          <ParentContext value={setTop}><Stack gap="sm">{children}</Stack></ParentContext>
         </Modal.Body>
       </Modal.Content>
     </Modal.Root>

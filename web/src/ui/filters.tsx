@@ -47,7 +47,7 @@ export function SearchFilter({
       placeholder={label}
       leftSection={<Search />}
       defaultValue={value}
-      flex="1 1 220px"
+      flex="20 1 260px"
       onChange={(event) => publish(event.target.value)}
     />
   );
@@ -60,7 +60,7 @@ export function ChoiceFilter({ name, options }: { name: string; options: string[
   return (
     <NativeSelect
       aria-label={`Filter by ${name}`}
-      flex="0 1 160px"
+      flex="1 1 140px"
       value={value}
       data={[{ value: '', label: `Any ${name}` }, ...choices]}
       onChange={(event) => change({ [name]: event.target.value })}

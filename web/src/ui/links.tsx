@@ -9,16 +9,13 @@ export function clusterPath(cluster: ObjectName): string {
 
 export function QualifiedName({ namespace, name }: ObjectName): ReactNode {
   return (
-    <>
-      <span className="muted">{namespace}/</span>
-      <span style={{ fontWeight: 500 }}>{name}</span>
-    </>
+    <span className="qualified"><span className="muted">{namespace}/</span><span style={{ fontWeight: 500 }}>{name}</span></span>
   );
 }
 
 export function NameLink({ object, to = clusterPath(object) }: { object: ObjectName; to?: string }): ReactNode {
   return (
-    <Link to={to} title={idOf(object)}>
+    <Link to={to} title={idOf(object)} aria-label={idOf(object)}>
       <QualifiedName namespace={object.namespace} name={object.name} />
     </Link>
   );
