@@ -10,7 +10,7 @@ function decodeToken(token: string, parts: number, part: RegExp): string[] {
   throw refuse('Invalid', [{ path: 'continue', message: 'Is not a token from this list. Start again without it.' }]);
 }
 
-function filterByLabels<Row extends ObjectLiteral>(query: SelectQueryBuilder<Row>, selector: string): void {
+export function filterByLabels<Row extends ObjectLiteral>(query: SelectQueryBuilder<Row>, selector: string): void {
   for (const [index, { key, operator, values }] of (parseLabelSelector(selector) ?? []).entries()) {
     const value = `(${query.alias}.labels ->> :key${index})`;
     const condition = {

@@ -1,9 +1,11 @@
 import { Controller, Get } from '@nestjs/common';
-import { Needs } from '../auth/access.guard.js';
+import { Needs, NeedsSomewhere, Who } from '../auth/access.guard.js';
+import type { Caller } from '../auth/caller.js';
 import { Documented } from '../http/api-docs.js';
 import { pathOfOne } from '../http/object-routes.js';
 import { Path, QueryOf } from '../http/request-input.js';
 import type { ClusterEvent } from '../resources/cluster-status.js';
+import { fleetEventQuerySchema, type FleetEvent, type FleetEventQuery } from '../resources/fleet-event.js';
 import { logQuerySchema, type Page, type LogQuery } from '../resources/listing.js';
 import type { ObjectName } from '../resources/metadata.js';
 import { EventsService } from './events.service.js';
@@ -14,6 +16,13 @@ const LIST = { query: logQuerySchema, lists: 'Event' } as const;
 @Needs('viewer')
 export class EventsController {
   constructor(private readonly events: EventsService) {}
+
+  @Get('events')
+  @NeedsSomewhere('viewer')
+  @Documented("List the fleet's events, oldest first", { query: fleetEventQuerySchema, lists: 'FleetEvent' })
+  ofFleet(@Who() caller: Caller, @QueryOf(fleetEventQuerySchema) query: FleetEventQuery): Promise<Page<FleetEvent>> {
+    return this.events.listFleet({ ...query, within: caller.within('viewer') });
+  }
 
   @Get(`${pathOfOne('EtcdCluster')}/events`)
   @Documented("List a cluster's events, oldest first", LIST)

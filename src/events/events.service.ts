@@ -3,8 +3,9 @@ import { DataSource, type EntityManager } from 'typeorm';
 import { LOG, type Log } from '../config/log.js';
 import { ChangeFeed, type Change } from '../database/change-feed.js';
 import { notFound } from '../database/editing.js';
-import { mapPage, readPage } from '../database/paging.js';
+import { filterByLabels, keepWithin, mapPage, readPage } from '../database/paging.js';
 import type { ClusterEvent, NewEvent } from '../resources/cluster-status.js';
+import type { FleetEvent, FleetEventQuery } from '../resources/fleet-event.js';
 import type { Page, LogQuery } from '../resources/listing.js';
 import { qualifiedName, type ObjectName } from '../resources/metadata.js';
 import { storableText } from '../support/words.js';
@@ -24,6 +25,16 @@ const SUBJECTS = {
   schedule: { kind: 'EtcdBackupSchedule', table: 'backup_schedules' },
   restore: { kind: 'EtcdRestore', table: 'restores' },
 };
+
+const EVERY_SUBJECT = `(${Object.values(SUBJECTS)
+  .map(({ kind, table }) => `SELECT uid, '${kind}' AS kind, namespace, name, labels FROM ${table}`)
+  .join(' UNION ALL ')})`;
+
+type Subject = Pick<FleetEvent, 'kind' | 'namespace' | 'name'> & { uid: string };
+
+function present({ type, reason, message, time }: EventRecord): ClusterEvent {
+  return { type, reason, message, time: time.toISOString() };
+}
 
 /** The kinds that have events. */
 export type EventTopic = keyof typeof SUBJECTS;
@@ -62,8 +73,39 @@ export class EventsService {
     );
     if (!subject) throw notFound(kind, { namespace, name });
     const rows = this.dataSource.manager.createQueryBuilder(EventRecord, 'event').where({ subjectUid: subject.uid });
+    return mapPage(await readPage(rows, ['id'], query), present);
+  }
+
+  async listFleet({
+    kind,
+    namespace,
+    name,
+    labelSelector,
+    type,
+    ...query
+  }: FleetEventQuery): Promise<Page<FleetEvent>> {
+    const subjects = this.dataSource.createQueryBuilder().select('subject.uid').from(EVERY_SUBJECT, 'subject');
+    for (const [field, value] of Object.entries({ kind, namespace, name }))
+      if (value) subjects.andWhere(`subject.${field} = :${field}`, { [field]: value });
+    if (labelSelector) filterByLabels(subjects, labelSelector);
+    keepWithin(subjects, query);
+    const rows = this.dataSource.manager
+      .createQueryBuilder(EventRecord, 'event')
+      .where(`event.subjectUid IN (${subjects.getQuery()})`, subjects.getParameters());
+    if (type) rows.andWhere({ type });
     const page = await readPage(rows, ['id'], query);
-    return mapPage(page, ({ type, reason, message, time }) => ({ type, reason, message, time: time.toISOString() }));
+
+    const found = await this.dataSource.query<Subject[]>(
+      `SELECT uid, kind, namespace, name FROM ${EVERY_SUBJECT} AS subject WHERE uid = ANY($1)`,
+      [page.items.map(({ subjectUid }) => subjectUid)],
+    );
+    const byUid = new Map(found.map(({ uid, ...subject }) => [uid, subject]));
+    const items = page.items.flatMap((event) => {
+      // One that has gone since has taken its events along.
+      const subject = byUid.get(event.subjectUid);
+      return subject ? [{ id: Number(event.id), ...subject, ...present(event) }] : [];
+    });
+    return { items, continue: page.continue };
   }
 
   /** Drops what is older than `before`, and each subject's oldest beyond a thousand. */

@@ -16,6 +16,7 @@ import { clusterSchema } from '../resources/cluster.js';
 import { eventSchema } from '../resources/cluster-status.js';
 import { contextRemovalSchema, contextRequestSchema, contextSchema } from '../resources/context.js';
 import { discoverySchema } from '../resources/discovery.js';
+import { fleetEventSchema } from '../resources/fleet-event.js';
 import { historyPointSchema } from '../resources/history.js';
 import { findingSchema, fleetFindingSchema } from '../resources/inspection.js';
 import { keyPageSchema } from '../resources/keys.js';
@@ -79,6 +80,7 @@ const OUTPUTS = {
   Context: contextSchema,
   ContextRemoval: contextRemovalSchema,
   Event: eventSchema,
+  FleetEvent: fleetEventSchema,
   Finding: findingSchema,
   FleetFinding: fleetFindingSchema,
   HistoryPoint: historyPointSchema,

@@ -55,7 +55,7 @@ describe('every route', () => {
     ['get /(metrics|prometheus/targets)', [...fleetViewers, 'scraper']],
     [`get ${ONE}/members/{member}/metrics`, [...viewersHere, 'scraper']],
     ['get /replicas', fleetViewers],
-    [`get /(${KINDS}|inspections|operations|operations/{id}|watch|providers|contexts|contexts/{name})`, anyRole],
+    [`get /(${KINDS}|events|inspections|operations|operations/{id}|watch|providers|contexts|contexts/{name})`, anyRole],
     ['post /(apply|operations/{id}/cancel)', those(/^(operator|admin)/)],
     ['(get|post|delete) /(audit|tokens|tokens/{name})', those(/^admin/)],
     ['(put|delete) /contexts/{name}', ['admin']],

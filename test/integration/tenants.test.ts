@@ -77,6 +77,7 @@ describe('a tenant', () => {
       'backupschedules',
       'restores',
       'operations',
+      'events',
       'inspections?severity=ok',
       'contexts',
     ]) {
@@ -87,7 +88,12 @@ describe('a tenant', () => {
         false,
       ]);
     }
-    for (const filter of ['operations?namespace=theirs', 'inspections?namespace=theirs', 'clusters?search=theirs'])
+    for (const filter of [
+      'operations?namespace=theirs',
+      'events?namespace=theirs',
+      'inspections?namespace=theirs',
+      'clusters?search=theirs',
+    ])
       expect((await asTenant('get', `/${filter}`)).body.items).toEqual([]);
     await asTenant('get', '/contexts/private').expect(404);
     await asTenant('get', `/operations/${operations[0]!.id}`).expect(404);
