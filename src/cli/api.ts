@@ -1,19 +1,21 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { ADMIN_TOKEN_FILE, DEFAULT_LISTEN, defaultDataDir } from '../config/options.js';
+import type { IncomingMessage } from 'node:http';
 import type { Problem } from '../http/problem.js';
 import type { Page } from '../resources/listing.js';
 import { describeProblem, messageOf } from '../support/errors.js';
-import { CommandError, usageError } from './exit.js';
+import { chooseConnection, type Connection, type ServerOptions } from './connection.js';
+import { CommandError } from './exit.js';
+import { exchange, readJson } from './transport.js';
 
-export interface ServerOptions {
-  server?: string;
-  token?: string;
-}
+export type { ServerOptions };
 
 type Query = Record<string, string | boolean | undefined>;
 
-const REQUEST_TIMEOUT_MS = 120_000;
+interface Request {
+  query?: Query;
+  body?: unknown;
+}
+
+const SILENCE_MS = 120_000;
 
 /** The hub answered with a problem document. */
 export class ApiError extends CommandError {
@@ -28,45 +30,35 @@ export function isNotFound(error: unknown): boolean {
   return error instanceof ApiError && error.problem.code === 'NotFound';
 }
 
-function localTokenFile(): string {
-  return join(process.env.ETCDHUB_DATA_DIR || defaultDataDir(), ADMIN_TOKEN_FILE);
+export function ignoreNotFound(error: unknown): undefined {
+  if (!isNotFound(error)) throw error;
 }
 
-/** The token of a hub on this machine. It is never sent anywhere but to loopback. */
-function localToken(server: URL): string | undefined {
-  if (!['127.0.0.1', 'localhost', '[::1]'].includes(server.hostname)) return undefined;
-  try {
-    return readFileSync(localTokenFile(), 'utf8').trim();
-  } catch {
-    return undefined;
-  }
+function isSuccess({ statusCode = 0 }: IncomingMessage): boolean {
+  return statusCode >= 200 && statusCode < 300;
 }
 
 export class Api {
-  private readonly server: string;
-  private readonly token: string;
+  private readonly connection: Connection;
 
-  constructor(options: ServerOptions) {
-    const given = options.server || DEFAULT_LISTEN;
-    this.server = (given.includes('://') ? given : `http://${given}`).replace(/\/+$/, '');
-    if (!URL.canParse(this.server)) throw usageError(`ETCDHUB_SERVER must be a URL, such as http://${DEFAULT_LISTEN}.`);
-    this.token = options.token?.trim() || localToken(new URL(this.server)) || '';
-    if (!this.token)
-      throw usageError(`No token. Set ETCDHUB_TOKEN. For a hub on this machine, it is read from ${localTokenFile()}.`);
-    if (!/^[!-~]+$/.test(this.token)) throw usageError('ETCDHUB_TOKEN must be one line with no spaces.');
+  constructor(
+    options: ServerOptions,
+    private readonly signal?: AbortSignal,
+  ) {
+    this.connection = chooseConnection(options);
   }
 
-  async call<Reply>(method: string, path: string, request: { query?: Query; body?: unknown } = {}): Promise<Reply> {
-    const response = await this.send(method, path, request, AbortSignal.timeout(REQUEST_TIMEOUT_MS));
-    const reply: unknown = await response.json().catch(() => undefined);
-    if (response.ok && reply) return reply as Reply;
+  async call<Reply>(method: string, path: string, request: Request = {}): Promise<Reply> {
+    const response = await this.send(method, path, request, SILENCE_MS);
+    const reply = await readJson(response).catch((error: unknown) => this.unreachable(error));
+    if (isSuccess(response) && reply) return reply as Reply;
     throw this.errorFor(response, reply);
   }
 
   /** For a reply that is not JSON, and may take any time. */
-  async open(path: string, query: Query): Promise<Response> {
-    const response = await this.send('GET', path, { query });
-    if (!response.ok) throw this.errorFor(response, await response.json().catch(() => undefined));
+  async open(path: string, query: Query, silenceMs = SILENCE_MS): Promise<IncomingMessage> {
+    const response = await this.send('GET', path, { query }, silenceMs);
+    if (!isSuccess(response)) throw this.errorFor(response, await readJson(response).catch(() => undefined));
     return response;
   }
 
@@ -83,29 +75,38 @@ export class Api {
   private send(
     method: string,
     path: string,
-    { query = {}, body }: { query?: Query; body?: unknown },
-    signal?: AbortSignal,
-  ): Promise<Response> {
-    const given = Object.entries(query).flatMap(([name, value]) => (value ? [[name, String(value)]] : []));
-    const search = given.length > 0 ? `?${new URLSearchParams(given).toString()}` : '';
-    return fetch(`${this.server}/api/v1${path}${search}`, {
+    { query = {}, body }: Request,
+    silenceMs: number,
+  ): Promise<IncomingMessage> {
+    const { server, token } = this.connection;
+    const url = new URL(`${server}/api/v1${path}`);
+    for (const [name, value] of Object.entries(query)) if (value) url.searchParams.set(name, String(value));
+    return exchange(url, {
       method,
-      headers: {
-        authorization: `Bearer ${this.token}`,
-        ...(body !== undefined && { 'content-type': 'application/json' }),
-      },
+      headers: { authorization: `Bearer ${token}`, ...(body !== undefined && { 'content-type': 'application/json' }) },
       body: body === undefined ? undefined : JSON.stringify(body),
-      signal,
-    }).catch((error: unknown) => {
-      const cause = messageOf((error as Error).cause ?? error);
-      throw new HubUnreachable(`Cannot reach the hub at ${this.server}: ${cause}. Start it, or set ETCDHUB_SERVER.`);
-    });
+      silenceMs,
+      signal: this.signal,
+    }).catch((error: unknown) => this.unreachable(error));
   }
 
-  private errorFor({ status }: Response, reply: unknown): CommandError {
+  private unreachable(error: unknown): never {
+    const { server } = this.connection;
+    throw new HubUnreachable(
+      `Cannot reach the hub at ${server}: ${messageOf(error)}. Start it, or set ETCDHUB_SERVER.`,
+    );
+  }
+
+  private errorFor({ statusCode: status, headers }: IncomingMessage, reply: unknown): CommandError {
+    const { server, isSaved } = this.connection;
     const problem = reply as Partial<Problem> | undefined;
-    if (status === 503) return new HubUnreachable(problem?.detail ?? 'The hub is not available. Try again.');
-    if (problem?.code && problem.detail) return new ApiError(problem as Problem);
-    return new CommandError(`${this.server} answered HTTP ${status}, and is not an etcdhub. Check ETCDHUB_SERVER.`);
+    if (status === 401 && isSaved)
+      return new CommandError(`The saved login was refused. ${problem?.detail ?? ''} Run etcdhub login ${server}`);
+    if (problem?.code && problem.detail && status !== 503) return new ApiError(problem as Problem);
+    // A proxy answers so while the hub behind it restarts.
+    if (status === 502 || status === 503 || status === 504)
+      return new HubUnreachable(problem?.detail ?? `The hub at ${server} is not available (HTTP ${status}).`);
+    if (headers.location) return new CommandError(`${server} redirects to ${headers.location}. Check ETCDHUB_SERVER.`);
+    return new CommandError(`${server} answered HTTP ${status}, and is not an etcdhub. Check ETCDHUB_SERVER.`);
   }
 }

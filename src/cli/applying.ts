@@ -11,7 +11,7 @@ export interface ApplyOptions extends ServerOptions {
   filename: string[];
   namespace?: string;
   dryRun?: boolean;
-  output: OutputFormat;
+  output: OutputFormat | 'name';
 }
 
 /** The hub counts documents. People want files and lines. */

@@ -1,23 +1,35 @@
 import { Option, type Command } from 'commander';
-import { clientCommand, namespace, output, timeout } from './options.js';
+import {
+  clientCommand,
+  dryRun,
+  fleetScope,
+  listOutput,
+  namespace,
+  output,
+  selector,
+  timeout,
+  watch,
+} from './options.js';
 
 const DEFAULT_DESTINATION = 'file:///{{ .Namespace }}/{{ .ClusterName }}/{{ .Name }}.db';
 
 const store = (): Option[] => [
-  new Option('--secret <name>', "the Secret with the bucket's credentials"),
+  new Option('--secret <secret>', "the Secret with the bucket's credentials"),
   new Option('--endpoint <url>', 'an S3-compatible server'),
   new Option('--region <name>', "the bucket's region"),
   new Option('--virtual-host', "put the bucket in the endpoint's host name, not in the path"),
 ];
-const encryption = (): Option => new Option('--encryption-secret <name>', 'the Secret whose "key" encrypts the object');
+const encryption = (): Option =>
+  new Option('--encryption-secret <secret>', 'the Secret whose "key" encrypts the object');
 const following = (): Option[] => [
   namespace(),
+  ...dryRun(),
   new Option('--no-wait', 'return once it has begun'),
   timeout('2h'),
   output(),
 ];
 const placing = (subject: string): Option[] => [
-  new Option('--context <name>', `where ${subject} runs`),
+  new Option('--context <context>', `where ${subject} runs`),
   new Option('--target-namespace <name>', 'its namespace there'),
   new Option('--etcd-version <version>', "by default, the backup's"),
   new Option('--storage-class <name>', 'for its volumes'),
@@ -42,8 +54,10 @@ export function addBackupCommands(program: Command): void {
     'list [cluster-or-url]',
     "list the hub's backups, or with a URL those that a store holds",
     ...store(),
-    namespace(),
-    output(),
+    fleetScope(),
+    selector(),
+    watch(),
+    listOutput(),
   ).action(async (where, options) => (await commands()).list(where, options));
   clientCommand(
     backup,
@@ -62,9 +76,13 @@ export function addBackupCommands(program: Command): void {
     ...placing('the scratch cluster'),
     ...following(),
   ).action(async (name, options) => (await commands()).verify(name, options));
-  clientCommand(backup, 'accept <backup>', 'take one that is flagged Empty or Smaller as good', namespace()).action(
-    async (name, options) => (await commands()).accept(name, options),
-  );
+  clientCommand(
+    backup,
+    'accept <backup>',
+    'take one that is flagged Empty or Smaller as good',
+    namespace(),
+    dryRun(),
+  ).action(async (name, options) => (await commands()).accept(name, options));
 
   clientCommand(
     program,

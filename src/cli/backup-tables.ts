@@ -1,23 +1,25 @@
 import type { EtcdBackupSchedule } from '../resources/backup-schedule.js';
 import type { DrillResult, EtcdBackup, StoredBackup } from '../resources/backup.js';
 import type { EtcdRestore } from '../resources/restore.js';
+import type { NamedTable } from './listing.js';
 import { ago, formatAge } from './output.js';
-import { sizeOf, tableOf } from './tables.js';
+import type { Cell } from './table-layout.js';
+import { objectTable, sizeOf } from './tables.js';
+import { tinted } from './text.js';
 
-function stateOf({ metadata, status }: EtcdBackup | EtcdRestore): string {
-  if (metadata.deletionTimestamp) return 'Deleting';
-  const remark = 'flag' in status ? status.flag?.reason : undefined;
+function stateOf({ metadata, status }: EtcdBackup | EtcdRestore): Cell {
+  if (metadata.deletionTimestamp) return tinted('Deleting');
+  const flag = 'flag' in status ? status.flag?.reason : undefined;
   const { phase, reason } = status;
-  return remark || reason !== phase ? `${phase} (${remark ?? reason})` : phase;
+  return tinted(flag ? 'warning' : phase, flag || reason !== phase ? `${phase} (${flag ?? reason})` : phase);
 }
 
-function drillOf(drill: DrillResult | undefined): string | undefined {
-  return drill?.completionTime ? `${drill.phase} ${ago(drill.completionTime)}` : drill?.phase;
+function drillOf(drill: DrillResult | undefined): Cell {
+  if (!drill?.completionTime) return drill?.phase;
+  return tinted(drill.phase, `${drill.phase} ${ago(drill.completionTime)}`);
 }
 
-export const backupTable = tableOf<EtcdBackup>({
-  NAMESPACE: ({ metadata }) => metadata.namespace,
-  NAME: ({ metadata }) => metadata.name,
+export const backupTable = objectTable<EtcdBackup>('backups', {
   CLUSTER: ({ spec, status }) => status.cluster ?? spec.source.clusterURL,
   STATE: stateOf,
   SIZE: ({ status }) => sizeOf(status.sizeBytes),
@@ -25,35 +27,49 @@ export const backupTable = tableOf<EtcdBackup>({
   REVISION: ({ status }) => status.revision,
   DRILL: ({ status }) => drillOf(status.drill),
   AGE: ({ metadata, status }) => formatAge(status.snapshotTime ?? metadata.creationTimestamp),
+  ETCD: { wide: ({ status }) => status.etcdVersion },
+  ENCRYPTED: { wide: ({ status }) => status.sha256 && (status.encrypted ? 'yes' : 'no') },
+  URL: { wide: ({ status }) => status.objectURL },
 });
 
-export const storedBackupTable = tableOf<StoredBackup>({
-  URL: ({ objectURL }) => objectURL,
-  CLUSTER: ({ backup, cluster }) => cluster && `${backup.namespace}/${cluster}`,
-  TAKEN: ({ snapshotTime }) => snapshotTime.replace(/\.\d+/, ''),
-  SIZE: ({ sizeBytes }) => sizeOf(sizeBytes),
-  KEYS: ({ keyCount }) => keyCount,
-  REVISION: ({ revision }) => revision,
-  ETCD: ({ etcdVersion }) => etcdVersion,
-  ENCRYPTED: ({ encrypted }) => (encrypted ? 'yes' : 'no'),
-});
+export const storedBackupTable: NamedTable<StoredBackup> = {
+  nameOf: ({ objectURL }) => objectURL,
+  columns: {
+    URL: ({ objectURL }) => objectURL,
+    CLUSTER: ({ backup, cluster }) => cluster && `${backup.namespace}/${cluster}`,
+    TAKEN: ({ snapshotTime }) => snapshotTime.replace(/\.\d+/, ''),
+    SIZE: ({ sizeBytes }) => sizeOf(sizeBytes),
+    KEYS: ({ keyCount }) => keyCount,
+    REVISION: ({ revision }) => revision,
+    ETCD: ({ etcdVersion }) => etcdVersion,
+    ENCRYPTED: ({ encrypted }) => (encrypted ? 'yes' : 'no'),
+    COMPRESSION: { wide: ({ compression }) => compression },
+    'CLUSTER ID': { wide: ({ clusterId }) => clusterId },
+    'SHA-256': { wide: ({ sha256 }) => sha256 },
+  },
+};
 
-export const scheduleTable = tableOf<EtcdBackupSchedule>({
-  NAMESPACE: ({ metadata }) => metadata.namespace,
-  NAME: ({ metadata }) => metadata.name,
+export const scheduleTable = objectTable<EtcdBackupSchedule>('backupschedules', {
   CLUSTER: ({ spec }) => spec.backupTemplate.source.cluster ?? spec.backupTemplate.source.clusterURL,
   SCHEDULE: ({ spec }) => (spec.timeZone === 'UTC' ? spec.schedule : `${spec.schedule} (${spec.timeZone})`),
-  STATE: ({ status }) => status.conditions[0]?.reason,
+  STATE: ({
+    status: {
+      conditions: [ready],
+    },
+  }) => ready && tinted(ready.status === 'True' ? 'ok' : 'warning', ready.reason),
   'LAST GOOD': ({ status }) => ago(status.lastSuccessTime),
   NEXT: ({ status }) => status.nextRunTime?.replace(/\.\d+/, ''),
   DRILL: ({ status }) => drillOf(status.lastDrill),
+  KEEP: { wide: ({ spec }) => spec.retention?.keep },
+  'MAX AGE': { wide: ({ spec }) => spec.retention?.maxAge },
+  DESTINATION: { wide: ({ spec }) => spec.backupTemplate.destination.objectURLTemplate },
 });
 
-export const restoreTable = tableOf<EtcdRestore>({
-  NAMESPACE: ({ metadata }) => metadata.namespace,
-  NAME: ({ metadata }) => metadata.name,
+export const restoreTable = objectTable<EtcdRestore>('restores', {
   FROM: ({ spec }) => spec.source.backup ?? spec.source.objectURL,
   CLUSTER: ({ spec }) => spec.clusterTemplate.clusterName,
   STATE: stateOf,
   AGE: ({ metadata }) => formatAge(metadata.creationTimestamp),
+  REVISION: { wide: ({ status }) => status.snapshotRevision },
+  URL: { wide: ({ status }) => status.objectURL },
 });

@@ -1,9 +1,45 @@
 import { Option, type Command } from 'commander';
-import { clientCommand, output, repeatable } from './options.js';
+import type { SetExitCode } from './exit.js';
+import {
+  clientCommand,
+  filename,
+  listOutput,
+  manifestOutput,
+  namespace,
+  repeatable,
+  selector,
+  watch,
+  yes,
+} from './options.js';
 
 const forAccount = (flags: string, help: string): Option => new Option(flags, help).implies({ serviceAccount: true });
 
-export function addContextCommands(program: Command): void {
+function addTakeOverCommands(program: Command, setExitCode: SetExitCode): void {
+  clientCommand(
+    program,
+    'discover <context>',
+    'list the etcd in a context, and print manifests that adopt or import it',
+    new Option('--target-namespace <name>', 'look only in this namespace of the context'),
+    namespace('the hub namespace for the manifests; by default that of the etcd'),
+    manifestOutput(),
+  )
+    .summary('find the etcd in a context, and print manifests for it')
+    .action(async (context, options) =>
+      setExitCode(await (await import('./commands/discover.js')).discover(context, options)),
+    );
+  program
+    .command('convert')
+    .summary("print the hub's form of another operator's manifest")
+    .description("print the hub's form of a kstone, CoreOS, Improbable or etcd-io manifest; needs no hub")
+    .addOption(filename().makeOptionMandatory())
+    .addOption(namespace())
+    .option('--context <context>', 'the context, where a manifest names none')
+    .option('--adopt', 'take over the cluster that is running, instead of making a new one')
+    .addOption(manifestOutput())
+    .action(async (options) => (await import('./commands/convert.js')).convert(options));
+}
+
+export function addContextCommands(program: Command, setExitCode: SetExitCode): void {
   const context = program.command('context').description('manage the Kubernetes clusters that the hub reaches');
   const commands = (): Promise<typeof import('./commands/context.js')> => import('./commands/context.js');
   clientCommand(
@@ -13,28 +49,26 @@ export function addContextCommands(program: Command): void {
     new Option('--kubeconfig <file>', 'by default $KUBECONFIG or ~/.kube/config; - for standard input'),
     new Option('--context <name>', "which of the file's contexts; by default the one of the same name"),
     repeatable('--label <key=value>', 'a label'),
-    repeatable('--allow-namespace <name>', 'a hub namespace that may use it; by default all'),
+    repeatable('--allow-namespace <namespace>', 'a hub namespace that may use it; by default all'),
     new Option('--service-account', 'make a ServiceAccount there, and send its token in place of your credentials'),
     forAccount('--watch-only', 'one that can import, back up and discover, and write nothing to Kubernetes'),
     forAccount('--allow-install-operator', "one that can also install CoreOS's operator").conflicts('watchOnly'),
     forAccount('--account-name <name>', 'its name; by default etcdhub, or etcdhub-watch'),
     forAccount('--print-manifests', "print the ServiceAccount's manifests, and do nothing").conflicts('printSecret'),
     new Option('--print-secret', 'print a Secret that declares the context, and do not register it'),
-  ).action(async (name, options) => (await commands()).addContext(name, options));
-  clientCommand(
-    context,
-    'list',
-    'list the contexts',
-    new Option('-l, --selector <labels>', 'a label selector'),
-    output(),
-  ).action(async (options) => (await import('./commands/get.js')).get(['contexts'], options));
-  clientCommand(context, 'label <name> <edits...>', 'set labels with key=value, and remove them with key-').action(
+  ).action(async (name, options) => (await import('./commands/context-add.js')).addContext(name, options));
+  clientCommand(context, 'list', 'list the contexts', selector(), watch(), listOutput()).action(async (options) =>
+    (await import('./commands/get.js')).get(['contexts'], options),
+  );
+  clientCommand(context, 'label <context> <edits...>', 'set labels with key=value, and remove them with key-').action(
     async (name, edits, options) => (await commands()).labelContext(name, edits, options),
   );
   clientCommand(
     context,
-    'remove <name>',
+    'remove <context>',
     'remove a context that no cluster uses',
-    new Option('--force', 'forget its clusters too, and leave them as they are'),
+    new Option('--force', 'forget its clusters too, and leave them as they are; asks first'),
+    yes(),
   ).action(async (name, options) => (await commands()).removeContext(name, options));
+  addTakeOverCommands(program, setExitCode);
 }

@@ -1,5 +1,8 @@
 export const EXIT = { ok: 0, failed: 1, usage: 2, notReady: 3, critical: 4 } as const;
 
+/** For a command whose verdict is its exit code. */
+export type SetExitCode = (code: number) => void;
+
 export const DIFF_EXIT = { same: 0, differs: 1, trouble: 2 } as const;
 
 /** Ends a command with a message and no stack trace. */

@@ -1,36 +1,48 @@
 import type { Operation } from '../resources/operation.js';
-import { formatAge, formatTable } from './output.js';
+import type { NamedTable } from './listing.js';
+import { formatAge } from './output.js';
+import { formatTable } from './table-layout.js';
+import { joinText, tinted, type Text } from './text.js';
 
 export function subjectOf({ type, namespace, cluster }: Operation): string {
   return `${type} of ${namespace}/${cluster}`;
 }
 
-export function warningLines({ warnings }: Operation): string[] {
-  return warnings.map((warning) => `warning: ${warning}`);
+export function warningLines({ warnings }: Operation): Text[] {
+  return warnings.map((warning) => [tinted('warning'), `: ${warning}`]);
 }
 
-export function describePlan(plan: Operation): string {
+export function describePlan(plan: Operation): Text {
   const steps = plan.steps.map(({ description }, index) => `  ${index + 1}. ${description}`);
-  return [`${subjectOf(plan)} would:`, ...steps, ...warningLines(plan)].join('\n');
+  return joinText([`${subjectOf(plan)} would:`, ...steps, ...warningLines(plan)], '\n');
 }
 
-export function describeOperation(operation: Operation): string {
+export function describeOperation(operation: Operation): Text {
   const { phase, message, steps } = operation;
-  const rows = steps.map((step, index) => [index + 1, step.phase, step.description, step.message]);
+  const rows = steps.map((step, index) => [index + 1, tinted(step.phase), step.description, step.message]);
   const table = formatTable([['STEP', 'PHASE', 'DESCRIPTION', 'MESSAGE'], ...rows]);
-  return [`${subjectOf(operation)} is ${phase}: ${message}`, ...warningLines(operation), '', table].join('\n');
+  const verdict = [`${subjectOf(operation)} is `, tinted(phase), `: ${message}`];
+  return joinText([verdict, ...warningLines(operation), '', table], '\n');
 }
 
-export function operationTable(operations: Operation[]): string {
-  const rows = operations.map(({ id, namespace, cluster, type, automatic, phase, steps, creationTime, message }) => [
-    id,
-    `${namespace}/${cluster}`,
-    type,
-    automatic ? 'the hub' : 'request',
-    phase,
-    `${steps.filter((step) => step.phase === 'Completed').length}/${steps.length}`,
-    formatAge(creationTime),
-    message,
-  ]);
-  return formatTable([['ID', 'CLUSTER', 'TYPE', 'STARTED BY', 'PHASE', 'STEPS', 'AGE', 'MESSAGE'], ...rows]);
+function fieldsOf({ request }: Operation): string | undefined {
+  const fields = Object.entries(request).filter(([field]) => field !== 'type');
+  return fields.map((field) => field.join('=')).join(',') || undefined;
 }
+
+export const operationTable: NamedTable<Operation> = {
+  nameOf: ({ id = '' }) => id,
+  columns: {
+    ID: ({ id }) => id,
+    CLUSTER: ({ namespace, cluster }) => `${namespace}/${cluster}`,
+    TYPE: ({ type }) => type,
+    'STARTED BY': ({ automatic }) => (automatic ? 'the hub' : 'request'),
+    PHASE: ({ phase }) => tinted(phase),
+    STEPS: ({ steps }) => `${steps.filter(({ phase }) => phase === 'Completed').length}/${steps.length}`,
+    AGE: ({ creationTime }) => formatAge(creationTime),
+    ENDED: { wide: ({ completionTime }) => completionTime?.replace(/\.\d+/, '') },
+    REASON: { wide: ({ reason }) => reason },
+    REQUEST: { wide: fieldsOf },
+    MESSAGE: ({ message }) => message,
+  },
+};

@@ -1,12 +1,25 @@
 import { Option, type Command } from 'commander';
 import type { OperationType } from '../resources/operation.js';
-import { clientCommand, namespace, output, timeout } from './options.js';
+import {
+  clientCommand,
+  dryRun,
+  fleetScope,
+  listOutput,
+  namespace,
+  output,
+  selector,
+  timeout,
+  watch,
+  yes,
+} from './options.js';
 
 interface Starter {
   type: OperationType;
   /** A second argument is the field of the request that it names. */
   usage: string;
   description: string;
+  /** For one that can destroy something, and so takes --yes. */
+  caution?: string;
   /** Each is the field of the request that it names. */
   options?: Option[];
 }
@@ -21,6 +34,7 @@ const STARTERS: Starter[] = [
     type: 'Compact',
     usage: 'compact <cluster>',
     description: 'drop the history of the keys',
+    caution: 'Asks first.',
     options: [
       new Option('--revision <number>', 'keep this one and later ones; by default the current one').argParser(
         (text) => Number(text) || text,
@@ -31,17 +45,19 @@ const STARTERS: Starter[] = [
   {
     type: 'ReclaimSpace',
     usage: 'reclaim-space <cluster>',
-    description: 'take a cluster from a NOSPACE alarm back to accepting writes',
+    description: 'take a cluster from a NOSPACE alarm back to writing',
+    caution: 'Drops the history of the keys, and so asks first.',
   },
   {
     type: 'Upgrade',
     usage: 'upgrade <cluster> [version]',
-    description: 'set spec.version of a native cluster, and follow the upgrade',
+    description: 'set spec.version of a native cluster, and follow it',
   },
   {
     type: 'ReplaceMember',
     usage: 'replace-member <cluster> <member>',
     description: 'replace a member of a native cluster with a new one',
+    caution: 'Asks first, unless the volume is kept.',
     options: [
       new Option('--remove-first', 'for a healthy member whose successor has no room until it has gone'),
       new Option('--keep-volume', 'set its volume claim aside instead of deleting it'),
@@ -50,17 +66,19 @@ const STARTERS: Starter[] = [
   {
     type: 'RecoverQuorum',
     usage: 'recover-quorum <cluster>',
-    description: 'start a native cluster again that has lost its quorum for good; may lose writes',
+    description: 'start a native cluster again whose quorum is gone for good',
+    caution: 'May lose writes, and so asks first.',
     options: [
-      new Option('--member <name>', 'the survivor to go on from; by default the one that is furthest ahead'),
-      new Option('--backup <name>', 'go on from this backup instead'),
-      new Option('--confirm <cluster>', "the cluster's name; a terminal asks for it"),
+      new Option('--member <member>', 'the survivor to go on from; by default the one that is furthest ahead'),
+      new Option('--backup <backup-name>', 'go on from this backup instead'),
+      new Option('--confirm <name>', "the cluster's name; a terminal asks for it"),
     ],
   },
   {
     type: 'RotateCertificates',
     usage: 'rotate-certificates <cluster>',
     description: 'give a native cluster a new CA and new certificates',
+    caution: 'Asks first if there is no overlap.',
     options: [new Option('--overlap <duration>', 'how long the old CA stays trusted; by default 7d')],
   },
 ];
@@ -68,20 +86,20 @@ const STARTERS: Starter[] = [
 const commands = (): Promise<typeof import('./commands/operation.js')> => import('./commands/operation.js');
 const noWait = (): Option => new Option('--no-wait', 'return at once');
 
-function addStarter(program: Command, { type, usage, description, options = [] }: Starter): void {
-  const dryRun = new Option('--dry-run', 'show the plan, and start nothing');
+function addStarter(program: Command, { type, usage, description, caution, options = [] }: Starter): void {
   const command = clientCommand(
     program,
     usage,
-    description,
-    ...options,
-    dryRun,
+    caution ? `${description}. ${caution}` : description,
+    options,
+    caution ? yes() : [],
+    dryRun('show the plan, and start nothing'),
     namespace(),
     noWait(),
     timeout('2h'),
     output(),
   );
-  command.action(async () => {
+  command.summary(description).action(async () => {
     const [cluster = '', second] = command.args;
     const given = command.opts();
     const fields = options.map((option) => [option.attributeName(), given[option.attributeName()] as unknown]);
@@ -99,9 +117,11 @@ export function addOperationCommands(program: Command): void {
     operation,
     'list [cluster]',
     'list the operations of a cluster, or of the fleet',
-    namespace(),
-    output(),
-  ).action(async (cluster, options) => (await commands()).list(cluster, options));
+    fleetScope(),
+    selector('only those of clusters with these labels'),
+    watch(),
+    listOutput(),
+  ).action(async (cluster, options) => (await import('./commands/operation-list.js')).listOperations(cluster, options));
   clientCommand(operation, 'show <id>', 'show one, with its steps', output()).action(async (id, options) =>
     (await commands()).show(id, options),
   );

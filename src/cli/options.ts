@@ -1,6 +1,8 @@
 import { Option, type Command } from 'commander';
 import { DEFAULT_LISTEN } from '../config/options.js';
 
+// What a value is called, such as <namespace> or <path>, also tells shell completion what to offer.
+
 export function repeatable(flags: string, help: string): Option {
   return new Option(flags, `${help}; may be repeated`).argParser((value, earlier: string[] | undefined) => [
     ...(earlier ?? []),
@@ -8,21 +10,64 @@ export function repeatable(flags: string, help: string): Option {
   ]);
 }
 
+/** Like `choices`, in upper or lower case. */
+export function anyCase(option: Option, choices: string[]): Option {
+  const { parseArg } = option.choices(choices);
+  const spelt = (given: string): string => choices.find((one) => one.toLowerCase() === given.toLowerCase()) ?? given;
+  return option.argParser((given) => parseArg?.(spelt(given), undefined));
+}
+
 export const filename = (): Option =>
   repeatable('-f, --filename <path>', 'a manifest, a folder of them, or - for standard input');
-export const namespace = (): Option =>
-  new Option('-n, --namespace <name>', 'the hub namespace, where a name or manifest has none');
-export const output = (): Option =>
-  new Option('-o, --output <format>').choices(['table', 'json', 'yaml']).default('table');
-export const manifestOutput = (): Option =>
-  new Option('-o, --output <format>').choices(['yaml', 'json']).default('yaml');
+export const namespace = (help = 'the hub namespace, where a name or manifest has none'): Option =>
+  new Option('-n, --namespace <namespace>', help);
+export const selector = (help = 'only what has these labels, such as tier=gold,zone!=a'): Option =>
+  new Option('-l, --selector <labels>', help);
+export const allNamespaces = (help: string): Option => new Option('-A, --all-namespaces', help);
+export const fleetScope = (): Option[] => [
+  namespace('only this hub namespace'),
+  allNamespaces('every namespace that you may see; the default'),
+];
+export const yes = (): Option => new Option('-y, --yes', 'go on without asking');
 export const timeout = (fallback = '5m'): Option =>
   new Option('--timeout <duration>', 'how long to wait').default(fallback);
 
-export function clientCommand(parent: Command, usage: string, description: string, ...options: Option[]): Command {
+export const output = (...more: ('wide' | 'name')[]): Option =>
+  new Option('-o, --output <format>').choices(['table', ...more, 'json', 'yaml']).default('table');
+export const manifestOutput = (): Option =>
+  new Option('-o, --output <format>').choices(['yaml', 'json']).default('yaml');
+const noHeaders = (): Option => new Option('--no-headers', "leave out a table's first line");
+export const listOutput = (): Option[] => [output('wide', 'name'), noHeaders()];
+/** For a list of what has no names. */
+export const logOutput = (): Option[] => [output('wide'), noHeaders()];
+export const watch = (): Option[] => [
+  new Option('-w, --watch', 'go on, and print each change'),
+  new Option('--output-watch-events', 'with --watch, say of each whether it was ADDED, MODIFIED or DELETED'),
+];
+
+const DRY_RUN_FORMS = { server: true, client: true, true: true, none: false, false: false };
+
+/** Each of kubectl's forms is a flag of its own: one flag with an optional value would swallow the name after it. */
+export function dryRun(help = 'have the hub check it, and change nothing'): Option[] {
+  const forms = Object.entries(DRY_RUN_FORMS).map(([form, isDry]) =>
+    new Option(`--dry-run=${form}`).hideHelp().implies(isDry ? { dryRun: true } : {}),
+  );
+  return [new Option('--dry-run', `${help}; also --dry-run=server|client|none`), ...forms];
+}
+
+export const server = (): Option =>
+  new Option('--server <server>', `the hub; by default that of the last login, or http://${DEFAULT_LISTEN}`).env(
+    'ETCDHUB_SERVER',
+  );
+
+export function clientCommand(
+  parent: Command,
+  usage: string,
+  description: string,
+  ...options: (Option | Option[])[]
+): Command {
   const command = parent.command(usage).description(description);
-  for (const option of options) command.addOption(option);
-  return command
-    .addOption(new Option('--server <url>', `the hub; by default http://${DEFAULT_LISTEN}`).env('ETCDHUB_SERVER'))
-    .addOption(new Option('--token <token>', "by default, that of this machine's hub").env('ETCDHUB_TOKEN'));
+  for (const option of options.flat()) command.addOption(option);
+  const token = new Option('--token <text>', "by default that of the login, or of this machine's hub");
+  return command.addOption(server()).addOption(token.env('ETCDHUB_TOKEN'));
 }

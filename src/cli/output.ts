@@ -1,54 +1,33 @@
 import { formatSpan } from '../support/words.js';
+import { render, takesColour, type Text } from './text.js';
 
-export type OutputFormat = 'table' | 'json' | 'yaml';
+export type DataFormat = 'json' | 'yaml';
+export type OutputFormat = 'table' | DataFormat;
 
-/** Text from a server or a user must not be able to steer the terminal. */
-export function plain(text: string): string {
-  return text.replace(/[^\P{Cc}\n]/gu, ' ');
+export function isData(format: string): format is DataFormat {
+  return format === 'json' || format === 'yaml';
 }
 
-export function print(text: string): void {
-  process.stdout.write(`${plain(text)}\n`);
+export function print(text: Text): void {
+  process.stdout.write(`${render(text, takesColour(process.stdout))}\n`);
 }
 
 /** Progress and remarks go to stderr, so that stdout can be piped. */
-export function remark(text: string): void {
-  process.stderr.write(`${plain(text)}\n`);
+export function remark(text: Text): void {
+  process.stderr.write(`${render(text, takesColour(process.stderr))}\n`);
 }
 
-export function formatTable(rows: (string | number | undefined)[][]): string {
-  const cells = rows.map((row) => row.map((cell) => String(cell ?? '-').replaceAll('\n', ' ')));
-  const widths = cells.reduce<number[]>(
-    (widest, row) => row.map((cell, index) => Math.max(cell.length, widest[index] ?? 0)),
-    [],
-  );
-  return cells
-    .map((row) =>
-      row
-        .map((cell, index) => cell.padEnd(widths[index] ?? 0))
-        .join('   ')
-        .trimEnd(),
-    )
-    .join('\n');
-}
-
-export async function printData(format: 'json' | 'yaml', value: unknown): Promise<void> {
+export async function formatData(format: DataFormat, value: unknown, { oneLine = false } = {}): Promise<string> {
   const text =
     format === 'json'
-      ? JSON.stringify(value, null, 2)
+      ? JSON.stringify(value, null, oneLine ? undefined : 2)
       : (await import('yaml')).stringify(value, { version: '1.1', aliasDuplicateObjects: false });
-  process.stdout.write(`${text.trimEnd()}\n`);
+  // Both formats put these control characters between double quotes, but leave them raw.
+  return text.trimEnd().replace(/[\x7f-\x9f]/g, (control) => `\\u00${control.charCodeAt(0).toString(16)}`);
 }
 
-export async function printList<Item>(
-  format: OutputFormat,
-  items: Item[],
-  table: (items: Item[]) => string,
-  plural: string,
-): Promise<void> {
-  if (format !== 'table') await printData(format, { items });
-  else if (items.length > 0) print(table(items));
-  else remark(`No ${plural} found.`);
+export async function printData(format: DataFormat, value: unknown, style?: { oneLine: boolean }): Promise<void> {
+  process.stdout.write(`${await formatData(format, value, style)}\n`);
 }
 
 /** One document of a YAML stream. */
@@ -57,6 +36,11 @@ export async function printDocument(value: unknown, { first = false, comments = 
   // A comment that held any kind of line break would go on as part of the manifest.
   for (const comment of comments) print(`# ${comment.replace(/[\p{Cc}\p{Zl}\p{Zp}]+/gu, ' ')}`);
   await printData('yaml', value);
+}
+
+/** Ends a line that tells of a change. */
+export function dryRunMark({ dryRun }: { dryRun?: boolean }): string {
+  return dryRun ? ' (dry run)' : '';
 }
 
 export function formatAge(time: string | undefined): string | undefined {

@@ -1,6 +1,7 @@
 import type { WorkProgress } from '../resources/backup.js';
 import { formatBytes } from '../support/words.js';
-import { plain, remark } from './output.js';
+import { remark } from './output.js';
+import { plain } from './text.js';
 
 const BAR_CELLS = 24;
 /** A log gets a line for each of these parts of a stage. */

@@ -1,18 +1,19 @@
 import type { ApplyResult } from '../resources/apply-result.js';
 import type { EtcdBackup } from '../resources/backup.js';
 import { PLURAL_OF_KIND } from '../resources/kinds.js';
-import { API_VERSION, type ObjectName } from '../resources/metadata.js';
+import type { ObjectName } from '../resources/metadata.js';
 import type { EtcdRestore } from '../resources/restore.js';
 import { Api, ApiError, type ServerOptions } from './api.js';
 import { CommandError } from './exit.js';
-import { print, printData, remark, type OutputFormat } from './output.js';
-import { describeTarget, pathOf } from './targets.js';
+import { dryRunMark, print, printData, remark, type OutputFormat } from './output.js';
+import { collectionPath, describeTarget } from './targets.js';
 import { deadlineOf, hasCondition, waitFor } from './waiting.js';
 
 export interface RunOptions extends ServerOptions {
   namespace?: string;
   wait: boolean;
   timeout: string;
+  dryRun?: boolean;
   output: OutputFormat;
 }
 
@@ -41,18 +42,22 @@ export async function runToEnd<Ended extends EtcdBackup | EtcdRestore>(
   const deadline = deadlineOf(options.timeout);
   const api = new Api(options);
   const target = { plural: PLURAL_OF_KIND[kind], ...metadata };
-  const body = { apiVersion: API_VERSION, kind, metadata, spec };
+  const body = { apiVersion: 'etcdhub.dev/v1' satisfies EtcdBackup['apiVersion'], kind, metadata, spec };
   // Only a dry run of `apply` gives the warnings, and only a POST refuses a name that is taken.
   const post = <Reply>(path: string, dryRun: boolean): Promise<Reply> =>
     api.call<Reply>('POST', path, { body, query: { dryRun } }).catch(refusedFlags(flags));
-  const collection = pathOf(target).replace(/\/[^/]+$/, '');
-  await post(collection, true);
+  const collection = collectionPath(target.plural, target.namespace);
+  const planned = await post<Ended>(collection, true);
   const { items } = await post<ApplyResult>('/apply', true);
   for (const warning of items[0]?.warnings ?? []) remark(`warning: ${inFlagTerms(flags, warning)}`);
-  const created = await post<Ended>(collection, false);
+  const created = options.dryRun ? planned : await post<Ended>(collection, false);
 
-  const ended = options.wait ? await waitFor<Ended>(api, target, hasCondition('ready'), deadline) : undefined;
+  const waits = options.wait && !options.dryRun;
+  const ended = waits ? await waitFor<Ended>(api, target, hasCondition('ready'), deadline) : undefined;
   if (options.output !== 'table') await printData(options.output, ended ?? created);
-  else print(`${describeTarget(target)} ${ended ? `completed. ${ended.status.message}` : 'created'}`);
+  else
+    print(
+      `${describeTarget(target)} ${ended ? `completed. ${ended.status.message}` : 'created'}${dryRunMark(options)}`,
+    );
   return ended;
 }

@@ -1,17 +1,50 @@
+import type { ObjectName } from '../resources/metadata.js';
+import { Api, type ServerOptions } from './api.js';
 import { usageError } from './exit.js';
-import { isNamespaced, parseName, splitKind, type Target } from './targets.js';
+import { noneFound } from './listing.js';
+import { checkListable, checkNames, namespaceOf, type Scope } from './scope.js';
+import { collectionPath, isNamespaced, parseTarget, splitKind, type Target } from './targets.js';
 
-export interface Selection {
+export interface Selection extends Scope, ServerOptions {
   filename?: string[];
-  namespace?: string;
+  all?: boolean;
 }
 
-/** The objects that a command is to act on: those named, and those in the files. */
-export async function selectTargets(words: string[], { filename, namespace }: Selection): Promise<Target[]> {
+export interface Selected {
+  targets: Target[];
+  /** Set where the hub chose them, by `--selector` or `--all`: what to say if there are none. */
+  ifEmpty?: string;
+}
+
+async function selectMatching(plural: Target['plural'], options: Selection): Promise<Selected> {
+  checkListable(plural, options);
+  // Unlike a list, an action reaches beyond one namespace only when it is told to.
+  const namespace = namespaceOf(options, 'default');
+  const found = await new Api(options).listAll<{ metadata: ObjectName }>(collectionPath(plural, namespace), {
+    labelSelector: options.selector,
+  });
+  const hint = namespace && !options.namespace ? ' For others, give -n or -A.' : '';
+  return {
+    targets: found.map(({ metadata }) => ({ plural, namespace: metadata.namespace, name: metadata.name })),
+    ifEmpty: `${noneFound(plural, namespace)}${hint}`,
+  };
+}
+
+/** The objects that a command is to act on: those named and those in the files, or else those that match. */
+export async function selectTargets(words: string[], options: Selection): Promise<Selected> {
+  const { filename, namespace, selector, all } = options;
   const { plural, names } = splitKind(words);
   if (!isNamespaced(plural)) throw usageError(`This command does not act on ${plural}.`);
-  const named = names.map((name) => ({ plural, ...parseName(name, namespace) }));
-  const inFiles = filename ? await (await import('./manifest-files.js')).readTargets(filename, namespace) : [];
-  if (named.length + inFiles.length === 0) throw usageError('Name a cluster, or give a manifest with -f.');
-  return [...named, ...inFiles];
+  // As when a shell variable is not set.
+  if (selector?.trim() === '') throw usageError('--selector is empty. To choose everything, give --all.');
+  checkNames(names, options);
+  if (selector || all) {
+    if (names.length > 0 || filename || (selector && all))
+      throw usageError('Choose in one way: with names and -f, with --selector, or with --all.');
+    return selectMatching(plural, options);
+  }
+  const named = names.map((name) => parseTarget(plural, name, namespace));
+  const inFiles = filename ? await (await import('./manifest-targets.js')).readTargets(filename, namespace) : [];
+  if (named.length + inFiles.length === 0) throw usageError(`Name a ${plural.slice(0, -1)}, or give -f, -l or --all.`);
+  return { targets: [...named, ...inFiles] };
 }

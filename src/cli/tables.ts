@@ -5,109 +5,177 @@ import type { ClusterEvent, MemberStatus, PeerStatus } from '../resources/cluste
 import type { EtcdCluster } from '../resources/cluster.js';
 import type { Context } from '../resources/context.js';
 import type { Discovered } from '../resources/discovery.js';
+import type { FleetEvent } from '../resources/fleet-event.js';
+import { PLURAL_OF_KIND } from '../resources/kinds.js';
+import type { Labels, ObjectName } from '../resources/metadata.js';
 import type { Secret } from '../resources/secret.js';
 import { formatBytes } from '../support/words.js';
-import { ago, formatAge, formatTable } from './output.js';
-
-type Columns<Item> = Record<string, (item: Item) => string | number | undefined>;
-
-export function tableOf<Item>(columns: Columns<Item>): (items: Item[]) => string {
-  const cellsOf = (item: Item): (string | number | undefined)[] => Object.values(columns).map((cell) => cell(item));
-  return (items) => formatTable([Object.keys(columns), ...items.map(cellsOf)]);
-}
+import type { NamedTable, Table } from './listing.js';
+import { ago, formatAge } from './output.js';
+import { describeTarget, fullNameOf, type Target } from './targets.js';
+import { tinted } from './text.js';
 
 function joined(items: string[] | null): string | undefined {
   return items?.join(',') || undefined;
+}
+
+function labelsOf(labels: Labels = {}): string | undefined {
+  return joined(Object.entries(labels).map((label) => label.join('=')));
 }
 
 export function sizeOf(bytes: number | undefined): string | undefined {
   return bytes === undefined ? undefined : formatBytes(bytes);
 }
 
-export const clusterTable = tableOf<EtcdCluster>({
-  NAMESPACE: ({ metadata }) => metadata.namespace,
-  NAME: ({ metadata }) => metadata.name,
+/** Adds what every namespaced kind has. */
+export function objectTable<Item extends { metadata: ObjectName & { labels?: Labels } }>(
+  plural: Target['plural'],
+  columns: Table<Item>['columns'],
+): NamedTable<Item> {
+  return {
+    nameOf: ({ metadata }) => fullNameOf(plural, metadata),
+    columns: {
+      NAMESPACE: ({ metadata }) => metadata.namespace,
+      NAME: ({ metadata }) => metadata.name,
+      ...columns,
+      LABELS: { wide: ({ metadata }) => labelsOf(metadata.labels) },
+    },
+  };
+}
+
+function largestDatabaseOf({ status }: EtcdCluster): string | undefined {
+  const sizes = status.members.flatMap(({ dbSizeBytes }) => dbSizeBytes ?? []);
+  return sizes.length > 0 ? formatBytes(Math.max(...sizes)) : undefined;
+}
+
+export const clusterTable = objectTable<EtcdCluster>('clusters', {
   PROVIDER: ({ status }) => status.placement.provider,
   CONTEXT: ({ status }) => status.placement.context,
   VERSION: ({ status }) => joined([...new Set(status.members.flatMap(({ version }) => version ?? []))]),
   MEMBERS: ({ status }) => status.memberSummary,
-  PHASE: ({ status }) => status.phase,
-  HEALTH: ({ status }) => status.health,
+  PHASE: ({ status }) => tinted(status.phase),
+  HEALTH: ({ status }) => tinted(status.health),
   'BACKED UP': ({ status }) => ago(status.lastBackup?.time),
   POLLED: ({ status }) => ago(status.observedAt),
+  SURVIVES: { wide: ({ status }) => status.faultTolerance },
+  LEADER: { wide: ({ status }) => status.members.find(({ role }) => role === 'Leader')?.name },
+  'DB SIZE': { wide: largestDatabaseOf },
+  OPERATION: { wide: ({ status }) => status.operation?.type },
+  'CLUSTER ID': { wide: ({ status }) => status.clusterId },
+  ENDPOINTS: { wide: ({ status }) => joined(status.endpoints) },
+  AGE: { wide: ({ metadata }) => formatAge(metadata.creationTimestamp) },
 });
 
-export const memberTable = tableOf<MemberStatus>({
-  MEMBER: ({ name }) => name || undefined,
-  ID: ({ id }) => id,
-  ROLE: ({ role }) => role,
-  VERSION: ({ version }) => version,
-  'DB SIZE': ({ dbSizeBytes }) => sizeOf(dbSizeBytes),
-  'RAFT INDEX': ({ raftIndex }) => raftIndex,
-  LATENCY: ({ latencyMs }) => (latencyMs === undefined ? undefined : `${latencyMs} ms`),
-  STATE: ({ error, alarms }) => error ?? (alarms.length > 0 ? `alarm ${alarms.join(', ')}` : 'healthy'),
-});
+export const memberTable: Table<MemberStatus> = {
+  columns: {
+    MEMBER: ({ name }) => name || undefined,
+    ID: ({ id }) => id,
+    ROLE: ({ role }) => role,
+    VERSION: ({ version }) => version,
+    'DB SIZE': ({ dbSizeBytes }) => sizeOf(dbSizeBytes),
+    'IN USE': { wide: ({ dbSizeInUseBytes }) => sizeOf(dbSizeInUseBytes) },
+    REVISION: { wide: ({ revision }) => revision },
+    'RAFT TERM': { wide: ({ raftTerm }) => raftTerm },
+    'RAFT INDEX': ({ raftIndex }) => raftIndex,
+    LATENCY: ({ latencyMs }) => (latencyMs === undefined ? undefined : `${latencyMs} ms`),
+    'CLIENT URLS': { wide: ({ clientURLs }) => joined(clientURLs) },
+    'PEER URLS': { wide: ({ peerURLs }) => joined(peerURLs) },
+    STATE: ({ error, alarms }) => {
+      const trouble = error ?? (alarms.length > 0 ? `alarm ${alarms.join(', ')}` : undefined);
+      return trouble === undefined ? tinted('healthy') : tinted('critical', trouble);
+    },
+  },
+};
 
-export const peerTable = tableOf<PeerStatus>({
-  "OPERATOR'S PEER": ({ name, deleting }) => (deleting ? `${name} (leaving)` : name),
-  'TO RUN': ({ version }) => version,
-  'LAST SEEN RUNNING': ({ runningVersion }) => runningVersion,
-});
+export const peerTable: Table<PeerStatus> = {
+  columns: {
+    "OPERATOR'S PEER": ({ name, deleting }) => (deleting ? `${name} (leaving)` : name),
+    'TO RUN': ({ version }) => version,
+    'LAST SEEN RUNNING': ({ runningVersion }) => runningVersion,
+  },
+};
 
-export const setTable = tableOf<EtcdClusterSet>({
-  NAMESPACE: ({ metadata }) => metadata.namespace,
-  NAME: ({ metadata }) => metadata.name,
+export const setTable = objectTable<EtcdClusterSet>('clustersets', {
   PROVIDER: ({ spec }) => spec.template.spec.provider,
   READY: ({ status: { counts } }) => `${counts.ready}/${counts.selected}`,
   UPDATED: ({ status: { counts } }) => `${counts.updated}/${counts.selected}`,
   UNSELECTED: ({ status }) => status.counts.unselected,
-  ROLLOUT: ({ metadata, status }) => (metadata.deletionTimestamp ? 'Deleting' : status.rollout.phase),
+  ROLLOUT: ({ metadata, status }) => tinted(metadata.deletionTimestamp ? 'Deleting' : status.rollout.phase),
+  SELECTOR: { wide: ({ spec }) => labelsOf(spec.contextSelector.matchLabels) },
+  CONTEXTS: { wide: ({ status }) => joined(status.clusters.map(({ context }) => context)) },
+  AGE: { wide: ({ metadata }) => formatAge(metadata.creationTimestamp) },
 });
 
-export const setMemberTable = tableOf<EtcdClusterSet['status']['clusters'][number]>({
-  CONTEXT: ({ context }) => context,
-  CLUSTER: ({ name }) => name,
-  STATE: ({ state }) => state,
-  MESSAGE: ({ message }) => message,
-});
+export const setMemberTable: Table<EtcdClusterSet['status']['clusters'][number]> = {
+  columns: {
+    CONTEXT: ({ context }) => context,
+    CLUSTER: ({ name }) => name,
+    STATE: ({ state }) => tinted(state),
+    MESSAGE: ({ message }) => message,
+  },
+};
 
-export const discoveryTable = tableOf<Discovered>({
-  NAMESPACE: ({ namespace }) => namespace,
-  NAME: ({ name }) => name,
-  FOUND: ({ source }) => source,
-  PROVIDER: ({ provider }) => provider,
-  'IN THE HUB': ({ knownAs, manifest }) =>
-    knownAs ? `as ${knownAs}` : `no${manifest ? '' : ', and cannot be declared'}`,
-});
+export const discoveryTable: Table<Discovered> = {
+  columns: {
+    NAMESPACE: ({ namespace }) => namespace,
+    NAME: ({ name }) => name,
+    FOUND: ({ source }) => source,
+    PROVIDER: ({ provider }) => provider,
+    'IN THE HUB': ({ knownAs, manifest }) =>
+      knownAs ? `as ${knownAs}` : `no${manifest ? '' : ', and cannot be declared'}`,
+  },
+};
 
-export const secretTable = tableOf<Secret>({
-  NAMESPACE: ({ metadata }) => metadata.namespace,
-  NAME: ({ metadata }) => metadata.name,
+export const secretTable = objectTable<Secret>('secrets', {
   KEYS: ({ keys }) => joined(keys),
   AGE: ({ metadata }) => formatAge(metadata.creationTimestamp),
+  TYPE: { wide: ({ type }) => type },
 });
 
-export const contextTable = tableOf<Context>({
-  NAME: ({ name }) => name,
-  SERVER: ({ server }) => server,
-  KUBERNETES: ({ status }) => status.kubernetesVersion,
-  OPERATORS: ({ status }) => joined(status.operators),
-  LABELS: ({ labels }) => joined(Object.entries(labels).map((label) => label.join('='))),
-  STATE: ({ status }) => {
-    if (!status.reachable) return `not reachable: ${status.message}`;
-    return status.failingWatches.length > 0 ? `reachable, but cannot watch ${status.failingWatches[0]}` : 'reachable';
+export const contextTable: NamedTable<Context> = {
+  nameOf: ({ name }) => name,
+  columns: {
+    NAME: ({ name }) => name,
+    SERVER: ({ server }) => server,
+    KUBERNETES: ({ status }) => status.kubernetesVersion,
+    OPERATORS: ({ status }) => joined(status.operators),
+    NAMESPACES: { wide: ({ allowedNamespaces }) => (allowedNamespaces ? joined(allowedNamespaces) : '(all)') },
+    'MANAGED BY': { wide: ({ managedBy }) => managedBy },
+    AGE: { wide: ({ creationTimestamp }) => formatAge(creationTimestamp) },
+    LABELS: ({ labels }) => labelsOf(labels),
+    STATE: ({ status: { reachable, message, failingWatches } }) => {
+      if (!reachable) return tinted('unreachable', `not reachable: ${message}`);
+      const [failing] = failingWatches;
+      return failing ? tinted('warning', `reachable, but cannot watch ${failing}`) : tinted('reachable');
+    },
   },
-});
+};
 
-export const providerTable = tableOf<z.output<typeof providerSchema>>({
-  TYPE: ({ type }) => type,
-  OPERATOR: ({ operator }) => operator,
-  DESCRIPTION: ({ description }) => description,
-});
+export const providerTable: NamedTable<z.output<typeof providerSchema>> = {
+  nameOf: ({ type }) => type,
+  columns: {
+    TYPE: ({ type }) => type,
+    OPERATOR: ({ operator }) => operator,
+    CREATES: { wide: ({ supports }) => (supports.createsClusters ? 'yes' : 'no') },
+    RESTORES: { wide: ({ supports }) => (supports.restores ? 'yes' : 'no') },
+    OPERATIONS: { wide: ({ supports }) => joined(supports.operations) },
+    DESCRIPTION: ({ description }) => description,
+  },
+};
 
-export const eventTable = tableOf<ClusterEvent>({
+const EVENT_COLUMNS: Table<ClusterEvent>['columns'] = {
   WHEN: ({ time }) => ago(time),
-  TYPE: ({ type }) => type,
+  TIME: { wide: ({ time }) => time },
+  TYPE: ({ type }) => tinted(type),
   REASON: ({ reason }) => reason,
-  MESSAGE: ({ message }) => message,
-});
+};
+
+export const eventTable: Table<ClusterEvent> = { columns: { ...EVENT_COLUMNS, MESSAGE: ({ message }) => message } };
+
+export const fleetEventTable: Table<FleetEvent> = {
+  columns: {
+    ...EVENT_COLUMNS,
+    OBJECT: ({ kind, namespace, name }) => describeTarget({ plural: PLURAL_OF_KIND[kind], namespace, name }),
+    MESSAGE: ({ message }) => message,
+  },
+};

@@ -2,51 +2,80 @@ import { PLURAL_OF_KIND } from '../resources/kinds.js';
 import type { ObjectName } from '../resources/metadata.js';
 import { usageError } from './exit.js';
 
-export type Plural = Target['plural'] | 'contexts' | 'providers' | 'events';
+export type Plural = Target['plural'] | 'contexts' | 'providers' | 'events' | 'operations';
 
 export interface Target extends ObjectName {
   plural: (typeof PLURAL_OF_KIND)[keyof typeof PLURAL_OF_KIND];
 }
 
-const PLURALS: Plural[] = [...Object.values(PLURAL_OF_KIND), 'contexts', 'providers', 'events'];
+const PLURALS: Plural[] = [...Object.values(PLURAL_OF_KIND), 'contexts', 'providers', 'events', 'operations'];
 
 export function isNamespaced(plural: Plural): plural is Target['plural'] {
   return Object.values<Plural>(PLURAL_OF_KIND).includes(plural);
 }
 
-/** Splits `cluster a b` into its kind and its names. Without a kind, the names are clusters. */
-export function splitKind(words: string[]): { plural: Plural; names: string[] } {
-  const word = words[0]
-    ?.toLowerCase()
+export function pluralOf(kind: string): Plural | undefined {
+  const word = kind
+    .toLowerCase()
     .replace(/^etcd(?=cluster|backup|restore)/, '')
     .replace(/^ehb$/, 'backup')
     .replace(/^(ehbs|schedules?)$/, 'backupschedule')
     .replace(/^ehr$/, 'restore')
     .replace(/^ehc$/, 'cluster')
     .replace(/^(ehcs|sets?)$/, 'clusterset');
-  const plural = PLURALS.find((one) => one === word || one === `${word}s`);
-  return plural ? { plural, names: words.slice(1) } : { plural: 'clusters', names: words };
+  return PLURALS.find((one) => one === word || one === `${word}s`);
 }
 
-/** Reads `name` or `namespace/name`. */
-export function parseName(text: string, namespace = 'default'): ObjectName {
-  const match = /^(?:([a-z0-9][-a-z0-9]*)\/)?([a-z0-9][-a-z0-9.]*)$/.exec(text);
+/** The kind in `KIND/NAMESPACE/NAME`. Of two parts, the first is always a namespace. */
+function kindIn(text: string): Plural | undefined {
+  const [kind = '', ...others] = text.split('/');
+  return others.length === 2 ? pluralOf(kind) : undefined;
+}
+
+/** Splits `cluster a b` into its kind and its names. Without a kind, the names are clusters. */
+export function splitKind(words: string[]): { plural: Plural; names: string[] } {
+  const [first = '', ...names] = words;
+  const plural = pluralOf(first);
+  return plural ? { plural, names } : { plural: kindIn(first) ?? 'clusters', names: words };
+}
+
+/** Reads `NAME`, `NAMESPACE/NAME`, or `KIND/NAMESPACE/NAME` as `-o name` prints it. */
+export function parseTarget(plural: Target['plural'], text: string, namespace = 'default'): Target {
+  const kind = kindIn(text);
+  if (kind && kind !== plural) throw usageError(`${text} is not a ${plural.slice(0, -1)}. Name only ${plural} here.`);
+  const name = kind ? text.slice(text.indexOf('/') + 1) : text;
+  const match = /^(?:([a-z0-9][-a-z0-9]*)\/)?([a-z0-9][-a-z0-9.]*)$/.exec(name);
   if (!match?.[2])
     throw usageError(`${JSON.stringify(text)} is not a name. Write NAME or NAMESPACE/NAME, in lower case.`);
-  return { namespace: match[1] ?? namespace, name: match[2] };
+  return { plural, namespace: match[1] ?? namespace, name: match[2] };
 }
 
 /** Reads `NAME` or `KIND NAME`, for a kind that has a status. */
 export function parseOne(words: string[], namespace?: string): Target | undefined {
-  const { plural, names } = words.length > 1 ? splitKind(words) : ({ plural: 'clusters', names: words } as const);
+  const { plural, names } =
+    words.length > 1 ? splitKind(words) : { plural: kindIn(words[0] ?? '') ?? 'clusters', names: words };
   if (!isNamespaced(plural) || plural === 'secrets' || !names[0] || names.length > 1) return undefined;
-  return { plural, ...parseName(names[0], namespace) };
+  return parseTarget(plural, names[0], namespace);
+}
+
+/** Without a namespace, that of the whole fleet. */
+export function collectionPath(plural: Target['plural'], namespace: string | undefined): string {
+  return namespace ? `/namespaces/${encodeURIComponent(namespace)}/${plural}` : `/${plural}`;
 }
 
 export function pathOf({ plural, namespace, name }: Target): string {
   return `/namespaces/${encodeURIComponent(namespace)}/${plural}/${encodeURIComponent(name)}`;
 }
 
-export function describeTarget({ plural, namespace, name }: Target): string {
-  return `${plural.slice(0, -1)} ${namespace}/${name}`;
+export function idOf({ namespace, name }: ObjectName): string {
+  return `${namespace}/${name}`;
+}
+
+export function describeTarget(target: Target): string {
+  return `${target.plural.slice(0, -1)} ${idOf(target)}`;
+}
+
+/** With its kind, so that a backup's name that is piped to `delete` can never mean a cluster. */
+export function fullNameOf(plural: Target['plural'], name: ObjectName): string {
+  return `${plural.slice(0, -1)}/${idOf(name)}`;
 }

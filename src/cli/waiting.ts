@@ -1,11 +1,12 @@
 import type { WorkProgress } from '../resources/backup.js';
-import { findCondition, type Condition } from '../resources/conditions.js';
-import { qualifiedName, type ObjectName } from '../resources/metadata.js';
+import type { Condition } from '../resources/conditions.js';
+import type { ObjectName } from '../resources/metadata.js';
 import { parseDurationMs, pause } from '../support/time.js';
 import { HubUnreachable, isNotFound, type Api } from './api.js';
+import { conditionOf } from './conditions.js';
 import { CommandError, EXIT, usageError } from './exit.js';
 import { formatProgress, ProgressLine } from './progress.js';
-import { describeTarget, pathOf, type Target } from './targets.js';
+import { describeTarget, idOf, pathOf, type Target } from './targets.js';
 
 export interface Watched {
   metadata: ObjectName;
@@ -21,7 +22,7 @@ const POLL_MS = 300;
 
 export const DELETED: Goal = ({ status: { conditions, phase } }) => {
   // Only a cluster has the condition Synced. Work that has ended says how, unless something holds its deletion up.
-  const condition = findCondition(conditions, 'Synced') ?? conditions[0];
+  const condition = conditionOf({ conditions }, 'Synced') ?? conditions[0];
   const isOldNews = (phase === 'Completed' || phase === 'Failed') && condition?.reason !== 'Deleting';
   return isOldNews ? 'Cleaning up' : condition?.message;
 };
@@ -30,8 +31,7 @@ export function hasCondition(type: string, value = 'true'): Goal {
   return ({ metadata, status }) => {
     const condition = status.conditions.find((one) => one.type.toLowerCase() === type);
     if (condition?.status.toLowerCase() === value) return undefined;
-    if (status.phase === 'Failed')
-      throw new CommandError(`${qualifiedName(metadata)} failed. ${status.conditions[0]?.message}`);
+    if (status.phase === 'Failed') throw new CommandError(`${idOf(metadata)} failed. ${status.conditions[0]?.message}`);
     return status.progress ?? condition?.message ?? `It has no condition ${type}`;
   };
 }
@@ -48,10 +48,14 @@ export function parseGoal(text: string): Goal {
   return hasCondition(name, value);
 }
 
-export function deadlineOf(timeout: string): number {
+export function timeoutMsOf(timeout: string): number {
   const ms = parseDurationMs(timeout);
   if (ms === undefined) throw usageError('--timeout takes a duration with its unit, such as 90s or 5m.');
-  return Date.now() + ms;
+  return ms;
+}
+
+export function deadlineOf(timeout: string): number {
+  return Date.now() + timeoutMsOf(timeout);
 }
 
 /** Reports each change of state on the way, and outlasts a restart of the hub. Resolves to the object, if it is there. */
@@ -61,7 +65,7 @@ export async function waitFor<Seen extends Watched>(
   goal: Goal<Seen>,
   deadline: number,
 ): Promise<Seen | undefined> {
-  const line = new ProgressLine(qualifiedName(target));
+  const line = new ProgressLine(idOf(target));
   try {
     for (; ; await pause(POLL_MS)) {
       let object: Seen | undefined;

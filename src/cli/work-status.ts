@@ -1,10 +1,12 @@
 import type { EtcdBackupSchedule } from '../resources/backup-schedule.js';
 import type { DrillResult, EtcdBackup } from '../resources/backup.js';
-import { qualifiedName } from '../resources/metadata.js';
 import type { EtcdRestore } from '../resources/restore.js';
-import { ago, formatTable } from './output.js';
+import { ago } from './output.js';
 import { formatProgress } from './progress.js';
+import { formatTable } from './table-layout.js';
 import { sizeOf } from './tables.js';
+import { idOf } from './targets.js';
+import { tinted, type Text } from './text.js';
 
 export type Work = EtcdBackup | EtcdBackupSchedule | EtcdRestore;
 
@@ -61,10 +63,10 @@ export function isSound({ status }: Work): boolean {
   return status.conditions[0]?.status === 'True' && !('flag' in status && status.flag);
 }
 
-export function describeWork(work: Work): string {
+export function describeWork(work: Work): Text {
   const [ready] = work.status.conditions;
   const state = 'phase' in work.status ? work.status.phase : ready?.reason;
   const facts = Object.entries(factsOf(work)).filter(([, value]) => value !== undefined);
-  const verdict = `${qualifiedName(work.metadata)} is ${state}: ${ready?.message}`;
-  return `${verdict}\n\n${formatTable(facts.map(([name, value]) => [`${name}:`, value]))}`;
+  const verdict = [`${idOf(work.metadata)} is `, tinted(state ?? 'Unknown'), `: ${ready?.message}`];
+  return [verdict, '\n\n', formatTable(facts.map(([name, value]) => [`${name}:`, value]))];
 }

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { run } from '../sandbox/run.js';
 import { CHECKOUT } from '../support/chart.js';
-import { runCommand, spawnHub } from '../support/hub-process.js';
+import { NO_LOGINS, runCommand, spawnHub } from '../support/hub-process.js';
 import { east, noKubernetes } from '../support/kubernetes.js';
 
 let scratch: string;
@@ -59,7 +59,10 @@ describe.concurrent('the package', () => {
     const hub = await spawnHub({ args: [program, 'serve'], env });
     onTestFinished(() => hub.stop().then(() => undefined));
     const etcdhub = (...args: string[]) =>
-      run(program, args, { cwd: project, env: { ...env, ETCDHUB_SERVER: hub.url, ETCDHUB_TOKEN: undefined } });
+      run(program, args, {
+        cwd: project,
+        env: { ...env, ...NO_LOGINS, ETCDHUB_SERVER: hub.url, ETCDHUB_TOKEN: undefined },
+      });
 
     expect(await readdir(join(project, 'node_modules/etcdhub'))).not.toContain('src');
     expect(await etcdhub('crds')).toBe((await runCommand(['crds'])).stdout);

@@ -132,7 +132,7 @@ describe('tokens', () => {
     await hub.request('post', '/tokens', { name: 'shop-ci', role: 'viewer' }).expect(409);
 
     const watch = await openWatch(hub, token);
-    expect((await hub.cli(['token', 'revoke', 'shop-ci'])).code).toBe(0);
+    expect((await hub.cli(['token', 'revoke', 'shop-ci', '--yes'])).code).toBe(0);
     await clientWith(hub, token)('get', '/clusters').expect(401);
     await expect.poll(() => watch.hasEnded).toBe(true);
   });

@@ -245,7 +245,7 @@ describe('backups of a real etcd, to files and to a real S3 server', () => {
 
     expect((await setKey('a different passphrase')).body.code).toBe('SecretInUse');
     expect((await hub.cli(['delete', 'secret', 'shop/guarded'])).stderr).toContain('needed to read 1 backup');
-    expect((await hub.cli(['delete', 'secret', 'shop/guarded', '--force'])).code).toBe(0);
+    expect((await hub.cli(['delete', 'secret', 'shop/guarded', '--force', '--yes'])).code).toBe(0);
   });
 
   it('matches a clusterURL to a known cluster first, and otherwise dials it', async () => {

@@ -1,14 +1,17 @@
-import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { execFile } from 'node:child_process';
+import { mkdir, mkdtemp, readdir, rm, stat, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { promisify } from 'node:util';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { parseAllDocuments, stringify } from 'yaml';
 import { createAuthority } from '../../src/providers/common/x509.js';
 import { startLocalEtcd, type LocalEtcd } from '../sandbox/index.js';
-import { runCommand } from '../support/hub-process.js';
+import { makeToken } from '../support/access.js';
+import { cleanEnvironment, PROGRAM, runCommand, startCommand } from '../support/hub-process.js';
 import { newestEtcd } from '../support/kubernetes.js';
 import { closedPort, kubeconfigFor } from '../support/relay.js';
-import { clusterManifest, secretManifest, TestHub } from '../support/test-hub.js';
+import { clusterManifest, clusterPath, secretManifest, TestHub, TOKEN } from '../support/test-hub.js';
 
 let hub: TestHub;
 let etcd: LocalEtcd;
@@ -19,9 +22,29 @@ async function file(name: string, content: string | Buffer): Promise<string> {
   return join(folder, name);
 }
 
+const run = promisify(execFile);
+const cli = (line: string) => hub.cli(line.split(' '));
+const hubEnv = () => ({ ETCDHUB_SERVER: hub.process.url, ETCDHUB_TOKEN: TOKEN });
+
+function importOf(id: string, labels: object = {}) {
+  const spec = { provider: 'imported', connection: { endpoints: etcd.endpoints }, allowMaintenance: true };
+  return clusterManifest(id, spec, { labels });
+}
+
+function watching(line: string) {
+  const { child, result, ended } = startCommand(line.split(' '), { env: hubEnv() });
+  onTestFinished(async () => {
+    child.kill();
+    await ended;
+  });
+  return result;
+}
+
 beforeAll(async () => {
+  // On a port of its own, so that a watch finds it again after a restart.
+  const env = { ETCDHUB_LISTEN: `127.0.0.1:${await closedPort()}` };
   [hub, etcd, folder] = await Promise.all([
-    TestHub.start(),
+    TestHub.start({ env }),
     startLocalEtcd({ build: newestEtcd, size: 1 }),
     mkdtemp(join(tmpdir(), 'etcdhub-cli-')),
   ]);
@@ -127,13 +150,158 @@ describe('a context', () => {
     expect(await hub.cli(['delete', 'doomed'])).toMatchObject({ code: 1, stderr: expect.stringContaining('--yes') });
     expect((await hub.cluster('default/doomed')).metadata.deletionTimestamp).toBeUndefined();
     expect((await hub.cli(['context', 'remove', 'lab'])).code).toBe(1);
-    expect((await hub.cli(['context', 'remove', 'lab', '--force'])).stdout).toMatch(
+    expect((await cli('context remove lab --force')).stderr).toMatch(/1 cluster \(default\/doomed\).*Add --yes/);
+    expect((await hub.cli(['context', 'remove', 'lab', '--force', '--yes'])).stdout).toMatch(
       /left as they are[^]*default\/doomed/,
     );
   });
 });
 
+describe('a fleet', () => {
+  beforeAll(async () => {
+    await hub.apply(importOf('north/a', { tier: 'gold' }), importOf('north/b'), importOf('south/c', { tier: 'gold' }));
+    await Promise.all(['north/a', 'north/b', 'south/c'].map((id) => hub.until(id, 'Ready')));
+  });
+
+  it('is listed by namespace and label, wide or by name', async () => {
+    const [names, wide, secrets, waited] = await Promise.all([
+      cli('get -n north -A -l tier=gold -o name'),
+      cli('get cluster/north/a -o wide --no-headers'),
+      cli('get secrets -A'),
+      cli('wait -n north --all'),
+    ]);
+    expect(names.stdout).toBe('cluster/north/a\ncluster/south/c\n');
+    expect(wide.stdout).toMatch(/^north +a +imported .* Healthy .* http:\S+ .* tier=gold\n$/);
+    expect(secrets).toMatchObject({ code: 2, stdout: '', stderr: expect.stringContaining('-n NAMESPACE') });
+    expect(waited.stdout).toBe('cluster north/a is ready\ncluster north/b is ready\n');
+  });
+
+  it('is changed by no dry run, and loses no history without --yes', async () => {
+    const [deleted, backedUp, compacted, reclaimed] = await Promise.all([
+      cli('delete -A -l tier=gold --dry-run=server'),
+      cli('backup create north/a --name dry --dry-run'),
+      cli('compact north/a'),
+      cli('reclaim-space north/b'),
+    ]);
+    expect(deleted.stdout).toMatch(/^cluster north\/a deleted.* \(dry run\)\ncluster south\/c .*\(dry run\)\n$/);
+    expect(backedUp.stdout).toBe('backup north/dry created (dry run)\n');
+    for (const refused of [compacted, reclaimed])
+      expect(refused).toMatchObject({ code: 1, stdout: '', stderr: expect.stringMatching(/would:.*Add --yes/s) });
+    for (const list of ['/backups', '/operations']) expect((await hub.ok('get', list)).items).toEqual([]);
+    expect((await hub.cluster('north/a')).metadata.deletionTimestamp).toBeUndefined();
+
+    expect((await cli('compact north/a --yes')).stdout).toContain('Compact of north/a completed');
+    const [gold, others] = await Promise.all([cli('operation list -l tier=gold'), cli('operation list -l !tier')]);
+    expect([gold.stdout, others.stdout]).toEqual([expect.stringMatching(/north\/a +Compact/), '']);
+  });
+
+  it('has events, by object, label and type', async () => {
+    const [gold, one, last, warnings, absent] = await Promise.all([
+      cli('events -l tier=gold -o json'),
+      cli('get events north/b'),
+      cli('events -n north --limit 1 --no-headers'),
+      cli('events -n south --types warning'),
+      cli('events backup north/a'),
+    ]);
+    const { items } = JSON.parse(gold.stdout) as { items: Record<string, string>[] };
+    expect(new Set(items.map(({ kind, namespace, name }) => `${kind} ${namespace}/${name}`))).toEqual(
+      new Set(['EtcdCluster north/a', 'EtcdCluster south/c']),
+    );
+    expect(one.stdout).toMatch(new RegExp(`^WHEN .*\\n.* ${(await hub.reasons('north/b'))[0]} `));
+    expect([last.stdout, last.stderr]).toEqual([
+      expect.stringMatching(/^.* cluster north\/[ab] .*\n$/),
+      expect.stringContaining('raise --limit'),
+    ]);
+    expect(warnings.stdout).not.toContain('Normal');
+    expect(absent).toMatchObject({ code: 1, stderr: 'There is no EtcdBackup north/a.\n' });
+  });
+
+  it('is watched through its filters, and across a restart of the hub', async () => {
+    const clusters = watching('get -l tier=gold -w');
+    const secrets = watching('get secrets -n west -w -o json --output-watch-events');
+    const events = watching('events -n west -w');
+    await expect.poll(() => clusters.stdout).toMatch(/^NAMESPACE .*\nnorth +a .*\nsouth +c /);
+    await expect.poll(() => secrets.stderr + events.stderr).toMatch(/Watching.*Watching/s);
+    await hub.apply(importOf('west/unlabelled'), importOf('south/c'), secretManifest('west/key', { a: 'b' }));
+    await expect.poll(() => clusters.stdout).toMatch(/south +c .*\(no longer matches\)\n/);
+    await expect.poll(() => events.stdout).toContain('cluster west/unlabelled');
+    await expect.poll(() => secrets.stdout).toMatch(/^\{"type":"ADDED","object":.*"name":"key".*\}\n$/);
+
+    await hub.stop();
+    await expect.poll(() => clusters.stderr).toContain('Trying again');
+    await hub.launch();
+    await hub.apply(importOf('west/late', { tier: 'gold' }));
+    await expect.poll(() => clusters.stdout).toMatch(/west +late /);
+    await hub.request('delete', clusterPath('west/late')).expect(202);
+    await expect.poll(() => clusters.stdout).toMatch(/west +late .*\(deleted\)\n/);
+    expect(clusters.stdout.match(/NAMESPACE|unlabelled/g)).toEqual(['NAMESPACE']);
+  });
+
+  it('has its names completed in bash', async () => {
+    const script = `etcdhub() { "${process.execPath}" "${PROGRAM}" "$@"; }
+      eval "$(etcdhub completion bash)"
+      offer() { COMP_LINE=$1 COMP_POINT=\${#1}; _etcdhub etcdhub "$2"; echo "\${COMPREPLY[*]}"; }
+      offer 'etcdhub status nor' nor
+      offer 'etcdhub compact -n north ' ''
+      offer 'etcdhub get --namespace=so' so`;
+    const { stdout } = await run('bash', ['-c', script], { env: { ...cleanEnvironment(), ...hubEnv() } });
+    expect(stdout).toBe('north/a north/b\na b\nsouth\n');
+  });
+
+  it('is deleted in bulk only with --yes, and only in the namespace that is meant', async () => {
+    const [unasked, elsewhere] = await Promise.all([cli('delete -n north --all'), cli('delete -l tier=gold --yes')]);
+    expect(unasked).toMatchObject({ code: 1, stderr: expect.stringMatching(/north\/a.*north\/b.*2 objects.*--yes/s) });
+    expect(elsewhere).toMatchObject({ code: 0, stdout: '', stderr: expect.stringContaining('namespace default') });
+    expect((await cli('delete -A -l tier=gold --yes')).stdout).toBe('cluster north/a deleted; it keeps running\n');
+    expect((await hub.cluster('north/b')).metadata.deletionTimestamp).toBeUndefined();
+  });
+});
+
+describe('a login', () => {
+  it('is checked, kept private, used until it is revoked, and forgotten', async () => {
+    const env = { ETCDHUB_CONFIG_DIR: join(folder, 'config'), ETCDHUB_DATA_DIR: folder };
+    const { name, token } = await makeToken(hub, { role: 'viewer' });
+    const login = (input: string) => runCommand(['login', hub.process.url], { env, input });
+    expect(await login('wrong')).toMatchObject({ code: 1, stderr: 'The token is not valid.\n' });
+    await expect(stat(env.ETCDHUB_CONFIG_DIR)).rejects.toThrow('ENOENT');
+    expect((await login(`${token}\n`)).stdout).toContain(`as token:${name}`);
+    expect((await stat(join(env.ETCDHUB_CONFIG_DIR, 'logins.json'))).mode & 0o777).toBe(0o600);
+
+    const [saved, overridden, unasked] = await Promise.all([
+      runCommand(['whoami'], { env }),
+      runCommand(['whoami'], { env: { ...env, ETCDHUB_TOKEN: TOKEN } }),
+      cli(`token revoke ${name}`),
+    ]);
+    expect([saved.stdout, overridden.stdout, unasked.stderr]).toEqual(
+      [name, 'admin-token', 'Add --yes'].map((part) => expect.stringContaining(part)),
+    );
+    await hub.ok('delete', `/tokens/${name}`);
+    expect((await runCommand(['get'], { env })).stderr).toContain('Run etcdhub login');
+    expect((await runCommand(['logout'], { env })).code).toBe(0);
+    expect(await readdir(env.ETCDHUB_CONFIG_DIR)).toEqual([]);
+  });
+});
+
 describe('the program', () => {
+  const packagesIn = (trace: string) => [...new Set(trace.match(/(?<=node_modules\/)(@[-\w]+\/)?[-\w]+/g))].sort();
+
+  it('loads only a few small packages to get a list', async () => {
+    const { code, stderr } = await runCommand(['get'], { env: { ...hubEnv(), NODE_DEBUG: 'esm' } });
+    expect([code, packagesIn(stderr)]).toEqual([0, ['commander', 'env-paths', 'fastest-levenshtein']]);
+  });
+
+  it('loads no part of the server for any client command', async () => {
+    const built = new URL('../../dist/src/cli/', import.meta.url);
+    const files = (await readdir(built, { recursive: true })).filter((name) => /(?<!serve)\.js$/.test(name));
+    const script = files.map((name) => `import '${new URL(name, built).href}';`).join('');
+    const { stderr } = await run(process.execPath, ['--input-type=module', '--eval', script], {
+      env: { NODE_DEBUG: 'esm' },
+      maxBuffer: 2 ** 28,
+    });
+    expect(packagesIn(stderr)).toContain('diff');
+    expect(packagesIn(stderr).filter((name) => /nestjs|typeorm|fastify|^pg/.test(name))).toEqual([]);
+  });
+
   it('prints the CRDs', async () => {
     const names = parseAllDocuments((await runCommand(['crds'])).stdout).map(
       (document) => document.toJS().metadata.name,

@@ -1,6 +1,9 @@
 import { spawn, type ChildProcess } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { readFile, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 
@@ -31,9 +34,13 @@ export function withProviderModule(file: string): string[] {
   return ['--import', 'tsx', main!, provider!];
 }
 
+/** A config folder that does not exist, so that a login which is saved on the machine plays no part. */
+export const NO_LOGINS = { ETCDHUB_CONFIG_DIR: join(tmpdir(), `etcdhub-no-logins-${randomUUID()}`) };
+
 /** The caller's environment without its own hub settings, its cloud credentials, and the marks of running in a pod. */
 export function cleanEnvironment(): NodeJS.ProcessEnv {
-  return Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(ETCDHUB|KUBERNETES|AWS)_/.test(name)));
+  const kept = Object.entries(process.env).filter(([name]) => !/^(ETCDHUB|KUBERNETES|AWS)_/.test(name));
+  return { ...Object.fromEntries(kept), ...NO_LOGINS };
 }
 
 /** Keeps the AWS SDK from looking for credentials in the home folder or on the network. */
@@ -101,11 +108,15 @@ export interface CommandResult {
   stderr: string;
 }
 
-/** Runs the built CLI. With `show`, its output also goes to the terminal. */
-export async function runCommand(
-  args: string[],
-  { env, input, show }: { env?: Record<string, string>; input?: string | Buffer; show?: boolean } = {},
-): Promise<CommandResult> {
+interface CommandOptions {
+  env?: Record<string, string>;
+  input?: string | Buffer;
+  /** Its output also goes to the terminal. */
+  show?: boolean;
+}
+
+/** Starts the built CLI. `result` grows as it prints. */
+export function startCommand(args: string[], { env, input, show }: CommandOptions = {}) {
   const child = spawn(process.execPath, [PROGRAM, ...args], { env: { ...cleanEnvironment(), ...env } });
   const result = { stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr'] as const) {
@@ -115,6 +126,10 @@ export async function runCommand(
     });
   }
   child.stdin.on('error', () => undefined).end(input);
-  await once(child, 'close');
-  return { code: child.exitCode, ...result };
+  const ended = once(child, 'close').then((): CommandResult => ({ code: child.exitCode, ...result }));
+  return { child, result, ended };
+}
+
+export function runCommand(args: string[], options?: CommandOptions): Promise<CommandResult> {
+  return startCommand(args, options).ended;
 }

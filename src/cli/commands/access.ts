@@ -1,15 +1,20 @@
 import type { AuditEntry, Grant, Identity, Token } from '../../resources/access.js';
 import { Api, type ServerOptions } from '../api.js';
-import { ago, formatTable, print, printData, printList, remark, type OutputFormat } from '../output.js';
+import { requireConsent, type Consent } from '../confirmation.js';
+import { noneFound, printList, tabulate, type ListOptions, type NamedTable, type Table } from '../listing.js';
+import { ago, formatAge, print, printData, remark, type OutputFormat } from '../output.js';
 import { refusedFlags } from '../running.js';
+import { namespaceOf, type Scope } from '../scope.js';
 
 type Options = ServerOptions & { output: OutputFormat };
 
-const GRANT_COLUMNS = ['ROLE', 'NAMESPACES', 'READS KEYS'];
-
-function grantCells({ role, namespaces, readKeys }: Grant): string[] {
-  return [role, namespaces?.join(',') ?? '(all)', readKeys ? 'yes' : 'no'];
-}
+const grantTable: Table<Grant> = {
+  columns: {
+    ROLE: ({ role }) => role,
+    NAMESPACES: ({ namespaces }) => namespaces?.join(',') ?? '(all)',
+    'READS KEYS': ({ readKeys }) => (readKeys ? 'yes' : 'no'),
+  },
+};
 
 export async function createToken(
   name: string,
@@ -25,23 +30,26 @@ export async function createToken(
   print(made.token ?? '');
 }
 
-function tokenTable(tokens: Token[]): string {
-  const rows = tokens.map((token) => [
-    token.name,
-    ...grantCells(token),
-    Date.parse(token.expiryTime) > Date.now() ? token.expiryTime.slice(0, 16) : 'expired',
-    ago(token.lastUseTime),
-    token.createdBy,
-  ]);
-  return formatTable([['NAME', ...GRANT_COLUMNS, 'EXPIRES (UTC)', 'LAST USED', 'CREATED BY'], ...rows]);
+const tokenTable: NamedTable<Token> = {
+  nameOf: ({ name }) => name,
+  columns: {
+    NAME: ({ name }) => name,
+    ...grantTable.columns,
+    'EXPIRES (UTC)': ({ expiryTime }) => (Date.parse(expiryTime) > Date.now() ? expiryTime.slice(0, 16) : 'expired'),
+    'LAST USED': ({ lastUseTime }) => ago(lastUseTime),
+    'CREATED BY': ({ createdBy }) => createdBy,
+    AGE: { wide: ({ creationTime }) => formatAge(creationTime) },
+  },
+};
+
+export async function listTokens(options: ServerOptions & ListOptions): Promise<void> {
+  await printList(tokenTable, await new Api(options).listAll<Token>('/tokens'), options, noneFound('tokens'));
 }
 
-export async function listTokens(options: Options): Promise<void> {
-  await printList(options.output, await new Api(options).listAll<Token>('/tokens'), tokenTable, 'tokens');
-}
-
-export async function revokeToken(name: string, options: ServerOptions): Promise<void> {
-  await new Api(options).call('DELETE', `/tokens/${encodeURIComponent(name)}`);
+export async function revokeToken(name: string, options: ServerOptions & Consent): Promise<void> {
+  const api = new Api(options);
+  await requireConsent(`Revoking token ${name} locks out whatever uses it, for good.`, options);
+  await api.call('DELETE', `/tokens/${encodeURIComponent(name)}`);
   print(`token ${name} revoked`);
 }
 
@@ -50,23 +58,29 @@ export async function whoami(options: Options): Promise<void> {
   if (options.output !== 'table') return printData(options.output, identity);
   const { name, grants, expiryTime } = identity;
   print(`${name}${expiryTime ? `, until ${expiryTime}` : ''}\n`);
-  print(grants.length > 0 ? formatTable([GRANT_COLUMNS, ...grants.map(grantCells)]) : 'It has no role.');
+  print(grants.length > 0 ? tabulate(grantTable, grants) : 'It has no role.');
 }
 
-function auditTable(entries: AuditEntry[]): string {
-  const rows = entries.map(({ time, actor, action, kind, namespace, name, outcome, detail }) => {
-    const object = [kind, [namespace, name].filter(Boolean).join('/')].filter(Boolean).join(' ');
-    return [time.replace(/\.\d+/, ''), actor, action, object || undefined, outcome, detail];
-  });
-  return formatTable([['TIME', 'ACTOR', 'ACTION', 'OBJECT', 'OUTCOME', 'DETAIL'], ...rows]);
-}
+const auditTable: Table<AuditEntry> = {
+  columns: {
+    TIME: ({ time }) => time.replace(/\.\d+/, ''),
+    ACTOR: ({ actor }) => actor,
+    ADDRESS: { wide: ({ address }) => address },
+    ACTION: ({ action }) => action,
+    OBJECT: ({ kind, namespace, name }) =>
+      [kind, [namespace, name].filter(Boolean).join('/')].filter(Boolean).join(' ') || undefined,
+    OUTCOME: ({ outcome }) => outcome,
+    DETAIL: ({ detail }) => detail,
+  },
+};
 
 export async function audit(
-  options: Options & Partial<Record<'namespace' | 'name' | 'actor' | 'action' | 'since', string>>,
+  options: ServerOptions & ListOptions & Scope & Partial<Record<'name' | 'actor' | 'action' | 'since', string>>,
 ): Promise<void> {
-  const { namespace, name, actor, action, since } = options;
+  const { name, actor, action, since } = options;
+  const namespace = namespaceOf(options);
   const entries = await new Api(options)
     .listAll<AuditEntry>('/audit', { namespace, name, actor, action, since })
     .catch(refusedFlags({ '--since': 'since', '--namespace': 'namespace', '--name': 'name' }));
-  await printList(options.output, entries, auditTable, 'entries');
+  await printList(auditTable, entries, options, noneFound('entries', namespace));
 }

@@ -1,11 +1,15 @@
+import { PLURAL_OF_KIND } from '../../resources/kinds.js';
 import { describeAction, describeItem, describeObjectChange, sendManifests, type ApplyOptions } from '../applying.js';
-import { print, printData } from '../output.js';
+import { dryRunMark, isData, print, printData } from '../output.js';
+import { fullNameOf } from '../targets.js';
 
 export async function apply(options: ApplyOptions): Promise<void> {
   const result = await sendManifests(options);
-  if (options.output !== 'table') return printData(options.output, result);
+  if (isData(options.output)) return printData(options.output, result);
+  if (options.output === 'name')
+    return print(result.items.map((item) => fullNameOf(PLURAL_OF_KIND[item.kind], item)).join('\n'));
   for (const item of result.items) {
-    print(`${describeItem(item)} ${describeAction(item)}${result.dryRun ? ' (dry run)' : ''}`);
+    print(`${describeItem(item)} ${describeAction(item)}${dryRunMark(result)}`);
     for (const { cluster, context, objects, note } of item.downstream ?? []) {
       const place = `  ${context ?? cluster}:`;
       for (const change of objects) {

@@ -1,14 +1,18 @@
 import type { EtcdBackup, StoredBackup } from '../../resources/backup.js';
 import type { EtcdRestore } from '../../resources/restore.js';
 import { stampedName } from '../../resources/url-template.js';
-import { Api, isNotFound, type ServerOptions } from '../api.js';
+import { Api, ignoreNotFound, type ServerOptions } from '../api.js';
 import { backupTable, storedBackupTable } from '../backup-tables.js';
-import { CommandError } from '../exit.js';
-import { print, printData, printList, remark, type OutputFormat } from '../output.js';
+import { CommandError, usageError } from '../exit.js';
+import { noneFound } from '../listing.js';
+import type { WatchOptions } from '../live-list.js';
+import { dryRunMark, print, printData, remark } from '../output.js';
 import { refusedFlags, runToEnd, type RunOptions } from '../running.js';
+import { checkNames, namespaceOf, type Scope } from '../scope.js';
 import { accessOf, isUrl, storedBackupsPath, storeQuery, type StoreOptions } from '../store-options.js';
-import { describeTarget, parseName, pathOf, type Target } from '../targets.js';
+import { collectionPath, describeTarget, parseTarget, pathOf, type Target } from '../targets.js';
 import { deadlineOf, waitFor } from '../waiting.js';
+import { listOrWatch } from '../watching.js';
 
 export interface CreateOptions extends RunOptions, StoreOptions {
   to: string;
@@ -43,11 +47,11 @@ const VERIFY_FLAGS = {
 };
 
 export function backupTarget(name: string, { namespace }: Options): Target {
-  return { plural: 'backups', ...parseName(name, namespace) };
+  return parseTarget('backups', name, namespace);
 }
 
 export async function create(cluster: string, options: CreateOptions): Promise<void> {
-  const { namespace, name: source } = parseName(cluster, options.namespace);
+  const { namespace, name: source } = parseTarget('clusters', cluster, options.namespace);
   const name = options.name ?? stampedName(source, new Date());
   const compression = options.compress ? 'gzip' : undefined;
   const spec = {
@@ -62,19 +66,28 @@ export async function create(cluster: string, options: CreateOptions): Promise<v
   if (backup?.status.flag) remark(`warning: ${backup.status.flag.message}, so it does not count as a good backup.`);
 }
 
-/** `where` is a cluster, or the start of some URLs. */
-export async function list(
-  where: string | undefined,
-  options: Options & StoreOptions & { output: OutputFormat },
-): Promise<void> {
+type BackupListOptions = ServerOptions & Scope & StoreOptions & WatchOptions;
+
+function listStored(url: string, options: BackupListOptions): Promise<void> {
+  if (options.selector || options.allNamespaces)
+    throw usageError('A store is read from one namespace, and keeps no labels. Remove -l and -A, or the URL.');
   const api = new Api(options);
-  if (where && isUrl(where)) {
-    const stored = await api.listAll<StoredBackup>(storedBackupsPath(options.namespace), storeQuery(where, options));
-    return printList(options.output, stored, storedBackupTable, 'backups');
-  }
-  const { namespace, name: cluster } = where ? parseName(where, options.namespace) : { ...options, name: undefined };
-  const path = namespace ? `/namespaces/${encodeURIComponent(namespace)}/backups` : '/backups';
-  return printList(options.output, await api.listAll<EtcdBackup>(path, { cluster }), backupTable, 'backups');
+  const read = (): Promise<StoredBackup[]> =>
+    api.listAll(storedBackupsPath(options.namespace), storeQuery(url, options));
+  return listOrWatch({ table: storedBackupTable, ifEmpty: noneFound('backups'), read }, options);
+}
+
+/** `where` is a cluster, or the start of some URLs. */
+export function list(where: string | undefined, options: BackupListOptions): Promise<void> {
+  if (where && isUrl(where)) return listStored(where, options);
+  // The selector goes by the backups' labels, so it can stand beside a cluster's name.
+  checkNames(where ? [where] : [], { allNamespaces: options.allNamespaces });
+  const cluster = where ? parseTarget('clusters', where, options.namespace) : undefined;
+  const namespace = cluster?.namespace ?? namespaceOf(options);
+  const api = new Api(options);
+  const query = { cluster: cluster?.name, labelSelector: options.selector };
+  const read = (): Promise<EtcdBackup[]> => api.listAll(collectionPath('backups', namespace), query);
+  return listOrWatch({ table: backupTable, ifEmpty: noneFound('backups', namespace), read }, options);
 }
 
 export async function verify(name: string, options: VerifyOptions): Promise<void> {
@@ -84,15 +97,17 @@ export async function verify(name: string, options: VerifyOptions): Promise<void
   const api = new Api(options);
   const body = { context, targetNamespace, version, storage: { storageClassName } };
   const started = await api
-    .call<EtcdBackup>('POST', `${pathOf(target)}/verify`, { body })
+    .call<EtcdBackup>('POST', `${pathOf(target)}/verify`, { body, query: { dryRun: options.dryRun } })
     .catch(refusedFlags(VERIFY_FLAGS));
+  if (options.dryRun) {
+    if (options.output !== 'table') return printData(options.output, started);
+    return print(`${describeTarget(target)} is in a drill${dryRunMark(options)}`);
+  }
   const restorePath = pathOf({ ...target, plural: 'restores', name: started.status.drill?.restore ?? '' });
 
   const untilEnded = async ({ status }: EtcdBackup): Promise<EtcdRestore['status']['progress'] | string> => {
     if (status.drill?.phase !== 'Running') return undefined;
-    const restore = await api.call<EtcdRestore>('GET', restorePath).catch((error: unknown) => {
-      if (!isNotFound(error)) throw error;
-    });
+    const restore = await api.call<EtcdRestore>('GET', restorePath).catch(ignoreNotFound);
     return restore ? (restore.status.progress ?? restore.status.message) : 'Recording the result';
   };
   const backup = (options.wait && (await waitFor<EtcdBackup>(api, target, untilEnded, deadline))) || started;
@@ -105,8 +120,8 @@ export async function verify(name: string, options: VerifyOptions): Promise<void
     );
 }
 
-export async function accept(name: string, options: Options): Promise<void> {
+export async function accept(name: string, options: Options & { dryRun?: boolean }): Promise<void> {
   const target = backupTarget(name, options);
-  await new Api(options).call('POST', `${pathOf(target)}/accept`);
-  print(`${describeTarget(target)} counts as a good backup`);
+  await new Api(options).call('POST', `${pathOf(target)}/accept`, { query: { dryRun: options.dryRun } });
+  print(`${describeTarget(target)} counts as a good backup${dryRunMark(options)}`);
 }

@@ -1,112 +1,79 @@
-import type { EtcdBackup } from '../../resources/backup.js';
-import type { EtcdClusterSet } from '../../resources/cluster-set.js';
-import type { EtcdCluster } from '../../resources/cluster.js';
-import { findCondition } from '../../resources/conditions.js';
 import { count } from '../../support/words.js';
-import { Api, isNotFound, type ServerOptions } from '../api.js';
-import { ask } from '../confirmation.js';
-import { CommandError, usageError } from '../exit.js';
-import { print } from '../output.js';
+import { Api, ignoreNotFound } from '../api.js';
+import { requireConsent, type Consent } from '../confirmation.js';
+import { consequenceOf, type Consequence, type DeletionFlags } from '../deletion-consequences.js';
+import { usageError } from '../exit.js';
+import { dryRunMark, print, remark } from '../output.js';
 import { selectTargets, type Selection } from '../selection.js';
 import { describeTarget, pathOf, type Target } from '../targets.js';
-import { deadlineOf, DELETED, waitFor } from '../waiting.js';
+import { DELETED, timeoutMsOf, waitFor } from '../waiting.js';
 
-export interface DeleteOptions extends ServerOptions, Selection {
-  yes?: boolean;
+export interface DeleteOptions extends Selection, DeletionFlags, Consent {
   wait: boolean;
   timeout: string;
   ignoreNotFound?: boolean;
-  keepClusters?: boolean;
-  purge?: boolean;
-  force?: boolean;
+  dryRun?: boolean;
 }
 
-interface Consequence {
-  outcome?: string;
-  /** What is destroyed, if anything is. */
-  destroyed?: string;
+type Deletion = Consequence & { target: Target };
+
+function checkFlags(targets: Target[], { keepClusters, purge, force }: DeletionFlags): void {
+  const hasOtherThan = (plural: Target['plural']): boolean => targets.some((target) => target.plural !== plural);
+  if (keepClusters && hasOtherThan('clustersets')) throw usageError('--keep-clusters is only for cluster sets.');
+  if (purge && hasOtherThan('backups')) throw usageError('--purge is only for backups.');
+  if (force && hasOtherThan('secrets')) throw usageError('--force is only for Secrets.');
 }
 
-const OUTCOMES = { RetainData: 'its volumes are kept', Delete: 'its data is destroyed', Orphan: 'it keeps running' };
-
-function policyOf({ spec }: EtcdCluster): keyof typeof OUTCOMES {
-  return spec.connection ? 'Orphan' : spec.deletionPolicy;
-}
-
-async function consequenceOf(
-  api: Api,
-  target: Target,
-  object: unknown,
-  { keepClusters, purge }: DeleteOptions,
-): Promise<Consequence> {
-  if (target.plural === 'secrets' || target.plural === 'restores') return {};
-  if (target.plural === 'backupschedules') return { outcome: 'its backups are kept' };
-  if (target.plural === 'backups') {
-    const { spec, status } = object as EtcdBackup;
-    if (!status.objectURL) return {};
-    const doomed = purge || spec.deletionPolicy === 'Delete';
-    return doomed
-      ? { outcome: 'so is its object', destroyed: status.objectURL }
-      : { outcome: `${status.objectURL} is kept` };
+/** Every target is checked before any is deleted, so that a refusal leaves all of them. */
+async function plan(api: Api, targets: Target[], options: DeleteOptions): Promise<Deletion[]> {
+  const deletions: Deletion[] = [];
+  for (const target of targets) {
+    const checking = api.call('DELETE', pathOf(target), { query: { dryRun: true, force: options.force } });
+    const object = await (options.ignoreNotFound ? checking.catch(ignoreNotFound) : checking);
+    if (object) deletions.push({ target, ...(await consequenceOf(api, target, object, options)) });
   }
-  if (target.plural === 'clusters') {
-    const policy = policyOf(object as EtcdCluster);
-    return { outcome: OUTCOMES[policy], destroyed: policy === 'Delete' ? 'its data' : undefined };
-  }
-  if (keepClusters) return { outcome: 'its clusters keep running' };
-  const names = new Set((object as EtcdClusterSet).status.clusters.map(({ name }) => name));
-  const inNamespace = await api.listAll<EtcdCluster>(`/namespaces/${encodeURIComponent(target.namespace)}/clusters`);
-  const clusters = inNamespace.filter(
-    ({ metadata, status }) => names.has(metadata.name) && findCondition(status.conditions, 'SelectedBySet'),
-  );
-  const doomed = clusters.filter((cluster) => policyOf(cluster) === 'Delete').length;
-  return {
-    outcome: `so ${clusters.length === 1 ? 'is its cluster' : `are its ${clusters.length} clusters`}, each by its deletionPolicy`,
-    destroyed: doomed > 0 ? `the data of ${count(doomed, 'cluster')}` : undefined,
-  };
+  return deletions;
 }
 
-async function confirmDestruction(target: Target, destroyed: string): Promise<void> {
-  const warning = `Deleting ${describeTarget(target)} destroys ${destroyed} (deletionPolicy: Delete).`;
-  if (!process.stdin.isTTY) throw new CommandError(`${warning} Add --yes to go on. Nothing was deleted.`);
-  const answer = await ask(`${warning} Type its name to go on: `);
-  if (answer !== target.name) throw new CommandError('That is not its name. Nothing was deleted.');
+async function confirmEach(deletions: Deletion[], consent: Consent): Promise<void> {
+  for (const { target, destroyed } of deletions)
+    if (destroyed)
+      await requireConsent(`Deleting ${describeTarget(target)} destroys ${destroyed}.`, consent, target.name);
+}
+
+/** The user has named none of them, and so is shown them all. */
+async function confirmAll(deletions: Deletion[], consent: Consent): Promise<void> {
+  if (consent.yes || deletions.length === 0) return;
+  for (const { target, destroyed, outcome } of deletions)
+    remark([describeTarget(target), destroyed ? `destroys ${destroyed}` : outcome].filter(Boolean).join(': '));
+  const destroys = deletions.some(({ destroyed }) => destroyed);
+  const warning = `This deletes ${count(deletions.length, 'object')}${destroys ? ', and destroys data' : ''}.`;
+  await requireConsent(warning, consent, destroys ? `delete ${deletions.length}` : undefined);
+}
+
+async function request(api: Api, target: Target, { purge, keepClusters, force }: DeletionFlags): Promise<void> {
+  if (purge) await api.call('PATCH', pathOf(target), { body: { spec: { deletionPolicy: 'Delete' } } });
+  await api.call('DELETE', pathOf(target), { query: { keepClusters, force } });
 }
 
 export async function remove(words: string[], options: DeleteOptions): Promise<void> {
-  const deadline = deadlineOf(options.timeout);
-  const targets = await selectTargets(words, options);
-  const { keepClusters, force } = options;
-  if (keepClusters && targets.some(({ plural }) => plural !== 'clustersets'))
-    throw usageError('--keep-clusters is only for cluster sets.');
-  if (options.purge && targets.some(({ plural }) => plural !== 'backups'))
-    throw usageError('--purge is only for backups.');
-  if (force && targets.some(({ plural }) => plural !== 'secrets')) throw usageError('--force is only for Secrets.');
+  const timeoutMs = timeoutMsOf(options.timeout);
+  const { targets, ifEmpty } = await selectTargets(words, options);
+  checkFlags(targets, options);
+  if (ifEmpty && targets.length === 0) return remark(ifEmpty);
   const api = new Api(options);
-
-  // Every target is checked before any is deleted, so that a refusal leaves all of them.
-  const checked: { target: Target; outcome?: string }[] = [];
-  for (const target of targets) {
-    const object = await api
-      .call('DELETE', pathOf(target), { query: { dryRun: true, force } })
-      .catch((error: unknown) => {
-        if (!options.ignoreNotFound || !isNotFound(error)) throw error;
-      });
-    if (!object) continue;
-    const { outcome, destroyed } = await consequenceOf(api, target, object, options);
-    if (destroyed && !options.yes) await confirmDestruction(target, destroyed);
-    checked.push({ target, outcome });
+  // What matched a moment ago may have gone by itself.
+  const deletions = await plan(api, targets, ifEmpty ? { ...options, ignoreNotFound: true } : options);
+  if (!options.dryRun) {
+    await (ifEmpty ? confirmAll : confirmEach)(deletions, options);
+    for (const { target } of deletions) await request(api, target, options).catch(ignoreNotFound);
   }
 
-  for (const { target } of checked) {
-    if (options.purge) await api.call('PATCH', pathOf(target), { body: { spec: { deletionPolicy: 'Delete' } } });
-    await api.call('DELETE', pathOf(target), { query: { keepClusters, force } });
-  }
-  for (const { target, outcome } of checked) {
-    const lingers = target.plural !== 'secrets' && target.plural !== 'backupschedules';
+  const deadline = Date.now() + timeoutMs;
+  for (const { target, outcome } of deletions) {
+    const lingers = !options.dryRun && target.plural !== 'secrets' && target.plural !== 'backupschedules';
     if (lingers && options.wait) await waitFor(api, target, DELETED, deadline);
-    print(
-      `${describeTarget(target)} ${lingers && !options.wait ? 'is being deleted' : 'deleted'}${outcome ? `; ${outcome}` : ''}`,
-    );
+    const state = lingers && !options.wait ? 'is being deleted' : 'deleted';
+    print(`${describeTarget(target)} ${state}${outcome ? `; ${outcome}` : ''}${dryRunMark(options)}`);
   }
 }

@@ -2,6 +2,7 @@ import type { Discovered, Discovery } from '../../resources/discovery.js';
 import { count } from '../../support/words.js';
 import { Api, type ServerOptions } from '../api.js';
 import { EXIT } from '../exit.js';
+import { tabulate } from '../listing.js';
 import { printData, printDocument, remark } from '../output.js';
 import { discoveryTable } from '../tables.js';
 
@@ -28,7 +29,7 @@ export async function discover(context: string, options: DiscoverOptions): Promi
   const declarable = items.filter(({ manifest }) => manifest);
   if (options.output === 'json') await printData('json', discovery);
   else {
-    remark(items.length > 0 ? `${discoveryTable(items)}\n` : `Found no etcd in ${place}context ${context}.`);
+    remark(items.length > 0 ? [tabulate(discoveryTable, items), '\n'] : `Found no etcd in ${place}context ${context}.`);
     for (const item of items)
       if (!item.manifest && item.notes.length > 0) remark(`${titleOf(item)}. ${item.notes.join(' ')}`);
     for (const [index, item] of declarable.entries()) {

@@ -3,18 +3,20 @@ import type { FleetFinding } from '../../resources/inspection.js';
 import { compareSeverities, SEVERITIES, type Severity } from '../../resources/severity.js';
 import { count, sentence } from '../../support/words.js';
 import { Api, type ServerOptions } from '../api.js';
-import { EXIT } from '../exit.js';
-import { formatAge, print, printData, type OutputFormat } from '../output.js';
-import { parseName, pathOf } from '../targets.js';
+import { EXIT, usageError } from '../exit.js';
+import { printList, type Table } from '../listing.js';
+import { formatAge, isData, print, printData, type OutputFormat } from '../output.js';
+import { checkNames, namespaceOf, type Scope } from '../scope.js';
+import { parseTarget, pathOf } from '../targets.js';
+import { joinText, tinted, type Text } from '../text.js';
 
-export interface DoctorOptions extends ServerOptions {
-  namespace?: string;
-  selector?: string;
+export interface DoctorOptions extends ServerOptions, Scope {
   context?: string;
   all?: boolean;
   failOn: Severity;
   quiet?: boolean;
-  output: OutputFormat;
+  output: OutputFormat | 'wide';
+  headers: boolean;
 }
 
 /** Without a cluster, it is about the context. */
@@ -28,13 +30,15 @@ async function read(api: Api, given: string | undefined, options: DoctorOptions)
   const { namespace, context, selector, all } = options;
   if (!given)
     return api.listAll('/inspections', {
-      namespace,
+      namespace: namespaceOf(options),
       context,
       labelSelector: selector,
       severity: all ? 'ok' : 'unknown',
     });
-  const name = parseName(given, namespace);
-  const findings = await api.listAll<Entry>(`${pathOf({ plural: 'clusters', ...name })}/inspections`);
+  checkNames([given], options);
+  if (context) throw usageError('Give a name or --context, and not both.');
+  const name = parseTarget('clusters', given, namespace);
+  const findings = await api.listAll<Entry>(`${pathOf(name)}/inspections`);
   return findings.map((finding) => ({ namespace: name.namespace, cluster: name.name, ...finding }));
 }
 
@@ -65,11 +69,26 @@ function withoutEchoes(entries: Entry[], deadContexts: Context[]): Entry[] {
   return [...ofContexts, ...entries.filter((entry) => !isEcho(entry))];
 }
 
-function describeEntry(entry: Entry): string {
+function describeEntry(entry: Entry): Text {
   const { severity, type, since, message, remedy } = entry;
-  const heading = `${severity.toUpperCase().padEnd(8)}  ${subjectOf(entry)}: ${type}, for ${formatAge(since)}`;
-  return [heading, message, remedy && `Remedy: ${remedy}`].filter(Boolean).join(`\n${' '.repeat(10)}`);
+  const heading = [
+    tinted(severity, severity.toUpperCase().padEnd(8)),
+    `  ${subjectOf(entry)}: ${type}, for ${formatAge(since)}`,
+  ];
+  return joinText([heading, message, ...(remedy ? [`Remedy: ${remedy}`] : [])], `\n${' '.repeat(10)}`);
 }
+
+const entryTable: Table<Entry> = {
+  columns: {
+    SEVERITY: ({ severity }) => tinted(severity),
+    NAMESPACE: ({ namespace }) => namespace,
+    CLUSTER: ({ cluster }) => cluster,
+    CONTEXT: ({ context }) => context,
+    TYPE: ({ type }) => type,
+    FOR: ({ since }) => formatAge(since),
+    MESSAGE: ({ message, remedy }) => (remedy ? `${message} Remedy: ${remedy}` : message),
+  },
+};
 
 function summarise(entries: Entry[]): string {
   const tally = SEVERITIES.map(
@@ -79,10 +98,15 @@ function summarise(entries: Entry[]): string {
   return entries.some(({ severity }) => severity !== 'ok') ? `Findings: ${found.join(', ')}.` : 'Nothing is wrong.';
 }
 
+async function printReport(entries: Entry[], options: DoctorOptions): Promise<void> {
+  if (options.output === 'wide') await printList(entryTable, entries, options, summarise(entries));
+  else print(joinText([...entries.map(describeEntry), summarise(entries)], '\n\n'));
+}
+
 export async function doctor(cluster: string | undefined, options: DoctorOptions): Promise<number> {
   const api = new Api(options);
   const found = await read(api, cluster, options);
-  const isWholeFleet = !cluster && !options.namespace && !options.selector;
+  const isWholeFleet = !cluster && !namespaceOf(options) && !options.selector;
   const deadContexts = (cluster ? [] : await api.listAll<Context>('/contexts')).filter(
     ({ name, status }) =>
       !status.reachable &&
@@ -93,8 +117,8 @@ export async function doctor(cluster: string | undefined, options: DoctorOptions
     .sort((a, b) => compareSeverities(a.severity, b.severity));
   const worst = entries[0]?.severity ?? 'ok';
   const fails = compareSeverities(worst, options.failOn) <= 0;
-  if (options.output !== 'table') await printData(options.output, { items: entries });
-  else if (fails || !options.quiet) print([...entries.map(describeEntry), summarise(entries)].join('\n\n'));
+  if (isData(options.output)) await printData(options.output, { items: entries });
+  else if (fails || !options.quiet) await printReport(entries, options);
   if (!fails) return EXIT.ok;
   return worst === 'critical' ? EXIT.critical : EXIT.notReady;
 }

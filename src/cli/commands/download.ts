@@ -1,8 +1,6 @@
 import { createWriteStream, existsSync } from 'node:fs';
 import { rename, rm } from 'node:fs/promises';
-import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import type { ReadableStream } from 'node:stream/web';
 import type { EtcdBackup } from '../../resources/backup.js';
 import { Inspection } from '../../snapshots/inspection.js';
 import { codeOf, messageOf } from '../../support/errors.js';
@@ -24,6 +22,8 @@ export interface DownloadOptions extends ServerOptions, StoreOptions {
 }
 
 const REDRAW_MS = 100;
+const SILENCE_MS = 300_000;
+const BROKEN_OFF = ['ECONNRESET', 'ERR_STREAM_PREMATURE_CLOSE'];
 /** The hub breaks the connection first, and flags the backup just afterwards. */
 const FLAGGING_MS = 500;
 
@@ -68,9 +68,10 @@ export async function download(source: string, named: string | undefined, option
   const response = await api.open(
     `${backupPath ?? storedBackupsPath(options.namespace)}/snapshot`,
     backupPath ? {} : storeQuery(source, options),
+    SILENCE_MS,
   );
 
-  const totalBytes = Number(response.headers.get('content-length')) || undefined;
+  const totalBytes = Number(response.headers['content-length']) || undefined;
   const line = new ProgressLine(source);
   let drawnAt = Date.now();
   const report = (doneBytes: number): void => {
@@ -80,15 +81,16 @@ export async function download(source: string, named: string | undefined, option
   };
   const inspection = new Inspection();
   try {
-    await save(inspection.through(counted(Readable.fromWeb(response.body as ReadableStream), report)), file);
+    await save(inspection.through(counted(response, report)), file);
   } catch (error) {
-    const cause = (error as NodeJS.ErrnoException).syscall
-      ? `Cannot write ${file}: ${codeOf(error)}.`
-      : error instanceof TypeError
-        ? await causeOfBreak(api, backupPath)
+    const cause = BROKEN_OFF.includes(codeOf(error) ?? '')
+      ? await causeOfBreak(api, backupPath)
+      : (error as NodeJS.ErrnoException).syscall
+        ? `Cannot write ${file}: ${codeOf(error)}.`
         : messageOf(error);
     throw new CommandError(`${cause}${file === '-' ? '' : ' Nothing was saved.'}`);
   } finally {
+    response.destroy();
     line.clear();
   }
   remark(

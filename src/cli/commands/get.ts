@@ -1,22 +1,22 @@
-import { Api, type ServerOptions } from '../api.js';
+import type { EtcdCluster } from '../../resources/cluster.js';
+import { quote, suggest } from '../../support/words.js';
+import { Api, ignoreNotFound, type ServerOptions } from '../api.js';
 import { backupTable, restoreTable, scheduleTable } from '../backup-tables.js';
-import { usageError } from '../exit.js';
-import { printData, printList, type OutputFormat } from '../output.js';
-import { clusterTable, contextTable, eventTable, providerTable, secretTable, setTable } from '../tables.js';
-import { isNamespaced, parseName, parseOne, pathOf, splitKind, type Plural } from '../targets.js';
-import { list as listOperations } from './operation.js';
+import { followClusters, type ClusterFilter } from '../cluster-stream.js';
+import { CommandError, usageError } from '../exit.js';
+import { noneFound, type NamedTable } from '../listing.js';
+import type { WatchOptions } from '../live-list.js';
+import { isData, printData } from '../output.js';
+import { checkListable, checkNames, namespaceOf, type Scope } from '../scope.js';
+import { clusterTable, contextTable, providerTable, secretTable, setTable } from '../tables.js';
+import { collectionPath, fullNameOf, isNamespaced, parseTarget, pathOf, splitKind, type Plural } from '../targets.js';
+import { checkWatchFlags, listOrWatch, type Listing } from '../watching.js';
 
-export interface GetOptions extends ServerOptions {
-  namespace?: string;
-  selector?: string;
-  context?: string;
-  provider?: string;
-  health?: string;
-  search?: string;
-  output: OutputFormat;
-}
+export interface GetOptions extends ServerOptions, Scope, WatchOptions, Omit<ClusterFilter, 'names'> {}
 
-const TABLES: Record<Plural, (items: never[]) => string> = {
+type Listed = Exclude<Plural, 'events' | 'operations'>;
+
+const TABLES: Record<Listed, NamedTable<never>> = {
   clusters: clusterTable,
   clustersets: setTable,
   backups: backupTable,
@@ -25,43 +25,79 @@ const TABLES: Record<Plural, (items: never[]) => string> = {
   secrets: secretTable,
   contexts: contextTable,
   providers: providerTable,
-  events: eventTable,
 };
 
-function listPath(plural: Plural, names: string[], namespace: string | undefined): string {
-  if (plural === 'events') {
-    const subject = parseOne(names, namespace);
-    if (!subject || subject.plural === 'clustersets')
-      throw usageError('Name one object: etcdhub get events [backup|schedule|restore] NAME');
-    return `${pathOf(subject)}/events`;
-  }
-  const namespaced = plural === 'secrets' || (isNamespaced(plural) && namespace);
-  return namespaced ? `/namespaces/${encodeURIComponent(namespace ?? 'default')}/${plural}` : `/${plural}`;
+const CLUSTER_FILTERS = ['context', 'provider', 'health', 'search'] as const;
+
+async function readOne(api: Api, plural: Listed, name: string, namespace: string | undefined): Promise<never> {
+  if (isNamespaced(plural)) return api.call('GET', pathOf(parseTarget(plural, name, namespace)));
+  if (plural === 'contexts') return api.call('GET', `/contexts/${encodeURIComponent(name)}`);
+  const providers = await api.listAll<never>('/providers');
+  const found = providers.find((provider) => providerTable.nameOf(provider) === name);
+  if (found) return found;
+  throw new CommandError(`There is no provider ${quote(name)}. ${suggest(name, providers.map(providerTable.nameOf))}`);
+}
+
+/** At first each must exist. When a watch reads again, one that is missing has gone. */
+function namedReader(api: Api, plural: Listed, names: string[], namespace?: string): () => Promise<never[]> {
+  let hasRead = false;
+  return async () => {
+    const reads = names.map((name) => readOne(api, plural, name, namespace));
+    const items = await Promise.all(hasRead ? reads.map((read) => read.catch(ignoreNotFound)) : reads);
+    hasRead = true;
+    return items.filter((item) => item !== undefined);
+  };
+}
+
+function listingOf(api: Api, plural: Listed, names: string[], options: GetOptions): Listing<never> {
+  const table = TABLES[plural];
+  if (names.length > 0)
+    return { table, ifEmpty: noneFound(plural), read: namedReader(api, plural, names, options.namespace) };
+  const { selector: labelSelector, context, provider, health, search } = options;
+  const namespace = isNamespaced(plural)
+    ? namespaceOf(options, plural === 'secrets' ? 'default' : undefined)
+    : undefined;
+  const path = isNamespaced(plural) ? collectionPath(plural, namespace) : `/${plural}`;
+  const query = { labelSelector, context, provider, health, search };
+  const isFiltered = Object.values(query).some(Boolean);
+  const ifEmpty = noneFound(isFiltered ? `matching ${plural}` : plural, namespace);
+  return { table, ifEmpty, read: () => api.listAll(path, query) };
+}
+
+function overTheStream(api: Api, listing: Listing<never>, names: string[], options: GetOptions): Listing<EtcdCluster> {
+  const filter = {
+    ...options,
+    names: names.map((name) => fullNameOf('clusters', parseTarget('clusters', name, options.namespace))),
+    namespace: names.length > 0 ? undefined : namespaceOf(options),
+  };
+  return {
+    ...listing,
+    table: clusterTable,
+    follow: (known) => followClusters(api, filter, () => listing.read(), known),
+  };
+}
+
+function checkFlags(plural: Plural, names: string[], options: GetOptions): void {
+  const filter = CLUSTER_FILTERS.find((flag) => options[flag]);
+  if (filter && plural !== 'clusters') throw usageError(`--${filter} is only for clusters. Remove it.`);
+  if (filter && names.length > 0) throw usageError(`Give a name or --${filter}, and not both.`);
+  if (plural === 'providers' && options.selector) throw usageError('Providers have no labels. Remove --selector.');
+  if (plural === 'events' && options.output === 'name') throw usageError('Events have no names. Use another --output.');
+  if (plural === 'operations' && names.length > 1) throw usageError('Name one cluster: etcdhub get operations NAME');
+  checkWatchFlags(options);
 }
 
 export async function get(words: string[], options: GetOptions): Promise<void> {
-  if (/^operations?$/i.test(words[0] ?? '')) return listOperations(words[1], options);
   const { plural, names } = splitKind(words);
-  const { namespace, selector: labelSelector, context, provider, health, search, output } = options;
+  checkFlags(plural, names, options);
+  if (plural === 'operations') return (await import('./operation-list.js')).listOperations(names[0], options);
+  if (plural === 'events') return (await import('./events.js')).events(names, { ...options, limit: '0' });
+  checkNames(names, isNamespaced(plural) ? options : { selector: options.selector });
+  if (names.length === 0) checkListable(plural, options);
   const api = new Api(options);
-  const byName = names.length > 0 && plural !== 'events' && plural !== 'providers';
-  const getOne = (name: string): Promise<never> =>
-    api.call(
-      'GET',
-      isNamespaced(plural)
-        ? pathOf({ plural, ...parseName(name, namespace) })
-        : `/contexts/${encodeURIComponent(name)}`,
-    );
-  const items = byName
-    ? await Promise.all(names.map(getOne))
-    : await api.listAll<never>(listPath(plural, names, namespace), {
-        labelSelector,
-        context,
-        provider,
-        health,
-        search,
-      });
-
-  if (output !== 'table' && byName && items.length === 1) await printData(output, items[0]);
-  else await printList(output, items, TABLES[plural], plural);
+  const listing = listingOf(api, plural, names, options);
+  if (isData(options.output) && names.length === 1 && !options.watch)
+    return printData(options.output, (await listing.read())[0]);
+  if (plural === 'clusters') return listOrWatch(overTheStream(api, listing, names, options), options);
+  return listOrWatch(listing, options);
 }

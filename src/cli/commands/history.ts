@@ -1,39 +1,42 @@
 import type { HistoryPoint } from '../../resources/history.js';
-import { formatBytes } from '../../support/words.js';
 import { Api, type ServerOptions } from '../api.js';
-import { formatTable, printList, type OutputFormat } from '../output.js';
+import { noneFound, printList, type ListOptions, type Table } from '../listing.js';
 import { refusedFlags } from '../running.js';
-import { parseName, pathOf } from '../targets.js';
+import { sizeOf } from '../tables.js';
+import { parseTarget, pathOf } from '../targets.js';
+import { tinted } from '../text.js';
 
-export interface HistoryOptions extends ServerOptions {
+export interface HistoryOptions extends ServerOptions, ListOptions {
   namespace?: string;
   range: string;
-  output: OutputFormat;
 }
 
-function historyTable(points: HistoryPoint[]): string {
-  const bytes = (amount: number | undefined): string | undefined =>
-    amount === undefined ? undefined : formatBytes(amount);
-  const ms = (amount: number | undefined): string | undefined =>
-    amount === undefined ? undefined : `${Number(amount.toPrecision(2))} ms`;
-  return formatTable([
-    ['TIME', 'HEALTH', 'SIZE', 'IN USE', 'QUOTA', 'REVISIONS/S', 'LATENCY', 'FSYNC P99', 'LEADER', 'CHANGES'],
-    ...points.map((point) => [
-      point.time.replace(':00.000', ''),
-      point.health,
-      ...[point.dbSizeBytes, point.dbSizeInUseBytes, point.quotaBytes].map(bytes),
-      point.revisionsPerSecond,
-      ...[point.latencyMs, point.fsyncP99Ms].map(ms),
-      point.leader,
-      point.leaderChanges,
-    ]),
-  ]);
+function formatMs(amount: number | undefined): string | undefined {
+  return amount === undefined ? undefined : `${Number(amount.toPrecision(2))} ms`;
 }
+
+const historyTable: Table<HistoryPoint> = {
+  columns: {
+    TIME: ({ time }) => time.replace(':00.000', ''),
+    HEALTH: ({ health }) => tinted(health),
+    SIZE: ({ dbSizeBytes }) => sizeOf(dbSizeBytes),
+    'IN USE': ({ dbSizeInUseBytes }) => sizeOf(dbSizeInUseBytes),
+    QUOTA: ({ quotaBytes }) => sizeOf(quotaBytes),
+    'REVISIONS/S': ({ revisionsPerSecond }) => revisionsPerSecond,
+    LATENCY: ({ latencyMs }) => formatMs(latencyMs),
+    'FSYNC P99': ({ fsyncP99Ms }) => formatMs(fsyncP99Ms),
+    'COMMIT P99': { wide: ({ commitP99Ms }) => formatMs(commitP99Ms) },
+    'PEER P99': { wide: ({ peerP99Ms }) => formatMs(peerP99Ms) },
+    REVISION: { wide: ({ revision }) => revision },
+    LEADER: ({ leader }) => leader,
+    CHANGES: ({ leaderChanges }) => leaderChanges,
+  },
+};
 
 export async function history(cluster: string, options: HistoryOptions): Promise<void> {
-  const path = `${pathOf({ plural: 'clusters', ...parseName(cluster, options.namespace) })}/history`;
+  const path = `${pathOf(parseTarget('clusters', cluster, options.namespace))}/history`;
   const points = await new Api(options)
     .listAll<HistoryPoint>(path, { range: options.range })
     .catch(refusedFlags({ '--range': 'range' }));
-  await printList(options.output, points, historyTable, 'history');
+  await printList(historyTable, points, options, noneFound('history'));
 }

@@ -2,36 +2,39 @@ import type { KeyEntry, KeyPage, KeyValue } from '../../resources/keys.js';
 import { formatBytes } from '../../support/words.js';
 import { Api, type ServerOptions } from '../api.js';
 import { CommandError, usageError } from '../exit.js';
-import { formatTable, printData, printList, remark, type OutputFormat } from '../output.js';
-import { parseName, pathOf } from '../targets.js';
+import { noneFound, parseLimit, printList, type ListOptions, type NamedTable } from '../listing.js';
+import { printData, remark, type OutputFormat } from '../output.js';
+import { parseTarget, pathOf } from '../targets.js';
 
-export interface KeyOptions extends ServerOptions {
+interface KeysOptions extends ServerOptions {
   namespace?: string;
   base64?: boolean;
-  flat?: boolean;
-  limit?: string;
-  reveal?: boolean;
-  raw?: boolean;
-  output: OutputFormat;
 }
 
+type ListKeysOptions = KeysOptions & ListOptions & { flat?: boolean; limit: string };
+type ShowKeyOptions = KeysOptions & { reveal?: boolean; raw?: boolean; output: OutputFormat };
+
+const CONTROLS = /[^\P{Cc}\n\t]/gu;
 const PAGE_SIZE = 1000;
 const STALE = 'warning: the cluster has no quorum, so this is what one member holds.';
 
-function keysPath(cluster: string, { namespace }: KeyOptions): string {
-  return `${pathOf({ plural: 'clusters', ...parseName(cluster, namespace) })}/keys`;
+function keysPath(cluster: string, { namespace }: KeysOptions): string {
+  return `${pathOf(parseTarget('clusters', cluster, namespace))}/keys`;
 }
 
-function keyTable(entries: KeyEntry[]): string {
-  return formatTable([
-    ['KEYS', 'REVISION', 'NAME'],
-    ...entries.map(({ key, count, modRevision }) => [count, modRevision, key]),
-  ]);
-}
+const keyTable: NamedTable<KeyEntry> = {
+  nameOf: ({ key }) => key,
+  columns: {
+    KEYS: ({ count }) => count,
+    REVISION: ({ modRevision }) => modRevision,
+    CREATED: { wide: ({ createRevision }) => createRevision },
+    VERSION: { wide: ({ version }) => version },
+    NAME: ({ key }) => key,
+  },
+};
 
-export async function listKeys(cluster: string, prefix: string | undefined, options: KeyOptions): Promise<void> {
-  if (!/^\d+$/.test(options.limit ?? '')) throw usageError('--limit must be a whole number, or 0 for all.');
-  const [api, most] = [new Api(options), Number(options.limit) || Infinity];
+export async function listKeys(cluster: string, prefix: string | undefined, options: ListKeysOptions): Promise<void> {
+  const [most, api] = [parseLimit(options.limit), new Api(options)];
   const query = { [options.base64 ? 'prefixBase64' : 'prefix']: prefix, flat: options.flat };
   const entries: KeyEntry[] = [];
   let page: KeyPage | undefined;
@@ -41,7 +44,7 @@ export async function listKeys(cluster: string, prefix: string | undefined, opti
     entries.push(...page.items);
   } while (page.continue && entries.length < most);
   if (page.stale) remark(STALE);
-  await printList(options.output, entries, keyTable, 'keys');
+  await printList(keyTable, entries, options, noneFound('keys'));
   if (page.continue) remark(`These are the first ${entries.length}. Narrow the prefix, or raise --limit.`);
 }
 
@@ -49,7 +52,7 @@ function printValue({ format, yaml, text, kind, sizeBytes, encryption, hidden, n
   const shown = format === 'text' ? text : yaml;
   if (shown !== undefined) {
     // A terminal must not be steered by a value. A pipe gets it as it is.
-    const safe = process.stdout.isTTY ? shown.replace(/[^\P{Cc}\n\t]/gu, ' ') : shown;
+    const safe = process.stdout.isTTY ? shown.replace(CONTROLS, ' ') : shown;
     process.stdout.write(safe.endsWith('\n') ? safe : `${safe}\n`);
   } else {
     const what = encryption
@@ -61,7 +64,13 @@ function printValue({ format, yaml, text, kind, sizeBytes, encryption, hidden, n
   if (hidden) remark("The Secret's values are hidden. --reveal shows them.");
 }
 
-export async function showKey(cluster: string, key: string, options: KeyOptions): Promise<void> {
+function printBytes(bytes: Buffer): void {
+  if (process.stdout.isTTY && bytes.toString().search(CONTROLS) >= 0)
+    throw usageError('The value has control characters. Redirect --raw to a file or a pipe.');
+  process.stdout.write(bytes);
+}
+
+export async function showKey(cluster: string, key: string, options: ShowKeyOptions): Promise<void> {
   if (!key) throw usageError('A key cannot be empty.');
   const query = { [options.base64 ? 'keyBase64' : 'key']: key, reveal: options.reveal };
   const {
@@ -73,5 +82,5 @@ export async function showKey(cluster: string, key: string, options: KeyOptions)
   if (options.output !== 'table') await printData(options.output, entry);
   else if (!options.raw) printValue(entry.value);
   else if (entry.value.base64 === undefined) throw new CommandError('It is a Secret. Add --reveal.');
-  else process.stdout.write(Buffer.from(entry.value.base64, 'base64'));
+  else printBytes(Buffer.from(entry.value.base64, 'base64'));
 }

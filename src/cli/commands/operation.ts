@@ -1,25 +1,28 @@
 import type { Operation, OperationType } from '../../resources/operation.js';
-import { pause } from '../../support/time.js';
+import { parseDurationMs, pause } from '../../support/time.js';
 import { Api, HubUnreachable, type ServerOptions } from '../api.js';
-import { ask } from '../confirmation.js';
+import { canAsk, requireConsent, type Consent } from '../confirmation.js';
 import { CommandError, EXIT } from '../exit.js';
-import { describeOperation, describePlan, operationTable, subjectOf, warningLines } from '../operation-output.js';
-import { print, printData, printList, remark, type OutputFormat } from '../output.js';
+import { describeOperation, describePlan, subjectOf, warningLines } from '../operation-output.js';
+import { print, printData, remark, type OutputFormat } from '../output.js';
 import { ProgressLine } from '../progress.js';
 import { refusedFlags, type FlagPaths, type RunOptions } from '../running.js';
-import { parseName, pathOf } from '../targets.js';
-import { deadlineOf } from '../waiting.js';
+import { parseTarget, pathOf } from '../targets.js';
+import { deadlineOf, timeoutMsOf } from '../waiting.js';
 
-type ShowOptions = ServerOptions & { namespace?: string; output: OutputFormat };
+type ShowOptions = ServerOptions & { output: OutputFormat };
+
+interface Request {
+  type: OperationType;
+  confirm?: string;
+  keepVolume?: boolean;
+  overlap?: string;
+}
 
 const POLL_MS = 250;
 
 function pathOfOperation(id: string): string {
   return `/operations/${encodeURIComponent(id)}`;
-}
-
-function operationsOf(cluster: string, namespace: string | undefined): string {
-  return `${pathOf({ plural: 'clusters', ...parseName(cluster, namespace) })}/operations`;
 }
 
 /** Reports each step on the way, and outlasts a restart of the hub. */
@@ -58,43 +61,47 @@ async function report(operation: Operation, output: OutputFormat, hoped: Operati
     print(completionTime ? `${subjectOf(operation)} ${phase.toLowerCase()}. ${message}` : `${id}`);
 }
 
-async function confirmRecovery(plan: Operation): Promise<string> {
+/** Whether it ends something that cannot be had back: history, a volume, writes, or the applications' access. */
+function isDestructive({ type, keepVolume, overlap = '', confirm }: Request): boolean {
+  if (type === 'ReplaceMember') return !keepVolume;
+  if (type === 'RotateCertificates') return parseDurationMs(overlap) === 0;
+  if (type === 'RecoverQuorum') return confirm === undefined;
+  return type === 'Compact' || type === 'ReclaimSpace';
+}
+
+/** Resolves to the request that was shown, with the revision or the survivor that the hub chose for it. */
+async function agreeTo(plan: Operation, consent: Consent): Promise<object> {
   remark(describePlan(plan));
-  if (process.stdin.isTTY) return ask("Type the cluster's name to go on: ");
-  throw new CommandError(`Add --confirm ${plan.cluster} to go on. Nothing was changed.`);
+  if (plan.type !== 'RecoverQuorum') {
+    await requireConsent('This cannot be undone.', consent);
+    return plan.request;
+  }
+  if (!consent.yes && !canAsk()) throw new CommandError(`Add --confirm ${plan.cluster} to go on. Nothing was changed.`);
+  await requireConsent('This cannot be undone.', consent, plan.cluster);
+  return { ...plan.request, confirm: plan.cluster };
 }
 
 export async function start(
   cluster: string,
-  request: { type: OperationType; confirm?: string },
+  request: Request,
   flags: FlagPaths,
-  options: RunOptions & { dryRun?: boolean },
+  options: RunOptions & Consent,
 ): Promise<void> {
-  const deadline = deadlineOf(options.timeout);
+  const timeoutMs = timeoutMsOf(options.timeout);
+  const path = `${pathOf(parseTarget('clusters', cluster, options.namespace))}/operations`;
   const api = new Api(options);
   const post = (body: object, dryRun?: boolean): Promise<Operation> =>
-    api
-      .call<Operation>('POST', operationsOf(cluster, options.namespace), { body, query: { dryRun } })
-      .catch(refusedFlags(flags));
+    api.call<Operation>('POST', path, { body, query: { dryRun } }).catch(refusedFlags(flags));
   if (options.dryRun) {
     const plan = await post(request, true);
     return options.output === 'table' ? print(describePlan(plan)) : printData(options.output, plan);
   }
-  const plan = request.type === 'RecoverQuorum' && request.confirm === undefined && (await post(request, true));
-  // The survivor is the one whose figures were shown.
-  const started = await post(plan ? { ...plan.request, confirm: await confirmRecovery(plan) } : request);
+  const plan = isDestructive(request) && (await post(request, true));
+  const started = await post(plan ? await agreeTo(plan, options) : request);
+  const deadline = Date.now() + timeoutMs;
   if (!plan) for (const line of warningLines(started)) remark(line);
   if (options.wait) remark(`Operation ${started.id} has begun. It goes on if you stop following it.`);
   await report(options.wait ? await untilEnded(api, started, deadline) : started, options.output, 'Completed');
-}
-
-export async function list(cluster: string | undefined, options: ShowOptions): Promise<void> {
-  const { namespace, output } = options;
-  const api = new Api(options);
-  const items = await (cluster
-    ? api.listAll<Operation>(operationsOf(cluster, namespace))
-    : api.listAll<Operation>('/operations', { namespace }));
-  await printList(output, items, operationTable, 'operations');
 }
 
 export async function show(id: string, options: ShowOptions): Promise<void> {

@@ -1,18 +1,20 @@
 import type { Replica } from '../../resources/access.js';
 import { Api, type ServerOptions } from '../api.js';
-import { formatAge, formatTable, printList, type OutputFormat } from '../output.js';
+import { noneFound, printList, type ListOptions, type NamedTable } from '../listing.js';
+import { formatAge } from '../output.js';
 
-function table(all: Replica[]): string {
-  const rows = all.map(({ host, version, clusters, epoch, joinTime }) => [
-    host,
-    version,
-    clusters,
-    epoch,
-    formatAge(joinTime),
-  ]);
-  return formatTable([['HOST', 'VERSION', 'CLUSTERS', 'EPOCH', 'AGE'], ...rows]);
-}
+const replicaTable: NamedTable<Replica> = {
+  nameOf: ({ host }) => host,
+  columns: {
+    HOST: ({ host }) => host,
+    VERSION: ({ version }) => version,
+    CLUSTERS: ({ clusters }) => clusters,
+    EPOCH: ({ epoch }) => epoch,
+    AGE: ({ joinTime }) => formatAge(joinTime),
+    'LEASE ENDS': { wide: ({ leaseExpiryTime }) => leaseExpiryTime },
+  },
+};
 
-export async function replicas(options: ServerOptions & { output: OutputFormat }): Promise<void> {
-  await printList(options.output, await new Api(options).listAll<Replica>('/replicas'), table, 'replicas');
+export async function replicas(options: ServerOptions & ListOptions): Promise<void> {
+  await printList(replicaTable, await new Api(options).listAll<Replica>('/replicas'), options, noneFound('replicas'));
 }

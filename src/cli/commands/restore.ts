@@ -5,7 +5,7 @@ import { Api } from '../api.js';
 import { CommandError, usageError } from '../exit.js';
 import { runToEnd, type RunOptions } from '../running.js';
 import { accessOf, isUrl, storedBackupsPath, storeQuery, type StoreOptions } from '../store-options.js';
-import { parseName } from '../targets.js';
+import { parseTarget } from '../targets.js';
 
 export interface RestoreOptions extends RunOptions, StoreOptions {
   as: string;
@@ -47,8 +47,8 @@ async function recordedVersion(url: string, namespace: string, options: RestoreO
 
 /** Into a native cluster. `from` is a backup's name, or an object's URL. */
 export async function restore(from: string, options: RestoreOptions): Promise<void> {
-  const backup = isUrl(from) ? undefined : parseName(from, options.namespace);
-  const { namespace, name: clusterName } = parseName(options.as, backup?.namespace ?? options.namespace);
+  const backup = isUrl(from) ? undefined : parseTarget('backups', from, options.namespace);
+  const { namespace, name: clusterName } = parseTarget('clusters', options.as, backup?.namespace ?? options.namespace);
   if (backup && backup.namespace !== namespace)
     throw usageError(`A backup is restored within its namespace, ${backup.namespace}. For another, give its URL.`);
   const { context, targetNamespace, size, storageSize, storageClass } = options;

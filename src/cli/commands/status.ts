@@ -1,18 +1,22 @@
 import type { EtcdClusterSet } from '../../resources/cluster-set.js';
 import type { ClusterEvent } from '../../resources/cluster-status.js';
 import type { EtcdCluster } from '../../resources/cluster.js';
-import { findCondition } from '../../resources/conditions.js';
+import type { Page } from '../../resources/listing.js';
 import { count, listOf } from '../../support/words.js';
 import { Api, isNotFound, type ServerOptions } from '../api.js';
+import { conditionOf } from '../conditions.js';
 import { CommandError, EXIT, usageError } from '../exit.js';
-import { ago, formatAge, formatTable, print, printData, type OutputFormat } from '../output.js';
+import { tabulate } from '../listing.js';
+import { ago, formatAge, isData, print, printData, type OutputFormat } from '../output.js';
+import { formatTable, type Cell } from '../table-layout.js';
 import { eventTable, memberTable, peerTable, setMemberTable } from '../tables.js';
 import { parseOne, pathOf } from '../targets.js';
+import { joinText, tinted, type Text } from '../text.js';
 import { describeWork, isSound, type Work } from '../work-status.js';
 
 export interface StatusOptions extends ServerOptions {
   namespace?: string;
-  output: OutputFormat;
+  output: OutputFormat | 'wide';
 }
 
 const RECENT_EVENTS = 5;
@@ -21,21 +25,25 @@ const EDITORS: Record<string, string> = {
   EtcdClusterSet: 'its set',
 };
 
-function verdictOf({ metadata, status }: EtcdCluster): string {
+function verdictOf({ metadata, status }: EtcdCluster): Text {
   const { health, faultTolerance, observedAt } = status;
   const hasQuorum = health === 'Healthy' || health === 'Degraded';
   const margin = faultTolerance
     ? `survives ${count(faultTolerance, 'more failure')}`
     : 'would not survive another failure';
   const polled = observedAt ? `polled ${formatAge(observedAt)} ago` : 'not polled yet';
-  return `${metadata.namespace}/${metadata.name} is ${health}${hasQuorum ? ` and ${margin}` : ''} (${polled})`;
+  return [
+    `${metadata.namespace}/${metadata.name} is `,
+    tinted(health),
+    `${hasQuorum ? ` and ${margin}` : ''} (${polled})`,
+  ];
 }
 
-function describeCluster(cluster: EtcdCluster, events: ClusterEvent[]): string {
+function describeCluster(cluster: EtcdCluster, events: ClusterEvent[], options: StatusOptions): Text {
   const { spec, status, metadata } = cluster;
-  const facts = [
+  const facts: Cell[][] = [
     ['Last good backup:', status.lastBackup ? `${ago(status.lastBackup.time)} (${status.lastBackup.name})` : 'none'],
-    ['Phase:', status.phase],
+    ['Phase:', tinted(status.phase)],
     ['Operation:', status.operation && `${status.operation.type} (${status.operation.id})`],
     ['Provider:', status.placement.provider],
     ['Context:', status.placement.context],
@@ -54,28 +62,34 @@ function describeCluster(cluster: EtcdCluster, events: ClusterEvent[]): string {
   const sections = [
     verdictOf(cluster),
     formatTable(facts.filter(([, value]) => value)),
-    status.members.length > 0 && memberTable(status.members),
-    status.peers?.length && peerTable(status.peers),
+    status.members.length > 0 ? tabulate(memberTable, status.members, options) : '',
+    status.peers?.length ? tabulate(peerTable, status.peers) : '',
     formatTable([['CONDITION', 'STATUS', 'REASON', 'MESSAGE'], ...conditions]),
-    events.length > 0 && eventTable(events.slice(-RECENT_EVENTS)),
+    events.length > 0 ? tabulate(eventTable, events, options) : '',
   ];
-  return sections.filter(Boolean).join('\n\n');
+  return joinText(sections.filter(Boolean), '\n\n');
 }
 
-async function setStatus(api: Api, path: string, output: OutputFormat): Promise<number> {
+async function recentEvents(api: Api, path: string): Promise<ClusterEvent[]> {
+  const query = { order: 'newest', limit: String(RECENT_EVENTS) };
+  return (await api.call<Page<ClusterEvent>>('GET', `${path}/events`, { query })).items.reverse();
+}
+
+async function setStatus(api: Api, path: string, { output }: StatusOptions): Promise<number> {
   const set = await api.call<EtcdClusterSet>('GET', path);
   const { metadata, status } = set;
-  const ready = findCondition(status.conditions, 'Ready');
-  const verdict = `${metadata.namespace}/${metadata.name} is ${ready?.status === 'True' ? '' : 'not '}Ready: ${ready?.message}`;
-  if (output !== 'table') await printData(output, set);
-  else print(status.clusters.length > 0 ? `${verdict}\n\n${setMemberTable(status.clusters)}` : verdict);
+  const ready = conditionOf(status, 'Ready');
+  const state = ready?.status === 'True' ? tinted('Ready') : tinted('NotReady', 'not Ready');
+  const verdict = [`${metadata.namespace}/${metadata.name} is `, state, `: ${ready?.message}`];
+  if (isData(output)) await printData(output, set);
+  else print(status.clusters.length > 0 ? [verdict, '\n\n', tabulate(setMemberTable, status.clusters)] : verdict);
   return ready?.status === 'True' ? EXIT.ok : EXIT.notReady;
 }
 
-async function workStatus(api: Api, path: string, output: OutputFormat): Promise<number> {
+async function workStatus(api: Api, path: string, { output }: StatusOptions): Promise<number> {
   const work = await api.call<Work>('GET', path);
-  if (output === 'table') print(describeWork(work));
-  else await printData(output, work);
+  if (isData(output)) await printData(output, work);
+  else print(describeWork(work));
   return isSound(work) ? EXIT.ok : EXIT.notReady;
 }
 
@@ -94,12 +108,12 @@ export async function status(words: string[], options: StatusOptions): Promise<n
   if (!target) throw usageError('Name one object: etcdhub status [set|backup|schedule|restore] NAME');
   const path = pathOf(target);
   const api = new Api(options);
-  if (target.plural === 'clustersets') return setStatus(api, path, options.output);
-  if (target.plural !== 'clusters') return workStatus(api, path, options.output);
+  if (target.plural === 'clustersets') return setStatus(api, path, options);
+  if (target.plural !== 'clusters') return workStatus(api, path, options);
   const cluster = await api.call<EtcdCluster>('GET', path).catch(async (error: unknown) => {
     throw isNotFound(error) ? await withNamesakes(api, target.name, error as Error) : error;
   });
-  if (options.output === 'table') print(describeCluster(cluster, await api.listAll(`${path}/events`)));
-  else await printData(options.output, cluster);
+  if (isData(options.output)) await printData(options.output, cluster);
+  else print(describeCluster(cluster, await recentEvents(api, path), options));
   return cluster.status.health === 'Healthy' ? EXIT.ok : EXIT.notReady;
 }

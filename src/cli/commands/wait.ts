@@ -1,11 +1,11 @@
-import { Api, type ServerOptions } from '../api.js';
-import { usageError } from '../exit.js';
-import { print } from '../output.js';
+import { Api } from '../api.js';
+import { CommandError, usageError } from '../exit.js';
+import { print, remark } from '../output.js';
 import { selectTargets, type Selection } from '../selection.js';
 import { describeTarget } from '../targets.js';
-import { deadlineOf, parseGoal, waitFor } from '../waiting.js';
+import { deadlineOf, DELETED, parseGoal, waitFor } from '../waiting.js';
 
-export interface WaitOptions extends ServerOptions, Selection {
+export interface WaitOptions extends Selection {
   for: string;
   timeout: string;
 }
@@ -13,7 +13,12 @@ export interface WaitOptions extends ServerOptions, Selection {
 export async function wait(words: string[], options: WaitOptions): Promise<void> {
   const goal = parseGoal(options.for);
   const deadline = deadlineOf(options.timeout);
-  const targets = (await selectTargets(words, options)).filter(({ plural }) => plural !== 'secrets');
+  const { targets: selected, ifEmpty } = await selectTargets(words, options);
+  if (ifEmpty && selected.length === 0) {
+    if (goal === DELETED) return remark(ifEmpty);
+    throw new CommandError(ifEmpty);
+  }
+  const targets = selected.filter(({ plural }) => plural !== 'secrets');
   if (targets.length === 0) throw usageError('There is no cluster to wait for.');
   if (/^health=/i.test(options.for) && targets.some(({ plural }) => plural !== 'clusters'))
     throw usageError('Only a cluster has a health of its own. Wait --for ready.');

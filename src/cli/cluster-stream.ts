@@ -1,0 +1,69 @@
+import type { EtcdCluster } from '../resources/cluster.js';
+import type { Api } from './api.js';
+import type { KnownItems } from './known-items.js';
+import type { Change } from './live-list.js';
+import { clusterTable } from './tables.js';
+
+export interface ClusterFilter {
+  namespace?: string;
+  /** As `-o name` prints them. With none, any name will do. */
+  names: string[];
+  selector?: string;
+  context?: string;
+  provider?: string;
+  health?: string;
+  search?: string;
+}
+
+/** The hub sends a comment every five seconds, so a stream that is silent for this long is dead. */
+const SILENCE_MS = 20_000;
+
+/** The stream takes no filter but the namespace, so the others are applied here as the list route applies them. */
+export async function isWanted(cluster: EtcdCluster, filter: ClusterFilter): Promise<boolean> {
+  const { metadata, status } = cluster;
+  const { context, provider } = status.placement;
+  const searched = [`${metadata.namespace}/${metadata.name}`, context, status.clusterId].filter(Boolean).join(' ');
+  return (
+    (filter.names.length === 0 || filter.names.includes(clusterTable.nameOf(cluster))) &&
+    (!filter.context || filter.context === context) &&
+    (!filter.provider || filter.provider === provider) &&
+    (!filter.health || filter.health === status.health) &&
+    searched.includes(filter.search?.toLowerCase() ?? '') &&
+    (!filter.selector ||
+      (await import('../resources/label-selector.js')).matchesSelector(filter.selector, metadata.labels))
+  );
+}
+
+/** Ends when the stream does, even if it breaks off. The hub puts each message on one line. */
+export async function* messagesOf(chunks: AsyncIterable<string>): AsyncIterable<Change<EtcdCluster>> {
+  const reader = chunks[Symbol.asyncIterator]();
+  for (let unread = ''; ;) {
+    const chunk = await reader.next().catch(() => undefined);
+    if (!chunk || chunk.done) return;
+    const lines = (unread + chunk.value).split('\n');
+    unread = lines.pop() ?? '';
+    for (const line of lines)
+      if (line.startsWith('data:')) yield JSON.parse(line.slice('data:'.length)) as Change<EtcdCluster>;
+  }
+}
+
+/** The stream has no initial state. It is opened before the list is read, so that nothing falls between them. */
+export async function* followClusters(
+  api: Api,
+  filter: ClusterFilter,
+  read: () => Promise<EtcdCluster[]>,
+  known: KnownItems<EtcdCluster>,
+): AsyncIterable<Change<EtcdCluster>[]> {
+  const stream = await api.open('/watch', { namespace: filter.namespace }, SILENCE_MS);
+  try {
+    yield known.replaceAll(await read());
+    for await (const { type, object } of messagesOf(stream.setEncoding('utf8'))) {
+      const name = clusterTable.nameOf(object);
+      if (type === 'DELETED') yield known.remove(name, 'deleted');
+      else if (await isWanted(object, filter)) yield known.put(object);
+      else yield known.remove(name, 'no longer matches', object);
+    }
+  } finally {
+    stream.destroy();
+  }
+}

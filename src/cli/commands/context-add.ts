@@ -1,0 +1,59 @@
+import { contextSecretFor } from '../../kube/context-secret.js';
+import { formatKubeconfig } from '../../kube/kubeconfig.js';
+import { contextRequestSchema, type Context } from '../../resources/context.js';
+import { dnsLabel } from '../../resources/metadata.js';
+import { findProblems } from '../../resources/validation.js';
+import { describeProblem } from '../../support/errors.js';
+import { Api, ignoreNotFound, type ServerOptions } from '../api.js';
+import { CommandError, usageError } from '../exit.js';
+import { readOwnContext, type KubeconfigOptions } from '../kubeconfig-choice.js';
+import { print, printData, remark } from '../output.js';
+import type { AccountOptions } from './context-account.js';
+import { contextPath, editLabels } from './context.js';
+
+export interface AddContextOptions extends ServerOptions, KubeconfigOptions, AccountOptions {
+  label?: string[];
+  allowNamespace?: string[];
+  serviceAccount?: boolean;
+  printManifests?: boolean;
+  printSecret?: boolean;
+}
+
+/** The hub checks these too, but by then the account would have been made. */
+function checkArguments(name: string, fields: object, { accountName }: AccountOptions): void {
+  const problems = [
+    ...findProblems(dnsLabel, name, ['name']),
+    ...findProblems(dnsLabel.optional(), accountName, ['--account-name']),
+    ...findProblems(contextRequestSchema, fields),
+  ];
+  if (problems.length > 0) throw usageError(problems.map(describeProblem).join('\n'));
+}
+
+/** Fails before anything is made in Kubernetes, if the hub is away or would not take the context. */
+async function checkHubTakes(api: Api, name: string): Promise<void> {
+  const known = await api.call<Context>('GET', contextPath(name)).catch(ignoreNotFound);
+  if (known?.managedBy)
+    throw new CommandError(`Context ${name} comes from the ${known.managedBy}. Use --print-secret, and apply that.`);
+}
+
+export async function addContext(name: string, options: AddContextOptions): Promise<void> {
+  const { allowNamespace: allowedNamespaces } = options;
+  const labels = options.label && editLabels({}, options.label);
+  checkArguments(name, { labels, allowedNamespaces }, options);
+  // Loading the Kubernetes client takes a while, and a plain `add` does not need it.
+  const accounts = options.serviceAccount ? await import('./context-account.js') : undefined;
+  if (options.printManifests) return accounts?.printAccount(options);
+
+  const own = await readOwnContext(name, options);
+  const api = options.printSecret ? undefined : new Api(options);
+  if (api && accounts) await checkHubTakes(api, name);
+  const kubeconfig = accounts ? await accounts.makeAccount(own, options) : own;
+  if (!api) {
+    const declared = { name, kubeconfig, labels: labels ?? {}, allowedNamespaces: allowedNamespaces ?? null };
+    return printData('yaml', contextSecretFor(declared));
+  }
+  const body = { kubeconfig: formatKubeconfig(kubeconfig), labels, allowedNamespaces };
+  const { server, status } = await api.call<Context>('PUT', contextPath(name), { body });
+  print(`context ${name} registered: ${server}${status.reachable ? `, Kubernetes ${status.kubernetesVersion}` : ''}`);
+  if (!status.reachable) remark(`warning: the hub cannot reach it now: ${status.message}`);
+}

@@ -1,0 +1,31 @@
+import type { EtcdCluster } from '../../resources/cluster.js';
+import type { Operation } from '../../resources/operation.js';
+import { Api, type ServerOptions } from '../api.js';
+import { noneFound } from '../listing.js';
+import type { WatchOptions } from '../live-list.js';
+import { operationTable } from '../operation-output.js';
+import { checkNames, namespaceOf, type Scope } from '../scope.js';
+import { collectionPath, idOf, parseTarget, pathOf } from '../targets.js';
+import { listOrWatch } from '../watching.js';
+
+/** An operation has no labels, so a selector goes by those of its cluster. */
+async function readFleet(api: Api, namespace: string | undefined, labelSelector?: string): Promise<Operation[]> {
+  const operations = await api.listAll<Operation>('/operations', { namespace });
+  if (!labelSelector) return operations;
+  const clusters = await api.listAll<EtcdCluster>(collectionPath('clusters', namespace), { labelSelector });
+  const selected = new Set(clusters.map(({ metadata }) => idOf(metadata)));
+  return operations.filter((operation) => selected.has(idOf({ ...operation, name: operation.cluster })));
+}
+
+export function listOperations(
+  cluster: string | undefined,
+  options: ServerOptions & Scope & WatchOptions,
+): Promise<void> {
+  checkNames(cluster ? [cluster] : [], options);
+  const target = cluster ? parseTarget('clusters', cluster, options.namespace) : undefined;
+  const namespace = target ? undefined : namespaceOf(options);
+  const api = new Api(options);
+  const read = (): Promise<Operation[]> =>
+    target ? api.listAll(`${pathOf(target)}/operations`) : readFleet(api, namespace, options.selector);
+  return listOrWatch({ table: operationTable, ifEmpty: noneFound('operations', namespace), read }, options);
+}

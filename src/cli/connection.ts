@@ -1,0 +1,61 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { ADMIN_TOKEN_FILE, DEFAULT_LISTEN, defaultDataDir } from '../config/options.js';
+import { usageError } from './exit.js';
+import { readLogins } from './logins.js';
+
+/** From the flags, or else from the variables. */
+export interface ServerOptions {
+  server?: string;
+  token?: string;
+}
+
+export interface Connection {
+  server: string;
+  token: string;
+  /** The token is that of a saved login. */
+  isSaved: boolean;
+}
+
+/** One spelling for each server, since logins are kept by it. */
+export function parseServer(given: string): string {
+  const url = URL.parse(given.includes('://') ? given : `http://${given}`);
+  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password || url.search || url.hash)
+    throw usageError(`The server (--server, ETCDHUB_SERVER) must be a plain URL, such as http://${DEFAULT_LISTEN}.`);
+  return `${url.origin}${url.pathname.replace(/\/+$/, '')}`;
+}
+
+export function chooseServer(given: string | undefined): string {
+  return parseServer(given || readLogins().current || DEFAULT_LISTEN);
+}
+
+export function isLoopback(server: string): boolean {
+  return ['127.0.0.1', 'localhost', '[::1]'].includes(new URL(server).hostname);
+}
+
+function localTokenFile(): string {
+  return join(process.env.ETCDHUB_DATA_DIR || defaultDataDir(), ADMIN_TOKEN_FILE);
+}
+
+/** The token of a hub on this machine. It is never sent anywhere but to loopback. */
+function localToken(server: string): string | undefined {
+  if (!isLoopback(server)) return undefined;
+  try {
+    return readFileSync(localTokenFile(), 'utf8').trim();
+  } catch {
+    return undefined;
+  }
+}
+
+export function chooseConnection(options: ServerOptions): Connection {
+  const server = chooseServer(options.server);
+  const given = options.token?.trim();
+  const saved = given ? undefined : readLogins().tokens[server];
+  const token = given || saved || localToken(server);
+  if (!token) {
+    const local = isLoopback(server) ? ` For a hub on this machine, it is read from ${localTokenFile()}.` : '';
+    throw usageError(`No token. Run etcdhub login ${server}, or set ETCDHUB_TOKEN.${local}`);
+  }
+  if (!/^[!-~]+$/.test(token)) throw usageError('The token (--token, ETCDHUB_TOKEN) must be one line with no spaces.');
+  return { server, token, isSaved: token === saved };
+}

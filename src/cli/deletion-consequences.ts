@@ -1,0 +1,59 @@
+import type { EtcdBackup } from '../resources/backup.js';
+import type { EtcdClusterSet } from '../resources/cluster-set.js';
+import type { EtcdCluster } from '../resources/cluster.js';
+import { count } from '../support/words.js';
+import type { Api } from './api.js';
+import { conditionOf } from './conditions.js';
+import { collectionPath, type Target } from './targets.js';
+
+export interface DeletionFlags {
+  keepClusters?: boolean;
+  purge?: boolean;
+  force?: boolean;
+}
+
+export interface Consequence {
+  outcome?: string;
+  /** What is destroyed, if anything is. */
+  destroyed?: string;
+}
+
+const OUTCOMES = { RetainData: 'its volumes are kept', Delete: 'its data is destroyed', Orphan: 'it keeps running' };
+
+function policyOf({ spec }: EtcdCluster): keyof typeof OUTCOMES {
+  return spec.connection ? 'Orphan' : spec.deletionPolicy;
+}
+
+export async function consequenceOf(
+  api: Api,
+  target: Target,
+  object: unknown,
+  { keepClusters, purge, force }: DeletionFlags,
+): Promise<Consequence> {
+  if (target.plural === 'secrets') return force ? { destroyed: 'the means to read any backup that it encrypts' } : {};
+  if (target.plural === 'restores') return {};
+  if (target.plural === 'backupschedules') return { outcome: 'its backups are kept' };
+  if (target.plural === 'backups') {
+    const { spec, status } = object as EtcdBackup;
+    if (!status.objectURL) return {};
+    const doomed = purge || spec.deletionPolicy === 'Delete';
+    return doomed
+      ? { outcome: 'so is its object', destroyed: status.objectURL }
+      : { outcome: `${status.objectURL} is kept` };
+  }
+  if (target.plural === 'clusters') {
+    const policy = policyOf(object as EtcdCluster);
+    return { outcome: OUTCOMES[policy], destroyed: policy === 'Delete' ? 'its data' : undefined };
+  }
+  if (keepClusters) return { outcome: 'its clusters keep running' };
+  const names = new Set((object as EtcdClusterSet).status.clusters.map(({ name }) => name));
+  const inNamespace = await api.listAll<EtcdCluster>(collectionPath('clusters', target.namespace));
+  const clusters = inNamespace.filter(
+    ({ metadata, status }) => names.has(metadata.name) && conditionOf(status, 'SelectedBySet'),
+  );
+  const doomed = clusters.filter((cluster) => policyOf(cluster) === 'Delete').length;
+  return {
+    outcome: `so ${clusters.length === 1 ? 'is its cluster' : `are its ${clusters.length} clusters`}, each by its deletionPolicy`,
+    destroyed: doomed > 0 ? `the data of ${count(doomed, 'cluster')}` : undefined,
+  };
+}

@@ -1,0 +1,45 @@
+import type { FleetEvent } from '../resources/fleet-event.js';
+import type { Page } from '../resources/listing.js';
+
+/** A page of events, newest first. */
+export type ReadEvents = (limit: number, from?: string) => Promise<Page<FleetEvent>>;
+
+const LARGEST_PAGE = 1000;
+const POLLED_PAGE = 100;
+
+/** Gives each event once, oldest first. An event can be stored after one with a higher ID, so each look goes back. */
+export class EventFeed {
+  /** Whether there are older events than those that were given. */
+  isCut = false;
+  private seen = new Set<number>();
+  private newest = 0;
+  /** Nothing older than this is news. */
+  private floor = 0;
+
+  constructor(private readonly read: ReadEvents) {}
+
+  async last(most: number): Promise<FleetEvent[]> {
+    return this.look((events) => Math.min(LARGEST_PAGE, most - events.length));
+  }
+
+  async news(): Promise<FleetEvent[]> {
+    return this.look((events) => ((events.at(-1)?.id ?? Infinity) > this.newest ? POLLED_PAGE : 0));
+  }
+
+  private async look(stillWanted: (events: FleetEvent[]) => number): Promise<FleetEvent[]> {
+    const events: FleetEvent[] = [];
+    let next: string | undefined;
+    do {
+      const page = await this.read(stillWanted(events), next);
+      events.push(...page.items);
+      next = page.continue ?? undefined;
+    } while (next && stillWanted(events) > 0);
+
+    const unseen = events.filter(({ id }) => id >= this.floor && !this.seen.has(id));
+    this.isCut = next !== undefined;
+    this.seen = new Set(events.map(({ id }) => id));
+    this.newest = Math.max(this.newest, events[0]?.id ?? 0);
+    if (this.isCut) this.floor = Math.max(this.floor, events.at(-1)?.id ?? 0);
+    return unseen.reverse();
+  }
+}

@@ -1,0 +1,31 @@
+import type { Command } from 'commander';
+import { flagOf, SETTING_OPTIONS, variableOf, type SettingOption } from '../config/options.js';
+import { clientCommand, dryRun, listOutput, namespace, timeout } from './options.js';
+
+export function addHubCommands(program: Command): void {
+  const serve = program.command('serve').description('run the hub');
+  for (const [name, { value, help, default: fallback }] of Object.entries<SettingOption>(SETTING_OPTIONS)) {
+    serve.option(
+      `${flagOf(name)} <${value}>`,
+      `${help} (${variableOf(name)}${fallback ? `, default ${fallback}` : ''})`,
+    );
+  }
+  serve.action(async (flags) => (await import('./commands/serve.js')).serve(flags));
+  clientCommand(program, 'replicas', 'list the hubs that share the database', listOutput()).action(async (options) =>
+    (await import('./commands/replicas.js')).replicas(options),
+  );
+  clientCommand(
+    program,
+    'confirm <cluster>',
+    'have the hub manage a cluster again that is ahead of its database',
+    namespace(),
+    dryRun(),
+    timeout('1m'),
+  )
+    .summary('manage a cluster again after the database was restored')
+    .action(async (cluster, options) => (await import('./commands/confirm.js')).confirm(cluster, options));
+  program
+    .command('crds')
+    .description('print the custom resource definitions')
+    .action(async () => (await import('./commands/crds.js')).crds());
+}

@@ -1,0 +1,55 @@
+import { usageError } from './exit.js';
+import { isData, print, printData, remark, type OutputFormat } from './output.js';
+import { formatTable, type Cell } from './table-layout.js';
+import type { Text } from './text.js';
+
+export interface ListOptions {
+  output: OutputFormat | 'wide' | 'name';
+  headers?: boolean;
+}
+
+type CellOf<Item> = (item: Item) => Cell;
+
+export interface Table<Item> {
+  /** By heading. One that is marked `wide` shows only with `-o wide`. */
+  columns: Record<string, CellOf<Item> | { wide: CellOf<Item> }>;
+}
+
+export interface NamedTable<Item> extends Table<Item> {
+  /** What `-o name` prints, and other commands take. */
+  nameOf: (item: Item) => string;
+}
+
+export function rowsOf<Item>({ columns }: Table<Item>, items: Item[], { output, headers }: ListOptions): Cell[][] {
+  const shown = Object.entries(columns).flatMap(([heading, column]) => {
+    if (typeof column === 'function') return [{ heading, cellOf: column }];
+    return output === 'wide' ? [{ heading, cellOf: column.wide }] : [];
+  });
+  const rows = items.map((item) => shown.map(({ cellOf }) => cellOf(item)));
+  return headers === false ? rows : [shown.map(({ heading }) => heading), ...rows];
+}
+
+export function tabulate<Item>(table: Table<Item>, items: Item[], options: ListOptions = { output: 'table' }): Text {
+  return formatTable(rowsOf(table, items, options));
+}
+
+export function noneFound(plural: string, namespace?: string): string {
+  return `No ${plural} found${namespace ? ` in namespace ${namespace}` : ''}.`;
+}
+
+export async function printList<Item>(
+  table: Table<Item> | NamedTable<Item>,
+  items: Item[],
+  options: ListOptions,
+  ifEmpty: string,
+): Promise<void> {
+  if (isData(options.output)) await printData(options.output, { items });
+  else if (items.length === 0) remark(ifEmpty);
+  else if (options.output === 'name' && 'nameOf' in table) print(items.map(table.nameOf).join('\n'));
+  else print(tabulate(table, items, options));
+}
+
+export function parseLimit(limit: string): number {
+  if (!/^\d+$/.test(limit)) throw usageError('--limit must be a whole number, or 0 for all.');
+  return Number(limit) || Infinity;
+}

@@ -1,0 +1,26 @@
+import { usageError } from './exit.js';
+import type { Plural } from './targets.js';
+
+export interface Scope {
+  namespace?: string;
+  allNamespaces?: boolean;
+  selector?: string;
+}
+
+/** Nothing for every namespace. As with kubectl, `-A` wins over `-n`. */
+export function namespaceOf({ namespace, allNamespaces }: Scope, fallback?: string): string | undefined {
+  return allNamespaces ? undefined : namespace || fallback;
+}
+
+/** The hub lists Secrets only by namespace. */
+export function checkListable(plural: Plural, { allNamespaces }: Scope): void {
+  if (plural === 'secrets' && allNamespaces)
+    throw usageError('Secrets are listed one namespace at a time. Give -n NAMESPACE in place of -A.');
+}
+
+/** A filter beside a name would be ignored, and seem to have been applied. */
+export function checkNames(names: string[], { allNamespaces, selector }: Scope): void {
+  if (names.length > 0 && selector) throw usageError('Give a name or --selector, and not both.');
+  const bare = names.find((name) => !name.includes('/'));
+  if (bare && allNamespaces) throw usageError(`A name is not looked up with -A. Write NAMESPACE/${bare}, or give -n.`);
+}

@@ -1,0 +1,46 @@
+import { joinText, type Text, type Tinted } from './text.js';
+
+export type Cell = string | number | Tinted | undefined;
+
+const GAP = 3;
+
+function wordsOf(cell: Cell): string {
+  return (typeof cell === 'object' ? cell.words : String(cell ?? '-')).replaceAll('\n', ' ');
+}
+
+/** In a terminal's columns, where an accent takes none and an ideograph two. */
+function widthOf(words: string): number {
+  if (/^[ -~]*$/.test(words)) return words.length;
+  return words
+    .replace(/\p{Mn}/gu, '')
+    .replace(/[\p{Ideographic}\p{Emoji_Presentation}\u3000-\u30ff\uac00-\ud7a3\uff01-\uff60]/gu, '..')
+    .replace(/./gsu, '.').length;
+}
+
+/** Columns only widen, so that rows which come later line up with those before. */
+export class TableLayout {
+  private readonly widths: number[] = [];
+
+  format(rows: Cell[][]): Text {
+    for (const row of rows)
+      for (const [index, cell] of row.entries())
+        this.widths[index] = Math.max(this.widths[index] ?? 0, widthOf(wordsOf(cell)));
+    return joinText(
+      rows.map((row) => this.formatRow(row)),
+      '\n',
+    );
+  }
+
+  private formatRow(row: Cell[]): Text {
+    const last = row.findLastIndex((cell) => cell !== '');
+    return row.slice(0, last + 1).map((cell, index) => {
+      const words = wordsOf(cell);
+      const padding = index < last ? (this.widths[index] ?? 0) - widthOf(words) + GAP : 0;
+      return [typeof cell === 'object' ? { ...cell, words } : words, ' '.repeat(padding)];
+    });
+  }
+}
+
+export function formatTable(rows: Cell[][]): Text {
+  return new TableLayout().format(rows);
+}

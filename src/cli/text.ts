@@ -1,0 +1,43 @@
+/** Colour is kept apart from the words until they are written, so that words can never pass for colour. */
+export interface Tinted {
+  words: string;
+  colour: keyof typeof COLOUR_CODES;
+}
+
+export type Text = string | Tinted | Text[];
+
+const COLOUR_CODES = { red: 31, green: 32, yellow: 33, magenta: 35, cyan: 36 };
+
+const STATES: Record<Tinted['colour'], string[]> = {
+  green: ['healthy', 'ok', 'ready', 'running', 'complete', 'completed', 'passed', 'reachable'],
+  cyan: ['pending', 'creating', 'updating', 'deleting', 'backingup', 'progressing', 'waiting'],
+  yellow: ['degraded', 'warning', 'notready', 'cancelled', 'paused'],
+  red: ['unavailable', 'critical', 'failed', 'halted', 'refused', 'unreachable'],
+  magenta: ['unknown'],
+};
+
+/** `words`, in the colour of a health, a severity or a phase. */
+export function tinted(state: string, words = state): string | Tinted {
+  const colours = Object.keys(STATES) as Tinted['colour'][];
+  const colour = colours.find((one) => STATES[one].includes(state.toLowerCase()));
+  return colour ? { words, colour } : words;
+}
+
+export function joinText(parts: Text[], separator: string): Text {
+  return parts.map((part, index) => (index === 0 ? part : [separator, part]));
+}
+
+/** Text from a server or a user must not be able to steer the terminal, or to reorder a line. */
+export function plain(text: string): string {
+  return text.replace(/[^\P{Cc}\n]|[\u202a-\u202e\u2066-\u2069]/gu, ' ');
+}
+
+export function takesColour({ isTTY }: { isTTY?: boolean }, env: NodeJS.ProcessEnv = process.env): boolean {
+  return isTTY === true && !env.NO_COLOR && env.TERM !== 'dumb';
+}
+
+export function render(text: Text, inColour: boolean): string {
+  if (typeof text === 'string') return plain(text);
+  if (Array.isArray(text)) return text.map((part) => render(part, inColour)).join('');
+  return inColour ? `\x1b[${COLOUR_CODES[text.colour]}m${plain(text.words)}\x1b[39m` : plain(text.words);
+}

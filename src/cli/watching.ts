@@ -1,0 +1,55 @@
+import { pause } from '../support/time.js';
+import { HubUnreachable } from './api.js';
+import { usageError } from './exit.js';
+import { KnownItems } from './known-items.js';
+import { printList, type NamedTable } from './listing.js';
+import { LiveList, type Change, type WatchOptions } from './live-list.js';
+import { remark } from './output.js';
+
+const ROUND_MS = 1000;
+
+export interface Listing<Item> {
+  table: NamedTable<Item>;
+  ifEmpty: string;
+  read(): Promise<Item[]>;
+  /** One round of a watch, for a kind that has something better than reading again. */
+  follow?(known: KnownItems<Item>): AsyncIterable<Change<Item>[]>;
+}
+
+/** Prints one round after another. Once it has begun, it outlasts a restart of the hub. */
+export async function watch<Item>(
+  list: LiveList<Item>,
+  ifEmpty: string,
+  round: () => AsyncIterable<Change<Item>[]>,
+): Promise<never> {
+  let state: 'starting' | 'watching' | 'away' = 'starting';
+  for (; ; await pause(ROUND_MS)) {
+    try {
+      for await (const changes of round()) {
+        if (state === 'starting' && changes.length === 0) remark(`${ifEmpty} Watching.`);
+        if (state === 'away') remark('The hub is back.');
+        state = 'watching';
+        await list.print(changes);
+      }
+    } catch (error) {
+      if (state === 'starting' || !(error instanceof HubUnreachable)) throw error;
+      if (state === 'watching') remark(`${error.message} Trying again.`);
+      state = 'away';
+    }
+  }
+}
+
+export function checkWatchFlags({ watch: isWatch, outputWatchEvents }: WatchOptions): void {
+  if (outputWatchEvents && !isWatch) throw usageError('--output-watch-events needs --watch.');
+}
+
+export async function listOrWatch<Item>(listing: Listing<Item>, options: WatchOptions): Promise<void> {
+  const { table, ifEmpty } = listing;
+  checkWatchFlags(options);
+  if (!options.watch) return printList(table, await listing.read(), options, ifEmpty);
+  const known = new KnownItems(table.nameOf);
+  async function* poll(): AsyncIterable<Change<Item>[]> {
+    yield known.replaceAll(await listing.read());
+  }
+  return watch(new LiveList(table, options), ifEmpty, () => listing.follow?.(known) ?? poll());
+}
