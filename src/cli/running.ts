@@ -6,7 +6,7 @@ import type { EtcdRestore } from '../resources/restore.js';
 import { Api, ApiError, type ServerOptions } from './api.js';
 import { CommandError } from './exit.js';
 import { dryRunMark, print, printData, remark, type OutputFormat } from './output.js';
-import { collectionPath, describeTarget } from './targets.js';
+import { collectionPath, describeTarget, OWN_API_VERSION } from './targets.js';
 import { deadlineOf, hasCondition, waitFor } from './waiting.js';
 
 export interface RunOptions extends ServerOptions {
@@ -42,7 +42,7 @@ export async function runToEnd<Ended extends EtcdBackup | EtcdRestore>(
   const deadline = deadlineOf(options.timeout);
   const api = new Api(options);
   const target = { plural: PLURAL_OF_KIND[kind], ...metadata };
-  const body = { apiVersion: 'etcdhub.dev/v1' satisfies EtcdBackup['apiVersion'], kind, metadata, spec };
+  const body = { apiVersion: OWN_API_VERSION, kind, metadata, spec };
   // Only a dry run of `apply` gives the warnings, and only a POST refuses a name that is taken.
   const post = <Reply>(path: string, dryRun: boolean): Promise<Reply> =>
     api.call<Reply>('POST', path, { body, query: { dryRun } }).catch(refusedFlags(flags));

@@ -1,5 +1,5 @@
 import { PLURAL_OF_KIND } from '../resources/kinds.js';
-import type { ObjectName } from '../resources/metadata.js';
+import type { API_VERSION, ObjectName } from '../resources/metadata.js';
 import { usageError } from './exit.js';
 
 export type Plural = Target['plural'] | 'contexts' | 'providers' | 'events' | 'operations';
@@ -7,6 +7,9 @@ export type Plural = Target['plural'] | 'contexts' | 'providers' | 'events' | 'o
 export interface Target extends ObjectName {
   plural: (typeof PLURAL_OF_KIND)[keyof typeof PLURAL_OF_KIND];
 }
+
+/** Said again, and checked by the compiler, since the original stands beside schemas that are slow to load. */
+export const OWN_API_VERSION: typeof API_VERSION = 'etcdhub.dev/v1';
 
 const PLURALS: Plural[] = [...Object.values(PLURAL_OF_KIND), 'contexts', 'providers', 'events', 'operations'];
 

@@ -40,7 +40,9 @@ const FISH = `function __etcdhub_complete
     set -l line (commandline --current-process --cut-at-cursor | string collect)
     set -l found (command etcdhub __complete -- "$line" 2>/dev/null)
     if test "$found[1]" = ${FILES_MARK}
-        __fish_complete_path (commandline --current-token)
+        set -l token (commandline --current-token)
+        set -l flag (string match --regex -- '^--[^=]+=' "$token")
+        string join \\n -- "$flag"(__fish_complete_path (string replace --regex -- '^--[^=]+=' '' "$token"))
     else
         string join \\n -- $found
     end
