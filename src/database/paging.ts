@@ -14,7 +14,7 @@ function decodeToken(token: string, parts: number, part: RegExp): string[] {
   throw foreignToken();
 }
 
-function filterByLabels<Row extends ObjectLiteral>(query: SelectQueryBuilder<Row>, selector: string): void {
+export function filterByLabels<Row extends ObjectLiteral>(query: SelectQueryBuilder<Row>, selector: string): void {
   for (const [index, { key, operator, values }] of (parseLabelSelector(selector) ?? []).entries()) {
     const value = `(${query.alias}.labels ->> :key${index})`;
     const condition = {

@@ -56,7 +56,7 @@ describe('every route', () => {
     [`get ${ONE}/members/{member}/metrics`, [...viewersHere, 'scraper']],
     ['get /replicas', fleetViewers],
     ['get /(fleet|readings)', anyRole],
-    [`get /(${KINDS}|inspections|operations|operations/{id}|watch|providers|contexts|contexts/{name})`, anyRole],
+    [`get /(${KINDS}|events|inspections|operations|operations/{id}|watch|providers|contexts|contexts/{name})`, anyRole],
     ['post /(apply|operations/{id}/cancel)', those(/^(operator|admin)/)],
     ['(get|post|delete) /(audit|tokens|tokens/{name})', those(/^admin/)],
     ['(put|delete) /contexts/{name}', ['admin']],
@@ -133,7 +133,7 @@ describe('tokens', () => {
     await hub.request('post', '/tokens', { name: 'shop-ci', role: 'viewer' }).expect(409);
 
     const watch = await openWatch(hub, token);
-    expect((await hub.cli(['token', 'revoke', 'shop-ci'])).code).toBe(0);
+    expect((await hub.cli(['token', 'revoke', 'shop-ci', '--yes'])).code).toBe(0);
     await clientWith(hub, token)('get', '/clusters').expect(401);
     await expect.poll(() => watch.hasEnded).toBe(true);
   });
