@@ -1,5 +1,5 @@
 // The dashboard's fleet page on a large fleet. Usage: npm run bench:dashboard -- [clusters]
-// One cluster is real. The others are stand-ins: copies of its rows, whose readings this script keeps fresh.
+// One cluster is real. The others are stand-ins: copies of its rows, which this script changes and keeps fresh.
 import { randomBytes } from 'node:crypto';
 import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
@@ -21,6 +21,11 @@ const COPY = `
     FROM clusters AS real, generate_series(2, $1::int) AS n RETURNING uid)
   INSERT INTO readings SELECT (jsonb_populate_record(real, jsonb_build_object('cluster_uid', uid))).*
   FROM readings AS real, copies`;
+
+// As the poller announces a change. An edit through the API would have the hub poll the copy.
+const CHANGE = `
+  UPDATE clusters SET labels = $3 WHERE namespace = $1 AND name = $2 RETURNING pg_notify('etcdhub',
+    json_build_object('topic', 'cluster', 'what', 'health', 'uid', uid, 'namespace', namespace, 'name', name)::text)`;
 
 const SCROLL = `new Promise((resolve) => {
   const frames = [];
@@ -66,7 +71,7 @@ async function time(title: string, work: () => Promise<unknown>): Promise<void> 
 }
 
 const label = (number: number, value: string) =>
-  call('PATCH', `/namespaces/team-${number % 100}/clusters/db-${number}`, { metadata: { labels: { mark: value } } });
+  database.query(CHANGE, [`team-${number % 100}`, `db-${number}`, { mark: value }]);
 
 try {
   const spec = { provider: 'imported', connection: { endpoints: etcd.endpoints } };
@@ -83,21 +88,25 @@ try {
   await page.route('**/api/v1/hub', (route) => route.fulfill({ json: { version: '', staleAfterSeconds: 30 } }));
   const whole = `${size.toLocaleString('en')} clusters · live`;
   const shown = (text: string) => page.evaluate(untilShown(text));
-await page.goto(`${hub.url}/#/login?token=${token}`);
+  await page.goto(`${hub.url}/#/login?token=${token}`);
   await Promise.all([time('First rows', () => shown('default/real')), time('Every cluster', () => shown(whole))]);
 
   let changes = 0;
-  timers.push(setInterval(() => void label(3 + ((changes += 1) % (size - 2)), `v${changes}`), 1000 / CHANGES_PER_SECOND));
+  timers.push(
+    setInterval(() => void label(3 + ((changes += 1) % (size - 2)), `v${changes}`), 1000 / CHANGES_PER_SECOND),
+  );
   const frames = await page.evaluate<number[]>(SCROLL);
   const at = (share: number) => Math.round(frames[Math.ceil(share * frames.length) - 1]!);
-  console.log(`Frames while scrolling, at ${CHANGES_PER_SECOND} changes a second: p50 ${at(0.5)} ms, p99 ${at(0.99)} ms, longest ${at(1)} ms`);
+  console.log(
+    `Frames while scrolling, at ${CHANGES_PER_SECOND} changes a second: p50 ${at(0.5)} ms, p99 ${at(0.99)} ms, longest ${at(1)} ms`,
+  );
   console.log(`Rows in the page: ${await page.getByRole('row').count()}`);
 
   await time('A search', async () => {
     await page.getByRole('searchbox').fill('mark=wanted');
     await shown('Nothing matches');
   });
-  await time('A change, from its request to the screen', async () => {
+  await time('A change, from the database to the screen', async () => {
     await label(2, 'wanted');
     await shown('team-2/db-2');
   });

@@ -22,7 +22,10 @@ function deedOf({ actor, outcome, action, kind, namespace, name, detail }: Audit
   return (
     <>
       <b style={{ fontWeight: 500 }}>{action}</b> {kind} {[namespace, name].filter(Boolean).join('/')}{' '}
-      <span className="muted">{detail}</span><div className="phone-only">{actor}: {outcome}</div>
+      <span className="muted">{detail}</span>
+      <div className="phone-only">
+        {actor}: {outcome}
+      </div>
     </>
   );
 }
@@ -34,7 +37,8 @@ const COLUMNS: Column<AuditEntry>[] = [
   { title: 'From', width: 130, from: 'desktop', cell: ({ address }) => address ?? '–' },
   {
     title: 'Outcome',
-    width: 116, from: 'tablet',
+    width: 116,
+    from: 'tablet',
     cell: ({ outcome }) => (
       <Status word={outcome} tone={['Succeeded', 'Unknown'].includes(outcome) ? undefined : 'warn'} />
     ),

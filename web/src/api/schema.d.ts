@@ -530,6 +530,22 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/events": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["EventsController_ofFleet"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/namespaces/{namespace}/clusters/{name}/events": {
         parameters: {
             query?: never;
@@ -7227,6 +7243,16 @@ export interface components {
             message: string;
             time: string;
         };
+        FleetEvent: {
+            id: number;
+            kind: "EtcdCluster" | "EtcdBackup" | "EtcdBackupSchedule" | "EtcdRestore";
+            namespace: string;
+            name: string;
+            type: "Normal" | "Warning";
+            reason: string;
+            message: string;
+            time: string;
+        };
         Finding: {
             type: string;
             severity: "critical" | "warning" | "unknown" | "ok";
@@ -8766,6 +8792,45 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ContextRemoval"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    EventsController_ofFleet: {
+        parameters: {
+            query?: {
+                limit?: number;
+                continue?: string;
+                order?: "oldest" | "newest";
+                kind?: "EtcdCluster" | "EtcdBackup" | "EtcdBackupSchedule" | "EtcdRestore";
+                namespace?: string;
+                name?: string;
+                labelSelector?: string;
+                type?: "Normal" | "Warning";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: components["schemas"]["FleetEvent"][];
+                        continue: string | null;
+                    };
                 };
             };
             default: {

@@ -46,7 +46,12 @@ function optionsOf({ lines, format, isBinary }: ChartKind, rangeSeconds: number)
     cursor: { y: false, drag: { x: false, y: false } },
     scales: {
       // Up to now, so that a line which has stopped is seen to have.
- x: { range: ({ data }) => [Math.min(data[0][0] ?? Infinity, serverNow() / 1000 - rangeSeconds / 6), serverNow() / 1000] },
+      x: {
+        range: ({ data }) => [
+          Math.min(data[0][0] ?? Infinity, serverNow() / 1000 - rangeSeconds / 6),
+          serverNow() / 1000,
+        ],
+      },
       y: { range: (_plot, _least, most) => [0, most * 1.1 || 1] },
     },
     axes: [

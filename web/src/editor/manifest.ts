@@ -3,7 +3,18 @@ import type { Metadata } from '../api/types';
 import { isDraft, type Draft } from '../forms/paths';
 
 /** The hub keeps no order of fields. */
-const LEADING_FIELDS = ['provider', 'context', 'targetNamespace', 'version', 'size', 'storage', 'contextSelector', 'template', 'schedule', 'timeZone'];
+const LEADING_FIELDS = [
+  'provider',
+  'context',
+  'targetNamespace',
+  'version',
+  'size',
+  'storage',
+  'contextSelector',
+  'template',
+  'schedule',
+  'timeZone',
+];
 
 export function toYaml(value: unknown): string {
   return stringify(value, { lineWidth: 0, aliasDuplicateObjects: false });
@@ -12,8 +23,11 @@ export function toYaml(value: unknown): string {
 /** An object as a person would declare it: without its status, and what the hub adds to its metadata. */
 export function manifestOf(object: { apiVersion: string; kind: string; metadata: Metadata; spec: object }): Draft {
   const { apiVersion, kind } = object;
-  const rankOf = (field: string): number => (LEADING_FIELDS.includes(field) ? LEADING_FIELDS.indexOf(field) : LEADING_FIELDS.length);
- const spec = Object.fromEntries(Object.entries(object.spec).sort(([a], [b]) => rankOf(a) - rankOf(b) || a.localeCompare(b)));
+  const rankOf = (field: string): number =>
+    LEADING_FIELDS.includes(field) ? LEADING_FIELDS.indexOf(field) : LEADING_FIELDS.length;
+  const spec = Object.fromEntries(
+    Object.entries(object.spec).sort(([a], [b]) => rankOf(a) - rankOf(b) || a.localeCompare(b)),
+  );
   const { name, namespace, labels, annotations } = object.metadata;
   const given = Object.entries({ labels, annotations }).filter(([, map]) => Object.keys(map).length > 0);
   return { apiVersion, kind, metadata: { name, namespace, ...Object.fromEntries(given) }, spec };

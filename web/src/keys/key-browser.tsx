@@ -26,7 +26,10 @@ function Level({ cluster }: { cluster: ObjectName }): ReactNode {
   const level = useInfiniteQuery({
     queryKey: ['keys', idOf(cluster), prefix],
     queryFn: ({ pageParam }) => {
-      const query = { ...(isPlain(prefix) ? { prefix } : { prefixBase64: btoa(prefix) }), continue: pageParam || undefined };
+      const query = {
+        ...(isPlain(prefix) ? { prefix } : { prefixBase64: btoa(prefix) }),
+        continue: pageParam || undefined,
+      };
       return bodyOf(
         api.GET('/api/v1/namespaces/{namespace}/clusters/{name}/keys', { params: { ...named(cluster), query } }),
       );

@@ -33,7 +33,7 @@ function Content({ value }: { value: NonNullable<KeyEntry['value']> }): ReactNod
 export function KeyValue({ cluster, keyBase64 }: { cluster: ObjectName; keyBase64: string }): ReactNode {
   const [reveal, setReveal] = useState(false);
   const bytes = bytesOf(keyBase64);
-const query = { ...(bytes && isPlain(bytes) ? { key: bytes } : { keyBase64 }), reveal: `${reveal}` } as const;
+  const query = { ...(bytes && isPlain(bytes) ? { key: bytes } : { keyBase64 }), reveal: `${reveal}` } as const;
   const reading = useQuery({
     queryKey: ['key', idOf(cluster), query],
     queryFn: () =>

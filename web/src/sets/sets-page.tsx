@@ -32,7 +32,7 @@ function templateIn(namespace: string): string {
   return `apiVersion: etcdhub.dev/v1
 kind: EtcdClusterSet
 metadata:
-  name: sessions
+  name: carts
   namespace: ${namespace}
 spec:
   # Each context with these labels gets a cluster.

@@ -1,6 +1,6 @@
 import { Table, VisuallyHidden } from '@mantine/core';
 import { useWindowVirtualizer } from '@tanstack/react-virtual';
-import { useLayoutEffect, useRef, useState, type ReactNode } from 'react';
+import { memo, useLayoutEffect, useRef, useState, type ReactNode } from 'react';
 
 export interface Column<Row> {
   /** Empty for a column of buttons. */
@@ -31,6 +31,43 @@ function Spacer({ height }: { height: number }): ReactNode {
   return height > 0 && <tr aria-hidden style={{ height }} />;
 }
 
+/** The rows of a long table must all have one height. */
+function classOf<Row>({ from, wrap }: Column<Row>, isLong: boolean): string {
+  return `${from ? `from-${from}` : ''} ${wrap && !isLong ? 'wrap' : ''}`;
+}
+
+function Cells<Row>({
+  row,
+  index,
+  columns,
+  isLong,
+}: {
+  row: Row;
+  index: number;
+  columns: Column<Row>[];
+  isLong: boolean;
+}): ReactNode {
+  return (
+    <tr aria-rowindex={index + 2} style={{ height: ROW_HEIGHT }}>
+      {columns.map((column) => {
+        const content = column.cell(row);
+        return (
+          <td
+            key={column.title}
+            className={classOf(column, isLong)}
+            title={typeof content === 'string' ? content : undefined}
+          >
+            {content}
+          </td>
+        );
+      })}
+    </tr>
+  );
+}
+
+/** Scrolling renders only the rows that come into view. */
+const Line = memo(Cells) as typeof Cells;
+
 /** Of a long table, only the rows in view are drawn. */
 export function DataTable<Row>({ label, columns, rows, keyOf, empty }: Props<Row>): ReactNode {
   const body = useRef<HTMLTableSectionElement>(null);
@@ -52,36 +89,21 @@ export function DataTable<Row>({ label, columns, rows, keyOf, empty }: Props<Row
   const inView = virtualizer.getVirtualItems();
   const first = isLong ? (inView[0]?.index ?? 0) : 0;
   const drawn = isLong ? rows.slice(first, first + inView.length) : rows;
-  const classOf = ({ from, wrap }: Column<Row>): string =>
-    `${from ? `from-${from}` : ''} ${wrap && !isLong ? 'wrap' : ''}`;
   return (
     <Table className="table" aria-label={label} aria-rowcount={rows.length + 1}>
       <Table.Thead>
-        <Table.Tr aria-rowindex={1}>
+        <tr aria-rowindex={1}>
           {columns.map((column) => (
-            <th key={column.title} scope="col" className={classOf(column)} style={{ width: column.width }}>
+            <th key={column.title} scope="col" className={classOf(column, isLong)} style={{ width: column.width }}>
               {column.title || <VisuallyHidden>Actions</VisuallyHidden>}
             </th>
           ))}
-        </Table.Tr>
+        </tr>
       </Table.Thead>
       <Table.Tbody ref={body}>
         <Spacer height={first * ROW_HEIGHT} />
         {drawn.map((row, offset) => (
-          <Table.Tr key={keyOf(row, first + offset)} aria-rowindex={first + offset + 2} style={{ height: ROW_HEIGHT }}>
-            {columns.map((column) => {
-              const content = column.cell(row);
-              return (
-                <td
-                  key={column.title}
-                  className={classOf(column)}
-                  title={typeof content === 'string' ? content : undefined}
-                >
-                  {content}
-                </td>
-              );
-            })}
-          </Table.Tr>
+          <Line key={keyOf(row, first + offset)} row={row} index={first + offset} columns={columns} isLong={isLong} />
         ))}
         <Spacer height={(rows.length - first - drawn.length) * ROW_HEIGHT} />
       </Table.Tbody>

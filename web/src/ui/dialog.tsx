@@ -22,7 +22,16 @@ export function Dialog({ title, onClose, children }: Closable & { title: string;
     setParentTop?.(false);
     return () => setParentTop?.(true);
   }, [setParentTop]);
-  return ( <Modal.Root opened onClose={onClose} closeOnEscape={isTop} size={640} xOffset={8} closeOnClickOutside={false} returnFocus={false}>
+  return (
+    <Modal.Root
+      opened
+      onClose={onClose}
+      closeOnEscape={isTop}
+      size={640}
+      xOffset={8}
+      closeOnClickOutside={false}
+      returnFocus={false}
+    >
       <Modal.Overlay />
       <Modal.Content>
         <Modal.Header role="none">
@@ -32,7 +41,9 @@ export function Dialog({ title, onClose, children }: Closable & { title: string;
           <Modal.CloseButton aria-label="Close" />
         </Modal.Header>
         <Modal.Body>
-          <ParentContext value={setTop}><Stack gap="sm">{children}</Stack></ParentContext>
+          <ParentContext value={setTop}>
+            <Stack gap="sm">{children}</Stack>
+          </ParentContext>
         </Modal.Body>
       </Modal.Content>
     </Modal.Root>

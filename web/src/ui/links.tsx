@@ -9,7 +9,10 @@ export function clusterPath(cluster: ObjectName): string {
 
 export function QualifiedName({ namespace, name }: ObjectName): ReactNode {
   return (
-    <span className="qualified"><span className="muted">{namespace}/</span><span style={{ fontWeight: 500 }}>{name}</span></span>
+    <span className="qualified">
+      <span className="muted">{namespace}/</span>
+      <span style={{ fontWeight: 500 }}>{name}</span>
+    </span>
   );
 }
 
