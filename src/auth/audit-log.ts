@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { DataSource, MoreThanOrEqual, type EntityManager } from 'typeorm';
 import { keepWithin, mapPage, readPage } from '../database/paging.js';
+import { deleteInBatches } from '../database/pruning.js';
 import type { AuditEntry, AuditQuery } from '../resources/access.js';
 import type { WriteOutcome } from '../resources/apply-result.js';
 import type { Page } from '../resources/listing.js';
@@ -17,7 +18,6 @@ export const SUCCEEDED = 'Succeeded';
 const LONGEST_DETAIL = 2000;
 const LONGEST_NAME = 253;
 const INSERTED_AT_ONCE = 1000;
-const PRUNED_AT_ONCE = 20_000;
 const PRUNE = 'DELETE FROM audit WHERE id IN (SELECT id FROM audit WHERE time < $1 LIMIT $2)';
 
 /** A refused request may have had anything in it. */
@@ -74,8 +74,7 @@ export class AuditLog {
     return mapPage(await readPage(keepWithin(rows, query), ['id'], query), present);
   }
 
-  async prune(before: Date): Promise<void> {
-    for (let removed = PRUNED_AT_ONCE; removed === PRUNED_AT_ONCE;)
-      [, removed] = await this.dataSource.query<[unknown, number]>(PRUNE, [before, PRUNED_AT_ONCE]);
+  prune(before: Date): Promise<void> {
+    return deleteInBatches(this.dataSource, PRUNE, [before]);
   }
 }

@@ -1,7 +1,7 @@
 import { timingSafeEqual } from 'node:crypto';
 import { Inject, Injectable } from '@nestjs/common';
 import { SETTINGS, type Settings } from '../config/settings.js';
-import { Refusal } from '../support/errors.js';
+import { Overload, Refusal } from '../support/errors.js';
 import { Caller } from './caller.js';
 import { FAILED_LOGINS_PER_MINUTE, LoginLimit } from './login-limit.js';
 import { OidcVerifier } from './oidc.js';
@@ -49,11 +49,7 @@ export class Authenticator {
     if (waitMs > 0) {
       const cause = `${FAILED_LOGINS_PER_MINUTE} logins from ${address} have failed within a minute`;
       const retryAfterSeconds = Math.ceil(waitMs / 1000);
-      const refusal = new Refusal(
-        'TooManyRequests',
-        `${cause}. Check the token, and try again in ${retryAfterSeconds}s.`,
-      );
-      throw Object.assign(refusal, { retryAfterSeconds });
+      throw new Overload(`${cause}. Check the token, and try again in ${retryAfterSeconds}s.`, retryAfterSeconds);
     }
     try {
       const caller = await this.identify(token, digest, address);

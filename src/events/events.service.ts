@@ -4,6 +4,7 @@ import { LOG, type Log } from '../config/log.js';
 import { ChangeFeed, type Change } from '../database/change-feed.js';
 import { notFound } from '../database/editing.js';
 import { filterByLabels, keepWithin, mapPage, readPage } from '../database/paging.js';
+import { deleteInBatches } from '../database/pruning.js';
 import type { ClusterEvent, NewEvent } from '../resources/cluster-status.js';
 import type { FleetEvent, FleetEventQuery } from '../resources/fleet-event.js';
 import type { Page, LogQuery } from '../resources/listing.js';
@@ -13,7 +14,6 @@ import { EventRecord } from './event.entity.js';
 
 const UNPUBLISHED_PER_PASS = 50;
 const KEPT_PER_SUBJECT = 1000;
-const PRUNED_AT_ONCE = 20_000;
 
 const PRUNE = `DELETE FROM events WHERE id IN (
   SELECT id FROM (SELECT id, time, row_number() OVER (PARTITION BY subject_uid ORDER BY id DESC) AS age FROM events) AS aged
@@ -109,9 +109,8 @@ export class EventsService {
   }
 
   /** Drops what is older than `before`, and each subject's oldest beyond a thousand. */
-  async prune(before: Date): Promise<void> {
-    for (let removed = PRUNED_AT_ONCE; removed === PRUNED_AT_ONCE;)
-      [, removed] = await this.dataSource.query<[unknown, number]>(PRUNE, [before, KEPT_PER_SUBJECT, PRUNED_AT_ONCE]);
+  prune(before: Date): Promise<void> {
+    return deleteInBatches(this.dataSource, PRUNE, [before, KEPT_PER_SUBJECT]);
   }
 
   unpublished(subjectUid: string): Promise<EventRecord[]> {

@@ -1,5 +1,5 @@
 import { MAX_INPUT_BYTES } from '../resources/input-limits.js';
-import { Refusal } from '../support/errors.js';
+import { Overload } from '../support/errors.js';
 
 /** Parsed, a body can take thirty times its size. */
 const BYTES_AT_ONCE = 2 * MAX_INPUT_BYTES;
@@ -21,10 +21,8 @@ export class BodyBudget {
   async take(declaredBytes: number, onEnd: (release: () => void) => void): Promise<void> {
     // One that is too large is refused unread.
     if (declaredBytes <= SMALL_BYTES || declaredBytes > MAX_INPUT_BYTES) return;
-    if (this.waiting.size >= MAX_WAITING) {
-      const refusal = new Refusal('TooManyRequests', `${MAX_WAITING} large requests are waiting. Try again shortly.`);
-      throw Object.assign(refusal, { retryAfterSeconds: 5 });
-    }
+    if (this.waiting.size >= MAX_WAITING)
+      throw new Overload(`${MAX_WAITING} large requests are waiting. Try again shortly.`, 5);
     await new Promise<void>((admit) => {
       const claim = { bytes: declaredBytes, admit };
       this.waiting.add(claim);

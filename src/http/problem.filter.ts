@@ -6,7 +6,7 @@ import type { AuditedRequest } from '../auth/audit.interceptor.js';
 import { LOG, type Log } from '../config/log.js';
 import { isDatabaseOutage } from '../database/outage.js';
 import { MAX_INPUT_BYTES } from '../resources/input-limits.js';
-import { messageOf, Refusal } from '../support/errors.js';
+import { messageOf, Overload, Refusal } from '../support/errors.js';
 import { problem, PROBLEM_TYPE, STATUS_BY_REFUSAL, type Problem } from './problem.js';
 
 /** The status of an error that Nest or Fastify raised about the request itself. */
@@ -32,7 +32,7 @@ export class ProblemFilter implements ExceptionFilter {
   async catch(error: unknown, host: ArgumentsHost): Promise<void> {
     const reply = host.switchToHttp().getResponse<FastifyReply>();
     const refusal = error instanceof Refusal ? error : undefined;
-    if (refusal?.retryAfterSeconds) reply.header('retry-after', refusal.retryAfterSeconds);
+    if (refusal instanceof Overload) reply.header('retry-after', refusal.retryAfterSeconds);
     if (refusal?.code === 'Forbidden') await this.auditDenial(host.switchToHttp().getRequest(), refusal);
     sendProblem(reply, this.toProblem(error));
   }

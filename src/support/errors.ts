@@ -41,14 +41,21 @@ export type RefusalCode =
 
 /** A request that the hub turns down. The message says why, and what to do instead. */
 export class Refusal extends Error {
-  retryAfterSeconds?: number;
-
   constructor(
     readonly code: RefusalCode,
     message: string,
     readonly problems: FieldProblem[] = [],
   ) {
     super(message);
+  }
+}
+
+export class Overload extends Refusal {
+  constructor(
+    message: string,
+    readonly retryAfterSeconds: number,
+  ) {
+    super('TooManyRequests', message);
   }
 }
 
