@@ -86,6 +86,13 @@ describe.skipIf(noKubernetes || noBrowser)('the dashboard, in Chromium', () => {
     await button('Preview').click();
     await expect.poll(() => field('etcd version').getAttribute('aria-invalid')).toBe('true');
     await field('etcd version').fill(newestEtcd.version);
+    // A fault opens the section that it is in, which stays open while it is corrected.
+    await field('CPU request').fill('lots');
+    await page.getByText('More settings').click();
+    await button('Preview').click();
+    await field('CPU request').fill('10');
+    await field('CPU request').fill('');
+    await field('TLS').selectOption('On');
     await button('Preview').click();
     await expectText(region('What will change'), /will be created.*StatefulSet orders-2/s);
     await hub.request('get', clusterPath(id)).expect(404);
@@ -192,6 +199,23 @@ describe.skipIf(noKubernetes || noBrowser)('the dashboard, in Chromium', () => {
     expect(await page.locator('#injected').count()).toBe(0);
   });
 
+  it('previews only the cluster that is edited, and shrinks it only when its name is typed', async () => {
+    await visit(`/edit/clusters/${id}`);
+    expect(await field('TLS').isDisabled()).toBe(true);
+    await field('Members').selectOption('1');
+    await button('Preview').click();
+    await expectText(region('What will change'), `${id}: A member’s volume is destroyed.`);
+    expect(await button('Apply').isDisabled()).toBe(true);
+    await field('Type orders to confirm').fill('orders');
+    expect(await button('Apply').isDisabled()).toBe(false);
+
+    await page.getByText('YAML', { exact: true }).click();
+    const manifest = { ...clusterManifest(id, (await hub.cluster(id)).spec), metadata: { name: 'orders' } };
+    await page.getByRole('textbox', { name: 'Manifest' }).fill(JSON.stringify(manifest));
+    await button('Preview').click();
+    await expectText(page.getByRole('alert'), 'metadata.namespace must stay');
+  });
+
   it('destroys data only when the name is typed', async () => {
     await visit(`/clusters/${namespace.name}/copy`);
     await page.getByRole('heading', { name: 'copy' }).waitFor();
@@ -223,6 +247,7 @@ describe.skipIf(noKubernetes || noBrowser)('the dashboard, in Chromium', () => {
       '/tokens',
       '/audit',
       '/import',
+      '/clusters/no/such',
     ];
     for (const path of [...pages, ...['', '/backups', '/spec'].map((tab) => `/clusters/${id}${tab}`)]) {
       await visit(path);

@@ -70,7 +70,7 @@ export function useProviders(): UseQueryResult<Provider[]> {
   return useQuery({
     queryKey: ['providers'],
     queryFn: () => listAll((query) => api.GET('/api/v1/providers', { params: { query } })),
-    refetchInterval: false,
+    refetchInterval: ({ state }) => (state.data ? false : 5000),
     staleTime: 60_000,
   });
 }

@@ -27,7 +27,7 @@ export function BackupStatus({ backup: { status } }: { backup: Backup }): ReactN
 }
 
 function DrillDialog({ backup: { metadata }, onClose }: Props): ReactNode {
-  const field = contextField('context', useContexts().data ?? [], metadata.namespace);
+  const field = contextField('context', useContexts(), metadata.namespace);
   return (
     <FormDialog
       title={`Drill ${idOf(metadata)}`}

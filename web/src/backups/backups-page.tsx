@@ -1,15 +1,15 @@
 import { Group } from '@mantine/core';
-import { useQuery, type UseQueryResult } from '@tanstack/react-query';
+import { useQuery, type UseInfiniteQueryResult, type UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { useParams } from 'react-router';
 import { api, listAll } from '../api/client';
 import { usePages } from '../api/queries';
-import type { Schedule } from '../api/types';
+import type { Backup, Restore, Schedule } from '../api/types';
 import { SearchFilter, useUrlState } from '../ui/filters';
 import { PageHeading, Tabs } from '../ui/layout';
-import { Loaded, More } from '../ui/states';
+import { Loaded, More, Note } from '../ui/states';
 import { Coverage } from './coverage';
-import { BackupTable, RestoreTable, ScheduleTable } from './tables';
+import { BackupTable, newestFirst, RestoreTable, ScheduleTable } from './tables';
 
 const PAGE_SIZE = 500;
 
@@ -33,6 +33,25 @@ function Schedules(): ReactNode {
   );
 }
 
+/** The hub pages by name, so the newest of a part would not be the newest of all. */
+function Paged<Item extends Backup | Restore>({
+  query,
+  children,
+}: {
+  query: UseInfiniteQueryResult<Item[]>;
+  children: (items: Item[]) => ReactNode;
+}): ReactNode {
+  return (
+    <>
+      {query.hasNextPage && (
+        <Note>These are the first by namespace and name. Once all are shown, the newest come first.</Note>
+      )}
+      <Loaded query={query}>{(items) => children(query.hasNextPage ? items : newestFirst(items))}</Loaded>
+      <More query={query} />
+    </>
+  );
+}
+
 /** Also those of clusters that are gone. */
 function AllBackups(): ReactNode {
   const cluster = useUrlState()[0].get('cluster')?.trim() || undefined;
@@ -45,8 +64,7 @@ function AllBackups(): ReactNode {
         <SearchFilter name="cluster" label="A cluster’s whole name, even of one that was deleted" delayMs={400} />
       </Group>
       <div className="panel">
-        <Loaded query={backups}>{(items) => <BackupTable backups={items} />}</Loaded>
-        <More query={backups} />
+        <Paged query={backups}>{(items) => <BackupTable backups={items} />}</Paged>
       </div>
     </>
   );
@@ -56,8 +74,7 @@ function Restores(): ReactNode {
   const restores = usePages(['restores'], PAGE_SIZE, (query) => api.GET('/api/v1/restores', { params: { query } }));
   return (
     <div className="panel">
-      <Loaded query={restores}>{(items) => <RestoreTable restores={items} />}</Loaded>
-      <More query={restores} />
+      <Paged query={restores}>{(items) => <RestoreTable restores={items} />}</Paged>
     </div>
   );
 }

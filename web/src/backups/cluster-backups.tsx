@@ -7,7 +7,7 @@ import { useSession } from '../session/session';
 import { Panel } from '../ui/layout';
 import { Loaded } from '../ui/states';
 import { ScheduleDialog } from './backup-dialog';
-import { BackupTable, ScheduleTable } from './tables';
+import { BackupTable, newestFirst, ScheduleTable } from './tables';
 
 export function ClusterBackups({ cluster: { metadata } }: { cluster: Cluster }): ReactNode {
   const { namespace, name } = metadata;
@@ -35,7 +35,7 @@ export function ClusterBackups({ cluster: { metadata } }: { cluster: Cluster }):
   return (
     <>
       <Panel title="Backups">
-        <Loaded query={backups}>{(items) => <BackupTable backups={items} />}</Loaded>
+        <Loaded query={backups}>{(items) => <BackupTable backups={newestFirst(items)} />}</Loaded>
       </Panel>
       <Panel title="Schedules" aside={add}>
         <Loaded query={schedules}>{(items) => <ScheduleTable schedules={items} />}</Loaded>

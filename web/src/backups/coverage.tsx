@@ -18,20 +18,25 @@ const RECENT_MS = 25 * 3_600_000;
 
 const takenAt = ({ cluster }: FleetRow): string => cluster.status.lastBackup?.time ?? '';
 
+/** A failing schedule must not hide behind one that works, nor one that works behind a paused one. */
+function worstByCluster(schedules: Schedule[]): Map<string, Schedule> {
+  const rankOf = ({ spec, status }: Schedule): number =>
+    spec.paused ? 0 : status.conditions.some((condition) => condition.status === 'False') ? 2 : 1;
+  return new Map(
+    schedules
+      .toSorted((a, b) => rankOf(a) - rankOf(b))
+      .map((one) => [
+        idOf({ namespace: one.metadata.namespace, name: one.spec.backupTemplate.source.cluster ?? '' }),
+        one,
+      ]),
+  );
+}
+
 /** Every cluster by the age of its last good backup, those with none first. */
 export function Coverage({ schedules }: { schedules: Schedule[] }): ReactNode {
   const fleet = useFleet();
   const [params] = useUrlState();
-  const byCluster = useMemo(
-    () =>
-      new Map(
-        schedules.map((one) => [
-          idOf({ namespace: one.metadata.namespace, name: one.spec.backupTemplate.source.cluster ?? '' }),
-          one,
-        ]),
-      ),
-    [schedules],
-  );
+  const byCluster = useMemo(() => worstByCluster(schedules), [schedules]);
   const recently = new Date(serverNow() - RECENT_MS).toISOString();
   const groups: (Omit<Tile, 'count'> & { has: (row: FleetRow) => boolean })[] = [
     { value: 'none', label: 'No backup', tone: 'bad', has: (row) => !takenAt(row) },
@@ -41,7 +46,12 @@ export function Coverage({ schedules }: { schedules: Schedule[] }): ReactNode {
       tone: 'warn',
       has: (row) => takenAt(row) !== '' && takenAt(row) < recently,
     },
-    { value: 'unscheduled', label: 'No schedule', tone: 'warn', has: ({ id }) => !byCluster.has(id) },
+    {
+      value: 'unscheduled',
+      label: 'No active schedule',
+      tone: 'warn',
+      has: ({ id }) => byCluster.get(id)?.spec.paused ?? true,
+    },
     { value: 'recent', label: 'Recent', tone: 'good', has: (row) => takenAt(row) >= recently },
   ];
   const found = matching(fleet.rows, Object.fromEntries(params));
@@ -69,6 +79,7 @@ export function Coverage({ schedules }: { schedules: Schedule[] }): ReactNode {
       title: 'Schedule',
       width: '20%',
       from: 'tablet',
+      tucked: true,
       cell: ofSchedule((schedule) => <ScheduleStatus schedule={schedule} />, <span className="muted">None</span>),
     },
     {

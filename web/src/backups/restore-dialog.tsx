@@ -64,7 +64,7 @@ export function RestoreDialog({
   const { namespace, name } = backup.metadata;
   const [started, setStarted] = useState<ObjectName>();
   const { defaultContext: context } = useSession().hub;
-  const contexts = useContexts().data ?? [];
+  const contexts = useContexts();
   const providers = (useProviders().data ?? []).filter(({ supports }) => supports.restores);
   if (started) return <RestoreProgress name={started} onClose={onFinished} />;
   const fields: Field[] = [

@@ -16,7 +16,7 @@ import { RestoreProgress } from './restore-dialog';
 
 const keyOf = ({ metadata }: { metadata: ObjectName }): string => idOf(metadata);
 
-function newestFirst<Item extends Backup | Restore>(items: Item[]): Item[] {
+export function newestFirst<Item extends Backup | Restore>(items: Item[]): Item[] {
   const timeOf = ({ metadata }: Item): string => metadata.creationTimestamp ?? '';
   return items.toSorted((a, b) => (timeOf(a) < timeOf(b) ? 1 : -1));
 }
@@ -67,13 +67,7 @@ export function BackupTable({ backups }: { backups: Backup[] }): ReactNode {
   ];
   return (
     <>
-      <DataTable
-        label="Backups"
-        columns={columns}
-        rows={newestFirst(backups)}
-        keyOf={keyOf}
-        empty={<Empty title="No backups" />}
-      />
+      <DataTable label="Backups" columns={columns} rows={backups} keyOf={keyOf} empty={<Empty title="No backups" />} />
       {opened && <BackupDetails name={opened} onClose={() => open(undefined)} />}
     </>
   );
@@ -91,7 +85,7 @@ export function RestoreTable({ restores }: { restores: Restore[] }): ReactNode {
   const none = <Empty title="No restores">Open a backup to restore it into a new cluster.</Empty>;
   return (
     <>
-      <DataTable label="Restores" columns={columns} rows={newestFirst(restores)} keyOf={keyOf} empty={none} />
+      <DataTable label="Restores" columns={columns} rows={restores} keyOf={keyOf} empty={none} />
       {opened && <RestoreProgress name={opened} onClose={() => open(undefined)} />}
     </>
   );
@@ -128,7 +122,13 @@ export function ScheduleTable({ schedules }: { schedules: Schedule[] }): ReactNo
       title: 'Schedule',
       cell: ({ metadata }) => <QualifiedName namespace={metadata.namespace} name={metadata.name} />,
     },
-    { title: 'State', width: '16%', from: 'tablet', cell: (schedule) => <ScheduleStatus schedule={schedule} /> },
+    {
+      title: 'State',
+      width: '16%',
+      from: 'tablet',
+      tucked: true,
+      cell: (schedule) => <ScheduleStatus schedule={schedule} />,
+    },
     { title: 'When', from: 'tablet', cell: ({ spec }) => `${spec.schedule} (${spec.timeZone})` },
     { title: 'Last good', width: 90, from: 'desktop', cell: ({ status }) => <Age time={status.lastSuccessTime} /> },
     { title: 'Next', width: 80, cell: ({ status }) => <Age time={status.nextRunTime} ahead /> },

@@ -15,7 +15,8 @@ import { DeleteDialog } from './delete-dialog';
 export function Actions({ cluster }: { cluster: Cluster }): ReactNode {
   const { metadata, status } = cluster;
   const [dialog, setDialog] = useState<OperationType | 'backup' | 'delete'>();
-  const provider = useProviders().data?.find(({ type }) => type === status.placement.provider);
+  const providers = useProviders();
+  const provider = providers.data?.find(({ type }) => type === status.placement.provider);
   if (!useSession().may('operator', metadata.namespace)) return null;
   const props = { cluster, onClose: () => setDialog(undefined) };
 
@@ -41,6 +42,9 @@ export function Actions({ cluster }: { cluster: Cluster }): ReactNode {
           </Button>
         </Menu.Target>
         <Menu.Dropdown>
+          {!providers.data && (
+            <Menu.Label>{providers.error?.message ?? 'Asking the hub for its operations…'}</Menu.Label>
+          )}
           {provider?.supports.operations.filter(isOffered).map((type) => (
             <Menu.Item key={type} onClick={() => setDialog(type)}>
               {OPERATIONS[type].title}…

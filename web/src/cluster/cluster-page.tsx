@@ -1,6 +1,6 @@
 import { use, type ReactNode } from 'react';
 import { Link, useParams } from 'react-router';
-import { idOf } from '../api/client';
+import { idOf, problemOf } from '../api/client';
 import { useClock } from '../api/clock';
 import { useCluster } from '../api/queries';
 import type { Cluster } from '../api/types';
@@ -11,6 +11,7 @@ import { OperationDialog, RunningOperation } from '../operations/operation-progr
 import { useSession } from '../session/session';
 import { PageHeading, Tabs } from '../ui/layout';
 import { clusterPath } from '../ui/links';
+import { NotThere } from '../ui/not-there';
 import { Loaded } from '../ui/states';
 import { StaleContext } from '../ui/status';
 import { Actions } from './actions';
@@ -39,7 +40,8 @@ function ClusterView({ cluster, tab }: { cluster: Cluster; tab?: string }): Reac
   const { metadata, status } = cluster;
   const { staleAfterMs } = useSession();
   const isCutOff = use(StaleContext);
-  const isStale = useClock((now) => now - Date.parse(status.observedAt ?? '') > staleAfterMs);
+  const isOld = useClock((now) => now - Date.parse(status.observedAt ?? '') > staleAfterMs);
+  const isStale = isOld || isCutOff;
   const path = clusterPath(metadata);
   const { context, provider } = status.placement;
   const version = versionOf(cluster);
@@ -56,7 +58,7 @@ function ClusterView({ cluster, tab }: { cluster: Cluster; tab?: string }): Reac
       <PageHeading title={metadata.name} about={about}>
         <Actions cluster={cluster} />
       </PageHeading>
-      <StaleContext value={isStale || isCutOff}>
+      <StaleContext value={isStale}>
         <Verdict cluster={cluster} isStale={isStale} />
       </StaleContext>
       {status.operation && <RunningOperation id={status.operation.id} />}
@@ -69,7 +71,7 @@ function ClusterView({ cluster, tab }: { cluster: Cluster; tab?: string }): Reac
           [`${path}/spec`, 'Spec'],
         ]}
       />
-      <StaleContext value={(isStale && !tab) || isCutOff}>
+      <StaleContext value={(isOld && !tab) || isCutOff}>
         <TabContent tab={tab} cluster={cluster} isKnown={!isStale && status.health !== 'Unknown'} />
       </StaleContext>
       <OperationDialog />
@@ -80,6 +82,8 @@ function ClusterView({ cluster, tab }: { cluster: Cluster; tab?: string }): Reac
 export function ClusterPage(): ReactNode {
   const { namespace = '', name = '', tab } = useParams();
   const query = useCluster({ namespace, name });
+  if (problemOf(query.error)?.code === 'NotFound')
+    return <NotThere title={`There is no cluster ${namespace}/${name}`} />;
   return (
     <Loaded query={query}>
       {(cluster) => <ClusterView key={idOf(cluster.metadata)} cluster={cluster} tab={tab} />}

@@ -7,6 +7,7 @@ import type { Finding, ObjectName } from '../api/types';
 import { Age } from '../ui/age';
 import { count } from '../ui/format';
 import { Panel } from '../ui/layout';
+import { ReadAt } from '../ui/read-at';
 import { Empty, Loaded } from '../ui/states';
 import { StaleContext, Status } from '../ui/status';
 
@@ -65,7 +66,7 @@ export function Findings({ cluster }: { cluster: ObjectName }): ReactNode {
     ...QUICKLY,
   });
   return (
-    <Panel title="Findings">
+    <Panel title="Findings" aside={<ReadAt query={findings} />}>
       <Loaded query={findings}>{(items) => <List findings={items} />}</Loaded>
     </Panel>
   );

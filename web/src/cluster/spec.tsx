@@ -1,4 +1,4 @@
-import { Stack, Text } from '@mantine/core';
+import { Stack } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { api, bodyOf, idOf, named } from '../api/client';
@@ -11,6 +11,7 @@ import { Dialog } from '../ui/dialog';
 import { EditedElsewhere } from '../ui/edited-elsewhere';
 import { Facts, Panel } from '../ui/layout';
 import { LinkButton } from '../ui/links';
+import { ReadAt } from '../ui/read-at';
 import { Empty, Loaded } from '../ui/states';
 import { Status } from '../ui/status';
 
@@ -35,13 +36,10 @@ function Downstream({ cluster }: { cluster: Cluster }): ReactNode {
   ) : (
     <Empty title="None yet" />
   );
-  const place = cluster.spec.targetNamespace && (
-    <Text size="xs" c="dimmed">
-      Namespace {cluster.spec.targetNamespace} of {cluster.status.placement.context}
-    </Text>
-  );
+  const { targetNamespace } = cluster.spec;
+  const place = targetNamespace && `Namespace ${targetNamespace} of ${cluster.status.placement.context}`;
   return (
-    <Panel title="Downstream objects" aside={place}>
+    <Panel title="Downstream objects" aside={<ReadAt query={objects}>{place}</ReadAt>}>
       <Loaded query={objects}>
         {({ items }) => (
           <DataTable

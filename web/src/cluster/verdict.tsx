@@ -60,7 +60,7 @@ export function Verdict({ cluster, isStale }: { cluster: Cluster; isStale: boole
         }
       >
         {remarks.length > 0 && <b>{remarks.join(', ')}: </b>}
-        {isStale ? 'The last reading is too old to trust.' : reason}
+        {isStale ? 'There is no current reading.' : reason}
       </Answer>
       <Answer question="Survives" answer={margin}>
         {voters}

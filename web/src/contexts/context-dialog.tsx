@@ -38,12 +38,14 @@ function KubeconfigInput({ value, onChange, ...texts }: Control): ReactNode {
 }
 
 interface Props extends Closable {
-  taken: Context[];
+  /** Nothing until they have been listed. Adding one of these would overwrite it. */
+  taken: Context[] | undefined;
   /** Without one, it adds a context. */
   context?: Context;
 }
 
 export function ContextDialog({ taken, context, onClose }: Props): ReactNode {
+  const isClosed = context?.allowedNamespaces?.length === 0;
   const namesIn = ({ kubeconfig }: Draft): string[] =>
     typeof kubeconfig === 'string' ? contextNamesIn(kubeconfig) : [];
   const fieldsFor = (draft: Draft): Field[] => [
@@ -72,7 +74,7 @@ export function ContextDialog({ taken, context, onClose }: Props): ReactNode {
       path: 'allowedNamespaces',
       label: 'Open to the namespaces',
       kind: 'list',
-      placeholder: context?.allowedNamespaces?.length === 0 ? 'None' : 'All',
+      placeholder: isClosed ? 'None' : 'All',
     },
   ];
   const put = (draft: Draft): Promise<unknown> => {
@@ -81,9 +83,10 @@ export function ContextDialog({ taken, context, onClose }: Props): ReactNode {
       chosen,
       kubeconfig: text,
       labels = {},
-      allowedNamespaces = null,
+      allowedNamespaces = isClosed ? [] : null,
     } = draft as Input<'ContextRequest'> & { name: string; chosen: string };
-    if (!context && taken.some((one) => one.name === name))
+    if (!context && !taken) throw new ApiError('The contexts could not be listed yet. Try again.');
+    if (!context && taken?.some((one) => one.name === name))
       throw new ApiError(`There is a context ${name} already. Choose another name, or edit that one.`);
     const kubeconfig = text && namesIn(draft).length > 1 ? narrowedTo(text, chosen) : text;
     return api.PUT('/api/v1/contexts/{name}', {

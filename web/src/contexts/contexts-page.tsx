@@ -33,9 +33,7 @@ function Actions({ context, ask }: { context: Context; ask: (asking: Asking) => 
         <Menu.Item component={Link} to={`/contexts/${context.name}`}>
           Discover its etcd
         </Menu.Item>
-        {context.managedBy && (
-          <Menu.Label>Read-only here. Edit the Secret {context.managedBy} in the hub cluster.</Menu.Label>
-        )}
+        {context.managedBy && <Menu.Label>Read-only here. Edit the {context.managedBy} in the hub cluster.</Menu.Label>}
         {session.may('admin') && !context.managedBy && (
           <>
             <Menu.Item onClick={() => ask({ to: 'edit', context })}>Edit…</Menu.Item>
@@ -69,7 +67,7 @@ function ContextTable({ contexts, ask }: { contexts: Context[]; ask: (asking: As
       width: 124,
       cell: ({ status }) => <Status word={status.reachable ? 'Reachable' : 'Unreachable'} />,
     },
-    { title: 'Server', width: '26%', from: 'tablet', wrap: true, cell: detailOf },
+    { title: 'Server', width: '26%', from: 'tablet', tucked: true, wrap: true, cell: detailOf },
     {
       title: 'Clusters',
       width: 104,
@@ -122,7 +120,7 @@ export function ContextsPage(): ReactNode {
       </PageHeading>
       <Loaded query={contexts}>{(items) => <ContextTable contexts={items} ask={ask} />}</Loaded>
       {asking && asking.to !== 'remove' && (
-        <ContextDialog taken={contexts.data ?? []} context={asking.context} onClose={close} />
+        <ContextDialog taken={contexts.data} context={asking.context} onClose={close} />
       )}
       {asking?.to === 'remove' && (
         <FormDialog

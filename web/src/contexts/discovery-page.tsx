@@ -7,6 +7,7 @@ import { ONCE } from '../api/queries';
 import { toYaml } from '../editor/manifest';
 import { PageHeading } from '../ui/layout';
 import { QualifiedName } from '../ui/links';
+import { ReadAt } from '../ui/read-at';
 import { Empty, Loaded, Note } from '../ui/states';
 
 export function DiscoveryPage(): ReactNode {
@@ -27,6 +28,7 @@ export function DiscoveryPage(): ReactNode {
         title={`etcd in ${name}`}
         about="Looking changes nothing. Review a manifest to adopt or import what was found."
       >
+        <ReadAt query={discovery} />
         <Button variant="default" loading={discovery.isRefetching} onClick={() => void discovery.refetch()}>
           Look again
         </Button>

@@ -1,13 +1,13 @@
 import { Stack } from '@mantine/core';
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { useContexts, useProviders } from '../api/queries';
-import type { Context, Provider } from '../api/types';
+import type { Provider } from '../api/types';
 import { DELETION_POLICIES } from '../cluster/delete-dialog';
-import { contextField } from '../forms/context-field';
+import { contextField, type Contexts } from '../forms/context-field';
 import { Fields, FormFailure, type Field } from '../forms/fields';
 import { isWithin, valueAt, withValue, type Draft } from '../forms/paths';
 import { secretField } from '../forms/secret-field';
-import { Failure, Loaded } from '../ui/states';
+import { Loaded } from '../ui/states';
 
 /** Each is offered only for a provider that honours it. */
 const SPEC_FIELDS: Field[] = [
@@ -21,7 +21,16 @@ const SPEC_FIELDS: Field[] = [
   },
   { path: 'spec.storage.size', label: 'Volume size', placeholder: '8Gi' },
   { path: 'spec.storage.storageClassName', label: 'Storage class', placeholder: 'The context’s default' },
-  { path: 'spec.tls.enabled', label: 'TLS', kind: 'checkbox', fallback: true },
+  {
+    path: 'spec.tls.enabled',
+    label: 'TLS',
+    kind: 'boolean',
+    options: [
+      { value: '', label: 'The provider’s default' },
+      { value: 'true', label: 'On' },
+      { value: 'false', label: 'Off' },
+    ],
+  },
   {
     path: 'spec.allowMaintenance',
     label: 'Allow maintenance, such as defragmentation',
@@ -45,7 +54,15 @@ const RARER_FIELDS: Field[] = [
 ];
 
 /** The hub refuses to change these once the cluster is declared. */
-const FIXED = ['metadata.name', 'metadata.namespace', 'spec.provider', 'spec.context', 'spec.targetNamespace'];
+const FIXED = [
+  'metadata.name',
+  'metadata.namespace',
+  'spec.provider',
+  'spec.context',
+  'spec.targetNamespace',
+  'spec.storage.storageClassName',
+  'spec.tls.enabled',
+];
 
 function honours(provider: Provider | undefined, { path }: Field): boolean {
   return provider?.supports.fields.some((field) => isWithin(path, `spec.${field}`)) ?? false;
@@ -78,12 +95,19 @@ function connectionFields(draft: Draft, namespace: string, context: Field): Fiel
       placeholder: namespace,
       disabled: byAddress && !byPods,
     },
+    {
+      path: 'spec.connection.pods.port',
+      label: 'Pods’ port',
+      kind: 'number',
+      placeholder: '2379',
+      disabled: byAddress && !byPods,
+    },
     secretField({ path: 'spec.connection.secretRef.name', label: 'Certificates or login' }, namespace, 'etcd'),
     { path: 'spec.connection.serverName', label: 'Name to verify', placeholder: 'The advertised host' },
   ];
 }
 
-function fieldsFor(draft: Draft, providers: Provider[], contexts: Context[]): { main: Field[]; rarer: Field[] } {
+function fieldsFor(draft: Draft, providers: Provider[], contexts: Contexts): { main: Field[]; rarer: Field[] } {
   const provider = providers.find(({ type }) => type === valueAt(draft, 'spec.provider'));
   const namespace = (valueAt(draft, 'metadata.namespace') as string | undefined) ?? 'default';
   const context = contextField('spec.context', contexts, namespace, provider?.operator && provider.type);
@@ -121,9 +145,10 @@ interface Props {
 export function ClusterForm({ draft, isNew, error, onChange }: Props): ReactNode {
   const contexts = useContexts();
   const providers = useProviders();
+  const [showsMore, setShowsMore] = useState(false);
   const form = (known: Provider[]): ReactNode => {
-    const allOf = (of: Draft): Field[] => Object.values(fieldsFor(of, known, contexts.data ?? [])).flat();
-    const { main, rarer } = fieldsFor(draft, known, contexts.data ?? []);
+    const allOf = (of: Draft): Field[] => Object.values(fieldsFor(of, known, contexts)).flat();
+    const { main, rarer } = fieldsFor(draft, known, contexts);
     // A field that another provider does not offer would be refused, and could no longer be cleared.
     const change = (next: Draft): void => {
       const offered = new Set(allOf(next).map(({ path }) => path));
@@ -140,9 +165,8 @@ export function ClusterForm({ draft, isNew, error, onChange }: Props): ReactNode
     );
     return (
       <Stack className="panel-body">
-        <Failure error={contexts.error} />
         {group(main)}
-        <details open={error ? true : undefined}>
+        <details open={showsMore || error !== null} onToggle={({ currentTarget }) => setShowsMore(currentTarget.open)}>
           <summary className="muted">More settings</summary>
           <div style={{ marginTop: 12 }}>{group(rarer)}</div>
         </details>

@@ -9,7 +9,8 @@ import { useSession } from '../session/session';
 import { Yaml } from '../ui/code';
 import { EditedElsewhere } from '../ui/edited-elsewhere';
 import { PageHeading, Panel } from '../ui/layout';
-import { Empty, Loaded } from '../ui/states';
+import { NotThere } from '../ui/not-there';
+import { Loaded } from '../ui/states';
 import { apply, Editor, type Store } from './editor';
 import { manifestOf, soleDocumentOf, toYaml } from './manifest';
 
@@ -77,6 +78,9 @@ function Edit({ object: loaded, plural }: { object: Cluster | ClusterSet | Sched
     // Applying names the lines of whatever is wrong with the text itself.
     if (dryRun && !draft) await apply(text, true);
     if (!draft) throw new ApiError('An edit is of one object. To store several, use Apply YAML on the fleet’s page.');
+    // The route would fill in a missing namespace, and the preview would be of the cluster in default.
+    if ((valueAt(draft, 'metadata.namespace') ?? 'default') !== metadata.namespace)
+      throw new ApiError(`metadata.namespace must stay ${metadata.namespace}.`);
     const path = `/namespaces/${metadata.namespace}/${plural}/${metadata.name}?dryRun=${dryRun}`;
     // The version is added only to save, so that the lines in a preview's refusal are those on the screen.
     return dryRun
@@ -99,7 +103,7 @@ export function EditPage(): ReactNode {
       ),
     ...ONCE,
   });
-  if (!plural) return <Empty title="There is no such page" />;
+  if (!plural) return <NotThere />;
   return (
     <>
       <PageHeading title={`Edit ${idOf({ namespace, name })}`} />

@@ -7,10 +7,11 @@ import { useChange } from '../api/queries';
 import type { ApplyResult } from '../api/types';
 import { Yaml } from '../ui/code';
 import { Panel } from '../ui/layout';
-import { Empty, Failure, Loading } from '../ui/states';
+import { Empty, Failure, Loading, Note } from '../ui/states';
 import { ClusterForm } from './cluster-form';
+import { lossesOf } from './losses';
 import { soleDocumentOf, toYaml } from './manifest';
-import { Diff, loserOfData, Preview } from './preview';
+import { Diff, Preview } from './preview';
 
 /** Stores the text, or in a dry run only checks it. */
 export type Store = (text: string, dryRun: boolean) => Promise<unknown>;
@@ -62,6 +63,7 @@ export function Editor({ initial, isEdit = false, startsAs, store }: Props): Rea
   );
   const edit = (next: string): void => {
     setText(next);
+    setTypedName('');
     preview.reset();
     save.reset();
   };
@@ -78,7 +80,8 @@ export function Editor({ initial, isEdit = false, startsAs, store }: Props): Rea
       data={[{ value: 'Form', label: 'Form', disabled: !hasForm }, 'YAML']}
     />
   );
-  const destroys = result && loserOfData(result);
+  const losses = result && lossesOf(result.items, draft);
+  const destroys = losses?.phrase;
   const changesNothing = result?.items.every(({ action }) => action === 'unchanged');
   return (
     <div className="columns">
@@ -119,9 +122,14 @@ export function Editor({ initial, isEdit = false, startsAs, store }: Props): Rea
           <Stack className="panel-body">
             {isEdit && <Diff label="Change to the manifest" before={initial} after={text} />}
             <Preview result={result} />
+            {losses?.warnings.map((warning) => (
+              <Note key={warning} tone="warn">
+                {warning}
+              </Note>
+            ))}
             {destroys && (
               <TextInput
-                label={`A member’s volume is destroyed. Type ${destroys} to confirm`}
+                label={`Type ${destroys} to confirm`}
                 autoComplete="off"
                 value={typedName}
                 onChange={(event) => setTypedName(event.target.value)}

@@ -46,13 +46,6 @@ function Change({ change: { action, kind, name, before, after } }: { change: Obj
   );
 }
 
-/** The name of a cluster that would lose a member's volume. */
-export function loserOfData({ items }: ApplyResult): string | undefined {
-  const deletesVolume = ({ action, kind }: ObjectChange): boolean =>
-    action === 'delete' && kind === 'PersistentVolumeClaim';
-  return items.find(({ downstream }) => downstream?.some(({ objects }) => objects.some(deletesVolume)))?.name;
-}
-
 export function Preview({ result }: { result: ApplyResult }): ReactNode {
   return result.items.map((item) => (
     <Stack key={item.kind + idOf(item)} gap={8} className="wrap">

@@ -1,5 +1,5 @@
 import { Button } from '@mantine/core';
-import type { ReactNode } from 'react';
+import { use, type ReactNode } from 'react';
 import { Link } from 'react-router';
 import { useSession } from '../session/session';
 import { Age } from '../ui/age';
@@ -8,13 +8,14 @@ import { CountFilter, useUrlState } from '../ui/filters';
 import { count, formatNumber, inWords } from '../ui/format';
 import { PageHeading } from '../ui/layout';
 import { NameLink } from '../ui/links';
-import { Status, toneOf } from '../ui/status';
+import { ICONS, StaleContext, Status, toneOf } from '../ui/status';
 import { FirstSteps } from './first-steps';
 import { FleetFilters, NoMatch } from './fleet-filters';
 import { HEALTHS, matching, obstacleOf, troubleFirst, versionOf, type FleetRow } from './rows';
 import { FleetLoaded, useFleet } from './use-fleet';
 
-function membersOf({ cluster, health }: FleetRow): ReactNode {
+function MemberDots({ row: { cluster, health } }: { row: FleetRow }): ReactNode {
+  const isCutOff = use(StaleContext);
   const { members } = cluster.status;
   if (members.length === 0) return '–';
   const isKnown = health !== 'Unknown';
@@ -22,7 +23,7 @@ function membersOf({ cluster, health }: FleetRow): ReactNode {
     <>
       <span className="dots">
         {members.map(({ healthy }, index) => (
-          <i key={index} data-tone={isKnown ? (healthy ? 'good' : 'bad') : 'neutral'} />
+          <i key={index} data-tone={isKnown && !isCutOff ? (healthy ? 'good' : 'bad') : 'neutral'} />
         ))}
       </span>
       {isKnown ? members.filter(({ healthy }) => healthy).length : '?'}/{members.length}
@@ -43,10 +44,26 @@ function attentionOf({ cluster, finding, isStale }: FleetRow): ReactNode {
   );
 }
 
+/** A phone has no room for what needs attention, so a mark beside the name stands for it. */
+function nameOf({ cluster, finding }: FleetRow): ReactNode {
+  const tone = toneOf(finding?.severity ?? '');
+  const Icon = ICONS[tone];
+  return (
+    <>
+      {finding && (
+        <span className="status phone-only" data-tone={tone} role="img" aria-label={finding.message}>
+          <Icon />
+        </span>
+      )}
+      <NameLink object={cluster.metadata} />
+    </>
+  );
+}
+
 const COLUMNS: Column<FleetRow>[] = [
-  { title: 'Cluster', cell: ({ cluster }) => <NameLink object={cluster.metadata} /> },
+  { title: 'Cluster', cell: nameOf },
   { title: 'Health', width: 118, cell: ({ health, isStale }) => <Status word={isStale ? 'Stale' : health} /> },
-  { title: 'Members', width: 104, from: 'tablet', cell: membersOf },
+  { title: 'Members', width: 104, from: 'tablet', cell: (row) => <MemberDots row={row} /> },
   { title: 'Needs attention', width: '28%', from: 'tablet', cell: attentionOf },
   { title: 'Context', width: '9%', from: 'tablet', cell: ({ cluster }) => cluster.status.placement.context ?? '–' },
   { title: 'Provider', width: 94, from: 'desktop', cell: ({ cluster }) => cluster.status.placement.provider },

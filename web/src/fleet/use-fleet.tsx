@@ -3,6 +3,7 @@ import { createContext, use, useEffect, useMemo, useState, useSyncExternalStore,
 import { useClock } from '../api/clock';
 import { useSession } from '../session/session';
 import { Failure, Loading, Note } from '../ui/states';
+import { StaleContext } from '../ui/status';
 import { FleetFeed, type FleetState } from './feed';
 import { inNameOrder, rowsOf, type FleetRow } from './rows';
 
@@ -42,7 +43,7 @@ export function FleetLoaded({ fleet, children }: { fleet: Fleet; children: React
   return (
     <>
       {error && <Note tone="warn">{error.message} This is what was last known. Trying again…</Note>}
-      {children}
+      <StaleContext value={error !== undefined}>{children}</StaleContext>
     </>
   );
 }

@@ -27,8 +27,6 @@ export interface Field {
   disabled?: boolean;
   /** Takes a whole line. */
   whole?: boolean;
-  /** For a checkbox: what leaving the field out means. */
-  fallback?: boolean;
 }
 
 const wordsOf = (text: string): string[] => text.split(/[\s,]+/).filter(Boolean);
@@ -38,6 +36,7 @@ const CODECS = {
   text: (text: string): unknown => text,
   number: (text: string): unknown => (/^\d+$/.test(text) ? Number(text) : text),
   list: wordsOf,
+  boolean: (text: string): unknown => text === 'true',
   lines: (text: string): unknown => text.split(/\s*\n\s*/),
   labels: (text: string): unknown =>
     Object.fromEntries(wordsOf(text).map((label) => /^([^=]*)=?(.*)$/.exec(label)?.slice(1) ?? [])),
@@ -46,15 +45,19 @@ const CODECS = {
 function textOf(value: unknown, kind: Field['kind']): string {
   if (Array.isArray(value)) return value.join(kind === 'lines' ? '\n' : ', ');
   if (isDraft(value)) return formatLabels(value as Record<string, string>);
-  return typeof value === 'string' || typeof value === 'number' ? String(value) : '';
+  return typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean' ? String(value) : '';
 }
 
 function controlOf(field: Field, { value, onChange, ...texts }: Control): ReactNode {
   const { kind = 'text', options, placeholder, required, disabled } = field;
   if (kind === 'checkbox') {
-    const checked = typeof value === 'boolean' ? value : (field.fallback ?? false);
     return (
-      <Checkbox {...texts} disabled={disabled} checked={checked} onChange={(event) => onChange(event.target.checked)} />
+      <Checkbox
+        {...texts}
+        disabled={disabled}
+        checked={value === true}
+        onChange={(event) => onChange(event.target.checked)}
+      />
     );
   }
   const text = textOf(value, kind);

@@ -58,6 +58,7 @@ function SecretChoice({ namespace, purpose, value, onChange, ...texts }: Props):
     <>
       <NativeSelect
         {...texts}
+        description={secrets.error ? `The Secrets could not be listed. ${secrets.error.message}` : texts.description}
         value={chosen}
         data={[{ value: '', label: 'None' }, ...names, { value: NEW, label: 'New Secret…' }]}
         onChange={({ target }) => (target.value === NEW ? setAdding(true) : onChange(target.value || undefined))}

@@ -1,4 +1,4 @@
-import { Button, Group, Text, TextInput } from '@mantine/core';
+import { Button, Group, TextInput } from '@mantine/core';
 import { useInfiniteQuery } from '@tanstack/react-query';
 import { Folder, KeyRound, RefreshCw } from 'lucide-react';
 import type { ReactNode } from 'react';
@@ -14,7 +14,7 @@ import { LinkButton } from '../ui/links';
 import { Empty, Loaded, More, Note } from '../ui/states';
 import { ancestorsOf, bytesOf, decodeText, encodeText, isPlain, lastPartOf } from './bytes';
 import { KeyValue } from './key-value';
-import { ReadAt } from './read-at';
+import { ReadAt } from '../ui/read-at';
 
 /** A key can have thousands of slashes. */
 const CRUMBS = 8;
@@ -108,10 +108,11 @@ function Level({ cluster }: { cluster: ObjectName }): ReactNode {
               empty={<Empty title={prefix ? 'No key begins with this' : 'The cluster has no keys'} />}
             />
             <More query={level} />
-            <Text size="xs" c="dimmed" className="more">
-              {count(pages[0]?.total ?? 0, 'key')} at revision {pages[0]?.revision},{' '}
-              <ReadAt time={level.dataUpdatedAt} />
-            </Text>
+            <div className="more">
+              <ReadAt query={level}>
+                {count(pages[0]?.total ?? 0, 'key')} at revision {pages[0]?.revision}
+              </ReadAt>
+            </div>
           </>
         )}
       </Loaded>

@@ -9,7 +9,7 @@ import { formatBytes } from '../ui/format';
 import { Facts, Panel } from '../ui/layout';
 import { Empty, Loaded, Note } from '../ui/states';
 import { bytesOf, hexDump, isPlain } from './bytes';
-import { ReadAt } from './read-at';
+import { ReadAt } from '../ui/read-at';
 
 const DUMPED_BYTES = 4096;
 
@@ -40,13 +40,9 @@ export function KeyValue({ cluster, keyBase64 }: { cluster: ObjectName; keyBase6
       bodyOf(api.GET('/api/v1/namespaces/{namespace}/clusters/{name}/keys', { params: { ...named(cluster), query } })),
     ...ONCE,
   });
-  const age = reading.data && (
-    <Text size="xs" c="dimmed">
-      <ReadAt time={reading.dataUpdatedAt} />
-    </Text>
-  );
+
   return (
-    <Panel title="Value" aside={age}>
+    <Panel title="Value" aside={<ReadAt query={reading} />}>
       <Loaded query={reading}>
         {({ items: [entry], stale }) => {
           if (!entry?.value) return <Empty title="There is no such key now" />;

@@ -15,6 +15,7 @@ import { EditedElsewhere } from '../ui/edited-elsewhere';
 import { count } from '../ui/format';
 import { PageHeading, Panel } from '../ui/layout';
 import { NameLink } from '../ui/links';
+import { ReadAt } from '../ui/read-at';
 import { Empty, Loaded, Note } from '../ui/states';
 import { Status, toneOf, type Tone } from '../ui/status';
 
@@ -48,7 +49,7 @@ function DeleteDialog({ set: { metadata, status }, onClose }: Closable & { set: 
   );
 }
 
-function SetView({ set }: { set: ClusterSet }): ReactNode {
+function SetView({ set, age }: { set: ClusterSet; age: ReactNode }): ReactNode {
   const { metadata, status } = set;
   const { selected, updated, ready } = status.counts;
   const [isDeleting, setDeleting] = useState(false);
@@ -56,7 +57,7 @@ function SetView({ set }: { set: ClusterSet }): ReactNode {
     { title: 'Cluster', cell: ({ name }) => <NameLink object={{ namespace: metadata.namespace, name }} /> },
     { title: 'State', width: 124, cell: ({ state }) => <Status word={state} /> },
     { title: 'Context', width: '16%', from: 'tablet', cell: ({ context }) => context },
-    { title: 'Why', width: '40%', from: 'tablet', wrap: true, cell: ({ message }) => message },
+    { title: 'Why', width: '40%', from: 'tablet', tucked: true, wrap: true, cell: ({ message }) => message },
   ];
   return (
     <>
@@ -78,7 +79,7 @@ function SetView({ set }: { set: ClusterSet }): ReactNode {
           <Text className="wrap">{status.rollout.message}</Text>
           <Progress aria-label="Clusters that are up to date" value={selected > 0 ? (100 * updated) / selected : 0} />
           <Text size="xs" c="dimmed">
-            Of {count(selected, 'context')}: {updated} up to date, {ready} ready.
+            Of {count(selected, 'context')}: {updated} up to date, {ready} ready. {age}
           </Text>
         </Stack>
         <DataTable
@@ -104,5 +105,5 @@ export function SetPage(): ReactNode {
     queryFn: () => bodyOf(api.GET(ROUTE, { params: named({ namespace, name }) })),
     ...QUICKLY,
   });
-  return <Loaded query={query}>{(set) => <SetView set={set} />}</Loaded>;
+  return <Loaded query={query}>{(set) => <SetView set={set} age={<ReadAt query={query} />} />}</Loaded>;
 }

@@ -9,6 +9,7 @@ import { DataTable, type Column } from '../ui/data-table';
 import { formatLabels } from '../ui/format';
 import { PageHeading } from '../ui/layout';
 import { NameLink } from '../ui/links';
+import { ReadAt } from '../ui/read-at';
 import { Empty, Loaded } from '../ui/states';
 import { Status } from '../ui/status';
 
@@ -59,6 +60,7 @@ export function SetsPage(): ReactNode {
   return (
     <>
       <PageHeading title="Sets" about="One template, rolled out to many contexts.">
+        <ReadAt query={sets} />
         {session.maySomewhere('operator') && (
           <Button component={Link} to="/apply" state={templateIn(session.homeNamespace)}>
             New set

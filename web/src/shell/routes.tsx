@@ -1,6 +1,6 @@
 import { Button } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { createHashRouter, Link, replace, useRouteError } from 'react-router';
+import { createHashRouter, replace, useRouteError } from 'react-router';
 import { AuditPage } from '../access/audit-page';
 import { TokensPage } from '../access/tokens-page';
 import { BackupsPage } from '../backups/backups-page';
@@ -13,16 +13,8 @@ import { Gate } from '../session/gate';
 import { signIn } from '../session/token';
 import { SetPage } from '../sets/set-page';
 import { SetsPage } from '../sets/sets-page';
+import { NotThere } from '../ui/not-there';
 import { Empty } from '../ui/states';
-
-function NoSuchPage(): ReactNode {
-  const home = (
-    <Button component={Link} to="/" variant="default">
-      Go to the fleet
-    </Button>
-  );
-  return <Empty title="There is no such page" action={home} />;
-}
 
 function Crash(): ReactNode {
   const error = useRouteError();
@@ -47,7 +39,7 @@ const PAGES = [
   { path: '/contexts/:name', element: <DiscoveryPage /> },
   { path: '/tokens', element: <TokensPage /> },
   { path: '/audit', element: <AuditPage /> },
-  { path: '*', element: <NoSuchPage /> },
+  { path: '*', element: <NotThere /> },
 ];
 
 // Pages live in the fragment, which the browser never sends: the hub needs no list of them, and logs no token.

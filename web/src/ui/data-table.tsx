@@ -10,6 +10,8 @@ export interface Column<Row> {
   width?: number | string;
   /** The narrowest screen that has room for it. */
   from?: 'tablet' | 'desktop';
+  /** On a phone it moves below the first cell, unless the table is long. */
+  tucked?: boolean;
   /** Long text takes more lines instead of being cut. */
   wrap?: boolean;
 }
@@ -47,9 +49,10 @@ function Cells<Row>({
   columns: Column<Row>[];
   isLong: boolean;
 }): ReactNode {
+  const tucked = isLong ? [] : columns.filter((column) => column.tucked);
   return (
     <tr aria-rowindex={index + 2} style={{ height: ROW_HEIGHT }}>
-      {columns.map((column) => {
+      {columns.map((column, position) => {
         const content = column.cell(row);
         return (
           <td
@@ -58,6 +61,12 @@ function Cells<Row>({
             title={typeof content === 'string' ? content : undefined}
           >
             {content}
+            {position === 0 &&
+              tucked.map(({ title, cell }) => (
+                <div key={title} className="phone-only muted wrap">
+                  {cell(row)}
+                </div>
+              ))}
           </td>
         );
       })}

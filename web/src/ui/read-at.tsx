@@ -1,12 +1,20 @@
+import { Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { toServerTime } from '../api/clock';
-import { Age } from '../ui/age';
+import { Age } from './age';
 
-/** `time` is on the browser's clock. */
-export function ReadAt({ time }: { time: number }): ReactNode {
+interface Props {
+  query: { dataUpdatedAt: number };
+  /** What was read. */
+  children?: ReactNode;
+}
+
+/** When a query was last answered. */
+export function ReadAt({ query: { dataUpdatedAt }, children }: Props): ReactNode {
+  if (dataUpdatedAt === 0) return null;
   return (
-    <>
-      read <Age time={toServerTime(time)} />
-    </>
+    <Text span size="xs" c="dimmed">
+      {children ? <>{children}, read</> : 'Read'} <Age time={toServerTime(dataUpdatedAt)} />
+    </Text>
   );
 }

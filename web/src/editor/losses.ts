@@ -1,0 +1,39 @@
+import type { AppliedItem } from '../api/types';
+import { isWithin, valueAt, type Draft } from '../forms/paths';
+
+export interface Losses {
+  /** One sentence for each object. */
+  warnings: string[];
+  /** What must be typed to go on. */
+  phrase: string;
+}
+
+const SIZES = ['spec.size', 'spec.template.spec.size', 'spec.overrides'];
+
+function lossOf({ kind, changes, downstream = [] }: AppliedItem, draft: Draft | undefined): string | undefined {
+  const touches = (parent: string): boolean => changes.some((path) => isWithin(path, parent));
+  const planned = downstream.flatMap(({ objects }) => objects);
+  if (planned.some(({ action, kind: of }) => action === 'delete' && of === 'PersistentVolumeClaim'))
+    return 'A member’s volume is destroyed';
+  if (SIZES.some(touches) && downstream.some(({ note }) => note))
+    return 'The preview is not complete, and a smaller size destroys volumes';
+  if (kind === 'EtcdBackupSchedule' && touches('spec.retention') && (!draft || valueAt(draft, 'spec.retention')))
+    return 'Backups beyond the new retention are destroyed';
+  if (touches('spec.deletionPolicy') && (!draft || valueAt(draft, 'spec.deletionPolicy') === 'Delete'))
+    return 'Under the policy Delete its data goes with it, at once if it is being deleted';
+  return undefined;
+}
+
+/** The data that applying may destroy. Without the one document that was applied, the worst is assumed. */
+export function lossesOf(items: AppliedItem[], draft: Draft | undefined): Losses | undefined {
+  const losers = items.flatMap((item) => {
+    const loss = lossOf(item, draft);
+    return loss ? [{ name: item.name, warning: `${item.namespace}/${item.name}: ${loss}.` }] : [];
+  });
+  const [first, ...others] = losers;
+  if (!first) return undefined;
+  return {
+    warnings: losers.map(({ warning }) => warning),
+    phrase: others.length === 0 ? first.name : `change ${losers.length}`,
+  };
+}
