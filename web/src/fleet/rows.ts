@@ -24,11 +24,15 @@ export const HEALTHS: Health[] = ['Unavailable', 'Degraded', 'Unknown', 'Healthy
 
 type Named = Pick<FleetRow, 'id' | 'cluster'>;
 
+/** A row that has not changed stays the same object, so that it is not drawn again. */
+const lastRows = new WeakMap<ClusterSummary, FleetRow>();
+
 export function inNameOrder(clusters: Iterable<ClusterSummary>): Named[] {
-  const named = Array.from(clusters, (cluster) => ({
-    id: `${cluster.metadata.namespace}/${cluster.metadata.name}`,
-    cluster,
-  }));
+  const named = Array.from(
+    clusters,
+    (cluster): Named =>
+      lastRows.get(cluster) ?? { id: `${cluster.metadata.namespace}/${cluster.metadata.name}`, cluster },
+  );
   return named.sort((a, b) => (a.id < b.id ? -1 : 1));
 }
 
@@ -40,14 +44,18 @@ export function rowsOf(named: Named[], readings: ReadonlyMap<string, Reading>, o
     const { health, observedAt } =
       reading && reading.observedAt > (cluster.status.observedAt ?? '') ? reading : cluster.status;
     const isStale = observedAt !== undefined && observedAt < limit;
-    return {
-      id,
-      cluster,
-      observedAt,
-      isStale,
-      health: isStale ? 'Unknown' : health,
-      finding: isStale ? undefined : reading?.finding,
-    };
+    const [shown, finding] = isStale ? (['Unknown', undefined] as const) : [health, reading?.finding];
+    const last = lastRows.get(cluster);
+    if (
+      last?.health === shown &&
+      last.observedAt === observedAt &&
+      last.isStale === isStale &&
+      last.finding === finding
+    )
+      return last;
+    const row = { id, cluster, observedAt, isStale, health: shown, finding };
+    lastRows.set(cluster, row);
+    return row;
   });
 }
 

@@ -28,6 +28,8 @@ interface Props<Row> {
 const ROW_HEIGHT = 39;
 /** Up to here every row is in the page, where the browser's own search finds it. */
 const DRAWN_WHOLE = 200;
+/** Each change of rows lays the whole table out again, so they come and go in blocks. */
+const BLOCK = 8;
 
 function Spacer({ height }: { height: number }): ReactNode {
   return height > 0 && <tr aria-hidden style={{ height }} />;
@@ -88,16 +90,16 @@ export function DataTable<Row>({ label, columns, rows, keyOf, empty }: Props<Row
   });
   const virtualizer = useWindowVirtualizer({
     enabled: isLong,
-    count: rows.length,
-    estimateSize: () => ROW_HEIGHT,
+    count: Math.ceil(rows.length / BLOCK),
+    estimateSize: () => BLOCK * ROW_HEIGHT,
     scrollMargin: top,
-    overscan: 12,
+    overscan: 1,
     useFlushSync: false,
   });
   if (rows.length === 0) return empty;
   const inView = virtualizer.getVirtualItems();
-  const first = isLong ? (inView[0]?.index ?? 0) : 0;
-  const drawn = isLong ? rows.slice(first, first + inView.length) : rows;
+  const first = isLong ? BLOCK * (inView[0]?.index ?? 0) : 0;
+  const drawn = isLong ? rows.slice(first, first + BLOCK * inView.length) : rows;
   return (
     <Table className="table" aria-label={label} aria-rowcount={rows.length + 1}>
       <Table.Thead>
