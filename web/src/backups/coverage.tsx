@@ -48,7 +48,7 @@ export function Coverage({ schedules }: { schedules: Schedule[] }): ReactNode {
     },
     {
       value: 'unscheduled',
-      label: 'No active schedule',
+      label: 'Unscheduled',
       tone: 'warn',
       has: ({ id }) => byCluster.get(id)?.spec.paused ?? true,
     },
@@ -80,7 +80,10 @@ export function Coverage({ schedules }: { schedules: Schedule[] }): ReactNode {
       width: '20%',
       from: 'tablet',
       tucked: true,
-      cell: ofSchedule((schedule) => <ScheduleStatus schedule={schedule} />, <span className="muted">None</span>),
+      cell: ofSchedule(
+        (schedule) => <ScheduleStatus schedule={schedule} />,
+        <span className="muted">No schedule</span>,
+      ),
     },
     {
       title: 'Next run',

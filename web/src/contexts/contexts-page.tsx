@@ -67,7 +67,14 @@ function ContextTable({ contexts, ask }: { contexts: Context[]; ask: (asking: As
       width: 124,
       cell: ({ status }) => <Status word={status.reachable ? 'Reachable' : 'Unreachable'} />,
     },
-    { title: 'Server', width: '26%', from: 'tablet', tucked: true, wrap: true, cell: detailOf },
+    {
+      title: 'Server',
+      width: '26%',
+      from: 'tablet',
+      tucked: (context) => detailOf(context) !== context.server,
+      wrap: true,
+      cell: detailOf,
+    },
     {
       title: 'Clusters',
       width: 104,

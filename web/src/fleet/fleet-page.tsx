@@ -44,25 +44,25 @@ function attentionOf({ cluster, finding, isStale }: FleetRow): ReactNode {
   );
 }
 
-/** A phone has no room for what needs attention, so a mark beside the name stands for it. */
-function nameOf({ cluster, finding }: FleetRow): ReactNode {
+/** A phone has no room for what needs attention, so a mark keeps such a cluster from looking well. */
+function healthOf({ health, isStale, finding }: FleetRow): ReactNode {
   const tone = toneOf(finding?.severity ?? '');
   const Icon = ICONS[tone];
   return (
     <>
-      {finding && (
+      <Status word={isStale ? 'Stale' : health} />{' '}
+      {finding && health === 'Healthy' && (
         <span className="status phone-only" data-tone={tone} role="img" aria-label={finding.message}>
           <Icon />
         </span>
       )}
-      <NameLink object={cluster.metadata} />
     </>
   );
 }
 
 const COLUMNS: Column<FleetRow>[] = [
-  { title: 'Cluster', cell: nameOf },
-  { title: 'Health', width: 118, cell: ({ health, isStale }) => <Status word={isStale ? 'Stale' : health} /> },
+  { title: 'Cluster', cell: ({ cluster }) => <NameLink object={cluster.metadata} /> },
+  { title: 'Health', width: 118, cell: healthOf },
   { title: 'Members', width: 104, from: 'tablet', cell: (row) => <MemberDots row={row} /> },
   { title: 'Needs attention', width: '28%', from: 'tablet', cell: attentionOf },
   { title: 'Context', width: '9%', from: 'tablet', cell: ({ cluster }) => cluster.status.placement.context ?? '–' },

@@ -10,8 +10,8 @@ export interface Column<Row> {
   width?: number | string;
   /** The narrowest screen that has room for it. */
   from?: 'tablet' | 'desktop';
-  /** On a phone it moves below the first cell, unless the table is long. */
-  tucked?: boolean;
+  /** On a phone it moves below the first cell, in every row or in some, unless the table is long. */
+  tucked?: true | ((row: Row) => boolean);
   /** Long text takes more lines instead of being cut. */
   wrap?: boolean;
 }
@@ -51,7 +51,7 @@ function Cells<Row>({
   columns: Column<Row>[];
   isLong: boolean;
 }): ReactNode {
-  const tucked = isLong ? [] : columns.filter((column) => column.tucked);
+  const tucked = isLong ? [] : columns.filter((column) => column.tucked === true || column.tucked?.(row));
   return (
     <tr aria-rowindex={index + 2} style={{ height: ROW_HEIGHT }}>
       {columns.map((column, position) => {
