@@ -1,11 +1,12 @@
 import 'reflect-metadata';
 import type { Type } from '@nestjs/common';
+import { writeFile } from 'node:fs/promises';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { AppModule } from './app.module.js';
 import { DataFolder } from './config/data-folder.js';
 import type { Log } from './config/log.js';
-import { ADMIN_TOKEN_FILE } from './config/options.js';
+import { ADMIN_TOKEN_FILE, PORT_FILE } from './config/options.js';
 import type { GivenSettings, Settings } from './config/settings.js';
 import { EmbeddedPostgres } from './database/embedded/embedded-postgres.js';
 import { prepareDatabase } from './database/prepare.js';
@@ -71,11 +72,9 @@ export async function startHub(given: GivenSettings, log: Log, providerModules: 
         `Cannot listen on ${formatAddress(settings.listen)} (${codeOf(error)}). Set ETCDHUB_LISTEN.`,
       );
     });
-    const url = formatEndpoint({
-      host: settings.listen.host,
-      port: (server.address() as AddressInfo).port,
-      tls: settings.tlsCertFile !== undefined,
-    });
+    const { port } = server.address() as AddressInfo;
+    if (!given.adminToken) await writeFile(join(given.dataDir, PORT_FILE), `${port}\n`);
+    const url = formatEndpoint({ host: settings.listen.host, port, tls: settings.tlsCertFile !== undefined });
     log.info({ url }, `Listening on ${url}`);
     return { url, stop };
   } catch (error) {

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { EntityManager } from 'typeorm';
 import { ClusterStore } from '../clusters/cluster-store.js';
 import type { ClusterRecord } from '../clusters/cluster.entity.js';
-import { Previewer } from '../reconcile/previewer.js';
+import { Previewer, unknownOutcome } from '../reconcile/previewer.js';
 import type { AppliedItem } from '../resources/apply-result.js';
 import { SetsService } from '../sets/sets.service.js';
 
@@ -49,8 +49,12 @@ export class Rehearsals {
   async attachPreviews(rehearsals: Rehearsal[]): Promise<void> {
     const previews = await this.previewer.previewAll(rehearsals.flatMap(({ record }) => record ?? []));
     for (const { item, name, changed, refusal, record } of rehearsals) {
-      const note = refusal ?? `A dry run looks at no more than ${MAX_PREVIEWED} clusters`;
-      const skipped = changed ? { cluster: name, objects: [], note } : undefined;
+      const refused = changed ? { cluster: name, objects: [], note: refusal } : undefined;
+      const pastLimit = {
+        cluster: name,
+        ...unknownOutcome(`A dry run looks at no more than ${MAX_PREVIEWED} clusters`),
+      };
+      const skipped = refusal ? refused : record === undefined || changed ? pastLimit : undefined;
       const preview = record ? previews.shift() : skipped;
       if (preview && (preview.objects.length > 0 || preview.note)) (item.downstream ??= []).push(preview);
     }

@@ -1,3 +1,4 @@
+import { setTimeout as after } from 'node:timers/promises';
 import type { EtcdCluster } from '../resources/cluster.js';
 import type { Api } from './api.js';
 import type { KnownItems } from './known-items.js';
@@ -17,6 +18,8 @@ export interface ClusterFilter {
 
 /** The hub sends a comment every five seconds, so a stream that is silent for this long is dead. */
 const SILENCE_MS = 20_000;
+/** The stream does not tell when a reading grows too old to trust. A list does. */
+const RELIST_MS = 30_000;
 
 /** The stream takes no filter but the namespace, so the others are applied here as the list route applies them. */
 export async function isWanted(cluster: EtcdCluster, filter: ClusterFilter): Promise<boolean> {
@@ -47,21 +50,34 @@ export async function* messagesOf(chunks: AsyncIterable<string>): AsyncIterable<
   }
 }
 
+async function changesFrom(
+  { type, object }: Change<EtcdCluster>,
+  filter: ClusterFilter,
+  known: KnownItems<EtcdCluster>,
+): Promise<Change<EtcdCluster>[]> {
+  const name = clusterTable.nameOf(object);
+  if (type === 'DELETED') return known.remove(name, 'deleted');
+  return (await isWanted(object, filter)) ? known.put(object) : known.remove(name, 'no longer matches', object);
+}
+
 /** The stream has no initial state. It is opened before the list is read, so that nothing falls between them. */
 export async function* followClusters(
   api: Api,
   filter: ClusterFilter,
   read: () => Promise<EtcdCluster[]>,
   known: KnownItems<EtcdCluster>,
+  relistMs = RELIST_MS,
 ): AsyncIterable<Change<EtcdCluster>[]> {
   const stream = await api.open('/watch', { namespace: filter.namespace }, SILENCE_MS);
   try {
-    yield known.replaceAll(await read());
-    for await (const { type, object } of messagesOf(stream.setEncoding('utf8'))) {
-      const name = clusterTable.nameOf(object);
-      if (type === 'DELETED') yield known.remove(name, 'deleted');
-      else if (await isWanted(object, filter)) yield known.put(object);
-      else yield known.remove(name, 'no longer matches', object);
+    const messages = messagesOf(stream.setEncoding('utf8'))[Symbol.asyncIterator]();
+    for (let next = messages.next(); ;) {
+      yield known.replaceAll(await read());
+      const due = after(relistMs, undefined, { ref: false });
+      for (let message; (message = await Promise.race([due, next])); next = messages.next()) {
+        if (message.done) return;
+        yield await changesFrom(message.value, filter, known);
+      }
     }
   } finally {
     stream.destroy();

@@ -12,6 +12,7 @@ beforeEach(() => {
   folder = mkdtempSync(join(tmpdir(), 'etcdhub-logins-'));
   vi.stubEnv('ETCDHUB_CONFIG_DIR', folder).stubEnv('ETCDHUB_DATA_DIR', folder);
   writeFileSync(join(folder, 'admin-token'), 'local\n');
+  writeFileSync(join(folder, 'port'), '1\n');
   saveLogins({ current: HUB, tokens: { [HUB]: 'saved' } });
 });
 afterEach(() => {
@@ -29,9 +30,12 @@ describe('a connection', () => {
     expect(chooseConnection(options)).toMatchObject({ server, token });
   });
 
-  it.for(['http://hub.example', `${HUB}:8443`, `${HUB}/other`, `${HUB}.test`])('to %s gets no token', (server) => {
-    expect(() => chooseConnection({ server })).toThrow(`No token. Run etcdhub login ${server}`);
-  });
+  it.for(['http://hub.example', `${HUB}:8443`, `${HUB}/other`, `${HUB}.test`, 'http://localhost:2'])(
+    'to %s gets no token',
+    (server) => {
+      expect(() => chooseConnection({ server })).toThrow(`No token. Run etcdhub login ${server}`);
+    },
+  );
 
   it.for(['ftp://hub.example', 'https://me:secret@hub.example', 'http://'])('to %s is refused', (server) => {
     expect(() => chooseConnection({ server, token: 'given' })).toThrow('must be a plain URL');

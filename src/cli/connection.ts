@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { ADMIN_TOKEN_FILE, DEFAULT_LISTEN, defaultDataDir } from '../config/options.js';
+import { ADMIN_TOKEN_FILE, DEFAULT_LISTEN, defaultDataDir, PORT_FILE } from '../config/options.js';
 import { usageError } from './exit.js';
 import { readLogins } from './logins.js';
 
@@ -33,15 +33,17 @@ export function isLoopback(server: string): boolean {
   return ['127.0.0.1', 'localhost', '[::1]'].includes(new URL(server).hostname);
 }
 
-function localTokenFile(): string {
-  return join(process.env.ETCDHUB_DATA_DIR || defaultDataDir(), ADMIN_TOKEN_FILE);
+function localFile(name: string): string {
+  return join(process.env.ETCDHUB_DATA_DIR || defaultDataDir(), name);
 }
 
-/** The token of a hub on this machine. It is never sent anywhere but to loopback. */
+/** The token of a hub on this machine. It is sent only to that hub's port, on loopback. */
 function localToken(server: string): string | undefined {
   if (!isLoopback(server)) return undefined;
+  const { port, protocol } = new URL(server);
+  const read = (name: string): string => readFileSync(localFile(name), 'utf8').trim();
   try {
-    return readFileSync(localTokenFile(), 'utf8').trim();
+    return read(PORT_FILE) === (port || (protocol === 'https:' ? '443' : '80')) ? read(ADMIN_TOKEN_FILE) : undefined;
   } catch {
     return undefined;
   }
@@ -53,7 +55,9 @@ export function chooseConnection(options: ServerOptions): Connection {
   const saved = given ? undefined : readLogins().tokens[server];
   const token = given || saved || localToken(server);
   if (!token) {
-    const local = isLoopback(server) ? ` For a hub on this machine, it is read from ${localTokenFile()}.` : '';
+    const local = isLoopback(server)
+      ? ` That in ${localFile(ADMIN_TOKEN_FILE)} is used only for the hub of that folder.`
+      : '';
     throw usageError(`No token. Run etcdhub login ${server}, or set ETCDHUB_TOKEN.${local}`);
   }
   if (!/^[!-~]+$/.test(token)) throw usageError('The token (--token, ETCDHUB_TOKEN) must be one line with no spaces.');

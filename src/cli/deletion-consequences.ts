@@ -16,6 +16,8 @@ export interface Consequence {
   outcome?: string;
   /** What is destroyed, if anything is. */
   destroyed?: string;
+  /** What applications lose, even if its data stays. */
+  stopped?: string;
 }
 
 const OUTCOMES = { RetainData: 'its volumes are kept', Delete: 'its data is destroyed', Orphan: 'it keeps running' };
@@ -43,7 +45,11 @@ export async function consequenceOf(
   }
   if (target.plural === 'clusters') {
     const policy = policyOf(object as EtcdCluster);
-    return { outcome: OUTCOMES[policy], destroyed: policy === 'Delete' ? 'its data' : undefined };
+    return {
+      outcome: OUTCOMES[policy],
+      destroyed: policy === 'Delete' ? 'its data' : undefined,
+      stopped: policy === 'Orphan' ? undefined : 'its etcd',
+    };
   }
   if (keepClusters) return { outcome: 'its clusters keep running' };
   const names = new Set((object as EtcdClusterSet).status.clusters.map(({ name }) => name));
@@ -52,8 +58,10 @@ export async function consequenceOf(
     ({ metadata, status }) => names.has(metadata.name) && conditionOf(status, 'SelectedBySet'),
   );
   const doomed = clusters.filter((cluster) => policyOf(cluster) === 'Delete').length;
+  const stopping = clusters.filter((cluster) => policyOf(cluster) !== 'Orphan').length;
   return {
     outcome: `so ${clusters.length === 1 ? 'is its cluster' : `are its ${clusters.length} clusters`}, each by its deletionPolicy`,
     destroyed: doomed > 0 ? `the data of ${count(doomed, 'cluster')}` : undefined,
+    stopped: stopping > 0 ? count(stopping, 'cluster') : undefined,
   };
 }

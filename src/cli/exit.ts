@@ -1,4 +1,4 @@
-export const EXIT = { ok: 0, failed: 1, usage: 2, notReady: 3, critical: 4 } as const;
+export const EXIT = { ok: 0, failed: 1, usage: 2, notReady: 3, critical: 4, closedPipe: 141 } as const;
 
 /** For a command whose verdict is its exit code. */
 export type SetExitCode = (code: number) => void;

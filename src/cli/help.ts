@@ -8,6 +8,7 @@ const EXIT_MEANINGS: Record<keyof typeof EXIT, string> = {
   usage: 'the command line is wrong',
   notReady: 'status or doctor found trouble, or waiting timed out',
   critical: 'doctor found something critical',
+  closedPipe: 'whatever read the output closed it early',
 };
 
 function section(heading: string, lines: string[]): string {
@@ -33,6 +34,8 @@ export function addHelp(program: Command): void {
     command.configureHelp({ subcommandTerm: (child) => child.name() });
     command.addHelpText('after', () => section('Examples:', examplesOf(command)));
   }
-  const codes = Object.entries(EXIT).map(([name, code]) => `${code}  ${EXIT_MEANINGS[name as keyof typeof EXIT]}`);
+  const codes = Object.entries(EXIT).map(
+    ([name, code]) => `${String(code).padEnd(3)}  ${EXIT_MEANINGS[name as keyof typeof EXIT]}`,
+  );
   program.addHelpText('after', section('Exit codes:', [...codes, 'diff exits 1 for a difference, and 2 on an error.']));
 }

@@ -102,7 +102,7 @@ export function addObjectCommands(program: Command, setExitCode: SetExitCode): v
   clientCommand(
     program,
     'delete [kind-and-names...]',
-    'delete clusters (the default), sets, backups, schedules, restores or secrets; asks first if that destroys data, and with -l or --all',
+    'delete clusters (the default), sets, backups, schedules, restores or secrets; asks first if that stops etcd or destroys data, and with -l or --all',
     selection(),
     new Option('--keep-clusters', 'delete a set, and leave its clusters in the hub'),
     new Option('--purge', "delete a backup's stored object too"),

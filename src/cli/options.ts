@@ -1,5 +1,6 @@
 import { Option, type Command } from 'commander';
 import { DEFAULT_LISTEN } from '../config/options.js';
+import { usageError } from './exit.js';
 
 // What a value is called, such as <namespace> or <path>, also tells shell completion what to offer.
 
@@ -60,13 +61,20 @@ export const server = (): Option =>
     'ETCDHUB_SERVER',
   );
 
+/** An unset shell variable must not fall back to another hub, or to another namespace. */
+function refuseEmptyFlags(command: Command): void {
+  for (const name of ['server', 'token', 'namespace'])
+    if (command.getOptionValueSource(name) === 'cli' && String(command.getOptionValue(name)).trim() === '')
+      throw usageError(`--${name} is empty. Give it a value, or leave it out.`);
+}
+
 export function clientCommand(
   parent: Command,
   usage: string,
   description: string,
   ...options: (Option | Option[])[]
 ): Command {
-  const command = parent.command(usage).description(description);
+  const command = parent.command(usage).description(description).hook('preAction', refuseEmptyFlags);
   for (const option of options.flat()) command.addOption(option);
   const token = new Option('--token <text>', "by default that of the login, or of this machine's hub");
   return command.addOption(server()).addOption(token.env('ETCDHUB_TOKEN'));

@@ -51,8 +51,8 @@ export function buildProgram(setExitCode: SetExitCode): Command {
 
 /** Resolves to the exit code. */
 export async function runProgram(argv: string[]): Promise<number> {
-  // `etcdhub get | head` closes the pipe early.
-  process.stdout.on('error', (error) => process.exit(codeOf(error) === 'EPIPE' ? EXIT.ok : EXIT.failed));
+  // `etcdhub doctor | head` closes the pipe early, and must not pass for a good verdict.
+  process.stdout.on('error', (error) => process.exit(codeOf(error) === 'EPIPE' ? EXIT.closedPipe : EXIT.failed));
   let exitCode: number = EXIT.ok;
   try {
     await buildProgram((code) => (exitCode = code)).parseAsync(argv);

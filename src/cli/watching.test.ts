@@ -1,7 +1,9 @@
+import { PassThrough } from 'node:stream';
 import { describe, expect, it } from 'vitest';
 import type { EtcdCluster } from '../resources/cluster.js';
 import type { FleetEvent } from '../resources/fleet-event.js';
-import { isWanted, messagesOf } from './cluster-stream.js';
+import type { Api } from './api.js';
+import { followClusters, isWanted, messagesOf } from './cluster-stream.js';
 import { EventFeed } from './event-feed.js';
 import { KnownItems } from './known-items.js';
 
@@ -21,6 +23,25 @@ describe('a watch', () => {
       'ADDED new',
     ]);
     expect(known.remove('never shown', 'deleted')).toEqual([]);
+  });
+
+  it('lists again while the stream is silent, and loses no message by it', async () => {
+    const cluster = (health: string) =>
+      ({ metadata: { namespace: 'shop', name: 'db' }, status: { health, placement: {} } }) as EtcdCluster;
+    const stream = new PassThrough();
+    const standInApi = { open: async () => stream } as unknown as Api;
+    let listed = cluster('Healthy');
+    const known = new KnownItems<EtcdCluster>(() => 'cluster/shop/db');
+    const seen: string[] = [];
+    for await (const [change] of followClusters(standInApi, { names: [] }, async () => [listed], known, 5)) {
+      if (!change) continue;
+      seen.push(change.object.status.health);
+      if (seen.length === 1) listed = cluster('Unknown');
+      if (seen.length === 2)
+        stream.write(`data: ${JSON.stringify({ type: 'MODIFIED', object: cluster('Degraded') })}\n`);
+      if (seen.length === 3) break;
+    }
+    expect(seen).toEqual(['Healthy', 'Unknown', 'Degraded']);
   });
 
   it('reads messages however they are cut, and ends quietly when the stream breaks', async () => {

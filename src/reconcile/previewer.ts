@@ -13,7 +13,11 @@ import { withDeadline } from '../support/time.js';
 import { PeerStore } from './membership/peer-store.js';
 import { previewPeers } from './membership/preview-peers.js';
 
-type Outcome = Pick<Preview, 'objects' | 'note'>;
+type Outcome = Pick<Preview, 'objects' | 'note' | 'incomplete'>;
+
+export function unknownOutcome(note: string): Outcome {
+  return { objects: [], note, incomplete: true };
+}
 
 const AT_ONCE = 8;
 const EACH_MS = 15_000;
@@ -34,7 +38,7 @@ export class Previewer {
   previewAll(records: ClusterRecord[]): Promise<Preview[]> {
     const endsAt = Date.now() + ALL_MS;
     return pLimit(AT_ONCE).map(records, async (record) => {
-      const late = { objects: [], note: 'There was no time left to work this out. Try fewer clusters at once' };
+      const late = unknownOutcome('There was no time left to work this out. Try fewer clusters at once');
       const outcome = Date.now() < endsAt ? await this.preview(record) : late;
       return { cluster: record.name, context: record.context ?? undefined, ...outcome };
     });
@@ -45,7 +49,7 @@ export class Previewer {
     if (!provider.supports.createsClusters) return { objects: [] };
     if (record.spec.paused) return { objects: [], note: 'spec.paused is set, so nothing would change' };
     const connection = await this.sessions.contextOf(record);
-    if (typeof connection === 'string') return { objects: [], note: connection };
+    if (typeof connection === 'string') return unknownOutcome(connection);
     const { operator } = provider;
     const missing = operator && !connection.probed?.operators.includes(provider.type);
     const note = missing ? `This would wait until the context serves ${resourceName(operator)}` : undefined;
@@ -56,7 +60,7 @@ export class Previewer {
         ...(await withDeadline(EACH_MS, undefined, (signal) => this.rehearse(provider, record, scopeFor(signal)))),
       };
     } catch (error) {
-      return { objects: [], note: note ?? messageOf(error) };
+      return unknownOutcome(note ?? messageOf(error));
     }
   }
 

@@ -19,6 +19,7 @@ const previewSchema = z.object({
   context: z.string().optional(),
   objects: z.array(objectChangeSchema),
   note: z.string().optional().describe('What would hold the change up, or why it could not be worked out.'),
+  incomplete: z.literal(true).optional().describe('It could not be worked out, so there may be other changes.'),
 });
 
 const warningSchema = z.object({ path: z.string(), message: z.string() });

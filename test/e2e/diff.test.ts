@@ -70,10 +70,11 @@ describe.skipIf(noKubernetes)('etcdhub diff', () => {
   it('exits 2 on a manifest that the hub refuses, and says when it cannot look', async () => {
     expect((await diff({ size: 9 })).code).toBe(2);
     await hub.ok('put', '/contexts/dark', { kubeconfig: kubeconfigFor(`https://127.0.0.1:${await closedPort()}`) });
-    const { stdout } = await hub.cli(
-      ['diff', '-f', '-'],
-      stringify(clusterManifest('default/far', { ...manifest().spec, context: 'dark' })),
-    );
-    expect(stdout).toContain('# dark: Context dark cannot be used');
+    const far = clusterManifest('default/far', { ...manifest().spec, context: 'dark' });
+    const diffFar = () => hub.cli(['diff', '-f', '-'], stringify(far));
+    const stdout = expect.stringContaining('# dark: Context dark cannot be used');
+    expect(await diffFar()).toMatchObject({ code: 1, stdout });
+    await hub.apply(far);
+    expect(await diffFar()).toMatchObject({ code: 2, stdout });
   });
 });

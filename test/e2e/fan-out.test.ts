@@ -70,7 +70,7 @@ describe.skipIf(noKubernetes)('a set', () => {
     );
     await eventually(async () => expect(await made()).toEqual([50, 50]), 150_000);
     await untilStatus(name, { counts: { selected: 100, created: 100, updated: 100 } });
-    expect((await hub.cli(['delete', 'set', `${name}/db`])).code).toBe(0);
+    expect((await hub.cli(['delete', 'set', `${name}/db`, '--yes'])).code).toBe(0);
     expect(await made()).toEqual([0, 0]);
   });
 });

@@ -148,6 +148,11 @@ describe('a context', () => {
       }),
     );
     expect(await hub.cli(['delete', 'doomed'])).toMatchObject({ code: 1, stderr: expect.stringContaining('--yes') });
+    await hub.ok('patch', clusterPath('default/doomed'), { spec: { deletionPolicy: 'RetainData' } });
+    expect(await cli('delete doomed')).toMatchObject({
+      code: 1,
+      stderr: expect.stringMatching(/stops its etcd.*--yes/),
+    });
     expect((await hub.cluster('default/doomed')).metadata.deletionTimestamp).toBeUndefined();
     expect((await hub.cli(['context', 'remove', 'lab'])).code).toBe(1);
     expect((await cli('context remove lab --force')).stderr).toMatch(/1 cluster \(default\/doomed\).*Add --yes/);
@@ -246,6 +251,21 @@ describe('a fleet', () => {
       offer 'etcdhub get --namespace=so' so`;
     const { stdout } = await run('bash', ['-c', script], { env: { ...cleanEnvironment(), ...hubEnv() } });
     expect(stdout).toBe('north/a north/b\na b\nsouth\n');
+  });
+
+  it.for(['--server', '--token', '--namespace'])(
+    'is not touched when %s is empty, as from an unset variable',
+    async (flag) => {
+      const refused = await hub.cli(['delete', '--all', '--yes', flag, '']);
+      expect(refused).toMatchObject({ code: 2, stderr: expect.stringContaining(`${flag} is empty`) });
+    },
+  );
+
+  it('is not found well by a doctor whose filter matches nothing', async () => {
+    expect(await cli('doctor --quiet -l teir=gold')).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('No cluster matches'),
+    });
   });
 
   it('is deleted in bulk only with --yes, and only in the namespace that is meant', async () => {

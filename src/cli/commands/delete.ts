@@ -36,9 +36,11 @@ async function plan(api: Api, targets: Target[], options: DeleteOptions): Promis
 }
 
 async function confirmEach(deletions: Deletion[], consent: Consent): Promise<void> {
-  for (const { target, destroyed } of deletions)
-    if (destroyed)
-      await requireConsent(`Deleting ${describeTarget(target)} destroys ${destroyed}.`, consent, target.name);
+  for (const { target, destroyed, stopped } of deletions) {
+    const deleting = `Deleting ${describeTarget(target)}`;
+    if (destroyed) await requireConsent(`${deleting} destroys ${destroyed}.`, consent, target.name);
+    else if (stopped) await requireConsent(`${deleting} stops ${stopped}. The volumes are kept.`, consent);
+  }
 }
 
 /** The user has named none of them, and so is shown them all. */

@@ -36,5 +36,7 @@ export async function diff(options: Omit<ApplyOptions, 'output'>): Promise<numbe
   const differs = differing.some(
     ({ action, downstream }) => action !== 'unchanged' || downstream?.some(({ objects }) => objects.length > 0),
   );
-  return differs ? DIFF_EXIT.differs : DIFF_EXIT.same;
+  if (differs) return DIFF_EXIT.differs;
+  const isUnsure = items.some(({ downstream }) => downstream?.some(({ incomplete }) => incomplete));
+  return isUnsure ? DIFF_EXIT.trouble : DIFF_EXIT.same;
 }

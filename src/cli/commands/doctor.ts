@@ -1,13 +1,14 @@
 import type { Context } from '../../resources/context.js';
 import type { FleetFinding } from '../../resources/inspection.js';
+import type { Page } from '../../resources/listing.js';
 import { compareSeverities, SEVERITIES, type Severity } from '../../resources/severity.js';
 import { count, sentence } from '../../support/words.js';
 import { Api, type ServerOptions } from '../api.js';
-import { EXIT, usageError } from '../exit.js';
+import { CommandError, EXIT, usageError } from '../exit.js';
 import { printList, type Table } from '../listing.js';
 import { formatAge, isData, print, printData, type OutputFormat } from '../output.js';
 import { checkNames, namespaceOf, type Scope } from '../scope.js';
-import { parseTarget, pathOf } from '../targets.js';
+import { collectionPath, parseTarget, pathOf } from '../targets.js';
 import { joinText, tinted, type Text } from '../text.js';
 
 export interface DoctorOptions extends ServerOptions, Scope {
@@ -40,6 +41,16 @@ async function read(api: Api, given: string | undefined, options: DoctorOptions)
   const name = parseTarget('clusters', given, namespace);
   const findings = await api.listAll<Entry>(`${pathOf(name)}/inspections`);
   return findings.map((finding) => ({ namespace: name.namespace, cluster: name.name, ...finding }));
+}
+
+/** A mistyped filter would otherwise keep a cron job silent for good. */
+async function checkFilterMatches(api: Api, options: DoctorOptions): Promise<void> {
+  const { context, selector: labelSelector } = options;
+  const namespace = namespaceOf(options);
+  if (!namespace && !context && !labelSelector) return;
+  const query = { context, labelSelector, limit: '1' };
+  const { items } = await api.call<Page<unknown>>('GET', collectionPath('clusters', namespace), { query });
+  if (items.length === 0) throw new CommandError('No cluster matches. Check -n, -l and --context against: etcdhub get');
 }
 
 /** One cause gives one entry: a dead context stands for the clusters in it, and a silent cluster for its inspections. */
@@ -99,7 +110,8 @@ function summarise(entries: Entry[]): string {
 }
 
 async function printReport(entries: Entry[], options: DoctorOptions): Promise<void> {
-  if (options.output === 'wide') await printList(entryTable, entries, options, summarise(entries));
+  if (isData(options.output)) await printData(options.output, { items: entries });
+  else if (options.output === 'wide') await printList(entryTable, entries, options, summarise(entries));
   else print(joinText([...entries.map(describeEntry), summarise(entries)], '\n\n'));
 }
 
@@ -112,13 +124,13 @@ export async function doctor(cluster: string | undefined, options: DoctorOptions
       !status.reachable &&
       ((isWholeFleet && (options.context ?? name) === name) || found.some(({ context }) => context === name)),
   );
+  if (!cluster && found.length + deadContexts.length === 0) await checkFilterMatches(api, options);
   const entries = withoutEchoes(found, deadContexts)
     .filter(({ severity }) => options.all || severity !== 'ok')
     .sort((a, b) => compareSeverities(a.severity, b.severity));
   const worst = entries[0]?.severity ?? 'ok';
   const fails = compareSeverities(worst, options.failOn) <= 0;
-  if (isData(options.output)) await printData(options.output, { items: entries });
-  else if (fails || !options.quiet) await printReport(entries, options);
+  if (fails || !options.quiet) await printReport(entries, options);
   if (!fails) return EXIT.ok;
   return worst === 'critical' ? EXIT.critical : EXIT.notReady;
 }

@@ -7371,6 +7371,7 @@ export interface components {
                         };
                     }[];
                     note?: string;
+                    incomplete?: true;
                 }[];
             }[];
         };

@@ -22,6 +22,11 @@ describe('what a change destroys', () => {
     ['a size that could not be previewed', { changes: ['spec.size'], downstream: unreachable }, {}],
     ["a set's size", { changes: ['spec.template.spec.size'], downstream: unreachable }, {}],
     ['the policy Delete', { changes: ['spec.deletionPolicy'] }, { spec: { deletionPolicy: 'Delete' } }],
+    [
+      "a set's policy Delete",
+      { changes: ['spec.template.spec.deletionPolicy'] },
+      { spec: { template: { spec: { deletionPolicy: 'Delete' } } } },
+    ],
     ['a policy among many documents', { changes: ['spec.deletionPolicy'] }, undefined],
     ['a new retention', retention, { spec: { retention: { keep: 1 } } }],
   ])('asks for the name: %s', (_, given, draft) => {

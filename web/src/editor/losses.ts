@@ -9,6 +9,7 @@ export interface Losses {
 }
 
 const SIZES = ['spec.size', 'spec.template.spec.size', 'spec.overrides'];
+const POLICIES = ['spec.deletionPolicy', 'spec.template.spec.deletionPolicy'];
 
 function lossOf({ kind, changes, downstream = [] }: AppliedItem, draft: Draft | undefined): string | undefined {
   const touches = (parent: string): boolean => changes.some((path) => isWithin(path, parent));
@@ -19,7 +20,7 @@ function lossOf({ kind, changes, downstream = [] }: AppliedItem, draft: Draft | 
     return 'The preview is not complete, and a smaller size destroys volumes';
   if (kind === 'EtcdBackupSchedule' && touches('spec.retention') && (!draft || valueAt(draft, 'spec.retention')))
     return 'Backups beyond the new retention are destroyed';
-  if (touches('spec.deletionPolicy') && (!draft || valueAt(draft, 'spec.deletionPolicy') === 'Delete'))
+  if (POLICIES.some((path) => touches(path) && (!draft || valueAt(draft, path) === 'Delete')))
     return 'Under the policy Delete its data goes with it, at once if it is being deleted';
   return undefined;
 }
