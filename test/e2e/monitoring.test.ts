@@ -66,6 +66,7 @@ describe.skipIf(noKubernetes)('with a real Prometheus and Alertmanager', () => {
         inspections: QUIET,
       }),
     );
+    for (const id of [secure, plain]) await hub.until(id, 'Ready');
     const config = (await shipped('prometheus.yaml'))
       .replaceAll('credentials_file: /etc/prometheus/etcdhub-token', `credentials: ${METRICS_TOKEN}`)
       .replaceAll('127.0.0.1:8420', new URL(hub.process.url).host)
@@ -74,7 +75,6 @@ describe.skipIf(noKubernetes)('with a real Prometheus and Alertmanager', () => {
       'config.yaml': `global: {scrape_interval: 2s, evaluation_interval: 2s}\n${config}`,
       'alerts.yaml': await shipped('alerts.yaml'),
     });
-    for (const id of [secure, plain]) await hub.until(id, 'Ready');
   });
 
   afterAll(async () => {
@@ -136,9 +136,15 @@ describe.skipIf(noKubernetes)('with a real Prometheus and Alertmanager', () => {
       ({ targets: list = [] }: any) => list.map(({ expr }: any) => expr),
     );
     const names = new Set((await shipped('alerts.yaml')).match(/etcdhub_\w+/g));
+    let edits = 0;
+    const runHooks = () => hub.patchSpec(plain, { inspections: { request: { depth: 1 + (edits++ % 2) } } });
     for (const query of [...queries, ...names]) {
       const filled = query.replaceAll('$__rate_interval', '1m').replace(/\$\w+/g, '.*');
-      await eventually(async () => expect(await series(filled), filled).not.toEqual([]));
+      await eventually(async () => {
+        // The hooks that made the clusters ran before the first scrape, and a rate needs growth between two.
+        if (query.includes('etcdhub_hook_')) await runHooks();
+        expect(await series(filled), filled).not.toEqual([]);
+      });
     }
     await eventually(async () =>
       expect(await series('ALERTS{alertname="EtcdhubFinding", type="placement"}')).toHaveLength(1),
