@@ -6,6 +6,7 @@ import { Inspections1798500000000 } from './1798500000000-inspections.js';
 import { ContextSecrets1798600000000 } from './1798600000000-context-secrets.js';
 import { Replicas1798700000000 } from './1798700000000-replicas.js';
 import { Access1798800000000 } from './1798800000000-access.js';
+import { Moves1798900000000 } from './1798900000000-moves.js';
 
 /** Oldest first. A released migration is never edited. */
 export const migrations = [
@@ -17,4 +18,5 @@ export const migrations = [
   ContextSecrets1798600000000,
   Replicas1798700000000,
   Access1798800000000,
+  Moves1798900000000,
 ];

@@ -4,6 +4,7 @@ import type { EtcdCluster } from '../resources/cluster.js';
 import { count } from '../support/words.js';
 import type { Api } from './api.js';
 import { conditionOf } from './conditions.js';
+import { runningSpecOf } from './running-spec.js';
 import { collectionPath, type Target } from './targets.js';
 
 export interface DeletionFlags {
@@ -22,7 +23,8 @@ export interface Consequence {
 
 const OUTCOMES = { RetainData: 'its volumes are kept', Delete: 'its data is destroyed', Orphan: 'it keeps running' };
 
-function policyOf({ spec }: EtcdCluster): keyof typeof OUTCOMES {
+function policyOf(cluster: EtcdCluster): keyof typeof OUTCOMES {
+  const spec = runningSpecOf(cluster);
   return spec.connection ? 'Orphan' : spec.deletionPolicy;
 }
 

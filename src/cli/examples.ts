@@ -62,9 +62,16 @@ export const EXAMPLES: Record<string, string[]> = {
     'etcdhub recover-quorum shop/orders --backup before-upgrade --confirm orders',
   ],
   'rotate-certificates': ['etcdhub rotate-certificates shop/orders --overlap 14d'],
+  move: [
+    'etcdhub move shop/orders --to-context west --dry-run',
+    'etcdhub move shop/orders --to-context west --pause',
+    'etcdhub move shop/legacy --to-provider native --mode Snapshot',
+  ],
+  release: ['etcdhub release shop/legacy', 'etcdhub release shop/legacy --keep-data'],
   'operation list': ['etcdhub operation list shop/orders', 'etcdhub operation list -A --watch'],
   'operation show': ['etcdhub operation show ID'],
   'operation follow': ['etcdhub operation follow ID --timeout 6h'],
+  'operation resume': ['etcdhub operation resume ID'],
   'operation cancel': ['etcdhub operation cancel ID'],
   'context add': [
     'etcdhub context add east --service-account --label region=eu',

@@ -27,7 +27,10 @@ export function describeOperation(operation: Operation): Text {
 
 function fieldsOf({ request }: Operation): string | undefined {
   const fields = Object.entries(request).filter(([field]) => field !== 'type');
-  return fields.map((field) => field.join('=')).join(',') || undefined;
+  return (
+    fields.map(([field, value]) => `${field}=${typeof value === 'string' ? value : JSON.stringify(value)}`).join(',') ||
+    undefined
+  );
 }
 
 export const operationTable: NamedTable<Operation> = {

@@ -1,5 +1,7 @@
 import { Option, type Command } from 'commander';
 import type { OperationType } from '../resources/operation.js';
+import { mergePatch, nestedIn } from '../support/json.js';
+import { MOVE_OPTIONS, MOVE_PATHS } from './move-options.js';
 import {
   clientCommand,
   dryRun,
@@ -20,8 +22,9 @@ interface Starter {
   description: string;
   /** For one that can destroy something, and so takes --yes. */
   caution?: string;
-  /** Each is the field of the request that it names. */
+  /** Each is the field of the request that it names, unless `paths` has its flag. */
   options?: Option[];
+  paths?: Record<string, string>;
 }
 
 const STARTERS: Starter[] = [
@@ -81,12 +84,29 @@ const STARTERS: Starter[] = [
     caution: 'Asks first if there is no overlap.',
     options: [new Option('--overlap <duration>', 'how long the old CA stays trusted; by default 7d')],
   },
+  {
+    type: 'Move',
+    usage: 'move <cluster>',
+    description: 'move a cluster to another context, or off its operator',
+    caution: 'Asks first if it must stop writes, unless --mode says so.',
+    options: MOVE_OPTIONS,
+    paths: MOVE_PATHS,
+  },
+  {
+    type: 'Release',
+    usage: 'release <cluster>',
+    description: 'let go of the source that a move has left behind',
+    caution: 'Deletes its volumes, and so asks first.',
+    options: [new Option('--keep-data', 'only forget it, and leave its volume claims')],
+  },
 ];
 
 const commands = (): Promise<typeof import('./commands/operation.js')> => import('./commands/operation.js');
 const noWait = (): Option => new Option('--no-wait', 'return at once');
 
-function addStarter(program: Command, { type, usage, description, caution, options = [] }: Starter): void {
+function addStarter(program: Command, starter: Starter): void {
+  const { type, usage, description, caution, options = [], paths = {} } = starter;
+  const pathOf = (option: Option): string => paths[option.long ?? ''] ?? option.attributeName();
   const command = clientCommand(
     program,
     usage,
@@ -102,17 +122,20 @@ function addStarter(program: Command, { type, usage, description, caution, optio
   command.summary(description).action(async () => {
     const [cluster = '', second] = command.args;
     const given = command.opts();
-    const fields = options.map((option) => [option.attributeName(), given[option.attributeName()] as unknown]);
+    const fields = options
+      .filter((option) => given[option.attributeName()] !== undefined)
+      .map((option) => nestedIn(pathOf(option).split('.'), given[option.attributeName()]))
+      .reduce(mergePatch, {});
     const argument = command.registeredArguments[1]?.name();
-    const request = { type, ...(argument && { [argument]: second }), ...(Object.fromEntries(fields) as object) };
-    const flags = Object.fromEntries(options.map((option) => [option.long ?? '', option.attributeName()]));
+    const request = { type, ...(argument && { [argument]: second }), ...(fields as object) };
+    const flags = Object.fromEntries(options.toReversed().map((option) => [option.long ?? '', pathOf(option)]));
     await (await commands()).start(cluster, request, flags, command.opts());
   });
 }
 
 export function addOperationCommands(program: Command): void {
   for (const starter of STARTERS) addStarter(program, starter);
-  const operation = program.command('operation').description('list, follow and cancel operations');
+  const operation = program.command('operation').description('list, follow, resume and cancel operations');
   clientCommand(
     operation,
     'list [cluster]',
@@ -127,6 +150,9 @@ export function addOperationCommands(program: Command): void {
   );
   clientCommand(operation, 'follow <id>', 'follow one to its end', timeout('2h'), output()).action(
     async (id, options) => (await commands()).follow(id, options),
+  );
+  clientCommand(operation, 'resume <id>', 'let one go past its pause', noWait(), timeout('2h'), output()).action(
+    async (id, options) => (await commands()).resume(id, options),
   );
   clientCommand(operation, 'cancel <id>', 'stop one before its next step', noWait(), timeout('2h'), output()).action(
     async (id, options) => (await commands()).cancel(id, options),

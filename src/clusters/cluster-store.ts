@@ -79,8 +79,13 @@ export class ClusterStore {
     await this.changes.publish(manager, changeOf('lastBackup' in columns ? 'progress' : 'edited', cluster));
   }
 
-  saveProgress(cluster: ClusterKey, progress: Progress, events: NewEvent[]): Promise<void> {
-    return this.dataSource.transaction(async (manager) => {
+  saveProgress(
+    cluster: ClusterKey,
+    progress: Progress,
+    events: NewEvent[],
+    within = this.dataSource.manager,
+  ): Promise<void> {
+    return within.transaction(async (manager) => {
       await manager.query('UPDATE clusters SET progress = $2 WHERE uid = $1', [cluster.uid, progress]);
       for (const event of events) await this.events.record(cluster, event, manager);
       await this.changes.publish(manager, changeOf('progress', cluster));

@@ -117,6 +117,12 @@ function selectedCondition({ setState, context, createdAt }: ClusterRecord): Con
   return [{ ...common, status: 'False', reason: 'ContextNotSelected', message }];
 }
 
+function otherPlacementOf({ other }: ClusterRecord): ClusterStatus['otherPlacement'] {
+  if (!other) return undefined;
+  const { context, provider, targetNamespace } = other.spec;
+  return { role: other.role, context, provider, targetNamespace };
+}
+
 function statusOf(record: ClusterRecord, now: Date): ClusterStatus {
   const sight = sightOf(record, now);
   const synced = syncedCondition(record);
@@ -126,6 +132,8 @@ function statusOf(record: ClusterRecord, now: Date): ClusterStatus {
     phase: phaseOf(record, sight),
     health,
     placement: { context: record.context ?? undefined, provider: record.provider },
+    otherPlacement: otherPlacementOf(record),
+    runningSpec: record.declaredSpec ? record.spec : undefined,
     observedAt: record.reading?.observedAt.toISOString(),
     observedGeneration: record.progress.observedGeneration,
     clusterId: sight.clusterId,
@@ -147,7 +155,7 @@ export function presentCluster(record: ClusterRecord, now = new Date()): EtcdClu
     apiVersion: API_VERSION,
     kind: 'EtcdCluster',
     metadata: presentDeclaredMetadata(record),
-    spec: record.spec,
+    spec: record.declaredSpec ?? record.spec,
     status: statusOf(record, now),
   };
 }

@@ -2,9 +2,10 @@ import { Column, Entity } from 'typeorm';
 import { DeclaredObject } from '../database/stored-object.js';
 import type { Declaration, DeclaredCluster, Published } from '../providers/provider.js';
 import type { LastBackup, Phase } from '../resources/cluster-status.js';
-import type { ClusterSpec } from '../resources/cluster.js';
+import { lettingGoOf, type ClusterSpec } from '../resources/cluster.js';
 import type { Condition } from '../resources/conditions.js';
 import type { OperationRequest, OperationType } from '../resources/operation.js';
+import type { OtherPlacement } from './other-placement.js';
 import type { ReadingRecord } from './reading.entity.js';
 
 export type Chain = 'create' | 'update' | 'delete';
@@ -80,7 +81,10 @@ export type Standing = 'Unchecked' | 'Ahead' | 'Confirmed';
 
 @Entity('clusters')
 export class ClusterRecord extends DeclaredObject {
+  /** What runs. */
   @Column('jsonb') spec!: ClusterSpec;
+  /** What users declared and see, where a move has made that differ. */
+  @Column('jsonb', { name: 'declared_spec', nullable: true }) declaredSpec!: ClusterSpec | null;
   @Column('uuid', { name: 'set_uid', nullable: true }) setUid!: string | null;
   @Column('jsonb', { name: 'set_state', nullable: true }) setState!: SetState | null;
 
@@ -88,6 +92,7 @@ export class ClusterRecord extends DeclaredObject {
   @Column('text') provider!: string;
   @Column('text', { nullable: true }) context!: string | null;
   @Column('text', { name: 'target_namespace', nullable: true }) targetNamespace!: string | null;
+  @Column('jsonb', { name: 'other_placement', nullable: true }) other!: OtherPlacement | null;
 
   @Column('jsonb') progress!: Progress;
   @Column('jsonb', { nullable: true }) restore!: RestoreState | null;
@@ -119,4 +124,32 @@ export function declaredCluster(record: ClusterRecord): DeclaredCluster {
   const { uid, resourceUid } = record;
   const adopts = record.spec.adopt === true || isNewlyRestored(record);
   return { ...declarationOf(record), uid, resourceUid: resourceUid ?? undefined, adopts };
+}
+
+type PlacementColumns = Pick<ClusterRecord, 'spec' | 'provider' | 'context' | 'targetNamespace'>;
+
+export function placementColumns(spec: ClusterSpec): PlacementColumns {
+  const { provider, context = null, targetNamespace = null } = spec;
+  return { spec, provider, context, targetNamespace };
+}
+
+/** The cluster as it would be if it ran only there, for hooks and looks. It is never stored. */
+export function placedAt(record: ClusterRecord, place: { spec: ClusterSpec; published?: Published }): ClusterRecord {
+  const { spec, published } = place;
+  return Object.assign(new ClusterRecord(), record, placementColumns({ ...spec, ...lettingGoOf(record.spec) }), {
+    progress: published ? { ...record.progress, published } : record.progress,
+    other: null,
+    reading: null,
+    deletionRequestedAt: null,
+  });
+}
+
+/** The same, with the hooks that delete it keeping its volumes, or not. */
+export function asDeleted(record: ClusterRecord, deletionPolicy: 'RetainData' | 'Delete'): ClusterRecord {
+  const columns = { spec: { ...record.spec, deletionPolicy }, deletionRequestedAt: new Date() };
+  return Object.assign(new ClusterRecord(), record, columns);
+}
+
+export function isMoving({ other, operation }: ClusterRecord): boolean {
+  return other?.role === 'Bridged' || operation?.type === 'Move';
 }

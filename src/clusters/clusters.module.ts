@@ -8,6 +8,7 @@ import { ClusterStore } from './cluster-store.js';
 import { ClusterRecord } from './cluster.entity.js';
 import { ClustersController } from './clusters.controller.js';
 import { ClustersService } from './clusters.service.js';
+import { Placements } from './placements.js';
 import { ProviderScopes } from './provider-scopes.js';
 import { ProvidersController } from './providers.controller.js';
 import { ReadingRecord } from './reading.entity.js';
@@ -16,7 +17,7 @@ import { WatchController } from './watch.controller.js';
 @Module({
   imports: [TypeOrmModule.forFeature([ClusterRecord, ReadingRecord]), ContextsModule, EventsModule, SecretsModule],
   controllers: [ClustersController, ProvidersController, WatchController],
-  providers: [ClusterStore, ClustersService, ProviderScopes, ObjectWrites],
-  exports: [ClusterStore, ClustersService, ProviderScopes, ContextsModule, EventsModule, SecretsModule],
+  providers: [ClusterStore, ClustersService, Placements, ProviderScopes, ObjectWrites],
+  exports: [ClusterStore, ClustersService, Placements, ProviderScopes, ContextsModule, EventsModule, SecretsModule],
 })
 export class ClustersModule {}

@@ -1,5 +1,5 @@
 import { Inject, Injectable } from '@nestjs/common';
-import { In, type EntityManager } from 'typeorm';
+import type { EntityManager } from 'typeorm';
 import { SETTINGS, type Settings } from '../config/settings.js';
 import { ContextsService } from '../contexts/contexts.service.js';
 import { ChangeFeed } from '../database/change-feed.js';
@@ -8,22 +8,31 @@ import { mapPage } from '../database/paging.js';
 import { changesTo, editedColumns, FROM_API, newColumns, type Edit, type Source } from '../database/stored-object.js';
 import { admit } from '../providers/admission.js';
 import { ProviderRegistry } from '../providers/provider-registry.js';
-import type { Running } from '../providers/provider.js';
+import type { ClusterProvider, Running } from '../providers/provider.js';
 import type { WriteOutcome } from '../resources/apply-result.js';
-import type { ClusterManifest, ClusterSpec, EtcdCluster } from '../resources/cluster.js';
+import { lettingGoOf, type ClusterManifest, type ClusterSpec, type EtcdCluster } from '../resources/cluster.js';
 import type { FleetQuery, Page } from '../resources/listing.js';
 import { parseManifestOf } from '../resources/manifest.js';
 import { qualifiedName, type ObjectName } from '../resources/metadata.js';
 import { versionsOf } from '../resources/version.js';
 import { refuse, Refusal } from '../support/errors.js';
+import { sameJson } from '../support/json.js';
 import { quote, suggest } from '../support/words.js';
 import { changeOf, ClusterStore } from './cluster-store.js';
 import { presentCluster } from './cluster-view.js';
-import { ClusterRecord, isHeld } from './cluster.entity.js';
+import { ClusterRecord, isHeld, isMoving, placementColumns } from './cluster.entity.js';
+import { admitAsDeclared, checkPlacementKept, declaredSpecOf, specAfterEdit, warnOfSettingBack } from './moved-spec.js';
+import { Placements } from './placements.js';
 
 const KIND = 'EtcdCluster';
 
 type ClusterSource = Source & Partial<Pick<ClusterRecord, 'setUid' | 'setState' | 'restore'>>;
+
+type Specs = Pick<ClusterRecord, 'spec' | 'declaredSpec'>;
+
+function asDeclared(stored: ClusterRecord): ClusterRecord {
+  return Object.assign(new ClusterRecord(), stored, { spec: declaredSpecOf(stored) });
+}
 
 /** These can be changed even during deletion, or in a context that no longer allows the cluster. */
 function isLettingGo(path: string): boolean {
@@ -62,6 +71,7 @@ export class ClustersService {
     private readonly store: ClusterStore,
     private readonly providers: ProviderRegistry,
     private readonly contexts: ContextsService,
+    private readonly placements: Placements,
     private readonly changes: ChangeFeed,
     @Inject(SETTINGS) private readonly settings: Settings,
   ) {}
@@ -123,12 +133,12 @@ export class ClustersService {
   ): Promise<WriteOutcome> {
     const { labels, annotations } = manifest.metadata;
     const { origin, resourceUid, resourceKind } = source;
-    const spec = await this.check(manager, manifest, stored);
+    const { spec, declaredSpec } = await this.check(manager, manifest, stored);
     if (!stored) {
       await this.insert(manager, manifest, spec, source);
       return { action: 'created', changes: [] };
     }
-    const changes = changesTo(stored, manifest.metadata, spec);
+    const changes = changesTo(asDeclared(stored), manifest.metadata, declaredSpec ?? spec);
     const onlyLetsGo = changes.every(isLettingGo);
     // A cluster that is held goes no further, in any direction, until its spec says what runs.
     if (stored.deletionRequestedAt && !isHeld(stored) && !(onlyLetsGo && changes.length > 0)) {
@@ -142,58 +152,59 @@ export class ClustersService {
       const message = `The EtcdRestore ${stored.restore.name} is making ${qualifiedName(stored)}. Wait until it has ended.`;
       throw new Refusal('BeingRestored', message);
     }
+    if (isMoving(stored) && !changes.every((path) => isLettingGo(path) || path.startsWith('metadata.'))) {
+      const message = `${qualifiedName(stored)} is being moved, and only deletionPolicy, finalBackup and paused can be changed. Wait until the move has ended.`;
+      throw new Refusal('OperationInProgress', message);
+    }
     if (stored.context && !onlyLetsGo) await this.contexts.checkUsableFrom(stored.namespace, stored.context, manager);
-    await this.edit(manager, stored, { labels, annotations, spec, origin, resourceUid, resourceKind });
-    const warnings = this.providers.get(spec.provider).warnOfChange?.(stored.spec, spec);
-    return { action: 'configured', changes, warnings: warnings?.length ? warnings : undefined };
+    await this.edit(manager, stored, { labels, annotations, spec, declaredSpec, origin, resourceUid, resourceKind });
+    const warnings = [
+      ...(this.providers.get(spec.provider).warnOfChange?.(stored.spec, spec) ?? []),
+      ...warnOfSettingBack(stored, declaredSpec ?? spec, spec),
+    ];
+    return { action: 'configured', changes, warnings: warnings.length > 0 ? warnings : undefined };
   }
 
-  /** Stores a change that has been checked, and wakes whoever must act on it. */
-  async edit(manager: EntityManager, stored: ClusterRecord, edit: Edit<ClusterRecord>): Promise<void> {
-    await manager.update<object>(ClusterRecord, stored.uid, await editedColumns(manager, stored, edit));
+  /** Stores a change that has been checked, and wakes whoever must act on it. `spec` is what is to run. */
+  async edit(manager: EntityManager, stored: ClusterRecord, edit: Edit<ClusterRecord> & Partial<Specs>): Promise<void> {
+    const {
+      spec = stored.spec,
+      declaredSpec = stored.declaredSpec && { ...stored.declaredSpec, ...lettingGoOf(spec) },
+    } = edit;
+    const columns = await editedColumns(manager, asDeclared(stored), { ...edit, spec: declaredSpec ?? spec });
+    await manager.update<object>(ClusterRecord, stored.uid, { ...columns, spec, declaredSpec });
     await this.changes.publish(manager, changeOf('edited', stored));
   }
 
-  /** The spec that `declare` would store. Throws the refusal that it would. */
-  async check(manager: EntityManager, manifest: ClusterManifest, stored: ClusterRecord | null): Promise<ClusterSpec> {
-    const spec = this.admit(manifest, stored);
-    if (!stored) await this.checkPlacement(manager, manifest.metadata, spec);
-    return spec;
+  /** What `declare` would store. Throws the refusal that it would. */
+  async check(manager: EntityManager, manifest: ClusterManifest, stored: ClusterRecord | null): Promise<Specs> {
+    const specs = this.admit(manifest, stored);
+    if (!stored) await this.placements.checkFree(manifest.metadata, specs.spec, manager);
+    return specs;
   }
 
-  /** The provider's checks alone. */
-  admit({ metadata, spec: given }: ClusterManifest, stored: ClusterRecord | null): ClusterSpec {
-    const provider = this.providers.find(given.provider);
-    if (!provider) {
-      const known = this.providers.all().map(({ type }) => type);
-      const message = `There is no provider ${quote(given.provider)}. ${suggest(given.provider, known)}`;
-      throw refuse('Invalid', [{ path: 'spec.provider', message }]);
-    }
+  /** The providers' checks alone. */
+  admit({ metadata, spec: given }: ClusterManifest, stored: ClusterRecord | null): Specs {
+    const provider = this.providerOf(given);
     // A cluster stays where it is when the default changes.
-    const fallback = provider.supports.createsClusters ? (stored?.context ?? this.settings.defaultContext) : undefined;
-    const spec = { ...given, context: given.context ?? fallback };
-    const existing = stored && {
-      stored: stored.spec,
-      running: runningOf(stored),
-      untouched: isUntouched(stored, spec),
-    };
-    return admit(provider, { ...metadata, spec }, existing ?? undefined);
+    const known = stored && (declaredSpecOf(stored).context ?? stored.context);
+    const fallback = provider.supports.createsClusters ? (known ?? this.settings.defaultContext) : undefined;
+    const declaration = { ...metadata, spec: { ...given, context: given.context ?? fallback } };
+    if (!stored) return { spec: admit(provider, declaration), declaredSpec: null };
+    checkPlacementKept(stored, provider.withDefaults(declaration));
+    const existing = { stored: stored.spec, running: runningOf(stored), untouched: isUntouched(stored, given) };
+    if (!stored.declaredSpec) return { spec: admit(provider, declaration, existing), declaredSpec: null };
+    const declared = admitAsDeclared(stored, provider, declaration);
+    const spec = admit(this.providerOf(stored), { ...metadata, spec: specAfterEdit(stored, declared) }, existing);
+    return { spec, declaredSpec: sameJson(spec, declared) ? null : declared };
   }
 
-  private async checkPlacement(
-    manager: EntityManager,
-    { namespace, name }: ObjectName,
-    { context, targetNamespace }: ClusterSpec,
-  ): Promise<void> {
-    if (!context) return;
-    await this.contexts.checkUsableFrom(namespace, context, manager);
-    if (!targetNamespace) return;
-    const aliases = await this.contexts.aliasesOf(context, manager);
-    const rival = await manager.findOneBy(ClusterRecord, { context: In(aliases), targetNamespace, name });
-    if (!rival) return;
-    const place = `the name ${name} in namespace ${targetNamespace} of context ${rival.context}`;
-    const message = `${qualifiedName(rival)} already has ${place}. Choose another name or targetNamespace.`;
-    throw refuse('PlacementTaken', [{ path: 'spec.targetNamespace', message }]);
+  private providerOf({ provider: type }: { provider: string }): ClusterProvider {
+    const provider = this.providers.find(type);
+    if (provider) return provider;
+    const known = this.providers.all().map((one) => one.type);
+    const message = `There is no provider ${quote(type)}. ${suggest(type, known)}`;
+    throw refuse('Invalid', [{ path: 'spec.provider', message }]);
   }
 
   private async insert(
@@ -204,7 +215,9 @@ export class ClustersService {
   ): Promise<void> {
     const record: ClusterRecord = {
       ...(await newColumns(manager, metadata, source)),
-      spec,
+      ...placementColumns(spec),
+      declaredSpec: null,
+      other: null,
       setUid: source.setUid ?? null,
       setState: source.setState ?? null,
       restore: source.restore ?? null,
@@ -213,9 +226,6 @@ export class ClustersService {
       mark: 0,
       markedState: null,
       standing: null,
-      provider: spec.provider,
-      context: spec.context ?? null,
-      targetNamespace: spec.targetNamespace ?? null,
       progress: { phase: 'Pending', observedGeneration: 0, published: { endpoints: [], providerStatus: {} } },
     };
     await manager.insert<object>(ClusterRecord, record);

@@ -29,6 +29,8 @@ interface Credentials {
   probed: ProbeResult;
 }
 
+type RemovalListener = (manager: EntityManager, context: string) => Promise<void>;
+
 function present(record: ContextRecord): Context {
   const { name, server, labels, allowedNamespaces, secret, status, staleAt } = record;
   const stale = staleAt !== null && staleAt < new Date();
@@ -65,6 +67,8 @@ function checkOpenToSecrets(stored: ContextRecord | null): void {
 
 @Injectable()
 export class ContextsService {
+  private readonly removalListeners: RemovalListener[] = [];
+
   constructor(
     private readonly dataSource: DataSource,
     private readonly inventory: Inventory,
@@ -161,6 +165,11 @@ export class ContextsService {
     });
   }
 
+  /** The listener runs in the transaction, before the context's clusters are forgotten. */
+  beforeForcedRemoval(listener: RemovalListener): void {
+    this.removalListeners.push(listener);
+  }
+
   /** Uses no network. With `force`, the context's clusters are forgotten and left as they are. */
   remove(name: string, force: boolean): Promise<ContextRemoval> {
     return this.inventory.change(async (manager) => {
@@ -173,15 +182,18 @@ export class ContextsService {
             'If the context is gone for good, use force to forget it and them.',
         );
       }
-      await forgetTenants(manager, name);
+      for (const listener of this.removalListeners) await listener(manager, name);
+      const gone = new Set(await forgetTenants(manager, name));
       await manager.delete(ContextRecord, name);
-      const forgotten = tenants.map(({ uid, namespace, name: cluster }): Change => ({
-        topic: 'cluster',
-        what: 'deleted',
-        uid,
-        namespace,
-        name: cluster,
-      }));
+      const forgotten = tenants
+        .filter(({ uid }) => gone.has(uid))
+        .map(({ uid, namespace, name: cluster }): Change => ({
+          topic: 'cluster',
+          what: 'deleted',
+          uid,
+          namespace,
+          name: cluster,
+        }));
       await this.changes.publish(manager, { topic: 'context', name }, ...forgotten);
       const leftBehind = tenants.map(({ uid, targetNamespace, ...tenant }) =>
         targetNamespace ? { ...tenant, targetNamespace, selector: `${OWNER_LABEL}=${uid}` } : tenant,
@@ -206,7 +218,7 @@ export class ContextsService {
   }
 
   /** This context's name, and those of any others that lead to the same Kubernetes cluster. */
-  async aliasesOf(name: string, manager: EntityManager): Promise<string[]> {
+  async aliasesOf(name: string, manager = this.dataSource.manager): Promise<string[]> {
     const rows = await manager.query<{ name: string }[]>(
       'SELECT name FROM contexts WHERE name = $1 OR identity = (SELECT identity FROM contexts WHERE name = $1)',
       [name],

@@ -1,6 +1,6 @@
 import { isDenied, isEtcdError } from './errors.js';
 import type { MemberClient } from './member-client.js';
-import { toHexId, type Alarm } from './protocol.js';
+import { toDecimalId, toHexId, type Alarm } from './protocol.js';
 
 const QUICK_MS = 10_000;
 /** For calls that rewrite the database. One that takes longer goes on in the member. */
@@ -61,4 +61,23 @@ export async function acceptsWrites(member: MemberClient): Promise<boolean> {
     if (isEtcdError(error, /database space exceeded/)) return false;
     throw error;
   }
+}
+
+/** "move" in ASCII. No member has this ID, so lifting the stop leaves any real alarm. */
+const WRITE_STOP_ID = '6d6f7665';
+
+/** Raises the alarm NOSPACE. Deletes and the expiry of leases still get through. */
+export async function stopWrites(member: MemberClient): Promise<void> {
+  const alarm = { memberID: toDecimalId(WRITE_STOP_ID), alarm: 'Nospace' } as const;
+  await member.call('Maintenance/Alarm', { action: 'Activate', ...alarm }, QUICK_MS);
+}
+
+export function liftWriteStop(member: MemberClient): Promise<void> {
+  return disarmAlarms(member, (kind, id) => kind === 'Nospace' && id === WRITE_STOP_ID);
+}
+
+/** It counts every write that was acknowledged before the call. */
+export async function currentRevision(member: MemberClient): Promise<number> {
+  const { header } = await member.call('KV/Range', { key: Buffer.from('health'), count_only: true }, QUICK_MS);
+  return Number(header.revision);
 }

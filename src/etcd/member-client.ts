@@ -183,9 +183,9 @@ export class MemberClient {
   }
 }
 
-function changesCluster(name: keyof Calls, request: object): boolean {
+export function changesCluster(name: keyof Calls, request: object): boolean {
   const changesAlarm = 'action' in request && request.action !== 'Get';
-  return changesAlarm || /Member(Add|Promote|Remove)|Compact|Defragment|MoveLeader/.test(name);
+  return changesAlarm || /Member(Add|Promote|Update|Remove)|Compact|Defragment|MoveLeader/.test(name);
 }
 
 function needsLogin(error: unknown): boolean {

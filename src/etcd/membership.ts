@@ -39,6 +39,11 @@ export function removeMember(leader: MemberClient, memberId: string): Promise<De
   return attempt(leader.call('Cluster/MemberRemove', request, CHANGE_TIMEOUT_MS), /member not found/);
 }
 
+export function setPeerUrl(leader: MemberClient, memberId: string, peerUrl: string): Promise<Deferral> {
+  const request = { ID: toDecimalId(memberId), peerURLs: [peerUrl] };
+  return attempt(leader.call('Cluster/MemberUpdate', request, CHANGE_TIMEOUT_MS));
+}
+
 export function moveLeader(leader: MemberClient, successorId: string): Promise<Deferral> {
   return attempt(leader.call('Maintenance/MoveLeader', { targetID: toDecimalId(successorId) }, CHANGE_TIMEOUT_MS));
 }

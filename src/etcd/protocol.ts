@@ -77,6 +77,7 @@ export interface Calls {
   'Cluster/MemberList': [object, { header: ResponseHeader; members: ListedMember[] }];
   'Cluster/MemberAdd': [{ peerURLs: string[]; isLearner: boolean }, { member: ListedMember }];
   'Cluster/MemberPromote': [{ ID: string }, object];
+  'Cluster/MemberUpdate': [{ ID: string; peerURLs: string[] }, object];
   'Cluster/MemberRemove': [{ ID: string }, object];
   'KV/Compact': [{ revision: number; physical: boolean }, object];
   'KV/Range': [RangeRequest, RangeResponse];
@@ -84,7 +85,7 @@ export interface Calls {
   'Lease/LeaseRevoke': [{ ID: string }, object];
   'Maintenance/Defragment': [object, object];
   'Maintenance/HashKV': [{ revision: number }, { header: ResponseHeader; hash: number; compact_revision: string }];
-  'Maintenance/Alarm': [{ action: 'Get' | 'Deactivate' } & Partial<Alarm>, { alarms: Alarm[] }];
+  'Maintenance/Alarm': [{ action: 'Get' | 'Activate' | 'Deactivate' } & Partial<Alarm>, { alarms: Alarm[] }];
   'Maintenance/Snapshot': [object, { blob: Buffer; remaining_bytes: string }];
   'Maintenance/MoveLeader': [{ targetID: string }, object];
   'Maintenance/Status': [object, StatusResponse];

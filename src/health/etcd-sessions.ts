@@ -1,16 +1,18 @@
 import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
-import type { ClusterRecord } from '../clusters/cluster.entity.js';
+import { placedAt, type ClusterRecord } from '../clusters/cluster.entity.js';
 import { ProviderScopes } from '../clusters/provider-scopes.js';
 import { paceMsOf, SETTINGS, type Settings } from '../config/settings.js';
 import type { ContextConnection } from '../contexts/context-connection.js';
 import { ContextConnections } from '../contexts/context-connections.js';
 import { ClusterClient } from '../etcd/cluster-client.js';
+import { JoinedRoute } from '../etcd/joined-route.js';
 import type { MemberClient } from '../etcd/member-client.js';
 import { PodRoute } from '../etcd/pod-route.js';
-import { DirectRoute } from '../etcd/route.js';
+import { DirectRoute, type Route } from '../etcd/route.js';
 import { unobserved, type Observation } from '../etcd/survey.js';
 import type { KubeClient } from '../kube/client.js';
 import { ProviderRegistry } from '../providers/provider-registry.js';
+import type { EtcdAccess } from '../providers/provider.js';
 import type { MemberStatus } from '../resources/cluster-status.js';
 import { AddressPolicy } from '../support/address-policy.js';
 import { fingerprint } from '../support/json.js';
@@ -25,15 +27,37 @@ interface Session {
   last?: { observation: Observation; generation: number; at: number };
   /** What the client was built from. */
   accessFingerprint?: string;
-  kube?: KubeClient;
-  /** The provider is asked for the access again when the generation moves, or this time passes. */
+  kubes: KubeClient[];
+  /** The provider is asked for the access again when the generation or the placement moves, or this time passes. */
   generation?: number;
+  placement?: string;
   recheckAt: number;
+}
+
+/** How the members in one place are reached. */
+interface Way {
+  access: EtcdAccess;
+  route: Route;
+  kube?: KubeClient;
+}
+
+/** A look, and the connections on which the members answered. */
+export interface Visit {
+  observation: Observation;
+  clientOf(memberId: string): MemberClient | undefined;
 }
 
 const RECHECK_ACCESS_MS = 300_000;
 const ACCESS_TIMEOUT_MS = 5000;
 const IDLE_MS = 120_000;
+
+function newSession({ reading }: ClusterRecord): Session {
+  return { turn: Promise.resolve(), members: reading?.detail.members ?? [], kubes: [], recheckAt: 0 };
+}
+
+function placementKey({ provider, context, targetNamespace, other }: ClusterRecord): string {
+  return [provider, context, targetNamespace, other?.role].join(' ');
+}
 
 function unconfirmed(members: MemberStatus[]): MemberStatus[] {
   return members.map(({ id, name, peerURLs, clientURLs, role }) => ({
@@ -80,15 +104,22 @@ export class EtcdSessions implements OnApplicationShutdown {
 
   /** Looks at the members now. Never rejects: a look that failed is an Unknown. */
   observe(record: ClusterRecord): Promise<Observation> {
-    const session = this.sessions.get(record.uid) ?? {
-      turn: Promise.resolve(),
-      members: record.reading?.detail.members ?? [],
-      recheckAt: 0,
-    };
+    const session = this.sessions.get(record.uid) ?? newSession(record);
     this.sessions.set(record.uid, Object.assign(session, { usedAt: Date.now() }));
     const observation = session.turn.then(() => this.look(record, session));
     session.turn = observation;
     return observation;
+  }
+
+  /** For the other side of a move, on connections that last only as long as `work`. */
+  async visit<T>(record: ClusterRecord, work: (visit: Visit) => Promise<T> | T): Promise<T> {
+    const session = newSession(record);
+    try {
+      const observation = await this.look(record, session);
+      return await work({ observation, clientOf: (memberId) => session.client?.memberClient(memberId) });
+    } finally {
+      session.client?.close();
+    }
   }
 
   /** The connection on which a member answered in the last look. */
@@ -141,28 +172,56 @@ export class EtcdSessions implements OnApplicationShutdown {
     if (record.context && this.connections.excludes(record.context, record.namespace)) {
       throw new Error(`Context ${record.context} is not open to the namespace ${record.namespace}`);
     }
-    const current = session.generation === record.generation && Date.now() < session.recheckAt;
-    if (current && !session.kube?.closed.aborted) return session.client;
+    const { generation } = record;
+    const placement = placementKey(record);
+    const current = session.generation === generation && session.placement === placement;
+    if (current && Date.now() < session.recheckAt && !session.kubes.some(({ closed }) => closed.aborted))
+      return session.client;
 
+    const isBridged = record.other?.role === 'Bridged';
+    const ways = await this.waysTo(record);
+    const kubes = ways.flatMap(({ kube }) => kube ?? []);
+    const accessFingerprint = fingerprint(ways.map(({ access }) => access));
+    if (accessFingerprint !== session.accessFingerprint || kubes.some((kube, index) => kube !== session.kubes[index])) {
+      session.client?.close();
+      // After an edit the old members may belong to another cluster, and must not be dialled as this one's.
+      const edited = record.spec.connection && (session.generation ?? record.reading?.detail.generation) !== generation;
+      const [first] = ways;
+      const joined =
+        isBridged &&
+        new JoinedRoute(
+          ways.map(({ route }) => route),
+          ways.length < 2 && !record.other?.lost,
+        );
+      session.client =
+        first && new ClusterClient(joined || first.route, first.access.credentials, edited ? [] : session.members);
+    }
+    const recheckAt = Date.now() + RECHECK_ACCESS_MS;
+    Object.assign(session, { accessFingerprint, kubes, generation, placement, recheckAt });
+    return session.client;
+  }
+
+  /** While members are in two contexts, one of them will do. */
+  private async waysTo(record: ClusterRecord): Promise<Way[]> {
+    const { other } = record;
+    const places = other?.role === 'Bridged' && !other.lost ? [record, placedAt(record, other)] : [record];
+    // In an order that a change of the placement leaves as it is, so that the connections stay.
+    places.sort((a, b) => (a.context ?? '').localeCompare(b.context ?? ''));
+    const results = await Promise.allSettled(places.map((place) => this.wayTo(place)));
+    const failures = results.filter((result) => result.status === 'rejected');
+    if (failures.length === results.length) throw failures[0]?.reason;
+    return results.flatMap((result) => (result.status === 'fulfilled' && result.value) || []);
+  }
+
+  private async wayTo(record: ClusterRecord): Promise<Way | undefined> {
     const provider = this.providers.get(record.provider);
     const scopeFor = this.scopes.open(record, await this.contextOf(record));
-    const found = await withDeadline(ACCESS_TIMEOUT_MS, undefined, async (signal) => {
+    return withDeadline(ACCESS_TIMEOUT_MS, undefined, async (signal) => {
       const scope = scopeFor(signal);
       const access = await provider.access?.(scope);
       if (!access) return undefined;
       if ('direct' in access) return { access, route: new DirectRoute(access.direct, this.addresses) };
       return { access, route: new PodRoute(scope.kube, access.pods), kube: scope.kube };
     });
-    const accessFingerprint = fingerprint(found?.access);
-    if (accessFingerprint !== session.accessFingerprint || found?.kube !== session.kube) {
-      session.client?.close();
-      // After an edit the old members may belong to another cluster, and must not be dialled as this one's.
-      const edited =
-        record.spec.connection && (session.generation ?? record.reading?.detail.generation) !== record.generation;
-      session.client = found && new ClusterClient(found.route, found.access.credentials, edited ? [] : session.members);
-    }
-    const recheckAt = Date.now() + RECHECK_ACCESS_MS;
-    Object.assign(session, { accessFingerprint, kube: found?.kube, generation: record.generation, recheckAt });
-    return session.client;
   }
 }

@@ -112,7 +112,8 @@ export function eventsFor(record: ClusterRecord, next: ReadingRecord): NewEvent[
     events.push({ type: health === 'Healthy' ? 'Normal' : 'Warning', reason, message: detail.message });
   }
   const formerId = previous?.detail.clusterId;
-  if (formerId && formerId !== detail.clusterId) {
+  const wasMoved = record.other?.role === 'Source' && record.other.clusterId === formerId;
+  if (formerId && formerId !== detail.clusterId && !wasMoved) {
     const message = `The members now report cluster ID ${detail.clusterId}, not ${formerId}. This is a different etcd, with different data`;
     events.push({ type: 'Warning', reason: 'ClusterIdChanged', message });
   }

@@ -35,6 +35,7 @@ export const STATUS_BY_REFUSAL: Record<RefusalCode, number> = {
   OperationEnded: 409,
   NotSafe: 409,
   NotHeld: 409,
+  NotPaused: 409,
   SecretInUse: 409,
   PlacementTaken: 409,
   ContextInUse: 409,

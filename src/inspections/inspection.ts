@@ -1,6 +1,8 @@
 import type { ClusterRecord } from '../clusters/cluster.entity.js';
+import type { SourcePlacement } from '../clusters/other-placement.js';
 import type { ReadingRecord } from '../clusters/reading.entity.js';
 import type { MemberClient } from '../etcd/member-client.js';
+import type { Observation } from '../etcd/survey.js';
 import type { FindingRecord } from '../findings/finding.entity.js';
 import type { MemberStatus } from '../resources/cluster-status.js';
 import type { DrillResult } from '../resources/backup.js';
@@ -50,12 +52,15 @@ export interface Scene {
   backups(): Promise<BackupState>;
   sizesSince(time: number): Promise<SizeAt[]>;
   zoneOf(node: string): Promise<string | undefined>;
+  /** A look at the etcd that a move has left behind. */
+  observeSource(source: SourcePlacement): Promise<Observation>;
 }
 
 export interface Inspection {
   /** `free` makes no call and follows every poll. `light` runs once a round. `heavy` has workers of its own. */
   cost: 'free' | 'light' | 'heavy';
-
+  /** For one that only some clusters have. */
+  appliesTo?(cluster: ClusterRecord): boolean;
   /** For one that runs less often than its cost says. */
   intervalMs?(scene: Scene): number;
   /** Nothing leaves the last finding as it is. A rejection is stored as unknown. */

@@ -121,7 +121,8 @@ export class Inspector implements OnModuleInit, BeforeApplicationShutdown {
     const { spec, reading, createdAt, deletionRequestedAt } = cluster;
     const isComingUp =
       spec.size !== undefined && !reading.detail.everWhole && Date.now() - +createdAt < CREATION_ROUNDS * roundMs;
-    const applies = isSwitchedOn(spec, type) && (type === 'sync' || !(isComingUp || deletionRequestedAt));
+    const isWanted = isSwitchedOn(spec, type) && INSPECTIONS[type].appliesTo?.(cluster) !== false;
+    const applies = isWanted && (type === 'sync' || !(isComingUp || deletionRequestedAt));
     const [known, premise] = [posts.get(type), premiseOf(subject, type)];
     if (applies && known && known.premise === premise) return known;
     known?.end();

@@ -1,6 +1,8 @@
 import type { ClusterRecord } from '../clusters/cluster.entity.js';
+import type { SourcePlacement } from '../clusters/other-placement.js';
 import type { ReadingRecord } from '../clusters/reading.entity.js';
 import type { MemberClient } from '../etcd/member-client.js';
+import type { Observation } from '../etcd/survey.js';
 import type { FindingRecord } from '../findings/finding.entity.js';
 import type { MemberStatus } from '../resources/cluster-status.js';
 import type { InspectionType } from '../resources/inspection-settings.js';
@@ -97,6 +99,10 @@ export class Post implements Scene {
 
   sizesSince(time: number): Promise<SizeAt[]> {
     return this.subject.sources.sizesSince(this.cluster, time);
+  }
+
+  observeSource(source: SourcePlacement): Promise<Observation> {
+    return this.subject.sources.observeSource(this.cluster, source);
   }
 
   zoneOf(node: string): Promise<string | undefined> {

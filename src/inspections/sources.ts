@@ -1,7 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { DataSource } from 'typeorm';
-import type { ClusterRecord } from '../clusters/cluster.entity.js';
+import { placedAt, type ClusterRecord } from '../clusters/cluster.entity.js';
+import type { SourcePlacement } from '../clusters/other-placement.js';
 import type { MemberClient } from '../etcd/member-client.js';
+import type { Observation } from '../etcd/survey.js';
 import { EtcdSessions } from '../health/etcd-sessions.js';
 import { HistoryRecorder } from '../history/history-recorder.js';
 import { HistoryStore } from '../history/history-store.js';
@@ -41,6 +43,10 @@ export class Sources {
 
   clientOf({ uid }: ClusterRecord, { id }: MemberStatus): MemberClient | undefined {
     return this.sessions.memberClient(uid, id);
+  }
+
+  observeSource(cluster: ClusterRecord, source: SourcePlacement): Promise<Observation> {
+    return this.sessions.visit(placedAt(cluster, source), ({ observation }) => observation);
   }
 
   async readMetrics(cluster: ClusterRecord, window: MetricsWindow): Promise<MetricsWindow> {

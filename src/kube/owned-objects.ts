@@ -28,6 +28,8 @@ export const HUB_NAMESPACE_LABEL = 'etcdhub.dev/namespace';
 /** On the claim of a member that has gone, whose data is kept. Its value is the member's name. */
 export const SET_ASIDE_LABEL = 'etcdhub.dev/set-aside';
 
+/** On a retained claim: what a cluster must be declared with to start on it again. */
+export const RETAINED_ANNOTATION = 'etcdhub.dev/retained';
 /** Tells when a field has left the desired object, which comparing the remaining fields cannot. */
 export const APPLIED_ANNOTATION = 'etcdhub.dev/applied';
 /** On one object of a cluster: its UID, and a number that rises with each change. */

@@ -27,7 +27,8 @@ interface Candidate extends Pick<ClusterRecord, 'uid' | 'context'> {
 const CANDIDATES = `
   SELECT * FROM (
     SELECT uid, context, spec -> 'maintenance' AS maintenance,
-      progress #> '{members,wanted}' IS NOT NULL OR progress #>> '{published,rotationDueAt}' <= $1 AS "isDue"
+      progress #> '{members,wanted}' IS NOT NULL OR progress #>> '{published,rotationDueAt}' <= $1
+        OR other_placement ->> 'role' = 'Target' AS "isDue"
     FROM clusters WHERE operation IS NULL AND deletion_requested_at IS NULL AND spec -> 'paused' <> 'true'
   ) AS idle
   WHERE "isDue" OR maintenance ? 'window'`;
@@ -36,8 +37,10 @@ const DEFRAGMENTING = `
   SELECT context FROM operations JOIN clusters ON clusters.uid = cluster_uid
   WHERE completed_at IS NULL AND automatic AND type = 'Defragment'`;
 
-function neededBy({ progress, reading, spec }: ClusterRecord, now: Date): OperationRequest | undefined {
+function neededBy({ progress, reading, spec, other }: ClusterRecord, now: Date): OperationRequest | undefined {
   if (progress.members?.wanted) return progress.members.wanted;
+  // What a move that was undone has not been able to take back.
+  if (other?.role === 'Target') return { type: 'Release', keepData: true };
   if (reading?.health !== 'Healthy' || now > reading.staleAt) return undefined;
   // The old CA stays trusted for the rest of its life.
   if (Date.parse(progress.published.rotationDueAt ?? '') <= +now)

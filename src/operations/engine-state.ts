@@ -6,6 +6,7 @@ const LOOK_AGAIN_MS = 300;
 
 /** What the engine last said, as what holds an operation up. */
 function engineHoldup({ progress: { synced, members, blocked: isBlocked } }: ClusterRecord): Holdup {
+  if (synced?.reason === 'ContextUnreachable') return wait(synced.reason, synced.message, LOOK_AGAIN_MS);
   // While it is steady, its last word is from before it was given anything to do.
   if (synced?.status !== 'False' || members?.steadyFor !== undefined)
     return wait('Starting', 'Starting', LOOK_AGAIN_MS);

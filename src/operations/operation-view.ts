@@ -1,9 +1,17 @@
 import type { Operation } from '../resources/operation.js';
-import type { OperationRecord } from './operation.entity.js';
+import { currentStepOf, PAUSE, type OperationRecord } from './operation.entity.js';
+
+function reasonWhileRunning(record: OperationRecord): string {
+  const { outcome, cancelRequested, resumed, phase } = record;
+  if (outcome) return 'Undoing';
+  if (cancelRequested) return 'Cancelling';
+  const step = currentStepOf(record);
+  return step?.action === PAUSE && step.message && !resumed ? 'AwaitingResume' : phase;
+}
 
 export function presentOperation(record: OperationRecord): Operation {
   const { uid, type, namespace, request, automatic, phase, message, warnings, outcome, completedAt } = record;
-  const ongoing = outcome ? 'Undoing' : record.cancelRequested ? 'Cancelling' : phase;
+  const stop = record.steps.find(({ memo }) => memo.writesStoppedMs !== undefined);
   return {
     id: uid,
     type,
@@ -12,11 +20,12 @@ export function presentOperation(record: OperationRecord): Operation {
     request,
     automatic,
     phase,
-    reason: completedAt && outcome ? outcome.reason : ongoing,
+    reason: completedAt && outcome ? outcome.reason : reasonWhileRunning(record),
     message,
     warnings,
-    steps: record.steps.map(({ memo: _memo, exclusive: _exclusive, ...step }) => step),
+    steps: record.steps.map(({ memo: _memo, exclusive: _exclusive, interruptible: _interruptible, ...step }) => step),
     progress: record.progress ?? undefined,
+    writesStoppedMs: stop && Number(stop.memo.writesStoppedMs),
     creationTime: record.createdAt.toISOString(),
     completionTime: completedAt?.toISOString(),
   };

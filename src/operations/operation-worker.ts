@@ -12,7 +12,7 @@ import { sentence, storableText } from '../support/words.js';
 import { awaitCalm, carriedOut, mustGiveWay } from './engine-state.js';
 import { OperationStore } from './operation-store.js';
 import { currentStepOf, type OperationRecord, type Outcome, type StoredStep } from './operation.entity.js';
-import { Superseded, type Procedure, type StepResult, type Turn } from './procedure.js';
+import { Superseded, toStored, type Procedure, type StepResult, type Turn } from './procedure.js';
 import { Procedures } from './procedures.js';
 
 /** How long a step may stay blocked, or go on failing, before the operation does. */
@@ -23,7 +23,7 @@ const TURN_TIMEOUT_MS = 2 * 3_600_000;
 /** An operation, and its cluster. */
 type Subject = [OperationRecord, ClusterRecord];
 
-function earlyOutcome([operation, cluster]: Subject, procedure: Procedure): Outcome | undefined {
+async function earlyOutcome([operation, cluster]: Subject, procedure: Procedure): Promise<Outcome | undefined> {
   const step = currentStepOf(operation);
   if (!step)
     return {
@@ -31,6 +31,7 @@ function earlyOutcome([operation, cluster]: Subject, procedure: Procedure): Outc
       reason: 'Completed',
       message: sentence(procedure.summarize?.(operation.steps) ?? operation.message),
     };
+  if (await procedure.isPastReturn?.(cluster, operation)) return undefined;
   const cancelled = (reason: string, message: string): Outcome => ({ phase: 'Cancelled', reason, message });
   if (operation.cancelRequested) return cancelled('Cancelled', `It was cancelled at the step: ${step.description}.`);
   if (cluster.deletionRequestedAt) return cancelled('ClusterDeleted', 'The cluster is being deleted.');
@@ -83,7 +84,7 @@ export class OperationWorker implements Worker {
       await this.say(operation, message);
       return wait('DownstreamAhead', message);
     }
-    const outcome = operation.outcome ?? earlyOutcome(subject, this.procedures.of(operation.type));
+    const outcome = operation.outcome ?? (await earlyOutcome(subject, this.procedures.of(operation.type)));
     if (outcome) return this.end(subject, outcome, tenure);
     try {
       const result = cluster.spec.paused
@@ -129,12 +130,14 @@ export class OperationWorker implements Worker {
     const procedure = this.procedures.of(operation.type);
     if (!operation.outcome) await this.store.save(operation, { outcome });
     const undo = async (turn: Turn): Promise<StepResult> => (await procedure.undo?.(turn)) ?? done;
-    const result = step && operation.phase === 'Running' ? await this.inTurn(subject, step, tenure, undo) : done;
+    const result: StepResult =
+      step && operation.phase === 'Running' ? await this.inTurn(subject, step, tenure, undo) : done;
     if (result.outcome !== 'done' && !this.isOutOfPatience(cluster, result)) {
       await this.say(operation, result.message);
       return result;
     }
-    const leftover = result.outcome === 'done' ? '' : ` Cleaning up failed: ${sentence(result.message)}`;
+    const said = 'message' in result && result.message ? ` ${sentence(result.message)}` : '';
+    const leftover = result.outcome === 'done' ? said : ` Cleaning up failed:${said}`;
     await this.store.end(operation, cluster, { ...outcome, message: storableText(outcome.message + leftover) });
     return undefined;
   }
@@ -155,8 +158,10 @@ export class OperationWorker implements Worker {
       cluster,
       remember: (memo, manager) => {
         Object.assign(step.memo, memo);
-        return this.store.save(operation, { steps }, manager);
+        return this.store.save(operation, { steps: operation.steps }, manager);
       },
+      replan: (later) =>
+        this.store.save(operation, { steps: [...steps.slice(0, steps.indexOf(step) + 1), ...later.map(toStored)] }),
       followEngine: async (orders) => {
         await this.store.instruct(operation, cluster, { ...orders, order });
         return carriedOut(cluster, order);
@@ -167,7 +172,10 @@ export class OperationWorker implements Worker {
       timeoutMs: TURN_TIMEOUT_MS,
       timeout: new Error('the step took longer than two hours'),
       saveProgress: (progress: OperationRecord['progress']) => this.store.save(operation, { progress }),
-      isCalledOff: () => Promise.resolve(false),
+      isCalledOff: async () =>
+        step.interruptible === true &&
+        !operation.outcome &&
+        (await this.store.latest({ uid }))?.cancelRequested === true,
     };
     try {
       return await attempt(options, (running) => work({ ...running, ...parts }));

@@ -6,6 +6,8 @@ import type { JsonObject } from '../support/json.js';
 export interface StoredStep extends OperationStep {
   /** The engine changes nothing during this step. */
   exclusive?: boolean;
+  /** Cancelling does not wait for this step's call to end. */
+  interruptible?: boolean;
   /** What the procedure must know again after a crash. Users do not see it. */
   memo: JsonObject;
 }
@@ -37,6 +39,8 @@ export class OperationRecord {
   @Column('jsonb', { nullable: true }) outcome!: Outcome | null;
   @Column('jsonb', { nullable: true }) progress!: WorkProgress | null;
   @Column('boolean', { name: 'cancel_requested' }) cancelRequested!: boolean;
+  /** It may go past its pause. */
+  @Column('boolean') resumed!: boolean;
   @Column('timestamptz', { name: 'created_at' }) createdAt!: Date;
   @Column('timestamptz', { name: 'completed_at', nullable: true }) completedAt!: Date | null;
 }
@@ -44,3 +48,6 @@ export class OperationRecord {
 export function currentStepOf({ steps }: OperationRecord): StoredStep | undefined {
   return steps.find(({ phase }) => phase !== 'Completed');
 }
+
+/** The action of a step that ends only when the operation is resumed. */
+export const PAUSE = 'Pause';

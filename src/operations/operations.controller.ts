@@ -4,6 +4,7 @@ import { Needs, NeedsSomewhere, Who } from '../auth/access.guard.js';
 import type { Deed } from '../auth/audit-log.js';
 import { Audited } from '../auth/audit.interceptor.js';
 import type { Caller } from '../auth/caller.js';
+import { ReachGuard } from '../auth/reach-guard.js';
 import { Documented } from '../http/api-docs.js';
 import {
   BodyDocument,
@@ -29,12 +30,19 @@ import { OperationsService } from './operations.service.js';
 const OF_CLUSTER = 'namespaces/:namespace/clusters/:name/operations';
 
 function describe({ namespace, cluster: name, type, id, request }: Operation): Partial<Deed> {
-  return { namespace, name, detail: `${type} ${id} ${JSON.stringify({ ...request, type: undefined })}` };
+  return {
+    namespace,
+    name,
+    detail: `${type} ${id} ${JSON.stringify({ ...request, type: undefined, spec: undefined })}`,
+  };
 }
 
 @Controller('api/v1')
 export class OperationsController {
-  constructor(private readonly operations: OperationsService) {}
+  constructor(
+    private readonly operations: OperationsService,
+    private readonly reach: ReachGuard,
+  ) {}
 
   @Post(OF_CLUSTER)
   @Needs('operator')
@@ -46,13 +54,17 @@ export class OperationsController {
     returns: 'Operation',
   })
   async start(
+    @Who() caller: Caller,
     @Path() path: ObjectName,
     @QueryOf(writeQuerySchema) query: WriteQuery,
     @BodyDocument() body: SourceDocument,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<Operation> {
     const operation = await withLines(body, async () =>
-      this.operations.start(path, parseOperationRequest(body.value), query),
+      this.operations.start(path, parseOperationRequest(body.value), {
+        ...query,
+        authorize: (fields) => this.reach.checkRequest(caller, fields),
+      }),
     );
     reply.status(query.dryRun ? 200 : 202);
     return operation;
@@ -91,5 +103,19 @@ export class OperationsController {
   ): Promise<Operation> {
     caller.require('operator', (await this.get(caller, id)).namespace);
     return this.operations.cancel(id);
+  }
+
+  @Post('operations/:id/resume')
+  @NeedsSomewhere('operator')
+  @Audited('resume operation', 'EtcdCluster', describe)
+  @HttpCode(202)
+  @Documented('Let an operation go past its pause', { statuses: [202], returns: 'Operation' })
+  async resume(
+    @Who() caller: Caller,
+    @Param('id') id: string,
+    @QueryOf(noQuerySchema) _query: object,
+  ): Promise<Operation> {
+    caller.require('operator', (await this.get(caller, id)).namespace);
+    return this.operations.resume(id);
   }
 }

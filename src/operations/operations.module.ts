@@ -9,6 +9,15 @@ import { ReconcileModule } from '../reconcile/reconcile.module.js';
 import { Automation } from './automation.js';
 import { ManagedPeers } from './managed-peers.js';
 import { Members } from './members.js';
+import { Copier } from './moves/copier.js';
+import { LiveMove } from './moves/live-move.js';
+import { LivePlanner } from './moves/live-planner.js';
+import { Sides } from './moves/sides.js';
+import { SnapshotMove } from './moves/snapshot-move.js';
+import { SnapshotPlanner } from './moves/snapshot-planner.js';
+import { Sources } from './moves/sources.js';
+import { Switchover } from './moves/switchover.js';
+import { Targets } from './moves/targets.js';
 import { OperationStore } from './operation-store.js';
 import { OperationWorker } from './operation-worker.js';
 import { OperationRecord } from './operation.entity.js';
@@ -16,8 +25,20 @@ import { OperationsController } from './operations.controller.js';
 import { OperationsService } from './operations.service.js';
 import { PROCEDURES, Procedures } from './procedures.js';
 import { RecoveryPlanner } from './procedures/recovery-planner.js';
+import { StepBackups } from './step-backups.js';
 
-const HELPERS = [ManagedPeers, Members, RecoveryPlanner];
+const MOVE_HELPERS = [
+  Copier,
+  LiveMove,
+  LivePlanner,
+  Sides,
+  SnapshotMove,
+  SnapshotPlanner,
+  Sources,
+  Switchover,
+  Targets,
+];
+const HELPERS = [ManagedPeers, Members, RecoveryPlanner, StepBackups, ...MOVE_HELPERS];
 
 @Module({
   imports: [

@@ -12,13 +12,13 @@ import { ProviderRegistry } from '../providers/provider-registry.js';
 import { describeHold } from '../reconcile/marks.js';
 import type { Page, Sight } from '../resources/listing.js';
 import { qualifiedName, type ObjectName } from '../resources/metadata.js';
-import type { Operation, OperationQuery, OperationRequest } from '../resources/operation.js';
+import type { Operation, OperationQuery, OperationRequest, OperationType } from '../resources/operation.js';
 import { refuse, Refusal } from '../support/errors.js';
 import { quote, storableText } from '../support/words.js';
 import { OperationStore } from './operation-store.js';
 import { presentOperation } from './operation-view.js';
-import { OperationRecord } from './operation.entity.js';
-import type { Plan } from './procedure.js';
+import { OperationRecord, PAUSE } from './operation.entity.js';
+import { notSafe, toStored, type Plan, type PlanOptions } from './procedure.js';
 import { Procedures } from './procedures.js';
 
 function newOperation(
@@ -38,11 +38,35 @@ function newOperation(
     automatic,
     phase: 'Pending',
     warnings: plan.warnings.map(storableText),
-    steps: plan.steps.map((step) => ({ memo: {}, ...step, phase: 'Pending' })),
+    steps: plan.steps.map(toStored),
     message: 'Waiting for its turn',
     cancelRequested: false,
+    resumed: false,
     createdAt: new Date(),
   });
+}
+
+function hasEnded({ phase, message }: OperationRecord): Refusal {
+  return new Refusal('OperationEnded', `It has ended already, as ${phase}: ${message}`);
+}
+
+type StartOptions = Partial<PlanOptions> & { automatic?: boolean };
+
+/** These know of peers in one context only. */
+const NEED_ONE_CONTEXT: OperationType[] = [
+  'Upgrade',
+  'ReplaceMember',
+  'RecoverQuorum',
+  'RotateCertificates',
+  'Release',
+];
+
+function checkNotCrossing({ other, namespace, name }: ClusterRecord, type: OperationType): void {
+  if (other?.role !== 'Bridged' || !NEED_ONE_CONTEXT.includes(type) || (type === 'RecoverQuorum' && other.lost)) return;
+  const state = `${qualifiedName({ namespace, name })} is still on its way to context ${other.aim.home}`;
+  throw notSafe(
+    `${state}. See what it waits for with etcdhub status. If a context is gone for good, remove it by force.`,
+  );
 }
 
 /** Plans, starts and cancels operations. */
@@ -67,10 +91,11 @@ export class OperationsService {
   }
 
   /** Throws a refusal. A dry run makes the same checks, and shows the plan. */
-  async start(name: ObjectName, asked: OperationRequest, { dryRun = false, automatic = false }): Promise<Operation> {
+  async start(name: ObjectName, asked: OperationRequest, options: StartOptions): Promise<Operation> {
+    const { dryRun = false, automatic = false, authorize = (): void => undefined } = options;
     const procedure = this.procedures.of(asked.type);
     const seen = await this.admit(name, asked);
-    const plan = await procedure.plan(seen, asked, { dryRun });
+    const plan = await procedure.plan(seen, asked, { dryRun, authorize });
     const request = plan.request ?? asked;
     const operation = await this.inventory.change(
       async (manager) => {
@@ -94,12 +119,39 @@ export class OperationsService {
   cancel(id: string): Promise<Operation> {
     return this.inventory.change(async (manager) => {
       const operation = await this.require(id, manager);
-      if (operation.completedAt && operation.phase !== 'Cancelled')
-        throw new Refusal('OperationEnded', `It has ended already, as ${operation.phase}: ${operation.message}`);
-      await this.store.save(operation, { cancelRequested: true }, manager);
-      await this.jobs.send(manager, 'operation', operation.clusterUid);
-      return presentOperation(operation);
+      if (operation.completedAt && operation.phase !== 'Cancelled') throw hasEnded(operation);
+      if (!operation.completedAt) await this.checkCanReturn(operation);
+      return this.ask(manager, operation, { cancelRequested: true });
     });
+  }
+
+  /** One that has yet to reach its pause does not stop there. */
+  resume(id: string): Promise<Operation> {
+    return this.inventory.change(async (manager) => {
+      const operation = await this.require(id, manager);
+      if (operation.completedAt) throw hasEnded(operation);
+      if (!operation.steps.some(({ action }) => action === PAUSE))
+        throw new Refusal('NotPaused', `This ${operation.type} has no pause, and goes on by itself.`);
+      return this.ask(manager, operation, { resumed: true });
+    });
+  }
+
+  private async ask(
+    manager: EntityManager,
+    operation: OperationRecord,
+    columns: Partial<OperationRecord>,
+  ): Promise<Operation> {
+    await this.store.save(operation, columns, manager);
+    await this.jobs.send(manager, 'operation', operation.clusterUid);
+    return presentOperation(operation);
+  }
+
+  private async checkCanReturn(operation: OperationRecord): Promise<void> {
+    const cluster = await this.clusters.require({ namespace: operation.namespace, name: operation.clusterName });
+    if (await this.procedures.of(operation.type).isPastReturn?.(cluster, operation))
+      throw notSafe(
+        `The cluster runs only in context ${cluster.context} now. Let the move end, and then move it back.`,
+      );
   }
 
   private async require(id: string, manager?: EntityManager, within?: string[]): Promise<OperationRecord> {
@@ -134,6 +186,7 @@ export class OperationsService {
     )
       throw new Refusal('NotSafe', `${id} has not started yet. See why with etcdhub status.`);
     const active = await this.store.activeOn(cluster.uid, manager);
+    if (!active) checkNotCrossing(cluster, type);
     if (!active) return cluster;
     const remedy = `Wait for it, or run etcdhub operation cancel ${active.uid}.`;
     throw new Refusal(

@@ -1,5 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { OperationType, RequestOf } from '../resources/operation.js';
+import { Move } from './moves/move.js';
+import { Release } from './moves/release.js';
 import type { Procedure } from './procedure.js';
 import { Compact } from './procedures/compact.js';
 import { Defragment } from './procedures/defragment.js';
@@ -13,9 +15,11 @@ import { Upgrade } from './procedures/upgrade.js';
 export const PROCEDURES = [
   Compact,
   Defragment,
+  Move,
   MoveLeader,
   ReclaimSpace,
   RecoverQuorum,
+  Release,
   ReplaceMember,
   RotateCertificates,
   Upgrade,
@@ -28,9 +32,11 @@ export class Procedures {
   constructor(
     compact: Compact,
     defragment: Defragment,
+    move: Move,
     moveLeader: MoveLeader,
     reclaimSpace: ReclaimSpace,
     recoverQuorum: RecoverQuorum,
+    release: Release,
     replaceMember: ReplaceMember,
     rotateCertificates: RotateCertificates,
     upgrade: Upgrade,
@@ -38,9 +44,11 @@ export class Procedures {
     this.byType = {
       Compact: compact,
       Defragment: defragment,
+      Move: move,
       MoveLeader: moveLeader,
       ReclaimSpace: reclaimSpace,
       RecoverQuorum: recoverQuorum,
+      Release: release,
       ReplaceMember: replaceMember,
       RotateCertificates: rotateCertificates,
       Upgrade: upgrade,

@@ -14,7 +14,6 @@ const COMMON_FIELDS = [
   'maintenance.defragment',
   'inspections',
 ];
-const PLACEMENT_FIELDS = ['provider', 'context', 'targetNamespace'] as const;
 
 function isBlank(value: unknown): boolean {
   return value === undefined || value === false || (typeof value === 'object' && Object.keys(value ?? {}).length === 0);
@@ -41,13 +40,6 @@ function checkSupport({ type, supports }: ClusterProvider, { name, spec }: Decla
   return problems;
 }
 
-function checkPlacementKept(stored: ClusterSpec, next: ClusterSpec): FieldProblem[] {
-  return PLACEMENT_FIELDS.filter((field) => stored[field] !== next[field]).map((field) => ({
-    path: `spec.${field}`,
-    message: `Cannot be changed: it is ${stored[field] ?? 'unset'}. Declare a new cluster instead.`,
-  }));
-}
-
 /** Returns the spec to store, with the provider's defaults, or throws a refusal that names each field at fault. */
 export function admit(
   provider: ClusterProvider,
@@ -55,8 +47,6 @@ export function admit(
   existing?: { stored: ClusterSpec; running: Running | undefined; untouched: boolean },
 ): ClusterSpec {
   const spec = provider.withDefaults(declaration);
-  const moved = existing ? checkPlacementKept(existing.stored, spec) : [];
-  if (moved.length > 0) throw refuse('Invalid', moved);
   const problems = [...checkSupport(provider, declaration), ...provider.validate({ ...declaration, spec })];
   // While nothing has been made or taken over, any field can still be corrected.
   if (existing && !existing.untouched && problems.length === 0) {

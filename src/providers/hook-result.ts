@@ -20,6 +20,10 @@ export function blocked(reason: string, message: string): Holdup {
   return { outcome: 'blocked', reason, message, retryInMs: 10_000 };
 }
 
+export function firstHoldup(...results: (HookResult | undefined)[]): Holdup | undefined {
+  return results.find((result) => result !== undefined && result.outcome !== 'done');
+}
+
 /** Ends a hook with a holdup, from a place that cannot return one. */
 export class HeldUp extends Error {
   constructor(readonly holdup: Holdup) {

@@ -1,7 +1,7 @@
 import type { OperationType } from '../resources/operation.js';
 import type { ClusterProvider } from './provider.js';
 
-/** The first four need only etcd's own API. */
+/** Those that every provider offers need only etcd's own API. */
 export function operationsOf({ members }: ClusterProvider): OperationType[] {
   const offered: (OperationType | undefined)[] = [
     'Defragment',
@@ -12,6 +12,8 @@ export function operationsOf({ members }: ClusterProvider): OperationType[] {
     members && 'ReplaceMember',
     members?.recovery && 'RecoverQuorum',
     members?.rotation && 'RotateCertificates',
+    'Move',
+    'Release',
   ];
   return offered.filter((type) => type !== undefined);
 }

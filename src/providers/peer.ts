@@ -2,6 +2,8 @@ import type { Desired } from '../kube/owned-objects.js';
 import type { ObjectReference, VolumeClaim } from '../kube/objects.js';
 import type { MemberStatus } from '../resources/cluster-status.js';
 import type { ClusterSpec } from '../resources/cluster.js';
+import type { Labels } from '../resources/metadata.js';
+import type { NetworkType } from '../resources/move.js';
 
 /**
  * Joining: stored, and not yet a running voter. Leaving: chosen for removal.
@@ -23,6 +25,19 @@ export interface Retirement {
   keepVolume: boolean;
 }
 
+/** How members in two contexts reach each other. */
+export interface Network {
+  type: NetworkType;
+  annotations?: Labels;
+}
+
+/** What a peer has while members are in two contexts. */
+export interface Bridge {
+  /** A peer URL that works from both. */
+  url: string;
+  network: Network;
+}
+
 /** The workload and volume that run one member. */
 export interface Peer extends PeerAddress {
   ordinal: number;
@@ -38,6 +53,7 @@ export interface Peer extends PeerAddress {
   /** Its objects have been made at least once. */
   provisioned: boolean;
   retirement: Retirement | null;
+  bridge: Bridge | null;
 }
 
 /** What runs a peer. The engine creates, repairs and removes it. */
@@ -59,7 +75,12 @@ export interface Workload {
 
 export const REVISION_ANNOTATION = 'etcdhub.dev/revision';
 
+/** The peer URL that it starts with. */
+export function advertisedUrlOf({ bridge, peerUrl }: Peer): string {
+  return bridge?.url ?? peerUrl;
+}
+
 /** Matched by peer URL, since a member has no name until it has started. */
 export function memberOf(peer: Peer, members: MemberStatus[]): MemberStatus | undefined {
-  return members.find(({ peerURLs }) => peerURLs.includes(peer.peerUrl));
+  return members.find(({ peerURLs }) => peerURLs.some((url) => url === peer.peerUrl || url === peer.bridge?.url));
 }

@@ -10,6 +10,7 @@ import type { Judgement } from '../resources/conditions.js';
 import type { FieldProblem } from '../support/errors.js';
 import type { Existing, Finding } from './existing.js';
 import type { HookResult } from './hook-result.js';
+import type { Arrival, Bridging } from './move.js';
 import type { Peer, PeerAddress, Workload } from './peer.js';
 import type { AuthorityRotation, Recovery } from './repair.js';
 import type {
@@ -73,6 +74,10 @@ export interface MemberHooks {
   readonly recovery?: Recovery;
   /** For the operation RotateCertificates. */
   readonly rotation?: AuthorityRotation;
+  /** For a provider that clusters can be moved to. */
+  readonly arrival?: Arrival;
+  /** For live moves, with `arrival`. */
+  readonly bridging?: Bridging;
 }
 
 /**
@@ -139,6 +144,8 @@ export interface ClusterProvider {
   catchUp?(scope: ClusterScope): Promise<Peer[] | undefined>;
   /** What the create or update chain would write, apart from the peers. For dry runs. */
   preview?(scope: ClusterScope): Promise<(ObjectChange | undefined)[]>;
+  /** Whether deleting it would end its data, whatever the policy. It writes nothing downstream. */
+  lacksVolumes?(scope: ClusterScope): Promise<boolean>;
   /** The clusters of its kind that a context already has. */
   discover?(scope: DiscoveryScope): Promise<Finding[]>;
 

@@ -8,6 +8,7 @@ import type { ProgressRecorder } from './progress-recorder.js';
 const LINKS = {
   create: ['adopt', 'beforeCreate', 'create', 'stepMembers', 'afterCreate'],
   update: ['beforeUpdate', 'update', 'stepMembers', 'afterUpdate'],
+  cross: ['shareAcross', 'stepMembers'],
   // Peers go before what they share.
   delete: ['adoptRestored', 'beforeDelete', 'dismantleMembers', 'delete', 'afterDelete'],
 } as const;
@@ -17,6 +18,8 @@ export interface ChainParts {
   runner: HookRunner;
   recorder: ProgressRecorder;
   membership?: Membership;
+  /** Members may be in two contexts. */
+  isCrossing: boolean;
   /** What was declared when a chain last ended. */
   previous: DeclaredCluster;
   /** A restore has made its data, and the create chain has not ended. */
@@ -50,10 +53,14 @@ async function adoptRestored(parts: ChainParts): Promise<undefined> {
   });
 }
 
-function runLink(link: (typeof LINKS)[Chain][number], parts: ChainParts): Promise<HookResult | undefined> | undefined {
+function runLink(
+  link: (typeof LINKS)[keyof typeof LINKS][number],
+  parts: ChainParts,
+): Promise<HookResult | undefined> | undefined {
   const { provider, runner, membership, previous } = parts;
   if (link === 'adopt') return adopt(parts);
   if (link === 'adoptRestored') return adoptRestored(parts);
+  if (link === 'shareAcross') return membership?.shareAcross();
   if (link === 'stepMembers') return membership?.step();
   if (link === 'dismantleMembers') return membership?.dismantle();
   return runner.run(link, async (scope) => provider[link]?.(scope, previous, scope.cluster));
@@ -61,7 +68,7 @@ function runLink(link: (typeof LINKS)[Chain][number], parts: ChainParts): Promis
 
 /** Runs a chain from its first hook, and stops at the first that is not done. */
 export async function runChain(chain: Chain, parts: ChainParts): Promise<HookResult> {
-  for (const link of LINKS[chain]) {
+  for (const link of LINKS[parts.isCrossing ? 'cross' : chain]) {
     const result = await runLink(link, parts);
     if (result && result.outcome !== 'done') return result;
   }

@@ -1,6 +1,15 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { ClusterStore } from '../clusters/cluster-store.js';
-import { declaredCluster, isNewlyRestored, type Chain, type ClusterRecord } from '../clusters/cluster.entity.js';
+import {
+  declaredCluster,
+  isHeld,
+  isMoving,
+  isNewlyRestored,
+  placedAt,
+  type Chain,
+  type ClusterRecord,
+} from '../clusters/cluster.entity.js';
+import { Placements } from '../clusters/placements.js';
 import { ProviderScopes } from '../clusters/provider-scopes.js';
 import { LOG, type Log } from '../config/log.js';
 import { SETTINGS, type Settings } from '../config/settings.js';
@@ -18,6 +27,7 @@ import { qualifiedName } from '../resources/metadata.js';
 import { Refusal } from '../support/errors.js';
 import { CatchUp } from './catch-up.js';
 import type { ChainParts } from './chains.js';
+import { Crossing } from './crossing.js';
 import { DeletionGuards } from './deletion-guards.js';
 import { HookFailure, HookRunner, type HookExtras } from './hook-runner.js';
 import { describeHold, Marks } from './marks.js';
@@ -37,6 +47,7 @@ export class Engine {
     private readonly providers: ProviderRegistry,
     private readonly contexts: ContextsService,
     private readonly scopes: ProviderScopes,
+    private readonly placements: Placements,
     private readonly sessions: EtcdSessions,
     private readonly peers: PeerStore,
     private readonly events: EventsService,
@@ -64,7 +75,12 @@ export class Engine {
     }
 
     // Letting go needs neither the context nor the provider, so it is the way out when either is stuck.
-    if (record.deletionRequestedAt && record.spec.deletionPolicy === 'Orphan') return this.forget(record);
+    // Only a move that may have stopped the writes is undone first, which takes a bounded time.
+    const owesWrites = record.other?.role === 'Target' && record.operation !== null && !isHeld(record);
+    if (record.deletionRequestedAt && record.spec.deletionPolicy === 'Orphan' && !owesWrites)
+      return this.forget(record);
+    // Volumes in two contexts would be of no use to anyone, so a move ends before a deletion begins.
+    if (isMoving(record)) record.deletionRequestedAt = null;
 
     // Confirming wakes the cluster.
     if (record.standing === 'Ahead') {
@@ -137,7 +153,7 @@ export class Engine {
     try {
       if (record.context && !record.deletionRequestedAt)
         await this.contexts.checkUsableFrom(record.namespace, record.context);
-      const parts = { ...this.partsFor(record, provider, connection, tenure), recorder };
+      const parts = { ...(await this.partsFor(record, provider, connection, tenure)), recorder };
       if (record.standing === 'Confirmed') return await this.catchUp.run(record, provider, parts.runner);
       if (await parts.runner.run('reading the mark', () => this.marks.holds(record, tenure))) return undefined;
       const guarded = await this.guards.check(record);
@@ -145,6 +161,7 @@ export class Engine {
       return await new Pass(record, parts, typeof connection === 'string' ? undefined : connection).run();
     } catch (error) {
       if (error instanceof Refusal) return blocked('ContextNotAllowed', error.message);
+      if (error instanceof HeldUp) return error.holdup;
       if (!(error instanceof HookFailure) || tenure.aborted) throw error;
       if (error.cause instanceof HeldUp) return error.cause.holdup;
       if (error.cause instanceof NotOwnedError) return blocked('NotOwned', error.cause.message);
@@ -153,27 +170,48 @@ export class Engine {
     }
   }
 
-  private partsFor(
+  private async partsFor(
     record: ClusterRecord,
     provider: ClusterProvider,
     connection: ContextConnection | string,
     tenure: AbortSignal,
-  ): Omit<ChainParts, 'recorder'> {
-    const cluster = declaredCluster(record);
+  ): Promise<Omit<ChainParts, 'recorder'>> {
     const extras: HookExtras = {
       publish: (published) => (record.progress.published = published),
       emit: (event) => this.events.record(record, event),
       observe: () => this.sessions.observe(record),
       peers: () => this.peers.list(record),
     };
-    const runner = new HookRunner(cluster, this.scopes.open(record, connection), extras, tenure, (hook, seconds) =>
-      this.telemetry.hookTime.observe({ provider: provider.type, hook }, seconds),
-    );
-    const membership = provider.members && new Membership(record, provider.members, runner, this.peers, this.sessions);
-    const previous = { ...cluster, ...record.progress.applied };
+    const runnerFor = (place: ClusterRecord, through: ContextConnection | string): HookRunner =>
+      new HookRunner(declaredCluster(place), this.scopes.open(place, through), extras, tenure, (hook, seconds) =>
+        this.telemetry.hookTime.observe({ provider: provider.type, hook }, seconds),
+      );
+    const runner = runnerFor(record, connection);
+    const crossing = await this.crossingOf(record, provider, runner, runnerFor);
+    const membership =
+      provider.members && new Membership(record, provider.members, runner, this.peers, this.sessions, crossing);
+    const previous = { ...runner.cluster, ...record.progress.applied };
     const mark = (chain?: Chain): Promise<void> =>
       runner.run('mark', (scope) => this.marks.advance(record, provider, scope, chain));
-    return { provider, runner, membership, previous, mark, newlyRestored: isNewlyRestored(record) };
+    const newlyRestored = isNewlyRestored(record);
+    return { provider, runner, membership, previous, mark, newlyRestored, isCrossing: crossing !== undefined };
+  }
+
+  private async crossingOf(
+    record: ClusterRecord,
+    provider: ClusterProvider,
+    here: HookRunner,
+    runnerFor: (place: ClusterRecord, connection: ContextConnection) => HookRunner,
+  ): Promise<Crossing | undefined> {
+    const [{ other }, bridging] = [record, provider.members?.bridging];
+    if (other?.role !== 'Bridged' || !bridging) return undefined;
+    const place = placedAt(record, other);
+    const connection = other.lost ? undefined : await this.sessions.contextOf(place);
+    const usable = typeof connection === 'string' ? undefined : connection;
+    usable?.watch(provider.watches ?? []);
+    const there = usable && runnerFor(place, usable);
+    const { helperImage } = this.settings;
+    return new Crossing({ record, other, provider, bridging, here, there, placements: this.placements, helperImage });
   }
 
   private async recordHoldup(record: ClusterRecord, holdup: Holdup, recorder: ProgressRecorder): Promise<number> {

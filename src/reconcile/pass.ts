@@ -49,6 +49,8 @@ export class Pass {
   private async plan(): Promise<Plan | undefined> {
     const { provider, runner, membership } = this.parts;
     const { progress, deletionRequestedAt, spec, context } = this.record;
+    if (this.parts.isCrossing)
+      return { chain: 'update', event: { type: 'Normal', reason: 'Moving', message: 'Moving the members' } };
     if (deletionRequestedAt) {
       return {
         chain: 'delete',

@@ -32,10 +32,21 @@ const peerStatusSchema = z.object({
 
 const lastBackupSchema = z.object({ name: z.string(), time: z.string().describe('When its snapshot was taken.') });
 
+const otherPlacementSchema = z.object({
+  role: z
+    .enum(['Target', 'Bridged', 'Source'])
+    .describe('Target: being made ready. Bridged: members are crossing. Source: left behind until it is released.'),
+  context: z.string().optional(),
+  provider: z.string(),
+  targetNamespace: z.string().optional(),
+});
+
 export const clusterStatusSchema = z.object({
   phase: z.enum(['Pending', 'Creating', 'Running', 'Updating', 'Deleting']),
   health: healthSchema,
   placement: z.object({ context: z.string().optional(), provider: z.string() }),
+  otherPlacement: otherPlacementSchema.optional().describe('During and after a move.'),
+  runningSpec: z.record(z.string(), z.unknown()).optional().describe('What runs, where a move has made it differ.'),
   observedAt: z.string().optional().describe('When the members were last polled.'),
   observedGeneration: z.int(),
   clusterId: z.string().optional(),

@@ -55,7 +55,7 @@ const DEFINITIONS: Definition[] = [
     spec: clusterSpecSchema,
     status: clusterStatusSchema,
     columns: [
-      { name: 'Provider', type: 'string', jsonPath: '.spec.provider' },
+      { name: 'Provider', type: 'string', jsonPath: '.status.placement.provider' },
       { name: 'Context', type: 'string', jsonPath: '.status.placement.context' },
       { name: 'Version', type: 'string', jsonPath: '.status.members[0].version' },
       { name: 'Members', type: 'string', jsonPath: '.status.memberSummary' },

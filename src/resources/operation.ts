@@ -3,6 +3,7 @@ import { isObject } from '../support/json.js';
 import { progressSchema } from './backup.js';
 import { logQuerySchema, type Sight } from './listing.js';
 import { dnsLabel } from './metadata.js';
+import { moveShape } from './move.js';
 import { durationText, parseWith, withoutNulls } from './validation.js';
 import { versionSchema } from './version.js';
 
@@ -33,6 +34,10 @@ export const operationRequestSchema = z.discriminatedUnion('type', [
   }).refine((request) => !(request.member && request.backup), { path: ['backup'], error: 'Give member or backup' }),
   requestOf('RotateCertificates', {
     overlap: durationText('0s', '3650d').optional().describe('How long the old CA stays trusted. Default: 7d.'),
+  }),
+  requestOf('Move', moveShape),
+  requestOf('Release', {
+    keepData: z.boolean().optional().describe('Only forget the source of a move, and leave its volume claims.'),
   }),
 ]);
 
@@ -69,11 +74,12 @@ export const operationSchema = z.object({
   request: z.record(z.string(), z.unknown()),
   automatic: z.boolean().describe('The hub started it by itself.'),
   phase: phaseSchema,
-  reason: z.string(),
+  reason: z.string().describe('AwaitingResume while it waits at a pause.'),
   message: z.string(),
   warnings: z.array(z.string()).describe('What it will cost, or may lose.'),
   steps: z.array(stepSchema),
   progress: progressSchema.optional(),
+  writesStoppedMs: z.int().optional().describe('Of a move by snapshot, once writes go on again.'),
   creationTime: z.string(),
   completionTime: z.string().optional(),
 });

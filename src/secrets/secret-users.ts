@@ -7,6 +7,7 @@ const NAMED_SECRETS = `
     ${['clusters', 'cluster_sets', 'backups', 'restores']
       .map((table) => `SELECT origin, spec FROM ${table} WHERE namespace = $1 UNION ALL`)
       .join('\n')}
+    SELECT origin, other_placement FROM clusters WHERE namespace = $1 AND other_placement IS NOT NULL UNION ALL
     SELECT coalesce(owner.origin, schedule.origin), schedule.spec
     FROM backup_schedules AS schedule LEFT JOIN clusters AS owner ON owner.uid = owner_uid
     WHERE schedule.namespace = $1

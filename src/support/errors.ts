@@ -29,6 +29,7 @@ export type RefusalCode =
   | 'OperationEnded'
   | 'NotSafe'
   | 'NotHeld'
+  | 'NotPaused'
   | 'SecretInUse'
   | 'PlacementTaken'
   | 'ContextInUse'

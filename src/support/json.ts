@@ -46,6 +46,14 @@ export function mergePatch(target: unknown, patch: unknown): unknown {
   return Object.fromEntries(merged);
 }
 
+/** The merge patch that makes `after` of `before`. */
+export function patchBetween(before: unknown, after: unknown): unknown {
+  if (!isObject(before) || !isObject(after)) return after ?? null;
+  const keys = [...new Set([...Object.keys(before), ...Object.keys(after)])];
+  const changed = keys.filter((key) => !sameJson(before[key], after[key]));
+  return Object.fromEntries(changed.map((key) => [key, patchBetween(before[key], after[key])]));
+}
+
 /** Nothing when the text is not JSON. */
 export function parseJson(text: string): unknown {
   try {

@@ -90,6 +90,9 @@ async function runExamples(
   await backUpLegacy(stage, east);
   stage.hints.push(
     `npx etcdhub status ${DEMO_NAMESPACE}/orders`,
+    ...(places[0]!.context === places[1]!.context
+      ? []
+      : [`npx etcdhub move ${DEMO_NAMESPACE}/orders --to-context west`]),
     `npx etcdhub backup verify ${DEMO_NAMESPACE}/first`,
     `npx etcdhub restore ${DEMO_NAMESPACE}/first --as copy --context west`,
   );

@@ -1,19 +1,12 @@
-import { readFile, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { afterAll, beforeAll, describe, expect, inject, it } from 'vitest';
 import type { EtcdCluster } from '../../src/resources/cluster.js';
 import { startWriter, withApplication } from '../support/application.js';
-import { PROGRAM } from '../support/hub-process.js';
+import { Chaos } from '../support/chaos.js';
 import { east, Namespace, noKubernetes } from '../support/kubernetes.js';
 import { automaticOperation, startOperation, untilEnded } from '../support/operations.js';
-import { clusterManifest, eventually, TestHub, unique } from '../support/test-hub.js';
+import { clusterManifest, eventually, type TestHub } from '../support/test-hub.js';
 
-/** The share of the boundaries at which the hub is killed. `npm run test:chaos` takes them all. */
-const SHARE = process.env.CHAOS_SHARE ?? '0.04';
-const SEED = process.env.CHAOS_SEED ?? '1';
 const PATIENCE_MS = 900_000;
-const KILLER = fileURLToPath(new URL('../support/kill-at-boundaries.js', import.meta.url));
 
 const versions = inject('etcdBuilds').flatMap(({ line, version }) => (line === '3.4' ? [] : version));
 
@@ -23,25 +16,9 @@ describe.skipIf(noKubernetes)(
   () => {
     const namespace = new Namespace(east);
     const id = `${namespace.name}/db`;
-    const file = join(inject('scratchFolder'), unique('boundaries'));
+    let chaos: Chaos;
     let hub: TestHub;
     let created: EtcdCluster;
-    let relaunching = Promise.resolve();
-    let stopping = false;
-
-    function relaunchWhenKilled(): void {
-      hub.process.child.once('close', () => {
-        if (!stopping) relaunching = relaunch();
-      });
-    }
-
-    /** A hub can reach a boundary before it listens. One that was killed has no exit code. */
-    function relaunch(): Promise<void> {
-      return hub.launch().then(relaunchWhenKilled, (error: Error) => {
-        if (!error.message.startsWith('The hub ended with code null')) throw error;
-        return relaunch();
-      });
-    }
 
     const ready = () => hub.until(id, 'Ready', { status: 'True' }, PATIENCE_MS);
     const run = async (request: object) =>
@@ -54,20 +31,16 @@ describe.skipIf(noKubernetes)(
 
     async function underChaos(scenario: string, act: () => Promise<unknown>): Promise<EtcdCluster> {
       const writer = startWriter(namespace, created, scenario);
-      await writeFile(file, `${JSON.stringify({ scenario })}\n`);
+      await chaos.arm(scenario);
       await act();
       await ready();
-      const passed = (await readFile(file, 'utf8')).trim().split('\n').slice(1);
-      await writeFile(file, '');
+      const { tally, kills } = await chaos.disarm();
       const cluster = await ready();
       const acknowledged = await writer.stop();
       const stored = new Set(
         await withApplication(namespace, cluster, (etcd) => etcd.getAll().prefix(scenario).keys()),
       );
-      const kills = passed.filter((line) => JSON.parse(line).kills).length;
-      console.log(
-        `${scenario}: killed at ${kills} of ${passed.length} boundaries; ${acknowledged.length} writes acknowledged`,
-      );
+      console.log(`${scenario}: ${tally}; ${acknowledged.length} writes acknowledged`);
 
       expect(acknowledged.filter((key) => !stored.has(key))).toEqual([]);
       expect([kills > 0, acknowledged.length > 10]).toEqual([true, true]);
@@ -78,10 +51,8 @@ describe.skipIf(noKubernetes)(
 
     beforeAll(async () => {
       if (versions.length < 3) throw new Error('This needs etcd 3.5, 3.6 and 3.7. Install Go.');
-      await writeFile(file, '');
-      const env = { CHAOS_FILE: file, CHAOS_SEED: SEED, CHAOS_SHARE: SHARE };
-      hub = await TestHub.start({ env, args: ['--import', KILLER, PROGRAM, 'serve'] });
-      relaunchWhenKilled();
+      chaos = await Chaos.start();
+      ({ hub } = chaos);
       await hub.addContexts(east);
       await hub.apply(
         clusterManifest(id, {
@@ -94,9 +65,7 @@ describe.skipIf(noKubernetes)(
       created = await ready();
     });
     afterAll(async () => {
-      await relaunching;
-      stopping = true;
-      await hub.stop();
+      await chaos.stop();
       await namespace.remove();
     });
 

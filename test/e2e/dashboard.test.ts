@@ -143,6 +143,16 @@ describe.skipIf(noKubernetes || noBrowser)('the dashboard, in Chromium', () => {
     await expectText(region('Timeline'), /Operation: Move leader\s+Completed/);
   });
 
+  it('plans a move as its form is filled in, and puts a refusal beside its field', async () => {
+    await button('Move').click();
+    await field('To the context').selectOption('east');
+    await expectText(dialog(), /The cluster runs there already/);
+    await field('Namespace there').fill('elsewhere');
+    await expectText(dialog().getByRole('list', { name: 'Plan' }), /namespace elsewhere.*Stop writes at the source/s);
+    await expectAccessible();
+    await page.keyboard.press('Escape');
+  });
+
   it('backs up, restores, and browses the copy, with markup as text', async () => {
     await withApplication(namespace, await hub.cluster(id), (etcd) => etcd.put(`/app/${MARKUP}`).value(MARKUP).exec());
     await visit('/backups?backup=none');

@@ -104,6 +104,18 @@ describe('a tenant', () => {
     expect(watch.text).not.toContain('theirs');
   });
 
+  it("moves no cluster into another's namespace or context, or by the hub's own cloud identity", async () => {
+    const refused = async (fields: object) => {
+      const request = { type: 'Move', context: 'shared', ...fields };
+      const { body } = await asTenant('post', '/namespaces/mine/clusters/db/operations', request);
+      return `${body.code} ${body.errors[0].path}`;
+    };
+    await hub.until('mine/db', 'Ready');
+    expect(await refused({ spec: { targetNamespace: 'theirs' } })).toBe('Forbidden spec.targetNamespace');
+    expect(await refused({ context: 'private' })).toBe('Invalid context');
+    expect(await refused({ destination: bucket() })).toBe('Forbidden destination.secretRef');
+  });
+
   const bucket = () => ({ objectURLTemplate: 's3://bucket/theirs/{{ .Name }}', endpoint });
   const source = { cluster: 'db' };
   const restoreOf = (from: object, spec: object = native) =>

@@ -15,6 +15,7 @@ export default async function setUp(project: TestProject) {
     kubectl: 'kubectl',
     folder,
     nodeAddress: '',
+    serviceRange: '',
     hostAddress: '',
     nodePid: 0,
   };

@@ -1,5 +1,6 @@
 export { freezeApiServer, restartApiServer, signalPod, thawApiServer, type PodSignal } from './cluster/faults.js';
 export { kubectl, type KubeCluster } from './cluster/handle.js';
+export { cutLink, joinNetworks } from './cluster/links.js';
 export { startLocalEtcd, type LocalEtcd, type LocalEtcdMember, type LocalEtcdOptions } from './local/local-etcd.js';
 export { whyNoSandbox } from './machine/support.js';
 export { availableEtcdLines, ensureEtcd, type EtcdBuild, type EtcdLine } from './programs/etcd.js';

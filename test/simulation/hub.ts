@@ -177,10 +177,13 @@ export class SimulatedHub {
       case 'MarkStaying':
         peer.state = step.state;
         break;
+      case 'MarkLeaving':
+        peer.state = 'Leaving';
+        break;
+      case 'RecordRemoved':
+        peer.state = 'Removed';
+        break;
       default:
-        peer.state = ({ MarkLeaving: 'Leaving', RecordRemoved: 'Removed', GrowVolume: peer.state } as const)[
-          step.action
-        ];
     }
   }
 
@@ -189,7 +192,7 @@ export class SimulatedHub {
     for (let added = 0; added < amount; added += 1) {
       const ordinal = this.peers.length;
       const name = `p${ordinal}`;
-      const fresh = { state: 'Joining', memberId: null, provisioned: false, retirement: null } as const;
+      const fresh = { state: 'Joining', memberId: null, provisioned: false, retirement: null, bridge: null } as const;
       this.peers.push({
         ...fresh,
         name,

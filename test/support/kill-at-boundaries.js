@@ -3,7 +3,8 @@
 import { createHash } from 'node:crypto';
 import { appendFileSync, readFileSync } from 'node:fs';
 import { ClusterVault } from '../../dist/src/clusters/cluster-vault.js';
-import { MemberClient } from '../../dist/src/etcd/member-client.js';
+import { Placements } from '../../dist/src/clusters/placements.js';
+import { changesCluster, MemberClient } from '../../dist/src/etcd/member-client.js';
 import { KubeClient } from '../../dist/src/kube/client.js';
 import { OperationStore } from '../../dist/src/operations/operation-store.js';
 import { PeerStore } from '../../dist/src/reconcile/membership/peer-store.js';
@@ -22,7 +23,9 @@ function pass(name, content) {
   const nth = passed.filter((earlier) => earlier.name === name).length;
   // Every scenario is killed at least once.
   const kills =
-    passed.length === 2 || digest([seed, armed.scenario, name, nth]).readUInt32BE() < Number(share) * 2 ** 32;
+    passed.length === 2 ||
+    new RegExp(armed.always ?? '^$').test(name) ||
+    digest([seed, armed.scenario, name, nth]).readUInt32BE() < Number(share) * 2 ** 32;
   appendFileSync(file, `${JSON.stringify({ name, key, kills })}\n`);
   if (kills) process.kill(process.pid, 'SIGKILL');
 }
@@ -42,10 +45,12 @@ watch(KubeClient, 'request', (path, { method = 'GET', body } = {}) =>
   method === 'GET' ? undefined : [`${method} ${path.split('/').slice(-2).join('/')}`, body],
 );
 watch(MemberClient, 'call', function (name, request) {
-  return /Member(Add|Promote|Remove)|MoveLeader|Defragment/.test(name) && [`${name} on ${this.target.label}`, request];
+  return changesCluster(name, request) && [`${name} on ${this.target.label}`, request];
 });
 watch(ClusterVault, 'write', (name, value) => [`key ${name}`, value]);
-watch(PeerStore, 'add', (_cluster, peers) => [`peer ${peers[0].name} added`]);
+watch(Placements, 'setOther', (_cluster, other) => [`other placement ${other?.role}`, other]);
+watch(Placements, 'swap', (_cluster, spec) => [`placement ${spec.context}`, spec]);
+watch(PeerStore, 'add', (_cluster, peers) => peers[0] && [`peer ${peers[0].name} added`]);
 watch(PeerStore, 'update', (_cluster, peer, changes, reason) => [`peer ${peer.name} ${reason}`, changes]);
 watch(OperationStore, 'instruct', ({ type }, _cluster, orders, manager) => !manager && [`${type} instructs`, orders]);
 watch(OperationStore, 'save', ({ type, steps, outcome }) => [

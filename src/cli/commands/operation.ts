@@ -16,7 +16,9 @@ interface Request {
   type: OperationType;
   confirm?: string;
   keepVolume?: boolean;
+  keepData?: boolean;
   overlap?: string;
+  mode?: string;
 }
 
 const POLL_MS = 250;
@@ -25,19 +27,26 @@ function pathOfOperation(id: string): string {
   return `/operations/${encodeURIComponent(id)}`;
 }
 
-/** Reports each step on the way, and outlasts a restart of the hub. */
+function isPaused({ reason }: Operation): boolean {
+  return reason === 'AwaitingResume';
+}
+
+/** Reports each step on the way to its end or its pause, and outlasts a restart of the hub. */
 async function untilEnded(api: Api, first: Operation, deadline: number): Promise<Operation> {
-  const lines = first.steps.map((_step, index) => new ProgressLine(`[${index + 1}/${first.steps.length}]`));
+  const lines: ProgressLine[] = [];
   let [operation, begun, ended] = [first, 0, 0];
   for (; ; await pause(POLL_MS)) {
     const { id = '', steps, progress, message, completionTime } = operation;
     for (const [index, step] of steps.entries()) {
+      // A retry adds steps.
+      if (index >= begun) lines[index] = new ProgressLine(`[${index + 1}/${steps.length}]`);
       if (step.phase !== 'Pending' && index >= begun) lines[begun++]?.say(step.description);
       if (step.phase === 'Completed' && index >= ended) lines[ended++]?.say(step.message ?? 'Done');
     }
     const line = lines[ended];
-    if (completionTime || Date.now() >= deadline) line?.clear();
-    if (completionTime) return operation;
+    const isOver = completionTime !== undefined || isPaused(operation);
+    if (isOver || Date.now() >= deadline) line?.clear();
+    if (isOver) return operation;
     if (Date.now() >= deadline)
       throw new CommandError(`Timed out: ${message}. It goes on. Run etcdhub operation follow ${id}`, EXIT.notReady);
     if (progress) line?.draw(progress);
@@ -57,12 +66,14 @@ async function report(operation: Operation, output: OutputFormat, hoped: Operati
     throw new CommandError(
       `${subjectOf(operation)} ${phase === 'Cancelled' ? 'was cancelled' : phase.toLowerCase()}. ${message}`,
     );
-  if (output === 'table')
-    print(completionTime ? `${subjectOf(operation)} ${phase.toLowerCase()}. ${message}` : `${id}`);
+  if (output !== 'table') return;
+  if (completionTime) print(`${subjectOf(operation)} ${phase.toLowerCase()}. ${message}`);
+  else print(isPaused(operation) ? `${subjectOf(operation)}: ${message}` : `${id}`);
 }
 
 /** Whether it ends something that cannot be had back: history, a volume, writes, or the applications' access. */
-function isDestructive({ type, keepVolume, overlap = '', confirm }: Request): boolean {
+function isDestructive({ type, keepVolume, keepData, overlap = '', confirm }: Request): boolean {
+  if (type === 'Release') return !keepData;
   if (type === 'ReplaceMember') return !keepVolume;
   if (type === 'RotateCertificates') return parseDurationMs(overlap) === 0;
   if (type === 'RecoverQuorum') return confirm === undefined;
@@ -73,7 +84,7 @@ function isDestructive({ type, keepVolume, overlap = '', confirm }: Request): bo
 async function agreeTo(plan: Operation, consent: Consent): Promise<object> {
   remark(describePlan(plan));
   if (plan.type !== 'RecoverQuorum') {
-    await requireConsent('This cannot be undone.', consent);
+    await requireConsent(plan.type === 'Move' ? 'This stops writes for a while.' : 'This cannot be undone.', consent);
     return plan.request;
   }
   if (!consent.yes && !canAsk()) throw new CommandError(`Add --confirm ${plan.cluster} to go on. Nothing was changed.`);
@@ -96,7 +107,9 @@ export async function start(
     const plan = await post(request, true);
     return options.output === 'table' ? print(describePlan(plan)) : printData(options.output, plan);
   }
-  const plan = isDestructive(request) && (await post(request, true));
+  const mayStopWrites = request.type === 'Move' && !request.mode;
+  const shown = (isDestructive(request) || mayStopWrites) && (await post(request, true));
+  const plan = shown && shown.request.mode !== 'Live' && shown;
   const started = await post(plan ? await agreeTo(plan, options) : request);
   const deadline = Date.now() + timeoutMs;
   if (!plan) for (const line of warningLines(started)) remark(line);
@@ -120,9 +133,17 @@ export async function follow(id: string, options: Omit<RunOptions, 'wait'>): Pro
   );
 }
 
-export async function cancel(id: string, options: RunOptions): Promise<void> {
+async function ask(verb: string, hoped: Operation['phase'], id: string, options: RunOptions): Promise<void> {
   const deadline = deadlineOf(options.timeout);
   const api = new Api(options);
-  const asked = await api.call<Operation>('POST', `${pathOfOperation(id)}/cancel`);
-  await report(options.wait ? await untilEnded(api, asked, deadline) : asked, options.output, 'Cancelled');
+  const asked = await api.call<Operation>('POST', `${pathOfOperation(id)}/${verb}`);
+  await report(options.wait ? await untilEnded(api, asked, deadline) : asked, options.output, hoped);
+}
+
+export function resume(id: string, options: RunOptions): Promise<void> {
+  return ask('resume', 'Completed', id, options);
+}
+
+export function cancel(id: string, options: RunOptions): Promise<void> {
+  return ask('cancel', 'Cancelled', id, options);
 }

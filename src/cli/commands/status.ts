@@ -8,6 +8,7 @@ import { conditionOf } from '../conditions.js';
 import { CommandError, EXIT, usageError } from '../exit.js';
 import { tabulate } from '../listing.js';
 import { ago, formatAge, isData, print, printData, type OutputFormat } from '../output.js';
+import { runningSpecOf } from '../running-spec.js';
 import { formatTable, type Cell } from '../table-layout.js';
 import { eventTable, memberTable, peerTable, setMemberTable } from '../tables.js';
 import { parseOne, pathOf } from '../targets.js';
@@ -39,15 +40,22 @@ function verdictOf({ metadata, status }: EtcdCluster): Text {
   ];
 }
 
+const OTHER_PLACEMENTS = { Target: 'Being made ready:', Bridged: 'Also has members in:', Source: 'Unreleased source:' };
+
 function describeCluster(cluster: EtcdCluster, events: ClusterEvent[], options: StatusOptions): Text {
-  const { spec, status, metadata } = cluster;
+  const { status, metadata } = cluster;
+  const { otherPlacement: other } = status;
   const facts: Cell[][] = [
     ['Last good backup:', status.lastBackup ? `${ago(status.lastBackup.time)} (${status.lastBackup.name})` : 'none'],
     ['Phase:', tinted(status.phase)],
     ['Operation:', status.operation && `${status.operation.type} (${status.operation.id})`],
     ['Provider:', status.placement.provider],
     ['Context:', status.placement.context],
-    ['Target namespace:', spec.targetNamespace],
+    ['Target namespace:', runningSpecOf(cluster).targetNamespace],
+    [
+      other && OTHER_PLACEMENTS[other.role],
+      other && [other.provider, other.context, other.targetNamespace].filter(Boolean).join(', '),
+    ],
     ['Edited through:', metadata.managedBy && EDITORS[metadata.managedBy]],
     ['Cluster ID:', status.clusterId],
     ['Endpoints:', status.endpoints.join(', ')],

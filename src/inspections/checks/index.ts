@@ -8,6 +8,7 @@ import { fragmentation } from './fragmentation.js';
 import { healthy } from './healthy.js';
 import { disk, network } from './latency.js';
 import { leader } from './leader.js';
+import { move } from './move.js';
 import { placement } from './placement.js';
 import { request } from './request.js';
 import { size } from './size.js';
@@ -31,4 +32,5 @@ export const INSPECTIONS: Record<InspectionType, Inspection> = {
   version,
   size,
   placement,
+  move,
 };

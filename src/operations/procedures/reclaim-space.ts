@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { ClusterRecord } from '../../clusters/cluster.entity.js';
+import { Placements } from '../../clusters/placements.js';
 import { acceptsWrites, disarmAlarms, quotaOf } from '../../etcd/maintenance.js';
 import type { HookResult } from '../../providers/hook-result.js';
 import { nameOf, type MemberStatus } from '../../resources/cluster-status.js';
@@ -7,7 +8,7 @@ import type { RequestOf } from '../../resources/operation.js';
 import { Failure } from '../../support/errors.js';
 import { formatBytes } from '../../support/words.js';
 import { leaderOf, Members, votersOf } from '../members.js';
-import { doneWith, type Plan, type Procedure, type StepResult, type Turn } from '../procedure.js';
+import { doneWith, notSafe, type Plan, type Procedure, type StepResult, type Turn } from '../procedure.js';
 import { Compact, HISTORY_GOES } from './compact.js';
 import { Defragment, planDefragmentation } from './defragment.js';
 
@@ -15,6 +16,9 @@ type Request = RequestOf<'ReclaimSpace'>;
 
 /** Any closer to its quota, a member would raise the alarm again at once. */
 const SAFE_SHARE = 0.9;
+
+const HELD_BY_MOVE =
+  'A move has raised the alarm of this etcd, to stop its writes. Cancel that move, or release its source, first.';
 
 function stillFull(member: MemberStatus, quota: string): Failure {
   const found = `${nameOf(member)} holds ${formatBytes(member.dbSizeBytes ?? 0)} with no history left, which is ${quota}`;
@@ -28,10 +32,14 @@ export class ReclaimSpace implements Procedure<Request> {
     private readonly members: Members,
     private readonly compact: Compact,
     private readonly defragment: Defragment,
+    private readonly placements: Placements,
   ) {}
 
   async plan(cluster: ClusterRecord): Promise<Plan<Request>> {
-    const { steps, warnings } = planDefragmentation(await this.members.observeOrRefuse(cluster));
+    const observation = await this.members.observeOrRefuse(cluster);
+    // The same etcd may be imported under another name.
+    if (await this.placements.isHeldByMove(observation.clusterId)) throw notSafe(HELD_BY_MOVE);
+    const { steps, warnings } = planDefragmentation(observation);
     return {
       steps: [
         { action: 'Compact', description: 'Compact all history', exclusive: true },
@@ -53,6 +61,7 @@ export class ReclaimSpace implements Procedure<Request> {
 
   private async disarm({ cluster, signal }: Turn): Promise<StepResult> {
     const observation = await this.members.observeAllServing(cluster, signal);
+    if (await this.placements.isHeldByMove(observation.clusterId)) throw new Failure('HeldByMove', HELD_BY_MOVE);
     const voters = votersOf(observation);
     if (observation.members.some(({ alarms }) => alarms.includes('NOSPACE'))) {
       for (const member of voters) {

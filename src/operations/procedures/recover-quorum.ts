@@ -23,6 +23,7 @@ import { count, listOf } from '../../support/words.js';
 import { findPeer, ManagedPeers } from '../managed-peers.js';
 import { Members } from '../members.js';
 import { doneWith, Superseded, type Plan, type Procedure, type StepResult, type Turn } from '../procedure.js';
+import { seedOf } from '../seeds.js';
 import { revisionOf } from './compact.js';
 import { objectionTo, RecoveryPlanner } from './recovery-planner.js';
 
@@ -155,16 +156,7 @@ export class RecoverQuorum implements Procedure<Request> {
           bump,
         })
       : await this.withBackup(turn, (stored, facts) =>
-          recovery.seed(scope, heir, {
-            objectURL: stored.url,
-            access: {},
-            sizeBytes: facts.snapshotSizeBytes,
-            bump,
-            helperImage: this.settings.helperImage,
-            async *read(stage) {
-              yield* (await stored.read(facts, (read) => turn.report(stage, read, facts.sizeBytes))).snapshot;
-            },
-          }),
+          recovery.seed(scope, heir, seedOf(stored, facts, { bump, helperImage: this.settings.helperImage }, turn)),
         );
     if (result.outcome === 'blocked')
       throw new Failure(result.reason, `${result.message}. The old members start again`);

@@ -1,13 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import type { EntityManager } from 'typeorm';
-import { BackupsService } from '../../backups/backups.service.js';
 import { presentCluster } from '../../clusters/cluster-view.js';
 import type { ClusterRecord } from '../../clusters/cluster.entity.js';
 import { ClustersService } from '../../clusters/clusters.service.js';
-import { Inventory } from '../../database/inventory.js';
-import { wait } from '../../providers/hook-result.js';
 import { courseOf } from '../../reconcile/membership/course.js';
-import { backupSpecSchema } from '../../resources/backup.js';
 import { minorOf, upgradePath } from '../../resources/etcd-releases.js';
 import { policyOf } from '../../resources/maintenance.js';
 import type { RequestOf } from '../../resources/operation.js';
@@ -16,6 +12,7 @@ import { mergePatch } from '../../support/json.js';
 import { ManagedPeers } from '../managed-peers.js';
 import { Members, votersOf } from '../members.js';
 import { doneWith, Superseded, type Plan, type Procedure, type StepResult, type Turn } from '../procedure.js';
+import { StepBackups } from '../step-backups.js';
 
 type Request = RequestOf<'Upgrade'>;
 
@@ -32,15 +29,15 @@ export class Upgrade implements Procedure<Request> {
     private readonly members: Members,
     private readonly peers: ManagedPeers,
     private readonly clusters: ClustersService,
-    private readonly backups: BackupsService,
-    private readonly inventory: Inventory,
+    private readonly backups: StepBackups,
   ) {}
 
   async plan(cluster: ClusterRecord, request: Request): Promise<Plan<Request>> {
     const { spec, progress } = cluster;
     const { version = spec.version ?? '' } = request;
     try {
-      this.clusters.admit({ ...presentCluster(cluster), spec: { ...spec, version } }, cluster);
+      const declared = presentCluster(cluster);
+      if (version !== spec.version) this.clusters.admit({ ...declared, spec: { ...declared.spec, version } }, cluster);
     } catch (error) {
       throw inRequestTerms(error);
     }
@@ -88,26 +85,12 @@ export class Upgrade implements Procedure<Request> {
 
   private async backUp(turn: Turn): Promise<StepResult> {
     const { cluster, step, signal } = turn;
-    if (typeof step.memo.backup !== 'string') {
-      await this.members.observeAllServing(cluster, signal);
-      const { namespace, name, labels, annotations } = cluster;
-      const spec = backupSpecSchema.parse({
-        source: { cluster: name },
-        destination: policyOf(cluster.spec).upgradeDestination,
-      });
-      await this.inventory.change(async (manager) => {
-        const metadata = { namespace, name: `${name}-upgrade`, labels, annotations };
-        const { uid } = await this.backups.start(manager, metadata, new Date(), spec, {});
-        await turn.remember({ backup: uid }, manager);
-      });
-    }
-    const backup = await this.backups.find({ uid: String(step.memo.backup) });
-    if (backup?.phase === 'Completed') return doneWith(`The backup is ${backup.name}`);
-    if (backup?.phase === 'BackingUp') return wait('BackingUp', `Waiting for the backup ${backup.name}`, 300);
-    const cause = backup?.work.message ?? 'It was deleted.';
-    throw new Failure(
-      'BackupFailed',
-      `No member is upgraded without a backup. ${cause} Check spec.maintenance.upgrade.destination.`,
-    );
+    if (!step.memo.backup) await this.members.observeAllServing(cluster, signal);
+    return this.backups.take(turn, {
+      purpose: 'upgrade',
+      destination: policyOf(cluster.spec).upgradeDestination,
+      explain: (cause) =>
+        `No member is upgraded without a backup. ${cause} Check spec.maintenance.upgrade.destination.`,
+    });
   }
 }

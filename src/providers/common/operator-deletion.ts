@@ -20,23 +20,29 @@ async function fetchOwnClaims(operator: Operator, scope: ClusterScope): Promise<
   return (await fetchClaims(operator, scope)).filter((claim) => scope.objects.owns(claim) || !isEarlier(claim));
 }
 
+/** Whether the members keep their data in their pods. */
+export async function lacksVolumes(operator: Operator, scope: ClusterScope): Promise<boolean> {
+  const { cluster, objects } = scope;
+  const live = await objects.fetch(operator.resource, referenceTo(cluster));
+  if (!live || !objects.owns(live)) return false;
+  // An adopted resource may have been given its claim template after its pods were made.
+  const mayHaveNone = cluster.spec.adopt === true || isEmpty(specOfResource(operator, live).storage);
+  return mayHaveNone && (await fetchOwnClaims(operator, scope)).length === 0 && hasOwnedPods(operator, scope);
+}
+
 /** Marks the claims while the operator's resource still shows whose they are, and cuts loose those to be kept. */
 export async function markClaims(operator: Operator, scope: HookScope): Promise<HookResult> {
   const { cluster, objects } = scope;
   const live = await objects.fetch(operator.resource, referenceTo(cluster));
   if (!live || !objects.owns(live)) return done;
-  const retaining = cluster.spec.deletionPolicy === 'RetainData';
-  const claims = await fetchOwnClaims(operator, scope);
-  // An adopted resource may have been given its claim template after its pods were made.
-  const mayHaveNone = cluster.spec.adopt || isEmpty(specOfResource(operator, live).storage);
-  if (retaining && claims.length === 0 && mayHaveNone && (await hasOwnedPods(operator, scope))) {
+  if (cluster.spec.deletionPolicy === 'RetainData' && (await lacksVolumes(operator, scope))) {
     const cause = 'The members keep their data in their pods, so there is no volume to retain';
     return blocked(
       'NoVolumes',
       `${cause}. Set deletionPolicy to Orphan to keep them running, or to Delete to destroy the data.`,
     );
   }
-  await prepareClaims(scope, claims);
+  await prepareClaims(scope, await fetchOwnClaims(operator, scope));
   return done;
 }
 

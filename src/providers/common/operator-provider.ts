@@ -44,7 +44,7 @@ import {
   specOfResource,
   writeKeptFields,
 } from './operator-adoption.js';
-import { collectRemains, markClaims } from './operator-deletion.js';
+import { collectRemains, lacksVolumes, markClaims } from './operator-deletion.js';
 import { versionReached } from './operator-status.js';
 import { fetchClaims, isLeftBehind, type Facts, type Operator, type OperatorResource } from './operator.js';
 import { adoptClaims, blockedByRetainedData, discoverRetained, nothingToAdopt, retainedSize } from './retained-data.js';
@@ -183,6 +183,10 @@ export abstract class OperatorProvider<Resource extends OperatorResource> implem
     const remaining = stillKept(kept, this.known.translate(next, await this.settle(scope)).object);
     if (remaining.length < kept.length) await writeKeptFields(scope.vault, remaining);
     return this.create(scope);
+  }
+
+  lacksVolumes(scope: ClusterScope): Promise<boolean> {
+    return lacksVolumes(this.known, scope);
   }
 
   beforeDelete(scope: HookScope): Promise<HookResult> {

@@ -1,5 +1,5 @@
 import { VOLUME_CLAIM, type KubeObject, type VolumeClaim } from '../../kube/objects.js';
-import { CLUSTER_LABEL, HUB_NAMESPACE_LABEL } from '../../kube/owned-objects.js';
+import { CLUSTER_LABEL, HUB_NAMESPACE_LABEL, RETAINED_ANNOTATION } from '../../kube/owned-objects.js';
 import { versionGap, versionParts, versionsOf } from '../../resources/version.js';
 import { isObject, parseJson, valueAt, type JsonObject } from '../../support/json.js';
 import { count, listOf } from '../../support/words.js';
@@ -8,9 +8,6 @@ import { blocked, HeldUp, type Holdup } from '../hook-result.js';
 import type { Declaration, DiscoveryScope, HookScope } from '../provider.js';
 import { refuseMismatches } from './mismatches.js';
 import { managedSpecOf } from './managed-spec.js';
-
-/** On a retained claim: what a cluster must be declared with to start on it again. */
-const RETAINED_ANNOTATION = 'etcdhub.dev/retained';
 
 /** The metadata patch for claims that are to outlive their cluster. An owner would take them along. */
 async function retainedMetadata(scope: HookScope): Promise<JsonObject> {

@@ -40,6 +40,7 @@ function peerAt(cluster: DeclaredCluster, ordinal: number, record: PeerRecord | 
     initialCluster: [],
     memberId: null,
     retirement: null,
+    bridge: null,
     ...record,
     spec: { ...cluster.spec, ...record?.spec },
     provisioned: record !== undefined,
@@ -120,6 +121,10 @@ export async function findExisting(scope: ClusterScope): Promise<Existing | unde
     const { bootstrap } = peerObjectNames(unrecorded.object.metadata);
     const cause = `ConfigMap ${namespace}/${bootstrap} is missing or damaged, so the hub cannot tell what that peer runs`;
     throw new HeldUp(blocked('AdoptionMismatch', `${cause}. Restore it, or import the cluster by its pods.`));
+  }
+  if ([...records.values()].some(({ moving }) => moving)) {
+    const cause = 'The cluster is in the middle of a live move, and may have members in another context';
+    throw new HeldUp(blocked('AdoptionMismatch', `${cause}. Import it by its pods, back it up, and restore that.`));
   }
   const exposed = services.find(({ object }) => object.metadata.name === new Names(cluster).clientService)?.object.spec
     ?.type;

@@ -3,8 +3,10 @@ import { POD } from '../../kube/objects.js';
 import type { MemberStatus } from '../../resources/cluster-status.js';
 import { done, wait, type HookResult } from '../hook-result.js';
 import { managedSpecOf } from '../common/managed-spec.js';
-import { memberOf } from '../peer.js';
+import { advertisedUrlOf, memberOf } from '../peer.js';
 import type { MemberHooks, MemberScope } from '../provider.js';
+import { arrival } from './arrival.js';
+import { bridging } from './bridging.js';
 import { confirmCertificates, rotation } from './handshakes.js';
 import { Names } from './names.js';
 import { recovery } from './recovery.js';
@@ -31,6 +33,8 @@ async function handOverLeadership(
 export const memberHooks: MemberHooks = {
   recovery,
   rotation,
+  arrival,
+  bridging,
   namePeer: (cluster, ordinal) => new Names(cluster).peer(ordinal),
 
   async makeWorkload(scope, peer) {
@@ -40,7 +44,7 @@ export const memberHooks: MemberHooks = {
 
   async addMember(scope, peer) {
     const member = memberOf(peer, scope.observation.members);
-    if (!member) return resultOf(`adding ${peer.name}`, await addLearner(scope.leader(), peer.peerUrl));
+    if (!member) return resultOf(`adding ${peer.name}`, await addLearner(scope.leader(), advertisedUrlOf(peer)));
     if (member.role !== 'Learner') return done;
     return resultOf(`promoting ${peer.name}`, await promoteLearner(scope.leader(), member.id));
   },

@@ -9,7 +9,7 @@ import {
   type Kind,
   type ObjectReference,
 } from '../../kube/objects.js';
-import { OWNER_LABEL, SET_ASIDE_LABEL, type Desired } from '../../kube/owned-objects.js';
+import { OWNER_LABEL, SET_ASIDE_LABEL } from '../../kube/owned-objects.js';
 import type { ObjectChange } from '../../resources/apply-result.js';
 import type { ClusterSpec } from '../../resources/cluster.js';
 import { policyOf } from '../../resources/maintenance.js';
@@ -19,21 +19,14 @@ import { CLIENT_PORT, MANAGED_FIELDS, managedSpecOf, referenceTo } from '../comm
 import type { Peer } from '../peer.js';
 import type { ClusterProvider, ClusterScope, Declaration, EtcdAccess, HookScope } from '../provider.js';
 import { blockedByRetainedData, prepareClaims } from '../common/retained-data.js';
-import { clusterSecrets, hubCredentials } from '../common/certificates.js';
+import { hubCredentials } from '../common/certificates.js';
 import { discover, findExisting, namesakesOf } from './adoption.js';
-import { disruptionBudget } from './disruption-budget.js';
 import { memberHooks } from './members.js';
-import { Names } from './names.js';
+import { Names, PEER_LABEL } from './names.js';
 import { restorer } from './restorer.js';
-import { publicationFor, publishedHosts, services } from './services.js';
+import { publicationFor } from './services.js';
+import { awaitAddress, ensureShared, removeShared, sharedObjects } from './shared-objects.js';
 import { validate, validateChange, warnOfChange } from './validation.js';
-
-/** The objects that the peers share. */
-async function sharedObjects(scope: ClusterScope, peers: Peer[]): Promise<Desired[]> {
-  const secrets = managedSpecOf(scope.cluster).tls.enabled ? Object.values(await clusterSecrets(scope)) : [];
-  const budget = policyOf(scope.cluster.spec).disruptionBudget ? [disruptionBudget(scope.cluster, peers)] : [];
-  return [...services(scope.cluster), ...secrets, ...budget];
-}
 
 async function hasUnwantedBudget({ cluster, objects }: ClusterScope): Promise<boolean> {
   const budget =
@@ -111,21 +104,14 @@ export class NativeProvider implements ClusterProvider {
   async create(scope: HookScope): Promise<HookResult> {
     const shared = await sharedObjects(scope, await scope.peers());
     if (await hasUnwantedBudget(scope)) await scope.objects.remove(DISRUPTION_BUDGET, referenceTo(scope.cluster));
-    if ((await scope.objects.differences(shared)).length > 0) {
-      await scope.objects.ensureNamespace(new Names(scope.cluster).namespace);
-      for (const object of shared) await scope.objects.ensure(object);
-    }
+    await ensureShared(scope, shared);
     // Before the member step, since the members' certificates must carry the published addresses.
     scope.publish(await publicationFor(scope));
     return done;
   }
 
-  /** The cluster is not ready while applications have no address for it. */
-  afterCreate({ cluster, published }: HookScope): Promise<HookResult> {
-    const { clientService, clientHost } = new Names(cluster);
-    const pending = cluster.spec.expose?.type !== 'ClusterIP' && publishedHosts(published).includes(clientHost);
-    const message = `Waiting for the context to give Service ${clientService} an address`;
-    return Promise.resolve(pending ? wait('AddressPending', message, 10_000) : done);
+  afterCreate(scope: HookScope): Promise<HookResult> {
+    return Promise.resolve(awaitAddress(scope));
   }
 
   update(scope: HookScope): Promise<HookResult> {
@@ -144,17 +130,14 @@ export class NativeProvider implements ClusterProvider {
     return done;
   }
 
-  async delete({ cluster, objects, kube, signal }: HookScope): Promise<HookResult> {
-    const { namespace, clientService, peerService, clientSecret, caSecret } = new Names(cluster);
+  async delete(scope: HookScope): Promise<HookResult> {
+    const { cluster, objects, kube, signal } = scope;
+    const { namespace } = new Names(cluster);
     const labelSelector = `${OWNER_LABEL}=${cluster.uid},${SET_ASIDE_LABEL}`;
     const { items: setAside } = await kube.list(VOLUME_CLAIM, { namespace, labelSelector, signal });
-    const gone = await Promise.all([
-      ...setAside.map(({ metadata }) => objects.remove(VOLUME_CLAIM, metadata)),
-      objects.remove(DISRUPTION_BUDGET, referenceTo(cluster)),
-      ...[clientService, peerService].map((name) => objects.remove(SERVICE, { namespace, name })),
-      ...[clientSecret, caSecret].map((name) => objects.remove(SECRET, { namespace, name })),
-    ]);
-    return gone.every(Boolean) ? done : wait('Deleting', 'Waiting for the objects that the peers shared to go');
+    const gone = await Promise.all(setAside.map(({ metadata }) => objects.remove(VOLUME_CLAIM, metadata)));
+    const shared = await removeShared(scope);
+    return gone.every(Boolean) ? shared : wait('Deleting', 'Waiting for the volume claims that were set aside to go');
   }
 
   async access({ cluster, vault, published }: ClusterScope): Promise<EtcdAccess | undefined> {
@@ -162,6 +145,7 @@ export class NativeProvider implements ClusterProvider {
     const tls = scheme === 'https';
     const credentials = tls ? await hubCredentials(vault) : {};
     if (!credentials || published.endpoints.length === 0) return undefined;
-    return { credentials, pods: { namespace, selector: `${OWNER_LABEL}=${cluster.uid}`, port: CLIENT_PORT, tls } };
+    const selector = `${OWNER_LABEL}=${cluster.uid},${PEER_LABEL}`;
+    return { credentials, pods: { namespace, selector, port: CLIENT_PORT, tls } };
   }
 }

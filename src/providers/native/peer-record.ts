@@ -22,6 +22,7 @@ const recordSchema = z.object({
   initialCluster: z.array(z.string()),
   memberId: z.string().nullable(),
   spec: runSpecSchema,
+  moving: z.literal(true).optional(),
 });
 
 export type PeerRecord = z.output<typeof recordSchema>;
@@ -31,8 +32,9 @@ export function runSpecOf({ version, image, storage, tls, pod, args }: ClusterSp
   return { version, image, storage, tls, pod, args };
 }
 
-export function recordOf({ state, bootstrap, initialCluster, memberId, spec }: Peer): string {
-  return canonicalJson({ state, bootstrap, initialCluster, memberId, spec: runSpecOf(spec) });
+export function recordOf({ state, bootstrap, initialCluster, memberId, spec, bridge }: Peer): string {
+  const moving = bridge ? true : undefined;
+  return canonicalJson({ state, bootstrap, initialCluster, memberId, spec: runSpecOf(spec), moving });
 }
 
 export function readRecord({ data }: ConfigMap): PeerRecord | undefined {

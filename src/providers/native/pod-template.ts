@@ -1,6 +1,7 @@
 import type { V1Container, V1PodSpec } from '@kubernetes/client-node';
+import { minorOf } from '../../resources/etcd-releases.js';
 import { CLIENT_PORT, environmentOf, managedSpecOf, resourcesOf } from '../common/managed-spec.js';
-import type { Peer } from '../peer.js';
+import { advertisedUrlOf, type Peer } from '../peer.js';
 import type { DeclaredCluster } from '../provider.js';
 import { METRICS_PORT, Names, PEER_COMMON_NAME, PEER_PORT } from './names.js';
 
@@ -30,6 +31,11 @@ const TLS_FLAGS = [
   `--peer-key-file=${TLS_PATH}/peer.key`,
   `--peer-cert-allowed-cn=${PEER_COMMON_NAME}`,
 ];
+
+/** etcd wants a peer to dial from an address in its certificate, which NAT rules out. The CA and the name are still checked. */
+function behindNatFlag({ spec }: DeclaredCluster): string {
+  return `--${minorOf(spec.version) < 6 ? 'experimental-' : ''}peer-skip-client-san-verification=true`;
+}
 
 /** etcd keeps all history by default, and so fills any quota in the end. */
 function compactionFlags(cluster: DeclaredCluster): string[] {
@@ -65,9 +71,10 @@ function flagsFor(cluster: DeclaredCluster, peer: Peer): string[] {
     `--listen-peer-urls=${scheme}://0.0.0.0:${PEER_PORT}`,
     `--listen-metrics-urls=http://0.0.0.0:${METRICS_PORT}`,
     `--advertise-client-urls=${peer.clientUrl}`,
-    `--initial-advertise-peer-urls=${peer.peerUrl}`,
+    `--initial-advertise-peer-urls=${advertisedUrlOf(peer)}`,
     ...compactionFlags(cluster),
     ...(scheme === 'https' ? TLS_FLAGS : []),
+    ...(scheme === 'https' && peer.bridge ? [behindNatFlag(cluster)] : []),
     ...managedSpecOf(cluster).args,
   ];
 }

@@ -90,7 +90,7 @@ export function restorePod(
   cluster: DeclaredCluster,
   peer: PeerAddress,
   peers: PeerAddress[],
-  { bump, helperImage: image }: Seed,
+  { bump, helperImage: image }: Pick<Seed, 'bump' | 'helperImage'>,
 ): Desired<Pod> {
   const script = (name: string, ...words: string[]): V1Container =>
     Object.assign(containerOf(cluster, name, ['sh', '-c', ...words]), { image });

@@ -1,15 +1,16 @@
 import { execWithInput } from '../../kube/exec.js';
 import { POD, VOLUME_CLAIM, type Pod, type VolumeClaim } from '../../kube/objects.js';
 import { NotOwnedError } from '../../kube/owned-objects.js';
-import { describePodState } from '../../kube/pods.js';
+import { describePodFailure, describePodState } from '../../kube/pods.js';
 import { referenceTo } from '../common/managed-spec.js';
-import { blocked, done, wait, type HookResult } from '../hook-result.js';
+import { blocked, done, wait, type Holdup, type HookResult } from '../hook-result.js';
 import type { PeerAddress } from '../peer.js';
 import type { ClusterScope } from '../provider.js';
 import type { Survivor } from '../repair.js';
 import type { Seed } from '../seed.js';
 import { peerObjectNames } from './pod-template.js';
 import { copyPod, receiveCommand, RECEIVER, restorePod, restorePodName } from './restore-pod.js';
+import { holdupOf } from './trial-pods.js';
 import { claimFor } from './workload.js';
 
 /** On a pod that has been sent the snapshot, and then on the claim that it has filled. */
@@ -18,6 +19,9 @@ const SEEDED = { annotations: { [SEEDED_ANNOTATION]: 'true' } };
 
 /** On a dead node a pod never goes, and the volume that this one writes to is about to be deleted. */
 const ABANDON_AFTER_MS = 40_000;
+
+/** What must be known of the source before its data is at hand. */
+type Expected = Pick<Seed, 'bump' | 'helperImage'> | Survivor;
 
 interface Filling {
   peer: PeerAddress;
@@ -45,7 +49,7 @@ async function prepare(
   scope: ClusterScope,
   peer: PeerAddress,
   peers: PeerAddress[],
-  source: Seed | Survivor,
+  source: Expected,
 ): Promise<Filling | undefined> {
   const { cluster, objects } = scope;
   const claim = await objects.ensure(claimFor(cluster, peer));
@@ -77,23 +81,44 @@ function hasBegun(pod: Pod): boolean {
   return Boolean(running ?? terminated) || pod.status?.phase === 'Running' || pod.status?.phase === 'Succeeded';
 }
 
+async function prepareAll(scope: ClusterScope, peers: PeerAddress[], source: Expected): Promise<Filling[]> {
+  const fillings: Filling[] = [];
+  for (const peer of peers) {
+    const filling = await prepare(scope, peer, peers, source);
+    if (filling) fillings.push(filling);
+  }
+  return fillings;
+}
+
+function holdupIn(fillings: Filling[]): Holdup | undefined {
+  const failed = fillings.find(({ pod }) => pod.status?.phase === 'Failed');
+  if (failed) return blocked('RestorePodFailed', describeFailure(failed.pod));
+  // A pod that has finished repels no other, so none may finish before all have their node.
+  const late = fillings.find(({ pod }) => !hasBegun(pod));
+  return late && wait('Starting', `Pod ${late.pod.metadata.name} is ${describePodState(late.pod)}`, 500);
+}
+
+/** Done once `fillClaims` could send at once. */
+export async function awaitSnapshot(
+  scope: ClusterScope,
+  peers: PeerAddress[],
+  helperImage: string,
+): Promise<HookResult> {
+  const fillings = await prepareAll(scope, peers, { bump: 0, helperImage });
+  const stuck = fillings.find(({ pod }) => describePodFailure(pod));
+  return stuck ? holdupOf(scope, stuck.pod) : (holdupIn(fillings) ?? done);
+}
+
 /** Gives each peer a claim that holds the source's data, as a member of a cluster of these peers. */
 export async function fillClaims(
   scope: ClusterScope,
   peers: PeerAddress[],
   source: Seed | Survivor,
 ): Promise<HookResult> {
-  const fillings: Filling[] = [];
-  for (const peer of peers) {
-    const filling = await prepare(scope, peer, peers, source);
-    if (filling) fillings.push(filling);
-  }
+  const fillings = await prepareAll(scope, peers, source);
   if (fillings.length === 0) return removePods(scope, peers);
-  const failed = fillings.find(({ pod }) => pod.status?.phase === 'Failed');
-  if (failed) return blocked('RestorePodFailed', describeFailure(failed.pod));
-  // A pod that has finished repels no other, so none may finish before all have their node.
-  const late = fillings.find(({ pod }) => !hasBegun(pod));
-  if (late) return wait('Starting', `Pod ${late.pod.metadata.name} is ${describePodState(late.pod)}`, 500);
+  const holdup = holdupIn(fillings);
+  if (holdup) return holdup;
   for (const filling of fillings) await advance(scope, filling, source);
   return wait('Restoring', 'etcd is restoring the snapshot onto the volumes', 500);
 }

@@ -31,7 +31,7 @@ export function services(cluster: Declaration): Desired<Service>[] {
   ];
 }
 
-function addressOf({ status }: Node): string | undefined {
+export function addressOf({ status }: Node): string | undefined {
   const ofType = (wanted: string): string | undefined =>
     status?.addresses?.find(({ type }) => type === wanted)?.address;
   return ofType('InternalIP') ?? ofType('ExternalIP');

@@ -1,11 +1,13 @@
 import { CONFIG_MAP, STATEFUL_SET, VOLUME_CLAIM, type VolumeClaim } from '../../kube/objects.js';
 import { desired, type Desired } from '../../kube/owned-objects.js';
+import { parseEndpoint } from '../../resources/address.js';
 import { fingerprint } from '../../support/json.js';
 import { trustedBy } from '../common/authority.js';
 import { claimSpecOf, managedSpecOf, referenceTo } from '../common/managed-spec.js';
-import { REVISION_ANNOTATION, type Peer, type PeerAddress, type Workload } from '../peer.js';
+import { advertisedUrlOf, REVISION_ANNOTATION, type Peer, type PeerAddress, type Workload } from '../peer.js';
 import type { ClusterScope, DeclaredCluster } from '../provider.js';
 import { Certificates, secretOf } from '../common/certificates.js';
+import { bridgeService } from './bridge-services.js';
 import { Names, PEER_COMMON_NAME, PEER_LABEL, VOTER_LABEL } from './names.js';
 import { PEER_RECORD_KEY, recordOf } from './peer-record.js';
 import { peerObjectNames, podSpecFor, type BOOTSTRAP_VARIABLES } from './pod-template.js';
@@ -26,7 +28,7 @@ export type PeerFiles = Record<'ca.crt' | 'server.crt' | 'server.key' | 'peer.cr
 function bootstrapFor(cluster: DeclaredCluster, peer: Peer): Record<(typeof BOOTSTRAP_VARIABLES)[number], string> {
   const joining = peer.state === 'Joining';
   return {
-    ETCD_INITIAL_CLUSTER: joining ? peer.initialCluster.join(',') : `${peer.name}=${peer.peerUrl}`,
+    ETCD_INITIAL_CLUSTER: joining ? peer.initialCluster.join(',') : `${peer.name}=${advertisedUrlOf(peer)}`,
     ETCD_INITIAL_CLUSTER_STATE: joining && peer.bootstrap === 'New' ? 'new' : 'existing',
     ETCD_INITIAL_CLUSTER_TOKEN: cluster.uid,
   };
@@ -49,7 +51,11 @@ export async function issuePeerFiles(scope: ClusterScope, peer: Peer): Promise<P
     commonName: peer.name,
     hosts: [...new Set([...hosts, ...publishedHosts(scope.published)])],
   });
-  const own = await certificates.certificate(`${peer.name}-peer`, { commonName: PEER_COMMON_NAME, hosts: [host] });
+  const outside = peer.bridge && parseEndpoint(peer.bridge.url)?.host;
+  const own = await certificates.certificate(`${peer.name}-peer`, {
+    commonName: PEER_COMMON_NAME,
+    hosts: outside ? [host, outside] : [host],
+  });
   return {
     'ca.crt': trustedBy(certificates.authority),
     'server.crt': server.cert + (certificates.authority.former?.bridge ?? ''),
@@ -84,6 +90,7 @@ export function workloadFor(
   const role = { [VOTER_LABEL]: String(serving) };
   const annotations = files && { [CERTIFICATES_ANNOTATION]: fingerprint([files['server.crt'], files['peer.crt']]) };
   const objects: Desired[] = [
+    ...(peer.bridge ? [bridgeService(cluster, peer, peer.bridge)] : []),
     ...(files ? [secretOf({ namespace, name: secret }, 'Opaque', files)] : []),
     desired(CONFIG_MAP, {
       metadata: { name: bootstrap, namespace, labels },

@@ -4,6 +4,7 @@ import { done, type HookResult } from '../../providers/hook-result.js';
 import type { Peer } from '../../providers/peer.js';
 import type { MemberHooks } from '../../providers/provider.js';
 import { policyOf } from '../../resources/maintenance.js';
+import type { Crossing } from '../crossing.js';
 import type { HookRunner } from '../hook-runner.js';
 import { courseOf } from './course.js';
 import { noteProgress } from './member-progress.js';
@@ -23,8 +24,9 @@ export class Membership {
     private readonly runner: HookRunner,
     private readonly store: PeerStore,
     private readonly sessions: EtcdSessions,
+    private readonly crossing?: Crossing,
   ) {
-    this.taker = new StepTaker(record, hooks, runner, store, sessions);
+    this.taker = new StepTaker(record, hooks, runner, store, sessions, crossing);
   }
 
   /** Why a member step is needed, one line each. Asks etcd nothing. */
@@ -46,6 +48,11 @@ export class Membership {
     return this.taker.take(planMembers(goal, views, observation), peers, goal.course, observation);
   }
 
+  /** While members are crossing, this takes the place of the provider's update hooks. */
+  async shareAcross(): Promise<HookResult | undefined> {
+    return this.crossing?.share(await this.store.list(this.record));
+  }
+
   /** Stores the peers that were found downstream, unless an earlier pass has. */
   async adopt(peers: Peer[]): Promise<void> {
     if ((await this.store.list(this.record)).length === 0) await this.store.add(this.record, peers);
@@ -58,12 +65,15 @@ export class Membership {
   }
 
   private goalFor(peers: Peer[]): Goal {
-    const { spec, progress, operation } = this.record;
+    const { progress, operation, context } = this.record;
+    const spec = this.crossing?.homeSpec ?? this.record.spec;
+    const move = this.crossing && { ...this.crossing.parts.other.aim, placement: context ?? '' };
     const course = courseOf(spec, peers, progress.members, operation?.clearedVersion);
-    return { size: spec.size ?? 0, course, replacesByItself: policyOf(spec).replaceAfterMs !== undefined };
+    return { size: spec.size ?? 0, course, move, replacesByItself: policyOf(spec).replaceAfterMs !== undefined };
   }
 
   private view(peers: Peer[], { course }: Goal, fresh: boolean): Promise<PeerView[]> {
-    return viewPeers({ record: this.record, hooks: this.hooks, runner: this.runner }, peers, course, fresh);
+    const { record, hooks, runner, crossing } = this;
+    return viewPeers({ record, hooks, runner, crossing }, peers, course, fresh);
   }
 }

@@ -1,5 +1,6 @@
-import type { Peer } from '../../providers/peer.js';
+import { memberOf, type Peer } from '../../providers/peer.js';
 import type { DeclaredCluster, MemberHooks } from '../../providers/provider.js';
+import type { MemberStatus } from '../../resources/cluster-status.js';
 
 /** The next peers of a cluster. `peers` includes those that are gone, so no name comes round again. */
 export function newPeers(
@@ -18,5 +19,11 @@ export function newPeers(
   const initialCluster = members.map(({ name, peerUrl }) => `${name}=${peerUrl}`);
   const { spec } = cluster;
   const common = { context: spec.context ?? '', spec, bootstrap, initialCluster, memberId: null, provisioned: false };
-  return added.map((peer) => ({ ...peer, ...common, state: 'Joining', retirement: null }));
+  return added.map((peer) => ({ ...peer, ...common, state: 'Joining', retirement: null, bridge: null }));
+}
+
+/** etcd turns a newcomer away unless it names every member by the URL that is on record. */
+export function initialClusterFor(peers: Peer[], members: MemberStatus[]): string[] {
+  const present = peers.filter(({ state }) => state !== 'Gone');
+  return present.flatMap((peer) => (memberOf(peer, members)?.peerURLs ?? []).map((url) => `${peer.name}=${url}`));
 }

@@ -3,10 +3,18 @@ import { memberOf, type Peer } from '../../providers/peer.js';
 import type { MemberHooks } from '../../providers/provider.js';
 import { policyOf } from '../../resources/maintenance.js';
 import { sameJson } from '../../support/json.js';
+import type { Crossing } from '../crossing.js';
 import type { HookRunner } from '../hook-runner.js';
 import { specFor, type Course } from './course.js';
 import type { Goal, PeerView } from './steps.js';
 import { viewPeer } from './workloads.js';
+
+interface Viewer {
+  record: ClusterRecord;
+  hooks: MemberHooks;
+  runner: HookRunner;
+  crossing?: Crossing;
+}
 
 function overdueSince({ reading, spec }: ClusterRecord, peer: Peer): string | undefined {
   const { replaceAfterMs = Infinity } = policyOf(spec);
@@ -17,7 +25,7 @@ function overdueSince({ reading, spec }: ClusterRecord, peer: Peer): string | un
 
 /** What Kubernetes and the last poll show of the peers that are not gone. */
 export async function viewPeers(
-  { record, hooks, runner }: { record: ClusterRecord; hooks: MemberHooks; runner: HookRunner },
+  { record, hooks, runner, crossing }: Viewer,
   peers: Peer[],
   course: Course,
   fresh: boolean,
@@ -25,14 +33,20 @@ export async function viewPeers(
   const storageSize = record.spec.storage?.size ?? 0;
   const views: PeerView[] = [];
   for (const peer of peers.filter(({ state }) => state !== 'Gone')) {
-    const view = await runner.run(`looking at ${peer.name}`, async (scope) => {
+    const looker = crossing ? crossing.findRunner(peer.context) : runner;
+    const view = await looker?.run(`looking at ${peer.name}`, async (scope) => {
       const workload = await hooks.makeWorkload(scope, peer);
       const seen = await viewPeer(scope.objects, peer, workload, { fresh, storageSize });
-      const target = specFor(course, peer, peers, seen.pod?.failed === true);
+      // What is meant for one context may not run in the other.
+      const isAway = peer.context !== course.spec.context;
+      const target = isAway ? peer.spec : specFor(course, peer, peers, seen.pod?.failed === true);
       const next = sameJson(peer.spec, target) ? workload : await hooks.makeWorkload(scope, { ...peer, spec: target });
       return { ...peer, ...seen, target, behind: next.pod.revision !== workload.pod.revision };
     });
-    views.push({ ...view, overdueSince: overdueSince(record, peer) });
+    // Only the record of a peer in a lost context is left to remove.
+    const unseen = peer.state === 'Removed' && crossing?.isLost(peer.context) ? undefined : (true as const);
+    const blind = { ...peer, drift: [], volumeLost: false, target: peer.spec, behind: false, unseen };
+    views.push({ ...(view ?? blind), overdueSince: overdueSince(record, peer) });
   }
   return views;
 }

@@ -1,6 +1,5 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
-import type { Peer, PeerState, Retirement } from '../../providers/peer.js';
-
+import type { Bridge, Peer, PeerState, Retirement } from '../../providers/peer.js';
 import type { ClusterSpec } from '../../resources/cluster.js';
 
 @Entity('peers')
@@ -18,4 +17,5 @@ export class PeerRecord implements Peer {
   @Column('text', { name: 'member_id', nullable: true }) memberId!: string | null;
   @Column('boolean') provisioned!: boolean;
   @Column('jsonb', { nullable: true }) retirement!: Retirement | null;
+  @Column('jsonb', { nullable: true }) bridge!: Bridge | null;
 }

@@ -9,7 +9,7 @@ function chooseToLeave(seats: Seat[]): Seat | undefined {
 }
 
 /** A founder that has never answered must still be able to start on an empty volume. */
-function stay({ peer }: Seat): Step {
+export function stay({ peer }: Seat): Step {
   return { action: 'MarkStaying', peer, state: peer.memberId === null ? 'Joining' : 'Joined' };
 }
 

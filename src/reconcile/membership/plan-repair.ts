@@ -23,7 +23,7 @@ function isDead({ peer, member }: Seat): boolean {
   return Boolean(peer.overdueSince && member && !member.healthy && !peer.pod?.ready);
 }
 
-function lossOf(seat: Seat, seats: Seat[]): Loss | undefined {
+export function lossOf(seat: Seat, seats: Seat[]): Loss | undefined {
   const { peer, member } = seat;
   if (peer.retirement || peer.state === 'Leaving') return undefined;
   if (peer.volumeLost) return { reason: 'VolumeLost', cause: `The data of ${peer.name} has been deleted` };

@@ -27,6 +27,7 @@ function next(size: number, traits: string[], health: Observation['health'] = 'H
       peerUrl: name,
       clientUrl: name,
       initialCluster: [],
+      bridge: null,
       spec: is('behind') ? { ...spec, args: ['--old'] } : spec,
       target: spec,
       retirement: is('retiring') ? { removeFirst: is('first'), keepVolume: false } : null,
@@ -53,7 +54,7 @@ function next(size: number, traits: string[], health: Observation['health'] = 'H
   const goal = { size, course: courseOf(spec, known), replacesByItself: true };
   const step =
     planWorkloads(known, traits.length > 0) ?? planMembers(goal, known, { health, reason: '', message: '', members });
-  if ('wanted' in step && step.wanted) return `asks for ${Object.values(step.wanted).join(' ')}`;
+  if ('wanted' in step && step.wanted) return `asks for ${Object.values(step.wanted).map(String).join(' ')}`;
   if ('holdup' in step && step.holdup) return `${step.holdup.outcome} ${step.holdup.reason}: ${step.holdup.message}`;
   return 'peer' in step ? `${step.action} ${step.peer.name}` : step.action;
 }

@@ -2,32 +2,21 @@ import { quorumOf } from '../../etcd/quorum.js';
 import { hasQuorum, type Observation } from '../../etcd/survey.js';
 import { blocked, wait } from '../../providers/hook-result.js';
 import { memberOf } from '../../providers/peer.js';
+import { holdForUnsteady, planGrowth } from './plan-growth.js';
+import { planMove } from './plan-move.js';
 import { planRemoval, planStaying } from './plan-removal.js';
 import { holdForChangedMember, holdForUnprovenSpec, planRepair } from './plan-repair.js';
 import { planRescue, planRollout } from './plan-rollout.js';
 import { holdForVersion, planSettling } from './plan-version.js';
-import {
-  hold,
-  holdFor,
-  isUp,
-  isVoter,
-  needsWorkload,
-  RETRY_MS,
-  type Goal,
-  type PeerView,
-  type Seat,
-  type Step,
-} from './steps.js';
-
-/** A member counts as caught up once it is within this many entries of the leader. */
-const CAUGHT_UP_ENTRIES = 1000;
+import { hold, holdFor, needsWorkload, RETRY_MS, type Goal, type PeerView, type Seat, type Step } from './steps.js';
 
 /** The steps that need no word from etcd. `peers` leaves out those that are gone. */
 export function planWorkloads(peers: PeerView[], founded: boolean): Step | undefined {
   if (!founded) return { action: 'FoundCluster' };
-  const removed = peers.find(({ state }) => state === 'Removed');
+  const seen = peers.filter(({ unseen }) => !unseen);
+  const removed = seen.find(({ state }) => state === 'Removed');
   if (removed) return { action: 'DeleteWorkload', peer: removed };
-  const drifted = peers.filter((peer) => needsWorkload(peer) && (peer.drift.length > 0 || !peer.provisioned));
+  const drifted = seen.filter((peer) => needsWorkload(peer) && (peer.drift.length > 0 || !peer.provisioned));
   // Those on an older spec go first: Kubernetes may be refusing the new one, and that must not hold up their repair.
   const peer = drifted.find(({ behind }) => behind) ?? drifted[0];
   return peer && { action: 'ApplyWorkload', peer };
@@ -41,16 +30,24 @@ export function planMembers(goal: Goal, peers: PeerView[], observation: Observat
   const { size, course } = goal;
   // One member's alarm CORRUPT fails the readiness of all, and must not keep that one from being replaced.
   const isAlarmed = observation.members.some(({ alarms }) => alarms.includes('CORRUPT'));
-  const seats = peers.map((peer): Seat => ({
+  const present = peers.filter(({ state }) => state !== 'Removed');
+  const seats = present.map((peer): Seat => ({
     peer: isAlarmed && peer.pod ? { ...peer, pod: { ...peer.pod, ready: peer.pod.running } } : peer,
     member: memberOf(peer, observation.members),
   }));
   if (!hasQuorum(observation))
     return planStaying(seats) ?? planRescue(seats, false) ?? holdWithoutQuorum(seats, observation);
+  const first = seats.map(planRecording).find(Boolean) ?? holdForStranger(seats, observation);
+  if (first) return first;
+  if (goal.move)
+    return planMove(
+      size,
+      goal.move,
+      seats,
+      peers.find(({ state }) => state === 'Removed'),
+    );
   const removal = planRemoval(size, seats);
   return (
-    seats.map(planRecording).find(Boolean) ??
-    holdForStranger(seats, observation) ??
     planSettling(course, seats) ??
     // A removal that is not safe yet may become so by a repair.
     (removal?.action === 'Hold' ? undefined : removal) ??
@@ -59,6 +56,7 @@ export function planMembers(goal: Goal, peers: PeerView[], observation: Observat
     removal ??
     holdForUnprovenSpec(seats) ??
     holdForChangedMember(seats) ??
+    holdForUnsteady(seats) ??
     planGrowth(size, seats) ??
     planRollout(seats) ??
     holdForVersion(course, seats) ??
@@ -83,20 +81,6 @@ function planRecording({ peer, member }: Seat): Step | undefined {
   if (peer.state !== 'Joining') return undefined;
   if (peer.bootstrap === 'Existing' && peer.memberId === null) return { action: 'RecordLearner', peer, memberId };
   return member.role !== 'Learner' && member.healthy ? { action: 'RecordJoined', peer, memberId } : undefined;
-}
-
-/** Nothing only when there are `size` voters, all healthy and caught up. */
-function planGrowth(size: number, seats: Seat[]): Step | undefined {
-  const leaderIndex = seats.find(({ member }) => member?.role === 'Leader')?.member?.raftIndex ?? 0;
-  const isSteady = (seat: Seat): boolean =>
-    isUp(seat) && (seat.member?.raftAppliedIndex ?? 0) >= leaderIndex - CAUGHT_UP_ENTRIES;
-  const unsteady = seats.find((seat) => isVoter(seat) && !isSteady(seat));
-  if (unsteady) return holdFor(unsteady, 'MemberNotReady', 'for every voter to be healthy');
-
-  const newcomer = seats.find((seat) => !isVoter(seat));
-  if (newcomer?.member && !isSteady(newcomer)) return holdFor(newcomer, 'LearnerNotReady', 'to promote the learner');
-  if (newcomer) return { action: 'AddMember', peer: newcomer.peer };
-  return seats.filter(({ peer }) => !peer.retirement).length < size ? { action: 'CreatePeer' } : undefined;
 }
 
 function holdForStranger(seats: Seat[], { members }: Observation): Step | undefined {

@@ -4,16 +4,18 @@ import type { Observation } from '../../etcd/survey.js';
 import type { EtcdSessions } from '../../health/etcd-sessions.js';
 import { isRefusal } from '../../kube/errors.js';
 import { blocked, done, wait, type HookResult } from '../../providers/hook-result.js';
-import type { Peer, Workload } from '../../providers/peer.js';
+import { memberOf, type Peer, type Workload } from '../../providers/peer.js';
 import type { MemberHooks } from '../../providers/provider.js';
 import { messageOf } from '../../support/errors.js';
 import { sentence } from '../../support/words.js';
+import type { Crossing } from '../crossing.js';
 import type { HookRunner } from '../hook-runner.js';
 import { specForNewcomer, type Course } from './course.js';
 import { noteProgress, noteSteady } from './member-progress.js';
-import { newPeers } from './new-peers.js';
+import { takeMoveStep } from './move-steps.js';
+import { initialClusterFor, newPeers } from './new-peers.js';
 import type { PeerStore } from './peer-store.js';
-import type { Finish, PeerView, Step } from './steps.js';
+import type { Finish, MoveStep, PeerView, Step } from './steps.js';
 import { applyWorkload, growVolume, removeWorkload } from './workloads.js';
 
 const MEMBER_HOOKS = {
@@ -37,6 +39,7 @@ export class StepTaker {
     private readonly runner: HookRunner,
     private readonly store: PeerStore,
     private readonly sessions: EtcdSessions,
+    private readonly crossing?: Crossing,
   ) {
     this.size = record.spec.size ?? 0;
   }
@@ -62,12 +65,14 @@ export class StepTaker {
       case 'DeleteWorkload':
         return this.deleteWorkload(step.peer);
       case 'AddMember':
+        return this.addMember(step.peer, peers, observation);
       case 'Restart':
       case 'RemoveMember':
         return this.callMemberHook(MEMBER_HOOKS[step.action], step.peer, observation);
       case 'RecordLearner': {
         const { peer, memberId } = step;
-        return this.note(peer, { memberId }, 'MemberAdded', `Added ${peer.name} to etcd as learner ${memberId}`);
+        const changes = { memberId, initialCluster: initialClusterFor(peers, observation?.members ?? []) };
+        return this.note(peer, changes, 'MemberAdded', `Added ${peer.name} to etcd as learner ${memberId}`);
       }
       case 'RecordJoined': {
         const { peer, memberId } = step;
@@ -80,19 +85,41 @@ export class StepTaker {
         );
       }
       case 'MarkLeaving':
-        return this.note(
-          step.peer,
-          { state: 'Leaving' },
-          'PeerLeaving',
-          `${step.peer.name} will leave, ${step.peer.retirement ? 'to be replaced' : `to reach size ${this.size}`}`,
-        );
+        return this.markLeaving(step.peer, step.retirement ?? step.peer.retirement);
       case 'MarkStaying':
         return this.note(step.peer, { state: step.state }, 'PeerStaying', `${step.peer.name} will stay after all`);
       case 'Advance':
         return this.advance(step.peer);
       case 'RecordRemoved':
         return this.note(step.peer, { state: 'Removed' }, 'MemberRemoved', `Removed ${step.peer.name} from etcd`);
+      default:
+        return this.takeMoveStep(step, peers, observation);
     }
+  }
+
+  private takeMoveStep(step: MoveStep, peers: Peer[], observation: Observation | undefined): Promise<HookResult> {
+    const { crossing } = this;
+    if (!crossing || !observation) throw new Error(`${step.action} was planned outside a move`);
+    const leader = (): MemberClient => this.leaderIn(observation);
+    return takeMoveStep(step, { crossing, peers, observation, leader, note: this.note.bind(this) });
+  }
+
+  private markLeaving(peer: Peer, retirement: Peer['retirement']): Promise<HookResult> {
+    const usual = this.crossing
+      ? `since the cluster is to be in context ${this.crossing.homeSpec.context}`
+      : `to reach size ${this.size}`;
+    const message = `${peer.name} will leave, ${retirement ? 'to be replaced' : usual}`;
+    return this.note(peer, { state: 'Leaving', retirement }, 'PeerLeaving', message);
+  }
+
+  private async addMember(peer: Peer, peers: Peer[], observation: Observation | undefined): Promise<HookResult> {
+    const isPromotion = peer.bridge && memberOf(peer, observation?.members ?? []);
+    const proof = isPromotion && (await this.crossing?.reach(peer, peers, observation?.clusterId));
+    return proof && proof.outcome !== 'done' ? proof : this.callMemberHook(MEMBER_HOOKS.AddMember, peer, observation);
+  }
+
+  private runnerOf({ context }: Peer): HookRunner {
+    return this.crossing?.runnerIn(context) ?? this.runner;
   }
 
   private async note(peer: Peer, changes: Partial<Peer>, reason: string, message: string): Promise<HookResult> {
@@ -147,7 +174,7 @@ export class StepTaker {
   private async applyWorkload(peer: PeerView): Promise<HookResult> {
     const workload = await this.workloadOf(peer);
     try {
-      await this.runner.run(`applying ${peer.name}`, ({ objects }) => applyWorkload(objects, peer, workload));
+      await this.runnerOf(peer).run(`applying ${peer.name}`, ({ objects }) => applyWorkload(objects, peer, workload));
     } catch (error) {
       // A spec that Kubernetes refuses can never take effect, so the peer need not wait its turn for a newer one.
       if (peer.behind && isRefusal((error as Error).cause)) return this.advance(peer);
@@ -163,8 +190,10 @@ export class StepTaker {
   }
 
   async deleteWorkload(peer: Peer): Promise<HookResult> {
+    if (this.crossing?.isLost(peer.context))
+      return this.note(peer, { state: 'Gone' }, 'PeerRemoved', `Gave up peer ${peer.name}, with its context`);
     const workload = await this.workloadOf(peer);
-    const state = await this.runner.run(`removing ${peer.name}`, ({ objects }) =>
+    const state = await this.runnerOf(peer).run(`removing ${peer.name}`, ({ objects }) =>
       removeWorkload(objects, peer, workload),
     );
     if (state === 'Going') return wait('RemovingPeer', `Waiting for the pod and objects of ${peer.name} to go`, 1000);
@@ -173,7 +202,7 @@ export class StepTaker {
   }
 
   private workloadOf(peer: Peer): Promise<Workload> {
-    return this.runner.run('makeWorkload', (scope) => this.hooks.makeWorkload(scope, peer));
+    return this.runnerOf(peer).run('makeWorkload', (scope) => this.hooks.makeWorkload(scope, peer));
   }
 
   private async callMemberHook(
@@ -182,18 +211,22 @@ export class StepTaker {
     observation: Observation | undefined,
   ): Promise<HookResult> {
     if (!observation) throw new Error(`${hook} was planned without a look at etcd`);
-    const leader = (): MemberClient => {
-      // One with the alarm CORRUPT is not healthy, and must still be asked to hand over. A deposed one has an older term.
-      const [member] = observation.members
-        .filter(({ role }) => role === 'Leader')
-        .sort((a, b) => (b.raftTerm ?? 0) - (a.raftTerm ?? 0));
-      const client = member && this.sessions.memberClient(this.record.uid, member.id);
-      if (!client) throw new Error('the leader cannot be reached');
-      return client;
-    };
-    const result = await this.runner.run(hook, (scope) =>
+    const leader = (): MemberClient => this.leaderIn(observation);
+    // A member can be removed from etcd while its context is away.
+    const runner = hook === 'removeMember' ? this.runner : this.runnerOf(peer);
+    const result = await runner.run(hook, (scope) =>
       this.hooks[hook](Object.assign(scope, { observation, leader }), peer),
     );
     return result.outcome === 'done' ? stepped(`${doing}Member`, `${doing} ${peer.name}`) : result;
+  }
+
+  private leaderIn({ members }: Observation): MemberClient {
+    // One with the alarm CORRUPT is not healthy, and must still be asked to hand over. A deposed one has an older term.
+    const [member] = members
+      .filter(({ role }) => role === 'Leader')
+      .sort((a, b) => (b.raftTerm ?? 0) - (a.raftTerm ?? 0));
+    const client = member && this.sessions.memberClient(this.record.uid, member.id);
+    if (!client) throw new Error('the leader cannot be reached');
+    return client;
   }
 }

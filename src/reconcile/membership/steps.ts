@@ -1,6 +1,7 @@
+import type { Aim } from '../../clusters/other-placement.js';
 import { quorumOf } from '../../etcd/quorum.js';
 import { blocked, wait, type Holdup } from '../../providers/hook-result.js';
-import type { Peer } from '../../providers/peer.js';
+import type { Peer, Retirement } from '../../providers/peer.js';
 import type { MemberStatus } from '../../resources/cluster-status.js';
 import type { ClusterSpec } from '../../resources/cluster.js';
 import type { OperationRequest } from '../../resources/operation.js';
@@ -19,7 +20,8 @@ export interface PeerView extends Peer {
   target: ClusterSpec;
   /** `target` asks for another pod than the peer's own spec does. */
   behind: boolean;
-
+  /** Its context cannot be asked now, so nothing is known of its objects. */
+  unseen?: true;
   /** It has been down since then, which is longer than the cluster allows. */
   overdueSince?: string;
   /** `outdated` is against the peer's own spec. A pod that has `failed` is unlikely to start without help. */
@@ -30,6 +32,8 @@ export interface Goal {
   size: number;
   course: Course;
   replacesByItself: boolean;
+  /** While members may be in two contexts. `placement` is the one that the cluster is said to be in. */
+  move?: Aim & { placement: string };
 }
 
 /** Every member is healthy, and none is to be touched. The spec may still be unmet, for want of an operation. */
@@ -39,14 +43,22 @@ export interface Finish {
   wanted?: OperationRequest;
 }
 
+/** The steps that only a live move takes. */
+export type MoveStep =
+  | { action: 'TurnPlacement' | 'Land' }
+  | { action: 'OpenBridge' | 'CloseBridge' | 'HandOver'; peer: PeerView }
+  | { action: 'Readdress'; peer: PeerView; url: string };
+
 export type Step =
   | Finish
+  | MoveStep
   | { action: 'FoundCluster' | 'CreatePeer' }
   | { action: 'RecordVersion'; version: string }
   | { action: 'GrowVolume'; peer: PeerView }
   | { action: 'ApplyWorkload' | 'DeleteWorkload' | 'AddMember' | 'Advance' | 'Restart'; peer: PeerView }
   | { action: 'MarkStaying'; peer: PeerView; state: 'Joining' | 'Joined' }
-  | { action: 'MarkLeaving' | 'RemoveMember' | 'RecordRemoved'; peer: PeerView }
+  | { action: 'MarkLeaving'; peer: PeerView; retirement?: Retirement }
+  | { action: 'RemoveMember' | 'RecordRemoved'; peer: PeerView }
   | { action: 'RecordLearner' | 'RecordJoined'; peer: PeerView; memberId: string }
   | { action: 'Hold'; holdup: Holdup; wanted?: OperationRequest };
 
@@ -77,6 +89,7 @@ export function isUp({ peer, member }: Seat): boolean {
 }
 
 function describeTrouble({ peer, member }: Seat): string {
+  if (peer.unseen) return `context ${peer.context} of ${peer.name} cannot be asked`;
   if (!peer.pod) return `${peer.name} has no pod. If that lasts, see the events of its StatefulSet`;
   if (!peer.pod.running) return `the pod of ${peer.name} is ${peer.pod.state}`;
   return member?.healthy ? `${peer.name} is catching up` : `${peer.name} is not healthy yet`;

@@ -43,6 +43,7 @@ export async function startCluster(site: Site, name: string, index: number): Pro
     kubeconfigPath: join(folder, 'kubeconfig'),
     kubectl: join(programs.kubernetes, 'kubectl'),
     nodeAddress: addresses.node,
+    serviceRange: addresses.serviceRange,
     hostAddress: hostAddress(lease.slot),
     folder,
     nodePid: node.pid,

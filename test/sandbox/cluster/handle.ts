@@ -9,6 +9,7 @@ export interface KubeCluster {
   kubectl: string;
   /** Where the host, and the pods of the sandbox's other clusters, reach this cluster's NodePorts. */
   nodeAddress: string;
+  serviceRange: string;
   /** Where pods reach the host. */
   hostAddress: string;
   /** Has the daemons' logs in `logs`. */

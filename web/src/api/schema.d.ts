@@ -325,6 +325,24 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/operations/{id}/resume": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["OperationsController_resume"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/hub": {
         parameters: {
             query?: never;
@@ -1339,6 +1357,9 @@ export interface components {
                     placement?: {
                         enabled?: boolean;
                     };
+                    move?: {
+                        enabled?: boolean;
+                    };
                     monitor?: {
                         enabled?: boolean;
                     };
@@ -1732,6 +1753,9 @@ export interface components {
                             placement?: {
                                 enabled?: boolean;
                             };
+                            move?: {
+                                enabled?: boolean;
+                            };
                             monitor?: {
                                 enabled?: boolean;
                             };
@@ -2087,6 +2111,9 @@ export interface components {
                                 enabled?: boolean;
                             };
                             placement?: {
+                                enabled?: boolean;
+                            };
+                            move?: {
                                 enabled?: boolean;
                             };
                             monitor?: {
@@ -2829,6 +2856,9 @@ export interface components {
                             placement?: {
                                 enabled?: boolean;
                             };
+                            move?: {
+                                enabled?: boolean;
+                            };
                             monitor?: {
                                 enabled?: boolean;
                             };
@@ -2924,6 +2954,253 @@ export interface components {
         } | {
             type: "RotateCertificates";
             overlap?: string;
+        } | {
+            type: "Move";
+            context?: string;
+            provider?: string;
+            mode?: "Live" | "Snapshot";
+            spec?: {
+                targetNamespace?: string;
+                size?: number;
+                version?: string;
+                tls?: {
+                    enabled?: boolean;
+                };
+                image?: {
+                    repository?: string;
+                };
+                pod?: {
+                    resources?: {
+                        requests?: {
+                            [key: string]: string | number;
+                        };
+                        limits?: {
+                            [key: string]: string | number;
+                        };
+                    };
+                    affinity?: {
+                        nodeAffinity?: {
+                            requiredDuringSchedulingIgnoredDuringExecution?: {
+                                nodeSelectorTerms: {
+                                    matchExpressions?: {
+                                        key: string;
+                                        operator: "In" | "NotIn" | "Exists" | "DoesNotExist" | "Gt" | "Lt";
+                                        values?: string[];
+                                    }[];
+                                    matchFields?: {
+                                        key: string;
+                                        operator: "In" | "NotIn" | "Exists" | "DoesNotExist" | "Gt" | "Lt";
+                                        values?: string[];
+                                    }[];
+                                }[];
+                            };
+                            preferredDuringSchedulingIgnoredDuringExecution?: {
+                                weight: number;
+                                preference: {
+                                    matchExpressions?: {
+                                        key: string;
+                                        operator: "In" | "NotIn" | "Exists" | "DoesNotExist" | "Gt" | "Lt";
+                                        values?: string[];
+                                    }[];
+                                    matchFields?: {
+                                        key: string;
+                                        operator: "In" | "NotIn" | "Exists" | "DoesNotExist" | "Gt" | "Lt";
+                                        values?: string[];
+                                    }[];
+                                };
+                            }[];
+                        };
+                        podAffinity?: {
+                            requiredDuringSchedulingIgnoredDuringExecution?: {
+                                topologyKey: string;
+                                labelSelector?: {
+                                    matchLabels?: {
+                                        [key: string]: string;
+                                    };
+                                    matchExpressions?: {
+                                        key: string;
+                                        operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                        values?: string[];
+                                    }[];
+                                };
+                                namespaces?: string[];
+                                namespaceSelector?: {
+                                    matchLabels?: {
+                                        [key: string]: string;
+                                    };
+                                    matchExpressions?: {
+                                        key: string;
+                                        operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                        values?: string[];
+                                    }[];
+                                };
+                                matchLabelKeys?: string[];
+                                mismatchLabelKeys?: string[];
+                            }[];
+                            preferredDuringSchedulingIgnoredDuringExecution?: {
+                                weight: number;
+                                podAffinityTerm: {
+                                    topologyKey: string;
+                                    labelSelector?: {
+                                        matchLabels?: {
+                                            [key: string]: string;
+                                        };
+                                        matchExpressions?: {
+                                            key: string;
+                                            operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                            values?: string[];
+                                        }[];
+                                    };
+                                    namespaces?: string[];
+                                    namespaceSelector?: {
+                                        matchLabels?: {
+                                            [key: string]: string;
+                                        };
+                                        matchExpressions?: {
+                                            key: string;
+                                            operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                            values?: string[];
+                                        }[];
+                                    };
+                                    matchLabelKeys?: string[];
+                                    mismatchLabelKeys?: string[];
+                                };
+                            }[];
+                        };
+                        podAntiAffinity?: {
+                            requiredDuringSchedulingIgnoredDuringExecution?: {
+                                topologyKey: string;
+                                labelSelector?: {
+                                    matchLabels?: {
+                                        [key: string]: string;
+                                    };
+                                    matchExpressions?: {
+                                        key: string;
+                                        operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                        values?: string[];
+                                    }[];
+                                };
+                                namespaces?: string[];
+                                namespaceSelector?: {
+                                    matchLabels?: {
+                                        [key: string]: string;
+                                    };
+                                    matchExpressions?: {
+                                        key: string;
+                                        operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                        values?: string[];
+                                    }[];
+                                };
+                                matchLabelKeys?: string[];
+                                mismatchLabelKeys?: string[];
+                            }[];
+                            preferredDuringSchedulingIgnoredDuringExecution?: {
+                                weight: number;
+                                podAffinityTerm: {
+                                    topologyKey: string;
+                                    labelSelector?: {
+                                        matchLabels?: {
+                                            [key: string]: string;
+                                        };
+                                        matchExpressions?: {
+                                            key: string;
+                                            operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                            values?: string[];
+                                        }[];
+                                    };
+                                    namespaces?: string[];
+                                    namespaceSelector?: {
+                                        matchLabels?: {
+                                            [key: string]: string;
+                                        };
+                                        matchExpressions?: {
+                                            key: string;
+                                            operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                            values?: string[];
+                                        }[];
+                                    };
+                                    matchLabelKeys?: string[];
+                                    mismatchLabelKeys?: string[];
+                                };
+                            }[];
+                        };
+                    };
+                    tolerations?: {
+                        key?: string;
+                        operator?: "Equal" | "Exists";
+                        value?: string;
+                        effect?: "" | "NoSchedule" | "PreferNoSchedule" | "NoExecute";
+                        tolerationSeconds?: number;
+                    }[];
+                    nodeSelector?: {
+                        [key: string]: string;
+                    };
+                    labels?: {
+                        [key: string]: string;
+                    };
+                    annotations?: {
+                        [key: string]: string;
+                    };
+                    env?: {
+                        name: string;
+                        value?: string;
+                        valueFrom?: {
+                            secretKeyRef?: {
+                                name: string;
+                                key: string;
+                                optional?: boolean;
+                            };
+                            configMapKeyRef?: {
+                                name: string;
+                                key: string;
+                                optional?: boolean;
+                            };
+                            fieldRef?: {
+                                apiVersion?: string;
+                                fieldPath: string;
+                            };
+                            resourceFieldRef?: {
+                                containerName?: string;
+                                resource: string;
+                                divisor?: string | number;
+                            };
+                        };
+                    }[];
+                };
+                args?: string[];
+                expose?: {
+                    type?: "ClusterIP" | "NodePort" | "LoadBalancer";
+                };
+                storage?: {
+                    size?: string | number;
+                    storageClassName?: string | "";
+                };
+            };
+            destination?: {
+                objectURLTemplate: string;
+                secretRef?: {
+                    name: string;
+                };
+                endpoint?: string;
+                region?: string;
+                forcePathStyle?: boolean;
+                encryption?: {
+                    secretRef: {
+                        name: string;
+                    };
+                };
+                compression?: "none" | "gzip";
+            };
+            network?: "NodePort" | "LoadBalancer" | "ClusterIP";
+            serviceAnnotations?: {
+                [key: string]: string;
+            };
+            pause?: boolean;
+            attempts?: number;
+            writeStopLimit?: string;
+        } | {
+            type: "Release";
+            keepData?: boolean;
         };
         DrillRequest: {
             context?: string;
@@ -3505,6 +3782,9 @@ export interface components {
                     placement?: {
                         enabled?: boolean;
                     };
+                    move?: {
+                        enabled?: boolean;
+                    };
                     monitor?: {
                         enabled?: boolean;
                     };
@@ -3897,6 +4177,9 @@ export interface components {
                             placement?: {
                                 enabled?: boolean;
                             };
+                            move?: {
+                                enabled?: boolean;
+                            };
                             monitor?: {
                                 enabled?: boolean;
                             };
@@ -4252,6 +4535,9 @@ export interface components {
                                 enabled?: boolean;
                             };
                             placement?: {
+                                enabled?: boolean;
+                            };
+                            move?: {
                                 enabled?: boolean;
                             };
                             monitor?: {
@@ -4991,6 +5277,9 @@ export interface components {
                             placement?: {
                                 enabled?: boolean;
                             };
+                            move?: {
+                                enabled?: boolean;
+                            };
                             monitor?: {
                                 enabled?: boolean;
                             };
@@ -5410,6 +5699,9 @@ export interface components {
                     placement?: {
                         enabled?: boolean;
                     };
+                    move?: {
+                        enabled?: boolean;
+                    };
                     monitor?: {
                         enabled?: boolean;
                     };
@@ -5441,6 +5733,15 @@ export interface components {
                 placement: {
                     context?: string;
                     provider: string;
+                };
+                otherPlacement?: {
+                    role: "Target" | "Bridged" | "Source";
+                    context?: string;
+                    provider: string;
+                    targetNamespace?: string;
+                };
+                runningSpec?: {
+                    [key: string]: unknown;
                 };
                 observedAt?: string;
                 observedGeneration: number;
@@ -5860,6 +6161,9 @@ export interface components {
                             placement?: {
                                 enabled?: boolean;
                             };
+                            move?: {
+                                enabled?: boolean;
+                            };
                             monitor?: {
                                 enabled?: boolean;
                             };
@@ -6215,6 +6519,9 @@ export interface components {
                                 enabled?: boolean;
                             };
                             placement?: {
+                                enabled?: boolean;
+                            };
+                            move?: {
                                 enabled?: boolean;
                             };
                             monitor?: {
@@ -7055,6 +7362,9 @@ export interface components {
                             placement?: {
                                 enabled?: boolean;
                             };
+                            move?: {
+                                enabled?: boolean;
+                            };
                             monitor?: {
                                 enabled?: boolean;
                             };
@@ -7134,7 +7444,7 @@ export interface components {
         };
         Operation: {
             id?: string;
-            type: "Defragment" | "Compact" | "MoveLeader" | "ReclaimSpace" | "Upgrade" | "ReplaceMember" | "RecoverQuorum" | "RotateCertificates";
+            type: "Defragment" | "Compact" | "MoveLeader" | "ReclaimSpace" | "Upgrade" | "ReplaceMember" | "RecoverQuorum" | "RotateCertificates" | "Move" | "Release";
             namespace: string;
             cluster: string;
             request: {
@@ -7159,6 +7469,7 @@ export interface components {
                 doneBytes?: number;
                 totalBytes?: number;
             };
+            writesStoppedMs?: number;
             creationTime: string;
             completionTime?: string;
         };
@@ -8016,7 +8327,7 @@ export interface operations {
                 continue?: string;
                 order?: "oldest" | "newest";
                 phase?: "Pending" | "Running" | "Completed" | "Failed" | "Cancelled";
-                type?: "Defragment" | "Compact" | "MoveLeader" | "ReclaimSpace" | "Upgrade" | "ReplaceMember" | "RecoverQuorum" | "RotateCertificates";
+                type?: "Defragment" | "Compact" | "MoveLeader" | "ReclaimSpace" | "Upgrade" | "ReplaceMember" | "RecoverQuorum" | "RotateCertificates" | "Move" | "Release";
             };
             header?: never;
             path: {
@@ -8100,7 +8411,7 @@ export interface operations {
                 continue?: string;
                 order?: "oldest" | "newest";
                 phase?: "Pending" | "Running" | "Completed" | "Failed" | "Cancelled";
-                type?: "Defragment" | "Compact" | "MoveLeader" | "ReclaimSpace" | "Upgrade" | "ReplaceMember" | "RecoverQuorum" | "RotateCertificates";
+                type?: "Defragment" | "Compact" | "MoveLeader" | "ReclaimSpace" | "Upgrade" | "ReplaceMember" | "RecoverQuorum" | "RotateCertificates" | "Move" | "Release";
                 namespace?: string;
             };
             header?: never;
@@ -8160,6 +8471,35 @@ export interface operations {
         };
     };
     OperationsController_cancel: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Operation"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    OperationsController_resume: {
         parameters: {
             query?: never;
             header?: never;

@@ -20,11 +20,16 @@ export function Actions({ cluster }: { cluster: Cluster }): ReactNode {
   if (!useSession().may('operator', metadata.namespace)) return null;
   const props = { cluster, onClose: () => setDialog(undefined) };
 
+  const isInMenu = (type: OperationType): boolean =>
+    type === 'Release' ? status.otherPlacement?.role === 'Source' : type !== 'Move';
   const mayDelete = !metadata.managedBy;
   return (
     <>
       <Button variant="default" onClick={() => setDialog('backup')}>
         Back up
+      </Button>
+      <Button variant="default" onClick={() => setDialog('Move')}>
+        Move
       </Button>
       {metadata.managedBy ? (
         <Button component={Link} to={`${clusterPath(metadata)}/spec`} variant="default" leftSection={<Lock />}>
@@ -45,11 +50,14 @@ export function Actions({ cluster }: { cluster: Cluster }): ReactNode {
           {!providers.data && (
             <Menu.Label>{providers.error?.message ?? 'Asking the hub for its operations…'}</Menu.Label>
           )}
-          {provider?.supports.operations.filter(isOffered).map((type) => (
-            <Menu.Item key={type} onClick={() => setDialog(type)}>
-              {OPERATIONS[type].title}…
-            </Menu.Item>
-          ))}
+          {provider?.supports.operations
+            .filter(isOffered)
+            .filter(isInMenu)
+            .map((type) => (
+              <Menu.Item key={type} onClick={() => setDialog(type)}>
+                {OPERATIONS[type].title}…
+              </Menu.Item>
+            ))}
           {mayDelete && <Menu.Divider />}
           {mayDelete && (
             <Menu.Item c="var(--bad)" onClick={() => setDialog('delete')}>

@@ -18,6 +18,7 @@ import { Actions } from './actions';
 import { Charts } from './charts';
 import { Findings } from './findings';
 import { Members } from './members';
+import { MoveNote } from './move-note';
 import { Spec } from './spec';
 import { Timeline } from './timeline';
 import { Verdict } from './verdict';
@@ -62,6 +63,7 @@ function ClusterView({ cluster, tab }: { cluster: Cluster; tab?: string }): Reac
         <Verdict cluster={cluster} isStale={isStale} />
       </StaleContext>
       {status.operation && <RunningOperation id={status.operation.id} />}
+      <MoveNote cluster={cluster} />
       <Tabs
         label="Parts of the cluster"
         tabs={[

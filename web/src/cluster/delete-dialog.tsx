@@ -6,6 +6,7 @@ import { FormDialog } from '../forms/form-dialog';
 import type { Draft } from '../forms/paths';
 import type { Closable } from '../ui/dialog';
 import { Note } from '../ui/states';
+import { runningSpecOf } from './running-spec';
 
 export const DELETION_POLICIES = [
   { value: 'RetainData', label: 'Stop it, and keep its volumes' },
@@ -16,7 +17,8 @@ export const DELETION_POLICIES = [
 const ROUTE = '/api/v1/namespaces/{namespace}/clusters/{name}';
 
 export function DeleteDialog({ cluster, onClose }: Closable & { cluster: Cluster }): ReactNode {
-  const { metadata, spec, status } = cluster;
+  const { metadata, status } = cluster;
+  const spec = runningSpecOf(cluster);
   const navigate = useNavigate();
   const isImported = spec.connection !== undefined;
   const remove = async ({ deletionPolicy }: Draft): Promise<void> => {

@@ -14,6 +14,7 @@ import { LinkButton } from '../ui/links';
 import { ReadAt } from '../ui/read-at';
 import { Empty, Loaded } from '../ui/states';
 import { Status } from '../ui/status';
+import { runningSpecOf } from './running-spec';
 
 function Downstream({ cluster }: { cluster: Cluster }): ReactNode {
   const [opened, open] = useState<DownstreamObject>();
@@ -31,12 +32,12 @@ function Downstream({ cluster }: { cluster: Cluster }): ReactNode {
     { title: 'State', width: '24%', cell: ({ state }) => state && <Status word={state} /> },
     { title: 'Made', width: 80, from: 'desktop', cell: ({ creationTimestamp }) => <Age time={creationTimestamp} /> },
   ];
-  const none = cluster.spec.connection ? (
+  const none = runningSpecOf(cluster).connection ? (
     <Empty title="None">The hub makes nothing for an imported cluster.</Empty>
   ) : (
     <Empty title="None yet" />
   );
-  const { targetNamespace } = cluster.spec;
+  const { targetNamespace } = runningSpecOf(cluster);
   const place = targetNamespace && `Namespace ${targetNamespace} of ${cluster.status.placement.context}`;
   return (
     <Panel title="Downstream objects" aside={<ReadAt query={objects}>{place}</ReadAt>}>
@@ -77,6 +78,11 @@ export function Spec({ cluster }: { cluster: Cluster }): ReactNode {
           <Panel title="Spec">
             <Yaml label="The cluster’s manifest" text={toYaml(manifestOf(cluster))} />
           </Panel>
+          {status.runningSpec && (
+            <Panel title="What runs since its move">
+              <Yaml label="The spec that runs" text={toYaml(status.runningSpec)} />
+            </Panel>
+          )}
           <Panel title="Status">
             <div className="panel-body">
               <Facts facts={facts} />

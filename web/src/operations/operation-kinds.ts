@@ -1,13 +1,16 @@
 import type { Cluster, OperationRequest } from '../api/types';
 import { nameOf } from '../cluster/member-state';
+import type { Contexts } from '../forms/context-field';
 import type { Field } from '../forms/fields';
+import type { Draft } from '../forms/paths';
+import { moveFields } from './move-fields';
 
 export type OperationType = OperationRequest['type'];
 
 interface OperationKind {
   title: string;
   about: string;
-  fields?: (cluster: Cluster) => Field[];
+  fields?: (cluster: Cluster, draft: Draft, contexts: Contexts) => Field[];
   /** It destroys data or history, so the cluster's name must be typed. */
   destroys?: true;
 }
@@ -78,6 +81,17 @@ export const OPERATIONS: Record<OperationType, OperationKind> = {
     title: 'Rotate certificates',
     about: 'Gives the cluster a new CA and new certificates.',
     fields: () => [{ path: 'overlap', label: 'Trust the old CA for', placeholder: '7d' }],
+  },
+  Move: {
+    title: 'Move',
+    about: 'Takes the cluster to another context, or off its operator. It keeps its name, history and backups.',
+    fields: moveFields,
+  },
+  Release: {
+    title: 'Release the source',
+    about: 'Lets go of what a move has left behind.',
+    fields: () => [{ path: 'keepData', label: 'Only forget it, and leave its volumes', kind: 'checkbox' }],
+    destroys: true,
   },
 };
 

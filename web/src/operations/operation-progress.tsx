@@ -44,10 +44,12 @@ function Progress({ id, operation }: { id: string; operation: Operation }): Reac
   const { phase, message, steps, progress, namespace, creationTime } = operation;
   const mayCancel = useSession().may('operator', namespace) && isUnderWay(operation);
   const cancel = useChange(() => api.POST('/api/v1/operations/{id}/cancel', { params: { path: { id } } }));
+  const resume = useChange(() => api.POST('/api/v1/operations/{id}/resume', { params: { path: { id } } }));
+  const isPaused = operation.reason === 'AwaitingResume';
   return (
     <>
       <div className="entry" role="status">
-        <Status word={phase} />
+        <Status word={isPaused ? 'Paused' : phase} />
         <Text size="xs" c="dimmed" aria-live="off">
           started <Age time={creationTime} />
         </Text>
@@ -64,17 +66,23 @@ function Progress({ id, operation }: { id: string; operation: Operation }): Reac
         ))}
       </ol>
       <Warnings operation={operation} />
-      <Failure error={cancel.error} />
+      <Failure error={cancel.error ?? resume.error} />
       {mayCancel && (
         <Group justify="space-between">
-          <Text c="dimmed">It goes on if you close this.</Text>
+          {isPaused ? (
+            <Button loading={resume.isPending} onClick={() => resume.mutate()}>
+              Resume
+            </Button>
+          ) : (
+            <Text c="dimmed">It goes on if you close this.</Text>
+          )}
           <Button
             variant="default"
             loading={cancel.isPending}
             disabled={cancel.isSuccess}
             onClick={() => cancel.mutate()}
           >
-            Stop before the next step
+            {operation.type === 'Move' ? 'Cancel, and go back' : 'Stop before the next step'}
           </Button>
         </Group>
       )}

@@ -3,10 +3,10 @@ import { useDebouncedValue } from '@mantine/hooks';
 import { useQuery } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { api, bodyOf, idOf, named } from '../api/client';
-import { ONCE } from '../api/queries';
+import { ONCE, useContexts } from '../api/queries';
 import type { Cluster, Operation, OperationRequest } from '../api/types';
 import { FormDialog } from '../forms/form-dialog';
-import type { Draft } from '../forms/paths';
+import { valueAt, withValue, type Draft } from '../forms/paths';
 import type { Closable } from '../ui/dialog';
 import { Loading } from '../ui/states';
 import { OPERATIONS, type OperationType } from './operation-kinds';
@@ -38,9 +38,13 @@ export function StartDialog({
 }: Closable & { cluster: Cluster; type: OperationType }): ReactNode {
   const { metadata } = cluster;
   const { title, about, destroys, fields: fieldsOf } = OPERATIONS[type];
-  const fields = fieldsOf?.(cluster) ?? [];
   const show = useShowOperation();
   const [draft, setDraft] = useState<Draft>({});
+  const contexts = useContexts();
+  const fields = fieldsOf?.(cluster, draft, contexts) ?? [];
+  // A field that another has hidden again is left out.
+  const shownOf = (typed: Draft): Draft =>
+    fields.reduce((shown, { path }) => withValue(shown, path, valueAt(typed, path)), {});
   const [settled] = useDebouncedValue(draft, TYPING_MS);
   const send = (request: Draft, dryRun: boolean): Promise<Operation> =>
     bodyOf(
@@ -53,7 +57,7 @@ export function StartDialog({
   const isAsked = isFilledIn && settled === draft;
   const planning = useQuery({
     queryKey: ['plan', idOf(metadata), type, draft],
-    queryFn: () => send(draft, true),
+    queryFn: () => send(shownOf(draft), true),
     enabled: isAsked,
     ...ONCE,
   });
@@ -70,7 +74,9 @@ export function StartDialog({
       form={{ fields, body, action: 'Start', disabled: !plan, destroys: destroys && plan ? metadata.name : undefined }}
       error={error}
       onChange={setDraft}
-      submit={(request) => send(type === 'RecoverQuorum' ? { ...request, confirm: metadata.name } : request, false)}
+      submit={(request) =>
+        send(type === 'RecoverQuorum' ? { ...request, confirm: metadata.name } : shownOf(request), false)
+      }
       onDone={({ id }) => {
         onClose();
         show(id);

@@ -24,7 +24,7 @@ spec:
       additionalPrinterColumns:
         - name: Provider
           type: string
-          jsonPath: .spec.provider
+          jsonPath: .status.placement.provider
         - name: Context
           type: string
           jsonPath: .status.placement.context
@@ -1055,6 +1055,12 @@ spec:
                       properties:
                         enabled:
                           type: boolean
+                    move:
+                      description: What a move has left behind, and changes to an imported source.
+                      type: object
+                      properties:
+                        enabled:
+                          type: boolean
                     monitor:
                       description: Offers the members to Prometheus, and relays their metrics.
                       type: object
@@ -1160,6 +1166,30 @@ spec:
                       type: string
                     provider:
                       type: string
+                otherPlacement:
+                  description: During and after a move.
+                  type: object
+                  required:
+                    - role
+                    - provider
+                  properties:
+                    role:
+                      type: string
+                      enum:
+                        - Target
+                        - Bridged
+                        - Source
+                      description: "Target: being made ready. Bridged: members are crossing. Source: left behind until it is released."
+                    context:
+                      type: string
+                    provider:
+                      type: string
+                    targetNamespace:
+                      type: string
+                runningSpec:
+                  description: What runs, where a move has made it differ.
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
                 observedAt:
                   description: When the members were last polled.
                   type: string

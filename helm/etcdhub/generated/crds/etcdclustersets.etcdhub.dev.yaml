@@ -1073,6 +1073,12 @@ spec:
                               properties:
                                 enabled:
                                   type: boolean
+                            move:
+                              description: What a move has left behind, and changes to an imported source.
+                              type: object
+                              properties:
+                                enabled:
+                                  type: boolean
                             monitor:
                               description: Offers the members to Prometheus, and relays their metrics.
                               type: object
@@ -2148,6 +2154,12 @@ spec:
                                     type: boolean
                               placement:
                                 description: A majority on one node or in one zone.
+                                type: object
+                                properties:
+                                  enabled:
+                                    type: boolean
+                              move:
+                                description: What a move has left behind, and changes to an imported source.
                                 type: object
                                 properties:
                                   enabled:

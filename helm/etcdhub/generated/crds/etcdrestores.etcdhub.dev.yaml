@@ -1115,6 +1115,12 @@ spec:
                               properties:
                                 enabled:
                                   type: boolean
+                            move:
+                              description: What a move has left behind, and changes to an imported source.
+                              type: object
+                              properties:
+                                enabled:
+                                  type: boolean
                             monitor:
                               description: Offers the members to Prometheus, and relays their metrics.
                               type: object

@@ -1,0 +1,127 @@
+import { Injectable } from '@nestjs/common';
+import { DataSource, In, type EntityManager, type SelectQueryBuilder } from 'typeorm';
+import { ContextsService } from '../contexts/contexts.service.js';
+import { ChangeFeed } from '../database/change-feed.js';
+import { Inventory } from '../database/inventory.js';
+import { EventsService } from '../events/events.service.js';
+import { lettingGoOf, type ClusterSpec } from '../resources/cluster.js';
+import { qualifiedName, type ObjectName } from '../resources/metadata.js';
+import { refuse } from '../support/errors.js';
+import { sameJson } from '../support/json.js';
+import { changeOf } from './cluster-store.js';
+import { ClusterRecord, placementColumns } from './cluster.entity.js';
+import { declaredSpecOf } from './moved-spec.js';
+import type { BridgedPlacement, OtherPlacement } from './other-placement.js';
+
+const OTHER_CONTEXT = "cluster.other_placement #>> '{spec,context}'";
+
+export function describePlace({ provider, context, targetNamespace }: ClusterSpec): string {
+  if (!targetNamespace) return `the ${provider} etcd`;
+  return `namespace ${targetNamespace} of context ${context} (${provider})`;
+}
+
+/** Keeps two clusters from one place, and stores where a cluster that moves is. */
+@Injectable()
+export class Placements {
+  constructor(
+    private readonly dataSource: DataSource,
+    private readonly inventory: Inventory,
+    private readonly contexts: ContextsService,
+    private readonly events: EventsService,
+    private readonly changes: ChangeFeed,
+  ) {
+    contexts.beforeForcedRemoval((manager, context) => this.giveUp(manager, context));
+  }
+
+  /** Throws a refusal unless the cluster of this name may be put there. */
+  async checkFree(
+    { namespace, name }: ObjectName,
+    { context, targetNamespace }: ClusterSpec,
+    manager = this.dataSource.manager,
+  ): Promise<void> {
+    if (!context) return;
+    await this.contexts.checkUsableFrom(namespace, context, manager);
+    if (!targetNamespace) return;
+    const aliases = await this.contexts.aliasesOf(context, manager);
+    const rivals = [
+      ...(await manager.findBy(ClusterRecord, { context: In(aliases), targetNamespace, name })),
+      ...(await this.withOtherIn(manager, aliases).andWhere({ name }).getMany()).filter(
+        ({ other }) => other?.spec.targetNamespace === targetNamespace,
+      ),
+    ];
+    const rival = rivals.find((one) => one.namespace !== namespace);
+    if (!rival) return;
+    const place = `the name ${name} in namespace ${targetNamespace} of context ${aliases.find((one) => one === rival.context) ?? context}`;
+    const message = `${qualifiedName(rival)} already has ${place}. Choose another name or targetNamespace.`;
+    throw refuse('PlacementTaken', [{ path: 'spec.targetNamespace', message }]);
+  }
+
+  /** Whether a move has stopped the writes of this etcd, or is about to. */
+  isHeldByMove(clusterId: string | undefined): Promise<boolean> {
+    return this.withOther(this.dataSource.manager)
+      .andWhere("cluster.other_placement ->> 'clusterId' = :clusterId", { clusterId })
+      .getExists();
+  }
+
+  /** Stores the other placement, unless its context has been removed since the record was read. Then it throws. */
+  async setOther(record: ClusterRecord, other: OtherPlacement | null, within?: EntityManager): Promise<void> {
+    if (sameJson(record.other, other)) return;
+    await this.change(record, within, (manager) => this.store(manager, record, { other }));
+  }
+
+  /** Makes `spec` what runs, and `other` the other placement. What users declared stays as it is. */
+  swap(record: ClusterRecord, spec: ClusterSpec, other: OtherPlacement, within?: EntityManager): Promise<void> {
+    return this.change(record, within, async (manager, stored) => {
+      const running = { ...spec, ...lettingGoOf(stored.spec) };
+      const declared = declaredSpecOf(stored);
+      const declaredSpec = sameJson(declared, running) ? null : declared;
+      await this.store(manager, record, { ...placementColumns(running), declaredSpec, other });
+      const message = `The cluster now runs in ${describePlace(running)}, not in ${describePlace(stored.spec)}`;
+      await this.events.record(record, { type: 'Normal', reason: 'PlacementChanged', message }, manager);
+    });
+  }
+
+  /** The placement of a cluster whose members are crossing is where most of its voters are. */
+  turnBridge(record: ClusterRecord, other: BridgedPlacement, within?: EntityManager): Promise<void> {
+    return this.swap(record, other.spec, { ...other, spec: record.spec }, within);
+  }
+
+  /** A cluster with members in another context as well goes on there. */
+  private async giveUp(manager: EntityManager, context: string): Promise<void> {
+    for (const record of await this.withOther(manager).andWhere({ context }).getMany())
+      if (record.other?.role === 'Bridged' && !record.other.lost) await this.turnBridge(record, record.other, manager);
+    for (const record of await this.withOtherIn(manager, [context]).getMany()) {
+      const { other } = record;
+      const aim = other?.role === 'Bridged' && {
+        aim: { network: other.aim.network, home: record.context ?? '', returning: true },
+      };
+      if (other && record.context !== context) await this.setOther(record, { ...other, ...aim, lost: true }, manager);
+    }
+  }
+
+  private change(
+    record: ClusterRecord,
+    within: EntityManager | undefined,
+    work: (manager: EntityManager, stored: ClusterRecord) => Promise<void>,
+  ): Promise<void> {
+    const checked = async (manager: EntityManager): Promise<void> => {
+      const stored = await manager.findOneByOrFail(ClusterRecord, { uid: record.uid });
+      if (stored.other?.lost !== record.other?.lost) throw new Error('a context has just been removed');
+      await work(manager, stored);
+    };
+    return within ? checked(within) : this.inventory.change(checked);
+  }
+
+  private async store(manager: EntityManager, record: ClusterRecord, columns: Partial<ClusterRecord>): Promise<void> {
+    await manager.update<object>(ClusterRecord, record.uid, columns);
+    await this.changes.publish(manager, changeOf('edited', Object.assign(record, columns)));
+  }
+
+  private withOther(manager: EntityManager): SelectQueryBuilder<ClusterRecord> {
+    return manager.createQueryBuilder(ClusterRecord, 'cluster').where('cluster.other_placement IS NOT NULL');
+  }
+
+  private withOtherIn(manager: EntityManager, contexts: string[]): SelectQueryBuilder<ClusterRecord> {
+    return this.withOther(manager).andWhere(`${OTHER_CONTEXT} = ANY(:contexts)`, { contexts });
+  }
+}

@@ -1,0 +1,132 @@
+import { Inject, Injectable } from '@nestjs/common';
+import type { ClusterRecord } from '../../clusters/cluster.entity.js';
+import { Placements } from '../../clusters/placements.js';
+import { SETTINGS, type Settings } from '../../config/settings.js';
+import { done, wait, type HookResult } from '../../providers/hook-result.js';
+import type { Network, Peer } from '../../providers/peer.js';
+import { Failure } from '../../support/errors.js';
+import { listOf } from '../../support/words.js';
+import { ManagedPeers } from '../managed-peers.js';
+import { PAUSE } from '../operation.entity.js';
+import { doneWith, type StepResult, type Turn } from '../procedure.js';
+import { checkLink } from './link-check.js';
+import { Sides } from './sides.js';
+import type { MoveRequest } from './target-spec.js';
+import { Targets } from './targets.js';
+
+/** If one of these lasts, the target cannot take the cluster. All else is waited out, such as a link that is cut. */
+const NO_ROOM = ['NoRoom', 'HookFailed', 'NotOwned'];
+/** If one of these lasts on the way back, the operation ends, so that a recovery can begin. The engine goes on. */
+const STALLS = ['NoQuorum', 'MemberNotReady', 'PeerUnreachable', 'ContextUnreachable', 'NoRoom'];
+
+function networkOf({ network = 'NodePort', serviceAnnotations }: MoveRequest): Network {
+  return { type: network, annotations: serviceAnnotations };
+}
+
+function namesOf(peers: Peer[]): string {
+  return listOf(peers.map(({ name }) => name));
+}
+
+/** Says where the members are to be, and follows the engine. Its planner takes each step. */
+@Injectable()
+export class LiveMove {
+  constructor(
+    private readonly targets: Targets,
+    private readonly sides: Sides,
+    private readonly peers: ManagedPeers,
+    private readonly placements: Placements,
+    @Inject(SETTINGS) private readonly settings: Settings,
+  ) {}
+
+  run(turn: Turn<MoveRequest>): Promise<StepResult> {
+    const { action } = turn.step;
+    if (action === 'Probe') return this.probe(turn);
+    if (action === 'Furnish') return this.targets.prepareWith(turn, (target) => this.targets.furnish(turn, target));
+    return this.follow(turn);
+  }
+
+  async isPastReturn(cluster: ClusterRecord, { context }: MoveRequest): Promise<boolean> {
+    if (cluster.context !== context) return false;
+    return (
+      cluster.other?.lost === true || (await this.peers.present(cluster)).every((peer) => peer.context === context)
+    );
+  }
+
+  async undo(turn: Turn<MoveRequest>): Promise<StepResult> {
+    const { cluster, request } = turn;
+    const { other } = cluster;
+    if (other?.role === 'Target') return this.targets.clear(turn);
+    if (await this.isPastReturn(cluster, request)) return done;
+    if (other?.role === 'Bridged') {
+      const home = (cluster.context === request.context ? other.spec.context : cluster.context) ?? '';
+      await this.placements.setOther(cluster, { ...other, aim: { home, network: other.aim.network, returning: true } });
+    }
+    const progress = await turn.followEngine();
+    if (!other)
+      return progress.outcome === 'wait' && !STALLS.includes(progress.reason)
+        ? progress
+        : doneWith(`Every member is in context ${cluster.context}`);
+    if (progress.outcome === 'done') return wait('Returning', 'Walking back', 300);
+    const outcome = STALLS.includes(progress.reason) ? 'blocked' : progress.outcome;
+    return { ...progress, outcome, message: `The hub is walking back. ${progress.message}` };
+  }
+
+  private probe(turn: Turn<MoveRequest>): Promise<StepResult> {
+    const { cluster, request, signal } = turn;
+    return this.targets.prepareWith(turn, async ({ hooks: { bridging }, scope }) => {
+      if (!bridging) throw new Error(`The ${cluster.provider} provider moves no cluster live`);
+      const scopes = [await this.sides.scopeOf(cluster, signal), scope];
+      return checkLink(turn, { bridging, network: networkOf(request), helperImage: this.settings.helperImage, scopes });
+    });
+  }
+
+  private async aim({ cluster, request, operation }: Turn<MoveRequest>): Promise<void> {
+    const { other } = cluster;
+    const home = request.context ?? '';
+    if (!other || (other.lost && home === cluster.context)) return;
+    if (other.lost) throw new Failure('ContextRemoved', `Context ${home} has been removed.`);
+    const network = other.role === 'Bridged' ? other.aim.network : networkOf(request);
+    const keepLast = request.pause === true && !operation.resumed;
+    await this.placements.setOther(cluster, { role: 'Bridged', spec: other.spec, aim: { home, network, keepLast } });
+  }
+
+  private async follow(turn: Turn<MoveRequest>): Promise<StepResult> {
+    await this.aim(turn);
+    const progress = await turn.followEngine();
+    const reached = await this.reached(turn, progress);
+    if (reached) return reached;
+    if (progress.outcome === 'done') return wait('Moving', 'Moving the members', 300);
+    return { ...progress, outcome: NO_ROOM.includes(progress.reason) ? 'blocked' : 'wait', retryInMs: 300 };
+  }
+
+  /** Nothing while the engine has yet to get as far as this step. */
+  private async reached(turn: Turn<MoveRequest>, progress: HookResult): Promise<StepResult | undefined> {
+    const { cluster, request, step, operation } = turn;
+    const present = await this.peers.present(cluster);
+    const away = present.filter(({ context }) => context !== request.context);
+    const arrived = present.filter((peer) => !away.includes(peer) && peer.state === 'Joined');
+    const endpoints = listOf(cluster.progress.published.endpoints);
+    const tally = doneWith(
+      `In context ${request.context}: ${namesOf(arrived)}${away.length > 0 ? `. Yet to leave: ${namesOf(away)}` : ''}`,
+    );
+    switch (step.action) {
+      case 'Bridge':
+        return away.length < present.length ? doneWith(`The endpoints are ${endpoints}`) : undefined;
+      case 'Replace':
+        return away.length <= Number(step.memo.remaining) ? tally : undefined;
+      case 'Add':
+        return arrived.length >= (cluster.spec.size ?? 0) ? tally : undefined;
+      case PAUSE: {
+        const next = `Point applications at those in context ${request.context}, and run: etcdhub operation resume ${operation.uid}`;
+        return operation.resumed || away.length === 0
+          ? done
+          : wait('AwaitingResume', `Paused. The endpoints are ${endpoints}. ${next}`);
+      }
+      default:
+        if (cluster.other || progress.outcome === 'wait') return undefined;
+        return doneWith(
+          `The cluster runs in context ${cluster.context}, as ${namesOf(arrived)}. Its endpoints are ${endpoints}`,
+        );
+    }
+  }
+}

@@ -1,0 +1,122 @@
+import { Inject, Injectable } from '@nestjs/common';
+import type { ClusterRecord } from '../../clusters/cluster.entity.js';
+import { describePlace } from '../../clusters/placements.js';
+import { SETTINGS, type Settings } from '../../config/settings.js';
+import { ProviderRegistry } from '../../providers/provider-registry.js';
+import type { ClusterProvider } from '../../providers/provider.js';
+import { policyOf } from '../../resources/maintenance.js';
+import { qualifiedName } from '../../resources/metadata.js';
+import { refuse, Refusal } from '../../support/errors.js';
+import { listOf } from '../../support/words.js';
+import type { OperationRecord } from '../operation.entity.js';
+import { notSafe, type Plan, type PlanOptions, type Procedure, type StepResult, type Turn } from '../procedure.js';
+import { StepBackups } from '../step-backups.js';
+import { LiveMove } from './live-move.js';
+import { LivePlanner } from './live-planner.js';
+import { SnapshotMove } from './snapshot-move.js';
+import { SnapshotPlanner } from './snapshot-planner.js';
+import { inRequestTerms, type MoveRequest } from './target-spec.js';
+import { Targets } from './targets.js';
+
+function invalid(path: string, message: string): Refusal {
+  return refuse('Invalid', [{ path, message }]);
+}
+
+const FIELDS_OF_MODE = {
+  Live: ['network', 'serviceAnnotations', 'pause'],
+  Snapshot: ['attempts', 'writeStopLimit'],
+} as const;
+
+function checkFieldsOfMode(request: MoveRequest): void {
+  const other = request.mode === 'Live' ? 'Snapshot' : 'Live';
+  const stray = FIELDS_OF_MODE[other].find((field) => request[field] !== undefined && request[field] !== false);
+  if (stray) throw invalid(stray, `Applies only to the mode ${other}, and this move is ${request.mode}. Remove it.`);
+}
+
+/** Both modes begin alike: nothing is changed before there is a backup, and a member's pod has run in the target. */
+@Injectable()
+export class Move implements Procedure<MoveRequest> {
+  constructor(
+    private readonly livePlanner: LivePlanner,
+    private readonly snapshotPlanner: SnapshotPlanner,
+    private readonly live: LiveMove,
+    private readonly snapshot: SnapshotMove,
+    private readonly targets: Targets,
+    private readonly backups: StepBackups,
+    private readonly providers: ProviderRegistry,
+    @Inject(SETTINGS) private readonly settings: Settings,
+  ) {}
+
+  async plan(cluster: ClusterRecord, asked: MoveRequest, options: PlanOptions): Promise<Plan<MoveRequest>> {
+    const { other } = cluster;
+    const provider = this.providerFor(cluster, asked);
+    const request = this.complete(cluster, asked, provider);
+    checkFieldsOfMode(request);
+    if (other?.role === 'Bridged') return this.livePlanner.redirect(cluster, other, request);
+    if (other) {
+      const left = `An earlier move has left something in ${describePlace(other.spec)}`;
+      throw notSafe(`${left}. Run etcdhub release ${qualifiedName(cluster)} first.`);
+    }
+    const targetNamespace = request.spec?.targetNamespace ?? cluster.targetNamespace ?? cluster.namespace;
+    options.authorize({ spec: { targetNamespace }, destination: request.destination });
+    try {
+      const plan = await (request.mode === 'Live' ? this.livePlanner : this.snapshotPlanner).plan(
+        cluster,
+        request,
+        provider,
+      );
+      await this.targets.checkRoom(cluster, plan.spec);
+      const first = [
+        { action: 'BackUp', description: 'Back the cluster up' },
+        { action: 'TryRoom', description: `See that a member's pod runs in ${describePlace(plan.spec)}` },
+      ];
+      return { steps: [...first, ...plan.steps], warnings: plan.warnings, request: plan.request };
+    } catch (error) {
+      throw inRequestTerms(error);
+    }
+  }
+
+  run(turn: Turn<MoveRequest>): Promise<StepResult> {
+    const { cluster, request, step } = turn;
+    if (step.action === 'TryRoom') return this.targets.tryRoom(turn);
+    if (step.action !== 'BackUp') return this.modeOf(request).run(turn);
+    return this.backups.take(turn, {
+      purpose: 'move',
+      destination: request.destination ?? policyOf(cluster.spec).upgradeDestination,
+      explain: (cause) => `No cluster is moved without a backup. ${cause} Check the destination.`,
+    });
+  }
+
+  undo(turn: Turn<MoveRequest>): Promise<StepResult> {
+    return this.modeOf(turn.request).undo(turn);
+  }
+
+  isPastReturn(cluster: ClusterRecord, operation: OperationRecord): Promise<boolean> {
+    const request = operation.request as MoveRequest;
+    return this.modeOf(request).isPastReturn(cluster, request);
+  }
+
+  private modeOf({ mode }: MoveRequest): LiveMove | SnapshotMove {
+    return mode === 'Live' ? this.live : this.snapshot;
+  }
+
+  private providerFor(cluster: ClusterRecord, asked: MoveRequest): ClusterProvider {
+    const able = this.providers.all().filter(({ members }) => members?.arrival);
+    const wanted = asked.provider ?? cluster.provider;
+    const provider = able.find(({ type }) => type === wanted) ?? (asked.provider ? undefined : able[0]);
+    if (provider) return provider;
+    throw invalid('provider', `A cluster can be moved only to ${listOf(able.map(({ type }) => type))}.`);
+  }
+
+  private complete(cluster: ClusterRecord, asked: MoveRequest, provider: ClusterProvider): MoveRequest {
+    const context = asked.context ?? cluster.context ?? this.settings.defaultContext;
+    if (!context) throw invalid('context', 'Is required. Name the context that the cluster is to run in.');
+    if (cluster.origin === 'set' && context !== cluster.context) {
+      const bond = `The EtcdClusterSet ${cluster.setState?.name} keeps this cluster in context ${cluster.context}`;
+      throw new Refusal('ManagedBySet', `${bond}. Let the set go of it first.`);
+    }
+    const canGoLive =
+      provider.type === cluster.provider && (context !== cluster.context || cluster.other?.role === 'Bridged');
+    return { ...asked, context, provider: provider.type, mode: asked.mode ?? (canGoLive ? 'Live' : 'Snapshot') };
+  }
+}

@@ -1,0 +1,56 @@
+import { Injectable } from '@nestjs/common';
+import type { ClusterRecord } from '../../clusters/cluster.entity.js';
+import { describePlace, Placements } from '../../clusters/placements.js';
+import { done } from '../../providers/hook-result.js';
+import type { RequestOf } from '../../resources/operation.js';
+import { refuse } from '../../support/errors.js';
+import { doneWith, type Plan, type Procedure, type StepResult, type Turn } from '../procedure.js';
+import { Sources } from './sources.js';
+import { Targets } from './targets.js';
+
+type Request = RequestOf<'Release'>;
+
+/** Lets go of what a move has left in another place. */
+@Injectable()
+export class Release implements Procedure<Request> {
+  constructor(
+    private readonly sources: Sources,
+    private readonly targets: Targets,
+    private readonly placements: Placements,
+  ) {}
+
+  plan({ other }: ClusterRecord, { keepData }: Request): Promise<Plan<Request>> {
+    if (!other) throw refuse('Invalid', [{ path: 'type', message: 'No move has left anything to release.' }]);
+    const place = describePlace(other.spec);
+    if (other.role !== 'Source') {
+      const steps = [{ action: 'Clear', description: `Remove what a move that was undone has left in ${place}` }];
+      return Promise.resolve({ steps, warnings: [] });
+    }
+    const isManaged = this.sources.isManaged(other.spec) && !other.lost;
+    const steps = [
+      isManaged && !other.stopped && { action: 'Stop', description: 'Stop the source' },
+      isManaged && !keepData && { action: 'Delete', description: `Delete the source's volume claims in ${place}` },
+      { action: 'Forget', description: 'Forget the source' },
+    ];
+    const warnings = [
+      isManaged && !keepData && `The data as it was at revision ${other.revision} will then be only in backups.`,
+      !this.sources.isManaged(other.spec) &&
+        'The imported etcd runs on under its alarm, and is no longer watched. Shut it down.',
+    ];
+    return Promise.resolve({
+      steps: steps.filter((step) => step !== false),
+      warnings: warnings.filter((one) => one !== false),
+    });
+  }
+
+  async run(turn: Turn<Request>): Promise<StepResult> {
+    const { cluster, step } = turn;
+    const { other } = cluster;
+    if (step.action === 'Clear') return this.targets.clear(turn);
+    if (other?.role !== 'Source') return done;
+    if (step.action === 'Stop') return this.sources.stop(turn, other);
+    if (step.action === 'Delete') return this.sources.deleteData(turn, other);
+    await this.placements.setOther(cluster, null);
+    return doneWith(`The hub has let go of ${describePlace(other.spec)}`);
+  }
+}

@@ -1,0 +1,80 @@
+import { Injectable } from '@nestjs/common';
+import { asDeleted, placedAt, type ClusterRecord } from '../../clusters/cluster.entity.js';
+import type { SourcePlacement } from '../../clusters/other-placement.js';
+import { Placements } from '../../clusters/placements.js';
+import { VOLUME_CLAIM } from '../../kube/objects.js';
+import { OWNER_LABEL, RETAINED_ANNOTATION } from '../../kube/owned-objects.js';
+import { done, wait, type HookResult } from '../../providers/hook-result.js';
+import { ProviderRegistry } from '../../providers/provider-registry.js';
+import type { ClusterProvider, HookScope } from '../../providers/provider.js';
+import { stopWorkload } from '../../reconcile/membership/workloads.js';
+import type { Turn } from '../procedure.js';
+import { Sides } from './sides.js';
+
+/** Stops what a move by snapshot has left behind, and in the end deletes its data. */
+@Injectable()
+export class Sources {
+  constructor(
+    private readonly sides: Sides,
+    private readonly providers: ProviderRegistry,
+    private readonly placements: Placements,
+  ) {}
+
+  isManaged({ provider }: { provider: string }): boolean {
+    return this.providers.get(provider).supports.createsClusters;
+  }
+
+  /** Whether stopping the cluster would end its data. */
+  async lacksVolumes(side: ClusterRecord, signal: AbortSignal): Promise<boolean> {
+    const provider = this.providers.get(side.provider);
+    return (provider.lacksVolumes && (await provider.lacksVolumes(await this.sides.scopeOf(side, signal)))) ?? false;
+  }
+
+  /** Runs the provider's delete chain, as for the policy RetainData. */
+  async stop({ cluster, signal }: Turn, source: SourcePlacement): Promise<HookResult> {
+    if (source.stopped || source.lost) return done;
+    const side = placedAt(cluster, source);
+    const provider = this.providers.get(side.provider);
+    // With no volume there is nothing that either policy would delete, and RetainData would refuse to go on.
+    const policy = (await this.lacksVolumes(side, signal)) ? 'Delete' : 'RetainData';
+    const scope = await this.sides.scopeOf(asDeleted(side, policy), signal);
+    const links = [
+      () => provider.beforeDelete?.(scope),
+      () => this.stopPeers(provider, scope, cluster, source),
+      () => provider.delete?.(scope),
+      () => provider.afterDelete?.(scope),
+    ];
+    for (const link of links) {
+      const result = await link();
+      if (result && result.outcome !== 'done') return { ...result, retryInMs: 500 };
+    }
+    await this.placements.setOther(cluster, { ...source, stopped: true });
+    return done;
+  }
+
+  /** Only the claims that stopping it has marked. The cluster's own may be in the same namespace. */
+  async deleteData({ cluster, signal }: Turn, source: SourcePlacement): Promise<HookResult> {
+    if (source.lost) return done;
+    const { kube, objects } = await this.sides.scopeOf(placedAt(cluster, source), signal);
+    const { items } = await kube.list(VOLUME_CLAIM, {
+      namespace: source.spec.targetNamespace,
+      labelSelector: `${OWNER_LABEL}=${cluster.uid}`,
+      filter: ({ metadata }) => metadata.annotations?.[RETAINED_ANNOTATION] !== undefined,
+      signal,
+    });
+    const gone = await Promise.all(items.map(({ metadata }) => objects.remove(VOLUME_CLAIM, metadata)));
+    return gone.every(Boolean) ? done : wait('Deleting', 'Waiting for the volume claims to go', 500);
+  }
+
+  private async stopPeers(
+    { members }: ClusterProvider,
+    scope: HookScope,
+    cluster: ClusterRecord,
+    source: SourcePlacement,
+  ): Promise<HookResult> {
+    const stopped: boolean[] = [];
+    for (const peer of await this.sides.peersOf(cluster, source))
+      if (members) stopped.push(await stopWorkload(scope.objects, await members.makeWorkload(scope, peer)));
+    return stopped.every(Boolean) ? done : wait('Stopping', "Waiting for the source's pods to go");
+  }
+}

@@ -1,0 +1,138 @@
+import { Injectable } from '@nestjs/common';
+import { ClusterStore } from '../../clusters/cluster-store.js';
+import { declarationOf, placedAt, type Progress } from '../../clusters/cluster.entity.js';
+import type { SourcePlacement } from '../../clusters/other-placement.js';
+import { describePlace, Placements } from '../../clusters/placements.js';
+import { Inventory } from '../../database/inventory.js';
+import { acceptsWrites } from '../../etcd/maintenance.js';
+import { clearInheritedSpaceAlarms } from '../../etcd/snapshot.js';
+import { EventsService } from '../../events/events.service.js';
+import { blocked, done, type HookResult } from '../../providers/hook-result.js';
+import { PeerStore } from '../../reconcile/membership/peer-store.js';
+import { qualifiedName } from '../../resources/metadata.js';
+import { listOf } from '../../support/words.js';
+import { doneWith, type StepResult, type Turn } from '../procedure.js';
+import { Sides } from './sides.js';
+import { Sources } from './sources.js';
+import type { Target } from './targets.js';
+import { describeStop, endStop } from './write-stop.js';
+
+/** Makes the copy the cluster, and takes the steps after that, which cannot be undone. */
+@Injectable()
+export class Switchover {
+  constructor(
+    private readonly sides: Sides,
+    private readonly sources: Sources,
+    private readonly placements: Placements,
+    private readonly clusters: ClusterStore,
+    private readonly peers: PeerStore,
+    private readonly events: EventsService,
+    private readonly inventory: Inventory,
+  ) {}
+
+  /** One transaction. The copy takes writes only afterwards, so that undoing the move can never lose one. */
+  async commit({ cluster }: Turn, { placement, peers }: Target, revision: number): Promise<HookResult> {
+    const old = (await this.peers.list(cluster)).filter(({ state }) => state !== 'Gone');
+    const { published, observedGeneration, synced } = cluster.progress;
+    const ordinals = old.map(({ ordinal }) => ordinal);
+    const source = {
+      role: 'Source',
+      spec: cluster.spec,
+      published,
+      ordinals,
+      clusterId: placement.clusterId,
+      revision,
+    } as const;
+    await this.inventory.change(async (manager) => {
+      await this.placements.swap(cluster, placement.spec, source, manager);
+      for (const peer of old)
+        await this.peers.update(
+          cluster,
+          peer,
+          { state: 'Gone' },
+          'MemberRemoved',
+          `${peer.name} is left behind`,
+          manager,
+        );
+      for (const peer of peers)
+        await this.peers.update(
+          cluster,
+          peer,
+          { state: 'Joined', provisioned: true },
+          'PeerCreated',
+          `${peer.name} runs on the copy`,
+          manager,
+        );
+      const applied = declarationOf(cluster);
+      const progress: Progress = {
+        phase: 'Updating',
+        chain: 'update',
+        applied,
+        observedGeneration,
+        synced,
+        published: placement.published,
+      };
+      await this.clusters.saveProgress(cluster, progress, [], manager);
+    });
+    return done;
+  }
+
+  finish(turn: Turn, source: SourcePlacement): Promise<StepResult> {
+    switch (turn.step.action) {
+      case 'Open':
+        return this.open(turn, source);
+      case 'StopSource':
+        return this.stopSource(turn, source);
+      case 'Settle':
+        return this.settle(turn, source);
+      default:
+        return Promise.resolve(done);
+    }
+  }
+
+  private async open(turn: Turn, source: SourcePlacement): Promise<HookResult> {
+    const { cluster, signal } = turn;
+    const isOpen = await this.sides.useEtcd(cluster, signal, async ([leader], { members }) => {
+      await clearInheritedSpaceAlarms(
+        leader,
+        members.map(({ id }) => id),
+      );
+      return acceptsWrites(leader);
+    });
+    if (!isOpen)
+      return blocked('StillFull', `The new members refuse writes. Run etcdhub reclaim-space ${qualifiedName(cluster)}`);
+    if (!(await this.sides.areBeside(cluster.spec, source.spec))) await endStop(turn);
+    return done;
+  }
+
+  /** A delete can still get through between the last look and the stop. That cannot be prevented, only told. */
+  private async stopSource(turn: Turn, source: SourcePlacement): Promise<HookResult> {
+    const { cluster, step } = turn;
+    if (step.memo.lastRevision === undefined) {
+      const { members } = await this.sides.observe(placedAt(cluster, source));
+      const lastRevision = Math.max(source.revision, ...members.map(({ revision = 0 }) => revision));
+      const message = `The source went from revision ${source.revision} to ${lastRevision} after the switch. The keys that it deleted may still be in the cluster`;
+      if (lastRevision > source.revision)
+        await this.events.record(cluster, { type: 'Warning', reason: 'SourceChanged', message });
+      await turn.remember({ lastRevision });
+    }
+    return this.sources.stop(turn, source);
+  }
+
+  private async settle(turn: Turn, source: SourcePlacement): Promise<StepResult> {
+    const { cluster, operation } = turn;
+    const progress = await turn.followEngine();
+    if (progress.outcome !== 'done') return progress;
+    const release = `until you run etcdhub release ${qualifiedName(cluster)}`;
+    const isChanged = operation.steps.some(({ memo }) => Number(memo.lastRevision) > source.revision);
+    const sentences = [
+      `The cluster runs in ${describePlace(cluster.spec)}, at ${listOf(cluster.progress.published.endpoints)}`,
+      describeStop(await endStop(turn)),
+      isChanged && 'The source changed after the switch: see the event SourceChanged',
+      source.stopped
+        ? `The source is stopped, and its data is kept ${release}`
+        : `The source stays under its alarm, and is watched ${release}`,
+    ];
+    return doneWith(sentences.filter(Boolean).join('. '));
+  }
+}

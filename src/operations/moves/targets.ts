@@ -1,0 +1,186 @@
+import { Injectable } from '@nestjs/common';
+import { declaredCluster, placedAt, type ClusterRecord } from '../../clusters/cluster.entity.js';
+import type { TargetPlacement } from '../../clusters/other-placement.js';
+import { Placements } from '../../clusters/placements.js';
+import { Inventory } from '../../database/inventory.js';
+import { liftWriteStop } from '../../etcd/maintenance.js';
+import { isRefusal } from '../../kube/errors.js';
+import { NotOwnedError } from '../../kube/owned-objects.js';
+import { done, firstHoldup, HeldUp, wait, type HookResult } from '../../providers/hook-result.js';
+import type { Arrival } from '../../providers/move.js';
+import type { Peer } from '../../providers/peer.js';
+import { ProviderRegistry } from '../../providers/provider-registry.js';
+import type { HookScope, MemberHooks, Published } from '../../providers/provider.js';
+import { newPeers } from '../../reconcile/membership/new-peers.js';
+import { PeerStore } from '../../reconcile/membership/peer-store.js';
+import { stopWorkload } from '../../reconcile/membership/workloads.js';
+import type { ClusterSpec } from '../../resources/cluster.js';
+import { Failure, messageOf, Refusal } from '../../support/errors.js';
+import { withDeadline } from '../../support/time.js';
+import { notSafe, type StepResult, type Turn } from '../procedure.js';
+import { Sides } from './sides.js';
+import { targetSpecOf, type MoveRequest } from './target-spec.js';
+
+export const NOTHING_PUBLISHED: Published = { endpoints: [], providerStatus: {} };
+
+const CHECK_TIMEOUT_MS = 30_000;
+/** A load balancer or a new node may take minutes. */
+const PREPARING_LIMIT_MS = 600_000;
+const REMOVAL_PATIENCE_MS = 10_000;
+
+/** The place that a move goes to, until the cluster runs there. */
+export interface Target {
+  placement: TargetPlacement;
+  side: ClusterRecord;
+  scope: HookScope;
+  hooks: MemberHooks & { arrival: Arrival };
+  peers: Peer[];
+  beside: boolean;
+}
+
+/** Reserves the target of a move, makes it ready, and takes it back. */
+@Injectable()
+export class Targets {
+  constructor(
+    private readonly sides: Sides,
+    private readonly placements: Placements,
+    private readonly providers: ProviderRegistry,
+    private readonly peers: PeerStore,
+    private readonly inventory: Inventory,
+  ) {}
+
+  /** Throws a refusal. It changes nothing. */
+  async checkRoom(cluster: ClusterRecord, spec: ClusterSpec): Promise<void> {
+    await this.placements.checkFree(cluster, spec);
+    const side = placedAt(cluster, { spec, published: NOTHING_PUBLISHED });
+    const room = await withDeadline(CHECK_TIMEOUT_MS, undefined, async (signal) => {
+      const scope = await this.sides.scopeOf(side, signal, { dryRun: true });
+      return this.hooksOf(spec).arrival.checkRoom(scope, await this.sides.areBeside(cluster.spec, spec));
+    }).catch((error: unknown) => {
+      if (error instanceof NotOwnedError)
+        throw notSafe(error.message.replace(/ Choose another name.*/, ' Give the move another spec.targetNamespace.'));
+      throw new Refusal(
+        'ContextUnreachable',
+        error instanceof HeldUp ? error.message : `Context ${spec.context}: ${messageOf(error)}`,
+      );
+    });
+    if (room.outcome !== 'done') throw notSafe(room.message);
+  }
+
+  /** Runs a step that makes the target ready. The first one reserves it. */
+  async prepareWith(turn: Turn<MoveRequest>, work: (target: Target) => Promise<StepResult>): Promise<StepResult> {
+    if (!turn.cluster.other) await this.reserve(turn);
+    try {
+      const result = await work(await this.open(turn));
+      const isLate = Date.now() > Date.parse(turn.step.startTime ?? '') + PREPARING_LIMIT_MS;
+      if (result.outcome !== 'done' && isLate) throw new Failure(result.reason, result.message);
+      return result;
+    } catch (error) {
+      if (!isRefusal(error) && !(error instanceof NotOwnedError)) throw error;
+      throw new Failure('NoRoom', `Kubernetes refused what the move needs: ${messageOf(error)}`);
+    }
+  }
+
+  tryRoom(turn: Turn<MoveRequest>): Promise<StepResult> {
+    return this.prepareWith(turn, ({ hooks, scope }) => hooks.arrival.tryRoom(scope));
+  }
+
+  /** Makes what the peers will share, and notes the endpoints. */
+  async furnish({ cluster, signal }: Turn, { placement, side, hooks, beside }: Target): Promise<HookResult> {
+    let { published } = placement;
+    const scope = await this.sides.scopeOf(side, signal, { publish: (news) => (published = news) });
+    const result = await hooks.arrival.prepare(scope, beside);
+    await this.placements.setOther(cluster, { ...placement, published });
+    return result;
+  }
+
+  async open({ cluster, signal }: Turn): Promise<Target> {
+    const placement = cluster.other;
+    if (placement?.role !== 'Target') throw new Error('the move has no target');
+    if (placement.lost) throw new Failure('ContextRemoved', `Context ${placement.spec.context} has been removed.`);
+    const side = placedAt(cluster, placement);
+    return {
+      placement,
+      side,
+      scope: await this.sides.scopeOf(side, signal),
+      hooks: this.hooksOf(placement.spec),
+      peers: await this.sides.peersOf(cluster, placement),
+      beside: await this.sides.areBeside(cluster.spec, placement.spec),
+    };
+  }
+
+  /** Stops the members there, and deletes their volumes. They have never taken a write. */
+  async discardCopy({ hooks, scope, peers }: Target): Promise<HookResult> {
+    const stopped: boolean[] = [];
+    for (const peer of peers) {
+      const workload = await hooks.makeWorkload(scope, peer);
+      await scope.objects.abandonPod(workload.pod, REMOVAL_PATIENCE_MS);
+      stopped.push(await stopWorkload(scope.objects, workload));
+    }
+    return stopped.every(Boolean)
+      ? hooks.arrival.abandon(scope, peers)
+      : wait('Stopping', 'Waiting for the pods of the copy to go', 500);
+  }
+
+  /** Lets the source take writes again, if a move may have stopped them. */
+  async liftStop({ cluster, signal }: Turn): Promise<void> {
+    const { other } = cluster;
+    if (other?.role !== 'Target' || !other.clusterId) return;
+    await this.sides
+      .useEtcd(cluster, signal, ([leader]) => liftWriteStop(leader))
+      .catch((error: unknown) => {
+        throw new Error(`writes are still stopped: ${messageOf(error)}`);
+      });
+    await this.placements.setOther(cluster, { ...other, clusterId: undefined });
+  }
+
+  /** Takes back all that a move has done before its cluster ran there. It never waits for ever. */
+  async clear(turn: Turn): Promise<HookResult> {
+    const { cluster, signal } = turn;
+    await this.liftStop(turn);
+    if (cluster.other?.role !== 'Target') return done;
+    const { bridging } = this.providers.get(cluster.provider).members ?? {};
+    const results = [await bridging?.close(await this.sides.scopeOf(cluster, signal))];
+    if (!cluster.other.lost) {
+      const target = await this.open(turn);
+      const discarded = await this.discardCopy(target);
+      results.push(
+        discarded.outcome === 'done' ? await target.hooks.arrival.leave(target.scope, target.beside) : discarded,
+      );
+    }
+    const holdup = firstHoldup(...results);
+    if (holdup) return { ...holdup, outcome: 'blocked' };
+    await this.placements.setOther(cluster, null);
+    return done;
+  }
+
+  /** As peers that are gone, those of a copy have their names, and the engine leaves them alone. */
+  private async reserve({ cluster, request }: Turn<MoveRequest>): Promise<void> {
+    const spec = targetSpecOf(cluster, request, this.providers.get(request.provider ?? ''));
+    const earlier = (await this.peers.list(cluster)).map((peer): Peer => ({ ...peer, state: 'Gone' }));
+    const amount = request.mode === 'Snapshot' ? (spec.size ?? 0) : 0;
+    const peers = newPeers(this.hooksOf(spec), { ...declaredCluster(cluster), spec }, earlier, amount, 'Existing');
+    await this.inventory.change(async (manager) => {
+      await this.placements.checkFree(cluster, spec, manager).catch((error: unknown) => {
+        throw error instanceof Refusal ? new Failure(error.code, error.message) : error;
+      });
+      await this.peers.add(
+        cluster,
+        peers.map((peer) => ({ ...peer, state: 'Gone' })),
+        manager,
+      );
+      const ordinals = peers.map(({ ordinal }) => ordinal);
+      await this.placements.setOther(
+        cluster,
+        { role: 'Target', spec, published: NOTHING_PUBLISHED, ordinals },
+        manager,
+      );
+    });
+  }
+
+  private hooksOf({ provider }: ClusterSpec): Target['hooks'] {
+    const { members } = this.providers.get(provider);
+    if (!members?.arrival) throw new Error(`No cluster can be moved to the ${provider} provider`);
+    return { ...members, arrival: members.arrival };
+  }
+}

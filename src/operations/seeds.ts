@@ -1,0 +1,22 @@
+import type { StoredSnapshot } from '../backups/stored-snapshot.js';
+import type { Attempt } from '../jobs/attempt.js';
+import type { Seed } from '../providers/seed.js';
+import type { SnapshotFacts } from '../resources/backup.js';
+
+/** A backup, as what a provider fills volumes from. */
+export function seedOf(
+  stored: StoredSnapshot,
+  facts: SnapshotFacts,
+  terms: Pick<Seed, 'bump' | 'helperImage'>,
+  { report }: Attempt,
+): Seed {
+  return {
+    ...terms,
+    objectURL: stored.url,
+    access: {},
+    sizeBytes: facts.snapshotSizeBytes,
+    async *read(stage) {
+      yield* (await stored.read(facts, (read) => report(stage, read, facts.sizeBytes))).snapshot;
+    },
+  };
+}

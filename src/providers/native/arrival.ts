@@ -1,0 +1,84 @@
+import { hasStatus } from '../../kube/errors.js';
+import { POD, SERVICE, VOLUME_CLAIM } from '../../kube/objects.js';
+import { NotOwnedError, type Desired } from '../../kube/owned-objects.js';
+import { listStorageClasses } from '../../kube/storage-classes.js';
+import { listOf, quote } from '../../support/words.js';
+import { managedSpecOf } from '../common/managed-spec.js';
+import { blockedByRetainedData } from '../common/retained-data.js';
+import { blocked, done, wait, type HookResult } from '../hook-result.js';
+import type { Arrival } from '../move.js';
+import type { ClusterScope } from '../provider.js';
+import { namesakesOf } from './adoption.js';
+import { removeMoveObjects } from './bridging.js';
+import { Names } from './names.js';
+import { abandonClaims, awaitSnapshot, fillClaims } from './seeding.js';
+import { publicationFor } from './services.js';
+import { awaitAddress, ensureShared, removeShared, sharedObjects } from './shared-objects.js';
+import { holdupOf, makePod, trialPod } from './trial-pods.js';
+
+/** Beside its source, a cluster starts with only the Service that its members find each other by. */
+async function firstObjects(scope: ClusterScope, beside: boolean): Promise<Desired[]> {
+  const { peerService } = new Names(scope.cluster);
+  return (await sharedObjects(scope, [])).filter(({ object }) => !beside || object.metadata.name === peerService);
+}
+
+/** A context with no class at all may bind claims to volumes that were made by hand. */
+async function checkStorageClass({ cluster, kube, signal, contextName }: ClusterScope): Promise<HookResult> {
+  const wanted = managedSpecOf(cluster).storage.storageClassName;
+  const { names = [], preferred } = await listStorageClasses(kube, signal).catch((error: unknown) => {
+    if (!hasStatus(error, 403)) throw error;
+    return { names: undefined, preferred: undefined };
+  });
+  if (names.length === 0 || (wanted ? names.includes(wanted) : preferred)) return done;
+  const missing = `Context ${contextName} has no ${wanted ? `storage class ${quote(wanted)}` : 'default storage class'}`;
+  return blocked(
+    'NoRoom',
+    `${missing}. Give the move one of these as spec.storage.storageClassName: ${listOf(names)}.`,
+  );
+}
+
+export const arrival: Arrival = {
+  awaitSnapshot,
+  seed: fillClaims,
+  abandon: abandonClaims,
+
+  async checkRoom(scope, beside) {
+    const { cluster, kube, objects, signal } = scope;
+    const { items: claims } = await kube.list(VOLUME_CLAIM, { ...namesakesOf(cluster), signal });
+    if (claims.length > 0) return blockedByRetainedData(claims, 'A move never writes over them');
+    for (const { kind, object } of await firstObjects(scope, beside)) {
+      const live = await objects.fetch(kind, object.metadata);
+      if (live && !objects.owns(live)) throw new NotOwnedError(kind, live);
+    }
+    return checkStorageClass(scope);
+  },
+
+  async tryRoom(scope) {
+    const { cluster, objects } = scope;
+    await objects.ensureNamespace(new Names(cluster).namespace);
+    const pod = await makePod(
+      scope,
+      trialPod(cluster, 'trial', { command: ['etcd', '--version'] }, { restartPolicy: 'Never' }),
+    );
+    if (pod.status?.phase !== 'Succeeded') return holdupOf(scope, pod);
+    await objects.remove(POD, pod.metadata);
+    return done;
+  },
+
+  async prepare(scope, beside) {
+    await ensureShared(scope, await firstObjects(scope, beside));
+    const published = await publicationFor(scope);
+    scope.publish(published);
+    return beside ? done : awaitAddress({ cluster: scope.cluster, published });
+  },
+
+  async leave(scope, beside) {
+    const trials = await removeMoveObjects(scope);
+    if (trials.outcome !== 'done') return trials;
+    if (!beside) return removeShared(scope);
+    const { namespace, peerService: name } = new Names(scope.cluster);
+    return (await scope.objects.remove(SERVICE, { namespace, name }))
+      ? done
+      : wait('Deleting', `Waiting for Service ${name} to go`);
+  },
+};

@@ -1,0 +1,92 @@
+import { text } from 'node:stream/consumers';
+import { createSecureContext } from 'node:tls';
+import { clusterIdAtPeerPort } from '../../etcd/peer-port.js';
+import { carriesName, shakeHands } from '../../etcd/tls.js';
+import { openCommand } from '../../kube/exec-stream.js';
+import { POD, type ObjectReference, type Pod } from '../../kube/objects.js';
+import type { Desired } from '../../kube/owned-objects.js';
+import { isPodRunning } from '../../kube/pods.js';
+import { formatAddress, type Address, type Endpoint } from '../../resources/address.js';
+import { withDeadline } from '../../support/time.js';
+import { managedSpecOf, referenceTo } from '../common/managed-spec.js';
+import { done, wait, type HookResult } from '../hook-result.js';
+import type { ClusterScope } from '../provider.js';
+import { PEER_PORT } from './names.js';
+import { holdupOf, makePod, trialPod } from './trial-pods.js';
+import type { PeerFiles } from './workload.js';
+
+export const PROBE = 'probe';
+
+const SMALL = { cpu: '10m', memory: '16Mi' };
+const DIAL_TIMEOUT_MS = 8000;
+const MEASURE_TIMEOUT_MS = 50_000;
+
+/** Takes its name, and serves it on the members' port. */
+const SERVE = `trap 'exit 0' TERM; echo "$1" > /served/name; httpd -f -p ${PEER_PORT} -h /served & wait`;
+
+/** Takes a URL and the name to expect there. BusyBox has no finer clock than the uptime. */
+const TIME_FETCHES = `for try in 1 2 3 4 5 6 7 8; do
+read start _ < /proc/uptime; name=$(timeout 5 wget -q -Y off -O - "$1") || { echo 'no answer' >&2; exit 1; }; read end _ < /proc/uptime
+[ "$name" = "$2" ] || { echo 'something else answers there' >&2; exit 1; }; echo "$start $end"; done`;
+
+/** Two contexts may use the same addresses, so a probe must be told from the one next door. */
+function nameOf({ cluster }: ClusterScope, context: string): string {
+  return `${cluster.uid} ${context}`;
+}
+
+function probeOf({ cluster }: ClusterScope): ObjectReference {
+  return referenceTo(cluster, `${cluster.name}-${PROBE}`);
+}
+
+function probePod(scope: ClusterScope, image: string): Desired<Pod> {
+  const container = {
+    image,
+    command: ['sh', '-c', SERVE, PROBE, nameOf(scope, scope.contextName)],
+    resources: { requests: SMALL, limits: { cpu: '1', memory: '64Mi' } },
+    volumeMounts: [{ name: 'served', mountPath: '/served' }],
+  };
+  // It must find a node beside the members.
+  const affinity = { nodeAffinity: managedSpecOf(scope.cluster).pod.affinity?.nodeAffinity };
+  return trialPod(scope.cluster, PROBE, container, { affinity, volumes: [{ name: 'served', emptyDir: {} }] });
+}
+
+export async function startProbe(scope: ClusterScope, image: string): Promise<HookResult> {
+  const pod = await makePod(scope, probePod(scope, image));
+  if (isPodRunning(pod) && !pod.metadata.deletionTimestamp) return done;
+  if (pod.status?.phase !== 'Failed') return holdupOf(scope, pod);
+  await scope.objects.remove(POD, pod.metadata);
+  return wait('Starting', `The pod ${pod.metadata.name} was evicted, and is made again`, 500);
+}
+
+/** The fastest fetch counts, since a busy node only ever adds time. Each takes two round trips. */
+export function roundTrip(scope: ClusterScope, context: string, address: Address): Promise<number> {
+  const command = ['sh', '-c', TIME_FETCHES, PROBE, `http://${formatAddress(address)}/name`, nameOf(scope, context)];
+  return withDeadline(MEASURE_TIMEOUT_MS, scope.signal, async (signal) => {
+    const lines = (await text(await openCommand(scope.kube, probeOf(scope), command, signal))).trim().split('\n');
+    const spans = lines.map((line) => line.split(' ').map(Number)).map(([start = 0, end = NaN]) => end - start);
+    const fastest = Math.min(...spans);
+    if (Number.isNaN(fastest)) throw new Error('the helper image gave no times');
+    return Math.round((fastest * 1000) / 2);
+  });
+}
+
+/** Dials a peer port from the probe, as another member would, and resolves to the ID of the cluster that answers. */
+export function dialFromProbe(
+  scope: ClusterScope,
+  { host, port }: Endpoint,
+  files: PeerFiles | undefined,
+): Promise<string | undefined> {
+  const command = ['timeout', '10', 'nc', '-w', '3', host, String(port)];
+  return withDeadline(DIAL_TIMEOUT_MS, scope.signal, async (signal) => {
+    const socket = await openCommand(scope.kube, probeOf(scope), command, signal);
+    try {
+      if (!files) return await clusterIdAtPeerPort(socket, signal);
+      const context = createSecureContext({ ca: files['ca.crt'], cert: files['peer.crt'], key: files['peer.key'] });
+      const secured = await shakeHands(socket, context, host, signal, []);
+      if (!carriesName(secured.getPeerCertificate(), [host])) throw new Error(`its certificate is not for ${host}`);
+      return await clusterIdAtPeerPort(secured, signal);
+    } finally {
+      socket.destroy();
+    }
+  });
+}

@@ -1,0 +1,99 @@
+import type { ClusterRecord } from '../clusters/cluster.entity.js';
+import type { BridgedPlacement } from '../clusters/other-placement.js';
+import type { Placements } from '../clusters/placements.js';
+import { blocked, done, firstHoldup, HeldUp, type HookResult } from '../providers/hook-result.js';
+import type { Bridging } from '../providers/move.js';
+import type { Peer } from '../providers/peer.js';
+import type { ClusterProvider, Published } from '../providers/provider.js';
+import { lettingGoOf, type ClusterSpec } from '../resources/cluster.js';
+import type { HookRunner } from './hook-runner.js';
+
+export interface CrossingParts {
+  record: ClusterRecord;
+  other: BridgedPlacement;
+  provider: ClusterProvider;
+  bridging: Bridging;
+  /** For the placement's context. */
+  here: HookRunner;
+  /** For the other context, if that can be used. */
+  there: HookRunner | undefined;
+  placements: Placements;
+  helperImage: string;
+}
+
+/** One pass's dealings with the two contexts of a cluster whose members are crossing. */
+export class Crossing {
+  constructor(readonly parts: CrossingParts) {}
+
+  /** What the members are to run. */
+  get homeSpec(): ClusterSpec {
+    const { record, other } = this.parts;
+    return other.aim.home === record.context ? record.spec : { ...other.spec, ...lettingGoOf(record.spec) };
+  }
+
+  /** Nothing if that context cannot be asked. */
+  findRunner(context: string): HookRunner | undefined {
+    const { record, here, there } = this.parts;
+    return context === record.context ? here : there;
+  }
+
+  runnerIn(context: string): HookRunner {
+    const runner = this.findRunner(context);
+    if (!runner) throw new HeldUp(blocked('ContextUnreachable', `Context ${context} cannot be used`));
+    return runner;
+  }
+
+  isLost(context: string): boolean {
+    return this.parts.other.lost === true && context !== this.parts.record.context;
+  }
+
+  /** Keeps what the peers share in each context that has members or is to get some, and publishes the endpoints of all. */
+  async share(peers: Peer[]): Promise<HookResult> {
+    const { record, provider } = this.parts;
+    const contexts = this.contextsOf(peers);
+    const publications = new Map<string, Published>();
+    for (const context of contexts) {
+      const publish = (published: Published): void => void publications.set(context, published);
+      const result = await this.findRunner(context)?.run('update', async (scope) =>
+        provider.update?.(Object.assign(scope, { publish }), scope.cluster, scope.cluster),
+      );
+      if (result && result.outcome !== 'done') return result;
+    }
+    const all = [...publications.values()];
+    const own = publications.get(record.context ?? '') ?? all[0];
+    if (own && all.length === contexts.length)
+      record.progress.published = { ...own, endpoints: [...new Set(all.flatMap(({ endpoints }) => endpoints))] };
+    return done;
+  }
+
+  /** A member dials out, and so can look healthy while nobody can dial it. */
+  async reach(peer: Peer, peers: Peer[], clusterId = ''): Promise<HookResult> {
+    const { bridging, helperImage } = this.parts;
+    for (const context of this.contextsOf(peers)) {
+      const result = await this.runnerIn(context).run('reach', (scope) =>
+        bridging.reach(scope, peer, clusterId, helperImage),
+      );
+      if (result.outcome !== 'done') return result;
+    }
+    return done;
+  }
+
+  /** Removes what is left of the move in both contexts. Then the cluster has one placement again. */
+  async land(): Promise<HookResult> {
+    const { record, other, provider, bridging, here, placements } = this.parts;
+    const there = other.lost ? undefined : this.runnerIn(other.spec.context ?? '');
+    const holdup = firstHoldup(
+      await here.run('closing', (scope) => bridging.close(scope)),
+      await there?.run('leaving', async (scope) => provider.members?.arrival?.leave(scope, false)),
+    );
+    if (!holdup) await placements.setOther(record, null);
+    return holdup ?? done;
+  }
+
+  /** Home comes last, so that the endpoints which applications know stay first. */
+  private contextsOf(peers: Peer[]): string[] {
+    const { home } = this.parts.other.aim;
+    const away = peers.find(({ context, state }) => context !== home && state !== 'Gone' && state !== 'Removed');
+    return away && !this.isLost(away.context) ? [away.context, home] : [home];
+  }
+}

@@ -1,0 +1,69 @@
+import { moveLeader, setPeerUrl, type Deferral } from '../../etcd/membership.js';
+import type { MemberClient } from '../../etcd/member-client.js';
+import type { Observation } from '../../etcd/survey.js';
+import { wait, type HookResult } from '../../providers/hook-result.js';
+import { memberOf, type Peer } from '../../providers/peer.js';
+import type { Crossing } from '../crossing.js';
+import type { MoveStep } from './steps.js';
+
+/** What a step of a move is taken with. */
+export interface Means {
+  crossing: Crossing;
+  peers: Peer[];
+  observation: Observation;
+  leader(): MemberClient;
+  note(peer: Peer, changes: Partial<Peer>, reason: string, message: string): Promise<HookResult>;
+}
+
+async function changeEtcd(
+  { crossing }: Means,
+  change: Promise<Deferral>,
+  reason: string,
+  message: string,
+): Promise<HookResult> {
+  const deferral = await change;
+  if (deferral) return wait('EtcdNotReady', `etcd put off a change: ${deferral}`, 1000);
+  await crossing.parts.here.run('event', (scope) => scope.emit({ type: 'Normal', reason, message }));
+  return wait(reason, message, 0);
+}
+
+export async function takeMoveStep(step: MoveStep, means: Means): Promise<HookResult> {
+  const { crossing, peers, observation } = means;
+  const { record, other, bridging, placements } = crossing.parts;
+  const idOf = (peer: Peer): string => memberOf(peer, observation.members)?.id ?? '';
+  switch (step.action) {
+    case 'TurnPlacement':
+      await placements.turnBridge(record, other);
+      return wait('PlacementChanged', `Most voters are now in context ${record.context}`, 0);
+    case 'Land': {
+      const result = await crossing.land();
+      return result.outcome === 'done' ? wait('Landed', `Every member is in context ${record.context}`, 0) : result;
+    }
+    case 'OpenBridge': {
+      const { peer } = step;
+      const bridge = await crossing
+        .runnerIn(peer.context)
+        .run('open', (scope) => bridging.open(scope, peer, other.aim.network));
+      if ('outcome' in bridge) return bridge;
+      return means.note(peer, { bridge }, 'BridgeOpened', `${peer.name} can be dialled at ${bridge.url}`);
+    }
+    case 'CloseBridge':
+      return means.note(
+        step.peer,
+        { bridge: null },
+        'BridgeClosed',
+        `${step.peer.name} needs no outside address any more`,
+      );
+    case 'HandOver': {
+      const message = `Moved the leadership to ${step.peer.name}`;
+      return changeEtcd(means, moveLeader(means.leader(), idOf(step.peer)), 'LeaderMoved', message);
+    }
+    case 'Readdress': {
+      const { peer, url } = step;
+      const proof = url === peer.peerUrl ? undefined : await crossing.reach(peer, peers, observation.clusterId);
+      if (proof && proof.outcome !== 'done') return proof;
+      const message = `The other members now dial ${peer.name} at ${url}`;
+      return changeEtcd(means, setPeerUrl(means.leader(), idOf(peer), url), 'MemberReaddressed', message);
+    }
+  }
+}

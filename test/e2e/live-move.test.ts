@@ -1,0 +1,131 @@
+import { afterAll, beforeAll, describe, expect, inject, it } from 'vitest';
+import type { Operation } from '../../src/resources/operation.js';
+import { joinNetworks } from '../sandbox/index.js';
+import { IS_EXHAUSTIVE } from '../support/chaos.js';
+import { east, noKubernetes, west, type Namespace } from '../support/kubernetes.js';
+import { hasDone, hubObjectsIn, limit, startTraveller, untilOperation, untilWriting } from '../support/moves.js';
+import { operationsOf, postOperation, runOperation, startOperation, untilEnded } from '../support/operations.js';
+import { NOTHING_MISSED } from '../support/steady-client.js';
+import { clusterManifest, clusterPath, eventually, TestHub } from '../support/test-hub.js';
+
+const TO_WEST = { type: 'Move', context: 'west' };
+const MEMBERS = 'etcdhub.dev/peer';
+
+/** A stand-in for a cloud's controller: it gives each load balancer an address that the other cluster has a route to. */
+async function giveAddresses(namespace: Namespace): Promise<void> {
+  for (const { metadata, spec, status } of await namespace.list('services')) {
+    if (spec.type !== 'LoadBalancer' || status.loadBalancer.ingress) continue;
+    const ingress = [{ ip: spec.clusterIP }];
+    await namespace.patch(
+      `service/${metadata.name}`,
+      { status: { loadBalancer: { ingress } } },
+      '--subresource=status',
+    );
+  }
+}
+
+describe.skipIf(noKubernetes).concurrent('a live move', { timeout: 900_000 }, () => {
+  let hub: TestHub;
+
+  beforeAll(async () => {
+    hub = await TestHub.start();
+    await hub.addContexts(east, west);
+  });
+  afterAll(() => hub.stop());
+
+  it('pauses with both sets of endpoints, and walks back when it is cancelled there', async (context) => {
+    const { id, namespace, there, created, client, ready } = await startTraveller(hub, context);
+    const paused = await hub.cli(['move', id, '--to-context', 'west', '--pause']);
+    expect(paused, paused.stderr).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining('etcdhub operation resume'),
+    });
+    const [move] = (await operationsOf(hub, id)) as [Operation];
+    expect(move.reason).toBe('AwaitingResume');
+    const { status } = await hub.afterPolls(id, 2);
+    expect(status.endpoints.map((url) => new URL(url).hostname)).toEqual([east.nodeAddress, west.nodeAddress]);
+    expect(status.members.map(({ peerURLs: [url] }) => new URL(url!).hostname)).toEqual(
+      [east, west, west, west].map((one) => one.nodeAddress),
+    );
+    expect(status.members[0]!.role).toBe('Follower');
+    const edit = await hub.request('patch', clusterPath(id), { spec: { size: 5 } });
+    expect([edit.status, edit.body.code]).toEqual([409, 'OperationInProgress']);
+
+    const cancelled = await hub.cli(['operation', 'cancel', move.id!]);
+    expect(cancelled, cancelled.stderr).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining('Every member is in context east'),
+    });
+    const back = await ready();
+    await untilWriting(client);
+    expect(await client.stop()).toEqual(NOTHING_MISSED);
+    const { clusterId, placement, endpoints } = created.status;
+    expect(back.status).toMatchObject({ clusterId, placement, endpoints, memberSummary: '3/3' });
+    expect([back.status.otherPlacement, back.status.runningSpec]).toEqual([undefined, undefined]);
+    expect(back.status.members.flatMap(({ peerURLs }) => peerURLs.filter((url) => !url.includes('.svc:')))).toEqual([]);
+    expect(JSON.stringify(await namespace.list('pods'))).not.toContain('skip-client-san');
+    expect(await namespace.names('services')).toEqual(['db-client', 'db-peers']);
+    expect(await hubObjectsIn(there)).toEqual([]);
+  });
+
+  it('changes no member without room or a route, and then crosses a flat network and load balancers', async (context) => {
+    // The flag for peers behind NAT has another name before 3.6.
+    const { version } = inject('etcdBuilds').find(({ line }) => line === '3.5') ?? inject('etcdBuilds').at(-1)!;
+    const { id, namespace, there, created, client, ready } = await startTraveller(hub, context, { size: 1, version });
+    const pods = await namespace.podIdentities(MEMBERS);
+    const noClass = await postOperation(hub, id, { ...TO_WEST, spec: { storage: { storageClassName: 'fast' } } });
+    expect(noClass.body.detail).toMatch(/west has no storage class "fast".*: standard/);
+    await limit(await there.create(), { pods: '0' });
+    expect(await runOperation(hub, id, TO_WEST, 'Failed')).toMatchObject({
+      reason: 'NoRoom',
+      message: expect.stringContaining('exceeded quota'),
+    });
+    await there.kubectl('delete', 'resourcequota', 'room');
+    const flat = { ...TO_WEST, network: 'ClusterIP' };
+    expect(await runOperation(hub, id, flat, 'Failed')).toMatchObject({
+      reason: 'Unreachable',
+      message: expect.stringContaining('From context east'),
+    });
+    expect(await namespace.podIdentities(MEMBERS)).toEqual(pods);
+    expect([await hubObjectsIn(there), await namespace.names('services,pods')]).toEqual([
+      [],
+      ['db-0-0', 'db-client', 'db-peers'],
+    ]);
+
+    const part = await joinNetworks(east, west);
+    context.onTestFinished(part);
+    const move = await startOperation(hub, id, { ...flat, pause: true, spec: { storage: { size: '9Gi' } } });
+    await untilOperation(hub, move, ({ reason }) => reason === 'AwaitingResume');
+    expect(await hub.cli(['operation', 'resume', move.id!])).toMatchObject({ code: 0 });
+    const moved = await ready();
+    expect([moved.spec, moved.status.placement.context]).toEqual([created.spec, 'west']);
+    expect((await there.get('persistentvolumeclaim/db-1-data')).spec.resources.requests.storage).toBe('9Gi');
+    expect((await hub.apply(clusterManifest(id, created.spec))).items[0].action).toBe('unchanged');
+
+    const home = await startOperation(hub, id, { type: 'Move', context: 'east', network: 'LoadBalancer' });
+    await eventually(async () => {
+      await Promise.all([namespace, there].map(giveAddresses));
+      expect((await hub.ok('get', `/operations/${home.id}`)).completionTime).toBeDefined();
+    }, 300_000);
+    await untilEnded(hub, home);
+    expect((await ready()).status).toMatchObject({
+      clusterId: created.status.clusterId,
+      placement: { context: 'east' },
+    });
+    await untilWriting(client);
+    expect(await client.stop()).toEqual(NOTHING_MISSED);
+    const { items: backups } = await hub.ok('get', `/namespaces/${namespace.name}/backups`);
+    expect(backups.map(({ status }: any) => status.phase)).toEqual(Array(4).fill('Completed'));
+  });
+
+  // It sits out the two minutes that a blocked step is given, so only `npm run test:chaos` runs it.
+  it.runIf(IS_EXHAUSTIVE)('is undone when the target runs out of room halfway', async (context) => {
+    const { id, there, client, ready } = await startTraveller(hub, context);
+    await limit(await there.create(), { pods: '2' });
+    const failed = await untilEnded(hub, await startOperation(hub, id, TO_WEST), 'Failed', 600_000);
+    expect([failed.reason, hasDone('Replace')(failed)]).toEqual(['NoRoom', true]);
+    expect((await ready()).status).toMatchObject({ placement: { context: 'east' }, memberSummary: '3/3' });
+    expect(await client.stop()).toEqual(NOTHING_MISSED);
+    expect(await hubObjectsIn(there)).toEqual([]);
+  });
+});

@@ -1,0 +1,40 @@
+import { runInNode, type KubeCluster } from './handle.js';
+
+async function inBoth(a: KubeCluster, b: KubeCluster, commandFor: (other: KubeCluster) => string[]): Promise<void> {
+  await Promise.all([runInNode(a, commandFor(b)), runInNode(b, commandFor(a))]);
+}
+
+function dropRule(action: string): (other: KubeCluster) => string[] {
+  return ({ nodeAddress }) => [
+    'iptables',
+    '--wait',
+    '-t',
+    'raw',
+    action,
+    'PREROUTING',
+    '-s',
+    nodeAddress,
+    '-j',
+    'DROP',
+  ];
+}
+
+/** Drops every packet between the two, without a word. The host still reaches both. Resolves to what mends it. */
+export async function cutLink(a: KubeCluster, b: KubeCluster): Promise<() => Promise<void>> {
+  await inBoth(a, b, dropRule('-I'));
+  return () => inBoth(a, b, dropRule('-D'));
+}
+
+/** Lets the pods of each reach the other's Service addresses, as on a flat network. Resolves to what undoes it. */
+export async function joinNetworks(a: KubeCluster, b: KubeCluster): Promise<() => Promise<void>> {
+  const route = (action: string) => (other: KubeCluster) => [
+    'ip',
+    'route',
+    action,
+    other.serviceRange,
+    'via',
+    other.nodeAddress,
+  ];
+  await inBoth(a, b, route('add'));
+  return () => inBoth(a, b, route('del'));
+}
