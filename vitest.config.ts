@@ -1,4 +1,5 @@
 import { defineConfig } from 'vitest/config';
+import { LongestFirst } from './test/support/longest-first.js';
 
 // Some of these files freeze their Kubernetes clusters, so each worker has a pair of its own.
 const onRealComponents = {
@@ -14,6 +15,7 @@ const onRealComponents = {
 export default defineConfig({
   test: {
     reporters: ['default', './test/support/tally-reporter.ts'],
+    sequence: { sequencer: LongestFirst },
     projects: [
       {
         test: {

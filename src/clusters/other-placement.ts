@@ -16,6 +16,8 @@ interface SeparatePlace extends Place {
   ordinals: number[];
   /** Of the etcd whose writes the move stops. */
   clusterId?: string;
+  /** Since when no side has taken writes, in milliseconds. It is noted just before the alarm is raised. */
+  stoppedAt?: number;
 }
 
 /** Where the members of a live move are to end up. */
@@ -45,6 +47,8 @@ export interface SourcePlacement extends SeparatePlace {
   /** At which it was copied. */
   revision: number;
   stopped?: true;
+  /** The steps after the switch have not all been taken. The hub starts them again if their operation fails. */
+  unfinished?: true;
 }
 
 /** The one place that a cluster may have beside its placement. */

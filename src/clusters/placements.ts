@@ -15,6 +15,9 @@ import type { BridgedPlacement, OtherPlacement } from './other-placement.js';
 
 const OTHER_CONTEXT = "cluster.other_placement #>> '{spec,context}'";
 
+export const HELD_BY_MOVE =
+  'A move has raised the alarm of this etcd, to stop its writes. Cancel that move, or release its source, first.';
+
 export function describePlace({ provider, context, targetNamespace }: ClusterSpec): string {
   if (!targetNamespace) return `the ${provider} etcd`;
   return `namespace ${targetNamespace} of context ${context} (${provider})`;
@@ -75,7 +78,9 @@ export class Placements {
       const running = { ...spec, ...lettingGoOf(stored.spec) };
       const declared = declaredSpecOf(stored);
       const declaredSpec = sameJson(declared, running) ? null : declared;
-      await this.store(manager, record, { ...placementColumns(running), declaredSpec, other });
+      // A set knows its clusters by their contexts, also those that it has let go of.
+      const ties = stored.origin !== 'set' && { setUid: null, setState: null };
+      await this.store(manager, record, { ...placementColumns(running), ...ties, declaredSpec, other });
       const message = `The cluster now runs in ${describePlace(running)}, not in ${describePlace(stored.spec)}`;
       await this.events.record(record, { type: 'Normal', reason: 'PlacementChanged', message }, manager);
     });

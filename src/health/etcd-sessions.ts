@@ -56,7 +56,7 @@ function newSession({ reading }: ClusterRecord): Session {
 }
 
 function placementKey({ provider, context, targetNamespace, other }: ClusterRecord): string {
-  return [provider, context, targetNamespace, other?.role].join(' ');
+  return [provider, context, targetNamespace, other?.role, other?.lost].join(' ');
 }
 
 function unconfirmed(members: MemberStatus[]): MemberStatus[] {
@@ -181,7 +181,7 @@ export class EtcdSessions implements OnApplicationShutdown {
     const isBridged = record.other?.role === 'Bridged';
     const ways = await this.waysTo(record);
     const kubes = ways.flatMap(({ kube }) => kube ?? []);
-    const accessFingerprint = fingerprint(ways.map(({ access }) => access));
+    const accessFingerprint = fingerprint([ways.map(({ access }) => access), isBridged && !record.other?.lost]);
     if (accessFingerprint !== session.accessFingerprint || kubes.some((kube, index) => kube !== session.kubes[index])) {
       session.client?.close();
       // After an edit the old members may belong to another cluster, and must not be dialled as this one's.

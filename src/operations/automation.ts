@@ -28,8 +28,9 @@ const CANDIDATES = `
   SELECT * FROM (
     SELECT uid, context, spec -> 'maintenance' AS maintenance,
       progress #> '{members,wanted}' IS NOT NULL OR progress #>> '{published,rotationDueAt}' <= $1
-        OR other_placement ->> 'role' = 'Target' AS "isDue"
-    FROM clusters WHERE operation IS NULL AND deletion_requested_at IS NULL AND spec -> 'paused' <> 'true'
+        OR other_placement ->> 'role' = 'Target' OR other_placement ? 'unfinished' AS "isDue"
+    FROM clusters WHERE operation IS NULL
+      AND (deletion_requested_at IS NULL AND spec -> 'paused' <> 'true' OR other_placement ->> 'role' = 'Target')
   ) AS idle
   WHERE "isDue" OR maintenance ? 'window'`;
 
@@ -38,9 +39,11 @@ const DEFRAGMENTING = `
   WHERE completed_at IS NULL AND automatic AND type = 'Defragment'`;
 
 function neededBy({ progress, reading, spec, other }: ClusterRecord, now: Date): OperationRequest | undefined {
-  if (progress.members?.wanted) return progress.members.wanted;
-  // What a move that was undone has not been able to take back.
-  if (other?.role === 'Target') return { type: 'Release', keepData: true };
+  const { wanted } = progress.members ?? {};
+  // A move may have ended without having taken back, or finished, all that it began.
+  if (other?.role === 'Target' && (other.stoppedAt || !wanted)) return { type: 'Release', keepData: true };
+  if (wanted) return wanted;
+  if (other?.role === 'Source' && other.unfinished) return { type: 'Move' };
   if (reading?.health !== 'Healthy' || now > reading.staleAt) return undefined;
   // The old CA stays trusted for the rest of its life.
   if (Date.parse(progress.published.rotationDueAt ?? '') <= +now)

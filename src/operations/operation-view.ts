@@ -1,5 +1,17 @@
-import type { Operation } from '../resources/operation.js';
-import { currentStepOf, PAUSE, type OperationRecord } from './operation.entity.js';
+import type { Operation, OperationStep } from '../resources/operation.js';
+import { currentStepOf, PAUSE, type OperationRecord, type StoredStep } from './operation.entity.js';
+
+function presentStep({
+  action,
+  description,
+  member,
+  phase,
+  message,
+  startTime,
+  completionTime,
+}: StoredStep): OperationStep {
+  return { action, description, member, phase, message, startTime, completionTime };
+}
 
 function reasonWhileRunning(record: OperationRecord): string {
   const { outcome, cancelRequested, resumed, phase } = record;
@@ -23,7 +35,7 @@ export function presentOperation(record: OperationRecord): Operation {
     reason: completedAt && outcome ? outcome.reason : reasonWhileRunning(record),
     message,
     warnings,
-    steps: record.steps.map(({ memo: _memo, exclusive: _exclusive, interruptible: _interruptible, ...step }) => step),
+    steps: record.steps.map(presentStep),
     progress: record.progress ?? undefined,
     writesStoppedMs: stop && Number(stop.memo.writesStoppedMs),
     creationTime: record.createdAt.toISOString(),

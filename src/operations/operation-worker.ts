@@ -37,9 +37,10 @@ async function earlyOutcome([operation, cluster]: Subject, procedure: Procedure)
   if (cluster.deletionRequestedAt) return cancelled('ClusterDeleted', 'The cluster is being deleted.');
   if (cluster.spec.allowMaintenance === false)
     return cancelled('MaintenanceNotAllowed', 'spec.allowMaintenance was unset.');
-  // Any other would only wait, but this one would keep its turn from the rest of the fleet.
+  // Any other would only wait, but these would keep their turn from the rest of the fleet, or writes from applications.
   const holdsTurn = operation.automatic && operation.type === 'Defragment';
-  return cluster.spec.paused && holdsTurn ? cancelled('Paused', 'spec.paused was set.') : undefined;
+  const holdsWrites = cluster.other?.role === 'Target' && cluster.other.stoppedAt !== undefined;
+  return cluster.spec.paused && (holdsTurn || holdsWrites) ? cancelled('Paused', 'spec.paused was set.') : undefined;
 }
 
 /** Takes each operation through its steps. A job names a cluster, which has at most one. */
@@ -87,9 +88,10 @@ export class OperationWorker implements Worker {
     const outcome = operation.outcome ?? (await earlyOutcome(subject, this.procedures.of(operation.type)));
     if (outcome) return this.end(subject, outcome, tenure);
     try {
-      const result = cluster.spec.paused
-        ? wait('Paused', 'Waiting while spec.paused is set')
-        : await this.takeStep(subject, tenure);
+      const result =
+        cluster.spec.paused && !currentStepOf(operation)?.urgent
+          ? wait('Paused', 'Waiting while spec.paused is set')
+          : await this.takeStep(subject, tenure);
       if (result.outcome === 'done') return await this.completeStep(operation, result.message);
       const obstacle = mustGiveWay(operation, cluster);
       if (obstacle) throw new Failure('GaveWay', obstacle);

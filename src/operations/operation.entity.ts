@@ -8,6 +8,8 @@ export interface StoredStep extends OperationStep {
   exclusive?: boolean;
   /** Cancelling does not wait for this step's call to end. */
   interruptible?: boolean;
+  /** Writes are stopped until it is done, so `spec.paused` does not hold it up. */
+  urgent?: boolean;
   /** What the procedure must know again after a crash. Users do not see it. */
   memo: JsonObject;
 }

@@ -8,13 +8,16 @@ import { Inventory } from '../database/inventory.js';
 import { mapPage } from '../database/paging.js';
 import { Jobs } from '../jobs/jobs.js';
 import { operationsOf } from '../providers/operations.js';
+import type { Peer } from '../providers/peer.js';
 import { ProviderRegistry } from '../providers/provider-registry.js';
+import type { ClusterProvider } from '../providers/provider.js';
 import { describeHold } from '../reconcile/marks.js';
 import type { Page, Sight } from '../resources/listing.js';
 import { qualifiedName, type ObjectName } from '../resources/metadata.js';
 import type { Operation, OperationQuery, OperationRequest, OperationType } from '../resources/operation.js';
 import { refuse, Refusal } from '../support/errors.js';
 import { quote, storableText } from '../support/words.js';
+import { ManagedPeers } from './managed-peers.js';
 import { OperationStore } from './operation-store.js';
 import { presentOperation } from './operation-view.js';
 import { OperationRecord, PAUSE } from './operation.entity.js';
@@ -61,12 +64,25 @@ const NEED_ONE_CONTEXT: OperationType[] = [
   'Release',
 ];
 
-function checkNotCrossing({ other, namespace, name }: ClusterRecord, type: OperationType): void {
-  if (other?.role !== 'Bridged' || !NEED_ONE_CONTEXT.includes(type) || (type === 'RecoverQuorum' && other.lost)) return;
+function checkNotCrossing({ other, namespace, name }: ClusterRecord, type: OperationType, peers: Peer[]): void {
+  if (other?.role !== 'Bridged' || !NEED_ONE_CONTEXT.includes(type)) return;
+  const isAllHere = other.lost ?? peers.every(({ context }) => context !== other.spec.context);
+  if (type === 'RecoverQuorum' && isAllHere) return;
   const state = `${qualifiedName({ namespace, name })} is still on its way to context ${other.aim.home}`;
   throw notSafe(
     `${state}. See what it waits for with etcdhub status. If a context is gone for good, remove it by force.`,
   );
+}
+
+function checkMaintainable(cluster: ClusterRecord, { supports }: ClusterProvider): void {
+  const { spec, progress } = cluster;
+  const id = qualifiedName(cluster);
+  if (cluster.deletionRequestedAt) throw new Refusal('BeingDeleted', `${id} is being deleted.`);
+  if (!supports.createsClusters && !spec.allowMaintenance)
+    throw new Refusal('MaintenanceNotAllowed', `The hub only watches ${id}. Set spec.allowMaintenance to true first.`);
+  if (spec.paused) throw new Refusal('MaintenanceNotAllowed', `${id} has spec.paused set. Unset it first.`);
+  if (supports.createsClusters && !progress.applied && !cluster.reading?.detail.everHadQuorum && !progress.adopted)
+    throw notSafe(`${id} has not started yet. See why with etcdhub status.`);
 }
 
 /** Plans, starts and cancels operations. */
@@ -76,6 +92,7 @@ export class OperationsService {
     private readonly store: OperationStore,
     private readonly procedures: Procedures,
     private readonly clusters: ClustersService,
+    private readonly peers: ManagedPeers,
     private readonly providers: ProviderRegistry,
     private readonly inventory: Inventory,
     private readonly jobs: Jobs,
@@ -95,6 +112,7 @@ export class OperationsService {
     const { dryRun = false, automatic = false, authorize = (): void => undefined } = options;
     const procedure = this.procedures.of(asked.type);
     const seen = await this.admit(name, asked);
+    if (seen.other) checkNotCrossing(seen, asked.type, await this.peers.present(seen));
     const plan = await procedure.plan(seen, asked, { dryRun, authorize });
     const request = plan.request ?? asked;
     const operation = await this.inventory.change(
@@ -150,7 +168,7 @@ export class OperationsService {
     const cluster = await this.clusters.require({ namespace: operation.namespace, name: operation.clusterName });
     if (await this.procedures.of(operation.type).isPastReturn?.(cluster, operation))
       throw notSafe(
-        `The cluster runs only in context ${cluster.context} now. Let the move end, and then move it back.`,
+        `It has gone too far to be undone, and the cluster runs in context ${cluster.context}. Let it end.`,
       );
   }
 
@@ -162,7 +180,6 @@ export class OperationsService {
 
   private async admit(name: ObjectName, { type }: OperationRequest, manager?: EntityManager): Promise<ClusterRecord> {
     const cluster = await this.clusters.require(name, manager);
-    const { spec, progress } = cluster;
     const id = qualifiedName(name);
     const provider = this.providers.get(cluster.provider);
     const offered = operationsOf(provider);
@@ -170,23 +187,10 @@ export class OperationsService {
       const message = `The ${provider.type} provider does not leave that to the hub. It offers ${offered.join(', ')}.`;
       throw refuse('Invalid', [{ path: 'type', message }]);
     }
-    if (cluster.deletionRequestedAt) throw new Refusal('BeingDeleted', `${id} is being deleted.`);
-    if (!provider.supports.createsClusters && !spec.allowMaintenance)
-      throw new Refusal(
-        'MaintenanceNotAllowed',
-        `The hub only watches ${id}. Set spec.allowMaintenance to true first.`,
-      );
-    if (isHeld(cluster)) throw new Refusal('NotSafe', describeHold(cluster));
-    if (spec.paused) throw new Refusal('MaintenanceNotAllowed', `${id} has spec.paused set. Unset it first.`);
-    if (
-      provider.supports.createsClusters &&
-      !progress.applied &&
-      !cluster.reading?.detail.everHadQuorum &&
-      !progress.adopted
-    )
-      throw new Refusal('NotSafe', `${id} has not started yet. See why with etcdhub status.`);
+    // What a move has failed to take back may include the stop of the source's writes.
+    if (type !== 'Release' || cluster.other?.role !== 'Target') checkMaintainable(cluster, provider);
+    if (isHeld(cluster)) throw notSafe(describeHold(cluster));
     const active = await this.store.activeOn(cluster.uid, manager);
-    if (!active) checkNotCrossing(cluster, type);
     if (!active) return cluster;
     const remedy = `Wait for it, or run etcdhub operation cancel ${active.uid}.`;
     throw new Refusal(

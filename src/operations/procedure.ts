@@ -7,7 +7,10 @@ import { Refusal } from '../support/errors.js';
 import type { JsonObject } from '../support/json.js';
 import type { OperationRecord, StoredStep } from './operation.entity.js';
 
-export type PlannedStep = Pick<StoredStep, 'action' | 'description' | 'member' | 'exclusive' | 'interruptible'> & {
+export type PlannedStep = Pick<
+  StoredStep,
+  'action' | 'description' | 'member' | 'exclusive' | 'interruptible' | 'urgent'
+> & {
   memo?: JsonObject;
 };
 

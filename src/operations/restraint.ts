@@ -8,6 +8,7 @@ const DAY_MS = 86_400_000;
 /** After one that did not complete. It doubles with each that the hub has started in the last day. */
 const FIRST_PAUSE_MS: Partial<Record<OperationType, number>> = {
   ReplaceMember: MINUTE_MS,
+  Move: MINUTE_MS,
   Release: MINUTE_MS,
   Upgrade: 10 * MINUTE_MS,
   RotateCertificates: 60 * MINUTE_MS,

@@ -75,12 +75,13 @@ export class Engine {
     }
 
     // Letting go needs neither the context nor the provider, so it is the way out when either is stuck.
-    // Only a move that may have stopped the writes is undone first, which takes a bounded time.
-    const owesWrites = record.other?.role === 'Target' && record.operation !== null && !isHeld(record);
+    // Only a move that has stopped the writes gives them back first, which takes a bounded time.
+    const { other, operation } = record;
+    const owesWrites = other?.role !== 'Bridged' && other?.stoppedAt !== undefined && operation && !isHeld(record);
     if (record.deletionRequestedAt && record.spec.deletionPolicy === 'Orphan' && !owesWrites)
       return this.forget(record);
-    // Volumes in two contexts would be of no use to anyone, so a move ends before a deletion begins.
-    if (isMoving(record)) record.deletionRequestedAt = null;
+    // Any other deletion waits until a move has left nothing half done.
+    if (isMoving(record) || other?.role === 'Target') record.deletionRequestedAt = null;
 
     // Confirming wakes the cluster.
     if (record.standing === 'Ahead') {
@@ -153,6 +154,8 @@ export class Engine {
     try {
       if (record.context && !record.deletionRequestedAt)
         await this.contexts.checkUsableFrom(record.namespace, record.context);
+      if (record.other?.role === 'Bridged')
+        await this.contexts.checkUsableFrom(record.namespace, record.other.aim.home);
       const parts = { ...(await this.partsFor(record, provider, connection, tenure)), recorder };
       if (record.standing === 'Confirmed') return await this.catchUp.run(record, provider, parts.runner);
       if (await parts.runner.run('reading the mark', () => this.marks.holds(record, tenure))) return undefined;

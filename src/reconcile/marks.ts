@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { DataSource } from 'typeorm';
 import { changeOf } from '../clusters/cluster-store.js';
-import { ClusterRecord, declarationOf, isHeld } from '../clusters/cluster.entity.js';
+import { ClusterRecord, declarationOf, isHeld, placedAt } from '../clusters/cluster.entity.js';
 import { ProviderScopes } from '../clusters/provider-scopes.js';
 import { ChangeFeed } from '../database/change-feed.js';
 import { EventsService } from '../events/events.service.js';
@@ -55,6 +55,8 @@ export class Marks {
   async holds(record: ClusterRecord, tenure: AbortSignal): Promise<boolean> {
     const provider = this.providers.find(record.provider);
     if (isHeld(record)) return true;
+    const markThere = await this.markInOtherPlacement(record, tenure);
+    if (markThere > record.mark) return this.hold(record, markThere);
     if (!provider?.anchorOf) return false;
     const connection = await this.sessions.contextOf(record);
     if (typeof connection === 'string') return record.standing === 'Unchecked';
@@ -86,6 +88,19 @@ export class Marks {
     const kind = provider.anchorOf?.(scope.cluster).kind;
     if (kind && anchor && markOn(anchor, uid) < record.mark)
       await scope.objects.patchMetadata(kind, anchor, { annotations: { [MARK_ANNOTATION]: `${uid}/${record.mark}` } });
+  }
+
+  /** A move that the row says is under way may have ended long ago, and undoing it would delete the cluster. */
+  private async markInOtherPlacement(record: ClusterRecord, tenure: AbortSignal): Promise<number> {
+    const { other } = record;
+    if (!other || other.role === 'Source' || other.lost) return 0;
+    const place = placedAt(record, other);
+    const connection = await this.sessions.contextOf(place);
+    if (typeof connection === 'string') return 0;
+    const [provider, scopeFor] = [this.providers.get(place.provider), this.scopes.open(place, connection)];
+    const look = withDeadline(LOOK_TIMEOUT_MS, tenure, (signal) => findAnchor(provider, scopeFor(signal)));
+    // A target that does not answer must not keep the source from its writes, and nothing can be deleted there.
+    return markOn(await look.catch(() => undefined), record.uid);
   }
 
   /** The row is read again: a caller without the cluster's lock may have one from before the engine's last step. */

@@ -4,6 +4,7 @@ import { ClusterStore } from '../clusters/cluster-store.js';
 import { presentCluster } from '../clusters/cluster-view.js';
 import type { ClusterRecord } from '../clusters/cluster.entity.js';
 import { ClustersService } from '../clusters/clusters.service.js';
+import { declaredSpecOf } from '../clusters/moved-spec.js';
 import type { Source } from '../database/stored-object.js';
 import { EventsService } from '../events/events.service.js';
 import type { KubeClient } from '../kube/client.js';
@@ -73,7 +74,7 @@ export class KstoneResources extends ClusterResources {
     const manifest = await inSourceTerms(translation, () => parseManifestOf('EtcdCluster', translation.manifest));
     // kstone has made this cluster. If it is not where the hub looks, an empty twin must not take its place.
     const madeBefore = manifest.spec.provider !== 'imported' && resource.metadata.annotations?.importedAddr;
-    if (madeBefore && (!stored || stored.spec.adopt)) manifest.spec.adopt ??= true;
+    if (madeBefore && (!stored || declaredSpecOf(stored).adopt)) manifest.spec.adopt ??= true;
     const outcome = await inSourceTerms(translation, () => this.clusters.declare(manager, manifest, stored, source));
     const record = await this.clusters.require(manifest.metadata, manager);
     const schedule = await this.schedules.declareFor(manager, record, translation.schedule);

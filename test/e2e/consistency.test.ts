@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, inject, it } from 'vitest';
 import { backUp, fill } from '../support/backups.js';
+import { etcdLinesToTry } from '../support/breadth.js';
 import { corruptFollower } from '../support/divergence.js';
 import { findingsOf, importLocal, untilFinding } from '../support/findings.js';
 import { clusterPath, eventually, TestHub, unique } from '../support/test-hub.js';
@@ -16,7 +17,7 @@ beforeAll(async () => {
 afterAll(() => hub.stop());
 
 describe.concurrent('consistency', () => {
-  it.for(inject('etcdBuilds'))(
+  it.for(etcdLinesToTry())(
     'on etcd $line is quiet under writes, compactions and lag, and names a member that differs',
     async (build, test) => {
       const { id, etcd, client } = await importLocal(hub, test, { build, size: 3 }, OFTEN);

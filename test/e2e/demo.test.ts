@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { itInAll } from '../support/breadth.js';
 import { east, Namespace, newestEtcd, noKubernetes, west } from '../support/kubernetes.js';
 
 const run = promisify(execFile);
@@ -31,7 +32,7 @@ describe.skipIf(noKubernetes)('npm run demo', () => {
     expect(await fleetOfDemo()).toEqual(HEALTHY_FLEET);
   });
 
-  it("does the same on a person's own clusters, and removes what it made", async () => {
+  itInAll("does the same on a person's own clusters, and removes what it made", async () => {
     const folder = await mkdtemp(join(tmpdir(), 'etcdhub-kubeconfig-'));
     onTestFinished(() => rm(folder, { recursive: true }));
     const env = { KUBECONFIG: `${east.kubeconfigPath}:${west.kubeconfigPath}` };

@@ -1,6 +1,8 @@
 import { describe, expect, inject, it, onTestFinished } from 'vitest';
+import { itInAll } from '../support/breadth.js';
 import { installCrd, KSTONE_RESOURCE } from '../support/crds.js';
 import { east, Namespace, noKubernetes } from '../support/kubernetes.js';
+import { hasDone, untilOperation } from '../support/moves.js';
 import { startNativeCluster } from '../support/native-cluster.js';
 import { postOperation, runOperation, startOperation, untilEnded } from '../support/operations.js';
 import { Relay } from '../support/relay.js';
@@ -78,6 +80,25 @@ describe.skipIf(noKubernetes)('a hub on an older copy of its database', () => {
     expect(await untilEnded(hub, replacement, 'Cancelled')).toMatchObject({ reason: 'DownstreamAhead' });
     await runOperation(hub, id, { type: 'ReplaceMember', member: 'db-1' });
     expect(await memberNames()).toEqual(['db-2', 'db-3']);
+  });
+
+  itInAll('does not undo a move that has since been finished', async (test) => {
+    const hub = await startHub();
+    const { id, namespace } = await startNativeCluster(hub, test, { size: 1 });
+    const there = new Namespace(east);
+    onTestFinished(() => there.remove());
+    const move = await startOperation(hub, id, { type: 'Move', spec: { targetNamespace: there.name } });
+    await untilOperation(hub, move, hasDone('Snapshot'));
+    const putBack = await copyDatabase(hub);
+    await untilEnded(hub, move);
+    const pods = await there.podIdentities('etcdhub.dev/peer');
+
+    await putBack();
+    await hub.ok('post', `/operations/${move.id}/cancel`);
+    await hub.until(id, 'Synced', AHEAD);
+    await hub.afterPolls(id, 3);
+    expect([await there.podIdentities('etcdhub.dev/peer'), await namespace.names('pods')]).toEqual([pods, []]);
+    expect(pods).toHaveLength(1);
   });
 
   it("holds an operator's cluster that was edited or deleted since, and goes on with one that was not", async () => {

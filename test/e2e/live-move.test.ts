@@ -1,7 +1,8 @@
 import { afterAll, beforeAll, describe, expect, inject, it } from 'vitest';
 import type { Operation } from '../../src/resources/operation.js';
-import { joinNetworks } from '../sandbox/index.js';
-import { IS_EXHAUSTIVE } from '../support/chaos.js';
+import { cutLink, joinNetworks } from '../sandbox/index.js';
+import { itInAll } from '../support/breadth.js';
+import { accountKubeconfig } from '../support/hub-account.js';
 import { east, noKubernetes, west, type Namespace } from '../support/kubernetes.js';
 import { hasDone, hubObjectsIn, limit, startTraveller, untilOperation, untilWriting } from '../support/moves.js';
 import { operationsOf, postOperation, runOperation, startOperation, untilEnded } from '../support/operations.js';
@@ -68,7 +69,7 @@ describe.skipIf(noKubernetes).concurrent('a live move', { timeout: 900_000 }, ()
     expect(await hubObjectsIn(there)).toEqual([]);
   });
 
-  it('changes no member without room or a route, and then crosses a flat network and load balancers', async (context) => {
+  it('changes no member without room or a route, and then crosses a flat network', async (context) => {
     // The flag for peers behind NAT has another name before 3.6.
     const { version } = inject('etcdBuilds').find(({ line }) => line === '3.5') ?? inject('etcdBuilds').at(-1)!;
     const { id, namespace, there, created, client, ready } = await startTraveller(hub, context, { size: 1, version });
@@ -101,25 +102,48 @@ describe.skipIf(noKubernetes).concurrent('a live move', { timeout: 900_000 }, ()
     expect([moved.spec, moved.status.placement.context]).toEqual([created.spec, 'west']);
     expect((await there.get('persistentvolumeclaim/db-1-data')).spec.resources.requests.storage).toBe('9Gi');
     expect((await hub.apply(clusterManifest(id, created.spec))).items[0].action).toBe('unchanged');
-
-    const home = await startOperation(hub, id, { type: 'Move', context: 'east', network: 'LoadBalancer' });
-    await eventually(async () => {
-      await Promise.all([namespace, there].map(giveAddresses));
-      expect((await hub.ok('get', `/operations/${home.id}`)).completionTime).toBeDefined();
-    }, 300_000);
-    await untilEnded(hub, home);
-    expect((await ready()).status).toMatchObject({
-      clusterId: created.status.clusterId,
-      placement: { context: 'east' },
-    });
     await untilWriting(client);
     expect(await client.stop()).toEqual(NOTHING_MISSED);
     const { items: backups } = await hub.ok('get', `/namespaces/${namespace.name}/backups`);
-    expect(backups.map(({ status }: any) => status.phase)).toEqual(Array(4).fill('Completed'));
+    expect(backups.map(({ status }: any) => status.phase)).toEqual(Array(3).fill('Completed'));
   });
 
-  // It sits out the two minutes that a blocked step is given, so only `npm run test:chaos` runs it.
-  it.runIf(IS_EXHAUSTIVE)('is undone when the target runs out of room halfway', async (context) => {
+  itInAll('goes there and back through load balancers, without TLS', { concurrent: false }, async (context) => {
+    const { id, namespace, there, created, client, ready } = await startTraveller(hub, context, {
+      size: 1,
+      tls: { enabled: false },
+    });
+    context.onTestFinished(await joinNetworks(east, west));
+    for (const to of ['west', 'east']) {
+      const move = await startOperation(hub, id, { type: 'Move', context: to, network: 'LoadBalancer' });
+      await eventually(async () => {
+        await Promise.all([namespace, there].map(giveAddresses));
+        expect((await hub.ok('get', `/operations/${move.id}`)).completionTime).toBeDefined();
+      }, 300_000);
+      await untilEnded(hub, move);
+      expect((await ready()).status).toMatchObject({ clusterId: created.status.clusterId, placement: { context: to } });
+    }
+    await untilWriting(client);
+    expect(await client.stop()).toEqual(NOTHING_MISSED);
+  });
+
+  itInAll('goes on in the target when the source is removed by force', { concurrent: false }, async (context) => {
+    await hub.ok('put', '/contexts/doomed', { kubeconfig: await accountKubeconfig(east, 'manage') });
+    const { id, there, client, ready } = await startTraveller(hub, context, { context: 'doomed' });
+    const move = await startOperation(hub, id, { ...TO_WEST, pause: true });
+    await untilOperation(hub, move, ({ reason }) => reason === 'AwaitingResume', 400_000);
+    context.onTestFinished(await cutLink(east, west));
+    await hub.request('delete', '/contexts/doomed').expect(409);
+    expect((await hub.ok('delete', '/contexts/doomed?force=true')).leftBehind).toMatchObject([
+      { namespace: there.name },
+    ]);
+    await untilEnded(hub, move);
+    expect((await ready()).status).toMatchObject({ placement: { context: 'west' }, memberSummary: '3/3' });
+    await untilWriting(client);
+    expect(await client.stop()).toEqual(NOTHING_MISSED);
+  });
+
+  itInAll('is undone when the target runs out of room halfway', async (context) => {
     const { id, there, client, ready } = await startTraveller(hub, context);
     await limit(await there.create(), { pods: '2' });
     const failed = await untilEnded(hub, await startOperation(hub, id, TO_WEST), 'Failed', 600_000);

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { signalPod } from '../sandbox/index.js';
 import { readFromRetainedClaim, withApplication } from '../support/application.js';
+import { itInAll } from '../support/breadth.js';
 import { east, noKubernetes } from '../support/kubernetes.js';
 import { startNativeCluster } from '../support/native-cluster.js';
 import {
@@ -25,7 +26,7 @@ describe.skipIf(noKubernetes).concurrent('repairing a native cluster', () => {
   });
   afterAll(() => hub.stop());
 
-  it('waits out an outage, and after the grace period replaces the member and keeps its volume', async (test) => {
+  itInAll('waits out an outage, and after the grace period replaces the member and keeps its volume', async (test) => {
     const { id, namespace, created, memberNames, keys } = await startNativeCluster(hub, test);
     await signalPod(east, namespace.name, 'db-1-0', 'SIGSTOP');
     await eventually(async () => {

@@ -2,6 +2,7 @@ import { X509Certificate } from 'node:crypto';
 import { afterAll, beforeAll, describe, expect, inject, it } from 'vitest';
 import { kubectl } from '../sandbox/index.js';
 import { connectApplication } from '../support/application.js';
+import { itInAll } from '../support/breadth.js';
 import { east, noKubernetes, type Namespace } from '../support/kubernetes.js';
 import { startNativeCluster } from '../support/native-cluster.js';
 import { automaticOperation, operationsOf, planOf, runOperation, untilEnded } from '../support/operations.js';
@@ -88,7 +89,7 @@ describe.skipIf(noKubernetes).concurrent('the upkeep of a native cluster', () =>
     expect([await keys(), await namespace.podIdentities('')]).toEqual([['first'], pods]);
   });
 
-  it('rotates its CA by itself before it expires', async (test) => {
+  itInAll('rotates its CA by itself before it expires', async (test) => {
     const certificates = { lifetime: '1m', authorityLifetime: '90s' };
     const { id, namespace, keys } = await startNativeCluster(hub, test, { size: 1, maintenance: { certificates } });
     const authorityEnd = await endOf(namespace, 'db-ca', 'tls.crt');

@@ -14,6 +14,7 @@ import {
   scheduleManifest,
   untilGone,
 } from '../support/backups.js';
+import { itInAll } from '../support/breadth.js';
 import { IMPROBABLE_RESOURCE, installCrd } from '../support/crds.js';
 import { untilFinding } from '../support/findings.js';
 import { Namespace, noKubernetes, west } from '../support/kubernetes.js';
@@ -153,7 +154,7 @@ describe.skipIf(noKubernetes)('restores and drills when things go wrong', () => 
     expect(await leftOf(plural)).toEqual([]);
   });
 
-  it('fails a drill whose record is wrong, and passes the drills of a schedule', async () => {
+  itInAll('fails a drill whose record is wrong, and passes the drills of a schedule', async () => {
     const { metadata } = await backUp(hub, idOf('source'));
     await query(hub.databaseUrl, `UPDATE backups SET facts = facts || '{"keyCount": 3}' WHERE uid = '${metadata.uid}'`);
     const backupTemplate = { source: { cluster: 'source' }, destination: bucket.destination('drilled/{{ .Name }}.db') };

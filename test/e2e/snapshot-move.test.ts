@@ -100,7 +100,7 @@ describe.skipIf(noKubernetes).concurrent('a move by snapshot', () => {
     );
     const pods = await namespace.podIdentities('etcdhub.dev/peer');
     await namespace.apply(clusterManifest(id, { ...spec, provider: 'native', expose: { type: 'NodePort' } }));
-    await expect.poll(async () => (await hub.cluster(id)).status.runningSpec).toBeUndefined();
+    await eventually(async () => expect((await hub.cluster(id)).status.runningSpec).toBeUndefined());
     await runOperation(hub, id, { type: 'Release' });
     await hub.until(id, 'Ready');
     expect(await namespace.names('persistentvolumeclaims')).toEqual(['db-0-data']);

@@ -104,14 +104,19 @@ describe('a tenant', () => {
     expect(watch.text).not.toContain('theirs');
   });
 
-  it("moves no cluster into another's namespace or context, or by the hub's own cloud identity", async () => {
-    const refused = async (fields: object) => {
+  it("moves no cluster into or out of another's namespace, to its context, or by the hub's own cloud identity", async () => {
+    const refused = async (fields: object, name = 'db') => {
       const request = { type: 'Move', context: 'shared', ...fields };
-      const { body } = await asTenant('post', '/namespaces/mine/clusters/db/operations', request);
+      const { body } = await asTenant('post', `/namespaces/mine/clusters/${name}/operations`, request);
       return `${body.code} ${body.errors[0].path}`;
     };
     await hub.until('mine/db', 'Ready');
     expect(await refused({ spec: { targetNamespace: 'theirs' } })).toBe('Forbidden spec.targetNamespace');
+    const pods = { namespace: 'kube-system', selector: 'component=etcd' };
+    const granted = { provider: 'imported', context: 'shared', connection: { pods }, allowMaintenance: true };
+    await hub.apply(clusterManifest('mine/granted', granted));
+    expect(await refused({}, 'granted')).toBe('Forbidden placement.pods.namespace');
+    await hub.delete('mine/granted');
     expect(await refused({ context: 'private' })).toBe('Invalid context');
     expect(await refused({ destination: bucket() })).toBe('Forbidden destination.secretRef');
   });

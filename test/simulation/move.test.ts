@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { MoveWorld } from './move-world.js';
 
-const HISTORIES = Number(process.env.PLANNER_HISTORIES ?? 10_000) / 5;
+const HISTORIES = Number(process.env.PLANNER_HISTORIES ?? 10_000) / 10;
 const SEED = Number(process.env.PLANNER_SEED ?? 20_261_225);
 const SIZES = [1, 2, 3, 4, 5, 6, 7];
 

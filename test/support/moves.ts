@@ -52,7 +52,7 @@ export async function startTraveller(hub: TestHub, context: TestContext, spec: o
 
 export async function untilWriting({ acknowledged }: SteadyClient): Promise<void> {
   const before = acknowledged.size;
-  await expect.poll(() => acknowledged.size, { timeout: 60_000 }).toBeGreaterThan(before + 2);
+  await eventually(() => expect(acknowledged.size).toBeGreaterThan(before + 2), 60_000);
 }
 
 export function untilOperation(
@@ -75,8 +75,7 @@ export function hasDone(action: string, times = 1): (operation: Operation) => bo
   return ({ steps }) => steps.filter((step) => step.action === action && step.phase === 'Completed').length >= times;
 }
 
-export function limit(namespace: Namespace, hard: Record<string, string>): Promise<unknown> {
-  return namespace
-    .apply({ apiVersion: 'v1', kind: 'ResourceQuota', metadata: { name: 'room' }, spec: { hard } })
-    .then(() => expect.poll(async () => (await namespace.get('resourcequota/room')).status?.hard).toEqual(hard));
+export async function limit(namespace: Namespace, hard: Record<string, string>): Promise<void> {
+  await namespace.apply({ apiVersion: 'v1', kind: 'ResourceQuota', metadata: { name: 'room' }, spec: { hard } });
+  await eventually(async () => expect((await namespace.get('resourcequota/room')).status?.hard).toEqual(hard));
 }

@@ -11,13 +11,12 @@ import { PAUSE } from '../operation.entity.js';
 import { doneWith, type StepResult, type Turn } from '../procedure.js';
 import { checkLink } from './link-check.js';
 import { Sides } from './sides.js';
+import { blockedIfStalled } from './stalls.js';
 import type { MoveRequest } from './target-spec.js';
 import { Targets } from './targets.js';
 
 /** If one of these lasts, the target cannot take the cluster. All else is waited out, such as a link that is cut. */
-const NO_ROOM = ['NoRoom', 'HookFailed', 'NotOwned'];
-/** If one of these lasts on the way back, the operation ends, so that a recovery can begin. The engine goes on. */
-const STALLS = ['NoQuorum', 'MemberNotReady', 'PeerUnreachable', 'ContextUnreachable', 'NoRoom'];
+const NO_ROOM = ['NoRoom', 'HookFailed', 'NotOwned', 'ContextNotAllowed'];
 
 function networkOf({ network = 'NodePort', serviceAnnotations }: MoveRequest): Network {
   return { type: network, annotations: serviceAnnotations };
@@ -56,19 +55,16 @@ export class LiveMove {
     const { cluster, request } = turn;
     const { other } = cluster;
     if (other?.role === 'Target') return this.targets.clear(turn);
-    if (await this.isPastReturn(cluster, request)) return done;
+    if (await this.isPastReturn(cluster, request))
+      return doneWith(`The cluster stays in context ${cluster.context}, and the hub goes on with the rest`);
     if (other?.role === 'Bridged') {
       const home = (cluster.context === request.context ? other.spec.context : cluster.context) ?? '';
       await this.placements.setOther(cluster, { ...other, aim: { home, network: other.aim.network, returning: true } });
     }
-    const progress = await turn.followEngine();
-    if (!other)
-      return progress.outcome === 'wait' && !STALLS.includes(progress.reason)
-        ? progress
-        : doneWith(`Every member is in context ${cluster.context}`);
+    const progress = blockedIfStalled(await turn.followEngine());
+    if (!other && progress.outcome !== 'wait') return doneWith(`Every member is in context ${cluster.context}`);
     if (progress.outcome === 'done') return wait('Returning', 'Walking back', 300);
-    const outcome = STALLS.includes(progress.reason) ? 'blocked' : progress.outcome;
-    return { ...progress, outcome, message: `The hub is walking back. ${progress.message}` };
+    return { ...progress, message: `The hub is walking back. ${progress.message}` };
   }
 
   private probe(turn: Turn<MoveRequest>): Promise<StepResult> {
@@ -96,6 +92,7 @@ export class LiveMove {
     const reached = await this.reached(turn, progress);
     if (reached) return reached;
     if (progress.outcome === 'done') return wait('Moving', 'Moving the members', 300);
+    if (await this.isPastReturn(turn.cluster, turn.request)) return blockedIfStalled(progress);
     return { ...progress, outcome: NO_ROOM.includes(progress.reason) ? 'blocked' : 'wait', retryInMs: 300 };
   }
 

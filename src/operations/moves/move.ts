@@ -15,7 +15,8 @@ import { LiveMove } from './live-move.js';
 import { LivePlanner } from './live-planner.js';
 import { SnapshotMove } from './snapshot-move.js';
 import { SnapshotPlanner } from './snapshot-planner.js';
-import { inRequestTerms, type MoveRequest } from './target-spec.js';
+import { Switchover } from './switchover.js';
+import { inRequestTerms, placesOf, type MoveRequest } from './target-spec.js';
 import { Targets } from './targets.js';
 
 function invalid(path: string, message: string): Refusal {
@@ -41,6 +42,7 @@ export class Move implements Procedure<MoveRequest> {
     private readonly snapshotPlanner: SnapshotPlanner,
     private readonly live: LiveMove,
     private readonly snapshot: SnapshotMove,
+    private readonly switchover: Switchover,
     private readonly targets: Targets,
     private readonly backups: StepBackups,
     private readonly providers: ProviderRegistry,
@@ -49,10 +51,13 @@ export class Move implements Procedure<MoveRequest> {
 
   async plan(cluster: ClusterRecord, asked: MoveRequest, options: PlanOptions): Promise<Plan<MoveRequest>> {
     const { other } = cluster;
+    options.authorize(placesOf(cluster));
     const provider = this.providerFor(cluster, asked);
     const request = this.complete(cluster, asked, provider);
     checkFieldsOfMode(request);
     if (other?.role === 'Bridged') return this.livePlanner.redirect(cluster, other, request);
+    if (other?.role === 'Source' && other.unfinished && request.context === cluster.context && !request.spec)
+      return { steps: await this.switchover.stepsAfter(other.spec, cluster.spec), warnings: [], request };
     if (other) {
       const left = `An earlier move has left something in ${describePlace(other.spec)}`;
       throw notSafe(`${left}. Run etcdhub release ${qualifiedName(cluster)} first.`);

@@ -4,8 +4,9 @@ import { describePlace, Placements } from '../../clusters/placements.js';
 import { done } from '../../providers/hook-result.js';
 import type { RequestOf } from '../../resources/operation.js';
 import { refuse } from '../../support/errors.js';
-import { doneWith, type Plan, type Procedure, type StepResult, type Turn } from '../procedure.js';
+import { doneWith, type Plan, type PlanOptions, type Procedure, type StepResult, type Turn } from '../procedure.js';
 import { Sources } from './sources.js';
+import { placesOf } from './target-spec.js';
 import { Targets } from './targets.js';
 
 type Request = RequestOf<'Release'>;
@@ -19,20 +20,28 @@ export class Release implements Procedure<Request> {
     private readonly placements: Placements,
   ) {}
 
-  plan({ other }: ClusterRecord, { keepData }: Request): Promise<Plan<Request>> {
+  plan(cluster: ClusterRecord, { keepData }: Request, options: PlanOptions): Promise<Plan<Request>> {
+    const { other } = cluster;
+    options.authorize(placesOf(cluster));
     if (!other) throw refuse('Invalid', [{ path: 'type', message: 'No move has left anything to release.' }]);
     const place = describePlace(other.spec);
     if (other.role !== 'Source') {
-      const steps = [{ action: 'Clear', description: `Remove what a move that was undone has left in ${place}` }];
+      const steps = [
+        { action: 'Clear', description: `Remove what a move that was undone has left in ${place}`, urgent: true },
+      ];
       return Promise.resolve({ steps, warnings: [] });
     }
     const isManaged = this.sources.isManaged(other.spec) && !other.lost;
     const steps = [
-      isManaged && !other.stopped && { action: 'Stop', description: 'Stop the source' },
+      isManaged && !keepData && !other.stopped && { action: 'Stop', description: 'Stop the source' },
       isManaged && !keepData && { action: 'Delete', description: `Delete the source's volume claims in ${place}` },
       { action: 'Forget', description: 'Forget the source' },
     ];
     const warnings = [
+      isManaged &&
+        keepData === true &&
+        !other.stopped &&
+        'The source has not been seen to stop. Whatever is left of it stays.',
       isManaged && !keepData && `The data as it was at revision ${other.revision} will then be only in backups.`,
       !this.sources.isManaged(other.spec) &&
         'The imported etcd runs on under its alarm, and is no longer watched. Shut it down.',
@@ -41,6 +50,11 @@ export class Release implements Procedure<Request> {
       steps: steps.filter((step) => step !== false),
       warnings: warnings.filter((one) => one !== false),
     });
+  }
+
+  /** A source that may be waiting for its writes does so whatever becomes of the cluster. */
+  isPastReturn({ other }: ClusterRecord): Promise<boolean> {
+    return Promise.resolve(other?.role === 'Target');
   }
 
   async run(turn: Turn<Request>): Promise<StepResult> {

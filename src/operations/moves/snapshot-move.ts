@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import type { ClusterRecord } from '../../clusters/cluster.entity.js';
-import { Placements } from '../../clusters/placements.js';
+import { HELD_BY_MOVE, Placements } from '../../clusters/placements.js';
 import { currentRevision, stopWrites } from '../../etcd/maintenance.js';
-import { done, type HookResult } from '../../providers/hook-result.js';
+import { done, wait, type HookResult } from '../../providers/hook-result.js';
 import { policyOf } from '../../resources/maintenance.js';
 import { Failure } from '../../support/errors.js';
 import { durationMs } from '../../support/time.js';
@@ -15,10 +15,13 @@ import { Sides } from './sides.js';
 import { COPY_STEPS } from './snapshot-planner.js';
 import { Switchover } from './switchover.js';
 import type { MoveRequest } from './target-spec.js';
-import { Targets } from './targets.js';
-import { describeStop, endStop, stoppedAtOf } from './write-stop.js';
+import { Targets, type Target } from './targets.js';
+import { describeStop } from './write-stop.js';
 
 const DISCARD = { action: 'Discard', description: 'Discard the copy', exclusive: true };
+const CALM = { action: 'Calm', description: 'Let short leases run out, for half a minute at most', exclusive: true };
+const STILL_MS = 5000;
+const LONGEST_CALM_MS = 30_000;
 
 /** One for each go at copying so far. */
 function snapshotSteps({ operation: { steps }, step }: Turn): StoredStep[] {
@@ -49,12 +52,17 @@ export class SnapshotMove {
   }
 
   async undo(turn: Turn): Promise<StepResult> {
-    if (turn.cluster.other?.role === 'Source') return doneWith('The cluster has been switched over, and stays so');
-    await this.targets.liftStop(turn);
-    const stoppedMs = await endStop(turn);
+    const { other } = turn.cluster;
+    if (other?.role === 'Source') {
+      const writes = other.stoppedAt === undefined ? describeStop(turn) : 'Applications may still be unable to write';
+      return doneWith(
+        ['The cluster has been switched over, and the hub goes on with the rest', writes].filter(Boolean).join('. '),
+      );
+    }
     const cleared = await this.targets.clear(turn);
-    if (stoppedMs === undefined) return cleared;
-    const said = `The source takes writes again. ${describeStop(stoppedMs)}`;
+    const stop = describeStop(turn);
+    if (!stop) return cleared;
+    const said = `The source takes writes again. ${stop}`;
     return cleared.outcome === 'done' ? doneWith(said) : { ...cleared, message: `${cleared.message}. ${said}` };
   }
 
@@ -70,8 +78,13 @@ export class SnapshotMove {
     const { cluster, signal } = turn;
     const { placement } = await this.targets.open(turn);
     await this.sides.useEtcd(cluster, signal, async ([leader], { clusterId }) => {
-      await this.placements.setOther(cluster, { ...placement, clusterId });
-      if (stoppedAtOf(turn) === undefined) await turn.remember({ stoppedAt: Date.now() });
+      if (!placement.clusterId && (await this.placements.isHeldByMove(clusterId)))
+        throw new Failure('HeldByMove', HELD_BY_MOVE);
+      await this.placements.setOther(cluster, {
+        ...placement,
+        clusterId,
+        stoppedAt: placement.stoppedAt ?? Date.now(),
+      });
       await stopWrites(leader);
     });
     return done;
@@ -82,7 +95,8 @@ export class SnapshotMove {
     work: (turn: Turn<MoveRequest>) => Promise<StepResult>,
   ): Promise<StepResult> {
     const { writeStopLimit = '' } = turn.request;
-    const leftMs = (stoppedAtOf(turn) ?? 0) + durationMs(writeStopLimit) - Date.now();
+    const { other } = turn.cluster;
+    const leftMs = ((other?.role === 'Target' && other.stoppedAt) || 0) + durationMs(writeStopLimit) - Date.now();
     const last = turn.step.message ?? turn.step.description;
     const late = new Failure(
       'WriteStopLimit',
@@ -109,9 +123,13 @@ export class SnapshotMove {
     if (step.action === DISCARD.action) return this.targets.discardCopy(target);
     const snapshotStep = snapshotSteps(turn).at(-1) ?? step;
     const revision = await this.sourceRevision(turn);
+    if (step.action === CALM.action) return this.awaitCalm(turn, revision);
     if (snapshotStep.memo.revision === undefined) await turn.remember({ revision });
     if (revision !== snapshotStep.memo.revision)
-      return this.tryAgain(turn, `from ${Number(snapshotStep.memo.revision)} to ${revision}`);
+      return this.tryAgain(
+        turn,
+        `The source's revision moved from ${Number(snapshotStep.memo.revision)} to ${revision}, by a delete or a lease that ran out`,
+      );
     switch (step.action) {
       case 'Snapshot':
         return this.backups.take(turn, {
@@ -126,8 +144,26 @@ export class SnapshotMove {
       case 'Compare':
         return this.copier.compare(turn, target, revision);
       default:
-        return this.switchover.commit(turn, target, revision);
+        return this.switchOver(turn, target, revision);
     }
+  }
+
+  /** Nobody renews a lease in the copy yet, so a short one can run out there while its holder keeps it at the source. */
+  private async switchOver(turn: Turn<MoveRequest>, target: Target, revision: number): Promise<StepResult> {
+    const reached = await this.sides.useEtcd(target.side, turn.signal, ([leader]) => currentRevision(leader));
+    if (reached !== revision) return this.tryAgain(turn, 'A lease ran out in the copy before the switch');
+    // The source is looked at last, to leave a delete the least time.
+    const isUnmoved = (await this.sourceRevision(turn)) === revision;
+    return isUnmoved
+      ? this.switchover.commit(turn, target, revision)
+      : wait('SourceChanged', 'The source has moved on', 0);
+  }
+
+  private async awaitCalm(turn: Turn, revision: number): Promise<HookResult> {
+    const { memo, startTime = '' } = turn.step;
+    if (memo.revision !== revision) await turn.remember({ revision, since: Date.now() });
+    const isCalm = Date.now() > Math.min(Number(memo.since) + STILL_MS, Date.parse(startTime) + LONGEST_CALM_MS);
+    return isCalm ? done : wait('Calming', `Waiting for the source to stay at revision ${revision}`, 500);
   }
 
   /** The alarm is raised again first, in case someone has cleared it. */
@@ -141,17 +177,16 @@ export class SnapshotMove {
   }
 
   /** Writes stay stopped, so that short leases run out and cannot spoil the next copy too. */
-  private async tryAgain(turn: Turn<MoveRequest>, how: string): Promise<StepResult> {
+  private async tryAgain(turn: Turn<MoveRequest>, found: string): Promise<StepResult> {
     const { operation, request, step } = turn;
     const tries = snapshotSteps(turn).length;
-    const found = `The source's revision moved ${how}, by a delete or a lease that ran out`;
     if (tries >= (request.attempts ?? 1))
       throw new Failure(
         'SourceChanged',
-        `${found}, in ${count(tries, 'attempt')}. Stop what deletes keys, or allow more attempts.`,
+        `${found}, in ${count(tries, 'attempt')}. Stop the clients that delete keys or hold short leases, or allow more attempts.`,
       );
     const ending = operation.steps.slice(operation.steps.findIndex(({ action }) => action === 'Open'));
-    await turn.replan([...(step.action === 'Snapshot' ? [] : [DISCARD]), ...COPY_STEPS, ...ending]);
+    await turn.replan([...(step.action === 'Snapshot' ? [] : [DISCARD]), CALM, ...COPY_STEPS, ...ending]);
     return doneWith(`${found}. It is copied again`);
   }
 }

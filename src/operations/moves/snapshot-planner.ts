@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { ClusterRecord } from '../../clusters/cluster.entity.js';
+import { HELD_BY_MOVE, Placements } from '../../clusters/placements.js';
 import { gaugeIn } from '../../etcd/metrics.js';
 import type { Observation } from '../../etcd/survey.js';
 import type { ClusterProvider } from '../../providers/provider.js';
@@ -16,6 +17,7 @@ import { leaderOf, Members, votersOf } from '../members.js';
 import { notSafe, type PlannedStep } from '../procedure.js';
 import { Sides } from './sides.js';
 import { Sources } from './sources.js';
+import { Switchover } from './switchover.js';
 import { targetSpecOf, type ModePlan, type MoveRequest } from './target-spec.js';
 
 const DEFAULT_QUOTA_BYTES = 2 * 1024 ** 3;
@@ -62,10 +64,13 @@ export class SnapshotPlanner {
     private readonly members: Members,
     private readonly sides: Sides,
     private readonly sources: Sources,
+    private readonly switchover: Switchover,
+    private readonly placements: Placements,
   ) {}
 
   async plan(cluster: ClusterRecord, asked: MoveRequest, provider: ClusterProvider): Promise<ModePlan> {
     const observation = await this.members.observeOrRefuse(cluster, { everyVoter: false });
+    if (await this.placements.isHeldByMove(observation.clusterId)) throw notSafe(HELD_BY_MOVE);
     const isManaged = this.sources.isManaged(cluster);
     const given = isManaged ? asked.spec : { ...(await this.specAsSeen(cluster, observation)), ...asked.spec };
     const request = {
@@ -91,23 +96,11 @@ export class SnapshotPlanner {
     const lacksVolumes = await withDeadline(LOOK_TIMEOUT_MS, undefined, (signal) =>
       this.sources.lacksVolumes(cluster, signal),
     );
-    const stop = {
-      action: 'StopSource',
-      description: lacksVolumes ? 'Stop the source' : 'Stop the source, and keep its volumes until it is released',
-      exclusive: beside,
-    };
     const steps = [
       { action: 'Furnish', description: 'Make the new volumes, and what the new members share' },
       { action: 'StopWrites', description: 'Stop writes at the source, by raising its alarm NOSPACE', exclusive: true },
       ...COPY_STEPS,
-      { action: 'Open', description: 'Let the new members take writes', exclusive: true },
-      ...(isManaged ? [stop] : []),
-      {
-        action: 'Settle',
-        description: beside
-          ? 'Publish the endpoints, now that the source has given up its names'
-          : 'See every member healthy',
-      },
+      ...(await this.switchover.stepsAfter(cluster.spec, spec)),
     ];
     const warnings = [
       `Writes are refused from the snapshot until the switch, for ${request.writeStopLimit} at most. A probe that fails on an alarm restarts the source's members meanwhile.`,

@@ -4,7 +4,7 @@ import type { SourcePlacement } from '../../clusters/other-placement.js';
 import { Placements } from '../../clusters/placements.js';
 import { VOLUME_CLAIM } from '../../kube/objects.js';
 import { OWNER_LABEL, RETAINED_ANNOTATION } from '../../kube/owned-objects.js';
-import { done, wait, type HookResult } from '../../providers/hook-result.js';
+import { blocked, done, wait, type HookResult } from '../../providers/hook-result.js';
 import { ProviderRegistry } from '../../providers/provider-registry.js';
 import type { ClusterProvider, HookScope } from '../../providers/provider.js';
 import { stopWorkload } from '../../reconcile/membership/workloads.js';
@@ -30,7 +30,7 @@ export class Sources {
     return (provider.lacksVolumes && (await provider.lacksVolumes(await this.sides.scopeOf(side, signal)))) ?? false;
   }
 
-  /** Runs the provider's delete chain, as for the policy RetainData. */
+  /** Runs the provider's delete chain, as for the policy RetainData. It never waits for ever. */
   async stop({ cluster, signal }: Turn, source: SourcePlacement): Promise<HookResult> {
     if (source.stopped || source.lost) return done;
     const side = placedAt(cluster, source);
@@ -46,7 +46,7 @@ export class Sources {
     ];
     for (const link of links) {
       const result = await link();
-      if (result && result.outcome !== 'done') return { ...result, retryInMs: 500 };
+      if (result && result.outcome !== 'done') return { ...result, outcome: 'blocked', retryInMs: 500 };
     }
     await this.placements.setOther(cluster, { ...source, stopped: true });
     return done;
@@ -63,7 +63,9 @@ export class Sources {
       signal,
     });
     const gone = await Promise.all(items.map(({ metadata }) => objects.remove(VOLUME_CLAIM, metadata)));
-    return gone.every(Boolean) ? done : wait('Deleting', 'Waiting for the volume claims to go', 500);
+    return gone.every(Boolean)
+      ? done
+      : { ...blocked('Deleting', 'Waiting for the volume claims to go'), retryInMs: 500 };
   }
 
   private async stopPeers(

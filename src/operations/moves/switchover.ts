@@ -9,12 +9,14 @@ import { clearInheritedSpaceAlarms } from '../../etcd/snapshot.js';
 import { EventsService } from '../../events/events.service.js';
 import { blocked, done, type HookResult } from '../../providers/hook-result.js';
 import { PeerStore } from '../../reconcile/membership/peer-store.js';
+import type { ClusterSpec } from '../../resources/cluster.js';
 import { qualifiedName } from '../../resources/metadata.js';
 import { listOf } from '../../support/words.js';
-import { doneWith, type StepResult, type Turn } from '../procedure.js';
+import { doneWith, type PlannedStep, type StepResult, type Turn } from '../procedure.js';
 import { Sides } from './sides.js';
 import { Sources } from './sources.js';
-import type { Target } from './targets.js';
+import { blockedIfStalled } from './stalls.js';
+import { Targets, type Target } from './targets.js';
 import { describeStop, endStop } from './write-stop.js';
 
 /** Makes the copy the cluster, and takes the steps after that, which cannot be undone. */
@@ -23,6 +25,7 @@ export class Switchover {
   constructor(
     private readonly sides: Sides,
     private readonly sources: Sources,
+    private readonly targets: Targets,
     private readonly placements: Placements,
     private readonly clusters: ClusterStore,
     private readonly peers: PeerStore,
@@ -41,7 +44,9 @@ export class Switchover {
       published,
       ordinals,
       clusterId: placement.clusterId,
+      stoppedAt: placement.stoppedAt,
       revision,
+      unfinished: true,
     } as const;
     await this.inventory.change(async (manager) => {
       await this.placements.swap(cluster, placement.spec, source, manager);
@@ -77,17 +82,44 @@ export class Switchover {
     return done;
   }
 
-  finish(turn: Turn, source: SourcePlacement): Promise<StepResult> {
-    switch (turn.step.action) {
-      case 'Open':
-        return this.open(turn, source);
-      case 'StopSource':
-        return this.stopSource(turn, source);
-      case 'Settle':
-        return this.settle(turn, source);
-      default:
-        return Promise.resolve(done);
-    }
+  async stepsAfter(source: ClusterSpec, target: ClusterSpec): Promise<PlannedStep[]> {
+    const beside = await this.sides.areBeside(source, target);
+    const settle = { action: 'Settle', description: beside ? 'Publish the endpoints' : 'See every member healthy' };
+    const stop = { action: 'StopSource', description: 'Stop the source, and keep its volumes until it is released' };
+    const vacate = { action: 'Vacate', description: 'Delete the source, as far as to free its names', exclusive: true };
+    const open = { action: 'Open', description: 'Let the new members take writes', exclusive: true, urgent: true };
+    if (!this.sources.isManaged(source)) return [open, settle];
+    // A pod on a dead node never goes, and must not keep applications from their address.
+    return beside ? [open, vacate, settle, stop] : [open, stop, settle];
+  }
+
+  async finish(turn: Turn, source: SourcePlacement): Promise<StepResult> {
+    const { cluster, operation, step } = turn;
+    const result = await this.takeStep(turn, source);
+    if (result.outcome !== 'done' || step !== operation.steps.at(-1) || cluster.other?.role !== 'Source') return result;
+    const { stopped } = cluster.other;
+    await this.placements.setOther(cluster, { ...cluster.other, unfinished: undefined });
+    const release = `until you run etcdhub release ${qualifiedName(cluster)}`;
+    const isChanged = operation.steps.some(({ memo }) => Number(memo.lastRevision) > source.revision);
+    const sentences = [
+      `The cluster runs in ${describePlace(cluster.spec)}, at ${listOf(cluster.progress.published.endpoints)}`,
+      describeStop(turn),
+      isChanged && 'The source changed after the switch: see the event SourceChanged',
+      stopped
+        ? `The source is stopped, and its data is kept ${release}`
+        : `The source stays under its alarm, and is watched ${release}`,
+    ];
+    return doneWith(sentences.filter(Boolean).join('. '));
+  }
+
+  private async takeStep(turn: Turn, source: SourcePlacement): Promise<HookResult> {
+    const { cluster, step, signal } = turn;
+    if (step.action === 'Switch') return done;
+    if (step.action === 'Open') return this.open(turn, source);
+    if (step.action === 'Settle') return this.settle(turn);
+    await this.noteLateChanges(turn, source);
+    const stopped = await this.sources.stop(turn, source);
+    return step.action === 'Vacate' && (await this.targets.areNamesFree(cluster, signal)) ? done : stopped;
   }
 
   private async open(turn: Turn, source: SourcePlacement): Promise<HookResult> {
@@ -101,38 +133,25 @@ export class Switchover {
     });
     if (!isOpen)
       return blocked('StillFull', `The new members refuse writes. Run etcdhub reclaim-space ${qualifiedName(cluster)}`);
-    if (!(await this.sides.areBeside(cluster.spec, source.spec))) await endStop(turn);
+    if (!(await this.sides.areBeside(cluster.spec, source.spec))) await endStop(turn, this.placements);
     return done;
   }
 
-  /** A delete can still get through between the last look and the stop. That cannot be prevented, only told. */
-  private async stopSource(turn: Turn, source: SourcePlacement): Promise<HookResult> {
-    const { cluster, step } = turn;
-    if (step.memo.lastRevision === undefined) {
-      const { members } = await this.sides.observe(placedAt(cluster, source));
-      const lastRevision = Math.max(source.revision, ...members.map(({ revision = 0 }) => revision));
-      const message = `The source went from revision ${source.revision} to ${lastRevision} after the switch. The keys that it deleted may still be in the cluster`;
-      if (lastRevision > source.revision)
-        await this.events.record(cluster, { type: 'Warning', reason: 'SourceChanged', message });
-      await turn.remember({ lastRevision });
-    }
-    return this.sources.stop(turn, source);
+  private async settle(turn: Turn): Promise<HookResult> {
+    const progress = blockedIfStalled(await turn.followEngine());
+    if (progress.outcome === 'done') await endStop(turn, this.placements);
+    return progress;
   }
 
-  private async settle(turn: Turn, source: SourcePlacement): Promise<StepResult> {
+  /** A delete can still get through between the last look and the stop. That cannot be prevented, only told. */
+  private async noteLateChanges(turn: Turn, source: SourcePlacement): Promise<void> {
     const { cluster, operation } = turn;
-    const progress = await turn.followEngine();
-    if (progress.outcome !== 'done') return progress;
-    const release = `until you run etcdhub release ${qualifiedName(cluster)}`;
-    const isChanged = operation.steps.some(({ memo }) => Number(memo.lastRevision) > source.revision);
-    const sentences = [
-      `The cluster runs in ${describePlace(cluster.spec)}, at ${listOf(cluster.progress.published.endpoints)}`,
-      describeStop(await endStop(turn)),
-      isChanged && 'The source changed after the switch: see the event SourceChanged',
-      source.stopped
-        ? `The source is stopped, and its data is kept ${release}`
-        : `The source stays under its alarm, and is watched ${release}`,
-    ];
-    return doneWith(sentences.filter(Boolean).join('. '));
+    if (operation.steps.some(({ memo }) => memo.lastRevision !== undefined)) return;
+    const { members } = await this.sides.observe(placedAt(cluster, source));
+    const lastRevision = Math.max(source.revision, ...members.map(({ revision = 0 }) => revision));
+    const message = `The source went from revision ${source.revision} to ${lastRevision} after the switch. The keys that it deleted may still be in the cluster`;
+    if (lastRevision > source.revision)
+      await this.events.record(cluster, { type: 'Warning', reason: 'SourceChanged', message });
+    await turn.remember({ lastRevision });
   }
 }

@@ -41,3 +41,12 @@ export function targetSpecOf(cluster: ClusterRecord, request: MoveRequest, provi
 export interface ModePlan extends Required<Plan<MoveRequest>> {
   spec: ClusterSpec;
 }
+
+/** Whoever moves a cluster can take its data, so they must be allowed where it is, too. */
+export function placesOf({ spec, other }: ClusterRecord): object {
+  const reachOf = ({ targetNamespace, connection }: ClusterSpec): object => ({
+    targetNamespace,
+    pods: connection?.pods,
+  });
+  return { placement: reachOf(spec), otherPlacement: other && reachOf(other.spec) };
+}

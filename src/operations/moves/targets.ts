@@ -20,6 +20,7 @@ import { withDeadline } from '../../support/time.js';
 import { notSafe, type StepResult, type Turn } from '../procedure.js';
 import { Sides } from './sides.js';
 import { targetSpecOf, type MoveRequest } from './target-spec.js';
+import { endStop } from './write-stop.js';
 
 export const NOTHING_PUBLISHED: Published = { endpoints: [], providerStatus: {} };
 
@@ -58,7 +59,9 @@ export class Targets {
       return this.hooksOf(spec).arrival.checkRoom(scope, await this.sides.areBeside(cluster.spec, spec));
     }).catch((error: unknown) => {
       if (error instanceof NotOwnedError)
-        throw notSafe(error.message.replace(/ Choose another name.*/, ' Give the move another spec.targetNamespace.'));
+        throw notSafe(
+          error.message.replace(/ Choose another name.*/, ' Remove it, or give the move another spec.targetNamespace.'),
+        );
       throw new Refusal(
         'ContextUnreachable',
         error instanceof HeldUp ? error.message : `Context ${spec.context}: ${messageOf(error)}`,
@@ -109,6 +112,17 @@ export class Targets {
     };
   }
 
+  /** Whether the cluster could have all of its names there, which its source holds until it has been deleted. */
+  async areNamesFree(cluster: ClusterRecord, signal: AbortSignal): Promise<boolean> {
+    try {
+      await this.hooksOf(cluster.spec).arrival.checkRoom(await this.sides.scopeOf(cluster, signal), false);
+      return true;
+    } catch (error) {
+      if (!(error instanceof NotOwnedError)) throw error;
+      return false;
+    }
+  }
+
   /** Stops the members there, and deletes their volumes. They have never taken a write. */
   async discardCopy({ hooks, scope, peers }: Target): Promise<HookResult> {
     const stopped: boolean[] = [];
@@ -123,7 +137,8 @@ export class Targets {
   }
 
   /** Lets the source take writes again, if a move may have stopped them. */
-  async liftStop({ cluster, signal }: Turn): Promise<void> {
+  private async liftStop(turn: Turn): Promise<void> {
+    const { cluster, signal } = turn;
     const { other } = cluster;
     if (other?.role !== 'Target' || !other.clusterId) return;
     await this.sides
@@ -131,7 +146,8 @@ export class Targets {
       .catch((error: unknown) => {
         throw new Error(`writes are still stopped: ${messageOf(error)}`);
       });
-    await this.placements.setOther(cluster, { ...other, clusterId: undefined });
+    await endStop(turn, this.placements);
+    await this.placements.setOther(cluster, { ...other, clusterId: undefined, stoppedAt: undefined });
   }
 
   /** Takes back all that a move has done before its cluster ran there. It never waits for ever. */

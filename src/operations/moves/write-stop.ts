@@ -1,22 +1,17 @@
+import type { Placements } from '../../clusters/placements.js';
 import type { Turn } from '../procedure.js';
 
-function remembered({ operation }: Turn, field: 'stoppedAt' | 'writesStoppedMs'): number | undefined {
-  return operation.steps.map(({ memo }) => memo[field]).find((value) => typeof value === 'number');
+/** Notes that one side takes writes again. */
+export async function endStop(turn: Turn, placements: Placements): Promise<void> {
+  const { other } = turn.cluster;
+  if (!other || other.role === 'Bridged' || other.stoppedAt === undefined) return;
+  if (turn.step.memo.writesStoppedMs === undefined)
+    await turn.remember({ writesStoppedMs: Date.now() - other.stoppedAt });
+  await placements.setOther(turn.cluster, { ...other, stoppedAt: undefined });
 }
 
-/** Noted just before the alarm is raised. */
-export function stoppedAtOf(turn: Turn): number | undefined {
-  return remembered(turn, 'stoppedAt');
-}
-
-/** Notes, once, that writes go on. Resolves to how long they were stopped, if they were. */
-export async function endStop(turn: Turn): Promise<number | undefined> {
-  const stoppedAt = stoppedAtOf(turn);
-  if (stoppedAt !== undefined && remembered(turn, 'writesStoppedMs') === undefined)
-    await turn.remember({ writesStoppedMs: Date.now() - stoppedAt });
-  return remembered(turn, 'writesStoppedMs');
-}
-
-export function describeStop(stoppedMs = 0): string {
-  return `Writes were stopped for ${(stoppedMs / 1000).toFixed(1)} s`;
+/** Nothing unless a stop has ended in this operation. */
+export function describeStop({ operation }: Turn): string | undefined {
+  const stoppedMs = operation.steps.map(({ memo }) => memo.writesStoppedMs).find((value) => typeof value === 'number');
+  return stoppedMs === undefined ? undefined : `Writes were stopped for ${(stoppedMs / 1000).toFixed(1)} s`;
 }

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { ClusterRecord } from '../../clusters/cluster.entity.js';
-import { Placements } from '../../clusters/placements.js';
+import { HELD_BY_MOVE, Placements } from '../../clusters/placements.js';
 import { acceptsWrites, disarmAlarms, quotaOf } from '../../etcd/maintenance.js';
 import type { HookResult } from '../../providers/hook-result.js';
 import { nameOf, type MemberStatus } from '../../resources/cluster-status.js';
@@ -16,9 +16,6 @@ type Request = RequestOf<'ReclaimSpace'>;
 
 /** Any closer to its quota, a member would raise the alarm again at once. */
 const SAFE_SHARE = 0.9;
-
-const HELD_BY_MOVE =
-  'A move has raised the alarm of this etcd, to stop its writes. Cancel that move, or release its source, first.';
 
 function stillFull(member: MemberStatus, quota: string): Failure {
   const found = `${nameOf(member)} holds ${formatBytes(member.dbSizeBytes ?? 0)} with no history left, which is ${quota}`;

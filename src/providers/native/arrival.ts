@@ -46,9 +46,10 @@ export const arrival: Arrival = {
     const { cluster, kube, objects, signal } = scope;
     const { items: claims } = await kube.list(VOLUME_CLAIM, { ...namesakesOf(cluster), signal });
     if (claims.length > 0) return blockedByRetainedData(claims, 'A move never writes over them');
-    for (const { kind, object } of await firstObjects(scope, beside)) {
+    for (const { kind, object } of await sharedObjects(scope, [])) {
       const live = await objects.fetch(kind, object.metadata);
-      if (live && !objects.owns(live)) throw new NotOwnedError(kind, live);
+      const goesWithSource = beside && live?.metadata.ownerReferences?.some((owner) => owner.name === cluster.name);
+      if (live && !objects.owns(live) && !goesWithSource) throw new NotOwnedError(kind, live);
     }
     return checkStorageClass(scope);
   },

@@ -31,7 +31,7 @@ function planPlacement({ placement }: Move, seats: Seat[]): Step | undefined {
   return elsewhere && hasMajority(elsewhere.peer.context, seats) ? { action: 'TurnPlacement' } : undefined;
 }
 
-/** Whether it goes without waiting for a successor. A cut link alone never makes it so. */
+/** Whether it goes without waiting for a successor. */
 function isSpent(seat: Seat, seats: Seat[], move: Move): boolean {
   const isGivenUp = isAway(seat, move) && (!isVoter(seat) || (move.returning === true && !seat.member?.healthy));
   return (
@@ -69,7 +69,8 @@ function planLeaving(size: number, seats: Seat[], move: Move): Step | undefined 
   if (leaving) return { action: leaving.member ? 'RemoveMember' : 'RecordRemoved', peer: leaving.peer };
   if (!isChosen) return undefined;
   // The data of a voter that has failed is not the hub's to destroy.
-  const retirement = spent && isVoter(spent) ? { removeFirst: true, keepVolume: !move.returning } : undefined;
+  const retirement =
+    spent && isVoter(spent) ? { removeFirst: true, keepVolume: !(move.returning && isAway(spent, move)) } : undefined;
   return { action: 'MarkLeaving', peer: seat.peer, retirement };
 }
 

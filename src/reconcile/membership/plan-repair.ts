@@ -20,7 +20,7 @@ function failedOnUnprovenSpec({ peer }: Seat, seats: Seat[]): boolean {
 
 /** Kubernetes must agree: the hub alone may be cut off from the member. */
 function isDead({ peer, member }: Seat): boolean {
-  return Boolean(peer.overdueSince && member && !member.healthy && !peer.pod?.ready);
+  return Boolean(peer.overdueSince && member && !member.healthy && !peer.unseen && !peer.pod?.ready);
 }
 
 export function lossOf(seat: Seat, seats: Seat[]): Loss | undefined {

@@ -1,7 +1,10 @@
+import { debianEnvironment } from '../programs/debian.js';
 import { runInNode, type KubeCluster } from './handle.js';
+import { IN_NODE } from './layout.js';
 
 async function inBoth(a: KubeCluster, b: KubeCluster, commandFor: (other: KubeCluster) => string[]): Promise<void> {
-  await Promise.all([runInNode(a, commandFor(b)), runInNode(b, commandFor(a))]);
+  const env = ['env', ...Object.entries(debianEnvironment(IN_NODE.debian)).map((variable) => variable.join('='))];
+  await Promise.all([runInNode(a, [...env, ...commandFor(b)]), runInNode(b, [...env, ...commandFor(a)])]);
 }
 
 function dropRule(action: string): (other: KubeCluster) => string[] {

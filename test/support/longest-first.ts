@@ -1,0 +1,23 @@
+import { basename } from 'node:path';
+import { BaseSequencer, type TestSpecification } from 'vitest/node';
+
+/** Vitest goes by a file's size, and would leave one worker alone with one of these at the end. */
+const LONG_FOR_THEIR_SIZE = [
+  'move-chaos',
+  'live-move',
+  'chaos',
+  'provider-contract',
+  'package',
+  'native-versions',
+  'demo',
+];
+
+export class LongestFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
+    const sorted = await super.sort(files);
+    const rankOf = ({ moduleId }: TestSpecification) =>
+      LONG_FOR_THEIR_SIZE.toReversed().indexOf(basename(moduleId, '.test.ts'));
+    const projects = sorted.map(({ project }) => project);
+    return sorted.sort((a, b) => projects.indexOf(a.project) - projects.indexOf(b.project) || rankOf(b) - rankOf(a));
+  }
+}
