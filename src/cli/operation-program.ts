@@ -128,7 +128,9 @@ function addStarter(program: Command, starter: Starter): void {
       .reduce(mergePatch, {});
     const argument = command.registeredArguments[1]?.name();
     const request = { type, ...(argument && { [argument]: second }), ...(fields as object) };
-    const flags = Object.fromEntries(options.toReversed().map((option) => [option.long ?? '', pathOf(option)]));
+    // What is wrong inside JSON is named by its own path.
+    const plain = options.filter((option) => !option.flags.endsWith('<json>'));
+    const flags = Object.fromEntries(plain.map((option) => [option.long ?? '', pathOf(option)]));
     await (await commands()).start(cluster, request, flags, command.opts());
   });
 }

@@ -45,3 +45,8 @@ export function gaugeIn(metrics: string, name: string): number | undefined {
 export function revisionIn(metrics: string): number | undefined {
   return gaugeIn(metrics, 'etcd_debugging_mvcc_current_revision') || undefined;
 }
+
+/** The IDs of the members that this one counts as cut off. */
+export function inactivePeersIn(metrics: string): string[] {
+  return [...metrics.matchAll(/^etcd_network_active_peers\{.*Remote="(\w+)".*\} 0$/gm)].map(([, id = '']) => id);
+}

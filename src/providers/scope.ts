@@ -92,4 +92,6 @@ export interface MemberScope extends HookScope {
   observation: Observation;
   /** Throws if there is none. */
   leader(): MemberClient;
+  /** Nothing if it did not answer. */
+  clientOf(memberId: string): MemberClient | undefined;
 }

@@ -68,7 +68,7 @@ async function report(operation: Operation, output: OutputFormat, hoped: Operati
     );
   if (output !== 'table') return;
   if (completionTime) print(`${subjectOf(operation)} ${phase.toLowerCase()}. ${message}`);
-  else print(isPaused(operation) ? `${subjectOf(operation)}: ${message}` : `${id}`);
+  else print(isPaused(operation) ? `${subjectOf(operation)} has paused. ${message}` : `${id}`);
 }
 
 /** Whether it ends something that cannot be had back: history, a volume, writes, or the applications' access. */

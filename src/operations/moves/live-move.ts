@@ -117,7 +117,7 @@ export class LiveMove {
         const next = `Point applications at those in context ${request.context}, and run: etcdhub operation resume ${operation.uid}`;
         return operation.resumed || away.length === 0
           ? done
-          : wait('AwaitingResume', `Paused. The endpoints are ${endpoints}. ${next}`);
+          : wait('AwaitingResume', `The endpoints are ${endpoints}. ${next}`);
       }
       default:
         if (cluster.other || progress.outcome === 'wait') return undefined;

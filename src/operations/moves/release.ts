@@ -3,7 +3,7 @@ import type { ClusterRecord } from '../../clusters/cluster.entity.js';
 import { describePlace, Placements } from '../../clusters/placements.js';
 import { done } from '../../providers/hook-result.js';
 import type { RequestOf } from '../../resources/operation.js';
-import { refuse } from '../../support/errors.js';
+import { Refusal } from '../../support/errors.js';
 import { doneWith, type Plan, type PlanOptions, type Procedure, type StepResult, type Turn } from '../procedure.js';
 import { Sources } from './sources.js';
 import { placesOf } from './target-spec.js';
@@ -23,7 +23,7 @@ export class Release implements Procedure<Request> {
   plan(cluster: ClusterRecord, { keepData }: Request, options: PlanOptions): Promise<Plan<Request>> {
     const { other } = cluster;
     options.authorize(placesOf(cluster));
-    if (!other) throw refuse('Invalid', [{ path: 'type', message: 'No move has left anything to release.' }]);
+    if (!other) throw new Refusal('Invalid', 'No move has left anything to release.');
     const place = describePlace(other.spec);
     if (other.role !== 'Source') {
       const steps = [

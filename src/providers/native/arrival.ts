@@ -61,7 +61,8 @@ export const arrival: Arrival = {
       scope,
       trialPod(cluster, 'trial', { command: ['etcd', '--version'] }, { restartPolicy: 'Never' }),
     );
-    if (pod.status?.phase !== 'Succeeded') return holdupOf(scope, pod);
+    const hasRun = pod.status?.containerStatuses?.some(({ state }) => state?.terminated?.exitCode === 0);
+    if (!hasRun) return holdupOf(scope, pod);
     await objects.remove(POD, pod.metadata);
     return done;
   },

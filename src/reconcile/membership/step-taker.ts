@@ -212,10 +212,12 @@ export class StepTaker {
   ): Promise<HookResult> {
     if (!observation) throw new Error(`${hook} was planned without a look at etcd`);
     const leader = (): MemberClient => this.leaderIn(observation);
+    const clientOf = (memberId: string): MemberClient | undefined =>
+      this.sessions.memberClient(this.record.uid, memberId);
     // A member can be removed from etcd while its context is away.
     const runner = hook === 'removeMember' ? this.runner : this.runnerOf(peer);
     const result = await runner.run(hook, (scope) =>
-      this.hooks[hook](Object.assign(scope, { observation, leader }), peer),
+      this.hooks[hook](Object.assign(scope, { observation, leader, clientOf }), peer),
     );
     return result.outcome === 'done' ? stepped(`${doing}Member`, `${doing} ${peer.name}`) : result;
   }

@@ -56,16 +56,6 @@ function Progress({ id, operation }: { id: string; operation: Operation }): Reac
         <Text className="wrap">{message}</Text>
       </div>
       <ProgressBar progress={progress} />
-      <ol className="panel rows" aria-label="Steps">
-        {steps.map((step, index) => (
-          <li key={index} className="entry">
-            <span>{step.description}</span>
-            <Status word={step.phase} tone={step.phase === 'Pending' ? 'neutral' : undefined} />
-            {step.message && <span className="muted">{step.message}</span>}
-          </li>
-        ))}
-      </ol>
-      <Warnings operation={operation} />
       <Failure error={cancel.error ?? resume.error} />
       {mayCancel && (
         <Group justify="space-between">
@@ -86,6 +76,16 @@ function Progress({ id, operation }: { id: string; operation: Operation }): Reac
           </Button>
         </Group>
       )}
+      <ol className="panel rows" aria-label="Steps">
+        {steps.map((step, index) => (
+          <li key={index} className="entry">
+            <span>{step.description}</span>
+            <Status word={step.phase} tone={step.phase === 'Pending' ? 'neutral' : undefined} />
+            {step.message && <span className="muted">{step.message}</span>}
+          </li>
+        ))}
+      </ol>
+      <Warnings operation={operation} />
     </>
   );
 }

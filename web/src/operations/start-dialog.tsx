@@ -19,7 +19,7 @@ function Plan({ plan }: { plan: Operation }): ReactNode {
     <>
       <div>
         <Title order={3}>Plan</Title>
-        <List type="ordered" size="sm" mt={6} spacing={4} aria-label="Plan" className="wrap">
+        <List type="ordered" size="sm" mt={6} ps={26} spacing={4} aria-label="Plan" className="wrap">
           {plan.steps.map(({ description }, index) => (
             <List.Item key={index}>{description}</List.Item>
           ))}

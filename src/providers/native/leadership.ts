@@ -1,0 +1,55 @@
+import { moveLeader, type Deferral } from '../../etcd/membership.js';
+import { inactivePeersIn } from '../../etcd/metrics.js';
+import type { MemberStatus } from '../../resources/cluster-status.js';
+import { done, wait, type HookResult } from '../hook-result.js';
+import type { MemberScope } from '../provider.js';
+
+const METRICS_TIMEOUT_MS = 5000;
+
+function resultOf(change: string, deferral: Deferral): HookResult {
+  return deferral ? wait('EtcdNotReady', `etcd put off ${change}: ${deferral}`, 1000) : done;
+}
+
+function healthyFollowers({ observation }: MemberScope): MemberStatus[] {
+  return observation.members.filter(({ role, healthy }) => role === 'Follower' && healthy);
+}
+
+async function handOver(scope: MemberScope, from: MemberStatus, to: MemberStatus, cause = ''): Promise<HookResult> {
+  const deferral = await moveLeader(scope.leader(), to.id);
+  if (deferral) return resultOf('moving the leadership', deferral);
+  const message = `Moved the leadership from ${from.name} to ${to.name}${cause}`;
+  await scope.emit({ type: 'Normal', reason: 'LeaderMoved', message });
+  return wait('LeaderMoved', message, 0);
+}
+
+/** Spares the cluster an election. Returns nothing when the member does not lead, or has no successor. */
+export async function stepDown(scope: MemberScope, member: MemberStatus | undefined): Promise<HookResult | undefined> {
+  const [successor] = healthyFollowers(scope);
+  return member?.role === 'Leader' && successor ? handOver(scope, member, successor) : undefined;
+}
+
+/** Nothing if its metrics cannot be read. */
+async function missesHealthyVoter(scope: MemberScope, { id }: MemberStatus): Promise<boolean | undefined> {
+  const metrics = await scope
+    .clientOf(id)
+    ?.metrics(METRICS_TIMEOUT_MS)
+    .catch(() => undefined);
+  const voters = scope.observation.members.filter(({ role, healthy }) => role !== 'Learner' && healthy);
+  return metrics === undefined
+    ? undefined
+    : inactivePeersIn(metrics).some((peer) => voters.some((voter) => voter.id === peer));
+}
+
+/**
+ * A dial to a pod that has gone can time out after its successor has connected. The member then counts that peer as
+ * cut off for good, and as leader refuses every change of members. So one that knows better takes over.
+ */
+export async function resultOfChange(scope: MemberScope, change: string, deferral: Deferral): Promise<HookResult> {
+  const leader = scope.observation.members.find(({ role }) => role === 'Leader');
+  if (leader && deferral?.includes('unhealthy cluster') && (await missesHealthyVoter(scope, leader))) {
+    for (const follower of healthyFollowers(scope).reverse())
+      if ((await missesHealthyVoter(scope, follower)) === false)
+        return handOver(scope, leader, follower, ', since it counted a healthy member as cut off');
+  }
+  return resultOf(change, deferral);
+}
