@@ -57,7 +57,7 @@ describe('every route', () => {
     ['get /replicas', fleetViewers],
     ['get /(fleet|readings)', anyRole],
     [`get /(${KINDS}|events|inspections|operations|operations/{id}|watch|providers|contexts|contexts/{name})`, anyRole],
-    ['post /(apply|operations/{id}/cancel)', those(/^(operator|admin)/)],
+    ['post /(apply|operations/{id}/(cancel|resume))', those(/^(operator|admin)/)],
     ['(get|post|delete) /(audit|tokens|tokens/{name})', those(/^admin/)],
     ['(put|delete) /contexts/{name}', ['admin']],
     ['get /contexts/{name}/discovery', ['operator', 'admin']],
