@@ -41,7 +41,10 @@ export const MARK_ANNOTATION = 'etcdhub.dev/mark';
  */
 export const CREATE_ONLY_VERSION = '1';
 
-export type Desired<T extends KubeObject = KubeObject> = Found<T>;
+export interface Desired<T extends KubeObject = KubeObject> extends Found<T> {
+  /** Labels that it must not have, the hub's own included. It always has the one that says whose it is. */
+  withoutLabels?: string[];
+}
 
 export function desired<T extends KubeObject>(kind: Kind<T>, body: Omit<T, 'apiVersion' | 'kind'>): Desired<T> {
   return { kind, object: { apiVersion: kind.apiVersion, kind: kind.kind, ...body } as T };
@@ -205,8 +208,10 @@ export class OwnedObjects {
     }
   }
 
-  private withOwner<T extends KubeObject>({ object }: Desired<T>): T {
-    return { ...object, metadata: { ...object.metadata, labels: { ...object.metadata.labels, ...this.ownerLabels } } };
+  private withOwner<T extends KubeObject>({ object, withoutLabels = [] }: Desired<T>): T {
+    const all = Object.entries({ ...object.metadata.labels, ...this.ownerLabels });
+    const labels = Object.fromEntries(all.filter(([key]) => key === OWNER_LABEL || !withoutLabels.includes(key)));
+    return { ...object, metadata: { ...object.metadata, labels } };
   }
 
   private stamped<T extends KubeObject>(wanted: Desired<T>): T {

@@ -72,7 +72,17 @@ describe.skipIf(noKubernetes).concurrent('a live move', { timeout: 900_000 }, ()
   it('changes no member without room or a route, and then crosses a flat network', async (context) => {
     // The flag for peers behind NAT has another name before 3.6.
     const { version } = inject('etcdBuilds').find(({ line }) => line === '3.5') ?? inject('etcdBuilds').at(-1)!;
-    const { id, namespace, there, created, client, ready } = await startTraveller(hub, context, { size: 1, version });
+    // The probes must share each context's only node with a member that wants to be alone.
+    const apart = {
+      topologyKey: 'kubernetes.io/hostname',
+      labelSelector: { matchLabels: { 'etcdhub.dev/cluster': 'db' } },
+    };
+    const pod = { affinity: { podAntiAffinity: { requiredDuringSchedulingIgnoredDuringExecution: [apart] } } };
+    const { id, namespace, there, created, client, ready } = await startTraveller(hub, context, {
+      size: 1,
+      version,
+      pod,
+    });
     const pods = await namespace.podIdentities(MEMBERS);
     const noClass = await postOperation(hub, id, { ...TO_WEST, spec: { storage: { storageClassName: 'fast' } } });
     expect(noClass.body.detail).toMatch(/west has no storage class "fast".*: standard/);

@@ -6,7 +6,7 @@ describe('completion', () => {
   const program = buildProgram(() => undefined);
 
   it.for<[string, string[]]>([
-    ['etcdhub re', ['restore', 'reclaim-space', 'replace-member', 'recover-quorum', 'replicas']],
+    ['etcdhub re', ['restore', 'reclaim-space', 'replace-member', 'recover-quorum', 'release', 'replicas']],
     ['etcdhub _', []],
     ['etcdhub help token ', ['create', 'list', 'revoke', 'help']],
     ['etcdhub delete orders --dr', ['--dry-run']],

@@ -12,11 +12,11 @@ import { addressOf } from './services.js';
 export function wayIn(
   cluster: Declaration,
   name: string,
-  pod: Labels,
+  selector: Labels,
   { type, annotations }: Network,
   pinned?: Address,
 ): Desired<Service> {
-  const { namespace, selector } = new Names(cluster);
+  const { namespace } = new Names(cluster);
   const nodePort = type === 'NodePort' ? pinned?.port : undefined;
   return desired(SERVICE, {
     metadata: { name, namespace, annotations, labels: { [MOVE_LABEL]: 'service' } },
@@ -24,7 +24,7 @@ export function wayIn(
       type,
       clusterIP: type === 'ClusterIP' ? pinned?.host : undefined,
       publishNotReadyAddresses: true,
-      selector: { ...selector, ...pod },
+      selector,
       ports: [{ name: 'peer', port: PEER_PORT, targetPort: PEER_PORT, protocol: 'TCP', nodePort }],
     },
   });
@@ -35,7 +35,13 @@ export function bridgeService(
   { name }: PeerAddress,
   { network, url = '' }: Pick<Bridge, 'network'> & Partial<Bridge>,
 ): Desired<Service> {
-  return wayIn(cluster, `${name}-bridge`, { [PEER_LABEL]: name }, network, parseEndpoint(url));
+  return wayIn(
+    cluster,
+    `${name}-bridge`,
+    { ...new Names(cluster).selector, [PEER_LABEL]: name },
+    network,
+    parseEndpoint(url),
+  );
 }
 
 /** Where another context dials the Service. Each `turn` gets another node, so that no one node carries every member. */

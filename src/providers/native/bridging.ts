@@ -33,7 +33,8 @@ export const bridging: Bridging = {
   async openProbe(scope, network, helperImage) {
     const { cluster, objects } = scope;
     await objects.ensureNamespace(new Names(cluster).namespace);
-    const service = await objects.ensure(wayIn(cluster, `${cluster.name}-${PROBE}`, { [MOVE_LABEL]: PROBE }, network));
+    const selector = { [OWNER_LABEL]: cluster.uid, [MOVE_LABEL]: PROBE };
+    const service = await objects.ensure(wayIn(cluster, `${cluster.name}-${PROBE}`, selector, network));
     const started = await startProbe(scope, helperImage);
     return started.outcome === 'done' ? outsideAddressOf(scope, service) : started;
   },

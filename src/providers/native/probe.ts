@@ -38,6 +38,15 @@ function probeOf({ cluster }: ClusterScope): ObjectReference {
   return referenceTo(cluster, `${cluster.name}-${PROBE}`);
 }
 
+/** With one of these, the probe could share no node with a member, and there may be no other node. */
+function repelledLabels({ cluster }: ClusterScope): string[] {
+  const { podAntiAffinity } = managedSpecOf(cluster).pod.affinity ?? {};
+  return (podAntiAffinity?.requiredDuringSchedulingIgnoredDuringExecution ?? []).flatMap(({ labelSelector }) => [
+    ...Object.keys(labelSelector?.matchLabels ?? {}),
+    ...(labelSelector?.matchExpressions ?? []).map(({ key }) => key),
+  ]);
+}
+
 function probePod(scope: ClusterScope, image: string): Desired<Pod> {
   const container = {
     image,
@@ -45,9 +54,9 @@ function probePod(scope: ClusterScope, image: string): Desired<Pod> {
     resources: { requests: SMALL, limits: { cpu: '1', memory: '64Mi' } },
     volumeMounts: [{ name: 'served', mountPath: '/served' }],
   };
-  // It must find a node beside the members.
   const affinity = { nodeAffinity: managedSpecOf(scope.cluster).pod.affinity?.nodeAffinity };
-  return trialPod(scope.cluster, PROBE, container, { affinity, volumes: [{ name: 'served', emptyDir: {} }] });
+  const pod = trialPod(scope.cluster, PROBE, container, { affinity, volumes: [{ name: 'served', emptyDir: {} }] });
+  return { ...pod, withoutLabels: repelledLabels(scope) };
 }
 
 export async function startProbe(scope: ClusterScope, image: string): Promise<HookResult> {

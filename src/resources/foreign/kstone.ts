@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { problemIf, refuse } from '../../support/errors.js';
-import { valueAt, type JsonObject } from '../../support/json.js';
+import { refuse } from '../../support/errors.js';
+import { isObject, valueAt, type JsonObject } from '../../support/json.js';
 import { suggest } from '../../support/words.js';
 import { API_VERSION } from '../metadata.js';
 import { parseWith, truth } from '../validation.js';
@@ -51,14 +51,10 @@ function translateBackup(translator: Translator, source: JsonObject, enabled: bo
 
 /** A misspelt one would leave the cluster with a policy that nobody chose. */
 function checkHubAnnotations(source: JsonObject): void {
-  const given = Object.keys(valueAt(source, ['metadata', 'annotations']) ?? {});
-  const problems = given.flatMap((key) =>
-    problemIf(
-      key.startsWith('etcdhub.dev/') && !KNOWN_HUB_ANNOTATIONS.includes(key),
-      annotation(key),
-      `Is not known. ${suggest(key, KNOWN_HUB_ANNOTATIONS)}`,
-    ),
-  );
+  const given = valueAt(source, ['metadata', 'annotations']);
+  const problems = Object.keys(isObject(given) ? given : {})
+    .filter((key) => key.startsWith('etcdhub.dev/') && !KNOWN_HUB_ANNOTATIONS.includes(key))
+    .map((key) => ({ path: annotation(key), message: `Is not known. ${suggest(key, KNOWN_HUB_ANNOTATIONS)}` }));
   if (problems.length > 0) throw refuse('Invalid', problems);
 }
 
