@@ -101,39 +101,42 @@ describe.skipIf(noKubernetes)('a hub on an older copy of its database', () => {
     expect(pods).toHaveLength(1);
   });
 
-  it("holds an operator's cluster that was edited or deleted since, and goes on with one that was not", async () => {
-    const [hub, namespace] = [await startHub(), new Namespace(east)];
-    onTestFinished(() => namespace.remove());
-    await installCrd(east, 'kstone');
-    const [edited, deleted, untouched] = ['edited', 'deleted', 'untouched'].map(
-      (name) => `${namespace.name}/${name}`,
-    ) as [string, string, string];
-    await hub.apply(...[edited, deleted, untouched].map((id) => clusterManifest(id, kstone)));
-    for (const id of [edited, deleted, untouched]) await hub.until(id, 'Synced');
-    const putBack = await copyDatabase(hub);
-    await hub.patchSpec(edited, { size: 5, args: ['--log-level=warn'] });
-    await hub.until(edited, 'Synced');
-    await hub.delete(deleted);
-    const sizes = async () =>
-      (await namespace.list(KSTONE_RESOURCE)).map(({ metadata, spec }) => `${metadata.name} ${spec.size}`);
+  itInAll(
+    "holds an operator's cluster that was edited or deleted since, and goes on with one that was not",
+    async () => {
+      const [hub, namespace] = [await startHub(), new Namespace(east)];
+      onTestFinished(() => namespace.remove());
+      await installCrd(east, 'kstone');
+      const [edited, deleted, untouched] = ['edited', 'deleted', 'untouched'].map(
+        (name) => `${namespace.name}/${name}`,
+      ) as [string, string, string];
+      await hub.apply(...[edited, deleted, untouched].map((id) => clusterManifest(id, kstone)));
+      for (const id of [edited, deleted, untouched]) await hub.until(id, 'Synced');
+      const putBack = await copyDatabase(hub);
+      await hub.patchSpec(edited, { size: 5, args: ['--log-level=warn'] });
+      await hub.until(edited, 'Synced');
+      await hub.delete(deleted);
+      const sizes = async () =>
+        (await namespace.list(KSTONE_RESOURCE)).map(({ metadata, spec }) => `${metadata.name} ${spec.size}`);
 
-    await putBack();
-    for (const id of [edited, deleted]) await hub.until(id, 'Synced', AHEAD);
-    await hub.request('post', `${clusterPath(untouched)}/confirm`).expect(409);
-    await hub.patchSpec(untouched, { size: 5 });
-    await hub.until(untouched, 'Synced');
-    await hub.request('delete', clusterPath(deleted)).expect(202);
-    expect(await sizes()).toEqual(['edited 5', 'untouched 5']);
+      await putBack();
+      for (const id of [edited, deleted]) await hub.until(id, 'Synced', AHEAD);
+      await hub.request('post', `${clusterPath(untouched)}/confirm`).expect(409);
+      await hub.patchSpec(untouched, { size: 5 });
+      await hub.until(untouched, 'Synced');
+      await hub.request('delete', clusterPath(deleted)).expect(202);
+      expect(await sizes()).toEqual(['edited 5', 'untouched 5']);
 
-    await hub.patchSpec(edited, { size: 5 });
-    for (const id of [edited, deleted]) await hub.request('post', `${clusterPath(id)}/confirm`).expect(202);
-    await hub.untilGone(deleted);
-    await hub.until(edited, 'Synced', { reason: 'AdoptionMismatch' });
-    await hub.patchSpec(edited, { args: ['--log-level=warn'] });
-    await hub.until(edited, 'Synced');
-    await hub.patchSpec(edited, { size: 7 });
-    await expect.poll(sizes).toEqual(['edited 7', 'untouched 5']);
-  });
+      await hub.patchSpec(edited, { size: 5 });
+      for (const id of [edited, deleted]) await hub.request('post', `${clusterPath(id)}/confirm`).expect(202);
+      await hub.untilGone(deleted);
+      await hub.until(edited, 'Synced', { reason: 'AdoptionMismatch' });
+      await hub.patchSpec(edited, { args: ['--log-level=warn'] });
+      await hub.until(edited, 'Synced');
+      await hub.patchSpec(edited, { size: 7 });
+      await expect.poll(sizes).toEqual(['edited 7', 'untouched 5']);
+    },
+  );
 });
 
 describe.skipIf(noKubernetes)('a hub without its database', () => {

@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { cutLink } from '../sandbox/index.js';
+import { itInAll } from '../support/breadth.js';
 import { Chaos, IS_EXHAUSTIVE } from '../support/chaos.js';
 import { east, noKubernetes, west } from '../support/kubernetes.js';
 import { hubObjectsIn, startTraveller, untilWriting } from '../support/moves.js';
@@ -9,7 +10,7 @@ import { eventually, type TestHub } from '../support/test-hub.js';
 
 const PATIENCE_MS = 1_500_000;
 /** The changes to etcd after which the link is cut. Between them, only Kubernetes and the hub's records change. */
-const CUT_AFTER = IS_EXHAUSTIVE ? /Member(Add|Promote|Update|Remove)|MoveLeader/ : /Member(Promote|Remove)/;
+const CUT_AFTER = IS_EXHAUSTIVE ? /Member(Add|Promote|Update|Remove)|MoveLeader/ : /MemberPromote/;
 
 describe.skipIf(noKubernetes)(
   'a move under a writer and a watcher, while the hub is killed',
@@ -65,14 +66,9 @@ describe.skipIf(noKubernetes)(
       console.log(`live move: ${tally}; ${client.acknowledged.size} writes acknowledged`);
 
       expect(await client.stop()).toEqual(NOTHING_MISSED);
-      expect([...outcomes].filter((outcome) => outcome !== '3/0 writes')).toEqual([
-        '3/1 writes',
-        '2/1 writes',
-        '2/2 waits',
-        '1/2 writes',
-        '1/3 writes',
-        '0/3 writes',
-      ]);
+      const afterPromotions = ['3/1 writes', '2/2 waits', '1/3 writes'];
+      const afterTheRest = IS_EXHAUSTIVE ? ['3/0 writes', '2/1 writes', '1/2 writes', '0/3 writes'] : [];
+      expect(outcomes).toEqual(new Set([...afterPromotions, ...afterTheRest]));
       expect([status.clusterId, status.placement.context]).toEqual([created.status.clusterId, 'west']);
       expect(status.members.map(({ name }) => name)).toEqual(['db-3', 'db-4', 'db-5']);
       const moved = connectTo(client.ways[0]!);
@@ -81,35 +77,38 @@ describe.skipIf(noKubernetes)(
       expect(await hubObjectsIn(namespace)).toEqual([]);
     });
 
-    it('goes by snapshot to its end with no link at all, and keeps the old volumes until they are released', async (context) => {
-      const { id, namespace, there, created, client, ready } = await startTraveller(hub, context, {
-        size: IS_EXHAUSTIVE ? 3 : 1,
-      });
-      const mend = await cutLink(east, west);
-      context.onTestFinished(mend);
-      await chaos.arm('move by snapshot', /Alarm|^placement/);
-      const move = await startOperation(hub, id, { type: 'Move', context: 'west', mode: 'Snapshot' });
-      const { writesStoppedMs } = await untilEnded(hub, move, 'Completed', PATIENCE_MS);
-      const { tally } = await chaos.disarm();
-      const { status } = await ready();
-      await untilWriting(client);
-      console.log(`move by snapshot: ${tally}; ${client.acknowledged.size} writes acknowledged`);
+    itInAll(
+      'goes by snapshot to its end with no link at all, and keeps the old volumes until they are released',
+      async (context) => {
+        const { id, namespace, there, created, client, ready } = await startTraveller(hub, context, {
+          size: IS_EXHAUSTIVE ? 3 : 1,
+        });
+        const mend = await cutLink(east, west);
+        context.onTestFinished(mend);
+        await chaos.arm('move by snapshot', /Alarm|^placement/);
+        const move = await startOperation(hub, id, { type: 'Move', context: 'west', mode: 'Snapshot' });
+        const { writesStoppedMs } = await untilEnded(hub, move, 'Completed', PATIENCE_MS);
+        const { tally } = await chaos.disarm();
+        const { status } = await ready();
+        await untilWriting(client);
+        console.log(`move by snapshot: ${tally}; ${client.acknowledged.size} writes acknowledged`);
 
-      expect(await client.stop()).toEqual(NOTHING_MISSED);
-      expect(writesStoppedMs).toBeGreaterThan(0);
-      expect(status).toMatchObject({
-        placement: { context: 'west' },
-        otherPlacement: { role: 'Source', context: 'east' },
-      });
-      expect(await hub.reasons(id)).not.toContain('ClusterIdChanged');
-      const claims = created.status.members.map(({ name }) => `PersistentVolumeClaim ${name}-data`);
-      expect(await hubObjectsIn(namespace)).toEqual(claims);
+        expect(await client.stop()).toEqual(NOTHING_MISSED);
+        expect(writesStoppedMs).toBeGreaterThan(0);
+        expect(status).toMatchObject({
+          placement: { context: 'west' },
+          otherPlacement: { role: 'Source', context: 'east' },
+        });
+        expect(await hub.reasons(id)).not.toContain('ClusterIdChanged');
+        const claims = created.status.members.map(({ name }) => `PersistentVolumeClaim ${name}-data`);
+        expect(await hubObjectsIn(namespace)).toEqual(claims);
 
-      expect((await hub.cli(['release', id])).stderr).toContain('--yes');
-      expect(await hub.cli(['release', id, '--yes'])).toMatchObject({ code: 0 });
-      expect(await hubObjectsIn(namespace)).toEqual([]);
-      expect(await there.names('persistentvolumeclaims')).toHaveLength(claims.length);
-      expect((await ready()).status.otherPlacement).toBeUndefined();
-    });
+        expect((await hub.cli(['release', id])).stderr).toContain('--yes');
+        expect(await hub.cli(['release', id, '--yes'])).toMatchObject({ code: 0 });
+        expect(await hubObjectsIn(namespace)).toEqual([]);
+        expect(await there.names('persistentvolumeclaims')).toHaveLength(claims.length);
+        expect((await ready()).status.otherPlacement).toBeUndefined();
+      },
+    );
   },
 );

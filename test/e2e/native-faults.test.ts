@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, describe, expect, it, type TestContext } from 'vitest';
 import { freezeApiServer, signalPod, thawApiServer } from '../sandbox/index.js';
 import { startWriter, withApplication } from '../support/application.js';
+import { itInAll } from '../support/breadth.js';
 import { east, newestEtcd, noKubernetes, west } from '../support/kubernetes.js';
 import { startNativeCluster } from '../support/native-cluster.js';
 import { runOperation } from '../support/operations.js';
@@ -45,7 +46,7 @@ describe.skipIf(noKubernetes)('a three-member native cluster', () => {
     await expectSameCluster();
   });
 
-  it('goes on being polled and scaled while another context is frozen', async (test) => {
+  itInAll('goes on being polled and scaled while another context is frozen', async (test) => {
     const { id, namespace, expectSameCluster } = await start(test);
     const other = `${namespace.name}/other`;
     await hub.apply(clusterManifest(other, { ...spec(), context: 'west', size: 1, tls: { enabled: false } }));
@@ -64,7 +65,7 @@ describe.skipIf(noKubernetes)('a three-member native cluster', () => {
     await hub.delete(other, 'Delete');
   });
 
-  it.concurrent('gets back each deleted object, and the same members', async (test) => {
+  itInAll('gets back each deleted object, and the same members', { concurrent: true }, async (test) => {
     const { namespace, created, ready, expectSameCluster } = await start(test);
     const authority = await namespace.secretValues('db-ca');
     const objects = [
@@ -117,17 +118,21 @@ describe.skipIf(noKubernetes)('a three-member native cluster', () => {
     },
   );
 
-  it.concurrent('is Unavailable, and not made afresh, when its whole namespace is deleted', async (test) => {
-    const { id, namespace, created } = await start(test);
-    await namespace.kubectl('delete', 'namespace', namespace.name);
-    const { status } = await hub.until(id, 'Synced', {
-      reason: 'VolumeLost',
-      message: expect.stringContaining('no empty cluster'),
-    });
-    expect(status.clusterId).toBe(created.status.clusterId);
-    await hub.untilHealth(id, 'Unavailable');
-    expect(await namespace.names('persistentvolumeclaims')).toEqual([]);
-  });
+  itInAll(
+    'is Unavailable, and not made afresh, when its whole namespace is deleted',
+    { concurrent: true },
+    async (test) => {
+      const { id, namespace, created } = await start(test);
+      await namespace.kubectl('delete', 'namespace', namespace.name);
+      const { status } = await hub.until(id, 'Synced', {
+        reason: 'VolumeLost',
+        message: expect.stringContaining('no empty cluster'),
+      });
+      expect(status.clusterId).toBe(created.status.clusterId);
+      await hub.untilHealth(id, 'Unavailable');
+      expect(await namespace.names('persistentvolumeclaims')).toEqual([]);
+    },
+  );
 
   it.concurrent('changes no member without quorum, and goes on when it returns', async (test) => {
     const { id, namespace, countOf, expectSameCluster } = await start(test);

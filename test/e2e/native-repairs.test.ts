@@ -64,7 +64,7 @@ describe.skipIf(noKubernetes).concurrent('repairing a native cluster', () => {
     expect([await memberNames(), await keys()]).toEqual([['db-3', 'db-4', 'db-5'], ['first']]);
   });
 
-  it('replaces a leader with the alarm CORRUPT only when asked, and then accepts writes again', async (test) => {
+  itInAll('replaces a leader with the alarm CORRUPT only when asked, and then accepts writes again', async (test) => {
     const { id, namespace, created, put, memberNames } = await startNativeCluster(hub, test);
     if (created.status.members[2]!.role !== 'Leader')
       await runOperation(hub, id, { type: 'MoveLeader', member: 'db-2' });
@@ -122,7 +122,7 @@ describe.skipIf(noKubernetes).concurrent('repairing a native cluster', () => {
     expect(await readFromRetainedClaim(namespace, 'db-1-data', 'late')).toBe('x');
   });
 
-  it('recovers from a backup when every volume is gone, and only when asked', async (test) => {
+  itInAll('recovers from a backup when every volume is gone, and only when asked', async (test) => {
     const { id, namespace, created, put, keys } = await startNativeCluster(hub, test, { size: 1 });
     expect(await hub.cli(['backup', 'create', id, '--name', 'saved'])).toMatchObject({ code: 0 });
     await put('late');

@@ -1,6 +1,5 @@
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect, inject, it } from 'vitest';
 import { startWriter, withApplication } from '../support/application.js';
-import { etcdLinesToTry } from '../support/breadth.js';
 import { east, Namespace, noKubernetes } from '../support/kubernetes.js';
 import { clusterManifest, TestHub } from '../support/test-hub.js';
 
@@ -13,7 +12,7 @@ describe.skipIf(noKubernetes)('a native cluster on each etcd line', () => {
   });
   afterAll(() => hub.stop());
 
-  it.concurrent.each(etcdLinesToTry())(
+  it.concurrent.each(inject('etcdBuilds'))(
     '$version scales 1, 3, 5, 3, 1 under writes, loses none, and is deleted with its data',
     async ({ version }) => {
       const namespace = new Namespace(east);

@@ -1,7 +1,6 @@
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect, inject, it } from 'vitest';
 import { startLocalEtcd } from '../sandbox/index.js';
 import { backUp, clientOf, fill, importOf, objectPath, restore } from '../support/backups.js';
-import { etcdLinesToTry } from '../support/breadth.js';
 import { Namespace, noKubernetes, west } from '../support/kubernetes.js';
 import { eventually, TestHub } from '../support/test-hub.js';
 
@@ -14,7 +13,7 @@ describe.skipIf(noKubernetes)('every line of etcd', () => {
   });
   afterAll(() => hub.stop());
 
-  it.concurrent.for(etcdLinesToTry())(
+  it.concurrent.for(inject('etcdBuilds'))(
     '$version is recorded exactly under writes, drilled and restored',
     async (build, { onTestFinished }) => {
       const namespace = new Namespace(west);
