@@ -11,6 +11,8 @@ import { eventually, type TestHub } from '../support/test-hub.js';
 const PATIENCE_MS = 1_500_000;
 /** The changes to etcd after which the link is cut. Between them, only Kubernetes and the hub's records change. */
 const CUT_AFTER = IS_EXHAUSTIVE ? /Member(Add|Promote|Update|Remove)|MoveLeader/ : /MemberPromote/;
+/** Every change to etcd, to a peer, to the placement and to the operation's steps. */
+const EACH_STEP = /Member|MoveLeader|Alarm|^peer |placement |^Move saved/;
 
 describe.skipIf(noKubernetes)(
   'a move under a writer and a watcher, while the hub is killed',
@@ -56,7 +58,7 @@ describe.skipIf(noKubernetes)(
           .then((outcome) => void outcomes.add(outcome))
           .finally(mend);
       };
-      await chaos.arm('live move', CUT_AFTER);
+      await chaos.arm('live move', IS_EXHAUSTIVE ? EACH_STEP : CUT_AFTER);
       await untilEnded(hub, await startOperation(hub, id, { type: 'Move', context: 'west' }), 'Completed', PATIENCE_MS);
       const { tally } = await chaos.disarm();
       chaos.whileDown = () => Promise.resolve();
@@ -85,7 +87,7 @@ describe.skipIf(noKubernetes)(
         });
         const mend = await cutLink(east, west);
         context.onTestFinished(mend);
-        await chaos.arm('move by snapshot', /Alarm|^placement/);
+        await chaos.arm('move by snapshot', IS_EXHAUSTIVE ? EACH_STEP : /Alarm|^placement/);
         const move = await startOperation(hub, id, { type: 'Move', context: 'west', mode: 'Snapshot' });
         const { writesStoppedMs } = await untilEnded(hub, move, 'Completed', PATIENCE_MS);
         const { tally } = await chaos.disarm();

@@ -5,8 +5,9 @@ import { inject } from 'vitest';
 import { PROGRAM } from './hub-process.js';
 import { TestHub, unique } from './test-hub.js';
 
+const SMALL_SHARE = '0.04';
 /** The share of the boundaries at which the hub is killed. `npm run test:chaos` takes them all. */
-const SHARE = process.env.CHAOS_SHARE ?? '0.04';
+const SHARE = process.env.CHAOS_SHARE ?? SMALL_SHARE;
 const SEED = process.env.CHAOS_SEED ?? '1';
 const KILLER = fileURLToPath(new URL('kill-at-boundaries.js', import.meta.url));
 
@@ -38,9 +39,12 @@ export class Chaos {
     return new Chaos(await TestHub.start({ env, args: ['--import', KILLER, PROGRAM, 'serve'] }), file);
   }
 
-  /** A boundary whose name matches `always` kills, whatever the share. */
+  /** A boundary whose name matches `always` kills, and then only a small share of the others does. */
   arm(scenario: string, always?: RegExp): Promise<void> {
-    return writeFile(this.file, `${JSON.stringify({ scenario, always: always?.source })}\n`);
+    return writeFile(
+      this.file,
+      `${JSON.stringify({ scenario, always: always?.source, share: always && SMALL_SHARE })}\n`,
+    );
   }
 
   /** Resolves, once the hub is up, to a line for the test's output and the number of kills. */

@@ -25,7 +25,7 @@ function pass(name, content) {
   const kills =
     passed.length === 2 ||
     new RegExp(armed.always ?? '^$').test(name) ||
-    digest([seed, armed.scenario, name, nth]).readUInt32BE() < Number(share) * 2 ** 32;
+    digest([seed, armed.scenario, name, nth]).readUInt32BE() < Number(armed.share ?? share) * 2 ** 32;
   appendFileSync(file, `${JSON.stringify({ name, key, kills })}\n`);
   if (kills) process.kill(process.pid, 'SIGKILL');
 }

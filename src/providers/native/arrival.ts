@@ -3,7 +3,7 @@ import { POD, SERVICE, VOLUME_CLAIM } from '../../kube/objects.js';
 import { NotOwnedError, type Desired } from '../../kube/owned-objects.js';
 import { listStorageClasses } from '../../kube/storage-classes.js';
 import { listOf, quote } from '../../support/words.js';
-import { managedSpecOf } from '../common/managed-spec.js';
+import { managedSpecOf, referenceTo } from '../common/managed-spec.js';
 import { blockedByRetainedData } from '../common/retained-data.js';
 import { blocked, done, wait, type HookResult } from '../hook-result.js';
 import type { Arrival } from '../move.js';
@@ -15,6 +15,8 @@ import { abandonClaims, awaitSnapshot, fillClaims } from './seeding.js';
 import { publicationFor } from './services.js';
 import { awaitAddress, ensureShared, removeShared, sharedObjects } from './shared-objects.js';
 import { holdupOf, makePod, trialPod } from './trial-pods.js';
+
+const TRIAL = 'trial';
 
 /** Beside its source, a cluster starts with only the Service that its members find each other by. */
 async function firstObjects(scope: ClusterScope, beside: boolean): Promise<Desired[]> {
@@ -59,15 +61,15 @@ export const arrival: Arrival = {
     await objects.ensureNamespace(new Names(cluster).namespace);
     const pod = await makePod(
       scope,
-      trialPod(cluster, 'trial', { command: ['etcd', '--version'] }, { restartPolicy: 'Never' }),
+      trialPod(cluster, TRIAL, { command: ['etcd', '--version'] }, { restartPolicy: 'Never' }),
     );
     const hasRun = pod.status?.containerStatuses?.some(({ state }) => state?.terminated?.exitCode === 0);
-    if (!hasRun) return holdupOf(scope, pod);
-    await objects.remove(POD, pod.metadata);
-    return done;
+    return hasRun ? done : holdupOf(scope, pod);
   },
 
   async prepare(scope, beside) {
+    // Not in `tryRoom`, which would then have to begin again after a crash.
+    await scope.objects.remove(POD, referenceTo(scope.cluster, `${scope.cluster.name}-${TRIAL}`));
     await ensureShared(scope, await firstObjects(scope, beside));
     const published = await publicationFor(scope);
     scope.publish(published);
