@@ -13,6 +13,7 @@ import { prepareDatabase } from './database/prepare.js';
 import { closeServer, createServer } from './http/server.js';
 import { formatAddress, formatEndpoint } from './resources/address.js';
 import { codeOf, StartupError } from './support/errors.js';
+import { tuneRuntime } from './support/runtime-tuning.js';
 import { findHubCluster } from './sync/hub-cluster.js';
 
 export interface Hub {
@@ -46,6 +47,7 @@ async function completeSettings(given: GivenSettings, log: Log, undo: Undo[]): P
 
 /** Starts the whole hub, or undoes what it had started and throws. */
 export async function startHub(given: GivenSettings, log: Log, providerModules: Type[] = []): Promise<Hub> {
+  tuneRuntime();
   const undo: Undo[] = [];
   const stop = async (): Promise<void> => {
     for (const step of undo.splice(0).reverse())

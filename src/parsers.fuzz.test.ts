@@ -216,11 +216,12 @@ describe('a parser may refuse, and never throws anything else', () => {
         [...'0123456789"{}\n-'.split(''), 'NaN', '+Inf', 'Infinity'],
       ),
       (text) => {
-        const histograms = [...histogramsIn(text, 'sync').values()];
+        const bytes = Buffer.from(text);
+        const histograms = [...histogramsIn(bytes, 'sync').values()];
         // Postgres and JSON take neither NaN nor infinity.
-        for (const value of [gaugeIn(text, 'size'), ...histograms.map((one) => quantileOf(0.99, one))])
+        for (const value of [gaugeIn(bytes, 'size'), ...histograms.map((one) => quantileOf(0.99, one))])
           expect(Number.isFinite(value ?? 0)).toBe(true);
-        return gaugeIn(text, 'size') !== undefined;
+        return gaugeIn(bytes, 'size') !== undefined;
       },
       3000,
     ));

@@ -2,7 +2,9 @@ import { Injectable } from '@nestjs/common';
 import { DataSource, type EntityManager, type FindOptionsWhere, type SelectQueryBuilder } from 'typeorm';
 import { ChangeFeed, type ClusterChange } from '../database/change-feed.js';
 import { notFound } from '../database/editing.js';
+import { gathering } from '../database/gathering.js';
 import { keepWithin, readPage } from '../database/paging.js';
+import { entityIn, type Row } from '../database/rows.js';
 import { EventsService } from '../events/events.service.js';
 import type { NewEvent } from '../resources/cluster-status.js';
 import type { FleetQuery, Page } from '../resources/listing.js';
@@ -19,9 +21,13 @@ export function changeOf(
   return { topic: 'cluster', what, uid, namespace, name, context: context ?? undefined, set: setUid ?? undefined };
 }
 
+const JOINED = 'clusters LEFT JOIN readings ON cluster_uid = uid';
+
 /** Reads clusters, and writes what the hub itself finds out about them. Users' changes go through `ClustersService`. */
 @Injectable()
 export class ClusterStore {
+  private readonly findAmongOthers = gathering((uids: readonly string[]) => this.findEach(uids));
+
   constructor(
     private readonly dataSource: DataSource,
     private readonly changes: ChangeFeed,
@@ -29,8 +35,12 @@ export class ClusterStore {
   ) {}
 
   /** With its reading. */
-  find(where: FindOptionsWhere<ClusterRecord>, manager = this.dataSource.manager): Promise<ClusterRecord | null> {
-    return this.withReadings(manager).where(where).getOne();
+  async find(which: { uid: string } | ObjectName, manager?: EntityManager): Promise<ClusterRecord | null> {
+    if ('uid' in which && !manager) return this.findAmongOthers(which.uid);
+    const [condition, values] =
+      'uid' in which ? ['uid = $1', [which.uid]] : ['namespace = $1 AND name = $2', [which.namespace, which.name]];
+    const [row] = await (manager ?? this.dataSource).query<Row[]>(`SELECT * FROM ${JOINED} WHERE ${condition}`, values);
+    return row ? this.recordIn(row) : null;
   }
 
   /** Throws a refusal if there is none. */
@@ -41,12 +51,28 @@ export class ClusterStore {
   }
 
   all(where: FindOptionsWhere<ClusterRecord> = {}, manager = this.dataSource.manager): Promise<ClusterRecord[]> {
-    return this.withReadings(manager).where(where).getMany();
+    return this.read(this.withReadings(manager).where(where));
+  }
+
+  /** In their order. A UID that is given twice gets two records, since a pass changes its own. */
+  async findEach(uids: readonly string[]): Promise<(ClusterRecord | null)[]> {
+    const rows = await this.dataSource.query<Row[]>(
+      `SELECT * FROM unnest($1::uuid[]) WITH ORDINALITY AS asked (wanted, place)
+       LEFT JOIN clusters ON uid = wanted LEFT JOIN readings ON cluster_uid = uid ORDER BY place`,
+      [uids],
+    );
+    return rows.map((row) => (row.uid ? this.recordIn(row) : null));
+  }
+
+  /** By UID, something that differs after any write to the cluster's row. */
+  async versions(): Promise<Map<string, string>> {
+    const rows = await this.dataSource.query<{ uid: string; xmin: string }[]>('SELECT uid, xmin FROM clusters');
+    return new Map(rows.map(({ uid, xmin }) => [uid, xmin]));
   }
 
   keys(where: FindOptionsWhere<ClusterRecord> = {}): Promise<ClusterKey[]> {
-    const select = { uid: true, namespace: true, name: true, context: true, setUid: true };
-    return this.dataSource.manager.find(ClusterRecord, { select, where });
+    const rows = this.dataSource.manager.createQueryBuilder(ClusterRecord, 'cluster');
+    return rows.select('uid, namespace, name, context, set_uid AS "setUid"').where(where).getRawMany<ClusterKey>();
   }
 
   page(query: FleetQuery & { namespace?: string }, now: Date): Promise<Page<ClusterRecord>> {
@@ -66,7 +92,7 @@ export class ClusterStore {
         "concat_ws(' ', cluster.namespace || '/' || cluster.name, cluster.context, reading.detail ->> 'clusterId')";
       rows.andWhere(`strpos(${text}, :search) > 0`, { search: search.toLowerCase() });
     }
-    return readPage(keepWithin(rows, query), ['namespace', 'name'], query);
+    return readPage(keepWithin(rows, query), ['namespace', 'name'], query, (page) => this.read(page));
   }
 
   /** Stores what a backup, a restore or an operation has to say about a cluster. */
@@ -85,11 +111,12 @@ export class ClusterStore {
     events: NewEvent[],
     within = this.dataSource.manager,
   ): Promise<void> {
-    return within.transaction(async (manager) => {
-      await manager.query('UPDATE clusters SET progress = $2 WHERE uid = $1', [cluster.uid, progress]);
-      for (const event of events) await this.events.record(cluster, event, manager);
-      await this.changes.publish(manager, changeOf('progress', cluster));
-    });
+    const sql = 'UPDATE clusters SET progress = $5 WHERE uid = $4 RETURNING uid, origin';
+    return this.events.recordWith(
+      { sql, values: [cluster.uid, progress], notices: [changeOf('progress', cluster)] },
+      events.map((event) => ({ subject: cluster, event })),
+      within,
+    );
   }
 
   /** Drops the record, with its peers, keys, reading and events. */
@@ -103,6 +130,17 @@ export class ClusterStore {
   private withReadings(manager: EntityManager): SelectQueryBuilder<ClusterRecord> {
     return manager
       .createQueryBuilder(ClusterRecord, 'cluster')
-      .leftJoinAndMapOne('cluster.reading', ReadingRecord, 'reading', 'reading.clusterUid = cluster.uid');
+      .select('*')
+      .leftJoin(ReadingRecord, 'reading', 'reading.clusterUid = cluster.uid');
+  }
+
+  private async read(query: SelectQueryBuilder<ClusterRecord>): Promise<ClusterRecord[]> {
+    return (await query.getRawMany<Row>()).map((row) => this.recordIn(row));
+  }
+
+  private recordIn(row: Row): ClusterRecord {
+    const record = entityIn(row, ClusterRecord, this.dataSource);
+    record.reading = row.cluster_uid ? entityIn(row, ReadingRecord, this.dataSource) : null;
+    return record;
   }
 }

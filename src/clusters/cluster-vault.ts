@@ -2,14 +2,28 @@ import type { DataSource } from 'typeorm';
 import type { Cipher } from '../database/cipher.js';
 import type { Vault } from '../providers/provider.js';
 
+type Sealed = Map<string, Buffer>;
+
+/** In the order of the clusters. */
+export async function readSealedOf(dataSource: DataSource, clusterUids: readonly string[]): Promise<Sealed[]> {
+  const rows = await dataSource.query<{ cluster_uid: string; name: string; sealed_value: Buffer }[]>(
+    'SELECT * FROM cluster_secrets WHERE cluster_uid = ANY($1)',
+    [clusterUids],
+  );
+  return clusterUids.map(
+    (uid) => new Map(rows.filter((row) => row.cluster_uid === uid).map((row) => [row.name, row.sealed_value])),
+  );
+}
+
 /** A cluster's own keys, encrypted in Postgres. It remembers what it reads, so it serves one pass or poll only. */
 export class ClusterVault implements Vault {
-  private sealed?: Promise<Map<string, Buffer>>;
+  private sealed?: Promise<Sealed>;
 
   constructor(
     private readonly dataSource: DataSource,
     private readonly cipher: Cipher,
     private readonly clusterUid: string,
+    private readonly readSealed: (clusterUid: string) => Promise<Sealed>,
   ) {}
 
   async read<T>(name: string): Promise<T | undefined> {
@@ -31,13 +45,8 @@ export class ClusterVault implements Vault {
     return `cluster ${this.clusterUid} ${name}`;
   }
 
-  private load(): Promise<Map<string, Buffer>> {
-    this.sealed ??= this.dataSource
-      .query<{ name: string; sealed_value: Buffer }[]>('SELECT * FROM cluster_secrets WHERE cluster_uid = $1', [
-        this.clusterUid,
-      ])
-      .then((rows) => new Map(rows.map((row) => [row.name, row.sealed_value])));
-    return this.sealed;
+  private load(): Promise<Sealed> {
+    return (this.sealed ??= this.readSealed(this.clusterUid));
   }
 }
 

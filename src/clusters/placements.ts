@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { DataSource, In, type EntityManager, type SelectQueryBuilder } from 'typeorm';
+import { DataSource, type EntityManager, type SelectQueryBuilder } from 'typeorm';
 import { ContextsService } from '../contexts/contexts.service.js';
 import { ChangeFeed } from '../database/change-feed.js';
 import { Inventory } from '../database/inventory.js';
@@ -14,6 +14,13 @@ import { declaredSpecOf } from './moved-spec.js';
 import type { BridgedPlacement, OtherPlacement } from './other-placement.js';
 
 const OTHER_CONTEXT = "cluster.other_placement #>> '{spec,context}'";
+
+const RIVAL = `
+  SELECT namespace, name, context FROM clusters
+  WHERE context = ANY($1) AND target_namespace = $2 AND name = $3 AND namespace <> $4
+  UNION ALL SELECT namespace, name, ${OTHER_CONTEXT} FROM clusters AS cluster
+  WHERE other_placement IS NOT NULL AND ${OTHER_CONTEXT} = ANY($1)
+    AND other_placement #>> '{spec,targetNamespace}' = $2 AND name = $3 AND namespace <> $4`;
 
 export const HELD_BY_MOVE =
   'A move has raised the alarm of this etcd, to stop its writes. Cancel that move, or release its source, first.';
@@ -45,16 +52,14 @@ export class Placements {
     if (!context) return;
     await this.contexts.checkUsableFrom(namespace, context, manager);
     if (!targetNamespace) return;
-    const aliases = await this.contexts.aliasesOf(context, manager);
-    const rivals = [
-      ...(await manager.findBy(ClusterRecord, { context: In(aliases), targetNamespace, name })),
-      ...(await this.withOtherIn(manager, aliases).andWhere({ name }).getMany()).filter(
-        ({ other }) => other?.spec.targetNamespace === targetNamespace,
-      ),
-    ];
-    const rival = rivals.find((one) => one.namespace !== namespace);
+    const [rival] = await manager.query<(ObjectName & { context: string })[]>(RIVAL, [
+      await this.contexts.aliasesOf(context, manager),
+      targetNamespace,
+      name,
+      namespace,
+    ]);
     if (!rival) return;
-    const place = `the name ${name} in namespace ${targetNamespace} of context ${aliases.find((one) => one === rival.context) ?? context}`;
+    const place = `the name ${name} in namespace ${targetNamespace} of context ${rival.context}`;
     const message = `${qualifiedName(rival)} already has ${place}. Choose another name or targetNamespace.`;
     throw refuse('PlacementTaken', [{ path: 'spec.targetNamespace', message }]);
   }

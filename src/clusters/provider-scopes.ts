@@ -2,19 +2,21 @@ import { Injectable } from '@nestjs/common';
 import { DataSource } from 'typeorm';
 import type { ContextConnection } from '../contexts/context-connection.js';
 import { Cipher } from '../database/cipher.js';
+import { gathering } from '../database/gathering.js';
 import { EventsService } from '../events/events.service.js';
 import { describeObject } from '../kube/objects.js';
 import { OwnedObjects, type OwnedObjectsOptions } from '../kube/owned-objects.js';
 import { SharedObjects } from '../kube/shared-objects.js';
 import type { ClusterScope } from '../providers/provider.js';
-
 import { SecretsService } from '../secrets/secrets.service.js';
-import { ClusterVault, scratchVault } from './cluster-vault.js';
+import { ClusterVault, readSealedOf, scratchVault } from './cluster-vault.js';
 import { declaredCluster, type ClusterRecord } from './cluster.entity.js';
 
 /** Builds what a provider's hooks are given. */
 @Injectable()
 export class ProviderScopes {
+  private readonly readSealed = gathering((uids: readonly string[]) => readSealedOf(this.dataSource, uids));
+
   constructor(
     private readonly dataSource: DataSource,
     private readonly cipher: Cipher,
@@ -29,7 +31,7 @@ export class ProviderScopes {
     { dryRun = false } = {},
   ): (signal: AbortSignal) => ClusterScope {
     const cluster = declaredCluster(record);
-    const stored = new ClusterVault(this.dataSource, this.cipher, record.uid);
+    const stored = new ClusterVault(this.dataSource, this.cipher, record.uid, this.readSealed);
     const vault = dryRun ? scratchVault(stored) : stored;
     const keepVolumes = record.deletionRequestedAt !== null && record.spec.deletionPolicy !== 'Delete';
     const connected = (): ContextConnection => {

@@ -5,7 +5,10 @@ import { MANAGED_BY_LABEL } from '../kube/owned-objects.js';
 import type { HookResult } from '../providers/hook-result.js';
 import type { Feed } from '../providers/provider.js';
 import type { ObjectName } from '../resources/metadata.js';
+import { withDeadline } from '../support/time.js';
 import type { ProbeResult } from './context-probe.js';
+
+const WATCH_START_MS = 3000;
 
 /** Everything that the hub holds open to one context. It is replaced whole when the credentials change. */
 export class ContextConnection {
@@ -18,6 +21,7 @@ export class ContextConnection {
   private readonly initialised = new Map<string, Promise<HookResult>>();
   private readonly informers = new Map<Kind, Informer>();
   private readonly feeds = new Map<Feed, Informer>();
+  private watchesStarting = Promise.resolve();
 
   constructor(
     readonly name: string,
@@ -52,8 +56,16 @@ export class ContextConnection {
   watch(kinds: Kind[]): void {
     for (const kind of kinds.filter((one) => !this.informers.has(one))) {
       const options = { labelSelector: `${MANAGED_BY_LABEL}=etcdhub`, onChange: this.onObjectChange };
-      this.informers.set(kind, new Informer(this.client, kind, options));
+      const informer = new Informer(this.client, kind, options);
+      this.informers.set(kind, informer);
+      const started = withDeadline(WATCH_START_MS, undefined, () => informer.started).catch(() => undefined);
+      this.watchesStarting = this.watchesStarting.then(() => started);
     }
+  }
+
+  /** Waits a moment for watches that are starting. Until they are up, each look at an object is a call. */
+  untilWatching(): Promise<void> {
+    return this.watchesStarting;
   }
 
   informerFor<T extends KubeObject>(kind: Kind<T>): Informer<T> | undefined {

@@ -1,7 +1,7 @@
 import { Inject, Injectable, type OnApplicationShutdown, type OnModuleInit } from '@nestjs/common';
 import { SchedulerRegistry } from '@nestjs/schedule';
 import { EventEmitter } from 'node:events';
-import { DataSource } from 'typeorm';
+import { DataSource, In } from 'typeorm';
 import pLimit from 'p-limit';
 import { LOG, type Log } from '../config/log.js';
 import { SETTINGS, type Settings } from '../config/settings.js';
@@ -16,6 +16,7 @@ import { ProviderRegistry } from '../providers/provider-registry.js';
 import { AddressPolicy } from '../support/address-policy.js';
 import { messageOf } from '../support/errors.js';
 import { sameJson } from '../support/json.js';
+import { Turnstile } from '../support/turnstile.js';
 import { storableText } from '../support/words.js';
 import { ContextConnection } from './context-connection.js';
 import { probeContext, type ProbeResult } from './context-probe.js';
@@ -29,6 +30,7 @@ interface ConnectionEvents {
 
 const PROBE_TIMEOUT_MS = 5000;
 const LONGEST_PROBE_INTERVAL_MS = 10_000;
+const WIDEST_PROBE_SPACING_MS = 100;
 const ANOTHER_CLUSTER =
   'The kubeconfig now leads to a different Kubernetes cluster than the one that was registered. ' +
   'Correct it, or remove the context and add it again';
@@ -41,6 +43,8 @@ export class ContextConnections extends EventEmitter<ConnectionEvents> implement
   private rows = new Map<string, Pick<ContextRecord, 'kubeconfigVersion' | 'allowedNamespaces'>>();
   private readonly probeIntervalMs: number;
   private readonly oneAtATime = pLimit(1);
+  /** At a start, so that the probes of many contexts do not make one another miss their deadlines. */
+  private readonly probes = new Turnstile(8, 200);
   private stopped = false;
 
   constructor(
@@ -65,7 +69,10 @@ export class ContextConnections extends EventEmitter<ConnectionEvents> implement
     await this.refresh();
     const probeAll = async (): Promise<void> => {
       await this.refresh();
-      for (const connection of this.connections.values()) void this.probe(connection);
+      // All at once, the probes of many contexts would hold up everything else for a moment.
+      const spacingMs = Math.min((0.9 * this.probeIntervalMs) / this.connections.size, WIDEST_PROBE_SPACING_MS);
+      for (const [index, connection] of [...this.connections.values()].entries())
+        setTimeout(() => void this.probe(connection), index * spacingMs).unref();
     };
     const tick = (): void =>
       void probeAll().catch((err: unknown) => this.log.debug({ err }, 'Cannot read the contexts'));
@@ -129,13 +136,15 @@ export class ContextConnections extends EventEmitter<ConnectionEvents> implement
         connection.client.close();
         this.connections.delete(name);
       }
-      for (const { name } of rows) if (!this.connections.has(name) && !this.stopped) await this.connect(name);
+      const missing = rows.map(({ name }) => name).filter((name) => !this.connections.has(name));
+      if (missing.length === 0) return;
+      for (const record of await this.dataSource.manager.findBy(ContextRecord, { name: In(missing) }))
+        if (!this.stopped) await this.connect(record);
     });
   }
 
-  private async connect(name: string): Promise<void> {
-    const record = await this.dataSource.manager.findOneBy(ContextRecord, { name });
-    if (!record) return;
+  private async connect(record: ContextRecord): Promise<void> {
+    const { name } = record;
     let kubeconfig: Kubeconfig;
     try {
       kubeconfig = this.cipher.open(kubeconfigPlace(name), record.sealedKubeconfig);
@@ -162,7 +171,8 @@ export class ContextConnections extends EventEmitter<ConnectionEvents> implement
 
   private async probeAndRecord(connection: ContextConnection): Promise<void> {
     const { name, client, kubeconfigVersion, probed: previous } = connection;
-    let result = await probeContext(client, this.providers.all(), PROBE_TIMEOUT_MS);
+    if (client.closed.aborted) return;
+    let result = await this.probes.run(() => probeContext(client, this.providers.all(), PROBE_TIMEOUT_MS));
     const record = await this.dataSource.manager.findOneBy(ContextRecord, { name, kubeconfigVersion });
     if (!record || client.closed.aborted) return;
     if (record.identity && result.identity && record.identity !== result.identity) {

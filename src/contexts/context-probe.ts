@@ -27,8 +27,7 @@ async function look(client: KubeClient, providers: ClusterProvider[], signal: Ab
   ]);
   const operators: string[] = [];
   for (const { type, operator } of providers) {
-    if (operator && groupVersions.has(operator.apiVersion) && (await client.serves(operator, request)))
-      operators.push(type);
+    if (operator && (await client.serves(operator, request, groupVersions))) operators.push(type);
   }
   const kubernetesVersion = storableText(String(version.gitVersion));
   return { reachable: true, kubernetesVersion, operators, identity: system?.metadata?.uid };

@@ -4,6 +4,7 @@ import { AuditLog, SUCCEEDED } from '../auth/audit-log.js';
 import { Caller } from '../auth/caller.js';
 import { ChangeFeed, type Change } from '../database/change-feed.js';
 import { Cipher } from '../database/cipher.js';
+import { gathering } from '../database/gathering.js';
 import { Inventory, nextResourceVersion } from '../database/inventory.js';
 import { mapPage, readPage } from '../database/paging.js';
 import type { DeclaredContext } from '../kube/context-secret.js';
@@ -28,6 +29,8 @@ interface Credentials {
   kubeconfig: Kubeconfig;
   probed: ProbeResult;
 }
+
+type Gate = Pick<ContextRecord, 'name' | 'allowedNamespaces'>;
 
 type RemovalListener = (manager: EntityManager, context: string) => Promise<void>;
 
@@ -65,9 +68,21 @@ function checkOpenToSecrets(stored: ContextRecord | null): void {
   );
 }
 
+/** In the order of the names. */
+async function findGates(manager: EntityManager, names: readonly string[]): Promise<(Gate | undefined)[]> {
+  const gates = await manager.query<Gate[]>(
+    'SELECT name, allowed_namespaces AS "allowedNamespaces" FROM contexts WHERE name = ANY($1)',
+    [names],
+  );
+  return names.map((name) => gates.find((gate) => gate.name === name));
+}
+
 @Injectable()
 export class ContextsService {
   private readonly removalListeners: RemovalListener[] = [];
+  private readonly findGateAmongOthers = gathering((names: readonly string[]) =>
+    findGates(this.dataSource.manager, names),
+  );
 
   constructor(
     private readonly dataSource: DataSource,
@@ -203,13 +218,12 @@ export class ContextsService {
   }
 
   /** Throws a refusal that names `spec.context` unless a cluster of this hub namespace may use the context. */
-  async checkUsableFrom(namespace: string, name: string, manager = this.dataSource.manager): Promise<void> {
-    const select = { name: true, allowedNamespaces: true };
-    const record = await manager.findOne(ContextRecord, { select, where: { name } });
+  async checkUsableFrom(namespace: string, name: string, manager?: EntityManager): Promise<void> {
+    const record = manager ? (await findGates(manager, [name]))[0] : await this.findGateAmongOthers(name);
     if (record && allowsNamespace(record, namespace)) return;
     let message = `Context ${name} is not open to the namespace ${namespace}. Add it to the context's allowedNamespaces.`;
     if (!record) {
-      const open = (await manager.find(ContextRecord, { select })).filter((one) => allowsNamespace(one, namespace));
+      const open = await this.openTo(namespace, manager ?? this.dataSource.manager);
       const names = open.map((one) => one.name);
       const remedy = names.length > 0 ? suggest(name, names) : 'Register it with: etcdhub context add';
       message = `There is no context ${quote(name)}. ${remedy}`;

@@ -37,6 +37,13 @@ export type Change =
 
 const CHANNEL = 'etcdhub';
 
+/** Publishes the changes whose `payloadsOf` are $1. It can end a statement that writes, and so save a round trip. */
+export const NOTIFY = `SELECT pg_notify('${CHANNEL}', payload) FROM unnest($1::text[]) AS payload`;
+
+export function payloadsOf(changes: Change[]): string[] {
+  return changes.map((change) => JSON.stringify(change));
+}
+
 /** Anyone may notify on the channel. A notice that cannot be read means that anything may have changed. */
 function readNotice(payload = ''): Change {
   const notice = parseJson(payload);
@@ -74,8 +81,7 @@ export class ChangeFeed implements OnModuleInit, OnApplicationShutdown {
   /** Within a transaction, the notices go out only when it commits. */
   async publish(manager: EntityManager, ...changes: Change[]): Promise<void> {
     if (changes.length === 0) return;
-    const payloads = changes.map((change) => JSON.stringify(change));
-    await manager.query('SELECT pg_notify($1, payload) FROM unnest($2::text[]) AS payload', [CHANNEL, payloads]);
+    await manager.query(NOTIFY, [payloadsOf(changes)]);
   }
 
   subscribe(listener: (change: Change) => void | Promise<void>): void {

@@ -39,6 +39,7 @@ export async function readPage<Row extends ObjectLiteral>(
   query: SelectQueryBuilder<Row>,
   keyFields: (keyof Row & string)[],
   { limit, continue: token, labelSelector, order }: ListQuery & LogQuery,
+  read = (page: SelectQueryBuilder<Row>): Promise<Row[]> => page.getMany(),
 ): Promise<Page<Row>> {
   const columns = keyFields.map((field) => `${query.alias}.${field}`);
   if (labelSelector) filterByLabels(query, labelSelector);
@@ -47,7 +48,7 @@ export async function readPage<Row extends ObjectLiteral>(
     query.andWhere(`(${columns.join(', ')}) ${order === 'newest' ? '<' : '>'} (:...after)`, { after });
   }
   for (const column of columns) query.addOrderBy(column, order === 'newest' ? 'DESC' : 'ASC');
-  const rows = await query.limit(limit + 1).getMany();
+  const rows = await read(query.limit(limit + 1));
   const last = rows.length > limit ? rows[limit - 1] : undefined;
   const next = last && Buffer.from(keyFields.map((field) => String(last[field])).join('/')).toString('base64url');
   return { items: rows.slice(0, limit), continue: next ?? null };

@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import {
   connect,
   constants,
@@ -7,15 +6,17 @@ import {
   type IncomingHttpHeaders,
 } from 'node:http2';
 import type { Duplex } from 'node:stream';
-import { DeadlineExceeded } from '../support/time.js';
+import { DeadlineExceeded, type Deadline } from '../support/time.js';
 import { EtcdError } from './errors.js';
-import { METRICS_HEADERS, readMetricsBody } from './metrics.js';
+import { METRICS_HEADERS, readMetricsBody, unzipped } from './metrics.js';
 import { methodOf, type Calls } from './protocol.js';
 
-export interface CallOptions {
+export type CallOptions = { token?: string } & ({ signal: AbortSignal } | { deadline: Deadline });
+
+export interface StreamOptions {
   token?: string;
   signal: AbortSignal;
-  /** For a stream: a long silence is not a failure. */
+  /** A long silence is not a failure. */
   mayIdle?: boolean;
 }
 
@@ -76,6 +77,8 @@ async function* messagesOf(stream: ClientHttp2Stream, mayIdle = false): AsyncGen
 export class Channel {
   private readonly session: ClientHttp2Session;
   private failure?: Error;
+  /** Called when the connection ends other than by `close`. */
+  onLost?: () => void;
 
   constructor(
     private readonly socket: Duplex,
@@ -84,10 +87,14 @@ export class Channel {
     this.session = connect(origin, { createConnection: () => socket });
     const fail = (error: Error): void => {
       this.failure ??= error;
-      this.close();
+      this.session.destroy();
+      socket.destroy();
     };
     socket.on('error', fail);
-    this.session.on('error', fail).on('close', () => socket.destroy());
+    this.session.on('error', fail).on('close', () => {
+      socket.destroy();
+      this.onLost?.();
+    });
   }
 
   get isOpen(): boolean {
@@ -95,6 +102,7 @@ export class Channel {
   }
 
   close(): void {
+    this.onLost = undefined;
     this.session.destroy();
     this.socket.destroy();
   }
@@ -121,7 +129,7 @@ export class Channel {
   async *stream<Name extends keyof Calls>(
     name: Name,
     request: Calls[Name][0],
-    options: CallOptions,
+    options: StreamOptions,
   ): AsyncGenerator<Calls[Name][1]> {
     this.session.settings({ initialWindowSize: STREAM_WINDOW_BYTES });
     this.session.setLocalWindowSize(STREAM_WINDOW_BYTES);
@@ -134,16 +142,17 @@ export class Channel {
   }
 
   /** A port with TLS serves HTTP on the same connection as gRPC. */
-  async metrics(signal: AbortSignal): Promise<string> {
-    const stream = this.session.request({ ':path': '/metrics', ...METRICS_HEADERS }, { signal });
+  async metrics(deadline: Deadline): Promise<Buffer> {
+    const stream = this.session.request({ ':path': '/metrics', ...METRICS_HEADERS });
+    const unwatch = deadline.onExpiry((error) => stream.destroy(error));
     try {
-      const [headers] = (await once(
-        stream.on('error', () => undefined),
-        'response',
-        { signal },
-      )) as [IncomingHttpHeaders];
-      return await readMetricsBody(stream, headers[':status'], headers['content-encoding']);
+      const headers = await new Promise<IncomingHttpHeaders>((resolve, reject) => {
+        stream.on('response', resolve).on('error', reject);
+        stream.on('close', () => reject(new Error('the connection closed')));
+      });
+      return unzipped(await readMetricsBody(stream, headers[':status']));
     } finally {
+      unwatch();
       stream.destroy();
     }
   }
@@ -152,13 +161,13 @@ export class Channel {
   private send(
     name: keyof Calls,
     request: object,
-    { token, signal }: CallOptions,
+    options: CallOptions,
   ): { stream: ClientHttp2Stream; ended: Promise<Error | undefined> } {
     if (this.failure) throw this.failure;
-    const method = methodOf(name);
+    const [method, { token }] = [methodOf(name), options];
     const stream = this.session.request(
       { ':method': 'POST', ':path': method.path, 'content-type': 'application/grpc', te: 'trailers', token },
-      { signal },
+      'signal' in options ? { signal: options.signal } : undefined,
     );
     const headers: IncomingHttpHeaders = {};
     let streamError: Error | undefined;
@@ -166,8 +175,10 @@ export class Channel {
     stream.on('trailers', (received) => Object.assign(headers, received));
     stream.on('error', (error: Error) => (streamError = error));
     stream.end(frame(method.requestSerialize(request)));
+    const unwatch = 'deadline' in options ? options.deadline.onExpiry((error) => stream.destroy(error)) : undefined;
     const ended = new Promise<Error | undefined>((resolve) => {
       stream.on('close', () => {
+        unwatch?.();
         const unanswered = headers['grpc-status'] === undefined;
         resolve((unanswered ? (this.failure ?? streamError) : undefined) ?? errorIn(headers));
       });

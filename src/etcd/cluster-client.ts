@@ -15,6 +15,7 @@ import type { Target } from './target.js';
 const ELECTION_WAIT_MS = 3000;
 const ELECTION_RETRY_MS = 250;
 const MAX_TARGETS = 64;
+const NATURAL_ORDER = new Intl.Collator('en', { numeric: true });
 
 function toKnownMember({ ID, name, peerURLs, clientURLs, isLearner }: ListedMember): KnownMember {
   return { id: toHexId(ID), name, peerURLs, clientURLs, role: isLearner ? 'Learner' : 'Unknown' };
@@ -25,6 +26,7 @@ export class ClusterClient {
   private readonly clients = new Map<string, MemberClient>();
   private secureContext?: SecureContext;
   private lastAnswers: Answer[] = [];
+  private lastList?: { text: string; members: KnownMember[] };
   private closed = false;
 
   constructor(
@@ -32,6 +34,7 @@ export class ClusterClient {
     private readonly credentials: EtcdCredentials,
     /** The last member list that was seen, so that members which are down stay in view. */
     private members: KnownMember[] = [],
+    private readonly onDropped?: () => void,
   ) {}
 
   close(): void {
@@ -120,14 +123,15 @@ export class ClusterClient {
   private async ask(target: Target, timeoutMs: number): Promise<Answer> {
     if (this.closed) return { target, error: new ConnectionError('TCP', 'the connection was closed') };
     const known = this.clients.get(target.key);
-    const client = known ?? new MemberClient(target, this.credentials, () => this.tlsContext());
+    const client = known ?? new MemberClient(target, this.credentials, () => this.tlsContext(), this.onDropped);
     this.clients.set(target.key, client);
     try {
       // A first connection gets its full time, so that a slow tunnel does not read as a dead member.
       await client.connect(known ? timeoutMs : Math.max(timeoutMs, CONNECT_TIMEOUT_MS));
       const startedAt = performance.now();
       const status = await client.call('Maintenance/Status', {}, timeoutMs);
-      return { target, status, latencyMs: performance.now() - startedAt };
+      const latencyMs = performance.now() - startedAt;
+      return { target, status, answeredAs: toHexId(status.header.member_id), latencyMs };
     } catch (error) {
       if (error instanceof ConnectionError && error.step === 'TCP') client.reset();
       const denied = new ConnectionError('login', "the user may not ask for a member's status. Grant it the root role");
@@ -151,13 +155,23 @@ export class ClusterClient {
       // Listed after the read, a member has applied every change that was committed before it.
       const { members } = await client.call('Cluster/MemberList', {}, timeoutMs);
       if (survey.hasQuorum && !read) return;
-      survey.members = members.map(toKnownMember).sort((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true }));
+      survey.members = this.knownFrom(members);
       if (read) Object.assign(survey, { hasQuorum: true, obstacle: undefined });
     } catch (error) {
       // There is quorum, so this must not read as the lack of one. But without its members the look is no use.
       if (read && !survey.hasQuorum) survey.obstacle = new Error(`cannot list the members: ${messageOf(error)}`);
       else noteLoginFailure(error);
     }
+  }
+
+  /** The same array for as long as the list stays the same, so that a route can keep what it has made of it. */
+  private knownFrom(listed: ListedMember[]): KnownMember[] {
+    const text = JSON.stringify(listed);
+    if (this.lastList?.text !== text) {
+      const members = listed.map(toKnownMember).sort((a, b) => NATURAL_ORDER.compare(a.name, b.name));
+      this.lastList = { text, members };
+    }
+    return this.lastList.members;
   }
 
   private tlsContext(): SecureContext {
@@ -173,8 +187,8 @@ function isElecting({ hasQuorum, obstacle, members, answers }: Survey): boolean 
 }
 
 function refuseMixedClusters(statuses: StatusResponse[]): void {
-  const ids = new Set(statuses.map(({ header }) => toHexId(header.cluster_id)));
+  const ids = new Set(statuses.map(({ header }) => header.cluster_id));
   if (ids.size <= 1) return;
-  const found = `members of different clusters answer (${[...ids].sort().join(', ')})`;
+  const found = `members of different clusters answer (${[...ids].map(toHexId).sort().join(', ')})`;
   throw new ConnectionError('address', `${found}. Narrow the endpoints or the selector to one cluster`);
 }

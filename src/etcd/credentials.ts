@@ -1,4 +1,5 @@
 import { createPrivateKey, X509Certificate } from 'node:crypto';
+import { fingerprint } from '../support/json.js';
 import { ConnectionError } from './errors.js';
 
 /** Certificates and keys are PEM. */
@@ -18,6 +19,26 @@ function read<T>(source: string, key: string, pem: string | undefined, parse: (p
   }
 }
 
+/** By the files' fingerprint. Parsing them costs as much as a poll, and each poll of a sick cluster reads them again. */
+const soundFiles = new Map<string, string | undefined>();
+const MOST_REMEMBERED = 20_000;
+
+/** Throws unless they are sound. Gives the end of the client certificate's life. */
+function checkFiles(source: string, { ca, cert, key }: EtcdCredentials): string | undefined {
+  const known = fingerprint([ca, cert, key]);
+  if (soundFiles.has(known)) return soundFiles.get(known);
+  read(source, 'ca.crt', ca, (pem) => new X509Certificate(pem));
+  const certificate = read(source, 'tls.crt', cert, (pem) => new X509Certificate(pem));
+  const privateKey = read(source, 'tls.key', key, createPrivateKey);
+  if (!certificate !== !privateKey) throw new ConnectionError('TLS', `${source} needs both tls.crt and tls.key`);
+  if (certificate && privateKey && !certificate.checkPrivateKey(privateKey)) {
+    throw new ConnectionError('TLS', `tls.key in ${source} is not the key of tls.crt`);
+  }
+  if (soundFiles.size >= MOST_REMEMBERED) soundFiles.clear();
+  soundFiles.set(known, certificate?.validTo);
+  return certificate?.validTo;
+}
+
 /** Reads a Secret's decoded values, under Kubernetes' usual keys, kstone's or the CoreOS operator's. */
 export function credentialsFromSecret(source: string, values: Record<string, string>): EtcdCredentials {
   const valueOf = (...keys: string[]): string | undefined => keys.map((key) => values[key]).find(Boolean);
@@ -29,15 +50,9 @@ export function credentialsFromSecret(source: string, values: Record<string, str
   const username = valueOf('username');
   const password = valueOf('password');
 
-  read(source, 'ca.crt', ca, (pem) => new X509Certificate(pem));
-  const certificate = read(source, 'tls.crt', cert, (pem) => new X509Certificate(pem));
-  const privateKey = read(source, 'tls.key', key, createPrivateKey);
-  if (!certificate !== !privateKey) throw new ConnectionError('TLS', `${source} needs both tls.crt and tls.key`);
-  if (certificate && privateKey && !certificate.checkPrivateKey(privateKey)) {
-    throw new ConnectionError('TLS', `tls.key in ${source} is not the key of tls.crt`);
-  }
-  if (certificate && Date.parse(certificate.validTo) < Date.now()) {
-    throw new ConnectionError('TLS', `the client certificate in ${source} expired on ${certificate.validTo}`);
+  const validTo = checkFiles(source, { ca, cert, key });
+  if (validTo && Date.parse(validTo) < Date.now()) {
+    throw new ConnectionError('TLS', `the client certificate in ${source} expired on ${validTo}`);
   }
   if (!username !== !password) throw new ConnectionError('login', `${source} needs both username and password`);
   if (!ca && !cert && !username && !('client.pem' in values)) {

@@ -1,3 +1,5 @@
+import { familyIn } from './metrics.js';
+
 /** Running totals: `counts[i]` observations were at most `bounds[i]`. The last bound is infinite. */
 export interface Histogram {
   bounds: number[];
@@ -5,11 +7,12 @@ export interface Histogram {
 }
 
 const MAX_BUCKETS = 500;
+const BUCKET = /^\w+_bucket\{(.{0,200}?),?le="([^"]+)"\} (\S+)$/gm;
 
 /** By the series' other labels, as they are written. */
-export function histogramsIn(metrics: string, name: string): Map<string, Histogram> {
+export function histogramsIn(metrics: Buffer, name: string): Map<string, Histogram> {
   const found = new Map<string, Histogram>();
-  const lines = metrics.matchAll(new RegExp(`^${name}_bucket\\{(.{0,200}?),?le="([^"]+)"\\} (\\S+)$`, 'gm'));
+  const lines = familyIn(metrics, `${name}_`).matchAll(BUCKET);
   for (const [, labels = '', bound, count] of [...lines].slice(0, MAX_BUCKETS)) {
     // A substring would keep the whole text alive.
     const series = Buffer.from(labels).toString();

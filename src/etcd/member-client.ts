@@ -1,18 +1,24 @@
 import type { Duplex } from 'node:stream';
-import type { PeerCertificate, SecureContext } from 'node:tls';
+import type { PeerCertificate, SecureContext, TLSSocket } from 'node:tls';
 import { parseEndpoint } from '../resources/address.js';
 import { checkFence } from '../support/fence.js';
-import { withDeadline } from '../support/time.js';
-import { Channel } from './channel.js';
+import { Deadline, withDeadline } from '../support/time.js';
+import { Channel, type CallOptions } from './channel.js';
 import type { EtcdCredentials } from './credentials.js';
 import { diagnose, type Progress } from './diagnosis.js';
 import { ConnectionError, EtcdError, GRPC_UNAUTHENTICATED, isDenied, isEtcdError } from './errors.js';
 import { readMetrics } from './metrics.js';
 import type { Calls } from './protocol.js';
 import type { Target } from './target.js';
-import { carriesName, certificatesOf, shakeHands, wrongName, type CertificateInUse } from './tls.js';
+import { carriesName, chainOf, ownCertificateOf, shakeHands, wrongName, type CertificateInUse } from './tls.js';
 
 export const CONNECT_TIMEOUT_MS = 5000;
+
+/** Behind a proxy that hangs up on every idle connection, each drop would otherwise bring a poll, and so the next drop. */
+const DROPS_IGNORED_MS = 5000;
+
+/** Long enough for the first inspections of a large fleet, which would otherwise double the handshakes of a start. */
+const RECENT_HANDSHAKE_MS = 600_000;
 
 const LOGIN_MISSING = /user name is empty|user name not found|revision of auth store is old/;
 
@@ -22,12 +28,16 @@ export class MemberClient {
   private connecting?: Promise<Channel>;
   private progress: Progress = 'opening';
   private token?: string;
+  private handshake?: { at: number; stream: TLSSocket; shown: CertificateInUse[] };
+  private droppedAt = -Infinity;
   private readonly closing = new AbortController();
 
   constructor(
     readonly target: Target,
     private readonly credentials: EtcdCredentials,
     private readonly secureContext: () => SecureContext,
+    /** Called when the member, or the way to it, has ended the connection. */
+    private readonly onDropped?: () => void,
   ) {}
 
   close(): void {
@@ -36,28 +46,34 @@ export class MemberClient {
   }
 
   /** Resolves once a call could be sent. A connection that is slower than `timeoutMs` goes on, for a later caller. */
-  async connect(timeoutMs: number): Promise<void> {
-    if (!this.channel?.isOpen) await this.guarded(timeoutMs, () => this.openChannel());
+  async connect(timeoutMs: number): Promise<Channel> {
+    if (this.channel?.isOpen) return this.channel;
+    try {
+      return await withDeadline(timeoutMs, undefined, () => this.openChannel());
+    } catch (error) {
+      throw this.explain(error);
+    }
   }
 
   /** Fails with an `EtcdError` when the member refuses, and with a `ConnectionError` otherwise. Never retries a change. */
-  call<Name extends keyof Calls>(name: Name, request: Calls[Name][0], timeoutMs: number): Promise<Calls[Name][1]> {
-    return this.guarded(timeoutMs, async (signal) => {
-      const channel = await this.openChannel();
-      const send = (): Promise<Calls[Name][1]> => {
-        if (changesCluster(name, request)) checkFence();
-        return channel.call(name, request, { token: this.token, signal });
-      };
+  async call<Name extends keyof Calls>(
+    name: Name,
+    request: Calls[Name][0],
+    timeoutMs: number,
+  ): Promise<Calls[Name][1]> {
+    const deadline = new Deadline(timeoutMs);
+    const channel = this.channel?.isOpen ? this.channel : await this.connect(timeoutMs);
+    for (let isRetry = false; ; isRetry = true) {
       try {
-        return await send();
+        if (isRetry) await this.logIn(channel, { deadline });
+        if (changesCluster(name, request)) checkFence();
+        return await channel.call(name, request, { token: this.token, deadline });
       } catch (error) {
         // Without a token, etcd takes the client certificate's name for the user, who may have fewer rights.
         const loginUntried = isDenied(error) && this.credentials.username && !this.token;
-        if (!needsLogin(error) && !loginUntried) throw error;
-        await this.logIn(channel, signal);
-        return send();
+        if (isRetry || !(needsLogin(error) || loginUntried)) throw this.explain(error);
       }
-    });
+    }
   }
 
   /** A call with many replies, made just after another has shown that a login, if any, is current. */
@@ -70,7 +86,7 @@ export class MemberClient {
     try {
       const channel = await this.openChannel();
       // The client certificate's user may have been enough for that one.
-      if (this.credentials.username && !this.token) await this.logIn(channel, signal);
+      if (this.credentials.username && !this.token) await this.logIn(channel, { signal });
       // The reader's own errors must not pass through here, as they would with `yield*`.
       for await (const reply of channel.stream(name, request, { token: this.token, signal, mayIdle })) yield reply;
     } catch (error) {
@@ -79,19 +95,29 @@ export class MemberClient {
   }
 
   /** What the member serves at /metrics on its client port. */
-  metrics(timeoutMs: number): Promise<string> {
-    return withDeadline(timeoutMs, undefined, async (signal) =>
-      this.target.tls ? (await this.openChannel()).metrics(signal) : readMetrics(this.target, signal),
-    );
+  async metrics(timeoutMs: number): Promise<Buffer> {
+    if (!this.target.tls) return withDeadline(timeoutMs, undefined, (signal) => readMetrics(this.target, signal));
+    const deadline = new Deadline(timeoutMs);
+    return (await this.connect(timeoutMs)).metrics(deadline);
   }
 
-  /** From a new handshake: a kept connection would still show what has been renewed since. Empty without TLS. */
+  /** From a recent handshake, and never twice from one: it would still show what has been renewed since. Empty without TLS. */
   async certificates(): Promise<CertificateInUse[]> {
     if (!this.target.tls) return [];
+    const { handshake } = this;
+    this.handshake = undefined;
+    if (handshake && this.channel?.isOpen && Date.now() - handshake.at < RECENT_HANDSHAKE_MS)
+      return [...handshake.shown, ...ownCertificateOf(handshake.stream)];
     return withDeadline(CONNECT_TIMEOUT_MS, undefined, async (signal) => {
       const socket = await this.target.open(signal);
       try {
-        return certificatesOf(await shakeHands(socket, this.secureContext(), this.target.serverNames[0], signal));
+        const { stream, certificate } = await shakeHands(
+          socket,
+          this.secureContext(),
+          this.target.serverNames[0],
+          signal,
+        );
+        return [...chainOf(certificate), ...ownCertificateOf(stream)];
       } finally {
         socket.destroy();
       }
@@ -106,14 +132,6 @@ export class MemberClient {
   /** Drops the connection. A silently broken one would fail every later call too. */
   reset(): void {
     this.channel?.close();
-  }
-
-  private async guarded<T>(timeoutMs: number, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
-    try {
-      return await withDeadline(timeoutMs, undefined, work);
-    } catch (error) {
-      throw this.explain(error);
-    }
   }
 
   private explain(error: unknown): Error {
@@ -138,8 +156,8 @@ export class MemberClient {
       if (this.target.tls) {
         this.progress = 'handshake';
         const secured = await shakeHands(socket, this.secureContext(), this.target.serverNames[0], signal);
-        certificate = secured.getPeerCertificate();
-        stream = secured;
+        ({ stream, certificate } = secured);
+        this.handshake = { at: Date.now(), stream: secured.stream, shown: chainOf(secured.certificate) };
       }
       this.progress = 'greeting';
       const channel = new Channel(stream, `${this.target.tls ? 'https' : 'http'}://etcd`);
@@ -147,12 +165,19 @@ export class MemberClient {
       await this.greet(channel, signal);
       signal.throwIfAborted();
       this.progress = 'established';
+      channel.onLost = () => this.reportDrop();
       this.channel = channel;
       return channel;
     } catch (error) {
       socket.destroy();
       throw error;
     }
+  }
+
+  private reportDrop(): void {
+    if (performance.now() - this.droppedAt < DROPS_IGNORED_MS) return;
+    this.droppedAt = performance.now();
+    this.onDropped?.();
   }
 
   private async verifyName(certificate: PeerCertificate, channel: Channel, signal: AbortSignal): Promise<void> {
@@ -167,13 +192,13 @@ export class MemberClient {
     await channel.call('Maintenance/Status', {}, { signal }).catch(ignoreRefusal);
   }
 
-  private async logIn(channel: Channel, signal: AbortSignal): Promise<void> {
+  private async logIn(channel: Channel, options: CallOptions): Promise<void> {
     const { username, password } = this.credentials;
     if (!username || !password) {
       throw new ConnectionError('login', 'etcd requires a login. Put a username and password in the Secret');
     }
     try {
-      this.token = (await channel.call('Auth/Authenticate', { name: username, password }, { signal })).token;
+      this.token = (await channel.call('Auth/Authenticate', { name: username, password }, options)).token;
     } catch (error) {
       if (isEtcdError(error, /authentication is not enabled/)) this.token = undefined;
       else if (isEtcdError(error, /authentication failed/)) {

@@ -1,15 +1,28 @@
 import { once } from 'node:events';
 import { get, type IncomingMessage } from 'node:http';
 import type { Readable } from 'node:stream';
-import { promisify } from 'node:util';
-import { gunzip } from 'node:zlib';
+import { gunzipSync } from 'node:zlib';
 import type { Target } from './target.js';
 
 const MAX_BYTES = 8 * 1024 * 1024;
+const NEWLINE = 0x0a;
+const GZIP_MAGIC = 0x1f8b;
 
 export const METRICS_HEADERS = { 'accept-encoding': 'gzip' };
 
-export async function readMetricsBody(body: Readable, status: unknown, encoding: unknown): Promise<string> {
+/** In one piece, whose size gzip's trailer gives. Handing each 16 KiB to another thread would cost more than the work. */
+export function unzipped(bytes: Buffer): Buffer {
+  if (bytes.length < 4 || bytes.readUInt16BE() !== GZIP_MAGIC) return bytes;
+  const statedSize = bytes.readUInt32LE(bytes.length - 4);
+  const chunkSize = Math.min(statedSize, MAX_BYTES) + Buffer.poolSize;
+  const { buffer, byteOffset, length } = gunzipSync(bytes, { chunkSize, maxOutputLength: MAX_BYTES });
+  if (length !== statedSize || length === 0) return Buffer.from(buffer, byteOffset, length);
+  // zlib holds on to it until a full collection, and would so bring one on every few seconds.
+  return Buffer.from(structuredClone(buffer, { transfer: [buffer] }), byteOffset, length);
+}
+
+/** As it was sent, which may be zipped. */
+export async function readMetricsBody(body: Readable, status: unknown): Promise<Buffer> {
   if (status !== 200) throw new Error(`/metrics answered HTTP ${String(status)}`);
   const chunks: Buffer[] = [];
   let size = 0;
@@ -18,12 +31,11 @@ export async function readMetricsBody(body: Readable, status: unknown, encoding:
     size += chunk.length;
     if (size > MAX_BYTES) throw new Error('/metrics is larger than 8 MiB');
   }
-  const bytes = Buffer.concat(chunks);
-  return (encoding === 'gzip' ? await promisify(gunzip)(bytes, { maxOutputLength: MAX_BYTES }) : bytes).toString();
+  return Buffer.concat(chunks);
 }
 
 /** What a port without TLS serves. A metrics port answers even while the member has never had quorum. */
-export async function readMetrics(target: Target, signal: AbortSignal): Promise<string> {
+export async function readMetrics(target: Target, signal: AbortSignal): Promise<Buffer> {
   const socket = await target.open(signal);
   try {
     const request = get({ path: '/metrics', headers: METRICS_HEADERS, createConnection: () => socket, signal });
@@ -31,22 +43,38 @@ export async function readMetrics(target: Target, signal: AbortSignal): Promise<
       request.on('error', () => undefined),
       'response',
     )) as [IncomingMessage];
-    return await readMetricsBody(response, response.statusCode, response.headers['content-encoding']);
+    return unzipped(await readMetricsBody(response, response.statusCode));
   } finally {
     socket.destroy();
   }
 }
 
-export function gaugeIn(metrics: string, name: string): number | undefined {
-  const value = Number(new RegExp(`^${name} (\\S+)$`, 'm').exec(metrics)?.[1]);
+/**
+ * The lines of one family, which the format keeps together. A member serves some 150 KiB, and making text of it all
+ * would cost more than the rest of its polls.
+ */
+export function familyIn(metrics: Buffer, name: string): string {
+  const opening = `\n${name}`;
+  const opensAt = (index: number, text: string): boolean =>
+    metrics.toString('latin1', index, index + text.length) === text;
+  const start = opensAt(0, name) ? 0 : metrics.indexOf(opening, 0, 'latin1');
+  if (start < 0) return '';
+  let end = metrics.indexOf(NEWLINE, start + 1);
+  while (end >= 0 && opensAt(end, opening)) end = metrics.indexOf(NEWLINE, end + 1);
+  return metrics.toString('utf8', start, end < 0 ? undefined : end);
+}
+
+export function gaugeIn(metrics: Buffer, name: string): number | undefined {
+  const value = Number(/^\S+ (\S+)$/m.exec(familyIn(metrics, `${name} `))?.[1]);
   return Number.isFinite(value) ? value : undefined;
 }
 
-export function revisionIn(metrics: string): number | undefined {
+export function revisionIn(metrics: Buffer): number | undefined {
   return gaugeIn(metrics, 'etcd_debugging_mvcc_current_revision') || undefined;
 }
 
 /** The IDs of the members that this one counts as cut off. */
-export function inactivePeersIn(metrics: string): string[] {
-  return [...metrics.matchAll(/^etcd_network_active_peers\{.*Remote="(\w+)".*\} 0$/gm)].map(([, id = '']) => id);
+export function inactivePeersIn(metrics: Buffer): string[] {
+  const lines = familyIn(metrics, 'etcd_network_active_peers{');
+  return [...lines.matchAll(/Remote="(\w+)".*\} 0$/gm)].map(([, id = '']) => id);
 }

@@ -25,6 +25,7 @@ const FRESH_MS = 200;
 /** Reaches the pods that a selector matches, through the API server's port-forward. */
 export class PodRoute implements Route {
   private pods: Pod[] = [];
+  private known: Target[] = [];
   private listedAt = 0;
   private trusted = false;
 
@@ -40,10 +41,11 @@ export class PodRoute implements Route {
         throw new ConnectionError('address', `cannot list the pods: ${messageOf(error)}`);
       });
       this.pods = list.items;
+      this.known = this.pods.map((pod) => this.targetFor(pod));
       this.listedAt = Date.now();
       this.trusted = true;
     }
-    return this.pods.map((pod) => this.targetFor(pod));
+    return this.known;
   }
 
   distrust(): void {

@@ -107,11 +107,16 @@ const quotaCall = {
 };
 const additions = fromJSON({ nested: { etcdserverpb: { nested: quotaCall } } }, OPTIONS);
 
+const methods = new Map<keyof Calls, MethodDefinition<object, object>>();
+
 export function methodOf(call: keyof Calls): MethodDefinition<object, object> {
+  const known = methods.get(call);
+  if (known) return known;
   const [source, path] = call === 'Maintenance/Quota' ? [additions, 'Maintenance/Status'] : [definitions, call];
   const [service, name = ''] = path.split('/');
   const method = (source[`etcdserverpb.${service}`] as ServiceDefinition)[name];
   if (!method) throw new Error(`etcd's protocol has no ${call}`);
+  methods.set(call, method);
   return method;
 }
 

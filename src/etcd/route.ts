@@ -30,6 +30,7 @@ function isLocalOnly(host: string): boolean {
 export class DirectRoute implements Route {
   private readonly seeds: Endpoint[];
   private readonly reachableByAdvertised = new Map<string, Address>();
+  private last?: { members: KnownMember[]; targets: Target[] };
 
   constructor(
     private readonly options: DirectRouteOptions,
@@ -43,6 +44,20 @@ export class DirectRoute implements Route {
   }
 
   targets(members: KnownMember[]): Promise<Target[]> {
+    if (this.last?.members !== members) this.last = { members, targets: this.targetsFor(members) };
+    return Promise.resolve(this.last.targets);
+  }
+
+  distrust(): void {
+    // The targets follow from the members alone.
+  }
+
+  seenDown(): undefined {
+    // From outside, a dead member and a broken network look alike.
+    return undefined;
+  }
+
+  private targetsFor(members: KnownMember[]): Target[] {
     const targets = new Map<string, Target>();
     for (const seed of this.seeds) {
       const target = this.targetFor(seed);
@@ -53,16 +68,7 @@ export class DirectRoute implements Route {
       const target = endpoint && this.targetFor(endpoint);
       if (target) targets.set(target.key, { ...target, memberId: member.id });
     }
-    return Promise.resolve([...targets.values()]);
-  }
-
-  distrust(): void {
-    // Nothing is remembered between looks.
-  }
-
-  seenDown(): undefined {
-    // From outside, a dead member and a broken network look alike.
-    return undefined;
+    return [...targets.values()];
   }
 
   private endpointOf({ clientURLs }: KnownMember): Endpoint | undefined {

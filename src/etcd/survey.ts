@@ -8,7 +8,9 @@ import type { KnownMember } from './route.js';
 import type { Target } from './target.js';
 
 /** What one target said to a status call. */
-export type Answer = { target: Target } & ({ status: StatusResponse; latencyMs: number } | { error: Error });
+export type Answer = { target: Target } & (
+  { status: StatusResponse; answeredAs: string; latencyMs: number } | { error: Error }
+);
 
 /** The raw findings of one look at a cluster. */
 export interface Survey {
@@ -40,18 +42,18 @@ const STEP_REASONS: Record<ConnectionStep, string> = {
 };
 
 export function statusesOf(answers: Answer[]): StatusResponse[] {
-  return answers.flatMap((answer) => ('status' in answer ? [answer.status] : []));
+  return answers.filter((answer) => 'status' in answer).map(({ status }) => status);
 }
 
 export function answerOf(memberId: string, answers: Answer[]): Extract<Answer, { status: unknown }> | undefined {
-  return answers
-    .filter((answer) => 'status' in answer)
-    .find(({ status }) => toHexId(status.header.member_id) === memberId);
+  return answers.filter((answer) => 'status' in answer).find(({ answeredAs }) => answeredAs === memberId);
 }
 
 /** The status call lists alarms. Asking for them outright would write to the raft log on every poll. */
 function alarmsOf(memberId: string, { answers, members }: Survey): string[] {
-  const lines = statusesOf(answers).flatMap(({ errors }) => errors);
+  const statuses = statusesOf(answers);
+  if (statuses.every(({ errors }) => errors.length === 0)) return [];
+  const lines = statuses.flatMap(({ errors }) => errors);
   const raised = lines.flatMap((line) => {
     const [, id = '0', alarm] = /^(?:memberID:\s*(\d+)\s+)?alarm:\s*(\w+)/.exec(line) ?? [];
     // An alarm outlives the member that raised it, and goes on blocking everyone's writes.
@@ -78,17 +80,23 @@ function whySilent(member: KnownMember, answers: Answer[]): string {
 function judgeMember(member: KnownMember, survey: Survey): MemberStatus {
   const { answers } = survey;
   const { id, name, peerURLs, clientURLs } = member;
-  const known = { id, name, peerURLs, clientURLs, alarms: alarmsOf(id, survey) };
+  const alarms = alarmsOf(id, survey);
   const answer = answerOf(id, answers);
   const isLearner = member.role === 'Learner';
-  if (!answer)
-    return { ...known, role: isLearner ? 'Learner' : 'Unknown', healthy: false, error: whySilent(member, answers) };
+  if (!answer) {
+    const role = isLearner ? 'Learner' : 'Unknown';
+    return { id, name, peerURLs, clientURLs, alarms, role, healthy: false, error: whySilent(member, answers) };
+  }
   const { status, latencyMs } = answer;
   const role = status.leader === status.header.member_id ? 'Leader' : 'Follower';
   let error = status.leader === '0' ? 'answers, but has no leader' : undefined;
-  if (known.alarms.includes('CORRUPT')) error = 'has the alarm CORRUPT';
+  if (alarms.includes('CORRUPT')) error = 'has the alarm CORRUPT';
   return {
-    ...known,
+    id,
+    name,
+    peerURLs,
+    clientURLs,
+    alarms,
     role: isLearner ? 'Learner' : role,
     healthy: error === undefined,
     error,
@@ -174,17 +182,20 @@ export function judge(findings: Survey): Observation {
   }
 
   const tolerance = faultTolerance(voters.length, voters.filter(({ healthy }) => healthy).length);
-  const found = { clusterId, faultTolerance: tolerance, members };
+  const found = (health: Health, reason: string, message: string): Observation => ({
+    health,
+    reason,
+    message,
+    clusterId,
+    faultTolerance: tolerance,
+    members,
+  });
   const faults = members.filter(isFaulty).map(({ name, id, error }) => `${name || id} (${error})`);
-  if (faults.length > 0) {
-    return { ...found, health: 'Degraded', reason: 'MemberUnhealthy', message: `Not healthy: ${listOf(faults, 3)}` };
-  }
+  if (faults.length > 0) return found('Degraded', 'MemberUnhealthy', `Not healthy: ${listOf(faults, 3)}`);
   const alarms = [...new Set(members.flatMap((member) => member.alarms))];
-  if (alarms.length > 0) {
-    return { ...found, health: 'Degraded', reason: 'Alarm', message: `Writes are refused: alarm ${alarms.join(', ')}` };
-  }
+  if (alarms.length > 0) return found('Degraded', 'Alarm', `Writes are refused: alarm ${alarms.join(', ')}`);
   const message = voters.length === 1 ? 'The only voter is healthy' : `All ${voters.length} voters are healthy`;
-  return { ...found, health: 'Healthy', reason: 'Healthy', message };
+  return found('Healthy', 'Healthy', message);
 }
 
 export function hasQuorum({ health }: Pick<Observation, 'health'>): boolean {

@@ -1,8 +1,21 @@
 import { once } from 'node:events';
 import { isIP } from 'node:net';
 import type { Duplex } from 'node:stream';
-import { checkServerIdentity, connect, type PeerCertificate, type SecureContext, type TLSSocket } from 'node:tls';
+import {
+  checkServerIdentity,
+  connect,
+  type DetailedPeerCertificate,
+  type PeerCertificate,
+  type SecureContext,
+  type TLSSocket,
+} from 'node:tls';
 import { ConnectionError } from './errors.js';
+
+export interface Secured {
+  stream: TLSSocket;
+  /** The server's, with its issuers. */
+  certificate: DetailedPeerCertificate;
+}
 
 /** Verifies the chain. The caller checks the name with `carriesName`, before it sends anything that matters. */
 export async function shakeHands(
@@ -11,19 +24,24 @@ export async function shakeHands(
   serverName: string | undefined,
   signal: AbortSignal,
   protocols = ['h2'],
-): Promise<TLSSocket> {
+): Promise<Secured> {
+  // Node has read it for the check of the name, and reading it again costs half as much as the handshake.
+  let certificate: DetailedPeerCertificate | undefined;
   const secured = connect({
     socket,
     secureContext,
     rejectUnauthorized: true,
-    checkServerIdentity: () => undefined,
+    checkServerIdentity: (_host, shown) => void (certificate = shown as DetailedPeerCertificate),
     ALPNProtocols: protocols,
     servername: serverName && !isIP(serverName) ? serverName : undefined,
   });
   socket.on('error', (error) => secured.destroy(error));
   secured.on('close', () => socket.destroy()).on('error', () => socket.destroy());
   await once(secured, 'secureConnect', { signal });
-  return secured;
+  const result = { stream: secured, certificate: certificate ?? secured.getPeerCertificate(true) };
+  // The socket keeps the callback, which would keep the chain.
+  certificate = undefined;
+  return result;
 }
 
 export function carriesName(certificate: PeerCertificate, names: string[]): boolean {
@@ -47,18 +65,18 @@ export interface CertificateInUse {
 
 const LONGEST_CHAIN = 8;
 
-/** The server's, its issuers, and our own. */
-export function certificatesOf(socket: TLSSocket): CertificateInUse[] {
-  const chain = [socket.getPeerCertificate(true)];
+function inUse(role: CertificateInUse['role'], { valid_from, valid_to }: Partial<PeerCertificate>): CertificateInUse[] {
+  return valid_from && valid_to ? [{ role, notBefore: Date.parse(valid_from), notAfter: Date.parse(valid_to) }] : [];
+}
+
+/** The server's, and its issuers. */
+export function chainOf(shown: DetailedPeerCertificate): CertificateInUse[] {
+  const chain = [shown];
   for (const { issuerCertificate: issuer } of chain)
     if (issuer && !chain.includes(issuer) && chain.length < LONGEST_CHAIN) chain.push(issuer);
-  const inUse = (
-    role: CertificateInUse['role'],
-    { valid_from, valid_to }: Partial<PeerCertificate>,
-  ): CertificateInUse[] =>
-    valid_from && valid_to ? [{ role, notBefore: Date.parse(valid_from), notAfter: Date.parse(valid_to) }] : [];
-  return [
-    ...chain.flatMap((certificate, index) => inUse(index === 0 ? 'server' : 'CA', certificate)),
-    ...inUse('client', socket.getCertificate() ?? {}),
-  ];
+  return chain.flatMap((certificate, index) => inUse(index === 0 ? 'server' : 'CA', certificate));
+}
+
+export function ownCertificateOf(stream: TLSSocket): CertificateInUse[] {
+  return inUse('client', stream.getCertificate() ?? {});
 }

@@ -1,7 +1,7 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { DataSource, type EntityManager } from 'typeorm';
 import { LOG, type Log } from '../config/log.js';
-import { ChangeFeed, type Change } from '../database/change-feed.js';
+import { NOTIFY, payloadsOf, type Change } from '../database/change-feed.js';
 import { notFound } from '../database/editing.js';
 import { filterByLabels, keepWithin, mapPage, readPage } from '../database/paging.js';
 import { deleteInBatches } from '../database/pruning.js';
@@ -19,6 +19,11 @@ const PRUNE = `DELETE FROM events WHERE id IN (
   SELECT id FROM (SELECT id, time, row_number() OVER (PARTITION BY subject_uid ORDER BY id DESC) AS age FROM events) AS aged
   WHERE time < $1 OR age > $2 LIMIT $3)`;
 
+const INSERT = `INSERT INTO events (subject_uid, type, reason, message, time, published)
+  SELECT uid, type, reason, message, $3, origin <> 'resource'
+  FROM jsonb_to_recordset($2) AS event (place int, uid uuid, type text, reason text, message text)
+  JOIN subject USING (uid) ORDER BY place`;
+
 const SUBJECTS = {
   cluster: { kind: 'EtcdCluster', table: 'clusters' },
   backup: { kind: 'EtcdBackup', table: 'backups' },
@@ -32,6 +37,20 @@ const EVERY_SUBJECT = `(${Object.values(SUBJECTS)
 
 type Subject = Pick<FleetEvent, 'kind' | 'namespace' | 'name'> & { uid: string };
 
+type EventSubject = ObjectName & { uid: string };
+
+interface Entry {
+  subject: EventSubject;
+  event: NewEvent;
+}
+
+/** Locks or changes the subjects' rows, and returns the `uid` and `origin` of each. Its values start at $4. */
+interface SubjectStatement {
+  sql: string;
+  values: unknown[];
+  notices: Change[];
+}
+
 function present({ type, reason, message, time }: EventRecord): ClusterEvent {
   return { type, reason, message, time: time.toISOString() };
 }
@@ -43,26 +62,53 @@ export type EventTopic = keyof typeof SUBJECTS;
 export class EventsService {
   constructor(
     private readonly dataSource: DataSource,
-    private readonly changes: ChangeFeed,
     @Inject(LOG) private readonly log: Log,
   ) {}
 
   /** Pass a transaction's manager to store the event together with the change that it tells of. */
-  async record(
-    subject: ObjectName & { uid: string },
-    { type, reason, message }: NewEvent,
-    manager: EntityManager = this.dataSource.manager,
+  record(subject: EventSubject, event: NewEvent, manager?: EntityManager, topic?: EventTopic): Promise<void> {
+    return this.recordAll([{ subject, event }], manager, topic);
+  }
+
+  /** In their order. An event for a subject that has just gone is dropped. */
+  async recordAll(entries: Entry[], manager = this.dataSource.manager, topic: EventTopic = 'cluster'): Promise<void> {
+    if (entries.length === 0) return;
+    const sql = `SELECT uid, origin FROM ${SUBJECTS[topic].table} WHERE uid = ANY($4) FOR KEY SHARE`;
+    const values = [entries.map(({ subject }) => subject.uid)];
+    await this.recordWith({ sql, values, notices: [] }, entries, manager, topic);
+  }
+
+  /** Makes a change and stores the events that tell of it, in one statement. */
+  async recordWith(
+    { sql, values, notices }: SubjectStatement,
+    entries: Entry[],
+    manager: EntityManager,
     topic: EventTopic = 'cluster',
   ): Promise<void> {
-    const { uid, namespace, name } = subject;
-    // Selected from the subject's row, so that an event for one that has just gone is dropped.
-    await manager.query(
-      `INSERT INTO events (subject_uid, type, reason, message, time, published)
-       SELECT uid, $2, $3, $4, $5, origin <> 'resource' FROM ${SUBJECTS[topic].table} WHERE uid = $1 FOR KEY SHARE`,
-      [uid, type, reason, storableText(message), new Date()],
-    );
-    await this.changes.publish(manager, { topic, what: 'event', uid, namespace, name } as Change);
-    this.log[type === 'Warning' ? 'warn' : 'info']({ [topic]: qualifiedName(subject), reason }, message);
+    const rows = entries.map(({ subject: { uid }, event: { type, reason, message } }, place) => ({
+      place,
+      uid,
+      type,
+      reason: storableText(reason),
+      message: storableText(message),
+    }));
+    const own = entries.map(({ subject: { uid, namespace, name } }) => ({
+      topic,
+      what: 'event',
+      uid,
+      namespace,
+      name,
+    }));
+    await manager.query(`WITH subject AS (${sql}), stored AS (${INSERT}) ${NOTIFY}`, [
+      payloadsOf([...(own as Change[]), ...notices]),
+      JSON.stringify(rows),
+      new Date(),
+      ...values,
+    ]);
+    for (const { subject, event } of entries) {
+      const fields = { [topic]: qualifiedName(subject), reason: event.reason };
+      this.log[event.type === 'Warning' ? 'warn' : 'info'](fields, event.message);
+    }
   }
 
   async list(topic: EventTopic, { namespace, name }: ObjectName, query: LogQuery): Promise<Page<ClusterEvent>> {

@@ -1,7 +1,8 @@
 import { Injectable, Module } from '@nestjs/common';
 import { TypeOrmModule } from '@nestjs/typeorm';
 import { DataSource, type EntityManager } from 'typeorm';
-import { isSwitchedOn, type InspectionSettings } from '../resources/inspection-settings.js';
+import { entityIn, type Row } from '../database/rows.js';
+import { isSwitchedOn, type InspectionSettings, type InspectionType } from '../resources/inspection-settings.js';
 import { FindingRecord } from './finding.entity.js';
 
 // Joined to the clusters, so that one which has just gone cannot fail the batch.
@@ -17,6 +18,10 @@ const UPSERT = `
     excluded.severity, excluded.known_severity, excluded.message, excluded.remedy, excluded.members, excluded.details,
     excluded.failures, excluded.since, excluded.unwell_since, excluded.checked_at)`;
 
+const DELETE = `
+  DELETE FROM findings USING jsonb_to_recordset($1) AS removed ("clusterUid" uuid, type text)
+  WHERE cluster_uid = "clusterUid" AND findings.type = removed.type`;
+
 export type FindingKey = Pick<FindingRecord, 'clusterUid' | 'type'>;
 
 @Injectable()
@@ -24,12 +29,13 @@ export class FindingStore {
   constructor(private readonly dataSource: DataSource) {}
 
   /** By cluster. */
-  async of(clusterUids: string[]): Promise<Map<string, FindingRecord[]>> {
-    const found = new Map(clusterUids.map((uid): [string, FindingRecord[]] => [uid, []]));
-    const rows = this.dataSource.manager.createQueryBuilder(FindingRecord, 'finding');
-    for (const row of await rows.where('finding.clusterUid = ANY(:clusterUids)', { clusterUids }).getMany())
-      found.get(row.clusterUid)?.push(row);
-    return found;
+  of(clusterUids: string[]): Promise<Map<string, FindingRecord[]>> {
+    return this.read(clusterUids, 'true', []);
+  }
+
+  /** Those that are not ok, and those of the given types. A sound fleet has few. */
+  notableOf(clusterUids: string[], types: InspectionType[]): Promise<Map<string, FindingRecord[]>> {
+    return this.read(clusterUids, "(severity <> 'ok' OR type = ANY($2))", [types]);
   }
 
   /** The IDs of the members whose data was last found to differ from the majority's. */
@@ -42,7 +48,21 @@ export class FindingStore {
 
   async write(manager: EntityManager, saved: FindingRecord[], removed: FindingKey[]): Promise<void> {
     if (saved.length > 0) await manager.query(UPSERT, [JSON.stringify(saved)]);
-    for (const key of removed) await manager.delete(FindingRecord, key);
+    if (removed.length > 0) await manager.query(DELETE, [JSON.stringify(removed)]);
+  }
+
+  private async read(
+    clusterUids: string[],
+    condition: string,
+    values: unknown[],
+  ): Promise<Map<string, FindingRecord[]>> {
+    const found = new Map(clusterUids.map((uid): [string, FindingRecord[]] => [uid, []]));
+    const sql = `SELECT * FROM findings WHERE cluster_uid = ANY($1) AND ${condition}`;
+    for (const row of await this.dataSource.query<Row[]>(sql, [clusterUids, ...values])) {
+      const finding = entityIn(row, FindingRecord, this.dataSource);
+      found.get(finding.clusterUid)?.push(finding);
+    }
+    return found;
   }
 }
 

@@ -1,9 +1,12 @@
 import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
+import { Interval } from '@nestjs/schedule';
+import { EventEmitter } from 'node:events';
 import { placedAt, type ClusterRecord } from '../clusters/cluster.entity.js';
 import { ProviderScopes } from '../clusters/provider-scopes.js';
 import { paceMsOf, SETTINGS, type Settings } from '../config/settings.js';
 import type { ContextConnection } from '../contexts/context-connection.js';
 import { ContextConnections } from '../contexts/context-connections.js';
+import { Ownership } from '../database/ownership.js';
 import { ClusterClient } from '../etcd/cluster-client.js';
 import { JoinedRoute } from '../etcd/joined-route.js';
 import type { MemberClient } from '../etcd/member-client.js';
@@ -17,6 +20,7 @@ import type { MemberStatus } from '../resources/cluster-status.js';
 import { AddressPolicy } from '../support/address-policy.js';
 import { fingerprint } from '../support/json.js';
 import { withDeadline } from '../support/time.js';
+import { nextTurn } from './poll-schedule.js';
 
 interface Session {
   /** The look in progress. The poller and the engine take turns. */
@@ -47,6 +51,13 @@ export interface Visit {
   clientOf(memberId: string): MemberClient | undefined;
 }
 
+interface SessionEvents {
+  /** A member's connection has ended, and not by the hub's doing. */
+  dropped: [clusterUid: string];
+}
+
+/** With the poll's own delays, a frozen member is noticed within the interval and three seconds. */
+const LONGEST_STEP_MS = 2500;
 const RECHECK_ACCESS_MS = 300_000;
 const ACCESS_TIMEOUT_MS = 5000;
 const IDLE_MS = 120_000;
@@ -74,7 +85,7 @@ function unconfirmed(members: MemberStatus[]): MemberStatus[] {
 
 /** The one way from a cluster's record to its members. Keeps each cluster's connections between looks. */
 @Injectable()
-export class EtcdSessions implements OnApplicationShutdown {
+export class EtcdSessions extends EventEmitter<SessionEvents> implements OnApplicationShutdown {
   /** For each step of a look. Within the interval, so that a hung member delays no later poll. */
   readonly stepTimeoutMs: number;
   private readonly recentMs: number;
@@ -85,9 +96,11 @@ export class EtcdSessions implements OnApplicationShutdown {
     private readonly scopes: ProviderScopes,
     private readonly connections: ContextConnections,
     private readonly addresses: AddressPolicy,
+    private readonly ownership: Ownership,
     @Inject(SETTINGS) settings: Settings,
   ) {
-    this.stepTimeoutMs = Math.min(paceMsOf(settings) * 0.8, 3000);
+    super();
+    this.stepTimeoutMs = Math.min(paceMsOf(settings) * 0.8, LONGEST_STEP_MS);
     this.recentMs = Math.min(2 * settings.pollInterval, IDLE_MS / 2);
   }
 
@@ -140,9 +153,11 @@ export class EtcdSessions implements OnApplicationShutdown {
     if (session) session.recheckAt = 0;
   }
 
-  /** For a hub that does not poll the cluster, and may be answering a request through it. */
-  closeIfIdle(clusterUid: string): void {
-    if (Date.now() - (this.sessions.get(clusterUid)?.usedAt ?? 0) > IDLE_MS) this.close(clusterUid);
+  /** Another hub's cluster keeps its connections for a while, since this one may be answering a request through them. */
+  @Interval('close idle sessions', IDLE_MS / 12)
+  closeIdle(): void {
+    for (const [uid, { usedAt = 0 }] of this.sessions)
+      if (Date.now() - usedAt > IDLE_MS && !this.ownership.tenure(uid)) this.close(uid);
   }
 
   close(clusterUid: string): void {
@@ -193,12 +208,19 @@ export class EtcdSessions implements OnApplicationShutdown {
           ways.map(({ route }) => route),
           ways.length < 2 && !record.other?.lost,
         );
+      const members = edited ? [] : session.members;
       session.client =
-        first && new ClusterClient(joined || first.route, first.access.credentials, edited ? [] : session.members);
+        first &&
+        new ClusterClient(joined || first.route, first.access.credentials, members, this.dropReporter(record.uid));
     }
-    const recheckAt = Date.now() + RECHECK_ACCESS_MS;
+    const recheckAt = nextTurn(record.uid, RECHECK_ACCESS_MS, Date.now());
     Object.assign(session, { accessFingerprint, kubes, generation, placement, recheckAt });
     return session.client;
+  }
+
+  /** Made here, so that the connections keep nothing alive but the UID. */
+  private dropReporter(clusterUid: string): () => void {
+    return () => void this.emit('dropped', clusterUid);
   }
 
   /** While members are in two contexts, one of them will do. */

@@ -1,6 +1,7 @@
 import { Inject, Injectable, type BeforeApplicationShutdown, type OnApplicationBootstrap } from '@nestjs/common';
 import { Interval } from '@nestjs/schedule';
 import { EventEmitter } from 'node:events';
+import { performance } from 'node:perf_hooks';
 import { ClusterStore } from '../clusters/cluster-store.js';
 import type { ClusterRecord } from '../clusters/cluster.entity.js';
 import { ProviderScopes } from '../clusters/provider-scopes.js';
@@ -18,17 +19,24 @@ import type { ProviderReport } from '../providers/provider.js';
 import { messageOf } from '../support/errors.js';
 import { withDeadline } from '../support/time.js';
 import { EtcdSessions } from './etcd-sessions.js';
+import { PollAdmission, TICK_MS, type Candidate } from './poll-admission.js';
 import { nextTurn } from './poll-schedule.js';
 import { ReadingWriter } from './reading-writer.js';
 import { eventsFor, isRealChange, STATUS_HOOK_CONDITION, takeReading, unrelayed } from './reading.js';
 
 interface Polled {
   record: ClusterRecord;
-  /** The one under which the record's reading was loaded. Nothing for another hub's cluster. */
-  tenure: AbortSignal | undefined;
+  /** Of the row, where the record was loaded by comparing those. */
+  version?: string;
+  /** The one under which the record's reading was loaded. */
+  tenure: AbortSignal;
   dueAt: number;
+  /** When an edit asks for an early poll. */
+  editedAt: number;
   startedAt: number;
   running: boolean;
+  /** A connection has dropped, or a pod has changed. */
+  isSuspect: boolean;
 }
 
 interface PollerEvents {
@@ -37,13 +45,15 @@ interface PollerEvents {
   released: [uid: string];
 }
 
-const TICK_MS = 100;
 /** Covers a lost notice. */
 const RELOAD_MS = 60_000;
 /** However many changes ask for an early poll. */
 const SHORTEST_GAP_MS = 300;
 /** The clusters of a hub that has died are all polled within this time of being taken over. */
 const TAKEOVER_SPREAD_MS = 4000;
+const LOADED_AT_ONCE = 200;
+/** Of the interval: how long a reading with no news may wait to be written. */
+const WRITE_DELAY_SHARE = 0.05;
 
 /** Polls every cluster once per interval, and at once when something suggests that its health has changed. */
 @Injectable()
@@ -52,6 +62,10 @@ export class HealthPoller
   implements OnApplicationBootstrap, BeforeApplicationShutdown
 {
   private readonly polled = new Map<string, Polled>();
+  private readonly changed = new Set<string>();
+  private readonly admission = new PollAdmission();
+  private loopUse = performance.eventLoopUtilization();
+  private hasStarted = false;
   private loading: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -73,11 +87,13 @@ export class HealthPoller
   async onApplicationBootstrap(): Promise<void> {
     this.changes.subscribe((change) => this.onChange(change));
     this.ownership.onGained(() => void this.reload());
+    this.sessions.on('dropped', (uid) => this.suspect(uid));
     this.connections.on('objectChanged', (_context, { kind, metadata }) => {
-      if (kind === 'Pod') this.hasten(metadata.labels?.[OWNER_LABEL] ?? '');
+      if (kind === 'Pod') this.suspect(metadata.labels?.[OWNER_LABEL] ?? '');
     });
     this.connections.on('changed', (context) => this.recheckWhere((record) => record.context === context));
     await this.reload();
+    this.hasStarted = true;
   }
 
   async beforeApplicationShutdown(): Promise<void> {
@@ -85,39 +101,55 @@ export class HealthPoller
     await this.writer.flush().catch(() => undefined);
   }
 
-  @Interval('poll clusters', TICK_MS)
-  tick(): void {
-    const now = Date.now();
-    for (const [uid, entry] of this.polled) {
-      if (entry.running || entry.dueAt > now) continue;
-      const lagMs = now - entry.dueAt;
-      entry.dueAt = nextTurn(uid, this.settings.pollInterval, now);
-      const { tenure } = entry;
-      if (!tenure || tenure !== this.ownership.tenure(uid)) {
-        this.sessions.closeIfIdle(uid);
-        this.emit('released', uid);
-        continue;
-      }
-      this.telemetry.pollLag.observe(lagMs / 1000);
-      Object.assign(entry, { running: true, startedAt: now });
-      void this.poll(entry, tenure)
-        .catch((err: unknown) => this.log.error({ err, uid }, 'A poll failed'))
-        .finally(() => {
-          entry.running = false;
-          this.telemetry.pollTime.observe((Date.now() - now) / 1000);
-        });
-    }
-    this.writer.flush().catch((err: unknown) => this.log.debug({ err }, 'Cannot store readings'));
+  /** Whether polls are waiting for the hub's CPU. */
+  get hasBacklog(): boolean {
+    return this.admission.hasBacklog;
   }
 
+  @Interval('poll clusters', TICK_MS)
+  tick(): void {
+    const [now, { pollInterval }] = [Date.now(), this.settings];
+    const due: (Candidate & { entry: Polled })[] = [];
+    for (const entry of this.polled.values()) {
+      const dueAt = Math.min(entry.dueAt, entry.editedAt);
+      if (!entry.running && dueAt <= now)
+        due.push({ entry, dueAt: entry.isSuspect ? 0 : dueAt, mayWait: entry.startedAt === 0 || entry.dueAt > now });
+    }
+    const { utilization } = performance.eventLoopUtilization(this.loopUse);
+    this.loopUse = performance.eventLoopUtilization();
+    const pollsPerMs = this.polled.size / pollInterval;
+    for (const { entry } of this.admission.choose(due, { now, pollsPerMs, utilization })) this.start(entry, now);
+    this.writer
+      .flushIfDue(Math.min(WRITE_DELAY_SHARE * pollInterval, 1000))
+      .catch((err: unknown) => this.log.debug({ err }, 'Cannot store readings'));
+  }
+
+  /** Reads only the clusters of this hub whose rows have changed. */
   @Interval('reload polled clusters', RELOAD_MS)
   reload(): Promise<void> {
     return this.inTurn(async () => {
-      const records = await this.store.all();
-      const uids = new Set(records.map(({ uid }) => uid));
-      for (const uid of this.polled.keys()) if (!uids.has(uid)) this.drop(uid);
-      for (const record of records) this.track(record);
+      const versions = await this.store.versions();
+      for (const uid of this.polled.keys()) if (!versions.has(uid)) this.drop(uid);
+      const outdated = [...versions.keys()].filter((uid) => {
+        const [entry, tenure] = [this.polled.get(uid), this.ownership.tenure(uid)];
+        return tenure && (entry?.tenure !== tenure || entry.version !== versions.get(uid));
+      });
+      while (outdated.length > 0) await this.load(outdated.splice(0, LOADED_AT_ONCE), versions);
     });
+  }
+
+  private start(entry: Polled, now: number): void {
+    const { uid } = entry.record;
+    if (entry.tenure !== this.ownership.tenure(uid)) return this.release(uid);
+    this.telemetry.pollLag.observe((now - Math.min(entry.dueAt, entry.editedAt)) / 1000);
+    const dueAt = nextTurn(uid, this.settings.pollInterval, now);
+    Object.assign(entry, { running: true, startedAt: now, dueAt, editedAt: Infinity, isSuspect: false });
+    void this.poll(entry)
+      .catch((err: unknown) => this.log.error({ err, uid }, 'A poll failed'))
+      .finally(() => {
+        entry.running = false;
+        this.telemetry.pollTime.observe((Date.now() - now) / 1000);
+      });
   }
 
   private async onChange(change: Change): Promise<void> {
@@ -128,13 +160,32 @@ export class HealthPoller
       );
     }
     if (change.topic !== 'cluster' || change.what === 'health' || change.what === 'event') return;
-    await this.inTurn(async () => {
-      const record = await this.store.find({ uid: change.uid });
-      if (!record) return this.drop(change.uid);
-      this.track(record);
-      this.sessions.recheck(record.uid);
-      this.hasten(record.uid);
-    });
+    this.sessions.recheck(change.uid);
+    if (change.what !== 'deleted' && !this.ownership.tenure(change.uid)) return;
+    this.changed.add(change.uid);
+    await this.inTurn(() => this.loadChanged());
+  }
+
+  /** Notices that arrive during a load share the next. */
+  private async loadChanged(): Promise<void> {
+    const uids = [...this.changed].slice(0, LOADED_AT_ONCE);
+    for (const uid of uids) this.changed.delete(uid);
+    if (uids.length > 0) await this.load(uids);
+    for (const uid of uids) {
+      this.sessions.recheck(uid);
+      this.hasten(uid, 'editedAt');
+    }
+  }
+
+  private async load(uids: string[], versions?: Map<string, string>): Promise<void> {
+    // Taken first, since another hub may still store a reading until this one has the tenure.
+    const tenures = uids.map((uid) => this.ownership.tenure(uid));
+    const records = await this.store.findEach(uids);
+    for (const [index, uid] of uids.entries()) {
+      const [record, tenure] = [records[index], tenures[index]];
+      if (!record) this.drop(uid);
+      else if (tenure) this.track(record, tenure, versions?.get(uid));
+    }
   }
 
   /** Loads run one at a time, so that an older record never replaces a newer one. */
@@ -146,31 +197,51 @@ export class HealthPoller
     return loaded;
   }
 
-  private track(record: ClusterRecord): void {
+  private track(record: ClusterRecord, tenure: AbortSignal, version: string | undefined): void {
     const { uid, reading } = record;
-    const [entry, tenure] = [this.polled.get(uid), this.ownership.tenure(uid)];
-    if (entry && entry.tenure === tenure) {
+    const entry = this.polled.get(uid);
+    if (entry?.tenure === tenure) {
       // The reading held here may not have been written yet.
-      entry.record = Object.assign(record, { reading: entry.record.reading });
+      Object.assign(entry, { record: Object.assign(record, { reading: entry.record.reading }), version });
       return;
     }
     // Another hub may have polled meanwhile, so what is held here is out of date.
-    if (entry) this.emit('released', uid);
+    if (entry) this.release(uid);
     const { pollInterval } = this.settings;
-    const isOverdue = entry && Date.now() - +(reading?.observedAt ?? 0) > pollInterval;
+    const isOverdue = this.hasStarted && Date.now() - +(reading?.observedAt ?? Infinity) > pollInterval;
     const dueAt = nextTurn(uid, isOverdue ? Math.min(pollInterval, TAKEOVER_SPREAD_MS) : pollInterval, Date.now());
-    this.polled.set(uid, { record, tenure, dueAt, startedAt: 0, running: false });
+    this.polled.set(uid, {
+      record,
+      version,
+      tenure,
+      dueAt,
+      editedAt: Infinity,
+      startedAt: 0,
+      running: false,
+      isSuspect: false,
+    });
   }
 
-  private drop(uid: string): void {
+  private release(uid: string): void {
     this.polled.delete(uid);
-    this.sessions.close(uid);
     this.emit('released', uid);
   }
 
-  private hasten(uid: string): void {
+  private drop(uid: string): void {
+    this.sessions.close(uid);
+    this.release(uid);
+  }
+
+  private hasten(uid: string, time: 'dueAt' | 'editedAt' = 'dueAt'): void {
     const entry = this.polled.get(uid);
-    if (entry) entry.dueAt = Math.min(entry.dueAt, Math.max(Date.now(), entry.startedAt + SHORTEST_GAP_MS));
+    if (entry) entry[time] = Math.min(entry[time], Math.max(Date.now(), entry.startedAt + SHORTEST_GAP_MS));
+  }
+
+  /** Its poll goes before any backlog. */
+  private suspect(uid: string): void {
+    const entry = this.polled.get(uid);
+    if (entry) entry.isSuspect = true;
+    this.hasten(uid);
   }
 
   private recheckWhere(matches: (record: ClusterRecord) => boolean): void {
@@ -182,8 +253,8 @@ export class HealthPoller
     }
   }
 
-  private async poll(entry: Polled, tenure: AbortSignal): Promise<void> {
-    const { record } = entry;
+  private async poll(entry: Polled): Promise<void> {
+    const { record, tenure } = entry;
     const observation = await this.sessions.observe(record);
     const report = await this.runStatusHook(record, observation);
     if (this.ownership.tenure(record.uid) !== tenure || this.polled.get(record.uid) !== entry) return;

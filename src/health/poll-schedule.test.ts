@@ -1,14 +1,22 @@
 import { createHash } from 'node:crypto';
 import { expect, it } from 'vitest';
+import { shardOf } from '../database/leases/shards.js';
 import { nextTurn } from './poll-schedule.js';
 
-const uids = Array.from({ length: 2000 }, (_, index) => createHash('sha256').update(String(index)).digest('hex'));
+const uids = Array.from({ length: 2000 }, (_, index) =>
+  createHash('md5').update(String(index)).digest('hex').replace(/^.{8}/, '$&-'),
+);
 
 it('spreads a fleet over the interval', () => {
   const seconds = uids.map((uid) => Math.ceil(nextTurn(uid, 10_000, 0) / 1000));
   for (let second = 1; second <= 10; second += 1) {
     expect(Math.abs(seconds.filter((one) => one === second).length - 200)).toBeLessThan(50);
   }
+});
+
+it("spreads a replica's share over the whole interval too", () => {
+  const turns = uids.filter((uid) => shardOf(uid) < 128).map((uid) => nextTurn(uid, 10_000, 0));
+  expect(turns.filter((turn) => turn > 5000).length / turns.length).toBeCloseTo(0.5, 1);
 });
 
 it('gives a cluster one turn per interval, however late a poll starts', () => {

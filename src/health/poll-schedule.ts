@@ -1,8 +1,13 @@
 /**
- * The first moment after `now` that is this cluster's turn. Each has a fixed place in the interval, taken from its
- * random UID, so that a fleet's polls are spread evenly and stay so across restarts.
+ * A cluster's fixed place in any interval, from 0 to below 1. It is taken from the end of the random UID: the start
+ * chooses the shard, and a replica's share would crowd into one part of the interval.
  */
+export function placeOf(uid: string): number {
+  return parseInt(uid.slice(-8), 16) / 2 ** 32;
+}
+
+/** The first moment after `now` that is this cluster's turn. A fleet's turns are spread evenly, also across restarts. */
 export function nextTurn(uid: string, intervalMs: number, now: number): number {
-  const offset = Math.floor((parseInt(uid.slice(0, 8), 16) / 2 ** 32) * intervalMs);
+  const offset = Math.floor(placeOf(uid) * intervalMs);
   return (Math.floor((now - offset) / intervalMs) + 1) * intervalMs + offset;
 }

@@ -32,6 +32,9 @@ const UPSERT = `
 /** Writes readings in batches. */
 @Injectable()
 export class ReadingWriter extends Batch<PendingReading> {
+  private hasNews = false;
+  private flushedAt = 0;
+
   constructor(dataSource: DataSource, changes: ChangeFeed, eventLog: EventsService, ownership: Ownership) {
     super({
       keyOf: ({ cluster }) => cluster.uid,
@@ -44,12 +47,26 @@ export class ReadingWriter extends Batch<PendingReading> {
         ownership.store(pending, (batch) =>
           dataSource.transaction(async (manager) => {
             await manager.query(UPSERT, [JSON.stringify(batch.map(({ reading }) => reading))]);
-            for (const { cluster, events } of batch)
-              for (const event of events) await eventLog.record(cluster, event, manager);
+            await eventLog.recordAll(
+              batch.flatMap(({ cluster: subject, events }) => events.map((event) => ({ subject, event }))),
+              manager,
+            );
             const changed = batch.filter((one) => one.changed);
             await changes.publish(manager, ...changed.map(({ cluster }) => changeOf('health', cluster)));
           }),
         ),
     });
+  }
+
+  override add(pending: PendingReading): void {
+    this.hasNews ||= pending.changed || pending.events.length > 0;
+    super.add(pending);
+  }
+
+  /** News is written at once. Readings that only confirm the last may wait, to share a commit with more. */
+  async flushIfDue(patienceMs: number): Promise<void> {
+    if (this.isFlushing || (!this.hasNews && Date.now() - this.flushedAt < patienceMs)) return;
+    [this.hasNews, this.flushedAt] = [false, Date.now()];
+    await this.flush();
   }
 }

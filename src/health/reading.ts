@@ -19,11 +19,17 @@ const AVAILABILITY: Record<Health, Judgement['status']> = {
   Unknown: 'Unknown',
 };
 
-/** Names and errors come from a remote server. */
+/** Names and errors come from a remote server. Nearly always nothing needs mending, and then nothing is copied. */
 function storable<T>(value: T): T {
-  return JSON.parse(
-    JSON.stringify(value, (_key, one: unknown) => (typeof one === 'string' ? storableText(one) : one)),
-  ) as T;
+  if (isStorable(value)) return value;
+  if (typeof value === 'string') return storableText(value) as T;
+  if (Array.isArray(value)) return value.map(storable) as T;
+  return Object.fromEntries(Object.entries(value as object).map(([key, nested]) => [key, storable(nested)])) as T;
+}
+
+function isStorable(value: unknown): boolean {
+  if (typeof value === 'string') return storableText(value) === value;
+  return typeof value !== 'object' || value === null || Object.values(value).every(isStorable);
 }
 
 /** The operator's events that have yet to be stored. */
@@ -47,26 +53,22 @@ function withOutages(members: MemberStatus[], previous: ReadingRecord | null | u
 
 export function takeReading(
   record: ClusterRecord,
-  { health, ...observed }: Observation,
+  observed: Observation,
   report: ProviderReport,
   now: Date,
   intervalMs: number,
 ): ReadingRecord {
   const previous = record.reading;
-  const { reason, message } = observed;
+  const { health, reason, message, members, faultTolerance } = observed;
   const available: Judgement = { type: 'EtcdAvailable', status: AVAILABILITY[health], reason, message };
   const isReplaced = report.conditions.some(({ type }) => type === available.type);
   const conditions = [...(isReplaced ? [] : [available]), ...report.conditions];
   const relayed = [...(previous?.detail.relayed ?? []), ...unrelayed(previous, report).map(({ id }) => id)];
   const isWhole =
-    health === 'Healthy' && observed.members.filter(({ role }) => role !== 'Learner').length >= (record.spec.size ?? 0);
-  const quorum = hasQuorum({ health }) && {
-    members: withOutages(observed.members, previous, now),
-    lastQuorum: {
-      time: now.toISOString(),
-      revision: Math.max(...observed.members.map(({ revision = 0 }) => revision)),
-    },
-  };
+    health === 'Healthy' && members.filter(({ role }) => role !== 'Learner').length >= (record.spec.size ?? 0);
+  const lastQuorum = hasQuorum(observed)
+    ? { time: now.toISOString(), revision: Math.max(...members.map(({ revision = 0 }) => revision)) }
+    : previous?.detail.lastQuorum;
   const steady = previous && (previous.health === 'Healthy') === (health === 'Healthy');
   return {
     clusterUid: record.uid,
@@ -74,9 +76,11 @@ export function takeReading(
     observedAt: now,
     staleAt: new Date(now.getTime() + STALE_AFTER_INTERVALS * intervalMs),
     detail: storable({
-      ...observed,
-      lastQuorum: previous?.detail.lastQuorum,
-      ...quorum,
+      reason,
+      message,
+      faultTolerance,
+      members: hasQuorum(observed) ? withOutages(members, previous, now) : members,
+      lastQuorum,
       clusterId: observed.clusterId ?? previous?.detail.clusterId,
       generation: record.generation,
       everHadQuorum: available.status === 'True' || previous?.detail.everHadQuorum === true,
@@ -93,7 +97,10 @@ export function takeReading(
 function essence({ health, detail }: ReadingRecord): string {
   const members = detail.members.map(memberEssence);
   const conditions = detail.conditions.map(({ type, status, reason }) => [type, status, reason]);
-  return canonicalJson([health, detail.clusterId, detail.generation, members, conditions, detail.peers]);
+  return (
+    JSON.stringify([health, detail.clusterId, detail.generation, members, conditions]) +
+    (detail.peers ? canonicalJson(detail.peers) : '')
+  );
 }
 
 export function isRealChange(previous: ReadingRecord | null | undefined, next: ReadingRecord): boolean {

@@ -44,7 +44,10 @@ export class FindingWriter extends Batch<Pending> implements BeforeApplicationSh
               batch.flatMap(({ finding }) => finding ?? []),
               removed,
             );
-            for (const { cluster, event } of batch) if (event) await events.record(cluster, event, manager);
+            await events.recordAll(
+              batch.flatMap(({ cluster: subject, event }) => (event ? { subject, event } : [])),
+              manager,
+            );
           }),
         ),
     });

@@ -37,7 +37,7 @@ export class MetricsWindow {
   failures = new Map<string, string>();
 
   /** One round: the text of each member that gave any. */
-  add(texts: Map<string, string>, failures: Map<string, string>): void {
+  add(texts: Map<string, Buffer>, failures: Map<string, string>): void {
     this.failures = failures;
     for (const [id, known] of this.members)
       if (!texts.has(id) && (known.missed += 1) > MISSED_ROUNDS) this.members.delete(id);

@@ -1,12 +1,24 @@
 import type { FindingKey } from '../findings/finding-store.js';
 import type { FindingRecord } from '../findings/finding.entity.js';
 import type { NewEvent } from '../resources/cluster-status.js';
-
+import { sameJson } from '../support/json.js';
 import { storableText } from '../support/words.js';
 import type { Verdict } from './inspection.js';
 
+/** Whether the next finding would say nothing new. */
+export function restates(verdict: Verdict, previous: FindingRecord | undefined): boolean {
+  const { severity, message, remedy = '', members = [], details = null } = verdict;
+  return (
+    severity === previous?.severity &&
+    storableText(message) === previous.message &&
+    storableText(remedy) === previous.remedy &&
+    (severity === 'unknown' || members.join() === previous.members.join()) &&
+    sameJson(details, previous.details)
+  );
+}
+
 export function nextFinding(
-  key: FindingKey,
+  { clusterUid, type }: FindingKey,
   previous: FindingRecord | undefined,
   verdict: Verdict,
   now: Date,
@@ -14,7 +26,8 @@ export function nextFinding(
   const { severity, message, remedy = '', members = [], details = null } = verdict;
   const isUnknown = severity === 'unknown';
   return {
-    ...key,
+    clusterUid,
+    type,
     severity,
     knownSeverity: isUnknown ? (previous?.knownSeverity ?? null) : severity,
     message: storableText(message),

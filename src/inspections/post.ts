@@ -39,15 +39,22 @@ export class Inspected {
 /** One inspection of one cluster, for as long as its premise holds. */
 export class Post implements Scene {
   now = 0;
+  runs = 0;
+  hasEnded = false;
+  /** This inspection's own, as they were when the post began. */
+  readonly settings: unknown;
   private memory?: unknown;
-  private readonly ending = new AbortController();
+  /** Made only for the few that ask: each takes nearly 1 KiB. */
+  private ending?: AbortController;
 
   constructor(
     private readonly subject: Inspected,
     readonly type: InspectionType,
     readonly premise: string,
     public ranAt: number,
-  ) {}
+  ) {
+    this.settings = subject.cluster.spec.inspections?.[type];
+  }
 
   get cluster(): ClusterRecord {
     return this.subject.cluster;
@@ -74,11 +81,14 @@ export class Post implements Scene {
   }
 
   get ended(): AbortSignal {
+    this.ending ??= new AbortController();
+    if (this.hasEnded) this.ending.abort();
     return this.ending.signal;
   }
 
   end(): void {
-    this.ending.abort();
+    this.hasEnded = true;
+    this.ending?.abort();
   }
 
   recall<Memory>(initial: () => Memory): Memory {
@@ -94,7 +104,7 @@ export class Post implements Scene {
   }
 
   backups(): Promise<BackupState> {
-    return this.subject.sources.backups(this.cluster);
+    return this.subject.sources.backupsOf(this.cluster);
   }
 
   sizesSince(time: number): Promise<SizeAt[]> {

@@ -2,41 +2,45 @@ import { Injectable } from '@nestjs/common';
 import { DataSource } from 'typeorm';
 import { placedAt, type ClusterRecord } from '../clusters/cluster.entity.js';
 import type { SourcePlacement } from '../clusters/other-placement.js';
+import { gathering } from '../database/gathering.js';
 import type { MemberClient } from '../etcd/member-client.js';
 import type { Observation } from '../etcd/survey.js';
+import { FindingStore } from '../findings/finding-store.js';
+import type { FindingRecord } from '../findings/finding.entity.js';
 import { EtcdSessions } from '../health/etcd-sessions.js';
 import { HistoryRecorder } from '../history/history-recorder.js';
 import { HistoryStore } from '../history/history-store.js';
 import { hasStatus } from '../kube/errors.js';
 import { NODE } from '../kube/objects.js';
-
 import type { MemberStatus } from '../resources/cluster-status.js';
-import { ScheduleRecord } from '../schedules/schedule.entity.js';
 import { messageOf } from '../support/errors.js';
+import { readBackupStates } from './backup-states.js';
 import type { SizeAt } from './forecast.js';
 import type { BackupState } from './inspection.js';
 import type { MetricsWindow } from './metrics-window.js';
 
 const CALL_TIMEOUT_MS = 5000;
 const ZONE_LABEL = 'topology.kubernetes.io/zone';
-
-// A schedule that names its source by address is known by its backups.
-const OF_CLUSTER = `schedule.uid IN (
-  SELECT uid FROM backup_schedules WHERE namespace = :namespace AND spec #>> '{backupTemplate,source,cluster}' = :name
-  UNION SELECT schedule_uid FROM backups WHERE cluster_uid = :uid AND spec #> '{source,clusterURL}' IS NOT NULL)`;
-
-const BACKUP_FACTS = `
-  SELECT count(*) FILTER (WHERE phase = 'Completed' AND flag IS NULL AND taken_at > $2)::int AS "goodInLastDay",
-    (array_agg(drill ORDER BY drill ->> 'completionTime' DESC) FILTER (WHERE drill ? 'completionTime'))[1] AS "lastDrill",
-    (array_agg(name || ' is flagged: ' || (flag ->> 'message') ORDER BY taken_at DESC) FILTER (WHERE phase = 'Completed'))[1] AS "latestFlag"
-  FROM backups WHERE cluster_uid = $1 AND deletion_requested_at IS NULL`;
+/** An inspection is in no hurry, and a large fleet asks many times a second. */
+const GATHERING = { waitMs: 250 };
 
 /** Fetches what inspections ask for beyond the poll. */
 @Injectable()
 export class Sources {
+  readonly findingsOf = gathering(async (uids: readonly string[]): Promise<FindingRecord[][]> => {
+    const found = await this.findings.of([...uids]);
+    return uids.map((uid) => found.get(uid) ?? []);
+  });
+
+  private readonly readBackupState = gathering(
+    (uids: readonly string[]) => readBackupStates(this.dataSource.manager, uids),
+    GATHERING,
+  );
+
   constructor(
     private readonly dataSource: DataSource,
     private readonly sessions: EtcdSessions,
+    private readonly findings: FindingStore,
     private readonly history: HistoryStore,
     private readonly recorder: HistoryRecorder,
   ) {}
@@ -50,7 +54,7 @@ export class Sources {
   }
 
   async readMetrics(cluster: ClusterRecord, window: MetricsWindow): Promise<MetricsWindow> {
-    const [texts, failures] = [new Map<string, string>(), new Map<string, string>()];
+    const [texts, failures] = [new Map<string, Buffer>(), new Map<string, string>()];
     const reads = (cluster.reading?.detail.members ?? []).map(
       (member) =>
         this.clientOf(cluster, member)
@@ -73,18 +77,8 @@ export class Sources {
     return window;
   }
 
-  async backups({ uid, namespace, name }: ClusterRecord): Promise<BackupState> {
-    const { manager } = this.dataSource;
-    const schedules = await manager
-      .createQueryBuilder(ScheduleRecord, 'schedule')
-      .where(OF_CLUSTER, { uid, namespace, name })
-      .orderBy('schedule.name')
-      .getMany();
-    const [facts] = await manager.query<[Omit<BackupState, 'schedules'>]>(BACKUP_FACTS, [
-      uid,
-      new Date(Date.now() - 86_400_000),
-    ]);
-    return { schedules, ...facts };
+  backupsOf({ uid }: ClusterRecord): Promise<BackupState> {
+    return this.readBackupState(uid);
   }
 
   async sizesSince({ uid }: ClusterRecord, time: number): Promise<SizeAt[]> {

@@ -39,6 +39,7 @@ export const FIELD_MANAGER = 'etcdhub';
 const REQUEST_TIMEOUT_MS = 10_000;
 const MAX_REPLY_BYTES = 128 * 1024 * 1024;
 const PAGE_SIZE = '500';
+const FEW_OBJECTS = '60';
 const TUNNELS_PER_CALL = 4;
 
 export function queryString(query: KubeRequest['query'] = {}): string {
@@ -141,6 +142,24 @@ export class KubeClient {
     }
   }
 
+  /** Those of these names that exist. In a namespace with few objects of the kind, one call finds them all. */
+  async getEach<T extends KubeObject>(
+    kind: Kind<T>,
+    namespace: string,
+    names: string[],
+    options?: CallOptions,
+  ): Promise<T[]> {
+    const { items, metadata } = await this.request<{ items?: T[] | null; metadata?: { continue?: string } }>(
+      pathOf(kind, { namespace }),
+      { ...options, query: { limit: FEW_OBJECTS } },
+    );
+    const isWhole = items !== undefined && metadata !== undefined && !metadata.continue;
+    const found = isWhole
+      ? names.map((name) => items?.find((item) => item.metadata.name === name))
+      : await Promise.all(names.map((name) => this.get(kind, { namespace, name }, options)));
+    return found.flatMap((item) => (item ? { ...item, apiVersion: kind.apiVersion, kind: kind.kind } : []));
+  }
+
   /** The group versions that are served, such as `apps/v1`. */
   async groupVersions(request?: KubeRequest): Promise<Set<string>> {
     const { groups } = await this.request<{ groups?: { versions: { groupVersion: string }[] }[] }>('/apis', request);
@@ -148,8 +167,8 @@ export class KubeClient {
     return new Set(['v1', ...groups.flatMap(({ versions }) => versions.map(({ groupVersion }) => groupVersion))]);
   }
 
-  async serves(kind: Kind, request?: KubeRequest): Promise<boolean> {
-    if (!(await this.groupVersions(request)).has(kind.apiVersion)) return false;
+  async serves(kind: Kind, request?: KubeRequest, groupVersions?: Set<string>): Promise<boolean> {
+    if (!(groupVersions ?? (await this.groupVersions(request))).has(kind.apiVersion)) return false;
     const { resources } = await this.request<{ resources: { name: string }[] }>(groupPath(kind), request);
     return resources.some(({ name }) => name === kind.plural);
   }

@@ -52,6 +52,9 @@ async function* linesOf(response: IncomingMessage): AsyncGenerator<string> {
 export class Informer<T extends KubeObject = KubeObject> {
   /** Why the copy is not being kept current, if it is not. */
   failure?: string;
+  /** Resolves when the watch is first up, or has first failed. */
+  readonly started: Promise<void>;
+  private noteStarted = (): void => undefined;
   private objects = new Map<string, T>();
   private readonly groups = new Map<string, Map<string, T>>();
   /** The versions of our own writes that the watch has yet to show. */
@@ -64,6 +67,7 @@ export class Informer<T extends KubeObject = KubeObject> {
     readonly kind: Kind<T>,
     private readonly options: InformerOptions<T>,
   ) {
+    this.started = new Promise((resolve) => (this.noteStarted = resolve));
     void this.run();
   }
 
@@ -113,6 +117,7 @@ export class Informer<T extends KubeObject = KubeObject> {
       }
       failures = this.watching && Date.now() - startedAt >= SHORTEST_GOOD_WATCH_MS ? 0 : failures + 1;
       this.watching = false;
+      this.noteStarted();
       if (failures > 0) await pause(backoffMs(failures, FIRST_RETRY_MS, LONGEST_RETRY_MS), closed);
     }
   }
@@ -153,6 +158,7 @@ export class Informer<T extends KubeObject = KubeObject> {
         throw errorFromReply(action, response.statusCode ?? 0, await readReply(response));
       this.watching = true;
       this.failure = undefined;
+      this.noteStarted();
       for await (const line of linesOf(response)) {
         const event = JSON.parse(line) as WatchEvent<T>;
         if (event.type === 'ERROR') throw errorFromReply(action, event.object.code ?? 500, event.object);

@@ -1,5 +1,6 @@
 import { Agent, request as httpRequest, type IncomingMessage, type OutgoingHttpHeaders } from 'node:http';
 import { Agent as HttpsAgent, request as httpsRequest, type RequestOptions } from 'node:https';
+import { createSecureContext } from 'node:tls';
 import type { AddressPolicy } from '../support/address-policy.js';
 import { codeOf } from '../support/errors.js';
 import { checkFence } from '../support/fence.js';
@@ -45,11 +46,15 @@ function headersFor(user: KubeconfigUser): OutgoingHttpHeaders {
 function createDirectAgent({ cluster, user }: Kubeconfig): Agent {
   if (cluster.server.startsWith('http:')) return new Agent({ keepAlive: true });
   const decode = (data?: string): Buffer | undefined => (data ? Buffer.from(data, 'base64') : undefined);
-  return new HttpsAgent({
-    keepAlive: true,
+  // Made once: reading the certificates for each connection would cost as much as its handshake.
+  const secureContext = createSecureContext({
     ca: decode(cluster['certificate-authority-data']),
     cert: decode(user['client-certificate-data']),
     key: decode(user['client-key-data']),
+  });
+  return new HttpsAgent({
+    keepAlive: true,
+    secureContext,
     rejectUnauthorized: cluster['insecure-skip-tls-verify'] !== true,
     ...(cluster['tls-server-name'] && { servername: cluster['tls-server-name'] }),
   });

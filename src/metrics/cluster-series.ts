@@ -29,6 +29,9 @@ const FINDING = family('finding', '1 for each finding that is not ok.');
 const KEYS = family('prefix_keys', 'The keys under a prefix.');
 const WRITES = family('prefix_writes_total', 'The keys that were put or deleted under a prefix.');
 
+/** The findings whose details make series. */
+export const DETAILED_TYPES: InspectionType[] = ['space', 'certificates', 'request'];
+
 export function detailOf<Value = number>(findings: Finding[], type: InspectionType, name: string): Value | undefined {
   return findings.find((finding) => finding.type === type)?.details?.[name] as Value | undefined;
 }

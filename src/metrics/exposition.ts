@@ -7,7 +7,7 @@ export interface Family {
 }
 
 function escapeLabel(value: string): string {
-  return value.replace(/[\\"]/g, '\\$&').replaceAll('\n', '\\n');
+  return /[\\"\n]/.test(value) ? value.replace(/[\\"]/g, '\\$&').replaceAll('\n', '\\n') : value;
 }
 
 /**
@@ -21,8 +21,8 @@ export class Exposition {
   add(family: Family, labels: Labels, value: number | boolean | undefined): void {
     if (value === undefined || Number.isNaN(value)) return;
     const series = this.families.get(family) ?? new Map<string, number>();
-    const key = Object.entries(labels)
-      .map(([name, text]) => `${name}="${escapeLabel(text)}"`)
+    const key = Object.keys(labels)
+      .map((name) => `${name}="${escapeLabel(labels[name] ?? '')}"`)
       .join(',');
     this.families.set(family, series.set(key, (series.get(key) ?? 0) + Number(value)));
   }

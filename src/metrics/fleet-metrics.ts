@@ -2,15 +2,17 @@ import { Inject, Injectable } from '@nestjs/common';
 import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { DataSource } from 'typeorm';
 import { ClusterStore } from '../clusters/cluster-store.js';
+import type { ClusterRecord } from '../clusters/cluster.entity.js';
 import { presentCluster } from '../clusters/cluster-view.js';
 import { SETTINGS, type Settings } from '../config/settings.js';
 import { Telemetry } from '../config/telemetry.js';
 import { ContextRecord } from '../contexts/context.entity.js';
 import { isDatabaseOutage } from '../database/outage.js';
 import { FindingStore } from '../findings/finding-store.js';
+import type { FindingRecord } from '../findings/finding.entity.js';
 import { presentFindings } from '../findings/finding-view.js';
 import { HUB_VERSION } from '../support/version.js';
-import { addClusterSeries } from './cluster-series.js';
+import { addClusterSeries, DETAILED_TYPES } from './cluster-series.js';
 import { Exposition } from './exposition.js';
 import { addKstoneSeries } from './kstone-series.js';
 
@@ -22,7 +24,7 @@ const DATABASE_UP = {
 const CONTEXT_UP = { name: 'etcdhub_context_reachable', help: 'Whether the last probe of the context succeeded.' };
 const CONTEXT_WATCHES = { name: 'etcdhub_context_failing_watches', help: 'The watches of the context that fail.' };
 
-const CLUSTERS_AT_ONCE = 200;
+const CLUSTERS_AT_ONCE = 300;
 
 /** Nothing is kept between scrapes, so the series of a cluster go when its row does. */
 @Injectable()
@@ -66,7 +68,7 @@ export class FleetMetrics {
     do {
       const now = new Date();
       const page = await this.clusters.page({ limit: CLUSTERS_AT_ONCE, continue: token }, now);
-      const allStored = await this.findings.of(page.items.map(({ uid }) => uid));
+      const allStored = await this.findingsOf(page.items, now);
       for (const record of page.items) {
         const [cluster, stored] = [presentCluster(record, now), allStored.get(record.uid) ?? []];
         const findings = presentFindings(record, stored, now);
@@ -77,5 +79,17 @@ export class FleetMetrics {
       await letOthersRun();
     } while (token);
     return out;
+  }
+
+  /** Most findings are ok, and make no series unless the cluster is out of sight. */
+  private async findingsOf(records: ClusterRecord[], now: Date): Promise<Map<string, FindingRecord[]>> {
+    const needsAll = ({ reading }: ClusterRecord): boolean =>
+      this.settings.kstoneMetrics || !reading || reading.health === 'Unknown' || now > reading.staleAt;
+    const uidsOf = (all: boolean): string[] => records.filter((one) => needsAll(one) === all).map(({ uid }) => uid);
+    const parts = await Promise.all([
+      this.findings.of(uidsOf(true)),
+      this.findings.notableOf(uidsOf(false), DETAILED_TYPES),
+    ]);
+    return new Map(parts.flatMap((part) => [...part]));
   }
 }

@@ -51,7 +51,7 @@ export class MemberRelay {
   }
 
   /** `given` is a member's ID or name. */
-  async metricsOf(name: ObjectName, given: string): Promise<string> {
+  async metricsOf(name: ObjectName, given: string): Promise<Buffer> {
     const cluster = await this.clusters.require(name);
     if (!isSwitchedOn(cluster.spec, 'monitor'))
       throw new Refusal(

@@ -14,7 +14,7 @@ import { MemberRelay, type TargetGroup } from './member-relay.js';
 
 const targetQuerySchema = z.strictObject({ namespace: dnsLabel.optional(), context: dnsLabel.optional() });
 
-async function sendMetrics(reply: FastifyReply, text: string): Promise<void> {
+async function sendMetrics(reply: FastifyReply, text: string | Buffer): Promise<void> {
   const packs = /\bgzip\b/.test(String(reply.request.headers['accept-encoding']));
   const body = packs ? await promisify(gzip)(text, { level: 1 }) : text;
   // A member's text is a stranger's, and no browser may take it for a page.

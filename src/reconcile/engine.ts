@@ -18,6 +18,7 @@ import type { ContextConnection } from '../contexts/context-connection.js';
 import { ContextsService } from '../contexts/contexts.service.js';
 import { EventsService } from '../events/events.service.js';
 import { EtcdSessions } from '../health/etcd-sessions.js';
+import { nextTurn } from '../health/poll-schedule.js';
 import { NotOwnedError } from '../kube/owned-objects.js';
 import { blocked, HeldUp, type Holdup, type HookResult } from '../providers/hook-result.js';
 import { ProviderRegistry } from '../providers/provider-registry.js';
@@ -128,12 +129,14 @@ export class Engine {
   }
 
   /** Sooner than usual while a member's grace period runs, or where certificates are short-lived. */
-  private resyncMsFor({ reading, spec, progress }: ClusterRecord): number {
+  private resyncMsFor({ uid, reading, spec, progress }: ClusterRecord): number {
     const { replaceAfterMs, certificateLifetimeMs } = policyOf(spec);
     const isCounting =
       progress.members && replaceAfterMs && !spec.paused && reading?.detail.members.some(({ downSince }) => downSince);
     const limits = [isCounting ? OUTAGE_CHECK_MS : Infinity, certificateLifetimeMs / 12];
-    return Math.min(this.settings.resyncInterval, ...limits) * (1 + Math.random() / 10);
+    const intervalMs = Math.min(this.settings.resyncInterval, ...limits);
+    // At the cluster's own turn, so that a fleet which was made or started at once does not stay in step.
+    return nextTurn(uid, intervalMs, Date.now() + intervalMs / 10) - Date.now();
   }
 
   private async forget(record: ClusterRecord): Promise<undefined> {

@@ -19,7 +19,6 @@ export class Pass {
   constructor(
     private readonly record: ClusterRecord,
     private readonly parts: ChainParts,
-
     private readonly connection: ContextConnection | undefined,
   ) {}
 
@@ -43,6 +42,7 @@ export class Pass {
     const init = (): Promise<HookResult> => runner.run('init', async (scope) => (await provider.init?.(scope)) ?? done);
     const result = await this.connection.initialise(provider.type, init);
     if (result.outcome === 'done') this.connection.watch(provider.watches ?? []);
+    await this.connection.untilWatching();
     return result;
   }
 

@@ -1,4 +1,5 @@
 import { Inject, Injectable, type BeforeApplicationShutdown, type OnApplicationBootstrap } from '@nestjs/common';
+import { HttpAdapterHost } from '@nestjs/core';
 import { Interval } from '@nestjs/schedule';
 import { ClusterStore } from '../clusters/cluster-store.js';
 import { LOG, type Log } from '../config/log.js';
@@ -7,12 +8,16 @@ import { ContextConnections } from '../contexts/context-connections.js';
 import { ChangeFeed, type Change } from '../database/change-feed.js';
 import { Ownership } from '../database/ownership.js';
 import { clustersOf } from '../kube/shared-objects.js';
+import { Turnstile } from '../support/turnstile.js';
 import { WorkQueue } from '../support/work-queue.js';
 import { ClusterLocks } from './cluster-locks.js';
 import { Engine } from './engine.js';
 import { HookFailure } from './hook-runner.js';
 
 const PASSES_PER_CONTEXT = 8;
+/** Over all contexts. */
+const PASSES_AT_ONCE = 48;
+const PASS_HOLD_MS = 400;
 const LOCKED_RETRY_MS = 200;
 const SWEEP_MS = 30_000;
 const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
@@ -29,30 +34,27 @@ export class Reconciler implements OnApplicationBootstrap, BeforeApplicationShut
     private readonly connections: ContextConnections,
     private readonly changes: ChangeFeed,
     private readonly ownership: Ownership,
+    private readonly http: HttpAdapterHost,
     telemetry: Telemetry,
     @Inject(LOG) private readonly log: Log,
   ) {
+    const turnstile = new Turnstile(PASSES_AT_ONCE, PASS_HOLD_MS);
+    const pass = async (uid: string, tenure: AbortSignal): Promise<number | undefined> =>
+      // An operation's step can take minutes, and waiting for it would take a worker from the context's other clusters.
+      locks.isHeld(uid) ? LOCKED_RETRY_MS : locks.hold(uid, () => engine.reconcile(uid, tenure));
     this.queue = new WorkQueue({
       workersPerGroup: PASSES_PER_CONTEXT,
-      work: (uid) =>
-        ownership.run(uid, async (tenure) =>
-          // An operation's step can take minutes, and waiting for it would take a worker from the context's other clusters.
-          locks.isHeld(uid) ? LOCKED_RETRY_MS : locks.hold(uid, () => engine.reconcile(uid, tenure)),
-        ),
+      work: async (uid) =>
+        ownership.tenure(uid) && turnstile.run(() => ownership.run(uid, (tenure) => pass(uid, tenure))),
       // A hook's failure is already a condition and an event.
       onError: (uid, err) => log[err instanceof HookFailure ? 'debug' : 'warn']({ err, uid }, 'A pass failed'),
     });
-    telemetry.watchQueue('reconcile', () => this.queue.depth);
+    telemetry.watchQueue('reconcile', () => this.queue.depth + turnstile.waiting);
   }
 
-  async onApplicationBootstrap(): Promise<void> {
-    this.changes.subscribe((change) => this.onChange(change));
-    this.ownership.onGained((isGained) => void this.wakeAll(undefined, isGained));
-    this.connections.on('changed', (context) => void this.wakeAll(context));
-    this.connections.on('objectChanged', (context, object) => {
-      for (const uid of clustersOf(object)) if (UUID.test(uid)) this.queue.wake(uid, context);
-    });
-    await this.wakeAll();
+  /** The first passes over a large fleet would hold up the rest of the start. */
+  onApplicationBootstrap(): void {
+    this.http.listen$.subscribe(() => this.begin());
   }
 
   beforeApplicationShutdown(): Promise<void> {
@@ -63,6 +65,16 @@ export class Reconciler implements OnApplicationBootstrap, BeforeApplicationShut
   @Interval('sweep clusters', SWEEP_MS)
   sweep(): Promise<void> {
     return this.wakeAll(undefined, (uid) => !this.queue.has(uid));
+  }
+
+  private begin(): void {
+    this.changes.subscribe((change) => this.onChange(change));
+    this.ownership.onGained((isGained) => void this.wakeAll(undefined, isGained));
+    this.connections.on('changed', (context) => void this.wakeAll(context));
+    this.connections.on('objectChanged', (context, object) => {
+      for (const uid of clustersOf(object)) if (UUID.test(uid)) this.queue.wake(uid, context);
+    });
+    void this.wakeAll();
   }
 
   private async onChange(change: Change): Promise<void> {

@@ -15,12 +15,8 @@ export function versionParts(version: string | undefined): [major: number, minor
 
 /** A suffix is ignored: an image's tag may have one that the program in it does not report. */
 export function compareVersions(a: string | undefined, b: string | undefined): number {
-  const others = versionParts(b);
-  return Math.sign(
-    versionParts(a)
-      .map((part, index) => part - (others[index] ?? 0))
-      .find(Boolean) ?? 0,
-  );
+  const [one, other] = [versionParts(a), versionParts(b)];
+  return Math.sign(one[0] - other[0] || one[1] - other[1] || one[2] - other[2] || 0);
 }
 
 /** What the members that answered run, oldest first. */

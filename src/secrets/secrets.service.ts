@@ -4,8 +4,10 @@ import { DataSource, type EntityManager } from 'typeorm';
 import { ChangeFeed } from '../database/change-feed.js';
 import { Cipher } from '../database/cipher.js';
 import { checkApiWrite, checkEditableByApi, notFound, type WriteMode } from '../database/editing.js';
+import { gathering } from '../database/gathering.js';
 import { nextResourceVersion } from '../database/inventory.js';
 import { mapPage, readPage } from '../database/paging.js';
+import { entityIn, type Row } from '../database/rows.js';
 import { presentMetadata } from '../database/stored-object.js';
 import type { WriteOutcome } from '../resources/apply-result.js';
 import type { ListQuery, Page } from '../resources/listing.js';
@@ -39,6 +41,7 @@ function present(record: SecretRecord): Secret {
 @Injectable()
 export class SecretsService {
   readonly kind = KIND;
+  private readonly findAmongOthers = gathering((names: readonly ObjectName[]) => this.findEach(names));
 
   constructor(
     private readonly dataSource: DataSource,
@@ -61,7 +64,7 @@ export class SecretsService {
 
   /** The decoded values, for the hub's own use. */
   async readValues(name: ObjectName): Promise<Record<string, string> | undefined> {
-    const record = await this.find(this.dataSource.manager, name);
+    const record = await this.findAmongOthers(name);
     return record ? decodeSecretData(this.dataOf(record)) : undefined;
   }
 
@@ -125,6 +128,15 @@ export class SecretsService {
 
   private find(manager: EntityManager, { namespace, name }: ObjectName): Promise<SecretRecord | null> {
     return manager.findOneBy(SecretRecord, { namespace, name });
+  }
+
+  private async findEach(names: readonly ObjectName[]): Promise<(SecretRecord | null)[]> {
+    const rows = await this.dataSource.query<Row[]>(
+      `SELECT * FROM unnest($1::text[], $2::text[]) WITH ORDINALITY AS asked (namespace, name, place)
+       LEFT JOIN secrets USING (namespace, name) ORDER BY place`,
+      [names.map(({ namespace }) => namespace), names.map(({ name }) => name)],
+    );
+    return rows.map((row) => (row.uid ? entityIn(row, SecretRecord, this.dataSource) : null));
   }
 
   private async require(manager: EntityManager, name: ObjectName): Promise<SecretRecord> {

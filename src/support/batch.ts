@@ -11,6 +11,10 @@ export class Batch<Item> {
 
   constructor(private readonly options: BatchOptions<Item>) {}
 
+  get isFlushing(): boolean {
+    return this.flushing !== undefined;
+  }
+
   add(item: Item): void {
     const key = this.options.keyOf(item);
     const earlier = this.pending.get(key);

@@ -31,6 +31,28 @@ export class DeadlineExceeded extends Error {
   }
 }
 
+/** A timer that fires this late shows that the hub itself was held up. */
+const STALL_MS = 150;
+
+/** A time limit that several steps share. It costs far less than an AbortSignal, which matters in a poll. */
+export class Deadline {
+  private readonly startedAt = Date.now();
+
+  constructor(private readonly timeoutMs: number) {}
+
+  /** Returns the way to stop watching. A hub that has stalled meanwhile first gets time to read what has arrived. */
+  onExpiry(listener: (error: DeadlineExceeded) => void): () => void {
+    const leftMs = Math.min(this.timeoutMs, Math.max(0, this.startedAt + this.timeoutMs - Date.now()));
+    const dueAt = performance.now() + leftMs;
+    const expire = (): void => listener(new DeadlineExceeded(this.timeoutMs));
+    let timer = setTimeout(() => {
+      if (performance.now() - dueAt < STALL_MS) expire();
+      else timer = setTimeout(expire, this.timeoutMs);
+    }, leftMs);
+    return () => clearTimeout(timer);
+  }
+}
+
 /**
  * Runs `work` with a signal that fires at the deadline or with `parent`, and stops waiting for it at that moment.
  * `AbortSignal.any` would do, but on Node 20 it can lose a timeout to the garbage collector.

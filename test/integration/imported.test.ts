@@ -121,6 +121,25 @@ describe('three plain members', () => {
     },
   );
 
+  it('notices a killed member from the dropped connection, without waiting for the next poll', async () => {
+    const idle = await TestHub.start({ env: { ETCDHUB_POLL_INTERVAL: '1h' } });
+    const victim = etcd().members[2]!;
+    try {
+      await idle.apply(
+        clusterManifest('default/rarely', { provider: 'imported', connection: { endpoints: etcd().endpoints } }),
+      );
+      await idle.until('default/rarely', 'Ready');
+      // The import's own changes bring early polls.
+      let last: string | undefined;
+      const isStill = async () => last === (last = (await idle.cluster('default/rarely')).status.observedAt);
+      await expect.poll(isStill, { interval: 1500 }).toBe(true);
+      await victim.stop();
+      await idle.untilHealth('default/rarely', 'Degraded');
+    } finally {
+      await Promise.all([victim.start(), idle.stop()]);
+    }
+  });
+
   it('is Unknown when nobody answers, and keeps the members in view', async () => {
     const id = await importCluster({ endpoints: etcd().endpoints });
     await hub.until(id, 'Ready');

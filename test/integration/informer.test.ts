@@ -59,6 +59,21 @@ describe.skipIf(noKubernetes)('the client on a real API server', () => {
     expect(changed).toEqual(expect.arrayContaining(['kept', 'doomed']));
   });
 
+  it('finds objects by their names, in a namespace with few and in one with many', async () => {
+    const find = async () =>
+      (await client.getEach(CONFIG_MAP, namespace.name, ['z-0', 'z-1', 'z-2'])).map(
+        ({ kind, metadata }) => `${kind} ${metadata.name}`,
+      );
+    await Promise.all([put('z-0', ''), put('z-2', ''), put('z-20', '')]);
+    expect(await find()).toEqual(['ConfigMap z-0', 'ConfigMap z-2']);
+    for (let other = 0; other < 70; other += 1)
+      await client.create(
+        CONFIG_MAP,
+        desired(CONFIG_MAP, { metadata: { name: `a-${other}`, namespace: namespace.name } }).object,
+      );
+    expect(await find()).toEqual(['ConfigMap z-0', 'ConfigMap z-2']);
+  });
+
   it('does not overwrite an object that appears between the look and the write', async () => {
     const objects = new OwnedObjects({
       client,

@@ -55,13 +55,13 @@ describe('disk', () => {
           (bound, index) =>
             `etcd_disk_wal_fsync_duration_seconds_bucket{le="${bound === Infinity ? '+Inf' : bound}"} ${(counts[index]! += seconds <= bound ? 100 : 0)}`,
         );
-        window.add(new Map([['1', lines.join('\n')]]), new Map());
+        window.add(new Map([['1', Buffer.from(lines.join('\n'))]]), new Map());
         severities.push((await run()).severity);
       }
       return severities;
     }
     function miss() {
-      window.add(new Map([['0', '']]), new Map([['1', 'no answer']]));
+      window.add(new Map([['0', Buffer.alloc(0)]]), new Map([['1', 'no answer']]));
       return run();
     }
     return { rounds, run, miss, restartHub: () => ((window = new MetricsWindow()), restartHub()) };
@@ -116,7 +116,11 @@ it('judges the round trip to each peer apart', async () => {
       new Map([
         [
           '0',
-          [...buckets('a', [round * 1000, round * 1000, round * 1000]), ...buckets('b', [0, round, round])].join('\n'),
+          Buffer.from(
+            [...buckets('a', [round * 1000, round * 1000, round * 1000]), ...buckets('b', [0, round, round])].join(
+              '\n',
+            ),
+          ),
         ],
       ]),
       new Map(),
@@ -149,7 +153,7 @@ describe('the forecast', () => {
 
   it('warns once, and does not waver, through a day of steady growth', async () => {
     const window = new MetricsWindow();
-    window.add(new Map([['0', `etcd_server_quota_backend_bytes ${2048 * MIB}`]]), new Map());
+    window.add(new Map([['0', Buffer.from(`etcd_server_quota_backend_bytes ${2048 * MIB}`)]]), new Map());
     const { scene, run } = stage(INSPECTIONS.space, { metrics: () => window, sizesSince: () => [] });
     let severities = '';
     for (let minute = 1; minute <= 1440; minute += 1) {
@@ -161,7 +165,7 @@ describe('the forecast', () => {
 
   it('warns of a cluster that is far from full and will be within four hours', async () => {
     const window = new MetricsWindow();
-    window.add(new Map([['0', `etcd_server_quota_backend_bytes ${1000 * MIB}`]]), new Map());
+    window.add(new Map([['0', Buffer.from(`etcd_server_quota_backend_bytes ${1000 * MIB}`)]]), new Map());
     const history = Array.from({ length: 30 }, (_, index) => ({
       time: (index - 29) * MINUTE,
       bytes: (50 + 5 * index) * MIB,

@@ -12,6 +12,8 @@ const GIB = 2 ** 30;
 /** With a round of a minute, two hours: etcd's advice for a full hash. */
 const ROUNDS_PER_GIB = 120;
 const FEWEST_ROUNDS = 5;
+/** Up to this size a hash takes a moment, and the polls' connections will do. New ones would cost the hub more. */
+const SHARED_CONNECTION_GIB = 1 / 8;
 const COMPARISON_TIMEOUT_MS = 300_000;
 
 function gibibytesOf({ members }: Scene): number {
@@ -109,10 +111,11 @@ export const consistency: Inspection = {
       gibibytesOf(scene) <= 1 ||
       cluster.spec.inspections?.consistency?.enabled === true ||
       previous?.knownSeverity === 'critical';
+    const isLong = gibibytesOf(scene) > SHARED_CONNECTION_GIB;
     const clients = new Map(
       voters.flatMap((voter): [string, MemberClient][] => {
-        const client = scene.clientOf(voter)?.twin();
-        return client ? [[voter.id, client]] : [];
+        const client = scene.clientOf(voter);
+        return client ? [[voter.id, isLong ? client.twin() : client]] : [];
       }),
     );
     // By size, or a member that freezes while it hashes a few keys would hold up the inspection for minutes.
@@ -130,7 +133,7 @@ export const consistency: Inspection = {
         remedy: 'Grant it the root role.',
       };
     } finally {
-      for (const client of clients.values()) client.close();
+      if (isLong) for (const client of clients.values()) client.close();
     }
   },
 };

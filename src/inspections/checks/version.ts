@@ -24,7 +24,11 @@ export const version: Inspection = {
   inspect(scene) {
     const { cluster, name, members } = scene;
     const versions = versionsOf(members);
-    const faulty = versions.filter((one) => faultsOf(one).length > 0);
+    // It runs on every poll, and versions seldom change.
+    const last = scene.recall(() => ({ versions: '', faulty: [] as string[] }));
+    if (last.versions !== versions.join())
+      Object.assign(last, { versions: versions.join(), faulty: versions.filter((one) => faultsOf(one).length > 0) });
+    const { faulty } = last;
     const worst = faulty.find((one) => knownFaultOf(one)?.corrupts) ?? faulty[0];
     if (!worst) {
       const isUnproven = versions.length === 0 || isAtFaultUnseen(scene, (member) => member.version);

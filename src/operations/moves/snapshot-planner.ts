@@ -117,7 +117,7 @@ export class SnapshotPlanner {
   private async specAsSeen(cluster: ClusterRecord, observation: Observation): Promise<TargetSpec> {
     const metrics = await this.members
       .use(cluster, leaderOf(observation), undefined, (leader) => leader.metrics(LOOK_TIMEOUT_MS))
-      .catch(() => '');
+      .catch(() => Buffer.alloc(0));
     const quota = gaugeIn(metrics, 'etcd_server_quota_backend_bytes') ?? DEFAULT_QUOTA_BYTES;
     return {
       size: Math.min(votersOf(observation).length, MAX_MEMBERS),

@@ -224,8 +224,8 @@ export abstract class OperatorProvider<Resource extends OperatorResource> implem
   }
 
   async status(scope: ClusterScope, observation: Observation): Promise<ProviderReport> {
-    const { cluster, objects } = scope;
-    const live = await objects.peek(this.operator, referenceTo(cluster));
+    const { cluster, objects, published } = scope;
+    const live = published.endpoints.length > 0 ? await objects.peek(this.operator, referenceTo(cluster)) : undefined;
     const report = await this.report(scope, live && objects.owns(live) ? live : undefined, observation);
     return { ...report, conditions: [...report.conditions, ...versionReached(this.known, cluster, observation)] };
   }

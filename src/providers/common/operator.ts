@@ -52,16 +52,15 @@ export function needsLoneStart(size: number): string | undefined {
 /** Every claim that the operator has made for a cluster of this name, whoever has it now. */
 export async function fetchClaims(
   { claims }: Operator,
-  { cluster, objects, kube, signal }: ClusterScope,
+  { cluster, kube, signal }: ClusterScope,
 ): Promise<VolumeClaim[]> {
+  const { namespace } = referenceTo(cluster);
   if ('labels' in claims) {
-    const { namespace } = referenceTo(cluster);
     const labelSelector = selectorOf(claims.labels(cluster.name));
     return (await kube.list(VOLUME_CLAIM, { namespace, labelSelector, signal })).items;
   }
   const names = Array.from({ length: MAX_MEMBERS }, (_, ordinal) => claims.name(cluster.name, ordinal));
-  const found = await Promise.all(names.map((name) => objects.fetch(VOLUME_CLAIM, referenceTo(cluster, name))));
-  return found.filter((claim) => claim !== undefined);
+  return kube.getEach(VOLUME_CLAIM, namespace, names, { signal });
 }
 
 export async function fetchPods(operator: Operator, { cluster, kube, signal }: ClusterScope): Promise<Pod[]> {

@@ -21,7 +21,7 @@ async function serialShownAt(scope: ClusterScope, peer: Peer, port: number, file
   return withDeadline(PORT_TIMEOUT_MS, scope.signal, async (signal) => {
     const socket = await target.open(signal);
     try {
-      return (await shakeHands(socket, context, target.serverNames[0], signal, [])).getPeerCertificate().serialNumber;
+      return (await shakeHands(socket, context, target.serverNames[0], signal, [])).certificate.serialNumber;
     } finally {
       socket.destroy();
     }

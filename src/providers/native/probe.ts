@@ -91,9 +91,9 @@ export function dialFromProbe(
     try {
       if (!files) return await clusterIdAtPeerPort(socket, signal);
       const context = createSecureContext({ ca: files['ca.crt'], cert: files['peer.crt'], key: files['peer.key'] });
-      const secured = await shakeHands(socket, context, host, signal, []);
-      if (!carriesName(secured.getPeerCertificate(), [host])) throw new Error(`its certificate is not for ${host}`);
-      return await clusterIdAtPeerPort(secured, signal);
+      const { stream, certificate } = await shakeHands(socket, context, host, signal, []);
+      if (!carriesName(certificate, [host])) throw new Error(`its certificate is not for ${host}`);
+      return await clusterIdAtPeerPort(stream, signal);
     } finally {
       socket.destroy();
     }

@@ -1,0 +1,33 @@
+import { gzipSync } from 'node:zlib';
+import { expect, it } from 'vitest';
+import { familyIn, gaugeIn, unzipped } from './metrics.js';
+
+const TEXT = ['size 1', '# HELP size_max The size, at most', 'size_max 2', 'wait{to="a"} 3', 'wait{to="é"} 4'].join(
+  '\n',
+);
+
+it('finds a family at the start, in the middle and at the end, and not by a part of its name', () => {
+  const metrics = Buffer.from(TEXT);
+  expect(['size', 'size_max', 'max', 'wait'].map((name) => gaugeIn(metrics, name))).toEqual([
+    1,
+    2,
+    undefined,
+    undefined,
+  ]);
+  expect(familyIn(metrics, 'wait{').trim()).toBe('wait{to="a"} 3\nwait{to="é"} 4');
+});
+
+it.each([0, 1, 10_000])('unzips %i copies of a text, and leaves a plain one as it is', (copies) => {
+  const text = TEXT.repeat(copies);
+  expect([gzipSync(text), Buffer.from(text)].map((body) => unzipped(body).toString() === text)).toEqual([true, true]);
+});
+
+it("unzips a body of several parts, whose trailer gives only the last one's size", () => {
+  const text = TEXT.repeat(1000);
+  expect(unzipped(Buffer.concat([gzipSync(text), gzipSync('end')])).toString()).toBe(`${text}end`);
+});
+
+it('refuses a body that unzips to more than 8 MiB, or is cut short', () => {
+  expect(() => unzipped(gzipSync(Buffer.alloc(9 * 2 ** 20)))).toThrow(RangeError);
+  expect(() => unzipped(gzipSync(TEXT).subarray(0, -10))).toThrow('unexpected end');
+});

@@ -1,0 +1,24 @@
+import { afterEach, beforeEach, expect, it, vi } from 'vitest';
+import { Pace } from './pace.js';
+
+// Fake timers do not reach node:timers/promises.
+vi.mock('./time.js', () => ({ pause: (ms: number) => new Promise((resolve) => setTimeout(resolve, ms)) }));
+
+beforeEach(() => {
+  vi.useFakeTimers();
+});
+afterEach(() => {
+  vi.useRealTimers();
+});
+
+it('keeps to its rate, and changes it for those who are already waiting', async () => {
+  let [spacingMs, started] = [20, 0];
+  const pace = new Pace(() => spacingMs);
+  for (let caller = 0; caller < 500; caller += 1) void pace.turn().then(() => (started += 1));
+  await vi.advanceTimersByTimeAsync(2000);
+  expect(Math.abs(started - 100)).toBeLessThanOrEqual(10);
+
+  [spacingMs, started] = [200, 0];
+  await vi.advanceTimersByTimeAsync(2000);
+  expect(Math.abs(started - 10)).toBeLessThanOrEqual(1);
+});

@@ -1,0 +1,30 @@
+import { AsyncResource } from 'node:async_hooks';
+import { setFlagsFromString } from 'node:v8';
+
+type Callback = (this: unknown, ...args: unknown[]) => unknown;
+
+/**
+ * Gives `AsyncResource` a `bind` without the deprecated property `asyncResource` (DEP0172). node:http2 binds once for
+ * each request. Defining that property makes long-lived hidden classes, which keep the whole request in memory until a
+ * full collection: a tenth of the cost of a poll.
+ */
+function useLightBind(): void {
+  AsyncResource.prototype.bind = function (this: AsyncResource, callback: Callback, thisArg?: unknown): Callback {
+    const run = (self: unknown, args: unknown[]): unknown => this.runInAsyncScope(callback, thisArg ?? self, ...args);
+    const bound: Callback = function (...args) {
+      return run(this, args);
+    };
+    return callback.length > 0 ? Object.defineProperty(bound, 'length', { value: callback.length }) : bound;
+  } as AsyncResource['bind'];
+}
+
+/** On a large machine V8 would let the heap grow to four times what is in use before it collects. */
+function keepHeapSmall(): void {
+  setFlagsFromString('--heap-growing-percent=60');
+}
+
+/** For the whole process. */
+export function tuneRuntime(): void {
+  useLightBind();
+  keepHeapSmall();
+}
