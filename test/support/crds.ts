@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { kubectl, type KubeCluster } from '../sandbox/index.js';
+import { waitFor } from '../sandbox/wait.js';
 import { runCommand } from './hub-process.js';
-import { eventually } from './test-hub.js';
 import { upstreamFile } from './upstream.js';
 
 export const CLUSTER_RESOURCE = 'etcdclusters.etcdhub.dev';
@@ -128,7 +128,7 @@ function standInFor({ name, version, kind = 'EtcdCluster', fields, statusSubreso
 
 async function install(cluster: KubeCluster, manifest: string, names: string[]): Promise<void> {
   await kubectl(cluster, ['apply', '--server-side', '-f', '-'], { input: manifest });
-  await eventually(() => kubectl(cluster, ['get', names.join()]));
+  await waitFor(names.join(), () => kubectl(cluster, ['get', names.join()]).then(() => true), { intervalMs: 100 });
 }
 
 /** Installs another project's real CRD where it is at hand, and otherwise a small schema of our own. */

@@ -10,6 +10,7 @@ const LONG_FOR_THEIR_SIZE = [
   'package',
   'native-versions',
   'demo',
+  'bench',
 ];
 
 export class LongestFirst extends BaseSequencer {

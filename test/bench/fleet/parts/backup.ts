@@ -1,0 +1,116 @@
+import { spawn } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { Etcd3 } from 'etcd3';
+import { kubectl, type KubeCluster } from '../../../sandbox/index.js';
+import type { ClientTls } from '../../../sandbox/local/tls.js';
+import { run } from '../../../sandbox/run.js';
+import { waitFor } from '../../../sandbox/wait.js';
+import { BenchHub, clusterOf, secretOf } from '../bench-hub.js';
+import { msFor, numbersBelow, percentile, type Figure } from '../figures.js';
+import type { Rig } from '../rig.js';
+
+const VALUES_PER_MIB = 4;
+
+async function clientTlsOf(kube: KubeCluster): Promise<ClientTls> {
+  const { data } = JSON.parse(await kubectl(kube, ['get', 'secret', 'tunnelled-client-tls', '-ojson']));
+  const [ca, cert, key] = ['ca.crt', 'tls.crt', 'tls.key'].map((name) => atob(data[name]));
+  return { ca: ca!, cert: cert!, key: key! };
+}
+
+async function fill(endpoint: string, { ca, cert, key }: ClientTls, mib: number): Promise<void> {
+  const credentials = { rootCertificate: Buffer.from(ca), certChain: Buffer.from(cert), privateKey: Buffer.from(key) };
+  const grpcOptions = {
+    'grpc.ssl_target_name_override': 'tunnelled-0-0.tunnelled-peers.default.svc',
+    'grpc.enable_http_proxy': 0,
+    'grpc.max_reconnect_backoff_ms': 200,
+  };
+  const client = new Etcd3({ hosts: endpoint, credentials, grpcOptions });
+  try {
+    await waitFor('the NodePort', () => client.put('first').value('').exec());
+    for (const index of numbersBelow(mib * VALUES_PER_MIB))
+      await client.put(`key/${index}`).value(randomBytes(2 ** 20 / VALUES_PER_MIB));
+  } finally {
+    client.close();
+  }
+}
+
+/** Resolves to the local endpoint. */
+async function forwardPort(rig: Rig, kube: KubeCluster): Promise<string> {
+  const args = [`--kubeconfig=${kube.kubeconfigPath}`, 'port-forward', '--address=127.0.0.1', 'tunnelled-0-0', ':2379'];
+  const child = spawn(kube.kubectl, args, {
+    env: { HOME: rig.folder, NO_PROXY: '*' },
+    stdio: ['ignore', 'pipe', 'ignore'],
+  });
+  rig.defer(async () => child.kill());
+  const [line] = await once(child.stdout, 'data', { signal: AbortSignal.timeout(30_000) });
+  return `https://${/127\.0\.0\.1:\d+/.exec(String(line))![0]}`;
+}
+
+async function saveByEtcdctl(rig: Rig, endpoint: string, { ca, cert, key }: ClientTls): Promise<number> {
+  const flags = [`--endpoints=${endpoint}`];
+  for (const [flag, pem] of Object.entries({ cacert: ca, cert, key })) {
+    await writeFile(join(rig.folder, flag), pem);
+    flags.push(`--${flag}=${join(rig.folder, flag)}`);
+  }
+  const file = join(rig.folder, 'baseline.db');
+  return msFor(() => run(rig.build.etcdctl, [...flags, 'snapshot', 'save', file])).finally(() => rm(file));
+}
+
+/** Until it is Completed, which includes reading it back. */
+async function saveByHub(hub: BenchHub, cluster: string): Promise<{ ms: number; readBackMs: number }> {
+  const name = `backup-${randomBytes(4).toString('hex')}`;
+  let failure: string | undefined;
+  let writtenAt: number | undefined;
+  const hasEnded = async () => {
+    const { status } = await hub.call('GET', `/namespaces/default/backups/${name}`);
+    if (status.progress?.stage === 'Confirming' || status.phase === 'Completed') writtenAt ??= performance.now();
+    if (status.phase === 'Failed') failure = JSON.stringify(status);
+    return failure ?? status.phase === 'Completed';
+  };
+  const ms = await msFor(async () => {
+    const spec = { source: { cluster }, destination: { objectURLTemplate: `file:///${name}.db` } };
+    await hub.call('POST', '/namespaces/default/backups', { metadata: { name }, spec });
+    await waitFor('the backup', hasEnded, { intervalMs: 200, timeoutMs: 600_000 });
+  });
+  const readBackMs = performance.now() - writtenAt!;
+  if (failure) throw new Error(failure);
+  await rm(hub.env.ETCDHUB_BACKUP_DIR!, { recursive: true });
+  return { ms, readBackMs };
+}
+
+/** One real member with TLS, reached by its NodePort and by a port-forward. The two take turns, and medians count. */
+export async function* backup(rig: Rig): AsyncGenerator<Figure> {
+  const { backupMib, repeats } = rig.scale;
+  const [kube] = (await rig.startKubernetes(1)) as [KubeCluster];
+  const hub = await BenchHub.start(rig);
+  await hub.addContext(kube.name, kube);
+  const args = [`--quota-backend-bytes=${2 ** 32}`, '--snapshot-count=100'];
+  const spec = { provider: 'native', context: kube.name, version: rig.build.version, size: 1, args };
+  await hub.apply([clusterOf('tunnelled', { ...spec, expose: { type: 'NodePort' } })]);
+  await hub.untilStatus('tunnelled', ({ health }) => health === 'Healthy');
+  const [nodePort] = (await hub.call('GET', '/namespaces/default/clusters/tunnelled')).status.endpoints;
+  const tls = await clientTlsOf(kube);
+  await fill(nodePort, tls, backupMib);
+
+  const addressMap = { 'tunnelled-0-0.tunnelled-peers.default.svc:2379': new URL(nodePort).host };
+  const connection = { endpoints: [nodePort], addressMap, secretRef: { name: 'client' } };
+  await hub.apply([secretOf('client', tls), clusterOf('direct', { provider: 'imported', connection })]);
+  await hub.untilHealthy(2);
+
+  for (const [route, endpoint] of Object.entries({ direct: nodePort, tunnelled: await forwardPort(rig, kube) })) {
+    const [byHub, readBack, byEtcdctl]: [number[], number[], number[]] = [[], [], []];
+    for (const _ of numbersBelow(repeats)) {
+      byEtcdctl.push((await saveByEtcdctl(rig, endpoint, tls)) / 1000);
+      const { ms, readBackMs } = await saveByHub(hub, route);
+      byHub.push(ms / 1000);
+      readBack.push(readBackMs / 1000);
+    }
+    const baseline = { name: 'etcdctl snapshot save', value: percentile(byEtcdctl, 0.5) };
+    const name = `Back up ${backupMib} MiB, ${route}`;
+    yield { name, value: percentile(byHub, 0.5), unit: 's', baseline, target: baseline.value / 0.9 };
+    yield { name: `${name}: of that, reading it back`, value: percentile(readBack, 0.5), unit: 's' };
+  }
+}

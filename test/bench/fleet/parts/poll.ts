@@ -1,0 +1,84 @@
+import { clusterOf, secretOf } from '../bench-hub.js';
+import { timeDetection, type Faults } from '../detection.js';
+import { msFor, type Figure } from '../figures.js';
+import { startFleet, type Fleet } from '../fleets.js';
+import { bareCpuMs, etcdctlCpuMs } from '../poll-baselines.js';
+import { watchPolls } from '../poll-window.js';
+import type { Rig } from '../rig.js';
+import { openFilesOf, residentMibOf } from '../usage.js';
+
+async function detectBeside(rig: Rig, { hub }: Fleet): Promise<Figure[]> {
+  const etcd = await rig.startEtcd();
+  const connection = { endpoints: etcd.endpoints, secretRef: { name: 'real' } };
+  await hub.apply([secretOf('real', etcd.tls!), clusterOf('real', { provider: 'imported', connection })]);
+  const memberOf = (name: string) => etcd.members.find((member) => member.name === name)!;
+  const faults: Faults = {
+    async kill(name) {
+      await memberOf(name).stop();
+      return () => memberOf(name).start();
+    },
+    async freeze(name) {
+      memberOf(name).freeze();
+      return () => memberOf(name).thaw();
+    },
+  };
+  const figures = await timeDetection(hub, 'real', faults, rig.scale);
+  await hub.call('DELETE', '/namespaces/default/clusters/real');
+  return figures;
+}
+
+async function restart({ hub }: Fleet, size: number): Promise<Figure[]> {
+  await hub.process.stop();
+  const since = new Date();
+  const readyMs = await msFor(() => hub.launch());
+  const polledMs = await msFor(() => hub.untilHealthy(size, since));
+  return [
+    { name: 'Restart, until ready', value: readyMs / 1000, unit: 's', target: 10 },
+    { name: 'Restart, until all are polled again', value: (readyMs + polledMs) / 1000, unit: 's' },
+    { name: 'Restart, false alarms', value: await hub.countAlarms(since), unit: '', target: 0 },
+  ];
+}
+
+/** Stand-ins that are dialled directly, and one real cluster beside them in which members fail. */
+export async function* poll(rig: Rig): AsyncGenerator<Figure> {
+  const { smallFleet, largeFleet, windowMs, pollMs, repeats } = rig.scale;
+  const etcdctl = await rig.scoped(async () => etcdctlCpuMs(await rig.startEtcd(), 30 * repeats - 25));
+  const bare = await rig.scoped(async () => bareCpuMs(await rig.startStandIn(0), largeFleet, pollMs));
+
+  const small = await rig.scoped(async () => {
+    const { hub } = await startFleet(rig, smallFleet, () => 'direct');
+    return { ...(await watchPolls(hub, windowMs)), peakMib: residentMibOf(hub.pid, 'peak') };
+  });
+  const smallCost = { name: `at ${smallFleet}`, value: small.cpuMs / small.polls };
+  yield { name: `${smallFleet}: reading age, p99`, value: small.ageP99Seconds, unit: 's' };
+  yield { name: `${smallFleet}: CPU`, value: small.cores, unit: 'cores' };
+  yield { name: `${smallFleet}: peak memory`, value: small.peakMib, unit: 'MiB' };
+
+  const fleet = await startFleet(rig, largeFleet, () => 'direct');
+  const { hub } = fleet;
+  const large = await watchPolls(hub, windowMs);
+  const perPoll = { name: `${largeFleet}: CPU per poll`, value: large.cpuMs / large.polls, unit: 'ms' };
+  yield { name: `${largeFleet}: import, until all are Healthy`, value: fleet.importMs / 1000, unit: 's' };
+  yield { name: `${largeFleet}: reading age, p99`, value: large.ageP99Seconds, unit: 's', target: 0.0012 * pollMs };
+  yield { name: `${largeFleet}: false alarms since the import`, value: await hub.countAlarms(), unit: '', target: 0 };
+  yield {
+    name: `${largeFleet}: polls for each round of inspections`,
+    value: large.polls / large.inspections,
+    unit: '',
+    target: 6.6,
+  };
+  yield { name: `${largeFleet}: CPU`, value: large.cores, unit: 'cores', target: 1 };
+  yield {
+    name: `${largeFleet}: Postgres's share of that`,
+    value: (100 * large.postgresCpuMs) / large.cpuMs,
+    unit: '%',
+  };
+  yield { name: `${largeFleet}: peak memory`, value: residentMibOf(hub.pid, 'peak'), unit: 'MiB', target: 2048 };
+  yield { name: `${largeFleet}: open files`, value: openFilesOf(hub.pid), unit: '' };
+  yield { ...perPoll, baseline: { name: 'etcdctl', value: etcdctl }, target: etcdctl / 10 };
+  yield { ...perPoll, baseline: { name: 'bare node:http2', value: bare } };
+  yield { ...perPoll, baseline: smallCost, target: smallCost.value };
+  yield { name: `${largeFleet}: a scrape of /metrics`, value: (await msFor(() => hub.scrape())) / 1000, unit: 's' };
+  yield* await rig.scoped(() => detectBeside(rig, fleet));
+  yield* await restart(fleet, largeFleet);
+}
