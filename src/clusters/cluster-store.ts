@@ -9,6 +9,7 @@ import { EventsService } from '../events/events.service.js';
 import type { NewEvent } from '../resources/cluster-status.js';
 import type { FleetQuery, Page } from '../resources/listing.js';
 import type { ObjectName } from '../resources/metadata.js';
+import { isUuid } from '../support/uuid.js';
 import { ClusterRecord, type Progress } from './cluster.entity.js';
 import { ReadingRecord } from './reading.entity.js';
 
@@ -59,7 +60,8 @@ export class ClusterStore {
     const rows = await this.dataSource.query<Row[]>(
       `SELECT * FROM unnest($1::uuid[]) WITH ORDINALITY AS asked (wanted, place)
        LEFT JOIN clusters ON uid = wanted LEFT JOIN readings ON cluster_uid = uid ORDER BY place`,
-      [uids],
+      // A malformed one would fail the query for all.
+      [uids.map((uid) => (isUuid(uid) ? uid : null))],
     );
     return rows.map((row) => (row.uid ? this.recordIn(row) : null));
   }

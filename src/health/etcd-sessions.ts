@@ -135,6 +135,10 @@ export class EtcdSessions extends EventEmitter<SessionEvents> implements OnAppli
     }
   }
 
+  hasLookedAt(clusterUid: string): boolean {
+    return this.sessions.get(clusterUid)?.last !== undefined;
+  }
+
   /** The connection on which a member answered in the last look. */
   memberClient(clusterUid: string, memberId: string): MemberClient | undefined {
     return this.sessions.get(clusterUid)?.client?.memberClient(memberId);

@@ -2,11 +2,12 @@ import { Module } from '@nestjs/common';
 import { ClustersModule } from '../clusters/clusters.module.js';
 import { EtcdSessions } from './etcd-sessions.js';
 import { HealthPoller } from './health-poller.js';
+import { PollRoster } from './poll-roster.js';
 import { ReadingWriter } from './reading-writer.js';
 
 @Module({
   imports: [ClustersModule],
-  providers: [EtcdSessions, HealthPoller, ReadingWriter],
+  providers: [EtcdSessions, HealthPoller, PollRoster, ReadingWriter],
   exports: [EtcdSessions, HealthPoller],
 })
 export class HealthModule {}

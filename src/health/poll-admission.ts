@@ -6,12 +6,16 @@ const SLOWEST_TICK_MS = 500;
 const BUSY_SHARE = 0.9;
 /** So that a backlog shrinks, and early polls find room. */
 const [HEADROOM, SPARE] = [1.5, 10];
-const [FEWEST_PATIENT, MOST_PATIENT] = [1, 10];
+const [FEWEST_COSTLY, USUAL_COSTLY] = [1, 10];
 
 export interface Candidate {
   dueAt: number;
-  /** A first poll, whose handshakes cost ten times as much as a later one, or one that only follows an edit. */
-  mayWait: boolean;
+  /**
+   * - `regular` runs on kept connections.
+   * - `suspect` follows a dropped connection or a pod's change, and may need handshakes, which cost ten times as much.
+   * - `patient` is a first poll, which needs them too, or only follows an edit.
+   */
+  lane: 'regular' | 'suspect' | 'patient';
 }
 
 export interface Tick {
@@ -30,24 +34,28 @@ export class PollAdmission {
   /** Whether the last tick left any poll waiting. */
   hasBacklog = false;
   private room = SPARE;
-  private roomForPatient = MOST_PATIENT;
+  private roomForCostly = USUAL_COSTLY;
   private tickedAt = Infinity;
 
-  /** Those that have waited longest go first. Those that may wait get the time that is left over, and at least one starts. */
+  /** Those that have waited longest go first. The costly lanes get the time that is left over, and each starts at least one. */
   choose<One extends Candidate>(due: One[], { now, pollsPerMs, utilization }: Tick): One[] {
     const tickMs = Math.max(TICK_MS, now - this.tickedAt);
     this.tickedAt = now;
     const waiting = due.toSorted((a, b) => a.dueAt - b.dueAt);
-    const pressing = waiting.filter(({ mayWait }) => !mayWait);
-    const patient = waiting.filter(({ mayWait }) => mayWait);
+    const inLane = (name: Candidate['lane']): One[] => waiting.filter(({ lane }) => lane === name);
 
     const wanted = SPARE + HEADROOM * pollsPerMs * tickMs;
     this.room = tickMs > SLOWEST_TICK_MS ? Math.max(SPARE, this.room / 2) : Math.min(this.room + SPARE, wanted);
-    this.roomForPatient =
+    // It grows past the usual only while it is used, or a burst after a quiet time would all start at once.
+    const most = this.hasBacklog ? Infinity : USUAL_COSTLY;
+    this.roomForCostly =
       utilization > BUSY_SHARE
-        ? Math.max(FEWEST_PATIENT, this.roomForPatient * 0.75)
-        : Math.min(this.roomForPatient + 1, MOST_PATIENT);
-    const chosen = [...pressing.slice(0, this.room), ...patient.slice(0, this.roomForPatient)];
+        ? Math.max(FEWEST_COSTLY, this.roomForCostly * 0.75)
+        : Math.min(this.roomForCostly + 1, most);
+
+    const suspects = inLane('suspect').slice(0, this.roomForCostly);
+    const patient = inLane('patient').slice(0, Math.max(FEWEST_COSTLY, this.roomForCostly - suspects.length));
+    const chosen = [...suspects, ...inLane('regular').slice(0, this.room), ...patient];
     this.hasBacklog = chosen.length < due.length;
     return chosen;
   }

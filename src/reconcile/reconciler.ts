@@ -9,6 +9,7 @@ import { ChangeFeed, type Change } from '../database/change-feed.js';
 import { Ownership } from '../database/ownership.js';
 import { clustersOf } from '../kube/shared-objects.js';
 import { Turnstile } from '../support/turnstile.js';
+import { isUuid } from '../support/uuid.js';
 import { WorkQueue } from '../support/work-queue.js';
 import { ClusterLocks } from './cluster-locks.js';
 import { Engine } from './engine.js';
@@ -20,7 +21,6 @@ const PASSES_AT_ONCE = 48;
 const PASS_HOLD_MS = 400;
 const LOCKED_RETRY_MS = 200;
 const SWEEP_MS = 30_000;
-const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
 
 /** Decides when each cluster gets a pass. What it holds is only in memory: every pass reads the facts again. */
 @Injectable()
@@ -72,7 +72,7 @@ export class Reconciler implements OnApplicationBootstrap, BeforeApplicationShut
     this.ownership.onGained((isGained) => void this.wakeAll(undefined, isGained));
     this.connections.on('changed', (context) => void this.wakeAll(context));
     this.connections.on('objectChanged', (context, object) => {
-      for (const uid of clustersOf(object)) if (UUID.test(uid)) this.queue.wake(uid, context);
+      for (const uid of clustersOf(object)) if (isUuid(uid)) this.queue.wake(uid, context);
     });
     void this.wakeAll();
   }

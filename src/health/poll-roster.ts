@@ -1,0 +1,195 @@
+import { Inject, Injectable, type BeforeApplicationShutdown, type OnApplicationBootstrap } from '@nestjs/common';
+import { Interval } from '@nestjs/schedule';
+import { EventEmitter } from 'node:events';
+import { ClusterStore } from '../clusters/cluster-store.js';
+import type { ClusterRecord } from '../clusters/cluster.entity.js';
+import { LOG, type Log } from '../config/log.js';
+import { SETTINGS, type Settings } from '../config/settings.js';
+import { ContextConnections } from '../contexts/context-connections.js';
+import { ChangeFeed, type Change } from '../database/change-feed.js';
+import { Ownership } from '../database/ownership.js';
+import { OWNER_LABEL } from '../kube/owned-objects.js';
+import { EtcdSessions } from './etcd-sessions.js';
+import { nextTurn } from './poll-schedule.js';
+
+export interface Polled {
+  record: ClusterRecord;
+  /** Of the row, where the record was loaded by comparing those. */
+  version?: string;
+  /** The one under which the record's reading was loaded. */
+  tenure: AbortSignal;
+  dueAt: number;
+  /** When an edit asks for an early poll. */
+  editedAt: number;
+  startedAt: number;
+  running: boolean;
+  /** A connection has dropped, or a pod has changed. */
+  isSuspect: boolean;
+}
+
+/** Covers a lost notice. */
+const RELOAD_MS = 60_000;
+/** However many changes ask for an early poll. */
+const SHORTEST_GAP_MS = 300;
+/** The clusters of a hub that has died all fall due within this time of being taken over. */
+const TAKEOVER_SPREAD_MS = 4000;
+const LOADED_AT_ONCE = 200;
+
+/** Keeps the clusters that this hub polls in step with the inventory, and brings a poll forward when there is cause. */
+@Injectable()
+export class PollRoster
+  extends EventEmitter<{ released: [uid: string] }>
+  implements OnApplicationBootstrap, BeforeApplicationShutdown
+{
+  private readonly polled = new Map<string, Polled>();
+  private readonly changed = new Set<string>();
+  private hasStarted = false;
+  private loading: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly store: ClusterStore,
+    private readonly sessions: EtcdSessions,
+    private readonly connections: ContextConnections,
+    private readonly changes: ChangeFeed,
+    private readonly ownership: Ownership,
+    @Inject(SETTINGS) private readonly settings: Settings,
+    @Inject(LOG) private readonly log: Log,
+  ) {
+    super();
+  }
+
+  /** By UID. */
+  get entries(): ReadonlyMap<string, Polled> {
+    return this.polled;
+  }
+
+  async onApplicationBootstrap(): Promise<void> {
+    this.changes.subscribe((change) => this.onChange(change));
+    this.ownership.onGained(() => void this.reload());
+    this.sessions.on('dropped', (uid) => this.suspect(uid));
+    this.connections.on('objectChanged', (_context, { kind, metadata }) => {
+      if (kind === 'Pod') this.suspect(metadata.labels?.[OWNER_LABEL] ?? '');
+    });
+    this.connections.on('changed', (context) => this.recheckWhere((record) => record.context === context));
+    await this.reload();
+    this.hasStarted = true;
+  }
+
+  async beforeApplicationShutdown(): Promise<void> {
+    await this.loading;
+  }
+
+  /** Reads only the clusters of this hub whose rows have changed. */
+  @Interval('reload polled clusters', RELOAD_MS)
+  reload(): Promise<void> {
+    return this.inTurn(async () => {
+      const versions = await this.store.versions();
+      for (const uid of this.polled.keys()) if (!versions.has(uid)) this.drop(uid);
+      const outdated = [...versions.keys()].filter((uid) => {
+        const [entry, tenure] = [this.polled.get(uid), this.ownership.tenure(uid)];
+        return tenure && (entry?.tenure !== tenure || entry.version !== versions.get(uid));
+      });
+      while (outdated.length > 0) await this.load(outdated.splice(0, LOADED_AT_ONCE), versions);
+    });
+  }
+
+  release(uid: string): void {
+    this.polled.delete(uid);
+    this.emit('released', uid);
+  }
+
+  private async onChange(change: Change): Promise<void> {
+    if (change.topic === 'missed') return this.reload();
+    if (change.topic === 'secret') {
+      this.recheckWhere(
+        ({ namespace, spec }) => namespace === change.namespace && spec.connection?.secretRef?.name === change.name,
+      );
+    }
+    if (change.topic !== 'cluster' || change.what === 'health' || change.what === 'event') return;
+    this.sessions.recheck(change.uid);
+    if (change.what !== 'deleted' && !this.ownership.tenure(change.uid)) return;
+    this.changed.add(change.uid);
+    await this.inTurn(() => this.loadChanged());
+  }
+
+  /** Notices that arrive during a load share the next. */
+  private async loadChanged(): Promise<void> {
+    const uids = [...this.changed].slice(0, LOADED_AT_ONCE);
+    for (const uid of uids) this.changed.delete(uid);
+    if (uids.length > 0) await this.load(uids);
+    for (const uid of uids) {
+      this.sessions.recheck(uid);
+      this.hasten(uid, 'editedAt');
+    }
+  }
+
+  private async load(uids: string[], versions?: Map<string, string>): Promise<void> {
+    // Taken first, since another hub may still store a reading until this one has the tenure.
+    const tenures = uids.map((uid) => this.ownership.tenure(uid));
+    const records = await this.store.findEach(uids);
+    for (const [index, uid] of uids.entries()) {
+      const [record, tenure] = [records[index], tenures[index]];
+      if (!record) this.drop(uid);
+      else if (tenure) this.track(record, tenure, versions?.get(uid));
+    }
+  }
+
+  /** Loads run one at a time, so that an older record never replaces a newer one. */
+  private inTurn(load: () => Promise<void>): Promise<void> {
+    const loaded = this.loading
+      .then(load)
+      .catch((err: unknown) => this.log.warn({ err }, 'Cannot load clusters to poll'));
+    this.loading = loaded;
+    return loaded;
+  }
+
+  private track(record: ClusterRecord, tenure: AbortSignal, version: string | undefined): void {
+    const { uid, reading } = record;
+    const entry = this.polled.get(uid);
+    if (entry?.tenure === tenure) {
+      // The reading held here may not have been written yet.
+      Object.assign(entry, { record: Object.assign(record, { reading: entry.record.reading }), version });
+      return;
+    }
+    // Another hub may have polled meanwhile, so what is held here is out of date.
+    if (entry) this.release(uid);
+    const { pollInterval } = this.settings;
+    const isOverdue = this.hasStarted && Date.now() - +(reading?.observedAt ?? Infinity) > pollInterval;
+    const dueAt = nextTurn(uid, isOverdue ? Math.min(pollInterval, TAKEOVER_SPREAD_MS) : pollInterval, Date.now());
+    this.polled.set(uid, {
+      record,
+      version,
+      tenure,
+      dueAt,
+      editedAt: Infinity,
+      startedAt: 0,
+      running: false,
+      isSuspect: false,
+    });
+  }
+
+  private drop(uid: string): void {
+    this.sessions.close(uid);
+    this.release(uid);
+  }
+
+  private hasten(uid: string, time: 'dueAt' | 'editedAt' = 'dueAt'): void {
+    const entry = this.polled.get(uid);
+    if (entry) entry[time] = Math.min(entry[time], Math.max(Date.now(), entry.startedAt + SHORTEST_GAP_MS));
+  }
+
+  private suspect(uid: string): void {
+    const entry = this.polled.get(uid);
+    if (entry) entry.isSuspect = true;
+    this.hasten(uid);
+  }
+
+  private recheckWhere(matches: (record: ClusterRecord) => boolean): void {
+    for (const [uid, { record, startedAt }] of this.polled) {
+      // One that has yet to be polled keeps its turn, or a restart would poll the whole fleet at once.
+      if (startedAt === 0 || !matches(record)) continue;
+      this.sessions.recheck(uid);
+      this.hasten(uid);
+    }
+  }
+}
