@@ -90,6 +90,14 @@ export class BenchHub {
     return this.count("events WHERE reason IN ('Degraded', 'Unavailable', 'HealthUnknown') AND time > $1", [since]);
   }
 
+  /** The most clusters that showed as Unknown at one time for the age of their reading, which makes no event. */
+  async mostStaleDuring(work: Promise<unknown>): Promise<number> {
+    let most = 0;
+    do most = Math.max(most, await this.count('readings WHERE stale_at < now()'));
+    while (await Promise.race([work.then(() => false), pause(1000, true)]));
+    return most;
+  }
+
   /** One scrape. The function gives the value of a series. */
   async scrape(): Promise<(series: string) => number> {
     const text = await (await fetch(`${this.process.url}/metrics`, { headers: this.headers })).text();

@@ -11,34 +11,35 @@ export interface Faults {
 
 const KSTONE = { name: "kstone's poll interval", value: 30 };
 
-/** Just after a poll, which is the worst moment. */
-async function secondsToNotice(hub: BenchHub, name: string, role: string, fault: Faults['kill']): Promise<number> {
+/** The fault comes as soon as a new reading shows. Resolves to the seconds from each of the two. */
+async function timeNotice(hub: BenchHub, name: string, role: string, fault: Faults['kill']) {
   await hub.untilStatus(name, ({ health }) => health === 'Healthy');
   // The pod's last changes still bring early polls.
   await pause(parseInt(hub.env.ETCDHUB_POLL_INTERVAL!) / 3);
   const since = new Date().toISOString();
-  let victim = '';
+  let [victim, polledAt] = ['', 0];
   await hub.untilStatus(name, ({ health, observedAt, members }) => {
     victim = members.find((member: any) => member.role === role)?.name;
+    polledAt = Date.parse(observedAt);
     return health === 'Healthy' && observedAt > since;
   });
-  const undoing = fault(victim);
+  const [faultAt, undoing] = [Date.now(), fault(victim)];
   const isNoticed = ({ members }: any) => members.some((member: any) => member.name === victim && !member.healthy);
   const [ms, undo] = await Promise.all([msFor(() => hub.untilStatus(name, isNoticed)), undoing]);
   await undo();
-  return ms / 1000;
+  return { fault: ms / 1000, poll: (faultAt - polledAt + ms) / 1000 };
 }
 
-/** From a fault until the API shows the member as not healthy. */
+/** Until the API shows the member as not healthy. A freeze counts from the last poll, which is its worst moment. */
 export async function timeDetection(hub: BenchHub, name: string, faults: Faults, scale: Scale): Promise<Figure[]> {
   const cases = [
-    ['killed', faults.kill, 2],
-    ['frozen', faults.freeze, scale.pollMs / 1000 + 3],
+    ['killed', faults.kill, 'fault', 2],
+    ['frozen', faults.freeze, 'poll', scale.pollMs / 1000 + 3],
   ] as const;
   const figures: Figure[] = [];
-  for (const [state, fault, target] of cases) {
+  for (const [state, fault, from, target] of cases) {
     for (const role of scale.repeats > 1 ? ['Follower', 'Leader'] : ['Follower']) {
-      const value = await secondsToNotice(hub, name, role, fault);
+      const value = (await timeNotice(hub, name, role, fault))[from];
       figures.push({ name: `Notice a ${state} ${role.toLowerCase()}`, value, unit: 's', baseline: KSTONE, target });
     }
   }

@@ -27,16 +27,19 @@ async function detectBeside(rig: Rig, { hub }: Fleet): Promise<Figure[]> {
   return figures;
 }
 
-async function restart({ hub }: Fleet, size: number): Promise<Figure[]> {
+/** After something that has cost the hub every connection. */
+async function* recover(hub: BenchHub, size: number, cause: string, since: Date): AsyncGenerator<Figure> {
+  const stale = await hub.mostStaleDuring(hub.untilHealthy(size, since));
+  yield { name: `${cause}, until all are polled again`, value: (Date.now() - +since) / 1000, unit: 's' };
+  yield { name: `${cause}, the most readings that were stale`, value: stale, unit: '' };
+  yield { name: `${cause}, false alarms`, value: await hub.countAlarms(since), unit: '', target: 0 };
+}
+
+async function* restart({ hub }: Fleet, size: number): AsyncGenerator<Figure> {
   await hub.process.stop();
   const since = new Date();
-  const readyMs = await msFor(() => hub.launch());
-  const polledMs = await msFor(() => hub.untilHealthy(size, since));
-  return [
-    { name: 'Restart, until ready', value: readyMs / 1000, unit: 's', target: 10 },
-    { name: 'Restart, until all are polled again', value: (readyMs + polledMs) / 1000, unit: 's' },
-    { name: 'Restart, false alarms', value: await hub.countAlarms(since), unit: '', target: 0 },
-  ];
+  yield { name: 'Restart, until ready', value: (await msFor(() => hub.launch())) / 1000, unit: 's', target: 10 };
+  yield* recover(hub, size, 'Restart', since);
 }
 
 /** Stand-ins that are dialled directly, and one real cluster beside them in which members fail. */
@@ -78,7 +81,12 @@ export async function* poll(rig: Rig): AsyncGenerator<Figure> {
   yield { ...perPoll, baseline: { name: 'etcdctl', value: etcdctl }, target: etcdctl / 10 };
   yield { ...perPoll, baseline: { name: 'bare node:http2', value: bare } };
   yield { ...perPoll, baseline: smallCost, target: smallCost.value };
-  yield { name: `${largeFleet}: a scrape of /metrics`, value: (await msFor(() => hub.scrape())) / 1000, unit: 's' };
+  const scraping = hub.scrape();
+  yield { name: `${largeFleet}: a scrape of /metrics`, value: (await msFor(() => scraping)) / 1000, unit: 's' };
+  yield { name: `${largeFleet}: heap`, value: (await scraping)('nodejs_heap_size_used_bytes') / 2 ** 20, unit: 'MiB' };
   yield* await rig.scoped(() => detectBeside(rig, fleet));
-  yield* await restart(fleet, largeFleet);
+  fleet.standIn.breakConnections(1);
+  // Polls that were under way have ended by then.
+  yield* recover(hub, largeFleet, 'Every connection breaks', new Date(Date.now() + pollMs / 10));
+  yield* restart(fleet, largeFleet);
 }

@@ -11,8 +11,9 @@ export async function* replicas(rig: Rig): AsyncGenerator<Figure> {
   const { mediumFleet, windowMs, settlingMs } = rig.scale;
   const { hub: first } = await startFleet(rig, mediumFleet, () => 'direct');
   const second = await BenchHub.start(rig, first.env);
-  await waitFor('an even split', async () => (await second.scrape())('etcdhub_shards') === 128, { intervalMs: 2000 });
-  await pause(settlingMs / 4);
+  const isEven = async () => (await second.scrape())('etcdhub_shards') === 128;
+  const handover = waitFor('an even split', isEven, { intervalMs: 2000 }).then(() => pause(settlingMs / 4));
+  yield { name: 'Handover, the most readings that were stale', value: await first.mostStaleDuring(handover), unit: '' };
   const windows = await Promise.all([first, second].map((hub) => watchPolls(hub, windowMs)));
   const polls = windows.reduce((sum, window) => sum + window.polls, 0);
   for (const [index, window] of windows.entries()) {

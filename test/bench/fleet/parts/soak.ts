@@ -61,10 +61,14 @@ async function churn(rig: Rig, { hub, standIn }: Fleet, passing: number[]): Prom
       hub.call('DELETE', `/namespaces/default/secrets/db-${number}`),
     );
   standIn.breakConnections(BROKEN_SHARE);
-  standIn.hang(passing.filter(() => Math.random() < 3 * HANGING_SHARE).map((number) => `db-${number}`));
+  const hanging = passing.filter(() => Math.random() < 3 * HANGING_SHARE).map((number) => `db-${number}`);
+  standIn.hang([...hanging, ...standIn.contexts.filter((_, index) => index % 10 === 9)]);
 }
 
-/** Stand-ins, half of them behind port-forwards, under a scraping Prometheus. They come, go, hang and drop connections. */
+/**
+ * Stand-ins, half of them behind port-forwards, under a scraping Prometheus. They come, go, hang and drop connections,
+ * and a tenth of the contexts hang throughout.
+ */
 export async function* soak(rig: Rig): AsyncGenerator<Figure> {
   const { mediumFleet, soakMs, pollMs } = rig.scale;
   const retention = `${soakMs / 3}ms`;
