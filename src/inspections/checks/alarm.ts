@@ -3,8 +3,10 @@ import { listOf } from '../../support/words.js';
 import { idsOf, isHubManaged, maintenanceCommand, ok, type Inspection, type Scene } from '../inspection.js';
 
 function remedyFor(alarm: string, scene: Scene): string {
-  if (alarm === 'NOSPACE' && scene.cluster.operation?.type === 'Move')
-    return `A move has raised it. Let that end, or run "etcdhub operation cancel ${scene.cluster.operation.id}".`;
+  const { operation, other } = scene.cluster;
+  const writesAreStopped = other?.role !== 'Bridged' && other?.stoppedAt !== undefined;
+  if (alarm === 'NOSPACE' && operation?.type === 'Move' && writesAreStopped)
+    return `A move has raised it. Let that end, or run "etcdhub operation cancel ${operation.id}".`;
   if (alarm === 'NOSPACE') return `${maintenanceCommand(scene, 'reclaim-space')}.`;
   const how = isHubManaged(scene.cluster) ? `, with "etcdhub replace-member ${scene.name} MEMBER --keep-volume"` : '';
   return `Replace the member${how}. Clear the alarm only once it is gone.`;
