@@ -2,7 +2,7 @@ import { defineConfig } from 'vitest/config';
 import { LongestFirst } from './test/support/longest-first.js';
 
 // CI has 45 minutes on two cores. `npm run test:all` runs these too.
-const ONLY_IN_ALL = ['chaos', 'monitoring', 'provider-contract', '*-versions'];
+const ONLY_IN_ALL = ['chaos', 'move-chaos', 'monitoring', 'provider-contract', '*-versions'];
 
 // Some of these files freeze their Kubernetes clusters, so each worker has a pair of its own.
 const onRealComponents = {

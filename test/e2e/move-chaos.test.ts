@@ -1,6 +1,5 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { cutLink } from '../sandbox/index.js';
-import { itInAll } from '../support/breadth.js';
 import { Chaos, IS_EXHAUSTIVE } from '../support/chaos.js';
 import { east, noKubernetes, west } from '../support/kubernetes.js';
 import { hubObjectsIn, startTraveller, untilWriting } from '../support/moves.js';
@@ -79,38 +78,35 @@ describe.skipIf(noKubernetes)(
       expect(await hubObjectsIn(namespace)).toEqual([]);
     });
 
-    itInAll(
-      'goes by snapshot to its end with no link at all, and keeps the old volumes until they are released',
-      async (context) => {
-        const { id, namespace, there, created, client, ready } = await startTraveller(hub, context, {
-          size: IS_EXHAUSTIVE ? 3 : 1,
-        });
-        const mend = await cutLink(east, west);
-        context.onTestFinished(mend);
-        await chaos.arm('move by snapshot', IS_EXHAUSTIVE ? EACH_STEP : /Alarm|^placement/);
-        const move = await startOperation(hub, id, { type: 'Move', context: 'west', mode: 'Snapshot' });
-        const { writesStoppedMs } = await untilEnded(hub, move, 'Completed', PATIENCE_MS);
-        const { tally } = await chaos.disarm();
-        const { status } = await ready();
-        await untilWriting(client);
-        console.log(`move by snapshot: ${tally}; ${client.acknowledged.size} writes acknowledged`);
+    it('goes by snapshot to its end with no link at all, and keeps the old volumes until they are released', async (context) => {
+      const { id, namespace, there, created, client, ready } = await startTraveller(hub, context, {
+        size: IS_EXHAUSTIVE ? 3 : 1,
+      });
+      const mend = await cutLink(east, west);
+      context.onTestFinished(mend);
+      await chaos.arm('move by snapshot', IS_EXHAUSTIVE ? EACH_STEP : /Alarm|^placement/);
+      const move = await startOperation(hub, id, { type: 'Move', context: 'west', mode: 'Snapshot' });
+      const { writesStoppedMs } = await untilEnded(hub, move, 'Completed', PATIENCE_MS);
+      const { tally } = await chaos.disarm();
+      const { status } = await ready();
+      await untilWriting(client);
+      console.log(`move by snapshot: ${tally}; ${client.acknowledged.size} writes acknowledged`);
 
-        expect(await client.stop()).toEqual(NOTHING_MISSED);
-        expect(writesStoppedMs).toBeGreaterThan(0);
-        expect(status).toMatchObject({
-          placement: { context: 'west' },
-          otherPlacement: { role: 'Source', context: 'east' },
-        });
-        expect(await hub.reasons(id)).not.toContain('ClusterIdChanged');
-        const claims = created.status.members.map(({ name }) => `PersistentVolumeClaim ${name}-data`);
-        expect(await hubObjectsIn(namespace)).toEqual(claims);
+      expect(await client.stop()).toEqual(NOTHING_MISSED);
+      expect(writesStoppedMs).toBeGreaterThan(0);
+      expect(status).toMatchObject({
+        placement: { context: 'west' },
+        otherPlacement: { role: 'Source', context: 'east' },
+      });
+      expect(await hub.reasons(id)).not.toContain('ClusterIdChanged');
+      const claims = created.status.members.map(({ name }) => `PersistentVolumeClaim ${name}-data`);
+      expect(await hubObjectsIn(namespace)).toEqual(claims);
 
-        expect((await hub.cli(['release', id])).stderr).toContain('--yes');
-        expect(await hub.cli(['release', id, '--yes'])).toMatchObject({ code: 0 });
-        expect(await hubObjectsIn(namespace)).toEqual([]);
-        expect(await there.names('persistentvolumeclaims')).toHaveLength(claims.length);
-        expect((await ready()).status.otherPlacement).toBeUndefined();
-      },
-    );
+      expect((await hub.cli(['release', id])).stderr).toContain('--yes');
+      expect(await hub.cli(['release', id, '--yes'])).toMatchObject({ code: 0 });
+      expect(await hubObjectsIn(namespace)).toEqual([]);
+      expect(await there.names('persistentvolumeclaims')).toHaveLength(claims.length);
+      expect((await ready()).status.otherPlacement).toBeUndefined();
+    });
   },
 );
