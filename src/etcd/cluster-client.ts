@@ -2,7 +2,7 @@ import { createSecureContext, type SecureContext } from 'node:tls';
 import { messageOf } from '../support/errors.js';
 import { pause } from '../support/time.js';
 import type { EtcdCredentials } from './credentials.js';
-import { ConnectionError, isDenied } from './errors.js';
+import { ConnectionError, ConnectionLost, isDenied } from './errors.js';
 import { readLinearizably } from './maintenance.js';
 import { CONNECT_TIMEOUT_MS, MemberClient } from './member-client.js';
 import { toHexId, type ListedMember, type StatusResponse } from './protocol.js';
@@ -54,7 +54,8 @@ export class ClusterClient {
     for (;;) {
       const survey = await this.survey(timeoutMs);
       this.lastAnswers = survey.answers;
-      if (!isElecting(survey) || Date.now() >= giveUpAt) return judge(survey);
+      if (!isElecting(survey) || Date.now() >= giveUpAt)
+        return survey.wasCutShort ? { ...judge(survey), wasCutShort: true } : judge(survey);
       await pause(ELECTION_RETRY_MS);
     }
   }
@@ -107,6 +108,7 @@ export class ClusterClient {
     const answers = await Promise.all(
       untried.map(async (target) => {
         const answer = await this.ask(target, timeoutMs);
+        if ('error' in answer) noteCut(survey, answer.error);
         const client = this.clients.get(target.key);
         if (!client || !('status' in answer) || answer.status.isLearner || survey.hasQuorum) return answer;
         if (questioning) voters.push([client, answer.status]);
@@ -146,11 +148,11 @@ export class ClusterClient {
     survey: Survey,
     timeoutMs: number,
   ): Promise<void> {
-    const noteLoginFailure = (error: unknown): undefined => {
+    const noteFailure = (error: unknown): undefined => {
+      noteCut(survey, error);
       if (error instanceof ConnectionError && error.step === 'login') survey.obstacle = error;
     };
-    const read =
-      status.leader !== '0' && (await readLinearizably(client, timeoutMs).then(() => true, noteLoginFailure));
+    const read = status.leader !== '0' && (await readLinearizably(client, timeoutMs).then(() => true, noteFailure));
     try {
       // Listed after the read, a member has applied every change that was committed before it.
       const { members } = await client.call('Cluster/MemberList', {}, timeoutMs);
@@ -158,9 +160,9 @@ export class ClusterClient {
       survey.members = this.knownFrom(members);
       if (read) Object.assign(survey, { hasQuorum: true, obstacle: undefined });
     } catch (error) {
+      noteFailure(error);
       // There is quorum, so this must not read as the lack of one. But without its members the look is no use.
       if (read && !survey.hasQuorum) survey.obstacle = new Error(`cannot list the members: ${messageOf(error)}`);
-      else noteLoginFailure(error);
     }
   }
 
@@ -178,6 +180,10 @@ export class ClusterClient {
     const { ca, cert, key } = this.credentials;
     return (this.secureContext ??= createSecureContext({ ca, cert, key }));
   }
+}
+
+function noteCut(survey: Survey, error: unknown): void {
+  if (error instanceof ConnectionLost) survey.wasCutShort = true;
 }
 
 /** Enough voters answer to form a quorum, so the lack of one should be brief. */

@@ -1,7 +1,7 @@
 import { AddressRefused } from '../support/address-policy.js';
 import { codeOf, messageOf } from '../support/errors.js';
 import { DeadlineExceeded } from '../support/time.js';
-import { ConnectionError } from './errors.js';
+import { ConnectionError, ConnectionLost } from './errors.js';
 
 /** How far a connection has come: opening, shaking hands, awaiting its first reply, or in use. */
 export type Progress = 'opening' | 'handshake' | 'greeting' | 'established';
@@ -25,7 +25,7 @@ export function diagnose(error: unknown, progress: Progress, tls: boolean): Conn
   if (UNREACHED.test(code) || error instanceof DeadlineExceeded || progress === 'opening') {
     return new ConnectionError('TCP', message);
   }
-  if (progress === 'established') return new ConnectionError('TCP', 'the connection was lost');
+  if (progress === 'established') return new ConnectionLost();
   if (!tls) {
     return new ConnectionError(
       'TLS',

@@ -10,6 +10,13 @@ export class ConnectionError extends Error {
   }
 }
 
+/** A connection that had worked ended during a call. That says little about the member. */
+export class ConnectionLost extends ConnectionError {
+  constructor() {
+    super('TCP', 'the connection was lost');
+  }
+}
+
 const GRPC_PERMISSION_DENIED = 7;
 export const GRPC_UNAUTHENTICATED = 16;
 

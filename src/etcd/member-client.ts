@@ -49,7 +49,7 @@ export class MemberClient {
   async connect(timeoutMs: number): Promise<Channel> {
     if (this.channel?.isOpen) return this.channel;
     try {
-      return await withDeadline(timeoutMs, undefined, () => this.openChannel());
+      return await new Deadline(timeoutMs).limit(this.openChannel());
     } catch (error) {
       throw this.explain(error);
     }

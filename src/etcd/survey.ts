@@ -22,6 +22,8 @@ export interface Survey {
   obstacle?: Error;
   /** Set when nobody answered and the members are seen to be down. */
   seenDown?: string;
+  /** A connection broke during one of its calls. */
+  wasCutShort?: boolean;
 }
 
 /** The verdict on a survey. */
@@ -32,6 +34,8 @@ export interface Observation {
   clusterId?: string;
   faultTolerance?: number;
   members: MemberStatus[];
+  /** A connection broke during the look, so another may find all well. */
+  wasCutShort?: boolean;
 }
 
 const STEP_REASONS: Record<ConnectionStep, string> = {

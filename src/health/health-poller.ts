@@ -101,6 +101,9 @@ export class HealthPoller extends EventEmitter<PollerEvents> implements BeforeAp
   private async poll(entry: Polled): Promise<void> {
     const { record, tenure } = entry;
     const observation = await this.sessions.observe(record);
+    // Only once in a row, or a way that breaks every time would never be reported.
+    entry.isRetry = observation.wasCutShort && observation.health !== 'Healthy' && !entry.isRetry;
+    if (entry.isRetry) return this.roster.suspect(record.uid);
     const report = await this.runStatusHook(record, observation);
     if (this.ownership.tenure(record.uid) !== tenure || this.roster.entries.get(record.uid) !== entry) return;
     const reading = takeReading(record, observation, report, new Date(), paceMsOf(this.settings));

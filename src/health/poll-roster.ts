@@ -25,6 +25,8 @@ export interface Polled {
   running: boolean;
   /** A connection has dropped, or a pod has changed. */
   isSuspect: boolean;
+  /** The last poll was cut short, and made no reading. */
+  isRetry?: boolean;
 }
 
 /** Covers a lost notice. */
@@ -91,6 +93,12 @@ export class PollRoster
       });
       while (outdated.length > 0) await this.load(outdated.splice(0, LOADED_AT_ONCE), versions);
     });
+  }
+
+  suspect(uid: string): void {
+    const entry = this.polled.get(uid);
+    if (entry) entry.isSuspect = true;
+    this.hasten(uid);
   }
 
   release(uid: string): void {
@@ -176,12 +184,6 @@ export class PollRoster
   private hasten(uid: string, time: 'dueAt' | 'editedAt' = 'dueAt'): void {
     const entry = this.polled.get(uid);
     if (entry) entry[time] = Math.min(entry[time], Math.max(Date.now(), entry.startedAt + SHORTEST_GAP_MS));
-  }
-
-  private suspect(uid: string): void {
-    const entry = this.polled.get(uid);
-    if (entry) entry.isSuspect = true;
-    this.hasten(uid);
   }
 
   private recheckWhere(matches: (record: ClusterRecord) => boolean): void {

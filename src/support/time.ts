@@ -51,6 +51,11 @@ export class Deadline {
     }, leftMs);
     return () => clearTimeout(timer);
   }
+
+  /** Stops waiting for `work`, which goes on. */
+  limit<T>(work: Promise<T>): Promise<T> {
+    return new Promise((resolve, reject) => void work.finally(this.onExpiry(reject)).then(resolve, reject));
+  }
 }
 
 /**

@@ -95,6 +95,32 @@ describe('three plain members', () => {
     relay.close();
   });
 
+  it('raises no alarm when a connection breaks during a poll, unless it does so again and again', async () => {
+    const relay = await Relay.to(etcd().endpoints[0]!);
+    const addressMap = { [new URL(etcd().endpoints[0]!).host]: `127.0.0.1:${relay.port}` };
+    const id = await importCluster({ endpoints: [etcd().endpoints[0]], addressMap });
+    const before = await hub.until(id, 'Ready');
+    // A status request is a gRPC message of no bytes, in an HTTP/2 data frame of five.
+    const asksForStatus = (chunk: Buffer) => /^(..)*000005000[01].{8}0{10}/.test(chunk.toString('hex'));
+    let cuts = 0;
+    relay.tamper = (chunk, { to }) =>
+      to === 'server' && asksForStatus(chunk) && (cuts += 1) === 1 ? 'cut' : undefined;
+    await expect.poll(() => cuts).toBeGreaterThan(1);
+    const after = await hub.afterPolls(id, 2);
+    expect(conditionOf(after, 'Ready')).toEqual(conditionOf(before, 'Ready'));
+
+    // The first on each connection is the greeting.
+    const greeted = new Set<number>();
+    relay.tamper = (chunk, { to }) => {
+      if (to !== 'server' || !asksForStatus(chunk)) return undefined;
+      if (greeted.has(relay.connectionsMade)) return 'cut';
+      return void greeted.add(relay.connectionsMade);
+    };
+    const { status } = await hub.untilHealth(id, 'Degraded');
+    expect(status.members.find(({ healthy }) => !healthy)?.error).toMatch(/the connection was lost/);
+    relay.close();
+  });
+
   it.each(['killed', 'frozen'])(
     'is Degraded with one member %s and Unavailable with two, each within two polls',
     async (how) => {
