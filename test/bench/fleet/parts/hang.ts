@@ -2,27 +2,17 @@ import { waitFor } from '../../../sandbox/wait.js';
 import { numbersBelow, percentile, type Figure } from '../figures.js';
 import { startFleet } from '../fleets.js';
 import { watchPolls } from '../poll-window.js';
+import { recover } from '../recovery.js';
 import type { Rig } from '../rig.js';
-import { residentMibOf } from '../usage.js';
 
-/** Stand-ins behind port-forwards. Then a tenth of the contexts hang, and a tenth of the clusters in the others. */
+/**
+ * A tenth of the contexts hang, whose stand-ins are behind port-forwards, and a tenth of the clusters in the others.
+ * Then all answer again, and every connection breaks.
+ */
 export async function* hang(rig: Rig): AsyncGenerator<Figure> {
   const { largeFleet, contexts, windowMs, pollMs } = rig.scale;
-  const { hub, standIn, importMs } = await startFleet(rig, largeFleet, () => 'tunnelled');
+  const { hub, standIn } = await startFleet(rig, largeFleet, (number) => (number % 10 === 0 ? 'tunnelled' : 'direct'));
   const calm = await watchPolls(hub, windowMs);
-  const name = `${largeFleet} tunnelled`;
-  yield { name: `${name}: import, until all are Healthy`, value: importMs / 1000, unit: 's' };
-  yield { name: `${name}: reading age, p99`, value: calm.ageP99Seconds, unit: 's', target: 0.0012 * pollMs };
-  yield { name: `${name}: false alarms since the import`, value: await hub.countAlarms(), unit: '', target: 0 };
-  yield {
-    name: `${name}: polls for each round of inspections`,
-    value: calm.polls / calm.inspections,
-    unit: '',
-    target: 6.6,
-  };
-  yield { name: `${name}: CPU`, value: calm.cores, unit: 'cores', target: 1 };
-  yield { name: `${name}: CPU per poll`, value: calm.cpuMs / calm.polls, unit: 'ms' };
-  yield { name: `${name}: peak memory`, value: residentMibOf(hub.pid, 'peak'), unit: 'MiB', target: 2048 };
 
   const deadContexts = standIn.contexts.filter((_, index) => index % 10 === 0);
   const namesWhere = (holds: (number: number) => boolean) =>
@@ -47,4 +37,10 @@ export async function* hang(rig: Rig): AsyncGenerator<Figure> {
   yield { name: "Hanging: the others' readings that were not Healthy", value: sick.unhealthy, unit: '', target: 0 };
   yield { name: 'Hanging: memory', value: lately(sick.residentMib), unit: 'MiB', ...without(lately(calm.residentMib)) };
   yield { name: 'Hanging: CPU', value: sick.cores, unit: 'cores', baseline: without(calm.cores).baseline };
+
+  standIn.hang([]);
+  await hub.untilHealthy(largeFleet, new Date());
+  standIn.breakConnections(1);
+  // Sound readings from before the break have been made by then.
+  yield* recover(hub, largeFleet, 'Every connection breaks', new Date(Date.now() + pollMs / 10));
 }

@@ -4,6 +4,7 @@ import { msFor, type Figure } from '../figures.js';
 import { startFleet, type Fleet } from '../fleets.js';
 import { bareCpuMs, etcdctlCpuMs } from '../poll-baselines.js';
 import { watchPolls } from '../poll-window.js';
+import { recover } from '../recovery.js';
 import type { Rig } from '../rig.js';
 import { openFilesOf, residentMibOf } from '../usage.js';
 
@@ -25,14 +26,6 @@ async function detectBeside(rig: Rig, { hub }: Fleet): Promise<Figure[]> {
   const figures = await timeDetection(hub, 'real', faults, rig.scale);
   await hub.call('DELETE', '/namespaces/default/clusters/real');
   return figures;
-}
-
-/** After something that has cost the hub every connection. */
-async function* recover(hub: BenchHub, size: number, cause: string, since: Date): AsyncGenerator<Figure> {
-  const stale = await hub.mostStaleDuring(hub.untilHealthy(size, since));
-  yield { name: `${cause}, until all are polled again`, value: (Date.now() - +since) / 1000, unit: 's' };
-  yield { name: `${cause}, the most readings that were stale`, value: stale, unit: '' };
-  yield { name: `${cause}, false alarms`, value: await hub.countAlarms(since), unit: '', target: 0 };
 }
 
 async function* restart({ hub }: Fleet, size: number): AsyncGenerator<Figure> {
@@ -85,8 +78,5 @@ export async function* poll(rig: Rig): AsyncGenerator<Figure> {
   yield { name: `${largeFleet}: a scrape of /metrics`, value: (await msFor(() => scraping)) / 1000, unit: 's' };
   yield { name: `${largeFleet}: heap`, value: (await scraping)('nodejs_heap_size_used_bytes') / 2 ** 20, unit: 'MiB' };
   yield* await rig.scoped(() => detectBeside(rig, fleet));
-  fleet.standIn.breakConnections(1);
-  // Polls that were under way have ended by then.
-  yield* recover(hub, largeFleet, 'Every connection breaks', new Date(Date.now() + pollMs / 10));
   yield* restart(fleet, largeFleet);
 }

@@ -5,11 +5,18 @@ import type { Figure } from '../figures.js';
 import { startFleet } from '../fleets.js';
 import { watchPolls } from '../poll-window.js';
 import type { Rig } from '../rig.js';
+import { residentMibOf } from '../usage.js';
 
-/** A second replica joins a hub that polls stand-ins. */
+/** A second replica joins a hub that polls stand-ins behind port-forwards. */
 export async function* replicas(rig: Rig): AsyncGenerator<Figure> {
   const { mediumFleet, windowMs, settlingMs } = rig.scale;
-  const { hub: first } = await startFleet(rig, mediumFleet, () => 'direct');
+  const { hub: first } = await startFleet(rig, mediumFleet, () => 'tunnelled');
+  const alone = await watchPolls(first, windowMs);
+  const fleet = `${mediumFleet} tunnelled, one hub`;
+  yield { name: `${fleet}: reading age, p99`, value: alone.ageP99Seconds, unit: 's' };
+  yield { name: `${fleet}: CPU`, value: alone.cores, unit: 'cores' };
+  yield { name: `${fleet}: peak memory`, value: residentMibOf(first.pid, 'peak'), unit: 'MiB' };
+
   const second = await BenchHub.start(rig, first.env);
   const isEven = async () => (await second.scrape())('etcdhub_shards') === 128;
   const handover = waitFor('an even split', isEven, { intervalMs: 2000 }).then(() => pause(settlingMs / 4));
