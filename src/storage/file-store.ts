@@ -9,6 +9,7 @@ import { writeInParts } from '../support/streams.js';
 import { objectExists, objectMissing, type Draft, type ObjectStore } from './object-store.js';
 
 const CHUNK_BYTES = 1024 * 1024;
+const CHUNKS_PER_FLUSH = 32;
 
 function isAbsence(error: unknown): boolean {
   return codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR';
@@ -38,6 +39,26 @@ async function withFile(path: string, flags: string, use: (file: FileHandle) => 
   await use(file).finally(() => file.close());
 }
 
+/** Flushes beside the writing, so that the last sync has little left. Only the file's own errors go to `fail`. */
+async function writeDurably(
+  file: FileHandle,
+  content: AsyncIterable<Buffer>,
+  fail: (error: unknown) => never,
+): Promise<void> {
+  let chunks = 0;
+  let flushing = Promise.resolve();
+  await writeInParts(content, CHUNK_BYTES, async (part) => {
+    await file.writeFile(part).catch(fail);
+    if ((chunks += 1) % CHUNKS_PER_FLUSH !== 0) return;
+    await flushing;
+    flushing = file.datasync().catch(fail);
+    // Linux reports a failed flush only once, so each is awaited: at the next, or at the end.
+    flushing.catch(() => undefined);
+  });
+  await flushing;
+  await file.sync().catch(fail);
+}
+
 /** The backup folder. */
 export class FileStore implements ObjectStore {
   constructor(private readonly folder: string) {}
@@ -64,12 +85,7 @@ export class FileStore implements ObjectStore {
         const explained = (error: unknown): never => {
           throw explain(error, key);
         };
-        try {
-          await writeInParts(content, CHUNK_BYTES, (part) => file.writeFile(part).catch(explained));
-          await file.sync().catch(explained);
-        } finally {
-          await file.close();
-        }
+        await writeDurably(file, content, explained).finally(() => file.close());
       },
       commit: () => this.at(key, (path) => this.publish(join(dirname(path), id), path, key)),
     };
