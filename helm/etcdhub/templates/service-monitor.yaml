@@ -2,6 +2,8 @@
 port: api
 scheme: {{ include "etcdhub.scheme" . }}
 interval: {{ .Values.serviceMonitor.interval }}
+# A busy hub with a large fleet can take longer than Prometheus' default of 10 s.
+scrapeTimeout: {{ .Values.serviceMonitor.interval }}
 # A series' namespace is its cluster's, not the hub's.
 honorLabels: true
 authorization:
