@@ -135,7 +135,7 @@ serviceAccount:
   # For a cloud identity.
   annotations: {}
 
-# For up to about 800 clusters. docs/performance.md has a sizing table.
+# For up to about 600 clusters. docs/performance.md has a sizing table.
 resources:
   requests: { cpu: 100m, memory: 384Mi }
   limits: { memory: 1Gi }
