@@ -150,6 +150,11 @@ export function asDeleted(record: ClusterRecord, deletionPolicy: 'RetainData' | 
   return Object.assign(new ClusterRecord(), record, columns);
 }
 
+/** A move by snapshot has stopped them, and has yet to give them back. */
+export function areWritesStopped({ other }: ClusterRecord): boolean {
+  return other?.role !== 'Bridged' && other?.stoppedAt !== undefined;
+}
+
 export function isMoving({ other, operation }: ClusterRecord): boolean {
   return other?.role === 'Bridged' || operation?.type === 'Move';
 }

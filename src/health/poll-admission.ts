@@ -1,9 +1,9 @@
+import { BUSY_SHARE } from '../support/turnstile.js';
+
 export const TICK_MS = 100;
 
 /** A turn of the event loop that takes this long puts the deadlines of the polls in danger. */
 const SLOWEST_TICK_MS = 500;
-/** Of the event loop's time. Beyond it, each round trip to Postgres waits for a long turn of the loop. */
-const BUSY_SHARE = 0.9;
 /** So that a backlog shrinks, and early polls find room. */
 const [HEADROOM, SPARE] = [1.5, 10];
 const [FEWEST_COSTLY, USUAL_COSTLY] = [1, 10];

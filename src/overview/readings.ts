@@ -3,8 +3,7 @@ import { DataSource } from 'typeorm';
 import { foreignToken } from '../database/paging.js';
 import type { Page, PageQuery, Sight } from '../resources/listing.js';
 import type { Reading } from '../resources/overview.js';
-
-const UID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
+import { isUuid } from '../support/uuid.js';
 
 // A finding counts only while the polls do, as in `presentFindings`.
 const SELECT = `
@@ -30,7 +29,7 @@ export class Readings {
   constructor(private readonly dataSource: DataSource) {}
 
   async list({ limit, continue: after, within }: PageQuery & Sight): Promise<Page<Reading>> {
-    if (after && !UID.test(after)) throw foreignToken();
+    if (after && !isUuid(after)) throw foreignToken();
     const rows = await this.dataSource.query<Row[]>(SELECT, [new Date(), after || null, within, limit + 1]);
     const items = rows.slice(0, limit).map(({ uid, observed_at, health, finding }) => ({
       uid,

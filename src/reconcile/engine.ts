@@ -1,6 +1,7 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { ClusterStore } from '../clusters/cluster-store.js';
 import {
+  areWritesStopped,
   declaredCluster,
   isHeld,
   isMoving,
@@ -78,7 +79,7 @@ export class Engine {
     // Letting go needs neither the context nor the provider, so it is the way out when either is stuck.
     // Only a move that has stopped the writes gives them back first, which takes a bounded time.
     const { other, operation } = record;
-    const owesWrites = other?.role !== 'Bridged' && other?.stoppedAt !== undefined && operation && !isHeld(record);
+    const owesWrites = areWritesStopped(record) && operation && !isHeld(record);
     if (record.deletionRequestedAt && record.spec.deletionPolicy === 'Orphan' && !owesWrites)
       return this.forget(record);
     // Any other deletion waits until a move has left nothing half done.

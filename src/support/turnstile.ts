@@ -1,8 +1,8 @@
 import { performance } from 'node:perf_hooks';
 import pLimit, { type LimitFunction } from 'p-limit';
 
-/** Of the event loop's time. */
-const BUSY_SHARE = 0.9;
+/** Of the event loop's time. Beyond it, each round trip to Postgres waits for a long turn of the loop. */
+export const BUSY_SHARE = 0.9;
 const MOST_HOLDS = 10;
 
 /**

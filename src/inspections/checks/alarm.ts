@@ -1,11 +1,11 @@
+import { areWritesStopped } from '../../clusters/cluster.entity.js';
 import { nameOf } from '../../resources/cluster-status.js';
 import { listOf } from '../../support/words.js';
 import { idsOf, isHubManaged, maintenanceCommand, ok, type Inspection, type Scene } from '../inspection.js';
 
 function remedyFor(alarm: string, scene: Scene): string {
-  const { operation, other } = scene.cluster;
-  const writesAreStopped = other?.role !== 'Bridged' && other?.stoppedAt !== undefined;
-  if (alarm === 'NOSPACE' && operation?.type === 'Move' && writesAreStopped)
+  const { operation } = scene.cluster;
+  if (alarm === 'NOSPACE' && operation?.type === 'Move' && areWritesStopped(scene.cluster))
     return `A move has raised it. Let that end, or run "etcdhub operation cancel ${operation.id}".`;
   if (alarm === 'NOSPACE') return `${maintenanceCommand(scene, 'reclaim-space')}.`;
   const how = isHubManaged(scene.cluster) ? `, with "etcdhub replace-member ${scene.name} MEMBER --keep-volume"` : '';
