@@ -4,7 +4,7 @@ import type { EtcdCluster } from '../resources/cluster.js';
 import { findCondition, type Condition } from '../resources/conditions.js';
 import { API_VERSION } from '../resources/metadata.js';
 import { versionGap } from '../resources/version.js';
-import type { ClusterRecord } from './cluster.entity.js';
+import { isMoveUnfinished, type ClusterRecord } from './cluster.entity.js';
 import type { ReadingDetail } from './reading.entity.js';
 
 type Sight = ReadingDetail & { health: Health };
@@ -70,7 +70,22 @@ function phaseOf(record: ClusterRecord, sight: Sight): Phase {
   return gapOf(record, sight) ? 'Updating' : 'Running';
 }
 
-function syncedCondition({ progress: { synced }, generation, createdAt }: ClusterRecord): Condition {
+function syncedCondition(record: ClusterRecord): Condition {
+  const { progress, generation, createdAt, deletionRequestedAt } = record;
+  const { synced } = progress;
+  // The passes go on as if no deletion had been asked for, so theirs is not the whole truth.
+  if (deletionRequestedAt && synced?.status === 'True' && isMoveUnfinished(record)) {
+    return {
+      type: 'Synced',
+      status: 'False',
+      reason: 'MoveUnfinished',
+      message:
+        "The deletion waits until a move has ended and has removed what it made. The cluster's last operation " +
+        'says what holds that up. Under deletionPolicy Orphan the hub lets go of all of it',
+      lastTransitionTime: deletionRequestedAt.toISOString(),
+      observedGeneration: generation,
+    };
+  }
   if (synced?.observedGeneration === generation) return synced;
   return {
     type: 'Synced',

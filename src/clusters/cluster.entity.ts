@@ -158,3 +158,8 @@ export function areWritesStopped({ other }: ClusterRecord): boolean {
 export function isMoving({ other, operation }: ClusterRecord): boolean {
   return other?.role === 'Bridged' || operation?.type === 'Move';
 }
+
+/** A deletion waits for a move that is running, or has left its target behind. */
+export function isMoveUnfinished(record: ClusterRecord): boolean {
+  return isMoving(record) || record.other?.role === 'Target';
+}

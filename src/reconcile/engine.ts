@@ -4,7 +4,7 @@ import {
   areWritesStopped,
   declaredCluster,
   isHeld,
-  isMoving,
+  isMoveUnfinished,
   isNewlyRestored,
   placedAt,
   type Chain,
@@ -78,12 +78,11 @@ export class Engine {
 
     // Letting go needs neither the context nor the provider, so it is the way out when either is stuck.
     // Only a move that has stopped the writes gives them back first, which takes a bounded time.
-    const { other, operation } = record;
-    const owesWrites = areWritesStopped(record) && operation && !isHeld(record);
+    const owesWrites = areWritesStopped(record) && record.operation && !isHeld(record);
     if (record.deletionRequestedAt && record.spec.deletionPolicy === 'Orphan' && !owesWrites)
       return this.forget(record);
     // Any other deletion waits until a move has left nothing half done.
-    if (isMoving(record) || other?.role === 'Target') record.deletionRequestedAt = null;
+    if (isMoveUnfinished(record)) record.deletionRequestedAt = null;
 
     // Confirming wakes the cluster.
     if (record.standing === 'Ahead') {

@@ -84,6 +84,8 @@ describe.skipIf(noKubernetes).concurrent('a move by snapshot', () => {
       code: 0,
       stdout: expect.stringMatching(/Writes were stopped for [\d.]+ s/),
     });
+    const [audited] = (await hub.ok('get', `/audit?namespace=${namespace.name}&action=start operation`)).items;
+    expect(audited.detail).toContain('"spec":["expose"]');
     await untilWriting(client);
     expect(await client.stop()).toEqual(NOTHING_MISSED);
     expect(await namespace.get(`${COREOS_RESOURCE}/db`)).toBeUndefined();
