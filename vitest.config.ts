@@ -7,8 +7,8 @@ const ONLY_IN_ALL = ['chaos', 'move-chaos', 'monitoring', 'provider-contract', '
 // Some of these files freeze their Kubernetes clusters, so each worker has a pair of its own.
 const onRealComponents = {
   globalSetup: 'test/support/global-setup.ts',
+  setupFiles: 'test/support/worker-slot.ts',
   maxWorkers: 2,
-
   sequence: { groupOrder: 1 },
   testTimeout: 120_000,
   hookTimeout: 180_000,

@@ -5,7 +5,7 @@ import { kubectl, type KubeCluster } from '../sandbox/index.js';
 import { eventually, unique } from './test-hub.js';
 
 export const noKubernetes = inject('kubeClusters').length === 0;
-export const [east, west] = (inject('kubeClusters')[Number(process.env.VITEST_POOL_ID) - 1] ?? []) as [
+export const [east, west] = (inject('kubeClusters')[Number(process.env.TEST_SLOT ?? 0)] ?? []) as [
   KubeCluster,
   KubeCluster,
 ];
