@@ -8,14 +8,14 @@ import { Ownership } from '../database/ownership.js';
 import { EventsService } from '../events/events.service.js';
 import { HistoryStore } from './history-store.js';
 
-const ROUNDS_BETWEEN = 15;
+const ROUNDS_BETWEEN_SCANS = 15;
 const CLUSTERS_AT_ONCE = 200;
 
 /** Keeps the history, the events and the audit log bounded. */
 @Injectable()
 export class Pruner implements OnModuleInit, BeforeApplicationShutdown {
   private pruning?: Promise<void>;
-  private prunedAt = 0;
+  private scannedAt = 0;
 
   constructor(
     private readonly clusters: ClusterStore,
@@ -31,9 +31,8 @@ export class Pruner implements OnModuleInit, BeforeApplicationShutdown {
   onModuleInit(): void {
     const roundMs = roundMsOf(this.settings);
     const tick = (): void => {
-      if (Date.now() - this.prunedAt < ROUNDS_BETWEEN * roundMs) return;
       this.pruning ??= this.ownership
-        .run('pruning', () => this.prune())
+        .run('pruning', () => this.prune(roundMs))
         .catch((err: unknown) => this.log.warn({ err }, 'Cannot prune the history and the events'))
         .finally(() => (this.pruning = undefined));
     };
@@ -44,12 +43,14 @@ export class Pruner implements OnModuleInit, BeforeApplicationShutdown {
     await this.pruning;
   }
 
-  private async prune(): Promise<void> {
-    this.prunedAt = Date.now();
+  private async prune(roundMs: number): Promise<void> {
+    await this.audit.prune(new Date(Date.now() - this.settings.auditRetention));
+    // The rest reads whole tables.
+    if (Date.now() - this.scannedAt < ROUNDS_BETWEEN_SCANS * roundMs) return;
+    this.scannedAt = Date.now();
     const uids = (await this.clusters.keys()).map(({ uid }) => uid);
     while (uids.length > 0 && this.ownership.tenure('pruning'))
       await this.history.prune(uids.splice(0, CLUSTERS_AT_ONCE));
     await this.events.prune(new Date(Date.now() - this.settings.eventRetention));
-    await this.audit.prune(new Date(Date.now() - this.settings.auditRetention));
   }
 }
