@@ -5,7 +5,7 @@ import { MANAGED_BY_LABEL } from '../kube/owned-objects.js';
 import type { HookResult } from '../providers/hook-result.js';
 import type { Feed } from '../providers/provider.js';
 import type { ObjectName } from '../resources/metadata.js';
-import { withDeadline } from '../support/time.js';
+import { Deadline } from '../support/time.js';
 import type { ProbeResult } from './context-probe.js';
 
 const WATCH_START_MS = 3000;
@@ -58,7 +58,7 @@ export class ContextConnection {
       const options = { labelSelector: `${MANAGED_BY_LABEL}=etcdhub`, onChange: this.onObjectChange };
       const informer = new Informer(this.client, kind, options);
       this.informers.set(kind, informer);
-      const started = withDeadline(WATCH_START_MS, undefined, () => informer.started).catch(() => undefined);
+      const started = new Deadline(WATCH_START_MS).limit(informer.started).catch(() => undefined);
       this.watchesStarting = this.watchesStarting.then(() => started);
     }
   }

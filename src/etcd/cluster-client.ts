@@ -24,6 +24,7 @@ function toKnownMember({ ID, name, peerURLs, clientURLs, isLearner }: ListedMemb
 /** Kept connections to the members of one etcd cluster. */
 export class ClusterClient {
   private readonly clients = new Map<string, MemberClient>();
+  private readonly failing = new WeakSet<MemberClient>();
   private secureContext?: SecureContext;
   private lastAnswers: Answer[] = [];
   private lastList?: { text: string; members: KnownMember[] };
@@ -50,20 +51,31 @@ export class ClusterClient {
 
   /** Asks every member for its status and proves quorum. Each step has `timeoutMs`. Never rejects. */
   async observe(timeoutMs: number): Promise<Observation> {
+    return judge(await this.surveyPastElection(timeoutMs, false));
+  }
+
+  /** Gives nothing if a connection breaks meanwhile, and leaves it to the caller when to pay for new ones. */
+  async observeUnlessCut(timeoutMs: number): Promise<Observation | undefined> {
+    const survey = await this.surveyPastElection(timeoutMs, true);
+    return survey.wasCutShort ? undefined : judge(survey);
+  }
+
+  private async surveyPastElection(timeoutMs: number, endsWhenCut: boolean): Promise<Survey> {
     const giveUpAt = Date.now() + ELECTION_WAIT_MS;
     for (;;) {
-      const survey = await this.survey(timeoutMs);
+      const survey = await this.survey(timeoutMs, endsWhenCut);
+      if (survey.wasCutShort) return survey;
       this.lastAnswers = survey.answers;
-      if (!isElecting(survey) || Date.now() >= giveUpAt)
-        return survey.wasCutShort ? { ...judge(survey), wasCutShort: true } : judge(survey);
+      if (!isElecting(survey) || Date.now() >= giveUpAt) return survey;
       await pause(ELECTION_RETRY_MS);
     }
   }
 
-  private async survey(timeoutMs: number): Promise<Survey> {
-    const survey: Survey = { answers: [], members: this.members, hasQuorum: false };
+  private async survey(timeoutMs: number, endsWhenCut: boolean): Promise<Survey> {
+    const survey: Survey = { answers: [], members: this.members, hasQuorum: false, endsWhenCut };
     try {
       await this.knock(survey, timeoutMs);
+      if (survey.wasCutShort) return survey;
       if (!this.everyoneAnswered(survey)) {
         // The member list may have shown someone new, or a pod may have been replaced.
         this.route.distrust();
@@ -118,23 +130,26 @@ export class ClusterClient {
     );
     survey.answers.push(...answers);
     await questioning;
-    if (survey.hasQuorum || survey.obstacle instanceof ConnectionError) return;
+    if (survey.hasQuorum || survey.wasCutShort || survey.obstacle instanceof ConnectionError) return;
     await Promise.all(voters.map(([client, status]) => this.question(client, status, survey, timeoutMs)));
   }
 
   private async ask(target: Target, timeoutMs: number): Promise<Answer> {
     if (this.closed) return { target, error: new ConnectionError('TCP', 'the connection was closed') };
-    const known = this.clients.get(target.key);
-    const client = known ?? new MemberClient(target, this.credentials, () => this.tlsContext(), this.onDropped);
+    const client =
+      this.clients.get(target.key) ??
+      new MemberClient(target, this.credentials, () => this.tlsContext(), this.onDropped);
     this.clients.set(target.key, client);
     try {
-      // A first connection gets its full time, so that a slow tunnel does not read as a dead member.
-      await client.connect(known ? timeoutMs : Math.max(timeoutMs, CONNECT_TIMEOUT_MS));
+      // Unless it has failed before, a connection gets its full time, so that a slow tunnel does not read as a dead member.
+      await client.connect(this.failing.has(client) ? timeoutMs : Math.max(timeoutMs, CONNECT_TIMEOUT_MS));
       const startedAt = performance.now();
       const status = await client.call('Maintenance/Status', {}, timeoutMs);
       const latencyMs = performance.now() - startedAt;
+      this.failing.delete(client);
       return { target, status, answeredAs: toHexId(status.header.member_id), latencyMs };
     } catch (error) {
+      if (!(error instanceof ConnectionLost)) this.failing.add(client);
       if (error instanceof ConnectionError && error.step === 'TCP') client.reset();
       const denied = new ConnectionError('login', "the user may not ask for a member's status. Grant it the root role");
       return { target, error: isDenied(error) ? denied : (error as Error) };
@@ -153,6 +168,7 @@ export class ClusterClient {
       if (error instanceof ConnectionError && error.step === 'login') survey.obstacle = error;
     };
     const read = status.leader !== '0' && (await readLinearizably(client, timeoutMs).then(() => true, noteFailure));
+    if (survey.wasCutShort) return;
     try {
       // Listed after the read, a member has applied every change that was committed before it.
       const { members } = await client.call('Cluster/MemberList', {}, timeoutMs);
@@ -183,7 +199,7 @@ export class ClusterClient {
 }
 
 function noteCut(survey: Survey, error: unknown): void {
-  if (error instanceof ConnectionLost) survey.wasCutShort = true;
+  if (survey.endsWhenCut && error instanceof ConnectionLost) survey.wasCutShort = true;
 }
 
 /** Enough voters answer to form a quorum, so the lack of one should be brief. */

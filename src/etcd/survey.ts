@@ -22,7 +22,8 @@ export interface Survey {
   obstacle?: Error;
   /** Set when nobody answered and the members are seen to be down. */
   seenDown?: string;
-  /** A connection broke during one of its calls. */
+  /** It is to end as soon as a connection breaks during a call, which sets `wasCutShort`. */
+  endsWhenCut?: boolean;
   wasCutShort?: boolean;
 }
 
@@ -34,8 +35,6 @@ export interface Observation {
   clusterId?: string;
   faultTolerance?: number;
   members: MemberStatus[];
-  /** A connection broke during the look, so another may find all well. */
-  wasCutShort?: boolean;
 }
 
 const STEP_REASONS: Record<ConnectionStep, string> = {

@@ -51,6 +51,8 @@ export interface Visit {
   clientOf(memberId: string): MemberClient | undefined;
 }
 
+type Ask<Seen> = (client: ClusterClient) => Promise<Seen>;
+
 interface SessionEvents {
   /** A member's connection has ended, and not by the hub's doing. */
   dropped: [clusterUid: string];
@@ -117,18 +119,19 @@ export class EtcdSessions extends EventEmitter<SessionEvents> implements OnAppli
 
   /** Looks at the members now. Never rejects: a look that failed is an Unknown. */
   observe(record: ClusterRecord): Promise<Observation> {
-    const session = this.sessions.get(record.uid) ?? newSession(record);
-    this.sessions.set(record.uid, Object.assign(session, { usedAt: Date.now() }));
-    const observation = session.turn.then(() => this.look(record, session));
-    session.turn = observation;
-    return observation;
+    return this.lookInTurn(record, (client) => client.observe(this.stepTimeoutMs));
+  }
+
+  /** The same, but gives nothing if a connection breaks meanwhile. */
+  observeUnlessCut(record: ClusterRecord): Promise<Observation | undefined> {
+    return this.lookInTurn(record, (client) => client.observeUnlessCut(this.stepTimeoutMs));
   }
 
   /** For the other side of a move, on connections that last only as long as `work`. */
   async visit<T>(record: ClusterRecord, work: (visit: Visit) => Promise<T> | T): Promise<T> {
     const session = newSession(record);
     try {
-      const observation = await this.look(record, session);
+      const observation = await this.look(record, session, (client) => client.observe(this.stepTimeoutMs));
       return await work({ observation, clientOf: (memberId) => session.client?.memberClient(memberId) });
     } finally {
       session.client?.close();
@@ -171,16 +174,32 @@ export class EtcdSessions extends EventEmitter<SessionEvents> implements OnAppli
     void session?.turn.then(() => session.client?.close());
   }
 
-  private async look(record: ClusterRecord, session: Session): Promise<Observation> {
-    let observation: Observation;
+  private lookInTurn<Seen extends Observation | undefined>(
+    record: ClusterRecord,
+    ask: Ask<Seen>,
+  ): Promise<Seen | Observation> {
+    const session = this.sessions.get(record.uid) ?? newSession(record);
+    this.sessions.set(record.uid, Object.assign(session, { usedAt: Date.now() }));
+    const observation = session.turn.then(() => this.look(record, session, ask));
+    session.turn = observation;
+    return observation;
+  }
+
+  private async look<Seen extends Observation | undefined>(
+    record: ClusterRecord,
+    session: Session,
+    ask: Ask<Seen>,
+  ): Promise<Seen | Observation> {
+    let observation: Seen | Observation;
     try {
       const client = await this.clientFor(record, session);
       observation = client
-        ? await client.observe(this.stepTimeoutMs)
+        ? await ask(client)
         : { health: 'Unknown', reason: 'NotCreated', message: 'There is no cluster to poll yet', members: [] };
     } catch (error) {
       observation = unobserved(error as Error, unconfirmed(session.members));
     }
+    if (!observation) return observation;
     if (observation.health !== 'Healthy') session.recheckAt = 0;
     session.members = observation.members;
     session.last = { observation, generation: record.generation, at: Date.now() };

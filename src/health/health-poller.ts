@@ -15,7 +15,7 @@ import type { ProviderReport } from '../providers/provider.js';
 import { messageOf } from '../support/errors.js';
 import { withDeadline } from '../support/time.js';
 import { EtcdSessions } from './etcd-sessions.js';
-import { PollAdmission, TICK_MS, type Candidate } from './poll-admission.js';
+import { PollAdmission, TICK_MS, type Candidate, type Lane } from './poll-admission.js';
 import { PollRoster, type Polled } from './poll-roster.js';
 import { nextTurn } from './poll-schedule.js';
 import { ReadingWriter } from './reading-writer.js';
@@ -34,6 +34,7 @@ const WRITE_DELAY_SHARE = 0.05;
 @Injectable()
 export class HealthPoller extends EventEmitter<PollerEvents> implements BeforeApplicationShutdown {
   private readonly admission = new PollAdmission();
+  private costlyRunning = 0;
   private loopUse = performance.eventLoopUtilization();
 
   constructor(
@@ -70,40 +71,48 @@ export class HealthPoller extends EventEmitter<PollerEvents> implements BeforeAp
     }
     const { utilization } = performance.eventLoopUtilization(this.loopUse);
     this.loopUse = performance.eventLoopUtilization();
-    const pollsPerMs = this.roster.entries.size / pollInterval;
-    for (const { entry } of this.admission.choose(due, { now, pollsPerMs, utilization })) this.start(entry, now);
+    const tick = {
+      now,
+      pollInterval,
+      utilization,
+      clusters: this.roster.entries.size,
+      costlyRunning: this.costlyRunning,
+    };
+    for (const { entry, lane } of this.admission.choose(due, tick)) this.start(entry, lane, now);
     this.writer
       .flushIfDue(Math.min(WRITE_DELAY_SHARE * pollInterval, 1000))
       .catch((err: unknown) => this.log.debug({ err }, 'Cannot store readings'));
   }
 
-  private laneOf({ record, isSuspect, startedAt, dueAt }: Polled, now: number): Candidate['lane'] {
+  private laneOf({ record, isSuspect, startedAt, dueAt }: Polled, now: number): Lane {
     if (isSuspect) return 'suspect';
     // Connections outlast a lease that was lost and regained.
-    const isFirst = startedAt === 0 && !this.sessions.hasLookedAt(record.uid);
-    return isFirst || dueAt > now ? 'patient' : 'regular';
+    if (startedAt === 0 && !this.sessions.hasLookedAt(record.uid)) return record.reading ? 'resumed' : 'patient';
+    return dueAt > now ? 'patient' : 'regular';
   }
 
-  private start(entry: Polled, now: number): void {
+  private start(entry: Polled, lane: Lane, now: number): void {
     const { uid } = entry.record;
     if (entry.tenure !== this.ownership.tenure(uid)) return this.roster.release(uid);
     this.telemetry.pollLag.observe((now - Math.min(entry.dueAt, entry.editedAt)) / 1000);
     const dueAt = nextTurn(uid, this.settings.pollInterval, now);
     Object.assign(entry, { running: true, startedAt: now, dueAt, editedAt: Infinity, isSuspect: false });
+    if (lane !== 'regular') this.costlyRunning += 1;
     void this.poll(entry)
       .catch((err: unknown) => this.log.error({ err, uid }, 'A poll failed'))
       .finally(() => {
         entry.running = false;
+        if (lane !== 'regular') this.costlyRunning -= 1;
         this.telemetry.pollTime.observe((Date.now() - now) / 1000);
       });
   }
 
   private async poll(entry: Polled): Promise<void> {
     const { record, tenure } = entry;
-    const observation = await this.sessions.observe(record);
     // Only once in a row, or a way that breaks every time would never be reported.
-    entry.isRetry = observation.wasCutShort && observation.health !== 'Healthy' && !entry.isRetry;
-    if (entry.isRetry) return this.roster.suspect(record.uid);
+    const observation = await (entry.isRetry ? this.sessions.observe(record) : this.sessions.observeUnlessCut(record));
+    entry.isRetry = !observation;
+    if (!observation) return this.roster.suspect(record.uid);
     const report = await this.runStatusHook(record, observation);
     if (this.ownership.tenure(record.uid) !== tenure || this.roster.entries.get(record.uid) !== entry) return;
     const reading = takeReading(record, observation, report, new Date(), paceMsOf(this.settings));

@@ -1,12 +1,21 @@
 import { expect, it } from 'vitest';
-import { PollAdmission, TICK_MS, type Candidate } from './poll-admission.js';
+import { PollAdmission, TICK_MS, type Candidate, type Tick } from './poll-admission.js';
 
 const waiting = (count: number, lane: Candidate['lane']): Candidate[] =>
   Array.from({ length: count }, (_, index) => ({ dueAt: -index, lane }));
 
-/** What the last of so many ticks starts, in a fleet that needs 30 polls a tick. */
-function afterTicks(admission: PollAdmission, due: Candidate[], tickMs: number, utilization: number): Candidate[] {
-  const ticks = Array.from({ length: 20 }, (_, tick) => ({ now: tick * tickMs, pollsPerMs: 0.3, utilization }));
+/** It needs 30 polls a tick. */
+const FLEET = { clusters: 3000, pollInterval: 10_000, costlyRunning: 0 };
+
+/** What the last of so many ticks starts. */
+function afterTicks(
+  admission: PollAdmission,
+  due: Candidate[],
+  tickMs: number,
+  utilization: number,
+  more?: Partial<Tick>,
+): Candidate[] {
+  const ticks = Array.from({ length: 20 }, (_, tick) => ({ ...FLEET, now: tick * tickMs, utilization, ...more }));
   return ticks.map((tick) => admission.choose(due, tick)).at(-1)!;
 }
 
@@ -33,15 +42,23 @@ it('starts more first polls for as long as they leave the hub idle, but not at a
   expect(afterTicks(new PollAdmission(), waiting(500, 'patient'), TICK_MS, 0.5).length).toBeGreaterThan(25);
   const rested = new PollAdmission();
   afterTicks(rested, [], TICK_MS, 0);
-  expect(rested.choose(waiting(500, 'patient'), { now: 2000, pollsPerMs: 0.3, utilization: 0 })).toHaveLength(10);
+  expect(rested.choose(waiting(500, 'patient'), { ...FLEET, now: 2000, utilization: 0 })).toHaveLength(10);
 });
 
-it('starts a suspect ahead of any backlog, and lets a mass of them hold up nothing', () => {
-  const backlog = [...waiting(3000, 'regular'), ...waiting(500, 'patient')];
+it('starts no more first polls while many are unanswered, however idle the hub is', () => {
+  expect(afterTicks(new PollAdmission(), waiting(500, 'resumed'), TICK_MS, 0.1, { costlyRunning: 60 })).toHaveLength(1);
+});
+
+it('starts a suspect ahead of any backlog', () => {
+  const backlog = [...waiting(2000, 'regular'), ...waiting(500, 'resumed'), ...waiting(500, 'patient')];
   const suspect: Candidate = { dueAt: 1, lane: 'suspect' };
   expect(afterTicks(new PollAdmission(), [...backlog, suspect], 1000, 1)[0]).toBe(suspect);
-  const mass = [...waiting(3000, 'suspect'), ...waiting(30, 'regular'), ...waiting(5, 'patient')];
-  expect(countsOf(afterTicks(new PollAdmission(), mass, TICK_MS, 1))).toEqual({ suspect: 1, regular: 30, patient: 1 });
+});
+
+it.each(['suspect', 'resumed'] as const)('slows the regular polls of a busy hub for a mass of %s ones', (lane) => {
+  const mass = [...waiting(1000, lane), ...waiting(20, 'regular'), ...waiting(5, 'patient')];
+  expect(countsOf(afterTicks(new PollAdmission(), mass, TICK_MS, 1))).toEqual({ [lane]: 1, regular: 12, patient: 1 });
+  expect(countsOf(afterTicks(new PollAdmission(), mass, TICK_MS, 0.3)).regular).toBe(20);
 });
 
 it('starts only the most overdue when its deadlines are in danger', () => {

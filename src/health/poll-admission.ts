@@ -2,28 +2,38 @@ import { BUSY_SHARE } from '../support/turnstile.js';
 
 export const TICK_MS = 100;
 
-/** A turn of the event loop that takes this long puts the deadlines of the polls in danger. */
-const SLOWEST_TICK_MS = 500;
+/** A poll and the storing of its reading take some ten turns of the event loop, and a tunnel's handshakes as many. */
+const SLOWEST_TICK_MS = 250;
 /** So that a backlog shrinks, and early polls find room. */
 const [HEADROOM, SPARE] = [1.5, 10];
+/** Of their usual rate, while many clusters wait to be reconnected. Their readings stay well short of going stale. */
+const YIELDING_SHARE = 0.6;
+/** Of the event loop's time. Below it, there is enough for all. */
+const IDLE_SHARE = 0.6;
 const [FEWEST_COSTLY, USUAL_COSTLY] = [1, 10];
+/** Their handshakes would all fall due together, once whatever holds them up has passed. */
+const MOST_COSTLY_RUNNING = 50;
+
+/**
+ * All but `regular` are costly: they may need handshakes, which cost ten times as much as a poll on kept connections.
+ * - `suspect` follows a dropped connection or a pod's change.
+ * - `resumed` is this hub's first poll of a cluster that has been polled before, as after a restart.
+ * - `patient` is a new cluster's first poll, or only follows an edit.
+ */
+export type Lane = 'regular' | 'suspect' | 'resumed' | 'patient';
 
 export interface Candidate {
   dueAt: number;
-  /**
-   * - `regular` runs on kept connections.
-   * - `suspect` follows a dropped connection or a pod's change, and may need handshakes, which cost ten times as much.
-   * - `patient` is a first poll, which needs them too, or only follows an edit.
-   */
-  lane: 'regular' | 'suspect' | 'patient';
+  lane: Lane;
 }
 
 export interface Tick {
   now: number;
-  /** What the fleet needs on average. */
-  pollsPerMs: number;
+  clusters: number;
+  pollInterval: number;
   /** The share of the time since the last tick in which the event loop worked. */
   utilization: number;
+  costlyRunning: number;
 }
 
 /**
@@ -38,25 +48,35 @@ export class PollAdmission {
   private tickedAt = Infinity;
 
   /** Those that have waited longest go first. The costly lanes get the time that is left over, and each starts at least one. */
-  choose<One extends Candidate>(due: One[], { now, pollsPerMs, utilization }: Tick): One[] {
+  choose<One extends Candidate>(due: One[], tick: Tick): One[] {
+    const waiting = due.toSorted((a, b) => a.dueAt - b.dueAt);
+    const inLane = (name: Lane): One[] => waiting.filter(({ lane }) => lane === name);
+    const reconnecting = [...inLane('suspect'), ...inLane('resumed')];
+    this.fitRoom(tick, reconnecting.length);
+    this.fitRoomForCostly(tick);
+
+    const first = reconnecting.slice(0, this.roomForCostly);
+    const last = inLane('patient').slice(0, Math.max(FEWEST_COSTLY, this.roomForCostly - first.length));
+    const chosen = [...first, ...inLane('regular').slice(0, Math.ceil(this.room)), ...last];
+    this.hasBacklog = chosen.length < due.length;
+    return chosen;
+  }
+
+  private fitRoom({ now, clusters, pollInterval, utilization }: Tick, reconnecting: number): void {
     const tickMs = Math.max(TICK_MS, now - this.tickedAt);
     this.tickedAt = now;
-    const waiting = due.toSorted((a, b) => a.dueAt - b.dueAt);
-    const inLane = (name: Candidate['lane']): One[] => waiting.filter(({ lane }) => lane === name);
+    const needed = ((clusters - reconnecting) * tickMs) / pollInterval;
+    const yields = reconnecting > MOST_COSTLY_RUNNING && utilization > IDLE_SHARE;
+    const wanted = yields ? YIELDING_SHARE * needed : SPARE + HEADROOM * needed;
+    this.room = Math.min(tickMs > SLOWEST_TICK_MS ? Math.max(SPARE, this.room / 2) : this.room + SPARE, wanted);
+  }
 
-    const wanted = SPARE + HEADROOM * pollsPerMs * tickMs;
-    this.room = tickMs > SLOWEST_TICK_MS ? Math.max(SPARE, this.room / 2) : Math.min(this.room + SPARE, wanted);
+  private fitRoomForCostly({ utilization, costlyRunning }: Tick): void {
     // It grows past the usual only while it is used, or a burst after a quiet time would all start at once.
     const most = this.hasBacklog ? Infinity : USUAL_COSTLY;
     this.roomForCostly =
-      utilization > BUSY_SHARE
+      utilization > BUSY_SHARE || costlyRunning > MOST_COSTLY_RUNNING
         ? Math.max(FEWEST_COSTLY, this.roomForCostly * 0.75)
         : Math.min(this.roomForCostly + 1, most);
-
-    const suspects = inLane('suspect').slice(0, this.roomForCostly);
-    const patient = inLane('patient').slice(0, Math.max(FEWEST_COSTLY, this.roomForCostly - suspects.length));
-    const chosen = [...suspects, ...inLane('regular').slice(0, this.room), ...patient];
-    this.hasBacklog = chosen.length < due.length;
-    return chosen;
   }
 }

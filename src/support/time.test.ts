@@ -1,7 +1,10 @@
 import { afterEach, beforeEach, expect, it, vi } from 'vitest';
-import { Deadline } from './time.js';
+import { Deadline, withDeadline } from './time.js';
 
-beforeEach(() => void vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'Date', 'performance'] }));
+const clock = vi.hoisted(() => ({ stalledMs: 7000 }));
+vi.mock('./stall-clock.js', () => ({ stalledMs: () => clock.stalledMs }));
+
+beforeEach(() => void vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'Date'] }));
 afterEach(() => void vi.useRealTimers());
 
 it('gives each step what the earlier ones have left of a deadline', () => {
@@ -14,12 +17,18 @@ it('gives each step what the earlier ones have left of a deadline', () => {
   expect(expired).toHaveBeenCalledOnce();
 });
 
-it('gives a hub that has stalled the time once more, and only once', () => {
-  const expired = vi.fn<() => void>();
-  new Deadline(1000).onExpiry(expired);
-  vi.spyOn(performance, 'now').mockReturnValue(performance.now() + 60_000);
-  vi.advanceTimersByTime(1999);
-  expect(expired).not.toHaveBeenCalled();
+it.each([
+  { timeoutMs: 1000, stallsMs: [300, 200], lastsMs: 1500 },
+  { timeoutMs: 1000, stallsMs: [60_000, 60_000], lastsMs: 2000 },
+  { timeoutMs: 60_000, stallsMs: [60_000, 0], lastsMs: 65_000 },
+])('gives back what the hub has stalled for, up to a limit: %j', async ({ timeoutMs, stallsMs, lastsMs }) => {
+  let signal!: AbortSignal;
+  const work = withDeadline(timeoutMs, undefined, (given) => new Promise(() => (signal = given)));
+  clock.stalledMs += stallsMs[0]!;
+  vi.advanceTimersByTime(timeoutMs);
+  clock.stalledMs += stallsMs[1]!;
+  vi.advanceTimersByTime(lastsMs - timeoutMs - 1);
+  expect(signal.aborted).toBe(false);
   vi.advanceTimersByTime(1);
-  expect(expired).toHaveBeenCalledOnce();
+  await expect(work).rejects.toThrow(`no answer within ${timeoutMs / 1000}s`);
 });

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { stalledMs } from './stall-clock.js';
 
 const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
 
@@ -31,24 +32,24 @@ export class DeadlineExceeded extends Error {
   }
 }
 
-/** A timer that fires this late shows that the hub itself was held up. */
-const STALL_MS = 150;
+const LONGEST_ALLOWANCE_MS = 5000;
 
 /** A time limit that several steps share. It costs far less than an AbortSignal, which matters in a poll. */
 export class Deadline {
   private readonly startedAt = Date.now();
+  private readonly stalledBefore = stalledMs();
 
   constructor(private readonly timeoutMs: number) {}
 
-  /** Returns the way to stop watching. A hub that has stalled meanwhile first gets time to read what has arrived. */
+  /** Returns the way to stop watching. Time for which the hub itself has stalled is given back, up to a limit. */
   onExpiry(listener: (error: DeadlineExceeded) => void): () => void {
     const leftMs = Math.min(this.timeoutMs, Math.max(0, this.startedAt + this.timeoutMs - Date.now()));
-    const dueAt = performance.now() + leftMs;
-    const expire = (): void => listener(new DeadlineExceeded(this.timeoutMs));
-    let timer = setTimeout(() => {
-      if (performance.now() - dueAt < STALL_MS) expire();
-      else timer = setTimeout(expire, this.timeoutMs);
-    }, leftMs);
+    const expire = (givenMs: number): void => {
+      const owedMs = Math.min(Math.round(stalledMs() - this.stalledBefore), this.timeoutMs, LONGEST_ALLOWANCE_MS);
+      if (owedMs > givenMs) timer = setTimeout(expire, owedMs - givenMs, owedMs);
+      else listener(new DeadlineExceeded(this.timeoutMs));
+    };
+    let timer = setTimeout(expire, leftMs, 0);
     return () => clearTimeout(timer);
   }
 
@@ -73,12 +74,12 @@ export async function withDeadline<T>(
     controller.signal.addEventListener('abort', () => reject(controller.signal.reason as Error));
   });
   const followParent = (): void => controller.abort(parent?.reason);
-  const timer = setTimeout(() => controller.abort(new DeadlineExceeded(timeoutMs)), timeoutMs);
+  const unwatch = new Deadline(timeoutMs).onExpiry((error) => controller.abort(error));
   parent?.addEventListener('abort', followParent);
   try {
     return await Promise.race([aborted, work(controller.signal)]);
   } finally {
-    clearTimeout(timer);
+    unwatch();
     parent?.removeEventListener('abort', followParent);
   }
 }

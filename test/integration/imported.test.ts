@@ -95,6 +95,20 @@ describe('three plain members', () => {
     relay.close();
   });
 
+  it('gives a connection that replaces a lost one as long as a first one', async () => {
+    const relay = await Relay.to(etcd().endpoints[0]!);
+    const addressMap = { [new URL(etcd().endpoints[0]!).host]: `127.0.0.1:${relay.port}` };
+    const id = await importCluster({ endpoints: [etcd().endpoints[0]], addressMap });
+    const before = await hub.until(id, 'Ready');
+    // Longer than any step of a poll may take.
+    relay.acceptDelayMs = 3000;
+    relay.cut();
+    relay.mend();
+    await expect.poll(() => relay.connectionsMade).toBe(2);
+    expect(conditionOf(await hub.afterPolls(id, 2), 'Ready')).toEqual(conditionOf(before, 'Ready'));
+    relay.close();
+  });
+
   it('raises no alarm when a connection breaks during a poll, unless it does so again and again', async () => {
     const relay = await Relay.to(etcd().endpoints[0]!);
     const addressMap = { [new URL(etcd().endpoints[0]!).host]: `127.0.0.1:${relay.port}` };

@@ -6,11 +6,16 @@ import { accountKubeconfig } from './hub-account.js';
 /** A TCP relay on loopback, for counting connections and injecting network faults. */
 export class Relay {
   connectionsMade = 0;
+  acceptDelayMs = 0;
   /** Sees each chunk before it is passed on, and may change it. `bytes` counts that way of that connection. */
   tamper?: (chunk: Buffer, flow: { to: 'server' | 'client'; bytes: number }) => 'cut' | 'stall' | void;
   private readonly pairs = new Set<[Socket, Socket]>();
   private refusing = false;
-  private readonly server = createServer((near) => this.accept(near));
+  private readonly server = createServer((near) => {
+    if (this.acceptDelayMs === 0) return this.accept(near);
+    setTimeout(() => this.accept(near), this.acceptDelayMs);
+    near.on('error', () => undefined);
+  });
 
   private constructor(private readonly target: URL) {}
 

@@ -86,8 +86,10 @@ export class BenchHub {
   }
 
   /** The events that said a cluster was not healthy. */
-  countAlarms(since = new Date(0)): Promise<number> {
-    return this.count("events WHERE reason IN ('Degraded', 'Unavailable', 'HealthUnknown') AND time > $1", [since]);
+  countAlarms(since = new Date(0), leftOut: string[] = []): Promise<number> {
+    const alarms = `events JOIN clusters ON uid = subject_uid
+      WHERE reason IN ('Degraded', 'Unavailable', 'HealthUnknown') AND time > $1 AND name <> ALL ($2)`;
+    return this.count(alarms, [since, leftOut]);
   }
 
   /** The most clusters that showed as Unknown at one time for the age of their reading, which makes no event. */

@@ -40,6 +40,8 @@ export async function* hang(rig: Rig): AsyncGenerator<Figure> {
 
   standIn.hang([]);
   await hub.untilHealthy(largeFleet, new Date());
+  const alarms = await hub.countAlarms(undefined, dead);
+  yield { name: "Hanging and answering again: the others' false alarms", value: alarms, unit: '', target: 0 };
   standIn.breakConnections(1);
   // Sound readings from before the break have been made by then.
   yield* recover(hub, largeFleet, 'Every connection breaks', new Date(Date.now() + pollMs / 10));
