@@ -7,21 +7,24 @@ import pLimit from 'p-limit';
 import { NeedsSomewhere, Who } from '../auth/access.guard.js';
 import { Authenticator } from '../auth/authenticator.js';
 import type { Caller } from '../auth/caller.js';
-import { ChangeFeed, type Change } from '../database/change-feed.js';
+import { ChangeFeed, type ClusterChange } from '../database/change-feed.js';
 import { Documented } from '../http/api-docs.js';
 import { QueryOf } from '../http/request-input.js';
 import { API_VERSION, dnsLabel } from '../resources/metadata.js';
 import { ClusterStore } from './cluster-store.js';
 import { presentCluster } from './cluster-view.js';
+import type { ClusterRecord } from './cluster.entity.js';
 
 const watchQuerySchema = z.strictObject({ namespace: dnsLabel.optional() });
 const KEEP_ALIVE_MS = 5000;
 /** A client this far behind is cut off. It lists again when it reconnects. */
 const MAX_UNSENT_BYTES = 8 * 1024 * 1024;
+const READ_AT_ONCE = 200;
 
 @Controller('api/v1/watch')
 export class WatchController implements OnModuleDestroy {
   private readonly watchers = new Map<ServerResponse, (namespace: string) => boolean>();
+  private readonly waiting: ClusterChange[] = [];
   private readonly oneAtATime = pLimit(1);
 
   constructor(
@@ -29,9 +32,12 @@ export class WatchController implements OnModuleDestroy {
     private readonly store: ClusterStore,
     private readonly authenticator: Authenticator,
   ) {
-    // One at a time, so that a slow read cannot put an older state after a newer one.
     changes.subscribe((change) => {
-      if (this.watchers.size > 0) void this.oneAtATime(() => this.relay(change).catch(() => this.endAll()));
+      if (change.topic === 'missed') return this.endAll();
+      if (this.watchers.size === 0 || change.topic !== 'cluster' || change.what === 'event') return;
+      this.waiting.push(change);
+      // One at a time, so that a slow read cannot put an older state after a newer one.
+      void this.oneAtATime(() => this.relayWaiting().catch(() => this.endAll()));
     });
   }
 
@@ -76,11 +82,15 @@ export class WatchController implements OnModuleDestroy {
     });
   }
 
-  private async relay(change: Change): Promise<void> {
-    if (change.topic === 'missed') return this.endAll();
-    if (change.topic !== 'cluster' || change.what === 'event') return;
-    const { uid, namespace, name, what } = change;
-    const record = await this.store.find({ uid });
+  /** Changes that arrive during a read share the next, or a busy hub would fall ever further behind. */
+  private async relayWaiting(): Promise<void> {
+    const changes = this.waiting.splice(0, READ_AT_ONCE);
+    if (changes.length === 0) return;
+    const records = await this.store.findEach(changes.map(({ uid }) => uid));
+    for (const [index, change] of changes.entries()) this.relay(change, records[index]);
+  }
+
+  private relay({ uid, namespace, name, what }: ClusterChange, record?: ClusterRecord | null): void {
     let message: object = {
       type: 'DELETED',
       object: { apiVersion: API_VERSION, kind: 'EtcdCluster', metadata: { namespace, name, uid } },

@@ -344,15 +344,17 @@ it('streams changes as server-sent events', async () => {
   });
   const reader = response.body!.pipeThrough(new TextDecoderStream()).getReader();
   let text = '';
-  const readUntil = (type: string) =>
+  const readUntil = (type: string, names: string[]) =>
     eventually(async () => {
       text += (await reader.read()).value;
-      expect(text).toContain(`"type":"${type}"`);
+      const messages = [...text.matchAll(/^data: (.*)\n/gm)].map(([, message]) => JSON.parse(message!));
+      const seen = messages.filter((message) => message.type === type).map(({ object }) => object.metadata.name);
+      expect(seen.sort()).toEqual(names);
     });
-  await hub.apply(clusterManifest('unwatched/a', imported), clusterManifest('watched/a', imported));
-  await readUntil('ADDED');
+  await hub.apply(...['unwatched/a', 'watched/a', 'watched/b', 'watched/c'].map((id) => clusterManifest(id, imported)));
+  await readUntil('ADDED', ['a', 'b', 'c']);
   await hub.delete('watched/a');
-  await readUntil('DELETED');
+  await readUntil('DELETED', ['a']);
   await reader.cancel();
   expect(response.headers.get('content-type')).toBe('text/event-stream');
   expect(text).not.toContain('unwatched');
