@@ -15,7 +15,7 @@ import type { ProviderReport } from '../providers/provider.js';
 import { messageOf } from '../support/errors.js';
 import { withDeadline } from '../support/time.js';
 import { EtcdSessions } from './etcd-sessions.js';
-import { PollAdmission, TICK_MS, type Candidate, type Lane } from './poll-admission.js';
+import { PollAdmission, TICK_MS, UNANSWERED_MS, type Candidate, type Lane } from './poll-admission.js';
 import { PollRoster, type Polled } from './poll-roster.js';
 import { nextTurn } from './poll-schedule.js';
 import { ReadingWriter } from './reading-writer.js';
@@ -34,7 +34,7 @@ const WRITE_DELAY_SHARE = 0.05;
 @Injectable()
 export class HealthPoller extends EventEmitter<PollerEvents> implements BeforeApplicationShutdown {
   private readonly admission = new PollAdmission();
-  private costlyRunning = 0;
+  private readonly runningCostly = new Set<Polled>();
   private loopUse = performance.eventLoopUtilization();
 
   constructor(
@@ -76,7 +76,7 @@ export class HealthPoller extends EventEmitter<PollerEvents> implements BeforeAp
       pollInterval,
       utilization,
       clusters: this.roster.entries.size,
-      costlyRunning: this.costlyRunning,
+      unanswered: [...this.runningCostly].filter(({ startedAt }) => now - startedAt < UNANSWERED_MS).length,
     };
     for (const { entry, lane } of this.admission.choose(due, tick)) this.start(entry, lane, now);
     this.writer
@@ -97,12 +97,12 @@ export class HealthPoller extends EventEmitter<PollerEvents> implements BeforeAp
     this.telemetry.pollLag.observe((now - Math.min(entry.dueAt, entry.editedAt)) / 1000);
     const dueAt = nextTurn(uid, this.settings.pollInterval, now);
     Object.assign(entry, { running: true, startedAt: now, dueAt, editedAt: Infinity, isSuspect: false });
-    if (lane !== 'regular') this.costlyRunning += 1;
+    if (lane !== 'regular') this.runningCostly.add(entry);
     void this.poll(entry)
       .catch((err: unknown) => this.log.error({ err, uid }, 'A poll failed'))
       .finally(() => {
         entry.running = false;
-        if (lane !== 'regular') this.costlyRunning -= 1;
+        this.runningCostly.delete(entry);
         this.telemetry.pollTime.observe((Date.now() - now) / 1000);
       });
   }

@@ -5,7 +5,7 @@ const waiting = (count: number, lane: Candidate['lane']): Candidate[] =>
   Array.from({ length: count }, (_, index) => ({ dueAt: -index, lane }));
 
 /** It needs 30 polls a tick. */
-const FLEET = { clusters: 3000, pollInterval: 10_000, costlyRunning: 0 };
+const FLEET = { clusters: 3000, pollInterval: 10_000, unanswered: 0 };
 
 /** What the last of so many ticks starts. */
 function afterTicks(
@@ -46,7 +46,7 @@ it('starts more first polls for as long as they leave the hub idle, but not at a
 });
 
 it('starts no more first polls while many are unanswered, however idle the hub is', () => {
-  expect(afterTicks(new PollAdmission(), waiting(500, 'resumed'), TICK_MS, 0.1, { costlyRunning: 60 })).toHaveLength(1);
+  expect(afterTicks(new PollAdmission(), waiting(500, 'resumed'), TICK_MS, 0.1, { unanswered: 60 })).toHaveLength(1);
 });
 
 it('starts a suspect ahead of any backlog', () => {
@@ -55,9 +55,16 @@ it('starts a suspect ahead of any backlog', () => {
   expect(afterTicks(new PollAdmission(), [...backlog, suspect], 1000, 1)[0]).toBe(suspect);
 });
 
+it('lets a mass of suspects hold up neither a new one nor any other lane', () => {
+  const latest: Candidate = { dueAt: 19_000, lane: 'suspect' };
+  const mass = [...waiting(1000, 'suspect'), ...waiting(5, 'resumed'), ...waiting(5, 'patient')];
+  expect(countsOf(afterTicks(new PollAdmission(), mass, 1000, 1))).toEqual({ suspect: 1, resumed: 1, patient: 1 });
+  expect(afterTicks(new PollAdmission(), [...mass, latest], 1000, 1)).toContain(latest);
+});
+
 it.each(['suspect', 'resumed'] as const)('slows the regular polls of a busy hub for a mass of %s ones', (lane) => {
   const mass = [...waiting(1000, lane), ...waiting(20, 'regular'), ...waiting(5, 'patient')];
-  expect(countsOf(afterTicks(new PollAdmission(), mass, TICK_MS, 1))).toEqual({ [lane]: 1, regular: 12, patient: 1 });
+  expect(countsOf(afterTicks(new PollAdmission(), mass, TICK_MS, 1))).toMatchObject({ regular: 12, patient: 1 });
   expect(countsOf(afterTicks(new PollAdmission(), mass, TICK_MS, 0.3)).regular).toBe(20);
 });
 

@@ -1,6 +1,8 @@
 import { BUSY_SHARE } from '../support/turnstile.js';
 
 export const TICK_MS = 100;
+/** A costly poll that takes longer is probably waiting for something dead, and no longer holds back others. */
+export const UNANSWERED_MS = 1000;
 
 /** A poll and the storing of its reading take some ten turns of the event loop, and a tunnel's handshakes as many. */
 const SLOWEST_TICK_MS = 250;
@@ -12,7 +14,10 @@ const YIELDING_SHARE = 0.6;
 const IDLE_SHARE = 0.6;
 const [FEWEST_COSTLY, USUAL_COSTLY] = [1, 10];
 /** Their handshakes would all fall due together, once whatever holds them up has passed. */
-const MOST_COSTLY_RUNNING = 50;
+const MOST_UNANSWERED = 50;
+/** More reconnections than this are a mass. */
+const MASS = 50;
+const RECENT_MS = 3000;
 
 /**
  * All but `regular` are costly: they may need handshakes, which cost ten times as much as a poll on kept connections.
@@ -33,7 +38,8 @@ export interface Tick {
   pollInterval: number;
   /** The share of the time since the last tick in which the event loop worked. */
   utilization: number;
-  costlyRunning: number;
+  /** The costly polls that are still running, of those that began in the last `UNANSWERED_MS`. */
+  unanswered: number;
 }
 
 /**
@@ -51,13 +57,29 @@ export class PollAdmission {
   choose<One extends Candidate>(due: One[], tick: Tick): One[] {
     const waiting = due.toSorted((a, b) => a.dueAt - b.dueAt);
     const inLane = (name: Lane): One[] => waiting.filter(({ lane }) => lane === name);
-    const reconnecting = [...inLane('suspect'), ...inLane('resumed')];
-    this.fitRoom(tick, reconnecting.length);
+    const [suspects, resumed] = [inLane('suspect'), inLane('resumed')];
+    this.fitRoom(tick, suspects.length + resumed.length);
     this.fitRoomForCostly(tick);
 
-    const first = reconnecting.slice(0, this.roomForCostly);
-    const last = inLane('patient').slice(0, Math.max(FEWEST_COSTLY, this.roomForCostly - first.length));
-    const chosen = [...first, ...inLane('regular').slice(0, Math.ceil(this.room)), ...last];
+    let left = this.roomForCostly;
+    const takeCostly = (lane: One[]): One[] => {
+      const taken = lane.slice(0, Math.max(FEWEST_COSTLY, left));
+      left -= taken.length;
+      return taken;
+    };
+    // A member that has just died must not wait for the reconnection of a whole fleet.
+    const latest = suspects
+      .slice(left)
+      .slice(-1)
+      .filter(({ dueAt }) => tick.now - dueAt < RECENT_MS);
+    const regular = inLane('regular').slice(0, Math.ceil(this.room));
+    const chosen = [
+      ...takeCostly(suspects),
+      ...latest,
+      ...regular,
+      ...takeCostly(resumed),
+      ...takeCostly(inLane('patient')),
+    ];
     this.hasBacklog = chosen.length < due.length;
     return chosen;
   }
@@ -66,16 +88,16 @@ export class PollAdmission {
     const tickMs = Math.max(TICK_MS, now - this.tickedAt);
     this.tickedAt = now;
     const needed = ((clusters - reconnecting) * tickMs) / pollInterval;
-    const yields = reconnecting > MOST_COSTLY_RUNNING && utilization > IDLE_SHARE;
+    const yields = reconnecting > MASS && utilization > IDLE_SHARE;
     const wanted = yields ? YIELDING_SHARE * needed : SPARE + HEADROOM * needed;
     this.room = Math.min(tickMs > SLOWEST_TICK_MS ? Math.max(SPARE, this.room / 2) : this.room + SPARE, wanted);
   }
 
-  private fitRoomForCostly({ utilization, costlyRunning }: Tick): void {
+  private fitRoomForCostly({ utilization, unanswered }: Tick): void {
     // It grows past the usual only while it is used, or a burst after a quiet time would all start at once.
     const most = this.hasBacklog ? Infinity : USUAL_COSTLY;
     this.roomForCostly =
-      utilization > BUSY_SHARE || costlyRunning > MOST_COSTLY_RUNNING
+      utilization > BUSY_SHARE || unanswered > MOST_UNANSWERED
         ? Math.max(FEWEST_COSTLY, this.roomForCostly * 0.75)
         : Math.min(this.roomForCostly + 1, most);
   }

@@ -44,9 +44,12 @@ export class Pruner implements OnModuleInit, BeforeApplicationShutdown {
   }
 
   private async prune(roundMs: number): Promise<void> {
+    if (Date.now() - this.scannedAt >= ROUNDS_BETWEEN_SCANS * roundMs) await this.scan();
     await this.audit.prune(new Date(Date.now() - this.settings.auditRetention));
-    // The rest reads whole tables.
-    if (Date.now() - this.scannedAt < ROUNDS_BETWEEN_SCANS * roundMs) return;
+  }
+
+  /** Reads whole tables, and so is done less often. */
+  private async scan(): Promise<void> {
     this.scannedAt = Date.now();
     const uids = (await this.clusters.keys()).map(({ uid }) => uid);
     while (uids.length > 0 && this.ownership.tenure('pruning'))

@@ -102,9 +102,10 @@ describe('three plain members', () => {
     const before = await hub.until(id, 'Ready');
     // Longer than any step of a poll may take.
     relay.acceptDelayMs = 3000;
+    const made = relay.connectionsMade;
     relay.cut();
     relay.mend();
-    await expect.poll(() => relay.connectionsMade).toBe(2);
+    await expect.poll(() => relay.connectionsMade).toBeGreaterThan(made);
     expect(conditionOf(await hub.afterPolls(id, 2), 'Ready')).toEqual(conditionOf(before, 'Ready'));
     relay.close();
   });

@@ -11,7 +11,7 @@ export async function freePort(): Promise<number> {
   for (;;) {
     const port = randomInt(FIRST_PORT, LAST_PORT);
     // Workers take turns, so that none takes the port of a member that another has stopped.
-    if (port % 2 !== Number(process.env.TEST_SLOT ?? 0) % 2) continue;
+    if (port % 2 !== Number(process.env.TEST_SLOT ?? process.env.VITEST_POOL_ID ?? 0) % 2) continue;
     if (handedOut.has(port)) continue;
     handedOut.add(port);
     if (await canListen(port)) return port;
