@@ -1,10 +1,10 @@
 import { once } from 'node:events';
+import { Duplex } from 'node:stream';
 import { promisify } from 'node:util';
-import { parseJson, valueAt } from '../support/json.js';
 import { withDeadline } from '../support/time.js';
 import type { KubeClient } from './client.js';
+import { startExec } from './exec-channels.js';
 import type { ObjectReference } from './objects.js';
-import { dialPod } from './pod-channels.js';
 
 export interface Command {
   container: string;
@@ -12,11 +12,7 @@ export interface Command {
   input: AsyncIterable<Buffer>;
 }
 
-const STDIN = Buffer.of(0);
-const STDERR = 2;
-const STATUS = 3;
 const SILENCE_MS = 60_000;
-const STDERR_KEPT = 1000;
 
 /**
  * Runs a command in a pod and feeds it, no faster than it reads. Rejects unless it exits with 0.
@@ -28,37 +24,51 @@ export async function execWithInput(
   { container, command, input }: Command,
   signal: AbortSignal,
 ): Promise<void> {
-  const query = new URLSearchParams({ container, stdin: 'true', stderr: 'true' });
-  for (const word of command) query.append('command', word);
   const failing = new AbortController();
-  const fail = (error: unknown): void => failing.abort(error);
-  const webSocket = await dialPod(client, pod, `exec?${query.toString()}`, fail, signal);
-  const onClose = (): void => fail(new Error('exec: the connection closed'));
-  const onAbort = (): void => fail(signal.reason);
-  webSocket.on('error', fail).on('close', onClose);
-  signal.addEventListener('abort', onAbort);
+  const onFailure = (error: unknown): void => failing.abort(error);
+  let succeed: () => void;
+  const succeeded = new Promise<void>((resolve) => (succeed = resolve));
+  const onExit = (lastWords?: string): void =>
+    lastWords === undefined ? succeed() : onFailure(new Error(`exec: ${lastWords}`));
+  const exec = await startExec(client, pod, { container, command, onExit, onFailure }, signal);
 
-  let stderr = '';
-  const succeeded = new Promise<void>((resolve) => {
-    webSocket.on('message', (message: Buffer) => {
-      const text = message.toString('utf8', 1);
-      if (message[0] === STDERR) stderr = (stderr + text).slice(-STDERR_KEPT);
-      if (message[0] !== STATUS || !text) return;
-      const [status, cause] = ['status', 'message'].map((field) => valueAt(parseJson(text), [field]));
-      if (status !== 'Success') return fail(new Error(`exec: ${stderr.trim() || String(cause)}`));
-      webSocket.off('close', onClose);
-      resolve();
-    });
-  });
-
-  const send = promisify<Buffer, void>((message, done) => webSocket.send(message, (error) => done(error)));
+  const write = promisify(exec.write);
   const step = (work: () => Promise<unknown>): Promise<unknown> => withDeadline(SILENCE_MS, failing.signal, work);
   try {
-    await step(() => once(webSocket, 'open'));
-    for await (const chunk of input) await step(() => send(Buffer.concat([STDIN, chunk])));
+    await step(() => once(exec.webSocket, 'open'));
+    for await (const chunk of input) await step(() => write(chunk));
     await step(() => succeeded);
   } finally {
-    signal.removeEventListener('abort', onAbort);
-    webSocket.terminate();
+    exec.close();
   }
+}
+
+/**
+ * The input and output of a command in a pod's only container, for a short exchange: it has no backpressure.
+ * It fails with the command's last words unless that exits with 0.
+ */
+export async function openCommand(
+  client: KubeClient,
+  pod: ObjectReference,
+  command: string[],
+  signal: AbortSignal,
+): Promise<Duplex> {
+  const onFailure = (error: unknown): void => void stream.destroy(error as Error);
+  const onOutput = (chunk: Buffer | null): void => void stream.push(chunk);
+  const onExit = (lastWords?: string): void =>
+    lastWords === undefined ? onOutput(null) : onFailure(new Error(lastWords));
+  const exec = await startExec(client, pod, { command, onOutput, onExit, onFailure }, signal);
+  const stream: Duplex = new Duplex({
+    read: () => undefined,
+    write: (chunk: Buffer, _encoding, done) => exec.write(chunk, done),
+    destroy(error, done) {
+      exec.close();
+      done(error);
+    },
+  });
+  await new Promise((resolve, reject) => {
+    exec.webSocket.once('open', resolve);
+    stream.on('error', reject);
+  });
+  return stream;
 }

@@ -2,7 +2,7 @@ import { text } from 'node:stream/consumers';
 import { createSecureContext } from 'node:tls';
 import { clusterIdAtPeerPort } from '../../etcd/peer-port.js';
 import { carriesName, shakeHands } from '../../etcd/tls.js';
-import { openCommand } from '../../kube/exec-stream.js';
+import { openCommand } from '../../kube/exec.js';
 import { POD, type ObjectReference, type Pod } from '../../kube/objects.js';
 import type { Desired } from '../../kube/owned-objects.js';
 import { isPodRunning } from '../../kube/pods.js';
