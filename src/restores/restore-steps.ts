@@ -25,6 +25,7 @@ import { drain } from '../support/streams.js';
 import { formatBytes } from '../support/words.js';
 import { bumpFor, mismatchOf, refusalOfVersion, startingRevision } from './restore-plan.js';
 import type { RestoreRecord, Verified } from './restore.entity.js';
+import { seedOf } from './seeds.js';
 
 /** A restore, and the records that it concerns. */
 export interface Restoring {
@@ -108,21 +109,14 @@ export class RestoreSteps {
   }
 
   /** Has the provider put the data in place, and then hands the cluster to the engine. */
-  async seed(restoring: Restoring, verified: Verified, { signal, report }: Attempt): Promise<HookResult> {
+  async seed(restoring: Restoring, verified: Verified, attempt: Attempt): Promise<HookResult> {
     const { restore, cluster } = restoring;
     const place = placeOf(restoring);
-    const result = await this.stores.use(place, signal, (stored) =>
-      this.withScope(cluster, signal, (scope) =>
-        this.restorerOf(cluster).seed(scope, {
-          objectURL: stored.url,
-          access: place.access,
-          sizeBytes: verified.snapshotSizeBytes,
-          bump: verified.bump,
-          helperImage: restore.spec.helperImage ?? this.settings.helperImage,
-          async *read(stage) {
-            yield* (await stored.read(verified, (read) => report(stage, read, verified.sizeBytes))).snapshot;
-          },
-        }),
+    const helperImage = restore.spec.helperImage ?? this.settings.helperImage;
+    const terms = { access: place.access, bump: verified.bump, helperImage };
+    const result = await this.stores.use(place, attempt.signal, (stored) =>
+      this.withScope(cluster, attempt.signal, (scope) =>
+        this.restorerOf(cluster).seed(scope, seedOf(stored, verified, terms, attempt)),
       ),
     );
     if (result.outcome === 'done') await this.handOver(cluster);

@@ -17,13 +17,13 @@ import type { SnapshotFacts } from '../../resources/backup.js';
 import { qualifiedName } from '../../resources/metadata.js';
 import type { RequestOf } from '../../resources/operation.js';
 import { REVISION_MARGIN } from '../../restores/restore-plan.js';
+import { seedOf } from '../../restores/seeds.js';
 import { Failure, refuse } from '../../support/errors.js';
 import { drain } from '../../support/streams.js';
 import { count, listOf } from '../../support/words.js';
 import { findPeer, ManagedPeers } from '../managed-peers.js';
 import { Members } from '../members.js';
 import { doneWith, Superseded, type Plan, type Procedure, type StepResult, type Turn } from '../procedure.js';
-import { seedOf } from '../seeds.js';
 import { revisionOf } from './compact.js';
 import { objectionTo, RecoveryPlanner } from './recovery-planner.js';
 

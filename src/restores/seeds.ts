@@ -6,14 +6,14 @@ import type { SnapshotFacts } from '../resources/backup.js';
 /** A backup, as what a provider fills volumes from. */
 export function seedOf(
   stored: StoredSnapshot,
-  facts: SnapshotFacts,
-  terms: Pick<Seed, 'bump' | 'helperImage'>,
+  facts: Pick<SnapshotFacts, 'sizeBytes' | 'sha256' | 'snapshotSizeBytes'>,
+  terms: Pick<Seed, 'bump' | 'helperImage'> & Partial<Pick<Seed, 'access'>>,
   { report }: Attempt,
 ): Seed {
   return {
+    access: {},
     ...terms,
     objectURL: stored.url,
-    access: {},
     sizeBytes: facts.snapshotSizeBytes,
     async *read(stage) {
       yield* (await stored.read(facts, (read) => report(stage, read, facts.sizeBytes))).snapshot;
