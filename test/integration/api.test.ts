@@ -349,7 +349,7 @@ it('streams changes as server-sent events', async () => {
       text += (await reader.read()).value;
       const messages = [...text.matchAll(/^data: (.*)\n/gm)].map(([, message]) => JSON.parse(message!));
       const seen = messages.filter((message) => message.type === type).map(({ object }) => object.metadata.name);
-      expect(seen.sort()).toEqual(names);
+      expect(seen.map(String).sort()).toEqual(names);
     });
   await hub.apply(...['unwatched/a', 'watched/a', 'watched/b', 'watched/c'].map((id) => clusterManifest(id, imported)));
   await readUntil('ADDED', ['a', 'b', 'c']);
