@@ -111,10 +111,12 @@ describe('backup schedules', () => {
 
   it('still fires when the hub restarts more often than its period', async () => {
     const every = await scheduled({ schedule: '@every 8s' });
-    // Each life lasts a start and a few polls of the schedules: well under the period.
-    let restarts = 0;
-    for (; (await every.successes()) < 2 && restarts < 30; restarts += 1) {
-      await hub.afterPolls(`${every.namespace}/db`, 1);
+    // Each life lasts only until nothing is owed. A hub that counted the period from its start would never owe any.
+    for (let restarts = 0; (await every.successes()) < 2 && restarts < 30; restarts += 1) {
+      await eventually(async () => {
+        expect(Date.parse((await every.status()).nextRunTime)).toBeGreaterThan(Date.now());
+        expect((await every.backups()).filter(({ status }) => !status.completionTime)).toEqual([]);
+      });
       await hub.restart('SIGKILL');
     }
     expect(await every.successes()).toBeGreaterThanOrEqual(2);
