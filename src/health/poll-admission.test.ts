@@ -64,7 +64,9 @@ it('lets a mass of suspects hold up neither a new one nor any other lane', () =>
 
 it.each(['suspect', 'resumed'] as const)('slows the regular polls of a busy hub for a mass of %s ones', (lane) => {
   const mass = [...waiting(1000, lane), ...waiting(20, 'regular'), ...waiting(5, 'patient')];
-  expect(countsOf(afterTicks(new PollAdmission(), mass, TICK_MS, 1))).toMatchObject({ regular: 12, patient: 1 });
+  // The suspects are recent, so the latest of them starts too.
+  const costly = { [lane]: lane === 'suspect' ? 2 : 1, patient: 1 };
+  expect(countsOf(afterTicks(new PollAdmission(), mass, TICK_MS, 1))).toEqual({ ...costly, regular: 12 });
   expect(countsOf(afterTicks(new PollAdmission(), mass, TICK_MS, 0.3)).regular).toBe(20);
 });
 
