@@ -4,11 +4,15 @@ const BEAT_MS = 100;
 /** What a turn of the event loop takes beyond this counts as a stall. */
 const USUAL_GAP_MS = 200;
 
-let [beatAt, totalMs] = [performance.now(), 0];
+let lastBeat: { at: number; stalledMs: number } | undefined;
 
-/** For how long, in all, this process has been too busy or too frozen to read what arrived. */
+/** For how long, since the first call, this process has been too busy or too frozen to read what arrived. */
 export function stalledMs(): number {
-  return totalMs + Math.max(0, performance.now() - beatAt - USUAL_GAP_MS);
+  lastBeat ??= startBeating();
+  return lastBeat.stalledMs + Math.max(0, performance.now() - lastBeat.at - USUAL_GAP_MS);
 }
 
-setInterval(() => ([totalMs, beatAt] = [stalledMs(), performance.now()]), BEAT_MS).unref();
+function startBeating(): NonNullable<typeof lastBeat> {
+  setInterval(() => (lastBeat = { stalledMs: stalledMs(), at: performance.now() }), BEAT_MS).unref();
+  return { at: performance.now(), stalledMs: 0 };
+}
