@@ -33,7 +33,7 @@ export class Pruner implements OnModuleInit, BeforeApplicationShutdown {
     const tick = (): void => {
       this.pruning ??= this.ownership
         .run('pruning', () => this.prune(roundMs))
-        .catch((err: unknown) => this.log.warn({ err }, 'Cannot prune the history and the events'))
+        .catch((err: unknown) => this.log.warn({ err }, 'Cannot prune the history, the events and the audit log'))
         .finally(() => (this.pruning = undefined));
     };
     this.scheduler.addInterval('prune', setInterval(tick, roundMs));
