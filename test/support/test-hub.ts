@@ -199,11 +199,11 @@ export class TestHub {
     );
   }
 
-  async untilGone(id: string): Promise<void> {
+  async untilGone(id: string, timeout = 90_000): Promise<void> {
     await eventually(async () => {
       const { status, body } = await this.request('get', clusterPath(id));
       expect(status, JSON.stringify(body.status?.conditions)).toBe(404);
-    }, 90_000);
+    }, timeout);
   }
 
   async delete(id: string, deletionPolicy?: string): Promise<void> {
