@@ -67,7 +67,8 @@ export class HealthPoller extends EventEmitter<PollerEvents> implements BeforeAp
     const due: (Candidate & { entry: Polled })[] = [];
     for (const entry of this.roster.entries.values()) {
       const dueAt = Math.min(entry.dueAt, entry.editedAt);
-      if (!entry.running && dueAt <= now) due.push({ entry, dueAt, lane: this.laneOf(entry, now) });
+      if (entry.running || dueAt > now) continue;
+      due.push({ entry, dueAt, lane: this.laneOf(entry, now), suspectedAt: entry.suspectedAt });
     }
     const { utilization } = performance.eventLoopUtilization(this.loopUse);
     this.loopUse = performance.eventLoopUtilization();
@@ -84,8 +85,8 @@ export class HealthPoller extends EventEmitter<PollerEvents> implements BeforeAp
       .catch((err: unknown) => this.log.debug({ err }, 'Cannot store readings'));
   }
 
-  private laneOf({ record, isSuspect, startedAt, dueAt }: Polled, now: number): Lane {
-    if (isSuspect) return 'suspect';
+  private laneOf({ record, suspectedAt, startedAt, dueAt }: Polled, now: number): Lane {
+    if (suspectedAt) return 'suspect';
     // Connections outlast a lease that was lost and regained.
     if (startedAt === 0 && !this.sessions.hasLookedAt(record.uid)) return record.reading ? 'resumed' : 'patient';
     return dueAt > now ? 'patient' : 'regular';
@@ -96,7 +97,7 @@ export class HealthPoller extends EventEmitter<PollerEvents> implements BeforeAp
     if (entry.tenure !== this.ownership.tenure(uid)) return this.roster.release(uid);
     this.telemetry.pollLag.observe((now - Math.min(entry.dueAt, entry.editedAt)) / 1000);
     const dueAt = nextTurn(uid, this.settings.pollInterval, now);
-    Object.assign(entry, { running: true, startedAt: now, dueAt, editedAt: Infinity, isSuspect: false });
+    Object.assign(entry, { running: true, startedAt: now, dueAt, editedAt: Infinity, suspectedAt: undefined });
     if (lane !== 'regular') this.runningCostly.add(entry);
     void this.poll(entry)
       .catch((err: unknown) => this.log.error({ err, uid }, 'A poll failed'))

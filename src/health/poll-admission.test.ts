@@ -56,16 +56,17 @@ it('starts a suspect ahead of any backlog', () => {
 });
 
 it('lets a mass of suspects hold up neither a new one nor any other lane', () => {
-  const latest: Candidate = { dueAt: 19_000, lane: 'suspect' };
   const mass = [...waiting(1000, 'suspect'), ...waiting(5, 'resumed'), ...waiting(5, 'patient')];
   expect(countsOf(afterTicks(new PollAdmission(), mass, 1000, 1))).toEqual({ suspect: 1, resumed: 1, patient: 1 });
-  expect(afterTicks(new PollAdmission(), [...mass, latest], 1000, 1)).toContain(latest);
+  // Its cluster was already overdue when the member died.
+  const latest: Candidate = { dueAt: -500, lane: 'suspect', suspectedAt: 19_000 };
+  const earlier: Candidate = { dueAt: 18_000, lane: 'suspect', suspectedAt: 18_000 };
+  expect(afterTicks(new PollAdmission(), [...mass, latest, earlier], 1000, 1)).toContain(latest);
 });
 
 it.each(['suspect', 'resumed'] as const)('slows the regular polls of a busy hub for a mass of %s ones', (lane) => {
   const mass = [...waiting(1000, lane), ...waiting(20, 'regular'), ...waiting(5, 'patient')];
-  // The suspects are recent, so the latest of them starts too.
-  const costly = { [lane]: lane === 'suspect' ? 2 : 1, patient: 1 };
+  const costly = { [lane]: 1, patient: 1 };
   expect(countsOf(afterTicks(new PollAdmission(), mass, TICK_MS, 1))).toEqual({ ...costly, regular: 12 });
   expect(countsOf(afterTicks(new PollAdmission(), mass, TICK_MS, 0.3)).regular).toBe(20);
 });

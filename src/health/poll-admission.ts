@@ -30,6 +30,7 @@ export type Lane = 'regular' | 'suspect' | 'resumed' | 'patient';
 export interface Candidate {
   dueAt: number;
   lane: Lane;
+  suspectedAt?: number;
 }
 
 export interface Tick {
@@ -69,9 +70,10 @@ export class PollAdmission {
     };
     // A member that has just died must not wait for the reconnection of a whole fleet.
     const latest = suspects
-      .slice(left)
-      .slice(-1)
-      .filter(({ dueAt }) => tick.now - dueAt < RECENT_MS);
+      .slice(Math.max(FEWEST_COSTLY, left))
+      .filter(({ suspectedAt = -Infinity }) => tick.now - suspectedAt < RECENT_MS)
+      .sort((a, b) => (a.suspectedAt ?? 0) - (b.suspectedAt ?? 0))
+      .slice(-1);
     const regular = inLane('regular').slice(0, Math.ceil(this.room));
     const chosen = [
       ...takeCostly(suspects),

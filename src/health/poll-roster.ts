@@ -23,8 +23,8 @@ export interface Polled {
   editedAt: number;
   startedAt: number;
   running: boolean;
-  /** A connection has dropped, or a pod has changed. */
-  isSuspect: boolean;
+  /** When a connection last dropped or a pod changed, if that was after the start of the last poll. */
+  suspectedAt?: number;
   /** The last poll was cut short, and made no reading. */
   isRetry?: boolean;
 }
@@ -70,7 +70,9 @@ export class PollRoster
     this.ownership.onGained(() => void this.reload());
     this.sessions.on('dropped', (uid) => this.suspect(uid));
     this.connections.on('objectChanged', (_context, { kind, metadata }) => {
-      if (kind === 'Pod') this.suspect(metadata.labels?.[OWNER_LABEL] ?? '');
+      const uid = metadata.labels?.[OWNER_LABEL] ?? '';
+      // A watch begins by reporting every pod, which would make a restart poll the whole fleet at once.
+      if (kind === 'Pod' && this.polled.get(uid)?.startedAt) this.suspect(uid);
     });
     this.connections.on('changed', (context) => this.recheckWhere((record) => record.context === context));
     await this.reload();
@@ -97,7 +99,7 @@ export class PollRoster
 
   suspect(uid: string): void {
     const entry = this.polled.get(uid);
-    if (entry) entry.isSuspect = true;
+    if (entry) entry.suspectedAt = Date.now();
     this.hasten(uid);
   }
 
@@ -164,16 +166,7 @@ export class PollRoster
     const { pollInterval } = this.settings;
     const isOverdue = this.hasStarted && Date.now() - +(reading?.observedAt ?? Infinity) > pollInterval;
     const dueAt = nextTurn(uid, isOverdue ? Math.min(pollInterval, TAKEOVER_SPREAD_MS) : pollInterval, Date.now());
-    this.polled.set(uid, {
-      record,
-      version,
-      tenure,
-      dueAt,
-      editedAt: Infinity,
-      startedAt: 0,
-      running: false,
-      isSuspect: false,
-    });
+    this.polled.set(uid, { record, version, tenure, dueAt, editedAt: Infinity, startedAt: 0, running: false });
   }
 
   private drop(uid: string): void {
