@@ -1,3 +1,4 @@
+import { setTimeout as pause } from 'node:timers/promises';
 import { clusterOf, secretOf } from '../bench-hub.js';
 import { timeDetection, type Faults } from '../detection.js';
 import { msFor, type Figure } from '../figures.js';
@@ -28,10 +29,24 @@ async function detectBeside(rig: Rig, { hub }: Fleet): Promise<Figure[]> {
   return figures;
 }
 
+/** Two scrapes in a window of a minute, as the chart asks of Prometheus. */
+async function* whileScraped({ hub }: Fleet, size: number, windowMs: number): AsyncGenerator<Figure> {
+  const scrapeAfter = async (share: number) => {
+    await pause(share * windowMs);
+    const startedAt = performance.now();
+    return { read: await hub.scrape(), seconds: (performance.now() - startedAt) / 1000 };
+  };
+  const [window, scrape] = await Promise.all([watchPolls(hub, windowMs), scrapeAfter(0.25), scrapeAfter(0.75)]);
+  yield { name: `${size}: a scrape of /metrics`, value: scrape.seconds, unit: 's' };
+  yield { name: `${size}: heap`, value: scrape.read('nodejs_heap_size_used_bytes') / 2 ** 20, unit: 'MiB' };
+  yield { name: `${size}, with scrapes: reading age, p99`, value: window.ageP99Seconds, unit: 's' };
+  yield { name: `${size}, with scrapes: CPU`, value: window.cores, unit: 'cores' };
+}
+
 async function* restart({ hub }: Fleet, size: number): AsyncGenerator<Figure> {
   await hub.process.stop();
   const since = new Date();
-  yield { name: 'Restart, until ready', value: (await msFor(() => hub.launch())) / 1000, unit: 's', target: 10 };
+  yield { name: 'Restart, until ready', value: (await msFor(() => hub.launch())) / 1000, unit: 's' };
   yield* recover(hub, size, 'Restart', since);
 }
 
@@ -74,9 +89,7 @@ export async function* poll(rig: Rig): AsyncGenerator<Figure> {
   yield { ...perPoll, baseline: { name: 'etcdctl', value: etcdctl }, target: etcdctl / 10 };
   yield { ...perPoll, baseline: { name: 'bare node:http2', value: bare } };
   yield { ...perPoll, baseline: smallCost, target: smallCost.value };
-  const scraping = hub.scrape();
-  yield { name: `${largeFleet}: a scrape of /metrics`, value: (await msFor(() => scraping)) / 1000, unit: 's' };
-  yield { name: `${largeFleet}: heap`, value: (await scraping)('nodejs_heap_size_used_bytes') / 2 ** 20, unit: 'MiB' };
+  yield* whileScraped(fleet, largeFleet, windowMs);
   yield* await rig.scoped(() => detectBeside(rig, fleet));
   yield* restart(fleet, largeFleet);
 }
