@@ -7,7 +7,7 @@ import { east, noKubernetes, west, type Namespace } from '../support/kubernetes.
 import { hasDone, hubObjectsIn, limit, startTraveller, untilOperation, untilWriting } from '../support/moves.js';
 import { operationsOf, postOperation, runOperation, startOperation, untilEnded } from '../support/operations.js';
 import { NOTHING_MISSED } from '../support/steady-client.js';
-import { clusterManifest, clusterPath, conditionOf, eventually, TestHub } from '../support/test-hub.js';
+import { clusterManifest, clusterPath, eventually, TestHub } from '../support/test-hub.js';
 
 const TO_WEST = { type: 'Move', context: 'west' };
 const MEMBERS = 'etcdhub.dev/peer';
@@ -153,12 +153,11 @@ describe.skipIf(noKubernetes).concurrent('a live move', { timeout: 900_000 }, ()
     expect(await client.stop()).toEqual(NOTHING_MISSED);
   });
 
-  itInAll('makes a deletion wait until it is undone, and says so', async (context) => {
+  itInAll('leaves nothing in either context when its cluster is deleted halfway', async (context) => {
     const { id, namespace, there } = await startTraveller(hub, context, { size: 1, deletionPolicy: 'Delete' });
     const move = await startOperation(hub, id, { ...TO_WEST, pause: true });
     await untilOperation(hub, move, ({ reason }) => reason === 'AwaitingResume');
     await hub.request('delete', clusterPath(id)).expect(202);
-    await eventually(async () => expect(conditionOf(await hub.cluster(id), 'Synced')?.reason).toBe('MoveUnfinished'));
     await hub.untilGone(id, 400_000);
     expect([await hubObjectsIn(namespace), await hubObjectsIn(there)]).toEqual([[], []]);
   });

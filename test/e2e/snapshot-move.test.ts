@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, describe, expect, it, type TestContext } from 'vitest';
 import type { EtcdCluster } from '../../src/resources/cluster.js';
 import { startLocalEtcd } from '../sandbox/index.js';
+import { itInAll } from '../support/breadth.js';
 import { fill, importOf } from '../support/backups.js';
 import { COREOS_RESOURCE, installCrd, installHubCrds } from '../support/crds.js';
 import { untilFinding } from '../support/findings.js';
@@ -25,7 +26,7 @@ describe.skipIf(noKubernetes).concurrent('a move by snapshot', () => {
     const id = `${there.name}/db`;
     const etcd = await startLocalEtcd({ build: newestEtcd, size: 1 });
     context.onTestFinished(async () => {
-      await hub.delete(id, 'Orphan');
+      if ((await hub.request('get', clusterPath(id))).ok) await hub.delete(id, 'Orphan');
       await Promise.all([there.remove(), etcd.stop()]);
     });
     await fill(etcd, 20);
@@ -139,6 +140,22 @@ describe.skipIf(noKubernetes).concurrent('a move by snapshot', () => {
     await runOperation(hub, id, { type: 'Release' });
     await runOperation(hub, twin, { type: 'ReclaimSpace' });
     await hub.delete(twin);
+  });
+
+  itInAll('makes a deletion wait until its copy is gone, but not the writes', async (context) => {
+    const { id, there, etcd } = await startImport(context);
+    await untilOperation(hub, await startOperation(hub, id, TO_WEST), hasDone('Restore'));
+    const claim = `persistentvolumeclaim/${(await there.names('persistentvolumeclaims'))[0]}`;
+    await there.patch(claim, { metadata: { finalizers: ['example.com/hold'] } });
+    await hub.request('delete', clusterPath(id)).expect(202);
+    await hub.until(id, 'Synced', { status: 'False', reason: 'OperationRunning' });
+    await eventually(async () => expect((await there.get(claim)).metadata.deletionTimestamp).toBeDefined(), 90_000);
+    await eventually(() => etcd.etcdctl(['put', 'writable', 'again']));
+    expect((await hub.cluster(id)).status.phase).toBe('Deleting');
+
+    await there.patch(claim, { metadata: { finalizers: null } });
+    await hub.untilGone(id, 200_000);
+    expect(await hubObjectsIn(there)).toEqual([]);
   });
 
   it('leaves the source whole and writable when there is no room, the source keeps changing, or it is cancelled', async (context) => {
