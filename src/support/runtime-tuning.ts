@@ -23,8 +23,17 @@ function keepHeapSmall(): void {
   setFlagsFromString('--heap-growing-percent=60');
 }
 
+/**
+ * Once enough objects from one place in the code have outlived a quick collection, V8 makes all later ones in the old
+ * heap. On Node 24 that befalls node:http2's requests, which then take more than twice the collecting.
+ */
+function keepRequestsYoung(): void {
+  setFlagsFromString('--no-allocation-site-pretenuring');
+}
+
 /** For the whole process. */
 export function tuneRuntime(): void {
   useLightBind();
   keepHeapSmall();
+  keepRequestsYoung();
 }
