@@ -54,6 +54,15 @@ async function createPlain(rig: Rig, kube: KubeCluster, name: string): Promise<n
   }).finally(() => api.close());
 }
 
+/** After a first crash a container is back within a second, maybe unnoticed. After the next it stays down for ten. */
+async function crashEachOnce(kube: KubeCluster, pods: string[]): Promise<void> {
+  const restarted = '--for=jsonpath={.status.containerStatuses[0].restartCount}=1';
+  for (const pod of pods) {
+    await signalPod(kube, 'default', pod, 'SIGKILL');
+    await kubectl(kube, ['wait', `pod/${pod}`, restarted, '--timeout=120s']);
+  }
+}
+
 /** New `native` clusters, in turns with plain ones. Then members of the first fail, behind their port-forwards. */
 export async function* native(rig: Rig): AsyncGenerator<Figure> {
   const [kube] = (await rig.startKubernetes(1)) as [KubeCluster];
@@ -76,6 +85,7 @@ export async function* native(rig: Rig): AsyncGenerator<Figure> {
   const name = 'A new cluster of three, until Healthy';
   yield { name, value: percentile(byHub, 0.5), unit: 's', baseline, target: 2 * baseline.value };
 
+  await crashEachOnce(kube, ['db-0-0-0', 'db-0-1-0', 'db-0-2-0']);
   const faults: Faults = {
     async kill(member) {
       await signalPod(kube, 'default', `${member}-0`, 'SIGKILL');
