@@ -68,20 +68,15 @@ export class PollAdmission {
       left -= taken.length;
       return taken;
     };
+    const oldest = takeCostly(suspects);
     // A member that has just died must not wait for the reconnection of a whole fleet.
     const latest = suspects
-      .slice(Math.max(FEWEST_COSTLY, left))
+      .slice(oldest.length)
       .filter(({ suspectedAt = -Infinity }) => tick.now - suspectedAt < RECENT_MS)
       .sort((a, b) => (a.suspectedAt ?? 0) - (b.suspectedAt ?? 0))
       .slice(-1);
     const regular = inLane('regular').slice(0, Math.ceil(this.room));
-    const chosen = [
-      ...takeCostly(suspects),
-      ...latest,
-      ...regular,
-      ...takeCostly(resumed),
-      ...takeCostly(inLane('patient')),
-    ];
+    const chosen = [...oldest, ...latest, ...regular, ...takeCostly(resumed), ...takeCostly(inLane('patient'))];
     this.hasBacklog = chosen.length < due.length;
     return chosen;
   }
