@@ -31,9 +31,18 @@ function keepRequestsYoung(): void {
   setFlagsFromString('--no-allocation-site-pretenuring');
 }
 
+/**
+ * V8 makes a quick collection once new buffers reach four times this figure, and a full one at 64 MiB. Node 24 raised it
+ * from 8 to 32, so there every 64 MiB of a snapshot marks the whole heap. The young heap's size is fixed by now.
+ */
+function freeBuffersQuickly(): void {
+  if (process.versions.node.startsWith('24.')) setFlagsFromString('--scavenger-max-new-space-capacity-mb=8');
+}
+
 /** For the whole process. */
 export function tuneRuntime(): void {
   useLightBind();
   keepHeapSmall();
   keepRequestsYoung();
+  freeBuffersQuickly();
 }
