@@ -8,6 +8,7 @@ import {
 import type { Duplex } from 'node:stream';
 import { DeadlineExceeded, type Deadline } from '../support/time.js';
 import { EtcdError } from './errors.js';
+import { frame, FRAME_HEADER_BYTES, MAX_REPLY_BYTES, MessageSplitter } from './grpc-framing.js';
 import { METRICS_HEADERS, readMetricsBody, unzipped } from './metrics.js';
 import { methodOf, type Calls } from './protocol.js';
 
@@ -20,20 +21,12 @@ export interface StreamOptions {
   mayIdle?: boolean;
 }
 
-const FRAME_HEADER_BYTES = 5;
-const MAX_REPLY_BYTES = 16 * 1024 * 1024;
 /**
  * What a stream may have in flight. HTTP/2's default of 64 KiB would allow 1 MB/s over a link of 60 ms.
  * With 4 MiB, chunks wait long enough to outlive V8's quick collections, and the hub grows by 40 MiB more.
  */
 const STREAM_WINDOW_BYTES = 1024 * 1024;
 const STREAM_SILENCE_MS = 30_000;
-
-function frame(message: Buffer): Buffer {
-  const header = Buffer.alloc(FRAME_HEADER_BYTES);
-  header.writeUInt32BE(message.length, 1);
-  return Buffer.concat([header, message]);
-}
 
 function errorIn(headers: IncomingHttpHeaders): Error | undefined {
   const status = headers['grpc-status'];
@@ -50,18 +43,11 @@ async function* messagesOf(stream: ClientHttp2Stream, mayIdle = false): AsyncGen
     () => reading && !mayIdle && stream.destroy(new DeadlineExceeded(STREAM_SILENCE_MS)),
     STREAM_SILENCE_MS,
   );
-  let unread: Buffer = Buffer.alloc(0);
+  const splitter = new MessageSplitter();
   try {
     for await (const chunk of stream as AsyncIterable<Buffer>) {
       reading = false;
-      unread = unread.length > 0 ? Buffer.concat([unread, chunk]) : chunk;
-      while (unread.length >= FRAME_HEADER_BYTES) {
-        const end = FRAME_HEADER_BYTES + unread.readUInt32BE(1);
-        if (end > MAX_REPLY_BYTES) throw new Error('a message is larger than 16 MiB');
-        if (end > unread.length) break;
-        yield unread.subarray(FRAME_HEADER_BYTES, end);
-        unread = unread.subarray(end);
-      }
+      for (const message of splitter.add(chunk)) yield message;
       reading = true;
       silence.refresh();
     }
