@@ -1,40 +1,21 @@
 import { spawn } from 'node:child_process';
-import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { Etcd3 } from 'etcd3';
 import { kubectl, type KubeCluster } from '../../../sandbox/index.js';
 import type { ClientTls } from '../../../sandbox/local/tls.js';
 import { run } from '../../../sandbox/run.js';
-import { waitFor } from '../../../sandbox/wait.js';
+import { fill, LARGE_DATABASE_ARGS, saveByHub } from '../backups.js';
 import { BenchHub, clusterOf, secretOf } from '../bench-hub.js';
 import { msFor, numbersBelow, percentile, type Figure } from '../figures.js';
 import type { Rig } from '../rig.js';
 
-const VALUES_PER_MIB = 4;
+const MEMBER_HOST = 'tunnelled-0-0.tunnelled-peers.default.svc';
 
 async function clientTlsOf(kube: KubeCluster): Promise<ClientTls> {
   const { data } = JSON.parse(await kubectl(kube, ['get', 'secret', 'tunnelled-client-tls', '-ojson']));
   const [ca, cert, key] = ['ca.crt', 'tls.crt', 'tls.key'].map((name) => atob(data[name]));
   return { ca: ca!, cert: cert!, key: key! };
-}
-
-async function fill(endpoint: string, { ca, cert, key }: ClientTls, mib: number): Promise<void> {
-  const credentials = { rootCertificate: Buffer.from(ca), certChain: Buffer.from(cert), privateKey: Buffer.from(key) };
-  const grpcOptions = {
-    'grpc.ssl_target_name_override': 'tunnelled-0-0.tunnelled-peers.default.svc',
-    'grpc.enable_http_proxy': 0,
-    'grpc.max_reconnect_backoff_ms': 200,
-  };
-  const client = new Etcd3({ hosts: endpoint, credentials, grpcOptions });
-  try {
-    await waitFor('the NodePort', () => client.put('first').value('').exec());
-    for (const index of numbersBelow(mib * VALUES_PER_MIB))
-      await client.put(`key/${index}`).value(randomBytes(2 ** 20 / VALUES_PER_MIB));
-  } finally {
-    client.close();
-  }
 }
 
 /** Resolves to the local endpoint. */
@@ -59,43 +40,26 @@ async function saveByEtcdctl(rig: Rig, endpoint: string, { ca, cert, key }: Clie
   return msFor(() => run(rig.build.etcdctl, [...flags, 'snapshot', 'save', file])).finally(() => rm(file));
 }
 
-/** Until it is Completed, which includes reading it back. */
-async function saveByHub(hub: BenchHub, cluster: string): Promise<{ ms: number; readBackMs: number }> {
-  const name = `backup-${randomBytes(4).toString('hex')}`;
-  let failure: string | undefined;
-  let writtenAt: number | undefined;
-  const hasEnded = async () => {
-    const { status } = await hub.call('GET', `/namespaces/default/backups/${name}`);
-    if (status.progress?.stage === 'Confirming' || status.phase === 'Completed') writtenAt ??= performance.now();
-    if (status.phase === 'Failed') failure = JSON.stringify(status);
-    return failure ?? status.phase === 'Completed';
-  };
-  const ms = await msFor(async () => {
-    const spec = { source: { cluster }, destination: { objectURLTemplate: `file:///${name}.db` } };
-    await hub.call('POST', '/namespaces/default/backups', { metadata: { name }, spec });
-    await waitFor('the backup', hasEnded, { intervalMs: 200, timeoutMs: 600_000 });
-  });
-  const readBackMs = performance.now() - writtenAt!;
-  if (failure) throw new Error(failure);
-  await rm(hub.env.ETCDHUB_BACKUP_DIR!, { recursive: true });
-  return { ms, readBackMs };
-}
-
 /** One real member with TLS, reached by its NodePort and by a port-forward. The two take turns, and medians count. */
 export async function* backup(rig: Rig): AsyncGenerator<Figure> {
   const { backupMib, repeats } = rig.scale;
   const [kube] = (await rig.startKubernetes(1)) as [KubeCluster];
   const hub = await BenchHub.start(rig);
   await hub.addContext(kube.name, kube);
-  const args = [`--quota-backend-bytes=${2 ** 32}`, '--snapshot-count=100'];
-  const spec = { provider: 'native', context: kube.name, version: rig.build.version, size: 1, args };
+  const spec = {
+    provider: 'native',
+    context: kube.name,
+    version: rig.build.version,
+    size: 1,
+    args: LARGE_DATABASE_ARGS,
+  };
   await hub.apply([clusterOf('tunnelled', { ...spec, expose: { type: 'NodePort' } })]);
   await hub.untilStatus('tunnelled', ({ health }) => health === 'Healthy');
   const [nodePort] = (await hub.call('GET', '/namespaces/default/clusters/tunnelled')).status.endpoints;
   const tls = await clientTlsOf(kube);
-  await fill(nodePort, tls, backupMib);
+  await fill(nodePort, MEMBER_HOST, tls, backupMib);
 
-  const addressMap = { 'tunnelled-0-0.tunnelled-peers.default.svc:2379': new URL(nodePort).host };
+  const addressMap = { [`${MEMBER_HOST}:2379`]: new URL(nodePort).host };
   const connection = { endpoints: [nodePort], addressMap, secretRef: { name: 'client' } };
   await hub.apply([secretOf('client', tls), clusterOf('direct', { provider: 'imported', connection })]);
   await hub.untilHealthy(2);

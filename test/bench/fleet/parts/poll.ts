@@ -1,4 +1,5 @@
 import { setTimeout as pause } from 'node:timers/promises';
+import { fill, LARGE_DATABASE_ARGS, saveByHub } from '../backups.js';
 import { clusterOf, secretOf } from '../bench-hub.js';
 import { timeDetection, type Faults } from '../detection.js';
 import { msFor, type Figure } from '../figures.js';
@@ -43,6 +44,29 @@ async function* whileScraped({ hub }: Fleet, size: number, windowMs: number): As
   yield { name: `${size}, with scrapes: CPU`, value: window.cores, unit: 'cores' };
 }
 
+/** One backup of a real member, early in a window. */
+async function backUpBeside(rig: Rig, { hub }: Fleet): Promise<Figure[]> {
+  const { largeFleet, backupMib, windowMs } = rig.scale;
+  const { endpoints, tls } = await rig.startEtcd({ size: 1, args: LARGE_DATABASE_ARGS });
+  await fill(endpoints[0]!, 'localhost', tls!, backupMib);
+  const connection = { endpoints, secretRef: { name: 'large' } };
+  await hub.apply([secretOf('large', tls!), clusterOf('large', { provider: 'imported', connection })]);
+  await hub.untilStatus('large', ({ health }) => health === 'Healthy');
+  // Filling it took CPU from the hub, which has to catch up.
+  await pause(windowMs / 2);
+  const since = new Date();
+  const saving = pause(windowMs / 6).then(() => saveByHub(hub, 'large'));
+  const [window, { ms }] = await Promise.all([watchPolls(hub, windowMs), saving]);
+  await hub.call('DELETE', '/namespaces/default/clusters/large');
+  const name = `${largeFleet}, with a backup of ${backupMib} MiB`;
+  return [
+    { name: `${name}: until it is Completed`, value: ms / 1000, unit: 's' },
+    { name: `${name}: reading age, p99`, value: window.ageP99Seconds, unit: 's' },
+    { name: `${name}: peak memory so far`, value: residentMibOf(hub.pid, 'peak'), unit: 'MiB' },
+    { name: `${name}: false alarms`, value: await hub.countAlarms(since), unit: '', target: 0 },
+  ];
+}
+
 async function* restart({ hub }: Fleet, size: number): AsyncGenerator<Figure> {
   await hub.process.stop();
   const since = new Date();
@@ -50,7 +74,7 @@ async function* restart({ hub }: Fleet, size: number): AsyncGenerator<Figure> {
   yield* recover(hub, size, 'Restart', since);
 }
 
-/** Stand-ins that are dialled directly, and one real cluster beside them in which members fail. */
+/** Stand-ins that are dialled directly, and real clusters beside them in which members fail and a backup is taken. */
 export async function* poll(rig: Rig): AsyncGenerator<Figure> {
   const { smallFleet, largeFleet, windowMs, pollMs, repeats } = rig.scale;
   const etcdctl = await rig.scoped(async () => etcdctlCpuMs(await rig.startEtcd(), 30 * repeats - 25));
@@ -91,5 +115,6 @@ export async function* poll(rig: Rig): AsyncGenerator<Figure> {
   yield { ...perPoll, baseline: smallCost, target: smallCost.value };
   yield* whileScraped(fleet, largeFleet, windowMs);
   yield* await rig.scoped(() => detectBeside(rig, fleet));
+  yield* await rig.scoped(() => backUpBeside(rig, fleet));
   yield* restart(fleet, largeFleet);
 }
