@@ -3,7 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import pg from 'pg';
-import { TOOLBOX_IMAGE, type KubeCluster } from '../../sandbox/index.js';
+import { TOOLBOX_IMAGE, type KubeCluster, type LocalEtcd } from '../../sandbox/index.js';
 import type { ClientTls } from '../../sandbox/local/tls.js';
 import { waitFor } from '../../sandbox/wait.js';
 import { spawnHub, type HubProcess } from '../../support/hub-process.js';
@@ -70,6 +70,11 @@ export class BenchHub {
 
   apply(manifests: object[]): Promise<unknown> {
     return this.call('POST', '/apply', manifests);
+  }
+
+  async importEtcd(name: string, { endpoints, tls }: LocalEtcd): Promise<void> {
+    const connection = { endpoints, secretRef: { name } };
+    await this.apply([secretOf(name, tls!), clusterOf(name, { provider: 'imported', connection })]);
   }
 
   async addContext(name: string, { kubeconfigPath }: KubeCluster): Promise<void> {

@@ -1,6 +1,5 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { fill, LARGE_DATABASE_ARGS, saveByHub } from '../backups.js';
-import { clusterOf, secretOf } from '../bench-hub.js';
 import { timeDetection, type Faults } from '../detection.js';
 import { msFor, type Figure } from '../figures.js';
 import { startFleet, type Fleet } from '../fleets.js';
@@ -12,8 +11,7 @@ import { openFilesOf, residentMibOf } from '../usage.js';
 
 async function detectBeside(rig: Rig, { hub }: Fleet): Promise<Figure[]> {
   const etcd = await rig.startEtcd();
-  const connection = { endpoints: etcd.endpoints, secretRef: { name: 'real' } };
-  await hub.apply([secretOf('real', etcd.tls!), clusterOf('real', { provider: 'imported', connection })]);
+  await hub.importEtcd('real', etcd);
   const memberOf = (name: string) => etcd.members.find((member) => member.name === name)!;
   const faults: Faults = {
     async kill(name) {
@@ -47,10 +45,9 @@ async function* whileScraped({ hub }: Fleet, size: number, windowMs: number): As
 /** One backup of a real member, early in a window. */
 async function backUpBeside(rig: Rig, { hub }: Fleet): Promise<Figure[]> {
   const { largeFleet, backupMib, windowMs } = rig.scale;
-  const { endpoints, tls } = await rig.startEtcd({ size: 1, args: LARGE_DATABASE_ARGS });
-  await fill(endpoints[0]!, 'localhost', tls!, backupMib);
-  const connection = { endpoints, secretRef: { name: 'large' } };
-  await hub.apply([secretOf('large', tls!), clusterOf('large', { provider: 'imported', connection })]);
+  const etcd = await rig.startEtcd({ size: 1, args: LARGE_DATABASE_ARGS });
+  await fill(etcd.endpoints[0]!, 'localhost', etcd.tls!, backupMib);
+  await hub.importEtcd('large', etcd);
   await hub.untilStatus('large', ({ health }) => health === 'Healthy');
   // Filling it took CPU from the hub, which has to catch up.
   await pause(windowMs / 2);

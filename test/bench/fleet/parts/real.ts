@@ -1,5 +1,5 @@
 import { setTimeout as pause } from 'node:timers/promises';
-import { BenchHub, clusterOf, secretOf } from '../bench-hub.js';
+import { BenchHub, clusterOf } from '../bench-hub.js';
 import { numbersBelow, type Figure } from '../figures.js';
 import { startFleet } from '../fleets.js';
 import { watchPolls } from '../poll-window.js';
@@ -11,11 +11,8 @@ const SPEED_UP = 10;
 const CLUSTERS_PER_NODE = 10;
 
 async function importLocal(rig: Rig, hub: BenchHub): Promise<void> {
-  for (const number of numbersBelow(rig.scale.realClusters)) {
-    const [name, { endpoints, tls }] = [`db-${number}`, await rig.startEtcd()];
-    const connection = { endpoints, secretRef: { name } };
-    await hub.apply([secretOf(name, tls!), clusterOf(name, { provider: 'imported', connection })]);
-  }
+  for (const number of numbersBelow(rig.scale.realClusters))
+    await hub.importEtcd(`db-${number}`, await rig.startEtcd());
 }
 
 async function createNative(rig: Rig, hub: BenchHub): Promise<void> {

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { createSecureServer, type Http2SecureServer, type ServerHttp2Stream } from 'node:http2';
 import type { TLSSocket } from 'node:tls';
 import { gzipSync } from 'node:zlib';
+import { frame } from '../../../../src/etcd/grpc-framing.js';
 import { methodOf, type Calls } from '../../../../src/etcd/protocol.js';
 import type { ClientTls } from '../../../sandbox/local/tls.js';
 
@@ -22,10 +23,7 @@ function idOf(text: string): string {
 }
 
 function framed(call: keyof Calls, reply: object): Buffer {
-  const message = methodOf(call).responseSerialize(reply);
-  const header = Buffer.alloc(5);
-  header.writeUInt32BE(message.length, 1);
-  return Buffer.concat([header, message]);
+  return frame(methodOf(call).responseSerialize(reply));
 }
 
 /** By path. The revision rises, as on a cluster that is in use. */
