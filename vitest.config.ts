@@ -8,7 +8,7 @@ const ONLY_IN_ALL = ['chaos', 'move-chaos', 'monitoring', 'provider-contract', '
 const onRealComponents = {
   globalSetup: 'test/support/global-setup.ts',
   setupFiles: 'test/support/worker-slot.ts',
-  maxWorkers: 2,
+  maxWorkers: Number(process.env.TEST_WORKERS ?? 2),
   sequence: { groupOrder: 1 },
   testTimeout: 120_000,
   hookTimeout: 180_000,

@@ -38,7 +38,7 @@ export async function startPostgres() {
 }
 
 export default async function setUp(project: TestProject) {
-  const obstacle = whyNoSandbox();
+  const obstacle = process.env.TEST_NO_SANDBOX === '1' ? 'TEST_NO_SANDBOX is set.' : whyNoSandbox();
   if (obstacle && process.env.CI) throw new Error(`The tests on Kubernetes cannot run. ${obstacle}`);
   if (obstacle) console.error(`\n!!! THE TESTS ON KUBERNETES WILL NOT RUN. ${obstacle} !!!\n`);
 
