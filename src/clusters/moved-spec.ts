@@ -10,7 +10,7 @@ import type { ClusterRecord } from './cluster.entity.js';
 const PLACEMENT_FIELDS = ['provider', 'context', 'targetNamespace'] as const;
 const MOVE_FLAGS = { provider: '--to-provider', context: '--to-context', targetNamespace: '--to-namespace' };
 /** What may be edited while the manifest names another namespace than the cluster runs in. Who may reach that is unchecked. */
-const HARMLESS = /^(deletionPolicy|finalBackup|paused|maintenance|inspections|size)($|\.)/;
+const HARMLESS = /^(deletionPolicy|finalBackup|paused|maintenance|inspections|size|auth)($|\.)/;
 
 type Stored = Pick<ClusterRecord, 'namespace' | 'name' | 'spec' | 'declaredSpec'>;
 

@@ -4,6 +4,7 @@ import { NeedsSomewhere } from '../auth/access.guard.js';
 import { Documented, type providerSchema } from '../http/api-docs.js';
 import { QueryOf } from '../http/request-input.js';
 import { resourceName } from '../kube/objects.js';
+import { fieldsOf } from '../providers/admission.js';
 import { operationsOf } from '../providers/operations.js';
 import { ProviderRegistry } from '../providers/provider-registry.js';
 import { pageQuerySchema, type Page, type PageQuery } from '../resources/listing.js';
@@ -24,7 +25,7 @@ export class ProvidersController {
         type,
         description,
         operator: operator && resourceName(operator),
-        supports: { ...supports, ...abilities, operations: operationsOf(provider) },
+        supports: { ...supports, fields: fieldsOf(provider), ...abilities, operations: operationsOf(provider) },
       };
     });
     return { items, continue: remaining.length > limit ? (items.at(-1)?.type ?? null) : null };

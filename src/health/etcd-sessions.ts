@@ -20,6 +20,7 @@ import type { MemberStatus } from '../resources/cluster-status.js';
 import { AddressPolicy } from '../support/address-policy.js';
 import { fingerprint } from '../support/json.js';
 import { withDeadline } from '../support/time.js';
+import { readLogin } from './login.js';
 import { nextTurn } from './poll-schedule.js';
 
 interface Session {
@@ -263,8 +264,9 @@ export class EtcdSessions extends EventEmitter<SessionEvents> implements OnAppli
     const scopeFor = this.scopes.open(record, await this.contextOf(record));
     return withDeadline(ACCESS_TIMEOUT_MS, undefined, async (signal) => {
       const scope = scopeFor(signal);
-      const access = await provider.access?.(scope);
-      if (!access) return undefined;
+      const given = await provider.access?.(scope);
+      if (!given) return undefined;
+      const access = { ...given, credentials: { ...given.credentials, ...(await readLogin(scope)) } };
       if ('direct' in access) return { access, route: new DirectRoute(access.direct, this.addresses) };
       return { access, route: new PodRoute(scope.kube, access.pods), kube: scope.kube };
     });

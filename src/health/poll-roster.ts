@@ -112,7 +112,8 @@ export class PollRoster
     if (change.topic === 'missed') return this.reload();
     if (change.topic === 'secret') {
       this.recheckWhere(
-        ({ namespace, spec }) => namespace === change.namespace && spec.connection?.secretRef?.name === change.name,
+        ({ namespace, spec }) =>
+          namespace === change.namespace && (spec.auth ?? spec.connection)?.secretRef?.name === change.name,
       );
     }
     if (change.topic !== 'cluster' || change.what === 'health' || change.what === 'event') return;

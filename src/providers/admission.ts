@@ -28,8 +28,15 @@ function unsupportedFields(value: object, supported: string[], parent = ''): str
   });
 }
 
-function checkSupport({ type, supports }: ClusterProvider, { name, spec }: Declaration): FieldProblem[] {
-  const problems = unsupportedFields(spec, [...COMMON_FIELDS, ...supports.fields]).map((path) => ({
+/** The provider's own, and those that follow from what it can do. */
+export function fieldsOf({ supports, restorer }: ClusterProvider): string[] {
+  const bootstrap = [supports.createsClusters && 'bootstrap.empty', restorer && 'bootstrap.from'];
+  return [...supports.fields, ...bootstrap.filter((field) => typeof field === 'string')];
+}
+
+function checkSupport(provider: ClusterProvider, { name, spec }: Declaration): FieldProblem[] {
+  const { type, supports } = provider;
+  const problems = unsupportedFields(spec, [...COMMON_FIELDS, ...fieldsOf(provider)]).map((path) => ({
     path: `spec.${path}`,
     message: `The ${type} provider cannot honour this field. Remove it, or choose a provider that can.`,
   }));

@@ -8,6 +8,7 @@ import { maintenanceSchema } from './maintenance.js';
 import { dnsLabel, dnsSubdomain, manifestSchemaOf } from './metadata.js';
 import { podSettingsSchema } from './pod-settings.js';
 import { compareQuantities, quantitySchema } from './quantity.js';
+import { restoreSourceSchema } from './restore-source.js';
 import { versionSchema } from './version.js';
 
 export const MAX_MEMBERS = 7;
@@ -52,6 +53,20 @@ const storageSchema = z.strictObject({
   storageClassName: dnsSubdomain.optional().describe("Default: the context's default class."),
 });
 
+const bootstrapSchema = z
+  .strictObject({
+    from: restoreSourceSchema.optional().describe('Start on the data of this backup.'),
+    empty: z.boolean().optional().describe('Start empty, although this name had data.'),
+  })
+  .refine(({ from, empty }) => !(from && empty), 'Give either from or empty');
+
+const authSchema = z.strictObject({
+  secretRef: z
+    .strictObject({ name: dnsSubdomain })
+    .optional()
+    .describe('A Secret in the same namespace with the username and password of an etcd user that has the root role.'),
+});
+
 export const clusterSpecSchema = z.strictObject({
   provider: z.string().max(63).describe('Who runs the cluster: see GET /api/v1/providers.'),
   context: dnsLabel.optional().describe('The Kubernetes cluster that it starts in.'),
@@ -63,6 +78,7 @@ export const clusterSpecSchema = z.strictObject({
     .strictObject({ enabled: z.boolean().optional() })
     .optional()
     .describe('Default: on, wherever the provider can.'),
+  auth: authSchema.optional().describe("How the hub logs in, once etcd's own authentication is on."),
   image: z
     .strictObject({
       repository: z
@@ -99,6 +115,7 @@ export const clusterSpecSchema = z.strictObject({
   inspections: inspectionSettingsSchema
     .optional()
     .describe('What the hub checks. Each is on by default, except request.'),
+  bootstrap: bootstrapSchema.optional().describe('The data to start on. Read only when the cluster would be created.'),
   adopt: z
     .boolean()
     .optional()

@@ -2,10 +2,8 @@ import { z } from 'zod';
 import { progressSchema, timeoutSchema } from './backup.js';
 import { clusterSpecSchema } from './cluster.js';
 import { conditionSchema } from './conditions.js';
-import { storeAccessSchema } from './destination.js';
 import { annotationsSchema, dnsLabel, labelsSchema, manifestSchemaOf } from './metadata.js';
-import { faultInObjectUrl } from './object-url.js';
-import { checkedText } from './validation.js';
+import { restoreSourceSchema } from './restore-source.js';
 
 /** On a drill's restore and on its scratch cluster. Its value is the backup's name. */
 export const DRILL_LABEL = 'etcdhub.dev/drill';
@@ -16,17 +14,13 @@ export const imageSchema = z
   .regex(/^[a-zA-Z0-9][-\w./:@]*$/, 'Must be an image, such as busybox:1.37');
 
 export const restoreSpecSchema = z.strictObject({
-  source: z
-    .strictObject({
-      backup: dnsLabel.optional().describe('An EtcdBackup in the same namespace. The fields below override its own.'),
-      objectURL: checkedText(2000, faultInObjectUrl).optional().describe('Any snapshot that etcd has streamed.'),
-      ...storeAccessSchema.shape,
-    })
-    .refine(({ backup, objectURL }) => !backup !== !objectURL, 'Give either backup or objectURL'),
+  source: restoreSourceSchema,
   clusterTemplate: z.strictObject({
     clusterName: dnsLabel.describe('Of the new cluster, in the same namespace.'),
     metadata: z.strictObject({ labels: labelsSchema.optional(), annotations: annotationsSchema.optional() }).optional(),
-    spec: clusterSpecSchema.describe("With a completed source.backup, the version defaults to that one's."),
+    spec: clusterSpecSchema.describe(
+      'With a source.backup, version, pod, args, image and auth default to those of its cluster.',
+    ),
   }),
   bumpRevision: z
     .int()

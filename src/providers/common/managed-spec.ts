@@ -27,6 +27,7 @@ export const MANAGED_FIELDS = [
   'args',
   'expose',
   'adopt',
+  'auth',
 ];
 export const DEFAULT_REPOSITORY = 'quay.io/coreos/etcd';
 export const CLIENT_PORT = 2379;

@@ -1044,6 +1044,11 @@ export interface components {
                 tls?: {
                     enabled?: boolean;
                 };
+                auth?: {
+                    secretRef?: {
+                        name: string;
+                    };
+                };
                 image?: {
                     repository?: string;
                 };
@@ -1364,6 +1369,24 @@ export interface components {
                         enabled?: boolean;
                     };
                 };
+                bootstrap?: {
+                    from?: {
+                        backup?: string;
+                        objectURL?: string;
+                        secretRef?: {
+                            name: string;
+                        };
+                        endpoint?: string;
+                        region?: string;
+                        forcePathStyle?: boolean;
+                        encryption?: {
+                            secretRef: {
+                                name: string;
+                            };
+                        };
+                    };
+                    empty?: boolean;
+                };
                 adopt?: boolean;
                 deletionPolicy?: "RetainData" | "Delete" | "Orphan";
                 finalBackup?: {
@@ -1440,6 +1463,11 @@ export interface components {
                         tls?: {
                             enabled?: boolean;
                         };
+                        auth?: {
+                            secretRef?: {
+                                name: string;
+                            };
+                        };
                         image?: {
                             repository?: string;
                         };
@@ -1759,6 +1787,24 @@ export interface components {
                             monitor?: {
                                 enabled?: boolean;
                             };
+                        };
+                        bootstrap?: {
+                            from?: {
+                                backup?: string;
+                                objectURL?: string;
+                                secretRef?: {
+                                    name: string;
+                                };
+                                endpoint?: string;
+                                region?: string;
+                                forcePathStyle?: boolean;
+                                encryption?: {
+                                    secretRef: {
+                                        name: string;
+                                    };
+                                };
+                            };
+                            empty?: boolean;
                         };
                         adopt?: boolean;
                         deletionPolicy?: "RetainData" | "Delete" | "Orphan";
@@ -1800,6 +1846,11 @@ export interface components {
                         tls?: {
                             enabled?: boolean;
                         };
+                        auth?: {
+                            secretRef?: {
+                                name: string;
+                            };
+                        };
                         image?: {
                             repository?: string;
                         };
@@ -2119,6 +2170,24 @@ export interface components {
                             monitor?: {
                                 enabled?: boolean;
                             };
+                        };
+                        bootstrap?: {
+                            from?: {
+                                backup?: string;
+                                objectURL?: string;
+                                secretRef?: {
+                                    name: string;
+                                };
+                                endpoint?: string;
+                                region?: string;
+                                forcePathStyle?: boolean;
+                                encryption?: {
+                                    secretRef: {
+                                        name: string;
+                                    };
+                                };
+                            };
+                            empty?: boolean;
                         };
                         adopt?: boolean;
                         deletionPolicy?: "RetainData" | "Delete" | "Orphan";
@@ -2543,6 +2612,11 @@ export interface components {
                         tls?: {
                             enabled?: boolean;
                         };
+                        auth?: {
+                            secretRef?: {
+                                name: string;
+                            };
+                        };
                         image?: {
                             repository?: string;
                         };
@@ -2863,6 +2937,24 @@ export interface components {
                                 enabled?: boolean;
                             };
                         };
+                        bootstrap?: {
+                            from?: {
+                                backup?: string;
+                                objectURL?: string;
+                                secretRef?: {
+                                    name: string;
+                                };
+                                endpoint?: string;
+                                region?: string;
+                                forcePathStyle?: boolean;
+                                encryption?: {
+                                    secretRef: {
+                                        name: string;
+                                    };
+                                };
+                            };
+                            empty?: boolean;
+                        };
                         adopt?: boolean;
                         deletionPolicy?: "RetainData" | "Delete" | "Orphan";
                         finalBackup?: {
@@ -2954,6 +3046,7 @@ export interface components {
         } | {
             type: "RotateCertificates";
             overlap?: string;
+            cutOff?: boolean;
         } | {
             type: "Move";
             context?: string;
@@ -3469,6 +3562,11 @@ export interface components {
                 tls?: {
                     enabled?: boolean;
                 };
+                auth?: {
+                    secretRef?: {
+                        name: string;
+                    };
+                };
                 image?: {
                     repository?: string;
                 };
@@ -3789,6 +3887,24 @@ export interface components {
                         enabled?: boolean;
                     };
                 };
+                bootstrap?: {
+                    from?: {
+                        backup?: string;
+                        objectURL?: string;
+                        secretRef?: {
+                            name: string;
+                        };
+                        endpoint?: string;
+                        region?: string;
+                        forcePathStyle?: boolean;
+                        encryption?: {
+                            secretRef: {
+                                name: string;
+                            };
+                        };
+                    };
+                    empty?: boolean;
+                };
                 adopt?: boolean;
                 deletionPolicy?: "RetainData" | "Delete" | "Orphan";
                 finalBackup?: {
@@ -3864,6 +3980,11 @@ export interface components {
                         tls?: {
                             enabled?: boolean;
                         };
+                        auth?: {
+                            secretRef?: {
+                                name: string;
+                            };
+                        };
                         image?: {
                             repository?: string;
                         };
@@ -4183,6 +4304,24 @@ export interface components {
                             monitor?: {
                                 enabled?: boolean;
                             };
+                        };
+                        bootstrap?: {
+                            from?: {
+                                backup?: string;
+                                objectURL?: string;
+                                secretRef?: {
+                                    name: string;
+                                };
+                                endpoint?: string;
+                                region?: string;
+                                forcePathStyle?: boolean;
+                                encryption?: {
+                                    secretRef: {
+                                        name: string;
+                                    };
+                                };
+                            };
+                            empty?: boolean;
                         };
                         adopt?: boolean;
                         deletionPolicy?: "RetainData" | "Delete" | "Orphan";
@@ -4224,6 +4363,11 @@ export interface components {
                         tls?: {
                             enabled?: boolean;
                         };
+                        auth?: {
+                            secretRef?: {
+                                name: string;
+                            };
+                        };
                         image?: {
                             repository?: string;
                         };
@@ -4543,6 +4687,24 @@ export interface components {
                             monitor?: {
                                 enabled?: boolean;
                             };
+                        };
+                        bootstrap?: {
+                            from?: {
+                                backup?: string;
+                                objectURL?: string;
+                                secretRef?: {
+                                    name: string;
+                                };
+                                endpoint?: string;
+                                region?: string;
+                                forcePathStyle?: boolean;
+                                encryption?: {
+                                    secretRef: {
+                                        name: string;
+                                    };
+                                };
+                            };
+                            empty?: boolean;
                         };
                         adopt?: boolean;
                         deletionPolicy?: "RetainData" | "Delete" | "Orphan";
@@ -4964,6 +5126,11 @@ export interface components {
                         tls?: {
                             enabled?: boolean;
                         };
+                        auth?: {
+                            secretRef?: {
+                                name: string;
+                            };
+                        };
                         image?: {
                             repository?: string;
                         };
@@ -5284,6 +5451,24 @@ export interface components {
                                 enabled?: boolean;
                             };
                         };
+                        bootstrap?: {
+                            from?: {
+                                backup?: string;
+                                objectURL?: string;
+                                secretRef?: {
+                                    name: string;
+                                };
+                                endpoint?: string;
+                                region?: string;
+                                forcePathStyle?: boolean;
+                                encryption?: {
+                                    secretRef: {
+                                        name: string;
+                                    };
+                                };
+                            };
+                            empty?: boolean;
+                        };
                         adopt?: boolean;
                         deletionPolicy?: "RetainData" | "Delete" | "Orphan";
                         finalBackup?: {
@@ -5385,6 +5570,11 @@ export interface components {
                 };
                 tls?: {
                     enabled?: boolean;
+                };
+                auth?: {
+                    secretRef?: {
+                        name: string;
+                    };
                 };
                 image?: {
                     repository?: string;
@@ -5706,6 +5896,24 @@ export interface components {
                         enabled?: boolean;
                     };
                 };
+                bootstrap?: {
+                    from?: {
+                        backup?: string;
+                        objectURL?: string;
+                        secretRef?: {
+                            name: string;
+                        };
+                        endpoint?: string;
+                        region?: string;
+                        forcePathStyle?: boolean;
+                        encryption?: {
+                            secretRef: {
+                                name: string;
+                            };
+                        };
+                    };
+                    empty?: boolean;
+                };
                 adopt?: boolean;
                 deletionPolicy: "RetainData" | "Delete" | "Orphan";
                 finalBackup?: {
@@ -5848,6 +6056,11 @@ export interface components {
                         tls?: {
                             enabled?: boolean;
                         };
+                        auth?: {
+                            secretRef?: {
+                                name: string;
+                            };
+                        };
                         image?: {
                             repository?: string;
                         };
@@ -6167,6 +6380,24 @@ export interface components {
                             monitor?: {
                                 enabled?: boolean;
                             };
+                        };
+                        bootstrap?: {
+                            from?: {
+                                backup?: string;
+                                objectURL?: string;
+                                secretRef?: {
+                                    name: string;
+                                };
+                                endpoint?: string;
+                                region?: string;
+                                forcePathStyle?: boolean;
+                                encryption?: {
+                                    secretRef: {
+                                        name: string;
+                                    };
+                                };
+                            };
+                            empty?: boolean;
                         };
                         adopt?: boolean;
                         deletionPolicy: "RetainData" | "Delete" | "Orphan";
@@ -6208,6 +6439,11 @@ export interface components {
                         tls?: {
                             enabled?: boolean;
                         };
+                        auth?: {
+                            secretRef?: {
+                                name: string;
+                            };
+                        };
                         image?: {
                             repository?: string;
                         };
@@ -6527,6 +6763,24 @@ export interface components {
                             monitor?: {
                                 enabled?: boolean;
                             };
+                        };
+                        bootstrap?: {
+                            from?: {
+                                backup?: string;
+                                objectURL?: string;
+                                secretRef?: {
+                                    name: string;
+                                };
+                                endpoint?: string;
+                                region?: string;
+                                forcePathStyle?: boolean;
+                                encryption?: {
+                                    secretRef: {
+                                        name: string;
+                                    };
+                                };
+                            };
+                            empty?: boolean;
                         };
                         adopt?: boolean;
                         deletionPolicy?: "RetainData" | "Delete" | "Orphan";
@@ -7049,6 +7303,11 @@ export interface components {
                         tls?: {
                             enabled?: boolean;
                         };
+                        auth?: {
+                            secretRef?: {
+                                name: string;
+                            };
+                        };
                         image?: {
                             repository?: string;
                         };
@@ -7368,6 +7627,24 @@ export interface components {
                             monitor?: {
                                 enabled?: boolean;
                             };
+                        };
+                        bootstrap?: {
+                            from?: {
+                                backup?: string;
+                                objectURL?: string;
+                                secretRef?: {
+                                    name: string;
+                                };
+                                endpoint?: string;
+                                region?: string;
+                                forcePathStyle?: boolean;
+                                encryption?: {
+                                    secretRef: {
+                                        name: string;
+                                    };
+                                };
+                            };
+                            empty?: boolean;
                         };
                         adopt?: boolean;
                         deletionPolicy: "RetainData" | "Delete" | "Orphan";

@@ -133,6 +133,20 @@ spec:
                           properties:
                             enabled:
                               type: boolean
+                        auth:
+                          description: How the hub logs in, once etcd's own authentication is on.
+                          type: object
+                          properties:
+                            secretRef:
+                              description: A Secret in the same namespace with the username and password of an etcd user that has the root role.
+                              type: object
+                              required:
+                                - name
+                              properties:
+                                name:
+                                  type: string
+                                  maxLength: 253
+                                  pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                         image:
                           description: Where the etcd image comes from.
                           type: object
@@ -1085,6 +1099,62 @@ spec:
                               properties:
                                 enabled:
                                   type: boolean
+                        bootstrap:
+                          description: The data to start on. Read only when the cluster would be created.
+                          type: object
+                          properties:
+                            from:
+                              description: Start on the data of this backup.
+                              type: object
+                              properties:
+                                backup:
+                                  description: An EtcdBackup in the same namespace. The fields below override its own.
+                                  type: string
+                                  maxLength: 63
+                                  pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                                objectURL:
+                                  description: Any snapshot that etcd has streamed.
+                                  type: string
+                                  maxLength: 2000
+                                secretRef:
+                                  description: "A Secret with AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY. Default: the hub's own identity."
+                                  type: object
+                                  required:
+                                    - name
+                                  properties:
+                                    name:
+                                      type: string
+                                      maxLength: 253
+                                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                                endpoint:
+                                  description: "An S3-compatible server. Default: Amazon's for s3://, and Google's for gs://."
+                                  type: string
+                                  maxLength: 300
+                                region:
+                                  type: string
+                                  pattern: ^[-a-zA-Z0-9]{1,63}$
+                                forcePathStyle:
+                                  description: "Put the bucket in the path. Default: true with an endpoint."
+                                  type: boolean
+                                encryption:
+                                  description: The object is encrypted, in the age format.
+                                  type: object
+                                  required:
+                                    - secretRef
+                                  properties:
+                                    secretRef:
+                                      type: object
+                                      required:
+                                        - name
+                                      description: A Secret whose "key" is a passphrase or an age identity.
+                                      properties:
+                                        name:
+                                          type: string
+                                          maxLength: 253
+                                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                            empty:
+                              description: Start empty, although this name had data.
+                              type: boolean
                         adopt:
                           description: Take over the cluster, or the retained volumes, that this name already has in the target namespace.
                           type: boolean
@@ -1218,6 +1288,20 @@ spec:
                             properties:
                               enabled:
                                 type: boolean
+                          auth:
+                            description: How the hub logs in, once etcd's own authentication is on.
+                            type: object
+                            properties:
+                              secretRef:
+                                description: A Secret in the same namespace with the username and password of an etcd user that has the root role.
+                                type: object
+                                required:
+                                  - name
+                                properties:
+                                  name:
+                                    type: string
+                                    maxLength: 253
+                                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                           image:
                             description: Where the etcd image comes from.
                             type: object
@@ -2170,6 +2254,62 @@ spec:
                                 properties:
                                   enabled:
                                     type: boolean
+                          bootstrap:
+                            description: The data to start on. Read only when the cluster would be created.
+                            type: object
+                            properties:
+                              from:
+                                description: Start on the data of this backup.
+                                type: object
+                                properties:
+                                  backup:
+                                    description: An EtcdBackup in the same namespace. The fields below override its own.
+                                    type: string
+                                    maxLength: 63
+                                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                                  objectURL:
+                                    description: Any snapshot that etcd has streamed.
+                                    type: string
+                                    maxLength: 2000
+                                  secretRef:
+                                    description: "A Secret with AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY. Default: the hub's own identity."
+                                    type: object
+                                    required:
+                                      - name
+                                    properties:
+                                      name:
+                                        type: string
+                                        maxLength: 253
+                                        pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                                  endpoint:
+                                    description: "An S3-compatible server. Default: Amazon's for s3://, and Google's for gs://."
+                                    type: string
+                                    maxLength: 300
+                                  region:
+                                    type: string
+                                    pattern: ^[-a-zA-Z0-9]{1,63}$
+                                  forcePathStyle:
+                                    description: "Put the bucket in the path. Default: true with an endpoint."
+                                    type: boolean
+                                  encryption:
+                                    description: The object is encrypted, in the age format.
+                                    type: object
+                                    required:
+                                      - secretRef
+                                    properties:
+                                      secretRef:
+                                        type: object
+                                        required:
+                                          - name
+                                        description: A Secret whose "key" is a passphrase or an age identity.
+                                        properties:
+                                          name:
+                                            type: string
+                                            maxLength: 253
+                                            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              empty:
+                                description: Start empty, although this name had data.
+                                type: boolean
                           adopt:
                             description: Take over the cluster, or the retained volumes, that this name already has in the target namespace.
                             type: boolean
