@@ -44,6 +44,8 @@ export const CREATE_ONLY_VERSION = '1';
 export interface Desired<T extends KubeObject = KubeObject> extends Found<T> {
   /** Labels that it must not have, the hub's own included. It always has the one that says whose it is. */
   withoutLabels?: string[];
+  /** What to write, where that adds what the API server would otherwise choose anew. The addition is never drift. */
+  pinned?: T;
 }
 
 export function desired<T extends KubeObject>(kind: Kind<T>, body: Omit<T, 'apiVersion' | 'kind'>): Desired<T> {
@@ -215,7 +217,7 @@ export class OwnedObjects {
   }
 
   private stamped<T extends KubeObject>(wanted: Desired<T>): T {
-    const object = this.withOwner(wanted);
+    const object = this.withOwner({ ...wanted, object: wanted.pinned ?? wanted.object });
     object.metadata.annotations = { ...object.metadata.annotations, [APPLIED_ANNOTATION]: fingerprint(wanted.object) };
     return object;
   }

@@ -53,6 +53,16 @@ describe.skipIf(noKubernetes)('one native cluster, from creation to deletion, on
     stranger.close();
   });
 
+  it('gets its deleted client Service back on the same node port', async () => {
+    const { metadata } = await namespace.get('service/orders-client');
+    await namespace.kubectl('delete', 'service/orders-client');
+    await expect
+      .poll(async () => (await namespace.get('service/orders-client'))?.metadata.uid ?? metadata.uid)
+      .not.toBe(metadata.uid);
+    expect(await readKey()).toBe('still here');
+    expect((await hub.until(id, 'Ready')).status.endpoints).toEqual(created.status.endpoints);
+  });
+
   it('can be imported by pod selector, with TLS verified through the tunnel', async () => {
     const pods = { namespace: namespace.name, selector: 'etcdhub.dev/cluster=orders' };
     const spec = { provider: 'imported', context: 'east', connection: { pods, secretRef: { name: 'view' } } };

@@ -31,6 +31,20 @@ export function services(cluster: Declaration): Desired<Service>[] {
   ];
 }
 
+function nodePortOf(service: Service | undefined): number | undefined {
+  return service?.spec?.ports?.find(({ name }) => name === 'client')?.nodePort;
+}
+
+/** Gives a client Service that has lost its node port, or was deleted, the one that applications know. */
+export async function withPublishedPort(scope: ClusterScope, service: Desired<Service>): Promise<Desired<Service>> {
+  const { metadata, spec } = service.object;
+  const nodePort = parseEndpoint(scope.published.endpoints[0] ?? '')?.port;
+  if (spec?.type !== 'NodePort' || !nodePort || nodePort === CLIENT_PORT) return service;
+  if (nodePortOf(await scope.objects.peek(SERVICE, metadata))) return service;
+  const ports = spec.ports?.map((port) => ({ ...port, nodePort }));
+  return { ...service, pinned: { ...service.object, spec: { ...spec, ports } } };
+}
+
 export function addressOf({ status }: Node): string | undefined {
   const ofType = (wanted: string): string | undefined =>
     status?.addresses?.find(({ type }) => type === wanted)?.address;
@@ -51,7 +65,7 @@ async function nodeHosts({ kube, signal, published }: ClusterScope): Promise<str
 }
 
 async function exposedAddresses(scope: ClusterScope, service: Service | undefined): Promise<Address[]> {
-  const port = service?.spec?.ports?.find(({ name }) => name === 'client')?.nodePort;
+  const port = nodePortOf(service);
   if (service?.spec?.type === 'NodePort' && port) return (await nodeHosts(scope)).map((host) => ({ host, port }));
   const balancers = service?.spec?.type === 'LoadBalancer' ? (service.status?.loadBalancer?.ingress ?? []) : [];
   return balancers.flatMap(({ ip, hostname }) => ip ?? hostname ?? []).map((host) => ({ host, port: CLIENT_PORT }));

@@ -1,26 +1,37 @@
-import { DISRUPTION_BUDGET, SECRET, SERVICE } from '../../kube/objects.js';
+import { hasStatus } from '../../kube/errors.js';
+import { describeObject, DISRUPTION_BUDGET, SECRET, SERVICE } from '../../kube/objects.js';
 import type { Desired } from '../../kube/owned-objects.js';
 import { policyOf } from '../../resources/maintenance.js';
 import { clusterSecrets } from '../common/certificates.js';
 import { managedSpecOf, referenceTo } from '../common/managed-spec.js';
 import { done, wait, type HookResult } from '../hook-result.js';
 import type { Peer } from '../peer.js';
-import type { ClusterScope } from '../provider.js';
+import type { ClusterScope, HookScope } from '../provider.js';
 import { disruptionBudget } from './disruption-budget.js';
 import { Names } from './names.js';
-import { publishedHosts, services } from './services.js';
+import { publishedHosts, services, withPublishedPort } from './services.js';
 
 /** The objects that the peers share. */
 export async function sharedObjects(scope: ClusterScope, peers: Peer[]): Promise<Desired[]> {
   const secrets = managedSpecOf(scope.cluster).tls.enabled ? Object.values(await clusterSecrets(scope)) : [];
   const budget = policyOf(scope.cluster.spec).disruptionBudget ? [disruptionBudget(scope.cluster, peers)] : [];
-  return [...services(scope.cluster), ...secrets, ...budget];
+  const withPorts = await Promise.all(services(scope.cluster).map((service) => withPublishedPort(scope, service)));
+  return [...withPorts, ...secrets, ...budget];
 }
 
-export async function ensureShared({ cluster, objects }: ClusterScope, shared: Desired[]): Promise<void> {
+/** A new address is better than none, where another Service has taken the node port. */
+async function giveUpPort(scope: HookScope, { pinned, ...wanted }: Desired, error: unknown): Promise<void> {
+  if (!pinned || !hasStatus(error, 422) || !error.message.includes('nodePort')) throw error;
+  const message = `${describeObject(wanted.kind, pinned.metadata)} cannot have its node port again, so applications must dial the new status.endpoints. ${error.message}`;
+  await scope.emit({ type: 'Warning', reason: 'AddressChanged', message });
+  await scope.objects.ensure(wanted);
+}
+
+export async function ensureShared(scope: HookScope, shared: Desired[]): Promise<void> {
+  const { cluster, objects } = scope;
   if ((await objects.differences(shared)).length === 0) return;
   await objects.ensureNamespace(new Names(cluster).namespace);
-  for (const object of shared) await objects.ensure(object);
+  for (const object of shared) await objects.ensure(object).catch((error: unknown) => giveUpPort(scope, object, error));
 }
 
 export async function removeShared({ cluster, objects }: ClusterScope): Promise<HookResult> {
