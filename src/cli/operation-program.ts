@@ -81,8 +81,11 @@ const STARTERS: Starter[] = [
     type: 'RotateCertificates',
     usage: 'rotate-certificates <cluster>',
     description: 'give a native cluster a new CA and new certificates',
-    caution: 'Asks first if there is no overlap.',
-    options: [new Option('--overlap <duration>', 'how long the old CA stays trusted; by default 7d')],
+    caution: 'Asks first if there is no overlap, and with --cut-off.',
+    options: [
+      new Option('--overlap <duration>', 'how long the old CA stays trusted; by default 7d'),
+      new Option('--cut-off', 'after the overlap, stop serving applications that know only an earlier CA'),
+    ],
   },
   {
     type: 'Move',

@@ -25,8 +25,11 @@ export interface AuthorityRotation {
   prepare(scope: ClusterScope): Promise<void>;
   /** Whether the running member accepts a client of that CA. */
   isPrepared(scope: ClusterScope, peer: Peer): Promise<boolean>;
-  /** Has that CA sign everything, and trusts the old one until `until`, or its own end. Resolves to that time. */
-  switchOver(scope: ClusterScope, until: Date): Promise<Date>;
+  /**
+   * Has that CA sign everything, and trusts the old one until `until`, or its own end. Resolves to that time. Unless
+   * `cutOff` is set, applications that know only an earlier CA can verify the members until that CA expires.
+   */
+  switchOver(scope: ClusterScope, until: Date, cutOff: boolean): Promise<Date>;
   /** Forgets a CA that was prepared, and never switched to. */
   abandon(scope: ClusterScope): Promise<void>;
 }

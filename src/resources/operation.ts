@@ -34,6 +34,10 @@ export const operationRequestSchema = z.discriminatedUnion('type', [
   }).refine((request) => !(request.member && request.backup), { path: ['backup'], error: 'Give member or backup' }),
   requestOf('RotateCertificates', {
     overlap: durationText('0s', '3650d').optional().describe('How long the old CA stays trusted. Default: 7d.'),
+    cutOff: z
+      .boolean()
+      .optional()
+      .describe('After the overlap, applications that know only an earlier CA cannot verify the members.'),
   }),
   requestOf('Move', moveShape),
   requestOf('Release', {

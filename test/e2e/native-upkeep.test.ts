@@ -6,6 +6,7 @@ import { itInAll } from '../support/breadth.js';
 import { east, noKubernetes, type Namespace } from '../support/kubernetes.js';
 import { startNativeCluster } from '../support/native-cluster.js';
 import { automaticOperation, operationsOf, planOf, runOperation, untilEnded } from '../support/operations.js';
+import { startApiServerOn } from '../support/own-api-server.js';
 import { clusterPath, eventually, TestHub } from '../support/test-hub.js';
 
 const versionOf = (line: string) => inject('etcdBuilds').find((build) => build.line === line)!.version;
@@ -55,25 +56,43 @@ describe.skipIf(noKubernetes).concurrent('the upkeep of a native cluster', () =>
     expect(await keys()).toEqual(['first']);
   });
 
-  it('serves applications of the old CA until the overlap ends, and no longer', async (test) => {
+  it('takes an old certificate until the overlap ends, and serves those who know only the old CA until they are cut off', async (test) => {
     const { id, namespace, created, keys } = await startNativeCluster(hub, test, { size: 1 });
-    const oldFiles = await namespace.secretValues('db-client-tls');
-    const readAsOld = async () => {
-      const etcd = await connectApplication(namespace, created, oldFiles);
+    const currentFiles = () => namespace.secretValues('db-client-tls');
+    const oldFiles = await currentFiles();
+    const readWith = async (files: Record<string, string>) => {
+      const etcd = await connectApplication(namespace, created, files);
       return etcd
         .get('first')
         .string()
         .finally(() => etcd.close());
     };
+    const readTrusting = async (files: Record<string, string>) =>
+      readWith({ ...(await currentFiles()), 'ca.crt': files['ca.crt']! });
+    const apiServer = await startApiServerOn(created.status.endpoints, oldFiles, test);
+    await apiServer.write();
+
     await runOperation(hub, id, { type: 'RotateCertificates', overlap: '1h' });
-    expect([await eventually(readAsOld), await keys()]).toEqual(['x', ['first']]);
-    expect((await namespace.secretValues('db-client-tls'))['tls.crt']).not.toBe(oldFiles['tls.crt']);
+    expect([await eventually(() => readWith(oldFiles)), await keys()]).toEqual([
+      'x',
+      expect.arrayContaining(['first']),
+    ]);
+    const secondFiles = await currentFiles();
+    expect(secondFiles['tls.crt']).not.toBe(oldFiles['tls.crt']);
 
     await runOperation(hub, id, { type: 'RotateCertificates', overlap: '0s' });
-    expect(await keys()).toEqual(['first']);
-    await expect(readAsOld()).rejects.toThrow(/UNAVAILABLE|CANCELLED|INTERNAL/);
+    expect(await eventually(() => readTrusting(secondFiles))).toBe('x');
+    await expect(readWith(secondFiles)).rejects.toThrow(/UNAVAILABLE|CANCELLED|INTERNAL/);
     const { 'ca.crt': trusted, 'tls.crt': signing } = await namespace.secretValues('db-ca');
     expect(trusted).toBe(signing);
+    // It reads its certificate for each connection, and its CA never again.
+    await apiServer.updateFiles(await currentFiles());
+    await apiServer.write();
+
+    const thirdFiles = await currentFiles();
+    await runOperation(hub, id, { type: 'RotateCertificates', overlap: '0s', cutOff: true });
+    expect(await keys()).toContain('first');
+    await expect(readTrusting(thirdFiles)).rejects.toThrow(/UNAVAILABLE/);
   });
 
   it('renews its certificates without a restart before they expire', async (test) => {

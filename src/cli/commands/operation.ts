@@ -18,6 +18,7 @@ interface Request {
   keepVolume?: boolean;
   keepData?: boolean;
   overlap?: string;
+  cutOff?: boolean;
   mode?: string;
 }
 
@@ -72,10 +73,10 @@ async function report(operation: Operation, output: OutputFormat, hoped: Operati
 }
 
 /** Whether it ends something that cannot be had back: history, a volume, writes, or the applications' access. */
-function isDestructive({ type, keepVolume, keepData, overlap = '', confirm }: Request): boolean {
+function isDestructive({ type, keepVolume, keepData, overlap = '', cutOff, confirm }: Request): boolean {
   if (type === 'Release') return !keepData;
   if (type === 'ReplaceMember') return !keepVolume;
-  if (type === 'RotateCertificates') return parseDurationMs(overlap) === 0;
+  if (type === 'RotateCertificates') return cutOff === true || parseDurationMs(overlap) === 0;
   if (type === 'RecoverQuorum') return confirm === undefined;
   return type === 'Compact' || type === 'ReclaimSpace';
 }

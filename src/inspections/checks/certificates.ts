@@ -28,6 +28,12 @@ function noticeMs({ cluster }: Scene, { role, notBefore, notAfter }: Certificate
   return Math.min(durationMs(DEFAULT_NOTICE), lifeMs / 4);
 }
 
+/** After a rotation the members show the CA as an earlier one has signed it, which ends when that earlier one does. */
+function asIssued({ cluster }: Scene, shown: CertificateInUse): CertificateInUse {
+  const { caExpires } = cluster.progress.published.providerStatus;
+  return shown.role === 'CA' && caExpires ? { ...shown, notAfter: Date.parse(caExpires) } : shown;
+}
+
 function remedyFor({ cluster, name }: Scene, role?: CertificateInUse['role']): string {
   if (isHubManaged(cluster))
     return `The hub should have renewed it. Check that the cluster is neither paused nor blocked, and run "etcdhub rotate-certificates ${name}".`;
@@ -80,7 +86,7 @@ export const certificates: Inspection = {
     });
     const handshakes = reached.map(async ({ member, client }) => {
       try {
-        seen.push(...(await client.certificates()).map((certificate) => ({ ...certificate, member })));
+        seen.push(...(await client.certificates()).map((certificate) => ({ ...asIssued(scene, certificate), member })));
       } catch (error) {
         errors.push(`${nameOf(member)}: ${messageOf(error)}`);
       }

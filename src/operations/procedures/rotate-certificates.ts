@@ -49,8 +49,10 @@ export class RotateCertificates implements Procedure<Request> {
     ];
     const warnings = [
       endsAtOnce
-        ? 'Applications are refused until they have read the client Secret again.'
-        : `Applications must read the client Secret again within ${overlap}. Each member then restarts once more.`,
+        ? 'Applications are refused until they have read their certificate from the client Secret again.'
+        : `Applications must read their certificate from the client Secret again within ${overlap}. Each member then restarts once more.`,
+      request.cutOff === true &&
+        'They must read ca.crt again too. A Kubernetes API server does so only when it is restarted.',
       cluster.progress.published.providerStatus.formerCATrustedUntil !== undefined &&
         'The overlap of the last rotation ends with this one.',
       votersOf(observation).length < 3 && RESTARTS_INTERRUPT,
@@ -66,7 +68,9 @@ export class RotateCertificates implements Procedure<Request> {
     if (step.action === 'Trust') await rotation.prepare(scope);
     else if (!step.memo.until)
       await turn.remember({
-        until: (await rotation.switchOver(scope, await endOfOverlap(turn, overlapMs))).toISOString(),
+        until: (
+          await rotation.switchOver(scope, await endOfOverlap(turn, overlapMs), request.cutOff === true)
+        ).toISOString(),
       });
     const progress = await turn.followEngine();
     if (progress.outcome !== 'done') return progress;

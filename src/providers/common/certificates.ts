@@ -28,12 +28,13 @@ const HUB_CLIENT = 'hub-client';
 /** Should users turn on etcd's own authentication, a certificate's common name is the user that it logs in as. */
 const HUB_USER = 'root';
 
-/** In the CA's Secret while a rotation lasts, for a hub that has lost its database. */
+/** In the CA's Secret from the first rotation on, for a hub that has lost its database. */
 const ROTATION_KEY = 'rotation.json';
 
 const rotationSchema = z.object({
   next: z.object({ cert: z.string(), key: z.string() }).optional(),
   former: z.object({ cert: z.string(), bridge: z.string(), until: z.iso.datetime() }).optional(),
+  predecessors: z.array(z.object({ cert: z.string(), key: z.string().optional(), bridge: z.string() })).optional(),
 });
 
 export function secretOf(metadata: ObjectReference, type: string, files: Record<string, string>): Desired<Secret> {
@@ -86,8 +87,10 @@ export async function clusterSecrets(scope: ClusterScope): Promise<{ ca: Desired
       'tls.key': key,
       ...more,
     });
-  const { next, former } = authority;
-  const rotation = (next ?? former) && { [ROTATION_KEY]: canonicalJson({ next, former }) };
+  const { next, former, predecessors } = authority;
+  const rotation = (next ?? former ?? predecessors?.[0]) && {
+    [ROTATION_KEY]: canonicalJson({ next, former, predecessors }),
+  };
   return {
     ca: tlsSecret(caSecretName(cluster), authority, rotation),
     client: tlsSecret(clientSecretName(cluster), client),
@@ -107,7 +110,7 @@ async function readIssued(
   const found = await scope.objects.fetch(SECRET, referenceTo(scope.cluster, secret));
   if (found?.metadata.labels?.[CLUSTER_LABEL] !== scope.cluster.name) return undefined;
   const { [`${file}.crt`]: cert = '', [`${file}.key`]: key = '' } = decodeSecretData(found.data ?? {});
-  // A member's file may go on with the bridge from a former CA.
+  // A member's file may go on with the bridges from earlier CAs.
   return [found, { cert: cert.replace(/(?<=-----END CERTIFICATE-----\n).*/s, ''), key }];
 }
 

@@ -2,7 +2,7 @@ import { CONFIG_MAP, STATEFUL_SET, VOLUME_CLAIM, type VolumeClaim } from '../../
 import { desired, type Desired } from '../../kube/owned-objects.js';
 import { parseEndpoint } from '../../resources/address.js';
 import { fingerprint } from '../../support/json.js';
-import { trustedBy } from '../common/authority.js';
+import { bridgesOf, trustedBy } from '../common/authority.js';
 import { claimSpecOf, managedSpecOf, referenceTo } from '../common/managed-spec.js';
 import { advertisedUrlOf, REVISION_ANNOTATION, type Peer, type PeerAddress, type Workload } from '../peer.js';
 import type { ClusterScope, DeclaredCluster } from '../provider.js';
@@ -58,7 +58,7 @@ export async function issuePeerFiles(scope: ClusterScope, peer: Peer): Promise<P
   });
   return {
     'ca.crt': trustedBy(certificates.authority),
-    'server.crt': server.cert + (certificates.authority.former?.bridge ?? ''),
+    'server.crt': server.cert + bridgesOf(certificates.authority),
     'server.key': server.key,
     'peer.crt': own.cert,
     'peer.key': own.key,
