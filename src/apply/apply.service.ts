@@ -5,7 +5,9 @@ import type { Caller } from '../auth/caller.js';
 import { ReachGuard, type Declared } from '../auth/reach-guard.js';
 import { BackupsService } from '../backups/backups.service.js';
 import { ClustersService } from '../clusters/clusters.service.js';
-import { Inventory } from '../database/inventory.js';
+import type { WriteMode } from '../database/editing.js';
+import { alsoLock, Inventory } from '../database/inventory.js';
+import { namespaceLock, type Lock } from '../database/locks.js';
 import type { AppliedItem, ApplyResult, WriteOutcome } from '../resources/apply-result.js';
 import { locate, type SourceDocument } from '../resources/documents.js';
 import { inSourceTerms, isAppliedAsItIs, translateForeign } from '../resources/foreign/convert.js';
@@ -21,24 +23,46 @@ import { valueAt } from '../support/json.js';
 import { Rehearsals } from './rehearsals.js';
 
 const REFUSALS_REPORTED = 20;
+const BULK_DOCUMENTS = 20;
 
 /** Each kind may name those before it, wherever in the input they stand. */
 const ORDER: unknown[] = ['Secret', 'EtcdCluster', 'EtcdClusterSet', 'EtcdBackup', 'EtcdBackupSchedule', 'EtcdRestore'];
+
+export interface ApplyOptions {
+  dryRun: boolean;
+  createOnly: boolean;
+}
 
 /** One request's documents. */
 interface Run {
   manager: EntityManager;
   caller: Caller;
+  mode: WriteMode;
   seen: Set<string>;
 }
 
 interface AppliedKind {
   get(name: ObjectName, manager: EntityManager): Promise<unknown>;
-  write(manager: EntityManager, manifest: Manifest, mode: 'apply'): Promise<WriteOutcome>;
+  write(manager: EntityManager, manifest: Manifest, mode: WriteMode): Promise<WriteOutcome>;
 }
 
 function rankOf({ value }: SourceDocument): number {
   return ORDER.indexOf(valueAt(value, ['kind']));
+}
+
+/** A namespace that the caller may not write in is refused later, and never locked. */
+function locksFor(caller: Caller, documents: SourceDocument[]): Lock[] {
+  const named = new Set(documents.map(({ value }) => valueAt(value, ['metadata', 'namespace']) ?? 'default'));
+  return [...named].flatMap((one) =>
+    typeof one === 'string' && caller.may('operator', one) ? namespaceLock(one) : [],
+  );
+}
+
+/** One set can stand for a cluster in every context. */
+function isBulk(documents: SourceDocument[]): boolean {
+  return (
+    documents.length > BULK_DOCUMENTS || documents.some(({ value }) => valueAt(value, ['kind']) === 'EtcdClusterSet')
+  );
 }
 
 @Injectable()
@@ -57,15 +81,19 @@ export class ApplyService {
   ) {}
 
   /** Stores every document or none. */
-  async apply(caller: Caller, documents: SourceDocument[], dryRun: boolean): Promise<ApplyResult> {
+  async apply(caller: Caller, documents: SourceDocument[], { dryRun, createOnly }: ApplyOptions): Promise<ApplyResult> {
     if (documents.length === 0) throw refuse('Malformed', [{ path: '', message: 'The input holds no manifest.' }]);
     const { items, rehearsed } = await this.inventory.change(
+      locksFor(caller, documents),
       async (manager) => {
-        const applied = await this.applyAll({ manager, caller, seen: new Set() }, documents);
+        const applied = await this.applyAll(
+          { manager, caller, mode: createOnly ? 'create' : 'apply', seen: new Set() },
+          documents,
+        );
         await this.audit.recordWrites(manager, caller, applied);
         return { items: applied, rehearsed: dryRun ? await this.rehearsals.collect(manager, applied) : [] };
       },
-      { dryRun },
+      { dryRun, bulkOf: isBulk(documents) ? caller.tenant : undefined },
     );
     await this.rehearsals.attachPreviews(rehearsed);
     return { dryRun, items };
@@ -112,6 +140,11 @@ export class ApplyService {
     );
     const schedule = await this.schedules.declareFor(manager, cluster, translation.schedule);
     if (!schedule) return [{ ...item, warnings }];
+    if (run.mode === 'create' && schedule.action !== 'created')
+      throw new Refusal(
+        'AlreadyExists',
+        `The EtcdBackupSchedule ${qualifiedName(item)} already exists. Choose another name.`,
+      );
     const { namespace, name } = item;
     return [
       { ...item, warnings: [...warnings, ...(schedule.warnings ?? [])] },
@@ -119,12 +152,14 @@ export class ApplyService {
     ];
   }
 
-  private async applyManifest({ manager, caller, seen }: Run, manifest: Manifest): Promise<AppliedItem> {
+  private async applyManifest({ manager, caller, mode, seen }: Run, manifest: Manifest): Promise<AppliedItem> {
     const { kind, metadata } = manifest;
     const identity = `${kind} ${qualifiedName(metadata)}`;
     if (seen.has(identity))
       throw refuse('Invalid', [{ path: 'metadata.name', message: `${identity} is given twice. Keep one.` }]);
     seen.add(identity);
+    caller.require('operator', metadata.namespace);
+    await alsoLock(manager, namespaceLock(metadata.namespace));
     const service = this.serviceOf(kind);
     await this.reach.checkManifest(caller, metadata.namespace, manifest as Declared, () =>
       service.get(metadata, manager),
@@ -133,7 +168,7 @@ export class ApplyService {
       kind,
       namespace: metadata.namespace,
       name: metadata.name,
-      ...(await service.write(manager, manifest, 'apply')),
+      ...(await service.write(manager, manifest, mode)),
     };
   }
 

@@ -42,6 +42,12 @@ export class Caller {
       : grants.flatMap(({ namespaces = [] }) => namespaces);
   }
 
+  /** Whose share of the hub its requests use. Tokens for the same namespaces have one between them. */
+  get tenant(): string {
+    const namespaces = this.within('operator');
+    return namespaces?.length ? `namespaces ${[...new Set(namespaces)].sort().join()}` : `caller ${this.name}`;
+  }
+
   /** Without a namespace: in the whole hub. */
   may(need: Need, namespace?: string): boolean {
     return this.within(need)?.some((one) => one === namespace) ?? true;

@@ -2,6 +2,7 @@ import { createHash, randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { ArrayContainedBy, DataSource, type FindOptionsWhere } from 'typeorm';
 import { Inventory } from '../database/inventory.js';
+import { tokenLock } from '../database/locks.js';
 import { mapPage, readPage } from '../database/paging.js';
 import type { Grant, Token, TokenRequest } from '../resources/access.js';
 import type { Page, PageQuery } from '../resources/listing.js';
@@ -69,7 +70,7 @@ export class TokensService {
       expiresAt: new Date(Date.now() + durationMs(expiresIn)),
       lastUsedAt: null,
     };
-    return this.inventory.change(async (manager) => {
+    return this.inventory.change([tokenLock(name)], async (manager) => {
       if (await manager.existsBy(TokenRecord, { name }))
         throw refuse('AlreadyExists', [
           { path: 'name', message: 'A token has this name. Revoke it, or choose another.' },
@@ -80,7 +81,7 @@ export class TokensService {
   }
 
   revoke(caller: Caller, name: string): Promise<Token> {
-    return this.inventory.change(async (manager) => {
+    return this.inventory.change([tokenLock(name)], async (manager) => {
       const record = await manager.findOneBy(TokenRecord, { name, ...managedBy(caller) });
       if (!record) throw new Refusal('NotFound', `There is no token ${name}. List them with etcdhub token list.`);
       await manager.delete(TokenRecord, { name });

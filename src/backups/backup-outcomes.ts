@@ -101,8 +101,10 @@ export class BackupOutcomes {
   }
 
   /** Does nothing if the backup has gone. */
-  change(uid: string, work: (manager: EntityManager, backup: BackupRecord) => Promise<void>): Promise<void> {
-    return this.inventory.change(async (manager) => {
+  async change(uid: string, work: (manager: EntityManager, backup: BackupRecord) => Promise<void>): Promise<void> {
+    const seen = await this.backups.find({ uid });
+    if (!seen) return;
+    await this.inventory.change(seen, async (manager) => {
       const backup = await this.backups.find({ uid }, manager);
       if (backup) await work(manager, backup);
     });

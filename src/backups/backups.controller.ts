@@ -68,7 +68,7 @@ export class BackupsController extends objectRoutes('EtcdBackup', {
     returns: 'EtcdBackup',
   })
   accept(@Path() path: ObjectName, @QueryOf(writeQuerySchema) query: WriteQuery): Promise<EtcdBackup> {
-    return this.inventory.change((manager) => this.outcomes.accept(manager, path), query);
+    return this.inventory.change(path, (manager) => this.outcomes.accept(manager, path), query);
   }
 
   @Get(`${ONE}/snapshot`)

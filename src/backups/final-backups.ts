@@ -28,7 +28,9 @@ export class FinalBackups {
     const neverMade = !progress.applied && progress.published.endpoints.length === 0 && !spec.connection;
     if (!spec.finalBackup || neverMade) return done;
     try {
-      const { name, phase, work } = await this.inventory.change((manager) => this.currentFor(manager, cluster));
+      const { name, phase, work } = await this.inventory.change(cluster, (manager) =>
+        this.currentFor(manager, cluster),
+      );
       if (phase === 'Completed') return done;
       if (phase === 'BackingUp') return wait('FinalBackup', `Waiting for the final backup ${name}`, 500);
       return blocked('FinalBackupFailed', `The final backup failed. ${work.message} ${WAY_OUT}`);

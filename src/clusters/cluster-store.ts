@@ -3,6 +3,7 @@ import { DataSource, type EntityManager, type FindOptionsWhere, type SelectQuery
 import { ChangeFeed, type ClusterChange } from '../database/change-feed.js';
 import { notFound } from '../database/editing.js';
 import { gathering } from '../database/gathering.js';
+import { onceRowIsFree, rowIfFree } from '../database/locked-rows.js';
 import { keepWithin, readPage } from '../database/paging.js';
 import { entityIn, type Row } from '../database/rows.js';
 import { EventsService } from '../events/events.service.js';
@@ -107,18 +108,15 @@ export class ClusterStore {
     await this.changes.publish(manager, changeOf('lastBackup' in columns ? 'progress' : 'edited', cluster));
   }
 
-  saveProgress(
-    cluster: ClusterKey,
-    progress: Progress,
-    events: NewEvent[],
-    within = this.dataSource.manager,
-  ): Promise<void> {
-    const sql = 'UPDATE clusters SET progress = $5 WHERE uid = $4 RETURNING uid, origin';
-    return this.events.recordWith(
-      { sql, values: [cluster.uid, progress], notices: [changeOf('progress', cluster)] },
-      events.map((event) => ({ subject: cluster, event })),
-      within,
-    );
+  saveProgress(cluster: ClusterKey, progress: Progress, events: NewEvent[], within?: EntityManager): Promise<void> {
+    const sql = `UPDATE clusters SET progress = $5 WHERE ${within ? 'uid = $4' : rowIfFree('clusters', '$4')} RETURNING uid, origin`;
+    const write = (): Promise<void> =>
+      this.events.recordWith(
+        { sql, values: [cluster.uid, progress], notices: [changeOf('progress', cluster)] },
+        events.map((event) => ({ subject: cluster, event })),
+        within ?? this.dataSource.manager,
+      );
+    return within ? write() : onceRowIsFree(write);
   }
 
   /** Drops the record, with its peers, keys, reading and events. */

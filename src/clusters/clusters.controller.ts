@@ -29,6 +29,6 @@ export class ClustersController extends objectRoutes('EtcdCluster', {
     returns: 'EtcdCluster',
   })
   confirm(@Path() path: ObjectName, @QueryOf(writeQuerySchema) query: WriteQuery): Promise<EtcdCluster> {
-    return this.inventory.change((manager) => this.clusters.confirm(manager, path), query);
+    return this.inventory.change(path, (manager) => this.clusters.confirm(manager, path), query);
   }
 }

@@ -2,7 +2,8 @@ import { Injectable } from '@nestjs/common';
 import { DataSource, type EntityManager, type SelectQueryBuilder } from 'typeorm';
 import { ContextsService } from '../contexts/contexts.service.js';
 import { ChangeFeed } from '../database/change-feed.js';
-import { Inventory } from '../database/inventory.js';
+import { alsoLock, Inventory } from '../database/inventory.js';
+import { contextLock, targetNamespaceLock } from '../database/locks.js';
 import { EventsService } from '../events/events.service.js';
 import { lettingGoOf, type ClusterSpec } from '../resources/cluster.js';
 import { qualifiedName, type ObjectName } from '../resources/metadata.js';
@@ -52,6 +53,7 @@ export class Placements {
     if (!context) return;
     await this.contexts.checkUsableFrom(namespace, context, manager);
     if (!targetNamespace) return;
+    await alsoLock(manager, targetNamespaceLock(targetNamespace));
     const [rival] = await manager.query<(ObjectName & { context: string })[]>(RIVAL, [
       await this.contexts.aliasesOf(context, manager),
       targetNamespace,
@@ -119,10 +121,12 @@ export class Placements {
       if (stored.other?.lost !== record.other?.lost) throw new Error('a context has just been removed');
       await work(manager, stored);
     };
-    return within ? checked(within) : this.inventory.change(checked);
+    return within ? checked(within) : this.inventory.change(record, checked);
   }
 
   private async store(manager: EntityManager, record: ClusterRecord, columns: Partial<ClusterRecord>): Promise<void> {
+    const contexts = [record.context, record.other?.spec.context, columns.other?.spec.context];
+    await alsoLock(manager, ...contexts.flatMap((name) => (name ? contextLock(name, { shared: true }) : [])));
     await manager.update<object>(ClusterRecord, record.uid, columns);
     await this.changes.publish(manager, changeOf('edited', Object.assign(record, columns)));
   }

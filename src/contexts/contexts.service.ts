@@ -5,7 +5,8 @@ import { Caller } from '../auth/caller.js';
 import { ChangeFeed, type Change } from '../database/change-feed.js';
 import { Cipher } from '../database/cipher.js';
 import { gathering } from '../database/gathering.js';
-import { Inventory, nextResourceVersion } from '../database/inventory.js';
+import { alsoLock, Inventory, nextResourceVersion } from '../database/inventory.js';
+import { contextLock, namespaceLock } from '../database/locks.js';
 import { mapPage, readPage } from '../database/paging.js';
 import type { DeclaredContext } from '../kube/context-secret.js';
 import { parseKubeconfig, refuseKubeconfig, type Kubeconfig } from '../kube/kubeconfig.js';
@@ -124,7 +125,7 @@ export class ContextsService {
     const tried =
       request.kubeconfig === undefined ? undefined : await this.tryOut(await parseKubeconfig(request.kubeconfig));
 
-    return this.inventory.change(async (manager) => {
+    return this.inventory.change([contextLock(name)], async (manager) => {
       const stored = await manager.findOneBy(ContextRecord, { name });
       if (stored) checkEditableByApi(stored);
       else if (!tried) throw refuseKubeconfig('', 'Is required to register a context.');
@@ -150,7 +151,7 @@ export class ContextsService {
     signal: AbortSignal,
   ): Promise<void> {
     const tried = await this.tryOut(kubeconfig);
-    await this.inventory.change(async (manager) => {
+    await this.inventory.change([contextLock(name)], async (manager) => {
       signal.throwIfAborted();
       const stored = await manager.findOneBy(ContextRecord, { name });
       checkOpenToSecrets(stored);
@@ -165,7 +166,7 @@ export class ContextsService {
    * HTTP API as it is. Does nothing if the context has passed to another Secret.
    */
   withdraw(name: string, secret: SecretVersion, signal: AbortSignal): Promise<'removed' | 'released' | undefined> {
-    return this.inventory.change(async (manager) => {
+    return this.inventory.change([contextLock(name)], async (manager) => {
       signal.throwIfAborted();
       const stored = await manager.findOneBy(ContextRecord, { name });
       if (stored?.secret?.uid !== secret.uid) return undefined;
@@ -187,7 +188,7 @@ export class ContextsService {
 
   /** Uses no network. With `force`, the context's clusters are forgotten and left as they are. */
   remove(name: string, force: boolean): Promise<ContextRemoval> {
-    return this.inventory.change(async (manager) => {
+    return this.inventory.change([contextLock(name)], async (manager) => {
       checkEditableByApi(await this.require(manager, name));
       const tenants = await tenantsOf(manager, name);
       if (tenants.length > 0 && !force) {
@@ -197,6 +198,7 @@ export class ContextsService {
             'If the context is gone for good, use force to forget it and them.',
         );
       }
+      await alsoLock(manager, ...tenants.map(({ namespace }) => namespaceLock(namespace)));
       for (const listener of this.removalListeners) await listener(manager, name);
       const gone = new Set(await forgetTenants(manager, name));
       await manager.delete(ContextRecord, name);
@@ -219,6 +221,7 @@ export class ContextsService {
 
   /** Throws a refusal that names `spec.context` unless a cluster of this hub namespace may use the context. */
   async checkUsableFrom(namespace: string, name: string, manager?: EntityManager): Promise<void> {
+    if (manager) await alsoLock(manager, contextLock(name, { shared: true }));
     const record = manager ? (await findGates(manager, [name]))[0] : await this.findGateAmongOthers(name);
     if (record && allowsNamespace(record, namespace)) return;
     let message = `Context ${name} is not open to the namespace ${namespace}. Add it to the context's allowedNamespaces.`;

@@ -8,3 +8,28 @@ export const NOTIFICATION_LOCK = [LOCK_CLASS, 4];
 
 /** Its keys are epochs. The function `hold_lease` has the same number. */
 export const LEASE_LOCK_CLASS = LOCK_CLASS + 1;
+
+/** What a change of the inventory keeps others from. Any number of changes can hold a shared one. */
+export interface Lock {
+  name: string;
+  shared?: boolean;
+}
+
+/** Guards every object of a hub namespace. */
+export function namespaceLock(namespace: string): Lock {
+  return { name: `namespace ${namespace}` };
+}
+
+/** Whoever puts a cluster in a context shares it. Whoever changes or removes the context has it alone. */
+export function contextLock(context: string, { shared = false } = {}): Lock {
+  return { name: `context ${context}`, shared };
+}
+
+/** Guards the names that clusters claim in a Kubernetes namespace. It names no context, since two can be one cluster. */
+export function targetNamespaceLock(targetNamespace: string): Lock {
+  return { name: `targetNamespace ${targetNamespace}` };
+}
+
+export function tokenLock(token: string): Lock {
+  return { name: `token ${token}` };
+}

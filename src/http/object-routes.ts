@@ -113,7 +113,7 @@ export function objectRoutes<Kind extends DeclaredKindName>(
     @HttpCode(202)
     @Documented(deleting, { query: deleteQuery, statuses: [202], returns: kind })
     delete(@Path() path: ObjectName, @QueryOf(deleteQuery) query: WriteQuery): Promise<unknown> {
-      return this.inventory.change((manager) => this.service.delete(manager, path, query), query);
+      return this.inventory.change(path, (manager) => this.service.delete(manager, path, query), query);
     }
   }
   return ObjectRoutes;

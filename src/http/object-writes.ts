@@ -51,16 +51,20 @@ export class ObjectWrites {
   ): Promise<View> {
     return withLines(body, () => {
       const manifest = parseManifestOf(service.kind, placeManifest(body.value, typeOf(service.kind), path));
-      return this.inventory.change(async (manager) => {
-        const { namespace, name } = manifest.metadata;
-        await this.reach.checkManifest(caller, namespace, manifest as Declared, () =>
-          service.get({ namespace, name }, manager),
-        );
-        const outcome = await service.write(manager, manifest, path.name ? 'replace' : 'create');
-        await this.audit.recordWrites(manager, caller, [{ kind: service.kind, namespace, name, ...outcome }]);
-        reply.status(outcome.action === 'created' ? 201 : 200);
-        return service.get(manifest.metadata, manager);
-      }, query);
+      return this.inventory.change(
+        manifest.metadata,
+        async (manager) => {
+          const { namespace, name } = manifest.metadata;
+          await this.reach.checkManifest(caller, namespace, manifest as Declared, () =>
+            service.get({ namespace, name }, manager),
+          );
+          const outcome = await service.write(manager, manifest, path.name ? 'replace' : 'create');
+          await this.audit.recordWrites(manager, caller, [{ kind: service.kind, namespace, name, ...outcome }]);
+          reply.status(outcome.action === 'created' ? 201 : 200);
+          return service.get(manifest.metadata, manager);
+        },
+        query,
+      );
     });
   }
 
@@ -73,15 +77,19 @@ export class ObjectWrites {
         { path: '', message: 'Must be a merge patch, such as {"spec": {"size": 5}}. JSON Patch is not supported.' },
       ]);
     }
-    return this.inventory.change(async (manager) => {
-      const stored = await service.get(path, manager);
-      const patched = mergePatch(stored, body.value) as Declared;
-      await this.reach.checkManifest(caller, path.namespace, patched, () => Promise.resolve(stored));
-      const outcome = await service.patch(manager, path, (current) =>
-        placeManifest(mergePatch(current, body.value), typeOf(service.kind), path),
-      );
-      await this.audit.recordWrites(manager, caller, [{ kind: service.kind, ...path, ...outcome }]);
-      return service.get(path, manager);
-    }, query);
+    return this.inventory.change(
+      path,
+      async (manager) => {
+        const stored = await service.get(path, manager);
+        const patched = mergePatch(stored, body.value) as Declared;
+        await this.reach.checkManifest(caller, path.namespace, patched, () => Promise.resolve(stored));
+        const outcome = await service.patch(manager, path, (current) =>
+          placeManifest(mergePatch(current, body.value), typeOf(service.kind), path),
+        );
+        await this.audit.recordWrites(manager, caller, [{ kind: service.kind, ...path, ...outcome }]);
+        return service.get(path, manager);
+      },
+      query,
+    );
   }
 }

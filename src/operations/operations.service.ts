@@ -116,6 +116,7 @@ export class OperationsService {
     const plan = await procedure.plan(seen, asked, { dryRun, authorize });
     const request = plan.request ?? asked;
     const operation = await this.inventory.change(
+      name,
       async (manager) => {
         const admitted = await this.admit(name, request, manager);
         if (admitted.uid !== seen.uid || admitted.generation !== seen.generation)
@@ -134,8 +135,8 @@ export class OperationsService {
     return dryRun ? { ...shown, id: undefined, reason: 'DryRun', message: 'Nothing was started' } : shown;
   }
 
-  cancel(id: string): Promise<Operation> {
-    return this.inventory.change(async (manager) => {
+  async cancel(id: string): Promise<Operation> {
+    return this.inventory.change(await this.require(id), async (manager) => {
       const operation = await this.require(id, manager);
       if (operation.completedAt && operation.phase !== 'Cancelled') throw hasEnded(operation);
       if (!operation.completedAt) await this.checkCanReturn(operation);
@@ -144,8 +145,8 @@ export class OperationsService {
   }
 
   /** One that has yet to reach its pause does not stop there. */
-  resume(id: string): Promise<Operation> {
-    return this.inventory.change(async (manager) => {
+  async resume(id: string): Promise<Operation> {
+    return this.inventory.change(await this.require(id), async (manager) => {
       const operation = await this.require(id, manager);
       if (operation.completedAt) throw hasEnded(operation);
       if (!operation.steps.some(({ action }) => action === PAUSE))

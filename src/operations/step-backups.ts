@@ -34,7 +34,7 @@ export class StepBackups {
     if (!step.memo.backup) {
       const { namespace, name, labels, annotations } = cluster;
       const spec = backupSpecSchema.parse({ source: { cluster: name }, destination: order.destination });
-      await this.inventory.change(async (manager) => {
+      await this.inventory.change(cluster, async (manager) => {
         const metadata = { namespace, name: `${name}-${order.purpose}`, labels, annotations };
         const { uid } = await this.backups.start(manager, metadata, new Date(), spec, {});
         await turn.remember({ backup: uid }, manager);

@@ -4,6 +4,7 @@ import { changeOf } from '../clusters/cluster-store.js';
 import { ClusterRecord, declarationOf, isHeld, placedAt } from '../clusters/cluster.entity.js';
 import { ProviderScopes } from '../clusters/provider-scopes.js';
 import { ChangeFeed } from '../database/change-feed.js';
+import { onceRowIsFree, rowIfFree } from '../database/locked-rows.js';
 import { EventsService } from '../events/events.service.js';
 import { EtcdSessions } from '../health/etcd-sessions.js';
 import type { KubeObject } from '../kube/objects.js';
@@ -81,7 +82,8 @@ export class Marks {
     const markedState = fingerprint([resourceVersion, peers && [peers, chain, operation?.order]]);
     if ((peers || isEdited) && markedState !== record.markedState) {
       const columns = { mark: record.mark + 1, markedState };
-      await this.dataSource.manager.update(ClusterRecord, uid, columns);
+      const sql = `UPDATE clusters SET mark = $2, marked_state = $3 WHERE ${rowIfFree('clusters', '$1')}`;
+      await onceRowIsFree(() => this.dataSource.query(sql, [uid, columns.mark, markedState]));
       Object.assign(record, columns);
     }
     const anchor = record.mark > 0 ? await findAnchor(provider, scope) : undefined;

@@ -47,10 +47,10 @@ export class RestoreEnding {
       await this.restores.note(restore, { reason: 'CleaningUp', message, outcome });
       // A drill's result must not wait for a context that has gone.
       if (restore.isDrill && Date.now() - Date.parse(outcome.time) > RESULT_PATIENCE_MS)
-        await this.inventory.change((manager) => this.record(manager, restore, outcome));
+        await this.inventory.change(restore, (manager) => this.record(manager, restore, outcome));
       return cleared.retryInMs;
     }
-    await this.inventory.change(async (manager) => {
+    await this.inventory.change(restore, async (manager) => {
       // A cluster that never got its data must not be left to start empty.
       if (cluster && !cluster.restore?.seeded) await this.store.forget(cluster, manager);
       if (phase === 'Pending') await this.record(manager, restore, outcome);
@@ -65,7 +65,7 @@ export class RestoreEnding {
     if (seeded && !restore.isDrill) return done;
     if (seeded) {
       if (!cluster.deletionRequestedAt)
-        await this.inventory.change((manager) =>
+        await this.inventory.change(restore, (manager) =>
           this.clusters.edit(manager, cluster, { deletionRequestedAt: new Date() }),
         );
       return wait('Deleting', `Removing the scratch cluster ${cluster.name}`, 500);

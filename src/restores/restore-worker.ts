@@ -147,8 +147,8 @@ export class RestoreWorker implements Worker {
     return undefined;
   }
 
-  private place({ uid }: RestoreRecord): Promise<Holdup | undefined> {
-    return this.inventory.change(async (manager) => {
+  private place({ uid, namespace }: RestoreRecord): Promise<Holdup | undefined> {
+    return this.inventory.change({ namespace }, async (manager) => {
       const restore = await this.restores.find({ uid }, manager);
       if (!restore || restore.clusterUid) return undefined;
       const { clusterUid, backupUid } = await this.restores.admit(manager, restore);

@@ -46,9 +46,13 @@ export class RestoresController extends objectRoutes('EtcdRestore', {
   ): Promise<EtcdBackup> {
     const place = parseWith(drillPlaceSchema, body.length > 0 ? withoutNulls((await readOneDocument(body)).value) : {});
     this.reach.checkRequest(caller, place);
-    return this.inventory.change(async (manager) => {
-      await this.drills.start(manager, await this.backups.require(path, manager), place);
-      return this.backups.get(path, manager);
-    }, query);
+    return this.inventory.change(
+      path,
+      async (manager) => {
+        await this.drills.start(manager, await this.backups.require(path, manager), place);
+        return this.backups.get(path, manager);
+      },
+      query,
+    );
   }
 }

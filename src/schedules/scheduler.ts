@@ -68,20 +68,23 @@ export class Scheduler implements BeforeApplicationShutdown {
     limit: number | null,
     start: (manager: EntityManager, schedule: ScheduleRecord) => Promise<void>,
   ): Promise<void> {
-    const select = `SELECT uid FROM backup_schedules WHERE ${isDue}`;
-    const due = await this.dataSource.query<{ uid: string }[]>(`${select} ORDER BY ${order} LIMIT $2`, [
-      new Date(),
-      limit,
-    ]);
-    for (const { uid } of due) {
+    const select = `SELECT uid, namespace FROM backup_schedules WHERE ${isDue}`;
+    const due = await this.dataSource.query<{ uid: string; namespace: string }[]>(
+      `${select} ORDER BY ${order} LIMIT $2`,
+      [new Date(), limit],
+    );
+    const busy = new Set<string>();
+    for (const { uid, namespace } of due) {
       if (!this.ownership.tenure('schedules')) return;
-      await this.inventory
-        .change(async (manager) => {
+      if (busy.has(namespace)) continue;
+      const done = await this.inventory
+        .changeUnlessBusy({ namespace }, async (manager) => {
           const stillDue = await manager.query<unknown[]>(`${select} AND uid = $2`, [new Date(), uid]);
           const schedule = stillDue.length > 0 && (await this.schedules.find({ uid }, manager));
           if (schedule) await start(manager, schedule);
         })
         .catch((err: unknown) => this.log.warn({ err, uid }, 'Cannot start what a schedule has due'));
+      if (done === false) busy.add(namespace);
     }
   }
 

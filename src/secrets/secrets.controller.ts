@@ -87,6 +87,6 @@ export class SecretsController {
     @Path() path: ObjectName,
     @QueryOf(deleteQuerySchema) query: WriteQuery & { force: boolean },
   ): Promise<Secret> {
-    return this.inventory.change((manager) => this.secrets.delete(manager, path, query.force), query);
+    return this.inventory.change(path, (manager) => this.secrets.delete(manager, path, query.force), query);
   }
 }

@@ -6,12 +6,15 @@ import { ChangeFeed, type Change } from '../database/change-feed.js';
 import { Inventory } from '../database/inventory.js';
 import { Ownership } from '../database/ownership.js';
 import { pause } from '../support/time.js';
+import { Turnstile } from '../support/turnstile.js';
 import { WorkQueue } from '../support/work-queue.js';
 import { SetSteps } from './set-steps.js';
 import { SetSurveyor, type Survey } from './set-survey.js';
 import { SetRecord } from './set.entity.js';
 
 const WORKERS = 2;
+/** A pass that takes longer may be waiting for its namespace's lock, and makes way for those of other namespaces. */
+const PASS_HOLD_MS = 1000;
 /** Covers a lost notice. */
 const SWEEP_MS = 60_000;
 /** A deadline passes, and a silent context becomes a dead one, without any notice about the set. */
@@ -23,8 +26,8 @@ const BREATHER_MS = 200;
 @Injectable()
 export class SetReconciler implements OnApplicationBootstrap, BeforeApplicationShutdown {
   private readonly queue: WorkQueue;
-  /** The sets that were refused some context at their last pass. */
-  private readonly refused = new Set<string>();
+  /** The sets that were refused some context at their last pass, each with its namespace. */
+  private readonly refused = new Map<string, string | undefined>();
 
   constructor(
     private readonly dataSource: DataSource,
@@ -36,9 +39,10 @@ export class SetReconciler implements OnApplicationBootstrap, BeforeApplicationS
     private readonly ownership: Ownership,
     @Inject(LOG) private readonly log: Log,
   ) {
+    const turnstile = new Turnstile(WORKERS, PASS_HOLD_MS);
     this.queue = new WorkQueue({
       workersPerGroup: WORKERS,
-      work: (uid) => ownership.run(uid, (tenure) => this.reconcile(uid, tenure)),
+      work: (uid) => turnstile.run(() => ownership.run(uid, (tenure) => this.reconcile(uid, tenure))),
       onError: (uid, err) => log.warn({ err, uid }, 'A pass over a set failed'),
     });
   }
@@ -57,8 +61,10 @@ export class SetReconciler implements OnApplicationBootstrap, BeforeApplicationS
   @Interval('sweep sets', SWEEP_MS)
   async wakeAll(): Promise<void> {
     try {
-      for (const { uid } of await this.dataSource.manager.find(SetRecord, { select: { uid: true } }))
-        this.queue.wake(uid);
+      for (const { uid, namespace } of await this.dataSource.manager.find(SetRecord, {
+        select: { uid: true, namespace: true },
+      }))
+        this.queue.wake(uid, namespace);
     } catch (err) {
       this.log.warn({ err }, 'Cannot list the sets');
     }
@@ -66,11 +72,11 @@ export class SetReconciler implements OnApplicationBootstrap, BeforeApplicationS
 
   private async onChange(change: Change): Promise<void> {
     if (['missed', 'context', 'reach'].includes(change.topic)) await this.wakeAll();
-    else if (change.topic === 'set' && !change.statusOnly) this.queue.wake(change.uid);
-    else if (change.topic === 'cluster' && change.set) this.queue.wake(change.set);
+    else if (change.topic === 'set' && !change.statusOnly) this.queue.wake(change.uid, change.namespace);
+    else if (change.topic === 'cluster' && change.set) this.queue.wake(change.set, change.namespace);
     // A name that a set was refused may be free now, or its cluster may have been given the set's label.
     else if (change.topic === 'cluster' && (change.what === 'deleted' || change.what === 'edited'))
-      for (const uid of this.refused) this.queue.wake(uid);
+      for (const [uid, namespace] of this.refused) this.queue.wake(uid, namespace);
   }
 
   private async survey(uid: string, manager: EntityManager): Promise<Survey | undefined> {
@@ -80,14 +86,15 @@ export class SetReconciler implements OnApplicationBootstrap, BeforeApplicationS
 
   private async reconcile(uid: string, tenure: AbortSignal): Promise<number | undefined> {
     // Listed first, or a name that is freed during the survey would wake nobody.
-    this.refused.add(uid);
+    this.refused.set(uid, this.refused.get(uid));
     const seen = await this.survey(uid, this.dataSource.manager);
     const states = new Set(seen?.standings.map(({ state }) => state));
-    if (!states.has('Refused')) this.refused.delete(uid);
+    if (states.has('Refused')) this.refused.set(uid, seen?.set.namespace);
+    else this.refused.delete(uid);
     if (!seen) return undefined;
-    // Most passes find nothing to do, and need not take the inventory's lock.
+    // Most passes find nothing to do, and need not take their namespace's lock.
     if (this.steps.stepsFor(seen).length > 0) {
-      await this.inventory.change(async (manager) => {
+      await this.inventory.change(seen.set, async (manager) => {
         const survey = await this.survey(uid, manager);
         for (const step of survey ? this.steps.stepsFor(survey) : []) await step(manager);
       });

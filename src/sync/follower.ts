@@ -5,6 +5,7 @@ import { hasStatus } from '../kube/errors.js';
 import { Informer, keyOf } from '../kube/informer.js';
 import { resourceName } from '../kube/objects.js';
 import type { ObjectName } from '../resources/metadata.js';
+import { Turnstile } from '../support/turnstile.js';
 import { WorkQueue } from '../support/work-queue.js';
 import type { Resource } from './followed-kind.js';
 import { ResourcePass, type ResourcePassParts } from './resource-pass.js';
@@ -17,6 +18,8 @@ export interface FollowerParts extends Omit<ResourcePassParts, 'watchSecret'> {
 }
 
 const WORKERS = 8;
+/** A pass that takes longer may be waiting for its namespace's lock, and makes way for those of other namespaces. */
+const PASS_HOLD_MS = 1000;
 const CONFLICT_RETRY_MS = 50;
 
 /** Decides when each resource of one kind gets a pass. */
@@ -31,13 +34,14 @@ export class Follower {
     const { followed, client, log } = parts;
     this.resourceKind = resourceName(followed.kind);
     this.versionChosen = !followed.chooseVersion;
+    const turnstile = new Turnstile(WORKERS, PASS_HOLD_MS);
     this.queue = new WorkQueue({
       workersPerGroup: WORKERS,
-      work: (key) => parts.ownership.run(key, (tenure) => this.sync(key, tenure)),
+      work: (key) => turnstile.run(() => parts.ownership.run(key, (tenure) => this.sync(key, tenure))),
       onError: (resource, err) => log.warn({ err, resource, kind: this.resourceKind }, 'Cannot sync a resource'),
     });
     this.resources = new Informer(client, followed.kind, {
-      onChange: ({ metadata }) => this.queue.wake(keyOf(metadata)),
+      onChange: ({ metadata }) => this.wake(metadata),
     });
   }
 
@@ -64,23 +68,27 @@ export class Follower {
   async onChange(change: Change): Promise<void> {
     const { topic } = this.parts.followed;
     if (change.topic === 'missed' || change.topic === 'context') await this.wakeAll();
-    else if (change.topic === topic && this.resources.has(change)) this.queue.wake(keyOf(change));
+    else if (change.topic === topic && this.resources.has(change)) this.wake(change);
   }
 
   async wakeAll(): Promise<void> {
-    for (const name of this.resources.names()) this.queue.wake(keyOf(name));
+    for (const name of this.resources.names()) this.wake(name);
     try {
-      for (const name of await this.parts.followed.namesFrom(this.resourceKind)) this.queue.wake(keyOf(name));
+      for (const name of await this.parts.followed.namesFrom(this.resourceKind)) this.wake(name);
     } catch (err) {
       this.parts.log.warn({ err }, 'Cannot list what comes from resources');
     }
+  }
+
+  private wake(name: Parameters<typeof keyOf>[0]): void {
+    this.queue.wake(keyOf(name), name.namespace);
   }
 
   private async sync(key: string, tenure: AbortSignal): Promise<number | undefined> {
     const { followed, client } = this.parts;
     const [namespace = '', name = ''] = key.split('/');
     const watchSecret = (secret: ObjectName): void =>
-      this.parts.watchSecret(secret, `${this.resourceKind} ${key}`, () => this.queue.wake(key));
+      this.parts.watchSecret(secret, `${this.resourceKind} ${key}`, () => this.queue.wake(key, namespace));
     try {
       if (!this.versionChosen) await followed.chooseVersion?.(client);
       return await new ResourcePass({ ...this.parts, watchSecret }, { namespace, name }, tenure).run();

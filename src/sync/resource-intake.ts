@@ -52,7 +52,7 @@ export class ResourceIntake {
   async accept(followed: FollowedKind, name: ObjectName, resource: Resource, secrets: Secret[]): Promise<void> {
     const unstorable = findUnstorable(manifestIn(resource));
     if (unstorable) throw refuse('Invalid', [unstorable]);
-    await this.inventory.change(async (manager) => {
+    await this.inventory.change(name, async (manager) => {
       const stored = await followed.find(name, manager);
       const rival = stored && rivalOf(followed, resource, stored);
       if (rival) throw new Refusal('AlreadyExists', `A ${followed.topic} ${qualifiedName(name)} ${rival}`);
@@ -73,7 +73,7 @@ export class ResourceIntake {
 
   /** Follows a Secret of what is already stored, whatever becomes of its resource's latest spec. */
   followSecret(name: ObjectName, secret: Secret | undefined): Promise<void> {
-    return this.inventory.change((manager) =>
+    return this.inventory.change(name, (manager) =>
       secret ? this.mirror(manager, secret) : this.secrets.dropMirror(manager, name),
     );
   }
@@ -108,7 +108,7 @@ export class ResourceIntake {
   }
 
   dropUnusedSecrets(namespace: string): Promise<void> {
-    return this.inventory.change((manager) => this.secrets.settleMirrors(manager, namespace));
+    return this.inventory.change({ namespace }, (manager) => this.secrets.settleMirrors(manager, namespace));
   }
 
   async noteDenial({ kind }: FollowedKind, name: ObjectName, detail: string): Promise<void> {
@@ -129,7 +129,7 @@ export class ResourceIntake {
     record: DeclaredObject,
     change: (manager: EntityManager, stored: DeclaredObject) => Promise<void>,
   ): Promise<void> {
-    return this.inventory.change(async (manager) => {
+    return this.inventory.change(record, async (manager) => {
       const stored = await followed.find(record, manager);
       if (stored?.uid === record.uid && stored.resourceUid === record.resourceUid) await change(manager, stored);
     });

@@ -48,7 +48,7 @@ export class Switchover {
       revision,
       unfinished: true,
     } as const;
-    await this.inventory.change(async (manager) => {
+    await this.inventory.change(cluster, async (manager) => {
       await this.placements.swap(cluster, placement.spec, source, manager);
       for (const peer of old)
         await this.peers.update(

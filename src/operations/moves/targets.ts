@@ -176,7 +176,7 @@ export class Targets {
     const earlier = (await this.peers.list(cluster)).map((peer): Peer => ({ ...peer, state: 'Gone' }));
     const amount = request.mode === 'Snapshot' ? (spec.size ?? 0) : 0;
     const peers = newPeers(this.hooksOf(spec), { ...declaredCluster(cluster), spec }, earlier, amount, 'Existing');
-    await this.inventory.change(async (manager) => {
+    await this.inventory.change(cluster, async (manager) => {
       await this.placements.checkFree(cluster, spec, manager).catch((error: unknown) => {
         throw error instanceof Refusal ? new Failure(error.code, error.message) : error;
       });

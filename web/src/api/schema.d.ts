@@ -8337,6 +8337,7 @@ export interface operations {
         parameters: {
             query?: {
                 dryRun?: "true" | "false";
+                createOnly?: "true" | "false";
             };
             header?: never;
             path?: never;
