@@ -8,21 +8,9 @@ import { IS_ALL } from '../support/breadth.js';
 import { CHECKOUT } from '../support/chart.js';
 import { NO_LOGINS, runCommand, spawnHub } from '../support/hub-process.js';
 import { east, noKubernetes } from '../support/kubernetes.js';
+import { npm } from '../support/npm.js';
 
 let scratch: string;
-
-/** As from a person's shell: `npm run` leaves variables that point a second npm back at the checkout. */
-function npm(cwd: string, ...args: string[]): Promise<string> {
-  const ofThisRun = Object.keys(process.env).filter((name) => /^npm_(?!config_(registry|cache|userconfig))/.test(name));
-  const PATH = process.env.PATH?.split(':').filter((folder) => !folder.endsWith('node_modules/.bin'));
-  const env = {
-    ...Object.fromEntries(ofThisRun.map((name) => [name, undefined])),
-    PATH: PATH?.join(':'),
-    SCARF_ANALYTICS: 'false',
-    npm_config_prefer_offline: 'true',
-  };
-  return run('npm', [...args, '--no-audit', '--no-fund', '--loglevel=error'], { cwd, env });
-}
 
 async function tarball(): Promise<string> {
   return join(scratch, (await npm(CHECKOUT, 'pack', '--pack-destination', scratch)).trim().split('\n').at(-1)!);
