@@ -1,8 +1,7 @@
 import { isUtf8 } from 'node:buffer';
-import { stringify } from 'yaml';
 import { displayKey } from '../etcd/key-bytes.js';
 import type { KeyValue } from '../resources/keys.js';
-import type { JsonObject } from '../support/json.js';
+import { toExactYaml } from './kubernetes/exact-yaml.js';
 import { readStoredObject, withoutSecretValues } from './kubernetes/stored-object.js';
 
 const ENCRYPTED = /^k8s:enc:([-\w]+:v\d+):([^:]*):/;
@@ -10,15 +9,6 @@ const ENCRYPTED = /^k8s:enc:([-\w]+:v\d+):([^:]*):/;
 const SECRET_KEY = /^(\/[^/]+)+\/secrets\/[^/]+\/[^/]+$/;
 /** Protobuf, and CBOR. */
 const KUBERNETES_MARK = /^(k8s\0|\xd9\xd9\xf7)/;
-
-/** Nothing for one that is nested too deeply to print. */
-function toYaml(object: JsonObject): string | undefined {
-  try {
-    return stringify(object, { version: '1.1', lineWidth: 0, aliasDuplicateObjects: false });
-  } catch {
-    return undefined;
-  }
-}
 
 export function presentValue(key: Buffer, value: Buffer, reveal: boolean): KeyValue {
   const sizeBytes = value.length;
@@ -47,7 +37,7 @@ export function presentValue(key: Buffer, value: Buffer, reveal: boolean): KeyVa
     format: 'kubernetes',
     apiVersion,
     kind,
-    yaml: object && toYaml(hidden ? withoutSecretValues(object) : object),
+    yaml: object && toExactYaml(hidden ? withoutSecretValues(object) : object),
     note,
     ...shown,
   };

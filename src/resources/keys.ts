@@ -5,6 +5,9 @@ import { truth } from './validation.js';
 /** Node refuses a request whose line and headers pass 16 KiB. */
 const MAX_KEY_LENGTH = 12_000;
 
+/** Characters that take no room, or that move or break the text around them. */
+export const UNSEEN_CHARACTERS = /[^\P{Cc}\n\t]|[\p{Cf}\p{Zl}\p{Zp}]/gu;
+
 const text = z.string().max(MAX_KEY_LENGTH);
 // A plus sign that was not escaped arrives as a space.
 const base64 = text.regex(/^[-\w+/ ]*={0,2}$/, 'Must be base64').overwrite((given) => given.replaceAll(' ', '+'));

@@ -1,4 +1,4 @@
-import type { KeyEntry, KeyPage, KeyValue } from '../../resources/keys.js';
+import { UNSEEN_CHARACTERS, type KeyEntry, type KeyPage, type KeyValue } from '../../resources/keys.js';
 import { formatBytes } from '../../support/words.js';
 import { Api, type ServerOptions } from '../api.js';
 import { CommandError, usageError } from '../exit.js';
@@ -48,12 +48,18 @@ export async function listKeys(cluster: string, prefix: string | undefined, opti
   if (page.continue) remark(`These are the first ${entries.length}. Narrow the prefix, or raise --limit.`);
 }
 
+function escapedCharacter(character: string): string {
+  return `\\u{${character.codePointAt(0)?.toString(16)}}`;
+}
+
 function printValue({ format, yaml, text, kind, sizeBytes, encryption, hidden, note }: KeyValue): void {
-  const shown = format === 'text' ? text : yaml;
+  const shown = format === 'binary' || format === 'encrypted' ? undefined : (yaml ?? text);
   if (shown !== undefined) {
     // A terminal must not be steered by a value. A pipe gets it as it is.
-    const safe = process.stdout.isTTY ? shown.replace(CONTROLS, ' ') : shown;
+    const safe = process.stdout.isTTY ? shown.replace(UNSEEN_CHARACTERS, escapedCharacter) : shown;
     process.stdout.write(safe.endsWith('\n') ? safe : `${safe}\n`);
+    if (safe !== shown)
+      remark('Characters that a terminal would not show are written as \\u{…}. --raw writes the bytes.');
   } else {
     const what = encryption
       ? `Encrypted with ${encryption.provider}, under the key ${encryption.keyName}`

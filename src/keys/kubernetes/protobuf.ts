@@ -1,5 +1,7 @@
+import { isUtf8 } from 'node:buffer';
 import protobuf from 'protobufjs/minimal.js';
 import type { JsonObject } from '../../support/json.js';
+import { readExactJson } from './exact-json.js';
 import { EMBEDDED, fieldsOf, type Field } from './message-types.js';
 
 /** A field's value on the wire: a number, or bytes that its type gives a meaning to. */
@@ -10,6 +12,11 @@ const EMPTY = Buffer.alloc(0);
 
 function toBigInt({ high, low }: protobuf.Long): bigint {
   return (BigInt(high) << 32n) | BigInt(low >>> 0);
+}
+
+/** Go allows any bytes in a string. Those that are no text stay bytes, which YAML shows as !!binary. */
+function textOrBytes(bytes: Buffer): string | Buffer {
+  return isUtf8(bytes) ? bytes.toString() : bytes;
 }
 
 function* wireFields(bytes: Buffer): Generator<[number, Wire]> {
@@ -43,7 +50,9 @@ export class Decoder {
       const entry = new Map(wireFields(this.bytesOf(wire)));
       // Without a prototype, since the keys are the user's.
       const map = (object[name] ??= Object.create(null)) as JsonObject;
-      map[this.bytesOf(entry.get(1) ?? EMPTY).toString()] = this.value(type, entry.get(2) ?? EMPTY);
+      const key = textOrBytes(this.bytesOf(entry.get(1) ?? EMPTY));
+      if (typeof key !== 'string') throw new Error('a key is not UTF-8');
+      map[key] = this.value(type, entry.get(2) ?? EMPTY);
       return;
     }
     const value = this.value(type, wire);
@@ -55,21 +64,22 @@ export class Decoder {
   }
 
   private value(type: string, wire: Wire): unknown {
-    if (type === 'bool') return wire !== 0n;
+    if (type === 'bool' && typeof wire === 'bigint') return wire !== 0n;
     if (type === 'int' && typeof wire === 'bigint') return Number.isSafeInteger(Number(wire)) ? Number(wire) : wire;
+    if (type === 'bool' || type === 'int') throw new Error('bytes stand where a number should');
     const bytes = this.bytesOf(wire);
-    const wrapped = (): string => ((this.message('Wrapped', bytes).value as Buffer | undefined) ?? EMPTY).toString();
+    const wrapped = (): Buffer => (this.message('Wrapped', bytes).value as Buffer | undefined) ?? EMPTY;
     switch (type) {
       case 'raw':
         return bytes;
       case 'string':
-        return bytes.toString();
+        return textOrBytes(bytes);
       case 'bytes':
         return bytes.toString('base64');
       case 'quantity':
-        return wrapped();
+        return textOrBytes(wrapped());
       case 'json':
-        return JSON.parse(wrapped() || 'null');
+        return wrapped().length > 0 ? readExactJson(wrapped()) : null;
       case 'intorstring': {
         const { type: isText, number = 0, text } = this.message('IntOrString', bytes);
         return isText ? text : number;
@@ -84,7 +94,9 @@ export class Decoder {
 
   private time(bytes: Buffer, withMicroseconds: boolean): string {
     const { seconds = 0, nanos = 0 } = this.message('Timestamp', bytes) as Record<string, number | undefined>;
-    const fraction = withMicroseconds ? `.${String(Math.floor(nanos / 1000)).padStart(6, '0')}` : '';
+    if (nanos < 0 || nanos >= 1e9) throw new Error('a time has no such fraction of a second');
+    const digits = String(nanos).padStart(9, '0').replace(/000$/, '');
+    const fraction = withMicroseconds || nanos > 0 ? `.${digits}` : '';
     return new Date(seconds * 1000).toISOString().replace('.000', fraction);
   }
 

@@ -1,5 +1,7 @@
+import { messageOf } from '../../support/errors.js';
 import { isObject, parseJson, type JsonObject } from '../../support/json.js';
 import { listOf } from '../../support/words.js';
+import { readExactJson } from './exact-json.js';
 import { isKnownKind } from './message-types.js';
 import { Decoder } from './protobuf.js';
 
@@ -25,7 +27,8 @@ function attempt<T>(read: () => T): T | undefined {
 function fromProtobuf(bytes: Buffer): StoredObject | undefined {
   const envelope = attempt(() => new Decoder().message('Envelope', bytes));
   const { apiVersion, kind } = (envelope?.type ?? {}) as Partial<StoredObject>;
-  if (!apiVersion || !kind || !Buffer.isBuffer(envelope?.object)) return undefined;
+  if (typeof apiVersion !== 'string' || typeof kind !== 'string' || !Buffer.isBuffer(envelope?.object))
+    return undefined;
   const [decoder, isKnown, raw] = [new Decoder(), isKnownKind(apiVersion, kind), envelope.object];
   const fields = attempt(() => decoder.message(isKnown ? kind : 'AnyObject', raw));
   if (!fields) return { apiVersion, kind, note: 'The object does not decode.' };
@@ -43,7 +46,13 @@ export function readStoredObject(value: Buffer): StoredObject | undefined {
     return fromProtobuf(value.subarray(PROTOBUF_MARK.length));
   const object = value.subarray(0, 1).toString() === '{' ? parseJson(value.toString()) : undefined;
   if (!isObject(object) || typeof object.apiVersion !== 'string' || typeof object.kind !== 'string') return undefined;
-  return { apiVersion: object.apiVersion, kind: object.kind, object };
+  const type = { apiVersion: object.apiVersion, kind: object.kind };
+  try {
+    return { ...type, object: readExactJson(value) as JsonObject };
+  } catch (error) {
+    const cause = error instanceof RangeError ? 'it is nested too deeply' : messageOf(error);
+    return { ...type, note: `The object is not given as YAML, since ${cause}.` };
+  }
 }
 
 function withoutValues(entries: unknown): unknown {

@@ -31,6 +31,11 @@ export function ancestorsOf(path: string): string[] {
   return [...new Set([...ends, path.length])].filter(Boolean).map((end) => path.slice(0, end));
 }
 
+/** Splits text so that every second part is a character which takes no room, or moves the text around it. */
+export function splitAtUnseen(text: string): string[] {
+  return text.split(/([^\P{Cc}\n\t]|[\p{Cf}\p{Zl}\p{Zp}])/u);
+}
+
 export function hexDump(bytes: string): string {
   const lines: string[] = [];
   for (let offset = 0; offset < bytes.length; offset += 16) {

@@ -8,24 +8,32 @@ import { Yaml } from '../ui/code';
 import { formatBytes } from '../ui/format';
 import { Facts, Panel } from '../ui/layout';
 import { Empty, Loaded, Note } from '../ui/states';
-import { bytesOf, hexDump, isPlain } from './bytes';
+import { bytesOf, hexDump, isPlain, splitAtUnseen } from './bytes';
 import { ReadAt } from '../ui/read-at';
 
 const DUMPED_BYTES = 4096;
+/** Text with more of them than this is shown as bytes. */
+const MOST_UNSEEN = 5000;
+
+function marked(parts: string[]): ReactNode {
+  return parts.map((part, index) =>
+    index % 2 === 0 ? part : <mark key={index}>{`\\u{${part.codePointAt(0)?.toString(16)}}`}</mark>,
+  );
+}
 
 function Content({ value }: { value: NonNullable<KeyEntry['value']> }): ReactNode {
   const { yaml, text, base64, sizeBytes } = value;
   if (yaml) return <Yaml label="The value" text={yaml} />;
   if (sizeBytes === 0) return <Text c="dimmed">The value is empty.</Text>;
   if (text === undefined && base64 === undefined) return null;
+  const parts = splitAtUnseen(text ?? '');
+  const isText = text !== undefined && parts.length <= 2 * MOST_UNSEEN;
   return (
     <>
-      <pre className={`code mono ${text === undefined ? '' : 'wrap'}`} role="group" aria-label="The value" tabIndex={0}>
-        {text ?? hexDump(bytesOf(base64 ?? '').slice(0, DUMPED_BYTES))}
+      <pre className={`code mono ${isText ? 'wrap' : ''}`} role="group" aria-label="The value" tabIndex={0}>
+        {isText ? marked(parts) : hexDump(bytesOf(base64 ?? '').slice(0, DUMPED_BYTES))}
       </pre>
-      {text === undefined && sizeBytes > DUMPED_BYTES && (
-        <Text c="dimmed">These are the first {formatBytes(DUMPED_BYTES)}.</Text>
-      )}
+      {!isText && sizeBytes > DUMPED_BYTES && <Text c="dimmed">These are the first {formatBytes(DUMPED_BYTES)}.</Text>}
     </>
   );
 }

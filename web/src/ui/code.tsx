@@ -10,7 +10,7 @@ const YamlView = lazy(() => import('./yaml-view'));
 export function Yaml(props: YamlProps): ReactNode {
   return (
     <Suspense fallback={<Loading />}>
-      <YamlView {...props} text={props.onChange ? props.text : props.text.trimEnd()} />
+      <YamlView {...props} text={props.onChange ? props.text : props.text.replace(/\n$/, '')} />
     </Suspense>
   );
 }
