@@ -11,7 +11,7 @@ const COLOUR_CODES = { red: 31, green: 32, yellow: 33, magenta: 35, cyan: 36 };
 const STATES: Record<Tinted['colour'], string[]> = {
   green: ['healthy', 'ok', 'ready', 'running', 'complete', 'completed', 'passed', 'reachable'],
   cyan: ['pending', 'creating', 'updating', 'deleting', 'backingup', 'progressing', 'waiting'],
-  yellow: ['degraded', 'warning', 'notready', 'cancelled', 'paused'],
+  yellow: ['degraded', 'warning', 'notready', 'cancelled', 'paused', 'deferred', 'empty'],
   red: ['unavailable', 'critical', 'failed', 'halted', 'refused', 'unreachable'],
   magenta: ['unknown'],
 };

@@ -47,6 +47,7 @@ export const clusterSetSpecSchema = z.strictObject({
 const memberStateSchema = z.enum([
   'Ready',
   'NotReady',
+  'Deferred',
   'Creating',
   'Waiting',
   'Updating',
@@ -63,11 +64,16 @@ export const clusterSetStatusSchema = z.object({
   counts: z.object({
     selected: z.int().describe('Contexts that match.'),
     created: z.int().describe('Those that have their cluster.'),
-    updated: z.int().describe('Those whose cluster has the current template.'),
+    updated: z.int().describe('Those whose cluster has the current template, with no part of it deferred.'),
     ready: z.int().describe('Those whose cluster is Ready.'),
     unselected: z.int().describe('Clusters whose context no longer matches. They keep running.'),
   }),
-  rollout: z.object({ phase: z.enum(['Complete', 'Progressing', 'Halted']), message: z.string() }),
+  rollout: z.object({
+    phase: z
+      .enum(['Complete', 'Progressing', 'Halted', 'Degraded', 'Deferred', 'Empty'])
+      .describe('Complete only while every selected context has a Ready cluster that runs the current template.'),
+    message: z.string(),
+  }),
   clusters: z.array(
     z.object({ context: z.string(), name: z.string(), state: memberStateSchema, message: z.string().optional() }),
   ),

@@ -15,6 +15,7 @@ function target(traits: string, index: number): Target {
     blocked: is('blocked'),
     paused: is('paused'),
     deleting: false,
+    deferred: is('deferred') ? 'spec.args' : undefined,
     changedAt: onTrial ? NOW - (is('late') ? 2 * DEADLINE_MS : 0) : undefined,
     failed: is('failed'),
   };
@@ -38,6 +39,9 @@ it.each([
   ['goes on once they are Ready', 1, ['changed', '', ''], [1]],
   ['takes canaries first, and no others beside them', 3, ['', 'canary', ''], [1]],
   ['waits for every canary', 3, ['', 'canary changed', 'canary changed down'], []],
+  ['waits for a canary whose members have not got the change', 3, ['canary changed deferred', ''], []],
+  ['is not held by what an earlier rollout left deferred', 3, ['canary current deferred', ''], [1]],
+  ['frees the turn of any other cluster whose change is deferred', 1, ['changed deferred', ''], [1]],
   ['halts when a change is blocked', 3, ['changed down blocked', ''], []],
   ['halts at the deadline', 3, ['late down', ''], []],
   ['stays halted when the failed context dies', 3, ['changed down failed dead', ''], []],

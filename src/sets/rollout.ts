@@ -17,6 +17,10 @@ export interface Target {
     blocked: boolean;
     paused: boolean;
     deleting: boolean;
+    /** When it was declared, if it has yet to run. */
+    startingSince?: number;
+    /** The fields that its operator has not passed on to the members. */
+    deferred?: string;
     /** When a rollout that has yet to end changed it. */
     changedAt?: number;
     failed?: boolean;
@@ -46,6 +50,8 @@ function standingOf(
   if (failed && !sound) return { state: 'Failed', message: refusal ?? (paused ? 'It is paused' : message) };
   if (refusal) return { state: 'Refused', message: refusal };
   if (!current) return { state: paused ? 'Paused' : 'Unreachable' };
+  if (sound && cluster.deferred)
+    return { state: 'Deferred', message: `Its operator has not passed ${cluster.deferred} on to the running members` };
   if (sound) return { state: 'Ready' };
   if (reach === 'dead') return { state: 'Unreachable' };
   if (!onTrial) return { state: 'NotReady', message };
@@ -58,6 +64,12 @@ export function standingsOf<T extends Target>(targets: T[], rules: RolloutRules,
   return targets.map((target) => ({ target, ...standingOf(target, rules, now) }));
 }
 
+/** A new cluster that may yet become Ready by itself. */
+export function isStarting({ cluster }: Target, { deadlineMs }: RolloutRules, now: number): boolean {
+  if (cluster?.startingSince === undefined || cluster.blocked || cluster.paused) return false;
+  return now - cluster.startingSince <= deadlineMs;
+}
+
 /** The clusters to change now. None after a failure, and no other while a canary is unproven. */
 export function nextInRollout<T extends Target>(standings: Standing<T>[], { maxConcurrent }: RolloutRules): T[] {
   const inState = (wanted: SetMemberState): T[] =>
@@ -67,7 +79,9 @@ export function nextInRollout<T extends Target>(standings: Standing<T>[], { maxC
   const waiting = inState('Waiting');
   // A cluster that the last template left broken is mended first, and tries the new one before a sound one does.
   const broken = waiting.filter(({ cluster }) => cluster?.changedAt !== undefined && !cluster.ready);
-  const canaryPending = [...waiting, ...updating, ...inState('Creating')].some(({ canary }) => canary);
+  // A change that has not reached a canary's members has not been tried.
+  const untried = inState('Deferred').filter(({ cluster }) => cluster?.changedAt !== undefined);
+  const canaryPending = [...waiting, ...updating, ...untried, ...inState('Creating')].some(({ canary }) => canary);
   const queue = broken.length > 0 ? broken : waiting.filter(({ canary }) => canary || !canaryPending);
   return queue.filter(({ reach }) => reach === 'reachable').slice(0, Math.max(0, maxConcurrent - updating.length));
 }

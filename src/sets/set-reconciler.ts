@@ -104,7 +104,9 @@ export class SetReconciler implements OnApplicationBootstrap, BeforeApplicationS
       await this.changes.publish(this.dataSource.manager, { topic: 'set', uid, namespace, name, statusOnly: true });
     await pause(BREATHER_MS, tenure);
 
-    const rolling = states.has('Updating') || (states.has('Waiting') && !states.has('Failed'));
+    // A failure or a deferral can last for weeks, and its end wakes the set.
+    const isHeld = states.has('Failed') || states.has('Deferred');
+    const rolling = states.has('Updating') || (states.has('Waiting') && !isHeld);
     return rolling ? ROLLING_MS : undefined;
   }
 }

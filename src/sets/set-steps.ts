@@ -114,7 +114,7 @@ export class SetSteps {
     }
     // It stays on trial while others wait, so that a late failure still halts the rollout.
     const proven = { ...setState, failed: undefined, changedAt: rolling ? setState.changedAt : undefined };
-    return state === 'Ready' && !sameJson(proven, setState)
+    return (state === 'Ready' || state === 'Deferred') && !sameJson(proven, setState)
       ? (manager) => this.note(manager, set, record, proven)
       : undefined;
   }

@@ -62,8 +62,9 @@ function viewOf(
   current: boolean,
   now: Date,
 ): Pick<SetTarget, 'cluster' | 'since'> {
-  const ready = findCondition(presentCluster(record, now).status.conditions, 'Ready');
-  const { progress, generation, setState } = record;
+  const { conditions, providerStatus } = presentCluster(record, now).status;
+  const ready = findCondition(conditions, 'Ready');
+  const { progress, generation, setState, reading } = record;
   const cluster = {
     current,
     ready: ready?.status === 'True',
@@ -71,6 +72,8 @@ function viewOf(
     blocked: progress.blocked === true && progress.observedGeneration === generation,
     paused: manifest?.spec.paused ?? record.spec.paused,
     deleting: record.deletionRequestedAt !== null,
+    startingSince: reading?.detail.everWhole ? undefined : record.createdAt.getTime(),
+    deferred: providerStatus.deferred,
     changedAt: setState?.changedAt ? Date.parse(setState.changedAt) : undefined,
     failed: setState?.failed,
   };

@@ -3,10 +3,23 @@ import type { ClusterSetStatus, EtcdClusterSet, SetMemberState } from '../resour
 import type { Condition } from '../resources/conditions.js';
 import { API_VERSION } from '../resources/metadata.js';
 import { count, listOf, sentence } from '../support/words.js';
+import { isStarting, nextInRollout } from './rollout.js';
 import type { Survey } from './set-survey.js';
 import { clusterNameIn } from './template.js';
 
+type Rollout = ClusterSetStatus['rollout'];
+
 const LONGEST_MESSAGE = 300;
+const NO_CONTEXT = 'No context that is open to this namespace matches the selector';
+const STATES_TO_NAME: [SetMemberState, string][] = [
+  ['Updating', 'Updating'],
+  ['NotReady', 'Not Ready'],
+  ['Deferred', 'Deferred by its operator'],
+  ['Unreachable', 'Unreachable'],
+  ['Paused', 'Paused'],
+  ['Refused', 'Refused'],
+  ['Deleting', 'Being deleted'],
+];
 
 function contextsIn({ standings }: Survey, state: SetMemberState): string[] {
   return standings.filter((standing) => standing.state === state).map(({ target }) => target.context);
@@ -17,25 +30,35 @@ function countsOf({ standings, unselected }: Survey): ClusterSetStatus['counts']
   return {
     selected: standings.length,
     created: clusters.length,
-    updated: clusters.filter(({ current }) => current).length,
+    updated: clusters.filter(({ current, deferred }) => current && !deferred).length,
     ready: clusters.filter(({ ready }) => ready).length,
     unselected: unselected.length,
   };
 }
 
-function rolloutOf(survey: Survey, { selected, updated }: ClusterSetStatus['counts']): ClusterSetStatus['rollout'] {
+/** Of a set that has contexts, and is not halted. */
+function phaseOf({ standings, rules }: Survey): Rollout['phase'] {
+  const has = (...states: SetMemberState[]): boolean => standings.some(({ state }) => states.includes(state));
+  if (standings.every(({ state }) => state === 'Ready')) return 'Complete';
+  if (has('Updating', 'Creating', 'Deleting') || nextInRollout(standings, rules).length > 0) return 'Progressing';
+  const unready = standings.filter(({ target: { cluster } }) => cluster?.current && !cluster.ready);
+  if (unready.some(({ target }) => !isStarting(target, rules, Date.now()))) return 'Degraded';
+  return has('Deferred') ? 'Deferred' : 'Progressing';
+}
+
+function rolloutOf(survey: Survey, { selected, updated }: ClusterSetStatus['counts']): Rollout {
+  if (selected === 0) return { phase: 'Empty', message: NO_CONTEXT };
   const failed = survey.standings.find(({ state }) => state === 'Failed');
   if (failed) {
     const cause = `The cluster in context ${failed.target.context} is not Ready after the change: ${sentence(failed.message ?? '')}`;
     return { phase: 'Halted', message: `${cause} The rollout goes on once it is, or once the template is corrected` };
   }
   const tally = `${updated} of ${count(selected, 'selected context')} on the current template`;
-  const others = (['Updating', 'Unreachable', 'Paused', 'Refused'] as const).flatMap((state) => {
+  const others = STATES_TO_NAME.flatMap(([state, words]) => {
     const contexts = contextsIn(survey, state);
-    return contexts.length > 0 ? [`${state}: ${listOf(contexts, 5)}`] : [];
+    return contexts.length > 0 ? [`${words}: ${listOf(contexts, 5)}`] : [];
   });
-  const complete = updated === selected && contextsIn(survey, 'Updating').length === 0;
-  return { phase: complete ? 'Complete' : 'Progressing', message: [tally, ...others].join('. ') };
+  return { phase: phaseOf(survey), message: [tally, ...others].join('. ') };
 }
 
 function readyCondition(survey: Survey, { counts, rollout }: Pick<ClusterSetStatus, 'counts' | 'rollout'>): Condition {
@@ -55,16 +78,11 @@ function readyCondition(survey: Survey, { counts, rollout }: Pick<ClusterSetStat
       'Deleting',
       `Waiting for ${count(counts.created + unselected.length, 'cluster')} to be deleted`,
     );
-  if (counts.selected === 0)
-    return judged('False', 'NoContext', 'No context that is open to this namespace matches the selector');
-  if (rollout.phase !== 'Complete') return judged('False', `Rollout${rollout.phase}`, rollout.message);
-  const unready = standings.filter(({ state }) => state !== 'Ready').map(({ target }) => target.context);
-  if (unready.length > 0)
-    return judged(
-      'False',
-      'ClustersNotReady',
-      `${counts.ready} of ${counts.selected} clusters are Ready. Not Ready in ${listOf(unready, 5)}`,
-    );
+  if (rollout.phase === 'Empty') return judged('False', 'NoContext', rollout.message);
+  if (rollout.phase !== 'Complete') {
+    const onlyUnready = rollout.phase === 'Degraded' || standings.every(({ state }) => /^(Not)?Ready$/.test(state));
+    return judged('False', onlyUnready ? 'ClustersNotReady' : `Rollout${rollout.phase}`, rollout.message);
+  }
   return judged('True', 'Ready', `${counts.ready} of ${counts.selected} clusters are Ready`);
 }
 

@@ -1,9 +1,17 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import type { EtcdClusterSet } from '../../src/resources/cluster-set.js';
 import { startLocalEtcd, type LocalEtcd } from '../sandbox/index.js';
-import { installCrd, installHubCrds, KSTONE_RESOURCE } from '../support/crds.js';
+import {
+  COREOS_RESOURCE,
+  ETCD_IO_RESOURCE,
+  installCrd,
+  installHubCrds,
+  KSTONE_RESOURCE,
+  removeCrd,
+} from '../support/crds.js';
 import { accountKubeconfig } from '../support/hub-account.js';
 import { east, Namespace, newestEtcd, noKubernetes } from '../support/kubernetes.js';
+import { standInForOperator } from '../support/operator-stand-in.js';
 import { closedPort, kubeconfigFor, Relay } from '../support/relay.js';
 import {
   clusterManifest,
@@ -60,11 +68,16 @@ describe.skipIf(noKubernetes)('cluster sets', () => {
     [etcd] = await Promise.all([
       startLocalEtcd({ build: newestEtcd, size: 1 }),
       installCrd(east, 'kstone'),
+      installCrd(east, 'on2it'),
+      installCrd(east, 'etcd-io'),
       installHubCrds(east),
     ]);
     hub = await TestHub.start({ env: { ETCDHUB_HUB_KUBECONFIG: east.kubeconfigPath } });
   });
-  afterAll(() => Promise.all([hub.stop(), etcd.stop()]));
+  afterAll(async () => {
+    await Promise.all([hub.stop(), etcd.stop()]);
+    await Promise.all([removeCrd(east, COREOS_RESOURCE), removeCrd(east, ETCD_IO_RESOURCE)]);
+  });
 
   it.concurrent(
     'gives each matching context its cluster, with its overrides, and keeps one that stops matching',
@@ -258,6 +271,69 @@ describe.skipIf(noKubernetes)('cluster sets', () => {
     await home.kubectl('wait', '--for=delete', 'ehcs/seen', '--timeout=60s');
     for (const path of [clusterPath(`${id}-by-resource`), `/namespaces/${home.name}/secrets/login`])
       await hub.request('get', path).expect(404);
+  });
+
+  it.concurrent('is not Complete while it selects nothing, or while its clusters do not run', async () => {
+    const id = 'default/stillborn';
+    const template = { spec: importing(`http://127.0.0.1:${await closedPort()}`) };
+    await hub.apply(setManifest(id, { contextSelector: { matchLabels: { fleet: 'stillborn' } }, template }));
+    expect((await untilStates(id, {})).status.rollout.phase).toBe('Empty');
+
+    await addContext('stillborn', { fleet: 'stillborn' });
+    expect((await untilStates(id, { stillborn: 'NotReady' })).status).toMatchObject({
+      rollout: { phase: 'Progressing', message: expect.stringContaining('Not Ready: stillborn') },
+      conditions: [{ status: 'False', reason: 'ClustersNotReady' }],
+    });
+    await hub.ok('patch', pathOf(id), { spec: { rollout: { progressDeadline: '1s' } } });
+    await eventually(async () => expect((await hub.cli(['get', 'sets'])).stdout).toMatch(/stillborn .* Degraded/));
+  });
+
+  /** A canary and one more cluster, each of one member, and a change of their pods that has reached the canary. */
+  async function deferUnder(provider: 'coreos' | 'etcd-io') {
+    const namespace = await new Namespace(east).create();
+    const [id, canary, other] = [`${namespace.name}/db`, `${provider}-canary`, `${provider}-other`];
+    for (const context of [canary, other]) await addContext(context, { under: provider, name: context });
+    const spec = { provider, version: newestEtcd.version, size: 1, tls: { enabled: false } };
+    const change = (pod?: object) =>
+      hub.apply(
+        setManifest(id, {
+          contextSelector: { matchLabels: { under: provider } },
+          rollout: { canarySelector: { matchLabels: { name: canary } } },
+          template: { spec: { ...spec, pod } },
+        }),
+      );
+    await change();
+    await Promise.all([canary, other].map((context) => standInForOperator(provider, namespace, `db-${context}`)));
+    const untilBoth = (first: string, second: string) => untilStates(id, { [canary]: first, [other]: second });
+    expect((await untilBoth('Ready', 'Ready')).status.rollout.phase).toBe('Complete');
+
+    const { items } = await change({ labels: { tier: 'gold' } });
+    expect(items[0].warnings).toMatchObject([{ path: 'spec.template.spec.pod.labels' }]);
+    await untilBoth('Deferred', 'Waiting');
+    await hub.afterPolls(`${id}-${canary}`, 3);
+    expect((await untilBoth('Deferred', 'Waiting')).status).toMatchObject({
+      rollout: { phase: 'Deferred' },
+      counts: { updated: 0, ready: 2 },
+      conditions: [{ status: 'False', reason: 'RolloutDeferred' }],
+    });
+    return { namespace, name: `db-${canary}`, change, untilBoth };
+  }
+
+  it.concurrent('waits at a coreos canary until the member that runs the old template is replaced', async () => {
+    const { namespace, name, untilBoth } = await deferUnder('coreos');
+    await namespace.kubectl('delete', 'pods', '--selector', `etcd_cluster=${name}`);
+    await standInForOperator('coreos', namespace, name);
+    // The real operator records each change of its members in its resource, which wakes the hub.
+    await namespace.kubectl('annotate', `${COREOS_RESOURCE}/${name}`, 'replaced=once');
+    expect((await untilBoth('Ready', 'Deferred')).status.rollout.phase).toBe('Deferred');
+    await namespace.remove();
+  });
+
+  it.concurrent('waits at an etcd-io canary, and is Complete again when the change is taken back', async () => {
+    const { namespace, change, untilBoth } = await deferUnder('etcd-io');
+    await change();
+    expect((await untilBoth('Ready', 'Ready')).status.rollout.phase).toBe('Complete');
+    await namespace.remove();
   });
 
   const native = { provider: 'native', version: '3.6.17' };

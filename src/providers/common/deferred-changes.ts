@@ -1,20 +1,94 @@
-import { changedPaths } from '../../support/json.js';
+import type { ClusterSpec } from '../../resources/cluster.js';
+import { changedPaths, sameJson } from '../../support/json.js';
 import { listOf } from '../../support/words.js';
-import { done, type HookResult } from '../hook-result.js';
-import type { Declaration, HookScope } from '../provider.js';
+import type { ClusterScope, HookScope } from '../provider.js';
+import { fetchPods, type Deferral, type Operator } from './operator.js';
+
+const OLDER_SPECS = 'older-specs';
+
+/** A spec that members still run, although the operator's resource has a later one. */
+interface OlderSpec {
+  spec: ClusterSpec;
+  /** The UIDs of their pods, where a new pod gets the later spec. Otherwise every member runs this one. */
+  pods?: string[];
+}
+
+function pathsBetween({ fields }: Deferral, older: ClusterSpec, next: ClusterSpec): string[] {
+  // A mapping that is new would otherwise be named as a whole, and hide which of its fields are meant.
+  const opened = (spec: ClusterSpec): object => ({
+    ...spec,
+    pod: spec.pod ?? {},
+    providerOptions: spec.providerOptions ?? {},
+  });
+  return changedPaths(opened(older), opened(next), ['spec']).filter((path) => fields.test(path));
+}
+
+/** What members that run `older` have once the spec has gone from `previous` to `next`. */
+function carriedOver(deferral: Deferral, older: ClusterSpec, previous: ClusterSpec, next: ClusterSpec): ClusterSpec {
+  if (deferral.until === 'Resize' && previous.size !== next.size) return next;
+  return deferral.upgradeSetsImage && previous.version !== next.version ? { ...older, image: next.image } : older;
+}
+
+/** The fields of an edit that will not reach the running members. */
+export function deferredBy({ deferral }: Operator, previous: ClusterSpec, next: ClusterSpec): string[] {
+  return deferral ? pathsBetween(deferral, carriedOver(deferral, previous, previous, next), next) : [];
+}
+
+async function readOlderSpecs(scope: ClusterScope): Promise<OlderSpec[]> {
+  return (await scope.vault.read<OlderSpec[]>(OLDER_SPECS)) ?? [];
+}
+
+async function podUids(operator: Operator, scope: ClusterScope): Promise<string[]> {
+  return (await fetchPods(operator, scope)).flatMap(({ metadata }) => metadata.uid ?? []);
+}
+
+async function stillRunning(operator: Operator, scope: ClusterScope): Promise<OlderSpec[]> {
+  const stored = await readOlderSpecs(scope);
+  const live = stored.some(({ pods }) => pods) ? await podUids(operator, scope) : [];
+  return stored.filter(({ pods }) => pods?.some((uid) => live.includes(uid)) ?? true);
+}
+
+/** The fields in which some member does not run what the spec says. */
+export async function deferredFields(operator: Operator, scope: ClusterScope): Promise<string[]> {
+  const { deferral } = operator;
+  if (!deferral) return [];
+  const older = await stillRunning(operator, scope);
+  return [...new Set(older.flatMap(({ spec }) => pathsBetween(deferral, spec, scope.cluster.spec)))];
+}
+
+/** Stores what the members run, before the operator's resource ceases to say so. It may run twice. */
+export async function noteRunningSpecs(operator: Operator, scope: ClusterScope, previous: ClusterSpec): Promise<void> {
+  const { deferral } = operator;
+  if (!deferral) return;
+  const next = scope.cluster.spec;
+  const older = await stillRunning(operator, scope);
+  if (deferredBy(operator, previous, next).length > 0) {
+    if (deferral.until === 'NewPod') {
+      const listed = older.flatMap(({ pods = [] }) => pods);
+      const pods = (await podUids(operator, scope)).filter((uid) => !listed.includes(uid));
+      if (pods.length > 0) older.push({ spec: previous, pods });
+    } else if (older.length === 0) older.push({ spec: previous });
+  }
+  const kept = older.map((one) => ({ ...one, spec: carriedOver(deferral, one.spec, previous, next) }));
+  if (!sameJson(kept, await readOlderSpecs(scope))) await scope.vault.write(OLDER_SPECS, kept);
+}
+
+/** For a resource that is made anew, whose members all start on the current spec. */
+export async function forgetRunningSpecs(scope: ClusterScope): Promise<void> {
+  if ((await readOlderSpecs(scope)).length > 0) await scope.vault.write(OLDER_SPECS, []);
+}
+
+export function describeDeferral({ deferral }: Operator, paths: string[]): string {
+  return `The running members keep their old ${listOf(paths)}. ${deferral?.remark}`;
+}
 
 /** Says so when an edit has reached the operator's resource, and will not reach the running members. */
 export async function warnOfDeferredChanges(
+  operator: Operator,
   scope: HookScope,
-  previous: Declaration,
-  remark: string,
-  fields = /^spec\.(pod|args|image)\b/,
-): Promise<HookResult> {
-  const paths = changedPaths(previous.spec, scope.cluster.spec, ['spec']);
-  const deferred = paths.filter((path) => fields.test(path));
-  if (deferred.length > 0) {
-    const message = `The running members keep their old ${listOf(deferred)}. ${remark}`;
-    await scope.emit({ type: 'Warning', reason: 'ChangeDeferred', message });
-  }
-  return done;
+  previous: ClusterSpec,
+): Promise<void> {
+  const paths = deferredBy(operator, previous, scope.cluster.spec);
+  if (paths.length > 0)
+    await scope.emit({ type: 'Warning', reason: 'ChangeDeferred', message: describeDeferral(operator, paths) });
 }

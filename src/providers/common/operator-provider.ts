@@ -33,6 +33,14 @@ import type {
   Published,
   Support,
 } from '../provider.js';
+import {
+  deferredBy,
+  deferredFields,
+  describeDeferral,
+  forgetRunningSpecs,
+  noteRunningSpecs,
+  warnOfDeferredChanges,
+} from './deferred-changes.js';
 import { describeKeptFields, stillKept, withKeptFields } from './kept-fields.js';
 import { CLIENT_PORT, managedSpecOf, referenceTo } from './managed-spec.js';
 import { refuseMismatches } from './mismatches.js';
@@ -83,7 +91,11 @@ export abstract class OperatorProvider<Resource extends OperatorResource> implem
   warnOfChange(stored: ClusterSpec, next: ClusterSpec): FieldProblem[] {
     const { upgradeRemark } = this.known;
     const message = `${upgradeRemark}. The cluster is not Ready until its members run ${next.version}.`;
-    return problemIf(upgradeRemark && compareVersions(next.version, stored.version) > 0, 'spec.version', message);
+    const deferred = deferredBy(this.known, stored, next);
+    return [
+      ...problemIf(upgradeRemark && compareVersions(next.version, stored.version) > 0, 'spec.version', message),
+      ...deferred.slice(0, 1).map((path) => ({ path, message: `${describeDeferral(this.known, deferred)}.` })),
+    ];
   }
 
   async init({ contextName, kube, signal }: ContextScope): Promise<HookResult> {
@@ -155,7 +167,9 @@ export abstract class OperatorProvider<Resource extends OperatorResource> implem
 
   async beforeCreate(scope: HookScope): Promise<HookResult> {
     const room = await this.checkRoom(scope);
-    if (room.outcome === 'done') await scope.objects.ensureNamespace(referenceTo(scope.cluster).namespace);
+    if (room.outcome !== 'done') return room;
+    await scope.objects.ensureNamespace(referenceTo(scope.cluster).namespace);
+    await forgetRunningSpecs(scope);
     return room;
   }
 
@@ -177,12 +191,18 @@ export abstract class OperatorProvider<Resource extends OperatorResource> implem
     return done;
   }
 
-  async update(scope: HookScope, _previous: DeclaredCluster, next: DeclaredCluster): Promise<HookResult> {
+  async update(scope: HookScope, previous: DeclaredCluster, next: DeclaredCluster): Promise<HookResult> {
+    await noteRunningSpecs(this.known, scope, previous.spec);
     // A field that has been edited once is the hub's from then on, even if it is set back.
     const kept = await readKeptFields(scope.vault);
     const remaining = stillKept(kept, this.known.translate(next, await this.settle(scope)).object);
     if (remaining.length < kept.length) await writeKeptFields(scope.vault, remaining);
     return this.create(scope);
+  }
+
+  async afterUpdate(scope: HookScope, previous: Declaration): Promise<HookResult> {
+    await warnOfDeferredChanges(this.known, scope, previous.spec);
+    return done;
   }
 
   lacksVolumes(scope: ClusterScope): Promise<boolean> {
@@ -255,9 +275,11 @@ export abstract class OperatorProvider<Resource extends OperatorResource> implem
     const kept = stillKept(await readKeptFields(scope.vault), object);
     const { endpoints, providerStatus } = this.known.publication(scope.cluster);
     const keptAsFound = listOf(describeKeptFields(kept));
+    const deferred = listOf(await deferredFields(this.known, scope));
+    const notInEffect = { ...(keptAsFound && { keptAsFound }), ...(deferred && { deferred }) };
     return {
       wanted: [...((await this.companions?.(scope)) ?? []), { kind, object: withKeptFields(object, kept) }],
-      publication: { endpoints, providerStatus: { ...providerStatus, ...facts, ...(keptAsFound && { keptAsFound }) } },
+      publication: { endpoints, providerStatus: { ...providerStatus, ...facts, ...notInEffect } },
     };
   }
 }

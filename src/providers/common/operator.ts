@@ -23,6 +23,18 @@ export interface OperatorResource<Status = unknown> extends KubeObject {
 /** What is found out once from a context, and then kept in the cluster's `providerStatus`. */
 export type Facts = Record<string, string>;
 
+/** Of the changes that an operator accepts, and does not pass on to its running members. */
+export interface Deferral {
+  /** Matches their paths in the spec. */
+  fields: RegExp;
+  /** What brings them to a member, if anything does. */
+  until?: 'NewPod' | 'Resize';
+  /** A new version comes with the image's repository. */
+  upgradeSetsImage?: boolean;
+  /** Tells users what the operator does. */
+  remark: string;
+}
+
 /** What the hub must know about an operator. Every function is pure. */
 export interface Operator<Resource extends OperatorResource = OperatorResource> {
   resource: Kind<Resource>;
@@ -41,6 +53,7 @@ export interface Operator<Resource extends OperatorResource = OperatorResource> 
   restartObstacle(size: number): string | undefined;
   /** For an operator that does not simply carry out a new version: what it does instead. */
   upgradeRemark?: string;
+  deferral?: Deferral;
 }
 
 /** For an operator that starts with one member, and adds the others once that one serves. */

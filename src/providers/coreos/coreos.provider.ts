@@ -3,7 +3,6 @@ import { SECRET, type Kind } from '../../kube/objects.js';
 import type { Desired } from '../../kube/owned-objects.js';
 import type { ObjectChange } from '../../resources/apply-result.js';
 import { isObject, parseJson, valueAt } from '../../support/json.js';
-import { warnOfDeferredChanges } from '../common/deferred-changes.js';
 import { MANAGED_FIELDS, managedSpecOf, referenceTo, unlessEmpty } from '../common/managed-spec.js';
 import { refuseMismatches } from '../common/mismatches.js';
 import { specOfResource } from '../common/operator-adoption.js';
@@ -13,7 +12,7 @@ import { byPhase } from '../common/operator-status.js';
 import { fetchPods, type Facts } from '../common/operator.js';
 import type { Existing, Finding } from '../existing.js';
 import { done, wait, type HookResult } from '../hook-result.js';
-import type { ClusterScope, Declaration, HookScope, ProviderReport } from '../provider.js';
+import type { ClusterScope, HookScope, ProviderReport } from '../provider.js';
 import { judgeAvailability } from './availability.js';
 import { flavourOf, waitForRestore } from './context.js';
 import {
@@ -116,14 +115,6 @@ export class CoreosProvider extends OperatorProvider<OperatorCluster> {
 
   beforeUpdate(scope: HookScope): Promise<HookResult> {
     return waitForRestore(scope);
-  }
-
-  afterUpdate(scope: HookScope, previous: Declaration): Promise<HookResult> {
-    return warnOfDeferredChanges(
-      scope,
-      previous,
-      'The operator applies the change to each member that it adds or replaces',
-    );
   }
 
   override async afterDelete(scope: HookScope): Promise<HookResult> {

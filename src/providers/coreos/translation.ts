@@ -104,4 +104,10 @@ export const COREOS_OPERATOR: Operator<OperatorCluster> = {
   claims: { labels: labelsOf },
   client: (cluster) => ({ secret: secretNamesOf(cluster).client ?? '' }),
   restartObstacle: () => 'The operator makes a new claim for every member, so it cannot use them again',
+  deferral: {
+    fields: /^spec\.(pod|args|image|providerOptions\.priorityClassName)\b/,
+    until: 'NewPod',
+    upgradeSetsImage: true,
+    remark: 'The operator applies the change to each member that it adds or replaces',
+  },
 };

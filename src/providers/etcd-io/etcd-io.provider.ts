@@ -1,12 +1,10 @@
 import { objectChange } from '../../kube/object-changes.js';
 import type { ObjectChange } from '../../resources/apply-result.js';
 import type { ClusterSpec } from '../../resources/cluster.js';
-import { warnOfDeferredChanges } from '../common/deferred-changes.js';
 import { MANAGED_FIELDS, managedSpecOf } from '../common/managed-spec.js';
 import { OperatorProvider } from '../common/operator-provider.js';
 import { operatorRunning } from '../common/operator-status.js';
-import { done, type HookResult } from '../hook-result.js';
-import type { ClusterScope, Declaration, HookScope, ProviderReport } from '../provider.js';
+import type { ClusterScope, Declaration, ProviderReport } from '../provider.js';
 import { claimsInTheWay, removeStaleClaims } from './stale-claims.js';
 import { ETCD_IO_OPERATOR, type OperatorCluster } from './translation.js';
 import { validate, validateChange } from './validation.js';
@@ -39,12 +37,6 @@ export class EtcdIoProvider extends OperatorProvider<OperatorCluster> {
   override async preview(scope: ClusterScope): Promise<(ObjectChange | undefined)[]> {
     const claims = [...(await claimsInTheWay(scope)).values()];
     return [...claims.map((claim) => objectChange('delete', claim)), ...(await super.preview(scope))];
-  }
-
-  async afterUpdate(scope: HookScope, previous: Declaration, next: Declaration): Promise<HookResult> {
-    return previous.spec.size === next.spec.size
-      ? warnOfDeferredChanges(scope, previous, 'The operator applies the change when spec.size next changes')
-      : done;
   }
 
   protected report(_scope: ClusterScope, live: OperatorCluster | undefined): Promise<ProviderReport> {

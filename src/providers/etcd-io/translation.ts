@@ -51,4 +51,9 @@ export const ETCD_IO_OPERATOR: Operator<OperatorCluster> = {
   claims: { name: claimName },
   restartObstacle: needsLoneStart,
   upgradeRemark: 'The operator gives its pods a new version only when spec.size changes',
+  deferral: {
+    fields: /^spec\.(pod|args|image)\b/,
+    until: 'Resize',
+    remark: 'The operator applies the change when spec.size next changes',
+  },
 };

@@ -1,9 +1,7 @@
-import { warnOfDeferredChanges } from '../common/deferred-changes.js';
 import { MANAGED_FIELDS, managedSpecOf } from '../common/managed-spec.js';
 import { OperatorProvider } from '../common/operator-provider.js';
 import { byPhase } from '../common/operator-status.js';
-import type { HookResult } from '../hook-result.js';
-import type { ClusterScope, Declaration, HookScope, ProviderReport } from '../provider.js';
+import type { ClusterScope, ProviderReport } from '../provider.js';
 import { KSTONE_OPERATOR, type OperatorCluster } from './translation.js';
 import { validate, validateChange } from './validation.js';
 
@@ -26,11 +24,6 @@ export class KstoneProvider extends OperatorProvider<OperatorCluster> {
 
   constructor() {
     super(KSTONE_OPERATOR);
-  }
-
-  afterUpdate(scope: HookScope, previous: Declaration): Promise<HookResult> {
-    const ignored = /^spec\.(image|pod\.(labels|annotations))\b/;
-    return warnOfDeferredChanges(scope, previous, 'The published operator does not pass this on to them', ignored);
   }
 
   protected report(_scope: ClusterScope, live: OperatorCluster | undefined): Promise<ProviderReport> {

@@ -115,4 +115,8 @@ export const KSTONE_OPERATOR: Operator<OperatorCluster> = {
   client: (cluster) => ({ secret: clientSecretName(cluster), serverName: serviceHost(cluster) }),
   restartObstacle: needsLoneStart,
   upgradeRemark: 'The published operator never changes the image of its pods, and does not let the version be set back',
+  deferral: {
+    fields: /^spec\.(image|pod\.(labels|annotations))\b/,
+    remark: 'The published operator does not pass this on to them',
+  },
 };

@@ -74,7 +74,7 @@ function SetView({ set, age }: { set: ClusterSet; age: ReactNode }): ReactNode {
         )}
       </PageHeading>
       <EditedElsewhere metadata={metadata} />
-      <Panel title="Rollout" aside={<Status word={status.rollout.phase} />}>
+      <Panel title="Rollout" aside={<Status word={metadata.deletionTimestamp ? 'Deleting' : status.rollout.phase} />}>
         <Stack className="panel-body" gap={8}>
           <Text className="wrap">{status.rollout.message}</Text>
           <Progress aria-label="Clusters that are up to date" value={selected > 0 ? (100 * updated) / selected : 0} />

@@ -14,7 +14,7 @@ export const ICONS: Record<Tone, LucideIcon> = {
 
 const WORDS: Record<Exclude<Tone, 'neutral'>, string[]> = {
   good: ['Healthy', 'Ready', 'Reachable', 'Completed', 'Complete', 'Passed', 'Bound', 'Succeeded', 'ok'],
-  warn: ['Degraded', 'NotReady', 'Not ready', 'Unselected', 'Terminating', 'warning'],
+  warn: ['Degraded', 'NotReady', 'Not ready', 'Unselected', 'Deferred', 'Empty', 'Terminating', 'warning'],
   bad: ['Unavailable', 'Unreachable', 'Failed', 'Refused', 'Halted', 'critical'],
   busy: ['Pending', 'Creating', 'Updating', 'Deleting', 'Running', 'Progressing', 'BackingUp'],
 };

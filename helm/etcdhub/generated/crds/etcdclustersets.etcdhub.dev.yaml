@@ -2427,7 +2427,7 @@ spec:
                       description: Those that have their cluster.
                     updated:
                       type: integer
-                      description: Those whose cluster has the current template.
+                      description: Those whose cluster has the current template, with no part of it deferred.
                     ready:
                       type: integer
                       description: Those whose cluster is Ready.
@@ -2446,6 +2446,10 @@ spec:
                         - Complete
                         - Progressing
                         - Halted
+                        - Degraded
+                        - Deferred
+                        - Empty
+                      description: Complete only while every selected context has a Ready cluster that runs the current template.
                     message:
                       type: string
                 clusters:
@@ -2466,6 +2470,7 @@ spec:
                         enum:
                           - Ready
                           - NotReady
+                          - Deferred
                           - Creating
                           - Waiting
                           - Updating
