@@ -5,14 +5,15 @@ import type { Page, PageQuery, Sight } from '../resources/listing.js';
 import type { Reading } from '../resources/overview.js';
 import { isUuid } from '../support/uuid.js';
 
-// A finding counts only while the polls do, as in `presentFindings`.
+// A finding counts only while the polls do, as in `presentFindings`. Among equals, what has just happened comes first.
 const SELECT = `
-  SELECT uid, observed_at, CASE WHEN stale_at >= $1 THEN health ELSE 'Unknown' END AS health, to_json(worst) AS finding
+  SELECT uid, observed_at, CASE WHEN stale_at >= $1 THEN health ELSE 'Unknown' END AS health, to_json(worst) AS finding,
+    CASE WHEN stale_at >= $1 AND health <> 'Healthy' THEN detail ->> 'message' END AS message
   FROM readings JOIN clusters ON uid = cluster_uid
   LEFT JOIN LATERAL (
     SELECT type, severity, message FROM findings
     WHERE cluster_uid = uid AND severity IN ('critical', 'warning') AND health <> 'Unknown' AND stale_at >= $1
-    ORDER BY severity, since LIMIT 1) AS worst ON true
+    ORDER BY severity, type <> 'healthy', since DESC, type LIMIT 1) AS worst ON true
   WHERE ($2::uuid IS NULL OR uid > $2) AND ($3::text[] IS NULL OR namespace = ANY($3))
   ORDER BY uid LIMIT $4`;
 
@@ -20,6 +21,7 @@ interface Row {
   uid: string;
   observed_at: Date;
   health: Reading['health'];
+  message: string | null;
   finding: Reading['finding'] | null;
 }
 
@@ -31,9 +33,10 @@ export class Readings {
   async list({ limit, continue: after, within }: PageQuery & Sight): Promise<Page<Reading>> {
     if (after && !isUuid(after)) throw foreignToken();
     const rows = await this.dataSource.query<Row[]>(SELECT, [new Date(), after || null, within, limit + 1]);
-    const items = rows.slice(0, limit).map(({ uid, observed_at, health, finding }) => ({
+    const items = rows.slice(0, limit).map(({ uid, observed_at, health, message, finding }) => ({
       uid,
       health,
+      message: message ?? undefined,
       observedAt: observed_at.toISOString(),
       finding: finding ?? undefined,
     }));

@@ -33,10 +33,13 @@ export const readingSchema = z.object({
   uid: z.string().describe("The cluster's."),
   observedAt: z.string().describe('When its members were last polled.'),
   health: healthSchema,
+  message: z.string().optional().describe('Why it is not Healthy.'),
   finding: findingSchema
     .pick({ type: true, severity: true, message: true })
     .optional()
-    .describe('Its worst warning or critical finding, unless the hub cannot see it.'),
+    .describe(
+      'Its worst warning or critical finding, unless the hub cannot see it. Among equals: healthy, then the latest.',
+    ),
 });
 
 export const hubSchema = z.object({

@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import supertest from 'supertest';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { API_TYPES_FILE, apiTypesOf } from '../../scripts/api-types.js';
+import type { Reading } from '../../src/resources/overview.js';
 import { startLocalEtcd, type LocalEtcd } from '../sandbox/index.js';
 import { clientWith, makeToken } from '../support/access.js';
 import { east, Namespace, newestEtcd, noKubernetes } from '../support/kubernetes.js';
@@ -61,6 +62,26 @@ describe('the fleet in brief', () => {
       ]);
     });
     await tenant('get', "/readings?continue=x'").expect(422);
+  });
+
+  it('puts a dead member before an older warning', async ({ onTestFinished }) => {
+    const trio = await startLocalEtcd({ build: newestEtcd, size: 3 });
+    onTestFinished(() => trio.stop());
+    await hub.apply(
+      clusterManifest('theirs/trio', { provider: 'imported', connection: { endpoints: trio.endpoints } }),
+    );
+    const { uid } = (await hub.cluster('theirs/trio')).metadata;
+    const untilReading = (wanted: object) =>
+      eventually(async () =>
+        expect((await hub.ok('get', '/readings')).items.find((one: Reading) => one.uid === uid)).toMatchObject(wanted),
+      );
+    await untilReading({ health: 'Healthy', finding: { severity: 'warning' } });
+    await trio.members[2]!.stop();
+    await untilReading({
+      health: 'Degraded',
+      message: expect.stringContaining('member-2'),
+      finding: { type: 'healthy' },
+    });
   });
 });
 

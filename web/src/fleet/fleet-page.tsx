@@ -5,13 +5,13 @@ import { useSession } from '../session/session';
 import { Age } from '../ui/age';
 import { DataTable, type Column } from '../ui/data-table';
 import { CountFilter, useUrlState } from '../ui/filters';
-import { count, formatNumber, inWords } from '../ui/format';
+import { count, formatNumber } from '../ui/format';
 import { PageHeading } from '../ui/layout';
 import { NameLink } from '../ui/links';
 import { ICONS, StaleContext, Status, toneOf } from '../ui/status';
 import { FirstSteps } from './first-steps';
 import { FleetFilters, NoMatch } from './fleet-filters';
-import { HEALTHS, matching, obstacleOf, troubleFirst, versionOf, type FleetRow } from './rows';
+import { attentionOf, HEALTHS, matching, troubleFirst, versionOf, type FleetRow } from './rows';
 import { FleetLoaded, useFleet } from './use-fleet';
 
 function MemberDots({ row: { cluster, health } }: { row: FleetRow }): ReactNode {
@@ -31,15 +31,12 @@ function MemberDots({ row: { cluster, health } }: { row: FleetRow }): ReactNode 
   );
 }
 
-function attentionOf({ cluster, finding, isStale }: FleetRow): ReactNode {
-  if (isStale) return <span className="muted">The last reading is too old to trust</span>;
-  const { phase, operation } = cluster.status;
-  const activity = operation ? inWords(operation.type) : phase !== 'Running' && phase;
-  const word = activity || finding?.severity || (cluster.spec.paused && 'Paused');
-  const message = activity ? obstacleOf(cluster) : (finding?.message ?? obstacleOf(cluster));
+function Attention({ row }: { row: FleetRow }): ReactNode {
+  if (row.isStale) return <span className="muted">The last reading is too old to trust</span>;
+  const { word, isBusy, message } = attentionOf(row);
   return (
     <span title={message}>
-      {word && <Status word={word} tone={activity ? 'busy' : undefined} />} <span className="muted">{message}</span>
+      {word && <Status word={word} tone={isBusy ? 'busy' : undefined} />} <span className="muted">{message}</span>
     </span>
   );
 }
@@ -64,7 +61,7 @@ const COLUMNS: Column<FleetRow>[] = [
   { title: 'Cluster', cell: ({ cluster }) => <NameLink object={cluster.metadata} /> },
   { title: 'Health', width: 118, cell: healthOf },
   { title: 'Members', width: 104, from: 'tablet', cell: (row) => <MemberDots row={row} /> },
-  { title: 'Needs attention', width: '28%', from: 'tablet', cell: attentionOf },
+  { title: 'Needs attention', width: '28%', from: 'tablet', cell: (row) => <Attention row={row} /> },
   { title: 'Context', width: '9%', from: 'tablet', cell: ({ cluster }) => cluster.status.placement.context ?? '–' },
   { title: 'Provider', width: 94, from: 'desktop', cell: ({ cluster }) => cluster.status.placement.provider },
   { title: 'Version', width: 76, from: 'desktop', cell: ({ cluster }) => versionOf(cluster) ?? '–' },

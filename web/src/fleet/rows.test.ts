@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { inNameOrder, matching, rowsOf, troubleFirst } from './rows';
+import { attentionOf, inNameOrder, matching, rowsOf, troubleFirst } from './rows';
 
 const NOW = Date.parse('2026-01-01T00:01:00Z');
 const at = (secondsAgo: number) => new Date(NOW - secondsAgo * 1000).toISOString();
@@ -27,6 +27,32 @@ describe('a row of the fleet', () => {
       { health: 'Degraded', observedAt: at(5) },
       { health: 'Healthy', observedAt: at(1) },
     ]);
+  });
+});
+
+describe('what needs attention', () => {
+  const down = { health: 'Degraded', message: 'a-2 is down' };
+  const old = { type: 'backupcheck', severity: 'warning', message: 'It has no backup.' };
+  const full = { type: 'alarm', severity: 'critical', message: 'It is full.' };
+  const [running, busy] = [{ phase: 'Running' }, { phase: 'Updating', operation: { type: 'Upgrade' } }];
+
+  it.for([
+    ['a dead member before an old warning', running, { ...down, finding: old }, 'warning: a-2 is down.'],
+    [
+      'a dead member beside a critical finding',
+      running,
+      { ...down, finding: full },
+      'critical: a-2 is down. It is full.',
+    ],
+    ['a dead member during an operation', busy, down, 'warning: a-2 is down.'],
+    ['a critical finding during an operation', busy, { health: 'Healthy', finding: full }, 'critical: It is full.'],
+    ['the warning of a healthy cluster', running, { health: 'Healthy', finding: old }, 'warning: It has no backup.'],
+    ['the phase of a new cluster', { phase: 'Creating' }, { ...down, finding: old }, 'Creating: It has no backup.'],
+  ] as const)('is %s', ([, status, reading, expected]) => {
+    const summary = cluster('a', 'Healthy', 9);
+    Object.assign(summary.status, status);
+    const { word, message } = attentionOf(rows([summary], { uid: 'a', observedAt: at(1), ...reading })[0]!);
+    expect(`${word}: ${message}`).toBe(expected);
   });
 });
 

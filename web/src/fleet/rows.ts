@@ -8,6 +8,8 @@ export interface FleetRow {
   health: Health;
   isStale: boolean;
   observedAt?: string;
+  /** Why it is not Healthy. */
+  fault?: string;
   finding?: Reading['finding'];
 }
 
@@ -45,15 +47,17 @@ export function rowsOf(named: Named[], readings: ReadonlyMap<string, Reading>, o
       reading && reading.observedAt > (cluster.status.observedAt ?? '') ? reading : cluster.status;
     const isStale = observedAt !== undefined && observedAt < limit;
     const [shown, finding] = isStale ? (['Unknown', undefined] as const) : [health, reading?.finding];
+    const fault = reading?.health === shown ? reading.message : undefined;
     const last = lastRows.get(cluster);
     if (
       last?.health === shown &&
       last.observedAt === observedAt &&
       last.isStale === isStale &&
+      last.fault === fault &&
       last.finding === finding
     )
       return last;
-    const row = { id, cluster, observedAt, isStale, health: shown, finding };
+    const row = { id, cluster, observedAt, isStale, health: shown, fault, finding };
     lastRows.set(cluster, row);
     return row;
   });
@@ -62,6 +66,35 @@ export function rowsOf(named: Named[], readings: ReadonlyMap<string, Reading>, o
 /** What keeps a cluster from being Ready. */
 export function obstacleOf({ status }: ClusterSummary): string | undefined {
   return status.conditions.find((condition) => condition.type === 'Ready' && condition.status !== 'True')?.message;
+}
+
+export interface Attention {
+  word?: string;
+  /** The word names something that is under way. */
+  isBusy: boolean;
+  message?: string;
+}
+
+const SEVERITY_OF_HEALTH: Partial<Record<Health, string>> = { Unavailable: 'critical', Degraded: 'warning' };
+
+/** What is wrong with the members comes first. Neither it nor a critical finding gives way to anything else. */
+export function attentionOf({ cluster, health, fault, finding: worst }: FleetRow): Attention {
+  const { phase, operation } = cluster.status;
+  const activity = operation?.type ?? (phase === 'Running' ? undefined : phase);
+  const obstacle = obstacleOf(cluster);
+  // This finding only repeats the health, and may be a poll behind it.
+  const finding = worst?.type === 'healthy' ? undefined : worst;
+  const critical = finding?.severity === 'critical' ? finding : undefined;
+  // Members are expected to be down while a cluster is made or taken apart.
+  const isAiling = health !== 'Healthy' && phase !== 'Pending' && phase !== 'Creating' && phase !== 'Deleting';
+  if (isAiling || critical) {
+    const parts = [isAiling && (fault ?? obstacle), critical?.message].filter((part) => typeof part === 'string');
+    const message = parts.map((part) => part.replace(/\.?$/, '.')).join(' ');
+    return { word: critical?.severity ?? SEVERITY_OF_HEALTH[health], isBusy: false, message };
+  }
+  if (activity) return { word: activity, isBusy: true, message: obstacle ?? finding?.message };
+  const word = finding?.severity ?? (cluster.spec.paused ? 'Paused' : undefined);
+  return { word, isBusy: false, message: finding?.message ?? obstacle };
 }
 
 /** A cluster that takes no writes for want of space is worse off than one with a member down. */
