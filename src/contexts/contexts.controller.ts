@@ -5,7 +5,7 @@ import { Needs, NeedsSomewhere, Who } from '../auth/access.guard.js';
 import { Audited } from '../auth/audit.interceptor.js';
 import type { Caller } from '../auth/caller.js';
 import { Documented } from '../http/api-docs.js';
-import { BodyDocument, flag, noQuerySchema, Path, QueryOf } from '../http/request-input.js';
+import { BodyDocument, flag, Path, QueryOf } from '../http/request-input.js';
 import { contextRequestSchema, type Context, type ContextRemoval } from '../resources/context.js';
 import type { SourceDocument } from '../resources/documents.js';
 import { listQuerySchema, type ListQuery, type Page } from '../resources/listing.js';
@@ -13,6 +13,8 @@ import { dnsLabel } from '../resources/metadata.js';
 import { parseWith } from '../resources/validation.js';
 import { Refusal } from '../support/errors.js';
 import { ContextsService } from './contexts.service.js';
+
+const putQuerySchema = z.strictObject({ createOnly: flag.describe('Refuse if the context exists already.') });
 
 const removeQuerySchema = z.strictObject({
   force: flag.describe('Forget the context and its clusters, without touching them.'),
@@ -54,18 +56,19 @@ export class ContextsController {
   @Needs('admin')
   @Audited('register', 'Context', describe)
   @Documented('Register, relabel or rotate a context', {
+    query: putQuerySchema,
     body: 'ContextRequest',
     statuses: [200, 201],
     returns: 'Context',
   })
   async put(
     @Param('name') name: string,
-    @QueryOf(noQuerySchema) _query: object,
+    @QueryOf(putQuerySchema) query: { createOnly: boolean },
     @BodyDocument() body: SourceDocument,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<Context> {
     const request = parseWith(contextRequestSchema, body.value);
-    const { context, created } = await this.contexts.put(parseWith(dnsLabel, name, ['name']), request);
+    const { context, created } = await this.contexts.put(parseWith(dnsLabel, name, ['name']), request, query);
     reply.status(created ? 201 : 200);
     return context;
   }

@@ -121,12 +121,21 @@ export class ContextsService {
   }
 
   /** Registers, relabels or rotates. What the request leaves out keeps its value. */
-  async put(name: string, request: ContextRequest): Promise<{ context: Context; created: boolean }> {
+  async put(
+    name: string,
+    request: ContextRequest,
+    { createOnly = false } = {},
+  ): Promise<{ context: Context; created: boolean }> {
     const tried =
       request.kubeconfig === undefined ? undefined : await this.tryOut(await parseKubeconfig(request.kubeconfig));
 
     return this.inventory.change([contextLock(name)], async (manager) => {
       const stored = await manager.findOneBy(ContextRecord, { name });
+      if (stored && createOnly)
+        throw new Refusal(
+          'AlreadyExists',
+          `There is a context ${name} already. Choose another name, or edit that one.`,
+        );
       if (stored) checkEditableByApi(stored);
       else if (!tried) throw refuseKubeconfig('', 'Is required to register a context.');
       const { labels = stored?.labels ?? {}, allowedNamespaces = stored?.allowedNamespaces ?? null } = request;

@@ -38,8 +38,9 @@ describe('the inventory of contexts', () => {
     expect(text + (await hub.request('get', '/contexts')).text).not.toContain('a-kubeconfig-token');
   });
 
-  it('keeps what a PUT leaves out', async () => {
+  it('keeps what a PUT leaves out, and all of it under createOnly', async () => {
     await hub.ok('put', '/contexts/kept', { kubeconfig: kubeconfigFor(dark), allowedNamespaces: ['shop'] });
+    await hub.request('put', '/contexts/kept?createOnly=true', { kubeconfig: kubeconfigFor(dark) }).expect(409);
     const { body } = await hub.request('put', '/contexts/kept', { labels: { zone: 'a' } }).expect(200);
     expect(body).toMatchObject({ server: dark, labels: { zone: 'a' }, allowedNamespaces: ['shop'] });
     expect((await hub.ok('get', '/contexts?labelSelector=zone%3Da')).items).toMatchObject([{ name: 'kept' }]);
