@@ -5,6 +5,7 @@ import { findCondition, type Condition } from '../resources/conditions.js';
 import { API_VERSION } from '../resources/metadata.js';
 import { versionGap } from '../resources/version.js';
 import { isMoveUnfinished, type ClusterRecord } from './cluster.entity.js';
+import { outcomeOfDeletion, pauseHoldsDeletion } from './pending-deletion.js';
 import type { ReadingDetail } from './reading.entity.js';
 
 type Sight = ReadingDetail & { health: Health };
@@ -83,6 +84,18 @@ function syncedCondition(record: ClusterRecord): Condition {
         "The deletion waits until a move has ended and has removed what it made. The cluster's last operation " +
         'says what holds that up. Under deletionPolicy Orphan the hub lets go of all of it',
       lastTransitionTime: deletionRequestedAt.toISOString(),
+      observedGeneration: generation,
+    };
+  }
+  if (deletionRequestedAt && pauseHoldsDeletion(record.spec)) {
+    return {
+      type: 'Synced',
+      status: 'Unknown',
+      reason: 'Paused',
+      message:
+        `The deletion waits while spec.paused is set. Once that is unset, ${outcomeOfDeletion(record.spec)}. ` +
+        'Under deletionPolicy Orphan the hub lets go of it as it is',
+      lastTransitionTime: synced?.lastTransitionTime ?? deletionRequestedAt.toISOString(),
       observedGeneration: generation,
     };
   }

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import pLimit from 'p-limit';
 import type { ClusterRecord } from '../clusters/cluster.entity.js';
+import { outcomeOfDeletion, pauseHoldsDeletion } from '../clusters/pending-deletion.js';
 import { ProviderScopes } from '../clusters/provider-scopes.js';
 import { EtcdSessions } from '../health/etcd-sessions.js';
 import { objectChange } from '../kube/object-changes.js';
@@ -13,7 +14,7 @@ import { withDeadline } from '../support/time.js';
 import { PeerStore } from './membership/peer-store.js';
 import { previewPeers } from './membership/preview-peers.js';
 
-type Outcome = Pick<Preview, 'objects' | 'note' | 'incomplete'>;
+type Outcome = Pick<Preview, 'objects' | 'note' | 'deletion' | 'incomplete'>;
 
 export function unknownOutcome(note: string): Outcome {
   return { objects: [], note, incomplete: true };
@@ -46,6 +47,10 @@ export class Previewer {
 
   private async preview(record: ClusterRecord): Promise<Outcome> {
     const provider = this.providers.get(record.provider);
+    if (record.deletionRequestedAt && !pauseHoldsDeletion(record.spec)) {
+      const deletion = provider.supports.createsClusters ? record.spec.deletionPolicy : 'Orphan';
+      return { objects: [], deletion, note: `The cluster would be deleted: ${outcomeOfDeletion(record.spec)}` };
+    }
     if (!provider.supports.createsClusters) return { objects: [] };
     if (record.spec.paused) return { objects: [], note: 'spec.paused is set, so nothing would change' };
     const connection = await this.sessions.contextOf(record);

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { clusterSpecSchema } from './cluster.js';
 import { kindSchema } from './manifest.js';
 
 const objectSchema = z.record(z.string(), z.unknown());
@@ -19,6 +20,10 @@ const previewSchema = z.object({
   context: z.string().optional(),
   objects: z.array(objectChangeSchema),
   note: z.string().optional().describe('What would hold the change up, or why it could not be worked out.'),
+  deletion: clusterSpecSchema.shape.deletionPolicy
+    .unwrap()
+    .optional()
+    .describe('A deletion that was asked for earlier would go ahead, under this policy.'),
   incomplete: z.literal(true).optional().describe('It could not be worked out, so there may be other changes.'),
 });
 

@@ -6824,13 +6824,13 @@ export interface components {
                     unselected: number;
                 };
                 rollout: {
-                    phase: "Complete" | "Progressing" | "Halted";
+                    phase: "Complete" | "Progressing" | "Halted" | "Degraded" | "Deferred" | "Empty";
                     message: string;
                 };
                 clusters: {
                     context: string;
                     name: string;
-                    state: "Ready" | "NotReady" | "Creating" | "Waiting" | "Updating" | "Failed" | "Refused" | "Paused" | "Unreachable" | "Unselected" | "Deleting";
+                    state: "Ready" | "NotReady" | "Deferred" | "Creating" | "Waiting" | "Updating" | "Failed" | "Refused" | "Paused" | "Unreachable" | "Unselected" | "Deleting";
                     message?: string;
                 }[];
                 conditions: {
@@ -7959,6 +7959,7 @@ export interface components {
                         };
                     }[];
                     note?: string;
+                    deletion?: "RetainData" | "Delete" | "Orphan";
                     incomplete?: true;
                 }[];
             }[];
@@ -8049,6 +8050,7 @@ export interface components {
             uid: string;
             observedAt: string;
             health: "Healthy" | "Degraded" | "Unavailable" | "Unknown";
+            message?: string;
             finding?: {
                 type: string;
                 severity: "critical" | "warning" | "unknown" | "ok";
@@ -9352,7 +9354,9 @@ export interface operations {
     };
     ContextsController_put: {
         parameters: {
-            query?: never;
+            query?: {
+                createOnly?: "true" | "false";
+            };
             header?: never;
             path: {
                 name: string;

@@ -13,7 +13,9 @@ const item = (given: Partial<AppliedItem>): AppliedItem => ({
 const planning = (action: 'create' | 'delete') => [
   { cluster: 'orders', objects: [{ action, kind: 'PersistentVolumeClaim', name: 'orders-4-data', changes: [] }] },
 ];
-const unreachable = [{ cluster: 'orders', objects: [], note: 'The context does not answer.' }];
+const unreachable = [
+  { cluster: 'orders', objects: [], note: 'The context does not answer.', incomplete: true as const },
+];
 const retention = { kind: 'EtcdBackupSchedule' as const, changes: ['spec.retention.keep'] };
 
 describe('what a change destroys', () => {
@@ -28,6 +30,12 @@ describe('what a change destroys', () => {
       { spec: { template: { spec: { deletionPolicy: 'Delete' } } } },
     ],
     ['a policy among many documents', { changes: ['spec.deletionPolicy'] }, undefined],
+    ...(['Delete', 'RetainData'] as const).map((deletion): [string, Partial<AppliedItem>, object] => [
+      `a deletion that goes ahead under ${deletion}`,
+      { changes: ['spec.finalBackup'], downstream: [{ cluster: 'orders', objects: [], deletion }] },
+      {},
+    ]),
+    ['an end of a pause that could not be previewed', { changes: ['spec.paused'], downstream: unreachable }, {}],
     ['a new retention', retention, { spec: { retention: { keep: 1 } } }],
   ])('asks for the name: %s', (_, given, draft) => {
     expect(lossesOf([item(given)], draft)?.phrase).toBe('orders');

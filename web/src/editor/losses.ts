@@ -9,15 +9,22 @@ export interface Losses {
 }
 
 const SIZES = ['spec.size', 'spec.template.spec.size', 'spec.overrides'];
+/** Ending a pause carries out whatever was edited during it. */
+const PAUSES = ['spec.paused', 'spec.template.spec.paused'];
 const POLICIES = ['spec.deletionPolicy', 'spec.template.spec.deletionPolicy'];
 
 function lossOf({ kind, changes, downstream = [] }: AppliedItem, draft: Draft | undefined): string | undefined {
   const touches = (parent: string): boolean => changes.some((path) => isWithin(path, parent));
+  const deletion = downstream.find((preview) => preview.deletion)?.deletion;
+  if (deletion === 'Delete') return 'Its deletion goes ahead, and its data is destroyed';
+  if (deletion === 'RetainData') return 'Its deletion goes ahead, and its applications lose their etcd';
   const planned = downstream.flatMap(({ objects }) => objects);
   if (planned.some(({ action, kind: of }) => action === 'delete' && of === 'PersistentVolumeClaim'))
     return 'A member’s volume is destroyed';
   if (SIZES.some(touches) && downstream.some(({ note }) => note))
     return 'The preview is not complete, and a smaller size destroys volumes';
+  if (PAUSES.some(touches) && downstream.some(({ incomplete }) => incomplete))
+    return 'The preview is not complete, and an edit that was made during the pause may destroy volumes';
   if (kind === 'EtcdBackupSchedule' && touches('spec.retention') && (!draft || valueAt(draft, 'spec.retention')))
     return 'Backups beyond the new retention are destroyed';
   if (POLICIES.some((path) => touches(path) && (!draft || valueAt(draft, path) === 'Delete')))
