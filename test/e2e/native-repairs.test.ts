@@ -122,7 +122,7 @@ describe.skipIf(noKubernetes).concurrent('repairing a native cluster', () => {
     expect(await readFromRetainedClaim(namespace, 'db-1-data', 'late')).toBe('x');
   });
 
-  itInAll('recovers from a backup when every volume is gone, and only when asked', async (test) => {
+  it('recovers from a backup when every volume is gone, only when asked, and counts no bump as a loss', async (test) => {
     const { id, namespace, created, put, keys } = await startNativeCluster(hub, test, { size: 1 });
     expect(await hub.cli(['backup', 'create', id, '--name', 'saved'])).toMatchObject({ code: 0 });
     await put('late');
@@ -141,6 +141,12 @@ describe.skipIf(noKubernetes).concurrent('repairing a native cluster', () => {
       etcd.get('first').revision(3).string().catch(String),
     );
     expect(stale).toContain('compacted');
+
+    await hub.afterPolls(id, 2);
+    await namespace.kubectl('delete', 'persistentvolumeclaim/db-1-data', 'pod/db-1-0');
+    await hub.untilHealth(id, 'Unavailable');
+    const again = await eventually(() => planOf(hub, id, { ...recover, backup: 'saved' }));
+    expect(again.warnings[0]).toMatch(/Every write that is not in it will be lost\. The hub cannot count them/);
   });
 
   it('takes a replacement back when it is cancelled before the successor has joined', async (test) => {

@@ -7,6 +7,7 @@ import { hasQuorum, type Observation } from '../../etcd/survey.js';
 import { memberOf, type Peer } from '../../providers/peer.js';
 import { courseOf } from '../../reconcile/membership/course.js';
 import { viewPeer } from '../../reconcile/membership/workloads.js';
+import type { SnapshotFacts } from '../../resources/backup.js';
 import type { RequestOf } from '../../resources/operation.js';
 import { refusalOfVersion } from '../../restores/restore-plan.js';
 import { messageOf, refuse, Refusal } from '../../support/errors.js';
@@ -50,11 +51,20 @@ export function objectionTo(observation: Observation): string | undefined {
   return undefined;
 }
 
-function describeLoss({ reading }: ClusterRecord, remains: Remains[], revision: number | undefined): string {
+function describeLastQuorum({ reading }: ClusterRecord): string {
   const last = reading?.detail.lastQuorum;
-  const seen = last
+  return last
     ? `The hub last saw quorum at ${last.time}, at revision ${last.revision}.`
     : 'The hub has never seen quorum.';
+}
+
+/** Whether the revisions between a backup and now are all writes. Whatever bumps them also makes a new cluster ID. */
+function countsOnFrom({ uid, reading }: ClusterRecord, backupOf: string | null, { clusterId }: SnapshotFacts): boolean {
+  return backupOf === uid && clusterId === reading?.detail.clusterId;
+}
+
+function describeLoss(cluster: ClusterRecord, remains: Remains[], revision: number | undefined): string {
+  const [last, seen] = [cluster.reading?.detail.lastQuorum, describeLastQuorum(cluster)];
   if (revision === undefined) return `Every write that it had not applied will be lost, acknowledged or not. ${seen}`;
   const known = Math.max(last?.revision ?? 0, ...remains.map((one) => one.revision ?? 0)) - revision;
   return `Every write after revision ${revision} will be lost: ${known > 0 ? `at least ${count(known, 'revision')}` : 'none that the hub has seen, but the last that were acknowledged may be among them'}. ${seen}`;
@@ -185,7 +195,8 @@ export class RecoveryPlanner {
   ): Promise<Omit<RecoverySource, 'highestRevision'>> {
     const { namespace, spec, progress } = cluster;
     const backup = await this.backups.require({ namespace, name });
-    const { etcdVersion, revision, snapshotTime, keyCount } = requireCompleted(backup);
+    const facts = requireCompleted(backup);
+    const { etcdVersion, revision, snapshotTime, keyCount } = facts;
     const { settledVersion: version = spec.version } = courseOf(
       spec,
       remains.map(({ peer }) => peer),
@@ -193,14 +204,19 @@ export class RecoveryPlanner {
     );
     const unfit = refusalOfVersion(version, etcdVersion);
     if (unfit) throw refuse('Invalid', [{ path: 'backup', message: unfit }]);
-    const fresher = remains.find((one) => one.hasData && (one.revision ?? 0) > revision);
+    const isCountable = countsOnFrom(cluster, backup.clusterUid, facts);
+    const loss = isCountable
+      ? describeLoss(cluster, remains, revision)
+      : 'Every write that is not in it will be lost. The hub cannot count them, since a restore, a move or a ' +
+        `recovery may have bumped the revision. ${describeLastQuorum(cluster)}`;
+    const fresher = remains.find((one) => one.hasData && (one.revision ?? 0) > (isCountable ? revision : 0));
     const warnings = [
-      `The data comes from the backup ${name}, with ${count(keyCount, 'key')}, taken at ${snapshotTime}. ${describeLoss(cluster, remains, revision)}`,
+      `The data comes from the backup ${name}, with ${count(keyCount, 'key')}, taken at ${snapshotTime}. ${loss}`,
       backup.clusterUid !== cluster.uid &&
         `That backup is not of this cluster, but of ${backup.source} as it then was.`,
       backup.flag !== null && `That backup is flagged: ${backup.flag.message}`,
       fresher !== undefined &&
-        `${fresher.peer.name} is at revision ${fresher.revision}. Going on from it would lose less.`,
+        `${fresher.peer.name} still has the cluster's later data. Going on from it would lose less.`,
     ];
     return { backup: { uid: backup.uid, name }, version, warnings: warnings.filter((warning) => warning !== false) };
   }
