@@ -1,11 +1,12 @@
 import { EtcdError, isDenied } from '../etcd/errors.js';
 import { countKeys, countKeysAt, streamSnapshot } from '../etcd/snapshot.js';
 import type { Attempt } from '../jobs/attempt.js';
-import type { SnapshotFacts } from '../resources/backup.js';
+import type { SnapshotFacts, StoredRecord } from '../resources/backup.js';
 import { Digest, Inspection } from '../snapshots/inspection.js';
 import { pack } from '../snapshots/packing.js';
 import { objectExists, type Draft } from '../storage/object-store.js';
 import { Failure, messageOf } from '../support/errors.js';
+import { sameJson } from '../support/json.js';
 import { clusterNameOf, type BackupRecord, type BackupWork } from './backup.entity.js';
 import type { Source } from './snapshot-sources.js';
 import type { StoredSnapshot } from './stored-snapshot.js';
@@ -35,7 +36,7 @@ function needsRoot(): Failure {
 export class Upload {
   constructor(private readonly parts: UploadParts) {}
 
-  /** When this resolves, the object has been read back and its record is beside it. */
+  /** When this resolves, the object and its record have both been read back. */
   async run(attempt: Attempt, withSource: <T>(work: (source: Source) => Promise<T>) => Promise<T>): Promise<void> {
     const { backup, object } = this.parts;
     await this.discardDraft();
@@ -48,13 +49,17 @@ export class Upload {
     const record = await object.readRecord();
     if (record && (record === 'Unreadable' || record.backup.uid !== uid)) throw objectExists(object.url);
     await this.parts.note({ draft: undefined, committed: true });
-    if (!record && facts)
-      await object.writeRecord({
-        format: 1,
-        backup: { namespace, name, uid },
-        cluster: clusterNameOf(backup),
-        ...facts,
-      });
+    if (!facts) return;
+    const wanted: StoredRecord = {
+      format: 1,
+      backup: { namespace, name, uid },
+      cluster: clusterNameOf(backup),
+      ...facts,
+    };
+    if (!record) await object.writeRecord(wanted);
+    const stored = record ?? (await object.readRecord());
+    if (!sameJson(stored, wanted))
+      throw new Error(`The store ${stored ? 'changed' : 'did not keep'} the record beside ${object.url}.`);
   }
 
   async discardDraft(): Promise<void> {
@@ -115,6 +120,7 @@ export class Upload {
     // A plain object is the snapshot itself, and need not be hashed twice.
     const stored = compression === 'none' && !key ? inspection : new Digest();
     await draft.write(stored === inspection ? snapshot : stored.through(pack(snapshot, { compression, key })));
+    if (!inspection.isDatabase) throw new Error(`What ${member.name} sent as its snapshot is not an etcd database.`);
 
     const revision = Math.max(inspection.revisions?.revision ?? 0, before.revision);
     const keyCount = revision === before.revision ? before.keyCount : await countKeysAt(client, revision);

@@ -40,6 +40,11 @@ export class Inspection extends Digest {
     return this.finder.result();
   }
 
+  /** Whether it is a bbolt file with etcd's bucket of keys. The trailer alone fits any bytes. */
+  get isDatabase(): boolean {
+    return this.finder.isDatabase;
+  }
+
   /** The trailer is passed on only once it matches, so that no reader ever has the whole of a damaged snapshot. */
   override async *through(source: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
     let held: Buffer = Buffer.alloc(0);

@@ -88,6 +88,7 @@ export class RevisionFinder {
   private nextPage = 0;
   private unread: Buffer = Buffer.alloc(0);
   private readable = true;
+  private bigEndian = false;
   /** By page: a leaf's last revision, or the negative of a branch's last child. */
   private lastEntries = new Float64Array();
   private readonly directories = new Map<number, Directory>();
@@ -102,6 +103,11 @@ export class RevisionFinder {
     this.unread = bytes;
   }
 
+  /** The revisions of one from a big-endian machine, such as s390x, cannot be read, so its header must do. */
+  get isDatabase(): boolean {
+    return this.bigEndian || this.result() !== undefined;
+  }
+
   /** Nothing for a file that is not in this format. */
   result(): SnapshotRevisions | undefined {
     const root = this.directories.get(this.rootPage);
@@ -114,6 +120,7 @@ export class RevisionFinder {
   private readMeta(bytes: Buffer): void {
     const [pageSize, pages] = [bytes.readUInt32LE(24), readId(bytes, 56)];
     this.readable = bytes.readUInt32LE(16) === MAGIC && pageSize >= 512 && pageSize <= 65_536 && pages <= MAX_PAGES;
+    this.bigEndian = bytes.readUInt32BE(16) === MAGIC;
     if (!this.readable) return;
     this.pageSize = pageSize;
     this.rootPage = readId(bytes, 32);

@@ -1,4 +1,8 @@
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
 import { mkdir } from 'node:fs/promises';
+import { createServer, request as httpRequest } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
 import { startLocalEtcd, startLocalS3, type LocalEtcd, type LocalS3 } from '../sandbox/index.js';
 import { run } from '../sandbox/run.js';
@@ -14,6 +18,7 @@ import {
   startBackup,
   untilGone,
 } from '../support/backups.js';
+import { startEtcdWithSnapshot } from '../support/false-snapshot.js';
 import { watchMemory } from '../support/hub-process.js';
 import { newestEtcd, noKubernetes } from '../support/kubernetes.js';
 import { Relay } from '../support/relay.js';
@@ -94,6 +99,44 @@ describe('backups under faults, which relays inject between the hub, a real etcd
     const { status } = await backUp(hub, id, relayed('rotten/a.db'));
     expect(status).toMatchObject({ phase: 'Failed', message: expect.stringContaining('something else') });
     await expect.poll(() => bucket.keys('rotten/')).toEqual([]);
+  });
+
+  it('does not call a backup complete while the store drops its record', async () => {
+    const swallowing = createServer((request, response) => {
+      const { method, url: path, headers } = request;
+      if (method === 'PUT' && path!.includes('.etcdhub.json'))
+        return void request.resume().on('end', () => response.end());
+      request.pipe(
+        httpRequest(s3.endpoint, { method, path, headers }, (reply) =>
+          reply.pipe(response.writeHead(reply.statusCode!, reply.headers)),
+        ),
+      );
+    });
+    await once(swallowing.listen(0, '127.0.0.1'), 'listening');
+    const endpoint = `http://127.0.0.1:${(swallowing.address() as AddressInfo).port}`;
+    try {
+      const { status } = await backUp(hub, id, bucket.destination('unrecorded/a.db', { endpoint }));
+      expect(status).toMatchObject({ phase: 'Failed', message: expect.stringContaining('did not keep the record') });
+      await expect.poll(() => bucket.keys('unrecorded/')).toEqual([]);
+    } finally {
+      swallowing.close().closeAllConnections();
+    }
+  });
+
+  it('does not take random bytes with a right trailer for a snapshot', async () => {
+    const body = randomBytes(32 * 1024);
+    const blob = Buffer.concat([body, Buffer.from(sha256(body), 'hex')]);
+    const standIn = await startEtcdWithSnapshot(etcd.endpoints[0]!, blob);
+    try {
+      const addressMap = { [new URL(etcd.endpoints[0]!).host]: standIn.address };
+      await hub.apply(importOf('shop/noise', etcd, { connection: { endpoints: etcd.endpoints, addressMap } }));
+      const { status } = await backUp(hub, 'shop/noise', { objectURLTemplate: 'file:///noise/a.db' });
+      expect(status).toMatchObject({ phase: 'Failed', message: expect.stringContaining('is not an etcd database') });
+      expect(await filesIn(hub.fileOf('file:///noise'))).toEqual([]);
+    } finally {
+      await hub.delete('shop/noise');
+      standIn.close();
+    }
   });
 
   // Mounting needs what the sandbox needs.
