@@ -97,6 +97,7 @@ export class BackupReader {
     facts: (Fingerprint & { snapshotSizeBytes: number }) | undefined,
     receive: Receiver,
   ): Promise<void> {
+    if (facts) await object.checkIs(facts);
     await receive((await object.read(facts)).snapshot, facts?.snapshotSizeBytes);
   }
 }

@@ -3,7 +3,7 @@ import { parseObjectUrl, RECORD_SUFFIX } from '../resources/object-url.js';
 import { damaged, Digest, Inspection } from '../snapshots/inspection.js';
 import { unpack } from '../snapshots/packing.js';
 import { OBJECT_MISSING, objectMissing, type ObjectStore } from '../storage/object-store.js';
-import { isFailure } from '../support/errors.js';
+import { isFailure, type Failure } from '../support/errors.js';
 import { parseJson } from '../support/json.js';
 import { counted, drain, peek } from '../support/streams.js';
 
@@ -17,9 +17,15 @@ export interface Reading {
 }
 
 const MAX_RECORD_BYTES = 64 * 1024;
+/** Small databases often have the same size, and are quick to read twice. */
+const HASHED_FIRST_BYTES = 64 * 1024 * 1024;
 
 function matches(digest: Digest, { sizeBytes, sha256 }: Fingerprint): boolean {
   return digest.sizeBytes === sizeBytes && digest.sha256 === sha256;
+}
+
+function notAsStored(): Failure {
+  return damaged('the object does not have the size and SHA-256 that were recorded when it was stored.');
 }
 
 /** `Unreadable` is a file in the record's place that is not one, or is of a later format. */
@@ -89,16 +95,27 @@ export class StoredSnapshot {
     return matches(digest, expected);
   }
 
+  /** Throws unless the object is the expected one. For a reader who would keep whatever bytes came before a failure. */
+  async checkIs(expected: Fingerprint): Promise<void> {
+    const record = await this.readRecord();
+    const size = this.mayRead(record) ? await this.size() : undefined;
+    if (size === undefined) throw objectMissing(this.url);
+    const hasRecord = typeof record === 'object';
+    if (size !== expected.sizeBytes || (hasRecord && record.sha256 !== expected.sha256)) throw notAsStored();
+    if ((!hasRecord || size <= HASHED_FIRST_BYTES) && !(await this.is(expected, () => undefined))) throw notAsStored();
+  }
+
   /** The snapshot fails before its last bytes unless it matches its own trailer and, if given, the fingerprint. */
   async read(expected?: Fingerprint, report: (doneBytes: number) => void = () => undefined): Promise<Reading> {
     if (this.owner && !this.mayRead(await this.readRecord())) throw objectMissing(this.url);
+    const size = expected && (await this.size());
+    if (size !== undefined && size !== expected?.sizeBytes) throw notAsStored();
     const [object, inspection] = [new Digest(), new Inspection()];
     const key = await this.encryptionKey();
     const source = counted(this.store.read(this.key, this.signal), report);
     async function* checked(): AsyncGenerator<Buffer> {
       yield* object.through(source);
-      if (expected && !matches(object, expected))
-        throw damaged('the object does not have the size and SHA-256 that were recorded when it was stored.');
+      if (expected && !matches(object, expected)) throw notAsStored();
     }
     // The first read shows at once whether the object is there, and whether the key opens it.
     const { all } = await peek(inspection.through(unpack(checked(), key)), 1);
