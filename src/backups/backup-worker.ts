@@ -1,7 +1,7 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { DataSource, LessThan } from 'typeorm';
 import { ClusterStore } from '../clusters/cluster-store.js';
-import type { ClusterRecord } from '../clusters/cluster.entity.js';
+import { areWritesStopped, type ClusterRecord } from '../clusters/cluster.entity.js';
 import { SETTINGS, type Settings } from '../config/settings.js';
 import { attempt, CalledOff } from '../jobs/attempt.js';
 import { Jobs } from '../jobs/jobs.js';
@@ -14,6 +14,7 @@ import { BackupCleaner } from './backup-cleaner.js';
 import { BackupOutcomes } from './backup-outcomes.js';
 import { BackupRecord, mayHaveLeftovers } from './backup.entity.js';
 import { BackupsService } from './backups.service.js';
+import { SharedFolder } from './shared-folder.js';
 import { SnapshotSources } from './snapshot-sources.js';
 import { SECRET_MISSING } from './stores.js';
 import { Uploads } from './uploads.js';
@@ -28,7 +29,7 @@ const WAIT_MS = 1000;
 @Injectable()
 export class BackupWorker implements Worker {
   readonly concurrency: number;
-  /** The clusters that are being read. Each gives one snapshot at a time. */
+  /** The clusters that are being read. Each gives one snapshot at a time, unless its writes are stopped for another. */
   private readonly busy = new Set<string>();
 
   constructor(
@@ -38,6 +39,7 @@ export class BackupWorker implements Worker {
     private readonly outcomes: BackupOutcomes,
     private readonly cleaner: BackupCleaner,
     private readonly uploads: Uploads,
+    private readonly folder: SharedFolder,
     private readonly sources: SnapshotSources,
     private readonly clusters: ClusterStore,
     @Inject(SETTINGS) settings: Settings,
@@ -62,15 +64,17 @@ export class BackupWorker implements Worker {
     const cluster = clusterUid ? await this.clusters.find({ uid: clusterUid }) : source;
     if (cluster && typeof cluster !== 'string' && this.awaitsStart(backup, cluster))
       return this.wait(backup, 'ClusterStarting', `Waiting for ${source} to start`);
-    const key = clusterUid ?? source;
-    if (this.busy.has(key)) return this.wait(backup, 'Queued', `Waiting for another backup of ${source} to end`);
+    const key = `${backup.namespace} ${clusterUid ?? source}`;
+    const isUrgent = backup.work.forOperation && cluster && typeof cluster !== 'string' && areWritesStopped(cluster);
+    const isFirst = !this.busy.has(key);
+    if (!isFirst && !isUrgent) return this.wait(backup, 'Queued', `Waiting for another backup of ${source} to end`);
     this.busy.add(key);
     try {
       await this.upload(backup, cluster, tenure);
     } catch (error) {
       return await this.recordFailure(backup, error, tenure);
     } finally {
-      this.busy.delete(key);
+      if (isFirst) this.busy.delete(key);
     }
     await this.outcomes.complete(uid);
     return undefined;
@@ -94,6 +98,7 @@ export class BackupWorker implements Worker {
     const { uid, spec, work, source } = backup;
     if (work.attempts >= MAX_ATTEMPTS)
       throw new Failure('Interrupted', `The hub stopped during each of ${MAX_ATTEMPTS} attempts. See its log.`);
+    await this.folder.makeRoomFor(backup, tenure);
     await this.checkNoRival(backup);
     const startTime = work.startTime ?? new Date().toISOString();
     const message = `Backing up ${source} to ${backup.objectUrl}`;
@@ -117,15 +122,19 @@ export class BackupWorker implements Worker {
     );
   }
 
-  /** Not every store can refuse the second of two writes that overlap. */
-  private async checkNoRival({ objectUrl, createdAt, spec }: BackupRecord): Promise<void> {
+  /**
+   * Not every store can refuse the second of two writes that overlap.
+   * Another namespace's backup counts only once the store has let it begin: anyone can name a URL.
+   */
+  private async checkNoRival({ namespace, objectUrl, createdAt, spec }: BackupRecord): Promise<void> {
     const rivals = await this.dataSource.manager.findBy(BackupRecord, {
       objectUrl,
       unfinished: true,
       phase: 'BackingUp',
       createdAt: LessThan(createdAt),
     });
-    if (rivals.some((rival) => rival.spec.destination.endpoint === spec.destination.endpoint))
+    const inSameStore = rivals.filter((rival) => rival.spec.destination.endpoint === spec.destination.endpoint);
+    if (inSameStore.some((rival) => rival.namespace === namespace || mayHaveLeftovers(rival)))
       throw objectExists(objectUrl);
   }
 

@@ -23,6 +23,8 @@ export interface BackupWork {
   draft?: string;
   /** The object at the URL is this backup's. */
   committed?: boolean;
+  /** It is a step of an operation, which relies on it to hold every acknowledged write. */
+  forOperation?: true;
 }
 
 @Entity('backups')

@@ -15,6 +15,7 @@ import { BackupRecord } from './backup.entity.js';
 import { BackupsController } from './backups.controller.js';
 import { BackupsService } from './backups.service.js';
 import { FinalBackups } from './final-backups.js';
+import { SharedFolder } from './shared-folder.js';
 import { SnapshotSources } from './snapshot-sources.js';
 import { Stores } from './stores.js';
 import { Uploads } from './uploads.js';
@@ -31,7 +32,7 @@ const SHARED = [BackupsService, BackupChecks, BackupOutcomes, SnapshotSources, S
     ReconcileModule,
   ],
   controllers: [BackupsController],
-  providers: [...SHARED, BackupCleaner, BackupReader, BackupWorker, FinalBackups, Uploads, ObjectWrites],
+  providers: [...SHARED, BackupCleaner, BackupReader, BackupWorker, FinalBackups, SharedFolder, Uploads, ObjectWrites],
   exports: SHARED,
 })
 export class BackupsModule {}

@@ -17,13 +17,13 @@ import { sameJson } from '../support/json.js';
 import { quote, shortName } from '../support/words.js';
 import { BackupChecks, unknownSource } from './backup-checks.js';
 import { presentBackup } from './backup-view.js';
-import { BackupRecord, clusterNameOf } from './backup.entity.js';
+import { BackupRecord, clusterNameOf, type BackupWork } from './backup.entity.js';
 import { ALREADY_FINISHED, backupAsReported } from './reported.js';
 
 /** Runs in the transaction that changed a backup's phase, flag or drill, or asked for its deletion. */
 export type BackupListener = (manager: EntityManager, backup: BackupRecord, completed: boolean) => Promise<void>;
 
-type Maker = Partial<Pick<BackupRecord, 'scheduleUid' | 'finalForGeneration'>>;
+type Maker = Partial<Pick<BackupRecord, 'scheduleUid' | 'finalForGeneration'>> & Pick<BackupWork, 'forOperation'>;
 
 const GOOD = { phase: 'Completed', flag: IsNull(), deletionRequestedAt: IsNull() } as const;
 
@@ -133,7 +133,12 @@ export class BackupsService extends DeclaredObjects<'EtcdBackup', BackupRecord, 
     return problems.length > 0 ? Promise.reject(refuse('Invalid', problems)) : Promise.resolve([]);
   }
 
-  private async insert(manager: EntityManager, row: NewColumns, spec: BackupSpec, maker: Maker): Promise<BackupRecord> {
+  private async insert(
+    manager: EntityManager,
+    row: NewColumns,
+    spec: BackupSpec,
+    { forOperation, ...maker }: Maker,
+  ): Promise<BackupRecord> {
     const cluster = await this.checks.findSource(manager, row.namespace, spec.source, 'spec.source');
     const source = cluster?.name ?? spec.source.clusterURL;
     if (!source) throw refuse('Invalid', [unknownSource(row.namespace, spec.source, 'spec.source')]);
@@ -146,10 +151,10 @@ export class BackupsService extends DeclaredObjects<'EtcdBackup', BackupRecord, 
       objectUrl: renderUrl(spec, row, source),
       phase: 'BackingUp',
       unfinished: true,
-      work: { reason: 'Queued', message: 'Waiting for its turn', attempts: 0, failures: 0 },
+      work: { reason: 'Queued', message: 'Waiting for its turn', attempts: 0, failures: 0, forOperation },
     });
     await manager.insert<object>(BackupRecord, backup);
-    await this.jobs.send(manager, 'backup', backup.uid, { scheduled: Boolean(maker.scheduleUid) });
+    await this.jobs.send(manager, 'backup', backup.uid);
     return backup;
   }
 

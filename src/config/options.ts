@@ -41,7 +41,7 @@ export const SETTING_OPTIONS = {
   backupDir: { value: 'folder', help: 'where file:// backups go; by default "backups" in the data folder' },
   backupConcurrency: {
     value: 'count',
-    help: 'backups that run at one time; likewise restores, and drills',
+    help: 'slots for backups, which namespaces share; likewise for restores, and for drills',
     default: '4',
   },
   helperImage: {

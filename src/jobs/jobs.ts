@@ -18,7 +18,8 @@ import { MIGRATION_LOCK } from '../database/locks.js';
 import { Ownership } from '../database/ownership.js';
 import { SESSION_NAME } from '../database/session-name.js';
 import { messageOf, StartupError } from '../support/errors.js';
-import { Lane, type Worker } from './lane.js';
+import { readJobStates } from './job-states.js';
+import { Lane, type LaneRows, type Worker } from './lane.js';
 
 const QUEUES = ['backup', 'restore', 'operation'] as const;
 
@@ -51,7 +52,8 @@ export class Jobs implements OnModuleInit, OnApplicationBootstrap, BeforeApplica
     const pool = { connectionString: databaseUrl, max: 2, connectionTimeoutMillis: 10_000, query_timeout: 30_000 };
     this.boss = new PgBoss({ ...pool, application_name: SESSION_NAME, schema: SCHEMA, schedule: false });
     this.boss.on('error', (err) => log.debug({ err }, 'The job queue cannot reach Postgres'));
-    for (const queue of QUEUES) telemetry.watchQueue(queue, () => this.boss.getQueueSize(queue));
+    for (const queue of QUEUES)
+      telemetry.watchQueue(queue, async () => (await this.boss.getQueueSize(queue)) + (this.laneOf(queue)?.depth ?? 0));
   }
 
   async onModuleInit(): Promise<void> {
@@ -70,7 +72,7 @@ export class Jobs implements OnModuleInit, OnApplicationBootstrap, BeforeApplica
     this.changes.subscribe((change) => {
       if (change.topic === 'missed') return this.sweep();
       if (change.topic !== 'job') return undefined;
-      if (change.uid) this.lanes.find(({ queue }) => queue === change.queue)?.receive(change.uid);
+      if (change.uid) this.laneOf(change.queue)?.receive(change.uid);
       return this.poll();
     });
     this.ownership.onGained(() => void this.sweep());
@@ -84,15 +86,17 @@ export class Jobs implements OnModuleInit, OnApplicationBootstrap, BeforeApplica
 
   /** Call it while the modules are built. */
   serve(queue: Queue, worker: Worker): void {
-    const passOn = (uid: string): Promise<void> =>
-      this.changes.publish(this.dataSource.manager, { topic: 'job', queue, uid });
-    this.lanes.push(new Lane(this.boss, queue, worker, this.ownership, passOn, this.log));
+    const rows: LaneRows = {
+      statesOf: (uids) => readJobStates(this.dataSource, queue, uids),
+      passOn: (uid) => this.changes.publish(this.dataSource.manager, { topic: 'job', queue, uid }),
+    };
+    this.lanes.push(new Lane(this.boss, queue, worker, this.ownership, rows, this.log));
   }
 
-  /** The job exists only if the transaction commits. One that somebody waits for goes before the scheduled ones. */
-  async send(manager: EntityManager, queue: Queue, uid: string, { scheduled = false } = {}): Promise<void> {
+  /** The job exists only if the transaction commits. */
+  async send(manager: EntityManager, queue: Queue, uid: string): Promise<void> {
     const db: PgBoss.Db = { executeSql: async (text, values) => ({ rows: await manager.query(text, values) }) };
-    await this.boss.send(queue, { uid }, { db, singletonKey: uid, priority: scheduled ? 0 : 1 });
+    await this.boss.send(queue, { uid }, { db, singletonKey: uid });
     await this.changes.publish(manager, { topic: 'job' });
   }
 
@@ -106,6 +110,10 @@ export class Jobs implements OnModuleInit, OnApplicationBootstrap, BeforeApplica
     return this.oneAtATime(async () => {
       for (const lane of this.lanes) await lane.sweep();
     });
+  }
+
+  private laneOf(queue: string | undefined): Lane | undefined {
+    return this.lanes.find((lane) => lane.queue === queue);
   }
 }
 

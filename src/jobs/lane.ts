@@ -1,8 +1,11 @@
 import type PgBoss from 'pg-boss';
 import type { Log } from '../config/log.js';
 import type { Ownership } from '../database/ownership.js';
+import type { JobState } from './job-states.js';
+import { nextToStart } from './slots.js';
 
 export interface Worker {
+  /** The number of slots, which namespaces share by the rule of `nextToStart`. */
   concurrency: number;
   /** Its UIDs are clusters', and each is worked on by its owner. Otherwise one hub does all, so that the bound is the fleet's. */
   followsClusters?: boolean;
@@ -12,15 +15,34 @@ export interface Worker {
   unfinished(): Promise<{ uid: string }[]>;
 }
 
-const RETRY_MS = 5000;
+/** What a lane asks of Postgres beside its queue. */
+export interface LaneRows {
+  statesOf(uids: string[]): Promise<JobState[]>;
+  /** Tells the hub that owns the record. */
+  passOn(uid: string): Promise<void>;
+}
 
-/** Runs one queue's jobs, a bounded number at a time and never two for one record. */
+interface Running extends JobState {
+  progressedAt: number;
+}
+
+const RETRY_MS = 5000;
+const STALLED_AFTER_MS = 5000;
+const FETCHED_AT_ONCE = 200;
+
+/**
+ * Runs one queue's jobs, a bounded number at a time and never two for one record.
+ * It takes every job that is due, since pg-boss cannot fetch by namespace. The sweep finds again any that it loses.
+ */
 export class Lane {
-  private readonly running = new Set<string>();
+  private readonly waiting = new Map<string, JobState>();
+  private readonly running = new Map<string, Running>();
+  /** By namespace, when a job of it last started. */
+  private readonly servedAt = new Map<string, number>();
   private readonly inFlight = new Set<Promise<void>>();
   /** Those that got another job while they ran. */
   private readonly woken = new Set<string>();
-  /** Those that another hub has taken from the queue and passed on. */
+  /** Those that have left the queue, here or at another hub, and whose rows have yet to be read. */
   private readonly received = new Set<string>();
   private filling?: Promise<void>;
   private fillAgain = false;
@@ -31,11 +53,16 @@ export class Lane {
     readonly queue: string,
     private readonly worker: Worker,
     private readonly ownership: Ownership,
-    private readonly passOn: (uid: string) => Promise<void>,
+    private readonly rows: LaneRows,
     private readonly log: Log,
   ) {}
 
-  /** Takes as many due jobs as there is room for. Never rejects. */
+  /** The jobs that wait for a slot. */
+  get depth(): number {
+    return this.waiting.size;
+  }
+
+  /** Takes the jobs that are due, and starts those that there is room for. Never rejects. */
   fill(): Promise<void> {
     this.fillAgain = true;
     this.filling ??= this.takeJobs()
@@ -52,7 +79,7 @@ export class Lane {
   async sweep(): Promise<void> {
     try {
       const unfinished = this.isActive ? await this.worker.unfinished() : [];
-      for (const { uid } of unfinished) if (this.owns(uid) && !this.running.has(uid)) await this.sendLater(uid, 0);
+      for (const { uid } of unfinished) if (!this.running.has(uid)) this.receive(uid);
       await this.fill();
     } catch (err) {
       this.log.warn({ err, queue: this.queue }, 'Cannot list the unfinished work');
@@ -69,10 +96,6 @@ export class Lane {
     return !this.stopped && (this.worker.followsClusters === true || this.owns(this.queue));
   }
 
-  private get room(): number {
-    return this.worker.concurrency - this.running.size;
-  }
-
   private keyOf(uid: string): string {
     return this.worker.followsClusters ? uid : this.queue;
   }
@@ -82,26 +105,67 @@ export class Lane {
   }
 
   private async takeJobs(): Promise<void> {
-    while (this.fillAgain && this.isActive && this.room > 0) {
+    if (!this.isActive) this.waiting.clear();
+    while (this.fillAgain && this.isActive) {
       this.fillAgain = false;
-      for (const uid of this.received) if (this.room > 0 && this.received.delete(uid)) this.start(uid);
-      const jobs = this.room > 0 ? await this.boss.fetch<{ uid: string }>(this.queue, { batchSize: this.room }) : [];
-      for (const { id, data } of jobs) {
-        // pg-boss cannot fetch by owner.
-        if (this.owns(data.uid)) this.start(data.uid);
-        else await this.passOn(data.uid);
-        this.fillAgain = true;
-        await this.boss.deleteJob(this.queue, id);
-      }
+      await this.fetchDue();
+      await this.readRows();
+      this.startWaiting();
     }
   }
 
-  private start(uid: string): void {
-    if (this.running.has(uid)) {
-      this.woken.add(uid);
-      return;
+  private async fetchDue(): Promise<void> {
+    const jobs = await this.boss.fetch<{ uid: string }>(this.queue, { batchSize: FETCHED_AT_ONCE });
+    if (jobs.length === 0) return;
+    if (jobs.length === FETCHED_AT_ONCE) this.fillAgain = true;
+    for (const { data } of jobs) {
+      // pg-boss cannot fetch by owner.
+      if (this.owns(data.uid)) this.received.add(data.uid);
+      else await this.rows.passOn(data.uid);
     }
-    this.running.add(uid);
+    await this.boss.deleteJob(
+      this.queue,
+      jobs.map(({ id }) => id),
+    );
+  }
+
+  /** The progress of those that run matters only while others wait. */
+  private async readRows(): Promise<void> {
+    const arrived = [...this.received];
+    if (arrived.length === 0 && this.waiting.size === 0) return;
+    const states = await this.rows.statesOf([...arrived, ...this.running.keys()]);
+    const stateOf = new Map(states.map((state) => [state.uid, state]));
+    for (const [uid, job] of this.running) {
+      const { progress = null } = stateOf.get(uid) ?? {};
+      if (progress !== job.progress) Object.assign(job, { progress, progressedAt: Date.now() });
+    }
+    for (const uid of arrived) {
+      const state = stateOf.get(uid);
+      this.received.delete(uid);
+      if (this.running.has(uid)) this.woken.add(uid);
+      else if (state) this.waiting.set(uid, state);
+    }
+  }
+
+  private startWaiting(): void {
+    while (this.isActive) {
+      const holders = [...this.running.values()].map(({ namespace, progressedAt }) => ({
+        namespace,
+        stalled: Date.now() - progressedAt > STALLED_AFTER_MS,
+      }));
+      const next = nextToStart(this.waiting.values(), holders, this.worker.concurrency, this.servedAt);
+      if (!next) break;
+      this.waiting.delete(next.uid);
+      // The new owner of any other has found it by its own sweep.
+      if (this.owns(next.uid)) this.start(next);
+    }
+    if (this.waiting.size === 0) this.servedAt.clear();
+  }
+
+  private start(job: JobState): void {
+    const { uid, namespace } = job;
+    this.running.set(uid, { ...job, progressedAt: Date.now() });
+    this.servedAt.set(namespace, Date.now());
     const run = this.run(uid)
       .catch((err: unknown) => this.log.debug({ err, uid }, 'Cannot finish a job'))
       .finally(() => {

@@ -126,7 +126,7 @@ export class OperationsService {
         const record = newOperation(cluster, request, plan, automatic);
         if (dryRun) return record;
         await this.store.insert(manager, record, cluster);
-        await this.jobs.send(manager, 'operation', cluster.uid, { scheduled: automatic });
+        await this.jobs.send(manager, 'operation', cluster.uid);
         return record;
       },
       { dryRun },

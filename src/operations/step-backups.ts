@@ -17,7 +17,7 @@ export interface BackupOrder {
   explain(cause: string): string;
 }
 
-/** Takes a backup as one step of an operation. It is an EtcdBackup like any other. */
+/** Takes a backup as one step of an operation. It is an EtcdBackup like any other, but waits for nothing while writes are stopped. */
 @Injectable()
 export class StepBackups {
   constructor(
@@ -36,7 +36,7 @@ export class StepBackups {
       const spec = backupSpecSchema.parse({ source: { cluster: name }, destination: order.destination });
       await this.inventory.change(cluster, async (manager) => {
         const metadata = { namespace, name: `${name}-${order.purpose}`, labels, annotations };
-        const { uid } = await this.backups.start(manager, metadata, new Date(), spec, {});
+        const { uid } = await this.backups.start(manager, metadata, new Date(), spec, { forOperation: true });
         await turn.remember({ backup: uid }, manager);
       });
     }

@@ -96,7 +96,7 @@ export class RestoresService extends DeclaredObjects<'EtcdRestore', RestoreRecor
     const { warnings, ...links } = await this.admit(manager, { ...row, spec, isDrill });
     const work = { reason: 'Queued', message: 'Waiting for its turn' };
     await manager.insert<object>(RestoreRecord, { ...row, ...links, spec, isDrill, phase: 'Pending', work });
-    await this.jobs.send(manager, 'restore', row.uid, { scheduled: isDrill });
+    await this.jobs.send(manager, 'restore', row.uid);
     return warnings;
   }
 

@@ -7,6 +7,7 @@ import { SETTINGS, type Settings } from '../config/settings.js';
 import { Inventory } from '../database/inventory.js';
 import { Ownership } from '../database/ownership.js';
 import { EventsService } from '../events/events.service.js';
+import { nextToStart, type SlotHolder, type SlotRequest } from '../jobs/slots.js';
 import { SCHEDULE_LABEL } from '../resources/backup-schedule.js';
 import { Drills } from '../restores/drills.js';
 import { Refusal } from '../support/errors.js';
@@ -22,6 +23,12 @@ const RUN_DUE = `next_run_at <= $1 AND NOT EXISTS (
   SELECT FROM backups WHERE schedule_uid = backup_schedules.uid AND unfinished AND phase = 'BackingUp')`;
 const DRILL_DUE = `next_drill_at <= $1 AND last_good IS NOT NULL AND NOT EXISTS (
   SELECT FROM restores JOIN backups ON backups.uid = backup_uid WHERE is_drill AND schedule_uid = backup_schedules.uid)`;
+// Without those that only wait on their context, so that a dead one holds up no other.
+const RUNNING_DRILLS = `
+  SELECT namespace, created_at < now() - interval '10 minutes' AS stalled FROM restores
+  WHERE is_drill AND work ->> 'reason' NOT IN ('ContextUnreachable', 'CleaningUp')`;
+
+type Due = SlotRequest & { uid: string };
 
 /** Starts the backups and drills that are due. Each is stored with the next due time, so no slot runs twice. */
 @Injectable()
@@ -53,26 +60,37 @@ export class Scheduler implements BeforeApplicationShutdown {
   }
 
   private async startAllDue(): Promise<void> {
-    await this.forEachDue(RUN_DUE, 'next_run_at', null, (manager, schedule) => this.startBackup(manager, schedule));
-    // Each drill runs an etcd of its own, so their number is bounded like that of the backups.
-    const room = this.settings.backupConcurrency - (await this.drills.running(this.dataSource.manager));
-    if (room > 0)
-      await this.forEachDue(DRILL_DUE, 'next_drill_at', room, (manager, schedule) =>
-        this.startDrill(manager, schedule),
-      );
+    const runs = await this.findDue(RUN_DUE, 'next_run_at');
+    await this.startEach(runs, RUN_DUE, (manager, schedule) => this.startBackup(manager, schedule));
+    const drills = await this.withinSlots(await this.findDue(DRILL_DUE, 'next_drill_at'));
+    await this.startEach(drills, DRILL_DUE, (manager, schedule) => this.startDrill(manager, schedule));
   }
 
-  private async forEachDue(
+  private findDue(isDue: string, order: string): Promise<Due[]> {
+    const sql = `SELECT uid, namespace, 'scheduled' AS priority FROM backup_schedules WHERE ${isDue} ORDER BY ${order}`;
+    return this.dataSource.query<Due[]>(sql, [new Date()]);
+  }
+
+  /** Each drill runs an etcd of its own, so they share slots as the backups do. */
+  private async withinSlots(due: Due[]): Promise<Due[]> {
+    if (due.length === 0) return [];
+    const [waiting, chosen] = [new Set(due), [] as Due[]];
+    const holders = await this.dataSource.query<SlotHolder[]>(RUNNING_DRILLS);
+    for (;;) {
+      const next = nextToStart(waiting, holders, this.settings.backupConcurrency);
+      if (!next) return chosen;
+      waiting.delete(next);
+      chosen.push(next);
+      holders.push({ namespace: next.namespace, stalled: false });
+    }
+  }
+
+  private async startEach(
+    due: Due[],
     isDue: string,
-    order: string,
-    limit: number | null,
     start: (manager: EntityManager, schedule: ScheduleRecord) => Promise<void>,
   ): Promise<void> {
-    const select = `SELECT uid, namespace FROM backup_schedules WHERE ${isDue}`;
-    const due = await this.dataSource.query<{ uid: string; namespace: string }[]>(
-      `${select} ORDER BY ${order} LIMIT $2`,
-      [new Date(), limit],
-    );
+    const select = `SELECT uid FROM backup_schedules WHERE ${isDue}`;
     const busy = new Set<string>();
     for (const { uid, namespace } of due) {
       if (!this.ownership.tenure('schedules')) return;

@@ -109,6 +109,18 @@ export class FileStore implements ObjectStore {
     return this.at(key, (path) => rm(path).catch(ignoreAbsence));
   }
 
+  /** What is in the way of a new file: a file at its path or in the place of one of its folders, or a folder at its path. */
+  async obstacleTo(key: string): Promise<{ key: string; isFolder: boolean } | undefined> {
+    const names = key.split('/');
+    for (let depth = 1; depth <= names.length; depth += 1) {
+      const part = names.slice(0, depth).join('/');
+      const found = await this.at(part, (path) => stat(path).catch(ignoreAbsence));
+      if (!found) break;
+      if (!found.isDirectory() || part === key) return { key: part, isFolder: found.isDirectory() };
+    }
+    return undefined;
+  }
+
   list(prefix: string, after: string): AsyncIterable<string> {
     return this.walk(prefix.slice(0, prefix.lastIndexOf('/') + 1), prefix, after);
   }

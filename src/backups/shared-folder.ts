@@ -1,0 +1,59 @@
+import { Injectable } from '@nestjs/common';
+import { ClusterStore } from '../clusters/cluster-store.js';
+import { parseObjectUrl, RECORD_SUFFIX } from '../resources/object-url.js';
+import { FileStore } from '../storage/file-store.js';
+import { mayHaveLeftovers, type BackupRecord } from './backup.entity.js';
+import { BackupsService } from './backups.service.js';
+import { readRecord } from './stored-snapshot.js';
+import { Stores } from './stores.js';
+import { placeOf } from './uploads.js';
+
+/** Holds a folder for each namespace, in which no other can write. No namespace can have this name. */
+const PRIVATE = '_namespaces';
+
+async function isBlockedByOthers(
+  store: FileStore,
+  key: string,
+  namespace: string,
+  signal: AbortSignal,
+): Promise<boolean> {
+  const obstacle = (await store.obstacleTo(key)) ?? (await store.obstacleTo(key + RECORD_SUFFIX));
+  if (!obstacle) return false;
+  // A folder does not say who made it.
+  if (obstacle.isFolder) return true;
+  const isAtPath = obstacle.key.startsWith(key);
+  const record = await readRecord(store, isAtPath ? key : obstacle.key, signal);
+  return typeof record === 'object' ? record.backup.namespace !== namespace : !isAtPath;
+}
+
+/** All namespaces write to one folder, at paths of their own choice. This keeps them out of each other's way. */
+@Injectable()
+export class SharedFolder {
+  constructor(
+    private readonly stores: Stores,
+    private readonly backups: BackupsService,
+    private readonly clusters: ClusterStore,
+  ) {}
+
+  /** Sends a backup to its namespace's private folder if its path is blocked, or if it would block another namespace. */
+  async makeRoomFor(backup: BackupRecord, signal: AbortSignal): Promise<void> {
+    const { namespace, objectUrl } = backup;
+    const { scheme, key } = parseObjectUrl(objectUrl);
+    const home = `${PRIVATE}/${namespace}/`;
+    if (scheme !== 'file' || key.startsWith(home) || mayHaveLeftovers(backup)) return;
+    const mustGiveWay =
+      (await this.isNeededByOthers(key, namespace)) ||
+      (await this.stores.use(placeOf(backup), signal, async ({ store }) =>
+        store instanceof FileStore ? isBlockedByOthers(store, key, namespace, signal) : false,
+      ));
+    if (mustGiveWay) await this.backups.save(backup, { objectUrl: `file:///${home}${key}` });
+  }
+
+  /** By default a cluster's backups go to the folder NAMESPACE/CLUSTER. Some file systems ignore case. */
+  private async isNeededByOthers(key: string, own: string): Promise<boolean> {
+    const [namespace, name, ...deeper] = key.toLowerCase().split('/');
+    if (namespace === PRIVATE) return true;
+    if (namespace === own || deeper.length > 0) return false;
+    return (await this.clusters.keys(name ? { namespace, name } : { namespace })).length > 0;
+  }
+}
