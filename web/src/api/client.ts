@@ -1,5 +1,5 @@
 import createClient from 'openapi-fetch';
-import { currentToken, signOut } from '../session/token';
+import { currentToken, dropToken } from '../session/token';
 import { noteServerTime } from './clock';
 import type { paths } from './schema';
 import type { ObjectName, Page, Problem } from './types';
@@ -36,7 +36,7 @@ export async function open(request: Request | string, signal: AbortSignal): Prom
   if (response.ok) return response;
   const problem = (await response.json().catch(() => undefined)) as Problem | undefined;
   if (!problem?.code) throw new ApiError(`Something in front of the hub answered HTTP ${response.status}.`);
-  if (response.status === 401 && token === currentToken()) signOut(problem.detail);
+  if (response.status === 401 && token === currentToken()) dropToken(problem.detail);
   throw new ApiError(problem.detail, problem);
 }
 

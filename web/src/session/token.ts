@@ -1,6 +1,8 @@
 import { useSyncExternalStore } from 'react';
 
 const KEY = 'etcdhub-token';
+/** When someone last chose to sign out. The browser has the latest, and each tab the one that it signed in after. */
+const SIGNED_OUT_AT = 'etcdhub-signed-out-at';
 
 interface Login {
   token?: string;
@@ -9,12 +11,32 @@ interface Login {
 }
 
 const listeners = new Set<() => void>();
-let login: Login = { token: sessionStorage.getItem(KEY) ?? localStorage.getItem(KEY) ?? undefined };
+let login: Login = { token: storedToken() };
+
+function isSignedOutElsewhere(): boolean {
+  return (sessionStorage.getItem(SIGNED_OUT_AT) ?? '') !== (localStorage.getItem(SIGNED_OUT_AT) ?? '');
+}
+
+/** Drops the tab's token if it dates from before the last sign-out. A tab that is closed or asleep hears of none. */
+function storedToken(): string | undefined {
+  if (isSignedOutElsewhere()) {
+    sessionStorage.removeItem(KEY);
+    sessionStorage.setItem(SIGNED_OUT_AT, localStorage.getItem(SIGNED_OUT_AT) ?? '');
+  }
+  return sessionStorage.getItem(KEY) ?? localStorage.getItem(KEY) ?? undefined;
+}
 
 function announce(next: Login): void {
   login = next;
   for (const listener of listeners) listener();
 }
+
+function followOtherTabs(): void {
+  if (isSignedOutElsewhere()) announce({ token: storedToken() });
+}
+
+// A page that comes back from the browser's history has missed the storage events.
+for (const event of ['storage', 'pageshow']) addEventListener(event, followOtherTabs);
 
 export function currentToken(): string | undefined {
   return login.token;
@@ -23,16 +45,25 @@ export function currentToken(): string | undefined {
 /** Unless it is remembered, the token lasts as long as the tab. */
 export function signIn(given: string, { remember = false } = {}): void {
   const token = given.trim();
-  if (!/^[!-~]+$/.test(token)) return signOut('A token is one line with no spaces.');
+  if (!/^[!-~]+$/.test(token)) return dropToken('A token is one line with no spaces.');
+  followOtherTabs();
   sessionStorage.setItem(KEY, token);
   if (remember) localStorage.setItem(KEY, token);
   announce({ token });
 }
 
-export function signOut(refusal?: string): void {
+/** For a token that is refused. Other tabs may have one that serves. */
+export function dropToken(refusal: string): void {
   sessionStorage.removeItem(KEY);
-  if (!refusal || localStorage.getItem(KEY) === login.token) localStorage.removeItem(KEY);
+  if (localStorage.getItem(KEY) === login.token) localStorage.removeItem(KEY);
   announce({ refusal });
+}
+
+/** Signs out every tab of the browser, whatever token it has. */
+export function signOut(): void {
+  localStorage.removeItem(KEY);
+  localStorage.setItem(SIGNED_OUT_AT, new Date().toISOString());
+  followOtherTabs();
 }
 
 export function onLoginChange(listener: () => void): () => void {
