@@ -1,6 +1,6 @@
 import { Button, FileButton, Stack, Text, Textarea } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { api, ApiError } from '../api/client';
+import { api } from '../api/client';
 import type { Context, Input } from '../api/types';
 import type { Control, Field } from '../forms/fields';
 import { FormDialog } from '../forms/form-dialog';
@@ -38,13 +38,11 @@ function KubeconfigInput({ value, onChange, ...texts }: Control): ReactNode {
 }
 
 interface Props extends Closable {
-  /** Nothing until they have been listed. Adding one of these would overwrite it. */
-  taken: Context[] | undefined;
   /** Without one, it adds a context. */
   context?: Context;
 }
 
-export function ContextDialog({ taken, context, onClose }: Props): ReactNode {
+export function ContextDialog({ context, onClose }: Props): ReactNode {
   const isClosed = context?.allowedNamespaces?.length === 0;
   const namesIn = ({ kubeconfig }: Draft): string[] =>
     typeof kubeconfig === 'string' ? contextNamesIn(kubeconfig) : [];
@@ -85,12 +83,9 @@ export function ContextDialog({ taken, context, onClose }: Props): ReactNode {
       labels = {},
       allowedNamespaces = isClosed ? [] : null,
     } = draft as Input<'ContextRequest'> & { name: string; chosen: string };
-    if (!context && !taken) throw new ApiError('The contexts could not be listed yet. Try again.');
-    if (!context && taken?.some((one) => one.name === name))
-      throw new ApiError(`There is a context ${name} already. Choose another name, or edit that one.`);
     const kubeconfig = text && namesIn(draft).length > 1 ? narrowedTo(text, chosen) : text;
     return api.PUT('/api/v1/contexts/{name}', {
-      params: { path: { name } },
+      params: { path: { name }, query: { createOnly: `${context === undefined}` } },
       body: { kubeconfig, labels, allowedNamespaces },
     });
   };

@@ -14,8 +14,8 @@ import { SearchFilter, useUrlState } from '../ui/filters';
 import { count, formatLabels } from '../ui/format';
 import { PageHeading } from '../ui/layout';
 import { Empty, Loaded } from '../ui/states';
-import { Status } from '../ui/status';
 import { ContextDialog } from './context-dialog';
+import { ContextState, troubledFirst, troubleOf } from './context-state';
 
 type Asking = { to: 'add'; context?: undefined } | { to: 'edit' | 'remove'; context: Context };
 
@@ -47,33 +47,26 @@ function Actions({ context, ask }: { context: Context; ask: (asking: Asking) => 
   );
 }
 
-function detailOf({ server, status }: Context): string {
-  if (!status.reachable) return status.message ?? server;
-  return status.failingWatches.length > 0 ? `Cannot watch ${status.failingWatches.join(', ')}` : server;
-}
-
 function ContextTable({ contexts, ask }: { contexts: Context[]; ask: (asking: Asking) => void }): ReactNode {
   const search = useUrlState()[0].get('search')?.trim() ?? '';
   const clusters = new Map<string | undefined, number>();
   for (const { cluster } of useFleet().rows)
     clusters.set(cluster.status.placement.context, (clusters.get(cluster.status.placement.context) ?? 0) + 1);
-  const rows = contexts
-    .filter(({ name, labels }) => `${name} ${formatLabels(labels)}`.includes(search))
-    .sort((a, b) => Number(a.status.reachable) - Number(b.status.reachable));
+  const rows = troubledFirst(contexts).filter(({ name, labels }) => `${name} ${formatLabels(labels)}`.includes(search));
   const columns: Column<Context>[] = [
     { title: 'Context', cell: ({ name }) => <b style={{ fontWeight: 500 }}>{name}</b> },
     {
       title: 'State',
       width: 124,
-      cell: ({ status }) => <Status word={status.reachable ? 'Reachable' : 'Unreachable'} />,
+      cell: ({ status }) => <ContextState status={status} />,
     },
     {
       title: 'Server',
       width: '26%',
       from: 'tablet',
-      tucked: (context) => detailOf(context) !== context.server,
+      tucked: (context) => troubleOf(context) !== undefined,
       wrap: true,
-      cell: detailOf,
+      cell: (context) => troubleOf(context) ?? context.server,
     },
     {
       title: 'Clusters',
@@ -126,9 +119,7 @@ export function ContextsPage(): ReactNode {
         {useSession().may('admin') && <Button onClick={() => ask({ to: 'add' })}>Add a context</Button>}
       </PageHeading>
       <Loaded query={contexts}>{(items) => <ContextTable contexts={items} ask={ask} />}</Loaded>
-      {asking && asking.to !== 'remove' && (
-        <ContextDialog taken={contexts.data} context={asking.context} onClose={close} />
-      )}
+      {asking && asking.to !== 'remove' && <ContextDialog context={asking.context} onClose={close} />}
       {asking?.to === 'remove' && (
         <FormDialog
           title={`Remove the context ${asking.context.name}`}

@@ -2,12 +2,13 @@ import { Button, Group, Stack, Text, Title } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
 import { Link } from 'react-router';
 import { useContexts } from '../api/queries';
+import type { Context } from '../api/types';
 import { ContextDialog } from '../contexts/context-dialog';
+import { ContextState, troubledFirst, troubleOf } from '../contexts/context-state';
 import { useSession } from '../session/session';
 import { Copyable } from '../ui/code';
 import { Panel } from '../ui/layout';
 import { Empty, Loaded } from '../ui/states';
-import { Status } from '../ui/status';
 
 const OFFERED_CONTEXTS = 4;
 
@@ -37,6 +38,21 @@ function Step({
   );
 }
 
+function AddedContexts({ contexts }: { contexts: Context[] }): ReactNode {
+  return (
+    <Stack gap={4} w="100%">
+      {troubledFirst(contexts)
+        .slice(0, OFFERED_CONTEXTS)
+        .map((context) => (
+          <div key={context.name} className="wrap">
+            <ContextState status={context.status} /> {context.name} <span className="muted">{troubleOf(context)}</span>
+          </div>
+        ))}
+      {contexts.length > OFFERED_CONTEXTS && <Link to="/contexts">All {contexts.length} contexts</Link>}
+    </Stack>
+  );
+}
+
 export function FirstSteps(): ReactNode {
   const session = useSession();
   const contexts = useContexts();
@@ -63,7 +79,7 @@ export function FirstSteps(): ReactNode {
                 </Button>
               )}
               {known.length > 0 ? (
-                <Status word={`${known.length} added`} tone="good" />
+                <AddedContexts contexts={known} />
               ) : (
                 !session.may('admin') && 'Ask an admin to add one.'
               )}
@@ -71,14 +87,17 @@ export function FirstSteps(): ReactNode {
             <Step
               title="2. Discover the etcd in it"
               text="The hub finds operators’ clusters and plain pods, and writes manifests that take them over without a restart."
-              command={`etcdhub discover ${known[0]?.name ?? 'east'}`}
+              command={`etcdhub discover ${known.find(({ status }) => status.reachable)?.name ?? 'east'}`}
             >
               {session.may('operator') &&
-                known.slice(0, OFFERED_CONTEXTS).map(({ name }) => (
-                  <Button key={name} component={Link} to={`/contexts/${name}`}>
-                    Discover in {name}
-                  </Button>
-                ))}
+                known
+                  .filter(({ status }) => status.reachable)
+                  .slice(0, OFFERED_CONTEXTS)
+                  .map(({ name }) => (
+                    <Button key={name} component={Link} to={`/contexts/${name}`}>
+                      Discover in {name}
+                    </Button>
+                  ))}
             </Step>
             <Step
               title="3. Or declare a cluster"
@@ -95,7 +114,7 @@ export function FirstSteps(): ReactNode {
           </ol>
         )}
       </Loaded>
-      {isAdding && <ContextDialog taken={contexts.data ?? []} onClose={() => setAdding(false)} />}
+      {isAdding && <ContextDialog onClose={() => setAdding(false)} />}
     </Panel>
   );
 }
