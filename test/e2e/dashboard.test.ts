@@ -110,7 +110,7 @@ describe.skipIf(noKubernetes || noBrowser)('the dashboard, in Chromium', () => {
     const { name } = (await hub.cluster(id)).status.members.find(({ role }) => role === 'Follower')!;
     await signalPod(east, namespace.name, `${name}-0`, 'SIGSTOP');
     try {
-      await expectText(row('orders'), /Degraded\s+2\/3/);
+      await expectText(row('orders'), new RegExp(`Degraded\\s+2/3\\s+Warning.*${name}`, 's'));
       await page.getByRole('button', { name: /^Degraded/ }).click();
       await page.getByRole('searchbox').fill('ORD');
       await expect.poll(() => page.url()).toMatch(/health=Degraded&search=ORD$/);

@@ -17,6 +17,7 @@ import { StaleContext } from '../ui/status';
 import { Actions } from './actions';
 import { Charts } from './charts';
 import { Findings } from './findings';
+import { HadDataNote } from './had-data-note';
 import { Members } from './members';
 import { MoveNote } from './move-note';
 import { Spec } from './spec';
@@ -64,6 +65,7 @@ function ClusterView({ cluster, tab }: { cluster: Cluster; tab?: string }): Reac
       </StaleContext>
       {status.operation && <RunningOperation id={status.operation.id} />}
       <MoveNote cluster={cluster} />
+      <HadDataNote cluster={cluster} />
       <Tabs
         label="Parts of the cluster"
         tabs={[

@@ -24,8 +24,9 @@ export function DeleteDialog({ cluster, onClose }: Closable & { cluster: Cluster
   const remove = async ({ deletionPolicy }: Draft): Promise<void> => {
     const params = named(metadata);
     // A refusal must not leave the policy changed. The patch makes sure that what happens is what was shown.
-    await api.DELETE(ROUTE, { params: { ...params, query: { dryRun: 'true' } } });
-    if (!isImported && (deletionPolicy !== spec.deletionPolicy || !metadata.deletionTimestamp))
+    // A paused cluster is refused until it has the policy Orphan.
+    if (!spec.paused) await api.DELETE(ROUTE, { params: { ...params, query: { dryRun: 'true' } } });
+    if ((!isImported || spec.paused) && (deletionPolicy !== spec.deletionPolicy || !metadata.deletionTimestamp))
       await api.PATCH(ROUTE, { params, body: { spec: { deletionPolicy } } });
     await api.DELETE(ROUTE, { params });
   };
@@ -43,6 +44,8 @@ export function DeleteDialog({ cluster, onClose }: Closable & { cluster: Cluster
         body:
           deletionPolicy === 'Orphan' ? (
             <Note>etcd keeps running. The hub stops watching it, and drops its events and history.</Note>
+          ) : spec.paused ? (
+            <Note tone="warn">It is paused, so the hub does not stop it. End the pause first, under Edit.</Note>
           ) : (
             <Note tone="warn">
               Its applications lose their etcd
@@ -51,7 +54,8 @@ export function DeleteDialog({ cluster, onClose }: Closable & { cluster: Cluster
             </Note>
           ),
         action: 'Delete',
-        destroys: deletionPolicy === 'Orphan' ? undefined : metadata.name,
+        disabled: spec.paused && deletionPolicy !== 'Orphan',
+        destroys: deletionPolicy === 'Orphan' || spec.paused ? undefined : metadata.name,
       })}
       submit={remove}
       onDone={() => navigate('/')}

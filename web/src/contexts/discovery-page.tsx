@@ -4,7 +4,10 @@ import type { ReactNode } from 'react';
 import { Link, useParams } from 'react-router';
 import { api, bodyOf, idOf } from '../api/client';
 import { ONCE } from '../api/queries';
+import type { ObjectName } from '../api/types';
 import { toYaml } from '../editor/manifest';
+import { useFleet } from '../fleet/use-fleet';
+import { valueAt, type Draft } from '../forms/paths';
 import { PageHeading } from '../ui/layout';
 import { QualifiedName } from '../ui/links';
 import { ReadAt } from '../ui/read-at';
@@ -17,6 +20,14 @@ export function DiscoveryPage(): ReactNode {
     queryFn: () => bodyOf(api.GET('/api/v1/contexts/{name}/discovery', { params: { path: { name } } })),
     ...ONCE,
   });
+  const { rows } = useFleet();
+  // A cluster that only waits to adopt what was found may need this manifest in place of its own.
+  const isAwaited = (manifest: Draft): boolean =>
+    valueAt(manifest, 'spec.adopt') === true &&
+    rows.some(
+      ({ id, cluster: { status } }) =>
+        id === idOf(manifest.metadata as ObjectName) && ['Pending', 'Creating'].includes(status.phase),
+    );
   const create = (
     <Button component={Link} to="/new">
       New cluster
@@ -57,7 +68,7 @@ export function DiscoveryPage(): ReactNode {
                       {found.manifest && (
                         <Button
                           component={Link}
-                          to="/apply"
+                          to={isAwaited(found.manifest) ? '/apply' : `/contexts/${name}/new`}
                           state={toYaml(found.manifest)}
                           variant="default"
                           aria-label={`Review ${idOf(found)}`}

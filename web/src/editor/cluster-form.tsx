@@ -53,6 +53,28 @@ const RARER_FIELDS: Field[] = [
   { path: 'spec.args', label: 'Extra etcd flags', kind: 'lines', placeholder: 'One to a line' },
 ];
 
+/** A cluster has at most one of these. */
+const DATA_FIELDS: Field[] = [
+  {
+    path: 'spec.bootstrap.from.backup',
+    label: 'From the backup',
+    whole: true,
+    help: 'The name of a backup in its namespace. It is read only when the cluster is made.',
+  },
+  {
+    path: 'spec.adopt',
+    label: 'Adopt the cluster, or the volumes, that this name has in the context',
+    kind: 'checkbox',
+  },
+  { path: 'spec.bootstrap.empty', label: 'Start empty, although this name had data', kind: 'checkbox' },
+];
+
+const LOGIN_FIELD: Field = {
+  path: 'spec.auth.secretRef.name',
+  label: 'The hub’s login',
+  help: 'An etcd user with the root role. Needed once etcd’s authentication is on.',
+};
+
 /** The hub refuses to change these once the cluster is declared. */
 const FIXED = [
   'metadata.name',
@@ -107,7 +129,17 @@ function connectionFields(draft: Draft, namespace: string, context: Field): Fiel
   ];
 }
 
-function fieldsFor(draft: Draft, providers: Provider[], contexts: Contexts): { main: Field[]; rarer: Field[] } {
+function dataFields(draft: Draft, provider: Provider | undefined): Field[] {
+  const isChosen = ({ path }: Field): boolean => Boolean(valueAt(draft, path));
+  const offered = DATA_FIELDS.filter((field) => honours(provider, field));
+  return offered.map((field) => ({ ...field, disabled: !isChosen(field) && offered.some(isChosen) }));
+}
+
+function fieldsFor(
+  draft: Draft,
+  providers: Provider[],
+  contexts: Contexts,
+): { main: Field[]; data: Field[]; rarer: Field[] } {
   const provider = providers.find(({ type }) => type === valueAt(draft, 'spec.provider'));
   const namespace = (valueAt(draft, 'metadata.namespace') as string | undefined) ?? 'default';
   const context = contextField('spec.context', contexts, namespace, provider?.operator && provider.type);
@@ -129,9 +161,10 @@ function fieldsFor(draft: Draft, providers: Provider[], contexts: Contexts): { m
     { path: 'metadata.labels', label: 'Labels', kind: 'labels', placeholder: 'tier=gold, team=shop' },
     ...(creates ? [{ path: 'spec.deletionPolicy', label: 'When it is deleted', options: DELETION_POLICIES }] : []),
     ...RARER_FIELDS.filter((field) => honours(provider, field)),
+    ...(honours(provider, LOGIN_FIELD) ? [secretField(LOGIN_FIELD, namespace, 'login')] : []),
     { path: 'spec.paused', label: 'Paused: change nothing downstream', kind: 'checkbox' },
   ];
-  return { main, rarer };
+  return { main, data: dataFields(draft, provider), rarer };
 }
 
 interface Props {
@@ -146,9 +179,10 @@ export function ClusterForm({ draft, isNew, error, onChange }: Props): ReactNode
   const contexts = useContexts();
   const providers = useProviders();
   const [showsMore, setShowsMore] = useState(false);
+  const [showsData, setShowsData] = useState(() => DATA_FIELDS.some(({ path }) => valueAt(draft, path) !== undefined));
   const form = (known: Provider[]): ReactNode => {
     const allOf = (of: Draft): Field[] => Object.values(fieldsFor(of, known, contexts)).flat();
-    const { main, rarer } = fieldsFor(draft, known, contexts);
+    const { main, data, rarer } = fieldsFor(draft, known, contexts);
     // A field that another provider does not offer would be refused, and could no longer be cleared.
     const change = (next: Draft): void => {
       const offered = new Set(allOf(next).map(({ path }) => path));
@@ -166,11 +200,20 @@ export function ClusterForm({ draft, isNew, error, onChange }: Props): ReactNode
     return (
       <Stack className="panel-body">
         {group(main)}
+        {data.length > 0 && (
+          <details
+            open={showsData || error !== null}
+            onToggle={({ currentTarget }) => setShowsData(currentTarget.open)}
+          >
+            <summary className="muted">Data to start on</summary>
+            <div style={{ marginTop: 12 }}>{group(data)}</div>
+          </details>
+        )}
         <details open={showsMore || error !== null} onToggle={({ currentTarget }) => setShowsMore(currentTarget.open)}>
           <summary className="muted">More settings</summary>
           <div style={{ marginTop: 12 }}>{group(rarer)}</div>
         </details>
-        <FormFailure fields={[...main, ...rarer]} error={error} />
+        <FormFailure fields={[...main, ...data, ...rarer]} error={error} />
       </Stack>
     );
   };

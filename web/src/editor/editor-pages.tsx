@@ -4,28 +4,17 @@ import { useLocation, useParams } from 'react-router';
 import { api, ApiError, bodyOf, idOf, named, sendYaml } from '../api/client';
 import { ONCE } from '../api/queries';
 import type { Cluster, ClusterSet, Schedule } from '../api/types';
-import { valueAt, withValue } from '../forms/paths';
+import { isDraft, valueAt, withValue } from '../forms/paths';
 import { useSession } from '../session/session';
 import { Yaml } from '../ui/code';
 import { EditedElsewhere } from '../ui/edited-elsewhere';
 import { PageHeading, Panel } from '../ui/layout';
 import { NotThere } from '../ui/not-there';
 import { Loaded } from '../ui/states';
-import { apply, Editor, type Store } from './editor';
+import { apply, create, Editor, type Store } from './editor';
 import { manifestOf, soleDocumentOf, toYaml } from './manifest';
 
 const EDITABLE = ['clusters', 'clustersets', 'backupschedules'] as const;
-
-/** Unlike applying, it never replaces a cluster that has the name already. */
-const create: Store = (text, dryRun) => {
-  const draft = soleDocumentOf(text);
-  if (draft?.kind !== 'EtcdCluster' || draft.apiVersion !== 'etcdhub.dev/v1') return apply(text, dryRun);
-  const namespace = valueAt(draft, 'metadata.namespace') ?? 'default';
-  // A namespace that cannot be part of a route is refused by name when applied.
-  if (typeof namespace !== 'string' || !/^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/.test(namespace))
-    return apply(text, true);
-  return sendYaml('POST', `/namespaces/${namespace}/clusters?dryRun=${dryRun}`, text);
-};
 
 export function CreatePage({ importing = false }: { importing?: boolean }): ReactNode {
   const { homeNamespace: namespace, hub } = useSession();
@@ -40,6 +29,17 @@ export function CreatePage({ importing = false }: { importing?: boolean }): Reac
         about={importing && 'The hub watches it and backs it up, and changes nothing unless you allow it.'}
       />
       <Editor initial={initial} startsAs="Form" store={create} />
+    </>
+  );
+}
+
+/** A link to it carries the first text as its state. */
+export function CreateFromYamlPage({ title }: { title: string }): ReactNode {
+  const { state, key } = useLocation() as { state: unknown; key: string };
+  return (
+    <>
+      <PageHeading title={title} />
+      <Editor key={key} initial={typeof state === 'string' ? state : ''} startsAs="YAML" store={create} />
     </>
   );
 }
@@ -62,13 +62,16 @@ function Edit({ object: loaded, plural }: { object: Cluster | ClusterSet | Sched
   // Saving is refused if the object has changed since this copy was read.
   const [object] = useState(loaded);
   const { metadata } = object;
-  const initial = toYaml(manifestOf(object));
+  const stored = toYaml(manifestOf(object));
+  // A link to the page may carry fields of the spec as its state, which are then filled in.
+  const proposed: unknown = useLocation().state;
+  const initial = isDraft(proposed) ? toYaml(manifestOf({ ...object, spec: { ...object.spec, ...proposed } })) : stored;
   if (metadata.managedBy) {
     return (
       <>
         <EditedElsewhere metadata={metadata} />
         <Panel title="Manifest">
-          <Yaml label="Manifest" text={initial} />
+          <Yaml label="Manifest" text={stored} />
         </Panel>
       </>
     );
@@ -87,7 +90,7 @@ function Edit({ object: loaded, plural }: { object: Cluster | ClusterSet | Sched
       ? sendYaml('PUT', path, text)
       : sendYaml('PUT', path, JSON.stringify(withValue(draft, 'metadata.resourceVersion', metadata.resourceVersion)));
   };
-  return <Editor initial={initial} isEdit startsAs={plural === 'clusters' ? 'Form' : 'YAML'} store={store} />;
+  return <Editor initial={initial} stored={stored} startsAs={plural === 'clusters' ? 'Form' : 'YAML'} store={store} />;
 }
 
 export function EditPage(): ReactNode {

@@ -18,8 +18,8 @@ export type Store = (text: string, dryRun: boolean) => Promise<unknown>;
 
 interface Props {
   initial: string;
-  /** The text is that of a stored object. */
-  isEdit?: boolean;
+  /** The manifest of the stored object that is edited. */
+  stored?: string;
   startsAs: 'Form' | 'YAML';
   /** By default, it is applied. */
   store?: Store;
@@ -27,6 +27,11 @@ interface Props {
 
 export function apply(text: string, dryRun: boolean): Promise<ApplyResult> {
   return sendYaml('POST', `/apply?dryRun=${dryRun}`, text);
+}
+
+/** Unlike applying, it never replaces an object that has the name already. */
+export function create(text: string, dryRun: boolean): Promise<ApplyResult> {
+  return sendYaml('POST', `/apply?createOnly=true&dryRun=${dryRun}`, text);
 }
 
 function pageOf({ items }: ApplyResult): string {
@@ -44,7 +49,7 @@ function pageOf({ items }: ApplyResult): string {
 }
 
 /** The form and the YAML are two views of one text. Only a text that has been previewed can be saved. */
-export function Editor({ initial, isEdit = false, startsAs, store }: Props): ReactNode {
+export function Editor({ initial, stored, startsAs, store }: Props): ReactNode {
   const navigate = useNavigate();
 
   const [text, setText] = useState(initial);
@@ -52,6 +57,7 @@ export function Editor({ initial, isEdit = false, startsAs, store }: Props): Rea
   const [typedName, setTypedName] = useState('');
   const preview = useMutation({
     mutationFn: async (): Promise<ApplyResult> => {
+      if (store === create) return create(text, true);
       await store?.(text, true);
       return apply(text, true);
     },
@@ -93,7 +99,7 @@ export function Editor({ initial, isEdit = false, startsAs, store }: Props): Rea
           }}
         >
           {view === 'Form' && draft ? (
-            <ClusterForm draft={draft} isNew={!isEdit} error={preview.error} onChange={(next) => edit(toYaml(next))} />
+            <ClusterForm draft={draft} isNew={!stored} error={preview.error} onChange={(next) => edit(toYaml(next))} />
           ) : (
             <>
               <Yaml label="Manifest" text={text} onChange={edit} />
@@ -120,7 +126,7 @@ export function Editor({ initial, isEdit = false, startsAs, store }: Props): Rea
         )}
         {result && (
           <Stack className="panel-body">
-            {isEdit && <Diff label="Change to the manifest" before={initial} after={text} />}
+            {stored && <Diff label="Change to the manifest" before={stored} after={text} />}
             <Preview result={result} />
             {losses?.warnings.map((warning) => (
               <Note key={warning} tone="warn">

@@ -19,6 +19,10 @@ const PURPOSES = {
     username: { label: 'User name' },
     password: { label: 'Password', kind: 'password' },
   },
+  login: {
+    username: { label: 'User name', required: true },
+    password: { label: 'Password', kind: 'password', required: true },
+  },
   bucket: {
     AWS_ACCESS_KEY_ID: { label: 'Access key ID', required: true },
     AWS_SECRET_ACCESS_KEY: { label: 'Secret access key', kind: 'password', required: true },

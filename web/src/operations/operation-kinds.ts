@@ -80,7 +80,15 @@ export const OPERATIONS: Record<OperationType, OperationKind> = {
   RotateCertificates: {
     title: 'Rotate certificates',
     about: 'Gives the cluster a new CA and new certificates.',
-    fields: () => [{ path: 'overlap', label: 'Trust the old CA for', placeholder: '7d' }],
+    fields: () => [
+      { path: 'overlap', label: 'Trust the old CA for', placeholder: '7d' },
+      {
+        path: 'cutOff',
+        label: 'Then cut off applications that know only the old CA',
+        kind: 'checkbox',
+        help: 'They can no longer verify the members. kube-apiserver reads its CA file only when it starts.',
+      },
+    ],
   },
   Move: {
     title: 'Move',

@@ -15,7 +15,11 @@ import { Status } from '../ui/status';
 
 const COLUMNS: Column<ClusterSet>[] = [
   { title: 'Set', cell: ({ metadata }) => <NameLink object={metadata} to={`/sets/${idOf(metadata)}`} /> },
-  { title: 'Rollout', width: 124, cell: ({ status }) => <Status word={status.rollout.phase} /> },
+  {
+    title: 'Rollout',
+    width: 124,
+    cell: ({ metadata, status }) => <Status word={metadata.deletionTimestamp ? 'Deleting' : status.rollout.phase} />,
+  },
   { title: 'Ready', width: 84, cell: ({ status: { counts } }) => `${counts.ready} of ${counts.selected}` },
   {
     title: 'Up to date',
@@ -27,7 +31,7 @@ const COLUMNS: Column<ClusterSet>[] = [
   { title: 'Where it stands', width: '36%', from: 'tablet', cell: ({ status }) => status.rollout.message },
 ];
 
-const PHASES = ['Halted', 'Progressing', 'Complete'];
+const PHASES = ['Halted', 'Degraded', 'Deferred', 'Empty', 'Progressing', 'Complete'];
 
 function templateIn(namespace: string): string {
   return `apiVersion: etcdhub.dev/v1
@@ -62,7 +66,7 @@ export function SetsPage(): ReactNode {
       <PageHeading title="Sets" about="One template, rolled out to many contexts.">
         <ReadAt query={sets} />
         {session.maySomewhere('operator') && (
-          <Button component={Link} to="/apply" state={templateIn(session.homeNamespace)}>
+          <Button component={Link} to="/sets/new" state={templateIn(session.homeNamespace)}>
             New set
           </Button>
         )}

@@ -7,7 +7,7 @@ import { BackupsPage } from '../backups/backups-page';
 import { ClusterPage } from '../cluster/cluster-page';
 import { ContextsPage } from '../contexts/contexts-page';
 import { DiscoveryPage } from '../contexts/discovery-page';
-import { ApplyPage, CreatePage, EditPage } from '../editor/editor-pages';
+import { ApplyPage, CreateFromYamlPage, CreatePage, EditPage } from '../editor/editor-pages';
 import { FleetPage } from '../fleet/fleet-page';
 import { Gate } from '../session/gate';
 import { signIn } from '../session/token';
@@ -29,6 +29,8 @@ const PAGES = [
   { path: '/', element: <FleetPage /> },
   { path: '/new', element: <CreatePage key="new" /> },
   { path: '/import', element: <CreatePage key="import" importing /> },
+  { path: '/sets/new', element: <CreateFromYamlPage title="New set" /> },
+  { path: '/contexts/:name/new', element: <CreateFromYamlPage title="Adopt or import a cluster" /> },
   { path: '/apply', element: <ApplyPage /> },
   { path: '/edit/:plural/:namespace/:name', element: <EditPage /> },
   { path: '/clusters/:namespace/:name/:tab?', element: <ClusterPage /> },
