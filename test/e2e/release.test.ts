@@ -27,6 +27,11 @@ import {
 const SET_UP_MS = 900_000;
 const KEYS = { 'order/1': 'tea', 'order/2': 'milk' };
 
+it('says what to do when the history lacks a release', async () => {
+  const lacking = ensureRelease({ version: '0.0.0', commit: '1'.repeat(40) });
+  await expect(lacking).rejects.toThrow(/history lacks 1+, which is release 0\.0\.0.*git fetch --unshallow/);
+});
+
 describe.skipIf(noKubernetes).for(RELEASES)("today's hub on the data of release $version", (release) => {
   let hub: TestHub;
   let imported: LocalEtcd;
