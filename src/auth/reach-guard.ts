@@ -1,7 +1,7 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { SETTINGS, type Settings } from '../config/settings.js';
 import { ProviderRegistry } from '../providers/provider-registry.js';
-import { reachOf, reachOfReported, reachWithPlacement, type Reach } from '../resources/reach.js';
+import { mappingsIn, reachOf, reachOfReported, reachWithPlacement, type Reach } from '../resources/reach.js';
 import { AddressPolicy } from '../support/address-policy.js';
 import { refuse, Refusal, type FieldProblem } from '../support/errors.js';
 import { canonicalJson, valueAt } from '../support/json.js';
@@ -65,13 +65,15 @@ export class ReachGuard {
   }
 
   private reachOfSpec(spec: unknown): Reach[] {
-    const provider = this.providers.find(String(valueAt(spec, ['clusterTemplate', 'spec', 'provider'])));
-    const borrowed: Reach = {
-      path: 'spec.clusterTemplate.spec.provider',
-      to: "operator's identity",
-      target: valueAt(spec, ['source']),
-    };
-    return [...reachOf(spec, 'spec'), ...(provider?.restorer?.fetchesItself ? [borrowed] : [])];
+    const mappings = mappingsIn(spec, 'spec');
+    // A set's override can name the provider, and its template the source.
+    const fetching = mappings.find(([{ provider }]) => this.providers.find(String(provider))?.restorer?.fetchesItself);
+    if (!fetching) return reachOf(spec, 'spec');
+    const sources = [valueAt(spec, ['source']), ...mappings.map(([object]) => valueAt(object, ['bootstrap', 'from']))];
+    const borrowed = sources.flatMap((target): Reach[] =>
+      target ? [{ path: `${fetching[1]}provider`, to: "operator's identity", target }] : [],
+    );
+    return [...reachOf(spec, 'spec'), ...borrowed];
   }
 
   private checkAll(caller: Caller, reaches: Reach[]): void {

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { ClusterRecord } from '../clusters/cluster.entity.js';
 import { ClusterClient } from '../etcd/cluster-client.js';
+import { findSuspects } from '../etcd/corruption.js';
 import { CONNECT_TIMEOUT_MS, type MemberClient } from '../etcd/member-client.js';
 import { DirectRoute } from '../etcd/route.js';
 import { snapshotSources } from '../etcd/snapshot.js';
@@ -35,7 +36,12 @@ export class SnapshotSources {
   ): Promise<T> {
     const { observation, clientOf } = await this.look(cluster);
     const odd = typeof cluster === 'string' ? [] : await this.findings.oddMembersOf(cluster);
-    const members = snapshotSources(observation.members).filter(({ id }) => !odd.includes(id));
+    const sound = (await findSuspects(observation, clientOf, signal))?.sound;
+    if (sound?.length === 0)
+      throw new Error(
+        'The alarm CORRUPT names no member, and no majority of the members is proven to hold the same data.',
+      );
+    const members = snapshotSources(observation.members).filter(({ id }) => sound?.includes(id) ?? !odd.includes(id));
     const member = members[turn % members.length];
     const client = member && clientOf(member.id)?.twin();
     if (!client)

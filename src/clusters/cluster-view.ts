@@ -169,6 +169,7 @@ function statusOf(record: ClusterRecord, now: Date): ClusterStatus {
     memberSummary: members.length > 0 ? `${healthy}/${members.length}` : undefined,
     endpoints: record.progress.published.endpoints,
     members,
+    clusterAlarms: sight.clusterAlarms,
     peers: sight.peers,
     lastBackup: record.lastBackup ?? undefined,
     operation: record.operation ? { id: record.operation.id, type: record.operation.type } : undefined,

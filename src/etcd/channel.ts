@@ -7,10 +7,12 @@ import {
 } from 'node:http2';
 import type { Duplex } from 'node:stream';
 import { DeadlineExceeded, type Deadline } from '../support/time.js';
-import { EtcdError } from './errors.js';
-import { frame, FRAME_HEADER_BYTES, MAX_REPLY_BYTES, MessageSplitter } from './grpc-framing.js';
+import { formatBytes } from '../support/words.js';
+import { EtcdError, ImplausibleReply } from './errors.js';
+import { frame, FRAME_HEADER_BYTES, MessageSplitter } from './grpc-framing.js';
 import { METRICS_HEADERS, readMetricsBody, unzipped } from './metrics.js';
 import { methodOf, type Calls } from './protocol.js';
+import { limitsOf, readReply } from './replies.js';
 
 export type CallOptions = { token?: string } & ({ signal: AbortSignal } | { deadline: Deadline });
 
@@ -99,16 +101,18 @@ export class Channel {
     options: CallOptions,
   ): Promise<Calls[Name][1]> {
     const { stream, ended } = this.send(name, request, options);
+    const limits = limitsOf(name, request);
     const chunks: Buffer[] = [];
     let size = 0;
     stream.on('data', (chunk: Buffer) => {
-      chunks.push(chunk);
       size += chunk.length;
-      if (size > MAX_REPLY_BYTES) stream.close(constants.NGHTTP2_CANCEL);
+      if (size > limits.bytes) stream.close(constants.NGHTTP2_CANCEL);
+      else chunks.push(chunk);
     });
     const error = await ended;
+    if (size > limits.bytes) throw new ImplausibleReply(`it is larger than ${formatBytes(limits.bytes)}`);
     if (error) throw error;
-    return methodOf(name).responseDeserialize(Buffer.concat(chunks).subarray(FRAME_HEADER_BYTES));
+    return readReply(name, Buffer.concat(chunks).subarray(FRAME_HEADER_BYTES), limits);
   }
 
   /** For a call that has many replies. The server sends them no faster than they are read. */
@@ -119,17 +123,17 @@ export class Channel {
   ): AsyncGenerator<Calls[Name][1]> {
     this.session.settings({ initialWindowSize: STREAM_WINDOW_BYTES });
     this.session.setLocalWindowSize(STREAM_WINDOW_BYTES);
-    const method = methodOf(name);
+    const limits = limitsOf(name, request);
     const { stream, ended } = this.send(name, request, options);
     for await (const message of messagesOf(stream, options.mayIdle))
-      yield method.responseDeserialize(message) as Awaited<Calls[Name][1]>;
+      yield readReply(name, message, limits) as Awaited<Calls[Name][1]>;
     const error = await ended;
     if (error) throw error;
   }
 
   /** A port with TLS serves HTTP on the same connection as gRPC. */
-  async metrics(deadline: Deadline): Promise<Buffer> {
-    const stream = this.session.request({ ':path': '/metrics', ...METRICS_HEADERS });
+  async metrics(deadline: Deadline, path: string): Promise<Buffer> {
+    const stream = this.session.request({ ':path': path, ...METRICS_HEADERS });
     const unwatch = deadline.onExpiry((error) => stream.destroy(error));
     try {
       const headers = await new Promise<IncomingHttpHeaders>((resolve, reject) => {

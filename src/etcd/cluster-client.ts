@@ -1,6 +1,7 @@
 import { createSecureContext, type SecureContext } from 'node:tls';
 import { messageOf } from '../support/errors.js';
 import { pause } from '../support/time.js';
+import { listOf } from '../support/words.js';
 import type { EtcdCredentials } from './credentials.js';
 import { ConnectionError, ConnectionLost, isDenied } from './errors.js';
 import { readLinearizably } from './maintenance.js';
@@ -8,6 +9,7 @@ import { CONNECT_TIMEOUT_MS, MemberClient } from './member-client.js';
 import { toHexId, type ListedMember, type StatusResponse } from './protocol.js';
 import { quorumOf } from './quorum.js';
 import type { KnownMember, Route } from './route.js';
+import { foreignIdsIn, isSucceeded } from './succession.js';
 import { answerOf, judge, statusesOf, type Answer, type Observation, type Survey } from './survey.js';
 import type { Target } from './target.js';
 
@@ -21,6 +23,14 @@ function toKnownMember({ ID, name, peerURLs, clientURLs, isLearner }: ListedMemb
   return { id: toHexId(ID), name, peerURLs, clientURLs, role: isLearner ? 'Learner' : 'Unknown' };
 }
 
+export interface ClusterClientOptions {
+  /** The last member list that was seen, so that members which are down stay in view. */
+  members?: KnownMember[];
+  /** The ID that they last reported. */
+  clusterId?: string;
+  onDropped?: () => void;
+}
+
 /** Kept connections to the members of one etcd cluster. */
 export class ClusterClient {
   private readonly clients = new Map<string, MemberClient>();
@@ -28,15 +38,20 @@ export class ClusterClient {
   private secureContext?: SecureContext;
   private lastAnswers: Answer[] = [];
   private lastList?: { text: string; members: KnownMember[] };
+  private members: KnownMember[];
+  private clusterId?: string;
+  /** The other clusters that answered when this one last did. */
+  private strangers = new Set<string>();
+  private readonly onDropped?: () => void;
   private closed = false;
 
   constructor(
     private readonly route: Route,
     private readonly credentials: EtcdCredentials,
-    /** The last member list that was seen, so that members which are down stay in view. */
-    private members: KnownMember[] = [],
-    private readonly onDropped?: () => void,
-  ) {}
+    { members = [], clusterId, onDropped }: ClusterClientOptions = {},
+  ) {
+    [this.members, this.clusterId, this.onDropped] = [members, clusterId, onDropped];
+  }
 
   close(): void {
     this.closed = true;
@@ -83,13 +98,29 @@ export class ClusterClient {
           if (statusesOf(survey.answers).length === 0) throw error;
         });
       }
-      if (statusesOf(survey.answers).length === 0) survey.seenDown = this.route.seenDown(this.members.length > 0);
-      refuseMixedClusters(statusesOf(survey.answers));
-      this.members = survey.members;
+      if (survey.wasCutShort) return survey;
+      if (this.clusterId && isSucceeded(survey, this.strangers)) {
+        this.clusterId = undefined;
+        return await this.survey(timeoutMs, endsWhenCut);
+      }
+      this.remember(survey);
     } catch (error) {
       survey.obstacle = error as Error;
     }
     return survey;
+  }
+
+  private remember(survey: Survey): void {
+    const ids = [...new Set(statusesOf(survey.answers).map(({ header }) => toHexId(header.cluster_id)))];
+    if (ids.length > 1) {
+      // Nothing says which of them is meant, so none is read.
+      Object.assign(survey, { answers: [], members: this.members });
+      const found = `members of different clusters answer (${listOf(ids.sort())})`;
+      throw new ConnectionError('address', `${found}. Narrow the endpoints or the selector to one cluster`);
+    }
+    if (ids.length === 0) survey.seenDown = this.route.seenDown(this.members.length > 0);
+    else [this.clusterId, this.strangers] = [ids[0], new Set(foreignIdsIn(survey))];
+    this.members = survey.members;
   }
 
   private everyoneAnswered({ members, answers }: Survey): boolean {
@@ -143,9 +174,7 @@ export class ClusterClient {
     try {
       // Unless it has failed before, a connection gets its full time, so that a slow tunnel does not read as a dead member.
       await client.connect(this.failing.has(client) ? timeoutMs : Math.max(timeoutMs, CONNECT_TIMEOUT_MS));
-      const startedAt = performance.now();
-      const status = await client.call('Maintenance/Status', {}, timeoutMs);
-      const latencyMs = performance.now() - startedAt;
+      const { status, latencyMs } = await client.identify(timeoutMs, this.clusterId);
       this.failing.delete(client);
       return { target, status, answeredAs: toHexId(status.header.member_id), latencyMs };
     } catch (error) {
@@ -206,11 +235,4 @@ function noteCut(survey: Survey, error: unknown): void {
 function isElecting({ hasQuorum, obstacle, members, answers }: Survey): boolean {
   const voters = members.filter(({ role }) => role !== 'Learner');
   return !hasQuorum && !obstacle && voters.filter(({ id }) => answerOf(id, answers)).length >= quorumOf(voters.length);
-}
-
-function refuseMixedClusters(statuses: StatusResponse[]): void {
-  const ids = new Set(statuses.map(({ header }) => header.cluster_id));
-  if (ids.size <= 1) return;
-  const found = `members of different clusters answer (${[...ids].map(toHexId).sort().join(', ')})`;
-  throw new ConnectionError('address', `${found}. Narrow the endpoints or the selector to one cluster`);
 }

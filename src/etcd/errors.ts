@@ -17,6 +17,20 @@ export class ConnectionLost extends ConnectionError {
   }
 }
 
+/** What answers is a member of another cluster than the one that is meant. */
+export class ForeignMember extends ConnectionError {
+  constructor(readonly clusterId: string) {
+    super('address', `another etcd answers there, with the cluster ID ${clusterId}`);
+  }
+}
+
+/** A reply is too large, or says what no etcd would. The connection itself is sound. */
+export class ImplausibleReply extends Error {
+  constructor(detail: string) {
+    super(`the reply was refused: ${detail}`);
+  }
+}
+
 const GRPC_PERMISSION_DENIED = 7;
 export const GRPC_UNAUTHENTICATED = 16;
 

@@ -1,3 +1,5 @@
+import { ImplausibleReply } from './errors.js';
+
 /** A flag for compression, which the hub never asks for, and the message's length. */
 export const FRAME_HEADER_BYTES = 5;
 export const MAX_REPLY_BYTES = 16 * 1024 * 1024;
@@ -23,7 +25,7 @@ export class MessageSplitter {
       rest = rest.subarray(last.length);
       if (this.wanted === 'header') {
         [this.wanted, this.missingBytes] = ['message', whole.readUInt32BE(1)];
-        if (this.missingBytes > MAX_REPLY_BYTES) throw new Error('a message is larger than 16 MiB');
+        if (this.missingBytes > MAX_REPLY_BYTES) throw new ImplausibleReply('a message is larger than 16 MiB');
       } else {
         [this.wanted, this.missingBytes] = ['header', FRAME_HEADER_BYTES];
         yield whole;

@@ -7,6 +7,8 @@ export interface Histogram {
 }
 
 const MAX_BUCKETS = 500;
+/** Every histogram that the hub reads is of seconds. */
+const LARGEST_ESTIMATE = 86_400;
 const BUCKET = /^\w+_bucket\{(.{0,200}?),?le="([^"]+)"\} (\S+)$/gm;
 
 /** By the series' other labels, as they are written. */
@@ -42,5 +44,5 @@ export function quantileOf(
   ];
   const estimate = upper === Infinity ? lower : lower + ((upper - lower) * (rank - below)) / (within - below);
   // The text comes from a server that a user named, and may hold anything.
-  return Number.isFinite(estimate) ? estimate : undefined;
+  return estimate >= 0 && estimate <= LARGEST_ESTIMATE ? estimate : undefined;
 }

@@ -6,9 +6,18 @@ import { Deadline, withDeadline } from '../support/time.js';
 import { Channel, type CallOptions } from './channel.js';
 import type { EtcdCredentials } from './credentials.js';
 import { diagnose, type Progress } from './diagnosis.js';
-import { ConnectionError, EtcdError, GRPC_UNAUTHENTICATED, isDenied, isEtcdError } from './errors.js';
+import {
+  ConnectionError,
+  ConnectionLost,
+  EtcdError,
+  ForeignMember,
+  GRPC_UNAUTHENTICATED,
+  ImplausibleReply,
+  isDenied,
+  isEtcdError,
+} from './errors.js';
 import { readMetrics } from './metrics.js';
-import type { Calls } from './protocol.js';
+import { toHexId, type Calls, type StatusResponse } from './protocol.js';
 import type { Target } from './target.js';
 import { carriesName, chainOf, ownCertificateOf, shakeHands, wrongName, type CertificateInUse } from './tls.js';
 
@@ -29,6 +38,9 @@ export class MemberClient {
   private progress: Progress = 'opening';
   private token?: string;
   private handshake?: { at: number; stream: TLSSocket; shown: CertificateInUse[] };
+  /** The cluster that it was last identified with, and the connection on which that was shown. */
+  private clusterId?: string;
+  private identified?: Channel;
   private droppedAt = -Infinity;
   private readonly closing = new AbortController();
 
@@ -55,6 +67,24 @@ export class MemberClient {
     }
   }
 
+  /** Asks for its status. From then on it talks to this cluster only, on any later connection and on its twins too. */
+  async identify(
+    timeoutMs: number,
+    clusterId: string | undefined,
+  ): Promise<{ status: StatusResponse; latencyMs: number }> {
+    const channel = await this.connect(timeoutMs);
+    const startedAt = performance.now();
+    const status = await this.callOn(channel, 'Maintenance/Status', {}, new Deadline(timeoutMs));
+    const latencyMs = performance.now() - startedAt;
+    const found = toHexId(status.header.cluster_id);
+    if (found !== (clusterId ?? found)) {
+      this.identified = undefined;
+      throw new ForeignMember(found);
+    }
+    [this.clusterId, this.identified] = [found, channel];
+    return { status, latencyMs };
+  }
+
   /** Fails with an `EtcdError` when the member refuses, and with a `ConnectionError` otherwise. Never retries a change. */
   async call<Name extends keyof Calls>(
     name: Name,
@@ -62,18 +92,7 @@ export class MemberClient {
     timeoutMs: number,
   ): Promise<Calls[Name][1]> {
     const deadline = new Deadline(timeoutMs);
-    const channel = this.channel?.isOpen ? this.channel : await this.connect(timeoutMs);
-    for (let isRetry = false; ; isRetry = true) {
-      try {
-        if (isRetry) await this.logIn(channel, { deadline });
-        if (changesCluster(name, request)) checkFence();
-        return await channel.call(name, request, { token: this.token, deadline });
-      } catch (error) {
-        // Without a token, etcd takes the client certificate's name for the user, who may have fewer rights.
-        const loginUntried = isDenied(error) && this.credentials.username && !this.token;
-        if (isRetry || !(needsLogin(error) || loginUntried)) throw this.explain(error);
-      }
-    }
+    return this.callOn(await this.identifiedChannel(timeoutMs), name, request, deadline);
   }
 
   /** A call with many replies, made just after another has shown that a login, if any, is current. */
@@ -84,7 +103,7 @@ export class MemberClient {
     { mayIdle = false } = {},
   ): AsyncGenerator<Calls[Name][1]> {
     try {
-      const channel = await this.openChannel();
+      const channel = await this.identifiedChannel(CONNECT_TIMEOUT_MS);
       // The client certificate's user may have been enough for that one.
       if (this.credentials.username && !this.token) await this.logIn(channel, { signal });
       // The reader's own errors must not pass through here, as they would with `yield*`.
@@ -94,11 +113,12 @@ export class MemberClient {
     }
   }
 
-  /** What the member serves at /metrics on its client port. */
-  async metrics(timeoutMs: number): Promise<Buffer> {
-    if (!this.target.tls) return withDeadline(timeoutMs, undefined, (signal) => readMetrics(this.target, signal));
+  /** What the member serves over HTTP on its client port. */
+  async metrics(timeoutMs: number, path = '/metrics'): Promise<Buffer> {
     const deadline = new Deadline(timeoutMs);
-    return (await this.connect(timeoutMs)).metrics(deadline);
+    const channel = await this.identifiedChannel(timeoutMs);
+    if (!this.target.tls) return withDeadline(timeoutMs, undefined, (signal) => readMetrics(this.target, signal, path));
+    return channel.metrics(deadline, path);
   }
 
   /** From a recent handshake, and never twice from one: it would still show what has been renewed since. Empty without TLS. */
@@ -126,7 +146,9 @@ export class MemberClient {
 
   /** Another connection to the same member, for long work that must neither slow the polls nor end with one. */
   twin(): MemberClient {
-    return new MemberClient(this.target, this.credentials, this.secureContext);
+    const twin = new MemberClient(this.target, this.credentials, this.secureContext);
+    twin.clusterId = this.clusterId;
+    return twin;
   }
 
   /** Drops the connection. A silently broken one would fail every later call too. */
@@ -134,8 +156,37 @@ export class MemberClient {
     this.channel?.close();
   }
 
+  /** Something else may be at the address by the time of a new connection. */
+  private async identifiedChannel(timeoutMs: number): Promise<Channel> {
+    if (this.clusterId === undefined) return this.connect(timeoutMs);
+    if (!this.identified?.isOpen) await this.identify(timeoutMs, this.clusterId);
+    if (!this.identified) throw new ConnectionLost();
+    return this.identified;
+  }
+
+  private async callOn<Name extends keyof Calls>(
+    channel: Channel,
+    name: Name,
+    request: Calls[Name][0],
+    deadline: Deadline,
+  ): Promise<Calls[Name][1]> {
+    for (let isRetry = false; ; isRetry = true) {
+      try {
+        if (isRetry) await this.logIn(channel, { deadline });
+        if (changesCluster(name, request)) checkFence();
+        return await channel.call(name, request, { token: this.token, deadline });
+      } catch (error) {
+        // Without a token, etcd takes the client certificate's name for the user, who may have fewer rights.
+        const loginUntried = isDenied(error) && this.credentials.username && !this.token;
+        if (isRetry || !(needsLogin(error) || loginUntried)) throw this.explain(error);
+      }
+    }
+  }
+
   private explain(error: unknown): Error {
-    return error instanceof EtcdError ? error : diagnose(error, this.progress, this.target.tls);
+    return error instanceof EtcdError || error instanceof ImplausibleReply
+      ? error
+      : diagnose(error, this.progress, this.target.tls);
   }
 
   private async openChannel(): Promise<Channel> {
@@ -195,7 +246,10 @@ export class MemberClient {
   private async logIn(channel: Channel, options: CallOptions): Promise<void> {
     const { username, password } = this.credentials;
     if (!username || !password) {
-      throw new ConnectionError('login', 'etcd requires a login. Put a username and password in the Secret');
+      throw new ConnectionError(
+        'login',
+        'etcd requires a login. Put a username and password in a Secret, and name it in spec.auth.secretRef (for an import, spec.connection.secretRef)',
+      );
     }
     try {
       this.token = (await channel.call('Auth/Authenticate', { name: username, password }, options)).token;

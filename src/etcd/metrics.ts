@@ -5,6 +5,8 @@ import { gunzipSync } from 'node:zlib';
 import type { Target } from './target.js';
 
 const MAX_BYTES = 8 * 1024 * 1024;
+/** Above the largest family that the hub reads, with the most members that it accepts. */
+const MAX_FAMILY_BYTES = 128 * 1024;
 const NEWLINE = 0x0a;
 const GZIP_MAGIC = 0x1f8b;
 
@@ -35,10 +37,10 @@ export async function readMetricsBody(body: Readable, status: unknown): Promise<
 }
 
 /** What a port without TLS serves. A metrics port answers even while the member has never had quorum. */
-export async function readMetrics(target: Target, signal: AbortSignal): Promise<Buffer> {
+export async function readMetrics(target: Target, signal: AbortSignal, path = '/metrics'): Promise<Buffer> {
   const socket = await target.open(signal);
   try {
-    const request = get({ path: '/metrics', headers: METRICS_HEADERS, createConnection: () => socket, signal });
+    const request = get({ path, headers: METRICS_HEADERS, createConnection: () => socket, signal });
     const [response] = (await once(
       request.on('error', () => undefined),
       'response',
@@ -59,14 +61,15 @@ export function familyIn(metrics: Buffer, name: string): string {
     metrics.toString('latin1', index, index + text.length) === text;
   const start = opensAt(0, name) ? 0 : metrics.indexOf(opening, 0, 'latin1');
   if (start < 0) return '';
-  let end = metrics.indexOf(NEWLINE, start + 1);
-  while (end >= 0 && opensAt(end, opening)) end = metrics.indexOf(NEWLINE, end + 1);
-  return metrics.toString('utf8', start, end < 0 ? undefined : end);
+  const bounded = metrics.subarray(0, start + MAX_FAMILY_BYTES);
+  let end = bounded.indexOf(NEWLINE, start + 1);
+  while (end >= 0 && opensAt(end, opening)) end = bounded.indexOf(NEWLINE, end + 1);
+  return bounded.toString('utf8', start, end < 0 ? undefined : end);
 }
 
 export function gaugeIn(metrics: Buffer, name: string): number | undefined {
   const value = Number(/^\S+ (\S+)$/m.exec(familyIn(metrics, `${name} `))?.[1]);
-  return Number.isFinite(value) ? value : undefined;
+  return Math.abs(value) <= Number.MAX_SAFE_INTEGER ? value : undefined;
 }
 
 export function revisionIn(metrics: Buffer): number | undefined {
@@ -76,5 +79,5 @@ export function revisionIn(metrics: Buffer): number | undefined {
 /** The IDs of the members that this one counts as cut off. */
 export function inactivePeersIn(metrics: Buffer): string[] {
   const lines = familyIn(metrics, 'etcd_network_active_peers{');
-  return [...lines.matchAll(/Remote="(\w+)".*\} 0$/gm)].map(([, id = '']) => id);
+  return [...lines.matchAll(/Remote="(\w{1,16})".{0,200}\} 0$/gm)].map(([, id = '']) => id);
 }

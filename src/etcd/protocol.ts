@@ -68,12 +68,16 @@ interface WatchResponse {
   canceled: boolean;
   cancel_reason: string;
   compact_revision: string;
+  /** More events of the same revision may follow in the next reply. */
+  fragment: boolean;
   events: { type: 'Put' | 'Delete'; kv: StoredKey }[];
 }
 
 /** The calls that the hub makes, as request and response. */
 export interface Calls {
   'Auth/Authenticate': [{ name: string; password: string }, { token: string }];
+  'Auth/AuthStatus': [object, { enabled: boolean; authRevision: string }];
+  'Auth/UserList': [object, { users: string[] }];
   'Cluster/MemberList': [object, { header: ResponseHeader; members: ListedMember[] }];
   'Cluster/MemberAdd': [{ peerURLs: string[]; isLearner: boolean }, { member: ListedMember }];
   'Cluster/MemberPromote': [{ ID: string }, object];
@@ -84,6 +88,7 @@ export interface Calls {
   'Lease/LeaseGrant': [{ TTL: number }, { ID: string }];
   'Lease/LeaseRevoke': [{ ID: string }, object];
   'Maintenance/Defragment': [object, object];
+  'Maintenance/Hash': [object, { hash: number }];
   'Maintenance/HashKV': [{ revision: number }, { header: ResponseHeader; hash: number; compact_revision: string }];
   'Maintenance/Alarm': [{ action: 'Get' | 'Activate' | 'Deactivate' } & Partial<Alarm>, { alarms: Alarm[] }];
   'Maintenance/Snapshot': [object, { blob: Buffer; remaining_bytes: string }];

@@ -63,10 +63,11 @@ export class DirectRoute implements Route {
       const target = this.targetFor(seed);
       targets.set(target.key, target);
     }
+    const named = new Set(targets.keys());
     for (const member of members) {
       const endpoint = this.endpointOf(member);
       const target = endpoint && this.targetFor(endpoint);
-      if (target) targets.set(target.key, { ...target, memberId: member.id });
+      if (target) targets.set(target.key, { ...target, memberId: member.id, isOnlyAdvertised: !named.has(target.key) });
     }
     return [...targets.values()];
   }

@@ -48,6 +48,11 @@ export async function* streamSnapshot(
 }
 
 /** A snapshot carries its cluster's alarms, which name members that are gone. etcd raises again any that still holds. */
+export function clearInheritedAlarms(member: MemberClient, memberIds: string[]): Promise<void> {
+  return disarmAlarms(member, (_kind, id) => !memberIds.includes(id));
+}
+
+/** For the copy that a move has made: an alarm CORRUPT that was raised meanwhile stays. */
 export function clearInheritedSpaceAlarms(member: MemberClient, memberIds: string[]): Promise<void> {
   return disarmAlarms(member, (kind, id) => kind === 'Nospace' && !memberIds.includes(id));
 }

@@ -1,7 +1,8 @@
 import { parseEndpoint } from '../resources/address.js';
 import type { Health, MemberStatus } from '../resources/cluster-status.js';
 import { count, listOf } from '../support/words.js';
-import { ConnectionError, type ConnectionStep } from './errors.js';
+import { alarmsIn, alarmsOf, kindsOf, type RaisedAlarm } from './alarms.js';
+import { ConnectionError, ForeignMember, type ConnectionStep } from './errors.js';
 import { toHexId, type StatusResponse } from './protocol.js';
 import { faultTolerance, quorumOf } from './quorum.js';
 import type { KnownMember } from './route.js';
@@ -35,6 +36,8 @@ export interface Observation {
   clusterId?: string;
   faultTolerance?: number;
   members: MemberStatus[];
+  /** The alarms that no present member owns. */
+  clusterAlarms?: string[];
 }
 
 const STEP_REASONS: Record<ConnectionStep, string> = {
@@ -52,20 +55,6 @@ export function answerOf(memberId: string, answers: Answer[]): Extract<Answer, {
   return answers.filter((answer) => 'status' in answer).find(({ answeredAs }) => answeredAs === memberId);
 }
 
-/** The status call lists alarms. Asking for them outright would write to the raft log on every poll. */
-function alarmsOf(memberId: string, { answers, members }: Survey): string[] {
-  const statuses = statusesOf(answers);
-  if (statuses.every(({ errors }) => errors.length === 0)) return [];
-  const lines = statuses.flatMap(({ errors }) => errors);
-  const raised = lines.flatMap((line) => {
-    const [, id = '0', alarm] = /^(?:memberID:\s*(\d+)\s+)?alarm:\s*(\w+)/.exec(line) ?? [];
-    // An alarm outlives the member that raised it, and goes on blocking everyone's writes.
-    const owner = members.find((member) => member.id === toHexId(id));
-    return alarm && (owner?.id ?? memberId) === memberId ? [alarm] : [];
-  });
-  return [...new Set(raised)];
-}
-
 function leadsTo({ memberId, aliases = [] }: Target, member: KnownMember): boolean {
   if (memberId) return memberId === member.id;
   const hosts = [...member.peerURLs, ...member.clientURLs].map((url) => parseEndpoint(url)?.host);
@@ -80,10 +69,9 @@ function whySilent(member: KnownMember, answers: Answer[]): string {
   return 'address failed: no pod or usable address leads to it';
 }
 
-function judgeMember(member: KnownMember, survey: Survey): MemberStatus {
-  const { answers } = survey;
+function judgeMember(member: KnownMember, { answers }: Survey, raised: RaisedAlarm[]): MemberStatus {
   const { id, name, peerURLs, clientURLs } = member;
-  const alarms = alarmsOf(id, survey);
+  const alarms = kindsOf(raised.filter(({ memberId }) => memberId === id));
   const answer = answerOf(id, answers);
   const isLearner = member.role === 'Learner';
   if (!answer) {
@@ -148,7 +136,11 @@ function excuseTerminating(answer: Answer): Answer {
 
 export function judge(findings: Survey): Observation {
   const survey = { ...findings, answers: findings.answers.map(excuseTerminating) };
-  const members = survey.members.map((member) => judgeMember(member, survey));
+  const raised = alarmsIn(statusesOf(survey.answers));
+  const members = survey.members.map((member) => judgeMember(member, survey, raised));
+  // An alarm outlives the member that raised it, and goes on blocking everyone's writes.
+  const unowned = kindsOf(raised.filter(({ memberId }) => !members.some(({ id }) => id === memberId)));
+  const clusterAlarms = unowned.length > 0 ? unowned : undefined;
   if (survey.obstacle)
     return unobserved(
       survey.obstacle,
@@ -175,6 +167,7 @@ export function judge(findings: Survey): Observation {
       reason: 'NoQuorum',
       message: `No quorum: a linearizable read failed${voters.length > 0 ? ` (${tally})` : ''}`,
       clusterId,
+      clusterAlarms,
       faultTolerance: 0,
       members: members.map((member) => ({
         ...member,
@@ -190,13 +183,18 @@ export function judge(findings: Survey): Observation {
     reason,
     message,
     clusterId,
+    clusterAlarms,
     faultTolerance: tolerance,
     members,
   });
   const faults = members.filter(isFaulty).map(({ name, id, error }) => `${name || id} (${error})`);
   if (faults.length > 0) return found('Degraded', 'MemberUnhealthy', `Not healthy: ${listOf(faults, 3)}`);
-  const alarms = [...new Set(members.flatMap((member) => member.alarms))];
+  const alarms = alarmsOf({ members, clusterAlarms });
   if (alarms.length > 0) return found('Degraded', 'Alarm', `Writes are refused: alarm ${alarms.join(', ')}`);
+  const stranger = survey.answers
+    .filter((answer) => 'error' in answer)
+    .find(({ error }) => error instanceof ForeignMember);
+  if (stranger) return found('Degraded', 'ForeignMember', `${stranger.target.label}: ${stranger.error.message}`);
   const message = voters.length === 1 ? 'The only voter is healthy' : `All ${voters.length} voters are healthy`;
   return found('Healthy', 'Healthy', message);
 }

@@ -17,6 +17,8 @@ export interface Target {
   trustAdvertisedName?: boolean;
   /** Where the member behind the target is known before it answers. */
   memberId?: string;
+  /** A member advertises it, and no user has named it. */
+  isOnlyAdvertised?: boolean;
   /** Hosts and names by which to match the target to a member that does not answer. */
   aliases?: string[];
   /** A pod that is being deleted. */

@@ -10,6 +10,8 @@ const CALL_TIMEOUT_MS = 5000;
 export class WriteWatch {
   private client?: MemberClient;
   private nextRevision = 0;
+  /** The events of `nextRevision` that have been counted. A watch can resume only at the start of a revision. */
+  private counted = 0;
   private failure?: string;
 
   constructor(
@@ -36,11 +38,12 @@ export class WriteWatch {
     const giveUp = setTimeout(() => client.close(), 3 * CALL_TIMEOUT_MS);
     const create_request = { ...rangeOfPrefix(this.prefix), start_revision: this.nextRevision, fragment: true };
     let failure = 'etcd ended the watch';
+    let repeats = this.counted;
     try {
       for await (const reply of client.stream('Watch/Watch', { create_request }, this.ended, { mayIdle: true })) {
         if (reply.canceled) {
-          if (reply.compact_revision !== '0') this.nextRevision = 0;
-          failure = reply.cancel_reason || 'its revision has been compacted';
+          if (reply.compact_revision !== '0') [this.nextRevision, this.counted] = [0, 0];
+          failure = reply.cancel_reason.slice(0, 500) || 'its revision has been compacted';
           break;
         }
         if (reply.created) {
@@ -49,9 +52,14 @@ export class WriteWatch {
           onCreated();
         }
         for (const { type, kv } of reply.events) {
+          const revision = Number(kv.mod_revision);
+          if (revision !== this.nextRevision) [this.nextRevision, this.counted, repeats] = [revision, 0, 0];
+          if ((repeats -= 1) >= 0) continue;
+          this.counted += 1;
           this.onWrite(kv.key, type === 'Put' ? 'put' : 'delete');
-          this.nextRevision = Number(kv.mod_revision) + 1;
         }
+        if (reply.events.length > 0 && !reply.fragment)
+          [this.nextRevision, this.counted, repeats] = [this.nextRevision + 1, 0, 0];
       }
     } catch (error) {
       failure = messageOf(error);

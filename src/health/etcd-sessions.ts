@@ -27,6 +27,7 @@ interface Session {
   /** The look in progress. The poller and the engine take turns. */
   turn: Promise<unknown>;
   members: MemberStatus[];
+  clusterId?: string;
   client?: ClusterClient;
   usedAt?: number;
   last?: { observation: Observation; generation: number; at: number };
@@ -66,7 +67,8 @@ const ACCESS_TIMEOUT_MS = 5000;
 const IDLE_MS = 120_000;
 
 function newSession({ reading }: ClusterRecord): Session {
-  return { turn: Promise.resolve(), members: reading?.detail.members ?? [], kubes: [], recheckAt: 0 };
+  const { members = [], clusterId } = reading?.detail ?? {};
+  return { turn: Promise.resolve(), members, clusterId, kubes: [], recheckAt: 0 };
 }
 
 function placementKey({ provider, context, targetNamespace, other }: ClusterRecord): string {
@@ -203,6 +205,7 @@ export class EtcdSessions extends EventEmitter<SessionEvents> implements OnAppli
     if (!observation) return observation;
     if (observation.health !== 'Healthy') session.recheckAt = 0;
     session.members = observation.members;
+    session.clusterId = observation.clusterId ?? session.clusterId;
     session.last = { observation, generation: record.generation, at: Date.now() };
     return observation;
   }
@@ -232,10 +235,16 @@ export class EtcdSessions extends EventEmitter<SessionEvents> implements OnAppli
           ways.map(({ route }) => route),
           ways.length < 2 && !record.other?.lost,
         );
-      const members = edited ? [] : session.members;
+      if (edited) Object.assign(session, { members: [], clusterId: undefined });
+      else if (session.placement && session.placement !== placement) session.clusterId = undefined;
+      const { members, clusterId } = session;
       session.client =
         first &&
-        new ClusterClient(joined || first.route, first.access.credentials, members, this.dropReporter(record.uid));
+        new ClusterClient(joined || first.route, first.access.credentials, {
+          members,
+          clusterId,
+          onDropped: this.dropReporter(record.uid),
+        });
     }
     const recheckAt = nextTurn(record.uid, RECHECK_ACCESS_MS, Date.now());
     Object.assign(session, { accessFingerprint, kubes, generation, placement, recheckAt });

@@ -79,6 +79,7 @@ export function takeReading(
       reason,
       message,
       faultTolerance,
+      clusterAlarms: observed.clusterAlarms,
       members: hasQuorum(observed) ? withOutages(members, previous, now) : members,
       lastQuorum,
       clusterId: observed.clusterId ?? previous?.detail.clusterId,
@@ -98,7 +99,7 @@ function essence({ health, detail }: ReadingRecord): string {
   const members = detail.members.map(memberEssence);
   const conditions = detail.conditions.map(({ type, status, reason }) => [type, status, reason]);
   return (
-    JSON.stringify([health, detail.clusterId, detail.generation, members, conditions]) +
+    JSON.stringify([health, detail.clusterId, detail.clusterAlarms, detail.generation, members, conditions]) +
     (detail.peers ? canonicalJson(detail.peers) : '')
   );
 }

@@ -6,6 +6,7 @@ import { LOG, type Log } from '../config/log.js';
 import { roundMsOf, SETTINGS, type Settings } from '../config/settings.js';
 import { isDatabaseOutage } from '../database/outage.js';
 import { HealthPoller } from '../health/health-poller.js';
+import { writeEach } from '../support/batch.js';
 import { HistoryStore } from './history-store.js';
 import { addReading, emptySample, largest, type MemberFigures, type Sample, type Trail } from './sample.js';
 
@@ -13,6 +14,11 @@ const MINUTE_MS = 60_000;
 /** While Postgres is away. */
 const HELD_MS = 15 * MINUTE_MS;
 const SAMPLES_PER_WRITE = 500;
+
+/** Postgres refuses a `real` that is too near zero. */
+function roundedLatency(ms: number | undefined): number | undefined {
+  return ms && Math.round(ms * 1000) / 1000;
+}
 
 /** Sums up the polls in memory, and stores them once a round. */
 @Injectable()
@@ -47,7 +53,7 @@ export class HistoryRecorder implements OnModuleInit, BeforeApplicationShutdown 
     const sample = this.sampleAt(clusterUid, Date.now());
     sample.quota = figures.quota ?? sample.quota;
     for (const latency of ['fsync', 'commit', 'peer'] as const)
-      sample[latency] = largest([sample[latency], figures[latency]]);
+      sample[latency] = largest([sample[latency], roundedLatency(figures[latency])]);
   }
 
   private add(reading: ReadingRecord): void {
@@ -70,15 +76,9 @@ export class HistoryRecorder implements OnModuleInit, BeforeApplicationShutdown 
     return this.oneAtATime(async () => {
       this.unwritten = [...this.unwritten.filter(({ time }) => +time > Date.now() - HELD_MS), ...this.open.values()];
       this.open.clear();
-      while (this.unwritten.length > 0) {
-        try {
-          await this.store.add(this.unwritten.slice(0, SAMPLES_PER_WRITE));
-        } catch (err) {
-          if (isDatabaseOutage(err)) return;
-          this.log.warn({ err }, 'Some history cannot be stored, and is dropped');
-        }
-        this.unwritten.splice(0, SAMPLES_PER_WRITE);
-      }
+      await writeEach(this.unwritten, (samples) => this.store.add(samples), SAMPLES_PER_WRITE).catch((err: unknown) => {
+        if (!isDatabaseOutage(err)) this.log.warn({ err }, 'Some history cannot be stored');
+      });
     });
   }
 }

@@ -32,7 +32,11 @@ function spread(values: (number | undefined)[]): number | undefined {
   return known.length > 0 ? Math.max(...known) - Math.min(...known) : undefined;
 }
 
-function addMembers(out: Exposition, labels: Labels, { spec, status: { members, health } }: EtcdCluster): void {
+function addMembers(
+  out: Exposition,
+  labels: Labels,
+  { spec, status: { members, health, clusterAlarms = [] } }: EtcdCluster,
+): void {
   for (const { id, clientURLs, healthy, alarms } of members) {
     const [url = id] = clientURLs;
     // Under kstone's operator, every member advertises the same address.
@@ -40,7 +44,7 @@ function addMembers(out: Exposition, labels: Labels, { spec, status: { members, 
     if (isSwitchedOn(spec, 'healthy')) out.add(HEALTHY, { ...labels, endpoint }, healthy);
     if (!isSwitchedOn(spec, 'alarm') || health === 'Unknown') continue;
     for (const alarmType of ['NOSPACE', 'CORRUPT'])
-      out.add(ALARM, { ...labels, endpoint, alarmType }, alarms.includes(alarmType));
+      out.add(ALARM, { ...labels, endpoint, alarmType }, [...alarms, ...clusterAlarms].includes(alarmType));
   }
   if (!isSwitchedOn(spec, 'consistency') || health === 'Unknown') return;
   out.add(INDEX_GAP, labels, spread(members.map(({ raftIndex }) => raftIndex)));

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { ClusterRecord } from '../clusters/cluster.entity.js';
+import { findSuspects, type Suspects } from '../etcd/corruption.js';
 import { disarmAlarms, readLinearizably } from '../etcd/maintenance.js';
 import type { MemberClient } from '../etcd/member-client.js';
 import { moveLeader } from '../etcd/membership.js';
@@ -105,13 +106,28 @@ export class Members {
     signal: AbortSignal,
     isStale: Parameters<typeof disarmAlarms>[1],
   ): Promise<void> {
-    const { members } = await this.observe(cluster);
+    const { members, clusterAlarms } = await this.observe(cluster);
     const leader = members.find(({ role }) => role === 'Leader');
-    if (!leader?.alarms.length) return;
+    if (!leader || !clusterAlarms) return;
     const isFormer = (memberId: string): boolean => !members.some(({ id }) => id === memberId);
     await this.use(cluster, leader, signal, (client) =>
       disarmAlarms(client, (kind, id) => isFormer(id) && isStale(kind, id)),
     );
+  }
+
+  /** Nothing unless an alarm CORRUPT names no member. */
+  suspectsIn(cluster: ClusterRecord, observation: Observation, signal?: AbortSignal): Promise<Suspects | undefined> {
+    return withDeadline(USE_TIMEOUT_MS, signal, (limited) =>
+      findSuspects(observation, (id) => this.sessions.memberClient(cluster.uid, id), limited),
+    );
+  }
+
+  /** Clears an alarm CORRUPT that names no member, once every voter is proven to hold the same data. */
+  async disarmIfAllAgree(cluster: ClusterRecord, signal: AbortSignal): Promise<void> {
+    const observation = await this.observe(cluster);
+    const suspects = await this.suspectsIn(cluster, observation, signal);
+    if (suspects?.sound.length === votersOf(observation).length)
+      await this.disarmFormerMembers(cluster, signal, (kind) => kind === 'Corrupt');
   }
 
   /** To `successor`, or else to the healthy follower that is furthest ahead. */

@@ -48,7 +48,7 @@ function storesIn(object: JsonObject, at: string): Reach[] {
 }
 
 /** Each mapping of a value, at any depth, with the start of its fields' paths. */
-function mappingsIn(value: unknown, path: string): [JsonObject, string][] {
+export function mappingsIn(value: unknown, path: string): [JsonObject, string][] {
   if (Array.isArray(value)) return value.flatMap((item, index) => mappingsIn(item, `${path}[${index}]`));
   if (!isObject(value)) return [];
   const at = path && `${path}.`;

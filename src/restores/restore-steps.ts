@@ -9,7 +9,8 @@ import { presentCluster } from '../clusters/cluster-view.js';
 import { ClusterRecord } from '../clusters/cluster.entity.js';
 import { ProviderScopes } from '../clusters/provider-scopes.js';
 import { SETTINGS, type Settings } from '../config/settings.js';
-import { clearInheritedSpaceAlarms, countKeys, countKeysAt, type KeyCount } from '../etcd/snapshot.js';
+import { alarmsOf } from '../etcd/alarms.js';
+import { clearInheritedAlarms, countKeys, countKeysAt, type KeyCount } from '../etcd/snapshot.js';
 import { EtcdSessions } from '../health/etcd-sessions.js';
 import type { Attempt } from '../jobs/attempt.js';
 import { wait, type Holdup, type HookResult } from '../providers/hook-result.js';
@@ -135,11 +136,10 @@ export class RestoreSteps {
     const isHeldUp = cluster.progress.blocked || ready?.reason === 'PodsDown';
     const state = isHeldUp ? ready?.message : `${healthy} of ${cluster.spec.size} members are healthy`;
     const starting = wait('Starting', `Starting the cluster: ${state}`, 500);
-    if (ready?.status !== 'True' && !status.members.some((member) => member.healthy && member.alarms.length > 0))
-      return starting;
+    if (ready?.status !== 'True' && !(healthy > 0 && alarmsOf(status).length > 0)) return starting;
     return this.sources.use(cluster, 0, signal, async ({ client, observation }) => {
       if (ready?.status !== 'True') {
-        await clearInheritedSpaceAlarms(
+        await clearInheritedAlarms(
           client,
           observation.members.map(({ id }) => id),
         );

@@ -1,3 +1,34 @@
+import { codeOf } from './errors.js';
+
+/** Postgres' classes for bad data, a broken constraint, and a value beyond its limits. */
+const ROW_FAULT = /^(22|23|54)\w{3}$/;
+
+/**
+ * Writes the items, and takes them out of the array. Where Postgres refuses what one of them holds, that one is dropped
+ * and the others are written, and only then does it reject. After any other failure the array has what is unwritten.
+ */
+export async function writeEach<Item>(
+  items: Item[],
+  write: (some: Item[]) => Promise<void>,
+  most = items.length,
+): Promise<void> {
+  const faults: unknown[] = [];
+  for (let size = most; items.length > 0;) {
+    const some = items.slice(0, size);
+    try {
+      await write(some);
+      size = Math.min(2 * size, most);
+    } catch (error) {
+      if (!ROW_FAULT.test(codeOf(error) ?? '')) throw error;
+      size = Math.ceil(some.length / 2);
+      if (some.length > 1) continue;
+      faults.push(error);
+    }
+    items.splice(0, some.length);
+  }
+  if (faults.length > 0) throw faults[0];
+}
+
 export interface BatchOptions<Item> {
   keyOf(item: Item): string;
   merge(earlier: Item, later: Item): Item;
@@ -31,7 +62,7 @@ export class Batch<Item> {
     const items = this.take();
     if (items.length === 0) return;
     try {
-      await this.options.write(items);
+      await writeEach(items, (some) => this.options.write(some));
     } catch (error) {
       for (const item of [...items, ...this.take()]) this.add(item);
       throw error;

@@ -17,7 +17,7 @@ export class Relay {
     near.on('error', () => undefined);
   });
 
-  private constructor(private readonly target: URL) {}
+  private constructor(private target: URL) {}
 
   static async to(url: string): Promise<Relay> {
     const relay = new Relay(new URL(url));
@@ -59,6 +59,13 @@ export class Relay {
 
   mend(): void {
     this.refusing = false;
+  }
+
+  /** Ends every connection, and leads new ones to another server. */
+  redirect(url: string): void {
+    this.cut();
+    this.target = new URL(url);
+    this.mend();
   }
 
   close(): void {

@@ -1,4 +1,5 @@
 import { areWritesStopped } from '../../clusters/cluster.entity.js';
+import { alarmsOf } from '../../etcd/alarms.js';
 import { nameOf } from '../../resources/cluster-status.js';
 import { listOf } from '../../support/words.js';
 import { idsOf, isHubManaged, maintenanceCommand, ok, type Inspection, type Scene } from '../inspection.js';
@@ -9,6 +10,10 @@ function remedyFor(alarm: string, scene: Scene): string {
     return `A move has raised it. Let that end, or run "etcdhub operation cancel ${operation.id}".`;
   if (alarm === 'NOSPACE') return `${maintenanceCommand(scene, 'reclaim-space')}.`;
   const how = isHubManaged(scene.cluster) ? `, with "etcdhub replace-member ${scene.name} MEMBER --keep-volume"` : '';
+  if (!scene.members.some(({ alarms }) => alarms.includes(alarm))) {
+    const clear = isHubManaged(scene.cluster) ? 'That clears the alarm. If all agree' : 'Once all agree';
+    return `The inspection consistency names the member whose data differs. Replace it${how}. ${clear}, run "etcdctl alarm disarm".`;
+  }
   return `Replace the member${how}. Clear the alarm only once it is gone.`;
 }
 
@@ -16,13 +21,14 @@ export const alarm: Inspection = {
   cost: 'free',
   inspect(scene) {
     const raisers = scene.members.filter(({ alarms }) => alarms.length > 0);
-    const kinds = [...new Set(raisers.flatMap(({ alarms }) => alarms))].sort();
+    const kinds = alarmsOf({ members: raisers, clusterAlarms: scene.reading.detail.clusterAlarms }).sort();
     // The alarms come with each member's status.
     if (!scene.members.some(({ version }) => version)) return { severity: 'unknown', message: 'No member answers.' };
     if (kinds.length === 0) return ok('No alarm is raised.');
-    const raised = kinds.map(
-      (kind) => `${kind} on ${listOf(raisers.filter(({ alarms }) => alarms.includes(kind)).map(nameOf))}`,
-    );
+    const raised = kinds.map((kind) => {
+      const owners = raisers.filter(({ alarms }) => alarms.includes(kind)).map(nameOf);
+      return owners.length > 0 ? `${kind} on ${listOf(owners)}` : `${kind}, which names no present member`;
+    });
     return {
       severity: 'critical',
       message: `etcd refuses writes, for the alarm ${raised.join(', and ')}.`,

@@ -1,3 +1,4 @@
+import { alarmsOf } from '../../etcd/alarms.js';
 import { compareMembers, isBehind, type Comparison } from '../../etcd/comparison.js';
 import { isDenied } from '../../etcd/errors.js';
 import type { MemberClient } from '../../etcd/member-client.js';
@@ -95,6 +96,9 @@ export const consistency: Inspection = {
     const intervalMs = given
       ? durationMs(given)
       : roundMs * Math.max(FEWEST_ROUNDS, ROUNDS_PER_GIB * gibibytesOf(scene));
+    // The alarm's remedy rests on this finding.
+    const isOutdated = previous && +previous.checkedAt <= Date.parse(reading.detail.healthChangedAt);
+    if (isOutdated && alarmsOf(reading.detail).includes('CORRUPT')) return 0;
     // Members mostly diverge in a crash, so one that has come back is checked sooner.
     const isUndisturbed =
       previous?.severity === 'ok' && Date.parse(reading.detail.healthChangedAt) < +previous.checkedAt;
@@ -110,7 +114,8 @@ export const consistency: Inspection = {
     const hashed =
       gibibytesOf(scene) <= 1 ||
       cluster.spec.inspections?.consistency?.enabled === true ||
-      previous?.knownSeverity === 'critical';
+      previous?.knownSeverity === 'critical' ||
+      alarmsOf(scene.reading.detail).includes('CORRUPT');
     const isLong = gibibytesOf(scene) > SHARED_CONNECTION_GIB;
     const clients = new Map(
       voters.flatMap((voter): [string, MemberClient][] => {

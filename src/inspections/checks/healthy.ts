@@ -32,6 +32,11 @@ export const healthy: Inspection = {
       const remedy = `Bring the members back on their own volumes, which loses nothing. If a majority is gone for good, ${lastResort}.`;
       return { severity: 'critical', message: sentence(message), remedy };
     }
+    if (reason === 'ForeignMember') {
+      const remedy =
+        'The hub reads nothing from it, but applications may. Take it out of the endpoints or the selector.';
+      return { severity: 'warning', message: sentence(message), remedy };
+    }
     if (reason !== 'MemberUnhealthy') return ok(reason === 'Healthy' ? sentence(message) : 'Every member answers.');
     const down = members.filter((member) => !member.healthy);
     const replace = isHubManaged(cluster)

@@ -1,19 +1,20 @@
 import type { SourcePlacement } from '../../clusters/other-placement.js';
 import { describePlace } from '../../clusters/placements.js';
+import { alarmsOf } from '../../etcd/alarms.js';
 import { ok, type Inspection, type Scene, type Verdict } from '../inspection.js';
 
 async function inspectSource(scene: Scene, source: SourcePlacement): Promise<Verdict | undefined> {
   const release = `"etcdhub release ${scene.name}"`;
   if (source.stopped || source.lost)
     return ok(`The data in ${describePlace(source.spec)} is kept until you run ${release}.`);
-  const { members, clusterId } = await scene.observeSource(source);
+  const { members, clusterId, clusterAlarms } = await scene.observeSource(source);
   const answering = clusterId === source.clusterId ? members.filter(({ revision }) => revision !== undefined) : [];
   // What it was seen to do still holds once it has been shut down.
   if (answering.length === 0 && scene.previous?.severity === 'critical') return undefined;
   if (answering.length === 0)
     return ok(`The source of the move does not answer. If it has been shut down, run ${release}.`);
   const revision = Math.max(...answering.map((member) => member.revision ?? 0));
-  const isOpen = !answering.some(({ alarms }) => alarms.includes('NOSPACE'));
+  const isOpen = !alarmsOf({ members: answering, clusterAlarms }).includes('NOSPACE');
   const faults = [
     revision !== source.revision &&
       `has gone from revision ${source.revision} to ${revision}, and the cluster has none of those changes`,

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { ClusterRecord } from '../../clusters/cluster.entity.js';
 import { HELD_BY_MOVE, Placements } from '../../clusters/placements.js';
+import { alarmsOf } from '../../etcd/alarms.js';
 import { currentRevision, stopWrites } from '../../etcd/maintenance.js';
 import { done, wait, type HookResult } from '../../providers/hook-result.js';
 import { policyOf } from '../../resources/maintenance.js';
@@ -168,10 +169,10 @@ export class SnapshotMove {
 
   /** The alarm is raised again first, in case someone has cleared it. */
   private sourceRevision({ cluster, signal }: Turn): Promise<number> {
-    return this.sides.useEtcd(cluster, signal, async ([leader], { members, clusterId }) => {
+    return this.sides.useEtcd(cluster, signal, async ([leader], { clusterId, ...seen }) => {
       if (cluster.other?.role !== 'Target' || clusterId !== cluster.other.clusterId)
         throw new Failure('ClusterIdChanged', `The source now answers as another etcd, ${clusterId}.`);
-      if (!members.some(({ alarms }) => alarms.includes('NOSPACE'))) await stopWrites(leader);
+      if (!alarmsOf(seen).includes('NOSPACE')) await stopWrites(leader);
       return currentRevision(leader);
     });
   }

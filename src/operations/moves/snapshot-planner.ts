@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { ClusterRecord } from '../../clusters/cluster.entity.js';
 import { HELD_BY_MOVE, Placements } from '../../clusters/placements.js';
+import { alarmsOf } from '../../etcd/alarms.js';
 import { gaugeIn } from '../../etcd/metrics.js';
 import type { Observation } from '../../etcd/survey.js';
 import type { ClusterProvider } from '../../providers/provider.js';
@@ -90,8 +91,8 @@ export class SnapshotPlanner {
       ...checkFit(spec, observation),
     ];
     if (problems.length > 0) throw refuse('Invalid', problems);
-    if (observation.members.some(({ alarms }) => alarms.includes('CORRUPT')))
-      throw notSafe('A member has the alarm CORRUPT, which the copy would carry. Replace that member first.');
+    if (alarmsOf(observation).includes('CORRUPT'))
+      throw notSafe('The alarm CORRUPT is raised, and the copy would carry it. Replace the corrupt member first.');
 
     const lacksVolumes = await withDeadline(LOOK_TIMEOUT_MS, undefined, (signal) =>
       this.sources.lacksVolumes(cluster, signal),

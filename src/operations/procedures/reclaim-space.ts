@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { ClusterRecord } from '../../clusters/cluster.entity.js';
 import { HELD_BY_MOVE, Placements } from '../../clusters/placements.js';
+import { alarmsOf } from '../../etcd/alarms.js';
 import { acceptsWrites, disarmAlarms, quotaOf } from '../../etcd/maintenance.js';
 import type { HookResult } from '../../providers/hook-result.js';
 import { nameOf, type MemberStatus } from '../../resources/cluster-status.js';
@@ -60,7 +61,7 @@ export class ReclaimSpace implements Procedure<Request> {
     const observation = await this.members.observeAllServing(cluster, signal);
     if (await this.placements.isHeldByMove(observation.clusterId)) throw new Failure('HeldByMove', HELD_BY_MOVE);
     const voters = votersOf(observation);
-    if (observation.members.some(({ alarms }) => alarms.includes('NOSPACE'))) {
+    if (alarmsOf(observation).includes('NOSPACE')) {
       for (const member of voters) {
         const quota = await this.members.use(cluster, member, signal, quotaOf);
         if (quota && (member.dbSizeBytes ?? 0) > SAFE_SHARE * quota)

@@ -42,7 +42,13 @@ export class ReplaceMember implements Procedure<Request> {
         `${name} is healthy and is needed, with ${tally}. Bring back or replace ${listOf(down.map(nameOf))} first.`,
       );
     // A successor copies its data from the leader, which this one may be.
-    const isOdd = (await this.findings.oddMembersOf(cluster)).includes(member?.id ?? '');
+    const suspects = await this.members.suspectsIn(cluster, observation);
+    const odd = suspects?.odd.length ? suspects.odd : await this.findings.oddMembersOf(cluster);
+    const isOdd = odd.includes(member?.id ?? '');
+    if (serves && suspects?.odd.length && !isOdd) {
+      const corrupt = listOf(others.filter(({ id }) => odd.includes(id)).map(nameOf));
+      throw notSafe(`${name} holds the same data as the majority, and ${corrupt} does not. Replace that first.`);
+    }
     const removeFirst = request.removeFirst === true || !serves || isOdd || others.length + 1 >= MAX_MEMBERS;
     if (removeFirst && others.length - down.length < quorumOf(others.length))
       throw notSafe(
@@ -65,8 +71,10 @@ export class ReplaceMember implements Procedure<Request> {
     const peers = await this.peers.store.list(cluster);
     const peer = findPeer(peers, request.member);
     if (!peer.retirement && peer.state !== 'Gone') await this.retire(turn, peer);
-    if (peer.state === 'Removed' || peer.state === 'Gone')
+    if (peer.state === 'Removed' || peer.state === 'Gone') {
       await this.members.disarmFormerMembers(cluster, turn.signal, (_kind, id) => id === peer.memberId);
+      await this.members.disarmIfAllAgree(cluster, turn.signal);
+    }
     const progress = await turn.followEngine();
     const voters = peers.filter(({ state, retirement }) => state === 'Joined' && !retirement);
     const isReached = step.action === 'Remove' ? peer.state === 'Gone' : voters.length >= (cluster.spec.size ?? 0);

@@ -1,3 +1,4 @@
+import { alarmsOf } from '../../etcd/alarms.js';
 import { quorumOf } from '../../etcd/quorum.js';
 import { hasQuorum, type Observation } from '../../etcd/survey.js';
 import { blocked, wait } from '../../providers/hook-result.js';
@@ -29,7 +30,7 @@ export function planWorkloads(peers: PeerView[], founded: boolean): Step | undef
 export function planMembers(goal: Goal, peers: PeerView[], observation: Observation): Step {
   const { size, course } = goal;
   // One member's alarm CORRUPT fails the readiness of all, and must not keep that one from being replaced.
-  const isAlarmed = observation.members.some(({ alarms }) => alarms.includes('CORRUPT'));
+  const isAlarmed = alarmsOf(observation).includes('CORRUPT');
   const present = peers.filter(({ state }) => state !== 'Removed');
   const seats = present.map((peer): Seat => ({
     peer: isAlarmed && peer.pod ? { ...peer, pod: { ...peer.pod, ready: peer.pod.running } } : peer,

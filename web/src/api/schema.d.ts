@@ -5976,6 +5976,7 @@ export interface components {
                     error?: string;
                     downSince?: string;
                 }[];
+                clusterAlarms?: string[];
                 peers?: {
                     name: string;
                     version?: string;

@@ -1329,6 +1329,7 @@ spec:
                         type: integer
                       alarms:
                         type: array
+                        description: Those that name this member.
                         items:
                           type: string
                       latencyMs:
@@ -1340,6 +1341,11 @@ spec:
                       downSince:
                         description: Every poll since has found it down, and the others with quorum.
                         type: string
+                clusterAlarms:
+                  description: The alarms that name no present member.
+                  type: array
+                  items:
+                    type: string
                 peers:
                   description: The operator's own record of each member, where it keeps one.
                   type: array

@@ -1,0 +1,42 @@
+import { once } from 'node:events';
+import { createServer, type Http2Session } from 'node:http2';
+import type { AddressInfo } from 'node:net';
+import { frame } from '../../src/etcd/grpc-framing.js';
+import { methodOf, type Calls } from '../../src/etcd/protocol.js';
+
+/** By call: fields that replace those of a sound reply, or the whole message. */
+export type Lies = Partial<Record<keyof Calls, object | Buffer>>;
+
+/** A stand-in for one member on loopback, which says what no etcd would. */
+export async function startLyingEtcd() {
+  const sessions = new Set<Http2Session>();
+  const server = createServer().on('session', (session) => sessions.add(session.on('error', () => undefined)));
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const { port } = server.address() as AddressInfo;
+  const url = `http://127.0.0.1:${port}`;
+  const member = { ID: '1', name: 'liar', peerURLs: [], clientURLs: [url] };
+  const truths: Lies = {
+    'Maintenance/Status': { version: '3.6.4', leader: '1', dbSize: 4096 },
+    'Cluster/MemberList': { members: [member] },
+    'KV/Range': {},
+  };
+  const close = () => {
+    for (const session of sessions) session.destroy();
+    server.close();
+  };
+  const liar = { url, member, lies: {} as Lies, close };
+  server.on('stream', (stream, { ':path': path }) => {
+    stream.on('error', () => undefined).resume();
+    const call = (Object.keys(truths) as (keyof Calls)[]).find((one) => methodOf(one).path === path);
+    if (!call) return stream.respond({ ':status': 200, 'grpc-status': '12' }, { endStream: true });
+    const [lie, header] = [liar.lies[call], { cluster_id: port, member_id: '1', revision: 1 }];
+    stream.respond({ ':status': 200 }, { waitForTrailers: true });
+    stream.on('wantTrailers', () => stream.sendTrailers({ 'grpc-status': '0' }));
+    stream.end(
+      frame(
+        Buffer.isBuffer(lie) ? lie : methodOf(call).responseSerialize(Object.assign({ header }, truths[call], lie)),
+      ),
+    );
+  });
+  return liar;
+}
