@@ -1,9 +1,6 @@
 import { defineConfig } from 'vitest/config';
 import { LongestFirst } from './test/support/longest-first.js';
 
-// CI has 45 minutes on two cores. `npm run test:all` runs these too.
-const ONLY_IN_ALL = ['chaos', 'move-chaos', 'monitoring', 'provider-contract', '*-versions'];
-
 // Some of these files freeze their Kubernetes clusters, so each worker has a pair of its own.
 const onRealComponents = {
   globalSetup: 'test/support/global-setup.ts',
@@ -38,7 +35,6 @@ export default defineConfig({
         test: {
           name: 'e2e',
           include: ['test/e2e/*.test.ts'],
-          exclude: process.env.TEST_ALL === '1' ? [] : ONLY_IN_ALL.map((name) => `test/e2e/${name}.test.ts`),
           ...onRealComponents,
           // With more, two cores run some thirty etcd servers, and members miss their deadlines.
           maxConcurrency: 2,

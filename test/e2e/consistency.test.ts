@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, inject, it } from 'vitest';
 import { backUp, fill } from '../support/backups.js';
-import { etcdLinesToTry } from '../support/breadth.js';
+import { itFirstInCi } from '../support/breadth.js';
 import { corruptFollower } from '../support/divergence.js';
 import { findingsOf, importLocal, untilFinding } from '../support/findings.js';
 import { clusterPath, eventually, TestHub, unique } from '../support/test-hub.js';
@@ -17,8 +17,10 @@ beforeAll(async () => {
 afterAll(() => hub.stop());
 
 describe.concurrent('consistency', () => {
-  it.for(etcdLinesToTry())(
-    'on etcd $line is quiet under writes, compactions and lag, and names a member that differs',
+  // The other tests run on the newest line, so the oldest comes first.
+  itFirstInCi(
+    inject('etcdBuilds'),
+    ({ line }) => `on etcd ${line} is quiet under writes, compactions and lag, and names a member that differs`,
     async (build, test) => {
       const { id, etcd, client } = await importLocal(hub, test, { build, size: 3 }, OFTEN);
       const stop = new AbortController();

@@ -1,8 +1,9 @@
 import { readFile } from 'node:fs/promises';
 import supertest from 'supertest';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, expect, it } from 'vitest';
 import { promtool, signalPod, startAlertmanager, startPrometheus, type LocalServer } from '../sandbox/index.js';
 import { backUp, scheduleManifest } from '../support/backups.js';
+import { describeInAll } from '../support/breadth.js';
 import { scrape, untilFinding } from '../support/findings.js';
 import { east, Namespace, newestEtcd, noKubernetes } from '../support/kubernetes.js';
 import { Relay } from '../support/relay.js';
@@ -23,7 +24,7 @@ const QUIET = Object.fromEntries(
   ['disk', 'network', 'leader', 'backupcheck'].map((type) => [type, { enabled: false }]),
 );
 
-describe.skipIf(noKubernetes)('with a real Prometheus and Alertmanager', () => {
+describeInAll(noKubernetes)('with a real Prometheus and Alertmanager', () => {
   const namespace = new Namespace(east);
   const [secure, plain] = [`${namespace.name}/secure`, `${namespace.name}/plain`];
   let hub: TestHub;

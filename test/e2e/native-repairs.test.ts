@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { signalPod } from '../sandbox/index.js';
 import { readFromRetainedClaim, withApplication } from '../support/application.js';
-import { itInAll } from '../support/breadth.js';
 import { east, noKubernetes } from '../support/kubernetes.js';
 import { startNativeCluster } from '../support/native-cluster.js';
 import {
@@ -26,7 +25,7 @@ describe.skipIf(noKubernetes).concurrent('repairing a native cluster', () => {
   });
   afterAll(() => hub.stop());
 
-  itInAll('waits out an outage, and after the grace period replaces the member and keeps its volume', async (test) => {
+  it('waits out an outage, and after the grace period replaces the member and keeps its volume', async (test) => {
     const { id, namespace, created, memberNames, keys } = await startNativeCluster(hub, test);
     await signalPod(east, namespace.name, 'db-1-0', 'SIGSTOP');
     await eventually(async () => {
@@ -64,7 +63,7 @@ describe.skipIf(noKubernetes).concurrent('repairing a native cluster', () => {
     expect([await memberNames(), await keys()]).toEqual([['db-3', 'db-4', 'db-5'], ['first']]);
   });
 
-  itInAll('replaces a leader with the alarm CORRUPT only when asked, and then accepts writes again', async (test) => {
+  it('replaces a leader with the alarm CORRUPT only when asked, and then accepts writes again', async (test) => {
     const { id, namespace, created, put, memberNames } = await startNativeCluster(hub, test);
     if (created.status.members[2]!.role !== 'Leader')
       await runOperation(hub, id, { type: 'MoveLeader', member: 'db-2' });

@@ -1,9 +1,10 @@
-import { afterAll, beforeAll, describe, expect, inject, it } from 'vitest';
+import { afterAll, beforeAll, expect, inject, it } from 'vitest';
 import { startWriter, withApplication } from '../support/application.js';
+import { describeInAll } from '../support/breadth.js';
 import { east, Namespace, noKubernetes } from '../support/kubernetes.js';
 import { clusterManifest, TestHub } from '../support/test-hub.js';
 
-describe.skipIf(noKubernetes)('a native cluster on each etcd line', () => {
+describeInAll(noKubernetes)('a native cluster on each etcd line', () => {
   let hub: TestHub;
 
   beforeAll(async () => {

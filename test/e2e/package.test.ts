@@ -2,9 +2,9 @@ import { existsSync } from 'node:fs';
 import { cp, mkdir, mkdtemp, readdir, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect } from 'vitest';
 import { run } from '../sandbox/run.js';
-import { IS_ALL } from '../support/breadth.js';
+import { itFirstInCi } from '../support/breadth.js';
 import { CHECKOUT } from '../support/chart.js';
 import { NO_LOGINS, runCommand, spawnHub } from '../support/hub-process.js';
 import { east, noKubernetes } from '../support/kubernetes.js';
@@ -34,8 +34,12 @@ describe.concurrent('the package', () => {
   });
   afterAll(() => rm(scratch, { recursive: true }));
 
-  it.for([{ name: 'tarball', source: tarball }, ...(IS_ALL ? [{ name: 'git URL', source: gitUrl }] : [])])(
-    'gives a working etcdhub from a $name',
+  itFirstInCi(
+    [
+      { name: 'tarball', source: tarball },
+      { name: 'git URL', source: gitUrl },
+    ],
+    ({ name }) => `gives a working etcdhub from a ${name}`,
     async ({ source }, { onTestFinished }) => {
       const project = join(scratch, `project-${source.name}`);
       await mkdir(project);

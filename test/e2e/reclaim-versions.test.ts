@@ -1,9 +1,10 @@
-import { afterAll, beforeAll, describe, expect, inject, it } from 'vitest';
+import { afterAll, beforeAll, expect, inject, it } from 'vitest';
+import { describeInAll } from '../support/breadth.js';
 import { importSmallEtcd } from '../support/full-cluster.js';
 import { runOperation } from '../support/operations.js';
 import { TestHub } from '../support/test-hub.js';
 
-describe('a full cluster of each earlier etcd line', () => {
+describeInAll()('a full cluster of each earlier etcd line', () => {
   let hub: TestHub;
 
   beforeAll(async () => {

@@ -1,10 +1,11 @@
-import { afterAll, beforeAll, describe, expect, inject, it } from 'vitest';
+import { afterAll, beforeAll, expect, inject, it } from 'vitest';
 import { startLocalEtcd } from '../sandbox/index.js';
 import { backUp, clientOf, fill, importOf, objectPath, restore } from '../support/backups.js';
+import { describeInAll } from '../support/breadth.js';
 import { Namespace, noKubernetes, west } from '../support/kubernetes.js';
 import { eventually, TestHub } from '../support/test-hub.js';
 
-describe.skipIf(noKubernetes)('every line of etcd', () => {
+describeInAll(noKubernetes)('every line of etcd', () => {
   let hub: TestHub;
 
   beforeAll(async () => {

@@ -1,5 +1,6 @@
 // Fills the sandbox's cache ahead of the tests, in the order in which they need it.
 import { readFile } from 'node:fs/promises';
+import { ensureReleases } from '../support/releases.js';
 import { ensureNodeRoot, ensurePostgresImage } from './programs/base-images.js';
 import { availableEtcdLines, ensureEtcd } from './programs/etcd.js';
 import { ensureEtcdImage } from './programs/images.js';
@@ -18,3 +19,4 @@ async function download(): Promise<void> {
 }
 
 await Promise.all([prepareEtcd(), download()]);
+await ensureReleases();

@@ -1,12 +1,31 @@
-import { inject, it, type TestAPI } from 'vitest';
+import { describe, it, type TestAPI, type TestContext } from 'vitest';
+import { ONLY_IN_ALL } from './tally-reporter.js';
 
-/** Set by `npm run test:all`. Without it, the end-to-end suite leaves out what would take CI past its time. */
-export const IS_ALL = process.env.TEST_ALL === '1';
+/** Set by `npm run test:all`. Without it, the end-to-end suite skips what would take CI past its time. */
+const IS_ALL = process.env.TEST_ALL === '1';
+
+/** In the name of each test that is skipped on purpose. Any other skipped test fails CI. */
+const MARK = IS_ALL ? '' : ` ${ONLY_IN_ALL}`;
+
+const testInAll = IS_ALL ? it : it.skip;
 
 /** For a slow case whose code other tests also pass through. */
-export const itInAll = (IS_ALL ? it : () => undefined) as (...test: Parameters<TestAPI>) => void;
+export const itInAll = ((name: string, ...rest: []) => testInAll(name + MARK, ...rest)) as (
+  ...test: Parameters<TestAPI>
+) => void;
 
-/** The other tests run on the newest line, so alone it is the oldest. */
-export function etcdLinesToTry() {
-  return inject('etcdBuilds').slice(0, IS_ALL ? undefined : 1);
+/** In place of `describe.skipIf(cannotRun)`. */
+export function describeInAll(cannotRun = false) {
+  const suiteInAll = IS_ALL && !cannotRun ? describe : describe.skip;
+  return (name: string, suite: () => void) => suiteInAll(name + MARK, suite);
+}
+
+/** One test for each case. CI runs the first. */
+export function itFirstInCi<Case>(
+  cases: Case[],
+  nameOf: (one: Case) => string,
+  test: (one: Case, context: TestContext) => Promise<void>,
+): void {
+  for (const [index, one] of cases.entries())
+    (index === 0 ? it : itInAll)(nameOf(one), (context) => test(one, context));
 }

@@ -10,7 +10,6 @@ const LONG_FOR_THEIR_SIZE = [
   'package',
   'native-versions',
   'demo',
-  'bench',
 ];
 
 export class LongestFirst extends BaseSequencer {
