@@ -53,6 +53,9 @@ export function addContextCommands(program: Command, setExitCode: SetExitCode): 
     new Option('--service-account', 'make a ServiceAccount there, and send its token in place of your credentials'),
     forAccount('--watch-only', 'one that can import, back up and discover, and write nothing to Kubernetes'),
     forAccount('--allow-install-operator', "one that can also install CoreOS's operator").conflicts('watchOnly'),
+    repeatable('--allow-resource <crd>', 'one that can also keep this resource, for a provider of your own').implies({
+      serviceAccount: true,
+    }),
     forAccount('--account-name <name>', 'its name; by default etcdhub, or etcdhub-watch'),
     forAccount('--print-manifests', "print the ServiceAccount's manifests, and do nothing").conflicts('printSecret'),
     new Option('--print-secret', 'print a Secret that declares the context, and do not register it'),

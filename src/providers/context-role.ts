@@ -26,11 +26,17 @@ const RULES: Record<AccessLevel, V1PolicyRule[]> = {
     { apiGroups: [''], resources: ['pods/portforward'], verbs: CONNECT },
     { apiGroups: [''], resources: ['nodes'], verbs: ['get'] },
     // Discovery.
-    { apiGroups: [''], resources: ['configmaps', 'persistentvolumeclaims', 'services'], verbs: ['list'] },
+    {
+      apiGroups: [''],
+      resources: ['configmaps', 'persistentvolumeclaims', 'persistentvolumes', 'services'],
+      verbs: ['list'],
+    },
     { apiGroups: OPERATORS, resources: ['etcdclusters'], verbs: ['list'] },
   ],
   manage: [
     { apiGroups: [''], resources: ['namespaces'], verbs: ['get', 'create'] },
+    // Volumes are put on Retain, so that they outlive their claims.
+    { apiGroups: [''], resources: ['persistentvolumes'], verbs: ['get', 'patch'] },
     // The native provider. It lists nodes for a NodePort, and sends a snapshot by exec.
     { apiGroups: [''], resources: ['configmaps', 'persistentvolumeclaims', 'pods', 'secrets', 'services'], verbs: OWN },
     { apiGroups: ['apps'], resources: ['statefulsets'], verbs: OWN },
@@ -63,6 +69,14 @@ const RULES: Record<AccessLevel, V1PolicyRule[]> = {
   ],
 };
 
-export function rulesFor(level: AccessLevel): V1PolicyRule[] {
-  return ACCESS_LEVELS.slice(0, ACCESS_LEVELS.indexOf(level) + 1).flatMap((one) => RULES[one]);
+/** `resources` are those that further providers use, each as its CRD is named. One that is covered already adds nothing. */
+export function rulesFor(level: AccessLevel, resources: string[] = []): V1PolicyRule[] {
+  const own = ACCESS_LEVELS.slice(0, ACCESS_LEVELS.indexOf(level) + 1).flatMap((one) => RULES[one]);
+  const further = [...new Set(resources)].flatMap((name) => {
+    const [plural = '', ...parts] = name.split('.');
+    const group = parts.join('.');
+    const isCovered = plural === 'etcdclusters' && OPERATORS.includes(group);
+    return isCovered ? [] : { apiGroups: [group], resources: [plural], verbs: level === 'watch' ? ['list'] : OWN };
+  });
+  return [...own, ...further];
 }

@@ -11,12 +11,16 @@ export interface AccountOptions {
   watchOnly?: boolean;
   allowInstallOperator?: boolean;
   accountName?: string;
+  allowResource?: string[];
 }
 
-function accountFor({ watchOnly, allowInstallOperator, accountName }: AccountOptions): Account {
+function accountFor({ watchOnly, allowInstallOperator, accountName, allowResource }: AccountOptions): Account {
   // Under one name, a token that was given out to watch would gain the rights of a later `add`.
-  if (watchOnly) return { name: accountName ?? 'etcdhub-watch', rules: rulesFor('watch') };
-  return { name: accountName ?? 'etcdhub', rules: rulesFor(allowInstallOperator ? 'install-operator' : 'manage') };
+  if (watchOnly) return { name: accountName ?? 'etcdhub-watch', rules: rulesFor('watch', allowResource) };
+  return {
+    name: accountName ?? 'etcdhub',
+    rules: rulesFor(allowInstallOperator ? 'install-operator' : 'manage', allowResource),
+  };
 }
 
 function remedyFor(error: unknown): string {

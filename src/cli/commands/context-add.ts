@@ -1,7 +1,7 @@
 import { contextSecretFor } from '../../kube/context-secret.js';
 import { formatKubeconfig } from '../../kube/kubeconfig.js';
 import { contextRequestSchema, type Context } from '../../resources/context.js';
-import { dnsLabel } from '../../resources/metadata.js';
+import { dnsLabel, dnsSubdomain } from '../../resources/metadata.js';
 import { findProblems } from '../../resources/validation.js';
 import { describeProblem } from '../../support/errors.js';
 import { Api, ignoreNotFound, type ServerOptions } from '../api.js';
@@ -19,11 +19,23 @@ export interface AddContextOptions extends ServerOptions, KubeconfigOptions, Acc
   printSecret?: boolean;
 }
 
+const crdName = dnsSubdomain.regex(
+  /^[^.]+\.(?!(.*\.)?k8s\.io$)[^.]+\./,
+  'Must be the name of a CRD, such as etcds.example.com',
+);
+
+/** The resources of the operators that the hub has providers for. Kubernetes' own are never granted on a hub's word. */
+async function operatorResources(api: Api): Promise<string[]> {
+  const providers = await api.listAll<{ operator?: string }>('/providers');
+  return providers.flatMap(({ operator }) => crdName.safeParse(operator).data ?? []);
+}
+
 /** The hub checks these too, but by then the account would have been made. */
-function checkArguments(name: string, fields: object, { accountName }: AccountOptions): void {
+function checkArguments(name: string, fields: object, { accountName, allowResource }: AccountOptions): void {
   const problems = [
     ...findProblems(dnsLabel, name, ['name']),
     ...findProblems(dnsLabel.optional(), accountName, ['--account-name']),
+    ...findProblems(crdName.array().optional(), allowResource, ['--allow-resource']),
     ...findProblems(contextRequestSchema, fields),
   ];
   if (problems.length > 0) throw usageError(problems.map(describeProblem).join('\n'));
@@ -47,7 +59,8 @@ export async function addContext(name: string, options: AddContextOptions): Prom
   const own = await readOwnContext(name, options);
   const api = options.printSecret ? undefined : new Api(options);
   if (api && accounts) await checkHubTakes(api, name);
-  const kubeconfig = accounts ? await accounts.makeAccount(own, options) : own;
+  const allowResource = [...(options.allowResource ?? []), ...(api && accounts ? await operatorResources(api) : [])];
+  const kubeconfig = accounts ? await accounts.makeAccount(own, { ...options, allowResource }) : own;
   if (!api) {
     const declared = { name, kubeconfig, labels: labels ?? {}, allowedNamespaces: allowedNamespaces ?? null };
     return printData('yaml', contextSecretFor(declared));
