@@ -7,6 +7,7 @@ import { ContextSecrets1798600000000 } from './1798600000000-context-secrets.js'
 import { Replicas1798700000000 } from './1798700000000-replicas.js';
 import { Access1798800000000 } from './1798800000000-access.js';
 import { Moves1798900000000 } from './1798900000000-moves.js';
+import { FormerClusters1799040000000 } from './1799040000000-former-clusters.js';
 
 /** Oldest first. A released migration is never edited. */
 export const migrations = [
@@ -19,4 +20,5 @@ export const migrations = [
   Replicas1798700000000,
   Access1798800000000,
   Moves1798900000000,
+  FormerClusters1799040000000,
 ];

@@ -10,6 +10,7 @@ import { ADMIN_TOKEN_FILE, PORT_FILE } from './config/options.js';
 import type { GivenSettings, Settings } from './config/settings.js';
 import { EmbeddedPostgres } from './database/embedded/embedded-postgres.js';
 import { prepareDatabase } from './database/prepare.js';
+import { treatAsDump } from './database/restored-dump.js';
 import { closeServer, createServer } from './http/server.js';
 import { formatAddress, formatEndpoint } from './resources/address.js';
 import { codeOf, StartupError } from './support/errors.js';
@@ -42,6 +43,7 @@ async function completeSettings(given: GivenSettings, log: Log, undo: Undo[]): P
   if (!adminToken) log.info(`The admin token is in ${join(folder.path, ADMIN_TOKEN_FILE)}`);
   const postgres = await EmbeddedPostgres.start(folder, given.postgresBin, log);
   undo.push(() => postgres.stop());
+  await folder.ifCopied(() => treatAsDump(postgres.url));
   return { ...given, ...keys, databaseUrl: postgres.url };
 }
 

@@ -4,6 +4,7 @@ import { ArrayContainedBy, DataSource, type FindOptionsWhere } from 'typeorm';
 import { Inventory } from '../database/inventory.js';
 import { tokenLock } from '../database/locks.js';
 import { mapPage, readPage } from '../database/paging.js';
+import { isUnconfirmed } from '../database/unconfirmed.js';
 import type { Grant, Token, TokenRequest } from '../resources/access.js';
 import type { Page, PageQuery } from '../resources/listing.js';
 import { refuse, Refusal } from '../support/errors.js';
@@ -96,6 +97,10 @@ export class TokensService {
     if (!record) throw new Refusal('Unauthorized', 'The token is not valid. It may have been revoked.');
     if (record.expiresAt <= new Date())
       throw new Refusal('Unauthorized', `The token expired at ${record.expiresAt.toISOString()}. Ask for a new one.`);
+    if (await isUnconfirmed(manager, digest.toString('hex'))) {
+      const cause = "The token comes from a dump of the hub's database, and may have been revoked since";
+      throw new Refusal('Unauthorized', `${cause}. Ask an admin to run: etcdhub dump confirm token ${record.name}`);
+    }
     if (Date.now() - +(record.lastUsedAt ?? 0) > USE_NOTED_MS)
       await manager.update(TokenRecord, { digest }, { lastUsedAt: new Date() });
     return record;

@@ -9,6 +9,7 @@ import {
   selector,
   timeout,
   watch,
+  yes,
 } from './options.js';
 
 const DEFAULT_DESTINATION = 'file:///{{ .Namespace }}/{{ .ClusterName }}/{{ .Name }}.db';
@@ -91,10 +92,27 @@ export function addBackupCommands(program: Command): void {
     new Option('--as <name>', "the new cluster's name").makeOptionMandatory(),
     ...placing('the new cluster'),
     new Option('--size <members>', 'by default 3'),
-    new Option('--storage-size <size>', 'by default 8Gi'),
+    new Option('--storage-size <size>', 'by default 8Gi, or what the backup needs'),
     new Option('--no-tls', 'serve plain HTTP; by default it has mutual TLS'),
+    new Option('--spec <json>', "more of its spec; by default pod, args, image and auth are the source's"),
     ...store(),
     encryption(),
     ...following(),
   ).action(async (from, options) => (await import('./commands/restore.js')).restore(from, options));
+  clientCommand(
+    program,
+    'bootstrap <cluster>',
+    'say what a cluster is to start on, when the hub will not start it empty',
+    new Option('--adopt', 'the cluster that runs under its name, or the volumes of one'),
+    new Option('--from <backup>', 'a backup'),
+    new Option('--empty', 'no data; asks first'),
+    new Option('--provider <provider>', 'correct its provider'),
+    new Option('--context <context>', 'correct its context'),
+    new Option('--target-namespace <name>', 'correct its namespace in the context'),
+    namespace(),
+    yes(),
+    dryRun(),
+  )
+    .summary('adopt, restore or start empty a cluster whose name had data')
+    .action(async (cluster, options) => (await import('./commands/bootstrap.js')).bootstrap(cluster, options));
 }

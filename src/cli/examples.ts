@@ -47,6 +47,11 @@ export const EXAMPLES: Record<string, string[]> = {
   restore: [
     'etcdhub restore shop/before-upgrade --as orders-2 --context east',
     'etcdhub restore s3://backups/orders.db --as shop/orders-2 --context east --secret bucket',
+    `etcdhub restore shop/before-upgrade --as orders-3 --spec '{"expose": {"type": "NodePort"}}'`,
+  ],
+  bootstrap: [
+    'etcdhub bootstrap shop/orders --adopt --context west',
+    'etcdhub bootstrap shop/orders --from before-upgrade',
   ],
   defragment: ['etcdhub defragment shop/orders', 'etcdhub defragment shop/orders orders-1 --dry-run'],
   compact: ['etcdhub compact shop/orders', 'etcdhub compact shop/orders --revision 52000 --yes'],
@@ -92,6 +97,8 @@ export const EXAMPLES: Record<string, string[]> = {
   serve: ['etcdhub serve', 'etcdhub serve --listen 127.0.0.1:9000 --poll-interval 30s'],
   replicas: ['etcdhub replicas'],
   confirm: ['etcdhub confirm shop/orders'],
+  'dump status': ['etcdhub dump status'],
+  'dump confirm': ['etcdhub dump confirm token shop-ci', 'etcdhub dump confirm schedules --yes'],
   crds: ['etcdhub crds | kubectl apply -f -'],
   completion: [
     'eval "$(etcdhub completion bash)"   # in ~/.bashrc',

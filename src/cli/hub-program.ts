@@ -1,6 +1,20 @@
 import type { Command } from 'commander';
 import { flagOf, SETTING_OPTIONS, variableOf, type SettingOption } from '../config/options.js';
-import { clientCommand, dryRun, listOutput, namespace, timeout } from './options.js';
+import { clientCommand, dryRun, listOutput, namespace, timeout, yes } from './options.js';
+
+function addDumpCommands(program: Command): void {
+  const commands = (): Promise<typeof import('./commands/dump.js')> => import('./commands/dump.js');
+  const dump = program.command('dump').description('review what a loaded dump of the database has brought back');
+  clientCommand(dump, 'status', 'list the tokens, policies and retentions that wait', listOutput()).action(
+    async (options) => (await commands()).status(options),
+  );
+  clientCommand(
+    dump,
+    'confirm [kind] [name]',
+    'say that a token, cluster, backup or schedule still holds; without a name, all of them, and it asks first',
+    yes(),
+  ).action(async (kind, name, options) => (await commands()).confirm(kind, name, options));
+}
 
 export function addHubCommands(program: Command): void {
   const serve = program.command('serve').description('run the hub');
@@ -17,13 +31,14 @@ export function addHubCommands(program: Command): void {
   clientCommand(
     program,
     'confirm <cluster>',
-    'have the hub manage a cluster again that is ahead of its database',
+    'have the hub manage a cluster again that is ahead of its database, and trust the deletionPolicy that a dump gave it',
     namespace(),
     dryRun(),
     timeout('1m'),
   )
     .summary('manage a cluster again after the database was restored')
     .action(async (cluster, options) => (await import('./commands/confirm.js')).confirm(cluster, options));
+  addDumpCommands(program);
   program
     .command('crds')
     .description('print the custom resource definitions')

@@ -49,6 +49,10 @@ const FLAGS: [Option, string][] = [
     ),
     'writeStopLimit',
   ],
+  [
+    new Option('--allow-restarts', "Snapshot: go ahead although a liveness probe may restart the source's members"),
+    'allowRestarts',
+  ],
 ];
 
 export const MOVE_OPTIONS = FLAGS.map(([option]) => option);

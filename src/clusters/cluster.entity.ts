@@ -22,6 +22,15 @@ export interface MemberProgress {
   wanted?: OperationRequest;
 }
 
+/** The PersistentVolumes that the cluster has had, by name. */
+export interface VolumeProgress {
+  known: string[];
+  /** Those that have outlived their claims. */
+  unclaimed: string[];
+  /** What Kubernetes said when it did not let the hub retain them. */
+  refusal?: string;
+}
+
 /** What the running operation asks of the engine. Only that operation writes it. */
 export interface OperationState {
   id: string;
@@ -43,12 +52,15 @@ export interface Progress {
   applied?: Declaration;
   /** The hub has begun to take over something that was there. */
   adopted?: true;
+  /** The hub has decided to create the cluster with no data. It is stored before anything is made. */
+  startedEmpty?: true;
   observedGeneration: number;
   synced?: Condition;
   /** The last pass ended on something that will not pass by itself. */
   blocked?: boolean;
   published: Published;
   members?: MemberProgress;
+  volumes?: VolumeProgress;
 }
 
 /** Where a cluster stands in its set. Only the set writes it. */
@@ -71,6 +83,8 @@ export interface RestoreState {
   name: string;
   /** Until its data is in place, the engine leaves the cluster alone. */
   seeded: boolean;
+  /** The cluster has a manifest of its own, so it keeps its spec, and stays if the restore fails. */
+  declared?: true;
 }
 
 /**
@@ -114,6 +128,11 @@ export function declarationOf({ name, namespace, labels, annotations, spec }: Cl
 
 export function isHeld({ standing }: ClusterRecord): boolean {
   return standing === 'Ahead' || standing === 'Confirmed';
+}
+
+/** Whether anything downstream is the cluster's, or is about to be. */
+export function hasBegun({ progress: { applied, adopted, startedEmpty, published } }: ClusterRecord): boolean {
+  return Boolean(applied ?? adopted ?? startedEmpty) || published.endpoints.length > 0;
 }
 
 export function isNewlyRestored({ restore, progress }: ClusterRecord): boolean {

@@ -8,6 +8,8 @@ import { ClusterStore } from './cluster-store.js';
 import { ClusterRecord } from './cluster.entity.js';
 import { ClustersController } from './clusters.controller.js';
 import { ClustersService } from './clusters.service.js';
+import { FormerCluster } from './former-cluster.entity.js';
+import { FormerClusters } from './former-clusters.js';
 import { Placements } from './placements.js';
 import { ProviderScopes } from './provider-scopes.js';
 import { ProvidersController } from './providers.controller.js';
@@ -15,9 +17,23 @@ import { ReadingRecord } from './reading.entity.js';
 import { WatchController } from './watch.controller.js';
 
 @Module({
-  imports: [TypeOrmModule.forFeature([ClusterRecord, ReadingRecord]), ContextsModule, EventsModule, SecretsModule],
+  imports: [
+    TypeOrmModule.forFeature([ClusterRecord, FormerCluster, ReadingRecord]),
+    ContextsModule,
+    EventsModule,
+    SecretsModule,
+  ],
   controllers: [ClustersController, ProvidersController, WatchController],
-  providers: [ClusterStore, ClustersService, Placements, ProviderScopes, ObjectWrites],
-  exports: [ClusterStore, ClustersService, Placements, ProviderScopes, ContextsModule, EventsModule, SecretsModule],
+  providers: [ClusterStore, ClustersService, FormerClusters, Placements, ProviderScopes, ObjectWrites],
+  exports: [
+    ClusterStore,
+    ClustersService,
+    FormerClusters,
+    Placements,
+    ProviderScopes,
+    ContextsModule,
+    EventsModule,
+    SecretsModule,
+  ],
 })
 export class ClustersModule {}

@@ -6,6 +6,7 @@ import { ChangeFeed } from '../database/change-feed.js';
 import { checkApiWrite, checkEditableByApi, notFound, type WriteMode } from '../database/editing.js';
 import { mapPage } from '../database/paging.js';
 import { changesTo, editedColumns, FROM_API, newColumns, type Edit, type Source } from '../database/stored-object.js';
+import { confirmAll } from '../database/unconfirmed.js';
 import { admit } from '../providers/admission.js';
 import { ProviderRegistry } from '../providers/provider-registry.js';
 import type { ClusterProvider, Running } from '../providers/provider.js';
@@ -20,8 +21,9 @@ import { sameJson } from '../support/json.js';
 import { quote, suggest } from '../support/words.js';
 import { changeOf, ClusterStore } from './cluster-store.js';
 import { presentCluster } from './cluster-view.js';
-import { ClusterRecord, isHeld, isMoving, placementColumns } from './cluster.entity.js';
+import { ClusterRecord, hasBegun, isHeld, isMoving, placementColumns } from './cluster.entity.js';
 import { admitAsDeclared, checkPlacementKept, declaredSpecOf, specAfterEdit, warnOfSettingBack } from './moved-spec.js';
+import { checkDeletable, warnOfDeletion } from './pending-deletion.js';
 import { Placements } from './placements.js';
 
 const KIND = 'EtcdCluster';
@@ -53,12 +55,20 @@ function runningOf({ progress, reading, spec }: ClusterRecord): Running | undefi
   // Members can be serving data before the create chain has ended.
   const running = progress.applied?.spec ?? (reading?.detail.everHadQuorum ? spec : undefined);
   const versions = versionsOf(reading?.detail.members ?? []);
-  return running && { spec: running, versions, settledVersion: progress.members?.settledVersion };
+  const databaseBytes = Math.max(0, ...(reading?.detail.members ?? []).map(({ dbSizeBytes = 0 }) => dbSizeBytes));
+  return running && { spec: running, versions, databaseBytes, settledVersion: progress.members?.settledVersion };
+}
+
+/** The hub has stopped at these before making anything, and the remedy may be another place. */
+const UNPLACED = ['HadData', 'NothingToAdopt', 'RestoreFailed'];
+
+function isUnplaced(stored: ClusterRecord): boolean {
+  return !hasBegun(stored) && !stored.restore && UNPLACED.includes(stored.progress.synced?.reason ?? '');
 }
 
 /** Nothing downstream is the cluster's yet, and the hub is not about to make it so by the stored spec. */
 function isUntouched({ progress: { applied, adopted, published, synced } }: ClusterRecord, next: ClusterSpec): boolean {
-  const waiting = next.adopt || ['AdoptionMismatch', 'NothingToAdopt', 'NoStorageClass'].includes(synced?.reason ?? '');
+  const waiting = next.adopt || [...UNPLACED, 'AdoptionMismatch', 'NoStorageClass'].includes(synced?.reason ?? '');
   return !applied && !adopted && published.endpoints.length === 0 && waiting;
 }
 
@@ -110,16 +120,19 @@ export class ClustersService {
     const stored = await this.require(name, manager);
     checkEditableByApi(KIND, stored);
     checkNotInSet(stored);
+    checkDeletable(stored);
     if (!stored.deletionRequestedAt) await this.edit(manager, stored, { deletionRequestedAt: new Date() });
     return this.get(name, manager);
   }
 
-  /** Asks the engine to catch up with a cluster that is ahead of the database, and to manage it again. */
+  /** Asks the engine to catch up with a cluster that is ahead of the database, and to trust the policy that a dump gave it. */
   async confirm(manager: EntityManager, name: ObjectName): Promise<EtcdCluster> {
     const stored = await this.require(name, manager);
-    if (!isHeld(stored))
+    const { namespace } = stored;
+    const confirmed = await confirmAll(manager, { kind: KIND, namespace, name: stored.name });
+    if (!isHeld(stored) && confirmed.length === 0)
       throw new Refusal('NotHeld', `${qualifiedName(stored)} is not ahead of the database, and needs no confirming.`);
-    await manager.update(ClusterRecord, stored.uid, { standing: 'Confirmed' });
+    if (isHeld(stored)) await manager.update(ClusterRecord, stored.uid, { standing: 'Confirmed' });
     await this.changes.publish(manager, changeOf('edited', stored));
     return this.get(name, manager);
   }
@@ -159,6 +172,7 @@ export class ClustersService {
     if (stored.context && !onlyLetsGo) await this.contexts.checkUsableFrom(stored.namespace, stored.context, manager);
     await this.edit(manager, stored, { labels, annotations, spec, declaredSpec, origin, resourceUid, resourceKind });
     const warnings = [
+      ...warnOfDeletion(stored, spec),
       ...(this.providers.get(spec.provider).warnOfChange?.(stored.spec, spec) ?? []),
       ...warnOfSettingBack(stored, declaredSpec ?? spec, spec),
     ];
@@ -172,14 +186,14 @@ export class ClustersService {
       declaredSpec = stored.declaredSpec && { ...stored.declaredSpec, ...lettingGoOf(spec) },
     } = edit;
     const columns = await editedColumns(manager, asDeclared(stored), { ...edit, spec: declaredSpec ?? spec });
-    await manager.update<object>(ClusterRecord, stored.uid, { ...columns, spec, declaredSpec });
+    await manager.update<object>(ClusterRecord, stored.uid, { ...columns, ...placementColumns(spec), declaredSpec });
     await this.changes.publish(manager, changeOf('edited', stored));
   }
 
   /** What `declare` would store. Throws the refusal that it would. */
   async check(manager: EntityManager, manifest: ClusterManifest, stored: ClusterRecord | null): Promise<Specs> {
     const specs = this.admit(manifest, stored);
-    if (!stored) await this.placements.checkFree(manifest.metadata, specs.spec, manager);
+    if (!stored || isUnplaced(stored)) await this.placements.checkFree(manifest.metadata, specs.spec, manager);
     return specs;
   }
 
@@ -191,7 +205,7 @@ export class ClustersService {
     const fallback = provider.supports.createsClusters ? (known ?? this.settings.defaultContext) : undefined;
     const declaration = { ...metadata, spec: { ...given, context: given.context ?? fallback } };
     if (!stored) return { spec: admit(provider, declaration), declaredSpec: null };
-    checkPlacementKept(stored, provider.withDefaults(declaration));
+    if (!isUnplaced(stored)) checkPlacementKept(stored, provider.withDefaults(declaration));
     const existing = { stored: stored.spec, running: runningOf(stored), untouched: isUntouched(stored, given) };
     if (!stored.declaredSpec) return { spec: admit(provider, declaration, existing), declaredSpec: null };
     const declared = admitAsDeclared(stored, provider, declaration);

@@ -1,10 +1,11 @@
 import { randomBytes } from 'node:crypto';
-import { link, mkdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { link, mkdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { codeOf, messageOf, StartupError } from '../support/errors.js';
 import { findProcess } from '../support/processes.js';
 
 const LOCK_FILE = 'hub.lock';
+const ORIGIN_FILE = 'origin';
 
 export async function readIfPresent(path: string): Promise<string | undefined> {
   try {
@@ -59,6 +60,18 @@ export class DataFolder {
     const value = (await readFile(path, 'utf8')).trim();
     if (!value) throw new StartupError(`${path} is empty. Restore it from a backup.`);
     return value;
+  }
+
+  /** Runs `react` once if the folder has been copied since the hub last used it. A copy of a file has another inode and birth. */
+  async ifCopied(react: () => Promise<void>): Promise<void> {
+    const path = join(this.path, ORIGIN_FILE);
+    const recorded = await readIfPresent(path);
+    await createWhole(path, '');
+    const { ino, birthtimeNs } = await stat(path, { bigint: true });
+    const origin = `${ino} ${birthtimeNs}\n`;
+    if (recorded === origin) return;
+    if (recorded) await react();
+    await writeFile(path, origin);
   }
 
   async release(): Promise<void> {

@@ -1,3 +1,4 @@
+import type pg from 'pg';
 import { DataSource, MigrationExecutor, type DataSourceOptions, type QueryRunner } from 'typeorm';
 import { migrations } from '../../migrations/index.js';
 import type { Log } from '../config/log.js';
@@ -5,6 +6,7 @@ import { messageOf, StartupError } from '../support/errors.js';
 import type { Cipher } from './cipher.js';
 import { openCipher, type EncryptionKeys } from './encryption.js';
 import { MIGRATION_LOCK } from './locks.js';
+import { noticeRestoredDump } from './restored-dump.js';
 import { SESSION_NAME } from './session-name.js';
 
 export function connectionOptions(url: string): Extract<DataSourceOptions, { type: 'postgres' }> {
@@ -34,6 +36,8 @@ export async function prepareDatabase(url: string, keys: EncryptionKeys, log: Lo
     await migrate(dataSource, runner);
     const { cipher, rotated } = await runner.manager.transaction((manager) => openCipher(manager, keys));
     if (rotated) log.info('Everything is encrypted with the new key. Unset ETCDHUB_PREVIOUS_ENCRYPTION_KEY');
+    // Before the first request, which may carry a token that has been revoked since.
+    await noticeRestoredDump((await runner.connect()) as pg.ClientBase, log);
     return cipher;
   } finally {
     await dataSource.destroy();

@@ -1,5 +1,8 @@
-import type pg from 'pg';
+import pg from 'pg';
+import type { Log } from '../config/log.js';
+import type { OperationType } from '../resources/operation.js';
 import { codeOf } from '../support/errors.js';
+import { RISKY_SETTINGS } from './unconfirmed.js';
 
 const INSUFFICIENT_PRIVILEGE = '42501';
 
@@ -10,17 +13,37 @@ const NOTICE = `
     SELECT concat_ws(' ', $1::text, oid, 'clusters'::regclass::oid) FROM pg_database WHERE datname = current_database()
     ON CONFLICT (only_row) DO UPDATE SET identity = excluded.identity WHERE database_identity.identity <> excluded.identity
     RETURNING true
+  ), unchecked AS (
+    UPDATE clusters SET standing = 'Unchecked'
+    WHERE target_namespace IS NOT NULL AND standing IS DISTINCT FROM 'Ahead' AND EXISTS (SELECT FROM changed)
+    RETURNING true
+  ), doubted AS (
+    INSERT INTO unconfirmed SELECT * FROM (${RISKY_SETTINGS}) AS risky WHERE EXISTS (SELECT FROM changed)
+    ON CONFLICT DO NOTHING RETURNING true
+  ), cancelled AS (
+    UPDATE operations SET cancel_requested = true
+    WHERE completed_at IS NULL AND NOT automatic AND type = ANY($2) AND EXISTS (SELECT FROM changed)
   )
-  UPDATE clusters SET standing = 'Unchecked'
-  WHERE target_namespace IS NOT NULL AND standing IS DISTINCT FROM 'Ahead' AND EXISTS (SELECT FROM changed)`;
+  SELECT FROM unchecked UNION ALL SELECT FROM doubted LIMIT 1`;
 
-/** Marks the clusters of a database that was loaded from a dump, once. A missing one may then have been deleted on purpose. */
-export async function noticeRestoredDump(client: pg.Client): Promise<boolean> {
+/** They drop history or volumes, and cancelling one leaves no trace downstream. */
+const DESTRUCTIVE_OPERATIONS: OperationType[] = ['Compact', 'ReclaimSpace', 'RecoverQuorum', 'Release'];
+
+/** Once for each dump that is loaded, puts in doubt whatever may have been deleted, revoked or changed since. */
+export async function noticeRestoredDump(client: pg.ClientBase, log: Log): Promise<void> {
   const server = await client.query<{ id: string }>('SELECT system_identifier AS id FROM pg_control_system()').then(
     ({ rows }) => rows[0]?.id,
     (error: unknown) => {
       if (codeOf(error) !== INSUFFICIENT_PRIVILEGE) throw error;
     },
   );
-  return Boolean((await client.query(NOTICE, [server])).rowCount);
+  if ((await client.query(NOTICE, [server, DESTRUCTIVE_OPERATIONS])).rowCount)
+    log.warn('The database was loaded from a dump. See what waits for you with: etcdhub dump status');
+}
+
+/** For a database whose files have been put back, which Postgres itself cannot tell. */
+export async function treatAsDump(url: string): Promise<void> {
+  const client = new pg.Client(url);
+  await client.connect();
+  await client.query("UPDATE database_identity SET identity = ''").finally(() => client.end());
 }

@@ -25,6 +25,7 @@ import { operationRequestSchema, operationSchema } from '../resources/operation.
 import { clusterSummarySchema, downstreamObjectSchema, hubSchema, readingSchema } from '../resources/overview.js';
 import { restoreSchema } from '../resources/restore.js';
 import { secretSchema } from '../resources/secret.js';
+import { unconfirmedListSchema } from '../resources/unconfirmed.js';
 import type { JsonObject } from '../support/json.js';
 import { PROBLEM_TYPE, problemSchema } from './problem.js';
 
@@ -92,6 +93,7 @@ const OUTPUTS = {
   Identity: identitySchema,
   AuditEntry: auditEntrySchema,
   Replica: replicaSchema,
+  UnconfirmedList: unconfirmedListSchema,
   ClusterSummary: clusterSummarySchema,
   Reading: readingSchema,
   DownstreamObject: downstreamObjectSchema,

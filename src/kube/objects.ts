@@ -2,6 +2,7 @@ import type {
   CoreV1Event,
   V1ConfigMap,
   V1Node,
+  V1PersistentVolume,
   V1PersistentVolumeClaim,
   V1Pod,
   V1PodDisruptionBudget,
@@ -63,6 +64,7 @@ export type Pod = Served<V1Pod>;
 export type Secret = Served<V1Secret>;
 export type Service = Served<V1Service>;
 export type StatefulSet = Served<V1StatefulSet>;
+export type Volume = Served<V1PersistentVolume>;
 export type VolumeClaim = Served<V1PersistentVolumeClaim>;
 
 export const CONFIG_MAP: Kind<ConfigMap> = { apiVersion: 'v1', kind: 'ConfigMap', plural: 'configmaps' };
@@ -79,6 +81,7 @@ export const SECRET: Kind<Secret> = { apiVersion: 'v1', kind: 'Secret', plural: 
 export const SERVICE: Kind<Service> = { apiVersion: 'v1', kind: 'Service', plural: 'services' };
 export const SERVICE_ACCOUNT: Kind = { apiVersion: 'v1', kind: 'ServiceAccount', plural: 'serviceaccounts' };
 export const STATEFUL_SET: Kind<StatefulSet> = { apiVersion: 'apps/v1', kind: 'StatefulSet', plural: 'statefulsets' };
+export const VOLUME: Kind<Volume> = { apiVersion: 'v1', kind: 'PersistentVolume', plural: 'persistentvolumes' };
 export const VOLUME_CLAIM: Kind<VolumeClaim> = {
   apiVersion: 'v1',
   kind: 'PersistentVolumeClaim',

@@ -18,6 +18,7 @@ import {
   type KubeObject,
   type ObjectReference,
 } from './objects.js';
+import { giveBackPolicy } from './reclaim-policy.js';
 
 export const MANAGED_BY_LABEL = 'app.kubernetes.io/managed-by';
 export const CLUSTER_LABEL = 'etcdhub.dev/cluster';
@@ -176,6 +177,7 @@ export class OwnedObjects {
     if (!live || !this.owns(live)) return true;
     if (keepVolumes && kind.kind === VOLUME_CLAIM.kind && holdsData(live)) return true;
     if (live.metadata.deletionTimestamp) return false;
+    if (kind.kind === VOLUME_CLAIM.kind) await giveBackPolicy(client, live, signal);
     await client.delete(kind, live, { signal });
     this.options.mutations().delete(pathOf(kind, object));
     await this.options.onWrite('Deleted', kind, object);

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { ClusterStore } from '../clusters/cluster-store.js';
-import type { ClusterRecord } from '../clusters/cluster.entity.js';
+import { areWritesStopped, type ClusterRecord } from '../clusters/cluster.entity.js';
 import { attempt } from '../jobs/attempt.js';
 import { Jobs } from '../jobs/jobs.js';
 import type { Worker } from '../jobs/lane.js';
@@ -18,6 +18,7 @@ import { Procedures } from './procedures.js';
 /** How long a step may stay blocked, or go on failing, before the operation does. */
 const PATIENCE_MS = 120_000;
 const LONGEST_RETRY_MS = 2000;
+const BEHIND = 'Waiting until the database is known not to be behind the cluster. See etcdhub status';
 const TURN_TIMEOUT_MS = 2 * 3_600_000;
 
 /** An operation, and its cluster. */
@@ -41,6 +42,17 @@ async function earlyOutcome([operation, cluster]: Subject, procedure: Procedure)
   const holdsTurn = operation.automatic && operation.type === 'Defragment';
   const holdsWrites = cluster.other?.role === 'Target' && cluster.other.stoppedAt !== undefined;
   return cluster.spec.paused && (holdsTurn || holdsWrites) ? cancelled('Paused', 'spec.paused was set.') : undefined;
+}
+
+function lookFailure(error: unknown): Holdup {
+  return blocked('LookFailed', `Cannot look at the cluster's context: ${messageOf(error)}`);
+}
+
+/** A step that gives applications their writes back, or counts the time without them, waits for neither of these. */
+function obstacleTo([operation, cluster]: Subject, failedLook: Holdup | false): Holdup | undefined {
+  if (currentStepOf(operation)?.urgent) return undefined;
+  if (cluster.spec.paused) return wait('Paused', 'Waiting while spec.paused is set');
+  return (!areWritesStopped(cluster) && failedLook) || undefined;
 }
 
 /** Takes each operation through its steps. A job names a cluster, which has at most one. */
@@ -80,18 +92,17 @@ export class OperationWorker implements Worker {
   /** Resolves to what holds the operation up, if anything does. */
   private async advance(subject: Subject, tenure: AbortSignal): Promise<Holdup | undefined> {
     const [operation, cluster] = subject;
-    if (await this.marks.holds(cluster, tenure).catch(() => true)) {
-      const message = 'Waiting until the database is known not to be behind the cluster. See etcdhub status';
+    const look = await this.marks.holds(cluster, tenure).catch(lookFailure);
+    // After a dump, even undoing must wait until the context has been seen.
+    if (look === true || (look && cluster.standing === 'Unchecked')) {
+      const message = look === true ? BEHIND : look.message;
       await this.say(operation, message);
       return wait('DownstreamAhead', message);
     }
     const outcome = operation.outcome ?? (await earlyOutcome(subject, this.procedures.of(operation.type)));
     if (outcome) return this.end(subject, outcome, tenure);
     try {
-      const result =
-        cluster.spec.paused && !currentStepOf(operation)?.urgent
-          ? wait('Paused', 'Waiting while spec.paused is set')
-          : await this.takeStep(subject, tenure);
+      const result = obstacleTo(subject, look) ?? (await this.takeStep(subject, tenure));
       if (result.outcome === 'done') return await this.completeStep(operation, result.message);
       const obstacle = mustGiveWay(operation, cluster);
       if (obstacle) throw new Failure('GaveWay', obstacle);

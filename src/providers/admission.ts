@@ -1,6 +1,8 @@
 import type { ClusterSpec } from '../resources/cluster.js';
-import { refuse, type FieldProblem } from '../support/errors.js';
+import { QUOTA_FLAG, quotaOf } from '../resources/quota.js';
+import { problemIf, refuse, type FieldProblem } from '../support/errors.js';
 import { isObject } from '../support/json.js';
+import { formatBytes } from '../support/words.js';
 import type { ClusterProvider, Declaration, Running } from './provider.js';
 
 /** The engine honours these for every provider. */
@@ -47,6 +49,14 @@ function checkSupport(provider: ClusterProvider, { name, spec }: Declaration): F
   return problems;
 }
 
+/** A restore may have raised the quota, and a manifest that knows nothing of that would end all writes. */
+function checkQuotaKept(stored: ClusterSpec, next: ClusterSpec, databaseBytes: number): FieldProblem[] {
+  const [before, after] = [quotaOf(stored), quotaOf(next)];
+  const cause = `The database is ${formatBytes(databaseBytes)}, and a quota of ${formatBytes(after)} would refuse every write`;
+  const message = `${cause}. Keep --${QUOTA_FLAG}=${before === Infinity ? -1 : before}, or reclaim space first.`;
+  return problemIf(after < before && after <= databaseBytes, 'spec.args', message);
+}
+
 /** Returns the spec to store, with the provider's defaults, or throws a refusal that names each field at fault. */
 export function admit(
   provider: ClusterProvider,
@@ -58,6 +68,7 @@ export function admit(
   // While nothing has been made or taken over, any field can still be corrected.
   if (existing && !existing.untouched && problems.length === 0) {
     problems.push(...(provider.validateChange?.(existing.stored, spec, existing.running) ?? []));
+    problems.push(...checkQuotaKept(existing.stored, spec, existing.running?.databaseBytes ?? 0));
   }
   if (problems.length > 0) throw refuse('Invalid', problems);
   return spec;

@@ -2,7 +2,7 @@ import type { EtcdCredentials } from '../etcd/credentials.js';
 import type { PodRouteOptions } from '../etcd/pod-route.js';
 import type { DirectRouteOptions } from '../etcd/route.js';
 import type { Observation } from '../etcd/survey.js';
-import type { Kind, ObjectReference } from '../kube/objects.js';
+import type { Kind, ObjectReference, VolumeClaim } from '../kube/objects.js';
 import type { ObjectChange } from '../resources/apply-result.js';
 import type { NewEvent, PeerStatus } from '../resources/cluster-status.js';
 import type { ClusterSpec } from '../resources/cluster.js';
@@ -45,6 +45,8 @@ export interface Running {
   spec: ClusterSpec;
   /** As the members last reported them. An operator may be far behind the spec. */
   versions: string[];
+  /** Of the largest member, when it was last seen. */
+  databaseBytes?: number;
   /** With member hooks: the last version that every member has run. */
   settledVersion?: string;
 }
@@ -144,6 +146,8 @@ export interface ClusterProvider {
   catchUp?(scope: ClusterScope): Promise<Peer[] | undefined>;
   /** What the create or update chain would write, apart from the peers. For dry runs. */
   preview?(scope: ClusterScope): Promise<(ObjectChange | undefined)[]>;
+  /** The claims of the members that it has in this context. The engine keeps their volumes. It writes nothing downstream. */
+  claimsOf?(scope: HookScope): Promise<VolumeClaim[]>;
   /** Whether deleting it would end its data, whatever the policy. It writes nothing downstream. */
   lacksVolumes?(scope: ClusterScope): Promise<boolean>;
   /** The clusters of its kind that a context already has. */

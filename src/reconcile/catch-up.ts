@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { DataSource, In, Not, type EntityManager } from 'typeorm';
-import { changeOf, ClusterStore } from '../clusters/cluster-store.js';
+import { changeOf } from '../clusters/cluster-store.js';
 import { ClusterRecord } from '../clusters/cluster.entity.js';
+import { FormerClusters } from '../clusters/former-clusters.js';
 import { ChangeFeed } from '../database/change-feed.js';
 import { EventsService } from '../events/events.service.js';
 import type { Peer } from '../providers/peer.js';
@@ -22,7 +23,7 @@ const DROP_OPERATION = `
 export class CatchUp {
   constructor(
     private readonly dataSource: DataSource,
-    private readonly store: ClusterStore,
+    private readonly formers: FormerClusters,
     private readonly peers: PeerStore,
     private readonly events: EventsService,
     private readonly changes: ChangeFeed,
@@ -36,7 +37,7 @@ export class CatchUp {
       return { anchor: found, peers: found && (await provider.catchUp?.(scope)) };
     });
     // It was deleted since, perhaps under another policy. Whatever it has left was meant to stay.
-    if (!anchor && record.deletionRequestedAt) return this.store.forget(record).then(() => undefined);
+    if (!anchor && record.deletionRequestedAt) return this.formers.forget(record, 'Deleted').then(() => undefined);
     await this.dataSource.transaction(async (manager) => {
       if (peers) await this.replacePeers(manager, record, peers);
       await manager.query(DROP_OPERATION, [uid, 'It was running when the database was copied, and was dropped.']);

@@ -4,9 +4,10 @@ import type { ClusterProvider, DeclaredCluster } from '../providers/provider.js'
 import type { HookRunner } from './hook-runner.js';
 import type { Membership } from './membership/membership.js';
 import type { ProgressRecorder } from './progress-recorder.js';
+import { namesakeVolumes, reclaimVolumes } from './volumes/reclaiming.js';
 
 const LINKS = {
-  create: ['adopt', 'beforeCreate', 'create', 'stepMembers', 'afterCreate'],
+  create: ['reclaimVolumes', 'adopt', 'beforeCreate', 'admitEmpty', 'create', 'stepMembers', 'afterCreate'],
   update: ['beforeUpdate', 'update', 'stepMembers', 'afterUpdate'],
   cross: ['shareAcross', 'stepMembers'],
   // Peers go before what they share.
@@ -24,8 +25,18 @@ export interface ChainParts {
   previous: DeclaredCluster;
   /** A restore has made its data, and the create chain has not ended. */
   newlyRestored: boolean;
+  /** Held up if the cluster would start empty in the place of data. */
+  admitEmpty(): Promise<HookResult>;
   /** Raises the cluster's mark. */
   mark(chain?: Chain): Promise<void>;
+}
+
+/** Adoption goes by claims, and those may have gone with their namespace. */
+function reclaim({ provider, runner }: ChainParts): Promise<HookResult> | undefined {
+  if (!provider.claimsOf || !runner.cluster.spec.adopt) return undefined;
+  return runner.run('reclaiming the volumes', async (scope) =>
+    scope.published.endpoints.length > 0 ? done : reclaimVolumes(scope, await namesakeVolumes(scope)),
+  );
 }
 
 /** Takes over what the provider finds. It finds the same again if this is cut short. */
@@ -58,6 +69,8 @@ function runLink(
   parts: ChainParts,
 ): Promise<HookResult | undefined> | undefined {
   const { provider, runner, membership, previous } = parts;
+  if (link === 'reclaimVolumes') return reclaim(parts);
+  if (link === 'admitEmpty') return parts.admitEmpty();
   if (link === 'adopt') return adopt(parts);
   if (link === 'adoptRestored') return adoptRestored(parts);
   if (link === 'shareAcross') return membership?.shareAcross();

@@ -10,6 +10,7 @@ import {
   type Chain,
   type ClusterRecord,
 } from '../clusters/cluster.entity.js';
+import { FormerClusters } from '../clusters/former-clusters.js';
 import { Placements } from '../clusters/placements.js';
 import { ProviderScopes } from '../clusters/provider-scopes.js';
 import { LOG, type Log } from '../config/log.js';
@@ -30,7 +31,8 @@ import { Refusal } from '../support/errors.js';
 import { CatchUp } from './catch-up.js';
 import type { ChainParts } from './chains.js';
 import { Crossing } from './crossing.js';
-import { DeletionGuards } from './deletion-guards.js';
+import { DataSafety } from './data-safety.js';
+import { EmptyStarts } from './empty-starts.js';
 import { HookFailure, HookRunner, type HookExtras } from './hook-runner.js';
 import { describeHold, Marks } from './marks.js';
 import { Membership } from './membership/membership.js';
@@ -53,7 +55,9 @@ export class Engine {
     private readonly sessions: EtcdSessions,
     private readonly peers: PeerStore,
     private readonly events: EventsService,
-    private readonly guards: DeletionGuards,
+    private readonly safety: DataSafety,
+    private readonly emptyStarts: EmptyStarts,
+    private readonly formers: FormerClusters,
     private readonly marks: Marks,
     private readonly catchUp: CatchUp,
     private readonly telemetry: Telemetry,
@@ -67,7 +71,9 @@ export class Engine {
     if (!record) return undefined;
     const recorder = new ProgressRecorder(record, this.store);
     const resyncMs = this.resyncMsFor(record);
-    if (record.spec.paused) {
+    await this.marks.noteLettingGo(record, tenure).catch((err: unknown) => this.log.debug({ err }, 'Left no mark'));
+    const isOrphaned = record.deletionRequestedAt !== null && record.spec.deletionPolicy === 'Orphan';
+    if (record.spec.paused && !isOrphaned) {
       await recorder.conclude({
         status: 'Unknown',
         reason: 'Paused',
@@ -79,8 +85,7 @@ export class Engine {
     // Letting go needs neither the context nor the provider, so it is the way out when either is stuck.
     // Only a move that has stopped the writes gives them back first, which takes a bounded time.
     const owesWrites = areWritesStopped(record) && record.operation && !isHeld(record);
-    if (record.deletionRequestedAt && record.spec.deletionPolicy === 'Orphan' && !owesWrites)
-      return this.forget(record);
+    if (isOrphaned && !owesWrites) return this.forget(record);
     // Any other deletion waits until a move has left nothing half done.
     if (isMoveUnfinished(record)) record.deletionRequestedAt = null;
 
@@ -140,8 +145,16 @@ export class Engine {
   }
 
   private async forget(record: ClusterRecord): Promise<undefined> {
-    await this.store.forget(record);
+    await this.formers.forget(record, 'Deleted');
     this.log.info({ cluster: qualifiedName(record), policy: record.spec.deletionPolicy }, 'Deleted');
+    return undefined;
+  }
+
+  /** A custom resource goes with its namespace, though nobody has asked for that cluster to be deleted. */
+  private async forgetWithNamespace(record: ClusterRecord): Promise<undefined> {
+    await this.formers.forget(record, record.origin === 'resource' ? 'NamespaceDeleted' : 'Deleted');
+    const details = { cluster: qualifiedName(record), volumes: record.progress.volumes };
+    this.log.warn(details, 'Its namespace was deleted first. Only its volumes are left');
     return undefined;
   }
 
@@ -162,7 +175,8 @@ export class Engine {
       const parts = { ...(await this.partsFor(record, provider, connection, tenure)), recorder };
       if (record.standing === 'Confirmed') return await this.catchUp.run(record, provider, parts.runner);
       if (await parts.runner.run('reading the mark', () => this.marks.holds(record, tenure))) return undefined;
-      const guarded = await this.guards.check(record);
+      const guarded = await this.safety.check(record, provider, parts.runner);
+      if (guarded === 'NamespaceDeleted') return await this.forgetWithNamespace(record);
       if (guarded.outcome !== 'done') return guarded;
       return await new Pass(record, parts, typeof connection === 'string' ? undefined : connection).run();
     } catch (error) {
@@ -199,8 +213,18 @@ export class Engine {
     const previous = { ...runner.cluster, ...record.progress.applied };
     const mark = (chain?: Chain): Promise<void> =>
       runner.run('mark', (scope) => this.marks.advance(record, provider, scope, chain));
+    const admitEmpty = (): Promise<HookResult> => this.emptyStarts.admit(record, provider, runner);
     const newlyRestored = isNewlyRestored(record);
-    return { provider, runner, membership, previous, mark, newlyRestored, isCrossing: crossing !== undefined };
+    return {
+      provider,
+      runner,
+      membership,
+      previous,
+      mark,
+      admitEmpty,
+      newlyRestored,
+      isCrossing: crossing !== undefined,
+    };
   }
 
   private async crossingOf(

@@ -11,12 +11,15 @@ import type { KubeObject } from '../kube/objects.js';
 import { MARK_ANNOTATION } from '../kube/owned-objects.js';
 import { ProviderRegistry } from '../providers/provider-registry.js';
 import type { ClusterProvider, ClusterScope, HookScope } from '../providers/provider.js';
+import { lettingGoOf } from '../resources/cluster.js';
 import { qualifiedName } from '../resources/metadata.js';
 import { DRILL_LABEL } from '../resources/restore.js';
 import { fingerprint, sameJson } from '../support/json.js';
 import { withDeadline } from '../support/time.js';
 
 const LOOK_TIMEOUT_MS = 15_000;
+/** Pausing and orphaning must work while a context hangs. */
+const BRIEF_LOOK_MS = 3000;
 
 /** An adopted object still carries the mark of its former cluster. */
 export function markOn(anchor: KubeObject | undefined, clusterUid: string): number {
@@ -75,12 +78,40 @@ export class Marks {
 
   /** Raises the mark if the cluster's state has moved since the last one. `chain` is the one that is under way. */
   async advance(record: ClusterRecord, provider: ClusterProvider, scope: HookScope, chain?: string): Promise<void> {
-    const { uid, progress, resourceVersion, operation } = record;
+    const { progress, resourceVersion, operation } = record;
     // An operator's cluster is what its spec says. With members, each step changes what the database must know.
     const isEdited = progress.applied && !sameJson(progress.applied, declarationOf(record));
     const peers = provider.members && (await scope.peers()).map(({ name, state }) => [name, state]);
     const markedState = fingerprint([resourceVersion, peers && [peers, chain, operation?.order]]);
-    if ((peers || isEdited) && markedState !== record.markedState) {
+    await this.raise(record, provider, scope, peers || isEdited ? markedState : undefined);
+  }
+
+  /**
+   * Marks an edit of `deletionPolicy`, `finalBackup` or `paused`. It runs no chain, and an older copy of the database
+   * would otherwise take it back unnoticed.
+   */
+  async noteLettingGo(record: ClusterRecord, tenure: AbortSignal): Promise<void> {
+    const { spec, progress, resourceVersion } = record;
+    const provider = this.providers.find(record.provider);
+    const isEdited = progress.applied && !sameJson(lettingGoOf(progress.applied.spec), lettingGoOf(spec));
+    if (!isEdited || !provider?.anchorOf || (progress.chain === 'update' && !spec.paused)) return;
+    const connection = await this.sessions.contextOf(record);
+    if (typeof connection === 'string') return;
+    await withDeadline(BRIEF_LOOK_MS, tenure, async (signal) => {
+      if (await this.holds(record, signal)) return;
+      await this.raise(record, provider, this.scopes.open(record, connection)(signal), resourceVersion);
+    });
+  }
+
+  /** Raises the mark for a new `markedState`, and sees that downstream has the row's. */
+  private async raise(
+    record: ClusterRecord,
+    provider: ClusterProvider,
+    scope: ClusterScope,
+    markedState: string | undefined,
+  ): Promise<void> {
+    const { uid } = record;
+    if (markedState && markedState !== record.markedState) {
       const columns = { mark: record.mark + 1, markedState };
       const sql = `UPDATE clusters SET mark = $2, marked_state = $3 WHERE ${rowIfFree('clusters', '$1')}`;
       await onceRowIsFree(() => this.dataSource.query(sql, [uid, columns.mark, markedState]));

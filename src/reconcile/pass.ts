@@ -62,7 +62,7 @@ export class Pass {
       return { chain: 'create', event: { type: 'Normal', reason: 'Creating', message } };
     }
     if (!(await runner.run('exists', async (scope) => (await provider.exists?.(scope)) ?? true))) {
-      const message = 'The downstream cluster was deleted by someone else. Creating it again: its data may be gone';
+      const message = 'The downstream cluster was deleted by someone else';
       return { chain: 'create', event: { type: 'Warning', reason: 'Recreating', message } };
     }
     // A chain that has begun runs to its end, even if nothing differs any more: its last hook is still owed.

@@ -1,18 +1,22 @@
 import { Injectable } from '@nestjs/common';
 import pLimit from 'p-limit';
-import type { ClusterRecord } from '../clusters/cluster.entity.js';
+import { hasBegun, type ClusterRecord } from '../clusters/cluster.entity.js';
 import { outcomeOfDeletion, pauseHoldsDeletion } from '../clusters/pending-deletion.js';
 import { ProviderScopes } from '../clusters/provider-scopes.js';
 import { EtcdSessions } from '../health/etcd-sessions.js';
+import { formerClaimOf, isUnclaimed } from '../kube/kept-volumes.js';
 import { objectChange } from '../kube/object-changes.js';
 import { resourceName } from '../kube/objects.js';
+import { done } from '../providers/hook-result.js';
 import { ProviderRegistry } from '../providers/provider-registry.js';
 import type { ClusterProvider, ClusterScope } from '../providers/provider.js';
 import type { Preview } from '../resources/apply-result.js';
 import { messageOf } from '../support/errors.js';
 import { withDeadline } from '../support/time.js';
+import { CreationGuards } from './creation-guards.js';
 import { PeerStore } from './membership/peer-store.js';
 import { previewPeers } from './membership/preview-peers.js';
+import { namesakeVolumes } from './volumes/reclaiming.js';
 
 type Outcome = Pick<Preview, 'objects' | 'note' | 'deletion' | 'incomplete'>;
 
@@ -33,6 +37,7 @@ export class Previewer {
     private readonly scopes: ProviderScopes,
     private readonly sessions: EtcdSessions,
     private readonly peers: PeerStore,
+    private readonly guards: CreationGuards,
   ) {}
 
   /** The records are as they would be stored. Never rejects: what cannot be worked out gets a note. */
@@ -70,6 +75,11 @@ export class Previewer {
   }
 
   private async rehearse(provider: ClusterProvider, record: ClusterRecord, scope: ClusterScope): Promise<Outcome> {
+    const kept = record.spec.adopt && !hasBegun(record) ? (await namesakeVolumes(scope)).filter(isUnclaimed) : [];
+    if (kept.length > 0) {
+      const objects = kept.map((volume) => objectChange('create', formerClaimOf(volume)));
+      return { objects, note: 'This makes the claims of its kept volumes again, and then adopts them' };
+    }
     const existing = record.spec.adopt && !record.progress.applied && (await provider.findExisting?.(scope));
     if (existing) {
       const objects = existing.objects.map(({ object }) => objectChange('adopt', object));
@@ -77,6 +87,8 @@ export class Previewer {
     }
     if (!provider.preview) return { objects: [], note: `The ${provider.type} provider cannot show what it would do` };
     const changes = await provider.preview(scope);
+    const start = hasBegun(record) || record.restore ? done : await this.guards.check(record, { dryRun: true });
+    if (start.outcome !== 'done') return { objects: [], note: start.message };
     if (provider.members) changes.push(...(await previewPeers(provider.members, scope, await this.peers.list(record))));
     return { objects: changes.filter((change) => change !== undefined) };
   }

@@ -49,6 +49,7 @@ export const inspectionSettingsSchema = z.strictObject({
   version: switchable('Versions that have ended or have known faults.', {}),
   size: switchable('An even number of voters.', {}),
   placement: switchable('A majority on one node or in one zone.', {}),
+  volumes: switchable('Volumes that the hub cannot retain, and those that have outlived their claims.', {}),
   move: switchable('What a move has left behind, and changes to an imported source.', {}),
   monitor: switchable('Offers the members to Prometheus, and relays their metrics.', {}),
 });
@@ -69,5 +70,5 @@ export function isSwitchedOn(
 
 /** The others have something to say even when the hub reaches no member. */
 export function needsSight(type: InspectionType): boolean {
-  return !['healthy', 'sync', 'backupcheck', 'certificates', 'move'].includes(type);
+  return !['healthy', 'sync', 'backupcheck', 'certificates', 'volumes', 'move'].includes(type);
 }

@@ -12,6 +12,7 @@ const targetSpecSchema = clusterSpecSchema
     size: true,
     version: true,
     tls: true,
+    auth: true,
     image: true,
     pod: true,
     args: true,
@@ -50,6 +51,10 @@ export const moveShape = {
   writeStopLimit: durationText('10s', '24h')
     .optional()
     .describe('Snapshot: how long writes may be stopped before the move is undone. Default: 15m.'),
+  allowRestarts: z
+    .boolean()
+    .optional()
+    .describe("Snapshot: go ahead although a liveness probe may restart the source's members."),
 };
 
 export type TargetSpec = z.output<typeof targetSpecSchema>;

@@ -12,11 +12,10 @@ import { metadataSchema, qualifiedName } from '../resources/metadata.js';
 import { DRILL_LABEL, restoreSpecSchema } from '../resources/restore.js';
 import { Refusal, withPaths } from '../support/errors.js';
 import { RestoresService } from './restores.service.js';
-import { RestoreRecord } from './restore.entity.js';
 
 const GIB = 2 ** 30;
 
-/** Beside the source unless told otherwise, and on its image and storage class if the hub chose those. */
+/** Beside the source unless told otherwise, and in its storage class there. */
 function scratchSpec(place: DrillPlace, facts: SnapshotFacts, source: ClusterRecord | null): Partial<ClusterSpec> {
   const { timeout: _timeout, context = source?.context ?? undefined, ...given } = place;
   const beside = source?.context === context ? source?.spec : undefined;
@@ -25,7 +24,6 @@ function scratchSpec(place: DrillPlace, facts: SnapshotFacts, source: ClusterRec
   return {
     // That namespace may be one in which whoever asks for the drill may not run pods of their own making.
     targetNamespace: given.image || given.pod ? undefined : beside?.targetNamespace,
-    image: source?.provider === 'native' ? source.spec.image : undefined,
     ...given,
     storage: { size, storageClassName: beside?.storage?.storageClassName, ...given.storage },
     provider: 'native',
@@ -43,12 +41,6 @@ export class Drills {
     private readonly outcomes: BackupOutcomes,
     private readonly clusters: ClusterStore,
   ) {}
-
-  /** Leaves out those that only wait on their context, so that a dead one holds up no other. */
-  running(manager: EntityManager): Promise<number> {
-    const drills = manager.createQueryBuilder(RestoreRecord, 'restore').where({ isDrill: true });
-    return drills.andWhere("restore.work ->> 'reason' NOT IN ('ContextUnreachable', 'CleaningUp')").getCount();
-  }
 
   /** Runs inside `Inventory.change`. Throws a refusal, in the terms of `place`. */
   async start(manager: EntityManager, backup: BackupRecord, place: DrillPlace): Promise<void> {

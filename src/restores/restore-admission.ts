@@ -2,20 +2,24 @@ import { Inject, Injectable } from '@nestjs/common';
 import type { EntityManager } from 'typeorm';
 import type { BackupRecord } from '../backups/backup.entity.js';
 import { ClusterStore } from '../clusters/cluster-store.js';
+import { ClusterRecord, hasBegun } from '../clusters/cluster.entity.js';
 import { ClustersService } from '../clusters/clusters.service.js';
 import { SETTINGS, type Settings } from '../config/settings.js';
 import { allowsNamespace, ContextRecord } from '../contexts/context.entity.js';
 import { FROM_API } from '../database/stored-object.js';
 import { ProviderRegistry } from '../providers/provider-registry.js';
 import type { ClusterProvider } from '../providers/provider.js';
-import type { ClusterManifest } from '../resources/cluster.js';
+import type { ClusterManifest, ClusterSpec } from '../resources/cluster.js';
 import { parseManifestOf } from '../resources/manifest.js';
-import { API_VERSION } from '../resources/metadata.js';
+import { API_VERSION, qualifiedName, type ObjectName } from '../resources/metadata.js';
 import { problemIf, refuse, withPaths, type FieldProblem } from '../support/errors.js';
+import { valueAt } from '../support/json.js';
 import { refusalOfVersion } from './restore-plan.js';
 import type { RestoreRecord } from './restore.entity.js';
+import { checkRoomFor } from './sizing.js';
+import { SourceDefaults } from './source-defaults.js';
 
-type Declared = Pick<RestoreRecord, 'namespace' | 'name' | 'spec' | 'isDrill'>;
+export type Declared = Pick<RestoreRecord, 'namespace' | 'name' | 'spec' | 'isDrill' | 'origin'>;
 
 const TEMPLATE = 'spec.clusterTemplate';
 
@@ -23,6 +27,38 @@ const NO_VERSION = 'Is required, unless the source is a completed backup. For a 
 
 export const AWAITING_CONTEXT =
   'Names no context, so it waits until exactly one serves the operator. Name one, or give the hub an ETCDHUB_DEFAULT_CONTEXT.';
+
+export const ALREADY_EXISTS = 'AlreadyExists';
+
+export function alreadyExists(cluster: ObjectName): string {
+  return `The cluster ${qualifiedName(cluster)} exists, and a restore never writes over one. Choose a new name.`;
+}
+
+/** It has been declared, and nothing has been made for it. */
+function awaitsData(cluster: ClusterRecord): boolean {
+  const { restore, deletionRequestedAt, targetNamespace, spec } = cluster;
+  return !hasBegun(cluster) && !restore && !deletionRequestedAt && targetNamespace !== null && !spec.adopt;
+}
+
+/** Its resource may only have been applied before the restore's. The worker proves that it is empty before it goes. */
+function mayMakeWay(cluster: ClusterRecord, { origin, spec: { clusterTemplate } }: Declared): boolean {
+  const { progress, reading, spec, deletionRequestedAt } = cluster;
+  const hadOtherData =
+    progress.adopted ?? cluster.restore ?? cluster.other ?? spec.bootstrap ?? progress.volumes?.unclaimed[0];
+  const isUnwritten = (reading?.detail.lastQuorum?.revision ?? 1) <= 1 && progress.startedEmpty && !hadOtherData;
+  const isOfResource = cluster.origin === (deletionRequestedAt ? 'released' : 'resource');
+  return origin === 'resource' && isOfResource && !!isUnwritten && spec.provider === clusterTemplate.spec.provider;
+}
+
+/** The template must name the namespace, since that is what its author's rights were checked for. */
+function checkSamePlace(cluster: ClusterRecord, { namespace, spec: { clusterTemplate } }: Declared): FieldProblem[] {
+  const { provider, context = cluster.context, targetNamespace = namespace } = clusterTemplate.spec;
+  return Object.entries({ provider, context, targetNamespace }).flatMap(([field, asked]) => {
+    const declared = valueAt(cluster.spec, [field]);
+    const message = `The cluster ${qualifiedName(cluster)} is declared with ${String(declared)}. Say the same, or delete it first.`;
+    return problemIf(asked !== declared, `${TEMPLATE}.spec.${field}`, message);
+  });
+}
 
 function inRestoreTerms(error: unknown): never {
   throw withPaths(error, (path) => (path === 'metadata.name' ? `${TEMPLATE}.clusterName` : `${TEMPLATE}.${path}`));
@@ -35,25 +71,38 @@ export class RestoreAdmission {
     private readonly clusters: ClustersService,
     private readonly store: ClusterStore,
     private readonly providers: ProviderRegistry,
+    private readonly defaults: SourceDefaults,
     @Inject(SETTINGS) private readonly settings: Settings,
   ) {}
 
-  /** Throws a refusal. There is no cluster yet for a restore that has to wait for a context. */
+  /** The cluster that has the restore's name, and can give way to it. Throws a refusal for any other. */
+  async namesakeOf(manager: EntityManager, restore: Declared): Promise<ClusterRecord | null> {
+    const name = { namespace: restore.namespace, name: restore.spec.clusterTemplate.clusterName };
+    // Until this commits, the engine cannot note that it starts the cluster empty.
+    await manager.findOne(ClusterRecord, { select: { uid: true }, where: name, lock: { mode: 'for_no_key_update' } });
+    const cluster = await this.store.find(name, manager);
+    if (!cluster || awaitsData(cluster) || mayMakeWay(cluster, restore)) return cluster;
+    throw refuse(ALREADY_EXISTS, [{ path: `${TEMPLATE}.clusterName`, message: alreadyExists(name) }]);
+  }
+
+  /** Throws a refusal. There is no cluster yet for a restore that has to wait for a context, or for its name. */
   async admit(
     manager: EntityManager,
     restore: Declared,
     backup: BackupRecord | null,
+    namesake: ClusterRecord | null,
   ): Promise<{ clusterUid: string | null; warnings: FieldProblem[] }> {
-    const manifest = this.manifestFor(restore, backup);
+    if (namesake && awaitsData(namesake)) return this.admitInto(manager, restore, backup, namesake);
+    const manifest = await this.manifestFor(manager, restore, backup);
     const { namespace, name } = manifest.metadata;
     const provider = this.providers.find(manifest.spec.provider);
-    const warnings = provider ? this.check(provider, restore, manifest, backup) : [];
-    if (await this.store.find({ namespace, name }, manager)) {
-      const message = `The cluster ${namespace}/${name} exists, and a restore never writes over one. Choose a new name.`;
-      throw refuse('AlreadyExists', [{ path: `${TEMPLATE}.clusterName`, message }]);
-    }
+    const warnings = provider ? this.check(provider, restore, manifest.spec, backup) : [];
     try {
       manifest.spec.context ??= this.settings.defaultContext ?? (await this.onlyContext(manager, namespace, provider));
+      if (namesake) {
+        this.clusters.admit(manifest, null);
+        return { clusterUid: null, warnings };
+      }
       if (!manifest.spec.context && provider?.operator) {
         // Improbable's own manifest has no place for a context. All the rest can be checked without one.
         this.clusters.admit({ ...manifest, spec: { ...manifest.spec, context: 'any' } }, null);
@@ -72,13 +121,29 @@ export class RestoreAdmission {
     return { clusterUid: (await this.clusters.require({ namespace, name }, manager)).uid, warnings };
   }
 
-  private manifestFor(
-    { namespace, spec: { clusterTemplate } }: Declared,
+  /** Gives the data to a cluster that has a manifest of its own. */
+  private async admitInto(
+    manager: EntityManager,
+    restore: Declared,
     backup: BackupRecord | null,
-  ): ClusterManifest {
-    const { clusterName: name, metadata, spec } = clusterTemplate;
-    const version = spec.version ?? (backup?.phase === 'Completed' ? backup.facts?.etcdVersion : undefined);
-    const manifest = { metadata: { ...metadata, namespace, name }, spec: { ...spec, version } };
+    cluster: ClusterRecord,
+  ): Promise<{ clusterUid: string; warnings: FieldProblem[] }> {
+    const elsewhere = checkSamePlace(cluster, restore);
+    if (elsewhere.length > 0) throw refuse('Invalid', elsewhere);
+    const warnings = this.check(this.providers.get(cluster.provider), restore, cluster.spec, backup);
+    await this.store.note(manager, cluster, { restore: { name: restore.name, seeded: false, declared: true } });
+    const message = `The cluster ${qualifiedName(cluster)} is declared already, so it keeps its own spec.`;
+    return { clusterUid: cluster.uid, warnings: [...warnings, { path: `${TEMPLATE}.spec`, message }] };
+  }
+
+  private async manifestFor(
+    manager: EntityManager,
+    { namespace, isDrill, spec: { clusterTemplate } }: Declared,
+    backup: BackupRecord | null,
+  ): Promise<ClusterManifest> {
+    const { clusterName: name, metadata } = clusterTemplate;
+    const spec = await this.defaults.complete(manager, clusterTemplate.spec, backup, isDrill);
+    const manifest = { metadata: { ...metadata, namespace, name }, spec };
     try {
       return parseManifestOf('EtcdCluster', { apiVersion: API_VERSION, kind: 'EtcdCluster', ...manifest });
     } catch (error) {
@@ -90,7 +155,7 @@ export class RestoreAdmission {
   private check(
     { type, restorer }: ClusterProvider,
     { spec: { source, bumpRevision } }: Declared,
-    { spec }: ClusterManifest,
+    spec: ClusterSpec,
     backup: BackupRecord | null,
   ): FieldProblem[] {
     if (!restorer) {
@@ -111,6 +176,9 @@ export class RestoreAdmission {
       ...problemIf(spec.paused, `${TEMPLATE}.spec.paused`, 'The restore would never begin. Remove it.'),
       ...problemIf(obstacle && bumpRevision, 'spec.bumpRevision', `The revision cannot be bumped: ${obstacle}.`),
     ];
+    const cramped =
+      backup?.phase === 'Completed' && backup.facts ? checkRoomFor(backup.facts.snapshotSizeBytes, spec) : [];
+    problems.push(...cramped.map(({ path, message }) => ({ path: `${TEMPLATE}.${path}`, message })));
     if (problems.length > 0) throw refuse('Invalid', problems);
     const unbumped = `The revision will not be bumped: ${obstacle}. Restart whatever watches it, such as a Kubernetes control plane.`;
     return problemIf(obstacle && bumpRevision === undefined, `${TEMPLATE}.spec`, unbumped);

@@ -51,12 +51,17 @@ export class RestoreEnding {
       return cleared.retryInMs;
     }
     await this.inventory.change(restore, async (manager) => {
-      // A cluster that never got its data must not be left to start empty.
-      if (cluster && !cluster.restore?.seeded) await this.store.forget(cluster, manager);
+      if (cluster && !cluster.restore?.seeded) await this.giveUp(manager, cluster);
       if (phase === 'Pending') await this.record(manager, restore, outcome);
       if (restore.deletionRequestedAt || restore.isDrill) await this.restores.forget(manager, restore);
     });
     return undefined;
+  }
+
+  /** A cluster that never got its data must not start empty. One that was declared stays, and the failed restore holds it back. */
+  private giveUp(manager: EntityManager, cluster: ClusterRecord): Promise<void> {
+    const stays = cluster.restore?.declared && !cluster.deletionRequestedAt;
+    return stays ? this.store.note(manager, cluster, { restore: null }) : this.store.forget(cluster, manager);
   }
 
   /** A cluster that has its data stays, even if it has not come up: somebody may already be using it. */

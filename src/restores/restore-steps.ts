@@ -7,9 +7,12 @@ import { placeOf as placeOfBackup } from '../backups/uploads.js';
 import { ClusterStore } from '../clusters/cluster-store.js';
 import { presentCluster } from '../clusters/cluster-view.js';
 import { ClusterRecord } from '../clusters/cluster.entity.js';
+import { ClustersService } from '../clusters/clusters.service.js';
 import { ProviderScopes } from '../clusters/provider-scopes.js';
 import { SETTINGS, type Settings } from '../config/settings.js';
+import { Inventory } from '../database/inventory.js';
 import { alarmsOf } from '../etcd/alarms.js';
+import { isLoginError } from '../etcd/auth.js';
 import { clearInheritedAlarms, countKeys, countKeysAt, type KeyCount } from '../etcd/snapshot.js';
 import { EtcdSessions } from '../health/etcd-sessions.js';
 import type { Attempt } from '../jobs/attempt.js';
@@ -18,15 +21,15 @@ import { ProviderRegistry } from '../providers/provider-registry.js';
 import type { ClusterScope, Restorer } from '../providers/provider.js';
 import { snapshotFactsSchema } from '../resources/backup.js';
 import { findCondition } from '../resources/conditions.js';
-import { compareQuantities } from '../resources/quantity.js';
 import { DAMAGED } from '../snapshots/inspection.js';
 import { objectMissing } from '../storage/object-store.js';
-import { Failure } from '../support/errors.js';
+import { Failure, messageOf } from '../support/errors.js';
+import { sameJson } from '../support/json.js';
 import { drain } from '../support/streams.js';
-import { formatBytes } from '../support/words.js';
 import { bumpFor, mismatchOf, refusalOfVersion, startingRevision } from './restore-plan.js';
 import type { RestoreRecord, Verified } from './restore.entity.js';
 import { seedOf } from './seeds.js';
+import { checkRoomFor, sizedFor } from './sizing.js';
 
 /** A restore, and the records that it concerns. */
 export interface Restoring {
@@ -50,6 +53,14 @@ const HIGHEST_REVISION = `
       WHERE namespace = $1 AND (detail ->> 'clusterId' = $2 OR uid IN (SELECT cluster_uid FROM heirs))
   ) AS seen`;
 
+/** The snapshot's own users turn the hub away, and would go on doing so until the timeout. */
+function loginFailure(cause: string): Failure {
+  return new Failure(
+    'LoginFailed',
+    `The data is in place, and the cluster stays, but the hub cannot check it: ${cause}`,
+  );
+}
+
 function placeOf({ restore: { namespace, spec }, backup }: Restoring): Place {
   const { objectURL = '', ...access } = spec.source;
   const place = backup ? placeOfBackup(backup) : { namespace, url: objectURL, access: {} };
@@ -64,6 +75,8 @@ export class RestoreSteps {
     private readonly stores: Stores,
     private readonly sources: SnapshotSources,
     private readonly clusters: ClusterStore,
+    private readonly declarations: ClustersService,
+    private readonly inventory: Inventory,
     private readonly providers: ProviderRegistry,
     private readonly scopes: ProviderScopes,
     private readonly sessions: EtcdSessions,
@@ -85,14 +98,11 @@ export class RestoreSteps {
       await drain(snapshot);
 
       const { sizeBytes: snapshotSizeBytes, revisions } = inspection;
-      const { version, storage } = cluster.spec;
       const unfit =
         restorer.refusalOf?.({ objectURL: stored.url, packed: object.sha256 !== inspection.sha256 }) ??
-        refusalOfVersion(version, facts?.etcdVersion) ??
-        (compareQuantities(storage?.size ?? 0, snapshotSizeBytes) < 0
-          ? `The snapshot is ${formatBytes(snapshotSizeBytes)}, which does not fit a volume of ${storage?.size}. Raise storage.size.`
-          : undefined);
+        refusalOfVersion(cluster.spec.version, facts?.etcdVersion);
       if (unfit) throw new Failure('Unsuitable', unfit);
+      await this.makeRoom(restoring, snapshotSizeBytes);
       const asked = restorer.bumpObstacle(cluster.spec) ? 0 : restore.spec.bumpRevision;
       const bump = bumpFor(asked, revisions, await this.highestRevision(restore.namespace, facts?.clusterId));
 
@@ -136,8 +146,10 @@ export class RestoreSteps {
     const isHeldUp = cluster.progress.blocked || ready?.reason === 'PodsDown';
     const state = isHeldUp ? ready?.message : `${healthy} of ${cluster.spec.size} members are healthy`;
     const starting = wait('Starting', `Starting the cluster: ${state}`, 500);
+    const available = findCondition(status.conditions, 'EtcdAvailable');
+    if (available?.reason === 'LoginFailed') throw loginFailure(available.message);
     if (ready?.status !== 'True' && !(healthy > 0 && alarmsOf(status).length > 0)) return starting;
-    return this.sources.use(cluster, 0, signal, async ({ client, observation }) => {
+    const inspection = this.sources.use(cluster, 0, signal, async ({ client, observation }) => {
       if (ready?.status !== 'True') {
         await clearInheritedAlarms(
           client,
@@ -160,6 +172,9 @@ export class RestoreSteps {
       if (mismatch) throw new Failure(DAMAGED, mismatch);
       return recorded;
     });
+    return inspection.catch((error: unknown) => {
+      throw isLoginError(error) ? loginFailure(messageOf(error)) : error;
+    });
   }
 
   /** Removes what `seed` has made, unless an operator has gone on to start the cluster. */
@@ -170,6 +185,16 @@ export class RestoreSteps {
     if (result !== 'Started') return result;
     await this.handOver(cluster);
     return wait('Started', 'The cluster has started after all, and stays', 0);
+  }
+
+  /** The size of an object without a record is known only now. */
+  private async makeRoom({ restore, cluster }: Restoring, databaseBytes: number): Promise<void> {
+    const given = restore.spec.clusterTemplate.spec;
+    const spec = cluster.restore?.declared ? cluster.spec : sizedFor(databaseBytes, cluster.spec, given);
+    const [problem] = checkRoomFor(databaseBytes, spec);
+    if (problem) throw new Failure('Unsuitable', problem.message);
+    if (!sameJson(spec, cluster.spec))
+      await this.inventory.change(cluster, (manager) => this.declarations.edit(manager, cluster, { spec }));
   }
 
   private handOver(cluster: ClusterRecord): Promise<void> {

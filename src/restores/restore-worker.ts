@@ -3,6 +3,7 @@ import { DataSource } from 'typeorm';
 import { BackupsService } from '../backups/backups.service.js';
 import { SECRET_MISSING } from '../backups/stores.js';
 import { ClusterStore } from '../clusters/cluster-store.js';
+import type { ClusterRecord } from '../clusters/cluster.entity.js';
 import { SETTINGS, type Settings } from '../config/settings.js';
 import { Inventory } from '../database/inventory.js';
 import type { KeyCount } from '../etcd/snapshot.js';
@@ -12,15 +13,16 @@ import type { Worker } from '../jobs/lane.js';
 import { isRefusal } from '../kube/errors.js';
 import { NotOwnedError } from '../kube/owned-objects.js';
 import { HeldUp, wait, type Holdup } from '../providers/hook-result.js';
-import { Marks } from '../reconcile/marks.js';
+import { describeHold, Marks } from '../reconcile/marks.js';
 import { Failure, isFailure, messageOf, Refusal } from '../support/errors.js';
 import { durationMs } from '../support/time.js';
 import { count, sentence, storableText } from '../support/words.js';
-import { AWAITING_CONTEXT } from './restore-admission.js';
+import { ALREADY_EXISTS, AWAITING_CONTEXT } from './restore-admission.js';
 import { RestoreEnding } from './restore-ending.js';
 import { RestoreSteps, type Restoring } from './restore-steps.js';
 import { RestoreRecord } from './restore.entity.js';
 import { RestoresService } from './restores.service.js';
+import { UnwrittenClusters } from './unwritten-clusters.js';
 
 const MAX_READ_FAILURES = 3;
 const RETRY_MS = 3000;
@@ -39,6 +41,7 @@ function describeSuccess({ restore, cluster }: Restoring, { revision, keyCount }
 function asFailure(error: unknown): Failure | undefined {
   if (error instanceof HeldUp) return new Failure(error.holdup.reason, error.message);
   if (error instanceof NotOwnedError) return new Failure('NotOwned', error.message.replace(/ To take over.*/, ''));
+  if (error instanceof Refusal && error.code === ALREADY_EXISTS) return new Failure(ALREADY_EXISTS, error.message);
   if (error instanceof Refusal || isRefusal(error)) return new Failure('Refused', messageOf(error));
   return error instanceof Failure && !isFailure(error, SECRET_MISSING) ? error : undefined;
 }
@@ -58,6 +61,7 @@ export class RestoreWorker implements Worker {
     private readonly steps: RestoreSteps,
     private readonly ending: RestoreEnding,
     private readonly marks: Marks,
+    private readonly unwritten: UnwrittenClusters,
     @Inject(SETTINGS) settings: Settings,
   ) {
     this.concurrency = settings.backupConcurrency;
@@ -71,8 +75,7 @@ export class RestoreWorker implements Worker {
   async run(uid: string, tenure: AbortSignal): Promise<number | undefined> {
     const restore = await this.restores.find({ uid });
     if (!restore || (restore.phase !== 'Pending' && !restore.deletionRequestedAt)) return undefined;
-    if (await this.isHeld(restore, tenure)) return RETRY_MS;
-    if (restore.deletionRequestedAt || restore.work.outcome) return this.ending.end(restore, tenure);
+    if (restore.deletionRequestedAt || restore.work.outcome) return this.end(restore, tenure);
     try {
       const holdup = await this.advance(restore, tenure);
       if (holdup?.outcome === 'blocked') throw new HeldUp(holdup);
@@ -83,11 +86,24 @@ export class RestoreWorker implements Worker {
     }
   }
 
-  /** In an older copy of the database, a restore may still be filling the volumes of a cluster that has served since. */
-  private async isHeld({ clusterUid, phase }: RestoreRecord, tenure: AbortSignal): Promise<boolean> {
+  private async end(restore: RestoreRecord, tenure: AbortSignal): Promise<number | undefined> {
+    const { clusterUid, phase } = restore;
     const cluster = clusterUid && phase === 'Pending' && (await this.clusters.find({ uid: clusterUid }));
-    if (!cluster || cluster.restore?.seeded) return false;
-    return this.marks.holds(cluster, tenure).catch(() => true);
+    const held = cluster && (await this.holdOn(cluster, tenure));
+    if (!held) return this.ending.end(restore, tenure);
+    await this.restores.note(restore, { reason: held.reason, message: held.message });
+    return held.retryInMs;
+  }
+
+  /** In an older copy of the database, a restore may still be filling the volumes of a cluster that has served since. */
+  private async holdOn(cluster: ClusterRecord, signal: AbortSignal): Promise<Holdup | undefined> {
+    if (cluster.restore?.seeded) return undefined;
+    try {
+      const isHeld = await this.marks.holds(cluster, signal);
+      return isHeld ? wait('DownstreamAhead', describeHold(cluster), RETRY_MS) : undefined;
+    } catch (error) {
+      return wait('LookFailed', `Cannot look at the cluster's context: ${messageOf(error)}`, RETRY_MS);
+    }
   }
 
   /** Takes the next step. Resolves to what holds it up, if anything does. */
@@ -130,6 +146,8 @@ export class RestoreWorker implements Worker {
   private async step(restoring: Restoring, running: Attempt): Promise<Holdup | undefined> {
     const { restore, cluster } = restoring;
     const { verified } = restore.work;
+    const held = await this.holdOn(cluster, running.signal);
+    if (held) return held;
     if (!verified) {
       await this.restores.note(restore, { reason: 'Verifying', message: 'Verifying the snapshot' });
       const found = await this.steps.verify(restoring, running);
@@ -147,15 +165,19 @@ export class RestoreWorker implements Worker {
     return undefined;
   }
 
-  private place({ uid, namespace }: RestoreRecord): Promise<Holdup | undefined> {
-    return this.inventory.change({ namespace }, async (manager) => {
+  /** Gives the restore its cluster, once it has a context and its name is free. */
+  private async place({ uid, namespace }: RestoreRecord): Promise<Holdup | undefined> {
+    const waiting = await this.inventory.change({ namespace }, async (manager) => {
       const restore = await this.restores.find({ uid }, manager);
       if (!restore || restore.clusterUid) return undefined;
       const { clusterUid, backupUid } = await this.restores.admit(manager, restore);
-      if (!clusterUid) return wait('NoContext', AWAITING_CONTEXT, 5000);
+      if (!clusterUid) return restore;
       await this.restores.save(restore, { clusterUid, backupUid }, manager);
       return undefined;
     });
+    if (!waiting) return undefined;
+    const rival = await this.clusters.find({ namespace, name: waiting.spec.clusterTemplate.clusterName });
+    return rival ? this.unwritten.remove(rival, waiting) : wait('NoContext', AWAITING_CONTEXT, 1000);
   }
 
   private async recordError(restore: RestoreRecord, error: unknown): Promise<number> {

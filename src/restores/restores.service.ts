@@ -6,6 +6,7 @@ import { completionCondition } from '../backups/backup-view.js';
 import type { BackupRecord } from '../backups/backup.entity.js';
 import { BackupsService } from '../backups/backups.service.js';
 import { ALREADY_FINISHED, endAsReported } from '../backups/reported.js';
+import { FormerClusters } from '../clusters/former-clusters.js';
 import { ChangeFeed } from '../database/change-feed.js';
 import { DeclaredObjects, type NewColumns } from '../database/declared-objects.js';
 import { presentDeclaredMetadata, type Edit } from '../database/stored-object.js';
@@ -15,7 +16,7 @@ import type { EtcdRestore, RestoreManifest, RestoreSpec } from '../resources/res
 import { problemIf, refuse, Refusal, type FieldProblem } from '../support/errors.js';
 import { sameJson } from '../support/json.js';
 import { sentence, storableText } from '../support/words.js';
-import { RestoreAdmission } from './restore-admission.js';
+import { ALREADY_EXISTS, RestoreAdmission, type Declared } from './restore-admission.js';
 import { RestoreRecord, type RestoreWork } from './restore.entity.js';
 
 function presentRestore(restore: RestoreRecord): EtcdRestore {
@@ -55,6 +56,7 @@ export class RestoresService extends DeclaredObjects<'EtcdRestore', RestoreRecor
     private readonly admission: RestoreAdmission,
     private readonly backups: BackupsService,
     private readonly checks: BackupChecks,
+    private readonly formers: FormerClusters,
     private readonly jobs: Jobs,
   ) {
     super(dataSource, changes);
@@ -64,20 +66,19 @@ export class RestoresService extends DeclaredObjects<'EtcdRestore', RestoreRecor
     return this.keys([{ phase: 'Pending' }, { deletionRequestedAt: Not(IsNull()) }]);
   }
 
-  /** Throws a refusal if the latest restore into this name has not made it: an empty cluster would pass for that one. */
-  async checkNotAwaited(manager: EntityManager, { namespace, name }: ObjectName): Promise<void> {
+  /** Says so if the latest restore into this name has not made it, since an empty cluster would pass for that one. */
+  async whyAwaited(manager: EntityManager, { namespace, name }: ObjectName): Promise<string | undefined> {
     const latest = await manager
       .createQueryBuilder(RestoreRecord, 'restore')
       .where({ namespace })
       .andWhere("restore.spec #>> '{clusterTemplate,clusterName}' = :name", { name })
       .orderBy('restore.createdAt', 'DESC')
       .getOne();
-    if (!latest || latest.phase === 'Completed') return;
+    if (!latest || latest.phase === 'Completed' || latest.work.reason === ALREADY_EXISTS) return undefined;
+    const former = await this.formers.find({ namespace, name }, manager);
+    if (latest.phase === 'Failed' && former?.cause === 'Deleted' && former.endedAt > latest.createdAt) return undefined;
     const state = `The EtcdRestore ${latest.name} was to make this cluster, and is ${latest.phase}`;
-    throw new Refusal(
-      'BeingRestored',
-      `${state}. Restore it again, or delete that restore to start with an empty one.`,
-    );
+    return `${state}. Restore it again, or delete that restore to start with an empty one.`;
   }
 
   override async edit(manager: EntityManager, stored: RestoreRecord, edit: Edit<RestoreRecord>): Promise<void> {
@@ -102,11 +103,12 @@ export class RestoresService extends DeclaredObjects<'EtcdRestore', RestoreRecor
 
   async admit(
     manager: EntityManager,
-    restore: Pick<RestoreRecord, 'namespace' | 'name' | 'spec' | 'isDrill'>,
+    restore: Declared,
   ): Promise<Pick<RestoreRecord, 'backupUid' | 'clusterUid'> & { warnings: FieldProblem[] }> {
     const { namespace, spec } = restore;
+    const namesake = await this.admission.namesakeOf(manager, restore);
     const backup = spec.source.backup ? await this.sourceBackup(manager, namespace, spec.source.backup) : null;
-    const { clusterUid, warnings } = await this.admission.admit(manager, restore, backup);
+    const { clusterUid, warnings } = await this.admission.admit(manager, restore, backup, namesake);
     const flagged = `${backup?.name} is flagged ${backup?.flag?.reason}. ${backup?.flag?.message}`;
     warnings.push(
       ...problemIf(backup?.flag, 'spec.source.backup', sentence(flagged)),
@@ -121,7 +123,8 @@ export class RestoresService extends DeclaredObjects<'EtcdRestore', RestoreRecor
     row: NewColumns,
   ): Promise<FieldProblem[]> {
     const reported = endAsReported(status);
-    if (!reported) return this.begin(manager, row, spec, false);
+    if (!reported)
+      return this.begin(manager, row, spec, false).catch((error: unknown) => this.refuse(manager, row, spec, error));
     await manager.insert<object>(RestoreRecord, { ...row, spec, isDrill: false, ...reported });
     return [ALREADY_FINISHED];
   }
@@ -145,6 +148,14 @@ export class RestoresService extends DeclaredObjects<'EtcdRestore', RestoreRecor
     const { warnings, ...links } = await this.admit(manager, Object.assign(new RestoreRecord(), stored, { spec }));
     await this.save(stored, links, manager);
     return warnings;
+  }
+
+  /** A refused resource is tried again and again, so it would run once that cluster was deleted. This ends it instead. */
+  private async refuse(manager: EntityManager, row: NewColumns, spec: RestoreSpec, error: unknown): Promise<never[]> {
+    if (row.origin !== 'resource' || !(error instanceof Refusal && error.code === ALREADY_EXISTS)) throw error;
+    const work = { reason: ALREADY_EXISTS, message: error.message, completionTime: new Date().toISOString() };
+    await manager.insert<object>(RestoreRecord, { ...row, spec, isDrill: false, phase: 'Failed', work });
+    return [];
   }
 
   /** One that is still running will do: the restore waits for it. */

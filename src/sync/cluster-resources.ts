@@ -4,7 +4,9 @@ import { ClusterStore } from '../clusters/cluster-store.js';
 import { presentCluster } from '../clusters/cluster-view.js';
 import type { ClusterRecord } from '../clusters/cluster.entity.js';
 import { ClustersService } from '../clusters/clusters.service.js';
+import { FormerClusters } from '../clusters/former-clusters.js';
 import type { Edit, Source } from '../database/stored-object.js';
+import type { KubeClient } from '../kube/client.js';
 import type { Kind } from '../kube/objects.js';
 import type { WriteOutcome } from '../resources/apply-result.js';
 import { memberEssence, type ClusterStatus } from '../resources/cluster-status.js';
@@ -12,9 +14,12 @@ import type { ClusterSpec } from '../resources/cluster.js';
 import { parseManifestOf } from '../resources/manifest.js';
 import { API_VERSION, type ObjectName } from '../resources/metadata.js';
 import { RestoresService } from '../restores/restores.service.js';
+import { Refusal } from '../support/errors.js';
 import { sameJson } from '../support/json.js';
+import { holdForRestore } from './awaited-restores.js';
 import { clusterSpecOnDeletion } from './deletion-specs.js';
-import { manifestIn, type FollowedKind, type Resource, type StatusReport } from './followed-kind.js';
+import { manifestIn, type FollowedKind, type Rejection, type Resource, type StatusReport } from './followed-kind.js';
+import { lostClusterOf, whereDataWas } from './lost-cluster.js';
 import { conditionsFor, HEARTBEAT_MS, INSTALL_CRDS, syncedMessageOf } from './resource-status.js';
 
 function withoutFigures({ observedAt: _time, members, ...rest }: Partial<ClusterStatus>): object {
@@ -38,6 +43,7 @@ export class ClusterResources implements FollowedKind<ClusterRecord> {
     private readonly store: ClusterStore,
     protected readonly clusters: ClustersService,
     private readonly restores: RestoresService,
+    private readonly formers: FormerClusters,
   ) {}
 
   find({ namespace, name }: ObjectName, manager?: EntityManager): Promise<ClusterRecord | null> {
@@ -63,8 +69,17 @@ export class ClusterResources implements FollowedKind<ClusterRecord> {
     source: Source,
   ): Promise<WriteOutcome> {
     const manifest = parseManifestOf('EtcdCluster', manifestIn(resource));
-    if (!stored) await this.restores.checkNotAwaited(manager, manifest.metadata);
+    const { adopt, bootstrap } = manifest.spec;
+    const startsEmpty = (!stored || stored.deletionRequestedAt) && !adopt && !bootstrap;
+    const awaited = startsEmpty && (await this.restores.whyAwaited(manager, manifest.metadata));
+    if (awaited) throw new Refusal('BeingRestored', awaited);
+    const lost = stored ? undefined : lostClusterOf(resource, manifest);
+    if (lost) await this.formers.note(manager, lost);
     return this.clusters.declare(manager, manifest, stored, source);
+  }
+
+  holdBack(client: KubeClient, resource: Resource, signal: AbortSignal): Promise<Rejection | 'Settling' | undefined> {
+    return holdForRestore(client, resource, signal);
   }
 
   specOnDeletion(resource: Resource, stored: ClusterRecord): ClusterSpec {
@@ -83,6 +98,7 @@ export class ClusterResources implements FollowedKind<ClusterRecord> {
     const caughtUp = rejection !== undefined || record?.progress.observedGeneration === record?.generation;
     const status = {
       ...found,
+      ...(!record?.reading?.detail.everHadQuorum && whereDataWas(written)),
       observedGeneration: caughtUp ? resource.metadata.generation : (written?.observedGeneration ?? 0),
       conditions: conditionsFor(resource, found.conditions, rejection),
     };

@@ -44,6 +44,8 @@ export interface FollowedKind<Stored extends DeclaredObject = DeclaredObject> {
 
   /** Whatever the resource declares, in the hub's form and unchecked. Throws a refusal if it cannot be read at all. */
   specOf(resource: Resource): unknown;
+  /** Why a resource that has no record must not get one yet, if it must not. */
+  holdBack?(client: KubeClient, resource: Resource, signal: AbortSignal): Promise<Rejection | 'Settling' | undefined>;
   /** By the same checks as the HTTP API. Throws a refusal. */
   declare(manager: EntityManager, resource: Resource, stored: Stored | null, source: Source): Promise<WriteOutcome>;
   /** The policy is the one that the resource was deleted with, even if the rest of its spec was never accepted. */

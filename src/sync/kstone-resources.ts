@@ -4,6 +4,7 @@ import { ClusterStore } from '../clusters/cluster-store.js';
 import { presentCluster } from '../clusters/cluster-view.js';
 import type { ClusterRecord } from '../clusters/cluster.entity.js';
 import { ClustersService } from '../clusters/clusters.service.js';
+import { FormerClusters } from '../clusters/former-clusters.js';
 import { declaredSpecOf } from '../clusters/moved-spec.js';
 import type { Source } from '../database/stored-object.js';
 import { EventsService } from '../events/events.service.js';
@@ -47,10 +48,16 @@ export class KstoneResources extends ClusterResources {
     store: ClusterStore,
     clusters: ClustersService,
     restores: RestoresService,
+    formers: FormerClusters,
     private readonly events: EventsService,
     private readonly schedules: SchedulesService,
   ) {
-    super(store, clusters, restores);
+    super(store, clusters, restores, formers);
+  }
+
+  /** kstone has no restore. */
+  override holdBack(): Promise<undefined> {
+    return Promise.resolve(undefined);
   }
 
   /** Each release of kstone serves one version only. */

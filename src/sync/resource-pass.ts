@@ -21,6 +21,7 @@ export interface ResourcePassParts {
 
 const RETRY_REJECTED_MS = 30_000;
 const RETRY_NEW_MS = 2000;
+const SETTLING_RETRY_MS = 500;
 
 function asRejection(error: unknown): Rejection {
   if (!(error instanceof Refusal)) throw error;
@@ -57,12 +58,14 @@ export class ResourcePass {
 
     // Held before anything is stored, so that no cluster exists whose resource could vanish unnoticed.
     resource = await this.setFinalizer(resource, true);
-    const rejection = await this.accept(resource, record);
+    const hold = record ? undefined : await followed.holdBack?.(client, resource, this.options.signal);
+    if (hold === 'Settling') return SETTLING_RETRY_MS;
+    const rejection = hold ?? (await this.accept(resource, record));
     await this.report(resource, rejection);
     if (!rejection) return HEARTBEAT_MS / 4;
     // What a new resource names may have been applied with it, and be a moment behind.
     const ageMs = Date.now() - Date.parse(resource.metadata.creationTimestamp ?? '');
-    return ageMs < RETRY_REJECTED_MS ? RETRY_NEW_MS : RETRY_REJECTED_MS;
+    return ageMs < RETRY_REJECTED_MS || hold ? RETRY_NEW_MS : RETRY_REJECTED_MS;
   }
 
   private async findRecord(): Promise<DeclaredObject | undefined> {

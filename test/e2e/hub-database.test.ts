@@ -1,4 +1,6 @@
 import { describe, expect, inject, it, onTestFinished } from 'vitest';
+import { clientWith, makeToken } from '../support/access.js';
+import { objectPath, scheduleManifest } from '../support/backups.js';
 import { itInAll } from '../support/breadth.js';
 import { installCrd, KSTONE_RESOURCE } from '../support/crds.js';
 import { east, Namespace, noKubernetes } from '../support/kubernetes.js';
@@ -137,6 +139,52 @@ describe.skipIf(noKubernetes)('a hub on an older copy of its database', () => {
       await expect.poll(sizes).toEqual(['edited 7', 'untouched 5']);
     },
   );
+});
+
+describe.skipIf(noKubernetes)('a hub on a dump', () => {
+  it('lets no token in, and destroys nothing, until someone has confirmed', async (test) => {
+    const hub = await startHub();
+    const [doomed, spared] = await Promise.all([
+      startNativeCluster(hub, test, { size: 1, deletionPolicy: 'Delete' }),
+      startNativeCluster(hub, test, { size: 1, deletionPolicy: 'Delete' }),
+    ]);
+    const [revoked, kept] = [await makeToken(hub, { role: 'admin' }), await makeToken(hub, { role: 'viewer' })];
+    const backupTemplate = {
+      source: { cluster: 'db' },
+      destination: { objectURLTemplate: 'file:///{{ .Namespace }}/{{ .Name }}.db' },
+    };
+    await hub.apply(
+      scheduleManifest(doomed.id, { schedule: '@every 1s', paused: true, retention: { keep: 1 }, backupTemplate }),
+    );
+    const putBack = await copyDatabase(hub);
+    await hub.ok('delete', `/tokens/${revoked.name}`);
+    await hub.patchSpec(spared.id, { paused: true });
+    await hub.until(spared.id, 'Synced', { reason: 'Paused' });
+
+    await putBack();
+    const statusWith = async ({ token }: { token: string }) => (await clientWith(hub, token)('get', '/whoami')).status;
+    expect([await statusWith(revoked), await statusWith(kept)]).toEqual([401, 401]);
+    expect(await hub.cli(['dump', 'confirm', 'token', kept.name])).toMatchObject({ code: 0 });
+    expect([await statusWith(revoked), await statusWith(kept)]).toEqual([401, 200]);
+    await hub.until(spared.id, 'Synced', AHEAD);
+
+    const completed = async () =>
+      (await hub.ok('get', `/namespaces/${doomed.namespace.name}/backups`)).items.filter(
+        ({ metadata, status }: any) => status.phase === 'Completed' && !metadata.deletionTimestamp,
+      ).length;
+    await hub.ok('patch', objectPath('backupschedules', doomed.id), { spec: { paused: false } });
+    await expect.poll(completed).toBeGreaterThan(2);
+    expect((await hub.cli(['dump', 'status'])).stdout).toMatch(new RegExp(`schedule +${doomed.id}`));
+    expect(await hub.cli(['dump', 'confirm', 'schedules', '--yes'])).toMatchObject({ code: 0 });
+    await expect.poll(completed).toBe(1);
+
+    await hub.request('delete', clusterPath(doomed.id)).expect(202);
+    await hub.until(doomed.id, 'Synced', { reason: 'PolicyUnconfirmed' });
+    expect(await doomed.keys()).toEqual(['first']);
+    expect(await hub.cli(['confirm', doomed.id])).toMatchObject({ code: 0 });
+    await hub.untilGone(doomed.id);
+    expect(await doomed.namespace.names('persistentvolumeclaims')).toEqual([]);
+  });
 });
 
 describe.skipIf(noKubernetes)('a hub without its database', () => {

@@ -9,6 +9,7 @@ import { SEALED_COLUMNS } from '../../src/database/encryption.js';
 import { GuardedClient } from '../../src/database/guarded-client.js';
 import { behindFence, LeaseLost, type LeaseKey } from '../../src/support/fence.js';
 import { findProcess } from '../../src/support/processes.js';
+import { run } from '../sandbox/run.js';
 import { runCommand, spawnHub, type HubProcess } from '../support/hub-process.js';
 import { closedPort, kubeconfigFor, Relay } from '../support/relay.js';
 import { untilShared } from '../support/replicas.js';
@@ -53,6 +54,20 @@ describe.each([
     process.kill(last, 'SIGKILL');
     hub = await start();
     for (const name of ['first', 'second']) expect((await store(name)).stdout).toContain('unchanged');
+  });
+
+  it('lets a token in after a restart, but not from a copy of the folder that is put back', async () => {
+    const token = (await cli(['token', 'create', 'ci', '--role', 'viewer'])).stdout.trim();
+    const whoami = () => cli(['whoami', '--token', token]);
+    await hub.stop();
+    await run('cp', ['-a', dataDir(), join(home, 'copy')]);
+    hub = await start();
+    expect(await whoami()).toMatchObject({ code: 0 });
+    await hub.stop();
+    await rm(dataDir(), { recursive: true });
+    await run('cp', ['-a', join(home, 'copy'), dataDir()]);
+    hub = await start();
+    expect(await whoami()).toMatchObject({ code: 1, stderr: expect.stringContaining('etcdhub dump confirm token ci') });
   });
 
   it('admits one hub, keeps its files private, and takes Postgres down with it', async () => {

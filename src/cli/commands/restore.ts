@@ -1,6 +1,7 @@
 import type { StoredBackup } from '../../resources/backup.js';
 import type { EtcdRestore } from '../../resources/restore.js';
 import { stampedName } from '../../resources/url-template.js';
+import { isObject, mergePatch, parseJson } from '../../support/json.js';
 import { Api } from '../api.js';
 import { CommandError, usageError } from '../exit.js';
 import { runToEnd, type RunOptions } from '../running.js';
@@ -16,6 +17,7 @@ export interface RestoreOptions extends RunOptions, StoreOptions {
   storageSize?: string;
   storageClass?: string;
   tls: boolean;
+  spec?: string;
 }
 
 const CLUSTER = 'spec.clusterTemplate.spec';
@@ -52,22 +54,19 @@ export async function restore(from: string, options: RestoreOptions): Promise<vo
   if (backup && backup.namespace !== namespace)
     throw usageError(`A backup is restored within its namespace, ${backup.namespace}. For another, give its URL.`);
   const { context, targetNamespace, size, storageSize, storageClass } = options;
-  const version = options.etcdVersion ?? (backup ? undefined : await recordedVersion(from, namespace, options));
+  const more = parseJson(options.spec ?? '{}');
+  if (!isObject(more)) throw usageError('--spec must be a JSON object, such as {"args": ["--log-level=warn"]}.');
+  const version =
+    options.etcdVersion ?? more.version ?? (backup ? undefined : await recordedVersion(from, namespace, options));
   const tls = options.tls ? undefined : { enabled: false };
   const storage = { size: storageSize, storageClassName: storageClass };
+  const flagged = { context, targetNamespace, version, size: size && (Number(size) || size), storage, tls };
   const spec = {
     source: { ...(backup ? { backup: backup.name } : { objectURL: from }), ...accessOf(options) },
+    // JSON leaves out the flags that were not given.
     clusterTemplate: {
       clusterName,
-      spec: {
-        provider: 'native',
-        context,
-        targetNamespace,
-        version,
-        size: size && (Number(size) || size),
-        storage,
-        tls,
-      },
+      spec: mergePatch({ provider: 'native', ...more }, parseJson(JSON.stringify(flagged))),
     },
   };
   const metadata = { namespace, name: stampedName(clusterName, new Date()) };

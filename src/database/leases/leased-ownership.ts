@@ -126,8 +126,7 @@ export class LeasedOwnership extends Ownership implements OnModuleInit, OnModule
       process.kill(process.pid, 'SIGTERM');
       return;
     }
-    if (await noticeRestoredDump(client))
-      this.log.warn('The database was loaded from a dump. Each cluster is compared with its context before any change');
+    await noticeRestoredDump(client, this.log);
     this.lease = new Lease(key, askedAt, () => this.log.warn('The lease was not renewed in time. Stopped acting'));
     this.log.info({ epoch: key.epoch }, 'Joined the replicas');
   }

@@ -15,6 +15,7 @@ import { size } from './size.js';
 import { space } from './space.js';
 import { sync } from './sync.js';
 import { version } from './version.js';
+import { volumes } from './volumes.js';
 
 export const INSPECTIONS: Record<InspectionType, Inspection> = {
   healthy,
@@ -32,5 +33,6 @@ export const INSPECTIONS: Record<InspectionType, Inspection> = {
   version,
   size,
   placement,
+  volumes,
   move,
 };

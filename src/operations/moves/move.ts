@@ -25,7 +25,7 @@ function invalid(path: string, message: string): Refusal {
 
 const FIELDS_OF_MODE = {
   Live: ['network', 'serviceAnnotations', 'pause'],
-  Snapshot: ['attempts', 'writeStopLimit'],
+  Snapshot: ['attempts', 'writeStopLimit', 'allowRestarts'],
 } as const;
 
 function checkFieldsOfMode(request: MoveRequest): void {

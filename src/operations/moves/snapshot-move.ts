@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { ClusterRecord } from '../../clusters/cluster.entity.js';
 import { HELD_BY_MOVE, Placements } from '../../clusters/placements.js';
 import { alarmsOf } from '../../etcd/alarms.js';
+import { authStateOf } from '../../etcd/auth.js';
 import { currentRevision, stopWrites } from '../../etcd/maintenance.js';
 import { done, wait, type HookResult } from '../../providers/hook-result.js';
 import { policyOf } from '../../resources/maintenance.js';
@@ -125,7 +126,8 @@ export class SnapshotMove {
     const snapshotStep = snapshotSteps(turn).at(-1) ?? step;
     const revision = await this.sourceRevision(turn);
     if (step.action === CALM.action) return this.awaitCalm(turn, revision);
-    if (snapshotStep.memo.revision === undefined) await turn.remember({ revision });
+    if (snapshotStep.memo.revision === undefined)
+      await turn.remember({ revision, logins: await this.sourceLogins(turn) });
     if (revision !== snapshotStep.memo.revision)
       return this.tryAgain(
         turn,
@@ -145,14 +147,21 @@ export class SnapshotMove {
       case 'Compare':
         return this.copier.compare(turn, target, revision);
       default:
-        return this.switchOver(turn, target, revision);
+        return this.switchOver(turn, target, revision, snapshotStep);
     }
   }
 
   /** Nobody renews a lease in the copy yet, so a short one can run out there while its holder keeps it at the source. */
-  private async switchOver(turn: Turn<MoveRequest>, target: Target, revision: number): Promise<StepResult> {
+  private async switchOver(
+    turn: Turn<MoveRequest>,
+    target: Target,
+    revision: number,
+    { memo }: StoredStep,
+  ): Promise<StepResult> {
     const reached = await this.sides.useEtcd(target.side, turn.signal, ([leader]) => currentRevision(leader));
     if (reached !== revision) return this.tryAgain(turn, 'A lease ran out in the copy before the switch');
+    if (memo.logins !== (await this.sourceLogins(turn)))
+      return this.tryAgain(turn, "The source's users or roles changed");
     // The source is looked at last, to leave a delete the least time.
     const isUnmoved = (await this.sourceRevision(turn)) === revision;
     return isUnmoved
@@ -165,6 +174,11 @@ export class SnapshotMove {
     if (memo.revision !== revision) await turn.remember({ revision, since: Date.now() });
     const isCalm = Date.now() > Math.min(Number(memo.since) + STILL_MS, Date.parse(startTime) + LONGEST_CALM_MS);
     return isCalm ? done : wait('Calming', `Waiting for the source to stay at revision ${revision}`, 500);
+  }
+
+  /** Changes to users and roles get through the alarm. */
+  private sourceLogins({ cluster, signal }: Turn): Promise<string> {
+    return this.sides.useEtcd(cluster, signal, ([leader]) => authStateOf(leader));
   }
 
   /** The alarm is raised again first, in case someone has cleared it. */
@@ -184,7 +198,7 @@ export class SnapshotMove {
     if (tries >= (request.attempts ?? 1))
       throw new Failure(
         'SourceChanged',
-        `${found}, in ${count(tries, 'attempt')}. Stop the clients that delete keys or hold short leases, or allow more attempts.`,
+        `${found}, in ${count(tries, 'attempt')}. Stop the clients that delete keys, hold short leases or change users, or allow more attempts.`,
       );
     const ending = operation.steps.slice(operation.steps.findIndex(({ action }) => action === 'Open'));
     await turn.replan([...(step.action === 'Snapshot' ? [] : [DISCARD]), CALM, ...COPY_STEPS, ...ending]);

@@ -1,28 +1,30 @@
 import { Injectable } from '@nestjs/common';
 import type { ClusterRecord } from '../../clusters/cluster.entity.js';
+import { loginOf } from '../../clusters/logins.js';
 import { HELD_BY_MOVE, Placements } from '../../clusters/placements.js';
 import { alarmsOf } from '../../etcd/alarms.js';
-import { gaugeIn } from '../../etcd/metrics.js';
+import { hasUsers, isLoginError, requiresLogin } from '../../etcd/auth.js';
 import type { Observation } from '../../etcd/survey.js';
+import type { Pod } from '../../kube/objects.js';
 import type { ClusterProvider } from '../../providers/provider.js';
 import { MAX_MEMBERS, type ClusterSpec } from '../../resources/cluster.js';
 import type { TargetSpec } from '../../resources/move.js';
-import { compareQuantities } from '../../resources/quantity.js';
 import { versionsOf } from '../../resources/version.js';
 import { refusalOfVersion } from '../../restores/restore-plan.js';
-import { problemIf, refuse, type FieldProblem } from '../../support/errors.js';
+import { checkRoomFor, sizedFor } from '../../restores/sizing.js';
+import { SecretsService } from '../../secrets/secrets.service.js';
+import { messageOf, problemIf, refuse, type FieldProblem } from '../../support/errors.js';
 import { isEmpty } from '../../support/json.js';
-import { withDeadline } from '../../support/time.js';
-import { formatBytes } from '../../support/words.js';
+import { durationMs, withDeadline } from '../../support/time.js';
 import { leaderOf, Members, votersOf } from '../members.js';
 import { notSafe, type PlannedStep } from '../procedure.js';
+import { gatherEvidence, keptArgs } from './import-settings.js';
 import { Sides } from './sides.js';
+import { podRestartedByAlarm } from './source-pods.js';
 import { Sources } from './sources.js';
 import { Switchover } from './switchover.js';
 import { targetSpecOf, type ModePlan, type MoveRequest } from './target-spec.js';
 
-const DEFAULT_QUOTA_BYTES = 2 * 1024 ** 3;
-const QUOTA_FLAG = '--quota-backend-bytes=';
 const LOOK_TIMEOUT_MS = 15_000;
 
 /** One go at copying the data. Writes are stopped throughout. */
@@ -34,29 +36,21 @@ export const COPY_STEPS: PlannedStep[] = [
   { action: 'Switch', description: "Switch over, if the source's revision has not moved" },
 ].map((step) => ({ ...step, exclusive: true }));
 
-function quotaOf({ args = [], pod }: ClusterSpec): number {
-  const flag = args.find((arg) => arg.startsWith(QUOTA_FLAG))?.slice(QUOTA_FLAG.length);
-  const given = Number(flag ?? pod?.env?.find(({ name }) => name === 'ETCD_QUOTA_BACKEND_BYTES')?.value);
-  return given < 0 ? Infinity : given || DEFAULT_QUOTA_BYTES;
+function checkFit(spec: ClusterSpec, observation: Observation): FieldProblem[] {
+  const tooOld = refusalOfVersion(spec.version, versionsOf(observation.members).at(-1));
+  return [...problemIf(tooOld, 'spec.version', tooOld ?? ''), ...checkRoomFor(databaseBytesOf(observation), spec)];
 }
 
-function checkFit(spec: ClusterSpec, { members }: Observation): FieldProblem[] {
-  const bytes = Math.max(...members.map(({ dbSizeBytes = 0 }) => dbSizeBytes));
-  const tooOld = refusalOfVersion(spec.version, versionsOf(members).at(-1));
-  const size = `The database is ${formatBytes(bytes)}`;
-  return [
-    ...problemIf(tooOld, 'spec.version', tooOld ?? ''),
-    ...problemIf(
-      compareQuantities(spec.storage?.size ?? 0, bytes) < 0,
-      'spec.storage.size',
-      `${size}, and would not fit. Raise it.`,
-    ),
-    ...problemIf(
-      bytes >= quotaOf(spec),
-      'spec.args',
-      `${size}, and the quota would be ${formatBytes(quotaOf(spec))}. Give a larger ${QUOTA_FLAG}BYTES, or reclaim space first.`,
-    ),
-  ];
+function databaseBytesOf({ members }: Observation): number {
+  return Math.max(...members.map(({ dbSizeBytes = 0 }) => dbSizeBytes));
+}
+
+function checkProbes(pods: Pod[], { writeStopLimit = '', allowRestarts }: MoveRequest): FieldProblem[] {
+  const found = !allowRestarts && podRestartedByAlarm(pods, durationMs(writeStopLimit));
+  if (!found) return [];
+  const cause = `The liveness probe of pod ${found.pod} fails while writes are stopped, and would restart it after ${found.afterSeconds} s`;
+  const remedy = 'Have the probe ask /livez or /health?exclude=NOSPACE, or set allowRestarts';
+  return [{ path: 'allowRestarts', message: `${cause}. ${remedy}.` }];
 }
 
 @Injectable()
@@ -67,13 +61,15 @@ export class SnapshotPlanner {
     private readonly sources: Sources,
     private readonly switchover: Switchover,
     private readonly placements: Placements,
+    private readonly secrets: SecretsService,
   ) {}
 
   async plan(cluster: ClusterRecord, asked: MoveRequest, provider: ClusterProvider): Promise<ModePlan> {
     const observation = await this.members.observeOrRefuse(cluster, { everyVoter: false });
     if (await this.placements.isHeldByMove(observation.clusterId)) throw notSafe(HELD_BY_MOVE);
     const isManaged = this.sources.isManaged(cluster);
-    const given = isManaged ? asked.spec : { ...(await this.specAsSeen(cluster, observation)), ...asked.spec };
+    const pods = await withDeadline(LOOK_TIMEOUT_MS, undefined, (signal) => this.sources.podsOf(cluster, signal));
+    const given = isManaged ? asked.spec : await this.specAsSeen(cluster, observation, pods, asked.spec);
     const request = {
       ...asked,
       spec: given,
@@ -89,6 +85,8 @@ export class SnapshotPlanner {
         `The cluster runs there already, as ${provider.type}. Name another context.`,
       ),
       ...checkFit(spec, observation),
+      ...checkProbes(pods, request),
+      ...(await this.checkLogin(cluster, observation, spec)),
     ];
     if (problems.length > 0) throw refuse('Invalid', problems);
     if (alarmsOf(observation).includes('CORRUPT'))
@@ -104,7 +102,9 @@ export class SnapshotPlanner {
       ...(await this.switchover.stepsAfter(cluster.spec, spec)),
     ];
     const warnings = [
-      `Writes are refused from the snapshot until the switch, for ${request.writeStopLimit} at most. A probe that fails on an alarm restarts the source's members meanwhile.`,
+      `Writes are refused from the snapshot until the switch, for ${request.writeStopLimit} at most.`,
+      pods.length === 0 &&
+        'The hub cannot see how the source is run. A liveness probe that asks /health without ?exclude=NOSPACE would restart it meanwhile.',
       `The cluster gets a new ID. Applications must then dial status.endpoints${spec.tls?.enabled ? ', with the Secret in status.providerStatus.clientSecret' : ''}, before their leases run out.`,
       lacksVolumes &&
         'The members keep their data in their pods. Once they are stopped, their data is only in the backup.',
@@ -115,15 +115,35 @@ export class SnapshotPlanner {
   }
 
   /** An import's spec says nothing of what it runs. */
-  private async specAsSeen(cluster: ClusterRecord, observation: Observation): Promise<TargetSpec> {
-    const metrics = await this.members
-      .use(cluster, leaderOf(observation), undefined, (leader) => leader.metrics(LOOK_TIMEOUT_MS))
-      .catch(() => Buffer.alloc(0));
-    const quota = gaugeIn(metrics, 'etcd_server_quota_backend_bytes') ?? DEFAULT_QUOTA_BYTES;
-    return {
+  private async specAsSeen(
+    cluster: ClusterRecord,
+    observation: Observation,
+    pods: Pod[],
+    asked: TargetSpec = {},
+  ): Promise<TargetSpec> {
+    const evidence = await this.members.use(cluster, leaderOf(observation), undefined, (leader) =>
+      gatherEvidence(leader, pods),
+    );
+    const seen = {
       size: Math.min(votersOf(observation).length, MAX_MEMBERS),
       version: versionsOf(observation.members).at(-1),
-      ...(quota !== DEFAULT_QUOTA_BYTES && quota !== 0 && { args: [`${QUOTA_FLAG}${quota}`] }),
+      auth: await loginOf(this.secrets, cluster.namespace, cluster.spec),
+      ...asked,
+      args: [...keptArgs(evidence, asked), ...(asked.args ?? [])],
     };
+    return sizedFor(databaseBytesOf(observation), seen, asked);
+  }
+
+  /** The move needs the root role on both sides, and must not find that out with writes stopped. */
+  private checkLogin(cluster: ClusterRecord, observation: Observation, spec: ClusterSpec): Promise<FieldProblem[]> {
+    return this.members.use(cluster, leaderOf(observation), undefined, async (leader) => {
+      if (!(await requiresLogin(leader))) return [];
+      await hasUsers(leader).catch((error: unknown) => {
+        throw isLoginError(error) ? notSafe(`The hub needs etcd's root role to move it: ${messageOf(error)}.`) : error;
+      });
+      const login = await loginOf(this.secrets, cluster.namespace, spec);
+      const message = "etcd's authentication is on. Name a Secret with root's username and password, or keep TLS on.";
+      return problemIf(!login && (spec.auth?.secretRef || !spec.tls?.enabled), 'spec.auth.secretRef', message);
+    });
   }
 }

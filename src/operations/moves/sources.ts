@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { asDeleted, placedAt, type ClusterRecord } from '../../clusters/cluster.entity.js';
 import type { SourcePlacement } from '../../clusters/other-placement.js';
 import { Placements } from '../../clusters/placements.js';
-import { VOLUME_CLAIM } from '../../kube/objects.js';
+import { POD, VOLUME_CLAIM, type Pod } from '../../kube/objects.js';
 import { OWNER_LABEL, RETAINED_ANNOTATION } from '../../kube/owned-objects.js';
 import { blocked, done, wait, type HookResult } from '../../providers/hook-result.js';
 import { ProviderRegistry } from '../../providers/provider-registry.js';
@@ -22,6 +22,16 @@ export class Sources {
 
   isManaged({ provider }: { provider: string }): boolean {
     return this.providers.get(provider).supports.createsClusters;
+  }
+
+  /** None for an import that is reached by its endpoints. */
+  async podsOf(side: ClusterRecord, signal: AbortSignal): Promise<Pod[]> {
+    if (!side.context || side.spec.connection?.endpoints) return [];
+    const scope = await this.sides.scopeOf(side, signal);
+    const access = await this.providers.get(side.provider).access?.(scope);
+    if (!access || !('pods' in access)) return [];
+    const { namespace, selector: labelSelector } = access.pods;
+    return (await scope.kube.list(POD, { namespace, labelSelector, signal })).items;
   }
 
   /** Whether stopping the cluster would end its data. */

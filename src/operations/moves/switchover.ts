@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import type { EntityManager } from 'typeorm';
 import { ClusterStore } from '../../clusters/cluster-store.js';
 import { declarationOf, placedAt, type Progress } from '../../clusters/cluster.entity.js';
 import type { SourcePlacement } from '../../clusters/other-placement.js';
@@ -7,7 +8,7 @@ import { Inventory } from '../../database/inventory.js';
 import { acceptsWrites } from '../../etcd/maintenance.js';
 import { clearInheritedSpaceAlarms } from '../../etcd/snapshot.js';
 import { EventsService } from '../../events/events.service.js';
-import { blocked, done, type HookResult } from '../../providers/hook-result.js';
+import { blocked, done, wait, type HookResult } from '../../providers/hook-result.js';
 import { PeerStore } from '../../reconcile/membership/peer-store.js';
 import type { ClusterSpec } from '../../resources/cluster.js';
 import { qualifiedName } from '../../resources/metadata.js';
@@ -18,6 +19,8 @@ import { Sources } from './sources.js';
 import { blockedIfStalled } from './stalls.js';
 import { Targets, type Target } from './targets.js';
 import { describeStop, endStop } from './write-stop.js';
+
+const LOCK_PATIENCE_MS = 250;
 
 /** Makes the copy the cluster, and takes the steps after that, which cannot be undone. */
 @Injectable()
@@ -34,7 +37,7 @@ export class Switchover {
   ) {}
 
   /** One transaction. The copy takes writes only afterwards, so that undoing the move can never lose one. */
-  async commit({ cluster }: Turn, { placement, peers }: Target, revision: number): Promise<HookResult> {
+  async commit({ cluster, signal }: Turn, { placement, peers }: Target, revision: number): Promise<HookResult> {
     const old = (await this.peers.list(cluster)).filter(({ state }) => state !== 'Gone');
     const { published, observedGeneration, synced } = cluster.progress;
     const ordinals = old.map(({ ordinal }) => ordinal);
@@ -48,7 +51,7 @@ export class Switchover {
       revision,
       unfinished: true,
     } as const;
-    await this.inventory.change(cluster, async (manager) => {
+    const swap = async (manager: EntityManager): Promise<void> => {
       await this.placements.swap(cluster, placement.spec, source, manager);
       for (const peer of old)
         await this.peers.update(
@@ -78,8 +81,16 @@ export class Switchover {
         published: placement.published,
       };
       await this.clusters.saveProgress(cluster, progress, [], manager);
-    });
-    return done;
+    };
+    // The last look at the source holds only for a moment, so a longer wait for the locks calls for another.
+    const patience = AbortSignal.timeout(LOCK_PATIENCE_MS);
+    try {
+      await this.inventory.change(cluster, swap, { signal: AbortSignal.any([signal, patience]) });
+      return done;
+    } catch (error) {
+      if (error !== patience.reason) throw error;
+      return wait('Locked', `Waiting for another change in namespace ${cluster.namespace} to end`, 0);
+    }
   }
 
   async stepsAfter(source: ClusterSpec, target: ClusterSpec): Promise<PlannedStep[]> {

@@ -20,6 +20,12 @@ async function fetchOwnClaims(operator: Operator, scope: ClusterScope): Promise<
   return (await fetchClaims(operator, scope)).filter((claim) => scope.objects.owns(claim) || !isEarlier(claim));
 }
 
+/** None unless the operator's resource is the cluster's. */
+export async function claimsInUse(operator: Operator, scope: ClusterScope): Promise<VolumeClaim[]> {
+  const live = await scope.objects.peek(operator.resource, referenceTo(scope.cluster));
+  return live && scope.objects.owns(live) ? fetchOwnClaims(operator, scope) : [];
+}
+
 /** Whether the members keep their data in their pods. */
 export async function lacksVolumes(operator: Operator, scope: ClusterScope): Promise<boolean> {
   const { cluster, objects } = scope;

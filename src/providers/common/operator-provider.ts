@@ -9,6 +9,7 @@ import {
   selectorOf,
   type Kind,
   type ObjectReference,
+  type VolumeClaim,
 } from '../../kube/objects.js';
 import { NotOwnedError, type Desired } from '../../kube/owned-objects.js';
 import type { ObjectChange } from '../../resources/apply-result.js';
@@ -52,7 +53,7 @@ import {
   specOfResource,
   writeKeptFields,
 } from './operator-adoption.js';
-import { collectRemains, lacksVolumes, markClaims } from './operator-deletion.js';
+import { claimsInUse, collectRemains, lacksVolumes, markClaims } from './operator-deletion.js';
 import { versionReached } from './operator-status.js';
 import { fetchClaims, isLeftBehind, type Facts, type Operator, type OperatorResource } from './operator.js';
 import { adoptClaims, blockedByRetainedData, discoverRetained, nothingToAdopt, retainedSize } from './retained-data.js';
@@ -203,6 +204,10 @@ export abstract class OperatorProvider<Resource extends OperatorResource> implem
   async afterUpdate(scope: HookScope, previous: Declaration): Promise<HookResult> {
     await warnOfDeferredChanges(this.known, scope, previous.spec);
     return done;
+  }
+
+  claimsOf(scope: ClusterScope): Promise<VolumeClaim[]> {
+    return claimsInUse(this.known, scope);
   }
 
   lacksVolumes(scope: ClusterScope): Promise<boolean> {

@@ -1,6 +1,8 @@
+import { formerClaimOf, isUnclaimed, lastMembersAmong, listKeptVolumes } from '../../kube/kept-volumes.js';
 import { VOLUME_CLAIM, type KubeObject, type VolumeClaim } from '../../kube/objects.js';
 import { CLUSTER_LABEL, HUB_NAMESPACE_LABEL, RETAINED_ANNOTATION } from '../../kube/owned-objects.js';
-import { versionGap, versionParts, versionsOf } from '../../resources/version.js';
+import { retainedRecordOf } from '../../resources/retained-record.js';
+import { versionParts } from '../../resources/version.js';
 import { isObject, parseJson, valueAt, type JsonObject } from '../../support/json.js';
 import { count, listOf } from '../../support/words.js';
 import type { Existing, Finding } from '../existing.js';
@@ -11,14 +13,7 @@ import { managedSpecOf } from './managed-spec.js';
 
 /** The metadata patch for claims that are to outlive their cluster. An owner would take them along. */
 async function retainedMetadata(scope: HookScope): Promise<JsonObject> {
-  const { provider, size, version, storage, tls, image, providerOptions } = scope.cluster.spec;
-  // The data is that of the members, who may never have reached the spec.
-  const { members } = await scope.observe();
-  const ran = {
-    size: members.length || size,
-    version: versionGap(version, members) ? versionsOf(members).at(-1) : version,
-  };
-  const record = JSON.stringify({ provider, ...ran, storage, tls, image, providerOptions });
+  const record = retainedRecordOf(scope.cluster.spec, (await scope.observe()).members);
   return { annotations: { [RETAINED_ANNOTATION]: record }, ownerReferences: null };
 }
 
@@ -103,15 +98,26 @@ export function byCluster<T extends KubeObject>(objects: T[]): { namespace: stri
   return [...groups.values()];
 }
 
+/** The claims that adoption would make again, for the clusters of which only PersistentVolumes are left. */
+async function lostClaims({ kube, namespace, signal }: DiscoveryScope): Promise<VolumeClaim[]> {
+  const placed = (await listKeptVolumes(kube, { namespace }, signal)).map((volume) => ({
+    ...volume,
+    metadata: { ...volume.metadata, namespace: volume.spec?.claimRef?.namespace },
+  }));
+  const clusters = byCluster(placed).map(({ objects }) => lastMembersAmong(objects));
+  return clusters.flatMap((volumes) => (volumes.every(isUnclaimed) ? volumes.map(formerClaimOf) : []));
+}
+
 /** The volumes that a hub has retained from one provider's clusters. `obstacleTo` says why they cannot start again. */
 export async function discoverRetained(
-  { kube, namespace, signal }: DiscoveryScope,
+  scope: DiscoveryScope,
   provider: string,
   obstacleTo: (size: number) => string | undefined = () => undefined,
 ): Promise<Finding[]> {
+  const { kube, namespace, signal } = scope;
   const filter = (claim: VolumeClaim): boolean => retainedSpecOf(claim)?.provider === provider;
   const { items } = await kube.list(VOLUME_CLAIM, { namespace, labelSelector: CLUSTER_LABEL, filter, signal });
-  return byCluster(items).map(({ objects: claims, ...place }) => {
+  return byCluster([...items, ...(await lostClaims(scope)).filter(filter)]).map(({ objects: claims, ...place }) => {
     const size = retainedSize(claims);
     const obstacle = obstacleTo(size);
     const spec = { ...claims.map(retainedSpecOf)[0], size, adopt: true };

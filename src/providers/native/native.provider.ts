@@ -8,6 +8,7 @@ import {
   VOLUME_CLAIM,
   type Kind,
   type ObjectReference,
+  type VolumeClaim,
 } from '../../kube/objects.js';
 import { OWNER_LABEL, SET_ASIDE_LABEL } from '../../kube/owned-objects.js';
 import type { ObjectChange } from '../../resources/apply-result.js';
@@ -23,6 +24,7 @@ import { hubCredentials } from '../common/certificates.js';
 import { discover, findExisting, namesakesOf } from './adoption.js';
 import { memberHooks } from './members.js';
 import { Names, PEER_LABEL } from './names.js';
+import { peerObjectNames } from './pod-template.js';
 import { restorer } from './restorer.js';
 import { publicationFor } from './services.js';
 import { awaitAddress, ensureShared, removeShared, sharedObjects } from './shared-objects.js';
@@ -66,6 +68,17 @@ export class NativeProvider implements ClusterProvider {
   async catchUp(scope: ClusterScope): Promise<Peer[] | undefined> {
     const asNew = { cluster: { ...scope.cluster, adopts: true }, published: { endpoints: [], providerStatus: {} } };
     return (await findExisting({ ...scope, ...asNew }))?.peers;
+  }
+
+  async claimsOf(scope: HookScope): Promise<VolumeClaim[]> {
+    const { cluster, objects, contextName } = scope;
+    const peers = (await scope.peers()).filter(
+      ({ state, context }) => context === contextName && state !== 'Gone' && state !== 'Removed',
+    );
+    const claims = peers.map((peer) => objects.peek(VOLUME_CLAIM, referenceTo(cluster, peerObjectNames(peer).claim)));
+    return (await Promise.all(claims)).filter(
+      (claim): claim is VolumeClaim => claim !== undefined && objects.owns(claim),
+    );
   }
 
   async equal(scope: HookScope): Promise<string[]> {

@@ -41,8 +41,9 @@ export async function withPublishedPort(scope: ClusterScope, service: Desired<Se
   const nodePort = parseEndpoint(scope.published.endpoints[0] ?? '')?.port;
   if (spec?.type !== 'NodePort' || !nodePort || nodePort === CLIENT_PORT) return service;
   if (nodePortOf(await scope.objects.peek(SERVICE, metadata))) return service;
-  const ports = spec.ports?.map((port) => ({ ...port, nodePort }));
-  return { ...service, pinned: { ...service.object, spec: { ...spec, ports } } };
+  const pinned = structuredClone(service.object);
+  for (const port of pinned.spec?.ports ?? []) port.nodePort = nodePort;
+  return { ...service, pinned };
 }
 
 export function addressOf({ status }: Node): string | undefined {

@@ -104,7 +104,7 @@ function holdWithoutQuorum(seats: Seat[], observation: Observation): Step {
     return hold(
       blocked(
         'VolumeLost',
-        `${cause}. The hub starts no empty cluster in its place. See what is left with etcdhub recover-quorum --dry-run`,
+        `${cause}. The hub starts no empty cluster in its place. If the inspection volumes lists their volumes, set spec.adopt to start on those again. Otherwise see what is left with etcdhub recover-quorum --dry-run`,
       ),
     );
   }

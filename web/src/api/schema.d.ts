@@ -114,6 +114,38 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/unconfirmed": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["UnconfirmedController_list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/unconfirmed/confirm": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["UnconfirmedController_confirm"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/apply": {
         parameters: {
             query?: never;
@@ -1362,6 +1394,9 @@ export interface components {
                     placement?: {
                         enabled?: boolean;
                     };
+                    volumes?: {
+                        enabled?: boolean;
+                    };
                     move?: {
                         enabled?: boolean;
                     };
@@ -1781,6 +1816,9 @@ export interface components {
                             placement?: {
                                 enabled?: boolean;
                             };
+                            volumes?: {
+                                enabled?: boolean;
+                            };
                             move?: {
                                 enabled?: boolean;
                             };
@@ -2162,6 +2200,9 @@ export interface components {
                                 enabled?: boolean;
                             };
                             placement?: {
+                                enabled?: boolean;
+                            };
+                            volumes?: {
                                 enabled?: boolean;
                             };
                             move?: {
@@ -2930,6 +2971,9 @@ export interface components {
                             placement?: {
                                 enabled?: boolean;
                             };
+                            volumes?: {
+                                enabled?: boolean;
+                            };
                             move?: {
                                 enabled?: boolean;
                             };
@@ -3058,6 +3102,11 @@ export interface components {
                 version?: string;
                 tls?: {
                     enabled?: boolean;
+                };
+                auth?: {
+                    secretRef?: {
+                        name: string;
+                    };
                 };
                 image?: {
                     repository?: string;
@@ -3291,6 +3340,7 @@ export interface components {
             pause?: boolean;
             attempts?: number;
             writeStopLimit?: string;
+            allowRestarts?: boolean;
         } | {
             type: "Release";
             keepData?: boolean;
@@ -3880,6 +3930,9 @@ export interface components {
                     placement?: {
                         enabled?: boolean;
                     };
+                    volumes?: {
+                        enabled?: boolean;
+                    };
                     move?: {
                         enabled?: boolean;
                     };
@@ -4298,6 +4351,9 @@ export interface components {
                             placement?: {
                                 enabled?: boolean;
                             };
+                            volumes?: {
+                                enabled?: boolean;
+                            };
                             move?: {
                                 enabled?: boolean;
                             };
@@ -4679,6 +4735,9 @@ export interface components {
                                 enabled?: boolean;
                             };
                             placement?: {
+                                enabled?: boolean;
+                            };
+                            volumes?: {
                                 enabled?: boolean;
                             };
                             move?: {
@@ -5444,6 +5503,9 @@ export interface components {
                             placement?: {
                                 enabled?: boolean;
                             };
+                            volumes?: {
+                                enabled?: boolean;
+                            };
                             move?: {
                                 enabled?: boolean;
                             };
@@ -5887,6 +5949,9 @@ export interface components {
                         enabled?: boolean;
                     };
                     placement?: {
+                        enabled?: boolean;
+                    };
+                    volumes?: {
                         enabled?: boolean;
                     };
                     move?: {
@@ -6375,6 +6440,9 @@ export interface components {
                             placement?: {
                                 enabled?: boolean;
                             };
+                            volumes?: {
+                                enabled?: boolean;
+                            };
                             move?: {
                                 enabled?: boolean;
                             };
@@ -6756,6 +6824,9 @@ export interface components {
                                 enabled?: boolean;
                             };
                             placement?: {
+                                enabled?: boolean;
+                            };
+                            volumes?: {
                                 enabled?: boolean;
                             };
                             move?: {
@@ -7622,6 +7693,9 @@ export interface components {
                             placement?: {
                                 enabled?: boolean;
                             };
+                            volumes?: {
+                                enabled?: boolean;
+                            };
                             move?: {
                                 enabled?: boolean;
                             };
@@ -8004,6 +8078,13 @@ export interface components {
             leaseExpiryTime: string;
             clusters: number;
         };
+        UnconfirmedList: {
+            items: {
+                kind: "Token" | "EtcdCluster" | "EtcdBackup" | "EtcdBackupSchedule";
+                namespace?: string;
+                name: string;
+            }[];
+        };
         ClusterSummary: {
             metadata: {
                 namespace: string;
@@ -8324,6 +8405,68 @@ export interface operations {
                         items: components["schemas"]["Replica"][];
                         continue: string | null;
                     };
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    UnconfirmedController_list: {
+        parameters: {
+            query?: {
+                kind?: "Token" | "EtcdCluster" | "EtcdBackup" | "EtcdBackupSchedule";
+                namespace?: string;
+                name?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UnconfirmedList"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    UnconfirmedController_confirm: {
+        parameters: {
+            query?: {
+                kind?: "Token" | "EtcdCluster" | "EtcdBackup" | "EtcdBackupSchedule";
+                namespace?: string;
+                name?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UnconfirmedList"];
                 };
             };
             default: {

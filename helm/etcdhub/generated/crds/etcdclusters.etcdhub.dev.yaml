@@ -1069,6 +1069,12 @@ spec:
                       properties:
                         enabled:
                           type: boolean
+                    volumes:
+                      description: Volumes that the hub cannot retain, and those that have outlived their claims.
+                      type: object
+                      properties:
+                        enabled:
+                          type: boolean
                     move:
                       description: What a move has left behind, and changes to an imported source.
                       type: object

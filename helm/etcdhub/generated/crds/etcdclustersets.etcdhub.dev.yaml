@@ -1087,6 +1087,12 @@ spec:
                               properties:
                                 enabled:
                                   type: boolean
+                            volumes:
+                              description: Volumes that the hub cannot retain, and those that have outlived their claims.
+                              type: object
+                              properties:
+                                enabled:
+                                  type: boolean
                             move:
                               description: What a move has left behind, and changes to an imported source.
                               type: object
@@ -2238,6 +2244,12 @@ spec:
                                     type: boolean
                               placement:
                                 description: A majority on one node or in one zone.
+                                type: object
+                                properties:
+                                  enabled:
+                                    type: boolean
+                              volumes:
+                                description: Volumes that the hub cannot retain, and those that have outlived their claims.
                                 type: object
                                 properties:
                                   enabled:

@@ -1,0 +1,39 @@
+import { Controller, Get, HttpCode, Post } from '@nestjs/common';
+import { DataSource } from 'typeorm';
+import { Needs } from '../auth/access.guard.js';
+import type { Deed } from '../auth/audit-log.js';
+import { Audited } from '../auth/audit.interceptor.js';
+import { confirmAll, listUnconfirmed } from '../database/unconfirmed.js';
+import { Documented } from '../http/api-docs.js';
+import { QueryOf } from '../http/request-input.js';
+import { unconfirmedFilterSchema, type UnconfirmedFilter, type UnconfirmedList } from '../resources/unconfirmed.js';
+import { listOf } from '../support/words.js';
+
+function describe({ items }: UnconfirmedList): Partial<Deed> {
+  const names = items.map(({ kind, namespace, name }) => `${kind} ${namespace ? `${namespace}/` : ''}${name}`);
+  return { detail: listOf(names, 50) };
+}
+
+@Controller('api/v1/unconfirmed')
+export class UnconfirmedController {
+  constructor(private readonly dataSource: DataSource) {}
+
+  @Get()
+  @Needs('admin')
+  @Documented('List what waits for a confirmation since the database was loaded from a dump', {
+    query: unconfirmedFilterSchema,
+    returns: 'UnconfirmedList',
+  })
+  async list(@QueryOf(unconfirmedFilterSchema) filter: UnconfirmedFilter): Promise<UnconfirmedList> {
+    return { items: await listUnconfirmed(this.dataSource.manager, filter) };
+  }
+
+  @Post('confirm')
+  @Needs('admin')
+  @Audited('confirm', 'Dump', describe)
+  @HttpCode(200)
+  @Documented('Say that what matches still holds', { query: unconfirmedFilterSchema, returns: 'UnconfirmedList' })
+  async confirm(@QueryOf(unconfirmedFilterSchema) filter: UnconfirmedFilter): Promise<UnconfirmedList> {
+    return { items: await confirmAll(this.dataSource.manager, filter) };
+  }
+}

@@ -1,0 +1,46 @@
+import type { JsonObject } from '../support/json.js';
+import type { KubeClient } from './client.js';
+import { hasStatus } from './errors.js';
+import { VOLUME, type Volume, type VolumeClaim } from './objects.js';
+
+/** On a volume that the hub has put on `Retain`: the reclaim policy that it had before. */
+const FORMER_POLICY_ANNOTATION = 'etcdhub.dev/reclaim-policy';
+
+export interface VolumePatch {
+  metadata?: { labels?: JsonObject; annotations?: JsonObject };
+  spec?: JsonObject;
+}
+
+/** What makes the volume outlive its claim, or gives it its own policy back. Empty if there is nothing to change. */
+export function policyPatch({ metadata, spec }: Volume, retain: boolean): VolumePatch {
+  const [present, former] = [spec?.persistentVolumeReclaimPolicy, metadata.annotations?.[FORMER_POLICY_ANNOTATION]];
+  const patchOf = (policy: string, remembered: string | null): VolumePatch => ({
+    metadata: { annotations: { [FORMER_POLICY_ANNOTATION]: remembered } },
+    spec: { persistentVolumeReclaimPolicy: policy },
+  });
+  if (retain) return present && present !== 'Retain' ? patchOf('Retain', present) : {};
+  return former ? patchOf(former, null) : {};
+}
+
+export async function patchVolume(
+  client: KubeClient,
+  { metadata }: Volume,
+  patch: VolumePatch,
+  signal: AbortSignal,
+): Promise<void> {
+  if (!patch.metadata && !patch.spec) return;
+  await client.patch(VOLUME, metadata, { ...patch, metadata: { ...patch.metadata, uid: metadata.uid } }, { signal });
+}
+
+/** Lets the claim's volume go with it, as its storage class meant. */
+export async function giveBackPolicy(client: KubeClient, claim: VolumeClaim, signal: AbortSignal): Promise<void> {
+  const name = claim.spec?.volumeName;
+  try {
+    const volume = name ? await client.get(VOLUME, { name }, { signal }) : undefined;
+    if (volume && volume.spec?.claimRef?.uid === claim.metadata.uid)
+      await patchVolume(client, volume, policyPatch(volume, false), signal);
+  } catch (error) {
+    // Credentials that may not change volumes have retained none.
+    if (!hasStatus(error, 403)) throw error;
+  }
+}

@@ -1,0 +1,73 @@
+import { z } from 'zod';
+import type { MemberClient } from '../../etcd/member-client.js';
+import { gaugeIn } from '../../etcd/metrics.js';
+import type { Pod } from '../../kube/objects.js';
+import type { TargetSpec } from '../../resources/move.js';
+import { DEFAULT_QUOTA_BYTES, QUOTA_FLAG, settingOf } from '../../resources/quota.js';
+import { refuse, type Refusal } from '../../support/errors.js';
+import { parseJson } from '../../support/json.js';
+import { environmentIn } from './source-pods.js';
+
+const READ_TIMEOUT_MS = 5000;
+const RETENTION_FLAG = 'auto-compaction-retention';
+const COMPACTION_FLAGS = ['auto-compaction-mode', RETENTION_FLAG];
+
+const variablesSchema = z.object({ cmdline: z.array(z.string()) });
+const settingSchema = z.string().regex(/^[\w.]{1,32}$/);
+
+/** What a running etcd shows of how it was started. */
+export interface Evidence {
+  metrics?: Buffer;
+  commandLine?: string[];
+  pods: Pod[];
+}
+
+export async function gatherEvidence(member: MemberClient, pods: Pod[]): Promise<Evidence> {
+  const read = (path: string): Promise<Buffer | undefined> =>
+    member.metrics(READ_TIMEOUT_MS, path).catch(() => undefined);
+  const [metrics, variables] = await Promise.all([read('/metrics'), read('/debug/vars')]);
+  return { metrics, commandLine: variablesSchema.safeParse(parseJson(String(variables))).data?.cmdline, pods };
+}
+
+/** Go takes one dash or two, and a value after `=` or as the next word. */
+function settingIn({ commandLine = [], pods }: Evidence, flag: string): string | undefined {
+  const args = commandLine.map((word, index) =>
+    word
+      .replace(/^--?([^=]+)$/, (_all, name: string) => `--${name}=${commandLine[index + 1]}`)
+      .replace(/^-(?!-)/, '--'),
+  );
+  return settingSchema.safeParse(settingOf({ args, pod: { env: environmentIn(pods) } }, flag)).data;
+}
+
+function ask(message: string): Refusal {
+  return refuse('Invalid', [{ path: 'spec.args', message }]);
+}
+
+function quotaArgs(evidence: Evidence): string[] {
+  const quota = evidence.metrics && gaugeIn(evidence.metrics, 'etcd_server_quota_backend_bytes');
+  if (quota === undefined)
+    throw ask(`The hub cannot read the source's quota from its /metrics. Give it, as --${QUOTA_FLAG}=BYTES.`);
+  return quota === DEFAULT_QUOTA_BYTES || quota === 0 ? [] : [`--${QUOTA_FLAG}=${quota}`];
+}
+
+function compactionArgs(evidence: Evidence): string[] {
+  const { commandLine, metrics } = evidence;
+  const shown = COMPACTION_FLAGS.map((flag) => [flag, settingIn(evidence, flag)]).filter(([, value]) => value);
+  if (settingIn(evidence, RETENTION_FLAG)) return shown.map(([flag, value]) => `--${flag}=${value}`);
+  // A file or a variable may set what the command line does not. One that has ever been compacted may have such a setting.
+  const isPlain = commandLine && !commandLine.some((word) => /^--?config-file/.test(word));
+  const compactedAt = metrics && gaugeIn(metrics, 'etcd_debugging_mvcc_compact_revision');
+  if (isPlain && compactedAt !== undefined && compactedAt <= 0) return [`--${RETENTION_FLAG}=0`];
+  throw ask(
+    `The hub cannot tell how the source is compacted. Give --${RETENTION_FLAG}=0 if a client such as kube-apiserver does it, or the source's own setting, such as --${RETENTION_FLAG}=1h.`,
+  );
+}
+
+/** The flags by which a moved import keeps its quota and compaction, where the request leaves those open. Throws a refusal. */
+export function keptArgs(evidence: Evidence, asked: TargetSpec): string[] {
+  const isOpen = (...flags: string[]): boolean => flags.every((flag) => settingOf(asked, flag) === undefined);
+  return [
+    ...(isOpen(QUOTA_FLAG) ? quotaArgs(evidence) : []),
+    ...(isOpen(...COMPACTION_FLAGS) ? compactionArgs(evidence) : []),
+  ];
+}

@@ -1,0 +1,47 @@
+import { Injectable } from '@nestjs/common';
+import { DataSource } from 'typeorm';
+import type { ClusterRecord } from '../clusters/cluster.entity.js';
+import { isUnconfirmed } from '../database/unconfirmed.js';
+import { blocked, done, firstHoldup, type HookResult } from '../providers/hook-result.js';
+import type { ClusterProvider } from '../providers/provider.js';
+import { qualifiedName } from '../resources/metadata.js';
+import { DeletionGuards } from './deletion-guards.js';
+import type { HookRunner } from './hook-runner.js';
+import { namespaceState } from './volumes/reclaiming.js';
+import { VolumeKeeper } from './volumes/volume-keeper.js';
+
+function unconfirmedPolicy(record: ClusterRecord): HookResult {
+  const cause = 'The deletionPolicy Delete comes from a dump of the database, and may have been changed since';
+  const remedy = `To destroy the data, run: etcdhub confirm ${qualifiedName(record)}. Or set another policy`;
+  return blocked('PolicyUnconfirmed', `${cause}. ${remedy}`);
+}
+
+/** Decides, before any chain runs, whether the cluster's data must stay, and has its volumes kept if so. */
+@Injectable()
+export class DataSafety {
+  constructor(
+    private readonly dataSource: DataSource,
+    private readonly guards: DeletionGuards,
+    private readonly volumes: VolumeKeeper,
+  ) {}
+
+  /** `NamespaceDeleted` ends a deletion: Kubernetes removes all but the volumes, and no final backup can be taken. */
+  async check(
+    record: ClusterRecord,
+    provider: ClusterProvider,
+    runner: HookRunner,
+  ): Promise<HookResult | 'NamespaceDeleted'> {
+    const { spec, deletionRequestedAt, uid } = record;
+    const isDoubted = spec.deletionPolicy === 'Delete' && (await isUnconfirmed(this.dataSource.manager, uid));
+    const guarded = isDoubted && deletionRequestedAt ? unconfirmedPolicy(record) : await this.guards.check(record);
+    if (!provider.claimsOf) return guarded;
+
+    const owesBackup = spec.finalBackup !== undefined && !(deletionRequestedAt && guarded.outcome === 'done');
+    const retain = spec.deletionPolicy !== 'Delete' || isDoubted || owesBackup;
+    const kept = await runner.run('keeping the volumes', (scope) => this.volumes.keep(record, provider, scope, retain));
+    const mayBeMoot = deletionRequestedAt && retain && guarded.outcome !== 'wait';
+    if (mayBeMoot && (await runner.run('reading the namespace', namespaceState)) !== 'Active')
+      return 'NamespaceDeleted';
+    return firstHoldup(guarded, kept) ?? done;
+  }
+}

@@ -1,0 +1,88 @@
+import { Injectable } from '@nestjs/common';
+import { DataSource, type EntityManager } from 'typeorm';
+import { hasBegun, type ClusterRecord } from '../clusters/cluster.entity.js';
+import { FormerClusters } from '../clusters/former-clusters.js';
+import { Inventory } from '../database/inventory.js';
+import { FROM_API, newColumns } from '../database/stored-object.js';
+import { blocked, done, wait, type HookResult } from '../providers/hook-result.js';
+import { CreationGuards } from '../reconcile/creation-guards.js';
+import { metadataSchema } from '../resources/metadata.js';
+import { restoreSpecSchema, type RestoreSpec } from '../resources/restore.js';
+import { Refusal, withPaths } from '../support/errors.js';
+import { fingerprint, sameJson } from '../support/json.js';
+import { sentence, shortName } from '../support/words.js';
+import { hadData } from './had-data.js';
+import { NameHistory } from './name-history.js';
+import { RestoresService } from './restores.service.js';
+
+function inClusterTerms(error: unknown): unknown {
+  return withPaths(error, (path) =>
+    path.replace('spec.source', 'spec.bootstrap.from').replace('spec.clusterTemplate.', ''),
+  );
+}
+
+/** Decides what a cluster that is about to be created starts on: a backup, nothing, or no start at all. */
+@Injectable()
+export class Bootstrap {
+  constructor(
+    guards: CreationGuards,
+    private readonly dataSource: DataSource,
+    private readonly inventory: Inventory,
+    private readonly restores: RestoresService,
+    private readonly history: NameHistory,
+    private readonly formers: FormerClusters,
+  ) {
+    guards.add((cluster, { dryRun }) => this.guard(cluster, dryRun));
+  }
+
+  private async guard(cluster: ClusterRecord, dryRun: boolean): Promise<HookResult> {
+    const { from, empty } = cluster.spec.bootstrap ?? {};
+    if (empty) return done;
+    const isNew = !hasBegun(cluster);
+    if (from && isNew && !(await this.isSpent(cluster))) return this.restoreFrom(cluster, from, dryRun);
+    const awaited = isNew && (await this.restores.whyAwaited(this.dataSource.manager, cluster));
+    if (awaited) return blocked('BeingRestored', awaited);
+    const earlier = await this.history.earlierData(cluster);
+    return earlier ? hadData(cluster, earlier) : done;
+  }
+
+  /** A cluster that was lost had started from that same backup, which would now stand in for all that it has written. */
+  private async isSpent(cluster: ClusterRecord): Promise<boolean> {
+    const former = await this.formers.find(cluster);
+    return !!former && former.cause !== 'Deleted' && sameJson(former.spec?.bootstrap, cluster.spec.bootstrap);
+  }
+
+  private async restoreFrom(
+    cluster: ClusterRecord,
+    source: RestoreSpec['source'],
+    dryRun: boolean,
+  ): Promise<HookResult> {
+    const { uid, namespace } = cluster;
+    const name = `${shortName(cluster.name, 46)}-bootstrap-${fingerprint([uid, source]).slice(0, 6)}`;
+    if (dryRun) return wait('Restoring', `This restores the cluster from ${source.backup ?? source.objectURL}`);
+    try {
+      const ended = await this.restores.findNamed({ namespace, name });
+      if (ended?.phase === 'Failed' && !ended.deletionRequestedAt) {
+        const remedy = `Correct spec.bootstrap.from, or try again with: etcdhub delete restore ${namespace}/${name}`;
+        return blocked('RestoreFailed', `${sentence(ended.work.message)} ${remedy}`);
+      }
+      if (!ended) await this.inventory.change(cluster, (manager) => this.begin(manager, cluster, name, source));
+      return wait('Restoring', `The EtcdRestore ${name} is putting its data in place`);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      return blocked('RestoreFailed', (inClusterTerms(error) as Refusal).message);
+    }
+  }
+
+  private async begin(
+    manager: EntityManager,
+    { namespace, name: clusterName, spec }: ClusterRecord,
+    name: string,
+    source: RestoreSpec['source'],
+  ): Promise<void> {
+    const { provider, context, targetNamespace } = spec;
+    const clusterTemplate = { clusterName, spec: { provider, context, targetNamespace } };
+    const row = await newColumns(manager, metadataSchema.parse({ namespace, name }), FROM_API);
+    await this.restores.begin(manager, row, restoreSpecSchema.parse({ source, clusterTemplate }), false);
+  }
+}

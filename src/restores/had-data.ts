@@ -1,0 +1,41 @@
+import { hasBegun, type ClusterRecord } from '../clusters/cluster.entity.js';
+import { blocked, type Holdup } from '../providers/hook-result.js';
+import type { ClusterSpec } from '../resources/cluster.js';
+import { qualifiedName } from '../resources/metadata.js';
+import type { EarlierData } from './name-history.js';
+
+type Edit = Partial<Pick<ClusterSpec, 'adopt' | 'provider' | 'context' | 'targetNamespace' | 'bootstrap'>>;
+
+const FLAGS = { provider: '--provider', context: '--context', targetNamespace: '--target-namespace' } as const;
+const PLACEMENT = Object.keys(FLAGS) as (keyof typeof FLAGS)[];
+
+/** How to make an edit, in the place where the cluster is declared. */
+function howToEdit(cluster: ClusterRecord, spec: Edit): string {
+  const { origin, namespace, name, setState, context } = cluster;
+  if (origin === 'resource')
+    return `run \`kubectl patch ehc ${name} -n ${namespace} --type merge -p '${JSON.stringify({ spec })}'\``;
+  if (origin === 'set')
+    return `give the EtcdClusterSet ${setState?.name} the override ${JSON.stringify(spec)} for context ${context}`;
+  const place = PLACEMENT.flatMap((field) => (spec[field] ? ` ${FLAGS[field]} ${spec[field]}` : []));
+  return `run \`etcdhub bootstrap ${qualifiedName(cluster)} ${spec.adopt ? '--adopt' : '--empty'}${place.join('')}\``;
+}
+
+function howToRestore(cluster: ClusterRecord, backup: string | undefined): string {
+  const { namespace, name, context, targetNamespace, provider } = cluster;
+  const place = `--context ${context}${targetNamespace === namespace ? '' : ` --target-namespace ${targetNamespace}`}`;
+  const restore = `run \`etcdhub restore ${backup ?? 'BACKUP_URL'} -n ${namespace} --as ${name} ${place}\``;
+  return hasBegun(cluster) || provider !== 'native' ? `delete this cluster and ${restore}` : restore;
+}
+
+/** Stops a creation, and gives the three ways on. */
+export function hadData(cluster: ClusterRecord, { sign, spec = {}, backup }: EarlierData): Holdup {
+  const elsewhere = PLACEMENT.filter((field) => spec[field] && spec[field] !== cluster.spec[field]);
+  const place = spec.connection ? {} : Object.fromEntries(elsewhere.map((field) => [field, spec[field]]));
+  const sentences = [
+    `${qualifiedName(cluster)} had data: ${sign}. The hub starts no empty cluster in its place`,
+    `To adopt it or its volumes, ${howToEdit(cluster, { ...place, adopt: true })}`,
+    `To restore it, ${howToRestore(cluster, backup)}`,
+    `To start empty (spec.bootstrap.empty), ${howToEdit(cluster, { bootstrap: { empty: true } })}`,
+  ];
+  return blocked('HadData', sentences.join('. '));
+}

@@ -1,0 +1,72 @@
+import { Injectable } from '@nestjs/common';
+import type { EntityManager } from 'typeorm';
+import type { BackupRecord } from '../backups/backup.entity.js';
+import { ClusterStore } from '../clusters/cluster-store.js';
+import { FormerClusters } from '../clusters/former-clusters.js';
+import { loginOf } from '../clusters/logins.js';
+import { ProviderRegistry } from '../providers/provider-registry.js';
+import type { ClusterSpec } from '../resources/cluster.js';
+import { removalOfFlag } from '../resources/etcd-releases.js';
+import type { PodSettings } from '../resources/pod-settings.js';
+import { SecretsService } from '../secrets/secrets.service.js';
+import { isEmpty } from '../support/json.js';
+import { sizedFor } from './sizing.js';
+
+/** A scratch pod must neither need a node of its own nor keep a member off one. */
+function withoutRepulsion(pod: PodSettings): PodSettings {
+  const { podAntiAffinity, ...affinity } = pod.affinity ?? {};
+  const terms = podAntiAffinity?.requiredDuringSchedulingIgnoredDuringExecution ?? [];
+  if (terms.length === 0) return pod;
+  const repelled = terms.flatMap(({ labelSelector }) => [
+    ...Object.keys(labelSelector?.matchLabels ?? {}),
+    ...(labelSelector?.matchExpressions ?? []).map(({ key }) => key),
+  ]);
+  const labels = Object.entries(pod.labels ?? {}).filter(([key]) => !repelled.includes(key));
+  return { ...pod, affinity, labels: Object.fromEntries(labels) };
+}
+
+/** Fills in what a restore's template leaves open, from the backup and from the cluster that it was taken of. */
+@Injectable()
+export class SourceDefaults {
+  constructor(
+    private readonly clusters: ClusterStore,
+    private readonly formers: FormerClusters,
+    private readonly providers: ProviderRegistry,
+    private readonly secrets: SecretsService,
+  ) {}
+
+  async complete(
+    manager: EntityManager,
+    template: ClusterSpec,
+    backup: BackupRecord | null,
+    isDrill: boolean,
+  ): Promise<ClusterSpec> {
+    const facts = backup?.phase === 'Completed' ? backup.facts : null;
+    const version = template.version ?? facts?.etcdVersion;
+    const source = backup && (await this.sourceSpec(manager, backup));
+    const inherited = source && {
+      image: source.image,
+      args: source.args?.filter((arg) => !removalOfFlag(arg, version)),
+      pod: source.pod && this.supportedPod(template, isDrill ? withoutRepulsion(source.pod) : source.pod),
+      // A scratch cluster's certificate is its login, and the password may have changed since the snapshot.
+      auth: isDrill ? undefined : await loginOf(this.secrets, backup.namespace, source),
+    };
+    const given = Object.fromEntries(Object.entries(template).filter(([, value]) => value !== undefined));
+    const spec = { ...template, ...inherited, ...given, version };
+    return facts ? sizedFor(facts.snapshotSizeBytes, spec, template) : spec;
+  }
+
+  private async sourceSpec(manager: EntityManager, backup: BackupRecord): Promise<ClusterSpec | undefined> {
+    const { namespace, source: name, clusterUid: uid } = backup;
+    if (!uid) return undefined;
+    const running = await this.clusters.find({ uid }, manager);
+    const former = running ? null : await this.formers.find({ namespace, name }, manager);
+    return running?.spec ?? ((former?.clusterUid === uid && former.spec) || undefined);
+  }
+
+  private supportedPod({ provider }: ClusterSpec, pod: PodSettings): PodSettings | undefined {
+    const { fields = [] } = this.providers.find(provider)?.supports ?? {};
+    const kept = Object.entries(pod).filter(([key]) => fields.includes('pod') || fields.includes(`pod.${key}`));
+    return isEmpty(kept) ? undefined : Object.fromEntries(kept);
+  }
+}

@@ -1,0 +1,67 @@
+import { Injectable } from '@nestjs/common';
+import type { ClusterRecord } from '../clusters/cluster.entity.js';
+import { ClustersService } from '../clusters/clusters.service.js';
+import { Inventory } from '../database/inventory.js';
+import { FROM_API } from '../database/stored-object.js';
+import { hasUsers } from '../etcd/auth.js';
+import { currentRevision, liftWriteStop, stopWrites } from '../etcd/maintenance.js';
+import { hasQuorum } from '../etcd/survey.js';
+import { EventsService } from '../events/events.service.js';
+import { EtcdSessions } from '../health/etcd-sessions.js';
+import { wait, type Holdup } from '../providers/hook-result.js';
+import { Failure } from '../support/errors.js';
+import { ALREADY_EXISTS, alreadyExists } from './restore-admission.js';
+import type { RestoreRecord } from './restore.entity.js';
+
+const FIRST_REVISION = 1;
+
+/** Takes away an empty cluster that started only because its resource was applied before that of its restore. */
+@Injectable()
+export class UnwrittenClusters {
+  constructor(
+    private readonly inventory: Inventory,
+    private readonly clusters: ClustersService,
+    private readonly sessions: EtcdSessions,
+    private readonly events: EventsService,
+  ) {}
+
+  /** Throws a `Failure` once the cluster has been written to. */
+  async remove(cluster: ClusterRecord, restore: RestoreRecord): Promise<Holdup> {
+    const going = wait('Replacing', `Removing the empty cluster ${cluster.name}`, 500);
+    if (cluster.deletionRequestedAt) return going;
+    if (cluster.spec.paused) return wait('Paused', `The cluster ${cluster.name} has spec.paused set`);
+    if (!(await this.closeIfUnwritten(cluster)))
+      return wait('Replacing', `Waiting for ${cluster.name} to answer, to see that it is empty`, 500);
+    await this.inventory.change(cluster, async (manager) => {
+      // Its resource lets go of it, and takes the restored cluster in its place.
+      const spec = { ...cluster.spec, deletionPolicy: 'Delete', finalBackup: undefined } as const;
+      await this.clusters.edit(manager, cluster, {
+        ...FROM_API,
+        origin: 'released',
+        spec,
+        deletionRequestedAt: new Date(),
+      });
+      const message = `Nothing has been written to it, so it makes way for the EtcdRestore ${restore.name}`;
+      await this.events.record(cluster, { type: 'Normal', reason: 'Replacing', message }, manager);
+    });
+    return going;
+  }
+
+  /** Writes are stopped before the last look, so that none can be acknowledged and then lost. */
+  private closeIfUnwritten(cluster: ClusterRecord): Promise<boolean> {
+    return this.sessions.visit(cluster, async (visit) => {
+      const { members } = visit.observation;
+      const member = hasQuorum(visit.observation) && members.find(({ healthy }) => healthy);
+      const client = member && visit.clientOf(member.id);
+      if (!client) return false;
+      const isUnwritten = async (): Promise<boolean> =>
+        (await currentRevision(client)) === FIRST_REVISION && !(await hasUsers(client));
+      if (await isUnwritten()) {
+        await stopWrites(client);
+        if (await isUnwritten()) return true;
+      }
+      await liftWriteStop(client);
+      throw new Failure(ALREADY_EXISTS, alreadyExists(cluster));
+    });
+  }
+}

@@ -1,0 +1,33 @@
+import { z } from 'zod';
+import type { FormerCluster } from '../clusters/former-cluster.entity.js';
+import type { ClusterStatus } from '../resources/cluster-status.js';
+import type { ClusterManifest } from '../resources/cluster.js';
+import { dnsLabel } from '../resources/metadata.js';
+import type { Resource } from './followed-kind.js';
+
+const writtenSchema = z.object({
+  clusterId: z.string(),
+  placement: z.object({ context: dnsLabel.optional(), provider: dnsLabel }),
+  runningSpec: z.object({ targetNamespace: dnsLabel.optional() }).optional(),
+  observedGeneration: z.int().optional(),
+  observedAt: z.iso.datetime().optional(),
+});
+
+/** What a status says of a cluster that has run. It stays until another has, since it may be all that tells of that one. */
+export function whereDataWas(written: Partial<ClusterStatus> | undefined): Partial<ClusterStatus> {
+  const { clusterId, placement, runningSpec } = written ?? {};
+  return clusterId ? { clusterId, placement, runningSpec } : {};
+}
+
+/** The cluster that an earlier hub has written into the status of a resource which this one has no record of. */
+export function lostClusterOf(resource: Resource, { metadata, spec }: ClusterManifest): FormerCluster | undefined {
+  const written = writtenSchema.safeParse(resource.status).data;
+  if (!written) return undefined;
+  const { namespace, name } = metadata;
+  const { placement, runningSpec, observedAt = 0, observedGeneration } = written;
+  const targetNamespace = runningSpec?.targetNamespace ?? spec.targetNamespace ?? namespace;
+  // An edit since that status may have named a backup on purpose.
+  const bootstrap = observedGeneration === resource.metadata.generation ? spec.bootstrap : undefined;
+  const ran = { ...spec, ...placement, targetNamespace, bootstrap };
+  return { namespace, name, cause: 'DatabaseLost', endedAt: new Date(observedAt), clusterUid: null, spec: ran };
+}
