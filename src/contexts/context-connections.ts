@@ -39,10 +39,13 @@ const ANOTHER_CLUSTER =
 @Injectable()
 export class ContextConnections extends EventEmitter<ConnectionEvents> implements OnModuleInit, OnApplicationShutdown {
   private readonly connections = new Map<string, ContextConnection>();
-  private readonly refusals = new Map<string, string>();
+  private readonly refusals = new Map<string, { kubeconfigVersion: string; message: string }>();
   private rows = new Map<string, Pick<ContextRecord, 'kubeconfigVersion' | 'allowedNamespaces'>>();
   private readonly probeIntervalMs: number;
   private readonly oneAtATime = pLimit(1);
+  /** A refresh that has yet to begin, and so will do for whoever asks now. */
+  private nextRefresh?: Promise<void>;
+  private retriesRefused = false;
   /** At a start, so that the probes of many contexts do not make one another miss their deadlines. */
   private readonly probes = new Turnstile(8, 200);
   private stopped = false;
@@ -68,6 +71,8 @@ export class ContextConnections extends EventEmitter<ConnectionEvents> implement
     });
     await this.refresh();
     const probeAll = async (): Promise<void> => {
+      // A file that a refused kubeconfig names may have appeared, and its status must not go stale.
+      this.retriesRefused = true;
       await this.refresh();
       // All at once, the probes of many contexts would hold up everything else for a moment.
       const spacingMs = Math.min((0.9 * this.probeIntervalMs) / this.connections.size, WIDEST_PROBE_SPACING_MS);
@@ -86,9 +91,9 @@ export class ContextConnections extends EventEmitter<ConnectionEvents> implement
 
   /** The connection, or why the context cannot be used now. Waits only for a new connection's first probe. */
   async usable(name: string): Promise<ContextConnection | string> {
-    if (!this.connections.has(name)) await this.refresh();
+    if (!this.connections.has(name) && !this.refusals.has(name)) await this.refresh();
     const connection = this.connections.get(name);
-    if (!connection) return this.refusals.get(name) ?? 'it is not registered';
+    if (!connection) return this.refusals.get(name)?.message ?? 'it is not registered';
     if (!connection.probed) await connection.probing;
     return connection.probed?.reachable ? connection : (connection.probed?.message ?? 'it has not been probed');
   }
@@ -126,7 +131,9 @@ export class ContextConnections extends EventEmitter<ConnectionEvents> implement
 
   /** Makes the connections match the table. */
   private refresh(): Promise<void> {
-    return this.oneAtATime(async () => {
+    return (this.nextRefresh ??= this.oneAtATime(async () => {
+      const { retriesRefused } = this;
+      [this.nextRefresh, this.retriesRefused] = [undefined, false];
       const select = { name: true, kubeconfigVersion: true, allowedNamespaces: true };
       const rows = await this.dataSource.manager.find(ContextRecord, { select });
       this.rows = new Map(rows.map((row) => [row.name, row]));
@@ -136,11 +143,15 @@ export class ContextConnections extends EventEmitter<ConnectionEvents> implement
         connection.client.close();
         this.connections.delete(name);
       }
-      const missing = rows.map(({ name }) => name).filter((name) => !this.connections.has(name));
+      for (const [name, { kubeconfigVersion }] of this.refusals)
+        if (this.rows.get(name)?.kubeconfigVersion !== kubeconfigVersion) this.refusals.delete(name);
+      const missing = rows
+        .map(({ name }) => name)
+        .filter((name) => !this.connections.has(name) && (retriesRefused || !this.refusals.has(name)));
       if (missing.length === 0) return;
       for (const record of await this.dataSource.manager.findBy(ContextRecord, { name: In(missing) }))
         if (!this.stopped) await this.connect(record);
-    });
+    }));
   }
 
   private async connect(record: ContextRecord): Promise<void> {
@@ -151,7 +162,7 @@ export class ContextConnections extends EventEmitter<ConnectionEvents> implement
       // The settings may have been tightened since it was stored.
       await this.check(kubeconfig);
     } catch (error) {
-      this.refusals.set(name, messageOf(error));
+      this.refusals.set(name, { kubeconfigVersion: record.kubeconfigVersion, message: messageOf(error) });
       return this.record(record, { reachable: false, message: messageOf(error), operators: [] }, []);
     }
     this.refusals.delete(name);
