@@ -42,10 +42,10 @@ export class Caller {
       : grants.flatMap(({ namespaces = [] }) => namespaces);
   }
 
-  /** Whose share of the hub its requests use. Tokens for the same namespaces have one between them. */
+  /** Whose share of the hub its requests use. It goes by a namespace, so that more tokens bring no more shares. */
   get tenant(): string {
-    const namespaces = this.within('operator');
-    return namespaces?.length ? `namespaces ${[...new Set(namespaces)].sort().join()}` : `caller ${this.name}`;
+    const [first] = this.within('operator')?.sort() ?? [];
+    return first ? `namespace ${first}` : `caller ${this.name}`;
   }
 
   /** Without a namespace: in the whole hub. */

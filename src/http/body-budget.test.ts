@@ -1,19 +1,36 @@
 import { setImmediate as settle } from 'node:timers/promises';
 import { expect, it } from 'vitest';
 import { MAX_INPUT_BYTES } from '../resources/input-limits.js';
-import { BodyBudget } from './body-budget.js';
+import { BodyBudget, PARSING } from './body-budget.js';
 
-it('admits large bodies in turn and small ones at once, and refuses past a full queue', async () => {
-  const budget = new BodyBudget();
-  const [admitted, releases] = [[] as number[], [] as (() => void)[]];
-  for (let index = 0; index < 102; index += 1)
-    void budget.take(MAX_INPUT_BYTES, (release) => releases.push(release)).then(() => admitted.push(index));
-  await budget.take(1000, () => undefined);
-  await expect(budget.take(MAX_INPUT_BYTES, () => undefined)).rejects.toMatchObject({ code: 'TooManyRequests' });
-  expect(admitted).toEqual([0, 1]);
+function budgetWithLog() {
+  const budget = new BodyBudget(PARSING);
+  const [admitted, releases] = [[] as string[], new Map<string, () => void>()];
+  /** A request's name begins with its tenant's. */
+  const send = (name: string, bytes = MAX_INPUT_BYTES) =>
+    budget.take(name[0]!, bytes, (release) => releases.set(name, release)).then(() => admitted.push(name));
+  const end = async (...names: string[]) => {
+    for (const name of names) releases.get(name)!();
+    await settle();
+  };
+  return { admitted, send, end };
+}
 
+it("admits a tenant's large bodies in turn and small ones at once, and refuses past its full queue", async () => {
+  const { admitted, send, end } = budgetWithLog();
+  for (let index = 0; index <= 100; index += 1) void send(`a${index}`);
+  await send('a-small', 1000);
+  await expect(send('a-more')).rejects.toMatchObject({ code: 'TooManyRequests' });
+  await send('b0');
   // The sender of the next in line has gone.
-  for (const index of [2, 0]) releases[index]!();
-  await settle();
-  expect(admitted).toEqual([0, 1, 3]);
+  await end('a1', 'a0');
+  expect(admitted).toEqual(['a-small', 'a0', 'b0', 'a2']);
+});
+
+it('has room for a Secret beside the largest bodies, and gives tenants turns', async () => {
+  const { admitted, send, end } = budgetWithLog();
+  for (const name of ['a0', 'a1', 'b0', 'b1', 'c0']) void send(name);
+  await send('d-secret', 2 ** 20);
+  await end('d-secret', 'a0');
+  expect(admitted).toEqual(['a0', 'b0', 'd-secret', 'c0']);
 });

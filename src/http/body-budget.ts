@@ -1,47 +1,84 @@
 import { MAX_INPUT_BYTES } from '../resources/input-limits.js';
 import { Overload } from '../support/errors.js';
 
-/** Parsed, a body can take thirty times its size. */
-const BYTES_AT_ONCE = 2 * MAX_INPUT_BYTES;
 /** An ordinary request never waits behind large ones. */
 const SMALL_BYTES = 32 * 1024;
+/** Holds any Secret or kubeconfig. Bodies up to this size have room beside the larger ones. */
+const MEDIUM_BYTES = MAX_INPUT_BYTES / 4;
+const MEDIUM_ROOM_BYTES = MAX_INPUT_BYTES;
 const MAX_WAITING = 100;
 
+export interface BudgetLimits {
+  bytes: number;
+  bytesPerTenant: number;
+}
+
+/** For bodies as they arrive. A sender can stall for as long as a request may take. */
+export const READING: BudgetLimits = { bytes: 16 * MAX_INPUT_BYTES, bytesPerTenant: 2 * MAX_INPUT_BYTES };
+/** For bodies that have arrived. Parsed, one can take thirty times its size. */
+export const PARSING: BudgetLimits = { bytes: 2 * MAX_INPUT_BYTES, bytesPerTenant: MAX_INPUT_BYTES };
+
 interface Claim {
+  tenant: string;
   bytes: number;
   admit(): void;
 }
 
-/** Bounds the request bodies in memory. One that has to wait stays unread, in its sender's buffers. */
+function sumOf(claims: Claim[]): number {
+  return claims.reduce((sum, { bytes }) => sum + bytes, 0);
+}
+
+/** Bounds the request bodies in memory, and each tenant's share of them. */
 export class BodyBudget {
   private readonly admitted = new Set<Claim>();
   private readonly waiting = new Set<Claim>();
 
-  /** Resolves when the body may be read. `onEnd` is given what to call when its request is over, however it ends. */
-  async take(declaredBytes: number, onEnd: (release: () => void) => void): Promise<void> {
+  constructor(private readonly limits: BudgetLimits) {}
+
+  /** Resolves when the request may go on. `onEnd` is given what to call when it is over, however it ends. */
+  async take(tenant: string, bytes: number, onEnd: (release: () => void) => void): Promise<void> {
     // One that is too large is refused unread.
-    if (declaredBytes <= SMALL_BYTES || declaredBytes > MAX_INPUT_BYTES) return;
-    if (this.waiting.size >= MAX_WAITING)
-      throw new Overload(`${MAX_WAITING} large requests are waiting. Try again shortly.`, 5);
+    if (bytes <= SMALL_BYTES || bytes > MAX_INPUT_BYTES) return;
+    if ([...this.waiting].filter((claim) => claim.tenant === tenant).length >= MAX_WAITING)
+      throw new Overload(`${MAX_WAITING} of your large requests are waiting. Try again shortly.`, 5);
     await new Promise<void>((admit) => {
-      const claim = { bytes: declaredBytes, admit };
+      const claim = { tenant, bytes, admit };
       this.waiting.add(claim);
       onEnd(() => {
         this.waiting.delete(claim);
-        this.admitted.delete(claim);
+        if (this.admitted.delete(claim)) this.sendToBack(tenant);
         this.admitNext();
       });
       this.admitNext();
     });
   }
 
+  /** So that tenants take turns. */
+  private sendToBack(tenant: string): void {
+    for (const claim of [...this.waiting].filter((one) => one.tenant === tenant)) {
+      this.waiting.delete(claim);
+      this.waiting.add(claim);
+    }
+  }
+
   private admitNext(): void {
-    let inUse = [...this.admitted].reduce((sum, { bytes }) => sum + bytes, 0);
+    const passedOver = new Set<string>();
     for (const claim of this.waiting) {
-      if ((inUse += claim.bytes) > BYTES_AT_ONCE) return;
+      if (passedOver.has(claim.tenant) || !this.hasRoomFor(claim)) {
+        passedOver.add(claim.tenant);
+        continue;
+      }
       this.waiting.delete(claim);
       this.admitted.add(claim);
       claim.admit();
     }
+  }
+
+  private hasRoomFor(claim: Claim): boolean {
+    const all = [...this.admitted, claim];
+    const room = this.limits.bytes + (claim.bytes <= MEDIUM_BYTES ? MEDIUM_ROOM_BYTES : 0);
+    return (
+      sumOf(all) <= room && sumOf(all.filter(({ tenant }) => tenant === claim.tenant)) <= this.limits.bytesPerTenant
+    );
   }
 }

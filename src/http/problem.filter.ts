@@ -7,7 +7,7 @@ import { LOG, type Log } from '../config/log.js';
 import { isDatabaseOutage } from '../database/outage.js';
 import { MAX_INPUT_BYTES } from '../resources/input-limits.js';
 import { messageOf, Overload, Refusal } from '../support/errors.js';
-import { problem, PROBLEM_TYPE, STATUS_BY_REFUSAL, type Problem } from './problem.js';
+import { NO_SUCH_ROUTE, problem, PROBLEM_TYPE, STATUS_BY_REFUSAL, type Problem } from './problem.js';
 
 /** The status of an error that Nest or Fastify raised about the request itself. */
 function frameworkStatus(error: unknown): number | undefined {
@@ -56,7 +56,7 @@ export class ProblemFilter implements ExceptionFilter {
     if (error instanceof Refusal)
       return problem(STATUS_BY_REFUSAL[error.code], error.code, error.message, error.problems);
     const status = frameworkStatus(error) ?? 500;
-    if (status === 404) return problem(status, 'NotFound', 'There is no such route. See /api/docs.');
+    if (status === 404) return problem(status, 'NotFound', NO_SUCH_ROUTE);
     if (status === 413) {
       return problem(status, 'TooLarge', `A request may be ${MAX_INPUT_BYTES / 2 ** 20} MiB. Send it in parts.`);
     }

@@ -4,6 +4,8 @@ import type { FieldProblem, RefusalCode } from '../support/errors.js';
 
 export const PROBLEM_TYPE = 'application/problem+json';
 
+export const NO_SUCH_ROUTE = 'There is no such route. See /api/docs.';
+
 /** RFC 9457. */
 export const problemSchema = z.object({
   type: z.string(),

@@ -10,7 +10,7 @@ import type { Settings } from '../config/settings.js';
 import { MAX_INPUT_BYTES } from '../resources/input-limits.js';
 import { HUB_VERSION } from '../support/version.js';
 import { componentSchemas } from './api-docs.js';
-import { BodyBudget } from './body-budget.js';
+import { admitBodies } from './body-admission.js';
 import { serveDashboard } from './dashboard.js';
 import { sendProblem } from './problem.filter.js';
 import { problem } from './problem.js';
@@ -54,17 +54,7 @@ export async function createServer(root: DynamicModule, settings: Settings, log:
   });
   if (certificate) followRenewals(app.getHttpServer() as Server, settings, certificate, log);
   const fastify = adapter.getInstance();
-  // Nest's guards run after the body has been read, which would let strangers fill the hub's memory.
-  const authenticator = app.get(Authenticator);
-  const budget = new BodyBudget();
-  fastify.addHook('preParsing', async (request, { raw: response }) => {
-    if (request.method === 'GET' || request.method === 'HEAD') return;
-    await authenticator.callerOf(request);
-    const { 'content-length': length, 'transfer-encoding': chunked } = request.headers;
-    await budget.take(chunked ? MAX_INPUT_BYTES : Number(length ?? 0), (release) =>
-      response.destroyed ? release() : response.once('close', release),
-    );
-  });
+  admitBodies(fastify, app.get(Authenticator));
   // One reader takes JSON and YAML, whatever the content type.
   fastify.removeAllContentTypeParsers();
   fastify.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, body, done) => done(null, body));

@@ -1,0 +1,46 @@
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { checkAccess, ruleInConfig } from '../auth/access.guard.js';
+import type { Authenticator } from '../auth/authenticator.js';
+import { MAX_INPUT_BYTES } from '../resources/input-limits.js';
+import { Refusal } from '../support/errors.js';
+import { BodyBudget, PARSING, READING } from './body-budget.js';
+import { NO_SUCH_ROUTE } from './problem.js';
+
+function onClose({ raw: response }: FastifyReply, release: () => void): void {
+  if (response.destroyed) release();
+  else response.once('close', release);
+}
+
+/** Nest's guards run after the body has been read, which would let anyone with a token take the hub's memory. */
+export function admitBodies(fastify: FastifyInstance, authenticator: Authenticator): void {
+  const [reading, parsing] = [new BodyBudget(READING), new BodyBudget(PARSING)];
+  const releases = new WeakMap<FastifyRequest, () => void>();
+
+  fastify.addHook('preParsing', async (request, reply) => {
+    if (request.method === 'GET' || request.method === 'HEAD') return;
+    const caller = await authenticator.callerOf(request);
+    if (request.is404) throw new Refusal('NotFound', NO_SUCH_ROUTE);
+    checkAccess(ruleInConfig(request.routeOptions.config), caller, request.params as { namespace?: string });
+    const { 'content-length': length, 'transfer-encoding': chunked } = request.headers;
+    await reading.take(caller.tenant, chunked ? MAX_INPUT_BYTES : Number(length ?? 0), (release) =>
+      onClose(reply, release),
+    );
+  });
+
+  fastify.addHook('preHandler', async (request, reply) => {
+    if (!Buffer.isBuffer(request.body)) return;
+    const { tenant } = await authenticator.callerOf(request);
+    let isAdmitted = false;
+    await parsing.take(tenant, request.body.length, (release) => {
+      releases.set(request, release);
+      // A handler goes on when its client has gone.
+      onClose(reply, () => isAdmitted || release());
+    });
+    isAdmitted = true;
+  });
+
+  fastify.addHook('onSend', (request, _reply, _payload, done) => {
+    releases.get(request)?.();
+    done();
+  });
+}
