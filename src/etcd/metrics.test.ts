@@ -1,5 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { expect, it } from 'vitest';
+import { quantileOf } from './histograms.js';
 import { familyIn, gaugeIn, unzipped } from './metrics.js';
 
 const TEXT = ['size 1', '# HELP size_max The size, at most', 'size_max 2', 'wait{to="a"} 3', 'wait{to="é"} 4'].join(
@@ -30,4 +31,10 @@ it("unzips a body of several parts, whose trailer gives only the last one's size
 it('refuses a body that unzips to more than 8 MiB, or is cut short', () => {
   expect(() => unzipped(gzipSync(Buffer.alloc(9 * 2 ** 20)))).toThrow(RangeError);
   expect(() => unzipped(gzipSync(TEXT).subarray(0, -10))).toThrow('unexpected end');
+});
+
+it('reads a bounded part of a family, and no figure that Postgres could not store', () => {
+  expect(familyIn(Buffer.from('a_total 1\n'.repeat(500_000)), 'a_total').length).toBeLessThanOrEqual(128 * 1024);
+  expect(gaugeIn(Buffer.from('a_bytes 1e300\n'), 'a_bytes')).toBeUndefined();
+  expect(quantileOf(0.99, { bounds: [1e300, Infinity], counts: [1, 1] })).toBeUndefined();
 });
