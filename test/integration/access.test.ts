@@ -60,6 +60,7 @@ describe('every route', () => {
     ['post /(apply|operations/{id}/(cancel|resume))', those(/^(operator|admin)/)],
     ['(get|post|delete) /(audit|tokens|tokens/{name})', those(/^admin/)],
     ['(put|delete) /contexts/{name}', ['admin']],
+    ['(get|post) /unconfirmed(/confirm)?', ['admin']],
     ['get /contexts/{name}/discovery', ['operator', 'admin']],
     [`get ${ONE}/(keys|snapshot)`, ['viewer with keys', 'operator here with keys']],
     ['get /namespaces/{namespace}/storedbackups', operatorsHere],
