@@ -6,7 +6,7 @@ const LAYERS = [
   ['schedules', 'operations'],
   ['restores'],
   ['backups'],
-  ['reconcile', 'sets', 'discovery', 'history', 'findings'],
+  ['reconcile', 'sets', 'discovery', 'history', 'findings', 'lineage'],
   ['health'],
   ['clusters'],
   ['contexts', 'secrets', 'events', 'admin'],

@@ -7,6 +7,7 @@ import { ContextSecrets1798600000000 } from './1798600000000-context-secrets.js'
 import { Replicas1798700000000 } from './1798700000000-replicas.js';
 import { Access1798800000000 } from './1798800000000-access.js';
 import { Moves1798900000000 } from './1798900000000-moves.js';
+import { Lineage1799010000000 } from './1799010000000-lineage.js';
 import { FormerClusters1799040000000 } from './1799040000000-former-clusters.js';
 
 /** Oldest first. A released migration is never edited. */
@@ -20,5 +21,6 @@ export const migrations = [
   Replicas1798700000000,
   Access1798800000000,
   Moves1798900000000,
+  Lineage1799010000000,
   FormerClusters1799040000000,
 ];

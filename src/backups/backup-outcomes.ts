@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { LessThan, type EntityManager } from 'typeorm';
+import { IsNull, LessThan, type EntityManager } from 'typeorm';
 import { checkNotBeingDeleted } from '../database/editing.js';
 import { Inventory } from '../database/inventory.js';
 import { EventsService } from '../events/events.service.js';
@@ -12,7 +12,9 @@ import { Refusal } from '../support/errors.js';
 import { count, formatBytes, storableText } from '../support/words.js';
 import { mayHaveLeftovers, type BackupRecord } from './backup.entity.js';
 import { BackupsService } from './backups.service.js';
+import { ClusterBackups } from './cluster-backups.js';
 import { flagFor } from './flags.js';
+import { findLastGood } from './good-backups.js';
 
 export interface Fault {
   reason: string;
@@ -33,6 +35,7 @@ export class BackupOutcomes {
   constructor(
     private readonly inventory: Inventory,
     private readonly backups: BackupsService,
+    private readonly ofClusters: ClusterBackups,
     private readonly events: EventsService,
   ) {}
 
@@ -83,7 +86,7 @@ export class BackupOutcomes {
     });
   }
 
-  /** Takes a backup that was flagged for its size as good. Later ones are then measured against it. */
+  /** Takes a backup, and the data in it, as good. Later ones are then measured against it. */
   async accept(manager: EntityManager, name: ObjectName): Promise<EtcdBackup> {
     const backup = await this.backups.require(name, manager);
     requireCompleted(backup);
@@ -97,6 +100,7 @@ export class BackupOutcomes {
       const message = `${backup.name} was accepted as good`;
       await this.tell(manager, backup, { type: 'Normal', reason: 'BackupAccepted', message });
     }
+    await this.ofClusters.acceptDataOf(manager, backup);
     return this.backups.present(backup);
   }
 
@@ -110,14 +114,12 @@ export class BackupOutcomes {
     });
   }
 
-  /** By the source's name, so that a cluster which has been made again, empty, is measured against the old one. */
+  /** It is measured against the same data only. Retention has its own rule for data that has been replaced. */
   private async judge(manager: EntityManager, backup: BackupRecord): Promise<BackupFlag | null> {
-    const { namespace, source, takenAt, facts } = backup;
-    const earlier = await this.backups.lastGood(
-      { namespace, source, takenAt: LessThan(takenAt ?? new Date()) },
-      manager,
-    );
-    return flagFor(facts?.keyCount ?? 0, earlier?.facts ? { name: earlier.name, ...earlier.facts } : undefined);
+    const { namespace, source, clusterUid, takenAt, facts } = backup;
+    const same = { namespace, lineage: facts?.lineage ?? IsNull(), takenAt: LessThan(takenAt ?? new Date()) };
+    const earlier = await findLastGood(manager, { ...same, source }, ...(clusterUid ? [{ ...same, clusterUid }] : []));
+    return flagFor(facts ?? { keyCount: 0 }, earlier?.facts ? { name: earlier.name, ...earlier.facts } : undefined);
   }
 
   private end(

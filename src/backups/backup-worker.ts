@@ -15,6 +15,7 @@ import { BackupOutcomes } from './backup-outcomes.js';
 import { BackupRecord, mayHaveLeftovers } from './backup.entity.js';
 import { BackupsService } from './backups.service.js';
 import { SharedFolder } from './shared-folder.js';
+import { SnapshotOrigins } from './snapshot-origins.js';
 import { SnapshotSources } from './snapshot-sources.js';
 import { SECRET_MISSING } from './stores.js';
 import { Uploads } from './uploads.js';
@@ -41,6 +42,7 @@ export class BackupWorker implements Worker {
     private readonly uploads: Uploads,
     private readonly folder: SharedFolder,
     private readonly sources: SnapshotSources,
+    private readonly origins: SnapshotOrigins,
     private readonly clusters: ClusterStore,
     @Inject(SETTINGS) settings: Settings,
   ) {
@@ -116,7 +118,13 @@ export class BackupWorker implements Worker {
         this.uploads.use(backup, running.signal, (upload) =>
           upload.run(running, (write) => {
             if (!cluster) throw new Failure('ClusterGone', `The cluster ${source} has been deleted.`);
-            return this.sources.use(cluster, work.failures, running.signal, write);
+            return this.sources.use(
+              cluster,
+              work.failures,
+              running.signal,
+              (from) => write({ ...from, findOrigin: () => this.origins.of(backup, from) }),
+              { evenWithoutQuorum: !work.forOperation },
+            );
           }),
         ),
     );

@@ -45,6 +45,8 @@ export class BackupRecord extends DeclaredObject {
   @Column('jsonb', { nullable: true }) progress!: WorkProgress | null;
   /** Of the last upload. They are proven only once the backup has completed. */
   @Column('jsonb', { nullable: true }) facts!: SnapshotFacts | null;
+  /** Postgres copies it from the facts, for queries. */
+  @Column({ type: 'text', nullable: true, insert: false, update: false }) lineage!: string | null;
   /** The time of its snapshot, once it has completed. */
   @Column('timestamptz', { name: 'taken_at', nullable: true }) takenAt!: Date | null;
   @Column('jsonb', { nullable: true }) flag!: BackupFlag | null;

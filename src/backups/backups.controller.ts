@@ -63,7 +63,7 @@ export class BackupsController extends objectRoutes('EtcdBackup', {
   @Needs('operator')
   @Audited('accept', 'EtcdBackup')
   @HttpCode(200)
-  @Documented('Take a backup that was flagged Empty or Smaller as good', {
+  @Documented('Take a backup that is flagged Empty, Smaller or NoQuorum as good, and accept data that has changed', {
     query: writeQuerySchema,
     returns: 'EtcdBackup',
   })

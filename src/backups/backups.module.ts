@@ -5,6 +5,7 @@ import { FindingsModule } from '../findings/finding-store.js';
 import { HealthModule } from '../health/health.module.js';
 import { ObjectWrites } from '../http/object-writes.js';
 import { JobsModule } from '../jobs/jobs.js';
+import { LineageModule } from '../lineage/lineage.module.js';
 import { ReconcileModule } from '../reconcile/reconcile.module.js';
 import { BackupChecks } from './backup-checks.js';
 import { BackupCleaner } from './backup-cleaner.js';
@@ -14,8 +15,10 @@ import { BackupWorker } from './backup-worker.js';
 import { BackupRecord } from './backup.entity.js';
 import { BackupsController } from './backups.controller.js';
 import { BackupsService } from './backups.service.js';
+import { ClusterBackups } from './cluster-backups.js';
 import { FinalBackups } from './final-backups.js';
 import { SharedFolder } from './shared-folder.js';
+import { SnapshotOrigins } from './snapshot-origins.js';
 import { SnapshotSources } from './snapshot-sources.js';
 import { Stores } from './stores.js';
 import { Uploads } from './uploads.js';
@@ -29,10 +32,22 @@ const SHARED = [BackupsService, BackupChecks, BackupOutcomes, SnapshotSources, S
     FindingsModule,
     HealthModule,
     JobsModule,
+    LineageModule,
     ReconcileModule,
   ],
   controllers: [BackupsController],
-  providers: [...SHARED, BackupCleaner, BackupReader, BackupWorker, FinalBackups, SharedFolder, Uploads, ObjectWrites],
+  providers: [
+    ...SHARED,
+    BackupCleaner,
+    BackupReader,
+    BackupWorker,
+    ClusterBackups,
+    FinalBackups,
+    SharedFolder,
+    SnapshotOrigins,
+    Uploads,
+    ObjectWrites,
+  ],
   exports: SHARED,
 })
 export class BackupsModule {}

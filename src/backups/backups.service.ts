@@ -1,35 +1,28 @@
 import { Injectable } from '@nestjs/common';
 import { DataSource, IsNull, Not, type EntityManager, type FindOptionsWhere } from 'typeorm';
-import { ClusterStore } from '../clusters/cluster-store.js';
 import { ChangeFeed } from '../database/change-feed.js';
 import { DeclaredObjects, type NewColumns } from '../database/declared-objects.js';
 import { FROM_API, newColumns, type Edit } from '../database/stored-object.js';
 import { Jobs } from '../jobs/jobs.js';
 import { parseEndpoint } from '../resources/address.js';
 import type { BackupManifest, BackupSpec, EtcdBackup } from '../resources/backup.js';
-import type { LastBackup } from '../resources/cluster-status.js';
 import type { ListQuery, Page } from '../resources/listing.js';
 import { metadataSchema, type Metadata } from '../resources/metadata.js';
 import { faultInObjectUrl } from '../resources/object-url.js';
 import { renderTemplate, stampedName } from '../resources/url-template.js';
 import { problemIf, refuse, type FieldProblem } from '../support/errors.js';
-import { sameJson } from '../support/json.js';
 import { quote, shortName } from '../support/words.js';
 import { BackupChecks, unknownSource } from './backup-checks.js';
 import { presentBackup } from './backup-view.js';
 import { BackupRecord, clusterNameOf, type BackupWork } from './backup.entity.js';
+import { ClusterBackups } from './cluster-backups.js';
+import { findLastGood } from './good-backups.js';
 import { ALREADY_FINISHED, backupAsReported } from './reported.js';
 
 /** Runs in the transaction that changed a backup's phase, flag or drill, or asked for its deletion. */
 export type BackupListener = (manager: EntityManager, backup: BackupRecord, completed: boolean) => Promise<void>;
 
 type Maker = Partial<Pick<BackupRecord, 'scheduleUid' | 'finalForGeneration'>> & Pick<BackupWork, 'forOperation'>;
-
-const GOOD = { phase: 'Completed', flag: IsNull(), deletionRequestedAt: IsNull() } as const;
-
-export function summaryOf(backup: BackupRecord | null): LastBackup | null {
-  return backup?.takenAt ? { name: backup.name, time: backup.takenAt.toISOString() } : null;
-}
 
 function renderUrl({ destination }: BackupSpec, row: NewColumns, source: string): string {
   const clusterName = clusterNameOf({ source }) ?? parseEndpoint(source)?.host ?? '';
@@ -52,7 +45,7 @@ export class BackupsService extends DeclaredObjects<'EtcdBackup', BackupRecord, 
     dataSource: DataSource,
     changes: ChangeFeed,
     private readonly checks: BackupChecks,
-    private readonly clusters: ClusterStore,
+    private readonly ofClusters: ClusterBackups,
     private readonly jobs: Jobs,
   ) {
     super(dataSource, changes);
@@ -66,7 +59,7 @@ export class BackupsService extends DeclaredObjects<'EtcdBackup', BackupRecord, 
   }
 
   lastGood(where: FindOptionsWhere<BackupRecord>, manager = this.dataSource.manager): Promise<BackupRecord | null> {
-    return manager.findOne(BackupRecord, { where: { ...where, ...GOOD }, order: { takenAt: 'DESC' } });
+    return findLastGood(manager, where);
   }
 
   unfinished(): Promise<{ uid: string }[]> {
@@ -159,11 +152,7 @@ export class BackupsService extends DeclaredObjects<'EtcdBackup', BackupRecord, 
   }
 
   private async spreadNews(manager: EntityManager, backup: BackupRecord, completed: boolean): Promise<void> {
-    const cluster = backup.clusterUid && (await this.clusters.find({ uid: backup.clusterUid }, manager));
-    if (cluster) {
-      const lastBackup = summaryOf(await this.lastGood({ clusterUid: cluster.uid }, manager));
-      if (!sameJson(lastBackup, cluster.lastBackup)) await this.clusters.note(manager, cluster, { lastBackup });
-    }
+    await this.ofClusters.follow(manager, backup, completed);
     for (const listener of this.listeners) await listener(manager, backup, completed);
   }
 }

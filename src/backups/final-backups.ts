@@ -12,6 +12,10 @@ import { BackupsService } from './backups.service.js';
 const RETRY_MS = 60_000;
 const WAY_OUT = 'Nothing is deleted without it. Correct spec.finalBackup, or remove it.';
 
+function hasQuorumSince({ reading }: ClusterRecord, { work }: BackupRecord): boolean {
+  return (reading?.detail.lastQuorum?.time ?? '') > (work.completionTime ?? '');
+}
+
 /** Holds a cluster's deletion until the backup that it asks for has completed. */
 @Injectable()
 export class FinalBackups {
@@ -28,9 +32,16 @@ export class FinalBackups {
     const neverMade = !progress.applied && progress.published.endpoints.length === 0 && !spec.connection;
     if (!spec.finalBackup || neverMade) return done;
     try {
-      const { name, phase, work } = await this.inventory.change(cluster, (manager) =>
+      const { name, phase, work, flag } = await this.inventory.change(cluster, (manager) =>
         this.currentFor(manager, cluster),
       );
+      if (flag?.reason === 'NoQuorum') {
+        const accept = `To go on with it all the same, run: etcdhub backup accept ${cluster.namespace}/${name}`;
+        return blocked(
+          'FinalBackupFlagged',
+          `${name}: ${flag.message}. Another is taken once quorum is back. ${accept}`,
+        );
+      }
       if (phase === 'Completed') return done;
       if (phase === 'BackingUp') return wait('FinalBackup', `Waiting for the final backup ${name}`, 500);
       return blocked('FinalBackupFailed', `The final backup failed. ${work.message} ${WAY_OUT}`);
@@ -47,7 +58,8 @@ export class FinalBackups {
     const last = await manager.findOne(BackupRecord, { where, order: { createdAt: 'DESC' } });
     const failedLongAgo =
       last?.phase === 'Failed' && Date.now() > Date.parse(last.work.completionTime ?? '') + RETRY_MS;
-    if (last?.finalForGeneration === generation && !failedLongAgo) return last;
+    const canBeBettered = last?.flag?.reason === 'NoQuorum' && hasQuorumSince(cluster, last);
+    if (last?.finalForGeneration === generation && !failedLongAgo && !canBeBettered) return last;
     if (last && last.phase !== 'Completed') await this.backups.edit(manager, last, { deletionRequestedAt: new Date() });
     const spec = backupSpecSchema.parse({ source: { cluster: name }, ...cluster.spec.finalBackup });
     const metadata = { namespace, name: `${name}-final`, labels, annotations };

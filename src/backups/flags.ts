@@ -1,4 +1,4 @@
-import type { BackupFlag } from '../resources/backup.js';
+import type { BackupFlag, SnapshotFacts } from '../resources/backup.js';
 import { count } from '../support/words.js';
 
 /** Below this many keys, losing half of them is ordinary. */
@@ -8,7 +8,12 @@ const FEW_KEYS = 10;
  * Why a backup should not be trusted to replace older ones, if it should not.
  * It goes by keys, since a defragmentation alone can make a snapshot a tenth of the size.
  */
-export function flagFor(keyCount: number, lastGood?: { name: string; keyCount: number }): BackupFlag | null {
+export function flagFor(
+  { keyCount, withoutQuorum }: Pick<SnapshotFacts, 'keyCount' | 'withoutQuorum'>,
+  lastGood?: { name: string; keyCount: number },
+): BackupFlag | null {
+  if (withoutQuorum)
+    return { reason: 'NoQuorum', message: 'It was taken without quorum, and may lack the last writes' };
   if (keyCount === 0) return { reason: 'Empty', message: 'It holds no keys' };
   if (!lastGood || lastGood.keyCount < FEW_KEYS || keyCount * 2 >= lastGood.keyCount) return null;
   const message = `It holds ${count(keyCount, 'key')}, and the last good backup, ${lastGood.name}, holds ${lastGood.keyCount}`;

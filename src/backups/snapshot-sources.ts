@@ -4,14 +4,14 @@ import { ClusterClient } from '../etcd/cluster-client.js';
 import { findSuspects } from '../etcd/corruption.js';
 import { CONNECT_TIMEOUT_MS, type MemberClient } from '../etcd/member-client.js';
 import { DirectRoute } from '../etcd/route.js';
-import { snapshotSources } from '../etcd/snapshot.js';
+import { snapshotSources, survivorsOf } from '../etcd/snapshot.js';
 import type { Observation } from '../etcd/survey.js';
 import { FindingStore } from '../findings/finding-store.js';
 import { EtcdSessions } from '../health/etcd-sessions.js';
 import type { MemberStatus } from '../resources/cluster-status.js';
 import { AddressPolicy } from '../support/address-policy.js';
 
-/** A healthy member, on a connection that is the caller's alone. */
+/** A member, on a connection that is the caller's alone. */
 export interface Source {
   client: MemberClient;
   member: MemberStatus;
@@ -27,12 +27,13 @@ export class SnapshotSources {
     private readonly addresses: AddressPolicy,
   ) {}
 
-  /** `cluster` is a record, or an address that has none. Each `turn` tries another member. */
+  /** `cluster` is a record, or an address that has none. Each `turn` tries another healthy member. */
   async use<T>(
     cluster: ClusterRecord | string,
     turn: number,
     signal: AbortSignal,
     work: (source: Source) => Promise<T>,
+    { evenWithoutQuorum = false } = {},
   ): Promise<T> {
     const { observation, clientOf } = await this.look(cluster);
     const odd = typeof cluster === 'string' ? [] : await this.findings.oddMembersOf(cluster);
@@ -41,9 +42,12 @@ export class SnapshotSources {
       throw new Error(
         'The alarm CORRUPT names no member, and no majority of the members is proven to hold the same data.',
       );
-    const members = snapshotSources(observation.members).filter(({ id }) => sound?.includes(id) ?? !odd.includes(id));
-    const member = members[turn % members.length];
-    const client = member && clientOf(member.id)?.twin();
+    const trusted = observation.members.filter(({ id }) => sound?.includes(id) ?? !odd.includes(id));
+    const isLastResort = evenWithoutQuorum && observation.reason === 'NoQuorum';
+    const members = isLastResort ? survivorsOf(trusted) : snapshotSources(trusted);
+    // Without quorum the members differ, so the one that is furthest ahead gets a second try.
+    const member = members[(isLastResort ? Math.floor(turn / 2) : turn) % members.length];
+    const client = member && clientOf(member.id)?.twin({ keepsLogin: isLastResort });
     if (!client)
       throw new Error(
         `No member is healthy${odd.length > 0 ? ', except one whose data differs from the rest' : ''}. ${observation.message}`,

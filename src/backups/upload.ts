@@ -8,6 +8,7 @@ import { objectExists, type Draft } from '../storage/object-store.js';
 import { Failure, messageOf } from '../support/errors.js';
 import { sameJson } from '../support/json.js';
 import { clusterNameOf, type BackupRecord, type BackupWork } from './backup.entity.js';
+import type { Origin } from './snapshot-origins.js';
 import type { Source } from './snapshot-sources.js';
 import type { StoredSnapshot } from './stored-snapshot.js';
 
@@ -17,6 +18,8 @@ export interface UploadParts {
   /** Stores changes to the backup's work, and its facts if given. */
   note: (work: Partial<BackupWork>, facts?: SnapshotFacts | null) => Promise<void>;
 }
+
+type TracedSource = Source & { findOrigin(): Promise<Origin> };
 
 /** What goes wrong between etcd and the hub, a bad trailer included, may go right on another try. */
 async function* fromMember(snapshot: AsyncIterable<Buffer>, { member }: Source): AsyncGenerator<Buffer> {
@@ -32,12 +35,19 @@ function needsRoot(): Failure {
   return new Failure('SnapshotDenied', "etcd's user may not take a snapshot. Grant it the root role.");
 }
 
+function explainDenial(error: unknown): never {
+  throw isDenied(error) ? needsRoot() : error;
+}
+
 /** One backup's dealings with its object. Cut short at any point, it can be run again. */
 export class Upload {
   constructor(private readonly parts: UploadParts) {}
 
   /** When this resolves, the object and its record have both been read back. */
-  async run(attempt: Attempt, withSource: <T>(work: (source: Source) => Promise<T>) => Promise<T>): Promise<void> {
+  async run(
+    attempt: Attempt,
+    withSource: <T>(work: (source: TracedSource) => Promise<T>) => Promise<T>,
+  ): Promise<void> {
     const { backup, object } = this.parts;
     await this.discardDraft();
     if (!(await this.isStored(attempt))) {
@@ -101,19 +111,20 @@ export class Upload {
   }
 
   /** Streams a snapshot into a draft, and stores what it must hold. */
-  private async write(source: Source, { signal, report }: Attempt): Promise<Draft> {
+  private async write(source: TracedSource, { signal, report }: Attempt): Promise<Draft> {
     const { backup, object, note } = this.parts;
-    const { client, member, observation } = source;
+    const { client, member } = source;
     const { compression = 'none' } = backup.spec.destination;
     const key = await object.encryptionKey();
-    const snapshotTime = new Date().toISOString();
-    const before = await countKeys(client).catch((error: unknown) => {
-      throw isDenied(error) ? needsRoot() : error;
-    });
 
     // Each attempt has a draft of its own: a hub that was frozen in an earlier one may still touch that.
     const draft = await object.store.begin(object.key, `${backup.uid}-${backup.work.attempts}`, signal);
     await note({ draft: draft.id });
+    // The store may have been slow. From here on, nothing comes between the looks at the data and its snapshot.
+    const snapshotTime = new Date().toISOString();
+    const origin = await source.findOrigin().catch(explainDenial);
+    const reads = { serializable: origin.withoutQuorum };
+    const before = await countKeys(client, reads).catch(explainDenial);
     const inspection = new Inspection();
     const stream = streamSnapshot(client, signal, (done, total) => report('Uploading', done, total));
     const snapshot = fromMember(inspection.through(stream), source);
@@ -123,7 +134,7 @@ export class Upload {
     if (!inspection.isDatabase) throw new Error(`What ${member.name} sent as its snapshot is not an etcd database.`);
 
     const revision = Math.max(inspection.revisions?.revision ?? 0, before.revision);
-    const keyCount = revision === before.revision ? before.keyCount : await countKeysAt(client, revision);
+    const keyCount = revision === before.revision ? before.keyCount : await countKeysAt(client, revision, reads);
     await note(
       {},
       {
@@ -134,7 +145,7 @@ export class Upload {
         revision,
         ...(keyCount === undefined ? { keyCount: before.keyCount, keysCountedAt: before.revision } : { keyCount }),
         etcdVersion: member.version ?? '',
-        clusterId: observation.clusterId ?? '',
+        ...origin,
         compression,
         encrypted: key !== undefined,
       },

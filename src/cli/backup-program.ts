@@ -80,7 +80,7 @@ export function addBackupCommands(program: Command): void {
   clientCommand(
     backup,
     'accept <backup>',
-    'take one that is flagged Empty or Smaller as good',
+    'take a flagged one as good, or accept data that has changed',
     namespace(),
     dryRun(),
   ).action(async (name, options) => (await commands()).accept(name, options));

@@ -26,6 +26,7 @@ function factsOf(work: Work): Facts {
         Flagged: status.flag && `${status.flag.reason}. ${status.flag.message}`,
         Cluster: status.cluster ?? work.spec.source.clusterURL,
         'Cluster ID': status.clusterId,
+        Lineage: status.lineage,
         etcd: status.etcdVersion,
         Taken: status.snapshotTime && `${status.snapshotTime} (${ago(status.snapshotTime)})`,
         Snapshot: sizeOf(status.snapshotSizeBytes),

@@ -102,10 +102,11 @@ export class ClusterStore {
   async note(
     manager: EntityManager,
     cluster: ClusterKey,
-    columns: Partial<Pick<ClusterRecord, 'lastBackup' | 'restore' | 'operation'>>,
+    columns: Partial<Pick<ClusterRecord, 'lastBackup' | 'lastDrill' | 'lineage' | 'restore' | 'operation'>>,
   ): Promise<void> {
     await manager.update<object>(ClusterRecord, cluster.uid, columns);
-    await this.changes.publish(manager, changeOf('lastBackup' in columns ? 'progress' : 'edited', cluster));
+    const asksNothing = !('restore' in columns || 'operation' in columns);
+    await this.changes.publish(manager, changeOf(asksNothing ? 'progress' : 'edited', cluster));
   }
 
   saveProgress(cluster: ClusterKey, progress: Progress, events: NewEvent[], within?: EntityManager): Promise<void> {

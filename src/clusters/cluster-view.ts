@@ -4,6 +4,7 @@ import type { EtcdCluster } from '../resources/cluster.js';
 import { findCondition, type Condition } from '../resources/conditions.js';
 import { API_VERSION } from '../resources/metadata.js';
 import { versionGap } from '../resources/version.js';
+import { lineageOf } from './cluster-lineage.js';
 import { isMoveUnfinished, type ClusterRecord } from './cluster.entity.js';
 import { outcomeOfDeletion, pauseHoldsDeletion } from './pending-deletion.js';
 import type { ReadingDetail } from './reading.entity.js';
@@ -172,6 +173,8 @@ function statusOf(record: ClusterRecord, now: Date): ClusterStatus {
     clusterAlarms: sight.clusterAlarms,
     peers: sight.peers,
     lastBackup: record.lastBackup ?? undefined,
+    lastDrill: record.lastDrill ?? undefined,
+    lineage: sight.everHadQuorum ? { id: lineageOf(record).id, previous: record.lineage?.previous } : undefined,
     operation: record.operation ? { id: record.operation.id, type: record.operation.type } : undefined,
     conditions: [readyCondition(record, sight, synced), synced, ...sight.conditions, ...selectedCondition(record)],
     providerStatus: record.progress.published.providerStatus,

@@ -1,9 +1,10 @@
 import { Column, Entity } from 'typeorm';
 import { DeclaredObject } from '../database/stored-object.js';
 import type { Declaration, DeclaredCluster, Published } from '../providers/provider.js';
-import type { LastBackup, Phase } from '../resources/cluster-status.js';
+import type { LastBackup, LastDrill, Phase } from '../resources/cluster-status.js';
 import { lettingGoOf, type ClusterSpec } from '../resources/cluster.js';
 import type { Condition } from '../resources/conditions.js';
+import type { ClusterLineage } from '../resources/lineage.js';
 import type { OperationRequest, OperationType } from '../resources/operation.js';
 import type { OtherPlacement } from './other-placement.js';
 import type { ReadingRecord } from './reading.entity.js';
@@ -112,6 +113,9 @@ export class ClusterRecord extends DeclaredObject {
   @Column('jsonb', { nullable: true }) restore!: RestoreState | null;
   @Column('jsonb', { nullable: true }) operation!: OperationState | null;
   @Column('jsonb', { name: 'last_backup', nullable: true }) lastBackup!: LastBackup | null;
+  @Column('jsonb', { name: 'last_drill', nullable: true }) lastDrill?: LastDrill | null;
+  /** Nothing while its data is the first that it had. Read it with `lineageOf`. */
+  @Column('jsonb', { nullable: true }) lineage?: ClusterLineage | null;
 
   /** Rises with each change downstream, where it is written too. */
   @Column('integer') mark!: number;

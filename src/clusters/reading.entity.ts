@@ -13,6 +13,8 @@ export interface ReadingDetail extends Omit<Observation, 'health'> {
   healthChangedAt: string;
   /** The latest poll that proved quorum. */
   lastQuorum?: { time: string; revision: number };
+  /** The highest revision that every healthy member has had, under this cluster ID and this `since` of the lineage. */
+  reached?: { clusterId?: string; since?: string; revision: number };
   /** EtcdAvailable, and the provider's own. */
   conditions: Condition[];
   peers?: PeerStatus[];

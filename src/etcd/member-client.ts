@@ -33,10 +33,13 @@ const LOGIN_MISSING = /user name is empty|user name not found|revision of auth s
 
 /** A kept connection to one member. It reconnects, and logs in again, when it must. */
 export class MemberClient {
+  /** When its connection was made. While this stays the same, so does the process at the other end. */
+  connectedAt = 0;
   private channel?: Channel;
   private connecting?: Promise<Channel>;
   private progress: Progress = 'opening';
   private token?: string;
+  private inheritedToken?: string;
   private handshake?: { at: number; stream: TLSSocket; shown: CertificateInUse[] };
   /** The cluster that it was last identified with, and the connection on which that was shown. */
   private clusterId?: string;
@@ -144,10 +147,14 @@ export class MemberClient {
     });
   }
 
-  /** Another connection to the same member, for long work that must neither slow the polls nor end with one. */
-  twin(): MemberClient {
+  /**
+   * Another connection to the same member, for long work that must neither slow the polls nor end with one.
+   * etcd grants no new login without quorum, so then it needs `keepsLogin`.
+   */
+  twin({ keepsLogin = false } = {}): MemberClient {
     const twin = new MemberClient(this.target, this.credentials, this.secureContext);
     twin.clusterId = this.clusterId;
+    if (keepsLogin) twin.inheritedToken = this.token;
     return twin;
   }
 
@@ -199,7 +206,7 @@ export class MemberClient {
 
   private async dial(signal: AbortSignal): Promise<Channel> {
     this.progress = 'opening';
-    this.token = undefined;
+    this.token = this.inheritedToken;
     const socket = await this.target.open(signal);
     try {
       let stream: Duplex = socket;
@@ -218,6 +225,7 @@ export class MemberClient {
       this.progress = 'established';
       channel.onLost = () => this.reportDrop();
       this.channel = channel;
+      this.connectedAt = Date.now();
       return channel;
     } catch (error) {
       socket.destroy();

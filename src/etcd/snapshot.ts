@@ -18,16 +18,27 @@ export function snapshotSources(members: MemberStatus[]): MemberStatus[] {
   return ['Follower', 'Leader'].flatMap((role) => members.filter((member) => member.healthy && member.role === role));
 }
 
-/** The read is linearizable: once it returns, the member has every write that was acknowledged before it. */
-export async function countKeys(member: MemberClient): Promise<KeyCount> {
-  const { header, count } = await member.call('KV/Range', EVERY_KEY, COUNT_TIMEOUT_MS);
+/** The voters that answer although there is no quorum, the one that is furthest ahead first. */
+export function survivorsOf(members: MemberStatus[]): MemberStatus[] {
+  return members
+    .filter(({ role, revision, alarms }) => role !== 'Learner' && revision !== undefined && !alarms.includes('CORRUPT'))
+    .sort((a, b) => (b.revision ?? 0) - (a.revision ?? 0) || (b.raftAppliedIndex ?? 0) - (a.raftAppliedIndex ?? 0));
+}
+
+/** Unless it is `serializable`, the read is linearizable: once it returns, the member has every write that was acknowledged before it. */
+export async function countKeys(member: MemberClient, { serializable = false } = {}): Promise<KeyCount> {
+  const { header, count } = await member.call('KV/Range', { ...EVERY_KEY, serializable }, COUNT_TIMEOUT_MS);
   return { revision: Number(header.revision), keyCount: Number(count) };
 }
 
 /** Nothing if that revision has been compacted. */
-export async function countKeysAt(member: Pick<MemberClient, 'call'>, revision: number): Promise<number | undefined> {
+export async function countKeysAt(
+  member: Pick<MemberClient, 'call'>,
+  revision: number,
+  { serializable = false } = {},
+): Promise<number | undefined> {
   try {
-    return Number((await member.call('KV/Range', { ...EVERY_KEY, revision }, COUNT_TIMEOUT_MS)).count);
+    return Number((await member.call('KV/Range', { ...EVERY_KEY, revision, serializable }, COUNT_TIMEOUT_MS)).count);
   } catch (error) {
     if (isEtcdError(error, /has been compacted/)) return undefined;
     throw error;

@@ -1,5 +1,5 @@
 import type { ClusterRecord } from '../clusters/cluster.entity.js';
-import type { ReadingRecord } from '../clusters/reading.entity.js';
+import type { ReadingDetail, ReadingRecord } from '../clusters/reading.entity.js';
 import { hasQuorum, type Observation } from '../etcd/survey.js';
 import type { ProviderReport } from '../providers/provider.js';
 import { memberEssence, type Health, type MemberStatus, type NewEvent } from '../resources/cluster-status.js';
@@ -51,6 +51,21 @@ function withOutages(members: MemberStatus[], previous: ReadingRecord | null | u
   });
 }
 
+/** The highest revision that polls have seen in the cluster's lineage under this cluster ID. */
+export function reachedBy({ reading, lineage }: ClusterRecord, clusterId: string | undefined): number {
+  const reached = reading?.detail.reached;
+  return reached && reached.clusterId === clusterId && reached.since === lineage?.since ? reached.revision : 0;
+}
+
+/** It goes by the member that is furthest behind, so that one which has diverged cannot raise it. */
+function reachedAfter(record: ClusterRecord, observed: Observation): ReadingDetail['reached'] {
+  const { clusterId, members } = observed;
+  const revisions = members.flatMap(({ healthy, role, revision }) => (healthy && role !== 'Learner' && revision) || []);
+  if (!hasQuorum(observed) || revisions.length === 0) return record.reading?.detail.reached;
+  const revision = Math.max(reachedBy(record, clusterId), Math.min(...revisions));
+  return { clusterId, since: record.lineage?.since, revision };
+}
+
 export function takeReading(
   record: ClusterRecord,
   observed: Observation,
@@ -82,6 +97,7 @@ export function takeReading(
       clusterAlarms: observed.clusterAlarms,
       members: hasQuorum(observed) ? withOutages(members, previous, now) : members,
       lastQuorum,
+      reached: reachedAfter(record, observed),
       clusterId: observed.clusterId ?? previous?.detail.clusterId,
       generation: record.generation,
       everHadQuorum: available.status === 'True' || previous?.detail.everHadQuorum === true,
@@ -121,7 +137,7 @@ export function eventsFor(record: ClusterRecord, next: ReadingRecord): NewEvent[
   }
   const formerId = previous?.detail.clusterId;
   const wasMoved = record.other?.role === 'Source' && record.other.clusterId === formerId;
-  if (formerId && formerId !== detail.clusterId && !wasMoved) {
+  if (formerId && formerId !== detail.clusterId && !wasMoved && record.lineage?.formerClusterId !== formerId) {
     const message = `The members now report cluster ID ${detail.clusterId}, not ${formerId}. This is a different etcd, with different data`;
     events.push({ type: 'Warning', reason: 'ClusterIdChanged', message });
   }

@@ -17,7 +17,7 @@ import { DownstreamObjects } from './downstream-objects.js';
 import { Readings } from './readings.js';
 
 function summarize({ metadata: { namespace, name, uid, labels }, spec, status }: EtcdCluster): ClusterSummary {
-  const { phase, health, placement, observedAt, clusterId, faultTolerance, lastBackup, operation } = status;
+  const { phase, health, placement, observedAt, clusterId, faultTolerance, lastBackup, lastDrill, operation } = status;
   const members = status.members.map(({ role, healthy, version }) => ({ role, healthy, version }));
   const conditions = status.conditions
     .filter((condition) => condition.type === 'Ready' && condition.status !== 'True')
@@ -26,7 +26,7 @@ function summarize({ metadata: { namespace, name, uid, labels }, spec, status }:
   return {
     metadata: { namespace, name, uid, labels },
     spec: { version: spec.version, paused: spec.paused },
-    status: { ...verdicts, placement, observedAt, clusterId, lastBackup, operation, members },
+    status: { ...verdicts, placement, observedAt, clusterId, lastBackup, lastDrill, operation, members },
   };
 }
 

@@ -47,12 +47,16 @@ export const snapshotFactsSchema = z.object({
     .regex(/^[0-9a-f]{64}$/)
     .describe('Of the stored object.'),
   snapshotSizeBytes: z.int().min(0).describe('Without compression or encryption.'),
-  snapshotTime: z.iso.datetime().describe('Every write that was acknowledged before this is in it.'),
+  snapshotTime: z.iso
+    .datetime()
+    .describe('Every write that was acknowledged before this is in it, unless withoutQuorum is set.'),
   revision: z.int().min(0),
   keyCount: z.int().min(0),
   keysCountedAt: z.int().optional().describe('The revision of keyCount, if etcd had compacted the later one.'),
   etcdVersion: z.string().regex(/^[-+.\w]{1,64}$/),
   clusterId: z.string().regex(/^[0-9a-f]{1,16}$/),
+  lineage: z.guid().optional().describe('The history of revisions that it belongs to.'),
+  withoutQuorum: z.boolean().optional().describe('It was taken without quorum, and may lack acknowledged writes.'),
   compression: z.enum(['none', 'gzip']),
   encrypted: z.boolean(),
 });
@@ -67,7 +71,10 @@ export const drillResultSchema = z.object({
   durationSeconds: z.number().optional().describe('Until the restored cluster had been checked.'),
 });
 
-const flagSchema = z.object({ reason: z.enum(['Empty', 'Smaller', 'Damaged', 'Unverified']), message: z.string() });
+const flagSchema = z.object({
+  reason: z.enum(['Empty', 'Smaller', 'NoQuorum', 'Damaged', 'Unverified']),
+  message: z.string(),
+});
 
 export const backupStatusSchema = z.object({
   phase: z.enum(['BackingUp', 'Completed', 'Failed']),

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { conditionSchema } from './conditions.js';
+import { lastBackupSchema, lineageSchema } from './lineage.js';
 
 export const healthSchema = z.enum(['Healthy', 'Degraded', 'Unavailable', 'Unknown']);
 
@@ -30,7 +31,11 @@ const peerStatusSchema = z.object({
   deleting: z.boolean(),
 });
 
-const lastBackupSchema = z.object({ name: z.string(), time: z.string().describe('When its snapshot was taken.') });
+const lastDrillSchema = z.object({
+  phase: z.string(),
+  backup: z.string(),
+  time: z.string().describe('When it ended.'),
+});
 
 const otherPlacementSchema = z.object({
   role: z
@@ -56,7 +61,9 @@ export const clusterStatusSchema = z.object({
   members: z.array(memberStatusSchema),
   clusterAlarms: z.array(z.string()).optional().describe('The alarms that name no present member.'),
   peers: z.array(peerStatusSchema).optional().describe("The operator's own record of each member, where it keeps one."),
-  lastBackup: lastBackupSchema.optional().describe('The last good backup.'),
+  lastBackup: lastBackupSchema.optional().describe('The last good backup of the data that it has now.'),
+  lastDrill: lastDrillSchema.optional().describe('Of any of its backups.'),
+  lineage: lineageSchema.optional().describe('The history of revisions that its data belongs to.'),
   operation: z.object({ id: z.string(), type: z.string() }).optional().describe('The one that is running.'),
   conditions: z.array(conditionSchema),
   providerStatus: z.record(z.string(), z.string()).describe('What the provider has recorded about the cluster.'),
@@ -74,6 +81,7 @@ export type MemberStatus = z.output<typeof memberStatusSchema>;
 export type PeerStatus = z.output<typeof peerStatusSchema>;
 export type ClusterStatus = z.output<typeof clusterStatusSchema>;
 export type LastBackup = z.output<typeof lastBackupSchema>;
+export type LastDrill = z.output<typeof lastDrillSchema>;
 export type Phase = ClusterStatus['phase'];
 export type ClusterEvent = z.output<typeof eventSchema>;
 export type NewEvent = Omit<ClusterEvent, 'time'>;

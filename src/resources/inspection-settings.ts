@@ -24,6 +24,7 @@ export const inspectionSettingsSchema = z.strictObject({
   backupcheck: switchable('Missed slots, the age of the last good backup, and failed drills.', {
     maxAge: durationText('1s', '3650d').optional().describe('Default: what the schedules imply, or 24h without one.'),
   }),
+  lineage: switchable('Data that has been replaced, and not by the hub.', {}),
   consistency: switchable('Whether the members hold the same data. Above 1 GiB it hashes only when enabled is set.', {
     interval: durationText('1s', '30d').optional().describe('Default: 2h for each GiB of data, and at least 5m.'),
   }),
@@ -70,5 +71,5 @@ export function isSwitchedOn(
 
 /** The others have something to say even when the hub reaches no member. */
 export function needsSight(type: InspectionType): boolean {
-  return !['healthy', 'sync', 'backupcheck', 'certificates', 'volumes', 'move'].includes(type);
+  return !['healthy', 'sync', 'backupcheck', 'lineage', 'certificates', 'volumes', 'move'].includes(type);
 }

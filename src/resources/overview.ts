@@ -19,6 +19,7 @@ export const clusterSummarySchema = z.object({
       clusterId: true,
       faultTolerance: true,
       lastBackup: true,
+      lastDrill: true,
       operation: true,
     })
     .extend({

@@ -75,9 +75,10 @@ export class RestoreEnding {
         );
       return wait('Deleting', `Removing the scratch cluster ${cluster.name}`, 500);
     }
-    if (!restore.work.verified) return done;
+    const { verified } = restore.work;
+    if (!verified) return done;
     try {
-      return await withDeadline(CLEAN_UP_MS, tenure, (signal) => this.steps.abandon(cluster, signal));
+      return await withDeadline(CLEAN_UP_MS, tenure, (signal) => this.steps.abandon(cluster, verified, signal));
     } catch (error) {
       const wayOut = `To leave it as it is, delete the cluster ${cluster.name} with deletionPolicy Orphan.`;
       return wait('CleanUpFailed', `${sentence(messageOf(error))} ${wayOut}`, 5000);

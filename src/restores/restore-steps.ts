@@ -4,6 +4,7 @@ import type { BackupRecord } from '../backups/backup.entity.js';
 import { SnapshotSources } from '../backups/snapshot-sources.js';
 import { Stores, type Place } from '../backups/stores.js';
 import { placeOf as placeOfBackup } from '../backups/uploads.js';
+import { carriedOn } from '../clusters/cluster-lineage.js';
 import { ClusterStore } from '../clusters/cluster-store.js';
 import { presentCluster } from '../clusters/cluster-view.js';
 import { ClusterRecord } from '../clusters/cluster.entity.js';
@@ -130,7 +131,7 @@ export class RestoreSteps {
         this.restorerOf(cluster).seed(scope, seedOf(stored, verified, terms, attempt)),
       ),
     );
-    if (result.outcome === 'done') await this.handOver(cluster);
+    if (result.outcome === 'done') await this.handOver(cluster, verified);
     return result;
   }
 
@@ -178,12 +179,12 @@ export class RestoreSteps {
   }
 
   /** Removes what `seed` has made, unless an operator has gone on to start the cluster. */
-  async abandon(cluster: ClusterRecord, signal: AbortSignal): Promise<HookResult> {
+  async abandon(cluster: ClusterRecord, verified: Verified, signal: AbortSignal): Promise<HookResult> {
     // These volumes have never served, so no policy keeps them.
     const unstarted = Object.assign(new ClusterRecord(), cluster, { deletionRequestedAt: null });
     const result = await this.withScope(unstarted, signal, (scope) => this.restorerOf(cluster).abandon(scope));
     if (result !== 'Started') return result;
-    await this.handOver(cluster);
+    await this.handOver(cluster, verified);
     return wait('Started', 'The cluster has started after all, and stays', 0);
   }
 
@@ -197,9 +198,9 @@ export class RestoreSteps {
       await this.inventory.change(cluster, (manager) => this.declarations.edit(manager, cluster, { spec }));
   }
 
-  private handOver(cluster: ClusterRecord): Promise<void> {
+  private handOver(cluster: ClusterRecord, { recorded }: Verified): Promise<void> {
     const restore = cluster.restore && { ...cluster.restore, seeded: true };
-    return this.clusters.note(this.dataSource.manager, cluster, { restore });
+    return this.clusters.note(this.dataSource.manager, cluster, { restore, lineage: carriedOn(cluster, recorded) });
   }
 
   private async withScope<T>(

@@ -4,13 +4,18 @@ import { expired } from './retention.js';
 
 const now = new Date('2026-01-31T00:00Z');
 
-/** One letter for each day, oldest first: good, proven by a drill, flagged, or good and of another cluster. */
+/**
+ * One letter for each day, oldest first: good, proven by a drill, flagged, or good and of another cluster.
+ * Capitals are of an earlier lineage, and E is an empty one.
+ */
 function remaining(days: string, retention: { keep?: number; maxAge?: string }): string {
   const backups = days.split('').map((letter, index) => ({
     letter,
     source: letter === 'o' ? 'other' : 'orders',
     takenAt: new Date(+now - (days.length - index) * 86_400_000),
-    good: letter !== 'f',
+    lineage: letter < 'a' ? 'earlier' : 'current',
+    good: !'fFE'.includes(letter),
+    holdsData: letter !== 'E',
     proven: letter === 'p',
   }));
   const gone = expired(backups, retention, now);
@@ -28,6 +33,10 @@ it.each([
   ['ffff', { keep: 1, maxAge: '1h' }, 'ffff'],
   ['ppggg', { keep: 1 }, '-p--g'],
   ['ooggg', { keep: 2 }, '-o-gg'],
+  ['GGggg', { keep: 2 }, '-G-gg'],
+  ['GGggg', { maxAge: '1h' }, '-G--g'],
+  ['GFFEgg', { keep: 1 }, 'G-F--g'],
+  ['FGgg', { keep: 1 }, '-G-g'],
   ['ggggg', {}, 'ggggg'],
 ])('turns %s under %j into %s', (days, retention, result) => {
   expect(remaining(days, retention)).toBe(result);

@@ -4,17 +4,25 @@ import { durationMs } from '../support/time.js';
 export interface Kept {
   /** The cluster that it is of. A schedule can be pointed at another. */
   source: string;
+  lineage?: string;
   takenAt: Date;
   /** A flagged one is not. */
   good: boolean;
+  /** It is neither empty nor damaged. */
+  holdsData: boolean;
   /** It has passed a drill, and the schedule runs drills. */
   proven: boolean;
 }
 
+function newestOfEachLineage<Backup extends Kept>(backups: Backup[]): Backup[] {
+  const oldestFirst = backups.toSorted((a, b) => +a.takenAt - +b.takenAt);
+  return [...new Map(oldestFirst.map((backup) => [`${backup.source} ${backup.lineage}`, backup])).values()];
+}
+
 /**
  * Which of a schedule's completed backups should go, now that a good one has come.
- * Each cluster's newest good one always stays, and so does the newest proven one.
- * A flagged one takes no place, and goes only once it is older than all that have one.
+ * The newest good one of each cluster and lineage always stays, and so does the newest proven one.
+ * A flagged one takes no place, and goes only once it is older than all that have one, unless it is its lineage's last.
  */
 export function expired<Backup extends Kept>(
   backups: Backup[],
@@ -26,7 +34,7 @@ export function expired<Backup extends Kept>(
   const staying = good.filter(({ takenAt }, index) => index === 0 || (index < keep && +takenAt >= oldestAllowed));
   if (staying.length === 0) return [];
   const flaggedSince = Math.max(oldestAllowed, staying.length >= keep ? +(staying.at(-1)?.takenAt ?? 0) : -Infinity);
-  const newestOfEach = new Map(good.toReversed().map((backup) => [backup.source, backup])).values();
-  const stays = new Set([...staying, ...newestOfEach, good.find(({ proven }) => proven)]);
-  return backups.filter((backup) => (backup.good ? !stays.has(backup) : +backup.takenAt < flaggedSince));
+  const lastCopies = [good, backups.filter(({ holdsData }) => holdsData)].flatMap(newestOfEachLineage);
+  const stays = new Set([...staying, ...lastCopies, good.find(({ proven }) => proven)]);
+  return backups.filter((backup) => !stays.has(backup) && (backup.good || +backup.takenAt < flaggedSince));
 }

@@ -1,7 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { IsNull, type EntityManager } from 'typeorm';
 import { BackupRecord, isGood } from '../backups/backup.entity.js';
-import { BackupsService, summaryOf } from '../backups/backups.service.js';
+import { BackupsService } from '../backups/backups.service.js';
+import { summaryOf } from '../backups/good-backups.js';
+import { isUnconfirmed } from '../database/unconfirmed.js';
 import { EventsService } from '../events/events.service.js';
 import { count, listOf } from '../support/words.js';
 import { expired } from './retention.js';
@@ -43,9 +45,11 @@ export class ScheduleKeeper {
       columns.lastDrill = backup.drill;
     const isNewGood = completed && isGood(backup);
     if (isNewGood && spec.drill && !spec.drill.schedule && !spec.paused) columns.nextDrillAt = new Date();
+    const retentionHeld = isNewGood && spec.retention !== undefined && (await isUnconfirmed(manager, schedule.uid));
+    if (isNewGood && columns.lastRun) columns.lastRun.retentionHeld = retentionHeld;
     await this.schedules.save(schedule, columns, manager);
 
-    if (isNewGood) await this.prune(manager, schedule);
+    if (isNewGood && !retentionHeld) await this.prune(manager, schedule);
     if (backup.phase === 'Failed' && !backup.deletionRequestedAt) await this.dropOldFailures(manager, schedule);
   }
 
@@ -53,15 +57,17 @@ export class ScheduleKeeper {
     const { retention, drill: drills } = schedule.spec;
     if (!retention) return;
     const own = await manager.find(BackupRecord, {
-      select: { uid: true, source: true, takenAt: true, flag: true, drill: true },
+      select: { uid: true, source: true, lineage: true, takenAt: true, flag: true, drill: true },
       where: { scheduleUid: schedule.uid, phase: 'Completed', deletionRequestedAt: IsNull() },
       order: { takenAt: 'ASC' },
     });
-    const kept = own.map(({ uid, source, takenAt, flag, drill }) => ({
+    const kept = own.map(({ uid, source, lineage, takenAt, flag, drill }) => ({
       uid,
       source,
+      lineage: lineage ?? undefined,
       takenAt: takenAt ?? new Date(),
       good: !flag,
+      holdsData: flag?.reason !== 'Empty' && flag?.reason !== 'Damaged',
       proven: drills !== undefined && drill?.phase === 'Passed',
     }));
     const names: string[] = [];

@@ -10,6 +10,8 @@ export interface LastRun {
   backup?: string;
   /** What was wrong with the last run that has ended. */
   trouble?: { reason: string; message: string };
+  /** Retention did not run after the last good backup, since it came with a database dump. */
+  retentionHeld?: boolean;
 }
 
 @Entity('backup_schedules')
@@ -21,6 +23,8 @@ export class ScheduleRecord extends DeclaredObject {
   /** When its slots were last changed, or it was resumed. It owes none from before. */
   @Column('timestamptz', { name: 'retimed_at', nullable: true }) retimedAt!: Date | null;
   @Column('timestamptz', { name: 'next_drill_at', nullable: true }) nextDrillAt!: Date | null;
+  /** It names a cluster that the namespace does not have. */
+  @Column('boolean', { name: 'cluster_missing' }) clusterMissing!: boolean;
   @Column('jsonb', { name: 'last_run', nullable: true }) lastRun!: LastRun | null;
   @Column('jsonb', { name: 'last_good', nullable: true }) lastGood!: LastBackup | null;
   @Column('jsonb', { name: 'last_drill', nullable: true }) lastDrill!: DrillResult | null;

@@ -114,7 +114,7 @@ export class Scheduler implements BeforeApplicationShutdown {
     try {
       const metadata = { namespace, name, labels: { ...labels, [SCHEDULE_LABEL]: name }, annotations };
       const backup = await this.backups.start(manager, metadata, now, spec.backupTemplate, { scheduleUid: uid });
-      lastRun = { time, backup: backup.name, trouble: schedule.lastRun?.trouble };
+      lastRun = { ...schedule.lastRun, time, backup: backup.name };
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       const trouble = { reason: 'BackupFailed', message: storableText(error.problems[0]?.message ?? error.message) };

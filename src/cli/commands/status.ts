@@ -58,6 +58,7 @@ function describeCluster(cluster: EtcdCluster, events: ClusterEvent[], options: 
     ],
     ['Edited through:', metadata.managedBy && EDITORS[metadata.managedBy]],
     ['Cluster ID:', status.clusterId],
+    ['Lineage:', status.lineage?.id],
     ['Endpoints:', status.endpoints.join(', ')],
     ...Object.entries(status.providerStatus).map(([name, value]) => [`${name}:`, value]),
   ];

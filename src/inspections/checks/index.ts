@@ -8,6 +8,7 @@ import { fragmentation } from './fragmentation.js';
 import { healthy } from './healthy.js';
 import { disk, network } from './latency.js';
 import { leader } from './leader.js';
+import { lineage } from './lineage.js';
 import { move } from './move.js';
 import { placement } from './placement.js';
 import { request } from './request.js';
@@ -22,6 +23,7 @@ export const INSPECTIONS: Record<InspectionType, Inspection> = {
   alarm,
   sync,
   backupcheck,
+  lineage,
   request,
   consistency,
   space,

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { EntityManager } from 'typeorm';
+import { carriedOn } from '../../clusters/cluster-lineage.js';
 import { ClusterStore } from '../../clusters/cluster-store.js';
 import { declarationOf, placedAt, type Progress } from '../../clusters/cluster.entity.js';
 import type { SourcePlacement } from '../../clusters/other-placement.js';
@@ -53,6 +54,7 @@ export class Switchover {
     } as const;
     const swap = async (manager: EntityManager): Promise<void> => {
       await this.placements.swap(cluster, placement.spec, source, manager);
+      await this.clusters.note(manager, cluster, { lineage: carriedOn(cluster) });
       for (const peer of old)
         await this.peers.update(
           cluster,

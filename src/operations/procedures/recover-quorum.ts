@@ -4,6 +4,8 @@ import { BackupsService } from '../../backups/backups.service.js';
 import type { StoredSnapshot } from '../../backups/stored-snapshot.js';
 import { Stores } from '../../backups/stores.js';
 import { placeOf } from '../../backups/uploads.js';
+import { carriedOn } from '../../clusters/cluster-lineage.js';
+import { ClusterStore } from '../../clusters/cluster-store.js';
 import { declaredCluster, type ClusterRecord } from '../../clusters/cluster.entity.js';
 import { SETTINGS, type Settings } from '../../config/settings.js';
 import { hasQuorum } from '../../etcd/survey.js';
@@ -51,6 +53,7 @@ export class RecoverQuorum implements Procedure<Request> {
     private readonly planner: RecoveryPlanner,
     private readonly members: Members,
     private readonly peers: ManagedPeers,
+    private readonly clusters: ClusterStore,
     private readonly backups: BackupsService,
     private readonly stores: Stores,
     private readonly providers: ProviderRegistry,
@@ -184,7 +187,10 @@ export class RecoverQuorum implements Procedure<Request> {
     const heir = findPeer(await this.peers.store.list(cluster), memoOf(turn).heir ?? '');
     const old = await this.peers.present(cluster);
     if (heir.state !== 'Gone') return done;
+    const { backupUid } = memoOf(turn);
+    const backup = backupUid ? await this.backups.find({ uid: backupUid }) : null;
     await this.dataSource.transaction(async (manager) => {
+      await this.clusters.note(manager, cluster, { lineage: carriedOn(cluster, backup?.facts ?? undefined) });
       const leaving = { state: 'Removed', retirement: { removeFirst: true, keepVolume: true } } as const;
       for (const peer of old)
         await this.peers.store.update(cluster, peer, leaving, 'MemberRemoved', `${peer.name} is left behind`, manager);

@@ -1357,6 +1357,9 @@ export interface components {
                         maxAge?: string;
                         enabled?: boolean;
                     };
+                    lineage?: {
+                        enabled?: boolean;
+                    };
                     consistency?: {
                         interval?: string;
                         enabled?: boolean;
@@ -1779,6 +1782,9 @@ export interface components {
                                 maxAge?: string;
                                 enabled?: boolean;
                             };
+                            lineage?: {
+                                enabled?: boolean;
+                            };
                             consistency?: {
                                 interval?: string;
                                 enabled?: boolean;
@@ -2163,6 +2169,9 @@ export interface components {
                             };
                             backupcheck?: {
                                 maxAge?: string;
+                                enabled?: boolean;
+                            };
+                            lineage?: {
                                 enabled?: boolean;
                             };
                             consistency?: {
@@ -2932,6 +2941,9 @@ export interface components {
                             };
                             backupcheck?: {
                                 maxAge?: string;
+                                enabled?: boolean;
+                            };
+                            lineage?: {
                                 enabled?: boolean;
                             };
                             consistency?: {
@@ -3893,6 +3905,9 @@ export interface components {
                         maxAge?: string;
                         enabled?: boolean;
                     };
+                    lineage?: {
+                        enabled?: boolean;
+                    };
                     consistency?: {
                         interval?: string;
                         enabled?: boolean;
@@ -4314,6 +4329,9 @@ export interface components {
                                 maxAge?: string;
                                 enabled?: boolean;
                             };
+                            lineage?: {
+                                enabled?: boolean;
+                            };
                             consistency?: {
                                 interval?: string;
                                 enabled?: boolean;
@@ -4698,6 +4716,9 @@ export interface components {
                             };
                             backupcheck?: {
                                 maxAge?: string;
+                                enabled?: boolean;
+                            };
+                            lineage?: {
                                 enabled?: boolean;
                             };
                             consistency?: {
@@ -5466,6 +5487,9 @@ export interface components {
                                 maxAge?: string;
                                 enabled?: boolean;
                             };
+                            lineage?: {
+                                enabled?: boolean;
+                            };
                             consistency?: {
                                 interval?: string;
                                 enabled?: boolean;
@@ -5914,6 +5938,9 @@ export interface components {
                         maxAge?: string;
                         enabled?: boolean;
                     };
+                    lineage?: {
+                        enabled?: boolean;
+                    };
                     consistency?: {
                         interval?: string;
                         enabled?: boolean;
@@ -6051,6 +6078,23 @@ export interface components {
                 lastBackup?: {
                     name: string;
                     time: string;
+                };
+                lastDrill?: {
+                    phase: string;
+                    backup: string;
+                    time: string;
+                };
+                lineage?: {
+                    id: string;
+                    previous?: {
+                        id: string;
+                        endTime: string;
+                        cause: string;
+                        lastBackup?: {
+                            name: string;
+                            time: string;
+                        };
+                    };
                 };
                 operation?: {
                     id: string;
@@ -6401,6 +6445,9 @@ export interface components {
                             };
                             backupcheck?: {
                                 maxAge?: string;
+                                enabled?: boolean;
+                            };
+                            lineage?: {
                                 enabled?: boolean;
                             };
                             consistency?: {
@@ -6789,6 +6836,9 @@ export interface components {
                                 maxAge?: string;
                                 enabled?: boolean;
                             };
+                            lineage?: {
+                                enabled?: boolean;
+                            };
                             consistency?: {
                                 interval?: string;
                                 enabled?: boolean;
@@ -6987,10 +7037,12 @@ export interface components {
                 keysCountedAt?: number;
                 etcdVersion?: string;
                 clusterId?: string;
+                lineage?: string;
+                withoutQuorum?: boolean;
                 compression?: "none" | "gzip";
                 encrypted?: boolean;
                 flag?: {
-                    reason: "Empty" | "Smaller" | "Damaged" | "Unverified";
+                    reason: "Empty" | "Smaller" | "NoQuorum" | "Damaged" | "Unverified";
                     message: string;
                 };
                 drill?: {
@@ -7656,6 +7708,9 @@ export interface components {
                                 maxAge?: string;
                                 enabled?: boolean;
                             };
+                            lineage?: {
+                                enabled?: boolean;
+                            };
                             consistency?: {
                                 interval?: string;
                                 enabled?: boolean;
@@ -7790,6 +7845,8 @@ export interface components {
             keysCountedAt?: number;
             etcdVersion: string;
             clusterId: string;
+            lineage?: string;
+            withoutQuorum?: boolean;
             compression: "none" | "gzip";
             encrypted: boolean;
             objectURL: string;
@@ -8110,6 +8167,11 @@ export interface components {
                 faultTolerance?: number;
                 lastBackup?: {
                     name: string;
+                    time: string;
+                };
+                lastDrill?: {
+                    phase: string;
+                    backup: string;
                     time: string;
                 };
                 operation?: {

@@ -91,6 +91,7 @@ function Details({
     ['Size', status.sizeBytes && formatBytes(status.sizeBytes)],
     ['Keys', status.keyCount !== undefined && `${formatNumber(status.keyCount)} at revision ${status.revision}`],
     ['etcd', status.etcdVersion],
+    ['Lineage', status.lineage && <span className="mono">{status.lineage}</span>],
     ['SHA-256', status.sha256 && <span className="mono">{status.sha256}</span>],
     [
       'Drill',
@@ -121,7 +122,7 @@ function Details({
               Delete…
             </Button>
           )}
-          {(flag?.reason === 'Empty' || flag?.reason === 'Smaller') && (
+          {flag && flag.reason !== 'Damaged' && flag.reason !== 'Unverified' && (
             <Button variant="default" loading={accept.isPending} onClick={() => accept.mutate()}>
               Accept as good
             </Button>

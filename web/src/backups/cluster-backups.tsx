@@ -7,9 +7,11 @@ import { useSession } from '../session/session';
 import { Panel } from '../ui/layout';
 import { Loaded } from '../ui/states';
 import { ScheduleDialog } from './backup-dialog';
+import { DataChanged } from './data-changed';
 import { BackupTable, newestFirst, ScheduleTable } from './tables';
 
-export function ClusterBackups({ cluster: { metadata } }: { cluster: Cluster }): ReactNode {
+export function ClusterBackups({ cluster }: { cluster: Cluster }): ReactNode {
+  const { metadata } = cluster;
   const { namespace, name } = metadata;
   const path = { namespace };
   const [isScheduling, setScheduling] = useState(false);
@@ -34,6 +36,7 @@ export function ClusterBackups({ cluster: { metadata } }: { cluster: Cluster }):
   );
   return (
     <>
+      <DataChanged cluster={cluster} />
       <Panel title="Backups">
         <Loaded query={backups}>{(items) => <BackupTable backups={newestFirst(items)} />}</Loaded>
       </Panel>

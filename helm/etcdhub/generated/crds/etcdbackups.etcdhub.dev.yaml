@@ -189,7 +189,7 @@ spec:
                   type: string
                   format: date-time
                   pattern: ^(?:(?:\d\d[2468][048]|\d\d[13579][26]|\d\d0[48]|[02468][048]00|[13579][26]00)-02-29|\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\d|30)|(?:02)-(?:0[1-9]|1\d|2[0-8])))T(?:(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d+)?(?:Z))$
-                  description: Every write that was acknowledged before this is in it.
+                  description: Every write that was acknowledged before this is in it, unless withoutQuorum is set.
                 revision:
                   type: integer
                   minimum: 0
@@ -205,6 +205,14 @@ spec:
                 clusterId:
                   type: string
                   pattern: ^[0-9a-f]{1,16}$
+                lineage:
+                  description: The history of revisions that it belongs to.
+                  type: string
+                  format: uuid
+                  pattern: ^([0-9a-fA-F]{8}-[0-9a-fA-F]{4}-[0-9a-fA-F]{4}-[0-9a-fA-F]{4}-[0-9a-fA-F]{12})$
+                withoutQuorum:
+                  description: It was taken without quorum, and may lack acknowledged writes.
+                  type: boolean
                 compression:
                   type: string
                   enum:
@@ -224,6 +232,7 @@ spec:
                       enum:
                         - Empty
                         - Smaller
+                        - NoQuorum
                         - Damaged
                         - Unverified
                     message:

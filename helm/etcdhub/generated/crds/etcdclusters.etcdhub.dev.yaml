@@ -985,6 +985,12 @@ spec:
                           maxLength: 32
                         enabled:
                           type: boolean
+                    lineage:
+                      description: Data that has been replaced, and not by the hub.
+                      type: object
+                      properties:
+                        enabled:
+                          type: boolean
                     consistency:
                       description: Whether the members hold the same data. Above 1 GiB it hashes only when enabled is set.
                       type: object
@@ -1372,7 +1378,7 @@ spec:
                       deleting:
                         type: boolean
                 lastBackup:
-                  description: The last good backup.
+                  description: The last good backup of the data that it has now.
                   type: object
                   required:
                     - name
@@ -1383,6 +1389,57 @@ spec:
                     time:
                       type: string
                       description: When its snapshot was taken.
+                lastDrill:
+                  description: Of any of its backups.
+                  type: object
+                  required:
+                    - phase
+                    - backup
+                    - time
+                  properties:
+                    phase:
+                      type: string
+                    backup:
+                      type: string
+                    time:
+                      type: string
+                      description: When it ended.
+                lineage:
+                  description: The history of revisions that its data belongs to.
+                  type: object
+                  required:
+                    - id
+                  properties:
+                    id:
+                      type: string
+                      description: The backups of this data have it as status.lineage.
+                    previous:
+                      description: The data that was replaced without the hub, until someone accepts the new data.
+                      type: object
+                      required:
+                        - id
+                        - endTime
+                        - cause
+                      properties:
+                        id:
+                          type: string
+                        endTime:
+                          type: string
+                          description: When the hub noticed.
+                        cause:
+                          type: string
+                        lastBackup:
+                          description: Its last good backup, which retention leaves alone.
+                          type: object
+                          required:
+                            - name
+                            - time
+                          properties:
+                            name:
+                              type: string
+                            time:
+                              type: string
+                              description: When its snapshot was taken.
                 operation:
                   description: The one that is running.
                   type: object

@@ -1045,6 +1045,12 @@ spec:
                                   maxLength: 32
                                 enabled:
                                   type: boolean
+                            lineage:
+                              description: Data that has been replaced, and not by the hub.
+                              type: object
+                              properties:
+                                enabled:
+                                  type: boolean
                             consistency:
                               description: Whether the members hold the same data. Above 1 GiB it hashes only when enabled is set.
                               type: object

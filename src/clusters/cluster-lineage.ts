@@ -1,0 +1,28 @@
+import { randomUUID } from 'node:crypto';
+import type { SnapshotFacts } from '../resources/backup.js';
+import type { ClusterLineage } from '../resources/lineage.js';
+import type { ClusterRecord } from './cluster.entity.js';
+
+/** A cluster's first lineage has the cluster's UID, so that a new cluster needs no write for it. */
+export function lineageOf({ uid, lineage }: Pick<ClusterRecord, 'uid' | 'lineage'>): ClusterLineage {
+  return lineage ?? { id: uid };
+}
+
+/**
+ * Store this in the transaction in which the hub itself puts a cluster's data in a new place. Whatever the cluster holds
+ * next then carries its lineage on, or that of the snapshot which it was filled `from`.
+ */
+export function carriedOn(
+  cluster: ClusterRecord,
+  from?: Pick<SnapshotFacts, 'lineage' | 'snapshotTime'>,
+): ClusterLineage {
+  const { id: own, previous, forkTime } = lineageOf(cluster);
+  const id = from ? (from.lineage ?? randomUUID()) : own;
+  return {
+    id,
+    previous: previous?.id === id ? undefined : previous,
+    since: new Date().toISOString(),
+    forkTime: from?.snapshotTime ?? forkTime,
+    formerClusterId: cluster.reading?.detail.clusterId,
+  };
+}

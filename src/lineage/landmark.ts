@@ -1,0 +1,79 @@
+/** A key as it once was. It holds hashes, since the hub's database must not give keys or values away. */
+export interface KeyPrint {
+  key: string;
+  created: number;
+  changed: number;
+  /** Only a few values are read. */
+  value?: string;
+}
+
+/** The number of keys at one revision, and the first few of them in order. */
+export interface Sample {
+  keyCount: number;
+  /** Nothing in a landmark that was made from a backup's record. */
+  keys?: KeyPrint[];
+}
+
+/** A point in a lineage, by which its data can be known again. Cluster IDs follow from bootstrap settings, and repeat. */
+export interface Landmark {
+  clusterId: string;
+  revision: number;
+  /** A later revision that the lineage is known to have had. */
+  reached?: number;
+  raftIndex?: number;
+  /** Nothing if etcd's user may not read the keys. */
+  sample?: Sample;
+}
+
+/** `proven` says that some key is the same. Otherwise nothing speaks against the data, but nothing for it either. */
+export type Comparison = { continues: true; proven: boolean } | { continues: false; cause: string };
+
+function ends(cause: string): Comparison {
+  return { continues: false, cause };
+}
+
+function isSame(old: KeyPrint, seen: KeyPrint): boolean {
+  const hasOtherValue = old.value !== undefined && seen.value !== undefined && old.value !== seen.value;
+  return old.key === seen.key && old.created === seen.created && old.changed === seen.changed && !hasOtherValue;
+}
+
+function compareAtRevision(revision: number, { keyCount, keys = [] }: Sample, past: Sample): Comparison {
+  const isEqual = keyCount === past.keyCount && keys.every((old, index) => isSame(old, past.keys?.[index] ?? old));
+  return isEqual
+    ? { continues: true, proven: keys.length > 0 }
+    : ends(`its keys at revision ${revision} are other ones`);
+}
+
+/** After a compaction only the present can be read. But a key that was created by the landmark's revision was there then. */
+function compareSurvivors(revision: number, { keyCount, keys }: Sample, present: Sample): Comparison {
+  if (!keys) return { continues: true, proven: false };
+  const survivors = (present.keys ?? []).filter(({ created }) => created <= revision);
+  const pairs = survivors.map((seen) => ({ seen, old: keys.find(({ key }) => key === seen.key) }));
+  // Both lists are in order. An unknown key may lie beyond the end of the old one, unless a known key follows it.
+  const covered = keys.length >= keyCount ? pairs : pairs.slice(0, pairs.findLastIndex(({ old }) => old) + 1);
+  const fits = covered.every(
+    ({ seen, old }) => old && (seen.changed > revision ? old.created === seen.created : isSame(old, seen)),
+  );
+  return fits
+    ? { continues: true, proven: covered.length > 0 }
+    : ends(`it has keys from before revision ${revision} that were not there then`);
+}
+
+/** What shows without a further read. */
+export function breakBetween(landmark: Landmark, present: Landmark): Comparison | undefined {
+  if (present.clusterId !== landmark.clusterId)
+    return ends(`its cluster ID went from ${landmark.clusterId} to ${present.clusterId}`);
+  const highest = Math.max(landmark.revision, landmark.reached ?? 0);
+  return present.revision < highest ? ends(`its revision went back from ${highest} to ${present.revision}`) : undefined;
+}
+
+/** For data that is at the landmark's revision or beyond. `past` is its sample at that revision, unless that is compacted. */
+export function compareKeys(landmark: Landmark, present: Landmark, past: Sample | undefined): Comparison {
+  const { revision, raftIndex = 0, sample } = landmark;
+  if (sample && past) return compareAtRevision(revision, sample, past);
+  // A restore by hand can bump the revision, but starts a new log.
+  if ((present.raftIndex ?? Infinity) < raftIndex) return ends('its raft log has started again');
+  return sample && present.sample
+    ? compareSurvivors(revision, sample, present.sample)
+    : { continues: true, proven: false };
+}
