@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { DataSource } from 'typeorm';
-
+import { isUnconfirmed } from '../database/unconfirmed.js';
 import { EventsService } from '../events/events.service.js';
-
+import { qualifiedName } from '../resources/metadata.js';
 import { messageOf } from '../support/errors.js';
 import { withDeadline } from '../support/time.js';
 import { sentence } from '../support/words.js';
@@ -63,6 +63,10 @@ export class BackupCleaner {
     );
     if (reader) return this.hold(backup, `Waiting for the EtcdRestore ${reader.name}, which reads it`, IN_USE_MS);
     const wanted = backup.spec.deletionPolicy === 'Delete';
+    if (wanted && (await isUnconfirmed(this.dataSource.manager, backup.uid))) {
+      const remedy = `If that still holds, run: etcdhub dump confirm backup ${qualifiedName(backup)}`;
+      return this.hold(backup, `Its deletionPolicy Delete came with a database dump. ${remedy}`, IN_USE_MS);
+    }
     try {
       const objectToo = wanted || backup.phase !== 'Completed';
       await withDeadline(CLEARING_MS, tenure, (signal) => this.clear(backup, objectToo, signal));
