@@ -1,16 +1,23 @@
+import { unknownSource } from '../backups/backup-checks.js';
 import { presentDeclaredMetadata } from '../database/stored-object.js';
 import type { EtcdBackupSchedule } from '../resources/backup-schedule.js';
 import type { Judgement } from '../resources/conditions.js';
 import { API_VERSION } from '../resources/metadata.js';
 import type { ScheduleRecord } from './schedule.entity.js';
 
-function verdictOf({ spec, lastRun, lastGood, lastDrill }: ScheduleRecord): Omit<Judgement, 'type'> {
+function verdictOf(schedule: ScheduleRecord): Omit<Judgement, 'type'> {
+  const { namespace, name, spec, lastRun, lastGood, lastDrill, clusterMissing } = schedule;
   if (spec.paused) return { status: 'False', reason: 'Paused', message: 'spec.paused is set, so no backup is taken' };
+  if (clusterMissing) {
+    const { message } = unknownSource(namespace, spec.backupTemplate.source, '');
+    return { status: 'False', reason: 'ClusterMissing', message };
+  }
   if (lastRun?.trouble) return { status: 'False', ...lastRun.trouble };
   if (spec.drill && lastDrill?.phase === 'Failed')
     return { status: 'False', reason: 'DrillFailed', message: `${lastDrill.backup}: ${lastDrill.message}` };
   const message = lastGood ? `The last good backup is ${lastGood.name}` : 'It has no backup yet';
-  return { status: 'True', reason: 'Scheduled', message };
+  const held = `. Its retention came with a database dump, and removes nothing until you run: etcdhub dump confirm schedule ${namespace}/${name}`;
+  return { status: 'True', reason: 'Scheduled', message: lastRun?.retentionHeld ? message + held : message };
 }
 
 export function presentSchedule(schedule: ScheduleRecord): EtcdBackupSchedule {

@@ -87,12 +87,12 @@ export class SchedulesService extends DeclaredObjects<'EtcdBackupSchedule', Sche
   }
 
   protected async create(manager: EntityManager, manifest: ScheduleManifest, row: NewColumns): Promise<FieldProblem[]> {
-    const warnings = await this.check(manager, manifest);
+    const { warnings, clusterMissing } = await this.check(manager, manifest);
     const { spec } = manifest;
     const [nextRunAt, nextDrillAt] = [spec.schedule, spec.drill?.schedule].map((one) =>
       nextDue({ uid: row.uid, spec }, one, new Date()),
     );
-    await manager.insert<object>(ScheduleRecord, { ...row, spec, nextRunAt, nextDrillAt });
+    await manager.insert<object>(ScheduleRecord, { ...row, spec, nextRunAt, nextDrillAt, clusterMissing });
     return warnings;
   }
 
@@ -103,7 +103,8 @@ export class SchedulesService extends DeclaredObjects<'EtcdBackupSchedule', Sche
     stored: ScheduleRecord,
     changes: string[],
   ): Promise<FieldProblem[]> {
-    const warnings = await this.check(manager, manifest);
+    const { warnings, clusterMissing } = await this.check(manager, manifest);
+    if (clusterMissing !== stored.clusterMissing) await this.save(stored, { clusterMissing }, manager);
     const { spec } = manifest;
     const due = (schedule: string | undefined): Date | null => nextDue({ uid: stored.uid, spec }, schedule, new Date());
     const moved = (field: RegExp): boolean =>
@@ -115,17 +116,21 @@ export class SchedulesService extends DeclaredObjects<'EtcdBackupSchedule', Sche
     return warnings;
   }
 
-  /** Resolves to the warnings. The cluster may be declared later, or be made again. */
-  private async check(manager: EntityManager, manifest: ScheduleManifest): Promise<FieldProblem[]> {
+  /** A missing cluster only warns: it may be declared later, or be made again. */
+  private async check(
+    manager: EntityManager,
+    manifest: ScheduleManifest,
+  ): Promise<{ warnings: FieldProblem[]; clusterMissing: boolean }> {
     checkTemplate(manifest);
     const { namespace } = manifest.metadata;
     const { backupTemplate, drill } = manifest.spec;
     const cluster = await this.checks.findSource(manager, namespace, backupTemplate.source, `${TEMPLATE}.source`);
     if (drill) await this.checkDrill(manager, namespace, drill, cluster);
-    return [
+    const warnings = [
       ...(cluster ? [] : [unknownSource(namespace, backupTemplate.source, `${TEMPLATE}.source`)]),
       ...(await this.checks.missingSecrets(manager, namespace, backupTemplate.destination, `${TEMPLATE}.destination`)),
     ];
+    return { warnings, clusterMissing: !cluster && backupTemplate.source.cluster !== undefined };
   }
 
   private async checkDrill(

@@ -142,6 +142,16 @@ describe('backup schedules', () => {
     expect([objects.length > 0, await every.objects()]).toEqual([true, objects]);
   });
 
+  it('is not Ready while its cluster is missing, although no run has failed', async () => {
+    const every = await scheduled({ schedule: '0 3 1 1 *' });
+    const ready = async () => (await every.status()).conditions[0];
+    await expect.poll(ready).toMatchObject({ status: 'True' });
+    await hub.delete(`${every.namespace}/db`);
+    await expect.poll(ready).toMatchObject({ status: 'False', reason: 'ClusterMissing' });
+    await hub.apply(importOf(`${every.namespace}/db`, etcd));
+    await expect.poll(ready).toMatchObject({ status: 'True' });
+  });
+
   it.each([
     [{ schedule: '61 * * * *' }, 'spec.schedule'],
     [{ timeZone: 'Mars/Olympus' }, 'spec.timeZone'],

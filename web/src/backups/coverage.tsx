@@ -1,5 +1,4 @@
 import { useMemo, type ReactNode } from 'react';
-import { idOf } from '../api/client';
 import { serverNow } from '../api/clock';
 import type { Schedule } from '../api/types';
 import { FleetFilters, NoMatch } from '../fleet/fleet-filters';
@@ -11,6 +10,7 @@ import { CountFilter, useUrlState, type Tile } from '../ui/filters';
 import { clusterPath, NameLink } from '../ui/links';
 import { Empty } from '../ui/states';
 import { Status } from '../ui/status';
+import { groupByCluster, summarize, type Cover } from './cover';
 import { ScheduleStatus } from './tables';
 
 /** A nightly backup gets an hour's grace. */
@@ -18,25 +18,11 @@ const RECENT_MS = 25 * 3_600_000;
 
 const takenAt = ({ cluster }: FleetRow): string => cluster.status.lastBackup?.time ?? '';
 
-/** A failing schedule must not hide behind one that works, nor one that works behind a paused one. */
-function worstByCluster(schedules: Schedule[]): Map<string, Schedule> {
-  const rankOf = ({ spec, status }: Schedule): number =>
-    spec.paused ? 0 : status.conditions.some((condition) => condition.status === 'False') ? 2 : 1;
-  return new Map(
-    schedules
-      .toSorted((a, b) => rankOf(a) - rankOf(b))
-      .map((one) => [
-        idOf({ namespace: one.metadata.namespace, name: one.spec.backupTemplate.source.cluster ?? '' }),
-        one,
-      ]),
-  );
-}
-
 /** Every cluster by the age of its last good backup, those with none first. */
 export function Coverage({ schedules }: { schedules: Schedule[] }): ReactNode {
   const fleet = useFleet();
   const [params] = useUrlState();
-  const byCluster = useMemo(() => worstByCluster(schedules), [schedules]);
+  const byCluster = useMemo(() => groupByCluster(schedules), [schedules]);
   const recently = new Date(serverNow() - RECENT_MS).toISOString();
   const groups: (Omit<Tile, 'count'> & { has: (row: FleetRow) => boolean })[] = [
     { value: 'none', label: 'No backup', tone: 'bad', has: (row) => !takenAt(row) },
@@ -50,7 +36,7 @@ export function Coverage({ schedules }: { schedules: Schedule[] }): ReactNode {
       value: 'unscheduled',
       label: 'Unscheduled',
       tone: 'warn',
-      has: ({ id }) => byCluster.get(id)?.spec.paused ?? true,
+      has: ({ id }) => (byCluster.get(id) ?? []).every(({ spec }) => spec.paused),
     },
     { value: 'recent', label: 'Recent', tone: 'good', has: (row) => takenAt(row) >= recently },
   ];
@@ -59,12 +45,7 @@ export function Coverage({ schedules }: { schedules: Schedule[] }): ReactNode {
   const rows = found
     .filter(chosen?.has ?? Boolean)
     .sort((a, b) => Number(takenAt(a) > takenAt(b)) - Number(takenAt(a) < takenAt(b)));
-  const ofSchedule =
-    (show: (schedule: Schedule) => ReactNode, otherwise: ReactNode = '–') =>
-    ({ id }: FleetRow): ReactNode => {
-      const schedule = byCluster.get(id);
-      return schedule ? show(schedule) : otherwise;
-    };
+  const coverOf = ({ id, cluster }: FleetRow): Cover => summarize(byCluster.get(id) ?? [], cluster.status.lastDrill);
   const columns: Column<FleetRow>[] = [
     {
       title: 'Cluster',
@@ -80,22 +61,25 @@ export function Coverage({ schedules }: { schedules: Schedule[] }): ReactNode {
       width: '20%',
       from: 'tablet',
       tucked: true,
-      cell: ofSchedule(
-        (schedule) => <ScheduleStatus schedule={schedule} />,
-        <span className="muted">No schedule</span>,
-      ),
+      cell: (row) => {
+        const { worst } = coverOf(row);
+        return worst ? <ScheduleStatus schedule={worst} /> : <span className="muted">No schedule</span>;
+      },
     },
     {
       title: 'Next run',
       width: 100,
       from: 'tablet',
-      cell: ofSchedule(({ status }) => <Age time={status.nextRunTime} ahead />),
+      cell: (row) => <Age time={coverOf(row).nextRunTime} ahead />,
     },
     {
       title: 'Last drill',
       width: 120,
       from: 'tablet',
-      cell: ofSchedule(({ status }) => (status.lastDrill ? <Status word={status.lastDrill.phase} /> : '–')),
+      cell: (row) => {
+        const { lastDrill } = coverOf(row);
+        return lastDrill ? <Status word={lastDrill} /> : '–';
+      },
     },
     { title: 'Context', width: '14%', from: 'desktop', cell: ({ cluster }) => cluster.status.placement.context ?? '–' },
   ];
