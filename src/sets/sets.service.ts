@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { DataSource, type EntityManager } from 'typeorm';
+import { checkDeletable } from '../clusters/pending-deletion.js';
 import { ChangeFeed } from '../database/change-feed.js';
 import { DeclaredObjects, type NewColumns } from '../database/declared-objects.js';
 import type { ClusterSetManifest, EtcdClusterSet } from '../resources/cluster-set.js';
@@ -38,6 +39,9 @@ export class SetsService extends DeclaredObjects<'EtcdClusterSet', SetRecord, Et
     name: ObjectName,
     { keepClusters = false } = {},
   ): Promise<EtcdClusterSet> {
+    const set = await this.require(name, manager);
+    if (!keepClusters && !set.deletionRequestedAt && set.origin !== 'resource')
+      await this.checkNonePaused(manager, set);
     const deleted = await super.delete(manager, name);
     if (keepClusters) await this.steps.dissolve(manager, await this.require(name, manager));
     return deleted;
@@ -59,6 +63,14 @@ export class SetsService extends DeclaredObjects<'EtcdClusterSet', SetRecord, Et
       changed: isChanged(target),
       refusal: target.refusal,
     }));
+  }
+
+  private async checkNonePaused(manager: EntityManager, set: SetRecord): Promise<void> {
+    const { standings, unselected } = await this.surveyor.survey(set, manager);
+    // The set hands its policy on before it deletes, so an edit that has yet to reach a cluster counts.
+    for (const { record, manifest } of standings.map(({ target }) => target))
+      if (record?.setUid) checkDeletable(record, manifest?.spec);
+    for (const record of unselected) checkDeletable(record);
   }
 
   protected async create(

@@ -28,7 +28,8 @@ function checkFlags(targets: Target[], { keepClusters, purge, force }: DeletionF
 async function plan(api: Api, targets: Target[], options: DeleteOptions): Promise<Deletion[]> {
   const deletions: Deletion[] = [];
   for (const target of targets) {
-    const checking = api.call('DELETE', pathOf(target), { query: { dryRun: true, force: options.force } });
+    const { force, keepClusters } = options;
+    const checking = api.call('DELETE', pathOf(target), { query: { dryRun: true, force, keepClusters } });
     const object = await (options.ignoreNotFound ? checking.catch(ignoreNotFound) : checking);
     if (object) deletions.push({ target, ...(await consequenceOf(api, target, object, options)) });
   }
