@@ -1,12 +1,14 @@
 import type { Browser, Locator, Page } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { signalPod, startLocalEtcd } from '../sandbox/index.js';
-import { makeToken } from '../support/access.js';
+import { clientWith, makeToken } from '../support/access.js';
 import { withApplication } from '../support/application.js';
+import { backUp, importOf } from '../support/backups.js';
 import { accessibilityFaults, chromiumPath, NO_CHROMIUM, openPage, startBrowser } from '../support/browser.js';
 import { CLUSTER_RESOURCE, installHubCrds } from '../support/crds.js';
 import { east, Namespace, newestEtcd, noKubernetes } from '../support/kubernetes.js';
-import { clusterManifest, clusterPath, setManifest, TestHub, TOKEN } from '../support/test-hub.js';
+import { closedPort, kubeconfigFor } from '../support/relay.js';
+import { clusterManifest, clusterPath, query, setManifest, TestHub, TOKEN } from '../support/test-hub.js';
 
 const MARKUP = '<img src=x onerror=alert(1)><b id=injected>';
 const SLOWLY = { timeout: 180_000 };
@@ -244,6 +246,32 @@ describe.skipIf(noKubernetes || noBrowser)('the dashboard, in Chromium', () => {
     ]);
   });
 
+  it('offers the ways on for a name that had data, and starts it on a backup', async () => {
+    const lost = `${namespace.name}/lost`;
+    const etcd = await startLocalEtcd({ build: newestEtcd, size: 1 });
+    onTestFinished(() => etcd.stop());
+    await etcd.etcdctl(['put', 'kept', 'yes']);
+    await hub.ok('put', '/contexts/gone', { kubeconfig: kubeconfigFor(`https://127.0.0.1:${await closedPort()}`) });
+    await hub.apply(importOf(lost, etcd, { context: 'gone' }));
+    const backup = await backUp(hub, lost);
+    await hub.ok('delete', '/contexts/gone?force=true');
+    await hub.apply(
+      clusterManifest(lost, { provider: 'native', context: 'east', size: 1, version: newestEtcd.version }),
+    );
+
+    await visit(`/clusters/${lost}`);
+    await expectText(page.getByRole('main'), /had data.*Adopt what is left\s+Restore a backup\s+Start empty/s);
+    await expectAccessible();
+    await follow('Restore a backup');
+    expect(await field('Context').isDisabled()).toBe(false);
+    await field('From the backup').fill(backup.metadata.name);
+    await button('Preview').click();
+    await button('Apply').click();
+    await hub.until(lost, 'Ready', { status: 'True' }, SLOWLY.timeout);
+    expect((await hub.cli(['key', lost, 'kept', '--raw'])).stdout).toBe('yes');
+    await hub.delete(lost, 'Delete');
+  });
+
   it('passes axe on every page, and fits a phone in the dark', async () => {
     const template = { spec: { provider: 'native', version: newestEtcd.version, paused: true } };
     await hub.apply(setManifest(`${namespace.name}/edge`, { contextSelector: { matchLabels: {} }, template }));
@@ -285,6 +313,43 @@ describe.skipIf(noKubernetes || noBrowser)('the dashboard, in Chromium', () => {
       hub.process.child.kill('SIGCONT');
     }
     await expectText(row('orders'), /Healthy\s+3\/3/, SLOWLY);
+  });
+
+  it('leads an admin to what a dump has brought back, and destroys nothing until a name is typed', async () => {
+    await page.goto('about:blank');
+    const loaded = await TestHub.start();
+    onTestFinished(() => loaded.stop().then(() => undefined));
+    await loaded.addContexts(east);
+    const doomed = `${namespace.name}/doomed`;
+    const spec = { provider: 'native', context: 'east', size: 1, version: newestEtcd.version };
+    await loaded.apply(clusterManifest(doomed, { ...spec, deletionPolicy: 'Delete' }));
+    const [first] = await Promise.all([1, 2, 3].map(() => makeToken(loaded, { role: 'viewer' })));
+    await loaded.until(doomed, 'Ready');
+    // A stand-in for loading a dump, which gives the database another identity.
+    await query(loaded.databaseUrl, "UPDATE database_identity SET identity = 'another'");
+    await loaded.restart();
+    await loaded.request('delete', clusterPath(doomed)).expect(202);
+
+    ({ page, faults } = await openPage(browser, `${loaded.process.url}/#/login?token=${TOKEN}`));
+    await follow(doomed);
+    await button('Confirm the deletion…').click();
+    expect(await button('Delete').isDisabled()).toBe(true);
+    await field('Type doomed to confirm').fill('doomed');
+    await button('Delete').click();
+    await loaded.untilGone(doomed);
+
+    await follow('Review 3 objects');
+    await row(first!.name).waitFor();
+    await expectAccessible();
+    await button('Confirm…', row(first!.name)).click();
+    await button('Confirm').click();
+    await row(first!.name).waitFor({ state: 'detached' });
+    await clientWith(loaded, first!.token)('get', '/clusters').expect(200);
+    await button('Confirm all…').click();
+    await field('Type confirm 2 to confirm').fill('confirm 2');
+    await button('Confirm').click();
+    await expectText(page.getByRole('main'), 'Nothing waits for a confirmation');
+    await page.goto('about:blank');
   });
 
   it("signs in by a link, offers a viewer no change, and says where a resource's cluster is edited", async () => {

@@ -74,7 +74,7 @@ export function RestoreDialog({
     { path: `${SPEC}.size`, label: 'Members', kind: 'number', options: ['1', '3', '5', '7'] },
     { path: `${SPEC}.version`, label: 'etcd version', placeholder: backup.status.etcdVersion },
     { path: `${SPEC}.targetNamespace`, label: 'Namespace in the context', placeholder: namespace },
-    { path: `${SPEC}.storage.size`, label: 'Volume size', placeholder: '8Gi' },
+    { path: `${SPEC}.storage.size`, label: 'Volume size', placeholder: 'Enough for the backup' },
     { path: `${SPEC}.storage.storageClassName`, label: 'Storage class', placeholder: 'The context’s default' },
   ];
   const start = (draft: Draft): Promise<Restore> => {
@@ -92,8 +92,8 @@ export function RestoreDialog({
         fields,
         body: (
           <Text c="dimmed">
-            A restore makes a new cluster, {namespace}/{(valueAt(draft, NAME) as string | undefined) ?? '…'}. No
-            existing one is changed.
+            A restore makes a new cluster, {namespace}/{(valueAt(draft, NAME) as string | undefined) ?? '…'}. No data is
+            overwritten. Its pod settings, flags, image and login are those of the backup’s cluster.
           </Text>
         ),
         action: 'Start the restore',

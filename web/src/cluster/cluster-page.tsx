@@ -22,6 +22,7 @@ import { Members } from './members';
 import { MoveNote } from './move-note';
 import { Spec } from './spec';
 import { Timeline } from './timeline';
+import { UnconfirmedNote } from './unconfirmed-note';
 import { Verdict } from './verdict';
 
 function TabContent({ tab, cluster, isKnown }: { tab?: string; cluster: Cluster; isKnown: boolean }): ReactNode {
@@ -66,6 +67,7 @@ function ClusterView({ cluster, tab }: { cluster: Cluster; tab?: string }): Reac
       {status.operation && <RunningOperation id={status.operation.id} />}
       <MoveNote cluster={cluster} />
       <HadDataNote cluster={cluster} />
+      <UnconfirmedNote cluster={cluster} />
       <Tabs
         label="Parts of the cluster"
         tabs={[

@@ -2,33 +2,59 @@ import { Button, Group } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { idOf } from '../api/client';
+import { useProviders } from '../api/queries';
 import type { Cluster } from '../api/types';
 import type { Draft } from '../forms/paths';
 import { useSession } from '../session/session';
 import { Note } from '../ui/states';
+import { syncedReasonOf } from './synced-reason';
 
-/** For a cluster that the hub will not make empty. Each way out is an edit, which is previewed like any other. */
-export function HadDataNote({ cluster: { metadata, status } }: { cluster: Cluster }): ReactNode {
-  const mayEdit = useSession().may('operator', metadata.namespace) && !metadata.managedBy;
-  const isHeld = status.conditions.some(({ type, reason }) => type === 'Synced' && reason === 'HadData');
-  if (!isHeld || metadata.deletionTimestamp) return null;
-  const choices: [string, Draft][] = [
-    ['Adopt what is left', { adopt: true, bootstrap: undefined }],
-    ['Restore a backup', { adopt: undefined, bootstrap: { from: { backup: status.lastBackup?.name ?? '' } } }],
-    ['Start empty', { adopt: undefined, bootstrap: { empty: true } }],
+const CAUSES: Record<string, string> = {
+  HadData: 'This name had data, so the hub makes no empty cluster in its place.',
+  NothingToAdopt: 'The hub has found nothing to adopt in this place.',
+  RestoreFailed: 'The backup that it was to start on could not be restored.',
+};
+
+/** The hub has made nothing, and waits to be told which data to start on, and where. */
+export function awaitsData(cluster: Cluster): boolean {
+  return Object.hasOwn(CAUSES, syncedReasonOf(cluster)) && !cluster.metadata.deletionTimestamp;
+}
+
+/** Each way on is an edit, which is previewed like any other. */
+function Choices({ cluster: { metadata, status } }: { cluster: Cluster }): ReactNode {
+  const provider = useProviders().data?.find(({ type }) => type === status.placement.provider);
+  const choices: [label: string, field: string, spec: Draft][] = [
+    ['Adopt what is left', 'adopt', { adopt: true }],
+    ['Restore a backup', 'bootstrap.from', { bootstrap: { from: { backup: status.lastBackup?.name ?? '' } } }],
+    ['Start empty', 'bootstrap.empty', { bootstrap: { empty: true } }],
   ];
   return (
+    <Group gap={8} mt={8}>
+      {choices
+        .filter(([, field]) => provider?.supports.fields.includes(field))
+        .map(([label, , spec]) => (
+          <Button
+            key={label}
+            component={Link}
+            to={`/edit/clusters/${idOf(metadata)}`}
+            state={{ adopt: undefined, bootstrap: undefined, ...spec }}
+            variant="default"
+          >
+            {label}
+          </Button>
+        ))}
+    </Group>
+  );
+}
+
+export function HadDataNote({ cluster }: { cluster: Cluster }): ReactNode {
+  const { namespace, managedBy } = cluster.metadata;
+  const mayEdit = useSession().may('operator', namespace) && !managedBy;
+  if (!awaitsData(cluster)) return null;
+  return (
     <Note tone="warn">
-      This name had data, so the hub makes no empty cluster in its place until you choose.
-      {mayEdit && (
-        <Group gap={8} mt={8}>
-          {choices.map(([label, spec]) => (
-            <Button key={label} component={Link} to={`/edit/clusters/${idOf(metadata)}`} state={spec} variant="default">
-              {label}
-            </Button>
-          ))}
-        </Group>
-      )}
+      {CAUSES[syncedReasonOf(cluster)]}
+      {mayEdit && <Choices cluster={cluster} />}
     </Note>
   );
 }

@@ -1,10 +1,12 @@
 import { Text } from '@mantine/core';
 import type { ReactNode } from 'react';
+import { Link } from 'react-router';
 import type { Cluster } from '../api/types';
 import { obstacleOf } from '../fleet/rows';
 import { Age } from '../ui/age';
 import { count } from '../ui/format';
 import { Status } from '../ui/status';
+import { awaitsData } from './had-data-note';
 
 function Answer({
   question,
@@ -40,10 +42,28 @@ function marginOf({ health, faultTolerance = 0, members }: Cluster['status'], is
   return [faultTolerance > 0 ? count(faultTolerance, 'more failure') : 'No failure', sum];
 }
 
+/** The hub writes a command between backticks. */
+function withCommands(message = ''): ReactNode {
+  return message.split(/`([^`]+)`/).map((part, index) =>
+    index % 2 === 0 ? (
+      part
+    ) : (
+      <code key={index} className="mono wrap">
+        {part}
+      </code>
+    ),
+  );
+}
+
 export function Verdict({ cluster, isStale }: { cluster: Cluster; isStale: boolean }): ReactNode {
   const { spec, status } = cluster;
   const [margin, voters] = marginOf(status, isStale);
   const reason = obstacleOf(cluster) ?? status.conditions.find(({ type }) => type === 'Ready')?.message;
+  const advice = awaitsData(cluster) ? (
+    <Link to="/backups/all">See the backups of earlier clusters.</Link>
+  ) : (
+    'Add a schedule under Backups.'
+  );
   const remarks = [status.phase !== 'Running' && status.phase, spec.paused && 'Paused'].filter(Boolean);
   return (
     <section className="panel verdict" aria-label="Verdict">
@@ -60,13 +80,13 @@ export function Verdict({ cluster, isStale }: { cluster: Cluster; isStale: boole
         }
       >
         {remarks.length > 0 && <b>{remarks.join(', ')}: </b>}
-        {isStale ? 'There is no current reading.' : reason}
+        {isStale ? 'There is no current reading.' : withCommands(reason)}
       </Answer>
       <Answer question="Survives" answer={margin}>
         {voters}
       </Answer>
       <Answer question="Last good backup" answer={<Age time={status.lastBackup?.time} otherwise="None" />}>
-        {status.lastBackup?.name ?? 'Add a schedule under Backups.'}
+        {status.lastBackup?.name ?? advice}
       </Answer>
     </section>
   );

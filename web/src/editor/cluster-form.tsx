@@ -75,16 +75,13 @@ const LOGIN_FIELD: Field = {
   help: 'An etcd user with the root role. Needed once etcd’s authentication is on.',
 };
 
-/** The hub refuses to change these once the cluster is declared. */
-const FIXED = [
-  'metadata.name',
-  'metadata.namespace',
-  'spec.provider',
-  'spec.context',
-  'spec.targetNamespace',
-  'spec.storage.storageClassName',
-  'spec.tls.enabled',
-];
+const PLACEMENT = ['spec.provider', 'spec.context', 'spec.targetNamespace'];
+
+/** The hub refuses to change these once the cluster is declared. One that awaits its data may still change its place. */
+export function fixedFields(awaitsData: boolean): string[] {
+  const always = ['metadata.name', 'metadata.namespace'];
+  return awaitsData ? always : [...always, ...PLACEMENT, 'spec.storage.storageClassName', 'spec.tls.enabled'];
+}
 
 function honours(provider: Provider | undefined, { path }: Field): boolean {
   return provider?.supports.fields.some((field) => isWithin(path, `spec.${field}`)) ?? false;
@@ -169,13 +166,14 @@ function fieldsFor(
 
 interface Props {
   draft: Draft;
-  isNew: boolean;
+  /** The paths of the fields that cannot be changed. */
+  fixed: string[];
   error: Error | null;
   onChange: (draft: Draft) => void;
 }
 
 /** Edits the fields that it shows, and leaves the rest of the manifest as it is. */
-export function ClusterForm({ draft, isNew, error, onChange }: Props): ReactNode {
+export function ClusterForm({ draft, fixed, error, onChange }: Props): ReactNode {
   const contexts = useContexts();
   const providers = useProviders();
   const [showsMore, setShowsMore] = useState(false);
@@ -191,7 +189,7 @@ export function ClusterForm({ draft, isNew, error, onChange }: Props): ReactNode
     };
     const group = (fields: Field[]): ReactNode => (
       <Fields
-        fields={fields.map((field) => (!isNew && FIXED.includes(field.path) ? { ...field, disabled: true } : field))}
+        fields={fields.map((field) => (fixed.includes(field.path) ? { ...field, disabled: true } : field))}
         draft={draft}
         error={error}
         onChange={change}

@@ -4,6 +4,7 @@ import { useLocation, useParams } from 'react-router';
 import { api, ApiError, bodyOf, idOf, named, sendYaml } from '../api/client';
 import { ONCE } from '../api/queries';
 import type { Cluster, ClusterSet, Schedule } from '../api/types';
+import { awaitsData } from '../cluster/had-data-note';
 import { isDraft, valueAt, withValue } from '../forms/paths';
 import { useSession } from '../session/session';
 import { Yaml } from '../ui/code';
@@ -11,6 +12,7 @@ import { EditedElsewhere } from '../ui/edited-elsewhere';
 import { PageHeading, Panel } from '../ui/layout';
 import { NotThere } from '../ui/not-there';
 import { Loaded } from '../ui/states';
+import { fixedFields } from './cluster-form';
 import { apply, create, Editor, type Store } from './editor';
 import { manifestOf, soleDocumentOf, toYaml } from './manifest';
 
@@ -90,7 +92,16 @@ function Edit({ object: loaded, plural }: { object: Cluster | ClusterSet | Sched
       ? sendYaml('PUT', path, text)
       : sendYaml('PUT', path, JSON.stringify(withValue(draft, 'metadata.resourceVersion', metadata.resourceVersion)));
   };
-  return <Editor initial={initial} stored={stored} startsAs={plural === 'clusters' ? 'Form' : 'YAML'} store={store} />;
+  const fixed = fixedFields(object.kind === 'EtcdCluster' && awaitsData(object));
+  return (
+    <Editor
+      initial={initial}
+      stored={stored}
+      fixed={fixed}
+      startsAs={plural === 'clusters' ? 'Form' : 'YAML'}
+      store={store}
+    />
+  );
 }
 
 export function EditPage(): ReactNode {

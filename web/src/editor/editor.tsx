@@ -20,6 +20,8 @@ interface Props {
   initial: string;
   /** The manifest of the stored object that is edited. */
   stored?: string;
+  /** The paths of the fields that the form may not change. */
+  fixed?: string[];
   startsAs: 'Form' | 'YAML';
   /** By default, it is applied. */
   store?: Store;
@@ -49,7 +51,7 @@ function pageOf({ items }: ApplyResult): string {
 }
 
 /** The form and the YAML are two views of one text. Only a text that has been previewed can be saved. */
-export function Editor({ initial, stored, startsAs, store }: Props): ReactNode {
+export function Editor({ initial, stored, fixed = [], startsAs, store }: Props): ReactNode {
   const navigate = useNavigate();
 
   const [text, setText] = useState(initial);
@@ -99,7 +101,7 @@ export function Editor({ initial, stored, startsAs, store }: Props): ReactNode {
           }}
         >
           {view === 'Form' && draft ? (
-            <ClusterForm draft={draft} isNew={!stored} error={preview.error} onChange={(next) => edit(toYaml(next))} />
+            <ClusterForm draft={draft} fixed={fixed} error={preview.error} onChange={(next) => edit(toYaml(next))} />
           ) : (
             <>
               <Yaml label="Manifest" text={text} onChange={edit} />

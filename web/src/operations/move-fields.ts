@@ -2,6 +2,7 @@ import type { Cluster } from '../api/types';
 import { contextField, type Contexts } from '../forms/context-field';
 import type { Field } from '../forms/fields';
 import type { Draft } from '../forms/paths';
+import { secretField } from '../forms/secret-field';
 
 const MODES = [
   { value: '', label: 'Live, while it takes writes' },
@@ -21,9 +22,20 @@ const LIVE_FIELDS: Field[] = [
   { path: 'pause', label: 'Pause before the last old member leaves', kind: 'checkbox' },
 ];
 
-const SNAPSHOT_FIELDS: Field[] = [
+const snapshotFields = (namespace: string): Field[] => [
   { path: 'spec.version', label: 'Version there', placeholder: 'The same' },
   { path: 'writeStopLimit', label: 'Stop writes for at most', placeholder: '15m' },
+  secretField(
+    {
+      path: 'spec.auth.secretRef.name',
+      label: 'The hub’s login there',
+      help: 'With none, it keeps the one that it has.',
+    },
+    namespace,
+    'login',
+  ),
+  { path: 'spec.args', label: 'etcd flags there', kind: 'lines', placeholder: 'The same. Otherwise one to a line' },
+  { path: 'allowRestarts', label: 'Go ahead although a liveness probe may restart the old members', kind: 'checkbox' },
 ];
 
 export function moveFields({ metadata, status }: Cluster, draft: Draft, contexts: Contexts): Field[] {
@@ -38,6 +50,6 @@ export function moveFields({ metadata, status }: Cluster, draft: Draft, contexts
       label: 'Applications reach it by',
       options: [{ value: '', label: 'The same' }, 'ClusterIP', 'NodePort', 'LoadBalancer'],
     },
-    ...(canGoLive && draft.mode !== 'Snapshot' ? LIVE_FIELDS : SNAPSHOT_FIELDS),
+    ...(canGoLive && draft.mode !== 'Snapshot' ? LIVE_FIELDS : snapshotFields(metadata.namespace)),
   ];
 }

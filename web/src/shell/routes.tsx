@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { createHashRouter, replace, useRouteError } from 'react-router';
 import { AuditPage } from '../access/audit-page';
 import { TokensPage } from '../access/tokens-page';
+import { UnconfirmedPage } from '../access/unconfirmed-page';
 import { BackupsPage } from '../backups/backups-page';
 import { ClusterPage } from '../cluster/cluster-page';
 import { ContextsPage } from '../contexts/contexts-page';
@@ -40,6 +41,7 @@ const PAGES = [
   { path: '/contexts', element: <ContextsPage /> },
   { path: '/contexts/:name', element: <DiscoveryPage /> },
   { path: '/tokens', element: <TokensPage /> },
+  { path: '/unconfirmed', element: <UnconfirmedPage /> },
   { path: '/audit', element: <AuditPage /> },
   { path: '*', element: <NotThere /> },
 ];

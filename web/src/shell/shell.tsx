@@ -1,5 +1,6 @@
 import { useEffect, useRef, type ReactNode } from 'react';
 import { Link, Outlet, ScrollRestoration, useLocation } from 'react-router';
+import { UnconfirmedBanner } from '../access/unconfirmed-page';
 import { FleetProvider } from '../fleet/use-fleet';
 import { useSession } from '../session/session';
 import { AccountMenu } from './account-menu';
@@ -46,6 +47,7 @@ export function Shell(): ReactNode {
         <AccountMenu />
       </header>
       <main ref={main} tabIndex={-1} className="page">
+        {session.may('admin') && pathname !== '/unconfirmed' && <UnconfirmedBanner />}
         <Outlet />
       </main>
       <ScrollRestoration />
