@@ -8,6 +8,7 @@ import { Replicas1798700000000 } from './1798700000000-replicas.js';
 import { Access1798800000000 } from './1798800000000-access.js';
 import { Moves1798900000000 } from './1798900000000-moves.js';
 import { Lineage1799010000000 } from './1799010000000-lineage.js';
+import { EtcdClaims1799020000000 } from './1799020000000-etcd-claims.js';
 import { FormerClusters1799040000000 } from './1799040000000-former-clusters.js';
 
 /** Oldest first. A released migration is never edited. */
@@ -22,5 +23,6 @@ export const migrations = [
   Access1798800000000,
   Moves1798900000000,
   Lineage1799010000000,
+  EtcdClaims1799020000000,
   FormerClusters1799040000000,
 ];

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { EntityManager } from 'typeorm';
 import { AuditLog } from '../auth/audit-log.js';
 import type { Caller } from '../auth/caller.js';
+import { grantOrRefuseEtcd } from '../auth/etcd-grants.js';
 import { ReachGuard, type Declared } from '../auth/reach-guard.js';
 import { BackupsService } from '../backups/backups.service.js';
 import { ClustersService } from '../clusters/clusters.service.js';
@@ -164,12 +165,10 @@ export class ApplyService {
     await this.reach.checkManifest(caller, metadata.namespace, manifest as Declared, () =>
       service.get(metadata, manager),
     );
-    return {
-      kind,
-      namespace: metadata.namespace,
-      name: metadata.name,
-      ...(await service.write(manager, manifest, mode)),
-    };
+    const item = { kind, namespace: metadata.namespace, name: metadata.name };
+    const outcome = await service.write(manager, manifest, mode);
+    await grantOrRefuseEtcd(manager, caller, item, (manifest as Declared).spec);
+    return { ...item, ...outcome };
   }
 
   private serviceOf(kind: KindName): AppliedKind {

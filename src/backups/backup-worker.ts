@@ -119,7 +119,7 @@ export class BackupWorker implements Worker {
           upload.run(running, (write) => {
             if (!cluster) throw new Failure('ClusterGone', `The cluster ${source} has been deleted.`);
             return this.sources.use(
-              cluster,
+              typeof cluster === 'string' ? { clusterURL: cluster, backup } : cluster,
               work.failures,
               running.signal,
               (from) => write({ ...from, findOrigin: () => this.origins.of(backup, from) }),

@@ -10,12 +10,19 @@ import { FindingStore } from '../findings/finding-store.js';
 import { EtcdSessions } from '../health/etcd-sessions.js';
 import type { MemberStatus } from '../resources/cluster-status.js';
 import { AddressPolicy } from '../support/address-policy.js';
+import type { BackupRecord } from './backup.entity.js';
 
 /** A member, on a connection that is the caller's alone. */
 export interface Source {
   client: MemberClient;
   member: MemberStatus;
   observation: Observation;
+}
+
+/** An address that no cluster of the backup's namespace has. */
+export interface BareAddress {
+  clusterURL: string;
+  backup: BackupRecord;
 }
 
 /** Finds a member to read a cluster's data from. */
@@ -27,16 +34,16 @@ export class SnapshotSources {
     private readonly addresses: AddressPolicy,
   ) {}
 
-  /** `cluster` is a record, or an address that has none. Each `turn` tries another healthy member. */
+  /** Each `turn` tries another healthy member. */
   async use<T>(
-    cluster: ClusterRecord | string,
+    cluster: ClusterRecord | BareAddress,
     turn: number,
     signal: AbortSignal,
     work: (source: Source) => Promise<T>,
     { evenWithoutQuorum = false } = {},
   ): Promise<T> {
     const { observation, clientOf } = await this.look(cluster);
-    const odd = typeof cluster === 'string' ? [] : await this.findings.oddMembersOf(cluster);
+    const odd = 'clusterURL' in cluster ? [] : await this.findings.oddMembersOf(cluster);
     const sound = (await findSuspects(observation, clientOf, signal))?.sound;
     if (sound?.length === 0)
       throw new Error(
@@ -64,13 +71,18 @@ export class SnapshotSources {
   }
 
   private async look(
-    cluster: ClusterRecord | string,
+    cluster: ClusterRecord | BareAddress,
   ): Promise<{ observation: Observation; clientOf: (memberId: string) => MemberClient | undefined }> {
-    if (typeof cluster !== 'string') {
+    if (!('clusterURL' in cluster)) {
       const observation = await this.sessions.observe(cluster);
       return { observation, clientOf: (memberId) => this.sessions.memberClient(cluster.uid, memberId) };
     }
-    const passing = new ClusterClient(new DirectRoute({ endpoints: [cluster] }, this.addresses), {});
+    const {
+      clusterURL,
+      backup: { uid, namespace, scheduleUid },
+    } = cluster;
+    const gate = this.sessions.gateFor({ uid, namespace, parentUid: scheduleUid, spec: { source: { clusterURL } } });
+    const passing = new ClusterClient(new DirectRoute({ endpoints: [clusterURL] }, this.addresses), {}, { gate });
     const observation = await passing.observe(CONNECT_TIMEOUT_MS).finally(() => passing.close());
     return { observation, clientOf: (memberId) => passing.memberClient(memberId) };
   }

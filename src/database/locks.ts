@@ -5,6 +5,7 @@ export const MIGRATION_LOCK = [LOCK_CLASS, 1];
 export const INVENTORY_LOCK = [LOCK_CLASS, 2];
 
 export const NOTIFICATION_LOCK = [LOCK_CLASS, 4];
+// The function `claim_etcd` takes the key 5.
 
 /** Its keys are epochs. The function `hold_lease` has the same number. */
 export const LEASE_LOCK_CLASS = LOCK_CLASS + 1;

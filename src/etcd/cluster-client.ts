@@ -5,7 +5,7 @@ import { listOf } from '../support/words.js';
 import type { EtcdCredentials } from './credentials.js';
 import { ConnectionError, ConnectionLost, isDenied } from './errors.js';
 import { readLinearizably } from './maintenance.js';
-import { CONNECT_TIMEOUT_MS, MemberClient } from './member-client.js';
+import { CONNECT_TIMEOUT_MS, MemberClient, type MemberHooks } from './member-client.js';
 import { toHexId, type ListedMember, type StatusResponse } from './protocol.js';
 import { quorumOf } from './quorum.js';
 import type { KnownMember, Route } from './route.js';
@@ -23,12 +23,11 @@ function toKnownMember({ ID, name, peerURLs, clientURLs, isLearner }: ListedMemb
   return { id: toHexId(ID), name, peerURLs, clientURLs, role: isLearner ? 'Learner' : 'Unknown' };
 }
 
-export interface ClusterClientOptions {
+export interface ClusterClientOptions extends MemberHooks {
   /** The last member list that was seen, so that members which are down stay in view. */
   members?: KnownMember[];
   /** The ID that they last reported. */
   clusterId?: string;
-  onDropped?: () => void;
 }
 
 /** Kept connections to the members of one etcd cluster. */
@@ -42,15 +41,15 @@ export class ClusterClient {
   private clusterId?: string;
   /** The other clusters that answered when this one last did. */
   private strangers = new Set<string>();
-  private readonly onDropped?: () => void;
+  private readonly hooks: MemberHooks;
   private closed = false;
 
   constructor(
     private readonly route: Route,
     private readonly credentials: EtcdCredentials,
-    { members = [], clusterId, onDropped }: ClusterClientOptions = {},
+    { members = [], clusterId, ...hooks }: ClusterClientOptions = {},
   ) {
-    [this.members, this.clusterId, this.onDropped] = [members, clusterId, onDropped];
+    [this.members, this.clusterId, this.hooks] = [members, clusterId, hooks];
   }
 
   close(): void {
@@ -168,8 +167,7 @@ export class ClusterClient {
   private async ask(target: Target, timeoutMs: number): Promise<Answer> {
     if (this.closed) return { target, error: new ConnectionError('TCP', 'the connection was closed') };
     const client =
-      this.clients.get(target.key) ??
-      new MemberClient(target, this.credentials, () => this.tlsContext(), this.onDropped);
+      this.clients.get(target.key) ?? new MemberClient(target, this.credentials, () => this.tlsContext(), this.hooks);
     this.clients.set(target.key, client);
     try {
       // Unless it has failed before, a connection gets its full time, so that a slow tunnel does not read as a dead member.

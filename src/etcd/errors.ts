@@ -24,6 +24,13 @@ export class ForeignMember extends ConnectionError {
   }
 }
 
+/** What answers is, or may be, the etcd of another tenant. */
+export class EtcdTaken extends ConnectionError {
+  constructor(detail: string) {
+    super('address', `${detail}. An admin of the whole hub can allow it, by applying the same manifest`);
+  }
+}
+
 /** A reply is too large, or says what no etcd would. The connection itself is sound. */
 export class ImplausibleReply extends Error {
   constructor(detail: string) {

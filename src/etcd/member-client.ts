@@ -1,3 +1,4 @@
+import { Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
 import type { PeerCertificate, SecureContext, TLSSocket } from 'node:tls';
 import { parseEndpoint } from '../resources/address.js';
@@ -31,6 +32,24 @@ const RECENT_HANDSHAKE_MS = 600_000;
 
 const LOGIN_MISSING = /user name is empty|user name not found|revision of auth store is old/;
 
+/** A member on a new connection, from which nothing but its status has been read. */
+export interface Newcomer extends Pick<MemberClient, 'call' | 'address'> {
+  status: StatusResponse;
+  clusterId: string;
+  label: string;
+}
+
+export interface Gate {
+  /** Rejects if the connection must not be used. */
+  admit(newcomer: Newcomer): Promise<void>;
+}
+
+export interface MemberHooks {
+  gate?: Gate;
+  /** Called when the member, or the way to it, has ended the connection. */
+  onDropped?: () => void;
+}
+
 /** A kept connection to one member. It reconnects, and logs in again, when it must. */
 export class MemberClient {
   /** When its connection was made. While this stays the same, so does the process at the other end. */
@@ -45,15 +64,20 @@ export class MemberClient {
   private clusterId?: string;
   private identified?: Channel;
   private droppedAt = -Infinity;
+  private readonly addresses = new WeakMap<Channel, string>();
   private readonly closing = new AbortController();
 
   constructor(
     readonly target: Target,
     private readonly credentials: EtcdCredentials,
     private readonly secureContext: () => SecureContext,
-    /** Called when the member, or the way to it, has ended the connection. */
-    private readonly onDropped?: () => void,
+    private readonly hooks: MemberHooks = {},
   ) {}
+
+  /** What the target's name resolved to, for the latest connection. Nothing through a tunnel. */
+  get address(): string | undefined {
+    return this.channel && this.addresses.get(this.channel);
+  }
 
   close(): void {
     this.closing.abort();
@@ -84,7 +108,18 @@ export class MemberClient {
       this.identified = undefined;
       throw new ForeignMember(found);
     }
-    [this.clusterId, this.identified] = [found, channel];
+    if (channel !== this.identified || found !== this.clusterId) {
+      // A refusal must also hold for whoever has this client already.
+      [this.clusterId, this.identified] = [found, undefined];
+      await this.hooks.gate?.admit({
+        status,
+        clusterId: found,
+        label: this.target.label,
+        address: this.addresses.get(channel),
+        call: (name, request, ms) => this.callOn(channel, name, request, new Deadline(ms)),
+      });
+    }
+    this.identified = channel;
     return { status, latencyMs };
   }
 
@@ -152,7 +187,7 @@ export class MemberClient {
    * etcd grants no new login without quorum, so then it needs `keepsLogin`.
    */
   twin({ keepsLogin = false } = {}): MemberClient {
-    const twin = new MemberClient(this.target, this.credentials, this.secureContext);
+    const twin = new MemberClient(this.target, this.credentials, this.secureContext, { gate: this.hooks.gate });
     twin.clusterId = this.clusterId;
     if (keepsLogin) twin.inheritedToken = this.token;
     return twin;
@@ -208,6 +243,7 @@ export class MemberClient {
     this.progress = 'opening';
     this.token = this.inheritedToken;
     const socket = await this.target.open(signal);
+    const address = socket instanceof Socket && `${socket.remoteAddress} ${socket.remotePort}`;
     try {
       let stream: Duplex = socket;
       let certificate: PeerCertificate | undefined;
@@ -224,6 +260,7 @@ export class MemberClient {
       signal.throwIfAborted();
       this.progress = 'established';
       channel.onLost = () => this.reportDrop();
+      if (address) this.addresses.set(channel, address);
       this.channel = channel;
       this.connectedAt = Date.now();
       return channel;
@@ -236,7 +273,7 @@ export class MemberClient {
   private reportDrop(): void {
     if (performance.now() - this.droppedAt < DROPS_IGNORED_MS) return;
     this.droppedAt = performance.now();
-    this.onDropped?.();
+    this.hooks.onDropped?.();
   }
 
   private async verifyName(certificate: PeerCertificate, channel: Channel, signal: AbortSignal): Promise<void> {

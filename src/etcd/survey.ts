@@ -2,7 +2,7 @@ import { parseEndpoint } from '../resources/address.js';
 import type { Health, MemberStatus } from '../resources/cluster-status.js';
 import { count, listOf } from '../support/words.js';
 import { alarmsIn, alarmsOf, kindsOf, type RaisedAlarm } from './alarms.js';
-import { ConnectionError, ForeignMember, type ConnectionStep } from './errors.js';
+import { ConnectionError, EtcdTaken, ForeignMember, ImplausibleReply, type ConnectionStep } from './errors.js';
 import { toHexId, type StatusResponse } from './protocol.js';
 import { faultTolerance, quorumOf } from './quorum.js';
 import type { KnownMember } from './route.js';
@@ -103,7 +103,8 @@ function judgeMember(member: KnownMember, { answers }: Survey, raised: RaisedAla
 }
 
 export function unobserved(cause: Error, members: MemberStatus[], prefix = ''): Observation {
-  const reason = cause instanceof ConnectionError ? STEP_REASONS[cause.step] : 'Unreachable';
+  const step = cause instanceof ConnectionError ? STEP_REASONS[cause.step] : 'Unreachable';
+  const reason = cause instanceof EtcdTaken ? 'EtcdTaken' : step;
   return { health: 'Unknown', reason, message: prefix + cause.message, members };
 }
 
@@ -111,7 +112,10 @@ function judgeSilence({ answers, seenDown }: Survey, members: MemberStatus[]): O
   const failures = answers.filter((answer) => 'error' in answer);
   // The failure that got furthest says the most.
   const order = Object.keys(STEP_REASONS);
-  const depth = ({ error }: { error: Error }): number => order.indexOf((error as ConnectionError).step);
+  const depth = ({ error }: { error: Error }): number =>
+    error instanceof EtcdTaken || error instanceof ForeignMember || error instanceof ImplausibleReply
+      ? order.length
+      : order.indexOf((error as ConnectionError).step);
   const [furthest] = failures.toSorted((a, b) => depth(b) - depth(a));
   // A failure at TLS or login shows that something is up.
   const somethingIsUp = furthest && depth(furthest) > order.indexOf('TCP');

@@ -1,6 +1,7 @@
 import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { Interval } from '@nestjs/schedule';
 import { EventEmitter } from 'node:events';
+import { ClusterStore } from '../clusters/cluster-store.js';
 import { placedAt, type ClusterRecord } from '../clusters/cluster.entity.js';
 import { ProviderScopes } from '../clusters/provider-scopes.js';
 import { paceMsOf, SETTINGS, type Settings } from '../config/settings.js';
@@ -9,7 +10,7 @@ import { ContextConnections } from '../contexts/context-connections.js';
 import { Ownership } from '../database/ownership.js';
 import { ClusterClient } from '../etcd/cluster-client.js';
 import { JoinedRoute } from '../etcd/joined-route.js';
-import type { MemberClient } from '../etcd/member-client.js';
+import type { Gate, MemberClient } from '../etcd/member-client.js';
 import { PodRoute } from '../etcd/pod-route.js';
 import { DirectRoute, type Route } from '../etcd/route.js';
 import { unobserved, type Observation } from '../etcd/survey.js';
@@ -21,6 +22,8 @@ import { AddressPolicy } from '../support/address-policy.js';
 import { fingerprint } from '../support/json.js';
 import { withDeadline } from '../support/time.js';
 import { readLogin } from './login.js';
+import { ClaimStore } from './claim-store.js';
+import { EtcdGate, type Claimant, type Visit } from './etcd-gate.js';
 import { nextTurn } from './poll-schedule.js';
 
 interface Session {
@@ -38,6 +41,8 @@ interface Session {
   generation?: number;
   placement?: string;
   recheckAt: number;
+  /** It only serves to tell this etcd from one that a gate is asked about. */
+  isRival?: boolean;
 }
 
 /** How the members in one place are reached. */
@@ -45,12 +50,6 @@ interface Way {
   access: EtcdAccess;
   route: Route;
   kube?: KubeClient;
-}
-
-/** A look, and the connections on which the members answered. */
-export interface Visit {
-  observation: Observation;
-  clientOf(memberId: string): MemberClient | undefined;
 }
 
 type Ask<Seen> = (client: ClusterClient) => Promise<Seen>;
@@ -102,6 +101,8 @@ export class EtcdSessions extends EventEmitter<SessionEvents> implements OnAppli
     private readonly connections: ContextConnections,
     private readonly addresses: AddressPolicy,
     private readonly ownership: Ownership,
+    private readonly claims: ClaimStore,
+    private readonly clusters: ClusterStore,
     @Inject(SETTINGS) settings: Settings,
   ) {
     super();
@@ -131,14 +132,17 @@ export class EtcdSessions extends EventEmitter<SessionEvents> implements OnAppli
   }
 
   /** For the other side of a move, on connections that last only as long as `work`. */
-  async visit<T>(record: ClusterRecord, work: (visit: Visit) => Promise<T> | T): Promise<T> {
-    const session = newSession(record);
-    try {
-      const observation = await this.look(record, session, (client) => client.observe(this.stepTimeoutMs));
-      return await work({ observation, clientOf: (memberId) => session.client?.memberClient(memberId) });
-    } finally {
-      session.client?.close();
-    }
+  visit<T>(record: ClusterRecord, work: (visit: Visit) => Promise<T> | T): Promise<T> {
+    return this.visitIn(newSession(record), record, work);
+  }
+
+  /** Every connection that is made for a tenant must pass one. */
+  gateFor(claimant: Claimant): Gate {
+    return new EtcdGate(claimant, {
+      claims: this.claims,
+      clusters: this.clusters,
+      visit: (rival, work) => this.visitIn({ ...newSession(rival), isRival: true }, rival, work),
+    });
   }
 
   hasLookedAt(clusterUid: string): boolean {
@@ -175,6 +179,19 @@ export class EtcdSessions extends EventEmitter<SessionEvents> implements OnAppli
     this.sessions.delete(clusterUid);
     session?.client?.close();
     void session?.turn.then(() => session.client?.close());
+  }
+
+  private async visitIn<T>(
+    session: Session,
+    record: ClusterRecord,
+    work: (visit: Visit) => Promise<T> | T,
+  ): Promise<T> {
+    try {
+      const observation = await this.look(record, session, (client) => client.observe(this.stepTimeoutMs));
+      return await work({ observation, clientOf: (memberId) => session.client?.memberClient(memberId) });
+    } finally {
+      session.client?.close();
+    }
   }
 
   private lookInTurn<Seen extends Observation | undefined>(
@@ -238,12 +255,22 @@ export class EtcdSessions extends EventEmitter<SessionEvents> implements OnAppli
       if (edited) Object.assign(session, { members: [], clusterId: undefined });
       else if (session.placement && session.placement !== placement) session.clusterId = undefined;
       const { members, clusterId } = session;
+      const {
+        uid,
+        namespace,
+        setUid: parentUid,
+        spec: { context, connection },
+      } = record;
+      const gate = session.isRival
+        ? undefined
+        : this.gateFor({ uid, namespace, parentUid, spec: { context, connection } });
       session.client =
         first &&
         new ClusterClient(joined || first.route, first.access.credentials, {
           members,
           clusterId,
-          onDropped: this.dropReporter(record.uid),
+          gate,
+          onDropped: session.isRival ? undefined : this.dropReporter(uid),
         });
     }
     const recheckAt = nextTurn(record.uid, RECHECK_ACCESS_MS, Date.now());

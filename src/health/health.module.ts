@@ -1,5 +1,6 @@
 import { Module } from '@nestjs/common';
 import { ClustersModule } from '../clusters/clusters.module.js';
+import { ClaimStore } from './claim-store.js';
 import { EtcdSessions } from './etcd-sessions.js';
 import { HealthPoller } from './health-poller.js';
 import { PollRoster } from './poll-roster.js';
@@ -7,7 +8,7 @@ import { ReadingWriter } from './reading-writer.js';
 
 @Module({
   imports: [ClustersModule],
-  providers: [EtcdSessions, HealthPoller, PollRoster, ReadingWriter],
+  providers: [ClaimStore, EtcdSessions, HealthPoller, PollRoster, ReadingWriter],
   exports: [EtcdSessions, HealthPoller],
 })
 export class HealthModule {}

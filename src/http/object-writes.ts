@@ -3,6 +3,7 @@ import type { FastifyReply } from 'fastify';
 import type { EntityManager } from 'typeorm';
 import { AuditLog } from '../auth/audit-log.js';
 import type { Caller } from '../auth/caller.js';
+import { grantOrRefuseEtcd, namesAnEtcd } from '../auth/etcd-grants.js';
 import { ReachGuard, type Declared } from '../auth/reach-guard.js';
 import type { WriteMode } from '../database/editing.js';
 import { Inventory } from '../database/inventory.js';
@@ -59,6 +60,12 @@ export class ObjectWrites {
             service.get({ namespace, name }, manager),
           );
           const outcome = await service.write(manager, manifest, path.name ? 'replace' : 'create');
+          await grantOrRefuseEtcd(
+            manager,
+            caller,
+            { kind: service.kind, namespace, name },
+            (manifest as Declared).spec,
+          );
           await this.audit.recordWrites(manager, caller, [{ kind: service.kind, namespace, name, ...outcome }]);
           reply.status(outcome.action === 'created' ? 201 : 200);
           return service.get(manifest.metadata, manager);
@@ -86,6 +93,9 @@ export class ObjectWrites {
         const outcome = await service.patch(manager, path, (current) =>
           placeManifest(mergePatch(current, body.value), typeOf(service.kind), path),
         );
+        // An admin who only relabels an import has not allowed where it leads.
+        if (namesAnEtcd((body.value as Declared).spec))
+          await grantOrRefuseEtcd(manager, caller, { kind: service.kind, ...path }, patched.spec);
         await this.audit.recordWrites(manager, caller, [{ kind: service.kind, ...path, ...outcome }]);
         return service.get(path, manager);
       },

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { EntityManager } from 'typeorm';
 import { AuditLog, SUCCEEDED } from '../auth/audit-log.js';
+import { grantOrRefuseEtcd } from '../auth/etcd-grants.js';
 import { ReachGuard } from '../auth/reach-guard.js';
 import { Inventory } from '../database/inventory.js';
 import { FROM_API, type DeclaredObject } from '../database/stored-object.js';
@@ -36,6 +37,14 @@ function rivalOf(
   return takesOver ? undefined : `${held}. To take it over, set spec.adopt.`;
 }
 
+const KIND_BY_TOPIC = {
+  cluster: 'EtcdCluster',
+  set: 'EtcdClusterSet',
+  backup: 'EtcdBackup',
+  schedule: 'EtcdBackupSchedule',
+  restore: 'EtcdRestore',
+};
+
 /** Carries what a custom resource says into the inventory, by the same checks as the HTTP API. */
 @Injectable()
 export class ResourceIntake {
@@ -66,6 +75,7 @@ export class ResourceIntake {
         resourceKind: resourceName(followed.kind),
       } as const;
       const outcome = await followed.declare(manager, resource, stored, source);
+      await grantOrRefuseEtcd(manager, caller, { kind: KIND_BY_TOPIC[followed.topic], ...name }, declared.spec);
       await this.audit.recordWrites(manager, caller, [{ kind: followed.kind.kind, ...name, ...outcome }]);
       if (outcome.action === 'configured') await this.secrets.settleMirrors(manager, name.namespace);
     });

@@ -4,6 +4,7 @@ import { idsOf, isHubManaged, ok, type Inspection, type Scene, type Verdict } fr
 
 /** For an import. */
 const UNSEEN_REMEDIES: Record<string, string> = {
+  EtcdTaken: 'Correct the connection, or ask an admin of the whole hub to apply the import.',
   TLSFailed: "Correct the certificates in the cluster's Secret, or connection.serverName.",
   LoginFailed: "Correct the login in the cluster's Secret, and give that user etcd's root role.",
 };
