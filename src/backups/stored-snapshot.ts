@@ -55,8 +55,8 @@ export class StoredSnapshot {
   constructor(
     readonly store: ObjectStore,
     readonly url: string,
-    /** Read only when it is needed: an object can be deleted without its key. */
-    readonly encryptionKey: () => Promise<string | undefined>,
+    /** The current one first. They are read only when they are needed: an object can be deleted without its key. */
+    readonly encryptionKeys: () => Promise<string[]>,
     readonly signal: AbortSignal,
     /** If given, the only namespace whose backups may be read. */
     readonly owner?: string,
@@ -111,14 +111,14 @@ export class StoredSnapshot {
     const size = expected && (await this.size());
     if (size !== undefined && size !== expected?.sizeBytes) throw notAsStored();
     const [object, inspection] = [new Digest(), new Inspection()];
-    const key = await this.encryptionKey();
+    const keys = await this.encryptionKeys();
     const source = counted(this.store.read(this.key, this.signal), report);
     async function* checked(): AsyncGenerator<Buffer> {
       yield* object.through(source);
       if (expected && !matches(object, expected)) throw notAsStored();
     }
     // The first read shows at once whether the object is there, and whether the key opens it.
-    const { all } = await peek(inspection.through(unpack(checked(), key)), 1);
+    const { all } = await peek(inspection.through(unpack(checked(), ...keys)), 1);
     return { snapshot: all, object, inspection };
   }
 }

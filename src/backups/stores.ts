@@ -4,6 +4,7 @@ import { SETTINGS, type Settings } from '../config/settings.js';
 import type { StoreAccess } from '../resources/destination.js';
 import { qualifiedName, type ObjectName } from '../resources/metadata.js';
 import { parseObjectUrl } from '../resources/object-url.js';
+import { FORMER_KEY } from '../secrets/encryption-keys.js';
 import { SecretsService } from '../secrets/secrets.service.js';
 import { bucketCredentialsFrom } from '../storage/bucket-credentials.js';
 import { FileStore } from '../storage/file-store.js';
@@ -40,7 +41,7 @@ export class Stores {
     const store = await this.open(place);
     try {
       const owner = place.ownFilesOnly && store instanceof FileStore ? place.namespace : undefined;
-      return await work(new StoredSnapshot(store, place.url, () => this.encryptionKey(place), signal, owner));
+      return await work(new StoredSnapshot(store, place.url, () => this.encryptionKeys(place), signal, owner));
     } finally {
       store.close();
     }
@@ -56,13 +57,15 @@ export class Stores {
     return new BucketStore(location, access, credentials, this.addresses);
   }
 
-  private async encryptionKey({ namespace, access: { encryption } }: Place): Promise<string | undefined> {
-    if (!encryption) return undefined;
+  private async encryptionKeys({ namespace, access: { encryption } }: Place): Promise<string[]> {
+    if (!encryption) return [];
     const secret = { namespace, name: encryption.secretRef.name };
-    const text = (await this.valuesOf(secret)).key?.trim();
-    if (!text) throw new Failure('BadEncryptionKey', `Secret ${qualifiedName(secret)} needs a value named "key".`);
+    const values = await this.valuesOf(secret);
+    const current = values.key?.trim();
+    if (!current) throw new Failure('BadEncryptionKey', `Secret ${qualifiedName(secret)} needs a value named "key".`);
+    const former = Object.entries(values).flatMap(([name, text]) => (name.startsWith(FORMER_KEY) ? text.trim() : []));
     // age-keygen writes comments above the identity.
-    return /^AGE-SECRET-KEY-\S+/m.exec(text)?.[0] ?? text;
+    return [current, ...former].map((text) => /^AGE-SECRET-KEY-\S+/m.exec(text)?.[0] ?? text);
   }
 
   private async valuesOf(secret: ObjectName): Promise<Record<string, string>> {

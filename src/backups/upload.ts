@@ -115,7 +115,7 @@ export class Upload {
     const { backup, object, note } = this.parts;
     const { client, member } = source;
     const { compression = 'none' } = backup.spec.destination;
-    const key = await object.encryptionKey();
+    const [key] = await object.encryptionKeys();
 
     // Each attempt has a draft of its own: a hub that was frozen in an earlier one may still touch that.
     const draft = await object.store.begin(object.key, `${backup.uid}-${backup.work.attempts}`, signal);

@@ -1,19 +1,47 @@
 import type { EntityManager } from 'typeorm';
 import { qualifiedName, type ObjectName } from '../resources/metadata.js';
+import type { SecretData } from '../resources/secret.js';
 import { Refusal } from '../support/errors.js';
 import { count } from '../support/words.js';
 
 // A key that has never opened a backup, as for one that was only recorded, may well be wrong.
 const ENCRYPTED_WITH = `
-  SELECT count(*)::int AS backups FROM backups
+  SELECT count(*)::int AS backups, min(created_at) AS oldest FROM backups
   WHERE namespace = $1 AND spec #>> '{destination,encryption,secretRef,name}' = $2
     AND phase <> 'Failed' AND deletion_requested_at IS NULL AND flag ->> 'reason' IS DISTINCT FROM 'Unverified'`;
 
+/** Starts the name of a value that was `key` until the time that follows, in milliseconds. */
+export const FORMER_KEY = 'key.until.';
+
+interface KeyUse {
+  backups: number;
+  oldest: Date | null;
+}
+
+export async function findKeyUse(manager: EntityManager, secret: ObjectName): Promise<KeyUse> {
+  const [use] = await manager.query<[KeyUse]>(ENCRYPTED_WITH, [secret.namespace, secret.name]);
+  return use;
+}
+
 /** The hub never returns a Secret's values, so its copy of a key may be the only one. */
 export async function checkKeyIsUnused(manager: EntityManager, secret: ObjectName): Promise<void> {
-  const [row] = await manager.query<{ backups: number }[]>(ENCRYPTED_WITH, [secret.namespace, secret.name]);
-  if (!row?.backups) return;
-  const cause = `The key in Secret ${qualifiedName(secret)} is needed to read ${count(row.backups, 'backup')}.`;
+  const { backups } = await findKeyUse(manager, secret);
+  if (backups === 0) return;
+  const cause = `The key in Secret ${qualifiedName(secret)} is needed to read ${count(backups, 'backup')}.`;
   const remedy = 'Put a new key in a new Secret. To lose this one all the same, delete the Secret with force.';
   throw new Refusal('SecretInUse', `${cause} ${remedy}`);
+}
+
+/** The hub cannot refuse a change that is made in Kubernetes. So it adds the earlier keys that backups may still need. */
+export async function withFormerKeys(
+  manager: EntityManager,
+  secret: ObjectName,
+  data: SecretData,
+  stored: SecretData,
+): Promise<SecretData> {
+  const former = Object.entries(stored).filter(([name]) => name.startsWith(FORMER_KEY));
+  if (stored.key && stored.key !== data.key) former.push([`${FORMER_KEY}${Date.now()}`, stored.key]);
+  const { oldest } = former.length > 0 ? await findKeyUse(manager, secret) : { oldest: null };
+  const needed = former.filter(([name]) => oldest && +oldest <= Number(name.slice(FORMER_KEY.length)));
+  return { ...Object.fromEntries(needed), ...data };
 }

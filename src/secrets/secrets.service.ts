@@ -22,7 +22,7 @@ import {
 } from '../resources/secret.js';
 import { refuse, Refusal } from '../support/errors.js';
 import { changedPaths, mergePatch, sameJson } from '../support/json.js';
-import { checkKeyIsUnused } from './encryption-keys.js';
+import { checkKeyIsUnused, findKeyUse, withFormerKeys } from './encryption-keys.js';
 import { secretUsers } from './secret-users.js';
 import { SecretRecord } from './secret.entity.js';
 
@@ -110,9 +110,12 @@ export class SecretsService {
     return { action: 'unchanged', changes: [] };
   }
 
+  /** A key that backups need stays, and passes to the API. */
   async dropMirror(manager: EntityManager, name: ObjectName): Promise<void> {
     const stored = await this.find(manager, name);
-    if (stored?.origin === 'resource') await this.remove(manager, stored);
+    if (stored?.origin !== 'resource') return;
+    if ((await findKeyUse(manager, name)).backups === 0) return this.remove(manager, stored);
+    await manager.update(SecretRecord, stored.uid, { origin: 'released' });
   }
 
   /** Drops the copies that nothing names, and hands to the API those that only its objects name. */
@@ -159,11 +162,12 @@ export class SecretsService {
   private async store(
     manager: EntityManager,
     { metadata, type, immutable }: SecretManifest,
-    data: SecretData,
+    given: SecretData,
     stored: SecretRecord | null,
     origin: Origin,
   ): Promise<WriteOutcome> {
     const { namespace, name, labels, annotations } = metadata;
+    const data = stored ? await withFormerKeys(manager, metadata, given, this.dataOf(stored)) : given;
     const before = stored && {
       metadata: { labels: stored.labels, annotations: stored.annotations },
       type: stored.type,

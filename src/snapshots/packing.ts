@@ -55,13 +55,16 @@ async function* encrypt(source: AsyncIterable<Buffer>, key: string): AsyncGenera
   yield* asBuffers(await encrypter.encrypt(asWebStream(source)));
 }
 
-async function* decrypt(source: AsyncIterable<Buffer>, key: string | undefined): AsyncGenerator<Buffer> {
-  if (!key) throw new Failure('KeyMissing', 'The object is encrypted. Name the Secret that holds its key.');
+async function* decrypt(source: AsyncIterable<Buffer>, keys: string[]): AsyncGenerator<Buffer> {
+  if (keys.length === 0)
+    throw new Failure('KeyMissing', 'The object is encrypted. Name the Secret that holds its key.');
   const decrypter = new (await import('age-encryption')).Decrypter();
   let opened: globalThis.ReadableStream<Uint8Array>;
   try {
-    if (isIdentity(key)) decrypter.addIdentity(key);
-    else decrypter.addPassphrase(key);
+    for (const key of keys) {
+      if (isIdentity(key)) decrypter.addIdentity(key);
+      else decrypter.addPassphrase(key);
+    }
     opened = await decrypter.decrypt(asWebStream(source));
   } catch {
     throw new Failure('WrongKey', 'The encryption key does not open the object. Use the key that it was made with.');
@@ -76,8 +79,9 @@ export function pack(snapshot: AsyncIterable<Buffer>, { compression, key }: Pack
   return key ? encrypt(compressed, key) : compressed;
 }
 
-/** Undoes whatever packing the object's first bytes show. */
-export async function* unpack(object: AsyncIterable<Buffer>, key: string | undefined): AsyncGenerator<Buffer> {
+/** Undoes whatever packing the object's first bytes show, with any of the keys. */
+export async function* unpack(object: AsyncIterable<Buffer>, ...given: (string | undefined)[]): AsyncGenerator<Buffer> {
+  const keys = given.filter((key) => key !== undefined);
   let readFailure: Error | undefined;
   async function* watched(): AsyncGenerator<Buffer> {
     try {
@@ -88,7 +92,7 @@ export async function* unpack(object: AsyncIterable<Buffer>, key: string | undef
   }
   try {
     const outer = await peek(watched(), AGE_HEADER.length);
-    const inner = outer.start === AGE_HEADER ? await peek(decrypt(outer.all, key), GZIP_HEADER.length) : outer;
+    const inner = outer.start === AGE_HEADER ? await peek(decrypt(outer.all, keys), GZIP_HEADER.length) : outer;
     yield* inner.start.startsWith(GZIP_HEADER) ? piped(inner.all, createGunzip(ZLIB_OPTIONS)) : inner.all;
   } catch (error) {
     // A store that fails says nothing about the object.

@@ -77,6 +77,27 @@ describe.skipIf(noKubernetes)('backups, schedules and restores as custom resourc
     await hub.request('delete', objectPath('backups', idOf('first'))).expect(409);
   });
 
+  it('keeps the key of an encrypted backup when its Secret is changed or deleted in Kubernetes', async () => {
+    const destination = { objectURLTemplate: 'file:///{{ .UID }}.db', encryption: { secretRef: { name: 'lock' } } };
+    const keysOf = async () => (await hub.ok('get', objectPath('secrets', idOf('lock')))).keys;
+    const download = (name: string) => hub.request('get', `${objectPath('backups', idOf(name))}/snapshot`).expect(200);
+    for (const [index, name] of ['older', 'newer'].entries()) {
+      await home.apply(
+        importOf(idOf('source'), etcd),
+        secretManifest(idOf('lock'), { key: `the passphrase of ${name}` }),
+      );
+      if (index > 0) await expect.poll(keysOf).toEqual(['key', expect.stringMatching(/^key\.until\./)]);
+      await home.apply(backupManifest(idOf(name), { source: { cluster: 'source' }, destination }));
+      await untilReady(`ehb/${name}`);
+    }
+    await home.kubectl('delete', 'secret/lock');
+    await expect
+      .poll(async () => (await hub.ok('get', objectPath('secrets', idOf('lock')))).metadata.managedBy)
+      .toBeUndefined();
+    await Promise.all([download('older'), download('newer')]);
+    await home.kubectl('delete', 'ehb/older', 'ehb/newer');
+  });
+
   it('leaves the restored cluster to the HTTP API until a resource takes it', async () => {
     const { status, metadata } = await hub.ok('patch', clusterPath(idOf('copy')), {
       metadata: { labels: { by: 'api' } },
