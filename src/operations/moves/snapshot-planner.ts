@@ -65,6 +65,8 @@ export class SnapshotPlanner {
   ) {}
 
   async plan(cluster: ClusterRecord, asked: MoveRequest, provider: ClusterProvider): Promise<ModePlan> {
+    // A context that is closed to the namespace is said first, since no other answer would help.
+    await this.placements.checkFree(cluster, { ...cluster.spec, context: asked.context, targetNamespace: undefined });
     const observation = await this.members.observeOrRefuse(cluster, { everyVoter: false });
     if (await this.placements.isHeldByMove(observation.clusterId)) throw notSafe(HELD_BY_MOVE);
     const isManaged = this.sources.isManaged(cluster);
