@@ -81,15 +81,16 @@ describe.skipIf(noKubernetes)('backups, schedules and restores as custom resourc
     const destination = { objectURLTemplate: 'file:///{{ .UID }}.db', encryption: { secretRef: { name: 'lock' } } };
     const keysOf = async () => (await hub.ok('get', objectPath('secrets', idOf('lock')))).keys;
     const download = (name: string) => hub.request('get', `${objectPath('backups', idOf(name))}/snapshot`).expect(200);
-    for (const [index, name] of ['older', 'newer'].entries()) {
-      await home.apply(
-        importOf(idOf('source'), etcd),
-        secretManifest(idOf('lock'), { key: `the passphrase of ${name}` }),
-      );
-      if (index > 0) await expect.poll(keysOf).toEqual(['key', expect.stringMatching(/^key\.until\./)]);
+    const setKey = (key: string) => home.apply(importOf(idOf('source'), etcd), secretManifest(idOf('lock'), { key }));
+    const take = async (name: string) => {
       await home.apply(backupManifest(idOf(name), { source: { cluster: 'source' }, destination }));
       await untilReady(`ehb/${name}`);
-    }
+    };
+    await setKey('the older passphrase');
+    await take('older');
+    await setKey('the newer passphrase');
+    await expect.poll(keysOf).toEqual(['key', expect.stringMatching(/^key\.until\./)]);
+    await take('newer');
     await home.kubectl('delete', 'secret/lock');
     await expect
       .poll(async () => (await hub.ok('get', objectPath('secrets', idOf('lock')))).metadata.managedBy)
