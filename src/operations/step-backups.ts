@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import type { EntityManager } from 'typeorm';
 import type { BackupRecord } from '../backups/backup.entity.js';
 import { BackupsService } from '../backups/backups.service.js';
 import { Inventory } from '../database/inventory.js';
@@ -34,11 +35,13 @@ export class StepBackups {
     if (!step.memo.backup) {
       const { namespace, name, labels, annotations } = cluster;
       const spec = backupSpecSchema.parse({ source: { cluster: name }, destination: order.destination });
-      await this.inventory.change(cluster, async (manager) => {
+      const start = async (manager: EntityManager): Promise<void> => {
         const metadata = { namespace, name: `${name}-${order.purpose}`, labels, annotations };
         const { uid } = await this.backups.start(manager, metadata, new Date(), spec, { forOperation: true });
         await turn.remember({ backup: uid }, manager);
-      });
+      };
+      // Writes may be stopped, and then the turn's limit must end the wait for the lock too.
+      await this.inventory.change(cluster, start, { signal: turn.signal });
     }
     const backup = await this.of(step);
     if (backup?.phase === 'Completed') return doneWith(`The backup is ${backup.name}`);

@@ -14,6 +14,7 @@ import { sentence, shortName } from '../support/words.js';
 import { hadData } from './had-data.js';
 import { NameHistory } from './name-history.js';
 import { RestoresService } from './restores.service.js';
+import { VolumeSearch } from './volume-search.js';
 
 function inClusterTerms(error: unknown): unknown {
   return withPaths(error, (path) =>
@@ -31,6 +32,7 @@ export class Bootstrap {
     private readonly restores: RestoresService,
     private readonly history: NameHistory,
     private readonly formers: FormerClusters,
+    private readonly volumes: VolumeSearch,
   ) {
     guards.add((cluster, { dryRun }) => this.guard(cluster, dryRun));
   }
@@ -49,7 +51,9 @@ export class Bootstrap {
   /** A cluster that was lost had started from that same backup, which would now stand in for all that it has written. */
   private async isSpent(cluster: ClusterRecord): Promise<boolean> {
     const former = await this.formers.find(cluster);
-    return !!former && former.cause !== 'Deleted' && sameJson(former.spec?.bootstrap, cluster.spec.bootstrap);
+    if (former) return former.cause !== 'Deleted' && sameJson(former.spec?.bootstrap, cluster.spec.bootstrap);
+    // The database has been lost, so only an edit shows that the backup is meant for now.
+    return cluster.generation === 1 && (await this.volumes.contextHolding(cluster)) !== undefined;
   }
 
   private async restoreFrom(

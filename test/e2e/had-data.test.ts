@@ -7,8 +7,9 @@ import { backUp, endedRestore, objectPath, restoreManifest } from '../support/ba
 import { installCrd, installHubCrds, KSTONE_RESOURCE } from '../support/crds.js';
 import { untilFinding } from '../support/findings.js';
 import { east, Namespace, newestEtcd, noKubernetes, west } from '../support/kubernetes.js';
+import { untilOperation } from '../support/moves.js';
 import { startNativeCluster } from '../support/native-cluster.js';
-import { runOperation } from '../support/operations.js';
+import { runOperation, startOperation, untilEnded } from '../support/operations.js';
 import { standInForOperator } from '../support/operator-stand-in.js';
 import { clusterManifest, clusterPath, conditionOf, eventually, TestHub } from '../support/test-hub.js';
 
@@ -66,7 +67,8 @@ describe.skipIf(noKubernetes)('a name that had data', () => {
     const plain = await startHub(test);
     const [preview] = (await plain.ok('post', '/apply?dryRun=true', clusterManifest(id, NATIVE))).items[0].downstream;
     expect(preview).toMatchObject({ objects: [], note: expect.stringContaining('context west has its volumes') });
-    await plain.apply(clusterManifest(id, NATIVE));
+    // The backup that it first started from is no better than nothing.
+    await plain.apply(clusterManifest(id, { ...NATIVE, bootstrap: { from: { backup: 'long-ago' } } }));
     expect(commandIn(await plain.until(id, 'Synced', HAD_DATA), 'etcdhub bootstrap')).toContain('west');
     await plain.stop();
 
@@ -177,13 +179,20 @@ describe.skipIf(noKubernetes)('a name that had data', () => {
     const [hub, namespace] = await Promise.all([startHub(test), new Namespace(east).create()]);
     const id = `${namespace.name}/db`;
     test.onTestFinished(() => namespace.remove());
-    const kubeconfig = await namespace.kubeconfigWith([{ apiGroups: ['*'], resources: ['*'], verbs: ['*'] }]);
+    const all = { apiGroups: ['*'], resources: ['*'], verbs: ['*'] };
+    const kubeconfig = await namespace.kubeconfigWith([all]);
     await hub.ok('put', '/contexts/confined', { kubeconfig });
     await hub.apply(clusterManifest(id, { ...NATIVE, context: 'confined', expose: undefined }));
     await hub.until(id, 'Ready');
     const remedy = expect.stringContaining('get, list and patch on persistentvolumes');
     await untilFinding(hub, id, 'volumes', { severity: 'warning', remedy });
-    await hub.delete(id, 'Delete');
+
+    // An operation that cannot read the cluster's mark says why, and can still be cancelled.
+    await namespace.patch('role/hub', { rules: [{ ...all, resources: ['pods', 'pods/portforward'] }] });
+    const operation = await startOperation(hub, id, { type: 'Defragment' });
+    await untilOperation(hub, operation, ({ message }) => /Cannot look.*services.*forbidden/.test(message));
+    await hub.ok('post', `/operations/${operation.id}/cancel`);
+    await untilEnded(hub, operation, 'Cancelled', 30_000);
   });
 });
 

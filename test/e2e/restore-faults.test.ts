@@ -17,9 +17,9 @@ import {
 import { itInAll } from '../support/breadth.js';
 import { IMPROBABLE_RESOURCE, installCrd } from '../support/crds.js';
 import { untilFinding } from '../support/findings.js';
-import { Namespace, noKubernetes, west } from '../support/kubernetes.js';
+import { Namespace, newestEtcd, noKubernetes, west } from '../support/kubernetes.js';
 import { Relay } from '../support/relay.js';
-import { clusterPath, eventually, query, secretManifest, TestHub } from '../support/test-hub.js';
+import { clusterManifest, clusterPath, eventually, query, secretManifest, TestHub } from '../support/test-hub.js';
 
 const MIB = 2 ** 20;
 /** The newest that Improbable's operator can restore into. */
@@ -138,6 +138,29 @@ describe.skipIf(noKubernetes)('restores and drills when things go wrong', () => 
     });
     expect(await leftOf('stuck')).toEqual([]);
     await hub.request('get', clusterPath(idOf('stuck'))).expect(404);
+  });
+
+  it.concurrent("gives a copy the source's settings, with a quota that has room for the backup", async () => {
+    const settings = { args: [`--quota-backend-bytes=${8 * MIB}`], pod: { labels: { team: 'storage' } } };
+    const exposed = { expose: { type: 'NodePort' } };
+    await hub.apply(clusterManifest(idOf('full'), { ...place, ...settings, ...exposed, version: newestEtcd.version }));
+    await withApplication(namespace, await hub.until(idOf('full'), 'Ready'), async (client) => {
+      const overfill = async () => {
+        for (let index = 0; index < 100; index += 1) await client.put(`${index}`).value(Buffer.alloc(MIB / 4));
+      };
+      await expect(overfill()).rejects.toThrow(/space exceeded/);
+    });
+    const { metadata } = await backUp(hub, idOf('full'));
+    const flags = ['--as', 'roomy', '--context', 'west', '--size', '1', '--spec', JSON.stringify(exposed)];
+    expect(await hub.cli(['restore', idOf(metadata.name), ...flags])).toMatchObject({ code: 0 });
+
+    const copy = await hub.until(idOf('roomy'), 'Ready');
+    expect(copy.spec).toMatchObject({ args: [`--quota-backend-bytes=${64 * MIB}`], pod: settings.pod });
+    await withApplication(namespace, copy, (client) => client.put('after').value(Buffer.alloc(MIB)).exec());
+    const lowered = { spec: { args: settings.args } };
+    const { body } = await hub.request('patch', clusterPath(idOf('roomy')), lowered).expect(422);
+    expect(body.detail).toContain('would refuse every write');
+    await Promise.all(['full', 'roomy'].map((name) => hub.delete(idOf(name), 'Delete')));
   });
 
   it.concurrent('names a helper image that has no shell', async () => {

@@ -1,4 +1,6 @@
+import pg from 'pg';
 import { afterAll, beforeAll, describe, expect, it, type TestContext } from 'vitest';
+import { INVENTORY_LOCK, namespaceLock } from '../../src/database/locks.js';
 import type { EtcdCluster } from '../../src/resources/cluster.js';
 import { startLocalEtcd } from '../sandbox/index.js';
 import { itInAll } from '../support/breadth.js';
@@ -140,6 +142,27 @@ describe.skipIf(noKubernetes).concurrent('a move by snapshot', () => {
     await runOperation(hub, id, { type: 'Release' });
     await runOperation(hub, twin, { type: 'ReclaimSpace' });
     await hub.delete(twin);
+  });
+
+  it("loses no delete while its switch waits for the namespace's lock", async (context) => {
+    const { id, there, etcd } = await startImport(context);
+    const move = await startOperation(hub, id, TO_WEST);
+    await untilOperation(hub, move, hasDone('Snapshot'));
+    // A stand-in for a long apply on another replica.
+    const holder = new pg.Client(hub.databaseUrl);
+    await holder.connect();
+    try {
+      const lock = [namespaceLock(there.name).name, INVENTORY_LOCK[0]];
+      await holder.query('SELECT pg_advisory_lock(hashtextextended($1, $2))', lock);
+      await untilOperation(hub, move, ({ message }) => message.includes('Waiting for another change'));
+      await etcd.etcdctl(['del', 'key/', '--prefix']);
+      await untilOperation(hub, move, ({ steps }) => steps.some(({ action }) => action === 'Discard'));
+    } finally {
+      await holder.end();
+    }
+    await untilEnded(hub, move);
+    await hub.until(id, 'Ready');
+    expect((await hub.ok('get', `${clusterPath(id)}/keys?prefix=key/`)).items).toEqual([]);
   });
 
   itInAll('makes a deletion wait until its copy is gone, but not the writes', async (context) => {

@@ -98,6 +98,18 @@ describe.skipIf(noKubernetes)('context add --service-account', () => {
     expect((await add('printed', '--account-name', 'printed')).stderr.match(/ unchanged$/gm)).toHaveLength(5);
   });
 
+  it("grants the resource of a provider that is not built in, and none of Kubernetes' own", async () => {
+    await add('further', '--account-name', 'further', '--allow-resource', 'pockets.pocket.example.com');
+    const { rules } = JSON.parse(await kubectl(east, ['get', 'clusterrole', 'further', '-o', 'json']));
+    expect(rules.at(-1)).toMatchObject({
+      apiGroups: ['pocket.example.com'],
+      resources: ['pockets'],
+      verbs: expect.arrayContaining(['create']),
+    });
+    const own = ['--print-manifests', '--allow-resource', 'clusterroles.rbac.authorization.k8s.io'];
+    expect(await runCommand(['context', 'add', 'a', ...own])).toMatchObject({ code: 2, stdout: '' });
+  });
+
   it('makes nothing when it cannot finish, and says what to do', async () => {
     await accounts.create();
     await accounts.kubectl('create', 'serviceaccount', 'theirs');

@@ -46,7 +46,7 @@ export class VolumeKeeper {
     // A member that has lost its volume is replaced. Only the loss of a quorum's worth calls for the volumes themselves.
     const members = lastMembersAmong(volumes);
     const isQuorumLost = members.length > 0 && 2 * members.filter(isUnclaimed).length >= members.length;
-    const reclaims = isQuorumLost && spec.adopt && !deletionRequestedAt && !record.operation;
+    const reclaims = !isWhole && isQuorumLost && spec.adopt && !deletionRequestedAt && !record.operation;
     return reclaims ? reclaimVolumes(scope, members) : done;
   }
 
