@@ -66,12 +66,17 @@ export async function grantOrRefuseEtcd(
   const table = TABLES[kind];
   if (!table || !namesAnEtcd(spec)) return;
   if (caller.may('admin')) {
-    await manager.query(grantIn(table), [namespace, name, spec]);
+    await manager.query(grantIn(table), [namespace, name, JSON.stringify(spec)]);
     return;
   }
   const addresses = addressesIn(spec);
   const labels = addresses.map(({ label }) => label);
-  const taken = await manager.query<{ label: string }[]>(takenIn(table), [namespace, name, spec, labels]);
+  const taken = await manager.query<{ label: string }[]>(takenIn(table), [
+    namespace,
+    name,
+    JSON.stringify(spec),
+    labels,
+  ]);
   const problems = addresses
     .filter(({ label }) => taken.some((one) => one.label === label))
     .map(({ path, label }) => ({

@@ -115,6 +115,12 @@ describe("another namespace's etcd", () => {
       ])
       .expect(200);
 
+    // The admin allowed that address, and no other.
+    await tenant.imports((await relayTo(url)).url).expect(200);
+    await tenant.untilRefused();
+    await tenant.imports(respelt(url)).expect(200);
+    await tenant.untilItReads('owner');
+
     // The first namespace loses nothing by it.
     const { token } = await makeToken(hub, { role: 'operator', namespaces: ['owner'] });
     const connection = { endpoints: [(await relayTo(url)).url] };
