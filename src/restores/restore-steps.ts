@@ -22,7 +22,7 @@ import { ProviderRegistry } from '../providers/provider-registry.js';
 import type { ClusterScope, Restorer } from '../providers/provider.js';
 import { snapshotFactsSchema } from '../resources/backup.js';
 import { findCondition } from '../resources/conditions.js';
-import { DAMAGED } from '../snapshots/inspection.js';
+import { damaged, DAMAGED } from '../snapshots/inspection.js';
 import { objectMissing } from '../storage/object-store.js';
 import { Failure, messageOf } from '../support/errors.js';
 import { sameJson } from '../support/json.js';
@@ -97,6 +97,7 @@ export class RestoreSteps {
         report('Verifying', read, totalBytes),
       );
       await drain(snapshot);
+      if (!inspection.isDatabase) throw damaged('it is not an etcd database');
 
       const { sizeBytes: snapshotSizeBytes, revisions } = inspection;
       const unfit =

@@ -268,6 +268,7 @@ describe.skipIf(noKubernetes).concurrent('custom resources', () => {
     const manifest = clusterManifest(id, { ...NATIVE, finalBackup });
     await namespace.apply(manifest);
     await put(namespace, await eventually(() => hub.until(id, 'Ready')), 'first');
+    const earlier = await backUp(hub, id);
     // Pausing makes sure that the pod is gone before the backup is tried.
     await namespace.patch('ehc/db', { spec: { paused: true } });
     await hub.until(id, 'Synced', { reason: 'Paused' });
@@ -283,6 +284,7 @@ describe.skipIf(noKubernetes).concurrent('custom resources', () => {
     await namespace.apply(manifest);
     await kubectl(east, commandIn(await eventually(() => hub.until(id, 'Synced', HAD_DATA)), 'kubectl patch'));
     test.expect(await keysOf(namespace, await hub.until(id, 'Ready'))).toEqual(['first']);
+    await test.expect.poll(async () => (await hub.cluster(id)).status.lastBackup?.name).toBe(earlier.metadata.name);
     await namespace.patch('ehc/db', { spec: { deletionPolicy: 'Delete' } });
     await namespace.kubectl('delete', 'ehc/db');
     await test.expect.poll(() => volumesOf(namespace)).toEqual([]);

@@ -62,6 +62,7 @@ describe.skipIf(noKubernetes).concurrent('a live move', { timeout: 900_000 }, ()
     expect(await client.stop()).toEqual(NOTHING_MISSED);
     const { clusterId, placement, endpoints } = created.status;
     expect(back.status).toMatchObject({ clusterId, placement, endpoints, memberSummary: '3/3' });
+    expect(await hub.reasons(id)).not.toContain('DataChanged');
     expect([back.status.otherPlacement, back.status.runningSpec]).toEqual([undefined, undefined]);
     expect(back.status.members.flatMap(({ peerURLs }) => peerURLs.filter((url) => !url.includes('.svc:')))).toEqual([]);
     expect(JSON.stringify(await namespace.list('pods'))).not.toContain('skip-client-san');

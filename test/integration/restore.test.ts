@@ -3,7 +3,7 @@ import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import type { EtcdBackup } from '../../src/resources/backup.js';
 import { startLocalS3, type LocalS3 } from '../sandbox/index.js';
 import { connectApplication, withApplication } from '../support/application.js';
-import { backUp, Bucket, objectPath, restore, restoreManifest } from '../support/backups.js';
+import { backUp, Bucket, objectPath, restore, restoreManifest, sha256 } from '../support/backups.js';
 import { east, Namespace, newestEtcd, noKubernetes, west } from '../support/kubernetes.js';
 import { clusterManifest, clusterPath, secretManifest, TestHub } from '../support/test-hub.js';
 
@@ -140,6 +140,14 @@ describe.skipIf(noKubernetes)('a backup in one context, restored in the other', 
       1,
       expect.stringContaining('failed its drill. The snapshot is damaged'),
     ]);
+  });
+
+  it('touches nothing for an object that has a right trailer and is no database', async () => {
+    const body = Buffer.alloc(32 * 1024, 'noise');
+    await bucket.put('noise.db', Buffer.concat([body, Buffer.from(sha256(body), 'hex')]));
+    const source = { objectURL: `s3://${s3.bucket}/noise.db`, ...bucket.access };
+    const { status } = await restore(hub, idOf('noise'), source, { ...common, context: 'west' });
+    expect(status).toMatchObject({ reason: 'Damaged', message: expect.stringContaining('not an etcd database') });
   });
 
   it('passes a drill, and leaves nothing of the scratch cluster', async () => {

@@ -100,7 +100,7 @@ describe.skipIf(noKubernetes)('context add --service-account', () => {
 
   it("grants the resource of a provider that is not built in, and none of Kubernetes' own", async () => {
     await add('further', '--account-name', 'further', '--allow-resource', 'pockets.pocket.example.com');
-    const { rules } = JSON.parse(await kubectl(east, ['get', 'clusterrole', 'further', '-o', 'json']));
+    const { rules } = JSON.parse(await kubectl(east, ['get', 'clusterrole', 'etcdhub-access:further', '-o', 'json']));
     expect(rules.at(-1)).toMatchObject({
       apiGroups: ['pocket.example.com'],
       resources: ['pockets'],

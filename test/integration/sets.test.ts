@@ -237,12 +237,15 @@ describe.skipIf(noKubernetes)('cluster sets', () => {
     },
   );
 
-  it.concurrent('follows a custom resource, with the Secrets that it names, until it is deleted', async () => {
+  it.concurrent('follows a custom resource, with the Secrets that it names, until it is deleted', async (test) => {
     const home = await new Namespace(east).create();
+    // A resource may not import the etcd of the other tests, which their namespaces have.
+    const own = await startLocalEtcd({ build: newestEtcd, size: 1 });
+    test.onTestFinished(() => own.stop());
     const id = `${home.name}/seen`;
     await addContext('by-resource', { from: 'resource' });
     const template = {
-      spec: { provider: 'imported', connection: { endpoints: etcd.endpoints, secretRef: { name: 'login' } } },
+      spec: { provider: 'imported', connection: { endpoints: own.endpoints, secretRef: { name: 'login' } } },
     };
     await home.apply(
       secretManifest(`${home.name}/login`, { 'client.pem': '' }),

@@ -299,8 +299,16 @@ describe.skipIf(noKubernetes)('a custom resource', () => {
     ]);
   });
 
-  it("cannot use the hub's identity for a final backup that it is deleted with", async () => {
-    await home.apply(importOf(`${home.name}/seen`, etcd));
+  it("cannot import another namespace's etcd, unless it is in an admin's namespace", async () => {
+    for (const namespace of [home, trusted]) await namespace.apply(importOf(`${namespace.name}/shared`, etcd));
+    expect(await verdict(home, 'shared', 'Forbidden')).toContain('Another namespace has the etcd');
+    await eventually(() => hub.untilHealth(`${trusted.name}/shared`, 'Healthy'));
+  });
+
+  it("cannot use the hub's identity for a final backup that it is deleted with", async (test) => {
+    const own = await startLocalEtcd({ build: newestEtcd, size: 1 });
+    test.onTestFinished(() => own.stop());
+    await home.apply(importOf(`${home.name}/seen`, own));
     await verdict(home, 'seen', 'Synced');
     await home.patch('ehc/seen', {
       spec: { finalBackup: { destination: { objectURLTemplate: 's3://bucket/a', endpoint } } },

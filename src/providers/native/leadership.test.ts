@@ -18,7 +18,7 @@ async function afterRefusal(misses: Record<string, string>, down = ''): Promise<
     observation: { members },
     leader: () => ({ call: () => Promise.resolve({}) }),
     clientOf: (id: string) => ({
-      metrics: () => Promise.resolve(['a', 'b', 'c', 'f'].map((peer) => lineOf(id, peer)).join('\n')),
+      metrics: () => Promise.resolve(Buffer.from(['a', 'b', 'c', 'f'].map((peer) => lineOf(id, peer)).join('\n'))),
     }),
     emit: () => Promise.resolve(),
   };
