@@ -11,6 +11,7 @@ import { admit } from '../providers/admission.js';
 import { ProviderRegistry } from '../providers/provider-registry.js';
 import type { ClusterProvider, Running } from '../providers/provider.js';
 import type { WriteOutcome } from '../resources/apply-result.js';
+import { largestDatabaseOf } from '../resources/cluster-status.js';
 import { lettingGoOf, type ClusterManifest, type ClusterSpec, type EtcdCluster } from '../resources/cluster.js';
 import type { FleetQuery, Page } from '../resources/listing.js';
 import { parseManifestOf } from '../resources/manifest.js';
@@ -55,7 +56,7 @@ function runningOf({ progress, reading, spec }: ClusterRecord): Running | undefi
   // Members can be serving data before the create chain has ended.
   const running = progress.applied?.spec ?? (reading?.detail.everHadQuorum ? spec : undefined);
   const versions = versionsOf(reading?.detail.members ?? []);
-  const databaseBytes = Math.max(0, ...(reading?.detail.members ?? []).map(({ dbSizeBytes = 0 }) => dbSizeBytes));
+  const databaseBytes = largestDatabaseOf(reading?.detail.members ?? []);
   return running && { spec: running, versions, databaseBytes, settledVersion: progress.members?.settledVersion };
 }
 

@@ -1,8 +1,7 @@
 import { ConnectionError, EtcdError, isDenied } from './errors.js';
-import { REWRITE_TIMEOUT_MS } from './maintenance.js';
+import { QUICK_MS, REWRITE_TIMEOUT_MS } from './maintenance.js';
 import type { MemberClient } from './member-client.js';
 
-const QUICK_MS = 10_000;
 const GRPC_UNIMPLEMENTED = 12;
 
 export function isLoginError(error: unknown): boolean {

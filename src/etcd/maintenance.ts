@@ -2,7 +2,7 @@ import { isDenied, isEtcdError } from './errors.js';
 import type { MemberClient } from './member-client.js';
 import { toDecimalId, toHexId, type Alarm } from './protocol.js';
 
-const QUICK_MS = 10_000;
+export const QUICK_MS = 10_000;
 /** For calls that rewrite the database. One that takes longer goes on in the member. */
 export const REWRITE_TIMEOUT_MS = 600_000;
 

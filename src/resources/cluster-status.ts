@@ -95,3 +95,8 @@ export function memberEssence({ id, name, role, healthy, version, alarms }: Memb
 export function nameOf({ name, id }: MemberStatus): string {
   return name || id;
 }
+
+/** In bytes. 0 if no member has said its size. */
+export function largestDatabaseOf(members: MemberStatus[]): number {
+  return Math.max(0, ...members.map(({ dbSizeBytes = 0 }) => dbSizeBytes));
+}

@@ -5,14 +5,14 @@ export const QUOTA_FLAG = 'quota-backend-bytes';
 
 type Settings = Pick<ClusterSpec, 'args' | 'pod'>;
 
-function variableOf(flag: string): string {
+export function etcdVariableOf(flag: string): string {
   return `ETCD_${flag.toUpperCase().replaceAll('-', '_')}`;
 }
 
 /** What the spec gives one of etcd's settings, as a flag or as a variable. */
 export function settingOf({ args = [], pod }: Settings, flag: string): string | undefined {
   const arg = args.findLast((one) => one.startsWith(`--${flag}=`));
-  return arg?.slice(flag.length + 3) ?? pod?.env?.findLast(({ name }) => name === variableOf(flag))?.value;
+  return arg?.slice(flag.length + 3) ?? pod?.env?.findLast(({ name }) => name === etcdVariableOf(flag))?.value;
 }
 
 /** A negative one turns etcd's quota off. */
@@ -24,6 +24,6 @@ export function quotaOf(spec: Settings): number {
 /** etcd does not start with a setting given both ways. */
 export function withQuota<Spec extends Settings>(spec: Spec, bytes: number): Spec {
   const args = [...(spec.args ?? []).filter((arg) => !arg.startsWith(`--${QUOTA_FLAG}=`)), `--${QUOTA_FLAG}=${bytes}`];
-  const env = spec.pod?.env?.filter(({ name }) => name !== variableOf(QUOTA_FLAG));
+  const env = spec.pod?.env?.filter(({ name }) => name !== etcdVariableOf(QUOTA_FLAG));
   return { ...spec, args, pod: env ? { ...spec.pod, env } : spec.pod };
 }

@@ -7,6 +7,7 @@ import { hasUsers, isLoginError, requiresLogin } from '../../etcd/auth.js';
 import type { Observation } from '../../etcd/survey.js';
 import type { Pod } from '../../kube/objects.js';
 import type { ClusterProvider } from '../../providers/provider.js';
+import { largestDatabaseOf } from '../../resources/cluster-status.js';
 import { MAX_MEMBERS, type ClusterSpec } from '../../resources/cluster.js';
 import type { TargetSpec } from '../../resources/move.js';
 import { versionsOf } from '../../resources/version.js';
@@ -38,11 +39,10 @@ export const COPY_STEPS: PlannedStep[] = [
 
 function checkFit(spec: ClusterSpec, observation: Observation): FieldProblem[] {
   const tooOld = refusalOfVersion(spec.version, versionsOf(observation.members).at(-1));
-  return [...problemIf(tooOld, 'spec.version', tooOld ?? ''), ...checkRoomFor(databaseBytesOf(observation), spec)];
-}
-
-function databaseBytesOf({ members }: Observation): number {
-  return Math.max(...members.map(({ dbSizeBytes = 0 }) => dbSizeBytes));
+  return [
+    ...problemIf(tooOld, 'spec.version', tooOld ?? ''),
+    ...checkRoomFor(largestDatabaseOf(observation.members), spec),
+  ];
 }
 
 function checkProbes(pods: Pod[], { writeStopLimit = '', allowRestarts }: MoveRequest): FieldProblem[] {
@@ -133,7 +133,7 @@ export class SnapshotPlanner {
       ...asked,
       args: [...keptArgs(evidence, asked), ...(asked.args ?? [])],
     };
-    return sizedFor(databaseBytesOf(observation), seen, asked);
+    return sizedFor(largestDatabaseOf(observation.members), seen, asked);
   }
 
   /** The move needs the root role on both sides, and must not find that out with writes stopped. */

@@ -4,7 +4,7 @@ import { HELD_BY_MOVE, Placements } from '../../clusters/placements.js';
 import { alarmsOf } from '../../etcd/alarms.js';
 import { acceptsWrites, disarmAlarms, quotaOf } from '../../etcd/maintenance.js';
 import type { HookResult } from '../../providers/hook-result.js';
-import { nameOf, type MemberStatus } from '../../resources/cluster-status.js';
+import { largestDatabaseOf, nameOf, type MemberStatus } from '../../resources/cluster-status.js';
 import type { RequestOf } from '../../resources/operation.js';
 import { Failure } from '../../support/errors.js';
 import { formatBytes } from '../../support/words.js';
@@ -74,7 +74,7 @@ export class ReclaimSpace implements Procedure<Request> {
     for (const member of voters) {
       if (!(await this.members.use(cluster, member, signal, acceptsWrites))) throw stillFull(member, 'over its quota');
     }
-    const largest = Math.max(...voters.map(({ dbSizeBytes = 0 }) => dbSizeBytes));
+    const largest = largestDatabaseOf(voters);
     return doneWith(`Every member accepts writes, and the largest database is ${formatBytes(largest)}`);
   }
 }

@@ -3,6 +3,7 @@ import type { ObjectReference } from '../../kube/objects.js';
 import type { ClusterSpec } from '../../resources/cluster.js';
 import type { PodSettings } from '../../resources/pod-settings.js';
 import { canonicalQuantities, canonicalQuantity } from '../../resources/quantity.js';
+import { etcdVariableOf } from '../../resources/quota.js';
 import { isEmpty } from '../../support/json.js';
 import type { Declaration } from '../provider.js';
 
@@ -57,7 +58,7 @@ export function flagName(arg: string): string {
 /** etcd reads each flag from a variable too, which is the only way to set one under some operators. */
 export function environmentOf({ args, pod }: ManagedSpec): NonNullable<PodSettings['env']> {
   const flags = args.map((arg) => ({
-    name: `ETCD_${flagName(arg).toUpperCase().replaceAll('-', '_')}`,
+    name: etcdVariableOf(flagName(arg)),
     // Kubernetes expands $(NAME) in a flag and in a variable alike.
     value: /=(.*)$/s.exec(arg)?.[1] ?? 'true',
   }));
