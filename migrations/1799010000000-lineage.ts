@@ -25,11 +25,13 @@ const isoTime = (time: string): string => `to_char(${time} AT TIME ZONE 'UTC', '
 
 const lastGoodOf = (lineage: string): string => `(
   SELECT jsonb_build_object('name', name, 'time', ${isoTime('taken_at')}) FROM backups
-  WHERE backups.lineage = ${lineage} AND flag IS NULL AND deletion_requested_at IS NULL ORDER BY taken_at DESC LIMIT 1)`;
+  WHERE backups.lineage = ${lineage} AND phase = 'Completed' AND flag IS NULL AND deletion_requested_at IS NULL
+  ORDER BY taken_at DESC LIMIT 1)`;
 
 /**
  * The backups that are there fall into lineages wherever the cluster ID changed or the revision went back, unless a move
  * or a recovery switched the data over in between. A cluster's latest lineage has the cluster's UID.
+ * A running backup that has its facts counts too, since it may complete without another look at its cluster.
  */
 const LINEAGES = `
   CREATE TEMPORARY TABLE switches ON COMMIT DROP AS
@@ -37,10 +39,12 @@ const LINEAGES = `
     WHERE type IN ('Move', 'RecoverQuorum') AND step ->> 'action' = 'Switch' AND step ? 'startTime';
 
   CREATE TEMPORARY TABLE runs ON COMMIT DROP AS
-    WITH neighbours AS (
-      SELECT uid, cluster_uid, taken_at, facts, holder, lead(facts) OVER line AS next, lead(taken_at) OVER line AS next_at
-      FROM backups, coalesce(cluster_uid::text, namespace || ' ' || source) AS holder
-      WHERE phase = 'Completed' AND facts IS NOT NULL AND work ? 'committed'
+    WITH taken AS (
+      SELECT uid, cluster_uid, facts, (facts ->> 'snapshotTime')::timestamptz AS taken_at,
+        coalesce(cluster_uid::text, namespace || ' ' || source) AS holder
+      FROM backups WHERE facts IS NOT NULL AND (phase = 'BackingUp' OR phase = 'Completed' AND work ? 'committed')
+    ), neighbours AS (
+      SELECT *, lead(facts) OVER line AS next, lead(taken_at) OVER line AS next_at FROM taken
       WINDOW line AS (PARTITION BY holder ORDER BY taken_at)
     ), ends AS (
       SELECT *, CASE

@@ -65,6 +65,8 @@ export class Upload {
       backup: { namespace, name, uid },
       cluster: clusterNameOf(backup),
       ...facts,
+      // A record need not name the lineage, and one that is stored is never rewritten.
+      lineage: record && !record.lineage ? undefined : facts.lineage,
     };
     if (!record) await object.writeRecord(wanted);
     const stored = record ?? (await object.readRecord());

@@ -179,7 +179,12 @@ describe.skipIf(noKubernetes).for(RELEASES)("today's hub on the data of release 
     await eventually(async () => {
       const { items } = await hub.ok('get', '/backups?labelSelector=etcdhub.dev/backup-schedule=often');
       const backups = items as EtcdBackup[];
-      expect(backups.filter(({ status }) => status.phase === 'Completed' && !status.flag)).toHaveLength(2);
+      // On a busy machine the next backup can complete before the one that it pushed out has gone.
+      const kept = backups.filter(
+        ({ metadata, status }) => status.phase === 'Completed' && !metadata.deletionTimestamp,
+      );
+      const { lineage } = (await hub.cluster(idOf('legacy'))).status;
+      expect(kept.map(({ status }) => status.flag ?? status.lineage)).toEqual([lineage?.id, lineage?.id]);
       expect(backups.filter(({ status }) => status.snapshotTime! < earlier.stoppedAt)).toEqual([]);
     }, 60_000);
   });

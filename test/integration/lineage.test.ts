@@ -15,7 +15,7 @@ import {
 import { findingsOf, untilFinding } from '../support/findings.js';
 import { newestEtcd } from '../support/kubernetes.js';
 import { ensureRelease, RELEASES } from '../support/releases.js';
-import { clusterPath, eventually, secretManifest, TestHub, unique } from '../support/test-hub.js';
+import { clusterPath, eventually, query, secretManifest, TestHub, unique } from '../support/test-hub.js';
 
 const destination = { objectURLTemplate: 'file:///{{ .Namespace }}/{{ .UID }}.db' };
 
@@ -225,6 +225,18 @@ describe('the lineage of a real etcd', () => {
   });
 });
 
+/** Leaves a backup with its object and its record stored, as a hub does that stops just before it marks it completed. */
+async function almostBackUp(hub: TestHub, id: string, cluster: string): Promise<() => Promise<unknown>> {
+  const sql = (text: string) => query(hub.databaseUrl, text);
+  await sql(`
+    CREATE SEQUENCE refusals;
+    CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RAISE '%', nextval('refusals'); END $$;
+    CREATE TRIGGER refuse BEFORE UPDATE ON backups FOR EACH ROW WHEN (NEW.phase > OLD.phase) EXECUTE FUNCTION refuse()`);
+  await hub.apply(backupManifest(id, { source: { cluster }, destination }));
+  await expect.poll(() => sql('SELECT is_called FROM refusals')).toEqual([{ is_called: true }]);
+  return () => sql('DROP FUNCTION refuse CASCADE');
+}
+
 it('finds the lineages in what release 0.1.0 stored', { timeout: 900_000 }, async (context) => {
   const env = { ETCDHUB_BACKUP_DIR: join(inject('scratchFolder'), unique('backups')) };
   const old = await TestHub.start({ env, args: [await ensureRelease(RELEASES[0]!), 'serve'] });
@@ -238,7 +250,9 @@ it('finds the lineages in what release 0.1.0 stored', { timeout: 900_000 }, asyn
   await old.delete('shop/adopted', 'Orphan');
   await old.apply(importOf('shop/adopted', steady!), importOf('shop/replaced', steady!));
   const afterChange = await backUp(old, 'shop/replaced');
+  const letEnd = await almostBackUp(old, 'shop/cut-short', 'same');
   await old.stop();
+  await letEnd();
   await wipe(wiped!, 2);
 
   const hub = await TestHub.start({ env: { ...env, ETCDHUB_DATABASE_URL: old.databaseUrl } });
@@ -249,6 +263,7 @@ it('finds the lineages in what release 0.1.0 stored', { timeout: 900_000 }, asyn
   await untilFinding(hub, 'shop/wiped', 'lineage', { message: expect.stringContaining(nameOf(beforeWipe!)) });
   await untilLastBackup(hub, 'shop/wiped', undefined);
   const { lineage } = (await endedBackup(hub, `shop/${nameOf(same!)}`)).status;
+  expect((await endedBackup(hub, 'shop/cut-short')).status).toMatchObject({ phase: 'Completed', lineage });
   expect((await backUp(hub, 'shop/same')).status.lineage).toBe(lineage);
   expect((await hub.cluster('shop/same')).status.lineage).toEqual({ id: lineage });
   await hub.request('get', `${objectPath('backups', `shop/${nameOf(same!)}`)}/snapshot`).expect(200);
