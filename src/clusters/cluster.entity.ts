@@ -55,6 +55,8 @@ export interface Progress {
   adopted?: true;
   /** The hub has decided to create the cluster with no data. It is stored before anything is made. */
   startedEmpty?: true;
+  /** `HadData` has stopped a spec without `bootstrap.empty`, so if that field appears, it is the answer. */
+  awaitsAnswer?: true;
   observedGeneration: number;
   synced?: Condition;
   /** The last pass ended on something that will not pass by itself. */

@@ -44,4 +44,10 @@ export class DataSafety {
       return 'NamespaceDeleted';
     return firstHoldup(guarded, kept) ?? done;
   }
+
+  /** A pause must not leave the data less safe, so volumes are still put on `Retain`. None is taken off it. */
+  async keepWhilePaused(record: ClusterRecord, provider: ClusterProvider, runner: HookRunner): Promise<void> {
+    if (record.spec.deletionPolicy === 'Delete' && !record.spec.finalBackup) return;
+    await runner.run('keeping the volumes', (scope) => this.volumes.keep(record, provider, scope, true));
+  }
 }

@@ -3,6 +3,7 @@ import { ClusterStore } from '../clusters/cluster-store.js';
 import {
   areWritesStopped,
   declaredCluster,
+  hasBegun,
   isHeld,
   isMoveUnfinished,
   isNewlyRestored,
@@ -28,6 +29,7 @@ import type { ClusterProvider } from '../providers/provider.js';
 import { policyOf } from '../resources/maintenance.js';
 import { qualifiedName } from '../resources/metadata.js';
 import { Refusal } from '../support/errors.js';
+import { withDeadline } from '../support/time.js';
 import { CatchUp } from './catch-up.js';
 import type { ChainParts } from './chains.js';
 import { Crossing } from './crossing.js';
@@ -42,6 +44,7 @@ import { ProgressRecorder } from './progress-recorder.js';
 
 const LONGEST_WAIT_MS = 10_000;
 const OUTAGE_CHECK_MS = 3000;
+const WHILE_PAUSED_MS = 3000;
 
 /** Runs a pass over a cluster, and records how it ended. */
 @Injectable()
@@ -74,6 +77,7 @@ export class Engine {
     await this.marks.noteLettingGo(record, tenure).catch((err: unknown) => this.log.debug({ err }, 'Left no mark'));
     const isOrphaned = record.deletionRequestedAt !== null && record.spec.deletionPolicy === 'Orphan';
     if (record.spec.paused && !isOrphaned) {
+      await this.keepVolumes(record, tenure).catch((err: unknown) => this.log.debug({ err }, 'Kept no volumes'));
       await recorder.conclude({
         status: 'Unknown',
         reason: 'Paused',
@@ -142,6 +146,19 @@ export class Engine {
     const intervalMs = Math.min(this.settings.resyncInterval, ...limits);
     // At the cluster's own turn, so that a fleet which was made or started at once does not stay in step.
     return nextTurn(uid, intervalMs, Date.now() + intervalMs / 10) - Date.now();
+  }
+
+  /** For a paused cluster. It is brief, since pausing must work while a context hangs. */
+  private async keepVolumes(record: ClusterRecord, tenure: AbortSignal): Promise<void> {
+    const provider = this.providers.find(record.provider);
+    if (!provider?.claimsOf || !record.context || !hasBegun(record) || record.standing) return;
+    const connection = await this.sessions.contextOf(record);
+    if (typeof connection === 'string') return;
+    await this.contexts.checkUsableFrom(record.namespace, record.context);
+    await withDeadline(WHILE_PAUSED_MS, tenure, async (signal) => {
+      const { runner } = await this.partsFor(record, provider, connection, signal);
+      await this.safety.keepWhilePaused(record, provider, runner);
+    });
   }
 
   private async forget(record: ClusterRecord): Promise<undefined> {

@@ -41,7 +41,8 @@ export class ProgressRecorder {
       const reason = progress.chain === 'create' ? 'Created' : 'Updated';
       events.push({ type: 'Normal', reason, message: `Generation ${this.record.generation} is in effect` });
     }
-    Object.assign(progress, { chain: undefined, phase: 'Running', applied: declarationOf(this.record) });
+    const applied = declarationOf(this.record);
+    Object.assign(progress, { chain: undefined, awaitsAnswer: undefined, phase: 'Running', applied });
     await this.conclude({ status: 'True', reason: 'Synced', message: 'Downstream matches the spec' }, events);
   }
 

@@ -39,13 +39,24 @@ export class Bootstrap {
 
   private async guard(cluster: ClusterRecord, dryRun: boolean): Promise<HookResult> {
     const { from, empty } = cluster.spec.bootstrap ?? {};
-    if (empty) return done;
+    if (empty && !(await this.isEmptyLeftOver(cluster))) return done;
     const isNew = !hasBegun(cluster);
     if (from && isNew && !(await this.isSpent(cluster))) return this.restoreFrom(cluster, from, dryRun);
     const awaited = isNew && (await this.restores.whyAwaited(this.dataSource.manager, cluster));
     if (awaited) return blocked('BeingRestored', awaited);
     const earlier = await this.history.earlierData(cluster);
-    return earlier ? hadData(cluster, earlier) : done;
+    if (!earlier) return done;
+    if (!empty) cluster.progress.awaitsAnswer = true;
+    return hadData(cluster, earlier);
+  }
+
+  /** A `bootstrap.empty` that the lost cluster already had was not written with this loss in mind. */
+  private async isEmptyLeftOver(cluster: ClusterRecord): Promise<boolean> {
+    const { awaitsAnswer, applied } = cluster.progress;
+    if (awaitsAnswer) return false;
+    if (hasBegun(cluster)) return applied?.spec.bootstrap?.empty === true;
+    const former = await this.formers.find(cluster);
+    return former?.cause !== 'Deleted' && former?.spec?.bootstrap?.empty === true;
   }
 
   /** A cluster that was lost had started from that same backup, which would now stand in for all that it has written. */

@@ -27,6 +27,15 @@ function howToRestore(cluster: ClusterRecord, backup: string | undefined): strin
   return hasBegun(cluster) || provider !== 'native' ? `delete this cluster and ${restore}` : restore;
 }
 
+function howToStartEmpty(cluster: ClusterRecord): string {
+  const edit = howToEdit(cluster, { bootstrap: { empty: true } });
+  if (!cluster.spec.bootstrap?.empty) return `To start empty (spec.bootstrap.empty), ${edit}`;
+  const leftOver = 'spec.bootstrap.empty was set before this loss, so it does not count';
+  // The command takes both steps.
+  const steps = cluster.origin === 'api' ? edit : 'remove it, wait for this message to change, and set it again';
+  return `${leftOver}. To start empty, ${steps}`;
+}
+
 /** Stops a creation, and gives the three ways on. */
 export function hadData(cluster: ClusterRecord, { sign, spec = {}, backup }: EarlierData): Holdup {
   const elsewhere = PLACEMENT.filter((field) => spec[field] && spec[field] !== cluster.spec[field]);
@@ -35,7 +44,7 @@ export function hadData(cluster: ClusterRecord, { sign, spec = {}, backup }: Ear
     `${qualifiedName(cluster)} had data: ${sign}. The hub starts no empty cluster in its place`,
     `To adopt it or its volumes, ${howToEdit(cluster, { ...place, adopt: true })}`,
     `To restore it, ${howToRestore(cluster, backup)}`,
-    `To start empty (spec.bootstrap.empty), ${howToEdit(cluster, { bootstrap: { empty: true } })}`,
+    howToStartEmpty(cluster),
   ];
   return blocked('HadData', sentences.join('. '));
 }

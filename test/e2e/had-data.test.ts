@@ -91,15 +91,15 @@ describe.skipIf(noKubernetes)('a name that had data', () => {
   it.concurrent('is restored by the command that it gives, after its context was removed by force', async (test) => {
     const hub = await startHub(test);
     const args = ['--log-level=warn'];
-    const { id, namespace } = await startNativeCluster(hub, test, { size: 1, args });
+    const { id, namespace } = await startNativeCluster(hub, test, { size: 1, args, bootstrap: { empty: true } });
     const there = new Namespace(west, namespace.name);
     test.onTestFinished(() => there.remove());
     const backup = await backUp(hub, id);
     await hub.ok('delete', '/contexts/east?force=true');
 
     const manifest = clusterManifest(id, { ...NATIVE, context: 'west' });
-    await hub.apply(manifest);
-    await hub.until(id, 'Synced', HAD_DATA);
+    await hub.apply(clusterManifest(id, { ...NATIVE, context: 'west', bootstrap: { empty: true } }));
+    await hub.until(id, 'Synced', { ...HAD_DATA, message: expect.stringContaining('does not count') });
     // Deleting a cluster that never ran says nothing about the one that did.
     await hub.delete(id);
     await hub.apply(manifest);
@@ -151,6 +151,15 @@ describe.skipIf(noKubernetes)('a name that had data', () => {
       test
         .expect([await namespace.names(KSTONE_RESOURCE), await volumesOf(namespace)])
         .toEqual([['db'], ['Retain Released']]);
+
+      // The field is still in the spec, and must not answer for the next accident.
+      await namespace.kubectl('delete', `${KSTONE_RESOURCE}/db`);
+      const again = await hub.until(id, 'Synced', { ...HAD_DATA, message: expect.stringContaining('does not count') });
+      test.expect(await namespace.names(KSTONE_RESOURCE)).toEqual([]);
+      const command = commandIn(again, 'etcdhub bootstrap \\S+ --empty');
+      test.expect(await hub.cli([...command, '--yes'])).toMatchObject({ code: 0 });
+      await hub.until(id, 'Synced');
+      test.expect(await namespace.names(KSTONE_RESOURCE)).toEqual(['db']);
       await hub.delete(id, 'Delete');
       await test.expect.poll(() => volumesOf(namespace)).toEqual([]);
     },
@@ -158,8 +167,12 @@ describe.skipIf(noKubernetes)('a name that had data', () => {
 
   it.concurrent('comes back at its address from the volumes that outlive its namespace', async (test) => {
     const hub = await startHub(test);
-    const { id, namespace, created, keys } = await startNativeCluster(hub, test, { size: 2 });
-    test.expect(await volumesOf(namespace)).toEqual(['Retain Bound', 'Retain Bound']);
+    const { id, namespace, created, keys } = await startNativeCluster(hub, test, { size: 2, deletionPolicy: 'Delete' });
+    test.expect(await volumesOf(namespace)).toEqual(['Delete Bound', 'Delete Bound']);
+    // A pause does not keep the volumes from being retained.
+    await hub.patchSpec(id, { paused: true, deletionPolicy: 'RetainData' });
+    await test.expect.poll(() => volumesOf(namespace)).toEqual(['Retain Bound', 'Retain Bound']);
+    await hub.patchSpec(id, { paused: false });
     await namespace.kubectl('delete', 'namespace', namespace.name);
     await hub.until(id, 'Synced', { reason: 'VolumeLost' });
     await untilFinding(hub, id, 'volumes', { severity: 'warning', message: expect.stringContaining('2 volumes') });

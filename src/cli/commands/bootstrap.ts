@@ -1,9 +1,12 @@
+import type { EtcdCluster } from '../../resources/cluster.js';
 import { Api, type ServerOptions } from '../api.js';
+import { conditionOf } from '../conditions.js';
 import { requireConsent, type Consent } from '../confirmation.js';
 import { usageError } from '../exit.js';
 import { dryRunMark, print } from '../output.js';
 import { refusedFlags } from '../running.js';
-import { describeTarget, parseTarget, pathOf } from '../targets.js';
+import { describeTarget, parseTarget, pathOf, type Target } from '../targets.js';
+import { deadlineOf, waitFor } from '../waiting.js';
 
 export interface BootstrapOptions extends ServerOptions, Consent {
   namespace?: string;
@@ -23,6 +26,17 @@ const FLAGS = {
   '--target-namespace': 'spec.targetNamespace',
 };
 
+/** The hub does not count a `bootstrap.empty` from before the loss, until it has seen the spec without it. */
+async function withdrawLeftOverEmpty(api: Api, target: Target): Promise<void> {
+  const { spec, status } = await api.call<EtcdCluster>('GET', pathOf(target));
+  if (!spec.bootstrap?.empty || conditionOf(status, 'Synced')?.reason !== 'HadData') return;
+  await api.call('PATCH', pathOf(target), { body: { spec: { bootstrap: null } } });
+  const isSeen = ({ metadata, status }: EtcdCluster): boolean =>
+    conditionOf(status, 'Synced')?.observedGeneration === metadata.generation;
+  const goal = (cluster: EtcdCluster): string | undefined => (isSeen(cluster) ? undefined : 'Waiting for the hub');
+  await waitFor(api, target, goal, deadlineOf('1m'));
+}
+
 /** Tells a cluster that has yet to start what it is to start on. */
 export async function bootstrap(name: string, options: BootstrapOptions): Promise<void> {
   const { adopt, from, empty, provider, context, targetNamespace, dryRun } = options;
@@ -31,9 +45,11 @@ export async function bootstrap(name: string, options: BootstrapOptions): Promis
   const backup = from && parseTarget('backups', from, target.namespace).name;
   const start = adopt ? null : { from: backup ? { backup, objectURL: null } : null, empty: empty ?? null };
   const spec = { adopt: adopt ?? null, bootstrap: start, provider, context, targetNamespace };
-  if (empty && !dryRun) await requireConsent(`${describeTarget(target)} will start with none of its data.`, options);
-  await new Api(options)
-    .call('PATCH', pathOf(target), { body: { spec }, query: { dryRun } })
-    .catch(refusedFlags(FLAGS));
+  const api = new Api(options);
+  if (empty && !dryRun) {
+    await requireConsent(`${describeTarget(target)} will start with none of its data.`, options);
+    await withdrawLeftOverEmpty(api, target);
+  }
+  await api.call('PATCH', pathOf(target), { body: { spec }, query: { dryRun } }).catch(refusedFlags(FLAGS));
   print(`${describeTarget(target)} configured${dryRunMark(options)}`);
 }

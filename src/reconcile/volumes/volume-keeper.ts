@@ -36,7 +36,8 @@ export class VolumeKeeper {
       isHubManaged: !!provider.members,
     };
     const bound = claims.filter((claim) => claim.spec?.volumeName && !claim.metadata.deletionTimestamp);
-    const state = fingerprint([bound.map((claim) => claim.spec?.volumeName), retain, retained, !deletionRequestedAt]);
+    const volumeNames = bound.map((claim) => claim.spec?.volumeName);
+    const state = fingerprint([volumeNames, retain, retained, !deletionRequestedAt, spec.paused]);
     const last = this.checked.get(uid);
     const isWhole = bound.length >= (spec.size ?? 0);
     if (isWhole && last?.state === state && Date.now() - last.at < this.settings.resyncInterval / 2) return done;
@@ -46,7 +47,8 @@ export class VolumeKeeper {
     // A member that has lost its volume is replaced. Only the loss of a quorum's worth calls for the volumes themselves.
     const members = lastMembersAmong(volumes);
     const isQuorumLost = members.length > 0 && 2 * members.filter(isUnclaimed).length >= members.length;
-    const reclaims = !isWhole && isQuorumLost && spec.adopt && !deletionRequestedAt && !record.operation;
+    const mayAct = !spec.paused && !deletionRequestedAt && !record.operation;
+    const reclaims = !isWhole && isQuorumLost && spec.adopt && mayAct;
     return reclaims ? reclaimVolumes(scope, members) : done;
   }
 

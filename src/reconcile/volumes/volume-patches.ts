@@ -40,7 +40,7 @@ export function volumePatches(volumes: Volume[], goal: VolumeGoal, now = new Dat
     const claim = claimOf(volume);
     if (!claim) {
       const isLetGo = record.deletionRequestedAt ? !retain : wasScaledAway(volume, members, goal);
-      return isUnclaimed(volume) && isLetGo ? policyPatch(volume, false) : {};
+      return isUnclaimed(volume) && isLetGo && !record.spec.paused ? policyPatch(volume, false) : {};
     }
     // The hub may just have given the policy back, to delete this claim.
     const policy = retain && claim.metadata.deletionTimestamp ? {} : policyPatch(volume, retain);

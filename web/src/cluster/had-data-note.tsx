@@ -21,12 +21,14 @@ export function awaitsData(cluster: Cluster): boolean {
 }
 
 /** Each way on is an edit, which is previewed like any other. */
-function Choices({ cluster: { metadata, status } }: { cluster: Cluster }): ReactNode {
+function Choices({ cluster: { metadata, spec: declared, status } }: { cluster: Cluster }): ReactNode {
   const provider = useProviders().data?.find(({ type }) => type === status.placement.provider);
   const choices: [label: string, field: string, spec: Draft][] = [
     ['Adopt what is left', 'adopt', { adopt: true }],
     ['Restore a backup', 'bootstrap.from', { bootstrap: { from: { backup: status.lastBackup?.name ?? '' } } }],
-    ['Start empty', 'bootstrap.empty', { bootstrap: { empty: true } }],
+    declared.bootstrap?.empty
+      ? ['Clear the earlier "start empty"', 'bootstrap.empty', {}]
+      : ['Start empty', 'bootstrap.empty', { bootstrap: { empty: true } }],
   ];
   return (
     <Group gap={8} mt={8}>
