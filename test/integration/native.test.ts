@@ -98,6 +98,21 @@ describe.skipIf(noKubernetes)('one native cluster, from creation to deletion, on
     expect(steps).toEqual(['PeerLeaving', 'MemberRemoved', 'PeerRemoved', ...growth, ...growth]);
   });
 
+  it('takes a new node port, and says so, when another Service has taken its own', async () => {
+    const { port } = new URL(created.status.endpoints[0]!);
+    await hub.patchSpec(id, { paused: true });
+    await hub.until(id, 'Synced', { reason: 'Paused' });
+    await namespace.kubectl('delete', 'service/orders-client');
+    await namespace.kubectl('create', 'service', 'nodeport', 'rival', '--tcp=80', `--node-port=${port}`);
+    await hub.patchSpec(id, { paused: false });
+    await hub.until(id, 'Synced');
+    const moved = await hub.until(id, 'Ready');
+    await namespace.kubectl('delete', 'service/rival');
+    expect(new URL(moved.status.endpoints[0]!).port).not.toBe(port);
+    expect(await withApplication(namespace, moved, (etcd) => etcd.get('first').string())).toBe('still here');
+    expect(await hub.reasons(id)).toContain('AddressChanged');
+  });
+
   it('keeps the key on its volumes after deletion', async () => {
     await hub.delete(id);
     expect(await namespace.names('pods,statefulsets,services,secrets')).toEqual([]);
