@@ -63,6 +63,8 @@ describe('a manifest that cannot be read', () => {
   it.each<[string | Buffer, RegExp]>([
     [CLEAN + CLEAN, /line 8: The key "apiVersion" appears twice.*"---"/],
     [CLEAN.replace('  name', '\tname'), /line 4: Not valid YAML.*Tabs/],
+    [`\`\`\`yaml\n${CLEAN}\`\`\`\n`, /line 1: .*Markdown fence/],
+    ['a: 1\nb:\u00a02\nc: 3\n', /line 2: .*no-break space/],
     [Buffer.from('a: caf\xe9', 'latin1'), /not valid UTF-8/],
     ['a: "\\ud800"', /surrogate/],
     [`{"a": "\\":${'x'.repeat(200_000)}", "a": 2}`, /"a" appears twice/],

@@ -46,6 +46,13 @@ function lineFinder(outline: Outline): SourceDocument['lineOf'] {
   return (path) => lineIn(outline, path);
 }
 
+/** What copying from a web page or a chat leaves behind, and the parser's message would not explain. */
+function pastingFaultIn(line: string): string | undefined {
+  if (line.startsWith('```')) return 'This line is a Markdown fence (```). Remove it, and the one at the end.';
+  if (line.includes('\u00a0')) return 'This line has a no-break space (U+00A0). Replace it with a plain space.';
+  return undefined;
+}
+
 type ErrorSource = number | number[] | { offset: number };
 
 /** Checks the documents of one input before their aliases are expanded. */
@@ -56,7 +63,10 @@ class Inspector {
   private aliasedCharacters = 0;
   private readonly anchorSizes = new Map<string, number>();
 
-  constructor(private readonly lines: LineCounter) {}
+  constructor(
+    private readonly text: string,
+    private readonly lines: LineCounter,
+  ) {}
 
   read(document: Document): SourceDocument {
     const [error] = document.errors;
@@ -87,8 +97,11 @@ class Inspector {
   }
 
   private syntaxFault(offset: number | undefined, message: string): Error {
+    const start = this.lines.lineStarts[this.lines.linePos(offset ?? 0).line - 1];
+    const [line = ''] = this.text.slice(start).split('\n', 1);
     // The parser's message goes on to quote the text at fault, which may be a secret.
-    return this.fault(offset, `Not valid YAML or JSON: ${sentence(message.replace(/: .*$/s, '').slice(0, 200))}`);
+    const cause = pastingFaultIn(line) ?? sentence(message.replace(/: .*$/s, '').slice(0, 200));
+    return this.fault(offset, `Not valid YAML or JSON: ${cause}`);
   }
 
   /** In characters, with aliases expanded. */
@@ -165,7 +178,7 @@ function* composeStream(text: string, lines: LineCounter, inspector: Inspector):
 export function* readYamlStream(text: string): Generator<SourceDocument | undefined> {
   const lines = new LineCounter();
   lines.addNewLine(0);
-  const inspector = new Inspector(lines);
+  const inspector = new Inspector(text, lines);
   let [documents, empties] = [0, 0];
   for (const document of composeStream(text, lines, inspector)) {
     const source = document && inspector.read(document);
