@@ -27,6 +27,8 @@ export default defineConfig({
             'test/simulation/*.test.ts',
           ],
           exclude: ['**/*.e2e.test.ts'],
+          // Vitest would leave one of two cores idle.
+          maxWorkers: '100%',
           testTimeout: 30_000,
         },
       },

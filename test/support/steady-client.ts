@@ -43,7 +43,7 @@ export class SteadyClient {
 
   constructor(
     public ways: Way[],
-    private readonly pace = { everyMs: 50, deadlineMs: 1000 },
+    private readonly pace = { everyMs: 100, deadlineMs: 1000 },
     private readonly prefix = 'steady/',
   ) {
     this.loops = [this.write(), this.watch()];

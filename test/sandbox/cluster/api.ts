@@ -7,6 +7,8 @@ export interface Api {
   /** Rejects unless the status is 2xx. */
   send(method: 'GET' | 'POST' | 'DELETE', path: string, body?: object): Promise<string>;
   get<T>(path: string): Promise<T>;
+  /** Resolves when one of the list's objects has changed since that version, or after a few seconds. */
+  untilChanged(path: string, resourceVersion: string, signal: AbortSignal): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -14,6 +16,8 @@ interface Kubeconfig {
   clusters: [{ cluster: { server: string; 'certificate-authority-data': string } }];
   users: [{ user: { token: string } }];
 }
+
+const WATCH_SECONDS = 10;
 
 /** For polling, where starting kubectl each time would cost too much. */
 export function connectApi({ kubeconfigPath }: KubeCluster): Api {
@@ -31,6 +35,11 @@ export function connectApi({ kubeconfigPath }: KubeCluster): Api {
   return {
     send,
     get: async <T>(path: string) => JSON.parse(await send('GET', path)) as T,
+    async untilChanged(path, resourceVersion, signal) {
+      const url = `${server}${path}?watch=true&resourceVersion=${resourceVersion}&timeoutSeconds=${WATCH_SECONDS}`;
+      const { body } = await request(url, { dispatcher, headers, signal });
+      await body[Symbol.asyncIterator]().next();
+    },
     close: () => dispatcher.destroy(),
   };
 }

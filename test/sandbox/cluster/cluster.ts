@@ -86,7 +86,8 @@ function startNode({ lease, programs }: Site, name: string, podRange: string, fo
   const isolate = ['unshare', '--net', '--mount', '--uts', '--ipc', '--pid', '--fork', '--kill-child', '--mount-proc'];
   const init = ['/bin/sh', INIT, name, podRange, folder, programs.kubernetes, programs.store, programs.debian];
   // Nothing else of the environment goes in: a proxy or an ETCD_* setting would reach the daemons.
-  const env = { ...debianEnvironment(IN_NODE.debian), HOME: IN_NODE.folder };
+  // GOGC trades memory for CPU, which is what limits a run of the tests.
+  const env = { ...debianEnvironment(IN_NODE.debian), HOME: IN_NODE.folder, GOGC: '300' };
   return tether(`The node of ${name}`, 'flock', [...lock, ...isolate, ...init], env);
 }
 

@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { appendFile, chmod, mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -10,7 +11,13 @@ const WANTED_FROM = 'volume.kubernetes.io/storage-provisioner';
 const MADE_BY = 'pv.kubernetes.io/provisioned-by';
 const CLASSES = '/apis/storage.k8s.io/v1/storageclasses';
 const VOLUMES = '/api/v1/persistentvolumes';
-const INTERVAL_MS = 400;
+const CLAIMS = '/api/v1/persistentvolumeclaims';
+const SHORTEST_ROUND_MS = 200;
+
+interface List<Item> {
+  metadata: { resourceVersion: string };
+  items: Item[];
+}
 
 const DEFAULT_CLASS: V1StorageClass = {
   metadata: { name: 'standard', annotations: { 'storageclass.kubernetes.io/is-default-class': 'true' } },
@@ -28,8 +35,7 @@ export async function startProvisioner(cluster: KubeCluster, api: Api): Promise<
   const loop = (async () => {
     while (!stopping.signal.aborted) {
       // Tests freeze and restart the API server, so a failed round is only noted.
-      await reconcile(cluster, api, log).catch(log);
-      await sleep(INTERVAL_MS);
+      await Promise.all([runRound(cluster, api, log, stopping.signal).catch(log), sleep(SHORTEST_ROUND_MS)]);
     }
   })();
   return () => {
@@ -38,9 +44,28 @@ export async function startProvisioner(cluster: KubeCluster, api: Api): Promise<
   };
 }
 
-async function reconcile(cluster: KubeCluster, api: Api, log: (error: unknown) => Promise<void>): Promise<void> {
-  const volumes = (await api.get<{ items: V1PersistentVolume[] }>(VOLUMES)).items;
-  const claims = (await api.get<{ items: V1PersistentVolumeClaim[] }>('/api/v1/persistentvolumeclaims')).items;
+type Log = (error: unknown) => Promise<void>;
+
+/** A round ends with the next change. Retained volumes pile up, so listing them on a timer would slow a long run. */
+async function runRound(cluster: KubeCluster, api: Api, log: Log, stopping: AbortSignal): Promise<void> {
+  const volumes = await api.get<List<V1PersistentVolume>>(VOLUMES);
+  const claims = await api.get<List<V1PersistentVolumeClaim>>(CLAIMS);
+  await reconcile(cluster, api, log, volumes.items, claims.items);
+  const watching = new AbortController();
+  await Promise.race([
+    stopping.aborted || once(stopping, 'abort', { signal: watching.signal }),
+    api.untilChanged(VOLUMES, volumes.metadata.resourceVersion, watching.signal),
+    api.untilChanged(CLAIMS, claims.metadata.resourceVersion, watching.signal),
+  ]).finally(() => watching.abort());
+}
+
+async function reconcile(
+  cluster: KubeCluster,
+  api: Api,
+  log: Log,
+  volumes: V1PersistentVolume[],
+  claims: V1PersistentVolumeClaim[],
+): Promise<void> {
   const served = new Set(volumes.map(({ spec }) => spec?.claimRef?.uid));
   const isWaiting = ({ metadata, spec }: V1PersistentVolumeClaim) =>
     metadata?.annotations?.[WANTED_FROM] === PROVISIONER && !spec?.volumeName && !served.has(metadata.uid);
