@@ -153,7 +153,7 @@ describe.skipIf(noKubernetes)('the engine, with a provider whose hooks the test 
     scripts.set('lingers afterDelete', () => blocked('StillThere', 'Remove the finalizer'));
     await hub.request('delete', clusterPath(id)).expect(202);
     expect((await hub.until(id, 'Synced', { reason: 'StillThere' })).status.phase).toBe('Deleting');
-    scripts.delete('lingers afterDelete');
+    // Orphan is the way out while the hook stays blocked.
     await hub.patchSpec(id, { deletionPolicy: 'Orphan' });
     await hub.untilGone(id);
     expect(chainOf('lingers').slice(-3)).toEqual(DELETE);

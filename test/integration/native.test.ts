@@ -79,15 +79,6 @@ describe.skipIf(noKubernetes)('one native cluster, from creation to deletion, on
     await hub.delete('shop/view');
   });
 
-  it('is Degraded with one member stopped and Unavailable with two, each within two polls', async () => {
-    await signalPod(east, namespace.name, 'orders-0-0', 'SIGSTOP');
-    expect((await hub.afterPolls(id, 2)).status.health).toBe('Degraded');
-    await signalPod(east, namespace.name, 'orders-1-0', 'SIGSTOP');
-    expect((await hub.afterPolls(id, 2)).status.health).toBe('Unavailable');
-    for (const pod of ['orders-0-0', 'orders-1-0']) await signalPod(east, namespace.name, pod, 'SIGCONT');
-    await hub.until(id, 'Ready');
-  });
-
   it('scales down and up, one member at a time, and never uses a name again', async () => {
     const earlier = (await hub.events(id)).length;
     expect(await resize(2)).toEqual(['orders-0', 'orders-1']);
@@ -96,6 +87,16 @@ describe.skipIf(noKubernetes)('one native cluster, from creation to deletion, on
     const growth = ['MemberAdded', 'PeerCreated', 'MemberPromoted'];
     const steps = (await hub.reasons(id)).slice(earlier).filter((reason) => /^(Member|Peer)/.test(reason));
     expect(steps).toEqual(['PeerLeaving', 'MemberRemoved', 'PeerRemoved', ...growth, ...growth]);
+  });
+
+  // After the scaling, since a member that has just been thawed may look unhealthy, and would be the one to leave.
+  it('is Degraded with one member stopped and Unavailable with two, each within two polls', async () => {
+    await signalPod(east, namespace.name, 'orders-0-0', 'SIGSTOP');
+    expect((await hub.afterPolls(id, 2)).status.health).toBe('Degraded');
+    await signalPod(east, namespace.name, 'orders-1-0', 'SIGSTOP');
+    expect((await hub.afterPolls(id, 2)).status.health).toBe('Unavailable');
+    for (const pod of ['orders-0-0', 'orders-1-0']) await signalPod(east, namespace.name, pod, 'SIGCONT');
+    await hub.until(id, 'Ready');
   });
 
   it('takes a new node port, and says so, when another Service has taken its own', async () => {
