@@ -47,8 +47,9 @@ export async function consequenceOf(
   }
   if (target.plural === 'clusters') {
     const policy = policyOf(object as EtcdCluster);
+    const hasRun = (object as EtcdCluster).status.clusterId !== undefined;
     return {
-      outcome: OUTCOMES[policy],
+      outcome: policy === 'RetainData' && !hasRun ? undefined : OUTCOMES[policy],
       destroyed: policy === 'Delete' ? 'its data' : undefined,
       stopped: policy === 'Orphan' ? undefined : 'its etcd',
     };

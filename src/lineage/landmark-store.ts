@@ -56,12 +56,13 @@ export class LandmarkStore {
     );
   }
 
-  /** The last lineage that an earlier cluster of this name had, if it has backups. */
-  async ofNamesake({ namespace, name }: Holder): Promise<StoredLandmark | undefined> {
+  /** The last landmark that an earlier cluster of this name left, of the given lineage or of any, if that has backups. */
+  async ofNamesake({ namespace, name }: Holder, lineageId?: string): Promise<StoredLandmark | undefined> {
     const [found] = await this.dataSource.query<(StoredLandmark & { hasBackups: boolean })[]>(
       `SELECT ${COLUMNS}, ${HAS_BACKUPS} AS "hasBackups" FROM landmarks
-       WHERE namespace = $1 AND name = $2 AND ${IS_GONE} ORDER BY seen_at DESC LIMIT 1`,
-      [namespace, name],
+       WHERE namespace = $1 AND name = $2 AND lineage_id = coalesce($3, lineage_id) AND ${IS_GONE}
+       ORDER BY seen_at DESC LIMIT 1`,
+      [namespace, name, lineageId],
     );
     return found?.hasBackups ? found : undefined;
   }

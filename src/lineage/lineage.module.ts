@@ -8,6 +8,6 @@ import { Lineages } from './lineages.js';
 @Module({
   imports: [ClustersModule, HealthModule],
   providers: [LandmarkStore, Lineages, LineageWatcher],
-  exports: [Lineages],
+  exports: [LandmarkStore, Lineages],
 })
 export class LineageModule {}

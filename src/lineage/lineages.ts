@@ -127,11 +127,20 @@ export class Lineages {
     const wasFound = spec.connection !== undefined || spec.adopt === true || progress.adopted === true;
     if (!wasFound) return this.advance(cluster, sighting.landmark);
     const succession = await this.successorOf(cluster, sighting);
-    if (succession.resumed) return this.change(cluster, succession, sighting);
+    if (succession.resumed) return this.change(cluster, await this.unlessForked(cluster, succession), sighting);
     const namesake = await this.landmarks.ofNamesake(cluster);
     if (!namesake) return this.advance(cluster, sighting.landmark);
     const cause = 'it is not the data that the last cluster of this name had';
     return this.change(cluster, withEnd(succession.lineage, namesake.lineage, cause), sighting);
+  }
+
+  /** A restore may have carried the lineage on under this name. The copy that was left behind then starts one of its own. */
+  private async unlessForked(cluster: ClusterRecord, succession: Succession): Promise<Succession> {
+    const { lineage, resumed } = succession;
+    const last = await this.landmarks.ofNamesake(cluster, lineage.id);
+    if (!last || last.clusterUid === resumed?.clusterUid) return succession;
+    const cause = 'it is another copy than the one that the last cluster of this name went on with';
+    return withEnd({ id: randomUUID(), since: lineage.since }, last.lineage, cause);
   }
 
   /** A lineage that the data goes on from, or else a new one. Only under the same name is the lack of a difference enough. */

@@ -37,13 +37,17 @@ function howToStartEmpty(cluster: ClusterRecord): string {
 }
 
 /** Stops a creation, and gives the three ways on. */
-export function hadData(cluster: ClusterRecord, { sign, spec = {}, backup }: EarlierData): Holdup {
+export function hadData(cluster: ClusterRecord, { sign, spec = {}, backup, isContextRemoved }: EarlierData): Holdup {
   const elsewhere = PLACEMENT.filter((field) => spec[field] && spec[field] !== cluster.spec[field]);
   const place = spec.connection ? {} : Object.fromEntries(elsewhere.map((field) => [field, spec[field]]));
+  const first = isContextRemoved ? `see that context ${spec.context} is added again, and ` : '';
+  const restore = backup
+    ? `To restore it as of ${backup.takenAt?.toISOString()}`
+    : 'The hub knows no backup of that data. If you have one';
   const sentences = [
     `${qualifiedName(cluster)} had data: ${sign}. The hub starts no empty cluster in its place`,
-    `To adopt it or its volumes, ${howToEdit(cluster, { ...place, adopt: true })}`,
-    `To restore it, ${howToRestore(cluster, backup)}`,
+    `To adopt it or its volumes, ${first}${howToEdit(cluster, { ...place, adopt: true })}`,
+    `${restore}, ${howToRestore(cluster, backup?.name)}`,
     howToStartEmpty(cluster),
   ];
   return blocked('HadData', sentences.join('. '));

@@ -1,10 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { DataSource, IsNull, MoreThan } from 'typeorm';
 import { BackupRecord } from '../backups/backup.entity.js';
+import { lineageOf } from '../clusters/cluster-lineage.js';
 import { hasBegun, type ClusterRecord } from '../clusters/cluster.entity.js';
 import type { EndCause, FormerCluster } from '../clusters/former-cluster.entity.js';
 import { FormerClusters } from '../clusters/former-clusters.js';
 import { describePlace } from '../clusters/placements.js';
+import { LandmarkStore } from '../lineage/landmark-store.js';
 import type { ClusterSpec } from '../resources/cluster.js';
 import { count } from '../support/words.js';
 import { VolumeSearch } from './volume-search.js';
@@ -15,8 +17,10 @@ export interface EarlierData {
   sign: string;
   /** What ran, as far as that is known. */
   spec?: Partial<ClusterSpec>;
-  /** The name's latest backup, a good one if there is one. */
-  backup?: string;
+  /** The latest backup of that data, a good one if there is one. */
+  backup?: Pick<BackupRecord, 'name' | 'takenAt'>;
+  /** It ran in a context that was removed. */
+  isContextRemoved?: boolean;
 }
 
 const CAUSES: Record<Exclude<EndCause, 'Deleted'>, string> = {
@@ -25,6 +29,10 @@ const CAUSES: Record<Exclude<EndCause, 'Deleted'>, string> = {
   DatabaseLost: "by the status of its resource, and this hub's database has no record of it",
 };
 
+function bestOf(newestFirst: BackupRecord[]): BackupRecord | undefined {
+  return newestFirst.find(({ flag }) => !flag) ?? newestFirst[0];
+}
+
 /** Finds out whether an empty cluster would stand in the place of one that had data. */
 @Injectable()
 export class NameHistory {
@@ -32,14 +40,26 @@ export class NameHistory {
     private readonly dataSource: DataSource,
     private readonly formers: FormerClusters,
     private readonly volumes: VolumeSearch,
+    private readonly landmarks: LandmarkStore,
   ) {}
 
   async earlierData(cluster: ClusterRecord): Promise<EarlierData | undefined> {
     const former = await this.formers.find(cluster);
-    const [backup, backups] = await this.backupsOf(cluster, former);
+    const backups = await this.backupsOf(cluster, former);
     const found = await this.signOf(cluster, former);
-    if (found) return { ...found, backup };
-    return backup && !hasBegun(cluster) ? { sign: `the hub has ${count(backups, 'backup')} of it`, backup } : undefined;
+    if (!found) {
+      const sign = `the hub has ${count(backups.length, 'backup')} of it`;
+      return backups.length > 0 && !hasBegun(cluster) ? { sign, backup: bestOf(backups) } : undefined;
+    }
+    // The name may have had other data before, and a backup of that must not pass for the data that was lost.
+    const lost = hasBegun(cluster) ? lineageOf(cluster).id : await this.lastLineageOf(former);
+    return { ...found, backup: bestOf(backups.filter(({ lineage }) => !lost || !lineage || lineage === lost)) };
+  }
+
+  /** A landmark stays for as long as its lineage has backups. Without one, the UID stands for a lineage that has none. */
+  private async lastLineageOf(former: FormerCluster | null): Promise<string | undefined> {
+    if (!former?.clusterUid) return undefined;
+    return (await this.landmarks.find(former.clusterUid))?.lineage.id ?? former.clusterUid;
   }
 
   private async signOf(cluster: ClusterRecord, former: FormerCluster | null): Promise<EarlierData | undefined> {
@@ -48,24 +68,22 @@ export class NameHistory {
       return cluster.reading?.detail.everHadQuorum ? { sign, spec: cluster.spec } : undefined;
     }
     if (former?.cause === 'Deleted') return undefined;
-    if (former?.spec)
-      return { sign: `it ran in ${describePlace(former.spec)}, ${CAUSES[former.cause]}`, spec: former.spec };
+    if (former?.spec) {
+      const sign = `it ran in ${describePlace(former.spec)}, ${CAUSES[former.cause]}`;
+      return { sign, spec: former.spec, isContextRemoved: former.cause === 'ContextRemoved' };
+    }
     const context = await this.volumes.contextHolding(cluster);
     const sign = `context ${context} has its volumes, and this hub's database has no record of it`;
     return context ? { sign, spec: { context, targetNamespace: cluster.spec.targetNamespace } } : undefined;
   }
 
   /** A deletion through the hub answers for the backups before it, and for the final backup that it asked for. */
-  private async backupsOf(
-    { namespace, name }: ClusterRecord,
-    former: FormerCluster | null,
-  ): Promise<[latest: string | undefined, amount: number]> {
+  private backupsOf({ namespace, name }: ClusterRecord, former: FormerCluster | null): Promise<BackupRecord[]> {
     const since = former?.cause === 'Deleted' && { takenAt: MoreThan(former.endedAt), finalForGeneration: IsNull() };
-    const backups = await this.dataSource.manager.find(BackupRecord, {
-      select: { uid: true, name: true, flag: true },
+    return this.dataSource.manager.find(BackupRecord, {
+      select: { uid: true, name: true, flag: true, lineage: true, takenAt: true },
       where: { namespace, source: name, phase: 'Completed', deletionRequestedAt: IsNull(), ...since },
       order: { takenAt: 'DESC' },
     });
-    return [(backups.find(({ flag }) => !flag) ?? backups[0])?.name, backups.length];
   }
 }

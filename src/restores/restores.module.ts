@@ -5,6 +5,7 @@ import { ClustersModule } from '../clusters/clusters.module.js';
 import { HealthModule } from '../health/health.module.js';
 import { ObjectWrites } from '../http/object-writes.js';
 import { JobsModule } from '../jobs/jobs.js';
+import { LineageModule } from '../lineage/lineage.module.js';
 import { ReconcileModule } from '../reconcile/reconcile.module.js';
 import { Bootstrap } from './bootstrap.js';
 import { Drills } from './drills.js';
@@ -27,6 +28,7 @@ import { VolumeSearch } from './volume-search.js';
     ClustersModule,
     HealthModule,
     JobsModule,
+    LineageModule,
     ReconcileModule,
   ],
   controllers: [RestoresController],

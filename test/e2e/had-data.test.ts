@@ -9,7 +9,7 @@ import { untilFinding } from '../support/findings.js';
 import { east, Namespace, newestEtcd, noKubernetes, west } from '../support/kubernetes.js';
 import { untilOperation } from '../support/moves.js';
 import { startNativeCluster } from '../support/native-cluster.js';
-import { runOperation, startOperation, untilEnded } from '../support/operations.js';
+import { postOperation, runOperation, startOperation, untilEnded } from '../support/operations.js';
 import { standInForOperator } from '../support/operator-stand-in.js';
 import { clusterManifest, clusterPath, conditionOf, eventually, TestHub } from '../support/test-hub.js';
 
@@ -103,7 +103,8 @@ describe.skipIf(noKubernetes)('a name that had data', () => {
     // Deleting a cluster that never ran says nothing about the one that did.
     await hub.delete(id);
     await hub.apply(manifest);
-    const command = commandIn(await hub.until(id, 'Synced', HAD_DATA), 'etcdhub restore');
+    const message = expect.stringContaining('see that context east is added again');
+    const command = commandIn(await hub.until(id, 'Synced', { ...HAD_DATA, message }), 'etcdhub restore');
     test.expect(await there.names('statefulsets,persistentvolumeclaims')).toEqual([]);
 
     const source = { source: { backup: backup.metadata.name } };
@@ -118,10 +119,22 @@ describe.skipIf(noKubernetes)('a name that had data', () => {
 
     test.expect(await hub.cli(command)).toMatchObject({ code: 0 });
     test.expect(await keysOf(there, await hub.until(id, 'Ready'))).toEqual(['first']);
+    const later = await backUp(hub, id);
 
     await hub.delete(id, 'Delete');
     await hub.apply(manifest);
     test.expect(await keysOf(there, await hub.until(id, 'Ready'))).toEqual([]);
+
+    // The empty cluster is lost too, and no backup is of its data.
+    await hub.ok('delete', '/contexts/west?force=true');
+    await hub.addContexts(east);
+    await hub.apply(clusterManifest(id, { ...NATIVE, targetNamespace: `${namespace.name}-other` }));
+    await hub.until(id, 'Synced', { ...HAD_DATA, message: expect.stringContaining('knows no backup of that data') });
+
+    // The first cluster still runs. Its backups must not push out those of the history that went on without it.
+    await hub.patchSpec(id, { adopt: true, args, targetNamespace: namespace.name });
+    await untilFinding(hub, id, 'lineage', { message: expect.stringContaining(later.metadata.name) });
+    test.expect((await backUp(hub, id)).status.lineage).not.toBe(later.status.lineage);
   });
 
   it.concurrent(
@@ -176,6 +189,9 @@ describe.skipIf(noKubernetes)('a name that had data', () => {
     await namespace.kubectl('delete', 'namespace', namespace.name);
     await hub.until(id, 'Synced', { reason: 'VolumeLost' });
     await untilFinding(hub, id, 'volumes', { severity: 'warning', message: expect.stringContaining('2 volumes') });
+    await untilFinding(hub, id, 'healthy', { remedy: expect.stringContaining('spec.adopt') });
+    const { body } = await postOperation(hub, id, { type: 'RecoverQuorum' }, { dryRun: true });
+    test.expect(body.detail).toMatch(/has kept 2 volumes.*spec\.adopt/);
 
     await hub.patchSpec(id, { adopt: true });
     const { status } = await hub.until(id, 'Ready');

@@ -7,6 +7,7 @@ import { count, formatSpan, sentence } from '../../support/words.js';
 import { ok, type BackupState, type Inspection, type Scene, type Verdict } from '../inspection.js';
 
 const UNSCHEDULED_MAX_AGE = '24h';
+const NO_BACKUP = 'The cluster has no good backup.';
 const MOST_COUNTED = 10;
 const CRITICAL_MISSES = 3;
 /** A backup of any size needs some time, however short the period. */
@@ -81,6 +82,9 @@ function ofAge({ schedules, latestFlag }: BackupState, { cluster: { spec, lastBa
 
 export const backupcheck: Inspection = {
   cost: 'light',
+  // The finding must not go on denying a backup that the status already shows.
+  intervalMs: ({ previous, cluster, roundMs }) =>
+    cluster.lastBackup && previous?.message.startsWith(NO_BACKUP) ? 0 : roundMs,
   async inspect(scene) {
     const state = await scene.backups();
     const { lastBackup } = scene.cluster;
@@ -88,7 +92,7 @@ export const backupcheck: Inspection = {
     const details = { missedSlots: Math.max(0, ...missed), backupsInLastDay: state.goodInLastDay };
     const age = lastBackup
       ? `The last good backup is ${formatSpan(scene.now - Date.parse(lastBackup.time))} old.`
-      : 'The cluster has no good backup.';
+      : NO_BACKUP;
     const faults = [
       ...ofDrills(state, scene),
       ...state.schedules.flatMap((schedule, index) => ofSchedule(schedule, missed[index] ?? 0)),

@@ -1,3 +1,4 @@
+import { describeKeptVolumes } from '../../clusters/kept-volumes.js';
 import { nameOf } from '../../resources/cluster-status.js';
 import { sentence } from '../../support/words.js';
 import { idsOf, isHubManaged, ok, type Inspection, type Scene, type Verdict } from '../inspection.js';
@@ -9,17 +10,18 @@ const UNSEEN_REMEDIES: Record<string, string> = {
   LoginFailed: "Correct the login in the cluster's Secret, and give that user etcd's root role.",
 };
 
+const UNSEEN_MANAGED_REMEDIES: Record<string, string> = {
+  LoginFailed: "Put the login of a user with etcd's root role in a Secret, and name it in spec.auth.secretRef.",
+};
+
 function unseen({ cluster, reading: { detail } }: Scene): Verdict {
   const viaContext = cluster.context !== null && !cluster.spec.connection?.endpoints;
   const remedy = viaContext
     ? `The cluster may be well. Check the context with "etcdhub context list", and then the pods.`
     : 'Check that the members run, and that the hub has a route to them.';
   const message = `The hub cannot see the cluster: ${sentence(detail.message)}`;
-  return {
-    severity: 'unknown',
-    message,
-    remedy: (cluster.spec.connection && UNSEEN_REMEDIES[detail.reason]) ?? remedy,
-  };
+  const remedies = cluster.spec.connection ? UNSEEN_REMEDIES : UNSEEN_MANAGED_REMEDIES;
+  return { severity: 'unknown', message, remedy: remedies[detail.reason] ?? remedy };
 }
 
 export const healthy: Inspection = {
@@ -30,7 +32,11 @@ export const healthy: Inspection = {
     if (reading.health === 'Unknown') return unseen(scene);
     if (reading.health === 'Unavailable') {
       const lastResort = isHubManaged(cluster) ? `see "etcdhub recover-quorum ${name} --dry-run"` : 'restore a backup';
-      const remedy = `Bring the members back on their own volumes, which loses nothing. If a majority is gone for good, ${lastResort}.`;
+      const remedy = [
+        'Bring the members back on their own volumes, which loses nothing.',
+        ...describeKeptVolumes(cluster),
+        `If a majority is gone for good, ${lastResort}.`,
+      ].join(' ');
       return { severity: 'critical', message: sentence(message), remedy };
     }
     if (reason === 'ForeignMember') {

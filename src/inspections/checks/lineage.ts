@@ -11,7 +11,8 @@ export const lineage: Inspection = {
     const copy = kept
       ? `The last good backup of the earlier data is ${kept.name}, from ${kept.time}. Retention leaves it alone.`
       : 'The hub has no good backup of the earlier data.';
-    const restore = kept && `To get the earlier data back, run "etcdhub restore ${namespace}/${kept.name} --as NAME".`;
+    const target = `--as NAME --context ${cluster.context ?? 'CONTEXT'}`;
+    const restore = kept && `To get the earlier data back, run "etcdhub restore ${namespace}/${kept.name} ${target}".`;
     const accept = lastBackup
       ? `run "etcdhub backup accept ${namespace}/${lastBackup.name}"`
       : `run "etcdhub backup create ${name}", and then "etcdhub backup accept" on that backup`;

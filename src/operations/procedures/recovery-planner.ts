@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { requireCompleted } from '../../backups/backup-outcomes.js';
 import { BackupsService } from '../../backups/backups.service.js';
 import type { ClusterRecord } from '../../clusters/cluster.entity.js';
+import { describeKeptVolumes } from '../../clusters/kept-volumes.js';
 import { quorumOf } from '../../etcd/quorum.js';
 import { hasQuorum, type Observation } from '../../etcd/survey.js';
 import { memberOf, type Peer } from '../../providers/peer.js';
@@ -111,7 +112,11 @@ export class RecoveryPlanner {
     return {
       ...source,
       highestRevision: Math.max(...revisions.map((revision) => revision ?? 0), 0),
-      warnings: [...source.warnings, ...describeAlternatives(remains, source.survivor)],
+      warnings: [
+        ...source.warnings,
+        ...describeKeptVolumes(cluster),
+        ...describeAlternatives(remains, source.survivor),
+      ],
     };
   }
 
@@ -176,7 +181,7 @@ export class RecoveryPlanner {
       if (named) throw notSafe(`The data of ${named.name} is gone or damaged. Choose another member. ${backup}`);
       if (intact.length === 0)
         throw notSafe(
-          `None of the ${count(remains.length, 'member')} has a volume that will outlast its pod. ${backup}`,
+          ['No member has a claim that will outlast its pod.', ...describeKeptVolumes(cluster), backup].join(' '),
         );
       const names = listOf(intact.map(({ peer }) => peer.name));
       throw notSafe(

@@ -100,7 +100,7 @@ function holdWithoutQuorum(seats: Seat[], observation: Observation): Step {
   const voters = seats.filter(({ peer }) => peer.state !== 'Joining').length;
   const lost = seats.filter(({ peer }) => peer.volumeLost).map(({ peer }) => peer.name);
   if (voters - lost.length < quorumOf(voters)) {
-    const cause = `The data of ${lost.join(', ')} has been deleted, so quorum cannot return`;
+    const cause = `The claim or the data of ${lost.join(', ')} has been deleted, so quorum cannot return by itself`;
     return hold(
       blocked(
         'VolumeLost',

@@ -1,0 +1,9 @@
+import { count } from '../support/words.js';
+import type { ClusterRecord } from './cluster.entity.js';
+
+/** A sentence for a cluster that is down, if volumes have outlived their claims. They may hold more than any backup. */
+export function describeKeptVolumes({ progress }: ClusterRecord): string[] {
+  const kept = progress.volumes?.unclaimed.length ?? 0;
+  const advice = `The hub has kept ${count(kept, 'volume')} whose claim was deleted: first set spec.adopt, to start on that data.`;
+  return kept > 0 ? [advice] : [];
+}
