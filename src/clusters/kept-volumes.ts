@@ -4,6 +4,6 @@ import type { ClusterRecord } from './cluster.entity.js';
 /** A sentence for a cluster that is down, if volumes have outlived their claims. They may hold more than any backup. */
 export function describeKeptVolumes({ progress }: ClusterRecord): string[] {
   const kept = progress.volumes?.unclaimed.length ?? 0;
-  const advice = `The hub has kept ${count(kept, 'volume')} whose claim was deleted: first set spec.adopt, to start on that data.`;
+  const advice = `The hub has kept ${count(kept, 'volume')} whose claim was deleted. If that is why the cluster is down, set spec.adopt to start on that data.`;
   return kept > 0 ? [advice] : [];
 }
