@@ -11,7 +11,7 @@ import type { SourceDocument } from '../resources/documents.js';
 import { pageQuerySchema, type Page, type PageQuery } from '../resources/listing.js';
 import { parseWith, withoutNulls } from '../resources/validation.js';
 
-function describe({ name, role, namespaces, readKeys, expiryTime }: Token): Partial<Deed> {
+function auditDetailsOf({ name, role, namespaces, readKeys, expiryTime }: Token): Partial<Deed> {
   const where = namespaces?.join(', ') ?? 'the whole hub';
   return {
     name,
@@ -40,7 +40,7 @@ export class TokensController {
 
   @Post('tokens')
   @NeedsSomewhere('admin')
-  @Audited('create', 'Token', describe)
+  @Audited('create', 'Token', auditDetailsOf)
   @Documented('Make a token', { body: 'TokenRequest', statuses: [201], returns: 'Token' })
   create(
     @Who() caller: Caller,
@@ -52,7 +52,7 @@ export class TokensController {
 
   @Delete('tokens/:name')
   @NeedsSomewhere('admin')
-  @Audited('delete', 'Token', describe)
+  @Audited('delete', 'Token', auditDetailsOf)
   @Documented('Revoke a token', { returns: 'Token' })
   revoke(
     @Who() caller: Caller,

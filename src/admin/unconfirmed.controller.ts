@@ -9,11 +9,12 @@ import { QueryOf } from '../http/request-input.js';
 import { unconfirmedFilterSchema, type UnconfirmedFilter, type UnconfirmedList } from '../resources/unconfirmed.js';
 import { listOf } from '../support/words.js';
 
-function describe({ items }: UnconfirmedList): Partial<Deed> {
+function auditDetailsOf({ items }: UnconfirmedList): Partial<Deed> {
   const names = items.map(({ kind, namespace, name }) => `${kind} ${namespace ? `${namespace}/` : ''}${name}`);
   return { detail: listOf(names, 50) };
 }
 
+/** Lists and confirms the tokens, deletion policies and retentions that a loaded database dump brought back. */
 @Controller('api/v1/unconfirmed')
 export class UnconfirmedController {
   constructor(private readonly dataSource: DataSource) {}
@@ -30,7 +31,7 @@ export class UnconfirmedController {
 
   @Post('confirm')
   @Needs('admin')
-  @Audited('confirm', 'Dump', describe)
+  @Audited('confirm', 'Dump', auditDetailsOf)
   @HttpCode(200)
   @Documented('Say that what matches still holds', { query: unconfirmedFilterSchema, returns: 'UnconfirmedList' })
   async confirm(@QueryOf(unconfirmedFilterSchema) filter: UnconfirmedFilter): Promise<UnconfirmedList> {

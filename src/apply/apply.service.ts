@@ -26,7 +26,7 @@ import { Rehearsals } from './rehearsals.js';
 const REFUSALS_REPORTED = 20;
 const BULK_DOCUMENTS = 20;
 
-/** Each kind may name those before it, wherever in the input they stand. */
+/** Documents are applied in this order, whatever the input's, so that a kind may refer to the kinds before it. */
 const ORDER: unknown[] = ['Secret', 'EtcdCluster', 'EtcdClusterSet', 'EtcdBackup', 'EtcdBackupSchedule', 'EtcdRestore'];
 
 export interface ApplyOptions {
@@ -34,8 +34,8 @@ export interface ApplyOptions {
   createOnly: boolean;
 }
 
-/** One request's documents. */
-interface Run {
+/** The state that one request's documents share. */
+interface ApplyContext {
   manager: EntityManager;
   caller: Caller;
   mode: WriteMode;
@@ -59,7 +59,7 @@ function locksFor(caller: Caller, documents: SourceDocument[]): Lock[] {
   );
 }
 
-/** One set can stand for a cluster in every context. */
+/** Any set counts as bulk, since one set can declare a cluster in every context. */
 function isBulk(documents: SourceDocument[]): boolean {
   return (
     documents.length > BULK_DOCUMENTS || documents.some(({ value }) => valueAt(value, ['kind']) === 'EtcdClusterSet')
@@ -76,7 +76,7 @@ export class ApplyService {
     private readonly schedules: SchedulesService,
     private readonly restores: RestoresService,
     private readonly secrets: SecretsService,
-    private readonly rehearsals: Rehearsals,
+    private readonly dryRunPreviewer: Rehearsals,
     private readonly reach: ReachGuard,
     private readonly audit: AuditLog,
   ) {}
@@ -84,7 +84,7 @@ export class ApplyService {
   /** Stores every document or none. */
   async apply(caller: Caller, documents: SourceDocument[], { dryRun, createOnly }: ApplyOptions): Promise<ApplyResult> {
     if (documents.length === 0) throw refuse('Malformed', [{ path: '', message: 'The input holds no manifest.' }]);
-    const { items, rehearsed } = await this.inventory.change(
+    const { items, dryRunClusters } = await this.inventory.change(
       locksFor(caller, documents),
       async (manager) => {
         const applied = await this.applyAll(
@@ -92,19 +92,19 @@ export class ApplyService {
           documents,
         );
         await this.audit.recordWrites(manager, caller, applied);
-        return { items: applied, rehearsed: dryRun ? await this.rehearsals.collect(manager, applied) : [] };
+        return { items: applied, dryRunClusters: dryRun ? await this.dryRunPreviewer.collect(manager, applied) : [] };
       },
       { dryRun, bulkOf: isBulk(documents) ? caller.tenant : undefined },
     );
-    await this.rehearsals.attachPreviews(rehearsed);
+    await this.dryRunPreviewer.attachPreviews(dryRunClusters);
     return { dryRun, items };
   }
 
   /**
-   * The items are in the order of the documents, and then come the schedules that kstone's annotations ask for.
-   * A refusal covers all the documents that are at fault, so that one run shows them.
+   * Returns the items in the order of the documents, and then the schedules that kstone's annotations ask for.
+   * One refusal covers the documents at fault, up to `REFUSALS_REPORTED`, so that the user sees them together.
    */
-  private async applyAll(run: Run, documents: SourceDocument[]): Promise<AppliedItem[]> {
+  private async applyAll(run: ApplyContext, documents: SourceDocument[]): Promise<AppliedItem[]> {
     const applied: AppliedItem[][] = [];
     const refusals: Refusal[] = [];
 
@@ -126,7 +126,7 @@ export class ApplyService {
     );
   }
 
-  private async applyDocument(run: Run, value: unknown): Promise<AppliedItem[]> {
+  private async applyDocument(run: ApplyContext, value: unknown): Promise<AppliedItem[]> {
     const { manager, caller } = run;
     if (!isAppliedAsItIs(value)) return [await this.applyManifest(run, parseManifest(value))];
     const translation = translateForeign(value);
@@ -153,7 +153,7 @@ export class ApplyService {
     ];
   }
 
-  private async applyManifest({ manager, caller, mode, seen }: Run, manifest: Manifest): Promise<AppliedItem> {
+  private async applyManifest({ manager, caller, mode, seen }: ApplyContext, manifest: Manifest): Promise<AppliedItem> {
     const { kind, metadata } = manifest;
     const identity = `${kind} ${qualifiedName(metadata)}`;
     if (seen.has(identity))

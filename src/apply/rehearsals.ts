@@ -6,7 +6,7 @@ import { Previewer, unknownOutcome } from '../reconcile/previewer.js';
 import type { AppliedItem } from '../resources/apply-result.js';
 import { SetsService } from '../sets/sets.service.js';
 
-/** Each takes a dozen calls to its context, and its objects fill the reply. */
+/** Each preview takes a dozen calls to the cluster's context, and its objects fill the reply. */
 const MAX_PREVIEWED = 200;
 
 /** One cluster that a dry run concerns. */
@@ -15,7 +15,7 @@ export interface Rehearsal {
   name: string;
   changed: boolean;
   refusal?: string;
-  /** As it would be stored. Nothing past the limit. */
+  /** The row as it would be stored, or `null` if there is none. `undefined` if refused or past `MAX_PREVIEWED`. */
   record?: ClusterRecord | null;
 }
 
@@ -30,25 +30,25 @@ export class Rehearsals {
 
   /** Runs in the dry run's transaction, after its writes. */
   async collect(manager: EntityManager, items: AppliedItem[]): Promise<Rehearsal[]> {
-    const rehearsals: Rehearsal[] = [];
+    const clusters: Rehearsal[] = [];
     for (const item of items) {
-      if (item.kind === 'EtcdCluster') rehearsals.push({ item, name: item.name, changed: item.action !== 'unchanged' });
+      if (item.kind === 'EtcdCluster') clusters.push({ item, name: item.name, changed: item.action !== 'unchanged' });
       if (item.kind === 'EtcdClusterSet')
-        for (const cluster of await this.sets.rehearse(manager, item)) rehearsals.push({ item, ...cluster });
+        for (const cluster of await this.sets.rehearse(manager, item)) clusters.push({ item, ...cluster });
     }
-    const changedFirst = rehearsals
+    const changedFirst = clusters
       .filter(({ refusal }) => !refusal)
       .sort((a, b) => Number(b.changed) - Number(a.changed));
-    for (const rehearsal of changedFirst.slice(0, MAX_PREVIEWED)) {
-      rehearsal.record = await this.store.find({ namespace: rehearsal.item.namespace, name: rehearsal.name }, manager);
+    for (const cluster of changedFirst.slice(0, MAX_PREVIEWED)) {
+      cluster.record = await this.store.find({ namespace: cluster.item.namespace, name: cluster.name }, manager);
     }
-    return rehearsals;
+    return clusters;
   }
 
   /** Runs once the transaction has been rolled back, since it calls the contexts. */
-  async attachPreviews(rehearsals: Rehearsal[]): Promise<void> {
-    const previews = await this.previewer.previewAll(rehearsals.flatMap(({ record }) => record ?? []));
-    for (const { item, name, changed, refusal, record } of rehearsals) {
+  async attachPreviews(clusters: Rehearsal[]): Promise<void> {
+    const previews = await this.previewer.previewAll(clusters.flatMap(({ record }) => record ?? []));
+    for (const { item, name, changed, refusal, record } of clusters) {
       const refused = changed ? { cluster: name, objects: [], note: refusal } : undefined;
       const pastLimit = {
         cluster: name,

@@ -15,7 +15,7 @@ interface Request {
   body?: unknown;
 }
 
-const SILENCE_MS = 120_000;
+const IDLE_TIMEOUT_MS = 120_000;
 
 /** The hub answered with a problem document. */
 export class ApiError extends CommandError {
@@ -38,6 +38,7 @@ function isSuccess({ statusCode = 0 }: IncomingMessage): boolean {
   return statusCode >= 200 && statusCode < 300;
 }
 
+/** The CLI's client for the hub's HTTP API. */
 export class Api {
   private readonly connection: Connection;
 
@@ -49,15 +50,15 @@ export class Api {
   }
 
   async call<Reply>(method: string, path: string, request: Request = {}): Promise<Reply> {
-    const response = await this.send(method, path, request, SILENCE_MS);
+    const response = await this.send(method, path, request, IDLE_TIMEOUT_MS);
     const reply = await readJson(response).catch((error: unknown) => this.unreachable(error));
     if (isSuccess(response) && reply) return reply as Reply;
     throw this.errorFor(response, reply);
   }
 
-  /** For a reply that is not JSON, and may take any time. */
-  async open(path: string, query: Query, silenceMs = SILENCE_MS): Promise<IncomingMessage> {
-    const response = await this.send('GET', path, { query }, silenceMs);
+  /** Streams a reply that is not JSON. Only the idle timeout bounds how long it may take. */
+  async open(path: string, query: Query, idleTimeoutMs = IDLE_TIMEOUT_MS): Promise<IncomingMessage> {
+    const response = await this.send('GET', path, { query }, idleTimeoutMs);
     if (!isSuccess(response)) throw this.errorFor(response, await readJson(response).catch(() => undefined));
     return response;
   }
@@ -76,7 +77,7 @@ export class Api {
     method: string,
     path: string,
     { query = {}, body }: Request,
-    silenceMs: number,
+    idleTimeoutMs: number,
   ): Promise<IncomingMessage> {
     const { server, token } = this.connection;
     const url = new URL(`${server}/api/v1${path}`);
@@ -85,7 +86,7 @@ export class Api {
       method,
       headers: { authorization: `Bearer ${token}`, ...(body !== undefined && { 'content-type': 'application/json' }) },
       body: body === undefined ? undefined : JSON.stringify(body),
-      silenceMs,
+      idleTimeoutMs,
       signal: this.signal,
     }).catch((error: unknown) => this.unreachable(error));
   }
@@ -103,7 +104,7 @@ export class Api {
     if (status === 401 && isSaved)
       return new CommandError(`The saved login was refused. ${problem?.detail ?? ''} Run etcdhub login ${server}`);
     if (problem?.code && problem.detail && status !== 503) return new ApiError(problem as Problem);
-    // A proxy answers so while the hub behind it restarts.
+    // A proxy answers with these statuses while the hub behind it restarts.
     if (status === 502 || status === 503 || status === 504)
       return new HubUnreachable(problem?.detail ?? `The hub at ${server} is not available (HTTP ${status}).`);
     if (headers.location) return new CommandError(`${server} redirects to ${headers.location}. Check ETCDHUB_SERVER.`);

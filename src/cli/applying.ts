@@ -14,8 +14,8 @@ export interface ApplyOptions extends ServerOptions {
   output: OutputFormat | 'name';
 }
 
-/** The hub counts documents. People want files and lines. */
-function pointIntoFiles(manifests: FileManifest[], problem: FieldProblem): string {
+/** The hub locates a problem by document number. This gives the file and line instead. */
+function describeInFiles(manifests: FileManifest[], problem: FieldProblem): string {
   const manifest = manifests[(problem.document ?? 0) - 1];
   return manifest ? describeInManifest(manifest, problem) : problem.message;
 }
@@ -28,12 +28,12 @@ export async function sendManifests(options: Omit<ApplyOptions, 'output'>): Prom
     .call<ApplyResult>('POST', '/apply', { query: { dryRun: options.dryRun }, body })
     .catch((error: unknown) => {
       if (!(error instanceof ApiError) || !error.problem.errors) throw error;
-      const lines = error.problem.errors.map((problem) => pointIntoFiles(manifests, problem));
+      const lines = error.problem.errors.map((problem) => describeInFiles(manifests, problem));
       throw new CommandError([...lines, 'Nothing was applied.'].join('\n'));
     });
   for (const [index, { warnings = [] }] of result.items.entries()) {
     for (const warning of warnings)
-      remark(`warning: ${pointIntoFiles(manifests, { ...warning, document: index + 1 })}`);
+      remark(`warning: ${describeInFiles(manifests, { ...warning, document: index + 1 })}`);
   }
   return result;
 }
@@ -46,7 +46,7 @@ export function describeAction({ action, changes }: AppliedItem): string {
   return changes.length > 0 ? `${action}: ${changes.join(', ')}` : action;
 }
 
-/** With the group of a custom resource, since every operator calls its own an EtcdCluster. */
+/** Adds the API group to an `EtcdCluster`, since every operator uses that name for its kind. */
 export function describeObjectChange({ action, apiVersion, kind, namespace, name }: ObjectChange): string {
   const group = kind === 'EtcdCluster' ? `.${apiVersion.split('/')[0]}` : '';
   return `${action} ${kind}${group} ${namespace ? `${namespace}/` : ''}${name}`;

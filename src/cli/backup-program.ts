@@ -14,7 +14,7 @@ import {
 
 const DEFAULT_DESTINATION = 'file:///{{ .Namespace }}/{{ .ClusterName }}/{{ .Name }}.db';
 
-const store = (): Option[] => [
+const storeOptions = (): Option[] => [
   new Option('--secret <secret>', "the Secret with the bucket's credentials"),
   new Option('--endpoint <url>', 'an S3-compatible server'),
   new Option('--region <name>', "the bucket's region"),
@@ -22,14 +22,14 @@ const store = (): Option[] => [
 ];
 const encryption = (): Option =>
   new Option('--encryption-secret <secret>', 'the Secret whose "key" encrypts the object');
-const following = (): Option[] => [
+const runOptions = (): Option[] => [
   namespace(),
   ...dryRun(),
   new Option('--no-wait', 'return once it has begun'),
   timeout('2h'),
   output(),
 ];
-const placing = (subject: string): Option[] => [
+const placementOptions = (subject: string): Option[] => [
   new Option('--context <context>', `where ${subject} runs`),
   new Option('--target-namespace <name>', 'its namespace there'),
   new Option('--etcd-version <version>', "by default, the backup's"),
@@ -45,16 +45,16 @@ export function addBackupCommands(program: Command): void {
     'back a cluster up now',
     new Option('--to <url>', 'a file://, s3:// or gs:// URL, or a template for one').default(DEFAULT_DESTINATION),
     new Option('--name <name>', "the backup's; by default the cluster's, and the time"),
-    ...store(),
+    ...storeOptions(),
     new Option('--compress', 'with gzip'),
     encryption(),
-    ...following(),
+    ...runOptions(),
   ).action(async (cluster, options) => (await commands()).create(cluster, options));
   clientCommand(
     backup,
     'list [cluster-or-url]',
     "list the hub's backups, or with a URL those that a store holds",
-    ...store(),
+    ...storeOptions(),
     fleetScope(),
     selector(),
     watch(),
@@ -66,7 +66,7 @@ export function addBackupCommands(program: Command): void {
     'save a backup as a plain snapshot, for etcdutl',
     new Option('-o, --output <file>', 'the same as [file]; - for standard output'),
     new Option('--force', 'replace the file'),
-    ...store(),
+    ...storeOptions(),
     encryption(),
     namespace(),
   ).action(async (source, file, options) => (await import('./commands/download.js')).download(source, file, options));
@@ -74,8 +74,8 @@ export function addBackupCommands(program: Command): void {
     backup,
     'verify <backup>',
     'restore it into a scratch cluster, check that, and remove it',
-    ...placing('the scratch cluster'),
-    ...following(),
+    ...placementOptions('the scratch cluster'),
+    ...runOptions(),
   ).action(async (name, options) => (await commands()).verify(name, options));
   clientCommand(
     backup,
@@ -90,14 +90,14 @@ export function addBackupCommands(program: Command): void {
     'restore <backup-or-url>',
     'make a new native cluster from a backup',
     new Option('--as <name>', "the new cluster's name").makeOptionMandatory(),
-    ...placing('the new cluster'),
+    ...placementOptions('the new cluster'),
     new Option('--size <members>', 'by default 3'),
     new Option('--storage-size <size>', 'by default 8Gi, or what the backup needs'),
     new Option('--no-tls', 'serve plain HTTP; by default it has mutual TLS'),
     new Option('--spec <json>', "more of its spec; by default pod, args, image and auth are the source's"),
-    ...store(),
+    ...storeOptions(),
     encryption(),
-    ...following(),
+    ...runOptions(),
   ).action(async (from, options) => (await import('./commands/restore.js')).restore(from, options));
   clientCommand(
     program,

@@ -7,7 +7,7 @@ import { clusterTable } from './tables.js';
 
 export interface ClusterFilter {
   namespace?: string;
-  /** As `-o name` prints them. With none, any name will do. */
+  /** Full names, as `-o name` prints them. An empty list matches every cluster. */
   names: string[];
   selector?: string;
   context?: string;
@@ -17,8 +17,8 @@ export interface ClusterFilter {
 }
 
 /** The hub sends a comment every five seconds, so a stream that is silent for this long is dead. */
-const SILENCE_MS = 20_000;
-/** The stream does not tell when a reading grows too old to trust. A list does. */
+const IDLE_TIMEOUT_MS = 20_000;
+/** The stream sends no event when a reading goes stale, so the clusters are listed again this often. */
 const RELIST_MS = 30_000;
 
 /** The stream takes no filter but the namespace, so the others are applied here as the list route applies them. */
@@ -37,7 +37,7 @@ export async function isWanted(cluster: EtcdCluster, filter: ClusterFilter): Pro
   );
 }
 
-/** Ends when the stream does, even if it breaks off. The hub puts each message on one line. */
+/** Parses server-sent events, one per line. Ends without an error even if the stream breaks off. */
 export async function* messagesOf(chunks: AsyncIterable<string>): AsyncIterable<Change<EtcdCluster>> {
   const reader = chunks[Symbol.asyncIterator]();
   for (let unread = ''; ;) {
@@ -60,7 +60,7 @@ async function changesFrom(
   return (await isWanted(object, filter)) ? known.put(object) : known.remove(name, 'no longer matches', object);
 }
 
-/** The stream has no initial state. It is opened before the list is read, so that nothing falls between them. */
+/** The stream has no initial state. It is opened before the list is read, so that no change is missed. */
 export async function* followClusters(
   api: Api,
   filter: ClusterFilter,
@@ -68,7 +68,7 @@ export async function* followClusters(
   known: KnownItems<EtcdCluster>,
   relistMs = RELIST_MS,
 ): AsyncIterable<Change<EtcdCluster>[]> {
-  const stream = await api.open('/watch', { namespace: filter.namespace }, SILENCE_MS);
+  const stream = await api.open('/watch', { namespace: filter.namespace }, IDLE_TIMEOUT_MS);
   try {
     const messages = messagesOf(stream.setEncoding('utf8'))[Symbol.asyncIterator]();
     for (let next = messages.next(); ;) {

@@ -1,6 +1,6 @@
 import type { Condition } from '../resources/conditions.js';
 
-/** The CLI takes only types from beside the schemas, since loading zod would slow the start of every command. */
+/** The CLI has its own copy: it imports only types from the schemas' modules, since zod is slow to load. */
 export function conditionOf({ conditions }: { conditions: Condition[] }, type: string): Condition | undefined {
   return conditions.find((condition) => condition.type === type);
 }

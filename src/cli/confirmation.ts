@@ -6,12 +6,12 @@ export interface Consent {
   yes?: boolean;
 }
 
-/** A question needs someone to see it, as well as someone to answer. */
+/** A prompt needs a terminal on stderr to show it, and one on stdin to answer it. */
 export function canAsk(): boolean {
   return process.stdin.isTTY && process.stderr.isTTY;
 }
 
-/** Only for a terminal. Ctrl-C and Ctrl-D give an empty answer. */
+/** Prompts on the terminal, so check `canAsk` first. Ctrl-C and Ctrl-D give an empty answer. */
 export function ask(question: string, { hidden = false } = {}): Promise<string> {
   const prompt = createInterface({ input: process.stdin, output: hidden ? undefined : process.stderr, terminal: true });
   return new Promise((resolve) => {
@@ -28,7 +28,7 @@ export function ask(question: string, { hidden = false } = {}): Promise<string> 
   });
 }
 
-/** Returns only with consent to what `warning` says. For what cannot be made good again, a `name` must be typed. */
+/** Throws unless the user agrees to `warning`. For an irreversible action, pass a `name` that must be typed. */
 export async function requireConsent(warning: string, { yes }: Consent, name?: string): Promise<void> {
   if (yes) return;
   if (!canAsk()) throw new CommandError(`${warning} Add --yes to go on. Nothing was changed.`);

@@ -4,7 +4,7 @@ import { ADMIN_TOKEN_FILE, DEFAULT_LISTEN, defaultDataDir, PORT_FILE } from '../
 import { usageError } from './exit.js';
 import { readLogins } from './logins.js';
 
-/** From the flags, or else from the variables. */
+/** From `--server` and `--token`, or else from ETCDHUB_SERVER and ETCDHUB_TOKEN. */
 export interface ServerOptions {
   server?: string;
   token?: string;
@@ -13,11 +13,11 @@ export interface ServerOptions {
 export interface Connection {
   server: string;
   token: string;
-  /** The token is that of a saved login. */
+  /** Whether the token comes from a saved login. */
   isSaved: boolean;
 }
 
-/** One spelling for each server, since logins are kept by it. */
+/** Normalises a server's URL, since saved logins are keyed by it. */
 export function parseServer(given: string): string {
   const url = URL.parse(given.includes('://') ? given : `http://${given}`);
   if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password || url.search || url.hash)

@@ -17,7 +17,7 @@ export interface Consequence {
   outcome?: string;
   /** What is destroyed, if anything is. */
   destroyed?: string;
-  /** What applications lose, even if its data stays. */
+  /** What stops serving applications, even if its data is kept. */
   stopped?: string;
 }
 

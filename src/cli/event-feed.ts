@@ -1,32 +1,32 @@
 import type { FleetEvent } from '../resources/fleet-event.js';
 import type { Page } from '../resources/listing.js';
 
-/** A page of events, newest first. */
+/** Reads one page of events, newest first. */
 export type ReadEvents = (limit: number, from?: string) => Promise<Page<FleetEvent>>;
 
 const LARGEST_PAGE = 1000;
 const POLLED_PAGE = 100;
 
-/** Gives each event once, oldest first. An event can be stored after one with a higher ID, so each look goes back. */
+/** Yields each event once, oldest first. An event can be stored after one with a higher ID, so reads overlap. */
 export class EventFeed {
-  /** Whether there are older events than those that were given. */
+  /** Whether the last read stopped short of the oldest event. */
   isCut = false;
   private seen = new Set<number>();
   private newest = 0;
-  /** Nothing older than this is news. */
+  /** Events with a lower ID than this are never reported. */
   private floor = 0;
 
   constructor(private readonly read: ReadEvents) {}
 
-  async last(most: number): Promise<FleetEvent[]> {
-    return this.look((events) => Math.min(LARGEST_PAGE, most - events.length));
+  async last(maxEvents: number): Promise<FleetEvent[]> {
+    return this.readUnseen((events) => Math.min(LARGEST_PAGE, maxEvents - events.length));
   }
 
   async news(): Promise<FleetEvent[]> {
-    return this.look((events) => ((events.at(-1)?.id ?? Infinity) > this.newest ? POLLED_PAGE : 0));
+    return this.readUnseen((events) => ((events.at(-1)?.id ?? Infinity) > this.newest ? POLLED_PAGE : 0));
   }
 
-  private async look(stillWanted: (events: FleetEvent[]) => number): Promise<FleetEvent[]> {
+  private async readUnseen(stillWanted: (events: FleetEvent[]) => number): Promise<FleetEvent[]> {
     const events: FleetEvent[] = [];
     let next: string | undefined;
     do {

@@ -1,4 +1,4 @@
-/** For `--help`, by command. */
+/** The examples that `--help` shows, by command. */
 export const EXAMPLES: Record<string, string[]> = {
   '': [
     'etcdhub login https://hub.example.com',

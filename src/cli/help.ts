@@ -15,7 +15,7 @@ function section(heading: string, lines: string[]): string {
   return ['', heading, ...lines.map((line) => `  ${line}`)].join('\n');
 }
 
-/** Such as `backup create`. That of the program itself is empty. */
+/** A command's full name, such as `backup create`. Empty for the program itself. */
 export function pathOfCommand(command: Command): string {
   return command.parent ? `${pathOfCommand(command.parent)} ${command.name()}`.trimStart() : '';
 }

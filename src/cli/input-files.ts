@@ -14,7 +14,7 @@ export function nameOfInput(path: string): string {
   return path === '-' ? 'stdin' : path;
 }
 
-/** In the form that editors link to. */
+/** Formats a problem with `file:line` first, which editors turn into a link. */
 export function describeInFile(file: string, { line, path, message }: FieldProblem): string {
   return [line ? `${file}:${line}` : file, path, message].filter(Boolean).join(': ');
 }

@@ -1,7 +1,7 @@
 import type { Change } from './live-list.js';
 
-/** These move with every poll, and are no news by themselves. */
-const READINGS = new Set([
+/** Status fields that change with every poll. A change in these alone is not reported. */
+const VOLATILE_FIELDS = new Set([
   'observedAt',
   'latencyMs',
   'revision',
@@ -12,13 +12,13 @@ const READINGS = new Set([
   'doneBytes',
 ]);
 
-function essenceOf(item: unknown): string {
+function fingerprintOf(item: unknown): string {
   const { status, progress: _progress, ...declared } = item as { status?: unknown; progress?: unknown };
-  const observed = JSON.stringify(status, (key, value: unknown) => (READINGS.has(key) ? undefined : value));
+  const observed = JSON.stringify(status, (key, value: unknown) => (VOLATILE_FIELDS.has(key) ? undefined : value));
   return `${JSON.stringify(declared)} ${observed}`;
 }
 
-/** What a watch has shown, so that it shows only what differs. */
+/** The items that a watch has printed, so that it prints only changes. */
 export class KnownItems<Item> {
   private readonly items = new Map<string, Item>();
 
@@ -28,10 +28,10 @@ export class KnownItems<Item> {
     const known = this.items.get(this.nameOf(object));
     this.items.set(this.nameOf(object), object);
     if (!known) return [{ type: 'ADDED', object }];
-    return essenceOf(known) === essenceOf(object) ? [] : [{ type: 'MODIFIED', object }];
+    return fingerprintOf(known) === fingerprintOf(object) ? [] : [{ type: 'MODIFIED', object }];
   }
 
-  /** Tells of it as it was last seen, unless its `latest` state is given. */
+  /** Reports the item as DELETED, in its `latest` state if given, or else as it was last seen. */
   remove(name: string, note: string, latest?: Item): Change<Item>[] {
     const known = this.items.get(name);
     this.items.delete(name);

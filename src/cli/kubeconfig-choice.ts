@@ -31,12 +31,12 @@ function choose(files: KubeconfigFile[], name: string, asked: string | undefined
   const place = listOf(files.map(({ path }) => nameOfInput(path)));
   if (names.includes(asked ?? name)) return asked ?? name;
   if (asked && names.length > 0) throw usageError(`${place} has no context ${quote(asked)}. ${suggest(asked, names)}`);
-  // The current context may well be another cluster than the one that is meant.
+  // kubectl's current context is no fallback: it may well be another cluster than the user means.
   if (names.length > 1) throw usageError(`${place} has the contexts ${listOf(names)}. Choose one with --context.`);
   return names[0];
 }
 
-/** The context of the person's kubeconfig that is meant by `name`, with the files that it names embedded. */
+/** Reads the context that `name` or `--context` picks from the user's kubeconfig, with its files embedded. */
 export async function readOwnContext(name: string, options: KubeconfigOptions): Promise<Kubeconfig> {
   const reader = new InputReader();
   const files: KubeconfigFile[] = [];

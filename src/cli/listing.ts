@@ -11,7 +11,7 @@ export interface ListOptions {
 type CellOf<Item> = (item: Item) => Cell;
 
 export interface Table<Item> {
-  /** By heading. One that is marked `wide` shows only with `-o wide`. */
+  /** The columns, by heading. A column marked `wide` shows only with `-o wide`. */
   columns: Record<string, CellOf<Item> | { wide: CellOf<Item> }>;
 }
 

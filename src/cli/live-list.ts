@@ -10,7 +10,7 @@ export interface WatchOptions extends ListOptions {
 export interface Change<Item> {
   type: 'ADDED' | 'MODIFIED' | 'DELETED';
   object: Item;
-  /** Why it has left the list, for a table. */
+  /** Why the object has left the list. Only tables show this. */
   note?: string;
 }
 

@@ -7,7 +7,7 @@ import { CommandError } from './exit.js';
 export interface Logins {
   /** The server of the last login. */
   current?: string;
-  /** By the server's URL. */
+  /** The saved tokens, by the server's URL. */
   tokens: Record<string, string>;
 }
 
@@ -35,7 +35,7 @@ export function readLogins(): Logins {
   throw new CommandError(`${loginsFile()} is damaged. Remove it, and run etcdhub login again.`);
 }
 
-/** The file is replaced whole, and is its owner's alone from the first byte. */
+/** Replaces the file atomically. Only its owner can read it, from the first byte on. */
 export function saveLogins(logins: Logins): void {
   const file = loginsFile();
   const draft = `${file}.${process.pid}`;

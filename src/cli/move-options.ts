@@ -1,11 +1,11 @@
 import { Option } from 'commander';
 import { parseJson } from '../support/json.js';
 
-/** What cannot be read is sent as it was typed, for the hub to refuse by name. */
+/** A value that does not parse is sent as typed, so that the hub refuses it and names the field. */
 const asNumber = (text: string): unknown => Number(text) || text;
 const asJson = (text: string): unknown => parseJson(text) ?? text;
 
-/** Each with the field of the request that it sets. One that sets a part of a field comes after it. */
+/** Each flag with the request field that it sets. A flag for a nested field must follow the flag for its parent. */
 const FLAGS: [Option, string][] = [
   [new Option('--to-context <context>', 'by default the one that it is in'), 'context'],
   [new Option('--to-provider <provider>', 'by default native'), 'provider'],

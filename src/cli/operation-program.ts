@@ -15,19 +15,19 @@ import {
   yes,
 } from './options.js';
 
-interface Starter {
+interface OperationCommand {
   type: OperationType;
-  /** A second argument is the field of the request that it names. */
+  /** The command and its arguments. A second argument sets the request field of the same name. */
   usage: string;
   description: string;
-  /** For one that can destroy something, and so takes --yes. */
+  /** A warning in the help of a command that can destroy something. Such a command also takes `--yes`. */
   caution?: string;
-  /** Each is the field of the request that it names, unless `paths` has its flag. */
+  /** Each option sets the request field of the same name, unless `paths` maps its flag to another. */
   options?: Option[];
   paths?: Record<string, string>;
 }
 
-const STARTERS: Starter[] = [
+const OPERATION_COMMANDS: OperationCommand[] = [
   {
     type: 'Defragment',
     usage: 'defragment <cluster> [member]',
@@ -107,8 +107,8 @@ const STARTERS: Starter[] = [
 const commands = (): Promise<typeof import('./commands/operation.js')> => import('./commands/operation.js');
 const noWait = (): Option => new Option('--no-wait', 'return at once');
 
-function addStarter(program: Command, starter: Starter): void {
-  const { type, usage, description, caution, options = [], paths = {} } = starter;
+function addOperationCommand(program: Command, definition: OperationCommand): void {
+  const { type, usage, description, caution, options = [], paths = {} } = definition;
   const pathOf = (option: Option): string => paths[option.long ?? ''] ?? option.attributeName();
   const command = clientCommand(
     program,
@@ -131,7 +131,7 @@ function addStarter(program: Command, starter: Starter): void {
       .reduce(mergePatch, {});
     const argument = command.registeredArguments[1]?.name();
     const request = { type, ...(argument && { [argument]: second }), ...(fields as object) };
-    // What is wrong inside JSON is named by its own path.
+    // A problem inside a JSON value is reported by its field's path, not by the flag.
     const plain = options.filter((option) => !option.flags.endsWith('<json>'));
     const flags = Object.fromEntries(plain.map((option) => [option.long ?? '', pathOf(option)]));
     await (await commands()).start(cluster, request, flags, command.opts());
@@ -139,7 +139,7 @@ function addStarter(program: Command, starter: Starter): void {
 }
 
 export function addOperationCommands(program: Command): void {
-  for (const starter of STARTERS) addStarter(program, starter);
+  for (const definition of OPERATION_COMMANDS) addOperationCommand(program, definition);
   const operation = program.command('operation').description('list, follow, resume and cancel operations');
   clientCommand(
     operation,

@@ -2,7 +2,7 @@ import { Option, type Command } from 'commander';
 import { DEFAULT_LISTEN } from '../config/options.js';
 import { usageError } from './exit.js';
 
-// What a value is called, such as <namespace> or <path>, also tells shell completion what to offer.
+// A value's placeholder, such as <namespace> or <path>, also tells shell completion what to offer.
 
 export function repeatable(flags: string, help: string): Option {
   return new Option(flags, `${help}; may be repeated`).argParser((value, earlier: string[] | undefined) => [
@@ -39,7 +39,7 @@ export const manifestOutput = (): Option =>
   new Option('-o, --output <format>').choices(['yaml', 'json']).default('yaml');
 const noHeaders = (): Option => new Option('--no-headers', "leave out a table's first line");
 export const listOutput = (): Option[] => [output('wide', 'name'), noHeaders()];
-/** For a list of what has no names. */
+/** The output flags for a list whose items have no names, so without `-o name`. */
 export const logOutput = (): Option[] => [output('wide'), noHeaders()];
 export const watch = (): Option[] => [
   new Option('-w, --watch', 'go on, and print each change'),

@@ -22,7 +22,7 @@ export async function formatData(format: DataFormat, value: unknown, { oneLine =
     format === 'json'
       ? JSON.stringify(value, null, oneLine ? undefined : 2)
       : (await import('yaml')).stringify(value, { version: '1.1', aliasDuplicateObjects: false });
-  // Both formats put these control characters between double quotes, but leave them raw.
+  // JSON and YAML both quote a string that has these control characters, but do not escape them.
   return text.trimEnd().replace(/[\x7f-\x9f]/g, (control) => `\\u00${control.charCodeAt(0).toString(16)}`);
 }
 
@@ -30,15 +30,15 @@ export async function printData(format: DataFormat, value: unknown, style?: { on
   process.stdout.write(`${await formatData(format, value, style)}\n`);
 }
 
-/** One document of a YAML stream. */
+/** Prints one document of a YAML stream. */
 export async function printDocument(value: unknown, { first = false, comments = [] as string[] } = {}): Promise<void> {
   if (!first) print('---');
-  // A comment that held any kind of line break would go on as part of the manifest.
+  // A line break of any kind would make the rest of the comment part of the manifest.
   for (const comment of comments) print(`# ${comment.replace(/[\p{Cc}\p{Zl}\p{Zp}]+/gu, ' ')}`);
   await printData('yaml', value);
 }
 
-/** Ends a line that tells of a change. */
+/** The suffix for a line that reports a change. */
 export function dryRunMark({ dryRun }: { dryRun?: boolean }): string {
   return dryRun ? ' (dry run)' : '';
 }

@@ -5,7 +5,7 @@ import { EXAMPLES } from './examples.js';
 import { commandsBelow, pathOfCommand } from './help.js';
 import { buildProgram } from './program.js';
 
-/** Goes through the whole parser, and stops short of the command's work. */
+/** Runs the whole parser on a line, but not the command's action. */
 function parse(line: string): Command {
   const program = buildProgram(() => undefined);
   let reached = program;

@@ -19,7 +19,7 @@ function addShellCommands(program: Command): void {
     .description('print the script that completes commands, flags and names')
     .addArgument(new Argument('<shell>', 'whose script').choices(['bash', 'zsh', 'fish']))
     .action(async (shell) => (await import('./completion/scripts.js')).printScript(shell));
-  // What those scripts call.
+  // The completion scripts call this hidden command.
   program
     .command('__complete <line>', { hidden: true })
     .action(async (line) => (await import('./completion/suggestions.js')).printSuggestions(program, line));
@@ -51,7 +51,7 @@ export function buildProgram(setExitCode: SetExitCode): Command {
 
 /** Resolves to the exit code. */
 export async function runProgram(argv: string[]): Promise<number> {
-  // `etcdhub doctor | head` closes the pipe early, and must not pass for a good verdict.
+  // `etcdhub doctor | head` closes the pipe early, and must not exit 0 as if all were well.
   process.stdout.on('error', (error) => process.exit(codeOf(error) === 'EPIPE' ? EXIT.closedPipe : EXIT.failed));
   let exitCode: number = EXIT.ok;
   try {

@@ -4,7 +4,7 @@ import { remark } from './output.js';
 import { plain } from './text.js';
 
 const BAR_CELLS = 24;
-/** A log gets a line for each of these parts of a stage. */
+/** Without a terminal, a stage is split into this many parts, and one line is printed for each. */
 const LOGGED_STEPS = 4;
 
 function shareOf({ doneBytes = 0, totalBytes }: WorkProgress): number {

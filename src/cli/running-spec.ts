@@ -1,6 +1,6 @@
 import type { ClusterSpec, EtcdCluster } from '../resources/cluster.js';
 
-/** After a move, the spec still says where the cluster started. */
+/** The spec in effect. After a move, the declared `spec` still says where the cluster started. */
 export function runningSpecOf({ spec, status }: EtcdCluster): ClusterSpec {
   return (status.runningSpec as ClusterSpec | undefined) ?? spec;
 }

@@ -20,12 +20,13 @@ export interface RunOptions extends ServerOptions {
 /** For each flag, the path of the field that it sets. */
 export type FlagPaths = Record<string, string>;
 
-/** The user wrote flags, and not a manifest. */
+/** Words a field's problem by the flag that set the field, since the user wrote flags and not a manifest. */
 export function inFlagTerms(flags: FlagPaths, { path, message }: { path: string; message: string }): string {
   const flag = Object.entries(flags).find(([, field]) => `${path}.`.startsWith(`${field}.`))?.[0];
   return [flag ?? path, message].filter(Boolean).join(': ');
 }
 
+/** A `catch` handler that rethrows the hub's field problems in terms of the flags. */
 export function refusedFlags(flags: FlagPaths): (error: unknown) => never {
   return (error) => {
     if (!(error instanceof ApiError) || !error.problem.errors) throw error;
@@ -33,7 +34,7 @@ export function refusedFlags(flags: FlagPaths): (error: unknown) => never {
   };
 }
 
-/** Declares work that is done once, and follows it to its end. */
+/** Creates a backup or a restore, and follows it to its end. Returns `undefined` if it does not wait. */
 export async function runToEnd<Ended extends EtcdBackup | EtcdRestore>(
   { kind, metadata, spec }: { kind: Ended['kind']; metadata: ObjectName; spec: object },
   flags: FlagPaths,

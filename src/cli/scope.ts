@@ -7,7 +7,7 @@ export interface Scope {
   selector?: string;
 }
 
-/** Nothing for every namespace. As with kubectl, `-A` wins over `-n`. */
+/** Returns `undefined` for all namespaces. As with kubectl, `-A` wins over `-n`. */
 export function namespaceOf({ namespace, allNamespaces }: Scope, fallback?: string): string | undefined {
   return allNamespaces ? undefined : namespace || fallback;
 }
@@ -18,7 +18,7 @@ export function checkListable(plural: Plural, { allNamespaces }: Scope): void {
     throw usageError('Secrets are listed one namespace at a time. Give -n NAMESPACE in place of -A.');
 }
 
-/** A filter beside a name would be ignored, and seem to have been applied. */
+/** Refuses a filter together with a name: the filter would be ignored, yet seem to have been applied. */
 export function checkNames(names: string[], { allNamespaces, selector }: Scope): void {
   if (names.length > 0 && selector) throw usageError('Give a name or --selector, and not both.');
   const bare = names.find((name) => !name.includes('/'));

@@ -12,7 +12,7 @@ export interface Selection extends Scope, ServerOptions {
 
 export interface Selected {
   targets: Target[];
-  /** Set where the hub chose them, by `--selector` or `--all`: what to say if there are none. */
+  /** The message for when no object matches. Set only if `--selector` or `--all` chose the targets. */
   ifEmpty?: string;
 }
 
@@ -30,12 +30,12 @@ async function selectMatching(plural: Target['plural'], options: Selection): Pro
   };
 }
 
-/** The objects that a command is to act on: those named and those in the files, or else those that match. */
+/** The objects that a command acts on: by name and from files, or else by `--selector` or `--all`. */
 export async function selectTargets(words: string[], options: Selection): Promise<Selected> {
   const { filename, namespace, selector, all } = options;
   const { plural, names } = splitKind(words);
   if (!isNamespaced(plural)) throw usageError(`This command does not act on ${plural}.`);
-  // As when a shell variable is not set.
+  // An empty selector, as from an unset shell variable, must not select everything.
   if (selector?.trim() === '') throw usageError('--selector is empty. To choose everything, give --all.');
   checkNames(names, options);
   if (selector || all) {

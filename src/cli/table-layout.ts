@@ -8,7 +8,7 @@ function wordsOf(cell: Cell): string {
   return (typeof cell === 'object' ? cell.words : String(cell ?? '-')).replaceAll('\n', ' ');
 }
 
-/** In a terminal's columns, where an accent takes none and an ideograph two. */
+/** The width in terminal columns, where a combining accent takes none and an ideograph two. */
 function widthOf(words: string): number {
   if (/^[ -~]*$/.test(words)) return words.length;
   return words

@@ -27,7 +27,7 @@ export function sizeOf(bytes: number | undefined): string | undefined {
   return bytes === undefined ? undefined : formatBytes(bytes);
 }
 
-/** Adds what every namespaced kind has. */
+/** Adds the columns that every namespaced kind has. */
 export function objectTable<Item extends { metadata: ObjectName & { labels?: Labels } }>(
   plural: Target['plural'],
   columns: Table<Item>['columns'],

@@ -8,7 +8,7 @@ export interface Target extends ObjectName {
   plural: (typeof PLURAL_OF_KIND)[keyof typeof PLURAL_OF_KIND];
 }
 
-/** Said again, and checked by the compiler, since the original stands beside schemas that are slow to load. */
+/** A copy of `API_VERSION`, checked by the compiler. The original's module loads zod, which is slow. */
 export const OWN_API_VERSION: typeof API_VERSION = 'etcdhub.dev/v1';
 
 const PLURALS: Plural[] = [...Object.values(PLURAL_OF_KIND), 'contexts', 'providers', 'events', 'operations'];
@@ -61,7 +61,7 @@ export function parseOne(words: string[], namespace?: string): Target | undefine
   return parseTarget(plural, names[0], namespace);
 }
 
-/** Without a namespace, that of the whole fleet. */
+/** The API path that lists a kind: in one namespace, or without one, in the whole fleet. */
 export function collectionPath(plural: Target['plural'], namespace: string | undefined): string {
   return namespace ? `/namespaces/${encodeURIComponent(namespace)}/${plural}` : `/${plural}`;
 }
@@ -78,7 +78,7 @@ export function describeTarget(target: Target): string {
   return `${target.plural.slice(0, -1)} ${idOf(target)}`;
 }
 
-/** With its kind, so that a backup's name that is piped to `delete` can never mean a cluster. */
+/** Includes the kind, so that a backup's name that is piped to `delete` can never mean a cluster. */
 export function fullNameOf(plural: Target['plural'], name: ObjectName): string {
   return `${plural.slice(0, -1)}/${idOf(name)}`;
 }

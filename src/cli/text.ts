@@ -1,4 +1,4 @@
-/** Colour is kept apart from the words until they are written, so that words can never pass for colour. */
+/** Coloured text. The colour is added only on output, so that the text can be stripped of escape codes first. */
 export interface Tinted {
   words: string;
   colour: keyof typeof COLOUR_CODES;
@@ -27,7 +27,7 @@ export function joinText(parts: Text[], separator: string): Text {
   return parts.map((part, index) => (index === 0 ? part : [separator, part]));
 }
 
-/** Text from a server or a user must not be able to steer the terminal, or to reorder a line. */
+/** Blanks control and bidi characters, so that text from a server or a user cannot steer the terminal. */
 export function plain(text: string): string {
   return text.replace(/[^\P{Cc}\n]|[\u202a-\u202e\u2066-\u2069]/gu, ' ');
 }

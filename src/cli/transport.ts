@@ -4,28 +4,28 @@ export interface Exchange {
   method: string;
   headers: Record<string, string>;
   body?: string;
-  /** How long the other side may say nothing. */
-  silenceMs: number;
+  /** How long the server may send no data. */
+  idleTimeoutMs: number;
   signal?: AbortSignal;
 }
 
-/** Not `fetch`, which takes longer to load than the rest of a command, and follows redirects. */
-export function exchange(url: URL, { body, silenceMs, ...options }: Exchange): Promise<IncomingMessage> {
+/** Sends one request. Avoids `fetch`, which takes longer to load than the rest of a command, and follows redirects. */
+export function exchange(url: URL, { body, idleTimeoutMs, ...options }: Exchange): Promise<IncomingMessage> {
   const { request } =
     url.protocol === 'https:' ? process.getBuiltinModule('node:https') : process.getBuiltinModule('node:http');
   return new Promise((resolve, reject) => {
     let incoming: IncomingMessage | undefined;
-    const outgoing = request(url, { ...options, timeout: silenceMs }, (response) => resolve((incoming = response)));
+    const outgoing = request(url, { ...options, timeout: idleTimeoutMs }, (response) => resolve((incoming = response)));
     const giveUp = (): void => {
-      // With data still unread, it is this side that is slow.
-      if (incoming?.readableLength) outgoing.socket?.setTimeout(silenceMs).once('timeout', giveUp);
-      else outgoing.destroy(new Error(`no answer within ${silenceMs / 1000}s`));
+      // Unread data means that the reader is slow, not the server, so the timer starts again.
+      if (incoming?.readableLength) outgoing.socket?.setTimeout(idleTimeoutMs).once('timeout', giveUp);
+      else outgoing.destroy(new Error(`no answer within ${idleTimeoutMs / 1000}s`));
     };
     outgoing.on('timeout', giveUp).on('error', reject).end(body);
   });
 }
 
-/** Nothing if the body is not JSON. Rejects if it breaks off. */
+/** Returns `undefined` if the body is not JSON. Rejects if the body breaks off. */
 export async function readJson(response: IncomingMessage): Promise<unknown> {
   let text = '';
   for await (const chunk of response.setEncoding('utf8') as AsyncIterable<string>) text += chunk;

@@ -13,7 +13,7 @@ export interface Watched {
   status: { conditions: Condition[]; health?: string; phase?: string; progress?: WorkProgress };
 }
 
-/** What is still awaited, in words, or nothing once the goal is met. It throws if the goal can no longer be. */
+/** Returns what is still awaited, or `undefined` once the goal is met. Throws if it can no longer be met. */
 export type Goal<Seen extends Watched = Watched> = (
   object: Seen,
 ) => string | WorkProgress | undefined | Promise<string | WorkProgress | undefined>;
@@ -21,10 +21,10 @@ export type Goal<Seen extends Watched = Watched> = (
 const POLL_MS = 300;
 
 export const DELETED: Goal = ({ status: { conditions, phase } }) => {
-  // Only a cluster has the condition Synced. Work that has ended says how, unless something holds its deletion up.
+  // Only clusters have Synced. An ended backup or restore still reports its result, unless its deletion is stuck.
   const condition = conditionOf({ conditions }, 'Synced') ?? conditions[0];
-  const isOldNews = (phase === 'Completed' || phase === 'Failed') && condition?.reason !== 'Deleting';
-  return isOldNews ? 'Cleaning up' : condition?.message;
+  const isStaleMessage = (phase === 'Completed' || phase === 'Failed') && condition?.reason !== 'Deleting';
+  return isStaleMessage ? 'Cleaning up' : condition?.message;
 };
 
 export function hasCondition(type: string, value = 'true'): Goal {
@@ -58,7 +58,7 @@ export function deadlineOf(timeout: string): number {
   return Date.now() + timeoutMsOf(timeout);
 }
 
-/** Reports each change of state on the way, and outlasts a restart of the hub. Resolves to the object, if it is there. */
+/** Polls until the goal is met, through hub restarts too, and prints progress. Returns `undefined` once deleted. */
 export async function waitFor<Seen extends Watched>(
   api: Api,
   target: Target,

@@ -12,11 +12,11 @@ export interface Listing<Item> {
   table: NamedTable<Item>;
   ifEmpty: string;
   read(): Promise<Item[]>;
-  /** One round of a watch, for a kind that has something better than reading again. */
+  /** One round of a watch, for a kind that has a stream. Other kinds are polled with `read`. */
   follow?(known: KnownItems<Item>): AsyncIterable<Change<Item>[]>;
 }
 
-/** Prints one round after another. Once it has begun, it outlasts a restart of the hub. */
+/** Prints the changes of one round after another. After its first result, it survives a restart of the hub. */
 export async function watch<Item>(
   list: LiveList<Item>,
   ifEmpty: string,

@@ -59,7 +59,7 @@ function factsOf(work: Work): Facts {
   }
 }
 
-/** Whether a script should take it as sound. */
+/** Whether `etcdhub status` exits 0: the object is Ready, and not a flagged backup. */
 export function isSound({ status }: Work): boolean {
   return status.conditions[0]?.status === 'True' && !('flag' in status && status.flag);
 }

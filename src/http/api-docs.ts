@@ -124,7 +124,7 @@ function pageOf(name: string): JsonObject {
 interface RouteDocs {
   query?: z.ZodObject;
   body?: keyof typeof INPUTS;
-  /** By default, 200. */
+  /** The statuses of success. By default, 200. */
   statuses?: number[];
   returns?: keyof typeof OUTPUTS;
   lists?: keyof typeof OUTPUTS;

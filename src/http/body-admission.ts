@@ -11,7 +11,7 @@ function onClose({ raw: response }: FastifyReply, release: () => void): void {
   else response.once('close', release);
 }
 
-/** Nest's guards run after the body has been read, which would let anyone with a token take the hub's memory. */
+/** Checks access and reserves memory before a body is read. Nest's guards run too late to protect the hub's memory. */
 export function admitBodies(fastify: FastifyInstance, authenticator: Authenticator): void {
   const [reading, parsing] = [new BodyBudget(READING), new BodyBudget(PARSING)];
   const releases = new WeakMap<FastifyRequest, () => void>();
@@ -33,7 +33,7 @@ export function admitBodies(fastify: FastifyInstance, authenticator: Authenticat
     let isAdmitted = false;
     await parsing.take(tenant, request.body.length, (release) => {
       releases.set(request, release);
-      // A handler goes on when its client has gone.
+      // A handler keeps running after its client has gone, so an admitted body is released only in `onSend`.
       onClose(reply, () => isAdmitted || release());
     });
     isAdmitted = true;

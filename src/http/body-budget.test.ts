@@ -6,7 +6,7 @@ import { BodyBudget, PARSING } from './body-budget.js';
 function budgetWithLog() {
   const budget = new BodyBudget(PARSING);
   const [admitted, releases] = [[] as string[], new Map<string, () => void>()];
-  /** A request's name begins with its tenant's. */
+  /** The first letter of a request's name is its tenant. */
   const send = (name: string, bytes = MAX_INPUT_BYTES) =>
     budget.take(name[0]!, bytes, (release) => releases.set(name, release)).then(() => admitted.push(name));
   const end = async (...names: string[]) => {
@@ -22,7 +22,7 @@ it("admits a tenant's large bodies in turn and small ones at once, and refuses p
   await send('a-small', 1000);
   await expect(send('a-more')).rejects.toMatchObject({ code: 'TooManyRequests' });
   await send('b0');
-  // The sender of the next in line has gone.
+  // The client of a1, the next request in line, disconnects while it waits.
   await end('a1', 'a0');
   expect(admitted).toEqual(['a-small', 'a0', 'b0', 'a2']);
 });

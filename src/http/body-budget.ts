@@ -1,9 +1,9 @@
 import { MAX_INPUT_BYTES } from '../resources/input-limits.js';
 import { Overload } from '../support/errors.js';
 
-/** An ordinary request never waits behind large ones. */
+/** Bodies up to this size skip the budget, so that an ordinary request never waits behind large ones. */
 const SMALL_BYTES = 32 * 1024;
-/** Holds any Secret or kubeconfig. Bodies up to this size have room beside the larger ones. */
+/** Enough for any Secret or kubeconfig. Bodies up to this size get `MEDIUM_ROOM_BYTES` on top of the budget. */
 const MEDIUM_BYTES = MAX_INPUT_BYTES / 4;
 const MEDIUM_ROOM_BYTES = MAX_INPUT_BYTES;
 const MAX_WAITING = 100;
@@ -13,9 +13,9 @@ export interface BudgetLimits {
   bytesPerTenant: number;
 }
 
-/** For bodies as they arrive. A sender can stall for as long as a request may take. */
+/** The limits for bodies that are still arriving. A sender can stall for as long as a request may take. */
 export const READING: BudgetLimits = { bytes: 16 * MAX_INPUT_BYTES, bytesPerTenant: 2 * MAX_INPUT_BYTES };
-/** For bodies that have arrived. Parsed, one can take thirty times its size. */
+/** The limits for bodies that have arrived. A parsed body can take thirty times its size. */
 export const PARSING: BudgetLimits = { bytes: 2 * MAX_INPUT_BYTES, bytesPerTenant: MAX_INPUT_BYTES };
 
 interface Claim {
@@ -35,9 +35,9 @@ export class BodyBudget {
 
   constructor(private readonly limits: BudgetLimits) {}
 
-  /** Resolves when the request may go on. `onEnd` is given what to call when it is over, however it ends. */
+  /** Resolves when the request may go on. `onEnd` gets a function to call when the request ends, in any way. */
   async take(tenant: string, bytes: number, onEnd: (release: () => void) => void): Promise<void> {
-    // One that is too large is refused unread.
+    // An oversized body needs no budget, since Fastify refuses it unread.
     if (bytes <= SMALL_BYTES || bytes > MAX_INPUT_BYTES) return;
     if ([...this.waiting].filter((claim) => claim.tenant === tenant).length >= MAX_WAITING)
       throw new Overload(`${MAX_WAITING} of your large requests are waiting. Try again shortly.`, 5);
@@ -53,7 +53,7 @@ export class BodyBudget {
     });
   }
 
-  /** So that tenants take turns. */
+  /** Moves a tenant's waiting requests to the back of the queue, so that tenants take turns. */
   private sendToBack(tenant: string): void {
     for (const claim of [...this.waiting].filter((one) => one.tenant === tenant)) {
       this.waiting.delete(claim);

@@ -4,7 +4,7 @@ import { promisify } from 'node:util';
 import { gzip } from 'node:zlib';
 import type { FastifyInstance } from 'fastify';
 
-/** Beside the built sources. */
+/** The built dashboard, in `dist/web`, whether this file runs from `src` or from `dist`. */
 const FOLDER = new URL(import.meta.url.endsWith('.ts') ? '../../dist/web/' : '../../web/', import.meta.url);
 
 const TYPES: Record<string, string> = {
@@ -15,7 +15,7 @@ const TYPES: Record<string, string> = {
   '.woff2': 'font/woff2',
 };
 
-const SAFETY = {
+const SECURITY_HEADERS = {
   // The component library writes its theme into a style element.
   'content-security-policy':
     "default-src 'self'; style-src 'self' 'unsafe-inline'; object-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
@@ -25,22 +25,22 @@ const SAFETY = {
 
 function serveFile(fastify: FastifyInstance, route: string, file: string, caching: string): void {
   const headers = {
-    ...SAFETY,
+    ...SECURITY_HEADERS,
     'content-type': TYPES[extname(file)] ?? 'application/octet-stream',
     'cache-control': caching,
     vary: 'accept-encoding',
   };
-  let packed: Buffer | undefined;
+  let gzipped: Buffer | undefined;
   fastify.get(route, async (request, reply) => {
     const read = (): Promise<Buffer> => readFile(new URL(file, FOLDER));
     if (!/\bgzip\b(?!;q=0(\.0*)?(,|$))/.test(request.headers['accept-encoding'] ?? ''))
       return reply.headers(headers).send(await read());
-    packed ??= await promisify(gzip)(await read());
-    return reply.headers({ ...headers, 'content-encoding': 'gzip' }).send(packed);
+    gzipped ??= await promisify(gzip)(await read());
+    return reply.headers({ ...headers, 'content-encoding': 'gzip' }).send(gzipped);
   });
 }
 
-/** Each file gets a route of its own, so that no request can name another path. They hold no data, and need no token. */
+/** Each file gets its own route, so that no request can name another path. The files hold no data, so need no token. */
 export async function serveDashboard(fastify: FastifyInstance): Promise<void> {
   serveFile(fastify, '/', 'index.html', 'no-cache');
   for (const name of await readdir(new URL('assets', FOLDER)))

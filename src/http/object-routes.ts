@@ -20,7 +20,7 @@ export interface RoutedKind<Kind extends DeclaredKindName> extends WritableKind<
 }
 
 interface RouteOptions {
-  /** Such as "backup". */
+  /** The kind's name in the routes' summaries, such as "backup". */
   noun: string;
   /** The summary of the DELETE route. */
   deleting: string;

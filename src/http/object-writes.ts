@@ -93,7 +93,7 @@ export class ObjectWrites {
         const outcome = await service.patch(manager, path, (current) =>
           placeManifest(mergePatch(current, body.value), typeOf(service.kind), path),
         );
-        // An admin who only relabels an import has not allowed where it leads.
+        // Only a patch that names an etcd can grant access to it: an admin's relabelling approves no address.
         if (namesAnEtcd((body.value as Declared).spec))
           await grantOrRefuseEtcd(manager, caller, { kind: service.kind, ...path }, patched.spec);
         await this.audit.recordWrites(manager, caller, [{ kind: service.kind, ...path, ...outcome }]);

@@ -6,7 +6,7 @@ export const PROBLEM_TYPE = 'application/problem+json';
 
 export const NO_SUCH_ROUTE = 'There is no such route. See /api/docs.';
 
-/** RFC 9457. */
+/** The body of every error reply: a problem document, as in RFC 9457. */
 export const problemSchema = z.object({
   type: z.string(),
   title: z.string(),

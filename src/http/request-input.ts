@@ -42,6 +42,7 @@ export const BodyDocument = createParamDecorator((_data: unknown, context) =>
   readOneDocument(requestOf(context).body ?? ''),
 );
 
+/** Runs `work`, and adds to each problem of a refusal the line of `source` that it is about. */
 export async function withLines<T>(source: SourceDocument, work: () => Promise<T>): Promise<T> {
   try {
     return await work();

@@ -14,7 +14,7 @@ export interface ServerCertificate {
 
 const REREAD_MS = 5000;
 
-/** Nothing for a hub that serves plain HTTP. */
+/** Returns `undefined` for a hub that serves plain HTTP. */
 export async function readServerCertificate({
   tlsCertFile,
   tlsKeyFile,
@@ -30,7 +30,7 @@ export async function readServerCertificate({
   }
 }
 
-/** Files that do not match, as in the middle of a renewal, leave the old certificate in use. */
+/** Reloads the certificate when it changes. A mismatched pair, as in mid-renewal, leaves the old one in use. */
 export function followRenewals(server: Server, files: Files, first: ServerCertificate, log: Log): void {
   let [inUse, reported] = [first, ''];
   const reread = async (): Promise<void> => {

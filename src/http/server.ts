@@ -42,7 +42,7 @@ export async function createServer(root: DynamicModule, settings: Settings, log:
     trustProxy: settings.trustedProxies.length > 0 && settings.trustedProxies,
     bodyLimit: MAX_INPUT_BYTES,
     requestTimeout: 60_000,
-    // Longer than any valid name, so that one which is too long gets an answer that says so.
+    // Longer than any valid name, so that a name which is too long gets an answer that says so.
     routerOptions: { maxParamLength: 2048, ignoreTrailingSlash: true },
     frameworkErrors: (error: Error, _request: unknown, reply: unknown) =>
       sendProblem(reply as FastifyReply, problem(400, 'Malformed', error.message)),
@@ -68,7 +68,7 @@ export async function createServer(root: DynamicModule, settings: Settings, log:
   return app;
 }
 
-/** Lets requests in flight end. A client that keeps its connection open would otherwise hold the hub for over a minute. */
+/** Drains requests in flight. A client's open connection would otherwise delay shutdown for over a minute. */
 export async function closeServer(app: NestFastifyApplication): Promise<void> {
   const server = app.getHttpServer();
   const sweep = setInterval(() => server.closeIdleConnections(), 100);

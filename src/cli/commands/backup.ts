@@ -77,10 +77,10 @@ function listStored(url: string, options: BackupListOptions): Promise<void> {
   return listOrWatch({ table: storedBackupTable, ifEmpty: noneFound('backups'), read }, options);
 }
 
-/** `where` is a cluster, or the start of some URLs. */
+/** `where` is a cluster's name, or a URL prefix in a store. */
 export function list(where: string | undefined, options: BackupListOptions): Promise<void> {
   if (where && isUrl(where)) return listStored(where, options);
-  // The selector goes by the backups' labels, so it can stand beside a cluster's name.
+  // The selector matches the backups' labels, so it may be combined with a cluster's name.
   checkNames(where ? [where] : [], { allNamespaces: options.allNamespaces });
   const cluster = where ? parseTarget('clusters', where, options.namespace) : undefined;
   const namespace = cluster?.namespace ?? namespaceOf(options);

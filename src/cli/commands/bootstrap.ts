@@ -26,7 +26,7 @@ const FLAGS = {
   '--target-namespace': 'spec.targetNamespace',
 };
 
-/** The hub does not count a `bootstrap.empty` from before the loss, until it has seen the spec without it. */
+/** The hub ignores a `bootstrap.empty` set before the data was lost, until it has seen the spec without it. */
 async function withdrawLeftOverEmpty(api: Api, target: Target): Promise<void> {
   const { spec, status } = await api.call<EtcdCluster>('GET', pathOf(target));
   if (!spec.bootstrap?.empty || conditionOf(status, 'Synced')?.reason !== 'HadData') return;
@@ -37,7 +37,7 @@ async function withdrawLeftOverEmpty(api: Api, target: Target): Promise<void> {
   await waitFor(api, target, goal, deadlineOf('1m'));
 }
 
-/** Tells a cluster that has yet to start what it is to start on. */
+/** Sets where a cluster that has not started gets its data: by adoption, from a backup, or nowhere. */
 export async function bootstrap(name: string, options: BootstrapOptions): Promise<void> {
   const { adopt, from, empty, provider, context, targetNamespace, dryRun } = options;
   if ([adopt, from, empty].filter(Boolean).length !== 1) throw usageError('Give one of --adopt, --from and --empty.');

@@ -15,7 +15,7 @@ export interface AccountOptions {
 }
 
 function accountFor({ watchOnly, allowInstallOperator, accountName, allowResource }: AccountOptions): Account {
-  // Under one name, a token that was given out to watch would gain the rights of a later `add`.
+  // The names differ, or else a watch-only token would gain the rights of a later `context add`.
   if (watchOnly) return { name: accountName ?? 'etcdhub-watch', rules: rulesFor('watch', allowResource) };
   return {
     name: accountName ?? 'etcdhub',

@@ -24,7 +24,7 @@ const crdName = dnsSubdomain.regex(
   'Must be the name of a CRD, such as etcds.example.com',
 );
 
-/** The resources of the operators that the hub has providers for. Kubernetes' own are never granted on a hub's word. */
+/** The CRDs that the hub's providers use. Kubernetes' own resources are left out, even if the hub names them. */
 async function operatorResources(api: Api): Promise<string[]> {
   const providers = await api.listAll<{ operator?: string }>('/providers');
   return providers.flatMap(({ operator }) => crdName.safeParse(operator).data ?? []);
@@ -41,8 +41,8 @@ function checkArguments(name: string, fields: object, { accountName, allowResour
   if (problems.length > 0) throw usageError(problems.map(describeProblem).join('\n'));
 }
 
-/** Fails before anything is made in Kubernetes, if the hub is away or would not take the context. */
-async function checkHubTakes(api: Api, name: string): Promise<void> {
+/** Fails before anything is made in Kubernetes, if the hub is unreachable or would refuse the context. */
+async function checkHubAccepts(api: Api, name: string): Promise<void> {
   const known = await api.call<Context>('GET', contextPath(name)).catch(ignoreNotFound);
   if (known?.managedBy)
     throw new CommandError(`Context ${name} comes from the ${known.managedBy}. Use --print-secret, and apply that.`);
@@ -58,7 +58,7 @@ export async function addContext(name: string, options: AddContextOptions): Prom
 
   const own = await readOwnContext(name, options);
   const api = options.printSecret ? undefined : new Api(options);
-  if (api && accounts) await checkHubTakes(api, name);
+  if (api && accounts) await checkHubAccepts(api, name);
   const allowResource = [...(options.allowResource ?? []), ...(api && accounts ? await operatorResources(api) : [])];
   const kubeconfig = accounts ? await accounts.makeAccount(own, { ...options, allowResource }) : own;
   if (!api) {

@@ -20,7 +20,7 @@ function warn(manifest: FileManifest, problem: FieldProblem): void {
 }
 
 /** Adds what the flags say to the spec of a cluster that is to be made. */
-function placed(
+function withPlacement(
   source: FileManifest,
   { provider, ...rest }: JsonObject,
   { context, adopt }: Partial<ConvertOptions>,
@@ -46,15 +46,15 @@ async function convertOne(source: FileManifest, options: ConvertOptions): Promis
   await inSourceTerms(translation, () => parseManifest(manifest));
   for (const warning of translation.warnings) warn(source, warning);
   const { clusterTemplate } = manifest.spec;
-  if (manifest.kind === 'EtcdCluster') manifest.spec = placed(source, manifest.spec, options);
+  if (manifest.kind === 'EtcdCluster') manifest.spec = withPlacement(source, manifest.spec, options);
   if (isObject(clusterTemplate))
-    clusterTemplate.spec = placed(source, clusterTemplate.spec as JsonObject, { context: options.context });
-  // Again, for what the flags have added.
+    clusterTemplate.spec = withPlacement(source, clusterTemplate.spec as JsonObject, { context: options.context });
+  // Validate again, since the flags have added fields.
   await inSourceTerms(translation, () => parseManifest(manifest));
   return schedule ? [manifest, schedule] : [manifest];
 }
 
-/** Needs no hub. It prints every document or none. */
+/** Converts without a hub. Prints every document or none. */
 export async function convert(options: ConvertOptions): Promise<void> {
   const converted: unknown[] = [];
   const errors: string[] = [];

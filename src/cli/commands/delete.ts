@@ -44,7 +44,7 @@ async function confirmEach(deletions: Deletion[], consent: Consent): Promise<voi
   }
 }
 
-/** The user has named none of them, and so is shown them all. */
+/** For `--selector` and `--all`. The user has named no object, so every match is listed before the prompt. */
 async function confirmAll(deletions: Deletion[], consent: Consent): Promise<void> {
   if (consent.yes || deletions.length === 0) return;
   for (const { target, destroyed, outcome } of deletions)
@@ -54,7 +54,7 @@ async function confirmAll(deletions: Deletion[], consent: Consent): Promise<void
   await requireConsent(warning, consent, destroys ? `delete ${deletions.length}` : undefined);
 }
 
-async function request(api: Api, target: Target, { purge, keepClusters, force }: DeletionFlags): Promise<void> {
+async function requestDeletion(api: Api, target: Target, { purge, keepClusters, force }: DeletionFlags): Promise<void> {
   if (purge) await api.call('PATCH', pathOf(target), { body: { spec: { deletionPolicy: 'Delete' } } });
   await api.call('DELETE', pathOf(target), { query: { keepClusters, force } });
 }
@@ -65,18 +65,18 @@ export async function remove(words: string[], options: DeleteOptions): Promise<v
   checkFlags(targets, options);
   if (ifEmpty && targets.length === 0) return remark(ifEmpty);
   const api = new Api(options);
-  // What matched a moment ago may have gone by itself.
+  // An object that matched a moment ago may have been deleted since.
   const deletions = await plan(api, targets, ifEmpty ? { ...options, ignoreNotFound: true } : options);
   if (!options.dryRun) {
     await (ifEmpty ? confirmAll : confirmEach)(deletions, options);
-    for (const { target } of deletions) await request(api, target, options).catch(ignoreNotFound);
+    for (const { target } of deletions) await requestDeletion(api, target, options).catch(ignoreNotFound);
   }
 
   const deadline = Date.now() + timeoutMs;
   for (const { target, outcome } of deletions) {
-    const lingers = !options.dryRun && target.plural !== 'secrets' && target.plural !== 'backupschedules';
-    if (lingers && options.wait) await waitFor(api, target, DELETED, deadline);
-    const state = lingers && !options.wait ? 'is being deleted' : 'deleted';
+    const isAsync = !options.dryRun && target.plural !== 'secrets' && target.plural !== 'backupschedules';
+    if (isAsync && options.wait) await waitFor(api, target, DELETED, deadline);
+    const state = isAsync && !options.wait ? 'is being deleted' : 'deleted';
     print(`${describeTarget(target)} ${state}${outcome ? `; ${outcome}` : ''}${dryRunMark(options)}`);
   }
 }

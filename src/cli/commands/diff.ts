@@ -19,7 +19,7 @@ function hunksOf({ before, after }: ObjectChange): string[] {
   ]);
 }
 
-/** Exits as diff and kubectl diff do. */
+/** Returns the same exit codes as `diff` and `kubectl diff`. */
 export async function diff(options: Omit<ApplyOptions, 'output'>): Promise<number> {
   const { items } = await sendManifests({ ...options, dryRun: true }).catch((error: unknown) => {
     throw error instanceof CommandError ? new CommandError(error.message, DIFF_EXIT.trouble) : error;

@@ -16,7 +16,7 @@ function titleOf({ source, namespace, name }: Discovered): string {
   return `${namespace}/${name}: ${source}`;
 }
 
-/** The list goes to stderr and the manifests to stdout, so that they can be piped to `apply`. */
+/** The list goes to stderr and the manifests to stdout, so that the manifests can be piped to `apply`. */
 export async function discover(context: string, options: DiscoverOptions): Promise<number> {
   const query = { namespace: options.namespace, targetNamespace: options.targetNamespace };
   const discovery = await new Api(options).call<Discovery>(

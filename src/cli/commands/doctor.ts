@@ -20,7 +20,7 @@ export interface DoctorOptions extends ServerOptions, Scope {
   headers: boolean;
 }
 
-/** Without a cluster, it is about the context. */
+/** A finding. An entry without a `cluster` is about its context. */
 type Entry = Omit<FleetFinding, 'namespace' | 'cluster'> & { namespace?: string; cluster?: string };
 
 function subjectOf({ namespace, cluster, context }: Entry): string {
@@ -53,18 +53,18 @@ async function checkFilterMatches(api: Api, options: DoctorOptions): Promise<voi
   if (items.length === 0) throw new CommandError('No cluster matches. Check -n, -l and --context against: etcdhub get');
 }
 
-/** One cause gives one entry: a dead context stands for the clusters in it, and a silent cluster for its inspections. */
-function withoutEchoes(entries: Entry[], deadContexts: Context[]): Entry[] {
-  const silent = new Set(
+/** One entry per cause: an unreachable context hides its clusters' unknown findings, and a down cluster its own. */
+function collapseByCause(entries: Entry[], unreachableContexts: Context[]): Entry[] {
+  const downClusters = new Set(
     entries
       .filter(({ type, severity }) => type === 'healthy' && ['unknown', 'critical'].includes(severity))
       .map(subjectOf),
   );
-  const dead = new Set(deadContexts.map(({ name }) => name));
-  const isEcho = (entry: Entry): boolean =>
+  const unreachable = new Set(unreachableContexts.map(({ name }) => name));
+  const isSideEffect = (entry: Entry): boolean =>
     entry.severity === 'unknown' &&
-    (dead.has(entry.context ?? '') || (entry.type !== 'healthy' && silent.has(subjectOf(entry))));
-  const ofContexts = deadContexts.map(({ name, status, creationTimestamp }): Entry => {
+    (unreachable.has(entry.context ?? '') || (entry.type !== 'healthy' && downClusters.has(subjectOf(entry))));
+  const ofContexts = unreachableContexts.map(({ name, status, creationTimestamp }): Entry => {
     const unseen = entries.filter(
       ({ context, type, severity }) => context === name && type === 'healthy' && severity === 'unknown',
     );
@@ -77,7 +77,7 @@ function withoutEchoes(entries: Entry[], deadContexts: Context[]): Entry[] {
       since: status.unreachableSince ?? creationTimestamp,
     };
   });
-  return [...ofContexts, ...entries.filter((entry) => !isEcho(entry))];
+  return [...ofContexts, ...entries.filter((entry) => !isSideEffect(entry))];
 }
 
 function describeEntry(entry: Entry): Text {
@@ -119,13 +119,13 @@ export async function doctor(cluster: string | undefined, options: DoctorOptions
   const api = new Api(options);
   const found = await read(api, cluster, options);
   const isWholeFleet = !cluster && !namespaceOf(options) && !options.selector;
-  const deadContexts = (cluster ? [] : await api.listAll<Context>('/contexts')).filter(
+  const unreachableContexts = (cluster ? [] : await api.listAll<Context>('/contexts')).filter(
     ({ name, status }) =>
       !status.reachable &&
       ((isWholeFleet && (options.context ?? name) === name) || found.some(({ context }) => context === name)),
   );
-  if (!cluster && found.length + deadContexts.length === 0) await checkFilterMatches(api, options);
-  const entries = withoutEchoes(found, deadContexts)
+  if (!cluster && found.length + unreachableContexts.length === 0) await checkFilterMatches(api, options);
+  const entries = collapseByCause(found, unreachableContexts)
     .filter(({ severity }) => options.all || severity !== 'ok')
     .sort((a, b) => compareSeverities(a.severity, b.severity));
   const worst = entries[0]?.severity ?? 'ok';

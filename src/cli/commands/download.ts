@@ -22,10 +22,10 @@ export interface DownloadOptions extends ServerOptions, StoreOptions {
 }
 
 const REDRAW_MS = 100;
-const SILENCE_MS = 300_000;
+const IDLE_TIMEOUT_MS = 300_000;
 const BROKEN_OFF = ['ECONNRESET', 'ERR_STREAM_PREMATURE_CLOSE'];
-/** The hub breaks the connection first, and flags the backup just afterwards. */
-const FLAGGING_MS = 500;
+/** The hub breaks the connection first, and flags a damaged backup just afterwards. */
+const FLAG_DELAY_MS = 500;
 
 function defaultFile(source: string): string {
   return `${source.slice(source.lastIndexOf('/') + 1).replace(/(\.db)?(\.gz)?(\.age)?$/, '')}.db`;
@@ -47,7 +47,7 @@ async function save(snapshot: AsyncIterable<Buffer>, file: string): Promise<void
 }
 
 async function causeOfBreak(api: Api, path: string | undefined): Promise<string> {
-  await pause(FLAGGING_MS);
+  await pause(FLAG_DELAY_MS);
   const backup = path ? await api.call<EtcdBackup>('GET', path).catch(() => undefined) : undefined;
   const { flag } = backup?.status ?? {};
   return flag?.reason === 'Damaged'
@@ -68,7 +68,7 @@ export async function download(source: string, named: string | undefined, option
   const response = await api.open(
     `${backupPath ?? storedBackupsPath(options.namespace)}/snapshot`,
     backupPath ? {} : storeQuery(source, options),
-    SILENCE_MS,
+    IDLE_TIMEOUT_MS,
   );
 
   const totalBytes = Number(response.headers['content-length']) || undefined;

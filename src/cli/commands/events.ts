@@ -20,7 +20,7 @@ export interface EventsOptions extends ServerOptions, Scope, WatchOptions {
 
 const TYPES: FleetEvent['type'][] = ['Normal', 'Warning'];
 
-/** Nothing for every type. */
+/** The single event type that `--types` asks for, or `undefined` for both types. */
 function onlyType(list: string | undefined): string | undefined {
   const types = (list?.split(',') ?? []).map((word) => {
     const type = TYPES.find((one) => one.toLowerCase() === word.trim().toLowerCase());
@@ -40,7 +40,7 @@ function subjectOf(words: string[], options: EventsOptions): Target | undefined 
 
 export async function events(words: string[], options: EventsOptions): Promise<void> {
   const subject = subjectOf(words, options);
-  const most = parseLimit(options.limit);
+  const maxEvents = parseLimit(options.limit);
   const plural = subject?.plural ?? pluralOf(options.kind ?? '');
   const filter = {
     namespace: subject?.namespace ?? namespaceOf(options),
@@ -51,20 +51,20 @@ export async function events(words: string[], options: EventsOptions): Promise<v
     order: 'newest',
   };
   const api = new Api(options);
-  // A name that is wrong must not pass for an object with no events.
+  // Fails on a wrong name, which would otherwise look like an object with no events.
   if (subject) await api.call('GET', pathOf(subject));
   const feed = new EventFeed((limit, from) =>
     api.call('GET', '/events', { query: { ...filter, limit: String(limit), continue: from } }),
   );
   const table = subject ? eventTable : fleetEventTable;
   const ifEmpty = noneFound('events', subject ? undefined : filter.namespace);
-  const last = await feed.last(most);
+  const last = await feed.last(maxEvents);
   if (feed.isCut) remark(`These are the last ${last.length}. For more, raise --limit.`);
   if (!options.watch) return printList<FleetEvent>(table, last, options, ifEmpty);
 
   const unprinted = [last];
   return watch(new LiveList<FleetEvent>(table, options), ifEmpty, async function* () {
-    const news = unprinted.pop() ?? (await feed.news());
-    yield news.map((object): Change<FleetEvent> => ({ type: 'ADDED', object }));
+    const batch = unprinted.pop() ?? (await feed.news());
+    yield batch.map((object): Change<FleetEvent> => ({ type: 'ADDED', object }));
   });
 }

@@ -38,7 +38,7 @@ async function readOne(api: Api, plural: Listed, name: string, namespace: string
   throw new CommandError(`There is no provider ${quote(name)}. ${suggest(name, providers.map(providerTable.nameOf))}`);
 }
 
-/** At first each must exist. When a watch reads again, one that is missing has gone. */
+/** On the first read each named object must exist. On a watch's later reads, a missing object was deleted. */
 function namedReader(api: Api, plural: Listed, names: string[], namespace?: string): () => Promise<never[]> {
   let hasRead = false;
   return async () => {
@@ -64,7 +64,12 @@ function listingOf(api: Api, plural: Listed, names: string[], options: GetOption
   return { table, ifEmpty, read: () => api.listAll(path, query) };
 }
 
-function overTheStream(api: Api, listing: Listing<never>, names: string[], options: GetOptions): Listing<EtcdCluster> {
+function withClusterStream(
+  api: Api,
+  listing: Listing<never>,
+  names: string[],
+  options: GetOptions,
+): Listing<EtcdCluster> {
   const filter = {
     ...options,
     names: names.map((name) => fullNameOf('clusters', parseTarget('clusters', name, options.namespace))),
@@ -98,6 +103,6 @@ export async function get(words: string[], options: GetOptions): Promise<void> {
   const listing = listingOf(api, plural, names, options);
   if (isData(options.output) && names.length === 1 && !options.watch)
     return printData(options.output, (await listing.read())[0]);
-  if (plural === 'clusters') return listOrWatch(overTheStream(api, listing, names, options), options);
+  if (plural === 'clusters') return listOrWatch(withClusterStream(api, listing, names, options), options);
   return listOrWatch(listing, options);
 }

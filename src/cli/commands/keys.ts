@@ -34,15 +34,18 @@ const keyTable: NamedTable<KeyEntry> = {
 };
 
 export async function listKeys(cluster: string, prefix: string | undefined, options: ListKeysOptions): Promise<void> {
-  const [most, api] = [parseLimit(options.limit), new Api(options)];
+  const [maxEntries, api] = [parseLimit(options.limit), new Api(options)];
   const query = { [options.base64 ? 'prefixBase64' : 'prefix']: prefix, flat: options.flat };
   const entries: KeyEntry[] = [];
   let page: KeyPage | undefined;
   do {
-    const paging = { limit: String(Math.min(PAGE_SIZE, most - entries.length)), continue: page?.continue ?? undefined };
+    const paging = {
+      limit: String(Math.min(PAGE_SIZE, maxEntries - entries.length)),
+      continue: page?.continue ?? undefined,
+    };
     page = await api.call<KeyPage>('GET', keysPath(cluster, options), { query: { ...query, ...paging } });
     entries.push(...page.items);
-  } while (page.continue && entries.length < most);
+  } while (page.continue && entries.length < maxEntries);
   if (page.stale) remark(STALE);
   await printList(keyTable, entries, options, noneFound('keys'));
   if (page.continue) remark(`These are the first ${entries.length}. Narrow the prefix, or raise --limit.`);
@@ -55,7 +58,7 @@ function escapedCharacter(character: string): string {
 function printValue({ format, yaml, text, kind, sizeBytes, encryption, hidden, note }: KeyValue): void {
   const shown = format === 'binary' || format === 'encrypted' ? undefined : (yaml ?? text);
   if (shown !== undefined) {
-    // A terminal must not be steered by a value. A pipe gets it as it is.
+    // A value must not send control sequences to a terminal. A pipe gets the value unchanged.
     const safe = process.stdout.isTTY ? shown.replace(UNSEEN_CHARACTERS, escapedCharacter) : shown;
     process.stdout.write(safe.endsWith('\n') ? safe : `${safe}\n`);
     if (safe !== shown)

@@ -20,7 +20,7 @@ function warnOfOverrides(server: string, token: string): void {
     remark('warning: ETCDHUB_TOKEN is set, and wins over this login. Unset it.');
 }
 
-/** It does not take ETCDHUB_TOKEN, which may be meant for another hub. */
+/** Ignores ETCDHUB_TOKEN, which may be meant for another hub. */
 export async function login(named: string | undefined, options: ServerOptions): Promise<void> {
   const server = chooseServer(named ?? options.server);
   if (server.startsWith('http:') && !isLoopback(server))

@@ -8,7 +8,7 @@ import { checkNames, namespaceOf, type Scope } from '../scope.js';
 import { collectionPath, idOf, parseTarget, pathOf } from '../targets.js';
 import { listOrWatch } from '../watching.js';
 
-/** An operation has no labels, so a selector goes by those of its cluster. */
+/** An operation has no labels, so the selector matches the labels of its cluster. */
 async function readFleet(api: Api, namespace: string | undefined, labelSelector?: string): Promise<Operation[]> {
   const operations = await api.listAll<Operation>('/operations', { namespace });
   if (!labelSelector) return operations;

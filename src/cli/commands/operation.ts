@@ -32,7 +32,7 @@ function isPaused({ reason }: Operation): boolean {
   return reason === 'AwaitingResume';
 }
 
-/** Reports each step on the way to its end or its pause, and outlasts a restart of the hub. */
+/** Prints each step until the operation ends or pauses. Keeps polling through a restart of the hub. */
 async function untilEnded(api: Api, first: Operation, deadline: number): Promise<Operation> {
   const lines: ProgressLine[] = [];
   let [operation, begun, ended] = [first, 0, 0];
@@ -60,10 +60,10 @@ async function untilEnded(api: Api, first: Operation, deadline: number): Promise
   }
 }
 
-async function report(operation: Operation, output: OutputFormat, hoped: Operation['phase']): Promise<void> {
+async function report(operation: Operation, output: OutputFormat, expectedPhase: Operation['phase']): Promise<void> {
   const { phase, message, completionTime, id } = operation;
   if (output !== 'table') await printData(output, operation);
-  if (completionTime && phase !== hoped)
+  if (completionTime && phase !== expectedPhase)
     throw new CommandError(
       `${subjectOf(operation)} ${phase === 'Cancelled' ? 'was cancelled' : phase.toLowerCase()}. ${message}`,
     );
@@ -72,7 +72,7 @@ async function report(operation: Operation, output: OutputFormat, hoped: Operati
   else print(isPaused(operation) ? `${subjectOf(operation)} has paused. ${message}` : `${id}`);
 }
 
-/** Whether it ends something that cannot be had back: history, a volume, writes, or the applications' access. */
+/** Whether the request loses something for good: history, a volume, writes, or the applications' access. */
 function isDestructive({ type, keepVolume, keepData, overlap = '', cutOff, confirm }: Request): boolean {
   if (type === 'Release') return !keepData;
   if (type === 'ReplaceMember') return !keepVolume;
@@ -81,8 +81,8 @@ function isDestructive({ type, keepVolume, keepData, overlap = '', cutOff, confi
   return type === 'Compact' || type === 'ReclaimSpace';
 }
 
-/** Resolves to the request that was shown, with the revision or the survivor that the hub chose for it. */
-async function agreeTo(plan: Operation, consent: Consent): Promise<object> {
+/** Shows the plan and asks for consent. Returns the plan's request, with the revision or survivor the hub chose. */
+async function confirmPlan(plan: Operation, consent: Consent): Promise<object> {
   remark(describePlan(plan));
   if (plan.type !== 'RecoverQuorum') {
     await requireConsent(plan.type === 'Move' ? 'This stops writes for a while.' : 'This cannot be undone.', consent);
@@ -111,7 +111,7 @@ export async function start(
   const mayStopWrites = request.type === 'Move' && !request.mode;
   const shown = (isDestructive(request) || mayStopWrites) && (await post(request, true));
   const plan = shown && shown.request.mode !== 'Live' && shown;
-  const started = await post(plan ? await agreeTo(plan, options) : request);
+  const started = await post(plan ? await confirmPlan(plan, options) : request);
   const deadline = Date.now() + timeoutMs;
   if (!plan) for (const line of warningLines(started)) remark(line);
   if (options.wait) remark(`Operation ${started.id} has begun. It goes on if you stop following it.`);
@@ -134,17 +134,22 @@ export async function follow(id: string, options: Omit<RunOptions, 'wait'>): Pro
   );
 }
 
-async function ask(verb: string, hoped: Operation['phase'], id: string, options: RunOptions): Promise<void> {
+async function postAction(
+  verb: string,
+  expectedPhase: Operation['phase'],
+  id: string,
+  options: RunOptions,
+): Promise<void> {
   const deadline = deadlineOf(options.timeout);
   const api = new Api(options);
-  const asked = await api.call<Operation>('POST', `${pathOfOperation(id)}/${verb}`);
-  await report(options.wait ? await untilEnded(api, asked, deadline) : asked, options.output, hoped);
+  const operation = await api.call<Operation>('POST', `${pathOfOperation(id)}/${verb}`);
+  await report(options.wait ? await untilEnded(api, operation, deadline) : operation, options.output, expectedPhase);
 }
 
 export function resume(id: string, options: RunOptions): Promise<void> {
-  return ask('resume', 'Completed', id, options);
+  return postAction('resume', 'Completed', id, options);
 }
 
 export function cancel(id: string, options: RunOptions): Promise<void> {
-  return ask('cancel', 'Cancelled', id, options);
+  return postAction('cancel', 'Cancelled', id, options);
 }

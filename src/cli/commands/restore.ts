@@ -47,7 +47,7 @@ async function recordedVersion(url: string, namespace: string, options: RestoreO
   );
 }
 
-/** Into a native cluster. `from` is a backup's name, or an object's URL. */
+/** Restores into a new native cluster. `from` is a backup's name, or an object's URL. */
 export async function restore(from: string, options: RestoreOptions): Promise<void> {
   const backup = isUrl(from) ? undefined : parseTarget('backups', from, options.namespace);
   const { namespace, name: clusterName } = parseTarget('clusters', options.as, backup?.namespace ?? options.namespace);
@@ -60,13 +60,13 @@ export async function restore(from: string, options: RestoreOptions): Promise<vo
     options.etcdVersion ?? more.version ?? (backup ? undefined : await recordedVersion(from, namespace, options));
   const tls = options.tls ? undefined : { enabled: false };
   const storage = { size: storageSize, storageClassName: storageClass };
-  const flagged = { context, targetNamespace, version, size: size && (Number(size) || size), storage, tls };
+  const fromFlags = { context, targetNamespace, version, size: size && (Number(size) || size), storage, tls };
   const spec = {
     source: { ...(backup ? { backup: backup.name } : { objectURL: from }), ...accessOf(options) },
-    // JSON leaves out the flags that were not given.
+    // The round trip through JSON drops the flags that were not given.
     clusterTemplate: {
       clusterName,
-      spec: mergePatch({ provider: 'native', ...more }, parseJson(JSON.stringify(flagged))),
+      spec: mergePatch({ provider: 'native', ...more }, parseJson(JSON.stringify(fromFlags))),
     },
   };
   const metadata = { namespace, name: stampedName(clusterName, new Date()) };

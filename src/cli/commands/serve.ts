@@ -6,7 +6,7 @@ import { EXIT } from '../exit.js';
 export async function serve(flags: Partial<Record<SettingName, string>>): Promise<void> {
   const settings = readSettings(flags, process.env);
   const log = createLog(settings.logLevel);
-  // Listening from the start, so that a signal during start-up still stops the hub's own Postgres.
+  // Signals are caught from the start, so that one during start-up still stops the hub's own Postgres.
   const signalled = new Promise<string>((resolve) => {
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, resolve);
   });
@@ -14,6 +14,6 @@ export async function serve(flags: Partial<Record<SettingName, string>>): Promis
   const hub = await startHub(settings, log);
   log.info({ signal: await signalled }, 'Stopping');
   await hub.stop();
-  // A call to a context that hangs would otherwise keep the process until its deadline.
+  // A hanging call to a context would otherwise keep the process alive until the call's deadline.
   process.exit(EXIT.ok);
 }

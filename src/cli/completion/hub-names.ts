@@ -5,8 +5,8 @@ import { Api } from '../api.js';
 import { collectionPath, idOf, parseTarget, pathOf, type Target } from '../targets.js';
 import type { TypedLine } from './typed-line.js';
 
-/** Someone is waiting at the keyboard. */
-const PATIENCE_MS = 1000;
+/** Short, since the user is waiting at the keyboard. */
+const TIMEOUT_MS = 1000;
 
 function get<Reply>(
   { values }: TypedLine,
@@ -14,7 +14,7 @@ function get<Reply>(
   query: Record<string, string | undefined> = {},
 ): Promise<Reply> {
   const { server = process.env.ETCDHUB_SERVER, token = process.env.ETCDHUB_TOKEN } = values;
-  return new Api({ server, token }, AbortSignal.timeout(PATIENCE_MS)).call('GET', path, { query });
+  return new Api({ server, token }, AbortSignal.timeout(TIMEOUT_MS)).call('GET', path, { query });
 }
 
 async function firstPage<Item>(line: TypedLine, path: string, query?: Record<string, string>): Promise<Item[]> {
@@ -26,7 +26,7 @@ async function objectsIn(line: TypedLine, plural: Target['plural'], namespace?: 
   return items.map(({ metadata }) => metadata);
 }
 
-/** Written so that the command finds them: with their namespace, unless that goes without saying. */
+/** Names as the command takes them: `NAMESPACE/NAME`, or a bare name in the implied namespace. */
 export async function objectNames(line: TypedLine, plural: Target['plural'], typed: string): Promise<string[]> {
   const typedNamespace = /^([^/]+)\//.exec(typed)?.[1];
   const implied = line.values.namespace ?? 'default';
@@ -35,7 +35,7 @@ export async function objectNames(line: TypedLine, plural: Target['plural'], typ
   return objects.map((object) => (!typedNamespace && object.namespace === implied ? object.name : idOf(object)));
 }
 
-/** For a flag that refers to something in the namespace of the command's first argument. */
+/** The names in the namespace of the command's first argument, for a flag that refers to an object there. */
 export async function neighbourNames(line: TypedLine, plural: Target['plural']): Promise<string[]> {
   const namespace = /^([-a-z0-9]+)\/[^/]+$/.exec(line.operands[0] ?? '')?.[1] ?? line.values.namespace ?? 'default';
   return (await objectsIn(line, plural, namespace)).map(({ name }) => name);
@@ -51,7 +51,7 @@ export async function memberNames(line: TypedLine): Promise<string[]> {
   return status.members.map(({ name, id }) => name || id);
 }
 
-/** For what is in no namespace. */
+/** One field of each item listed at `path`, for kinds that have no namespace. */
 export async function fieldOfEach(
   line: TypedLine,
   path: string,

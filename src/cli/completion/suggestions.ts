@@ -26,7 +26,7 @@ function valueOf({ flags, argChoices }: Option): { placeholder?: string; choices
 }
 
 function suggestFlags(command: Command, typed: string): Suggestion[] {
-  // The hidden ones are the forms of --dry-run=.
+  // The hidden options are the `--dry-run=...` forms, which are offered only after an `=`.
   const options = typed.includes('=') ? command.options : command.createHelp().visibleOptions(command);
   return options.flatMap(({ long, description }) => (long ? [{ value: long, description }] : []));
 }

@@ -4,13 +4,13 @@ import type { Command, Option } from 'commander';
 export interface TypedLine {
   command: Command;
   operands: string[];
-  /** By the options' attribute names. */
+  /** The options' values, by commander's attribute name. */
   values: Record<string, string | undefined>;
   /** The option whose value comes next. */
   awaiting?: Option;
 }
 
-/** Reads `--flag`, `--flag=value`, `-f`, `-fvalue` and `-Af`. Nothing unless the flag takes a value. */
+/** Reads `--flag`, `--flag=value`, `-f`, `-fvalue` and `-Af`. Returns `undefined` unless the flag takes a value. */
 export function readFlag(command: Command, word: string): { option: Option; value?: string } | undefined {
   const valued = command.options.filter(({ required }) => required);
   if (word.startsWith('--')) {
@@ -25,7 +25,7 @@ export function readFlag(command: Command, word: string): { option: Option; valu
   return undefined;
 }
 
-/** Commander's own parser refuses a line that is not finished. */
+/** Parses an unfinished command line, which commander's own parser would refuse. */
 export function readLine(program: Command, words: string[]): TypedLine {
   const line: TypedLine = { command: program, operands: [], values: {} };
   for (const word of words) {

@@ -23,8 +23,8 @@ function namesOf(plural: Plural): Source {
   return { contexts, providers, events: clusters, operations: clusters }[plural];
 }
 
-/** Nothing if the hub is away or refuses: an error would land in the middle of the line that is being typed. */
-async function quietly(source: Source, line: TypedLine, typed: string): Promise<string[]> {
+/** Returns `[]` if the hub is unreachable or refuses: an error would land in the line that is being typed. */
+async function valuesOrEmpty(source: Source, line: TypedLine, typed: string): Promise<string[]> {
   try {
     return await source(line, typed);
   } catch {
@@ -34,11 +34,11 @@ async function quietly(source: Source, line: TypedLine, typed: string): Promise<
 
 const kindAndNames: Source = async (line, typed) => {
   const kinds = line.operands.length === 0 ? (KINDS_OF_COMMAND[line.command.name()]?.split(' ') ?? []) : [];
-  const names = await quietly(namesOf(splitKind(line.operands).plural), line, typed);
+  const names = await valuesOrEmpty(namesOf(splitKind(line.operands).plural), line, typed);
   return [...kinds, ...names.filter((name) => !line.operands.includes(name))];
 };
 
-/** By what an argument, or a flag's value, is called in help. */
+/** Keyed by the placeholder that help shows for an argument or a flag's value. */
 const SOURCES: Record<string, Source> = {
   'kind-and-names': kindAndNames,
   'kind-and-name': (line, typed) => (line.operands.every(pluralOf) ? kindAndNames(line, typed) : []),
@@ -62,7 +62,7 @@ const SOURCES: Record<string, Source> = {
 
 export async function valuesFor(placeholder: string, line: TypedLine, typed: string): Promise<string[]> {
   const source = SOURCES[placeholder];
-  const values = source ? await quietly(source, line, typed) : [];
-  // Bash puts them on the command line unquoted, and a member can give itself any name.
+  const values = source ? await valuesOrEmpty(source, line, typed) : [];
+  // Bash puts the values on the command line unquoted, and a member can give itself any name.
   return [...new Set(values)].filter((value) => /^[-\w./:=]+$/.test(value));
 }
