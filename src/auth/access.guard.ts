@@ -19,11 +19,11 @@ type Rule = 'public' | ((caller: Caller, namespace: string | undefined) => void)
 type RuleDecorator = ReturnType<typeof applyDecorators>;
 
 /** The rule is also put in Fastify's own record of the route, to be checked before a body is read. */
-function Ruled(rule: Rule): RuleDecorator {
+function WithRule(rule: Rule): RuleDecorator {
   return applyDecorators(SetMetadata(RULE, rule), RouteConfig({ [RULE]: rule }));
 }
 
-/** Only a rule that is on the route's method. */
+/** Reads the rule from Fastify's route config, which has a method's rule but not its controller's. */
 export function ruleInConfig(config: object): Rule | undefined {
   return (config as { [RULE]?: Rule })[RULE];
 }
@@ -36,7 +36,7 @@ export function checkAccess(rule: Rule | undefined, caller: Caller, params: { na
 
 /** Opens a route to callers without a token. */
 export function Public(): RuleDecorator {
-  return Ruled('public');
+  return WithRule('public');
 }
 
 /** Any valid token will do, even one with no role. */
@@ -44,20 +44,21 @@ export function NeedsToken(): RuleDecorator {
   return Needs();
 }
 
-/** Each must be met in the route's `:namespace`. For a route that has none, in the whole hub. */
+/** The caller must meet each need in the route's `:namespace`, or in the whole hub if the route has none. */
 export function Needs(...needs: Need[]): RuleDecorator {
-  return Ruled((caller, namespace) => {
+  return WithRule((caller, namespace) => {
     for (const need of needs) caller.require(need, namespace);
   });
 }
 
-/** For a route that spans namespaces. Its handler must keep the caller to its own. */
+/** For a route that spans namespaces. The handler must limit the caller to the caller's own namespaces. */
 export function NeedsSomewhere(need: Need): RuleDecorator {
-  return Ruled((caller) => caller.requireSomewhere(need));
+  return WithRule((caller) => caller.requireSomewhere(need));
 }
 
 export const Who = createParamDecorator((_data: unknown, context) => context.switchToHttp().getRequest<Knock>().caller);
 
+/** Authenticates each request, and enforces its route's `@Needs`, `@NeedsSomewhere` or `@Public`. */
 @Injectable()
 export class AccessGuard implements CanActivate {
   constructor(

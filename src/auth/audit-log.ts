@@ -20,9 +20,9 @@ const LONGEST_NAME = 253;
 const INSERTED_AT_ONCE = 1000;
 const PRUNE = 'DELETE FROM audit WHERE id IN (SELECT id FROM audit WHERE time < $1 LIMIT $2)';
 
-/** A refused request may have had anything in it. */
-function columnsOf(deed: Partial<Deed>): Partial<Deed> {
-  const given = Object.entries(deed).filter(([, text]) => text);
+/** Truncates and cleans each field, since a refused request may hold any text. */
+function columnsOf(audited: Partial<Deed>): Partial<Deed> {
+  const given = Object.entries(audited).filter(([, text]) => text);
   return Object.fromEntries(
     given.map(([field, text]) => [
       field,
@@ -31,8 +31,8 @@ function columnsOf(deed: Partial<Deed>): Partial<Deed> {
   );
 }
 
-function rowOf({ name: actor, more }: Caller, deed: Deed, outcome: string): Partial<AuditRecord> {
-  return { ...columnsOf(deed), time: new Date(), actor, address: more.address?.slice(0, 100), outcome };
+function rowOf({ name: actor, more }: Caller, audited: Deed, outcome: string): Partial<AuditRecord> {
+  return { ...columnsOf(audited), time: new Date(), actor, address: more.address?.slice(0, 100), outcome };
 }
 
 function present({ id: _id, time, ...rest }: AuditRecord): AuditEntry {
@@ -46,21 +46,21 @@ export class AuditLog {
   constructor(private readonly dataSource: DataSource) {}
 
   /** Resolves to the entry's ID. */
-  async record(caller: Caller, deed: Deed, outcome: string, manager = this.dataSource.manager): Promise<string> {
-    return String((await manager.insert(AuditRecord, rowOf(caller, deed, outcome))).identifiers[0]?.id);
+  async record(caller: Caller, audited: Deed, outcome: string, manager = this.dataSource.manager): Promise<string> {
+    return String((await manager.insert(AuditRecord, rowOf(caller, audited, outcome))).identifiers[0]?.id);
   }
 
   async conclude(id: string, outcome: string, learnt: Partial<Deed> = {}): Promise<void> {
     await this.dataSource.manager.update(AuditRecord, id, { ...columnsOf(learnt), outcome });
   }
 
-  /** In the transaction that stores the objects, so that the two stand or fall together. */
+  /** Call this in the transaction that stores the objects, so that objects and entries commit together. */
   async recordWrites(manager: EntityManager, caller: Caller, written: Written[]): Promise<void> {
     const rows = written
       .filter(({ action }) => action !== 'unchanged')
       .map(({ action, kind, namespace, name, changes }) => {
-        const deed = { action: action === 'created' ? 'create' : 'update', kind, namespace, name };
-        return rowOf(caller, { ...deed, detail: changes.join(', ') }, SUCCEEDED);
+        const audited = { action: action === 'created' ? 'create' : 'update', kind, namespace, name };
+        return rowOf(caller, { ...audited, detail: changes.join(', ') }, SUCCEEDED);
       });
     while (rows.length > 0) await manager.insert(AuditRecord, rows.splice(0, INSERTED_AT_ONCE));
   }

@@ -20,18 +20,18 @@ export interface AuditedRequest extends Knock {
   url: string;
   params: { namespace?: string; name?: string };
   query: Record<string, unknown>;
-  /** It has an entry. */
+  /** The request already has an audit entry. */
   isAudited?: true;
 }
 
 interface Auditing<Reply = unknown> {
   action: string;
   kind: string;
-  /** What only the reply tells. */
+  /** Reads the fields of the audit entry that only the reply has. */
   learn?(reply: Reply): Partial<Deed>;
 }
 
-/** For a route that changes something, or gives out keys. One that writes manifests has its entries made with them. */
+/** For a route that changes something, or gives out keys. Routes that write manifests use `recordWrites`. */
 export function Audited<Reply>(action: string, kind: string, learn?: (reply: Reply) => Partial<Deed>): CustomDecorator {
   return SetMetadata<string, Auditing<Reply>>(AUDITED, { action, kind, learn });
 }
@@ -66,7 +66,7 @@ export class AuditInterceptor implements NestInterceptor {
       .join(' ');
     const id = await this.audit.record(caller, { action, kind, namespace, name, detail }, 'Unknown');
     request.isAudited = true;
-    // What has been done is reported as done, even if its outcome cannot be stored.
+    // A request that succeeded is reported so, even if its outcome cannot be stored.
     const conclude = (outcome: string, learnt?: Partial<Deed>): Promise<void> =>
       this.audit.conclude(id, outcome, learnt).catch(() => undefined);
     try {

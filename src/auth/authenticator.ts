@@ -7,11 +7,11 @@ import { FAILED_LOGINS_PER_MINUTE, LoginLimit } from './login-limit.js';
 import { OidcVerifier } from './oidc.js';
 import { digestOf, grantOf, TOKEN_PREFIX, TokensService } from './tokens.service.js';
 
-/** What is needed of an HTTP request. */
+/** The parts of an HTTP request that authentication needs. */
 export interface Knock {
   ip: string;
   headers: { authorization?: string };
-  /** Set once it is known. */
+  /** Set once the request is authenticated. */
   caller?: Caller;
 }
 
@@ -34,12 +34,12 @@ export class Authenticator {
     if (issuer && audience) this.oidc = new OidcVerifier({ issuer, audience, groupsClaim, usernameClaim, roles });
   }
 
-  /** Throws a refusal. */
+  /** Authenticates a request once, and keeps the result on it. Throws a refusal. */
   async callerOf(request: Knock): Promise<Caller> {
     return (request.caller ??= await this.authenticate(request));
   }
 
-  /** Afresh, for a stream that may have outlived its token. */
+  /** Checks the token on every call, as a stream needs, which may outlive its token. */
   async authenticate({ ip: address = '', headers }: Partial<Knock> & Pick<Knock, 'headers'>): Promise<Caller> {
     const token = /^Bearer +(\S+) *$/i.exec(headers.authorization ?? '')?.[1];
     if (!token) throw new Refusal('Unauthorized', 'Send a token, as "Authorization: Bearer TOKEN".');
@@ -62,7 +62,7 @@ export class Authenticator {
   }
 
   private async identify(token: string, digest: Buffer, address: string): Promise<Caller> {
-    // Digests have one length, so comparing them reveals nothing of the token's.
+    // All digests have the same length, so comparing them does not reveal the token's length.
     if (timingSafeEqual(digest, this.adminDigest))
       return new Caller('admin-token', [{ role: 'admin', readKeys: true }], { address });
     if (this.scraperDigest && timingSafeEqual(digest, this.scraperDigest))

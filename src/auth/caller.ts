@@ -1,7 +1,7 @@
 import { ROLES, type Grant, type Role } from '../resources/access.js';
 import { Refusal } from '../support/errors.js';
 
-/** A role, or one of the two permissions that are none. A viewer has `metrics` too. */
+/** A role, or one of the two permissions that are not roles. Every role includes `metrics`. */
 export type Need = Role | 'keys' | 'metrics';
 
 function covers({ role, readKeys }: Grant, need: Need): boolean {
@@ -22,7 +22,7 @@ export class Caller {
     readonly more: { address?: string; expiresAt?: Date; isScraper?: boolean } = {},
   ) {}
 
-  /** Kubernetes has decided who may write in the namespace. The hub knows no more of them than that. */
+  /** The caller for a namespace's custom resources. Kubernetes has authorized the authors, whom the hub cannot see. */
   static ofResourcesIn(namespace: string, adminNamespaces: string[]): Caller {
     const isAdmin = adminNamespaces.includes(namespace) || adminNamespaces.includes('*');
     const grant: Grant = isAdmin
@@ -33,7 +33,7 @@ export class Caller {
 
   static readonly KUBERNETES = 'kubernetes';
 
-  /** The namespaces in which it has the need met. Nothing for all of them. */
+  /** The namespaces in which the caller meets the need. `undefined` means all namespaces. */
   within(need: Need): string[] | undefined {
     if (need === 'metrics' && this.more.isScraper) return undefined;
     const grants = this.grants.filter((grant) => covers(grant, need));
@@ -42,13 +42,13 @@ export class Caller {
       : grants.flatMap(({ namespaces = [] }) => namespaces);
   }
 
-  /** Whose share of the hub its requests use. It goes by a namespace, so that more tokens bring no more shares. */
+  /** The key by which requests share the hub fairly. It goes by namespace, so more tokens bring no more shares. */
   get tenant(): string {
     const [first] = this.within('operator')?.sort() ?? [];
     return first ? `namespace ${first}` : `caller ${this.name}`;
   }
 
-  /** Without a namespace: in the whole hub. */
+  /** Without a namespace, the need must be met in the whole hub. */
   may(need: Need, namespace?: string): boolean {
     return this.within(need)?.some((one) => one === namespace) ?? true;
   }

@@ -41,7 +41,7 @@ export function namesAnEtcd(spec: unknown): boolean {
 function addressesIn(spec: unknown): { path: string; label: string }[] {
   return mappingsIn(spec, 'spec').flatMap(([{ endpoints, addressMap, clusterURL }, at]) => {
     const mapped = isObject(addressMap) ? Object.values(addressMap) : [];
-    // An endpoint may be mapped, and then is not dialled.
+    // An endpoint in `addressMap` is not dialled itself.
     const dialled = Array.isArray(endpoints) && mapped.length === 0 ? endpoints : [];
     return Object.entries({ endpoints: dialled, addressMap: mapped, clusterURL: [clusterURL] }).flatMap(
       ([field, urls]) =>
@@ -54,7 +54,7 @@ function addressesIn(spec: unknown): { path: string; label: string }[] {
 }
 
 /**
- * Call it once a manifest is stored, in the same transaction. What an admin of the whole hub declares may lead to
+ * Call this after storing a manifest, in the same transaction. An admin of the whole hub may point a manifest at
  * another namespace's etcd. Anyone else is refused here if the address gives that away, and otherwise by `EtcdGate`.
  */
 export async function grantOrRefuseEtcd(

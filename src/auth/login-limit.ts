@@ -2,7 +2,7 @@ import { isIPv6 } from 'node:net';
 
 export const FAILED_LOGINS_PER_MINUTE = 30;
 const WINDOW_MS = 60_000;
-const REMEMBERED = 20_000;
+const MAX_ENTRIES = 20_000;
 
 /** One IPv6 customer has a whole /64. */
 function sourceOf(address: string): string {
@@ -12,16 +12,16 @@ function sourceOf(address: string): string {
   return groups.slice(0, 4).join(':');
 }
 
-/** Drops the entry that was set longest ago. */
+/** Sets an entry, and drops the oldest entry if the map is full. */
 function setBounded<Value>(map: Map<string, Value>, key: string, value: Value): void {
   map.delete(key);
   map.set(key, value);
   const [oldest] = map.keys();
-  if (map.size > REMEMBERED && oldest !== undefined) map.delete(oldest);
+  if (map.size > MAX_ENTRIES && oldest !== undefined) map.delete(oldest);
 }
 
 /**
- * Bounds guessing. Past its limit, an address has only those tokens looked at that have worked from there before.
+ * Limits the guessing of tokens. Past its limit, an address may use only tokens that have worked from there before.
  * So one broken client does not lock out the others behind the same gateway.
  */
 export class LoginLimit {

@@ -25,7 +25,7 @@ const discoverySchema = z.object({
   jwks_uri: z.string().refine(isSafeToTrust, 'is not https'),
 });
 
-/** These are about the provider's answer, and not about the token. */
+/** Whether the error is about the provider's answer, and not about the token. */
 function isProviderFault(error: unknown): boolean {
   const faults = [errors.JWKSTimeout.code, errors.JWKSInvalid.code, errors.JOSEError.code];
   return !(error instanceof errors.JOSEError) || faults.includes(error.code);
@@ -46,7 +46,7 @@ export class OidcVerifier {
   async verify(token: string): Promise<{ user: string; grants: Grant[]; expiresAt: Date }> {
     const { groupsClaim, usernameClaim, roles } = this.settings;
     const payload = await this.payloadOf(token);
-    // Anyone can give an address that is not theirs, until the provider has checked it.
+    // Anyone can claim another's email address, until the provider has verified it.
     const isUnproven = usernameClaim === 'email' && payload.email_verified === false;
     const named = isUnproven ? undefined : claimOf(payload, usernameClaim);
     const groups: unknown[] = [claimOf(payload, groupsClaim)].flat();
@@ -71,7 +71,7 @@ export class OidcVerifier {
     }
   }
 
-  /** On first use, so that the hub starts, and its own tokens work, while the provider is down. */
+  /** The keys are fetched on first use, so that the hub starts, and its own tokens work, while the provider is down. */
   private findKeys(): Promise<JWTVerifyGetKey> {
     this.keys ??= this.discover().catch((error: unknown) => {
       setTimeout(() => (this.keys = undefined), RETRY_MS).unref();

@@ -31,8 +31,8 @@ export class ReachGuard {
   }
 
   /**
-   * Throws a refusal. What the stored object reaches already may stay: an admin has granted that, and its tenant can still
-   * change the rest. `findStored` may reject with NotFound.
+   * Throws a refusal. A reach that the stored object already has may stay: an admin has granted it, and the tenant
+   * can still change the other fields. `findStored` may reject with NotFound.
    */
   async checkManifest(
     caller: Caller,
@@ -59,7 +59,7 @@ export class ReachGuard {
     );
   }
 
-  /** For a request that is no manifest. */
+  /** For a request that is not a manifest. */
   checkRequest(caller: Caller, request: object): void {
     this.checkAll(caller, reachOf(request, ''));
   }

@@ -12,7 +12,7 @@ import { durationMs } from '../support/time.js';
 import type { Caller } from './caller.js';
 import { TokenRecord } from './token.entity.js';
 
-/** Lets a scanner for leaked secrets know one. */
+/** Lets a scanner for leaked secrets recognize a token. */
 export const TOKEN_PREFIX = 'etcdhub_';
 const USE_NOTED_MS = 60_000;
 
@@ -35,7 +35,7 @@ function present(record: TokenRecord): Token {
   };
 }
 
-/** An admin of some namespaces deals only with the tokens that hold nowhere else. */
+/** An admin of some namespaces manages only the tokens that are limited to those namespaces. */
 function managedBy(caller: Caller): FindOptionsWhere<TokenRecord> {
   const within = caller.within('admin');
   return within ? { namespaces: ArrayContainedBy(within) } : {};
@@ -53,7 +53,7 @@ export class TokensService {
     return mapPage(await readPage(rows, ['name'], query), present);
   }
 
-  /** Nobody can give what they do not have. */
+  /** A caller can grant only the access that it has itself. */
   create(caller: Caller, { name, role, namespaces, readKeys, expiresIn }: TokenRequest): Promise<Token> {
     for (const namespace of namespaces ?? [undefined]) {
       caller.require('admin', namespace);
@@ -90,7 +90,7 @@ export class TokensService {
     });
   }
 
-  /** Read at every use, so that revoking holds at once and on every replica. */
+  /** Reads the token's row at every use, so that a revocation holds at once and on every replica. */
   async use(digest: Buffer): Promise<TokenRecord> {
     const { manager } = this.dataSource;
     const record = await manager.findOneBy(TokenRecord, { digest });

@@ -16,8 +16,8 @@ export async function readIfPresent(path: string): Promise<string | undefined> {
   }
 }
 
-/** Creates the file whole or not at all. False if it exists. */
-async function createWhole(path: string, content: string): Promise<boolean> {
+/** Creates the file atomically. Returns false if it exists. */
+async function createAtomically(path: string, content: string): Promise<boolean> {
   const draft = `${path}.${process.pid}.new`;
   await writeFile(draft, content, { mode: 0o600, flush: true });
   try {
@@ -39,7 +39,7 @@ export class DataFolder {
     const lock = join(path, LOCK_FILE);
     try {
       await mkdir(path, { recursive: true, mode: 0o700 });
-      while (!(await createWhole(lock, `${process.pid}\n${findProcess(process.pid)?.birth}\n`))) {
+      while (!(await createAtomically(lock, `${process.pid}\n${findProcess(process.pid)?.birth}\n`))) {
         const [pid, birth] = (await readIfPresent(lock))?.split('\n') ?? [];
         if (birth && findProcess(Number(pid))?.birth === birth) {
           throw new StartupError(`Another hub (process ${pid}) is using ${path}. Stop it, or set ETCDHUB_DATA_DIR.`);
@@ -56,21 +56,21 @@ export class DataFolder {
   /** A random value that is made on first use and kept in a private file. */
   async secret(name: string): Promise<string> {
     const path = join(this.path, name);
-    await createWhole(path, `${randomBytes(32).toString('hex')}\n`);
+    await createAtomically(path, `${randomBytes(32).toString('hex')}\n`);
     const value = (await readFile(path, 'utf8')).trim();
     if (!value) throw new StartupError(`${path} is empty. Restore it from a backup.`);
     return value;
   }
 
-  /** Runs `react` once if the folder has been copied since the hub last used it. A copy of a file has another inode and birth. */
-  async ifCopied(react: () => Promise<void>): Promise<void> {
+  /** Runs `onCopied` once if the folder was copied since its last use: a copy has another inode and birth time. */
+  async ifCopied(onCopied: () => Promise<void>): Promise<void> {
     const path = join(this.path, ORIGIN_FILE);
     const recorded = await readIfPresent(path);
-    await createWhole(path, '');
+    await createAtomically(path, '');
     const { ino, birthtimeNs } = await stat(path, { bigint: true });
     const origin = `${ino} ${birthtimeNs}\n`;
     if (recorded === origin) return;
-    if (recorded) await react();
+    if (recorded) await onCopied();
     await writeFile(path, origin);
   }
 

@@ -2,7 +2,7 @@ import envPaths from 'env-paths';
 
 export const DEFAULT_LISTEN = '127.0.0.1:8420';
 export const ADMIN_TOKEN_FILE = 'admin-token';
-/** Where the hub last listened, so that the CLI gives that token to no other program. */
+/** Holds the port that the hub last listened on, so that the CLI sends the admin token to no other program. */
 export const PORT_FILE = 'port';
 
 export function defaultDataDir(): string {

@@ -48,7 +48,7 @@ const groupGrants = z
   })
   .pipe(z.array(groupGrantSchema, 'Must be a YAML or JSON list, such as [{group: sre, role: admin}]'));
 
-/** Whether what the URL serves cannot be changed on its way. */
+/** Whether the URL's content is safe from tampering in transit: HTTPS, or HTTP on loopback. */
 export function isSafeToTrust(url: string): boolean {
   const { protocol, hostname = '' } = URL.parse(url) ?? {};
   return protocol === 'https:' || (protocol === 'http:' && ['localhost', '127.0.0.1', '[::1]'].includes(hostname));
@@ -125,7 +125,7 @@ export type Settings = GivenSettings & { databaseUrl: string; adminToken: string
 
 export const SETTINGS = Symbol('Settings');
 
-/** The interval that a poll's deadlines follow from. Shorter ones would take a busy member for a dead one. */
+/** The interval that a poll's deadlines derive from. Shorter deadlines would take a busy member for a dead one. */
 export function paceMsOf({ pollInterval }: Pick<Settings, 'pollInterval'>): number {
   return Math.max(pollInterval, 2000);
 }
@@ -135,8 +135,8 @@ export function roundMsOf({ pollInterval }: Pick<Settings, 'pollInterval'>): num
   return Math.max(pollInterval, Math.min(6 * pollInterval, 60_000));
 }
 
-/** The first of each pair is of no use without the second. */
-const COMPANIONS = [
+/** In each pair, the first setting requires the second. */
+const REQUIRED_WITH = [
   ['tlsCertFile', 'tlsKeyFile'],
   ['tlsKeyFile', 'tlsCertFile'],
   ['oidcIssuer', 'oidcAudience'],
@@ -163,7 +163,7 @@ export function readSettings(
     if (!given.databaseUrl || given[path]) continue;
     problems.push({ path, message: 'Is required with a database URL. Make one with: openssl rand -hex 32' });
   }
-  for (const [one, path] of COMPANIONS)
+  for (const [one, path] of REQUIRED_WITH)
     if (given[one] && given[one] !== '[]' && !given[path])
       problems.push({ path, message: `Is required with ${variableOf(one)}.` });
   if (problems.length === 0) return schema.parse(given);

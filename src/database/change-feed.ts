@@ -12,14 +12,14 @@ export interface ClusterChange extends ObjectName {
   what: 'created' | 'edited' | 'deleted' | 'progress' | 'health' | 'event';
   uid: string;
   context?: string;
-  /** The UID of the set that it belongs to. */
+  /** The UID of the cluster's set. */
   set?: string;
 }
 
 export interface ObjectChange extends ObjectName {
   topic: 'set' | 'backup' | 'schedule' | 'restore';
   uid: string;
-  /** A set's clusters may have moved on, and its resource should show that. */
+  /** Only the set's status may have changed: its custom resource needs an update, but the set needs no pass. */
   statusOnly?: true;
 }
 
@@ -29,7 +29,7 @@ export type Change =
   | ObjectChange
   // With a UID, the job has been taken from the queue by a hub that does not own it.
   | { topic: 'job'; queue?: string; uid?: string }
-  // A context's stored status has another reach, or other operators.
+  // A context's stored status has changed in its reachability or its operators.
   | { topic: 'reach' }
   | { topic: 'context'; name: string }
   | ({ topic: 'secret' } & ObjectName)
@@ -37,7 +37,7 @@ export type Change =
 
 const CHANNEL = 'etcdhub';
 
-/** Publishes the changes whose `payloadsOf` are $1. It can end a statement that writes, and so save a round trip. */
+/** SQL that publishes $1, from `payloadsOf`. Put it at the end of a write to save a round trip. */
 export const NOTIFY = `SELECT pg_notify('${CHANNEL}', payload) FROM unnest($1::text[]) AS payload`;
 
 export function payloadsOf(changes: Change[]): string[] {

@@ -7,7 +7,7 @@ const TAG_BYTES = 16;
 
 /**
  * Encrypts values for the database. A sealed value is: format byte, nonce, tag, ciphertext of its JSON.
- * `place` names the row that it belongs in, so that it cannot be opened after being copied to another.
+ * `place` names the value's row, and is authenticated, so a value that is copied to another row cannot be opened.
  */
 export class Cipher {
   private readonly key: Buffer;

@@ -14,7 +14,7 @@ const POOL_SIZE = 20;
 
 @Module({})
 export class DatabaseModule {
-  /** The database must already be prepared, which is what yields `cipher`. */
+  /** Call `prepareDatabase` first, which returns `cipher`. */
   static forRoot(cipher: Cipher): DynamicModule {
     return {
       module: DatabaseModule,

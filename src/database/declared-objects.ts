@@ -35,7 +35,7 @@ export abstract class DeclaredObjects<Kind extends DeclaredKindName, Stored exte
 
   abstract present(stored: Stored, manager?: EntityManager): View | Promise<View>;
 
-  /** Checks and inserts a new object. Both of these throw a refusal, or resolve to warnings. */
+  /** Checks and inserts a new object. Like `prepareChange`, it throws a refusal, or resolves to warnings. */
   protected abstract create(manager: EntityManager, manifest: Manifest<Kind>, row: NewColumns): Promise<FieldProblem[]>;
 
   /** Checks a change to the given paths, just before it is stored. */
@@ -92,7 +92,7 @@ export abstract class DeclaredObjects<Kind extends DeclaredKindName, Stored exte
     return this.write(manager, parseManifestOf(this.kind, patch(await this.get(name, manager))), 'replace');
   }
 
-  /** Records the request. The object goes once whatever it has begun is cleaned up. */
+  /** Records the request to delete. The row is removed later, once the object's work is cleaned up. */
   async delete(manager: EntityManager, name: ObjectName): Promise<View> {
     const stored = await this.require(name, manager);
     checkEditableByApi(this.kind, stored);
@@ -102,7 +102,7 @@ export abstract class DeclaredObjects<Kind extends DeclaredKindName, Stored exte
     return this.present(Object.assign(stored, { deletionRequestedAt }), manager);
   }
 
-  /** Checks and stores a declaration, whoever it comes from. The caller has checked that it may. */
+  /** Checks and stores a manifest from any source. The caller has checked that the source may edit the object. */
   async declare(
     manager: EntityManager,
     manifest: Manifest<Kind>,
@@ -118,8 +118,8 @@ export abstract class DeclaredObjects<Kind extends DeclaredKindName, Stored exte
       return { action: 'created', changes: [], warnings: warnings.length > 0 ? warnings : undefined };
     }
     const changes = changesTo(stored, metadata, spec);
-    const onlyLetsGo = changes.length > 0 && changes.every((path) => this.lettingGoFields.includes(path));
-    if (!onlyLetsGo) checkNotBeingDeleted(stored);
+    const isAllowedWhileDeleting = changes.length > 0 && changes.every((path) => this.lettingGoFields.includes(path));
+    if (!isAllowedWhileDeleting) checkNotBeingDeleted(stored);
     if (changes.length === 0 && stored.resourceUid === resourceUid) return { action: 'unchanged', changes };
     const warnings = await this.prepareChange(manager, manifest, stored, changes);
     const { labels, annotations } = metadata;

@@ -58,7 +58,7 @@ async function reseal(manager: EntityManager, from: Cipher, to: Cipher): Promise
   }
 }
 
-/** A hub that ran on would store values under the old key. */
+/** A hub that kept running through a key rotation would store values under the old key. */
 async function checkNoHubRuns(manager: EntityManager): Promise<void> {
   await manager.query(`LOCK replicas, ${SEALED_COLUMNS.map(({ table }) => table).join(', ')} IN EXCLUSIVE MODE`);
   const running = await manager.query<unknown[]>('SELECT FROM replicas WHERE expires_at > clock_timestamp()');

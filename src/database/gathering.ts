@@ -1,16 +1,16 @@
 import DataLoader from 'dataloader';
 
-const MOST_AT_ONCE = 200;
+const MAX_BATCH_SIZE = 200;
 
 /**
- * Makes one query of the look-ups that are asked for together. It starts after the last of them was asked for, and
- * nothing is kept, so each is as fresh as one of its own. `readAll` gives a value for each key, in their order.
+ * Batches look-ups that arrive together into one query. The query starts after the last look-up, and there is no
+ * cache, so each result is as fresh as that of a separate query. `readAll` returns a value for each key, in order.
  */
 export function gathering<Key, Value>(
   readAll: (keys: readonly Key[]) => Promise<Value[]>,
   { waitMs = 0 } = {},
 ): (key: Key) => Promise<Value> {
   const batchScheduleFn = (read: () => void): unknown => (waitMs > 0 ? setTimeout(read, waitMs) : setImmediate(read));
-  const loader = new DataLoader(readAll, { cache: false, maxBatchSize: MOST_AT_ONCE, batchScheduleFn });
+  const loader = new DataLoader(readAll, { cache: false, maxBatchSize: MAX_BATCH_SIZE, batchScheduleFn });
   return (key) => loader.load(key);
 }

@@ -12,7 +12,7 @@ type Query = (...args: unknown[]) => Promise<unknown>;
 /** A connection of the pool. Each query has a deadline, and a write that is made under a lease checks it in Postgres. */
 export class GuardedClient extends pg.Client {
   private readonly unguarded = this.query.bind(this) as (...args: unknown[]) => Promise<unknown> | undefined;
-  /** The open transaction has passed the check. */
+  /** The open transaction has passed the lease check. */
   private holdsLease = false;
 
   constructor(config: pg.ClientConfig) {
@@ -48,7 +48,7 @@ export class GuardedClient extends pg.Client {
     try {
       return await this.unguarded(...args);
     } catch (error) {
-      // pg would leave it open and perhaps inside a transaction, for the pool's next user to commit.
+      // pg would leave the connection open, perhaps in a transaction that the pool's next user would commit.
       if (error instanceof Error && error.message === 'Query read timeout') this.connection.stream.destroy();
       throw codeOf(error) === LEASE_LOST ? new LeaseLost() : error;
     }

@@ -6,7 +6,7 @@ import { INVENTORY_LOCK, namespaceLock, type Lock } from './locks.js';
 /** Postgres has room for a few thousand locks in all. A change that needs more than this takes the whole inventory. */
 const MAX_LOCKS = 1000;
 const WHOLE = 'inventory';
-const PATIENCE_MS = 1000;
+const BUSY_TIMEOUT_MS = 1000;
 
 const TRY_LOCKS = `
   SELECT name, shared FROM unnest($3::text[], $4::boolean[]) AS wanted (name, shared)
@@ -18,55 +18,55 @@ const TRY_LOCKS = `
   END`;
 
 export interface ChangeOptions {
-  /** Does the same work, and rolls it back. */
+  /** Does the work, and rolls it back. */
   dryRun?: boolean;
   /** Ends the wait for the locks: the change rejects with the signal's reason, and has stored nothing. */
   signal?: AbortSignal;
-  /** Marks a change that may take long, with its tenant. Each runs one at a time, and together they leave room for the rest. */
+  /** The tenant of a change that may take long. A tenant runs one at a time, and all tenants only a few. */
   bulkOf?: string;
 }
 
-class Contended extends Error {
+class LockContention extends Error {
   constructor(readonly locks: Lock[]) {
     super('another change holds a lock');
   }
 }
 
-const claims = new WeakMap<EntityManager, Claim>();
+const requests = new WeakMap<EntityManager, Claim>();
 
 function covers(held: Lock, wanted: Lock): boolean {
   return held.shared ? held.name === wanted.name && wanted.shared === true : [WHOLE, wanted.name].includes(held.name);
 }
 
-/** Adds to the claim, and returns what it did not have. */
-function widen(claim: Claim, locks: Lock[]): Lock[] {
+/** Adds `locks` to the request, and returns the locks that it lacked. */
+function addLocks(request: Claim, locks: Lock[]): Lock[] {
   const added: Lock[] = [];
   for (const wanted of locks) {
-    if (claim.locks.some((held) => covers(held, wanted))) continue;
-    if (claim.locks.length >= MAX_LOCKS) return (claim.locks = [{ name: WHOLE }]);
-    claim.locks.push(wanted);
+    if (request.locks.some((held) => covers(held, wanted))) continue;
+    if (request.locks.length >= MAX_LOCKS) return (request.locks = [{ name: WHOLE }]);
+    request.locks.push(wanted);
     added.push(wanted);
   }
   return added;
 }
 
-async function take(manager: EntityManager, locks: Lock[]): Promise<void> {
+async function tryLocks(manager: EntityManager, locks: Lock[]): Promise<void> {
   if (locks.length === 0) return;
   const wanted = [locks.map(({ name }) => name), locks.map(({ shared = false }) => shared)];
   const refused = await manager.query<Lock[]>(TRY_LOCKS, [...INVENTORY_LOCK, ...wanted]);
-  if (refused.length > 0) throw new Contended(refused);
+  if (refused.length > 0) throw new LockContention(refused);
 }
 
 /**
- * Takes further locks for the change that `manager` belongs to, if any. If one is held, the change is rolled back, and
- * its work runs again once all are free. So call it before the work alters anything in memory.
+ * Takes further locks for the change that `manager` belongs to, if any. If another change holds one, this change is
+ * rolled back, and runs again once all are free. So call this before the work alters anything in memory.
  */
 export async function alsoLock(manager: EntityManager, ...locks: Lock[]): Promise<void> {
-  const claim = claims.get(manager);
-  if (claim) await take(manager, widen(claim, locks));
+  const request = requests.get(manager);
+  if (request) await tryLocks(manager, addLocks(request, locks));
 }
 
-/** The one door for changes that users make to clusters, secrets and contexts. */
+/** Runs every change that users make to clusters, secrets and contexts, under Postgres advisory locks. */
 @Injectable()
 export class Inventory {
   private readonly queue = new LockQueue();
@@ -74,37 +74,37 @@ export class Inventory {
   constructor(private readonly dataSource: DataSource) {}
 
   /**
-   * Runs `work` in a transaction that has an object's namespace, or the given locks, to itself across all hubs. So what
-   * it checked there still holds when it commits. It must make no remote call.
+   * Runs `work` in a transaction that holds the namespace's lock, or the given locks, across all hubs. So what `work`
+   * has checked still holds at the commit. `work` must make no remote call.
    */
   async change<T>(
     scope: { namespace: string } | Lock[],
     work: (manager: EntityManager) => Promise<T>,
     options: ChangeOptions = {},
   ): Promise<T> {
-    const claim: Claim = { locks: [{ name: WHOLE, shared: true }], bulkOf: options.bulkOf };
-    widen(claim, Array.isArray(scope) ? scope : [namespaceLock(scope.namespace)]);
+    const request: Claim = { locks: [{ name: WHOLE, shared: true }], bulkOf: options.bulkOf };
+    addLocks(request, Array.isArray(scope) ? scope : [namespaceLock(scope.namespace)]);
     try {
       for (;;) {
-        await this.queue.turn(claim, options.signal);
+        await this.queue.turn(request, options.signal);
         try {
-          return await this.transact(claim, work, options);
+          return await this.transact(request, work, options);
         } catch (error) {
-          if (!(error instanceof Contended)) throw error;
+          if (!(error instanceof LockContention)) throw error;
           this.queue.backOff(error.locks);
         }
       }
     } finally {
-      this.queue.leave(claim);
+      this.queue.leave(request);
     }
   }
 
-  /** For a loop that serves every namespace, and must not wait out one's long change. Resolves to whether `work` ran. */
+  /** For a loop over all namespaces, which must not wait for a long change in one. Resolves to whether `work` ran. */
   async changeUnlessBusy(
     scope: { namespace: string },
     work: (manager: EntityManager) => Promise<void>,
   ): Promise<boolean> {
-    const signal = AbortSignal.timeout(PATIENCE_MS);
+    const signal = AbortSignal.timeout(BUSY_TIMEOUT_MS);
     try {
       await this.change(scope, work, { signal });
       return true;
@@ -115,15 +115,15 @@ export class Inventory {
   }
 
   private async transact<T>(
-    claim: Claim,
+    request: Claim,
     work: (manager: EntityManager) => Promise<T>,
     { dryRun, signal }: ChangeOptions,
   ): Promise<T> {
     const runner = this.dataSource.createQueryRunner();
-    claims.set(runner.manager, claim);
+    requests.set(runner.manager, request);
     try {
       await runner.startTransaction();
-      await take(runner.manager, claim.locks);
+      await tryLocks(runner.manager, request.locks);
       signal?.throwIfAborted();
       const result = await work(runner.manager);
       if (!dryRun) await runner.commitTransaction();

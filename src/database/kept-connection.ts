@@ -6,7 +6,7 @@ export interface KeptConnectionHooks {
   /** Runs on each new connection, and then as a heartbeat. */
   onBeat(client: pg.Client, isNew: boolean): Promise<void>;
   onLost(error: unknown): void;
-  /** The last use of a connection that is being closed. */
+  /** Runs just before `close` ends the connection. */
   onClosing?(client: pg.Client): Promise<void>;
 }
 

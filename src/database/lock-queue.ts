@@ -1,14 +1,14 @@
 import type { Lock } from './locks.js';
 
-/** Of the pool's 20 connections. The rest are for reads and for the loops. */
+/** Changes may take this many of the pool's 20 connections. The rest are for reads and for the loops. */
 const CHANGES_AT_ONCE = 10;
 const BULK_AT_ONCE = 4;
 const RETRY_MS = 20;
 
-/** A change's place in the queue, which it keeps until it ends. */
+/** The locks that a change needs. The request keeps its position in the queue until the change ends. */
 export interface Claim {
   locks: Lock[];
-  /** The tenant whose change it is, if it may take long. */
+  /** The tenant of a change that may take long. */
   bulkOf?: string;
 }
 
@@ -17,23 +17,23 @@ function idOf({ name, shared }: Lock): string {
 }
 
 /**
- * Decides which of one hub's changes may try for their locks in Postgres. A change that waits holds nothing: no lock, no
- * connection and no right of way. So it delays nobody, and there is no deadlock.
+ * Decides which of one hub's changes may try for their locks in Postgres. A waiting change holds no lock, no
+ * connection and no priority. So it delays no other change, and there is no deadlock.
  */
 export class LockQueue {
-  /** In the order of arrival. A claim has a function while it waits. */
-  private readonly claims = new Map<Claim, (() => void) | undefined>();
+  /** In the order of arrival. The value starts a waiting request, and is `undefined` for a running one. */
+  private readonly requests = new Map<Claim, (() => void) | undefined>();
   private readonly running = new Set<Claim>();
   private readonly heldElsewhere = new Set<string>();
 
-  /** Resolves when the claim may run. Rejects with the signal's reason. */
-  turn(claim: Claim, signal?: AbortSignal): Promise<void> {
+  /** Resolves when the change may run. Rejects with the signal's reason. */
+  turn(request: Claim, signal?: AbortSignal): Promise<void> {
     return new Promise((resolve, reject) => {
       signal?.throwIfAborted();
       const giveUp = (): void => reject(signal?.reason as Error);
       signal?.addEventListener('abort', giveUp, { once: true });
-      this.running.delete(claim);
-      this.claims.set(claim, () => {
+      this.running.delete(request);
+      this.requests.set(request, () => {
         signal?.removeEventListener('abort', giveUp);
         resolve();
       });
@@ -41,7 +41,7 @@ export class LockQueue {
     });
   }
 
-  /** Postgres has refused these locks. Nobody asks for them again for a moment, whose length varies to break ties. */
+  /** Postgres has refused these locks. No change asks for them again for a moment, with jitter to break ties. */
   backOff(locks: Lock[]): void {
     const ids = locks.map(idOf);
     for (const id of ids) this.heldElsewhere.add(id);
@@ -52,25 +52,25 @@ export class LockQueue {
     setTimeout(retry, RETRY_MS * (1 + Math.random()));
   }
 
-  leave(claim: Claim): void {
-    this.claims.delete(claim);
-    this.running.delete(claim);
+  leave(request: Claim): void {
+    this.requests.delete(request);
+    this.running.delete(request);
     this.admit();
   }
 
   private admit(): void {
-    let barred = this.barred();
-    for (const [claim, start] of this.claims) {
+    let blocked = this.blockedLocks();
+    for (const [request, start] of this.requests) {
       if (this.running.size >= CHANGES_AT_ONCE) return;
-      if (!start || !this.hasRoomFor(claim) || claim.locks.some((lock) => barred.has(idOf(lock)))) continue;
-      this.claims.set(claim, undefined);
-      this.running.add(claim);
-      barred = this.barred();
+      if (!start || !this.hasRoomFor(request) || request.locks.some((lock) => blocked.has(idOf(lock)))) continue;
+      this.requests.set(request, undefined);
+      this.running.add(request);
+      blocked = this.blockedLocks();
       start();
     }
   }
 
-  private barred(): Set<string> {
+  private blockedLocks(): Set<string> {
     const held = [...this.running].flatMap(({ locks }) => locks);
     const conflicting = held.flatMap(({ name, shared }) => (shared ? [{ name }] : [{ name }, { name, shared: true }]));
     return new Set([...this.heldElsewhere, ...conflicting.map(idOf)]);
@@ -78,7 +78,7 @@ export class LockQueue {
 
   private hasRoomFor({ bulkOf }: Claim): boolean {
     if (bulkOf === undefined) return true;
-    const tenants = [...this.running].flatMap((claim) => claim.bulkOf ?? []);
+    const tenants = [...this.running].flatMap((request) => request.bulkOf ?? []);
     return tenants.length < BULK_AT_ONCE && !tenants.includes(bulkOf);
   }
 }

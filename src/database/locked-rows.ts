@@ -3,14 +3,14 @@ import { backoffMs, pause } from '../support/time.js';
 
 const LOCK_NOT_AVAILABLE = '55P03';
 
-/** The condition for an UPDATE of the row whose UID is `parameter`. It fails at once while a transaction has that row. */
+/** The WHERE of an UPDATE of the row whose UID is `parameter`. It fails at once if that row is locked. */
 export function rowIfFree(table: string, parameter: string): string {
   return `uid = (SELECT uid FROM ${table} WHERE uid = ${parameter} FOR NO KEY UPDATE NOWAIT)`;
 }
 
 /**
- * Repeats a statement that uses `rowIfFree`, outside any transaction. A long apply has thousands of rows, and loops that
- * waited for them in Postgres would take every connection of the pool.
+ * Retries a statement that uses `rowIfFree`, outside any transaction. A long apply locks thousands of rows, and loops
+ * that waited for those rows in Postgres would take every connection of the pool.
  */
 export async function onceRowIsFree<T>(write: () => Promise<T>): Promise<T> {
   for (let failures = 1; ; failures += 1) {

@@ -5,12 +5,12 @@ export const MIGRATION_LOCK = [LOCK_CLASS, 1];
 export const INVENTORY_LOCK = [LOCK_CLASS, 2];
 
 export const NOTIFICATION_LOCK = [LOCK_CLASS, 4];
-// The function `claim_etcd` takes the key 5.
+// The SQL function `claim_etcd` takes the key 5.
 
-/** Its keys are epochs. The function `hold_lease` has the same number. */
+/** The keys of this class are replica epochs. The SQL function `hold_lease` uses the same class. */
 export const LEASE_LOCK_CLASS = LOCK_CLASS + 1;
 
-/** What a change of the inventory keeps others from. Any number of changes can hold a shared one. */
+/** A named advisory lock for `Inventory.change`. Any number of changes can hold a shared lock. */
 export interface Lock {
   name: string;
   shared?: boolean;
@@ -21,7 +21,7 @@ export function namespaceLock(namespace: string): Lock {
   return { name: `namespace ${namespace}` };
 }
 
-/** Whoever puts a cluster in a context shares it. Whoever changes or removes the context has it alone. */
+/** Shared by changes that put a cluster in a context. Exclusive for a change or removal of the context. */
 export function contextLock(context: string, { shared = false } = {}): Lock {
   return { name: `context ${context}`, shared };
 }

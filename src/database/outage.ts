@@ -6,7 +6,7 @@ const OUTAGE_CODE = /^(ECONN\w+|EPIPE|ETIMEDOUT|EHOSTUNREACH|ENOTFOUND|EAI_AGAIN
 const OUTAGE_MESSAGE =
   /Connection terminated|timeout exceeded when trying to connect|not queryable|Query read timeout|already released/;
 
-/** Whether a query failed because Postgres is away, and not for a fault of its own. */
+/** Whether a query failed because Postgres is unavailable, and not because the query is wrong. */
 export function isDatabaseOutage(error: unknown): boolean {
   return OUTAGE_CODE.test(codeOf(error) ?? '') || OUTAGE_MESSAGE.test(messageOf(error));
 }

@@ -3,7 +3,7 @@
  * Every hub serves the API.
  */
 export abstract class Ownership {
-  /** Nothing unless this hub owns the key. The signal fires when it no longer does, and when the hub stops. */
+  /** Returns `undefined` unless this hub owns the key. The signal fires when the key is lost, or the hub stops. */
   abstract tenure(key: string): AbortSignal | undefined;
 
   /**
@@ -12,12 +12,12 @@ export abstract class Ownership {
    */
   abstract run<T>(key: string, work: (tenure: AbortSignal) => Promise<T>): Promise<T | undefined>;
 
-  /** Stores, in one write under the lease, what has been found out under many tenures. Those that were lost are left out. */
+  /** Stores the results for many keys in one fenced write. Items whose key has been lost are left out. */
   abstract store<Item extends { tenure: AbortSignal }>(
     items: Item[],
     write: (items: Item[]) => Promise<void>,
   ): Promise<void>;
 
-  /** Called when this hub has gained keys, and must look at them afresh. */
+  /** Calls `listener` when this hub has gained keys, and must look at them afresh. */
   abstract onGained(listener: (isGained: (key: string) => boolean) => void): void;
 }

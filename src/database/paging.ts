@@ -7,7 +7,7 @@ export function foreignToken(): Refusal {
   return refuse('Invalid', [{ path: 'continue', message: 'Is not a token from this list. Start again without it.' }]);
 }
 
-/** The sort key of a page's last row, so that rows which come or go between pages shift nothing. */
+/** A token is the sort key of a page's last row, so rows that come or go between pages shift no others. */
 function decodeToken(token: string, parts: number, part: RegExp): string[] {
   const key = Buffer.from(token, 'base64url').toString().split('/');
   if (key.length === parts && key.every((value) => part.test(value))) return key;

@@ -31,12 +31,12 @@ export async function prepareDatabase(url: string, keys: EncryptionKeys, log: Lo
   });
   try {
     const runner = dataSource.createQueryRunner();
-    // Held until the connection closes.
+    // The lock is held until the connection closes.
     await runner.query('SELECT pg_advisory_lock($1, $2)', MIGRATION_LOCK);
     await migrate(dataSource, runner);
     const { cipher, rotated } = await runner.manager.transaction((manager) => openCipher(manager, keys));
     if (rotated) log.info('Everything is encrypted with the new key. Unset ETCDHUB_PREVIOUS_ENCRYPTION_KEY');
-    // Before the first request, which may carry a token that has been revoked since.
+    // This must precede the first request, which may carry a token that was revoked after the dump.
     await noticeRestoredDump((await runner.connect()) as pg.ClientBase, log);
     return cipher;
   } finally {

@@ -1,9 +1,9 @@
 import type { DataSource } from 'typeorm';
 
-const AT_ONCE = 20_000;
+const BATCH_SIZE = 20_000;
 
-/** Repeats a DELETE until nothing is left, so that no transaction is long. Its last parameter is its limit. */
+/** Repeats a DELETE in batches, so that no transaction is long. The statement's last parameter is its LIMIT. */
 export async function deleteInBatches(dataSource: DataSource, statement: string, parameters: unknown[]): Promise<void> {
-  for (let removed = AT_ONCE; removed === AT_ONCE;)
-    [, removed] = await dataSource.query<[unknown, number]>(statement, [...parameters, AT_ONCE]);
+  for (let removed = BATCH_SIZE; removed === BATCH_SIZE;)
+    [, removed] = await dataSource.query<[unknown, number]>(statement, [...parameters, BATCH_SIZE]);
 }

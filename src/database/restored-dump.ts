@@ -26,10 +26,10 @@ const NOTICE = `
   )
   SELECT FROM unchecked UNION ALL SELECT FROM doubted LIMIT 1`;
 
-/** They drop history or volumes, and cancelling one leaves no trace downstream. */
+/** These operations drop history or volumes, and cancelling one leaves no trace downstream. */
 const DESTRUCTIVE_OPERATIONS: OperationType[] = ['Compact', 'ReclaimSpace', 'RecoverQuorum', 'Release'];
 
-/** Once for each dump that is loaded, puts in doubt whatever may have been deleted, revoked or changed since. */
+/** Once per loaded dump: marks clusters and risky settings as in doubt, and cancels destructive operations. */
 export async function noticeRestoredDump(client: pg.ClientBase, log: Log): Promise<void> {
   const server = await client.query<{ id: string }>('SELECT system_identifier AS id FROM pg_control_system()').then(
     ({ rows }) => rows[0]?.id,
@@ -41,7 +41,7 @@ export async function noticeRestoredDump(client: pg.ClientBase, log: Log): Promi
     log.warn('The database was loaded from a dump. See what waits for you with: etcdhub dump status');
 }
 
-/** For a database whose files have been put back, which Postgres itself cannot tell. */
+/** Makes a database count as loaded from a dump. For files that were put back, which Postgres cannot detect. */
 export async function treatAsDump(url: string): Promise<void> {
   const client = new pg.Client(url);
   await client.connect();

@@ -2,7 +2,7 @@ import type { DataSource } from 'typeorm';
 
 export type Row = Record<string, unknown>;
 
-/** The entity in a row that has its columns under their own names. For large reads, where TypeORM's own way is the main cost. */
+/** Builds an entity from a raw row with unaliased columns. For large reads, where TypeORM's hydration is slow. */
 export function entityIn<Entity extends object>(row: Row, type: new () => Entity, dataSource: DataSource): Entity {
   const entity = new type();
   for (const { propertyName, databaseName } of dataSource.getMetadata(type).columns)

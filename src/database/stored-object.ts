@@ -86,7 +86,7 @@ export async function newColumns(
   };
 }
 
-/** The generation moves only with what someone must act on. */
+/** The columns to store for an edit. The generation rises only with a new spec or a request to delete. */
 export async function editedColumns<Stored extends DeclaredObject>(
   manager: EntityManager,
   stored: Stored,

@@ -1,7 +1,7 @@
 import type { EntityManager } from 'typeorm';
 import type { Unconfirmed, UnconfirmedFilter } from '../resources/unconfirmed.js';
 
-/** What gives access or destroys data, and may have been taken back since a dump was made. A token has no UID. */
+/** The objects that give access or destroy data, and may have been revoked since a dump. A token has no UID. */
 export const RISKY_SETTINGS = `
   SELECT encode(digest, 'hex') AS id, 'Token' AS kind, '' AS namespace, name FROM tokens
   UNION ALL SELECT uid::text, 'EtcdCluster', namespace, name FROM clusters
@@ -30,7 +30,7 @@ export async function listUnconfirmed(manager: EntityManager, filter: Unconfirme
   return present(await manager.query(sql, [filter.kind, filter.namespace, filter.name]));
 }
 
-/** Resolves to those that it has confirmed. */
+/** Resolves to the objects that were confirmed. */
 export async function confirmAll(manager: EntityManager, filter: UnconfirmedFilter): Promise<Unconfirmed[]> {
   const sql = `WITH gone AS (DELETE FROM unconfirmed WHERE ${MATCHES} RETURNING *) SELECT ${COLUMNS} FROM gone ORDER BY kind, namespace, name`;
   return present(await manager.query(sql, [filter.kind, filter.namespace, filter.name]));

@@ -3,7 +3,7 @@ import { logQuerySchema, type Sight } from './listing.js';
 import { dnsLabel, dnsSubdomain } from './metadata.js';
 import { durationText } from './validation.js';
 
-/** Each may do all that those before it may. */
+/** Weakest first. Each role includes the roles before it. */
 export const ROLES = ['viewer', 'operator', 'admin'] as const;
 
 export const grantSchema = z.strictObject({

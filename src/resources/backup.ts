@@ -92,7 +92,7 @@ export const backupStatusSchema = z.object({
   conditions: z.array(conditionSchema),
 });
 
-/** The small file beside each object. Later releases may add fields, and never change these. */
+/** The record file that is stored next to each snapshot. Later releases may add fields, and never change these. */
 export const storedRecordSchema = z.object({
   format: z.literal(1),
   backup: z.object({ namespace: dnsLabel, name: dnsLabel, uid: z.uuid() }),

@@ -14,7 +14,7 @@ const selectorSchema = z.strictObject({
 // Each cluster's context comes from the selector.
 const templateSpecSchema = clusterSpecSchema.omit({ context: true });
 
-// Without defaults, which would undo what the template says.
+// An override has no defaults, since they would replace the template's values.
 export const overrideSpecSchema = templateSpecSchema
   .extend({
     deletionPolicy: templateSpecSchema.shape.deletionPolicy.unwrap(),

@@ -86,7 +86,7 @@ export type Phase = ClusterStatus['phase'];
 export type ClusterEvent = z.output<typeof eventSchema>;
 export type NewEvent = Omit<ClusterEvent, 'time'>;
 
-/** A member without the figures that move on every poll. */
+/** A member's fields, without the figures that change on every poll. */
 export function memberEssence({ id, name, role, healthy, version, alarms }: MemberStatus): unknown[] {
   return [id, name, role, healthy, version, alarms];
 }
@@ -96,7 +96,7 @@ export function nameOf({ name, id }: MemberStatus): string {
   return name || id;
 }
 
-/** In bytes. 0 if no member has said its size. */
+/** In bytes. 0 if no member has reported its size. */
 export function largestDatabaseOf(members: MemberStatus[]): number {
   return Math.max(0, ...members.map(({ dbSizeBytes = 0 }) => dbSizeBytes));
 }

@@ -131,7 +131,7 @@ export const clusterSpecSchema = z.strictObject({
   paused: z.boolean().default(false).describe('No changes downstream. Health is still polled.'),
 });
 
-/** The fields that say how to let go of a cluster. They take effect at once, and can be changed during deletion. */
+/** The fields that govern a cluster's deletion. They take effect at once, and can be changed during deletion. */
 export const lettingGoSchema = clusterSpecSchema
   .pick({ deletionPolicy: true, finalBackup: true, paused: true })
   .strip();

@@ -16,9 +16,9 @@ export function findCondition(conditions: readonly Condition[] | undefined, type
   return conditions?.find((condition) => condition.type === type);
 }
 
-/** Dates a judgement. The transition time moves only when the status does. */
-export function dateCondition(judgement: Judgement, previous: readonly Condition[] | undefined, now: Date): Condition {
-  const earlier = findCondition(previous, judgement.type);
-  const unchanged = earlier?.status === judgement.status;
-  return { ...judgement, lastTransitionTime: unchanged ? earlier.lastTransitionTime : now.toISOString() };
+/** Adds `lastTransitionTime`, which moves only when the status changes. */
+export function dateCondition(undated: Judgement, previous: readonly Condition[] | undefined, now: Date): Condition {
+  const earlier = findCondition(previous, undated.type);
+  const unchanged = earlier?.status === undated.status;
+  return { ...undated, lastTransitionTime: unchanged ? earlier.lastTransitionTime : now.toISOString() };
 }

@@ -10,7 +10,7 @@ export type { SourceDocument };
 
 const LARGE_INPUT = 100_000;
 
-/** Reading takes many times an input's size in memory, so large ones take turns. */
+/** Parsing takes many times an input's size in memory, so large inputs are parsed one at a time. */
 const oneLargeAtATime = pLimit(1);
 
 /** Decodes UTF-8, or the UTF-16 that PowerShell writes. */
@@ -87,7 +87,7 @@ export async function readManifests(input: Uint8Array | string): Promise<SourceD
   return manifests;
 }
 
-/** Adds to a refusal where in the input each field is. */
+/** Adds to each problem of a refusal its document number and its line in the input. */
 export function locate({ code, message, problems }: Refusal, source: SourceDocument, document?: number): Refusal {
   const located = (problems.length > 0 ? problems : [{ path: '', message }]).map((problem) => ({
     ...problem,

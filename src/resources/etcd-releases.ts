@@ -1,14 +1,14 @@
 import { compareVersions, versionParts } from './version.js';
 
-interface Line {
-  /** Every member must run at least this before one is given the next minor version. */
+interface ReleaseLine {
+  /** Every member must run at least this version before any member is given the next minor version. */
   leavesFrom: string;
-  /** Where an upgrade stops on its way through. */
+  /** The patch release that an upgrade stops at on its way through this minor version. */
   stop: string;
 }
 
-/** By minor version, from etcd's upgrade guides. The floors have been raised before. */
-const LINES: Record<number, Line> = {
+/** By minor version, from etcd's upgrade guides. etcd may raise a `leavesFrom` again. */
+const LINES: Record<number, ReleaseLine> = {
   4: { leavesFrom: '3.4.0', stop: '3.4.45' },
   5: { leavesFrom: '3.5.32', stop: '3.5.37' },
   6: { leavesFrom: '3.6.11', stop: '3.6.18' },
@@ -18,11 +18,11 @@ export interface KnownFault {
   from: string;
   to: string;
   fault: string;
-  /** No cluster is made on it, and none that runs it is defragmented. */
+  /** No new cluster may use this version, and a cluster that runs it is not defragmented. */
   corrupts?: true;
 }
 
-/** From etcd's changelog. No cluster is upgraded to any of these. */
+/** From etcd's changelog. No cluster is upgraded to a version in these ranges. */
 const KNOWN_FAULTS: KnownFault[] = [
   { from: '3.4.0', to: '3.4.21', fault: "is below etcd's minimum for production, 3.4.22" },
   { from: '3.5.0', to: '3.5.2', fault: 'lets members diverge after a crash', corrupts: true },
@@ -37,10 +37,10 @@ const ADVISORIES = [
   { fault: "lets a watch see keys beyond its user's permission", fixedIn: ['3.5.33', '3.6.14', '3.7.1'] },
 ];
 
-/** Earlier lines get no more fixes. */
+/** Earlier minor versions get no more fixes. */
 export const OLDEST_MAINTAINED_MINOR = 5;
 
-/** A member does not start with one of these. */
+/** From `minor` on, etcd refuses to start with these flags. */
 const REMOVED_FLAGS = [
   { minor: 6, flags: /^--(enable-v2|experimental-enable-v2v3)(=|$)/ },
   { minor: 7, flags: /^--experimental-/ },
@@ -61,7 +61,7 @@ export function advisoriesFor(version: string): { fault: string; fixedIn: string
   });
 }
 
-/** The patch level of a version's line that an upgrade would stop at. */
+/** The patch release of `version`'s minor version that an upgrade would stop at. */
 export function recommendedPatchOf(version: string): string | undefined {
   return LINES[minorOf(version)]?.stop;
 }
@@ -76,7 +76,7 @@ export function removalOfFlag(arg: string, version: string | undefined): number 
   return REMOVED_FLAGS.find(({ minor, flags }) => minorOf(version) >= minor && flags.test(arg))?.minor;
 }
 
-/** Why an upgrade could not go on from this version, if it could not. */
+/** Why an upgrade could not go on from this version, or `undefined` if it could. */
 export function faultInStop(version: string): string | undefined {
   const floor = LINES[minorOf(version)]?.leavesFrom;
   if (floor && compareVersions(version, floor) < 0) return `An upgrade leaves this line only from ${floor} or later.`;
@@ -89,8 +89,8 @@ function stopIn(minor: number, via: string[]): string | undefined {
 }
 
 /**
- * The versions that every member must run in turn, ending with `to`. It is empty when `to` is no later than `from`.
- * Nothing if the way leads through a line that neither this release nor `via` knows.
+ * The versions that every member must run in turn, ending with `to`. Empty when `to` is no later than `from`.
+ * Returns `undefined` if the path crosses a minor version that neither this hub nor `via` knows.
  */
 export function upgradePath(from: string, to: string, via: string[] = []): string[] | undefined {
   if (compareVersions(to, from) <= 0) return [];

@@ -69,7 +69,7 @@ export function isSwitchedOn(
   return inspections?.[type]?.enabled ?? type !== 'request';
 }
 
-/** The others have something to say even when the hub reaches no member. */
+/** Whether an inspection needs a member to answer. The listed ones have a result even when none does. */
 export function needsSight(type: InspectionType): boolean {
   return !['healthy', 'sync', 'backupcheck', 'lineage', 'certificates', 'volumes', 'move'].includes(type);
 }

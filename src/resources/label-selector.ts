@@ -25,7 +25,7 @@ function parseRequirement(text: string): LabelRequirement {
     : { key: text, operator: 'Exists', values: [] };
 }
 
-/** Reads Kubernetes' selector syntax. Returns nothing when the text is not a selector. */
+/** Reads Kubernetes' selector syntax. Returns `undefined` when the text is not a selector. */
 export function parseLabelSelector(text: string): LabelRequirement[] | undefined {
   if (text.length > MAX_SELECTOR_LENGTH) return undefined;
   if (text.trim() === '') return [];

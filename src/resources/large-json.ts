@@ -1,11 +1,11 @@
 import { parseJson } from '../support/json.js';
 import { MAX_DEPTH, tooLarge } from './input-limits.js';
 
-/** Once parsed, a value of two characters can take sixty bytes. A typical manifest has under 50. */
+/** Once parsed, a value of two characters can take sixty bytes. A typical manifest has under 50 values. */
 const MAX_VALUES = 500_000;
 
-/** Counts the keys as they are written. Nothing if the text is nested too deeply. */
-function survey(text: string): number | undefined {
+/** Counts the keys in the text, duplicates included. Returns `undefined` if the text is nested too deeply. */
+function countWrittenKeys(text: string): number | undefined {
   let [keys, values, depth, inString] = [0, 0, 0, false];
   for (let index = 0; index < text.length; index += 1) {
     const character = text[index];
@@ -30,11 +30,11 @@ function countKeys(value: unknown): number {
 }
 
 /**
- * Reads JSON some fifty times faster than the YAML reader, without lines. Nothing for what that one must read or
- * explain, such as a key given twice, which `JSON.parse` would pass over.
+ * Reads JSON some fifty times faster than the YAML reader, without line numbers. Returns `undefined` for input that
+ * the YAML reader must read or explain, such as a duplicate key, which `JSON.parse` would accept.
  */
 export function readLargeJson(text: string): unknown {
-  const writtenKeys = /^\s*[[{]/.test(text) ? survey(text) : undefined;
+  const writtenKeys = /^\s*[[{]/.test(text) ? countWrittenKeys(text) : undefined;
   const value = writtenKeys === undefined ? undefined : parseJson(text);
   return writtenKeys === countKeys(value) ? value : undefined;
 }

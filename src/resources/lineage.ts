@@ -21,9 +21,9 @@ export const lineageSchema = z.object({
 export type Lineage = z.output<typeof lineageSchema>;
 
 export interface ClusterLineage extends Lineage {
-  /** When the cluster took the lineage up, or the hub last put its data in a new place. Earlier sightings do not count. */
+  /** When the cluster took up this lineage, or the hub last put its data in a new place. Older landmarks are void. */
   since?: string;
-  /** The time of the snapshot that it was restored from. Other clusters' backups up to then are of its data too. */
+  /** When the cluster's restored snapshot was taken. Other clusters' backups up to then are of its data too. */
   forkTime?: string;
   /** The cluster ID that the hub itself has replaced. */
   formerClusterId?: string;

@@ -8,7 +8,7 @@ const MAX_PAGE_SIZE = 1000;
 
 export interface Page<Item> {
   items: Item[];
-  /** Pass it back for the next page. Null on the last. */
+  /** The token for the next page. `null` on the last page. */
   continue: string | null;
 }
 
@@ -23,7 +23,7 @@ export const pageQuerySchema = z.strictObject({
   continue: z.string().max(1024).optional(),
 });
 
-/** For what happened over time. */
+/** The query for a list in time order, such as events or the audit log. */
 export const logQuerySchema = pageQuerySchema.extend({
   order: z.enum(['oldest', 'newest']).optional().describe('Which come first. Default: the oldest.'),
 });
@@ -46,7 +46,7 @@ export const fleetQuerySchema = listQuerySchema.extend({
 
 export type PageQuery = z.output<typeof pageQuerySchema>;
 export type LogQuery = z.output<typeof logQuerySchema>;
-/** The namespaces that a caller may see. Without it, all. */
+/** The namespaces that a caller may see. `undefined` means all. */
 export interface Sight {
   within?: string[];
 }

@@ -57,11 +57,11 @@ export const maintenanceSchema = z.strictObject({
 
 export type Maintenance = z.output<typeof maintenanceSchema>;
 
-/** `spec.maintenance` with its defaults. They are not stored, since most providers honour only some of the fields. */
+/** `spec.maintenance` with its defaults, which are not stored, since most providers honour only some fields. */
 export interface MaintenancePolicy {
   minUnusedPercent: number;
   minUnused: string | number;
-  /** Nothing when members are replaced only by request. */
+  /** `undefined` when members are replaced only by request. */
   replaceAfterMs: number | undefined;
   upgradeDestination: Destination;
   upgradeVia: string[];

@@ -94,7 +94,7 @@ export function qualifiedName({ namespace, name }: ObjectName): string {
 
 /**
  * Who may edit an object: the HTTP API, a custom resource in the hub cluster, or the set that made it.
- * `released` is one whose custom resource vanished: the API may edit it, and a new resource may take it back.
+ * `released` means that its custom resource vanished: the API may edit it, and a new resource may take it back.
  */
 export type Origin = 'api' | 'resource' | 'released' | 'set';
 

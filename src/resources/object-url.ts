@@ -5,10 +5,10 @@ export interface ObjectLocation {
   key: string;
 }
 
-/** Ends the name of the small file that describes the object beside it. */
+/** A backup's record file is named as its snapshot, plus this suffix. */
 export const RECORD_SUFFIX = '.etcdhub.json';
 
-// With room for that suffix, within S3's 1,024 bytes for a key and a file system's 255 for a name.
+// These leave room for RECORD_SUFFIX within S3's 1,024 bytes for a key and a file system's 255 for a name.
 const MAX_KEY_BYTES = 1000;
 const MAX_NAME_BYTES = 200;
 
@@ -24,7 +24,7 @@ export function formatObjectUrl({ scheme, bucket, key }: ObjectLocation): string
   return `${scheme}://${bucket}/${key}`;
 }
 
-/** What is wrong with a URL that names the start of some keys, if anything is. */
+/** What is wrong with the URL of a key prefix, or `undefined` if it is valid. */
 export function faultInPrefixUrl(url: string): string | undefined {
   if (!URL_PARTS.test(url)) return 'Must be file:///PATH, s3://BUCKET/KEY or gs://BUCKET/KEY.';
   if (url.includes('?')) return 'Takes no query. Set endpoint, region and forcePathStyle beside it.';
@@ -42,7 +42,7 @@ export function faultInPrefixUrl(url: string): string | undefined {
   return undefined;
 }
 
-/** What is wrong with the URL of one object, if anything is. */
+/** What is wrong with the URL of one object, or `undefined` if it is valid. */
 export function faultInObjectUrl(url: string): string | undefined {
   const fault = faultInPrefixUrl(url);
   if (fault) return fault;

@@ -53,7 +53,7 @@ const typeSchema = z.enum(operationRequestSchema.options.map(({ shape }) => shap
 
 export function parseOperationRequest(document: unknown): OperationRequest {
   const value = withoutNulls(document);
-  // By itself first, so that a misspelt type gets a suggestion.
+  // The type is checked alone first, so that a misspelt type gets a suggestion.
   parseWith(z.object({ type: typeSchema }), isObject(value) ? value : {});
   return parseWith(operationRequestSchema, value);
 }

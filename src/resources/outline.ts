@@ -1,12 +1,12 @@
 import { isCollection, isMap, isNode, isScalar, type LineCounter } from 'yaml';
 
-/** The lines of a value and of its parts. It is kept in place of the parser's tree, which is many times larger. */
+/** The line numbers of a value and its parts. Kept in place of the parser's tree, which is many times larger. */
 export type Outline = number | { line: number; parts: Map<string, Outline> | Outline[] };
 
-/** `marker` is where the value is said to be: its key, if it has one. */
+/** `marker` is the node whose line is reported: the value's key, if it has one. */
 export function outlineOf(node: unknown, lines: LineCounter, marker: unknown = node): Outline {
   const { line } = lines.linePos((isNode(marker) && marker.range?.[0]) || 0);
-  // What stands on one line, as all of compact JSON does, needs no parts.
+  // A collection on one line, as in compact JSON, needs no parts.
   if (!isCollection(node) || lines.linePos(Math.max(0, (node.range?.[1] ?? 0) - 1)).line === line) return line;
   if (!isMap(node)) return { line, parts: node.items.map((item) => outlineOf(item, lines)) };
   const named = node.items.flatMap(({ key, value }) =>

@@ -9,19 +9,19 @@ export function etcdVariableOf(flag: string): string {
   return `ETCD_${flag.toUpperCase().replaceAll('-', '_')}`;
 }
 
-/** What the spec gives one of etcd's settings, as a flag or as a variable. */
+/** The value that the spec gives one of etcd's settings, as a flag or as an environment variable. */
 export function settingOf({ args = [], pod }: Settings, flag: string): string | undefined {
   const arg = args.findLast((one) => one.startsWith(`--${flag}=`));
   return arg?.slice(flag.length + 3) ?? pod?.env?.findLast(({ name }) => name === etcdVariableOf(flag))?.value;
 }
 
-/** A negative one turns etcd's quota off. */
+/** The backend quota in bytes. A negative setting turns etcd's quota off, and gives `Infinity`. */
 export function quotaOf(spec: Settings): number {
   const given = Number(settingOf(spec, QUOTA_FLAG));
   return given < 0 ? Infinity : given || DEFAULT_QUOTA_BYTES;
 }
 
-/** etcd does not start with a setting given both ways. */
+/** Sets the quota flag and removes its variable, since etcd does not start with a setting given both ways. */
 export function withQuota<Spec extends Settings>(spec: Spec, bytes: number): Spec {
   const args = [...(spec.args ?? []).filter((arg) => !arg.startsWith(`--${QUOTA_FLAG}=`)), `--${QUOTA_FLAG}=${bytes}`];
   const env = spec.pod?.env?.filter(({ name }) => name !== etcdVariableOf(QUOTA_FLAG));

@@ -4,16 +4,16 @@ import { parseAddress, parseEndpoint } from './address.js';
 /** Something outside its own namespace that a manifest asks the hub to touch. */
 export type Reach = { path: string } & (
   | { to: 'host'; host: string }
-  // `target` tells two of a kind apart.
+  // `target` tells two reaches of one kind apart.
   | { to: 'namespace'; namespace: string; target: unknown }
   | { to: 'cloud identity' | "operator's identity" | 'backup folder'; target: unknown }
 );
 
 const PLACEMENT = 'placement';
-/** With these, a cluster in another namespace could read that one's Secrets or volumes, or be put in more of them. */
+/** With these fields, a cluster in another namespace could read Secrets or volumes there, or enter more contexts. */
 const GOES_WITH_PLACEMENT = new Set(['image', 'pod', 'args', 'providerOptions', 'adopt', 'context', 'contextSelector']);
 
-/** Their keys are the user's own words. */
+/** Users choose the keys of these maps, so those keys are not taken for field names. */
 const FREE_FORM = new Set(['labels', 'annotations', 'matchLabels', 'nodeSelector', 'addressMap']);
 
 function isFile(url: string): boolean {
@@ -28,7 +28,7 @@ function hostOf(url: unknown): string | undefined {
 function hostsIn(object: JsonObject, at: string): Reach[] {
   const { endpoints, addressMap, endpoint, clusterURL } = object;
   const mapped = isObject(addressMap) ? Object.values(addressMap) : [];
-  // An endpoint may be mapped, and then is not dialled. Each address is checked again when it is.
+  // An endpoint in `addressMap` is not dialled itself. Every address is checked again when it is dialled.
   const dialled = Array.isArray(endpoints) && mapped.length === 0 ? endpoints : [];
   const urls = { endpoints: dialled, addressMap: mapped, endpoint: [endpoint], clusterURL: [clusterURL] };
   return Object.entries(urls).flatMap(([field, given]) =>
@@ -47,7 +47,7 @@ function storesIn(object: JsonObject, at: string): Reach[] {
   return [{ path: `${at}secretRef`, to: 'cloud identity', target: [url, endpoint] }];
 }
 
-/** Each mapping of a value, at any depth, with the start of its fields' paths. */
+/** Each mapping in a value, at any depth, with the prefix of its fields' paths. */
 export function mappingsIn(value: unknown, path: string): [JsonObject, string][] {
   if (Array.isArray(value)) return value.flatMap((item, index) => mappingsIn(item, `${path}[${index}]`));
   if (!isObject(value)) return [];
@@ -66,7 +66,7 @@ function namespacesIn({ targetNamespace, pods }: JsonObject, at: string): Reach[
   ];
 }
 
-/** The fields of a spec that reach as far as its placement does. None if that is not among `reaches`. */
+/** The fields of a spec that reach into its `targetNamespace`. Empty if that namespace is not among `reaches`. */
 export function reachWithPlacement(spec: unknown, reaches: Reach[]): Reach[] {
   const placement = reaches.find((reach) => reach.to === 'namespace' && reach.target === PLACEMENT);
   if (placement?.to !== 'namespace') return [];
@@ -78,7 +78,7 @@ export function reachWithPlacement(spec: unknown, reaches: Reach[]): Reach[] {
 }
 
 /**
- * Goes by the names of fields at any depth, so that templates, overrides and kinds that are added later are covered.
+ * Finds reaches by field name at any depth, so that templates, overrides and future kinds are covered.
  * The value need not have been checked.
  */
 export function reachOf(value: unknown, path: string): Reach[] {
@@ -87,11 +87,11 @@ export function reachOf(value: unknown, path: string): Reach[] {
   );
 }
 
-/** A new backup whose status says that it has run names its object there. A file's record then says whose it is. */
+/** A new backup that has already run names its object in `status`. For a file, its record names the owner. */
 export function reachOfReported({ spec, status }: { spec?: unknown; status?: unknown }): Reach[] {
   const [objectURL, destination] = [valueAt(status, ['objectURL']), valueAt(spec, ['destination'])];
   if (typeof objectURL !== 'string' || isFile(objectURL) || !isObject(destination)) return [];
-  // Only beside a bucket's template is the Secret safe from being taken out again.
+  // The Secret counts only if the template names a bucket. With a file template, an edit could remove it.
   const secretRef = isFile(String(destination.objectURLTemplate)) ? undefined : destination.secretRef;
   return storesIn({ objectURL, secretRef }, 'spec.destination.');
 }

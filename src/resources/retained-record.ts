@@ -2,7 +2,10 @@ import type { MemberStatus } from './cluster-status.js';
 import type { ClusterSpec } from './cluster.js';
 import { versionGap, versionsOf } from './version.js';
 
-/** What a cluster must be declared with to start on its data. That is the members', who may never have reached the spec. */
+/**
+ * The spec fields, as JSON, that a cluster needs to start on this cluster's retained data.
+ * Size and version come from the members, which may never have reached the spec.
+ */
 export function retainedRecordOf(spec: ClusterSpec, members: MemberStatus[]): string {
   const { provider, size, version, storage, tls, image, providerOptions, auth } = spec;
   const ran = {

@@ -1,4 +1,4 @@
-/** Worst first. Not knowing ranks last of the three, since it asks for no change to the cluster. */
+/** Worst first. `unknown` ranks below `warning`, since it asks for no change to the cluster. */
 export const SEVERITIES = ['critical', 'warning', 'unknown', 'ok'] as const;
 
 export type Severity = (typeof SEVERITIES)[number];

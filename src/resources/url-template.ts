@@ -15,7 +15,7 @@ export interface TemplateFields {
 
 interface Action {
   render(fields: TemplateFields): string;
-  /** It differs between any two backups of one schedule. */
+  /** The rendered text differs between any two backups of one schedule. */
   varies?: boolean;
 }
 
@@ -83,7 +83,7 @@ export function variesPerBackup(template: string): boolean {
   return parseTemplate(template).some(({ varies }) => varies);
 }
 
-/** What is wrong with a template, whichever backup it is for. The URL that it gives must be checked again. */
+/** What is wrong with a template for any backup, or `undefined`. Each rendered URL must be checked again. */
 export function faultInTemplate(template: string): string | undefined {
   const keys = [...template.matchAll(/"([^"]*)"/g)].map(([, key = '']) => key);
   const entries = Object.fromEntries(keys.map((key) => [key, 'any']));

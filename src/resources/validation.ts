@@ -38,7 +38,7 @@ const explain: z.core.$ZodErrorMap = (issue) => {
       return `${quote(issue.input)} is not known. ${suggest(issue.input, choices)}`;
     }
     case 'unrecognized_keys':
-      // One issue covers several keys. It carries the known names to `toProblems`, which words each.
+      // One issue covers several keys. Its message carries the known names to `toProblems`, which reports each key.
       return Object.keys((issue.inst as z.ZodObject).shape).join(' ');
     case 'too_small':
       return issue.origin === 'number' ? `Must be at least ${issue.minimum}.` : 'Must not be empty.';
@@ -90,10 +90,10 @@ export function parseWith<Schema extends z.ZodType>(
   throw refuse('Invalid', findProblems(schema, value, root));
 }
 
-/** A boolean where only text can stand, as in a variable, a query or an annotation. */
+/** A boolean written as text, as in an environment variable, a query or an annotation. */
 export const truth = z.enum(['true', 'false']).transform((text) => text === 'true');
 
-/** Text that is sound unless `faultIn` says why not. */
+/** Text that is valid unless `faultIn` returns a message. */
 export function checkedText(maxLength: number, faultIn: (text: string) => string | undefined): z.ZodString {
   return z
     .string()

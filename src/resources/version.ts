@@ -19,12 +19,12 @@ export function compareVersions(a: string | undefined, b: string | undefined): n
   return Math.sign(one[0] - other[0] || one[1] - other[1] || one[2] - other[2] || 0);
 }
 
-/** What the members that answered run, oldest first. */
+/** The distinct versions that the members report, oldest first. */
 export function versionsOf(members: MemberStatus[]): string[] {
   return [...new Set(members.flatMap(({ version }) => version ?? []))].sort(compareVersions);
 }
 
-/** Says so when a member is seen to run another version than was asked for. */
+/** A message if some member runs another version than `wanted`, and otherwise `undefined`. */
 export function versionGap(wanted: string | undefined, members: MemberStatus[]): string | undefined {
   const versions = versionsOf(members);
   if (!wanted || versions.every((version) => compareVersions(version, wanted) === 0)) return undefined;

@@ -23,9 +23,9 @@ export interface SourceDocument {
   lineOf(path: string): number | undefined;
 }
 
-/** Parsing costs time and memory by the token. A typical manifest has under 200. */
+/** Parsing costs time and memory by the token. A typical manifest has under 200 tokens. */
 const MAX_TOKENS = 2_000_000;
-/** A document's whole tree is in memory at once. This many hold a List of 5,000 typical manifests. */
+/** A document's whole tree is in memory at once. This limit fits a List of 5,000 typical manifests. */
 const MAX_DOCUMENT_TOKENS = 750_000;
 const TOKENS_PER_PAUSE = 5000;
 const MAX_EMPTY_DOCUMENTS = 20_000;
@@ -41,12 +41,12 @@ const OPTIONS = {
   logLevel: 'silent',
 } as const;
 
-/** By itself, so that it holds on to nothing but the outline. */
+/** A separate function, so that the closure keeps only the outline alive, and not the parser's tree. */
 function lineFinder(outline: Outline): SourceDocument['lineOf'] {
   return (path) => lineIn(outline, path);
 }
 
-/** What copying from a web page or a chat leaves behind, and the parser's message would not explain. */
+/** Explains the leftovers of copying from a web page or a chat, which the parser's message would not. */
 function pastingFaultIn(line: string): string | undefined {
   if (line.startsWith('```')) return 'This line is a Markdown fence (```). Remove it, and the one at the end.';
   if (line.includes('\u00a0')) return 'This line has a no-break space (U+00A0). Replace it with a plain space.';
@@ -56,7 +56,7 @@ function pastingFaultIn(line: string): string | undefined {
 type ErrorSource = number | number[] | { offset: number };
 
 /** Checks the documents of one input before their aliases are expanded. */
-class Inspector {
+class DocumentChecker {
   private firstError?: Error;
   private anchors = 0;
   private aliases = 0;
@@ -84,7 +84,7 @@ class Inspector {
   /** Stops at the first error. The composer would make an Error for each, and a megabyte of commas has a million. */
   onError(source: ErrorSource, code: ErrorCode, message: string, isWarning?: boolean): void {
     const offset = typeof source === 'number' ? source : Array.isArray(source) ? source[0] : source.offset;
-    // Only a warning to the composer, which would read `password: !abc` as an empty password.
+    // The composer only warns of this, and would read `password: !abc` as an empty password.
     if (code === 'TAG_RESOLVE_FAILED')
       this.firstError ??= this.fault(offset, 'A tag (!) is not supported here. If ! starts a text, quote it.');
     else if (!isWarning) this.firstError ??= this.syntaxFault(offset, message);
@@ -104,7 +104,7 @@ class Inspector {
     return this.fault(offset, `Not valid YAML or JSON: ${cause}`);
   }
 
-  /** In characters, with aliases expanded. */
+  /** A node's size in characters, with aliases expanded. */
   private sizeOf(node: unknown): number {
     if (isPair(node)) return this.sizeOf(node.key) + this.sizeOf(node.value);
     if (!isNode(node)) return 0;
@@ -114,7 +114,7 @@ class Inspector {
     const [start = 0, end = 0] = node.range ?? [];
     const size =
       2 + (isCollection(node) ? node.items.reduce<number>((sum, item) => sum + this.sizeOf(item), 0) : end - start);
-    // Each alias is looked up among all of them.
+    // Anchors are limited too, since each alias is looked up among all anchors.
     if (node.anchor && (this.anchors += 1) > MAX_ALIASES)
       throw this.fault(start, `There are over ${MAX_ALIASES} anchors. Remove those that are not used.`);
     if (node.anchor) this.anchorSizes.set(node.anchor, size);
@@ -145,11 +145,11 @@ class Inspector {
   }
 }
 
-/** Yields each document, and now and then nothing. */
-function* composeStream(text: string, lines: LineCounter, inspector: Inspector): Generator<Document | undefined> {
+/** Yields each document, and `undefined` after every TOKENS_PER_PAUSE tokens. */
+function* composeStream(text: string, lines: LineCounter, checker: DocumentChecker): Generator<Document | undefined> {
   const parser = new Parser(lines.addNewLine);
   const composer = new Composer(OPTIONS);
-  Object.assign(composer, { onError: inspector.onError.bind(inspector) });
+  Object.assign(composer, { onError: checker.onError.bind(checker) });
   let [tokens, documentStart] = [0, 0];
   try {
     for (const lexeme of new Lexer().lex(text)) {
@@ -159,7 +159,7 @@ function* composeStream(text: string, lines: LineCounter, inspector: Inspector):
         if (token.type === 'error') yield* composer.end(true, token.offset);
       }
       // The stack also holds the document, and the scalar being read.
-      if (parser.stack.length > MAX_DEPTH + 2) throw inspector.fault(parser.offset, TOO_DEEP);
+      if (parser.stack.length > MAX_DEPTH + 2) throw checker.fault(parser.offset, TOO_DEEP);
       if ((tokens += 1) > MAX_TOKENS) throw tooLarge(`over ${MAX_TOKENS} YAML tokens`);
       if (tokens - documentStart > MAX_DOCUMENT_TOKENS)
         throw tooLarge(`a YAML document of over ${MAX_DOCUMENT_TOKENS} tokens`);
@@ -167,21 +167,21 @@ function* composeStream(text: string, lines: LineCounter, inspector: Inspector):
     }
     for (const token of parser.end()) yield* composer.next(token);
   } catch (error) {
-    // The composer is one document behind, and the caller counts those before a fault.
+    // The composer is one document behind. Flush it, since the caller counts the documents before a fault.
     yield* composer.end();
     throw error;
   }
   yield* composer.end(true, text.length);
 }
 
-/** Yields each document that is not empty, and now and then nothing, where the caller may let other work run. */
+/** Yields each document that is not empty. Yields `undefined` where the caller may let other work run. */
 export function* readYamlStream(text: string): Generator<SourceDocument | undefined> {
   const lines = new LineCounter();
   lines.addNewLine(0);
-  const inspector = new Inspector(text, lines);
+  const checker = new DocumentChecker(text, lines);
   let [documents, empties] = [0, 0];
-  for (const document of composeStream(text, lines, inspector)) {
-    const source = document && inspector.read(document);
+  for (const document of composeStream(text, lines, checker)) {
+    const source = document && checker.read(document);
     if (source && (source.value ?? null) === null) {
       if ((empties += 1) > MAX_EMPTY_DOCUMENTS) throw tooLarge(`over ${MAX_EMPTY_DOCUMENTS} empty documents`);
       continue;

@@ -88,7 +88,7 @@ export class EmbeddedPostgres {
     return join(this.folder.path, 'postgres', name);
   }
 
-  /** Built beside its final place, so that a crash leaves no half-made database there. */
+  /** Runs initdb in a draft folder and renames that, so that a crash leaves no half-made database. */
   private async createData(): Promise<void> {
     const { launcher } = this;
     await rm(this.pathOf(DRAFT), { recursive: true, force: true, maxRetries: 5 });

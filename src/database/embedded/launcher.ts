@@ -37,7 +37,7 @@ async function isOpenToAll(folder: string): Promise<boolean> {
 
 /**
  * Runs Postgres' programs on the hub's behalf. Under root they run as another user, who may have no right to
- * walk the path to their home, as under /root. So the home is handed over already open, and no permission changes.
+ * walk the path to their home, as under /root. So they get the home as an open descriptor, and no permission changes.
  */
 export class Launcher {
   private constructor(

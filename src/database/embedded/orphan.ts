@@ -16,7 +16,7 @@ async function servesFolder(pid: number, dataFolder: string): Promise<boolean> {
   return theirs === undefined ? process.getuid?.() === 0 : theirs.ino === ours.ino && theirs.dev === ours.dev;
 }
 
-/** Postgres outlives a hub that was killed. Stops it cleanly, or clears the lock of one that died too. */
+/** Postgres outlives a hub that was killed. Stops that server cleanly, or clears its lock file if it died too. */
 export async function stopOrphan(dataFolder: string): Promise<void> {
   const lockFile = join(dataFolder, 'postmaster.pid');
   const pid = Number((await readIfPresent(lockFile))?.split('\n')[0]);

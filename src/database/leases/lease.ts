@@ -3,21 +3,21 @@ import { LeaseLost, type LeaseKey } from '../../support/fence.js';
 
 /** After its last renewal, Postgres keeps a lease for this long. */
 export const LEASE_SECONDS = 12;
-/** Its holder gives it up sooner, so that it has stopped before another hub begins. */
+/** The holder gives a lease up sooner, so that it has stopped before another hub begins. */
 const TRUSTED_MS = 9000;
 
 export interface Shard {
   tenure: AbortController;
-  /** How much work runs under it. */
+  /** How many calls of `Ownership.run` are in progress on this shard. */
   running: number;
 }
 
-/** Both clocks: the steady one stands still while a machine sleeps. */
-export function readClocks(): [steady: number, wall: number] {
+/** Reads both clocks, since the monotonic clock stands still while a machine sleeps. */
+export function readClocks(): [monotonic: number, wall: number] {
   return [performance.now(), Date.now()];
 }
 
-/** One replica's hold on its shards. Once lost it stays lost, and the replica joins again under a new epoch. */
+/** One replica's lease on its shards. A lost lease stays lost, and the replica joins again under a new epoch. */
 export class Lease {
   readonly shards = new Map<number, Shard>();
   private renewedAt = readClocks();
@@ -34,14 +34,14 @@ export class Lease {
 
   holds(): boolean {
     if (this.isLost) return false;
-    const [[steady, wall], [steadyThen, wallThen]] = [readClocks(), this.renewedAt];
-    if (Math.max(steady - steadyThen, wall - wallThen) < TRUSTED_MS) return true;
+    const [[monotonic, wall], [monotonicThen, wallThen]] = [readClocks(), this.renewedAt];
+    if (Math.max(monotonic - monotonicThen, wall - wallThen) < TRUSTED_MS) return true;
     this.lose();
     this.onLapsed();
     return false;
   }
 
-  /** Counted from when the renewal was asked for: its answer may have waited out a freeze. */
+  /** Counts from when the renewal was sent, since the hub may have been frozen before it read the answer. */
   renewFrom(askedAt: ReturnType<typeof readClocks>): void {
     this.renewedAt = askedAt;
     clearTimeout(this.expiry);
@@ -60,7 +60,7 @@ export class Lease {
     this.shards.set(number, { tenure, running: 0 });
   }
 
-  /** Lets go of shards under which nothing runs, down to `kept`. So a new replica never costs a backup its progress. */
+  /** Drops idle shards, down to `kept`. Busy shards stay, so a new replica never costs a backup its progress. */
   dropIdle(kept: number): number[] {
     const idle = [...this.shards].filter(([, { running }]) => running === 0).map(([number]) => number);
     const dropped = idle.slice(0, Math.max(0, this.shards.size - kept));

@@ -22,8 +22,8 @@ import { shardOf, shareOf } from './shards.js';
 
 const STOPPING = new Error('the hub is stopping');
 
-/** What was found out under it may still be stored. */
-function isKept(tenure: AbortSignal): boolean {
+/** Whether results from under this lease signal may still be stored. They may while the hub shuts down. */
+function mayStore(tenure: AbortSignal): boolean {
   return !tenure.aborted || tenure.reason === STOPPING;
 }
 
@@ -43,7 +43,7 @@ export class LeasedOwnership extends Ownership implements OnModuleInit, OnModule
   ) {
     super();
     this.connection = new KeptConnection(settings.databaseUrl, {
-      onBeat: (client, isNew) => this.beat(client, isNew),
+      onBeat: (client, isNew) => this.heartbeat(client, isNew),
       onLost: (err) => {
         if (this.lease?.holds()) log.warn({ err }, 'Lost Postgres, and stopped acting until it is back');
         this.lease?.lose();
@@ -77,7 +77,9 @@ export class LeasedOwnership extends Ownership implements OnModuleInit, OnModule
     const { signal } = shard.tenure;
     shard.running += 1;
     try {
-      return await behindFence({ lease: lease.key, holds: () => lease.holds() && isKept(signal) }, () => work(signal));
+      return await behindFence({ lease: lease.key, holds: () => lease.holds() && mayStore(signal) }, () =>
+        work(signal),
+      );
     } catch (error) {
       // Whoever owns the key next looks at it afresh.
       if (!lease.holds()) return undefined;
@@ -92,7 +94,7 @@ export class LeasedOwnership extends Ownership implements OnModuleInit, OnModule
     write: (items: Item[]) => Promise<void>,
   ): Promise<void> {
     const { lease } = this;
-    const kept = lease?.holds() ? items.filter(({ tenure }) => isKept(tenure)) : [];
+    const kept = lease?.holds() ? items.filter(({ tenure }) => mayStore(tenure)) : [];
     if (lease && kept.length > 0)
       await behindFence({ lease: lease.key, holds: () => lease.holds() }, () => write(kept));
   }
@@ -105,7 +107,7 @@ export class LeasedOwnership extends Ownership implements OnModuleInit, OnModule
     return !this.stopping && this.lease?.holds() ? this.lease.shards.get(shardOf(key)) : undefined;
   }
 
-  private async beat(client: pg.Client, isNew: boolean): Promise<void> {
+  private async heartbeat(client: pg.Client, isNew: boolean): Promise<void> {
     const roster = new Roster(client);
     if (isNew) await roster.prepareSession();
     const askedAt = readClocks();
@@ -119,7 +121,7 @@ export class LeasedOwnership extends Ownership implements OnModuleInit, OnModule
   private async join(client: pg.Client, roster: Roster): Promise<void> {
     const askedAt = readClocks();
     const key = await roster.join();
-    // After joining, since a rotation is refused from then on.
+    // The key is checked after joining, since a rotation is refused from then on.
     if (!(await isCurrentKey(client, this.cipher))) {
       this.log.error('The database has another encryption key now. Stopping: start this hub with that key');
       this.stopping = true;

@@ -32,7 +32,7 @@ const CLAIM = `
   WHERE number IN (SELECT number FROM shards WHERE epoch IS NULL ORDER BY number LIMIT $2 FOR UPDATE SKIP LOCKED)
   RETURNING number`;
 
-/** The tables of replicas and shards. It opens no transaction of several messages, which a freeze could leave open. */
+/** The tables `replicas` and `shards`. No transaction spans round trips, since a frozen hub would leave it open. */
 export class Roster {
   constructor(private readonly client: pg.Client) {}
 
@@ -51,7 +51,7 @@ export class Roster {
     return { id, epoch: Number(rows[0]?.epoch) };
   }
 
-  /** False if it has expired. It then stays so, for somebody may be ending it. */
+  /** Returns false if the lease has expired. It then stays expired, since another hub may be removing the replica. */
   async renew({ id }: LeaseKey): Promise<boolean> {
     const renewal = `UPDATE replicas SET expires_at = ${EXPIRY} WHERE id = $1 AND expires_at > clock_timestamp()`;
     return (await this.client.query(renewal, [id])).rowCount === 1;
@@ -74,7 +74,7 @@ export class Roster {
     return sessions.rowCount === 0;
   }
 
-  /** Frees its shards, once no write that it began can commit. False if that has to wait. */
+  /** Frees a replica's shards, once no write that it began can commit. Returns false if that has to wait. */
   async remove({ epoch, id, sessionName }: RosterEntry): Promise<boolean> {
     await this.client.query(END_SESSIONS, [sessionName === SESSION_NAME ? null : sessionName, epoch]);
     try {

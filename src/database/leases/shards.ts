@@ -4,7 +4,7 @@ import { createHash } from 'node:crypto';
 export const SHARDS = 256;
 
 export function shardOf(key: string): number {
-  // A UID is random already, and is asked about at every poll.
+  // A UID is random already, and is looked up at every poll, so it is not hashed.
   if (/^[0-9a-f]{8}-/.test(key)) return parseInt(key.slice(0, 2), 16);
   return createHash('sha256').update(key).digest().readUInt8();
 }

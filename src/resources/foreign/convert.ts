@@ -12,7 +12,7 @@ type Translate = (source: JsonObject) => Translation;
 
 const IMPROBABLE = 'etcd.improbable.io/v1alpha1';
 
-/** By API version and kind. The hub takes these as they are. */
+/** By API version and kind. These can be applied to the hub without `etcdhub convert`. */
 const APPLIED = new Map<string, Translate>([
   ...KSTONE_API_VERSIONS.map((apiVersion) => [`${apiVersion} EtcdCluster`, fromKstone] as const),
   [`${IMPROBABLE} EtcdBackup`, fromImprobableBackup],

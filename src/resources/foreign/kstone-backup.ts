@@ -21,7 +21,7 @@ const annotationSchema = z.object({
 type Annotation = z.output<typeof annotationSchema>;
 
 interface Store {
-  /** The start of each object's URL. Nothing if the annotation has no usable path. */
+  /** The start of each object's URL. `undefined` or empty if the annotation has no usable path. */
   prefix: string | undefined;
   secret?: string;
   access?: JsonObject;

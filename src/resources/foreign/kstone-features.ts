@@ -27,7 +27,7 @@ function translateRequest(translator: Translator): void {
   );
 }
 
-/** A feature that the annotation leaves out keeps the hub's default. Returns whether it asks for backups. */
+/** A feature that the annotation leaves out keeps the hub's default. Returns whether backups are enabled. */
 export function translateFeatures(translator: Translator): boolean {
   const gates = translator.read(GATES, z.string()) ?? '';
   const enabled = enabledFeatures(gates);

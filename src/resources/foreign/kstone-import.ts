@@ -8,7 +8,7 @@ const IMPORTED_ADDR = 'metadata.annotations.importedAddr';
 const EXT_CLIENT_URL = 'metadata.annotations.extClientURL';
 const CERT_NAME = 'metadata.annotations.certName';
 
-/** For an import these are only notes. They stay out of the spec, where they would be promises. */
+/** On an import, these kstone fields are only notes. In the hub's spec they would read as promises. */
 const NOTES = [
   'size',
   'version',

@@ -11,7 +11,7 @@ export const KSTONE_OPERATOR_CLUSTER = {
   plural: 'etcdclusters',
 };
 export const KSTONE_DEFAULT_VERSION = '3.4.13';
-/** The provider adds these itself. */
+/** The kstone provider adds these flags itself. */
 const OWN_ARGS = ['--logger=zap', '--client-cert-auth=true'];
 
 /** kstone writes "0" for a request or limit that is not set. */

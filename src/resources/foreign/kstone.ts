@@ -49,7 +49,7 @@ function translateBackup(translator: Translator, source: JsonObject, enabled: bo
   return spec && { apiVersion: API_VERSION, kind: 'EtcdBackupSchedule', metadata: { name, namespace }, spec };
 }
 
-/** A misspelt one would leave the cluster with a policy that nobody chose. */
+/** A misspelt annotation would leave the cluster with a policy that nobody chose. */
 function checkHubAnnotations(source: JsonObject): void {
   const given = valueAt(source, ['metadata', 'annotations']);
   const problems = Object.keys(isObject(given) ? given : {})

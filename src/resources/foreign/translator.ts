@@ -18,23 +18,23 @@ export interface Translation {
 
 const ANNOTATIONS = 'metadata.annotations.';
 
-/** What a hub stamps on the objects that it owns. */
-const HUB_MARK = /^etcdhub\.dev\/(cluster|cluster-uid|namespace|applied|provider-options)$/;
+/** The labels and annotations that a hub puts on the objects that it owns. */
+const HUB_KEY = /^etcdhub\.dev\/(cluster|cluster-uid|namespace|applied|provider-options)$/;
 
 function segmentsOf(path: string): string[] {
   return path.startsWith(ANNOTATIONS) ? ['metadata', 'annotations', path.slice(ANNOTATIONS.length)] : path.split('.');
 }
 
-function withoutMarks(entries: unknown): unknown {
+function withoutHubKeys(entries: unknown): unknown {
   if (!isObject(entries)) return entries;
   const kept = Object.entries(entries).filter(
     ([key, value]) =>
-      !HUB_MARK.test(key) && key !== LAST_APPLIED && !(key === 'app.kubernetes.io/managed-by' && value === 'etcdhub'),
+      !HUB_KEY.test(key) && key !== LAST_APPLIED && !(key === 'app.kubernetes.io/managed-by' && value === 'etcdhub'),
   );
   return kept.length > 0 ? Object.fromEntries(kept) : undefined;
 }
 
-/** Carries fields from one manifest to another, and keeps count, so that none is left behind without a warning. */
+/** Copies fields from a foreign manifest to the hub's form, and warns of each spec field that was not handled. */
 export class Translator {
   private readonly source: unknown;
   private manifest: unknown;
@@ -45,14 +45,14 @@ export class Translator {
   constructor(source: JsonObject, kind: KindName = 'EtcdCluster') {
     this.source = withoutNulls(source);
     const { name, namespace, labels, annotations } = isObject(source.metadata) ? source.metadata : {};
-    const metadata = { name, namespace, labels: withoutMarks(labels), annotations: withoutMarks(annotations) };
+    const metadata = { name, namespace, labels: withoutHubKeys(labels), annotations: withoutHubKeys(annotations) };
     this.manifest = withoutNulls({ apiVersion: API_VERSION, kind, metadata, spec: {} });
-    // Work that has ended must not run again.
+    // A backup or restore that has ended must not run again.
     const phase = valueAt(source, ['status', 'phase']);
     if (kind === 'EtcdBackup' || kind === 'EtcdRestore') this.set('status.phase', phase ?? undefined);
   }
 
-  /** The value of a field that the caller answers for. An empty one counts as unset. */
+  /** Reads a field, and marks it as handled. Returns `undefined` for an empty value. */
   read<T>(path: string, schema: z.ZodType<T>): T | undefined {
     this.handled.add(path);
     const segments = segmentsOf(path);
@@ -65,7 +65,7 @@ export class Translator {
     return valueAt(this.source, segmentsOf(path)) !== undefined;
   }
 
-  /** Null removes the field. */
+  /** A `null` value removes the field. */
   set(path: string, value: unknown, source?: string): void {
     if (source) this.sources.set(path, source);
     if (value === null || !isEmpty(value)) this.manifest = mergePatch(this.manifest, nestedIn(segmentsOf(path), value));
@@ -91,7 +91,7 @@ export class Translator {
     for (const field of fields) this.move(`${from}.${field}`, `${to}.${field}`);
   }
 
-  /** Leaves a field behind. Without a message, it means nothing to the hub and goes silently. */
+  /** Marks a field as handled without copying it. Warns only if `message` is given and the field is set. */
   drop(path: string, message?: string): void {
     this.handled.add(path);
     const value = valueAt(this.source, segmentsOf(path));
