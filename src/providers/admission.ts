@@ -30,7 +30,7 @@ function unsupportedFields(value: object, supported: string[], parent = ''): str
   });
 }
 
-/** The provider's own, and those that follow from what it can do. */
+/** The spec fields that the provider lists, and the `bootstrap` fields that follow from what it can do. */
 export function fieldsOf({ supports, restorer }: ClusterProvider): string[] {
   const bootstrap = [supports.createsClusters && 'bootstrap.empty', restorer && 'bootstrap.from'];
   return [...supports.fields, ...bootstrap.filter((field) => typeof field === 'string')];

@@ -19,7 +19,7 @@ const INSTALLED = ['etcd-operator'];
 
 const RULES: Record<AccessLevel, V1PolicyRule[]> = {
   watch: [
-    // Its UID tells one Kubernetes cluster from another.
+    // The UID of kube-system tells one Kubernetes cluster from another.
     { apiGroups: [''], resources: ['namespaces'], resourceNames: ['kube-system'], verbs: ['get'] },
     // Health, inspections and backups of an import by pods.
     { apiGroups: [''], resources: ['pods'], verbs: ['list'] },
@@ -69,7 +69,7 @@ const RULES: Record<AccessLevel, V1PolicyRule[]> = {
   ],
 };
 
-/** `resources` are those that further providers use, each as its CRD is named. One that is covered already adds nothing. */
+/** `resources` names the CRDs that additional providers use. A built-in operator's `etcdclusters` adds no rule. */
 export function rulesFor(level: AccessLevel, resources: string[] = []): V1PolicyRule[] {
   const own = ACCESS_LEVELS.slice(0, ACCESS_LEVELS.indexOf(level) + 1).flatMap((one) => RULES[one]);
   const further = [...new Set(resources)].flatMap((name) => {

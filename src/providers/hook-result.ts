@@ -1,4 +1,4 @@
-/** Not done yet. `reason` is one CamelCase word, and `message` gives the numbers and the next step. */
+/** A hook is not done yet. `reason` is one CamelCase word, and `message` gives the numbers and the next step. */
 export interface Holdup {
   /** `wait` should pass by itself. `blocked` needs a person, and is recorded as a warning. */
   outcome: 'wait' | 'blocked';
@@ -24,7 +24,7 @@ export function firstHoldup(...results: (HookResult | undefined)[]): Holdup | un
   return results.find((result) => result !== undefined && result.outcome !== 'done');
 }
 
-/** Ends a hook with a holdup, from a place that cannot return one. */
+/** Ends a hook with a requeue, from a place that cannot return one. */
 export class HeldUp extends Error {
   constructor(readonly holdup: Holdup) {
     super(holdup.message);

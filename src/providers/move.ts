@@ -4,33 +4,33 @@ import type { Bridge, Network, Peer } from './peer.js';
 import type { ClusterScope, HookScope } from './scope.js';
 import type { Seed } from './seed.js';
 
-/** Where a cluster arrives. `beside` is set when its source is in the same namespace, and holds its names until it stops. */
+/** Hooks for a move's target. With `sameNamespace`, the source is there too, and holds the names until it stops. */
 export interface Arrival {
-  /** Whether anything is in the way. It writes nothing. */
-  checkRoom(scope: ClusterScope, beside: boolean): Promise<HookResult>;
-  /** Shows that a member's pod would run. */
+  /** Checks that nothing in the target is in the way. It writes nothing. */
+  checkRoom(scope: ClusterScope, sameNamespace: boolean): Promise<HookResult>;
+  /** Runs a trial pod, to show that a member's pod would run. */
   tryRoom(scope: ClusterScope): Promise<HookResult>;
   /** Makes what the peers share, and publishes the endpoints. */
-  prepare(scope: HookScope, beside: boolean): Promise<HookResult>;
+  prepare(scope: HookScope, sameNamespace: boolean): Promise<HookResult>;
   /** Makes the peers' volumes, and is done when they wait for nothing but the snapshot. */
   awaitSnapshot(scope: ClusterScope, peers: Peer[], helperImage: string): Promise<HookResult>;
-  /** `blocked` is for good. */
+  /** Fills the peers' volumes from the snapshot. `blocked` is final. */
   seed(scope: ClusterScope, peers: Peer[], seed: Seed): Promise<HookResult>;
   /** Removes what `awaitSnapshot` and `seed` have made. */
   abandon(scope: ClusterScope, peers: Peer[]): Promise<HookResult>;
-  /** Removes what `tryRoom` and `prepare` have made. */
-  leave(scope: HookScope, beside: boolean): Promise<HookResult>;
+  /** Removes what `runTrialPod` and `prepare` have made. */
+  leave(scope: HookScope, sameNamespace: boolean): Promise<HookResult>;
 }
 
 /** Lets one cluster have members in two contexts. A probe is a pod from which the hub dials. */
 export interface Bridging {
-  /** Resolves to where the probe of this context can be dialled from the other. */
+  /** Starts this context's probe, and resolves to the address at which the other context can dial it. */
   openProbe(scope: ClusterScope, network: Network, helperImage: string): Promise<Address | Holdup>;
-  /** In milliseconds, from the probe of this context to that of `context`. Rejects if that one does not answer. */
+  /** The round trip in milliseconds from this context's probe to that of `context`. Rejects if there is no answer. */
   roundTrip(scope: ClusterScope, context: string, address: Address): Promise<number>;
-  /** Pure. In milliseconds. */
+  /** Pure. The members' election timeout, in milliseconds. */
   electionTimeout(scope: Pick<ClusterScope, 'cluster'>): number;
-  /** Gives the peer an address outside its context. With the result stored, `makeWorkload` lets it be used. */
+  /** Gives the peer an address outside its context. Once the result is stored, `makeWorkload` puts it to use. */
   open(scope: ClusterScope, peer: Peer, network: Network): Promise<Bridge | Holdup>;
   /** Done if the peer's member answers at its bridge from inside this context. */
   reach(scope: ClusterScope, peer: Peer, clusterId: string, helperImage: string): Promise<HookResult>;

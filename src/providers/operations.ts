@@ -1,7 +1,7 @@
 import type { OperationType } from '../resources/operation.js';
 import type { ClusterProvider } from './provider.js';
 
-/** Those that every provider offers need only etcd's own API. */
+/** The operations that a provider offers. The unconditional ones need only etcd's own API. */
 export function operationsOf({ members }: ClusterProvider): OperationType[] {
   const offered: (OperationType | undefined)[] = [
     'Defragment',

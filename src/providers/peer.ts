@@ -18,9 +18,9 @@ export interface PeerAddress {
   clientUrl: string;
 }
 
-/** That a peer is to be replaced, and how. */
+/** A request to replace a peer. */
 export interface Retirement {
-  /** Otherwise a healthy member stays until its successor votes. */
+  /** Removes the member before adding its successor. If false, a healthy member stays until its successor votes. */
   removeFirst: boolean;
   keepVolume: boolean;
 }
@@ -31,9 +31,9 @@ export interface Network {
   annotations?: Labels;
 }
 
-/** What a peer has while members are in two contexts. */
+/** A peer's outside address, while the cluster has members in two contexts. */
 export interface Bridge {
-  /** A peer URL that works from both. */
+  /** A peer URL that works from both contexts. */
   url: string;
   network: Network;
 }
@@ -47,16 +47,16 @@ export interface Peer extends PeerAddress {
   state: PeerState;
   /** New: one of the members that founded the cluster. Existing: added later. */
   bootstrap: 'New' | 'Existing';
-  /** The members, as `name=peerUrl`, that it must be told of at its first start. */
+  /** The members, as `name=peerUrl`, that this member must be told of at its first start. */
   initialCluster: string[];
   memberId: string | null;
-  /** Its objects have been made at least once. */
+  /** The peer's objects have been made at least once. */
   provisioned: boolean;
   retirement: Retirement | null;
   bridge: Bridge | null;
 }
 
-/** What runs a peer. The engine creates, repairs and removes it. */
+/** The Kubernetes objects that run a peer. The engine creates, repairs and removes them. */
 export interface Workload {
   /** Made only while the peer is joining: a voter never comes back on an empty volume. */
   volume: Desired<VolumeClaim>;
@@ -65,22 +65,22 @@ export interface Workload {
   pod: Required<ObjectReference> & {
     /** The pod is out of date unless it carries this under `REVISION_ANNOTATION`. */
     revision: string;
-    /** Kept true on the running pod, without a restart. */
+    /** Patched onto the running pod, without a restart. */
     labels: Record<string, string>;
     annotations: Record<string, string>;
-    /** Matches the last words of a member that found its volume empty. */
+    /** Matches the termination message of a member that found its volume empty. */
     emptyVolumeSign?: RegExp;
   };
 }
 
 export const REVISION_ANNOTATION = 'etcdhub.dev/revision';
 
-/** The peer URL that it starts with. */
+/** The peer URL that the member advertises when it starts. */
 export function advertisedUrlOf({ bridge, peerUrl }: Peer): string {
   return bridge?.url ?? peerUrl;
 }
 
-/** Matched by peer URL, since a member has no name until it has started. */
+/** The peer's member. It is matched by peer URL, since a member has no name until it has started. */
 export function memberOf(peer: Peer, members: MemberStatus[]): MemberStatus | undefined {
   return members.find(({ peerURLs }) => peerURLs.some((url) => url === peer.peerUrl || url === peer.bridge?.url));
 }

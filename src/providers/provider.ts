@@ -33,7 +33,7 @@ export type EtcdAccess = { credentials: EtcdCredentials } & (
 
 /** What a provider adds to a poll. Health comes from etcd alone. */
 export interface ProviderReport {
-  /** One of the type `EtcdAvailable` replaces the hub's own. */
+  /** A condition of the type `EtcdAvailable` replaces the hub's own. */
   conditions: Judgement[];
   peers?: PeerStatus[];
   /** What the operator has recorded, oldest first. Each `id` is stored once. */
@@ -43,16 +43,16 @@ export interface ProviderReport {
 /** What a cluster runs, once it has run at all. */
 export interface Running {
   spec: ClusterSpec;
-  /** As the members last reported them. An operator may be far behind the spec. */
+  /** The versions that the members last reported. An operator may be far behind the spec. */
   versions: string[];
-  /** Of the largest member, when it was last seen. */
+  /** The largest member's size when it was last seen. */
   databaseBytes?: number;
   /** With member hooks: the last version that every member has run. */
   settledVersion?: string;
 }
 
 export interface Support {
-  /** The spec fields that it honours, as dotted paths. Any other is refused when applied. */
+  /** The spec fields that the provider honours, as dotted paths. Any other is refused when applied. */
   fields: string[];
   /** False for a provider that only watches. */
   createsClusters: boolean;
@@ -70,7 +70,7 @@ export interface MemberHooks {
   /** Restarts the peer's pod on its current workload. */
   updateMember(scope: MemberScope, peer: Peer): Promise<HookResult>;
   removeMember(scope: MemberScope, peer: Peer): Promise<HookResult>;
-  /** Done when the running member shows what reaches it without a restart. The last step of every change. */
+  /** Done when the member shows what needs no restart, such as new certificates. The last step of every change. */
   confirmMember?(scope: ClusterScope, peer: Peer): Promise<HookResult>;
   /** For the operation RecoverQuorum. */
   readonly recovery?: Recovery;
@@ -84,20 +84,20 @@ export interface MemberHooks {
 
 /**
  * Makes a new cluster's data from a snapshot, before any chain runs. `findExisting` must then find what it made.
- * Like any hook, each may run twice. Unlike the others, `seed` may take as long as its data does to arrive.
+ * Like any hook, these may run twice. Unlike other hooks, `seed` may take as long as its data does to arrive.
  */
 export interface Restorer {
-  /** Its operator fetches the object, with credentials that are not the namespace's. So only an admin may ask for it. */
+  /** The operator fetches the object, with credentials that are not the namespace's. So only an admin may restore. */
   readonly fetchesItself?: true;
-  /** Pure. Why it cannot restore from such an object, if it cannot. */
+  /** Pure. Why the provider cannot restore from such an object, or `undefined` if it can. */
   refusalOf?(object: { objectURL: string; packed: boolean }): string | undefined;
-  /** Pure. Why it cannot restore into this version of etcd, if it cannot. */
+  /** Pure. Why the provider cannot restore into this version of etcd, or `undefined` if it can. */
   refusalOfVersion?(version: string): string | undefined;
-  /** Pure. Why it cannot bump the revision of such a cluster, if it cannot. */
+  /** Pure. Why the provider cannot bump the revision of such a cluster, or `undefined` if it can. */
   bumpObstacle(spec: ClusterSpec): string | undefined;
-  /** `blocked` fails the restore. */
+  /** Makes the cluster's data from the snapshot. `blocked` fails the restore. */
   seed(scope: ClusterScope, seed: Seed): Promise<HookResult>;
-  /** Removes whatever `seed` has made, and nothing else. A cluster that has started meanwhile is left: `Started`. */
+  /** Removes only what `seed` has made. Returns `Started`, and leaves the cluster, if it has started meanwhile. */
   abandon(scope: ClusterScope): Promise<HookResult | 'Started'>;
 }
 
@@ -105,7 +105,7 @@ type Hook = (scope: HookScope) => Promise<HookResult>;
 type UpdateHook = (scope: HookScope, previous: DeclaredCluster, next: DeclaredCluster) => Promise<HookResult>;
 
 /**
- * Turns an EtcdCluster into something downstream. Any hook may run twice, none sleeps, and one that is left out
+ * Turns an EtcdCluster into something downstream. Any hook may run twice, none sleeps, and a hook that is left out
  * does nothing. A chain runs before, the act, after; it stops at the first hook that is not done, and starts from
  * its first hook on the next pass.
  */
@@ -113,7 +113,7 @@ export interface ClusterProvider {
   readonly type: string;
   readonly description: string;
   readonly supports: Support;
-  /** The resource of the operator that it needs. A context's status says whether it is served. */
+  /** The resource of the operator that the provider needs. A context's status says whether it is served. */
   readonly operator?: Kind;
   /** A change to one of the cluster's objects of these kinds starts a pass. */
   readonly watches?: Kind[];
@@ -121,7 +121,7 @@ export interface ClusterProvider {
   /** For a provider that can make a cluster from a snapshot. */
   readonly restorer?: Restorer;
 
-  /** Pure. The result is what is stored. */
+  /** Pure. Fills in the provider's defaults. The result is the spec that is stored. */
   withDefaults(declaration: Declaration): ClusterSpec;
   /** Pure. Checks a declaration whose defaults are filled in. */
   validate(declaration: Declaration): FieldProblem[];
@@ -138,19 +138,19 @@ export interface ClusterProvider {
   /** The differences between the declaration and downstream, one line each. It writes nothing downstream. */
   equal?(scope: HookScope): Promise<string[]>;
 
-  /** What a cluster that `adopts` takes over, checked against the declaration. It writes nothing downstream: the engine does. */
+  /** What a cluster that `adopts` takes over, checked against the declaration. Only the engine writes downstream. */
   findExisting?(scope: ClusterScope): Promise<Existing | undefined>;
-  /** Pure. An object that lasts as long as the cluster. The engine marks it, to notice a database that is behind. */
+  /** Pure. An object that lasts as long as the cluster. The engine marks it, to notice a stale hub database. */
   anchorOf?(cluster: Declaration): { kind: Kind; reference: ObjectReference };
-  /** Reads back what such a database lacks: keys into the vault, and the peers. Held up while the spec is not what runs. */
+  /** Reads back what a stale database lacks: the vault's keys and the peers. Requeues unless the spec is what runs. */
   catchUp?(scope: ClusterScope): Promise<Peer[] | undefined>;
   /** What the create or update chain would write, apart from the peers. For dry runs. */
   preview?(scope: ClusterScope): Promise<(ObjectChange | undefined)[]>;
-  /** The claims of the members that it has in this context. The engine keeps their volumes. It writes nothing downstream. */
+  /** The claims of the members in this context. The engine keeps their volumes. It writes nothing downstream. */
   claimsOf?(scope: HookScope): Promise<VolumeClaim[]>;
-  /** Whether deleting it would end its data, whatever the policy. It writes nothing downstream. */
+  /** Whether deleting the cluster would destroy its data, whatever the policy. It writes nothing downstream. */
   lacksVolumes?(scope: ClusterScope): Promise<boolean>;
-  /** The clusters of its kind that a context already has. */
+  /** The clusters of this provider's kind that a context already has. */
   discover?(scope: DiscoveryScope): Promise<Finding[]>;
 
   beforeCreate?: Hook;
@@ -163,7 +163,7 @@ export interface ClusterProvider {
   delete?: Hook;
   afterDelete?: Hook;
 
-  /** Nothing while there is no cluster to reach. */
+  /** How to reach the members. Returns `undefined` while there is no cluster to reach. */
   access?(scope: ClusterScope): Promise<EtcdAccess | undefined>;
   /** Runs on every poll. */
   status?(scope: ClusterScope, observation: Observation): Promise<ProviderReport>;

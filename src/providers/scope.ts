@@ -20,9 +20,9 @@ export interface Declaration {
 
 export interface DeclaredCluster extends Declaration {
   uid: string;
-  /** The UID of the custom resource that it comes from. */
+  /** The UID of the custom resource that the cluster comes from. */
   resourceUid?: string;
-  /** It must start from what `findExisting` finds: `spec.adopt` is set, or a restore has made its data. */
+  /** The cluster must start from what `findExisting` finds: `spec.adopt` is set, or a restore has made its data. */
   adopts: boolean;
 }
 
@@ -48,7 +48,7 @@ export interface ContextScope {
 }
 
 export interface DiscoveryScope extends ContextScope {
-  /** Where to look. Everywhere, without it. */
+  /** The namespace to search. `undefined` searches them all. */
   namespace?: string;
   /** Whether a provider that creates clusters has already accounted for the pod. */
   isAccountedFor(pod: Pod): boolean;
@@ -58,11 +58,11 @@ export interface DiscoveryScope extends ContextScope {
 export interface Feed<T extends KubeObject = KubeObject> {
   kind: Kind<T>;
   fieldSelector?: string;
-  /** The name of the cluster, in the object's own namespace, that it belongs to. */
+  /** The name of the cluster that the object belongs to, in the object's own namespace. */
   clusterOf(object: T): string;
 }
 
-/** Given to hooks that only look. `kube` and `objects` throw for a cluster that has no context. */
+/** Given to hooks that only read. `kube` and `objects` throw for a cluster that has no context. */
 export interface ClusterScope extends ContextScope {
   cluster: DeclaredCluster;
   objects: OwnedObjects;
@@ -83,15 +83,15 @@ export interface HookScope extends ClusterScope {
   emit(event: NewEvent): Promise<void>;
   /** Looks at the members now. */
   observe(): Promise<Observation>;
-  /** Every peer that the cluster has had. None without member hooks. */
+  /** Every peer that the cluster has had. Empty for a provider without member hooks. */
   peers(): Promise<Peer[]>;
 }
 
-/** Given to member hooks, with a look at etcd that was taken just before. */
+/** Given to member hooks, with an observation of etcd that was taken just before. */
 export interface MemberScope extends HookScope {
   observation: Observation;
-  /** Throws if there is none. */
+  /** Throws if there is no leader. */
   leader(): MemberClient;
-  /** Nothing if it did not answer. */
+  /** Returns `undefined` if the member did not answer. */
   clientOf(memberId: string): MemberClient | undefined;
 }

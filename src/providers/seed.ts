@@ -4,9 +4,9 @@ import type { StoreAccess } from '../resources/destination.js';
 export interface Seed {
   objectURL: string;
   access: StoreAccess;
-  /** Without compression or encryption. */
+  /** The snapshot's size without compression or encryption. */
   sizeBytes: number;
-  /** How far etcdutl must bump the revision. With 0, it does not. */
+  /** How far etcdutl must bump the revision. 0 means no bump. */
   bump: number;
   helperImage: string;
   /** The plain snapshot. It fails before its last bytes if the object has changed. `stage` is shown as progress. */

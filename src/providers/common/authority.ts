@@ -3,32 +3,32 @@ import { policyOf } from '../../resources/maintenance.js';
 import type { ClusterScope } from '../provider.js';
 import { createAuthority, crossSign, expiryOf, type KeyPair } from './x509.js';
 
-/** An earlier CA that applications may still be the only one to know: kube-apiserver never reads its CA file again. */
+/** An earlier CA, which may be the only one that an application knows: kube-apiserver never rereads its CA file. */
 interface Predecessor {
   cert: string;
-  /** Signs for each later CA, since a CA's path length allows only one bridge in a chain. */
+  /** Kept to cross-sign each later CA, since a CA's path length allows only one cross-certificate in a chain. */
   key?: string;
-  /** The present CA, signed by this one. */
+  /** The cross-certificate: the present CA, signed by this predecessor. */
   bridge: string;
 }
 
-/** The CA that signs, and those that are trusted beside it during a rotation. */
+/** The CA that signs, and the CAs that are also trusted during a rotation. */
 export interface Authority extends KeyPair {
   next?: KeyPair;
   former?: {
     cert: string;
-    /** The present CA, signed by this one. Members send it along, for applications that know only this one. */
+    /** The present CA, cross-signed by the former. Members send it for applications that know only the former. */
     bridge: string;
     until: string;
   };
-  /** Newest first. Where it was never stored, `former` is the only one. */
+  /** Newest first. If this is `undefined`, `former` is the only predecessor. */
   predecessors?: Predecessor[];
 }
 
 export const AUTHORITY = 'ca';
 
-/** Each adds a certificate to every handshake. */
-const MOST_PREDECESSORS = 8;
+/** Each predecessor adds a certificate to every handshake. */
+const MAX_PREDECESSORS = 8;
 
 function create({ cluster }: ClusterScope): Promise<KeyPair> {
   // Two CAs of one name confuse some clients.
@@ -36,19 +36,19 @@ function create({ cluster }: ClusterScope): Promise<KeyPair> {
   return createAuthority(name, policyOf(cluster.spec).authorityLifetimeMs);
 }
 
-/** Without a former CA whose time is up, and without the predecessors that have expired. */
+/** The authority without a former CA whose time is up, and without the predecessors that have expired. */
 export function inForce({ former, ...authority }: Authority): Authority {
   const known = authority.predecessors ?? (former && [{ cert: former.cert, bridge: former.bridge }]);
   const predecessors = known?.filter((one) => Date.now() < +expiryOf(one));
   return { ...authority, predecessors, ...(former && Date.now() < Date.parse(former.until) && { former }) };
 }
 
-/** What members send after their own certificate, so that an application which trusts only an earlier CA accepts it. */
+/** The cross-certificates that members send, so that an application which trusts only an earlier CA accepts them. */
 export function bridgesOf({ former, predecessors = [] }: Authority): string {
   return [...new Set([former?.bridge, ...predecessors.map(({ bridge }) => bridge)])].join('');
 }
 
-/** Oldest first, so that switching over leaves the text as it is, and restarts nobody. */
+/** The trusted CAs in PEM. Oldest first, so that switching over leaves the text as it is, and restarts no member. */
 export function trustedBy({ former, cert, next }: Authority): string {
   return [former?.cert, cert, next?.cert].join('');
 }
@@ -69,7 +69,7 @@ export async function prepareAuthority(scope: ClusterScope): Promise<void> {
 async function successorOf({ cert, key, predecessors = [] }: Authority, next: KeyPair): Promise<Authority> {
   const signers = [{ cert, key }, ...predecessors].filter((one): one is KeyPair => one.key !== undefined);
   const bridged = signers
-    .slice(0, MOST_PREDECESSORS)
+    .slice(0, MAX_PREDECESSORS)
     .map(async (one) => ({ ...one, bridge: await crossSign(one, next) }));
   return { ...next, predecessors: await Promise.all(bridged) };
 }

@@ -19,7 +19,7 @@ import {
 
 interface Issued extends KeyPair {
   request: CertificateRequest;
-  /** A fingerprint of the CA that signed it. */
+  /** A fingerprint of the CA that signed the certificate. */
   issuer: string;
 }
 
@@ -28,7 +28,7 @@ const HUB_CLIENT = 'hub-client';
 /** Should users turn on etcd's own authentication, a certificate's common name is the user that it logs in as. */
 const HUB_USER = 'root';
 
-/** In the CA's Secret from the first rotation on, for a hub that has lost its database. */
+/** A key of the CA's Secret from the first rotation on, for a hub that has lost its database. */
 const ROTATION_KEY = 'rotation.json';
 
 const rotationSchema = z.object({
@@ -41,7 +41,7 @@ export function secretOf(metadata: ObjectReference, type: string, files: Record<
   return desired(SECRET, { metadata, type, data: secretDataOf({ stringData: files }) });
 }
 
-/** A cluster's CA and what it has signed. Each is stored before it is used, so a second run gives the same result. */
+/** Issues certificates from a cluster's CA. Each is stored before it is used, so a second run gives the same result. */
 export class Certificates {
   private constructor(
     private readonly scope: ClusterScope,
@@ -110,13 +110,13 @@ async function readIssued(
   const found = await scope.objects.fetch(SECRET, referenceTo(scope.cluster, secret));
   if (found?.metadata.labels?.[CLUSTER_LABEL] !== scope.cluster.name) return undefined;
   const { [`${file}.crt`]: cert = '', [`${file}.key`]: key = '' } = decodeSecretData(found.data ?? {});
-  // A member's file may go on with the bridges from earlier CAs.
+  // A member's file may go on with the cross-certificates from earlier CAs.
   return [found, { cert: cert.replace(/(?<=-----END CERTIFICATE-----\n).*/s, ''), key }];
 }
 
 /**
  * Takes the CA and the certificates that an earlier hub issued back into the vault, and returns their Secrets.
- * `leaves` is by name in the vault. One that is missing or damaged is issued again later.
+ * `leaves` is keyed by name in the vault. A certificate that is missing or damaged is issued again later.
  */
 export async function recoverCertificates(
   scope: ClusterScope,
@@ -142,7 +142,7 @@ export async function recoverCertificates(
   return [...secrets.values()];
 }
 
-/** What the hub itself connects with, once it has been issued. */
+/** The credentials that the hub itself connects with, or `undefined` until they have been issued. */
 export async function hubCredentials(vault: Vault): Promise<({ ca: string } & KeyPair) | undefined> {
   const [authority, client] = await Promise.all([vault.read<Authority>(AUTHORITY), vault.read<KeyPair>(HUB_CLIENT)]);
   return authority && client && { ca: trustedBy(inForce(authority)), cert: client.cert, key: client.key };

@@ -26,7 +26,7 @@ function checkReservedFlags({ args = [], pod }: ClusterSpec): FieldProblem[] {
   ];
 }
 
-/** What every provider that creates clusters asks. */
+/** The checks common to every provider that creates clusters. */
 export function checkManaged({ name, spec }: Declaration): FieldProblem[] {
   return [
     ...problemIf(

@@ -9,21 +9,21 @@ const OLDER_SPECS = 'older-specs';
 /** A spec that members still run, although the operator's resource has a later one. */
 interface OlderSpec {
   spec: ClusterSpec;
-  /** The UIDs of their pods, where a new pod gets the later spec. Otherwise every member runs this one. */
+  /** The UIDs of those members' pods, if a new pod gets the later spec. `undefined` means every member runs `spec`. */
   pods?: string[];
 }
 
 function pathsBetween({ fields }: Deferral, older: ClusterSpec, next: ClusterSpec): string[] {
   // A mapping that is new would otherwise be named as a whole, and hide which of its fields are meant.
-  const opened = (spec: ClusterSpec): object => ({
+  const withMappings = (spec: ClusterSpec): object => ({
     ...spec,
     pod: spec.pod ?? {},
     providerOptions: spec.providerOptions ?? {},
   });
-  return changedPaths(opened(older), opened(next), ['spec']).filter((path) => fields.test(path));
+  return changedPaths(withMappings(older), withMappings(next), ['spec']).filter((path) => fields.test(path));
 }
 
-/** What members that run `older` have once the spec has gone from `previous` to `next`. */
+/** The spec that members on `older` run once the declared spec has gone from `previous` to `next`. */
 function carriedOver(deferral: Deferral, older: ClusterSpec, previous: ClusterSpec, next: ClusterSpec): ClusterSpec {
   if (deferral.until === 'Resize' && previous.size !== next.size) return next;
   return deferral.upgradeSetsImage && previous.version !== next.version ? { ...older, image: next.image } : older;
@@ -73,7 +73,7 @@ export async function noteRunningSpecs(operator: Operator, scope: ClusterScope, 
   if (!sameJson(kept, await readOlderSpecs(scope))) await scope.vault.write(OLDER_SPECS, kept);
 }
 
-/** For a resource that is made anew, whose members all start on the current spec. */
+/** Clears the older specs, for a resource that is made anew: its members all start on the current spec. */
 export async function forgetRunningSpecs(scope: ClusterScope): Promise<void> {
   if ((await readOlderSpecs(scope)).length > 0) await scope.vault.write(OLDER_SPECS, []);
 }
@@ -82,7 +82,7 @@ export function describeDeferral({ deferral }: Operator, paths: string[]): strin
   return `The running members keep their old ${listOf(paths)}. ${deferral?.remark}`;
 }
 
-/** Says so when an edit has reached the operator's resource, and will not reach the running members. */
+/** Emits a warning when an edit has reached the operator's resource, and will not reach the running members. */
 export async function warnOfDeferredChanges(
   operator: Operator,
   scope: HookScope,

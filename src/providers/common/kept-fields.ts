@@ -27,7 +27,7 @@ export function stillKept(fields: KeptField[], translation: object): KeptField[]
   return fields.filter(({ path, declared }) => sameJson(valueAt(translation, path), declared));
 }
 
-/** A parent that loses its last field goes too: to an operator, an empty one is not a missing one. */
+/** A parent that loses its last field goes too: to an operator, an empty mapping is not a missing one. */
 function replaced(parent: unknown, [key, ...rest]: string[], value: unknown): unknown {
   if (key === undefined) return value;
   const next = { ...(parent as JsonObject), [key]: replaced(valueAt(parent, [key]), rest, value) };
@@ -43,9 +43,9 @@ export function withKeptFields<T extends object>(translation: T, fields: KeptFie
 
 /** The fields in which the spec asks for something that is not in effect. */
 export function describeKeptFields(fields: KeptField[]): string[] {
-  const telling = fields.filter(({ path, declared, found }) => {
+  const differing = fields.filter(({ path, declared, found }) => {
     const [wanted, live] = [declared, found].map((value) => nestedIn(path, value) as object) as [object, object];
     return path[0] === 'spec' && !isEmpty(declared) && findDrift(wanted, live, { atomicLists: true }).length > 0;
   });
-  return [...new Set(telling.map(({ path }) => path.join('.').replace(/\.(labels|annotations)\..*/s, '.$1')))];
+  return [...new Set(differing.map(({ path }) => path.join('.').replace(/\.(labels|annotations)\..*/s, '.$1')))];
 }

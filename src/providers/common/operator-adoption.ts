@@ -36,7 +36,7 @@ export function specOfResource(operator: Operator, live: OperatorResource): Json
   }
 }
 
-/** The hub takes kstone's place. Any other owner would go on undoing its writes, or delete the cluster. */
+/** The hub replaces kstone as owner. Any other owner would go on undoing the hub's writes, or delete the cluster. */
 function isReplaceable({ apiVersion }: OwnerReference): boolean {
   return apiVersion.startsWith(`${KSTONE_GROUP}/`);
 }
@@ -50,7 +50,7 @@ function handOver(live: KubeObject, applied: KubeObject): JsonObject {
   return { managedFields: managedFieldsAfterHandOver(live, applied), ownerReferences: owners?.length ? owners : null };
 }
 
-/** What decides the members, and what could never be corrected afterwards. Storage that one side leaves open is as found. */
+/** The fields that decide the members or can never be corrected. Storage that one side leaves unset matches. */
 export function compareEssentials({ size, version, tls, storage }: ClusterSpec, found: JsonObject): Comparison[] {
   const foundSize = quantitySchema.safeParse(valueAt(found, ['storage', 'size'])).data;
   const sameSize = foundSize === undefined || compareQuantities(foundSize, storage?.size ?? foundSize) === 0;
@@ -107,7 +107,7 @@ function notesOnOwners(live: KubeObject): string[] {
   ];
 }
 
-/** Only those that steer the operator. The others belong to whatever applied the resource. */
+/** The annotations that steer the operator. The others belong to whatever applied the resource. */
 function steeringAnnotations({ apiVersion, metadata }: KubeObject): Labels | undefined {
   const group = apiVersion.slice(0, apiVersion.indexOf('/') + 1);
   const entries = Object.entries(metadata.annotations ?? {}).filter(([key]) => key.includes(group));
@@ -116,7 +116,7 @@ function steeringAnnotations({ apiVersion, metadata }: KubeObject): Labels | und
 
 export function findingFor(operator: Operator, live: OperatorResource): Finding {
   const { name, namespace = '', labels } = live.metadata;
-  const finding = {
+  const discovered = {
     source: resourceName(operator.resource),
     namespace,
     name,
@@ -124,7 +124,7 @@ export function findingFor(operator: Operator, live: OperatorResource): Finding 
     podLabels: operator.podLabels(name),
   };
   const owner = otherController(live);
-  if (owner) return { ...finding, notes: [`The ${owner.kind} ${owner.name} controls it, so it cannot be adopted.`] };
+  if (owner) return { ...discovered, notes: [`The ${owner.kind} ${owner.name} controls it, so it cannot be adopted.`] };
   try {
     const { manifest, warnings } = operator.read({ ...live });
     // Without claims, deleting the pods destroys the data.
@@ -132,9 +132,9 @@ export function findingFor(operator: Operator, live: OperatorResource): Finding 
     const spec = { ...manifest.spec, adopt: true, deletionPolicy };
     const notes = [...notesOnOwners(live), ...warnings.map(describeProblem)];
     if (warnings.length > 0) notes.push('Adoption leaves those fields of the resource as they are.');
-    return { ...finding, notes, declaration: { annotations: steeringAnnotations(live), spec } };
+    return { ...discovered, notes, declaration: { annotations: steeringAnnotations(live), spec } };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    return { ...finding, notes: [`It cannot be read: ${error.message}`] };
+    return { ...discovered, notes: [`It cannot be read: ${error.message}`] };
   }
 }

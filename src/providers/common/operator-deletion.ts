@@ -7,12 +7,12 @@ import { specOfResource } from './operator-adoption.js';
 import { fetchClaims, fetchPods, isLeftBehind, type Operator } from './operator.js';
 import { prepareClaims, retainedSpecOf } from './retained-data.js';
 
-/** Whether any pod of the cluster would go with an owner. */
+/** Whether any pod of the cluster has an owner, and so would be garbage-collected with it. */
 async function hasOwnedPods(operator: Operator, scope: ClusterScope): Promise<boolean> {
   return (await fetchPods(operator, scope)).some(({ metadata }) => metadata.ownerReferences?.length);
 }
 
-/** Leaves out what an earlier cluster left: retained by a hub, or beside an operator that never uses a claim again. */
+/** Skips an earlier cluster's claims: those a hub retained, and ownerless ones if the operator never reuses any. */
 async function fetchOwnClaims(operator: Operator, scope: ClusterScope): Promise<VolumeClaim[]> {
   const neverReused = operator.restartObstacle(1) !== undefined;
   const isEarlier = (claim: VolumeClaim): boolean =>
@@ -20,7 +20,7 @@ async function fetchOwnClaims(operator: Operator, scope: ClusterScope): Promise<
   return (await fetchClaims(operator, scope)).filter((claim) => scope.objects.owns(claim) || !isEarlier(claim));
 }
 
-/** None unless the operator's resource is the cluster's. */
+/** Returns no claims unless the cluster owns the operator's resource. */
 export async function claimsInUse(operator: Operator, scope: ClusterScope): Promise<VolumeClaim[]> {
   const live = await scope.objects.peek(operator.resource, referenceTo(scope.cluster));
   return live && scope.objects.owns(live) ? fetchOwnClaims(operator, scope) : [];
@@ -36,7 +36,7 @@ export async function lacksVolumes(operator: Operator, scope: ClusterScope): Pro
   return mayHaveNone && (await fetchOwnClaims(operator, scope)).length === 0 && hasOwnedPods(operator, scope);
 }
 
-/** Marks the claims while the operator's resource still shows whose they are, and cuts loose those to be kept. */
+/** Labels the claims while the operator's resource still shows whose they are, and orphans those to be kept. */
 export async function markClaims(operator: Operator, scope: HookScope): Promise<HookResult> {
   const { cluster, objects } = scope;
   const live = await objects.fetch(operator.resource, referenceTo(cluster));
@@ -52,9 +52,9 @@ export async function markClaims(operator: Operator, scope: HookScope): Promise<
   return done;
 }
 
-/** Waits for the pods of a deleted resource to go, and then removes the claims that the policy lets go. */
+/** Waits for the pods of a deleted resource to go, and then removes the claims unless the policy is `RetainData`. */
 export async function collectRemains(operator: Operator, scope: ClusterScope): Promise<HookResult> {
-  // Kubernetes removes them some time after the resource. While one of that name exists, they are its pods.
+  // Kubernetes removes the pods some time after the resource. While a resource of that name exists, they are its pods.
   const successor = await scope.objects.fetch(operator.resource, referenceTo(scope.cluster));
   if (!successor && (await hasOwnedPods(operator, scope)))
     return wait('Deleting', "Waiting for the operator's pods to go", 1000);

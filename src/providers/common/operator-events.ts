@@ -2,7 +2,7 @@ import { hasStatus } from '../../kube/errors.js';
 import { EVENT, type Event, type Kind, type KubeObject } from '../../kube/objects.js';
 import type { ClusterScope, Feed, ProviderReport } from '../provider.js';
 
-/** The Kubernetes events about an operator's resources. `clusterOf` is given the kind and name of the one concerned. */
+/** The Kubernetes events about an operator's resources. `clusterOf` is given the involved object's kind and name. */
 export function eventFeed({ apiVersion }: Kind, clusterOf: (kind: string, name: string) => string): Feed<Event> {
   return {
     kind: EVENT,
@@ -36,7 +36,7 @@ export async function relayEvents(
     .filter(isOwn)
     .sort((a, b) => (order(a) < order(b) ? -1 : 1))
     .map(({ metadata, count, type, reason = '', message = '' }) => ({
-      // Kubernetes counts a repeat in the same event. A step that is taken again is news, and a complaint is not.
+      // Kubernetes counts a repeat in the same event. A repeated Normal event is relayed again, and a Warning is not.
       id: `${metadata.uid} ${type === 'Warning' ? 1 : (count ?? 1)}`,
       type: type === 'Warning' ? 'Warning' : 'Normal',
       reason: reason.replace(/[^A-Za-z0-9]/g, '').slice(0, 64) || 'OperatorEvent',

@@ -74,14 +74,14 @@ export abstract class OperatorProvider<Resource extends OperatorResource> implem
   abstract withDefaults(declaration: Declaration): ClusterSpec;
   abstract validate(declaration: Declaration): FieldProblem[];
 
-  /** What the operator says of the cluster. `live` is nothing unless the resource is there and is the cluster's. */
+  /** The operator's view of the cluster. `live` is `undefined` unless the resource exists and is the cluster's. */
   protected abstract report(
     scope: ClusterScope,
     live: Resource | undefined,
     observation: Observation,
   ): Promise<ProviderReport>;
 
-  /** What the translation needs from the context. Once published, a fact must be answered from there. */
+  /** What the translation needs from the context. Once a fact is published, it must be read from `scope.published`. */
   protected settle(_scope: ClusterScope): Promise<Facts> {
     return Promise.resolve({});
   }
@@ -141,7 +141,7 @@ export abstract class OperatorProvider<Resource extends OperatorResource> implem
   async findExisting(scope: ClusterScope): Promise<Existing | undefined> {
     const { cluster, objects } = scope;
     const live = await objects.fetch(this.operator, referenceTo(cluster));
-    // What a followed resource's former controller made for it is its own already.
+    // What a former controller made for the cluster's own custom resource is taken over without `spec.adopt`.
     const inherited = live?.metadata.ownerReferences?.some(({ uid }) => uid === cluster.resourceUid);
     if ((live && objects.owns(live)) || !(cluster.adopts || inherited)) return undefined;
     if (live) {

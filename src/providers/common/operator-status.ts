@@ -21,7 +21,7 @@ export function byPhase(phase: string | undefined, reason?: string): Judgement {
   return operatorRunning(phase ? { running: phase === 'Running', message } : undefined);
 }
 
-/** An operator accepts a version long before its pods have it, if they ever do, so only the members can say. */
+/** An operator accepts a version long before its pods run it, if they ever do, so only the members can confirm it. */
 export function versionReached(
   { upgradeRemark }: Operator,
   { spec }: Declaration,

@@ -23,13 +23,13 @@ export interface OperatorResource<Status = unknown> extends KubeObject {
 /** What is found out once from a context, and then kept in the cluster's `providerStatus`. */
 export type Facts = Record<string, string>;
 
-/** Of the changes that an operator accepts, and does not pass on to its running members. */
+/** Describes the changes that an operator accepts, and does not pass on to its running members. */
 export interface Deferral {
-  /** Matches their paths in the spec. */
+  /** Matches the paths of those changes in the spec. */
   fields: RegExp;
-  /** What brings them to a member, if anything does. */
+  /** The event that brings the changes to a member. `undefined` if none does. */
   until?: 'NewPod' | 'Resize';
-  /** A new version comes with the image's repository. */
+  /** An upgrade also gives the members the spec's image repository. */
   upgradeSetsImage?: boolean;
   /** Tells users what the operator does. */
   remark: string;
@@ -41,22 +41,22 @@ export interface Operator<Resource extends OperatorResource = OperatorResource> 
   /** Completes the sentence "Install ...". */
   product: string;
   translate(cluster: Declaration, facts: Facts): Desired<Resource>;
-  /** The other way: a resource in the hub's terms. Throws a refusal if it cannot be read. */
+  /** The reverse of `translate`: a resource in the hub's terms. Throws a refusal if it cannot be read. */
   read(resource: JsonObject): Translation;
   publication(cluster: Declaration): Published;
   podLabels(name: string): Labels;
-  /** A cluster's claims: by their labels, or by the name of the one for each member. */
+  /** How to find a cluster's claims: by their labels, or by the name of each member's claim. */
   claims: { labels(name: string): Labels } | { name(name: string, ordinal: number): string };
   /** With TLS, the Secret in the target namespace that the hub connects with, and the name to verify if not the pod's. */
   client?(cluster: Declaration): { secret: string; serverName?: string };
-  /** Why the operator cannot start a cluster of this size on retained claims, if it cannot. */
+  /** Why the operator cannot start a cluster of this size on retained claims, or `undefined` if it can. */
   restartObstacle(size: number): string | undefined;
   /** For an operator that does not simply carry out a new version: what it does instead. */
   upgradeRemark?: string;
   deferral?: Deferral;
 }
 
-/** For an operator that starts with one member, and adds the others once that one serves. */
+/** The `restartObstacle` of an operator that starts with one member, and adds the others once the first serves. */
 export function needsLoneStart(size: number): string | undefined {
   if (size === 1) return undefined;
   return `The operator starts with one member, which has no quorum on the data of ${size}, so it cannot use them again`;
@@ -81,7 +81,7 @@ export async function fetchPods(operator: Operator, { cluster, kube, signal }: C
   return (await kube.list(POD, { namespace: referenceTo(cluster).namespace, labelSelector, signal })).items;
 }
 
-/** A claim that nothing will take with it. */
+/** Whether the claim has no owner and is not being deleted. */
 export function isLeftBehind({ metadata }: VolumeClaim): boolean {
   return !metadata.deletionTimestamp && !metadata.ownerReferences?.length;
 }

@@ -11,13 +11,13 @@ import type { Declaration, DiscoveryScope, HookScope } from '../provider.js';
 import { refuseMismatches } from './mismatches.js';
 import { managedSpecOf } from './managed-spec.js';
 
-/** The metadata patch for claims that are to outlive their cluster. An owner would take them along. */
+/** The metadata patch for claims that are to outlive their cluster. With an owner, they would be garbage-collected. */
 async function retainedMetadata(scope: HookScope): Promise<JsonObject> {
   const record = retainedRecordOf(scope.cluster.spec, (await scope.observe()).members);
   return { annotations: { [RETAINED_ANNOTATION]: record }, ownerReferences: null };
 }
 
-/** Makes the claims the cluster's, so that its policy applies to them, and under `RetainData` cuts them loose. */
+/** Makes the claims the cluster's, so that its policy applies to them, and under `RetainData` orphans them. */
 export async function prepareClaims(scope: HookScope, claims: VolumeClaim[]): Promise<void> {
   const { cluster, objects } = scope;
   const retaining = cluster.spec.deletionPolicy === 'RetainData';
@@ -37,7 +37,7 @@ function describeClaims(claims: VolumeClaim[]): string {
   return `Namespace ${claims[0]?.metadata.namespace} holds ${count(claims.length, 'volume claim')} from an earlier cluster of this name: ${names}`;
 }
 
-const WAYS_AROUND =
+const ALTERNATIVES =
   'Choose another name or targetNamespace, or delete them if nothing uses them and the data is not needed.';
 
 export const NEVER_WRITES_OVER = 'A restore never writes over them';
@@ -45,8 +45,8 @@ export const NEVER_WRITES_OVER = 'A restore never writes over them';
 /** A new cluster never starts over an earlier one's volumes unasked: it would take them over, or hide them. */
 export function blockedByRetainedData(claims: VolumeClaim[], obstacle?: string): Holdup {
   const remedy = obstacle
-    ? `${obstacle}. ${WAYS_AROUND}`
-    : `To start on their data, set spec.adopt. ${WAYS_AROUND.replace('Choose', 'Or choose')}`;
+    ? `${obstacle}. ${ALTERNATIVES}`
+    : `To start on their data, set spec.adopt. ${ALTERNATIVES.replace('Choose', 'Or choose')}`;
   return blocked('RetainedData', `${describeClaims(claims)}. ${remedy}`);
 }
 
@@ -66,7 +66,7 @@ export function retainedSize(claims: VolumeClaim[]): number {
   return typeof recorded === 'number' ? Math.min(recorded, claims.length) : claims.length;
 }
 
-/** The data holds the members and their URLs, and only the etcd that wrote it is sure to read it. */
+/** The spec must match: the data holds the members and their URLs, and only the same etcd is sure to read it. */
 export function adoptClaims(cluster: Declaration, claims: VolumeClaim[], size: number): Existing {
   const { spec } = cluster;
   const recorded = claims.map(retainedSpecOf).find(Boolean);
@@ -108,7 +108,7 @@ async function lostClaims({ kube, namespace, signal }: DiscoveryScope): Promise<
   return clusters.flatMap((volumes) => (volumes.every(isUnclaimed) ? volumes.map(formerClaimOf) : []));
 }
 
-/** The volumes that a hub has retained from one provider's clusters. `obstacleTo` says why they cannot start again. */
+/** The volumes that a hub has retained from one provider's clusters. `obstacleTo` says why a cluster cannot restart. */
 export async function discoverRetained(
   scope: DiscoveryScope,
   provider: string,

@@ -71,7 +71,7 @@ async function sign(
 
 export async function createAuthority(commonName: string, lifetimeMs = DAY_MS): Promise<KeyPair> {
   const keys = await generateKeys();
-  // It may sign one other CA: its successor.
+  // A path length of 1 lets the CA sign one other CA: its successor.
   const extensions = await authorityExtensions(keys.publicKey, 1);
   const parameters = { ...validity(lifetimeMs), name: [{ CN: [commonName] }], signingAlgorithm: ALGORITHM, keys };
   return toPem(await x509.X509CertificateGenerator.createSelfSigned({ ...parameters, extensions }, crypto), keys);
@@ -108,14 +108,14 @@ export function expiryOf({ cert }: Pick<KeyPair, 'cert'>): Date {
   return new Date(new X509Certificate(cert).validTo);
 }
 
-/** When two thirds of its life have passed. */
+/** The time at which two thirds of the certificate's life have passed. */
 export function renewalTimeOf({ cert }: KeyPair): Date {
   const { validFrom, validTo } = new X509Certificate(cert);
   const [start, end] = [Date.parse(validFrom) + BACKDATE_MS, Date.parse(validTo)];
   return new Date(end - Math.round((end - start) / 3));
 }
 
-/** Also false when either is not PEM, or the key is not the certificate's. */
+/** Also false when either certificate is not PEM, or the key is not the certificate's. */
 export function isSignedBy({ cert, key }: KeyPair, authority: KeyPair): boolean {
   try {
     const certificate = new X509Certificate(cert);

@@ -3,8 +3,8 @@ import type { Pod } from '../../kube/objects.js';
 import type { Judgement } from '../../resources/conditions.js';
 import type { OperatorCluster } from './translation.js';
 
-const PATIENCE_MS = 5 * 60_000;
-const KEPT = 'The hub never recreates it: that would destroy its data';
+const GRACE_PERIOD_MS = 5 * 60_000;
+const NEVER_RECREATED = 'The hub never recreates it: that would destroy its data';
 
 function judged(status: Judgement['status'], reason: string, message: string): Judgement {
   return { type: 'EtcdAvailable', status, reason, message };
@@ -14,7 +14,7 @@ const RUNNING = judged('True', 'EtcdRunning', 'Etcd cluster is running and avail
 const SCALING_UP = judged('False', 'EtcdScalingUp', 'Etcd cluster is scaling up');
 
 function failed(cause: string): Judgement {
-  return judged('False', 'EtcdFailed', `${cause}. ${KEPT}`);
+  return judged('False', 'EtcdFailed', `${cause}. ${NEVER_RECREATED}`);
 }
 
 /**
@@ -30,7 +30,7 @@ export function judgeAvailability(
   if (!live)
     return judged('False', 'EtcdClusterNotFound', "The hub has no resource of the operator's for this cluster");
   const { phase, reason, members, conditions = [] } = live.status ?? {};
-  const isOld = (time: string | undefined): boolean => now - Date.parse(time ?? '') > PATIENCE_MS;
+  const isOld = (time: string | undefined): boolean => now - Date.parse(time ?? '') > GRACE_PERIOD_MS;
   const conditionOf = (wanted: string): (typeof conditions)[number] | undefined =>
     conditions.find(({ type, status }) => type === wanted && status === 'True');
   const size = Number(live.spec.size);
@@ -41,7 +41,7 @@ export function judgeAvailability(
   if (wasAvailable) {
     if (observation.health === 'Unknown' && pods.length > 0)
       return judged('Unknown', 'EtcdStatusUnknown', observation.message);
-    // It adds each member as a voter, so growing from one costs the quorum until the second has started.
+    // The operator adds each member as a voter, so growing from one costs the quorum until the second has started.
     const scaling = conditionOf('Scaling');
     if (scaling && !isOld(scaling.lastUpdateTime) && pods.length > 0) return SCALING_UP;
     return failed(

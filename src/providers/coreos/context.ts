@@ -13,7 +13,7 @@ const RESTORE: Kind<KubeObject & { status?: { succeeded?: boolean; reason?: stri
   plural: 'etcdrestores',
 };
 
-/** Both flavours serve the same group, and only the fork's CRD has a disruption budget. Nothing if it cannot be read. */
+/** Both flavours serve one group, and only the fork's CRD has a disruption budget. `undefined` if it is unreadable. */
 async function detectFlavour({ objects }: ClusterScope): Promise<Flavour | undefined> {
   try {
     const definition = await objects.fetch(CUSTOM_RESOURCE_DEFINITION, {
@@ -32,11 +32,11 @@ async function detectFlavour({ objects }: ClusterScope): Promise<Flavour | undef
   }
 }
 
-/** The context is asked when the cluster is made, and again only if the option changes. */
+/** The flavour is detected when the cluster is made, and again only if the option changes. */
 export async function flavourOf(scope: ClusterScope): Promise<Flavour> {
   const given = optionsOf(scope.cluster).flavour;
-  const settled = optionsSchema.shape.flavour.parse(scope.published.providerStatus.flavour);
-  if (settled && (given ?? settled) === settled) return settled;
+  const recorded = optionsSchema.shape.flavour.parse(scope.published.providerStatus.flavour);
+  if (recorded && (given ?? recorded) === recorded) return recorded;
   const detected = await detectFlavour(scope);
   const place = `the operator's CRD in context ${scope.contextName}`;
   // The fork would move each member to an image tag that does not exist.

@@ -42,7 +42,7 @@ async function installationOf(scope: ClusterScope): Promise<Desired[]> {
   return installOperator ? installationObjects(namespace, await flavourOf(scope), installOperator) : [];
 }
 
-/** Those that it has used, and no longer asks for. */
+/** The kinds of the operator's objects, if the cluster has used them and no longer asks for them. */
 function kindsToLeave({ cluster, published }: ClusterScope): Kind[] {
   return published.providerStatus.operator && !optionsOf(cluster).installOperator ? INSTALLED_KINDS : [];
 }
@@ -152,9 +152,10 @@ export class CoreosProvider extends OperatorProvider<OperatorCluster> {
   }
 
   protected override findingFor(live: OperatorCluster): Finding {
-    const finding = super.findingFor(live);
+    const discovered = super.findingFor(live);
     const recorded = parseJson(live.metadata.annotations?.[OPTIONS_ANNOTATION] ?? '');
-    if (finding.declaration && isObject(recorded)) finding.declaration.spec.providerOptions = unlessEmpty(recorded);
-    return finding;
+    if (discovered.declaration && isObject(recorded))
+      discovered.declaration.spec.providerOptions = unlessEmpty(recorded);
+    return discovered;
   }
 }

@@ -127,7 +127,7 @@ export async function judgeInstallation({ shared }: ClusterScope, objects: Desir
   return judged('False', 'SettingsDiffer', `${cause}. It changes only when all ask for the same`);
 }
 
-/** After a cluster's deletion. The operator also serves the resources that never asked for it, and stays for them. */
+/** Gives up a deleted cluster's share in the operator. The operator stays while it serves any other resource. */
 export async function leaveOperator({ cluster, kube, shared, signal }: ClusterScope): Promise<void> {
   const operator = referenceTo(cluster, OPERATOR_NAME);
   const { resource } = COREOS_OPERATOR;

@@ -18,7 +18,7 @@ function hostsOf(cluster: Declaration): Record<'peer' | 'server', string[]> {
   };
 }
 
-/** Applications get the usual keys, and the operator reads the same certificate under its own. */
+/** Applications get the usual keys, and the operator reads the same certificate under its own keys. */
 function withOperatorKeys({ kind, object }: Desired<Secret>): Desired<Secret> {
   const { 'ca.crt': ca = '', 'tls.crt': cert = '', 'tls.key': key = '' } = object.data ?? {};
   return {
@@ -53,7 +53,7 @@ export async function recoverSecrets(scope: ClusterScope): Promise<Found[]> {
   return (await recoverCertificates(scope, leaves)).map((object) => ({ kind: SECRET, object }));
 }
 
-/** True once they are gone. */
+/** Resolves to true once the Secrets are gone. */
 export async function removeSecrets({ cluster, objects }: ClusterScope): Promise<boolean> {
   const names = [...Object.values(issuedSecretNames(cluster)), caSecretName(cluster)];
   const gone = await Promise.all(names.map((name) => objects.remove(SECRET, referenceTo(cluster, name))));

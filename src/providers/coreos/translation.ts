@@ -23,7 +23,7 @@ export type OperatorCluster = OperatorResource<{
 }>;
 
 export const API_GROUP = 'etcd.database.coreos.com';
-/** A cluster-wide operator takes only the resources that have this, and any other only those without. */
+/** A cluster-wide operator takes only the resources with this annotation, and any other operator only those without. */
 export const SCOPE_ANNOTATION = `${API_GROUP}/scope`;
 /** Lets a hub that has lost its database tell which Secrets it issued, and whether it installed the operator. */
 export const OPTIONS_ANNOTATION = 'etcdhub.dev/provider-options';

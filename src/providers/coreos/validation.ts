@@ -18,7 +18,7 @@ function checkOptions(declaration: Declaration): FieldProblem[] {
   const tls = declaration.spec.tls?.enabled;
   const clientSide = [tlsSecrets?.server, tlsSecrets?.client];
   return [
-    // With only one of the two, the operator ignores the cluster or crashes.
+    // With only one of server and client, the operator ignores the cluster or crashes.
     ...problemIf(
       tlsSecrets && !clientSide.every((name) => Boolean(name) === tls),
       'spec.providerOptions.tlsSecrets',

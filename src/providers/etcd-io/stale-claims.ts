@@ -6,7 +6,7 @@ import { done, wait, type HookResult } from '../hook-result.js';
 import type { ClusterScope, HookScope } from '../provider.js';
 import { claimName, ETCD_IO_OPERATOR } from './translation.js';
 
-/** The claims that are already there for the members that the spec would add, by member. */
+/** The claims that already exist for the members that the spec would add, by member name. */
 export async function claimsInTheWay({ cluster, objects }: ClusterScope): Promise<Map<string, VolumeClaim>> {
   const claims = new Map<string, VolumeClaim>();
   const { size } = managedSpecOf(cluster);

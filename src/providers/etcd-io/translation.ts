@@ -18,7 +18,7 @@ function translate(cluster: Declaration): Desired<OperatorCluster> {
     metadata: referenceTo(cluster),
     spec: {
       size,
-      // The operator takes this for the tag, as it is.
+      // The operator uses this as the image tag, unchanged.
       version: `v${version}`,
       imageRegistry: image.repository,
       storageSpec: { volumeSizeRequest: storage.size, storageClassName: storage.storageClassName },
@@ -32,7 +32,7 @@ function translate(cluster: Declaration): Desired<OperatorCluster> {
   });
 }
 
-/** Its one Service is headless and declares no ports, so applications dial the members. */
+/** The operator's only Service is headless and declares no ports, so applications dial the members. */
 function publication(cluster: Declaration): Published {
   const { name } = cluster;
   const { size, targetNamespace } = managedSpecOf(cluster);

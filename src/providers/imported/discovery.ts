@@ -30,7 +30,7 @@ function workloadName({ metadata }: Pod): string {
   return owner ? owner.name.replace(`-${hash}`, '') : metadata.name.replace(/-\d+$/, '');
 }
 
-function findingFor(contextName: string, [first, ...more]: [Pod, ...Pod[]], neighbours: Pod[]): Finding {
+function discoveredClusterOfPods(contextName: string, [first, ...more]: [Pod, ...Pod[]], neighbours: Pod[]): Finding {
   const pods = [first, ...more];
   const namespace = first.metadata.namespace ?? '';
   const kubeadm = isKubeadm(first);
@@ -79,6 +79,6 @@ export async function discoverPods(scope: DiscoveryScope): Promise<Finding[]> {
     if (!groups.get(key)?.push(pod)) groups.set(key, [pod]);
   }
   return [...groups.values()].map((pods) =>
-    findingFor(contextName, pods, byNamespace.get(pods[0].metadata.namespace ?? '') ?? []),
+    discoveredClusterOfPods(contextName, pods, byNamespace.get(pods[0].metadata.namespace ?? '') ?? []),
   );
 }

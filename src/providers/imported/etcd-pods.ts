@@ -3,7 +3,7 @@ import type { Pod } from '../../kube/objects.js';
 import { parseEndpoint, type Endpoint } from '../../resources/address.js';
 import type { Labels } from '../../resources/metadata.js';
 
-/** These differ between the pods of one workload, or change with its next release. */
+/** Labels that differ between the pods of one workload, or change with its next release. */
 const UNSTABLE_LABEL =
   /^(statefulset\.kubernetes\.io\/pod-name|apps\.kubernetes\.io\/pod-index|controller-revision-hash|pod-template-(hash|generation)|helm\.sh\/chart|(app\.kubernetes\.io\/)?version|chart|etcd_node|etcd\.improbable\.io\/peer-name|etcdhub\.dev\/(peer|voter|cluster-uid)|tapp_.*)$/;
 
@@ -26,8 +26,8 @@ function runsMember(container: V1Container): boolean {
 }
 
 export function isEtcdPod({ metadata, spec, status }: Pod): boolean {
-  const passing = metadata.ownerReferences?.some(({ kind }) => kind === 'Job') || status?.phase === 'Succeeded';
-  return !passing && (spec?.containers.some(runsMember) ?? false);
+  const isTransient = metadata.ownerReferences?.some(({ kind }) => kind === 'Job') || status?.phase === 'Succeeded';
+  return !isTransient && (spec?.containers.some(runsMember) ?? false);
 }
 
 export function stableLabels({ metadata }: Pod): Labels {

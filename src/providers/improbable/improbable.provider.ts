@@ -31,7 +31,7 @@ const EVENTS = eventFeed(IMPROBABLE_OPERATOR.resource, (kind, name) => {
   return kind === 'EtcdCluster' ? name : '';
 });
 
-/** It has no phase and no conditions. It keeps its list of members when etcd is gone, and empties the version. */
+/** The operator reports no phase or conditions. When etcd is gone, it keeps its member list and empties the version. */
 function judgeStatus({ spec, status }: OperatorCluster): Judgement {
   if (!status) return operatorRunning();
   const { replicas = 0, members = [], clusterVersion } = status;
@@ -69,7 +69,7 @@ export class ImprobableProvider extends OperatorProvider<OperatorCluster> {
     return { ...managedSpecOf(declaration), image, tls: { enabled: tls?.enabled ?? isOndat(declaration.spec) } };
   }
 
-  /** The operator refuses a cluster without a class, and any later change to it. */
+  /** The operator refuses a cluster without a storage class, and any later change of the class. */
   protected override async settle(scope: ClusterScope): Promise<Facts> {
     if (scope.cluster.spec.storage?.storageClassName) return {};
     return { storageClassName: scope.published.providerStatus.storageClassName ?? (await defaultStorageClass(scope)) };

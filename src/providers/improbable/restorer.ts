@@ -22,7 +22,7 @@ const { resource: CLUSTER } = IMPROBABLE_OPERATOR;
 /** The agent fetches the snapshot as one gRPC message, under gRPC's default limit. */
 const AGENT_MAX_BYTES = 4 * 2 ** 20;
 
-/** The operator labels what it makes with this name, so the UID in it shows what is ours. */
+/** The operator labels what it makes with this name, so the UID in the name shows which objects are this cluster's. */
 function restoreOf(cluster: DeclaredCluster): Required<ObjectReference> {
   return referenceTo(cluster, `${shortName(cluster.name, 50)}-${cluster.uid.slice(0, 8)}`);
 }
@@ -63,7 +63,7 @@ async function removeRestore({ cluster, objects }: ClusterScope): Promise<HookRe
 }
 
 /** Has the operator make the cluster, from its own EtcdRestore. The hub then adopts it. */
-export function restorerWith(settle: (scope: ClusterScope) => Promise<Facts>): Restorer {
+export function restorerWith(resolveFacts: (scope: ClusterScope) => Promise<Facts>): Restorer {
   return {
     fetchesItself: true,
     refusalOf: ({ objectURL, packed }) =>
@@ -71,7 +71,7 @@ export function restorerWith(settle: (scope: ClusterScope) => Promise<Facts>): R
         ? "Improbable's operator reads the object itself, so it must be in a bucket, and neither compressed nor encrypted. Restore it with the native provider."
         : undefined,
 
-    // Its agent is built on etcd 3.4, and etcd 3.6 panics on the data folder that it writes.
+    // The operator's agent is built on etcd 3.4, and etcd 3.6 panics on the data folder that the agent writes.
     refusalOfVersion: (version) =>
       versionParts(version)[1] > 5
         ? "Improbable's operator can restore only into etcd 3.5 or earlier. Restore with the native provider."
@@ -88,7 +88,7 @@ export function restorerWith(settle: (scope: ClusterScope) => Promise<Facts>): R
         );
       const made = await objects.fetch(CLUSTER, referenceTo(cluster));
       if (made && !cameFromRestore(cluster, made)) throw new NotOwnedError(CLUSTER, made);
-      // Making the cluster is its last step. Its finished pods go with it, and would otherwise hold the claims.
+      // The EtcdRestore makes the cluster last. Removing it removes its finished pods, which would hold the claims.
       if (made) return removeRestore(scope);
       const others = (await fetchClaims(IMPROBABLE_OPERATOR, scope)).filter((one) => !cameFromRestore(cluster, one));
       if (others.length > 0) return blockedByRetainedData(others, NEVER_WRITES_OVER);
@@ -96,7 +96,7 @@ export function restorerWith(settle: (scope: ClusterScope) => Promise<Facts>): R
       await objects.ensureNamespace(referenceTo(cluster).namespace);
       const { status } =
         (await objects.fetch(RESTORE, restoreOf(cluster))) ??
-        (await objects.ensure(restoreResource(cluster, await settle(scope), seed)));
+        (await objects.ensure(restoreResource(cluster, await resolveFacts(scope), seed)));
       if (status?.phase === 'Failed')
         return blocked('OperatorRestoreFailed', `The operator's EtcdRestore failed. ${remedyFor(seed)}`);
       const doing = status?.phase ? 'is restoring the snapshot' : 'has not taken up its EtcdRestore yet';

@@ -25,7 +25,7 @@ const CLUSTER_NAME_LABEL = 'etcd.improbable.io/cluster-name';
 
 export const optionsSchema = z.strictObject({ flavour: z.enum(['original', 'ondat']).optional() });
 
-/** The original's resource is also a valid one for the fork, so only the fork's additions need it to be named. */
+/** The original's resource is also valid for the fork, so only the fork's additions need the flavour to be named. */
 export function isOndat({ providerOptions }: ClusterSpec): boolean {
   return providerOptions?.flavour === 'ondat';
 }
@@ -39,7 +39,7 @@ function translate(cluster: Declaration, { storageClassName }: Facts): Desired<O
     spec: {
       replicas: spec.size,
       version: spec.version,
-      // With what its webhook would add, since it refuses any later difference.
+      // Includes the default that the operator's webhook would add, since the webhook refuses any later difference.
       storage: { volumeClaimTemplate: { ...claim, volumeMode: 'Filesystem' } },
       tls: spec.tls.enabled ? { enabled: true } : undefined,
       podTemplate: unlessEmpty({
@@ -78,6 +78,6 @@ export const IMPROBABLE_OPERATOR: Operator<OperatorCluster> = {
   podLabels: labelsOf,
   claims: { labels: labelsOf },
   client: (cluster) => ({ secret: clientSecret(cluster) }),
-  // It starts every member at once, on the claims of their names.
+  // The operator starts every member at once, each on the claim of its name.
   restartObstacle: () => undefined,
 };

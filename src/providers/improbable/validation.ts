@@ -66,7 +66,7 @@ export function validate(declaration: Declaration): FieldProblem[] {
   ];
 }
 
-/** As the operator's webhook does. Where that is off, the operator would accept the change and never make it. */
+/** Mirrors the operator's webhook. Where that is off, the operator would accept the change and never make it. */
 export function validateChange(stored: ClusterSpec, next: ClusterSpec, running: Running | undefined): FieldProblem[] {
   const message = 'Cannot be changed: the operator allows only size and version to change. Set it back.';
   const fixed = changedPaths({ pod: stored.pod, args: stored.args }, { pod: next.pod, args: next.args }, ['spec']);

@@ -30,13 +30,13 @@ function clientSecretName({ name, spec }: Declaration): string {
   return optionsSchema.parse(spec.providerOptions ?? {}).externalCerts?.clientSecret ?? `${name}-etcd-client-cert`;
 }
 
-/** kstone passes all of a cluster's metadata down. The hub's own notes have no business on the pods. */
+/** kstone passes all of a cluster's metadata down. The hub's own labels and annotations do not belong on the pods. */
 function passedDown(entries: Labels): Labels {
   return Object.fromEntries(Object.entries(entries).filter(([key]) => !key.startsWith('etcdhub.dev/')));
 }
 
 function translateResources({ requests, limits }: NonNullable<PodSettings['resources']>): JsonObject {
-  // kstone writes "0" for whichever is missing. Under a request, a limit of 0 would make every pod invalid.
+  // kstone writes "0" for a missing CPU or memory value. Under a request, a limit of 0 would make every pod invalid.
   const zeroLimits = ['cpu', 'memory'].filter((name) => requests?.[name] === undefined).map((name) => [name, '0']);
   return {
     requests: requests && { cpu: '0', memory: '0', ...canonicalQuantities(requests) },

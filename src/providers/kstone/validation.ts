@@ -26,7 +26,7 @@ export function validate(declaration: Declaration): FieldProblem[] {
   ];
 }
 
-/** The operator's webhook refuses these. Refusing them here keeps the cluster from sticking in Updating. */
+/** The operator's webhook refuses these changes. Refusing them here keeps the cluster from sticking in Updating. */
 export function validateChange(stored: ClusterSpec, next: ClusterSpec, running: Running | undefined): FieldProblem[] {
   const downgrade = problemIf(
     compareVersions(next.version, running?.spec.version) < 0,

@@ -29,7 +29,7 @@ function ordinalOf({ metadata }: KubeObject): number {
   return Number(/-(\d+)$/.exec(metadata.labels?.[PEER_LABEL] ?? '')?.[1]);
 }
 
-/** A voter, as far as a claim can tell. Its data holds the rest. */
+/** Without a record, the peer is taken for a voter: a claim tells no more, and etcd's data holds the rest. */
 function peerAt(cluster: DeclaredCluster, ordinal: number, record: PeerRecord | undefined): Peer {
   return {
     ...new Names(cluster).peer(ordinal),
@@ -47,7 +47,7 @@ function peerAt(cluster: DeclaredCluster, ordinal: number, record: PeerRecord | 
   };
 }
 
-/** In the middle of a rollout the peers differ, and the spec may be that of any of them. */
+/** In the middle of a rollout the peers differ, so the spec is compared with the peer that it is closest to. */
 function compareRunSpecs({ spec }: DeclaredCluster, records: PeerRecord[]): Comparison[] {
   const declared = Object.entries(runSpecOf(spec));
   const comparisons = records.map((record) =>
@@ -80,7 +80,7 @@ export function namesakesOf(cluster: DeclaredCluster): { namespace: string; labe
   return { namespace: new Names(cluster).namespace, labelSelector };
 }
 
-/** A native cluster that runs without this hub, or the volumes that one has left. */
+/** Finds a native cluster that runs without this hub, or the volumes that such a cluster has left. */
 export async function findExisting(scope: ClusterScope): Promise<Existing | undefined> {
   const { cluster, kube, signal, published } = scope;
   if (!cluster.adopts || published.endpoints.length > 0) return undefined;

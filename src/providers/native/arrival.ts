@@ -18,13 +18,15 @@ import { holdupOf, makePod, trialPod } from './trial-pods.js';
 
 const TRIAL = 'trial';
 
-/** Beside its source, a cluster starts with only the Service that its members find each other by. */
-async function firstObjects(scope: ClusterScope, beside: boolean): Promise<Desired[]> {
+/** In its source's namespace, a cluster starts with only the Service that its members find each other by. */
+async function initialObjects(scope: ClusterScope, sameNamespace: boolean): Promise<Desired[]> {
   const { peerService } = new Names(scope.cluster);
-  return (await sharedObjects(scope, [])).filter(({ object }) => !beside || object.metadata.name === peerService);
+  return (await sharedObjects(scope, [])).filter(
+    ({ object }) => !sameNamespace || object.metadata.name === peerService,
+  );
 }
 
-/** A context with no class at all may bind claims to volumes that were made by hand. */
+/** A context with no storage class at all may bind claims to volumes that were made by hand. */
 async function checkStorageClass({ cluster, kube, signal, contextName }: ClusterScope): Promise<HookResult> {
   const wanted = managedSpecOf(cluster).storage.storageClassName;
   const { names = [], preferred } = await listStorageClasses(kube, signal).catch((error: unknown) => {
@@ -44,13 +46,14 @@ export const arrival: Arrival = {
   seed: fillClaims,
   abandon: abandonClaims,
 
-  async checkRoom(scope, beside) {
+  async checkRoom(scope, sameNamespace) {
     const { cluster, kube, objects, signal } = scope;
     const { items: claims } = await kube.list(VOLUME_CLAIM, { ...namesakesOf(cluster), signal });
     if (claims.length > 0) return blockedByRetainedData(claims, 'A move never writes over them');
     for (const { kind, object } of await sharedObjects(scope, [])) {
       const live = await objects.fetch(kind, object.metadata);
-      const goesWithSource = beside && live?.metadata.ownerReferences?.some((owner) => owner.name === cluster.name);
+      const goesWithSource =
+        sameNamespace && live?.metadata.ownerReferences?.some((owner) => owner.name === cluster.name);
       if (live && !objects.owns(live) && !goesWithSource) throw new NotOwnedError(kind, live);
     }
     return checkStorageClass(scope);
@@ -67,19 +70,19 @@ export const arrival: Arrival = {
     return hasRun ? done : holdupOf(scope, pod);
   },
 
-  async prepare(scope, beside) {
-    // Not in `tryRoom`, which would then have to begin again after a crash.
+  async prepare(scope, sameNamespace) {
+    // The trial pod is removed here, since `runTrialPod` would otherwise have to begin again after a crash.
     await scope.objects.remove(POD, referenceTo(scope.cluster, `${scope.cluster.name}-${TRIAL}`));
-    await ensureShared(scope, await firstObjects(scope, beside));
+    await ensureShared(scope, await initialObjects(scope, sameNamespace));
     const published = await publicationFor(scope);
     scope.publish(published);
-    return beside ? done : awaitAddress({ cluster: scope.cluster, published });
+    return sameNamespace ? done : awaitAddress({ cluster: scope.cluster, published });
   },
 
-  async leave(scope, beside) {
+  async leave(scope, sameNamespace) {
     const trials = await removeMoveObjects(scope);
     if (trials.outcome !== 'done') return trials;
-    if (!beside) return removeShared(scope);
+    if (!sameNamespace) return removeShared(scope);
     const { namespace, peerService: name } = new Names(scope.cluster);
     return (await scope.objects.remove(SERVICE, { namespace, name }))
       ? done

@@ -8,7 +8,7 @@ import type { ClusterScope, Declaration } from '../provider.js';
 import { MOVE_LABEL, Names, PEER_LABEL, PEER_PORT } from './names.js';
 import { addressOf } from './services.js';
 
-/** Leads to the peer port of one pod. With `pinned`, one that is made again gets the address that it had. */
+/** A Service for the peer port of one pod. With `pinned`, a Service that is made again gets the address that it had. */
 export function wayIn(
   cluster: Declaration,
   name: string,
@@ -44,17 +44,17 @@ export function bridgeService(
   );
 }
 
-/** Where another context dials the Service. Each `turn` gets another node, so that no one node carries every member. */
+/** Where another context dials the Service. `nodeIndex` picks the node, so that no one node carries every member. */
 export async function outsideAddressOf(
   { kube, signal, contextName }: ClusterScope,
   { metadata, spec, status }: Service,
-  turn = 0,
+  nodeIndex = 0,
 ): Promise<Address | Holdup> {
   if (spec?.type === 'NodePort') {
     const { items: nodes } = await kube.list(NODE, { signal });
     const usable = nodes.filter((node) => isReady(node) && !node.spec?.unschedulable);
     const hosts = (usable.length > 0 ? usable : nodes.filter(isReady)).flatMap((node) => addressOf(node) ?? []);
-    const [host, port] = [hosts[turn % hosts.length], spec.ports?.[0]?.nodePort];
+    const [host, port] = [hosts[nodeIndex % hosts.length], spec.ports?.[0]?.nodePort];
     return host && port
       ? { host, port }
       : blocked('NoNode', `Context ${contextName} has no ready node with an address`);

@@ -56,7 +56,7 @@ export const bridging: Bridging = {
     if (!endpoint) throw new Error(`${peer.name} has no address outside its context`);
     const started = await startProbe(scope, helperImage);
     if (started.outcome !== 'done') return started;
-    // In the peer's own terms, or its certificates would be issued again for this context.
+    // Uses the peer's own spec, or its certificates would be issued again for this context.
     const files = endpoint.tls
       ? await issuePeerFiles({ ...scope, cluster: { ...scope.cluster, spec: peer.spec } }, peer)
       : undefined;

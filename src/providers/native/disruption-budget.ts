@@ -6,7 +6,7 @@ import type { Peer } from '../peer.js';
 import type { Declaration } from '../provider.js';
 import { Names, VOTER_LABEL } from './names.js';
 
-/** A count, and never below the quorum of `spec.size`: a share would refill as members went. */
+/** `minAvailable` is a count, never below the quorum of `spec.size`: a percentage would refill as members went. */
 export function disruptionBudget(cluster: Declaration, peers: Peer[]): Desired<DisruptionBudget> {
   const members = peers.filter(({ state }) => state !== 'Removed' && state !== 'Gone').length;
   return desired(DISRUPTION_BUDGET, {

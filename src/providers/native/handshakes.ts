@@ -28,7 +28,7 @@ async function serialShownAt(scope: ClusterScope, peer: Peer, port: number, file
   });
 }
 
-/** A Secret that has been written proves nothing: the kubelet may not have passed it on. */
+/** Checks the certificates that the member serves, since the kubelet may not have passed a written Secret on yet. */
 export async function confirmCertificates(scope: ClusterScope, peer: Peer): Promise<HookResult> {
   const files = await issuePeerFiles(scope, peer);
   const ports = { 'server.crt': CLIENT_PORT, 'peer.crt': PEER_PORT };
@@ -50,8 +50,8 @@ export const rotation: AuthorityRotation = {
   async isPrepared(scope, peer) {
     const authority = await openAuthority(scope);
     if (!authority.next) return true;
-    const visitor = await issueCertificate(authority.next, { commonName: 'etcdhub-check', hosts: [] });
-    const context = createSecureContext({ ca: trustedBy(authority), ...visitor });
+    const testClient = await issueCertificate(authority.next, { commonName: 'etcdhub-check', hosts: [] });
+    const context = createSecureContext({ ca: trustedBy(authority), ...testClient });
     const client = new MemberClient(await portOf(scope, peer, CLIENT_PORT), {}, () => context);
     try {
       await client.connect(PORT_TIMEOUT_MS);

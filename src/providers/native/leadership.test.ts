@@ -4,7 +4,7 @@ import { resultOfChange } from './leadership.js';
 
 const UNHEALTHY = 'etcdserver: unhealthy cluster';
 
-/** Stand-ins for the members a, b and c, of which a leads. `misses` gives, for each, the peer that it counts as cut off. */
+/** Fakes the members a, b and c, of which a leads. `misses` maps each member to the peer that it counts as cut off. */
 async function afterRefusal(misses: Record<string, string>, down = ''): Promise<string | false> {
   const members = ['a', 'b', 'c'].map((id) => ({
     id,

@@ -22,13 +22,13 @@ async function handOver(scope: MemberScope, from: MemberStatus, to: MemberStatus
   return wait('LeaderMoved', message, 0);
 }
 
-/** Spares the cluster an election. Returns nothing when the member does not lead, or has no successor. */
+/** Spares the cluster an election. Returns `undefined` when the member does not lead, or has no successor. */
 export async function stepDown(scope: MemberScope, member: MemberStatus | undefined): Promise<HookResult | undefined> {
   const [successor] = healthyFollowers(scope);
   return member?.role === 'Leader' && successor ? handOver(scope, member, successor) : undefined;
 }
 
-/** Nothing if its metrics cannot be read. */
+/** Whether the member counts a healthy voter as cut off. `undefined` if the member's metrics cannot be read. */
 async function missesHealthyVoter(scope: MemberScope, { id }: MemberStatus): Promise<boolean | undefined> {
   const metrics = await scope
     .clientOf(id)
@@ -42,7 +42,7 @@ async function missesHealthyVoter(scope: MemberScope, { id }: MemberStatus): Pro
 
 /**
  * A dial to a pod that has gone can time out after its successor has connected. The member then counts that peer as
- * cut off for good, and as leader refuses every change of members. So one that knows better takes over.
+ * cut off for good, and as leader refuses every change of members. So a follower without this fault takes over.
  */
 export async function resultOfChange(scope: MemberScope, change: string, deferral: Deferral): Promise<HookResult> {
   const leader = scope.observation.members.find(({ role }) => role === 'Leader');

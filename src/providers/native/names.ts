@@ -11,7 +11,7 @@ export const PEER_LABEL = 'etcdhub.dev/peer';
 /** Keeps a learner, which refuses most calls, out of the client Service. */
 export const VOTER_LABEL = 'etcdhub.dev/voter';
 
-/** On what exists only for a move: the ways in from another context, and the pods that try them. */
+/** On objects that exist only for a move: the Services that another context dials, and the trial and probe pods. */
 export const MOVE_LABEL = 'etcdhub.dev/move';
 
 /** Only this common name may speak on the peer port, so an application's certificate cannot. */

@@ -118,7 +118,7 @@ export class NativeProvider implements ClusterProvider {
     const shared = await sharedObjects(scope, await scope.peers());
     if (await hasUnwantedBudget(scope)) await scope.objects.remove(DISRUPTION_BUDGET, referenceTo(scope.cluster));
     await ensureShared(scope, shared);
-    // Before the member step, since the members' certificates must carry the published addresses.
+    // Publishes before the member step, since the members' certificates must carry the published addresses.
     scope.publish(await publicationFor(scope));
     return done;
   }

@@ -9,7 +9,7 @@ export const DATA_PATH = '/var/lib/etcd';
 const TLS_PATH = '/etc/etcd/tls';
 const NON_ROOT_ID = 65532;
 
-/** These come from a ConfigMap, so that the pod depends neither on how it first started nor on the cluster's UID. */
+/** Read from a ConfigMap, so that the pod depends neither on how it first started nor on the cluster's UID. */
 export const BOOTSTRAP_VARIABLES = [
   'ETCD_INITIAL_CLUSTER',
   'ETCD_INITIAL_CLUSTER_STATE',
@@ -44,8 +44,8 @@ function compactionFlags(cluster: DeclaredCluster): string[] {
 }
 
 /**
- * Preferences, so that a context with one node or no zones still runs the cluster. Nodes are spread by anti-affinity:
- * the scheduler would ignore a second spread constraint on every node that has no zone.
+ * Spreading is only preferred, so that a context with one node or no zones still runs the cluster. Anti-affinity spreads
+ * over nodes: the scheduler would ignore a second spread constraint on every node that has no zone.
  */
 function spreading(cluster: DeclaredCluster): Pick<V1PodSpec, 'affinity' | 'topologySpreadConstraints'> {
   const labelSelector = { matchLabels: new Names(cluster).selector };

@@ -8,7 +8,7 @@ import { Names, PEER_LABEL } from './names.js';
 
 export const PORT_TIMEOUT_MS = 5000;
 
-/** The way to one port of a peer's pod. Rejects if it has no pod. */
+/** The dial target for one port of a peer's pod. Rejects if the peer has no pod. */
 export async function portOf({ cluster, kube }: ClusterScope, peer: Peer, port: number): Promise<Target> {
   const { namespace, scheme } = new Names(cluster);
   const selector = selectorOf({ [OWNER_LABEL]: cluster.uid, [PEER_LABEL]: peer.name });

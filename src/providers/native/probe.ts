@@ -17,19 +17,19 @@ import type { PeerFiles } from './workload.js';
 
 export const PROBE = 'probe';
 
-const SMALL = { cpu: '10m', memory: '16Mi' };
+const PROBE_REQUESTS = { cpu: '10m', memory: '16Mi' };
 const DIAL_TIMEOUT_MS = 8000;
 const MEASURE_TIMEOUT_MS = 50_000;
 
-/** Takes its name, and serves it on the members' port. */
+/** A script that takes the probe's name, and serves it on the peer port. */
 const SERVE = `trap 'exit 0' TERM; echo "$1" > /served/name; httpd -f -p ${PEER_PORT} -h /served & wait`;
 
-/** Takes a URL and the name to expect there. BusyBox has no finer clock than the uptime. */
+/** A script that times fetches of a URL, given the name to expect there. BusyBox has no finer clock than the uptime. */
 const TIME_FETCHES = `for try in 1 2 3 4 5 6 7 8; do
 read start _ < /proc/uptime; name=$(timeout 5 wget -q -Y off -O - "$1") || { echo 'no answer' >&2; exit 1; }; read end _ < /proc/uptime
 [ "$name" = "$2" ] || { echo 'something else answers there' >&2; exit 1; }; echo "$start $end"; done`;
 
-/** Two contexts may use the same addresses, so a probe must be told from the one next door. */
+/** Two contexts may use the same addresses, so a probe's name includes its context. */
 function nameOf({ cluster }: ClusterScope, context: string): string {
   return `${cluster.uid} ${context}`;
 }
@@ -38,8 +38,8 @@ function probeOf({ cluster }: ClusterScope): ObjectReference {
   return referenceTo(cluster, `${cluster.name}-${PROBE}`);
 }
 
-/** With one of these, the probe could share no node with a member, and there may be no other node. */
-function repelledLabels({ cluster }: ClusterScope): string[] {
+/** The labels that the members' anti-affinity selects. A probe that had one might find no node to run on. */
+function antiAffinityLabels({ cluster }: ClusterScope): string[] {
   const { podAntiAffinity } = managedSpecOf(cluster).pod.affinity ?? {};
   return (podAntiAffinity?.requiredDuringSchedulingIgnoredDuringExecution ?? []).flatMap(({ labelSelector }) => [
     ...Object.keys(labelSelector?.matchLabels ?? {}),
@@ -51,12 +51,12 @@ function probePod(scope: ClusterScope, image: string): Desired<Pod> {
   const container = {
     image,
     command: ['sh', '-c', SERVE, PROBE, nameOf(scope, scope.contextName)],
-    resources: { requests: SMALL, limits: { cpu: '1', memory: '64Mi' } },
+    resources: { requests: PROBE_REQUESTS, limits: { cpu: '1', memory: '64Mi' } },
     volumeMounts: [{ name: 'served', mountPath: '/served' }],
   };
   const affinity = { nodeAffinity: managedSpecOf(scope.cluster).pod.affinity?.nodeAffinity };
   const pod = trialPod(scope.cluster, PROBE, container, { affinity, volumes: [{ name: 'served', emptyDir: {} }] });
-  return { ...pod, withoutLabels: repelledLabels(scope) };
+  return { ...pod, withoutLabels: antiAffinityLabels(scope) };
 }
 
 export async function startProbe(scope: ClusterScope, image: string): Promise<HookResult> {

@@ -6,14 +6,14 @@ import { PORT_TIMEOUT_MS, portOf } from './ports.js';
 import { abandonClaims, fillClaims } from './seeding.js';
 
 /**
- * The heir's data is made by etcdutl, never by --force-new-cluster. So the survivor's volume stays as it was, the
- * revision can be bumped, and an old member that comes back belongs to another cluster.
+ * The recovered peer's data is made by etcdutl, never by --force-new-cluster. So the survivor's volume stays as it was,
+ * the revision can be bumped, and an old member that comes back belongs to another cluster.
  */
 export const recovery: Recovery = {
   revisionOf: (scope, peer) =>
     withDeadline(PORT_TIMEOUT_MS, scope.signal, async (signal) =>
       revisionIn(await readMetrics(await portOf(scope, peer, METRICS_PORT), signal)),
     ).catch(() => undefined),
-  seed: (scope, heir, source) => fillClaims(scope, [heir], source),
-  abandon: (scope, heir) => abandonClaims(scope, [heir]),
+  seed: (scope, recovered, source) => fillClaims(scope, [recovered], source),
+  abandon: (scope, recovered) => abandonClaims(scope, [recovered]),
 };

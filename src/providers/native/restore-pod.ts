@@ -16,7 +16,7 @@ const SCRATCH = '/source';
 const SNAPSHOT = `${SCRATCH}/snapshot.db`;
 const UNFINISHED = `${DATA_PATH}/restoring`;
 
-/** Takes the cluster's UID. A new claim can be bound to a volume that somebody has used before. */
+/** A script that takes the cluster's UID, and refuses other data: a new claim can be bound to a used volume. */
 const AWAIT_SNAPSHOT = `trap 'exit 1' TERM; set -e; cd ${DATA_PATH}
 if [ -e data ] && [ "$(cat restored-for)" != "$1" ]; then echo 'the volume already holds etcd data' >&2; exit 1; fi
 echo "$1" > restored-for; rm -rf restoring
@@ -24,7 +24,7 @@ until [ -e ${SNAPSHOT} ]; do sleep 1; done`;
 /** A data folder appears whole or not at all, and one that an earlier pod made is never replaced. */
 const FINISH = `cd ${DATA_PATH} && if [ -e data ]; then rm -rf restoring; else mv restoring data; fi && sync`;
 
-/** Reads exactly this many bytes. The snapshot appears only if they all came. */
+/** The command reads exactly `sizeBytes`. The snapshot file appears only if every byte came. */
 export function receiveCommand(sizeBytes: number): string[] {
   const script = `set -e; cd ${SCRATCH}; rm -f part-*; head -c "$1" > part-$$; [ "$(stat -c %s part-$$)" = "$1" ]; mv part-$$ ${SNAPSHOT}`;
   return ['sh', '-c', script, RECEIVER, String(sizeBytes)];
@@ -55,8 +55,8 @@ function containerOf(cluster: DeclaredCluster, name: string, command: string[], 
   return { ...etcdContainerBasics(cluster), name, command, volumeMounts };
 }
 
-/** It is scheduled as the member will be, since the volume may be bound to the node that it lands on. */
-function fillingPod(
+/** The pod is scheduled as the member will be, since the volume may be bound to the node that the pod lands on. */
+function seedingPod(
   cluster: DeclaredCluster,
   peer: PeerAddress,
   source: Omit<V1Volume, 'name'>,
@@ -99,17 +99,17 @@ export function restorePod(
     script(RECEIVER, AWAIT_SNAPSHOT, RECEIVER, cluster.uid),
     containerOf(cluster, 'restore', restore),
   ];
-  return fillingPod(cluster, peer, { emptyDir: {} }, { initContainers, containers: [script('finish', FINISH)] });
+  return seedingPod(cluster, peer, { emptyDir: {} }, { initContainers, containers: [script('finish', FINISH)] });
 }
 
-/** Fills the heir's claim from a stopped member's, which it only reads. A database file has no hash to check. */
-export function copyPod(cluster: DeclaredCluster, heir: PeerAddress, { survivor, bump }: Survivor): Desired<Pod> {
+/** Fills the recovered peer's claim from a stopped member's, which it only reads. A database file has no hash. */
+export function copyPod(cluster: DeclaredCluster, recovered: PeerAddress, { survivor, bump }: Survivor): Desired<Pod> {
   const command = [
-    ...restoreCommand(cluster, heir, [heir], bump),
+    ...restoreCommand(cluster, recovered, [recovered], bump),
     `--data-dir=${DATA_PATH}/data`,
     '--skip-hash-check',
     `${SCRATCH}/data/member/snap/db`,
   ];
   const source = { persistentVolumeClaim: { claimName: peerObjectNames(survivor).claim } };
-  return fillingPod(cluster, heir, source, { containers: [containerOf(cluster, 'restore', command, true)] });
+  return seedingPod(cluster, recovered, source, { containers: [containerOf(cluster, 'restore', command, true)] });
 }

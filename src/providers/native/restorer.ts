@@ -16,7 +16,7 @@ function peersOf(cluster: Declaration): PeerAddress[] {
   return Array.from({ length: managedSpecOf(cluster).size }, (_, ordinal) => new Names(cluster).peer(ordinal));
 }
 
-/** Fills a claim for each peer. The cluster then starts on them as it would on retained ones. */
+/** Fills a claim for each peer. The cluster then starts on those claims as it would on retained ones. */
 export const restorer: Restorer = {
   bumpObstacle({ version }) {
     const first = FIRST_WITH_BUMP[versionParts(version)[1]];

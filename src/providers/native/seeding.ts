@@ -17,13 +17,13 @@ import { claimFor } from './workload.js';
 const SEEDED_ANNOTATION = 'etcdhub.dev/seeded';
 const SEEDED = { annotations: { [SEEDED_ANNOTATION]: 'true' } };
 
-/** On a dead node a pod never goes, and the volume that this one writes to is about to be deleted. */
+/** A pod on a dead node never goes. Abandoning a restore pod is safe, since its volume is about to be deleted. */
 const ABANDON_AFTER_MS = 40_000;
 
 /** What must be known of the source before its data is at hand. */
-type Expected = Pick<Seed, 'bump' | 'helperImage'> | Survivor;
+type SourceSettings = Pick<Seed, 'bump' | 'helperImage'> | Survivor;
 
-interface Filling {
+interface SeedTask {
   peer: PeerAddress;
   claim: VolumeClaim;
   pod: Pod;
@@ -40,17 +40,17 @@ function receiverState({ status }: Pod): { running?: object; terminated?: object
 function describeFailure({ metadata, status }: Pod): string {
   const containers = [...(status?.initContainerStatuses ?? []), ...(status?.containerStatuses ?? [])];
   const { name, state } = containers.find((one) => one.state?.terminated?.exitCode) ?? {};
-  const lastWords = (state?.terminated?.message ?? status?.message ?? '').trim().split('\n').at(-1);
-  return `Pod ${metadata.name} failed${name ? ` in its container ${name}` : ''}: ${lastWords || status?.reason}`;
+  const lastLine = (state?.terminated?.message ?? status?.message ?? '').trim().split('\n').at(-1);
+  return `Pod ${metadata.name} failed${name ? ` in its container ${name}` : ''}: ${lastLine || status?.reason}`;
 }
 
-/** Makes the claim, and its pod unless it has been filled. */
+/** Makes the claim and the pod that fills it. Returns `undefined` if the claim has been filled already. */
 async function prepare(
   scope: ClusterScope,
   peer: PeerAddress,
   peers: PeerAddress[],
-  source: Expected,
-): Promise<Filling | undefined> {
+  source: SourceSettings,
+): Promise<SeedTask | undefined> {
   const { cluster, objects } = scope;
   const claim = await objects.ensure(claimFor(cluster, peer));
   if (isSeeded(claim)) return undefined;
@@ -60,7 +60,7 @@ async function prepare(
   return { peer, claim, pod };
 }
 
-async function advance(scope: ClusterScope, { peer, claim, pod }: Filling, seed: Seed | Survivor): Promise<void> {
+async function advance(scope: ClusterScope, { peer, claim, pod }: SeedTask, seed: Seed | Survivor): Promise<void> {
   const { kube, objects, signal } = scope;
   if (pod.status?.phase === 'Succeeded') return objects.patchMetadata(VOLUME_CLAIM, claim, SEEDED);
   if ('survivor' in seed || isSeeded(pod) || !receiverState(pod).running) return;
@@ -81,32 +81,32 @@ function hasBegun(pod: Pod): boolean {
   return Boolean(running ?? terminated) || pod.status?.phase === 'Running' || pod.status?.phase === 'Succeeded';
 }
 
-async function prepareAll(scope: ClusterScope, peers: PeerAddress[], source: Expected): Promise<Filling[]> {
-  const fillings: Filling[] = [];
+async function prepareAll(scope: ClusterScope, peers: PeerAddress[], source: SourceSettings): Promise<SeedTask[]> {
+  const tasks: SeedTask[] = [];
   for (const peer of peers) {
-    const filling = await prepare(scope, peer, peers, source);
-    if (filling) fillings.push(filling);
+    const task = await prepare(scope, peer, peers, source);
+    if (task) tasks.push(task);
   }
-  return fillings;
+  return tasks;
 }
 
-function holdupIn(fillings: Filling[]): Holdup | undefined {
-  const failed = fillings.find(({ pod }) => pod.status?.phase === 'Failed');
+function requeueOfTasks(tasks: SeedTask[]): Holdup | undefined {
+  const failed = tasks.find(({ pod }) => pod.status?.phase === 'Failed');
   if (failed) return blocked('RestorePodFailed', describeFailure(failed.pod));
-  // A pod that has finished repels no other, so none may finish before all have their node.
-  const late = fillings.find(({ pod }) => !hasBegun(pod));
+  // Anti-affinity ignores a pod that has finished, so no pod may finish before all have their node.
+  const late = tasks.find(({ pod }) => !hasBegun(pod));
   return late && wait('Starting', `Pod ${late.pod.metadata.name} is ${describePodState(late.pod)}`, 500);
 }
 
-/** Done once `fillClaims` could send at once. */
+/** Done once every restore pod is ready for `fillClaims` to send the snapshot. */
 export async function awaitSnapshot(
   scope: ClusterScope,
   peers: PeerAddress[],
   helperImage: string,
 ): Promise<HookResult> {
-  const fillings = await prepareAll(scope, peers, { bump: 0, helperImage });
-  const stuck = fillings.find(({ pod }) => describePodFailure(pod));
-  return stuck ? holdupOf(scope, stuck.pod) : (holdupIn(fillings) ?? done);
+  const tasks = await prepareAll(scope, peers, { bump: 0, helperImage });
+  const stuck = tasks.find(({ pod }) => describePodFailure(pod));
+  return stuck ? holdupOf(scope, stuck.pod) : (requeueOfTasks(tasks) ?? done);
 }
 
 /** Gives each peer a claim that holds the source's data, as a member of a cluster of these peers. */
@@ -115,11 +115,11 @@ export async function fillClaims(
   peers: PeerAddress[],
   source: Seed | Survivor,
 ): Promise<HookResult> {
-  const fillings = await prepareAll(scope, peers, source);
-  if (fillings.length === 0) return removePods(scope, peers);
-  const holdup = holdupIn(fillings);
-  if (holdup) return holdup;
-  for (const filling of fillings) await advance(scope, filling, source);
+  const tasks = await prepareAll(scope, peers, source);
+  if (tasks.length === 0) return removePods(scope, peers);
+  const requeue = requeueOfTasks(tasks);
+  if (requeue) return requeue;
+  for (const task of tasks) await advance(scope, task, source);
   return wait('Restoring', 'etcd is restoring the snapshot onto the volumes', 500);
 }
 

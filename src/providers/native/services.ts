@@ -35,7 +35,7 @@ function nodePortOf(service: Service | undefined): number | undefined {
   return service?.spec?.ports?.find(({ name }) => name === 'client')?.nodePort;
 }
 
-/** Gives a client Service that has lost its node port, or was deleted, the one that applications know. */
+/** Gives a client Service that has lost its node port, or was deleted, the port that applications know. */
 export async function withPublishedPort(scope: ClusterScope, service: Desired<Service>): Promise<Desired<Service>> {
   const { metadata, spec } = service.object;
   const nodePort = parseEndpoint(scope.published.endpoints[0] ?? '')?.port;

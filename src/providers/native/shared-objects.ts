@@ -19,7 +19,7 @@ export async function sharedObjects(scope: ClusterScope, peers: Peer[]): Promise
   return [...withPorts, ...secrets, ...budget];
 }
 
-/** A new address is better than none, where another Service has taken the node port. */
+/** If another Service has taken the node port, a new address is better than none. */
 async function giveUpPort(scope: HookScope, { pinned, ...wanted }: Desired, error: unknown): Promise<void> {
   if (!pinned || !hasStatus(error, 422) || !error.message.includes('nodePort')) throw error;
   const message = `${describeObject(wanted.kind, pinned.metadata)} cannot have its node port again, so applications must dial the new status.endpoints. ${error.message}`;

@@ -10,7 +10,7 @@ import type { ClusterScope, DeclaredCluster } from '../provider.js';
 import { MOVE_LABEL } from './names.js';
 import { etcdContainerBasics, podBasics } from './pod-template.js';
 
-/** It has a member's labels and settings, so that the context's policies treat it as they would a member. */
+/** A pod with a member's labels and settings, so that the context's policies treat it as they would a member. */
 export function trialPod(
   cluster: DeclaredCluster,
   role: string,
@@ -32,14 +32,14 @@ export function trialPod(
   });
 }
 
-/** A pod is never changed, only made. */
+/** Makes the pod if it is missing. An existing pod is never changed. */
 export async function makePod({ objects }: ClusterScope, wanted: Desired<Pod>): Promise<Pod> {
   try {
     const pod = (await objects.fetch(POD, wanted.object.metadata)) ?? (await objects.ensure(wanted));
     if (!objects.owns(pod)) throw new NotOwnedError(POD, pod);
     return pod;
   } catch (error) {
-    // A namespace gets it a moment after it is made.
+    // A namespace gets its default service account a moment after it is made.
     if (!isRefusal(error) || !/service ?account/.test(messageOf(error))) throw error;
     throw new HeldUp(wait('Starting', "Waiting for the namespace's service account", 500));
   }

@@ -25,7 +25,7 @@ export function validate(declaration: Declaration): FieldProblem[] {
   return [
     ...checkManaged(declaration),
     ...checkLearnersExist(spec),
-    // One that runs already is taken over, so that it can be upgraded.
+    // A cluster that already runs a faulty version may be adopted, so that it can be upgraded.
     ...(known?.corrupts && !spec.adopt ? [{ path: 'spec.version', message: describeFault(version, known) }] : []),
     ...checkRemovedFlags(spec),
     ...checkReservedKeys(spec, 'labels', HUB_KEY, 'The hub'),
@@ -48,7 +48,7 @@ function faultInVersionChange(from: string, next: ClusterSpec): string | undefin
 export function validateChange(stored: ClusterSpec, next: ClusterSpec, running: Running | undefined): FieldProblem[] {
   const from = running?.settledVersion ?? running?.spec.version;
   const fault = from && stored.version !== next.version ? faultInVersionChange(from, next) : undefined;
-  // A size that the volumes never reached can be taken back.
+  // An increase in size that the volumes never reached can be taken back.
   const size = (running?.spec ?? stored).storage?.size ?? 0;
   const shrinks = compareQuantities(next.storage?.size ?? 0, size) < 0;
   return [

@@ -16,13 +16,13 @@ import { publishedHosts } from './services.js';
 /** Changing an annotation makes the kubelet refresh the pod's Secret at once. etcd reads it on each handshake. */
 const CERTIFICATES_ANNOTATION = 'etcdhub.dev/certificates';
 
-/** What etcd says when `bootstrapFor` has given it nobody to join. */
-const EMPTY_VOLUME_SIGN = /cannot fetch cluster info from peer urls/;
+/** What etcd logs when `bootstrapFor` has given it no member to join. */
+const EMPTY_VOLUME_PATTERN = /cannot fetch cluster info from peer urls/;
 
 export type PeerFiles = Record<'ca.crt' | 'server.crt' | 'server.key' | 'peer.crt' | 'peer.key', string>;
 
 /**
- * etcd reads these only when its volume is empty. Once the peer has joined they name no other member, so an
+ * etcd reads these variables only when its volume is empty. Once the peer has joined they name no other member, so an
  * empty volume can neither found a second cluster nor rejoin this one as a voter that has forgotten its votes.
  */
 function bootstrapFor(cluster: DeclaredCluster, peer: Peer): Record<(typeof BOOTSTRAP_VARIABLES)[number], string> {
@@ -123,7 +123,7 @@ export function workloadFor(
       revision,
       labels: role,
       annotations: annotations ?? {},
-      emptyVolumeSign: EMPTY_VOLUME_SIGN,
+      emptyVolumeSign: EMPTY_VOLUME_PATTERN,
     },
   };
 }
