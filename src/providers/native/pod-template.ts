@@ -44,7 +44,7 @@ function compactionFlags(cluster: DeclaredCluster): string[] {
 }
 
 /**
- * Spreading is only preferred, so that a context with one node or no zones still runs the cluster. Anti-affinity spreads
+ * Spreading is only preferred, so a context with one node or no zones still runs the cluster. Anti-affinity spreads
  * over nodes: the scheduler would ignore a second spread constraint on every node that has no zone.
  */
 function spreading(cluster: DeclaredCluster): Pick<V1PodSpec, 'affinity' | 'topologySpreadConstraints'> {
