@@ -1,7 +1,7 @@
 import type { WorkProgress } from '../resources/backup.js';
 import { pause } from '../support/time.js';
 
-/** What long work is given. */
+/** What long-running work is given: an abort signal, and a way to report progress. */
 export interface Attempt {
   /** Fires at the deadline, when the work is called off, and when the hub stops. */
   signal: AbortSignal;
@@ -17,44 +17,46 @@ export interface AttemptOptions {
   isCalledOff(): Promise<boolean>;
 }
 
+/** An attempt fails with this error once `isCalledOff` returns true. */
 export class CalledOff extends Error {}
 
-const BEAT_MS = 250;
+const HEARTBEAT_MS = 250;
 
-/** Runs `work` to its end, which its signal hastens, so that none of it is still going on afterwards. */
+/** Awaits `work` to its end even after its signal aborts, so that no part of it is still running afterwards. */
 export async function attempt<T>(options: AttemptOptions, work: (attempt: Attempt) => Promise<T>): Promise<T> {
   const { tenure } = options;
   tenure.throwIfAborted();
-  const ending = new AbortController();
-  const followTenure = (): void => ending.abort(tenure.reason);
-  tenure.addEventListener('abort', followTenure);
-  const deadline = setTimeout(() => ending.abort(options.timeout), options.timeoutMs);
+  const controller = new AbortController();
+  const onLeaseLost = (): void => controller.abort(tenure.reason);
+  tenure.addEventListener('abort', onLeaseLost);
+  const deadline = setTimeout(() => controller.abort(options.timeout), options.timeoutMs);
 
   let unsaved: WorkProgress | undefined;
-  const beat = async (): Promise<void> => {
+  const heartbeat = async (): Promise<void> => {
     const progress = unsaved;
     unsaved = undefined;
     if (progress) await options.saveProgress(progress);
-    if (await options.isCalledOff()) ending.abort(new CalledOff('it was called off'));
+    if (await options.isCalledOff()) controller.abort(new CalledOff('it was called off'));
   };
-  const beating = (async () => {
-    // A beat that Postgres misses is made up by the next. A lasting outage ends the tenure.
-    while (await pause(BEAT_MS, ending.signal).then(() => !ending.signal.aborted)) await beat().catch(() => undefined);
+  const heartbeatLoop = (async () => {
+    // The next heartbeat makes up for one that fails. A lasting Postgres outage ends the lease.
+    while (await pause(HEARTBEAT_MS, controller.signal).then(() => !controller.signal.aborted))
+      await heartbeat().catch(() => undefined);
   })();
 
   try {
     return await work({
-      signal: ending.signal,
+      signal: controller.signal,
       report: (stage, doneBytes, totalBytes) => (unsaved = { stage, doneBytes, totalBytes }),
     });
   } catch (error) {
-    throw ending.signal.aborted ? ending.signal.reason : error;
+    throw controller.signal.aborted ? controller.signal.reason : error;
   } finally {
     clearTimeout(deadline);
-    tenure.removeEventListener('abort', followTenure);
+    tenure.removeEventListener('abort', onLeaseLost);
     // This closes whatever stream the work has left unread.
-    ending.abort();
+    controller.abort();
 
-    await beating;
+    await heartbeatLoop;
   }
 }

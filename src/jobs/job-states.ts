@@ -3,13 +3,13 @@ import type { SlotRequest } from './slots.js';
 
 export interface JobState extends SlotRequest {
   uid: string;
-  /** Differs whenever the job has got further. */
+  /** The row's progress as text. It changes whenever the job gets further. */
   progress: string | null;
 }
 
 const WRITES_STOPPED = "other_placement ? 'stoppedAt' AND other_placement ->> 'role' <> 'Bridged'";
 
-/** A job's place in the line comes from its row, so that it survives a wait, a retry and a restart. */
+/** A job's priority comes from its row, so that it survives a wait, a retry and a restart. */
 const STATES = {
   backup: `
     SELECT backups.uid, backups.namespace, backups.progress::text, CASE
@@ -25,7 +25,7 @@ const STATES = {
     FROM operations JOIN clusters ON clusters.uid = cluster_uid WHERE cluster_uid = ANY($1) AND completed_at IS NULL`,
 };
 
-/** Leaves out those whose row has gone. */
+/** Leaves out the UIDs whose row has gone. */
 export function readJobStates(dataSource: DataSource, queue: keyof typeof STATES, uids: string[]): Promise<JobState[]> {
   return dataSource.query<JobState[]>(STATES[queue], [uids]);
 }

@@ -28,7 +28,7 @@ export type Queue = (typeof QUEUES)[number];
 const SCHEMA = 'etcdhub_jobs';
 const POLL_MS = 1000;
 const SWEEP_MS = 60_000;
-/** pg-boss never runs a job again: after a crash, the sweep sends a new one at once, without waiting for this. */
+/** pg-boss never retries a job. After a crash, the sweep sends a new job at once, without waiting for the expiry. */
 const QUEUE_OPTIONS = { policy: 'short', retryLimit: 0, expireInSeconds: 23 * 3600 } as const;
 
 /**
@@ -38,7 +38,7 @@ const QUEUE_OPTIONS = { policy: 'short', retryLimit: 0, expireInSeconds: 23 * 36
 @Injectable()
 export class Jobs implements OnModuleInit, OnApplicationBootstrap, BeforeApplicationShutdown {
   private readonly boss: PgBoss;
-  private readonly lanes: Lane[] = [];
+  private readonly runners: Lane[] = [];
   private readonly oneAtATime = pLimit(1);
 
   constructor(
@@ -53,7 +53,10 @@ export class Jobs implements OnModuleInit, OnApplicationBootstrap, BeforeApplica
     this.boss = new PgBoss({ ...pool, application_name: SESSION_NAME, schema: SCHEMA, schedule: false });
     this.boss.on('error', (err) => log.debug({ err }, 'The job queue cannot reach Postgres'));
     for (const queue of QUEUES)
-      telemetry.watchQueue(queue, async () => (await this.boss.getQueueSize(queue)) + (this.laneOf(queue)?.depth ?? 0));
+      telemetry.watchQueue(
+        queue,
+        async () => (await this.boss.getQueueSize(queue)) + (this.runnerOf(queue)?.depth ?? 0),
+      );
   }
 
   async onModuleInit(): Promise<void> {
@@ -72,7 +75,7 @@ export class Jobs implements OnModuleInit, OnApplicationBootstrap, BeforeApplica
     this.changes.subscribe((change) => {
       if (change.topic === 'missed') return this.sweep();
       if (change.topic !== 'job') return undefined;
-      if (change.uid) this.laneOf(change.queue)?.receive(change.uid);
+      if (change.uid) this.runnerOf(change.queue)?.receive(change.uid);
       return this.poll();
     });
     this.ownership.onGained(() => void this.sweep());
@@ -80,17 +83,17 @@ export class Jobs implements OnModuleInit, OnApplicationBootstrap, BeforeApplica
   }
 
   async beforeApplicationShutdown(): Promise<void> {
-    await Promise.all(this.lanes.map((lane) => lane.stop()));
+    await Promise.all(this.runners.map((runner) => runner.stop()));
     await this.boss.stop({ graceful: false }).catch(() => undefined);
   }
 
-  /** Call it while the modules are built. */
+  /** Registers a queue's worker. Call this while the modules are being built. */
   serve(queue: Queue, worker: Worker): void {
     const rows: LaneRows = {
       statesOf: (uids) => readJobStates(this.dataSource, queue, uids),
       passOn: (uid) => this.changes.publish(this.dataSource.manager, { topic: 'job', queue, uid }),
     };
-    this.lanes.push(new Lane(this.boss, queue, worker, this.ownership, rows, this.log));
+    this.runners.push(new Lane(this.boss, queue, worker, this.ownership, rows, this.log));
   }
 
   /** The job exists only if the transaction commits. */
@@ -102,18 +105,18 @@ export class Jobs implements OnModuleInit, OnApplicationBootstrap, BeforeApplica
 
   @Interval('poll jobs', POLL_MS)
   async poll(): Promise<void> {
-    await Promise.all(this.lanes.map((lane) => lane.fill()));
+    await Promise.all(this.runners.map((runner) => runner.fill()));
   }
 
   @Interval('sweep jobs', SWEEP_MS)
   sweep(): Promise<void> {
     return this.oneAtATime(async () => {
-      for (const lane of this.lanes) await lane.sweep();
+      for (const runner of this.runners) await runner.sweep();
     });
   }
 
-  private laneOf(queue: string | undefined): Lane | undefined {
-    return this.lanes.find((lane) => lane.queue === queue);
+  private runnerOf(queue: string | undefined): Lane | undefined {
+    return this.runners.find((runner) => runner.queue === queue);
   }
 }
 

@@ -7,22 +7,22 @@ import { nextToStart } from './slots.js';
 export interface Worker {
   /** The number of slots, which namespaces share by the rule of `nextToStart`. */
   concurrency: number;
-  /** Its UIDs are clusters', and each is worked on by its owner. Otherwise one hub does all, so that the bound is the fleet's. */
+  /** Job UIDs are cluster UIDs, and run at the cluster's owner. If unset, one hub runs all: the bound is fleet-wide. */
   followsClusters?: boolean;
-  /** Does what can be done now. Resolves to the delay before it should run again, if it should. */
+  /** Does what can be done now. Resolves to the delay in ms before the next run, or `undefined` if none is needed. */
   run(uid: string, tenure: AbortSignal): Promise<number | undefined>;
   /** The records that have work left. */
   unfinished(): Promise<{ uid: string }[]>;
 }
 
-/** What a lane asks of Postgres beside its queue. */
+/** What a `QueueRunner` needs from Postgres, apart from the pg-boss queue. */
 export interface LaneRows {
   statesOf(uids: string[]): Promise<JobState[]>;
-  /** Tells the hub that owns the record. */
+  /** Passes the job on to the hub that owns the record. */
   passOn(uid: string): Promise<void>;
 }
 
-interface Running extends JobState {
+interface RunningJob extends JobState {
   progressedAt: number;
 }
 
@@ -36,13 +36,13 @@ const FETCHED_AT_ONCE = 200;
  */
 export class Lane {
   private readonly waiting = new Map<string, JobState>();
-  private readonly running = new Map<string, Running>();
+  private readonly running = new Map<string, RunningJob>();
   /** By namespace, when a job of it last started. */
   private readonly servedAt = new Map<string, number>();
   private readonly inFlight = new Set<Promise<void>>();
-  /** Those that got another job while they ran. */
+  /** UIDs that got another job while they were running. */
   private readonly woken = new Set<string>();
-  /** Those that have left the queue, here or at another hub, and whose rows have yet to be read. */
+  /** UIDs that have been taken off the queue, here or at another hub, and whose rows have yet to be read. */
   private readonly received = new Set<string>();
   private filling?: Promise<void>;
   private fillAgain = false;
@@ -57,7 +57,7 @@ export class Lane {
     private readonly log: Log,
   ) {}
 
-  /** The jobs that wait for a slot. */
+  /** The number of jobs that wait for a slot. */
   get depth(): number {
     return this.waiting.size;
   }
@@ -129,7 +129,7 @@ export class Lane {
     );
   }
 
-  /** The progress of those that run matters only while others wait. */
+  /** The progress of running jobs matters only while other jobs wait. */
   private async readRows(): Promise<void> {
     const arrived = [...this.received];
     if (arrived.length === 0 && this.waiting.size === 0) return;
@@ -156,7 +156,7 @@ export class Lane {
       const next = nextToStart(this.waiting.values(), holders, this.worker.concurrency, this.servedAt);
       if (!next) break;
       this.waiting.delete(next.uid);
-      // The new owner of any other has found it by its own sweep.
+      // If ownership has moved, the new owner has found the job by its own sweep.
       if (this.owns(next.uid)) this.start(next);
     }
     if (this.waiting.size === 0) this.servedAt.clear();
@@ -177,26 +177,26 @@ export class Lane {
 
   private async run(uid: string): Promise<void> {
     const delayMs = await this.work(uid);
-    // In one step, and before the next job exists: one that is taken while the record counts as running is dropped.
+    // Both deletes come at once, before the next job is sent: a job taken while its record is `running` is dropped.
     this.running.delete(uid);
     const nextInMs = this.woken.delete(uid) ? 0 : delayMs;
     if (nextInMs !== undefined) await this.sendLater(uid, nextInMs);
   }
 
-  /** Never rejects. What is cut short is queued again, for whoever owns it next. */
+  /** Never rejects. Work that a lost lease cuts short is queued again, for the next owner. */
   private async work(uid: string): Promise<number | undefined> {
-    const held = this.ownership.tenure(this.keyOf(uid));
+    const leaseSignalAtStart = this.ownership.tenure(this.keyOf(uid));
     try {
       const delayMs = await this.ownership.run(this.keyOf(uid), (tenure) => this.worker.run(uid, tenure));
-      return held?.aborted ? 0 : delayMs;
+      return leaseSignalAtStart?.aborted ? 0 : delayMs;
     } catch (err) {
-      if (held?.aborted) return 0;
+      if (leaseSignalAtStart?.aborted) return 0;
       this.log.warn({ err, uid, queue: this.queue }, 'A job failed');
       return RETRY_MS;
     }
   }
 
-  /** The queue holds one job for each key. One that is due now must not be dropped for one that is due later. */
+  /** The queue holds one job per key. Delayed jobs have their own key, so that they never displace a job due now. */
   private async sendLater(uid: string, delayMs: number): Promise<void> {
     await this.boss.send(
       this.queue,

@@ -1,18 +1,18 @@
-/** What a job asks a slot for. */
+/** A job's request for a concurrency slot. */
 export interface SlotRequest {
   namespace: string;
-  /** `urgent`: writes are stopped until it is done. `requested`: somebody waits for it. */
+  /** `urgent`: writes are stopped until the job is done. `requested`: somebody waits for the job. */
   priority: 'urgent' | 'requested' | 'scheduled';
 }
 
 export interface SlotHolder {
   namespace: string;
-  /** It has made no progress lately, so it costs the hub next to nothing. */
+  /** The job has made no progress lately, so it costs the hub very little. */
   stalled: boolean;
 }
 
 /**
- * The job that may start now, if any may. `waiting` is in order of arrival.
+ * Returns the job that may start now, or `undefined`. `waiting` is in order of arrival.
  *
  * A free slot goes to the namespace that holds the fewest, and among equals to the one that was served longest ago.
  * A namespace that holds none needs no free slot while fewer than `slots` others make progress, so no namespace waits

@@ -40,7 +40,7 @@ const DEFRAGMENTING = `
 
 function neededBy({ progress, reading, spec, other }: ClusterRecord, now: Date): OperationRequest | undefined {
   const { wanted } = progress.members ?? {};
-  // A move may have ended without having taken back, or finished, all that it began.
+  // A move may have ended without undoing, or finishing, all that it began.
   if (other?.role === 'Target' && (other.stoppedAt || !wanted)) return { type: 'Release', keepData: true };
   if (wanted) return wanted;
   if (other?.role === 'Source' && other.unfinished) return { type: 'Move' };
@@ -52,11 +52,11 @@ function neededBy({ progress, reading, spec, other }: ClusterRecord, now: Date):
   return isWorthIt && isWindowOpen(spec.maintenance?.window, now) ? { type: 'Defragment' } : undefined;
 }
 
-/** Starts the operations that nobody has to ask for. They pass the same checks as any other. */
+/** Starts the automatic operations. They pass the same checks as those that users request. */
 @Injectable()
 export class Automation implements OnApplicationBootstrap, BeforeApplicationShutdown {
   private readonly queue: WorkQueue;
-  /** The contexts in which a defragmentation is being planned. */
+  /** By cluster UID, the context of each defragmentation that is being planned. */
   private readonly planning = new Map<string, string | null>();
 
   constructor(
@@ -70,7 +70,7 @@ export class Automation implements OnApplicationBootstrap, BeforeApplicationShut
   ) {
     this.queue = new WorkQueue({
       workersPerGroup: 2,
-      // One hub does this for all, since defragmentations take turns across the fleet.
+      // One hub does this for every cluster, since the limit on defragmentations is fleet-wide.
       work: (uid) => ownership.run('automation', () => this.consider(uid)),
       onError: (uid, err) => log.warn({ err, uid }, 'Cannot start an operation'),
     });
@@ -107,7 +107,7 @@ export class Automation implements OnApplicationBootstrap, BeforeApplicationShut
     const request = cluster && !cluster.operation && !cluster.standing ? neededBy(cluster, new Date()) : undefined;
     if (!cluster || !request || isTooSoon(cluster, await this.store.history(uid, request.type), Date.now())) return;
     try {
-      if (request.type === 'Defragment' && !(await this.takeTurn(cluster))) return;
+      if (request.type === 'Defragment' && !(await this.claimDefragmentationSlot(cluster))) return;
       await this.operations.start(cluster, request, { automatic: true });
     } catch (err) {
       if (!(err instanceof Refusal)) throw err;
@@ -117,8 +117,8 @@ export class Automation implements OnApplicationBootstrap, BeforeApplicationShut
     }
   }
 
-  /** One at a time in each context, whose clusters may share their disks. */
-  private async takeTurn({ uid, context }: ClusterRecord): Promise<boolean> {
+  /** Allows one defragmentation at a time in each context, whose clusters may share their disks. */
+  private async claimDefragmentationSlot({ uid, context }: ClusterRecord): Promise<boolean> {
     const earlier = [...this.planning.values()];
     this.planning.set(uid, context);
     const running = await this.dataSource.query<Pick<ClusterRecord, 'context'>[]>(DEFRAGMENTING);

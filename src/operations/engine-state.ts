@@ -2,29 +2,29 @@ import type { ClusterRecord } from '../clusters/cluster.entity.js';
 import { blocked, done, wait, type Holdup, type HookResult } from '../providers/hook-result.js';
 import type { OperationRecord } from './operation.entity.js';
 
-const LOOK_AGAIN_MS = 300;
+const RECHECK_MS = 300;
 
-/** What the engine last said, as what holds an operation up. */
-function engineHoldup({ progress: { synced, members, blocked: isBlocked } }: ClusterRecord): Holdup {
-  if (synced?.reason === 'ContextUnreachable') return wait(synced.reason, synced.message, LOOK_AGAIN_MS);
-  // While it is steady, its last word is from before it was given anything to do.
-  if (synced?.status !== 'False' || members?.steadyFor !== undefined)
-    return wait('Starting', 'Starting', LOOK_AGAIN_MS);
-  return isBlocked ? blocked(synced.reason, synced.message) : wait(synced.reason, synced.message, LOOK_AGAIN_MS);
+/** Turns the engine's last `Synced` condition into a requeue for the operation. */
+function requeueFromEngine({ progress: { synced, members, blocked: isBlocked } }: ClusterRecord): Holdup {
+  if (synced?.reason === 'ContextUnreachable') return wait(synced.reason, synced.message, RECHECK_MS);
+  // While the engine is steady, its condition dates from before it was given this work.
+  if (synced?.status !== 'False' || members?.steadyFor !== undefined) return wait('Starting', 'Starting', RECHECK_MS);
+  return isBlocked ? blocked(synced.reason, synced.message) : wait(synced.reason, synced.message, RECHECK_MS);
 }
 
+/** Returns `done` once the engine has seen `order`, and has no member step left to take. */
 export function carriedOut(cluster: ClusterRecord, order: string): HookResult {
-  return cluster.progress.members?.steadyFor === order ? done : engineHoldup(cluster);
+  return cluster.progress.members?.steadyFor === order ? done : requeueFromEngine(cluster);
 }
 
-/** Holds an operation back while the engine is changing the members. One that is stuck is changing nothing. */
+/** Makes an operation wait while the engine changes the members. A blocked engine is changing no member. */
 export function awaitCalm(cluster: ClusterRecord): HookResult {
   const { chain, members, blocked: isBlocked } = cluster.progress;
   if (!chain || !members || members.steadyFor !== undefined || isBlocked) return done;
-  return wait('Updating', `Waiting for a change to end. ${engineHoldup(cluster).message}`, LOOK_AGAIN_MS);
+  return wait('Updating', `Waiting for a change to end. ${requeueFromEngine(cluster).message}`, RECHECK_MS);
 }
 
-/** An operation that waits for a dead member must not stand in the way of its replacement. */
+/** Why the operation must fail, or `undefined`. Waiting for a dead member must not block that member's replacement. */
 export function mustGiveWay({ request }: OperationRecord, { progress, operation }: ClusterRecord): string | undefined {
   const wanted = progress.members?.wanted;
   if (wanted?.type !== 'ReplaceMember' || operation?.exclusive) return undefined;

@@ -10,7 +10,7 @@ import { PeerStore } from '../reconcile/membership/peer-store.js';
 import { refuse } from '../support/errors.js';
 import { quote, suggest } from '../support/words.js';
 
-/** By its name or its member's ID. Throws a refusal. */
+/** Finds a peer by its name or its member's ID. Throws a refusal if there is none. */
 export function findPeer(peers: Peer[], given: string): Peer {
   const peer = peers.find(({ name, memberId }) => name === given || memberId === given);
   if (peer) return peer;
@@ -21,7 +21,7 @@ export function findPeer(peers: Peer[], given: string): Peer {
   throw refuse('Invalid', [{ path: 'member', message }]);
 }
 
-/** The peers of a cluster whose provider has member hooks, as operations reach them. */
+/** Gives operations the peers, hooks and scope of a cluster whose provider has member hooks. */
 @Injectable()
 export class ManagedPeers {
   constructor(
@@ -31,7 +31,7 @@ export class ManagedPeers {
     private readonly sessions: EtcdSessions,
   ) {}
 
-  /** Those that etcd still counts, or soon will. */
+  /** The peers that etcd still counts as members, or soon will. */
   async present(cluster: ClusterRecord): Promise<Peer[]> {
     return (await this.store.list(cluster)).filter(({ state }) => state !== 'Removed' && state !== 'Gone');
   }
@@ -42,7 +42,7 @@ export class ManagedPeers {
     return members;
   }
 
-  /** With `spec`, the provider is shown that one instead of the cluster's. */
+  /** With `spec`, the provider sees that spec instead of the cluster's own. */
   async scopeOf(
     cluster: ClusterRecord,
     signal: AbortSignal,
@@ -50,7 +50,7 @@ export class ManagedPeers {
   ): Promise<ClusterScope> {
     const connection = await this.sessions.contextOf(cluster);
     if (typeof connection === 'string') throw new HeldUp(blocked('ContextUnreachable', connection));
-    // No deletion policy keeps what an operation has made and must take back.
+    // Hides a pending deletion, whose policy must not keep objects that an operation has made and must remove again.
     const record = Object.assign(new ClusterRecord(), cluster, { spec, deletionRequestedAt: null });
     return this.scopes.open(record, connection, { dryRun })(signal);
   }

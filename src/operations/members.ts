@@ -25,17 +25,17 @@ export function leaderOf({ members }: Observation): MemberStatus | undefined {
   return members.find(({ role, healthy }) => role === 'Leader' && healthy);
 }
 
-/** By its ID or its name. Throws a refusal. */
+/** Finds a member by its ID or its name. Throws a refusal unless exactly one matches. */
 export function findMember({ members }: Observation, given: string): MemberStatus {
-  const [found, namesake] = members.filter(({ id, name }) => id === given || name === given);
-  if (found && !namesake) return found;
+  const [found, duplicate] = members.filter(({ id, name }) => id === given || name === given);
+  if (found && !duplicate) return found;
   const message = found
     ? `Several members are named ${quote(given)}. Give the ID of one.`
     : `There is no member ${quote(given)}. ${suggest(given, members.map(nameOf))}`;
   throw refuse('Invalid', [{ path: 'member', message }]);
 }
 
-/** Why no member can be spared now, if none can. */
+/** Why no member can be spared now. Returns `undefined` if quorum is proven and every voter is healthy. */
 export function troubleIn(observation: Observation): string | undefined {
   if (!hasQuorum(observation)) return `Quorum is not proven. ${sentence(observation.message)}`;
   const voters = votersOf(observation);
@@ -48,7 +48,7 @@ export function troubleIn(observation: Observation): string | undefined {
   return `${voters.length - down.length} of ${count(voters.length, 'voter')} healthy, and all are needed. Not healthy: ${causes}. Bring that back or replace it first.`;
 }
 
-/** The members of a cluster, as operations reach them. */
+/** Observes and calls a cluster's etcd members on behalf of operations. */
 @Injectable()
 export class Members {
   constructor(private readonly sessions: EtcdSessions) {}
@@ -57,7 +57,7 @@ export class Members {
     return this.sessions.observe(cluster);
   }
 
-  /** For a plan. Throws a refusal without quorum, or with `everyVoter` when one is down. */
+  /** For planning. Throws a refusal without quorum, or with `everyVoter` when a voter is down. */
   async observeOrRefuse(cluster: ClusterRecord, { everyVoter = true } = {}): Promise<Observation> {
     const observation = await this.observe(cluster);
     const trouble = everyVoter || !hasQuorum(observation) ? troubleIn(observation) : undefined;
@@ -65,7 +65,7 @@ export class Members {
     return observation;
   }
 
-  /** For a step. It is held up unless every voter serves a read, which one that is busy or catching up cannot. */
+  /** For a step. Throws a `RequeueError` unless every voter serves a read, which a busy or lagging one cannot. */
   async observeAllServing(cluster: ClusterRecord, signal: AbortSignal): Promise<Observation> {
     const observation = await this.observe(cluster);
     const trouble = troubleIn(observation);
@@ -80,7 +80,7 @@ export class Members {
     return observation;
   }
 
-  /** On a connection of its own, which no poll drops. The member must have answered in the last look. */
+  /** Runs `work` on a dedicated connection, which no poll drops. The member must have answered when last observed. */
   async use<T>(
     cluster: ClusterRecord,
     member: MemberStatus | undefined,
@@ -100,7 +100,7 @@ export class Members {
     }
   }
 
-  /** An alarm outlives its member, and goes on blocking writes. etcd raises again any that still holds. */
+  /** An alarm outlives its member, and goes on blocking writes. etcd raises an alarm again if its cause remains. */
   async disarmFormerMembers(
     cluster: ClusterRecord,
     signal: AbortSignal,
@@ -115,7 +115,7 @@ export class Members {
     );
   }
 
-  /** Nothing unless an alarm CORRUPT names no member. */
+  /** Resolves to `undefined` unless there is a CORRUPT alarm that names no member. */
   suspectsIn(cluster: ClusterRecord, observation: Observation, signal?: AbortSignal): Promise<Suspects | undefined> {
     return withDeadline(USE_TIMEOUT_MS, signal, (limited) =>
       findSuspects(observation, (id) => this.sessions.memberClient(cluster.uid, id), limited),
@@ -130,7 +130,7 @@ export class Members {
       await this.disarmFormerMembers(cluster, signal, (kind) => kind === 'Corrupt');
   }
 
-  /** To `successor`, or else to the healthy follower that is furthest ahead. */
+  /** Moves the leadership to `successor`, by default the healthy follower that is furthest ahead. */
   async handOver(
     cluster: ClusterRecord,
     observation: Observation,

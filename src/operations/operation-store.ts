@@ -15,7 +15,7 @@ const PRUNE = `
   DELETE FROM operations WHERE cluster_uid = $1
   AND id <= (SELECT id FROM operations WHERE cluster_uid = $1 ORDER BY id DESC OFFSET ${KEPT_PER_CLUSTER} LIMIT 1)`;
 
-/** Reads operations, and stores how they go. */
+/** Reads operations, and stores their progress and outcome. */
 @Injectable()
 export class OperationStore {
   constructor(
@@ -72,7 +72,7 @@ export class OperationStore {
     Object.assign(operation, columns);
   }
 
-  /** Replaces what the operation asks of the engine, and wakes it. */
+  /** Replaces what the operation asks of the engine, and wakes the engine. */
   async instruct(
     { uid: id, type }: OperationRecord,
     cluster: ClusterRecord,
@@ -85,7 +85,7 @@ export class OperationStore {
     cluster.operation = operation;
   }
 
-  /** Lets go of the cluster. */
+  /** Stores the outcome, and frees the cluster for the next operation. */
   end(operation: OperationRecord, cluster: ClusterRecord, outcome: Outcome): Promise<void> {
     const { phase, message } = outcome;
     const completedAt = new Date();

@@ -15,11 +15,11 @@ import { currentStepOf, type OperationRecord, type Outcome, type StoredStep } fr
 import { Superseded, toStored, type Procedure, type StepResult, type Turn } from './procedure.js';
 import { Procedures } from './procedures.js';
 
-/** How long a step may stay blocked, or go on failing, before the operation does. */
-const PATIENCE_MS = 120_000;
+/** How long a step may stay blocked, or keep throwing, before the operation fails. */
+const BLOCKED_TIMEOUT_MS = 120_000;
 const LONGEST_RETRY_MS = 2000;
-const BEHIND = 'Waiting until the database is known not to be behind the cluster. See etcdhub status';
-const TURN_TIMEOUT_MS = 2 * 3_600_000;
+const DATABASE_BEHIND = 'Waiting until the database is known not to be behind the cluster. See etcdhub status';
+const STEP_TIMEOUT_MS = 2 * 3_600_000;
 
 /** An operation, and its cluster. */
 type Subject = [OperationRecord, ClusterRecord];
@@ -38,29 +38,29 @@ async function earlyOutcome([operation, cluster]: Subject, procedure: Procedure)
   if (cluster.deletionRequestedAt) return cancelled('ClusterDeleted', 'The cluster is being deleted.');
   if (cluster.spec.allowMaintenance === false)
     return cancelled('MaintenanceNotAllowed', 'spec.allowMaintenance was unset.');
-  // Any other would only wait, but these would keep their turn from the rest of the fleet, or writes from applications.
-  const holdsTurn = operation.automatic && operation.type === 'Defragment';
+  // Other operations wait out `spec.paused`. These two would keep a defragmentation slot, or keep writes stopped.
+  const holdsSlot = operation.automatic && operation.type === 'Defragment';
   const holdsWrites = cluster.other?.role === 'Target' && cluster.other.stoppedAt !== undefined;
-  return cluster.spec.paused && (holdsTurn || holdsWrites) ? cancelled('Paused', 'spec.paused was set.') : undefined;
+  return cluster.spec.paused && (holdsSlot || holdsWrites) ? cancelled('Paused', 'spec.paused was set.') : undefined;
 }
 
-function lookFailure(error: unknown): Holdup {
+function lookupFailure(error: unknown): Holdup {
   return blocked('LookFailed', `Cannot look at the cluster's context: ${messageOf(error)}`);
 }
 
-/** A step that gives applications their writes back, or counts the time without them, waits for neither of these. */
-function obstacleTo([operation, cluster]: Subject, failedLook: Holdup | false): Holdup | undefined {
+/** Urgent steps ignore `spec.paused` and a failed lookup. Any step ignores the lookup while writes are stopped. */
+function obstacleTo([operation, cluster]: Subject, failedLookup: Holdup | false): Holdup | undefined {
   if (currentStepOf(operation)?.urgent) return undefined;
   if (cluster.spec.paused) return wait('Paused', 'Waiting while spec.paused is set');
-  return (!areWritesStopped(cluster) && failedLook) || undefined;
+  return (!areWritesStopped(cluster) && failedLookup) || undefined;
 }
 
-/** Takes each operation through its steps. A job names a cluster, which has at most one. */
+/** Takes each operation through its steps. A job names a cluster, which has at most one active operation. */
 @Injectable()
 export class OperationWorker implements Worker {
   readonly concurrency = 16;
   readonly followsClusters = true;
-  /** By cluster. In memory, so that the hub's own absence uses up no patience. */
+  /** By cluster UID. Kept in memory, so that the hub's own downtime does not count towards `BLOCKED_TIMEOUT_MS`. */
   private readonly blockedSince = new Map<string, number>();
 
   constructor(
@@ -69,7 +69,7 @@ export class OperationWorker implements Worker {
     private readonly clusters: ClusterStore,
     private readonly procedures: Procedures,
     private readonly locks: ClusterLocks,
-    private readonly marks: Marks,
+    private readonly staleDatabaseGuard: Marks,
   ) {
     jobs.serve('operation', this);
   }
@@ -89,25 +89,25 @@ export class OperationWorker implements Worker {
     });
   }
 
-  /** Resolves to what holds the operation up, if anything does. */
+  /** Resolves to a requeue if the operation must wait, and otherwise to `undefined`. */
   private async advance(subject: Subject, tenure: AbortSignal): Promise<Holdup | undefined> {
     const [operation, cluster] = subject;
-    const look = await this.marks.holds(cluster, tenure).catch(lookFailure);
-    // After a dump, even undoing must wait until the context has been seen.
-    if (look === true || (look && cluster.standing === 'Unchecked')) {
-      const message = look === true ? BEHIND : look.message;
-      await this.say(operation, message);
+    const staleCheck = await this.staleDatabaseGuard.holds(cluster, tenure).catch(lookupFailure);
+    // After the database was loaded from a dump, even undoing must wait until the context has been checked.
+    if (staleCheck === true || (staleCheck && cluster.standing === 'Unchecked')) {
+      const message = staleCheck === true ? DATABASE_BEHIND : staleCheck.message;
+      await this.saveMessage(operation, message);
       return wait('DownstreamAhead', message);
     }
     const outcome = operation.outcome ?? (await earlyOutcome(subject, this.procedures.of(operation.type)));
     if (outcome) return this.end(subject, outcome, tenure);
     try {
-      const result = obstacleTo(subject, look) ?? (await this.takeStep(subject, tenure));
+      const result = obstacleTo(subject, staleCheck) ?? (await this.takeStep(subject, tenure));
       if (result.outcome === 'done') return await this.completeStep(operation, result.message);
       const obstacle = mustGiveWay(operation, cluster);
       if (obstacle) throw new Failure('GaveWay', obstacle);
-      if (this.isOutOfPatience(cluster, result)) throw new Failure(result.reason, result.message);
-      await this.say(operation, result.message);
+      if (this.isBlockedTooLong(cluster, result)) throw new Failure(result.reason, result.message);
+      await this.saveMessage(operation, result.message);
       return result;
     } catch (error) {
       if (!(error instanceof Failure || error instanceof Superseded)) throw error;
@@ -134,7 +134,7 @@ export class OperationWorker implements Worker {
       Object.assign(step, { phase: 'Running', startTime: new Date().toISOString() });
       await this.store.save(operation, { phase: 'Running', steps: operation.steps, message: step.description });
     }
-    return this.inTurn(subject, step, tenure, (turn) => this.procedures.of(operation.type).run(turn));
+    return this.runInStepContext(subject, step, tenure, (ctx) => this.procedures.of(operation.type).run(ctx));
   }
 
   private async end(subject: Subject, outcome: Outcome, tenure: AbortSignal): Promise<Holdup | undefined> {
@@ -142,25 +142,25 @@ export class OperationWorker implements Worker {
     const step = currentStepOf(operation);
     const procedure = this.procedures.of(operation.type);
     if (!operation.outcome) await this.store.save(operation, { outcome });
-    const undo = async (turn: Turn): Promise<StepResult> => (await procedure.undo?.(turn)) ?? done;
+    const undo = async (ctx: Turn): Promise<StepResult> => (await procedure.undo?.(ctx)) ?? done;
     const result: StepResult =
-      step && operation.phase === 'Running' ? await this.inTurn(subject, step, tenure, undo) : done;
-    if (result.outcome !== 'done' && !this.isOutOfPatience(cluster, result)) {
-      await this.say(operation, result.message);
+      step && operation.phase === 'Running' ? await this.runInStepContext(subject, step, tenure, undo) : done;
+    if (result.outcome !== 'done' && !this.isBlockedTooLong(cluster, result)) {
+      await this.saveMessage(operation, result.message);
       return result;
     }
-    const said = 'message' in result && result.message ? ` ${sentence(result.message)}` : '';
-    const leftover = result.outcome === 'done' ? said : ` Cleaning up failed:${said}`;
+    const text = 'message' in result && result.message ? ` ${sentence(result.message)}` : '';
+    const leftover = result.outcome === 'done' ? text : ` Cleaning up failed:${text}`;
     await this.store.end(operation, cluster, { ...outcome, message: storableText(outcome.message + leftover) });
     return undefined;
   }
 
-  /** An error that is no `Failure` may pass, and so counts as being blocked. */
-  private async inTurn(
+  /** An error other than a `Failure` or `Superseded` may be transient, and so counts as being blocked. */
+  private async runInStepContext(
     [operation, cluster]: Subject,
     step: StoredStep,
     tenure: AbortSignal,
-    work: (turn: Turn) => Promise<StepResult>,
+    work: (ctx: Turn) => Promise<StepResult>,
   ): Promise<StepResult> {
     const { steps, request, uid } = operation;
     const order = `${uid} ${steps.indexOf(step)}`;
@@ -182,7 +182,7 @@ export class OperationWorker implements Worker {
     };
     const options = {
       tenure,
-      timeoutMs: TURN_TIMEOUT_MS,
+      timeoutMs: STEP_TIMEOUT_MS,
       timeout: new Error('the step took longer than two hours'),
       saveProgress: (progress: OperationRecord['progress']) => this.store.save(operation, { progress }),
       isCalledOff: async () =>
@@ -198,22 +198,22 @@ export class OperationWorker implements Worker {
     }
   }
 
-  private isOutOfPatience({ uid }: ClusterRecord, { outcome }: Holdup): boolean {
+  private isBlockedTooLong({ uid }: ClusterRecord, { outcome }: Holdup): boolean {
     if (outcome !== 'blocked') return false;
     const since = this.blockedSince.get(uid) ?? Date.now();
     this.blockedSince.set(uid, since);
-    return Date.now() - since > PATIENCE_MS;
+    return Date.now() - since > BLOCKED_TIMEOUT_MS;
   }
 
-  private async completeStep(operation: OperationRecord, said: string | undefined): Promise<undefined> {
+  private async completeStep(operation: OperationRecord, text: string | undefined): Promise<undefined> {
     const step = currentStepOf(operation);
-    const message = said && storableText(said);
+    const message = text && storableText(text);
     if (step) Object.assign(step, { phase: 'Completed', message, completionTime: new Date().toISOString() });
     await this.store.save(operation, { steps: operation.steps, message: message ?? 'Done', progress: null });
   }
 
-  private async say(operation: OperationRecord, said: string): Promise<void> {
-    const message = storableText(said);
+  private async saveMessage(operation: OperationRecord, text: string): Promise<void> {
+    const message = storableText(text);
     const step = currentStepOf(operation);
     if (message === operation.message) return;
     if (step) step.message = message;

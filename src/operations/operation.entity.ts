@@ -8,13 +8,13 @@ export interface StoredStep extends OperationStep {
   exclusive?: boolean;
   /** Cancelling does not wait for this step's call to end. */
   interruptible?: boolean;
-  /** Writes are stopped until it is done, so `spec.paused` does not hold it up. */
+  /** Writes are stopped until this step is done, so `spec.paused` does not hold it up. */
   urgent?: boolean;
-  /** What the procedure must know again after a crash. Users do not see it. */
+  /** The step's checkpoint: what the procedure must still know after a crash. Users do not see it. */
   memo: JsonObject;
 }
 
-/** How an operation ends. It is stored first, and holds while what was begun is undone. */
+/** How an operation ends. The outcome is stored first, and stays the same while unfinished work is undone. */
 export interface Outcome {
   phase: Extract<OperationPhase, 'Completed' | 'Failed' | 'Cancelled'>;
   reason: string;
@@ -29,7 +29,7 @@ export class OperationRecord {
   @Column('uuid', { name: 'cluster_uid' }) clusterUid!: string;
   @Column('text') namespace!: string;
   @Column('text', { name: 'cluster_name' }) clusterName!: string;
-  /** The cluster's, when the operation began. */
+  /** The cluster's generation when the operation began. */
   @Column('integer') generation!: number;
   @Column('text') type!: OperationType;
   @Column('jsonb') request!: OperationRequest;
@@ -41,7 +41,7 @@ export class OperationRecord {
   @Column('jsonb', { nullable: true }) outcome!: Outcome | null;
   @Column('jsonb', { nullable: true }) progress!: WorkProgress | null;
   @Column('boolean', { name: 'cancel_requested' }) cancelRequested!: boolean;
-  /** It may go past its pause. */
+  /** The operation may go past its `Pause` step. */
   @Column('boolean') resumed!: boolean;
   @Column('timestamptz', { name: 'created_at' }) createdAt!: Date;
   @Column('timestamptz', { name: 'completed_at', nullable: true }) completedAt!: Date | null;

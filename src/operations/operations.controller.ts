@@ -30,7 +30,7 @@ import { OperationsService } from './operations.service.js';
 const OF_CLUSTER = 'namespaces/:namespace/clusters/:name/operations';
 
 function describe({ namespace, cluster: name, type, id, request }: Operation): Partial<Deed> {
-  // Only the names of a spec's fields, since `pod.env` may hold a secret.
+  // The audit log gets only the names of a spec's fields, since `pod.env` may hold a secret.
   const spec = 'spec' in request && request.spec ? Object.keys(request.spec) : undefined;
   return { namespace, name, detail: `${type} ${id} ${JSON.stringify({ ...request, type: undefined, spec })}` };
 }

@@ -55,7 +55,7 @@ function hasEnded({ phase, message }: OperationRecord): Refusal {
 
 type StartOptions = Partial<PlanOptions> & { automatic?: boolean };
 
-/** These know of peers in one context only. */
+/** These operations handle peers in one context only. */
 const NEED_ONE_CONTEXT: OperationType[] = [
   'Upgrade',
   'ReplaceMember',
@@ -64,7 +64,7 @@ const NEED_ONE_CONTEXT: OperationType[] = [
   'Release',
 ];
 
-function checkNotCrossing({ other, namespace, name }: ClusterRecord, type: OperationType, peers: Peer[]): void {
+function checkNotBridged({ other, namespace, name }: ClusterRecord, type: OperationType, peers: Peer[]): void {
   if (other?.role !== 'Bridged' || !NEED_ONE_CONTEXT.includes(type)) return;
   const isAllHere = other.lost ?? peers.every(({ context }) => context !== other.spec.context);
   if (type === 'RecoverQuorum' && isAllHere) return;
@@ -112,7 +112,7 @@ export class OperationsService {
     const { dryRun = false, automatic = false, authorize = (): void => undefined } = options;
     const procedure = this.procedures.of(asked.type);
     const seen = await this.admit(name, asked);
-    if (seen.other) checkNotCrossing(seen, asked.type, await this.peers.present(seen));
+    if (seen.other) checkNotBridged(seen, asked.type, await this.peers.present(seen));
     const plan = await procedure.plan(seen, asked, { dryRun, authorize });
     const request = plan.request ?? asked;
     const operation = await this.inventory.change(
@@ -139,23 +139,23 @@ export class OperationsService {
     return this.inventory.change(await this.require(id), async (manager) => {
       const operation = await this.require(id, manager);
       if (operation.completedAt && operation.phase !== 'Cancelled') throw hasEnded(operation);
-      if (!operation.completedAt) await this.checkCanReturn(operation);
-      return this.ask(manager, operation, { cancelRequested: true });
+      if (!operation.completedAt) await this.checkCanBeUndone(operation);
+      return this.saveAndWake(manager, operation, { cancelRequested: true });
     });
   }
 
-  /** One that has yet to reach its pause does not stop there. */
+  /** An operation that is resumed before it reaches its pause does not stop there. */
   async resume(id: string): Promise<Operation> {
     return this.inventory.change(await this.require(id), async (manager) => {
       const operation = await this.require(id, manager);
       if (operation.completedAt) throw hasEnded(operation);
       if (!operation.steps.some(({ action }) => action === PAUSE))
         throw new Refusal('NotPaused', `This ${operation.type} has no pause, and goes on by itself.`);
-      return this.ask(manager, operation, { resumed: true });
+      return this.saveAndWake(manager, operation, { resumed: true });
     });
   }
 
-  private async ask(
+  private async saveAndWake(
     manager: EntityManager,
     operation: OperationRecord,
     columns: Partial<OperationRecord>,
@@ -165,7 +165,7 @@ export class OperationsService {
     return presentOperation(operation);
   }
 
-  private async checkCanReturn(operation: OperationRecord): Promise<void> {
+  private async checkCanBeUndone(operation: OperationRecord): Promise<void> {
     const cluster = await this.clusters.require({ namespace: operation.namespace, name: operation.clusterName });
     if (await this.procedures.of(operation.type).isPastReturn?.(cluster, operation))
       throw notSafe(
@@ -188,7 +188,7 @@ export class OperationsService {
       const message = `The ${provider.type} provider does not leave that to the hub. It offers ${offered.join(', ')}.`;
       throw refuse('Invalid', [{ path: 'type', message }]);
     }
-    // What a move has failed to take back may include the stop of the source's writes.
+    // Releasing a move's leftover target is exempt, since the source's writes may still be stopped.
     if (type !== 'Release' || cluster.other?.role !== 'Target') checkMaintainable(cluster, provider);
     if (isHeld(cluster)) throw notSafe(describeHold(cluster));
     const active = await this.store.activeOn(cluster.uid, manager);

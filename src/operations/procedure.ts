@@ -17,7 +17,7 @@ export type PlannedStep = Pick<
 export interface Plan<Request = OperationRequest> {
   steps: PlannedStep[];
   warnings: string[];
-  /** The request with what it left open filled in. */
+  /** The request, with its defaults filled in. */
   request?: Request;
 }
 
@@ -31,17 +31,17 @@ export function toStored(step: PlannedStep): StoredStep {
   return { memo: {}, ...step, phase: 'Pending' };
 }
 
-/** One go at one step, with the cluster's lock held. */
+/** What a procedure is given for one run of one step. The cluster's lock is held throughout. */
 export interface Turn<Request = OperationRequest> extends Attempt {
   operation: OperationRecord;
   request: Request;
   step: StoredStep;
   cluster: ClusterRecord;
-  /** Adds to the step's memo. Pass a transaction's manager to store that together with what it tells of. */
+  /** Adds to the step's memo. Pass a transaction's manager to store the memo together with the change it records. */
   remember(memo: JsonObject, manager?: EntityManager): Promise<void>;
-  /** Puts these in the place of the steps after this one. */
+  /** Replaces all the steps after the current one with `steps`. */
   replan(steps: PlannedStep[]): Promise<void>;
-  /** Has the engine carry out what is now stored. Done once it has, and every member is healthy. */
+  /** Has the engine carry out what is now stored. Returns `done` once it has, and every member is healthy. */
   followEngine(orders?: Pick<OperationState, 'clearedVersion'>): Promise<HookResult>;
 }
 
@@ -61,15 +61,15 @@ export function notSafe(message: string): Refusal {
 
 /** One type of operation. A step may run twice, never sleeps, and throws a `Failure` if it cannot succeed. */
 export interface Procedure<Request = OperationRequest> {
-  /** Looks at the cluster, and changes nothing. Throws a refusal that gives the numbers and the next step. */
+  /** Reads the cluster, and makes no changes. Throws a refusal that gives the numbers and the next step. */
   plan(cluster: ClusterRecord, request: Request, options: PlanOptions): Promise<Plan<Request>>;
   /** Runs in the transaction that stores the operation, and is rolled back in a dry run. */
   begin?(manager: EntityManager, cluster: ClusterRecord, request: Request): Promise<void>;
-  run(turn: Turn<Request>): Promise<StepResult>;
-  /** The message of an operation that has completed. By default, that of its last step. */
+  run(ctx: Turn<Request>): Promise<StepResult>;
+  /** The message of an operation that has completed. The default is its last step's message. */
   summarize?(steps: StoredStep[]): string;
-  /** Takes back what an operation that has failed, or was cancelled, has left half done. */
-  undo?(turn: Turn<Request>): Promise<StepResult>;
-  /** Whether it has gone so far that it can only be finished. */
+  /** Undoes what a failed or cancelled operation has left half done. */
+  undo?(ctx: Turn<Request>): Promise<StepResult>;
+  /** Whether the operation has gone so far that it can only be finished. */
   isPastReturn?(cluster: ClusterRecord, operation: OperationRecord): Promise<boolean>;
 }

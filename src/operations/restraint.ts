@@ -5,8 +5,8 @@ import type { OperationRecord } from './operation.entity.js';
 const MINUTE_MS = 60_000;
 const DAY_MS = 86_400_000;
 
-/** After one that did not complete. It doubles with each that the hub has started in the last day. */
-const FIRST_PAUSE_MS: Partial<Record<OperationType, number>> = {
+/** The backoff after an operation that did not complete. It doubles with each automatic try in the last day. */
+const FIRST_BACKOFF_MS: Partial<Record<OperationType, number>> = {
   ReplaceMember: MINUTE_MS,
   Move: MINUTE_MS,
   Release: MINUTE_MS,
@@ -15,18 +15,18 @@ const FIRST_PAUSE_MS: Partial<Record<OperationType, number>> = {
   Defragment: 60 * MINUTE_MS,
 };
 
-/** After this many in a day, the successors themselves are likely to be failing. */
-const REPLACEMENTS_UNPAUSED = 3;
+/** After this many replacements in a day, the successors themselves are likely to be failing. */
+const REPLACEMENTS_BEFORE_BACKOFF = 3;
 
-type Earlier = Pick<
+type PastOperation = Pick<
   OperationRecord,
   'type' | 'request' | 'automatic' | 'phase' | 'outcome' | 'generation' | 'cancelRequested' | 'completedAt'
 >;
 
-/** Whether the hub should hold back from starting another. `earlier` are the cluster's of that type, newest first. */
+/** Whether to put off an automatic operation. `earlier` holds the cluster's operations of that type, newest first. */
 export function isTooSoon(
   { generation, spec }: Pick<ClusterRecord, 'generation' | 'spec'>,
-  earlier: Earlier[],
+  earlier: PastOperation[],
   now: number,
 ): boolean {
   const [last] = earlier;
@@ -34,8 +34,8 @@ export function isTooSoon(
   const { type, request, phase } = last;
   if (request.type === 'Upgrade' && last.cancelRequested && request.version === spec.version) return true;
   const idleMs = now - +last.completedAt;
-  const firstMs = FIRST_PAUSE_MS[type] ?? 0;
-  // One that has gained nothing must not be repeated all through the window.
+  const firstMs = FIRST_BACKOFF_MS[type] ?? 0;
+  // A defragmentation that has freed no space must not be repeated all through the window.
   if (type === 'Defragment') return idleMs < firstMs && (last.automatic || phase !== 'Completed');
   if (last.generation !== generation) return false;
   const tries = earlier.filter(
@@ -43,6 +43,6 @@ export function isTooSoon(
   ).length;
   if (phase !== 'Completed' && last.outcome?.reason !== 'GaveWay')
     return idleMs < firstMs * 2 ** Math.max(0, tries - 1);
-  const excess = type === 'ReplaceMember' ? tries - REPLACEMENTS_UNPAUSED : 0;
+  const excess = type === 'ReplaceMember' ? tries - REPLACEMENTS_BEFORE_BACKOFF : 0;
   return excess > 0 && idleMs < 5 * firstMs * 2 ** excess;
 }

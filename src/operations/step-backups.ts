@@ -11,14 +11,14 @@ import type { StoredStep } from './operation.entity.js';
 import { doneWith, type StepResult, type Turn } from './procedure.js';
 
 export interface BackupOrder {
-  /** Ends the backup's name. */
+  /** Follows the cluster's name in the backup's name. */
   purpose: string;
   destination: Destination;
-  /** The operation's last words if the backup fails. */
+  /** Builds the operation's final message if the backup fails. */
   explain(cause: string): string;
 }
 
-/** Takes a backup as one step of an operation. It is an EtcdBackup like any other, but waits for nothing while writes are stopped. */
+/** Takes an ordinary EtcdBackup as one step of an operation. While writes are stopped, that backup is urgent. */
 @Injectable()
 export class StepBackups {
   constructor(
@@ -30,18 +30,18 @@ export class StepBackups {
     return typeof memo.backup === 'string' ? this.backups.find({ uid: memo.backup }) : null;
   }
 
-  async take(turn: Turn, order: BackupOrder): Promise<StepResult> {
-    const { cluster, step } = turn;
+  async take(ctx: Turn, order: BackupOrder): Promise<StepResult> {
+    const { cluster, step } = ctx;
     if (!step.memo.backup) {
       const { namespace, name, labels, annotations } = cluster;
       const spec = backupSpecSchema.parse({ source: { cluster: name }, destination: order.destination });
       const start = async (manager: EntityManager): Promise<void> => {
         const metadata = { namespace, name: `${name}-${order.purpose}`, labels, annotations };
         const { uid } = await this.backups.start(manager, metadata, new Date(), spec, { forOperation: true });
-        await turn.remember({ backup: uid }, manager);
+        await ctx.remember({ backup: uid }, manager);
       };
-      // Writes may be stopped, and then the turn's limit must end the wait for the lock too.
-      await this.inventory.change(cluster, start, { signal: turn.signal });
+      // Writes may be stopped, and then the step's deadline must also end the wait for the lock.
+      await this.inventory.change(cluster, start, { signal: ctx.signal });
     }
     const backup = await this.of(step);
     if (backup?.phase === 'Completed') return doneWith(`The backup is ${backup.name}`);

@@ -7,7 +7,7 @@ import { Ownership } from '../database/ownership.js';
 import { SchedulesService } from './schedules.service.js';
 
 const TICK_MS = 500;
-/** Covers a lost notice, and a row that was locked. */
+/** The periodic recheck covers a lost notification, and a row that was locked. */
 const RECHECK_MS = 60_000;
 
 const OUTDATED = `

@@ -2,15 +2,15 @@ import type { ScheduleSpec } from '../resources/backup-schedule.js';
 import { durationMs } from '../support/time.js';
 
 export interface Kept {
-  /** The cluster that it is of. A schedule can be pointed at another. */
+  /** The cluster that was backed up. A schedule can be pointed at another cluster. */
   source: string;
   lineage?: string;
   takenAt: Date;
-  /** A flagged one is not. */
+  /** The backup is not flagged. */
   good: boolean;
-  /** It is neither empty nor damaged. */
+  /** The backup is neither empty nor damaged. */
   holdsData: boolean;
-  /** It has passed a drill, and the schedule runs drills. */
+  /** The backup has passed a drill, and the schedule runs drills. */
   proven: boolean;
 }
 
@@ -20,9 +20,10 @@ function newestOfEachLineage<Backup extends Kept>(backups: Backup[]): Backup[] {
 }
 
 /**
- * Which of a schedule's completed backups should go, now that a good one has come.
- * The newest good one of each cluster and lineage always stays, and so does the newest proven one.
- * A flagged one takes no place, and goes only once it is older than all that have one, unless it is its lineage's last.
+ * Which of a schedule's completed backups should go, now that there is a new good backup.
+ * The newest good backup of each cluster and lineage always stays, and so does the newest proven backup.
+ * A flagged backup does not count towards `keep`. It goes once it is past `maxAge`, or older than a full set of `keep`
+ * good backups, unless it is its lineage's last backup that holds data.
  */
 export function expired<Backup extends Kept>(
   backups: Backup[],

@@ -10,9 +10,9 @@ import { expired } from './retention.js';
 import type { LastRun, ScheduleRecord } from './schedule.entity.js';
 import { SchedulesService } from './schedules.service.js';
 
-/** They have no object. A few are kept to show what went wrong. */
+/** Failed backups have no stored object. A few are kept to show what went wrong. */
 const FAILED_KEPT = 10;
-/** Bounds one transaction. The rest go after the next good backups. */
+/** Bounds one transaction. The other expired backups go after the next good backups. */
 const MAX_EXPIRED_AT_ONCE = 200;
 
 function troubleWith({ name, phase, flag, work }: BackupRecord): LastRun['trouble'] {
@@ -20,7 +20,7 @@ function troubleWith({ name, phase, flag, work }: BackupRecord): LastRun['troubl
   return flag ? { reason: 'BackupFlagged', message: `${name}: ${flag.message}` } : undefined;
 }
 
-/** Follows a schedule's backups: keeps its status true, and applies its retention. */
+/** Follows a schedule's backups: keeps the schedule's status up to date, and applies its retention. */
 @Injectable()
 export class ScheduleKeeper {
   constructor(

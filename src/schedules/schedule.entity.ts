@@ -6,24 +6,24 @@ import type { LastBackup } from '../resources/cluster-status.js';
 
 export interface LastRun {
   time: string;
-  /** Nothing if the backup could not even be declared. */
+  /** The backup's name. `undefined` if the backup could not even be declared. */
   backup?: string;
   /** What was wrong with the last run that has ended. */
   trouble?: { reason: string; message: string };
-  /** Retention did not run after the last good backup, since it came with a database dump. */
+  /** Retention did not run after the last good backup, since the schedule came with a dump and is unconfirmed. */
   retentionHeld?: boolean;
 }
 
 @Entity('backup_schedules')
 export class ScheduleRecord extends DeclaredObject {
   @Column('jsonb') spec!: ScheduleSpec;
-  /** The cluster from whose kstone annotation it comes. It goes when that cluster does. */
+  /** The cluster whose kstone annotation declares this schedule. The schedule is deleted with that cluster. */
   @Column('uuid', { name: 'owner_uid', nullable: true }) ownerUid!: string | null;
   @Column('timestamptz', { name: 'next_run_at', nullable: true }) nextRunAt!: Date | null;
-  /** When its slots were last changed, or it was resumed. It owes none from before. */
+  /** When the schedule's timing was last changed, or it was resumed. No backup is owed for a slot before that. */
   @Column('timestamptz', { name: 'retimed_at', nullable: true }) retimedAt!: Date | null;
   @Column('timestamptz', { name: 'next_drill_at', nullable: true }) nextDrillAt!: Date | null;
-  /** It names a cluster that the namespace does not have. */
+  /** The schedule names a cluster that the namespace does not have. */
   @Column('boolean', { name: 'cluster_missing' }) clusterMissing!: boolean;
   @Column('jsonb', { name: 'last_run', nullable: true }) lastRun!: LastRun | null;
   @Column('jsonb', { name: 'last_good', nullable: true }) lastGood!: LastBackup | null;

@@ -18,12 +18,12 @@ import { SchedulesService } from './schedules.service.js';
 
 const TICK_MS = 500;
 
-// A slot stays due while the last run goes on, and so is caught up once when that ends.
+// A slot stays due while the previous backup runs, and so is caught up once when that backup ends.
 const RUN_DUE = `next_run_at <= $1 AND NOT EXISTS (
   SELECT FROM backups WHERE schedule_uid = backup_schedules.uid AND unfinished AND phase = 'BackingUp')`;
 const DRILL_DUE = `next_drill_at <= $1 AND last_good IS NOT NULL AND NOT EXISTS (
   SELECT FROM restores JOIN backups ON backups.uid = backup_uid WHERE is_drill AND schedule_uid = backup_schedules.uid)`;
-// Without those that only wait on their context, so that a dead one holds up no other.
+// Leaves out drills that only wait on their context, so that a dead context holds up no other drill.
 const RUNNING_DRILLS = `
   SELECT namespace, created_at < now() - interval '10 minutes' AS stalled FROM restores
   WHERE is_drill AND work ->> 'reason' NOT IN ('ContextUnreachable', 'CleaningUp')`;
@@ -71,7 +71,7 @@ export class Scheduler implements BeforeApplicationShutdown {
     return this.dataSource.query<Due[]>(sql, [new Date()]);
   }
 
-  /** Each drill runs an etcd of its own, so they share slots as the backups do. */
+  /** Each drill runs an etcd of its own, so drills share concurrency slots as backups do. */
   private async withinSlots(due: Due[]): Promise<Due[]> {
     if (due.length === 0) return [];
     const [waiting, chosen] = [new Set(due), [] as Due[]];
@@ -122,7 +122,7 @@ export class Scheduler implements BeforeApplicationShutdown {
         await this.events.record(schedule, { type: 'Warning', ...trouble }, manager, 'schedule');
       lastRun = { time, trouble };
     }
-    // From a fresh look at the clock, so that the next backup's time stamp cannot be this one's.
+    // The clock is read again, so that the next backup cannot get this backup's time stamp.
     await this.schedules.save(schedule, { lastRun, nextRunAt: nextDue(schedule, spec.schedule, new Date()) }, manager);
   }
 

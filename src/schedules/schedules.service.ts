@@ -60,7 +60,7 @@ export class SchedulesService extends DeclaredObjects<'EtcdBackupSchedule', Sche
     return super.delete(manager, name);
   }
 
-  /** There is nothing to clean up, so it goes at once. Its backups stay. */
+  /** A deleted schedule needs no cleanup, so it is removed at once. Its backups stay. */
   override async edit(manager: EntityManager, stored: ScheduleRecord, edit: Edit<ScheduleRecord>): Promise<void> {
     if (edit.deletionRequestedAt) return this.forget(manager, stored);
     await super.edit(manager, stored, edit);
@@ -80,7 +80,7 @@ export class SchedulesService extends DeclaredObjects<'EtcdBackupSchedule', Sche
       return manifest && { action: 'unchanged', changes: [], warnings: [{ path: BACKUP_ANNOTATION, message }] };
     }
     if (!manifest) return stored ? this.forget(manager, stored).then(() => undefined) : undefined;
-    // A custom resource of its name may take it over.
+    // A custom resource of the same name may take the schedule over.
     const outcome = await this.declare(manager, manifest, stored, { ...FROM_API, origin: 'released' });
     if (!stored) await this.save(await this.require(cluster, manager), { ownerUid: cluster.uid }, manager);
     return { ...outcome, warnings: outcome.warnings?.map(({ message }) => ({ path: BACKUP_ANNOTATION, message })) };
@@ -96,7 +96,7 @@ export class SchedulesService extends DeclaredObjects<'EtcdBackupSchedule', Sche
     return warnings;
   }
 
-  /** A due time moves only with what it follows from, so that no other edit skips a slot. */
+  /** A due time is recomputed only when a field that it depends on changes, so that no other edit skips a slot. */
   protected async prepareChange(
     manager: EntityManager,
     manifest: ScheduleManifest,

@@ -16,7 +16,7 @@ import { StepBackups } from '../step-backups.js';
 import { Sides } from './sides.js';
 import type { Target } from './targets.js';
 
-/** Makes a second etcd of a snapshot, and shows that it holds what the source does. */
+/** Builds a second etcd cluster from a snapshot, and proves that it holds the same data as the source. */
 @Injectable()
 export class Copier {
   constructor(
@@ -31,16 +31,12 @@ export class Copier {
   }
 
   /** The revision is not bumped: no write is lost, so each watcher can go on where it was. */
-  async restore(turn: Turn, { hooks, scope, peers }: Target, snapshotStep: StoredStep): Promise<HookResult> {
+  async restore(ctx: Turn, { hooks, scope, peers }: Target, snapshotStep: StoredStep): Promise<HookResult> {
     const backup = await this.backups.of(snapshotStep);
     const facts = backup?.facts;
     if (!facts) throw new Failure('BackupGone', 'The snapshot has been deleted.');
-    const result = await this.stores.use(placeOf(backup), turn.signal, (stored) =>
-      hooks.arrival.seed(
-        scope,
-        peers,
-        seedOf(stored, facts, { bump: 0, helperImage: this.settings.helperImage }, turn),
-      ),
+    const result = await this.stores.use(placeOf(backup), ctx.signal, (stored) =>
+      hooks.arrival.seed(scope, peers, seedOf(stored, facts, { bump: 0, helperImage: this.settings.helperImage }, ctx)),
     );
     if (result.outcome === 'blocked') throw new Failure(result.reason, result.message);
     return result;
@@ -59,7 +55,7 @@ export class Copier {
       : wait('Starting', `${healthy} of ${count(peers.length, 'member')} healthy`, 300);
   }
 
-  /** At the snapshot's revision: leases go on expiring in the copy, where nobody renews them yet. */
+  /** Compares at the snapshot's revision, since leases go on expiring in the copy, where nobody renews them yet. */
   compare({ cluster, signal }: Turn, { side }: Target, revision: number): Promise<StepResult> {
     return this.sides.useEtcd(cluster, signal, ([source]) =>
       this.sides.useEtcd(side, signal, async (copies) => {

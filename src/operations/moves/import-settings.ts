@@ -39,14 +39,14 @@ function settingIn({ commandLine = [], pods }: Evidence, flag: string): string |
   return settingSchema.safeParse(settingOf({ args, pod: { env: environmentIn(pods) } }, flag)).data;
 }
 
-function ask(message: string): Refusal {
+function refuseArgs(message: string): Refusal {
   return refuse('Invalid', [{ path: 'spec.args', message }]);
 }
 
 function quotaArgs(evidence: Evidence): string[] {
   const quota = evidence.metrics && gaugeIn(evidence.metrics, 'etcd_server_quota_backend_bytes');
   if (quota === undefined)
-    throw ask(`The hub cannot read the source's quota from its /metrics. Give it, as --${QUOTA_FLAG}=BYTES.`);
+    throw refuseArgs(`The hub cannot read the source's quota from its /metrics. Give it, as --${QUOTA_FLAG}=BYTES.`);
   return quota === DEFAULT_QUOTA_BYTES || quota === 0 ? [] : [`--${QUOTA_FLAG}=${quota}`];
 }
 
@@ -54,20 +54,20 @@ function compactionArgs(evidence: Evidence): string[] {
   const { commandLine, metrics } = evidence;
   const shown = COMPACTION_FLAGS.map((flag) => [flag, settingIn(evidence, flag)]).filter(([, value]) => value);
   if (settingIn(evidence, RETENTION_FLAG)) return shown.map(([flag, value]) => `--${flag}=${value}`);
-  // A file or a variable may set what the command line does not. One that has ever been compacted may have such a setting.
+  // A config file or an environment variable may turn compaction on, so any etcd that has been compacted may have it.
   const isPlain = commandLine && !commandLine.some((word) => /^--?config-file/.test(word));
   const compactedAt = metrics && gaugeIn(metrics, 'etcd_debugging_mvcc_compact_revision');
   if (isPlain && compactedAt !== undefined && compactedAt <= 0) return [`--${RETENTION_FLAG}=0`];
-  throw ask(
+  throw refuseArgs(
     `The hub cannot tell how the source is compacted. Give --${RETENTION_FLAG}=0 if a client such as kube-apiserver does it, or the source's own setting, such as --${RETENTION_FLAG}=1h.`,
   );
 }
 
-/** The flags by which a moved import keeps its quota and compaction, where the request leaves those open. Throws a refusal. */
+/** The flags that keep a moved import's quota and compaction, unless the request sets them. Throws a refusal. */
 export function keptArgs(evidence: Evidence, asked: TargetSpec): string[] {
-  const isOpen = (...flags: string[]): boolean => flags.every((flag) => settingOf(asked, flag) === undefined);
+  const isUnset = (...flags: string[]): boolean => flags.every((flag) => settingOf(asked, flag) === undefined);
   return [
-    ...(isOpen(QUOTA_FLAG) ? quotaArgs(evidence) : []),
-    ...(isOpen(...COMPACTION_FLAGS) ? compactionArgs(evidence) : []),
+    ...(isUnset(QUOTA_FLAG) ? quotaArgs(evidence) : []),
+    ...(isUnset(...COMPACTION_FLAGS) ? compactionArgs(evidence) : []),
   ];
 }

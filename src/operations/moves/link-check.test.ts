@@ -4,7 +4,7 @@ import type { ClusterScope } from '../../providers/provider.js';
 import type { Turn } from '../procedure.js';
 import { checkLink } from './link-check.js';
 
-/** With a stand-in for the probes, since the sandbox has no slow link. It is slow in one direction only. */
+/** Fakes the probes, since the sandbox has no slow link. The fake link is slow in one direction only. */
 function checkWith(westToEastMs: number, electionTimeout: number) {
   const bridging = {
     openProbe: ({ contextName }) => Promise.resolve({ host: contextName, port: 2380 }),

@@ -20,7 +20,7 @@ export interface Link {
 
 /** Each side also dials itself, since its own members will use their outside addresses. */
 async function slowestRoundTrip(
-  turn: Turn,
+  ctx: Turn,
   { bridging, network, scopes }: Link,
   addresses: Map<string, Address>,
 ): Promise<number | Holdup> {
@@ -30,10 +30,10 @@ async function slowestRoundTrip(
       try {
         slowest = Math.max(slowest, await bridging.roundTrip(scope, context, address));
       } catch (error) {
-        turn.signal.throwIfAborted();
+        ctx.signal.throwIfAborted();
         const fault = `From context ${scope.contextName}, ${formatAddress(address)} does not lead to context ${context}: ${messageOf(error)}`;
-        const tries = Number(turn.step.memo.tries ?? 0) + 1;
-        await turn.remember({ tries });
+        const tries = Number(ctx.step.memo.tries ?? 0) + 1;
+        await ctx.remember({ tries });
         if (tries < TRIES[network.type]) return wait('Unreachable', fault);
         throw new Failure(
           'Unreachable',
@@ -46,7 +46,7 @@ async function slowestRoundTrip(
 }
 
 /** Proves that pods in the two contexts reach each other, and soon enough for raft. Throws a `Failure` if not. */
-export async function checkLink(turn: Turn, link: Link): Promise<StepResult> {
+export async function checkLink(ctx: Turn, link: Link): Promise<StepResult> {
   const { bridging, network, helperImage, scopes } = link;
   const probes = await Promise.all(scopes.map((scope) => bridging.openProbe(scope, network, helperImage)));
   const addresses = new Map<string, Address>();
@@ -54,7 +54,7 @@ export async function checkLink(turn: Turn, link: Link): Promise<StepResult> {
     if ('outcome' in probe) return probe;
     addresses.set(scopes[index]?.contextName ?? '', probe);
   }
-  const roundTripMs = await slowestRoundTrip(turn, link, addresses);
+  const roundTripMs = await slowestRoundTrip(ctx, link, addresses);
   if (typeof roundTripMs !== 'number') return roundTripMs;
   const electionMs = Math.min(...scopes.map((scope) => bridging.electionTimeout(scope)));
   const found = `A round trip takes ${roundTripMs < 5 ? 'under 5' : `about ${roundTripMs}`} ms, and the election timeout is ${electionMs} ms`;

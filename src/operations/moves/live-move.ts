@@ -15,7 +15,7 @@ import { blockedIfStalled } from './stalls.js';
 import type { MoveRequest } from './target-spec.js';
 import { Targets } from './targets.js';
 
-/** If one of these lasts, the target cannot take the cluster. All else is waited out, such as a link that is cut. */
+/** If one of these reasons lasts, the target cannot take the cluster. Others, such as a cut link, are waited out. */
 const NO_ROOM = ['NoRoom', 'HookFailed', 'NotOwned', 'ContextNotAllowed'];
 
 function networkOf({ network = 'NodePort', serviceAnnotations }: MoveRequest): Network {
@@ -26,7 +26,7 @@ function namesOf(peers: Peer[]): string {
   return listOf(peers.map(({ name }) => name));
 }
 
-/** Says where the members are to be, and follows the engine. Its planner takes each step. */
+/** Runs a live move: stores the members' home context, and follows the engine, whose planner takes each step. */
 @Injectable()
 export class LiveMove {
   constructor(
@@ -37,11 +37,11 @@ export class LiveMove {
     @Inject(SETTINGS) private readonly settings: Settings,
   ) {}
 
-  run(turn: Turn<MoveRequest>): Promise<StepResult> {
-    const { action } = turn.step;
-    if (action === 'Probe') return this.probe(turn);
-    if (action === 'Furnish') return this.targets.prepareWith(turn, (target) => this.targets.furnish(turn, target));
-    return this.follow(turn);
+  run(ctx: Turn<MoveRequest>): Promise<StepResult> {
+    const { action } = ctx.step;
+    if (action === 'Probe') return this.probe(ctx);
+    if (action === 'Furnish') return this.targets.prepareWith(ctx, (target) => this.targets.furnish(ctx, target));
+    return this.follow(ctx);
   }
 
   async isPastReturn(cluster: ClusterRecord, { context }: MoveRequest): Promise<boolean> {
@@ -51,32 +51,32 @@ export class LiveMove {
     );
   }
 
-  async undo(turn: Turn<MoveRequest>): Promise<StepResult> {
-    const { cluster, request } = turn;
+  async undo(ctx: Turn<MoveRequest>): Promise<StepResult> {
+    const { cluster, request } = ctx;
     const { other } = cluster;
-    if (other?.role === 'Target') return this.targets.clear(turn);
+    if (other?.role === 'Target') return this.targets.clear(ctx);
     if (await this.isPastReturn(cluster, request))
       return doneWith(`The cluster stays in context ${cluster.context}, and the hub goes on with the rest`);
     if (other?.role === 'Bridged') {
       const home = (cluster.context === request.context ? other.spec.context : cluster.context) ?? '';
       await this.placements.setOther(cluster, { ...other, aim: { home, network: other.aim.network, returning: true } });
     }
-    const progress = blockedIfStalled(await turn.followEngine());
+    const progress = blockedIfStalled(await ctx.followEngine());
     if (!other && progress.outcome !== 'wait') return doneWith(`Every member is in context ${cluster.context}`);
     if (progress.outcome === 'done') return wait('Returning', 'Walking back', 300);
     return { ...progress, message: `The hub is walking back. ${progress.message}` };
   }
 
-  private probe(turn: Turn<MoveRequest>): Promise<StepResult> {
-    const { cluster, request, signal } = turn;
-    return this.targets.prepareWith(turn, async ({ hooks: { bridging }, scope }) => {
+  private probe(ctx: Turn<MoveRequest>): Promise<StepResult> {
+    const { cluster, request, signal } = ctx;
+    return this.targets.prepareWith(ctx, async ({ hooks: { bridging }, scope }) => {
       if (!bridging) throw new Error(`The ${cluster.provider} provider moves no cluster live`);
       const scopes = [await this.sides.scopeOf(cluster, signal), scope];
-      return checkLink(turn, { bridging, network: networkOf(request), helperImage: this.settings.helperImage, scopes });
+      return checkLink(ctx, { bridging, network: networkOf(request), helperImage: this.settings.helperImage, scopes });
     });
   }
 
-  private async aim({ cluster, request, operation }: Turn<MoveRequest>): Promise<void> {
+  private async storeHome({ cluster, request, operation }: Turn<MoveRequest>): Promise<void> {
     const { other } = cluster;
     const home = request.context ?? '';
     if (!other || (other.lost && home === cluster.context)) return;
@@ -86,19 +86,19 @@ export class LiveMove {
     await this.placements.setOther(cluster, { role: 'Bridged', spec: other.spec, aim: { home, network, keepLast } });
   }
 
-  private async follow(turn: Turn<MoveRequest>): Promise<StepResult> {
-    await this.aim(turn);
-    const progress = await turn.followEngine();
-    const reached = await this.reached(turn, progress);
+  private async follow(ctx: Turn<MoveRequest>): Promise<StepResult> {
+    await this.storeHome(ctx);
+    const progress = await ctx.followEngine();
+    const reached = await this.reached(ctx, progress);
     if (reached) return reached;
     if (progress.outcome === 'done') return wait('Moving', 'Moving the members', 300);
-    if (await this.isPastReturn(turn.cluster, turn.request)) return blockedIfStalled(progress);
+    if (await this.isPastReturn(ctx.cluster, ctx.request)) return blockedIfStalled(progress);
     return { ...progress, outcome: NO_ROOM.includes(progress.reason) ? 'blocked' : 'wait', retryInMs: 300 };
   }
 
-  /** Nothing while the engine has yet to get as far as this step. */
-  private async reached(turn: Turn<MoveRequest>, progress: HookResult): Promise<StepResult | undefined> {
-    const { cluster, request, step, operation } = turn;
+  /** Resolves to `undefined` until the engine has got as far as this step. */
+  private async reached(ctx: Turn<MoveRequest>, progress: HookResult): Promise<StepResult | undefined> {
+    const { cluster, request, step, operation } = ctx;
     const present = await this.peers.present(cluster);
     const away = present.filter(({ context }) => context !== request.context);
     const arrived = present.filter((peer) => !away.includes(peer) && peer.state === 'Joined');

@@ -14,7 +14,7 @@ import { RESTARTS_INTERRUPT } from '../procedures/upgrade.js';
 import { Sides } from './sides.js';
 import { targetSpecOf, type ModePlan, type MoveRequest } from './target-spec.js';
 
-/** The engine does all of this. The steps say how far it has come. */
+/** The engine does all of this work. The steps only show how far it has come. */
 function crossingSteps(away: number, { context, pause }: MoveRequest): PlannedStep[] {
   const replacements = Array.from({ length: away }, (_, index) => ({
     action: 'Replace',
@@ -93,7 +93,7 @@ export class LivePlanner {
     return { spec, steps, warnings: warningsFor(cluster, spec, request), request: completed };
   }
 
-  /** For a cluster whose last move ended while it had members in both contexts. */
+  /** Plans for a cluster whose last move ended while it had members in both contexts. */
   async redirect(cluster: ClusterRecord, other: BridgedPlacement, request: MoveRequest): Promise<Plan<MoveRequest>> {
     const open = [cluster.context ?? '', ...(other.lost ? [] : [other.spec.context ?? ''])];
     const state = 'The cluster is still between two contexts';

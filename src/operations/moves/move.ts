@@ -34,7 +34,7 @@ function checkFieldsOfMode(request: MoveRequest): void {
   if (stray) throw invalid(stray, `Applies only to the mode ${other}, and this move is ${request.mode}. Remove it.`);
 }
 
-/** Both modes begin alike: nothing is changed before there is a backup, and a member's pod has run in the target. */
+/** Moves a cluster. In both modes, changes begin only once there is a backup and a trial pod has run in the target. */
 @Injectable()
 export class Move implements Procedure<MoveRequest> {
   constructor(
@@ -81,19 +81,19 @@ export class Move implements Procedure<MoveRequest> {
     }
   }
 
-  run(turn: Turn<MoveRequest>): Promise<StepResult> {
-    const { cluster, request, step } = turn;
-    if (step.action === 'TryRoom') return this.targets.tryRoom(turn);
-    if (step.action !== 'BackUp') return this.modeOf(request).run(turn);
-    return this.backups.take(turn, {
+  run(ctx: Turn<MoveRequest>): Promise<StepResult> {
+    const { cluster, request, step } = ctx;
+    if (step.action === 'TryRoom') return this.targets.tryRoom(ctx);
+    if (step.action !== 'BackUp') return this.modeOf(request).run(ctx);
+    return this.backups.take(ctx, {
       purpose: 'move',
       destination: request.destination ?? policyOf(cluster.spec).upgradeDestination,
       explain: (cause) => `No cluster is moved without a backup. ${cause} Check the destination.`,
     });
   }
 
-  undo(turn: Turn<MoveRequest>): Promise<StepResult> {
-    return this.modeOf(turn.request).undo(turn);
+  undo(ctx: Turn<MoveRequest>): Promise<StepResult> {
+    return this.modeOf(ctx.request).undo(ctx);
   }
 
   isPastReturn(cluster: ClusterRecord, operation: OperationRecord): Promise<boolean> {
@@ -117,8 +117,8 @@ export class Move implements Procedure<MoveRequest> {
     const context = asked.context ?? cluster.context ?? this.settings.defaultContext;
     if (!context) throw invalid('context', 'Is required. Name the context that the cluster is to run in.');
     if (cluster.origin === 'set' && context !== cluster.context) {
-      const bond = `The EtcdClusterSet ${cluster.setState?.name} keeps this cluster in context ${cluster.context}`;
-      throw new Refusal('ManagedBySet', `${bond}. Let the set go of it first.`);
+      const cause = `The EtcdClusterSet ${cluster.setState?.name} keeps this cluster in context ${cluster.context}`;
+      throw new Refusal('ManagedBySet', `${cause}. Let the set go of it first.`);
     }
     const canGoLive =
       provider.type === cluster.provider && (context !== cluster.context || cluster.other?.role === 'Bridged');

@@ -11,7 +11,7 @@ import { Targets } from './targets.js';
 
 type Request = RequestOf<'Release'>;
 
-/** Lets go of what a move has left in another place. */
+/** Removes or forgets what a move has left in the cluster's other placement. */
 @Injectable()
 export class Release implements Procedure<Request> {
   constructor(
@@ -52,18 +52,18 @@ export class Release implements Procedure<Request> {
     });
   }
 
-  /** A source that may be waiting for its writes does so whatever becomes of the cluster. */
+  /** Clearing a target may be what gives the source its writes back, so it goes on whatever happens to the cluster. */
   isPastReturn({ other }: ClusterRecord): Promise<boolean> {
     return Promise.resolve(other?.role === 'Target');
   }
 
-  async run(turn: Turn<Request>): Promise<StepResult> {
-    const { cluster, step } = turn;
+  async run(ctx: Turn<Request>): Promise<StepResult> {
+    const { cluster, step } = ctx;
     const { other } = cluster;
-    if (step.action === 'Clear') return this.targets.clear(turn);
+    if (step.action === 'Clear') return this.targets.clear(ctx);
     if (other?.role !== 'Source') return done;
-    if (step.action === 'Stop') return this.sources.stop(turn, other);
-    if (step.action === 'Delete') return this.sources.deleteData(turn, other);
+    if (step.action === 'Stop') return this.sources.stop(ctx, other);
+    if (step.action === 'Delete') return this.sources.deleteData(ctx, other);
     await this.placements.setOther(cluster, null);
     return doneWith(`The hub has let go of ${describePlace(other.spec)}`);
   }

@@ -20,7 +20,7 @@ interface ScopeOptions {
   publish?(published: Published): void;
 }
 
-/** Reaches either side of a move. Each is given as the cluster, placed there. */
+/** Reaches the source or the target of a move. A `side` is the cluster's record as it is there: see `placedAt`. */
 @Injectable()
 export class Sides {
   constructor(
@@ -47,7 +47,7 @@ export class Sides {
     return this.sessions.visit(side, ({ observation }) => observation);
   }
 
-  /** `clients` are those of the healthy voters, the leader first. It is held up without quorum. */
+  /** `clients` are the healthy voters' clients, the leader first. Throws a `RequeueError` without quorum. */
   useEtcd<T>(
     side: ClusterRecord,
     signal: AbortSignal,
@@ -73,7 +73,7 @@ export class Sides {
     });
   }
 
-  /** They are stored as gone, and are given as the voters that they are there. */
+  /** The other placement's peers are stored as `Gone`. They are returned as `Joined`, since they are voters there. */
   async peersOf(cluster: ClusterRecord, { ordinals }: { ordinals: number[] }): Promise<Peer[]> {
     const stored = (await this.peers.list(cluster)).filter(({ ordinal }) => ordinals.includes(ordinal));
     return stored.map((peer) => ({ ...peer, state: 'Joined' }));
@@ -83,7 +83,7 @@ export class Sides {
     return a.context !== undefined && (await this.contexts.aliasesOf(a.context)).includes(b.context ?? '');
   }
 
-  /** Then the two want some of the same names. */
+  /** Two placements in one Kubernetes namespace compete for some of the same object names. */
   async areBeside(a: ClusterSpec, b: ClusterSpec): Promise<boolean> {
     return a.targetNamespace === b.targetNamespace && this.inOneKubernetes(a, b);
   }

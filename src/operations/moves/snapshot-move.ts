@@ -21,16 +21,20 @@ import { Targets, type Target } from './targets.js';
 import { describeStop } from './write-stop.js';
 
 const DISCARD = { action: 'Discard', description: 'Discard the copy', exclusive: true };
-const CALM = { action: 'Calm', description: 'Let short leases run out, for half a minute at most', exclusive: true };
-const STILL_MS = 5000;
-const LONGEST_CALM_MS = 30_000;
+const STABILIZE = {
+  action: 'Calm',
+  description: 'Let short leases run out, for half a minute at most',
+  exclusive: true,
+};
+const STABLE_FOR_MS = 5000;
+const MAX_STABLE_WAIT_MS = 30_000;
 
-/** One for each go at copying so far. */
+/** The `Snapshot` steps up to the current step: one for each attempt at copying. */
 function snapshotSteps({ operation: { steps }, step }: Turn): StoredStep[] {
   return steps.slice(0, steps.indexOf(step) + 1).filter(({ action }) => action === 'Snapshot');
 }
 
-/** Until the step `Switch`, the source has only been given an alarm, and the copy has taken no write. */
+/** Runs a move by snapshot. Until the step `Switch`, the source has only got an alarm, and the copy takes no write. */
 @Injectable()
 export class SnapshotMove {
   constructor(
@@ -42,43 +46,43 @@ export class SnapshotMove {
     private readonly placements: Placements,
   ) {}
 
-  run(turn: Turn<MoveRequest>): Promise<StepResult> {
-    const { action } = turn.step;
-    if (turn.cluster.other?.role === 'Source') return this.switchover.finish(turn, turn.cluster.other);
-    if (action === 'Furnish') return this.furnish(turn);
-    return action === 'StopWrites' ? this.stopWrites(turn) : this.withinLimit(turn, (limited) => this.copy(limited));
+  run(ctx: Turn<MoveRequest>): Promise<StepResult> {
+    const { action } = ctx.step;
+    if (ctx.cluster.other?.role === 'Source') return this.switchover.finish(ctx, ctx.cluster.other);
+    if (action === 'Furnish') return this.prepareTargetAndVolumes(ctx);
+    return action === 'StopWrites' ? this.stopWrites(ctx) : this.withinLimit(ctx, (limited) => this.copy(limited));
   }
 
   isPastReturn({ other }: ClusterRecord): Promise<boolean> {
     return Promise.resolve(other?.role === 'Source');
   }
 
-  async undo(turn: Turn): Promise<StepResult> {
-    const { other } = turn.cluster;
+  async undo(ctx: Turn): Promise<StepResult> {
+    const { other } = ctx.cluster;
     if (other?.role === 'Source') {
-      const writes = other.stoppedAt === undefined ? describeStop(turn) : 'Applications may still be unable to write';
+      const writes = other.stoppedAt === undefined ? describeStop(ctx) : 'Applications may still be unable to write';
       return doneWith(
         ['The cluster has been switched over, and the hub goes on with the rest', writes].filter(Boolean).join('. '),
       );
     }
-    const cleared = await this.targets.clear(turn);
-    const stop = describeStop(turn);
+    const cleared = await this.targets.clear(ctx);
+    const stop = describeStop(ctx);
     if (!stop) return cleared;
-    const said = `The source takes writes again. ${stop}`;
-    return cleared.outcome === 'done' ? doneWith(said) : { ...cleared, message: `${cleared.message}. ${said}` };
+    const note = `The source takes writes again. ${stop}`;
+    return cleared.outcome === 'done' ? doneWith(note) : { ...cleared, message: `${cleared.message}. ${note}` };
   }
 
-  private furnish(turn: Turn<MoveRequest>): Promise<StepResult> {
-    return this.targets.prepareWith(turn, async (target) => {
-      const shared = await this.targets.furnish(turn, target);
+  private prepareTargetAndVolumes(ctx: Turn<MoveRequest>): Promise<StepResult> {
+    return this.targets.prepareWith(ctx, async (target) => {
+      const shared = await this.targets.furnish(ctx, target);
       const volumes = await this.copier.makeVolumes(target);
       return shared.outcome === 'done' ? volumes : shared;
     });
   }
 
-  private async stopWrites(turn: Turn): Promise<HookResult> {
-    const { cluster, signal } = turn;
-    const { placement } = await this.targets.open(turn);
+  private async stopWrites(ctx: Turn): Promise<HookResult> {
+    const { cluster, signal } = ctx;
+    const { placement } = await this.targets.open(ctx);
     await this.sides.useEtcd(cluster, signal, async ([leader], { clusterId }) => {
       if (!placement.clusterId && (await this.placements.isHeldByMove(clusterId)))
         throw new Failure('HeldByMove', HELD_BY_MOVE);
@@ -93,13 +97,13 @@ export class SnapshotMove {
   }
 
   private async withinLimit(
-    turn: Turn<MoveRequest>,
-    work: (turn: Turn<MoveRequest>) => Promise<StepResult>,
+    ctx: Turn<MoveRequest>,
+    work: (ctx: Turn<MoveRequest>) => Promise<StepResult>,
   ): Promise<StepResult> {
-    const { writeStopLimit = '' } = turn.request;
-    const { other } = turn.cluster;
+    const { writeStopLimit = '' } = ctx.request;
+    const { other } = ctx.cluster;
     const leftMs = ((other?.role === 'Target' && other.stoppedAt) || 0) + durationMs(writeStopLimit) - Date.now();
-    const last = turn.step.message ?? turn.step.description;
+    const last = ctx.step.message ?? ctx.step.description;
     const late = new Failure(
       'WriteStopLimit',
       `The copy was not ready within the writeStopLimit of ${writeStopLimit}: ${last}`,
@@ -108,10 +112,10 @@ export class SnapshotMove {
     // The work is awaited to its end, so that none of it is going on when the move is undone.
     const limit = new AbortController();
     const timer = setTimeout(() => limit.abort(late), leftMs);
-    const follow = (): void => limit.abort(turn.signal.reason);
-    turn.signal.addEventListener('abort', follow);
+    const follow = (): void => limit.abort(ctx.signal.reason);
+    ctx.signal.addEventListener('abort', follow);
     try {
-      return await work({ ...turn, signal: limit.signal });
+      return await work({ ...ctx, signal: limit.signal });
     } catch (error) {
       throw limit.signal.aborted ? limit.signal.reason : error;
     } finally {
@@ -119,64 +123,65 @@ export class SnapshotMove {
     }
   }
 
-  private async copy(turn: Turn<MoveRequest>): Promise<StepResult> {
-    const { cluster, request, step } = turn;
-    const target = await this.targets.open(turn);
+  private async copy(ctx: Turn<MoveRequest>): Promise<StepResult> {
+    const { cluster, request, step } = ctx;
+    const target = await this.targets.open(ctx);
     if (step.action === DISCARD.action) return this.targets.discardCopy(target);
-    const snapshotStep = snapshotSteps(turn).at(-1) ?? step;
-    const revision = await this.sourceRevision(turn);
-    if (step.action === CALM.action) return this.awaitCalm(turn, revision);
+    const snapshotStep = snapshotSteps(ctx).at(-1) ?? step;
+    const revision = await this.sourceRevision(ctx);
+    if (step.action === STABILIZE.action) return this.awaitStableRevision(ctx, revision);
     if (snapshotStep.memo.revision === undefined)
-      await turn.remember({ revision, logins: await this.sourceLogins(turn) });
+      await ctx.remember({ revision, logins: await this.sourceLogins(ctx) });
     if (revision !== snapshotStep.memo.revision)
       return this.tryAgain(
-        turn,
+        ctx,
         `The source's revision moved from ${Number(snapshotStep.memo.revision)} to ${revision}, by a delete or a lease that ran out`,
       );
     switch (step.action) {
       case 'Snapshot':
-        return this.backups.take(turn, {
+        return this.backups.take(ctx, {
           purpose: 'move',
           destination: request.destination ?? policyOf(cluster.spec).upgradeDestination,
           explain: (cause) => `The snapshot failed. ${cause}`,
         });
       case 'Restore':
-        return this.copier.restore(turn, target, snapshotStep);
+        return this.copier.restore(ctx, target, snapshotStep);
       case 'Start':
         return this.copier.start(target);
       case 'Compare':
-        return this.copier.compare(turn, target, revision);
+        return this.copier.compare(ctx, target, revision);
       default:
-        return this.switchOver(turn, target, revision, snapshotStep);
+        return this.switchOver(ctx, target, revision, snapshotStep);
     }
   }
 
-  /** Nobody renews a lease in the copy yet, so a short one can run out there while its holder keeps it at the source. */
+  /** Nobody renews leases in the copy yet, so a short lease can run out there while it is kept alive at the source. */
   private async switchOver(
-    turn: Turn<MoveRequest>,
+    ctx: Turn<MoveRequest>,
     target: Target,
     revision: number,
     { memo }: StoredStep,
   ): Promise<StepResult> {
-    const reached = await this.sides.useEtcd(target.side, turn.signal, ([leader]) => currentRevision(leader));
-    if (reached !== revision) return this.tryAgain(turn, 'A lease ran out in the copy before the switch');
-    if (memo.logins !== (await this.sourceLogins(turn)))
-      return this.tryAgain(turn, "The source's users or roles changed");
-    // The source is looked at last, to leave a delete the least time.
-    const isUnmoved = (await this.sourceRevision(turn)) === revision;
+    const reached = await this.sides.useEtcd(target.side, ctx.signal, ([leader]) => currentRevision(leader));
+    if (reached !== revision) return this.tryAgain(ctx, 'A lease ran out in the copy before the switch');
+    if (memo.logins !== (await this.sourceLogins(ctx)))
+      return this.tryAgain(ctx, "The source's users or roles changed");
+    // The source is checked last, to leave the shortest window for a delete.
+    const isUnmoved = (await this.sourceRevision(ctx)) === revision;
     return isUnmoved
-      ? this.switchover.commit(turn, target, revision)
+      ? this.switchover.commit(ctx, target, revision)
       : wait('SourceChanged', 'The source has moved on', 0);
   }
 
-  private async awaitCalm(turn: Turn, revision: number): Promise<HookResult> {
-    const { memo, startTime = '' } = turn.step;
-    if (memo.revision !== revision) await turn.remember({ revision, since: Date.now() });
-    const isCalm = Date.now() > Math.min(Number(memo.since) + STILL_MS, Date.parse(startTime) + LONGEST_CALM_MS);
-    return isCalm ? done : wait('Calming', `Waiting for the source to stay at revision ${revision}`, 500);
+  private async awaitStableRevision(ctx: Turn, revision: number): Promise<HookResult> {
+    const { memo, startTime = '' } = ctx.step;
+    if (memo.revision !== revision) await ctx.remember({ revision, since: Date.now() });
+    const isWaitOver =
+      Date.now() > Math.min(Number(memo.since) + STABLE_FOR_MS, Date.parse(startTime) + MAX_STABLE_WAIT_MS);
+    return isWaitOver ? done : wait('Calming', `Waiting for the source to stay at revision ${revision}`, 500);
   }
 
-  /** Changes to users and roles get through the alarm. */
+  /** Changes to users and roles get through the NOSPACE alarm, so they are checked too. */
   private sourceLogins({ cluster, signal }: Turn): Promise<string> {
     return this.sides.useEtcd(cluster, signal, ([leader]) => authStateOf(leader));
   }
@@ -192,16 +197,16 @@ export class SnapshotMove {
   }
 
   /** Writes stay stopped, so that short leases run out and cannot spoil the next copy too. */
-  private async tryAgain(turn: Turn<MoveRequest>, found: string): Promise<StepResult> {
-    const { operation, request, step } = turn;
-    const tries = snapshotSteps(turn).length;
+  private async tryAgain(ctx: Turn<MoveRequest>, found: string): Promise<StepResult> {
+    const { operation, request, step } = ctx;
+    const tries = snapshotSteps(ctx).length;
     if (tries >= (request.attempts ?? 1))
       throw new Failure(
         'SourceChanged',
         `${found}, in ${count(tries, 'attempt')}. Stop the clients that delete keys, hold short leases or change users, or allow more attempts.`,
       );
     const ending = operation.steps.slice(operation.steps.findIndex(({ action }) => action === 'Open'));
-    await turn.replan([...(step.action === 'Snapshot' ? [] : [DISCARD]), CALM, ...COPY_STEPS, ...ending]);
+    await ctx.replan([...(step.action === 'Snapshot' ? [] : [DISCARD]), STABILIZE, ...COPY_STEPS, ...ending]);
     return doneWith(`${found}. It is copied again`);
   }
 }

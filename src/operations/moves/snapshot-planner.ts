@@ -26,9 +26,9 @@ import { Sources } from './sources.js';
 import { Switchover } from './switchover.js';
 import { targetSpecOf, type ModePlan, type MoveRequest } from './target-spec.js';
 
-const LOOK_TIMEOUT_MS = 15_000;
+const READ_TIMEOUT_MS = 15_000;
 
-/** One go at copying the data. Writes are stopped throughout. */
+/** One attempt at copying the data. Writes are stopped throughout. */
 export const COPY_STEPS: PlannedStep[] = [
   { action: 'Snapshot', description: 'Take a snapshot' },
   { action: 'Restore', description: 'Restore it onto the new volumes', interruptible: true },
@@ -65,12 +65,12 @@ export class SnapshotPlanner {
   ) {}
 
   async plan(cluster: ClusterRecord, asked: MoveRequest, provider: ClusterProvider): Promise<ModePlan> {
-    // A context that is closed to the namespace is said first, since no other answer would help.
+    // A context that is closed to the namespace is reported first, since no other answer would help.
     await this.placements.checkFree(cluster, { ...cluster.spec, context: asked.context, targetNamespace: undefined });
     const observation = await this.members.observeOrRefuse(cluster, { everyVoter: false });
     if (await this.placements.isHeldByMove(observation.clusterId)) throw notSafe(HELD_BY_MOVE);
     const isManaged = this.sources.isManaged(cluster);
-    const pods = await withDeadline(LOOK_TIMEOUT_MS, undefined, (signal) => this.sources.podsOf(cluster, signal));
+    const pods = await withDeadline(READ_TIMEOUT_MS, undefined, (signal) => this.sources.podsOf(cluster, signal));
     const given = isManaged ? asked.spec : await this.specAsSeen(cluster, observation, pods, asked.spec);
     const request = {
       ...asked,
@@ -79,10 +79,10 @@ export class SnapshotPlanner {
       writeStopLimit: asked.writeStopLimit ?? '15m',
     };
     const spec = targetSpecOf(cluster, request, provider);
-    const beside = await this.sides.areBeside(cluster.spec, spec);
+    const sameNamespace = await this.sides.areBeside(cluster.spec, spec);
     const problems = [
       ...problemIf(
-        beside && provider.type === cluster.provider,
+        sameNamespace && provider.type === cluster.provider,
         'context',
         `The cluster runs there already, as ${provider.type}. Name another context.`,
       ),
@@ -94,7 +94,7 @@ export class SnapshotPlanner {
     if (alarmsOf(observation).includes('CORRUPT'))
       throw notSafe('The alarm CORRUPT is raised, and the copy would carry it. Replace the corrupt member first.');
 
-    const lacksVolumes = await withDeadline(LOOK_TIMEOUT_MS, undefined, (signal) =>
+    const lacksVolumes = await withDeadline(READ_TIMEOUT_MS, undefined, (signal) =>
       this.sources.lacksVolumes(cluster, signal),
     );
     const steps = [
@@ -116,7 +116,7 @@ export class SnapshotPlanner {
     return { spec, steps, warnings: warnings.filter((warning) => warning !== false), request };
   }
 
-  /** An import's spec says nothing of what it runs. */
+  /** An import's spec does not describe what runs, so the target's spec is filled in from what is observed. */
   private async specAsSeen(
     cluster: ClusterRecord,
     observation: Observation,

@@ -21,7 +21,7 @@ export function podRestartedByAlarm(pods: Pod[], alarmMs: number): { pod: string
   return undefined;
 }
 
-/** The variables of the pods that have a plain value. */
+/** The environment variables of the first pod's containers. Only those with a plain value have a `value`. */
 export function environmentIn(pods: Pod[]): { name: string; value?: string }[] {
   const containers = pods.slice(0, 1).flatMap(({ spec }): V1Container[] => spec?.containers ?? []);
   return containers.flatMap(({ env = [] }) => env.map(({ name, value }) => ({ name, value })));

@@ -11,7 +11,7 @@ import { stopWorkload } from '../../reconcile/membership/workloads.js';
 import type { Turn } from '../procedure.js';
 import { Sides } from './sides.js';
 
-/** Stops what a move by snapshot has left behind, and in the end deletes its data. */
+/** Inspects the source of a move by snapshot, stops it after the switch, and in the end deletes its data. */
 @Injectable()
 export class Sources {
   constructor(
@@ -24,7 +24,7 @@ export class Sources {
     return this.providers.get(provider).supports.createsClusters;
   }
 
-  /** None for an import that is reached by its endpoints. */
+  /** Resolves to an empty list for an import that is reached by its endpoints. */
   async podsOf(side: ClusterRecord, signal: AbortSignal): Promise<Pod[]> {
     if (!side.context || side.spec.connection?.endpoints) return [];
     const scope = await this.sides.scopeOf(side, signal);
@@ -34,35 +34,35 @@ export class Sources {
     return (await scope.kube.list(POD, { namespace, labelSelector, signal })).items;
   }
 
-  /** Whether stopping the cluster would end its data. */
+  /** Whether stopping the cluster would destroy its data. */
   async lacksVolumes(side: ClusterRecord, signal: AbortSignal): Promise<boolean> {
     const provider = this.providers.get(side.provider);
     return (provider.lacksVolumes && (await provider.lacksVolumes(await this.sides.scopeOf(side, signal)))) ?? false;
   }
 
-  /** Runs the provider's delete chain, as for the policy RetainData. It never waits for ever. */
+  /** Runs the provider's delete chain, as under RetainData. A wait counts as `blocked`, so it cannot last for ever. */
   async stop({ cluster, signal }: Turn, source: SourcePlacement): Promise<HookResult> {
     if (source.stopped || source.lost) return done;
     const side = placedAt(cluster, source);
     const provider = this.providers.get(side.provider);
-    // With no volume there is nothing that either policy would delete, and RetainData would refuse to go on.
+    // Without volumes, neither policy has any to delete, and RetainData would refuse to go on.
     const policy = (await this.lacksVolumes(side, signal)) ? 'Delete' : 'RetainData';
     const scope = await this.sides.scopeOf(asDeleted(side, policy), signal);
-    const links = [
+    const hooks = [
       () => provider.beforeDelete?.(scope),
       () => this.stopPeers(provider, scope, cluster, source),
       () => provider.delete?.(scope),
       () => provider.afterDelete?.(scope),
     ];
-    for (const link of links) {
-      const result = await link();
+    for (const hook of hooks) {
+      const result = await hook();
       if (result && result.outcome !== 'done') return { ...result, outcome: 'blocked', retryInMs: 500 };
     }
     await this.placements.setOther(cluster, { ...source, stopped: true });
     return done;
   }
 
-  /** Only the claims that stopping it has marked. The cluster's own may be in the same namespace. */
+  /** Deletes only the claims that `stop` marked as retained. The cluster's own claims may be in the same namespace. */
   async deleteData({ cluster, signal }: Turn, source: SourcePlacement): Promise<HookResult> {
     if (source.lost) return done;
     const { kube, objects } = await this.sides.scopeOf(placedAt(cluster, source), signal);

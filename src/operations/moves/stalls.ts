@@ -2,7 +2,7 @@ import type { HookResult } from '../../providers/hook-result.js';
 
 const STALLS = ['NoQuorum', 'MemberNotReady', 'EtcdNotReady', 'PeerUnreachable', 'ContextUnreachable', 'NoRoom'];
 
-/** For a move that cannot be cancelled. If a stall lasts, the operation ends so that a repair can begin, and the engine goes on. */
+/** For a move that cannot be cancelled. A lasting stall ends the operation to allow a repair. The engine goes on. */
 export function blockedIfStalled(progress: HookResult): HookResult {
   return progress.outcome === 'wait' && STALLS.includes(progress.reason)
     ? { ...progress, outcome: 'blocked' }

@@ -21,7 +21,7 @@ import { blockedIfStalled } from './stalls.js';
 import { Targets, type Target } from './targets.js';
 import { describeStop, endStop } from './write-stop.js';
 
-const LOCK_PATIENCE_MS = 250;
+const LOCK_TIMEOUT_MS = 250;
 
 /** Makes the copy the cluster, and takes the steps after that, which cannot be undone. */
 @Injectable()
@@ -37,7 +37,7 @@ export class Switchover {
     private readonly inventory: Inventory,
   ) {}
 
-  /** One transaction. The copy takes writes only afterwards, so that undoing the move can never lose one. */
+  /** Switches in one transaction. The copy takes writes only afterwards, so undoing the move can never lose a write. */
   async commit({ cluster, signal }: Turn, { placement, peers }: Target, revision: number): Promise<HookResult> {
     const old = (await this.peers.list(cluster)).filter(({ state }) => state !== 'Gone');
     const { published, observedGeneration, synced } = cluster.progress;
@@ -84,31 +84,34 @@ export class Switchover {
       };
       await this.clusters.saveProgress(cluster, progress, [], manager);
     };
-    // The last look at the source holds only for a moment, so a longer wait for the locks calls for another.
-    const patience = AbortSignal.timeout(LOCK_PATIENCE_MS);
+    // The last check of the source is valid only briefly, so a longer wait for the locks calls for a new check.
+    const lockTimeout = AbortSignal.timeout(LOCK_TIMEOUT_MS);
     try {
-      await this.inventory.change(cluster, swap, { signal: AbortSignal.any([signal, patience]) });
+      await this.inventory.change(cluster, swap, { signal: AbortSignal.any([signal, lockTimeout]) });
       return done;
     } catch (error) {
-      if (error !== patience.reason) throw error;
+      if (error !== lockTimeout.reason) throw error;
       return wait('Locked', `Waiting for another change in namespace ${cluster.namespace} to end`, 0);
     }
   }
 
   async stepsAfter(source: ClusterSpec, target: ClusterSpec): Promise<PlannedStep[]> {
-    const beside = await this.sides.areBeside(source, target);
-    const settle = { action: 'Settle', description: beside ? 'Publish the endpoints' : 'See every member healthy' };
+    const sameNamespace = await this.sides.areBeside(source, target);
+    const settle = {
+      action: 'Settle',
+      description: sameNamespace ? 'Publish the endpoints' : 'See every member healthy',
+    };
     const stop = { action: 'StopSource', description: 'Stop the source, and keep its volumes until it is released' };
     const vacate = { action: 'Vacate', description: 'Delete the source, as far as to free its names', exclusive: true };
     const open = { action: 'Open', description: 'Let the new members take writes', exclusive: true, urgent: true };
     if (!this.sources.isManaged(source)) return [open, settle];
     // A pod on a dead node never goes, and must not keep applications from their address.
-    return beside ? [open, vacate, settle, stop] : [open, stop, settle];
+    return sameNamespace ? [open, vacate, settle, stop] : [open, stop, settle];
   }
 
-  async finish(turn: Turn, source: SourcePlacement): Promise<StepResult> {
-    const { cluster, operation, step } = turn;
-    const result = await this.takeStep(turn, source);
+  async finish(ctx: Turn, source: SourcePlacement): Promise<StepResult> {
+    const { cluster, operation, step } = ctx;
+    const result = await this.takeStep(ctx, source);
     if (result.outcome !== 'done' || step !== operation.steps.at(-1) || cluster.other?.role !== 'Source') return result;
     const { stopped } = cluster.other;
     await this.placements.setOther(cluster, { ...cluster.other, unfinished: undefined });
@@ -116,7 +119,7 @@ export class Switchover {
     const isChanged = operation.steps.some(({ memo }) => Number(memo.lastRevision) > source.revision);
     const sentences = [
       `The cluster runs in ${describePlace(cluster.spec)}, at ${listOf(cluster.progress.published.endpoints)}`,
-      describeStop(turn),
+      describeStop(ctx),
       isChanged && 'The source changed after the switch: see the event SourceChanged',
       stopped
         ? `The source is stopped, and its data is kept ${release}`
@@ -125,18 +128,18 @@ export class Switchover {
     return doneWith(sentences.filter(Boolean).join('. '));
   }
 
-  private async takeStep(turn: Turn, source: SourcePlacement): Promise<HookResult> {
-    const { cluster, step, signal } = turn;
+  private async takeStep(ctx: Turn, source: SourcePlacement): Promise<HookResult> {
+    const { cluster, step, signal } = ctx;
     if (step.action === 'Switch') return done;
-    if (step.action === 'Open') return this.open(turn, source);
-    if (step.action === 'Settle') return this.settle(turn);
-    await this.noteLateChanges(turn, source);
-    const stopped = await this.sources.stop(turn, source);
+    if (step.action === 'Open') return this.open(ctx, source);
+    if (step.action === 'Settle') return this.settle(ctx);
+    await this.noteLateChanges(ctx, source);
+    const stopped = await this.sources.stop(ctx, source);
     return step.action === 'Vacate' && (await this.targets.areNamesFree(cluster, signal)) ? done : stopped;
   }
 
-  private async open(turn: Turn, source: SourcePlacement): Promise<HookResult> {
-    const { cluster, signal } = turn;
+  private async open(ctx: Turn, source: SourcePlacement): Promise<HookResult> {
+    const { cluster, signal } = ctx;
     const isOpen = await this.sides.useEtcd(cluster, signal, async ([leader], { members }) => {
       await clearInheritedSpaceAlarms(
         leader,
@@ -146,25 +149,25 @@ export class Switchover {
     });
     if (!isOpen)
       return blocked('StillFull', `The new members refuse writes. Run etcdhub reclaim-space ${qualifiedName(cluster)}`);
-    if (!(await this.sides.areBeside(cluster.spec, source.spec))) await endStop(turn, this.placements);
+    if (!(await this.sides.areBeside(cluster.spec, source.spec))) await endStop(ctx, this.placements);
     return done;
   }
 
-  private async settle(turn: Turn): Promise<HookResult> {
-    const progress = blockedIfStalled(await turn.followEngine());
-    if (progress.outcome === 'done') await endStop(turn, this.placements);
+  private async settle(ctx: Turn): Promise<HookResult> {
+    const progress = blockedIfStalled(await ctx.followEngine());
+    if (progress.outcome === 'done') await endStop(ctx, this.placements);
     return progress;
   }
 
-  /** A delete can still get through between the last look and the stop. That cannot be prevented, only told. */
-  private async noteLateChanges(turn: Turn, source: SourcePlacement): Promise<void> {
-    const { cluster, operation } = turn;
+  /** A delete can still get through between the source's last check and its stop. The hub can only report that. */
+  private async noteLateChanges(ctx: Turn, source: SourcePlacement): Promise<void> {
+    const { cluster, operation } = ctx;
     if (operation.steps.some(({ memo }) => memo.lastRevision !== undefined)) return;
     const { members } = await this.sides.observe(placedAt(cluster, source));
     const lastRevision = Math.max(source.revision, ...members.map(({ revision = 0 }) => revision));
     const message = `The source went from revision ${source.revision} to ${lastRevision} after the switch. The keys that it deleted may still be in the cluster`;
     if (lastRevision > source.revision)
       await this.events.record(cluster, { type: 'Warning', reason: 'SourceChanged', message });
-    await turn.remember({ lastRevision });
+    await ctx.remember({ lastRevision });
   }
 }

@@ -8,12 +8,12 @@ import type { Plan } from '../procedure.js';
 
 export type MoveRequest = RequestOf<'Move'>;
 
-/** A request's own fields have no `spec.` before them. */
+/** Rewrites an error's paths for the request, in which `context` and `provider` are not under `spec`. */
 export function inRequestTerms(error: unknown): unknown {
   return withPaths(error, (path) => path.replace(/^spec\.(?=context$|provider$)/, ''));
 }
 
-/** What the cluster is to run after the move. Throws a refusal. */
+/** The spec that the cluster is to run after the move. Throws a refusal. */
 export function targetSpecOf(cluster: ClusterRecord, request: MoveRequest, provider: ClusterProvider): ClusterSpec {
   const {
     connection: _connection,
@@ -37,12 +37,12 @@ export function targetSpecOf(cluster: ClusterRecord, request: MoveRequest, provi
   }
 }
 
-/** The steps of one mode, and what the cluster is to run after them. */
+/** The steps of one mode, and the spec that the cluster is to run after them. */
 export interface ModePlan extends Required<Plan<MoveRequest>> {
   spec: ClusterSpec;
 }
 
-/** Whoever moves a cluster can take its data, so they must be allowed where it is, too. */
+/** The fields to authorize. Whoever moves a cluster can take its data, so needs reach to its present places too. */
 export function placesOf({ spec, other }: ClusterRecord): object {
   const reachOf = ({ targetNamespace, connection }: ClusterSpec): object => ({
     targetNamespace,

@@ -27,7 +27,7 @@ export const NOTHING_PUBLISHED: Published = { endpoints: [], providerStatus: {} 
 const CHECK_TIMEOUT_MS = 30_000;
 /** A load balancer or a new node may take minutes. */
 const PREPARING_LIMIT_MS = 600_000;
-const REMOVAL_PATIENCE_MS = 10_000;
+const POD_REMOVAL_TIMEOUT_MS = 10_000;
 
 /** The place that a move goes to, until the cluster runs there. */
 export interface Target {
@@ -36,10 +36,11 @@ export interface Target {
   scope: HookScope;
   hooks: MemberHooks & { arrival: Arrival };
   peers: Peer[];
-  beside: boolean;
+  /** The source is in the same Kubernetes namespace, and holds its object names until it stops. */
+  sameNamespace: boolean;
 }
 
-/** Reserves the target of a move, makes it ready, and takes it back. */
+/** Reserves the target of a move, prepares it, and removes it again if the move is undone. */
 @Injectable()
 export class Targets {
   constructor(
@@ -50,7 +51,7 @@ export class Targets {
     private readonly inventory: Inventory,
   ) {}
 
-  /** Throws a refusal. It changes nothing. */
+  /** Throws a refusal unless the target can take the cluster. It makes no changes. */
   async checkRoom(cluster: ClusterRecord, spec: ClusterSpec): Promise<void> {
     await this.placements.checkFree(cluster, spec);
     const side = placedAt(cluster, { spec, published: NOTHING_PUBLISHED });
@@ -70,12 +71,12 @@ export class Targets {
     if (room.outcome !== 'done') throw notSafe(room.message);
   }
 
-  /** Runs a step that makes the target ready. The first one reserves it. */
-  async prepareWith(turn: Turn<MoveRequest>, work: (target: Target) => Promise<StepResult>): Promise<StepResult> {
-    if (!turn.cluster.other) await this.reserve(turn);
+  /** Runs a step that prepares the target. The first such step also reserves the target. */
+  async prepareWith(ctx: Turn<MoveRequest>, work: (target: Target) => Promise<StepResult>): Promise<StepResult> {
+    if (!ctx.cluster.other) await this.reserve(ctx);
     try {
-      const result = await work(await this.open(turn));
-      const isLate = Date.now() > Date.parse(turn.step.startTime ?? '') + PREPARING_LIMIT_MS;
+      const result = await work(await this.open(ctx));
+      const isLate = Date.now() > Date.parse(ctx.step.startTime ?? '') + PREPARING_LIMIT_MS;
       if (result.outcome !== 'done' && isLate) throw new Failure(result.reason, result.message);
       return result;
     } catch (error) {
@@ -84,15 +85,15 @@ export class Targets {
     }
   }
 
-  tryRoom(turn: Turn<MoveRequest>): Promise<StepResult> {
-    return this.prepareWith(turn, ({ hooks, scope }) => hooks.arrival.tryRoom(scope));
+  tryRoom(ctx: Turn<MoveRequest>): Promise<StepResult> {
+    return this.prepareWith(ctx, ({ hooks, scope }) => hooks.arrival.tryRoom(scope));
   }
 
-  /** Makes what the peers will share, and notes the endpoints. */
-  async furnish({ cluster, signal }: Turn, { placement, side, hooks, beside }: Target): Promise<HookResult> {
+  /** Makes the objects that the peers will share, and stores the endpoints. */
+  async furnish({ cluster, signal }: Turn, { placement, side, hooks, sameNamespace }: Target): Promise<HookResult> {
     let { published } = placement;
-    const scope = await this.sides.scopeOf(side, signal, { publish: (news) => (published = news) });
-    const result = await hooks.arrival.prepare(scope, beside);
+    const scope = await this.sides.scopeOf(side, signal, { publish: (latest) => (published = latest) });
+    const result = await hooks.arrival.prepare(scope, sameNamespace);
     await this.placements.setOther(cluster, { ...placement, published });
     return result;
   }
@@ -108,11 +109,11 @@ export class Targets {
       scope: await this.sides.scopeOf(side, signal),
       hooks: this.hooksOf(placement.spec),
       peers: await this.sides.peersOf(cluster, placement),
-      beside: await this.sides.areBeside(cluster.spec, placement.spec),
+      sameNamespace: await this.sides.areBeside(cluster.spec, placement.spec),
     };
   }
 
-  /** Whether the cluster could have all of its names there, which its source holds until it has been deleted. */
+  /** Whether the cluster's object names are free. A source in the same namespace holds them until it is deleted. */
   async areNamesFree(cluster: ClusterRecord, signal: AbortSignal): Promise<boolean> {
     try {
       await this.hooksOf(cluster.spec).arrival.checkRoom(await this.sides.scopeOf(cluster, signal), false);
@@ -123,12 +124,12 @@ export class Targets {
     }
   }
 
-  /** Stops the members there, and deletes their volumes. They have never taken a write. */
+  /** Stops the copy's members, and deletes their volumes. They have never taken a write. */
   async discardCopy({ hooks, scope, peers }: Target): Promise<HookResult> {
     const stopped: boolean[] = [];
     for (const peer of peers) {
       const workload = await hooks.makeWorkload(scope, peer);
-      await scope.objects.abandonPod(workload.pod, REMOVAL_PATIENCE_MS);
+      await scope.objects.abandonPod(workload.pod, POD_REMOVAL_TIMEOUT_MS);
       stopped.push(await stopWorkload(scope.objects, workload));
     }
     return stopped.every(Boolean)
@@ -137,8 +138,8 @@ export class Targets {
   }
 
   /** Lets the source take writes again, if a move may have stopped them. */
-  private async liftStop(turn: Turn): Promise<void> {
-    const { cluster, signal } = turn;
+  private async liftStop(ctx: Turn): Promise<void> {
+    const { cluster, signal } = ctx;
     const { other } = cluster;
     if (other?.role !== 'Target' || !other.clusterId) return;
     await this.sides
@@ -146,22 +147,22 @@ export class Targets {
       .catch((error: unknown) => {
         throw new Error(`writes are still stopped: ${messageOf(error)}`);
       });
-    await endStop(turn, this.placements);
+    await endStop(ctx, this.placements);
     await this.placements.setOther(cluster, { ...other, clusterId: undefined, stoppedAt: undefined });
   }
 
-  /** Takes back all that a move has done before its cluster ran there. It never waits for ever. */
-  async clear(turn: Turn): Promise<HookResult> {
-    const { cluster, signal } = turn;
-    await this.liftStop(turn);
+  /** Undoes a move whose cluster has not run in the target. A wait counts as `blocked`, so it cannot last for ever. */
+  async clear(ctx: Turn): Promise<HookResult> {
+    const { cluster, signal } = ctx;
+    await this.liftStop(ctx);
     if (cluster.other?.role !== 'Target') return done;
     const { bridging } = this.providers.get(cluster.provider).members ?? {};
     const results = [await bridging?.close(await this.sides.scopeOf(cluster, signal))];
     if (!cluster.other.lost) {
-      const target = await this.open(turn);
+      const target = await this.open(ctx);
       const discarded = await this.discardCopy(target);
       results.push(
-        discarded.outcome === 'done' ? await target.hooks.arrival.leave(target.scope, target.beside) : discarded,
+        discarded.outcome === 'done' ? await target.hooks.arrival.leave(target.scope, target.sameNamespace) : discarded,
       );
     }
     const holdup = firstHoldup(...results);
@@ -170,7 +171,7 @@ export class Targets {
     return done;
   }
 
-  /** As peers that are gone, those of a copy have their names, and the engine leaves them alone. */
+  /** A copy's peers are stored as `Gone`, which reserves their names and makes the engine leave them alone. */
   private async reserve({ cluster, request }: Turn<MoveRequest>): Promise<void> {
     const spec = targetSpecOf(cluster, request, this.providers.get(request.provider ?? ''));
     const earlier = (await this.peers.list(cluster)).map((peer): Peer => ({ ...peer, state: 'Gone' }));

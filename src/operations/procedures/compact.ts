@@ -31,17 +31,17 @@ export class Compact implements Procedure<Request> {
     return { steps, warnings: [HISTORY_GOES], request: { ...request, revision } };
   }
 
-  run(turn: Turn<Request>): Promise<StepResult> {
-    return this.compactAt(turn, turn.request.revision);
+  run(ctx: Turn<Request>): Promise<StepResult> {
+    return this.compactAt(ctx, ctx.request.revision);
   }
 
-  /** By default, at the current revision. */
+  /** Compacts at `wanted`, by default the current revision. */
   async compactAt({ cluster, signal }: Turn, wanted?: number): Promise<StepResult> {
     const observation = await this.members.observe(cluster);
     if (!hasQuorum(observation)) return blocked('NoQuorum', observation.message);
     const revision = wanted ?? revisionOf(observation);
     const isNew = await this.members.use(cluster, leaderOf(observation), signal, (leader) => compact(leader, revision));
-    // Each member frees its pages in its own time, and one that is defragmented sooner keeps them.
+    // Each member frees its pages in its own time, and a member that is defragmented before that keeps them.
     for (const member of votersOf(observation).filter(({ healthy }) => healthy))
       await this.members.use(cluster, member, signal, (client) => compact(client, revision));
     return doneWith(isNew ? `Compacted at revision ${revision}` : `Revision ${revision} had been compacted already`);

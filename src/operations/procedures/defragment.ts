@@ -53,7 +53,7 @@ function stepFor(member: MemberStatus): PlannedStep {
   };
 }
 
-/** Followers first. Throws a refusal for a release on which it is not safe. */
+/** Plans the followers first. Throws a refusal for an etcd release on which defragmenting is not safe. */
 export function planDefragmentation(observation: Observation, chosen = votersOf(observation)): Plan<never> {
   for (const member of chosen) {
     const known = knownFaultOf(member.version);
@@ -87,16 +87,16 @@ export class Defragment implements Procedure<Request> {
     return planDefragmentation(observation, member && [member]);
   }
 
-  async run(turn: Turn): Promise<StepResult> {
-    const { cluster, operation, step, signal } = turn;
+  async run(ctx: Turn): Promise<StepResult> {
+    const { cluster, operation, step, signal } = ctx;
     const memo = step.memo as unknown as Memo;
-    const observation = await this.observe(turn, memo);
+    const observation = await this.observe(ctx, memo);
     const member = observation.members.find(({ id }) => id === memo.id);
     if (!member) return doneWith(`${step.member} has left the cluster`);
     const { dbSizeBytes: size = 0 } = member;
     const { sizeBefore = 0 } = memo;
     if (memo.answered || size < sizeBefore) {
-      await turn.remember({ freed: Math.max(0, sizeBefore - size) });
+      await ctx.remember({ freed: Math.max(0, sizeBefore - size) });
       return doneWith(`${step.member} went from ${formatBytes(sizeBefore)} to ${formatBytes(size)}`);
     }
     if (operation.automatic && !isWindowOpen(cluster.spec.maintenance?.window, new Date()))
@@ -112,14 +112,14 @@ export class Defragment implements Procedure<Request> {
     const { calls = 0, lastError = 'the hub stopped' } = memo;
     if (calls >= MAX_CALLS)
       throw new Failure('DefragmentFailed', `${step.member} did not finish in ${calls} tries: ${lastError}`);
-    await turn.remember({ calls: calls + 1, calledAt: Date.now(), sizeBefore: size });
+    await ctx.remember({ calls: calls + 1, calledAt: Date.now(), sizeBefore: size });
     try {
       await this.members.use(cluster, member, signal, defragment);
-      await turn.remember({ answered: true });
+      await ctx.remember({ answered: true });
     } catch (error) {
       if (error instanceof Failure || signal.aborted) throw error;
       const advice = error instanceof EtcdError ? '. It needs room on its disk for a second copy of its data' : '';
-      await turn.remember({ lastError: messageOf(error) + advice });
+      await ctx.remember({ lastError: messageOf(error) + advice });
     }
     return wait('Checking', `Checking the members after ${step.member}`, 0);
   }
@@ -130,9 +130,9 @@ export class Defragment implements Procedure<Request> {
   }
 
   /** The engine must not restart another member while this one may still be blocked. */
-  async undo(turn: Turn): Promise<StepResult> {
-    const memo = turn.step.memo as unknown as Memo;
-    if (memo.calls && !memo.answered && turn.operation.outcome?.phase === 'Cancelled') await this.observe(turn, memo);
+  async undo(ctx: Turn): Promise<StepResult> {
+    const memo = ctx.step.memo as unknown as Memo;
+    if (memo.calls && !memo.answered && ctx.operation.outcome?.phase === 'Cancelled') await this.observe(ctx, memo);
     return { outcome: 'done' };
   }
 

@@ -24,6 +24,7 @@ function stillFull(member: MemberStatus, quota: string): Failure {
   return new Failure('StillFull', `Writes stay refused: ${found}. ${remedy}`);
 }
 
+/** Recovers from the alarm NOSPACE: compacts, defragments each voter, and clears the alarm. */
 @Injectable()
 export class ReclaimSpace implements Procedure<Request> {
   constructor(
@@ -48,13 +49,13 @@ export class ReclaimSpace implements Procedure<Request> {
     };
   }
 
-  run(turn: Turn): Promise<StepResult> {
-    if (turn.step.action === 'Compact') return this.compact.compactAt(turn);
-    return turn.step.action === 'Disarm' ? this.disarm(turn) : this.defragment.run(turn);
+  run(ctx: Turn): Promise<StepResult> {
+    if (ctx.step.action === 'Compact') return this.compact.compactAt(ctx);
+    return ctx.step.action === 'Disarm' ? this.disarm(ctx) : this.defragment.run(ctx);
   }
 
-  undo(turn: Turn): Promise<HookResult> {
-    return this.defragment.undo(turn);
+  undo(ctx: Turn): Promise<HookResult> {
+    return this.defragment.undo(ctx);
   }
 
   private async disarm({ cluster, signal }: Turn): Promise<StepResult> {

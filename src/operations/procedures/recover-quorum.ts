@@ -31,12 +31,12 @@ import { objectionTo, RecoveryPlanner } from './recovery-planner.js';
 
 type Request = RequestOf<'RecoverQuorum'>;
 
-/** Of the step that fills the heir's volume. */
+/** The memo of the step `Copy`, which fills the volume of the recovered peer. */
 interface Memo {
   backupUid?: string;
   version?: string;
   bump: number;
-  /** Its name, once that is reserved. */
+  /** The recovered peer's name, once it is reserved. That peer takes the place of all the old members. */
   heir?: string;
 }
 
@@ -46,7 +46,7 @@ function memoOf({ operation }: Turn): Memo {
   return operation.steps.find(({ action }) => action === 'Copy')?.memo as unknown as Memo;
 }
 
-/** Until the step `Switch`, no old volume has changed, and the engine brings the old members back if this ends. */
+/** Until the step `Switch`, no old volume changes, and the engine brings the old members back if the operation ends. */
 @Injectable()
 export class RecoverQuorum implements Procedure<Request> {
   constructor(
@@ -70,7 +70,7 @@ export class RecoverQuorum implements Procedure<Request> {
       ]);
     const obstacle = this.providers.get(cluster.provider).restorer?.bumpObstacle({ ...cluster.spec, version });
     if (obstacle) warnings.push(`The revision is not bumped (${obstacle}), so restart whatever watches the cluster.`);
-    // etcdutl adds this to the last change that the data holds, whatever that is.
+    // etcdutl adds `bump` to the revision of the last change that the data holds, whatever that revision is.
     const memo = { backupUid: backup?.uid, version, bump: obstacle ? 0 : highestRevision + REVISION_MARGIN };
     const member = survivor?.name;
     const copy = member
@@ -94,40 +94,40 @@ export class RecoverQuorum implements Procedure<Request> {
     return { steps, warnings, request: { ...request, member } };
   }
 
-  run(turn: Turn<Request>): Promise<StepResult> {
-    const { action } = turn.step;
-    if (action === 'Verify') return this.verify(turn);
-    if (action === 'Stop') return this.stop(turn);
-    if (action === 'Copy') return this.copy(turn);
-    return action === 'Switch' ? this.switchOver(turn) : this.grow(turn);
+  run(ctx: Turn<Request>): Promise<StepResult> {
+    const { action } = ctx.step;
+    if (action === 'Verify') return this.verify(ctx);
+    if (action === 'Stop') return this.stop(ctx);
+    if (action === 'Copy') return this.copy(ctx);
+    return action === 'Switch' ? this.switchOver(ctx) : this.grow(ctx);
   }
 
-  async undo(turn: Turn): Promise<HookResult> {
-    const { cluster, signal } = turn;
-    const heir = await this.heirOf(turn);
-    if (heir?.state !== 'Gone') return done;
-    const scope = await this.peers.scopeOf(cluster, signal, { spec: heir.spec });
-    const result = await this.recoveryOf(cluster).abandon(scope, heir);
-    // The old members stay stopped meanwhile, so this must not wait for ever.
+  async undo(ctx: Turn): Promise<HookResult> {
+    const { cluster, signal } = ctx;
+    const recovered = await this.recoveredPeerOf(ctx);
+    if (recovered?.state !== 'Gone') return done;
+    const scope = await this.peers.scopeOf(cluster, signal, { spec: recovered.spec });
+    const result = await this.recoveryOf(cluster).abandon(scope, recovered);
+    // The old members stay stopped meanwhile, so the undo must not wait for ever.
     return result.outcome === 'done' ? result : { ...result, outcome: 'blocked' };
   }
 
-  private verify(turn: Turn): Promise<StepResult> {
-    return this.withBackup(turn, async (stored, facts) => {
-      await drain((await stored.read(facts, (read) => turn.report('Verifying', read, facts.sizeBytes))).snapshot);
+  private verify(ctx: Turn): Promise<StepResult> {
+    return this.withBackup(ctx, async (stored, facts) => {
+      await drain((await stored.read(facts, (read) => ctx.report('Verifying', read, facts.sizeBytes))).snapshot);
       return done;
     });
   }
 
-  private async stop(turn: Turn<Request>): Promise<StepResult> {
-    const { cluster, request, step, signal } = turn;
-    // On every turn: the hub may have been away since the last, and the members back and taking writes.
+  private async stop(ctx: Turn<Request>): Promise<StepResult> {
+    const { cluster, request, step, signal } = ctx;
+    // Checked on every run: the hub may have been down since the last one, and the members may be taking writes again.
     const observation = await this.members.observe(cluster);
     if (hasQuorum(observation)) throw new Superseded('Quorum has come back, and no data was replaced.');
     if (!step.memo.begun) {
       const doubt = objectionTo(observation) ?? (await this.planner.doubtOfOutage(cluster, observation));
       if (doubt) return blocked('MayHaveQuorum', doubt);
-      await turn.remember({ begun: true });
+      await ctx.remember({ begun: true });
     }
     const scope = await this.peers.scopeOf(cluster, signal);
     const peers = (await this.peers.store.list(cluster)).filter(({ state }) => state !== 'Gone');
@@ -147,47 +147,47 @@ export class RecoverQuorum implements Procedure<Request> {
     return doneWith('Every member has stopped');
   }
 
-  private async copy(turn: Turn<Request>): Promise<StepResult> {
-    const { cluster, request, signal } = turn;
-    const { bump } = memoOf(turn);
-    const heir = (await this.heirOf(turn)) ?? (await this.reserveHeir(turn));
-    const scope = await this.peers.scopeOf(cluster, signal, { spec: heir.spec });
+  private async copy(ctx: Turn<Request>): Promise<StepResult> {
+    const { cluster, request, signal } = ctx;
+    const { bump } = memoOf(ctx);
+    const recovered = (await this.recoveredPeerOf(ctx)) ?? (await this.reserveRecoveredPeer(ctx));
+    const scope = await this.peers.scopeOf(cluster, signal, { spec: recovered.spec });
     const recovery = this.recoveryOf(cluster);
     const result = request.member
-      ? await recovery.seed(scope, heir, {
+      ? await recovery.seed(scope, recovered, {
           survivor: findPeer(await this.peers.present(cluster), request.member),
           bump,
         })
-      : await this.withBackup(turn, (stored, facts) =>
-          recovery.seed(scope, heir, seedOf(stored, facts, { bump, helperImage: this.settings.helperImage }, turn)),
+      : await this.withBackup(ctx, (stored, facts) =>
+          recovery.seed(scope, recovered, seedOf(stored, facts, { bump, helperImage: this.settings.helperImage }, ctx)),
         );
     if (result.outcome === 'blocked')
       throw new Failure(result.reason, `${result.message}. The old members start again`);
-    return result.outcome === 'done' ? doneWith(`The volume of ${heir.name} holds the data`) : result;
+    return result.outcome === 'done' ? doneWith(`The volume of ${recovered.name} holds the data`) : result;
   }
 
-  /** As a peer that is gone, the heir has its name, and the engine leaves it alone. */
-  private async reserveHeir(turn: Turn): Promise<Peer> {
-    const { cluster } = turn;
-    const declared = { ...declaredCluster(cluster), spec: { ...cluster.spec, version: memoOf(turn).version } };
+  /** The recovered peer is stored as `Gone`, which reserves its name and makes the engine leave it alone. */
+  private async reserveRecoveredPeer(ctx: Turn): Promise<Peer> {
+    const { cluster } = ctx;
+    const declared = { ...declaredCluster(cluster), spec: { ...cluster.spec, version: memoOf(ctx).version } };
     const gone = (await this.peers.store.list(cluster)).map((peer): Peer => ({ ...peer, state: 'Gone' }));
-    const heirs = newPeers(this.peers.hooksOf(cluster), declared, gone, 1, 'Existing').map((peer): Peer => ({
+    const reserved = newPeers(this.peers.hooksOf(cluster), declared, gone, 1, 'Existing').map((peer): Peer => ({
       ...peer,
       state: 'Gone',
     }));
     await this.dataSource.transaction(async (manager) => {
-      await this.peers.store.add(cluster, heirs, manager);
-      await turn.remember({ heir: heirs[0]?.name }, manager);
+      await this.peers.store.add(cluster, reserved, manager);
+      await ctx.remember({ heir: reserved[0]?.name }, manager);
     });
-    return findPeer(heirs, memoOf(turn).heir ?? '');
+    return findPeer(reserved, memoOf(ctx).heir ?? '');
   }
 
-  private async switchOver(turn: Turn): Promise<StepResult> {
-    const { cluster } = turn;
-    const heir = findPeer(await this.peers.store.list(cluster), memoOf(turn).heir ?? '');
+  private async switchOver(ctx: Turn): Promise<StepResult> {
+    const { cluster } = ctx;
+    const recovered = findPeer(await this.peers.store.list(cluster), memoOf(ctx).heir ?? '');
     const old = await this.peers.present(cluster);
-    if (heir.state !== 'Gone') return done;
-    const { backupUid } = memoOf(turn);
+    if (recovered.state !== 'Gone') return done;
+    const { backupUid } = memoOf(ctx);
     const backup = backupUid ? await this.backups.find({ uid: backupUid }) : null;
     await this.dataSource.transaction(async (manager) => {
       await this.clusters.note(manager, cluster, { lineage: carriedOn(cluster, backup?.facts ?? undefined) });
@@ -196,20 +196,20 @@ export class RecoverQuorum implements Procedure<Request> {
         await this.peers.store.update(cluster, peer, leaving, 'MemberRemoved', `${peer.name} is left behind`, manager);
       await this.peers.store.update(
         cluster,
-        heir,
+        recovered,
         { state: 'Joined' },
         'Recovering',
-        `${heir.name} goes on alone`,
+        `${recovered.name} goes on alone`,
         manager,
       );
     });
     return done;
   }
 
-  private async grow(turn: Turn<Request>): Promise<StepResult> {
-    const { cluster, request, signal } = turn;
-    const progress = await turn.followEngine();
-    // The data carries its alarms. One that says that this very data is corrupt, or names no member, stays.
+  private async grow(ctx: Turn<Request>): Promise<StepResult> {
+    const { cluster, request, signal } = ctx;
+    const progress = await ctx.followEngine();
+    // The data carries its alarms. A CORRUPT alarm stays if it names the survivor, whose data this is, or no member.
     const others = (await this.peers.store.list(cluster)).filter(({ name }) => name !== request.member);
     await this.members.disarmFormerMembers(
       cluster,
@@ -224,17 +224,17 @@ export class RecoverQuorum implements Procedure<Request> {
   }
 
   private async withBackup<T>(
-    turn: Turn,
+    ctx: Turn,
     work: (stored: StoredSnapshot, facts: SnapshotFacts) => Promise<T>,
   ): Promise<T> {
-    const backup = await this.backups.find({ uid: memoOf(turn).backupUid });
+    const backup = await this.backups.find({ uid: memoOf(ctx).backupUid });
     const facts = backup?.facts;
     if (!facts) throw new Failure('BackupGone', 'The backup has been deleted.');
-    return this.stores.use(placeOf(backup), turn.signal, (stored) => work(stored, facts));
+    return this.stores.use(placeOf(backup), ctx.signal, (stored) => work(stored, facts));
   }
 
-  private async heirOf(turn: Turn): Promise<Peer | undefined> {
-    return (await this.peers.store.list(turn.cluster)).find(({ name }) => name === memoOf(turn).heir);
+  private async recoveredPeerOf(ctx: Turn): Promise<Peer | undefined> {
+    return (await this.peers.store.list(ctx.cluster)).find(({ name }) => name === memoOf(ctx).heir);
   }
 
   private recoveryOf(cluster: ClusterRecord): Recovery {

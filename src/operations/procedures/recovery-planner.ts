@@ -21,11 +21,11 @@ import { notSafe } from '../procedure.js';
 type Request = RequestOf<'RecoverQuorum'>;
 
 /** What is left of one voter. */
-interface Remains {
+interface VoterState {
   peer: Peer;
-  /** Its volume will outlast its pod. */
+  /** The voter's volume will outlast its pod, and its member has no CORRUPT alarm. */
   hasData: boolean;
-  /** Nothing if it could not be asked. */
+  /** `undefined` if the member could not be asked. */
   revision?: number;
   appliedIndex: number;
   isReady: boolean;
@@ -41,9 +41,9 @@ export interface RecoverySource {
   warnings: string[];
 }
 
-const LOOK_TIMEOUT_MS = 60_000;
+const SURVEY_TIMEOUT_MS = 60_000;
 
-/** Why the cluster must not be recovered now, if it must not. */
+/** Why the cluster must not be recovered now, or `undefined` if it may be. */
 export function objectionTo(observation: Observation): string | undefined {
   if (hasQuorum(observation))
     return `The cluster has quorum, so there is nothing to recover. ${sentence(observation.message)} To go back to a backup, restore it into a new cluster.`;
@@ -59,26 +59,30 @@ function describeLastQuorum({ reading }: ClusterRecord): string {
     : 'The hub has never seen quorum.';
 }
 
-/** Whether the revisions between a backup and now are all writes. Whatever bumps them also makes a new cluster ID. */
-function countsOnFrom({ uid, reading }: ClusterRecord, backupOf: string | null, { clusterId }: SnapshotFacts): boolean {
+/** Whether the revisions since a backup are all writes. Whatever bumps the revision also makes a new cluster ID. */
+function areRevisionsComparable(
+  { uid, reading }: ClusterRecord,
+  backupOf: string | null,
+  { clusterId }: SnapshotFacts,
+): boolean {
   return backupOf === uid && clusterId === reading?.detail.clusterId;
 }
 
-function describeLoss(cluster: ClusterRecord, remains: Remains[], revision: number | undefined): string {
+function describeLoss(cluster: ClusterRecord, voterStates: VoterState[], revision: number | undefined): string {
   const [last, seen] = [cluster.reading?.detail.lastQuorum, describeLastQuorum(cluster)];
   if (revision === undefined) return `Every write that it had not applied will be lost, acknowledged or not. ${seen}`;
-  const known = Math.max(last?.revision ?? 0, ...remains.map((one) => one.revision ?? 0)) - revision;
+  const known = Math.max(last?.revision ?? 0, ...voterStates.map((one) => one.revision ?? 0)) - revision;
   return `Every write after revision ${revision} will be lost: ${known > 0 ? `at least ${count(known, 'revision')}` : 'none that the hub has seen, but the last that were acknowledged may be among them'}. ${seen}`;
 }
 
-function describeAlternatives(remains: Remains[], survivor: Peer | undefined): string[] {
-  const intact = remains.filter(({ hasData }) => hasData);
+function describeAlternatives(voterStates: VoterState[], survivor: Peer | undefined): string[] {
+  const intact = voterStates.filter(({ hasData }) => hasData);
   const silent = intact.filter(({ peer, revision }) => revision === undefined && peer !== survivor);
-  const doomed = remains.filter(({ hasData, revision }) => !hasData && revision !== undefined);
-  const names = (some: Remains[]): string => listOf(some.map(({ peer }) => peer.name));
+  const doomed = voterStates.filter(({ hasData, revision }) => !hasData && revision !== undefined);
+  const names = (some: VoterState[]): string => listOf(some.map(({ peer }) => peer.name));
   return [
-    intact.length >= quorumOf(remains.length) &&
-      `${names(intact)} still have their volumes. If ${quorumOf(remains.length)} of them run again, quorum returns and nothing is lost.`,
+    intact.length >= quorumOf(voterStates.length) &&
+      `${names(intact)} still have their volumes. If ${quorumOf(voterStates.length)} of them run again, quorum returns and nothing is lost.`,
     silent.length > 0 && `${names(silent)} could not be asked, and may be further ahead.`,
     doomed.length > 0 &&
       `The claim of ${names(doomed)} is being deleted, and its data goes when it is stopped. Save it first, with etcdctl snapshot save.`,
@@ -86,7 +90,7 @@ function describeAlternatives(remains: Remains[], survivor: Peer | undefined): s
   ].filter((warning) => warning !== false);
 }
 
-/** Finds out what is left of a cluster that has lost its quorum. It changes nothing. */
+/** Finds out what is left of a cluster that has lost its quorum. It makes no changes. */
 @Injectable()
 export class RecoveryPlanner {
   constructor(
@@ -95,46 +99,46 @@ export class RecoveryPlanner {
     private readonly backups: BackupsService,
   ) {}
 
-  /** Throws a refusal. */
+  /** Chooses the survivor or the backup to recover from. Throws a refusal. */
   async chooseSource(cluster: ClusterRecord, request: Request): Promise<RecoverySource> {
     const observation = await this.members.observe(cluster);
     const objection = objectionTo(observation);
     if (objection) throw notSafe(objection);
-    const remains = await withDeadline(LOOK_TIMEOUT_MS, undefined, (signal) =>
+    const voterStates = await withDeadline(SURVEY_TIMEOUT_MS, undefined, (signal) =>
       this.survey(cluster, observation, signal),
     ).catch((error: unknown) => {
       throw new Refusal('ContextUnreachable', `Cannot look at the members' volumes: ${messageOf(error)}`);
     });
     const source = request.backup
-      ? await this.fromBackup(cluster, request.backup, remains)
-      : this.fromSurvivor(cluster, request.member, remains);
-    const revisions = [cluster.reading?.detail.lastQuorum?.revision, ...remains.map(({ revision }) => revision)];
+      ? await this.fromBackup(cluster, request.backup, voterStates)
+      : this.fromSurvivor(cluster, request.member, voterStates);
+    const revisions = [cluster.reading?.detail.lastQuorum?.revision, ...voterStates.map(({ revision }) => revision)];
     return {
       ...source,
       highestRevision: Math.max(...revisions.map((revision) => revision ?? 0), 0),
       warnings: [
         ...source.warnings,
         ...describeKeptVolumes(cluster),
-        ...describeAlternatives(remains, source.survivor),
+        ...describeAlternatives(voterStates, source.survivor),
       ],
     };
   }
 
-  /** A pod is ready only while it can read with a quorum, which the hub may be cut off from. */
+  /** Why the cluster may still serve, or `undefined`. A ready pod reads with a quorum, which the hub may not reach. */
   async doubtOfOutage(cluster: ClusterRecord, observation: Observation): Promise<string | undefined> {
-    const remains = await withDeadline(LOOK_TIMEOUT_MS, undefined, (signal) =>
+    const voterStates = await withDeadline(SURVEY_TIMEOUT_MS, undefined, (signal) =>
       this.survey(cluster, observation, signal),
     );
-    const ready = remains.filter(({ isReady }) => isReady).map(({ peer }) => peer.name);
-    if (ready.length < quorumOf(remains.length)) return undefined;
+    const ready = voterStates.filter(({ isReady }) => isReady).map(({ peer }) => peer.name);
+    if (ready.length < quorumOf(voterStates.length)) return undefined;
     return `Kubernetes shows ${listOf(ready)} as ready, so they may be serving. Nothing is stopped while it does`;
   }
 
-  private async survey(cluster: ClusterRecord, { members }: Observation, signal: AbortSignal): Promise<Remains[]> {
+  private async survey(cluster: ClusterRecord, { members }: Observation, signal: AbortSignal): Promise<VoterState[]> {
     const scope = await this.peers.scopeOf(cluster, signal, { dryRun: true });
     const hooks = this.peers.hooksOf(cluster);
     const voters = (await this.peers.present(cluster)).filter(
-      // A promotion may have come just before quorum went, and never have been recorded.
+      // A promotion may have come just before quorum was lost, and never have been recorded.
       (peer) => peer.state !== 'Joining' || (memberOf(peer, members)?.role ?? 'Learner') !== 'Learner',
     );
     return Promise.all(
@@ -161,15 +165,15 @@ export class RecoveryPlanner {
   private fromSurvivor(
     cluster: ClusterRecord,
     given: string | undefined,
-    remains: Remains[],
+    voterStates: VoterState[],
   ): Omit<RecoverySource, 'highestRevision'> {
     const named =
       given &&
       findPeer(
-        remains.map(({ peer }) => peer),
+        voterStates.map(({ peer }) => peer),
         given,
       );
-    const intact = remains.filter(({ hasData }) => hasData);
+    const intact = voterStates.filter(({ hasData }) => hasData);
     const [chosen] = intact
       .filter(({ peer, revision }) => (named ? peer === named : revision !== undefined || intact.length === 1))
       .sort((a, b) => (b.revision ?? 0) - (a.revision ?? 0) || b.appliedIndex - a.appliedIndex);
@@ -189,14 +193,14 @@ export class RecoveryPlanner {
       );
     }
     const { peer: survivor, revision } = chosen;
-    const warning = `The data comes from ${survivor.name}. ${describeLoss(cluster, remains, revision)}`;
+    const warning = `The data comes from ${survivor.name}. ${describeLoss(cluster, voterStates, revision)}`;
     return { survivor, version: survivor.spec.version, warnings: [warning] };
   }
 
   private async fromBackup(
     cluster: ClusterRecord,
     name: string,
-    remains: Remains[],
+    voterStates: VoterState[],
   ): Promise<Omit<RecoverySource, 'highestRevision'>> {
     const { namespace, spec, progress } = cluster;
     const backup = await this.backups.require({ namespace, name });
@@ -204,17 +208,17 @@ export class RecoveryPlanner {
     const { etcdVersion, revision, snapshotTime, keyCount } = facts;
     const { settledVersion: version = spec.version } = courseOf(
       spec,
-      remains.map(({ peer }) => peer),
+      voterStates.map(({ peer }) => peer),
       progress.members,
     );
     const unfit = refusalOfVersion(version, etcdVersion);
     if (unfit) throw refuse('Invalid', [{ path: 'backup', message: unfit }]);
-    const isCountable = countsOnFrom(cluster, backup.clusterUid, facts);
+    const isCountable = areRevisionsComparable(cluster, backup.clusterUid, facts);
     const loss = isCountable
-      ? describeLoss(cluster, remains, revision)
+      ? describeLoss(cluster, voterStates, revision)
       : 'Every write that is not in it will be lost. The hub cannot count them, since a restore, a move or a ' +
         `recovery may have bumped the revision. ${describeLastQuorum(cluster)}`;
-    const fresher = remains.find((one) => one.hasData && (one.revision ?? 0) > (isCountable ? revision : 0));
+    const fresher = voterStates.find((one) => one.hasData && (one.revision ?? 0) > (isCountable ? revision : 0));
     const warnings = [
       `The data comes from the backup ${name}, with ${count(keyCount, 'key')}, taken at ${snapshotTime}. ${loss}`,
       backup.clusterUid !== cluster.uid &&

@@ -15,7 +15,7 @@ import { doneWith, notSafe, Superseded, type Plan, type Procedure, type StepResu
 
 type Request = RequestOf<'ReplaceMember'>;
 
-/** Marks the peer, and follows the engine. Its planner takes each step, by the same rules as when it scales. */
+/** Marks the peer for retirement, and follows the engine, whose planner takes each step by the rules of scaling. */
 @Injectable()
 export class ReplaceMember implements Procedure<Request> {
   constructor(
@@ -41,7 +41,7 @@ export class ReplaceMember implements Procedure<Request> {
       throw notSafe(
         `${name} is healthy and is needed, with ${tally}. Bring back or replace ${listOf(down.map(nameOf))} first.`,
       );
-    // A successor copies its data from the leader, which this one may be.
+    // A successor copies its data from the leader, which may be the corrupt member.
     const suspects = await this.members.suspectsIn(cluster, observation);
     const odd = suspects?.odd.length ? suspects.odd : await this.findings.oddMembersOf(cluster);
     const isOdd = odd.includes(member?.id ?? '');
@@ -66,27 +66,27 @@ export class ReplaceMember implements Procedure<Request> {
     };
   }
 
-  async run(turn: Turn<Request>): Promise<StepResult> {
-    const { cluster, operation, request, step } = turn;
+  async run(ctx: Turn<Request>): Promise<StepResult> {
+    const { cluster, operation, request, step } = ctx;
     const peers = await this.peers.store.list(cluster);
     const peer = findPeer(peers, request.member);
-    if (!peer.retirement && peer.state !== 'Gone') await this.retire(turn, peer);
+    if (!peer.retirement && peer.state !== 'Gone') await this.retire(ctx, peer);
     if (peer.state === 'Removed' || peer.state === 'Gone') {
-      await this.members.disarmFormerMembers(cluster, turn.signal, (_kind, id) => id === peer.memberId);
-      await this.members.disarmIfAllAgree(cluster, turn.signal);
+      await this.members.disarmFormerMembers(cluster, ctx.signal, (_kind, id) => id === peer.memberId);
+      await this.members.disarmIfAllAgree(cluster, ctx.signal);
     }
-    const progress = await turn.followEngine();
+    const progress = await ctx.followEngine();
     const voters = peers.filter(({ state, retirement }) => state === 'Joined' && !retirement);
     const isReached = step.action === 'Remove' ? peer.state === 'Gone' : voters.length >= (cluster.spec.size ?? 0);
     if (step !== operation.steps.at(-1)) return isReached ? done : progress;
-    // The engine is never steady while another member waits for its turn.
+    // The engine is never steady while another member waits to be replaced.
     const isNextDue = isReached && cluster.progress.members?.wanted?.type === 'ReplaceMember';
     return progress.outcome === 'done' || isNextDue
       ? doneWith(`${peer.name} has been replaced. The members are ${listOf(voters.map(({ name }) => name))}`)
       : progress;
   }
 
-  /** Once the member has begun to leave, the engine finishes. */
+  /** Cancels the retirement, unless the member has begun to leave. In that case the engine finishes the removal. */
   async undo({ cluster, request }: Turn<Request>): Promise<HookResult> {
     const peer = findPeer(await this.peers.store.list(cluster), request.member);
     if (peer.retirement && (peer.state === 'Joined' || peer.state === 'Joining'))

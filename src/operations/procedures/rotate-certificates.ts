@@ -15,16 +15,16 @@ type Request = RequestOf<'RotateCertificates'>;
 /** However short the overlap, the old CA stays until the members have their new certificates. */
 const HANDOVER_MS = 3_600_000;
 
-/** Stored before it is acted on, so that a step which runs again writes the same. */
-async function endOfOverlap(turn: Turn<Request>, overlapMs: number): Promise<Date> {
-  const { action, memo } = turn.step;
+/** The end time is stored before it is acted on, so that a step which runs again writes the same time. */
+async function endOfOverlap(ctx: Turn<Request>, overlapMs: number): Promise<Date> {
+  const { action, memo } = ctx.step;
   const lastsMs = action === 'Reissue' ? Math.max(overlapMs, HANDOVER_MS) : overlapMs;
   const isOutlived = lastsMs > 0 && Number(memo.wanted) < Date.now() + lastsMs / 2;
-  if (!memo.wanted || isOutlived) await turn.remember({ wanted: Date.now() + lastsMs });
+  if (!memo.wanted || isOutlived) await ctx.remember({ wanted: Date.now() + lastsMs });
   return new Date(Number(memo.wanted));
 }
 
-/** Changes what the peers are given, and follows the engine, which ends each change with a handshake. */
+/** Changes the peers' CA and certificates, and follows the engine, which ends each change with a TLS handshake. */
 @Injectable()
 export class RotateCertificates implements Procedure<Request> {
   constructor(
@@ -60,19 +60,19 @@ export class RotateCertificates implements Procedure<Request> {
     return { steps, warnings: warnings.filter((warning) => warning !== false), request: { ...request, overlap } };
   }
 
-  async run(turn: Turn<Request>): Promise<StepResult> {
-    const { cluster, request, step, signal } = turn;
+  async run(ctx: Turn<Request>): Promise<StepResult> {
+    const { cluster, request, step, signal } = ctx;
     const rotation = this.rotationOf(cluster);
     const scope = await this.peers.scopeOf(cluster, signal);
     const overlapMs = durationMs(request.overlap ?? '');
     if (step.action === 'Trust') await rotation.prepare(scope);
     else if (!step.memo.until)
-      await turn.remember({
+      await ctx.remember({
         until: (
-          await rotation.switchOver(scope, await endOfOverlap(turn, overlapMs), request.cutOff === true)
+          await rotation.switchOver(scope, await endOfOverlap(ctx, overlapMs), request.cutOff === true)
         ).toISOString(),
       });
-    const progress = await turn.followEngine();
+    const progress = await ctx.followEngine();
     if (progress.outcome !== 'done') return progress;
     if (step.action === 'Reissue') return doneWith('A new handshake with each member shows its new certificate');
     if (step.action === 'Retire') {

@@ -22,7 +22,7 @@ function inRequestTerms(error: unknown): unknown {
   return withPaths(error, (path) => (path === 'spec.version' ? 'version' : path));
 }
 
-/** Takes a backup before each stop, and only then lets the engine give the members that version. */
+/** Takes a backup before each version on the upgrade path, and only then lets the engine roll that version out. */
 @Injectable()
 export class Upgrade implements Procedure<Request> {
   constructor(
@@ -62,15 +62,15 @@ export class Upgrade implements Procedure<Request> {
     await this.clusters.patch(manager, cluster, (current) => mergePatch(current, { spec: { version } }));
   }
 
-  async run(turn: Turn<Request>): Promise<StepResult> {
-    const { cluster, request, step } = turn;
+  async run(ctx: Turn<Request>): Promise<StepResult> {
+    const { cluster, request, step } = ctx;
     const { spec, progress } = cluster;
     const stop = String(step.memo.stop);
     if (spec.version !== request.version) throw new Superseded(`spec.version was changed to ${spec.version}.`);
     const { settledVersion, nextVersion } = courseOf(spec, await this.peers.present(cluster), progress.members);
     if (stop !== nextVersion && stop !== settledVersion) throw new Superseded('The stops on the way were changed.');
-    if (step.action === 'BackUp') return this.backUp(turn);
-    const rolled = await turn.followEngine({ clearedVersion: stop });
+    if (step.action === 'BackUp') return this.backUp(ctx);
+    const rolled = await ctx.followEngine({ clearedVersion: stop });
     if (rolled.outcome === 'blocked') {
       return {
         ...rolled,
@@ -83,10 +83,10 @@ export class Upgrade implements Procedure<Request> {
     return doneWith(`Every member runs ${stop}`);
   }
 
-  private async backUp(turn: Turn): Promise<StepResult> {
-    const { cluster, step, signal } = turn;
+  private async backUp(ctx: Turn): Promise<StepResult> {
+    const { cluster, step, signal } = ctx;
     if (!step.memo.backup) await this.members.observeAllServing(cluster, signal);
-    return this.backups.take(turn, {
+    return this.backups.take(ctx, {
       purpose: 'upgrade',
       destination: policyOf(cluster.spec).upgradeDestination,
       explain: (cause) =>
