@@ -2,7 +2,7 @@ import type { MemberStatus } from '../resources/cluster-status.js';
 import { toHexId, type StatusResponse } from './protocol.js';
 
 const ALARM_LINE = /^(?:memberID:\s*(\d{1,20})\s+)?alarm:\s*(\w{1,32})/;
-/** etcd has two. */
+/** etcd has two kinds of alarm, so this only bounds a false reply. */
 const MAX_KINDS = 4;
 
 export interface RaisedAlarm {
@@ -25,7 +25,7 @@ export function kindsOf(alarms: RaisedAlarm[]): string[] {
   return [...new Set(alarms.map(({ kind }) => kind))];
 }
 
-/** The kinds of alarm that hold, whoever owns them. Each one makes every member refuse writes. */
+/** The kinds of alarm that are raised, whichever member owns them. Any alarm makes every member refuse writes. */
 export function alarmsOf(seen: { members: Pick<MemberStatus, 'alarms'>[]; clusterAlarms?: string[] }): string[] {
   return [...new Set([...seen.members.flatMap(({ alarms }) => alarms), ...(seen.clusterAlarms ?? [])])];
 }

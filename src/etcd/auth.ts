@@ -8,12 +8,12 @@ export function isLoginError(error: unknown): boolean {
   return isDenied(error) || (error instanceof ConnectionError && error.step === 'login');
 }
 
-/** With etcd's authentication on, it takes the root role. */
+/** With etcd's authentication on, this call needs the root role. */
 export async function hasUsers(member: MemberClient): Promise<boolean> {
   return (await member.call('Auth/UserList', {}, QUICK_MS)).users.length > 0;
 }
 
-/** Whether etcd's authentication is on. It answers a login with that before it looks at the name. */
+/** Whether etcd's authentication is on. If it is off, etcd says so before it looks at the name in a login. */
 export async function requiresLogin(member: MemberClient): Promise<boolean> {
   try {
     await member.call('Auth/Authenticate', { name: '', password: '' }, QUICK_MS);
@@ -24,14 +24,14 @@ export async function requiresLogin(member: MemberClient): Promise<boolean> {
   }
 }
 
-/** Differs after any change to users and roles, which moves no revision of the keys. */
+/** A value that differs after any change to users and roles. Such a change does not raise the keys' revision. */
 export async function authStateOf(member: MemberClient): Promise<string> {
   try {
     const { enabled, authRevision } = await member.call('Auth/AuthStatus', {}, QUICK_MS);
     return `${enabled} ${authRevision}`;
   } catch (error) {
     if (!(error instanceof EtcdError && error.grpcCode === GRPC_UNIMPLEMENTED)) throw error;
-    // etcd 3.4 tells no such revision. The hash of its whole database covers the users too.
+    // etcd 3.4 reports no auth revision. The hash of its whole database covers the users too.
     return String((await member.call('Maintenance/Hash', {}, REWRITE_TIMEOUT_MS)).hash);
   }
 }

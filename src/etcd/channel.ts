@@ -38,7 +38,7 @@ function errorIn(headers: IncomingHttpHeaders): Error | undefined {
   return new EtcdError(Number(status), message.replaceAll('%25', '%').slice(0, 500));
 }
 
-/** The messages of a reply. Time that the reader spends on one does not count as the server's silence. */
+/** The messages of a reply. Time that the reader spends on a message does not count as the server's silence. */
 async function* messagesOf(stream: ClientHttp2Stream, mayIdle = false): AsyncGenerator<Buffer> {
   let reading = true;
   const silence = setTimeout(

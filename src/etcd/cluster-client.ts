@@ -26,11 +26,11 @@ function toKnownMember({ ID, name, peerURLs, clientURLs, isLearner }: ListedMemb
 export interface ClusterClientOptions extends MemberHooks {
   /** The last member list that was seen, so that members which are down stay in view. */
   members?: KnownMember[];
-  /** The ID that they last reported. */
+  /** The cluster ID that the members last reported. */
   clusterId?: string;
 }
 
-/** Kept connections to the members of one etcd cluster. */
+/** Persistent connections to the members of one etcd cluster. */
 export class ClusterClient {
   private readonly clients = new Map<string, MemberClient>();
   private readonly failing = new WeakSet<MemberClient>();
@@ -39,8 +39,8 @@ export class ClusterClient {
   private lastList?: { text: string; members: KnownMember[] };
   private members: KnownMember[];
   private clusterId?: string;
-  /** The other clusters that answered when this one last did. */
-  private strangers = new Set<string>();
+  /** The IDs of the other clusters that answered when this cluster last did. */
+  private knownForeignIds = new Set<string>();
   private readonly hooks: MemberHooks;
   private closed = false;
 
@@ -57,7 +57,7 @@ export class ClusterClient {
     for (const client of this.clients.values()) client.close();
   }
 
-  /** The connection on which a member answered in the last look. */
+  /** The connection on which a member answered in the last survey. */
   memberClient(memberId: string): MemberClient | undefined {
     const answer = answerOf(memberId, this.lastAnswers);
     return answer && this.clients.get(answer.target.key);
@@ -68,7 +68,7 @@ export class ClusterClient {
     return judge(await this.surveyPastElection(timeoutMs, false));
   }
 
-  /** Gives nothing if a connection breaks meanwhile, and leaves it to the caller when to pay for new ones. */
+  /** Returns `undefined` if a connection breaks meanwhile, so that the caller decides when to pay for reconnecting. */
   async observeUnlessCut(timeoutMs: number): Promise<Observation | undefined> {
     const survey = await this.surveyPastElection(timeoutMs, true);
     return survey.wasCutShort ? undefined : judge(survey);
@@ -88,17 +88,17 @@ export class ClusterClient {
   private async survey(timeoutMs: number, endsWhenCut: boolean): Promise<Survey> {
     const survey: Survey = { answers: [], members: this.members, hasQuorum: false, endsWhenCut };
     try {
-      await this.knock(survey, timeoutMs);
+      await this.probeTargets(survey, timeoutMs);
       if (survey.wasCutShort) return survey;
-      if (!this.everyoneAnswered(survey)) {
-        // The member list may have shown someone new, or a pod may have been replaced.
+      if (!this.allMembersAnswered(survey)) {
+        // The member list may have shown a new member, or a pod may have been replaced.
         this.route.distrust();
-        await this.knock(survey, timeoutMs).catch((error: unknown) => {
+        await this.probeTargets(survey, timeoutMs).catch((error: unknown) => {
           if (statusesOf(survey.answers).length === 0) throw error;
         });
       }
       if (survey.wasCutShort) return survey;
-      if (this.clusterId && isSucceeded(survey, this.strangers)) {
+      if (this.clusterId && isSucceeded(survey, this.knownForeignIds)) {
         this.clusterId = undefined;
         return await this.survey(timeoutMs, endsWhenCut);
       }
@@ -112,22 +112,22 @@ export class ClusterClient {
   private remember(survey: Survey): void {
     const ids = [...new Set(statusesOf(survey.answers).map(({ header }) => toHexId(header.cluster_id)))];
     if (ids.length > 1) {
-      // Nothing says which of them is meant, so none is read.
+      // The hub cannot tell which cluster is meant, so it reads none of them.
       Object.assign(survey, { answers: [], members: this.members });
       const found = `members of different clusters answer (${listOf(ids.sort())})`;
       throw new ConnectionError('address', `${found}. Narrow the endpoints or the selector to one cluster`);
     }
     if (ids.length === 0) survey.seenDown = this.route.seenDown(this.members.length > 0);
-    else [this.clusterId, this.strangers] = [ids[0], new Set(foreignIdsIn(survey))];
+    else [this.clusterId, this.knownForeignIds] = [ids[0], new Set(foreignIdsIn(survey))];
     this.members = survey.members;
   }
 
-  private everyoneAnswered({ members, answers }: Survey): boolean {
+  private allMembersAnswered({ members, answers }: Survey): boolean {
     return members.length > 0 && members.every(({ id }) => answerOf(id, answers));
   }
 
-  /** Tries each target that has not been tried in this survey. */
-  private async knock(survey: Survey, timeoutMs: number): Promise<void> {
+  /** Probes each target that has not been tried in this survey. */
+  private async probeTargets(survey: Survey, timeoutMs: number): Promise<void> {
     const targets = (await this.route.targets(survey.members, timeoutMs)).slice(0, MAX_TARGETS);
     const current = new Map(targets.map((target) => [target.key, target]));
     for (const [key, client] of this.clients) {
@@ -144,33 +144,33 @@ export class ClusterClient {
         !survey.answers.some(({ target }) => target.key === key) && !(memberId && answerOf(memberId, survey.answers)),
     );
 
-    // The first voter to answer is questioned at once, so that waiting for a hung member adds no time.
-    let questioning: Promise<void> | undefined;
+    // Quorum is proven at once through the first voter to answer, so that waiting for a hung member adds no time.
+    let firstProof: Promise<void> | undefined;
     const voters: [MemberClient, StatusResponse][] = [];
     const answers = await Promise.all(
       untried.map(async (target) => {
-        const answer = await this.ask(target, timeoutMs);
-        if ('error' in answer) noteCut(survey, answer.error);
+        const answer = await this.probe(target, timeoutMs);
+        if ('error' in answer) noteConnectionLoss(survey, answer.error);
         const client = this.clients.get(target.key);
         if (!client || !('status' in answer) || answer.status.isLearner || survey.hasQuorum) return answer;
-        if (questioning) voters.push([client, answer.status]);
-        else questioning = this.question(client, answer.status, survey, timeoutMs);
+        if (firstProof) voters.push([client, answer.status]);
+        else firstProof = this.proveQuorum(client, answer.status, survey, timeoutMs);
         return answer;
       }),
     );
     survey.answers.push(...answers);
-    await questioning;
+    await firstProof;
     if (survey.hasQuorum || survey.wasCutShort || survey.obstacle instanceof ConnectionError) return;
-    await Promise.all(voters.map(([client, status]) => this.question(client, status, survey, timeoutMs)));
+    await Promise.all(voters.map(([client, status]) => this.proveQuorum(client, status, survey, timeoutMs)));
   }
 
-  private async ask(target: Target, timeoutMs: number): Promise<Answer> {
+  private async probe(target: Target, timeoutMs: number): Promise<Answer> {
     if (this.closed) return { target, error: new ConnectionError('TCP', 'the connection was closed') };
     const client =
       this.clients.get(target.key) ?? new MemberClient(target, this.credentials, () => this.tlsContext(), this.hooks);
     this.clients.set(target.key, client);
     try {
-      // Unless it has failed before, a connection gets its full time, so that a slow tunnel does not read as a dead member.
+      // A client that has not failed gets the full dial time, so that a slow tunnel is not taken for a dead member.
       await client.connect(this.failing.has(client) ? timeoutMs : Math.max(timeoutMs, CONNECT_TIMEOUT_MS));
       const { status, latencyMs } = await client.identify(timeoutMs, this.clusterId);
       this.failing.delete(client);
@@ -184,14 +184,14 @@ export class ClusterClient {
   }
 
   /** Proves quorum through one voter, and takes its member list. */
-  private async question(
+  private async proveQuorum(
     client: MemberClient,
     status: StatusResponse,
     survey: Survey,
     timeoutMs: number,
   ): Promise<void> {
     const noteFailure = (error: unknown): undefined => {
-      noteCut(survey, error);
+      noteConnectionLoss(survey, error);
       if (error instanceof ConnectionError && error.step === 'login') survey.obstacle = error;
     };
     const read = status.leader !== '0' && (await readLinearizably(client, timeoutMs).then(() => true, noteFailure));
@@ -200,17 +200,17 @@ export class ClusterClient {
       // Listed after the read, a member has applied every change that was committed before it.
       const { members } = await client.call('Cluster/MemberList', {}, timeoutMs);
       if (survey.hasQuorum && !read) return;
-      survey.members = this.knownFrom(members);
+      survey.members = this.knownMembersFrom(members);
       if (read) Object.assign(survey, { hasQuorum: true, obstacle: undefined });
     } catch (error) {
       noteFailure(error);
-      // There is quorum, so this must not read as the lack of one. But without its members the look is no use.
+      // The read proved quorum, so this must not be reported as NoQuorum. But a survey needs the member list.
       if (read && !survey.hasQuorum) survey.obstacle = new Error(`cannot list the members: ${messageOf(error)}`);
     }
   }
 
-  /** The same array for as long as the list stays the same, so that a route can keep what it has made of it. */
-  private knownFrom(listed: ListedMember[]): KnownMember[] {
+  /** Returns the same array for as long as the list stays the same, so that a route can cache its targets. */
+  private knownMembersFrom(listed: ListedMember[]): KnownMember[] {
     const text = JSON.stringify(listed);
     if (this.lastList?.text !== text) {
       const members = listed.map(toKnownMember).sort((a, b) => NATURAL_ORDER.compare(a.name, b.name));
@@ -225,11 +225,11 @@ export class ClusterClient {
   }
 }
 
-function noteCut(survey: Survey, error: unknown): void {
+function noteConnectionLoss(survey: Survey, error: unknown): void {
   if (survey.endsWhenCut && error instanceof ConnectionLost) survey.wasCutShort = true;
 }
 
-/** Enough voters answer to form a quorum, so the lack of one should be brief. */
+/** Enough voters answer to form a quorum, so the lack of quorum should be brief. */
 function isElecting({ hasQuorum, obstacle, members, answers }: Survey): boolean {
   const voters = members.filter(({ role }) => role !== 'Learner');
   return !hasQuorum && !obstacle && voters.filter(({ id }) => answerOf(id, answers)).length >= quorumOf(voters.length);

@@ -7,20 +7,20 @@ import { countKeysAt } from './snapshot.js';
 /** What one member showed. */
 export interface Evidence {
   id: string;
-  /** Its revision after a linearizable read, and after another that began once every member's first had ended. */
+  /** The member's revision after a linearizable read, and after a second, begun once every member's first had ended. */
   revisions: [first: number, second: number];
   hash?: { revision: number; compactRevision: number; value: number; keyCount?: number };
 }
 
 export interface Comparison {
-  /** The members that took part. One that lags too far to serve a read is left out. */
+  /** The members that took part. A member that lags too far to serve a read is left out. */
   evidence: Evidence[];
   outcome: 'same' | 'different' | 'inconclusive';
-  /** Those that differ from a majority which agrees. Empty if there is no such majority. */
+  /** The IDs of the members that differ from an agreeing majority. Empty if there is no such majority. */
   odd: string[];
 }
 
-interface Terms {
+interface CompareOptions {
   voters: number;
   hashed: boolean;
   hashTimeoutMs: number;
@@ -39,16 +39,17 @@ export function isBehind(member: Evidence, other: Evidence): boolean {
   return member.revisions[1] < other.revisions[0];
 }
 
-function hashesCompare({ hash: a }: Evidence, { hash: b }: Evidence): boolean {
+function hashesAreComparable({ hash: a }: Evidence, { hash: b }: Evidence): boolean {
   return a !== undefined && a.revision === b?.revision && a.compactRevision === b.compactRevision;
 }
 
 function differ(a: Evidence, b: Evidence): boolean {
-  return isBehind(a, b) || isBehind(b, a) || (hashesCompare(a, b) && a.hash?.value !== b.hash?.value);
+  return isBehind(a, b) || isBehind(b, a) || (hashesAreComparable(a, b) && a.hash?.value !== b.hash?.value);
 }
 
 export function weigh(evidence: Evidence[], voters: number, hashed: boolean): Comparison {
-  const agree = (a: Evidence, b: Evidence): boolean => a === b || (!differ(a, b) && (!hashed || hashesCompare(a, b)));
+  const agree = (a: Evidence, b: Evidence): boolean =>
+    a === b || (!differ(a, b) && (!hashed || hashesAreComparable(a, b)));
   if (!evidence.some((a) => evidence.some((b) => differ(a, b)))) {
     const isProven = evidence.length > 1 && evidence.every((a) => evidence.every((b) => agree(a, b)));
     return { evidence, outcome: isProven ? 'same' : 'inconclusive', odd: [] };
@@ -82,7 +83,7 @@ async function hashAt(client: Client, revision: number, timeoutMs: number): Prom
 
 async function collect(
   members: Map<string, Client>,
-  { hashed, hashTimeoutMs }: Terms,
+  { hashed, hashTimeoutMs }: CompareOptions,
   current: boolean,
 ): Promise<Evidence[]> {
   const clients = [...members];
@@ -105,15 +106,15 @@ async function collect(
   return evidence;
 }
 
-/** Compares the voters' data. A difference counts only when a second look finds it too. Rejects if the user may not hash. */
-export async function compareMembers(members: Map<string, Client>, terms: Terms): Promise<Comparison> {
-  const { voters, hashed, signal } = terms;
+/** Compares the voters' data. A difference counts only if found twice in a row. Rejects if the user may not hash. */
+export async function compareMembers(members: Map<string, Client>, options: CompareOptions): Promise<Comparison> {
+  const { voters, hashed, signal } = options;
   let last: Comparison | undefined;
   for (let attempt = 1; attempt <= ATTEMPTS && !signal.aborted; attempt += 1) {
-    // A member answers for a compacted revision from a cache that a restart empties. The current revision avoids it.
+    // A member answers for a compacted revision from a cache that a restart empties. The current revision needs none.
     const idle =
       last?.outcome === 'inconclusive' && new Set(last.evidence.flatMap(({ revisions }) => revisions)).size === 1;
-    const comparison = weigh(await collect(members, terms, idle), voters, hashed);
+    const comparison = weigh(await collect(members, options, idle), voters, hashed);
     const isConfirmed = last?.outcome === 'different' && comparison.outcome === 'different';
     if (comparison.outcome === 'same' || isConfirmed) return comparison;
     last = comparison;

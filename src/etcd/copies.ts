@@ -20,7 +20,7 @@ async function hashAt(client: Client, revision: number): Promise<string | undefi
   }
 }
 
-/** Of every key, with its value, revisions and lease. It holds one page at a time. */
+/** A SHA-256 of every key, with its value, revisions and lease. Only one page is in memory at a time. */
 export async function digestAt(client: Client, revision: number): Promise<string> {
   const digest = createHash('sha256');
   for (let key: Buffer = OPEN_END, limit = FIRST_PAGE_KEYS; ;) {
@@ -47,8 +47,8 @@ export async function digestAt(client: Client, revision: number): Promise<string
 }
 
 /**
- * How two clusters were shown to hold the same at a revision, or nothing if they differ. etcd's own hashes differ
- * after a compaction on one side, and etcd 3.2 has none. Then every key is read.
+ * How two clusters were shown to hold the same data at a revision, or `undefined` if they differ. etcd's own hashes
+ * differ after a compaction on one side, and etcd 3.2 has none. Then every key is read.
  */
 export async function compareCopies(a: Client, b: Client, revision: number): Promise<'hash' | 'keys' | undefined> {
   const [ofA, ofB] = await Promise.all([hashAt(a, revision), hashAt(b, revision)]);

@@ -4,15 +4,15 @@ import type { Observation } from './survey.js';
 
 const HASH_TIMEOUT_MS = 300_000;
 
-/** Which voters' data is proven, and which differs from the majority's. A member can be in neither list. */
+/** The voters whose data is proven (`sound`), or differs from the majority's (`odd`). A voter may be neither. */
 export interface Suspects {
   sound: string[];
   odd: string[];
 }
 
 /**
- * An alarm CORRUPT that names no member leaves each one in doubt, so this compares them. It gives nothing if there is
- * no such alarm.
+ * An alarm CORRUPT that names no member leaves every member in doubt, so this compares their data. Returns `undefined`
+ * if there is no such alarm.
  */
 export async function findSuspects(
   { members, clusterAlarms }: Observation,
@@ -31,8 +31,8 @@ export async function findSuspects(
   const close = (): void => clients.forEach((client) => client.close());
   signal.addEventListener('abort', close);
   try {
-    const terms = { voters: voters.length, hashed: true, hashTimeoutMs: HASH_TIMEOUT_MS, signal };
-    const { outcome, evidence, odd } = await compareMembers(clients, terms);
+    const options = { voters: voters.length, hashed: true, hashTimeoutMs: HASH_TIMEOUT_MS, signal };
+    const { outcome, evidence, odd } = await compareMembers(clients, options);
     const hashed = evidence.filter(({ id, hash }) => hash && !odd.includes(id)).map(({ id }) => id);
     const isSettled = (outcome === 'same' || odd.length > 0) && hashed.length > voters.length / 2;
     return { sound: isSettled ? hashed : [], odd };

@@ -19,14 +19,14 @@ function read<T>(source: string, key: string, pem: string | undefined, parse: (p
   }
 }
 
-/** By the files' fingerprint. Parsing them costs as much as a poll, and each poll of a sick cluster reads them again. */
-const soundFiles = new Map<string, string | undefined>();
-const MOST_REMEMBERED = 20_000;
+/** Expiry by the files' fingerprint. Parsing costs as much as a poll, and each unhealthy poll reads them again. */
+const checkedFiles = new Map<string, string | undefined>();
+const MAX_CHECKED_FILES = 20_000;
 
-/** Throws unless they are sound. Gives the end of the client certificate's life. */
+/** Throws unless the certificates and the key are valid. Returns the client certificate's expiry date. */
 function checkFiles(source: string, { ca, cert, key }: EtcdCredentials): string | undefined {
-  const known = fingerprint([ca, cert, key]);
-  if (soundFiles.has(known)) return soundFiles.get(known);
+  const cacheKey = fingerprint([ca, cert, key]);
+  if (checkedFiles.has(cacheKey)) return checkedFiles.get(cacheKey);
   read(source, 'ca.crt', ca, (pem) => new X509Certificate(pem));
   const certificate = read(source, 'tls.crt', cert, (pem) => new X509Certificate(pem));
   const privateKey = read(source, 'tls.key', key, createPrivateKey);
@@ -34,8 +34,8 @@ function checkFiles(source: string, { ca, cert, key }: EtcdCredentials): string 
   if (certificate && privateKey && !certificate.checkPrivateKey(privateKey)) {
     throw new ConnectionError('TLS', `tls.key in ${source} is not the key of tls.crt`);
   }
-  if (soundFiles.size >= MOST_REMEMBERED) soundFiles.clear();
-  soundFiles.set(known, certificate?.validTo);
+  if (checkedFiles.size >= MAX_CHECKED_FILES) checkedFiles.clear();
+  checkedFiles.set(cacheKey, certificate?.validTo);
   return certificate?.validTo;
 }
 

@@ -15,17 +15,17 @@ const UNREACHED = /^(ECONNREFUSED|ECONNABORTED|EHOSTUNREACH|ENETUNREACH|ETIMEDOU
 const CLIENT_CERTIFICATE_REMEDY = 'Put a tls.crt and tls.key that its CA signed in the Secret';
 
 /** Names the step at which a connection failed, and the likely remedy. */
-export function diagnose(error: unknown, progress: Progress, tls: boolean): ConnectionError {
+export function diagnose(error: unknown, stage: Progress, tls: boolean): ConnectionError {
   if (error instanceof ConnectionError) return error;
   const code = codeOf(error) ?? '';
   const message = messageOf(error);
   if (error instanceof AddressRefused) return new ConnectionError('address', message);
   if (UNRESOLVED.test(code)) return new ConnectionError('address', `the host name does not resolve (${code})`);
   // A tunnel opens at once and reports a closed port afterwards, so these can come at any stage.
-  if (UNREACHED.test(code) || error instanceof DeadlineExceeded || progress === 'opening') {
+  if (UNREACHED.test(code) || error instanceof DeadlineExceeded || stage === 'opening') {
     return new ConnectionError('TCP', message);
   }
-  if (progress === 'established') return new ConnectionLost();
+  if (stage === 'established') return new ConnectionLost();
   if (!tls) {
     return new ConnectionError(
       'TLS',
@@ -42,7 +42,7 @@ export function diagnose(error: unknown, progress: Progress, tls: boolean): Conn
     return new ConnectionError('TLS', `the server refused the client certificate. ${CLIENT_CERTIFICATE_REMEDY}`);
   }
   // In TLS 1.3 the server judges the client after the handshake, and its alert can be lost in the reset.
-  if (progress === 'greeting') {
+  if (stage === 'greeting') {
     return new ConnectionError(
       'TLS',
       `the server hung up, as it does on a bad client certificate. ${CLIENT_CERTIFICATE_REMEDY}`,

@@ -10,21 +10,21 @@ export class ConnectionError extends Error {
   }
 }
 
-/** A connection that had worked ended during a call. That says little about the member. */
+/** A connection that had worked ended during a call. The member may well be healthy. */
 export class ConnectionLost extends ConnectionError {
   constructor() {
     super('TCP', 'the connection was lost');
   }
 }
 
-/** What answers is a member of another cluster than the one that is meant. */
+/** The server that answers is a member of a different cluster than the expected one. */
 export class ForeignMember extends ConnectionError {
   constructor(readonly clusterId: string) {
     super('address', `another etcd answers there, with the cluster ID ${clusterId}`);
   }
 }
 
-/** What answers is, or may be, the etcd of another tenant. */
+/** The server that answers is, or may be, the etcd of another tenant. */
 export class EtcdTaken extends ConnectionError {
   constructor(detail: string) {
     super('address', `${detail}. An admin of the whole hub can allow it, by applying the same manifest`);

@@ -1,6 +1,6 @@
 import { ImplausibleReply } from './errors.js';
 
-/** A flag for compression, which the hub never asks for, and the message's length. */
+/** The header holds a flag for compression, which the hub never asks for, and the message's length. */
 export const FRAME_HEADER_BYTES = 5;
 export const MAX_REPLY_BYTES = 16 * 1024 * 1024;
 

@@ -11,7 +11,7 @@ const MAX_BUCKETS = 500;
 const LARGEST_ESTIMATE = 86_400;
 const BUCKET = /^\w+_bucket\{(.{0,200}?),?le="([^"]+)"\} (\S+)$/gm;
 
-/** By the series' other labels, as they are written. */
+/** The histograms of one family, keyed by each series' labels other than `le`, as they are written. */
 export function histogramsIn(metrics: Buffer, name: string): Map<string, Histogram> {
   const found = new Map<string, Histogram>();
   const lines = familyIn(metrics, `${name}_`).matchAll(BUCKET);
@@ -26,7 +26,7 @@ export function histogramsIn(metrics: Buffer, name: string): Map<string, Histogr
   return found;
 }
 
-/** As Prometheus estimates it, for what was observed since `earlier`. Nothing if nothing was. */
+/** Estimates a quantile as Prometheus does, over the observations since `earlier`. `undefined` if there were none. */
 export function quantileOf(
   share: number,
   { bounds, counts: totals }: Histogram,

@@ -1,13 +1,13 @@
 import type { KnownMember, Route } from './route.js';
 import type { Target } from './target.js';
 
-/** For members in several places. One place that cannot be asked hides no other. */
+/** Joins the routes to members in several places. A route that fails does not hide the others' targets. */
 export class JoinedRoute implements Route {
-  private isBlind = false;
+  private hasFailedRoute = false;
 
   constructor(
     private readonly routes: Route[],
-    /** There is a place that has no route now. */
+    /** Some place has no route at present. */
     private readonly isPartial: boolean,
   ) {}
 
@@ -15,7 +15,7 @@ export class JoinedRoute implements Route {
     const results = await Promise.allSettled(this.routes.map((route) => route.targets(members, timeoutMs)));
     const failures = results.filter((result) => result.status === 'rejected');
     if (failures.length === results.length) throw failures[0]?.reason;
-    this.isBlind = failures.length > 0;
+    this.hasFailedRoute = failures.length > 0;
     return results.flatMap((result) => (result.status === 'fulfilled' ? result.value : []));
   }
 
@@ -25,6 +25,6 @@ export class JoinedRoute implements Route {
 
   seenDown(everAnswered: boolean): string | undefined {
     const reports = this.routes.map((route) => route.seenDown(everAnswered));
-    return !this.isBlind && !this.isPartial && reports.every(Boolean) ? reports.join('. ') : undefined;
+    return !this.hasFailedRoute && !this.isPartial && reports.every(Boolean) ? reports.join('. ') : undefined;
   }
 }

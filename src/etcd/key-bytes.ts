@@ -1,9 +1,9 @@
 import { isUtf8 } from 'node:buffer';
 
-/** As the end of a range it means "to the last key", and as its start "from the first". */
+/** As the end of a range this key means "to the last key", and as its start "from the first". */
 export const OPEN_END = Buffer.of(0);
 
-/** The first key after all that begin with `prefix`. Nothing if there is none. */
+/** The first key after all that begin with `prefix`, or `undefined` if there is none. */
 export function endOfPrefix(prefix: Buffer): Buffer | undefined {
   const last = prefix.findLastIndex((byte) => byte < 0xff);
   if (last < 0) return undefined;

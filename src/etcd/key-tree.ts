@@ -13,7 +13,7 @@ export type Branch = Group | (StoredKey & { count?: undefined });
 
 export interface TreeRequest {
   prefix: Buffer;
-  /** The group that a key belongs to, which must be a prefix of it. Nothing for a key that stands alone. */
+  /** The group that a key belongs to, which must be a prefix of the key. `undefined` for a key that stands alone. */
   groupOf: (key: Buffer) => Buffer | undefined;
   limit: number;
   /** A page that takes longer ends early. */
@@ -43,7 +43,7 @@ export function upToDelimiter(prefix: Buffer, delimiter: Buffer): TreeRequest['g
   };
 }
 
-function gather(keys: StoredKey[], groupOf: TreeRequest['groupOf']): Branch[] {
+function groupKeys(keys: StoredKey[], groupOf: TreeRequest['groupOf']): Branch[] {
   const branches: Branch[] = [];
   for (const stored of keys) {
     const [group, last] = [groupOf(stored.key), branches.at(-1)];
@@ -76,7 +76,7 @@ export async function listTree(member: Pick<MemberClient, 'call'>, request: Tree
   const window = new KeyWindow(prefix, request.cursor ?? { from: prefix, depth: prefix.length });
   const endAt = Date.now() + request.budgetMs;
   let batch = SMALLEST_BATCH;
-  let firstCut: Group | undefined;
+  let firstPartialGroup: Group | undefined;
 
   while (window.cursor && page.branches.length < limit && (page.revision === 0 || Date.now() < endAt)) {
     const { from, depth } = window.cursor;
@@ -86,15 +86,15 @@ export async function listTree(member: Pick<MemberClient, 'call'>, request: Tree
     if (page.revision === 0 && !request.cursor) page.total = Number(count);
     page.revision ||= Number(header.revision);
 
-    const found = gather(kvs, request.groupOf);
+    const found = groupKeys(kvs, request.groupOf);
     const taken = found.slice(0, limit - page.branches.length);
     const last = taken.at(-1);
     page.branches.push(...taken);
     // The last group may go on past this read.
     if (more && last?.count !== undefined && last === found.at(-1)) {
-      if (firstCut) counts.push(recount(last));
+      if (firstPartialGroup) counts.push(recount(last));
       counts.at(-1)?.catch(() => undefined);
-      firstCut ??= last;
+      firstPartialGroup ??= last;
     }
     if (last && (more || taken.length < found.length))
       window.narrow(keyAfter(last), last.key, taken.at(-2)?.key, Number(count));
@@ -103,9 +103,9 @@ export async function listTree(member: Pick<MemberClient, 'call'>, request: Tree
   }
 
   await Promise.all(counts);
-  // A page that has everything gives one count by subtraction, which saves a walk where one folder holds it all.
-  if (firstCut && page.total !== undefined && !window.cursor)
-    firstCut.count += page.branches.reduce((rest, { count = 1 }) => rest - count, page.total);
-  else if (firstCut) await recount(firstCut);
+  // A page that has every entry gets one count by subtraction, which saves a walk where one folder holds most keys.
+  if (firstPartialGroup && page.total !== undefined && !window.cursor)
+    firstPartialGroup.count += page.branches.reduce((rest, { count = 1 }) => rest - count, page.total);
+  else if (firstPartialGroup) await recount(firstPartialGroup);
   return { ...page, next: window.cursor };
 }

@@ -3,7 +3,7 @@ import type { MemberClient } from './member-client.js';
 import { toDecimalId, toHexId, type Alarm } from './protocol.js';
 
 export const QUICK_MS = 10_000;
-/** For calls that rewrite the database. One that takes longer goes on in the member. */
+/** For calls that rewrite the database. A call that times out keeps running in the member. */
 export const REWRITE_TIMEOUT_MS = 600_000;
 
 /** Blocks the member until it is done. */
@@ -12,8 +12,8 @@ export async function defragment(member: MemberClient): Promise<void> {
 }
 
 /**
- * Drops the history before a revision, and returns once this member has freed its pages.
- * etcd waits for that even when it answers that the revision is already compacted, which gives false here.
+ * Drops the history before a revision, and returns once this member has freed its pages. Returns false if the revision
+ * was already compacted. etcd waits for the pages even then.
  */
 export async function compact(member: MemberClient, revision: number): Promise<boolean> {
   try {
@@ -35,7 +35,7 @@ export async function readLinearizably(member: Pick<MemberClient, 'call'>, timeo
   }
 }
 
-/** In bytes. Nothing before etcd 3.6, which does not report it. */
+/** The member's quota in bytes. `undefined` before etcd 3.6, which does not report it. */
 export async function quotaOf(member: MemberClient): Promise<number | undefined> {
   const quota = Number((await member.call('Maintenance/Quota', {}, QUICK_MS)).dbSizeQuota);
   return quota > 0 ? quota : undefined;
@@ -63,7 +63,7 @@ export async function acceptsWrites(member: MemberClient): Promise<boolean> {
   }
 }
 
-/** "move" in ASCII. No member has this ID, so lifting the stop leaves any real alarm. */
+/** "move" in ASCII. No member has this ID, so lifting the write stop leaves any real alarm in place. */
 const WRITE_STOP_ID = '6d6f7665';
 
 /** Raises the alarm NOSPACE. Deletes and the expiry of leases still get through. */
@@ -76,7 +76,7 @@ export function liftWriteStop(member: MemberClient): Promise<void> {
   return disarmAlarms(member, (kind, id) => kind === 'Nospace' && id === WRITE_STOP_ID);
 }
 
-/** It counts every write that was acknowledged before the call. */
+/** The revision includes every write that was acknowledged before the call. */
 export async function currentRevision(member: MemberClient): Promise<number> {
   const { header } = await member.call('KV/Range', { key: Buffer.from('health'), count_only: true }, QUICK_MS);
   return Number(header.revision);

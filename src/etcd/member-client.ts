@@ -24,7 +24,10 @@ import { carriesName, chainOf, ownCertificateOf, shakeHands, wrongName, type Cer
 
 export const CONNECT_TIMEOUT_MS = 5000;
 
-/** Behind a proxy that hangs up on every idle connection, each drop would otherwise bring a poll, and so the next drop. */
+/**
+ * Drops this soon after the last are not reported. Behind a proxy that hangs up on every idle connection, each drop
+ * would otherwise bring a poll, and so the next drop.
+ */
 const DROPS_IGNORED_MS = 5000;
 
 /** Long enough for the first inspections of a large fleet, which would otherwise double the handshakes of a start. */
@@ -32,7 +35,7 @@ const RECENT_HANDSHAKE_MS = 600_000;
 
 const LOGIN_MISSING = /user name is empty|user name not found|revision of auth store is old/;
 
-/** A member on a new connection, from which nothing but its status has been read. */
+/** A member on a new connection, from which only the status has been read. */
 export interface Newcomer extends Pick<MemberClient, 'call' | 'address'> {
   status: StatusResponse;
   clusterId: string;
@@ -46,21 +49,21 @@ export interface Gate {
 
 export interface MemberHooks {
   gate?: Gate;
-  /** Called when the member, or the way to it, has ended the connection. */
+  /** Called when the member, or a proxy or tunnel before it, has ended the connection. */
   onDropped?: () => void;
 }
 
-/** A kept connection to one member. It reconnects, and logs in again, when it must. */
+/** A persistent connection to one member. It reconnects, and logs in again, when it must. */
 export class MemberClient {
-  /** When its connection was made. While this stays the same, so does the process at the other end. */
+  /** When the connection was made. While this stays the same, so does the process at the other end. */
   connectedAt = 0;
   private channel?: Channel;
   private connecting?: Promise<Channel>;
-  private progress: Progress = 'opening';
+  private stage: Progress = 'opening';
   private token?: string;
   private inheritedToken?: string;
   private handshake?: { at: number; stream: TLSSocket; shown: CertificateInUse[] };
-  /** The cluster that it was last identified with, and the connection on which that was shown. */
+  /** The cluster that the member was last identified with, and the connection on which that was shown. */
   private clusterId?: string;
   private identified?: Channel;
   private droppedAt = -Infinity;
@@ -74,7 +77,7 @@ export class MemberClient {
     private readonly hooks: MemberHooks = {},
   ) {}
 
-  /** What the target's name resolved to, for the latest connection. Nothing through a tunnel. */
+  /** What the target's name resolved to, for the latest connection. `undefined` through a tunnel. */
   get address(): string | undefined {
     return this.channel && this.addresses.get(this.channel);
   }
@@ -84,7 +87,7 @@ export class MemberClient {
     this.channel?.close();
   }
 
-  /** Resolves once a call could be sent. A connection that is slower than `timeoutMs` goes on, for a later caller. */
+  /** Resolves once a call could be sent. A dial that takes longer than `timeoutMs` continues, for a later caller. */
   async connect(timeoutMs: number): Promise<Channel> {
     if (this.channel?.isOpen) return this.channel;
     try {
@@ -94,7 +97,7 @@ export class MemberClient {
     }
   }
 
-  /** Asks for its status. From then on it talks to this cluster only, on any later connection and on its twins too. */
+  /** Asks for the member's status, and pins its cluster ID: for later connections, and for dedicated ones too. */
   async identify(
     timeoutMs: number,
     clusterId: string | undefined,
@@ -109,7 +112,7 @@ export class MemberClient {
       throw new ForeignMember(found);
     }
     if (channel !== this.identified || found !== this.clusterId) {
-      // A refusal must also hold for whoever has this client already.
+      // A refusal by the gate must also hold for callers that already have this client.
       [this.clusterId, this.identified] = [found, undefined];
       await this.hooks.gate?.admit({
         status,
@@ -133,7 +136,7 @@ export class MemberClient {
     return this.callOn(await this.identifiedChannel(timeoutMs), name, request, deadline);
   }
 
-  /** A call with many replies, made just after another has shown that a login, if any, is current. */
+  /** A call with many replies. Make it just after another call has shown that the login, if any, is current. */
   async *stream<Name extends keyof Calls>(
     name: Name,
     request: Calls[Name][0],
@@ -142,7 +145,7 @@ export class MemberClient {
   ): AsyncGenerator<Calls[Name][1]> {
     try {
       const channel = await this.identifiedChannel(CONNECT_TIMEOUT_MS);
-      // The client certificate's user may have been enough for that one.
+      // The client certificate's user may have been enough for that earlier call.
       if (this.credentials.username && !this.token) await this.logIn(channel, { signal });
       // The reader's own errors must not pass through here, as they would with `yield*`.
       for await (const reply of channel.stream(name, request, { token: this.token, signal, mayIdle })) yield reply;
@@ -159,7 +162,10 @@ export class MemberClient {
     return channel.metrics(deadline, path);
   }
 
-  /** From a recent handshake, and never twice from one: it would still show what has been renewed since. Empty without TLS. */
+  /**
+   * The certificates in use, or an empty list without TLS. A recent handshake is reused, but only once: it would still
+   * show a certificate that has been renewed since.
+   */
   async certificates(): Promise<CertificateInUse[]> {
     if (!this.target.tls) return [];
     const { handshake } = this;
@@ -187,18 +193,18 @@ export class MemberClient {
    * etcd grants no new login without quorum, so then it needs `keepsLogin`.
    */
   twin({ keepsLogin = false } = {}): MemberClient {
-    const twin = new MemberClient(this.target, this.credentials, this.secureContext, { gate: this.hooks.gate });
-    twin.clusterId = this.clusterId;
-    if (keepsLogin) twin.inheritedToken = this.token;
-    return twin;
+    const dedicated = new MemberClient(this.target, this.credentials, this.secureContext, { gate: this.hooks.gate });
+    dedicated.clusterId = this.clusterId;
+    if (keepsLogin) dedicated.inheritedToken = this.token;
+    return dedicated;
   }
 
-  /** Drops the connection. A silently broken one would fail every later call too. */
+  /** Drops the connection. A silently broken connection would fail every later call too. */
   reset(): void {
     this.channel?.close();
   }
 
-  /** Something else may be at the address by the time of a new connection. */
+  /** Identifies each new connection, since another server may have taken the address. */
   private async identifiedChannel(timeoutMs: number): Promise<Channel> {
     if (this.clusterId === undefined) return this.connect(timeoutMs);
     if (!this.identified?.isOpen) await this.identify(timeoutMs, this.clusterId);
@@ -228,7 +234,7 @@ export class MemberClient {
   private explain(error: unknown): Error {
     return error instanceof EtcdError || error instanceof ImplausibleReply
       ? error
-      : diagnose(error, this.progress, this.target.tls);
+      : diagnose(error, this.stage, this.target.tls);
   }
 
   private async openChannel(): Promise<Channel> {
@@ -240,7 +246,7 @@ export class MemberClient {
   }
 
   private async dial(signal: AbortSignal): Promise<Channel> {
-    this.progress = 'opening';
+    this.stage = 'opening';
     this.token = this.inheritedToken;
     const socket = await this.target.open(signal);
     const address = socket instanceof Socket && `${socket.remoteAddress} ${socket.remotePort}`;
@@ -248,17 +254,17 @@ export class MemberClient {
       let stream: Duplex = socket;
       let certificate: PeerCertificate | undefined;
       if (this.target.tls) {
-        this.progress = 'handshake';
+        this.stage = 'handshake';
         const secured = await shakeHands(socket, this.secureContext(), this.target.serverNames[0], signal);
         ({ stream, certificate } = secured);
         this.handshake = { at: Date.now(), stream: secured.stream, shown: chainOf(secured.certificate) };
       }
-      this.progress = 'greeting';
+      this.stage = 'greeting';
       const channel = new Channel(stream, `${this.target.tls ? 'https' : 'http'}://etcd`);
       if (certificate) await this.verifyName(certificate, channel, signal);
-      await this.greet(channel, signal);
+      await this.awaitFirstReply(channel, signal);
       signal.throwIfAborted();
-      this.progress = 'established';
+      this.stage = 'established';
       channel.onLost = () => this.reportDrop();
       if (address) this.addresses.set(channel, address);
       this.channel = channel;
@@ -284,7 +290,7 @@ export class MemberClient {
   }
 
   /** Only a first reply proves that the server took our certificate, and that it speaks etcd's protocol. */
-  private async greet(channel: Channel, signal: AbortSignal): Promise<void> {
+  private async awaitFirstReply(channel: Channel, signal: AbortSignal): Promise<void> {
     await channel.call('Maintenance/Status', {}, { signal }).catch(ignoreRefusal);
   }
 

@@ -8,7 +8,7 @@ const CHANGE_TIMEOUT_MS = 10_000;
 const NOT_YET =
   /unhealthy cluster|not enough started members|in sync with leader|too many learner|not leader|no leader|leader changed|request timed out/;
 
-/** Nothing when the change was made, or etcd's reason for putting it off. */
+/** etcd's reason for putting a change off, or `undefined` when the change was made. */
 export type Deferral = string | undefined;
 
 async function attempt(change: Promise<unknown>, alreadyMade?: RegExp): Promise<Deferral> {

@@ -5,25 +5,25 @@ import { gunzipSync } from 'node:zlib';
 import type { Target } from './target.js';
 
 const MAX_BYTES = 8 * 1024 * 1024;
-/** Above the largest family that the hub reads, with the most members that it accepts. */
+/** More than the largest family that the hub reads, with the most members that it accepts. */
 const MAX_FAMILY_BYTES = 128 * 1024;
 const NEWLINE = 0x0a;
 const GZIP_MAGIC = 0x1f8b;
 
 export const METRICS_HEADERS = { 'accept-encoding': 'gzip' };
 
-/** In one piece, whose size gzip's trailer gives. Handing each 16 KiB to another thread would cost more than the work. */
+/** Unzips in one piece, sized by gzip's trailer. Handing each 16 KiB to another thread costs more than the work. */
 export function unzipped(bytes: Buffer): Buffer {
   if (bytes.length < 4 || bytes.readUInt16BE() !== GZIP_MAGIC) return bytes;
   const statedSize = bytes.readUInt32LE(bytes.length - 4);
   const chunkSize = Math.min(statedSize, MAX_BYTES) + Buffer.poolSize;
   const { buffer, byteOffset, length } = gunzipSync(bytes, { chunkSize, maxOutputLength: MAX_BYTES });
   if (length !== statedSize || length === 0) return Buffer.from(buffer, byteOffset, length);
-  // zlib holds on to it until a full collection, and would so bring one on every few seconds.
+  // zlib holds on to the buffer until a full garbage collection, and would so cause one every few seconds.
   return Buffer.from(structuredClone(buffer, { transfer: [buffer] }), byteOffset, length);
 }
 
-/** As it was sent, which may be zipped. */
+/** The body as it was sent, which may be zipped. */
 export async function readMetricsBody(body: Readable, status: unknown): Promise<Buffer> {
   if (status !== 200) throw new Error(`/metrics answered HTTP ${String(status)}`);
   const chunks: Buffer[] = [];
@@ -52,7 +52,7 @@ export async function readMetrics(target: Target, signal: AbortSignal, path = '/
 }
 
 /**
- * The lines of one family, which the format keeps together. A member serves some 150 KiB, and making text of it all
+ * The lines of one family, which the format keeps together. A member serves some 150 KiB, and decoding all of that
  * would cost more than the rest of its polls.
  */
 export function familyIn(metrics: Buffer, name: string): string {

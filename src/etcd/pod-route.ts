@@ -19,15 +19,15 @@ export interface PodRouteOptions {
   trustAdvertisedName?: boolean;
 }
 
-/** A list this fresh is kept even when a member is silent: it was made for the look in progress. */
+/** A pod list this fresh is kept even when a member is silent: it was made for the survey in progress. */
 const FRESH_MS = 200;
 
 /** Reaches the pods that a selector matches, through the API server's port-forward. */
 export class PodRoute implements Route {
   private pods: Pod[] = [];
-  private known: Target[] = [];
+  private cachedTargets: Target[] = [];
   private listedAt = 0;
-  private trusted = false;
+  private isCacheValid = false;
 
   constructor(
     private readonly client: KubeClient,
@@ -35,21 +35,21 @@ export class PodRoute implements Route {
   ) {}
 
   async targets(_members: KnownMember[], timeoutMs: number): Promise<Target[]> {
-    if (!this.trusted) {
+    if (!this.isCacheValid) {
       const { namespace, selector: labelSelector } = this.options;
       const list = await this.client.list(POD, { namespace, labelSelector, timeoutMs }).catch((error: unknown) => {
         throw new ConnectionError('address', `cannot list the pods: ${messageOf(error)}`);
       });
       this.pods = list.items;
-      this.known = this.pods.map((pod) => this.targetFor(pod));
+      this.cachedTargets = this.pods.map((pod) => this.targetFor(pod));
       this.listedAt = Date.now();
-      this.trusted = true;
+      this.isCacheValid = true;
     }
-    return this.known;
+    return this.cachedTargets;
   }
 
   distrust(): void {
-    if (Date.now() - this.listedAt > FRESH_MS) this.trusted = false;
+    if (Date.now() - this.listedAt > FRESH_MS) this.isCacheValid = false;
   }
 
   seenDown(everAnswered: boolean): string | undefined {

@@ -105,7 +105,7 @@ const OPTIONS = { keepCase: true, longs: String, enums: String, defaults: true }
 
 const definitions = loadSync(createRequire(import.meta.url).resolve('etcd3/proto/rpc.proto'), OPTIONS);
 
-/** The status call again, read for a field that etcd 3.6 added after those definitions were written. */
+/** The status call again, decoded for a field that etcd 3.6 added after etcd3's definitions were written. */
 const quotaCall = {
   Maintenance: { methods: { Status: { requestType: 'Quota', responseType: 'Quota', comment: '' } } },
   Quota: { fields: { dbSizeQuota: { type: 'int64', id: 12 } } },

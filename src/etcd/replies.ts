@@ -22,7 +22,7 @@ const MAX_USERS = 10_000;
 
 export interface ReplyLimits {
   bytes: number;
-  /** Of its one list. Each becomes an object, and two bytes make an empty one. */
+  /** The most entries in the reply's one list. Each becomes an object, and two bytes suffice for an empty entry. */
   entries: number;
 }
 
@@ -97,7 +97,7 @@ const CHECKS: { [Name in keyof Calls]?: (reply: Calls[Name][1]) => void } = {
   'Maintenance/Snapshot': ({ remaining_bytes }) => checkNumber('size', remaining_bytes, MAX_DATABASE_BYTES),
 };
 
-/** Any user can name a server, so nothing that one says is decoded or believed beyond what a real etcd could say. */
+/** Any user can name a server, so no reply is decoded or believed beyond what a real etcd could send. */
 export function readReply<Name extends keyof Calls>(call: Name, message: Buffer, limits: ReplyLimits): Calls[Name][1] {
   // The decoder takes a reader as well as a buffer.
   const reader = new BoundedReader(message, limits.entries) as unknown as Buffer;

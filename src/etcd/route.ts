@@ -7,11 +7,11 @@ export type KnownMember = Pick<MemberStatus, 'id' | 'name' | 'peerURLs' | 'clien
 
 /** How a cluster's members are found. */
 export interface Route {
-  /** Where to knock, given the members that are known so far. */
+  /** Where to dial, given the members that are known so far. */
   targets(members: KnownMember[], timeoutMs: number): Promise<Target[]>;
-  /** Called when a member was not reached. Drops whatever the route remembers. */
+  /** Called when a member was not reached. Drops whatever the route has cached. */
   distrust(): void;
-  /** Asked when nobody answered. Says what is wrong if the members are seen to be down. */
+  /** Asked when no member answered. Says what is wrong, or `undefined` unless the members are seen to be down. */
   seenDown(everAnswered: boolean): string | undefined;
 }
 
@@ -21,7 +21,7 @@ export interface DirectRouteOptions {
   serverName?: string;
 }
 
-/** A member that advertises one of these cannot be dialled by it, unless the hub runs beside it. */
+/** A member that advertises such a host cannot be dialled by it, unless the hub runs on the same machine. */
 function isLocalOnly(host: string): boolean {
   return /^(localhost|127(\.\d+){3}|::1?|0\.0\.0\.0)$/.test(host);
 }
@@ -76,14 +76,14 @@ export class DirectRoute implements Route {
     const endpoints = clientURLs.flatMap((url) => parseEndpoint(url) ?? []);
     const isSeed = (endpoint: Endpoint): boolean =>
       this.seeds.some((seed) => formatAddress(seed) === formatAddress(endpoint));
-    const besideTheHub = this.seeds.some(({ host }) => isLocalOnly(host));
+    const isOnHubMachine = this.seeds.some(({ host }) => isLocalOnly(host));
     // A login that the user meant for TLS is never sent in the clear.
     const usable = endpoints.filter(({ tls }) => tls || this.seeds.some((seed) => !seed.tls));
     return (
       usable.find((endpoint) => this.reachableByAdvertised.has(formatAddress(endpoint))) ??
       usable.find(isSeed) ??
       usable.find(({ host }) => !isLocalOnly(host)) ??
-      (besideTheHub ? usable[0] : undefined)
+      (isOnHubMachine ? usable[0] : undefined)
     );
   }
 

@@ -5,7 +5,7 @@ import { disarmAlarms } from './maintenance.js';
 import type { MemberClient } from './member-client.js';
 
 export interface KeyCount {
-  /** The revision at which they were counted. */
+  /** The revision at which the keys were counted. */
   revision: number;
   keyCount: number;
 }
@@ -25,13 +25,13 @@ export function survivorsOf(members: MemberStatus[]): MemberStatus[] {
     .sort((a, b) => (b.revision ?? 0) - (a.revision ?? 0) || (b.raftAppliedIndex ?? 0) - (a.raftAppliedIndex ?? 0));
 }
 
-/** Unless it is `serializable`, the read is linearizable: once it returns, the member has every write that was acknowledged before it. */
+/** Unless `serializable`, the read is linearizable: afterwards the member has every earlier acknowledged write. */
 export async function countKeys(member: MemberClient, { serializable = false } = {}): Promise<KeyCount> {
   const { header, count } = await member.call('KV/Range', { ...EVERY_KEY, serializable }, COUNT_TIMEOUT_MS);
   return { revision: Number(header.revision), keyCount: Number(count) };
 }
 
-/** Nothing if that revision has been compacted. */
+/** Returns `undefined` if the revision has been compacted. */
 export async function countKeysAt(
   member: Pick<MemberClient, 'call'>,
   revision: number,

@@ -13,22 +13,22 @@ export type Answer = { target: Target } & (
   { status: StatusResponse; answeredAs: string; latencyMs: number } | { error: Error }
 );
 
-/** The raw findings of one look at a cluster. */
+/** The raw results of probing a cluster once. */
 export interface Survey {
   answers: Answer[];
   members: KnownMember[];
   /** A linearizable read succeeded. */
   hasQuorum: boolean;
-  /** What stopped the look, where that was not the members' own state. */
+  /** The error that stopped the survey, where the cause was not the members' own state. */
   obstacle?: Error;
-  /** Set when nobody answered and the members are seen to be down. */
+  /** What is wrong, when no member answered and the members are seen to be down. */
   seenDown?: string;
-  /** It is to end as soon as a connection breaks during a call, which sets `wasCutShort`. */
+  /** The survey is to end as soon as a connection breaks during a call, which sets `wasCutShort`. */
   endsWhenCut?: boolean;
   wasCutShort?: boolean;
 }
 
-/** The verdict on a survey. */
+/** A cluster's health, as judged from a survey. */
 export interface Observation {
   health: Health;
   reason: string;
@@ -117,7 +117,7 @@ function judgeSilence({ answers, seenDown }: Survey, members: MemberStatus[]): O
       ? order.length
       : order.indexOf((error as ConnectionError).step);
   const [furthest] = failures.toSorted((a, b) => depth(b) - depth(a));
-  // A failure at TLS or login shows that something is up.
+  // A failure at TLS or login shows that a server is up.
   const somethingIsUp = furthest && depth(furthest) > order.indexOf('TCP');
   if (seenDown && !somethingIsUp)
     return { health: 'Unavailable', reason: 'PodsDown', message: seenDown, faultTolerance: 0, members };
@@ -131,15 +131,15 @@ function isFaulty({ healthy, role, clientURLs }: MemberStatus): boolean {
 }
 
 /** The tunnel to a pod that is stopping opens and is then hung up on, which looks like a failure of TLS. */
-function excuseTerminating(answer: Answer): Answer {
+function explainTerminating(answer: Answer): Answer {
   const { target } = answer;
   return 'error' in answer && target.terminating
     ? { target, error: new ConnectionError('TCP', 'the pod is terminating') }
     : answer;
 }
 
-export function judge(findings: Survey): Observation {
-  const survey = { ...findings, answers: findings.answers.map(excuseTerminating) };
+export function judge(raw: Survey): Observation {
+  const survey = { ...raw, answers: raw.answers.map(explainTerminating) };
   const raised = alarmsIn(statusesOf(survey.answers));
   const members = survey.members.map((member) => judgeMember(member, survey, raised));
   // An alarm outlives the member that raised it, and goes on blocking everyone's writes.
@@ -153,7 +153,7 @@ export function judge(findings: Survey): Observation {
   const [first] = statusesOf(survey.answers);
   if (!first) return judgeSilence(survey, members);
 
-  // A learner serves no linearizable read. While it has a leader, the silence of the voters proves nothing.
+  // A learner serves no linearizable read. While it has a leader, silent voters do not show that quorum is lost.
   if (statusesOf(survey.answers).every(({ isLearner, leader }) => isLearner && leader !== '0')) {
     return unobserved(
       new ConnectionError('address', 'only a learner answers. The hub must reach a voting member'),
@@ -195,10 +195,10 @@ export function judge(findings: Survey): Observation {
   if (faults.length > 0) return found('Degraded', 'MemberUnhealthy', `Not healthy: ${listOf(faults, 3)}`);
   const alarms = alarmsOf({ members, clusterAlarms });
   if (alarms.length > 0) return found('Degraded', 'Alarm', `Writes are refused: alarm ${alarms.join(', ')}`);
-  const stranger = survey.answers
+  const foreign = survey.answers
     .filter((answer) => 'error' in answer)
     .find(({ error }) => error instanceof ForeignMember);
-  if (stranger) return found('Degraded', 'ForeignMember', `${stranger.target.label}: ${stranger.error.message}`);
+  if (foreign) return found('Degraded', 'ForeignMember', `${foreign.target.label}: ${foreign.error.message}`);
   const message = voters.length === 1 ? 'The only voter is healthy' : `All ${voters.length} voters are healthy`;
   return found('Healthy', 'Healthy', message);
 }

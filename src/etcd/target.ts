@@ -11,17 +11,17 @@ export interface Target {
   /** Targets with the same key share a connection. */
   key: string;
   tls: boolean;
-  /** The server's certificate must carry one of these. */
+  /** The server's certificate must carry one of these names. */
   serverNames: string[];
-  /** Whether the host that the member advertises will do as well. Through a tunnel, it is not known beforehand. */
+  /** Whether the member's advertised host will do as well. Through a tunnel, that host is not known beforehand. */
   trustAdvertisedName?: boolean;
-  /** Where the member behind the target is known before it answers. */
+  /** Set where the member behind the target is known before it answers. */
   memberId?: string;
-  /** A member advertises it, and no user has named it. */
+  /** A member advertises this address, and no user has named it. */
   isOnlyAdvertised?: boolean;
   /** Hosts and names by which to match the target to a member that does not answer. */
   aliases?: string[];
-  /** A pod that is being deleted. */
+  /** The pod is being deleted. */
   terminating?: boolean;
   /** The node that the pod runs on. */
   node?: string;

@@ -13,7 +13,7 @@ import { ConnectionError } from './errors.js';
 
 export interface Secured {
   stream: TLSSocket;
-  /** The server's, with its issuers. */
+  /** The server's certificate, with its issuers. */
   certificate: DetailedPeerCertificate;
 }
 
@@ -25,7 +25,7 @@ export async function shakeHands(
   signal: AbortSignal,
   protocols = ['h2'],
 ): Promise<Secured> {
-  // Node has read it for the check of the name, and reading it again costs half as much as the handshake.
+  // Node has read the certificate to check the name, and reading it again costs half as much as the handshake.
   let certificate: DetailedPeerCertificate | undefined;
   const secured = connect({
     socket,
@@ -69,7 +69,7 @@ function inUse(role: CertificateInUse['role'], { valid_from, valid_to }: Partial
   return valid_from && valid_to ? [{ role, notBefore: Date.parse(valid_from), notAfter: Date.parse(valid_to) }] : [];
 }
 
-/** The server's, and its issuers. */
+/** The server's certificate, and its issuers. */
 export function chainOf(shown: DetailedPeerCertificate): CertificateInUse[] {
   const chain = [shown];
   for (const { issuerCertificate: issuer } of chain)

@@ -6,11 +6,11 @@ export type WriteKind = 'put' | 'delete';
 
 const CALL_TIMEOUT_MS = 5000;
 
-/** Follows the writes under a prefix. After a break it goes on from where it was, unless that has been compacted. */
+/** Follows the writes under a prefix. After a break it resumes at its last revision, unless that has been compacted. */
 export class WriteWatch {
   private client?: MemberClient;
   private nextRevision = 0;
-  /** The events of `nextRevision` that have been counted. A watch can resume only at the start of a revision. */
+  /** How many events of `nextRevision` have been counted. A watch can resume only at the start of a revision. */
   private counted = 0;
   private failure?: string;
 
@@ -22,7 +22,7 @@ export class WriteWatch {
     ended.addEventListener('abort', () => this.client?.close());
   }
 
-  /** Checks that the watch is alive, and otherwise starts it on `member`. Rejects if etcd refuses it. */
+  /** Checks that the watch is alive, and otherwise starts it on `member`. Rejects if etcd refuses the watch. */
   async ensure(member: MemberClient): Promise<void> {
     // A quiet watch looks the same as one whose connection is dead, or whose member is cut off.
     const status = await this.client?.call('Maintenance/Status', {}, CALL_TIMEOUT_MS).catch(() => undefined);

@@ -64,7 +64,7 @@ export async function readReply(response: IncomingMessage): Promise<unknown> {
  */
 export class KubeClient {
   readonly transport: KubeTransport;
-  /** Caps the tunnels being opened. Apart from the calls, which tunnels to a dead node would otherwise starve. */
+  /** Caps the tunnels being opened. Separate from the cap on calls, which tunnels to a dead node would starve. */
   readonly limitTunnels: LimitFunction;
   private readonly limit: LimitFunction;
   private readonly closing = new AbortController();
@@ -101,7 +101,7 @@ export class KubeClient {
     }
   }
 
-  /** Nothing means that Kubernetes itself said the object is absent. Any doubt is an error. */
+  /** Returns `undefined` only if Kubernetes itself said that the object is absent. Any doubt is an error. */
   async get<T extends KubeObject>(
     kind: Kind<T>,
     object: ObjectReference,
@@ -142,7 +142,7 @@ export class KubeClient {
     }
   }
 
-  /** Those of these names that exist. In a namespace with few objects of the kind, one call finds them all. */
+  /** The objects of these names that exist. In a namespace with few objects of the kind, one call finds them all. */
   async getEach<T extends KubeObject>(
     kind: Kind<T>,
     namespace: string,
@@ -220,7 +220,7 @@ export class KubeClient {
     return this.request(`${pathOf(kind, object.metadata)}/status`, { ...options, method: 'PUT', query, body: object });
   }
 
-  /** Deletes exactly the object that was looked at, never a successor. `ifUnchanged` also pins its version. */
+  /** Deletes exactly the object that was read, never a later one of its name. `ifUnchanged` also pins its version. */
   async delete(
     kind: Kind,
     { metadata }: KubeObject,

@@ -44,10 +44,10 @@ export async function readContextSecret({ metadata, data }: Secret): Promise<Dec
   const name = parseWith(dnsLabel, metadata.labels?.[CONTEXT_LABEL], ['metadata', 'labels', CONTEXT_LABEL]);
   const { kubeconfig, labels = '', allowedNamespaces } = parseWith(dataSchema, data ?? {});
   const file = Buffer.from(kubeconfig, 'base64');
-  const namesake = (await contextNamesOf(file)).find((one) => one === name);
+  const sameNamedContext = (await contextNamesOf(file)).find((one) => one === name);
   return {
     name,
-    kubeconfig: await parseKubeconfig(file, namesake),
+    kubeconfig: await parseKubeconfig(file, sameNamedContext),
     labels: labelsIn(labels),
     allowedNamespaces:
       allowedNamespaces === undefined
@@ -56,7 +56,7 @@ export async function readContextSecret({ metadata, data }: Secret): Promise<Dec
   };
 }
 
-/** It names no namespace. In `data`, since `kubectl apply` never removes a key that was given in `stringData`. */
+/** The Secret names no namespace. It uses `data`, since `kubectl apply` never removes a key given in `stringData`. */
 export function contextSecretFor({ name, kubeconfig, labels, allowedNamespaces }: DeclaredContext): Secret {
   const values = {
     kubeconfig: formatKubeconfig(kubeconfig),

@@ -11,7 +11,7 @@ export interface Drift {
 /** Keys by which Kubernetes merges the lists of its own kinds. */
 const MERGE_KEYS = ['mountPath', 'name'];
 
-/** Kubernetes leaves these out when it stores one of its own kinds. */
+/** Kubernetes leaves zero values out when it stores one of its own kinds. */
 function isZero(value: unknown): boolean {
   if (typeof value === 'object' && value !== null) return Object.values(value).every(isZero);
   return !value;

@@ -4,20 +4,20 @@ import type { KubeClient } from './client.js';
 import type { ObjectReference } from './objects.js';
 import { dialPod } from './pod-channels.js';
 
-interface ExecTerms {
+interface ExecOptions {
   command: string[];
-  /** Default: the pod's only one. */
+  /** Default: the pod's only container. */
   container?: string;
-  /** Without it, the output is not asked for. */
+  /** Without this callback, the output is not asked for. */
   onOutput?: (chunk: Buffer) => void;
-  /** With the command's last words, unless it exited with 0. */
-  onExit: (lastWords?: string) => void;
+  /** Is given the end of stderr, or else Kubernetes' message. `undefined` if the command exited with 0. */
+  onExit: (errorText?: string) => void;
   /** The connection has failed, or the signal has fired. */
   onFailure: (error: unknown) => void;
 }
 
 export interface Exec {
-  /** It has yet to open. */
+  /** The socket has yet to open. */
   webSocket: WebSocket;
   write: (input: Buffer, done: (error?: Error) => void) => void;
   close(): void;
@@ -30,7 +30,7 @@ const STDERR_KEPT = 1000;
 export async function startExec(
   client: KubeClient,
   pod: ObjectReference,
-  { command, container, onOutput, onExit, onFailure }: ExecTerms,
+  { command, container, onOutput, onExit, onFailure }: ExecOptions,
   signal: AbortSignal,
 ): Promise<Exec> {
   const query = new URLSearchParams({ stdin: 'true', stderr: 'true' });

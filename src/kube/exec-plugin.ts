@@ -20,7 +20,7 @@ export type PluginCredentials = z.output<typeof replySchema>['status'];
 function environmentFor(plugin: ExecPlugin, cluster: KubeconfigCluster): NodeJS.ProcessEnv {
   const spec = { interactive: false, cluster: plugin.provideClusterInfo ? cluster : undefined };
   return {
-    // The hub's own settings hold its keys.
+    // The hub's own settings hold its keys, so the plugin does not get them.
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('ETCDHUB_'))),
     ...Object.fromEntries((plugin.env ?? []).map(({ name, value }) => [name, value])),
     KUBERNETES_EXEC_INFO: JSON.stringify({ apiVersion: plugin.apiVersion, kind: 'ExecCredential', spec }),

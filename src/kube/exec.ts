@@ -28,8 +28,8 @@ export async function execWithInput(
   const onFailure = (error: unknown): void => failing.abort(error);
   let succeed: () => void;
   const succeeded = new Promise<void>((resolve) => (succeed = resolve));
-  const onExit = (lastWords?: string): void =>
-    lastWords === undefined ? succeed() : onFailure(new Error(`exec: ${lastWords}`));
+  const onExit = (errorText?: string): void =>
+    errorText === undefined ? succeed() : onFailure(new Error(`exec: ${errorText}`));
   const exec = await startExec(client, pod, { container, command, onExit, onFailure }, signal);
 
   const write = promisify(exec.write);
@@ -44,8 +44,8 @@ export async function execWithInput(
 }
 
 /**
- * The input and output of a command in a pod's only container, for a short exchange: it has no backpressure.
- * It fails with the command's last words unless that exits with 0.
+ * The input and output of a command in a pod's only container, for a short exchange: the stream has no backpressure. It
+ * fails with the end of the command's stderr unless the command exits with 0.
  */
 export async function openCommand(
   client: KubeClient,
@@ -55,8 +55,8 @@ export async function openCommand(
 ): Promise<Duplex> {
   const onFailure = (error: unknown): void => void stream.destroy(error as Error);
   const onOutput = (chunk: Buffer | null): void => void stream.push(chunk);
-  const onExit = (lastWords?: string): void =>
-    lastWords === undefined ? onOutput(null) : onFailure(new Error(lastWords));
+  const onExit = (errorText?: string): void =>
+    errorText === undefined ? onOutput(null) : onFailure(new Error(errorText));
   const exec = await startExec(client, pod, { command, onOutput, onExit, onFailure }, signal);
   const stream: Duplex = new Duplex({
     read: () => undefined,

@@ -6,7 +6,7 @@ import { errorFromReply, hasStatus } from './errors.js';
 import { pathOf, type Kind, type KubeObject, type ObjectReference } from './objects.js';
 
 export interface InformerOptions<T> {
-  /** By default, all. */
+  /** Default: all namespaces. */
   namespace?: string;
   labelSelector?: string;
   fieldSelector?: string;
@@ -15,7 +15,7 @@ export interface InformerOptions<T> {
   groupOf?(object: T): string;
   /** Called for each object that appeared, changed or went, with its last known state. */
   onChange?(object: T): void;
-  /** The server is asked to end each watch within this time. One that outlives it has been dropped silently. */
+  /** The server is asked to end each watch within this time. A watch that lasts longer has been dropped silently. */
   watchSeconds?: number;
 }
 
@@ -46,11 +46,11 @@ async function* linesOf(response: IncomingMessage): AsyncGenerator<string> {
 }
 
 /**
- * Keeps a copy of one kind's objects, by list and watch, until its client closes.
- * The library's informer stays stopped after an error, and has no deadline on its list.
+ * Keeps a cache of one kind's objects, by list and watch, until its client closes. The library's informer stays stopped
+ * after an error, and has no deadline on its list.
  */
 export class Informer<T extends KubeObject = KubeObject> {
-  /** Why the copy is not being kept current, if it is not. */
+  /** Why the cache is not being kept current. `undefined` while it is. */
   failure?: string;
   /** Resolves when the watch is first up, or has first failed. */
   readonly started: Promise<void>;
@@ -71,7 +71,7 @@ export class Informer<T extends KubeObject = KubeObject> {
     void this.run();
   }
 
-  /** The copy of an object, while the watch is up. It may lag, so a miss does not mean that the object is absent. */
+  /** The cached object, while the watch is up. The cache may lag, so a miss does not mean that the object is absent. */
   get(object: ObjectReference): T | undefined {
     const key = keyOf(object);
     return this.watching && !this.awaited.has(key) ? this.objects.get(key) : undefined;
@@ -82,7 +82,7 @@ export class Informer<T extends KubeObject = KubeObject> {
     return [...this.objects.values()].map(({ metadata }) => metadata);
   }
 
-  /** The objects of one group. Nothing while the watch is down. */
+  /** The objects of one group. `undefined` while the watch is down. */
   group(name: string): T[] | undefined {
     return this.watching ? [...(this.groups.get(name)?.values() ?? [])] : undefined;
   }
@@ -91,7 +91,7 @@ export class Informer<T extends KubeObject = KubeObject> {
     return this.objects.has(keyOf(object));
   }
 
-  /** Withholds the copy of an object that was just written, until the watch has caught up with the write. */
+  /** Hides the cached copy of an object that was just written, until the watch has caught up with the write. */
   noteWrite({ metadata }: T): void {
     const version = Number(metadata.resourceVersion);
     if (version > Number(this.resourceVersion)) this.awaited.set(keyOf(metadata), version);

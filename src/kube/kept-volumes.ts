@@ -13,7 +13,7 @@ const recordSchema = z.object({
   /** The volumes of all the members at that time. A volume that a later record leaves out is a former member's. */
   members: z.array(z.string()),
   claimLabels: z.record(z.string(), z.string()),
-  /** What a retained claim says of its cluster. */
+  /** The value of `RETAINED_ANNOTATION` for a claim of this volume. */
   retained: z.string(),
 });
 
@@ -23,7 +23,7 @@ export function volumeRecordOf({ metadata }: Volume): VolumeRecord | undefined {
   return recordSchema.safeParse(parseJson(metadata.annotations?.[VOLUME_RECORD_ANNOTATION] ?? '')).data;
 }
 
-/** Its claim is gone. Kubernetes says `Available` once the volume has been told to wait for a new one. */
+/** The volume's claim is gone. Kubernetes says `Available` once the volume has been told to wait for a new claim. */
 export function isUnclaimed({ metadata, status }: Volume): boolean {
   return !metadata.deletionTimestamp && (status?.phase === 'Released' || status?.phase === 'Available');
 }

@@ -7,13 +7,13 @@ import { refuseKubeconfig, type ExecPlugin, type Kubeconfig } from './kubeconfig
 
 /** What the hub's settings let an uploaded kubeconfig do. */
 export interface KubeconfigPolicy {
-  /** Each is `[VARIABLE=*]... command [argument]...`, where `*` is any one value. A bare command may take any arguments. */
+  /** Each is `[VARIABLE=*]... command [argument]...`, where `*` is one value. A bare command takes any arguments. */
   allowedCommands: string[];
   allowedFolders: string[];
   allowInsecure: boolean;
 }
 
-/** These choose among the hub's own settings. Others can point a plugin at files, servers or code. */
+/** These variables only choose among the hub's own settings. Others can point a plugin at files, servers or code. */
 const HARMLESS_VARIABLES = ['AWS_PROFILE', 'AWS_REGION', 'AWS_DEFAULT_REGION', 'AWS_STS_REGIONAL_ENDPOINTS'];
 
 async function isInside(path: string, folders: string[]): Promise<boolean> {

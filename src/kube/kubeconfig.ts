@@ -38,7 +38,7 @@ const userSchema = z.looseObject({
   exec: execSchema.optional(),
 });
 
-// Entries stay unchecked until one is chosen: a person's file often holds broken ones that they do not use.
+// Entries stay unchecked until one is chosen: a person's file often holds broken entries that are not in use.
 const entries = z.array(z.looseObject({ name: z.string() })).default([]);
 const fileSchema = z.object({ clusters: entries, users: entries, contexts: entries, 'current-context': text });
 
@@ -66,8 +66,8 @@ function readEntry<Schema extends z.ZodType>(
   schema: Schema,
 ): z.output<Schema> {
   const list = file[`${noun}s`];
-  const [entry, twin] = list.filter((candidate) => candidate.name === name);
-  if (twin) throw refuseKubeconfig(`${noun}s`, `Has two ${noun}s named ${quote(name)}. Rename one.`);
+  const [entry, duplicate] = list.filter((candidate) => candidate.name === name);
+  if (duplicate) throw refuseKubeconfig(`${noun}s`, `Has two ${noun}s named ${quote(name)}. Rename one.`);
   if (!entry) {
     const names = listOf(list.map((candidate) => quote(candidate.name))) || 'none';
     throw refuseKubeconfig(`${noun}s`, `Has no ${noun} named ${quote(name)}. It has: ${names}.`);

@@ -15,7 +15,8 @@ function withoutFieldsOf(value: unknown, fields: JsonObject): JsonObject {
 
 /**
  * The `managedFields` of `live`, with the other managers giving up what `applied` sets. An apply cannot remove a field
- * that another manager still holds. The others keep the rest, or it would go with the hub's last field beside it.
+ * that another manager still holds. Those managers keep their other fields, which would otherwise be removed along with
+ * the hub's last field in the same parent.
  */
 export function managedFieldsAfterHandOver(live: KubeObject, applied: object): JsonObject[] | undefined {
   const { managedFields } = live.metadata;

@@ -4,11 +4,11 @@ import { changedPaths, isEmpty, isObject, type JsonObject } from '../support/jso
 import type { KubeClient } from './client.js';
 import { SECRET, type Found, type KubeObject } from './objects.js';
 
-/** These follow from the rest of the object, and the last can hold a Secret's values. */
+/** These annotations follow from the rest of the object, and the last can hold a Secret's values. */
 const HIDDEN_ANNOTATIONS = ['etcdhub.dev/applied', 'etcdhub.dev/mark', LAST_APPLIED];
 
 /** An object without its status and what the server keeps for itself. */
-function essence({ apiVersion, kind, metadata, ...rest }: KubeObject): JsonObject {
+function withoutServerFields({ apiVersion, kind, metadata, ...rest }: KubeObject): JsonObject {
   const { name, namespace, labels, annotations = {} } = metadata;
   const shown = Object.fromEntries(Object.entries(annotations).filter(([key]) => !HIDDEN_ANNOTATIONS.includes(key)));
   const { status: _status, ...body } = rest as JsonObject;
@@ -31,7 +31,7 @@ function hideValues(object: JsonObject, former?: JsonObject): JsonObject {
 
 /** An object as a user may see it, with its status. */
 export function shownObject(object: KubeObject & { status?: unknown }): JsonObject {
-  return { ...hideValues(essence(object)), status: object.status };
+  return { ...hideValues(withoutServerFields(object)), status: object.status };
 }
 
 /** Names an object, and what would happen to it. */
@@ -45,10 +45,10 @@ export async function previewApply(
   { kind, object }: Found,
   live: KubeObject | undefined,
 ): Promise<ObjectChange | undefined> {
-  // Its namespace may not exist yet, so a new object is shown as it would be sent.
-  if (!live) return { ...objectChange('create', object), after: hideValues(essence(object)) };
-  const before = essence(live);
-  const after = essence(await client.apply(kind, object, { signal, dryRun: true }));
+  // The namespace may not exist yet, so a new object is shown as it would be sent.
+  if (!live) return { ...objectChange('create', object), after: hideValues(withoutServerFields(object)) };
+  const before = withoutServerFields(live);
+  const after = withoutServerFields(await client.apply(kind, object, { signal, dryRun: true }));
   const changes = changedPaths(before, after);
   if (changes.length === 0) return undefined;
   return { ...objectChange('update', object), changes, before: hideValues(before), after: hideValues(after, before) };

@@ -37,15 +37,15 @@ export const APPLIED_ANNOTATION = 'etcdhub.dev/applied';
 export const MARK_ANNOTATION = 'etcdhub.dev/mark';
 
 /**
- * An apply with a version that no object has fails on an object that exists, and creates one that does not.
- * A POST would be as safe, but its fields could never be removed by a later apply.
+ * An apply with a version that no object has fails on an object that exists, and creates one that does not. A POST
+ * would be as safe, but a later apply could never remove the fields that it set.
  */
 export const CREATE_ONLY_VERSION = '1';
 
 export interface Desired<T extends KubeObject = KubeObject> extends Found<T> {
-  /** Labels that it must not have, the hub's own included. It always has the one that says whose it is. */
+  /** Labels that the object must not have, the hub's own included. It always keeps `OWNER_LABEL`. */
   withoutLabels?: string[];
-  /** What to write, where that adds what the API server would otherwise choose anew. The addition is never drift. */
+  /** Written in place of `object`, to add values that the API server would choose anew. They are never drift. */
   pinned?: T;
 }
 
@@ -70,7 +70,7 @@ export interface OwnedObjectsOptions {
   /** Makes `remove` leave the claims in place: the cluster's deletion policy, enforced beneath every provider. */
   keepVolumes: boolean;
   informerFor<T extends KubeObject>(kind: Kind<T>): Informer<T> | undefined;
-  /** By object: what the context's admission made of our last write. It is no drift, since no write can undo it. */
+  /** By object: a fingerprint of what admission changed in our last write. It is no drift: no write can undo it. */
   mutations(): Map<string, string>;
   onWrite(action: 'Created' | 'Updated' | 'Deleted' | 'Adopted', kind: Kind, object: ObjectReference): Promise<void>;
 }
@@ -93,12 +93,12 @@ export class OwnedObjects {
     return metadata.labels?.[OWNER_LABEL] === this.options.owner.uid;
   }
 
-  /** Asks the API server, whoever the owner is. */
+  /** Reads the object from the API server, whoever its owner is. */
   fetch<T extends KubeObject>(kind: Kind<T>, object: ObjectReference): Promise<T | undefined> {
     return this.options.client.get(kind, object, { signal: this.options.signal });
   }
 
-  /** Like `fetch`, but answers from the watch where it can. A change that it has yet to see wakes the cluster again. */
+  /** Like `fetch`, but answers from the watch where it can. A change still on its way wakes the cluster again. */
   async peek<T extends KubeObject>(kind: Kind<T>, object: ObjectReference): Promise<T | undefined> {
     const watched = this.options.informerFor(kind)?.get(object);
     return watched && this.owns(watched) ? watched : this.fetch(kind, object);
@@ -153,7 +153,7 @@ export class OwnedObjects {
     await this.options.onWrite('Adopted', kind, object.metadata);
   }
 
-  /** Changes the metadata of exactly this object. The caller answers for its being the cluster's. */
+  /** Changes the metadata of exactly this object. The caller must make sure that the object is the cluster's. */
   patchMetadata(kind: Kind, object: KubeObject, changes: JsonObject): Promise<void> {
     return this.patch(kind, object, { metadata: changes });
   }
@@ -170,7 +170,7 @@ export class OwnedObjects {
     this.options.informerFor(kind)?.noteWrite(written);
   }
 
-  /** Deletes the object if it is the cluster's and the policy lets it go. True once there is nothing to wait for. */
+  /** Deletes the object if it is the cluster's and the policy allows. Returns false while the deletion is pending. */
   async remove(kind: Kind, object: ObjectReference): Promise<boolean> {
     const { client, signal, keepVolumes } = this.options;
     const live = await this.fetch(kind, object);
@@ -184,7 +184,7 @@ export class OwnedObjects {
     return (await this.fetch(kind, object)) === undefined;
   }
 
-  /** Stops waiting for a kubelet that has not ended a deleted pod in this time. Its process may run on. */
+  /** Force-deletes a pod that its kubelet has not ended within `afterMs` of its deletion. The process may run on. */
   async abandonPod(pod: ObjectReference, afterMs: number): Promise<void> {
     const { client, signal } = this.options;
     const live = await this.fetch(POD, pod);
@@ -200,7 +200,7 @@ export class OwnedObjects {
     try {
       if (await this.fetch(NAMESPACE, { name })) return;
     } catch (error) {
-      // Credentials confined to one namespace may not read it. If it is missing, the first write says so.
+      // Credentials confined to one namespace may not read the Namespace. If it is missing, the first write says so.
       if (hasStatus(error, 403)) return;
       throw error;
     }
@@ -244,7 +244,7 @@ export class OwnedObjects {
   }
 }
 
-/** A claim that was never given a volume has nothing to retain. */
+/** A claim that was never given a volume has no data to retain. */
 function holdsData(claim: KubeObject & { spec?: { volumeName?: string } }): boolean {
   return Boolean(claim.spec?.volumeName);
 }

@@ -5,13 +5,13 @@ export function isPodRunning({ status }: Pod): boolean {
   return status?.phase === 'Running' && (status.containerStatuses ?? []).some(({ state }) => state?.running);
 }
 
-/** By the kubelet's own word. The Ready condition would not do: it also falls when a healthy node is merely cut off. */
+/** Goes by the containers' states. The Ready condition would not do: it also falls when a healthy node is cut off. */
 export function isPodDown(pod: Pod): boolean {
   return !isPodRunning(pod) || (pod.status?.containerStatuses ?? []).every(({ ready }) => !ready);
 }
 
 const CANNOT_PULL = /^(ErrImagePull|ImagePullBackOff|InvalidImageName)$/;
-/** A new claim, or a new node, may take this long. */
+/** Binding a new claim, or adding a node, may take this long. */
 const SCHEDULING_GRACE_MS = 60_000;
 /** The kubelet waits at most five minutes between restarts. */
 const CRASH_LOOP_WINDOW_MS = 360_000;
@@ -24,7 +24,7 @@ function schedulingFailure({ status }: Pod): V1PodCondition | undefined {
   return status?.conditions?.find((condition) => condition.type === 'PodScheduled' && condition.status === 'False');
 }
 
-/** Why a pod is unlikely to start without help, if it is. The words stay the same while the cause does. */
+/** Why a pod is unlikely to start without help, or `undefined`. The text stays the same while the cause does. */
 export function describePodFailure(pod: Pod): string | undefined {
   if (pod.metadata.deletionTimestamp) return undefined;
   const unscheduled = schedulingFailure(pod);

@@ -3,7 +3,7 @@ import type { KubeClient } from './client.js';
 import { hasStatus } from './errors.js';
 import { VOLUME, type Volume, type VolumeClaim } from './objects.js';
 
-/** On a volume that the hub has put on `Retain`: the reclaim policy that it had before. */
+/** On a volume that the hub has put on `Retain`: the reclaim policy that the volume had before. */
 const FORMER_POLICY_ANNOTATION = 'etcdhub.dev/reclaim-policy';
 
 export interface VolumePatch {
@@ -11,7 +11,7 @@ export interface VolumePatch {
   spec?: JsonObject;
 }
 
-/** What makes the volume outlive its claim, or gives it its own policy back. Empty if there is nothing to change. */
+/** The patch that makes a volume outlive its claim, or restores its own policy. Empty if no change is needed. */
 export function policyPatch({ metadata, spec }: Volume, retain: boolean): VolumePatch {
   const [present, former] = [spec?.persistentVolumeReclaimPolicy, metadata.annotations?.[FORMER_POLICY_ANNOTATION]];
   const patchOf = (policy: string, remembered: string | null): VolumePatch => ({
@@ -32,7 +32,7 @@ export async function patchVolume(
   await client.patch(VOLUME, metadata, { ...patch, metadata: { ...patch.metadata, uid: metadata.uid } }, { signal });
 }
 
-/** Lets the claim's volume go with it, as its storage class meant. */
+/** Lets the claim's volume be deleted with the claim, if its storage class meant that. */
 export async function giveBackPolicy(client: KubeClient, claim: VolumeClaim, signal: AbortSignal): Promise<void> {
   const name = claim.spec?.volumeName;
   try {
@@ -40,7 +40,7 @@ export async function giveBackPolicy(client: KubeClient, claim: VolumeClaim, sig
     if (volume && volume.spec?.claimRef?.uid === claim.metadata.uid)
       await patchVolume(client, volume, policyPatch(volume, false), signal);
   } catch (error) {
-    // Credentials that may not change volumes have retained none.
+    // Credentials that may not change volumes cannot have put any on `Retain`.
     if (!hasStatus(error, 403)) throw error;
   }
 }

@@ -19,7 +19,7 @@ import { desired, type Desired } from './owned-objects.js';
 export const ACCOUNT_NAMESPACE = 'etcdhub-access';
 const ACCOUNT_LABEL = 'etcdhub.dev/account';
 const RBAC_GROUP = 'rbac.authorization.k8s.io';
-const PATIENCE_MS = 20_000;
+const WAIT_TIMEOUT_MS = 20_000;
 const POLL_MS = 200;
 
 const CLUSTER_ROLE: Kind<KubeObject & { rules: V1PolicyRule[] }> = {
@@ -48,7 +48,7 @@ function tokenSecretOf(name: string): ObjectReference {
   return { namespace: ACCOUNT_NAMESPACE, name: `${name}-token` };
 }
 
-/** In the order in which they are made. The token is a Secret's, since one from the TokenRequest API would expire. */
+/** The account's objects, in order of creation. The token is a Secret's, since a TokenRequest's would expire. */
 export function accountObjects({ name, rules }: Account): Desired[] {
   const labels = { [ACCOUNT_LABEL]: name };
   const account = { name, namespace: ACCOUNT_NAMESPACE };
@@ -85,12 +85,12 @@ async function ensureAll(client: KubeClient, objects: Desired[], report: Report)
   }
 }
 
-async function waitFor<T>(look: () => Promise<T | undefined>, otherwise: string): Promise<T> {
-  for (const endsAt = Date.now() + PATIENCE_MS; Date.now() < endsAt; await pause(POLL_MS)) {
-    const found = await look();
+async function waitFor<T>(check: () => Promise<T | undefined>, otherwise: string): Promise<T> {
+  for (const endsAt = Date.now() + WAIT_TIMEOUT_MS; Date.now() < endsAt; await pause(POLL_MS)) {
+    const found = await check();
     if (found) return found;
   }
-  throw new Error(`${otherwise} within ${PATIENCE_MS / 1000}s`);
+  throw new Error(`${otherwise} within ${WAIT_TIMEOUT_MS / 1000}s`);
 }
 
 async function withClient<T>(kubeconfig: Kubeconfig, work: (client: KubeClient) => Promise<T>): Promise<T> {
@@ -104,17 +104,17 @@ async function withClient<T>(kubeconfig: Kubeconfig, work: (client: KubeClient) 
   }
 }
 
-/** A new binding takes a moment to hold, and a gateway before the API server may never take the token. */
+/** A new binding takes a moment to apply, and a gateway before the API server may never accept the token. */
 function proveAccess(client: KubeClient): Promise<unknown> {
-  const look = (): Promise<unknown> =>
+  const check = (): Promise<unknown> =>
     client.get(NAMESPACE, { name: 'kube-system' }).catch((error: unknown) => {
       if (!hasStatus(error, 401) && !hasStatus(error, 403)) throw error;
     });
-  return waitFor(look, "the server did not accept the account's token");
+  return waitFor(check, "the server did not accept the account's token");
 }
 
 /** Where the server is, without a proxy's login or a plugin's settings, which are the person's own. */
-function impersonal(cluster: KubeconfigCluster): KubeconfigCluster {
+function withoutPersonalSettings(cluster: KubeconfigCluster): KubeconfigCluster {
   const { server, 'proxy-url': proxy } = cluster;
   return {
     server,
@@ -125,15 +125,15 @@ function impersonal(cluster: KubeconfigCluster): KubeconfigCluster {
   };
 }
 
-/** Makes or repairs the account with a person's kubeconfig, whose files are embedded. Resolves to the account's own. */
+/** Makes or repairs the account with a person's kubeconfig (files embedded). Returns the account's kubeconfig. */
 export async function provideAccount(personal: Kubeconfig, account: Account, report: Report): Promise<Kubeconfig> {
   const encoded = await withClient(personal, async (client) => {
     await ensureAll(client, accountObjects(account), report);
-    const look = async (): Promise<string | undefined> =>
+    const check = async (): Promise<string | undefined> =>
       (await client.get(SECRET, tokenSecretOf(account.name)))?.data?.token;
-    return waitFor(look, "Kubernetes' token controller did not fill in the Secret");
+    return waitFor(check, "Kubernetes' token controller did not fill in the Secret");
   });
   const user = { token: Buffer.from(encoded, 'base64').toString() };
   await withClient({ ...personal, user }, proveAccess);
-  return { contextName: account.name, cluster: impersonal(personal.cluster), user };
+  return { contextName: account.name, cluster: withoutPersonalSettings(personal.cluster), user };
 }

@@ -14,11 +14,11 @@ import {
   type OwnedObjectsOptions,
 } from './owned-objects.js';
 
-/** Followed by a cluster's name. The value is its UID, a dot, and the fingerprint of the object that it wants. */
+/** Followed by a cluster's name. The value is that cluster's UID, a dot, and the fingerprint of the object it wants. */
 const USER_LABEL = 'used-by.etcdhub.dev/';
 /** Tells a shared object from somebody else's even while it has no user. */
 const SHARED_LABEL = 'etcdhub.dev/shared';
-/** The clusters of one namespace often arrive together. */
+/** The clusters of one namespace often arrive together, and write the same object. */
 const TRIES_ON_CONFLICT = 8;
 
 function userLabels({ metadata }: KubeObject): [key: string, value: string][] {
@@ -43,7 +43,7 @@ async function retryingConflicts<T>(work: () => Promise<T>): Promise<T> {
 
 /**
  * Objects that the clusters of a namespace use together. Each user is a label on the object, and the last to leave
- * deletes it. Its content changes only when all of its users want the same.
+ * deletes it. An object's content changes only when all of its users want the same.
  */
 export class SharedObjects {
   constructor(
@@ -57,10 +57,10 @@ export class SharedObjects {
     return this.options.informerFor(kind)?.get(object) ?? this.fetch(kind, object);
   }
 
-  /** The other clusters that want something else than `wanted`, by name. */
+  /** The names of the other clusters that want a different object than `wanted`. */
   dissenters(wanted: Desired, live: KubeObject): string[] {
-    const wish = `.${fingerprint(wanted.object)}`;
-    const others = userLabels(live).filter(([key, value]) => key !== this.ownKey && !value.endsWith(wish));
+    const wantedSuffix = `.${fingerprint(wanted.object)}`;
+    const others = userLabels(live).filter(([key, value]) => key !== this.ownKey && !value.endsWith(wantedSuffix));
     return others.map(([key]) => key.slice(USER_LABEL.length));
   }
 
@@ -156,7 +156,7 @@ export class SharedObjects {
     return live.metadata.labels?.[this.ownKey] === this.ownValue(wanted) ? undefined : 'join';
   }
 
-  /** With the other users' labels, which an apply would otherwise remove. */
+  /** The object to apply. It has the other users' labels, which an apply would otherwise remove. */
   private stamped(wanted: Desired, live: KubeObject | undefined): KubeObject {
     const { metadata } = wanted.object;
     const users = { ...Object.fromEntries(live ? userLabels(live) : []), [this.ownKey]: this.ownValue(wanted) };

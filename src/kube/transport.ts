@@ -60,9 +60,9 @@ function createDirectAgent({ cluster, user }: Kubeconfig): Agent {
   });
 }
 
-/** The library knows the kinds of proxy. It is given data only: with a path or a command it would act on it. */
+/** The library knows the kinds of proxy. It is given inline data only, since it would read a path or run a command. */
 async function createProxyAgent({ cluster, user }: Kubeconfig): Promise<Agent> {
-  // Loading it takes as long as a third of the hub's start.
+  // Loading the library takes as long as a third of the hub's start.
   const { KubeConfig } = await import('@kubernetes/client-node');
   const config = new KubeConfig();
   config.loadFromClusterAndUser(
@@ -78,11 +78,11 @@ async function createProxyAgent({ cluster, user }: Kubeconfig): Promise<Agent> {
   );
   const options: RequestOptions = {};
   await config.applyToHTTPSOptions(options);
-  // As built, it would make a TLS connection for every request.
+  // As built, the agent would make a TLS connection for every request.
   return Object.assign(options.agent as Agent, { keepAlive: true });
 }
 
-/** A proxy resolves the server's name itself, so then only the proxy's own address can be checked when it is dialled. */
+/** A proxy resolves the server's name itself, so with a proxy only the proxy's own address is checked at the dial. */
 function guardAgent(agent: Agent, { server, 'proxy-url': proxy }: KubeconfigCluster, addresses: AddressPolicy): void {
   const direct = addresses.guard(new URL(server).hostname);
   const toProxy = proxy && addresses.guard(new URL(proxy).hostname);
@@ -91,7 +91,7 @@ function guardAgent(agent: Agent, { server, 'proxy-url': proxy }: KubeconfigClus
   else Object.assign((agent as Agent & { options: object }).options, direct);
 }
 
-/** Authenticated HTTP to one API server, over kept connections. */
+/** Authenticated HTTP to one API server, over persistent connections. */
 export class KubeTransport {
   private login?: Login;
   private renewal?: Promise<Login>;
@@ -132,7 +132,7 @@ export class KubeTransport {
     }
   }
 
-  /** After a silent drop every kept connection is dead, and each would cost a request its whole deadline. */
+  /** After a silent network drop every idle connection is dead, and each would cost a request its whole deadline. */
   dropIdleConnections(): void {
     for (const socket of Object.values(this.login?.agent.freeSockets ?? {}).flat()) socket?.destroy();
   }

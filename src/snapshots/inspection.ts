@@ -10,7 +10,7 @@ export function damaged(detail: string): Failure {
   return new Failure(DAMAGED, `The snapshot is damaged: ${detail}`);
 }
 
-/** The size and SHA-256 of what has passed through it. */
+/** The size and SHA-256 of the bytes that have passed through. */
 export class Digest {
   sizeBytes = 0;
   protected readonly hash = createHash('sha256');
@@ -40,7 +40,7 @@ export class Inspection extends Digest {
     return this.finder.result();
   }
 
-  /** Whether it is a bbolt file with etcd's bucket of keys. The trailer alone fits any bytes. */
+  /** Whether the snapshot is a bbolt file with etcd's bucket of keys. Any bytes could have a matching trailer. */
   get isDatabase(): boolean {
     return this.finder.isDatabase;
   }

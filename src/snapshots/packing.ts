@@ -7,14 +7,14 @@ import { damaged } from './inspection.js';
 
 export interface Packing {
   compression?: 'none' | 'gzip';
-  /** A passphrase, or an age identity. Nothing means no encryption. */
+  /** A passphrase, or an age identity. `undefined` means no encryption. */
   key?: string;
 }
 
 const AGE_HEADER = 'age-encryption.org/v1\n';
 const GZIP_HEADER = '\x1f\x8b';
 const ZLIB_OPTIONS = { chunkSize: 256 * 1024 };
-/** 32 MiB. age's default takes 256 MiB and holds up the hub for a second, so a passphrase must be a random one. */
+/** Takes 32 MiB. age's default takes 256 MiB and blocks the hub for a second. So a passphrase must be random. */
 const SCRYPT_WORK_FACTOR = 15;
 const MIN_KEY_LENGTH = 16;
 

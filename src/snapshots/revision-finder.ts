@@ -1,8 +1,8 @@
 /** The revisions in a snapshot. etcd sends none with it, so they are read from the database itself. */
 export interface SnapshotRevisions {
-  /** What a member that starts on it reports. */
+  /** The revision that a member reports when it starts on the snapshot. */
   revision: number;
-  /** Of its last change that has not been compacted away. etcdutl bumps from this one. */
+  /** The revision of the last change that has not been compacted away. etcdutl bumps from this revision. */
   lastChange: number;
 }
 
@@ -10,7 +10,7 @@ export interface SnapshotRevisions {
 interface Directory {
   children?: number[];
   keysRoot?: number;
-  /** Where the bucket of keys is small enough to be stored in the directory. */
+  /** Set if the bucket of keys is small enough to be stored inline in the directory. */
   lastChange?: number;
   compacted?: number;
 }
@@ -21,7 +21,7 @@ interface Element {
 }
 
 /** A range of the file that may run on into later pages. */
-interface Wanted {
+interface PendingRange {
   start: number;
   bytes: Buffer;
   use(bytes: Buffer): void;
@@ -78,9 +78,9 @@ function readDirectory(leaf: Buffer): Directory {
 }
 
 /**
- * Finds a snapshot's revision while it streams past, in eight bytes of memory for each page.
- * Pages come in no useful order, and freed ones look like live ones. So it notes where each page leads, and follows
- * the right edge of the live tree at the end.
+ * Finds a snapshot's revision while it streams past, in eight bytes of memory for each page. Pages come in no useful
+ * order, and freed pages look like live ones. So the finder notes where each page leads, and follows the right edge of
+ * the live tree at the end.
  */
 export class RevisionFinder {
   private pageSize = 0;
@@ -92,7 +92,7 @@ export class RevisionFinder {
   /** By page: a leaf's last revision, or the negative of a branch's last child. */
   private lastEntries = new Float64Array();
   private readonly directories = new Map<number, Directory>();
-  private wanted: Wanted[] = [];
+  private pendingRanges: PendingRange[] = [];
 
   add(chunk: Buffer): void {
     if (!this.readable) return;
@@ -103,12 +103,12 @@ export class RevisionFinder {
     this.unread = bytes;
   }
 
-  /** The revisions of one from a big-endian machine, such as s390x, cannot be read, so its header must do. */
+  /** The revisions in a file from a big-endian machine, such as s390x, cannot be read, so its header must do. */
   get isDatabase(): boolean {
     return this.bigEndian || this.result() !== undefined;
   }
 
-  /** Nothing for a file that is not in this format. */
+  /** Returns `undefined` for a file that is not in this format. */
   result(): SnapshotRevisions | undefined {
     const root = this.directories.get(this.rootPage);
     const leaves = root?.children?.map((page) => this.directories.get(page)) ?? [root];
@@ -135,7 +135,8 @@ export class RevisionFinder {
       if (page.readUInt16LE(8) === BRANCH) this.addBranch(page, id, last);
       if (page.readUInt16LE(8) === LEAF) this.addLeaf(page, id, last);
     }
-    if (this.wanted.length > 0) this.wanted = this.wanted.filter((range) => !this.fill(range, page, id));
+    if (this.pendingRanges.length > 0)
+      this.pendingRanges = this.pendingRanges.filter((range) => !this.fill(range, page, id));
   }
 
   private addBranch(page: Buffer, id: number, last: number): void {
@@ -150,18 +151,18 @@ export class RevisionFinder {
     const keyOffset = last + page.readUInt32LE(last + 4);
     const holdsBuckets = page.readUInt32LE(last) === 1;
     if (holdsBuckets && pages <= MAX_DIRECTORY_PAGES) {
-      this.want(start, pages * this.pageSize, (leaf) => this.directories.set(id, readDirectory(leaf)));
+      this.requestRange(start, pages * this.pageSize, (leaf) => this.directories.set(id, readDirectory(leaf)));
     } else if (keyOffset < pages * this.pageSize) {
-      this.want(start + keyOffset, 8, (key) => (this.lastEntries[id] = readRevision(key)));
+      this.requestRange(start + keyOffset, 8, (key) => (this.lastEntries[id] = readRevision(key)));
     }
   }
 
-  private want(start: number, length: number, use: Wanted['use']): void {
-    this.wanted.push({ start, bytes: Buffer.allocUnsafe(length), use });
+  private requestRange(start: number, length: number, use: PendingRange['use']): void {
+    this.pendingRanges.push({ start, bytes: Buffer.allocUnsafe(length), use });
   }
 
   /** True once the range is whole. */
-  private fill(range: Wanted, page: Buffer, id: number): boolean {
+  private fill(range: PendingRange, page: Buffer, id: number): boolean {
     const offset = range.start - id * this.pageSize;
     if (offset >= page.length) return false;
     page.copy(range.bytes, Math.max(0, -offset), Math.max(0, offset));
@@ -169,7 +170,7 @@ export class RevisionFinder {
     try {
       range.use(range.bytes);
     } catch {
-      // The tail of a freed page has been used again. Nothing live leads to it.
+      // The tail of a freed page has been used again. No live page leads to it.
     }
     return true;
   }

@@ -4,7 +4,7 @@ export interface BucketCredentials {
   accessKeyId: string;
   secretAccessKey: string;
   sessionToken?: string;
-  /** Where the Secret has an AWS config file. */
+  /** Set if the Secret has an AWS config file. */
   region?: string;
 }
 
@@ -22,7 +22,7 @@ function defaultProfile(file = ''): Record<string, string> {
   return Object.fromEntries(settings.map(([, name = '', value = '']) => [name.toUpperCase(), value]));
 }
 
-/** Reads a Secret's decoded values. `echo | base64` leaves a line break in each, which no key has. */
+/** Reads a Secret's decoded values. They are trimmed, since `echo | base64` leaves a line break in each. */
 export function bucketCredentialsFrom(source: string, values: Record<string, string>): BucketCredentials {
   const all = { ...defaultProfile(values.config), ...defaultProfile(values.credentials), ...values };
   const valueOf = (name: string): string | undefined => all[name]?.trim() || undefined;

@@ -6,7 +6,7 @@ export function statusOf(error: unknown): number | undefined {
   return (error as { $metadata?: { httpStatusCode?: number } } | undefined)?.$metadata?.httpStatusCode;
 }
 
-/** Turns what the SDK throws into a `Failure` where trying again would not help. A server's own words can quote a key. */
+/** Turns an SDK error into a `Failure` where a retry would not help. Omits the server's text: it can quote a key. */
 export function explainBucketError(error: unknown, url: string): unknown {
   if (error instanceof Failure || !(error instanceof Error)) return error;
   const status = statusOf(error);
@@ -22,7 +22,7 @@ export function explainBucketError(error: unknown, url: string): unknown {
     const remedy = 'Check the credentials in the Secret, and that they may read, write and list in the bucket.';
     return new Failure('AccessDenied', `The store refused access to ${url} (${code}). ${remedy}`);
   }
-  const passing = status >= 500 || [404, 408, 409, 429].includes(status) || /Timeout|Digest|Mismatch/.test(code);
+  const isTransient = status >= 500 || [404, 408, 409, 429].includes(status) || /Timeout|Digest|Mismatch/.test(code);
   const cause = `The store answered ${code} for ${url}`;
-  return passing ? new Error(cause) : new Failure('StoreRefused', `${cause}. Check the endpoint and the region.`);
+  return isTransient ? new Error(cause) : new Failure('StoreRefused', `${cause}. Check the endpoint and the region.`);
 }

@@ -27,7 +27,7 @@ import { objectExists, type Draft, type ObjectStore } from './object-store.js';
 const PART_BYTES = 8 * 1024 * 1024;
 const SILENCE_MS = 60_000;
 
-// The SDK's version is pinned, so its notice about later ones would only break up the hub's JSON log.
+// The SDK's version is pinned, so its notice about later versions would only break up the hub's JSON log.
 process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = 'true';
 
 /** A bucket, through the S3 API. */
@@ -35,12 +35,12 @@ export class BucketStore implements ObjectStore {
   private readonly client: S3Client;
 
   constructor(
-    private readonly place: Omit<ObjectLocation, 'key'>,
+    private readonly location: Omit<ObjectLocation, 'key'>,
     { endpoint, region, forcePathStyle }: StoreAccess,
     credentials: BucketCredentials | undefined,
     addresses: AddressPolicy,
   ) {
-    const google = place.scheme === 'gs';
+    const google = location.scheme === 'gs';
     const agent = { keepAlive: true, ...(endpoint && addresses.guard(new URL(endpoint).hostname)) };
     this.client = new S3Client({
       endpoint: endpoint ?? (google ? 'https://storage.googleapis.com' : undefined),
@@ -61,12 +61,12 @@ export class BucketStore implements ObjectStore {
   }
 
   sizeOf(key: string, abortSignal: AbortSignal): Promise<number | undefined> {
-    return this.at(key, async (object) => {
+    return this.withObject(key, async (object) => {
       try {
         return (await this.client.send(new HeadObjectCommand(object), { abortSignal })).ContentLength ?? 0;
       } catch (error) {
         if (statusOf(error) === 404) return undefined;
-        // The answer to a HEAD has no body, and so no reason. A GET is refused for the same one, and gives it.
+        // The answer to a HEAD has no body, and so no reason. A GET is refused for the same reason, and states it.
         if (statusOf(error)) (await this.open(key, abortSignal)).destroy();
         throw error;
       }
@@ -82,13 +82,13 @@ export class BucketStore implements ObjectStore {
   }
 
   async begin(key: string, _writer: string, abortSignal: AbortSignal): Promise<Draft> {
-    const { UploadId = '' } = await this.at(key, (object) =>
+    const { UploadId = '' } = await this.withObject(key, (object) =>
       this.client.send(new CreateMultipartUploadCommand(object), { abortSignal }),
     );
     const Parts: CompletedPart[] = [];
     const sendPart = async (Body: Buffer): Promise<void> => {
       const PartNumber = Parts.length + 1;
-      const { ETag } = await this.at(key, (object) =>
+      const { ETag } = await this.withObject(key, (object) =>
         this.client.send(new UploadPartCommand({ ...object, UploadId, PartNumber, Body }), { abortSignal }),
       );
       Parts.push({ PartNumber, ETag });
@@ -125,7 +125,7 @@ export class BucketStore implements ObjectStore {
     let ContinuationToken: string | undefined;
     do {
       const query = { Prefix, ContinuationToken, StartAfter: after || undefined };
-      const page = await this.at(Prefix, ({ Bucket }) =>
+      const page = await this.withObject(Prefix, ({ Bucket }) =>
         this.client.send(new ListObjectsV2Command({ Bucket, ...query }), { abortSignal }),
       );
       for (const { Key = '' } of page.Contents ?? []) yield Key;
@@ -138,19 +138,21 @@ export class BucketStore implements ObjectStore {
   }
 
   private async open(Key: string, abortSignal: AbortSignal): Promise<Readable> {
-    const { Body } = await this.client.send(new GetObjectCommand({ Bucket: this.place.bucket, Key }), { abortSignal });
+    const { Body } = await this.client.send(new GetObjectCommand({ Bucket: this.location.bucket, Key }), {
+      abortSignal,
+    });
     return Body as Readable;
   }
 
-  /** Looks first, since a server may ignore the condition. Google's has none for an upload in parts. */
+  /** Checks for the key first: a server may ignore `IfNoneMatch`, and Google's has none for an upload in parts. */
   private async ifAbsent(
     key: string,
     signal: AbortSignal,
     write: (object: { Bucket: string; Key: string; IfNoneMatch?: string }) => Promise<unknown>,
   ): Promise<void> {
     if ((await this.sizeOf(key, signal)) !== undefined) throw objectExists(this.urlOf(key));
-    await this.at(key, async (object) => {
-      if (this.place.scheme === 'gs') return write(object);
+    await this.withObject(key, async (object) => {
+      if (this.location.scheme === 'gs') return write(object);
       return write({ ...object, IfNoneMatch: '*' }).catch((error: unknown) => {
         if ((error as Error).name === 'NotImplemented') return write(object);
         throw error;
@@ -159,23 +161,23 @@ export class BucketStore implements ObjectStore {
   }
 
   private ifPresent(key: string, remove: (object: { Bucket: string; Key: string }) => Promise<unknown>): Promise<void> {
-    return this.at(key, async (object) => {
+    return this.withObject(key, async (object) => {
       await remove(object).catch((error: unknown) => {
         if (statusOf(error) !== 404) throw error;
       });
     });
   }
 
-  private async at<T>(Key: string, call: (object: { Bucket: string; Key: string }) => Promise<T>): Promise<T> {
+  private async withObject<T>(Key: string, call: (object: { Bucket: string; Key: string }) => Promise<T>): Promise<T> {
     checkFence();
     try {
-      return await call({ Bucket: this.place.bucket, Key });
+      return await call({ Bucket: this.location.bucket, Key });
     } catch (error) {
       throw explainBucketError(error, this.urlOf(Key));
     }
   }
 
   private urlOf(key: string): string {
-    return formatObjectUrl({ ...this.place, key });
+    return formatObjectUrl({ ...this.location, key });
   }
 }

@@ -20,7 +20,7 @@ function ignoreAbsence(error: unknown): undefined {
   throw error;
 }
 
-/** In the URL's terms: users need not know where the folder is. */
+/** Words an error by the URL: users need not know where the folder is. */
 function explain(error: unknown, key: string): unknown {
   const code = codeOf(error) ?? '';
   if (error instanceof Failure || !/^E[A-Z]+$/.test(code)) return error;
@@ -39,7 +39,7 @@ async function withFile(path: string, flags: string, use: (file: FileHandle) => 
   await use(file).finally(() => file.close());
 }
 
-/** Flushes beside the writing, so that the last sync has little left. Only the file's own errors go to `fail`. */
+/** Flushes while it writes, so that the last sync has little left. Only the file's own errors go to `fail`. */
 async function writeDurably(
   file: FileHandle,
   content: AsyncIterable<Buffer>,
@@ -52,7 +52,7 @@ async function writeDurably(
     if ((chunks += 1) % CHUNKS_PER_FLUSH !== 0) return;
     await flushing;
     flushing = file.datasync().catch(fail);
-    // Linux reports a failed flush only once, so each is awaited: at the next, or at the end.
+    // Linux reports a failed flush only once, so each flush is awaited: at the next flush, or at the end.
     flushing.catch(() => undefined);
   });
   await flushing;
@@ -64,7 +64,7 @@ export class FileStore implements ObjectStore {
   constructor(private readonly folder: string) {}
 
   async sizeOf(key: string): Promise<number | undefined> {
-    return (await this.at(key, (path) => stat(path).catch(ignoreAbsence)))?.size;
+    return (await this.withPath(key, (path) => stat(path).catch(ignoreAbsence)))?.size;
   }
 
   async *read(key: string, signal: AbortSignal): AsyncGenerator<Buffer> {
@@ -76,18 +76,18 @@ export class FileStore implements ObjectStore {
   }
 
   async begin(key: string, writer: string): Promise<Draft> {
-    await this.at(key, (path) => mkdir(dirname(path), { recursive: true, mode: 0o700 }));
+    await this.withPath(key, (path) => mkdir(dirname(path), { recursive: true, mode: 0o700 }));
     const id = `.${writer}.partial`;
     return {
       id,
       write: async (content) => {
-        const file = await this.at(key, (path) => open(join(dirname(path), id), 'w', 0o600));
+        const file = await this.withPath(key, (path) => open(join(dirname(path), id), 'w', 0o600));
         const explained = (error: unknown): never => {
           throw explain(error, key);
         };
         await writeDurably(file, content, explained).finally(() => file.close());
       },
-      commit: () => this.at(key, (path) => this.publish(join(dirname(path), id), path, key)),
+      commit: () => this.withPath(key, (path) => this.publish(join(dirname(path), id), path, key)),
     };
   }
 
@@ -102,19 +102,19 @@ export class FileStore implements ObjectStore {
   }
 
   discard(key: string, draftId: string): Promise<void> {
-    return this.at(key, (path) => rm(join(dirname(path), draftId)).catch(ignoreAbsence));
+    return this.withPath(key, (path) => rm(join(dirname(path), draftId)).catch(ignoreAbsence));
   }
 
   remove(key: string): Promise<void> {
-    return this.at(key, (path) => rm(path).catch(ignoreAbsence));
+    return this.withPath(key, (path) => rm(path).catch(ignoreAbsence));
   }
 
-  /** What is in the way of a new file: a file at its path or in the place of one of its folders, or a folder at its path. */
+  /** What blocks a new file: a file at its path or in the place of one of its folders, or a folder at its path. */
   async obstacleTo(key: string): Promise<{ key: string; isFolder: boolean } | undefined> {
     const names = key.split('/');
     for (let depth = 1; depth <= names.length; depth += 1) {
       const part = names.slice(0, depth).join('/');
-      const found = await this.at(part, (path) => stat(path).catch(ignoreAbsence));
+      const found = await this.withPath(part, (path) => stat(path).catch(ignoreAbsence));
       if (!found) break;
       if (!found.isDirectory() || part === key) return { key: part, isFolder: found.isDirectory() };
     }
@@ -126,11 +126,11 @@ export class FileStore implements ObjectStore {
   }
 
   close(): void {
-    // Nothing is held open.
+    // No file is held open.
   }
 
   private async *walk(folder: string, prefix: string, after: string): AsyncGenerator<string> {
-    const entries = await this.at(folder, (path) => readdir(path, { withFileTypes: true }).catch(ignoreAbsence));
+    const entries = await this.withPath(folder, (path) => readdir(path, { withFileTypes: true }).catch(ignoreAbsence));
     const keys = (entries ?? [])
       .filter((entry) => entry.isDirectory() || entry.isFile())
       .map((entry) => folder + entry.name + (entry.isDirectory() ? '/' : ''));
@@ -154,7 +154,7 @@ export class FileStore implements ObjectStore {
     await withFile(dirname(path), 'r', (folder) => folder.sync());
   }
 
-  private async at<T>(key: string, use: (path: string) => Promise<T>): Promise<T> {
+  private async withPath<T>(key: string, use: (path: string) => Promise<T>): Promise<T> {
     try {
       const path = await this.pathOf(key);
       checkFence();

@@ -2,23 +2,23 @@ import { Failure } from '../support/errors.js';
 
 /** An object that is being written. Nobody can see it until it is committed. */
 export interface Draft {
-  /** Enough to discard it, even after a crash. */
+  /** Enough to discard the draft, even after a crash. */
   id: string;
   write(content: AsyncIterable<Buffer>): Promise<void>;
   /** Fails with `objectExists` if the key is taken. */
   commit(): Promise<void>;
 }
 
-/** One bucket, or the backup folder. A `Failure` will not pass by itself, and any other error may. */
+/** One bucket, or the backup folder. A `Failure` is permanent, and any other error may be transient. */
 export interface ObjectStore {
-  /** Nothing only if the store says that there is no such object. */
+  /** Returns `undefined` only if the store says that there is no such object. */
   sizeOf(key: string, signal: AbortSignal): Promise<number | undefined>;
   read(key: string, signal: AbortSignal): AsyncIterable<Buffer>;
   /** `writer` is unique to the caller. */
   begin(key: string, writer: string, signal: AbortSignal): Promise<Draft>;
-  /** Writes a small object whole. Like a draft, it never replaces one. */
+  /** Writes a small object whole. Like a draft, it never replaces an existing object. */
   create(key: string, content: Buffer, signal: AbortSignal): Promise<void>;
-  /** These two succeed if it has already gone. */
+  /** `discard` and `remove` succeed if the draft or the object has already gone. */
   discard(key: string, draftId: string, signal: AbortSignal): Promise<void>;
   remove(key: string, signal: AbortSignal): Promise<void>;
   /** The keys that start with `prefix` and come after `after`, in order. */

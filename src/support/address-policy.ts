@@ -44,6 +44,7 @@ class Rules {
 const linkLocal = new Rules(LINK_LOCAL);
 const unspecified = new Rules(['0.0.0.0/8', '::']);
 
+/** The `AddressPolicy` does not let the hub dial an address. */
 export class AddressRefused extends Error {}
 
 /** Which of the addresses that users supply the hub may dial. A denial beats an allowance. */
@@ -58,7 +59,7 @@ export class AddressPolicy {
     this.allowedOneByOne = new Rules(allowed.filter((entry) => isIP(entry)));
   }
 
-  /** Why the host may not be dialled. A name that has not been resolved is judged only as far as it can be. */
+  /** Why the host may not be dialled, or `undefined`. An unresolved name is checked only against denied names. */
   objection(given: string, resolvedTo?: string): string | undefined {
     const host = given.replace(/^\[|\]$/g, '');
     const resolved = resolvedTo ?? (isIP(host) ? host : undefined);

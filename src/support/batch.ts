@@ -4,8 +4,8 @@ import { codeOf } from './errors.js';
 const ROW_FAULT = /^(22|23|54)\w{3}$/;
 
 /**
- * Writes the items, and takes them out of the array. Where Postgres refuses what one of them holds, that one is dropped
- * and the others are written, and only then does it reject. After any other failure the array has what is unwritten.
+ * Writes the items, and takes them out of the array. An item whose data Postgres refuses is dropped, the others are
+ * written, and only then does the call reject. After any other failure the array holds the unwritten items.
  */
 export async function writeEach<Item>(
   items: Item[],
@@ -35,7 +35,7 @@ export interface BatchOptions<Item> {
   write(items: Item[]): Promise<void>;
 }
 
-/** Gathers items to be written together. It holds one for each key, so it stays bounded while writes fail. */
+/** Collects items to be written together. It holds one item for each key, so it stays bounded while writes fail. */
 export class Batch<Item> {
   private pending = new Map<string, Item>();
   private flushing?: Promise<void>;
@@ -52,7 +52,7 @@ export class Batch<Item> {
     this.pending.set(key, earlier ? this.options.merge(earlier, item) : item);
   }
 
-  /** Joins the write in progress, if there is one. What could not be written is kept for the next. */
+  /** Joins the write in progress, if there is one. Items that could not be written are kept for the next flush. */
   flush(): Promise<void> {
     this.flushing ??= this.writePending().finally(() => (this.flushing = undefined));
     return this.flushing;

@@ -51,6 +51,7 @@ export class Refusal extends Error {
   }
 }
 
+/** A refusal that tells the client when to try again. */
 export class Overload extends Refusal {
   constructor(
     message: string,

@@ -1,5 +1,6 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 
+/** Thrown by `checkFence` in place of a write, once the work's lease has ended. */
 export class LeaseLost extends Error {
   constructor() {
     super('this hub no longer owns the work');
@@ -18,18 +19,18 @@ export interface Fence {
   holds(): boolean;
 }
 
-const ambient = new AsyncLocalStorage<Fence>();
+const currentFence = new AsyncLocalStorage<Fence>();
 
 export function behindFence<T>(fence: Fence, work: () => T): T {
-  return ambient.run(fence, work);
+  return currentFence.run(fence, work);
 }
 
 /**
- * Call it just before a change leaves the process. It reads the clock, since a hub that was frozen can run on before its
- * timers do. Work that a request asked for has no lease, and needs none.
+ * Call this just before a change leaves the process. It checks the lease against the clock, since a hub that was frozen
+ * can run on before its timers fire. Work that a request asked for has no lease, and needs none.
  */
 export function checkFence(): LeaseKey | undefined {
-  const fence = ambient.getStore();
+  const fence = currentFence.getStore();
   if (fence && !fence.holds()) throw new LeaseLost();
   return fence?.lease;
 }

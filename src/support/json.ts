@@ -46,7 +46,7 @@ export function mergePatch(target: unknown, patch: unknown): unknown {
   return Object.fromEntries(merged);
 }
 
-/** The merge patch that makes `after` of `before`. */
+/** The merge patch that turns `before` into `after`. */
 export function patchBetween(before: unknown, after: unknown): unknown {
   if (!isObject(before) || !isObject(after)) return after ?? null;
   const keys = [...new Set([...Object.keys(before), ...Object.keys(after)])];
@@ -54,7 +54,7 @@ export function patchBetween(before: unknown, after: unknown): unknown {
   return Object.fromEntries(changed.map((key) => [key, patchBetween(before[key], after[key])]));
 }
 
-/** Nothing when the text is not JSON. */
+/** Returns `undefined` when the text is not JSON. */
 export function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);
@@ -63,7 +63,7 @@ export function parseJson(text: string): unknown {
   }
 }
 
-/** Unset, or text, a list or a mapping with nothing in it. A label whose value is empty is still something. */
+/** Unset, `''`, `[]`, or a mapping of empty values. A mapping that holds `''`, as a label may, is not empty. */
 export function isEmpty(value: unknown): boolean {
   if (isObject(value)) return Object.values(value).every((nested) => nested !== '' && isEmpty(nested));
   return value === undefined || value === null || value === '' || (Array.isArray(value) && value.length === 0);

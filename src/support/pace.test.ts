@@ -13,8 +13,8 @@ afterEach(() => {
 
 it('keeps to its rate, and changes it for those who are already waiting', async () => {
   let [spacingMs, started] = [20, 0];
-  const pace = new Pace(() => spacingMs);
-  for (let caller = 0; caller < 500; caller += 1) void pace.turn().then(() => (started += 1));
+  const limiter = new Pace(() => spacingMs);
+  for (let caller = 0; caller < 500; caller += 1) void limiter.turn().then(() => (started += 1));
   await vi.advanceTimersByTimeAsync(2000);
   expect(Math.abs(started - 100)).toBeLessThanOrEqual(10);
 

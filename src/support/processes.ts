@@ -4,7 +4,7 @@ import { basename } from 'node:path';
 
 export interface RunningProcess {
   command: string;
-  /** Differs between two processes that were given the same ID. */
+  /** The start time, which tells apart two processes that were given the same ID. */
   birth: string;
 }
 
@@ -23,7 +23,7 @@ function fromPs(pid: number): RunningProcess | undefined {
   return field('state').startsWith('Z') ? undefined : { command: basename(field('comm')), birth: field('lstart') };
 }
 
-/** Nothing for a process that has ended, even one that nobody has reaped. */
+/** Returns `undefined` for a process that has ended, even a zombie. */
 export function findProcess(pid: number): RunningProcess | undefined {
   if (!Number.isInteger(pid) || pid <= 0) return undefined;
   try {

@@ -25,7 +25,7 @@ function keepHeapSmall(): void {
 
 /**
  * Once enough objects from one place in the code have outlived a quick collection, V8 makes all later ones in the old
- * heap. On Node 24 that befalls node:http2's requests, which then take more than twice the collecting.
+ * heap. On Node 24 that happens to node:http2's requests, which then cost more than twice as much to collect.
  */
 function keepRequestsYoung(): void {
   setFlagsFromString('--no-allocation-site-pretenuring');
@@ -39,7 +39,7 @@ function freeBuffersQuickly(): void {
   if (process.versions.node.startsWith('24.')) setFlagsFromString('--scavenger-max-new-space-capacity-mb=8');
 }
 
-/** For the whole process. */
+/** Applies to the whole process. */
 export function tuneRuntime(): void {
   useLightBind();
   keepHeapSmall();

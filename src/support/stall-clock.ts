@@ -6,7 +6,7 @@ const USUAL_GAP_MS = 200;
 
 let lastBeat: { at: number; stalledMs: number } | undefined;
 
-/** For how long, since the first call, this process has been too busy or too frozen to read what arrived. */
+/** For how long, since the first call, this process has been too busy or too frozen to read its sockets. */
 export function stalledMs(): number {
   lastBeat ??= startBeating();
   return lastBeat.stalledMs + Math.max(0, performance.now() - lastBeat.at - USUAL_GAP_MS);

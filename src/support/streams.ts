@@ -39,7 +39,7 @@ export async function drain(source: AsyncIterable<Buffer>): Promise<void> {
 }
 
 /**
- * Writes a stream in parts of one size, the last apart. One part is written while the next fills, and the two buffers
+ * Writes a stream in parts of one size, except the last. One part is written while the next fills, and the two buffers
  * are used again, so `write` must not keep its part.
  */
 export async function writeInParts(
@@ -59,7 +59,7 @@ export async function writeInParts(
         if (filled < partBytes) continue;
         await writing;
         writing = write(filling);
-        // Its failure is met at the next part.
+        // A failed write is thrown where the next part awaits it.
         writing.catch(() => undefined);
         [filling, spare, filled] = [spare, filling, 0];
       }

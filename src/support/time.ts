@@ -10,12 +10,12 @@ export function parseDurationMs(text: string): number | undefined {
   return Math.round(parts.reduce((sum, [, amount, unit = '']) => sum + Number(amount) * (UNIT_MS[unit] ?? 0), 0));
 }
 
-/** For a duration that has been checked. */
+/** For a duration that has already been validated. */
 export function durationMs(text: string): number {
   return parseDurationMs(text) ?? 0;
 }
 
-/** Doubles with each failure. Half of the delay is random, so that many callers do not retry in step. */
+/** Doubles with each failure. Half of the delay is jitter, so that many callers do not retry in step. */
 export function backoffMs(failures: number, firstMs: number, longestMs: number): number {
   const ceiling = Math.min(longestMs, firstMs * 2 ** Math.max(0, failures - 1));
   return Math.round(ceiling / 2 + (Math.random() * ceiling) / 2);
@@ -32,7 +32,7 @@ export class DeadlineExceeded extends Error {
   }
 }
 
-const LONGEST_ALLOWANCE_MS = 5000;
+const LONGEST_EXTENSION_MS = 5000;
 
 /** A time limit that several steps share. It costs far less than an AbortSignal, which matters in a poll. */
 export class Deadline {
@@ -41,11 +41,11 @@ export class Deadline {
 
   constructor(private readonly timeoutMs: number) {}
 
-  /** Returns the way to stop watching. Time for which the hub itself has stalled is given back, up to a limit. */
+  /** Returns a function that stops watching. Time for which the hub has stalled extends the deadline, up to a limit. */
   onExpiry(listener: (error: DeadlineExceeded) => void): () => void {
     const leftMs = Math.min(this.timeoutMs, Math.max(0, this.startedAt + this.timeoutMs - Date.now()));
     const expire = (givenMs: number): void => {
-      const owedMs = Math.min(Math.round(stalledMs() - this.stalledBefore), this.timeoutMs, LONGEST_ALLOWANCE_MS);
+      const owedMs = Math.min(Math.round(stalledMs() - this.stalledBefore), this.timeoutMs, LONGEST_EXTENSION_MS);
       if (owedMs > givenMs) timer = setTimeout(expire, owedMs - givenMs, owedMs);
       else listener(new DeadlineExceeded(this.timeoutMs));
     };
@@ -53,7 +53,7 @@ export class Deadline {
     return () => clearTimeout(timer);
   }
 
-  /** Stops waiting for `work`, which goes on. */
+  /** Stops waiting for `work` at the deadline. The work itself is not cancelled. */
   limit<T>(work: Promise<T>): Promise<T> {
     return new Promise((resolve, reject) => void work.finally(this.onExpiry(reject)).then(resolve, reject));
   }

@@ -10,12 +10,12 @@ afterEach(() => {
   vi.restoreAllMocks();
 });
 
-/** When each piece of work started, behind two places that are held for 100 ms. */
+/** When each piece of work started, behind two permits that are held for 100 ms. */
 async function startsOf(lengthsMs: number[], utilization: number): Promise<number[]> {
   vi.spyOn(performance, 'eventLoopUtilization').mockReturnValue({ idle: 0, active: 0, utilization });
-  const [turnstile, since, starts] = [new Turnstile(2, 100), Date.now(), [] as number[]];
+  const [semaphore, since, starts] = [new Turnstile(2, 100), Date.now(), [] as number[]];
   for (const ms of lengthsMs)
-    void turnstile.run(() => (starts.push(Date.now() - since), new Promise((resolve) => setTimeout(resolve, ms))));
+    void semaphore.run(() => (starts.push(Date.now() - since), new Promise((resolve) => setTimeout(resolve, ms))));
   await vi.advanceTimersByTimeAsync(5000);
   return starts;
 }
@@ -33,7 +33,7 @@ it('keeps the places for longer, and not for ever, while the hub is what is slow
 });
 
 it('passes on a failure, and frees its place', async () => {
-  const turnstile = new Turnstile(1, 100);
-  await expect(turnstile.run(() => Promise.reject(new Error('no')))).rejects.toThrow('no');
-  expect(await turnstile.run(() => Promise.resolve('next'))).toBe('next');
+  const semaphore = new Turnstile(1, 100);
+  await expect(semaphore.run(() => Promise.reject(new Error('no')))).rejects.toThrow('no');
+  expect(await semaphore.run(() => Promise.resolve('next'))).toBe('next');
 });

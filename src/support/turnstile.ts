@@ -1,23 +1,23 @@
 import { performance } from 'node:perf_hooks';
 import pLimit, { type LimitFunction } from 'p-limit';
 
-/** Of the event loop's time. Beyond it, each round trip to Postgres waits for a long turn of the loop. */
+/** The event loop utilization beyond which each round trip to Postgres waits for a long turn of the loop. */
 export const BUSY_SHARE = 0.9;
 const MOST_HOLDS = 10;
 
 /**
- * Lets only so much work compete for the hub's CPU and its connections to Postgres. Work that takes longer than
- * `holdMs` goes on without its place: it is waiting for something remote, and must not hold up the rest. While the hub
- * itself is what is slow, the place is kept for longer, since more work would only slow it further.
+ * Limits how much work competes for the hub's CPU and its connections to Postgres. Work that takes longer than `holdMs`
+ * continues without its permit: it is waiting for a remote, and must not delay the rest. While the hub itself is slow,
+ * the permit is kept for longer, since more work would only slow the hub further.
  */
 export class Turnstile {
   private readonly limit: LimitFunction;
 
   constructor(
-    places: number,
+    permits: number,
     private readonly holdMs: number,
   ) {
-    this.limit = pLimit(places);
+    this.limit = pLimit(permits);
   }
 
   get waiting(): number {
@@ -25,18 +25,18 @@ export class Turnstile {
   }
 
   async run<T>(work: () => Promise<T>): Promise<T> {
-    const leave = await new Promise<() => void>((enter) => void this.limit(() => new Promise<void>(enter)));
+    const release = await new Promise<() => void>((grant) => void this.limit(() => new Promise<void>(grant)));
     const atEntry = performance.eventLoopUtilization();
     let holds = 1;
     const timer = setInterval(() => {
       const isBusy = performance.eventLoopUtilization(atEntry).utilization > BUSY_SHARE;
-      if (!isBusy || (holds += 1) > MOST_HOLDS) leave();
+      if (!isBusy || (holds += 1) > MOST_HOLDS) release();
     }, this.holdMs);
     try {
       return await work();
     } finally {
       clearInterval(timer);
-      leave();
+      release();
     }
   }
 }

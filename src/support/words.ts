@@ -51,7 +51,7 @@ export function formatBytes(bytes: number): string {
   return `${Number((bytes / 1024 ** power).toFixed(1))} ${['B', 'KiB', 'MiB', 'GiB'][power]}`;
 }
 
-/** Roughly, such as 45s, 12m, 5h or 3d. */
+/** A rough duration, such as 45s, 12m, 5h or 3d. */
 export function formatSpan(ms: number): string {
   const seconds = Math.max(0, Math.floor(ms / 1000));
   const units = [

@@ -43,13 +43,13 @@ export class WorkQueue {
     clearTimeout(entry.timer);
     entry.state = 'ready';
     entry.group = group;
-    const lane = this.groups.get(group) ?? { ready: [], running: 0 };
-    this.groups.set(group, lane);
-    lane.ready.push(key);
-    this.dispatch(group, lane);
+    const queue = this.groups.get(group) ?? { ready: [], running: 0 };
+    this.groups.set(group, queue);
+    queue.ready.push(key);
+    this.dispatch(group, queue);
   }
 
-  /** The keys that wait for a worker. */
+  /** How many keys wait for a worker. */
   get depth(): number {
     return [...this.groups.values()].reduce((sum, { ready }) => sum + ready.length, 0);
   }
@@ -59,27 +59,27 @@ export class WorkQueue {
     return this.entries.has(key);
   }
 
-  /** Drops what is waiting, and resolves when what is running has ended. */
+  /** Drops the waiting keys, and resolves when the running ones have ended. */
   async stop(): Promise<void> {
     this.stopped = true;
     for (const entry of this.entries.values()) clearTimeout(entry.timer);
     await Promise.all(this.inFlight);
   }
 
-  private dispatch(group: string, lane: Group): void {
-    while (!this.stopped && lane.running < this.options.workersPerGroup) {
-      const key = lane.ready.shift();
+  private dispatch(group: string, queue: Group): void {
+    while (!this.stopped && queue.running < this.options.workersPerGroup) {
+      const key = queue.ready.shift();
       const entry = key === undefined ? undefined : this.entries.get(key);
       if (key === undefined || !entry) break;
-      lane.running += 1;
+      queue.running += 1;
       const run = this.run(key, entry).finally(() => {
         this.inFlight.delete(run);
-        lane.running -= 1;
-        this.dispatch(group, lane);
+        queue.running -= 1;
+        this.dispatch(group, queue);
       });
       this.inFlight.add(run);
     }
-    if (lane.running === 0) this.groups.delete(group);
+    if (queue.running === 0) this.groups.delete(group);
   }
 
   private async run(key: string, entry: Entry): Promise<void> {
