@@ -13,11 +13,11 @@ import { matchClusterUrl } from './source-matching.js';
 function urlsOf({ spec, progress, reading }: ClusterRecord): string[] {
   const advertised = reading?.detail.members.flatMap(({ clientURLs }) => clientURLs) ?? [];
   // Every etcd advertises localhost until it is told otherwise.
-  const telling = advertised.filter((url) => !/\/\/(localhost|127\.0\.0\.1|0\.0\.0\.0):2379\b/.test(url));
-  return [...(spec.connection?.endpoints ?? []), ...progress.published.endpoints, ...telling];
+  const distinctive = advertised.filter((url) => !/\/\/(localhost|127\.0\.0\.1|0\.0\.0\.0):2379\b/.test(url));
+  return [...(spec.connection?.endpoints ?? []), ...progress.published.endpoints, ...distinctive];
 }
 
-/** What backups, schedules and restores check against the inventory. `path` is that of the field that is checked. */
+/** Checks backups, schedules and restores against the inventory. `path` is the path of the field being checked. */
 @Injectable()
 export class BackupChecks {
   constructor(
@@ -25,7 +25,7 @@ export class BackupChecks {
     private readonly secrets: SecretsService,
   ) {}
 
-  /** The cluster that a source means. Nothing for a name or an address that no cluster of the namespace has. */
+  /** The cluster that a source refers to, or `undefined` if no cluster of the namespace has that name or address. */
   async findSource(
     manager: EntityManager,
     namespace: string,
@@ -43,7 +43,7 @@ export class BackupChecks {
     throw refuse('Invalid', [{ path: `${path}.clusterURL`, message }]);
   }
 
-  /** Only warnings: a Secret may be applied later, and is read when it is needed. */
+  /** Returns only warnings: a Secret may be applied later, and is read when it is needed. */
   async missingSecrets(
     manager: EntityManager,
     namespace: string,

@@ -11,10 +11,10 @@ import type { BackupRecord } from './backup.entity.js';
 import { BackupsService } from './backups.service.js';
 import { Uploads } from './uploads.js';
 
-/** Telling whose an object is can take reading it. */
-const CLEARING_MS = 900_000;
+/** Long, because finding out which backup owns an object can mean reading the whole object. */
+const CLEAR_TIMEOUT_MS = 900_000;
 /** Short enough not to hold up a hub that is stopping. */
-const FIRST_CLEARING_MS = 5000;
+const FIRST_CLEAR_TIMEOUT_MS = 5000;
 const GIVE_UP_MS = 24 * 3_600_000;
 const IN_USE_MS = 2000;
 
@@ -33,18 +33,18 @@ export class BackupCleaner {
     private readonly events: EventsService,
   ) {}
 
-  /** Never rejects: what stays is still on record, for `tidy` or the next attempt. */
+  /** Never rejects: whatever is not removed stays on record, for `tidy` or the next attempt. */
   async clearAttempt(backup: BackupRecord, { objectToo }: { objectToo: boolean }): Promise<void> {
-    await withDeadline(FIRST_CLEARING_MS, undefined, (signal) => this.clear(backup, objectToo, signal)).catch(
+    await withDeadline(FIRST_CLEAR_TIMEOUT_MS, undefined, (signal) => this.clear(backup, objectToo, signal)).catch(
       () => undefined,
     );
   }
 
-  /** Goes on clearing up after a backup that has failed, for a day. */
+  /** Keeps trying, for a day, to remove what a failed backup left in its store. */
   async tidy(backup: BackupRecord, tenure: AbortSignal): Promise<number | undefined> {
     if (!backup.unfinished) return undefined;
     try {
-      await withDeadline(CLEARING_MS, tenure, (signal) => this.clear(backup, true, signal));
+      await withDeadline(CLEAR_TIMEOUT_MS, tenure, (signal) => this.clear(backup, true, signal));
     } catch (error) {
       const failedAt = backup.work.completionTime ?? backup.createdAt;
       if (Date.now() - +new Date(failedAt) < GIVE_UP_MS) return retryDelayMs(failedAt);
@@ -56,30 +56,31 @@ export class BackupCleaner {
   }
 
   async delete(backup: BackupRecord, tenure: AbortSignal): Promise<number | undefined> {
-    // A drill's result reaches its schedule through the backup, so that must stay until the result is in.
+    // A drill's result reaches its schedule through the backup, so the backup must stay until the result is in.
     const [reader] = await this.dataSource.query<{ name: string }[]>(
       "SELECT name FROM restores WHERE backup_uid = $1 AND phase = 'Pending' AND (NOT work ? 'outcome' OR name = $2) LIMIT 1",
       [backup.uid, backup.drill?.phase === 'Running' ? backup.drill.restore : null],
     );
-    if (reader) return this.hold(backup, `Waiting for the EtcdRestore ${reader.name}, which reads it`, IN_USE_MS);
+    if (reader)
+      return this.postponeDeletion(backup, `Waiting for the EtcdRestore ${reader.name}, which reads it`, IN_USE_MS);
     const wanted = backup.spec.deletionPolicy === 'Delete';
     if (wanted && (await isUnconfirmed(this.dataSource.manager, backup.uid))) {
       const remedy = `If that still holds, run: etcdhub dump confirm backup ${qualifiedName(backup)}`;
-      return this.hold(backup, `Its deletionPolicy Delete came with a database dump. ${remedy}`, IN_USE_MS);
+      return this.postponeDeletion(backup, `Its deletionPolicy Delete came with a database dump. ${remedy}`, IN_USE_MS);
     }
     try {
       const objectToo = wanted || backup.phase !== 'Completed';
-      await withDeadline(CLEARING_MS, tenure, (signal) => this.clear(backup, objectToo, signal));
+      await withDeadline(CLEAR_TIMEOUT_MS, tenure, (signal) => this.clear(backup, objectToo, signal));
     } catch (error) {
       tenure.throwIfAborted();
       const message = `${sentence(messageOf(error))} To leave the object where it is, set spec.deletionPolicy to Retain.`;
-      if (wanted) return this.hold(backup, message, retryDelayMs(backup.deletionRequestedAt ?? new Date()));
+      if (wanted) return this.postponeDeletion(backup, message, retryDelayMs(backup.deletionRequestedAt ?? new Date()));
     }
     await this.outcomes.change(backup.uid, (manager, stored) => this.backups.forget(manager, stored));
     return undefined;
   }
 
-  private async hold(backup: BackupRecord, message: string, delayMs: number): Promise<number> {
+  private async postponeDeletion(backup: BackupRecord, message: string, delayMs: number): Promise<number> {
     if (backup.work.message !== message) await this.uploads.note(backup, { reason: 'Deleting', message });
     return delayMs;
   }

@@ -21,7 +21,7 @@ export interface Fault {
   message: string;
 }
 
-/** The facts of a backup that can be restored. Throws a refusal for any other. */
+/** Returns the facts of a backup that can be restored. Throws a refusal for any other backup. */
 export function requireCompleted(backup: BackupRecord): SnapshotFacts {
   checkNotBeingDeleted(backup);
   if (backup.phase === 'Completed' && backup.facts) return backup.facts;
@@ -29,13 +29,13 @@ export function requireCompleted(backup: BackupRecord): SnapshotFacts {
   throw new Refusal('BackupNotUsable', `The backup ${qualifiedName(backup)} has no object to read: ${state}`);
 }
 
-/** Records how a backup has ended and what has been learnt of it since, with the events that say so. */
+/** Records how a backup ended and what has been learnt about it since, with the matching events. */
 @Injectable()
 export class BackupOutcomes {
   constructor(
     private readonly inventory: Inventory,
     private readonly backups: BackupsService,
-    private readonly ofClusters: ClusterBackups,
+    private readonly clusterStatus: ClusterBackups,
     private readonly events: EventsService,
   ) {}
 
@@ -44,12 +44,16 @@ export class BackupOutcomes {
       const { facts, objectUrl, name } = backup;
       if (backup.phase !== 'BackingUp' || !facts) return;
       const takenAt = new Date(facts.snapshotTime);
-      const flag = await this.judge(manager, Object.assign(backup, { takenAt }));
-      const held = `${count(facts.keyCount, 'key')} at revision ${facts.revision}, ${formatBytes(facts.sizeBytes)}`;
-      const message = `Stored ${objectUrl}: ${held}`;
+      const flag = await this.computeFlag(manager, Object.assign(backup, { takenAt }));
+      const contents = `${count(facts.keyCount, 'key')} at revision ${facts.revision}, ${formatBytes(facts.sizeBytes)}`;
+      const message = `Stored ${objectUrl}: ${contents}`;
       await this.end(manager, backup, { reason: 'Completed', message }, { phase: 'Completed', takenAt, flag });
-      await this.tell(manager, backup, { type: 'Normal', reason: 'BackupSucceeded', message: `${name}: ${message}` });
-      if (flag) await this.tellOfFlag(manager, backup, flag);
+      await this.recordEvent(manager, backup, {
+        type: 'Normal',
+        reason: 'BackupSucceeded',
+        message: `${name}: ${message}`,
+      });
+      if (flag) await this.recordFlagEvent(manager, backup, flag);
     });
   }
 
@@ -59,34 +63,34 @@ export class BackupOutcomes {
 
       await this.end(manager, backup, fault, { phase: 'Failed', unfinished: mayHaveLeftovers(backup) });
       const message = `${backup.name}: ${fault.message}`;
-      await this.tell(manager, backup, { type: 'Warning', reason: 'BackupFailed', message });
+      await this.recordEvent(manager, backup, { type: 'Warning', reason: 'BackupFailed', message });
     });
   }
 
-  /** A read of the backup has failed. It is flagged if the fault is its own. */
+  /** Handles a failed read of the backup. Flags the backup if its object is damaged or missing. */
   async noteFault(manager: EntityManager, backup: BackupRecord, { reason, message }: Fault): Promise<void> {
     if (![DAMAGED, OBJECT_MISSING].includes(reason) || backup.flag?.reason === 'Damaged') return;
     const flag = { reason: 'Damaged', message } as const;
     await this.backups.settle(manager, backup, { flag });
-    await this.tellOfFlag(manager, backup, flag);
+    await this.recordFlagEvent(manager, backup, flag);
   }
 
   async noteDrill(manager: EntityManager, backup: BackupRecord, drill: DrillResult): Promise<void> {
     const cleared = drill.phase === 'Passed' && ['Damaged', 'Unverified'].includes(backup.flag?.reason ?? '');
     await this.backups.settle(manager, backup, {
       drill,
-      flag: cleared ? await this.judge(manager, backup) : backup.flag,
+      flag: cleared ? await this.computeFlag(manager, backup) : backup.flag,
     });
     if (drill.phase === 'Running') return;
     const type = drill.phase === 'Passed' ? 'Normal' : 'Warning';
-    await this.tell(manager, backup, {
+    await this.recordEvent(manager, backup, {
       type,
       reason: `Drill${drill.phase}`,
       message: `${backup.name}: ${drill.message}`,
     });
   }
 
-  /** Takes a backup, and the data in it, as good. Later ones are then measured against it. */
+  /** Accepts a backup, and the data in it, as good. Later backups are then compared with it. */
   async accept(manager: EntityManager, name: ObjectName): Promise<EtcdBackup> {
     const backup = await this.backups.require(name, manager);
     requireCompleted(backup);
@@ -98,13 +102,13 @@ export class BackupOutcomes {
     if (flag) {
       await this.backups.settle(manager, backup, { flag: null });
       const message = `${backup.name} was accepted as good`;
-      await this.tell(manager, backup, { type: 'Normal', reason: 'BackupAccepted', message });
+      await this.recordEvent(manager, backup, { type: 'Normal', reason: 'BackupAccepted', message });
     }
-    await this.ofClusters.acceptDataOf(manager, backup);
+    await this.clusterStatus.acceptDataOf(manager, backup);
     return this.backups.present(backup);
   }
 
-  /** Does nothing if the backup has gone. */
+  /** Runs `work` on the stored backup inside `Inventory.change`. Does nothing if the backup has been deleted. */
   async change(uid: string, work: (manager: EntityManager, backup: BackupRecord) => Promise<void>): Promise<void> {
     const seen = await this.backups.find({ uid });
     if (!seen) return;
@@ -114,8 +118,8 @@ export class BackupOutcomes {
     });
   }
 
-  /** It is measured against the same data only. Retention has its own rule for data that has been replaced. */
-  private async judge(manager: EntityManager, backup: BackupRecord): Promise<BackupFlag | null> {
+  /** Compares a backup only within its own lineage. Retention has its own rule for data that has been replaced. */
+  private async computeFlag(manager: EntityManager, backup: BackupRecord): Promise<BackupFlag | null> {
     const { namespace, source, clusterUid, takenAt, facts } = backup;
     const same = { namespace, lineage: facts?.lineage ?? IsNull(), takenAt: LessThan(takenAt ?? new Date()) };
     const earlier = await findLastGood(manager, { ...same, source }, ...(clusterUid ? [{ ...same, clusterUid }] : []));
@@ -132,12 +136,12 @@ export class BackupOutcomes {
     return this.backups.settle(manager, backup, { work, progress: null, unfinished: false, ...columns });
   }
 
-  private tellOfFlag(manager: EntityManager, backup: BackupRecord, flag: BackupFlag): Promise<void> {
+  private recordFlagEvent(manager: EntityManager, backup: BackupRecord, flag: BackupFlag): Promise<void> {
     const message = `${backup.name} does not count as a good backup, and pushes none out. ${flag.message}`;
-    return this.tell(manager, backup, { type: 'Warning', reason: 'BackupFlagged', message });
+    return this.recordEvent(manager, backup, { type: 'Warning', reason: 'BackupFlagged', message });
   }
 
-  private async tell(manager: EntityManager, backup: BackupRecord, event: NewEvent): Promise<void> {
+  private async recordEvent(manager: EntityManager, backup: BackupRecord, event: NewEvent): Promise<void> {
     await this.events.record(backup, event, manager, 'backup');
     const { namespace, source: name, clusterUid: uid } = backup;
     if (uid) await this.events.record({ namespace, name, uid }, event, manager);

@@ -12,7 +12,7 @@ import { readRecord, type Fingerprint, type StoredSnapshot } from './stored-snap
 import { Stores, type Place } from './stores.js';
 import { placeOf } from './uploads.js';
 
-/** Is given a plain snapshot, and its size if that is on record. */
+/** Receives a plain snapshot, and its size if that is on record. */
 export type Receiver = (snapshot: AsyncIterable<Buffer>, sizeBytes: number | undefined) => Promise<void>;
 
 const LIST_TIMEOUT_MS = 100_000;
@@ -46,7 +46,7 @@ async function listPage(
   let seen = 0;
   let next: string | null = null;
   for await (const key of folder.store.list(folder.key, Buffer.from(token, 'base64url').toString(), folder.signal)) {
-    // A page must not even end on another namespace's key, since its token would give that away.
+    // A page must not even end on another namespace's key, since the page's token would reveal that key.
     if (folder.owner && !(await isOwnRecord(folder, key))) continue;
     if (key.endsWith(RECORD_SUFFIX)) keys.push(key.slice(0, -RECORD_SUFFIX.length));
     if (keys.length < limit && (seen += 1) < OBJECTS_PER_PAGE) continue;
@@ -56,7 +56,7 @@ async function listPage(
   return { items: (await pLimit(READS_AT_ONCE).map(keys, (key) => describe(folder, key))).flat(), continue: next };
 }
 
-/** Reads stores for users of the API. Every method throws a refusal. */
+/** Reads stores for users of the API. Every method reports a failure as a refusal. */
 @Injectable()
 export class BackupReader {
   constructor(
@@ -65,7 +65,7 @@ export class BackupReader {
     private readonly outcomes: BackupOutcomes,
   ) {}
 
-  /** The backups that a store holds, by their records alone: this hub need not have taken them. */
+  /** Lists the backups in a store from their record files alone: this hub need not have taken them. */
   list(place: Place, query: PageQuery): Promise<Page<StoredBackup>> {
     return withDeadline(LIST_TIMEOUT_MS, undefined, (signal) =>
       this.stores.use(place, signal, (folder) => listPage(folder, query)),

@@ -4,7 +4,7 @@ import type { Condition } from '../resources/conditions.js';
 import { API_VERSION } from '../resources/metadata.js';
 import { clusterNameOf, type BackupRecord, type BackupWork } from './backup.entity.js';
 
-/** For work that is done once: Ready when it has completed. */
+/** The Ready condition of a backup or restore, which runs once: true when it has completed. */
 export function completionCondition(
   record: DeclaredObject & { phase: string; work: Pick<BackupWork, 'reason' | 'message' | 'completionTime'> },
 ): Condition {

@@ -20,17 +20,17 @@ import { SnapshotSources } from './snapshot-sources.js';
 import { SECRET_MISSING } from './stores.js';
 import { Uploads } from './uploads.js';
 
-/** The wait after each failure. The one that has none is the last. */
+/** The delay after each failure. The first failure that has no entry here is final. */
 const RETRY_DELAYS_MS = [1000, 5000];
-/** Ends a backup that brings the hub down each time. */
+/** Ends a backup that crashes the hub on every attempt. */
 const MAX_ATTEMPTS = 20;
 const WAIT_MS = 1000;
 
-/** Takes each backup to its end. */
+/** Runs each backup's job: uploads the snapshot, retries, and cleans up after a failure or a deletion. */
 @Injectable()
 export class BackupWorker implements Worker {
   readonly concurrency: number;
-  /** The clusters that are being read. Each gives one snapshot at a time, unless its writes are stopped for another. */
+  /** The clusters being read. Each gives one snapshot at a time, unless an operation that needs one stopped writes. */
   private readonly busy = new Set<string>();
 
   constructor(
@@ -101,7 +101,7 @@ export class BackupWorker implements Worker {
     if (work.attempts >= MAX_ATTEMPTS)
       throw new Failure('Interrupted', `The hub stopped during each of ${MAX_ATTEMPTS} attempts. See its log.`);
     await this.folder.makeRoomFor(backup, tenure);
-    await this.checkNoRival(backup);
+    await this.checkNoConcurrentUpload(backup);
     const startTime = work.startTime ?? new Date().toISOString();
     const message = `Backing up ${source} to ${backup.objectUrl}`;
     await this.uploads.note(backup, { reason: 'BackingUp', message, startTime, attempts: work.attempts + 1 });
@@ -132,25 +132,25 @@ export class BackupWorker implements Worker {
 
   /**
    * Not every store can refuse the second of two writes that overlap.
-   * Another namespace's backup counts only once the store has let it begin: anyone can name a URL.
+   * Another namespace's backup counts only once the store has let it begin, since anyone can name a URL.
    */
-  private async checkNoRival({ namespace, objectUrl, createdAt, spec }: BackupRecord): Promise<void> {
-    const rivals = await this.dataSource.manager.findBy(BackupRecord, {
+  private async checkNoConcurrentUpload({ namespace, objectUrl, createdAt, spec }: BackupRecord): Promise<void> {
+    const earlierUploads = await this.dataSource.manager.findBy(BackupRecord, {
       objectUrl,
       unfinished: true,
       phase: 'BackingUp',
       createdAt: LessThan(createdAt),
     });
-    const inSameStore = rivals.filter((rival) => rival.spec.destination.endpoint === spec.destination.endpoint);
-    if (inSameStore.some((rival) => rival.namespace === namespace || mayHaveLeftovers(rival)))
+    const inSameStore = earlierUploads.filter((other) => other.spec.destination.endpoint === spec.destination.endpoint);
+    if (inSameStore.some((other) => other.namespace === namespace || mayHaveLeftovers(other)))
       throw objectExists(objectUrl);
   }
 
   private async recordFailure(backup: BackupRecord, error: unknown, tenure: AbortSignal): Promise<number | undefined> {
     if (error instanceof CalledOff) return 0;
-    // A Secret may be on its way.
-    const lasting = error instanceof Failure && !isFailure(error, SECRET_MISSING);
-    const delayMs = tenure.aborted ? 0 : lasting ? undefined : RETRY_DELAYS_MS[backup.work.failures];
+    // A missing Secret may be about to be applied.
+    const isPermanent = error instanceof Failure && !isFailure(error, SECRET_MISSING);
+    const delayMs = tenure.aborted ? 0 : isPermanent ? undefined : RETRY_DELAYS_MS[backup.work.failures];
     await this.cleaner.clearAttempt(backup, { objectToo: delayMs === undefined });
     if (tenure.aborted) return delayMs;
     const message = sentence(messageOf(error));

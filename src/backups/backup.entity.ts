@@ -16,14 +16,14 @@ export interface BackupWork {
   startTime?: string;
   completionTime?: string;
   attempts: number;
-  /** The attempts that ended in an error, and not with the hub. */
+  /** The number of attempts that ended in an error. An attempt cut short by the hub stopping does not count. */
   failures: number;
   retryAt?: string;
-  /** An upload that has begun, and has been neither committed nor discarded. */
+  /** The ID of an upload that has begun, and has been neither committed nor discarded. */
   draft?: string;
   /** The object at the URL is this backup's. */
   committed?: boolean;
-  /** It is a step of an operation, which relies on it to hold every acknowledged write. */
+  /** The backup is a step of an operation, which relies on it to hold every acknowledged write. */
   forOperation?: true;
 }
 
@@ -31,7 +31,7 @@ export interface BackupWork {
 export class BackupRecord extends DeclaredObject {
   @Column('jsonb') spec!: BackupSpec;
   @Column('uuid', { name: 'schedule_uid', nullable: true }) scheduleUid!: string | null;
-  /** Nothing for an address that no cluster has. */
+  /** `null` if the source is an address that no cluster has. */
   @Column('uuid', { name: 'cluster_uid', nullable: true }) clusterUid!: string | null;
   /** The cluster's name, or that address. */
   @Column('text') source!: string;
@@ -39,15 +39,15 @@ export class BackupRecord extends DeclaredObject {
   @Column('integer', { name: 'final_for_generation', nullable: true }) finalForGeneration!: number | null;
   @Column('text', { name: 'object_url' }) objectUrl!: string;
   @Column('text') phase!: BackupStatus['phase'];
-  /** It is running, or has failed and left something to clean up. */
+  /** The backup is running, or has failed and left something to clean up. */
   @Column('boolean') unfinished!: boolean;
   @Column('jsonb') work!: BackupWork;
   @Column('jsonb', { nullable: true }) progress!: WorkProgress | null;
-  /** Of the last upload. They are proven only once the backup has completed. */
+  /** The facts of the last upload. They are proven only once the backup has completed. */
   @Column('jsonb', { nullable: true }) facts!: SnapshotFacts | null;
-  /** Postgres copies it from the facts, for queries. */
+  /** Postgres copies this column from `facts`, for queries. */
   @Column({ type: 'text', nullable: true, insert: false, update: false }) lineage!: string | null;
-  /** The time of its snapshot, once it has completed. */
+  /** The time of the snapshot. `null` until the backup has completed. */
   @Column('timestamptz', { name: 'taken_at', nullable: true }) takenAt!: Date | null;
   @Column('jsonb', { nullable: true }) flag!: BackupFlag | null;
   @Column('jsonb', { nullable: true }) drill!: DrillResult | null;
@@ -61,7 +61,7 @@ export function clusterNameOf({ source }: Pick<BackupRecord, 'source'>): string 
   return source.includes('://') ? undefined : source;
 }
 
-/** For one that has not completed: whether the store may hold something of it. */
+/** Whether the store may hold a draft or an object of a backup that has not completed. */
 export function mayHaveLeftovers({ work, facts }: BackupRecord): boolean {
   return work.draft !== undefined || facts !== null;
 }

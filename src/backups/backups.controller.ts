@@ -123,15 +123,15 @@ export class BackupsController extends objectRoutes('EtcdBackup', {
     return { namespace, url, access, ownFilesOnly: !caller.may('admin') };
   }
 
-  /** Once the first byte has gone, the only way to tell of a failure is to break the connection. */
+  /** Once the first byte is sent, the only way to report a failure is to break the connection. */
   private async stream(
     reply: FastifyReply,
     read: (signal: AbortSignal, receive: Receiver) => Promise<void>,
   ): Promise<void> {
     const { raw: response } = reply;
-    const leaving = new AbortController();
-    const { signal } = leaving;
-    response.once('close', () => leaving.abort());
+    const disconnect = new AbortController();
+    const { signal } = disconnect;
+    response.once('close', () => disconnect.abort());
     try {
       await read(signal, async (snapshot, sizeBytes) => {
         reply.hijack();

@@ -22,7 +22,7 @@ import { ALREADY_FINISHED, backupAsReported } from './reported.js';
 /** Runs in the transaction that changed a backup's phase, flag or drill, or asked for its deletion. */
 export type BackupListener = (manager: EntityManager, backup: BackupRecord, completed: boolean) => Promise<void>;
 
-type Maker = Partial<Pick<BackupRecord, 'scheduleUid' | 'finalForGeneration'>> & Pick<BackupWork, 'forOperation'>;
+type Initiator = Partial<Pick<BackupRecord, 'scheduleUid' | 'finalForGeneration'>> & Pick<BackupWork, 'forOperation'>;
 
 function renderUrl({ destination }: BackupSpec, row: NewColumns, source: string): string {
   const clusterName = clusterNameOf({ source }) ?? parseEndpoint(source)?.host ?? '';
@@ -45,7 +45,7 @@ export class BackupsService extends DeclaredObjects<'EtcdBackup', BackupRecord, 
     dataSource: DataSource,
     changes: ChangeFeed,
     private readonly checks: BackupChecks,
-    private readonly ofClusters: ClusterBackups,
+    private readonly clusterStatus: ClusterBackups,
     private readonly jobs: Jobs,
   ) {
     super(dataSource, changes);
@@ -66,18 +66,18 @@ export class BackupsService extends DeclaredObjects<'EtcdBackup', BackupRecord, 
     return this.keys([{ unfinished: true }, { deletionRequestedAt: Not(IsNull()) }]);
   }
 
-  /** Starts a backup on the hub's own account, named after `base` and `time`. Throws a refusal. */
+  /** Starts a backup that the hub itself asks for, named after `base` and `time`. Throws a refusal. */
   async start(
     manager: EntityManager,
     { name: base, ...given }: Pick<Metadata, 'namespace' | 'name' | 'labels' | 'annotations'>,
     time: Date,
     spec: BackupSpec,
-    maker: Maker,
+    initiator: Initiator,
   ): Promise<BackupRecord> {
     const name = stampedName(base, time);
     const row = await newColumns(manager, metadataSchema.parse({ ...given, name }), FROM_API);
     if (await this.findNamed(row, manager)) row.name = `${shortName(name, 54)}-${row.uid.slice(0, 8)}`;
-    return this.insert(manager, row, spec, maker);
+    return this.insert(manager, row, spec, initiator);
   }
 
   override async edit(manager: EntityManager, stored: BackupRecord, edit: Edit<BackupRecord>): Promise<void> {
@@ -85,13 +85,13 @@ export class BackupsService extends DeclaredObjects<'EtcdBackup', BackupRecord, 
     Object.assign(stored, edit);
     if (!stored.deletionRequestedAt) return;
     await this.jobs.send(manager, 'backup', stored.uid);
-    await this.spreadNews(manager, stored, false);
+    await this.notifyListeners(manager, stored, false);
   }
 
-  /** Stores a change that its cluster and its schedule must know of. */
+  /** Stores a change to a backup, and passes it on to the backup's cluster and schedule. */
   async settle(manager: EntityManager, backup: BackupRecord, columns: Partial<BackupRecord>): Promise<void> {
     await this.save(backup, columns, manager);
-    await this.spreadNews(manager, backup, columns.phase === 'Completed');
+    await this.notifyListeners(manager, backup, columns.phase === 'Completed');
   }
 
   onSettled(listener: BackupListener): void {
@@ -119,7 +119,7 @@ export class BackupsService extends DeclaredObjects<'EtcdBackup', BackupRecord, 
     changes: string[],
   ): Promise<FieldProblem[]> {
     const message = 'Cannot be changed: a backup runs once. Declare another, under a new name.';
-    // What says how to reach the object may change for as long as it is kept.
+    // The fields that say how to reach the object may change for as long as the object is kept.
     const fixed =
       /^spec\.(source|timeout|destination\.(objectURLTemplate|compression))|^spec\.destination\.encryption$/;
     const problems = changes.flatMap((path) => problemIf(fixed.test(path), path, message));
@@ -130,14 +130,14 @@ export class BackupsService extends DeclaredObjects<'EtcdBackup', BackupRecord, 
     manager: EntityManager,
     row: NewColumns,
     spec: BackupSpec,
-    { forOperation, ...maker }: Maker,
+    { forOperation, ...initiator }: Initiator,
   ): Promise<BackupRecord> {
     const cluster = await this.checks.findSource(manager, row.namespace, spec.source, 'spec.source');
     const source = cluster?.name ?? spec.source.clusterURL;
     if (!source) throw refuse('Invalid', [unknownSource(row.namespace, spec.source, 'spec.source')]);
     const backup = manager.create(BackupRecord, {
       ...row,
-      ...maker,
+      ...initiator,
       spec,
       source,
       clusterUid: cluster?.uid ?? null,
@@ -151,8 +151,8 @@ export class BackupsService extends DeclaredObjects<'EtcdBackup', BackupRecord, 
     return backup;
   }
 
-  private async spreadNews(manager: EntityManager, backup: BackupRecord, completed: boolean): Promise<void> {
-    await this.ofClusters.follow(manager, backup, completed);
+  private async notifyListeners(manager: EntityManager, backup: BackupRecord, completed: boolean): Promise<void> {
+    await this.clusterStatus.follow(manager, backup, completed);
     for (const listener of this.listeners) await listener(manager, backup, completed);
   }
 }

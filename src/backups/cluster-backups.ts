@@ -10,7 +10,7 @@ import { sameJson } from '../support/json.js';
 import { BackupRecord } from './backup.entity.js';
 import { findLastGood, summaryOf } from './good-backups.js';
 
-/** Keeps what a cluster's status says of its backups true. Its methods run inside `Inventory.change`. */
+/** Keeps the backup fields of a cluster's status up to date. Its methods run inside `Inventory.change`. */
 @Injectable()
 export class ClusterBackups {
   constructor(
@@ -24,7 +24,7 @@ export class ClusterBackups {
     });
   }
 
-  /** A backup has completed, or has been flagged, drilled or asked to go. */
+  /** Runs after a backup has ended, or has been flagged, drilled or marked for deletion. */
   async follow(manager: EntityManager, backup: BackupRecord, completed: boolean): Promise<void> {
     const { namespace, clusterUid, drill, facts } = backup;
     const own = clusterUid ? await this.clusters.find({ uid: clusterUid }, manager) : null;
@@ -34,13 +34,13 @@ export class ClusterBackups {
       await this.clusters.note(manager, own, { lastDrill });
     }
     if (completed || !facts?.lineage) return;
-    // It may stand for a cluster that was restored from it, or for data that another has replaced.
+    // The backup may also count for a cluster restored from it, or for a cluster whose data has been replaced.
     for (const pattern of [{ id: facts.lineage }, { previous: { id: facts.lineage } }])
       for (const other of await this.clusters.all({ namespace, lineage: JsonContains(pattern) }, manager))
         if (other.uid !== clusterUid) await this.refresh(manager, other);
   }
 
-  /** Someone has vouched for a backup, and so for its cluster's data if that is what the backup holds. */
+  /** Accepting a backup also accepts its cluster's current data, if the backup holds that data. */
   async acceptDataOf(manager: EntityManager, { clusterUid, name, facts }: BackupRecord): Promise<void> {
     const cluster = clusterUid ? await this.clusters.find({ uid: clusterUid }, manager) : null;
     if (!cluster?.lineage?.previous || cluster.lineage.id !== facts?.lineage) return;
@@ -49,7 +49,7 @@ export class ClusterBackups {
     await this.events.record(cluster, { type: 'Normal', reason: 'DataAccepted', message }, manager);
   }
 
-  /** The final backup of the former cluster must not pass for this one's. */
+  /** Takes over a deleted cluster's backups. Its final backup must not count as the new cluster's final backup. */
   private async inherit(manager: EntityManager, cluster: ClusterRecord, formerUid: string): Promise<void> {
     const where = { clusterUid: formerUid, lineage: lineageOf(cluster).id, phase: 'Completed' } as const;
     await manager.update(BackupRecord, where, { clusterUid: cluster.uid, finalForGeneration: null });
@@ -66,7 +66,7 @@ export class ClusterBackups {
     if (!sameJson(lineage, cluster.lineage)) await this.clusters.note(manager, cluster, { lineage });
   }
 
-  /** Nothing once someone has deleted the last backup of it: then there is nothing left to decide. */
+  /** Returns `undefined` once the previous lineage's last backup is deleted: the user has nothing left to decide. */
   private async previousOf(
     manager: EntityManager,
     { uid: clusterUid, namespace, name: source }: ClusterRecord,

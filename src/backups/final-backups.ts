@@ -10,13 +10,13 @@ import { BackupRecord } from './backup.entity.js';
 import { BackupsService } from './backups.service.js';
 
 const RETRY_MS = 60_000;
-const WAY_OUT = 'Nothing is deleted without it. Correct spec.finalBackup, or remove it.';
+const REMEDY = 'Nothing is deleted without it. Correct spec.finalBackup, or remove it.';
 
 function hasQuorumSince({ reading }: ClusterRecord, { work }: BackupRecord): boolean {
   return (reading?.detail.lastQuorum?.time ?? '') > (work.completionTime ?? '');
 }
 
-/** Holds a cluster's deletion until the backup that it asks for has completed. */
+/** Holds back a cluster's deletion until the backup in its `spec.finalBackup` has completed. */
 @Injectable()
 export class FinalBackups {
   constructor(
@@ -44,22 +44,22 @@ export class FinalBackups {
       }
       if (phase === 'Completed') return done;
       if (phase === 'BackingUp') return wait('FinalBackup', `Waiting for the final backup ${name}`, 500);
-      return blocked('FinalBackupFailed', `The final backup failed. ${work.message} ${WAY_OUT}`);
+      return blocked('FinalBackupFailed', `The final backup failed. ${work.message} ${REMEDY}`);
     } catch (error) {
-      if (error instanceof Refusal) return blocked('FinalBackupFailed', `${error.message} ${WAY_OUT}`);
+      if (error instanceof Refusal) return blocked('FinalBackupFailed', `${error.message} ${REMEDY}`);
       throw error;
     }
   }
 
-  /** Any edit asks for a new one: a deletion that was paused must not end on an old snapshot. */
+  /** Any edit of the cluster starts a new backup: a deletion that was paused must not end on an old snapshot. */
   private async currentFor(manager: EntityManager, cluster: ClusterRecord): Promise<BackupRecord> {
     const { uid, namespace, name, generation, labels, annotations } = cluster;
     const where = { clusterUid: uid, finalForGeneration: Not(IsNull()), deletionRequestedAt: IsNull() };
     const last = await manager.findOne(BackupRecord, { where, order: { createdAt: 'DESC' } });
     const failedLongAgo =
       last?.phase === 'Failed' && Date.now() > Date.parse(last.work.completionTime ?? '') + RETRY_MS;
-    const canBeBettered = last?.flag?.reason === 'NoQuorum' && hasQuorumSince(cluster, last);
-    if (last?.finalForGeneration === generation && !failedLongAgo && !canBeBettered) return last;
+    const canRetakeWithQuorum = last?.flag?.reason === 'NoQuorum' && hasQuorumSince(cluster, last);
+    if (last?.finalForGeneration === generation && !failedLongAgo && !canRetakeWithQuorum) return last;
     if (last && last.phase !== 'Completed') await this.backups.edit(manager, last, { deletionRequestedAt: new Date() });
     const spec = backupSpecSchema.parse({ source: { cluster: name }, ...cluster.spec.finalBackup });
     const metadata = { namespace, name: `${name}-final`, labels, annotations };

@@ -5,8 +5,8 @@ import { count } from '../support/words.js';
 const FEW_KEYS = 10;
 
 /**
- * Why a backup should not be trusted to replace older ones, if it should not.
- * It goes by keys, since a defragmentation alone can make a snapshot a tenth of the size.
+ * Says why a backup should not be trusted to replace older backups, or returns `null`.
+ * Compares key counts, not sizes, since a defragmentation alone can shrink a snapshot to a tenth.
  */
 export function flagFor(
   { keyCount, withoutQuorum }: Pick<SnapshotFacts, 'keyCount' | 'withoutQuorum'>,

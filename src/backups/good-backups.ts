@@ -4,7 +4,7 @@ import { BackupRecord } from './backup.entity.js';
 
 const GOOD = { phase: 'Completed', flag: IsNull(), deletionRequestedAt: IsNull() } as const;
 
-/** Among those that match any of the conditions. */
+/** The latest good backup that matches any of the conditions. */
 export function findLastGood(
   manager: EntityManager,
   ...anyOf: FindOptionsWhere<BackupRecord>[]

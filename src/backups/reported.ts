@@ -24,8 +24,8 @@ export const ALREADY_FINISHED: FieldProblem = {
 };
 
 /**
- * What a manifest's status says of work that has ended. A hub that has lost its database meets finished resources,
- * and must not run them again.
+ * Reads the result of a finished backup or restore from its manifest's status. A hub that has lost its database
+ * finds finished resources, and must not run them again.
  */
 export function endAsReported(
   status: unknown,

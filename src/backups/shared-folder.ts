@@ -8,7 +8,7 @@ import { readRecord } from './stored-snapshot.js';
 import { Stores } from './stores.js';
 import { placeOf } from './uploads.js';
 
-/** Holds a folder for each namespace, in which no other can write. No namespace can have this name. */
+/** Holds a folder for each namespace, in which no other namespace can write. It is not a valid namespace name. */
 const PRIVATE = '_namespaces';
 
 async function isBlockedByOthers(
@@ -26,7 +26,7 @@ async function isBlockedByOthers(
   return typeof record === 'object' ? record.backup.namespace !== namespace : !isAtPath;
 }
 
-/** All namespaces write to one folder, at paths of their own choice. This keeps them out of each other's way. */
+/** All namespaces write `file://` backups to one folder, at paths of their own choice. This class avoids clashes. */
 @Injectable()
 export class SharedFolder {
   constructor(
@@ -39,14 +39,14 @@ export class SharedFolder {
   async makeRoomFor(backup: BackupRecord, signal: AbortSignal): Promise<void> {
     const { namespace, objectUrl } = backup;
     const { scheme, key } = parseObjectUrl(objectUrl);
-    const home = `${PRIVATE}/${namespace}/`;
-    if (scheme !== 'file' || key.startsWith(home) || mayHaveLeftovers(backup)) return;
-    const mustGiveWay =
+    const privateFolder = `${PRIVATE}/${namespace}/`;
+    if (scheme !== 'file' || key.startsWith(privateFolder) || mayHaveLeftovers(backup)) return;
+    const mustRelocate =
       (await this.isNeededByOthers(key, namespace)) ||
       (await this.stores.use(placeOf(backup), signal, async ({ store }) =>
         store instanceof FileStore ? isBlockedByOthers(store, key, namespace, signal) : false,
       ));
-    if (mustGiveWay) await this.backups.save(backup, { objectUrl: `file:///${home}${key}` });
+    if (mustRelocate) await this.backups.save(backup, { objectUrl: `file:///${privateFolder}${key}` });
   }
 
   /** By default a cluster's backups go to the folder NAMESPACE/CLUSTER. Some file systems ignore case. */

@@ -8,24 +8,24 @@ import type { Source } from './snapshot-sources.js';
 
 export type Origin = Pick<SnapshotFacts, 'clusterId' | 'lineage' | 'withoutQuorum'>;
 
-/** Finds out whose data a member is about to give. A backup can start before any poll has seen that data. */
+/** Finds the lineage of the data that a member is about to send. A backup can start before any poll has seen it. */
 @Injectable()
 export class SnapshotOrigins {
   constructor(private readonly lineages: Lineages) {}
 
   async of({ clusterUid, namespace, source }: BackupRecord, { client, member, observation }: Source): Promise<Origin> {
     const traced = clusterUid ? await this.lineages.trace(clusterUid) : undefined;
-    const sighting = await Sighting.take(client, { hasQuorum: hasQuorum(observation) });
-    const { clusterId, revision } = sighting.landmark;
+    const probe = await Sighting.take(client, { hasQuorum: hasQuorum(observation) });
+    const { clusterId, revision } = probe.landmark;
     const known = traced?.landmark;
-    const comparison = known && (await sighting.compareWith(known));
+    const comparison = known && (await probe.compareWith(known));
     if (!hasQuorum(observation)) {
       // Without quorum, a member that is behind cannot be told from one that has other data.
       const isBehind = clusterId === known?.clusterId && revision < known.revision;
       const lineage = comparison?.continues === false && !isBehind ? undefined : traced?.id;
       return { clusterId, lineage, withoutQuorum: true };
     }
-    if (!traced) return { clusterId, lineage: await this.lineages.traceAddress(namespace, source, sighting) };
+    if (!traced) return { clusterId, lineage: await this.lineages.traceAddress(namespace, source, probe) };
     if (comparison?.continues) return { clusterId, lineage: traced.id };
     throw new Error(`${member.name} does not hold the cluster's data: ${comparison?.cause ?? 'quorum came and went'}.`);
   }

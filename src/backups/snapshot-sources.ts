@@ -12,7 +12,7 @@ import type { MemberStatus } from '../resources/cluster-status.js';
 import { AddressPolicy } from '../support/address-policy.js';
 import type { BackupRecord } from './backup.entity.js';
 
-/** A member, on a connection that is the caller's alone. */
+/** A member to read from, on a connection dedicated to the caller. */
 export interface Source {
   client: MemberClient;
   member: MemberStatus;
@@ -34,30 +34,30 @@ export class SnapshotSources {
     private readonly addresses: AddressPolicy,
   ) {}
 
-  /** Each `turn` tries another healthy member. */
+  /** Each value of `attemptIndex` picks the next healthy member, so a retry reads from another. */
   async use<T>(
     cluster: ClusterRecord | BareAddress,
-    turn: number,
+    attemptIndex: number,
     signal: AbortSignal,
     work: (source: Source) => Promise<T>,
     { evenWithoutQuorum = false } = {},
   ): Promise<T> {
-    const { observation, clientOf } = await this.look(cluster);
-    const odd = 'clusterURL' in cluster ? [] : await this.findings.oddMembersOf(cluster);
+    const { observation, clientOf } = await this.observe(cluster);
+    const diverged = 'clusterURL' in cluster ? [] : await this.findings.oddMembersOf(cluster);
     const sound = (await findSuspects(observation, clientOf, signal))?.sound;
     if (sound?.length === 0)
       throw new Error(
         'The alarm CORRUPT names no member, and no majority of the members is proven to hold the same data.',
       );
-    const trusted = observation.members.filter(({ id }) => sound?.includes(id) ?? !odd.includes(id));
+    const trusted = observation.members.filter(({ id }) => sound?.includes(id) ?? !diverged.includes(id));
     const isLastResort = evenWithoutQuorum && observation.reason === 'NoQuorum';
     const members = isLastResort ? survivorsOf(trusted) : snapshotSources(trusted);
-    // Without quorum the members differ, so the one that is furthest ahead gets a second try.
-    const member = members[(isLastResort ? Math.floor(turn / 2) : turn) % members.length];
+    // Without quorum the members differ, so the member that is furthest ahead gets a second try.
+    const member = members[(isLastResort ? Math.floor(attemptIndex / 2) : attemptIndex) % members.length];
     const client = member && clientOf(member.id)?.twin({ keepsLogin: isLastResort });
     if (!client)
       throw new Error(
-        `No member is healthy${odd.length > 0 ? ', except one whose data differs from the rest' : ''}. ${observation.message}`,
+        `No member is healthy${diverged.length > 0 ? ', except one whose data differs from the rest' : ''}. ${observation.message}`,
       );
     const close = (): void => client.close();
     signal.addEventListener('abort', close);
@@ -70,7 +70,7 @@ export class SnapshotSources {
     }
   }
 
-  private async look(
+  private async observe(
     cluster: ClusterRecord | BareAddress,
   ): Promise<{ observation: Observation; clientOf: (memberId: string) => MemberClient | undefined }> {
     if (!('clusterURL' in cluster)) {
@@ -82,8 +82,8 @@ export class SnapshotSources {
       backup: { uid, namespace, scheduleUid },
     } = cluster;
     const gate = this.sessions.gateFor({ uid, namespace, parentUid: scheduleUid, spec: { source: { clusterURL } } });
-    const passing = new ClusterClient(new DirectRoute({ endpoints: [clusterURL] }, this.addresses), {}, { gate });
-    const observation = await passing.observe(CONNECT_TIMEOUT_MS).finally(() => passing.close());
-    return { observation, clientOf: (memberId) => passing.memberClient(memberId) };
+    const temporary = new ClusterClient(new DirectRoute({ endpoints: [clusterURL] }, this.addresses), {}, { gate });
+    const observation = await temporary.observe(CONNECT_TIMEOUT_MS).finally(() => temporary.close());
+    return { observation, clientOf: (memberId) => temporary.memberClient(memberId) };
   }
 }

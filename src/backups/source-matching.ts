@@ -2,7 +2,7 @@ import { parseEndpoint, type Endpoint } from '../resources/address.js';
 
 export interface Addressed {
   name: string;
-  /** Every client URL that it is known by. */
+  /** Every client URL that the cluster is known by. */
   urls: string[];
 }
 
@@ -17,7 +17,7 @@ function leadsTo(given: Endpoint, known: Endpoint | undefined): boolean {
   return short === full || (full.endsWith('.svc') && full.startsWith(`${short}.`));
 }
 
-/** The clusters that a client URL means: those that have the address, or else the one that is named as its host. */
+/** The clusters that have a client URL's address, or else the cluster whose name is the URL's host. */
 export function matchClusterUrl<Cluster extends Addressed>(url: string, clusters: Cluster[]): Cluster[] {
   const given = parseEndpoint(url);
   if (!given) return [];

@@ -28,7 +28,7 @@ function notAsStored(): Failure {
   return damaged('the object does not have the size and SHA-256 that were recorded when it was stored.');
 }
 
-/** `Unreadable` is a file in the record's place that is not one, or is of a later format. */
+/** Reads the record file beside an object. `Unreadable` means that the file is no record, or has a later format. */
 export async function readRecord(
   store: ObjectStore,
   objectKey: string,
@@ -55,7 +55,7 @@ export class StoredSnapshot {
   constructor(
     readonly store: ObjectStore,
     readonly url: string,
-    /** The current one first. They are read only when they are needed: an object can be deleted without its key. */
+    /** The current key first. Keys are read only when needed, so that an object can be deleted without its key. */
     readonly encryptionKeys: () => Promise<string[]>,
     readonly signal: AbortSignal,
     /** If given, the only namespace whose backups may be read. */
@@ -81,13 +81,13 @@ export class StoredSnapshot {
     return this.store.create(this.key + RECORD_SUFFIX, Buffer.from(text), this.signal);
   }
 
-  /** The record goes last, so that what is left after a crash still says whose it is. */
+  /** The record is removed last, so that whatever a crash leaves still names its owner. */
   async remove(): Promise<void> {
     await this.store.remove(this.key, this.signal);
     await this.store.remove(this.key + RECORD_SUFFIX, this.signal);
   }
 
-  /** Reads the object back whole. */
+  /** Whether the object has the expected size and hash. Reads the whole object. */
   async is(expected: Fingerprint, report: (doneBytes: number) => void): Promise<boolean> {
     if ((await this.size()) !== expected.sizeBytes) return false;
     const digest = new Digest();
@@ -95,7 +95,7 @@ export class StoredSnapshot {
     return matches(digest, expected);
   }
 
-  /** Throws unless the object is the expected one. For a reader who would keep whatever bytes came before a failure. */
+  /** Throws unless the object is the expected one. For a caller that would keep the bytes sent before a failure. */
   async checkIs(expected: Fingerprint): Promise<void> {
     const record = await this.readRecord();
     const size = this.mayRead(record) ? await this.size() : undefined;

@@ -13,18 +13,18 @@ import { AddressPolicy } from '../support/address-policy.js';
 import { Failure } from '../support/errors.js';
 import { StoredSnapshot } from './stored-snapshot.js';
 
-/** An object, or the start of some keys, and how a namespace reaches it. */
+/** Where an object or a key prefix is, and how a namespace reaches it. */
 export interface Place {
   namespace: string;
   url: string;
   access: StoreAccess;
-  /** All namespaces share the backup folder. With this, only files whose record names the namespace can be read. */
+  /** All namespaces share the backup folder. If set, only files whose record names the namespace can be read. */
   ownFilesOnly?: boolean;
 }
 
 export const SECRET_MISSING = 'SecretMissing';
 
-/** Opens stores, with the credentials of a namespace. Those stay in the hub. */
+/** Opens object stores with the credentials of a namespace. The credentials never leave the hub. */
 @Injectable()
 export class Stores {
   private readonly folder: string;

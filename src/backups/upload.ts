@@ -21,7 +21,7 @@ export interface UploadParts {
 
 type TracedSource = Source & { findOrigin(): Promise<Origin> };
 
-/** What goes wrong between etcd and the hub, a bad trailer included, may go right on another try. */
+/** An error between etcd and the hub, a bad trailer included, may not recur, so it is made retryable. */
 async function* fromMember(snapshot: AsyncIterable<Buffer>, { member }: Source): AsyncGenerator<Buffer> {
   try {
     for await (const chunk of snapshot) yield chunk;
@@ -39,7 +39,7 @@ function explainDenial(error: unknown): never {
   throw isDenied(error) ? needsRoot() : error;
 }
 
-/** One backup's dealings with its object. Cut short at any point, it can be run again. */
+/** Writes, checks and removes one backup's object. If it is cut short at any point, it can be run again. */
 export class Upload {
   constructor(private readonly parts: UploadParts) {}
 
@@ -65,7 +65,7 @@ export class Upload {
       backup: { namespace, name, uid },
       cluster: clusterNameOf(backup),
       ...facts,
-      // A record need not name the lineage, and one that is stored is never rewritten.
+      // A record need not name the lineage, and a stored record is never rewritten.
       lineage: record && !record.lineage ? undefined : facts.lineage,
     };
     if (!record) await object.writeRecord(wanted);
@@ -81,7 +81,7 @@ export class Upload {
     await this.parts.note({ draft: undefined });
   }
 
-  /** Removes the object only if it is this backup's. Resolves to whether it was. */
+  /** Removes the object only if it is this backup's. Resolves to whether it was removed. */
   async removeObject(): Promise<boolean> {
     const { backup, object, note } = this.parts;
     if (!backup.facts) return false;
@@ -91,7 +91,7 @@ export class Upload {
     return isOurs;
   }
 
-  /** Whether what it stored may still be at its URL. Another backup's object does not count. */
+  /** Whether this backup's object may still be at its URL. Another backup's object does not count. */
   async mayRemain(): Promise<boolean> {
     const { backup, object } = this.parts;
     if ((await object.size()) === undefined) return false;
@@ -112,17 +112,17 @@ export class Upload {
     return facts ? this.parts.object.is(facts, (done) => report('Confirming', done, facts.sizeBytes)) : false;
   }
 
-  /** Streams a snapshot into a draft, and stores what it must hold. */
+  /** Streams a snapshot into a draft, and stores the facts that the object must match. */
   private async write(source: TracedSource, { signal, report }: Attempt): Promise<Draft> {
     const { backup, object, note } = this.parts;
     const { client, member } = source;
     const { compression = 'none' } = backup.spec.destination;
     const [key] = await object.encryptionKeys();
 
-    // Each attempt has a draft of its own: a hub that was frozen in an earlier one may still touch that.
+    // Each attempt has its own draft: a hub that froze in an earlier attempt may still touch the earlier draft.
     const draft = await object.store.begin(object.key, `${backup.uid}-${backup.work.attempts}`, signal);
     await note({ draft: draft.id });
-    // The store may have been slow. From here on, nothing comes between the looks at the data and its snapshot.
+    // The store may have been slow. From here on, no wait separates the reads of the data from its snapshot.
     const snapshotTime = new Date().toISOString();
     const origin = await source.findOrigin().catch(explainDenial);
     const reads = { serializable: origin.withoutQuorum };
@@ -159,7 +159,7 @@ export class Upload {
     try {
       await draft.commit();
     } catch (error) {
-      // The answer may have been lost, and the SDK's second try then finds the first one's object.
+      // The reply may have been lost. The SDK's retry then finds the object that its first try wrote.
       if (!(await this.isStored(attempt))) throw error;
       return this.discardDraft();
     }

@@ -7,11 +7,11 @@ import { Stores, type Place } from './stores.js';
 import { Upload } from './upload.js';
 
 export function placeOf({ namespace, objectUrl, spec, work }: BackupRecord): Place {
-  // One that this hub did not take has its URL from a status, which anyone can write.
+  // A backup that this hub did not take has its URL from a status, which anyone can write.
   return { namespace, url: objectUrl, access: spec.destination, ownFilesOnly: !work.committed };
 }
 
-/** Joins a backup's record to its object. */
+/** Opens the `Upload` of a backup, and stores its progress in the backup's row. */
 @Injectable()
 export class Uploads {
   constructor(
@@ -25,7 +25,7 @@ export class Uploads {
     );
   }
 
-  /** Only the backup's job may call this. A new message ends the progress that was shown. */
+  /** Only the backup's job may call this. A new message clears the progress that was shown. */
   note(backup: BackupRecord, changes: Partial<BackupWork>, facts?: SnapshotFacts | null): Promise<void> {
     const work = { ...backup.work, ...changes, message: storableText(changes.message ?? backup.work.message) };
     return this.backups.save(backup, {

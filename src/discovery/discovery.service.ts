@@ -26,15 +26,15 @@ interface Search extends DiscoveryQuery {
   context: string;
   /** This hub's clusters in the context, under any of its names. */
   known: ClusterRecord[];
-  /** The names in the hub that clusters, or earlier findings, have. */
+  /** The qualified names that the hub's clusters have, or that this search has already proposed. */
   taken: Set<string>;
-  /** By namespace: the findings that are known or have a manifest. */
-  settled: Map<string, Finding[]>;
+  /** By namespace: the discovered clusters that the hub knows, or that have been given a manifest. */
+  accountedFor: Map<string, Finding[]>;
 }
 
 const TIMEOUT_MS = 100_000;
 
-/** One that is only waiting to adopt the finding is not known yet: its manifest may be what is needed. */
+/** A record that is only waiting to adopt the cluster does not count: the user may still need its manifest. */
 function isRecordOf(
   { uid, spec }: ClusterRecord,
   { namespace, labels, podLabels }: Finding,
@@ -45,7 +45,7 @@ function isRecordOf(
   return pods?.namespace === namespace && podLabels !== undefined && matchesSelector(pods.selector, podLabels);
 }
 
-/** Asks each provider what a context already has. It changes nothing, there or in the hub. */
+/** Asks each provider which etcd clusters a context already has. It changes nothing, there or in the hub. */
 @Injectable()
 export class DiscoveryService {
   constructor(
@@ -66,53 +66,54 @@ export class DiscoveryService {
       context: In(await this.contexts.aliasesOf(context, this.dataSource.manager)),
     });
     const taken = new Set((await this.store.keys()).map(qualifiedName));
-    return this.search(connection.client, { ...query, context, known, taken, settled: new Map() });
+    return this.search(connection.client, { ...query, context, known, taken, accountedFor: new Map() });
   }
 
   private async search(kube: KubeClient, search: Search): Promise<Discovery> {
-    const { context, targetNamespace, settled } = search;
+    const { context, targetNamespace, accountedFor } = search;
     const discovery: Discovery = { context, items: [], problems: [] };
     const endsAt = Date.now() + TIMEOUT_MS;
-    // Watching pods is the last resort, for those that no other provider can take.
+    // Watching pods is the last resort, for the clusters that no other provider can adopt.
     const providers = this.providers
       .all()
       .sort((a, b) => Number(b.supports.createsClusters) - Number(a.supports.createsClusters));
     for (const provider of providers) {
-      const findings = await withDeadline(Math.max(1, endsAt - Date.now()), undefined, async (signal) =>
+      const found = await withDeadline(Math.max(1, endsAt - Date.now()), undefined, async (signal) =>
         provider.discover?.({
           kube,
           signal,
           contextName: context,
           namespace: targetNamespace,
           isAccountedFor: ({ metadata: { namespace = '', labels = {} } }) =>
-            settled.get(namespace)?.some(({ podLabels }) => podLabels && hasLabels(labels, podLabels)) ?? false,
+            accountedFor.get(namespace)?.some(({ podLabels }) => podLabels && hasLabels(labels, podLabels)) ?? false,
         }),
       ).catch((error: unknown) => void discovery.problems.push(`${provider.type}: ${messageOf(error)}`));
-      for (const finding of findings ?? []) {
-        const item = this.describe(search, provider.type, finding);
+      for (const discovered of found ?? []) {
+        const item = this.describe(search, provider.type, discovered);
         discovery.items.push(item);
         if (!item.knownAs && !item.manifest) continue;
-        if (!settled.get(finding.namespace)?.push(finding)) settled.set(finding.namespace, [finding]);
+        if (!accountedFor.get(discovered.namespace)?.push(discovered))
+          accountedFor.set(discovered.namespace, [discovered]);
       }
     }
     return discovery;
   }
 
-  private describe(search: Search, provider: string, finding: Finding): Discovered {
-    const { source, namespace, name, labels, notes, declaration } = finding;
+  private describe(search: Search, provider: string, discovered: Finding): Discovered {
+    const { source, namespace, name, labels, notes, declaration } = discovered;
     const item = { source, namespace, name, provider, notes };
     const creates = this.providers.get(provider).supports.createsClusters;
-    const record = search.known.find((one) => isRecordOf(one, finding, creates));
+    const record = search.known.find((one) => isRecordOf(one, discovered, creates));
     if (record) return { ...item, notes: [], knownAs: qualifiedName(record) };
     if (!declaration) return item;
 
-    if (creates && search.settled.get(namespace)?.some((other) => other.name === name)) {
+    if (creates && search.accountedFor.get(namespace)?.some((other) => other.name === name)) {
       return {
         ...item,
         notes: ['Another cluster in its namespace has the same name, and only one of them can be adopted.'],
       };
     }
-    const manifest = this.manifestFor(search, finding, creates);
+    const manifest = this.manifestFor(search, discovered, creates);
     try {
       this.clusters.admit(parseManifestOf('EtcdCluster', manifest), null);
     } catch (error) {
@@ -135,7 +136,7 @@ export class DiscoveryService {
       ? known.find((record) => record.targetNamespace === place && record.name === name)
       : undefined;
     const preferred = search.namespace ?? labels?.[HUB_NAMESPACE_LABEL] ?? place;
-    // The name must stay, since the objects are named after it. So a namesake in another context moves the namespace.
+    // Objects are named after the cluster, so the name must stay. If the name is taken, the namespace changes.
     const free = [preferred, `${place}-${context}`].find((namespace) => !taken.has(qualifiedName({ namespace, name })));
     const namespace = waiting?.namespace ?? free ?? preferred;
     taken.add(qualifiedName({ namespace, name }));

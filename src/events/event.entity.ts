@@ -8,6 +8,6 @@ export class EventRecord {
   @Column('text') reason!: string;
   @Column('text') message!: string;
   @Column('timestamptz') time!: Date;
-  /** Sent to Kubernetes, or not meant for it. */
+  /** The event has been sent to Kubernetes, or is not meant to be sent. */
   @Column('boolean') published!: boolean;
 }

@@ -44,7 +44,7 @@ interface Entry {
   event: NewEvent;
 }
 
-/** Locks or changes the subjects' rows, and returns the `uid` and `origin` of each. Its values start at $4. */
+/** SQL that locks or changes the subjects' rows, and returns each `uid` and `origin`. Its values start at $4. */
 interface SubjectStatement {
   sql: string;
   values: unknown[];
@@ -65,12 +65,12 @@ export class EventsService {
     @Inject(LOG) private readonly log: Log,
   ) {}
 
-  /** Pass a transaction's manager to store the event together with the change that it tells of. */
+  /** Pass a transaction's manager to store the event together with the change that it reports. */
   record(subject: EventSubject, event: NewEvent, manager?: EntityManager, topic?: EventTopic): Promise<void> {
     return this.recordAll([{ subject, event }], manager, topic);
   }
 
-  /** In their order. An event for a subject that has just gone is dropped. */
+  /** Stores the events in order. An event whose subject has just been deleted is dropped. */
   async recordAll(entries: Entry[], manager = this.dataSource.manager, topic: EventTopic = 'cluster'): Promise<void> {
     if (entries.length === 0) return;
     const sql = `SELECT uid, origin FROM ${SUBJECTS[topic].table} WHERE uid = ANY($4) FOR KEY SHARE`;
@@ -78,7 +78,7 @@ export class EventsService {
     await this.recordWith({ sql, values, notices: [] }, entries, manager, topic);
   }
 
-  /** Makes a change and stores the events that tell of it, in one statement. */
+  /** Makes a change and stores the events that report it, in one statement. */
   async recordWith(
     { sql, values, notices }: SubjectStatement,
     entries: Entry[],
@@ -147,14 +147,14 @@ export class EventsService {
     );
     const byUid = new Map(found.map(({ uid, ...subject }) => [uid, subject]));
     const items = page.items.flatMap((event) => {
-      // One that has gone since has taken its events along.
+      // A subject that was deleted since the first query has had its events deleted too.
       const subject = byUid.get(event.subjectUid);
       return subject ? [{ id: Number(event.id), ...subject, ...present(event) }] : [];
     });
     return { items, continue: page.continue };
   }
 
-  /** Drops what is older than `before`, and each subject's oldest beyond a thousand. */
+  /** Deletes the events older than `before`, and all but the newest thousand of each subject. */
   prune(before: Date): Promise<void> {
     return deleteInBatches(this.dataSource, PRUNE, [before, KEPT_PER_SUBJECT]);
   }

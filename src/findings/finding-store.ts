@@ -5,7 +5,7 @@ import { entityIn, type Row } from '../database/rows.js';
 import { isSwitchedOn, type InspectionSettings, type InspectionType } from '../resources/inspection-settings.js';
 import { FindingRecord } from './finding.entity.js';
 
-// Joined to the clusters, so that one which has just gone cannot fail the batch.
+// Joined to the clusters, so that a cluster which has just been deleted cannot fail the batch.
 const UPSERT = `
   INSERT INTO findings (cluster_uid, type, severity, known_severity, message, remedy, members, details, failures, since, unwell_since, checked_at)
   SELECT finding.* FROM jsonb_to_recordset($1) AS finding (
@@ -28,12 +28,12 @@ export type FindingKey = Pick<FindingRecord, 'clusterUid' | 'type'>;
 export class FindingStore {
   constructor(private readonly dataSource: DataSource) {}
 
-  /** By cluster. */
+  /** Returns the findings by cluster UID. */
   of(clusterUids: string[]): Promise<Map<string, FindingRecord[]>> {
     return this.read(clusterUids, 'true', []);
   }
 
-  /** Those that are not ok, and those of the given types. A sound fleet has few. */
+  /** The findings that are not ok, and all findings of the given types. A healthy fleet has few. */
   notableOf(clusterUids: string[], types: InspectionType[]): Promise<Map<string, FindingRecord[]>> {
     return this.read(clusterUids, "(severity <> 'ok' OR type = ANY($2))", [types]);
   }

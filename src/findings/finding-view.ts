@@ -4,10 +4,10 @@ import type { Finding } from '../resources/inspection.js';
 import { compareSeverities, isTrouble } from '../resources/severity.js';
 import type { FindingRecord } from './finding.entity.js';
 
-type Doubt = Pick<Finding, 'message' | 'remedy' | 'since'>;
+type Staleness = Pick<Finding, 'message' | 'remedy' | 'since'>;
 
-/** Why the last result no longer holds, if it does not. Findings are only as fresh as the polls. */
-function doubtOf({ reading }: ClusterRecord, { type }: FindingRecord, now: Date): Doubt | undefined {
+/** Why a stored finding no longer holds, or `undefined` if it holds. Findings are only as fresh as the polls. */
+function stalenessOf({ reading }: ClusterRecord, { type }: FindingRecord, now: Date): Staleness | undefined {
   if (reading && now > reading.staleAt) {
     const message = `The cluster has not been polled since ${reading.observedAt.toISOString()}.`;
     return {
@@ -25,11 +25,11 @@ function doubtOf({ reading }: ClusterRecord, { type }: FindingRecord, now: Date)
   };
 }
 
-function presentFinding(finding: FindingRecord, doubt: Doubt | undefined): Finding {
+function presentFinding(finding: FindingRecord, staleness: Staleness | undefined): Finding {
   const { type, severity, message, remedy, since, members, details } = finding;
-  if (doubt) {
+  if (staleness) {
     const lastKnown = isTrouble(severity) ? ` It was last ${severity}: ${message}` : '';
-    return { type, severity: 'unknown', ...doubt, message: doubt.message + lastKnown };
+    return { type, severity: 'unknown', ...staleness, message: staleness.message + lastKnown };
   }
   const atFault = members.length > 0 ? members : undefined;
   return {
@@ -43,10 +43,10 @@ function presentFinding(finding: FindingRecord, doubt: Doubt | undefined): Findi
   };
 }
 
-/** Worst first. */
+/** Returns the findings worst first. */
 export function presentFindings(cluster: ClusterRecord, stored: FindingRecord[], now: Date): Finding[] {
   return INSPECTION_TYPES.filter((type) => isSwitchedOn(cluster.spec, type))
     .flatMap((type) => stored.find((finding) => finding.type === type) ?? [])
-    .map((finding) => presentFinding(finding, doubtOf(cluster, finding, now)))
+    .map((finding) => presentFinding(finding, stalenessOf(cluster, finding, now)))
     .sort((a, b) => compareSeverities(a.severity, b.severity));
 }

@@ -9,18 +9,18 @@ export class FindingRecord {
   @PrimaryColumn('uuid', { name: 'cluster_uid' }) clusterUid!: string;
   @PrimaryColumn('text') type!: InspectionType;
   @Column('text') severity!: Severity;
-  /** The last one that was not unknown. Failing to look clears nothing. */
+  /** The last severity that was not `unknown`. An inspection that fails to run clears nothing. */
   @Column('text', { name: 'known_severity', nullable: true }) knownSeverity!: Severity | null;
   @Column('text') message!: string;
   @Column('text') remedy!: string;
-  /** The IDs of those at fault, as last known. */
+  /** The IDs of the members at fault, as last known. */
   @Column('jsonb') members!: string[];
   @Column('jsonb', { nullable: true }) details!: JsonObject | null;
-  /** The stored runs that came to no verdict. */
+  /** The number of stored runs whose severity was `unknown`. */
   @Column('integer') failures!: number;
   @Column('timestamptz') since!: Date;
-  /** When it became a warning or critical, whichever came first. Only ok ends that. */
+  /** When the severity first became `warning` or `critical`. Only `ok` resets it. */
   @Column('timestamptz', { name: 'unwell_since', nullable: true }) unwellSince!: Date | null;
-  /** Of the run that was stored. One that changes nothing may not be. */
+  /** The time of the last stored run. A run that changes nothing may not be stored. */
   @Column('timestamptz', { name: 'checked_at' }) checkedAt!: Date;
 }

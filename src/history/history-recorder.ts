@@ -11,8 +11,8 @@ import { HistoryStore } from './history-store.js';
 import { addReading, emptySample, largest, type MemberFigures, type Sample, type Trail } from './sample.js';
 
 const MINUTE_MS = 60_000;
-/** While Postgres is away. */
-const HELD_MS = 15 * MINUTE_MS;
+/** How long unwritten samples are kept while Postgres is unreachable. */
+const BUFFER_MS = 15 * MINUTE_MS;
 const SAMPLES_PER_WRITE = 500;
 
 /** Postgres refuses a `real` that is too near zero. */
@@ -20,13 +20,13 @@ function roundedLatency(ms: number | undefined): number | undefined {
   return ms && Math.round(ms * 1000) / 1000;
 }
 
-/** Sums up the polls in memory, and stores them once a round. */
+/** Sums up the polls in memory, and stores them once per round of inspections. */
 @Injectable()
 export class HistoryRecorder implements OnModuleInit, BeforeApplicationShutdown {
   private readonly open = new Map<string, Sample>();
-  private readonly trails = new Map<string, Trail>();
+  private readonly previousPolls = new Map<string, Trail>();
   private unwritten: Sample[] = [];
-  private readonly oneAtATime = pLimit(1);
+  private readonly flushMutex = pLimit(1);
 
   constructor(
     private readonly poller: HealthPoller,
@@ -38,7 +38,7 @@ export class HistoryRecorder implements OnModuleInit, BeforeApplicationShutdown 
 
   onModuleInit(): void {
     this.poller.on('polled', (_cluster, reading) => this.add(reading));
-    this.poller.on('released', (uid) => this.trails.delete(uid));
+    this.poller.on('released', (uid) => this.previousPolls.delete(uid));
     this.scheduler.addInterval(
       'store history',
       setInterval(() => void this.flush(), roundMsOf(this.settings)),
@@ -58,9 +58,9 @@ export class HistoryRecorder implements OnModuleInit, BeforeApplicationShutdown 
 
   private add(reading: ReadingRecord): void {
     const { clusterUid, observedAt } = reading;
-    this.trails.set(
+    this.previousPolls.set(
       clusterUid,
-      addReading(this.sampleAt(clusterUid, +observedAt), this.trails.get(clusterUid), reading),
+      addReading(this.sampleAt(clusterUid, +observedAt), this.previousPolls.get(clusterUid), reading),
     );
   }
 
@@ -73,8 +73,8 @@ export class HistoryRecorder implements OnModuleInit, BeforeApplicationShutdown 
   }
 
   private flush(): Promise<void> {
-    return this.oneAtATime(async () => {
-      this.unwritten = [...this.unwritten.filter(({ time }) => +time > Date.now() - HELD_MS), ...this.open.values()];
+    return this.flushMutex(async () => {
+      this.unwritten = [...this.unwritten.filter(({ time }) => +time > Date.now() - BUFFER_MS), ...this.open.values()];
       this.open.clear();
       await writeEach(this.unwritten, (samples) => this.store.add(samples), SAMPLES_PER_WRITE).catch((err: unknown) => {
         if (!isDatabaseOutage(err)) this.log.warn({ err }, 'Some history cannot be stored');

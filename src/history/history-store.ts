@@ -8,7 +8,7 @@ import type { Page, PageQuery } from '../resources/listing.js';
 import { durationMs } from '../support/time.js';
 import type { Sample } from './sample.js';
 
-/** Every sample goes into each, so nothing has to be downsampled later. A cluster has at most 1,395 rows. */
+/** Every sample goes into each tier, so nothing has to be downsampled later. A cluster has at most 1,395 rows. */
 const TIERS = [
   { step: 60, keptMs: durationMs('6h') },
   { step: 900, keptMs: durationMs('7d') },
@@ -91,7 +91,7 @@ export class HistoryStore {
     await this.dataSource.query(MERGE, [JSON.stringify(samples), TIERS.map(({ step }) => step), uids]);
   }
 
-  /** Oldest first, in the finest step that reaches back so far. A step in which no hub polled is absent. */
+  /** Returns points oldest first, in the finest step that covers the range. A step with no poll is left out. */
   async read(clusterUid: string, rangeMs: number, { limit, continue: token }: PageQuery): Promise<Page<HistoryPoint>> {
     if (token && !/^\d{1,11}$/.test(token)) throw foreignToken();
     const { step } = TIERS.find(({ keptMs }) => rangeMs <= keptMs) ?? TIERS[2];

@@ -48,7 +48,7 @@ export class Pruner implements OnModuleInit, BeforeApplicationShutdown {
     await this.audit.prune(new Date(Date.now() - this.settings.auditRetention));
   }
 
-  /** Reads whole tables, and so is done less often. */
+  /** Reads whole tables, and so runs less often than the pruning of the audit log. */
   private async scan(): Promise<void> {
     this.scannedAt = Date.now();
     const uids = (await this.clusters.keys()).map(({ uid }) => uid);

@@ -1,7 +1,7 @@
 import type { ReadingRecord } from '../clusters/reading.entity.js';
 import { nameOf, type Health } from '../resources/cluster-status.js';
 
-/** What the members' own metrics add. Latencies are in milliseconds. */
+/** The figures that come from the members' own metrics. Latencies are in milliseconds. */
 export interface MemberFigures {
   quota?: number;
   fsync?: number;
@@ -48,8 +48,8 @@ export function addReading(
   { health, observedAt, staleAt, detail }: ReadingRecord,
 ): Trail {
   const { members, clusterId } = detail;
-  // A restore or a recovery makes another cluster, whose revision and leader do not follow from these.
-  const trail: Trail = earlier?.clusterId === clusterId ? { ...earlier } : { clusterId };
+  // A restore or a recovery makes a new etcd cluster, whose revision and leader do not follow from the old one's.
+  const previous: Trail = earlier?.clusterId === clusterId ? { ...earlier } : { clusterId };
   sample[health.toLowerCase() as Lowercase<Health>] += 1;
   sample.db_size = largest([sample.db_size, ...members.map(({ dbSizeBytes }) => dbSizeBytes)]);
   sample.db_size_in_use = largest([
@@ -63,20 +63,20 @@ export function addReading(
 
   const revision = largest(members.map((member) => member.revision));
   if (revision !== undefined) {
-    const last = trail.revision;
+    const last = previous.revision;
     if (last && +observedAt <= last.staleAt && revision >= last.value) {
       sample.revisions += revision - last.value;
       sample.seconds += (+observedAt - last.at) / 1000;
     }
     sample.revision = revision;
-    trail.revision = { value: revision, at: +observedAt, staleAt: +staleAt };
+    previous.revision = { value: revision, at: +observedAt, staleAt: +staleAt };
   }
 
   const leader = members.find(({ role, healthy }) => role === 'Leader' && healthy);
   if (leader) {
-    sample.leader_changes += Number(trail.leaderId !== undefined && trail.leaderId !== leader.id);
+    sample.leader_changes += Number(previous.leaderId !== undefined && previous.leaderId !== leader.id);
     sample.leader = nameOf(leader);
-    trail.leaderId = leader.id;
+    previous.leaderId = leader.id;
   }
-  return trail;
+  return previous;
 }

@@ -4,10 +4,10 @@ import type { ClusterKey } from '../clusters/cluster-store.js';
 import type { ClusterLineage } from '../resources/lineage.js';
 import type { Landmark } from './landmark.js';
 
-/** The latest landmark that one cluster gave of one lineage. It outlives both. */
+/** The latest landmark of one lineage in one cluster. It outlives both the cluster and the lineage. */
 export interface StoredLandmark {
   clusterUid: string;
-  /** The cluster's. */
+  /** The cluster's name. */
   name: string;
   lineage: Pick<ClusterLineage, 'id' | 'since' | 'forkTime'>;
   landmark: Landmark;
@@ -21,7 +21,7 @@ const HAS_BACKUPS =
   'EXISTS (SELECT FROM backups WHERE backups.namespace = landmarks.namespace AND backups.lineage = lineage_id)';
 const IS_GONE = 'NOT EXISTS (SELECT FROM clusters WHERE uid = cluster_uid)';
 
-// A look that took longer must not put its older landmark over a later one.
+// A slow trace must not overwrite a later landmark with its older one.
 const SAVE = `
   INSERT INTO landmarks (cluster_uid, namespace, name, lineage, landmark, seen_at) VALUES ($1, $2, $3, $4, $5, clock_timestamp())
   ON CONFLICT (cluster_uid, lineage_id) DO UPDATE
@@ -36,7 +36,7 @@ const PRUNE = `
 export class LandmarkStore {
   constructor(private readonly dataSource: DataSource) {}
 
-  /** Of the given lineage, or else the latest. */
+  /** The cluster's landmark of the given lineage, or its latest landmark if no lineage is given. */
   async find(clusterUid: string, lineageId?: string): Promise<StoredLandmark | undefined> {
     const [found] = await this.dataSource.query<StoredLandmark[]>(
       `SELECT ${COLUMNS} FROM landmarks WHERE cluster_uid = $1 AND lineage_id = coalesce($2, lineage_id)
@@ -46,7 +46,7 @@ export class LandmarkStore {
     return found;
   }
 
-  /** The lineages that data with this cluster ID may belong to: the cluster's own earlier ones, and those that no cluster has now. */
+  /** The lineages that data with this cluster ID may belong to: the cluster's own, and those of deleted clusters. */
   candidatesFor({ uid, namespace, name }: Holder, clusterId: string): Promise<StoredLandmark[]> {
     return this.dataSource.query<StoredLandmark[]>(
       `SELECT ${COLUMNS} FROM landmarks
@@ -56,7 +56,7 @@ export class LandmarkStore {
     );
   }
 
-  /** The last landmark that an earlier cluster of this name left, of the given lineage or of any, if that has backups. */
+  /** The last landmark of a deleted cluster of this name (in `lineageId`, if given), if its lineage has backups. */
   async ofNamesake({ namespace, name }: Holder, lineageId?: string): Promise<StoredLandmark | undefined> {
     const [found] = await this.dataSource.query<(StoredLandmark & { hasBackups: boolean })[]>(
       `SELECT ${COLUMNS}, ${HAS_BACKUPS} AS "hasBackups" FROM landmarks
@@ -67,7 +67,7 @@ export class LandmarkStore {
     return found?.hasBackups ? found : undefined;
   }
 
-  /** Without a manager, it only moves a landmark forward. */
+  /** Without a manager, this only moves a landmark forward. */
   async save(
     { uid, namespace, name }: Holder,
     { id, since, forkTime }: ClusterLineage,
@@ -78,14 +78,14 @@ export class LandmarkStore {
     await (manager ?? this.dataSource).query(SAVE, values);
   }
 
-  /** Resolves to false if it has gone. */
+  /** Resolves to false if the landmark was already removed. */
   async remove(manager: EntityManager, { clusterUid, lineage }: StoredLandmark): Promise<boolean> {
     const sql = 'DELETE FROM landmarks WHERE cluster_uid = $1 AND lineage_id = $2';
     const [, removed] = await manager.query<[unknown, number]>(sql, [clusterUid, lineage.id]);
     return removed > 0;
   }
 
-  /** Drops those that neither a cluster nor a backup needs. */
+  /** Deletes the landmarks that neither a cluster nor a backup needs. */
   async prune(): Promise<void> {
     await this.dataSource.query(PRUNE);
   }

@@ -3,29 +3,29 @@ export interface KeyPrint {
   key: string;
   created: number;
   changed: number;
-  /** Only a few values are read. */
+  /** Set for only a few keys, since few values are read. */
   value?: string;
 }
 
 /** The number of keys at one revision, and the first few of them in order. */
 export interface Sample {
   keyCount: number;
-  /** Nothing in a landmark that was made from a backup's record. */
+  /** `undefined` in a landmark that was made from a backup's record. */
   keys?: KeyPrint[];
 }
 
-/** A point in a lineage, by which its data can be known again. Cluster IDs follow from bootstrap settings, and repeat. */
+/** A point in a lineage, by which its data is recognized. Cluster IDs follow from bootstrap settings, and repeat. */
 export interface Landmark {
   clusterId: string;
   revision: number;
   /** A later revision that the lineage is known to have had. */
   reached?: number;
   raftIndex?: number;
-  /** Nothing if etcd's user may not read the keys. */
+  /** `undefined` if etcd's user may not read the keys. */
   sample?: Sample;
 }
 
-/** `proven` says that some key is the same. Otherwise nothing speaks against the data, but nothing for it either. */
+/** `proven` means that some key matches. Without it, there is no evidence for or against the data being the same. */
 export type Comparison = { continues: true; proven: boolean } | { continues: false; cause: string };
 
 function ends(cause: string): Comparison {
@@ -44,12 +44,12 @@ function compareAtRevision(revision: number, { keyCount, keys = [] }: Sample, pa
     : ends(`its keys at revision ${revision} are other ones`);
 }
 
-/** After a compaction only the present can be read. But a key that was created by the landmark's revision was there then. */
+/** After a compaction only the present can be read. But a key created up to the landmark's revision existed then. */
 function compareSurvivors(revision: number, { keyCount, keys }: Sample, present: Sample): Comparison {
   if (!keys) return { continues: true, proven: false };
   const survivors = (present.keys ?? []).filter(({ created }) => created <= revision);
   const pairs = survivors.map((seen) => ({ seen, old: keys.find(({ key }) => key === seen.key) }));
-  // Both lists are in order. An unknown key may lie beyond the end of the old one, unless a known key follows it.
+  // Both lists are sorted. An unknown key may lie beyond the end of the old list, unless a known key follows it.
   const covered = keys.length >= keyCount ? pairs : pairs.slice(0, pairs.findLastIndex(({ old }) => old) + 1);
   const fits = covered.every(
     ({ seen, old }) => old && (seen.changed > revision ? old.created === seen.created : isSame(old, seen)),
@@ -59,7 +59,7 @@ function compareSurvivors(revision: number, { keyCount, keys }: Sample, present:
     : ends(`it has keys from before revision ${revision} that were not there then`);
 }
 
-/** What shows without a further read. */
+/** Finds a break that shows without a further read: another cluster ID, or a lower revision. */
 export function breakBetween(landmark: Landmark, present: Landmark): Comparison | undefined {
   if (present.clusterId !== landmark.clusterId)
     return ends(`its cluster ID went from ${landmark.clusterId} to ${present.clusterId}`);
@@ -67,7 +67,7 @@ export function breakBetween(landmark: Landmark, present: Landmark): Comparison 
   return present.revision < highest ? ends(`its revision went back from ${highest} to ${present.revision}`) : undefined;
 }
 
-/** For data that is at the landmark's revision or beyond. `past` is its sample at that revision, unless that is compacted. */
+/** Compares data at or beyond the landmark's revision. `past` is its sample at that revision, unless compacted. */
 export function compareKeys(landmark: Landmark, present: Landmark, past: Sample | undefined): Comparison {
   const { revision, raftIndex = 0, sample } = landmark;
   if (sample && past) return compareAtRevision(revision, sample, past);

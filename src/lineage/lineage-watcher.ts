@@ -14,8 +14,9 @@ import { LandmarkStore } from './landmark-store.js';
 import { Lineages } from './lineages.js';
 
 /** The poll that last asked for a cluster to be traced. */
-interface Asked {
-  premise: string;
+interface TraceRequest {
+  /** The inputs of the trace. A poll that changes them asks for a new trace. */
+  cacheKey: string;
   revision: number;
   at: number;
   failed?: boolean;
@@ -24,18 +25,18 @@ interface Asked {
 /** A cluster that is being written to gets a new landmark after this many rounds of inspections. */
 const RENEWAL_ROUNDS = 10;
 const SPACING_MS = 20;
-/** While the hub is short of CPU, polls come first. */
+/** While the hub is short of CPU, traces slow down so that polls come first. */
 const YIELDING_SPACING_MS = 250;
 const PRUNE_MS = 3_600_000;
 
 /**
- * Traces a cluster's lineage whenever its data could have been replaced. That takes a restart of its members, so it is
- * enough to do so after a connection has dropped, and after any time in which the hub could not see the cluster.
+ * Traces a cluster's lineage whenever its data could have been replaced. Replacing data restarts the members, so it is
+ * enough to trace after a connection has dropped, and after any time in which the hub could not see the cluster.
  */
 @Injectable()
 export class LineageWatcher implements OnModuleInit, BeforeApplicationShutdown {
-  private readonly asked = new Map<string, Asked>();
-  private readonly pace = new Pace(() => (this.poller.hasBacklog ? YIELDING_SPACING_MS : SPACING_MS));
+  private readonly requests = new Map<string, TraceRequest>();
+  private readonly rateLimiter = new Pace(() => (this.poller.hasBacklog ? YIELDING_SPACING_MS : SPACING_MS));
   private readonly queue = new WorkQueue({
     workersPerGroup: 4,
     work: (uid) => this.trace(uid),
@@ -54,13 +55,13 @@ export class LineageWatcher implements OnModuleInit, BeforeApplicationShutdown {
 
   onModuleInit(): void {
     this.poller.on('polled', (cluster, reading) => this.follow(cluster, reading));
-    this.poller.on('released', (uid) => this.asked.delete(uid));
-    this.sessions.on('dropped', (uid) => this.asked.delete(uid));
+    this.poller.on('released', (uid) => this.requests.delete(uid));
+    this.sessions.on('dropped', (uid) => this.requests.delete(uid));
   }
 
   async beforeApplicationShutdown(): Promise<void> {
-    this.asked.clear();
-    this.pace.stop();
+    this.requests.clear();
+    this.rateLimiter.stop();
     await this.queue.stop();
   }
 
@@ -72,17 +73,17 @@ export class LineageWatcher implements OnModuleInit, BeforeApplicationShutdown {
   }
 
   private follow({ uid, namespace, generation, lineage }: ClusterRecord, reading: ReadingRecord): void {
-    if (!hasQuorum(reading)) return void this.asked.delete(uid);
+    if (!hasQuorum(reading)) return void this.requests.delete(uid);
     const { clusterId, lastQuorum, reached } = reading.detail;
     const revision = lastQuorum?.revision ?? 0;
-    const premise = `${generation} ${lineage?.since} ${clusterId} ${revision < (reached?.revision ?? 0)}`;
-    const last = this.asked.get(uid);
-    if (last?.premise === premise && !this.isOutdated(last, uid, reading)) return;
-    this.asked.set(uid, { premise, revision, at: Date.now() });
+    const cacheKey = `${generation} ${lineage?.since} ${clusterId} ${revision < (reached?.revision ?? 0)}`;
+    const last = this.requests.get(uid);
+    if (last?.cacheKey === cacheKey && !this.isOutdated(last, uid, reading)) return;
+    this.requests.set(uid, { cacheKey, revision, at: Date.now() });
     this.queue.wake(uid, namespace);
   }
 
-  private isOutdated({ at, revision, failed }: Asked, uid: string, { detail }: ReadingRecord): boolean {
+  private isOutdated({ at, revision, failed }: TraceRequest, uid: string, { detail }: ReadingRecord): boolean {
     const rounds = (Date.now() - at) / roundMsOf(this.settings);
     if (rounds < 1) return false;
     // Not every drop is reported. Behind a proxy that ends idle connections, this traces once a round.
@@ -93,14 +94,14 @@ export class LineageWatcher implements OnModuleInit, BeforeApplicationShutdown {
   }
 
   private async trace(uid: string): Promise<undefined> {
-    await this.pace.turn();
-    const asked = this.asked.get(uid);
-    if (!asked) return;
+    await this.rateLimiter.turn();
+    const request = this.requests.get(uid);
+    if (!request) return;
     try {
       const traced = await this.ownership.run(uid, () => this.lineages.trace(uid));
-      asked.failed = traced?.isCurrent !== true;
+      request.failed = traced?.isCurrent !== true;
     } catch (err) {
-      asked.failed = true;
+      request.failed = true;
       this.log.debug({ err, uid }, 'Cannot trace a lineage');
     }
   }

@@ -21,31 +21,31 @@ import { Sighting } from './sighting.js';
 export interface Traced {
   id: string;
   landmark?: Landmark;
-  /** The hub has just seen the data. Otherwise the cluster has no quorum, and this is what was stored. */
+  /** The hub has just seen the data. If false, the cluster has no quorum, and the other fields are the stored ones. */
   isCurrent: boolean;
 }
 
-/** Runs in the transaction that gave a cluster another lineage. `formerUid` is the deleted cluster that had it before. */
+/** Runs in the transaction that changed a cluster's lineage. `formerUid` is the deleted cluster that last had it. */
 export type LineageListener = (manager: EntityManager, cluster: ClusterRecord, formerUid?: string) => Promise<void>;
 
-interface Succession {
+interface LineageChange {
   lineage: ClusterLineage;
-  /** Where the lineage was found, if the hub knew it already. */
+  /** The landmark that identified the lineage, if the hub knew the lineage already. */
   resumed?: StoredLandmark;
-  /** Why the data is not what it was, if that is news. */
+  /** Why the data differs from before. Set only if a `DataChanged` event is due. */
   cause?: string;
 }
 
 const TRIES = 3;
 
-/** The first loss is the one that matters, so a second does not take its place. */
-function withEnd(lineage: ClusterLineage, before: ClusterLineage, cause: string): Succession {
+/** Records that `before` has ended. The first loss of data matters most, so a second loss does not replace it. */
+function withEnd(lineage: ClusterLineage, before: ClusterLineage, cause: string): LineageChange {
   if (before.previous?.id === lineage.id) return { lineage };
   const ended = { id: before.id, endTime: new Date().toISOString(), cause };
   return { lineage: { ...lineage, previous: before.previous?.lastBackup ? before.previous : ended }, cause };
 }
 
-/** Says which history of revisions a cluster's data belongs to, by comparing the data with the landmarks that it keeps. */
+/** Decides which history of revisions a cluster's data belongs to, by comparing the data with stored landmarks. */
 @Injectable()
 export class Lineages {
   private readonly listeners: LineageListener[] = [];
@@ -65,7 +65,7 @@ export class Lineages {
   /** Looks at the data now, and ends the lineage if the data has been replaced. */
   async trace(clusterUid: string): Promise<Traced> {
     for (let tries = 0; tries < TRIES; tries += 1) {
-      // What is stored is read before the look, so that it can never be ahead of what the look finds.
+      // The stored state is read before the data, so that it can never be ahead of the data.
       const cluster = await this.clusters.find({ uid: clusterUid });
       if (!cluster) throw new Error('The cluster has been deleted.');
       const traced = await this.traceOnce(cluster);
@@ -74,37 +74,37 @@ export class Lineages {
     throw new Error("The cluster's data keeps changing.");
   }
 
-  /** For an etcd that no cluster stands for, and that the hub sees only when it takes a backup. Resolves to its lineage. */
-  async traceAddress(namespace: string, address: string, sighting: Sighting): Promise<string> {
+  /** Resolves to the lineage of an etcd that is no cluster of the hub, and that the hub sees only during a backup. */
+  async traceAddress(namespace: string, address: string, probe: Sighting): Promise<string> {
     const holder = { uid: fingerprint([namespace, address]).padEnd(32, '0'), namespace, name: address };
     const known = await this.landmarks.find(holder.uid);
-    const id = known && (await sighting.compareWith(known.landmark)).continues ? known.lineage.id : randomUUID();
-    await this.landmarks.save(holder, { id }, sighting.landmark);
+    const id = known && (await probe.compareWith(known.landmark)).continues ? known.lineage.id : randomUUID();
+    await this.landmarks.save(holder, { id }, probe.landmark);
     return id;
   }
 
-  /** Resolves to nothing if someone else has changed the lineage meanwhile. */
+  /** Resolves to `undefined` if someone else has changed the lineage meanwhile. */
   private async traceOnce(cluster: ClusterRecord): Promise<Traced | undefined> {
     const lineage = lineageOf(cluster);
     const stored = await this.landmarks.find(cluster.uid, lineage.id);
     const landmark = stored?.lineage.since === lineage.since ? stored?.landmark : undefined;
     const known = landmark && { ...landmark, reached: reachedBy(cluster, landmark.clusterId) };
-    let last: { sighting: Sighting; cause: string } | undefined;
-    // One member that has diverged ends no lineage: all of them must disagree.
+    let last: { probe: Sighting; cause: string } | undefined;
+    // One diverged member does not end a lineage: every member must disagree with the landmark.
     for (const member of await this.membersOf(cluster)) {
-      const sighting = await Sighting.take(member, { hasQuorum: true });
-      if (!known) return this.begin(cluster, sighting);
-      const comparison = await sighting.compareWith(known);
-      if (comparison.continues) return this.advance(cluster, sighting.landmark, known);
-      last ??= { sighting, cause: comparison.cause };
+      const probe = await Sighting.take(member, { hasQuorum: true });
+      if (!known) return this.begin(cluster, probe);
+      const comparison = await probe.compareWith(known);
+      if (comparison.continues) return this.advance(cluster, probe.landmark, known);
+      last ??= { probe, cause: comparison.cause };
     }
     if (!known || !last) return { id: lineage.id, landmark, isCurrent: false };
-    const succession = await this.successorOf(cluster, last.sighting);
-    const { resumed } = succession;
-    return this.change(cluster, { ...withEnd(succession.lineage, lineage, last.cause), resumed }, last.sighting, known);
+    const next = await this.nextLineageOf(cluster, last.probe);
+    const { resumed } = next;
+    return this.change(cluster, { ...withEnd(next.lineage, lineage, last.cause), resumed }, last.probe, known);
   }
 
-  /** The healthy voters, the leader first. None without quorum. */
+  /** The healthy voters, the leader first. Empty without quorum. */
   private async membersOf(cluster: ClusterRecord): Promise<MemberClient[]> {
     const observation = await this.sessions.observe(cluster);
     const voters = hasQuorum(observation) ? snapshotSources(observation.members).toReversed() : [];
@@ -113,42 +113,42 @@ export class Lineages {
 
   private async advance(cluster: ClusterRecord, landmark: Landmark, known?: Landmark): Promise<Traced> {
     const lineage = lineageOf(cluster);
-    // A user who has lost the right to read must not cost the hub the sample that it has.
+    // If etcd's user has lost the right to read keys, the hub must keep the sample that it has.
     const isAsGood = landmark.sample !== undefined || known?.sample === undefined;
     const isSame = landmark.revision === known?.revision && sameJson(landmark.sample, known.sample);
     if (isAsGood && !isSame) await this.landmarks.save(cluster, lineage, landmark);
     return { id: lineage.id, landmark, isCurrent: true };
   }
 
-  /** The first sight of a cluster's data, or the first since the hub has put it in a new place. */
-  private async begin(cluster: ClusterRecord, sighting: Sighting): Promise<Traced | undefined> {
-    if (cluster.lineage) return this.change(cluster, { lineage: cluster.lineage }, sighting);
+  /** Handles the first trace of a cluster's data, or the first since the hub put the data in a new place. */
+  private async begin(cluster: ClusterRecord, probe: Sighting): Promise<Traced | undefined> {
+    if (cluster.lineage) return this.change(cluster, { lineage: cluster.lineage }, probe);
     const { spec, progress } = cluster;
     const wasFound = spec.connection !== undefined || spec.adopt === true || progress.adopted === true;
-    if (!wasFound) return this.advance(cluster, sighting.landmark);
-    const succession = await this.successorOf(cluster, sighting);
-    if (succession.resumed) return this.change(cluster, await this.unlessForked(cluster, succession), sighting);
+    if (!wasFound) return this.advance(cluster, probe.landmark);
+    const next = await this.nextLineageOf(cluster, probe);
+    if (next.resumed) return this.change(cluster, await this.unlessForked(cluster, next), probe);
     const namesake = await this.landmarks.ofNamesake(cluster);
-    if (!namesake) return this.advance(cluster, sighting.landmark);
+    if (!namesake) return this.advance(cluster, probe.landmark);
     const cause = 'it is not the data that the last cluster of this name had';
-    return this.change(cluster, withEnd(succession.lineage, namesake.lineage, cause), sighting);
+    return this.change(cluster, withEnd(next.lineage, namesake.lineage, cause), probe);
   }
 
-  /** A restore may have carried the lineage on under this name. The copy that was left behind then starts one of its own. */
-  private async unlessForked(cluster: ClusterRecord, succession: Succession): Promise<Succession> {
-    const { lineage, resumed } = succession;
+  /** A restore may have continued the lineage under this name. The copy left behind then starts a new lineage. */
+  private async unlessForked(cluster: ClusterRecord, next: LineageChange): Promise<LineageChange> {
+    const { lineage, resumed } = next;
     const last = await this.landmarks.ofNamesake(cluster, lineage.id);
-    if (!last || last.clusterUid === resumed?.clusterUid) return succession;
+    if (!last || last.clusterUid === resumed?.clusterUid) return next;
     const cause = 'it is another copy than the one that the last cluster of this name went on with';
     return withEnd({ id: randomUUID(), since: lineage.since }, last.lineage, cause);
   }
 
-  /** A lineage that the data goes on from, or else a new one. Only under the same name is the lack of a difference enough. */
-  private async successorOf(cluster: ClusterRecord, sighting: Sighting): Promise<Succession> {
+  /** The known lineage that the data continues, or a new one. An unproven match counts only under the same name. */
+  private async nextLineageOf(cluster: ClusterRecord, probe: Sighting): Promise<LineageChange> {
     const since = new Date().toISOString();
-    for (const resumed of await this.landmarks.candidatesFor(cluster, sighting.landmark.clusterId)) {
+    for (const resumed of await this.landmarks.candidatesFor(cluster, probe.landmark.clusterId)) {
       if (resumed.lineage.id === lineageOf(cluster).id) continue;
-      const comparison = await sighting.compareWith(resumed.landmark);
+      const comparison = await probe.compareWith(resumed.landmark);
       const isNamesake = resumed.name === cluster.name && !cluster.lineage && resumed.clusterUid !== cluster.uid;
       if (comparison.continues && (comparison.proven || isNamesake))
         return { lineage: { ...resumed.lineage, since }, resumed };
@@ -158,7 +158,7 @@ export class Lineages {
 
   private change(
     seen: ClusterRecord,
-    { lineage, resumed, cause }: Succession,
+    { lineage, resumed, cause }: LineageChange,
     { landmark }: Sighting,
     ended?: Landmark,
   ): Promise<Traced | undefined> {

@@ -10,7 +10,7 @@ const SAMPLED_KEYS = 32;
 /** Of the sampled keys, this many of the oldest and of the newest have their values read. */
 const VALUES_AT_EACH_END = 2;
 const KEY_DIGITS = 10;
-/** A value may be a secret, and so few digits cannot single one out. */
+/** A value may be a secret, and so short a hash cannot identify it. */
 const VALUE_DIGITS = 4;
 const TIMEOUT_MS = 60_000;
 
@@ -43,14 +43,14 @@ async function sampleAt(member: MemberClient, revision: number): Promise<Sample 
   }
 }
 
-/** What one member holds now. */
+/** A landmark of the data that one member holds now, which can be compared with earlier landmarks. */
 export class Sighting {
   private constructor(
     private readonly member: MemberClient,
     readonly landmark: Landmark,
   ) {}
 
-  /** With quorum, the member has caught up first, so that lag cannot look like a revision that went back. */
+  /** With quorum, the member first catches up, so that lag cannot look like a revision that went back. */
   static async take(member: MemberClient, { hasQuorum }: { hasQuorum: boolean }): Promise<Sighting> {
     if (hasQuorum) await readLinearizably(member, TIMEOUT_MS);
     const { header, raftIndex } = await member.call('Maintenance/Status', {}, TIMEOUT_MS);
@@ -64,7 +64,7 @@ export class Sighting {
     });
   }
 
-  /** Whether this data has gone on from an earlier landmark. */
+  /** Whether the member's data continues from an earlier landmark. */
   async compareWith(earlier: Landmark): Promise<Comparison> {
     const { member, landmark } = this;
     const broken = breakBetween(earlier, landmark);

@@ -22,7 +22,7 @@ function inClusterTerms(error: unknown): unknown {
   );
 }
 
-/** Decides what a cluster that is about to be created starts on: a backup, nothing, or no start at all. */
+/** Decides whether a cluster that is about to be created starts from a backup, starts empty, or is blocked. */
 @Injectable()
 export class Bootstrap {
   constructor(
@@ -31,7 +31,7 @@ export class Bootstrap {
     private readonly inventory: Inventory,
     private readonly restores: RestoresService,
     private readonly history: NameHistory,
-    private readonly formers: FormerClusters,
+    private readonly formerClusters: FormerClusters,
     private readonly volumes: VolumeSearch,
   ) {
     guards.add((cluster, { dryRun }) => this.guard(cluster, dryRun));
@@ -41,7 +41,7 @@ export class Bootstrap {
     const { from, empty } = cluster.spec.bootstrap ?? {};
     if (empty && !(await this.isEmptyLeftOver(cluster))) return done;
     const isNew = !hasBegun(cluster);
-    if (from && isNew && !(await this.isSpent(cluster))) return this.restoreFrom(cluster, from, dryRun);
+    if (from && isNew && !(await this.isBackupAlreadyUsed(cluster))) return this.restoreFrom(cluster, from, dryRun);
     const awaited = isNew && (await this.restores.whyAwaited(this.dataSource.manager, cluster));
     if (awaited) return blocked('BeingRestored', awaited);
     const earlier = await this.history.earlierData(cluster);
@@ -55,15 +55,15 @@ export class Bootstrap {
     const { awaitsAnswer, applied } = cluster.progress;
     if (awaitsAnswer) return false;
     if (hasBegun(cluster)) return applied?.spec.bootstrap?.empty === true;
-    const former = await this.formers.find(cluster);
+    const former = await this.formerClusters.find(cluster);
     return former?.cause !== 'Deleted' && former?.spec?.bootstrap?.empty === true;
   }
 
-  /** A cluster that was lost had started from that same backup, which would now stand in for all that it has written. */
-  private async isSpent(cluster: ClusterRecord): Promise<boolean> {
-    const former = await this.formers.find(cluster);
+  /** Whether a lost cluster started from this same backup. Restoring it again would drop every later write. */
+  private async isBackupAlreadyUsed(cluster: ClusterRecord): Promise<boolean> {
+    const former = await this.formerClusters.find(cluster);
     if (former) return former.cause !== 'Deleted' && sameJson(former.spec?.bootstrap, cluster.spec.bootstrap);
-    // The database has been lost, so only an edit shows that the backup is meant for now.
+    // The hub's database may have been lost. If volumes exist, only an edit shows that the backup is meant for now.
     return cluster.generation === 1 && (await this.volumes.contextHolding(cluster)) !== undefined;
   }
 

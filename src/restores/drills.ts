@@ -15,17 +15,17 @@ import { RestoresService } from './restores.service.js';
 
 const GIB = 2 ** 30;
 
-/** Beside the source unless told otherwise, and in its storage class there. */
+/** Unless told otherwise, a drill runs in the source's context, and there in its namespace and storage class. */
 function scratchSpec(place: DrillPlace, facts: SnapshotFacts, source: ClusterRecord | null): Partial<ClusterSpec> {
   const { timeout: _timeout, context = source?.context ?? undefined, ...given } = place;
-  const beside = source?.context === context ? source?.spec : undefined;
+  const localSourceSpec = source?.context === context ? source?.spec : undefined;
   // Room for the database twice over, and for etcd's log.
   const size = `${Math.ceil((2 * facts.snapshotSizeBytes) / GIB + 0.5)}Gi`;
   return {
-    // That namespace may be one in which whoever asks for the drill may not run pods of their own making.
-    targetNamespace: given.image || given.pod ? undefined : beside?.targetNamespace,
+    // Whoever asks for the drill may not be allowed to run a custom image or pod in the source's namespace.
+    targetNamespace: given.image || given.pod ? undefined : localSourceSpec?.targetNamespace,
     ...given,
-    storage: { size, storageClassName: beside?.storage?.storageClassName, ...given.storage },
+    storage: { size, storageClassName: localSourceSpec?.storage?.storageClassName, ...given.storage },
     provider: 'native',
     context,
     size: 1,
@@ -42,7 +42,7 @@ export class Drills {
     private readonly clusters: ClusterStore,
   ) {}
 
-  /** Runs inside `Inventory.change`. Throws a refusal, in the terms of `place`. */
+  /** Runs inside `Inventory.change`. Throws a refusal whose field paths are those of `place`. */
   async start(manager: EntityManager, backup: BackupRecord, place: DrillPlace): Promise<void> {
     const facts = requireCompleted(backup);
     if (backup.drill?.phase === 'Running')
@@ -53,7 +53,7 @@ export class Drills {
     const spec = restoreSpecSchema.parse({
       source: { backup: backup.name },
       clusterTemplate: { clusterName: name, metadata: { labels }, spec: scratchSpec(place, facts, source) },
-      // The record is checked at its own revision, which a bump would compact.
+      // The restored data is checked at the recorded revision, which a bump would compact.
       bumpRevision: 0,
       timeout: place.timeout,
     });

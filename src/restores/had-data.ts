@@ -31,12 +31,12 @@ function howToStartEmpty(cluster: ClusterRecord): string {
   const edit = howToEdit(cluster, { bootstrap: { empty: true } });
   if (!cluster.spec.bootstrap?.empty) return `To start empty (spec.bootstrap.empty), ${edit}`;
   const leftOver = 'spec.bootstrap.empty was set before this loss, so it does not count';
-  // The command takes both steps.
+  // `etcdhub bootstrap` both removes the field and sets it again.
   const steps = cluster.origin === 'api' ? edit : 'remove it, wait for this message to change, and set it again';
   return `${leftOver}. To start empty, ${steps}`;
 }
 
-/** Stops a creation, and gives the three ways on. */
+/** Blocks a creation, and names the three ways forward: adopt, restore, or start empty. */
 export function hadData(cluster: ClusterRecord, { sign, spec = {}, backup, isContextRemoved }: EarlierData): Holdup {
   const elsewhere = PLACEMENT.filter((field) => spec[field] && spec[field] !== cluster.spec[field]);
   const place = spec.connection ? {} : Object.fromEntries(elsewhere.map((field) => [field, spec[field]]));

@@ -11,15 +11,15 @@ import type { ClusterSpec } from '../resources/cluster.js';
 import { count } from '../support/words.js';
 import { VolumeSearch } from './volume-search.js';
 
-/** A sign that a name has had data, which nobody has deleted through the hub. */
+/** Evidence that a cluster name has had data, which nobody has deleted through the hub. */
 export interface EarlierData {
   /** Completes the sentence "It had data: ...". */
   sign: string;
-  /** What ran, as far as that is known. */
+  /** The spec of the earlier cluster, as far as it is known. */
   spec?: Partial<ClusterSpec>;
-  /** The latest backup of that data, a good one if there is one. */
+  /** The latest good backup of that data, or else the latest flagged backup. */
   backup?: Pick<BackupRecord, 'name' | 'takenAt'>;
-  /** It ran in a context that was removed. */
+  /** The earlier cluster ran in a context that was removed. */
   isContextRemoved?: boolean;
 }
 
@@ -38,25 +38,25 @@ function bestOf(newestFirst: BackupRecord[]): BackupRecord | undefined {
 export class NameHistory {
   constructor(
     private readonly dataSource: DataSource,
-    private readonly formers: FormerClusters,
+    private readonly formerClusters: FormerClusters,
     private readonly volumes: VolumeSearch,
     private readonly landmarks: LandmarkStore,
   ) {}
 
   async earlierData(cluster: ClusterRecord): Promise<EarlierData | undefined> {
-    const former = await this.formers.find(cluster);
+    const former = await this.formerClusters.find(cluster);
     const backups = await this.backupsOf(cluster, former);
     const found = await this.signOf(cluster, former);
     if (!found) {
       const sign = `the hub has ${count(backups.length, 'backup')} of it`;
       return backups.length > 0 && !hasBegun(cluster) ? { sign, backup: bestOf(backups) } : undefined;
     }
-    // The name may have had other data before, and a backup of that must not pass for the data that was lost.
+    // The name may have had other data before, and a backup of that must not be offered for the data that was lost.
     const lost = hasBegun(cluster) ? lineageOf(cluster).id : await this.lastLineageOf(former);
     return { ...found, backup: bestOf(backups.filter(({ lineage }) => !lost || !lineage || lineage === lost)) };
   }
 
-  /** A landmark stays for as long as its lineage has backups. Without one, the UID stands for a lineage that has none. */
+  /** A landmark is kept while its lineage has backups. With no landmark, the UID stands for a lineage with none. */
   private async lastLineageOf(former: FormerCluster | null): Promise<string | undefined> {
     if (!former?.clusterUid) return undefined;
     return (await this.landmarks.find(former.clusterUid))?.lineage.id ?? former.clusterUid;
@@ -77,7 +77,7 @@ export class NameHistory {
     return context ? { sign, spec: { context, targetNamespace: cluster.spec.targetNamespace } } : undefined;
   }
 
-  /** A deletion through the hub answers for the backups before it, and for the final backup that it asked for. */
+  /** A deletion through the hub accounts for the backups before it and for its final backup, so those are left out. */
   private backupsOf({ namespace, name }: ClusterRecord, former: FormerCluster | null): Promise<BackupRecord[]> {
     const since = former?.cause === 'Deleted' && { takenAt: MoreThan(former.endedAt), finalForGeneration: IsNull() };
     return this.dataSource.manager.find(BackupRecord, {

@@ -34,14 +34,14 @@ export function alreadyExists(cluster: ObjectName): string {
   return `The cluster ${qualifiedName(cluster)} exists, and a restore never writes over one. Choose a new name.`;
 }
 
-/** It has been declared, and nothing has been made for it. */
+/** Whether the cluster is declared, but nothing has been created for it yet. */
 function awaitsData(cluster: ClusterRecord): boolean {
   const { restore, deletionRequestedAt, targetNamespace, spec } = cluster;
   return !hasBegun(cluster) && !restore && !deletionRequestedAt && targetNamespace !== null && !spec.adopt;
 }
 
-/** Its resource may only have been applied before the restore's. The worker proves that it is empty before it goes. */
-function mayMakeWay(cluster: ClusterRecord, { origin, spec: { clusterTemplate } }: Declared): boolean {
+/** The cluster's resource may just have come before the restore's. The worker proves the cluster empty first. */
+function mayBeReplaced(cluster: ClusterRecord, { origin, spec: { clusterTemplate } }: Declared): boolean {
   const { progress, reading, spec, deletionRequestedAt } = cluster;
   const hadOtherData =
     progress.adopted ?? cluster.restore ?? cluster.other ?? spec.bootstrap ?? progress.volumes?.unclaimed[0];
@@ -50,7 +50,7 @@ function mayMakeWay(cluster: ClusterRecord, { origin, spec: { clusterTemplate } 
   return origin === 'resource' && isOfResource && !!isUnwritten && spec.provider === clusterTemplate.spec.provider;
 }
 
-/** The template must name the namespace, since that is what its author's rights were checked for. */
+/** The template must name the target namespace, since its author's rights were checked for the one that it names. */
 function checkSamePlace(cluster: ClusterRecord, { namespace, spec: { clusterTemplate } }: Declared): FieldProblem[] {
   const { provider, context = cluster.context, targetNamespace = namespace } = clusterTemplate.spec;
   return Object.entries({ provider, context, targetNamespace }).flatMap(([field, asked]) => {
@@ -75,17 +75,17 @@ export class RestoreAdmission {
     @Inject(SETTINGS) private readonly settings: Settings,
   ) {}
 
-  /** The cluster that has the restore's name, and can give way to it. Throws a refusal for any other. */
+  /** The cluster that has the template's name, if any. Throws a refusal unless the restore may fill or replace it. */
   async namesakeOf(manager: EntityManager, restore: Declared): Promise<ClusterRecord | null> {
     const name = { namespace: restore.namespace, name: restore.spec.clusterTemplate.clusterName };
     // Until this commits, the engine cannot note that it starts the cluster empty.
     await manager.findOne(ClusterRecord, { select: { uid: true }, where: name, lock: { mode: 'for_no_key_update' } });
     const cluster = await this.store.find(name, manager);
-    if (!cluster || awaitsData(cluster) || mayMakeWay(cluster, restore)) return cluster;
+    if (!cluster || awaitsData(cluster) || mayBeReplaced(cluster, restore)) return cluster;
     throw refuse(ALREADY_EXISTS, [{ path: `${TEMPLATE}.clusterName`, message: alreadyExists(name) }]);
   }
 
-  /** Throws a refusal. There is no cluster yet for a restore that has to wait for a context, or for its name. */
+  /** Throws a refusal. `clusterUid` is `null` if the restore has to wait for a context, or for its name to be free. */
   async admit(
     manager: EntityManager,
     restore: Declared,
@@ -111,7 +111,7 @@ export class RestoreAdmission {
           warnings: [...warnings, { path: `${TEMPLATE}.spec.context`, message: AWAITING_CONTEXT }],
         };
       }
-      // A custom resource of its name may take a restored cluster over. A scratch one is for nobody.
+      // A custom resource of the same name may take over a restored cluster, but never a drill's scratch cluster.
       const origin = restore.isDrill ? 'api' : 'released';
       const source = { ...FROM_API, origin, restore: { name: restore.name, seeded: false } } as const;
       await this.clusters.declare(manager, manifest, null, source);
@@ -151,7 +151,7 @@ export class RestoreAdmission {
     }
   }
 
-  /** Returns the warnings. */
+  /** Throws a refusal, or returns the warnings. */
   private check(
     { type, restorer }: ClusterProvider,
     { spec: { source, bumpRevision } }: Declared,
@@ -176,15 +176,15 @@ export class RestoreAdmission {
       ...problemIf(spec.paused, `${TEMPLATE}.spec.paused`, 'The restore would never begin. Remove it.'),
       ...problemIf(obstacle && bumpRevision, 'spec.bumpRevision', `The revision cannot be bumped: ${obstacle}.`),
     ];
-    const cramped =
+    const sizeProblems =
       backup?.phase === 'Completed' && backup.facts ? checkRoomFor(backup.facts.snapshotSizeBytes, spec) : [];
-    problems.push(...cramped.map(({ path, message }) => ({ path: `${TEMPLATE}.${path}`, message })));
+    problems.push(...sizeProblems.map(({ path, message }) => ({ path: `${TEMPLATE}.${path}`, message })));
     if (problems.length > 0) throw refuse('Invalid', problems);
     const unbumped = `The revision will not be bumped: ${obstacle}. Restart whatever watches it, such as a Kubernetes control plane.`;
     return problemIf(obstacle && bumpRevision === undefined, `${TEMPLATE}.spec`, unbumped);
   }
 
-  /** For an operator's provider: the one context of the namespace that serves it. */
+  /** For an operator's provider: the context that serves the operator, if the namespace has exactly one. */
   private async onlyContext(
     manager: EntityManager,
     namespace: string,

@@ -19,7 +19,7 @@ import { RestoresService } from './restores.service.js';
 type Outcome = NonNullable<RestoreWork['outcome']>;
 
 const CLEAN_UP_MS = 60_000;
-const RESULT_PATIENCE_MS = 60_000;
+const DRILL_RESULT_DEADLINE_MS = 60_000;
 
 /** Removes what a restore must not leave, and only then records how it ended. */
 @Injectable()
@@ -45,8 +45,8 @@ export class RestoreEnding {
     if (cleared.outcome !== 'done') {
       const message = `${sentence(outcome.message)} Cleaning up: ${cleared.message}`;
       await this.restores.note(restore, { reason: 'CleaningUp', message, outcome });
-      // A drill's result must not wait for a context that has gone.
-      if (restore.isDrill && Date.now() - Date.parse(outcome.time) > RESULT_PATIENCE_MS)
+      // A drill's result must not wait for a clean-up in a context that has gone.
+      if (restore.isDrill && Date.now() - Date.parse(outcome.time) > DRILL_RESULT_DEADLINE_MS)
         await this.inventory.change(restore, (manager) => this.record(manager, restore, outcome));
       return cleared.retryInMs;
     }
@@ -58,7 +58,7 @@ export class RestoreEnding {
     return undefined;
   }
 
-  /** A cluster that never got its data must not start empty. One that was declared stays, and the failed restore holds it back. */
+  /** A cluster that never got its data must not start empty. If declared, it stays, blocked by the failed restore. */
   private giveUp(manager: EntityManager, cluster: ClusterRecord): Promise<void> {
     const stays = cluster.restore?.declared && !cluster.deletionRequestedAt;
     return stays ? this.store.note(manager, cluster, { restore: null }) : this.store.forget(cluster, manager);
@@ -80,8 +80,8 @@ export class RestoreEnding {
     try {
       return await withDeadline(CLEAN_UP_MS, tenure, (signal) => this.steps.abandon(cluster, verified, signal));
     } catch (error) {
-      const wayOut = `To leave it as it is, delete the cluster ${cluster.name} with deletionPolicy Orphan.`;
-      return wait('CleanUpFailed', `${sentence(messageOf(error))} ${wayOut}`, 5000);
+      const remedy = `To leave it as it is, delete the cluster ${cluster.name} with deletionPolicy Orphan.`;
+      return wait('CleanUpFailed', `${sentence(messageOf(error))} ${remedy}`, 5000);
     }
   }
 
@@ -89,7 +89,7 @@ export class RestoreEnding {
     const { phase, reason, message, time } = outcome;
     const backup = restore.backupUid ? await this.backups.find({ uid: restore.backupUid }, manager) : null;
     if (restore.isDrill) return this.recordDrill(manager, restore, backup, outcome);
-    // With another endpoint, it was another copy that was read.
+    // With an endpoint of its own, the restore read another copy, which says nothing about the backup.
     if (backup && !restore.spec.source.endpoint) await this.outcomes.noteFault(manager, backup, outcome);
 
     const work = { ...restore.work, reason, message, completionTime: time, outcome: undefined };

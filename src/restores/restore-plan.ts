@@ -4,7 +4,7 @@ import { versionParts } from '../resources/version.js';
 import type { SnapshotRevisions } from '../snapshots/revision-finder.js';
 import { count } from '../support/words.js';
 
-/** Covers a week of writes at 1,500 a second. */
+/** The default bump. It covers a week of writes at 1,500 a second. */
 export const REVISION_MARGIN = 1_000_000_000;
 
 /** etcd reads the data of its own minor version and of older ones. */
@@ -16,7 +16,7 @@ export function refusalOfVersion(version: string | undefined, takenFrom: string 
 
 /**
  * What etcdutl must add to reach a revision that no client of the old cluster has seen.
- * It adds to the last change that the snapshot still holds, which a compaction can leave far below its revision.
+ * etcdutl adds to the last change in the snapshot, which a compaction can leave far below the snapshot's revision.
  */
 export function bumpFor(
   asked: number | undefined,
@@ -35,7 +35,7 @@ export function startingRevision(snapshot: SnapshotRevisions | undefined, bump: 
 
 /**
  * How a scratch cluster differs from the backup's record, if it does. `keysThen` is its count at the recorded revision.
- * Leases go on expiring after a restore, so it may have moved on, but only by losing keys.
+ * Leases go on expiring after a restore, so the revision may have advanced, but only by losing keys.
  */
 export function mismatchOf(
   recorded: Pick<SnapshotFacts, 'revision' | 'keyCount' | 'keysCountedAt'>,

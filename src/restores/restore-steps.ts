@@ -39,7 +39,7 @@ export interface Restoring {
   cluster: ClusterRecord;
 }
 
-/** Of the cluster that gave the snapshot, of its later backups, and of every cluster restored from it before. */
+/** The highest revision seen in the snapshot's cluster, in its backups, and in every cluster restored from it. */
 const HIGHEST_REVISION = `
   WITH heirs AS (
     SELECT cluster_uid, (work ->> 'revision')::bigint AS revision FROM restores
@@ -54,7 +54,7 @@ const HIGHEST_REVISION = `
       WHERE namespace = $1 AND (detail ->> 'clusterId' = $2 OR uid IN (SELECT cluster_uid FROM heirs))
   ) AS seen`;
 
-/** The snapshot's own users turn the hub away, and would go on doing so until the timeout. */
+/** The etcd users in the snapshot refuse the hub's login, and retrying until the timeout would not change that. */
 function loginFailure(cause: string): Failure {
   return new Failure(
     'LoginFailed',
@@ -136,7 +136,7 @@ export class RestoreSteps {
     return result;
   }
 
-  /** What the new cluster holds, once every member is healthy. A drill's must match the record. */
+  /** Counts the new cluster's keys once every member is healthy. In a drill they must match the backup's record. */
   async inspect(
     { restore, cluster }: Restoring,
     { recorded, startsAt }: Verified,
@@ -145,8 +145,8 @@ export class RestoreSteps {
     const { status } = presentCluster(cluster);
     const ready = findCondition(status.conditions, 'Ready');
     const healthy = status.members.filter((member) => member.healthy).length;
-    const isHeldUp = cluster.progress.blocked || ready?.reason === 'PodsDown';
-    const state = isHeldUp ? ready?.message : `${healthy} of ${cluster.spec.size} members are healthy`;
+    const isStuck = cluster.progress.blocked || ready?.reason === 'PodsDown';
+    const state = isStuck ? ready?.message : `${healthy} of ${cluster.spec.size} members are healthy`;
     const starting = wait('Starting', `Starting the cluster: ${state}`, 500);
     const available = findCondition(status.conditions, 'EtcdAvailable');
     if (available?.reason === 'LoginFailed') throw loginFailure(available.message);
@@ -181,7 +181,7 @@ export class RestoreSteps {
 
   /** Removes what `seed` has made, unless an operator has gone on to start the cluster. */
   async abandon(cluster: ClusterRecord, verified: Verified, signal: AbortSignal): Promise<HookResult> {
-    // These volumes have never served, so no policy keeps them.
+    // These volumes have never been in use, so no deletion policy keeps them.
     const unstarted = Object.assign(new ClusterRecord(), cluster, { deletionRequestedAt: null });
     const result = await this.withScope(unstarted, signal, (scope) => this.restorerOf(cluster).abandon(scope));
     if (result !== 'Started') return result;
@@ -189,7 +189,7 @@ export class RestoreSteps {
     return wait('Started', 'The cluster has started after all, and stays', 0);
   }
 
-  /** The size of an object without a record is known only now. */
+  /** Sizes the cluster for the database. For an object without a record, the size is known only after verifying. */
   private async makeRoom({ restore, cluster }: Restoring, databaseBytes: number): Promise<void> {
     const given = restore.spec.clusterTemplate.spec;
     const spec = cluster.restore?.declared ? cluster.spec : sizedFor(databaseBytes, cluster.spec, given);

@@ -26,18 +26,18 @@ import { UnwrittenClusters } from './unwritten-clusters.js';
 
 const MAX_READ_FAILURES = 3;
 const RETRY_MS = 3000;
-const LAST_LOOK_MS = 30_000;
+const LAST_CHECK_MS = 30_000;
 
 function describeSuccess({ restore, cluster }: Restoring, { revision, keyCount }: KeyCount): string {
-  const held = `${count(keyCount, 'key')} at revision ${revision}`;
-  if (restore.isDrill) return `Restored in context ${cluster.context}, and found ${held}, as recorded`;
+  const contents = `${count(keyCount, 'key')} at revision ${revision}`;
+  if (restore.isDrill) return `Restored in context ${cluster.context}, and found ${contents}, as recorded`;
   const bumped = restore.work.verified?.bump
     ? ''
     : '. The revision was not bumped, so restart whatever watched the old cluster';
-  return `The cluster ${cluster.name} is running in context ${cluster.context}, with ${held}${bumped}`;
+  return `The cluster ${cluster.name} is running in context ${cluster.context}, with ${contents}${bumped}`;
 }
 
-/** What makes a restore fail at once. Anything else is tried again until its timeout. */
+/** Returns a `Failure` for an error that ends the restore at once. Any other error is retried until the timeout. */
 function asFailure(error: unknown): Failure | undefined {
   if (error instanceof HeldUp) return new Failure(error.holdup.reason, error.message);
   if (error instanceof NotOwnedError) return new Failure('NotOwned', error.message.replace(/ To take over.*/, ''));
@@ -46,7 +46,7 @@ function asFailure(error: unknown): Failure | undefined {
   return error instanceof Failure && !isFailure(error, SECRET_MISSING) ? error : undefined;
 }
 
-/** Takes each restore, and each drill, to its end. */
+/** Runs the job of each restore and each drill: verifies the snapshot, seeds the cluster, and checks the result. */
 @Injectable()
 export class RestoreWorker implements Worker {
   readonly concurrency: number;
@@ -60,7 +60,7 @@ export class RestoreWorker implements Worker {
     private readonly clusters: ClusterStore,
     private readonly steps: RestoreSteps,
     private readonly ending: RestoreEnding,
-    private readonly marks: Marks,
+    private readonly staleDatabase: Marks,
     private readonly unwritten: UnwrittenClusters,
     @Inject(SETTINGS) settings: Settings,
   ) {
@@ -89,24 +89,24 @@ export class RestoreWorker implements Worker {
   private async end(restore: RestoreRecord, tenure: AbortSignal): Promise<number | undefined> {
     const { clusterUid, phase } = restore;
     const cluster = clusterUid && phase === 'Pending' && (await this.clusters.find({ uid: clusterUid }));
-    const held = cluster && (await this.holdOn(cluster, tenure));
-    if (!held) return this.ending.end(restore, tenure);
-    await this.restores.note(restore, { reason: held.reason, message: held.message });
-    return held.retryInMs;
+    const staleWait = cluster && (await this.waitIfDatabaseStale(cluster, tenure));
+    if (!staleWait) return this.ending.end(restore, tenure);
+    await this.restores.note(restore, { reason: staleWait.reason, message: staleWait.message });
+    return staleWait.retryInMs;
   }
 
-  /** In an older copy of the database, a restore may still be filling the volumes of a cluster that has served since. */
-  private async holdOn(cluster: ClusterRecord, signal: AbortSignal): Promise<Holdup | undefined> {
+  /** A stale hub database may show a restore still filling the volumes of a cluster that has since been in use. */
+  private async waitIfDatabaseStale(cluster: ClusterRecord, signal: AbortSignal): Promise<Holdup | undefined> {
     if (cluster.restore?.seeded) return undefined;
     try {
-      const isHeld = await this.marks.holds(cluster, signal);
-      return isHeld ? wait('DownstreamAhead', describeHold(cluster), RETRY_MS) : undefined;
+      const isStale = await this.staleDatabase.holds(cluster, signal);
+      return isStale ? wait('DownstreamAhead', describeHold(cluster), RETRY_MS) : undefined;
     } catch (error) {
       return wait('LookFailed', `Cannot look at the cluster's context: ${messageOf(error)}`, RETRY_MS);
     }
   }
 
-  /** Takes the next step. Resolves to what holds it up, if anything does. */
+  /** Takes the next step. Resolves to a requeue if the restore has to wait or is blocked. */
   private async advance(restore: RestoreRecord, tenure: AbortSignal): Promise<Holdup | undefined> {
     const { uid, clusterUid, backupUid, spec } = restore;
     if (!clusterUid) return this.place(restore);
@@ -124,11 +124,11 @@ export class RestoreWorker implements Worker {
     await this.restores.note(restore, { startTime });
     const timeout = new Failure('TimedOut', `It took longer than ${spec.timeout}. ${sentence(message)}`);
     const leftMs = Date.parse(startTime) + durationMs(spec.timeout) - Date.now();
-    // A hub that was away looks once more before it gives up: the work may have gone on without it.
+    // After a downtime the hub checks once more before it times out: the work may have finished meanwhile.
     const holdup = await attempt(
       {
         tenure,
-        timeoutMs: Math.max(leftMs, LAST_LOOK_MS),
+        timeoutMs: Math.max(leftMs, LAST_CHECK_MS),
         timeout,
         saveProgress: (progress) => this.dataSource.manager.update<object>(RestoreRecord, uid, { progress }),
         isCalledOff: async () =>
@@ -146,8 +146,8 @@ export class RestoreWorker implements Worker {
   private async step(restoring: Restoring, running: Attempt): Promise<Holdup | undefined> {
     const { restore, cluster } = restoring;
     const { verified } = restore.work;
-    const held = await this.holdOn(cluster, running.signal);
-    if (held) return held;
+    const staleWait = await this.waitIfDatabaseStale(cluster, running.signal);
+    if (staleWait) return staleWait;
     if (!verified) {
       await this.restores.note(restore, { reason: 'Verifying', message: 'Verifying the snapshot' });
       const found = await this.steps.verify(restoring, running);
@@ -176,8 +176,8 @@ export class RestoreWorker implements Worker {
       return undefined;
     });
     if (!waiting) return undefined;
-    const rival = await this.clusters.find({ namespace, name: waiting.spec.clusterTemplate.clusterName });
-    return rival ? this.unwritten.remove(rival, waiting) : wait('NoContext', AWAITING_CONTEXT, 1000);
+    const namesake = await this.clusters.find({ namespace, name: waiting.spec.clusterTemplate.clusterName });
+    return namesake ? this.unwritten.remove(namesake, waiting) : wait('NoContext', AWAITING_CONTEXT, 1000);
   }
 
   private async recordError(restore: RestoreRecord, error: unknown): Promise<number> {

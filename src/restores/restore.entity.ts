@@ -5,15 +5,15 @@ import { DeclaredObject } from '../database/stored-object.js';
 import type { SnapshotFacts, WorkProgress } from '../resources/backup.js';
 import type { RestoreSpec, RestoreStatus } from '../resources/restore.js';
 
-/** An object that has been read whole, and what is to be made of it. */
+/** An object that has been read whole and verified, and the revision at which to restore it. */
 export interface Verified extends Fingerprint {
   objectURL: string;
   snapshotSizeBytes: number;
-  /** Nothing for a database whose format the hub cannot read. */
+  /** `undefined` for a database whose format the hub cannot read. */
   revision?: number;
-  /** What was recorded when it was taken, if the hub took it. */
+  /** The facts recorded with the snapshot, if a hub took it. */
   recorded?: SnapshotFacts;
-  /** For etcdutl. With 0, the revision stays. */
+  /** The amount that etcdutl adds to the revision. With 0, the revision stays. */
   bump: number;
   /** The least revision that a cluster on this data can have. */
   startsAt: number;
@@ -26,9 +26,9 @@ export interface RestoreWork extends Pick<
 > {
   /** Nothing is touched downstream until this is set. */
   verified?: Verified;
-  /** Reads of the object that have failed. */
+  /** The number of failed reads of the object. */
   failures?: number;
-  /** How it will end, once whatever must go has gone. */
+  /** How the restore will end, once the clean-up is done. */
   outcome?: Fault & { phase: 'Completed' | 'Failed'; time: string };
 }
 
@@ -36,9 +36,9 @@ export interface RestoreWork extends Pick<
 export class RestoreRecord extends DeclaredObject {
   @Column('jsonb') spec!: RestoreSpec;
   @Column('uuid', { name: 'backup_uid', nullable: true }) backupUid!: string | null;
-  /** The new cluster, which is stored with the restore so that its name is held. Nothing until it has a context. */
+  /** The new cluster, stored with the restore to reserve its name. `null` until it has a context and a free name. */
   @Column('uuid', { name: 'cluster_uid', nullable: true }) clusterUid!: string | null;
-  /** Its cluster is checked against the backup's record, and then removed. */
+  /** The new cluster is checked against the backup's record, and then removed. */
   @Column('boolean', { name: 'is_drill' }) isDrill!: boolean;
   @Column('text') phase!: RestoreStatus['phase'];
   @Column('jsonb') work!: RestoreWork;

@@ -56,7 +56,7 @@ export class RestoresService extends DeclaredObjects<'EtcdRestore', RestoreRecor
     private readonly admission: RestoreAdmission,
     private readonly backups: BackupsService,
     private readonly checks: BackupChecks,
-    private readonly formers: FormerClusters,
+    private readonly formerClusters: FormerClusters,
     private readonly jobs: Jobs,
   ) {
     super(dataSource, changes);
@@ -66,7 +66,7 @@ export class RestoresService extends DeclaredObjects<'EtcdRestore', RestoreRecor
     return this.keys([{ phase: 'Pending' }, { deletionRequestedAt: Not(IsNull()) }]);
   }
 
-  /** Says so if the latest restore into this name has not made it, since an empty cluster would pass for that one. */
+  /** Says why this name must not start empty: its latest restore has not completed. Otherwise returns `undefined`. */
   async whyAwaited(manager: EntityManager, { namespace, name }: ObjectName): Promise<string | undefined> {
     const latest = await manager
       .createQueryBuilder(RestoreRecord, 'restore')
@@ -75,7 +75,7 @@ export class RestoresService extends DeclaredObjects<'EtcdRestore', RestoreRecor
       .orderBy('restore.createdAt', 'DESC')
       .getOne();
     if (!latest || latest.phase === 'Completed' || latest.work.reason === ALREADY_EXISTS) return undefined;
-    const former = await this.formers.find({ namespace, name }, manager);
+    const former = await this.formerClusters.find({ namespace, name }, manager);
     if (latest.phase === 'Failed' && former?.cause === 'Deleted' && former.endedAt > latest.createdAt) return undefined;
     const state = `The EtcdRestore ${latest.name} was to make this cluster, and is ${latest.phase}`;
     return `${state}. Restore it again, or delete that restore to start with an empty one.`;
@@ -86,7 +86,7 @@ export class RestoresService extends DeclaredObjects<'EtcdRestore', RestoreRecor
     await this.jobs.send(manager, 'restore', stored.uid);
   }
 
-  /** Only the restore's job may call this. A new message ends the progress that was shown. */
+  /** Only the restore's job may call this. Any change clears the progress that was shown. */
   async note(restore: RestoreRecord, changes: Partial<RestoreWork>, manager?: EntityManager): Promise<void> {
     const work = { ...restore.work, ...changes, message: storableText(changes.message ?? restore.work.message) };
     if (!sameJson(work, restore.work)) await this.save(restore, { work, progress: null }, manager);
@@ -144,13 +144,13 @@ export class RestoresService extends DeclaredObjects<'EtcdRestore', RestoreRecor
         edited.map((path) => ({ path, message })),
       );
     }
-    // It has been waiting for a context, and has done nothing.
+    // The restore has been waiting for a context, and has done nothing yet.
     const { warnings, ...links } = await this.admit(manager, Object.assign(new RestoreRecord(), stored, { spec }));
     await this.save(stored, links, manager);
     return warnings;
   }
 
-  /** A refused resource is tried again and again, so it would run once that cluster was deleted. This ends it instead. */
+  /** A refused resource is retried, and would run once the existing cluster was deleted. So it is stored as failed. */
   private async refuse(manager: EntityManager, row: NewColumns, spec: RestoreSpec, error: unknown): Promise<never[]> {
     if (row.origin !== 'resource' || !(error instanceof Refusal && error.code === ALREADY_EXISTS)) throw error;
     const work = { reason: ALREADY_EXISTS, message: error.message, completionTime: new Date().toISOString() };
@@ -158,7 +158,7 @@ export class RestoresService extends DeclaredObjects<'EtcdRestore', RestoreRecor
     return [];
   }
 
-  /** One that is still running will do: the restore waits for it. */
+  /** A backup that is still running is accepted: the restore waits for it. */
   private async sourceBackup(manager: EntityManager, namespace: string, name: string): Promise<BackupRecord> {
     try {
       const backup = await this.backups.require({ namespace, name }, manager);

@@ -3,7 +3,7 @@ import type { Attempt } from '../jobs/attempt.js';
 import type { Seed } from '../providers/seed.js';
 import type { SnapshotFacts } from '../resources/backup.js';
 
-/** A backup, as what a provider fills volumes from. */
+/** Wraps a stored snapshot as the `Seed` from which a provider fills volumes. */
 export function seedOf(
   stored: StoredSnapshot,
   facts: Pick<SnapshotFacts, 'sizeBytes' | 'sha256' | 'snapshotSizeBytes'>,

@@ -20,7 +20,7 @@ function roomyQuota(databaseBytes: number): number {
   return Math.ceil((2 * databaseBytes) / unit) * unit;
 }
 
-/** `spec` with room for the database, in whichever of its quota and its volumes `given` leaves open. */
+/** Returns `spec` with room for the database. Raises the quota and the volume size, unless `given` sets them. */
 export function sizedFor<Spec extends Partial<ClusterSpec>>(
   databaseBytes: number,
   spec: Spec,

@@ -12,16 +12,16 @@ import { SecretsService } from '../secrets/secrets.service.js';
 import { isEmpty } from '../support/json.js';
 import { sizedFor } from './sizing.js';
 
-/** A scratch pod must neither need a node of its own nor keep a member off one. */
-function withoutRepulsion(pod: PodSettings): PodSettings {
+/** Drops anti-affinity: a scratch pod must neither need a node of its own nor keep a member off a node. */
+function withoutAntiAffinity(pod: PodSettings): PodSettings {
   const { podAntiAffinity, ...affinity } = pod.affinity ?? {};
   const terms = podAntiAffinity?.requiredDuringSchedulingIgnoredDuringExecution ?? [];
   if (terms.length === 0) return pod;
-  const repelled = terms.flatMap(({ labelSelector }) => [
+  const avoidedKeys = terms.flatMap(({ labelSelector }) => [
     ...Object.keys(labelSelector?.matchLabels ?? {}),
     ...(labelSelector?.matchExpressions ?? []).map(({ key }) => key),
   ]);
-  const labels = Object.entries(pod.labels ?? {}).filter(([key]) => !repelled.includes(key));
+  const labels = Object.entries(pod.labels ?? {}).filter(([key]) => !avoidedKeys.includes(key));
   return { ...pod, affinity, labels: Object.fromEntries(labels) };
 }
 
@@ -30,7 +30,7 @@ function withoutRepulsion(pod: PodSettings): PodSettings {
 export class SourceDefaults {
   constructor(
     private readonly clusters: ClusterStore,
-    private readonly formers: FormerClusters,
+    private readonly formerClusters: FormerClusters,
     private readonly providers: ProviderRegistry,
     private readonly secrets: SecretsService,
   ) {}
@@ -47,7 +47,7 @@ export class SourceDefaults {
     const inherited = source && {
       image: source.image,
       args: source.args?.filter((arg) => !removalOfFlag(arg, version)),
-      pod: source.pod && this.supportedPod(template, isDrill ? withoutRepulsion(source.pod) : source.pod),
+      pod: source.pod && this.supportedPod(template, isDrill ? withoutAntiAffinity(source.pod) : source.pod),
       // A scratch cluster's certificate is its login, and the password may have changed since the snapshot.
       auth: isDrill ? undefined : await loginOf(this.secrets, backup.namespace, source),
     };
@@ -60,7 +60,7 @@ export class SourceDefaults {
     const { namespace, source: name, clusterUid: uid } = backup;
     if (!uid) return undefined;
     const running = await this.clusters.find({ uid }, manager);
-    const former = running ? null : await this.formers.find({ namespace, name }, manager);
+    const former = running ? null : await this.formerClusters.find({ namespace, name }, manager);
     return running?.spec ?? ((former?.clusterUid === uid && former.spec) || undefined);
   }
 

@@ -15,7 +15,7 @@ import type { RestoreRecord } from './restore.entity.js';
 
 const FIRST_REVISION = 1;
 
-/** Takes away an empty cluster that started only because its resource was applied before that of its restore. */
+/** Deletes an empty cluster that started only because its resource was applied before its restore's resource. */
 @Injectable()
 export class UnwrittenClusters {
   constructor(
@@ -27,13 +27,13 @@ export class UnwrittenClusters {
 
   /** Throws a `Failure` once the cluster has been written to. */
   async remove(cluster: ClusterRecord, restore: RestoreRecord): Promise<Holdup> {
-    const going = wait('Replacing', `Removing the empty cluster ${cluster.name}`, 500);
-    if (cluster.deletionRequestedAt) return going;
+    const removing = wait('Replacing', `Removing the empty cluster ${cluster.name}`, 500);
+    if (cluster.deletionRequestedAt) return removing;
     if (cluster.spec.paused) return wait('Paused', `The cluster ${cluster.name} has spec.paused set`);
-    if (!(await this.closeIfUnwritten(cluster)))
+    if (!(await this.stopWritesIfUnwritten(cluster)))
       return wait('Replacing', `Waiting for ${cluster.name} to answer, to see that it is empty`, 500);
     await this.inventory.change(cluster, async (manager) => {
-      // Its resource lets go of it, and takes the restored cluster in its place.
+      // The custom resource releases this cluster, and later takes over the restored cluster.
       const spec = { ...cluster.spec, deletionPolicy: 'Delete', finalBackup: undefined } as const;
       await this.clusters.edit(manager, cluster, {
         ...FROM_API,
@@ -44,11 +44,11 @@ export class UnwrittenClusters {
       const message = `Nothing has been written to it, so it makes way for the EtcdRestore ${restore.name}`;
       await this.events.record(cluster, { type: 'Normal', reason: 'Replacing', message }, manager);
     });
-    return going;
+    return removing;
   }
 
-  /** Writes are stopped before the last look, so that none can be acknowledged and then lost. */
-  private closeIfUnwritten(cluster: ClusterRecord): Promise<boolean> {
+  /** Writes are stopped before the last check, so that no write can be acknowledged and then lost. */
+  private stopWritesIfUnwritten(cluster: ClusterRecord): Promise<boolean> {
     return this.sessions.visit(cluster, async (visit) => {
       const { members } = visit.observation;
       const member = hasQuorum(visit.observation) && members.find(({ healthy }) => healthy);

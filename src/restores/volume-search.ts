@@ -9,8 +9,8 @@ import { VOLUME, type Volume } from '../kube/objects.js';
 import { CLUSTER_LABEL, HUB_NAMESPACE_LABEL } from '../kube/owned-objects.js';
 import { withDeadline } from '../support/time.js';
 
-const LOOK_TIMEOUT_MS = 5000;
-/** What is sought is older than this hub's database, so one list serves a whole fleet that is being created. */
+const LOOKUP_TIMEOUT_MS = 5000;
+/** The volumes sought are older than this hub's database, so one list serves a whole fleet that is being created. */
 const LIST_LIFETIME_MS = 60_000;
 
 /** The names of volumes, by hub namespace, cluster name and target namespace. */
@@ -26,7 +26,7 @@ export class VolumeSearch {
     private readonly connections: ContextConnections,
   ) {}
 
-  /** A context that does not answer is passed over, or one outage would stop every creation. */
+  /** A context that does not answer is skipped, or one outage would stop every creation. */
   async contextHolding({ namespace, name, targetNamespace }: ClusterRecord): Promise<string | undefined> {
     const all = await this.dataSource.manager.find(ContextRecord, { select: { name: true, allowedNamespaces: true } });
     const open = all.filter((context) => allowsNamespace(context, namespace));
@@ -41,13 +41,13 @@ export class VolumeSearch {
     const { client } = connection;
     let index = this.indexes.get(context);
     if (!index) {
-      index = withDeadline(LOOK_TIMEOUT_MS, undefined, (signal) => indexOf(client, signal));
+      index = withDeadline(LOOKUP_TIMEOUT_MS, undefined, (signal) => indexOf(client, signal));
       this.indexes.set(context, index);
       setTimeout(() => this.indexes.delete(context), LIST_LIFETIME_MS).unref();
     }
     const names = (await index).get(key) ?? [];
     const volumes = await Promise.all(
-      names.map((name) => client.get(VOLUME, { name }, { timeoutMs: LOOK_TIMEOUT_MS })),
+      names.map((name) => client.get(VOLUME, { name }, { timeoutMs: LOOKUP_TIMEOUT_MS })),
     );
     return volumes.some(holdsData);
   }

@@ -4,13 +4,13 @@ import type { SecretData } from '../resources/secret.js';
 import { Refusal } from '../support/errors.js';
 import { count } from '../support/words.js';
 
-// A key that has never opened a backup, as for one that was only recorded, may well be wrong.
+// `Unverified` backups do not count: the hub only recorded them, so the key never opened one and may well be wrong.
 const ENCRYPTED_WITH = `
   SELECT count(*)::int AS backups, min(created_at) AS oldest FROM backups
   WHERE namespace = $1 AND spec #>> '{destination,encryption,secretRef,name}' = $2
     AND phase <> 'Failed' AND deletion_requested_at IS NULL AND flag ->> 'reason' IS DISTINCT FROM 'Unverified'`;
 
-/** Starts the name of a value that was `key` until the time that follows, in milliseconds. */
+/** The prefix under which a former `key` is kept. The time of its replacement follows, in milliseconds. */
 export const FORMER_KEY = 'key.until.';
 
 interface KeyUse {
@@ -32,7 +32,7 @@ export async function checkKeyIsUnused(manager: EntityManager, secret: ObjectNam
   throw new Refusal('SecretInUse', `${cause} ${remedy}`);
 }
 
-/** The hub cannot refuse a change that is made in Kubernetes. So it adds the earlier keys that backups may still need. */
+/** The hub cannot refuse a change made in Kubernetes. So it adds the former keys that backups may still need. */
 export async function withFormerKeys(
   manager: EntityManager,
   secret: ObjectName,

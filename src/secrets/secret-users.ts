@@ -1,7 +1,7 @@
 import type { EntityManager } from 'typeorm';
 import type { Origin } from '../resources/metadata.js';
 
-// A schedule that a kstone cluster's annotation asks for comes from wherever that cluster does.
+// A schedule that a kstone cluster's annotation asks for has the origin of that cluster.
 const NAMED_SECRETS = `
   WITH declared AS (
     ${['clusters', 'cluster_sets', 'backups', 'restores']
@@ -16,7 +16,7 @@ const NAMED_SECRETS = `
   FROM declared, jsonb_path_query(spec, 'strict $.**.secretRef.name', silent => true) AS secret
   GROUP BY 1`;
 
-/** For each Secret that a namespace's objects name, where those come from. By SQL, since they are built on Secrets. */
+/** By Secret, the origins of the objects that name it. Uses SQL, since those objects' modules import this one. */
 export async function secretUsers(manager: EntityManager, namespace: string): Promise<Map<string, Origin[]>> {
   const rows = await manager.query<{ secret: string; origins: Origin[] }[]>(NAMED_SECRETS, [namespace]);
   return new Map(rows.map(({ secret, origins }) => [secret, origins]));

@@ -28,7 +28,7 @@ import { SecretRecord } from './secret.entity.js';
 
 const KIND = 'Secret';
 
-function placeOf(secret: ObjectName): string {
+function cipherContextOf(secret: ObjectName): string {
   return `secret ${qualifiedName(secret)}`;
 }
 
@@ -41,7 +41,7 @@ function present(record: SecretRecord): Secret {
 @Injectable()
 export class SecretsService {
   readonly kind = KIND;
-  private readonly findAmongOthers = gathering((names: readonly ObjectName[]) => this.findEach(names));
+  private readonly findBatched = gathering((names: readonly ObjectName[]) => this.findEach(names));
 
   constructor(
     private readonly dataSource: DataSource,
@@ -64,7 +64,7 @@ export class SecretsService {
 
   /** The decoded values, for the hub's own use. */
   async readValues(name: ObjectName): Promise<Record<string, string> | undefined> {
-    const record = await this.findAmongOthers(name);
+    const record = await this.findBatched(name);
     return record ? decodeSecretData(this.dataOf(record)) : undefined;
   }
 
@@ -98,7 +98,7 @@ export class SecretsService {
     return present(stored);
   }
 
-  /** Keeps a copy of a Secret in the hub cluster. It never replaces one that was stored through the API. */
+  /** Keeps a copy of a Secret of the hub cluster. The copy never replaces a Secret that was stored through the API. */
   async mirror(manager: EntityManager, manifest: SecretManifest): Promise<WriteOutcome> {
     const stored = await this.find(manager, manifest.metadata);
     const data = secretDataOf(manifest);
@@ -110,7 +110,7 @@ export class SecretsService {
     return { action: 'unchanged', changes: [] };
   }
 
-  /** A key that backups need stays, and passes to the API. */
+  /** A copy whose key is needed by backups stays, and passes to the API. */
   async dropMirror(manager: EntityManager, name: ObjectName): Promise<void> {
     const stored = await this.find(manager, name);
     if (stored?.origin !== 'resource') return;
@@ -118,7 +118,7 @@ export class SecretsService {
     await manager.update(SecretRecord, stored.uid, { origin: 'released' });
   }
 
-  /** Drops the copies that nothing names, and hands to the API those that only its objects name. */
+  /** Deletes the copies that no object names, and hands to the API the copies that no custom resource names. */
   async settleMirrors(manager: EntityManager, namespace: string): Promise<void> {
     const mirrors = await manager.findBy(SecretRecord, { namespace, origin: 'resource' });
     const namedBy = mirrors.length > 0 ? await secretUsers(manager, namespace) : undefined;
@@ -149,10 +149,10 @@ export class SecretsService {
   }
 
   private dataOf(record: SecretRecord): SecretData {
-    return this.cipher.open(placeOf(record), record.sealedData);
+    return this.cipher.open(cipherContextOf(record), record.sealedData);
   }
 
-  /** What `get` returns has keys and no values. Sending that back must not empty the Secret. */
+  /** `get` returns keys and no values. Sending its result back must not empty the Secret. */
   private dataFor(manifest: SecretManifest, stored: SecretRecord | null): SecretData {
     if (!manifest.keys?.length || manifest.data || manifest.stringData) return secretDataOf(manifest);
     if (stored && sameJson(stored.keys, manifest.keys.toSorted())) return this.dataOf(stored);
@@ -183,7 +183,7 @@ export class SecretsService {
       immutable,
       origin,
       keys: Object.keys(data).sort(),
-      sealedData: this.cipher.seal(placeOf(metadata), data),
+      sealedData: this.cipher.seal(cipherContextOf(metadata), data),
       resourceVersion: await nextResourceVersion(manager),
     };
     if (stored) await manager.update(SecretRecord, stored.uid, content);

@@ -4,24 +4,24 @@ import type { SetMemberState } from '../resources/cluster-set.js';
 export interface Target {
   context: string;
   canary: boolean;
-  /** `doubtful` has not been silent for long. One lost probe, or a restart of the hub, must let nothing past a canary. */
+  /** `doubtful`: silent only briefly. One lost probe, or a restart of the hub, must not let a rollout skip a canary. */
   reach: 'reachable' | 'doubtful' | 'dead';
   /** Why the cluster cannot be given the set's declaration. */
   refusal?: string;
   cluster?: {
-    /** It has been given the current declaration. */
+    /** The cluster has been given the current declaration. */
     current: boolean;
     ready: boolean;
-    /** What its Ready condition says. */
+    /** The message of the cluster's Ready condition. */
     message: string;
     blocked: boolean;
     paused: boolean;
     deleting: boolean;
-    /** When it was declared, if it has yet to run. */
+    /** When the cluster was declared, if it has yet to run. */
     startingSince?: number;
-    /** The fields that its operator has not passed on to the members. */
+    /** The fields that the cluster's operator has not passed on to the members. */
     deferred?: string;
-    /** When a rollout that has yet to end changed it. */
+    /** When the unfinished rollout changed the cluster. */
     changedAt?: number;
     failed?: boolean;
   };
@@ -32,9 +32,10 @@ export interface RolloutRules {
   deadlineMs: number;
 }
 
+/** Where one target is in the rollout. */
 export type Standing<T extends Target = Target> = { target: T; state: SetMemberState; message?: string };
 
-function standingOf(
+function statusOf(
   { cluster, reach, refusal }: Target,
   { deadlineMs }: RolloutRules,
   now: number,
@@ -46,7 +47,7 @@ function standingOf(
   // A paused cluster is Ready on whatever it ran before, which proves nothing about a change.
   const onTrial = changedAt !== undefined;
   const sound = cluster.ready && !(onTrial && paused);
-  // A failure stands until the cluster is sound, whatever else happens to it or to its context.
+  // A failure stands until the cluster is sound, whatever else happens to the cluster or to its context.
   if (failed && !sound) return { state: 'Failed', message: refusal ?? (paused ? 'It is paused' : message) };
   if (refusal) return { state: 'Refused', message: refusal };
   if (!current) return { state: paused ? 'Paused' : 'Unreachable' };
@@ -61,23 +62,23 @@ function standingOf(
 }
 
 export function standingsOf<T extends Target>(targets: T[], rules: RolloutRules, now: number): Standing<T>[] {
-  return targets.map((target) => ({ target, ...standingOf(target, rules, now) }));
+  return targets.map((target) => ({ target, ...statusOf(target, rules, now) }));
 }
 
-/** A new cluster that may yet become Ready by itself. */
+/** Whether the cluster is new, and may yet become Ready by itself. */
 export function isStarting({ cluster }: Target, { deadlineMs }: RolloutRules, now: number): boolean {
   if (cluster?.startingSince === undefined || cluster.blocked || cluster.paused) return false;
   return now - cluster.startingSince <= deadlineMs;
 }
 
-/** The clusters to change now. None after a failure, and no other while a canary is unproven. */
-export function nextInRollout<T extends Target>(standings: Standing<T>[], { maxConcurrent }: RolloutRules): T[] {
+/** The clusters to change now: none after a failure, and only canaries while a canary is unproven. */
+export function nextInRollout<T extends Target>(statuses: Standing<T>[], { maxConcurrent }: RolloutRules): T[] {
   const inState = (wanted: SetMemberState): T[] =>
-    standings.filter(({ state }) => state === wanted).map(({ target }) => target);
+    statuses.filter(({ state }) => state === wanted).map(({ target }) => target);
   if (inState('Failed').length > 0) return [];
   const updating = inState('Updating');
   const waiting = inState('Waiting');
-  // A cluster that the last template left broken is mended first, and tries the new one before a sound one does.
+  // A cluster that the last template broke is fixed first, so it tries the new template before a sound cluster does.
   const broken = waiting.filter(({ cluster }) => cluster?.changedAt !== undefined && !cluster.ready);
   // A change that has not reached a canary's members has not been tried.
   const untried = inState('Deferred').filter(({ cluster }) => cluster?.changedAt !== undefined);

@@ -8,14 +8,14 @@ import { SetSurveyor, type Survey } from './set-survey.js';
 import type { SetRecord } from './set.entity.js';
 import { inSetTerms, render } from './template.js';
 
-/** A hundred contexts mostly have the same to say. */
+/** Many contexts mostly report the same problem. */
 function firstOfEachField(problems: FieldProblem[]): FieldProblem[] {
   const first = new Map<string, FieldProblem>();
   for (const problem of problems) if (!first.has(problem.path)) first.set(problem.path, problem);
   return [...first.values()];
 }
 
-/** Tries a set against the contexts and clusters that it would reach. */
+/** Validates a set against the contexts and clusters that it would reach. */
 @Injectable()
 export class SetChecks {
   constructor(
@@ -28,22 +28,22 @@ export class SetChecks {
   async check(manager: EntityManager, set: SetRecord, stored: SetRecord | null): Promise<FieldProblem[]> {
     const survey = await this.surveyor.survey(set, manager);
     const problems =
-      survey.standings.length > 0 ? await this.problemsIn(survey, stored, manager) : this.problemsAnywhere(set);
+      survey.statuses.length > 0 ? await this.problemsIn(survey, stored, manager) : this.problemsAnywhere(set);
     if (problems.length > 0) throw refuse('Invalid', firstOfEachField(problems));
     return firstOfEachField(this.warningsFor(survey));
   }
 
   /**
-   * What the edit itself gets wrong. A name that is taken, a context that was refused before, and one that is dead
-   * and has fallen behind, concern that context only, and show in the status.
+   * The problems that the edit itself causes. A name that is taken, a context that was refused before, and a dead
+   * context that has fallen behind concern that context only, and show in the status.
    */
   private async problemsIn(
-    { set, standings }: Survey,
+    { set, statuses }: Survey,
     stored: SetRecord | null,
     manager: EntityManager,
   ): Promise<FieldProblem[]> {
-    const refused = standings.map(({ target }) => target).filter(({ cause }) => cause?.code === 'Invalid');
-    const before = stored && refused.length > 0 ? (await this.surveyor.survey(stored, manager)).standings : [];
+    const refused = statuses.map(({ target }) => target).filter(({ cause }) => cause?.code === 'Invalid');
+    const before = stored && refused.length > 0 ? (await this.surveyor.survey(stored, manager)).statuses : [];
     const behind = before.filter(
       ({ target }) => target.refusal || (target.reach === 'dead' && !target.cluster?.current),
     );
@@ -57,12 +57,12 @@ export class SetChecks {
       );
   }
 
-  /** With no context to try, one is imagined for each override, or for the template if there is none. */
+  /** With no context selected, checks a made-up context for each override, or for the template if there is none. */
   private problemsAnywhere(set: SetRecord): FieldProblem[] {
     const { contextSelector, overrides } = set.spec;
-    const imagined: Labels[] =
+    const sampleLabels: Labels[] =
       overrides.length > 0 ? overrides.map((override) => override.contextSelector.matchLabels) : [{}];
-    return imagined.flatMap((own) => {
+    return sampleLabels.flatMap((own) => {
       const labels = { ...contextSelector.matchLabels, ...own };
       try {
         this.clusters.admit(render(set, { name: 'x', labels }), null);
@@ -74,8 +74,8 @@ export class SetChecks {
     });
   }
 
-  private warningsFor({ set, standings }: Survey): FieldProblem[] {
-    const targets = standings.map(({ target }) => target);
+  private warningsFor({ set, statuses }: Survey): FieldProblem[] {
+    const targets = statuses.map(({ target }) => target);
     if (targets.length === 0)
       return [
         {

@@ -13,20 +13,20 @@ import { SetSurveyor, type Survey } from './set-survey.js';
 import { SetRecord } from './set.entity.js';
 
 const WORKERS = 2;
-/** A pass that takes longer may be waiting for its namespace's lock, and makes way for those of other namespaces. */
+/** A pass that takes longer may be waiting for its namespace's lock, so it gives up its slot to other namespaces. */
 const PASS_HOLD_MS = 1000;
-/** Covers a lost notice. */
+/** The sweep makes up for a lost change notification. */
 const SWEEP_MS = 60_000;
-/** A deadline passes, and a silent context becomes a dead one, without any notice about the set. */
+/** Rollouts are polled: a deadline passes, or a silent context becomes dead, without any notification. */
 const ROLLING_MS = 2000;
-/** Every cluster of a large set reports its progress, and each pass reads them all. */
-const BREATHER_MS = 200;
+/** Spaces out passes: every cluster of a large set reports its progress, and each pass reads all the clusters. */
+const PASS_SPACING_MS = 200;
 
 /** Keeps each set's clusters in step with its template and the contexts. */
 @Injectable()
 export class SetReconciler implements OnApplicationBootstrap, BeforeApplicationShutdown {
   private readonly queue: WorkQueue;
-  /** The sets that were refused some context at their last pass, each with its namespace. */
+  /** The sets that had a refused context at their last pass, each with its namespace. */
   private readonly refused = new Map<string, string | undefined>();
 
   constructor(
@@ -39,10 +39,10 @@ export class SetReconciler implements OnApplicationBootstrap, BeforeApplicationS
     private readonly ownership: Ownership,
     @Inject(LOG) private readonly log: Log,
   ) {
-    const turnstile = new Turnstile(WORKERS, PASS_HOLD_MS);
+    const semaphore = new Turnstile(WORKERS, PASS_HOLD_MS);
     this.queue = new WorkQueue({
       workersPerGroup: WORKERS,
-      work: (uid) => turnstile.run(() => ownership.run(uid, (tenure) => this.reconcile(uid, tenure))),
+      work: (uid) => semaphore.run(() => ownership.run(uid, (tenure) => this.reconcile(uid, tenure))),
       onError: (uid, err) => log.warn({ err, uid }, 'A pass over a set failed'),
     });
   }
@@ -74,7 +74,7 @@ export class SetReconciler implements OnApplicationBootstrap, BeforeApplicationS
     if (['missed', 'context', 'reach'].includes(change.topic)) await this.wakeAll();
     else if (change.topic === 'set' && !change.statusOnly) this.queue.wake(change.uid, change.namespace);
     else if (change.topic === 'cluster' && change.set) this.queue.wake(change.set, change.namespace);
-    // A name that a set was refused may be free now, or its cluster may have been given the set's label.
+    // A name that a set was refused may be free now, or the cluster of that name may have got the set's label.
     else if (change.topic === 'cluster' && (change.what === 'deleted' || change.what === 'edited'))
       for (const [uid, namespace] of this.refused) this.queue.wake(uid, namespace);
   }
@@ -85,10 +85,10 @@ export class SetReconciler implements OnApplicationBootstrap, BeforeApplicationS
   }
 
   private async reconcile(uid: string, tenure: AbortSignal): Promise<number | undefined> {
-    // Listed first, or a name that is freed during the survey would wake nobody.
+    // Added before the survey, or a name that is freed during the survey would not wake this set.
     this.refused.set(uid, this.refused.get(uid));
     const seen = await this.survey(uid, this.dataSource.manager);
-    const states = new Set(seen?.standings.map(({ state }) => state));
+    const states = new Set(seen?.statuses.map(({ state }) => state));
     if (states.has('Refused')) this.refused.set(uid, seen?.set.namespace);
     else this.refused.delete(uid);
     if (!seen) return undefined;
@@ -102,11 +102,11 @@ export class SetReconciler implements OnApplicationBootstrap, BeforeApplicationS
     const { namespace, name, origin } = seen.set;
     if (origin === 'resource')
       await this.changes.publish(this.dataSource.manager, { topic: 'set', uid, namespace, name, statusOnly: true });
-    await pause(BREATHER_MS, tenure);
+    await pause(PASS_SPACING_MS, tenure);
 
     // A failure or a deferral can last for weeks, and its end wakes the set.
-    const isHeld = states.has('Failed') || states.has('Deferred');
-    const rolling = states.has('Updating') || (states.has('Waiting') && !isHeld);
+    const isHalted = states.has('Failed') || states.has('Deferred');
+    const rolling = states.has('Updating') || (states.has('Waiting') && !isHalted);
     return rolling ? ROLLING_MS : undefined;
   }
 }

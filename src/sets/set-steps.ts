@@ -14,13 +14,13 @@ import type { SetTarget, Survey } from './set-survey.js';
 import { SetRecord } from './set.entity.js';
 import { revisionOf } from './template.js';
 
-/** One write to the inventory. It runs inside `Inventory.change`, on a survey that was taken there. */
+/** One write to the inventory. It runs inside `Inventory.change`, on a survey taken in the same transaction. */
 export type SetStep = (manager: EntityManager) => Promise<unknown>;
 
 const FROM_SET: Source = { ...FROM_API, origin: 'set' };
 
-/** The cluster's spec, with the fields that follow the set at once. */
-function withPolicyOf(manifest: ClusterManifest | undefined, { spec }: ClusterRecord): ClusterSpec {
+/** The cluster's spec, with the set's deletion settings and `paused`, which apply at once and not by rollout. */
+function withDeletionSettingsOf(manifest: ClusterManifest | undefined, { spec }: ClusterRecord): ClusterSpec {
   return manifest ? { ...spec, ...lettingGoOf(manifest.spec) } : spec;
 }
 
@@ -36,15 +36,15 @@ export class SetSteps {
   /** No two steps concern the same cluster. */
   stepsFor(survey: Survey): SetStep[] {
     if (survey.set.deletionRequestedAt) return this.deletionSteps(survey);
-    const { set, standings, unselected, rules } = survey;
-    const next = new Set(nextInRollout(standings, rules));
-    const rolling = standings.some(({ state }) => state === 'Waiting');
+    const { set, statuses, unselected, rules } = survey;
+    const next = new Set(nextInRollout(statuses, rules));
+    const rolling = statuses.some(({ state }) => state === 'Waiting');
     return [
       ...unselected.filter(({ setState }) => !setState?.unselectedAt).map((record) => this.unselect(set, record)),
-      ...standings.flatMap((standing) => {
-        const { target, state } = standing;
+      ...statuses.flatMap((status) => {
+        const { target, state } = status;
         const due = state === 'Creating' || next.has(target);
-        return (due ? this.declare(set, target, rolling) : this.keepUp(set, standing, rolling)) ?? [];
+        return (due ? this.declare(set, target, rolling) : this.maintenanceStep(set, status, rolling)) ?? [];
       }),
     ];
   }
@@ -83,7 +83,7 @@ export class SetSteps {
     await this.changes.publish(manager, { topic: 'set', uid: set.uid, namespace: set.namespace, name: set.name });
   }
 
-  private keepUp(
+  private maintenanceStep(
     set: SetRecord,
     { target, state, message }: Standing<SetTarget>,
     rolling: boolean,
@@ -102,7 +102,7 @@ export class SetSteps {
         await this.note(manager, set, record, { name: set.name }, event);
       };
     }
-    const spec = withPolicyOf(manifest, record);
+    const spec = withDeletionSettingsOf(manifest, record);
     if (!sameJson(spec, record.spec)) return (manager) => this.clusters.edit(manager, record, { spec });
     if (state === 'Failed' && !setState.failed) {
       const event: NewEvent = {
@@ -112,7 +112,7 @@ export class SetSteps {
       };
       return (manager) => this.note(manager, set, record, { ...setState, failed: true }, event);
     }
-    // It stays on trial while others wait, so that a late failure still halts the rollout.
+    // The cluster stays on trial while others wait, so that a late failure still halts the rollout.
     const proven = { ...setState, failed: undefined, changedAt: rolling ? setState.changedAt : undefined };
     return (state === 'Ready' || state === 'Deferred') && !sameJson(proven, setState)
       ? (manager) => this.note(manager, set, record, proven)
@@ -128,20 +128,20 @@ export class SetSteps {
     };
   }
 
-  private deletionSteps({ set, standings, unselected }: Survey): SetStep[] {
+  private deletionSteps({ set, statuses, unselected }: Survey): SetStep[] {
     const members = [
-      ...standings.map(({ target }) => target),
+      ...statuses.map(({ target }) => target),
       ...unselected.map((record) => ({ record, manifest: undefined })),
     ];
-    // One that has only the label has not joined.
+    // A cluster that has only the set's label has not joined the set.
     const own = members.flatMap(({ record, manifest }) => (record?.setUid ? [{ record, manifest }] : []));
     if (own.length === 0) return [(manager) => this.dissolve(manager, set)];
     return own.flatMap(({ record, manifest }): SetStep[] => {
-      // Each policy of the set is handed on once, so that one given to a stuck cluster by hand then stands.
+      // Each version of the deletion settings is applied once, so that a manual edit of a stuck cluster then stands.
       const revision = fingerprint(manifest && lettingGoOf(manifest.spec));
       if (record.deletionRequestedAt && record.setState?.revision === revision) return [];
       const edit = {
-        spec: withPolicyOf(manifest, record),
+        spec: withDeletionSettingsOf(manifest, record),
         deletionRequestedAt: record.deletionRequestedAt ?? new Date(),
       };
       return [

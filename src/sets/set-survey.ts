@@ -18,20 +18,20 @@ import { clusterNameIn, render, revisionOf, SET_LABEL } from './template.js';
 
 export interface SetTarget extends Target {
   contextLabels: Labels;
-  /** Nothing if the template and its overrides make no valid manifest here. */
+  /** `undefined` if the template and its overrides make no valid manifest for this context. */
   manifest?: ClusterManifest;
   record?: ClusterRecord;
   cause?: Refusal;
-  /** When its cluster's Ready condition last changed. */
+  /** When the cluster's Ready condition last changed. */
   since?: string;
 }
 
-/** A set against the contexts and clusters as they are now. */
+/** A set, compared with the contexts and clusters as they are now. */
 export interface Survey {
   set: SetRecord;
   rules: RolloutRules;
-  standings: Standing<SetTarget>[];
-  /** Its clusters whose context no longer matches. */
+  statuses: Standing<SetTarget>[];
+  /** The set's clusters whose context no longer matches the selector. */
   unselected: ClusterRecord[];
 }
 
@@ -43,7 +43,7 @@ function reachOf({ status: { reachable, unreachableSince } }: Context, now: Date
   return unreachableSince && now.getTime() - Date.parse(unreachableSince) > DEAD_AFTER_MS ? 'dead' : 'doubtful';
 }
 
-/** A cluster of the HTTP API joins by carrying the set's label, as those that an earlier set has let go do. */
+/** A cluster of the HTTP API joins by carrying the set's label, as the clusters released by an earlier set do. */
 function isMember(set: SetRecord, { name }: Context, { setUid, origin, labels, context }: ClusterRecord): boolean {
   return context === name && (setUid ? setUid === set.uid : origin === 'api' && labels[SET_LABEL] === set.name);
 }
@@ -80,7 +80,7 @@ function viewOf(
   return { cluster, since: ready?.lastTransitionTime };
 }
 
-/** Reads only. The status that users see and the steps that are taken both come from its result. */
+/** Compares a set with its clusters, and writes nothing. The set's status and its steps both come from the result. */
 @Injectable()
 export class SetSurveyor {
   constructor(
@@ -107,7 +107,7 @@ export class SetSurveyor {
       records.delete(context.name);
     }
     const rules = { maxConcurrent: rollout.maxConcurrent, deadlineMs: parseDurationMs(rollout.progressDeadline) ?? 0 };
-    return { set, rules, standings: standingsOf(targets, rules, now.getTime()), unselected: [...records.values()] };
+    return { set, rules, statuses: standingsOf(targets, rules, now.getTime()), unselected: [...records.values()] };
   }
 
   private async targetFor(

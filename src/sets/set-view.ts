@@ -21,14 +21,14 @@ const STATES_TO_NAME: [SetMemberState, string][] = [
   ['Deleting', 'Being deleted'],
 ];
 
-function contextsIn({ standings }: Survey, state: SetMemberState): string[] {
-  return standings.filter((standing) => standing.state === state).map(({ target }) => target.context);
+function contextsIn({ statuses }: Survey, state: SetMemberState): string[] {
+  return statuses.filter((status) => status.state === state).map(({ target }) => target.context);
 }
 
-function countsOf({ standings, unselected }: Survey): ClusterSetStatus['counts'] {
-  const clusters = standings.flatMap(({ target }) => target.cluster ?? []);
+function countsOf({ statuses, unselected }: Survey): ClusterSetStatus['counts'] {
+  const clusters = statuses.flatMap(({ target }) => target.cluster ?? []);
   return {
-    selected: standings.length,
+    selected: statuses.length,
     created: clusters.length,
     updated: clusters.filter(({ current, deferred }) => current && !deferred).length,
     ready: clusters.filter(({ ready }) => ready).length,
@@ -36,19 +36,19 @@ function countsOf({ standings, unselected }: Survey): ClusterSetStatus['counts']
   };
 }
 
-/** Of a set that has contexts, and is not halted. */
-function phaseOf({ standings, rules }: Survey): Rollout['phase'] {
-  const has = (...states: SetMemberState[]): boolean => standings.some(({ state }) => states.includes(state));
-  if (standings.every(({ state }) => state === 'Ready')) return 'Complete';
-  if (has('Updating', 'Creating', 'Deleting') || nextInRollout(standings, rules).length > 0) return 'Progressing';
-  const unready = standings.filter(({ target: { cluster } }) => cluster?.current && !cluster.ready);
+/** The phase of a set that has contexts and is not halted. */
+function phaseOf({ statuses, rules }: Survey): Rollout['phase'] {
+  const has = (...states: SetMemberState[]): boolean => statuses.some(({ state }) => states.includes(state));
+  if (statuses.every(({ state }) => state === 'Ready')) return 'Complete';
+  if (has('Updating', 'Creating', 'Deleting') || nextInRollout(statuses, rules).length > 0) return 'Progressing';
+  const unready = statuses.filter(({ target: { cluster } }) => cluster?.current && !cluster.ready);
   if (unready.some(({ target }) => !isStarting(target, rules, Date.now()))) return 'Degraded';
   return has('Deferred') ? 'Deferred' : 'Progressing';
 }
 
 function rolloutOf(survey: Survey, { selected, updated }: ClusterSetStatus['counts']): Rollout {
   if (selected === 0) return { phase: 'Empty', message: NO_CONTEXT };
-  const failed = survey.standings.find(({ state }) => state === 'Failed');
+  const failed = survey.statuses.find(({ state }) => state === 'Failed');
   if (failed) {
     const cause = `The cluster in context ${failed.target.context} is not Ready after the change: ${sentence(failed.message ?? '')}`;
     return { phase: 'Halted', message: `${cause} The rollout goes on once it is, or once the template is corrected` };
@@ -62,9 +62,9 @@ function rolloutOf(survey: Survey, { selected, updated }: ClusterSetStatus['coun
 }
 
 function readyCondition(survey: Survey, { counts, rollout }: Pick<ClusterSetStatus, 'counts' | 'rollout'>): Condition {
-  const { set, standings, unselected } = survey;
-  const times = [set.createdAt.toISOString(), ...standings.flatMap(({ target }) => target.since ?? [])];
-  const judged = (status: Condition['status'], reason: string, message: string): Condition => ({
+  const { set, statuses, unselected } = survey;
+  const times = [set.createdAt.toISOString(), ...statuses.flatMap(({ target }) => target.since ?? [])];
+  const condition = (status: Condition['status'], reason: string, message: string): Condition => ({
     type: 'Ready',
     status,
     reason,
@@ -73,25 +73,25 @@ function readyCondition(survey: Survey, { counts, rollout }: Pick<ClusterSetStat
     observedGeneration: set.generation,
   });
   if (set.deletionRequestedAt)
-    return judged(
+    return condition(
       'False',
       'Deleting',
       `Waiting for ${count(counts.created + unselected.length, 'cluster')} to be deleted`,
     );
-  if (rollout.phase === 'Empty') return judged('False', 'NoContext', rollout.message);
+  if (rollout.phase === 'Empty') return condition('False', 'NoContext', rollout.message);
   if (rollout.phase !== 'Complete') {
-    const onlyUnready = rollout.phase === 'Degraded' || standings.every(({ state }) => /^(Not)?Ready$/.test(state));
-    return judged('False', onlyUnready ? 'ClustersNotReady' : `Rollout${rollout.phase}`, rollout.message);
+    const onlyUnready = rollout.phase === 'Degraded' || statuses.every(({ state }) => /^(Not)?Ready$/.test(state));
+    return condition('False', onlyUnready ? 'ClustersNotReady' : `Rollout${rollout.phase}`, rollout.message);
   }
-  return judged('True', 'Ready', `${counts.ready} of ${counts.selected} clusters are Ready`);
+  return condition('True', 'Ready', `${counts.ready} of ${counts.selected} clusters are Ready`);
 }
 
 export function presentSet(survey: Survey): EtcdClusterSet {
-  const { set, standings, unselected } = survey;
+  const { set, statuses, unselected } = survey;
   const counts = countsOf(survey);
   const rollout = rolloutOf(survey, counts);
   const clusters: ClusterSetStatus['clusters'] = [
-    ...standings.map(({ target: { context }, state, message }) => ({
+    ...statuses.map(({ target: { context }, state, message }) => ({
       context,
       name: clusterNameIn(set, context),
       state,

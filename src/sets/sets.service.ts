@@ -33,7 +33,7 @@ export class SetsService extends DeclaredObjects<'EtcdClusterSet', SetRecord, Et
     return presentSet(await this.surveyor.survey(set, manager));
   }
 
-  /** The set goes once its clusters have, each by its own policy. */
+  /** The set is removed once its clusters are, each by its own deletion policy. */
   override async delete(
     manager: EntityManager,
     name: ObjectName,
@@ -47,13 +47,13 @@ export class SetsService extends DeclaredObjects<'EtcdClusterSet', SetRecord, Et
     return deleted;
   }
 
-  /** For a dry run: takes the whole rollout at once, and names the clusters that it would reach. */
+  /** For a dry run: applies the whole rollout at once, and names the clusters that it would reach. */
   async rehearse(
     manager: EntityManager,
     name: ObjectName,
   ): Promise<{ name: string; changed: boolean; refusal?: string }[]> {
-    const { set, standings } = await this.surveyor.survey(await this.require(name, manager), manager);
-    const reached = standings.filter(({ state }) => state !== 'Deleting').map(({ target }) => target);
+    const { set, statuses } = await this.surveyor.survey(await this.require(name, manager), manager);
+    const reached = statuses.filter(({ state }) => state !== 'Deleting').map(({ target }) => target);
     const isChanged = ({ cluster, record }: SetTarget): boolean =>
       !cluster?.current || cluster.paused !== record?.spec.paused;
     for (const target of reached)
@@ -66,9 +66,9 @@ export class SetsService extends DeclaredObjects<'EtcdClusterSet', SetRecord, Et
   }
 
   private async checkNonePaused(manager: EntityManager, set: SetRecord): Promise<void> {
-    const { standings, unselected } = await this.surveyor.survey(set, manager);
-    // The set hands its policy on before it deletes, so an edit that has yet to reach a cluster counts.
-    for (const { record, manifest } of standings.map(({ target }) => target))
+    const { statuses, unselected } = await this.surveyor.survey(set, manager);
+    // The set applies its deletion settings before it deletes, so an edit that has yet to reach a cluster counts.
+    for (const { record, manifest } of statuses.map(({ target }) => target))
       if (record?.setUid) checkDeletable(record, manifest?.spec);
     for (const record of unselected) checkDeletable(record);
   }

@@ -14,7 +14,7 @@ export function clusterNameIn({ name }: ObjectName, context: string): string {
   return `${name}-${context}`;
 }
 
-/** A set's cluster in one context. Throws a refusal if the parts do not make a valid manifest together. */
+/** Renders a set's cluster for one context. Throws a refusal if the template and overrides make no valid manifest. */
 export function render(set: SetDeclaration, context: Place): ClusterManifest {
   const { template, overrides } = set.spec;
   const applying = overrides.filter(({ contextSelector }) => selects(contextSelector, context.labels));
@@ -31,7 +31,7 @@ export function render(set: SetDeclaration, context: Place): ClusterManifest {
   return parseManifestOf('EtcdCluster', { apiVersion: API_VERSION, kind: 'EtcdCluster', metadata, spec });
 }
 
-/** Leaves out the fields that change nothing downstream, and so need not wait their turn. */
+/** A hash of a manifest, without the fields that change nothing downstream and so need no rollout. */
 export function revisionOf({ metadata, spec }: ClusterManifest): string {
   return fingerprint([
     metadata.labels,
@@ -40,7 +40,7 @@ export function revisionOf({ metadata, spec }: ClusterManifest): string {
   ]);
 }
 
-/** Names the field of the set that a problem with one of its clusters comes from. */
+/** Rewrites a problem with one of a set's clusters, so that its path names the field of the set. */
 export function inSetTerms({ spec }: SetDeclaration, labels: Labels, { path, message }: FieldProblem): FieldProblem {
   if (path === 'metadata.name') return { path, message: `A cluster is named <set>-<context>. ${message}` };
   const field = path.replace(/\[.*/, '').split('.');
