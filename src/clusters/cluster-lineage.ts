@@ -9,8 +9,8 @@ export function lineageOf({ uid, lineage }: Pick<ClusterRecord, 'uid' | 'lineage
 }
 
 /**
- * Store this in the transaction in which the hub itself puts a cluster's data in a new place. Whatever the cluster holds
- * next then carries its lineage on, or that of the snapshot which it was filled `from`.
+ * Store this in the transaction in which the hub puts a cluster's data in a new place. Whatever the cluster holds
+ * next then continues the cluster's lineage, or the lineage of the snapshot that it was filled `from`.
  */
 export function carriedOn(
   cluster: ClusterRecord,

@@ -28,7 +28,7 @@ const JOINED = 'clusters LEFT JOIN readings ON cluster_uid = uid';
 /** Reads clusters, and writes what the hub itself finds out about them. Users' changes go through `ClustersService`. */
 @Injectable()
 export class ClusterStore {
-  private readonly findAmongOthers = gathering((uids: readonly string[]) => this.findEach(uids));
+  private readonly loadByUid = gathering((uids: readonly string[]) => this.findEach(uids));
 
   constructor(
     private readonly dataSource: DataSource,
@@ -36,16 +36,16 @@ export class ClusterStore {
     private readonly events: EventsService,
   ) {}
 
-  /** With its reading. */
+  /** The record includes the cluster's reading. */
   async find(which: { uid: string } | ObjectName, manager?: EntityManager): Promise<ClusterRecord | null> {
-    if ('uid' in which && !manager) return this.findAmongOthers(which.uid);
+    if ('uid' in which && !manager) return this.loadByUid(which.uid);
     const [condition, values] =
       'uid' in which ? ['uid = $1', [which.uid]] : ['namespace = $1 AND name = $2', [which.namespace, which.name]];
     const [row] = await (manager ?? this.dataSource).query<Row[]>(`SELECT * FROM ${JOINED} WHERE ${condition}`, values);
     return row ? this.recordIn(row) : null;
   }
 
-  /** Throws a refusal if there is none. */
+  /** Throws a refusal if there is no such cluster. */
   async require({ namespace, name }: ObjectName): Promise<ClusterRecord> {
     const record = await this.find({ namespace, name });
     if (!record) throw notFound('EtcdCluster', { namespace, name });
@@ -56,18 +56,18 @@ export class ClusterStore {
     return this.read(this.withReadings(manager).where(where));
   }
 
-  /** In their order. A UID that is given twice gets two records, since a pass changes its own. */
+  /** Keeps the order of `uids`. A repeated UID gets separate records, since a pass mutates its record. */
   async findEach(uids: readonly string[]): Promise<(ClusterRecord | null)[]> {
     const rows = await this.dataSource.query<Row[]>(
       `SELECT * FROM unnest($1::uuid[]) WITH ORDINALITY AS asked (wanted, place)
        LEFT JOIN clusters ON uid = wanted LEFT JOIN readings ON cluster_uid = uid ORDER BY place`,
-      // A malformed one would fail the query for all.
+      // One malformed UID would fail the whole query.
       [uids.map((uid) => (isUuid(uid) ? uid : null))],
     );
     return rows.map((row) => (row.uid ? this.recordIn(row) : null));
   }
 
-  /** By UID, something that differs after any write to the cluster's row. */
+  /** Maps each UID to a row version, which changes with any write to the cluster's row. */
   async versions(): Promise<Map<string, string>> {
     const rows = await this.dataSource.query<{ uid: string; xmin: string }[]>('SELECT uid, xmin FROM clusters');
     return new Map(rows.map(({ uid, xmin }) => [uid, xmin]));
@@ -105,8 +105,8 @@ export class ClusterStore {
     columns: Partial<Pick<ClusterRecord, 'lastBackup' | 'lastDrill' | 'lineage' | 'restore' | 'operation'>>,
   ): Promise<void> {
     await manager.update<object>(ClusterRecord, cluster.uid, columns);
-    const asksNothing = !('restore' in columns || 'operation' in columns);
-    await this.changes.publish(manager, changeOf(asksNothing ? 'progress' : 'edited', cluster));
+    const isStatusOnly = !('restore' in columns || 'operation' in columns);
+    await this.changes.publish(manager, changeOf(isStatusOnly ? 'progress' : 'edited', cluster));
   }
 
   saveProgress(cluster: ClusterKey, progress: Progress, events: NewEvent[], within?: EntityManager): Promise<void> {

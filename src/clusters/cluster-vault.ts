@@ -4,7 +4,7 @@ import type { Vault } from '../providers/provider.js';
 
 type Sealed = Map<string, Buffer>;
 
-/** In the order of the clusters. */
+/** Reads each cluster's encrypted keys, in the order of `clusterUids`. */
 export async function readSealedOf(dataSource: DataSource, clusterUids: readonly string[]): Promise<Sealed[]> {
   const rows = await dataSource.query<{ cluster_uid: string; name: string; sealed_value: Buffer }[]>(
     'SELECT * FROM cluster_secrets WHERE cluster_uid = ANY($1)',
@@ -15,7 +15,7 @@ export async function readSealedOf(dataSource: DataSource, clusterUids: readonly
   );
 }
 
-/** A cluster's own keys, encrypted in Postgres. It remembers what it reads, so it serves one pass or poll only. */
+/** A cluster's own keys, encrypted in Postgres. A vault caches its reads, so it serves one pass or poll only. */
 export class ClusterVault implements Vault {
   private sealed?: Promise<Sealed>;
 

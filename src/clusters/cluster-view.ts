@@ -9,10 +9,10 @@ import { isMoveUnfinished, type ClusterRecord } from './cluster.entity.js';
 import { outcomeOfDeletion, pauseHoldsDeletion } from './pending-deletion.js';
 import type { ReadingDetail } from './reading.entity.js';
 
-type Sight = ReadingDetail & { health: Health };
+type ObservedState = ReadingDetail & { health: Health };
 type Obstacle = Pick<Condition, 'reason' | 'message' | 'lastTransitionTime'>;
 
-function blindSight(reason: string, message: string, since: Date): Sight {
+function unknownState(reason: string, message: string, since: Date): ObservedState {
   const lastTransitionTime = since.toISOString();
   return {
     health: 'Unknown',
@@ -26,9 +26,9 @@ function blindSight(reason: string, message: string, since: Date): Sight {
   };
 }
 
-/** What the last reading still says. A stale one keeps its facts and loses its verdicts. */
-function sightOf({ reading, createdAt }: ClusterRecord, now: Date): Sight {
-  if (!reading) return blindSight('NotPolled', 'The cluster has not been polled yet', createdAt);
+/** What the last reading still says. A stale reading keeps its facts and loses its verdicts. */
+function observedStateOf({ reading, createdAt }: ClusterRecord, now: Date): ObservedState {
+  if (!reading) return unknownState('NotPolled', 'The cluster has not been polled yet', createdAt);
   if (now <= reading.staleAt) return { ...reading.detail, health: reading.health };
   const message = `The last reading, from ${reading.observedAt.toISOString()}, is too old to trust`;
   const { clusterId, everHadQuorum, generation, members } = reading.detail;
@@ -38,7 +38,7 @@ function sightOf({ reading, createdAt }: ClusterRecord, now: Date): Sight {
     error: 'not polled lately',
   }));
   return {
-    ...blindSight('ReadingStale', message, reading.staleAt),
+    ...unknownState('ReadingStale', message, reading.staleAt),
     clusterId,
     everHadQuorum,
     generation,
@@ -46,17 +46,17 @@ function sightOf({ reading, createdAt }: ClusterRecord, now: Date): Sight {
   };
 }
 
-/** Says so when etcd is seen to have another number of voters, or another version, than was asked for. */
+/** Describes how etcd's number of voters, or its version, differs from the spec. `undefined` if no gap is seen. */
 function gapOf(
   { spec }: ClusterRecord,
-  { members, health, conditions }: Sight,
+  { members, health, conditions }: ObservedState,
 ): Pick<Obstacle, 'reason' | 'message'> | undefined {
   if (spec.size === undefined || spec.paused || health === 'Unknown') return undefined;
   const voters = members.filter(({ role }) => role !== 'Learner').length;
   if (voters !== spec.size)
     return { reason: 'Resizing', message: `etcd has ${voters} voting members, and the spec asks for ${spec.size}` };
   const gap = versionGap(spec.version, members);
-  // The provider may know why.
+  // The provider's condition may explain the gap.
   const reached = findCondition(conditions, 'VersionReached');
   return gap
     ? { reason: 'VersionDiffers', message: reached?.message.startsWith(gap) ? reached.message : gap }
@@ -64,18 +64,18 @@ function gapOf(
 }
 
 /** An operator accepts a spec long before it has carried it out, so etcd has the last word on the phase. */
-function phaseOf(record: ClusterRecord, sight: Sight): Phase {
+function phaseOf(record: ClusterRecord, observed: ObservedState): Phase {
   if (record.deletionRequestedAt) return 'Deleting';
   const { phase } = record.progress;
   if (phase !== 'Running' || record.spec.size === undefined) return phase;
-  if (!sight.everHadQuorum) return 'Creating';
-  return gapOf(record, sight) ? 'Updating' : 'Running';
+  if (!observed.everHadQuorum) return 'Creating';
+  return gapOf(record, observed) ? 'Updating' : 'Running';
 }
 
 function syncedCondition(record: ClusterRecord): Condition {
   const { progress, generation, createdAt, deletionRequestedAt } = record;
   const { synced } = progress;
-  // The passes go on as if no deletion had been asked for, so theirs is not the whole truth.
+  // During a move, passes ignore the deletion request, so their Synced condition does not mention it.
   if (deletionRequestedAt && synced?.status === 'True' && isMoveUnfinished(record)) {
     return {
       type: 'Synced',
@@ -111,15 +111,15 @@ function syncedCondition(record: ClusterRecord): Condition {
   };
 }
 
-function readyCondition(record: ClusterRecord, sight: Sight, synced: Condition): Condition {
-  const since = { lastTransitionTime: sight.healthChangedAt };
+function readyCondition(record: ClusterRecord, observed: ObservedState, synced: Condition): Condition {
+  const since = { lastTransitionTime: observed.healthChangedAt };
   const pausedWhileRunning =
     synced.reason === 'Paused' && record.progress.phase === 'Running' && !record.deletionRequestedAt;
-  const gap = gapOf(record, sight);
+  const gap = gapOf(record, observed);
   const obstacles: (Obstacle | false)[] = [
     synced.status !== 'True' && !pausedWhileRunning && synced,
-    sight.health !== 'Healthy' && { reason: sight.reason, message: sight.message, ...since },
-    sight.generation !== record.generation && {
+    observed.health !== 'Healthy' && { reason: observed.reason, message: observed.message, ...since },
+    observed.generation !== record.generation && {
       reason: 'NotPolled',
       message: 'Not polled since the spec changed',
       ...since,
@@ -129,8 +129,8 @@ function readyCondition(record: ClusterRecord, sight: Sight, synced: Condition):
   const [first, ...others] = obstacles.filter((obstacle) => obstacle !== false);
   const common = { type: 'Ready', observedGeneration: record.generation };
   if (!first) {
-    const lastTransitionTime = [synced.lastTransitionTime, sight.healthChangedAt].sort()[1] ?? '';
-    return { ...common, status: 'True', reason: 'Ready', message: sight.message, lastTransitionTime };
+    const lastTransitionTime = [synced.lastTransitionTime, observed.healthChangedAt].sort()[1] ?? '';
+    return { ...common, status: 'True', reason: 'Ready', message: observed.message, lastTransitionTime };
   }
   const lastTransitionTime = [first, ...others].map((obstacle) => obstacle.lastTransitionTime).sort()[0] ?? '';
   return { ...common, status: 'False', reason: first.reason, message: first.message, lastTransitionTime };
@@ -153,35 +153,40 @@ function otherPlacementOf({ other }: ClusterRecord): ClusterStatus['otherPlaceme
 }
 
 function statusOf(record: ClusterRecord, now: Date): ClusterStatus {
-  const sight = sightOf(record, now);
+  const observed = observedStateOf(record, now);
   const synced = syncedCondition(record);
-  const { members, health } = sight;
+  const { members, health } = observed;
   const healthy = health === 'Unknown' ? '?' : members.filter((member) => member.healthy).length;
   return {
-    phase: phaseOf(record, sight),
+    phase: phaseOf(record, observed),
     health,
     placement: { context: record.context ?? undefined, provider: record.provider },
     otherPlacement: otherPlacementOf(record),
     runningSpec: record.declaredSpec ? record.spec : undefined,
     observedAt: record.reading?.observedAt.toISOString(),
     observedGeneration: record.progress.observedGeneration,
-    clusterId: sight.clusterId,
-    faultTolerance: sight.faultTolerance,
+    clusterId: observed.clusterId,
+    faultTolerance: observed.faultTolerance,
     memberSummary: members.length > 0 ? `${healthy}/${members.length}` : undefined,
     endpoints: record.progress.published.endpoints,
     members,
-    clusterAlarms: sight.clusterAlarms,
-    peers: sight.peers,
+    clusterAlarms: observed.clusterAlarms,
+    peers: observed.peers,
     lastBackup: record.lastBackup ?? undefined,
     lastDrill: record.lastDrill ?? undefined,
-    lineage: sight.everHadQuorum ? { id: lineageOf(record).id, previous: record.lineage?.previous } : undefined,
+    lineage: observed.everHadQuorum ? { id: lineageOf(record).id, previous: record.lineage?.previous } : undefined,
     operation: record.operation ? { id: record.operation.id, type: record.operation.type } : undefined,
-    conditions: [readyCondition(record, sight, synced), synced, ...sight.conditions, ...selectedCondition(record)],
+    conditions: [
+      readyCondition(record, observed, synced),
+      synced,
+      ...observed.conditions,
+      ...selectedCondition(record),
+    ],
     providerStatus: record.progress.published.providerStatus,
   };
 }
 
-/** The cluster as users see it. Verdicts are worked out here, on reading, so that none outlives its evidence. */
+/** The cluster as users see it. Verdicts are computed on each read, so that none outlives its evidence. */
 export function presentCluster(record: ClusterRecord, now = new Date()): EtcdCluster {
   return {
     apiVersion: API_VERSION,

@@ -11,13 +11,13 @@ import type { ReadingRecord } from './reading.entity.js';
 
 export type Chain = 'create' | 'update' | 'delete';
 
-/** Where the members stand, for a provider that leaves them to the hub. */
+/** The progress of member changes, for a provider that leaves the members to the hub. */
 export interface MemberProgress {
   /** The last version that every member has run. */
   settledVersion?: string;
-  /** A later one that a member has been given since. */
+  /** A later version that a member has been given since. */
   begunVersion?: string;
-  /** The last pass had no member step left to take. It had seen this `order`, or with '' none. */
+  /** Set if the last pass had no member step left: the operation's `order` that the pass saw, or '' if it saw none. */
   steadyFor?: string;
   /** The operation without which the engine cannot go on. */
   wanted?: OperationRequest;
@@ -26,9 +26,9 @@ export interface MemberProgress {
 /** The PersistentVolumes that the cluster has had, by name. */
 export interface VolumeProgress {
   known: string[];
-  /** Those that have outlived their claims. */
+  /** The volumes that have outlived their claims. */
   unclaimed: string[];
-  /** What Kubernetes said when it did not let the hub retain them. */
+  /** What Kubernetes said when it did not let the hub retain the volumes. */
   refusal?: string;
 }
 
@@ -36,7 +36,7 @@ export interface VolumeProgress {
 export interface OperationState {
   id: string;
   type: OperationType;
-  /** The engine changes nothing meanwhile. */
+  /** The engine makes no changes while this is set. */
   exclusive?: boolean;
   /** Names a change that has been stored for the engine to carry out. */
   order?: string;
@@ -44,37 +44,37 @@ export interface OperationState {
   clearedVersion?: string;
 }
 
-/** How far the engine has come. Only the engine writes it. */
+/** The engine's stored state for one cluster. Only the engine writes it. */
 export interface Progress {
   phase: Phase;
   /** A chain that has begun and not ended. It is stored first, so that a restarted hub finishes it. */
   chain?: Chain;
-  /** What was declared when a chain last ended. Nothing until the cluster has been created. */
+  /** What was declared when a chain last ended. `undefined` until the cluster has been created. */
   applied?: Declaration;
-  /** The hub has begun to take over something that was there. */
+  /** The hub has begun to take over an existing downstream cluster. */
   adopted?: true;
-  /** The hub has decided to create the cluster with no data. It is stored before anything is made. */
+  /** The hub has decided to create the cluster with no data. This is stored before anything is made. */
   startedEmpty?: true;
-  /** `HadData` has stopped a spec without `bootstrap.empty`, so if that field appears, it is the answer. */
+  /** `HadData` has blocked a spec without `bootstrap.empty`. If that field appears later, it is the user's consent. */
   awaitsAnswer?: true;
   observedGeneration: number;
   synced?: Condition;
-  /** The last pass ended on something that will not pass by itself. */
+  /** The last pass ended on a problem that will not clear by itself. */
   blocked?: boolean;
   published: Published;
   members?: MemberProgress;
   volumes?: VolumeProgress;
 }
 
-/** Where a cluster stands in its set. Only the set writes it. */
+/** A cluster's state within its set. Only the set writes it. */
 export interface SetState {
-  /** The set's. */
+  /** The set's name. */
   name: string;
-  /** Of the declaration that the set last gave it. Nothing once its context has stopped matching. */
+  /** The revision of the set's last declaration for the cluster. `undefined` once its context stops matching. */
   revision?: string;
-  /** When its context stopped matching. */
+  /** When the cluster's context stopped matching the set's selector. */
   unselectedAt?: string;
-  /** When a rollout that has yet to end changed it. */
+  /** When the unfinished rollout changed the cluster. */
   changedAt?: string;
   /** A change halted the rollout here, and the cluster has not been Ready since. */
   failed?: boolean;
@@ -82,30 +82,30 @@ export interface SetState {
 
 /** Where a cluster's data comes from. Only its restore writes it. */
 export interface RestoreState {
-  /** The EtcdRestore's. */
+  /** The EtcdRestore's name. */
   name: string;
-  /** Until its data is in place, the engine leaves the cluster alone. */
+  /** Whether the data is in place. Until then, the engine leaves the cluster alone. */
   seeded: boolean;
   /** The cluster has a manifest of its own, so it keeps its spec, and stays if the restore fails. */
   declared?: true;
 }
 
 /**
- * Why the database may be behind the cluster. `Unchecked`: it was loaded from a dump. `Ahead`: downstream has moved on,
- * and is only observed. `Confirmed`: someone has asked the hub to catch up.
+ * Why the database may be behind the cluster. `Unchecked`: the row was loaded from a dump. `Ahead`: downstream has
+ * moved on, and is only observed. `Confirmed`: someone has asked the hub to catch up.
  */
 export type Standing = 'Unchecked' | 'Ahead' | 'Confirmed';
 
 @Entity('clusters')
 export class ClusterRecord extends DeclaredObject {
-  /** What runs. */
+  /** The spec that runs. */
   @Column('jsonb') spec!: ClusterSpec;
-  /** What users declared and see, where a move has made that differ. */
+  /** The spec that users declared and see. `null` unless a move has made it differ from `spec`. */
   @Column('jsonb', { name: 'declared_spec', nullable: true }) declaredSpec!: ClusterSpec | null;
   @Column('uuid', { name: 'set_uid', nullable: true }) setUid!: string | null;
   @Column('jsonb', { name: 'set_state', nullable: true }) setState!: SetState | null;
 
-  // Where it runs. An import has no target namespace, and so claims no name in its context.
+  // Where the cluster runs. An import has no target namespace, and so claims no name in its context.
   @Column('text') provider!: string;
   @Column('text', { nullable: true }) context!: string | null;
   @Column('text', { name: 'target_namespace', nullable: true }) targetNamespace!: string | null;
@@ -116,12 +116,14 @@ export class ClusterRecord extends DeclaredObject {
   @Column('jsonb', { nullable: true }) operation!: OperationState | null;
   @Column('jsonb', { name: 'last_backup', nullable: true }) lastBackup!: LastBackup | null;
   @Column('jsonb', { name: 'last_drill', nullable: true }) lastDrill?: LastDrill | null;
-  /** Nothing while its data is the first that it had. Read it with `lineageOf`. */
+  /** `null` while the cluster is on its first lineage. Read it with `lineageOf`. */
   @Column('jsonb', { nullable: true }) lineage?: ClusterLineage | null;
 
-  /** Rises with each change downstream, where it is written too. */
+  /** A counter that rises with each downstream change, and is written downstream too. See `StaleDatabaseGuard`. */
   @Column('integer') mark!: number;
+  /** Identifies the state for which `mark` was last raised. */
   @Column('text', { name: 'marked_state', nullable: true }) markedState!: string | null;
+  /** `null` unless the database may be behind the cluster. */
   @Column('text', { nullable: true }) standing!: Standing | null;
 
   /** Joined in by the queries that present a cluster. */
@@ -158,7 +160,7 @@ export function placementColumns(spec: ClusterSpec): PlacementColumns {
   return { spec, provider, context, targetNamespace };
 }
 
-/** The cluster as it would be if it ran only there, for hooks and looks. It is never stored. */
+/** The record as if the cluster ran only at `place`, for hooks and observations. The copy is never stored. */
 export function placedAt(record: ClusterRecord, place: { spec: ClusterSpec; published?: Published }): ClusterRecord {
   const { spec, published } = place;
   return Object.assign(new ClusterRecord(), record, placementColumns({ ...spec, ...lettingGoOf(record.spec) }), {
@@ -169,13 +171,13 @@ export function placedAt(record: ClusterRecord, place: { spec: ClusterSpec; publ
   });
 }
 
-/** The same, with the hooks that delete it keeping its volumes, or not. */
+/** An unstored copy that is marked for deletion. `deletionPolicy` tells the delete hooks whether to keep volumes. */
 export function asDeleted(record: ClusterRecord, deletionPolicy: 'RetainData' | 'Delete'): ClusterRecord {
   const columns = { spec: { ...record.spec, deletionPolicy }, deletionRequestedAt: new Date() };
   return Object.assign(new ClusterRecord(), record, columns);
 }
 
-/** A move by snapshot has stopped them, and has yet to give them back. */
+/** Whether a move by snapshot has stopped the cluster's writes, and has yet to allow them again. */
 export function areWritesStopped({ other }: ClusterRecord): boolean {
   return other?.role !== 'Bridged' && other?.stoppedAt !== undefined;
 }

@@ -37,12 +37,12 @@ function asDeclared(stored: ClusterRecord): ClusterRecord {
   return Object.assign(new ClusterRecord(), stored, { spec: declaredSpecOf(stored) });
 }
 
-/** These can be changed even during deletion, or in a context that no longer allows the cluster. */
-function isLettingGo(path: string): boolean {
+/** These fields can be changed even during deletion, or in a context that no longer allows the cluster. */
+function isDeletionSetting(path: string): boolean {
   return /^spec\.(deletionPolicy|paused|finalBackup)($|\.)/.test(path);
 }
 
-/** One that is being deleted is left to its users, who may need to let go of it. */
+/** A set's cluster that is being deleted stays editable, since its users may need to orphan it. */
 function checkNotInSet(stored: ClusterRecord | null): void {
   if (stored?.origin !== 'set' || stored.deletionRequestedAt) return;
   throw new Refusal(
@@ -60,14 +60,14 @@ function runningOf({ progress, reading, spec }: ClusterRecord): Running | undefi
   return running && { spec: running, versions, databaseBytes, settledVersion: progress.members?.settledVersion };
 }
 
-/** The hub has stopped at these before making anything, and the remedy may be another place. */
+/** With these Synced reasons the hub has stopped before making anything, and the remedy may be another placement. */
 const UNPLACED = ['HadData', 'NothingToAdopt', 'RestoreFailed'];
 
 function isUnplaced(stored: ClusterRecord): boolean {
   return !hasBegun(stored) && !stored.restore && UNPLACED.includes(stored.progress.synced?.reason ?? '');
 }
 
-/** Nothing downstream is the cluster's yet, and the hub is not about to make it so by the stored spec. */
+/** Whether the cluster owns nothing downstream yet, and the hub is not about to change that under the stored spec. */
 function isUntouched({ progress: { applied, adopted, published, synced } }: ClusterRecord, next: ClusterSpec): boolean {
   const waiting = next.adopt || [...UNPLACED, 'AdoptionMismatch', 'NoStorageClass'].includes(synced?.reason ?? '');
   return !applied && !adopted && published.endpoints.length === 0 && waiting;
@@ -126,7 +126,10 @@ export class ClustersService {
     return this.get(name, manager);
   }
 
-  /** Asks the engine to catch up with a cluster that is ahead of the database, and to trust the policy that a dump gave it. */
+  /**
+   * Asks the engine to catch up with a cluster that is ahead of the database, and to trust the policy that a dump gave
+   * it.
+   */
   async confirm(manager: EntityManager, name: ObjectName): Promise<EtcdCluster> {
     const stored = await this.require(name, manager);
     const { namespace } = stored;
@@ -138,7 +141,7 @@ export class ClustersService {
     return this.get(name, manager);
   }
 
-  /** Checks and stores a declaration, whoever it comes from. The caller has checked that it may. */
+  /** Checks and stores a declaration, whoever it comes from. The caller has checked the permission. */
   async declare(
     manager: EntityManager,
     manifest: ClusterManifest,
@@ -153,24 +156,29 @@ export class ClustersService {
       return { action: 'created', changes: [] };
     }
     const changes = changesTo(asDeclared(stored), manifest.metadata, declaredSpec ?? spec);
-    const onlyLetsGo = changes.every(isLettingGo);
-    // A cluster that is held goes no further, in any direction, until its spec says what runs.
-    if (stored.deletionRequestedAt && !isHeld(stored) && !(onlyLetsGo && changes.length > 0)) {
+    const onlyDeletionSettings = changes.every(isDeletionSetting);
+    // A cluster that is ahead of the database stays editable: it cannot go on until its spec says what runs.
+    if (stored.deletionRequestedAt && !isHeld(stored) && !(onlyDeletionSettings && changes.length > 0)) {
       throw new Refusal(
         'BeingDeleted',
         `${qualifiedName(stored)} is being deleted, and only deletionPolicy, finalBackup and paused can be changed. Wait until it is gone.`,
       );
     }
     if (changes.length === 0 && stored.resourceUid === resourceUid) return { action: 'unchanged', changes };
-    if (stored.restore?.seeded === false && !isHeld(stored) && !(onlyLetsGo && stored.resourceUid === resourceUid)) {
+    if (
+      stored.restore?.seeded === false &&
+      !isHeld(stored) &&
+      !(onlyDeletionSettings && stored.resourceUid === resourceUid)
+    ) {
       const message = `The EtcdRestore ${stored.restore.name} is making ${qualifiedName(stored)}. Wait until it has ended.`;
       throw new Refusal('BeingRestored', message);
     }
-    if (isMoving(stored) && !changes.every((path) => isLettingGo(path) || path.startsWith('metadata.'))) {
+    if (isMoving(stored) && !changes.every((path) => isDeletionSetting(path) || path.startsWith('metadata.'))) {
       const message = `${qualifiedName(stored)} is being moved, and only deletionPolicy, finalBackup and paused can be changed. Wait until the move has ended.`;
       throw new Refusal('OperationInProgress', message);
     }
-    if (stored.context && !onlyLetsGo) await this.contexts.checkUsableFrom(stored.namespace, stored.context, manager);
+    if (stored.context && !onlyDeletionSettings)
+      await this.contexts.checkUsableFrom(stored.namespace, stored.context, manager);
     await this.edit(manager, stored, { labels, annotations, spec, declaredSpec, origin, resourceUid, resourceKind });
     const warnings = [
       ...warnOfDeletion(stored, spec),
@@ -191,14 +199,14 @@ export class ClustersService {
     await this.changes.publish(manager, changeOf('edited', stored));
   }
 
-  /** What `declare` would store. Throws the refusal that it would. */
+  /** Returns the specs that `declare` would store, or throws the refusal that its checks would. */
   async check(manager: EntityManager, manifest: ClusterManifest, stored: ClusterRecord | null): Promise<Specs> {
     const specs = this.admit(manifest, stored);
     if (!stored || isUnplaced(stored)) await this.placements.checkFree(manifest.metadata, specs.spec, manager);
     return specs;
   }
 
-  /** The providers' checks alone. */
+  /** Runs only the providers' checks. */
   admit({ metadata, spec: given }: ClusterManifest, stored: ClusterRecord | null): Specs {
     const provider = this.providerOf(given);
     // A cluster stays where it is when the default changes.

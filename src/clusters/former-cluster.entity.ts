@@ -1,10 +1,10 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
 import type { ClusterSpec } from '../resources/cluster.js';
 
-/** How the hub came to lose a cluster's record. Only `Deleted` was somebody's wish. */
+/** How the hub came to lose a cluster's record. Only `Deleted` was intended. */
 export type EndCause = 'Deleted' | 'ContextRemoved' | 'NamespaceDeleted' | 'DatabaseLost';
 
-/** The last cluster that had a name. */
+/** The last cluster that had this namespace and name. */
 @Entity('former_clusters')
 export class FormerCluster {
   @PrimaryColumn('text') namespace!: string;
@@ -12,6 +12,6 @@ export class FormerCluster {
   @Column('text') cause!: EndCause;
   @Column('timestamptz', { name: 'ended_at' }) endedAt!: Date;
   @Column('uuid', { name: 'cluster_uid', nullable: true }) clusterUid!: string | null;
-  /** What it ran, as far as that is known. */
+  /** The spec that the cluster ran, or `null` if that is unknown. */
   @Column('jsonb', { nullable: true }) spec!: ClusterSpec | null;
 }

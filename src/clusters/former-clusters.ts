@@ -21,7 +21,7 @@ export class FormerClusters {
     private readonly dataSource: DataSource,
     private readonly store: ClusterStore,
     contexts: ContextsService,
-    // Its listener must run first, since it takes the clusters that can go on elsewhere out of the context.
+    // Injected so that its listener runs first, and moves the clusters that can go on elsewhere out of the context.
     _placements: Placements,
   ) {
     contexts.beforeForcedRemoval(async (manager, context) => {
@@ -34,7 +34,7 @@ export class FormerClusters {
     return manager.findOneBy(FormerCluster, { namespace, name });
   }
 
-  /** Drops a cluster's record. */
+  /** Drops a cluster's record, and stores how the cluster ended. */
   forget(record: ClusterRecord, cause: EndCause): Promise<void> {
     return this.dataSource.transaction(async (manager) => {
       await this.store.forget(record, manager);

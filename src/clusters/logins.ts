@@ -1,7 +1,7 @@
 import type { ClusterSpec } from '../resources/cluster.js';
 import type { SecretsService } from '../secrets/secrets.service.js';
 
-/** How a copy of a cluster's data is logged in to: as the cluster itself is. An import's Secret may hold only certificates. */
+/** A copy of a cluster's data uses the cluster's own login. An import's Secret may hold only certificates. */
 export async function loginOf(
   secrets: SecretsService,
   namespace: string,

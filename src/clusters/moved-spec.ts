@@ -9,7 +9,10 @@ import type { ClusterRecord } from './cluster.entity.js';
 
 const PLACEMENT_FIELDS = ['provider', 'context', 'targetNamespace'] as const;
 const MOVE_FLAGS = { provider: '--to-provider', context: '--to-context', targetNamespace: '--to-namespace' };
-/** What may be edited while the manifest names another namespace than the cluster runs in. Who may reach that is unchecked. */
+/**
+ * The fields that may be edited while the manifest names another namespace than the cluster runs in. The editor's reach
+ * into the running namespace is unchecked.
+ */
 const HARMLESS = /^(deletionPolicy|finalBackup|paused|maintenance|inspections|size|auth)($|\.)/;
 
 type Stored = Pick<ClusterRecord, 'namespace' | 'name' | 'spec' | 'declaredSpec'>;
@@ -23,7 +26,7 @@ function catchUpAdvice(running: ClusterSpec): string {
   return `The cluster has been moved. First make the spec say so (${listOf(fields)}): see status.runningSpec.`;
 }
 
-/** A manifest that names the former provider is still held to that one's rules. Throws a refusal. */
+/** A manifest that names the former provider is still held to that provider's rules. Throws a refusal. */
 export function admitAsDeclared(stored: Stored, provider: ClusterProvider, declaration: Declaration): ClusterSpec {
   try {
     return admit(provider, declaration);
@@ -37,11 +40,11 @@ export function admitAsDeclared(stored: Stored, provider: ClusterProvider, decla
   }
 }
 
-/** These say where a cluster starts. Later they can only be made to say where it runs. Throws a refusal. */
+/** The placement fields say where a cluster starts. An edit may only set them to where it runs. Throws a refusal. */
 export function checkPlacementKept(stored: Stored, next: ClusterSpec): void {
   const allowed = [stored.spec, declaredSpecOf(stored)];
   const edited = PLACEMENT_FIELDS.filter((field) => allowed.every((spec) => spec[field] !== next[field]));
-  // A provider's defaults may differ, and would only confuse.
+  // Another provider may default the other fields differently, so reporting those would only confuse.
   const problems = (edited.includes('provider') ? ['provider' as const] : edited).map((field): FieldProblem => {
     const command = `etcdhub move ${qualifiedName(stored)} ${MOVE_FLAGS[field]} ${next[field] ?? 'NAME'}`;
     const message = `Cannot be changed by an edit: it is ${stored.spec[field] ?? 'unset'}. To move the cluster, run ${command}.`;
@@ -51,8 +54,8 @@ export function checkPlacementKept(stored: Stored, next: ClusterSpec): void {
 }
 
 /**
- * What a cluster that has been moved is to run after an edit. Only the edit is carried over, so an unchanged manifest
- * undoes nothing. One that is changed to name the new placement is the whole truth again. Throws a refusal.
+ * The spec that a moved cluster is to run after an edit. Only the edit is carried over, so an unchanged manifest
+ * undoes nothing. A manifest that is changed to name the new placement applies in full again. Throws a refusal.
  */
 export function specAfterEdit(stored: Stored, next: ClusterSpec): ClusterSpec {
   const { spec: running, declaredSpec: declared } = stored;
@@ -69,7 +72,7 @@ export function specAfterEdit(stored: Stored, next: ClusterSpec): ClusterSpec {
   return mergePatch(running, patchBetween(declared, next)) as ClusterSpec;
 }
 
-/** What a move had set, and a manifest that catches up with it sets back without having been edited there. */
+/** Warns of unedited fields that a move had set, and that a manifest reverts once it names the new placement. */
 export function warnOfSettingBack(stored: Stored, declared: ClusterSpec, running: ClusterSpec): FieldProblem[] {
   const edited = changedPaths(declaredSpecOf(stored), declared);
   const isEdited = (path: string): boolean =>

@@ -3,39 +3,40 @@ import type { Published } from '../providers/provider.js';
 import type { ClusterSpec } from '../resources/cluster.js';
 
 interface Place {
-  /** What runs there. It names the provider, the context and the namespace. */
+  /** The spec that runs there. It names the provider, the context and the namespace. */
   spec: ClusterSpec;
-  /** Its context has been removed by force, so nothing there can be reached again. */
+  /** The place's context has been removed by force, so nothing there can be reached again. */
   lost?: true;
 }
 
 /** An etcd of its own, with its own endpoints. */
 interface SeparatePlace extends Place {
   published: Published;
-  /** Of its peers. They are stored as gone, so that the engine leaves them alone. */
+  /** The ordinals of this etcd's peers. The peers are stored as gone, so that the engine leaves them alone. */
   ordinals: number[];
-  /** Of the etcd whose writes the move stops. */
+  /** The ID of the etcd whose writes the move stops. */
   clusterId?: string;
-  /** Since when no side has taken writes, in milliseconds. It is noted just before the alarm is raised. */
+  /** Since when neither side has taken writes, in epoch milliseconds. Stored just before the alarm is raised. */
   stoppedAt?: number;
 }
 
 /** Where the members of a live move are to end up. */
 export interface Aim {
+  /** The context in which all members are to run. */
   home: string;
   network: Network;
-  /** The last member that is elsewhere stays for now. */
+  /** The last member outside `home` stays until the move is resumed. */
   keepLast?: boolean;
-  /** The move has been called off, so a member that is elsewhere and down is not waited for. */
+  /** The move has been cancelled, so the engine does not wait for a member that is outside `home` and down. */
   returning?: boolean;
 }
 
-/** Being made ready by a move, or left by one that could not clean up. */
+/** A target that a move is preparing, or that a move could not clean up. */
 export interface TargetPlacement extends SeparatePlace {
   role: 'Target';
 }
 
-/** Members are crossing. The engine takes them to `aim.home`, with or without the operation. */
+/** The second context of a live move. The engine takes the members to `aim.home`, with or without the operation. */
 export interface BridgedPlacement extends Place {
   role: 'Bridged';
   aim: Aim;
@@ -44,12 +45,12 @@ export interface BridgedPlacement extends Place {
 /** What a move by snapshot has left behind. */
 export interface SourcePlacement extends SeparatePlace {
   role: 'Source';
-  /** At which it was copied. */
+  /** The revision at which the source was copied. */
   revision: number;
   stopped?: true;
   /** The steps after the switch have not all been taken. The hub starts them again if their operation fails. */
   unfinished?: true;
 }
 
-/** The one place that a cluster may have beside its placement. */
+/** The one place that a cluster may have in addition to its placement. */
 export type OtherPlacement = TargetPlacement | BridgedPlacement | SourcePlacement;

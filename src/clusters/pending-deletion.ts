@@ -14,12 +14,12 @@ export function outcomeOfDeletion({ connection, deletionPolicy }: ClusterSpec): 
   return OUTCOMES[connection ? 'Orphan' : deletionPolicy];
 }
 
-/** Orphan changes nothing downstream, so a pause does not hold it up. */
+/** Orphan changes nothing downstream, so a pause does not delay it. */
 export function pauseHoldsDeletion({ paused, deletionPolicy }: ClusterSpec): boolean {
   return paused && deletionPolicy !== 'Orphan';
 }
 
-/** A deletion that a pause held up would go off with whichever edit ended the pause, however much later. */
+/** Refuses to delete a paused cluster: whichever edit ended the pause would trigger the deletion, however late. */
 export function checkDeletable(record: ClusterRecord, spec: ClusterSpec = record.spec): void {
   if (record.deletionRequestedAt || !pauseHoldsDeletion(spec)) return;
   const place = record.origin === 'set' ? " in the set's template and overrides" : '';

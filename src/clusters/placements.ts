@@ -31,7 +31,7 @@ export function describePlace({ provider, context, targetNamespace }: ClusterSpe
   return `namespace ${targetNamespace} of context ${context} (${provider})`;
 }
 
-/** Keeps two clusters from one place, and stores where a cluster that moves is. */
+/** Keeps two clusters from claiming one place, and stores the placements of a cluster that moves. */
 @Injectable()
 export class Placements {
   constructor(
@@ -41,10 +41,10 @@ export class Placements {
     private readonly events: EventsService,
     private readonly changes: ChangeFeed,
   ) {
-    contexts.beforeForcedRemoval((manager, context) => this.giveUp(manager, context));
+    contexts.beforeForcedRemoval((manager, context) => this.abandonContext(manager, context));
   }
 
-  /** Throws a refusal unless the cluster of this name may be put there. */
+  /** Throws a refusal unless the cluster of this name may be put where the spec says. */
   async checkFree(
     { namespace, name }: ObjectName,
     { context, targetNamespace }: ClusterSpec,
@@ -73,7 +73,7 @@ export class Placements {
       .getExists();
   }
 
-  /** Stores the other placement, unless its context has been removed since the record was read. Then it throws. */
+  /** Stores the other placement. Throws if that placement's context has been removed since the record was read. */
   async setOther(record: ClusterRecord, other: OtherPlacement | null, within?: EntityManager): Promise<void> {
     if (sameJson(record.other, other)) return;
     await this.change(record, within, (manager) => this.store(manager, record, { other }));
@@ -85,7 +85,7 @@ export class Placements {
       const running = { ...spec, ...lettingGoOf(stored.spec) };
       const declared = declaredSpecOf(stored);
       const declaredSpec = sameJson(declared, running) ? null : declared;
-      // A set knows its clusters by their contexts, also those that it has let go of.
+      // A set knows its clusters by their contexts, even the clusters that it has released.
       const ties = stored.origin !== 'set' && { setUid: null, setState: null };
       await this.store(manager, record, { ...placementColumns(running), ...ties, declaredSpec, other });
       const message = `The cluster now runs in ${describePlace(running)}, not in ${describePlace(stored.spec)}`;
@@ -93,13 +93,13 @@ export class Placements {
     });
   }
 
-  /** The placement of a cluster whose members are crossing is where most of its voters are. */
+  /** Swaps the two contexts of a live move, so that the placement can follow the majority of the voters. */
   turnBridge(record: ClusterRecord, other: BridgedPlacement, within?: EntityManager): Promise<void> {
     return this.swap(record, other.spec, { ...other, spec: record.spec }, within);
   }
 
-  /** A cluster with members in another context as well goes on there. */
-  private async giveUp(manager: EntityManager, context: string): Promise<void> {
+  /** Runs before a context is removed by force. A cluster that also has members in another context goes on there. */
+  private async abandonContext(manager: EntityManager, context: string): Promise<void> {
     for (const record of await this.withOther(manager).andWhere({ context }).getMany())
       if (record.other?.role === 'Bridged' && !record.other.lost) await this.turnBridge(record, record.other, manager);
     for (const record of await this.withOtherIn(manager, [context]).getMany()) {

@@ -24,7 +24,10 @@ export class ProviderScopes {
     private readonly events: EventsService,
   ) {}
 
-  /** For one pass or poll. Each hook gets its own scope, under its own deadline. `connection` may say why there is none. */
+  /**
+   * Returns a scope factory for one pass or poll: each hook gets its own scope, under its own deadline. A string as
+   * `connection` says why the context cannot be used.
+   */
   open(
     record: ClusterRecord,
     connection: ContextConnection | string,

@@ -4,10 +4,10 @@ import type { Health, PeerStatus } from '../resources/cluster-status.js';
 import type { Condition } from '../resources/conditions.js';
 
 export interface ReadingDetail extends Omit<Observation, 'health'> {
-  /** Of the spec that the cluster was reached by. */
+  /** The generation of the spec by which the cluster was reached. */
   generation: number;
   everHadQuorum: boolean;
-  /** It has been Healthy at its full size. An operator gets there one member at a time. */
+  /** The cluster has been Healthy at its full size. An operator gets there one member at a time. */
   everWhole?: true;
   /** When the cluster last became Healthy, or stopped being so. */
   healthChangedAt: string;
@@ -15,14 +15,14 @@ export interface ReadingDetail extends Omit<Observation, 'health'> {
   lastQuorum?: { time: string; revision: number };
   /** The highest revision that every healthy member has had, under this cluster ID and this `since` of the lineage. */
   reached?: { clusterId?: string; since?: string; revision: number };
-  /** EtcdAvailable, and the provider's own. */
+  /** EtcdAvailable, and the provider's own conditions. */
   conditions: Condition[];
   peers?: PeerStatus[];
   /** The IDs of the operator's latest events that have been stored. */
   relayed?: string[];
 }
 
-/** The latest poll of a cluster. Apart from the cluster's row, which a settled fleet never writes. */
+/** The latest poll of a cluster. Stored apart from the cluster's row, which a settled fleet never writes. */
 @Entity('readings')
 export class ReadingRecord {
   @PrimaryColumn('uuid', { name: 'cluster_uid' }) clusterUid!: string;

@@ -57,7 +57,7 @@ export class WatchController implements OnModuleDestroy {
     @Res() reply: FastifyReply,
   ): void {
     if (wanted) caller.require('viewer', wanted);
-    const knock = { ip: reply.request.ip, headers: reply.request.headers };
+    const credentials = { ip: reply.request.ip, headers: reply.request.headers };
     const response = reply.hijack().raw;
     response.writeHead(200, {
       'content-type': 'text/event-stream',
@@ -66,15 +66,15 @@ export class WatchController implements OnModuleDestroy {
     });
     response.write(': watching\n\n');
     // A stream ends when its token is revoked or expires.
-    const beat = async (): Promise<unknown> => {
-      const isValid = await this.authenticator.authenticate(knock).then(
+    const heartbeat = async (): Promise<unknown> => {
+      const isValid = await this.authenticator.authenticate(credentials).then(
         () => true,
         () => false,
       );
       if (!isValid) return this.watchers.delete(response) && response.end();
       return this.watchers.has(response) && response.write(':\n\n');
     };
-    const keepAlive = setInterval(() => void beat(), KEEP_ALIVE_MS);
+    const keepAlive = setInterval(() => void heartbeat(), KEEP_ALIVE_MS);
     this.watchers.set(response, (namespace) => (wanted ?? namespace) === namespace && caller.may('viewer', namespace));
     response.on('close', () => {
       clearInterval(keepAlive);
@@ -82,7 +82,7 @@ export class WatchController implements OnModuleDestroy {
     });
   }
 
-  /** Changes that arrive during a read share the next, or a busy hub would fall ever further behind. */
+  /** Changes that arrive during a read share the next read, or a busy hub would fall ever further behind. */
   private async relayWaiting(): Promise<void> {
     const changes = this.waiting.splice(0, READ_AT_ONCE);
     if (changes.length === 0) return;

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { DataSource } from 'typeorm';
 import { gathering } from '../database/gathering.js';
 
-/** That a cluster reaches the etcd of this ID at this place. */
+/** Records that a cluster reaches the etcd with this cluster ID at this place. */
 export interface Claim {
   uid: string;
   namespace: string;
@@ -11,13 +11,13 @@ export interface Claim {
   place: string;
   /** The address as it was dialled. */
   label: string;
-  /** The rivals that do not stand in its way. */
+  /** The UIDs of the rivals that have been checked, and do not block the claim. */
   cleared: string[];
-  /** The namespaces whose etcd an admin has let it share. */
+  /** The namespaces whose etcd an admin has let this cluster share. */
   beside: string[];
 }
 
-/** The place of a cluster that the hub runs. Nothing stands in the way of its claim. */
+/** The place of a cluster that the hub runs. No rival can block such a cluster's claim. */
 export const MANAGED = 'managed';
 
 const CLAIM = `
@@ -27,7 +27,7 @@ const CLAIM = `
 
 @Injectable()
 export class ClaimStore {
-  /** Stores it, unless there are rivals: the UIDs of clusters in other namespaces that have an etcd of the same ID. */
+  /** Stores a claim, or returns its rivals: the UIDs of clusters in other namespaces whose etcd has the same ID. */
   readonly claim = gathering(async (claims: readonly Claim[]): Promise<string[][]> => {
     const rows = await this.dataSource.query<{ rivals: string[] | null }[]>(CLAIM, [JSON.stringify(claims)]);
     return rows.map(({ rivals }) => rivals ?? []);

@@ -14,12 +14,12 @@ import { MANAGED, type Claim, type ClaimStore } from './claim-store.js';
 export interface Claimant {
   uid: string;
   namespace: string;
-  /** The set or the schedule that it comes from. */
+  /** The set or the schedule that the claimant comes from. */
   parentUid: string | null;
   spec: Partial<Pick<ClusterSpec, 'context' | 'connection'>> & { source?: { clusterURL: string } };
 }
 
-/** A look, and the connections on which the members answered. */
+/** An observation, and the connections on which the members answered. */
 export interface Visit {
   observation: Observation;
   clientOf(memberId: string): MemberClient | undefined;
@@ -28,7 +28,7 @@ export interface Visit {
 export interface GateParts {
   claims: ClaimStore;
   clusters: ClusterStore;
-  /** Looks at a rival, through no gate. */
+  /** Observes a rival, without passing a gate. */
   visit(rival: ClusterRecord, work: (visit: Visit) => Promise<Verdict>): Promise<Verdict>;
 }
 
@@ -44,7 +44,7 @@ function placeOf({ context, connection, source }: Claimant['spec'], address: str
   return selector ? JSON.stringify([context, namespace, selector, port]) : (address ?? '');
 }
 
-/** False only if its last reading shows an etcd of this ID whose members all advertise other addresses. */
+/** False only if the rival's last reading shows an etcd of this ID whose members all advertise other addresses. */
 function looksAlike({ reading }: ClusterRecord, clusterId: string, listed: ListedMember[]): boolean {
   if (reading?.detail.clusterId !== clusterId || reading.detail.members.length === 0) return true;
   return reading.detail.members.some(({ id, clientURLs }) =>
@@ -52,15 +52,15 @@ function looksAlike({ reading }: ClusterRecord, clusterId: string, listed: Liste
   );
 }
 
-/** A member's log does not shrink. */
-function wasFurther({ reading }: ClusterRecord, { status }: Newcomer): boolean {
+/** Whether the rival's member had a higher raft index. A log does not shrink, so this is then another etcd. */
+function hadHigherRaftIndex({ reading }: ClusterRecord, { status }: Newcomer): boolean {
   const member = reading?.detail.members.find(({ id }) => id === toHexId(status.header.member_id));
   return (member?.raftIndex ?? 0) > Number(status.raftIndex);
 }
 
 /**
- * Keeps one namespace from the etcd of another. It sees each connection before anything is read on it, so how the
- * address was spelt, resolved or advertised makes no difference.
+ * Keeps one namespace from reaching the etcd of another. The gate sees each connection before anything is read on it,
+ * so how the address was spelt, resolved or advertised makes no difference.
  */
 export class EtcdGate implements Gate {
   private admitted = { clusterId: '', places: new Set<string>() };
@@ -119,13 +119,15 @@ export class EtcdGate implements Gate {
       sides.map((side) => this.parts.visit(side, (visit) => compareWith(newcomer, side, places, visit))),
     );
     if (verdicts.includes('same')) return 'same';
-    // A rival that has fallen silent takes nothing from a cluster that was there first.
-    const isSenior = claims[0]?.uid === this.claimant.uid;
-    return verdicts.includes('unknown') && !isSenior && !wasFurther(rival, newcomer) ? 'unknown' : 'different';
+    // A rival that no longer answers does not block a cluster whose claim is older.
+    const claimedFirst = claims[0]?.uid === this.claimant.uid;
+    return verdicts.includes('unknown') && !claimedFirst && !hadHigherRaftIndex(rival, newcomer)
+      ? 'unknown'
+      : 'different';
   }
 }
 
-/** Only where the rival has been admitted: it could have been pointed at the newcomer's etcd since. */
+/** Compares only at `places` where the rival was admitted: it could have been pointed at the new etcd since. */
 async function compareWith(newcomer: Newcomer, rival: ClusterRecord, places: string[], visit: Visit): Promise<Verdict> {
   const { clusterId, members } = visit.observation;
   if (clusterId !== newcomer.clusterId) return clusterId ? 'different' : 'unknown';

@@ -27,8 +27,8 @@ import { EtcdGate, type Claimant, type Visit } from './etcd-gate.js';
 import { nextTurn } from './poll-schedule.js';
 
 interface Session {
-  /** The look in progress. The poller and the engine take turns. */
-  turn: Promise<unknown>;
+  /** The observation in progress. The poller's and the engine's observations run one at a time. */
+  inFlight: Promise<unknown>;
   members: MemberStatus[];
   clusterId?: string;
   client?: ClusterClient;
@@ -41,18 +41,18 @@ interface Session {
   generation?: number;
   placement?: string;
   recheckAt: number;
-  /** It only serves to tell this etcd from one that a gate is asked about. */
+  /** The session only serves a gate, to compare this etcd with the etcd behind a new connection. */
   isRival?: boolean;
 }
 
 /** How the members in one place are reached. */
-interface Way {
+interface MemberAccess {
   access: EtcdAccess;
   route: Route;
   kube?: KubeClient;
 }
 
-type Ask<Seen> = (client: ClusterClient) => Promise<Seen>;
+type Probe<Seen> = (client: ClusterClient) => Promise<Seen>;
 
 interface SessionEvents {
   /** A member's connection has ended, and not by the hub's doing. */
@@ -67,7 +67,7 @@ const IDLE_MS = 120_000;
 
 function newSession({ reading }: ClusterRecord): Session {
   const { members = [], clusterId } = reading?.detail ?? {};
-  return { turn: Promise.resolve(), members, clusterId, kubes: [], recheckAt: 0 };
+  return { inFlight: Promise.resolve(), members, clusterId, kubes: [], recheckAt: 0 };
 }
 
 function placementKey({ provider, context, targetNamespace, other }: ClusterRecord): string {
@@ -87,10 +87,10 @@ function unconfirmed(members: MemberStatus[]): MemberStatus[] {
   }));
 }
 
-/** The one way from a cluster's record to its members. Keeps each cluster's connections between looks. */
+/** The only path from a cluster's record to its members. Keeps each cluster's connections between observations. */
 @Injectable()
 export class EtcdSessions extends EventEmitter<SessionEvents> implements OnApplicationShutdown {
-  /** For each step of a look. Within the interval, so that a hung member delays no later poll. */
+  /** The deadline for each step of an observation. Shorter than the interval, so a hung member delays no later poll. */
   readonly stepTimeoutMs: number;
   private readonly recentMs: number;
   private readonly sessions = new Map<string, Session>();
@@ -121,22 +121,22 @@ export class EtcdSessions extends EventEmitter<SessionEvents> implements OnAppli
     return typeof connection === 'string' ? `Context ${context} cannot be used: ${connection}` : connection;
   }
 
-  /** Looks at the members now. Never rejects: a look that failed is an Unknown. */
+  /** Observes the members now. Never rejects: a failure gives the health Unknown. */
   observe(record: ClusterRecord): Promise<Observation> {
-    return this.lookInTurn(record, (client) => client.observe(this.stepTimeoutMs));
+    return this.observeSerially(record, (client) => client.observe(this.stepTimeoutMs));
   }
 
-  /** The same, but gives nothing if a connection breaks meanwhile. */
+  /** Like `observe`, but resolves to `undefined` if a connection breaks meanwhile. */
   observeUnlessCut(record: ClusterRecord): Promise<Observation | undefined> {
-    return this.lookInTurn(record, (client) => client.observeUnlessCut(this.stepTimeoutMs));
+    return this.observeSerially(record, (client) => client.observeUnlessCut(this.stepTimeoutMs));
   }
 
-  /** For the other side of a move, on connections that last only as long as `work`. */
+  /** Observes the other side of a move, on connections that last only as long as `work`. */
   visit<T>(record: ClusterRecord, work: (visit: Visit) => Promise<T> | T): Promise<T> {
     return this.visitIn(newSession(record), record, work);
   }
 
-  /** Every connection that is made for a tenant must pass one. */
+  /** Every connection that is made for a tenant must pass a gate. */
   gateFor(claimant: Claimant): Gate {
     return new EtcdGate(claimant, {
       claims: this.claims,
@@ -149,25 +149,25 @@ export class EtcdSessions extends EventEmitter<SessionEvents> implements OnAppli
     return this.sessions.get(clusterUid)?.last !== undefined;
   }
 
-  /** The connection on which a member answered in the last look. */
+  /** The connection on which a member answered in the last observation. */
   memberClient(clusterUid: string, memberId: string): MemberClient | undefined {
     return this.sessions.get(clusterUid)?.client?.memberClient(memberId);
   }
 
-  /** The last look if this hub has a recent one, and otherwise a new one. */
+  /** Returns this hub's last observation if it is recent, and otherwise makes a new one. */
   recentLook(record: ClusterRecord): Promise<Observation> {
     const last = this.sessions.get(record.uid)?.last;
     const isUsable = last && last.generation === record.generation && Date.now() - last.at < this.recentMs;
     return isUsable ? Promise.resolve(last.observation) : this.observe(record);
   }
 
-  /** Makes the next look ask the provider again how to reach the cluster. */
+  /** Makes the next observation ask the provider again how to reach the cluster. */
   recheck(clusterUid: string): void {
     const session = this.sessions.get(clusterUid);
     if (session) session.recheckAt = 0;
   }
 
-  /** Another hub's cluster keeps its connections for a while, since this one may be answering a request through them. */
+  /** Another hub's cluster keeps its connections for a while, since this hub may be using them for a request. */
   @Interval('close idle sessions', IDLE_MS / 12)
   closeIdle(): void {
     for (const [uid, { usedAt = 0 }] of this.sessions)
@@ -178,7 +178,7 @@ export class EtcdSessions extends EventEmitter<SessionEvents> implements OnAppli
     const session = this.sessions.get(clusterUid);
     this.sessions.delete(clusterUid);
     session?.client?.close();
-    void session?.turn.then(() => session.client?.close());
+    void session?.inFlight.then(() => session.client?.close());
   }
 
   private async visitIn<T>(
@@ -187,34 +187,34 @@ export class EtcdSessions extends EventEmitter<SessionEvents> implements OnAppli
     work: (visit: Visit) => Promise<T> | T,
   ): Promise<T> {
     try {
-      const observation = await this.look(record, session, (client) => client.observe(this.stepTimeoutMs));
+      const observation = await this.observeIn(record, session, (client) => client.observe(this.stepTimeoutMs));
       return await work({ observation, clientOf: (memberId) => session.client?.memberClient(memberId) });
     } finally {
       session.client?.close();
     }
   }
 
-  private lookInTurn<Seen extends Observation | undefined>(
+  private observeSerially<Seen extends Observation | undefined>(
     record: ClusterRecord,
-    ask: Ask<Seen>,
+    probe: Probe<Seen>,
   ): Promise<Seen | Observation> {
     const session = this.sessions.get(record.uid) ?? newSession(record);
     this.sessions.set(record.uid, Object.assign(session, { usedAt: Date.now() }));
-    const observation = session.turn.then(() => this.look(record, session, ask));
-    session.turn = observation;
+    const observation = session.inFlight.then(() => this.observeIn(record, session, probe));
+    session.inFlight = observation;
     return observation;
   }
 
-  private async look<Seen extends Observation | undefined>(
+  private async observeIn<Seen extends Observation | undefined>(
     record: ClusterRecord,
     session: Session,
-    ask: Ask<Seen>,
+    probe: Probe<Seen>,
   ): Promise<Seen | Observation> {
     let observation: Seen | Observation;
     try {
       const client = await this.clientFor(record, session);
       observation = client
-        ? await ask(client)
+        ? await probe(client)
         : { health: 'Unknown', reason: 'NotCreated', message: 'There is no cluster to poll yet', members: [] };
     } catch (error) {
       observation = unobserved(error as Error, unconfirmed(session.members));
@@ -238,19 +238,19 @@ export class EtcdSessions extends EventEmitter<SessionEvents> implements OnAppli
       return session.client;
 
     const isBridged = record.other?.role === 'Bridged';
-    const ways = await this.waysTo(record);
-    const kubes = ways.flatMap(({ kube }) => kube ?? []);
-    const accessFingerprint = fingerprint([ways.map(({ access }) => access), isBridged && !record.other?.lost]);
+    const accesses = await this.accessesTo(record);
+    const kubes = accesses.flatMap(({ kube }) => kube ?? []);
+    const accessFingerprint = fingerprint([accesses.map(({ access }) => access), isBridged && !record.other?.lost]);
     if (accessFingerprint !== session.accessFingerprint || kubes.some((kube, index) => kube !== session.kubes[index])) {
       session.client?.close();
-      // After an edit the old members may belong to another cluster, and must not be dialled as this one's.
+      // After an edit the old members may belong to another cluster, and must not be dialled as this cluster's.
       const edited = record.spec.connection && (session.generation ?? record.reading?.detail.generation) !== generation;
-      const [first] = ways;
+      const [first] = accesses;
       const joined =
         isBridged &&
         new JoinedRoute(
-          ways.map(({ route }) => route),
-          ways.length < 2 && !record.other?.lost,
+          accesses.map(({ route }) => route),
+          accesses.length < 2 && !record.other?.lost,
         );
       if (edited) Object.assign(session, { members: [], clusterId: undefined });
       else if (session.placement && session.placement !== placement) session.clusterId = undefined;
@@ -278,24 +278,24 @@ export class EtcdSessions extends EventEmitter<SessionEvents> implements OnAppli
     return session.client;
   }
 
-  /** Made here, so that the connections keep nothing alive but the UID. */
+  /** A separate method, so that the callback which the connections hold captures only the UID. */
   private dropReporter(clusterUid: string): () => void {
     return () => void this.emit('dropped', clusterUid);
   }
 
-  /** While members are in two contexts, one of them will do. */
-  private async waysTo(record: ClusterRecord): Promise<Way[]> {
+  /** While members are in two contexts, reaching either context is enough. */
+  private async accessesTo(record: ClusterRecord): Promise<MemberAccess[]> {
     const { other } = record;
     const places = other?.role === 'Bridged' && !other.lost ? [record, placedAt(record, other)] : [record];
-    // In an order that a change of the placement leaves as it is, so that the connections stay.
+    // Sorted, so that a swap of the placements keeps the order, and with it the connections.
     places.sort((a, b) => (a.context ?? '').localeCompare(b.context ?? ''));
-    const results = await Promise.allSettled(places.map((place) => this.wayTo(place)));
+    const results = await Promise.allSettled(places.map((place) => this.accessTo(place)));
     const failures = results.filter((result) => result.status === 'rejected');
     if (failures.length === results.length) throw failures[0]?.reason;
     return results.flatMap((result) => (result.status === 'fulfilled' && result.value) || []);
   }
 
-  private async wayTo(record: ClusterRecord): Promise<Way | undefined> {
+  private async accessTo(record: ClusterRecord): Promise<MemberAccess | undefined> {
     const provider = this.providers.get(record.provider);
     const scopeFor = this.scopes.open(record, await this.contextOf(record));
     return withDeadline(ACCESS_TIMEOUT_MS, undefined, async (signal) => {

@@ -27,7 +27,7 @@ interface PollerEvents {
   released: [uid: string];
 }
 
-/** Of the interval: how long a reading with no news may wait to be written. */
+/** How long an unchanged reading may wait to be written, as a share of the poll interval. */
 const WRITE_DELAY_SHARE = 0.05;
 
 /** Polls every cluster once per interval, and at once when something suggests that its health has changed. */
@@ -110,7 +110,7 @@ export class HealthPoller extends EventEmitter<PollerEvents> implements BeforeAp
 
   private async poll(entry: Polled): Promise<void> {
     const { record, tenure } = entry;
-    // Only once in a row, or a way that breaks every time would never be reported.
+    // A poll that is cut short is retried only once, or a connection that always breaks would never be reported.
     const observation = await (entry.isRetry ? this.sessions.observe(record) : this.sessions.observeUnlessCut(record));
     entry.isRetry = !observation;
     if (!observation) return this.roster.suspect(record.uid);

@@ -4,10 +4,10 @@ import { PollAdmission, TICK_MS, type Candidate, type Tick } from './poll-admiss
 const waiting = (count: number, lane: Candidate['lane']): Candidate[] =>
   Array.from({ length: count }, (_, index) => ({ dueAt: -index, lane }));
 
-/** It needs 30 polls a tick. */
+/** This fleet needs 30 polls a tick. */
 const FLEET = { clusters: 3000, pollInterval: 10_000, unanswered: 0 };
 
-/** What the last of so many ticks starts. */
+/** The polls that the last of 20 ticks starts. */
 function afterTicks(
   admission: PollAdmission,
   due: Candidate[],

@@ -6,7 +6,7 @@ import { PollRoster } from './poll-roster.js';
 const UID = '5f0c2a34-7b1d-4c57-9a40-0d6f6f1c2e11';
 const HOUR_MS = 3_600_000;
 
-/** On stand-ins for an inventory of one cluster, and for the watches of its context. */
+/** Starts a roster on stand-ins for an inventory of one cluster, and for the watches of its context. */
 async function startRoster() {
   const { signal: tenure } = new AbortController();
   const connections = new EventEmitter();

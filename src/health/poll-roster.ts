@@ -14,9 +14,9 @@ import { nextTurn } from './poll-schedule.js';
 
 export interface Polled {
   record: ClusterRecord;
-  /** Of the row, where the record was loaded by comparing those. */
+  /** The row's version. Set only if `reload`, which compares versions, loaded the record. */
   version?: string;
-  /** The one under which the record's reading was loaded. */
+  /** The signal of the lease under which the record's reading was loaded. */
   tenure: AbortSignal;
   dueAt: number;
   /** When an edit asks for an early poll. */
@@ -29,9 +29,9 @@ export interface Polled {
   isRetry?: boolean;
 }
 
-/** Covers a lost notice. */
+/** The periodic reload covers a lost NOTIFY. */
 const RELOAD_MS = 60_000;
-/** However many changes ask for an early poll. */
+/** The least time between two polls of a cluster, however many changes ask for an early poll. */
 const SHORTEST_GAP_MS = 300;
 /** The clusters of a hub that has died all fall due within this time of being taken over. */
 const TAKEOVER_SPREAD_MS = 4000;
@@ -86,7 +86,7 @@ export class PollRoster
   /** Reads only the clusters of this hub whose rows have changed. */
   @Interval('reload polled clusters', RELOAD_MS)
   reload(): Promise<void> {
-    return this.inTurn(async () => {
+    return this.serially(async () => {
       const versions = await this.store.versions();
       for (const uid of this.polled.keys()) if (!versions.has(uid)) this.drop(uid);
       const outdated = [...versions.keys()].filter((uid) => {
@@ -100,7 +100,7 @@ export class PollRoster
   suspect(uid: string): void {
     const entry = this.polled.get(uid);
     if (entry) entry.suspectedAt = Date.now();
-    this.hasten(uid);
+    this.bringForward(uid);
   }
 
   release(uid: string): void {
@@ -120,22 +120,22 @@ export class PollRoster
     this.sessions.recheck(change.uid);
     if (change.what !== 'deleted' && !this.ownership.tenure(change.uid)) return;
     this.changed.add(change.uid);
-    await this.inTurn(() => this.loadChanged());
+    await this.serially(() => this.loadChanged());
   }
 
-  /** Notices that arrive during a load share the next. */
+  /** Notifications that arrive during a load share the next load. */
   private async loadChanged(): Promise<void> {
     const uids = [...this.changed].slice(0, LOADED_AT_ONCE);
     for (const uid of uids) this.changed.delete(uid);
     if (uids.length > 0) await this.load(uids);
     for (const uid of uids) {
       this.sessions.recheck(uid);
-      this.hasten(uid, 'editedAt');
+      this.bringForward(uid, 'editedAt');
     }
   }
 
   private async load(uids: string[], versions?: Map<string, string>): Promise<void> {
-    // Taken first, since another hub may still store a reading until this one has the tenure.
+    // Taken before the read, since another hub may still store a reading until this hub has the lease.
     const tenures = uids.map((uid) => this.ownership.tenure(uid));
     const records = await this.store.findEach(uids);
     for (const [index, uid] of uids.entries()) {
@@ -146,7 +146,7 @@ export class PollRoster
   }
 
   /** Loads run one at a time, so that an older record never replaces a newer one. */
-  private inTurn(load: () => Promise<void>): Promise<void> {
+  private serially(load: () => Promise<void>): Promise<void> {
     const loaded = this.loading
       .then(load)
       .catch((err: unknown) => this.log.warn({ err }, 'Cannot load clusters to poll'));
@@ -175,17 +175,17 @@ export class PollRoster
     this.release(uid);
   }
 
-  private hasten(uid: string, time: 'dueAt' | 'editedAt' = 'dueAt'): void {
+  private bringForward(uid: string, time: 'dueAt' | 'editedAt' = 'dueAt'): void {
     const entry = this.polled.get(uid);
     if (entry) entry[time] = Math.min(entry[time], Math.max(Date.now(), entry.startedAt + SHORTEST_GAP_MS));
   }
 
   private recheckWhere(matches: (record: ClusterRecord) => boolean): void {
     for (const [uid, { record, startedAt }] of this.polled) {
-      // One that has yet to be polled keeps its turn, or a restart would poll the whole fleet at once.
+      // A cluster that has yet to be polled keeps its due time, or a restart would poll the whole fleet at once.
       if (startedAt === 0 || !matches(record)) continue;
       this.sessions.recheck(uid);
-      this.hasten(uid);
+      this.bringForward(uid);
     }
   }
 }

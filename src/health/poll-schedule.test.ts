@@ -15,8 +15,8 @@ it('spreads a fleet over the interval', () => {
 });
 
 it("spreads a replica's share over the whole interval too", () => {
-  const turns = uids.filter((uid) => shardOf(uid) < 128).map((uid) => nextTurn(uid, 10_000, 0));
-  expect(turns.filter((turn) => turn > 5000).length / turns.length).toBeCloseTo(0.5, 1);
+  const dueTimes = uids.filter((uid) => shardOf(uid) < 128).map((uid) => nextTurn(uid, 10_000, 0));
+  expect(dueTimes.filter((dueTime) => dueTime > 5000).length / dueTimes.length).toBeCloseTo(0.5, 1);
 });
 
 it('gives a cluster one turn per interval, however late a poll starts', () => {

@@ -19,7 +19,7 @@ export interface PendingReading {
 /** While writes fail, a cluster keeps its latest reading and this many events. */
 const EVENTS_HELD = 20;
 
-// Joined to the clusters, so that one which has just gone cannot fail the batch.
+// Joined to the clusters, so that a cluster which has just been deleted cannot fail the batch.
 const UPSERT = `
   INSERT INTO readings (cluster_uid, health, observed_at, stale_at, detail)
   SELECT uid, health, "observedAt", "staleAt", detail
@@ -63,9 +63,9 @@ export class ReadingWriter extends Batch<PendingReading> {
     super.add(pending);
   }
 
-  /** News is written at once. Readings that only confirm the last may wait, to share a commit with more. */
-  async flushIfDue(patienceMs: number): Promise<void> {
-    if (this.isFlushing || (!this.hasNews && Date.now() - this.flushedAt < patienceMs)) return;
+  /** Changes and events are written at once. Unchanged readings may wait, so that more of them share a commit. */
+  async flushIfDue(maxDelayMs: number): Promise<void> {
+    if (this.isFlushing || (!this.hasNews && Date.now() - this.flushedAt < maxDelayMs)) return;
     [this.hasNews, this.flushedAt] = [false, Date.now()];
     await this.flush();
   }

@@ -19,7 +19,7 @@ const AVAILABILITY: Record<Health, Judgement['status']> = {
   Unknown: 'Unknown',
 };
 
-/** Names and errors come from a remote server. Nearly always nothing needs mending, and then nothing is copied. */
+/** Makes a remote server's names and errors safe to store. Copies `value` only if it needs a change, which is rare. */
 function storable<T>(value: T): T {
   if (isStorable(value)) return value;
   if (typeof value === 'string') return storableText(value) as T;
@@ -41,11 +41,11 @@ export function unrelayed(
   return fresh.slice(0, RELAYED_PER_POLL);
 }
 
-/** The count starts again after any gap: a member may have come back while the hub was not looking. */
+/** Sets `downSince`. It starts again after a stale reading: a member may have come back while it was not polled. */
 function withOutages(members: MemberStatus[], previous: ReadingRecord | null | undefined, now: Date): MemberStatus[] {
   const earlier = previous && now <= previous.staleAt ? previous.detail.members : [];
   return members.map((member) => {
-    // One with the alarm CORRUPT is up, and is never replaced unasked.
+    // A member with the alarm CORRUPT is up, and is never replaced automatically.
     if (member.healthy || member.alarms.includes('CORRUPT')) return member;
     return { ...member, downSince: earlier.find(({ id }) => id === member.id)?.downSince ?? now.toISOString() };
   });
@@ -57,7 +57,7 @@ export function reachedBy({ reading, lineage }: ClusterRecord, clusterId: string
   return reached && reached.clusterId === clusterId && reached.since === lineage?.since ? reached.revision : 0;
 }
 
-/** It goes by the member that is furthest behind, so that one which has diverged cannot raise it. */
+/** Uses the member that is furthest behind, so that a diverged member cannot raise the revision. */
 function reachedAfter(record: ClusterRecord, observed: Observation): ReadingDetail['reached'] {
   const { clusterId, members } = observed;
   const revisions = members.flatMap(({ healthy, role, revision }) => (healthy && role !== 'Learner' && revision) || []);

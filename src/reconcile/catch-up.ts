@@ -12,13 +12,13 @@ import { findAnchor, markOn } from './marks.js';
 import { PeerStore } from './membership/peer-store.js';
 import { PeerRecord } from './membership/peer.entity.js';
 
-// By SQL, since operations are built on the engine. Undoing one would act on a state that is long past.
+// Raw SQL, since `operations/` depends on the engine. The operation is not undone: that would act on a stale state.
 const DROP_OPERATION = `
   UPDATE operations SET phase = 'Cancelled', message = $2::text, completed_at = now(), progress = NULL,
     outcome = jsonb_build_object('phase', 'Cancelled', 'reason', 'DownstreamAhead', 'message', $2::text)
   WHERE cluster_uid = $1 AND completed_at IS NULL`;
 
-/** Brings the record of a cluster that was ahead of it up to what runs, once someone has confirmed. */
+/** Updates the record of a cluster that was ahead of the database to match what runs, once someone has confirmed. */
 @Injectable()
 export class CatchUp {
   constructor(
@@ -29,14 +29,14 @@ export class CatchUp {
     private readonly changes: ChangeFeed,
   ) {}
 
-  /** It changes nothing downstream, and fails like an adoption while the spec differs from what runs. */
+  /** Changes nothing downstream, and fails like an adoption while the spec differs from what runs. */
   async run(record: ClusterRecord, provider: ClusterProvider, runner: HookRunner): Promise<undefined> {
     const { uid, progress, restore } = record;
     const { anchor, peers } = await runner.run('catchUp', async (scope) => {
       const found = await findAnchor(provider, scope);
       return { anchor: found, peers: found && (await provider.catchUp?.(scope)) };
     });
-    // It was deleted since, perhaps under another policy. Whatever it has left was meant to stay.
+    // The cluster has been deleted since, perhaps under another policy. Whatever is left was meant to stay.
     if (!anchor && record.deletionRequestedAt) return this.formers.forget(record, 'Deleted').then(() => undefined);
     await this.dataSource.transaction(async (manager) => {
       if (peers) await this.replacePeers(manager, record, peers);
@@ -54,7 +54,7 @@ export class CatchUp {
     });
   }
 
-  /** The others stay on record, so that their names are not used again. */
+  /** Peers that no longer run stay on record, so that their names are not used again. */
   private async replacePeers(manager: EntityManager, record: ClusterRecord, peers: Peer[]): Promise<void> {
     const [clusterUid, running] = [record.uid, In(peers.map(({ ordinal }) => ordinal))];
     await manager.delete(PeerRecord, { clusterUid, ordinal: running });

@@ -10,7 +10,7 @@ const LINKS = {
   create: ['reclaimVolumes', 'adopt', 'beforeCreate', 'admitEmpty', 'create', 'stepMembers', 'afterCreate'],
   update: ['beforeUpdate', 'update', 'stepMembers', 'afterUpdate'],
   cross: ['shareAcross', 'stepMembers'],
-  // Peers go before what they share.
+  // Peers are deleted before the objects that they share.
   delete: ['adoptRestored', 'beforeDelete', 'dismantleMembers', 'delete', 'afterDelete'],
 } as const;
 
@@ -19,19 +19,19 @@ export interface ChainParts {
   runner: HookRunner;
   recorder: ProgressRecorder;
   membership?: Membership;
-  /** Members may be in two contexts. */
+  /** A live move is under way, so members may be in two contexts. */
   isCrossing: boolean;
   /** What was declared when a chain last ended. */
   previous: DeclaredCluster;
-  /** A restore has made its data, and the create chain has not ended. */
+  /** A restore has made the cluster's data, and the create chain has not ended. */
   newlyRestored: boolean;
-  /** Held up if the cluster would start empty in the place of data. */
+  /** Returns a requeue if the cluster would start empty in the place of data. */
   admitEmpty(): Promise<HookResult>;
-  /** Raises the cluster's mark. */
+  /** Raises the cluster's mark. See `StaleDatabaseGuard`. */
   mark(chain?: Chain): Promise<void>;
 }
 
-/** Adoption goes by claims, and those may have gone with their namespace. */
+/** Adoption finds data by its volume claims, which may have been deleted with their namespace. */
 function reclaim({ provider, runner }: ChainParts): Promise<HookResult> | undefined {
   if (!provider.claimsOf || !runner.cluster.spec.adopt) return undefined;
   return runner.run('reclaiming the volumes', async (scope) =>
@@ -39,7 +39,7 @@ function reclaim({ provider, runner }: ChainParts): Promise<HookResult> | undefi
   );
 }
 
-/** Takes over what the provider finds. It finds the same again if this is cut short. */
+/** Takes over what the provider finds. If this is interrupted, the provider finds the same again. */
 async function adopt({ provider, runner, recorder, membership }: ChainParts): Promise<undefined> {
   const { adopts, resourceUid } = runner.cluster;
   if (!adopts && !resourceUid) return;
@@ -59,7 +59,7 @@ async function adopt({ provider, runner, recorder, membership }: ChainParts): Pr
 async function adoptRestored(parts: ChainParts): Promise<undefined> {
   if (!parts.newlyRestored) return;
   await adopt(parts).catch((error: unknown) => {
-    // The chain itself takes away what there was to adopt.
+    // The delete chain itself removes the objects to adopt, so a requeue is ignored.
     if (!((error as Error).cause instanceof HeldUp)) throw error;
   });
 }

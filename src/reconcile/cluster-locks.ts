@@ -10,12 +10,12 @@ export class ClusterLocks {
   }
 
   async hold<T>(clusterUid: string, work: () => Promise<T>): Promise<T> {
-    const turn = (this.lastInLine.get(clusterUid) ?? Promise.resolve()).then(work, work);
-    this.lastInLine.set(clusterUid, turn);
+    const result = (this.lastInLine.get(clusterUid) ?? Promise.resolve()).then(work, work);
+    this.lastInLine.set(clusterUid, result);
     try {
-      return await turn;
+      return await result;
     } finally {
-      if (this.lastInLine.get(clusterUid) === turn) this.lastInLine.delete(clusterUid);
+      if (this.lastInLine.get(clusterUid) === result) this.lastInLine.delete(clusterUid);
     }
   }
 }

@@ -13,25 +13,25 @@ export interface CrossingParts {
   other: BridgedPlacement;
   provider: ClusterProvider;
   bridging: Bridging;
-  /** For the placement's context. */
+  /** Runs hooks in the placement's context. */
   here: HookRunner;
-  /** For the other context, if that can be used. */
+  /** Runs hooks in the other context. `undefined` if that context cannot be used. */
   there: HookRunner | undefined;
   placements: Placements;
   helperImage: string;
 }
 
-/** One pass's dealings with the two contexts of a cluster whose members are crossing. */
+/** Runs one pass's hooks in the two contexts of a live move. `home` is the context where the members are to end up. */
 export class Crossing {
   constructor(readonly parts: CrossingParts) {}
 
-  /** What the members are to run. */
+  /** The spec that the members are to run. */
   get homeSpec(): ClusterSpec {
     const { record, other } = this.parts;
     return other.aim.home === record.context ? record.spec : { ...other.spec, ...lettingGoOf(record.spec) };
   }
 
-  /** Nothing if that context cannot be asked. */
+  /** Returns `undefined` if the context cannot be used. */
   findRunner(context: string): HookRunner | undefined {
     const { record, here, there } = this.parts;
     return context === record.context ? here : there;
@@ -47,7 +47,7 @@ export class Crossing {
     return this.parts.other.lost === true && context !== this.parts.record.context;
   }
 
-  /** Keeps what the peers share in each context that has members or is to get some, and publishes the endpoints of all. */
+  /** Updates the shared objects in each context that has members or is to get some, and publishes all endpoints. */
   async share(peers: Peer[]): Promise<HookResult> {
     const { record, provider } = this.parts;
     const contexts = this.contextsOf(peers);
@@ -66,7 +66,7 @@ export class Crossing {
     return done;
   }
 
-  /** A member dials out, and so can look healthy while nobody can dial it. */
+  /** Checks that each context can dial the peer. A member dials out, so it can look healthy while unreachable. */
   async reach(peer: Peer, peers: Peer[], clusterId = ''): Promise<HookResult> {
     const { bridging, helperImage } = this.parts;
     for (const context of this.contextsOf(peers)) {

@@ -32,20 +32,20 @@ export class DataSafety {
     runner: HookRunner,
   ): Promise<HookResult | 'NamespaceDeleted'> {
     const { spec, deletionRequestedAt, uid } = record;
-    const isDoubted = spec.deletionPolicy === 'Delete' && (await isUnconfirmed(this.dataSource.manager, uid));
-    const guarded = isDoubted && deletionRequestedAt ? unconfirmedPolicy(record) : await this.guards.check(record);
+    const mayBeStale = spec.deletionPolicy === 'Delete' && (await isUnconfirmed(this.dataSource.manager, uid));
+    const guarded = mayBeStale && deletionRequestedAt ? unconfirmedPolicy(record) : await this.guards.check(record);
     if (!provider.claimsOf) return guarded;
 
     const owesBackup = spec.finalBackup !== undefined && !(deletionRequestedAt && guarded.outcome === 'done');
-    const retain = spec.deletionPolicy !== 'Delete' || isDoubted || owesBackup;
+    const retain = spec.deletionPolicy !== 'Delete' || mayBeStale || owesBackup;
     const kept = await runner.run('keeping the volumes', (scope) => this.volumes.keep(record, provider, scope, retain));
-    const mayBeMoot = deletionRequestedAt && retain && guarded.outcome !== 'wait';
-    if (mayBeMoot && (await runner.run('reading the namespace', namespaceState)) !== 'Active')
+    const checksNamespace = deletionRequestedAt && retain && guarded.outcome !== 'wait';
+    if (checksNamespace && (await runner.run('reading the namespace', namespaceState)) !== 'Active')
       return 'NamespaceDeleted';
     return firstHoldup(guarded, kept) ?? done;
   }
 
-  /** A pause must not leave the data less safe, so volumes are still put on `Retain`. None is taken off it. */
+  /** A pause must not leave the data less safe, so volumes are still put on `Retain`, and never taken off it. */
   async keepWhilePaused(record: ClusterRecord, provider: ClusterProvider, runner: HookRunner): Promise<void> {
     if (record.spec.deletionPolicy === 'Delete' && !record.spec.finalBackup) return;
     await runner.run('keeping the volumes', (scope) => this.volumes.keep(record, provider, scope, true));

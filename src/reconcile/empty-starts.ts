@@ -24,7 +24,10 @@ export class EmptyStarts {
     return guarded.outcome === 'done' ? this.begin(record) : guarded;
   }
 
-  /** A restore or an edit takes only a cluster that has not begun. The row is read after the write, so that one of the two sees the other. */
+  /**
+   * A restore or an edit may take over only a cluster that has not begun. The row is read again after the write, so
+   * that in a race one side sees the other.
+   */
   private async begin(record: ClusterRecord): Promise<HookResult> {
     await this.store.saveProgress(record, { ...record.progress, startedEmpty: true }, []);
     const stored = await this.store.find({ uid: record.uid });

@@ -86,8 +86,8 @@ export class Engine {
       return resyncMs;
     }
 
-    // Letting go needs neither the context nor the provider, so it is the way out when either is stuck.
-    // Only a move that has stopped the writes gives them back first, which takes a bounded time.
+    // Orphaning needs neither the context nor the provider, so it is the way out when either is stuck.
+    // It waits only for a move that has stopped the writes to allow them again, which takes a bounded time.
     const owesWrites = areWritesStopped(record) && record.operation && !isHeld(record);
     if (isOrphaned && !owesWrites) return this.forget(record);
     // Any other deletion waits until a move has left nothing half done.
@@ -104,14 +104,14 @@ export class Engine {
       return resyncMs;
     }
     const isCatchingUp = record.standing === 'Confirmed';
-    // The restore wakes the cluster when its data is in place, and removes it if that fails or is called off.
+    // The restore wakes the cluster once the data is in place, and removes it on failure or cancellation.
     if (record.restore?.seeded === false && !isCatchingUp) {
       const message = `The EtcdRestore ${record.restore.name} is putting its data in place`;
       await recorder.conclude({ status: 'False', reason: 'Restoring', message });
       return resyncMs;
     }
 
-    // The operation wakes the cluster when it lets go. It ends early if the cluster is being deleted.
+    // The operation wakes the cluster when it releases it. An operation ends early if the cluster is being deleted.
     if (record.operation?.exclusive && !isCatchingUp) {
       const message = `Waiting for the operation ${record.operation.type} to end`;
       if (record.progress.observedGeneration !== record.generation || record.progress.chain)
@@ -123,7 +123,7 @@ export class Engine {
     const needsContext = provider?.supports.createsClusters;
     const connection = needsContext ? await this.sessions.contextOf(record) : 'This hook may not use the context';
     if (needsContext && typeof connection === 'string') {
-      // The context wakes its clusters when it is back.
+      // The context wakes its clusters when it is reachable again.
       await recorder.conclude({ status: 'Unknown', reason: 'ContextUnreachable', message: connection });
       return resyncMs;
     }
@@ -137,18 +137,18 @@ export class Engine {
     return resyncMs;
   }
 
-  /** Sooner than usual while a member's grace period runs, or where certificates are short-lived. */
+  /** The delay until the next resync: shorter during a member's grace period, or with short-lived certificates. */
   private resyncMsFor({ uid, reading, spec, progress }: ClusterRecord): number {
     const { replaceAfterMs, certificateLifetimeMs } = policyOf(spec);
-    const isCounting =
+    const isInGracePeriod =
       progress.members && replaceAfterMs && !spec.paused && reading?.detail.members.some(({ downSince }) => downSince);
-    const limits = [isCounting ? OUTAGE_CHECK_MS : Infinity, certificateLifetimeMs / 12];
+    const limits = [isInGracePeriod ? OUTAGE_CHECK_MS : Infinity, certificateLifetimeMs / 12];
     const intervalMs = Math.min(this.settings.resyncInterval, ...limits);
-    // At the cluster's own turn, so that a fleet which was made or started at once does not stay in step.
+    // At the cluster's own offset, so that a fleet which was made or started at once does not stay in step.
     return nextTurn(uid, intervalMs, Date.now() + intervalMs / 10) - Date.now();
   }
 
-  /** For a paused cluster. It is brief, since pausing must work while a context hangs. */
+  /** Retains a paused cluster's volumes. The deadline is short, since pausing must work while a context hangs. */
   private async keepVolumes(record: ClusterRecord, tenure: AbortSignal): Promise<void> {
     const provider = this.providers.find(record.provider);
     if (!provider?.claimsOf || !record.context || !hasBegun(record) || record.standing) return;
@@ -175,7 +175,7 @@ export class Engine {
     return undefined;
   }
 
-  /** Resolves to nothing when the record has changed, which wakes the cluster again. */
+  /** Resolves to `undefined` when the record has changed, which wakes the cluster again. */
   private async attempt(
     record: ClusterRecord,
     provider: ClusterProvider | undefined,
@@ -266,7 +266,7 @@ export class Engine {
     if (outcome === 'blocked') await recorder.warn(reason, message);
     else await recorder.conclude({ status: 'False', reason, message });
     if (retryInMs === 0) return 0;
-    // The longer a cluster has been out of sync, the less often it is checked. A watch still ends it at once.
+    // The longer a cluster has been out of sync, the less often it is checked. A watch still wakes it at once.
     const waitedMs = Date.now() - Date.parse(record.progress.synced?.lastTransitionTime ?? '');
     return Math.max(retryInMs, Math.min(waitedMs / 50, LONGEST_WAIT_MS));
   }

@@ -17,9 +17,9 @@ import { DRILL_LABEL } from '../resources/restore.js';
 import { fingerprint, sameJson } from '../support/json.js';
 import { withDeadline } from '../support/time.js';
 
-const LOOK_TIMEOUT_MS = 15_000;
+const READ_TIMEOUT_MS = 15_000;
 /** Pausing and orphaning must work while a context hangs. */
-const BRIEF_LOOK_MS = 3000;
+const SHORT_TIMEOUT_MS = 3000;
 
 /** An adopted object still carries the mark of its former cluster. */
 export function markOn(anchor: KubeObject | undefined, clusterUid: string): number {
@@ -27,6 +27,7 @@ export function markOn(anchor: KubeObject | undefined, clusterUid: string): numb
   return uid === clusterUid && /^\d{1,9}$/.test(mark ?? '') ? Number(mark) : 0;
 }
 
+/** The anchor is the downstream object that carries the mark. `undefined` if it is missing, or not the cluster's. */
 export async function findAnchor(provider: ClusterProvider, scope: ClusterScope): Promise<KubeObject | undefined> {
   const anchor = provider.anchorOf?.(scope.cluster);
   const live = anchor && (await scope.objects.peek(anchor.kind, anchor.reference));
@@ -55,28 +56,28 @@ export class Marks {
     private readonly changes: ChangeFeed,
   ) {}
 
-  /** Whether nothing may be done to the cluster. Throws if its context fails to say. */
+  /** Whether the cluster is or may be ahead of the database, and must be left alone. Throws if the read fails. */
   async holds(record: ClusterRecord, tenure: AbortSignal): Promise<boolean> {
     const provider = this.providers.find(record.provider);
     if (isHeld(record)) return true;
     const markThere = await this.markInOtherPlacement(record, tenure);
-    if (markThere > record.mark) return this.hold(record, markThere);
+    if (markThere > record.mark) return this.flagIfAhead(record, markThere);
     if (!provider?.anchorOf) return false;
     const connection = await this.sessions.contextOf(record);
     if (typeof connection === 'string') return record.standing === 'Unchecked';
 
     const scopeFor = this.scopes.open(record, connection);
-    const anchor = await withDeadline(LOOK_TIMEOUT_MS, tenure, (signal) => findAnchor(provider, scopeFor(signal)));
+    const anchor = await withDeadline(READ_TIMEOUT_MS, tenure, (signal) => findAnchor(provider, scopeFor(signal)));
     const mark = markOn(anchor, record.uid);
     const wasMeantToStay = record.progress.applied && !record.deletionRequestedAt && !record.labels[DRILL_LABEL];
     const isGone = !anchor && record.standing === 'Unchecked' && wasMeantToStay;
-    if (isGone || mark > record.mark) return this.hold(record, isGone ? Infinity : mark);
+    if (isGone || mark > record.mark) return this.flagIfAhead(record, isGone ? Infinity : mark);
     if (record.standing) await this.dataSource.manager.update(ClusterRecord, record.uid, { standing: null });
     record.standing = null;
     return false;
   }
 
-  /** Raises the mark if the cluster's state has moved since the last one. `chain` is the one that is under way. */
+  /** Raises the mark if the cluster's state has moved since the last mark. `chain` is the chain that is under way. */
   async advance(record: ClusterRecord, provider: ClusterProvider, scope: HookScope, chain?: string): Promise<void> {
     const { progress, resourceVersion, operation } = record;
     // An operator's cluster is what its spec says. With members, each step changes what the database must know.
@@ -87,8 +88,8 @@ export class Marks {
   }
 
   /**
-   * Marks an edit of `deletionPolicy`, `finalBackup` or `paused`. It runs no chain, and an older copy of the database
-   * would otherwise take it back unnoticed.
+   * Marks an edit of `deletionPolicy`, `finalBackup` or `paused`. Such an edit runs no chain, and an older copy of the
+   * database would otherwise revert it unnoticed.
    */
   async noteLettingGo(record: ClusterRecord, tenure: AbortSignal): Promise<void> {
     const { spec, progress, resourceVersion } = record;
@@ -97,13 +98,13 @@ export class Marks {
     if (!isEdited || !provider?.anchorOf || (progress.chain === 'update' && !spec.paused)) return;
     const connection = await this.sessions.contextOf(record);
     if (typeof connection === 'string') return;
-    await withDeadline(BRIEF_LOOK_MS, tenure, async (signal) => {
+    await withDeadline(SHORT_TIMEOUT_MS, tenure, async (signal) => {
       if (await this.holds(record, signal)) return;
       await this.raise(record, provider, this.scopes.open(record, connection)(signal), resourceVersion);
     });
   }
 
-  /** Raises the mark for a new `markedState`, and sees that downstream has the row's. */
+  /** Raises the mark for a new `markedState`, and ensures that the anchor carries the row's mark. */
   private async raise(
     record: ClusterRecord,
     provider: ClusterProvider,
@@ -131,13 +132,13 @@ export class Marks {
     const connection = await this.sessions.contextOf(place);
     if (typeof connection === 'string') return 0;
     const [provider, scopeFor] = [this.providers.get(place.provider), this.scopes.open(place, connection)];
-    const look = withDeadline(LOOK_TIMEOUT_MS, tenure, (signal) => findAnchor(provider, scopeFor(signal)));
-    // A target that does not answer must not keep the source from its writes, and nothing can be deleted there.
-    return markOn(await look.catch(() => undefined), record.uid);
+    const anchor = withDeadline(READ_TIMEOUT_MS, tenure, (signal) => findAnchor(provider, scopeFor(signal)));
+    // A target that does not answer must not keep the source's writes stopped, and nothing can be deleted there.
+    return markOn(await anchor.catch(() => undefined), record.uid);
   }
 
-  /** The row is read again: a caller without the cluster's lock may have one from before the engine's last step. */
-  private hold(record: ClusterRecord, mark: number): Promise<boolean> {
+  /** Reads the row again: a caller without the cluster's lock may hold a record from before the engine's last step. */
+  private flagIfAhead(record: ClusterRecord, mark: number): Promise<boolean> {
     return this.dataSource.transaction(async (manager) => {
       const where = { uid: record.uid };
       const stored = await manager.findOne(ClusterRecord, { where, lock: { mode: 'for_no_key_update' } });

@@ -14,7 +14,7 @@ interface Plan {
 
 const DIFFERENCES_SHOWN = 5;
 
-/** One look at one cluster, and the one chain that follows from it. */
+/** Compares one cluster with its spec, and runs the one chain of hooks that follows from the result. */
 export class Pass {
   constructor(
     private readonly record: ClusterRecord,

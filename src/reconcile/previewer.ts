@@ -26,7 +26,7 @@ export function unknownOutcome(note: string): Outcome {
 
 const AT_ONCE = 8;
 const EACH_MS = 15_000;
-/** Well within a client's patience. */
+/** The deadline for all previews together, well within a client's timeout. */
 const ALL_MS = 60_000;
 
 /** Works out what the engine would do downstream, by reads and Kubernetes' own dry runs. It stores nothing. */
@@ -67,14 +67,14 @@ export class Previewer {
     try {
       return {
         note,
-        ...(await withDeadline(EACH_MS, undefined, (signal) => this.rehearse(provider, record, scopeFor(signal)))),
+        ...(await withDeadline(EACH_MS, undefined, (signal) => this.simulate(provider, record, scopeFor(signal)))),
       };
     } catch (error) {
       return unknownOutcome(note ?? messageOf(error));
     }
   }
 
-  private async rehearse(provider: ClusterProvider, record: ClusterRecord, scope: ClusterScope): Promise<Outcome> {
+  private async simulate(provider: ClusterProvider, record: ClusterRecord, scope: ClusterScope): Promise<Outcome> {
     const kept = record.spec.adopt && !hasBegun(record) ? (await namesakeVolumes(scope)).filter(isUnclaimed) : [];
     if (kept.length > 0) {
       const objects = kept.map((volume) => objectChange('create', formerClaimOf(volume)));

@@ -26,14 +26,14 @@ export class ProgressRecorder {
     await this.conclude({ status: 'False', reason: PHASES[chain], message: event.message }, [event]);
   }
 
-  /** Stored before anything is taken over: from here on, an edit is one to a cluster that runs. */
+  /** Stored before anything is taken over: from here on, an edit counts as a change to a running cluster. */
   async beginAdoption(subject: string): Promise<void> {
     if (this.record.progress.adopted) return;
     this.record.progress.adopted = true;
     await this.conclude({ status: 'False', reason: 'Adopting', message: `Adopting ${subject}` });
   }
 
-  /** Downstream matches the declaration. */
+  /** Records that downstream matches the declaration. */
   async settle(): Promise<void> {
     const { progress } = this.record;
     const events: NewEvent[] = [];
@@ -46,7 +46,7 @@ export class ProgressRecorder {
     await this.conclude({ status: 'True', reason: 'Synced', message: 'Downstream matches the spec' }, events);
   }
 
-  /** Also stores a warning, unless the last pass ended the same way. */
+  /** Records the pass as blocked, with a Warning event unless the last pass ended the same way. */
   async warn(reason: string, message: string): Promise<void> {
     const last = this.record.progress.synced;
     const repeated = last?.reason === reason && last.message === storableText(message);

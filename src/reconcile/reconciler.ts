@@ -16,13 +16,13 @@ import { Engine } from './engine.js';
 import { HookFailure } from './hook-runner.js';
 
 const PASSES_PER_CONTEXT = 8;
-/** Over all contexts. */
+/** The limit over all contexts. */
 const PASSES_AT_ONCE = 48;
 const PASS_HOLD_MS = 400;
 const LOCKED_RETRY_MS = 200;
 const SWEEP_MS = 30_000;
 
-/** Decides when each cluster gets a pass. What it holds is only in memory: every pass reads the facts again. */
+/** Decides when each cluster gets a pass. The queue is only in memory: every pass reads the facts again. */
 @Injectable()
 export class Reconciler implements OnApplicationBootstrap, BeforeApplicationShutdown {
   private readonly queue: WorkQueue;
@@ -38,21 +38,21 @@ export class Reconciler implements OnApplicationBootstrap, BeforeApplicationShut
     telemetry: Telemetry,
     @Inject(LOG) private readonly log: Log,
   ) {
-    const turnstile = new Turnstile(PASSES_AT_ONCE, PASS_HOLD_MS);
+    const semaphore = new Turnstile(PASSES_AT_ONCE, PASS_HOLD_MS);
     const pass = async (uid: string, tenure: AbortSignal): Promise<number | undefined> =>
       // An operation's step can take minutes, and waiting for it would take a worker from the context's other clusters.
       locks.isHeld(uid) ? LOCKED_RETRY_MS : locks.hold(uid, () => engine.reconcile(uid, tenure));
     this.queue = new WorkQueue({
       workersPerGroup: PASSES_PER_CONTEXT,
       work: async (uid) =>
-        ownership.tenure(uid) && turnstile.run(() => ownership.run(uid, (tenure) => pass(uid, tenure))),
+        ownership.tenure(uid) && semaphore.run(() => ownership.run(uid, (tenure) => pass(uid, tenure))),
       // A hook's failure is already a condition and an event.
       onError: (uid, err) => log[err instanceof HookFailure ? 'debug' : 'warn']({ err, uid }, 'A pass failed'),
     });
-    telemetry.watchQueue('reconcile', () => this.queue.depth + turnstile.waiting);
+    telemetry.watchQueue('reconcile', () => this.queue.depth + semaphore.waiting);
   }
 
-  /** The first passes over a large fleet would hold up the rest of the start. */
+  /** Waits until the server listens: the first passes over a large fleet would delay the rest of the start. */
   onApplicationBootstrap(): void {
     this.http.listen$.subscribe(() => this.begin());
   }
@@ -61,7 +61,7 @@ export class Reconciler implements OnApplicationBootstrap, BeforeApplicationShut
     return this.queue.stop();
   }
 
-  /** Covers a lost notice for a cluster that has no pass scheduled. */
+  /** Covers a lost NOTIFY for a cluster that has no pass scheduled. */
   @Interval('sweep clusters', SWEEP_MS)
   sweep(): Promise<void> {
     return this.wakeAll(undefined, (uid) => !this.queue.has(uid));

@@ -5,15 +5,15 @@ import { minorOf, removalOfFlag, upgradePath } from '../../resources/etcd-releas
 import { policyOf } from '../../resources/maintenance.js';
 import { compareVersions } from '../../resources/version.js';
 
-/** Where the members are to go next. The spec may ask for a version that is several stops away. */
+/** The members' next version. The spec may ask for a version that is several upgrades away. */
 export interface Course extends Pick<MemberProgress, 'settledVersion' | 'begunVersion'> {
   spec: ClusterSpec;
   nextVersion: string;
-  /** An upgrade is `Open` only while an operation that has taken its backup says so. */
+  /** Whether members may take `nextVersion`. An upgrade is `Open` only while an operation with a backup clears it. */
   way: 'Open' | 'AwaitsBackup' | 'Closed';
 }
 
-/** Of the voters' versions, the one that any newcomer can run. */
+/** The voter with the lowest version, which any new peer can run. */
 function lowestOf(peers: Peer[]): Peer | undefined {
   const voters = peers.filter(({ state }) => state === 'Joined' || state === 'Leaving');
   return voters.toSorted((a, b) => compareVersions(a.spec.version, b.spec.version))[0];
@@ -35,16 +35,16 @@ export function courseOf(
   return { ...known, nextVersion, way: nextVersion === clearedVersion ? 'Open' : 'AwaitsBackup' };
 }
 
-/** The spec's flags are written for its own minor version, so on the way there a peer keeps those that it has. */
-function specAtNextStop({ spec, nextVersion: version }: Course, peer: Peer | undefined): ClusterSpec {
+/** The spec's flags are written for its own minor version, so on the way there a peer keeps its own flags. */
+function specAtNextVersion({ spec, nextVersion: version }: Course, peer: Peer | undefined): ClusterSpec {
   if (!peer || minorOf(version) === minorOf(spec.version)) return { ...spec, version };
   return { ...spec, version, args: peer.spec.args?.filter((arg) => !removalOfFlag(arg, version)) };
 }
 
-/** The spec that a peer is to run. One that has `failed` may need the rest of the spec before its version can move. */
-export function specFor(course: Course, peer: Peer, peers: Peer[], failed: boolean): ClusterSpec {
-  const { spec, nextVersion, way, begunVersion, settledVersion } = course;
-  if (way === 'Open') return failed ? { ...spec, version: nextVersion } : specAtNextStop(course, peer);
+/** The spec that a peer is to run. A `failed` peer may need the rest of the spec before its version can move. */
+export function specFor(path: Course, peer: Peer, peers: Peer[], failed: boolean): ClusterSpec {
+  const { spec, nextVersion, way, begunVersion, settledVersion } = path;
+  if (way === 'Open') return failed ? { ...spec, version: nextVersion } : specAtNextVersion(path, peer);
   if (!failed) return peer.spec;
   // The backup for this minor version was taken before the first member was given it.
   const covered = way === 'Closed' || (begunVersion !== undefined && minorOf(begunVersion) === minorOf(nextVersion));
@@ -52,11 +52,11 @@ export function specFor(course: Course, peer: Peer, peers: Peer[], failed: boole
   return { ...spec, version: covered ? nextVersion : (lowestOf(others)?.spec.version ?? settledVersion) };
 }
 
-/** A newcomer never starts an upgrade, and is spared flags that were written for another version. */
-export function specForNewcomer(course: Course, peers: Peer[]): ClusterSpec {
-  const { spec, nextVersion, way } = course;
+/** A new peer never starts an upgrade, and gets no flags that were written for another version. */
+export function specForNewcomer(path: Course, peers: Peer[]): ClusterSpec {
+  const { spec, nextVersion, way } = path;
   const model = lowestOf(peers);
   if (!model || (way === 'Open' && compareVersions(model.spec.version, nextVersion) === 0))
-    return specAtNextStop(course, model);
+    return specAtNextVersion(path, model);
   return { ...model.spec, storage: spec.storage };
 }

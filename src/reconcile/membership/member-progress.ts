@@ -1,6 +1,6 @@
 import type { ClusterRecord, MemberProgress } from '../../clusters/cluster.entity.js';
 
-/** It is stored when the pass ends. */
+/** Changes the record in memory. The progress is stored when the pass ends. */
 export function noteProgress({ progress }: ClusterRecord, changes: MemberProgress): void {
   progress.members = { ...progress.members, ...changes };
 }

@@ -14,9 +14,9 @@ import { planMembers, planWorkloads } from './plan.js';
 import { StepTaker } from './step-taker.js';
 import type { Goal, PeerView } from './steps.js';
 
-/** One pass's dealings with the peers of a cluster whose provider has member hooks. */
+/** Reconciles, for one pass, the peers of a cluster whose provider has member hooks. */
 export class Membership {
-  private readonly taker: StepTaker;
+  private readonly stepRunner: StepTaker;
 
   constructor(
     private readonly record: ClusterRecord,
@@ -26,29 +26,29 @@ export class Membership {
     private readonly sessions: EtcdSessions,
     private readonly crossing?: Crossing,
   ) {
-    this.taker = new StepTaker(record, hooks, runner, store, sessions, crossing);
+    this.stepRunner = new StepTaker(record, hooks, runner, store, sessions, crossing);
   }
 
-  /** Why a member step is needed, one line each. Asks etcd nothing. */
+  /** Why a member step is needed, one line each. Makes no call to etcd. */
   async differences(): Promise<string[]> {
     const peers = await this.store.list(this.record);
     const goal = this.goalFor(peers);
     return differencesIn(await this.view(peers, goal, false), goal, this.record);
   }
 
-  /** Takes one step towards the spec. Done when none is left and every member is healthy. */
+  /** Takes one step towards the spec. Done when no step is left and every member is healthy. */
   async step(): Promise<HookResult> {
     const peers = await this.store.list(this.record);
     const goal = this.goalFor(peers);
     noteProgress(this.record, { settledVersion: goal.course.settledVersion });
     const views = await this.view(peers, goal, true);
     const workloadStep = planWorkloads(views, peers.length > 0);
-    if (workloadStep) return this.taker.take(workloadStep, peers, goal.course);
+    if (workloadStep) return this.stepRunner.take(workloadStep, peers, goal.course);
     const observation = await this.sessions.observe(this.record);
-    return this.taker.take(planMembers(goal, views, observation), peers, goal.course, observation);
+    return this.stepRunner.take(planMembers(goal, views, observation), peers, goal.course, observation);
   }
 
-  /** While members are crossing, this takes the place of the provider's update hooks. */
+  /** During a live move, this takes the place of the provider's update hooks. */
   async shareAcross(): Promise<HookResult | undefined> {
     return this.crossing?.share(await this.store.list(this.record));
   }
@@ -58,22 +58,23 @@ export class Membership {
     if ((await this.store.list(this.record)).length === 0) await this.store.add(this.record, peers);
   }
 
-  /** Removes one peer's objects. etcd is told nothing: the whole cluster is going. */
+  /** Removes one peer's objects. The member is not removed from etcd, since the whole cluster is being deleted. */
   async dismantle(): Promise<HookResult> {
     const peer = (await this.store.list(this.record)).findLast(({ state }) => state !== 'Gone');
-    return peer ? this.taker.deleteWorkload(peer) : done;
+    return peer ? this.stepRunner.deleteWorkload(peer) : done;
   }
 
   private goalFor(peers: Peer[]): Goal {
     const { progress, operation, context } = this.record;
     const spec = this.crossing?.homeSpec ?? this.record.spec;
     const move = this.crossing && { ...this.crossing.parts.other.aim, placement: context ?? '' };
-    const course = courseOf(spec, peers, progress.members, operation?.clearedVersion);
-    return { size: spec.size ?? 0, course, move, replacesByItself: policyOf(spec).replaceAfterMs !== undefined };
+    const upgradePath = courseOf(spec, peers, progress.members, operation?.clearedVersion);
+    const replacesByItself = policyOf(spec).replaceAfterMs !== undefined;
+    return { size: spec.size ?? 0, course: upgradePath, move, replacesByItself };
   }
 
-  private view(peers: Peer[], { course }: Goal, fresh: boolean): Promise<PeerView[]> {
+  private view(peers: Peer[], goal: Goal, fresh: boolean): Promise<PeerView[]> {
     const { record, hooks, runner, crossing } = this;
-    return viewPeers({ record, hooks, runner, crossing }, peers, course, fresh);
+    return viewPeers({ record, hooks, runner, crossing }, peers, goal.course, fresh);
   }
 }

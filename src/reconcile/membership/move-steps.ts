@@ -6,7 +6,7 @@ import { memberOf, type Peer } from '../../providers/peer.js';
 import type { Crossing } from '../crossing.js';
 import type { MoveStep } from './steps.js';
 
-/** What a step of a move is taken with. */
+/** What a step of a live move needs in order to run. */
 export interface Means {
   crossing: Crossing;
   peers: Peer[];
@@ -27,8 +27,8 @@ async function changeEtcd(
   return wait(reason, message, 0);
 }
 
-export async function takeMoveStep(step: MoveStep, means: Means): Promise<HookResult> {
-  const { crossing, peers, observation } = means;
+export async function takeMoveStep(step: MoveStep, stepContext: Means): Promise<HookResult> {
+  const { crossing, peers, observation } = stepContext;
   const { record, other, bridging, placements } = crossing.parts;
   const idOf = (peer: Peer): string => memberOf(peer, observation.members)?.id ?? '';
   switch (step.action) {
@@ -45,10 +45,10 @@ export async function takeMoveStep(step: MoveStep, means: Means): Promise<HookRe
         .runnerIn(peer.context)
         .run('open', (scope) => bridging.open(scope, peer, other.aim.network));
       if ('outcome' in bridge) return bridge;
-      return means.note(peer, { bridge }, 'BridgeOpened', `${peer.name} can be dialled at ${bridge.url}`);
+      return stepContext.note(peer, { bridge }, 'BridgeOpened', `${peer.name} can be dialled at ${bridge.url}`);
     }
     case 'CloseBridge':
-      return means.note(
+      return stepContext.note(
         step.peer,
         { bridge: null },
         'BridgeClosed',
@@ -56,14 +56,14 @@ export async function takeMoveStep(step: MoveStep, means: Means): Promise<HookRe
       );
     case 'HandOver': {
       const message = `Moved the leadership to ${step.peer.name}`;
-      return changeEtcd(means, moveLeader(means.leader(), idOf(step.peer)), 'LeaderMoved', message);
+      return changeEtcd(stepContext, moveLeader(stepContext.leader(), idOf(step.peer)), 'LeaderMoved', message);
     }
     case 'Readdress': {
       const { peer, url } = step;
       const proof = url === peer.peerUrl ? undefined : await crossing.reach(peer, peers, observation.clusterId);
       if (proof && proof.outcome !== 'done') return proof;
       const message = `The other members now dial ${peer.name} at ${url}`;
-      return changeEtcd(means, setPeerUrl(means.leader(), idOf(peer), url), 'MemberReaddressed', message);
+      return changeEtcd(stepContext, setPeerUrl(stepContext.leader(), idOf(peer), url), 'MemberReaddressed', message);
     }
   }
 }

@@ -2,7 +2,7 @@ import { memberOf, type Peer } from '../../providers/peer.js';
 import type { DeclaredCluster, MemberHooks } from '../../providers/provider.js';
 import type { MemberStatus } from '../../resources/cluster-status.js';
 
-/** The next peers of a cluster. `peers` includes those that are gone, so no name comes round again. */
+/** The next peers of a cluster. `peers` includes the peers that are gone, so no name is used twice. */
 export function newPeers(
   hooks: MemberHooks,
   cluster: DeclaredCluster,
@@ -22,7 +22,7 @@ export function newPeers(
   return added.map((peer) => ({ ...peer, ...common, state: 'Joining', retirement: null, bridge: null }));
 }
 
-/** etcd turns a newcomer away unless it names every member by the URL that is on record. */
+/** etcd rejects a new member unless its initial cluster names every member by the URL that etcd has on record. */
 export function initialClusterFor(peers: Peer[], members: MemberStatus[]): string[] {
   const present = peers.filter(({ state }) => state !== 'Gone');
   return present.flatMap((peer) => (memberOf(peer, members)?.peerURLs ?? []).map((url) => `${peer.name}=${url}`));

@@ -9,7 +9,7 @@ import { specFor, type Course } from './course.js';
 import type { Goal, PeerView } from './steps.js';
 import { viewPeer } from './workloads.js';
 
-interface Viewer {
+interface ViewContext {
   record: ClusterRecord;
   hooks: MemberHooks;
   runner: HookRunner;
@@ -25,34 +25,35 @@ function overdueSince({ reading, spec }: ClusterRecord, peer: Peer): string | un
 
 /** What Kubernetes and the last poll show of the peers that are not gone. */
 export async function viewPeers(
-  { record, hooks, runner, crossing }: Viewer,
+  { record, hooks, runner, crossing }: ViewContext,
   peers: Peer[],
-  course: Course,
+  upgradePath: Course,
   fresh: boolean,
 ): Promise<PeerView[]> {
   const storageSize = record.spec.storage?.size ?? 0;
   const views: PeerView[] = [];
   for (const peer of peers.filter(({ state }) => state !== 'Gone')) {
-    const looker = crossing ? crossing.findRunner(peer.context) : runner;
-    const view = await looker?.run(`looking at ${peer.name}`, async (scope) => {
+    const peerRunner = crossing ? crossing.findRunner(peer.context) : runner;
+    const view = await peerRunner?.run(`looking at ${peer.name}`, async (scope) => {
       const workload = await hooks.makeWorkload(scope, peer);
       const seen = await viewPeer(scope.objects, peer, workload, { fresh, storageSize });
-      // What is meant for one context may not run in the other.
-      const isAway = peer.context !== course.spec.context;
-      const target = isAway ? peer.spec : specFor(course, peer, peers, seen.pod?.failed === true);
+      // A spec that is meant for one context may not run in the other.
+      const isAway = peer.context !== upgradePath.spec.context;
+      const target = isAway ? peer.spec : specFor(upgradePath, peer, peers, seen.pod?.failed === true);
       const next = sameJson(peer.spec, target) ? workload : await hooks.makeWorkload(scope, { ...peer, spec: target });
       return { ...peer, ...seen, target, behind: next.pod.revision !== workload.pod.revision };
     });
     // Only the record of a peer in a lost context is left to remove.
     const unseen = peer.state === 'Removed' && crossing?.isLost(peer.context) ? undefined : (true as const);
-    const blind = { ...peer, drift: [], volumeLost: false, target: peer.spec, behind: false, unseen };
-    views.push({ ...(view ?? blind), overdueSince: overdueSince(record, peer) });
+    const placeholder = { ...peer, drift: [], volumeLost: false, target: peer.spec, behind: false, unseen };
+    views.push({ ...(view ?? placeholder), overdueSince: overdueSince(record, peer) });
   }
   return views;
 }
 
 /** Why a member step is needed, one line each. */
-export function differencesIn(views: PeerView[], { size, course }: Goal, { reading }: ClusterRecord): string[] {
+export function differencesIn(views: PeerView[], goal: Goal, { reading }: ClusterRecord): string[] {
+  const { size } = goal;
   const listed = reading?.health === 'Healthy' ? reading.detail.members : undefined;
   const isUnlisted = (peer: PeerView): boolean => Boolean(listed && !memberOf(peer, listed) && !peer.pod?.ready);
   const lines = views.flatMap((peer) => [
@@ -67,7 +68,7 @@ export function differencesIn(views: PeerView[], { size, course }: Goal, { readi
   ]);
   return [
     views.length !== size && `the spec asks for ${size} peers, and there are ${views.length}`,
-    course.way !== 'Open' && `the members run ${course.settledVersion}`,
+    goal.course.way !== 'Open' && `the members run ${goal.course.settledVersion}`,
     ...lines,
   ].filter((line) => typeof line === 'string');
 }

@@ -21,33 +21,33 @@ function isAway({ peer }: Seat, { home }: Move): boolean {
   return peer.context !== home;
 }
 
-function hasMajority(context: string, seats: Seat[]): boolean {
-  const voters = seats.filter(isVoter);
+function hasMajority(context: string, pairs: Seat[]): boolean {
+  const voters = pairs.filter(isVoter);
   return voters.filter(({ peer }) => peer.context === context).length > voters.length / 2;
 }
 
-function planPlacement({ placement }: Move, seats: Seat[]): Step | undefined {
-  const elsewhere = seats.find(({ peer }) => peer.context !== placement);
-  return elsewhere && hasMajority(elsewhere.peer.context, seats) ? { action: 'TurnPlacement' } : undefined;
+function planPlacement({ placement }: Move, pairs: Seat[]): Step | undefined {
+  const elsewhere = pairs.find(({ peer }) => peer.context !== placement);
+  return elsewhere && hasMajority(elsewhere.peer.context, pairs) ? { action: 'TurnPlacement' } : undefined;
 }
 
-/** Whether it goes without waiting for a successor. */
-function isSpent(seat: Seat, seats: Seat[], move: Move): boolean {
-  const isGivenUp = isAway(seat, move) && (!isVoter(seat) || (move.returning === true && !seat.member?.healthy));
+/** Whether the peer leaves without waiting for a successor. */
+function needsNoSuccessor(pair: Seat, pairs: Seat[], move: Move): boolean {
+  const isGivenUp = isAway(pair, move) && (!isVoter(pair) || (move.returning === true && !pair.member?.healthy));
   return (
-    isGivenUp || lossOf({ ...seat, peer: { ...seat.peer, state: 'Joined', retirement: null } }, seats) !== undefined
+    isGivenUp || lossOf({ ...pair, peer: { ...pair.peer, state: 'Joined', retirement: null } }, pairs) !== undefined
   );
 }
 
 /**
- * A voter that has its successor. With the voters split evenly, a cut link would stop the writes. So that state is
- * left at once, and is never entered by a removal, after which it would last while a learner catches up.
+ * Chooses a voter whose successor already votes. With the voters split evenly, a cut link would stop the writes. So an
+ * even split is ended at once, and no removal may cause one: it would last while the next learner catches up.
  */
-function chooseRelieved(size: number, seats: Seat[], move: Move): Seat | undefined {
-  const voters = seats.filter(isVoter);
-  const away = voters.filter((seat) => isAway(seat, move));
+function chooseReplaced(size: number, pairs: Seat[], move: Move): Seat | undefined {
+  const voters = pairs.filter(isVoter);
+  const away = voters.filter((pair) => isAway(pair, move));
   const wouldSplitEvenly = 2 * (away.length - 1) === voters.length - 1;
-  if (voters.length <= size || wouldSplitEvenly || !voters.every((seat) => isUp(seat) || seat.peer.state === 'Leaving'))
+  if (voters.length <= size || wouldSplitEvenly || !voters.every((pair) => isUp(pair) || pair.peer.state === 'Leaving'))
     return undefined;
   return (
     away.find(({ peer }) => peer.state === 'Leaving') ??
@@ -56,26 +56,28 @@ function chooseRelieved(size: number, seats: Seat[], move: Move): Seat | undefin
   );
 }
 
-function planLeaving(size: number, seats: Seat[], move: Move): Step | undefined {
-  const voters = seats.filter(isVoter);
-  const away = voters.filter((seat) => isAway(seat, move));
-  const mayGo = (seat: Seat): boolean =>
-    !(move.keepLast && away.length === 1 && away[0] === seat) && !shortfallWithout(seat, seats, voters.length - 1);
-  const leaving = seats.find(({ peer }) => peer.state === 'Leaving');
-  const spent = (leaving ? [leaving] : seats).find((seat) => isSpent(seat, seats, move) && mayGo(seat));
-  const seat = spent ?? chooseRelieved(size, seats, move);
-  const isChosen = seat !== undefined && mayGo(seat);
-  if (leaving && isVoter(leaving) && !(isChosen && seat === leaving)) return stay(leaving);
+function planLeaving(size: number, pairs: Seat[], move: Move): Step | undefined {
+  const voters = pairs.filter(isVoter);
+  const away = voters.filter((pair) => isAway(pair, move));
+  const mayGo = (pair: Seat): boolean =>
+    !(move.keepLast && away.length === 1 && away[0] === pair) && !shortfallWithout(pair, pairs, voters.length - 1);
+  const leaving = pairs.find(({ peer }) => peer.state === 'Leaving');
+  const expendable = (leaving ? [leaving] : pairs).find((pair) => needsNoSuccessor(pair, pairs, move) && mayGo(pair));
+  const pair = expendable ?? chooseReplaced(size, pairs, move);
+  const isChosen = pair !== undefined && mayGo(pair);
+  if (leaving && isVoter(leaving) && !(isChosen && pair === leaving)) return stay(leaving);
   if (leaving) return { action: leaving.member ? 'RemoveMember' : 'RecordRemoved', peer: leaving.peer };
   if (!isChosen) return undefined;
   // The data of a voter that has failed is not the hub's to destroy.
   const retirement =
-    spent && isVoter(spent) ? { removeFirst: true, keepVolume: !(move.returning && isAway(spent, move)) } : undefined;
-  return { action: 'MarkLeaving', peer: seat.peer, retirement };
+    expendable && isVoter(expendable)
+      ? { removeFirst: true, keepVolume: !(move.returning && isAway(expendable, move)) }
+      : undefined;
+  return { action: 'MarkLeaving', peer: pair.peer, retirement };
 }
 
-function planReaddress(seats: Seat[], urlOf: (peer: PeerView) => string | undefined): Step | undefined {
-  for (const { peer, member } of seats.filter(isVoter)) {
+function planReaddress(pairs: Seat[], urlOf: (peer: PeerView) => string | undefined): Step | undefined {
+  for (const { peer, member } of pairs.filter(isVoter)) {
     const url = urlOf(peer);
     if (url && !member?.peerURLs.includes(url)) return { action: 'Readdress', peer, url };
   }
@@ -83,59 +85,59 @@ function planReaddress(seats: Seat[], urlOf: (peer: PeerView) => string | undefi
 }
 
 /** A leader on the side of the minority would cost an election if the link were cut. */
-function planHandOver(seats: Seat[], move: Move): Step | undefined {
-  const leader = seats.find(({ member }) => member?.role === 'Leader');
-  const successor = seats.find((seat) => isVoter(seat) && !isAway(seat, move));
-  const isDue = leader && successor && isAway(leader, move) && hasMajority(move.home, seats);
+function planHandOver(pairs: Seat[], move: Move): Step | undefined {
+  const leader = pairs.find(({ member }) => member?.role === 'Leader');
+  const successor = pairs.find((pair) => isVoter(pair) && !isAway(pair, move));
+  const isDue = leader && successor && isAway(leader, move) && hasMajority(move.home, pairs);
   return isDue ? { action: 'HandOver', peer: successor.peer } : undefined;
 }
 
 /** A pod that has started and then fails may only be cut off from the others. */
-function holdForRoom(seats: Seat[]): Step | undefined {
-  const { name, pod, context } = seats.find((seat) => seat.member && !isVoter(seat))?.peer ?? {};
+function holdForUnstartedPod(pairs: Seat[]): Step | undefined {
+  const { name, pod, context } = pairs.find((pair) => pair.member && !isVoter(pair))?.peer ?? {};
   if (!name || (pod && (!pod.failed || pod.restarted))) return undefined;
   const state = pod ? `is ${pod.state}` : 'has not been made. If that lasts, see the events of its StatefulSet';
   return hold(wait('NoRoom', `The pod of ${name} in context ${context} ${state}`, RETRY_MS));
 }
 
-/** A member gets its outside address only once all have restarted to accept peers that come through NAT. */
-function planCrossing(size: number, seats: Seat[], move: Move): Step {
-  const unbridged = seats.find(({ peer }) => !peer.bridge);
+/** A member gets its outside address only once all members have restarted to accept peers that come through NAT. */
+function planCrossing(size: number, pairs: Seat[], move: Move): Step {
+  const unbridged = pairs.find(({ peer }) => !peer.bridge);
   if (unbridged) return { action: 'OpenBridge', peer: unbridged.peer };
-  const last = seats.find((seat) => isAway(seat, move))?.peer.name;
+  const last = pairs.find((pair) => isAway(pair, move))?.peer.name;
   return (
-    planRollout(seats) ??
-    planReaddress(seats, ({ bridge }) => bridge?.url) ??
-    planHandOver(seats, move) ??
-    holdForRoom(seats) ??
-    planGrowth(size, seats, (seat) => !isAway(seat, move)) ??
+    planRollout(pairs) ??
+    planReaddress(pairs, ({ bridge }) => bridge?.url) ??
+    planHandOver(pairs, move) ??
+    holdForUnstartedPod(pairs) ??
+    planGrowth(size, pairs, (pair) => !isAway(pair, move)) ??
     hold(wait('AwaitingResume', `Only ${last} has yet to leave, and waits for the move to be resumed`))
   );
 }
 
 /** The way back to members that know only their own context, which is `planCrossing` in reverse. */
-function planLanding(size: number, seats: Seat[], leftOver: PeerView | undefined): Step {
-  const bridged = seats.find(({ peer }) => peer.bridge);
+function planCleanup(size: number, pairs: Seat[], leftOver: PeerView | undefined): Step {
+  const bridged = pairs.find(({ peer }) => peer.bridge);
   const message = `Waiting for context ${leftOver?.context}, to remove what is left of ${leftOver?.name}`;
   return (
-    planGrowth(size, seats, () => true) ??
-    planReaddress(seats, ({ peerUrl }) => peerUrl) ??
+    planGrowth(size, pairs, () => true) ??
+    planReaddress(pairs, ({ peerUrl }) => peerUrl) ??
     (bridged && { action: 'CloseBridge', peer: bridged.peer }) ??
-    planRollout(seats) ??
+    planRollout(pairs) ??
     (leftOver ? hold(blocked('ContextUnreachable', message)) : { action: 'Land' })
   );
 }
 
 /**
- * The next step towards `size` voters in the context `move.home`, and none elsewhere. Calling a move off only changes
+ * The next step towards `size` voters in the context `move.home`, and none elsewhere. Cancelling a move only changes
  * that context. Quorum must have been proven. `leftOver` is a removed peer whose objects cannot be reached.
  */
-export function planMove(size: number, move: Move, seats: Seat[], leftOver: PeerView | undefined): Step {
+export function planMove(size: number, move: Move, pairs: Seat[], leftOver: PeerView | undefined): Step {
   return (
-    planLeaving(size, seats, move) ??
-    planPlacement(move, seats) ??
-    planRescue(seats, true) ??
-    holdForUnsteady(seats) ??
-    (seats.some((seat) => isAway(seat, move)) ? planCrossing(size, seats, move) : planLanding(size, seats, leftOver))
+    planLeaving(size, pairs, move) ??
+    planPlacement(move, pairs) ??
+    planRescue(pairs, true) ??
+    holdForUnsteady(pairs) ??
+    (pairs.some((pair) => isAway(pair, move)) ? planCrossing(size, pairs, move) : planCleanup(size, pairs, leftOver))
   );
 }

@@ -1,43 +1,43 @@
 import { blocked } from '../../providers/hook-result.js';
 import { hold, isUp, isVoter, shortfallWithout, type Seat, type Step } from './steps.js';
 
-/** Whoever is of least use goes first: no voter, then no data, then not healthy, then the newest. */
-function chooseToLeave(seats: Seat[]): Seat | undefined {
-  const use = (seat: Seat): number =>
-    [isVoter(seat), !seat.peer.volumeLost, isUp(seat), false].findIndex((has) => !has);
-  return seats.toSorted((a, b) => use(a) - use(b) || b.peer.ordinal - a.peer.ordinal)[0];
+/** The least useful peer leaves first: a non-voter, then one without data, then an unhealthy one, then the newest. */
+function chooseToLeave(pairs: Seat[]): Seat | undefined {
+  const use = (pair: Seat): number =>
+    [isVoter(pair), !pair.peer.volumeLost, isUp(pair), false].findIndex((has) => !has);
+  return pairs.toSorted((a, b) => use(a) - use(b) || b.peer.ordinal - a.peer.ordinal)[0];
 }
 
-/** A founder that has never answered must still be able to start on an empty volume. */
+/** A founding member that has never answered must still be able to start on an empty volume. */
 export function stay({ peer }: Seat): Step {
   return { action: 'MarkStaying', peer, state: peer.memberId === null ? 'Joining' : 'Joined' };
 }
 
-/** Nothing repairs a peer that is leaving, and without quorum it may be the one that is needed. */
-export function planStaying(seats: Seat[]): Step | undefined {
-  const seat = seats.find((one) => one.peer.state === 'Leaving' && isVoter(one));
-  return seat && stay(seat);
+/** Keeps a voter that was to leave: no step repairs a leaving peer, and quorum may need it in order to return. */
+export function planStaying(pairs: Seat[]): Step | undefined {
+  const pair = pairs.find((one) => one.peer.state === 'Leaving' && isVoter(one));
+  return pair && stay(pair);
 }
 
 /** The next step in removing a member, if one is to go. Quorum must have been proven. */
-export function planRemoval(size: number, seats: Seat[]): Step | undefined {
-  const staying = seats.filter(({ peer }) => !peer.retirement);
+export function planRemoval(size: number, pairs: Seat[]): Step | undefined {
+  const staying = pairs.filter(({ peer }) => !peer.retirement);
   const surplus = staying.length > size;
-  const shortfallOf = (seat: Seat): string | undefined =>
-    shortfallWithout(seat, seats, seats.filter(isVoter).length - 1);
-  // One that is replaced while it still serves stays until its successor votes.
-  const isRelieved = (seat: Seat): boolean =>
-    !isUp(seat) || seat.peer.retirement?.removeFirst === true || staying.filter(isVoter).length >= size;
-  const seat =
-    seats.find(({ peer }) => peer.state === 'Leaving') ??
-    seats.find((one) => one.peer.retirement && isRelieved(one) && !shortfallOf(one)) ??
+  const shortfallOf = (pair: Seat): string | undefined =>
+    shortfallWithout(pair, pairs, pairs.filter(isVoter).length - 1);
+  // A member that is replaced while it still serves stays until its successor votes.
+  const mayLeaveNow = (pair: Seat): boolean =>
+    !isUp(pair) || pair.peer.retirement?.removeFirst === true || staying.filter(isVoter).length >= size;
+  const pair =
+    pairs.find(({ peer }) => peer.state === 'Leaving') ??
+    pairs.find((one) => one.peer.retirement && mayLeaveNow(one) && !shortfallOf(one)) ??
     (surplus ? chooseToLeave(staying) : undefined);
-  if (!seat) return undefined;
-  const { peer, member } = seat;
-  const shortfall = shortfallOf(seat);
+  if (!pair) return undefined;
+  const { peer, member } = pair;
+  const shortfall = shortfallOf(pair);
   // The choice is taken back if the spec was reverted, or if another member has failed since and should go instead.
-  const couldStay = peer.state === 'Leaving' && isVoter(seat);
-  if (couldStay && (shortfall || !(surplus || peer.retirement))) return stay(seat);
+  const couldStay = peer.state === 'Leaving' && isVoter(pair);
+  if (couldStay && (shortfall || !(surplus || peer.retirement))) return stay(pair);
   if (shortfall) return hold(blocked('QuorumAtRisk', `Cannot remove ${peer.name}: ${shortfall}`));
   if (peer.state !== 'Leaving') return { action: 'MarkLeaving', peer };
   return { action: member ? 'RemoveMember' : 'RecordRemoved', peer };

@@ -11,56 +11,56 @@ import { planRescue, planRollout } from './plan-rollout.js';
 import { holdForVersion, planSettling } from './plan-version.js';
 import { hold, holdFor, needsWorkload, RETRY_MS, type Goal, type PeerView, type Seat, type Step } from './steps.js';
 
-/** The steps that need no word from etcd. `peers` leaves out those that are gone. */
+/** Plans the steps that need no observation of etcd. `peers` leaves out the peers that are gone. */
 export function planWorkloads(peers: PeerView[], founded: boolean): Step | undefined {
   if (!founded) return { action: 'FoundCluster' };
   const seen = peers.filter(({ unseen }) => !unseen);
   const removed = seen.find(({ state }) => state === 'Removed');
   if (removed) return { action: 'DeleteWorkload', peer: removed };
   const drifted = seen.filter((peer) => needsWorkload(peer) && (peer.drift.length > 0 || !peer.provisioned));
-  // Those on an older spec go first: Kubernetes may be refusing the new one, and that must not hold up their repair.
+  // Peers on an older spec go first: Kubernetes may be refusing the new spec, and that must not delay their repair.
   const peer = drifted.find(({ behind }) => behind) ?? drifted[0];
   return peer && { action: 'ApplyWorkload', peer };
 }
 
 /**
  * The next step towards `size` healthy voters on the current spec, once `planWorkloads` has none.
- * One change at a time, a learner first, and nothing that rests on a member which was not seen.
+ * One change at a time, a learner first, and no step that relies on a member which was not seen.
  */
 export function planMembers(goal: Goal, peers: PeerView[], observation: Observation): Step {
-  const { size, course } = goal;
-  // One member's alarm CORRUPT fails the readiness of all, and must not keep that one from being replaced.
+  const { size } = goal;
+  // One member's alarm CORRUPT fails every pod's readiness, which must not block that member's replacement.
   const isAlarmed = alarmsOf(observation).includes('CORRUPT');
   const present = peers.filter(({ state }) => state !== 'Removed');
-  const seats = present.map((peer): Seat => ({
+  const pairs = present.map((peer): Seat => ({
     peer: isAlarmed && peer.pod ? { ...peer, pod: { ...peer.pod, ready: peer.pod.running } } : peer,
     member: memberOf(peer, observation.members),
   }));
   if (!hasQuorum(observation))
-    return planStaying(seats) ?? planRescue(seats, false) ?? holdWithoutQuorum(seats, observation);
-  const first = seats.map(planRecording).find(Boolean) ?? holdForStranger(seats, observation);
+    return planStaying(pairs) ?? planRescue(pairs, false) ?? holdWithoutQuorum(pairs, observation);
+  const first = pairs.map(planRecording).find(Boolean) ?? holdForUnknownMember(pairs, observation);
   if (first) return first;
   if (goal.move)
     return planMove(
       size,
       goal.move,
-      seats,
+      pairs,
       peers.find(({ state }) => state === 'Removed'),
     );
-  const removal = planRemoval(size, seats);
+  const removal = planRemoval(size, pairs);
   return (
-    planSettling(course, seats) ??
+    planSettling(goal.course, pairs) ??
     // A removal that is not safe yet may become so by a repair.
     (removal?.action === 'Hold' ? undefined : removal) ??
-    planRescue(seats, true) ??
-    planRepair(goal, seats) ??
+    planRescue(pairs, true) ??
+    planRepair(goal, pairs) ??
     removal ??
-    holdForUnprovenSpec(seats) ??
-    holdForChangedMember(seats) ??
-    holdForUnsteady(seats) ??
-    planGrowth(size, seats) ??
-    planRollout(seats) ??
-    holdForVersion(course, seats) ??
+    holdForUnprovenSpec(pairs) ??
+    holdForChangedMember(pairs) ??
+    holdForUnsteady(pairs) ??
+    planGrowth(size, pairs) ??
+    planRollout(pairs) ??
+    holdForVersion(goal.course, pairs) ??
     planVolumes(peers) ?? { action: 'Finish' }
   );
 }
@@ -84,21 +84,21 @@ function planRecording({ peer, member }: Seat): Step | undefined {
   return member.role !== 'Learner' && member.healthy ? { action: 'RecordJoined', peer, memberId } : undefined;
 }
 
-function holdForStranger(seats: Seat[], { members }: Observation): Step | undefined {
-  const stranger = members.find((member) => !seats.some((seat) => seat.member === member));
-  if (!stranger) return undefined;
-  const found = `etcd has a member that the hub did not add: ${stranger.id} at ${stranger.peerURLs.join(', ')}`;
+function holdForUnknownMember(pairs: Seat[], { members }: Observation): Step | undefined {
+  const unknownMember = members.find((member) => !pairs.some((pair) => pair.member === member));
+  if (!unknownMember) return undefined;
+  const found = `etcd has a member that the hub did not add: ${unknownMember.id} at ${unknownMember.peerURLs.join(', ')}`;
   return hold(blocked('UnknownMember', `${found}. Remove it with etcdctl`));
 }
 
-function holdWithoutQuorum(seats: Seat[], observation: Observation): Step {
-  if (seats.every(({ peer }) => peer.state === 'Joining')) {
-    const stuck = seats.find(({ peer }) => peer.pod?.failed) ?? seats.find(({ peer }) => !peer.pod?.running);
+function holdWithoutQuorum(pairs: Seat[], observation: Observation): Step {
+  if (pairs.every(({ peer }) => peer.state === 'Joining')) {
+    const stuck = pairs.find(({ peer }) => peer.pod?.failed) ?? pairs.find(({ peer }) => !peer.pod?.running);
     if (stuck) return holdFor(stuck, 'Starting', 'for the members to start');
     return hold(wait('Starting', 'Waiting for the members to elect a leader', RETRY_MS / 2));
   }
-  const voters = seats.filter(({ peer }) => peer.state !== 'Joining').length;
-  const lost = seats.filter(({ peer }) => peer.volumeLost).map(({ peer }) => peer.name);
+  const voters = pairs.filter(({ peer }) => peer.state !== 'Joining').length;
+  const lost = pairs.filter(({ peer }) => peer.volumeLost).map(({ peer }) => peer.name);
   if (voters - lost.length < quorumOf(voters)) {
     const cause = `The claim or the data of ${lost.join(', ')} has been deleted, so quorum cannot return by itself`;
     return hold(
@@ -108,7 +108,7 @@ function holdWithoutQuorum(seats: Seat[], observation: Observation): Step {
       ),
     );
   }
-  const failing = seats.find(({ peer }) => peer.pod?.failed);
+  const failing = pairs.find(({ peer }) => peer.pod?.failed);
   if (failing) return holdFor(failing, 'NoQuorum', 'for quorum');
   return hold(wait('NoQuorum', `Members are changed only while quorum is proven. ${observation.message}`, RETRY_MS));
 }

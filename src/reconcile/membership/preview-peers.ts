@@ -18,7 +18,7 @@ async function previewStaying(
   return outdated ? [...changes, objectChange('restart', live)] : changes;
 }
 
-/** Where the member steps would end, with every member healthy. One that is not would be the first to leave. */
+/** Previews the result of all member steps, assuming healthy members. An unhealthy one would be the first to leave. */
 export async function previewPeers(
   hooks: MemberHooks,
   scope: ClusterScope,
@@ -29,7 +29,7 @@ export async function previewPeers(
   const staying = present.filter(({ state }) => state === 'Joined' || state === 'Joining').slice(0, size);
   const added = newPeers(hooks, scope.cluster, stored, size - staying.length, stored.length > 0 ? 'Existing' : 'New');
   const changes: (ObjectChange | undefined)[] = [];
-  // One after another, since they share the keys that the first may have to make.
+  // One after another, since the peers share keys that the first peer may have to make.
   for (const peer of [...staying, ...added]) changes.push(...(await previewStaying(hooks, scope, peer)));
   for (const peer of present.filter((one) => !staying.includes(one))) {
     const { objects, volume } = await hooks.makeWorkload(scope, peer);

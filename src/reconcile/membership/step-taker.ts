@@ -24,7 +24,7 @@ const MEMBER_HOOKS = {
   RemoveMember: { hook: 'removeMember', doing: 'Removing' },
 } as const;
 
-/** A step was taken. The next pass looks again before it takes another. */
+/** A step was taken. The next pass observes again before it takes another step. */
 function stepped(reason: string, message: string): HookResult {
   return wait(reason, message, 0);
 }
@@ -44,7 +44,7 @@ export class StepTaker {
     this.size = record.spec.size ?? 0;
   }
 
-  async take(step: Step, peers: Peer[], course: Course, observation?: Observation): Promise<HookResult> {
+  async take(step: Step, peers: Peer[], upgradePath: Course, observation?: Observation): Promise<HookResult> {
     switch (step.action) {
       case 'Finish':
         return this.finish(step, peers);
@@ -57,9 +57,9 @@ export class StepTaker {
       case 'GrowVolume':
         return this.growVolume(step.peer, peers);
       case 'FoundCluster':
-        return this.addPeers(peers, course, this.size, 'New');
+        return this.addPeers(peers, upgradePath, this.size, 'New');
       case 'CreatePeer':
-        return this.addPeers(peers, course, 1, 'Existing');
+        return this.addPeers(peers, upgradePath, 1, 'Existing');
       case 'ApplyWorkload':
         return this.applyWorkload(step.peer);
       case 'DeleteWorkload':
@@ -129,11 +129,11 @@ export class StepTaker {
 
   private async addPeers(
     peers: Peer[],
-    course: Course,
+    upgradePath: Course,
     amount: number,
     bootstrap: Peer['bootstrap'],
   ): Promise<HookResult> {
-    const spec = specForNewcomer(course, peers);
+    const spec = specForNewcomer(upgradePath, peers);
     const added = newPeers(this.hooks, { ...this.runner.cluster, spec }, peers, amount, bootstrap);
     await this.store.add(this.record, added);
     return stepped('AddingPeer', `Adding ${added.map(({ name }) => name).join(', ')}`);
@@ -176,7 +176,7 @@ export class StepTaker {
     try {
       await this.runnerOf(peer).run(`applying ${peer.name}`, ({ objects }) => applyWorkload(objects, peer, workload));
     } catch (error) {
-      // A spec that Kubernetes refuses can never take effect, so the peer need not wait its turn for a newer one.
+      // A spec that Kubernetes refuses can never take effect, so the peer need not wait its turn for a newer spec.
       if (peer.behind && isRefusal((error as Error).cause)) return this.advance(peer);
       throw error;
     }
@@ -223,7 +223,7 @@ export class StepTaker {
   }
 
   private leaderIn({ members }: Observation): MemberClient {
-    // One with the alarm CORRUPT is not healthy, and must still be asked to hand over. A deposed one has an older term.
+    // A leader with the alarm CORRUPT is unhealthy, but must still hand over. A deposed leader has an older term.
     const [member] = members
       .filter(({ role }) => role === 'Leader')
       .sort((a, b) => (b.raftTerm ?? 0) - (a.raftTerm ?? 0));

@@ -10,21 +10,21 @@ import type { Course } from './course.js';
 
 /** A peer, and what Kubernetes shows of it. */
 export interface PeerView extends Peer {
-  /** How its objects differ from what they should be. */
+  /** How the peer's objects differ from what they should be. */
   drift: string[];
-  /** The claim of a voter is gone, on its way, or empty. */
+  /** The claim of a voter is gone, being deleted, or empty. */
   volumeLost: boolean;
-  /** Its claim asks for less than the spec does, or has yet to get what it asks for. */
+  /** `Small`: the claim asks for less than the spec does. `Growing`: the claim has yet to get what it asks for. */
   volume?: 'Small' | 'Growing';
-  /** The spec that it is to run next. */
+  /** The spec that the peer is to run next. */
   target: ClusterSpec;
   /** `target` asks for another pod than the peer's own spec does. */
   behind: boolean;
-  /** Its context cannot be asked now, so nothing is known of its objects. */
+  /** The peer's context cannot be used now, so nothing is known of its objects. */
   unseen?: true;
-  /** It has been down since then, which is longer than the cluster allows. */
+  /** When the member went down. Set only once it has been down for longer than the cluster allows. */
   overdueSince?: string;
-  /** `outdated` is against the peer's own spec. A pod that has `failed` is unlikely to start without help. */
+  /** `outdated` compares with the peer's own spec. A pod that has `failed` is unlikely to start without help. */
   pod?: { outdated: boolean; running: boolean; ready: boolean; restarted: boolean; failed: boolean; state: string };
 }
 
@@ -32,7 +32,7 @@ export interface Goal {
   size: number;
   course: Course;
   replacesByItself: boolean;
-  /** While members may be in two contexts. `placement` is the one that the cluster is said to be in. */
+  /** Set during a live move. `placement` is the context that the cluster's record names. */
   move?: Aim & { placement: string };
 }
 
@@ -74,7 +74,7 @@ export function hold(holdup: Holdup): Step {
   return { action: 'Hold', holdup };
 }
 
-/** A newcomer's pod is made only after etcd knows of it: started earlier, it would be turned away. */
+/** A new peer's pod is made only after etcd lists the member: started earlier, it would be rejected. */
 export function needsWorkload({ state, bootstrap, memberId }: Peer): boolean {
   return state === 'Joining' ? bootstrap === 'New' || memberId !== null : state === 'Joined';
 }
@@ -83,7 +83,7 @@ export function isVoter({ member }: Seat): boolean {
   return member !== undefined && member.role !== 'Learner';
 }
 
-/** By both views: a member goes on answering for a moment after its pod has been deleted. */
+/** Both etcd and Kubernetes must say so: a member goes on answering for a moment after its pod has been deleted. */
 export function isUp({ peer, member }: Seat): boolean {
   return Boolean(member?.healthy && peer.pod?.ready);
 }
@@ -95,21 +95,21 @@ function describeTrouble({ peer, member }: Seat): string {
   return member?.healthy ? `${peer.name} is catching up` : `${peer.name} is not healthy yet`;
 }
 
-export function holdFor(seat: Seat, reason: string, goal: string): Step {
-  const { name, pod } = seat.peer;
+export function holdFor(pair: Seat, reason: string, goal: string): Step {
+  const { name, pod } = pair.peer;
   if (pod?.failed) return hold(blocked('PodFailing', `The pod of ${name} is ${pod.state}`));
-  return hold(wait(reason, `Waiting ${goal}: ${describeTrouble(seat)}`, RETRY_MS));
+  return hold(wait(reason, `Waiting ${goal}: ${describeTrouble(pair)}`, RETRY_MS));
 }
 
-/** Why the other voters could not carry on without this one, if they could not. */
-export function shortfallWithout(seat: Seat, seats: Seat[], votersAfterwards: number): string | undefined {
-  const others = seats.filter((other) => other !== seat && isVoter(other));
-  // One whose claim is being deleted is gone with its next restart, so no sound member is given up for it.
-  const isSoundItself = seat.member?.healthy && !seat.peer.volumeLost;
+/** Why the other voters could not carry on without this member, or `undefined` if they could. */
+export function shortfallWithout(pair: Seat, pairs: Seat[], votersAfterwards: number): string | undefined {
+  const others = pairs.filter((other) => other !== pair && isVoter(other));
+  // A member whose claim is being deleted is lost at its next restart, so no sound member is given up for it.
+  const isSoundItself = pair.member?.healthy && !pair.peer.volumeLost;
   const isSound = (other: Seat): boolean => isUp(other) && !(other.peer.volumeLost && isSoundItself);
   const healthy = others.filter(isSound).length;
   const needed = quorumOf(votersAfterwards);
-  if (!isVoter(seat) || healthy >= needed) return undefined;
+  if (!isVoter(pair) || healthy >= needed) return undefined;
   const sick = others.filter((other) => !isSound(other)).map(({ peer }) => peer.name);
   const tally = `${healthy} of the ${count(others.length, 'other voter')} healthy, and ${needed} needed`;
   return `${tally}. Repair ${sick.join(' or ') || 'the cluster'} first`;

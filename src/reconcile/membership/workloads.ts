@@ -6,7 +6,7 @@ import { hasLabels } from '../../resources/metadata.js';
 import { compareQuantities } from '../../resources/quantity.js';
 import { needsWorkload, type PeerView } from './steps.js';
 
-const STOP_PATIENCE_MS = 10_000;
+const STOP_TIMEOUT_MS = 10_000;
 
 function needsMarking({ metadata }: Pod, { pod }: Workload): boolean {
   return (
@@ -35,7 +35,7 @@ function podView(pod: Pod, workload: Workload): PeerView['pod'] {
   };
 }
 
-/** By the exit that the container has not been started again after. An older one may be from before it joined. */
+/** Reads only the last exit of a container that is not running. An older exit may be from before the member joined. */
 function foundVolumeEmpty({ status }: Pod, { pod: { emptyVolumeSign } }: Workload): boolean {
   return (status?.containerStatuses ?? []).some(
     ({ state, lastState }) =>
@@ -53,7 +53,7 @@ function volumeView({ spec, status }: VolumeClaim, wanted: string | number): Pee
   return compareQuantities(status?.capacity?.storage ?? wanted, wanted) < 0 ? 'Growing' : undefined;
 }
 
-/** `fresh` asks the API server for the pod. A restart must not rest on a watch that has yet to show the last one. */
+/** `fresh` asks the API server for the pod. A restart must not rely on a watch that lags behind the last restart. */
 export async function viewPeer(
   objects: OwnedObjects,
   peer: Peer,
@@ -79,7 +79,7 @@ export async function viewPeer(
 
 export async function applyWorkload(objects: OwnedObjects, peer: Peer, workload: Workload): Promise<void> {
   if (peer.state === 'Joining') {
-    // A claim that is there keeps its size until the peer has joined: Kubernetes resizes none that is unbound.
+    // An existing claim keeps its size until the peer has joined: Kubernetes resizes no unbound claim.
     const claim = await objects.fetch(VOLUME_CLAIM, workload.volume.object.metadata);
     if (!claim || !objects.owns(claim)) await objects.ensure(workload.volume);
   }
@@ -102,7 +102,7 @@ export async function stopWorkload(objects: OwnedObjects, { objects: parts, pod 
   return gone && objects.remove(POD, pod);
 }
 
-/** Takes the labels off by which a hub would know the claim as a member's. True if there is one to keep. */
+/** Removes the labels by which a hub would know the claim as a member's. True if there is a claim to keep. */
 async function setVolumeAside(objects: OwnedObjects, peer: Peer, { volume }: Workload): Promise<boolean> {
   const claim = await objects.fetch(VOLUME_CLAIM, volume.object.metadata);
   if (!claim || !objects.owns(claim) || claim.metadata.deletionTimestamp) return false;
@@ -118,8 +118,8 @@ export async function removeWorkload(
   workload: Workload,
 ): Promise<'Going' | 'Gone' | 'VolumeKept'> {
   const isRemoved = peer.state === 'Removed';
-  // On a dead node a pod never goes. Once etcd has let its member go, it can do no harm.
-  if (isRemoved) await objects.abandonPod(workload.pod, STOP_PATIENCE_MS);
+  // On a dead node a pod never goes. Once its member has been removed from etcd, the pod can do no harm.
+  if (isRemoved) await objects.abandonPod(workload.pod, STOP_TIMEOUT_MS);
   if (!(await stopWorkload(objects, workload))) return 'Going';
   if (isRemoved && peer.retirement?.keepVolume && (await setVolumeAside(objects, peer, workload))) return 'VolumeKept';
   return (await objects.remove(VOLUME_CLAIM, workload.volume.object.metadata)) ? 'Gone' : 'Going';

@@ -9,7 +9,7 @@ function namespaceOf({ namespace, spec }: Declaration): string {
   return spec.targetNamespace ?? namespace;
 }
 
-/** Credentials that may not read the namespace cannot tell, and say `Active`. */
+/** Returns `Active` if the credentials may not read the namespace. */
 export async function namespaceState({ cluster, objects }: ClusterScope): Promise<'Active' | 'Terminating' | 'Gone'> {
   try {
     const namespace = await objects.fetch(NAMESPACE, { name: namespaceOf(cluster) });
@@ -26,7 +26,7 @@ export async function namesakeVolumes({ cluster, kube, signal }: ClusterScope): 
   return lastMembersAmong(await listKeptVolumes(kube, { name: cluster.name, namespace: namespaceOf(cluster) }, signal));
 }
 
-/** Makes the claim again for each of these volumes that has lost its own. */
+/** Makes the claim again for each of these volumes that has lost its claim. */
 export async function reclaimVolumes(scope: HookScope, volumes: Volume[]): Promise<HookResult> {
   const { cluster, kube, objects, signal } = scope;
   const namespace = namespaceOf(cluster);

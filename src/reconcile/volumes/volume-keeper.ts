@@ -14,15 +14,17 @@ import { fingerprint } from '../../support/json.js';
 import { reclaimVolumes } from './reclaiming.js';
 import { volumePatches, type VolumeGoal } from './volume-patches.js';
 
-/** Keeps a cluster's PersistentVolumes on `Retain`, so that its data outlives its claims, their owner and its namespace. */
+/**
+ * Keeps a cluster's PersistentVolumes on `Retain`, so that its data outlives its claims, their owner and its namespace.
+ */
 @Injectable()
 export class VolumeKeeper {
-  /** By cluster: what its volumes were last found to agree with. It saves a call for each volume in most passes. */
+  /** By cluster UID: the state that its volumes last matched. This saves a call for each volume in most passes. */
   private readonly checked = new Map<string, { state: string; at: number }>();
 
   constructor(@Inject(SETTINGS) private readonly settings: Settings) {}
 
-  /** Without `retain`, each volume gets its own policy back. What it finds goes into the record's progress. */
+  /** Without `retain`, each volume gets its own policy back. The volumes found go into the record's progress. */
   async keep(record: ClusterRecord, provider: ClusterProvider, scope: HookScope, retain: boolean): Promise<HookResult> {
     const { uid, spec, reading, deletionRequestedAt } = record;
     const retained = retainedRecordOf(spec, reading?.detail.members ?? []);
@@ -44,7 +46,7 @@ export class VolumeKeeper {
 
     const volumes = await this.update(scope, goal);
     this.checked.set(uid, { state, at: Date.now() });
-    // A member that has lost its volume is replaced. Only the loss of a quorum's worth calls for the volumes themselves.
+    // A member that has lost its volume is replaced. Volumes are reclaimed only if the loss breaks quorum.
     const members = lastMembersAmong(volumes);
     const isQuorumLost = members.length > 0 && 2 * members.filter(isUnclaimed).length >= members.length;
     const mayAct = !spec.paused && !deletionRequestedAt && !record.operation;

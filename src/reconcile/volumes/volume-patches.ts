@@ -17,7 +17,7 @@ export interface VolumeGoal {
   isHubManaged: boolean;
 }
 
-/** An operator has deleted its claim because the spec asked for fewer members, who all run on the volumes that they had. */
+/** Whether an operator deleted the volume's claim in a scale-down: all remaining members run on their old volumes. */
 function wasScaledAway(volume: Volume, members: string[], { record, isHubManaged }: VolumeGoal): boolean {
   const before = volumeRecordOf(volume)?.members ?? [];
   const isSettled = record.reading?.health === 'Healthy' && members.length === record.spec.size;
@@ -39,8 +39,8 @@ export function volumePatches(volumes: Volume[], goal: VolumeGoal, now = new Dat
   const patchOf = (volume: Volume): VolumePatch => {
     const claim = claimOf(volume);
     if (!claim) {
-      const isLetGo = record.deletionRequestedAt ? !retain : wasScaledAway(volume, members, goal);
-      return isUnclaimed(volume) && isLetGo && !record.spec.paused ? policyPatch(volume, false) : {};
+      const restoresPolicy = record.deletionRequestedAt ? !retain : wasScaledAway(volume, members, goal);
+      return isUnclaimed(volume) && restoresPolicy && !record.spec.paused ? policyPatch(volume, false) : {};
     }
     // The hub may just have given the policy back, to delete this claim.
     const policy = retain && claim.metadata.deletionTimestamp ? {} : policyPatch(volume, retain);
