@@ -25,12 +25,12 @@ export interface Hub {
 
 type Undo = () => Promise<void>;
 
-const SHORTEST_SOUND_KEY = 16;
+const MIN_SAFE_KEY_LENGTH = 16;
 
 /** Without a database URL, the hub supplies its own Postgres and whichever keys were not given. */
 async function completeSettings(given: GivenSettings, log: Log, undo: Undo[]): Promise<Settings> {
   const { databaseUrl, adminToken, encryptionKey } = given;
-  if ([adminToken, encryptionKey].some((key) => key && key.length < SHORTEST_SOUND_KEY)) {
+  if ([adminToken, encryptionKey].some((key) => key && key.length < MIN_SAFE_KEY_LENGTH)) {
     log.warn('The admin token or the encryption key is short enough to guess. Make each with: openssl rand -hex 32');
   }
   if (databaseUrl && adminToken && encryptionKey) return { ...given, databaseUrl, adminToken, encryptionKey };

@@ -24,7 +24,7 @@ import { bucketCredentialsFrom } from './storage/bucket-credentials.js';
 import { Failure, Refusal } from './support/errors.js';
 import { parseDurationMs } from './support/time.js';
 
-/** Whether the input was taken. A refusal must be short, and anything else that is thrown fails the test. */
+/** Returns whether the input was accepted. A refusal must be short, and any other error fails the test. */
 async function isTaken(read: () => unknown): Promise<boolean> {
   try {
     return (await read()) !== false;

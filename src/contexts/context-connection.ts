@@ -10,14 +10,14 @@ import type { ProbeResult } from './context-probe.js';
 
 const WATCH_START_MS = 3000;
 
-/** Everything that the hub holds open to one context. It is replaced whole when the credentials change. */
+/** Everything that the hub holds open to one context. A change of credentials replaces the whole connection. */
 export class ContextConnection {
-  /** The latest probe. Nothing until the first has ended. */
+  /** The latest probe's result. `undefined` until the first probe has ended. */
   probed?: ProbeResult;
   probing?: Promise<void>;
   readonly mutations = new Map<string, string>();
   private operators: string[] = [];
-  /** By provider: an `init` that is done here, or is running. */
+  /** By provider: its `init` in this context, if that is done or running. */
   private readonly initialised = new Map<string, Promise<HookResult>>();
   private readonly informers = new Map<Kind, Informer>();
   private readonly feeds = new Map<Feed, Informer>();
@@ -42,7 +42,7 @@ export class ContextConnection {
     }
   }
 
-  /** A provider whose operator came or went is initialised again. Returns whether there was one. */
+  /** A provider whose operator came or went is initialised again. Returns whether any operator did. */
   noteOperators(operators: string[]): boolean {
     const changed = [...operators, ...this.operators].filter(
       (one) => operators.includes(one) !== this.operators.includes(one),
@@ -63,7 +63,7 @@ export class ContextConnection {
     }
   }
 
-  /** Waits a moment for watches that are starting. Until they are up, each look at an object is a call. */
+  /** Waits a moment for watches that are starting. Until a watch is up, each read of an object is an API call. */
   untilWatching(): Promise<void> {
     return this.watchesStarting;
   }
@@ -72,7 +72,7 @@ export class ContextConnection {
     return this.informers.get(kind) as Informer<T> | undefined;
   }
 
-  /** One cluster's objects in a feed, which is watched from now on. Until the watch is up, its namespace is listed. */
+  /** One cluster's objects in a feed. Starts the feed's watch, and lists the namespace until that watch is up. */
   async follow<T extends KubeObject>(feed: Feed<T>, cluster: ObjectName, signal: AbortSignal): Promise<T[]> {
     const { kind, fieldSelector } = feed;
     const groupOf = (object: T): string =>

@@ -43,10 +43,10 @@ export class ContextConnections extends EventEmitter<ConnectionEvents> implement
   private rows = new Map<string, Pick<ContextRecord, 'kubeconfigVersion' | 'allowedNamespaces'>>();
   private readonly probeIntervalMs: number;
   private readonly oneAtATime = pLimit(1);
-  /** A refresh that has yet to begin, and so will do for whoever asks now. */
+  /** A refresh that is queued but has not begun, so new callers can share it. */
   private nextRefresh?: Promise<void>;
   private retriesRefused = false;
-  /** At a start, so that the probes of many contexts do not make one another miss their deadlines. */
+  /** Limits concurrent probes, so that at start-up many contexts do not make one another miss their deadlines. */
   private readonly probes = new Turnstile(8, 200);
   private stopped = false;
 
@@ -71,10 +71,10 @@ export class ContextConnections extends EventEmitter<ConnectionEvents> implement
     });
     await this.refresh();
     const probeAll = async (): Promise<void> => {
-      // A file that a refused kubeconfig names may have appeared, and its status must not go stale.
+      // A file that a refused kubeconfig names may have appeared, and the context's status must not go stale.
       this.retriesRefused = true;
       await this.refresh();
-      // All at once, the probes of many contexts would hold up everything else for a moment.
+      // The probes are staggered: many at once would delay everything else for a moment.
       const spacingMs = Math.min((0.9 * this.probeIntervalMs) / this.connections.size, WIDEST_PROBE_SPACING_MS);
       for (const [index, connection] of [...this.connections.values()].entries())
         setTimeout(() => void this.probe(connection), index * spacingMs).unref();
@@ -124,7 +124,7 @@ export class ContextConnections extends EventEmitter<ConnectionEvents> implement
     return probeContext(client, this.providers.all(), timeoutMs).finally(() => client.close());
   }
 
-  /** When a status taken now is no longer to be believed. */
+  /** The time at which a status that is observed now becomes stale. */
   staleAt(): Date {
     return new Date(Date.now() + 3 * this.probeIntervalMs + PROBE_TIMEOUT_MS);
   }
@@ -159,7 +159,7 @@ export class ContextConnections extends EventEmitter<ConnectionEvents> implement
     let kubeconfig: Kubeconfig;
     try {
       kubeconfig = this.cipher.open(kubeconfigPlace(name), record.sealedKubeconfig);
-      // The settings may have been tightened since it was stored.
+      // The settings may have been tightened since the kubeconfig was stored.
       await this.check(kubeconfig);
     } catch (error) {
       this.refusals.set(name, { kubeconfigVersion: record.kubeconfigVersion, message: messageOf(error) });
@@ -191,10 +191,10 @@ export class ContextConnections extends EventEmitter<ConnectionEvents> implement
     }
     connection.probed = result;
     const operatorsChanged = result.reachable && connection.noteOperators(result.operators);
-    const reachChanged = result.reachable !== previous?.reachable;
-    if (reachChanged && result.reachable) this.log.info({ context: name }, 'The context is reachable');
-    else if (reachChanged) this.log.warn({ context: name }, `The context is not reachable: ${result.message}`);
-    if (reachChanged || operatorsChanged) this.emit('changed', name);
+    const reachabilityChanged = result.reachable !== previous?.reachable;
+    if (reachabilityChanged && result.reachable) this.log.info({ context: name }, 'The context is reachable');
+    else if (reachabilityChanged) this.log.warn({ context: name }, `The context is not reachable: ${result.message}`);
+    if (reachabilityChanged || operatorsChanged) this.emit('changed', name);
     await this.record(record, result, connection.failingWatches().map(storableText));
   }
 
@@ -204,7 +204,7 @@ export class ContextConnections extends EventEmitter<ConnectionEvents> implement
     failingWatches: string[],
   ): Promise<void> {
     const { name, kubeconfigVersion } = record;
-    // What was last seen of an unreachable context is still the best that is known.
+    // An unreachable context keeps its last known version and operators.
     const { kubernetesVersion, operators } = found.reachable ? found : record.status;
     const observedAt = new Date().toISOString();
     const unreachableSince = found.reachable ? undefined : (record.status.unreachableSince ?? observedAt);
@@ -220,12 +220,12 @@ export class ContextConnections extends EventEmitter<ConnectionEvents> implement
       observedAt,
     };
     const changes = { status, staleAt: this.staleAt(), identity: record.identity ?? identity ?? null };
-    const isNews = !sameJson([found.reachable, operators], [record.status.reachable, record.status.operators]);
+    const hasChanged = !sameJson([found.reachable, operators], [record.status.reachable, record.status.operators]);
     const wasStale = record.staleAt !== null && record.staleAt < new Date();
-    // Every hub probes for its own connection, and one stores what it finds.
+    // Every hub probes its own connection, but only the context's owner stores the result.
     await this.ownership.run(`context ${name}`, async () => {
       await this.dataSource.manager.update(ContextRecord, { name, kubeconfigVersion }, changes);
-      if (isNews || wasStale) await this.changes.publish(this.dataSource.manager, { topic: 'reach' });
+      if (hasChanged || wasStale) await this.changes.publish(this.dataSource.manager, { topic: 'reach' });
     });
   }
 }

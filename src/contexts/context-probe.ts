@@ -11,11 +11,15 @@ export interface ProbeResult {
   message?: string;
   kubernetesVersion?: string;
   operators: string[];
-  /** Unknown where the credentials may not read namespaces. */
+  /** The UID of kube-system. `undefined` if the credentials may not read namespaces. */
   identity?: string;
 }
 
-async function look(client: KubeClient, providers: ClusterProvider[], signal: AbortSignal): Promise<ProbeResult> {
+async function queryApiServer(
+  client: KubeClient,
+  providers: ClusterProvider[],
+  signal: AbortSignal,
+): Promise<ProbeResult> {
   const request = { signal, urgent: true };
   const [version, groupVersions, system] = await Promise.all([
     client.request<{ gitVersion?: string }>('/version', request),
@@ -33,17 +37,17 @@ async function look(client: KubeClient, providers: ClusterProvider[], signal: Ab
   return { reachable: true, kubernetesVersion, operators, identity: system?.metadata?.uid };
 }
 
-/** Asks an API server who it is and what it serves. Never rejects. */
+/** Reads an API server's version, identity and installed operators. Never rejects. */
 export async function probeContext(
   client: KubeClient,
   providers: ClusterProvider[],
   timeoutMs: number,
 ): Promise<ProbeResult> {
   try {
-    return await withDeadline(timeoutMs, undefined, (signal) => look(client, providers, signal));
+    return await withDeadline(timeoutMs, undefined, (signal) => queryApiServer(client, providers, signal));
   } catch (error) {
     client.transport.dropIdleConnections();
-    // Whichever call failed first would otherwise make the same fault read differently each time.
+    // The path is cut from the message, or one fault would read differently depending on which call failed first.
     return { reachable: false, message: storableText(messageOf(error).replace(/^GET \S+: /, '')), operators: [] };
   }
 }

@@ -1,14 +1,14 @@
 import type { EntityManager } from 'typeorm';
 import type { ObjectName } from '../resources/metadata.js';
 
-/** A cluster that has something in a context. Read by SQL, since the clusters feature is built on this one. */
+/** A cluster that has objects in a context. Read by SQL, since `clusters/` imports this folder. */
 export interface Tenant extends ObjectName {
   uid: string;
   provider: string;
   targetNamespace: string | null;
 }
 
-function residentsOf(manager: EntityManager, context: string): Promise<Tenant[]> {
+function clustersRunningIn(manager: EntityManager, context: string): Promise<Tenant[]> {
   return manager.query(
     `SELECT uid, namespace, name, provider, target_namespace AS "targetNamespace"
      FROM clusters WHERE context = $1 ORDER BY namespace, name`,
@@ -16,8 +16,8 @@ function residentsOf(manager: EntityManager, context: string): Promise<Tenant[]>
   );
 }
 
-/** Those that a move has brought something there, or left something there. */
-function visitorsOf(manager: EntityManager, context: string): Promise<Tenant[]> {
+/** Clusters that run elsewhere, but for which a move has created or left objects in this context. */
+function clustersWithOtherPlacementIn(manager: EntityManager, context: string): Promise<Tenant[]> {
   return manager.query(
     `SELECT uid, namespace, name, spec ->> 'provider' AS provider, spec ->> 'targetNamespace' AS "targetNamespace"
      FROM (SELECT uid, namespace, name, context, other_placement -> 'spec' AS spec FROM clusters
@@ -28,10 +28,10 @@ function visitorsOf(manager: EntityManager, context: string): Promise<Tenant[]> 
 }
 
 export async function tenantsOf(manager: EntityManager, context: string): Promise<Tenant[]> {
-  return [...(await residentsOf(manager, context)), ...(await visitorsOf(manager, context))];
+  return [...(await clustersRunningIn(manager, context)), ...(await clustersWithOtherPlacementIn(manager, context))];
 }
 
-/** Resolves to the UIDs of those that it has forgotten. */
+/** Deletes the rows of the clusters that run in the context, and resolves to their UIDs. */
 export async function forgetTenants(manager: EntityManager, context: string): Promise<string[]> {
   const [rows] = await manager.query<[{ uid: string }[]]>('DELETE FROM clusters WHERE context = $1 RETURNING uid', [
     context,

@@ -15,18 +15,19 @@ export class ContextRecord {
   @Column('jsonb') labels!: Labels;
   @Column('text', { name: 'allowed_namespaces', array: true, nullable: true }) allowedNamespaces!: string[] | null;
   @Column('bytea', { name: 'sealed_kubeconfig' }) sealedKubeconfig!: Buffer;
-  /** Moves when the kubeconfig does, which is when connections are rebuilt. */
+  /** Changes with the kubeconfig. Connections are rebuilt when it changes. */
   @Column('bigint', { name: 'kubeconfig_version' }) kubeconfigVersion!: string;
   /** The UID of kube-system, which tells one Kubernetes cluster from another whatever its address. */
   @Column('text', { nullable: true }) identity!: string | null;
   @Column('text') origin!: Exclude<Origin, 'set'>;
-  /** What was last accepted, while the origin is `resource`. */
+  /** The version of the declaring Secret that was last accepted. `null` unless the origin is `resource`. */
   @Column('jsonb', { nullable: true }) secret!: SecretVersion | null;
   @Column('jsonb') status!: ContextStatus;
   @Column('timestamptz', { name: 'stale_at', nullable: true }) staleAt!: Date | null;
   @Column('timestamptz', { name: 'created_at' }) createdAt!: Date;
 }
 
+/** The associated data that binds a sealed kubeconfig to its context. */
 export function kubeconfigPlace(name: string): string {
   return `context ${name}`;
 }

@@ -22,16 +22,16 @@ import type { ProbeResult } from './context-probe.js';
 import { forgetTenants, tenantsOf, type Tenant } from './context-tenants.js';
 import { allowsNamespace, ContextRecord, kubeconfigPlace, type SecretVersion } from './context.entity.js';
 
-/** A context that does not answer is registered all the same, so its owner is not kept waiting. */
-const TRY_OUT_TIMEOUT_MS = 3000;
+/** Short, since a context that does not answer is registered anyway, and the caller should not be kept waiting. */
+const TRIAL_PROBE_TIMEOUT_MS = 3000;
 
-/** A kubeconfig that passed the guard, and what it led to. */
-interface Credentials {
+/** A kubeconfig that passed the guard, and the result of probing with it. */
+interface ProbedKubeconfig {
   kubeconfig: Kubeconfig;
   probed: ProbeResult;
 }
 
-type Gate = Pick<ContextRecord, 'name' | 'allowedNamespaces'>;
+type ContextAccess = Pick<ContextRecord, 'name' | 'allowedNamespaces'>;
 
 type RemovalListener = (manager: EntityManager, context: string) => Promise<void>;
 
@@ -49,8 +49,8 @@ function present(record: ContextRecord): Context {
   };
 }
 
-function describeTenants(tenants: Tenant[]): string {
-  return `${count(tenants.length, 'cluster')} (${listOf(tenants.map(qualifiedName))})`;
+function describeClusters(hosted: Tenant[]): string {
+  return `${count(hosted.length, 'cluster')} (${listOf(hosted.map(qualifiedName))})`;
 }
 
 function checkEditableByApi({ name, secret }: ContextRecord): void {
@@ -69,20 +69,20 @@ function checkOpenToSecrets(stored: ContextRecord | null): void {
   );
 }
 
-/** In the order of the names. */
-async function findGates(manager: EntityManager, names: readonly string[]): Promise<(Gate | undefined)[]> {
-  const gates = await manager.query<Gate[]>(
+/** One result per name, in the same order. `undefined` for a context that does not exist. */
+async function findAccess(manager: EntityManager, names: readonly string[]): Promise<(ContextAccess | undefined)[]> {
+  const rows = await manager.query<ContextAccess[]>(
     'SELECT name, allowed_namespaces AS "allowedNamespaces" FROM contexts WHERE name = ANY($1)',
     [names],
   );
-  return names.map((name) => gates.find((gate) => gate.name === name));
+  return names.map((name) => rows.find((row) => row.name === name));
 }
 
 @Injectable()
 export class ContextsService {
   private readonly removalListeners: RemovalListener[] = [];
-  private readonly findGateAmongOthers = gathering((names: readonly string[]) =>
-    findGates(this.dataSource.manager, names),
+  private readonly findAccessBatched = gathering((names: readonly string[]) =>
+    findAccess(this.dataSource.manager, names),
   );
 
   constructor(
@@ -126,8 +126,10 @@ export class ContextsService {
     request: ContextRequest,
     { createOnly = false } = {},
   ): Promise<{ context: Context; created: boolean }> {
-    const tried =
-      request.kubeconfig === undefined ? undefined : await this.tryOut(await parseKubeconfig(request.kubeconfig));
+    const probedKubeconfig =
+      request.kubeconfig === undefined
+        ? undefined
+        : await this.checkAndProbe(await parseKubeconfig(request.kubeconfig));
 
     return this.inventory.change([contextLock(name)], async (manager) => {
       const stored = await manager.findOneBy(ContextRecord, { name });
@@ -137,42 +139,42 @@ export class ContextsService {
           `There is a context ${name} already. Choose another name, or edit that one.`,
         );
       if (stored) checkEditableByApi(stored);
-      else if (!tried) throw refuseKubeconfig('', 'Is required to register a context.');
+      else if (!probedKubeconfig) throw refuseKubeconfig('', 'Is required to register a context.');
       const { labels = stored?.labels ?? {}, allowedNamespaces = stored?.allowedNamespaces ?? null } = request;
-      const credentials = tried && (await this.credentialColumns(manager, name, tried, stored));
-      // Whoever gives a released context its credentials has it from then on.
-      const origin = tried ? 'api' : stored?.origin;
+      const credentials = probedKubeconfig && (await this.credentialColumns(manager, name, probedKubeconfig, stored));
+      // A released context belongs to the HTTP API once it gets credentials that way.
+      const origin = probedKubeconfig ? 'api' : stored?.origin;
       await this.store(manager, name, stored, { labels, allowedNamespaces, origin, ...credentials });
       return { context: present(await this.require(manager, name)), created: !stored };
     });
   }
 
-  /** By context: the Secret that it comes from. */
+  /** By context name: the Secret that declares the context. */
   async declaringSecrets(): Promise<Map<string, SecretVersion>> {
     const records = await this.dataSource.manager.find(ContextRecord, { select: { name: true, secret: true } });
     return new Map(records.flatMap(({ name, secret }) => (secret ? [[name, secret]] : [])));
   }
 
-  /** Makes a context what a Secret says, by the same checks as `put`. Stores nothing once `signal` has fired. */
+  /** Creates or updates a context from a Secret, with the checks of `put`. Stores nothing once `signal` has fired. */
   async declare(
     { name, kubeconfig, ...fields }: DeclaredContext,
     secret: SecretVersion,
     signal: AbortSignal,
   ): Promise<void> {
-    const tried = await this.tryOut(kubeconfig);
+    const probedKubeconfig = await this.checkAndProbe(kubeconfig);
     await this.inventory.change([contextLock(name)], async (manager) => {
       signal.throwIfAborted();
       const stored = await manager.findOneBy(ContextRecord, { name });
       checkOpenToSecrets(stored);
-      const credentials = await this.credentialColumns(manager, name, tried, stored);
+      const credentials = await this.credentialColumns(manager, name, probedKubeconfig, stored);
       await this.store(manager, name, stored, { ...fields, ...credentials, origin: 'resource', secret });
-      await this.recordDeed(manager, 'register', name, secret);
+      await this.auditSecretAction(manager, 'register', name, secret);
     });
   }
 
   /**
-   * For a context whose Secret is gone. That is no request to forget clusters, so one that has any is released to the
-   * HTTP API as it is. Does nothing if the context has passed to another Secret.
+   * Removes a context whose Secret is gone. That is no request to forget clusters, so a context that has any is
+   * released to the HTTP API instead. Does nothing if the context has passed to another Secret.
    */
   withdraw(name: string, secret: SecretVersion, signal: AbortSignal): Promise<'removed' | 'released' | undefined> {
     return this.inventory.change([contextLock(name)], async (manager) => {
@@ -184,7 +186,7 @@ export class ContextsService {
         return 'released';
       }
       await manager.delete(ContextRecord, name);
-      await this.recordDeed(manager, 'delete', name, secret);
+      await this.auditSecretAction(manager, 'delete', name, secret);
       await this.changes.publish(manager, { topic: 'context', name });
       return 'removed';
     });
@@ -199,19 +201,19 @@ export class ContextsService {
   remove(name: string, force: boolean): Promise<ContextRemoval> {
     return this.inventory.change([contextLock(name)], async (manager) => {
       checkEditableByApi(await this.require(manager, name));
-      const tenants = await tenantsOf(manager, name);
-      if (tenants.length > 0 && !force) {
+      const hosted = await tenantsOf(manager, name);
+      if (hosted.length > 0 && !force) {
         throw new Refusal(
           'ContextInUse',
-          `Context ${name} is used by ${describeTenants(tenants)}. Delete them first. ` +
+          `Context ${name} is used by ${describeClusters(hosted)}. Delete them first. ` +
             'If the context is gone for good, use force to forget it and them.',
         );
       }
-      await alsoLock(manager, ...tenants.map(({ namespace }) => namespaceLock(namespace)));
+      await alsoLock(manager, ...hosted.map(({ namespace }) => namespaceLock(namespace)));
       for (const listener of this.removalListeners) await listener(manager, name);
       const gone = new Set(await forgetTenants(manager, name));
       await manager.delete(ContextRecord, name);
-      const forgotten = tenants
+      const forgotten = hosted
         .filter(({ uid }) => gone.has(uid))
         .map(({ uid, namespace, name: cluster }): Change => ({
           topic: 'cluster',
@@ -221,8 +223,8 @@ export class ContextsService {
           name: cluster,
         }));
       await this.changes.publish(manager, { topic: 'context', name }, ...forgotten);
-      const leftBehind = tenants.map(({ uid, targetNamespace, ...tenant }) =>
-        targetNamespace ? { ...tenant, targetNamespace, selector: `${OWNER_LABEL}=${uid}` } : tenant,
+      const leftBehind = hosted.map(({ uid, targetNamespace, ...cluster }) =>
+        targetNamespace ? { ...cluster, targetNamespace, selector: `${OWNER_LABEL}=${uid}` } : cluster,
       );
       return { name, leftBehind };
     });
@@ -231,7 +233,7 @@ export class ContextsService {
   /** Throws a refusal that names `spec.context` unless a cluster of this hub namespace may use the context. */
   async checkUsableFrom(namespace: string, name: string, manager?: EntityManager): Promise<void> {
     if (manager) await alsoLock(manager, contextLock(name, { shared: true }));
-    const record = manager ? (await findGates(manager, [name]))[0] : await this.findGateAmongOthers(name);
+    const record = manager ? (await findAccess(manager, [name]))[0] : await this.findAccessBatched(name);
     if (record && allowsNamespace(record, namespace)) return;
     let message = `Context ${name} is not open to the namespace ${namespace}. Add it to the context's allowedNamespaces.`;
     if (!record) {
@@ -258,14 +260,19 @@ export class ContextsService {
     return record;
   }
 
-  private async recordDeed(manager: EntityManager, action: string, name: string, secret: SecretVersion): Promise<void> {
-    const deed = { action, kind: 'Context', name, detail: `Secret ${qualifiedName(secret)}` };
-    await this.audit.record(new Caller(Caller.KUBERNETES, []), deed, SUCCEEDED, manager);
+  private async auditSecretAction(
+    manager: EntityManager,
+    action: string,
+    name: string,
+    secret: SecretVersion,
+  ): Promise<void> {
+    const entry = { action, kind: 'Context', name, detail: `Secret ${qualifiedName(secret)}` };
+    await this.audit.record(new Caller(Caller.KUBERNETES, []), entry, SUCCEEDED, manager);
   }
 
-  private async tryOut(kubeconfig: Kubeconfig): Promise<Credentials> {
+  private async checkAndProbe(kubeconfig: Kubeconfig): Promise<ProbedKubeconfig> {
     await this.connections.check(kubeconfig);
-    return { kubeconfig, probed: await this.connections.tryOut(kubeconfig, TRY_OUT_TIMEOUT_MS) };
+    return { kubeconfig, probed: await this.connections.tryOut(kubeconfig, TRIAL_PROBE_TIMEOUT_MS) };
   }
 
   private async store(
@@ -282,15 +289,15 @@ export class ContextsService {
   private async credentialColumns(
     manager: EntityManager,
     name: string,
-    { kubeconfig, probed: { identity, ...found } }: Credentials,
+    { kubeconfig, probed: { identity, ...found } }: ProbedKubeconfig,
     stored: ContextRecord | null,
   ): Promise<Partial<ContextRecord>> {
-    const tenants = await tenantsOf(manager, name);
-    const expected = tenants.length > 0 ? stored?.identity : undefined;
+    const hosted = await tenantsOf(manager, name);
+    const expected = hosted.length > 0 ? stored?.identity : undefined;
     if (expected && identity && expected !== identity) {
       throw new Refusal(
         'ContextRepointed',
-        `The kubeconfig leads to a different Kubernetes cluster, and ${name} is used by ${describeTenants(tenants)}. ` +
+        `The kubeconfig leads to a different Kubernetes cluster, and ${name} is used by ${describeClusters(hosted)}. ` +
           'Check the file, or register it under a new name.',
       );
     }

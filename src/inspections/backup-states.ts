@@ -4,7 +4,7 @@ import type { BackupState } from './inspection.js';
 
 type Facts = Omit<BackupState, 'schedules'> & { scheduleUids: string[] };
 
-// A schedule that names its source by address is known by its backups.
+// A schedule that names its source by address is matched to the cluster through its backups.
 const FACTS = `
   SELECT facts.*, ARRAY(
     SELECT uid FROM backup_schedules
@@ -20,7 +20,7 @@ const FACTS = `
     FROM backups WHERE cluster_uid = asked.uid AND deletion_requested_at IS NULL) AS facts
   ORDER BY place`;
 
-/** One for each cluster, in their order. */
+/** Returns one state per cluster, in the order of `clusterUids`. */
 export async function readBackupStates(manager: EntityManager, clusterUids: readonly string[]): Promise<BackupState[]> {
   const rows = await manager.query<Facts[]>(FACTS, [clusterUids, new Date(Date.now() - 86_400_000)]);
   const uids = rows.flatMap(({ scheduleUids }) => scheduleUids);

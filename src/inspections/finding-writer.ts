@@ -14,7 +14,7 @@ import { Batch } from '../support/batch.js';
 interface Pending {
   cluster: ClusterKey;
   key: FindingKey;
-  /** Nothing removes it. */
+  /** `undefined` deletes the stored finding. */
   finding?: FindingRecord;
   event?: NewEvent;
   tenure: AbortSignal;
@@ -22,7 +22,7 @@ interface Pending {
 
 const FLUSH_MS = 200;
 
-/** Writes findings in batches. While writes fail, each keeps its latest state. */
+/** Writes findings in batches. While writes fail, only each finding's latest state is kept. */
 @Injectable()
 export class FindingWriter extends Batch<Pending> implements BeforeApplicationShutdown {
   constructor(

@@ -8,12 +8,12 @@ export const TREND_MS = 4 * 3_600_000;
 const MOST_POINTS = 64;
 const FEWEST_POINTS = 10;
 
-/** Adds a point. A file that has shrunk was defragmented, and its earlier growth says nothing any more. */
+/** Adds a point. A database file that has shrunk was defragmented, so its earlier points are dropped. */
 export function extendTrend(points: SizeAt[], next: SizeAt): SizeAt[] {
   const shrank = next.bytes < 0.9 * (points.at(-1)?.bytes ?? 0);
   const kept = shrank ? [] : points.filter(({ time }) => time >= next.time - TREND_MS);
   if (kept.length < MOST_POINTS) return [...kept, next];
-  // The point whose neighbours are closest goes, so that the rest stay evenly spread.
+  // Drops the point whose neighbours are closest, so that the rest stay evenly spread.
   const gaps = kept.map((_, index) => (kept[index + 1] ?? next).time - (kept[index - 1]?.time ?? -Infinity));
   return [...kept.toSpliced(gaps.indexOf(Math.min(...gaps)), 1), next];
 }
@@ -27,7 +27,7 @@ function slopeOf(points: SizeAt[]): number {
   );
 }
 
-/** Nothing without growth in both the whole trend and its later half, so that one large load forecasts nothing for long. */
+/** `undefined` unless both the whole trend and its later half grow, so one bulk load soon leaves the forecast. */
 export function msUntilFull(points: SizeAt[], quotaBytes: number): number | undefined {
   const last = points.at(-1);
   if (!last || points.length < FEWEST_POINTS) return undefined;

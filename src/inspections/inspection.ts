@@ -16,13 +16,13 @@ export interface Verdict {
   severity: Severity;
   message: string;
   remedy?: string;
-  /** The IDs of those at fault. */
+  /** The IDs of the members at fault. */
   members?: string[];
   details?: JsonObject;
 }
 
 export interface BackupState {
-  /** Those whose source is the cluster. */
+  /** The schedules whose source is the cluster. */
   schedules: ScheduleRecord[];
   lastDrill: DrillResult | null;
   goodInLastDay: number;
@@ -33,7 +33,7 @@ export interface BackupState {
 /** What an inspection may look at. */
 export interface Scene {
   cluster: ClusterRecord;
-  /** As the CLI takes it: namespace/name. */
+  /** The cluster's name as the CLI takes it: namespace/name. */
   name: string;
   reading: ReadingRecord;
   members: MemberStatus[];
@@ -43,28 +43,28 @@ export interface Scene {
   previous: FindingRecord | undefined;
   /** Fires when the inspection is switched off or changed, or the cluster is no longer this hub's to inspect. */
   ended: AbortSignal;
-  /** What this inspection keeps in memory about this cluster, until `ended`. */
+  /** Returns the state that this inspection keeps in memory for this cluster, until `ended` fires. */
   recall<Memory>(initial: () => Memory): Memory;
-  /** The poller's connection, if the member answered. Long work takes a `twin`. */
+  /** The poller's connection, if the member answered. Long work takes a `dedicatedConnection`. */
   clientOf(member: MemberStatus): MemberClient | undefined;
   /** The members' own metrics, read once a round. */
   metrics(): Promise<MetricsWindow>;
   backups(): Promise<BackupState>;
   sizesSince(time: number): Promise<SizeAt[]>;
   zoneOf(node: string): Promise<string | undefined>;
-  /** A look at the etcd that a move has left behind. */
+  /** Observes the etcd that a move has left behind. */
   observeSource(source: SourcePlacement): Promise<Observation>;
 }
 
 export interface Inspection {
   /** `free` makes no call and follows every poll. `light` runs once a round. `heavy` has workers of its own. */
   cost: 'free' | 'light' | 'heavy';
-  /** For one that only some clusters have. */
+  /** Set by an inspection that applies only to some clusters. */
   appliesTo?(cluster: ClusterRecord): boolean;
-  /** For one that runs less often than its cost says. */
-  intervalMs?(scene: Scene): number;
-  /** Nothing leaves the last finding as it is. A rejection is stored as unknown. */
-  inspect(scene: Scene): Verdict | undefined | Promise<Verdict | undefined>;
+  /** Overrides the interval that `cost` implies. */
+  intervalMs?(check: Scene): number;
+  /** Returning `undefined` leaves the last finding as it is. A thrown error is stored as severity `unknown`. */
+  inspect(check: Scene): Verdict | undefined | Promise<Verdict | undefined>;
 }
 
 export function ok(message: string, details?: JsonObject): Verdict {
@@ -75,7 +75,7 @@ export function idsOf(members: Pick<MemberStatus, 'id'>[]): string[] {
   return members.map(({ id }) => id);
 }
 
-/** A member that was at fault and could not be looked at this time must not clear the finding. */
+/** Whether a member that was at fault could not be checked this time. If so, the finding must not clear. */
 export function isAtFaultUnseen({ members, previous }: Scene, wasSeen: (member: MemberStatus) => unknown): boolean {
   return members.some((member) => previous?.members.includes(member.id) && !wasSeen(member));
 }
@@ -85,7 +85,7 @@ export function isHubManaged({ progress }: ClusterRecord): boolean {
   return progress.members !== undefined;
 }
 
-/** A command that an import takes only once maintenance is allowed. */
+/** Advice to run a maintenance command. An imported cluster needs `spec.allowMaintenance` first. */
 export function maintenanceCommand({ cluster: { spec }, name }: Scene, verb: string): string {
   const allowFirst = spec.connection && !spec.allowMaintenance ? 'Set spec.allowMaintenance, and run' : 'Run';
   return `${allowFirst} "etcdhub ${verb} ${name}"`;

@@ -18,34 +18,34 @@ import { eventFor, nextFinding, restates } from './next-finding.js';
 import { Inspected, Post, type PolledCluster } from './post.js';
 import { Sources } from './sources.js';
 
-type Lane = Exclude<Inspection['cost'], 'free'>;
+type QueuedCost = Exclude<Inspection['cost'], 'free'>;
 
-const WORKERS_PER_CONTEXT: Record<Lane, number> = { light: 8, heavy: 2 };
-/** A new cluster has this many rounds to come up before anything is held against it. */
+const WORKERS_PER_CONTEXT: Record<QueuedCost, number> = { light: 8, heavy: 2 };
+/** A new cluster has this many rounds to come up before any inspection but `sync` runs. */
 const CREATION_ROUNDS = 10;
 const LOST_ROUNDS = 10;
 const WIDEST_SPACING_MS = 50;
 /** While the hub is short of CPU, polls come first. */
-const YIELDING_SPACING_MS = 250;
+const BACKLOG_SPACING_MS = 250;
 
 /** Imports without a context share nothing, so they are spread over 16 groups. */
 function groupOf({ context, uid }: PolledCluster): string {
   return context ?? `/${uid.slice(0, 1)}`;
 }
 
-/** What an inspection remembers, and any connection that it holds, last only while this and its own settings stay the same. */
-function premiseOf({ cluster: { spec, reading }, roundMs }: Inspected): string {
+/** An inspection's memory and connections are dropped when this key or the inspection's settings change. */
+function cacheKeyOf({ cluster: { spec, reading }, roundMs }: Inspected): string {
   const { clusterId, healthChangedAt } = reading.detail;
   const isLost = reading.health === 'Unknown' && Date.now() - Date.parse(healthChangedAt) > LOST_ROUNDS * roundMs;
   return JSON.stringify([spec.connection, clusterId, isLost]);
 }
 
-/** Runs each cluster's inspections when they are due. It follows the polls, and so is spread out as they are. */
+/** Runs each cluster's inspections when they are due. Polls trigger the runs, which are spread out like the polls. */
 @Injectable()
 export class Inspector implements OnModuleInit, BeforeApplicationShutdown {
-  private readonly subjects = new Map<string, Inspected>();
-  private readonly lanes: Record<Lane, WorkQueue>;
-  private readonly paces = { light: new Pace(() => this.spacingMs()), heavy: new Pace(() => this.spacingMs()) };
+  private readonly inspectedByUid = new Map<string, Inspected>();
+  private readonly queues: Record<QueuedCost, WorkQueue>;
+  private readonly rateLimiters = { light: new Pace(() => this.spacingMs()), heavy: new Pace(() => this.spacingMs()) };
   private stopped = false;
 
   constructor(
@@ -56,136 +56,138 @@ export class Inspector implements OnModuleInit, BeforeApplicationShutdown {
     @Inject(SETTINGS) private readonly settings: Settings,
     @Inject(LOG) private readonly log: Log,
   ) {
-    this.lanes = { light: this.openLane('light'), heavy: this.openLane('heavy') };
-    telemetry.watchQueue('inspection', () => this.lanes.light.depth + this.lanes.heavy.depth);
+    this.queues = { light: this.createQueue('light'), heavy: this.createQueue('heavy') };
+    telemetry.watchQueue('inspection', () => this.queues.light.depth + this.queues.heavy.depth);
   }
 
   onModuleInit(): void {
-    this.poller.on('polled', (cluster, reading, tenure) => this.follow(Object.assign(cluster, { reading }), tenure));
+    this.poller.on('polled', (cluster, reading, tenure) => this.onPolled(Object.assign(cluster, { reading }), tenure));
     this.poller.on('released', (uid) => this.release(uid));
   }
 
   async beforeApplicationShutdown(): Promise<void> {
     this.stopped = true;
-    for (const uid of this.subjects.keys()) this.release(uid);
-    for (const pace of Object.values(this.paces)) pace.stop();
-    await Promise.all(Object.values(this.lanes).map((lane) => lane.stop()));
+    for (const uid of this.inspectedByUid.keys()) this.release(uid);
+    for (const limiter of Object.values(this.rateLimiters)) limiter.stop();
+    await Promise.all(Object.values(this.queues).map((queue) => queue.stop()));
   }
 
-  private openLane(cost: Lane): WorkQueue {
+  private createQueue(cost: QueuedCost): WorkQueue {
     return new WorkQueue({
       workersPerGroup: WORKERS_PER_CONTEXT[cost],
       work: (uid) => this.work(uid, cost),
-      onError: (uid, err) => this.complain(uid, err),
+      onError: (uid, err) => this.logFailure(uid, err),
     });
   }
 
-  private follow(cluster: PolledCluster, tenure: AbortSignal): void {
+  private onPolled(cluster: PolledCluster, tenure: AbortSignal): void {
     if (this.stopped) return;
-    // Another hub may have inspected it meanwhile.
-    if (this.subjects.get(cluster.uid)?.tenure !== tenure) this.release(cluster.uid);
-    const subject =
-      this.subjects.get(cluster.uid) ?? new Inspected(cluster, tenure, this.sources, roundMsOf(this.settings));
-    this.subjects.set(cluster.uid, Object.assign(subject, { cluster }));
-    if (subject.findings) this.startDue(subject);
-    else this.recall(subject).catch((err: unknown) => this.complain(cluster.uid, err));
+    // Under a new lease the cached state is dropped, since another hub may have inspected the cluster meanwhile.
+    if (this.inspectedByUid.get(cluster.uid)?.tenure !== tenure) this.release(cluster.uid);
+    const inspected =
+      this.inspectedByUid.get(cluster.uid) ?? new Inspected(cluster, tenure, this.sources, roundMsOf(this.settings));
+    this.inspectedByUid.set(cluster.uid, Object.assign(inspected, { cluster }));
+    if (inspected.findings) this.startDue(inspected);
+    else this.loadFindings(inspected).catch((err: unknown) => this.logFailure(cluster.uid, err));
   }
 
   private release(uid: string): void {
-    for (const post of this.subjects.get(uid)?.posts.values() ?? []) post.end();
-    this.subjects.delete(uid);
+    for (const state of this.inspectedByUid.get(uid)?.posts.values() ?? []) state.end();
+    this.inspectedByUid.delete(uid);
   }
 
-  private startDue(subject: Inspected): void {
-    const premise = premiseOf(subject);
+  private startDue(inspected: Inspected): void {
+    const cacheKey = cacheKeyOf(inspected);
     for (const type of INSPECTION_TYPES) {
-      const post = this.postFor(subject, type, premise);
-      if (!post || !this.isDue(post)) continue;
+      const state = this.checkStateFor(inspected, type, cacheKey);
+      if (!state || !this.isDue(state)) continue;
       const { cost } = INSPECTIONS[type];
-      if (cost === 'free') void this.run(subject, post);
-      else this.lanes[cost].wake(subject.cluster.uid, groupOf(subject.cluster));
+      if (cost === 'free') void this.run(inspected, state);
+      else this.queues[cost].wake(inspected.cluster.uid, groupOf(inspected.cluster));
     }
   }
 
-  private async recall(subject: Inspected): Promise<void> {
-    const { uid } = subject.cluster;
+  private async loadFindings(inspected: Inspected): Promise<void> {
+    const { uid } = inspected.cluster;
     const stored = await this.sources.findingsOf(uid);
-    if (subject.findings) return;
-    subject.findings = new Map(stored.map((finding) => [finding.type, finding]));
-    if (this.subjects.get(uid) === subject) this.startDue(subject);
+    if (inspected.findings) return;
+    inspected.findings = new Map(stored.map((finding) => [finding.type, finding]));
+    if (this.inspectedByUid.get(uid) === inspected) this.startDue(inspected);
   }
 
-  private async work(uid: string, cost: Lane): Promise<undefined> {
-    const subject = this.subjects.get(uid);
+  private async work(uid: string, cost: QueuedCost): Promise<undefined> {
+    const inspected = this.inspectedByUid.get(uid);
     const due = (): Post[] =>
-      [...(subject?.posts.values() ?? [])].filter((post) => INSPECTIONS[post.type].cost === cost && this.isDue(post));
-    if (!subject || due().length === 0) return;
-    await this.paces[cost].turn();
-    // Side by side, so that those which share the members' metrics stay in step.
-    await Promise.all(due().map((post) => this.run(subject, post)));
+      [...(inspected?.posts.values() ?? [])].filter(
+        (state) => INSPECTIONS[state.type].cost === cost && this.isDue(state),
+      );
+    if (!inspected || due().length === 0) return;
+    await this.rateLimiters[cost].turn();
+    // In parallel, so that the inspections which share the members' metrics stay in step.
+    await Promise.all(due().map((state) => this.run(inspected, state)));
   }
 
-  private complain(uid: string, err: unknown): void {
+  private logFailure(uid: string, err: unknown): void {
     this.log[isDatabaseOutage(err) ? 'debug' : 'warn']({ err, uid }, 'Cannot inspect a cluster');
   }
 
-  /** A fleet that falls due at once, as after a start, is spread over most of a round, and then stays so. */
+  /** A fleet that falls due at once, as after a start, is spread over most of a round, and then stays spread. */
   private spacingMs(): number {
-    if (this.poller.hasBacklog) return YIELDING_SPACING_MS;
-    return Math.min((0.8 * roundMsOf(this.settings)) / this.subjects.size, WIDEST_SPACING_MS);
+    if (this.poller.hasBacklog) return BACKLOG_SPACING_MS;
+    return Math.min((0.8 * roundMsOf(this.settings)) / this.inspectedByUid.size, WIDEST_SPACING_MS);
   }
 
-  /** Nothing for an inspection that does not apply now, whose finding then goes. */
-  private postFor(subject: Inspected, type: InspectionType, premise: string): Post | undefined {
-    const { cluster, posts, findings, roundMs, tenure } = subject;
+  /** Returns `undefined` for an inspection that does not apply now, and deletes its finding. */
+  private checkStateFor(inspected: Inspected, type: InspectionType, cacheKey: string): Post | undefined {
+    const { cluster, findings, roundMs, tenure } = inspected;
     const { spec, reading, createdAt, deletionRequestedAt } = cluster;
     const isComingUp =
       spec.size !== undefined && !reading.detail.everWhole && Date.now() - +createdAt < CREATION_ROUNDS * roundMs;
     const isWanted = isSwitchedOn(spec, type) && INSPECTIONS[type].appliesTo?.(cluster) !== false;
     const applies = isWanted && (type === 'sync' || !(isComingUp || deletionRequestedAt));
-    const known = posts.get(type);
-    if (applies && known?.premise === premise && sameJson(known.settings, spec.inspections?.[type])) return known;
+    const known = inspected.posts.get(type);
+    if (applies && known?.premise === cacheKey && sameJson(known.settings, spec.inspections?.[type])) return known;
     known?.end();
-    posts.delete(type);
+    inspected.posts.delete(type);
     if (!applies && findings?.delete(type))
       this.writer.add({ cluster, key: { clusterUid: cluster.uid, type }, tenure });
     if (!applies) return undefined;
     // A restart of the hub must not hash the whole fleet at once.
     const ranAt = !known && INSPECTIONS[type].cost === 'heavy' ? +(findings?.get(type)?.checkedAt ?? 0) : 0;
-    return posts.set(type, new Post(subject, type, premise, ranAt)).get(type);
+    return inspected.posts.set(type, new Post(inspected, type, cacheKey, ranAt)).get(type);
   }
 
-  private isDue(post: Post): boolean {
-    if (post.hasEnded || (needsSight(post.type) && post.reading.health === 'Unknown')) return false;
-    const inspection = INSPECTIONS[post.type];
-    const intervalMs = inspection.intervalMs?.(post) ?? (inspection.cost === 'free' ? 0 : post.roundMs);
-    // Each cluster cuts its first long wait by another share, so that rare inspections spread over their interval too.
+  private isDue(state: Post): boolean {
+    if (state.hasEnded || (needsSight(state.type) && state.reading.health === 'Unknown')) return false;
+    const inspection = INSPECTIONS[state.type];
+    const intervalMs = inspection.intervalMs?.(state) ?? (inspection.cost === 'free' ? 0 : state.roundMs);
+    // Jitter: each cluster shortens its first long wait differently, so rare inspections spread over their interval.
     const waitMs =
-      post.runs === 1
-        ? Math.min(intervalMs, Math.max(post.roundMs, intervalMs * placeOf(post.cluster.uid)))
+      state.runs === 1
+        ? Math.min(intervalMs, Math.max(state.roundMs, intervalMs * placeOf(state.cluster.uid)))
         : intervalMs;
-    return Date.now() - post.ranAt >= waitMs - Math.min(this.settings.pollInterval, waitMs) / 2;
+    return Date.now() - state.ranAt >= waitMs - Math.min(this.settings.pollInterval, waitMs) / 2;
   }
 
-  private async run(subject: Inspected, post: Post): Promise<void> {
-    const { type } = post;
+  private async run(inspected: Inspected, state: Post): Promise<void> {
+    const { type } = state;
     const inspection = INSPECTIONS[type];
-    post.now = post.ranAt = Date.now();
-    post.runs += 1;
+    state.now = state.ranAt = Date.now();
+    state.runs += 1;
     let verdict: Verdict | undefined;
     try {
-      verdict = await inspection.inspect(post);
+      verdict = await inspection.inspect(state);
     } catch (error) {
       verdict = { severity: 'unknown', message: `The inspection failed: ${sentence(messageOf(error))}` };
     }
-    if (inspection.cost !== 'free') this.telemetry.inspectionTime.observe({ type }, (Date.now() - post.now) / 1000);
-    if (!verdict || post.hasEnded || subject.tenure.aborted) return;
+    if (inspection.cost !== 'free') this.telemetry.inspectionTime.observe({ type }, (Date.now() - state.now) / 1000);
+    if (!verdict || state.hasEnded || inspected.tenure.aborted) return;
 
-    const { previous, cluster } = post;
+    const { previous, cluster } = state;
     if (inspection.cost !== 'heavy' && restates(verdict, previous)) return;
     const key = { clusterUid: cluster.uid, type };
     const finding = nextFinding(key, previous, verdict, new Date());
-    subject.findings?.set(type, finding);
-    this.writer.add({ cluster, key, finding, event: eventFor(previous, finding), tenure: subject.tenure });
+    inspected.findings?.set(type, finding);
+    this.writer.add({ cluster, key, finding, event: eventFor(previous, finding), tenure: inspected.tenure });
   }
 }

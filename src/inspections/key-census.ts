@@ -8,12 +8,12 @@ export interface Grouping {
 
 export interface Census {
   total: number;
-  /** By prefix, in latin1. A key counts under the longest one that it has. */
+  /** Key counts by prefix, in latin1. A key counts under its longest listed prefix. */
   counts: Map<string, number>;
 }
 
 const SLASH = 0x2f;
-/** These bound the keys that are listed, whatever the size of the cluster. The rest are only counted. */
+/** These limits bound the keys that are listed, whatever the size of the cluster. The rest are only counted. */
 const ENTRIES_PER_LISTING = 500;
 const ENTRIES_IN_ALL = 5000;
 const BUDGET_MS = 20_000;
@@ -24,14 +24,14 @@ function withNextSegment(key: Buffer, length: number): Buffer | undefined {
   return at < 0 ? undefined : key.subarray(0, at + 1);
 }
 
-/** In latin1. */
+/** The prefix that a key counts under, in latin1. */
 export function groupOfKey(key: Buffer, { prefix, depth }: Grouping): string {
   let group = prefix;
   for (let level = 0; level < depth; level += 1) group = withNextSegment(key, group.length) ?? group;
   return group.toString('latin1');
 }
 
-/** Counts the keys by prefix, level by level and the largest first. What is left unlisted counts under its parent. */
+/** Counts the keys by prefix, level by level and the largest first. Unlisted keys count under their parent. */
 export async function takeCensus(member: Pick<MemberClient, 'call'>, grouping: Grouping): Promise<Census> {
   const census: Census = { total: 0, counts: new Map() };
   const endAt = Date.now() + BUDGET_MS;

@@ -12,31 +12,31 @@ export type Latency = keyof typeof LATENCIES;
 /** In rounds. With a round of a minute, these are the windows of etcd's own alerts. */
 const LATENCY_ROUNDS = 5;
 export const ELECTION_ROUNDS = 15;
-/** A member with a slow disk is the likeliest to miss one, and must not start its window again for that. */
+/** The missed scrapes that a member's window survives. A member with a slow disk is the likeliest to miss one. */
 const MISSED_ROUNDS = 3;
 
 interface Sample {
   leaderChanges?: number;
-  /** Dropped once it is too old to matter. */
+  /** Dropped once the sample is older than the latency window. */
   latencies?: Record<Latency, Map<string, Histogram>>;
 }
 
 interface MemberWindow {
-  /** Counters start again with the process. */
+  /** The process's start time. Counters reset when it changes. */
   startedAt?: number;
   quotaBytes?: number;
   samples: Sample[];
-  /** The rounds since it last gave any. */
+  /** The rounds since the member last gave metrics. */
   missed: number;
 }
 
-/** The last few readings of each member's own metrics. */
+/** The last few samples of each member's own metrics. */
 export class MetricsWindow {
   private readonly members = new Map<string, MemberWindow>();
-  /** By member ID, why it gave none in the last round. */
+  /** By member ID: why the member gave no metrics in the last round. */
   failures = new Map<string, string>();
 
-  /** One round: the text of each member that gave any. */
+  /** Adds one round. `texts` has the /metrics reply of each member that gave one. */
   add(texts: Map<string, Buffer>, failures: Map<string, string>): void {
     this.failures = failures;
     for (const [id, known] of this.members)
@@ -76,13 +76,13 @@ export class MetricsWindow {
     return (this.members.get(id)?.samples.length ?? 1) - 1;
   }
 
-  /** Nothing if the member has no quota, or does not say. */
+  /** `undefined` if the member has no quota, or does not report it. */
   quotaOf(id: string): number | undefined {
     const quota = this.members.get(id)?.quotaBytes ?? 0;
     return quota > 0 && Number.isSafeInteger(quota) ? quota : undefined;
   }
 
-  /** In milliseconds, of the slowest series. Nothing if nothing was observed. A first reading covers the member's life. */
+  /** The slowest series' p99 in ms, or `undefined` with no observations. A first sample covers the member's life. */
   p99Of(id: string, latency: Latency): number | undefined {
     const samples = this.members.get(id)?.samples.filter(({ latencies }) => latencies) ?? [];
     const [earlier, latest] = [samples.length > 1 ? samples[0] : undefined, samples.at(-1)];
@@ -92,13 +92,13 @@ export class MetricsWindow {
     return quantiles.length > 0 ? Math.max(...quantiles) * 1000 : undefined;
   }
 
-  /** Of any member. */
+  /** The highest p99 of any member, in milliseconds. */
   worstP99(latency: Latency): number | undefined {
     const all = this.memberIds.flatMap((id) => this.p99Of(id, latency) ?? []);
     return all.length > 0 ? Math.max(...all) : undefined;
   }
 
-  /** The most that any member has seen within its window. */
+  /** The most leader changes that any member has seen within its window. */
   get leaderChanges(): number {
     const seen = [...this.members.values()].map(
       ({ samples }) => (samples.at(-1)?.leaderChanges ?? 0) - (samples[0]?.leaderChanges ?? 0),

@@ -41,7 +41,7 @@ export function nextFinding(
   };
 }
 
-/** A first result is no change. The poller and the engine tell of health, alarms and the spec themselves. */
+/** A first result makes no event. Nor do health, alarms and sync, whose events the poller and the engine record. */
 export function eventFor(
   previous: FindingRecord | undefined,
   { type, knownSeverity, message }: FindingRecord,

@@ -16,7 +16,7 @@ export type PolledCluster = ClusterRecord & { reading: ReadingRecord };
 
 /** What the hub holds in memory about a cluster that it inspects. */
 export class Inspected {
-  /** Nothing until the stored ones have been read. */
+  /** `undefined` until the stored findings have been read. */
   findings?: Map<InspectionType, FindingRecord>;
   readonly posts = new Map<InspectionType, Post>();
   private readonly window = new MetricsWindow();
@@ -36,28 +36,28 @@ export class Inspected {
   }
 }
 
-/** One inspection of one cluster, for as long as its premise holds. */
+/** The run state of one inspection of one cluster. It is replaced when its `cacheKey` or its settings change. */
 export class Post implements Scene {
   now = 0;
   runs = 0;
   hasEnded = false;
-  /** This inspection's own, as they were when the post began. */
+  /** This inspection's entry in `spec.inspections`, as it was when this state was created. */
   readonly settings: unknown;
   private memory?: unknown;
-  /** Made only for the few that ask: each takes nearly 1 KiB. */
-  private ending?: AbortController;
+  /** Created lazily, since few inspections use `ended` and each controller takes nearly 1 KiB. */
+  private endController?: AbortController;
 
   constructor(
-    private readonly subject: Inspected,
+    private readonly inspected: Inspected,
     readonly type: InspectionType,
     readonly premise: string,
     public ranAt: number,
   ) {
-    this.settings = subject.cluster.spec.inspections?.[type];
+    this.settings = inspected.cluster.spec.inspections?.[type];
   }
 
   get cluster(): ClusterRecord {
-    return this.subject.cluster;
+    return this.inspected.cluster;
   }
 
   get name(): string {
@@ -65,7 +65,7 @@ export class Post implements Scene {
   }
 
   get reading(): ReadingRecord {
-    return this.subject.cluster.reading;
+    return this.inspected.cluster.reading;
   }
 
   get members(): MemberStatus[] {
@@ -73,22 +73,22 @@ export class Post implements Scene {
   }
 
   get roundMs(): number {
-    return this.subject.roundMs;
+    return this.inspected.roundMs;
   }
 
   get previous(): FindingRecord | undefined {
-    return this.subject.findings?.get(this.type);
+    return this.inspected.findings?.get(this.type);
   }
 
   get ended(): AbortSignal {
-    this.ending ??= new AbortController();
-    if (this.hasEnded) this.ending.abort();
-    return this.ending.signal;
+    this.endController ??= new AbortController();
+    if (this.hasEnded) this.endController.abort();
+    return this.endController.signal;
   }
 
   end(): void {
     this.hasEnded = true;
-    this.ending?.abort();
+    this.endController?.abort();
   }
 
   recall<Memory>(initial: () => Memory): Memory {
@@ -96,26 +96,26 @@ export class Post implements Scene {
   }
 
   clientOf(member: MemberStatus): MemberClient | undefined {
-    return this.subject.sources.clientOf(this.cluster, member);
+    return this.inspected.sources.clientOf(this.cluster, member);
   }
 
   metrics(): Promise<MetricsWindow> {
-    return this.subject.metrics();
+    return this.inspected.metrics();
   }
 
   backups(): Promise<BackupState> {
-    return this.subject.sources.backupsOf(this.cluster);
+    return this.inspected.sources.backupsOf(this.cluster);
   }
 
   sizesSince(time: number): Promise<SizeAt[]> {
-    return this.subject.sources.sizesSince(this.cluster, time);
+    return this.inspected.sources.sizesSince(this.cluster, time);
   }
 
   observeSource(source: SourcePlacement): Promise<Observation> {
-    return this.subject.sources.observeSource(this.cluster, source);
+    return this.inspected.sources.observeSource(this.cluster, source);
   }
 
   zoneOf(node: string): Promise<string | undefined> {
-    return this.subject.sources.zoneOf(this.cluster, node);
+    return this.inspected.sources.zoneOf(this.cluster, node);
   }
 }

@@ -21,8 +21,8 @@ import type { MetricsWindow } from './metrics-window.js';
 
 const CALL_TIMEOUT_MS = 5000;
 const ZONE_LABEL = 'topology.kubernetes.io/zone';
-/** An inspection is in no hurry, and a large fleet asks many times a second. */
-const GATHERING = { waitMs: 250 };
+/** A long batching window: an inspection is in no hurry, and a large fleet asks many times a second. */
+const BATCH_OPTIONS = { waitMs: 250 };
 
 /** Fetches what inspections ask for beyond the poll. */
 @Injectable()
@@ -34,7 +34,7 @@ export class Sources {
 
   private readonly readBackupState = gathering(
     (uids: readonly string[]) => readBackupStates(this.dataSource.manager, uids),
-    GATHERING,
+    BATCH_OPTIONS,
   );
 
   constructor(
@@ -88,7 +88,7 @@ export class Sources {
     );
   }
 
-  /** Nothing if the node has none, or the hub may not read nodes. */
+  /** `undefined` if the node has no zone label, or the hub may not read nodes. */
   async zoneOf(cluster: ClusterRecord, name: string): Promise<string | undefined> {
     const connection = await this.sessions.contextOf(cluster);
     if (typeof connection === 'string') throw new Error(connection);

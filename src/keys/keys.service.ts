@@ -19,7 +19,7 @@ import { presentValue } from './values.js';
 
 const PAGE_BUDGET_MS = 3000;
 const READ_TIMEOUT_MS = 10_000;
-/** Each walks etcd's index, which holds up its writes for that moment. */
+/** Limits concurrent reads. Each read walks etcd's index, which blocks etcd's writes for that moment. */
 const READS_PER_CLUSTER = 8;
 
 function bytesOf(text: string | undefined, base64: string | undefined): Buffer | undefined {
@@ -77,10 +77,10 @@ async function lookUp(client: MemberClient, key: Buffer, { reveal }: KeyQuery, s
   return { items: [entry], continue: null, revision: Number(header.revision), stale };
 }
 
-/** Reads a cluster's keys. It has no way to write one. */
+/** Reads a cluster's keys for the key browser. It has no way to write a key. */
 @Injectable()
 export class KeysService {
-  private readonly reading = new Map<string, number>();
+  private readonly readsInFlight = new Map<string, number>();
 
   constructor(
     private readonly clusters: ClusterStore,
@@ -90,7 +90,7 @@ export class KeysService {
 
   async read(name: ObjectName, query: KeyQuery): Promise<KeyPage> {
     const cluster = await this.clusters.require(name);
-    const [observation, odd] = await Promise.all([
+    const [observation, divergedIds] = await Promise.all([
       this.sessions.recentLook(cluster),
       this.findings.oddMembersOf(cluster),
     ]);
@@ -99,7 +99,7 @@ export class KeysService {
       ? observation.members.filter(({ revision }) => revision).sort((a, b) => (b.revision ?? 0) - (a.revision ?? 0))
       : snapshotSources(observation.members);
     const [client] = candidates.flatMap(({ id }) =>
-      odd.includes(id) ? [] : (this.sessions.memberClient(cluster.uid, id) ?? []),
+      divergedIds.includes(id) ? [] : (this.sessions.memberClient(cluster.uid, id) ?? []),
     );
     if (!client)
       throw new Refusal(
@@ -108,7 +108,7 @@ export class KeysService {
       );
     const key = bytesOf(query.key, query.keyBase64);
     try {
-      return await this.bounded(cluster.uid, () =>
+      return await this.withReadLimit(cluster.uid, () =>
         key ? lookUp(client, key, query, stale) : list(client, query, stale),
       );
     } catch (error) {
@@ -122,20 +122,20 @@ export class KeysService {
     }
   }
 
-  private async bounded<T>(uid: string, read: () => Promise<T>): Promise<T> {
-    const running = this.reading.get(uid) ?? 0;
+  private async withReadLimit<T>(uid: string, read: () => Promise<T>): Promise<T> {
+    const running = this.readsInFlight.get(uid) ?? 0;
     if (running >= READS_PER_CLUSTER)
       throw new Refusal(
         'TooManyRequests',
         `${READS_PER_CLUSTER} reads of this cluster's keys are running. Try again in a moment.`,
       );
-    this.reading.set(uid, running + 1);
+    this.readsInFlight.set(uid, running + 1);
     try {
       return await read();
     } finally {
-      const left = (this.reading.get(uid) ?? 1) - 1;
-      if (left > 0) this.reading.set(uid, left);
-      else this.reading.delete(uid);
+      const left = (this.readsInFlight.get(uid) ?? 1) - 1;
+      if (left > 0) this.readsInFlight.set(uid, left);
+      else this.readsInFlight.delete(uid);
     }
   }
 }

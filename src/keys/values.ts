@@ -5,9 +5,9 @@ import { toExactYaml } from './kubernetes/exact-yaml.js';
 import { readStoredObject, withoutSecretValues } from './kubernetes/stored-object.js';
 
 const ENCRYPTED = /^k8s:enc:([-\w]+:v\d+):([^:]*):/;
-/** Where the API server keeps Secrets, under any `--etcd-prefix`. It covers one that cannot be decoded. */
+/** The keys of Secrets, under any `--etcd-prefix`. This identifies a Secret whose value cannot be decoded. */
 const SECRET_KEY = /^(\/[^/]+)+\/secrets\/[^/]+\/[^/]+$/;
-/** Protobuf, and CBOR. */
+/** The magic bytes of Kubernetes' protobuf and CBOR encodings. */
 const KUBERNETES_MARK = /^(k8s\0|\xd9\xd9\xf7)/;
 
 export function presentValue(key: Buffer, value: Buffer, reveal: boolean): KeyValue {

@@ -76,7 +76,7 @@ export function addClusterSeries(out: Exposition, cluster: EtcdCluster, findings
     out.add(WRITES, { ...labels, prefix, operation: 'put' }, puts);
     out.add(WRITES, { ...labels, prefix, operation: 'delete' }, deletes);
   }
-  // What is not known has no series, so that no graph goes on showing an old figure.
+  // Unknown values have no series, so that no graph goes on showing an old figure.
   if (status.health === 'Unknown') return;
   out.add(TOLERANCE, labels, status.faultTolerance);
   out.add(REVISION, labels, Math.max(0, ...status.members.map(({ revision = 0 }) => revision)) || undefined);

@@ -17,7 +17,7 @@ function escapeLabel(value: string): string {
 export class Exposition {
   private readonly families = new Map<Family, Map<string, number>>();
 
-  /** Nothing is written for an unknown value. Values with the same labels add up. */
+  /** Skips a value that is `undefined` or NaN. Values with the same labels add up. */
   add(family: Family, labels: Labels, value: number | boolean | undefined): void {
     if (value === undefined || Number.isNaN(value)) return;
     const series = this.families.get(family) ?? new Map<string, number>();

@@ -1,5 +1,5 @@
 import { Inject, Injectable } from '@nestjs/common';
-import { setImmediate as letOthersRun } from 'node:timers/promises';
+import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { DataSource } from 'typeorm';
 import { ClusterStore } from '../clusters/cluster-store.js';
 import type { ClusterRecord } from '../clusters/cluster.entity.js';
@@ -26,7 +26,7 @@ const CONTEXT_WATCHES = { name: 'etcdhub_context_failing_watches', help: 'The wa
 
 const CLUSTERS_AT_ONCE = 300;
 
-/** Nothing is kept between scrapes, so the series of a cluster go when its row does. */
+/** Renders /metrics from the database. It keeps no state between scrapes, so a cluster's series go with its row. */
 @Injectable()
 export class FleetMetrics {
   private rendering?: Promise<string>;
@@ -39,15 +39,15 @@ export class FleetMetrics {
     @Inject(SETTINGS) private readonly settings: Settings,
   ) {}
 
-  /** Scrapes that overlap share one reading. */
+  /** Scrapes that overlap share one result. */
   render(): Promise<string> {
-    this.rendering ??= Promise.all([this.ofFleet(), this.telemetry.registry.metrics()])
+    this.rendering ??= Promise.all([this.renderFleet(), this.telemetry.registry.metrics()])
       .then((parts) => parts.join(''))
       .finally(() => (this.rendering = undefined));
     return this.rendering;
   }
 
-  private async ofFleet(): Promise<string> {
+  private async renderFleet(): Promise<string> {
     const own = new Exposition();
     own.add(BUILD, { version: HUB_VERSION }, 1);
     const fleet = await this.read().catch((error: unknown) => {
@@ -76,12 +76,12 @@ export class FleetMetrics {
         if (this.settings.kstoneMetrics) addKstoneSeries(out, cluster, findings, stored);
       }
       token = page.continue ?? undefined;
-      await letOthersRun();
+      await yieldToEventLoop();
     } while (token);
     return out;
   }
 
-  /** Most findings are ok, and make no series unless the cluster is out of sight. */
+  /** Reads only the findings that make series. Most are ok, and make none unless the health is unknown or stale. */
   private async findingsOf(records: ClusterRecord[], now: Date): Promise<Map<string, FindingRecord[]>> {
     const needsAll = ({ reading }: ClusterRecord): boolean =>
       this.settings.kstoneMetrics || !reading || reading.health === 'Unknown' || now > reading.staleAt;

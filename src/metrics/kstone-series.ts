@@ -51,7 +51,7 @@ function addMembers(
   out.add(APPLIED_GAP, labels, spread(members.map(({ raftAppliedIndex }) => raftAppliedIndex)));
 }
 
-/** kstone's names and labels. The namespace is added, without which two clusters of one name would collide. */
+/** Adds series with kstone's names and labels, plus `namespace`, without which clusters of one name would collide. */
 export function addKstoneSeries(
   out: Exposition,
   cluster: EtcdCluster,

@@ -8,13 +8,13 @@ import { messageOf, Refusal } from '../support/errors.js';
 import { quote, sentence } from '../support/words.js';
 import type { Labels } from './exposition.js';
 
-/** As Prometheus' HTTP service discovery takes it. */
+/** One entry of a reply to Prometheus' HTTP service discovery. */
 export interface TargetGroup {
   targets: string[];
   labels: Labels;
 }
 
-/** Within Prometheus' default of 10 s. */
+/** Below Prometheus' default scrape timeout of 10 s. */
 const SCRAPE_TIMEOUT_MS = 8000;
 
 /** Lets one Prometheus scrape members that only the hub can reach. */
@@ -25,7 +25,7 @@ export class MemberRelay {
     private readonly sessions: EtcdSessions,
   ) {}
 
-  /** A member that is down stays a target, so that Prometheus sees that it is. */
+  /** A member that is down stays a target, so that Prometheus sees it as down. */
   async targets(hubAddress: string, filter: { namespace?: string; context?: string }): Promise<TargetGroup[]> {
     const clusters = await this.clusters.all(filter);
     return clusters

@@ -15,14 +15,14 @@ import { MemberRelay, type TargetGroup } from './member-relay.js';
 const targetQuerySchema = z.strictObject({ namespace: dnsLabel.optional(), context: dnsLabel.optional() });
 
 async function sendMetrics(reply: FastifyReply, text: string | Buffer): Promise<void> {
-  const packs = /\bgzip\b/.test(String(reply.request.headers['accept-encoding']));
-  const body = packs ? await promisify(gzip)(text, { level: 1 }) : text;
-  // A member's text is a stranger's, and no browser may take it for a page.
+  const acceptsGzip = /\bgzip\b/.test(String(reply.request.headers['accept-encoding']));
+  const body = acceptsGzip ? await promisify(gzip)(text, { level: 1 }) : text;
+  // A member's metrics are untrusted text, so no browser may sniff them as HTML.
   void reply
     .type('text/plain; version=0.0.4; charset=utf-8')
     .header('x-content-type-options', 'nosniff')
     .header('vary', 'accept-encoding');
-  if (packs) void reply.header('content-encoding', 'gzip');
+  if (acceptsGzip) void reply.header('content-encoding', 'gzip');
   await reply.send(body);
 }
 

@@ -1,19 +1,20 @@
 import type { Severity } from '../resources/severity.js';
 import type { Alert, Notice } from './notice.js';
 
-/** How one subject and type stands now. */
+/** The current state of one finding of a cluster, or of a context's reachability. */
 export interface Standing extends Omit<Alert, 'severity'> {
   severity: Severity;
-  /** When it became a warning or critical. */
+  /** When the severity became warning or critical. */
   unwellSince?: string;
-  /** Whatever it shows may be due to its context, which has an alert of its own. */
+  /** Suppresses notices: the reading is stale, or the cause may be the context, which has an alert of its own. */
   isExcused?: boolean;
 }
 
 export interface Rules {
   now: number;
-  /** How long a change must last. */
+  /** How long a change must last before it is sent. */
   holdMs: number;
+  /** The lowest severity that is sent. */
   least: Alert['severity'];
 }
 
@@ -21,24 +22,24 @@ export type Decision = Omit<Notice, 'id' | 'time'>;
 
 const GONE = 'It is no longer checked: it was deleted, or the inspection was switched off.';
 
-/** What to send, if anything, given what was last sent. `standing` is nothing once the finding itself has gone. */
+/** The notice to send, if any, given the open alert. `current` is `undefined` once the finding has been deleted. */
 export function decide(
   open: Alert | undefined,
-  standing: Standing | undefined,
+  current: Standing | undefined,
   { now, holdMs, least }: Rules,
 ): Decision | undefined {
-  if (!standing) return open && { ...open, event: 'cleared', message: GONE, remedy: '' };
-  const { unwellSince, isExcused, severity: found, ...content } = standing;
+  if (!current) return open && { ...open, event: 'cleared', message: GONE, remedy: '' };
+  const { unwellSince, isExcused, severity: found, ...content } = current;
   const hasLasted = (since: string): boolean => now - Date.parse(since) >= holdMs;
   if (isExcused) return undefined;
-  // Not knowing clears nothing. It is news only where the hub has lost sight of a whole cluster.
-  if (found === 'unknown' && (open || standing.type !== 'healthy')) return undefined;
+  // `unknown` clears no alert. It opens one only for `healthy`, where the hub cannot see the whole cluster.
+  if (found === 'unknown' && (open || current.type !== 'healthy')) return undefined;
   const severity = found === 'unknown' ? 'warning' : found;
   if (severity === 'ok' || (severity === 'warning' && least === 'critical'))
-    return open && hasLasted(standing.since)
+    return open && hasLasted(current.since)
       ? { ...content, severity: open.severity, since: open.since, event: 'cleared' }
       : undefined;
-  if (!open) return hasLasted(unwellSince ?? standing.since) ? { ...content, severity, event: 'opened' } : undefined;
-  const isChanged = open.severity !== severity && hasLasted(standing.since);
+  if (!open) return hasLasted(unwellSince ?? current.since) ? { ...content, severity, event: 'opened' } : undefined;
+  const isChanged = open.severity !== severity && hasLasted(current.since);
   return isChanged ? { ...content, severity, event: 'changed', previousSeverity: open.severity } : undefined;
 }

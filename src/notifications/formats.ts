@@ -1,7 +1,7 @@
 import type { Settings } from '../config/settings.js';
 import type { Alert, Notice } from './notice.js';
 
-/** Alertmanager resolves an alert at its `endsAt`. The hub moves that on while the alert is open. */
+/** Alertmanager resolves an alert at its `endsAt`, so the hub keeps extending `endsAt` while the alert is open. */
 const ALERT_LIFE_MS = 24 * 3_600_000;
 
 function subjectOf({ namespace, cluster, context }: Alert): string {
@@ -15,7 +15,7 @@ function forSlack(notice: Notice): object {
     message,
     remedy,
   ];
-  // Slack reads these three as markup, even without mrkdwn, and <!channel> would call everyone.
+  // Slack reads &, < and > as markup, even without mrkdwn, and <!channel> would notify everyone.
   const text = lines
     .filter(Boolean)
     .join('\n')
@@ -42,7 +42,7 @@ export function asAlertmanagerAlert(alert: Alert, endsAt = new Date(Date.now() +
   };
 }
 
-/** The severity is a label, so one that changes ends an alert and begins another. */
+/** The severity is a label, so a change of severity ends one alert and begins another. */
 function forAlertmanager(notice: Notice): object {
   const { event, previousSeverity, time } = notice;
   const ended = previousSeverity ? [asAlertmanagerAlert({ ...notice, severity: previousSeverity }, time)] : [];

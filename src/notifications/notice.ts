@@ -2,7 +2,7 @@
 export interface Alert {
   /** The inspection, or "context". */
   type: string;
-  /** Losing sight of a cluster is sent as a warning. */
+  /** A cluster whose health is unknown is sent as a warning. */
   severity: 'warning' | 'critical';
   namespace?: string;
   cluster?: string;
@@ -17,7 +17,7 @@ export interface Notice extends Alert {
   /** The same on every try, so that a receiver can drop a repeat. */
   id: string;
   event: 'opened' | 'changed' | 'cleared';
-  /** With `changed`. */
+  /** Set only when the event is `changed`. */
   previousSeverity?: Alert['severity'];
   time: string;
 }

@@ -16,7 +16,7 @@ const ALERTS_PER_POST = 500;
 /** A poll or two after its context is back, a cluster shows its own state again. */
 const SETTLING_POLLS = 3;
 
-/** Tells the webhook of findings that open, change or clear: in order, and each until it has been taken. */
+/** Notifies the webhook of findings that open, change or clear. Notices go in order, and each is retried. */
 @Injectable()
 export class Notifier implements OnApplicationBootstrap, BeforeApplicationShutdown {
   private readonly loops: WorkQueue;
@@ -63,38 +63,38 @@ export class Notifier implements OnApplicationBootstrap, BeforeApplicationShutdo
     if (dropped > 0) this.log.error({ dropped }, 'Notifications were dropped after a day of trying');
   }
 
-  /** Resolves to the delay before the next try, or to nothing when there is no more to send. */
+  /** Resolves to the delay before the next try, or to `undefined` when there is no more to send. */
   private async deliver(tenure: AbortSignal): Promise<number | undefined> {
     const queued = await this.outbox.oldest();
     if (!queued) return this.refreshAlertmanager(tenure);
-    const rejection = await this.send(FORMATS[this.settings.notifyFormat](queued.content), tenure);
-    if (rejection && !rejection.isFinal) return this.delayAfter(rejection);
+    const failure = await this.send(FORMATS[this.settings.notifyFormat](queued.content), tenure);
+    if (failure && !failure.isFinal) return this.delayAfter(failure);
     await this.outbox.remove(queued);
-    this.telemetry.notifications.inc({ result: rejection ? 'dropped' : 'sent' });
+    this.telemetry.notifications.inc({ result: failure ? 'dropped' : 'sent' });
     return 0;
   }
 
-  /** Alertmanager forgets its alerts when it restarts, so its clients say again what is open. It notifies nobody twice. */
+  /** Sends the open alerts again, since Alertmanager forgets them when it restarts. It notifies nobody twice. */
   private async refreshAlertmanager(tenure: AbortSignal): Promise<number | undefined> {
     if (this.settings.notifyFormat !== 'alertmanager' || Date.now() - this.refreshedAt < 5 * roundMsOf(this.settings))
       return undefined;
     const alerts = (await this.outbox.openAlerts()).map((alert) => asAlertmanagerAlert(alert));
     while (alerts.length > 0) {
-      const rejection = await this.send(alerts.splice(0, ALERTS_PER_POST), tenure);
-      if (rejection) return this.delayAfter(rejection);
+      const failure = await this.send(alerts.splice(0, ALERTS_PER_POST), tenure);
+      if (failure) return this.delayAfter(failure);
     }
     this.refreshedAt = Date.now();
     return undefined;
   }
 
   private async send(body: object, tenure: AbortSignal): Promise<Rejection | undefined> {
-    const rejection = await post(this.settings.notifyUrl ?? '', this.settings.notifyToken, body, tenure);
-    if (!rejection) this.failures = 0;
-    else if (rejection.isFinal)
-      this.log.error(`The webhook refused a notification with ${rejection.cause}. Check ETCDHUB_NOTIFY_FORMAT`);
+    const failure = await post(this.settings.notifyUrl ?? '', this.settings.notifyToken, body, tenure);
+    if (!failure) this.failures = 0;
+    else if (failure.isFinal)
+      this.log.error(`The webhook refused a notification with ${failure.cause}. Check ETCDHUB_NOTIFY_FORMAT`);
     else if (this.failures === 0 && !tenure.aborted)
-      this.log.warn(`Cannot notify the webhook, and will keep trying: ${rejection.cause}`);
-    return rejection;
+      this.log.warn(`Cannot notify the webhook, and will keep trying: ${failure.cause}`);
+    return failure;
   }
 
   private delayAfter({ retryAfterMs }: Rejection): number {

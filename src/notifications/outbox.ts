@@ -30,16 +30,16 @@ export class Outbox {
   fill(rules: Rules, settledBefore: number): Promise<void> {
     return this.dataSource.transaction(async (manager) => {
       await manager.query('SELECT pg_advisory_xact_lock($1, $2)', NOTIFICATION_LOCK);
-      const standings = await readStandings(manager, settledBefore);
+      const states = await readStandings(manager, settledBefore);
       const rows = await manager.query<AlertRow[]>('SELECT subject, content FROM alerts WHERE subject = ANY($1)', [
-        standings.map(([subject]) => subject),
+        states.map(([subject]) => subject),
       ]);
       const open = new Map(rows.map(({ subject, content }) => [`${subject} ${content.type}`, content]));
-      // First, since a cluster that was made again has the labels of the one that has gone.
+      // Orphaned alerts clear first, since a re-created cluster has the same alert labels as the deleted one.
       for (const { subject, content } of await manager.query<AlertRow[]>(ORPHANED))
         await this.queue(manager, subject, decide(content, undefined, rules));
-      for (const [subject, standing] of standings)
-        await this.queue(manager, subject, decide(open.get(`${subject} ${standing.type}`), standing, rules));
+      for (const [subject, state] of states)
+        await this.queue(manager, subject, decide(open.get(`${subject} ${state.type}`), state, rules));
     });
   }
 
@@ -51,7 +51,7 @@ export class Outbox {
     await this.dataSource.query('DELETE FROM notifications WHERE id = $1', [id]);
   }
 
-  /** Resolves to how many there were. */
+  /** Deletes the notices that were queued before `time`, and resolves to their number. */
   async dropBefore(time: Date): Promise<number> {
     return (
       await this.dataSource.query<[unknown, number]>('DELETE FROM notifications WHERE created_at < $1', [time])

@@ -24,7 +24,7 @@ interface Row {
 
 const DAY_MS = 86_400_000;
 
-// Only what may be news. A finding whose alert already has its severity is not.
+// Selects only the findings that may need a notice, so none whose alert already has the same severity.
 const FINDINGS = `
   SELECT uid, findings.type, findings.severity, namespace, name AS cluster, context, message, remedy, since,
     unwell_since AS "unwellSince", health, stale_at >= $1 AS "isFresh",
@@ -40,7 +40,7 @@ export function contextSubject(name: string): string {
   return `context/${name}`;
 }
 
-function ofContext({ name, status, createdAt }: ContextRecord): Standing {
+function stateOfContext({ name, status, createdAt }: ContextRecord): Standing {
   const common = { type: 'context', context: name };
   if (status.reachable)
     return {
@@ -59,14 +59,14 @@ function ofContext({ name, status, createdAt }: ContextRecord): Standing {
   };
 }
 
-/** The backups that an outage cost are news only if one fails afterwards too, or none comes within a day. */
+/** Backups missed in a context's outage are notified only if a backup fails afterwards too, or a day has passed. */
 function awaitsNextSlot({ type, unwellSince, failedAt }: Row, backAt: number): boolean {
   const isFromOutage = type === 'backupcheck' && unwellSince !== null && +unwellSince < backAt;
   return isFromOutage && +(failedAt ?? 0) < backAt && Date.now() < backAt + DAY_MS;
 }
 
 /** A cluster's poll can fail before its context's probe does, and succeed only after it. */
-function isExcused(row: Row, context: ContextRecord | undefined, settledBefore: number): boolean {
+function shouldSuppress(row: Row, context: ContextRecord | undefined, settledBefore: number): boolean {
   const { health, isFresh, since } = row;
   if (!isFresh) return true;
   if (!context) return false;
@@ -80,17 +80,20 @@ function isExcused(row: Row, context: ContextRecord | undefined, settledBefore: 
   );
 }
 
-/** As subject, and how it stands. */
+/** Returns pairs of subject and state. A subject is a cluster's UID, or `context/NAME`. */
 export async function readStandings(manager: EntityManager, settledBefore: number): Promise<[string, Standing][]> {
   const select = { name: true, status: true, createdAt: true } as const;
   const contexts = new Map((await manager.find(ContextRecord, { select })).map((context) => [context.name, context]));
   const rows = await manager.query<Row[]>(FINDINGS, [new Date()]);
   return [
-    ...[...contexts.values()].map((context): [string, Standing] => [contextSubject(context.name), ofContext(context)]),
+    ...[...contexts.values()].map((context): [string, Standing] => [
+      contextSubject(context.name),
+      stateOfContext(context),
+    ]),
     ...rows.map((row): [string, Standing] => {
       const { uid, type, severity, namespace, cluster, context, message, remedy, since, unwellSince } = row;
       const times = { since: since.toISOString(), unwellSince: unwellSince?.toISOString() };
-      const excused = isExcused(row, contexts.get(context ?? ''), settledBefore);
+      const suppressed = shouldSuppress(row, contexts.get(context ?? ''), settledBefore);
       return [
         uid,
         {
@@ -102,7 +105,7 @@ export async function readStandings(manager: EntityManager, settledBefore: numbe
           message,
           remedy,
           ...times,
-          isExcused: excused,
+          isExcused: suppressed,
         },
       ];
     }),

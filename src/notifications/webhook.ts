@@ -6,17 +6,17 @@ import { HUB_VERSION } from '../support/version.js';
 export interface Rejection {
   /** Never the URL, which is often a secret. */
   cause: string;
-  /** The receiver objects to this body, and would again. */
+  /** The receiver refuses this body, so a retry is pointless. */
   isFinal: boolean;
   retryAfterMs: number;
 }
 
 const TIMEOUT_MS = 10_000;
 const LONGEST_RETRY_AFTER_MS = 600_000;
-/** A 401 or a 404 is a wrong setting, and the notices should still be there once it is corrected. */
+/** 401 and 404 are not final: they mean a wrong setting, and the notices should survive until it is corrected. */
 const FINAL_STATUSES = [400, 413, 422];
 
-/** Resolves to nothing once the receiver has taken the body. It follows no redirect. */
+/** Resolves to `undefined` once the receiver has accepted the body. Follows no redirect. */
 export async function post(
   address: string,
   token: string | undefined,

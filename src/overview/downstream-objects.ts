@@ -44,7 +44,7 @@ export class DownstreamObjects {
     const lists = watches.map(async (type) => {
       const { apiVersion, kind } = type;
       const { items } = await connection.client.list(type, options).catch((error: unknown) => {
-        // The operator's resource is not served there.
+        // The context does not serve the operator's CRD.
         if (hasStatus(error, 404)) return { items: [] };
         throw new Refusal(
           'ContextUnreachable',

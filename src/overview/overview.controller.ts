@@ -69,7 +69,7 @@ export class OverviewController {
   @Needs('viewer')
   @Documented('List the objects that the hub keeps for a cluster in its context', { lists: 'DownstreamObject' })
   async objects(@Who() caller: Caller, @Path() path: ObjectName): Promise<Page<DownstreamObject>> {
-    // An adopted object may hold what its spec does not, and only a dry run shows that otherwise.
+    // Bodies need the operator role, as a dry run does: an adopted object may hold values that the spec does not.
     const withBodies = caller.may('operator', path.namespace);
     return { items: await this.downstream.list(await this.clusters.require(path), { withBodies }), continue: null };
   }

@@ -5,7 +5,7 @@ import type { Page, PageQuery, Sight } from '../resources/listing.js';
 import type { Reading } from '../resources/overview.js';
 import { isUuid } from '../support/uuid.js';
 
-// A finding counts only while the polls do, as in `presentFindings`. Among equals, what has just happened comes first.
+// A finding counts only while the reading is fresh, as in `presentFindings`. Among equals, the newest comes first.
 const SELECT = `
   SELECT uid, observed_at, CASE WHEN stale_at >= $1 THEN health ELSE 'Unknown' END AS health, to_json(worst) AS finding,
     CASE WHEN stale_at >= $1 AND health <> 'Healthy' THEN detail ->> 'message' END AS message
@@ -25,7 +25,7 @@ interface Row {
   finding: Reading['finding'] | null;
 }
 
-/** What moves without a message on the watch. Cheap enough to be asked for the whole fleet on every poll. */
+/** Lists what changes with no message on the watch. Cheap enough to read for the whole fleet on every poll. */
 @Injectable()
 export class Readings {
   constructor(private readonly dataSource: DataSource) {}

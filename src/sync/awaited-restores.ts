@@ -6,7 +6,7 @@ import type { Rejection, Resource } from './followed-kind.js';
 
 const RESTORE: Kind<Resource> = { apiVersion: API_VERSION, kind: 'EtcdRestore', plural: 'etcdrestores' };
 
-/** Kubernetes gives an object's age in whole seconds, so this is two to three. */
+/** How long a new resource waits for a restore. `creationTimestamp` is in whole seconds, so this is 2 to 3 s. */
 const SETTLING_MS = 3000;
 
 /**

@@ -32,7 +32,7 @@ function isWorthWriting(written: Partial<ClusterStatus> | undefined, next: Parti
   return Date.parse(next.observedAt) - Date.parse(written.observedAt) >= HEARTBEAT_MS;
 }
 
-/** The hub's own EtcdCluster resources. */
+/** Maps the hub's own EtcdCluster resources to cluster records, and writes their status back. */
 @Injectable()
 export class ClusterResources implements FollowedKind<ClusterRecord> {
   readonly kind: Kind<Resource> = { apiVersion: API_VERSION, kind: 'EtcdCluster', plural: 'etcdclusters' };
@@ -43,7 +43,7 @@ export class ClusterResources implements FollowedKind<ClusterRecord> {
     private readonly store: ClusterStore,
     protected readonly clusters: ClustersService,
     private readonly restores: RestoresService,
-    private readonly formers: FormerClusters,
+    private readonly formerClusters: FormerClusters,
   ) {}
 
   find({ namespace, name }: ObjectName, manager?: EntityManager): Promise<ClusterRecord | null> {
@@ -74,7 +74,7 @@ export class ClusterResources implements FollowedKind<ClusterRecord> {
     const awaited = startsEmpty && (await this.restores.whyAwaited(manager, manifest.metadata));
     if (awaited) throw new Refusal('BeingRestored', awaited);
     const lost = stored ? undefined : lostClusterOf(resource, manifest);
-    if (lost) await this.formers.note(manager, lost);
+    if (lost) await this.formerClusters.note(manager, lost);
     return this.clusters.declare(manager, manifest, stored, source);
   }
 

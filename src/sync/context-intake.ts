@@ -12,9 +12,9 @@ import { sameJson } from '../support/json.js';
 import { storableText } from '../support/words.js';
 import { publishEvent } from './kubernetes-events.js';
 
-/** Trying out a context that does not answer takes seconds. */
+/** Contexts are handled in parallel, since probing one that does not answer takes seconds. */
 const CONTEXTS_AT_ONCE = 16;
-/** Kubernetes drops an event after an hour, and a Secret has no status to hold the complaint. */
+/** Kubernetes drops an event after an hour, and a Secret has no status to hold the warning. */
 const REPEAT_WARNING_MS = 30 * 60_000;
 
 function versionOf({ metadata: { namespace = '', name, uid = '', resourceVersion = '' } }: Secret): SecretVersion {
@@ -25,17 +25,17 @@ function contextOf({ metadata }: Secret): string {
   return metadata.labels?.[CONTEXT_LABEL] ?? '';
 }
 
-/** The Secret that has the context keeps it. Otherwise the oldest gets it. */
+/** The Secret that already declares the context comes first, and then the oldest. */
 function inOrderOfClaim(secrets: Secret[], holder: SecretVersion | undefined): Secret[] {
   const rank = ({ metadata: { name, creationTimestamp } }: Secret): string =>
     name === holder?.name ? '' : `${creationTimestamp} ${name}`;
   return secrets.toSorted((a, b) => (rank(a) < rank(b) ? -1 : 1));
 }
 
-/** Carries what the labelled Secrets of one namespace say into the inventory of contexts. */
+/** Stores the contexts that the labelled Secrets of one namespace declare. */
 export class ContextIntake {
-  /** By a Secret's UID: what it was last told. */
-  private readonly told = new Map<string, { news: string; at: number }>();
+  /** By a Secret's UID: the last event that was published on the Secret. */
+  private readonly lastEvents = new Map<string, { identity: string; at: number }>();
 
   constructor(
     private readonly client: KubeClient,
@@ -44,7 +44,7 @@ export class ContextIntake {
     private readonly log: Log,
   ) {}
 
-  /** Decides on a live list, so a look that fails changes nothing. */
+  /** Decides on a live list, so a failed list changes nothing. */
   async run(signal: AbortSignal): Promise<void> {
     const holders = await this.contexts.declaringSecrets();
     const { items } = await this.client.list(SECRET, {
@@ -52,19 +52,20 @@ export class ContextIntake {
       labelSelector: CONTEXT_LABEL,
       signal,
     });
-    for (const uid of this.told.keys()) if (!items.some(({ metadata }) => metadata.uid === uid)) this.told.delete(uid);
+    for (const uid of this.lastEvents.keys())
+      if (!items.some(({ metadata }) => metadata.uid === uid)) this.lastEvents.delete(uid);
 
     const limit = pLimit(CONTEXTS_AT_ONCE);
     const outcomes = await Promise.allSettled(
       [...new Set([...holders.keys(), ...items.map(contextOf)])].map((name) => {
         const claims = items.filter((secret) => contextOf(secret) === name);
-        return limit(() => this.settle(name, claims, holders.get(name), signal));
+        return limit(() => this.syncContext(name, claims, holders.get(name), signal));
       }),
     );
     for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
   }
 
-  private async settle(
+  private async syncContext(
     name: string,
     claims: Secret[],
     holder: SecretVersion | undefined,
@@ -72,10 +73,10 @@ export class ContextIntake {
   ): Promise<void> {
     const [chosen, ...duplicates] = inOrderOfClaim(claims, holder);
     if (chosen && !sameJson(versionOf(chosen), holder)) await this.accept(chosen, signal);
-    else if (chosen) this.told.delete(versionOf(chosen).uid);
+    else if (chosen) this.lastEvents.delete(versionOf(chosen).uid);
     for (const duplicate of duplicates) {
       const message = `The Secret ${chosen?.metadata.name} declares context ${name} too, so this one has no effect. Delete one, or change its label ${CONTEXT_LABEL}.`;
-      await this.tell(duplicate, { type: 'Warning', reason: 'Duplicate', message }, signal);
+      await this.report(duplicate, { type: 'Warning', reason: 'Duplicate', message }, signal);
     }
     if (holder && holder.name !== chosen?.metadata.name) await this.withdraw(name, holder, signal);
   }
@@ -92,33 +93,33 @@ export class ContextIntake {
       if (!(error instanceof Refusal)) throw error;
       event = { type: 'Warning', reason: error.code, message: storableText(error.message) };
     }
-    await this.tell(secret, event, signal);
+    await this.report(secret, event, signal);
   }
 
   private async withdraw(context: string, holder: SecretVersion, signal: AbortSignal): Promise<void> {
     const outcome = await this.contexts.withdraw(context, holder, signal);
-    const about = { context, secret: qualifiedName(holder) };
-    if (outcome === 'removed') this.log.info(about, "The context's Secret is gone, and the context is removed");
+    const logFields = { context, secret: qualifiedName(holder) };
+    if (outcome === 'removed') this.log.info(logFields, "The context's Secret is gone, and the context is removed");
     if (outcome !== 'released') return;
     this.log.warn(
-      about,
+      logFields,
       "The context's Secret is gone. It has clusters, so it is kept, and can be edited through the HTTP API until a Secret returns",
     );
   }
 
-  private async tell(secret: Secret, event: NewEvent, signal: AbortSignal): Promise<void> {
+  private async report(secret: Secret, event: NewEvent, signal: AbortSignal): Promise<void> {
     const version = versionOf(secret);
-    const news = `${version.resourceVersion} ${event.message}`;
-    const last = this.told.get(version.uid);
-    if (last?.news === news && Date.now() < last.at + REPEAT_WARNING_MS) return;
-    const about = { context: contextOf(secret), secret: qualifiedName(version) };
-    if (event.type === 'Warning') this.log.warn(about, `A context Secret is refused: ${event.message}`);
-    else this.log.info(about, 'A context Secret is accepted');
+    const identity = `${version.resourceVersion} ${event.message}`;
+    const last = this.lastEvents.get(version.uid);
+    if (last?.identity === identity && Date.now() < last.at + REPEAT_WARNING_MS) return;
+    const logFields = { context: contextOf(secret), secret: qualifiedName(version) };
+    if (event.type === 'Warning') this.log.warn(logFields, `A context Secret is refused: ${event.message}`);
+    else this.log.info(logFields, 'A context Secret is accepted');
     try {
-      await publishEvent(this.client, secret, { ...event, time: new Date() }, news, signal);
-      this.told.set(version.uid, { news, at: Date.now() });
+      await publishEvent(this.client, secret, { ...event, time: new Date() }, identity, signal);
+      this.lastEvents.set(version.uid, { identity, at: Date.now() });
     } catch (error) {
-      this.log.warn(about, `Cannot publish an event on a context Secret: ${messageOf(error)}`);
+      this.log.warn(logFields, `Cannot publish an event on a context Secret: ${messageOf(error)}`);
     }
   }
 }

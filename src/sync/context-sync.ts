@@ -23,7 +23,7 @@ const RESYNC_MS = 30_000;
 @Injectable()
 export class ContextSync implements OnApplicationBootstrap, BeforeApplicationShutdown {
   private readonly client: KubeClient;
-  /** The only one that is read. A tenant who may write Secrets in its own must not get to replace a context. */
+  /** The only namespace that is read. A tenant who may write Secrets elsewhere must not get to replace a context. */
   private readonly namespace: string;
   private readonly intake: ContextIntake;
   private readonly queue: WorkQueue;

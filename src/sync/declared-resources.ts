@@ -13,12 +13,12 @@ import { conditionsFor, INSTALL_CRDS, syncedMessageOf } from './resource-status.
 
 type Presented = { status: { conditions: Condition[] } };
 
-/** Bytes move several times a second, and each write of a status starts another pass. */
+/** `progress` changes several times a second, and each write of a status starts another pass. */
 function withoutProgress(status: JsonObject | undefined): unknown {
   return { ...status, progress: undefined };
 }
 
-/** The resources of a kind whose status is simply its record's. */
+/** Adapts a kind whose resource's status is simply its record's: sets, backups, schedules and restores. */
 export class DeclaredResources<Stored extends DeclaredObject> implements FollowedKind<Stored> {
   readonly kind: Kind<Resource>;
   readonly topic: FollowedKind['topic'];
@@ -49,14 +49,14 @@ export class DeclaredResources<Stored extends DeclaredObject> implements Followe
     return resource.spec;
   }
 
-  /** With its status, which says whether work that is done once has been. */
+  /** The manifest includes the status, which says whether one-off work, such as a backup, is already done. */
   declare(manager: EntityManager, resource: Resource, stored: Stored | null, source: Source): Promise<WriteOutcome> {
     const manifest = parseManifestOf(this.service.kind, { ...manifestIn(resource), status: resource.status });
     return this.service.declare(manager, manifest, stored, source);
   }
 
   async writeStatus({ client, signal, resource, record, rejection }: StatusReport<Stored>): Promise<void> {
-    // Without a record, what an earlier hub wrote is all that says the work has been done.
+    // Without a record, the status that an earlier hub wrote is the only proof that the work is done, so it is kept.
     const found = record ? (await this.service.present(record)).status : { ...resource.status, conditions: [] };
     const status = {
       ...found,

@@ -4,9 +4,9 @@ import { overrideSpecSchema, type ClusterSetSpec } from '../resources/cluster-se
 import { lettingGoOf, lettingGoSchema, type ClusterSpec, type LettingGo } from '../resources/cluster.js';
 import type { Resource } from './followed-kind.js';
 
-// Each of these reads only what says how to let go, so that no fault elsewhere in a resource's spec can hide it.
+// These functions read only the deletion settings, so that an error elsewhere in a resource's spec cannot hide them.
 
-/** The CRD's schema cannot check a final backup's template. One that cannot be read holds the deletion. */
+/** The CRD's schema cannot check a final backup's template. An invalid template pauses the deletion. */
 const policySchema = lettingGoSchema.or(
   lettingGoSchema.omit({ finalBackup: true }).transform((policy): LettingGo => ({ ...policy, paused: true })),
 );
@@ -29,7 +29,7 @@ export function clusterSpecOnDeletion({ spec = {} }: Resource, stored: { spec: C
   return { ...stored.spec, ...lettingGoOf(policySchema.parse(spec)) };
 }
 
-/** A set that is being deleted gives its clusters only their policy. */
+/** A set that is being deleted passes only the deletion settings on to its clusters. */
 export function setSpecOnDeletion({ spec }: Resource, { spec: stored }: { spec: ClusterSetSpec }): ClusterSetSpec {
   const { template, overrides } = setPoliciesSchema.parse(spec);
   return {

@@ -17,7 +17,7 @@ export interface Resource extends KubeObject {
   status?: JsonObject;
 }
 
-/** Why the resource's current spec was not taken. */
+/** Why the resource's current spec was not accepted. */
 export type Rejection = Pick<Judgement, 'reason' | 'message'>;
 
 export interface StatusReport<Stored> {
@@ -31,9 +31,9 @@ export interface StatusReport<Stored> {
 /** One kind of custom resource that the hub follows, and the records that it is kept in. */
 export interface FollowedKind<Stored extends DeclaredObject = DeclaredObject> {
   readonly kind: Kind<Resource>;
-  /** The topic of the notices about its records. A set has no events. */
+  /** The change feed's topic for this kind's records. It is also their events' topic, but a set has no events. */
   readonly topic: 'cluster' | ObjectChange['topic'];
-  /** What to do when the hub cluster does not serve it. */
+  /** Advice for the user when the hub cluster does not serve this kind. */
   readonly remedy: string;
   /** For a kind that may be served in one of several versions. Called at the start, and while its watch fails. */
   chooseVersion?(client: KubeClient): Promise<void>;
@@ -44,21 +44,21 @@ export interface FollowedKind<Stored extends DeclaredObject = DeclaredObject> {
 
   /** Whatever the resource declares, in the hub's form and unchecked. Throws a refusal if it cannot be read at all. */
   specOf(resource: Resource): unknown;
-  /** Why a resource that has no record must not get one yet, if it must not. */
+  /** Why a resource that has no record must not get one yet. Resolves to `undefined` if it may. */
   holdBack?(client: KubeClient, resource: Resource, signal: AbortSignal): Promise<Rejection | 'Settling' | undefined>;
-  /** By the same checks as the HTTP API. Throws a refusal. */
+  /** Stores the resource, with the same checks as the HTTP API. Throws a refusal. */
   declare(manager: EntityManager, resource: Resource, stored: Stored | null, source: Source): Promise<WriteOutcome>;
-  /** The policy is the one that the resource was deleted with, even if the rest of its spec was never accepted. */
+  /** The stored spec with the deleted resource's deletion settings, even if the rest of its spec was never accepted. */
   specOnDeletion(resource: Resource, stored: Stored): Stored['spec'];
   /** Runs just before the finalizer comes off, after which Kubernetes collects what the resource owns. */
   beforeLettingGo?(client: KubeClient, resource: Resource, signal: AbortSignal): Promise<void>;
-  /** The rejection that the resource's status tells of, if any. */
+  /** The message of the rejection that the resource's status already reports, if any. */
   reportedRejection(resource: Resource): string | undefined;
   /** Writes only a real change, or a heartbeat. */
   writeStatus(report: StatusReport<Stored>): Promise<void>;
 }
 
-/** What a user wrote. */
+/** The parts of a resource that a user wrote. */
 export function manifestIn({
   apiVersion,
   kind,

@@ -13,12 +13,12 @@ import { ResourcePass, type ResourcePassParts } from './resource-pass.js';
 export interface FollowerParts extends Omit<ResourcePassParts, 'watchSecret'> {
   ownership: Ownership;
   log: Log;
-  /** Calls `wake` when the Secret changes. `follower` names the caller, so that it is called once. */
-  watchSecret(secret: ObjectName, follower: string, wake: () => void): void;
+  /** Calls `wake` when the Secret changes. `subscriber` names the caller, so that a repeated request calls it once. */
+  watchSecret(secret: ObjectName, subscriber: string, wake: () => void): void;
 }
 
 const WORKERS = 8;
-/** A pass that takes longer may be waiting for its namespace's lock, and makes way for those of other namespaces. */
+/** A pass that takes longer may be waiting for its namespace's lock, and gives up its slot to other namespaces. */
 const PASS_HOLD_MS = 1000;
 const CONFLICT_RETRY_MS = 50;
 
@@ -27,17 +27,17 @@ export class Follower {
   private readonly queue: WorkQueue;
   private readonly resources: Informer<Resource>;
   private readonly resourceKind: string;
-  /** Until then, a resource could look absent only because it is asked for in the wrong version. */
+  /** Until the version is chosen, a resource could look absent only because it is asked for in the wrong version. */
   private versionChosen: boolean;
 
   constructor(private readonly parts: FollowerParts) {
     const { followed, client, log } = parts;
     this.resourceKind = resourceName(followed.kind);
     this.versionChosen = !followed.chooseVersion;
-    const turnstile = new Turnstile(WORKERS, PASS_HOLD_MS);
+    const semaphore = new Turnstile(WORKERS, PASS_HOLD_MS);
     this.queue = new WorkQueue({
       workersPerGroup: WORKERS,
-      work: (key) => turnstile.run(() => parts.ownership.run(key, (tenure) => this.sync(key, tenure))),
+      work: (key) => semaphore.run(() => parts.ownership.run(key, (tenure) => this.sync(key, tenure))),
       onError: (resource, err) => log.warn({ err, resource, kind: this.resourceKind }, 'Cannot sync a resource'),
     });
     this.resources = new Informer(client, followed.kind, {
@@ -45,7 +45,7 @@ export class Follower {
     });
   }
 
-  /** Why its resources are being ignored, if they are. */
+  /** Why this kind's resources are being ignored, or `undefined` while the watch works. */
   get failure(): string | undefined {
     const { failure } = this.resources;
     return failure?.includes('404') ? `${failure}. ${this.parts.followed.remedy}` : failure;

@@ -22,13 +22,13 @@ function ownPodKubeconfig({
   };
 }
 
-/** Nothing unless the hub runs in a pod. */
+/** Returns `undefined` unless the hub runs in a pod. */
 export function ownPodNamespace(environment: NodeJS.ProcessEnv): string | undefined {
   const file = join(SERVICE_ACCOUNT, 'namespace');
   return environment.KUBERNETES_SERVICE_HOST && existsSync(file) ? readFileSync(file, 'utf8').trim() : undefined;
 }
 
-/** How to reach the hub cluster, if there is one. The file is the operator's own, so it may name files and commands. */
+/** How to reach the hub cluster, if there is one. The admin supplies the file, so it may name files and commands. */
 export async function findHubCluster(
   file: string | undefined,
   environment: NodeJS.ProcessEnv,

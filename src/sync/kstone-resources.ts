@@ -34,7 +34,7 @@ function translate(resource: Resource): Translation {
   return fromKstone({ ...manifestIn(resource), status: resource.status });
 }
 
-/** kstone's own EtcdCluster resources, for a hub that stands in for its controller. */
+/** Maps kstone's EtcdCluster resources to cluster records, for a hub that replaces kstone's controller. */
 @Injectable()
 export class KstoneResources extends ClusterResources {
   override readonly kind: Kind<Resource> = {
@@ -48,11 +48,11 @@ export class KstoneResources extends ClusterResources {
     store: ClusterStore,
     clusters: ClustersService,
     restores: RestoresService,
-    formers: FormerClusters,
+    formerClusters: FormerClusters,
     private readonly events: EventsService,
     private readonly schedules: SchedulesService,
   ) {
-    super(store, clusters, restores, formers);
+    super(store, clusters, restores, formerClusters);
   }
 
   /** kstone has no restore. */
@@ -79,7 +79,7 @@ export class KstoneResources extends ClusterResources {
   ): Promise<WriteOutcome> {
     const translation = translate(resource);
     const manifest = await inSourceTerms(translation, () => parseManifestOf('EtcdCluster', translation.manifest));
-    // kstone has made this cluster. If it is not where the hub looks, an empty twin must not take its place.
+    // kstone has made this cluster. If the hub does not find it, a new empty cluster must not take its place.
     const madeBefore = manifest.spec.provider !== 'imported' && resource.metadata.annotations?.importedAddr;
     if (madeBefore && (!stored || declaredSpecOf(stored).adopt)) manifest.spec.adopt ??= true;
     const outcome = await inSourceTerms(translation, () => this.clusters.declare(manager, manifest, stored, source));
@@ -106,11 +106,11 @@ export class KstoneResources extends ClusterResources {
     return { ...stored.spec, ...(lettingGoSchema.safeParse(given).data ?? { deletionPolicy: 'Orphan' }) };
   }
 
-  /** The hub has dealt with whatever it took over. What it never did would otherwise be destroyed, whatever the policy. */
+  /** Drops the ownerReference. Kubernetes would otherwise destroy a cluster never adopted, whatever the policy. */
   async beforeLettingGo(client: KubeClient, { metadata, spec }: Resource, signal: AbortSignal): Promise<void> {
-    const made =
+    const operatorCluster =
       spec?.clusterType === 'imported' ? undefined : await client.get(KSTONE_OPERATOR_CLUSTER, metadata, { signal });
-    const { ownerReferences: owners = [], resourceVersion } = made?.metadata ?? {};
+    const { ownerReferences: owners = [], resourceVersion } = operatorCluster?.metadata ?? {};
     const others = owners.filter(({ uid }) => uid !== metadata.uid);
     if (others.length === owners.length) return;
     await client.patch(
@@ -133,7 +133,7 @@ export class KstoneResources extends ClusterResources {
     record,
     rejection,
   }: StatusReport<ClusterRecord>): Promise<void> {
-    // What kstone last wrote stands until the hub has something of its own to say.
+    // The status that kstone last wrote stays until the hub has a reading or a rejection.
     if (record && !record.reading && !rejection && resource.status?.phase) return;
     const cluster = record && presentCluster(record);
     const status = kstoneStatusOf(resource.status ?? {}, cluster, rejection, new Date());

@@ -20,7 +20,7 @@ export interface KstoneStatus {
   members?: JsonObject[];
 }
 
-/** kstone's Running means that every member is well, and it has one word for any trouble that it can see. */
+/** In kstone, Running means that every member is healthy, and UnHealthy covers both Degraded and Unavailable. */
 function phaseOf({ status }: EtcdCluster): string {
   if (status.phase === 'Pending') return 'Creating';
   if (status.phase !== 'Running') return status.phase;
@@ -50,7 +50,7 @@ function memberOf({ spec, status }: EtcdCluster, member: MemberStatus): JsonObje
   ];
 }
 
-/** One `Create` and at most one `Update`. One that is False is under way, and its `reason` is what holds it up. */
+/** One `Create` and at most one `Update`. A False condition is under way, and its `reason` is what it waits for. */
 function conditionsOf(written: KstoneCondition[], pending: string | undefined, now: Date): KstoneCondition[] {
   const time = now.toISOString().replace(/\.\d+/, '');
   const last = written.at(-1);

@@ -6,7 +6,7 @@ import { fingerprint } from '../support/json.js';
 
 const LONGEST_MESSAGE = 1024;
 
-/** Publishes an event on a resource. Its name comes from `identity`, so sending it twice makes one. */
+/** Publishes an event on a resource. The event's name comes from its time and `identity`, so a repeat is dropped. */
 export async function publishEvent(
   client: KubeClient,
   { apiVersion, kind, metadata: { name, namespace, uid } }: KubeObject,

@@ -13,13 +13,13 @@ const writtenSchema = z.object({
   observedAt: z.iso.datetime().optional(),
 });
 
-/** What a status says of a cluster that has run. It stays until another has, since it may be all that tells of that one. */
+/** Where a status says that a cluster ran. Kept until a new cluster has run, since it may be the only trace. */
 export function whereDataWas(written: Partial<ClusterStatus> | undefined): Partial<ClusterStatus> {
   const { clusterId, placement, runningSpec } = written ?? {};
   return clusterId ? { clusterId, placement, runningSpec } : {};
 }
 
-/** The cluster that an earlier hub has written into the status of a resource which this one has no record of. */
+/** Reads the cluster that an earlier hub described in a resource's status, when this hub has no record of it. */
 export function lostClusterOf(resource: Resource, { metadata, spec }: ClusterManifest): FormerCluster | undefined {
   const written = writtenSchema.safeParse(resource.status).data;
   if (!written) return undefined;

@@ -20,8 +20,8 @@ function secretManifestOf({ metadata: { namespace, name }, type, data }: Secret)
   return parseManifestOf('Secret', { apiVersion: 'v1', kind: 'Secret', metadata: { namespace, name }, type, data });
 }
 
-/** Who else has the name and what to do, if the resource may not take it from them. */
-function rivalOf(
+/** Says who else owns the name and what to do, or returns `undefined` if the resource may take the name. */
+function ownershipConflictOf(
   { kind }: FollowedKind,
   resource: Resource,
   { origin, resourceKind, spec }: DeclaredObject,
@@ -30,11 +30,11 @@ function rivalOf(
   if (origin === 'api') return `was declared through the HTTP API, ${remedy}`;
   if (origin === 'set') return `belongs to an EtcdClusterSet, ${remedy}`;
   if (origin === 'released' || resourceKind === resourceName(kind)) return undefined;
-  const held = `comes from a resource of ${resourceKind}`;
-  if (kind.apiVersion !== API_VERSION) return `${held}. This one has no effect, and can be deleted.`;
+  const ownedBy = `comes from a resource of ${resourceKind}`;
+  if (kind.apiVersion !== API_VERSION) return `${ownedBy}. This one has no effect, and can be deleted.`;
   // This is how a cluster moves on from kstone's resource to the hub's own. An import has nothing to adopt.
   const takesOver = resource.spec?.adopt || (resource.spec?.connection && 'connection' in spec);
-  return takesOver ? undefined : `${held}. To take it over, set spec.adopt.`;
+  return takesOver ? undefined : `${ownedBy}. To take it over, set spec.adopt.`;
 }
 
 const KIND_BY_TOPIC = {
@@ -45,7 +45,7 @@ const KIND_BY_TOPIC = {
   restore: 'EtcdRestore',
 };
 
-/** Carries what a custom resource says into the inventory, by the same checks as the HTTP API. */
+/** Stores what a custom resource declares in the inventory, with the same checks as the HTTP API. */
 @Injectable()
 export class ResourceIntake {
   constructor(
@@ -63,8 +63,8 @@ export class ResourceIntake {
     if (unstorable) throw refuse('Invalid', [unstorable]);
     await this.inventory.change(name, async (manager) => {
       const stored = await followed.find(name, manager);
-      const rival = stored && rivalOf(followed, resource, stored);
-      if (rival) throw new Refusal('AlreadyExists', `A ${followed.topic} ${qualifiedName(name)} ${rival}`);
+      const conflict = stored && ownershipConflictOf(followed, resource, stored);
+      if (conflict) throw new Refusal('AlreadyExists', `A ${followed.topic} ${qualifiedName(name)} ${conflict}`);
       const caller = this.reach.callerOfResourcesIn(name.namespace);
       const declared = { spec: followed.specOf(resource), status: resource.status };
       await this.reach.checkManifest(caller, name.namespace, declared, () => Promise.resolve(stored));
@@ -81,7 +81,7 @@ export class ResourceIntake {
     });
   }
 
-  /** Follows a Secret of what is already stored, whatever becomes of its resource's latest spec. */
+  /** Updates or drops the copy of a Secret that a stored record uses, even if the latest spec is rejected. */
   followSecret(name: ObjectName, secret: Secret | undefined): Promise<void> {
     return this.inventory.change(name, (manager) =>
       secret ? this.mirror(manager, secret) : this.secrets.dropMirror(manager, name),
@@ -90,7 +90,7 @@ export class ResourceIntake {
 
   /** Throws a refusal if a final backup would reach where the resource may not. */
   requestDeletion(followed: FollowedKind, record: DeclaredObject, resource: Resource): Promise<void> {
-    return this.changeHeld(followed, record, async (manager, stored) => {
+    return this.changeIfStillOwned(followed, record, async (manager, stored) => {
       const spec = followed.specOnDeletion(resource, stored);
       if (stored.deletionRequestedAt && sameJson(spec, stored.spec)) return;
       const { namespace, name } = stored;
@@ -106,9 +106,9 @@ export class ResourceIntake {
     });
   }
 
-  /** Hands a record to the HTTP API, running as it is. A resource that vanishes is no request to delete anything. */
+  /** Hands a record to the HTTP API and leaves it running. A vanished resource is no request to delete anything. */
   release(followed: FollowedKind, record: DeclaredObject, cause: string): Promise<void> {
-    return this.changeHeld(followed, record, async (manager, stored) => {
+    return this.changeIfStillOwned(followed, record, async (manager, stored) => {
       await followed.edit(manager, stored, { ...FROM_API, origin: 'released' });
       const message = `${cause}. The cluster is kept, and can be edited through the HTTP API until a resource of its name returns`;
       if (followed.topic === 'cluster')
@@ -122,8 +122,8 @@ export class ResourceIntake {
   }
 
   async noteDenial({ kind }: FollowedKind, name: ObjectName, detail: string): Promise<void> {
-    const deed = { action: 'request', kind: kind.kind, ...name, detail };
-    await this.audit.record(this.reach.callerOfResourcesIn(name.namespace), deed, 'Forbidden');
+    const entry = { action: 'request', kind: kind.kind, ...name, detail };
+    await this.audit.record(this.reach.callerOfResourcesIn(name.namespace), entry, 'Forbidden');
   }
 
   private async mirror(manager: EntityManager, secret: Secret): Promise<void> {
@@ -134,7 +134,7 @@ export class ResourceIntake {
   }
 
   /** Does nothing if the record has gone, or passed to another resource, since it was read. */
-  private changeHeld(
+  private changeIfStillOwned(
     followed: FollowedKind,
     record: DeclaredObject,
     change: (manager: EntityManager, stored: DeclaredObject) => Promise<void>,

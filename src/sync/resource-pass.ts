@@ -56,14 +56,14 @@ export class ResourcePass {
     if (!resource) return undefined;
     if (resource.metadata.deletionTimestamp) return this.finalize(resource, record);
 
-    // Held before anything is stored, so that no cluster exists whose resource could vanish unnoticed.
+    // The finalizer goes on before anything is stored, so that no cluster's resource can vanish unnoticed.
     resource = await this.setFinalizer(resource, true);
     const hold = record ? undefined : await followed.holdBack?.(client, resource, this.options.signal);
     if (hold === 'Settling') return SETTLING_RETRY_MS;
     const rejection = hold ?? (await this.accept(resource, record));
     await this.report(resource, rejection);
     if (!rejection) return HEARTBEAT_MS / 4;
-    // What a new resource names may have been applied with it, and be a moment behind.
+    // A new resource is retried sooner: the objects that it names may have been applied with it, and lag a moment.
     const ageMs = Date.now() - Date.parse(resource.metadata.creationTimestamp ?? '');
     return ageMs < RETRY_REJECTED_MS || hold ? RETRY_NEW_MS : RETRY_REJECTED_MS;
   }
@@ -118,7 +118,7 @@ export class ResourcePass {
     return undefined;
   }
 
-  /** For a final backup, or an object that is to go. A Secret that is deleted with its namespace keeps its copy. */
+  /** A final backup, or deleting a backup's object, needs current Secrets. A deleted Secret's copy is kept. */
   private async refreshSecrets(spec: object): Promise<void> {
     for (const name of secretsNamedIn(spec)) {
       const secret = await this.fetchSecret(name);
@@ -140,11 +140,11 @@ export class ResourcePass {
     return !definition || definition.metadata.deletionTimestamp !== undefined;
   }
 
-  private async setFinalizer(resource: Resource, held: boolean): Promise<Resource> {
+  private async setFinalizer(resource: Resource, wanted: boolean): Promise<Resource> {
     const { followed, client } = this.parts;
     const { finalizers: current = [], resourceVersion } = resource.metadata;
-    if (current.includes(FINALIZER) === held) return resource;
-    const finalizers = held ? [...current, FINALIZER] : current.filter((one) => one !== FINALIZER);
+    if (current.includes(FINALIZER) === wanted) return resource;
+    const finalizers = wanted ? [...current, FINALIZER] : current.filter((one) => one !== FINALIZER);
     return client.patch(followed.kind, this.name, { metadata: { finalizers, resourceVersion } }, this.options);
   }
 
@@ -156,7 +156,7 @@ export class ResourcePass {
     const subject = record && followed.topic !== 'set' ? { record, topic: followed.topic } : undefined;
     if (rejection && followed.reportedRejection(resource) !== rejection.message) {
       if (rejection.reason === 'Forbidden') await this.parts.intake.noteDenial(followed, this.name, rejection.message);
-      // Stored where there is a record to store it on, so that users of the API see it too. It is published below.
+      // With a record, the event is stored, so that users of the API see it too. The loop below publishes it.
       if (subject) await events.record(subject.record, { type: 'Warning', ...rejection }, undefined, subject.topic);
       else await publishEvent(client, resource, { type: 'Warning', ...rejection, time: new Date() }, rejection, signal);
     }

@@ -1,7 +1,7 @@
 import { dateCondition, findCondition, type Condition, type Judgement } from '../resources/conditions.js';
 import type { Rejection, Resource } from './followed-kind.js';
 
-/** With no real change, a cluster's status is still written this often, so that its age shows that the hub is alive. */
+/** Even an unchanged cluster status is written this often, so that its age shows that the hub is alive. */
 export const HEARTBEAT_MS = 300_000;
 
 export const INSTALL_CRDS = 'Install the CRD: etcdhub crds | kubectl apply -f -';

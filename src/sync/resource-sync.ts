@@ -29,7 +29,7 @@ export const HUB_CLUSTER = Symbol('HubCluster');
 @Injectable()
 export class ResourceSync implements OnApplicationBootstrap, BeforeApplicationShutdown {
   private readonly client: KubeClient;
-  private followers: Follower[] = [];
+  private loops: Follower[] = [];
   private secrets?: Informer;
   private readonly wakersBySecret = new Map<string, Map<string, () => void>>();
   private reportedFailure?: string;
@@ -63,32 +63,32 @@ export class ResourceSync implements OnApplicationBootstrap, BeforeApplicationSh
       new DeclaredResources(this.restores),
       ...(settings.followKstone ? [this.kstone] : []),
     ];
-    this.followers = kinds.map((followed) => new Follower({ ...parts, followed }));
+    this.loops = kinds.map((followed) => new Follower({ ...parts, followed }));
     if (!settings.followKstone) await this.releaseKstoneClusters();
-    const wakeAll = (): Promise<unknown> => Promise.all(this.followers.map((follower) => follower.wakeAll()));
+    const wakeAll = (): Promise<unknown> => Promise.all(this.loops.map((loop) => loop.wakeAll()));
     this.changes.subscribe((change) => this.onChange(change));
     this.ownership.onGained(() => void wakeAll());
-    for (const follower of this.followers) void follower.chooseVersion();
+    for (const loop of this.loops) void loop.chooseVersion();
     await wakeAll();
   }
 
   async beforeApplicationShutdown(): Promise<void> {
     this.client.close();
-    await Promise.all(this.followers.map((follower) => follower.stop()));
+    await Promise.all(this.loops.map((loop) => loop.stop()));
   }
 
-  /** Nothing else would tell an operator that resources are being ignored. */
+  /** Logs failing watches, since an admin has no other sign that resources are being ignored. */
   @Interval('report on CR sync', 5000)
   reportFailure(): void {
-    for (const follower of this.followers) void follower.chooseVersion();
-    const failure = [...this.followers, this.secrets].flatMap((watch) => watch?.failure ?? []).join('; ') || undefined;
+    for (const loop of this.loops) void loop.chooseVersion();
+    const failure = [...this.loops, this.secrets].flatMap((watch) => watch?.failure ?? []).join('; ') || undefined;
     if (failure === this.reportedFailure) return;
     this.reportedFailure = failure;
     if (failure) this.log.warn(`Cannot follow the hub cluster: ${failure}`);
     else this.log.info('Following the hub cluster again');
   }
 
-  /** Nobody could edit them otherwise. */
+  /** Hands the clusters from kstone's resources to the HTTP API, since nobody could edit them otherwise. */
   private async releaseKstoneClusters(): Promise<void> {
     for (const name of await this.kstone.namesFrom(resourceName(this.kstone.kind))) {
       const record = await this.kstone.find(name);
@@ -96,9 +96,9 @@ export class ResourceSync implements OnApplicationBootstrap, BeforeApplicationSh
     }
   }
 
-  private watchSecret(secret: ObjectName, follower: string, wake: () => void): void {
+  private watchSecret(secret: ObjectName, subscriber: string, wake: () => void): void {
     const key = keyOf(secret);
-    this.wakersBySecret.set(key, (this.wakersBySecret.get(key) ?? new Map<string, () => void>()).set(follower, wake));
+    this.wakersBySecret.set(key, (this.wakersBySecret.get(key) ?? new Map<string, () => void>()).set(subscriber, wake));
     // Only names and versions are watched. Values are read for the Secrets that a resource names, and no others.
     this.secrets ??= new Informer(this.client, SECRET, {
       metadataOnly: true,
@@ -115,6 +115,6 @@ export class ResourceSync implements OnApplicationBootstrap, BeforeApplicationSh
 
   private async onChange(change: Change): Promise<void> {
     if (change.topic === 'secret') this.onSecretChange(change);
-    else await Promise.all(this.followers.map((follower) => follower.onChange(change)));
+    else await Promise.all(this.loops.map((loop) => loop.onChange(change)));
   }
 }

@@ -4,14 +4,14 @@ import { nameOf } from '../../resources/cluster-status.js';
 import { listOf } from '../../support/words.js';
 import { idsOf, isHubManaged, maintenanceCommand, ok, type Inspection, type Scene } from '../inspection.js';
 
-function remedyFor(alarm: string, scene: Scene): string {
-  const { operation } = scene.cluster;
-  if (alarm === 'NOSPACE' && operation?.type === 'Move' && areWritesStopped(scene.cluster))
+function remedyFor(alarm: string, check: Scene): string {
+  const { operation } = check.cluster;
+  if (alarm === 'NOSPACE' && operation?.type === 'Move' && areWritesStopped(check.cluster))
     return `A move has raised it. Let that end, or run "etcdhub operation cancel ${operation.id}".`;
-  if (alarm === 'NOSPACE') return `${maintenanceCommand(scene, 'reclaim-space')}.`;
-  const how = isHubManaged(scene.cluster) ? `, with "etcdhub replace-member ${scene.name} MEMBER --keep-volume"` : '';
-  if (!scene.members.some(({ alarms }) => alarms.includes(alarm))) {
-    const clear = isHubManaged(scene.cluster) ? 'That clears the alarm. If all agree' : 'Once all agree';
+  if (alarm === 'NOSPACE') return `${maintenanceCommand(check, 'reclaim-space')}.`;
+  const how = isHubManaged(check.cluster) ? `, with "etcdhub replace-member ${check.name} MEMBER --keep-volume"` : '';
+  if (!check.members.some(({ alarms }) => alarms.includes(alarm))) {
+    const clear = isHubManaged(check.cluster) ? 'That clears the alarm. If all agree' : 'Once all agree';
     return `The inspection consistency names the member whose data differs. Replace it${how}. ${clear}, run "etcdctl alarm disarm".`;
   }
   return `Replace the member${how}. Clear the alarm only once it is gone.`;
@@ -19,21 +19,21 @@ function remedyFor(alarm: string, scene: Scene): string {
 
 export const alarm: Inspection = {
   cost: 'free',
-  inspect(scene) {
-    const raisers = scene.members.filter(({ alarms }) => alarms.length > 0);
-    const kinds = alarmsOf({ members: raisers, clusterAlarms: scene.reading.detail.clusterAlarms }).sort();
+  inspect(check) {
+    const alarmed = check.members.filter(({ alarms }) => alarms.length > 0);
+    const kinds = alarmsOf({ members: alarmed, clusterAlarms: check.reading.detail.clusterAlarms }).sort();
     // The alarms come with each member's status.
-    if (!scene.members.some(({ version }) => version)) return { severity: 'unknown', message: 'No member answers.' };
+    if (!check.members.some(({ version }) => version)) return { severity: 'unknown', message: 'No member answers.' };
     if (kinds.length === 0) return ok('No alarm is raised.');
     const raised = kinds.map((kind) => {
-      const owners = raisers.filter(({ alarms }) => alarms.includes(kind)).map(nameOf);
+      const owners = alarmed.filter(({ alarms }) => alarms.includes(kind)).map(nameOf);
       return owners.length > 0 ? `${kind} on ${listOf(owners)}` : `${kind}, which names no present member`;
     });
     return {
       severity: 'critical',
       message: `etcd refuses writes, for the alarm ${raised.join(', and ')}.`,
-      remedy: kinds.map((kind) => remedyFor(kind, scene)).join(' '),
-      members: idsOf(raisers),
+      remedy: kinds.map((kind) => remedyFor(kind, check)).join(' '),
+      members: idsOf(alarmed),
     };
   },
 };

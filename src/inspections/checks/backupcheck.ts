@@ -13,7 +13,7 @@ const CRITICAL_MISSES = 3;
 /** A backup of any size needs some time, however short the period. */
 const SHORTEST_ALLOWANCE_MS = 10_000;
 
-/** The slots since its last good backup that have had their time: until the next slot, or a backup's timeout. */
+/** Counts the overdue slots since the last good backup. A slot has until the next slot, or the backup's timeout. */
 export function missedSlots(schedule: ScheduleRecord, now: number): number {
   const { spec, lastGood, createdAt, retimedAt } = schedule;
   const after = (time: Date): Date | undefined => nextSlot(spec.schedule, spec.timeZone, time);
@@ -32,7 +32,7 @@ export function missedSlots(schedule: ScheduleRecord, now: number): number {
   return missed;
 }
 
-function ofSchedule({ namespace, name, spec, lastRun }: ScheduleRecord, missed: number): Verdict[] {
+function scheduleFaults({ namespace, name, spec, lastRun }: ScheduleRecord, missed: number): Verdict[] {
   if (spec.paused || (missed === 0 && !lastRun?.trouble)) return [];
   const slots =
     missed > 0
@@ -49,7 +49,7 @@ function ofSchedule({ namespace, name, spec, lastRun }: ScheduleRecord, missed: 
   ];
 }
 
-function ofDrills({ schedules, lastDrill }: BackupState, { cluster }: Scene): Verdict[] {
+function drillFaults({ schedules, lastDrill }: BackupState, { cluster }: Scene): Verdict[] {
   const drills = [lastDrill, ...schedules.map((one) => one.spec.drill && one.lastDrill)].filter((one) => !!one);
   const latest = drills.sort((a, b) => (a.completionTime ?? '').localeCompare(b.completionTime ?? '')).at(-1);
   if (latest?.phase !== 'Failed') return [];
@@ -59,12 +59,15 @@ function ofDrills({ schedules, lastDrill }: BackupState, { cluster }: Scene): Ve
   ];
 }
 
-function ofAge({ schedules, latestFlag }: BackupState, { cluster: { spec, lastBackup }, name, now }: Scene): Verdict[] {
+function ageFaults(
+  { schedules, latestFlag }: BackupState,
+  { cluster: { spec, lastBackup }, name, now }: Scene,
+): Verdict[] {
   const isScheduled = schedules.some((schedule) => !schedule.spec.paused);
   const maxAge = spec.inspections?.backupcheck?.maxAge ?? (isScheduled ? undefined : UNSCHEDULED_MAX_AGE);
   if (!maxAge || (lastBackup && now - Date.parse(lastBackup.time) <= durationMs(maxAge))) return [];
   const schedule = schedules.length > 0 ? 'Its schedule is paused.' : 'It has no schedule.';
-  const lasting = schedules.length > 0 ? 'resume the schedule' : 'declare an EtcdBackupSchedule';
+  const lastingRemedy = schedules.length > 0 ? 'resume the schedule' : 'declare an EtcdBackupSchedule';
   return [
     {
       severity: 'warning',
@@ -75,28 +78,28 @@ function ofAge({ schedules, latestFlag }: BackupState, { cluster: { spec, lastBa
       ]
         .filter(Boolean)
         .join(' '),
-      remedy: `Run "etcdhub backup create ${name}", and ${isScheduled ? 'let the schedule run more often' : lasting}.`,
+      remedy: `Run "etcdhub backup create ${name}", and ${isScheduled ? 'let the schedule run more often' : lastingRemedy}.`,
     },
   ];
 }
 
 export const backupcheck: Inspection = {
   cost: 'light',
-  // The finding must not go on denying a backup that the status already shows.
+  // Runs at once after a first backup, so that the finding does not deny a backup that the status already shows.
   intervalMs: ({ previous, cluster, roundMs }) =>
     cluster.lastBackup && previous?.message.startsWith(NO_BACKUP) ? 0 : roundMs,
-  async inspect(scene) {
-    const state = await scene.backups();
-    const { lastBackup } = scene.cluster;
-    const missed = state.schedules.map((schedule) => missedSlots(schedule, scene.now));
+  async inspect(check) {
+    const state = await check.backups();
+    const { lastBackup } = check.cluster;
+    const missed = state.schedules.map((schedule) => missedSlots(schedule, check.now));
     const details = { missedSlots: Math.max(0, ...missed), backupsInLastDay: state.goodInLastDay };
     const age = lastBackup
-      ? `The last good backup is ${formatSpan(scene.now - Date.parse(lastBackup.time))} old.`
+      ? `The last good backup is ${formatSpan(check.now - Date.parse(lastBackup.time))} old.`
       : NO_BACKUP;
     const faults = [
-      ...ofDrills(state, scene),
-      ...state.schedules.flatMap((schedule, index) => ofSchedule(schedule, missed[index] ?? 0)),
-      ...ofAge(state, scene),
+      ...drillFaults(state, check),
+      ...state.schedules.flatMap((schedule, index) => scheduleFaults(schedule, missed[index] ?? 0)),
+      ...ageFaults(state, check),
     ].sort((a, b) => compareSeverities(a.severity, b.severity));
     const [worst] = faults;
     if (worst) return { ...worst, message: [age, ...faults.map(({ message }) => message)].join(' ').trim(), details };

@@ -6,29 +6,29 @@ import { durationMs } from '../../support/time.js';
 import { formatSpan, sentence } from '../../support/words.js';
 import { idsOf, isHubManaged, isAtFaultUnseen, ok, type Inspection, type Scene, type Verdict } from '../inspection.js';
 
-interface Seen extends CertificateInUse {
+interface SeenCertificate extends CertificateInUse {
   member: MemberStatus;
 }
 
-const CALM_ROUNDS = 30;
-const DEFAULT_NOTICE = '30d';
+const ROUNDS_WHILE_OK = 30;
+const DEFAULT_WARN_BEFORE = '30d';
 const AFTER_EXPIRY =
   "Unless the cluster is paused or blocked, the hub renews the members' certificates by itself. If the CA has expired, delete the cluster with deletionPolicy RetainData, and declare it again with adopt: true.";
 const EXPIRED = /certificate has expired|certificate .*expired on|alert certificate expired/i;
 
-/** The hub renews its own after two thirds of their life, so a short life is no fault there. */
-function noticeMs({ cluster }: Scene, { role, notBefore, notAfter }: CertificateInUse): number {
+/** The hub renews the certificates that it issues after two thirds of their life, so a short life is no fault. */
+function warnBeforeMs({ cluster }: Scene, { role, notBefore, notAfter }: CertificateInUse): number {
   const given = cluster.spec.inspections?.certificates?.warnBefore;
-  if (given || !isHubManaged(cluster)) return durationMs(given ?? DEFAULT_NOTICE);
+  if (given || !isHubManaged(cluster)) return durationMs(given ?? DEFAULT_WARN_BEFORE);
   const policy = policyOf(cluster.spec);
   const lifeMs = Math.min(
     notAfter - notBefore,
     role === 'CA' ? policy.authorityLifetimeMs : policy.certificateLifetimeMs,
   );
-  return Math.min(durationMs(DEFAULT_NOTICE), lifeMs / 4);
+  return Math.min(durationMs(DEFAULT_WARN_BEFORE), lifeMs / 4);
 }
 
-/** After a rotation the members show the CA as an earlier one has signed it, which ends when that earlier one does. */
+/** After a rotation, members show the new CA cross-signed by the old, with the old expiry. Uses the CA's own. */
 function asIssued({ cluster }: Scene, shown: CertificateInUse): CertificateInUse {
   const { caExpires } = cluster.progress.published.providerStatus;
   return shown.role === 'CA' && caExpires ? { ...shown, notAfter: Date.parse(caExpires) } : shown;
@@ -42,16 +42,16 @@ function remedyFor({ cluster, name }: Scene, role?: CertificateInUse['role']): s
   return 'Renew it. etcd reads a new certificate without a restart, but a new CA only as it starts.';
 }
 
-function expired(scene: Scene, cause: string): Verdict {
+function expired(check: Scene, cause: string): Verdict {
   return {
     severity: 'critical',
     message: `A certificate has expired: ${sentence(cause)}`,
-    remedy: isHubManaged(scene.cluster) ? AFTER_EXPIRY : remedyFor(scene),
+    remedy: isHubManaged(check.cluster) ? AFTER_EXPIRY : remedyFor(check),
   };
 }
 
-function judge(scene: Scene, seen: Seen[]): Verdict | undefined {
-  const shareLeft = (one: Seen): number => (one.notAfter - scene.now) / noticeMs(scene, one);
+function judge(check: Scene, seen: SeenCertificate[]): Verdict | undefined {
+  const shareLeft = (one: SeenCertificate): number => (one.notAfter - check.now) / warnBeforeMs(check, one);
   const [soonest] = seen.toSorted((a, b) => a.notAfter - b.notAfter);
   const [urgent] = seen.filter((one) => shareLeft(one) < 1).sort((a, b) => shareLeft(a) - shareLeft(b));
   const first = urgent ?? soonest;
@@ -61,13 +61,13 @@ function judge(scene: Scene, seen: Seen[]): Verdict | undefined {
     CA: 'The CA',
     client: "The hub's client certificate",
   }[first.role];
-  const when = `${new Date(first.notAfter).toISOString()}, ${first.notAfter > scene.now ? `in ${formatSpan(first.notAfter - scene.now)}` : 'which has passed'}`;
+  const when = `${new Date(first.notAfter).toISOString()}, ${first.notAfter > check.now ? `in ${formatSpan(first.notAfter - check.now)}` : 'which has passed'}`;
   const details = { expires: new Date(soonest.notAfter).toISOString() };
   if (!urgent) return ok(`${subject} is the first to expire, at ${when}.`, details);
   return {
     severity: shareLeft(urgent) < 1 / 4 ? 'critical' : 'warning',
     message: `${subject} expires at ${when}.`,
-    remedy: remedyFor(scene, urgent.role),
+    remedy: remedyFor(check, urgent.role),
     members: idsOf(seen.filter((one) => one.role === 'server' && shareLeft(one) < 1).map(({ member }) => member)),
     details,
   };
@@ -76,29 +76,29 @@ function judge(scene: Scene, seen: Seen[]): Verdict | undefined {
 export const certificates: Inspection = {
   cost: 'light',
   intervalMs: ({ previous, reading, roundMs }) =>
-    (previous?.severity === 'ok' && reading.health === 'Healthy' ? CALM_ROUNDS : 1) * roundMs,
-  async inspect(scene) {
-    const errors = [scene.reading.detail.message, ...scene.members.flatMap(({ error }) => error ?? [])];
-    const seen: Seen[] = [];
-    const reached = scene.members.flatMap((member) => {
-      const client = scene.reading.health === 'Unknown' ? undefined : scene.clientOf(member);
+    (previous?.severity === 'ok' && reading.health === 'Healthy' ? ROUNDS_WHILE_OK : 1) * roundMs,
+  async inspect(check) {
+    const errors = [check.reading.detail.message, ...check.members.flatMap(({ error }) => error ?? [])];
+    const seen: SeenCertificate[] = [];
+    const reached = check.members.flatMap((member) => {
+      const client = check.reading.health === 'Unknown' ? undefined : check.clientOf(member);
       return client ? { member, client } : [];
     });
     const handshakes = reached.map(async ({ member, client }) => {
       try {
-        seen.push(...(await client.certificates()).map((certificate) => ({ ...asIssued(scene, certificate), member })));
+        seen.push(...(await client.certificates()).map((certificate) => ({ ...asIssued(check, certificate), member })));
       } catch (error) {
         errors.push(`${nameOf(member)}: ${messageOf(error)}`);
       }
     });
     await Promise.all(handshakes);
     const expiry = errors.find((error) => EXPIRED.test(error));
-    if (expiry) return expired(scene, expiry);
+    if (expiry) return expired(check, expiry);
     if (reached.length > 0 && reached.every(({ client }) => !client.target.tls))
       return ok('The cluster does not use TLS.');
     seen.sort((a, b) => a.member.id.localeCompare(b.member.id));
-    const verdict = judge(scene, seen);
-    if (verdict?.severity === 'ok' && isAtFaultUnseen(scene, (one) => seen.some(({ member }) => member.id === one.id)))
+    const verdict = judge(check, seen);
+    if (verdict?.severity === 'ok' && isAtFaultUnseen(check, (one) => seen.some(({ member }) => member.id === one.id)))
       return undefined;
     return verdict ?? { severity: 'unknown', message: 'No member completed a handshake.' };
   },

@@ -20,10 +20,10 @@ const voters = (count: number, more = {}) =>
     ...more,
   }));
 
-/** A stand-in for the scene, which keeps an inspection's memory and last finding between runs. */
-function stage(inspection: Inspection, given: object) {
+/** A fake `CheckContext`, which keeps an inspection's memory and last finding between runs. */
+function harness(inspection: Inspection, given: object) {
   let memory: unknown;
-  const scene: any = {
+  const check: any = {
     name: 'shop/db',
     now: 0,
     roundMs: MINUTE,
@@ -32,13 +32,13 @@ function stage(inspection: Inspection, given: object) {
     ...given,
   };
   async function run() {
-    scene.now += MINUTE;
-    const verdict = await inspection.inspect(scene);
+    check.now += MINUTE;
+    const verdict = await inspection.inspect(check);
     if (verdict)
-      scene.previous = nextFinding({ clusterUid: '', type: 'disk' }, scene.previous, verdict, new Date(scene.now));
-    return scene.previous;
+      check.previous = nextFinding({ clusterUid: '', type: 'disk' }, check.previous, verdict, new Date(check.now));
+    return check.previous;
   }
-  return { scene, run, restartHub: () => (memory = undefined) };
+  return { check, run, restartHub: () => (memory = undefined) };
 }
 
 describe('disk', () => {
@@ -47,7 +47,7 @@ describe('disk', () => {
     const bounds = [0.008, 0.512, 1.024, 2.048, Infinity];
     const counts = bounds.map(() => 100_000);
     let window = new MetricsWindow();
-    const { run, restartHub } = stage(INSPECTIONS.disk, { members: voters(2), metrics: () => window });
+    const { run, restartHub } = harness(INSPECTIONS.disk, { members: voters(2), metrics: () => window });
     async function rounds(count: number, seconds: number) {
       const severities = [];
       for (let round = 0; round < count; round += 1) {
@@ -105,7 +105,7 @@ describe('disk', () => {
 
 it('judges the round trip to each peer apart', async () => {
   const window = new MetricsWindow();
-  const { run } = stage(INSPECTIONS.network, { members: voters(1), metrics: () => window });
+  const { run } = harness(INSPECTIONS.network, { members: voters(1), metrics: () => window });
   const buckets = (to: string, counts: number[]) =>
     ['0.1', '0.2', '+Inf'].map(
       (le, index) => `etcd_network_peer_round_trip_time_seconds_bucket{To="${to}",le="${le}"} ${counts[index]}`,
@@ -154,10 +154,10 @@ describe('the forecast', () => {
   it('warns once, and does not waver, through a day of steady growth', async () => {
     const window = new MetricsWindow();
     window.add(new Map([['0', Buffer.from(`etcd_server_quota_backend_bytes ${2048 * MIB}`)]]), new Map());
-    const { scene, run } = stage(INSPECTIONS.space, { metrics: () => window, sizesSince: () => [] });
+    const { check, run } = harness(INSPECTIONS.space, { metrics: () => window, sizesSince: () => [] });
     let severities = '';
     for (let minute = 1; minute <= 1440; minute += 1) {
-      scene.members = voters(1, { dbSizeBytes: (10 + 0.7 * minute) * MIB });
+      check.members = voters(1, { dbSizeBytes: (10 + 0.7 * minute) * MIB });
       severities += (await run()).severity[0];
     }
     expect(severities).toMatch(/^o{170,190}w+$/);
@@ -170,7 +170,7 @@ describe('the forecast', () => {
       time: (index - 29) * MINUTE,
       bytes: (50 + 5 * index) * MIB,
     }));
-    const { run } = stage(INSPECTIONS.space, {
+    const { run } = harness(INSPECTIONS.space, {
       members: voters(1, { dbSizeBytes: 200 * MIB }),
       metrics: () => window,
       sizesSince: () => history,
@@ -189,7 +189,7 @@ it.each([
   ['3.6.18', 'ok', /no fault/],
   ['3.8.0', 'ok', /no fault/],
 ])('judges etcd %s', async (version, severity, message) => {
-  const finding = await stage(INSPECTIONS.version, { members: voters(3, { version }) }).run();
+  const finding = await harness(INSPECTIONS.version, { members: voters(3, { version }) }).run();
   expect(finding).toMatchObject({ severity, message: expect.stringMatching(message) });
 });
 
@@ -199,12 +199,12 @@ it.each([
   [['a1', 'a2', 'b1', 'b2', 'c1'], 'ok', /No node or zone/],
   [['a1', 'a2', 'b1', 'c1'], 'warning', /zone a /],
 ])('judges members on the nodes %j', async (nodes, severity, message) => {
-  const scene = {
+  const check = {
     members: voters(nodes.length),
     clientOf: ({ id }: any) => ({ target: { node: nodes[id] } }),
     zoneOf: (node: string) => node[0],
   };
-  expect(await stage(INSPECTIONS.placement, scene).run()).toMatchObject({
+  expect(await harness(INSPECTIONS.placement, check).run()).toMatchObject({
     severity,
     message: expect.stringMatching(message),
   });
@@ -212,15 +212,15 @@ it.each([
 
 it('remembers the odd member while others are away, until it has been compared again or has gone', async () => {
   let hashes: Record<string, number> = {};
-  const inspect = (scene: any) => {
+  const inspect = (check: any) => {
     const evidence = Object.entries(hashes).map(([id, value]): Evidence => ({
       id,
       revisions: [9, 9],
       hash: { revision: 9, compactRevision: 0, value },
     }));
-    return judge(scene, weigh(evidence, scene.members.length, true), true);
+    return judge(check, weigh(evidence, check.members.length, true), true);
   };
-  const { scene, run } = stage({ cost: 'heavy', inspect }, { members: voters(3) });
+  const { check, run } = harness({ cost: 'heavy', inspect }, { members: voters(3) });
   const after = async (seen: typeof hashes) => {
     hashes = seen;
     const { severity, members } = await run();
@@ -231,7 +231,7 @@ it('remembers the odd member while others are away, until it has been compared a
   expect(await after({ 0: 7, 1: 1, 2: 1 })).toBe('critical 0');
   expect(await after({ 0: 7, 2: 1 })).toBe('critical 0');
   expect(await after({ 1: 1, 2: 1 })).toBe('unknown 0');
-  scene.members.shift();
+  check.members.shift();
   expect(await after({ 1: 1, 2: 1 })).toBe('ok ');
 });
 
@@ -247,7 +247,7 @@ it.each([
     lastDrill: failed,
   };
   const cluster = { spec: {}, lastBackup: { name: 'b', time: new Date(0).toISOString() } };
-  const { run } = stage(INSPECTIONS.backupcheck, { cluster, backups: () => ({ schedules: [schedule], lastDrill }) });
+  const { run } = harness(INSPECTIONS.backupcheck, { cluster, backups: () => ({ schedules: [schedule], lastDrill }) });
   expect(await run()).toMatchObject({ severity });
 });
 

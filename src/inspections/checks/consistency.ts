@@ -13,7 +13,7 @@ const GIB = 2 ** 30;
 /** With a round of a minute, two hours: etcd's advice for a full hash. */
 const ROUNDS_PER_GIB = 120;
 const FEWEST_ROUNDS = 5;
-/** Up to this size a hash takes a moment, and the polls' connections will do. New ones would cost the hub more. */
+/** Up to this size a hash is quick, and uses the poller's connections. Dedicated ones would cost the hub more. */
 const SHARED_CONNECTION_GIB = 1 / 8;
 const COMPARISON_TIMEOUT_MS = 300_000;
 
@@ -38,12 +38,12 @@ function detailsOf({ evidence }: Comparison): JsonObject {
   };
 }
 
-function divergence(scene: Scene, { evidence, odd: named }: Comparison): Verdict {
-  // While another member is away there is no majority, and the one that was odd still is.
-  const odd = named.length > 0 ? named : evidence.flatMap(({ id }) => (scene.previous?.members.includes(id) ? id : []));
+function divergence(check: Scene, { evidence, odd: named }: Comparison): Verdict {
+  // While another member is down there is no majority, so the member that last diverged is still blamed.
+  const odd = named.length > 0 ? named : evidence.flatMap(({ id }) => (check.previous?.members.includes(id) ? id : []));
   const isGap = evidence.some((a) => evidence.some((b) => isBehind(a, b)));
   const figures = evidence.map(
-    ({ id, revisions, hash }) => `${namesOf(scene, [id])} ${isGap ? revisions[1] : hash?.value}`,
+    ({ id, revisions, hash }) => `${namesOf(check, [id])} ${isGap ? revisions[1] : hash?.value}`,
   );
   const proof = isGap
     ? `With the whole log applied, the revisions are: ${figures.join(', ')}.`
@@ -57,25 +57,26 @@ function divergence(scene: Scene, { evidence, odd: named }: Comparison): Verdict
       remedy,
     };
   }
-  const replace = isHubManaged(scene.cluster)
-    ? `Run "etcdhub replace-member ${scene.name} ${namesOf(scene, odd.slice(0, 1))} --keep-volume".`
+  const replace = isHubManaged(check.cluster)
+    ? `Run "etcdhub replace-member ${check.name} ${namesOf(check, odd.slice(0, 1))} --keep-volume".`
     : 'Keep a copy of its data, remove it from etcd, and only then add a new member.';
   return {
     severity: 'critical',
-    message: `${namesOf(scene, odd)} holds other data than the majority. ${proof}`,
+    message: `${namesOf(check, odd)} holds other data than the majority. ${proof}`,
     remedy: `${replace} Add no member before that: a new one copies the leader's data.`,
     members: odd,
   };
 }
 
-export function judge(scene: Scene, comparison: Comparison, hashed: boolean): Verdict {
+export function judge(check: Scene, comparison: Comparison, hashed: boolean): Verdict {
   const { outcome, evidence } = comparison;
-  if (outcome === 'different') return divergence(scene, comparison);
-  const absent = idsOf(votersIn(scene)).filter((id) => !evidence.some((one) => one.id === id));
-  const leftOut = absent.length > 0 ? ` Down or lagging, and so left out: ${namesOf(scene, absent)}.` : '';
-  const { knownSeverity, members: odd = [] } = scene.previous ?? {};
-  const mayBeOdd = (id: string): boolean => knownSeverity === 'critical' && (odd.length === 0 || odd.includes(id));
-  if (outcome === 'inconclusive' || absent.some(mayBeOdd)) {
+  if (outcome === 'different') return divergence(check, comparison);
+  const absent = idsOf(votersIn(check)).filter((id) => !evidence.some((one) => one.id === id));
+  const leftOut = absent.length > 0 ? ` Down or lagging, and so left out: ${namesOf(check, absent)}.` : '';
+  const { knownSeverity, members: odd = [] } = check.previous ?? {};
+  const mayHaveDiverged = (id: string): boolean =>
+    knownSeverity === 'critical' && (odd.length === 0 || odd.includes(id));
+  if (outcome === 'inconclusive' || absent.some(mayHaveDiverged)) {
     const message = `The members could not be compared.${leftOut || ' Each try met a compaction, or a member that gave no hash.'}`;
     return { severity: 'unknown', message, remedy: 'Nothing, unless it lasts: the hub tries again.' };
   }
@@ -90,46 +91,46 @@ export function judge(scene: Scene, comparison: Comparison, hashed: boolean): Ve
 
 export const consistency: Inspection = {
   cost: 'heavy',
-  intervalMs(scene) {
-    const { cluster, previous, reading, roundMs } = scene;
+  intervalMs(check) {
+    const { cluster, previous, reading, roundMs } = check;
     const given = cluster.spec.inspections?.consistency?.interval;
     const intervalMs = given
       ? durationMs(given)
-      : roundMs * Math.max(FEWEST_ROUNDS, ROUNDS_PER_GIB * gibibytesOf(scene));
-    // The alarm's remedy rests on this finding.
+      : roundMs * Math.max(FEWEST_ROUNDS, ROUNDS_PER_GIB * gibibytesOf(check));
+    // The remedy of a CORRUPT alarm refers to this finding, so the finding is refreshed at once.
     const isOutdated = previous && +previous.checkedAt <= Date.parse(reading.detail.healthChangedAt);
     if (isOutdated && alarmsOf(reading.detail).includes('CORRUPT')) return 0;
-    // Members mostly diverge in a crash, so one that has come back is checked sooner.
+    // Members mostly diverge in a crash, so a cluster whose health has changed is checked sooner.
     const isUndisturbed =
       previous?.severity === 'ok' && Date.parse(reading.detail.healthChangedAt) < +previous.checkedAt;
     return isUndisturbed ? intervalMs : intervalMs / FEWEST_ROUNDS;
   },
-  async inspect(scene) {
-    const { cluster, previous } = scene;
-    const voters = votersIn(scene);
+  async inspect(check) {
+    const { cluster, previous } = check;
+    const voters = votersIn(check);
     if (voters.length === 1) return ok('A single member has none to differ from.');
-    if (!hasQuorum(scene.reading))
+    if (!hasQuorum(check.reading))
       return { severity: 'unknown', message: 'Without quorum, lag cannot be told from divergence.' };
     if (cluster.operation) return undefined;
     const hashed =
-      gibibytesOf(scene) <= 1 ||
+      gibibytesOf(check) <= 1 ||
       cluster.spec.inspections?.consistency?.enabled === true ||
       previous?.knownSeverity === 'critical' ||
-      alarmsOf(scene.reading.detail).includes('CORRUPT');
-    const isLong = gibibytesOf(scene) > SHARED_CONNECTION_GIB;
+      alarmsOf(check.reading.detail).includes('CORRUPT');
+    const isLong = gibibytesOf(check) > SHARED_CONNECTION_GIB;
     const clients = new Map(
       voters.flatMap((voter): [string, MemberClient][] => {
-        const client = scene.clientOf(voter);
+        const client = check.clientOf(voter);
         return client ? [[voter.id, isLong ? client.twin() : client]] : [];
       }),
     );
-    // By size, or a member that freezes while it hashes a few keys would hold up the inspection for minutes.
-    const hashTimeoutMs = Math.min(15_000 + 120_000 * gibibytesOf(scene), 300_000);
+    // The timeout scales with size, or a member that freezes on a few keys would delay the inspection for minutes.
+    const hashTimeoutMs = Math.min(15_000 + 120_000 * gibibytesOf(check), 300_000);
     try {
-      const comparison = await withDeadline(COMPARISON_TIMEOUT_MS, scene.ended, (signal) =>
+      const comparison = await withDeadline(COMPARISON_TIMEOUT_MS, check.ended, (signal) =>
         compareMembers(clients, { voters: voters.length, hashed, hashTimeoutMs, signal }),
       );
-      return { ...judge(scene, comparison, hashed), details: detailsOf(comparison) };
+      return { ...judge(check, comparison, hashed), details: detailsOf(comparison) };
     } catch (error) {
       if (!isDenied(error)) throw error;
       return {

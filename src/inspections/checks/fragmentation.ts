@@ -7,9 +7,9 @@ import { idsOf, maintenanceCommand, isAtFaultUnseen, ok, type Inspection } from 
 export const fragmentation: Inspection = {
   cost: 'free',
   intervalMs: ({ roundMs }) => roundMs,
-  inspect(scene) {
-    const { spec } = scene.cluster;
-    const measured = scene.members
+  inspect(check) {
+    const { spec } = check.cluster;
+    const measured = check.members
       .filter(({ dbSizeBytes }) => dbSizeBytes)
       .sort((a, b) => unusedBytesOf(b) - unusedBytesOf(a));
     const fragmented = measured.filter((member) => isFragmented(member, policyOf(spec)));
@@ -17,12 +17,12 @@ export const fragmentation: Inspection = {
     if (!worst) return undefined;
     const message = `${nameOf(worst)} has ${formatBytes(unusedBytesOf(worst))} unused in a file of ${formatBytes(worst.dbSizeBytes ?? 0)}.`;
     if (fragmented.length === 0)
-      return isAtFaultUnseen(scene, ({ dbSizeBytes }) => dbSizeBytes) ? undefined : ok(message);
+      return isAtFaultUnseen(check, ({ dbSizeBytes }) => dbSizeBytes) ? undefined : ok(message);
     const otherwise = spec.maintenance?.window ? 'wait for the maintenance window' : 'set spec.maintenance.window';
     return {
       severity: 'warning',
       message,
-      remedy: `${maintenanceCommand(scene, 'defragment')}, or ${otherwise}.`,
+      remedy: `${maintenanceCommand(check, 'defragment')}, or ${otherwise}.`,
       members: idsOf(fragmented),
     };
   },

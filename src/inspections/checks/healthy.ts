@@ -3,33 +3,33 @@ import { nameOf } from '../../resources/cluster-status.js';
 import { sentence } from '../../support/words.js';
 import { idsOf, isHubManaged, ok, type Inspection, type Scene, type Verdict } from '../inspection.js';
 
-/** For an import. */
-const UNSEEN_REMEDIES: Record<string, string> = {
+/** Remedies for an imported cluster that the hub cannot see, by the reading's reason. */
+const UNREACHABLE_IMPORT_REMEDIES: Record<string, string> = {
   EtcdTaken: 'Correct the connection, or ask an admin of the whole hub to apply the import.',
   TLSFailed: "Correct the certificates in the cluster's Secret, or connection.serverName.",
   LoginFailed: "Correct the login in the cluster's Secret, and give that user etcd's root role.",
 };
 
-const UNSEEN_MANAGED_REMEDIES: Record<string, string> = {
+const UNREACHABLE_MANAGED_REMEDIES: Record<string, string> = {
   LoginFailed: "Put the login of a user with etcd's root role in a Secret, and name it in spec.auth.secretRef.",
 };
 
-function unseen({ cluster, reading: { detail } }: Scene): Verdict {
+function unreachableVerdict({ cluster, reading: { detail } }: Scene): Verdict {
   const viaContext = cluster.context !== null && !cluster.spec.connection?.endpoints;
   const remedy = viaContext
     ? `The cluster may be well. Check the context with "etcdhub context list", and then the pods.`
     : 'Check that the members run, and that the hub has a route to them.';
   const message = `The hub cannot see the cluster: ${sentence(detail.message)}`;
-  const remedies = cluster.spec.connection ? UNSEEN_REMEDIES : UNSEEN_MANAGED_REMEDIES;
+  const remedies = cluster.spec.connection ? UNREACHABLE_IMPORT_REMEDIES : UNREACHABLE_MANAGED_REMEDIES;
   return { severity: 'unknown', message, remedy: remedies[detail.reason] ?? remedy };
 }
 
 export const healthy: Inspection = {
   cost: 'free',
-  inspect(scene) {
-    const { cluster, name, reading, members } = scene;
+  inspect(check) {
+    const { cluster, name, reading, members } = check;
     const { message, reason, faultTolerance = 0 } = reading.detail;
-    if (reading.health === 'Unknown') return unseen(scene);
+    if (reading.health === 'Unknown') return unreachableVerdict(check);
     if (reading.health === 'Unavailable') {
       const lastResort = isHubManaged(cluster) ? `see "etcdhub recover-quorum ${name} --dry-run"` : 'restore a backup';
       const remedy = [

@@ -18,39 +18,39 @@ interface Breach extends Limit {
   ms: number;
 }
 
-const HELD_ROUNDS = 10;
+const SUSTAINED_ROUNDS = 10;
 const WORDS: Record<Latency, string> = { fsync: 'WAL fsync', commit: 'backend commit', peer: 'peer round trip' };
 
-/** Those that have lasted. One that was reported before this hub began to look need not last again. */
-function heldBreaches(scene: Scene, metrics: MetricsWindow, limits: Limit[]): Breach[] {
-  const memory = scene.recall(() => ({ rounds: new Map<string, number>() }));
-  const [earlier, reported] = [memory.rounds, scene.previous?.knownSeverity ?? 'ok'];
+/** The breaches that have lasted. A breach that was reported before this hub took over counts at once. */
+function sustainedBreaches(check: Scene, metrics: MetricsWindow, limits: Limit[]): Breach[] {
+  const memory = check.recall(() => ({ rounds: new Map<string, number>() }));
+  const [earlier, reported] = [memory.rounds, check.previous?.knownSeverity ?? 'ok'];
   memory.rounds = new Map();
   return limits.flatMap((limit) =>
-    scene.members.flatMap((member) => {
+    check.members.flatMap((member) => {
       const ms = metrics.p99Of(member.id, limit.latency) ?? 0;
       if (ms <= limit.aboveMs) return [];
       const key = `${member.id} ${limit.latency} ${limit.severity}`;
       const rounds = (earlier.get(key) ?? 0) + 1;
       memory.rounds.set(key, rounds);
       const wasReported =
-        compareSeverities(reported, limit.severity) <= 0 && scene.previous?.members.includes(member.id);
-      return rounds > HELD_ROUNDS || wasReported ? { ...limit, member, ms } : [];
+        compareSeverities(reported, limit.severity) <= 0 && check.previous?.members.includes(member.id);
+      return rounds > SUSTAINED_ROUNDS || wasReported ? { ...limit, member, ms } : [];
     }),
   );
 }
 
 function latencyInspection(limits: Limit[], remedy: string): Inspection {
   const latencies = [...new Set(limits.map(({ latency }) => latency))];
-  async function inspect(scene: Scene): Promise<Verdict | undefined> {
-    const metrics = await scene.metrics();
+  async function inspect(check: Scene): Promise<Verdict | undefined> {
+    const metrics = await check.metrics();
     if (metrics.memberIds.length === 0) return withoutMetrics(metrics);
     const measured = latencies.flatMap((latency) => {
       const ms = metrics.worstP99(latency);
       return ms === undefined ? [] : { latency, ms: Number(ms.toPrecision(3)) };
     });
     const details = Object.fromEntries(measured.map(({ latency, ms }) => [`${latency}P99Ms`, ms]));
-    const breaches = heldBreaches(scene, metrics, limits);
+    const breaches = sustainedBreaches(check, metrics, limits);
     const [worst] = breaches;
     if (worst) {
       const slow = [...new Set(breaches.map(({ member }) => member))];
@@ -58,8 +58,8 @@ function latencyInspection(limits: Limit[], remedy: string): Inspection {
       const message = `The p99 ${WORDS[worst.latency]} of ${nameOf(worst.member)} is ${Math.round(worst.ms)} ms, and has stayed above ${worst.aboveMs} ms.${others}`;
       return { severity: worst.severity, message, remedy, members: slow.map(({ id }) => id), details };
     }
-    // A first reading averages over the member's whole life, which clears nothing.
-    if (isAtFaultUnseen(scene, ({ id }) => metrics.roundsOf(id) > 0)) return undefined;
+    // A first sample averages over the member's whole life, so it must not clear a finding.
+    if (isAtFaultUnseen(check, ({ id }) => metrics.roundsOf(id) > 0)) return undefined;
     const figures = measured.map(({ latency, ms }) => `${WORDS[latency]} ${ms} ms`).join(', ');
     const isHigh = measured.some(({ latency, ms }) =>
       limits.some((limit) => limit.latency === latency && ms > limit.aboveMs),

@@ -3,22 +3,22 @@ import { describePlace } from '../../clusters/placements.js';
 import { alarmsOf } from '../../etcd/alarms.js';
 import { ok, type Inspection, type Scene, type Verdict } from '../inspection.js';
 
-async function inspectSource(scene: Scene, source: SourcePlacement): Promise<Verdict | undefined> {
-  const release = `"etcdhub release ${scene.name}"`;
+async function inspectSource(check: Scene, source: SourcePlacement): Promise<Verdict | undefined> {
+  const release = `"etcdhub release ${check.name}"`;
   if (source.stopped || source.lost)
     return ok(`The data in ${describePlace(source.spec)} is kept until you run ${release}.`);
-  const { members, clusterId, clusterAlarms } = await scene.observeSource(source);
+  const { members, clusterId, clusterAlarms } = await check.observeSource(source);
   const answering = clusterId === source.clusterId ? members.filter(({ revision }) => revision !== undefined) : [];
-  // What it was seen to do still holds once it has been shut down.
-  if (answering.length === 0 && scene.previous?.severity === 'critical') return undefined;
+  // A critical finding about the source still holds after the source has been shut down.
+  if (answering.length === 0 && check.previous?.severity === 'critical') return undefined;
   if (answering.length === 0)
     return ok(`The source of the move does not answer. If it has been shut down, run ${release}.`);
   const revision = Math.max(...answering.map((member) => member.revision ?? 0));
-  const isOpen = !alarmsOf({ members: answering, clusterAlarms }).includes('NOSPACE');
+  const takesWrites = !alarmsOf({ members: answering, clusterAlarms }).includes('NOSPACE');
   const faults = [
     revision !== source.revision &&
       `has gone from revision ${source.revision} to ${revision}, and the cluster has none of those changes`,
-    isOpen && 'has lost its alarm, and takes writes',
+    takesWrites && 'has lost its alarm, and takes writes',
   ].filter(Boolean);
   if (faults.length > 0) {
     const changes = `"etcdctl watch --prefix '' --rev ${source.revision + 1}" on the source lists its changes`;
@@ -37,10 +37,10 @@ async function inspectSource(scene: Scene, source: SourcePlacement): Promise<Ver
 export const move: Inspection = {
   cost: 'light',
   appliesTo: ({ other, operation }) => Boolean(other) && operation?.type !== 'Move',
-  inspect(scene) {
-    const { other } = scene.cluster;
+  inspect(check) {
+    const { other } = check.cluster;
     if (!other) return undefined;
-    if (other.role === 'Source') return inspectSource(scene, other);
+    if (other.role === 'Source') return inspectSource(check, other);
     const message =
       other.role === 'Bridged'
         ? `A move has ended with members on their way to context ${other.aim.home}.`
@@ -48,7 +48,7 @@ export const move: Inspection = {
     return {
       severity: 'warning',
       message,
-      remedy: `The hub goes on with it. "etcdhub status ${scene.name}" shows what it waits for.`,
+      remedy: `The hub goes on with it. "etcdhub status ${check.name}" shows what it waits for.`,
     };
   },
 };

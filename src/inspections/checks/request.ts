@@ -17,7 +17,7 @@ interface Memory {
   reportedAt?: number;
 }
 
-function begin({ cluster, ended }: Scene): Memory {
+function initialMemory({ cluster, ended }: Scene): Memory {
   const { prefix = '', depth = 2 } = cluster.spec.inspections?.request ?? {};
   const [grouping, tally] = [{ prefix: Buffer.from(prefix), depth }, new PrefixTally()];
   const watch = new WriteWatch(grouping.prefix, (key, kind) => tally.note(groupOfKey(key, grouping), kind), ended);
@@ -38,15 +38,15 @@ function summarise(prefixes: PrefixFigures[], total: number): string {
 
 export const request: Inspection = {
   cost: 'heavy',
-  async inspect(scene) {
-    const memory = scene.recall(() => begin(scene));
-    const [source] = snapshotSources(scene.members);
-    const client = source && scene.clientOf(source);
+  async inspect(check) {
+    const memory = check.recall(() => initialMemory(check));
+    const [source] = snapshotSources(check.members);
+    const client = source && check.clientOf(source);
     if (!client) return { severity: 'unknown', message: 'No member is healthy.' };
     let { census } = memory;
     try {
-      if (!census || scene.now - census.takenAt >= (census.total / KEYS_PER_ROUND) * scene.roundMs)
-        census = memory.census = { ...(await takeCensus(client, memory.grouping)), takenAt: scene.now };
+      if (!census || check.now - census.takenAt >= (census.total / KEYS_PER_ROUND) * check.roundMs)
+        census = memory.census = { ...(await takeCensus(client, memory.grouping)), takenAt: check.now };
       await memory.watch.ensure(client);
     } catch (error) {
       if (!/permission denied/.test(messageOf(error))) throw error;

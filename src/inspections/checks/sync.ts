@@ -2,7 +2,7 @@ import { sentence } from '../../support/words.js';
 import { ok, type Inspection } from '../inspection.js';
 
 /** A change that merely waits becomes a finding after this many rounds. */
-const PATIENT_ROUNDS = 30;
+const GRACE_ROUNDS = 30;
 
 export const sync: Inspection = {
   cost: 'free',
@@ -12,7 +12,7 @@ export const sync: Inspection = {
     if (!synced) return undefined;
     if (synced.status === 'True') return ok('The spec has been carried out.');
     if (synced.reason === 'ContextUnreachable') return { severity: 'unknown', message: sentence(synced.message) };
-    const isLate = !operation && now - Date.parse(synced.lastTransitionTime) > PATIENT_ROUNDS * roundMs;
+    const isLate = !operation && now - Date.parse(synced.lastTransitionTime) > GRACE_ROUNDS * roundMs;
     if (!blocked && !isLate) return ok('A change is being carried out.');
     return {
       severity: 'warning',

@@ -21,17 +21,17 @@ function targetFor(version: string): string | undefined {
 
 export const version: Inspection = {
   cost: 'free',
-  inspect(scene) {
-    const { cluster, name, members } = scene;
+  inspect(check) {
+    const { cluster, name, members } = check;
     const versions = versionsOf(members);
-    // It runs on every poll, and versions seldom change.
-    const last = scene.recall(() => ({ versions: '', faulty: [] as string[] }));
+    // Cached, since this inspection runs on every poll and versions seldom change.
+    const last = check.recall(() => ({ versions: '', faulty: [] as string[] }));
     if (last.versions !== versions.join())
       Object.assign(last, { versions: versions.join(), faulty: versions.filter((one) => faultsOf(one).length > 0) });
     const { faulty } = last;
     const worst = faulty.find((one) => knownFaultOf(one)?.corrupts) ?? faulty[0];
     if (!worst) {
-      const isUnproven = versions.length === 0 || isAtFaultUnseen(scene, (member) => member.version);
+      const isUnproven = versions.length === 0 || isAtFaultUnseen(check, (member) => member.version);
       return isUnproven ? undefined : ok(`The hub knows of no fault in etcd ${versions.join(' or ')}.`);
     }
     const target = targetFor(worst);

@@ -7,13 +7,13 @@ export class WrittenNumber {
   constructor(readonly digits: string) {}
 }
 
-/** A string, with the colon that makes it a key, or a number. */
+/** Matches a string (with the colon that makes it a key, if any) or a number. */
 const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"(\s*:)?|(-?\d[-+.\deE]*)/g;
 
 /** Reads JSON, and keeps each number as it is written. Throws if the result would lose any of what the bytes say. */
 export function readExactJson(bytes: Buffer): unknown {
   if (!isUtf8(bytes)) throw new Error('it is not UTF-8');
-  // Node 20 does not give a reviver the source text, so such a number travels as a string under a key of its own.
+  // Node 20 gives a reviver no source text, so each `WrittenNumber` is wrapped as a string under a unique key.
   const mark = randomUUID();
   let [keysWritten, keysRead] = [0, 0];
   const marked = bytes.toString().replace(TOKEN, (token, colon?: string, digits?: string) => {

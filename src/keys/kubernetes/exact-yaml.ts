@@ -19,7 +19,7 @@ function escaped(character: string): string {
   return code.length > 4 ? `\\U${code.padStart(8, '0')}` : `\\u${code.padStart(4, '0')}`;
 }
 
-/** YAML in which every value can be told from any other. Nothing for an object that is nested too deeply to print. */
+/** YAML in which no two different values look alike. `undefined` for an object that is nested too deeply to print. */
 export function toExactYaml(object: JsonObject): string | undefined {
   try {
     const document = new Document(object, {

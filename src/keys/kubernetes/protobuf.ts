@@ -14,7 +14,7 @@ function toBigInt({ high, low }: protobuf.Long): bigint {
   return (BigInt(high) << 32n) | BigInt(low >>> 0);
 }
 
-/** Go allows any bytes in a string. Those that are no text stay bytes, which YAML shows as !!binary. */
+/** Go allows any bytes in a string. A string that is not UTF-8 stays bytes, which YAML shows as !!binary. */
 function textOrBytes(bytes: Buffer): string | Buffer {
   return isUtf8(bytes) ? bytes.toString() : bytes;
 }
@@ -31,7 +31,7 @@ function* wireFields(bytes: Buffer): Generator<[number, Wire]> {
 
 /** Reads Kubernetes' protobuf into the form of its JSON. Throws on bytes that are not such a message. */
 export class Decoder {
-  /** As Message.NUMBER. A later Kubernetes may have added them. */
+  /** The fields that were skipped, each as Message.NUMBER. A later Kubernetes may have added them. */
   readonly unknownFields = new Set<string>();
 
   message(type: string, bytes: Buffer): JsonObject {
@@ -48,7 +48,7 @@ export class Decoder {
   private put(object: JsonObject, { name, type, shape, showsZero }: Field, wire: Wire): void {
     if (shape === 'map') {
       const entry = new Map(wireFields(this.bytesOf(wire)));
-      // Without a prototype, since the keys are the user's.
+      // The map has no prototype, since users choose its keys.
       const map = (object[name] ??= Object.create(null)) as JsonObject;
       const key = textOrBytes(this.bytesOf(entry.get(1) ?? EMPTY));
       if (typeof key !== 'string') throw new Error('a key is not UTF-8');

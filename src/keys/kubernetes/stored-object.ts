@@ -8,7 +8,7 @@ import { Decoder } from './protobuf.js';
 export interface StoredObject {
   apiVersion: string;
   kind: string;
-  /** Nothing if it could not be read. */
+  /** `undefined` if the object could not be decoded. */
   object?: JsonObject;
   note?: string;
 }
@@ -40,7 +40,7 @@ function fromProtobuf(bytes: Buffer): StoredObject | undefined {
   return { apiVersion, kind, object: { apiVersion, kind, ...fields }, note };
 }
 
-/** Nothing for a value that Kubernetes did not write. */
+/** Returns `undefined` for a value that Kubernetes did not write. */
 export function readStoredObject(value: Buffer): StoredObject | undefined {
   if (value.subarray(0, PROTOBUF_MARK.length).equals(PROTOBUF_MARK))
     return fromProtobuf(value.subarray(PROTOBUF_MARK.length));
@@ -59,7 +59,7 @@ function withoutValues(entries: unknown): unknown {
   return isObject(entries) ? Object.fromEntries(Object.keys(entries).map((key) => [key, HIDDEN])) : entries && HIDDEN;
 }
 
-/** The annotations too: kubectl and other tools keep a copy of the values there. */
+/** Hides a Secret's values, and its annotations too: kubectl and other tools keep a copy of the values there. */
 export function withoutSecretValues({ data, stringData, metadata, ...rest }: JsonObject): JsonObject {
   const { apiVersion, kind } = rest;
   const shown = isObject(metadata) ? { ...metadata, annotations: withoutValues(metadata.annotations) } : undefined;
