@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { stringify } from 'yaml';
-import { customResourceDefinitions } from '../src/resources/crd.js';
+import { customResourceDefinitions } from '../src/api/crd.js';
 
 export const GENERATED_FOLDER = fileURLToPath(new URL('../helm/etcdhub/generated', import.meta.url));
 

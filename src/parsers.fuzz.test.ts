@@ -4,25 +4,25 @@ import { describe, expect, it } from 'vitest';
 import { stringify } from 'yaml';
 import { FOREIGN_SAMPLES } from '../test/support/foreign-samples.js';
 import { damagedJson, damagedText, fuzzRuns, pathsIn, withValueAt } from '../test/support/fuzzing.js';
-import { histogramsIn, quantileOf } from './etcd/histograms.js';
-import { gaugeIn } from './etcd/metrics.js';
-import { presentValue } from './keys/values.js';
-import { CONTEXT_LABEL, readContextSecret } from './kube/context-secret.js';
-import { checkKubeconfig } from './kube/kubeconfig-guard.js';
-import { formatKubeconfig, parseKubeconfig } from './kube/kubeconfig.js';
-import { formatEndpoint, parseEndpoint } from './resources/address.js';
-import { faultInSchedule, nextSlot } from './resources/cron.js';
-import { readManifests, readOneDocument } from './resources/documents.js';
-import { inSourceTerms, isForeign, translateForeign } from './resources/foreign/convert.js';
-import { matchesSelector, parseLabelSelector } from './resources/label-selector.js';
-import { parseManifest } from './resources/manifest.js';
-import { parseObjectUrl } from './resources/object-url.js';
-import { canonicalQuantity, parseQuantity } from './resources/quantity.js';
-import { faultInTemplate, renderTemplate } from './resources/url-template.js';
-import { RevisionFinder } from './snapshots/revision-finder.js';
-import { bucketCredentialsFrom } from './storage/bucket-credentials.js';
-import { Failure, Refusal } from './support/errors.js';
-import { parseDurationMs } from './support/time.js';
+import { readManifests, readOneDocument } from './api/documents.js';
+import { isForeign, translateForeign, withSourcePaths } from './api/foreign/convert.js';
+import { matchesSelector, parseLabelSelector } from './api/label-selector.js';
+import { parseManifest } from './api/manifest.js';
+import { parseObjectUrl } from './api/object-url.js';
+import { faultInTemplate, renderTemplate } from './api/url-template.js';
+import { histogramsIn, quantileOf } from './clients/etcd/histograms.js';
+import { gaugeIn } from './clients/etcd/metrics.js';
+import { CONTEXT_LABEL, readContextSecret } from './clients/kube/context-secret.js';
+import { checkKubeconfig } from './clients/kube/kubeconfig-guard.js';
+import { formatKubeconfig, parseKubeconfig } from './clients/kube/kubeconfig.js';
+import { RevisionFinder } from './clients/snapshots/revision-finder.js';
+import { bucketCredentialsFrom } from './clients/storage/bucket-credentials.js';
+import { presentValue } from './features/keys/values.js';
+import { formatEndpoint, parseEndpoint } from './lib/address.js';
+import { faultInSchedule, nextSlot } from './lib/cron.js';
+import { Failure, Refusal } from './lib/errors.js';
+import { canonicalQuantity, parseQuantity } from './lib/quantity.js';
+import { parseDurationMs } from './lib/time.js';
 
 /** Returns whether the input was accepted. A refusal must be short, and any other error fails the test. */
 async function isTaken(read: () => unknown): Promise<boolean> {
@@ -46,7 +46,7 @@ async function fuzz<Input>(inputs: fc.Arbitrary<Input>, read: (input: Input) => 
 async function readManifest(input: string | Uint8Array): Promise<void> {
   for (const { value } of await readManifests(input)) {
     const translation = isForeign(value) ? translateForeign(value) : undefined;
-    if (translation) await inSourceTerms(translation, () => parseManifest(translation.manifest));
+    if (translation) await withSourcePaths(translation, () => parseManifest(translation.manifest));
     else parseManifest(value);
   }
 }

@@ -1,10 +1,10 @@
 import type { IncomingMessage } from 'node:http';
-import type { Problem } from '../http/problem.js';
-import type { Page } from '../resources/listing.js';
-import { describeProblem, messageOf } from '../support/errors.js';
+import type { Page } from '../api/listing.js';
+import { describeProblem, messageOf } from '../lib/errors.js';
+import type { Problem } from '../platform/http/problem.js';
 import { chooseConnection, type Connection, type ServerOptions } from './connection.js';
 import { CommandError } from './exit.js';
-import { exchange, readJson } from './transport.js';
+import { readJson, sendHttpRequest } from './transport.js';
 
 export type { ServerOptions };
 
@@ -82,7 +82,7 @@ export class Api {
     const { server, token } = this.connection;
     const url = new URL(`${server}/api/v1${path}`);
     for (const [name, value] of Object.entries(query)) if (value) url.searchParams.set(name, String(value));
-    return exchange(url, {
+    return sendHttpRequest(url, {
       method,
       headers: { authorization: `Bearer ${token}`, ...(body !== undefined && { 'content-type': 'application/json' }) },
       body: body === undefined ? undefined : JSON.stringify(body),

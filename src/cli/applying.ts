@@ -1,13 +1,13 @@
-import type { AppliedItem, ApplyResult, ObjectChange } from '../resources/apply-result.js';
-import { PLURAL_OF_KIND } from '../resources/kinds.js';
-import type { FieldProblem } from '../support/errors.js';
+import type { AppliedItem, ApplyResult, ObjectChange } from '../api/apply-result.js';
+import { PLURAL_OF_KIND } from '../api/kinds.js';
+import type { FieldProblem } from '../lib/errors.js';
 import { Api, ApiError, type ServerOptions } from './api.js';
 import { CommandError } from './exit.js';
 import { describeInManifest, readManifestFiles, type FileManifest } from './manifest-files.js';
-import { remark, type OutputFormat } from './output.js';
-import { describeTarget } from './targets.js';
+import { describeObjectRef } from './object-ref.js';
+import { printStderr, type OutputFormat } from './output.js';
 
-export interface ApplyOptions extends ServerOptions {
+export interface ApplyCommandOptions extends ServerOptions {
   filename: string[];
   namespace?: string;
   dryRun?: boolean;
@@ -21,7 +21,7 @@ function describeInFiles(manifests: FileManifest[], problem: FieldProblem): stri
 }
 
 /** Sends the files to the hub, and prints its warnings. */
-export async function sendManifests(options: Omit<ApplyOptions, 'output'>): Promise<ApplyResult> {
+export async function sendManifests(options: Omit<ApplyCommandOptions, 'output'>): Promise<ApplyResult> {
   const manifests = await readManifestFiles(options.filename, options.namespace);
   const body = manifests.map(({ value }) => value);
   const result = await new Api(options)
@@ -33,13 +33,13 @@ export async function sendManifests(options: Omit<ApplyOptions, 'output'>): Prom
     });
   for (const [index, { warnings = [] }] of result.items.entries()) {
     for (const warning of warnings)
-      remark(`warning: ${describeInFiles(manifests, { ...warning, document: index + 1 })}`);
+      printStderr(`warning: ${describeInFiles(manifests, { ...warning, document: index + 1 })}`);
   }
   return result;
 }
 
 export function describeItem({ kind, namespace, name }: AppliedItem): string {
-  return describeTarget({ plural: PLURAL_OF_KIND[kind], namespace, name });
+  return describeObjectRef({ plural: PLURAL_OF_KIND[kind], namespace, name });
 }
 
 export function describeAction({ action, changes }: AppliedItem): string {

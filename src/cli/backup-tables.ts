@@ -1,6 +1,6 @@
-import type { EtcdBackupSchedule } from '../resources/backup-schedule.js';
-import type { DrillResult, EtcdBackup, StoredBackup } from '../resources/backup.js';
-import type { EtcdRestore } from '../resources/restore.js';
+import type { EtcdBackupSchedule } from '../api/backup-schedule.js';
+import type { DrillResult, EtcdBackup, StoredBackup } from '../api/backup.js';
+import type { EtcdRestore } from '../api/restore.js';
 import type { NamedTable } from './listing.js';
 import { ago, formatAge } from './output.js';
 import type { Cell } from './table-layout.js';

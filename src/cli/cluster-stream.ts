@@ -1,9 +1,9 @@
 import { setTimeout as after } from 'node:timers/promises';
-import type { EtcdCluster } from '../resources/cluster.js';
+import type { EtcdCluster } from '../api/cluster.js';
 import type { Api } from './api.js';
-import type { KnownItems } from './known-items.js';
-import type { Change } from './live-list.js';
 import { clusterTable } from './tables.js';
+import type { WatchCache } from './watch-cache.js';
+import type { ListChange } from './watch-printer.js';
 
 export interface ClusterFilter {
   namespace?: string;
@@ -32,13 +32,12 @@ export async function isWanted(cluster: EtcdCluster, filter: ClusterFilter): Pro
     (!filter.provider || filter.provider === provider) &&
     (!filter.health || filter.health === status.health) &&
     searched.includes(filter.search?.toLowerCase() ?? '') &&
-    (!filter.selector ||
-      (await import('../resources/label-selector.js')).matchesSelector(filter.selector, metadata.labels))
+    (!filter.selector || (await import('../api/label-selector.js')).matchesSelector(filter.selector, metadata.labels))
   );
 }
 
 /** Parses server-sent events, one per line. Ends without an error even if the stream breaks off. */
-export async function* messagesOf(chunks: AsyncIterable<string>): AsyncIterable<Change<EtcdCluster>> {
+export async function* messagesOf(chunks: AsyncIterable<string>): AsyncIterable<ListChange<EtcdCluster>> {
   const reader = chunks[Symbol.asyncIterator]();
   for (let unread = ''; ;) {
     const chunk = await reader.next().catch(() => undefined);
@@ -46,15 +45,15 @@ export async function* messagesOf(chunks: AsyncIterable<string>): AsyncIterable<
     const lines = (unread + chunk.value).split('\n');
     unread = lines.pop() ?? '';
     for (const line of lines)
-      if (line.startsWith('data:')) yield JSON.parse(line.slice('data:'.length)) as Change<EtcdCluster>;
+      if (line.startsWith('data:')) yield JSON.parse(line.slice('data:'.length)) as ListChange<EtcdCluster>;
   }
 }
 
 async function changesFrom(
-  { type, object }: Change<EtcdCluster>,
+  { type, object }: ListChange<EtcdCluster>,
   filter: ClusterFilter,
-  known: KnownItems<EtcdCluster>,
-): Promise<Change<EtcdCluster>[]> {
+  known: WatchCache<EtcdCluster>,
+): Promise<ListChange<EtcdCluster>[]> {
   const name = clusterTable.nameOf(object);
   if (type === 'DELETED') return known.remove(name, 'deleted');
   return (await isWanted(object, filter)) ? known.put(object) : known.remove(name, 'no longer matches', object);
@@ -65,9 +64,9 @@ export async function* followClusters(
   api: Api,
   filter: ClusterFilter,
   read: () => Promise<EtcdCluster[]>,
-  known: KnownItems<EtcdCluster>,
+  known: WatchCache<EtcdCluster>,
   relistMs = RELIST_MS,
-): AsyncIterable<Change<EtcdCluster>[]> {
+): AsyncIterable<ListChange<EtcdCluster>[]> {
   const stream = await api.open('/watch', { namespace: filter.namespace }, IDLE_TIMEOUT_MS);
   try {
     const messages = messagesOf(stream.setEncoding('utf8'))[Symbol.asyncIterator]();

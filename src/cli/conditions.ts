@@ -1,4 +1,4 @@
-import type { Condition } from '../resources/conditions.js';
+import type { Condition } from '../api/conditions.js';
 
 /** The CLI has its own copy: it imports only types from the schemas' modules, since zod is slow to load. */
 export function conditionOf({ conditions }: { conditions: Condition[] }, type: string): Condition | undefined {

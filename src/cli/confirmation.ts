@@ -1,8 +1,8 @@
 import { createInterface } from 'node:readline';
 import { CommandError } from './exit.js';
-import { plain } from './text.js';
+import { sanitise } from './text.js';
 
-export interface Consent {
+export interface ConsentOptions {
   yes?: boolean;
 }
 
@@ -20,8 +20,8 @@ export function ask(question: string, { hidden = false } = {}): Promise<string> 
       if (hidden || answer === undefined) process.stderr.write('\n');
       resolve(answer?.trim() ?? '');
     });
-    if (hidden) process.stderr.write(plain(question));
-    prompt.question(plain(question), (line) => {
+    if (hidden) process.stderr.write(sanitise(question));
+    prompt.question(sanitise(question), (line) => {
       answer = line;
       prompt.close();
     });
@@ -29,7 +29,7 @@ export function ask(question: string, { hidden = false } = {}): Promise<string> 
 }
 
 /** Throws unless the user agrees to `warning`. For an irreversible action, pass a `name` that must be typed. */
-export async function requireConsent(warning: string, { yes }: Consent, name?: string): Promise<void> {
+export async function requireConsent(warning: string, { yes }: ConsentOptions, name?: string): Promise<void> {
   if (yes) return;
   if (!canAsk()) throw new CommandError(`${warning} Add --yes to go on. Nothing was changed.`);
   const answer = await ask(`${warning} ${name ? `Type "${name}" to go on:` : 'Go on? [y/N]'} `);

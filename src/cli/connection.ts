@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { ADMIN_TOKEN_FILE, DEFAULT_LISTEN, defaultDataDir, PORT_FILE } from '../config/options.js';
+import { ADMIN_TOKEN_FILE, DEFAULT_LISTEN, defaultDataDir, PORT_FILE } from '../api/setting-options.js';
 import { usageError } from './exit.js';
 import { readLogins } from './logins.js';
 

@@ -25,7 +25,7 @@ function addTakeOverCommands(program: Command, setExitCode: SetExitCode): void {
   )
     .summary('find the etcd in a context, and print manifests for it')
     .action(async (context, options) =>
-      setExitCode(await (await import('./commands/discover.js')).discover(context, options)),
+      setExitCode(await (await import('./commands/discover.js')).discoverCommand(context, options)),
     );
   program
     .command('convert')

@@ -1,11 +1,11 @@
-import type { EtcdBackup } from '../resources/backup.js';
-import type { EtcdClusterSet } from '../resources/cluster-set.js';
-import type { EtcdCluster } from '../resources/cluster.js';
-import { count } from '../support/words.js';
+import type { EtcdBackup } from '../api/backup.js';
+import type { EtcdClusterSet } from '../api/cluster-set.js';
+import type { EtcdCluster } from '../api/cluster.js';
+import { count } from '../lib/words.js';
 import type { Api } from './api.js';
 import { conditionOf } from './conditions.js';
+import { collectionPath, type ObjectRef } from './object-ref.js';
 import { runningSpecOf } from './running-spec.js';
-import { collectionPath, type Target } from './targets.js';
 
 export interface DeletionFlags {
   keepClusters?: boolean;
@@ -13,7 +13,7 @@ export interface DeletionFlags {
   force?: boolean;
 }
 
-export interface Consequence {
+export interface DeletionConsequence {
   outcome?: string;
   /** What is destroyed, if anything is. */
   destroyed?: string;
@@ -30,10 +30,10 @@ function policyOf(cluster: EtcdCluster): keyof typeof OUTCOMES {
 
 export async function consequenceOf(
   api: Api,
-  target: Target,
+  target: ObjectRef,
   object: unknown,
   { keepClusters, purge, force }: DeletionFlags,
-): Promise<Consequence> {
+): Promise<DeletionConsequence> {
   if (target.plural === 'secrets') return force ? { destroyed: 'the means to read any backup that it encrypts' } : {};
   if (target.plural === 'restores') return {};
   if (target.plural === 'backupschedules') return { outcome: 'its backups are kept' };

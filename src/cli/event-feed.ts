@@ -1,5 +1,5 @@
-import type { FleetEvent } from '../resources/fleet-event.js';
-import type { Page } from '../resources/listing.js';
+import type { FleetEvent } from '../api/fleet-event.js';
+import type { Page } from '../api/listing.js';
 
 /** Reads one page of events, newest first. */
 export type ReadEvents = (limit: number, from?: string) => Promise<Page<FleetEvent>>;
@@ -10,7 +10,7 @@ const POLLED_PAGE = 100;
 /** Yields each event once, oldest first. An event can be stored after one with a higher ID, so reads overlap. */
 export class EventFeed {
   /** Whether the last read stopped short of the oldest event. */
-  isCut = false;
+  isTruncated = false;
   private seen = new Set<number>();
   private newest = 0;
   /** Events with a lower ID than this are never reported. */
@@ -22,7 +22,7 @@ export class EventFeed {
     return this.readUnseen((events) => Math.min(LARGEST_PAGE, maxEvents - events.length));
   }
 
-  async news(): Promise<FleetEvent[]> {
+  async sinceLastRead(): Promise<FleetEvent[]> {
     return this.readUnseen((events) => ((events.at(-1)?.id ?? Infinity) > this.newest ? POLLED_PAGE : 0));
   }
 
@@ -36,10 +36,10 @@ export class EventFeed {
     } while (next && stillWanted(events) > 0);
 
     const unseen = events.filter(({ id }) => id >= this.floor && !this.seen.has(id));
-    this.isCut = next !== undefined;
+    this.isTruncated = next !== undefined;
     this.seen = new Set(events.map(({ id }) => id));
     this.newest = Math.max(this.newest, events[0]?.id ?? 0);
-    if (this.isCut) this.floor = Math.max(this.floor, events.at(-1)?.id ?? 0);
+    if (this.isTruncated) this.floor = Math.max(this.floor, events.at(-1)?.id ?? 0);
     return unseen.reverse();
   }
 }

@@ -1,19 +1,19 @@
 import type { Command } from 'commander';
-import { flagOf, SETTING_OPTIONS, variableOf, type SettingOption } from '../config/options.js';
+import { flagOf, SETTING_OPTIONS, variableOf, type SettingOption } from '../api/setting-options.js';
 import { clientCommand, dryRun, listOutput, namespace, timeout, yes } from './options.js';
 
 function addDumpCommands(program: Command): void {
   const commands = (): Promise<typeof import('./commands/dump.js')> => import('./commands/dump.js');
   const dump = program.command('dump').description('review what a loaded dump of the database has brought back');
   clientCommand(dump, 'status', 'list the tokens, policies and retentions that wait', listOutput()).action(
-    async (options) => (await commands()).status(options),
+    async (options) => (await commands()).dumpStatus(options),
   );
   clientCommand(
     dump,
     'confirm [kind] [name]',
     'say that a token, cluster, backup or schedule still holds; without a name, all of them, and it asks first',
     yes(),
-  ).action(async (kind, name, options) => (await commands()).confirm(kind, name, options));
+  ).action(async (kind, name, options) => (await commands()).dumpConfirm(kind, name, options));
 }
 
 export function addHubCommands(program: Command): void {

@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
-import { MAX_INPUT_BYTES } from '../resources/input-limits.js';
-import { codeOf, Refusal, type FieldProblem } from '../support/errors.js';
-import { formatBytes } from '../support/words.js';
+import { codeOf, Refusal, type FieldProblem } from '../lib/errors.js';
+import { MAX_INPUT_BYTES } from '../lib/input-limits.js';
+import { formatBytes } from '../lib/words.js';
 import { CommandError } from './exit.js';
 
 const CAUSES: Record<string, string> = {
@@ -20,7 +20,7 @@ export function describeInFile(file: string, { line, path, message }: FieldProbl
 }
 
 /** Rethrows a refusal with the file's name on each of its problems. */
-export function inFile(file: string): (error: unknown) => never {
+export function rethrowWithFileName(file: string): (error: unknown) => never {
   return (error) => {
     if (!(error instanceof Refusal)) throw error;
     throw new CommandError(error.problems.map((problem) => describeInFile(file, problem)).join('\n'));

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
-import { anchorFiles, inlineFiles } from '../kube/kubeconfig-files.js';
-import { contextNamesOf, parseKubeconfig, type Kubeconfig } from '../kube/kubeconfig.js';
-import { listOf, quote, suggest } from '../support/words.js';
+import { anchorFiles, inlineFiles } from '../clients/kube/kubeconfig-files.js';
+import { contextNamesOf, parseKubeconfig, type Kubeconfig } from '../clients/kube/kubeconfig.js';
+import { listOf, quote, suggest } from '../lib/words.js';
 import { CommandError, usageError } from './exit.js';
-import { inFile, InputReader, nameOfInput } from './input-files.js';
+import { InputReader, nameOfInput, rethrowWithFileName } from './input-files.js';
 
 export interface KubeconfigOptions {
   kubeconfig?: string;
@@ -42,7 +42,7 @@ export async function readOwnContext(name: string, options: KubeconfigOptions): 
   const files: KubeconfigFile[] = [];
   for (const path of options.kubeconfig ? [options.kubeconfig] : defaultPaths()) {
     const source = await reader.read(path);
-    files.push({ path, source, names: await contextNamesOf(source).catch(inFile(nameOfInput(path))) });
+    files.push({ path, source, names: await contextNamesOf(source).catch(rethrowWithFileName(nameOfInput(path))) });
   }
   const wanted = choose(files, name, options.context);
   const chosen = files.find(({ names }) => wanted !== undefined && names.includes(wanted));
@@ -52,5 +52,5 @@ export async function readOwnContext(name: string, options: KubeconfigOptions): 
   }
   return parseKubeconfig(chosen.source, wanted)
     .then((kubeconfig) => inlineFiles(anchorFiles(kubeconfig, dirname(resolve(chosen.path)))))
-    .catch(inFile(nameOfInput(chosen.path)));
+    .catch(rethrowWithFileName(nameOfInput(chosen.path)));
 }

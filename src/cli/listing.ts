@@ -1,9 +1,9 @@
 import { usageError } from './exit.js';
-import { isData, print, printData, remark, type OutputFormat } from './output.js';
+import { isDataFormat, print, printData, printStderr, type OutputFormat } from './output.js';
 import { formatTable, type Cell } from './table-layout.js';
 import type { Text } from './text.js';
 
-export interface ListOptions {
+export interface ListOutputOptions {
   output: OutputFormat | 'wide' | 'name';
   headers?: boolean;
 }
@@ -20,7 +20,11 @@ export interface NamedTable<Item> extends Table<Item> {
   nameOf: (item: Item) => string;
 }
 
-export function rowsOf<Item>({ columns }: Table<Item>, items: Item[], { output, headers }: ListOptions): Cell[][] {
+export function rowsOf<Item>(
+  { columns }: Table<Item>,
+  items: Item[],
+  { output, headers }: ListOutputOptions,
+): Cell[][] {
   const shown = Object.entries(columns).flatMap(([heading, column]) => {
     if (typeof column === 'function') return [{ heading, cellOf: column }];
     return output === 'wide' ? [{ heading, cellOf: column.wide }] : [];
@@ -29,7 +33,11 @@ export function rowsOf<Item>({ columns }: Table<Item>, items: Item[], { output, 
   return headers === false ? rows : [shown.map(({ heading }) => heading), ...rows];
 }
 
-export function tabulate<Item>(table: Table<Item>, items: Item[], options: ListOptions = { output: 'table' }): Text {
+export function tabulate<Item>(
+  table: Table<Item>,
+  items: Item[],
+  options: ListOutputOptions = { output: 'table' },
+): Text {
   return formatTable(rowsOf(table, items, options));
 }
 
@@ -40,11 +48,11 @@ export function noneFound(plural: string, namespace?: string): string {
 export async function printList<Item>(
   table: Table<Item> | NamedTable<Item>,
   items: Item[],
-  options: ListOptions,
+  options: ListOutputOptions,
   ifEmpty: string,
 ): Promise<void> {
-  if (isData(options.output)) await printData(options.output, { items });
-  else if (items.length === 0) remark(ifEmpty);
+  if (isDataFormat(options.output)) await printData(options.output, { items });
+  else if (items.length === 0) printStderr(ifEmpty);
   else if (options.output === 'name' && 'nameOf' in table) print(items.map(table.nameOf).join('\n'));
   else print(tabulate(table, items, options));
 }

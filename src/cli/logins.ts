@@ -1,7 +1,7 @@
+import envPaths from 'env-paths';
 import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import envPaths from 'env-paths';
-import { codeOf, messageOf } from '../support/errors.js';
+import { codeOf, messageOf } from '../lib/errors.js';
 import { CommandError } from './exit.js';
 
 export interface Logins {

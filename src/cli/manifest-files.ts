@@ -1,10 +1,10 @@
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { readManifests, type SourceDocument } from '../resources/documents.js';
-import type { FieldProblem } from '../support/errors.js';
-import { isObject } from '../support/json.js';
+import { readManifests, type SourceDocument } from '../api/documents.js';
+import type { FieldProblem } from '../lib/errors.js';
+import { isObject } from '../lib/json.js';
 import { CommandError, usageError } from './exit.js';
-import { cannotRead, describeInFile, inFile, InputReader, nameOfInput } from './input-files.js';
+import { cannotRead, describeInFile, InputReader, nameOfInput, rethrowWithFileName } from './input-files.js';
 
 export interface FileManifest extends SourceDocument {
   file: string;
@@ -39,7 +39,7 @@ export async function readManifestFiles(paths: string[], namespace?: string): Pr
   for (const path of paths) {
     for (const input of await filesAt(path).catch(cannotRead(path))) {
       const file = nameOfInput(input);
-      const documents = await readManifests(await reader.read(input)).catch(inFile(file));
+      const documents = await readManifests(await reader.read(input)).catch(rethrowWithFileName(file));
       manifests.push(...documents.map((document) => ({ ...document, file })));
     }
   }

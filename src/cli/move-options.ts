@@ -1,5 +1,5 @@
 import { Option } from 'commander';
-import { parseJson } from '../support/json.js';
+import { parseJson } from '../lib/json.js';
 
 /** A value that does not parse is sent as typed, so that the hub refuses it and names the field. */
 const asNumber = (text: string): unknown => Number(text) || text;

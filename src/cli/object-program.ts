@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander';
-import type { Health } from '../resources/cluster-status.js';
+import type { Health } from '../api/cluster-status.js';
 import type { SetExitCode } from './exit.js';
 import {
   allNamespaces,
@@ -98,7 +98,7 @@ export function addObjectCommands(program: Command, setExitCode: SetExitCode): v
     timeout(),
   )
     .summary('wait until objects are ready, or gone')
-    .action(async (words, options) => (await import('./commands/wait.js')).wait(words, options));
+    .action(async (words, options) => (await import('./commands/wait.js')).waitCommand(words, options));
   clientCommand(
     program,
     'delete [kind-and-names...]',

@@ -1,4 +1,4 @@
-import type { Operation } from '../resources/operation.js';
+import type { Operation } from '../api/operation.js';
 import type { NamedTable } from './listing.js';
 import { formatAge } from './output.js';
 import { formatTable } from './table-layout.js';

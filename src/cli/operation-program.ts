@@ -1,6 +1,6 @@
 import { Option, type Command } from 'commander';
-import type { OperationType } from '../resources/operation.js';
-import { mergePatch, nestedIn } from '../support/json.js';
+import type { OperationType } from '../api/operation.js';
+import { mergePatch, nestedIn } from '../lib/json.js';
 import { MOVE_OPTIONS, MOVE_PATHS } from './move-options.js';
 import {
   clientCommand,

@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander';
-import { DEFAULT_LISTEN } from '../config/options.js';
+import { DEFAULT_LISTEN } from '../api/setting-options.js';
 import { usageError } from './exit.js';
 
 // A value's placeholder, such as <namespace> or <path>, also tells shell completion what to offer.

@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
 import { formatData } from './output.js';
 import { formatTable, TableLayout } from './table-layout.js';
-import { render, takesColour, tinted } from './text.js';
+import { renderText, takesColour, tinted } from './text.js';
 
 const STEERING = 'a\x1b[2J\x9b31m\r\x07\x7fb';
 
@@ -23,28 +23,28 @@ describe('colour', () => {
       [tinted('Unavailable'), 'a'],
       [tinted('Healthy'), undefined],
     ]);
-    expect(render(table, false)).toBe('HEALTH        NAME\nUnavailable   a\nHealthy       -');
-    expect(render(table, true)).toContain('\x1b[31mUnavailable\x1b[39m');
-    expect(stripVTControlCharacters(render(table, true))).toBe(render(table, false));
+    expect(renderText(table, false)).toBe('HEALTH        NAME\nUnavailable   a\nHealthy       -');
+    expect(renderText(table, true)).toContain('\x1b[31mUnavailable\x1b[39m');
+    expect(stripVTControlCharacters(renderText(table, true))).toBe(renderText(table, false));
   });
 });
 
 describe('a table', () => {
   it('gives an ideograph two columns, and an accent none', () => {
     const rows = ['東京', 'e\u0301', 'abc'].map((name) => [name, '|']);
-    expect(render(formatTable(rows), false)).toBe('東京   |\ne\u0301      |\nabc    |');
+    expect(renderText(formatTable(rows), false)).toBe('東京   |\ne\u0301      |\nabc    |');
   });
 
   it('lines later rows up with earlier ones', () => {
     const layout = new TableLayout();
     layout.format([['NAMESPACE', 'NAME']]);
-    expect(render(layout.format([['shop', 'orders', '']]), false)).toBe('shop        orders');
+    expect(renderText(layout.format([['shop', 'orders', '']]), false)).toBe('shop        orders');
   });
 });
 
 describe('control characters', () => {
   it('become spaces in text, coloured or not', () => {
-    expect(render([STEERING, tinted('ok', '\x1b\u202e')], true)).toBe('a [2J 31m   b\x1b[32m  \x1b[39m');
+    expect(renderText([STEERING, tinted('ok', '\x1b\u202e')], true)).toBe('a [2J 31m   b\x1b[32m  \x1b[39m');
   });
 
   it.for(['json', 'yaml'] as const)('are escaped in %s, and read back the same', async (format) => {

@@ -1,20 +1,20 @@
-import { formatSpan } from '../support/words.js';
-import { render, takesColour, type Text } from './text.js';
+import { formatSpan } from '../lib/words.js';
+import { renderText, takesColour, type Text } from './text.js';
 
 export type DataFormat = 'json' | 'yaml';
 export type OutputFormat = 'table' | DataFormat;
 
-export function isData(format: string): format is DataFormat {
+export function isDataFormat(format: string): format is DataFormat {
   return format === 'json' || format === 'yaml';
 }
 
 export function print(text: Text): void {
-  process.stdout.write(`${render(text, takesColour(process.stdout))}\n`);
+  process.stdout.write(`${renderText(text, takesColour(process.stdout))}\n`);
 }
 
 /** Progress and remarks go to stderr, so that stdout can be piped. */
-export function remark(text: Text): void {
-  process.stderr.write(`${render(text, takesColour(process.stderr))}\n`);
+export function printStderr(text: Text): void {
+  process.stderr.write(`${renderText(text, takesColour(process.stderr))}\n`);
 }
 
 export async function formatData(format: DataFormat, value: unknown, { oneLine = false } = {}): Promise<string> {

@@ -1,6 +1,6 @@
 import { Argument, Command, CommanderError } from 'commander';
-import { codeOf, Refusal, StartupError } from '../support/errors.js';
-import { HUB_VERSION } from '../support/version.js';
+import { codeOf, Refusal, StartupError } from '../lib/errors.js';
+import { HUB_VERSION } from '../lib/version.js';
 import { addAccessCommands } from './access-program.js';
 import { addBackupCommands } from './backup-program.js';
 import { addContextCommands } from './context-program.js';
@@ -10,8 +10,8 @@ import { addHubCommands } from './hub-program.js';
 import { addInspectionCommands } from './inspection-program.js';
 import { addObjectCommands } from './object-program.js';
 import { addOperationCommands } from './operation-program.js';
-import { remark } from './output.js';
-import { plain } from './text.js';
+import { printStderr } from './output.js';
+import { sanitise } from './text.js';
 
 function addShellCommands(program: Command): void {
   program
@@ -43,7 +43,7 @@ export function buildProgram(setExitCode: SetExitCode): Command {
     .description('Declare and watch etcd clusters across many Kubernetes clusters')
     .version(HUB_VERSION)
     .exitOverride()
-    .configureOutput({ outputError: (text, write) => write(plain(text)) });
+    .configureOutput({ outputError: (text, write) => write(sanitise(text)) });
   for (const [heading, addCommands] of Object.entries(GROUPS)) addCommands(program.commandsGroup(heading), setExitCode);
   addHelp(program);
   return program;
@@ -60,7 +60,7 @@ export async function runProgram(argv: string[]): Promise<number> {
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.ok : EXIT.usage;
     if (!(error instanceof CommandError || error instanceof StartupError || error instanceof Refusal)) throw error;
-    remark(error.message);
+    printStderr(error.message);
     return error instanceof CommandError ? error.exitCode : EXIT.failed;
   }
 }

@@ -1,7 +1,7 @@
-import type { WorkProgress } from '../resources/backup.js';
-import { formatBytes } from '../support/words.js';
-import { remark } from './output.js';
-import { plain } from './text.js';
+import type { WorkProgress } from '../api/backup.js';
+import { formatBytes } from '../lib/words.js';
+import { printStderr } from './output.js';
+import { sanitise } from './text.js';
 
 const BAR_CELLS = 24;
 /** Without a terminal, a stage is split into this many parts, and one line is printed for each. */
@@ -37,7 +37,7 @@ export class ProgressLine {
     // A line that wraps cannot be redrawn.
     const width = (stderr.columns || 80) - 1;
     const [line = text.slice(0, width)] = [`${this.subject}: ${text}`].filter(({ length }) => length <= width);
-    stderr.write(`\r${plain(line)}\x1b[K`);
+    stderr.write(`\r${sanitise(line)}\x1b[K`);
     this.drawn = true;
   }
 
@@ -51,6 +51,6 @@ export class ProgressLine {
     if (key === this.shown) return;
     this.shown = key;
     this.clear();
-    remark(`${this.subject}: ${text}`);
+    printStderr(`${this.subject}: ${text}`);
   }
 }

@@ -1,4 +1,4 @@
-import type { ClusterSpec, EtcdCluster } from '../resources/cluster.js';
+import type { ClusterSpec, EtcdCluster } from '../api/cluster.js';
 
 /** The spec in effect. After a move, the declared `spec` still says where the cluster started. */
 export function runningSpecOf({ spec, status }: EtcdCluster): ClusterSpec {

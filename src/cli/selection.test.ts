@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { selectTargets, type Selection } from './selection.js';
+import { selectTargets, type SelectionOptions } from './selection.js';
 
 describe('a selection', () => {
   it('takes the kind from what -o name printed, and two parts as a namespace and a name', async () => {
@@ -11,7 +11,7 @@ describe('a selection', () => {
     ]);
   });
 
-  it.for<[string, string[], Selection]>([
+  it.for<[string, string[], SelectionOptions]>([
     ['is not a cluster', ['cluster', 'backup/shop/a'], {}],
     ['--selector is empty', [], { selector: ' ' }],
     ['a name or --selector', ['a'], { selector: 'tier=gold' }],

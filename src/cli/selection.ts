@@ -1,22 +1,22 @@
-import type { ObjectName } from '../resources/metadata.js';
+import type { ObjectName } from '../api/metadata.js';
 import { Api, type ServerOptions } from './api.js';
 import { usageError } from './exit.js';
 import { noneFound } from './listing.js';
-import { checkListable, checkNames, namespaceOf, type Scope } from './scope.js';
-import { collectionPath, isNamespaced, parseTarget, splitKind, type Target } from './targets.js';
+import { collectionPath, isNamespaced, parseObjectRef, splitKind, type ObjectRef } from './object-ref.js';
+import { checkListable, checkNames, namespaceOf, type ScopeFlags } from './scope.js';
 
-export interface Selection extends Scope, ServerOptions {
+export interface SelectionOptions extends ScopeFlags, ServerOptions {
   filename?: string[];
   all?: boolean;
 }
 
 export interface Selected {
-  targets: Target[];
+  targets: ObjectRef[];
   /** The message for when no object matches. Set only if `--selector` or `--all` chose the targets. */
   ifEmpty?: string;
 }
 
-async function selectMatching(plural: Target['plural'], options: Selection): Promise<Selected> {
+async function selectMatching(plural: ObjectRef['plural'], options: SelectionOptions): Promise<Selected> {
   checkListable(plural, options);
   // Unlike a list, an action reaches beyond one namespace only when it is told to.
   const namespace = namespaceOf(options, 'default');
@@ -31,7 +31,7 @@ async function selectMatching(plural: Target['plural'], options: Selection): Pro
 }
 
 /** The objects that a command acts on: by name and from files, or else by `--selector` or `--all`. */
-export async function selectTargets(words: string[], options: Selection): Promise<Selected> {
+export async function selectTargets(words: string[], options: SelectionOptions): Promise<Selected> {
   const { filename, namespace, selector, all } = options;
   const { plural, names } = splitKind(words);
   if (!isNamespaced(plural)) throw usageError(`This command does not act on ${plural}.`);
@@ -43,8 +43,8 @@ export async function selectTargets(words: string[], options: Selection): Promis
       throw usageError('Choose in one way: with names and -f, with --selector, or with --all.');
     return selectMatching(plural, options);
   }
-  const named = names.map((name) => parseTarget(plural, name, namespace));
-  const inFiles = filename ? await (await import('./manifest-targets.js')).readTargets(filename, namespace) : [];
+  const named = names.map((name) => parseObjectRef(plural, name, namespace));
+  const inFiles = filename ? await (await import('./manifest-refs.js')).readObjectRefs(filename, namespace) : [];
   if (named.length + inFiles.length === 0) throw usageError(`Name a ${plural.slice(0, -1)}, or give -f, -l or --all.`);
   return { targets: [...named, ...inFiles] };
 }

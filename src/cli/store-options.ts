@@ -1,4 +1,4 @@
-import type { StoreAccess } from '../resources/destination.js';
+import type { StoreAccess } from '../api/destination.js';
 
 /** The flags that say how to reach a store. */
 export interface StoreOptions {

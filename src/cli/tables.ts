@@ -1,18 +1,18 @@
 import type { z } from 'zod';
-import type { providerSchema } from '../http/api-docs.js';
-import type { EtcdClusterSet } from '../resources/cluster-set.js';
-import type { ClusterEvent, MemberStatus, PeerStatus } from '../resources/cluster-status.js';
-import type { EtcdCluster } from '../resources/cluster.js';
-import type { Context } from '../resources/context.js';
-import type { Discovered } from '../resources/discovery.js';
-import type { FleetEvent } from '../resources/fleet-event.js';
-import { PLURAL_OF_KIND } from '../resources/kinds.js';
-import type { Labels, ObjectName } from '../resources/metadata.js';
-import type { Secret } from '../resources/secret.js';
-import { formatBytes } from '../support/words.js';
+import type { EtcdClusterSet } from '../api/cluster-set.js';
+import type { ClusterEvent, MemberStatus, PeerStatus } from '../api/cluster-status.js';
+import type { EtcdCluster } from '../api/cluster.js';
+import type { Context } from '../api/context.js';
+import type { DiscoveryItem } from '../api/discovery.js';
+import type { FleetEvent } from '../api/fleet-event.js';
+import { PLURAL_OF_KIND } from '../api/kinds.js';
+import type { Labels, ObjectName } from '../api/metadata.js';
+import type { Secret } from '../api/secret.js';
+import { formatBytes } from '../lib/words.js';
+import type { providerSchema } from '../platform/http/api-docs.js';
 import type { NamedTable, Table } from './listing.js';
+import { describeObjectRef, fullNameOf, type ObjectRef } from './object-ref.js';
 import { ago, formatAge } from './output.js';
-import { describeTarget, fullNameOf, type Target } from './targets.js';
 import { tinted } from './text.js';
 
 function joined(items: string[] | null): string | undefined {
@@ -29,7 +29,7 @@ export function sizeOf(bytes: number | undefined): string | undefined {
 
 /** Adds the columns that every namespaced kind has. */
 export function objectTable<Item extends { metadata: ObjectName & { labels?: Labels } }>(
-  plural: Target['plural'],
+  plural: ObjectRef['plural'],
   columns: Table<Item>['columns'],
 ): NamedTable<Item> {
   return {
@@ -115,7 +115,7 @@ export const setMemberTable: Table<EtcdClusterSet['status']['clusters'][number]>
   },
 };
 
-export const discoveryTable: Table<Discovered> = {
+export const discoveryTable: Table<DiscoveryItem> = {
   columns: {
     NAMESPACE: ({ namespace }) => namespace,
     NAME: ({ name }) => name,
@@ -175,7 +175,7 @@ export const eventTable: Table<ClusterEvent> = { columns: { ...EVENT_COLUMNS, ME
 export const fleetEventTable: Table<FleetEvent> = {
   columns: {
     ...EVENT_COLUMNS,
-    OBJECT: ({ kind, namespace, name }) => describeTarget({ plural: PLURAL_OF_KIND[kind], namespace, name }),
+    OBJECT: ({ kind, namespace, name }) => describeObjectRef({ plural: PLURAL_OF_KIND[kind], namespace, name }),
     MESSAGE: ({ message }) => message,
   },
 };

@@ -28,7 +28,7 @@ export function joinText(parts: Text[], separator: string): Text {
 }
 
 /** Blanks control and bidi characters, so that text from a server or a user cannot steer the terminal. */
-export function plain(text: string): string {
+export function sanitise(text: string): string {
   return text.replace(/[^\P{Cc}\n]|[\u202a-\u202e\u2066-\u2069]/gu, ' ');
 }
 
@@ -36,8 +36,8 @@ export function takesColour({ isTTY }: { isTTY?: boolean }, env: NodeJS.ProcessE
   return isTTY === true && !env.NO_COLOR && env.TERM !== 'dumb';
 }
 
-export function render(text: Text, inColour: boolean): string {
-  if (typeof text === 'string') return plain(text);
-  if (Array.isArray(text)) return text.map((part) => render(part, inColour)).join('');
-  return inColour ? `\x1b[${COLOUR_CODES[text.colour]}m${plain(text.words)}\x1b[39m` : plain(text.words);
+export function renderText(text: Text, inColour: boolean): string {
+  if (typeof text === 'string') return sanitise(text);
+  if (Array.isArray(text)) return text.map((part) => renderText(part, inColour)).join('');
+  return inColour ? `\x1b[${COLOUR_CODES[text.colour]}m${sanitise(text.words)}\x1b[39m` : sanitise(text.words);
 }

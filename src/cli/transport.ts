@@ -1,6 +1,6 @@
 import type { IncomingMessage } from 'node:http';
 
-export interface Exchange {
+export interface HttpRequestOptions {
   method: string;
   headers: Record<string, string>;
   body?: string;
@@ -10,7 +10,10 @@ export interface Exchange {
 }
 
 /** Sends one request. Avoids `fetch`, which takes longer to load than the rest of a command, and follows redirects. */
-export function exchange(url: URL, { body, idleTimeoutMs, ...options }: Exchange): Promise<IncomingMessage> {
+export function sendHttpRequest(
+  url: URL,
+  { body, idleTimeoutMs, ...options }: HttpRequestOptions,
+): Promise<IncomingMessage> {
   const { request } =
     url.protocol === 'https:' ? process.getBuiltinModule('node:https') : process.getBuiltinModule('node:http');
   return new Promise((resolve, reject) => {

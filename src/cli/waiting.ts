@@ -1,33 +1,33 @@
-import type { WorkProgress } from '../resources/backup.js';
-import type { Condition } from '../resources/conditions.js';
-import type { ObjectName } from '../resources/metadata.js';
-import { parseDurationMs, pause } from '../support/time.js';
+import type { WorkProgress } from '../api/backup.js';
+import type { Condition } from '../api/conditions.js';
+import type { ObjectName } from '../api/metadata.js';
+import { parseDurationMs, pause } from '../lib/time.js';
 import { HubUnreachable, isNotFound, type Api } from './api.js';
 import { conditionOf } from './conditions.js';
 import { CommandError, EXIT, usageError } from './exit.js';
+import { apiPathOf, describeObjectRef, idOf, type ObjectRef } from './object-ref.js';
 import { formatProgress, ProgressLine } from './progress.js';
-import { describeTarget, idOf, pathOf, type Target } from './targets.js';
 
-export interface Watched {
+export interface AwaitedObject {
   metadata: ObjectName;
   status: { conditions: Condition[]; health?: string; phase?: string; progress?: WorkProgress };
 }
 
 /** Returns what is still awaited, or `undefined` once the goal is met. Throws if it can no longer be met. */
-export type Goal<Seen extends Watched = Watched> = (
+export type WaitGoal<Seen extends AwaitedObject = AwaitedObject> = (
   object: Seen,
 ) => string | WorkProgress | undefined | Promise<string | WorkProgress | undefined>;
 
 const POLL_MS = 300;
 
-export const DELETED: Goal = ({ status: { conditions, phase } }) => {
+export const UNTIL_DELETED: WaitGoal = ({ status: { conditions, phase } }) => {
   // Only clusters have Synced. An ended backup or restore still reports its result, unless its deletion is stuck.
   const condition = conditionOf({ conditions }, 'Synced') ?? conditions[0];
   const isStaleMessage = (phase === 'Completed' || phase === 'Failed') && condition?.reason !== 'Deleting';
   return isStaleMessage ? 'Cleaning up' : condition?.message;
 };
 
-export function hasCondition(type: string, value = 'true'): Goal {
+export function hasCondition(type: string, value = 'true'): WaitGoal {
   return ({ metadata, status }) => {
     const condition = status.conditions.find((one) => one.type.toLowerCase() === type);
     if (condition?.status.toLowerCase() === value) return undefined;
@@ -36,11 +36,11 @@ export function hasCondition(type: string, value = 'true'): Goal {
   };
 }
 
-export function parseGoal(text: string): Goal {
+export function parseGoal(text: string): WaitGoal {
   const [what, name = '', value] = (/^(ready|completed?)$/i.test(text) ? 'condition=ready' : text)
     .toLowerCase()
     .split('=');
-  if (what === 'deleted' || what === 'delete') return DELETED;
+  if (what === 'deleted' || what === 'delete') return UNTIL_DELETED;
   if (what === 'health' && ['healthy', 'degraded', 'unavailable', 'unknown'].includes(name))
     return ({ status }) => (status.health?.toLowerCase() === name ? undefined : `Its health is ${status.health}`);
   if (what !== 'condition' || !name)
@@ -59,10 +59,10 @@ export function deadlineOf(timeout: string): number {
 }
 
 /** Polls until the goal is met, through hub restarts too, and prints progress. Returns `undefined` once deleted. */
-export async function waitFor<Seen extends Watched>(
+export async function waitFor<Seen extends AwaitedObject>(
   api: Api,
-  target: Target,
-  goal: Goal<Seen>,
+  target: ObjectRef,
+  goal: WaitGoal<Seen>,
   deadline: number,
 ): Promise<Seen | undefined> {
   const line = new ProgressLine(idOf(target));
@@ -71,16 +71,16 @@ export async function waitFor<Seen extends Watched>(
       let object: Seen | undefined;
       let awaited: string | WorkProgress | undefined;
       try {
-        object = await api.call<Seen>('GET', pathOf(target));
+        object = await api.call<Seen>('GET', apiPathOf(target));
         awaited = await goal(object);
       } catch (error) {
         if (error instanceof HubUnreachable) awaited = error.message;
-        else if (goal !== DELETED || !isNotFound(error)) throw error;
+        else if (goal !== UNTIL_DELETED || !isNotFound(error)) throw error;
       }
       if (awaited === undefined) return object;
       const words = typeof awaited === 'string' ? awaited : formatProgress(awaited);
       if (Date.now() >= deadline)
-        throw new CommandError(`Timed out on ${describeTarget(target)}: ${words}`, EXIT.notReady);
+        throw new CommandError(`Timed out on ${describeObjectRef(target)}: ${words}`, EXIT.notReady);
       if (typeof awaited === 'string') line.say(awaited);
       else line.draw(awaited);
     }

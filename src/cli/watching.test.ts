@@ -1,16 +1,16 @@
 import { PassThrough } from 'node:stream';
 import { describe, expect, it } from 'vitest';
-import type { EtcdCluster } from '../resources/cluster.js';
-import type { FleetEvent } from '../resources/fleet-event.js';
+import type { EtcdCluster } from '../api/cluster.js';
+import type { FleetEvent } from '../api/fleet-event.js';
 import type { Api } from './api.js';
 import { followClusters, isWanted, messagesOf } from './cluster-stream.js';
 import { EventFeed } from './event-feed.js';
-import { KnownItems } from './known-items.js';
+import { WatchCache } from './watch-cache.js';
 
 describe('a watch', () => {
   it('tells of what came, changed and went between two lists, and not of a new reading', () => {
     const item = (name: string, health: string, observedAt: string) => ({ name, status: { health, observedAt } });
-    const known = new KnownItems<ReturnType<typeof item>>(({ name }) => name);
+    const known = new WatchCache<ReturnType<typeof item>>(({ name }) => name);
     known.replaceAll(['same', 'sick', 'gone'].map((name) => item(name, 'Healthy', '1')));
     const changes = known.replaceAll([
       item('same', 'Healthy', '2'),
@@ -31,7 +31,7 @@ describe('a watch', () => {
     const stream = new PassThrough();
     const standInApi = { open: async () => stream } as unknown as Api;
     let listed = cluster('Healthy');
-    const known = new KnownItems<EtcdCluster>(() => 'cluster/shop/db');
+    const known = new WatchCache<EtcdCluster>(() => 'cluster/shop/db');
     const seen: string[] = [];
     for await (const [change] of followClusters(standInApi, { names: [] }, async () => [listed], known, 5)) {
       if (!change) continue;
@@ -83,16 +83,16 @@ describe('the feed of events', () => {
   it('gives the last few, and then each new one once, however many come', async () => {
     const stored = range(1, 10);
     const feed = feedOf(stored);
-    expect([idsOf(await feed.last(3)), feed.isCut, await feed.news()]).toEqual([[8, 9, 10], true, []]);
+    expect([idsOf(await feed.last(3)), feed.isTruncated, await feed.sinceLastRead()]).toEqual([[8, 9, 10], true, []]);
     stored.push(...range(11, 360));
-    expect([idsOf(await feed.news()), await feed.news()]).toEqual([range(11, 360), []]);
+    expect([idsOf(await feed.sinceLastRead()), await feed.sinceLastRead()]).toEqual([range(11, 360), []]);
   });
 
   it('gives one that was stored after a later one', async () => {
     const stored = [...range(1, 1200), 1202];
     const feed = feedOf(stored);
-    expect([(await feed.last(Infinity)).length, feed.isCut]).toEqual([1201, false]);
+    expect([(await feed.last(Infinity)).length, feed.isTruncated]).toEqual([1201, false]);
     stored.push(1201);
-    expect(idsOf(await feed.news())).toEqual([1201]);
+    expect(idsOf(await feed.sinceLastRead())).toEqual([1201]);
   });
 });

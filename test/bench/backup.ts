@@ -4,7 +4,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Etcd3 } from 'etcd3';
-import { pause } from '../../src/support/time.js';
+import { pause } from '../../src/lib/time.js';
 import { availableEtcdLines, startLocalEtcd, startLocalS3, startSandbox, TOOLBOX_IMAGE } from '../sandbox/index.js';
 import { runCommand, spawnHub, watchMemory, type HubProcess } from '../support/hub-process.js';
 

@@ -4,7 +4,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
-import type { ClusterEvent } from '../../src/resources/cluster-status.js';
+import type { ClusterEvent } from '../../src/api/cluster-status.js';
 import { availableEtcdLines, kubectl, startSandbox, TOOLBOX_IMAGE } from '../sandbox/index.js';
 import { runCommand, spawnHub } from '../support/hub-process.js';
 import { connectTo, SteadyClient } from '../support/steady-client.js';

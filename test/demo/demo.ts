@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { messageOf } from '../../src/support/errors.js';
+import { messageOf } from '../../src/lib/errors.js';
 import { whyNoSandbox } from '../sandbox/index.js';
 import { demoInSandbox, demoOnOwnClusters } from './on-kubernetes.js';
 import { demoOnLoopback } from './on-loopback.js';

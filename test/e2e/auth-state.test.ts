@@ -1,9 +1,9 @@
 import { inject, it } from 'vitest';
-import { authStateOf, requiresLogin } from '../../src/etcd/auth.js';
-import { ClusterClient } from '../../src/etcd/cluster-client.js';
-import { stopWrites } from '../../src/etcd/maintenance.js';
-import { DirectRoute } from '../../src/etcd/route.js';
-import { AddressPolicy } from '../../src/support/address-policy.js';
+import { authStateOf, requiresLogin } from '../../src/clients/etcd/auth.js';
+import { ClusterClient } from '../../src/clients/etcd/cluster-client.js';
+import { stopWrites } from '../../src/clients/etcd/maintenance.js';
+import { DirectRoute } from '../../src/clients/etcd/route.js';
+import { AddressPolicy } from '../../src/lib/address-policy.js';
 import { startLocalEtcd } from '../sandbox/index.js';
 import { clientOf } from '../support/backups.js';
 

@@ -1,6 +1,6 @@
 import { rm } from 'node:fs/promises';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import type { EtcdBackup } from '../../src/resources/backup.js';
+import type { EtcdBackup } from '../../src/api/backup.js';
 import { startLocalEtcd, type LocalEtcd } from '../sandbox/index.js';
 import { backUp, fill, importOf, objectPath, restore, startBackup } from '../support/backups.js';
 import { Namespace, newestEtcd, noKubernetes, west } from '../support/kubernetes.js';

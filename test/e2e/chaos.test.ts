@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, inject, it } from 'vitest';
-import type { EtcdCluster } from '../../src/resources/cluster.js';
+import type { EtcdCluster } from '../../src/api/cluster.js';
 import { startWriter, withApplication } from '../support/application.js';
 import { Chaos } from '../support/chaos.js';
 import { east, Namespace, noKubernetes } from '../support/kubernetes.js';

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, it, type TestContext } from 'vitest';
 import { parse } from 'yaml';
-import type { EtcdCluster } from '../../src/resources/cluster.js';
+import type { EtcdCluster } from '../../src/api/cluster.js';
 import { kubectl } from '../sandbox/index.js';
 import { withApplication } from '../support/application.js';
 import { backUp, endedRestore, objectPath, restoreManifest } from '../support/backups.js';

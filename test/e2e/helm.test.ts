@@ -1,7 +1,7 @@
 import { cp, mkdtemp, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, inject, it } from 'vitest';
-import { pause } from '../../src/support/time.js';
+import { pause } from '../../src/lib/time.js';
 import { answersOk } from '../sandbox/http.js';
 import {
   buildDockerfile,

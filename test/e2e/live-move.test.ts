@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, inject, it } from 'vitest';
-import type { Operation } from '../../src/resources/operation.js';
+import type { Operation } from '../../src/api/operation.js';
 import { cutLink, joinNetworks } from '../sandbox/index.js';
 import { itInAll } from '../support/breadth.js';
 import { accountKubeconfig } from '../support/hub-account.js';

@@ -1,7 +1,7 @@
 import { Etcd3 } from 'etcd3';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import type { EtcdBackup } from '../../src/resources/backup.js';
-import type { EtcdCluster } from '../../src/resources/cluster.js';
+import type { EtcdBackup } from '../../src/api/backup.js';
+import type { EtcdCluster } from '../../src/api/cluster.js';
 import { withApplication } from '../support/application.js';
 import { backUp, restore } from '../support/backups.js';
 import { east, Namespace, newestEtcd, noKubernetes, west } from '../support/kubernetes.js';

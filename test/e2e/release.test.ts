@@ -1,9 +1,9 @@
 import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, inject, it } from 'vitest';
-import type { EtcdBackup } from '../../src/resources/backup.js';
-import type { EtcdCluster } from '../../src/resources/cluster.js';
-import type { Operation } from '../../src/resources/operation.js';
+import type { EtcdBackup } from '../../src/api/backup.js';
+import type { EtcdCluster } from '../../src/api/cluster.js';
+import type { Operation } from '../../src/api/operation.js';
 import { startLocalEtcd, type LocalEtcd } from '../sandbox/index.js';
 import { run } from '../sandbox/run.js';
 import { clientWith, makeToken } from '../support/access.js';

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, inject, it } from 'vitest';
-import type { EtcdBackup } from '../../src/resources/backup.js';
+import type { EtcdBackup } from '../../src/api/backup.js';
 import { startLocalEtcd, startLocalS3, type LocalEtcd, type LocalS3 } from '../sandbox/index.js';
 import { withApplication } from '../support/application.js';
 import {

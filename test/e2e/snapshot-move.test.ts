@@ -1,7 +1,7 @@
 import pg from 'pg';
 import { afterAll, beforeAll, describe, expect, it, type TestContext } from 'vitest';
-import { INVENTORY_LOCK, namespaceLock } from '../../src/database/locks.js';
-import type { EtcdCluster } from '../../src/resources/cluster.js';
+import { INVENTORY_LOCK, namespaceLock } from '../../src/platform/database/locks.js';
+import type { EtcdCluster } from '../../src/api/cluster.js';
 import { startLocalEtcd } from '../sandbox/index.js';
 import { itInAll } from '../support/breadth.js';
 import { fill, importOf } from '../support/backups.js';

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import pLimit from 'p-limit';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { stringify } from 'yaml';
-import { fingerprint } from '../../src/support/json.js';
+import { fingerprint } from '../../src/lib/json.js';
 import { startLocalEtcd, type LocalEtcd } from '../sandbox/index.js';
 import { backupManifest, endedBackup, fill, importOf, restoreManifest, scheduleManifest } from '../support/backups.js';
 import { fuzzRuns, oddText } from '../support/fuzzing.js';

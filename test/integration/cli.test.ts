@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { parseAllDocuments, stringify } from 'yaml';
-import { createAuthority } from '../../src/providers/common/x509.js';
+import { createAuthority } from '../../src/providers/operator-kit/x509.js';
 import { startLocalEtcd, type LocalEtcd } from '../sandbox/index.js';
 import { makeToken } from '../support/access.js';
 import { cleanEnvironment, PROGRAM, runCommand, startCommand } from '../support/hub-process.js';

@@ -1,8 +1,8 @@
 import { expect, it, onTestFinished } from 'vitest';
-import { ClusterClient } from '../../src/etcd/cluster-client.js';
-import { compareCopies } from '../../src/etcd/copies.js';
-import { DirectRoute } from '../../src/etcd/route.js';
-import { AddressPolicy } from '../../src/support/address-policy.js';
+import { ClusterClient } from '../../src/clients/etcd/cluster-client.js';
+import { compareCopies } from '../../src/clients/etcd/copies.js';
+import { DirectRoute } from '../../src/clients/etcd/route.js';
+import { AddressPolicy } from '../../src/lib/address-policy.js';
 import { startLocalEtcd } from '../sandbox/index.js';
 import { clientOf } from '../support/backups.js';
 import { newestEtcd } from '../support/kubernetes.js';

@@ -5,10 +5,10 @@ import { join } from 'node:path';
 import supertest from 'supertest';
 import { afterEach, beforeEach, describe, expect, inject, it } from 'vitest';
 import { migrations } from '../../migrations/index.js';
-import { SEALED_COLUMNS } from '../../src/database/encryption.js';
-import { GuardedClient } from '../../src/database/guarded-client.js';
-import { behindFence, LeaseLost, type LeaseKey } from '../../src/support/fence.js';
-import { findProcess } from '../../src/support/processes.js';
+import { SEALED_COLUMNS } from '../../src/platform/database/encryption.js';
+import { GuardedClient } from '../../src/platform/database/guarded-client.js';
+import { runFenced, LeaseLost, type LeaseKey } from '../../src/lib/fence.js';
+import { findProcess } from '../../src/lib/processes.js';
 import { run } from '../sandbox/run.js';
 import { runCommand, spawnHub, type HubProcess } from '../support/hub-process.js';
 import { closedPort, kubeconfigFor, Relay } from '../support/relay.js';
@@ -103,7 +103,7 @@ describe('a database given by URL', () => {
     await client.connect();
     await client.query('CREATE TABLE written (n int)');
     const send = (...statements: string[]) =>
-      behindFence({ lease: lease!, holds: () => true }, async () => {
+      runFenced({ lease: lease!, holds: () => true }, async () => {
         for (const statement of statements) await client.query(statement);
       });
     await send('INSERT INTO written VALUES (1)', 'START TRANSACTION', 'INSERT INTO written VALUES (2)', 'COMMIT');

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { blocked, done, wait } from '../../src/providers/hook-result.js';
+import { blocked, done, wait } from '../../src/core/contract/hook-result.js';
 import { startLocalEtcd, type LocalEtcd } from '../sandbox/index.js';
 import { withProviderModule } from '../support/hub-process.js';
 import { east, newestEtcd, noKubernetes, west } from '../support/kubernetes.js';

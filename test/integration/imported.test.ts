@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { createAuthority, issueCertificate } from '../../src/providers/common/x509.js';
+import { createAuthority, issueCertificate } from '../../src/providers/operator-kit/x509.js';
 import { startLocalEtcd, type LocalEtcd, type LocalEtcdOptions } from '../sandbox/index.js';
 import { newestEtcd } from '../support/kubernetes.js';
 import { closedPort, Relay } from '../support/relay.js';

@@ -1,7 +1,7 @@
 import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, inject, it, type TestContext } from 'vitest';
-import type { EtcdBackup } from '../../src/resources/backup.js';
+import type { EtcdBackup } from '../../src/api/backup.js';
 import { startLocalEtcd, type LocalEtcd } from '../sandbox/index.js';
 import {
   backUp,

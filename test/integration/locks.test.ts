@@ -1,9 +1,9 @@
 import pg from 'pg';
 import { DataSource } from 'typeorm';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
-import { alsoLock, Inventory } from '../../src/database/inventory.js';
-import { namespaceLock } from '../../src/database/locks.js';
-import { connectionOptions } from '../../src/database/prepare.js';
+import { alsoLock, Inventory } from '../../src/platform/database/inventory.js';
+import { namespaceLock } from '../../src/platform/database/locks.js';
+import { connectionOptions } from '../../src/platform/database/prepare.js';
 import { clientWith, makeToken } from '../support/access.js';
 import { closedPort, kubeconfigFor } from '../support/relay.js';
 import { untilShared } from '../support/replicas.js';

@@ -1,10 +1,10 @@
 import { readFile } from 'node:fs/promises';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
-import { ClusterClient } from '../../src/etcd/cluster-client.js';
-import { DirectRoute } from '../../src/etcd/route.js';
-import { WriteWatch } from '../../src/etcd/write-watch.js';
-import { AddressPolicy } from '../../src/support/address-policy.js';
-import { writeEach } from '../../src/support/batch.js';
+import { ClusterClient } from '../../src/clients/etcd/cluster-client.js';
+import { DirectRoute } from '../../src/clients/etcd/route.js';
+import { WriteWatch } from '../../src/clients/etcd/write-watch.js';
+import { AddressPolicy } from '../../src/lib/address-policy.js';
+import { writeEach } from '../../src/platform/runtime/batch.js';
 import { availableEtcdLines, ensureEtcd, startLocalEtcd, type LocalEtcd } from '../sandbox/index.js';
 import { backUp, clientOf } from '../support/backups.js';
 import { corruptFollower } from '../support/divergence.js';
@@ -112,7 +112,11 @@ describe("another etcd at a member's address", () => {
     const [url] = theirs.endpoints as [string];
     const { member } = await connectTo(url, { [new URL(url).host]: `127.0.0.1:${relay.port}` });
     relay.redirect(ours.endpoints[0]!);
-    const [reading, streaming, scraping] = [member.twin(), member.twin(), member.twin()];
+    const [reading, streaming, scraping] = [
+      member.dedicatedConnection(),
+      member.dedicatedConnection(),
+      member.dedicatedConnection(),
+    ];
     onTestFinished(() => [reading, streaming, scraping].forEach((twin) => twin.close()));
     const refusal = 'another etcd answers there';
     await expect(reading.call('KV/Range', { key: Buffer.from('whose') }, 5000)).rejects.toThrow(refusal);

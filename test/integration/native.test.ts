@@ -1,6 +1,6 @@
 import { Etcd3 } from 'etcd3';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import type { EtcdCluster } from '../../src/resources/cluster.js';
+import type { EtcdCluster } from '../../src/api/cluster.js';
 import { signalPod } from '../sandbox/index.js';
 import { readFromRetainedClaim, withApplication } from '../support/application.js';
 import { east, Namespace, newestEtcd, noKubernetes } from '../support/kubernetes.js';

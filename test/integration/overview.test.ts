@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import supertest from 'supertest';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { API_TYPES_FILE, apiTypesOf } from '../../scripts/api-types.js';
-import type { Reading } from '../../src/resources/overview.js';
+import type { Reading } from '../../src/api/overview.js';
 import { startLocalEtcd, type LocalEtcd } from '../sandbox/index.js';
 import { clientWith, makeToken } from '../support/access.js';
 import { east, Namespace, newestEtcd, noKubernetes } from '../support/kubernetes.js';

@@ -1,6 +1,6 @@
 import type { Etcd3 } from 'etcd3';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import type { EtcdBackup } from '../../src/resources/backup.js';
+import type { EtcdBackup } from '../../src/api/backup.js';
 import { startLocalS3, type LocalS3 } from '../sandbox/index.js';
 import { connectApplication, withApplication } from '../support/application.js';
 import { backUp, Bucket, objectPath, restore, restoreManifest, sha256 } from '../support/backups.js';

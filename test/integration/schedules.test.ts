@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import type { EtcdBackup } from '../../src/resources/backup.js';
+import type { EtcdBackup } from '../../src/api/backup.js';
 import { startLocalEtcd, type LocalEtcd } from '../sandbox/index.js';
 import { backUp, filesIn, fill, importOf, objectPath, scheduleManifest } from '../support/backups.js';
 import { newestEtcd } from '../support/kubernetes.js';

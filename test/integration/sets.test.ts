@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import type { EtcdClusterSet } from '../../src/resources/cluster-set.js';
+import type { EtcdClusterSet } from '../../src/api/cluster-set.js';
 import { startLocalEtcd, type LocalEtcd } from '../sandbox/index.js';
 import {
   COREOS_RESOURCE,

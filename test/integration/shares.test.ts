@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { request, type IncomingMessage } from 'node:http';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
-import { MAX_INPUT_BYTES } from '../../src/resources/input-limits.js';
+import { MAX_INPUT_BYTES } from '../../src/lib/input-limits.js';
 import { clientWith, makeToken } from '../support/access.js';
 import { closedPort, kubeconfigFor } from '../support/relay.js';
 import { clusterManifest, query, secretManifest, TestHub } from '../support/test-hub.js';

@@ -7,9 +7,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { TLSSocket } from 'node:tls';
 import { beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
-import { KubeClient } from '../../src/kube/client.js';
-import { parseKubeconfig } from '../../src/kube/kubeconfig.js';
-import { createAuthority, issueCertificate, type KeyPair } from '../../src/providers/common/x509.js';
+import { KubeClient } from '../../src/clients/kube/client.js';
+import { parseKubeconfig } from '../../src/clients/kube/kubeconfig.js';
+import { createAuthority, issueCertificate, type KeyPair } from '../../src/providers/operator-kit/x509.js';
 import { kubeconfigFor } from '../support/relay.js';
 
 async function listen(server: Server): Promise<number> {

@@ -1,7 +1,7 @@
 import { Etcd3 } from 'etcd3';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import type { EtcdCluster } from '../../src/resources/cluster.js';
+import type { EtcdCluster } from '../../src/api/cluster.js';
 import type { Namespace } from '../support/kubernetes.js';
 import { eventually } from '../support/test-hub.js';
 import type { Subject } from './settings.js';

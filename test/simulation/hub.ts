@@ -1,14 +1,14 @@
 // Carries the real planner's steps out on the simulated world, and judges each by what is really there.
 import assert from 'node:assert';
-import type { MemberProgress } from '../../src/clusters/cluster.entity.js';
-import { quorumOf } from '../../src/etcd/quorum.js';
-import type { Peer, Retirement } from '../../src/providers/peer.js';
-import { courseOf, specForNewcomer, type Course } from '../../src/reconcile/membership/course.js';
-import { planMembers, planWorkloads } from '../../src/reconcile/membership/plan.js';
-import type { PeerView, Step } from '../../src/reconcile/membership/steps.js';
-import type { ClusterSpec } from '../../src/resources/cluster.js';
-import { minorOf } from '../../src/resources/etcd-releases.js';
-import { compareVersions } from '../../src/resources/version.js';
+import type { MemberProgress } from '../../src/core/inventory/clusters/cluster.entity.js';
+import { quorumOf } from '../../src/clients/etcd/quorum.js';
+import type { Peer, Retirement } from '../../src/core/contract/peer.js';
+import { upgradePathOf, specForNewPeer, type UpgradePath } from '../../src/core/engine/membership/upgrade-path.js';
+import { planMembers, planWorkloads } from '../../src/core/engine/membership/plan.js';
+import type { PeerView, Step } from '../../src/core/engine/membership/steps.js';
+import type { ClusterSpec } from '../../src/api/cluster.js';
+import { minorOf } from '../../src/api/etcd-releases.js';
+import { compareVersions } from '../../src/api/version.js';
 import { glimpse, observe, viewPeers, type Glimpse } from './sight.js';
 import { World, type Machine } from './world.js';
 
@@ -29,8 +29,8 @@ export class SimulatedHub {
 
   constructor(public spec: ClusterSpec) {}
 
-  get course(): Course {
-    return courseOf(this.spec, this.peers, this.progress, this.clearedVersion);
+  get upgradePath(): UpgradePath {
+    return upgradePathOf(this.spec, this.peers, this.progress, this.clearedVersion);
   }
 
   /** Time passes, and the poller looks. */
@@ -47,13 +47,13 @@ export class SimulatedHub {
 
   /** One pass, on a look that is `age` ticks old. With `lost`, the call fails, or the hub dies before its status write. */
   pass({ age = 0, lost = false } = {}): Step {
-    const { world, peers, course, progress } = this;
+    const { world, peers, upgradePath, progress } = this;
     const seen = age === 0 ? glimpse(world) : this.glimpses[Math.min(age, this.glimpses.length) - 1]!;
     const overdue = [...this.downSince].filter(([, since]) => world.time - since >= GRACE_TICKS).map(([name]) => name);
-    const views = viewPeers(world, seen, peers, course, new Set(overdue));
-    const goal = { size: this.spec.size!, course, replacesByItself: true };
+    const views = viewPeers(world, seen, peers, upgradePath, new Set(overdue));
+    const goal = { size: this.spec.size!, upgradePath, replacesByItself: true };
     const step = planWorkloads(views, peers.length > 0) ?? planMembers(goal, views, observe(world, seen));
-    this.progress = { ...progress, settledVersion: course.settledVersion };
+    this.progress = { ...progress, settledVersion: upgradePath.settledVersion };
     this.taken.add(step.action);
     this.judge(step, seen);
     if (!lost || !['AddMember', 'RemoveMember', 'Restart', 'ApplyWorkload'].includes(step.action)) this.take(step);
@@ -130,7 +130,7 @@ export class SimulatedHub {
     if (step.action === 'CreatePeer') return this.addPeers(1, 'Existing');
     if (step.action === 'RecordVersion') this.progress = { settledVersion: step.version };
     if ('wanted' in step && step.wanted?.type === 'Upgrade') {
-      this.clearedVersion = this.course.nextVersion;
+      this.clearedVersion = this.upgradePath.nextVersion;
       this.backedUpFor.add(minorOf(this.clearedVersion));
     }
     if ('wanted' in step && step.wanted?.type === 'ReplaceMember') {
@@ -188,7 +188,7 @@ export class SimulatedHub {
   }
 
   private addPeers(amount: number, bootstrap: Peer['bootstrap']): void {
-    const spec = specForNewcomer(this.course, this.peers);
+    const spec = specForNewPeer(this.upgradePath, this.peers);
     for (let added = 0; added < amount; added += 1) {
       const ordinal = this.peers.length;
       const name = `p${ordinal}`;

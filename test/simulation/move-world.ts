@@ -1,13 +1,18 @@
 // A stand-in for two contexts and one etcd, on which the real planner moves members. Each step is judged by what is there.
 import assert from 'node:assert';
-import { quorumOf } from '../../src/etcd/quorum.js';
-import type { Observation } from '../../src/etcd/survey.js';
-import type { Peer } from '../../src/providers/peer.js';
-import { courseOf } from '../../src/reconcile/membership/course.js';
-import { planMembers, planWorkloads } from '../../src/reconcile/membership/plan.js';
-import { needsWorkload, type Goal, type PeerView, type Step } from '../../src/reconcile/membership/steps.js';
-import type { MemberStatus } from '../../src/resources/cluster-status.js';
-import type { ClusterSpec } from '../../src/resources/cluster.js';
+import { quorumOf } from '../../src/clients/etcd/quorum.js';
+import type { Observation } from '../../src/clients/etcd/survey.js';
+import type { Peer } from '../../src/core/contract/peer.js';
+import { upgradePathOf } from '../../src/core/engine/membership/upgrade-path.js';
+import { planMembers, planWorkloads } from '../../src/core/engine/membership/plan.js';
+import {
+  needsWorkload,
+  type MembershipGoal,
+  type PeerView,
+  type Step,
+} from '../../src/core/engine/membership/steps.js';
+import type { MemberStatus } from '../../src/api/cluster-status.js';
+import type { ClusterSpec } from '../../src/api/cluster.js';
 
 const NETWORK = { type: 'NodePort' } as const;
 
@@ -20,7 +25,7 @@ interface Machine {
 
 export class MoveWorld {
   readonly machines: Machine[] = [];
-  move?: Goal['move'] = { home: 'west', placement: 'east', network: NETWORK };
+  move?: MembershipGoal['move'] = { home: 'west', placement: 'east', network: NETWORK };
   isCut = false;
   leader = 'p0';
   /** The steps that were taken while the voters were split evenly, since that began. */
@@ -70,8 +75,8 @@ export class MoveWorld {
   /** With `lost`, the step's call fails. */
   pass(lost = false): Step {
     const views = this.machines.filter(({ peer }) => peer.state !== 'Gone').map((machine) => this.view(machine));
-    const course = courseOf(this.spec, views, { settledVersion: this.spec.version });
-    const goal = { size: this.size, course, replacesByItself: true, move: this.move };
+    const upgradePath = upgradePathOf(this.spec, views, { settledVersion: this.spec.version });
+    const goal = { size: this.size, upgradePath, replacesByItself: true, move: this.move };
     const step = planWorkloads(views, true) ?? planMembers(goal, views, this.observe());
     this.taken.add(step.action);
     if (lost) return step;

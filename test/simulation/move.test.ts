@@ -16,7 +16,7 @@ function run(world: MoveWorld, afterPass: () => void = () => undefined): void {
   for (let passes = 0; passes < 1000; passes += 1) {
     const step = world.pass();
     afterPass();
-    if (step.action === 'Finish' || (step.action === 'Hold' && step.holdup.reason === 'AwaitingResume')) return;
+    if (step.action === 'Finish' || (step.action === 'Hold' && step.requeue.reason === 'AwaitingResume')) return;
     world.tick();
   }
   assert.fail(`does not converge at ${splitOf(world)}: ${JSON.stringify(world.pass())}`);

@@ -1,9 +1,9 @@
 import assert from 'node:assert';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { quorumOf } from '../../src/etcd/quorum.js';
-import { minorOf } from '../../src/resources/etcd-releases.js';
-import { compareVersions } from '../../src/resources/version.js';
+import { quorumOf } from '../../src/clients/etcd/quorum.js';
+import { minorOf } from '../../src/api/etcd-releases.js';
+import { compareVersions } from '../../src/api/version.js';
 import { GRACE_TICKS, SimulatedHub } from './hub.js';
 import { samePod } from './sight.js';
 import { BAD_FLAG, type Machine } from './world.js';
@@ -32,9 +32,9 @@ const EVENTS = {
   setFlags: (hub, n) => (hub.spec = { ...hub.spec, args: [pick(['--a', '--b', BAD_FLAG], n)] }),
   setVersion(hub, n) {
     const version = pick(VERSIONS, n);
-    if (compareVersions(version, hub.course.settledVersion) >= 0) hub.spec = { ...hub.spec, version };
+    if (compareVersions(version, hub.upgradePath.settledVersion) >= 0) hub.spec = { ...hub.spec, version };
   },
-  revertVersion: (hub) => (hub.spec = { ...hub.spec, version: hub.course.settledVersion }),
+  revertVersion: (hub) => (hub.spec = { ...hub.spec, version: hub.upgradePath.settledVersion }),
   replace: (hub, n) => hub.retire(pick(hub.peers, n), { removeFirst: n % 3 === 0, keepVolume: false }),
   cancel: (hub) => hub.cancelOperation(),
   evict: (hub, n) => strike(hub, n, (machine) => hub.world.deletePod(machine)),
@@ -73,7 +73,7 @@ function describe(hub: SimulatedHub): string {
     ...machine,
     peer: hub.peers.find(({ name }) => name === machine.name)?.state,
   }));
-  return [hub.pass(), hub.course, ...members].map((part) => JSON.stringify(part, brief)).join('\n');
+  return [hub.pass(), hub.upgradePath, ...members].map((part) => JSON.stringify(part, brief)).join('\n');
 }
 
 function canRecover({ world }: SimulatedHub): boolean {
@@ -85,18 +85,18 @@ function converge(hub: SimulatedHub): boolean {
   const { world } = hub;
   for (let passes = 0; passes < PASSES_TO_CONVERGE; passes += 1) {
     const step = hub.pass();
-    if (step.action === 'Finish' && !step.holdup) return true;
+    if (step.action === 'Finish' && !step.requeue) return true;
     // Twice the hub hands over to a person, who does as its message says: a dead first member, and a late revert.
-    if (step.action === 'Hold' && step.holdup.reason === 'RolloutHalted')
+    if (step.action === 'Hold' && step.requeue.reason === 'RolloutHalted')
       hub.retire(
-        hub.peers.find(({ name }) => step.holdup.message.startsWith(`${name} `))!,
+        hub.peers.find(({ name }) => step.requeue.message.startsWith(`${name} `))!,
         { removeFirst: true, keepVolume: true },
       );
-    if (minorOf(hub.spec.version) < world.storageMinor || hub.course.way === 'Closed')
+    if (minorOf(hub.spec.version) < world.storageMinor || hub.upgradePath.way === 'Closed')
       hub.spec = {
         ...hub.spec,
         version: VERSIONS.findLast(
-          (one) => minorOf(one) === Math.max(world.storageMinor, minorOf(hub.course.settledVersion)),
+          (one) => minorOf(one) === Math.max(world.storageMinor, minorOf(hub.upgradePath.settledVersion)),
         ),
       };
     if (step.action === 'Hold' && world.storageMinor && !canRecover(hub)) return false;

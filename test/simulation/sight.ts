@@ -1,10 +1,10 @@
 // What the hub sees of the simulated world.
-import type { Observation } from '../../src/etcd/survey.js';
-import type { Peer } from '../../src/providers/peer.js';
-import { specFor, type Course } from '../../src/reconcile/membership/course.js';
-import { needsWorkload, type PeerView } from '../../src/reconcile/membership/steps.js';
-import type { MemberStatus } from '../../src/resources/cluster-status.js';
-import type { ClusterSpec } from '../../src/resources/cluster.js';
+import type { Observation } from '../../src/clients/etcd/survey.js';
+import type { Peer } from '../../src/core/contract/peer.js';
+import { specFor, type UpgradePath } from '../../src/core/engine/membership/upgrade-path.js';
+import { needsWorkload, type PeerView } from '../../src/core/engine/membership/steps.js';
+import type { MemberStatus } from '../../src/api/cluster-status.js';
+import type { ClusterSpec } from '../../src/api/cluster.js';
 import type { World } from './world.js';
 
 const CRASH_LOOP_AGE = 3;
@@ -51,7 +51,7 @@ export function viewPeers(
   world: World,
   seen: Glimpse,
   peers: Peer[],
-  course: Course,
+  upgradePath: UpgradePath,
   overdue: Set<string>,
 ): PeerView[] {
   return peers
@@ -63,7 +63,7 @@ export function viewPeers(
       const crashes = pod?.phase === 'running' && !world.canRun(machine);
       const failed = crashes && pod.age >= CRASH_LOOP_AGE;
       const wasUp = seen.hasQuorum && seen.versions.has(peer.name) && (pod?.age ?? 0) > world.time - seen.time;
-      const target = specFor(course, peer, peers, failed);
+      const target = specFor(upgradePath, peer, peers, failed);
       const current = template?.state === peer.state && samePod(template.spec, peer.spec);
       return {
         ...peer,

@@ -1,8 +1,8 @@
 // A stand-in for Kubernetes and etcd, for the planner's property test. It knows nothing of the planner.
-import { quorumOf } from '../../src/etcd/quorum.js';
-import type { Peer } from '../../src/providers/peer.js';
-import type { ClusterSpec } from '../../src/resources/cluster.js';
-import { minorOf } from '../../src/resources/etcd-releases.js';
+import { quorumOf } from '../../src/clients/etcd/quorum.js';
+import type { Peer } from '../../src/core/contract/peer.js';
+import type { ClusterSpec } from '../../src/api/cluster.js';
+import { minorOf } from '../../src/api/etcd-releases.js';
 
 export const BAD_FLAG = '--no-such-flag';
 

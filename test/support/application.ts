@@ -1,6 +1,6 @@
 import { Etcd3 } from 'etcd3';
-import type { EtcdCluster } from '../../src/resources/cluster.js';
-import { pause } from '../../src/support/time.js';
+import type { EtcdCluster } from '../../src/api/cluster.js';
+import { pause } from '../../src/lib/time.js';
 import { newestEtcd, type Namespace } from './kubernetes.js';
 import { plainEtcdPod } from './plain-etcd-pod.js';
 import { eventually } from './test-hub.js';

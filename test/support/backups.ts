@@ -8,8 +8,8 @@ import {
 } from '@aws-sdk/client-s3';
 import { Etcd3 } from 'etcd3';
 import { expect } from 'vitest';
-import type { EtcdBackup } from '../../src/resources/backup.js';
-import type { EtcdRestore } from '../../src/resources/restore.js';
+import type { EtcdBackup } from '../../src/api/backup.js';
+import type { EtcdRestore } from '../../src/api/restore.js';
 import type { LocalEtcd, LocalS3 } from '../sandbox/index.js';
 import { clusterManifest, eventually, unique, type TestHub } from './test-hub.js';
 

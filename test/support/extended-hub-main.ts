@@ -14,8 +14,8 @@ const hook = `export async function resolve(specifier, context, next) {
 register(`data:text/javascript,${encodeURIComponent(hook)}`);
 
 const { startHub } = await import('../../src/hub.js');
-const { readSettings } = await import('../../src/config/settings.js');
-const { createLog } = await import('../../src/config/log.js');
+const { readSettings } = await import('../../src/platform/config/settings.js');
+const { createLog } = await import('../../src/platform/config/log.js');
 const { default: providerModule } = await import(pathToFileURL(process.argv[2]!).href);
 
 const hub = await startHub(readSettings({}, process.env), createLog('info'), [providerModule]);

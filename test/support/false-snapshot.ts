@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { connect, createServer, type IncomingHttpHeaders } from 'node:http2';
 import type { AddressInfo } from 'node:net';
-import { frame } from '../../src/etcd/grpc-framing.js';
-import { methodOf } from '../../src/etcd/protocol.js';
+import { frame } from '../../src/clients/etcd/grpc-framing.js';
+import { methodOf } from '../../src/clients/etcd/protocol.js';
 
 /** A stand-in that passes every call on to a real etcd, but answers the one for a snapshot with `blob`. */
 export async function startEtcdWithSnapshot(endpoint: string, blob: Buffer) {

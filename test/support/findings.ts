@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import type { AddressInfo } from 'node:net';
 import supertest from 'supertest';
 import { expect, type TestContext } from 'vitest';
-import type { Finding } from '../../src/resources/inspection.js';
+import type { Finding } from '../../src/api/inspection.js';
 import { startLocalEtcd, type LocalEtcdOptions } from '../sandbox/index.js';
 import { clientOf, importOf } from './backups.js';
 import { newestEtcd } from './kubernetes.js';

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { isObject } from '../../src/support/json.js';
+import { isObject } from '../../src/lib/json.js';
 
 /** Another seed, and more runs, look further: `FUZZ_SEED=7 FUZZ_SCALE=20 npm test -- fuzz`. */
 export function fuzzRuns(numRuns: number): { seed: number; numRuns: number } {

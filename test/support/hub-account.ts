@@ -1,14 +1,14 @@
 import { readFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { anchorFiles, inlineFiles } from '../../src/kube/kubeconfig-files.js';
-import { formatKubeconfig, parseKubeconfig } from '../../src/kube/kubeconfig.js';
+import { anchorFiles, inlineFiles } from '../../src/clients/kube/kubeconfig-files.js';
+import { formatKubeconfig, parseKubeconfig } from '../../src/clients/kube/kubeconfig.js';
 import { rulesFor, type AccessLevel } from '../../src/providers/context-role.js';
 import { kubectl, type KubeCluster } from '../sandbox/index.js';
 
 const kubeconfigs = new Map<string, Promise<string>>();
 
 async function provide(path: string, level: AccessLevel): Promise<string> {
-  const { provideAccount } = await import('../../src/kube/service-account.js');
+  const { provideAccount } = await import('../../src/clients/kube/service-account.js');
   const admin = await inlineFiles(anchorFiles(await parseKubeconfig(await readFile(path)), dirname(path)));
   return formatKubeconfig(await provideAccount(admin, { name: `tests-${level}`, rules: rulesFor(level) }, () => {}));
 }

@@ -2,12 +2,12 @@
 // Each such boundary is noted in CHAOS_FILE, and kills only once, so that the next hub gets further.
 import { createHash } from 'node:crypto';
 import { appendFileSync, readFileSync } from 'node:fs';
-import { ClusterVault } from '../../dist/src/clusters/cluster-vault.js';
-import { Placements } from '../../dist/src/clusters/placements.js';
-import { changesCluster, MemberClient } from '../../dist/src/etcd/member-client.js';
-import { KubeClient } from '../../dist/src/kube/client.js';
-import { OperationStore } from '../../dist/src/operations/operation-store.js';
-import { PeerStore } from '../../dist/src/reconcile/membership/peer-store.js';
+import { ClusterVault } from '../../dist/src/core/access/cluster-vault.js';
+import { Placements } from '../../dist/src/core/inventory/clusters/placement-registry.js';
+import { changesCluster, MemberClient } from '../../dist/src/clients/etcd/member-client.js';
+import { KubeClient } from '../../dist/src/clients/kube/client.js';
+import { OperationStore } from '../../dist/src/core/operations/operation.store.js';
+import { PeerStore } from '../../dist/src/core/engine/membership/peer.store.js';
 
 const { CHAOS_FILE: file, CHAOS_SEED: seed, CHAOS_SHARE: share } = process.env;
 

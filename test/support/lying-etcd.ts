@@ -1,11 +1,11 @@
 import { once } from 'node:events';
 import { createServer, type Http2Session } from 'node:http2';
 import type { AddressInfo } from 'node:net';
-import { frame } from '../../src/etcd/grpc-framing.js';
-import { methodOf, type Calls } from '../../src/etcd/protocol.js';
+import { frame } from '../../src/clients/etcd/grpc-framing.js';
+import { methodOf, type EtcdCalls } from '../../src/clients/etcd/protocol.js';
 
 /** By call: fields that replace those of a sound reply, or the whole message. */
-export type Lies = Partial<Record<keyof Calls, object | Buffer>>;
+export type Lies = Partial<Record<keyof EtcdCalls, object | Buffer>>;
 
 /** A stand-in for one member on loopback, which says what no etcd would. */
 export async function startLyingEtcd() {
@@ -27,7 +27,7 @@ export async function startLyingEtcd() {
   const liar = { url, member, lies: {} as Lies, close };
   server.on('stream', (stream, { ':path': path }) => {
     stream.on('error', () => undefined).resume();
-    const call = (Object.keys(truths) as (keyof Calls)[]).find((one) => methodOf(one).path === path);
+    const call = (Object.keys(truths) as (keyof EtcdCalls)[]).find((one) => methodOf(one).path === path);
     if (!call) return stream.respond({ ':status': 200, 'grpc-status': '12' }, { endStream: true });
     const [lie, header] = [liar.lies[call], { cluster_id: port, member_id: '1', revision: 1 }];
     stream.respond({ ':status': 200 }, { waitForTrailers: true });

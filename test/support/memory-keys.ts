@@ -1,5 +1,5 @@
-import type { MemberClient } from '../../src/etcd/member-client.js';
-import type { RangeRequest } from '../../src/etcd/protocol.js';
+import type { MemberClient } from '../../src/clients/etcd/member-client.js';
+import type { RangeRequest } from '../../src/clients/etcd/protocol.js';
 
 /** A stand-in for etcd's Range, for scale. Like etcd, it walks a whole range whatever the limit, and it keeps count. */
 export function memoryKeys(given: Buffer[]) {

@@ -1,7 +1,7 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { expect, type TestContext } from 'vitest';
-import type { EtcdCluster } from '../../src/resources/cluster.js';
-import type { Operation } from '../../src/resources/operation.js';
+import type { EtcdCluster } from '../../src/api/cluster.js';
+import type { Operation } from '../../src/api/operation.js';
 import { Namespace, west } from './kubernetes.js';
 import { startNativeCluster } from './native-cluster.js';
 import { SteadyClient, type Way } from './steady-client.js';

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:https';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
-import { createAuthority, issueCertificate } from '../../src/providers/common/x509.js';
+import { createAuthority, issueCertificate } from '../../src/providers/operator-kit/x509.js';
 import type { Namespace } from './kubernetes.js';
 
 /** A real admission webhook that applies one JSON patch to every StatefulSet written in a namespace. */

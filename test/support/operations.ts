@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import type { Operation } from '../../src/resources/operation.js';
+import type { Operation } from '../../src/api/operation.js';
 import { clusterPath, eventually, type TestHub } from './test-hub.js';
 
 export function postOperation(hub: TestHub, id: string, request: object, { dryRun = false } = {}) {

@@ -1,4 +1,4 @@
-import { createAuthority, issueCertificate } from '../../src/providers/common/x509.js';
+import { createAuthority, issueCertificate } from '../../src/providers/operator-kit/x509.js';
 import { COREOS_RESOURCE, ETCD_IO_RESOURCE, IMPROBABLE_RESOURCE, KSTONE_RESOURCE } from './crds.js';
 import { newestEtcd, type Namespace } from './kubernetes.js';
 import { plainEtcdPod } from './plain-etcd-pod.js';

@@ -1,5 +1,5 @@
-import { POD, type Pod } from '../../src/kube/objects.js';
-import { desired } from '../../src/kube/owned-objects.js';
+import { POD, type Pod } from '../../src/clients/kube/objects.js';
+import { desired } from '../../src/clients/kube/owned-objects.js';
 
 /** A one-member etcd with no TLS and no volume, as a person might have started by hand. */
 export function plainEtcdPod(namespace: string, name: string, image: string): Pod {

@@ -1,19 +1,23 @@
 // The example of docs/adding-a-provider.md: a provider for an invented operator.
 import { Inject, Module } from '@nestjs/common';
-import { desired } from '../../src/kube/owned-objects.js';
-import { checkManaged, checkNotExposed, checkStorageAndTlsKept } from '../../src/providers/common/checks.js';
-import { CLIENT_PORT, managedSpecOf, referenceTo } from '../../src/providers/common/managed-spec.js';
-import { OperatorProvider } from '../../src/providers/common/operator-provider.js';
-import { byPhase } from '../../src/providers/common/operator-status.js';
-import { needsLoneStart, type Operator, type OperatorResource } from '../../src/providers/common/operator.js';
-import { ProviderRegistry } from '../../src/providers/provider-registry.js';
-import type { ClusterScope, Declaration } from '../../src/providers/provider.js';
-import { Translator } from '../../src/resources/foreign/translator.js';
-import { problemIf } from '../../src/support/errors.js';
+import { desired } from '../../src/clients/kube/owned-objects.js';
+import { checkManaged, checkNotExposed, checkStorageAndTlsKept } from '../../src/providers/operator-kit/checks.js';
+import { CLIENT_PORT, managedSpecOf, referenceTo } from '../../src/providers/operator-kit/managed-spec.js';
+import { OperatorProvider } from '../../src/providers/operator-kit/operator-provider.js';
+import { operatorRunningByPhase } from '../../src/providers/operator-kit/operator-status.js';
+import {
+  singleMemberStartObstacle,
+  type OperatorDescriptor,
+  type OperatorResource,
+} from '../../src/providers/operator-kit/operator.js';
+import { ProviderRegistry } from '../../src/core/contract/provider-registry.js';
+import type { ClusterScope, Declaration } from '../../src/core/contract/provider.js';
+import { Translator } from '../../src/api/foreign/translator.js';
+import { problemIf } from '../../src/lib/errors.js';
 
 type Pocket = OperatorResource<{ phase?: string }>;
 
-const POCKET_OPERATOR: Operator<Pocket> = {
+const POCKET_OPERATOR: OperatorDescriptor<Pocket> = {
   resource: { apiVersion: 'pocket.example.com/v1', kind: 'Pocket', plural: 'pockets' },
   product: 'pocket-operator',
   translate(cluster) {
@@ -38,7 +42,7 @@ const POCKET_OPERATOR: Operator<Pocket> = {
   },
   podLabels: (name) => ({ pocket: name }),
   claims: { labels: (name) => ({ pocket: name }) },
-  restartObstacle: needsLoneStart,
+  restartObstacle: singleMemberStartObstacle,
 };
 
 class PocketProvider extends OperatorProvider<Pocket> {
@@ -64,7 +68,7 @@ class PocketProvider extends OperatorProvider<Pocket> {
   }
 
   protected async report(_scope: ClusterScope, live: Pocket | undefined) {
-    return { conditions: [byPhase(live?.status?.phase)] };
+    return { conditions: [operatorRunningByPhase(live?.status?.phase)] };
   }
 }
 

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { isObject } from '../../src/support/json.js';
+import { isObject } from '../../src/lib/json.js';
 import { oddNumber, oddText, oddValue } from './fuzzing.js';
 
 /** The part of OpenAPI 3.0's schemas that the hub's document uses. */

@@ -1,7 +1,7 @@
 // A provider that asks the parent process for the answer of every hook.
 import { Inject, Module } from '@nestjs/common';
-import { ProviderRegistry } from '../../src/providers/provider-registry.js';
-import type { ClusterProvider, DeclaredCluster, HookScope } from '../../src/providers/provider.js';
+import { ProviderRegistry } from '../../src/core/contract/provider-registry.js';
+import type { ClusterProvider, DeclaredCluster, HookScope } from '../../src/core/contract/provider.js';
 
 const HOOKS = ['init', 'exists', 'equal', 'status', 'access'].concat(
   ['Create', 'Update', 'Delete'].flatMap((act) => [`before${act}`, act.toLowerCase(), `after${act}`]),

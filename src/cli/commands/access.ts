@@ -1,10 +1,10 @@
-import type { AuditEntry, Grant, Identity, Token } from '../../resources/access.js';
+import type { AuditEntry, Grant, Identity, Token } from '../../api/access.js';
 import { Api, type ServerOptions } from '../api.js';
-import { requireConsent, type Consent } from '../confirmation.js';
-import { noneFound, printList, tabulate, type ListOptions, type NamedTable, type Table } from '../listing.js';
-import { ago, formatAge, print, printData, remark, type OutputFormat } from '../output.js';
-import { refusedFlags } from '../running.js';
-import { namespaceOf, type Scope } from '../scope.js';
+import { requireConsent, type ConsentOptions } from '../confirmation.js';
+import { rethrowInFlagTerms } from '../create-and-follow.js';
+import { noneFound, printList, tabulate, type ListOutputOptions, type NamedTable, type Table } from '../listing.js';
+import { ago, formatAge, print, printData, printStderr, type OutputFormat } from '../output.js';
+import { namespaceOf, type ScopeFlags } from '../scope.js';
 
 type Options = ServerOptions & { output: OutputFormat };
 
@@ -24,9 +24,9 @@ export async function createToken(
   const namespaces = namespace?.flatMap((given) => given.split(','));
   const made = await new Api(options)
     .call<Token>('POST', '/tokens', { body: { name, role, namespaces, readKeys, expiresIn } })
-    .catch(refusedFlags({ '--expires-in': 'expiresIn' }));
+    .catch(rethrowInFlagTerms({ '--expires-in': 'expiresIn' }));
   if (options.output !== 'table') return printData(options.output, made);
-  remark(`The token ${name} lasts until ${made.expiryTime}. It cannot be shown again.`);
+  printStderr(`The token ${name} lasts until ${made.expiryTime}. It cannot be shown again.`);
   print(made.token ?? '');
 }
 
@@ -42,11 +42,11 @@ const tokenTable: NamedTable<Token> = {
   },
 };
 
-export async function listTokens(options: ServerOptions & ListOptions): Promise<void> {
+export async function listTokens(options: ServerOptions & ListOutputOptions): Promise<void> {
   await printList(tokenTable, await new Api(options).listAll<Token>('/tokens'), options, noneFound('tokens'));
 }
 
-export async function revokeToken(name: string, options: ServerOptions & Consent): Promise<void> {
+export async function revokeToken(name: string, options: ServerOptions & ConsentOptions): Promise<void> {
   const api = new Api(options);
   await requireConsent(`Revoking token ${name} locks out whatever uses it, for good.`, options);
   await api.call('DELETE', `/tokens/${encodeURIComponent(name)}`);
@@ -75,12 +75,15 @@ const auditTable: Table<AuditEntry> = {
 };
 
 export async function audit(
-  options: ServerOptions & ListOptions & Scope & Partial<Record<'name' | 'actor' | 'action' | 'since', string>>,
+  options: ServerOptions &
+    ListOutputOptions &
+    ScopeFlags &
+    Partial<Record<'name' | 'actor' | 'action' | 'since', string>>,
 ): Promise<void> {
   const { name, actor, action, since } = options;
   const namespace = namespaceOf(options);
   const entries = await new Api(options)
     .listAll<AuditEntry>('/audit', { namespace, name, actor, action, since })
-    .catch(refusedFlags({ '--since': 'since', '--namespace': 'namespace', '--name': 'name' }));
+    .catch(rethrowInFlagTerms({ '--since': 'since', '--namespace': 'namespace', '--name': 'name' }));
   await printList(auditTable, entries, options, noneFound('entries', namespace));
 }

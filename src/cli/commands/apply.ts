@@ -1,11 +1,17 @@
-import { PLURAL_OF_KIND } from '../../resources/kinds.js';
-import { describeAction, describeItem, describeObjectChange, sendManifests, type ApplyOptions } from '../applying.js';
-import { dryRunMark, isData, print, printData } from '../output.js';
-import { fullNameOf } from '../targets.js';
+import { PLURAL_OF_KIND } from '../../api/kinds.js';
+import {
+  describeAction,
+  describeItem,
+  describeObjectChange,
+  sendManifests,
+  type ApplyCommandOptions,
+} from '../applying.js';
+import { fullNameOf } from '../object-ref.js';
+import { dryRunMark, isDataFormat, print, printData } from '../output.js';
 
-export async function apply(options: ApplyOptions): Promise<void> {
+export async function apply(options: ApplyCommandOptions): Promise<void> {
   const result = await sendManifests(options);
-  if (isData(options.output)) return printData(options.output, result);
+  if (isDataFormat(options.output)) return printData(options.output, result);
   if (options.output === 'name')
     return print(result.items.map((item) => fullNameOf(PLURAL_OF_KIND[item.kind], item)).join('\n'));
   for (const item of result.items) {

@@ -1,17 +1,17 @@
-import type { EtcdBackup, StoredBackup } from '../../resources/backup.js';
-import type { EtcdRestore } from '../../resources/restore.js';
-import { stampedName } from '../../resources/url-template.js';
+import type { EtcdBackup, StoredBackup } from '../../api/backup.js';
+import type { EtcdRestore } from '../../api/restore.js';
+import { stampedName } from '../../api/url-template.js';
 import { Api, ignoreNotFound, type ServerOptions } from '../api.js';
 import { backupTable, storedBackupTable } from '../backup-tables.js';
+import { createAndFollow, rethrowInFlagTerms, type RunOptions } from '../create-and-follow.js';
 import { CommandError, usageError } from '../exit.js';
 import { noneFound } from '../listing.js';
-import type { WatchOptions } from '../live-list.js';
-import { dryRunMark, print, printData, remark } from '../output.js';
-import { refusedFlags, runToEnd, type RunOptions } from '../running.js';
-import { checkNames, namespaceOf, type Scope } from '../scope.js';
+import { apiPathOf, collectionPath, describeObjectRef, parseObjectRef, type ObjectRef } from '../object-ref.js';
+import { dryRunMark, print, printData, printStderr } from '../output.js';
+import { checkNames, namespaceOf, type ScopeFlags } from '../scope.js';
 import { accessOf, isUrl, storedBackupsPath, storeQuery, type StoreOptions } from '../store-options.js';
-import { collectionPath, describeTarget, parseTarget, pathOf, type Target } from '../targets.js';
 import { deadlineOf, waitFor } from '../waiting.js';
+import type { WatchOptions } from '../watch-printer.js';
 import { listOrWatch } from '../watching.js';
 
 export interface CreateOptions extends RunOptions, StoreOptions {
@@ -46,27 +46,28 @@ const VERIFY_FLAGS = {
   '--storage-class': 'storage',
 };
 
-export function backupTarget(name: string, { namespace }: Options): Target {
-  return parseTarget('backups', name, namespace);
+export function backupRef(name: string, { namespace }: Options): ObjectRef {
+  return parseObjectRef('backups', name, namespace);
 }
 
 export async function create(cluster: string, options: CreateOptions): Promise<void> {
-  const { namespace, name: source } = parseTarget('clusters', cluster, options.namespace);
+  const { namespace, name: source } = parseObjectRef('clusters', cluster, options.namespace);
   const name = options.name ?? stampedName(source, new Date());
   const compression = options.compress ? 'gzip' : undefined;
   const spec = {
     source: { cluster: source },
     destination: { objectURLTemplate: options.to, compression, ...accessOf(options) },
   };
-  const backup = await runToEnd<EtcdBackup>(
+  const backup = await createAndFollow<EtcdBackup>(
     { kind: 'EtcdBackup', metadata: { namespace, name }, spec },
     CREATE_FLAGS,
     options,
   );
-  if (backup?.status.flag) remark(`warning: ${backup.status.flag.message}, so it does not count as a good backup.`);
+  if (backup?.status.flag)
+    printStderr(`warning: ${backup.status.flag.message}, so it does not count as a good backup.`);
 }
 
-type BackupListOptions = ServerOptions & Scope & StoreOptions & WatchOptions;
+type BackupListOptions = ServerOptions & ScopeFlags & StoreOptions & WatchOptions;
 
 function listStored(url: string, options: BackupListOptions): Promise<void> {
   if (options.selector || options.allNamespaces)
@@ -82,7 +83,7 @@ export function list(where: string | undefined, options: BackupListOptions): Pro
   if (where && isUrl(where)) return listStored(where, options);
   // The selector matches the backups' labels, so it may be combined with a cluster's name.
   checkNames(where ? [where] : [], { allNamespaces: options.allNamespaces });
-  const cluster = where ? parseTarget('clusters', where, options.namespace) : undefined;
+  const cluster = where ? parseObjectRef('clusters', where, options.namespace) : undefined;
   const namespace = cluster?.namespace ?? namespaceOf(options);
   const api = new Api(options);
   const query = { cluster: cluster?.name, labelSelector: options.selector };
@@ -93,17 +94,17 @@ export function list(where: string | undefined, options: BackupListOptions): Pro
 export async function verify(name: string, options: VerifyOptions): Promise<void> {
   const { context, targetNamespace, etcdVersion: version, storageClass: storageClassName } = options;
   const deadline = deadlineOf(options.timeout);
-  const target = backupTarget(name, options);
+  const target = backupRef(name, options);
   const api = new Api(options);
   const body = { context, targetNamespace, version, storage: { storageClassName } };
   const started = await api
-    .call<EtcdBackup>('POST', `${pathOf(target)}/verify`, { body, query: { dryRun: options.dryRun } })
-    .catch(refusedFlags(VERIFY_FLAGS));
+    .call<EtcdBackup>('POST', `${apiPathOf(target)}/verify`, { body, query: { dryRun: options.dryRun } })
+    .catch(rethrowInFlagTerms(VERIFY_FLAGS));
   if (options.dryRun) {
     if (options.output !== 'table') return printData(options.output, started);
-    return print(`${describeTarget(target)} is in a drill${dryRunMark(options)}`);
+    return print(`${describeObjectRef(target)} is in a drill${dryRunMark(options)}`);
   }
-  const restorePath = pathOf({ ...target, plural: 'restores', name: started.status.drill?.restore ?? '' });
+  const restorePath = apiPathOf({ ...target, plural: 'restores', name: started.status.drill?.restore ?? '' });
 
   const untilEnded = async ({ status }: EtcdBackup): Promise<EtcdRestore['status']['progress'] | string> => {
     if (status.drill?.phase !== 'Running') return undefined;
@@ -113,15 +114,15 @@ export async function verify(name: string, options: VerifyOptions): Promise<void
   const backup = (options.wait && (await waitFor<EtcdBackup>(api, target, untilEnded, deadline))) || started;
   const { phase, message, durationSeconds } = backup.status.drill ?? {};
   if (options.output !== 'table') await printData(options.output, backup);
-  if (phase === 'Failed') throw new CommandError(`${describeTarget(target)} failed its drill. ${message}`);
+  if (phase === 'Failed') throw new CommandError(`${describeObjectRef(target)} failed its drill. ${message}`);
   if (options.output === 'table')
     print(
-      `${describeTarget(target)} ${phase === 'Passed' ? `passed its drill in ${durationSeconds}s` : 'is in a drill'}. ${message}`,
+      `${describeObjectRef(target)} ${phase === 'Passed' ? `passed its drill in ${durationSeconds}s` : 'is in a drill'}. ${message}`,
     );
 }
 
 export async function accept(name: string, options: Options & { dryRun?: boolean }): Promise<void> {
-  const target = backupTarget(name, options);
-  await new Api(options).call('POST', `${pathOf(target)}/accept`, { query: { dryRun: options.dryRun } });
-  print(`${describeTarget(target)} counts as a good backup${dryRunMark(options)}`);
+  const target = backupRef(name, options);
+  await new Api(options).call('POST', `${apiPathOf(target)}/accept`, { query: { dryRun: options.dryRun } });
+  print(`${describeObjectRef(target)} counts as a good backup${dryRunMark(options)}`);
 }

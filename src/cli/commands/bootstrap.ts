@@ -1,14 +1,14 @@
-import type { EtcdCluster } from '../../resources/cluster.js';
+import type { EtcdCluster } from '../../api/cluster.js';
 import { Api, type ServerOptions } from '../api.js';
 import { conditionOf } from '../conditions.js';
-import { requireConsent, type Consent } from '../confirmation.js';
+import { requireConsent, type ConsentOptions } from '../confirmation.js';
+import { rethrowInFlagTerms } from '../create-and-follow.js';
 import { usageError } from '../exit.js';
+import { apiPathOf, describeObjectRef, parseObjectRef, type ObjectRef } from '../object-ref.js';
 import { dryRunMark, print } from '../output.js';
-import { refusedFlags } from '../running.js';
-import { describeTarget, parseTarget, pathOf, type Target } from '../targets.js';
 import { deadlineOf, waitFor } from '../waiting.js';
 
-export interface BootstrapOptions extends ServerOptions, Consent {
+export interface BootstrapOptions extends ServerOptions, ConsentOptions {
   namespace?: string;
   adopt?: boolean;
   from?: string;
@@ -27,10 +27,10 @@ const FLAGS = {
 };
 
 /** The hub ignores a `bootstrap.empty` set before the data was lost, until it has seen the spec without it. */
-async function withdrawLeftOverEmpty(api: Api, target: Target): Promise<void> {
-  const { spec, status } = await api.call<EtcdCluster>('GET', pathOf(target));
+async function withdrawLeftOverEmpty(api: Api, target: ObjectRef): Promise<void> {
+  const { spec, status } = await api.call<EtcdCluster>('GET', apiPathOf(target));
   if (!spec.bootstrap?.empty || conditionOf(status, 'Synced')?.reason !== 'HadData') return;
-  await api.call('PATCH', pathOf(target), { body: { spec: { bootstrap: null } } });
+  await api.call('PATCH', apiPathOf(target), { body: { spec: { bootstrap: null } } });
   const isSeen = ({ metadata, status }: EtcdCluster): boolean =>
     conditionOf(status, 'Synced')?.observedGeneration === metadata.generation;
   const goal = (cluster: EtcdCluster): string | undefined => (isSeen(cluster) ? undefined : 'Waiting for the hub');
@@ -41,15 +41,15 @@ async function withdrawLeftOverEmpty(api: Api, target: Target): Promise<void> {
 export async function bootstrap(name: string, options: BootstrapOptions): Promise<void> {
   const { adopt, from, empty, provider, context, targetNamespace, dryRun } = options;
   if ([adopt, from, empty].filter(Boolean).length !== 1) throw usageError('Give one of --adopt, --from and --empty.');
-  const target = parseTarget('clusters', name, options.namespace);
-  const backup = from && parseTarget('backups', from, target.namespace).name;
+  const target = parseObjectRef('clusters', name, options.namespace);
+  const backup = from && parseObjectRef('backups', from, target.namespace).name;
   const start = adopt ? null : { from: backup ? { backup, objectURL: null } : null, empty: empty ?? null };
   const spec = { adopt: adopt ?? null, bootstrap: start, provider, context, targetNamespace };
   const api = new Api(options);
   if (empty && !dryRun) {
-    await requireConsent(`${describeTarget(target)} will start with none of its data.`, options);
+    await requireConsent(`${describeObjectRef(target)} will start with none of its data.`, options);
     await withdrawLeftOverEmpty(api, target);
   }
-  await api.call('PATCH', pathOf(target), { body: { spec }, query: { dryRun } }).catch(refusedFlags(FLAGS));
-  print(`${describeTarget(target)} configured${dryRunMark(options)}`);
+  await api.call('PATCH', apiPathOf(target), { body: { spec }, query: { dryRun } }).catch(rethrowInFlagTerms(FLAGS));
+  print(`${describeObjectRef(target)} configured${dryRunMark(options)}`);
 }

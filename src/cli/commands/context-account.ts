@@ -1,11 +1,16 @@
-import { hasStatus } from '../../kube/errors.js';
-import type { Kubeconfig } from '../../kube/kubeconfig.js';
-import { accountObjects, ForeignObjectError, provideAccount, type Account } from '../../kube/service-account.js';
+import { hasStatus } from '../../clients/kube/errors.js';
+import type { Kubeconfig } from '../../clients/kube/kubeconfig.js';
+import {
+  accountObjects,
+  ForeignObjectError,
+  provideAccount,
+  type HubAccount,
+} from '../../clients/kube/service-account.js';
+import { messageOf } from '../../lib/errors.js';
+import { sentence } from '../../lib/words.js';
 import { rulesFor } from '../../providers/context-role.js';
-import { messageOf } from '../../support/errors.js';
-import { sentence } from '../../support/words.js';
 import { CommandError } from '../exit.js';
-import { printDocument, remark } from '../output.js';
+import { printDocument, printStderr } from '../output.js';
 
 export interface AccountOptions {
   watchOnly?: boolean;
@@ -14,7 +19,7 @@ export interface AccountOptions {
   allowResource?: string[];
 }
 
-function accountFor({ watchOnly, allowInstallOperator, accountName, allowResource }: AccountOptions): Account {
+function accountFor({ watchOnly, allowInstallOperator, accountName, allowResource }: AccountOptions): HubAccount {
   // The names differ, or else a watch-only token would gain the rights of a later `context add`.
   if (watchOnly) return { name: accountName ?? 'etcdhub-watch', rules: rulesFor('watch', allowResource) };
   return {
@@ -40,7 +45,7 @@ export async function makeAccount(own: Kubeconfig, options: AccountOptions): Pro
       `Context ${own.contextName} uses auth-provider. Use one with a token, a certificate or exec.`,
     );
   try {
-    return await provideAccount(own, accountFor(options), remark);
+    return await provideAccount(own, accountFor(options), printStderr);
   } catch (error) {
     const cause = sentence(messageOf(error));
     throw new CommandError(

@@ -1,13 +1,13 @@
-import { contextSecretFor } from '../../kube/context-secret.js';
-import { formatKubeconfig } from '../../kube/kubeconfig.js';
-import { contextRequestSchema, type Context } from '../../resources/context.js';
-import { dnsLabel, dnsSubdomain } from '../../resources/metadata.js';
-import { findProblems } from '../../resources/validation.js';
-import { describeProblem } from '../../support/errors.js';
+import { contextRequestSchema, type Context } from '../../api/context.js';
+import { dnsLabel, dnsSubdomain } from '../../api/metadata.js';
+import { findProblems } from '../../api/validation.js';
+import { contextSecretFor } from '../../clients/kube/context-secret.js';
+import { formatKubeconfig } from '../../clients/kube/kubeconfig.js';
+import { describeProblem } from '../../lib/errors.js';
 import { Api, ignoreNotFound, type ServerOptions } from '../api.js';
 import { CommandError, usageError } from '../exit.js';
 import { readOwnContext, type KubeconfigOptions } from '../kubeconfig-choice.js';
-import { print, printData, remark } from '../output.js';
+import { print, printData, printStderr } from '../output.js';
 import type { AccountOptions } from './context-account.js';
 import { contextPath, editLabels } from './context.js';
 
@@ -68,5 +68,5 @@ export async function addContext(name: string, options: AddContextOptions): Prom
   const body = { kubeconfig: formatKubeconfig(kubeconfig), labels, allowedNamespaces };
   const { server, status } = await api.call<Context>('PUT', contextPath(name), { body });
   print(`context ${name} registered: ${server}${status.reachable ? `, Kubernetes ${status.kubernetesVersion}` : ''}`);
-  if (!status.reachable) remark(`warning: the hub cannot reach it now: ${status.message}`);
+  if (!status.reachable) printStderr(`warning: the hub cannot reach it now: ${status.message}`);
 }

@@ -1,12 +1,12 @@
-import type { EtcdCluster } from '../../resources/cluster.js';
-import type { Context, ContextRemoval } from '../../resources/context.js';
-import { count, listOf } from '../../support/words.js';
+import type { EtcdCluster } from '../../api/cluster.js';
+import type { Context, ContextRemoval } from '../../api/context.js';
+import { count, listOf } from '../../lib/words.js';
 import { Api, type ServerOptions } from '../api.js';
-import { requireConsent, type Consent } from '../confirmation.js';
+import { requireConsent, type ConsentOptions } from '../confirmation.js';
 import { usageError } from '../exit.js';
+import { idOf } from '../object-ref.js';
 import { print } from '../output.js';
 import { formatTable } from '../table-layout.js';
-import { idOf } from '../targets.js';
 
 export function contextPath(name: string): string {
   return `/contexts/${encodeURIComponent(name)}`;
@@ -42,7 +42,7 @@ async function describeForcedRemoval(api: Api, name: string): Promise<string> {
 
 export async function removeContext(
   name: string,
-  options: ServerOptions & Consent & { force?: boolean },
+  options: ServerOptions & ConsentOptions & { force?: boolean },
 ): Promise<void> {
   const { force, yes } = options;
   const api = new Api(options);

@@ -1,11 +1,11 @@
-import { inSourceTerms, isForeign, translateForeign } from '../../resources/foreign/convert.js';
-import { parseManifest } from '../../resources/manifest.js';
-import { API_VERSION } from '../../resources/metadata.js';
-import { Refusal, type FieldProblem } from '../../support/errors.js';
-import { isObject, type JsonObject } from '../../support/json.js';
+import { isForeign, translateForeign, withSourcePaths } from '../../api/foreign/convert.js';
+import { parseManifest } from '../../api/manifest.js';
+import { API_VERSION } from '../../api/metadata.js';
+import { Refusal, type FieldProblem } from '../../lib/errors.js';
+import { isObject, type JsonObject } from '../../lib/json.js';
 import { CommandError } from '../exit.js';
 import { describeInManifest, readManifestFiles, type FileManifest } from '../manifest-files.js';
-import { printData, printDocument, remark } from '../output.js';
+import { printData, printDocument, printStderr } from '../output.js';
 
 export interface ConvertOptions {
   filename: string[];
@@ -16,7 +16,7 @@ export interface ConvertOptions {
 }
 
 function warn(manifest: FileManifest, problem: FieldProblem): void {
-  remark(`warning: ${describeInManifest(manifest, problem)}`);
+  printStderr(`warning: ${describeInManifest(manifest, problem)}`);
 }
 
 /** Adds what the flags say to the spec of a cluster that is to be made. */
@@ -43,14 +43,14 @@ async function convertOne(source: FileManifest, options: ConvertOptions): Promis
   }
   const translation = translateForeign(value);
   const { manifest, schedule } = translation;
-  await inSourceTerms(translation, () => parseManifest(manifest));
+  await withSourcePaths(translation, () => parseManifest(manifest));
   for (const warning of translation.warnings) warn(source, warning);
   const { clusterTemplate } = manifest.spec;
   if (manifest.kind === 'EtcdCluster') manifest.spec = withPlacement(source, manifest.spec, options);
   if (isObject(clusterTemplate))
     clusterTemplate.spec = withPlacement(source, clusterTemplate.spec as JsonObject, { context: options.context });
   // Validate again, since the flags have added fields.
-  await inSourceTerms(translation, () => parseManifest(manifest));
+  await withSourcePaths(translation, () => parseManifest(manifest));
   return schedule ? [manifest, schedule] : [manifest];
 }
 

@@ -1,4 +1,4 @@
-import { customResourceDefinitions } from '../../resources/crd.js';
+import { customResourceDefinitions } from '../../api/crd.js';
 import { printDocument } from '../output.js';
 
 export async function crds(): Promise<void> {

@@ -1,7 +1,13 @@
 import { structuredPatch } from 'diff';
 import { stringify } from 'yaml';
-import type { ObjectChange } from '../../resources/apply-result.js';
-import { describeAction, describeItem, describeObjectChange, sendManifests, type ApplyOptions } from '../applying.js';
+import type { ObjectChange } from '../../api/apply-result.js';
+import {
+  describeAction,
+  describeItem,
+  describeObjectChange,
+  sendManifests,
+  type ApplyCommandOptions,
+} from '../applying.js';
 import { CommandError, DIFF_EXIT } from '../exit.js';
 import { print } from '../output.js';
 
@@ -20,7 +26,7 @@ function hunksOf({ before, after }: ObjectChange): string[] {
 }
 
 /** Returns the same exit codes as `diff` and `kubectl diff`. */
-export async function diff(options: Omit<ApplyOptions, 'output'>): Promise<number> {
+export async function diff(options: Omit<ApplyCommandOptions, 'output'>): Promise<number> {
   const { items } = await sendManifests({ ...options, dryRun: true }).catch((error: unknown) => {
     throw error instanceof CommandError ? new CommandError(error.message, DIFF_EXIT.trouble) : error;
   });

@@ -1,9 +1,9 @@
-import type { Discovered, Discovery } from '../../resources/discovery.js';
-import { count } from '../../support/words.js';
+import type { Discovery, DiscoveryItem } from '../../api/discovery.js';
+import { count } from '../../lib/words.js';
 import { Api, type ServerOptions } from '../api.js';
 import { EXIT } from '../exit.js';
 import { tabulate } from '../listing.js';
-import { printData, printDocument, remark } from '../output.js';
+import { printData, printDocument, printStderr } from '../output.js';
 import { discoveryTable } from '../tables.js';
 
 export interface DiscoverOptions extends ServerOptions {
@@ -12,12 +12,12 @@ export interface DiscoverOptions extends ServerOptions {
   output: 'yaml' | 'json';
 }
 
-function titleOf({ source, namespace, name }: Discovered): string {
+function titleOf({ source, namespace, name }: DiscoveryItem): string {
   return `${namespace}/${name}: ${source}`;
 }
 
 /** The list goes to stderr and the manifests to stdout, so that the manifests can be piped to `apply`. */
-export async function discover(context: string, options: DiscoverOptions): Promise<number> {
+export async function discoverCommand(context: string, options: DiscoverOptions): Promise<number> {
   const query = { namespace: options.namespace, targetNamespace: options.targetNamespace };
   const discovery = await new Api(options).call<Discovery>(
     'GET',
@@ -29,15 +29,17 @@ export async function discover(context: string, options: DiscoverOptions): Promi
   const declarable = items.filter(({ manifest }) => manifest);
   if (options.output === 'json') await printData('json', discovery);
   else {
-    remark(items.length > 0 ? [tabulate(discoveryTable, items), '\n'] : `Found no etcd in ${place}context ${context}.`);
+    printStderr(
+      items.length > 0 ? [tabulate(discoveryTable, items), '\n'] : `Found no etcd in ${place}context ${context}.`,
+    );
     for (const item of items)
-      if (!item.manifest && item.notes.length > 0) remark(`${titleOf(item)}. ${item.notes.join(' ')}`);
+      if (!item.manifest && item.notes.length > 0) printStderr(`${titleOf(item)}. ${item.notes.join(' ')}`);
     for (const [index, item] of declarable.entries()) {
       await printDocument(item.manifest, { first: index === 0, comments: [titleOf(item), ...item.notes] });
     }
     if (declarable.length > 0)
-      remark(`\nNothing was changed. Review the ${count(declarable.length, 'manifest')}, then use etcdhub apply.`);
+      printStderr(`\nNothing was changed. Review the ${count(declarable.length, 'manifest')}, then use etcdhub apply.`);
   }
-  for (const problem of problems) remark(`The list may be incomplete. Could not look for ${problem}`);
+  for (const problem of problems) printStderr(`The list may be incomplete. Could not look for ${problem}`);
   return problems.length > 0 ? EXIT.failed : EXIT.ok;
 }

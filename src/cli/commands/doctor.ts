@@ -1,17 +1,17 @@
-import type { Context } from '../../resources/context.js';
-import type { FleetFinding } from '../../resources/inspection.js';
-import type { Page } from '../../resources/listing.js';
-import { compareSeverities, SEVERITIES, type Severity } from '../../resources/severity.js';
-import { count, sentence } from '../../support/words.js';
+import type { Context } from '../../api/context.js';
+import type { FleetFinding } from '../../api/inspection.js';
+import type { Page } from '../../api/listing.js';
+import { compareSeverities, SEVERITIES, type Severity } from '../../api/severity.js';
+import { count, sentence } from '../../lib/words.js';
 import { Api, type ServerOptions } from '../api.js';
 import { CommandError, EXIT, usageError } from '../exit.js';
 import { printList, type Table } from '../listing.js';
-import { formatAge, isData, print, printData, type OutputFormat } from '../output.js';
-import { checkNames, namespaceOf, type Scope } from '../scope.js';
-import { collectionPath, parseTarget, pathOf } from '../targets.js';
+import { apiPathOf, collectionPath, parseObjectRef } from '../object-ref.js';
+import { formatAge, isDataFormat, print, printData, type OutputFormat } from '../output.js';
+import { checkNames, namespaceOf, type ScopeFlags } from '../scope.js';
 import { joinText, tinted, type Text } from '../text.js';
 
-export interface DoctorOptions extends ServerOptions, Scope {
+export interface DoctorOptions extends ServerOptions, ScopeFlags {
   context?: string;
   all?: boolean;
   failOn: Severity;
@@ -38,8 +38,8 @@ async function read(api: Api, given: string | undefined, options: DoctorOptions)
     });
   checkNames([given], options);
   if (context) throw usageError('Give a name or --context, and not both.');
-  const name = parseTarget('clusters', given, namespace);
-  const findings = await api.listAll<Entry>(`${pathOf(name)}/inspections`);
+  const name = parseObjectRef('clusters', given, namespace);
+  const findings = await api.listAll<Entry>(`${apiPathOf(name)}/inspections`);
   return findings.map((finding) => ({ namespace: name.namespace, cluster: name.name, ...finding }));
 }
 
@@ -110,7 +110,7 @@ function summarise(entries: Entry[]): string {
 }
 
 async function printReport(entries: Entry[], options: DoctorOptions): Promise<void> {
-  if (isData(options.output)) await printData(options.output, { items: entries });
+  if (isDataFormat(options.output)) await printData(options.output, { items: entries });
   else if (options.output === 'wide') await printList(entryTable, entries, options, summarise(entries));
   else print(joinText([...entries.map(describeEntry), summarise(entries)], '\n\n'));
 }

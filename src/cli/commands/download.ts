@@ -1,19 +1,19 @@
 import { createWriteStream, existsSync } from 'node:fs';
 import { rename, rm } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
-import type { EtcdBackup } from '../../resources/backup.js';
-import { Inspection } from '../../snapshots/inspection.js';
-import { codeOf, messageOf } from '../../support/errors.js';
-import { counted } from '../../support/streams.js';
-import { pause } from '../../support/time.js';
-import { formatBytes } from '../../support/words.js';
+import type { EtcdBackup } from '../../api/backup.js';
+import { SnapshotVerifier } from '../../clients/snapshots/snapshot-verifier.js';
+import { codeOf, messageOf } from '../../lib/errors.js';
+import { counted } from '../../lib/streams.js';
+import { pause } from '../../lib/time.js';
+import { formatBytes } from '../../lib/words.js';
 import { Api, type ServerOptions } from '../api.js';
 import { CommandError, usageError } from '../exit.js';
-import { remark } from '../output.js';
+import { apiPathOf } from '../object-ref.js';
+import { printStderr } from '../output.js';
 import { ProgressLine } from '../progress.js';
 import { accessOf, isUrl, storedBackupsPath, storeQuery, type StoreOptions } from '../store-options.js';
-import { pathOf } from '../targets.js';
-import { backupTarget } from './backup.js';
+import { backupRef } from './backup.js';
 
 export interface DownloadOptions extends ServerOptions, StoreOptions {
   namespace?: string;
@@ -64,7 +64,7 @@ export async function download(source: string, named: string | undefined, option
   if (!isUrl(source) && Object.values(accessOf(options)).some((value) => value !== undefined))
     throw usageError('A backup is read with its own Secrets and endpoint. To use others, give its URL.');
   const api = new Api(options);
-  const backupPath = isUrl(source) ? undefined : pathOf(backupTarget(source, options));
+  const backupPath = isUrl(source) ? undefined : apiPathOf(backupRef(source, options));
   const response = await api.open(
     `${backupPath ?? storedBackupsPath(options.namespace)}/snapshot`,
     backupPath ? {} : storeQuery(source, options),
@@ -79,7 +79,7 @@ export async function download(source: string, named: string | undefined, option
     drawnAt = Date.now();
     line.draw({ stage: 'Downloading', doneBytes, totalBytes });
   };
-  const inspection = new Inspection();
+  const inspection = new SnapshotVerifier();
   try {
     await save(inspection.through(counted(response, report)), file);
   } catch (error) {
@@ -93,7 +93,7 @@ export async function download(source: string, named: string | undefined, option
     response.destroy();
     line.clear();
   }
-  remark(
+  printStderr(
     `Saved ${file === '-' ? 'the snapshot' : file}: ${formatBytes(inspection.sizeBytes)}, and its SHA-256 matches.`,
   );
 }

@@ -1,11 +1,11 @@
-import type { Unconfirmed, UnconfirmedFilter, UnconfirmedList } from '../../resources/unconfirmed.js';
-import { count } from '../../support/words.js';
+import type { Unconfirmed, UnconfirmedFilter, UnconfirmedList } from '../../api/unconfirmed.js';
+import { count } from '../../lib/words.js';
 import { Api, type ServerOptions } from '../api.js';
-import { requireConsent, type Consent } from '../confirmation.js';
+import { requireConsent, type ConsentOptions } from '../confirmation.js';
 import { CommandError, usageError } from '../exit.js';
-import { printList, tabulate, type ListOptions, type NamedTable } from '../listing.js';
+import { printList, tabulate, type ListOutputOptions, type NamedTable } from '../listing.js';
 import { print } from '../output.js';
-import { render } from '../text.js';
+import { renderText } from '../text.js';
 
 const KINDS: Record<Unconfirmed['kind'], { word: string; waits: string }> = {
   Token: { word: 'token', waits: 'It is refused' },
@@ -29,15 +29,15 @@ function filterOf(word: string | undefined, qualified: string | undefined): Unco
   return { kind, namespace, name };
 }
 
-export async function status(options: ServerOptions & ListOptions): Promise<void> {
+export async function dumpStatus(options: ServerOptions & ListOutputOptions): Promise<void> {
   const { items } = await new Api(options).call<UnconfirmedList>('GET', '/unconfirmed');
   await printList(table, items, options, 'Nothing waits for a confirmation.');
 }
 
-export async function confirm(
+export async function dumpConfirm(
   kind: string | undefined,
   name: string | undefined,
-  options: ServerOptions & Consent,
+  options: ServerOptions & ConsentOptions,
 ): Promise<void> {
   const [api, query] = [new Api(options), filterOf(kind, name)];
   const { items: waiting } = await api.call<UnconfirmedList>('GET', '/unconfirmed', { query });
@@ -46,7 +46,7 @@ export async function confirm(
   if (waiting.length === 0) return print('Nothing waits for a confirmation.');
   const question = `This says that ${count(waiting.length, 'object')} from the dump may grant access or destroy data again.`;
   if (!name || waiting.length > 1)
-    await requireConsent(`${render(tabulate(table, waiting), false)}\n${question}`, options);
+    await requireConsent(`${renderText(tabulate(table, waiting), false)}\n${question}`, options);
   const { items } = await api.call<UnconfirmedList>('POST', '/unconfirmed/confirm', { query });
   for (const item of items) print(`${KINDS[item.kind].word} ${nameOf(item)} confirmed`);
 }

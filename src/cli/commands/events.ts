@@ -1,18 +1,18 @@
-import type { FleetEvent } from '../../resources/fleet-event.js';
-import { KIND_NAMES, PLURAL_OF_KIND } from '../../resources/kinds.js';
-import { quote } from '../../support/words.js';
+import type { FleetEvent } from '../../api/fleet-event.js';
+import { KIND_NAMES, PLURAL_OF_KIND } from '../../api/kinds.js';
+import { quote } from '../../lib/words.js';
 import { Api, type ServerOptions } from '../api.js';
 import { EventFeed } from '../event-feed.js';
 import { usageError } from '../exit.js';
 import { noneFound, parseLimit, printList } from '../listing.js';
-import { LiveList, type Change, type WatchOptions } from '../live-list.js';
-import { remark } from '../output.js';
-import { checkNames, namespaceOf, type Scope } from '../scope.js';
+import { apiPathOf, parseKindAndName, pluralOf, type ObjectRef } from '../object-ref.js';
+import { printStderr } from '../output.js';
+import { checkNames, namespaceOf, type ScopeFlags } from '../scope.js';
 import { eventTable, fleetEventTable } from '../tables.js';
-import { parseOne, pathOf, pluralOf, type Target } from '../targets.js';
-import { watch } from '../watching.js';
+import { WatchPrinter, type ListChange, type WatchOptions } from '../watch-printer.js';
+import { runWatch } from '../watching.js';
 
-export interface EventsOptions extends ServerOptions, Scope, WatchOptions {
+export interface EventsOptions extends ServerOptions, ScopeFlags, WatchOptions {
   types?: string;
   kind?: string;
   limit: string;
@@ -30,10 +30,10 @@ function onlyType(list: string | undefined): string | undefined {
   return new Set(types).size === 1 ? types[0] : undefined;
 }
 
-function subjectOf(words: string[], options: EventsOptions): Target | undefined {
+function subjectOf(words: string[], options: EventsOptions): ObjectRef | undefined {
   if (words.length === 0) return undefined;
   checkNames(words.slice(-1), options);
-  const subject = parseOne(options.kind ? [options.kind, ...words] : words, options.namespace);
+  const subject = parseKindAndName(options.kind ? [options.kind, ...words] : words, options.namespace);
   if (subject && subject.plural !== 'clustersets') return subject;
   throw usageError('Name one object, or none: etcdhub events [backup|schedule|restore] NAME');
 }
@@ -52,19 +52,19 @@ export async function events(words: string[], options: EventsOptions): Promise<v
   };
   const api = new Api(options);
   // Fails on a wrong name, which would otherwise look like an object with no events.
-  if (subject) await api.call('GET', pathOf(subject));
+  if (subject) await api.call('GET', apiPathOf(subject));
   const feed = new EventFeed((limit, from) =>
     api.call('GET', '/events', { query: { ...filter, limit: String(limit), continue: from } }),
   );
   const table = subject ? eventTable : fleetEventTable;
   const ifEmpty = noneFound('events', subject ? undefined : filter.namespace);
   const last = await feed.last(maxEvents);
-  if (feed.isCut) remark(`These are the last ${last.length}. For more, raise --limit.`);
+  if (feed.isTruncated) printStderr(`These are the last ${last.length}. For more, raise --limit.`);
   if (!options.watch) return printList<FleetEvent>(table, last, options, ifEmpty);
 
   const unprinted = [last];
-  return watch(new LiveList<FleetEvent>(table, options), ifEmpty, async function* () {
-    const batch = unprinted.pop() ?? (await feed.news());
-    yield batch.map((object): Change<FleetEvent> => ({ type: 'ADDED', object }));
+  return runWatch(new WatchPrinter<FleetEvent>(table, options), ifEmpty, async function* () {
+    const batch = unprinted.pop() ?? (await feed.sinceLastRead());
+    yield batch.map((object): ListChange<FleetEvent> => ({ type: 'ADDED', object }));
   });
 }

@@ -1,18 +1,26 @@
-import type { EtcdCluster } from '../../resources/cluster.js';
-import { quote, suggest } from '../../support/words.js';
+import type { EtcdCluster } from '../../api/cluster.js';
+import { quote, suggest } from '../../lib/words.js';
 import { Api, ignoreNotFound, type ServerOptions } from '../api.js';
 import { backupTable, restoreTable, scheduleTable } from '../backup-tables.js';
 import { followClusters, type ClusterFilter } from '../cluster-stream.js';
 import { CommandError, usageError } from '../exit.js';
 import { noneFound, type NamedTable } from '../listing.js';
-import type { WatchOptions } from '../live-list.js';
-import { isData, printData } from '../output.js';
-import { checkListable, checkNames, namespaceOf, type Scope } from '../scope.js';
+import {
+  apiPathOf,
+  collectionPath,
+  fullNameOf,
+  isNamespaced,
+  parseObjectRef,
+  splitKind,
+  type Plural,
+} from '../object-ref.js';
+import { isDataFormat, printData } from '../output.js';
+import { checkListable, checkNames, namespaceOf, type ScopeFlags } from '../scope.js';
 import { clusterTable, contextTable, providerTable, secretTable, setTable } from '../tables.js';
-import { collectionPath, fullNameOf, isNamespaced, parseTarget, pathOf, splitKind, type Plural } from '../targets.js';
+import type { WatchOptions } from '../watch-printer.js';
 import { checkWatchFlags, listOrWatch, type Listing } from '../watching.js';
 
-export interface GetOptions extends ServerOptions, Scope, WatchOptions, Omit<ClusterFilter, 'names'> {}
+export interface GetOptions extends ServerOptions, ScopeFlags, WatchOptions, Omit<ClusterFilter, 'names'> {}
 
 type Listed = Exclude<Plural, 'events' | 'operations'>;
 
@@ -30,7 +38,7 @@ const TABLES: Record<Listed, NamedTable<never>> = {
 const CLUSTER_FILTERS = ['context', 'provider', 'health', 'search'] as const;
 
 async function readOne(api: Api, plural: Listed, name: string, namespace: string | undefined): Promise<never> {
-  if (isNamespaced(plural)) return api.call('GET', pathOf(parseTarget(plural, name, namespace)));
+  if (isNamespaced(plural)) return api.call('GET', apiPathOf(parseObjectRef(plural, name, namespace)));
   if (plural === 'contexts') return api.call('GET', `/contexts/${encodeURIComponent(name)}`);
   const providers = await api.listAll<never>('/providers');
   const found = providers.find((provider) => providerTable.nameOf(provider) === name);
@@ -72,7 +80,7 @@ function withClusterStream(
 ): Listing<EtcdCluster> {
   const filter = {
     ...options,
-    names: names.map((name) => fullNameOf('clusters', parseTarget('clusters', name, options.namespace))),
+    names: names.map((name) => fullNameOf('clusters', parseObjectRef('clusters', name, options.namespace))),
     namespace: names.length > 0 ? undefined : namespaceOf(options),
   };
   return {
@@ -101,7 +109,7 @@ export async function get(words: string[], options: GetOptions): Promise<void> {
   if (names.length === 0) checkListable(plural, options);
   const api = new Api(options);
   const listing = listingOf(api, plural, names, options);
-  if (isData(options.output) && names.length === 1 && !options.watch)
+  if (isDataFormat(options.output) && names.length === 1 && !options.watch)
     return printData(options.output, (await listing.read())[0]);
   if (plural === 'clusters') return listOrWatch(withClusterStream(api, listing, names, options), options);
   return listOrWatch(listing, options);

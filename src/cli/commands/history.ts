@@ -1,12 +1,12 @@
-import type { HistoryPoint } from '../../resources/history.js';
+import type { HistoryPoint } from '../../api/history.js';
 import { Api, type ServerOptions } from '../api.js';
-import { noneFound, printList, type ListOptions, type Table } from '../listing.js';
-import { refusedFlags } from '../running.js';
+import { rethrowInFlagTerms } from '../create-and-follow.js';
+import { noneFound, printList, type ListOutputOptions, type Table } from '../listing.js';
+import { apiPathOf, parseObjectRef } from '../object-ref.js';
 import { sizeOf } from '../tables.js';
-import { parseTarget, pathOf } from '../targets.js';
 import { tinted } from '../text.js';
 
-export interface HistoryOptions extends ServerOptions, ListOptions {
+export interface HistoryOptions extends ServerOptions, ListOutputOptions {
   namespace?: string;
   range: string;
 }
@@ -34,9 +34,9 @@ const historyTable: Table<HistoryPoint> = {
 };
 
 export async function history(cluster: string, options: HistoryOptions): Promise<void> {
-  const path = `${pathOf(parseTarget('clusters', cluster, options.namespace))}/history`;
+  const path = `${apiPathOf(parseObjectRef('clusters', cluster, options.namespace))}/history`;
   const points = await new Api(options)
     .listAll<HistoryPoint>(path, { range: options.range })
-    .catch(refusedFlags({ '--range': 'range' }));
+    .catch(rethrowInFlagTerms({ '--range': 'range' }));
   await printList(historyTable, points, options, noneFound('history'));
 }

@@ -1,17 +1,17 @@
-import { UNSEEN_CHARACTERS, type KeyEntry, type KeyPage, type KeyValue } from '../../resources/keys.js';
-import { formatBytes } from '../../support/words.js';
+import { UNSEEN_CHARACTERS, type KeyEntry, type KeyPage, type KeyValue } from '../../api/keys.js';
+import { formatBytes } from '../../lib/words.js';
 import { Api, type ServerOptions } from '../api.js';
 import { CommandError, usageError } from '../exit.js';
-import { noneFound, parseLimit, printList, type ListOptions, type NamedTable } from '../listing.js';
-import { printData, remark, type OutputFormat } from '../output.js';
-import { parseTarget, pathOf } from '../targets.js';
+import { noneFound, parseLimit, printList, type ListOutputOptions, type NamedTable } from '../listing.js';
+import { apiPathOf, parseObjectRef } from '../object-ref.js';
+import { printData, printStderr, type OutputFormat } from '../output.js';
 
 interface KeysOptions extends ServerOptions {
   namespace?: string;
   base64?: boolean;
 }
 
-type ListKeysOptions = KeysOptions & ListOptions & { flat?: boolean; limit: string };
+type ListKeysOptions = KeysOptions & ListOutputOptions & { flat?: boolean; limit: string };
 type ShowKeyOptions = KeysOptions & { reveal?: boolean; raw?: boolean; output: OutputFormat };
 
 const CONTROLS = /[^\P{Cc}\n\t]/gu;
@@ -19,7 +19,7 @@ const PAGE_SIZE = 1000;
 const STALE = 'warning: the cluster has no quorum, so this is what one member holds.';
 
 function keysPath(cluster: string, { namespace }: KeysOptions): string {
-  return `${pathOf(parseTarget('clusters', cluster, namespace))}/keys`;
+  return `${apiPathOf(parseObjectRef('clusters', cluster, namespace))}/keys`;
 }
 
 const keyTable: NamedTable<KeyEntry> = {
@@ -46,9 +46,9 @@ export async function listKeys(cluster: string, prefix: string | undefined, opti
     page = await api.call<KeyPage>('GET', keysPath(cluster, options), { query: { ...query, ...paging } });
     entries.push(...page.items);
   } while (page.continue && entries.length < maxEntries);
-  if (page.stale) remark(STALE);
+  if (page.stale) printStderr(STALE);
   await printList(keyTable, entries, options, noneFound('keys'));
-  if (page.continue) remark(`These are the first ${entries.length}. Narrow the prefix, or raise --limit.`);
+  if (page.continue) printStderr(`These are the first ${entries.length}. Narrow the prefix, or raise --limit.`);
 }
 
 function escapedCharacter(character: string): string {
@@ -62,15 +62,15 @@ function printValue({ format, yaml, text, kind, sizeBytes, encryption, hidden, n
     const safe = process.stdout.isTTY ? shown.replace(UNSEEN_CHARACTERS, escapedCharacter) : shown;
     process.stdout.write(safe.endsWith('\n') ? safe : `${safe}\n`);
     if (safe !== shown)
-      remark('Characters that a terminal would not show are written as \\u{…}. --raw writes the bytes.');
+      printStderr('Characters that a terminal would not show are written as \\u{…}. --raw writes the bytes.');
   } else {
     const what = encryption
       ? `Encrypted with ${encryption.provider}, under the key ${encryption.keyName}`
       : (kind ?? 'Binary');
-    remark(`${what}, ${formatBytes(sizeBytes)}. --raw writes the bytes.`);
+    printStderr(`${what}, ${formatBytes(sizeBytes)}. --raw writes the bytes.`);
   }
-  if (note) remark(note);
-  if (hidden) remark("The Secret's values are hidden. --reveal shows them.");
+  if (note) printStderr(note);
+  if (hidden) printStderr("The Secret's values are hidden. --reveal shows them.");
 }
 
 function printBytes(bytes: Buffer): void {
@@ -87,7 +87,7 @@ export async function showKey(cluster: string, key: string, options: ShowKeyOpti
     stale,
   } = await new Api(options).call<KeyPage>('GET', keysPath(cluster, options), { query });
   if (!entry?.value) throw new CommandError('The hub gave no value.');
-  if (stale) remark(STALE);
+  if (stale) printStderr(STALE);
   if (options.output !== 'table') await printData(options.output, entry);
   else if (!options.raw) printValue(entry.value);
   else if (entry.value.base64 === undefined) throw new CommandError('It is a Secret. Add --reveal.');

@@ -1,11 +1,11 @@
-import type { Identity } from '../../resources/access.js';
+import type { Identity } from '../../api/access.js';
 import { Api, type ServerOptions } from '../api.js';
 import { ask, canAsk } from '../confirmation.js';
 import { chooseServer, isLoopback, parseServer } from '../connection.js';
 import { CommandError, usageError } from '../exit.js';
 import { InputReader } from '../input-files.js';
 import { loginsFile, readLogins, saveLogins } from '../logins.js';
-import { print, remark } from '../output.js';
+import { print, printStderr } from '../output.js';
 
 async function readToken(server: string): Promise<string> {
   if (canAsk()) return ask(`Token for ${server}: `, { hidden: true });
@@ -15,22 +15,22 @@ async function readToken(server: string): Promise<string> {
 function warnOfOverrides(server: string, token: string): void {
   const { ETCDHUB_SERVER, ETCDHUB_TOKEN } = process.env;
   if (ETCDHUB_SERVER && parseServer(ETCDHUB_SERVER) !== server)
-    remark('warning: ETCDHUB_SERVER names another hub, and wins over this login. Unset it.');
+    printStderr('warning: ETCDHUB_SERVER names another hub, and wins over this login. Unset it.');
   if (ETCDHUB_TOKEN && ETCDHUB_TOKEN.trim() !== token)
-    remark('warning: ETCDHUB_TOKEN is set, and wins over this login. Unset it.');
+    printStderr('warning: ETCDHUB_TOKEN is set, and wins over this login. Unset it.');
 }
 
 /** Ignores ETCDHUB_TOKEN, which may be meant for another hub. */
 export async function login(named: string | undefined, options: ServerOptions): Promise<void> {
   const server = chooseServer(named ?? options.server);
   if (server.startsWith('http:') && !isLoopback(server))
-    remark(`warning: ${server} is not HTTPS, so the token would cross the network as it is.`);
+    printStderr(`warning: ${server} is not HTTPS, so the token would cross the network as it is.`);
   const token = (options.token ?? (await readToken(server))).trim();
   if (!token) throw usageError('No token was given. Type it at the prompt, pipe it in, or give --token.');
   const { name, expiryTime } = await new Api({ server, token }).call<Identity>('GET', '/whoami');
   saveLogins({ current: server, tokens: { ...readLogins().tokens, [server]: token } });
   print(`Logged in to ${server} as ${name}${expiryTime ? `, until ${expiryTime}` : ''}.`);
-  remark(`The token is kept in ${loginsFile()}.`);
+  printStderr(`The token is kept in ${loginsFile()}.`);
   warnOfOverrides(server, token);
 }
 
@@ -39,7 +39,7 @@ export function logout(named: string | undefined, options: { server?: string; al
   const { current, tokens } = readLogins();
   const saved = Object.keys(tokens);
   const leaving = options.all ? saved : [chooseServer(named ?? options.server)];
-  if (saved.length === 0) return remark('No login is saved.');
+  if (saved.length === 0) return printStderr('No login is saved.');
   if (!leaving.every((server) => saved.includes(server)))
     throw new CommandError(`No login is saved for ${leaving.join()}. Name one of: ${saved.join(', ')}.`);
   // No other login becomes the current one: the next command would reach a hub that nobody chose.
@@ -48,5 +48,5 @@ export function logout(named: string | undefined, options: { server?: string; al
     tokens: Object.fromEntries(Object.entries(tokens).filter(([server]) => !leaving.includes(server))),
   });
   for (const server of leaving) print(`Logged out of ${server}.`);
-  remark('A token stays valid until it expires or is revoked.');
+  printStderr('A token stays valid until it expires or is revoked.');
 }

@@ -1,11 +1,11 @@
-import type { EtcdCluster } from '../../resources/cluster.js';
-import type { Operation } from '../../resources/operation.js';
+import type { EtcdCluster } from '../../api/cluster.js';
+import type { Operation } from '../../api/operation.js';
 import { Api, type ServerOptions } from '../api.js';
 import { noneFound } from '../listing.js';
-import type { WatchOptions } from '../live-list.js';
+import { apiPathOf, collectionPath, idOf, parseObjectRef } from '../object-ref.js';
 import { operationTable } from '../operation-output.js';
-import { checkNames, namespaceOf, type Scope } from '../scope.js';
-import { collectionPath, idOf, parseTarget, pathOf } from '../targets.js';
+import { checkNames, namespaceOf, type ScopeFlags } from '../scope.js';
+import type { WatchOptions } from '../watch-printer.js';
 import { listOrWatch } from '../watching.js';
 
 /** An operation has no labels, so the selector matches the labels of its cluster. */
@@ -19,13 +19,13 @@ async function readFleet(api: Api, namespace: string | undefined, labelSelector?
 
 export function listOperations(
   cluster: string | undefined,
-  options: ServerOptions & Scope & WatchOptions,
+  options: ServerOptions & ScopeFlags & WatchOptions,
 ): Promise<void> {
   checkNames(cluster ? [cluster] : [], options);
-  const target = cluster ? parseTarget('clusters', cluster, options.namespace) : undefined;
+  const target = cluster ? parseObjectRef('clusters', cluster, options.namespace) : undefined;
   const namespace = target ? undefined : namespaceOf(options);
   const api = new Api(options);
   const read = (): Promise<Operation[]> =>
-    target ? api.listAll(`${pathOf(target)}/operations`) : readFleet(api, namespace, options.selector);
+    target ? api.listAll(`${apiPathOf(target)}/operations`) : readFleet(api, namespace, options.selector);
   return listOrWatch({ table: operationTable, ifEmpty: noneFound('operations', namespace), read }, options);
 }

@@ -1,13 +1,13 @@
-import type { Operation, OperationType } from '../../resources/operation.js';
-import { parseDurationMs, pause } from '../../support/time.js';
+import type { Operation, OperationType } from '../../api/operation.js';
+import { parseDurationMs, pause } from '../../lib/time.js';
 import { Api, HubUnreachable, type ServerOptions } from '../api.js';
-import { canAsk, requireConsent, type Consent } from '../confirmation.js';
+import { canAsk, requireConsent, type ConsentOptions } from '../confirmation.js';
+import { rethrowInFlagTerms, type FlagPaths, type RunOptions } from '../create-and-follow.js';
 import { CommandError, EXIT } from '../exit.js';
+import { apiPathOf, parseObjectRef } from '../object-ref.js';
 import { describeOperation, describePlan, subjectOf, warningLines } from '../operation-output.js';
-import { print, printData, remark, type OutputFormat } from '../output.js';
+import { print, printData, printStderr, type OutputFormat } from '../output.js';
 import { ProgressLine } from '../progress.js';
-import { refusedFlags, type FlagPaths, type RunOptions } from '../running.js';
-import { parseTarget, pathOf } from '../targets.js';
 import { deadlineOf, timeoutMsOf } from '../waiting.js';
 
 type ShowOptions = ServerOptions & { output: OutputFormat };
@@ -82,8 +82,8 @@ function isDestructive({ type, keepVolume, keepData, overlap = '', cutOff, confi
 }
 
 /** Shows the plan and asks for consent. Returns the plan's request, with the revision or survivor the hub chose. */
-async function confirmPlan(plan: Operation, consent: Consent): Promise<object> {
-  remark(describePlan(plan));
+async function confirmPlan(plan: Operation, consent: ConsentOptions): Promise<object> {
+  printStderr(describePlan(plan));
   if (plan.type !== 'RecoverQuorum') {
     await requireConsent(plan.type === 'Move' ? 'This stops writes for a while.' : 'This cannot be undone.', consent);
     return plan.request;
@@ -97,13 +97,13 @@ export async function start(
   cluster: string,
   request: Request,
   flags: FlagPaths,
-  options: RunOptions & Consent,
+  options: RunOptions & ConsentOptions,
 ): Promise<void> {
   const timeoutMs = timeoutMsOf(options.timeout);
-  const path = `${pathOf(parseTarget('clusters', cluster, options.namespace))}/operations`;
+  const path = `${apiPathOf(parseObjectRef('clusters', cluster, options.namespace))}/operations`;
   const api = new Api(options);
   const post = (body: object, dryRun?: boolean): Promise<Operation> =>
-    api.call<Operation>('POST', path, { body, query: { dryRun } }).catch(refusedFlags(flags));
+    api.call<Operation>('POST', path, { body, query: { dryRun } }).catch(rethrowInFlagTerms(flags));
   if (options.dryRun) {
     const plan = await post(request, true);
     return options.output === 'table' ? print(describePlan(plan)) : printData(options.output, plan);
@@ -113,8 +113,8 @@ export async function start(
   const plan = shown && shown.request.mode !== 'Live' && shown;
   const started = await post(plan ? await confirmPlan(plan, options) : request);
   const deadline = Date.now() + timeoutMs;
-  if (!plan) for (const line of warningLines(started)) remark(line);
-  if (options.wait) remark(`Operation ${started.id} has begun. It goes on if you stop following it.`);
+  if (!plan) for (const line of warningLines(started)) printStderr(line);
+  if (options.wait) printStderr(`Operation ${started.id} has begun. It goes on if you stop following it.`);
   await report(options.wait ? await untilEnded(api, started, deadline) : started, options.output, 'Completed');
 }
 

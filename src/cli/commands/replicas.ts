@@ -1,6 +1,6 @@
-import type { Replica } from '../../resources/access.js';
+import type { Replica } from '../../api/access.js';
 import { Api, type ServerOptions } from '../api.js';
-import { noneFound, printList, type ListOptions, type NamedTable } from '../listing.js';
+import { noneFound, printList, type ListOutputOptions, type NamedTable } from '../listing.js';
 import { formatAge } from '../output.js';
 
 const replicaTable: NamedTable<Replica> = {
@@ -15,6 +15,6 @@ const replicaTable: NamedTable<Replica> = {
   },
 };
 
-export async function replicas(options: ServerOptions & ListOptions): Promise<void> {
+export async function replicas(options: ServerOptions & ListOutputOptions): Promise<void> {
   await printList(replicaTable, await new Api(options).listAll<Replica>('/replicas'), options, noneFound('replicas'));
 }

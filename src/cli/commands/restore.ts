@@ -1,12 +1,12 @@
-import type { StoredBackup } from '../../resources/backup.js';
-import type { EtcdRestore } from '../../resources/restore.js';
-import { stampedName } from '../../resources/url-template.js';
-import { isObject, mergePatch, parseJson } from '../../support/json.js';
+import type { StoredBackup } from '../../api/backup.js';
+import type { EtcdRestore } from '../../api/restore.js';
+import { stampedName } from '../../api/url-template.js';
+import { isObject, mergePatch, parseJson } from '../../lib/json.js';
 import { Api } from '../api.js';
+import { createAndFollow, type RunOptions } from '../create-and-follow.js';
 import { CommandError, usageError } from '../exit.js';
-import { runToEnd, type RunOptions } from '../running.js';
+import { parseObjectRef } from '../object-ref.js';
 import { accessOf, isUrl, storedBackupsPath, storeQuery, type StoreOptions } from '../store-options.js';
-import { parseTarget } from '../targets.js';
 
 export interface RestoreOptions extends RunOptions, StoreOptions {
   as: string;
@@ -49,8 +49,12 @@ async function recordedVersion(url: string, namespace: string, options: RestoreO
 
 /** Restores into a new native cluster. `from` is a backup's name, or an object's URL. */
 export async function restore(from: string, options: RestoreOptions): Promise<void> {
-  const backup = isUrl(from) ? undefined : parseTarget('backups', from, options.namespace);
-  const { namespace, name: clusterName } = parseTarget('clusters', options.as, backup?.namespace ?? options.namespace);
+  const backup = isUrl(from) ? undefined : parseObjectRef('backups', from, options.namespace);
+  const { namespace, name: clusterName } = parseObjectRef(
+    'clusters',
+    options.as,
+    backup?.namespace ?? options.namespace,
+  );
   if (backup && backup.namespace !== namespace)
     throw usageError(`A backup is restored within its namespace, ${backup.namespace}. For another, give its URL.`);
   const { context, targetNamespace, size, storageSize, storageClass } = options;
@@ -70,5 +74,5 @@ export async function restore(from: string, options: RestoreOptions): Promise<vo
     },
   };
   const metadata = { namespace, name: stampedName(clusterName, new Date()) };
-  await runToEnd<EtcdRestore>({ kind: 'EtcdRestore', metadata, spec }, FLAGS, options);
+  await createAndFollow<EtcdRestore>({ kind: 'EtcdRestore', metadata, spec }, FLAGS, options);
 }

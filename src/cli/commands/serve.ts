@@ -1,6 +1,6 @@
-import { createLog } from '../../config/log.js';
-import type { SettingName } from '../../config/options.js';
-import { readSettings } from '../../config/settings.js';
+import type { SettingName } from '../../api/setting-options.js';
+import { createLog } from '../../platform/config/log.js';
+import { readSettings } from '../../platform/config/settings.js';
 import { EXIT } from '../exit.js';
 
 export async function serve(flags: Partial<Record<SettingName, string>>): Promise<void> {

@@ -1,19 +1,19 @@
-import type { EtcdClusterSet } from '../../resources/cluster-set.js';
-import type { ClusterEvent } from '../../resources/cluster-status.js';
-import type { EtcdCluster } from '../../resources/cluster.js';
-import type { Page } from '../../resources/listing.js';
-import { count, listOf } from '../../support/words.js';
+import type { EtcdClusterSet } from '../../api/cluster-set.js';
+import type { ClusterEvent } from '../../api/cluster-status.js';
+import type { EtcdCluster } from '../../api/cluster.js';
+import type { Page } from '../../api/listing.js';
+import { count, listOf } from '../../lib/words.js';
 import { Api, isNotFound, type ServerOptions } from '../api.js';
+import { describeBackupResource, isReadyAndUnflagged, type BackupResource } from '../backup-status.js';
 import { conditionOf } from '../conditions.js';
 import { CommandError, EXIT, usageError } from '../exit.js';
 import { tabulate } from '../listing.js';
-import { ago, formatAge, isData, print, printData, type OutputFormat } from '../output.js';
+import { apiPathOf, parseKindAndName } from '../object-ref.js';
+import { ago, formatAge, isDataFormat, print, printData, type OutputFormat } from '../output.js';
 import { runningSpecOf } from '../running-spec.js';
 import { formatTable, type Cell } from '../table-layout.js';
 import { eventTable, memberTable, peerTable, setMemberTable } from '../tables.js';
-import { parseOne, pathOf } from '../targets.js';
 import { joinText, tinted, type Text } from '../text.js';
-import { describeWork, isSound, type Work } from '../work-status.js';
 
 export interface StatusOptions extends ServerOptions {
   namespace?: string;
@@ -90,16 +90,16 @@ async function setStatus(api: Api, path: string, { output }: StatusOptions): Pro
   const ready = conditionOf(status, 'Ready');
   const state = ready?.status === 'True' ? tinted('Ready') : tinted('NotReady', 'not Ready');
   const verdict = [`${metadata.namespace}/${metadata.name} is `, state, `: ${ready?.message}`];
-  if (isData(output)) await printData(output, set);
+  if (isDataFormat(output)) await printData(output, set);
   else print(status.clusters.length > 0 ? [verdict, '\n\n', tabulate(setMemberTable, status.clusters)] : verdict);
   return ready?.status === 'True' ? EXIT.ok : EXIT.notReady;
 }
 
 async function workStatus(api: Api, path: string, { output }: StatusOptions): Promise<number> {
-  const work = await api.call<Work>('GET', path);
-  if (isData(output)) await printData(output, work);
-  else print(describeWork(work));
-  return isSound(work) ? EXIT.ok : EXIT.notReady;
+  const work = await api.call<BackupResource>('GET', path);
+  if (isDataFormat(output)) await printData(output, work);
+  else print(describeBackupResource(work));
+  return isReadyAndUnflagged(work) ? EXIT.ok : EXIT.notReady;
 }
 
 async function withNamesakes(api: Api, name: string, notFound: Error): Promise<Error> {
@@ -113,16 +113,16 @@ async function withNamesakes(api: Api, name: string, notFound: Error): Promise<E
 }
 
 export async function status(words: string[], options: StatusOptions): Promise<number> {
-  const target = parseOne(words, options.namespace);
+  const target = parseKindAndName(words, options.namespace);
   if (!target) throw usageError('Name one object: etcdhub status [set|backup|schedule|restore] NAME');
-  const path = pathOf(target);
+  const path = apiPathOf(target);
   const api = new Api(options);
   if (target.plural === 'clustersets') return setStatus(api, path, options);
   if (target.plural !== 'clusters') return workStatus(api, path, options);
   const cluster = await api.call<EtcdCluster>('GET', path).catch(async (error: unknown) => {
     throw isNotFound(error) ? await withNamesakes(api, target.name, error as Error) : error;
   });
-  if (isData(options.output)) await printData(options.output, cluster);
+  if (isDataFormat(options.output)) await printData(options.output, cluster);
   else print(describeCluster(cluster, await recentEvents(api, path), options));
   return cluster.status.health === 'Healthy' ? EXIT.ok : EXIT.notReady;
 }

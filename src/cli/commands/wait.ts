@@ -1,21 +1,21 @@
 import { Api } from '../api.js';
 import { CommandError, usageError } from '../exit.js';
-import { print, remark } from '../output.js';
-import { selectTargets, type Selection } from '../selection.js';
-import { describeTarget } from '../targets.js';
-import { deadlineOf, DELETED, parseGoal, waitFor } from '../waiting.js';
+import { describeObjectRef } from '../object-ref.js';
+import { print, printStderr } from '../output.js';
+import { selectTargets, type SelectionOptions } from '../selection.js';
+import { deadlineOf, parseGoal, UNTIL_DELETED, waitFor } from '../waiting.js';
 
-export interface WaitOptions extends Selection {
+export interface WaitOptions extends SelectionOptions {
   for: string;
   timeout: string;
 }
 
-export async function wait(words: string[], options: WaitOptions): Promise<void> {
+export async function waitCommand(words: string[], options: WaitOptions): Promise<void> {
   const goal = parseGoal(options.for);
   const deadline = deadlineOf(options.timeout);
   const { targets: selected, ifEmpty } = await selectTargets(words, options);
   if (ifEmpty && selected.length === 0) {
-    if (goal === DELETED) return remark(ifEmpty);
+    if (goal === UNTIL_DELETED) return printStderr(ifEmpty);
     throw new CommandError(ifEmpty);
   }
   const targets = selected.filter(({ plural }) => plural !== 'secrets');
@@ -25,6 +25,6 @@ export async function wait(words: string[], options: WaitOptions): Promise<void>
   const api = new Api(options);
   for (const target of targets) {
     await waitFor(api, target, goal, deadline);
-    print(`${describeTarget(target)} ${options.for.includes('=') ? 'has' : 'is'} ${options.for}`);
+    print(`${describeObjectRef(target)} ${options.for.includes('=') ? 'has' : 'is'} ${options.for}`);
   }
 }

@@ -1,8 +1,8 @@
-import type { EtcdCluster } from '../../resources/cluster.js';
-import type { Page } from '../../resources/listing.js';
-import type { ObjectName } from '../../resources/metadata.js';
+import type { EtcdCluster } from '../../api/cluster.js';
+import type { Page } from '../../api/listing.js';
+import type { ObjectName } from '../../api/metadata.js';
 import { Api } from '../api.js';
-import { collectionPath, idOf, parseTarget, pathOf, type Target } from '../targets.js';
+import { apiPathOf, collectionPath, idOf, parseObjectRef, type ObjectRef } from '../object-ref.js';
 import type { TypedLine } from './typed-line.js';
 
 /** Short, since the user is waiting at the keyboard. */
@@ -21,13 +21,13 @@ async function firstPage<Item>(line: TypedLine, path: string, query?: Record<str
   return (await get<Page<Item>>(line, path, { limit: '1000', ...query })).items;
 }
 
-async function objectsIn(line: TypedLine, plural: Target['plural'], namespace?: string): Promise<ObjectName[]> {
+async function objectsIn(line: TypedLine, plural: ObjectRef['plural'], namespace?: string): Promise<ObjectName[]> {
   const items = await firstPage<{ metadata: ObjectName }>(line, collectionPath(plural, namespace));
   return items.map(({ metadata }) => metadata);
 }
 
 /** Names as the command takes them: `NAMESPACE/NAME`, or a bare name in the implied namespace. */
-export async function objectNames(line: TypedLine, plural: Target['plural'], typed: string): Promise<string[]> {
+export async function objectNames(line: TypedLine, plural: ObjectRef['plural'], typed: string): Promise<string[]> {
   const typedNamespace = /^([^/]+)\//.exec(typed)?.[1];
   const implied = line.values.namespace ?? 'default';
   const namespace = typedNamespace ?? line.values.namespace ?? (plural === 'secrets' ? implied : undefined);
@@ -36,7 +36,7 @@ export async function objectNames(line: TypedLine, plural: Target['plural'], typ
 }
 
 /** The names in the namespace of the command's first argument, for a flag that refers to an object there. */
-export async function neighbourNames(line: TypedLine, plural: Target['plural']): Promise<string[]> {
+export async function namesInSameNamespace(line: TypedLine, plural: ObjectRef['plural']): Promise<string[]> {
   const namespace = /^([-a-z0-9]+)\/[^/]+$/.exec(line.operands[0] ?? '')?.[1] ?? line.values.namespace ?? 'default';
   return (await objectsIn(line, plural, namespace)).map(({ name }) => name);
 }
@@ -46,8 +46,8 @@ export async function namespaceNames(line: TypedLine): Promise<string[]> {
 }
 
 export async function memberNames(line: TypedLine): Promise<string[]> {
-  const target = parseTarget('clusters', line.operands[0] ?? '', line.values.namespace);
-  const { status } = await get<EtcdCluster>(line, pathOf(target));
+  const target = parseObjectRef('clusters', line.operands[0] ?? '', line.values.namespace);
+  const { status } = await get<EtcdCluster>(line, apiPathOf(target));
   return status.members.map(({ name, id }) => name || id);
 }
 

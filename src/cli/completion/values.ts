@@ -1,6 +1,6 @@
 import { readLogins } from '../logins.js';
-import { isNamespaced, pluralOf, splitKind, type Plural } from '../targets.js';
-import { fieldOfEach, memberNames, namespaceNames, neighbourNames, objectNames } from './hub-names.js';
+import { isNamespaced, pluralOf, splitKind, type Plural } from '../object-ref.js';
+import { fieldOfEach, memberNames, namesInSameNamespace, namespaceNames, objectNames } from './hub-names.js';
 import type { TypedLine } from './typed-line.js';
 
 type Source = (line: TypedLine, typed: string) => string[] | Promise<string[]>;
@@ -46,8 +46,8 @@ const SOURCES: Record<string, Source> = {
   'cluster-or-url': clusters,
   backup: backups,
   'backup-or-url': backups,
-  'backup-name': (line) => neighbourNames(line, 'backups'),
-  secret: (line) => neighbourNames(line, 'secrets'),
+  'backup-name': (line) => namesInSameNamespace(line, 'backups'),
+  secret: (line) => namesInSameNamespace(line, 'secrets'),
   namespace: namespaceNames,
   member: memberNames,
   context: contexts,

@@ -1,19 +1,19 @@
-import { hasQuorum, type Observation } from '../../etcd/survey.js';
-import type { Pod } from '../../kube/objects.js';
-import type { Judgement } from '../../resources/conditions.js';
+import type { UndatedCondition } from '../../api/conditions.js';
+import { hasQuorum, type Observation } from '../../clients/etcd/survey.js';
+import type { Pod } from '../../clients/kube/objects.js';
 import type { OperatorCluster } from './translation.js';
 
 const GRACE_PERIOD_MS = 5 * 60_000;
 const NEVER_RECREATED = 'The hub never recreates it: that would destroy its data';
 
-function judged(status: Judgement['status'], reason: string, message: string): Judgement {
+function judged(status: UndatedCondition['status'], reason: string, message: string): UndatedCondition {
   return { type: 'EtcdAvailable', status, reason, message };
 }
 
 const RUNNING = judged('True', 'EtcdRunning', 'Etcd cluster is running and available');
 const SCALING_UP = judged('False', 'EtcdScalingUp', 'Etcd cluster is scaling up');
 
-function failed(cause: string): Judgement {
+function failed(cause: string): UndatedCondition {
   return judged('False', 'EtcdFailed', `${cause}. ${NEVER_RECREATED}`);
 }
 
@@ -26,7 +26,7 @@ export function judgeAvailability(
   observation: Observation,
   pods: Pod[],
   now: number,
-): Judgement {
+): UndatedCondition {
   if (!live)
     return judged('False', 'EtcdClusterNotFound', "The hub has no resource of the operator's for this cluster");
   const { phase, reason, members, conditions = [] } = live.status ?? {};

@@ -1,20 +1,20 @@
-import { hasQuorum, type Observation } from '../../etcd/survey.js';
-import { SECRET, type Kind } from '../../kube/objects.js';
-import type { Desired } from '../../kube/owned-objects.js';
-import type { ObjectChange } from '../../resources/apply-result.js';
-import { isObject, parseJson, valueAt } from '../../support/json.js';
-import { MANAGED_FIELDS, managedSpecOf, referenceTo, unlessEmpty } from '../common/managed-spec.js';
-import { refuseMismatches } from '../common/mismatches.js';
-import { specOfResource } from '../common/operator-adoption.js';
-import { eventFeed, relayEvents } from '../common/operator-events.js';
-import { OperatorProvider } from '../common/operator-provider.js';
-import { byPhase } from '../common/operator-status.js';
-import { fetchPods, type Facts } from '../common/operator.js';
-import type { Existing, Finding } from '../existing.js';
-import { done, wait, type HookResult } from '../hook-result.js';
-import type { ClusterScope, HookScope, ProviderReport } from '../provider.js';
+import type { ObjectChange } from '../../api/apply-result.js';
+import { hasQuorum, type Observation } from '../../clients/etcd/survey.js';
+import { SECRET, type Kind } from '../../clients/kube/objects.js';
+import type { Desired } from '../../clients/kube/owned-objects.js';
+import type { DiscoveredCluster, ExistingCluster } from '../../core/contract/existing.js';
+import { done, wait, type HookResult } from '../../core/contract/hook-result.js';
+import type { ClusterScope, HookScope, ProviderReport } from '../../core/contract/provider.js';
+import { isObject, parseJson, valueAt } from '../../lib/json.js';
+import { MANAGED_FIELDS, managedSpecOf, referenceTo, unlessEmpty } from '../operator-kit/managed-spec.js';
+import { refuseMismatches } from '../operator-kit/mismatches.js';
+import { specOfResource } from '../operator-kit/operator-adoption.js';
+import { eventFeed, relayEvents } from '../operator-kit/operator-events.js';
+import { OperatorProvider } from '../operator-kit/operator-provider.js';
+import { operatorRunningByPhase } from '../operator-kit/operator-status.js';
+import { fetchPods, type ContextFacts } from '../operator-kit/operator.js';
 import { judgeAvailability } from './availability.js';
-import { flavourOf, waitForRestore } from './context.js';
+import { flavourOf, waitForRestore } from './context-checks.js';
 import {
   installationObjects,
   INSTALLED_KINDS,
@@ -80,12 +80,12 @@ export class CoreosProvider extends OperatorProvider<OperatorCluster> {
     return [...(await Promise.all([...joined, ...left])), ...own];
   }
 
-  override async findExisting(scope: ClusterScope): Promise<Existing | undefined> {
+  override async findExisting(scope: ClusterScope): Promise<ExistingCluster | undefined> {
     const existing = await super.findExisting(scope);
     const live = existing?.objects[0]?.object as OperatorCluster | undefined;
     if (!existing || !live) return existing;
     const { cluster } = scope;
-    const found = specOfResource(this.known, live);
+    const found = specOfResource(this.descriptor, live);
     refuseMismatches("the operator's resource", [
       [
         'providerOptions.tlsSecrets',
@@ -124,7 +124,7 @@ export class CoreosProvider extends OperatorProvider<OperatorCluster> {
     return (await removeSecrets(scope)) ? done : wait('Deleting', 'Waiting for the Secrets to go');
   }
 
-  protected override async settle(scope: ClusterScope): Promise<Facts> {
+  protected override async resolveFacts(scope: ClusterScope): Promise<ContextFacts> {
     const { cluster } = scope;
     const installed = optionsOf(cluster).installOperator && {
       operator: `${referenceTo(cluster).namespace}/${OPERATOR_NAME}`,
@@ -132,7 +132,7 @@ export class CoreosProvider extends OperatorProvider<OperatorCluster> {
     return { flavour: await flavourOf(scope), ...installed };
   }
 
-  protected override async companions(scope: ClusterScope): Promise<Desired[]> {
+  protected override async companionObjects(scope: ClusterScope): Promise<Desired[]> {
     return issuesCertificates(scope.cluster) ? issuedSecrets(scope) : [];
   }
 
@@ -141,18 +141,18 @@ export class CoreosProvider extends OperatorProvider<OperatorCluster> {
     live: OperatorCluster | undefined,
     observation: Observation,
   ): Promise<ProviderReport> {
-    const pods = live && !hasQuorum(observation) ? await fetchPods(this.known, scope) : [];
+    const pods = live && !hasQuorum(observation) ? await fetchPods(this.descriptor, scope) : [];
     const conditions = [
       judgeAvailability(live, observation, pods, Date.now()),
-      byPhase(live?.status?.phase, live?.status?.reason),
+      operatorRunningByPhase(live?.status?.phase, live?.status?.reason),
     ];
     if (!live) return { conditions };
     conditions.push(...(await judgeInstallation(scope, await installationOf(scope))));
     return { conditions, events: await relayEvents(scope, EVENTS, live) };
   }
 
-  protected override findingFor(live: OperatorCluster): Finding {
-    const discovered = super.findingFor(live);
+  protected override toDiscoveredCluster(live: OperatorCluster): DiscoveredCluster {
+    const discovered = super.toDiscoveredCluster(live);
     const recorded = parseJson(live.metadata.annotations?.[OPTIONS_ANNOTATION] ?? '');
     if (discovered.declaration && isObject(recorded))
       discovered.declaration.spec.providerOptions = unlessEmpty(recorded);

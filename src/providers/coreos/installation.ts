@@ -1,13 +1,13 @@
 import type { V1Deployment, V1PodSpec, V1PolicyRule } from '@kubernetes/client-node';
-import { hasStatus } from '../../kube/errors.js';
-import { SERVICE_ACCOUNT, type Kind, type KubeObject } from '../../kube/objects.js';
-import { desired, type Desired } from '../../kube/owned-objects.js';
-import type { Judgement } from '../../resources/conditions.js';
-import { listOf } from '../../support/words.js';
-import { referenceTo, resourcesOf } from '../common/managed-spec.js';
-import type { ClusterScope } from '../provider.js';
+import type { UndatedCondition } from '../../api/conditions.js';
+import { hasStatus } from '../../clients/kube/errors.js';
+import { SERVICE_ACCOUNT, type Kind, type KubeObject } from '../../clients/kube/objects.js';
+import { desired, type Desired } from '../../clients/kube/owned-objects.js';
+import type { ClusterScope } from '../../core/contract/provider.js';
+import { listOf } from '../../lib/words.js';
+import { referenceTo, resourcesOf } from '../operator-kit/managed-spec.js';
 import { optionsOf, type Flavour, type Installation } from './options.js';
-import { API_GROUP, COREOS_OPERATOR, SCOPE_ANNOTATION } from './translation.js';
+import { COREOS_API_GROUP, COREOS_OPERATOR, SCOPE_ANNOTATION } from './translation.js';
 
 export const OPERATOR_NAME = 'etcd-operator';
 
@@ -46,7 +46,7 @@ function rulesFor(flavour: Flavour): V1PolicyRule[] {
     { apiGroups: ['policy'], resources: ['poddisruptionbudgets'], verbs: MANAGE },
   ];
   return [
-    { apiGroups: [API_GROUP], resources: ['etcdclusters', 'etcdbackups', 'etcdrestores'], verbs: MANAGE },
+    { apiGroups: [COREOS_API_GROUP], resources: ['etcdclusters', 'etcdbackups', 'etcdrestores'], verbs: MANAGE },
     {
       apiGroups: [''],
       resources: ['pods', 'services', 'endpoints', 'persistentvolumeclaims', 'events'],
@@ -106,12 +106,12 @@ export function installationObjects(namespace: string, flavour: Flavour, install
   ];
 }
 
-export async function judgeInstallation({ shared }: ClusterScope, objects: Desired[]): Promise<Judgement[]> {
+export async function judgeInstallation({ shared }: ClusterScope, objects: Desired[]): Promise<UndatedCondition[]> {
   const wanted = objects.find(({ kind }) => kind === DEPLOYMENT);
   if (!wanted) return [];
   const { namespace } = wanted.object.metadata;
   const live = await shared.peek(DEPLOYMENT, wanted.object.metadata);
-  const judged = (status: Judgement['status'], reason: string, message: string): Judgement[] => [
+  const judged = (status: UndatedCondition['status'], reason: string, message: string): UndatedCondition[] => [
     { type: 'OperatorInstalled', status, reason, message },
   ];
   if (!live?.status?.availableReplicas) {
@@ -121,7 +121,7 @@ export async function judgeInstallation({ shared }: ClusterScope, objects: Desir
       `The operator is not running. See: kubectl describe pods -n ${namespace} -l name=${OPERATOR_NAME}`,
     );
   }
-  const dissenters = shared.dissenters(wanted, live);
+  const dissenters = shared.conflictingUsers(wanted, live);
   if (dissenters.length === 0) return judged('True', 'Available', `The operator runs in namespace ${namespace}`);
   const cause = `The operator is shared with ${listOf(dissenters)}, whose installOperator differs`;
   return judged('False', 'SettingsDiffer', `${cause}. It changes only when all ask for the same`);

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { dnsLabel, dnsSubdomain } from '../../resources/metadata.js';
-import { podSettingsSchema } from '../../resources/pod-settings.js';
-import type { Declaration } from '../provider.js';
+import { dnsLabel, dnsSubdomain } from '../../api/metadata.js';
+import { podSettingsSchema } from '../../api/pod-settings.js';
+import type { Declaration } from '../../core/contract/provider.js';
 
 const imageSchema = z
   .string()
@@ -25,10 +25,10 @@ export const optionsSchema = z.strictObject({
   priorityClassName: dnsSubdomain.optional(),
 });
 
-export type Options = z.output<typeof optionsSchema>;
-export type Flavour = NonNullable<Options['flavour']>;
+export type CoreosOptions = z.output<typeof optionsSchema>;
+export type Flavour = NonNullable<CoreosOptions['flavour']>;
 export type Installation = z.output<typeof installationSchema>;
 
-export function optionsOf({ spec }: Declaration): Options {
+export function optionsOf({ spec }: Declaration): CoreosOptions {
   return optionsSchema.parse(spec.providerOptions ?? {});
 }

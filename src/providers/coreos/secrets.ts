@@ -1,8 +1,14 @@
-import { SECRET, type Found, type Secret } from '../../kube/objects.js';
-import type { Desired } from '../../kube/owned-objects.js';
-import { caSecretName, Certificates, clusterSecrets, recoverCertificates, secretOf } from '../common/certificates.js';
-import { referenceTo } from '../common/managed-spec.js';
-import type { ClusterScope, Declaration } from '../provider.js';
+import { SECRET, type KubeSecret, type ObjectWithKind } from '../../clients/kube/objects.js';
+import type { Desired } from '../../clients/kube/owned-objects.js';
+import type { ClusterScope, Declaration } from '../../core/contract/provider.js';
+import {
+  caSecretName,
+  CertificateIssuer,
+  clusterSecrets,
+  recoverCertificates,
+  secretOf,
+} from '../operator-kit/certificates.js';
+import { referenceTo } from '../operator-kit/managed-spec.js';
 import { clientServiceOf, issuedSecretNames } from './translation.js';
 
 /** Members have random names, so their certificates carry a wildcard. */
@@ -19,7 +25,7 @@ function hostsOf(cluster: Declaration): Record<'peer' | 'server', string[]> {
 }
 
 /** Applications get the usual keys, and the operator reads the same certificate under its own keys. */
-function withOperatorKeys({ kind, object }: Desired<Secret>): Desired<Secret> {
+function withOperatorKeys({ kind, object }: Desired<KubeSecret>): Desired<KubeSecret> {
   const { 'ca.crt': ca = '', 'tls.crt': cert = '', 'tls.key': key = '' } = object.data ?? {};
   return {
     kind,
@@ -34,7 +40,7 @@ function withOperatorKeys({ kind, object }: Desired<Secret>): Desired<Secret> {
 export async function issuedSecrets(scope: ClusterScope): Promise<Desired[]> {
   const { cluster } = scope;
   const { ca, client } = await clusterSecrets(scope);
-  const certificates = await Certificates.open(scope);
+  const certificates = await CertificateIssuer.open(scope);
   const secrets = [ca, withOperatorKeys(client)];
   for (const role of ['peer', 'server'] as const) {
     const { cert, key } = await certificates.certificate(role, {
@@ -47,7 +53,7 @@ export async function issuedSecrets(scope: ClusterScope): Promise<Desired[]> {
   return secrets;
 }
 
-export async function recoverSecrets(scope: ClusterScope): Promise<Found[]> {
+export async function recoverSecrets(scope: ClusterScope): Promise<ObjectWithKind[]> {
   const { peer, server } = issuedSecretNames(scope.cluster);
   const leaves = { peer: { secret: peer, file: 'peer' }, server: { secret: server, file: 'server' } };
   return (await recoverCertificates(scope, leaves)).map((object) => ({ kind: SECRET, object }));

@@ -1,7 +1,8 @@
-import { desired, type Desired } from '../../kube/owned-objects.js';
-import { fromCoreos } from '../../resources/foreign/coreos.js';
-import { canonicalJson } from '../../support/json.js';
-import { clientSecretName } from '../common/certificates.js';
+import { fromCoreos } from '../../api/foreign/coreos.js';
+import { desired, type Desired } from '../../clients/kube/owned-objects.js';
+import type { Declaration, Published } from '../../core/contract/provider.js';
+import { canonicalJson } from '../../lib/json.js';
+import { clientSecretName } from '../operator-kit/certificates.js';
 import {
   claimSpecOf,
   CLIENT_PORT,
@@ -10,10 +11,9 @@ import {
   referenceTo,
   resourcesOf,
   unlessEmpty,
-} from '../common/managed-spec.js';
-import type { Facts, Operator, OperatorResource } from '../common/operator.js';
-import type { Declaration, Published } from '../provider.js';
-import { optionsOf, type Options } from './options.js';
+} from '../operator-kit/managed-spec.js';
+import type { ContextFacts, OperatorDescriptor, OperatorResource } from '../operator-kit/operator.js';
+import { optionsOf, type CoreosOptions } from './options.js';
 
 export type OperatorCluster = OperatorResource<{
   phase?: string;
@@ -22,13 +22,13 @@ export type OperatorCluster = OperatorResource<{
   conditions?: { type: string; status: string; lastUpdateTime?: string }[];
 }>;
 
-export const API_GROUP = 'etcd.database.coreos.com';
+export const COREOS_API_GROUP = 'etcd.database.coreos.com';
 /** A cluster-wide operator takes only the resources with this annotation, and any other operator only those without. */
-export const SCOPE_ANNOTATION = `${API_GROUP}/scope`;
+export const SCOPE_ANNOTATION = `${COREOS_API_GROUP}/scope`;
 /** Lets a hub that has lost its database tell which Secrets it issued, and whether it installed the operator. */
 export const OPTIONS_ANNOTATION = 'etcdhub.dev/provider-options';
 
-export function issuedSecretNames(cluster: Declaration): Required<NonNullable<Options['tlsSecrets']>> {
+export function issuedSecretNames(cluster: Declaration): Required<NonNullable<CoreosOptions['tlsSecrets']>> {
   return { peer: `${cluster.name}-peer-tls`, server: `${cluster.name}-server-tls`, client: clientSecretName(cluster) };
 }
 
@@ -36,7 +36,7 @@ export function issuesCertificates(cluster: Declaration): boolean {
   return managedSpecOf(cluster).tls.enabled && !optionsOf(cluster).tlsSecrets;
 }
 
-export function secretNamesOf(cluster: Declaration): NonNullable<Options['tlsSecrets']> {
+export function secretNamesOf(cluster: Declaration): NonNullable<CoreosOptions['tlsSecrets']> {
   return issuesCertificates(cluster) ? issuedSecretNames(cluster) : (optionsOf(cluster).tlsSecrets ?? {});
 }
 
@@ -44,7 +44,7 @@ export function clientServiceOf(cluster: Declaration): string {
   return optionsOf(cluster).serviceName ?? `${cluster.name}-client`;
 }
 
-function translate(cluster: Declaration, { flavour }: Facts): Desired<OperatorCluster> {
+function translate(cluster: Declaration, { flavour }: ContextFacts): Desired<OperatorCluster> {
   const spec = managedSpecOf(cluster);
   const { pod, providerOptions } = spec;
   const { serviceName, busyboxImage, priorityClassName } = optionsOf(cluster);
@@ -93,8 +93,8 @@ function labelsOf(name: string): Record<string, string> {
   return { etcd_cluster: name };
 }
 
-export const COREOS_OPERATOR: Operator<OperatorCluster> = {
-  resource: { apiVersion: `${API_GROUP}/v1beta2`, kind: 'EtcdCluster', plural: 'etcdclusters' },
+export const COREOS_OPERATOR: OperatorDescriptor<OperatorCluster> = {
+  resource: { apiVersion: `${COREOS_API_GROUP}/v1beta2`, kind: 'EtcdCluster', plural: 'etcdclusters' },
   product:
     "the CRD of the CoreOS etcd-operator or of ON2IT's fork, and the operator too unless providerOptions.installOperator is set",
   translate,

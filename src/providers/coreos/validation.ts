@@ -1,15 +1,15 @@
-import type { ClusterSpec } from '../../resources/cluster.js';
-import { findProblems } from '../../resources/validation.js';
-import { problemIf, type FieldProblem } from '../../support/errors.js';
-import { sameJson } from '../../support/json.js';
+import type { ClusterSpec } from '../../api/cluster.js';
+import { findProblems } from '../../api/validation.js';
+import type { Declaration, RunningCluster } from '../../core/contract/provider.js';
+import { problemIf, type FieldProblem } from '../../lib/errors.js';
+import { sameJson } from '../../lib/json.js';
 import {
   checkManaged,
   checkNotExposed,
   checkReservedKeys,
   checkStorageAndTlsKept,
   checkUpgradePath,
-} from '../common/checks.js';
-import type { Declaration, Running } from '../provider.js';
+} from '../operator-kit/checks.js';
 import { optionsOf, optionsSchema } from './options.js';
 import { SCOPE_ANNOTATION } from './translation.js';
 
@@ -52,7 +52,11 @@ export function validate(declaration: Declaration): FieldProblem[] {
   ];
 }
 
-export function validateChange(stored: ClusterSpec, next: ClusterSpec, running: Running | undefined): FieldProblem[] {
+export function validateChange(
+  stored: ClusterSpec,
+  next: ClusterSpec,
+  running: RunningCluster | undefined,
+): FieldProblem[] {
   const message = 'Cannot be changed: the operator reads it only when it makes the cluster. Set it back.';
   return [
     ...checkStorageAndTlsKept(stored, next),

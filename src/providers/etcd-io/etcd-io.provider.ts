@@ -1,11 +1,11 @@
-import { objectChange } from '../../kube/object-changes.js';
-import type { ObjectChange } from '../../resources/apply-result.js';
-import type { ClusterSpec } from '../../resources/cluster.js';
-import { MANAGED_FIELDS, managedSpecOf } from '../common/managed-spec.js';
-import { OperatorProvider } from '../common/operator-provider.js';
-import { operatorRunning } from '../common/operator-status.js';
-import type { ClusterScope, Declaration, ProviderReport } from '../provider.js';
-import { claimsInTheWay, removeStaleClaims } from './stale-claims.js';
+import type { ObjectChange } from '../../api/apply-result.js';
+import type { ClusterSpec } from '../../api/cluster.js';
+import { objectChange } from '../../clients/kube/object-changes.js';
+import type { ClusterScope, Declaration, ProviderReport } from '../../core/contract/provider.js';
+import { MANAGED_FIELDS, managedSpecOf } from '../operator-kit/managed-spec.js';
+import { OperatorProvider } from '../operator-kit/operator-provider.js';
+import { operatorRunning } from '../operator-kit/operator-status.js';
+import { findStaleClaims, removeStaleClaims } from './stale-claims.js';
 import { ETCD_IO_OPERATOR, type OperatorCluster } from './translation.js';
 import { validate, validateChange } from './validation.js';
 
@@ -35,7 +35,7 @@ export class EtcdIoProvider extends OperatorProvider<OperatorCluster> {
   }
 
   override async preview(scope: ClusterScope): Promise<(ObjectChange | undefined)[]> {
-    const claims = [...(await claimsInTheWay(scope)).values()];
+    const claims = [...(await findStaleClaims(scope)).values()];
     return [...claims.map((claim) => objectChange('delete', claim)), ...(await super.preview(scope))];
   }
 

@@ -1,13 +1,13 @@
-import { hasQuorum } from '../../etcd/survey.js';
-import { POD, STATEFUL_SET, VOLUME_CLAIM, type VolumeClaim } from '../../kube/objects.js';
-import { NotOwnedError, OWNER_LABEL } from '../../kube/owned-objects.js';
-import { managedSpecOf, referenceTo } from '../common/managed-spec.js';
-import { done, wait, type HookResult } from '../hook-result.js';
-import type { ClusterScope, HookScope } from '../provider.js';
+import { hasQuorum } from '../../clients/etcd/survey.js';
+import { POD, STATEFUL_SET, VOLUME_CLAIM, type VolumeClaim } from '../../clients/kube/objects.js';
+import { NotOwnedError, OWNER_LABEL } from '../../clients/kube/owned-objects.js';
+import { done, wait, type HookResult } from '../../core/contract/hook-result.js';
+import type { ClusterScope, HookScope } from '../../core/contract/provider.js';
+import { managedSpecOf, referenceTo } from '../operator-kit/managed-spec.js';
 import { claimName, ETCD_IO_OPERATOR } from './translation.js';
 
 /** The claims that already exist for the members that the spec would add, by member name. */
-export async function claimsInTheWay({ cluster, objects }: ClusterScope): Promise<Map<string, VolumeClaim>> {
+export async function findStaleClaims({ cluster, objects }: ClusterScope): Promise<Map<string, VolumeClaim>> {
   const claims = new Map<string, VolumeClaim>();
   const { size } = managedSpecOf(cluster);
   const live = await objects.fetch(ETCD_IO_OPERATOR.resource, referenceTo(cluster));
@@ -28,7 +28,7 @@ export async function claimsInTheWay({ cluster, objects }: ClusterScope): Promis
  */
 export async function removeStaleClaims(scope: HookScope): Promise<HookResult> {
   const { cluster, objects } = scope;
-  const claims = await claimsInTheWay(scope);
+  const claims = await findStaleClaims(scope);
   if (claims.size === 0) return done;
   const observation = await scope.observe();
   if (!hasQuorum(observation)) {

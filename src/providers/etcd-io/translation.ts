@@ -1,11 +1,11 @@
-import { desired, type Desired } from '../../kube/owned-objects.js';
-import type { Judgement } from '../../resources/conditions.js';
-import { fromEtcdIo } from '../../resources/foreign/etcd-io.js';
-import { CLIENT_PORT, managedSpecOf, referenceTo, unlessEmpty } from '../common/managed-spec.js';
-import { needsLoneStart, type Operator, type OperatorResource } from '../common/operator.js';
-import type { Declaration, Published } from '../provider.js';
+import type { UndatedCondition } from '../../api/conditions.js';
+import { fromEtcdIo } from '../../api/foreign/etcd-io.js';
+import { desired, type Desired } from '../../clients/kube/owned-objects.js';
+import type { Declaration, Published } from '../../core/contract/provider.js';
+import { CLIENT_PORT, managedSpecOf, referenceTo, unlessEmpty } from '../operator-kit/managed-spec.js';
+import { singleMemberStartObstacle, type OperatorDescriptor, type OperatorResource } from '../operator-kit/operator.js';
 
-export type OperatorCluster = OperatorResource<{ conditions?: Judgement[] }>;
+export type OperatorCluster = OperatorResource<{ conditions?: UndatedCondition[] }>;
 
 export function claimName(name: string, ordinal: number): string {
   return `etcd-data-${name}-${ordinal}`;
@@ -41,7 +41,7 @@ function publication(cluster: Declaration): Published {
   return { endpoints: Array.from({ length: size }, endpointOf), providerStatus: {} };
 }
 
-export const ETCD_IO_OPERATOR: Operator<OperatorCluster> = {
+export const ETCD_IO_OPERATOR: OperatorDescriptor<OperatorCluster> = {
   resource: { apiVersion: 'operator.etcd.io/v1alpha1', kind: 'EtcdCluster', plural: 'etcdclusters' },
   product: 'the official operator, etcd-io/etcd-operator',
   translate,
@@ -49,7 +49,7 @@ export const ETCD_IO_OPERATOR: Operator<OperatorCluster> = {
   publication,
   podLabels: (name) => ({ app: name, controller: name }),
   claims: { name: claimName },
-  restartObstacle: needsLoneStart,
+  restartObstacle: singleMemberStartObstacle,
   upgradeRemark: 'The operator gives its pods a new version only when spec.size changes',
   deferral: {
     fields: /^spec\.(pod|args|image)\b/,

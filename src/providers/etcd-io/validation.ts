@@ -1,5 +1,6 @@
-import type { ClusterSpec } from '../../resources/cluster.js';
-import { problemIf, type FieldProblem } from '../../support/errors.js';
+import type { ClusterSpec } from '../../api/cluster.js';
+import type { Declaration, RunningCluster } from '../../core/contract/provider.js';
+import { problemIf, type FieldProblem } from '../../lib/errors.js';
 import {
   checkLearnersExist,
   checkManaged,
@@ -7,8 +8,7 @@ import {
   checkReservedKeys,
   checkStorageAndTlsKept,
   checkUpgradePath,
-} from '../common/checks.js';
-import type { Declaration, Running } from '../provider.js';
+} from '../operator-kit/checks.js';
 
 export function validate(declaration: Declaration): FieldProblem[] {
   const { spec } = declaration;
@@ -25,6 +25,10 @@ export function validate(declaration: Declaration): FieldProblem[] {
   ];
 }
 
-export function validateChange(stored: ClusterSpec, next: ClusterSpec, running: Running | undefined): FieldProblem[] {
+export function validateChange(
+  stored: ClusterSpec,
+  next: ClusterSpec,
+  running: RunningCluster | undefined,
+): FieldProblem[] {
   return [...checkStorageAndTlsKept(stored, next), ...checkUpgradePath(stored, next, running)];
 }

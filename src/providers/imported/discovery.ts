@@ -1,10 +1,10 @@
-import { POD, selectorOf, type Pod } from '../../kube/objects.js';
-import { hasLabels } from '../../resources/metadata.js';
-import { isEmpty } from '../../support/json.js';
-import { count, listOf } from '../../support/words.js';
-import { CLIENT_PORT } from '../common/managed-spec.js';
-import type { Finding } from '../existing.js';
-import type { DiscoveryScope } from '../provider.js';
+import { hasLabels } from '../../api/metadata.js';
+import { POD, selectorOf, type Pod } from '../../clients/kube/objects.js';
+import type { DiscoveredCluster } from '../../core/contract/existing.js';
+import type { DiscoveryScope } from '../../core/contract/provider.js';
+import { isEmpty } from '../../lib/json.js';
+import { count, listOf } from '../../lib/words.js';
+import { CLIENT_PORT } from '../operator-kit/managed-spec.js';
 import { clientListener, isEtcdPod, stableLabels } from './etcd-pods.js';
 
 const KUBEADM_LABELS = { component: 'etcd', tier: 'control-plane' };
@@ -30,7 +30,11 @@ function workloadName({ metadata }: Pod): string {
   return owner ? owner.name.replace(`-${hash}`, '') : metadata.name.replace(/-\d+$/, '');
 }
 
-function discoveredClusterOfPods(contextName: string, [first, ...more]: [Pod, ...Pod[]], neighbours: Pod[]): Finding {
+function discoveredClusterOfPods(
+  contextName: string,
+  [first, ...more]: [Pod, ...Pod[]],
+  neighbours: Pod[],
+): DiscoveredCluster {
   const pods = [first, ...more];
   const namespace = first.metadata.namespace ?? '';
   const kubeadm = isKubeadm(first);
@@ -66,7 +70,7 @@ function discoveredClusterOfPods(contextName: string, [first, ...more]: [Pod, ..
 }
 
 /** The etcd pods that no other provider accounts for, as one cluster for each set of pods with the same labels. */
-export async function discoverPods(scope: DiscoveryScope): Promise<Finding[]> {
+export async function discoverPods(scope: DiscoveryScope): Promise<DiscoveredCluster[]> {
   const { kube, namespace, signal, contextName } = scope;
   const { items } = await kube.list(POD, { namespace, filter: isEtcdPod, signal });
   const byNamespace = new Map<string, Pod[]>();

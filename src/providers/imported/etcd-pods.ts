@@ -1,7 +1,7 @@
 import type { V1Container } from '@kubernetes/client-node';
-import type { Pod } from '../../kube/objects.js';
-import { parseEndpoint, type Endpoint } from '../../resources/address.js';
-import type { Labels } from '../../resources/metadata.js';
+import type { Labels } from '../../api/metadata.js';
+import type { Pod } from '../../clients/kube/objects.js';
+import { parseEndpoint, type Endpoint } from '../../lib/address.js';
 
 /** Labels that differ between the pods of one workload, or change with its next release. */
 const UNSTABLE_LABEL =

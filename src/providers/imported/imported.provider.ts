@@ -1,11 +1,18 @@
-import { credentialsFromSecret, type EtcdCredentials } from '../../etcd/credentials.js';
-import { ConnectionError } from '../../etcd/errors.js';
-import type { ClusterSpec } from '../../resources/cluster.js';
-import type { FieldProblem } from '../../support/errors.js';
-import { sameJson } from '../../support/json.js';
-import { CLIENT_PORT } from '../common/managed-spec.js';
-import { done, type HookResult } from '../hook-result.js';
-import type { ClusterProvider, ClusterScope, Declaration, EtcdAccess, HookScope, Published } from '../provider.js';
+import type { ClusterSpec } from '../../api/cluster.js';
+import { credentialsFromSecret, type EtcdCredentials } from '../../clients/etcd/credentials.js';
+import { ConnectionError } from '../../clients/etcd/errors.js';
+import { done, type HookResult } from '../../core/contract/hook-result.js';
+import type {
+  ClusterProvider,
+  ClusterScope,
+  Declaration,
+  EtcdAccess,
+  HookScope,
+  Published,
+} from '../../core/contract/provider.js';
+import type { FieldProblem } from '../../lib/errors.js';
+import { sameJson } from '../../lib/json.js';
+import { CLIENT_PORT } from '../operator-kit/managed-spec.js';
 import { discoverPods } from './discovery.js';
 
 function publicationFor({ spec }: Declaration): Published {

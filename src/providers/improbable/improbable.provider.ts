@@ -1,16 +1,16 @@
-import type { KubeObject } from '../../kube/objects.js';
-import type { ClusterSpec } from '../../resources/cluster.js';
-import type { Judgement } from '../../resources/conditions.js';
-import { count } from '../../support/words.js';
-import { MANAGED_FIELDS, managedSpecOf } from '../common/managed-spec.js';
-import { eventFeed, relayEvents } from '../common/operator-events.js';
-import { OperatorProvider } from '../common/operator-provider.js';
-import { operatorRunning } from '../common/operator-status.js';
-import type { Facts } from '../common/operator.js';
-import type { ClusterScope, Declaration, Feed, ProviderReport } from '../provider.js';
-import { restorerWith } from './restorer.js';
+import type { ClusterSpec } from '../../api/cluster.js';
+import type { UndatedCondition } from '../../api/conditions.js';
+import type { KubeObject } from '../../clients/kube/objects.js';
+import type { ClusterScope, Declaration, ObjectFeed, ProviderReport } from '../../core/contract/provider.js';
+import { count } from '../../lib/words.js';
+import { MANAGED_FIELDS, managedSpecOf } from '../operator-kit/managed-spec.js';
+import { eventFeed, relayEvents } from '../operator-kit/operator-events.js';
+import { OperatorProvider } from '../operator-kit/operator-provider.js';
+import { operatorRunning } from '../operator-kit/operator-status.js';
+import type { ContextFacts } from '../operator-kit/operator.js';
+import { createImprobableRestorer } from './restorer.js';
 import { defaultStorageClass } from './storage-class.js';
-import { API_VERSION, IMPROBABLE_OPERATOR, isOndat, type OperatorCluster } from './translation.js';
+import { IMPROBABLE_API_VERSION, IMPROBABLE_OPERATOR, isOndat, type OperatorCluster } from './translation.js';
 import { validate, validateChange } from './validation.js';
 
 interface EtcdPeer extends KubeObject {
@@ -20,8 +20,8 @@ interface EtcdPeer extends KubeObject {
 
 const POD_FIELDS = ['resources', 'affinity', 'tolerations', 'annotations', 'env'];
 
-const PEERS: Feed<EtcdPeer> = {
-  kind: { apiVersion: API_VERSION, kind: 'EtcdPeer', plural: 'etcdpeers' },
+const PEERS: ObjectFeed<EtcdPeer> = {
+  kind: { apiVersion: IMPROBABLE_API_VERSION, kind: 'EtcdPeer', plural: 'etcdpeers' },
   clusterOf: ({ spec }) => spec?.clusterName ?? '',
 };
 
@@ -32,7 +32,7 @@ const EVENTS = eventFeed(IMPROBABLE_OPERATOR.resource, (kind, name) => {
 });
 
 /** The operator reports no phase or conditions. When etcd is gone, it keeps its member list and empties the version. */
-function judgeStatus({ spec, status }: OperatorCluster): Judgement {
+function judgeStatus({ spec, status }: OperatorCluster): UndatedCondition {
   if (!status) return operatorRunning();
   const { replicas = 0, members = [], clusterVersion } = status;
   const started = members.filter(({ name }) => name).length;
@@ -55,7 +55,7 @@ export class ImprobableProvider extends OperatorProvider<OperatorCluster> {
     maxNameLength: 61,
   };
 
-  readonly restorer = restorerWith((scope) => this.settle(scope));
+  readonly restorer = createImprobableRestorer((scope) => this.resolveFacts(scope));
   readonly validate = validate;
   readonly validateChange = validateChange;
 
@@ -70,7 +70,7 @@ export class ImprobableProvider extends OperatorProvider<OperatorCluster> {
   }
 
   /** The operator refuses a cluster without a storage class, and any later change of the class. */
-  protected override async settle(scope: ClusterScope): Promise<Facts> {
+  protected override async resolveFacts(scope: ClusterScope): Promise<ContextFacts> {
     if (scope.cluster.spec.storage?.storageClassName) return {};
     return { storageClassName: scope.published.providerStatus.storageClassName ?? (await defaultStorageClass(scope)) };
   }

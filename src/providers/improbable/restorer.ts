@@ -1,23 +1,27 @@
-import { VOLUME_CLAIM, type Kind, type KubeObject, type ObjectReference } from '../../kube/objects.js';
-import { desired, NotOwnedError, type Desired } from '../../kube/owned-objects.js';
-import { parseObjectUrl } from '../../resources/object-url.js';
-import { versionParts } from '../../resources/version.js';
-import { mergePatch, type JsonObject } from '../../support/json.js';
-import { formatBytes, shortName } from '../../support/words.js';
-import { referenceTo } from '../common/managed-spec.js';
-import { fetchClaims, type Facts } from '../common/operator.js';
-import { blockedByRetainedData, NEVER_WRITES_OVER } from '../common/retained-data.js';
-import { blocked, done, wait, type HookResult } from '../hook-result.js';
-import type { ClusterScope, DeclaredCluster, Restorer } from '../provider.js';
-import type { Seed } from '../seed.js';
-import { API_VERSION, IMPROBABLE_OPERATOR } from './translation.js';
+import { parseObjectUrl } from '../../api/object-url.js';
+import { versionParts } from '../../api/version.js';
+import { VOLUME_CLAIM, type Kind, type KubeObject, type ObjectReference } from '../../clients/kube/objects.js';
+import { desired, NotOwnedError, type Desired } from '../../clients/kube/owned-objects.js';
+import { blocked, done, wait, type HookResult } from '../../core/contract/hook-result.js';
+import type { ClusterScope, DeclaredCluster, Restorer } from '../../core/contract/provider.js';
+import type { Seed } from '../../core/contract/seed.js';
+import { mergePatch, type JsonObject } from '../../lib/json.js';
+import { formatBytes, shortName } from '../../lib/words.js';
+import { referenceTo } from '../operator-kit/managed-spec.js';
+import { fetchClaims, type ContextFacts } from '../operator-kit/operator.js';
+import { blockedByRetainedData, NEVER_WRITES_OVER } from '../operator-kit/retained-data.js';
+import { IMPROBABLE_API_VERSION, IMPROBABLE_OPERATOR } from './translation.js';
 
 interface OperatorRestore extends KubeObject {
   spec: JsonObject;
   status?: { phase?: string };
 }
 
-const RESTORE: Kind<OperatorRestore> = { apiVersion: API_VERSION, kind: 'EtcdRestore', plural: 'etcdrestores' };
+const RESTORE: Kind<OperatorRestore> = {
+  apiVersion: IMPROBABLE_API_VERSION,
+  kind: 'EtcdRestore',
+  plural: 'etcdrestores',
+};
 const { resource: CLUSTER } = IMPROBABLE_OPERATOR;
 /** The agent fetches the snapshot as one gRPC message, under gRPC's default limit. */
 const AGENT_MAX_BYTES = 4 * 2 ** 20;
@@ -41,7 +45,7 @@ function operatorUrl({ objectURL, access: { endpoint, region, forcePathStyle } }
   return query.size > 0 ? `${objectURL}?${query.toString()}` : objectURL;
 }
 
-function restoreResource(cluster: DeclaredCluster, facts: Facts, seed: Seed): Desired<OperatorRestore> {
+function restoreResource(cluster: DeclaredCluster, facts: ContextFacts, seed: Seed): Desired<OperatorRestore> {
   // The operator crashes on a template without resources.
   const translated = IMPROBABLE_OPERATOR.translate(cluster, facts).object.spec;
   const spec = mergePatch(translated, { podTemplate: { resources: {} } });
@@ -63,7 +67,7 @@ async function removeRestore({ cluster, objects }: ClusterScope): Promise<HookRe
 }
 
 /** Has the operator make the cluster, from its own EtcdRestore. The hub then adopts it. */
-export function restorerWith(resolveFacts: (scope: ClusterScope) => Promise<Facts>): Restorer {
+export function createImprobableRestorer(resolveFacts: (scope: ClusterScope) => Promise<ContextFacts>): Restorer {
   return {
     fetchesItself: true,
     refusalOf: ({ objectURL, packed }) =>

@@ -1,7 +1,8 @@
 import { z } from 'zod';
-import { desired, type Desired } from '../../kube/owned-objects.js';
-import type { ClusterSpec } from '../../resources/cluster.js';
-import { fromImprobable } from '../../resources/foreign/improbable.js';
+import type { ClusterSpec } from '../../api/cluster.js';
+import { fromImprobable } from '../../api/foreign/improbable.js';
+import { desired, type Desired } from '../../clients/kube/owned-objects.js';
+import type { Declaration, Published } from '../../core/contract/provider.js';
 import {
   claimSpecOf,
   CLIENT_PORT,
@@ -10,9 +11,8 @@ import {
   referenceTo,
   resourcesOf,
   unlessEmpty,
-} from '../common/managed-spec.js';
-import type { Facts, Operator, OperatorResource } from '../common/operator.js';
-import type { Declaration, Published } from '../provider.js';
+} from '../operator-kit/managed-spec.js';
+import type { ContextFacts, OperatorDescriptor, OperatorResource } from '../operator-kit/operator.js';
 
 export type OperatorCluster = OperatorResource<{
   replicas?: number;
@@ -20,7 +20,7 @@ export type OperatorCluster = OperatorResource<{
   clusterVersion?: string;
 }>;
 
-export const API_VERSION = 'etcd.improbable.io/v1alpha1';
+export const IMPROBABLE_API_VERSION = 'etcd.improbable.io/v1alpha1';
 const CLUSTER_NAME_LABEL = 'etcd.improbable.io/cluster-name';
 
 export const optionsSchema = z.strictObject({ flavour: z.enum(['original', 'ondat']).optional() });
@@ -30,7 +30,7 @@ export function isOndat({ providerOptions }: ClusterSpec): boolean {
   return providerOptions?.flavour === 'ondat';
 }
 
-function translate(cluster: Declaration, { storageClassName }: Facts): Desired<OperatorCluster> {
+function translate(cluster: Declaration, { storageClassName }: ContextFacts): Desired<OperatorCluster> {
   const spec = managedSpecOf(cluster);
   const { pod, storage } = spec;
   const claim = claimSpecOf({ ...spec, storage: { storageClassName, ...storage } });
@@ -69,8 +69,8 @@ function labelsOf(name: string): Record<string, string> {
   return { [CLUSTER_NAME_LABEL]: name };
 }
 
-export const IMPROBABLE_OPERATOR: Operator<OperatorCluster> = {
-  resource: { apiVersion: API_VERSION, kind: 'EtcdCluster', plural: 'etcdclusters' },
+export const IMPROBABLE_OPERATOR: OperatorDescriptor<OperatorCluster> = {
+  resource: { apiVersion: IMPROBABLE_API_VERSION, kind: 'EtcdCluster', plural: 'etcdclusters' },
   product: "Improbable's etcd-cluster-operator, or Ondat's fork of it",
   translate,
   read: fromImprobable,

@@ -1,16 +1,16 @@
-import type { ClusterSpec } from '../../resources/cluster.js';
-import { findProblems } from '../../resources/validation.js';
-import { problemIf, type FieldProblem } from '../../support/errors.js';
-import { changedPaths, isEmpty } from '../../support/json.js';
+import type { ClusterSpec } from '../../api/cluster.js';
+import { findProblems } from '../../api/validation.js';
+import type { Declaration, RunningCluster } from '../../core/contract/provider.js';
+import { problemIf, type FieldProblem } from '../../lib/errors.js';
+import { changedPaths, isEmpty } from '../../lib/json.js';
 import {
   checkManaged,
   checkNotExposed,
   checkReservedKeys,
   checkStorageAndTlsKept,
   checkUpgradePath,
-} from '../common/checks.js';
-import { DEFAULT_REPOSITORY, environmentOf, managedSpecOf } from '../common/managed-spec.js';
-import type { Declaration, Running } from '../provider.js';
+} from '../operator-kit/checks.js';
+import { DEFAULT_REPOSITORY, environmentOf, managedSpecOf } from '../operator-kit/managed-spec.js';
 import { isOndat, optionsSchema } from './translation.js';
 
 /** Ondat's operator ignores a cluster that sets any other variable, and says so only in its log. */
@@ -67,7 +67,11 @@ export function validate(declaration: Declaration): FieldProblem[] {
 }
 
 /** Mirrors the operator's webhook. Where that is off, the operator would accept the change and never make it. */
-export function validateChange(stored: ClusterSpec, next: ClusterSpec, running: Running | undefined): FieldProblem[] {
+export function validateChange(
+  stored: ClusterSpec,
+  next: ClusterSpec,
+  running: RunningCluster | undefined,
+): FieldProblem[] {
   const message = 'Cannot be changed: the operator allows only size and version to change. Set it back.';
   const fixed = changedPaths({ pod: stored.pod, args: stored.args }, { pod: next.pod, args: next.args }, ['spec']);
   return [

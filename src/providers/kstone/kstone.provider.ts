@@ -1,7 +1,7 @@
-import { MANAGED_FIELDS, managedSpecOf } from '../common/managed-spec.js';
-import { OperatorProvider } from '../common/operator-provider.js';
-import { byPhase } from '../common/operator-status.js';
-import type { ClusterScope, ProviderReport } from '../provider.js';
+import type { ClusterScope, ProviderReport } from '../../core/contract/provider.js';
+import { MANAGED_FIELDS, managedSpecOf } from '../operator-kit/managed-spec.js';
+import { OperatorProvider } from '../operator-kit/operator-provider.js';
+import { operatorRunningByPhase } from '../operator-kit/operator-status.js';
 import { KSTONE_OPERATOR, type OperatorCluster } from './translation.js';
 import { validate, validateChange } from './validation.js';
 
@@ -27,6 +27,6 @@ export class KstoneProvider extends OperatorProvider<OperatorCluster> {
   }
 
   protected report(_scope: ClusterScope, live: OperatorCluster | undefined): Promise<ProviderReport> {
-    return Promise.resolve({ conditions: [byPhase(live?.status?.phase)] });
+    return Promise.resolve({ conditions: [operatorRunningByPhase(live?.status?.phase)] });
   }
 }

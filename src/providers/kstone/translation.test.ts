@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
-import { clusterSpecSchema } from '../../resources/cluster.js';
-import { publicationFor, translate } from './translation.js';
+import { clusterSpecSchema } from '../../api/cluster.js';
+import { kstonePublicationFor, translate } from './translation.js';
 
 function declaration(spec: object) {
   const parsed = clusterSpecSchema.parse({ provider: 'kstone', context: 'east', version: '3.5.21', ...spec });
@@ -10,7 +10,7 @@ function declaration(spec: object) {
 it('leaves out everything about certificates when TLS is off', () => {
   const plain = declaration({ tls: { enabled: false }, size: 1 });
   expect(translate(plain).object.spec).toMatchObject({ secure: undefined, template: { extraArgs: ['logger=zap'] } });
-  expect(publicationFor(plain).providerStatus).toEqual({
+  expect(kstonePublicationFor(plain).providerStatus).toEqual({
     importedAddr: 'http://orders-etcd.shop.svc.cluster.local:2379',
     extClientURL: 'orders-etcd-0:2379->orders-etcd-0.orders-etcd-headless.shop.svc.cluster.local:2379',
   });

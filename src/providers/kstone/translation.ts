@@ -1,13 +1,13 @@
 import { z } from 'zod';
-import { desired, type Desired } from '../../kube/owned-objects.js';
-import { fromKstoneOperator, KSTONE_OPERATOR_CLUSTER } from '../../resources/foreign/kstone-operator.js';
-import { dnsSubdomain, type Labels } from '../../resources/metadata.js';
-import type { PodSettings } from '../../resources/pod-settings.js';
-import { canonicalQuantities } from '../../resources/quantity.js';
-import type { JsonObject } from '../../support/json.js';
-import { claimSpecOf, CLIENT_PORT, flagName, managedSpecOf, type ManagedSpec } from '../common/managed-spec.js';
-import { needsLoneStart, type Operator, type OperatorResource } from '../common/operator.js';
-import type { Declaration, Published } from '../provider.js';
+import { fromKstoneOperator, KSTONE_OPERATOR_CLUSTER } from '../../api/foreign/kstone-operator.js';
+import { dnsSubdomain, type Labels } from '../../api/metadata.js';
+import type { PodSettings } from '../../api/pod-settings.js';
+import { desired, type Desired } from '../../clients/kube/owned-objects.js';
+import type { Declaration, Published } from '../../core/contract/provider.js';
+import type { JsonObject } from '../../lib/json.js';
+import { canonicalQuantities } from '../../lib/quantity.js';
+import { claimSpecOf, CLIENT_PORT, flagName, managedSpecOf, type ManagedSpec } from '../operator-kit/managed-spec.js';
+import { singleMemberStartObstacle, type OperatorDescriptor, type OperatorResource } from '../operator-kit/operator.js';
 
 export type OperatorCluster = OperatorResource<{ phase?: string }>;
 
@@ -86,7 +86,7 @@ export function translate(cluster: Declaration): Desired<OperatorCluster> {
 }
 
 /** How to reach the cluster, under the names that kstone gave these facts. */
-export function publicationFor(cluster: Declaration): Published {
+export function kstonePublicationFor(cluster: Declaration): Published {
   const { size, tls, targetNamespace } = managedSpecOf(cluster);
   const importedAddr = `${tls.enabled ? 'https' : 'http'}://${serviceHost(cluster)}:${CLIENT_PORT}`;
   const memberAddresses = Array.from({ length: size }, (_, ordinal) => {
@@ -104,16 +104,16 @@ export function publicationFor(cluster: Declaration): Published {
   };
 }
 
-export const KSTONE_OPERATOR: Operator<OperatorCluster> = {
+export const KSTONE_OPERATOR: OperatorDescriptor<OperatorCluster> = {
   resource: KSTONE_OPERATOR_CLUSTER,
   product: 'kstone-etcd-operator',
   translate,
   read: fromKstoneOperator,
-  publication: publicationFor,
+  publication: kstonePublicationFor,
   podLabels: (name) => ({ 'etcdcluster.etcd.tkestack.io/cluster-name': name }),
   claims: { name: (name, ordinal) => `etcd-data-${name}-etcd-${ordinal}` },
   client: (cluster) => ({ secret: clientSecretName(cluster), serverName: serviceHost(cluster) }),
-  restartObstacle: needsLoneStart,
+  restartObstacle: singleMemberStartObstacle,
   upgradeRemark: 'The published operator never changes the image of its pods, and does not let the version be set back',
   deferral: {
     fields: /^spec\.(image|pod\.(labels|annotations))\b/,

@@ -1,9 +1,9 @@
-import type { ClusterSpec } from '../../resources/cluster.js';
-import { findProblems } from '../../resources/validation.js';
-import { compareVersions } from '../../resources/version.js';
-import { problemIf, type FieldProblem } from '../../support/errors.js';
-import { checkManaged, checkNotExposed, checkStorageAndTlsKept, checkUpgradePath } from '../common/checks.js';
-import type { Declaration, Running } from '../provider.js';
+import type { ClusterSpec } from '../../api/cluster.js';
+import { findProblems } from '../../api/validation.js';
+import { compareVersions } from '../../api/version.js';
+import type { Declaration, RunningCluster } from '../../core/contract/provider.js';
+import { problemIf, type FieldProblem } from '../../lib/errors.js';
+import { checkManaged, checkNotExposed, checkStorageAndTlsKept, checkUpgradePath } from '../operator-kit/checks.js';
 import { optionsSchema } from './translation.js';
 
 export function validate(declaration: Declaration): FieldProblem[] {
@@ -27,7 +27,11 @@ export function validate(declaration: Declaration): FieldProblem[] {
 }
 
 /** The operator's webhook refuses these changes. Refusing them here keeps the cluster from sticking in Updating. */
-export function validateChange(stored: ClusterSpec, next: ClusterSpec, running: Running | undefined): FieldProblem[] {
+export function validateChange(
+  stored: ClusterSpec,
+  next: ClusterSpec,
+  running: RunningCluster | undefined,
+): FieldProblem[] {
   const downgrade = problemIf(
     compareVersions(next.version, running?.spec.version) < 0,
     'spec.version',

@@ -2,27 +2,27 @@ import {
   CONFIG_MAP,
   DISRUPTION_BUDGET,
   POD,
+  SECRET,
   SERVICE,
   STATEFUL_SET,
   VOLUME_CLAIM,
-  SECRET,
   type ConfigMap,
-  type Found,
   type Kind,
   type KubeObject,
-} from '../../kube/objects.js';
-import { CLUSTER_LABEL, OWNER_LABEL, SET_ASIDE_LABEL } from '../../kube/owned-objects.js';
-import { sameJson, valueAt } from '../../support/json.js';
-import { recoverCertificates } from '../common/certificates.js';
-import { unlessEmpty } from '../common/managed-spec.js';
-import { refuseMismatches, type Comparison } from '../common/mismatches.js';
-import { adoptClaims, byCluster, discoverRetained, nothingToAdopt } from '../common/retained-data.js';
-import type { Existing, Finding } from '../existing.js';
-import { blocked, HeldUp } from '../hook-result.js';
-import type { Peer } from '../peer.js';
-import type { ClusterScope, DeclaredCluster, DiscoveryScope } from '../provider.js';
-import { Names, PEER_LABEL } from './names.js';
-import { readRecord, runSpecOf, type PeerRecord } from './peer-record.js';
+  type ObjectWithKind,
+} from '../../clients/kube/objects.js';
+import { CLUSTER_LABEL, OWNER_LABEL, SET_ASIDE_LABEL } from '../../clients/kube/owned-objects.js';
+import type { DiscoveredCluster, ExistingCluster } from '../../core/contract/existing.js';
+import { blocked, RequeueError } from '../../core/contract/hook-result.js';
+import type { Peer } from '../../core/contract/peer.js';
+import type { ClusterScope, DeclaredCluster, DiscoveryScope } from '../../core/contract/provider.js';
+import { sameJson, valueAt } from '../../lib/json.js';
+import { recoverCertificates } from '../operator-kit/certificates.js';
+import { unlessEmpty } from '../operator-kit/managed-spec.js';
+import { refuseMismatches, type FieldComparison } from '../operator-kit/mismatches.js';
+import { adoptClaims, discoverRetained, groupByCluster, nothingToAdopt } from '../operator-kit/retained-data.js';
+import { NativeNames, PEER_LABEL } from './names.js';
+import { readPeerConfigRecord, runSpecOf, type PeerConfigRecord } from './peer-record.js';
 import { peerObjectNames } from './pod-template.js';
 
 function ordinalOf({ metadata }: KubeObject): number {
@@ -30,9 +30,9 @@ function ordinalOf({ metadata }: KubeObject): number {
 }
 
 /** Without a record, the peer is taken for a voter: a claim tells no more, and etcd's data holds the rest. */
-function peerAt(cluster: DeclaredCluster, ordinal: number, record: PeerRecord | undefined): Peer {
+function peerAt(cluster: DeclaredCluster, ordinal: number, record: PeerConfigRecord | undefined): Peer {
   return {
-    ...new Names(cluster).peer(ordinal),
+    ...new NativeNames(cluster).peer(ordinal),
     ordinal,
     context: cluster.spec.context ?? '',
     state: 'Joined',
@@ -48,26 +48,26 @@ function peerAt(cluster: DeclaredCluster, ordinal: number, record: PeerRecord | 
 }
 
 /** In the middle of a rollout the peers differ, so the spec is compared with the peer that it is closest to. */
-function compareRunSpecs({ spec }: DeclaredCluster, records: PeerRecord[]): Comparison[] {
+function compareRunSpecs({ spec }: DeclaredCluster, records: PeerConfigRecord[]): FieldComparison[] {
   const declared = Object.entries(runSpecOf(spec));
   const comparisons = records.map((record) =>
     declared
-      .map(([field, value]): Comparison => [field, value, valueAt(record.spec, [field])])
+      .map(([field, value]): FieldComparison => [field, value, valueAt(record.spec, [field])])
       .filter(([, value, found]) => !sameJson(value, found)),
   );
   return comparisons.toSorted((a, b) => a.length - b.length)[0] ?? [];
 }
 
-function recordsOf(configMaps: ConfigMap[]): Map<number, PeerRecord> {
+function recordsOf(configMaps: ConfigMap[]): Map<number, PeerConfigRecord> {
   return new Map(
     configMaps.flatMap((configMap) => {
-      const record = readRecord(configMap);
+      const record = readPeerConfigRecord(configMap);
       return record ? [[ordinalOf(configMap), record] as const] : [];
     }),
   );
 }
 
-async function recoverSecrets(scope: ClusterScope, peers: Peer[]): Promise<Found[]> {
+async function recoverSecrets(scope: ClusterScope, peers: Peer[]): Promise<ObjectWithKind[]> {
   const leaves = peers.flatMap((peer) =>
     ['server', 'peer'].map((file) => [`${peer.name}-${file}`, { secret: peerObjectNames(peer).secret, file }] as const),
   );
@@ -75,17 +75,20 @@ async function recoverSecrets(scope: ClusterScope, peers: Peer[]): Promise<Found
 }
 
 /** Selects the objects of any other cluster of this name. */
-export function namesakesOf(cluster: DeclaredCluster): { namespace: string; labelSelector: string } {
+export function sameNameSelectionOf(cluster: DeclaredCluster): { namespace: string; labelSelector: string } {
   const labelSelector = `${CLUSTER_LABEL}=${cluster.name},${OWNER_LABEL}!=${cluster.uid}`;
-  return { namespace: new Names(cluster).namespace, labelSelector };
+  return { namespace: new NativeNames(cluster).namespace, labelSelector };
 }
 
 /** Finds a native cluster that runs without this hub, or the volumes that such a cluster has left. */
-export async function findExisting(scope: ClusterScope): Promise<Existing | undefined> {
+export async function findExisting(scope: ClusterScope): Promise<ExistingCluster | undefined> {
   const { cluster, kube, signal, published } = scope;
   if (!cluster.adopts || published.endpoints.length > 0) return undefined;
-  const { namespace, scheme } = new Names(cluster);
-  const list = async <T extends KubeObject>(kind: Kind<T>, label: string = PEER_LABEL): Promise<Found<T>[]> => {
+  const { namespace, scheme } = new NativeNames(cluster);
+  const list = async <T extends KubeObject>(
+    kind: Kind<T>,
+    label: string = PEER_LABEL,
+  ): Promise<ObjectWithKind<T>[]> => {
     const labelSelector = `${CLUSTER_LABEL}=${cluster.name},${label}`;
     const { items } = await kube.list(kind, { namespace, labelSelector, signal });
     return items.filter(({ metadata }) => !metadata.deletionTimestamp).map((object) => ({ kind, object }));
@@ -120,14 +123,16 @@ export async function findExisting(scope: ClusterScope): Promise<Existing | unde
   if (unrecorded) {
     const { bootstrap } = peerObjectNames(unrecorded.object.metadata);
     const cause = `ConfigMap ${namespace}/${bootstrap} is missing or damaged, so the hub cannot tell what that peer runs`;
-    throw new HeldUp(blocked('AdoptionMismatch', `${cause}. Restore it, or import the cluster by its pods.`));
+    throw new RequeueError(blocked('AdoptionMismatch', `${cause}. Restore it, or import the cluster by its pods.`));
   }
   if ([...records.values()].some(({ moving }) => moving)) {
     const cause = 'The cluster is in the middle of a live move, and may have members in another context';
-    throw new HeldUp(blocked('AdoptionMismatch', `${cause}. Import it by its pods, back it up, and restore that.`));
+    throw new RequeueError(
+      blocked('AdoptionMismatch', `${cause}. Import it by its pods, back it up, and restore that.`),
+    );
   }
-  const exposed = services.find(({ object }) => object.metadata.name === new Names(cluster).clientService)?.object.spec
-    ?.type;
+  const exposed = services.find(({ object }) => object.metadata.name === new NativeNames(cluster).clientService)?.object
+    .spec?.type;
   refuseMismatches('the running cluster', [
     ['size', cluster.spec.size, peers.length],
     ['expose.type', cluster.spec.expose?.type, exposed ?? cluster.spec.expose?.type],
@@ -141,7 +146,7 @@ export async function findExisting(scope: ClusterScope): Promise<Existing | unde
   };
 }
 
-export async function discover(scope: DiscoveryScope): Promise<Finding[]> {
+export async function discoverNativeClusters(scope: DiscoveryScope): Promise<DiscoveredCluster[]> {
   const { kube, namespace, signal } = scope;
   const [configMaps, services] = await Promise.all([
     kube.list(CONFIG_MAP, { namespace, labelSelector: PEER_LABEL, signal }),
@@ -150,7 +155,7 @@ export async function discover(scope: DiscoveryScope): Promise<Finding[]> {
   const serviceTypes = new Map(
     services.items.map(({ metadata, spec }) => [`${metadata.namespace}/${metadata.name}`, spec?.type]),
   );
-  const running = byCluster(configMaps.items).map(({ objects, ...place }): Finding => {
+  const running = groupByCluster(configMaps.items).map(({ objects, ...place }): DiscoveredCluster => {
     const records = [...recordsOf(objects).values()];
     const run = records[0]?.spec;
     const expose = { type: serviceTypes.get(`${place.namespace}/${place.name}-client`) };

@@ -1,26 +1,26 @@
-import { hasStatus } from '../../kube/errors.js';
-import { POD, SERVICE, VOLUME_CLAIM } from '../../kube/objects.js';
-import { NotOwnedError, type Desired } from '../../kube/owned-objects.js';
-import { listStorageClasses } from '../../kube/storage-classes.js';
-import { listOf, quote } from '../../support/words.js';
-import { managedSpecOf, referenceTo } from '../common/managed-spec.js';
-import { blockedByRetainedData } from '../common/retained-data.js';
-import { blocked, done, wait, type HookResult } from '../hook-result.js';
-import type { Arrival } from '../move.js';
-import type { ClusterScope } from '../provider.js';
-import { namesakesOf } from './adoption.js';
+import { hasStatus } from '../../clients/kube/errors.js';
+import { POD, SERVICE, VOLUME_CLAIM } from '../../clients/kube/objects.js';
+import { NotOwnedError, type Desired } from '../../clients/kube/owned-objects.js';
+import { listStorageClasses } from '../../clients/kube/storage-classes.js';
+import { blocked, done, wait, type HookResult } from '../../core/contract/hook-result.js';
+import type { ArrivalHooks } from '../../core/contract/move.js';
+import type { ClusterScope } from '../../core/contract/provider.js';
+import { listOf, quote } from '../../lib/words.js';
+import { managedSpecOf, referenceTo } from '../operator-kit/managed-spec.js';
+import { blockedByRetainedData } from '../operator-kit/retained-data.js';
+import { sameNameSelectionOf } from './adoption.js';
 import { removeMoveObjects } from './bridging.js';
-import { Names } from './names.js';
+import { NativeNames } from './names.js';
 import { abandonClaims, awaitSnapshot, fillClaims } from './seeding.js';
 import { publicationFor } from './services.js';
 import { awaitAddress, ensureShared, removeShared, sharedObjects } from './shared-objects.js';
-import { holdupOf, makePod, trialPod } from './trial-pods.js';
+import { makePod, requeueOfPod, trialPod } from './trial-pods.js';
 
 const TRIAL = 'trial';
 
 /** In its source's namespace, a cluster starts with only the Service that its members find each other by. */
 async function initialObjects(scope: ClusterScope, sameNamespace: boolean): Promise<Desired[]> {
-  const { peerService } = new Names(scope.cluster);
+  const { peerService } = new NativeNames(scope.cluster);
   return (await sharedObjects(scope, [])).filter(
     ({ object }) => !sameNamespace || object.metadata.name === peerService,
   );
@@ -41,14 +41,14 @@ async function checkStorageClass({ cluster, kube, signal, contextName }: Cluster
   );
 }
 
-export const arrival: Arrival = {
+export const arrival: ArrivalHooks = {
   awaitSnapshot,
   seed: fillClaims,
   abandon: abandonClaims,
 
-  async checkRoom(scope, sameNamespace) {
+  async checkTarget(scope, sameNamespace) {
     const { cluster, kube, objects, signal } = scope;
-    const { items: claims } = await kube.list(VOLUME_CLAIM, { ...namesakesOf(cluster), signal });
+    const { items: claims } = await kube.list(VOLUME_CLAIM, { ...sameNameSelectionOf(cluster), signal });
     if (claims.length > 0) return blockedByRetainedData(claims, 'A move never writes over them');
     for (const { kind, object } of await sharedObjects(scope, [])) {
       const live = await objects.fetch(kind, object.metadata);
@@ -59,15 +59,15 @@ export const arrival: Arrival = {
     return checkStorageClass(scope);
   },
 
-  async tryRoom(scope) {
+  async runTrialPod(scope) {
     const { cluster, objects } = scope;
-    await objects.ensureNamespace(new Names(cluster).namespace);
+    await objects.ensureNamespace(new NativeNames(cluster).namespace);
     const pod = await makePod(
       scope,
       trialPod(cluster, TRIAL, { command: ['etcd', '--version'] }, { restartPolicy: 'Never' }),
     );
     const hasRun = pod.status?.containerStatuses?.some(({ state }) => state?.terminated?.exitCode === 0);
-    return hasRun ? done : holdupOf(scope, pod);
+    return hasRun ? done : requeueOfPod(scope, pod);
   },
 
   async prepare(scope, sameNamespace) {
@@ -79,11 +79,11 @@ export const arrival: Arrival = {
     return sameNamespace ? done : awaitAddress({ cluster: scope.cluster, published });
   },
 
-  async leave(scope, sameNamespace) {
+  async cleanUp(scope, sameNamespace) {
     const trials = await removeMoveObjects(scope);
     if (trials.outcome !== 'done') return trials;
     if (!sameNamespace) return removeShared(scope);
-    const { namespace, peerService: name } = new Names(scope.cluster);
+    const { namespace, peerService: name } = new NativeNames(scope.cluster);
     return (await scope.objects.remove(SERVICE, { namespace, name }))
       ? done
       : wait('Deleting', `Waiting for Service ${name} to go`);

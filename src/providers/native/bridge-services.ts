@@ -1,22 +1,22 @@
-import { isReady, NODE, SERVICE, type Service } from '../../kube/objects.js';
-import { desired, type Desired } from '../../kube/owned-objects.js';
-import { parseEndpoint, type Address } from '../../resources/address.js';
-import type { Labels } from '../../resources/metadata.js';
-import { blocked, wait, type Holdup } from '../hook-result.js';
-import type { Bridge, Network, PeerAddress } from '../peer.js';
-import type { ClusterScope, Declaration } from '../provider.js';
-import { MOVE_LABEL, Names, PEER_LABEL, PEER_PORT } from './names.js';
-import { addressOf } from './services.js';
+import type { Labels } from '../../api/metadata.js';
+import { isReady, NODE, SERVICE, type Service } from '../../clients/kube/objects.js';
+import { desired, type Desired } from '../../clients/kube/owned-objects.js';
+import { blocked, wait, type Requeue } from '../../core/contract/hook-result.js';
+import type { Bridge, BridgeNetwork, PeerAddress } from '../../core/contract/peer.js';
+import type { ClusterScope, Declaration } from '../../core/contract/provider.js';
+import { parseEndpoint, type Address } from '../../lib/address.js';
+import { MOVE_LABEL, NativeNames, PEER_LABEL, PEER_PORT } from './names.js';
+import { nodeAddressOf } from './services.js';
 
 /** A Service for the peer port of one pod. With `pinned`, a Service that is made again gets the address that it had. */
-export function wayIn(
+export function peerPortService(
   cluster: Declaration,
   name: string,
   selector: Labels,
-  { type, annotations }: Network,
+  { type, annotations }: BridgeNetwork,
   pinned?: Address,
 ): Desired<Service> {
-  const { namespace } = new Names(cluster);
+  const { namespace } = new NativeNames(cluster);
   const nodePort = type === 'NodePort' ? pinned?.port : undefined;
   return desired(SERVICE, {
     metadata: { name, namespace, annotations, labels: { [MOVE_LABEL]: 'service' } },
@@ -35,10 +35,10 @@ export function bridgeService(
   { name }: PeerAddress,
   { network, url = '' }: Pick<Bridge, 'network'> & Partial<Bridge>,
 ): Desired<Service> {
-  return wayIn(
+  return peerPortService(
     cluster,
     `${name}-bridge`,
-    { ...new Names(cluster).selector, [PEER_LABEL]: name },
+    { ...new NativeNames(cluster).selector, [PEER_LABEL]: name },
     network,
     parseEndpoint(url),
   );
@@ -49,11 +49,11 @@ export async function outsideAddressOf(
   { kube, signal, contextName }: ClusterScope,
   { metadata, spec, status }: Service,
   nodeIndex = 0,
-): Promise<Address | Holdup> {
+): Promise<Address | Requeue> {
   if (spec?.type === 'NodePort') {
     const { items: nodes } = await kube.list(NODE, { signal });
     const usable = nodes.filter((node) => isReady(node) && !node.spec?.unschedulable);
-    const hosts = (usable.length > 0 ? usable : nodes.filter(isReady)).flatMap((node) => addressOf(node) ?? []);
+    const hosts = (usable.length > 0 ? usable : nodes.filter(isReady)).flatMap((node) => nodeAddressOf(node) ?? []);
     const [host, port] = [hosts[nodeIndex % hosts.length], spec.ports?.[0]?.nodePort];
     return host && port
       ? { host, port }

@@ -1,13 +1,13 @@
-import { POD, SERVICE, type Kind } from '../../kube/objects.js';
-import { OWNER_LABEL } from '../../kube/owned-objects.js';
-import { formatEndpoint, parseEndpoint } from '../../resources/address.js';
-import { messageOf } from '../../support/errors.js';
-import { environmentOf, managedSpecOf } from '../common/managed-spec.js';
-import { done, wait, type HookResult } from '../hook-result.js';
-import type { Bridging } from '../move.js';
-import type { ClusterScope } from '../provider.js';
-import { bridgeService, outsideAddressOf, wayIn } from './bridge-services.js';
-import { MOVE_LABEL, Names } from './names.js';
+import { POD, SERVICE, type Kind } from '../../clients/kube/objects.js';
+import { OWNER_LABEL } from '../../clients/kube/owned-objects.js';
+import { done, wait, type HookResult } from '../../core/contract/hook-result.js';
+import type { BridgingHooks } from '../../core/contract/move.js';
+import type { ClusterScope } from '../../core/contract/provider.js';
+import { formatEndpoint, parseEndpoint } from '../../lib/address.js';
+import { messageOf } from '../../lib/errors.js';
+import { environmentOf, managedSpecOf } from '../operator-kit/managed-spec.js';
+import { bridgeService, outsideAddressOf, peerPortService } from './bridge-services.js';
+import { MOVE_LABEL, NativeNames } from './names.js';
 import { dialFromProbe, PROBE, roundTrip, startProbe } from './probe.js';
 import { issuePeerFiles } from './workload.js';
 
@@ -15,7 +15,7 @@ const DEFAULT_ELECTION_TIMEOUT_MS = 1000;
 
 export async function removeMoveObjects({ cluster, kube, objects, signal }: ClusterScope): Promise<HookResult> {
   const selection = {
-    namespace: new Names(cluster).namespace,
+    namespace: new NativeNames(cluster).namespace,
     labelSelector: `${OWNER_LABEL}=${cluster.uid},${MOVE_LABEL}`,
   };
   const gone: boolean[] = [];
@@ -26,15 +26,15 @@ export async function removeMoveObjects({ cluster, kube, objects, signal }: Clus
   return gone.every(Boolean) ? done : wait('Removing', 'Waiting for the pods and Services of the move to go', 500);
 }
 
-export const bridging: Bridging = {
+export const bridging: BridgingHooks = {
   roundTrip,
   close: removeMoveObjects,
 
   async openProbe(scope, network, helperImage) {
     const { cluster, objects } = scope;
-    await objects.ensureNamespace(new Names(cluster).namespace);
+    await objects.ensureNamespace(new NativeNames(cluster).namespace);
     const selector = { [OWNER_LABEL]: cluster.uid, [MOVE_LABEL]: PROBE };
-    const service = await objects.ensure(wayIn(cluster, `${cluster.name}-${PROBE}`, selector, network));
+    const service = await objects.ensure(peerPortService(cluster, `${cluster.name}-${PROBE}`, selector, network));
     const started = await startProbe(scope, helperImage);
     return started.outcome === 'done' ? outsideAddressOf(scope, service) : started;
   },
@@ -51,7 +51,7 @@ export const bridging: Bridging = {
     return { network, url: formatEndpoint({ ...address, tls: managedSpecOf(scope.cluster).tls.enabled }) };
   },
 
-  async reach(scope, peer, clusterId, helperImage) {
+  async checkReachable(scope, peer, clusterId, helperImage) {
     const endpoint = parseEndpoint(peer.bridge?.url ?? '');
     if (!endpoint) throw new Error(`${peer.name} has no address outside its context`);
     const started = await startProbe(scope, helperImage);

@@ -1,12 +1,12 @@
-import { moveLeader, type Deferral } from '../../etcd/membership.js';
-import { inactivePeersIn } from '../../etcd/metrics.js';
-import type { MemberStatus } from '../../resources/cluster-status.js';
-import { done, wait, type HookResult } from '../hook-result.js';
-import type { MemberScope } from '../provider.js';
+import type { MemberStatus } from '../../api/cluster-status.js';
+import { moveLeader, type DeferralReason } from '../../clients/etcd/membership.js';
+import { inactivePeersIn } from '../../clients/etcd/metrics.js';
+import { done, wait, type HookResult } from '../../core/contract/hook-result.js';
+import type { MemberScope } from '../../core/contract/provider.js';
 
 const METRICS_TIMEOUT_MS = 5000;
 
-function resultOf(change: string, deferral: Deferral): HookResult {
+function resultOf(change: string, deferral: DeferralReason): HookResult {
   return deferral ? wait('EtcdNotReady', `etcd put off ${change}: ${deferral}`, 1000) : done;
 }
 
@@ -44,7 +44,11 @@ async function missesHealthyVoter(scope: MemberScope, { id }: MemberStatus): Pro
  * A dial to a pod that has gone can time out after its successor has connected. The member then counts that peer as
  * cut off for good, and as leader refuses every change of members. So a follower without this fault takes over.
  */
-export async function resultOfChange(scope: MemberScope, change: string, deferral: Deferral): Promise<HookResult> {
+export async function resultOfChange(
+  scope: MemberScope,
+  change: string,
+  deferral: DeferralReason,
+): Promise<HookResult> {
   const leader = scope.observation.members.find(({ role }) => role === 'Leader');
   if (leader && deferral?.includes('unhealthy cluster') && (await missesHealthyVoter(scope, leader))) {
     for (const follower of healthyFollowers(scope).reverse())

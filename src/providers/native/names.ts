@@ -1,8 +1,8 @@
-import { CLUSTER_LABEL } from '../../kube/owned-objects.js';
-import { caSecretName, clientSecretName } from '../common/certificates.js';
-import { CLIENT_PORT, managedSpecOf } from '../common/managed-spec.js';
-import type { PeerAddress } from '../peer.js';
-import type { Declaration } from '../provider.js';
+import { CLUSTER_LABEL } from '../../clients/kube/owned-objects.js';
+import type { PeerAddress } from '../../core/contract/peer.js';
+import type { Declaration } from '../../core/contract/provider.js';
+import { caSecretName, clientSecretName } from '../operator-kit/certificates.js';
+import { CLIENT_PORT, managedSpecOf } from '../operator-kit/managed-spec.js';
 
 export const PEER_PORT = 2380;
 export const METRICS_PORT = 2381;
@@ -18,7 +18,7 @@ export const MOVE_LABEL = 'etcdhub.dev/move';
 export const PEER_COMMON_NAME = 'etcdhub-peer';
 
 /** The names of one cluster's objects. Users' scripts and applications depend on them. */
-export class Names {
+export class NativeNames {
   readonly namespace: string;
   readonly scheme: 'http' | 'https';
   readonly clientService: string;

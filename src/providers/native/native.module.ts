@@ -1,5 +1,5 @@
 import { Module } from '@nestjs/common';
-import { ProviderRegistry } from '../provider-registry.js';
+import { ProviderRegistry } from '../../core/contract/provider-registry.js';
 import { NativeProvider } from './native.provider.js';
 
 @Module({})

@@ -1,3 +1,6 @@
+import type { ObjectChange } from '../../api/apply-result.js';
+import type { ClusterSpec } from '../../api/cluster.js';
+import { maintenancePolicyOf } from '../../api/maintenance.js';
 import {
   CONFIG_MAP,
   DISRUPTION_BUDGET,
@@ -9,21 +12,24 @@ import {
   type Kind,
   type ObjectReference,
   type VolumeClaim,
-} from '../../kube/objects.js';
-import { OWNER_LABEL, SET_ASIDE_LABEL } from '../../kube/owned-objects.js';
-import type { ObjectChange } from '../../resources/apply-result.js';
-import type { ClusterSpec } from '../../resources/cluster.js';
-import { policyOf } from '../../resources/maintenance.js';
-import { sameJson } from '../../support/json.js';
-import { blocked, done, HeldUp, wait, type HookResult } from '../hook-result.js';
-import { CLIENT_PORT, MANAGED_FIELDS, managedSpecOf, referenceTo } from '../common/managed-spec.js';
-import type { Peer } from '../peer.js';
-import type { ClusterProvider, ClusterScope, Declaration, EtcdAccess, HookScope } from '../provider.js';
-import { blockedByRetainedData, prepareClaims } from '../common/retained-data.js';
-import { hubCredentials } from '../common/certificates.js';
-import { discover, findExisting, namesakesOf } from './adoption.js';
-import { memberHooks } from './members.js';
-import { Names, PEER_LABEL } from './names.js';
+} from '../../clients/kube/objects.js';
+import { OWNER_LABEL, SET_ASIDE_LABEL } from '../../clients/kube/owned-objects.js';
+import { blocked, done, RequeueError, wait, type HookResult } from '../../core/contract/hook-result.js';
+import type { Peer } from '../../core/contract/peer.js';
+import type {
+  ClusterProvider,
+  ClusterScope,
+  Declaration,
+  EtcdAccess,
+  HookScope,
+} from '../../core/contract/provider.js';
+import { sameJson } from '../../lib/json.js';
+import { hubCredentials } from '../operator-kit/certificates.js';
+import { CLIENT_PORT, MANAGED_FIELDS, managedSpecOf, referenceTo } from '../operator-kit/managed-spec.js';
+import { blockedByRetainedData, prepareClaims } from '../operator-kit/retained-data.js';
+import { discoverNativeClusters, findExisting, sameNameSelectionOf } from './adoption.js';
+import { memberHooks } from './member-hooks.js';
+import { NativeNames, PEER_LABEL } from './names.js';
 import { peerObjectNames } from './pod-template.js';
 import { restorer } from './restorer.js';
 import { publicationFor } from './services.js';
@@ -32,7 +38,8 @@ import { validate, validateChange, warnOfChange } from './validation.js';
 
 async function hasUnwantedBudget({ cluster, objects }: ClusterScope): Promise<boolean> {
   const budget =
-    !policyOf(cluster.spec).disruptionBudget && (await objects.peek(DISRUPTION_BUDGET, referenceTo(cluster)));
+    !maintenancePolicyOf(cluster.spec).disruptionBudget &&
+    (await objects.peek(DISRUPTION_BUDGET, referenceTo(cluster)));
   return Boolean(budget && objects.owns(budget));
 }
 
@@ -54,14 +61,14 @@ export class NativeProvider implements ClusterProvider {
   readonly validateChange = validateChange;
   readonly warnOfChange = warnOfChange;
   readonly findExisting = findExisting;
-  readonly discover = discover;
+  readonly discover = discoverNativeClusters;
 
   withDefaults(declaration: Declaration): ClusterSpec {
     return { ...managedSpecOf(declaration), expose: { type: declaration.spec.expose?.type ?? 'ClusterIP' } };
   }
 
   anchorOf(cluster: Declaration): { kind: Kind; reference: ObjectReference } {
-    const { namespace, peerService: name } = new Names(cluster);
+    const { namespace, peerService: name } = new NativeNames(cluster);
     return { kind: SERVICE, reference: { namespace, name } };
   }
 
@@ -91,14 +98,14 @@ export class NativeProvider implements ClusterProvider {
 
   async preview(scope: ClusterScope): Promise<(ObjectChange | undefined)[]> {
     const room = await this.beforeCreate(scope);
-    if (room.outcome !== 'done') throw new HeldUp(room);
+    if (room.outcome !== 'done') throw new RequeueError(room);
     return Promise.all((await sharedObjects(scope, [])).map((object) => scope.objects.preview(object)));
   }
 
   async beforeCreate({ cluster, kube, signal, published }: ClusterScope): Promise<HookResult> {
     // Endpoints are published once this check has passed, and it need not be made on every pass.
     if (published.endpoints.length > 0) return done;
-    const { namespace, labelSelector } = namesakesOf(cluster);
+    const { namespace, labelSelector } = sameNameSelectionOf(cluster);
     const { items: claims } = await kube.list(VOLUME_CLAIM, { namespace, labelSelector, signal });
     const retained = claims.filter(({ metadata }) => !metadata.deletionTimestamp);
     if (retained.length > 0 && (await kube.list(STATEFUL_SET, { namespace, labelSelector, signal })).items.length > 0) {
@@ -137,7 +144,7 @@ export class NativeProvider implements ClusterProvider {
 
   async beforeDelete(scope: HookScope): Promise<HookResult> {
     const { cluster, kube, signal } = scope;
-    const { namespace } = new Names(cluster);
+    const { namespace } = new NativeNames(cluster);
     const labelSelector = `${OWNER_LABEL}=${cluster.uid}`;
     await prepareClaims(scope, (await kube.list(VOLUME_CLAIM, { namespace, labelSelector, signal })).items);
     return done;
@@ -145,7 +152,7 @@ export class NativeProvider implements ClusterProvider {
 
   async delete(scope: HookScope): Promise<HookResult> {
     const { cluster, objects, kube, signal } = scope;
-    const { namespace } = new Names(cluster);
+    const { namespace } = new NativeNames(cluster);
     const labelSelector = `${OWNER_LABEL}=${cluster.uid},${SET_ASIDE_LABEL}`;
     const { items: setAside } = await kube.list(VOLUME_CLAIM, { namespace, labelSelector, signal });
     const gone = await Promise.all(setAside.map(({ metadata }) => objects.remove(VOLUME_CLAIM, metadata)));
@@ -154,7 +161,7 @@ export class NativeProvider implements ClusterProvider {
   }
 
   async access({ cluster, vault, published }: ClusterScope): Promise<EtcdAccess | undefined> {
-    const { namespace, scheme } = new Names(cluster);
+    const { namespace, scheme } = new NativeNames(cluster);
     const tls = scheme === 'https';
     const credentials = tls ? await hubCredentials(vault) : {};
     if (!credentials || published.endpoints.length === 0) return undefined;

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import type { ConfigMap } from '../../kube/objects.js';
-import { clusterSpecSchema, type ClusterSpec } from '../../resources/cluster.js';
-import { canonicalJson, parseJson } from '../../support/json.js';
-import type { Peer } from '../peer.js';
+import { clusterSpecSchema, type ClusterSpec } from '../../api/cluster.js';
+import type { ConfigMap } from '../../clients/kube/objects.js';
+import type { Peer } from '../../core/contract/peer.js';
+import { canonicalJson, parseJson } from '../../lib/json.js';
 
 /** In a peer's ConfigMap: what a hub that has lost its database must know to take the peer back as it runs. */
 export const PEER_RECORD_KEY = 'peer.json';
@@ -25,18 +25,18 @@ const recordSchema = z.object({
   moving: z.literal(true).optional(),
 });
 
-export type PeerRecord = z.output<typeof recordSchema>;
+export type PeerConfigRecord = z.output<typeof recordSchema>;
 
 /** The part of a cluster's spec that decides what a peer runs. */
-export function runSpecOf({ version, image, storage, tls, pod, args }: ClusterSpec): PeerRecord['spec'] {
+export function runSpecOf({ version, image, storage, tls, pod, args }: ClusterSpec): PeerConfigRecord['spec'] {
   return { version, image, storage, tls, pod, args };
 }
 
-export function recordOf({ state, bootstrap, initialCluster, memberId, spec, bridge }: Peer): string {
+export function peerConfigRecordOf({ state, bootstrap, initialCluster, memberId, spec, bridge }: Peer): string {
   const moving = bridge ? true : undefined;
   return canonicalJson({ state, bootstrap, initialCluster, memberId, spec: runSpecOf(spec), moving });
 }
 
-export function readRecord({ data }: ConfigMap): PeerRecord | undefined {
+export function readPeerConfigRecord({ data }: ConfigMap): PeerConfigRecord | undefined {
   return recordSchema.safeParse(parseJson(data?.[PEER_RECORD_KEY] ?? '')).data;
 }

@@ -1,9 +1,9 @@
 import type { V1Container, V1PodSpec } from '@kubernetes/client-node';
-import { minorOf } from '../../resources/etcd-releases.js';
-import { CLIENT_PORT, environmentOf, managedSpecOf, resourcesOf } from '../common/managed-spec.js';
-import { advertisedUrlOf, type Peer } from '../peer.js';
-import type { DeclaredCluster } from '../provider.js';
-import { METRICS_PORT, Names, PEER_COMMON_NAME, PEER_PORT } from './names.js';
+import { minorOf } from '../../api/etcd-releases.js';
+import { advertisedUrlOf, type Peer } from '../../core/contract/peer.js';
+import type { DeclaredCluster } from '../../core/contract/provider.js';
+import { CLIENT_PORT, environmentOf, managedSpecOf, resourcesOf } from '../operator-kit/managed-spec.js';
+import { METRICS_PORT, NativeNames, PEER_COMMON_NAME, PEER_PORT } from './names.js';
 
 export const DATA_PATH = '/var/lib/etcd';
 const TLS_PATH = '/etc/etcd/tls';
@@ -48,7 +48,7 @@ function compactionFlags(cluster: DeclaredCluster): string[] {
  * over nodes: the scheduler would ignore a second spread constraint on every node that has no zone.
  */
 function spreading(cluster: DeclaredCluster): Pick<V1PodSpec, 'affinity' | 'topologySpreadConstraints'> {
-  const labelSelector = { matchLabels: new Names(cluster).selector };
+  const labelSelector = { matchLabels: new NativeNames(cluster).selector };
   const apart = { weight: 100, podAffinityTerm: { topologyKey: 'kubernetes.io/hostname', labelSelector } };
   return {
     affinity: {
@@ -62,7 +62,7 @@ function spreading(cluster: DeclaredCluster): Pick<V1PodSpec, 'affinity' | 'topo
 }
 
 function flagsFor(cluster: DeclaredCluster, peer: Peer): string[] {
-  const { scheme } = new Names(cluster);
+  const { scheme } = new NativeNames(cluster);
   return [
     `--name=${peer.name}`,
     // A folder below the mount point: etcd wants to own it, and a new volume holds lost+found.

@@ -1,18 +1,18 @@
 import { text } from 'node:stream/consumers';
 import { createSecureContext } from 'node:tls';
-import { clusterIdAtPeerPort } from '../../etcd/peer-port.js';
-import { carriesName, shakeHands } from '../../etcd/tls.js';
-import { openCommand } from '../../kube/exec.js';
-import { POD, type ObjectReference, type Pod } from '../../kube/objects.js';
-import type { Desired } from '../../kube/owned-objects.js';
-import { isPodRunning } from '../../kube/pods.js';
-import { formatAddress, type Address, type Endpoint } from '../../resources/address.js';
-import { withDeadline } from '../../support/time.js';
-import { managedSpecOf, referenceTo } from '../common/managed-spec.js';
-import { done, wait, type HookResult } from '../hook-result.js';
-import type { ClusterScope } from '../provider.js';
+import { clusterIdAtPeerPort } from '../../clients/etcd/peer-port.js';
+import { carriesName, tlsHandshake } from '../../clients/etcd/tls.js';
+import { openCommand } from '../../clients/kube/exec.js';
+import { POD, type ObjectReference, type Pod } from '../../clients/kube/objects.js';
+import type { Desired } from '../../clients/kube/owned-objects.js';
+import { isPodRunning } from '../../clients/kube/pods.js';
+import { done, wait, type HookResult } from '../../core/contract/hook-result.js';
+import type { ClusterScope } from '../../core/contract/provider.js';
+import { formatAddress, type Address, type Endpoint } from '../../lib/address.js';
+import { withDeadline } from '../../lib/time.js';
+import { managedSpecOf, referenceTo } from '../operator-kit/managed-spec.js';
 import { PEER_PORT } from './names.js';
-import { holdupOf, makePod, trialPod } from './trial-pods.js';
+import { makePod, requeueOfPod, trialPod } from './trial-pods.js';
 import type { PeerFiles } from './workload.js';
 
 export const PROBE = 'probe';
@@ -62,7 +62,7 @@ function probePod(scope: ClusterScope, image: string): Desired<Pod> {
 export async function startProbe(scope: ClusterScope, image: string): Promise<HookResult> {
   const pod = await makePod(scope, probePod(scope, image));
   if (isPodRunning(pod) && !pod.metadata.deletionTimestamp) return done;
-  if (pod.status?.phase !== 'Failed') return holdupOf(scope, pod);
+  if (pod.status?.phase !== 'Failed') return requeueOfPod(scope, pod);
   await scope.objects.remove(POD, pod.metadata);
   return wait('Starting', `The pod ${pod.metadata.name} was evicted, and is made again`, 500);
 }
@@ -91,7 +91,7 @@ export function dialFromProbe(
     try {
       if (!files) return await clusterIdAtPeerPort(socket, signal);
       const context = createSecureContext({ ca: files['ca.crt'], cert: files['peer.crt'], key: files['peer.key'] });
-      const { stream, certificate } = await shakeHands(socket, context, host, signal, []);
+      const { stream, certificate } = await tlsHandshake(socket, context, host, signal, []);
       if (!carriesName(certificate, [host])) throw new Error(`its certificate is not for ${host}`);
       return await clusterIdAtPeerPort(stream, signal);
     } finally {

@@ -1,13 +1,13 @@
 import type { V1Container, V1PodSpec, V1Volume } from '@kubernetes/client-node';
-import { POD, type Pod } from '../../kube/objects.js';
-import { desired, type Desired } from '../../kube/owned-objects.js';
-import { versionParts } from '../../resources/version.js';
-import { managedSpecOf } from '../common/managed-spec.js';
-import type { PeerAddress } from '../peer.js';
-import type { DeclaredCluster } from '../provider.js';
-import type { Survivor } from '../repair.js';
-import type { Seed } from '../seed.js';
-import { Names } from './names.js';
+import { versionParts } from '../../api/version.js';
+import { POD, type Pod } from '../../clients/kube/objects.js';
+import { desired, type Desired } from '../../clients/kube/owned-objects.js';
+import type { PeerAddress } from '../../core/contract/peer.js';
+import type { DeclaredCluster } from '../../core/contract/provider.js';
+import type { SurvivorSource } from '../../core/contract/repair.js';
+import type { Seed } from '../../core/contract/seed.js';
+import { managedSpecOf } from '../operator-kit/managed-spec.js';
+import { NativeNames } from './names.js';
 import { DATA_PATH, etcdContainerBasics, peerObjectNames, podBasics } from './pod-template.js';
 
 export const RECEIVER = 'receive';
@@ -62,7 +62,7 @@ function seedingPod(
   source: Omit<V1Volume, 'name'>,
   containers: Pick<V1PodSpec, 'initContainers' | 'containers'>,
 ): Desired<Pod> {
-  const names = new Names(cluster);
+  const names = new NativeNames(cluster);
   const { labels, annotations } = managedSpecOf(cluster).pod;
   return desired(POD, {
     metadata: {
@@ -103,7 +103,11 @@ export function restorePod(
 }
 
 /** Fills the recovered peer's claim from a stopped member's, which it only reads. A database file has no hash. */
-export function copyPod(cluster: DeclaredCluster, recovered: PeerAddress, { survivor, bump }: Survivor): Desired<Pod> {
+export function copyPod(
+  cluster: DeclaredCluster,
+  recovered: PeerAddress,
+  { survivor, bump }: SurvivorSource,
+): Desired<Pod> {
   const command = [
     ...restoreCommand(cluster, recovered, [recovered], bump),
     `--data-dir=${DATA_PATH}/data`,

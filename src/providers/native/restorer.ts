@@ -1,19 +1,19 @@
-import { VOLUME_CLAIM } from '../../kube/objects.js';
-import { compareVersions, versionParts } from '../../resources/version.js';
-import { managedSpecOf } from '../common/managed-spec.js';
-import { blockedByRetainedData, NEVER_WRITES_OVER } from '../common/retained-data.js';
-import { wait } from '../hook-result.js';
-import type { PeerAddress } from '../peer.js';
-import type { Declaration, Restorer } from '../provider.js';
-import { namesakesOf } from './adoption.js';
-import { Names } from './names.js';
+import { compareVersions, versionParts } from '../../api/version.js';
+import { VOLUME_CLAIM } from '../../clients/kube/objects.js';
+import { wait } from '../../core/contract/hook-result.js';
+import type { PeerAddress } from '../../core/contract/peer.js';
+import type { Declaration, Restorer } from '../../core/contract/provider.js';
+import { managedSpecOf } from '../operator-kit/managed-spec.js';
+import { blockedByRetainedData, NEVER_WRITES_OVER } from '../operator-kit/retained-data.js';
+import { sameNameSelectionOf } from './adoption.js';
+import { NativeNames } from './names.js';
 import { abandonClaims, fillClaims } from './seeding.js';
 
 /** By minor version: the first release with --bump-revision. */
 const FIRST_WITH_BUMP: Record<number, string> = { 4: '3.4.27', 5: '3.5.10' };
 
 function peersOf(cluster: Declaration): PeerAddress[] {
-  return Array.from({ length: managedSpecOf(cluster).size }, (_, ordinal) => new Names(cluster).peer(ordinal));
+  return Array.from({ length: managedSpecOf(cluster).size }, (_, ordinal) => new NativeNames(cluster).peer(ordinal));
 }
 
 /** Fills a claim for each peer. The cluster then starts on those claims as it would on retained ones. */
@@ -25,12 +25,12 @@ export const restorer: Restorer = {
 
   async seed(scope, seed) {
     const { cluster, kube, signal } = scope;
-    const { items: others } = await kube.list(VOLUME_CLAIM, { ...namesakesOf(cluster), signal });
+    const { items: others } = await kube.list(VOLUME_CLAIM, { ...sameNameSelectionOf(cluster), signal });
     if (others.some(({ metadata }) => !metadata.deletionTimestamp))
       return blockedByRetainedData(others, NEVER_WRITES_OVER);
     if (others.length > 0)
       return wait('VolumesLeaving', "Waiting for an earlier cluster's volume claims to be removed");
-    await scope.objects.ensureNamespace(new Names(cluster).namespace);
+    await scope.objects.ensureNamespace(new NativeNames(cluster).namespace);
     return fillClaims(scope, peersOf(cluster), seed);
   },
 

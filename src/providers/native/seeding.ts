@@ -1,16 +1,16 @@
-import { execWithInput } from '../../kube/exec.js';
-import { POD, VOLUME_CLAIM, type Pod, type VolumeClaim } from '../../kube/objects.js';
-import { NotOwnedError } from '../../kube/owned-objects.js';
-import { describePodFailure, describePodState } from '../../kube/pods.js';
-import { referenceTo } from '../common/managed-spec.js';
-import { blocked, done, wait, type Holdup, type HookResult } from '../hook-result.js';
-import type { PeerAddress } from '../peer.js';
-import type { ClusterScope } from '../provider.js';
-import type { Survivor } from '../repair.js';
-import type { Seed } from '../seed.js';
+import { execWithInput } from '../../clients/kube/exec.js';
+import { POD, VOLUME_CLAIM, type Pod, type VolumeClaim } from '../../clients/kube/objects.js';
+import { NotOwnedError } from '../../clients/kube/owned-objects.js';
+import { describePodFailure, describePodState } from '../../clients/kube/pods.js';
+import { blocked, done, wait, type HookResult, type Requeue } from '../../core/contract/hook-result.js';
+import type { PeerAddress } from '../../core/contract/peer.js';
+import type { ClusterScope } from '../../core/contract/provider.js';
+import type { SurvivorSource } from '../../core/contract/repair.js';
+import type { Seed } from '../../core/contract/seed.js';
+import { referenceTo } from '../operator-kit/managed-spec.js';
 import { peerObjectNames } from './pod-template.js';
 import { copyPod, receiveCommand, RECEIVER, restorePod, restorePodName } from './restore-pod.js';
-import { holdupOf } from './trial-pods.js';
+import { requeueOfPod } from './trial-pods.js';
 import { claimFor } from './workload.js';
 
 /** On a pod that has been sent the snapshot, and then on the claim that it has filled. */
@@ -21,7 +21,7 @@ const SEEDED = { annotations: { [SEEDED_ANNOTATION]: 'true' } };
 const ABANDON_AFTER_MS = 40_000;
 
 /** What must be known of the source before its data is at hand. */
-type SourceSettings = Pick<Seed, 'bump' | 'helperImage'> | Survivor;
+type SourceSettings = Pick<Seed, 'bump' | 'helperImage'> | SurvivorSource;
 
 interface SeedTask {
   peer: PeerAddress;
@@ -60,7 +60,11 @@ async function prepare(
   return { peer, claim, pod };
 }
 
-async function advance(scope: ClusterScope, { peer, claim, pod }: SeedTask, seed: Seed | Survivor): Promise<void> {
+async function advance(
+  scope: ClusterScope,
+  { peer, claim, pod }: SeedTask,
+  seed: Seed | SurvivorSource,
+): Promise<void> {
   const { kube, objects, signal } = scope;
   if (pod.status?.phase === 'Succeeded') return objects.patchMetadata(VOLUME_CLAIM, claim, SEEDED);
   if ('survivor' in seed || isSeeded(pod) || !receiverState(pod).running) return;
@@ -90,7 +94,7 @@ async function prepareAll(scope: ClusterScope, peers: PeerAddress[], source: Sou
   return tasks;
 }
 
-function requeueOfTasks(tasks: SeedTask[]): Holdup | undefined {
+function requeueOfTasks(tasks: SeedTask[]): Requeue | undefined {
   const failed = tasks.find(({ pod }) => pod.status?.phase === 'Failed');
   if (failed) return blocked('RestorePodFailed', describeFailure(failed.pod));
   // Anti-affinity ignores a pod that has finished, so no pod may finish before all have their node.
@@ -106,14 +110,14 @@ export async function awaitSnapshot(
 ): Promise<HookResult> {
   const tasks = await prepareAll(scope, peers, { bump: 0, helperImage });
   const stuck = tasks.find(({ pod }) => describePodFailure(pod));
-  return stuck ? holdupOf(scope, stuck.pod) : (requeueOfTasks(tasks) ?? done);
+  return stuck ? requeueOfPod(scope, stuck.pod) : (requeueOfTasks(tasks) ?? done);
 }
 
 /** Gives each peer a claim that holds the source's data, as a member of a cluster of these peers. */
 export async function fillClaims(
   scope: ClusterScope,
   peers: PeerAddress[],
-  source: Seed | Survivor,
+  source: Seed | SurvivorSource,
 ): Promise<HookResult> {
   const tasks = await prepareAll(scope, peers, source);
   if (tasks.length === 0) return removePods(scope, peers);

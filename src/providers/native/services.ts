@@ -1,17 +1,17 @@
-import { isReady, NODE, SERVICE, type Node, type Service } from '../../kube/objects.js';
-import { desired, type Desired } from '../../kube/owned-objects.js';
-import { formatEndpoint, parseEndpoint, type Address } from '../../resources/address.js';
-import { openAuthority } from '../common/authority.js';
-import { CLIENT_PORT } from '../common/managed-spec.js';
-import { expiryOf, renewalTimeOf } from '../common/x509.js';
-import type { ClusterScope, Declaration, Published } from '../provider.js';
-import { Names, PEER_PORT, VOTER_LABEL } from './names.js';
+import { isReady, NODE, SERVICE, type Node, type Service } from '../../clients/kube/objects.js';
+import { desired, type Desired } from '../../clients/kube/owned-objects.js';
+import type { ClusterScope, Declaration, Published } from '../../core/contract/provider.js';
+import { formatEndpoint, parseEndpoint, type Address } from '../../lib/address.js';
+import { openAuthority } from '../operator-kit/authority.js';
+import { CLIENT_PORT } from '../operator-kit/managed-spec.js';
+import { expiryOf, renewalTimeOf } from '../operator-kit/x509.js';
+import { NativeNames, PEER_PORT, VOTER_LABEL } from './names.js';
 
 /** Any node forwards a NodePort, so a few are enough. Each is also a name in the members' certificates. */
 const PUBLISHED_NODES = 5;
 
 export function services(cluster: Declaration): Desired<Service>[] {
-  const { namespace, peerService, clientService, selector } = new Names(cluster);
+  const { namespace, peerService, clientService, selector } = new NativeNames(cluster);
   const client = { name: 'client', port: CLIENT_PORT, targetPort: CLIENT_PORT, protocol: 'TCP' };
   const peer = { name: 'peer', port: PEER_PORT, targetPort: PEER_PORT, protocol: 'TCP' };
   return [
@@ -46,7 +46,7 @@ export async function withPublishedPort(scope: ClusterScope, service: Desired<Se
   return { ...service, pinned };
 }
 
-export function addressOf({ status }: Node): string | undefined {
+export function nodeAddressOf({ status }: Node): string | undefined {
   const ofType = (wanted: string): string | undefined =>
     status?.addresses?.find(({ type }) => type === wanted)?.address;
   return ofType('InternalIP') ?? ofType('ExternalIP');
@@ -59,9 +59,9 @@ export function publishedHosts({ endpoints }: Published): string[] {
 /** A node that is already published stays for as long as it exists, so that applications' settings stay true. */
 async function nodeHosts({ kube, signal, published }: ClusterScope): Promise<string[]> {
   const { items: nodes } = await kube.list(NODE, { signal });
-  const existing = new Set(nodes.map(addressOf));
+  const existing = new Set(nodes.map(nodeAddressOf));
   const kept = publishedHosts(published).filter((host) => existing.has(host));
-  const ready = nodes.filter(isReady).flatMap((node) => addressOf(node) ?? []);
+  const ready = nodes.filter(isReady).flatMap((node) => nodeAddressOf(node) ?? []);
   return [...new Set([...kept, ...ready])].slice(0, PUBLISHED_NODES);
 }
 
@@ -74,7 +74,7 @@ async function exposedAddresses(scope: ClusterScope, service: Service | undefine
 
 /** What applications should dial. Until a load balancer has an address, that is the Service's name. */
 export async function publicationFor(scope: ClusterScope): Promise<Published> {
-  const { namespace, scheme, clientService, clientHost, clientSecret } = new Names(scope.cluster);
+  const { namespace, scheme, clientService, clientHost, clientSecret } = new NativeNames(scope.cluster);
   const exposed = await exposedAddresses(scope, await scope.objects.peek(SERVICE, { namespace, name: clientService }));
   const addresses = exposed.length > 0 ? exposed : [{ host: clientHost, port: CLIENT_PORT }];
   const tls = scheme === 'https';

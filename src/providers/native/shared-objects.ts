@@ -1,20 +1,22 @@
-import { hasStatus } from '../../kube/errors.js';
-import { describeObject, DISRUPTION_BUDGET, SECRET, SERVICE } from '../../kube/objects.js';
-import type { Desired } from '../../kube/owned-objects.js';
-import { policyOf } from '../../resources/maintenance.js';
-import { clusterSecrets } from '../common/certificates.js';
-import { managedSpecOf, referenceTo } from '../common/managed-spec.js';
-import { done, wait, type HookResult } from '../hook-result.js';
-import type { Peer } from '../peer.js';
-import type { ClusterScope, HookScope } from '../provider.js';
+import { maintenancePolicyOf } from '../../api/maintenance.js';
+import { hasStatus } from '../../clients/kube/errors.js';
+import { describeObject, DISRUPTION_BUDGET, SECRET, SERVICE } from '../../clients/kube/objects.js';
+import type { Desired } from '../../clients/kube/owned-objects.js';
+import { done, wait, type HookResult } from '../../core/contract/hook-result.js';
+import type { Peer } from '../../core/contract/peer.js';
+import type { ClusterScope, HookScope } from '../../core/contract/provider.js';
+import { clusterSecrets } from '../operator-kit/certificates.js';
+import { managedSpecOf, referenceTo } from '../operator-kit/managed-spec.js';
 import { disruptionBudget } from './disruption-budget.js';
-import { Names } from './names.js';
+import { NativeNames } from './names.js';
 import { publishedHosts, services, withPublishedPort } from './services.js';
 
 /** The objects that the peers share. */
 export async function sharedObjects(scope: ClusterScope, peers: Peer[]): Promise<Desired[]> {
   const secrets = managedSpecOf(scope.cluster).tls.enabled ? Object.values(await clusterSecrets(scope)) : [];
-  const budget = policyOf(scope.cluster.spec).disruptionBudget ? [disruptionBudget(scope.cluster, peers)] : [];
+  const budget = maintenancePolicyOf(scope.cluster.spec).disruptionBudget
+    ? [disruptionBudget(scope.cluster, peers)]
+    : [];
   const withPorts = await Promise.all(services(scope.cluster).map((service) => withPublishedPort(scope, service)));
   return [...withPorts, ...secrets, ...budget];
 }
@@ -30,12 +32,12 @@ async function giveUpPort(scope: HookScope, { pinned, ...wanted }: Desired, erro
 export async function ensureShared(scope: HookScope, shared: Desired[]): Promise<void> {
   const { cluster, objects } = scope;
   if ((await objects.differences(shared)).length === 0) return;
-  await objects.ensureNamespace(new Names(cluster).namespace);
+  await objects.ensureNamespace(new NativeNames(cluster).namespace);
   for (const object of shared) await objects.ensure(object).catch((error: unknown) => giveUpPort(scope, object, error));
 }
 
 export async function removeShared({ cluster, objects }: ClusterScope): Promise<HookResult> {
-  const { namespace, clientService, peerService, clientSecret, caSecret } = new Names(cluster);
+  const { namespace, clientService, peerService, clientSecret, caSecret } = new NativeNames(cluster);
   const gone = await Promise.all([
     objects.remove(DISRUPTION_BUDGET, referenceTo(cluster)),
     ...[clientService, peerService].map((name) => objects.remove(SERVICE, { namespace, name })),
@@ -46,7 +48,7 @@ export async function removeShared({ cluster, objects }: ClusterScope): Promise<
 
 /** The cluster is not ready while applications have no address for it. */
 export function awaitAddress({ cluster, published }: Pick<ClusterScope, 'cluster' | 'published'>): HookResult {
-  const { clientService, clientHost } = new Names(cluster);
+  const { clientService, clientHost } = new NativeNames(cluster);
   const pending = cluster.spec.expose?.type !== 'ClusterIP' && publishedHosts(published).includes(clientHost);
   const message = `Waiting for the context to give Service ${clientService} an address`;
   return pending ? wait('AddressPending', message, 10_000) : done;

@@ -1,12 +1,12 @@
 import type { V1Container, V1PodSpec } from '@kubernetes/client-node';
-import { isRefusal } from '../../kube/errors.js';
-import { POD, type Pod } from '../../kube/objects.js';
-import { desired, NotOwnedError, type Desired } from '../../kube/owned-objects.js';
-import { describePodFailure, describePodState } from '../../kube/pods.js';
-import { messageOf } from '../../support/errors.js';
-import { managedSpecOf, referenceTo } from '../common/managed-spec.js';
-import { blocked, HeldUp, wait, type Holdup } from '../hook-result.js';
-import type { ClusterScope, DeclaredCluster } from '../provider.js';
+import { isRefusal } from '../../clients/kube/errors.js';
+import { POD, type Pod } from '../../clients/kube/objects.js';
+import { desired, NotOwnedError, type Desired } from '../../clients/kube/owned-objects.js';
+import { describePodFailure, describePodState } from '../../clients/kube/pods.js';
+import { blocked, RequeueError, wait, type Requeue } from '../../core/contract/hook-result.js';
+import type { ClusterScope, DeclaredCluster } from '../../core/contract/provider.js';
+import { messageOf } from '../../lib/errors.js';
+import { managedSpecOf, referenceTo } from '../operator-kit/managed-spec.js';
 import { MOVE_LABEL } from './names.js';
 import { etcdContainerBasics, podBasics } from './pod-template.js';
 
@@ -41,11 +41,11 @@ export async function makePod({ objects }: ClusterScope, wanted: Desired<Pod>): 
   } catch (error) {
     // A namespace gets its default service account a moment after it is made.
     if (!isRefusal(error) || !/service ?account/.test(messageOf(error))) throw error;
-    throw new HeldUp(wait('Starting', "Waiting for the namespace's service account", 500));
+    throw new RequeueError(wait('Starting', "Waiting for the namespace's service account", 500));
   }
 }
 
-export function holdupOf({ contextName }: ClusterScope, pod: Pod): Holdup {
+export function requeueOfPod({ contextName }: ClusterScope, pod: Pod): Requeue {
   const subject = `The pod ${pod.metadata.name} in context ${contextName}`;
   const failure = describePodFailure(pod);
   if (failure) return blocked('NoRoom', `${subject} is ${failure}`);

@@ -1,12 +1,11 @@
-import type { ClusterSpec } from '../../resources/cluster.js';
-import { describeFault, knownFaultOf, minorOf, removalOfFlag, upgradePath } from '../../resources/etcd-releases.js';
-import { policyOf } from '../../resources/maintenance.js';
-import { compareQuantities } from '../../resources/quantity.js';
-import { compareVersions } from '../../resources/version.js';
-import { problemIf, type FieldProblem } from '../../support/errors.js';
-import { checkLearnersExist, checkManaged, checkReservedKeys, checkStorageAndTlsKept } from '../common/checks.js';
-
-import type { Declaration, Running } from '../provider.js';
+import type { ClusterSpec } from '../../api/cluster.js';
+import { describeFault, knownFaultOf, minorOf, removalOfFlag, upgradePath } from '../../api/etcd-releases.js';
+import { maintenancePolicyOf } from '../../api/maintenance.js';
+import { compareVersions } from '../../api/version.js';
+import type { Declaration, RunningCluster } from '../../core/contract/provider.js';
+import { problemIf, type FieldProblem } from '../../lib/errors.js';
+import { compareQuantities } from '../../lib/quantity.js';
+import { checkLearnersExist, checkManaged, checkReservedKeys, checkStorageAndTlsKept } from '../operator-kit/checks.js';
 
 const HUB_KEY = /^(etcdhub\.dev\/|app\.kubernetes\.io\/managed-by$)/;
 
@@ -41,11 +40,15 @@ function faultInVersionChange(from: string, next: ClusterSpec): string | undefin
     return `The members run ${from}, and the hub never downgrades. Use that or a later release, or restore an earlier backup into a new cluster.`;
   const known = knownFaultOf(to);
   if (known) return describeFault(to, known);
-  if (upgradePath(from, to, policyOf(next).upgradeVia)) return undefined;
+  if (upgradePath(from, to, maintenancePolicyOf(next).upgradeVia)) return undefined;
   return `The hub knows no way from ${from} to ${to}. Name a release of each line before 3.${minorOf(to)} in spec.maintenance.upgrade.via.`;
 }
 
-export function validateChange(stored: ClusterSpec, next: ClusterSpec, running: Running | undefined): FieldProblem[] {
+export function validateChange(
+  stored: ClusterSpec,
+  next: ClusterSpec,
+  running: RunningCluster | undefined,
+): FieldProblem[] {
   const from = running?.settledVersion ?? running?.spec.version;
   const fault = from && stored.version !== next.version ? faultInVersionChange(from, next) : undefined;
   // An increase in size that the volumes never reached can be taken back.
@@ -59,7 +62,7 @@ export function validateChange(stored: ClusterSpec, next: ClusterSpec, running: 
 }
 
 export function warnOfChange(stored: ClusterSpec, next: ClusterSpec): FieldProblem[] {
-  const path = upgradePath(stored.version ?? '', next.version ?? '', policyOf(next).upgradeVia) ?? [];
+  const path = upgradePath(stored.version ?? '', next.version ?? '', maintenancePolicyOf(next).upgradeVia) ?? [];
   const message = `The members will run ${path.join(', then ')}, with a backup before each. The context must be able to pull each image.`;
   return problemIf(path.length > 1, 'spec.version', message);
 }

@@ -1,15 +1,21 @@
-import { CONFIG_MAP, STATEFUL_SET, VOLUME_CLAIM, type VolumeClaim } from '../../kube/objects.js';
-import { desired, type Desired } from '../../kube/owned-objects.js';
-import { parseEndpoint } from '../../resources/address.js';
-import { fingerprint } from '../../support/json.js';
-import { bridgesOf, trustedBy } from '../common/authority.js';
-import { claimSpecOf, managedSpecOf, referenceTo } from '../common/managed-spec.js';
-import { advertisedUrlOf, REVISION_ANNOTATION, type Peer, type PeerAddress, type Workload } from '../peer.js';
-import type { ClusterScope, DeclaredCluster } from '../provider.js';
-import { Certificates, secretOf } from '../common/certificates.js';
+import { CONFIG_MAP, STATEFUL_SET, VOLUME_CLAIM, type VolumeClaim } from '../../clients/kube/objects.js';
+import { desired, type Desired } from '../../clients/kube/owned-objects.js';
+import {
+  advertisedUrlOf,
+  REVISION_ANNOTATION,
+  type Peer,
+  type PeerAddress,
+  type Workload,
+} from '../../core/contract/peer.js';
+import type { ClusterScope, DeclaredCluster } from '../../core/contract/provider.js';
+import { parseEndpoint } from '../../lib/address.js';
+import { fingerprint } from '../../lib/json.js';
+import { crossCertificatesOf, trustBundleOf } from '../operator-kit/authority.js';
+import { CertificateIssuer, secretOf } from '../operator-kit/certificates.js';
+import { claimSpecOf, managedSpecOf, referenceTo } from '../operator-kit/managed-spec.js';
 import { bridgeService } from './bridge-services.js';
-import { Names, PEER_COMMON_NAME, PEER_LABEL, VOTER_LABEL } from './names.js';
-import { PEER_RECORD_KEY, recordOf } from './peer-record.js';
+import { NativeNames, PEER_COMMON_NAME, PEER_LABEL, VOTER_LABEL } from './names.js';
+import { PEER_RECORD_KEY, peerConfigRecordOf } from './peer-record.js';
 import { peerObjectNames, podSpecFor, type BOOTSTRAP_VARIABLES } from './pod-template.js';
 import { publishedHosts } from './services.js';
 
@@ -35,8 +41,8 @@ function bootstrapFor(cluster: DeclaredCluster, peer: Peer): Record<(typeof BOOT
 }
 
 export async function issuePeerFiles(scope: ClusterScope, peer: Peer): Promise<PeerFiles> {
-  const names = new Names(scope.cluster);
-  const certificates = await Certificates.open(scope);
+  const names = new NativeNames(scope.cluster);
+  const certificates = await CertificateIssuer.open(scope);
   const host = names.hostOf(peer.name);
   const service = [names.clientService, `${names.clientService}.${names.namespace}`, names.clientHost];
   const hosts = [
@@ -57,8 +63,8 @@ export async function issuePeerFiles(scope: ClusterScope, peer: Peer): Promise<P
     hosts: outside ? [host, outside] : [host],
   });
   return {
-    'ca.crt': trustedBy(certificates.authority),
-    'server.crt': server.cert + bridgesOf(certificates.authority),
+    'ca.crt': trustBundleOf(certificates.authority),
+    'server.crt': server.cert + crossCertificatesOf(certificates.authority),
     'server.key': server.key,
     'peer.crt': own.cert,
     'peer.key': own.key,
@@ -79,7 +85,7 @@ export function workloadFor(
   files: PeerFiles | undefined,
 ): Workload {
   const { pod } = managedSpecOf(cluster);
-  const names = new Names(cluster);
+  const names = new NativeNames(cluster);
   const { namespace } = names;
   const { secret, bootstrap } = peerObjectNames(peer);
   const labels = { [PEER_LABEL]: peer.name };
@@ -94,7 +100,7 @@ export function workloadFor(
     ...(files ? [secretOf({ namespace, name: secret }, 'Opaque', files)] : []),
     desired(CONFIG_MAP, {
       metadata: { name: bootstrap, namespace, labels },
-      data: { ...bootstrapFor(cluster, peer), [PEER_RECORD_KEY]: recordOf(peer) },
+      data: { ...bootstrapFor(cluster, peer), [PEER_RECORD_KEY]: peerConfigRecordOf(peer) },
     }),
     desired(STATEFUL_SET, {
       metadata: { name: peer.name, namespace, labels },

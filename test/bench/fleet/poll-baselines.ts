@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { connect, type ClientHttp2Session } from 'node:http2';
 import { setTimeout as pause } from 'node:timers/promises';
 import { createSecureContext } from 'node:tls';
-import { methodOf, type Calls } from '../../../src/etcd/protocol.js';
+import { methodOf, type EtcdCalls } from '../../../src/clients/etcd/protocol.js';
 import type { LocalEtcd } from '../../sandbox/index.js';
 import { numbersBelow } from './figures.js';
 import type { StandIn } from './stand-in/stand-in.js';
@@ -15,7 +15,7 @@ export async function etcdctlCpuMs(etcd: LocalEtcd, runs: number): Promise<numbe
   return (cpuMsOfEndedChildren(process.pid) - before) / runs;
 }
 
-async function call(session: ClientHttp2Session, name: keyof Calls, request: object = {}): Promise<object> {
+async function call(session: ClientHttp2Session, name: keyof EtcdCalls, request: object = {}): Promise<object> {
   const method = methodOf(name);
   const message = method.requestSerialize(request);
   const headers = { ':method': 'POST', ':path': method.path, 'content-type': 'application/grpc', te: 'trailers' };

@@ -1,5 +1,5 @@
 import { setTimeout as pause } from 'node:timers/promises';
-import { KSTONE_OPERATOR_CLUSTER } from '../../../../src/resources/foreign/kstone-operator.js';
+import { KSTONE_OPERATOR_CLUSTER } from '../../../../src/api/foreign/kstone-operator.js';
 import { kubectl } from '../../../sandbox/index.js';
 import { waitFor } from '../../../sandbox/wait.js';
 import { BenchHub, clusterOf } from '../bench-hub.js';

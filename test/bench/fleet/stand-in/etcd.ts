@@ -2,8 +2,8 @@ import { createHash } from 'node:crypto';
 import { createSecureServer, type Http2SecureServer, type ServerHttp2Stream } from 'node:http2';
 import type { TLSSocket } from 'node:tls';
 import { gzipSync } from 'node:zlib';
-import { frame } from '../../../../src/etcd/grpc-framing.js';
-import { methodOf, type Calls } from '../../../../src/etcd/protocol.js';
+import { frame } from '../../../../src/clients/etcd/grpc-framing.js';
+import { methodOf, type EtcdCalls } from '../../../../src/clients/etcd/protocol.js';
 import type { ClientTls } from '../../../sandbox/local/tls.js';
 
 export interface EtcdTerms {
@@ -22,7 +22,7 @@ function idOf(text: string): string {
   return createHash('sha256').update(text).digest().readBigUInt64BE().toString();
 }
 
-function framed(call: keyof Calls, reply: object): Buffer {
+function framed(call: keyof EtcdCalls, reply: object): Buffer {
   return frame(methodOf(call).responseSerialize(reply));
 }
 
@@ -35,7 +35,7 @@ function repliesOf(cluster: string, seat: number, { version, clientUrls }: EtcdT
     clientURLs: [url],
   }));
   const ids = { cluster_id: idOf(cluster), member_id: members[seat]!.ID };
-  const answering = (call: keyof Calls, bodyAt: (revision: number) => object) => {
+  const answering = (call: keyof EtcdCalls, bodyAt: (revision: number) => object) => {
     const reply = () => {
       const revision = 1 + Math.floor((Date.now() - STARTED_AT) / 1000) * WRITES_PER_SECOND;
       return framed(call, { header: { ...ids, revision }, ...bodyAt(revision) });

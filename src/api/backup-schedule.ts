@@ -1,0 +1,59 @@
+import { z } from 'zod';
+import { faultInSchedule, isTimeZone } from '../lib/cron.js';
+import { backupSpecSchema, drillPlaceSchema, drillResultSchema } from './backup.js';
+import { conditionSchema } from './conditions.js';
+import { API_GROUP, manifestSchemaOf } from './metadata.js';
+import { checkedText, durationText } from './validation.js';
+
+/** On each backup that a schedule makes. */
+export const SCHEDULE_LABEL = `${API_GROUP}/backup-schedule`;
+
+const cronSchema = checkedText(200, faultInSchedule);
+
+export const scheduleSpecSchema = z.strictObject({
+  schedule: cronSchema.describe('Cron, with five fields or with seconds first, or @daily, or "@every 90m".'),
+  timeZone: z
+    .string()
+    .max(64)
+    .refine(isTimeZone, 'Must be a name from the IANA database, such as Europe/Berlin')
+    .default('UTC'),
+  jitter: durationText('0s', '1h')
+    .optional()
+    .describe('Each run starts a fixed part of this after its slot. Default: a tenth of the period, and 5m at most.'),
+  backupTemplate: backupSpecSchema,
+  retention: z
+    .strictObject({
+      keep: z.int().min(1).max(100_000).optional().describe('The number of good backups to keep.'),
+      maxAge: durationText('1s', '36500d').optional().describe('Older backups go, except for the last good one.'),
+    })
+    .optional()
+    .describe('Without it, every backup is kept.'),
+  drill: z
+    .strictObject({
+      schedule: cronSchema.optional().describe('Default: after each good backup.'),
+      ...drillPlaceSchema.shape,
+    })
+    .optional()
+    .describe('Restores the last good backup into a scratch cluster, and checks it.'),
+  paused: z.boolean().default(false),
+});
+
+export const scheduleStatusSchema = z.object({
+  observedGeneration: z.int(),
+  nextRunTime: z.string().optional(),
+  lastRunTime: z.string().optional(),
+  lastBackup: z.string().optional().describe('The backup of the last run.'),
+  lastSuccessTime: z.string().optional().describe('When the last good backup was taken.'),
+  lastGoodBackup: z.string().optional(),
+  nextDrillTime: z.string().optional(),
+  lastDrill: drillResultSchema.optional(),
+  conditions: z.array(conditionSchema),
+});
+
+export const scheduleManifestSchema = manifestSchemaOf('EtcdBackupSchedule', scheduleSpecSchema);
+
+export const scheduleSchema = scheduleManifestSchema.extend({ status: scheduleStatusSchema });
+
+export type ScheduleSpec = z.output<typeof scheduleSpecSchema>;
+export type ScheduleManifest = z.output<typeof scheduleManifestSchema>;
+export type EtcdBackupSchedule = z.output<typeof scheduleSchema>;

@@ -1,0 +1,150 @@
+import { z } from 'zod';
+import { parseAddress, parseEndpoint } from '../lib/address.js';
+import { compareQuantities, quantitySchema } from '../lib/quantity.js';
+import { clusterStatusSchema } from './cluster-status.js';
+import { destinationSchema } from './destination.js';
+import { inspectionSettingsSchema } from './inspection-settings.js';
+import { parseLabelSelector, SELECTOR_RULE } from './label-selector.js';
+import { maintenanceSchema } from './maintenance.js';
+import { dnsLabel, dnsSubdomain, manifestSchemaOf } from './metadata.js';
+import { podSettingsSchema } from './pod-settings.js';
+import { restoreSourceSchema } from './restore-source.js';
+import { versionSchema } from './version.js';
+
+export const MAX_MEMBERS = 7;
+
+const address = z.string().refine(parseAddress, 'Must be host:port, without a scheme');
+
+const connectionSchema = z.strictObject({
+  endpoints: z
+    .array(
+      z.string().max(300).refine(parseEndpoint, 'Must be http://host:port or https://host:port, with no login or path'),
+    )
+    .min(1)
+    .max(32)
+    .optional()
+    .describe('Dialled directly. One is enough: the other members are discovered.'),
+  addressMap: z.record(address, address).optional().describe('Advertised host:port to reachable host:port.'),
+  pods: z
+    .strictObject({
+      namespace: dnsLabel.optional().describe('Default: metadata.namespace.'),
+      selector: z.string().refine((text) => parseLabelSelector(text)?.length, SELECTOR_RULE),
+      port: z.int().min(1).max(65535).optional().describe('Default: 2379.'),
+    })
+    .optional()
+    .describe("Reached through the API server's port-forward. Needs spec.context."),
+  secretRef: z
+    .strictObject({ name: dnsSubdomain })
+    .optional()
+    .describe('A Secret in the same namespace with ca.crt, tls.crt, tls.key, username, password.'),
+  serverName: z
+    .string()
+    .max(253)
+    .regex(/^[-\w.:]+$/, 'Must be a host name or an IP address')
+    .optional()
+    .describe("The name to verify, where it is not the member's advertised host."),
+});
+
+const storageSchema = z.strictObject({
+  size: quantitySchema
+    .refine((size) => compareQuantities(size, '1Mi') >= 0, 'Must be at least 1Mi. Add a unit, as in 8Gi')
+    .optional()
+    .describe('Per member. Default: 8Gi.'),
+  storageClassName: dnsSubdomain.optional().describe("Default: the context's default class."),
+});
+
+const bootstrapSchema = z
+  .strictObject({
+    from: restoreSourceSchema.optional().describe('Start on the data of this backup.'),
+    empty: z.boolean().optional().describe('Start empty, although this name had data.'),
+  })
+  .refine(({ from, empty }) => !(from && empty), 'Give either from or empty');
+
+const authSchema = z.strictObject({
+  secretRef: z
+    .strictObject({ name: dnsSubdomain })
+    .optional()
+    .describe('A Secret in the same namespace with the username and password of an etcd user that has the root role.'),
+});
+
+export const clusterSpecSchema = z.strictObject({
+  provider: z.string().max(63).describe('Who runs the cluster: see GET /api/v1/providers.'),
+  context: dnsLabel.optional().describe('The Kubernetes cluster that it starts in.'),
+  targetNamespace: dnsLabel.optional().describe('Default: metadata.namespace. Created if missing.'),
+  size: z.int().min(1).max(MAX_MEMBERS).optional().describe('Voting members. Default: 3.'),
+  version: versionSchema.optional().describe('With its patch level. Required, except for an import.'),
+  storage: storageSchema.optional().describe("Each member's volume. With the native provider, its size can be raised."),
+  tls: z
+    .strictObject({ enabled: z.boolean().optional() })
+    .optional()
+    .describe('Default: on, wherever the provider can.'),
+  auth: authSchema.optional().describe("How the hub logs in, once etcd's own authentication is on."),
+  image: z
+    .strictObject({
+      repository: z
+        .string()
+        .max(255)
+        .regex(
+          /^([-a-zA-Z0-9.]+(:\d+)?\/)?[a-z0-9][-a-z0-9._/]*$/,
+          'Must be an image name without a tag or digest: the tag is v<version>',
+        )
+        .optional()
+        .describe('Default: quay.io/coreos/etcd. The tag is v<version>.'),
+    })
+    .optional()
+    .describe('Where the etcd image comes from.'),
+  pod: podSettingsSchema.optional().describe("Passed to the members' pods."),
+  args: z
+    .array(
+      z
+        .string()
+        .max(4096)
+        .regex(/^--[a-z][-a-z0-9]*(=.*)?$/, 'Write each flag as --name or --name=value'),
+    )
+    .max(100)
+    .optional()
+    .describe('Extra etcd flags.'),
+  expose: z
+    .strictObject({ type: z.enum(['ClusterIP', 'NodePort', 'LoadBalancer']).optional() })
+    .optional()
+    .describe('The type of the Service for applications. Default: ClusterIP.'),
+  providerOptions: z.record(z.string(), z.unknown()).optional().describe('Validated by the provider.'),
+  connection: connectionSchema.optional().describe('How to reach an imported cluster.'),
+  allowMaintenance: z.boolean().optional().describe('An imported cluster is only watched until this is set.'),
+  maintenance: maintenanceSchema.optional().describe('What the hub does for the cluster by itself.'),
+  inspections: inspectionSettingsSchema
+    .optional()
+    .describe('What the hub checks. Each is on by default, except request.'),
+  bootstrap: bootstrapSchema.optional().describe('The data to start on. Read only when the cluster would be created.'),
+  adopt: z
+    .boolean()
+    .optional()
+    .describe('Take over the cluster, or the retained volumes, that this name already has in the target namespace.'),
+  deletionPolicy: z
+    .enum(['RetainData', 'Delete', 'Orphan'])
+    .default('RetainData')
+    .describe('On deleting the cluster: RetainData keeps the volumes, and Orphan keeps everything running.'),
+  finalBackup: z
+    .strictObject({ destination: destinationSchema })
+    .optional()
+    .describe('Deleting the cluster waits for this backup to complete, unless the policy is Orphan.'),
+  paused: z.boolean().default(false).describe('No changes downstream. Health is still polled.'),
+});
+
+/** The fields that govern a cluster's deletion. They take effect at once, and can be changed during deletion. */
+export const deletionSettingsSchema = clusterSpecSchema
+  .pick({ deletionPolicy: true, finalBackup: true, paused: true })
+  .strip();
+
+export function deletionSettings({ deletionPolicy, finalBackup, paused }: DeletionSettings): DeletionSettings {
+  return { deletionPolicy, finalBackup, paused };
+}
+
+export const clusterManifestSchema = manifestSchemaOf('EtcdCluster', clusterSpecSchema);
+
+export const clusterSchema = clusterManifestSchema.extend({ status: clusterStatusSchema });
+
+export type ClusterSpec = z.output<typeof clusterSpecSchema>;
+export type ClusterManifest = z.output<typeof clusterManifestSchema>;
+export type EtcdCluster = z.output<typeof clusterSchema>;
+export type DeletionSettings = z.output<typeof deletionSettingsSchema>;

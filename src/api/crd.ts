@@ -1,0 +1,169 @@
+import { z } from 'zod';
+import { isObject, type JsonObject } from '../lib/json.js';
+import { scheduleSpecSchema, scheduleStatusSchema } from './backup-schedule.js';
+import { backupSpecSchema, backupStatusSchema } from './backup.js';
+import { clusterSetSpecSchema, clusterSetStatusSchema } from './cluster-set.js';
+import { clusterStatusSchema } from './cluster-status.js';
+import { clusterSpecSchema } from './cluster.js';
+import { API_GROUP } from './metadata.js';
+import { restoreSpecSchema, restoreStatusSchema } from './restore.js';
+
+/** Kubernetes takes a structural schema: one type per node, and no list of refused keys. */
+function toStructural(schema: JsonObject): JsonObject {
+  const { properties, items, additionalProperties, propertyNames: _keys, anyOf, ...rest } = schema;
+  if (rest.minimum === Number.MIN_SAFE_INTEGER) delete rest.minimum;
+  if (rest.maximum === Number.MAX_SAFE_INTEGER) delete rest.maximum;
+  // The only union is a quantity. An int-or-string would refuse `cpu: 0.5`, which the HTTP API takes.
+  if (anyOf) return { ...rest, 'x-kubernetes-preserve-unknown-fields': true };
+  if (isObject(items)) return { ...rest, items: toStructural(items) };
+  if (isObject(properties)) {
+    const converted = Object.entries(properties).map(([name, field]) => [name, toStructural(field as JsonObject)]);
+    return { ...rest, properties: Object.fromEntries(converted) };
+  }
+  if (!isObject(additionalProperties)) return rest;
+  return Object.keys(additionalProperties).length === 0
+    ? { ...rest, 'x-kubernetes-preserve-unknown-fields': true }
+    : { ...rest, additionalProperties: toStructural(additionalProperties) };
+}
+
+function structuralSchemaOf(schema: z.ZodType): JsonObject {
+  return toStructural(z.toJSONSchema(schema, { target: 'openapi-3.0', io: 'input' }));
+}
+
+const ready = '.status.conditions[?(@.type=="Ready")]';
+const readyColumn = { name: 'Ready', type: 'string', jsonPath: `${ready}.status` };
+const lastColumns = [
+  { name: 'Age', type: 'date', jsonPath: '.metadata.creationTimestamp' },
+  { name: 'Message', type: 'string', jsonPath: `${ready}.message`, priority: 1 },
+];
+
+interface Definition {
+  kind: string;
+  description: string;
+  /** Other operators also serve a kind named EtcdCluster. */
+  shortName: string;
+  spec: z.ZodType;
+  status: z.ZodObject;
+  columns: JsonObject[];
+}
+
+const DEFINITIONS: Definition[] = [
+  {
+    kind: 'EtcdCluster',
+    description: 'An etcd cluster that etcdhub runs or watches.',
+    shortName: 'ehc',
+    spec: clusterSpecSchema,
+    status: clusterStatusSchema,
+    columns: [
+      { name: 'Provider', type: 'string', jsonPath: '.status.placement.provider' },
+      { name: 'Context', type: 'string', jsonPath: '.status.placement.context' },
+      { name: 'Version', type: 'string', jsonPath: '.status.members[0].version' },
+      { name: 'Members', type: 'string', jsonPath: '.status.memberSummary' },
+      { name: 'Phase', type: 'string', jsonPath: '.status.phase' },
+      { name: 'Health', type: 'string', jsonPath: '.status.health' },
+      readyColumn,
+      { name: 'Backup', type: 'date', jsonPath: '.status.lastBackup.time' },
+      { name: 'Observed', type: 'date', jsonPath: '.status.observedAt' },
+    ],
+  },
+  {
+    kind: 'EtcdClusterSet',
+    description: 'One etcd cluster in each context that a selector matches.',
+    shortName: 'ehcs',
+    spec: clusterSetSpecSchema,
+    status: clusterSetStatusSchema,
+    columns: [
+      { name: 'Provider', type: 'string', jsonPath: '.spec.template.spec.provider' },
+      { name: 'Selected', type: 'integer', jsonPath: '.status.counts.selected' },
+      { name: 'Updated', type: 'integer', jsonPath: '.status.counts.updated' },
+      { name: 'Ready', type: 'integer', jsonPath: '.status.counts.ready' },
+      { name: 'Rollout', type: 'string', jsonPath: '.status.rollout.phase' },
+    ],
+  },
+  {
+    kind: 'EtcdBackup',
+    description: 'One snapshot of an etcd cluster, checked and stored.',
+    shortName: 'ehb',
+    spec: backupSpecSchema,
+    status: backupStatusSchema,
+    columns: [
+      { name: 'Cluster', type: 'string', jsonPath: '.status.cluster' },
+      { name: 'Phase', type: 'string', jsonPath: '.status.phase' },
+      { name: 'Keys', type: 'integer', jsonPath: '.status.keyCount' },
+      { name: 'Flag', type: 'string', jsonPath: '.status.flag.reason' },
+      { name: 'Drill', type: 'string', jsonPath: '.status.drill.phase' },
+    ],
+  },
+  {
+    kind: 'EtcdBackupSchedule',
+    description: 'Backups of an etcd cluster at set times, with retention and drills.',
+    shortName: 'ehbs',
+    spec: scheduleSpecSchema,
+    status: scheduleStatusSchema,
+    columns: [
+      { name: 'Schedule', type: 'string', jsonPath: '.spec.schedule' },
+      readyColumn,
+      { name: 'Last good', type: 'date', jsonPath: '.status.lastSuccessTime' },
+      { name: 'Drill', type: 'string', jsonPath: '.status.lastDrill.phase' },
+    ],
+  },
+  {
+    kind: 'EtcdRestore',
+    description: 'A new etcd cluster, made from a backup.',
+    shortName: 'ehr',
+    spec: restoreSpecSchema,
+    status: restoreStatusSchema,
+    columns: [
+      { name: 'Cluster', type: 'string', jsonPath: '.spec.clusterTemplate.clusterName' },
+      { name: 'Phase', type: 'string', jsonPath: '.status.phase' },
+      { name: 'Reason', type: 'string', jsonPath: '.status.reason' },
+    ],
+  },
+];
+
+function definitionOf({ kind, description, shortName, spec, status, columns }: Definition): JsonObject {
+  const singular = kind.toLowerCase();
+  const openAPIV3Schema = {
+    description,
+    type: 'object',
+    required: ['spec'],
+    properties: {
+      apiVersion: { type: 'string' },
+      kind: { type: 'string' },
+      metadata: { type: 'object' },
+      spec: structuralSchemaOf(spec),
+      status: structuralSchemaOf(status.partial()),
+    },
+  };
+  return {
+    apiVersion: 'apiextensions.k8s.io/v1',
+    kind: 'CustomResourceDefinition',
+    metadata: { name: `${singular}s.${API_GROUP}` },
+    spec: {
+      group: API_GROUP,
+      scope: 'Namespaced',
+      names: {
+        kind,
+        listKind: `${kind}List`,
+        plural: `${singular}s`,
+        singular,
+        shortNames: [shortName],
+        categories: ['etcdhub'],
+      },
+      versions: [
+        {
+          name: 'v1',
+          served: true,
+          storage: true,
+          subresources: { status: {} },
+          additionalPrinterColumns: [...columns, ...lastColumns],
+          schema: { openAPIV3Schema },
+        },
+      ],
+    },
+  };
+}
+
+export function customResourceDefinitions(): JsonObject[] {
+  return DEFINITIONS.map(definitionOf);
+}

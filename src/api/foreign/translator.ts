@@ -1,0 +1,130 @@
+import { z } from 'zod';
+import type { FieldProblem } from '../../lib/errors.js';
+import { isEmpty, isObject, mergePatch, nestedIn, valueAt, type JsonObject } from '../../lib/json.js';
+import type { KindName } from '../kinds.js';
+import { API_GROUP, API_VERSION, LAST_APPLIED } from '../metadata.js';
+import { parseWith, withoutNulls } from '../validation.js';
+
+/** Another project's manifest in the hub's form. It has not been checked, and no default is filled in. */
+export interface Translation {
+  manifest: JsonObject & { metadata: JsonObject; spec: JsonObject };
+  /** The EtcdBackupSchedule that a kstone cluster's annotation asks for. It has the cluster's name. */
+  schedule?: JsonObject;
+  /** What does not carry over, by the source's own paths. */
+  warnings: FieldProblem[];
+  /** The field of the source that a field of `manifest` came from. */
+  sourceOf(path: string): string;
+}
+
+const ANNOTATIONS = 'metadata.annotations.';
+
+/** The labels and annotations that a hub puts on the objects that it owns. */
+const HUB_KEY = /^etcdhub\.dev\/(cluster|cluster-uid|namespace|applied|provider-options)$/;
+
+function segmentsOf(path: string): string[] {
+  return path.startsWith(ANNOTATIONS) ? ['metadata', 'annotations', path.slice(ANNOTATIONS.length)] : path.split('.');
+}
+
+function withoutHubKeys(entries: unknown): unknown {
+  if (!isObject(entries)) return entries;
+  const kept = Object.entries(entries).filter(
+    ([key, value]) =>
+      !HUB_KEY.test(key) && key !== LAST_APPLIED && !(key === 'app.kubernetes.io/managed-by' && value === 'etcdhub'),
+  );
+  return kept.length > 0 ? Object.fromEntries(kept) : undefined;
+}
+
+/** Copies fields from a foreign manifest to the hub's form, and warns of each spec field that was not handled. */
+export class Translator {
+  private readonly source: unknown;
+  private manifest: unknown;
+  private readonly handled = new Set<string>();
+  private readonly sources = new Map<string, string>();
+  private readonly warnings: FieldProblem[] = [];
+
+  constructor(source: JsonObject, kind: KindName = 'EtcdCluster') {
+    this.source = withoutNulls(source);
+    const { name, namespace, labels, annotations } = isObject(source.metadata) ? source.metadata : {};
+    const metadata = { name, namespace, labels: withoutHubKeys(labels), annotations: withoutHubKeys(annotations) };
+    this.manifest = withoutNulls({ apiVersion: API_VERSION, kind, metadata, spec: {} });
+    // A backup or restore that has ended must not run again.
+    const phase = valueAt(source, ['status', 'phase']);
+    if (kind === 'EtcdBackup' || kind === 'EtcdRestore') this.set('status.phase', phase ?? undefined);
+  }
+
+  /** Reads a field, and marks it as handled. Returns `undefined` for an empty value. */
+  read<T>(path: string, schema: z.ZodType<T>): T | undefined {
+    this.handled.add(path);
+    const segments = segmentsOf(path);
+    const value = valueAt(this.source, segments);
+    return isEmpty(value) ? undefined : parseWith(schema, value, segments);
+  }
+
+  /** Whether the source has the field at all, even empty. */
+  has(path: string): boolean {
+    return valueAt(this.source, segmentsOf(path)) !== undefined;
+  }
+
+  /** A `null` value removes the field. */
+  set(path: string, value: unknown, source?: string): void {
+    if (source) this.sources.set(path, source);
+    if (value === null || !isEmpty(value)) this.manifest = mergePatch(this.manifest, nestedIn(segmentsOf(path), value));
+  }
+
+  /** Carries a field over as it is. The hub's own schema checks it later. */
+  move(from: string, to: string): void {
+    this.handled.add(from);
+    this.set(to, valueAt(this.source, segmentsOf(from)), from);
+  }
+
+  /** Carries over one of the hub's own annotations, which stands in for a field that the source lacks. */
+  moveAnnotation(key: string, to: string, schema: z.ZodType = z.string()): void {
+    const from = `${ANNOTATIONS}${API_GROUP}/${key}`;
+    const value = this.read(from, schema);
+    if (value === undefined) return;
+    this.set(to, value, from);
+    this.set(from, null);
+  }
+
+  /** Carries over several fields that keep their names. */
+  moveAll(from: string, to: string, fields: string[]): void {
+    for (const field of fields) this.move(`${from}.${field}`, `${to}.${field}`);
+  }
+
+  /** Marks a field as handled without copying it. Warns only if `message` is given and the field is set. */
+  drop(path: string, message?: string): void {
+    this.handled.add(path);
+    const value = valueAt(this.source, segmentsOf(path));
+    if (message && !isEmpty(value) && value !== false) this.warn(path, message);
+  }
+
+  warn(path: string, message: string): void {
+    this.warnings.push({ path, message });
+  }
+
+  finish(): Translation {
+    const left = this.unhandled(valueAt(this.source, ['spec']), 'spec');
+    const message = 'The hub has no such setting, so it does not carry over.';
+    return {
+      manifest: this.manifest as Translation['manifest'],
+      warnings: [...this.warnings, ...left.map((path) => ({ path, message }))],
+      sourceOf: (path) => this.sourceOf(path),
+    };
+  }
+
+  private unhandled(value: unknown, path: string): string[] {
+    if (this.handled.has(path) || isEmpty(value) || value === false || value === 0) return [];
+    const partly = [...this.handled].some((one) => one.startsWith(`${path}.`));
+    if (!partly || !isObject(value)) return [path];
+    return Object.entries(value).flatMap(([key, nested]) => this.unhandled(nested, `${path}.${key}`));
+  }
+
+  private sourceOf(path: string): string {
+    for (const [target, source] of this.sources) {
+      const rest = path.slice(target.length);
+      if (!path.startsWith(target) || !/^([.[]|$)/.test(rest)) continue;
+      return typeof valueAt(this.source, segmentsOf(source)) === 'object' ? source + rest : source;
+    }
+    return path;
+  }
+}

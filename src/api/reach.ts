@@ -1,0 +1,97 @@
+import { parseAddress, parseEndpoint } from '../lib/address.js';
+import { isObject, valueAt, type JsonObject } from '../lib/json.js';
+
+/** Something outside its own namespace that a manifest asks the hub to touch. */
+export type Reach = { path: string } & (
+  | { to: 'host'; host: string }
+  // `target` tells two reaches of one kind apart.
+  | { to: 'namespace'; namespace: string; target: unknown }
+  | { to: 'cloud identity' | "operator's identity" | 'backup folder'; target: unknown }
+);
+
+const PLACEMENT = 'placement';
+/** With these fields, a cluster in another namespace could read Secrets or volumes there, or enter more contexts. */
+const GOES_WITH_PLACEMENT = new Set(['image', 'pod', 'args', 'providerOptions', 'adopt', 'context', 'contextSelector']);
+
+/** Users choose the keys of these maps, so those keys are not taken for field names. */
+const FREE_FORM = new Set(['labels', 'annotations', 'matchLabels', 'nodeSelector', 'addressMap']);
+
+function isFile(url: string): boolean {
+  return url.startsWith('file://');
+}
+
+function hostOf(url: unknown): string | undefined {
+  if (typeof url !== 'string') return undefined;
+  return (parseEndpoint(url) ?? parseAddress(url))?.host ?? URL.parse(url)?.hostname;
+}
+
+function hostsIn(object: JsonObject, at: string): Reach[] {
+  const { endpoints, addressMap, endpoint, clusterURL } = object;
+  const mapped = isObject(addressMap) ? Object.values(addressMap) : [];
+  // An endpoint in `addressMap` is not dialled itself. Every address is checked again when it is dialled.
+  const dialled = Array.isArray(endpoints) && mapped.length === 0 ? endpoints : [];
+  const urls = { endpoints: dialled, addressMap: mapped, endpoint: [endpoint], clusterURL: [clusterURL] };
+  return Object.entries(urls).flatMap(([field, given]) =>
+    given.flatMap((url) => hostOf(url) || []).map((host): Reach => ({ path: at + field, to: 'host', host })),
+  );
+}
+
+function storesIn(object: JsonObject, at: string): Reach[] {
+  const { objectURLTemplate, objectURL, endpoint } = object;
+  const url = objectURLTemplate ?? objectURL;
+  if (typeof objectURL === 'string' && isFile(objectURL))
+    return [{ path: `${at}objectURL`, to: 'backup folder', target: objectURL }];
+  // An endpoint redirects whichever object is meant, and the credentials that go with it.
+  const isBucket = typeof endpoint === 'string' || (typeof url === 'string' && !isFile(url));
+  if (!isBucket || valueAt(object, ['secretRef', 'name'])) return [];
+  return [{ path: `${at}secretRef`, to: 'cloud identity', target: [url, endpoint] }];
+}
+
+/** Each mapping in a value, at any depth, with the prefix of its fields' paths. */
+export function mappingsIn(value: unknown, path: string): [JsonObject, string][] {
+  if (Array.isArray(value)) return value.flatMap((item, index) => mappingsIn(item, `${path}[${index}]`));
+  if (!isObject(value)) return [];
+  const at = path && `${path}.`;
+  const nested = Object.entries(value).flatMap(([key, one]) => (FREE_FORM.has(key) ? [] : mappingsIn(one, at + key)));
+  return [[value, at], ...nested];
+}
+
+function namespacesIn({ targetNamespace, pods }: JsonObject, at: string): Reach[] {
+  const { namespace, selector, port = 2379 } = isObject(pods) ? pods : {};
+  const into = (name: unknown, field: string, target: unknown): Reach[] =>
+    typeof name === 'string' ? [{ path: at + field, to: 'namespace', namespace: name, target }] : [];
+  return [
+    ...into(targetNamespace, 'targetNamespace', PLACEMENT),
+    ...into(namespace, 'pods.namespace', [selector, port]),
+  ];
+}
+
+/** The fields of a spec that reach into its `targetNamespace`. Empty if that namespace is not among `reaches`. */
+export function reachWithPlacement(spec: unknown, reaches: Reach[]): Reach[] {
+  const placement = reaches.find((reach) => reach.to === 'namespace' && reach.target === PLACEMENT);
+  if (placement?.to !== 'namespace') return [];
+  return mappingsIn(spec, 'spec').flatMap(([object, at]) =>
+    Object.entries(object).flatMap(([key, value]) =>
+      GOES_WITH_PLACEMENT.has(key) && value ? [{ ...placement, path: at + key, target: [key, value] }] : [],
+    ),
+  );
+}
+
+/**
+ * Finds reaches by field name at any depth, so that templates, overrides and future kinds are covered.
+ * The value need not have been checked.
+ */
+export function reachOf(value: unknown, path: string): Reach[] {
+  return mappingsIn(value, path).flatMap((mapping) =>
+    [namespacesIn, storesIn, hostsIn].flatMap((find) => find(...mapping)),
+  );
+}
+
+/** A new backup that has already run names its object in `status`. For a file, its record names the owner. */
+export function reachOfBackupStatus({ spec, status }: { spec?: unknown; status?: unknown }): Reach[] {
+  const [objectURL, destination] = [valueAt(status, ['objectURL']), valueAt(spec, ['destination'])];
+  if (typeof objectURL !== 'string' || isFile(objectURL) || !isObject(destination)) return [];
+  // The Secret counts only if the template names a bucket. With a file template, an edit could remove it.
+  const secretRef = isFile(String(destination.objectURLTemplate)) ? undefined : destination.secretRef;
+  return storesIn({ objectURL, secretRef }, 'spec.destination.');
+}

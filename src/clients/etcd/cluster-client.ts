@@ -1,0 +1,243 @@
+import { createSecureContext, type SecureContext } from 'node:tls';
+import { messageOf } from '../../lib/errors.js';
+import { pause } from '../../lib/time.js';
+import { listOf } from '../../lib/words.js';
+import { foreignIdsIn, isClusterReplaced } from './cluster-replacement.js';
+import type { EtcdCredentials } from './credentials.js';
+import type { DialTarget } from './dial-target.js';
+import { ConnectionError, ConnectionLost, isDenied } from './errors.js';
+import { readLinearizably } from './maintenance.js';
+import { CONNECT_TIMEOUT_MS, MemberClient, type MemberClientHooks } from './member-client.js';
+import { toHexId, type ListedMember, type StatusResponse } from './protocol.js';
+import { quorumOf } from './quorum.js';
+import type { KnownMember, Route } from './route.js';
+import {
+  answerOf,
+  observationFrom,
+  statusesOf,
+  type ClusterSurvey,
+  type Observation,
+  type StatusAnswer,
+} from './survey.js';
+
+/** With etcd's default timing, an election is over in about two seconds. */
+const ELECTION_WAIT_MS = 3000;
+const ELECTION_RETRY_MS = 250;
+const MAX_TARGETS = 64;
+const NATURAL_ORDER = new Intl.Collator('en', { numeric: true });
+
+function toKnownMember({ ID, name, peerURLs, clientURLs, isLearner }: ListedMember): KnownMember {
+  return { id: toHexId(ID), name, peerURLs, clientURLs, role: isLearner ? 'Learner' : 'Unknown' };
+}
+
+export interface ClusterClientOptions extends MemberClientHooks {
+  /** The last member list that was seen, so that members which are down stay in view. */
+  members?: KnownMember[];
+  /** The cluster ID that the members last reported. */
+  clusterId?: string;
+}
+
+/** Persistent connections to the members of one etcd cluster. */
+export class ClusterClient {
+  private readonly clients = new Map<string, MemberClient>();
+  private readonly failing = new WeakSet<MemberClient>();
+  private secureContext?: SecureContext;
+  private lastAnswers: StatusAnswer[] = [];
+  private lastList?: { text: string; members: KnownMember[] };
+  private members: KnownMember[];
+  private clusterId?: string;
+  /** The IDs of the other clusters that answered when this cluster last did. */
+  private knownForeignIds = new Set<string>();
+  private readonly hooks: MemberClientHooks;
+  private closed = false;
+
+  constructor(
+    private readonly route: Route,
+    private readonly credentials: EtcdCredentials,
+    { members = [], clusterId, ...hooks }: ClusterClientOptions = {},
+  ) {
+    [this.members, this.clusterId, this.hooks] = [members, clusterId, hooks];
+  }
+
+  close(): void {
+    this.closed = true;
+    for (const client of this.clients.values()) client.close();
+  }
+
+  /** The connection on which a member answered in the last survey. */
+  memberClient(memberId: string): MemberClient | undefined {
+    const answer = answerOf(memberId, this.lastAnswers);
+    return answer && this.clients.get(answer.target.key);
+  }
+
+  /** Asks every member for its status and proves quorum. Each step has `timeoutMs`. Never rejects. */
+  async observe(timeoutMs: number): Promise<Observation> {
+    return observationFrom(await this.surveyPastElection(timeoutMs, false));
+  }
+
+  /** Returns `undefined` if a connection breaks meanwhile, so that the caller decides when to pay for reconnecting. */
+  async observeUnlessDisconnected(timeoutMs: number): Promise<Observation | undefined> {
+    const survey = await this.surveyPastElection(timeoutMs, true);
+    return survey.wasCutShort ? undefined : observationFrom(survey);
+  }
+
+  private async surveyPastElection(timeoutMs: number, endsWhenCut: boolean): Promise<ClusterSurvey> {
+    const giveUpAt = Date.now() + ELECTION_WAIT_MS;
+    for (;;) {
+      const survey = await this.survey(timeoutMs, endsWhenCut);
+      if (survey.wasCutShort) return survey;
+      this.lastAnswers = survey.answers;
+      if (!isElecting(survey) || Date.now() >= giveUpAt) return survey;
+      await pause(ELECTION_RETRY_MS);
+    }
+  }
+
+  private async survey(timeoutMs: number, endsWhenCut: boolean): Promise<ClusterSurvey> {
+    const survey: ClusterSurvey = { answers: [], members: this.members, hasQuorum: false, endsWhenCut };
+    try {
+      await this.probeTargets(survey, timeoutMs);
+      if (survey.wasCutShort) return survey;
+      if (!this.allMembersAnswered(survey)) {
+        // The member list may have shown a new member, or a pod may have been replaced.
+        this.route.invalidate();
+        await this.probeTargets(survey, timeoutMs).catch((error: unknown) => {
+          if (statusesOf(survey.answers).length === 0) throw error;
+        });
+      }
+      if (survey.wasCutShort) return survey;
+      if (this.clusterId && isClusterReplaced(survey, this.knownForeignIds)) {
+        this.clusterId = undefined;
+        return await this.survey(timeoutMs, endsWhenCut);
+      }
+      this.remember(survey);
+    } catch (error) {
+      survey.obstacle = error as Error;
+    }
+    return survey;
+  }
+
+  private remember(survey: ClusterSurvey): void {
+    const ids = [...new Set(statusesOf(survey.answers).map(({ header }) => toHexId(header.cluster_id)))];
+    if (ids.length > 1) {
+      // The hub cannot tell which cluster is meant, so it reads none of them.
+      Object.assign(survey, { answers: [], members: this.members });
+      const found = `members of different clusters answer (${listOf(ids.sort())})`;
+      throw new ConnectionError('address', `${found}. Narrow the endpoints or the selector to one cluster`);
+    }
+    if (ids.length === 0) survey.seenDown = this.route.seenDown(this.members.length > 0);
+    else [this.clusterId, this.knownForeignIds] = [ids[0], new Set(foreignIdsIn(survey))];
+    this.members = survey.members;
+  }
+
+  private allMembersAnswered({ members, answers }: ClusterSurvey): boolean {
+    return members.length > 0 && members.every(({ id }) => answerOf(id, answers));
+  }
+
+  /** Probes each target that has not been tried in this survey. */
+  private async probeTargets(survey: ClusterSurvey, timeoutMs: number): Promise<void> {
+    const targets = (await this.route.targets(survey.members, timeoutMs)).slice(0, MAX_TARGETS);
+    const current = new Map(targets.map((target) => [target.key, target]));
+    for (const [key, client] of this.clients) {
+      if (current.has(key)) continue;
+      client.close();
+      this.clients.delete(key);
+    }
+    survey.answers = survey.answers.flatMap((answer) => {
+      const target = current.get(answer.target.key);
+      return target ? [{ ...answer, target }] : [];
+    });
+    const untried = targets.filter(
+      ({ key, memberId }) =>
+        !survey.answers.some(({ target }) => target.key === key) && !(memberId && answerOf(memberId, survey.answers)),
+    );
+
+    // Quorum is proven at once through the first voter to answer, so that waiting for a hung member adds no time.
+    let firstProof: Promise<void> | undefined;
+    const voters: [MemberClient, StatusResponse][] = [];
+    const answers = await Promise.all(
+      untried.map(async (target) => {
+        const answer = await this.probe(target, timeoutMs);
+        if ('error' in answer) noteConnectionLoss(survey, answer.error);
+        const client = this.clients.get(target.key);
+        if (!client || !('status' in answer) || answer.status.isLearner || survey.hasQuorum) return answer;
+        if (firstProof) voters.push([client, answer.status]);
+        else firstProof = this.proveQuorum(client, answer.status, survey, timeoutMs);
+        return answer;
+      }),
+    );
+    survey.answers.push(...answers);
+    await firstProof;
+    if (survey.hasQuorum || survey.wasCutShort || survey.obstacle instanceof ConnectionError) return;
+    await Promise.all(voters.map(([client, status]) => this.proveQuorum(client, status, survey, timeoutMs)));
+  }
+
+  private async probe(target: DialTarget, timeoutMs: number): Promise<StatusAnswer> {
+    if (this.closed) return { target, error: new ConnectionError('TCP', 'the connection was closed') };
+    const client =
+      this.clients.get(target.key) ?? new MemberClient(target, this.credentials, () => this.tlsContext(), this.hooks);
+    this.clients.set(target.key, client);
+    try {
+      // A client that has not failed gets the full dial time, so that a slow tunnel is not taken for a dead member.
+      await client.connect(this.failing.has(client) ? timeoutMs : Math.max(timeoutMs, CONNECT_TIMEOUT_MS));
+      const { status, latencyMs } = await client.identify(timeoutMs, this.clusterId);
+      this.failing.delete(client);
+      return { target, status, answeredAs: toHexId(status.header.member_id), latencyMs };
+    } catch (error) {
+      if (!(error instanceof ConnectionLost)) this.failing.add(client);
+      if (error instanceof ConnectionError && error.step === 'TCP') client.reset();
+      const denied = new ConnectionError('login', "the user may not ask for a member's status. Grant it the root role");
+      return { target, error: isDenied(error) ? denied : (error as Error) };
+    }
+  }
+
+  /** Proves quorum through one voter, and takes its member list. */
+  private async proveQuorum(
+    client: MemberClient,
+    status: StatusResponse,
+    survey: ClusterSurvey,
+    timeoutMs: number,
+  ): Promise<void> {
+    const noteFailure = (error: unknown): undefined => {
+      noteConnectionLoss(survey, error);
+      if (error instanceof ConnectionError && error.step === 'login') survey.obstacle = error;
+    };
+    const read = status.leader !== '0' && (await readLinearizably(client, timeoutMs).then(() => true, noteFailure));
+    if (survey.wasCutShort) return;
+    try {
+      // Listed after the read, a member has applied every change that was committed before it.
+      const { members } = await client.call('Cluster/MemberList', {}, timeoutMs);
+      if (survey.hasQuorum && !read) return;
+      survey.members = this.knownMembersFrom(members);
+      if (read) Object.assign(survey, { hasQuorum: true, obstacle: undefined });
+    } catch (error) {
+      noteFailure(error);
+      // The read proved quorum, so this must not be reported as NoQuorum. But a survey needs the member list.
+      if (read && !survey.hasQuorum) survey.obstacle = new Error(`cannot list the members: ${messageOf(error)}`);
+    }
+  }
+
+  /** Returns the same array for as long as the list stays the same, so that a route can cache its targets. */
+  private knownMembersFrom(listed: ListedMember[]): KnownMember[] {
+    const text = JSON.stringify(listed);
+    if (this.lastList?.text !== text) {
+      const members = listed.map(toKnownMember).sort((a, b) => NATURAL_ORDER.compare(a.name, b.name));
+      this.lastList = { text, members };
+    }
+    return this.lastList.members;
+  }
+
+  private tlsContext(): SecureContext {
+    const { ca, cert, key } = this.credentials;
+    return (this.secureContext ??= createSecureContext({ ca, cert, key }));
+  }
+}
+
+function noteConnectionLoss(survey: ClusterSurvey, error: unknown): void {
+  if (survey.endsWhenCut && error instanceof ConnectionLost) survey.wasCutShort = true;
+}
+
+/** Enough voters answer to form a quorum, so the lack of quorum should be brief. */
+function isElecting({ hasQuorum, obstacle, members, answers }: ClusterSurvey): boolean {
+  const voters = members.filter(({ role }) => role !== 'Learner');
+  return !hasQuorum && !obstacle && voters.filter(({ id }) => answerOf(id, answers)).length >= quorumOf(voters.length);
+}

@@ -1,0 +1,44 @@
+import { once } from 'node:events';
+import { connect } from 'node:net';
+import type { Duplex } from 'node:stream';
+import type { AddressPolicy } from '../../lib/address-policy.js';
+import type { Address } from '../../lib/address.js';
+
+/** One way to reach what may be a member. */
+export interface DialTarget {
+  /** For messages: an address, or a pod's name. */
+  label: string;
+  /** Targets with the same key share a connection. */
+  key: string;
+  tls: boolean;
+  /** The server's certificate must carry one of these names. */
+  serverNames: string[];
+  /** Whether the member's advertised host will do as well. Through a tunnel, that host is not known beforehand. */
+  trustAdvertisedName?: boolean;
+  /** Set where the member behind the target is known before it answers. */
+  memberId?: string;
+  /** A member advertises this address, and no user has named it. */
+  isOnlyAdvertised?: boolean;
+  /** Hosts and names by which to match the target to a member that does not answer. */
+  aliases?: string[];
+  /** The pod is being deleted. */
+  terminating?: boolean;
+  /** The node that the pod runs on. */
+  node?: string;
+  open(signal: AbortSignal): Promise<Duplex>;
+}
+
+export async function openSocket(
+  { host, port }: Address,
+  addresses: AddressPolicy,
+  signal: AbortSignal,
+): Promise<Duplex> {
+  const socket = connect({ host, port, noDelay: true, ...addresses.guard(host) });
+  try {
+    await once(socket, 'connect', { signal });
+    return socket;
+  } catch (error) {
+    socket.destroy();
+    throw error;
+  }
+}

@@ -1,0 +1,335 @@
+import { Socket } from 'node:net';
+import type { Duplex } from 'node:stream';
+import type { PeerCertificate, SecureContext, TLSSocket } from 'node:tls';
+import { parseEndpoint } from '../../lib/address.js';
+import { checkFence } from '../../lib/fence.js';
+import { Deadline, withDeadline } from '../../lib/time.js';
+import { Channel, type GrpcCallOptions } from './channel.js';
+import type { EtcdCredentials } from './credentials.js';
+import { diagnose, type ConnectionStage } from './diagnosis.js';
+import type { DialTarget } from './dial-target.js';
+import {
+  ConnectionError,
+  ConnectionLost,
+  EtcdError,
+  ForeignMember,
+  GRPC_UNAUTHENTICATED,
+  ImplausibleReply,
+  isDenied,
+  isEtcdError,
+} from './errors.js';
+import { readMetrics } from './metrics.js';
+import { toHexId, type EtcdCalls, type StatusResponse } from './protocol.js';
+import { carriesName, chainOf, ownCertificateOf, tlsHandshake, wrongName, type CertificateInUse } from './tls.js';
+
+export const CONNECT_TIMEOUT_MS = 5000;
+
+/**
+ * Drops this soon after the last are not reported. Behind a proxy that hangs up on every idle connection, each drop
+ * would otherwise bring a poll, and so the next drop.
+ */
+const DROPS_IGNORED_MS = 5000;
+
+/** Long enough for the first inspections of a large fleet, which would otherwise double the handshakes of a start. */
+const RECENT_HANDSHAKE_MS = 600_000;
+
+const LOGIN_MISSING = /user name is empty|user name not found|revision of auth store is old/;
+
+/** A member on a new connection, from which only the status has been read. */
+export interface NewConnection extends Pick<MemberClient, 'call' | 'address'> {
+  status: StatusResponse;
+  clusterId: string;
+  label: string;
+}
+
+export interface ConnectionGate {
+  /** Rejects if the connection must not be used. */
+  admit(newcomer: NewConnection): Promise<void>;
+}
+
+export interface MemberClientHooks {
+  gate?: ConnectionGate;
+  /** Called when the member, or a proxy or tunnel before it, has ended the connection. */
+  onDropped?: () => void;
+}
+
+/** A persistent connection to one member. It reconnects, and logs in again, when it must. */
+export class MemberClient {
+  /** When the connection was made. While this stays the same, so does the process at the other end. */
+  connectedAt = 0;
+  private channel?: Channel;
+  private connecting?: Promise<Channel>;
+  private stage: ConnectionStage = 'opening';
+  private token?: string;
+  private inheritedToken?: string;
+  private handshake?: { at: number; stream: TLSSocket; shown: CertificateInUse[] };
+  /** The cluster that the member was last identified with, and the connection on which that was shown. */
+  private clusterId?: string;
+  private identified?: Channel;
+  private droppedAt = -Infinity;
+  private readonly addresses = new WeakMap<Channel, string>();
+  private readonly closing = new AbortController();
+
+  constructor(
+    readonly target: DialTarget,
+    private readonly credentials: EtcdCredentials,
+    private readonly secureContext: () => SecureContext,
+    private readonly hooks: MemberClientHooks = {},
+  ) {}
+
+  /** What the target's name resolved to, for the latest connection. `undefined` through a tunnel. */
+  get address(): string | undefined {
+    return this.channel && this.addresses.get(this.channel);
+  }
+
+  close(): void {
+    this.closing.abort();
+    this.channel?.close();
+  }
+
+  /** Resolves once a call could be sent. A dial that takes longer than `timeoutMs` continues, for a later caller. */
+  async connect(timeoutMs: number): Promise<Channel> {
+    if (this.channel?.isOpen) return this.channel;
+    try {
+      return await new Deadline(timeoutMs).limit(this.openChannel());
+    } catch (error) {
+      throw this.explain(error);
+    }
+  }
+
+  /** Asks for the member's status, and pins its cluster ID: for later connections, and for dedicated ones too. */
+  async identify(
+    timeoutMs: number,
+    clusterId: string | undefined,
+  ): Promise<{ status: StatusResponse; latencyMs: number }> {
+    const channel = await this.connect(timeoutMs);
+    const startedAt = performance.now();
+    const status = await this.callOn(channel, 'Maintenance/Status', {}, new Deadline(timeoutMs));
+    const latencyMs = performance.now() - startedAt;
+    const found = toHexId(status.header.cluster_id);
+    if (found !== (clusterId ?? found)) {
+      this.identified = undefined;
+      throw new ForeignMember(found);
+    }
+    if (channel !== this.identified || found !== this.clusterId) {
+      // A refusal by the gate must also hold for callers that already have this client.
+      [this.clusterId, this.identified] = [found, undefined];
+      await this.hooks.gate?.admit({
+        status,
+        clusterId: found,
+        label: this.target.label,
+        address: this.addresses.get(channel),
+        call: (name, request, ms) => this.callOn(channel, name, request, new Deadline(ms)),
+      });
+    }
+    this.identified = channel;
+    return { status, latencyMs };
+  }
+
+  /** Fails with an `EtcdError` when the member refuses, and with a `ConnectionError` otherwise. Never retries a change. */
+  async call<Name extends keyof EtcdCalls>(
+    name: Name,
+    request: EtcdCalls[Name][0],
+    timeoutMs: number,
+  ): Promise<EtcdCalls[Name][1]> {
+    const deadline = new Deadline(timeoutMs);
+    return this.callOn(await this.identifiedChannel(timeoutMs), name, request, deadline);
+  }
+
+  /** A call with many replies. Make it just after another call has shown that the login, if any, is current. */
+  async *stream<Name extends keyof EtcdCalls>(
+    name: Name,
+    request: EtcdCalls[Name][0],
+    signal: AbortSignal,
+    { mayIdle = false } = {},
+  ): AsyncGenerator<EtcdCalls[Name][1]> {
+    try {
+      const channel = await this.identifiedChannel(CONNECT_TIMEOUT_MS);
+      // The client certificate's user may have been enough for that earlier call.
+      if (this.credentials.username && !this.token) await this.logIn(channel, { signal });
+      // The reader's own errors must not pass through here, as they would with `yield*`.
+      for await (const reply of channel.stream(name, request, { token: this.token, signal, mayIdle })) yield reply;
+    } catch (error) {
+      throw this.explain(error);
+    }
+  }
+
+  /** What the member serves over HTTP on its client port. */
+  async metrics(timeoutMs: number, path = '/metrics'): Promise<Buffer> {
+    const deadline = new Deadline(timeoutMs);
+    const channel = await this.identifiedChannel(timeoutMs);
+    if (!this.target.tls) return withDeadline(timeoutMs, undefined, (signal) => readMetrics(this.target, signal, path));
+    return channel.metrics(deadline, path);
+  }
+
+  /**
+   * The certificates in use, or an empty list without TLS. A recent handshake is reused, but only once: it would still
+   * show a certificate that has been renewed since.
+   */
+  async certificates(): Promise<CertificateInUse[]> {
+    if (!this.target.tls) return [];
+    const { handshake } = this;
+    this.handshake = undefined;
+    if (handshake && this.channel?.isOpen && Date.now() - handshake.at < RECENT_HANDSHAKE_MS)
+      return [...handshake.shown, ...ownCertificateOf(handshake.stream)];
+    return withDeadline(CONNECT_TIMEOUT_MS, undefined, async (signal) => {
+      const socket = await this.target.open(signal);
+      try {
+        const { stream, certificate } = await tlsHandshake(
+          socket,
+          this.secureContext(),
+          this.target.serverNames[0],
+          signal,
+        );
+        return [...chainOf(certificate), ...ownCertificateOf(stream)];
+      } finally {
+        socket.destroy();
+      }
+    });
+  }
+
+  /**
+   * Another connection to the same member, for long work that must neither slow the polls nor end with one.
+   * etcd grants no new login without quorum, so then it needs `keepsLogin`.
+   */
+  dedicatedConnection({ keepsLogin = false } = {}): MemberClient {
+    const dedicated = new MemberClient(this.target, this.credentials, this.secureContext, { gate: this.hooks.gate });
+    dedicated.clusterId = this.clusterId;
+    if (keepsLogin) dedicated.inheritedToken = this.token;
+    return dedicated;
+  }
+
+  /** Drops the connection. A silently broken connection would fail every later call too. */
+  reset(): void {
+    this.channel?.close();
+  }
+
+  /** Identifies each new connection, since another server may have taken the address. */
+  private async identifiedChannel(timeoutMs: number): Promise<Channel> {
+    if (this.clusterId === undefined) return this.connect(timeoutMs);
+    if (!this.identified?.isOpen) await this.identify(timeoutMs, this.clusterId);
+    if (!this.identified) throw new ConnectionLost();
+    return this.identified;
+  }
+
+  private async callOn<Name extends keyof EtcdCalls>(
+    channel: Channel,
+    name: Name,
+    request: EtcdCalls[Name][0],
+    deadline: Deadline,
+  ): Promise<EtcdCalls[Name][1]> {
+    for (let isRetry = false; ; isRetry = true) {
+      try {
+        if (isRetry) await this.logIn(channel, { deadline });
+        if (changesCluster(name, request)) checkFence();
+        return await channel.call(name, request, { token: this.token, deadline });
+      } catch (error) {
+        // Without a token, etcd takes the client certificate's name for the user, who may have fewer rights.
+        const loginUntried = isDenied(error) && this.credentials.username && !this.token;
+        if (isRetry || !(needsLogin(error) || loginUntried)) throw this.explain(error);
+      }
+    }
+  }
+
+  private explain(error: unknown): Error {
+    return error instanceof EtcdError || error instanceof ImplausibleReply
+      ? error
+      : diagnose(error, this.stage, this.target.tls);
+  }
+
+  private async openChannel(): Promise<Channel> {
+    if (this.channel?.isOpen) return this.channel;
+    this.connecting ??= withDeadline(CONNECT_TIMEOUT_MS, this.closing.signal, (signal) => this.dial(signal)).finally(
+      () => (this.connecting = undefined),
+    );
+    return this.connecting;
+  }
+
+  private async dial(signal: AbortSignal): Promise<Channel> {
+    this.stage = 'opening';
+    this.token = this.inheritedToken;
+    const socket = await this.target.open(signal);
+    const address = socket instanceof Socket && `${socket.remoteAddress} ${socket.remotePort}`;
+    try {
+      let stream: Duplex = socket;
+      let certificate: PeerCertificate | undefined;
+      if (this.target.tls) {
+        this.stage = 'handshake';
+        const secured = await tlsHandshake(socket, this.secureContext(), this.target.serverNames[0], signal);
+        ({ stream, certificate } = secured);
+        this.handshake = { at: Date.now(), stream: secured.stream, shown: chainOf(secured.certificate) };
+      }
+      this.stage = 'greeting';
+      const channel = new Channel(stream, `${this.target.tls ? 'https' : 'http'}://etcd`);
+      if (certificate) await this.verifyName(certificate, channel, signal);
+      await this.awaitFirstReply(channel, signal);
+      signal.throwIfAborted();
+      this.stage = 'established';
+      channel.onLost = () => this.reportDrop();
+      if (address) this.addresses.set(channel, address);
+      this.channel = channel;
+      this.connectedAt = Date.now();
+      return channel;
+    } catch (error) {
+      socket.destroy();
+      throw error;
+    }
+  }
+
+  private reportDrop(): void {
+    if (performance.now() - this.droppedAt < DROPS_IGNORED_MS) return;
+    this.droppedAt = performance.now();
+    this.hooks.onDropped?.();
+  }
+
+  private async verifyName(certificate: PeerCertificate, channel: Channel, signal: AbortSignal): Promise<void> {
+    const { serverNames, trustAdvertisedName } = this.target;
+    if (carriesName(certificate, serverNames)) return;
+    const advertised = trustAdvertisedName ? await advertisedHosts(channel, signal) : [];
+    if (!carriesName(certificate, advertised)) throw wrongName(certificate, [...advertised, ...serverNames]);
+  }
+
+  /** Only a first reply proves that the server took our certificate, and that it speaks etcd's protocol. */
+  private async awaitFirstReply(channel: Channel, signal: AbortSignal): Promise<void> {
+    await channel.call('Maintenance/Status', {}, { signal }).catch(ignoreRefusal);
+  }
+
+  private async logIn(channel: Channel, options: GrpcCallOptions): Promise<void> {
+    const { username, password } = this.credentials;
+    if (!username || !password) {
+      throw new ConnectionError(
+        'login',
+        'etcd requires a login. Put a username and password in a Secret, and name it in spec.auth.secretRef (for an import, spec.connection.secretRef)',
+      );
+    }
+    try {
+      this.token = (await channel.call('Auth/Authenticate', { name: username, password }, options)).token;
+    } catch (error) {
+      if (isEtcdError(error, /authentication is not enabled/)) this.token = undefined;
+      else if (isEtcdError(error, /authentication failed/)) {
+        throw new ConnectionError('login', 'etcd refused the username or password in the Secret');
+      } else throw error;
+    }
+  }
+}
+
+export function changesCluster(name: keyof EtcdCalls, request: object): boolean {
+  const changesAlarm = 'action' in request && request.action !== 'Get';
+  return changesAlarm || /Member(Add|Promote|Update|Remove)|Compact|Defragment|MoveLeader/.test(name);
+}
+
+function needsLogin(error: unknown): boolean {
+  return isEtcdError(error, LOGIN_MISSING) || (error instanceof EtcdError && error.grpcCode === GRPC_UNAUTHENTICATED);
+}
+
+function ignoreRefusal(error: unknown): undefined {
+  if (error instanceof EtcdError) return undefined;
+  throw error;
+}
+
+/** Asked without a login: no password goes to a server whose name is still unchecked. */
+async function advertisedHosts(channel: Channel, signal: AbortSignal): Promise<string[]> {
+  const list = await channel.call('Cluster/MemberList', {}, { signal }).catch(ignoreRefusal);
+  const itself = list?.members.find(({ ID }) => ID === list.header.member_id);
+  return (itself?.clientURLs ?? []).flatMap((url) => parseEndpoint(url)?.host ?? []);
+}

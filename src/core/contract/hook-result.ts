@@ -1,0 +1,32 @@
+/** A hook is not done yet. `reason` is one CamelCase word, and `message` gives the numbers and the next step. */
+export interface Requeue {
+  /** `wait` should pass by itself. `blocked` needs a person, and is recorded as a warning. */
+  outcome: 'wait' | 'blocked';
+  reason: string;
+  message: string;
+  /** When to look again if nothing wakes the cluster sooner. */
+  retryInMs: number;
+}
+
+export type HookResult = { outcome: 'done' } | Requeue;
+
+export const done: HookResult = { outcome: 'done' };
+
+export function wait(reason: string, message: string, retryInMs = 2000): Requeue {
+  return { outcome: 'wait', reason, message, retryInMs };
+}
+
+export function blocked(reason: string, message: string): Requeue {
+  return { outcome: 'blocked', reason, message, retryInMs: 10_000 };
+}
+
+export function firstRequeue(...results: (HookResult | undefined)[]): Requeue | undefined {
+  return results.find((result) => result !== undefined && result.outcome !== 'done');
+}
+
+/** Ends a hook with a requeue, from a place that cannot return one. */
+export class RequeueError extends Error {
+  constructor(readonly requeue: Requeue) {
+    super(requeue.message);
+  }
+}

@@ -1,0 +1,53 @@
+import { Injectable } from '@nestjs/common';
+import { DataSource } from 'typeorm';
+import { qualifiedName } from '../../api/metadata.js';
+import { blocked, done, firstRequeue, type HookResult } from '../contract/hook-result.js';
+import type { ClusterProvider } from '../contract/provider.js';
+import type { ClusterRecord } from '../inventory/clusters/cluster.entity.js';
+import { isUnconfirmed } from '../inventory/unconfirmed.js';
+import { DeletionGuardRegistry } from './deletion-guard-registry.js';
+import type { HookRunner } from './hook-runner.js';
+import { namespaceState } from './volumes/reclaiming.js';
+import { VolumeKeeper } from './volumes/volume-keeper.js';
+
+function unconfirmedPolicy(record: ClusterRecord): HookResult {
+  const cause = 'The deletionPolicy Delete comes from a dump of the database, and may have been changed since';
+  const remedy = `To destroy the data, run: etcdhub confirm ${qualifiedName(record)}. Or set another policy`;
+  return blocked('PolicyUnconfirmed', `${cause}. ${remedy}`);
+}
+
+/** Decides, before any chain runs, whether the cluster's data must stay, and has its volumes kept if so. */
+@Injectable()
+export class DataSafetyGuard {
+  constructor(
+    private readonly dataSource: DataSource,
+    private readonly guards: DeletionGuardRegistry,
+    private readonly volumes: VolumeKeeper,
+  ) {}
+
+  /** `NamespaceDeleted` ends a deletion: Kubernetes removes all but the volumes, and no final backup can be taken. */
+  async check(
+    record: ClusterRecord,
+    provider: ClusterProvider,
+    runner: HookRunner,
+  ): Promise<HookResult | 'NamespaceDeleted'> {
+    const { spec, deletionRequestedAt, uid } = record;
+    const mayBeStale = spec.deletionPolicy === 'Delete' && (await isUnconfirmed(this.dataSource.manager, uid));
+    const guarded = mayBeStale && deletionRequestedAt ? unconfirmedPolicy(record) : await this.guards.check(record);
+    if (!provider.claimsOf) return guarded;
+
+    const owesBackup = spec.finalBackup !== undefined && !(deletionRequestedAt && guarded.outcome === 'done');
+    const retain = spec.deletionPolicy !== 'Delete' || mayBeStale || owesBackup;
+    const kept = await runner.run('keeping the volumes', (scope) => this.volumes.keep(record, provider, scope, retain));
+    const checksNamespace = deletionRequestedAt && retain && guarded.outcome !== 'wait';
+    if (checksNamespace && (await runner.run('reading the namespace', namespaceState)) !== 'Active')
+      return 'NamespaceDeleted';
+    return firstRequeue(guarded, kept) ?? done;
+  }
+
+  /** A pause must not leave the data less safe, so volumes are still put on `Retain`, and never taken off it. */
+  async keepWhilePaused(record: ClusterRecord, provider: ClusterProvider, runner: HookRunner): Promise<void> {
+    if (record.spec.deletionPolicy === 'Delete' && !record.spec.finalBackup) return;
+    await runner.run('keeping the volumes', (scope) => this.volumes.keep(record, provider, scope, true));
+  }
+}

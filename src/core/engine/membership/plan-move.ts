@@ -1,0 +1,143 @@
+import { blocked, wait } from '../../contract/hook-result.js';
+import { holdForUnsteady, planGrowth } from './plan-growth.js';
+import { markStaying } from './plan-removal.js';
+import { lossOf } from './plan-repair.js';
+import { planRescue, planRollout } from './plan-rollout.js';
+import {
+  hold,
+  isUp,
+  isVoter,
+  RETRY_MS,
+  shortfallWithout,
+  type MembershipGoal,
+  type PeerView,
+  type PeerWithMember,
+  type Step,
+} from './steps.js';
+
+type Move = NonNullable<MembershipGoal['move']>;
+
+function isAway({ peer }: PeerWithMember, { home }: Move): boolean {
+  return peer.context !== home;
+}
+
+function hasMajority(context: string, pairs: PeerWithMember[]): boolean {
+  const voters = pairs.filter(isVoter);
+  return voters.filter(({ peer }) => peer.context === context).length > voters.length / 2;
+}
+
+function planPlacement({ placement }: Move, pairs: PeerWithMember[]): Step | undefined {
+  const elsewhere = pairs.find(({ peer }) => peer.context !== placement);
+  return elsewhere && hasMajority(elsewhere.peer.context, pairs) ? { action: 'TurnPlacement' } : undefined;
+}
+
+/** Whether the peer leaves without waiting for a successor. */
+function needsNoSuccessor(pair: PeerWithMember, pairs: PeerWithMember[], move: Move): boolean {
+  const isGivenUp = isAway(pair, move) && (!isVoter(pair) || (move.returning === true && !pair.member?.healthy));
+  return (
+    isGivenUp || lossOf({ ...pair, peer: { ...pair.peer, state: 'Joined', retirement: null } }, pairs) !== undefined
+  );
+}
+
+/**
+ * Chooses a voter whose successor already votes. With the voters split evenly, a cut link would stop the writes. So an
+ * even split is ended at once, and no removal may cause one: it would last while the next learner catches up.
+ */
+function chooseReplaced(size: number, pairs: PeerWithMember[], move: Move): PeerWithMember | undefined {
+  const voters = pairs.filter(isVoter);
+  const away = voters.filter((pair) => isAway(pair, move));
+  const wouldSplitEvenly = 2 * (away.length - 1) === voters.length - 1;
+  if (voters.length <= size || wouldSplitEvenly || !voters.every((pair) => isUp(pair) || pair.peer.state === 'Leaving'))
+    return undefined;
+  return (
+    away.find(({ peer }) => peer.state === 'Leaving') ??
+    away.findLast(({ member }) => member?.role !== 'Leader') ??
+    away[0]
+  );
+}
+
+function planLeaving(size: number, pairs: PeerWithMember[], move: Move): Step | undefined {
+  const voters = pairs.filter(isVoter);
+  const away = voters.filter((pair) => isAway(pair, move));
+  const mayGo = (pair: PeerWithMember): boolean =>
+    !(move.keepLast && away.length === 1 && away[0] === pair) && !shortfallWithout(pair, pairs, voters.length - 1);
+  const leaving = pairs.find(({ peer }) => peer.state === 'Leaving');
+  const expendable = (leaving ? [leaving] : pairs).find((pair) => needsNoSuccessor(pair, pairs, move) && mayGo(pair));
+  const pair = expendable ?? chooseReplaced(size, pairs, move);
+  const isChosen = pair !== undefined && mayGo(pair);
+  if (leaving && isVoter(leaving) && !(isChosen && pair === leaving)) return markStaying(leaving);
+  if (leaving) return { action: leaving.member ? 'RemoveMember' : 'RecordRemoved', peer: leaving.peer };
+  if (!isChosen) return undefined;
+  // The data of a voter that has failed is not the hub's to destroy.
+  const retirement =
+    expendable && isVoter(expendable)
+      ? { removeFirst: true, keepVolume: !(move.returning && isAway(expendable, move)) }
+      : undefined;
+  return { action: 'MarkLeaving', peer: pair.peer, retirement };
+}
+
+function planReaddress(pairs: PeerWithMember[], urlOf: (peer: PeerView) => string | undefined): Step | undefined {
+  for (const { peer, member } of pairs.filter(isVoter)) {
+    const url = urlOf(peer);
+    if (url && !member?.peerURLs.includes(url)) return { action: 'Readdress', peer, url };
+  }
+  return undefined;
+}
+
+/** A leader on the side of the minority would cost an election if the link were cut. */
+function planHandOver(pairs: PeerWithMember[], move: Move): Step | undefined {
+  const leader = pairs.find(({ member }) => member?.role === 'Leader');
+  const successor = pairs.find((pair) => isVoter(pair) && !isAway(pair, move));
+  const isDue = leader && successor && isAway(leader, move) && hasMajority(move.home, pairs);
+  return isDue ? { action: 'HandOver', peer: successor.peer } : undefined;
+}
+
+/** A pod that has started and then fails may only be cut off from the others. */
+function holdForUnstartedPod(pairs: PeerWithMember[]): Step | undefined {
+  const { name, pod, context } = pairs.find((pair) => pair.member && !isVoter(pair))?.peer ?? {};
+  if (!name || (pod && (!pod.failed || pod.restarted))) return undefined;
+  const state = pod ? `is ${pod.state}` : 'has not been made. If that lasts, see the events of its StatefulSet';
+  return hold(wait('NoRoom', `The pod of ${name} in context ${context} ${state}`, RETRY_MS));
+}
+
+/** A member gets its outside address only once all members have restarted to accept peers that come through NAT. */
+function planCrossing(size: number, pairs: PeerWithMember[], move: Move): Step {
+  const unbridged = pairs.find(({ peer }) => !peer.bridge);
+  if (unbridged) return { action: 'OpenBridge', peer: unbridged.peer };
+  const last = pairs.find((pair) => isAway(pair, move))?.peer.name;
+  return (
+    planRollout(pairs) ??
+    planReaddress(pairs, ({ bridge }) => bridge?.url) ??
+    planHandOver(pairs, move) ??
+    holdForUnstartedPod(pairs) ??
+    planGrowth(size, pairs, (pair) => !isAway(pair, move)) ??
+    hold(wait('AwaitingResume', `Only ${last} has yet to leave, and waits for the move to be resumed`))
+  );
+}
+
+/** The way back to members that know only their own context, which is `planCrossing` in reverse. */
+function planCleanup(size: number, pairs: PeerWithMember[], leftOver: PeerView | undefined): Step {
+  const bridged = pairs.find(({ peer }) => peer.bridge);
+  const message = `Waiting for context ${leftOver?.context}, to remove what is left of ${leftOver?.name}`;
+  return (
+    planGrowth(size, pairs, () => true) ??
+    planReaddress(pairs, ({ peerUrl }) => peerUrl) ??
+    (bridged && { action: 'CloseBridge', peer: bridged.peer }) ??
+    planRollout(pairs) ??
+    (leftOver ? hold(blocked('ContextUnreachable', message)) : { action: 'Land' })
+  );
+}
+
+/**
+ * The next step towards `size` voters in the context `move.home`, and none elsewhere. Cancelling a move only changes
+ * that context. Quorum must have been proven. `leftOver` is a removed peer whose objects cannot be reached.
+ */
+export function planMove(size: number, move: Move, pairs: PeerWithMember[], leftOver: PeerView | undefined): Step {
+  return (
+    planLeaving(size, pairs, move) ??
+    planPlacement(move, pairs) ??
+    planRescue(pairs, true) ??
+    holdForUnsteady(pairs) ??
+    (pairs.some((pair) => isAway(pair, move)) ? planCrossing(size, pairs, move) : planCleanup(size, pairs, leftOver))
+  );
+}

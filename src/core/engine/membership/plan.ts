@@ -1,0 +1,123 @@
+import { alarmsOf } from '../../../clients/etcd/alarms.js';
+import { quorumOf } from '../../../clients/etcd/quorum.js';
+import { hasQuorum, type Observation } from '../../../clients/etcd/survey.js';
+import { blocked, wait } from '../../contract/hook-result.js';
+import { memberOf } from '../../contract/peer.js';
+import { holdForUnsteady, planGrowth } from './plan-growth.js';
+import { planMove } from './plan-move.js';
+import { planRemoval, planStaying } from './plan-removal.js';
+import { holdForChangedMember, holdForUnprovenSpec, planRepair } from './plan-repair.js';
+import { planRescue, planRollout } from './plan-rollout.js';
+import { holdForVersion, planSettling } from './plan-version.js';
+import {
+  hold,
+  holdFor,
+  needsWorkload,
+  RETRY_MS,
+  type MembershipGoal,
+  type PeerView,
+  type PeerWithMember,
+  type Step,
+} from './steps.js';
+
+/** Plans the steps that need no observation of etcd. `peers` leaves out the peers that are gone. */
+export function planWorkloads(peers: PeerView[], founded: boolean): Step | undefined {
+  if (!founded) return { action: 'FoundCluster' };
+  const seen = peers.filter(({ unseen }) => !unseen);
+  const removed = seen.find(({ state }) => state === 'Removed');
+  if (removed) return { action: 'DeleteWorkload', peer: removed };
+  const drifted = seen.filter((peer) => needsWorkload(peer) && (peer.drift.length > 0 || !peer.provisioned));
+  // Peers on an older spec go first: Kubernetes may be refusing the new spec, and that must not delay their repair.
+  const peer = drifted.find(({ behind }) => behind) ?? drifted[0];
+  return peer && { action: 'ApplyWorkload', peer };
+}
+
+/**
+ * The next step towards `size` healthy voters on the current spec, once `planWorkloads` has none.
+ * One change at a time, a learner first, and no step that relies on a member which was not seen.
+ */
+export function planMembers(goal: MembershipGoal, peers: PeerView[], observation: Observation): Step {
+  const { size } = goal;
+  // One member's alarm CORRUPT fails every pod's readiness, which must not block that member's replacement.
+  const isAlarmed = alarmsOf(observation).includes('CORRUPT');
+  const present = peers.filter(({ state }) => state !== 'Removed');
+  const pairs = present.map((peer): PeerWithMember => ({
+    peer: isAlarmed && peer.pod ? { ...peer, pod: { ...peer.pod, ready: peer.pod.running } } : peer,
+    member: memberOf(peer, observation.members),
+  }));
+  if (!hasQuorum(observation))
+    return planStaying(pairs) ?? planRescue(pairs, false) ?? holdWithoutQuorum(pairs, observation);
+  const first = pairs.map(planRecording).find(Boolean) ?? holdForUnknownMember(pairs, observation);
+  if (first) return first;
+  if (goal.move)
+    return planMove(
+      size,
+      goal.move,
+      pairs,
+      peers.find(({ state }) => state === 'Removed'),
+    );
+  const removal = planRemoval(size, pairs);
+  return (
+    planSettling(goal.upgradePath, pairs) ??
+    // A removal that is not safe yet may become so by a repair.
+    (removal?.action === 'Hold' ? undefined : removal) ??
+    planRescue(pairs, true) ??
+    planRepair(goal, pairs) ??
+    removal ??
+    holdForUnprovenSpec(pairs) ??
+    holdForChangedMember(pairs) ??
+    holdForUnsteady(pairs) ??
+    planGrowth(size, pairs) ??
+    planRollout(pairs) ??
+    holdForVersion(goal.upgradePath, pairs) ??
+    planVolumes(peers) ?? { action: 'Finish' }
+  );
+}
+
+function planVolumes(peers: PeerView[]): Step | undefined {
+  const peer = peers.find(({ volume }) => volume === 'Small');
+  if (peer) return { action: 'GrowVolume', peer };
+  const growing = peers.filter(({ volume }) => volume === 'Growing').map(({ name }) => name);
+  const message = `Waiting for the volumes of ${growing.join(', ')} to grow. If that lasts, see the events of their claims`;
+  return growing.length > 0 ? { action: 'Finish', requeue: wait('VolumeGrowing', message) } : undefined;
+}
+
+/** Catches up with what etcd has already done, perhaps while the hub was away. */
+function planRecording({ peer, member }: PeerWithMember): Step | undefined {
+  if (!member) return undefined;
+  const memberId = member.id;
+  // A peer that was adopted on its volume alone.
+  if (peer.state === 'Joined' && peer.memberId === null) return { action: 'RecordJoined', peer, memberId };
+  if (peer.state !== 'Joining') return undefined;
+  if (peer.bootstrap === 'Existing' && peer.memberId === null) return { action: 'RecordLearner', peer, memberId };
+  return member.role !== 'Learner' && member.healthy ? { action: 'RecordJoined', peer, memberId } : undefined;
+}
+
+function holdForUnknownMember(pairs: PeerWithMember[], { members }: Observation): Step | undefined {
+  const unknownMember = members.find((member) => !pairs.some((pair) => pair.member === member));
+  if (!unknownMember) return undefined;
+  const found = `etcd has a member that the hub did not add: ${unknownMember.id} at ${unknownMember.peerURLs.join(', ')}`;
+  return hold(blocked('UnknownMember', `${found}. Remove it with etcdctl`));
+}
+
+function holdWithoutQuorum(pairs: PeerWithMember[], observation: Observation): Step {
+  if (pairs.every(({ peer }) => peer.state === 'Joining')) {
+    const stuck = pairs.find(({ peer }) => peer.pod?.failed) ?? pairs.find(({ peer }) => !peer.pod?.running);
+    if (stuck) return holdFor(stuck, 'Starting', 'for the members to start');
+    return hold(wait('Starting', 'Waiting for the members to elect a leader', RETRY_MS / 2));
+  }
+  const voters = pairs.filter(({ peer }) => peer.state !== 'Joining').length;
+  const lost = pairs.filter(({ peer }) => peer.volumeLost).map(({ peer }) => peer.name);
+  if (voters - lost.length < quorumOf(voters)) {
+    const cause = `The claim or the data of ${lost.join(', ')} has been deleted, so quorum cannot return by itself`;
+    return hold(
+      blocked(
+        'VolumeLost',
+        `${cause}. The hub starts no empty cluster in its place. If the inspection volumes lists their volumes, set spec.adopt to start on those again. Otherwise see what is left with etcdhub recover-quorum --dry-run`,
+      ),
+    );
+  }
+  const failing = pairs.find(({ peer }) => peer.pod?.failed);
+  if (failing) return holdFor(failing, 'NoQuorum', 'for quorum');
+  return hold(wait('NoQuorum', `Members are changed only while quorum is proven. ${observation.message}`, RETRY_MS));
+}

@@ -1,0 +1,155 @@
+import { Injectable } from '@nestjs/common';
+import { DataSource } from 'typeorm';
+import { deletionSettings } from '../../api/cluster.js';
+import { qualifiedName } from '../../api/metadata.js';
+import { DRILL_LABEL } from '../../api/restore.js';
+import type { KubeObject } from '../../clients/kube/objects.js';
+import { MARK_ANNOTATION } from '../../clients/kube/owned-objects.js';
+import { fingerprint, sameJson } from '../../lib/json.js';
+import { withDeadline } from '../../lib/time.js';
+import { ChangeFeed } from '../../platform/database/change-feed.js';
+import { onceRowIsFree, rowIfFree } from '../../platform/database/locked-rows.js';
+import { EtcdSessionPool } from '../access/etcd-session-pool.js';
+import { ProviderScopeFactory } from '../access/provider-scope-factory.js';
+import { ProviderRegistry } from '../contract/provider-registry.js';
+import type { ClusterProvider, ClusterScope, HookScope } from '../contract/provider.js';
+import { ClusterRecord, declarationOf, isDatabaseBehind, placedAt } from '../inventory/clusters/cluster.entity.js';
+import { changeOf } from '../inventory/clusters/cluster.store.js';
+import { EventsService } from '../inventory/events/events.service.js';
+
+const READ_TIMEOUT_MS = 15_000;
+/** Pausing and orphaning must work while a context hangs. */
+const SHORT_TIMEOUT_MS = 3000;
+
+/** An adopted object still carries the mark of its former cluster. */
+export function markOn(anchor: KubeObject | undefined, clusterUid: string): number {
+  const [uid, mark] = anchor?.metadata.annotations?.[MARK_ANNOTATION]?.split('/') ?? [];
+  return uid === clusterUid && /^\d{1,9}$/.test(mark ?? '') ? Number(mark) : 0;
+}
+
+/** The anchor is the downstream object that carries the mark. `undefined` if it is missing, or not the cluster's. */
+export async function findAnchor(provider: ClusterProvider, scope: ClusterScope): Promise<KubeObject | undefined> {
+  const anchor = provider.anchorOf?.(scope.cluster);
+  const live = anchor && (await scope.objects.peek(anchor.kind, anchor.reference));
+  return live && scope.objects.owns(live) ? live : undefined;
+}
+
+export function describeDatabaseBehind(cluster: ClusterRecord): string {
+  return (
+    "The cluster was changed or deleted after this database's copy of it was made, so the hub only observes it. " +
+    `Bring the spec up to date, and run: etcdhub confirm ${qualifiedName(cluster)}`
+  );
+}
+
+/**
+ * Tells when downstream is ahead of the database. Each change raises a cluster's mark, first in its row and then on
+ * one of its objects. So a higher mark downstream means that the row has been put back to an earlier state.
+ */
+@Injectable()
+export class StaleDatabaseGuard {
+  constructor(
+    private readonly dataSource: DataSource,
+    private readonly providers: ProviderRegistry,
+    private readonly scopes: ProviderScopeFactory,
+    private readonly sessions: EtcdSessionPool,
+    private readonly events: EventsService,
+    private readonly changes: ChangeFeed,
+  ) {}
+
+  /** Whether the cluster is or may be ahead of the database, and must be left alone. Throws if the read fails. */
+  async blocksChanges(record: ClusterRecord, leaseSignal: AbortSignal): Promise<boolean> {
+    const provider = this.providers.find(record.provider);
+    if (isDatabaseBehind(record)) return true;
+    const markThere = await this.markInOtherPlacement(record, leaseSignal);
+    if (markThere > record.mark) return this.flagIfAhead(record, markThere);
+    if (!provider?.anchorOf) return false;
+    const connection = await this.sessions.contextOf(record);
+    if (typeof connection === 'string') return record.standing === 'Unchecked';
+
+    const scopeFor = this.scopes.open(record, connection);
+    const anchor = await withDeadline(READ_TIMEOUT_MS, leaseSignal, (signal) => findAnchor(provider, scopeFor(signal)));
+    const mark = markOn(anchor, record.uid);
+    const wasMeantToStay = record.progress.applied && !record.deletionRequestedAt && !record.labels[DRILL_LABEL];
+    const isGone = !anchor && record.standing === 'Unchecked' && wasMeantToStay;
+    if (isGone || mark > record.mark) return this.flagIfAhead(record, isGone ? Infinity : mark);
+    if (record.standing) await this.dataSource.manager.update(ClusterRecord, record.uid, { standing: null });
+    record.standing = null;
+    return false;
+  }
+
+  /** Raises the mark if the cluster's state has moved since the last mark. `chain` is the chain that is under way. */
+  async advance(record: ClusterRecord, provider: ClusterProvider, scope: HookScope, chain?: string): Promise<void> {
+    const { progress, resourceVersion, operation } = record;
+    // An operator's cluster is what its spec says. With members, each step changes what the database must know.
+    const isEdited = progress.applied && !sameJson(progress.applied, declarationOf(record));
+    const peers = provider.members && (await scope.peers()).map(({ name, state }) => [name, state]);
+    const markedState = fingerprint([resourceVersion, peers && [peers, chain, operation?.order]]);
+    await this.raise(record, provider, scope, peers || isEdited ? markedState : undefined);
+  }
+
+  /**
+   * Marks an edit of `deletionPolicy`, `finalBackup` or `paused`. Such an edit runs no chain, and an older copy of the
+   * database would otherwise revert it unnoticed.
+   */
+  async markDeletionSettings(record: ClusterRecord, leaseSignal: AbortSignal): Promise<void> {
+    const { spec, progress, resourceVersion } = record;
+    const provider = this.providers.find(record.provider);
+    const isEdited = progress.applied && !sameJson(deletionSettings(progress.applied.spec), deletionSettings(spec));
+    if (!isEdited || !provider?.anchorOf || (progress.chain === 'update' && !spec.paused)) return;
+    const connection = await this.sessions.contextOf(record);
+    if (typeof connection === 'string') return;
+    await withDeadline(SHORT_TIMEOUT_MS, leaseSignal, async (signal) => {
+      if (await this.blocksChanges(record, signal)) return;
+      await this.raise(record, provider, this.scopes.open(record, connection)(signal), resourceVersion);
+    });
+  }
+
+  /** Raises the mark for a new `markedState`, and ensures that the anchor carries the row's mark. */
+  private async raise(
+    record: ClusterRecord,
+    provider: ClusterProvider,
+    scope: ClusterScope,
+    markedState: string | undefined,
+  ): Promise<void> {
+    const { uid } = record;
+    if (markedState && markedState !== record.markedState) {
+      const columns = { mark: record.mark + 1, markedState };
+      const sql = `UPDATE clusters SET mark = $2, marked_state = $3 WHERE ${rowIfFree('clusters', '$1')}`;
+      await onceRowIsFree(() => this.dataSource.query(sql, [uid, columns.mark, markedState]));
+      Object.assign(record, columns);
+    }
+    const anchor = record.mark > 0 ? await findAnchor(provider, scope) : undefined;
+    const kind = provider.anchorOf?.(scope.cluster).kind;
+    if (kind && anchor && markOn(anchor, uid) < record.mark)
+      await scope.objects.patchMetadata(kind, anchor, { annotations: { [MARK_ANNOTATION]: `${uid}/${record.mark}` } });
+  }
+
+  /** A move that the row says is under way may have ended long ago, and undoing it would delete the cluster. */
+  private async markInOtherPlacement(record: ClusterRecord, leaseSignal: AbortSignal): Promise<number> {
+    const { other } = record;
+    if (!other || other.role === 'Source' || other.lost) return 0;
+    const place = placedAt(record, other);
+    const connection = await this.sessions.contextOf(place);
+    if (typeof connection === 'string') return 0;
+    const [provider, scopeFor] = [this.providers.get(place.provider), this.scopes.open(place, connection)];
+    const anchor = withDeadline(READ_TIMEOUT_MS, leaseSignal, (signal) => findAnchor(provider, scopeFor(signal)));
+    // A target that does not answer must not keep the source's writes stopped, and nothing can be deleted there.
+    return markOn(await anchor.catch(() => undefined), record.uid);
+  }
+
+  /** Reads the row again: a caller without the cluster's lock may hold a record from before the engine's last step. */
+  private flagIfAhead(record: ClusterRecord, mark: number): Promise<boolean> {
+    return this.dataSource.transaction(async (manager) => {
+      const where = { uid: record.uid };
+      const stored = await manager.findOne(ClusterRecord, { where, lock: { mode: 'for_no_key_update' } });
+      if (!stored || stored.mark >= mark) return false;
+      if (isDatabaseBehind(stored)) return true;
+      await manager.update(ClusterRecord, record.uid, { standing: 'Ahead' });
+      const event = { type: 'Warning', reason: 'DownstreamAhead', message: describeDatabaseBehind(record) } as const;
+      await this.events.record(record, event, manager);
+      await this.changes.publish(manager, changeOf('edited', record));
+      record.standing = 'Ahead';
+      return true;
+    });
+  }
+}

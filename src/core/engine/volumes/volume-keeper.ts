@@ -1,0 +1,93 @@
+import { Inject, Injectable } from '@nestjs/common';
+import { Interval } from '@nestjs/schedule';
+import { retainedRecordOf } from '../../../api/retained-record.js';
+import { isRefusal } from '../../../clients/kube/errors.js';
+import { isUnclaimed, lastMembersAmong } from '../../../clients/kube/kept-volumes.js';
+import { VOLUME, type Volume, type VolumeClaim } from '../../../clients/kube/objects.js';
+import { patchVolume } from '../../../clients/kube/reclaim-policy.js';
+import { messageOf } from '../../../lib/errors.js';
+import { fingerprint } from '../../../lib/json.js';
+import { SETTINGS, type Settings } from '../../../platform/config/settings.js';
+import { done, type HookResult } from '../../contract/hook-result.js';
+import type { ClusterProvider, HookScope } from '../../contract/provider.js';
+import type { ClusterRecord, VolumeProgress } from '../../inventory/clusters/cluster.entity.js';
+import { reclaimVolumes } from './reclaiming.js';
+import { volumePatches, type VolumeGoal } from './volume-patches.js';
+
+/**
+ * Keeps a cluster's PersistentVolumes on `Retain`, so that its data outlives its claims, their owner and its namespace.
+ */
+@Injectable()
+export class VolumeKeeper {
+  /** By cluster UID: the state that its volumes last matched. This saves a call for each volume in most passes. */
+  private readonly checked = new Map<string, { state: string; at: number }>();
+
+  constructor(@Inject(SETTINGS) private readonly settings: Settings) {}
+
+  /** Without `retain`, each volume gets its own policy back. The volumes found go into the record's progress. */
+  async keep(record: ClusterRecord, provider: ClusterProvider, scope: HookScope, retain: boolean): Promise<HookResult> {
+    const { uid, spec, reading, deletionRequestedAt } = record;
+    const retained = retainedRecordOf(spec, reading?.detail.members ?? []);
+    const claims = (await provider.claimsOf?.(scope)) ?? [];
+    const goal = {
+      record,
+      claims,
+      retain,
+      retained,
+      ownerLabels: scope.objects.ownerLabels,
+      isHubManaged: !!provider.members,
+    };
+    const bound = claims.filter((claim) => claim.spec?.volumeName && !claim.metadata.deletionTimestamp);
+    const volumeNames = bound.map((claim) => claim.spec?.volumeName);
+    const state = fingerprint([volumeNames, retain, retained, !deletionRequestedAt, spec.paused]);
+    const last = this.checked.get(uid);
+    const isWhole = bound.length >= (spec.size ?? 0);
+    if (isWhole && last?.state === state && Date.now() - last.at < this.settings.resyncInterval / 2) return done;
+
+    const volumes = await this.update(scope, goal);
+    this.checked.set(uid, { state, at: Date.now() });
+    // A member that has lost its volume is replaced. Volumes are reclaimed only if the loss breaks quorum.
+    const members = lastMembersAmong(volumes);
+    const isQuorumLost = members.length > 0 && 2 * members.filter(isUnclaimed).length >= members.length;
+    const mayAct = !spec.paused && !deletionRequestedAt && !record.operation;
+    const reclaims = !isWhole && isQuorumLost && spec.adopt && mayAct;
+    return reclaims ? reclaimVolumes(scope, members) : done;
+  }
+
+  @Interval('forget checked volumes', 600_000)
+  forgetStale(): void {
+    for (const [uid, { at }] of this.checked)
+      if (Date.now() - at > this.settings.resyncInterval) this.checked.delete(uid);
+  }
+
+  /** Resolves to the volumes as they were found. */
+  private async update(scope: HookScope, goal: VolumeGoal): Promise<Volume[]> {
+    const { progress } = goal.record;
+    const known = progress.volumes?.known ?? [];
+    try {
+      const volumes = await this.fetch(scope, known, goal.claims);
+      progress.volumes = describe(volumes);
+      for (const [volume, patch] of volumePatches(volumes, goal))
+        await patchVolume(scope.kube, volume, patch, scope.signal);
+      return volumes;
+    } catch (error) {
+      if (!isRefusal(error)) throw error;
+      progress.volumes = { known, unclaimed: [], refusal: goal.retain ? messageOf(error) : undefined };
+      return [];
+    }
+  }
+
+  /** Leaves out a volume that another cluster has taken over since. */
+  private async fetch({ objects }: HookScope, known: string[], claims: VolumeClaim[]): Promise<Volume[]> {
+    const claimed = claims.flatMap(({ spec }) => spec?.volumeName ?? []);
+    const names = [...new Set([...known, ...claimed])].sort();
+    const found = await Promise.all(names.map((name) => objects.fetch(VOLUME, { name })));
+    return found.filter((one): one is Volume => !!one && (claimed.includes(one.metadata.name) || objects.owns(one)));
+  }
+}
+
+function describe(volumes: Volume[]): VolumeProgress {
+  const namesOf = (some: Volume[]): string[] => some.map(({ metadata }) => metadata.name);
+  const isKept = (one: Volume): boolean => isUnclaimed(one) && one.spec?.persistentVolumeReclaimPolicy === 'Retain';
+  return { known: namesOf(volumes), unclaimed: namesOf(volumes.filter(isKept)) };
+}

@@ -1,0 +1,75 @@
+import type { ClusterSpec } from '../../../api/cluster.js';
+import { QUOTA_FLAG, quotaOf } from '../../../api/quota.js';
+import { problemIf, refuse, type FieldProblem } from '../../../lib/errors.js';
+import { isObject } from '../../../lib/json.js';
+import { formatBytes } from '../../../lib/words.js';
+import type { ClusterProvider, Declaration, RunningCluster } from '../../contract/provider.js';
+
+/** The engine honours these for every provider. */
+const COMMON_FIELDS = [
+  'provider',
+  'context',
+  'deletionPolicy',
+  'finalBackup',
+  'paused',
+  'maintenance.window',
+  'maintenance.defragment',
+  'inspections',
+];
+
+function isBlank(value: unknown): boolean {
+  return value === undefined || value === false || (typeof value === 'object' && Object.keys(value ?? {}).length === 0);
+}
+
+function unsupportedFields(value: object, supported: string[], parent = ''): string[] {
+  return Object.entries(value).flatMap(([key, nested]) => {
+    const path = parent + key;
+    if (supported.includes(path) || isBlank(nested)) return [];
+    const partly = isObject(nested) && supported.some((field) => field.startsWith(`${path}.`));
+    return partly ? unsupportedFields(nested, supported, `${path}.`) : [path];
+  });
+}
+
+/** The spec fields that the provider lists, and the `bootstrap` fields that follow from what it can do. */
+export function supportedFieldsOf({ supports, restorer }: ClusterProvider): string[] {
+  const bootstrap = [supports.createsClusters && 'bootstrap.empty', restorer && 'bootstrap.from'];
+  return [...supports.fields, ...bootstrap.filter((field) => typeof field === 'string')];
+}
+
+function checkSupport(provider: ClusterProvider, { name, spec }: Declaration): FieldProblem[] {
+  const { type, supports } = provider;
+  const problems = unsupportedFields(spec, [...COMMON_FIELDS, ...supportedFieldsOf(provider)]).map((path) => ({
+    path: `spec.${path}`,
+    message: `The ${type} provider cannot honour this field. Remove it, or choose a provider that can.`,
+  }));
+  if (name.length > supports.maxNameLength) {
+    const message = `The ${type} provider builds object names from it, so it may have ${supports.maxNameLength} characters at most.`;
+    problems.push({ path: 'metadata.name', message });
+  }
+  return problems;
+}
+
+/** A restore may have raised the quota, and a manifest that knows nothing of that would end all writes. */
+function checkQuotaKept(stored: ClusterSpec, next: ClusterSpec, databaseBytes: number): FieldProblem[] {
+  const [before, after] = [quotaOf(stored), quotaOf(next)];
+  const cause = `The database is ${formatBytes(databaseBytes)}, and a quota of ${formatBytes(after)} would refuse every write`;
+  const message = `${cause}. Keep --${QUOTA_FLAG}=${before === Infinity ? -1 : before}, or reclaim space first.`;
+  return problemIf(after < before && after <= databaseBytes, 'spec.args', message);
+}
+
+/** Returns the spec to store, with the provider's defaults, or throws a refusal that names each field at fault. */
+export function admitClusterSpec(
+  provider: ClusterProvider,
+  declaration: Declaration,
+  existing?: { stored: ClusterSpec; running: RunningCluster | undefined; untouched: boolean },
+): ClusterSpec {
+  const spec = provider.withDefaults(declaration);
+  const problems = [...checkSupport(provider, declaration), ...provider.validate({ ...declaration, spec })];
+  // While nothing has been made or taken over, any field can still be corrected.
+  if (existing && !existing.untouched && problems.length === 0) {
+    problems.push(...(provider.validateChange?.(existing.stored, spec, existing.running) ?? []));
+    problems.push(...checkQuotaKept(existing.stored, spec, existing.running?.databaseBytes ?? 0));
+  }
+  if (problems.length > 0) throw refuse('Invalid', problems);
+  return spec;
+}

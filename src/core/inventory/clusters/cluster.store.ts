@@ -1,0 +1,152 @@
+import { Injectable } from '@nestjs/common';
+import { DataSource, type EntityManager, type FindOptionsWhere, type SelectQueryBuilder } from 'typeorm';
+import type { NewEvent } from '../../../api/cluster-status.js';
+import type { FleetQuery, Page } from '../../../api/listing.js';
+import type { ObjectName } from '../../../api/metadata.js';
+import { isUuid } from '../../../lib/uuid.js';
+import { batchLoader } from '../../../platform/database/batch-loader.js';
+import { ChangeFeed, type ClusterNotice } from '../../../platform/database/change-feed.js';
+import { onceRowIsFree, rowIfFree } from '../../../platform/database/locked-rows.js';
+import { filterByNamespaces, readPage } from '../../../platform/database/paging.js';
+import { hydrateEntity, type Row } from '../../../platform/database/rows.js';
+import { notFound } from '../editing.js';
+import { EventsService } from '../events/events.service.js';
+import { ClusterRecord, type ClusterProgress } from './cluster.entity.js';
+import { ReadingRecord } from './reading.entity.js';
+
+export type ClusterKey = Pick<ClusterRecord, 'uid' | 'namespace' | 'name' | 'context' | 'setUid'>;
+
+export function changeOf(
+  what: ClusterNotice['what'],
+  { uid, namespace, name, context, setUid }: ClusterKey,
+): ClusterNotice {
+  return { topic: 'cluster', what, uid, namespace, name, context: context ?? undefined, set: setUid ?? undefined };
+}
+
+const JOINED = 'clusters LEFT JOIN readings ON cluster_uid = uid';
+
+/** Reads clusters, and writes what the hub itself finds out about them. Users' changes go through `ClustersService`. */
+@Injectable()
+export class ClusterStore {
+  private readonly loadByUid = batchLoader((uids: readonly string[]) => this.findEach(uids));
+
+  constructor(
+    private readonly dataSource: DataSource,
+    private readonly changes: ChangeFeed,
+    private readonly events: EventsService,
+  ) {}
+
+  /** The record includes the cluster's reading. */
+  async find(which: { uid: string } | ObjectName, manager?: EntityManager): Promise<ClusterRecord | null> {
+    if ('uid' in which && !manager) return this.loadByUid(which.uid);
+    const [condition, values] =
+      'uid' in which ? ['uid = $1', [which.uid]] : ['namespace = $1 AND name = $2', [which.namespace, which.name]];
+    const [row] = await (manager ?? this.dataSource).query<Row[]>(`SELECT * FROM ${JOINED} WHERE ${condition}`, values);
+    return row ? this.recordIn(row) : null;
+  }
+
+  /** Throws a refusal if there is no such cluster. */
+  async require({ namespace, name }: ObjectName): Promise<ClusterRecord> {
+    const record = await this.find({ namespace, name });
+    if (!record) throw notFound('EtcdCluster', { namespace, name });
+    return record;
+  }
+
+  all(where: FindOptionsWhere<ClusterRecord> = {}, manager = this.dataSource.manager): Promise<ClusterRecord[]> {
+    return this.read(this.withReadings(manager).where(where));
+  }
+
+  /** Keeps the order of `uids`. A repeated UID gets separate records, since a pass mutates its record. */
+  async findEach(uids: readonly string[]): Promise<(ClusterRecord | null)[]> {
+    const rows = await this.dataSource.query<Row[]>(
+      `SELECT * FROM unnest($1::uuid[]) WITH ORDINALITY AS asked (wanted, place)
+       LEFT JOIN clusters ON uid = wanted LEFT JOIN readings ON cluster_uid = uid ORDER BY place`,
+      // One malformed UID would fail the whole query.
+      [uids.map((uid) => (isUuid(uid) ? uid : null))],
+    );
+    return rows.map((row) => (row.uid ? this.recordIn(row) : null));
+  }
+
+  /** Maps each UID to a row version, which changes with any write to the cluster's row. */
+  async versions(): Promise<Map<string, string>> {
+    const rows = await this.dataSource.query<{ uid: string; xmin: string }[]>('SELECT uid, xmin FROM clusters');
+    return new Map(rows.map(({ uid, xmin }) => [uid, xmin]));
+  }
+
+  keys(where: FindOptionsWhere<ClusterRecord> = {}): Promise<ClusterKey[]> {
+    const rows = this.dataSource.manager.createQueryBuilder(ClusterRecord, 'cluster');
+    return rows.select('uid, namespace, name, context, set_uid AS "setUid"').where(where).getRawMany<ClusterKey>();
+  }
+
+  page(query: FleetQuery & { namespace?: string }, now: Date): Promise<Page<ClusterRecord>> {
+    const { namespace, context, provider, health, search } = query;
+    const rows = this.withReadings(this.dataSource.manager);
+    for (const [field, value] of Object.entries({ namespace, context, provider })) {
+      if (value !== undefined) rows.andWhere({ [field]: value });
+    }
+    if (health) {
+      rows.andWhere("CASE WHEN reading.staleAt >= :now THEN reading.health ELSE 'Unknown' END = :health", {
+        now,
+        health,
+      });
+    }
+    if (search) {
+      const text =
+        "concat_ws(' ', cluster.namespace || '/' || cluster.name, cluster.context, reading.detail ->> 'clusterId')";
+      rows.andWhere(`strpos(${text}, :search) > 0`, { search: search.toLowerCase() });
+    }
+    return readPage(filterByNamespaces(rows, query), ['namespace', 'name'], query, (page) => this.read(page));
+  }
+
+  /** Stores what a backup, a restore or an operation has to say about a cluster. */
+  async note(
+    manager: EntityManager,
+    cluster: ClusterKey,
+    columns: Partial<Pick<ClusterRecord, 'lastBackup' | 'lastDrill' | 'lineage' | 'restore' | 'operation'>>,
+  ): Promise<void> {
+    await manager.update<object>(ClusterRecord, cluster.uid, columns);
+    const isStatusOnly = !('restore' in columns || 'operation' in columns);
+    await this.changes.publish(manager, changeOf(isStatusOnly ? 'progress' : 'edited', cluster));
+  }
+
+  saveProgress(
+    cluster: ClusterKey,
+    progress: ClusterProgress,
+    events: NewEvent[],
+    within?: EntityManager,
+  ): Promise<void> {
+    const sql = `UPDATE clusters SET progress = $5 WHERE ${within ? 'uid = $4' : rowIfFree('clusters', '$4')} RETURNING uid, origin`;
+    const write = (): Promise<void> =>
+      this.events.recordWith(
+        { sql, values: [cluster.uid, progress], notices: [changeOf('progress', cluster)] },
+        events.map((event) => ({ subject: cluster, event })),
+        within ?? this.dataSource.manager,
+      );
+    return within ? write() : onceRowIsFree(write);
+  }
+
+  /** Drops the record, with its peers, keys, reading and events. */
+  forget(cluster: ClusterKey, within = this.dataSource.manager): Promise<void> {
+    return within.transaction(async (manager) => {
+      await manager.delete(ClusterRecord, cluster.uid);
+      await this.changes.publish(manager, changeOf('deleted', cluster));
+    });
+  }
+
+  private withReadings(manager: EntityManager): SelectQueryBuilder<ClusterRecord> {
+    return manager
+      .createQueryBuilder(ClusterRecord, 'cluster')
+      .select('*')
+      .leftJoin(ReadingRecord, 'reading', 'reading.clusterUid = cluster.uid');
+  }
+
+  private async read(query: SelectQueryBuilder<ClusterRecord>): Promise<ClusterRecord[]> {
+    return (await query.getRawMany<Row>()).map((row) => this.recordIn(row));
+  }
+
+  private recordIn(row: Row): ClusterRecord {
+    const record = hydrateEntity(row, ClusterRecord, this.dataSource);
+    record.reading = row.cluster_uid ? hydrateEntity(row, ReadingRecord, this.dataSource) : null;
+    return record;
+  }
+}

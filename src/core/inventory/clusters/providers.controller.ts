@@ -1,0 +1,38 @@
+import { Controller, Get } from '@nestjs/common';
+import type { z } from 'zod';
+import { pageQuerySchema, type Page, type PageQuery } from '../../../api/listing.js';
+import { resourceName } from '../../../clients/kube/objects.js';
+import { NeedsSomewhere } from '../../../platform/auth/access.guard.js';
+import { Documented, type providerSchema } from '../../../platform/http/api-docs.js';
+import { QueryOf } from '../../../platform/http/request-input.js';
+import { operationsOf } from '../../contract/operations.js';
+import { ProviderRegistry } from '../../contract/provider-registry.js';
+import { supportedFieldsOf } from './admission.js';
+
+@Controller('api/v1/providers')
+export class ProvidersController {
+  constructor(private readonly providers: ProviderRegistry) {}
+
+  @Get()
+  @NeedsSomewhere('viewer')
+  @Documented('List the providers and what each supports', { query: pageQuerySchema, lists: 'Provider' })
+  list(@QueryOf(pageQuerySchema) { limit, continue: after = '' }: PageQuery): Page<z.output<typeof providerSchema>> {
+    const remaining = this.providers.all().filter(({ type }) => type > after);
+    const items = remaining.slice(0, limit).map((provider) => {
+      const { type, description, operator, supports, members, restorer } = provider;
+      const abilities = { managesMembers: members !== undefined, restores: restorer !== undefined };
+      return {
+        type,
+        description,
+        operator: operator && resourceName(operator),
+        supports: {
+          ...supports,
+          fields: supportedFieldsOf(provider),
+          ...abilities,
+          operations: operationsOf(provider),
+        },
+      };
+    });
+    return { items, continue: remaining.length > limit ? (items.at(-1)?.type ?? null) : null };
+  }
+}

@@ -1,0 +1,105 @@
+import { Injectable } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
+import type { EntityManager } from 'typeorm';
+import type { WriteOutcome } from '../../api/apply-result.js';
+import type { SourceDocument } from '../../api/documents.js';
+import type { KindName } from '../../api/kinds.js';
+import { parseManifestOf, type Manifest } from '../../api/manifest.js';
+import { API_VERSION, type ObjectName } from '../../api/metadata.js';
+import { refuse } from '../../lib/errors.js';
+import { isObject, mergePatch, type JsonObject } from '../../lib/json.js';
+import { AuditLog } from '../../platform/auth/audit-log.js';
+import type { Caller } from '../../platform/auth/caller.js';
+import { Inventory } from '../../platform/database/inventory.js';
+import { completeFromRoute, withLineNumbers, type WriteQuery } from '../../platform/http/request-input.js';
+import type { WriteMode } from './editing.js';
+import { grantOrRefuseEtcd, namesAnEtcd } from './etcd-grants.js';
+import { ReachGuard, type UncheckedManifest } from './reach-guard.js';
+
+/** What a namespaced kind offers its POST, PUT and PATCH routes. */
+export interface WritableKind<Kind extends KindName, View> {
+  readonly kind: Kind;
+  get(name: ObjectName, manager?: EntityManager): Promise<View>;
+  write(manager: EntityManager, manifest: Manifest<Kind>, mode: WriteMode): Promise<WriteOutcome>;
+  patch(manager: EntityManager, name: ObjectName, patch: (current: unknown) => unknown): Promise<WriteOutcome>;
+}
+
+function typeOf(kind: KindName): JsonObject {
+  return { apiVersion: kind === 'Secret' ? 'v1' : API_VERSION, kind };
+}
+
+export interface WriteRequest<Path> {
+  caller: Caller;
+  path: Path;
+  query: WriteQuery;
+  body: SourceDocument;
+}
+
+/** The part of writing one object that is the same for every kind. */
+@Injectable()
+export class ObjectWriter {
+  constructor(
+    private readonly inventory: Inventory,
+    private readonly reach: ReachGuard,
+    private readonly audit: AuditLog,
+  ) {}
+
+  /** A path without a name is a POST, which only creates. A PUT creates or replaces. */
+  put<Kind extends KindName, View>(
+    service: WritableKind<Kind, View>,
+    { caller, path, query, body }: WriteRequest<Partial<ObjectName>>,
+    reply: FastifyReply,
+  ): Promise<View> {
+    return withLineNumbers(body, () => {
+      const manifest = parseManifestOf(service.kind, completeFromRoute(body.value, typeOf(service.kind), path));
+      return this.inventory.change(
+        manifest.metadata,
+        async (manager) => {
+          const { namespace, name } = manifest.metadata;
+          await this.reach.checkManifest(caller, namespace, manifest as UncheckedManifest, () =>
+            service.get({ namespace, name }, manager),
+          );
+          const outcome = await service.write(manager, manifest, path.name ? 'replace' : 'create');
+          await grantOrRefuseEtcd(
+            manager,
+            caller,
+            { kind: service.kind, namespace, name },
+            (manifest as UncheckedManifest).spec,
+          );
+          await this.audit.recordWrites(manager, caller, [{ kind: service.kind, namespace, name, ...outcome }]);
+          reply.status(outcome.action === 'created' ? 201 : 200);
+          return service.get(manifest.metadata, manager);
+        },
+        query,
+      );
+    });
+  }
+
+  patch<Kind extends KindName, View>(
+    service: WritableKind<Kind, View>,
+    { caller, path, query, body }: WriteRequest<ObjectName>,
+  ): Promise<View> {
+    if (!isObject(body.value)) {
+      throw refuse('Invalid', [
+        { path: '', message: 'Must be a merge patch, such as {"spec": {"size": 5}}. JSON Patch is not supported.' },
+      ]);
+    }
+    return this.inventory.change(
+      path,
+      async (manager) => {
+        const stored = await service.get(path, manager);
+        const patched = mergePatch(stored, body.value) as UncheckedManifest;
+        await this.reach.checkManifest(caller, path.namespace, patched, () => Promise.resolve(stored));
+        const outcome = await service.patch(manager, path, (current) =>
+          completeFromRoute(mergePatch(current, body.value), typeOf(service.kind), path),
+        );
+        // Only a patch that names an etcd can grant access to it: an admin's relabelling approves no address.
+        if (namesAnEtcd((body.value as UncheckedManifest).spec))
+          await grantOrRefuseEtcd(manager, caller, { kind: service.kind, ...path }, patched.spec);
+        await this.audit.recordWrites(manager, caller, [{ kind: service.kind, ...path, ...outcome }]);
+        return service.get(path, manager);
+      },
+      query,
+    );
+  }
+}

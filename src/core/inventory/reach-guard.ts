@@ -1,0 +1,103 @@
+import { Inject, Injectable } from '@nestjs/common';
+import { mappingsIn, reachOf, reachOfBackupStatus, reachWithPlacement, type Reach } from '../../api/reach.js';
+import { AddressPolicy } from '../../lib/address-policy.js';
+import { Refusal, refuse, type FieldProblem } from '../../lib/errors.js';
+import { canonicalJson, valueAt } from '../../lib/json.js';
+import { Caller, describeNeed } from '../../platform/auth/caller.js';
+import { SETTINGS, type Settings } from '../../platform/config/settings.js';
+import { ProviderRegistry } from '../contract/provider-registry.js';
+
+/** A manifest, checked or not. */
+export interface UncheckedManifest {
+  spec?: unknown;
+  status?: unknown;
+}
+
+function identityOf({ path: _path, ...reach }: Reach): string {
+  return canonicalJson(reach);
+}
+
+/** Keeps what a tenant declares inside its own namespaces, and what anyone declares to the addresses that are allowed. */
+@Injectable()
+export class ReachGuard {
+  constructor(
+    private readonly addresses: AddressPolicy,
+    private readonly providers: ProviderRegistry,
+    @Inject(SETTINGS) private readonly settings: Settings,
+  ) {}
+
+  callerOfResourcesIn(namespace: string): Caller {
+    return Caller.ofResourcesIn(namespace, this.settings.adminNamespaces);
+  }
+
+  /**
+   * Throws a refusal. A reach that the stored object already has may stay: an admin has granted it, and the tenant
+   * can still change the other fields. `findStored` may reject with NotFound.
+   */
+  async checkManifest(
+    caller: Caller,
+    namespace: string,
+    declared: UncheckedManifest,
+    findStored: () => Promise<unknown>,
+  ): Promise<void> {
+    caller.require('operator', namespace);
+    const isRefused = (reach: Reach): boolean => this.objection(caller, reach) !== undefined;
+    const [inSpec, reported] = [this.reachOfSpec(declared.spec).filter(isRefused), reachOfBackupStatus(declared)];
+    if (inSpec.length === 0 && !reported.some(isRefused)) return;
+    const stored = await findStored().catch((error: unknown) => {
+      if (!(error instanceof Refusal && error.code === 'NotFound')) throw error;
+    });
+    if (!stored) return this.checkAll(caller, [...inSpec, ...reported]);
+    const storedSpec = valueAt(stored, ['spec']);
+    const granted = new Set(
+      [...this.reachOfSpec(storedSpec), ...reachWithPlacement(storedSpec, inSpec)].map(identityOf),
+    );
+    const asked = [...inSpec, ...reachWithPlacement(declared.spec, inSpec)];
+    this.checkAll(
+      caller,
+      asked.filter((reach) => !granted.has(identityOf(reach))),
+    );
+  }
+
+  /** For a request that is not a manifest. */
+  checkRequest(caller: Caller, request: object): void {
+    this.checkAll(caller, reachOf(request, ''));
+  }
+
+  private reachOfSpec(spec: unknown): Reach[] {
+    const mappings = mappingsIn(spec, 'spec');
+    // A set's override can name the provider, and its template the source.
+    const fetching = mappings.find(([{ provider }]) => this.providers.find(String(provider))?.restorer?.fetchesItself);
+    if (!fetching) return reachOf(spec, 'spec');
+    const sources = [valueAt(spec, ['source']), ...mappings.map(([object]) => valueAt(object, ['bootstrap', 'from']))];
+    const borrowed = sources.flatMap((target): Reach[] =>
+      target ? [{ path: `${fetching[1]}provider`, to: "operator's identity", target }] : [],
+    );
+    return [...reachOf(spec, 'spec'), ...borrowed];
+  }
+
+  private checkAll(caller: Caller, reaches: Reach[]): void {
+    const refused = reaches.filter((reach) => this.objection(caller, reach));
+    const problems = refused.map((reach): FieldProblem => ({
+      path: reach.path,
+      message: this.objection(caller, reach) ?? '',
+    }));
+    if (refused.length > 0) throw refuse(refused.every(({ to }) => to === 'host') ? 'Invalid' : 'Forbidden', problems);
+  }
+
+  private objection(caller: Caller, reach: Reach): string | undefined {
+    if (reach.to === 'host') return this.addresses.denialReason(reach.host)?.concat('.');
+    if (reach.to === 'namespace' ? caller.may('operator', reach.namespace) : caller.may('admin')) return undefined;
+    const needed = reach.to === 'namespace' ? describeNeed('operator', reach.namespace) : describeNeed('admin');
+    const remedy =
+      caller.name === Caller.KUBERNETES
+        ? 'A resource may do that only from one of ETCDHUB_ADMIN_NAMESPACES'
+        : `That needs ${needed}`;
+    return {
+      namespace: `Reaches into another namespace. ${remedy}. Keep to your own.`,
+      'cloud identity': `Is required: without it the hub would use its own cloud identity. ${remedy}.`,
+      "operator's identity": `Its operator would fetch the snapshot under its own cloud identity. ${remedy}. Restore with the native provider.`,
+      'backup folder': `All namespaces share the backup folder. Name an EtcdBackup instead of a file. ${remedy}.`,
+    }[reach.to];
+  }
+}

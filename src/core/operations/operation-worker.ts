@@ -1,0 +1,224 @@
+import { Injectable } from '@nestjs/common';
+import { Failure, messageOf } from '../../lib/errors.js';
+import { sentence, storableText } from '../../lib/words.js';
+import { attempt } from '../../platform/runtime/attempt.js';
+import { JobQueue } from '../../platform/runtime/job-queue.js';
+import type { JobWorker } from '../../platform/runtime/queue-runner.js';
+import { blocked, done, RequeueError, wait, type Requeue } from '../contract/hook-result.js';
+import { ClusterMutex } from '../engine/cluster-mutex.js';
+import { StaleDatabaseGuard } from '../engine/stale-database-guard.js';
+import { areWritesStopped, type ClusterRecord } from '../inventory/clusters/cluster.entity.js';
+import { ClusterStore } from '../inventory/clusters/cluster.store.js';
+import { awaitEngineIdle, awaitOrderCarriedOut, reasonToGiveWay } from './engine-state.js';
+import { currentStepOf, type OperationRecord, type Outcome, type StoredStep } from './operation.entity.js';
+import { OperationStore } from './operation.store.js';
+import { ProcedureRegistry } from './procedure-registry.js';
+import { Superseded, toStoredStep, type Procedure, type StepContext, type StepResult } from './procedure.js';
+
+/** How long a step may stay blocked, or keep throwing, before the operation fails. */
+const BLOCKED_TIMEOUT_MS = 120_000;
+const LONGEST_RETRY_MS = 2000;
+const DATABASE_BEHIND = 'Waiting until the database is known not to be behind the cluster. See etcdhub status';
+const STEP_TIMEOUT_MS = 2 * 3_600_000;
+
+/** An operation, and its cluster. */
+type Subject = [OperationRecord, ClusterRecord];
+
+async function earlyOutcome([operation, cluster]: Subject, procedure: Procedure): Promise<Outcome | undefined> {
+  const step = currentStepOf(operation);
+  if (!step)
+    return {
+      phase: 'Completed',
+      reason: 'Completed',
+      message: sentence(procedure.summarize?.(operation.steps) ?? operation.message),
+    };
+  if (await procedure.isIrreversible?.(cluster, operation)) return undefined;
+  const cancelled = (reason: string, message: string): Outcome => ({ phase: 'Cancelled', reason, message });
+  if (operation.cancelRequested) return cancelled('Cancelled', `It was cancelled at the step: ${step.description}.`);
+  if (cluster.deletionRequestedAt) return cancelled('ClusterDeleted', 'The cluster is being deleted.');
+  if (cluster.spec.allowMaintenance === false)
+    return cancelled('MaintenanceNotAllowed', 'spec.allowMaintenance was unset.');
+  // Other operations wait out `spec.paused`. These two would keep a defragmentation slot, or keep writes stopped.
+  const holdsSlot = operation.automatic && operation.type === 'Defragment';
+  const holdsWrites = cluster.other?.role === 'Target' && cluster.other.stoppedAt !== undefined;
+  return cluster.spec.paused && (holdsSlot || holdsWrites) ? cancelled('Paused', 'spec.paused was set.') : undefined;
+}
+
+function lookupFailure(error: unknown): Requeue {
+  return blocked('LookFailed', `Cannot look at the cluster's context: ${messageOf(error)}`);
+}
+
+/** Urgent steps ignore `spec.paused` and a failed lookup. Any step ignores the lookup while writes are stopped. */
+function obstacleTo([operation, cluster]: Subject, failedLookup: Requeue | false): Requeue | undefined {
+  if (currentStepOf(operation)?.urgent) return undefined;
+  if (cluster.spec.paused) return wait('Paused', 'Waiting while spec.paused is set');
+  return (!areWritesStopped(cluster) && failedLookup) || undefined;
+}
+
+/** Takes each operation through its steps. A job names a cluster, which has at most one active operation. */
+@Injectable()
+export class OperationWorker implements JobWorker {
+  readonly concurrency = 16;
+  readonly followsClusters = true;
+  /** By cluster UID. Kept in memory, so that the hub's own downtime does not count towards `BLOCKED_TIMEOUT_MS`. */
+  private readonly blockedSince = new Map<string, number>();
+
+  constructor(
+    jobs: JobQueue,
+    private readonly store: OperationStore,
+    private readonly clusters: ClusterStore,
+    private readonly procedures: ProcedureRegistry,
+    private readonly locks: ClusterMutex,
+    private readonly staleDatabaseGuard: StaleDatabaseGuard,
+  ) {
+    jobs.registerWorker('operation', this);
+  }
+
+  async unfinished(): Promise<{ uid: string }[]> {
+    return (await this.store.active()).map(({ clusterUid }) => ({ uid: clusterUid }));
+  }
+
+  run(clusterUid: string, leaseSignal: AbortSignal): Promise<number | undefined> {
+    return this.locks.hold(clusterUid, async () => {
+      const operation = await this.store.activeOn(clusterUid);
+      const cluster = operation && (await this.clusters.find({ uid: clusterUid }));
+      const requeue = operation && cluster ? await this.advance([operation, cluster], leaseSignal) : undefined;
+      if (requeue?.outcome !== 'blocked') this.blockedSince.delete(clusterUid);
+      if (!operation || operation.completedAt) return undefined;
+      return Math.min(requeue?.retryInMs ?? 0, LONGEST_RETRY_MS);
+    });
+  }
+
+  /** Resolves to a requeue if the operation must wait, and otherwise to `undefined`. */
+  private async advance(subject: Subject, leaseSignal: AbortSignal): Promise<Requeue | undefined> {
+    const [operation, cluster] = subject;
+    const staleCheck = await this.staleDatabaseGuard.blocksChanges(cluster, leaseSignal).catch(lookupFailure);
+    // After the database was loaded from a dump, even undoing must wait until the context has been checked.
+    if (staleCheck === true || (staleCheck && cluster.standing === 'Unchecked')) {
+      const message = staleCheck === true ? DATABASE_BEHIND : staleCheck.message;
+      await this.saveMessage(operation, message);
+      return wait('DownstreamAhead', message);
+    }
+    const outcome = operation.outcome ?? (await earlyOutcome(subject, this.procedures.of(operation.type)));
+    if (outcome) return this.end(subject, outcome, leaseSignal);
+    try {
+      const result = obstacleTo(subject, staleCheck) ?? (await this.takeStep(subject, leaseSignal));
+      if (result.outcome === 'done') return await this.completeStep(operation, result.message);
+      const obstacle = reasonToGiveWay(operation, cluster);
+      if (obstacle) throw new Failure('GaveWay', obstacle);
+      if (this.isBlockedTooLong(cluster, result)) throw new Failure(result.reason, result.message);
+      await this.saveMessage(operation, result.message);
+      return result;
+    } catch (error) {
+      if (!(error instanceof Failure || error instanceof Superseded)) throw error;
+      const message = storableText(sentence(error.message));
+      const ending =
+        error instanceof Failure
+          ? ({ phase: 'Failed', reason: error.reason } as const)
+          : ({ phase: 'Cancelled', reason: 'Superseded' } as const);
+      await this.store.save(operation, { outcome: { ...ending, message } });
+      return undefined;
+    }
+  }
+
+  private async takeStep(subject: Subject, leaseSignal: AbortSignal): Promise<StepResult> {
+    const [operation, cluster] = subject;
+    const step = currentStepOf(operation);
+    if (!step) return done;
+    if (step.phase === 'Pending') {
+      // A recovery stops every member, whatever the engine was doing to them.
+      const mustWait = step.exclusive && !cluster.operation?.exclusive && operation.type !== 'RecoverQuorum';
+      const calm = mustWait ? awaitEngineIdle(cluster) : done;
+      if (calm.outcome !== 'done') return calm;
+      await this.store.instruct(operation, cluster, { exclusive: step.exclusive });
+      Object.assign(step, { phase: 'Running', startTime: new Date().toISOString() });
+      await this.store.save(operation, { phase: 'Running', steps: operation.steps, message: step.description });
+    }
+    return this.runInStepContext(subject, step, leaseSignal, (ctx) => this.procedures.of(operation.type).run(ctx));
+  }
+
+  private async end(subject: Subject, outcome: Outcome, leaseSignal: AbortSignal): Promise<Requeue | undefined> {
+    const [operation, cluster] = subject;
+    const step = currentStepOf(operation);
+    const procedure = this.procedures.of(operation.type);
+    if (!operation.outcome) await this.store.save(operation, { outcome });
+    const undo = async (ctx: StepContext): Promise<StepResult> => (await procedure.undo?.(ctx)) ?? done;
+    const result: StepResult =
+      step && operation.phase === 'Running' ? await this.runInStepContext(subject, step, leaseSignal, undo) : done;
+    if (result.outcome !== 'done' && !this.isBlockedTooLong(cluster, result)) {
+      await this.saveMessage(operation, result.message);
+      return result;
+    }
+    const text = 'message' in result && result.message ? ` ${sentence(result.message)}` : '';
+    const leftover = result.outcome === 'done' ? text : ` Cleaning up failed:${text}`;
+    await this.store.end(operation, cluster, { ...outcome, message: storableText(outcome.message + leftover) });
+    return undefined;
+  }
+
+  /** An error other than a `Failure` or `Superseded` may be transient, and so counts as being blocked. */
+  private async runInStepContext(
+    [operation, cluster]: Subject,
+    step: StoredStep,
+    leaseSignal: AbortSignal,
+    work: (ctx: StepContext) => Promise<StepResult>,
+  ): Promise<StepResult> {
+    const { steps, request, uid } = operation;
+    const order = `${uid} ${steps.indexOf(step)}`;
+    const parts: Omit<StepContext, 'signal' | 'report'> = {
+      operation,
+      request,
+      step,
+      cluster,
+      remember: (memo, manager) => {
+        Object.assign(step.memo, memo);
+        return this.store.save(operation, { steps: operation.steps }, manager);
+      },
+      replan: (later) =>
+        this.store.save(operation, { steps: [...steps.slice(0, steps.indexOf(step) + 1), ...later.map(toStoredStep)] }),
+      followEngine: async (orders) => {
+        await this.store.instruct(operation, cluster, { ...orders, order });
+        return awaitOrderCarriedOut(cluster, order);
+      },
+    };
+    const options = {
+      leaseSignal,
+      timeoutMs: STEP_TIMEOUT_MS,
+      timeout: new Error('the step took longer than two hours'),
+      saveProgress: (progress: OperationRecord['progress']) => this.store.save(operation, { progress }),
+      isCalledOff: async () =>
+        step.interruptible === true &&
+        !operation.outcome &&
+        (await this.store.latest({ uid }))?.cancelRequested === true,
+    };
+    try {
+      return await attempt(options, (running) => work({ ...running, ...parts }));
+    } catch (error) {
+      if (leaseSignal.aborted || error instanceof Failure || error instanceof Superseded) throw error;
+      return error instanceof RequeueError
+        ? error.requeue
+        : blocked('StepFailed', `${step.description}: ${messageOf(error)}`);
+    }
+  }
+
+  private isBlockedTooLong({ uid }: ClusterRecord, { outcome }: Requeue): boolean {
+    if (outcome !== 'blocked') return false;
+    const since = this.blockedSince.get(uid) ?? Date.now();
+    this.blockedSince.set(uid, since);
+    return Date.now() - since > BLOCKED_TIMEOUT_MS;
+  }
+
+  private async completeStep(operation: OperationRecord, text: string | undefined): Promise<undefined> {
+    const step = currentStepOf(operation);
+    const message = text && storableText(text);
+    if (step) Object.assign(step, { phase: 'Completed', message, completionTime: new Date().toISOString() });
+    await this.store.save(operation, { steps: operation.steps, message: message ?? 'Done', progress: null });
+  }
+
+  private async saveMessage(operation: OperationRecord, text: string): Promise<void> {
+    const message = storableText(text);
+    const step = currentStepOf(operation);
+    if (message === operation.message) return;
+    if (step) step.message = message;
+    await this.store.save(operation, { steps: operation.steps, message, progress: null });
+  }
+}

@@ -1,0 +1,245 @@
+import { Inject, Injectable } from '@nestjs/common';
+import { DataSource } from 'typeorm';
+import type { SnapshotFacts } from '../../../api/backup.js';
+import { qualifiedName } from '../../../api/metadata.js';
+import type { RequestOf } from '../../../api/operation.js';
+import { hasQuorum } from '../../../clients/etcd/survey.js';
+import { BackupsService } from '../../../features/backups/backups.service.js';
+import { ObjectStoreOpener } from '../../../features/backups/object-store-opener.js';
+import { REVISION_MARGIN } from '../../../features/backups/restores/restore-plan.js';
+import { seedOf } from '../../../features/backups/restores/seeds.js';
+import type { StoredSnapshot } from '../../../features/backups/stored-snapshot.js';
+import { storeLocationOf } from '../../../features/backups/upload-runner.js';
+import { Failure, refuse } from '../../../lib/errors.js';
+import { drain } from '../../../lib/streams.js';
+import { count, listOf } from '../../../lib/words.js';
+import { SETTINGS, type Settings } from '../../../platform/config/settings.js';
+import { blocked, done, wait, type HookResult } from '../../contract/hook-result.js';
+import type { Peer } from '../../contract/peer.js';
+import { ProviderRegistry } from '../../contract/provider-registry.js';
+import type { RecoveryHooks } from '../../contract/repair.js';
+import { newPeers } from '../../engine/membership/new-peers.js';
+import { stopWorkload } from '../../engine/membership/workloads.js';
+import { continuedLineage } from '../../inventory/clusters/cluster-lineage.js';
+import { declaredCluster, type ClusterRecord } from '../../inventory/clusters/cluster.entity.js';
+import { ClusterStore } from '../../inventory/clusters/cluster.store.js';
+import { MemberAccess } from '../member-access.js';
+import { findPeer, PeerAccess } from '../peer-access.js';
+import { doneWith, Superseded, type Plan, type Procedure, type StepContext, type StepResult } from '../procedure.js';
+import { highestRevisionOf } from './compact.js';
+import { RecoveryPlanner, whyNotToRecover } from './recovery-planner.js';
+
+type Request = RequestOf<'RecoverQuorum'>;
+
+/** The memo of the step `Copy`, which fills the volume of the recovered peer. */
+interface Memo {
+  backupUid?: string;
+  version?: string;
+  bump: number;
+  /** The recovered peer's name, once it is reserved. That peer takes the place of all the old members. */
+  heir?: string;
+}
+
+const SLOW_STOP_MS = 60_000;
+
+function memoOf({ operation }: StepContext): Memo {
+  return operation.steps.find(({ action }) => action === 'Copy')?.memo as unknown as Memo;
+}
+
+/** Until the step `Switch`, no old volume changes, and the engine brings the old members back if the operation ends. */
+@Injectable()
+export class RecoverQuorumProcedure implements Procedure<Request> {
+  constructor(
+    private readonly planner: RecoveryPlanner,
+    private readonly members: MemberAccess,
+    private readonly peers: PeerAccess,
+    private readonly clusters: ClusterStore,
+    private readonly backups: BackupsService,
+    private readonly stores: ObjectStoreOpener,
+    private readonly providers: ProviderRegistry,
+    private readonly dataSource: DataSource,
+    @Inject(SETTINGS) private readonly settings: Settings,
+  ) {}
+
+  async plan(cluster: ClusterRecord, request: Request, { dryRun }: { dryRun: boolean }): Promise<Plan<Request>> {
+    const { survivor, backup, version, highestRevision, warnings } = await this.planner.chooseSource(cluster, request);
+    const isConfirmed = [cluster.name, qualifiedName(cluster)].includes(request.confirm ?? '');
+    if (!isConfirmed && !(dryRun && request.confirm === undefined))
+      throw refuse('Invalid', [
+        { path: 'confirm', message: `Must be the cluster's name, ${cluster.name}. ${warnings[0]}` },
+      ]);
+    const obstacle = this.providers.get(cluster.provider).restorer?.bumpObstacle({ ...cluster.spec, version });
+    if (obstacle) warnings.push(`The revision is not bumped (${obstacle}), so restart whatever watches the cluster.`);
+    // etcdutl adds `bump` to the revision of the last change that the data holds, whatever that revision is.
+    const memo = { backupUid: backup?.uid, version, bump: obstacle ? 0 : highestRevision + REVISION_MARGIN };
+    const member = survivor?.name;
+    const copy = member
+      ? `Copy the data of ${member} to a new volume, and keep its own as it is`
+      : `Restore ${backup?.name} to a new volume`;
+    const steps = [
+      ...(backup ? [{ action: 'Verify', description: `Read the backup ${backup.name} whole, and check it` }] : []),
+      {
+        action: 'Stop',
+        description: member ? `Stop the other members, and then ${member}` : 'Stop every member',
+        exclusive: true,
+      },
+      { action: 'Copy', description: copy, member, exclusive: true, memo },
+      {
+        action: 'Switch',
+        description: 'Put a new member on that volume in the place of the old ones',
+        exclusive: true,
+      },
+      { action: 'Grow', description: `Start it, and grow to ${count(cluster.spec.size ?? 0, 'member')}` },
+    ];
+    return { steps, warnings, request: { ...request, member } };
+  }
+
+  run(ctx: StepContext<Request>): Promise<StepResult> {
+    const { action } = ctx.step;
+    if (action === 'Verify') return this.verify(ctx);
+    if (action === 'Stop') return this.stop(ctx);
+    if (action === 'Copy') return this.copy(ctx);
+    return action === 'Switch' ? this.switchOver(ctx) : this.grow(ctx);
+  }
+
+  async undo(ctx: StepContext): Promise<HookResult> {
+    const { cluster, signal } = ctx;
+    const recovered = await this.recoveredPeerOf(ctx);
+    if (recovered?.state !== 'Gone') return done;
+    const scope = await this.peers.scopeOf(cluster, signal, { spec: recovered.spec });
+    const result = await this.recoveryOf(cluster).abandon(scope, recovered);
+    // The old members stay stopped meanwhile, so the undo must not wait for ever.
+    return result.outcome === 'done' ? result : { ...result, outcome: 'blocked' };
+  }
+
+  private verify(ctx: StepContext): Promise<StepResult> {
+    return this.withBackup(ctx, async (stored, facts) => {
+      await drain((await stored.read(facts, (read) => ctx.report('Verifying', read, facts.sizeBytes))).snapshot);
+      return done;
+    });
+  }
+
+  private async stop(ctx: StepContext<Request>): Promise<StepResult> {
+    const { cluster, request, step, signal } = ctx;
+    // Checked on every run: the hub may have been down since the last one, and the members may be taking writes again.
+    const observation = await this.members.observe(cluster);
+    if (hasQuorum(observation)) throw new Superseded('Quorum has come back, and no data was replaced.');
+    if (!step.memo.begun) {
+      const doubt = whyNotToRecover(observation) ?? (await this.planner.whyMayStillServe(cluster, observation));
+      if (doubt) return blocked('MayHaveQuorum', doubt);
+      await ctx.remember({ begun: true });
+    }
+    const scope = await this.peers.scopeOf(cluster, signal);
+    const peers = (await this.peers.store.list(cluster)).filter(({ state }) => state !== 'Gone');
+    for (const isSurvivor of [false, true]) {
+      const running: string[] = [];
+      for (const peer of peers.filter(({ name }) => (name === request.member) === isSurvivor)) {
+        const workload = await this.peers.hooksOf(cluster).makeWorkload(scope, peer);
+        if (!(await stopWorkload(scope.objects, workload))) running.push(workload.pod.name);
+      }
+      if (running.length === 0) continue;
+      const isSlow = Date.now() > Date.parse(step.startTime ?? '') + SLOW_STOP_MS;
+      const advice = isSlow
+        ? '. If its node is gone, make sure that it stays off, and delete the pod with --force'
+        : '';
+      return wait('Stopping', `Waiting for the pod ${listOf(running)} to go${advice}`, 500);
+    }
+    return doneWith('Every member has stopped');
+  }
+
+  private async copy(ctx: StepContext<Request>): Promise<StepResult> {
+    const { cluster, request, signal } = ctx;
+    const { bump } = memoOf(ctx);
+    const recovered = (await this.recoveredPeerOf(ctx)) ?? (await this.reserveRecoveredPeer(ctx));
+    const scope = await this.peers.scopeOf(cluster, signal, { spec: recovered.spec });
+    const recovery = this.recoveryOf(cluster);
+    const result = request.member
+      ? await recovery.seed(scope, recovered, {
+          survivor: findPeer(await this.peers.present(cluster), request.member),
+          bump,
+        })
+      : await this.withBackup(ctx, (stored, facts) =>
+          recovery.seed(scope, recovered, seedOf(stored, facts, { bump, helperImage: this.settings.helperImage }, ctx)),
+        );
+    if (result.outcome === 'blocked')
+      throw new Failure(result.reason, `${result.message}. The old members start again`);
+    return result.outcome === 'done' ? doneWith(`The volume of ${recovered.name} holds the data`) : result;
+  }
+
+  /** The recovered peer is stored as `Gone`, which reserves its name and makes the engine leave it alone. */
+  private async reserveRecoveredPeer(ctx: StepContext): Promise<Peer> {
+    const { cluster } = ctx;
+    const declared = { ...declaredCluster(cluster), spec: { ...cluster.spec, version: memoOf(ctx).version } };
+    const gone = (await this.peers.store.list(cluster)).map((peer): Peer => ({ ...peer, state: 'Gone' }));
+    const reserved = newPeers(this.peers.hooksOf(cluster), declared, gone, 1, 'Existing').map((peer): Peer => ({
+      ...peer,
+      state: 'Gone',
+    }));
+    await this.dataSource.transaction(async (manager) => {
+      await this.peers.store.add(cluster, reserved, manager);
+      await ctx.remember({ heir: reserved[0]?.name }, manager);
+    });
+    return findPeer(reserved, memoOf(ctx).heir ?? '');
+  }
+
+  private async switchOver(ctx: StepContext): Promise<StepResult> {
+    const { cluster } = ctx;
+    const recovered = findPeer(await this.peers.store.list(cluster), memoOf(ctx).heir ?? '');
+    const old = await this.peers.present(cluster);
+    if (recovered.state !== 'Gone') return done;
+    const { backupUid } = memoOf(ctx);
+    const backup = backupUid ? await this.backups.find({ uid: backupUid }) : null;
+    await this.dataSource.transaction(async (manager) => {
+      await this.clusters.note(manager, cluster, { lineage: continuedLineage(cluster, backup?.facts ?? undefined) });
+      const leaving = { state: 'Removed', retirement: { removeFirst: true, keepVolume: true } } as const;
+      for (const peer of old)
+        await this.peers.store.update(cluster, peer, leaving, 'MemberRemoved', `${peer.name} is left behind`, manager);
+      await this.peers.store.update(
+        cluster,
+        recovered,
+        { state: 'Joined' },
+        'Recovering',
+        `${recovered.name} goes on alone`,
+        manager,
+      );
+    });
+    return done;
+  }
+
+  private async grow(ctx: StepContext<Request>): Promise<StepResult> {
+    const { cluster, request, signal } = ctx;
+    const progress = await ctx.followEngine();
+    // The data carries its alarms. A CORRUPT alarm stays if it names the survivor, whose data this is, or no member.
+    const others = (await this.peers.store.list(cluster)).filter(({ name }) => name !== request.member);
+    await this.members.disarmFormerMembers(
+      cluster,
+      signal,
+      (kind, id) => kind === 'Nospace' || others.some(({ memberId }) => memberId === id),
+    );
+    if (progress.outcome !== 'done') return progress;
+    const observation = await this.members.observeAllServing(cluster, signal);
+    return doneWith(
+      `Quorum is back, with ${count(observation.members.length, 'member')} at revision ${highestRevisionOf(observation)}`,
+    );
+  }
+
+  private async withBackup<T>(
+    ctx: StepContext,
+    work: (stored: StoredSnapshot, facts: SnapshotFacts) => Promise<T>,
+  ): Promise<T> {
+    const backup = await this.backups.find({ uid: memoOf(ctx).backupUid });
+    const facts = backup?.facts;
+    if (!facts) throw new Failure('BackupGone', 'The backup has been deleted.');
+    return this.stores.use(storeLocationOf(backup), ctx.signal, (stored) => work(stored, facts));
+  }
+
+  private async recoveredPeerOf(ctx: StepContext): Promise<Peer | undefined> {
+    return (await this.peers.store.list(ctx.cluster)).find(({ name }) => name === memoOf(ctx).heir);
+  }
+
+  private recoveryOf(cluster: ClusterRecord): RecoveryHooks {
+    const { recovery } = this.peers.hooksOf(cluster);
+    if (!recovery) throw new Error(`The ${cluster.provider} provider recovers no quorum`);
+    return recovery;
+  }
+}

@@ -1,0 +1,97 @@
+import { Injectable } from '@nestjs/common';
+import { DataSource } from 'typeorm';
+import { qualifiedName } from '../../api/metadata.js';
+import { EventsService } from '../../core/inventory/events/events.service.js';
+import { isUnconfirmed } from '../../core/inventory/unconfirmed.js';
+import { messageOf } from '../../lib/errors.js';
+import { withDeadline } from '../../lib/time.js';
+import { sentence } from '../../lib/words.js';
+import { BackupOutcomeRecorder } from './backup-outcome-recorder.js';
+import type { BackupRecord } from './backup.entity.js';
+import { BackupsService } from './backups.service.js';
+import { UploadRunner } from './upload-runner.js';
+
+/** Long, because finding out which backup owns an object can mean reading the whole object. */
+const CLEAR_TIMEOUT_MS = 900_000;
+/** Short enough not to hold up a hub that is stopping. */
+const FIRST_CLEAR_TIMEOUT_MS = 5000;
+const GIVE_UP_MS = 24 * 3_600_000;
+const IN_USE_MS = 2000;
+
+function retryDelayMs(since: Date | string): number {
+  return Math.min(Math.max((Date.now() - +new Date(since)) / 2, 2000), 600_000);
+}
+
+/** Removes what backups leave in their stores. Each method resolves to the delay before it should run again, if any. */
+@Injectable()
+export class BackupCleaner {
+  constructor(
+    private readonly dataSource: DataSource,
+    private readonly backups: BackupsService,
+    private readonly outcomes: BackupOutcomeRecorder,
+    private readonly uploads: UploadRunner,
+    private readonly events: EventsService,
+  ) {}
+
+  /** Never rejects: whatever is not removed stays on record, for `tidy` or the next attempt. */
+  async clearAttempt(backup: BackupRecord, { objectToo }: { objectToo: boolean }): Promise<void> {
+    await withDeadline(FIRST_CLEAR_TIMEOUT_MS, undefined, (signal) => this.clear(backup, objectToo, signal)).catch(
+      () => undefined,
+    );
+  }
+
+  /** Keeps trying, for a day, to remove what a failed backup left in its store. */
+  async tidy(backup: BackupRecord, leaseSignal: AbortSignal): Promise<number | undefined> {
+    if (!backup.unfinished) return undefined;
+    try {
+      await withDeadline(CLEAR_TIMEOUT_MS, leaseSignal, (signal) => this.clear(backup, true, signal));
+    } catch (error) {
+      const failedAt = backup.work.completionTime ?? backup.createdAt;
+      if (Date.now() - +new Date(failedAt) < GIVE_UP_MS) return retryDelayMs(failedAt);
+      const message = `Its unfinished upload to ${backup.objectUrl} could not be removed. ${messageOf(error)}`;
+      await this.events.record(backup, { type: 'Warning', reason: 'UploadLeft', message }, undefined, 'backup');
+    }
+    await this.backups.save(backup, { unfinished: false });
+    return undefined;
+  }
+
+  async delete(backup: BackupRecord, leaseSignal: AbortSignal): Promise<number | undefined> {
+    // A drill's result reaches its schedule through the backup, so the backup must stay until the result is in.
+    const [reader] = await this.dataSource.query<{ name: string }[]>(
+      "SELECT name FROM restores WHERE backup_uid = $1 AND phase = 'Pending' AND (NOT work ? 'outcome' OR name = $2) LIMIT 1",
+      [backup.uid, backup.drill?.phase === 'Running' ? backup.drill.restore : null],
+    );
+    if (reader)
+      return this.postponeDeletion(backup, `Waiting for the EtcdRestore ${reader.name}, which reads it`, IN_USE_MS);
+    const wanted = backup.spec.deletionPolicy === 'Delete';
+    if (wanted && (await isUnconfirmed(this.dataSource.manager, backup.uid))) {
+      const remedy = `If that still holds, run: etcdhub dump confirm backup ${qualifiedName(backup)}`;
+      return this.postponeDeletion(backup, `Its deletionPolicy Delete came with a database dump. ${remedy}`, IN_USE_MS);
+    }
+    try {
+      const objectToo = wanted || backup.phase !== 'Completed';
+      await withDeadline(CLEAR_TIMEOUT_MS, leaseSignal, (signal) => this.clear(backup, objectToo, signal));
+    } catch (error) {
+      leaseSignal.throwIfAborted();
+      const message = `${sentence(messageOf(error))} To leave the object where it is, set spec.deletionPolicy to Retain.`;
+      if (wanted) return this.postponeDeletion(backup, message, retryDelayMs(backup.deletionRequestedAt ?? new Date()));
+    }
+    await this.outcomes.change(backup.uid, (manager, stored) => this.backups.forget(manager, stored));
+    return undefined;
+  }
+
+  private async postponeDeletion(backup: BackupRecord, message: string, delayMs: number): Promise<number> {
+    if (backup.work.message !== message) await this.uploads.note(backup, { reason: 'Deleting', message });
+    return delayMs;
+  }
+
+  private async clear(backup: BackupRecord, objectToo: boolean, signal: AbortSignal): Promise<void> {
+    if (!backup.work.draft && !(objectToo && backup.facts)) return;
+    await this.uploads.use(backup, signal, async (upload) => {
+      await upload.discardDraft();
+      if (!objectToo || (await upload.removeObject()) || backup.phase !== 'Completed') return;
+      if (await upload.mayRemain())
+        throw new Error(`${backup.objectUrl} was not removed: no record beside it says that this backup wrote it.`);
+    });
+  }
+}

@@ -1,0 +1,104 @@
+import { Injectable } from '@nestjs/common';
+import pLimit from 'p-limit';
+import type { StoredBackup } from '../../api/backup.js';
+import type { Page, PageQuery } from '../../api/listing.js';
+import type { ObjectName } from '../../api/metadata.js';
+import { formatObjectUrl, parseObjectUrl, RECORD_SUFFIX } from '../../api/object-url.js';
+import { Failure, messageOf, Refusal } from '../../lib/errors.js';
+import { withDeadline } from '../../lib/time.js';
+import { BackupOutcomeRecorder, requireCompleted } from './backup-outcome-recorder.js';
+import { BackupsService } from './backups.service.js';
+import { ObjectStoreOpener, type StoreLocation } from './object-store-opener.js';
+import { readBackupRecordFile, type ObjectFingerprint, type StoredSnapshot } from './stored-snapshot.js';
+import { storeLocationOf } from './upload-runner.js';
+
+/** Receives a plain snapshot, and its size if that is on record. */
+export type SnapshotReceiver = (snapshot: AsyncIterable<Buffer>, sizeBytes: number | undefined) => Promise<void>;
+
+const LIST_TIMEOUT_MS = 100_000;
+const READS_AT_ONCE = 16;
+/** A page ends after this many objects, even if few of them are backups. */
+const OBJECTS_PER_PAGE = 20_000;
+
+function asRefusal(error: unknown): never {
+  throw error instanceof Refusal ? error : new Refusal('StoreFailed', messageOf(error));
+}
+
+async function describe(folder: StoredSnapshot, key: string): Promise<StoredBackup[]> {
+  const { store, signal } = folder;
+  const [record, sizeBytes] = await Promise.all([readBackupRecordFile(store, key, signal), store.sizeOf(key, signal)]);
+  if (!record || record === 'Unreadable' || record.sizeBytes !== sizeBytes) return [];
+  return [{ objectURL: formatObjectUrl({ ...parseObjectUrl(folder.url), key }), ...record }];
+}
+
+async function isOwnRecord(folder: StoredSnapshot, key: string): Promise<boolean> {
+  const { store, signal } = folder;
+  return (
+    key.endsWith(RECORD_SUFFIX) &&
+    folder.mayRead(await readBackupRecordFile(store, key.slice(0, -RECORD_SUFFIX.length), signal))
+  );
+}
+
+async function listPage(
+  folder: StoredSnapshot,
+  { limit, continue: token = '' }: PageQuery,
+): Promise<Page<StoredBackup>> {
+  const keys: string[] = [];
+  let seen = 0;
+  let next: string | null = null;
+  for await (const key of folder.store.list(folder.key, Buffer.from(token, 'base64url').toString(), folder.signal)) {
+    // A page must not even end on another namespace's key, since the page's token would reveal that key.
+    if (folder.owner && !(await isOwnRecord(folder, key))) continue;
+    if (key.endsWith(RECORD_SUFFIX)) keys.push(key.slice(0, -RECORD_SUFFIX.length));
+    if (keys.length < limit && (seen += 1) < OBJECTS_PER_PAGE) continue;
+    next = Buffer.from(key).toString('base64url');
+    break;
+  }
+  return { items: (await pLimit(READS_AT_ONCE).map(keys, (key) => describe(folder, key))).flat(), continue: next };
+}
+
+/** Reads stores for users of the API. Every method reports a failure as a refusal. */
+@Injectable()
+export class BackupReader {
+  constructor(
+    private readonly stores: ObjectStoreOpener,
+    private readonly backups: BackupsService,
+    private readonly outcomes: BackupOutcomeRecorder,
+  ) {}
+
+  /** Lists the backups in a store from their record files alone: this hub need not have taken them. */
+  list(place: StoreLocation, query: PageQuery): Promise<Page<StoredBackup>> {
+    return withDeadline(LIST_TIMEOUT_MS, undefined, (signal) =>
+      this.stores.use(place, signal, (folder) => listPage(folder, query)),
+    ).catch(asRefusal);
+  }
+
+  async download(name: ObjectName, signal: AbortSignal, receive: SnapshotReceiver): Promise<void> {
+    const backup = await this.backups.require(name);
+    const facts = requireCompleted(backup);
+    try {
+      await this.stores.use(storeLocationOf(backup), signal, (object) => this.send(object, facts, receive));
+    } catch (error) {
+      if (error instanceof Failure)
+        await this.outcomes.change(backup.uid, (manager, stored) => this.outcomes.noteFault(manager, stored, error));
+      asRefusal(error);
+    }
+  }
+
+  downloadObject(place: StoreLocation, signal: AbortSignal, receive: SnapshotReceiver): Promise<void> {
+    const send = async (object: StoredSnapshot): Promise<void> => {
+      const record = await object.readRecord();
+      await this.send(object, record === 'Unreadable' ? undefined : record, receive);
+    };
+    return this.stores.use(place, signal, send).catch(asRefusal);
+  }
+
+  private async send(
+    object: StoredSnapshot,
+    facts: (ObjectFingerprint & { snapshotSizeBytes: number }) | undefined,
+    receive: SnapshotReceiver,
+  ): Promise<void> {
+    if (facts) await object.checkFingerprint(facts);
+    await receive((await object.read(facts)).snapshot, facts?.snapshotSizeBytes);
+  }
+}

@@ -1,0 +1,173 @@
+import { Inject, Injectable } from '@nestjs/common';
+import { DataSource, LessThan } from 'typeorm';
+import { objectExists } from '../../clients/storage/object-store.js';
+import { areWritesStopped, type ClusterRecord } from '../../core/inventory/clusters/cluster.entity.js';
+import { ClusterStore } from '../../core/inventory/clusters/cluster.store.js';
+import { Failure, isFailure, messageOf } from '../../lib/errors.js';
+import { durationMs } from '../../lib/time.js';
+import { sentence } from '../../lib/words.js';
+import { SETTINGS, type Settings } from '../../platform/config/settings.js';
+import { attempt, CalledOff } from '../../platform/runtime/attempt.js';
+import { JobQueue } from '../../platform/runtime/job-queue.js';
+import type { JobWorker } from '../../platform/runtime/queue-runner.js';
+import { BackupCleaner } from './backup-cleaner.js';
+import { BackupOutcomeRecorder } from './backup-outcome-recorder.js';
+import { BackupPathGuard } from './backup-path-guard.js';
+import { BackupRecord, mayHaveLeftovers } from './backup.entity.js';
+import { BackupsService } from './backups.service.js';
+import { SECRET_MISSING } from './object-store-opener.js';
+import { SnapshotOriginResolver } from './snapshot-origin-resolver.js';
+import { SnapshotSourcePicker } from './snapshot-source-picker.js';
+import { UploadRunner } from './upload-runner.js';
+
+/** The delay after each failure. The first failure that has no entry here is final. */
+const RETRY_DELAYS_MS = [1000, 5000];
+/** Ends a backup that crashes the hub on every attempt. */
+const MAX_ATTEMPTS = 20;
+const WAIT_MS = 1000;
+
+/** Runs each backup's job: uploads the snapshot, retries, and cleans up after a failure or a deletion. */
+@Injectable()
+export class BackupWorker implements JobWorker {
+  readonly concurrency: number;
+  /** The clusters being read. Each gives one snapshot at a time, unless an operation that needs one stopped writes. */
+  private readonly busy = new Set<string>();
+
+  constructor(
+    jobs: JobQueue,
+    private readonly dataSource: DataSource,
+    private readonly backups: BackupsService,
+    private readonly outcomes: BackupOutcomeRecorder,
+    private readonly cleaner: BackupCleaner,
+    private readonly uploads: UploadRunner,
+    private readonly folder: BackupPathGuard,
+    private readonly sources: SnapshotSourcePicker,
+    private readonly origins: SnapshotOriginResolver,
+    private readonly clusters: ClusterStore,
+    @Inject(SETTINGS) settings: Settings,
+  ) {
+    this.concurrency = settings.backupConcurrency;
+    jobs.registerWorker('backup', this);
+  }
+
+  unfinished(): Promise<{ uid: string }[]> {
+    return this.backups.unfinished();
+  }
+
+  async run(uid: string, leaseSignal: AbortSignal): Promise<number | undefined> {
+    const backup = await this.backups.find({ uid });
+    if (!backup) return undefined;
+    if (backup.deletionRequestedAt) return this.cleaner.delete(backup, leaseSignal);
+    if (backup.phase !== 'BackingUp') return this.cleaner.tidy(backup, leaseSignal);
+    const earlyMs = Date.parse(backup.work.retryAt ?? '') - Date.now();
+    if (earlyMs > 0) return earlyMs;
+
+    const { clusterUid, source } = backup;
+    const cluster = clusterUid ? await this.clusters.find({ uid: clusterUid }) : source;
+    if (cluster && typeof cluster !== 'string' && this.awaitsStart(backup, cluster))
+      return this.wait(backup, 'ClusterStarting', `Waiting for ${source} to start`);
+    const key = `${backup.namespace} ${clusterUid ?? source}`;
+    const isUrgent = backup.work.forOperation && cluster && typeof cluster !== 'string' && areWritesStopped(cluster);
+    const isFirst = !this.busy.has(key);
+    if (!isFirst && !isUrgent) return this.wait(backup, 'Queued', `Waiting for another backup of ${source} to end`);
+    this.busy.add(key);
+    try {
+      await this.upload(backup, cluster, leaseSignal);
+    } catch (error) {
+      return await this.recordFailure(backup, error, leaseSignal);
+    } finally {
+      if (isFirst) this.busy.delete(key);
+    }
+    await this.outcomes.complete(uid);
+    return undefined;
+  }
+
+  private awaitsStart({ createdAt, spec }: BackupRecord, cluster: ClusterRecord): boolean {
+    const starting = cluster.spec.size !== undefined && !cluster.reading?.detail.everHadQuorum;
+    return starting && !cluster.deletionRequestedAt && Date.now() < +createdAt + durationMs(spec.timeout);
+  }
+
+  private async wait(backup: BackupRecord, reason: string, message: string): Promise<number> {
+    if (backup.work.message !== message) await this.uploads.note(backup, { reason, message });
+    return WAIT_MS;
+  }
+
+  private async upload(
+    backup: BackupRecord,
+    cluster: ClusterRecord | string | null,
+    leaseSignal: AbortSignal,
+  ): Promise<void> {
+    const { uid, spec, work, source } = backup;
+    if (work.attempts >= MAX_ATTEMPTS)
+      throw new Failure('Interrupted', `The hub stopped during each of ${MAX_ATTEMPTS} attempts. See its log.`);
+    await this.folder.relocateIfClashing(backup, leaseSignal);
+    await this.checkNoConcurrentUpload(backup);
+    const startTime = work.startTime ?? new Date().toISOString();
+    const message = `Backing up ${source} to ${backup.objectUrl}`;
+    await this.uploads.note(backup, { reason: 'BackingUp', message, startTime, attempts: work.attempts + 1 });
+    const { manager } = this.dataSource;
+    await attempt(
+      {
+        leaseSignal,
+        timeoutMs: durationMs(spec.timeout),
+        timeout: new Failure('TimedOut', `It took longer than ${spec.timeout}. Raise spec.timeout.`),
+        saveProgress: (progress) => manager.update<object>(BackupRecord, uid, { progress }),
+        isCalledOff: () => this.backups.isBeingDeleted(uid),
+      },
+      (running) =>
+        this.uploads.use(backup, running.signal, (upload) =>
+          upload.run(running, (write) => {
+            if (!cluster) throw new Failure('ClusterGone', `The cluster ${source} has been deleted.`);
+            return this.sources.use(
+              typeof cluster === 'string' ? { clusterURL: cluster, backup } : cluster,
+              work.failures,
+              running.signal,
+              (from) => write({ ...from, findOrigin: () => this.origins.resolve(backup, from) }),
+              { evenWithoutQuorum: !work.forOperation },
+            );
+          }),
+        ),
+    );
+  }
+
+  /**
+   * Not every store can refuse the second of two writes that overlap.
+   * Another namespace's backup counts only once the store has let it begin, since anyone can name a URL.
+   */
+  private async checkNoConcurrentUpload({ namespace, objectUrl, createdAt, spec }: BackupRecord): Promise<void> {
+    const earlierUploads = await this.dataSource.manager.findBy(BackupRecord, {
+      objectUrl,
+      unfinished: true,
+      phase: 'BackingUp',
+      createdAt: LessThan(createdAt),
+    });
+    const inSameStore = earlierUploads.filter((other) => other.spec.destination.endpoint === spec.destination.endpoint);
+    if (inSameStore.some((other) => other.namespace === namespace || mayHaveLeftovers(other)))
+      throw objectExists(objectUrl);
+  }
+
+  private async recordFailure(
+    backup: BackupRecord,
+    error: unknown,
+    leaseSignal: AbortSignal,
+  ): Promise<number | undefined> {
+    if (error instanceof CalledOff) return 0;
+    // A missing Secret may be about to be applied.
+    const isPermanent = error instanceof Failure && !isFailure(error, SECRET_MISSING);
+    const delayMs = leaseSignal.aborted ? 0 : isPermanent ? undefined : RETRY_DELAYS_MS[backup.work.failures];
+    await this.cleaner.clearAttempt(backup, { objectToo: delayMs === undefined });
+    if (leaseSignal.aborted) return delayMs;
+    const message = sentence(messageOf(error));
+    if (delayMs === undefined) {
+      await this.outcomes.fail(backup.uid, {
+        reason: error instanceof Failure ? error.reason : 'AttemptsFailed',
+        message,
+      });
+      return mayHaveLeftovers(backup) ? WAIT_MS : undefined;
+    }
+    const retryAt = new Date(Date.now() + delayMs).toISOString();
+    const failures = backup.work.failures + 1;
+    await this.uploads.note(backup, { reason: 'Retrying', message: `${message} Trying again.`, failures, retryAt });
+    return delayMs;
+  }
+}

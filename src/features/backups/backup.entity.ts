@@ -1,0 +1,67 @@
+import { Column, Entity } from 'typeorm';
+import type {
+  BackupFlag,
+  BackupSpec,
+  BackupStatus,
+  DrillResult,
+  SnapshotFacts,
+  WorkProgress,
+} from '../../api/backup.js';
+import { DeclaredObject } from '../../core/inventory/stored-object.js';
+
+/** How far the job has come. Each intent is stored before it is acted on. */
+export interface BackupWork {
+  reason: string;
+  message: string;
+  startTime?: string;
+  completionTime?: string;
+  attempts: number;
+  /** The number of attempts that ended in an error. An attempt cut short by the hub stopping does not count. */
+  failures: number;
+  retryAt?: string;
+  /** The ID of an upload that has begun, and has been neither committed nor discarded. */
+  draft?: string;
+  /** The object at the URL is this backup's. */
+  committed?: boolean;
+  /** The backup is a step of an operation, which relies on it to hold every acknowledged write. */
+  forOperation?: true;
+}
+
+@Entity('backups')
+export class BackupRecord extends DeclaredObject {
+  @Column('jsonb') spec!: BackupSpec;
+  @Column('uuid', { name: 'schedule_uid', nullable: true }) scheduleUid!: string | null;
+  /** `null` if the source is an address that no cluster has. */
+  @Column('uuid', { name: 'cluster_uid', nullable: true }) clusterUid!: string | null;
+  /** The cluster's name, or that address. */
+  @Column('text') source!: string;
+  /** For a final backup, the generation of its cluster that asked for it. */
+  @Column('integer', { name: 'final_for_generation', nullable: true }) finalForGeneration!: number | null;
+  @Column('text', { name: 'object_url' }) objectUrl!: string;
+  @Column('text') phase!: BackupStatus['phase'];
+  /** The backup is running, or has failed and left something to clean up. */
+  @Column('boolean') unfinished!: boolean;
+  @Column('jsonb') work!: BackupWork;
+  @Column('jsonb', { nullable: true }) progress!: WorkProgress | null;
+  /** The facts of the last upload. They are proven only once the backup has completed. */
+  @Column('jsonb', { nullable: true }) facts!: SnapshotFacts | null;
+  /** Postgres copies this column from `facts`, for queries. */
+  @Column({ type: 'text', nullable: true, insert: false, update: false }) lineage!: string | null;
+  /** The time of the snapshot. `null` until the backup has completed. */
+  @Column('timestamptz', { name: 'taken_at', nullable: true }) takenAt!: Date | null;
+  @Column('jsonb', { nullable: true }) flag!: BackupFlag | null;
+  @Column('jsonb', { nullable: true }) drill!: DrillResult | null;
+}
+
+export function isGood({ phase, flag, deletionRequestedAt }: BackupRecord): boolean {
+  return phase === 'Completed' && !flag && !deletionRequestedAt;
+}
+
+export function clusterNameOf({ source }: Pick<BackupRecord, 'source'>): string | undefined {
+  return source.includes('://') ? undefined : source;
+}
+
+/** Whether the store may hold a draft or an object of a backup that has not completed. */
+export function mayHaveLeftovers({ work, facts }: BackupRecord): boolean {
+  return work.draft !== undefined || facts !== null;
+}

@@ -1,0 +1,205 @@
+import { Inject, Injectable } from '@nestjs/common';
+import type { EntityManager } from 'typeorm';
+import type { ClusterManifest, ClusterSpec } from '../../../api/cluster.js';
+import { parseManifestOf } from '../../../api/manifest.js';
+import { API_VERSION, qualifiedName, type ObjectName } from '../../../api/metadata.js';
+import { ProviderRegistry } from '../../../core/contract/provider-registry.js';
+import type { ClusterProvider } from '../../../core/contract/provider.js';
+import { ClusterRecord, hasBegun } from '../../../core/inventory/clusters/cluster.entity.js';
+import { ClusterStore } from '../../../core/inventory/clusters/cluster.store.js';
+import { ClustersService } from '../../../core/inventory/clusters/clusters.service.js';
+import { allowsNamespace, ContextRecord } from '../../../core/inventory/contexts/context.entity.js';
+import { FROM_API } from '../../../core/inventory/stored-object.js';
+import { problemIf, refuse, withPaths, type FieldProblem } from '../../../lib/errors.js';
+import { valueAt } from '../../../lib/json.js';
+import { SETTINGS, type Settings } from '../../../platform/config/settings.js';
+import type { BackupRecord } from '../backup.entity.js';
+import { refusalOfVersion } from './restore-plan.js';
+import { RestoreTemplateDefaulter } from './restore-template-defaulter.js';
+import type { RestoreRecord } from './restore.entity.js';
+import { checkRoomFor } from './sizing.js';
+
+export type DeclaredRestore = Pick<RestoreRecord, 'namespace' | 'name' | 'spec' | 'isDrill' | 'origin'>;
+
+const TEMPLATE = 'spec.clusterTemplate';
+
+const NO_VERSION = 'Is required, unless the source is a completed backup. For a URL, etcdhub backup list shows it.';
+
+export const AWAITING_CONTEXT =
+  'Names no context, so it waits until exactly one serves the operator. Name one, or give the hub an ETCDHUB_DEFAULT_CONTEXT.';
+
+export const ALREADY_EXISTS = 'AlreadyExists';
+
+export function alreadyExists(cluster: ObjectName): string {
+  return `The cluster ${qualifiedName(cluster)} exists, and a restore never writes over one. Choose a new name.`;
+}
+
+/** Whether the cluster is declared, but nothing has been created for it yet. */
+function awaitsData(cluster: ClusterRecord): boolean {
+  const { restore, deletionRequestedAt, targetNamespace, spec } = cluster;
+  return !hasBegun(cluster) && !restore && !deletionRequestedAt && targetNamespace !== null && !spec.adopt;
+}
+
+/** The cluster's resource may just have come before the restore's. The worker proves the cluster empty first. */
+function mayBeReplaced(cluster: ClusterRecord, { origin, spec: { clusterTemplate } }: DeclaredRestore): boolean {
+  const { progress, reading, spec, deletionRequestedAt } = cluster;
+  const hadOtherData =
+    progress.adopted ?? cluster.restore ?? cluster.other ?? spec.bootstrap ?? progress.volumes?.unclaimed[0];
+  const isUnwritten = (reading?.detail.lastQuorum?.revision ?? 1) <= 1 && progress.startedEmpty && !hadOtherData;
+  const isOfResource = cluster.origin === (deletionRequestedAt ? 'released' : 'resource');
+  return origin === 'resource' && isOfResource && !!isUnwritten && spec.provider === clusterTemplate.spec.provider;
+}
+
+/** The template must name the target namespace, since its author's rights were checked for the one that it names. */
+function checkSamePlace(
+  cluster: ClusterRecord,
+  { namespace, spec: { clusterTemplate } }: DeclaredRestore,
+): FieldProblem[] {
+  const { provider, context = cluster.context, targetNamespace = namespace } = clusterTemplate.spec;
+  return Object.entries({ provider, context, targetNamespace }).flatMap(([field, asked]) => {
+    const declared = valueAt(cluster.spec, [field]);
+    const message = `The cluster ${qualifiedName(cluster)} is declared with ${String(declared)}. Say the same, or delete it first.`;
+    return problemIf(asked !== declared, `${TEMPLATE}.spec.${field}`, message);
+  });
+}
+
+function inRestoreTerms(error: unknown): never {
+  throw withPaths(error, (path) => (path === 'metadata.name' ? `${TEMPLATE}.clusterName` : `${TEMPLATE}.${path}`));
+}
+
+/** Checks a restore, and declares the cluster that it will make. Its methods run inside `Inventory.change`. */
+@Injectable()
+export class RestoreAdmission {
+  constructor(
+    private readonly clusters: ClustersService,
+    private readonly store: ClusterStore,
+    private readonly providers: ProviderRegistry,
+    private readonly defaults: RestoreTemplateDefaulter,
+    @Inject(SETTINGS) private readonly settings: Settings,
+  ) {}
+
+  /** The cluster that has the template's name, if any. Throws a refusal unless the restore may fill or replace it. */
+  async namesakeOf(manager: EntityManager, restore: DeclaredRestore): Promise<ClusterRecord | null> {
+    const name = { namespace: restore.namespace, name: restore.spec.clusterTemplate.clusterName };
+    // Until this commits, the engine cannot note that it starts the cluster empty.
+    await manager.findOne(ClusterRecord, { select: { uid: true }, where: name, lock: { mode: 'for_no_key_update' } });
+    const cluster = await this.store.find(name, manager);
+    if (!cluster || awaitsData(cluster) || mayBeReplaced(cluster, restore)) return cluster;
+    throw refuse(ALREADY_EXISTS, [{ path: `${TEMPLATE}.clusterName`, message: alreadyExists(name) }]);
+  }
+
+  /** Throws a refusal. `clusterUid` is `null` if the restore has to wait for a context, or for its name to be free. */
+  async admit(
+    manager: EntityManager,
+    restore: DeclaredRestore,
+    backup: BackupRecord | null,
+    namesake: ClusterRecord | null,
+  ): Promise<{ clusterUid: string | null; warnings: FieldProblem[] }> {
+    if (namesake && awaitsData(namesake)) return this.admitInto(manager, restore, backup, namesake);
+    const manifest = await this.manifestFor(manager, restore, backup);
+    const { namespace, name } = manifest.metadata;
+    const provider = this.providers.find(manifest.spec.provider);
+    const warnings = provider ? this.check(provider, restore, manifest.spec, backup) : [];
+    try {
+      manifest.spec.context ??= this.settings.defaultContext ?? (await this.onlyContext(manager, namespace, provider));
+      if (namesake) {
+        this.clusters.admit(manifest, null);
+        return { clusterUid: null, warnings };
+      }
+      if (!manifest.spec.context && provider?.operator) {
+        // Improbable's own manifest has no place for a context. All the rest can be checked without one.
+        this.clusters.admit({ ...manifest, spec: { ...manifest.spec, context: 'any' } }, null);
+        return {
+          clusterUid: null,
+          warnings: [...warnings, { path: `${TEMPLATE}.spec.context`, message: AWAITING_CONTEXT }],
+        };
+      }
+      // A custom resource of the same name may take over a restored cluster, but never a drill's scratch cluster.
+      const origin = restore.isDrill ? 'api' : 'released';
+      const source = { ...FROM_API, origin, restore: { name: restore.name, seeded: false } } as const;
+      await this.clusters.declare(manager, manifest, null, source);
+    } catch (error) {
+      inRestoreTerms(error);
+    }
+    return { clusterUid: (await this.clusters.require({ namespace, name }, manager)).uid, warnings };
+  }
+
+  /** Gives the data to a cluster that has a manifest of its own. */
+  private async admitInto(
+    manager: EntityManager,
+    restore: DeclaredRestore,
+    backup: BackupRecord | null,
+    cluster: ClusterRecord,
+  ): Promise<{ clusterUid: string; warnings: FieldProblem[] }> {
+    const elsewhere = checkSamePlace(cluster, restore);
+    if (elsewhere.length > 0) throw refuse('Invalid', elsewhere);
+    const warnings = this.check(this.providers.get(cluster.provider), restore, cluster.spec, backup);
+    await this.store.note(manager, cluster, { restore: { name: restore.name, seeded: false, declared: true } });
+    const message = `The cluster ${qualifiedName(cluster)} is declared already, so it keeps its own spec.`;
+    return { clusterUid: cluster.uid, warnings: [...warnings, { path: `${TEMPLATE}.spec`, message }] };
+  }
+
+  private async manifestFor(
+    manager: EntityManager,
+    { namespace, isDrill, spec: { clusterTemplate } }: DeclaredRestore,
+    backup: BackupRecord | null,
+  ): Promise<ClusterManifest> {
+    const { clusterName: name, metadata } = clusterTemplate;
+    const spec = await this.defaults.complete(manager, clusterTemplate.spec, backup, isDrill);
+    const manifest = { metadata: { ...metadata, namespace, name }, spec };
+    try {
+      return parseManifestOf('EtcdCluster', { apiVersion: API_VERSION, kind: 'EtcdCluster', ...manifest });
+    } catch (error) {
+      return inRestoreTerms(error);
+    }
+  }
+
+  /** Throws a refusal, or returns the warnings. */
+  private check(
+    { type, restorer }: ClusterProvider,
+    { spec: { source, bumpRevision } }: DeclaredRestore,
+    spec: ClusterSpec,
+    backup: BackupRecord | null,
+  ): FieldProblem[] {
+    if (!restorer) {
+      const message = `The ${type} provider cannot make a cluster from a snapshot. Restore with the native provider.`;
+      throw refuse('Invalid', [{ path: `${TEMPLATE}.spec.provider`, message }]);
+    }
+    const { compression, encryption = source.encryption } = backup?.spec.destination ?? {};
+    const objectURL = backup?.objectUrl ?? source.objectURL ?? '';
+    const unfit = restorer.refusalOf?.({ objectURL, packed: compression === 'gzip' || encryption !== undefined });
+    const wrongVersion =
+      refusalOfVersion(spec.version, backup?.facts?.etcdVersion) ?? restorer.refusalOfVersion?.(spec.version ?? '');
+    const obstacle = spec.version && restorer.bumpObstacle(spec);
+    const problems = [
+      ...problemIf(unfit, 'spec.source', unfit ?? ''),
+      ...problemIf(wrongVersion, `${TEMPLATE}.spec.version`, wrongVersion ?? ''),
+      ...problemIf(!spec.version, `${TEMPLATE}.spec.version`, NO_VERSION),
+      ...problemIf(spec.adopt, `${TEMPLATE}.spec.adopt`, 'A restore makes a new cluster. Remove it.'),
+      ...problemIf(spec.paused, `${TEMPLATE}.spec.paused`, 'The restore would never begin. Remove it.'),
+      ...problemIf(obstacle && bumpRevision, 'spec.bumpRevision', `The revision cannot be bumped: ${obstacle}.`),
+    ];
+    const sizeProblems =
+      backup?.phase === 'Completed' && backup.facts ? checkRoomFor(backup.facts.snapshotSizeBytes, spec) : [];
+    problems.push(...sizeProblems.map(({ path, message }) => ({ path: `${TEMPLATE}.${path}`, message })));
+    if (problems.length > 0) throw refuse('Invalid', problems);
+    const unbumped = `The revision will not be bumped: ${obstacle}. Restart whatever watches it, such as a Kubernetes control plane.`;
+    return problemIf(obstacle && bumpRevision === undefined, `${TEMPLATE}.spec`, unbumped);
+  }
+
+  /** For an operator's provider: the context that serves the operator, if the namespace has exactly one. */
+  private async onlyContext(
+    manager: EntityManager,
+    namespace: string,
+    provider: ClusterProvider | undefined,
+  ): Promise<string | undefined> {
+    if (!provider?.operator) return undefined;
+    const contexts = await manager.find(ContextRecord, {
+      select: { name: true, status: true, allowedNamespaces: true },
+    });
+    const serving = contexts.filter(
+      (one) => allowsNamespace(one, namespace) && one.status.operators.includes(provider.type),
+    );
+    return serving.length === 1 ? serving[0]?.name : undefined;
+  }
+}

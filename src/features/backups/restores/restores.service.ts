@@ -1,0 +1,173 @@
+import { Injectable } from '@nestjs/common';
+import { DataSource, IsNull, Not, type EntityManager } from 'typeorm';
+import { API_VERSION, type ObjectName } from '../../../api/metadata.js';
+import type { EtcdRestore, RestoreManifest, RestoreSpec } from '../../../api/restore.js';
+import { FormerClusterStore } from '../../../core/inventory/clusters/former-cluster.store.js';
+import { DeclaredKindService, type NewColumns } from '../../../core/inventory/declared-kind-service.js';
+import { presentDeclaredMetadata, type Edit } from '../../../core/inventory/stored-object.js';
+import { problemIf, Refusal, refuse, type FieldProblem } from '../../../lib/errors.js';
+import { sameJson } from '../../../lib/json.js';
+import { sentence, storableText } from '../../../lib/words.js';
+import { ChangeFeed } from '../../../platform/database/change-feed.js';
+import { JobQueue } from '../../../platform/runtime/job-queue.js';
+import { BackupChecker } from '../backup-checker.js';
+import { requireCompleted } from '../backup-outcome-recorder.js';
+import { completionCondition } from '../backup-view.js';
+import type { BackupRecord } from '../backup.entity.js';
+import { BackupsService } from '../backups.service.js';
+import { ALREADY_FINISHED, resultFromStatus } from '../from-status.js';
+import { ALREADY_EXISTS, RestoreAdmission, type DeclaredRestore } from './restore-admission.js';
+import { RestoreRecord, type RestoreWork } from './restore.entity.js';
+
+function presentRestore(restore: RestoreRecord): EtcdRestore {
+  const { reason, message, startTime, completionTime, revision, keyCount, verified } = restore.work;
+  return {
+    apiVersion: API_VERSION,
+    kind: 'EtcdRestore',
+    metadata: presentDeclaredMetadata(restore),
+    spec: restore.spec,
+    status: {
+      phase: restore.phase,
+      reason,
+      message,
+      startTime,
+      completionTime,
+      progress: restore.progress ?? undefined,
+      objectURL: verified?.objectURL,
+      snapshotRevision: verified?.revision,
+      revision,
+      keyCount,
+      revisionBumped: verified && verified.bump > 0,
+      conditions: [completionCondition(restore)],
+    },
+  };
+}
+
+@Injectable()
+export class RestoresService extends DeclaredKindService<'EtcdRestore', RestoreRecord, EtcdRestore> {
+  readonly kind = 'EtcdRestore';
+  readonly topic = 'restore';
+  readonly present = presentRestore;
+  protected readonly entity = RestoreRecord;
+
+  constructor(
+    dataSource: DataSource,
+    changes: ChangeFeed,
+    private readonly admission: RestoreAdmission,
+    private readonly backups: BackupsService,
+    private readonly checks: BackupChecker,
+    private readonly formerClusters: FormerClusterStore,
+    private readonly jobs: JobQueue,
+  ) {
+    super(dataSource, changes);
+  }
+
+  unfinished(): Promise<{ uid: string }[]> {
+    return this.keys([{ phase: 'Pending' }, { deletionRequestedAt: Not(IsNull()) }]);
+  }
+
+  /** Says why this name must not start empty: its latest restore has not completed. Otherwise returns `undefined`. */
+  async whyBlockedByRestore(manager: EntityManager, { namespace, name }: ObjectName): Promise<string | undefined> {
+    const latest = await manager
+      .createQueryBuilder(RestoreRecord, 'restore')
+      .where({ namespace })
+      .andWhere("restore.spec #>> '{clusterTemplate,clusterName}' = :name", { name })
+      .orderBy('restore.createdAt', 'DESC')
+      .getOne();
+    if (!latest || latest.phase === 'Completed' || latest.work.reason === ALREADY_EXISTS) return undefined;
+    const former = await this.formerClusters.find({ namespace, name }, manager);
+    if (latest.phase === 'Failed' && former?.cause === 'Deleted' && former.endedAt > latest.createdAt) return undefined;
+    const state = `The EtcdRestore ${latest.name} was to make this cluster, and is ${latest.phase}`;
+    return `${state}. Restore it again, or delete that restore to start with an empty one.`;
+  }
+
+  override async edit(manager: EntityManager, stored: RestoreRecord, edit: Edit<RestoreRecord>): Promise<void> {
+    await super.edit(manager, stored, edit);
+    await this.jobs.send(manager, 'restore', stored.uid);
+  }
+
+  /** Only the restore's job may call this. Any change clears the progress that was shown. */
+  async note(restore: RestoreRecord, changes: Partial<RestoreWork>, manager?: EntityManager): Promise<void> {
+    const work = { ...restore.work, ...changes, message: storableText(changes.message ?? restore.work.message) };
+    if (!sameJson(work, restore.work)) await this.save(restore, { work, progress: null }, manager);
+  }
+
+  /** Checks and stores a restore, and the cluster that it will make. Resolves to the warnings. */
+  async begin(manager: EntityManager, row: NewColumns, spec: RestoreSpec, isDrill: boolean): Promise<FieldProblem[]> {
+    const { warnings, ...links } = await this.admit(manager, { ...row, spec, isDrill });
+    const work = { reason: 'Queued', message: 'Waiting for its turn' };
+    await manager.insert<object>(RestoreRecord, { ...row, ...links, spec, isDrill, phase: 'Pending', work });
+    await this.jobs.send(manager, 'restore', row.uid);
+    return warnings;
+  }
+
+  async admit(
+    manager: EntityManager,
+    restore: DeclaredRestore,
+  ): Promise<Pick<RestoreRecord, 'backupUid' | 'clusterUid'> & { warnings: FieldProblem[] }> {
+    const { namespace, spec } = restore;
+    const namesake = await this.admission.namesakeOf(manager, restore);
+    const backup = spec.source.backup ? await this.sourceBackup(manager, namespace, spec.source.backup) : null;
+    const { clusterUid, warnings } = await this.admission.admit(manager, restore, backup, namesake);
+    const flagged = `${backup?.name} is flagged ${backup?.flag?.reason}. ${backup?.flag?.message}`;
+    warnings.push(
+      ...problemIf(backup?.flag, 'spec.source.backup', sentence(flagged)),
+      ...(await this.checks.missingSecrets(manager, namespace, spec.source, 'spec.source')),
+    );
+    return { backupUid: backup?.uid ?? null, clusterUid, warnings };
+  }
+
+  protected async create(
+    manager: EntityManager,
+    { spec, status }: RestoreManifest,
+    row: NewColumns,
+  ): Promise<FieldProblem[]> {
+    const reported = resultFromStatus(status);
+    if (!reported)
+      return this.begin(manager, row, spec, false).catch((error: unknown) => this.refuse(manager, row, spec, error));
+    await manager.insert<object>(RestoreRecord, { ...row, spec, isDrill: false, ...reported });
+    return [ALREADY_FINISHED];
+  }
+
+  protected async prepareChange(
+    manager: EntityManager,
+    { spec }: RestoreManifest,
+    stored: RestoreRecord,
+    changes: string[],
+  ): Promise<FieldProblem[]> {
+    const edited = changes.filter((path) => path.startsWith('spec'));
+    if (edited.length === 0) return [];
+    if (stored.phase !== 'Pending' || stored.clusterUid) {
+      const message = 'Cannot be changed: a restore runs once. Delete it, and declare another.';
+      throw refuse(
+        'Invalid',
+        edited.map((path) => ({ path, message })),
+      );
+    }
+    // The restore has been waiting for a context, and has done nothing yet.
+    const { warnings, ...links } = await this.admit(manager, Object.assign(new RestoreRecord(), stored, { spec }));
+    await this.save(stored, links, manager);
+    return warnings;
+  }
+
+  /** A refused resource is retried, and would run once the existing cluster was deleted. So it is stored as failed. */
+  private async refuse(manager: EntityManager, row: NewColumns, spec: RestoreSpec, error: unknown): Promise<never[]> {
+    if (row.origin !== 'resource' || !(error instanceof Refusal && error.code === ALREADY_EXISTS)) throw error;
+    const work = { reason: ALREADY_EXISTS, message: error.message, completionTime: new Date().toISOString() };
+    await manager.insert<object>(RestoreRecord, { ...row, spec, isDrill: false, phase: 'Failed', work });
+    return [];
+  }
+
+  /** A backup that is still running is accepted: the restore waits for it. */
+  private async sourceBackup(manager: EntityManager, namespace: string, name: string): Promise<BackupRecord> {
+    try {
+      const backup = await this.backups.require({ namespace, name }, manager);
+      if (backup.phase !== 'BackingUp' || backup.deletionRequestedAt) requireCompleted(backup);
+      return backup;
+    } catch (error) {
+      throw error instanceof Refusal
+        ? refuse('Invalid', [{ path: 'spec.source.backup', message: error.message }])
+        : error;
+    }
+  }
+}

@@ -1,0 +1,90 @@
+import { Injectable } from '@nestjs/common';
+import { IsNull, type EntityManager } from 'typeorm';
+import { EventsService } from '../../../core/inventory/events/events.service.js';
+import { isUnconfirmed } from '../../../core/inventory/unconfirmed.js';
+import { count, listOf } from '../../../lib/words.js';
+import { BackupRecord, isGood } from '../backup.entity.js';
+import { BackupsService } from '../backups.service.js';
+import { summaryOf } from '../good-backups.js';
+import { expiredBackups } from './retention.js';
+import type { LastRun, ScheduleRecord } from './schedule.entity.js';
+import { SchedulesService } from './schedules.service.js';
+
+/** Failed backups have no stored object. A few are kept to show what went wrong. */
+const FAILED_KEPT = 10;
+/** Bounds one transaction. The other expired backups go after the next good backups. */
+const MAX_EXPIRED_AT_ONCE = 200;
+
+function troubleWith({ name, phase, flag, work }: BackupRecord): LastRun['trouble'] {
+  if (phase === 'Failed') return { reason: 'BackupFailed', message: `${name}: ${work.message}` };
+  return flag ? { reason: 'BackupFlagged', message: `${name}: ${flag.message}` } : undefined;
+}
+
+/** Follows a schedule's backups: keeps the schedule's status up to date, and applies its retention. */
+@Injectable()
+export class ScheduleKeeper {
+  constructor(
+    private readonly schedules: SchedulesService,
+    private readonly backups: BackupsService,
+    private readonly events: EventsService,
+  ) {
+    backups.onChanged((manager, backup, completed) => this.follow(manager, backup, completed));
+  }
+
+  private async follow(manager: EntityManager, backup: BackupRecord, completed: boolean): Promise<void> {
+    const schedule = backup.scheduleUid && (await this.schedules.find({ uid: backup.scheduleUid }, manager));
+    if (!schedule) return;
+    const { spec, lastRun, lastDrill } = schedule;
+    const columns: Partial<ScheduleRecord> = {
+      lastGood: summaryOf(await this.backups.lastGood({ scheduleUid: schedule.uid }, manager)),
+    };
+    if (lastRun?.backup === backup.name && !backup.deletionRequestedAt)
+      columns.lastRun = { ...lastRun, trouble: troubleWith(backup) };
+    // While a drill runs, the last result stands.
+    if (backup.drill?.completionTime && backup.drill.completionTime >= (lastDrill?.completionTime ?? ''))
+      columns.lastDrill = backup.drill;
+    const isNewGood = completed && isGood(backup);
+    if (isNewGood && spec.drill && !spec.drill.schedule && !spec.paused) columns.nextDrillAt = new Date();
+    const retentionHeld = isNewGood && spec.retention !== undefined && (await isUnconfirmed(manager, schedule.uid));
+    if (isNewGood && columns.lastRun) columns.lastRun.retentionHeld = retentionHeld;
+    await this.schedules.save(schedule, columns, manager);
+
+    if (isNewGood && !retentionHeld) await this.prune(manager, schedule);
+    if (backup.phase === 'Failed' && !backup.deletionRequestedAt) await this.dropOldFailures(manager, schedule);
+  }
+
+  private async prune(manager: EntityManager, schedule: ScheduleRecord): Promise<void> {
+    const { retention, drill: drills } = schedule.spec;
+    if (!retention) return;
+    const own = await manager.find(BackupRecord, {
+      select: { uid: true, source: true, lineage: true, takenAt: true, flag: true, drill: true },
+      where: { scheduleUid: schedule.uid, phase: 'Completed', deletionRequestedAt: IsNull() },
+      order: { takenAt: 'ASC' },
+    });
+    const kept = own.map(({ uid, source, lineage, takenAt, flag, drill }) => ({
+      uid,
+      source,
+      lineage: lineage ?? undefined,
+      takenAt: takenAt ?? new Date(),
+      good: !flag,
+      holdsData: flag?.reason !== 'Empty' && flag?.reason !== 'Damaged',
+      proven: drills !== undefined && drill?.phase === 'Passed',
+    }));
+    const names: string[] = [];
+    for (const { uid } of expiredBackups(kept, retention, new Date()).slice(0, MAX_EXPIRED_AT_ONCE)) {
+      const backup = await manager.findOneByOrFail(BackupRecord, { uid });
+      const spec = { ...backup.spec, deletionPolicy: 'Delete' } as const;
+      await this.backups.edit(manager, backup, { spec, deletionRequestedAt: new Date() });
+      names.push(backup.name);
+    }
+    const message = `Removing ${count(names.length, 'backup')} that retention no longer keeps: ${listOf(names)}`;
+    if (names.length > 0)
+      await this.events.record(schedule, { type: 'Normal', reason: 'BackupsExpired', message }, manager, 'schedule');
+  }
+
+  private async dropOldFailures(manager: EntityManager, { uid }: ScheduleRecord): Promise<void> {
+    const where = { scheduleUid: uid, phase: 'Failed', unfinished: false } as const;
+    for (const old of await manager.find(BackupRecord, { where, order: { createdAt: 'DESC' }, skip: FAILED_KEPT }))
+      await this.backups.forget(manager, old);
+  }
+}

@@ -1,0 +1,160 @@
+import { Inject, Injectable } from '@nestjs/common';
+import { DataSource, type EntityManager } from 'typeorm';
+import type { WriteOutcome } from '../../../api/apply-result.js';
+import type { EtcdBackupSchedule, ScheduleManifest, ScheduleSpec } from '../../../api/backup-schedule.js';
+import { BACKUP_ANNOTATION, KSTONE_GROUP } from '../../../api/foreign/kstone.js';
+import { parseManifestOf } from '../../../api/manifest.js';
+import type { ObjectName } from '../../../api/metadata.js';
+import { faultInObjectUrl } from '../../../api/object-url.js';
+import { renderTemplate, variesPerBackup } from '../../../api/url-template.js';
+import type { ClusterRecord } from '../../../core/inventory/clusters/cluster.entity.js';
+import { ClusterStore } from '../../../core/inventory/clusters/cluster.store.js';
+import { ContextsService } from '../../../core/inventory/contexts/contexts.service.js';
+import { DeclaredKindService, type NewColumns } from '../../../core/inventory/declared-kind-service.js';
+import { checkEditableByApi, type WriteMode } from '../../../core/inventory/editing.js';
+import { FROM_API, type Edit } from '../../../core/inventory/stored-object.js';
+import { Refusal, refuse, type FieldProblem } from '../../../lib/errors.js';
+import { SETTINGS, type Settings } from '../../../platform/config/settings.js';
+import { ChangeFeed } from '../../../platform/database/change-feed.js';
+import { BackupChecker, unknownSource } from '../backup-checker.js';
+import { nextDue } from './due-times.js';
+import { presentSchedule } from './schedule-view.js';
+import { ScheduleRecord } from './schedule.entity.js';
+
+const TEMPLATE = 'spec.backupTemplate';
+
+function checkTemplate({ metadata, spec }: ScheduleManifest): void {
+  const { objectURLTemplate } = spec.backupTemplate.destination;
+  const fields = { ...metadata, uid: 'any', clusterName: 'any', createdAt: new Date() };
+  const message = variesPerBackup(objectURLTemplate)
+    ? faultInObjectUrl(renderTemplate(objectURLTemplate, fields))
+    : 'Could give two backups the same name, as even a time can without its seconds. Add {{ .CreationTimestamp }}, {{ .Name }} or {{ .UID }}.';
+  if (message) throw refuse('Invalid', [{ path: `${TEMPLATE}.destination.objectURLTemplate`, message }]);
+}
+
+@Injectable()
+export class SchedulesService extends DeclaredKindService<'EtcdBackupSchedule', ScheduleRecord, EtcdBackupSchedule> {
+  readonly kind = 'EtcdBackupSchedule';
+  readonly topic = 'schedule';
+  readonly present = presentSchedule;
+  protected readonly entity = ScheduleRecord;
+
+  constructor(
+    dataSource: DataSource,
+    changes: ChangeFeed,
+    private readonly checks: BackupChecker,
+    private readonly clusters: ClusterStore,
+    private readonly contexts: ContextsService,
+    @Inject(SETTINGS) private readonly settings: Settings,
+  ) {
+    super(dataSource, changes);
+  }
+
+  override async write(manager: EntityManager, manifest: ScheduleManifest, mode: WriteMode): Promise<WriteOutcome> {
+    await this.checkOwnerEditable(manager, manifest.metadata);
+    return super.write(manager, manifest, mode);
+  }
+
+  override async delete(manager: EntityManager, name: ObjectName): Promise<EtcdBackupSchedule> {
+    await this.checkOwnerEditable(manager, name);
+    return super.delete(manager, name);
+  }
+
+  /** A deleted schedule needs no cleanup, so it is removed at once. Its backups stay. */
+  override async edit(manager: EntityManager, stored: ScheduleRecord, edit: Edit<ScheduleRecord>): Promise<void> {
+    if (edit.deletionRequestedAt) return this.forget(manager, stored);
+    await super.edit(manager, stored, edit);
+    if (edit.origin === 'resource' && stored.ownerUid) await this.save(stored, { ownerUid: null }, manager);
+  }
+
+  /** Keeps the schedule that a kstone cluster's annotation asks for, or removes it once there is none. */
+  async declareFor(
+    manager: EntityManager,
+    cluster: ClusterRecord,
+    translated: unknown,
+  ): Promise<WriteOutcome | undefined> {
+    const manifest = translated === undefined ? undefined : parseManifestOf(this.kind, translated);
+    const stored = await this.findNamed(cluster, manager);
+    if (stored && stored.ownerUid !== cluster.uid) {
+      const message = `Has no effect, since the EtcdBackupSchedule ${stored.name} was declared on its own.`;
+      return manifest && { action: 'unchanged', changes: [], warnings: [{ path: BACKUP_ANNOTATION, message }] };
+    }
+    if (!manifest) return stored ? this.forget(manager, stored).then(() => undefined) : undefined;
+    // A custom resource of the same name may take the schedule over.
+    const outcome = await this.declare(manager, manifest, stored, { ...FROM_API, origin: 'released' });
+    if (!stored) await this.save(await this.require(cluster, manager), { ownerUid: cluster.uid }, manager);
+    return { ...outcome, warnings: outcome.warnings?.map(({ message }) => ({ path: BACKUP_ANNOTATION, message })) };
+  }
+
+  protected async create(manager: EntityManager, manifest: ScheduleManifest, row: NewColumns): Promise<FieldProblem[]> {
+    const { warnings, clusterMissing } = await this.check(manager, manifest);
+    const { spec } = manifest;
+    const [nextRunAt, nextDrillAt] = [spec.schedule, spec.drill?.schedule].map((one) =>
+      nextDue({ uid: row.uid, spec }, one, new Date()),
+    );
+    await manager.insert<object>(ScheduleRecord, { ...row, spec, nextRunAt, nextDrillAt, clusterMissing });
+    return warnings;
+  }
+
+  /** A due time is recomputed only when a field that it depends on changes, so that no other edit skips a slot. */
+  protected async prepareChange(
+    manager: EntityManager,
+    manifest: ScheduleManifest,
+    stored: ScheduleRecord,
+    changes: string[],
+  ): Promise<FieldProblem[]> {
+    const { warnings, clusterMissing } = await this.check(manager, manifest);
+    if (clusterMissing !== stored.clusterMissing) await this.save(stored, { clusterMissing }, manager);
+    const { spec } = manifest;
+    const due = (schedule: string | undefined): Date | null => nextDue({ uid: stored.uid, spec }, schedule, new Date());
+    const moved = (field: RegExp): boolean =>
+      changes.some((path) => field.test(path) || /^spec\.(timeZone|jitter|paused)$/.test(path));
+    if (moved(/^spec\.schedule$/))
+      await this.save(stored, { nextRunAt: due(spec.schedule), retimedAt: new Date() }, manager);
+    if (moved(/^spec\.drill(\.schedule)?$/))
+      await this.save(stored, { nextDrillAt: due(spec.drill?.schedule) }, manager);
+    return warnings;
+  }
+
+  /** A missing cluster only warns: it may be declared later, or be made again. */
+  private async check(
+    manager: EntityManager,
+    manifest: ScheduleManifest,
+  ): Promise<{ warnings: FieldProblem[]; clusterMissing: boolean }> {
+    checkTemplate(manifest);
+    const { namespace } = manifest.metadata;
+    const { backupTemplate, drill } = manifest.spec;
+    const cluster = await this.checks.findSource(manager, namespace, backupTemplate.source, `${TEMPLATE}.source`);
+    if (drill) await this.checkDrill(manager, namespace, drill, cluster);
+    const warnings = [
+      ...(cluster ? [] : [unknownSource(namespace, backupTemplate.source, `${TEMPLATE}.source`)]),
+      ...(await this.checks.missingSecrets(manager, namespace, backupTemplate.destination, `${TEMPLATE}.destination`)),
+    ];
+    return { warnings, clusterMissing: !cluster && backupTemplate.source.cluster !== undefined };
+  }
+
+  private async checkDrill(
+    manager: EntityManager,
+    namespace: string,
+    { context }: NonNullable<ScheduleSpec['drill']>,
+    cluster: ClusterRecord | undefined,
+  ): Promise<void> {
+    const path = 'spec.drill.context';
+    if (!context && cluster && !cluster.context && !this.settings.defaultContext)
+      throw refuse('Invalid', [{ path, message: `Is required, since ${cluster.name} is in no context of its own.` }]);
+    if (!context) return;
+    await this.contexts.checkUsableFrom(namespace, context, manager).catch((error: unknown) => {
+      if (!(error instanceof Refusal)) throw error;
+      throw refuse(
+        'Invalid',
+        error.problems.map(({ message }) => ({ path, message })),
+      );
+    });
+  }
+
+  private async checkOwnerEditable(manager: EntityManager, name: ObjectName): Promise<void> {
+    const { ownerUid } = (await this.findNamed(name, manager)) ?? {};
+    const owner = ownerUid && (await this.clusters.find({ uid: ownerUid }, manager));
+    if (owner && owner.resourceKind?.includes(KSTONE_GROUP)) checkEditableByApi('EtcdCluster', owner);
+  }
+}

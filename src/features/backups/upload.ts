@@ -1,0 +1,173 @@
+import type { SnapshotFacts, StoredRecord } from '../../api/backup.js';
+import { EtcdError, isDenied } from '../../clients/etcd/errors.js';
+import { countKeys, countKeysAt, streamSnapshot } from '../../clients/etcd/snapshot.js';
+import { pack } from '../../clients/snapshots/packing.js';
+import { Digest, SnapshotVerifier } from '../../clients/snapshots/snapshot-verifier.js';
+import { objectExists, type DraftObject } from '../../clients/storage/object-store.js';
+import { Failure, messageOf } from '../../lib/errors.js';
+import { sameJson } from '../../lib/json.js';
+import type { Attempt } from '../../platform/runtime/attempt.js';
+import { clusterNameOf, type BackupRecord, type BackupWork } from './backup.entity.js';
+import type { SnapshotOrigin } from './snapshot-origin-resolver.js';
+import type { SourceMember } from './snapshot-source-picker.js';
+import type { StoredSnapshot } from './stored-snapshot.js';
+
+export interface UploadParts {
+  backup: BackupRecord;
+  object: StoredSnapshot;
+  /** Stores changes to the backup's work, and its facts if given. */
+  note: (work: Partial<BackupWork>, facts?: SnapshotFacts | null) => Promise<void>;
+}
+
+type TracedSource = SourceMember & { findOrigin(): Promise<SnapshotOrigin> };
+
+/** An error between etcd and the hub, a bad trailer included, may not recur, so it is made retryable. */
+async function* fromMember(snapshot: AsyncIterable<Buffer>, { member }: SourceMember): AsyncGenerator<Buffer> {
+  try {
+    for await (const chunk of snapshot) yield chunk;
+  } catch (error) {
+    if (error instanceof EtcdError && isDenied(error)) throw needsRoot();
+    throw new Error(`The snapshot from ${member.name} did not arrive whole: ${messageOf(error)}`, { cause: error });
+  }
+}
+
+function needsRoot(): Failure {
+  return new Failure('SnapshotDenied', "etcd's user may not take a snapshot. Grant it the root role.");
+}
+
+function explainDenial(error: unknown): never {
+  throw isDenied(error) ? needsRoot() : error;
+}
+
+/** Writes, checks and removes one backup's object. If it is cut short at any point, it can be run again. */
+export class Upload {
+  constructor(private readonly parts: UploadParts) {}
+
+  /** When this resolves, the object and its record have both been read back. */
+  async run(
+    attempt: Attempt,
+    withSource: <T>(work: (source: TracedSource) => Promise<T>) => Promise<T>,
+  ): Promise<void> {
+    const { backup, object } = this.parts;
+    await this.discardDraft();
+    if (!(await this.isStored(attempt))) {
+      await this.removeObject();
+      if ((await object.size()) !== undefined || (await object.readRecord())) throw objectExists(object.url);
+      await this.commit(await withSource((source) => this.write(source, attempt)), attempt);
+    }
+    const { namespace, name, uid, facts } = backup;
+    const record = await object.readRecord();
+    if (record && (record === 'Unreadable' || record.backup.uid !== uid)) throw objectExists(object.url);
+    await this.parts.note({ draft: undefined, committed: true });
+    if (!facts) return;
+    const wanted: StoredRecord = {
+      format: 1,
+      backup: { namespace, name, uid },
+      cluster: clusterNameOf(backup),
+      ...facts,
+      // A record need not name the lineage, and a stored record is never rewritten.
+      lineage: record && !record.lineage ? undefined : facts.lineage,
+    };
+    if (!record) await object.writeRecord(wanted);
+    const stored = record ?? (await object.readRecord());
+    if (!sameJson(stored, wanted))
+      throw new Error(`The store ${stored ? 'changed' : 'did not keep'} the record beside ${object.url}.`);
+  }
+
+  async discardDraft(): Promise<void> {
+    const { backup, object } = this.parts;
+    if (!backup.work.draft) return;
+    await object.store.discard(object.key, backup.work.draft, object.signal);
+    await this.parts.note({ draft: undefined });
+  }
+
+  /** Removes the object only if it is this backup's. Resolves to whether it was removed. */
+  async removeObject(): Promise<boolean> {
+    const { backup, object, note } = this.parts;
+    if (!backup.facts) return false;
+    const isOurs = await this.owns(backup.facts);
+    if (isOurs) await object.remove();
+    if (backup.phase !== 'Completed') await note({ committed: false }, null);
+    return isOurs;
+  }
+
+  /** Whether this backup's object may still be at its URL. Another backup's object does not count. */
+  async mayRemain(): Promise<boolean> {
+    const { backup, object } = this.parts;
+    if ((await object.size()) === undefined) return false;
+    const record = await object.readRecord();
+    return !record || record === 'Unreadable' || record.sha256 === backup.facts?.sha256;
+  }
+
+  private async owns(facts: SnapshotFacts): Promise<boolean> {
+    const { backup, object } = this.parts;
+    const record = await object.readRecord();
+    if (record) return record !== 'Unreadable' && record.backup.uid === backup.uid;
+    // A completed backup has a record for as long as it has an object. A commit can succeed without our hearing of it.
+    return (
+      backup.phase !== 'Completed' && (backup.work.committed === true || object.hasFingerprint(facts, () => undefined))
+    );
+  }
+
+  private async isStored({ report }: Attempt): Promise<boolean> {
+    const { facts } = this.parts.backup;
+    return facts
+      ? this.parts.object.hasFingerprint(facts, (done) => report('Confirming', done, facts.sizeBytes))
+      : false;
+  }
+
+  /** Streams a snapshot into a draft, and stores the facts that the object must match. */
+  private async write(source: TracedSource, { signal, report }: Attempt): Promise<DraftObject> {
+    const { backup, object, note } = this.parts;
+    const { client, member } = source;
+    const { compression = 'none' } = backup.spec.destination;
+    const [key] = await object.encryptionKeys();
+
+    // Each attempt has its own draft: a hub that froze in an earlier attempt may still touch the earlier draft.
+    const draft = await object.store.begin(object.key, `${backup.uid}-${backup.work.attempts}`, signal);
+    await note({ draft: draft.id });
+    // The store may have been slow. From here on, no wait separates the reads of the data from its snapshot.
+    const snapshotTime = new Date().toISOString();
+    const origin = await source.findOrigin().catch(explainDenial);
+    const reads = { serializable: origin.withoutQuorum };
+    const before = await countKeys(client, reads).catch(explainDenial);
+    const inspection = new SnapshotVerifier();
+    const stream = streamSnapshot(client, signal, (done, total) => report('Uploading', done, total));
+    const snapshot = fromMember(inspection.through(stream), source);
+    // A plain object is the snapshot itself, and need not be hashed twice.
+    const stored = compression === 'none' && !key ? inspection : new Digest();
+    await draft.write(stored === inspection ? snapshot : stored.through(pack(snapshot, { compression, key })));
+    if (!inspection.isDatabase) throw new Error(`What ${member.name} sent as its snapshot is not an etcd database.`);
+
+    const revision = Math.max(inspection.revisions?.revision ?? 0, before.revision);
+    const keyCount = revision === before.revision ? before.keyCount : await countKeysAt(client, revision, reads);
+    await note(
+      {},
+      {
+        sizeBytes: stored.sizeBytes,
+        sha256: stored.sha256,
+        snapshotSizeBytes: inspection.sizeBytes,
+        snapshotTime,
+        revision,
+        ...(keyCount === undefined ? { keyCount: before.keyCount, keysCountedAt: before.revision } : { keyCount }),
+        etcdVersion: member.version ?? '',
+        ...origin,
+        compression,
+        encrypted: key !== undefined,
+      },
+    );
+    return draft;
+  }
+
+  private async commit(draft: DraftObject, attempt: Attempt): Promise<void> {
+    try {
+      await draft.commit();
+    } catch (error) {
+      // The reply may have been lost. The SDK's retry then finds the object that its first try wrote.
+      if (!(await this.isStored(attempt))) throw error;
+      return this.discardDraft();
+    }
+    await this.parts.note({ draft: undefined, committed: true });
+    if (!(await this.isStored(attempt))) throw new Error('The store gave back something else than it was sent.');
+  }
+}

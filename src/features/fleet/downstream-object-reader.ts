@@ -1,0 +1,63 @@
+import { Injectable } from '@nestjs/common';
+import type { DownstreamObject } from '../../api/overview.js';
+import { hasStatus } from '../../clients/kube/errors.js';
+import { shownObject } from '../../clients/kube/object-changes.js';
+import { isReady, POD, type KubeObject, type Pod } from '../../clients/kube/objects.js';
+import { OWNER_LABEL } from '../../clients/kube/owned-objects.js';
+import { EtcdSessionPool } from '../../core/access/etcd-session-pool.js';
+import { ProviderRegistry } from '../../core/contract/provider-registry.js';
+import type { ClusterRecord } from '../../core/inventory/clusters/cluster.entity.js';
+import { messageOf, Refusal } from '../../lib/errors.js';
+
+const DEADLINE_MS = 15_000;
+
+function podStateOf(pod: Pod): string | undefined {
+  const waiting = pod.status?.containerStatuses?.find(({ state }) => state?.waiting)?.state?.waiting?.reason;
+  if (isReady(pod)) return 'Ready';
+  return waiting ?? (pod.status?.phase === 'Running' ? 'Not ready' : pod.status?.phase);
+}
+
+function stateOf(object: KubeObject & { status?: { phase?: unknown } }): string | undefined {
+  if (object.metadata.deletionTimestamp) return 'Terminating';
+  if (object.kind === POD.kind) return podStateOf(object as Pod);
+  return typeof object.status?.phase === 'string' ? object.status.phase : undefined;
+}
+
+/** Reads from a cluster's context the objects that carry its UID. */
+@Injectable()
+export class DownstreamObjectReader {
+  constructor(
+    private readonly providers: ProviderRegistry,
+    private readonly sessions: EtcdSessionPool,
+  ) {}
+
+  async list(record: ClusterRecord, { withBodies }: { withBodies: boolean }): Promise<DownstreamObject[]> {
+    const { watches = [] } = this.providers.get(record.provider);
+    if (watches.length === 0) return [];
+    const connection = await this.sessions.contextOf(record);
+    if (typeof connection === 'string') throw new Refusal('ContextUnreachable', connection);
+    const options = {
+      namespace: record.targetNamespace ?? record.namespace,
+      labelSelector: `${OWNER_LABEL}=${record.uid}`,
+      signal: AbortSignal.timeout(DEADLINE_MS),
+    };
+    const lists = watches.map(async (type) => {
+      const { apiVersion, kind } = type;
+      const { items } = await connection.client.list(type, options).catch((error: unknown) => {
+        // The context does not serve the operator's CRD.
+        if (hasStatus(error, 404)) return { items: [] };
+        throw new Refusal(
+          'ContextUnreachable',
+          `Context ${record.context} did not list its objects: ${messageOf(error)}`,
+        );
+      });
+      return items.map((item) => ({ ...item, apiVersion, kind }));
+    });
+    return (await Promise.all(lists)).flat().map((object) => {
+      const { apiVersion, kind, metadata } = object;
+      const { namespace, name, creationTimestamp } = metadata;
+      const body = withBodies ? shownObject(object) : undefined;
+      return { apiVersion, kind, namespace, name, state: stateOf(object), creationTimestamp, object: body };
+    });
+  }
+}

@@ -1,0 +1,121 @@
+import type { MemberStatus } from '../../api/cluster-status.js';
+import type { InspectionType } from '../../api/inspection-settings.js';
+import { qualifiedName } from '../../api/metadata.js';
+import type { MemberClient } from '../../clients/etcd/member-client.js';
+import type { Observation } from '../../clients/etcd/survey.js';
+import type { FindingRecord } from '../../core/findings/finding.entity.js';
+import type { ClusterRecord } from '../../core/inventory/clusters/cluster.entity.js';
+import type { SourcePlacement } from '../../core/inventory/clusters/other-placement.js';
+import type { ReadingRecord } from '../../core/inventory/clusters/reading.entity.js';
+import type { CheckInputReader } from './check-input-reader.js';
+import type { SizePoint } from './forecast.js';
+import type { BackupState, CheckContext } from './inspection.js';
+import { MetricsWindow } from './metrics-window.js';
+
+export type PolledCluster = ClusterRecord & { reading: ReadingRecord };
+
+/** What the hub holds in memory about a cluster that it inspects. */
+export class InspectedCluster {
+  /** `undefined` until the stored findings have been read. */
+  findings?: Map<InspectionType, FindingRecord>;
+  readonly checkStates = new Map<InspectionType, CheckState>();
+  private readonly window = new MetricsWindow();
+  private lastRead?: { at: number; window: Promise<MetricsWindow> };
+
+  constructor(
+    public cluster: PolledCluster,
+    readonly leaseSignal: AbortSignal,
+    readonly sources: CheckInputReader,
+    readonly roundMs: number,
+  ) {}
+
+  metrics(): Promise<MetricsWindow> {
+    if (!this.lastRead || Date.now() - this.lastRead.at > this.roundMs / 2)
+      this.lastRead = { at: Date.now(), window: this.sources.readMetrics(this.cluster, this.window) };
+    return this.lastRead.window;
+  }
+}
+
+/** The run state of one inspection of one cluster. It is replaced when its `cacheKey` or its settings change. */
+export class CheckState implements CheckContext {
+  now = 0;
+  runs = 0;
+  hasEnded = false;
+  /** This inspection's entry in `spec.inspections`, as it was when this state was created. */
+  readonly settings: unknown;
+  private memory?: unknown;
+  /** Created lazily, since few inspections use `ended` and each controller takes nearly 1 KiB. */
+  private endController?: AbortController;
+
+  constructor(
+    private readonly inspected: InspectedCluster,
+    readonly type: InspectionType,
+    readonly cacheKey: string,
+    public ranAt: number,
+  ) {
+    this.settings = inspected.cluster.spec.inspections?.[type];
+  }
+
+  get cluster(): ClusterRecord {
+    return this.inspected.cluster;
+  }
+
+  get name(): string {
+    return qualifiedName(this.cluster);
+  }
+
+  get reading(): ReadingRecord {
+    return this.inspected.cluster.reading;
+  }
+
+  get members(): MemberStatus[] {
+    return this.reading.detail.members;
+  }
+
+  get roundMs(): number {
+    return this.inspected.roundMs;
+  }
+
+  get previous(): FindingRecord | undefined {
+    return this.inspected.findings?.get(this.type);
+  }
+
+  get ended(): AbortSignal {
+    this.endController ??= new AbortController();
+    if (this.hasEnded) this.endController.abort();
+    return this.endController.signal;
+  }
+
+  end(): void {
+    this.hasEnded = true;
+    this.endController?.abort();
+  }
+
+  recall<Memory>(initial: () => Memory): Memory {
+    return (this.memory ??= initial()) as Memory;
+  }
+
+  clientOf(member: MemberStatus): MemberClient | undefined {
+    return this.inspected.sources.clientOf(this.cluster, member);
+  }
+
+  metrics(): Promise<MetricsWindow> {
+    return this.inspected.metrics();
+  }
+
+  backups(): Promise<BackupState> {
+    return this.inspected.sources.backupsOf(this.cluster);
+  }
+
+  sizesSince(time: number): Promise<SizePoint[]> {
+    return this.inspected.sources.sizesSince(this.cluster, time);
+  }
+
+  observeSource(source: SourcePlacement): Promise<Observation> {
+    return this.inspected.sources.observeSource(this.cluster, source);
+  }
+
+  zoneOf(node: string): Promise<string | undefined> {
+    return this.inspected.sources.zoneOf(this.cluster, node);
+  }
+}

@@ -1,0 +1,59 @@
+import { memberNameOf } from '../../../api/cluster-status.js';
+import { describeKeptVolumes } from '../../../core/inventory/clusters/kept-volumes.js';
+import { sentence } from '../../../lib/words.js';
+import { idsOf, isHubManaged, ok, type CheckContext, type Inspection, type InspectionResult } from '../inspection.js';
+
+/** Remedies for an imported cluster that the hub cannot see, by the reading's reason. */
+const UNREACHABLE_IMPORT_REMEDIES: Record<string, string> = {
+  EtcdTaken: 'Correct the connection, or ask an admin of the whole hub to apply the import.',
+  TLSFailed: "Correct the certificates in the cluster's Secret, or connection.serverName.",
+  LoginFailed: "Correct the login in the cluster's Secret, and give that user etcd's root role.",
+};
+
+const UNREACHABLE_MANAGED_REMEDIES: Record<string, string> = {
+  LoginFailed: "Put the login of a user with etcd's root role in a Secret, and name it in spec.auth.secretRef.",
+};
+
+function unreachableVerdict({ cluster, reading: { detail } }: CheckContext): InspectionResult {
+  const viaContext = cluster.context !== null && !cluster.spec.connection?.endpoints;
+  const remedy = viaContext
+    ? `The cluster may be well. Check the context with "etcdhub context list", and then the pods.`
+    : 'Check that the members run, and that the hub has a route to them.';
+  const message = `The hub cannot see the cluster: ${sentence(detail.message)}`;
+  const remedies = cluster.spec.connection ? UNREACHABLE_IMPORT_REMEDIES : UNREACHABLE_MANAGED_REMEDIES;
+  return { severity: 'unknown', message, remedy: remedies[detail.reason] ?? remedy };
+}
+
+export const healthy: Inspection = {
+  cost: 'free',
+  inspect(check) {
+    const { cluster, name, reading, members } = check;
+    const { message, reason, faultTolerance = 0 } = reading.detail;
+    if (reading.health === 'Unknown') return unreachableVerdict(check);
+    if (reading.health === 'Unavailable') {
+      const lastResort = isHubManaged(cluster) ? `see "etcdhub recover-quorum ${name} --dry-run"` : 'restore a backup';
+      const remedy = [
+        'Bring the members back on their own volumes, which loses nothing.',
+        ...describeKeptVolumes(cluster),
+        `If a majority is gone for good, ${lastResort}.`,
+      ].join(' ');
+      return { severity: 'critical', message: sentence(message), remedy };
+    }
+    if (reason === 'ForeignMember') {
+      const remedy =
+        'The hub reads nothing from it, but applications may. Take it out of the endpoints or the selector.';
+      return { severity: 'warning', message: sentence(message), remedy };
+    }
+    if (reason !== 'MemberUnhealthy') return ok(reason === 'Healthy' ? sentence(message) : 'Every member answers.');
+    const down = members.filter((member) => !member.healthy);
+    const replace = isHubManaged(cluster)
+      ? `run "etcdhub replace-member ${name} ${down.map(memberNameOf)[0]}"`
+      : 'remove it from etcd and add a new member';
+    return {
+      severity: 'warning',
+      message: `${sentence(message)} Further failures that it survives: ${faultTolerance}.`,
+      remedy: `Find out from its log why it is down, and stop no other member meanwhile. If its node or disk will not return, ${replace}.`,
+      members: idsOf(down),
+    };
+  },
+};

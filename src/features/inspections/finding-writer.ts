@@ -1,0 +1,66 @@
+import { Inject, Injectable, type BeforeApplicationShutdown } from '@nestjs/common';
+import { Interval } from '@nestjs/schedule';
+import { DataSource } from 'typeorm';
+import type { NewEvent } from '../../api/cluster-status.js';
+import type { FindingRecord } from '../../core/findings/finding.entity.js';
+import { FindingStore, type FindingKey } from '../../core/findings/finding.store.js';
+import type { ClusterKey } from '../../core/inventory/clusters/cluster.store.js';
+import { EventsService } from '../../core/inventory/events/events.service.js';
+import { LOG, type Log } from '../../platform/config/log.js';
+import { isDatabaseOutage } from '../../platform/database/outage.js';
+import { Batch } from '../../platform/runtime/batch.js';
+import { Ownership } from '../../platform/runtime/ownership.js';
+
+interface Pending {
+  cluster: ClusterKey;
+  key: FindingKey;
+  /** `undefined` deletes the stored finding. */
+  finding?: FindingRecord;
+  event?: NewEvent;
+  leaseSignal: AbortSignal;
+}
+
+const FLUSH_MS = 200;
+
+/** Writes findings in batches. While writes fail, only each finding's latest state is kept. */
+@Injectable()
+export class FindingWriter extends Batch<Pending> implements BeforeApplicationShutdown {
+  constructor(
+    dataSource: DataSource,
+    store: FindingStore,
+    events: EventsService,
+    ownership: Ownership,
+    @Inject(LOG) private readonly log: Log,
+  ) {
+    super({
+      keyOf: ({ key }) => `${key.clusterUid} ${key.type}`,
+      merge: (earlier, later) => ({ ...later, event: later.event ?? earlier.event }),
+      write: (pending) =>
+        ownership.store(pending, (batch) =>
+          dataSource.transaction(async (manager) => {
+            const removed = batch.filter(({ finding }) => !finding).map(({ key }) => key);
+            await store.write(
+              manager,
+              batch.flatMap(({ finding }) => finding ?? []),
+              removed,
+            );
+            await events.recordAll(
+              batch.flatMap(({ cluster: subject, event }) => (event ? { subject, event } : [])),
+              manager,
+            );
+          }),
+        ),
+    });
+  }
+
+  beforeApplicationShutdown(): Promise<void> {
+    return this.tick();
+  }
+
+  @Interval('store findings', FLUSH_MS)
+  tick(): Promise<void> {
+    return this.flush().catch((err: unknown) =>
+      this.log[isDatabaseOutage(err) ? 'debug' : 'warn']({ err }, 'Cannot store findings'),
+    );
+  }
+}

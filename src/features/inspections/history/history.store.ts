@@ -1,0 +1,119 @@
+import { Injectable } from '@nestjs/common';
+import { DataSource } from 'typeorm';
+import type { Health } from '../../../api/cluster-status.js';
+import type { HistoryPoint } from '../../../api/history.js';
+import type { Page, PageQuery } from '../../../api/listing.js';
+import { durationMs } from '../../../lib/time.js';
+import { invalidContinueToken } from '../../../platform/database/paging.js';
+import type { HistorySample } from './sample.js';
+
+/** Every sample goes into each tier, so nothing has to be downsampled later. A cluster has at most 1,395 rows. */
+const TIERS = [
+  { step: 60, keptMs: durationMs('6h') },
+  { step: 900, keptMs: durationMs('7d') },
+  { step: 21_600, keptMs: durationMs('90d') },
+] as const;
+
+const SUMS = [
+  'healthy',
+  'degraded',
+  'unavailable',
+  'unknown',
+  'revisions',
+  'seconds',
+  'latency_sum',
+  'latency_polls',
+  'leader_changes',
+];
+const PEAKS = ['db_size', 'db_size_in_use', 'fsync', 'commit', 'peer'];
+const LATEST = ['quota', 'revision', 'leader'];
+
+const MERGE = `
+  INSERT INTO history (cluster_uid, step, time, ${[...SUMS, ...PEAKS, ...LATEST].join(', ')})
+  SELECT cluster_uid, tier, to_timestamp(floor(extract(epoch FROM time) / tier) * tier), ${[
+    ...SUMS.map((column) => `sum(${column})`),
+    ...PEAKS.map((column) => `max(${column})`),
+    ...LATEST.map((column) => `(array_agg(${column} ORDER BY time DESC) FILTER (WHERE ${column} IS NOT NULL))[1]`),
+  ].join(', ')}
+  FROM jsonb_populate_recordset(NULL::history, $1), unnest($2::int[]) AS tier
+  WHERE cluster_uid IN (SELECT uid FROM clusters WHERE uid = ANY($3) FOR KEY SHARE)
+  GROUP BY 1, 2, 3
+  ON CONFLICT (cluster_uid, step, time) DO UPDATE SET ${[
+    ...SUMS.map((column) => `${column} = history.${column} + excluded.${column}`),
+    ...PEAKS.map((column) => `${column} = greatest(history.${column}, excluded.${column})`),
+    ...LATEST.map((column) => `${column} = coalesce(excluded.${column}, history.${column})`),
+  ].join(', ')}`;
+
+const WORST_FIRST: Health[] = ['Unavailable', 'Degraded', 'Unknown', 'Healthy'];
+
+/** pg gives a bigint as text. */
+type Row = Record<Exclude<keyof HistorySample, 'time' | 'leader'>, number | string | null> & {
+  time: Date;
+  leader: string | null;
+};
+
+function presentRow(row: Row, stepSeconds: number): HistoryPoint {
+  const whole = (value: Row['quota']): number | undefined => (value === null ? undefined : Number(value));
+  const rounded = (value: Row['fsync'], per: Row['seconds'] = 1): number | undefined =>
+    value === null || !per ? undefined : Number((Number(value) / Number(per)).toPrecision(4));
+  const polls = {
+    Healthy: Number(row.healthy),
+    Degraded: Number(row.degraded),
+    Unavailable: Number(row.unavailable),
+    Unknown: Number(row.unknown),
+  };
+  return {
+    time: row.time.toISOString(),
+    stepSeconds,
+    health: WORST_FIRST.find((health) => polls[health] > 0) ?? 'Unknown',
+    polls,
+    dbSizeBytes: whole(row.db_size),
+    dbSizeInUseBytes: whole(row.db_size_in_use),
+    quotaBytes: whole(row.quota),
+    revision: whole(row.revision),
+    revisionsPerSecond: rounded(row.revisions, row.seconds),
+    latencyMs: rounded(row.latency_sum, row.latency_polls),
+    fsyncP99Ms: rounded(row.fsync),
+    commitP99Ms: rounded(row.commit),
+    peerP99Ms: rounded(row.peer),
+    leader: row.leader ?? undefined,
+    leaderChanges: Number(row.leader_changes),
+  };
+}
+
+@Injectable()
+export class HistoryStore {
+  constructor(private readonly dataSource: DataSource) {}
+
+  async add(samples: HistorySample[]): Promise<void> {
+    const uids = samples.map(({ cluster_uid }) => cluster_uid);
+    await this.dataSource.query(MERGE, [JSON.stringify(samples), TIERS.map(({ step }) => step), uids]);
+  }
+
+  /** Returns points oldest first, in the finest step that covers the range. A step with no poll is left out. */
+  async read(clusterUid: string, rangeMs: number, { limit, continue: token }: PageQuery): Promise<Page<HistoryPoint>> {
+    if (token && !/^\d{1,11}$/.test(token)) throw invalidContinueToken();
+    const { step } = TIERS.find(({ keptMs }) => rangeMs <= keptMs) ?? TIERS[2];
+    const after = new Date(token ? Number(token) * 1000 : Date.now() - rangeMs - step * 1000);
+    const rows = await this.dataSource.query<Row[]>(
+      'SELECT * FROM history WHERE cluster_uid = $1 AND step = $2 AND time > $3 ORDER BY time LIMIT $4',
+      [clusterUid, step, after, limit + 1],
+    );
+    const last = rows.length > limit ? rows[limit - 1] : undefined;
+    return {
+      items: rows.slice(0, limit).map((row) => presentRow(row, step)),
+      continue: last ? String(+last.time / 1000) : null,
+    };
+  }
+
+  async prune(clusterUids: string[]): Promise<void> {
+    for (const { step, keptMs } of TIERS) {
+      const before = new Date(Date.now() - keptMs - step * 1000);
+      await this.dataSource.query('DELETE FROM history WHERE cluster_uid = ANY($1) AND step = $2 AND time <= $3', [
+        clusterUids,
+        step,
+        before,
+      ]);
+    }
+  }
+}

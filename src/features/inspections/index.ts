@@ -1,0 +1,2 @@
+// What other features may use.
+export { OTHER_PREFIXES, type PrefixFigures } from './prefix-tally.js';

@@ -1,0 +1,62 @@
+import { Injectable } from '@nestjs/common';
+import type { EntityManager } from 'typeorm';
+import type { AppliedItem } from '../../../api/apply-result.js';
+import { Previewer, unknownOutcome } from '../../../core/engine/previewer.js';
+import type { ClusterRecord } from '../../../core/inventory/clusters/cluster.entity.js';
+import { ClusterStore } from '../../../core/inventory/clusters/cluster.store.js';
+import { SetsService } from '../../sets/index.js';
+
+/** Each preview takes a dozen calls to the cluster's context, and its objects fill the reply. */
+const MAX_PREVIEWED = 200;
+
+/** One cluster that a dry run concerns. */
+export interface DryRunCluster {
+  item: AppliedItem;
+  name: string;
+  changed: boolean;
+  refusal?: string;
+  /** The row as it would be stored, or `null` if there is none. `undefined` if refused or past `MAX_PREVIEWED`. */
+  record?: ClusterRecord | null;
+}
+
+/** Adds to a dry run's result what would change downstream. */
+@Injectable()
+export class DryRunPreviewer {
+  constructor(
+    private readonly store: ClusterStore,
+    private readonly sets: SetsService,
+    private readonly previewer: Previewer,
+  ) {}
+
+  /** Runs in the dry run's transaction, after its writes. */
+  async collect(manager: EntityManager, items: AppliedItem[]): Promise<DryRunCluster[]> {
+    const clusters: DryRunCluster[] = [];
+    for (const item of items) {
+      if (item.kind === 'EtcdCluster') clusters.push({ item, name: item.name, changed: item.action !== 'unchanged' });
+      if (item.kind === 'EtcdClusterSet')
+        for (const cluster of await this.sets.rehearse(manager, item)) clusters.push({ item, ...cluster });
+    }
+    const changedFirst = clusters
+      .filter(({ refusal }) => !refusal)
+      .sort((a, b) => Number(b.changed) - Number(a.changed));
+    for (const cluster of changedFirst.slice(0, MAX_PREVIEWED)) {
+      cluster.record = await this.store.find({ namespace: cluster.item.namespace, name: cluster.name }, manager);
+    }
+    return clusters;
+  }
+
+  /** Runs once the transaction has been rolled back, since it calls the contexts. */
+  async attachPreviews(clusters: DryRunCluster[]): Promise<void> {
+    const previews = await this.previewer.previewAll(clusters.flatMap(({ record }) => record ?? []));
+    for (const { item, name, changed, refusal, record } of clusters) {
+      const refused = changed ? { cluster: name, objects: [], note: refusal } : undefined;
+      const pastLimit = {
+        cluster: name,
+        ...unknownOutcome(`A dry run looks at no more than ${MAX_PREVIEWED} clusters`),
+      };
+      const skipped = refusal ? refused : record === undefined || changed ? pastLimit : undefined;
+      const preview = record ? previews.shift() : skipped;
+      if (preview && (preview.objects.length > 0 || preview.note)) (item.downstream ??= []).push(preview);
+    }
+  }
+}

@@ -1,0 +1,82 @@
+import { Inject, Injectable, type BeforeApplicationShutdown, type OnApplicationBootstrap } from '@nestjs/common';
+import { KubeClient } from '../../../clients/kube/client.js';
+import { CONTEXT_LABEL } from '../../../clients/kube/context-secret.js';
+import { Informer } from '../../../clients/kube/informer.js';
+import type { Kubeconfig } from '../../../clients/kube/kubeconfig.js';
+import { SECRET } from '../../../clients/kube/objects.js';
+import { ContextsService } from '../../../core/inventory/contexts/contexts.service.js';
+import { messageOf } from '../../../lib/errors.js';
+import { LOG, type Log } from '../../../platform/config/log.js';
+import { SETTINGS, type Settings } from '../../../platform/config/settings.js';
+import { ChangeFeed } from '../../../platform/database/change-feed.js';
+import { Ownership } from '../../../platform/runtime/ownership.js';
+import { WorkQueue } from '../../../platform/runtime/work-queue.js';
+import { ContextIntake } from './context-intake.js';
+import { ownPodNamespace } from './hub-cluster.js';
+import { HUB_CLUSTER } from './resource-sync.js';
+
+const KEY = 'context secrets';
+/** A refusal can end with no change to its Secret, as when the context's last cluster goes. */
+const RESYNC_MS = 30_000;
+
+/** Decides when the Secrets that declare contexts get a pass. */
+@Injectable()
+export class ContextSync implements OnApplicationBootstrap, BeforeApplicationShutdown {
+  private readonly client: KubeClient;
+  /** The only namespace that is read. A tenant who may write Secrets elsewhere must not get to replace a context. */
+  private readonly namespace: string;
+  private readonly intake: ContextIntake;
+  private readonly queue: WorkQueue;
+  private watch?: Informer;
+  private reportedFailure?: string;
+
+  constructor(
+    @Inject(HUB_CLUSTER) hubCluster: Kubeconfig,
+    @Inject(SETTINGS) settings: Settings,
+    @Inject(LOG) private readonly log: Log,
+    contexts: ContextsService,
+    private readonly changes: ChangeFeed,
+    private readonly ownership: Ownership,
+  ) {
+    this.client = new KubeClient(hubCluster, settings.contextConcurrency);
+    this.namespace = settings.contextsNamespace ?? ownPodNamespace(process.env) ?? 'etcdhub';
+    this.intake = new ContextIntake(this.client, this.namespace, contexts, log);
+    this.queue = new WorkQueue({
+      workersPerGroup: 1,
+      work: () => ownership.run(KEY, (leaseSignal) => this.sync(leaseSignal)),
+      onError: (_key, error) => this.report(messageOf(error)),
+    });
+  }
+
+  onApplicationBootstrap(): void {
+    const wake = (): void => this.queue.wake(KEY);
+    const { client, namespace } = this;
+    const options = { namespace, labelSelector: CONTEXT_LABEL, metadataOnly: true, onChange: wake };
+    this.watch = new Informer(client, SECRET, options);
+    this.changes.subscribe(({ topic }) => {
+      if (topic === 'context' || topic === 'missed') wake();
+    });
+    this.ownership.onGained(wake);
+    wake();
+  }
+
+  beforeApplicationShutdown(): Promise<void> {
+    this.client.close();
+    return this.queue.stop();
+  }
+
+  private async sync(leaseSignal: AbortSignal): Promise<number> {
+    await this.intake.run(leaseSignal).catch((error: unknown) => {
+      if (!leaseSignal.aborted) throw error;
+    });
+    this.report(this.watch?.failure);
+    return RESYNC_MS;
+  }
+
+  private report(failure: string | undefined): void {
+    if (failure === this.reportedFailure) return;
+    this.reportedFailure = failure;
+    if (failure) this.log.warn(`Cannot follow the context Secrets of namespace ${this.namespace}: ${failure}`);
+    else this.log.info('Following the context Secrets again');
+  }
+}

@@ -1,0 +1,134 @@
+import { Inject, Injectable } from '@nestjs/common';
+import { maintenancePolicyOf } from '../../api/maintenance.js';
+import { qualifiedName } from '../../api/metadata.js';
+import { ProviderRegistry } from '../../core/contract/provider-registry.js';
+import type { ClusterProvider } from '../../core/contract/provider.js';
+import type { ClusterRecord } from '../../core/inventory/clusters/cluster.entity.js';
+import { describePlace } from '../../core/inventory/clusters/placement-registry.js';
+import type { OperationRecord } from '../../core/operations/operation.entity.js';
+import {
+  notSafe,
+  type Plan,
+  type PlanOptions,
+  type Procedure,
+  type StepContext,
+  type StepResult,
+} from '../../core/operations/procedure.js';
+import { StepBackupTaker } from '../../core/operations/step-backup-taker.js';
+import { Refusal, refuse } from '../../lib/errors.js';
+import { listOf } from '../../lib/words.js';
+import { SETTINGS, type Settings } from '../../platform/config/settings.js';
+import { LiveMovePlanner } from './live-move-planner.js';
+import { LiveMove } from './live-move.js';
+import { MoveTargetManager } from './move-target-manager.js';
+import { SnapshotMovePlanner } from './snapshot-move-planner.js';
+import { SnapshotMove } from './snapshot-move.js';
+import { Switchover } from './switchover.js';
+import { inRequestTerms, placementFieldsOf, type MoveRequest } from './target-spec.js';
+
+function invalid(path: string, message: string): Refusal {
+  return refuse('Invalid', [{ path, message }]);
+}
+
+const FIELDS_OF_MODE = {
+  Live: ['network', 'serviceAnnotations', 'pause'],
+  Snapshot: ['attempts', 'writeStopLimit', 'allowRestarts'],
+} as const;
+
+function checkFieldsOfMode(request: MoveRequest): void {
+  const other = request.mode === 'Live' ? 'Snapshot' : 'Live';
+  const stray = FIELDS_OF_MODE[other].find((field) => request[field] !== undefined && request[field] !== false);
+  if (stray) throw invalid(stray, `Applies only to the mode ${other}, and this move is ${request.mode}. Remove it.`);
+}
+
+/** Moves a cluster. In both modes, changes begin only once there is a backup and a trial pod has run in the target. */
+@Injectable()
+export class MoveProcedure implements Procedure<MoveRequest> {
+  constructor(
+    private readonly livePlanner: LiveMovePlanner,
+    private readonly snapshotPlanner: SnapshotMovePlanner,
+    private readonly live: LiveMove,
+    private readonly snapshot: SnapshotMove,
+    private readonly switchover: Switchover,
+    private readonly targets: MoveTargetManager,
+    private readonly backups: StepBackupTaker,
+    private readonly providers: ProviderRegistry,
+    @Inject(SETTINGS) private readonly settings: Settings,
+  ) {}
+
+  async plan(cluster: ClusterRecord, asked: MoveRequest, options: PlanOptions): Promise<Plan<MoveRequest>> {
+    const { other } = cluster;
+    options.authorize(placementFieldsOf(cluster));
+    const provider = this.providerFor(cluster, asked);
+    const request = this.complete(cluster, asked, provider);
+    checkFieldsOfMode(request);
+    if (other?.role === 'Bridged') return this.livePlanner.redirect(cluster, other, request);
+    if (other?.role === 'Source' && other.unfinished && request.context === cluster.context && !request.spec)
+      return { steps: await this.switchover.stepsAfter(other.spec, cluster.spec), warnings: [], request };
+    if (other) {
+      const left = `An earlier move has left something in ${describePlace(other.spec)}`;
+      throw notSafe(`${left}. Run etcdhub release ${qualifiedName(cluster)} first.`);
+    }
+    const targetNamespace = request.spec?.targetNamespace ?? cluster.targetNamespace ?? cluster.namespace;
+    options.authorize({ spec: { targetNamespace }, destination: request.destination });
+    try {
+      const plan = await (request.mode === 'Live' ? this.livePlanner : this.snapshotPlanner).plan(
+        cluster,
+        request,
+        provider,
+      );
+      await this.targets.checkRoom(cluster, plan.spec);
+      const first = [
+        { action: 'BackUp', description: 'Back the cluster up' },
+        { action: 'TryRoom', description: `See that a member's pod runs in ${describePlace(plan.spec)}` },
+      ];
+      return { steps: [...first, ...plan.steps], warnings: plan.warnings, request: plan.request };
+    } catch (error) {
+      throw inRequestTerms(error);
+    }
+  }
+
+  run(ctx: StepContext<MoveRequest>): Promise<StepResult> {
+    const { cluster, request, step } = ctx;
+    if (step.action === 'TryRoom') return this.targets.tryRoom(ctx);
+    if (step.action !== 'BackUp') return this.modeOf(request).run(ctx);
+    return this.backups.take(ctx, {
+      purpose: 'move',
+      destination: request.destination ?? maintenancePolicyOf(cluster.spec).upgradeDestination,
+      explain: (cause) => `No cluster is moved without a backup. ${cause} Check the destination.`,
+    });
+  }
+
+  undo(ctx: StepContext<MoveRequest>): Promise<StepResult> {
+    return this.modeOf(ctx.request).undo(ctx);
+  }
+
+  isIrreversible(cluster: ClusterRecord, operation: OperationRecord): Promise<boolean> {
+    const request = operation.request as MoveRequest;
+    return this.modeOf(request).isIrreversible(cluster, request);
+  }
+
+  private modeOf({ mode }: MoveRequest): LiveMove | SnapshotMove {
+    return mode === 'Live' ? this.live : this.snapshot;
+  }
+
+  private providerFor(cluster: ClusterRecord, asked: MoveRequest): ClusterProvider {
+    const able = this.providers.all().filter(({ members }) => members?.arrival);
+    const wanted = asked.provider ?? cluster.provider;
+    const provider = able.find(({ type }) => type === wanted) ?? (asked.provider ? undefined : able[0]);
+    if (provider) return provider;
+    throw invalid('provider', `A cluster can be moved only to ${listOf(able.map(({ type }) => type))}.`);
+  }
+
+  private complete(cluster: ClusterRecord, asked: MoveRequest, provider: ClusterProvider): MoveRequest {
+    const context = asked.context ?? cluster.context ?? this.settings.defaultContext;
+    if (!context) throw invalid('context', 'Is required. Name the context that the cluster is to run in.');
+    if (cluster.origin === 'set' && context !== cluster.context) {
+      const cause = `The EtcdClusterSet ${cluster.setState?.name} keeps this cluster in context ${cluster.context}`;
+      throw new Refusal('ManagedBySet', `${cause}. Let the set go of it first.`);
+    }
+    const canGoLive =
+      provider.type === cluster.provider && (context !== cluster.context || cluster.other?.role === 'Bridged');
+    return { ...asked, context, provider: provider.type, mode: asked.mode ?? (canGoLive ? 'Live' : 'Snapshot') };
+  }
+}

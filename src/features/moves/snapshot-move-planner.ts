@@ -1,0 +1,150 @@
+import { Injectable } from '@nestjs/common';
+import { largestDatabaseOf } from '../../api/cluster-status.js';
+import { MAX_MEMBERS, type ClusterSpec } from '../../api/cluster.js';
+import type { TargetSpec } from '../../api/move.js';
+import { versionsOf } from '../../api/version.js';
+import { alarmsOf } from '../../clients/etcd/alarms.js';
+import { hasUsers, isLoginError, requiresLogin } from '../../clients/etcd/auth.js';
+import type { Observation } from '../../clients/etcd/survey.js';
+import type { Pod } from '../../clients/kube/objects.js';
+import type { ClusterProvider } from '../../core/contract/provider.js';
+import type { ClusterRecord } from '../../core/inventory/clusters/cluster.entity.js';
+import { loginOf } from '../../core/inventory/clusters/logins.js';
+import { HELD_BY_MOVE, PlacementRegistry } from '../../core/inventory/clusters/placement-registry.js';
+import { SecretsService } from '../../core/inventory/secrets/secrets.service.js';
+import { leaderOf, MemberAccess, votersOf } from '../../core/operations/member-access.js';
+import { notSafe, type PlannedStep } from '../../core/operations/procedure.js';
+import { messageOf, problemIf, refuse, type FieldProblem } from '../../lib/errors.js';
+import { isEmpty } from '../../lib/json.js';
+import { durationMs, withDeadline } from '../../lib/time.js';
+import { checkRoomFor, refusalOfVersion, sizedFor } from '../backups/index.js';
+import { keptArgs, observeSettings } from './import-settings.js';
+import { MoveSideAccess } from './move-side-access.js';
+import { MoveSourceManager } from './move-source-manager.js';
+import { podRestartedByAlarm } from './source-pods.js';
+import { Switchover } from './switchover.js';
+import { targetSpecOf, type ModePlan, type MoveRequest } from './target-spec.js';
+
+const READ_TIMEOUT_MS = 15_000;
+
+/** One attempt at copying the data. Writes are stopped throughout. */
+export const COPY_STEPS: PlannedStep[] = [
+  { action: 'Snapshot', description: 'Take a snapshot' },
+  { action: 'Restore', description: 'Restore it onto the new volumes', interruptible: true },
+  { action: 'Start', description: 'Start the new members, which take no writes yet' },
+  { action: 'Compare', description: 'Compare the two sides', interruptible: true },
+  { action: 'Switch', description: "Switch over, if the source's revision has not moved" },
+].map((step) => ({ ...step, exclusive: true }));
+
+function checkFit(spec: ClusterSpec, observation: Observation): FieldProblem[] {
+  const tooOld = refusalOfVersion(spec.version, versionsOf(observation.members).at(-1));
+  return [
+    ...problemIf(tooOld, 'spec.version', tooOld ?? ''),
+    ...checkRoomFor(largestDatabaseOf(observation.members), spec),
+  ];
+}
+
+function checkProbes(pods: Pod[], { writeStopLimit = '', allowRestarts }: MoveRequest): FieldProblem[] {
+  const found = !allowRestarts && podRestartedByAlarm(pods, durationMs(writeStopLimit));
+  if (!found) return [];
+  const cause = `The liveness probe of pod ${found.pod} fails while writes are stopped, and would restart it after ${found.afterSeconds} s`;
+  const remedy = 'Have the probe ask /livez or /health?exclude=NOSPACE, or set allowRestarts';
+  return [{ path: 'allowRestarts', message: `${cause}. ${remedy}.` }];
+}
+
+@Injectable()
+export class SnapshotMovePlanner {
+  constructor(
+    private readonly members: MemberAccess,
+    private readonly sides: MoveSideAccess,
+    private readonly sources: MoveSourceManager,
+    private readonly switchover: Switchover,
+    private readonly placements: PlacementRegistry,
+    private readonly secrets: SecretsService,
+  ) {}
+
+  async plan(cluster: ClusterRecord, asked: MoveRequest, provider: ClusterProvider): Promise<ModePlan> {
+    // A context that is closed to the namespace is reported first, since no other answer would help.
+    await this.placements.checkFree(cluster, { ...cluster.spec, context: asked.context, targetNamespace: undefined });
+    const observation = await this.members.observeOrRefuse(cluster, { everyVoter: false });
+    if (await this.placements.isHeldByMove(observation.clusterId)) throw notSafe(HELD_BY_MOVE);
+    const isManaged = this.sources.isManaged(cluster);
+    const pods = await withDeadline(READ_TIMEOUT_MS, undefined, (signal) => this.sources.podsOf(cluster, signal));
+    const given = isManaged ? asked.spec : await this.specAsSeen(cluster, observation, pods, asked.spec);
+    const request = {
+      ...asked,
+      spec: given,
+      attempts: asked.attempts ?? 3,
+      writeStopLimit: asked.writeStopLimit ?? '15m',
+    };
+    const spec = targetSpecOf(cluster, request, provider);
+    const sameNamespace = await this.sides.inSameNamespace(cluster.spec, spec);
+    const problems = [
+      ...problemIf(
+        sameNamespace && provider.type === cluster.provider,
+        'context',
+        `The cluster runs there already, as ${provider.type}. Name another context.`,
+      ),
+      ...checkFit(spec, observation),
+      ...checkProbes(pods, request),
+      ...(await this.checkLogin(cluster, observation, spec)),
+    ];
+    if (problems.length > 0) throw refuse('Invalid', problems);
+    if (alarmsOf(observation).includes('CORRUPT'))
+      throw notSafe('The alarm CORRUPT is raised, and the copy would carry it. Replace the corrupt member first.');
+
+    const lacksVolumes = await withDeadline(READ_TIMEOUT_MS, undefined, (signal) =>
+      this.sources.lacksVolumes(cluster, signal),
+    );
+    const steps = [
+      { action: 'Furnish', description: 'Make the new volumes, and what the new members share' },
+      { action: 'StopWrites', description: 'Stop writes at the source, by raising its alarm NOSPACE', exclusive: true },
+      ...COPY_STEPS,
+      ...(await this.switchover.stepsAfter(cluster.spec, spec)),
+    ];
+    const warnings = [
+      `Writes are refused from the snapshot until the switch, for ${request.writeStopLimit} at most.`,
+      pods.length === 0 &&
+        'The hub cannot see how the source is run. A liveness probe that asks /health without ?exclude=NOSPACE would restart it meanwhile.',
+      `The cluster gets a new ID. Applications must then dial status.endpoints${spec.tls?.enabled ? ', with the Secret in status.providerStatus.clientSecret' : ''}, before their leases run out.`,
+      lacksVolumes &&
+        'The members keep their data in their pods. Once they are stopped, their data is only in the backup.',
+      !isEmpty(cluster.spec.providerOptions) &&
+        `spec.providerOptions is for the ${cluster.provider} provider, and is left behind.`,
+    ];
+    return { spec, steps, warnings: warnings.filter((warning) => warning !== false), request };
+  }
+
+  /** An import's spec does not describe what runs, so the target's spec is filled in from what is observed. */
+  private async specAsSeen(
+    cluster: ClusterRecord,
+    observation: Observation,
+    pods: Pod[],
+    asked: TargetSpec = {},
+  ): Promise<TargetSpec> {
+    const evidence = await this.members.withClient(cluster, leaderOf(observation), undefined, (leader) =>
+      observeSettings(leader, pods),
+    );
+    const seen = {
+      size: Math.min(votersOf(observation).length, MAX_MEMBERS),
+      version: versionsOf(observation.members).at(-1),
+      auth: await loginOf(this.secrets, cluster.namespace, cluster.spec),
+      ...asked,
+      args: [...keptArgs(evidence, asked), ...(asked.args ?? [])],
+    };
+    return sizedFor(largestDatabaseOf(observation.members), seen, asked);
+  }
+
+  /** The move needs the root role on both sides, and must not find that out with writes stopped. */
+  private checkLogin(cluster: ClusterRecord, observation: Observation, spec: ClusterSpec): Promise<FieldProblem[]> {
+    return this.members.withClient(cluster, leaderOf(observation), undefined, async (leader) => {
+      if (!(await requiresLogin(leader))) return [];
+      await hasUsers(leader).catch((error: unknown) => {
+        throw isLoginError(error) ? notSafe(`The hub needs etcd's root role to move it: ${messageOf(error)}.`) : error;
+      });
+      const login = await loginOf(this.secrets, cluster.namespace, spec);
+      const message = "etcd's authentication is on. Name a Secret with root's username and password, or keep TLS on.";
+      return problemIf(!login && (spec.auth?.secretRef || !spec.tls?.enabled), 'spec.auth.secretRef', message);
+    });
+  }
+}

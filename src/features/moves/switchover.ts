@@ -1,0 +1,177 @@
+import { Injectable } from '@nestjs/common';
+import type { EntityManager } from 'typeorm';
+import type { ClusterSpec } from '../../api/cluster.js';
+import { qualifiedName } from '../../api/metadata.js';
+import { acceptsWrites } from '../../clients/etcd/maintenance.js';
+import { clearInheritedSpaceAlarms } from '../../clients/etcd/snapshot.js';
+import { blocked, done, wait, type HookResult } from '../../core/contract/hook-result.js';
+import { PeerStore } from '../../core/engine/membership/peer.store.js';
+import { continuedLineage } from '../../core/inventory/clusters/cluster-lineage.js';
+import { declarationOf, placedAt, type ClusterProgress } from '../../core/inventory/clusters/cluster.entity.js';
+import { ClusterStore } from '../../core/inventory/clusters/cluster.store.js';
+import type { SourcePlacement } from '../../core/inventory/clusters/other-placement.js';
+import { describePlace, PlacementRegistry } from '../../core/inventory/clusters/placement-registry.js';
+import { EventsService } from '../../core/inventory/events/events.service.js';
+import { doneWith, type PlannedStep, type StepContext, type StepResult } from '../../core/operations/procedure.js';
+import { listOf } from '../../lib/words.js';
+import { Inventory } from '../../platform/database/inventory.js';
+import { MoveSideAccess } from './move-side-access.js';
+import { MoveSourceManager } from './move-source-manager.js';
+import { MoveTargetManager, type MoveTarget } from './move-target-manager.js';
+import { blockedIfStalled } from './stalls.js';
+import { describeWriteStop, recordWriteStopEnd } from './write-stop.js';
+
+const LOCK_TIMEOUT_MS = 250;
+
+/** Makes the copy the cluster, and takes the steps after that, which cannot be undone. */
+@Injectable()
+export class Switchover {
+  constructor(
+    private readonly sides: MoveSideAccess,
+    private readonly sources: MoveSourceManager,
+    private readonly targets: MoveTargetManager,
+    private readonly placements: PlacementRegistry,
+    private readonly clusters: ClusterStore,
+    private readonly peers: PeerStore,
+    private readonly events: EventsService,
+    private readonly inventory: Inventory,
+  ) {}
+
+  /** Switches in one transaction. The copy takes writes only afterwards, so undoing the move can never lose a write. */
+  async commit(
+    { cluster, signal }: StepContext,
+    { placement, peers }: MoveTarget,
+    revision: number,
+  ): Promise<HookResult> {
+    const old = (await this.peers.list(cluster)).filter(({ state }) => state !== 'Gone');
+    const { published, observedGeneration, synced } = cluster.progress;
+    const ordinals = old.map(({ ordinal }) => ordinal);
+    const source = {
+      role: 'Source',
+      spec: cluster.spec,
+      published,
+      ordinals,
+      clusterId: placement.clusterId,
+      stoppedAt: placement.stoppedAt,
+      revision,
+      unfinished: true,
+    } as const;
+    const swap = async (manager: EntityManager): Promise<void> => {
+      await this.placements.swap(cluster, placement.spec, source, manager);
+      await this.clusters.note(manager, cluster, { lineage: continuedLineage(cluster) });
+      for (const peer of old)
+        await this.peers.update(
+          cluster,
+          peer,
+          { state: 'Gone' },
+          'MemberRemoved',
+          `${peer.name} is left behind`,
+          manager,
+        );
+      for (const peer of peers)
+        await this.peers.update(
+          cluster,
+          peer,
+          { state: 'Joined', provisioned: true },
+          'PeerCreated',
+          `${peer.name} runs on the copy`,
+          manager,
+        );
+      const applied = declarationOf(cluster);
+      const progress: ClusterProgress = {
+        phase: 'Updating',
+        chain: 'update',
+        applied,
+        observedGeneration,
+        synced,
+        published: placement.published,
+      };
+      await this.clusters.saveProgress(cluster, progress, [], manager);
+    };
+    // The last check of the source is valid only briefly, so a longer wait for the locks calls for a new check.
+    const lockTimeout = AbortSignal.timeout(LOCK_TIMEOUT_MS);
+    try {
+      await this.inventory.change(cluster, swap, { signal: AbortSignal.any([signal, lockTimeout]) });
+      return done;
+    } catch (error) {
+      if (error !== lockTimeout.reason) throw error;
+      return wait('Locked', `Waiting for another change in namespace ${cluster.namespace} to end`, 0);
+    }
+  }
+
+  async stepsAfter(source: ClusterSpec, target: ClusterSpec): Promise<PlannedStep[]> {
+    const sameNamespace = await this.sides.inSameNamespace(source, target);
+    const settle = {
+      action: 'Settle',
+      description: sameNamespace ? 'Publish the endpoints' : 'See every member healthy',
+    };
+    const stop = { action: 'StopSource', description: 'Stop the source, and keep its volumes until it is released' };
+    const vacate = { action: 'Vacate', description: 'Delete the source, as far as to free its names', exclusive: true };
+    const open = { action: 'Open', description: 'Let the new members take writes', exclusive: true, urgent: true };
+    if (!this.sources.isManaged(source)) return [open, settle];
+    // A pod on a dead node never goes, and must not keep applications from their address.
+    return sameNamespace ? [open, vacate, settle, stop] : [open, stop, settle];
+  }
+
+  async finish(ctx: StepContext, source: SourcePlacement): Promise<StepResult> {
+    const { cluster, operation, step } = ctx;
+    const result = await this.takeStep(ctx, source);
+    if (result.outcome !== 'done' || step !== operation.steps.at(-1) || cluster.other?.role !== 'Source') return result;
+    const { stopped } = cluster.other;
+    await this.placements.setOther(cluster, { ...cluster.other, unfinished: undefined });
+    const release = `until you run etcdhub release ${qualifiedName(cluster)}`;
+    const isChanged = operation.steps.some(({ memo }) => Number(memo.lastRevision) > source.revision);
+    const sentences = [
+      `The cluster runs in ${describePlace(cluster.spec)}, at ${listOf(cluster.progress.published.endpoints)}`,
+      describeWriteStop(ctx),
+      isChanged && 'The source changed after the switch: see the event SourceChanged',
+      stopped
+        ? `The source is stopped, and its data is kept ${release}`
+        : `The source stays under its alarm, and is watched ${release}`,
+    ];
+    return doneWith(sentences.filter(Boolean).join('. '));
+  }
+
+  private async takeStep(ctx: StepContext, source: SourcePlacement): Promise<HookResult> {
+    const { cluster, step, signal } = ctx;
+    if (step.action === 'Switch') return done;
+    if (step.action === 'Open') return this.open(ctx, source);
+    if (step.action === 'Settle') return this.settle(ctx);
+    await this.noteLateChanges(ctx, source);
+    const stopped = await this.sources.stop(ctx, source);
+    return step.action === 'Vacate' && (await this.targets.areNamesFree(cluster, signal)) ? done : stopped;
+  }
+
+  private async open(ctx: StepContext, source: SourcePlacement): Promise<HookResult> {
+    const { cluster, signal } = ctx;
+    const isOpen = await this.sides.useEtcd(cluster, signal, async ([leader], { members }) => {
+      await clearInheritedSpaceAlarms(
+        leader,
+        members.map(({ id }) => id),
+      );
+      return acceptsWrites(leader);
+    });
+    if (!isOpen)
+      return blocked('StillFull', `The new members refuse writes. Run etcdhub reclaim-space ${qualifiedName(cluster)}`);
+    if (!(await this.sides.inSameNamespace(cluster.spec, source.spec))) await recordWriteStopEnd(ctx, this.placements);
+    return done;
+  }
+
+  private async settle(ctx: StepContext): Promise<HookResult> {
+    const progress = blockedIfStalled(await ctx.followEngine());
+    if (progress.outcome === 'done') await recordWriteStopEnd(ctx, this.placements);
+    return progress;
+  }
+
+  /** A delete can still get through between the source's last check and its stop. The hub can only report that. */
+  private async noteLateChanges(ctx: StepContext, source: SourcePlacement): Promise<void> {
+    const { cluster, operation } = ctx;
+    if (operation.steps.some(({ memo }) => memo.lastRevision !== undefined)) return;
+    const { members } = await this.sides.observe(placedAt(cluster, source));
+    const lastRevision = Math.max(source.revision, ...members.map(({ revision = 0 }) => revision));
+    const message = `The source went from revision ${source.revision} to ${lastRevision} after the switch. The keys that it deleted may still be in the cluster`;
+    if (lastRevision > source.revision)
+      await this.events.record(cluster, { type: 'Warning', reason: 'SourceChanged', message });
+    await ctx.remember({ lastRevision });
+  }
+}

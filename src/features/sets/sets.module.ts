@@ -1,0 +1,19 @@
+import { Module } from '@nestjs/common';
+import { TypeOrmModule } from '@nestjs/typeorm';
+import { ClustersModule } from '../../core/inventory/clusters/clusters.module.js';
+import { ObjectWriter } from '../../core/inventory/object-writer.js';
+import { SetChecker } from './set-checker.js';
+import { SetPlanner } from './set-planner.js';
+import { SetReconciler } from './set-reconciler.js';
+import { SetSurveyor } from './set-survey.js';
+import { SetRecord } from './set.entity.js';
+import { SetsController } from './sets.controller.js';
+import { SetsService } from './sets.service.js';
+
+@Module({
+  imports: [TypeOrmModule.forFeature([SetRecord]), ClustersModule],
+  controllers: [SetsController],
+  providers: [SetsService, SetChecker, SetSurveyor, SetPlanner, SetReconciler, ObjectWriter],
+  exports: [SetsService],
+})
+export class SetsModule {}

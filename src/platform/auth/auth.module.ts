@@ -1,0 +1,25 @@
+import { Global, Module } from '@nestjs/common';
+import { APP_GUARD, APP_INTERCEPTOR } from '@nestjs/core';
+import { TypeOrmModule } from '@nestjs/typeorm';
+import { ReachGuard } from '../../core/inventory/reach-guard.js';
+import { AccessGuard } from './access.guard.js';
+import { AuditLog } from './audit-log.js';
+import { AuditRecord } from './audit.entity.js';
+import { AuditInterceptor } from './audit.interceptor.js';
+import { Authenticator } from './authenticator.js';
+import { TokenRecord } from './token.entity.js';
+import { TokensService } from './tokens.service.js';
+
+const SHARED = [AuditLog, Authenticator, ReachGuard, TokensService];
+
+@Global()
+@Module({
+  imports: [TypeOrmModule.forFeature([AuditRecord, TokenRecord])],
+  providers: [
+    ...SHARED,
+    { provide: APP_GUARD, useClass: AccessGuard },
+    { provide: APP_INTERCEPTOR, useClass: AuditInterceptor },
+  ],
+  exports: SHARED,
+})
+export class AuthModule {}

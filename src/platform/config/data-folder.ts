@@ -1,0 +1,80 @@
+import { randomBytes } from 'node:crypto';
+import { link, mkdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { codeOf, messageOf, StartupError } from '../../lib/errors.js';
+import { findProcess } from '../../lib/processes.js';
+
+const LOCK_FILE = 'hub.lock';
+const ORIGIN_FILE = 'origin';
+
+export async function readIfPresent(path: string): Promise<string | undefined> {
+  try {
+    return await readFile(path, 'utf8');
+  } catch (error) {
+    if (codeOf(error) === 'ENOENT') return undefined;
+    throw error;
+  }
+}
+
+/** Creates the file atomically. Returns false if it exists. */
+async function createAtomically(path: string, content: string): Promise<boolean> {
+  const draft = `${path}.${process.pid}.new`;
+  await writeFile(draft, content, { mode: 0o600, flush: true });
+  try {
+    await link(draft, path);
+    return true;
+  } catch (error) {
+    if (codeOf(error) === 'EEXIST') return false;
+    throw error;
+  } finally {
+    await rm(draft);
+  }
+}
+
+/** The folder of a hub that runs its own database. One hub holds it at a time. */
+export class DataFolder {
+  private constructor(readonly path: string) {}
+
+  static async claim(path: string): Promise<DataFolder> {
+    const lock = join(path, LOCK_FILE);
+    try {
+      await mkdir(path, { recursive: true, mode: 0o700 });
+      while (!(await createAtomically(lock, `${process.pid}\n${findProcess(process.pid)?.birth}\n`))) {
+        const [pid, birth] = (await readIfPresent(lock))?.split('\n') ?? [];
+        if (birth && findProcess(Number(pid))?.birth === birth) {
+          throw new StartupError(`Another hub (process ${pid}) is using ${path}. Stop it, or set ETCDHUB_DATA_DIR.`);
+        }
+        await rm(lock, { force: true });
+      }
+    } catch (error) {
+      if (error instanceof StartupError) throw error;
+      throw new StartupError(`Cannot use the data folder ${path}: ${messageOf(error)}. Set ETCDHUB_DATA_DIR.`);
+    }
+    return new DataFolder(path);
+  }
+
+  /** A random value that is made on first use and kept in a private file. */
+  async secret(name: string): Promise<string> {
+    const path = join(this.path, name);
+    await createAtomically(path, `${randomBytes(32).toString('hex')}\n`);
+    const value = (await readFile(path, 'utf8')).trim();
+    if (!value) throw new StartupError(`${path} is empty. Restore it from a backup.`);
+    return value;
+  }
+
+  /** Runs `onCopied` once if the folder was copied since its last use: a copy has another inode and birth time. */
+  async ifCopied(onCopied: () => Promise<void>): Promise<void> {
+    const path = join(this.path, ORIGIN_FILE);
+    const recorded = await readIfPresent(path);
+    await createAtomically(path, '');
+    const { ino, birthtimeNs } = await stat(path, { bigint: true });
+    const origin = `${ino} ${birthtimeNs}\n`;
+    if (recorded === origin) return;
+    if (recorded) await onCopied();
+    await writeFile(path, origin);
+  }
+
+  async release(): Promise<void> {
+    await rm(join(this.path, LOCK_FILE), { force: true });
+  }
+}

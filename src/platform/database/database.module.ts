@@ -1,0 +1,43 @@
+import { Module, type DynamicModule } from '@nestjs/common';
+import { TypeOrmModule } from '@nestjs/typeorm';
+import { LOG, type Log } from '../config/log.js';
+import { SETTINGS, type Settings } from '../config/settings.js';
+import { Ownership } from '../runtime/ownership.js';
+import { ChangeFeed } from './change-feed.js';
+import { Cipher } from './cipher.js';
+import { GuardedClient } from './guarded-client.js';
+import { Inventory } from './inventory.js';
+import { LeasedOwnership } from './leases/leased-ownership.js';
+import { connectionOptions } from './prepare.js';
+
+const POOL_SIZE = 20;
+
+@Module({})
+export class DatabaseModule {
+  /** Call `prepareDatabase` first, which returns `cipher`. */
+  static forRoot(cipher: Cipher): DynamicModule {
+    return {
+      module: DatabaseModule,
+      global: true,
+      imports: [
+        TypeOrmModule.forRootAsync({
+          inject: [SETTINGS, LOG],
+          useFactory: (settings: Settings, log: Log) => ({
+            ...connectionOptions(settings.databaseUrl),
+            autoLoadEntities: true,
+            poolSize: POOL_SIZE,
+            extra: { Client: GuardedClient },
+            poolErrorHandler: (err: unknown) => log.debug({ err }, 'An idle connection to Postgres broke'),
+          }),
+        }),
+      ],
+      providers: [
+        ChangeFeed,
+        Inventory,
+        { provide: Cipher, useValue: cipher },
+        { provide: Ownership, useClass: LeasedOwnership },
+      ],
+      exports: [ChangeFeed, Inventory, Cipher, Ownership],
+    };
+  }
+}

@@ -1,0 +1,163 @@
+import {
+  Inject,
+  Injectable,
+  type OnApplicationShutdown,
+  type OnModuleDestroy,
+  type OnModuleInit,
+} from '@nestjs/common';
+import type pg from 'pg';
+import { LeaseLost, runFenced } from '../../../lib/fence.js';
+import { LOG, type Log } from '../../config/log.js';
+import { SETTINGS, type Settings } from '../../config/settings.js';
+import { Telemetry } from '../../config/telemetry.js';
+import { Ownership } from '../../runtime/ownership.js';
+import { Cipher } from '../cipher.js';
+import { isCurrentKey } from '../encryption.js';
+import { PersistentConnection } from '../persistent-connection.js';
+import { noticeRestoredDump } from '../restored-dump.js';
+import { SESSION_NAME } from '../session-name.js';
+import { Lease, readClocks, type Shard } from './lease.js';
+import { ReplicaStore, type ReplicaRow } from './replica.store.js';
+import { shardOf, shareOf } from './shards.js';
+
+const STOPPING = new Error('the hub is stopping');
+
+/** Whether results from under this lease signal may still be stored. They may while the hub shuts down. */
+function mayStore(leaseSignal: AbortSignal): boolean {
+  return !leaseSignal.aborted || leaseSignal.reason === STOPPING;
+}
+
+/** Splits the keys among the hubs of one database. Each renews a lease, and takes or gives up shards towards its share. */
+@Injectable()
+export class LeasedOwnership extends Ownership implements OnModuleInit, OnModuleDestroy, OnApplicationShutdown {
+  private lease?: Lease;
+  private stopping = false;
+  private readonly listeners: Parameters<Ownership['onGained']>[0][] = [];
+  private readonly connection: PersistentConnection;
+
+  constructor(
+    private readonly cipher: Cipher,
+    telemetry: Telemetry,
+    @Inject(SETTINGS) settings: Settings,
+    @Inject(LOG) private readonly log: Log,
+  ) {
+    super();
+    this.connection = new PersistentConnection(settings.databaseUrl, {
+      onHeartbeat: (client, isNew) => this.heartbeat(client, isNew),
+      onLost: (err) => {
+        if (this.lease?.holds()) log.warn({ err }, 'Lost Postgres, and stopped acting until it is back');
+        this.lease?.lose();
+      },
+      onClosing: (client) => this.leave(new ReplicaStore(client)),
+    });
+    telemetry.watchShards(() => (this.lease?.holds() ? this.lease.shards.size : 0));
+  }
+
+  onModuleInit(): Promise<void> {
+    return this.connection.open();
+  }
+
+  /** The first step of shutting down: ends the work in progress. The lease is kept until the loops have drained. */
+  onModuleDestroy(): void {
+    this.stopping = true;
+    for (const { leaseSignal } of this.lease?.shards.values() ?? []) leaseSignal.abort(STOPPING);
+  }
+
+  onApplicationShutdown(): Promise<void> {
+    return this.connection.close();
+  }
+
+  leaseSignal(key: string): AbortSignal | undefined {
+    return this.shardFor(key)?.leaseSignal.signal;
+  }
+
+  async run<T>(key: string, work: (leaseSignal: AbortSignal) => Promise<T>): Promise<T | undefined> {
+    const [lease, shard] = [this.lease, this.shardFor(key)];
+    if (!lease || !shard) return undefined;
+    const { signal } = shard.leaseSignal;
+    shard.running += 1;
+    try {
+      return await runFenced({ lease: lease.key, holds: () => lease.holds() && mayStore(signal) }, () => work(signal));
+    } catch (error) {
+      // Whoever owns the key next looks at it afresh.
+      if (!lease.holds()) return undefined;
+      throw error;
+    } finally {
+      shard.running -= 1;
+    }
+  }
+
+  async store<Item extends { leaseSignal: AbortSignal }>(
+    items: Item[],
+    write: (items: Item[]) => Promise<void>,
+  ): Promise<void> {
+    const { lease } = this;
+    const kept = lease?.holds() ? items.filter(({ leaseSignal }) => mayStore(leaseSignal)) : [];
+    if (lease && kept.length > 0) await runFenced({ lease: lease.key, holds: () => lease.holds() }, () => write(kept));
+  }
+
+  onGained(listener: (isGained: (key: string) => boolean) => void): void {
+    this.listeners.push(listener);
+  }
+
+  private shardFor(key: string): Shard | undefined {
+    return !this.stopping && this.lease?.holds() ? this.lease.shards.get(shardOf(key)) : undefined;
+  }
+
+  private async heartbeat(client: pg.Client, isNew: boolean): Promise<void> {
+    const roster = new ReplicaStore(client);
+    if (isNew) await roster.prepareSession();
+    const askedAt = readClocks();
+    if (this.lease?.holds()) {
+      if (!(await roster.renew(this.lease.key))) throw new LeaseLost();
+      if (this.lease.holds()) this.lease.renewFrom(askedAt);
+    } else if (!this.stopping) await this.join(client, roster);
+    if (this.lease?.holds() && !this.stopping) await this.rebalance(roster, this.lease, await this.removeDead(roster));
+  }
+
+  private async join(client: pg.Client, roster: ReplicaStore): Promise<void> {
+    const askedAt = readClocks();
+    const key = await roster.join();
+    // The key is checked after joining, since a rotation is refused from then on.
+    if (!(await isCurrentKey(client, this.cipher))) {
+      this.log.error('The database has another encryption key now. Stopping: start this hub with that key');
+      this.stopping = true;
+      process.kill(process.pid, 'SIGTERM');
+      return;
+    }
+    await noticeRestoredDump(client, this.log);
+    this.lease = new Lease(key, askedAt, () => this.log.warn('The lease was not renewed in time. Stopped acting'));
+    this.log.info({ epoch: key.epoch }, 'Joined the replicas');
+  }
+
+  /** Resolves to the replicas that are alive. */
+  private async removeDead(roster: ReplicaStore): Promise<ReplicaRow[]> {
+    const alive: ReplicaRow[] = [];
+    for (const entry of await roster.list()) {
+      const isOwn = entry.sessionName === SESSION_NAME;
+      const isDead = isOwn ? entry.id !== this.lease?.key.id : entry.isExpired || (await roster.isSeenDead(entry));
+      if (!isDead) alive.push(entry);
+      else if ((await roster.remove(entry)) && !isOwn)
+        this.log.warn({ host: entry.host, epoch: entry.epoch }, 'A replica is gone. Its share is free to take');
+    }
+    return alive;
+  }
+
+  private async rebalance(roster: ReplicaStore, lease: Lease, alive: ReplicaRow[]): Promise<void> {
+    const rank = alive.findIndex(({ id }) => id === lease.key.id);
+    if (rank < 0) throw new LeaseLost();
+    const share = shareOf(rank, alive.length);
+    const dropped = this.stopping ? [] : lease.dropIdle(share);
+    if (dropped.length > 0) await roster.release(lease.key, dropped);
+    const gained = new Set(lease.shards.size < share ? await roster.claim(lease.key, share - lease.shards.size) : []);
+    if (gained.size === 0 || !lease.holds()) return;
+    for (const number of gained) lease.add(number);
+    this.log.info({ shards: lease.shards.size, replicas: alive.length }, 'Took over a share of the fleet');
+    for (const listener of this.listeners) listener((key) => gained.has(shardOf(key)));
+  }
+
+  private async leave(roster: ReplicaStore): Promise<void> {
+    this.lease?.lose();
+    for (const entry of await roster.list()) if (entry.sessionName === SESSION_NAME) await roster.remove(entry);
+  }
+}

@@ -1,0 +1,45 @@
+import type pg from 'pg';
+import { DataSource, MigrationExecutor, type DataSourceOptions, type QueryRunner } from 'typeorm';
+import { migrations } from '../../../migrations/index.js';
+import { messageOf, StartupError } from '../../lib/errors.js';
+import type { Log } from '../config/log.js';
+import type { Cipher } from './cipher.js';
+import { openCipher, type EncryptionKeys } from './encryption.js';
+import { MIGRATION_LOCK } from './locks.js';
+import { noticeRestoredDump } from './restored-dump.js';
+import { SESSION_NAME } from './session-name.js';
+
+export function connectionOptions(url: string): Extract<DataSourceOptions, { type: 'postgres' }> {
+  return { type: 'postgres', url, applicationName: SESSION_NAME, connectTimeoutMS: 10_000, installExtensions: false };
+}
+
+async function migrate(dataSource: DataSource, runner: QueryRunner): Promise<void> {
+  const executor = new MigrationExecutor(dataSource, runner);
+  const known = new Set(migrations.map(({ name }) => name));
+  const unknown = (await executor.getExecutedMigrations()).find(({ name }) => !known.has(name));
+  if (unknown) {
+    throw new StartupError(`The database was written by a newer etcdhub (migration ${unknown.name}). Upgrade the hub.`);
+  }
+  await executor.executePendingMigrations();
+}
+
+/** Brings the schema up to date and checks the key. Hubs that start together take turns. */
+export async function prepareDatabase(url: string, keys: EncryptionKeys, log: Log): Promise<Cipher> {
+  const dataSource = new DataSource({ ...connectionOptions(url), migrations });
+  await dataSource.initialize().catch((error: unknown) => {
+    throw new StartupError(`Cannot connect to Postgres: ${messageOf(error)}. Check ETCDHUB_DATABASE_URL.`);
+  });
+  try {
+    const runner = dataSource.createQueryRunner();
+    // The lock is held until the connection closes.
+    await runner.query('SELECT pg_advisory_lock($1, $2)', MIGRATION_LOCK);
+    await migrate(dataSource, runner);
+    const { cipher, rotated } = await runner.manager.transaction((manager) => openCipher(manager, keys));
+    if (rotated) log.info('Everything is encrypted with the new key. Unset ETCDHUB_PREVIOUS_ENCRYPTION_KEY');
+    // This must precede the first request, which may carry a token that was revoked after the dump.
+    await noticeRestoredDump((await runner.connect()) as pg.ClientBase, log);
+    return cipher;
+  } finally {
+    await dataSource.destroy();
+  }
+}

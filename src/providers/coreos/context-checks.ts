@@ -1,0 +1,72 @@
+import { hasStatus } from '../../clients/kube/errors.js';
+import { CUSTOM_RESOURCE_DEFINITION, resourceName, type Kind, type KubeObject } from '../../clients/kube/objects.js';
+import { blocked, done, RequeueError, wait, type HookResult } from '../../core/contract/hook-result.js';
+import type { ClusterScope } from '../../core/contract/provider.js';
+import { valueAt } from '../../lib/json.js';
+import { referenceTo } from '../operator-kit/managed-spec.js';
+import { optionsOf, optionsSchema, type Flavour } from './options.js';
+import { COREOS_OPERATOR } from './translation.js';
+
+const RESTORE: Kind<KubeObject & { status?: { succeeded?: boolean; reason?: string } }> = {
+  apiVersion: COREOS_OPERATOR.resource.apiVersion,
+  kind: 'EtcdRestore',
+  plural: 'etcdrestores',
+};
+
+/** Both flavours serve one group, and only the fork's CRD has a disruption budget. `undefined` if it is unreadable. */
+async function detectFlavour({ objects }: ClusterScope): Promise<Flavour | undefined> {
+  try {
+    const definition = await objects.fetch(CUSTOM_RESOURCE_DEFINITION, {
+      name: resourceName(COREOS_OPERATOR.resource),
+    });
+    const versions = valueAt(definition, ['spec', 'versions']);
+    const path = ['schema', 'openAPIV3Schema', 'properties', 'spec', 'properties', 'podDisruptionBudget'];
+    return Array.isArray(versions)
+      ? versions.some((version) => valueAt(version, path))
+        ? 'on2it'
+        : 'original'
+      : undefined;
+  } catch (error) {
+    if (hasStatus(error, 403)) return undefined;
+    throw error;
+  }
+}
+
+/** The flavour is detected when the cluster is made, and again only if the option changes. */
+export async function flavourOf(scope: ClusterScope): Promise<Flavour> {
+  const given = optionsOf(scope.cluster).flavour;
+  const recorded = optionsSchema.shape.flavour.parse(scope.published.providerStatus.flavour);
+  if (recorded && (given ?? recorded) === recorded) return recorded;
+  const detected = await detectFlavour(scope);
+  const place = `the operator's CRD in context ${scope.contextName}`;
+  // The fork would move each member to an image tag that does not exist.
+  if (given === 'original' && detected === 'on2it') {
+    throw new RequeueError(
+      blocked(
+        'FlavourUnknown',
+        `providerOptions.flavour is original, and ${place} is that of ON2IT's fork. Set it to on2it.`,
+      ),
+    );
+  }
+  const flavour = given ?? detected;
+  if (flavour) return flavour;
+  throw new RequeueError(
+    blocked(
+      'FlavourUnknown',
+      `The hub cannot read ${place}, which shows its flavour. Set providerOptions.flavour to original or on2it.`,
+    ),
+  );
+}
+
+/** The operator's restore deletes the cluster's resource and makes it again. The hub must not step in meanwhile. */
+export async function waitForRestore({ cluster, objects }: ClusterScope): Promise<HookResult> {
+  const restore = await objects.fetch(RESTORE, referenceTo(cluster)).catch((error: unknown) => {
+    if (!hasStatus(error, 403)) throw error;
+  });
+  if (!restore || restore.status?.succeeded || restore.status?.reason) return done;
+  return wait(
+    'Restoring',
+    `Waiting for the EtcdRestore ${cluster.name} to end. If nothing is running it, delete it`,
+    5000,
+  );
+}

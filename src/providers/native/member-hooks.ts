@@ -1,0 +1,52 @@
+import { addLearner, promoteLearner, removeMember } from '../../clients/etcd/membership.js';
+import { POD } from '../../clients/kube/objects.js';
+import { done } from '../../core/contract/hook-result.js';
+import { advertisedUrlOf, memberOf } from '../../core/contract/peer.js';
+import type { MemberHooks } from '../../core/contract/provider.js';
+import { managedSpecOf } from '../operator-kit/managed-spec.js';
+import { arrival } from './arrival.js';
+import { bridging } from './bridging.js';
+import { confirmCertificates, rotation } from './certificate-hooks.js';
+import { resultOfChange, stepDown } from './leadership.js';
+import { NativeNames } from './names.js';
+import { recovery } from './recovery.js';
+import { issuePeerFiles, workloadFor } from './workload.js';
+
+export const memberHooks: MemberHooks = {
+  recovery,
+  rotation,
+  arrival,
+  bridging,
+  namePeer: (cluster, ordinal) => new NativeNames(cluster).peer(ordinal),
+
+  async makeWorkload(scope, peer) {
+    const files = managedSpecOf(scope.cluster).tls.enabled ? await issuePeerFiles(scope, peer) : undefined;
+    return workloadFor({ ...scope.cluster, spec: peer.spec }, peer, scope.objects.ownerLabels, files);
+  },
+
+  async addMember(scope, peer) {
+    const member = memberOf(peer, scope.observation.members);
+    if (!member)
+      return resultOfChange(scope, `adding ${peer.name}`, await addLearner(scope.leader(), advertisedUrlOf(peer)));
+    if (member.role !== 'Learner') return done;
+    return resultOfChange(scope, `promoting ${peer.name}`, await promoteLearner(scope.leader(), member.id));
+  },
+
+  async updateMember(scope, peer) {
+    const handOver = await stepDown(scope, memberOf(peer, scope.observation.members));
+    if (handOver) return handOver;
+    const names = new NativeNames(scope.cluster);
+    await scope.objects.remove(POD, { namespace: names.namespace, name: names.podOf(peer.name) });
+    return done;
+  },
+
+  async removeMember(scope, peer) {
+    const member = memberOf(peer, scope.observation.members);
+    if (!member) return done;
+    const handOver = await stepDown(scope, member);
+    return handOver ?? resultOfChange(scope, `removing ${peer.name}`, await removeMember(scope.leader(), member.id));
+  },
+
+  confirmMember: async (scope, peer) =>
+    managedSpecOf(scope.cluster).tls.enabled ? confirmCertificates(scope, peer) : done,
+};
