@@ -1,56 +1,64 @@
-// Imports point one way. A folder may import from the layers below its own, and not from those above.
-const LAYERS = [
-  ['cli'],
-  ['sync', 'apply', 'metrics', 'notifications', 'keys', 'overview'],
-  ['inspections'],
-  ['schedules', 'operations'],
-  ['restores'],
-  ['backups'],
-  ['reconcile', 'sets', 'discovery', 'history', 'findings', 'lineage'],
-  ['health'],
-  ['clusters'],
-  ['contexts', 'secrets', 'events', 'admin'],
-  ['http', 'jobs'],
-  ['auth', 'database'],
-  ['config'],
-  ['providers'],
-  ['etcd', 'snapshots', 'storage'],
-  ['kube'],
-  ['resources'],
-  ['support'],
-];
+// The rooms of src/, and what each may import. docs/internals/architecture.md says what belongs in each.
+const MAY_IMPORT = {
+  lib: [],
+  api: ['lib'],
+  clients: ['lib', 'api'],
+  platform: ['lib', 'api'],
+  core: ['lib', 'api', 'clients', 'platform'],
+  providers: ['lib', 'api', 'clients', 'core/contract'],
+  features: ['lib', 'api', 'clients', 'platform', 'core'],
+  cli: ['lib', 'api', 'clients', 'providers/context-role'],
+};
 
-const within = (folders) => `^src/(${folders.join('|')})/`;
+const within = (folders) => `^src/(${folders.join('|')})[/.]`;
+const SERVE = '^src/cli/commands/serve\\.ts$';
 
-const layerRules = LAYERS.slice(1).map((folders, index) => ({
-  name: `${folders.join('-')}-imports-downwards`,
-  from: { path: within(folders) },
-  to: { path: [within(LAYERS.slice(0, index + 1).flat()), '^src/[^/]+$'] },
+const roomRules = Object.entries(MAY_IMPORT).map(([room, allowed]) => ({
+  name: `${room}-keeps-to-its-imports`,
+  from: { path: within([room]), pathNot: SERVE },
+  to: { path: '^src/', pathNot: within([room, ...allowed]) },
 }));
 
 const rules = [
-  ...layerRules,
+  ...roomRules,
   { name: 'no-cycles', from: {}, to: { circular: true } },
-  { name: 'every-folder-has-a-layer', from: {}, to: { path: '^src/[^/]+/', pathNot: within(LAYERS.flat()) } },
+  { name: 'every-folder-is-a-room', from: {}, to: { path: '^src/[^/]+/', pathNot: within(Object.keys(MAY_IMPORT)) } },
   {
-    name: 'clients-know-no-framework',
-    from: { path: within(['kube', 'etcd', 'snapshots', 'storage', 'resources', 'support']) },
-    to: { path: 'node_modules/(@nestjs|typeorm|pg)/' },
+    name: 'serve-loads-the-hub-only-when-it-runs',
+    from: { path: SERVE },
+    to: { path: '^src/', pathNot: within(['cli', ...MAY_IMPORT.cli, 'platform/config']), dynamic: false },
   },
   {
-    name: 'only-a-provider-knows-its-operator',
-    from: { path: '^src/', pathNot: ['^src/providers/[^/]+/', 'built-in\\.module\\.ts$'] },
-    to: { path: '^src/providers/[^/]+/' },
+    name: 'no-nest-and-no-database',
+    from: { path: within(['lib', 'api', 'clients', 'cli']) },
+    to: { path: 'node_modules/(@nestjs|typeorm|pg|pg-boss)/' },
+  },
+  {
+    name: 'the-contract-needs-no-hub',
+    from: { path: within(['core/contract']) },
+    to: { path: '^src/', pathNot: within(['core/contract', 'lib', 'api', 'clients']) },
   },
   {
     name: 'providers-stand-alone',
     from: { path: '^src/providers/([^/]+)/' },
-    to: { path: '^src/providers/[^/]+/', pathNot: ['^src/providers/$1/', '^src/providers/common/'] },
+    to: { path: '^src/providers/[^/]+/', pathNot: ['^src/providers/$1/', '^src/providers/operator-kit/'] },
+  },
+  {
+    name: 'features-meet-at-their-index',
+    from: { path: '^src/features/([^/]+)/' },
+    to: { path: '^src/features/', pathNot: ['^src/features/$1/', '^src/features/[^/]+/index\\.ts$'] },
   },
   {
     name: 'only-controllers-know-http',
-    from: { path: '^src/.+/', pathNot: ['^src/(http|cli)/', '\\.(controller|module)\\.ts$'] },
-    to: { path: ['^src/http/', 'node_modules/fastify/'] },
+    from: {
+      path: '^src/.+/',
+      pathNot: [
+        '^src/platform/http/',
+        '^src/core/inventory/object-(routes|writer)\\.ts$',
+        '\\.(controller|module)\\.ts$',
+      ],
+    },
+    to: { path: ['^src/platform/http/', 'node_modules/fastify/'] },
   },
 ];
 

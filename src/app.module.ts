@@ -1,19 +1,15 @@
 import { Module, type DynamicModule, type Type } from '@nestjs/common';
 import { APP_FILTER } from '@nestjs/core';
-import { ScheduleModule } from '@nestjs/schedule';
 import type { Kubeconfig } from './clients/kube/kubeconfig.js';
-import { ProviderRegistryModule } from './core/contract/provider-registry.js';
-import { ReconcileModule } from './core/engine/reconcile.module.js';
-import { OperationsModule } from './core/operations/operations.module.js';
-import { AdminModule } from './features/fleet/admin/admin.module.js';
-import { OverviewModule } from './features/fleet/overview.module.js';
+import { CoreModule } from './core/core.module.js';
+import { BackupsModule } from './features/backups/backups.module.js';
+import { FleetModule } from './features/fleet/fleet.module.js';
 import { InspectionsModule } from './features/inspections/inspections.module.js';
-import { ApplyModule } from './features/intake/apply/apply.module.js';
-import { SyncModule } from './features/intake/custom-resources/sync.module.js';
-import { DiscoveryModule } from './features/intake/discovery/discovery.module.js';
+import { IntakeModule } from './features/intake/intake.module.js';
 import { KeysModule } from './features/keys/keys.module.js';
-import { MetricsModule } from './features/monitoring/metrics/metrics.module.js';
-import { NotificationsModule } from './features/monitoring/notifications/notifications.module.js';
+import { MonitoringModule } from './features/monitoring/monitoring.module.js';
+import { MovesModule } from './features/moves/moves.module.js';
+import { SetsModule } from './features/sets/sets.module.js';
 import { AuthModule } from './platform/auth/auth.module.js';
 import { ConfigModule } from './platform/config/config.module.js';
 import type { Log } from './platform/config/log.js';
@@ -22,7 +18,16 @@ import type { Cipher } from './platform/database/cipher.js';
 import { DatabaseModule } from './platform/database/database.module.js';
 import { ProbesController } from './platform/http/probes.controller.js';
 import { ProblemFilter } from './platform/http/problem.filter.js';
-import { BuiltInProvidersModule } from './providers/built-in.module.js';
+import { RuntimeModule } from './platform/runtime/runtime.module.js';
+import { CoreosModule } from './providers/coreos/coreos.module.js';
+import { EtcdIoModule } from './providers/etcd-io/etcd-io.module.js';
+import { ImportedModule } from './providers/imported/imported.module.js';
+import { ImprobableModule } from './providers/improbable/improbable.module.js';
+import { KstoneModule } from './providers/kstone/kstone.module.js';
+import { NativeModule } from './providers/native/native.module.js';
+
+const PROVIDERS = [CoreosModule, EtcdIoModule, ImportedModule, ImprobableModule, KstoneModule, NativeModule];
+const FEATURES = [BackupsModule, FleetModule, InspectionsModule, KeysModule, MonitoringModule, MovesModule, SetsModule];
 
 export interface AppOptions {
   settings: Settings;
@@ -41,22 +46,13 @@ export class AppModule {
       imports: [
         ConfigModule.forRoot(settings, log),
         DatabaseModule.forRoot(cipher),
-        ScheduleModule.forRoot(),
-        ProviderRegistryModule,
-        BuiltInProvidersModule,
-        ...providerModules,
+        RuntimeModule,
         AuthModule,
-        AdminModule,
-        ApplyModule,
-        DiscoveryModule,
-        InspectionsModule,
-        KeysModule,
-        MetricsModule,
-        NotificationsModule,
-        OperationsModule,
-        OverviewModule,
-        ReconcileModule,
-        ...(hubCluster ? [SyncModule.following(hubCluster)] : []),
+        CoreModule,
+        ...PROVIDERS,
+        ...providerModules,
+        ...FEATURES,
+        IntakeModule.forRoot(hubCluster),
       ],
       controllers: [ProbesController],
       providers: [{ provide: APP_FILTER, useClass: ProblemFilter }],

@@ -1,7 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import type { Page } from '../api/listing.js';
+import type { Problem } from '../api/problem.js';
 import { describeProblem, messageOf } from '../lib/errors.js';
-import type { Problem } from '../platform/http/problem.js';
 import { chooseConnection, type Connection, type ServerOptions } from './connection.js';
 import { CommandError } from './exit.js';
 import { readJson, sendHttpRequest } from './transport.js';

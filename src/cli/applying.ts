@@ -1,5 +1,5 @@
 import type { AppliedItem, ApplyResult, ObjectChange } from '../api/apply-result.js';
-import { PLURAL_OF_KIND } from '../api/kinds.js';
+import { KINDS } from '../api/kinds.js';
 import type { FieldProblem } from '../lib/errors.js';
 import { Api, ApiError, type ServerOptions } from './api.js';
 import { CommandError } from './exit.js';
@@ -39,7 +39,7 @@ export async function sendManifests(options: Omit<ApplyCommandOptions, 'output'>
 }
 
 export function describeItem({ kind, namespace, name }: AppliedItem): string {
-  return describeObjectRef({ plural: PLURAL_OF_KIND[kind], namespace, name });
+  return describeObjectRef({ plural: KINDS[kind].plural, namespace, name });
 }
 
 export function describeAction({ action, changes }: AppliedItem): string {

@@ -1,6 +1,6 @@
 import type { ApplyResult } from '../api/apply-result.js';
 import type { EtcdBackup } from '../api/backup.js';
-import { PLURAL_OF_KIND } from '../api/kinds.js';
+import { KINDS } from '../api/kinds.js';
 import type { ObjectName } from '../api/metadata.js';
 import type { EtcdRestore } from '../api/restore.js';
 import { Api, ApiError, type ServerOptions } from './api.js';
@@ -42,7 +42,7 @@ export async function createAndFollow<Ended extends EtcdBackup | EtcdRestore>(
 ): Promise<Ended | undefined> {
   const deadline = deadlineOf(options.timeout);
   const api = new Api(options);
-  const target = { plural: PLURAL_OF_KIND[kind], ...metadata };
+  const target = { plural: KINDS[kind].plural, ...metadata };
   const body = { apiVersion: OWN_API_VERSION, kind, metadata, spec };
   // Only a dry run of `apply` gives the warnings, and only a POST refuses a name that is taken.
   const post = <Reply>(path: string, dryRun: boolean): Promise<Reply> =>

@@ -1,4 +1,4 @@
-import { PLURAL_OF_KIND } from '../api/kinds.js';
+import { KINDS } from '../api/kinds.js';
 import { isObject } from '../lib/json.js';
 import { CommandError } from './exit.js';
 import { describeInManifest, readManifestFiles, type FileManifest } from './manifest-files.js';
@@ -10,7 +10,7 @@ async function targetOf(manifest: FileManifest): Promise<ObjectRef> {
   const isOurs =
     apiVersion === (kind === 'Secret' ? 'v1' : OWN_API_VERSION) ||
     (await import('../api/foreign/convert.js')).isDirectlyApplicable(manifest.value);
-  const plural = isOurs && Object.entries(PLURAL_OF_KIND).find(([known]) => known === kind)?.[1];
+  const plural = isOurs && Object.entries(KINDS).find(([known]) => known === kind)?.[1].plural;
   if (plural && typeof name === 'string')
     return { plural, name, namespace: typeof namespace === 'string' ? namespace : 'default' };
   const message = 'Expected a kind that etcdhub apply takes, with a metadata.name.';

@@ -1,20 +1,21 @@
-import { PLURAL_OF_KIND } from '../api/kinds.js';
+import { KIND_NAMES, KINDS, type KindName } from '../api/kinds.js';
 import type { API_VERSION, ObjectName } from '../api/metadata.js';
 import { usageError } from './exit.js';
 
 export type Plural = ObjectRef['plural'] | 'contexts' | 'providers' | 'events' | 'operations';
 
 export interface ObjectRef extends ObjectName {
-  plural: (typeof PLURAL_OF_KIND)[keyof typeof PLURAL_OF_KIND];
+  plural: (typeof KINDS)[KindName]['plural'];
 }
 
 /** A copy of `API_VERSION`, checked by the compiler. The original's module loads zod, which is slow. */
 export const OWN_API_VERSION: typeof API_VERSION = 'etcdhub.dev/v1';
 
-const PLURALS: Plural[] = [...Object.values(PLURAL_OF_KIND), 'contexts', 'providers', 'events', 'operations'];
+const NAMESPACED: Plural[] = KIND_NAMES.map((kind) => KINDS[kind].plural);
+const PLURALS: Plural[] = [...NAMESPACED, 'contexts', 'providers', 'events', 'operations'];
 
 export function isNamespaced(plural: Plural): plural is ObjectRef['plural'] {
-  return Object.values<Plural>(PLURAL_OF_KIND).includes(plural);
+  return NAMESPACED.includes(plural);
 }
 
 export function pluralOf(kind: string): Plural | undefined {

@@ -5,11 +5,11 @@ import type { EtcdCluster } from '../api/cluster.js';
 import type { Context } from '../api/context.js';
 import type { DiscoveryItem } from '../api/discovery.js';
 import type { FleetEvent } from '../api/fleet-event.js';
-import { PLURAL_OF_KIND } from '../api/kinds.js';
+import { KINDS } from '../api/kinds.js';
 import type { Labels, ObjectName } from '../api/metadata.js';
+import type { providerSchema } from '../api/provider.js';
 import type { Secret } from '../api/secret.js';
 import { formatBytes } from '../lib/words.js';
-import type { providerSchema } from '../platform/http/api-docs.js';
 import type { NamedTable, Table } from './listing.js';
 import { describeObjectRef, fullNameOf, type ObjectRef } from './object-ref.js';
 import { ago, formatAge } from './output.js';
@@ -175,7 +175,7 @@ export const eventTable: Table<ClusterEvent> = { columns: { ...EVENT_COLUMNS, ME
 export const fleetEventTable: Table<FleetEvent> = {
   columns: {
     ...EVENT_COLUMNS,
-    OBJECT: ({ kind, namespace, name }) => describeObjectRef({ plural: PLURAL_OF_KIND[kind], namespace, name }),
+    OBJECT: ({ kind, namespace, name }) => describeObjectRef({ plural: KINDS[kind].plural, namespace, name }),
     MESSAGE: ({ message }) => message,
   },
 };

@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { shardOf } from '../../src/platform/database/leases/shards.js';
+import { shardOf } from '../../src/platform/runtime/leases/shards.js';
 import { eventually, query, type TestHub } from './test-hub.js';
 
 /** The process that owns each shard, by its ID. */

@@ -1,4 +1,4 @@
-import { PLURAL_OF_KIND } from '../../api/kinds.js';
+import { KINDS } from '../../api/kinds.js';
 import {
   describeAction,
   describeItem,
@@ -13,7 +13,7 @@ export async function apply(options: ApplyCommandOptions): Promise<void> {
   const result = await sendManifests(options);
   if (isDataFormat(options.output)) return printData(options.output, result);
   if (options.output === 'name')
-    return print(result.items.map((item) => fullNameOf(PLURAL_OF_KIND[item.kind], item)).join('\n'));
+    return print(result.items.map((item) => fullNameOf(KINDS[item.kind].plural, item)).join('\n'));
   for (const item of result.items) {
     print(`${describeItem(item)} ${describeAction(item)}${dryRunMark(result)}`);
     for (const { cluster, context, objects, note } of item.downstream ?? []) {

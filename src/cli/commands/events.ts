@@ -1,5 +1,5 @@
 import type { FleetEvent } from '../../api/fleet-event.js';
-import { KIND_NAMES, PLURAL_OF_KIND } from '../../api/kinds.js';
+import { KIND_NAMES, KINDS } from '../../api/kinds.js';
 import { quote } from '../../lib/words.js';
 import { Api, type ServerOptions } from '../api.js';
 import { EventFeed } from '../event-feed.js';
@@ -45,7 +45,7 @@ export async function events(words: string[], options: EventsOptions): Promise<v
   const filter = {
     namespace: subject?.namespace ?? namespaceOf(options),
     name: subject?.name,
-    kind: KIND_NAMES.find((kind) => PLURAL_OF_KIND[kind] === plural),
+    kind: KIND_NAMES.find((kind) => KINDS[kind].plural === plural),
     type: onlyType(options.types),
     labelSelector: options.selector,
     order: 'newest',

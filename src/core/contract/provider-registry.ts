@@ -1,4 +1,4 @@
-import { Global, Injectable, Module } from '@nestjs/common';
+import { Injectable } from '@nestjs/common';
 import type { ClusterProvider } from './provider.js';
 
 /** Each provider's module adds itself here. Nothing else names a provider. */
@@ -25,7 +25,3 @@ export class ProviderRegistry {
     return [...this.providers.values()].sort((a, b) => (a.type < b.type ? -1 : 1));
   }
 }
-
-@Global()
-@Module({ providers: [ProviderRegistry], exports: [ProviderRegistry] })
-export class ProviderRegistryModule {}

@@ -1,5 +1,4 @@
-import { Injectable, Module } from '@nestjs/common';
-import { TypeOrmModule } from '@nestjs/typeorm';
+import { Injectable } from '@nestjs/common';
 import { DataSource, type EntityManager } from 'typeorm';
 import { isSwitchedOn, type InspectionSettings, type InspectionType } from '../../api/inspection-settings.js';
 import { hydrateEntity, type Row } from '../../platform/database/rows.js';
@@ -71,6 +70,3 @@ export class FindingStore {
     return found;
   }
 }
-
-@Module({ imports: [TypeOrmModule.forFeature([FindingRecord])], providers: [FindingStore], exports: [FindingStore] })
-export class FindingsModule {}

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { expect, it } from 'vitest';
-import { shardOf } from '../../platform/database/leases/shards.js';
+import { shardOf } from '../../platform/runtime/leases/shards.js';
 import { nextDueTime } from './poll-schedule.js';
 
 const uids = Array.from({ length: 2000 }, (_, index) =>

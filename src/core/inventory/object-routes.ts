@@ -3,7 +3,7 @@ import type { FastifyReply } from 'fastify';
 import type { EntityManager } from 'typeorm';
 import type { z } from 'zod';
 import type { SourceDocument } from '../../api/documents.js';
-import { PLURAL_OF_KIND, type DeclaredKindName } from '../../api/kinds.js';
+import { KINDS, type DeclaredKindName } from '../../api/kinds.js';
 import { listQuerySchema, type ListQuery, type Page } from '../../api/listing.js';
 import type { ObjectName } from '../../api/metadata.js';
 import { CurrentCaller, Needs, NeedsSomewhere } from '../../platform/auth/access.guard.js';
@@ -29,7 +29,7 @@ interface RouteOptions {
 }
 
 export function objectRoutePath(kind: DeclaredKindName): string {
-  return `namespaces/:namespace/${PLURAL_OF_KIND[kind]}/:name`;
+  return `namespaces/:namespace/${KINDS[kind].plural}/:name`;
 }
 
 /** The base of a controller at `api/v1`, with the routes that every declared kind has. */
@@ -48,7 +48,7 @@ export function objectRoutes<Kind extends DeclaredKindName>(
 
     constructor(private readonly service: RoutedKind<Kind>) {}
 
-    @Get(PLURAL_OF_KIND[kind])
+    @Get(KINDS[kind].plural)
     @NeedsSomewhere('viewer')
     @Documented(`List every ${noun}`, list)
     all(@CurrentCaller() caller: Caller, @QueryOf(listQuery) query: ListQuery): Promise<Page<unknown>> {

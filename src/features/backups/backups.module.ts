@@ -1,12 +1,6 @@
-import { Module } from '@nestjs/common';
+import { Global, Module } from '@nestjs/common';
 import { TypeOrmModule } from '@nestjs/typeorm';
-import { ReconcileModule } from '../../core/engine/reconcile.module.js';
-import { FindingsModule } from '../../core/findings/finding.store.js';
-import { HealthModule } from '../../core/health/health.module.js';
-import { ClustersModule } from '../../core/inventory/clusters/clusters.module.js';
-import { ObjectWriter } from '../../core/inventory/object-writer.js';
-import { LineageModule } from '../../core/lineage/lineage.module.js';
-import { JobsModule } from '../../platform/runtime/job-queue.js';
+import { OperationBackups } from '../../core/operations/operation-backups.js';
 import { BackupChecker } from './backup-checker.js';
 import { BackupCleaner } from './backup-cleaner.js';
 import { BackupOutcomeRecorder } from './backup-outcome-recorder.js';
@@ -19,35 +13,70 @@ import { BackupsService } from './backups.service.js';
 import { ClusterBackupStatusWriter } from './cluster-backup-status-writer.js';
 import { FinalBackupGuard } from './final-backup-guard.js';
 import { ObjectStoreOpener } from './object-store-opener.js';
+import { BootstrapGuard } from './restores/bootstrap-guard.js';
+import { DrillStarter } from './restores/drill-starter.js';
+import { EarlierDataFinder } from './restores/earlier-data-finder.js';
+import { EmptyClusterRemover } from './restores/empty-cluster-remover.js';
+import { RestoreAdmission } from './restores/restore-admission.js';
+import { RestoreFinalizer } from './restores/restore-finalizer.js';
+import { RestoreProcedure } from './restores/restore-procedure.js';
+import { RestoreTemplateDefaulter } from './restores/restore-template-defaulter.js';
+import { RestoreWorker } from './restores/restore-worker.js';
+import { RestoreRecord } from './restores/restore.entity.js';
+import { RestoresController } from './restores/restores.controller.js';
+import { RestoresService } from './restores/restores.service.js';
+import { VolumeSearch } from './restores/volume-search.js';
+import { MissingClusterChecker } from './schedules/missing-cluster-checker.js';
+import { ScheduleKeeper } from './schedules/schedule-keeper.js';
+import { ScheduleRecord } from './schedules/schedule.entity.js';
+import { Scheduler } from './schedules/scheduler.js';
+import { SchedulesController } from './schedules/schedules.controller.js';
+import { SchedulesService } from './schedules/schedules.service.js';
 import { SnapshotOriginResolver } from './snapshot-origin-resolver.js';
 import { SnapshotSourcePicker } from './snapshot-source-picker.js';
+import { StepBackups } from './step-backups.js';
 import { UploadRunner } from './upload-runner.js';
 
-const SHARED = [BackupsService, BackupChecker, BackupOutcomeRecorder, SnapshotSourcePicker, ObjectStoreOpener];
+const BACKUPS = [
+  BackupChecker,
+  BackupCleaner,
+  BackupOutcomeRecorder,
+  BackupPathGuard,
+  BackupReader,
+  BackupWorker,
+  ClusterBackupStatusWriter,
+  FinalBackupGuard,
+  ObjectStoreOpener,
+  SnapshotOriginResolver,
+  SnapshotSourcePicker,
+  UploadRunner,
+];
+const RESTORES = [
+  BootstrapGuard,
+  DrillStarter,
+  EarlierDataFinder,
+  EmptyClusterRemover,
+  RestoreAdmission,
+  RestoreFinalizer,
+  RestoreProcedure,
+  RestoreTemplateDefaulter,
+  RestoreWorker,
+  VolumeSearch,
+];
+const SCHEDULES = [MissingClusterChecker, ScheduleKeeper, Scheduler];
+const SHARED = [
+  BackupsService,
+  RestoresService,
+  SchedulesService,
+  { provide: OperationBackups, useClass: StepBackups },
+];
 
+/** Global, so that the core's operations get their `OperationBackups` without naming this feature. */
+@Global()
 @Module({
-  imports: [
-    TypeOrmModule.forFeature([BackupRecord]),
-    ClustersModule,
-    FindingsModule,
-    HealthModule,
-    JobsModule,
-    LineageModule,
-    ReconcileModule,
-  ],
-  controllers: [BackupsController],
-  providers: [
-    ...SHARED,
-    BackupCleaner,
-    BackupReader,
-    BackupWorker,
-    ClusterBackupStatusWriter,
-    FinalBackupGuard,
-    BackupPathGuard,
-    SnapshotOriginResolver,
-    UploadRunner,
-    ObjectWriter,
-  ],
+  imports: [TypeOrmModule.forFeature([BackupRecord, RestoreRecord, ScheduleRecord])],
+  controllers: [BackupsController, RestoresController, SchedulesController],
+  providers: [...SHARED, ...BACKUPS, ...RESTORES, ...SCHEDULES],
   exports: SHARED,
 })
 export class BackupsModule {}

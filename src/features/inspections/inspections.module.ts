@@ -1,16 +1,15 @@
 import { Module } from '@nestjs/common';
-import { FindingsModule } from '../../core/findings/finding.store.js';
-import { HealthModule } from '../../core/health/health.module.js';
-import { ClustersModule } from '../../core/inventory/clusters/clusters.module.js';
 import { CheckInputReader } from './check-input-reader.js';
 import { FindingWriter } from './finding-writer.js';
-import { HistoryModule } from './history/history.module.js';
+import { HistoryRecorder } from './history/history-recorder.js';
+import { HistoryController } from './history/history.controller.js';
+import { HistoryStore } from './history/history.store.js';
+import { RetentionPruner } from './history/retention-pruner.js';
 import { InspectionsController } from './inspections.controller.js';
 import { Inspector } from './inspector.js';
 
 @Module({
-  imports: [ClustersModule, FindingsModule, HealthModule, HistoryModule],
-  controllers: [InspectionsController],
-  providers: [FindingWriter, Inspector, CheckInputReader],
+  controllers: [InspectionsController, HistoryController],
+  providers: [CheckInputReader, FindingWriter, Inspector, HistoryRecorder, HistoryStore, RetentionPruner],
 })
 export class InspectionsModule {}

@@ -5,6 +5,7 @@ import { ProviderRegistry } from '../../core/contract/provider-registry.js';
 import type { ClusterProvider } from '../../core/contract/provider.js';
 import type { ClusterRecord } from '../../core/inventory/clusters/cluster.entity.js';
 import { describePlace } from '../../core/inventory/clusters/placement-registry.js';
+import { OperationBackups } from '../../core/operations/operation-backups.js';
 import type { OperationRecord } from '../../core/operations/operation.entity.js';
 import {
   notSafe,
@@ -14,7 +15,6 @@ import {
   type StepContext,
   type StepResult,
 } from '../../core/operations/procedure.js';
-import { StepBackupTaker } from '../../core/operations/step-backup-taker.js';
 import { Refusal, refuse } from '../../lib/errors.js';
 import { listOf } from '../../lib/words.js';
 import { SETTINGS, type Settings } from '../../platform/config/settings.js';
@@ -51,7 +51,7 @@ export class MoveProcedure implements Procedure<MoveRequest> {
     private readonly snapshot: SnapshotMove,
     private readonly switchover: Switchover,
     private readonly targets: MoveTargetManager,
-    private readonly backups: StepBackupTaker,
+    private readonly backups: OperationBackups,
     private readonly providers: ProviderRegistry,
     @Inject(SETTINGS) private readonly settings: Settings,
   ) {}

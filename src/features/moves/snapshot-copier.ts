@@ -4,13 +4,12 @@ import { currentRevision } from '../../clients/etcd/maintenance.js';
 import { countKeysAt } from '../../clients/etcd/snapshot.js';
 import { done, wait, type HookResult } from '../../core/contract/hook-result.js';
 import { applyWorkload, viewPeer } from '../../core/engine/membership/workloads.js';
+import { OperationBackups } from '../../core/operations/operation-backups.js';
 import type { StoredStep } from '../../core/operations/operation.entity.js';
 import { doneWith, type StepContext, type StepResult } from '../../core/operations/procedure.js';
-import { StepBackupTaker } from '../../core/operations/step-backup-taker.js';
 import { Failure } from '../../lib/errors.js';
 import { count } from '../../lib/words.js';
 import { SETTINGS, type Settings } from '../../platform/config/settings.js';
-import { ObjectStoreOpener, seedOf, storeLocationOf } from '../backups/index.js';
 import { MoveSideAccess } from './move-side-access.js';
 import type { MoveTarget } from './move-target-manager.js';
 
@@ -19,8 +18,8 @@ import type { MoveTarget } from './move-target-manager.js';
 export class SnapshotCopier {
   constructor(
     private readonly sides: MoveSideAccess,
-    private readonly backups: StepBackupTaker,
-    private readonly stores: ObjectStoreOpener,
+    private readonly backups: OperationBackups,
+
     @Inject(SETTINGS) private readonly settings: Settings,
   ) {}
 
@@ -30,11 +29,8 @@ export class SnapshotCopier {
 
   /** The revision is not bumped: no write is lost, so each watcher can go on where it was. */
   async restore(ctx: StepContext, { hooks, scope, peers }: MoveTarget, snapshotStep: StoredStep): Promise<HookResult> {
-    const backup = await this.backups.of(snapshotStep);
-    const facts = backup?.facts;
-    if (!facts) throw new Failure('BackupGone', 'The snapshot has been deleted.');
-    const result = await this.stores.use(storeLocationOf(backup), ctx.signal, (stored) =>
-      hooks.arrival.seed(scope, peers, seedOf(stored, facts, { bump: 0, helperImage: this.settings.helperImage }, ctx)),
+    const result = await this.backups.withSeed(ctx, snapshotStep.memo.backup as string, 0, (seed) =>
+      hooks.arrival.seed(scope, peers, seed),
     );
     if (result.outcome === 'blocked') throw new Failure(result.reason, result.message);
     return result;

@@ -8,6 +8,7 @@ import { hasUsers, isLoginError, requiresLogin } from '../../clients/etcd/auth.j
 import type { Observation } from '../../clients/etcd/survey.js';
 import type { Pod } from '../../clients/kube/objects.js';
 import type { ClusterProvider } from '../../core/contract/provider.js';
+import { refusalOfVersion } from '../../core/contract/seed.js';
 import type { ClusterRecord } from '../../core/inventory/clusters/cluster.entity.js';
 import { loginOf } from '../../core/inventory/clusters/logins.js';
 import { HELD_BY_MOVE, PlacementRegistry } from '../../core/inventory/clusters/placement-registry.js';
@@ -17,7 +18,7 @@ import { notSafe, type PlannedStep } from '../../core/operations/procedure.js';
 import { messageOf, problemIf, refuse, type FieldProblem } from '../../lib/errors.js';
 import { isEmpty } from '../../lib/json.js';
 import { durationMs, withDeadline } from '../../lib/time.js';
-import { checkRoomFor, refusalOfVersion, sizedFor } from '../backups/index.js';
+import { checkRoomFor, sizedFor } from '../backups/index.js';
 import { keptArgs, observeSettings } from './import-settings.js';
 import { MoveSideAccess } from './move-side-access.js';
 import { MoveSourceManager } from './move-source-manager.js';

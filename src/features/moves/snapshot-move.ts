@@ -6,9 +6,9 @@ import { currentRevision, stopWrites } from '../../clients/etcd/maintenance.js';
 import { done, wait, type HookResult } from '../../core/contract/hook-result.js';
 import type { ClusterRecord } from '../../core/inventory/clusters/cluster.entity.js';
 import { HELD_BY_MOVE, PlacementRegistry } from '../../core/inventory/clusters/placement-registry.js';
+import { OperationBackups } from '../../core/operations/operation-backups.js';
 import type { StoredStep } from '../../core/operations/operation.entity.js';
 import { doneWith, type StepContext, type StepResult } from '../../core/operations/procedure.js';
-import { StepBackupTaker } from '../../core/operations/step-backup-taker.js';
 import { Failure } from '../../lib/errors.js';
 import { durationMs } from '../../lib/time.js';
 import { count } from '../../lib/words.js';
@@ -42,7 +42,7 @@ export class SnapshotMove {
     private readonly sides: MoveSideAccess,
     private readonly copier: SnapshotCopier,
     private readonly switchover: Switchover,
-    private readonly backups: StepBackupTaker,
+    private readonly backups: OperationBackups,
     private readonly placements: PlacementRegistry,
   ) {}
 

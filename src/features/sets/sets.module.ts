@@ -1,7 +1,5 @@
 import { Module } from '@nestjs/common';
 import { TypeOrmModule } from '@nestjs/typeorm';
-import { ClustersModule } from '../../core/inventory/clusters/clusters.module.js';
-import { ObjectWriter } from '../../core/inventory/object-writer.js';
 import { SetChecker } from './set-checker.js';
 import { SetPlanner } from './set-planner.js';
 import { SetReconciler } from './set-reconciler.js';
@@ -11,9 +9,9 @@ import { SetsController } from './sets.controller.js';
 import { SetsService } from './sets.service.js';
 
 @Module({
-  imports: [TypeOrmModule.forFeature([SetRecord]), ClustersModule],
+  imports: [TypeOrmModule.forFeature([SetRecord])],
   controllers: [SetsController],
-  providers: [SetsService, SetChecker, SetSurveyor, SetPlanner, SetReconciler, ObjectWriter],
+  providers: [SetsService, SetChecker, SetSurveyor, SetPlanner, SetReconciler],
   exports: [SetsService],
 })
 export class SetsModule {}

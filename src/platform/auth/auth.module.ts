@@ -1,7 +1,6 @@
 import { Global, Module } from '@nestjs/common';
 import { APP_GUARD, APP_INTERCEPTOR } from '@nestjs/core';
 import { TypeOrmModule } from '@nestjs/typeorm';
-import { ReachGuard } from '../../core/inventory/reach-guard.js';
 import { AccessGuard } from './access.guard.js';
 import { AuditLog } from './audit-log.js';
 import { AuditRecord } from './audit.entity.js';
@@ -10,7 +9,7 @@ import { Authenticator } from './authenticator.js';
 import { TokenRecord } from './token.entity.js';
 import { TokensService } from './tokens.service.js';
 
-const SHARED = [AuditLog, Authenticator, ReachGuard, TokensService];
+const SHARED = [AuditLog, Authenticator, TokensService];
 
 @Global()
 @Module({

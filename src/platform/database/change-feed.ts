@@ -1,5 +1,6 @@
 import { Inject, Injectable, type OnApplicationShutdown, type OnModuleInit } from '@nestjs/common';
 import type { EntityManager } from 'typeorm';
+import type { DeclaredTopic } from '../../api/kinds.js';
 import type { ObjectName } from '../../api/metadata.js';
 import { isObject, parseJson } from '../../lib/json.js';
 import { LOG, type Log } from '../config/log.js';
@@ -17,7 +18,7 @@ export interface ClusterNotice extends ObjectName {
 }
 
 export interface ObjectNotice extends ObjectName {
-  topic: 'set' | 'backup' | 'schedule' | 'restore';
+  topic: Exclude<DeclaredTopic, 'cluster'>;
   uid: string;
   /** Only the set's status may have changed: its custom resource needs an update, but the set needs no pass. */
   statusOnly?: true;

@@ -2,12 +2,10 @@ import { Module, type DynamicModule } from '@nestjs/common';
 import { TypeOrmModule } from '@nestjs/typeorm';
 import { LOG, type Log } from '../config/log.js';
 import { SETTINGS, type Settings } from '../config/settings.js';
-import { Ownership } from '../runtime/ownership.js';
 import { ChangeFeed } from './change-feed.js';
 import { Cipher } from './cipher.js';
 import { GuardedClient } from './guarded-client.js';
 import { Inventory } from './inventory.js';
-import { LeasedOwnership } from './leases/leased-ownership.js';
 import { connectionOptions } from './prepare.js';
 
 const POOL_SIZE = 20;
@@ -31,13 +29,8 @@ export class DatabaseModule {
           }),
         }),
       ],
-      providers: [
-        ChangeFeed,
-        Inventory,
-        { provide: Cipher, useValue: cipher },
-        { provide: Ownership, useClass: LeasedOwnership },
-      ],
-      exports: [ChangeFeed, Inventory, Cipher, Ownership],
+      providers: [ChangeFeed, Inventory, { provide: Cipher, useValue: cipher }],
+      exports: [ChangeFeed, Inventory, Cipher],
     };
   }
 }

@@ -17,25 +17,13 @@ import { keyPageSchema } from '../../api/keys.js';
 import { MANIFEST_SCHEMAS } from '../../api/manifest.js';
 import { operationRequestSchema, operationSchema } from '../../api/operation.js';
 import { clusterSummarySchema, downstreamObjectSchema, hubSchema, readingSchema } from '../../api/overview.js';
+import { problemSchema } from '../../api/problem.js';
+import { providerSchema } from '../../api/provider.js';
 import { restoreSchema } from '../../api/restore.js';
 import { secretSchema } from '../../api/secret.js';
 import { unconfirmedListSchema } from '../../api/unconfirmed.js';
 import type { JsonObject } from '../../lib/json.js';
-import { PROBLEM_TYPE, problemSchema } from './problem.js';
-
-export const providerSchema = z.object({
-  type: z.string(),
-  description: z.string(),
-  operator: z.string().optional().describe('The resource that a context must serve.'),
-  supports: z.object({
-    fields: z.array(z.string()).describe('The spec fields that it honours.'),
-    createsClusters: z.boolean(),
-    managesMembers: z.boolean(),
-    restores: z.boolean().describe('Whether an EtcdRestore can make one of its clusters. Any can be backed up.'),
-    operations: z.array(z.string()),
-    maxNameLength: z.int(),
-  }),
-});
+import { PROBLEM_TYPE } from './problem.js';
 
 const EXAMPLE = {
   apiVersion: 'etcdhub.dev/v1',

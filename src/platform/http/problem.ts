@@ -1,24 +1,10 @@
 import { STATUS_CODES } from 'node:http';
-import { z } from 'zod';
+import type { Problem } from '../../api/problem.js';
 import type { FieldProblem, RefusalCode } from '../../lib/errors.js';
 
 export const PROBLEM_TYPE = 'application/problem+json';
 
 export const NO_SUCH_ROUTE = 'There is no such route. See /api/docs.';
-
-/** The body of every error reply: a problem document, as in RFC 9457. */
-export const problemSchema = z.object({
-  type: z.string(),
-  title: z.string(),
-  status: z.int(),
-  code: z.string().describe('Stable. Branch on this, not on the wording.'),
-  detail: z.string(),
-  errors: z
-    .array(z.object({ path: z.string(), message: z.string(), document: z.int().optional(), line: z.int().optional() }))
-    .optional(),
-});
-
-export type Problem = z.output<typeof problemSchema>;
 
 export const STATUS_BY_REFUSAL: Record<RefusalCode, number> = {
   Malformed: 400,

@@ -1,7 +1,6 @@
 import {
   Inject,
   Injectable,
-  Module,
   type BeforeApplicationShutdown,
   type OnApplicationBootstrap,
   type OnModuleInit,
@@ -119,6 +118,3 @@ export class JobQueue implements OnModuleInit, OnApplicationBootstrap, BeforeApp
     return this.runners.find((runner) => runner.queue === queue);
   }
 }
-
-@Module({ providers: [JobQueue], exports: [JobQueue] })
-export class JobsModule {}

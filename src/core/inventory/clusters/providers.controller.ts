@@ -1,9 +1,10 @@
 import { Controller, Get } from '@nestjs/common';
 import type { z } from 'zod';
 import { pageQuerySchema, type Page, type PageQuery } from '../../../api/listing.js';
+import type { providerSchema } from '../../../api/provider.js';
 import { resourceName } from '../../../clients/kube/objects.js';
 import { NeedsSomewhere } from '../../../platform/auth/access.guard.js';
-import { Documented, type providerSchema } from '../../../platform/http/api-docs.js';
+import { Documented } from '../../../platform/http/api-docs.js';
 import { QueryOf } from '../../../platform/http/request-input.js';
 import { operationsOf } from '../../contract/operations.js';
 import { ProviderRegistry } from '../../contract/provider-registry.js';

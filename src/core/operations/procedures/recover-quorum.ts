@@ -1,29 +1,23 @@
-import { Inject, Injectable } from '@nestjs/common';
+import { Injectable } from '@nestjs/common';
 import { DataSource } from 'typeorm';
-import type { SnapshotFacts } from '../../../api/backup.js';
 import { qualifiedName } from '../../../api/metadata.js';
 import type { RequestOf } from '../../../api/operation.js';
 import { hasQuorum } from '../../../clients/etcd/survey.js';
-import { BackupsService } from '../../../features/backups/backups.service.js';
-import { ObjectStoreOpener } from '../../../features/backups/object-store-opener.js';
-import { REVISION_MARGIN } from '../../../features/backups/restores/restore-plan.js';
-import { seedOf } from '../../../features/backups/restores/seeds.js';
-import type { StoredSnapshot } from '../../../features/backups/stored-snapshot.js';
-import { storeLocationOf } from '../../../features/backups/upload-runner.js';
 import { Failure, refuse } from '../../../lib/errors.js';
 import { drain } from '../../../lib/streams.js';
 import { count, listOf } from '../../../lib/words.js';
-import { SETTINGS, type Settings } from '../../../platform/config/settings.js';
 import { blocked, done, wait, type HookResult } from '../../contract/hook-result.js';
 import type { Peer } from '../../contract/peer.js';
 import { ProviderRegistry } from '../../contract/provider-registry.js';
 import type { RecoveryHooks } from '../../contract/repair.js';
+import { REVISION_MARGIN, type Seed } from '../../contract/seed.js';
 import { newPeers } from '../../engine/membership/new-peers.js';
 import { stopWorkload } from '../../engine/membership/workloads.js';
 import { continuedLineage } from '../../inventory/clusters/cluster-lineage.js';
 import { declaredCluster, type ClusterRecord } from '../../inventory/clusters/cluster.entity.js';
 import { ClusterStore } from '../../inventory/clusters/cluster.store.js';
 import { MemberAccess } from '../member-access.js';
+import { OperationBackups } from '../operation-backups.js';
 import { findPeer, PeerAccess } from '../peer-access.js';
 import { doneWith, Superseded, type Plan, type Procedure, type StepContext, type StepResult } from '../procedure.js';
 import { highestRevisionOf } from './compact.js';
@@ -54,11 +48,9 @@ export class RecoverQuorumProcedure implements Procedure<Request> {
     private readonly members: MemberAccess,
     private readonly peers: PeerAccess,
     private readonly clusters: ClusterStore,
-    private readonly backups: BackupsService,
-    private readonly stores: ObjectStoreOpener,
+    private readonly backups: OperationBackups,
     private readonly providers: ProviderRegistry,
     private readonly dataSource: DataSource,
-    @Inject(SETTINGS) private readonly settings: Settings,
   ) {}
 
   async plan(cluster: ClusterRecord, request: Request, { dryRun }: { dryRun: boolean }): Promise<Plan<Request>> {
@@ -113,8 +105,8 @@ export class RecoverQuorumProcedure implements Procedure<Request> {
   }
 
   private verify(ctx: StepContext): Promise<StepResult> {
-    return this.withBackup(ctx, async (stored, facts) => {
-      await drain((await stored.read(facts, (read) => ctx.report('Verifying', read, facts.sizeBytes))).snapshot);
+    return this.withBackup(ctx, async (seed) => {
+      await drain(seed.read('Verifying'));
       return done;
     });
   }
@@ -158,9 +150,7 @@ export class RecoverQuorumProcedure implements Procedure<Request> {
           survivor: findPeer(await this.peers.present(cluster), request.member),
           bump,
         })
-      : await this.withBackup(ctx, (stored, facts) =>
-          recovery.seed(scope, recovered, seedOf(stored, facts, { bump, helperImage: this.settings.helperImage }, ctx)),
-        );
+      : await this.withBackup(ctx, (seed) => recovery.seed(scope, recovered, seed));
     if (result.outcome === 'blocked')
       throw new Failure(result.reason, `${result.message}. The old members start again`);
     return result.outcome === 'done' ? doneWith(`The volume of ${recovered.name} holds the data`) : result;
@@ -188,9 +178,9 @@ export class RecoverQuorumProcedure implements Procedure<Request> {
     const old = await this.peers.present(cluster);
     if (recovered.state !== 'Gone') return done;
     const { backupUid } = memoOf(ctx);
-    const backup = backupUid ? await this.backups.find({ uid: backupUid }) : null;
+    const facts = backupUid ? await this.backups.factsOf(backupUid) : undefined;
     await this.dataSource.transaction(async (manager) => {
-      await this.clusters.note(manager, cluster, { lineage: continuedLineage(cluster, backup?.facts ?? undefined) });
+      await this.clusters.note(manager, cluster, { lineage: continuedLineage(cluster, facts) });
       const leaving = { state: 'Removed', retirement: { removeFirst: true, keepVolume: true } } as const;
       for (const peer of old)
         await this.peers.store.update(cluster, peer, leaving, 'MemberRemoved', `${peer.name} is left behind`, manager);
@@ -223,14 +213,9 @@ export class RecoverQuorumProcedure implements Procedure<Request> {
     );
   }
 
-  private async withBackup<T>(
-    ctx: StepContext,
-    work: (stored: StoredSnapshot, facts: SnapshotFacts) => Promise<T>,
-  ): Promise<T> {
-    const backup = await this.backups.find({ uid: memoOf(ctx).backupUid });
-    const facts = backup?.facts;
-    if (!facts) throw new Failure('BackupGone', 'The backup has been deleted.');
-    return this.stores.use(storeLocationOf(backup), ctx.signal, (stored) => work(stored, facts));
+  private withBackup<T>(ctx: StepContext, work: (seed: Seed) => Promise<T>): Promise<T> {
+    const { backupUid = '', bump } = memoOf(ctx);
+    return this.backups.withSeed(ctx, backupUid, bump, work);
   }
 
   private async recoveredPeerOf(ctx: StepContext): Promise<Peer | undefined> {

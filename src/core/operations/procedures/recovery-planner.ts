@@ -3,18 +3,17 @@ import type { SnapshotFacts } from '../../../api/backup.js';
 import type { RequestOf } from '../../../api/operation.js';
 import { quorumOf } from '../../../clients/etcd/quorum.js';
 import { hasQuorum, type Observation } from '../../../clients/etcd/survey.js';
-import { requireCompleted } from '../../../features/backups/backup-outcome-recorder.js';
-import { BackupsService } from '../../../features/backups/backups.service.js';
-import { refusalOfVersion } from '../../../features/backups/restores/restore-plan.js';
 import { messageOf, Refusal, refuse } from '../../../lib/errors.js';
 import { withDeadline } from '../../../lib/time.js';
 import { count, listOf, sentence } from '../../../lib/words.js';
 import { memberOf, type Peer } from '../../contract/peer.js';
+import { refusalOfVersion } from '../../contract/seed.js';
 import { upgradePathOf } from '../../engine/membership/upgrade-path.js';
 import { viewPeer } from '../../engine/membership/workloads.js';
 import type { ClusterRecord } from '../../inventory/clusters/cluster.entity.js';
 import { describeKeptVolumes } from '../../inventory/clusters/kept-volumes.js';
 import { MemberAccess } from '../member-access.js';
+import { OperationBackups } from '../operation-backups.js';
 import { findPeer, PeerAccess } from '../peer-access.js';
 import { notSafe } from '../procedure.js';
 
@@ -96,7 +95,7 @@ export class RecoveryPlanner {
   constructor(
     private readonly members: MemberAccess,
     private readonly peers: PeerAccess,
-    private readonly backups: BackupsService,
+    private readonly backups: OperationBackups,
   ) {}
 
   /** Chooses the survivor or the backup to recover from. Throws a refusal. */
@@ -203,8 +202,8 @@ export class RecoveryPlanner {
     voterStates: VoterState[],
   ): Promise<Omit<RecoverySource, 'highestRevision'>> {
     const { namespace, spec, progress } = cluster;
-    const backup = await this.backups.require({ namespace, name });
-    const facts = requireCompleted(backup);
+    const backup = await this.backups.requireCompleted({ namespace, name });
+    const { facts } = backup;
     const { etcdVersion, revision, snapshotTime, keyCount } = facts;
     const { settledVersion: version = spec.version } = upgradePathOf(
       spec,

@@ -10,9 +10,9 @@ import { presentCluster } from '../../inventory/clusters/cluster-view.js';
 import type { ClusterRecord } from '../../inventory/clusters/cluster.entity.js';
 import { ClustersService } from '../../inventory/clusters/clusters.service.js';
 import { MemberAccess, votersOf } from '../member-access.js';
+import { OperationBackups } from '../operation-backups.js';
 import { PeerAccess } from '../peer-access.js';
 import { doneWith, Superseded, type Plan, type Procedure, type StepContext, type StepResult } from '../procedure.js';
-import { StepBackupTaker } from '../step-backup-taker.js';
 
 type Request = RequestOf<'Upgrade'>;
 
@@ -29,7 +29,7 @@ export class UpgradeProcedure implements Procedure<Request> {
     private readonly members: MemberAccess,
     private readonly peers: PeerAccess,
     private readonly clusters: ClustersService,
-    private readonly backups: StepBackupTaker,
+    private readonly backups: OperationBackups,
   ) {}
 
   async plan(cluster: ClusterRecord, request: Request): Promise<Plan<Request>> {

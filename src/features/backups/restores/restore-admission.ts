@@ -5,6 +5,7 @@ import { parseManifestOf } from '../../../api/manifest.js';
 import { API_VERSION, qualifiedName, type ObjectName } from '../../../api/metadata.js';
 import { ProviderRegistry } from '../../../core/contract/provider-registry.js';
 import type { ClusterProvider } from '../../../core/contract/provider.js';
+import { refusalOfVersion } from '../../../core/contract/seed.js';
 import { ClusterRecord, hasBegun } from '../../../core/inventory/clusters/cluster.entity.js';
 import { ClusterStore } from '../../../core/inventory/clusters/cluster.store.js';
 import { ClustersService } from '../../../core/inventory/clusters/clusters.service.js';
@@ -14,7 +15,6 @@ import { problemIf, refuse, withPaths, type FieldProblem } from '../../../lib/er
 import { valueAt } from '../../../lib/json.js';
 import { SETTINGS, type Settings } from '../../../platform/config/settings.js';
 import type { BackupRecord } from '../backup.entity.js';
-import { refusalOfVersion } from './restore-plan.js';
 import { RestoreTemplateDefaulter } from './restore-template-defaulter.js';
 import type { RestoreRecord } from './restore.entity.js';
 import { checkRoomFor } from './sizing.js';

@@ -1,18 +1,8 @@
 import type { SnapshotFacts } from '../../../api/backup.js';
-import { versionParts } from '../../../api/version.js';
 import type { KeyCount } from '../../../clients/etcd/snapshot.js';
 import type { SnapshotRevisions } from '../../../clients/snapshots/revision-finder.js';
+import { REVISION_MARGIN } from '../../../core/contract/seed.js';
 import { count } from '../../../lib/words.js';
-
-/** The default bump. It covers a week of writes at 1,500 a second. */
-export const REVISION_MARGIN = 1_000_000_000;
-
-/** etcd reads the data of its own minor version and of older ones. */
-export function refusalOfVersion(version: string | undefined, takenFrom: string | undefined): string | undefined {
-  const [[, minor], [, takenMinor]] = [versionParts(version), versionParts(takenFrom)];
-  if (!version || minor >= takenMinor) return undefined;
-  return `The snapshot is from etcd ${takenFrom}, which ${version} cannot read. Use 3.${takenMinor} or later.`;
-}
 
 /**
  * What etcdutl must add to reach a revision that no client of the old cluster has seen.

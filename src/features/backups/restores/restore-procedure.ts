@@ -12,6 +12,7 @@ import { ProviderScopeFactory } from '../../../core/access/provider-scope-factor
 import { wait, type HookResult, type Requeue } from '../../../core/contract/hook-result.js';
 import { ProviderRegistry } from '../../../core/contract/provider-registry.js';
 import type { ClusterScope, Restorer } from '../../../core/contract/provider.js';
+import { refusalOfVersion } from '../../../core/contract/seed.js';
 import { continuedLineage } from '../../../core/inventory/clusters/cluster-lineage.js';
 import { presentCluster } from '../../../core/inventory/clusters/cluster-view.js';
 import { ClusterRecord } from '../../../core/inventory/clusters/cluster.entity.js';
@@ -27,7 +28,7 @@ import type { BackupRecord } from '../backup.entity.js';
 import { ObjectStoreOpener, type StoreLocation } from '../object-store-opener.js';
 import { SnapshotSourcePicker } from '../snapshot-source-picker.js';
 import { storeLocationOf as placeOfBackup } from '../upload-runner.js';
-import { bumpFor, mismatchOf, refusalOfVersion, startingRevision } from './restore-plan.js';
+import { bumpFor, mismatchOf, startingRevision } from './restore-plan.js';
 import type { RestoreRecord, VerifiedSnapshot } from './restore.entity.js';
 import { seedOf } from './seeds.js';
 import { checkRoomFor, sizedFor } from './sizing.js';

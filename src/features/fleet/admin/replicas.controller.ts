@@ -3,8 +3,8 @@ import { DataSource } from 'typeorm';
 import type { Replica } from '../../../api/access.js';
 import type { Page } from '../../../api/listing.js';
 import { Needs } from '../../../platform/auth/access.guard.js';
-import { listReplicas } from '../../../platform/database/leases/replica-list.js';
 import { Documented } from '../../../platform/http/api-docs.js';
+import { listReplicas } from './replica-list.js';
 
 @Controller('api/v1/replicas')
 export class ReplicasController {

@@ -3,7 +3,7 @@ import type { EntityManager } from 'typeorm';
 import type { AppliedItem, ApplyResult, WriteOutcome } from '../../../api/apply-result.js';
 import { withSourceLines, type SourceDocument } from '../../../api/documents.js';
 import { isDirectlyApplicable, translateForeign, withSourcePaths } from '../../../api/foreign/convert.js';
-import type { KindName } from '../../../api/kinds.js';
+import { KINDS, type KindName } from '../../../api/kinds.js';
 import { parseManifest, type Manifest } from '../../../api/manifest.js';
 import { qualifiedName, type ObjectName } from '../../../api/metadata.js';
 import { ClustersService } from '../../../core/inventory/clusters/clusters.service.js';
@@ -24,8 +24,7 @@ import { DryRunPreviewer } from './dry-run-previewer.js';
 const REFUSALS_REPORTED = 20;
 const BULK_DOCUMENTS = 20;
 
-/** Documents are applied in this order, whatever the input's, so that a kind may refer to the kinds before it. */
-const ORDER: unknown[] = ['Secret', 'EtcdCluster', 'EtcdClusterSet', 'EtcdBackup', 'EtcdBackupSchedule', 'EtcdRestore'];
+const ORDER: unknown[] = Object.keys(KINDS);
 
 export interface ApplyOptions {
   dryRun: boolean;

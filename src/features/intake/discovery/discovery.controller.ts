@@ -5,7 +5,7 @@ import { dnsLabel } from '../../../api/metadata.js';
 import { Needs } from '../../../platform/auth/access.guard.js';
 import { Documented } from '../../../platform/http/api-docs.js';
 import { Path, QueryOf } from '../../../platform/http/request-input.js';
-import { DiscoveryService, type DiscoveryQuery } from './discovery.service.js';
+import { ClusterDiscoveryService, type DiscoveryQuery } from './discovery.service.js';
 
 const querySchema = z.strictObject({
   targetNamespace: dnsLabel.optional().describe('Look only in this namespace of the context.'),
@@ -14,7 +14,7 @@ const querySchema = z.strictObject({
 
 @Controller('api/v1/contexts')
 export class DiscoveryController {
-  constructor(private readonly discovery: DiscoveryService) {}
+  constructor(private readonly discovery: ClusterDiscoveryService) {}
 
   @Get(':name/discovery')
   @Needs('operator')

@@ -47,7 +47,7 @@ function isRecordOf(
 
 /** Asks each provider which etcd clusters a context already has. It changes nothing, there or in the hub. */
 @Injectable()
-export class DiscoveryService {
+export class ClusterDiscoveryService {
   constructor(
     private readonly dataSource: DataSource,
     private readonly contexts: ContextsService,

@@ -5,8 +5,8 @@ import { codeOf } from '../../../lib/errors.js';
 import type { LeaseKey } from '../../../lib/fence.js';
 import { findProcess } from '../../../lib/processes.js';
 import { HUB_VERSION } from '../../../lib/version.js';
-import { LEASE_LOCK_CLASS } from '../locks.js';
-import { SESSION_NAME } from '../session-name.js';
+import { LEASE_LOCK_CLASS } from '../../database/locks.js';
+import { SESSION_NAME } from '../../database/session-name.js';
 import { LEASE_SECONDS } from './lease.js';
 
 export interface ReplicaRow extends LeaseKey {

@@ -1,0 +1,146 @@
+import { Global, Module } from '@nestjs/common';
+import { TypeOrmModule } from '@nestjs/typeorm';
+import { ContextConnectionPool } from './access/context-connection-pool.js';
+import { EtcdClaimStore } from './access/etcd-claim.store.js';
+import { EtcdSessionPool } from './access/etcd-session-pool.js';
+import { ProviderScopeFactory } from './access/provider-scope-factory.js';
+import { ProviderRegistry } from './contract/provider-registry.js';
+import { CatchUpRunner } from './engine/catch-up-runner.js';
+import { ClusterLoop } from './engine/cluster-loop.js';
+import { ClusterMutex } from './engine/cluster-mutex.js';
+import { ClusterReconciler } from './engine/cluster-reconciler.js';
+import { CreationGuardRegistry } from './engine/creation-guard-registry.js';
+import { DataSafetyGuard } from './engine/data-safety-guard.js';
+import { DeletionGuardRegistry } from './engine/deletion-guard-registry.js';
+import { EmptyStartGuard } from './engine/empty-start-guard.js';
+import { PeerRecord } from './engine/membership/peer.entity.js';
+import { PeerStore } from './engine/membership/peer.store.js';
+import { Previewer } from './engine/previewer.js';
+import { StaleDatabaseGuard } from './engine/stale-database-guard.js';
+import { VolumeKeeper } from './engine/volumes/volume-keeper.js';
+import { FindingRecord } from './findings/finding.entity.js';
+import { FindingStore } from './findings/finding.store.js';
+import { HealthPoller } from './health/health-poller.js';
+import { PollRoster } from './health/poll-roster.js';
+import { ReadingWriter } from './health/reading-writer.js';
+import { ClusterRecord } from './inventory/clusters/cluster.entity.js';
+import { ClusterStore } from './inventory/clusters/cluster.store.js';
+import { ClustersController } from './inventory/clusters/clusters.controller.js';
+import { ClustersService } from './inventory/clusters/clusters.service.js';
+import { FormerCluster } from './inventory/clusters/former-cluster.entity.js';
+import { FormerClusterStore } from './inventory/clusters/former-cluster.store.js';
+import { PlacementRegistry } from './inventory/clusters/placement-registry.js';
+import { ProvidersController } from './inventory/clusters/providers.controller.js';
+import { ReadingRecord } from './inventory/clusters/reading.entity.js';
+import { WatchController } from './inventory/clusters/watch.controller.js';
+import { ContextRecord } from './inventory/contexts/context.entity.js';
+import { ContextsController } from './inventory/contexts/contexts.controller.js';
+import { ContextsService } from './inventory/contexts/contexts.service.js';
+import { EventRecord } from './inventory/events/event.entity.js';
+import { EventsController } from './inventory/events/events.controller.js';
+import { EventsService } from './inventory/events/events.service.js';
+import { ObjectWriter } from './inventory/object-writer.js';
+import { ReachGuard } from './inventory/reach-guard.js';
+import { SecretRecord } from './inventory/secrets/secret.entity.js';
+import { SecretsController } from './inventory/secrets/secrets.controller.js';
+import { SecretsService } from './inventory/secrets/secrets.service.js';
+import { LandmarkStore } from './lineage/landmark.store.js';
+import { LineageTracer } from './lineage/lineage-tracer.js';
+import { LineageWatcher } from './lineage/lineage-watcher.js';
+import { AutomationLoop } from './operations/automation-loop.js';
+import { MemberAccess } from './operations/member-access.js';
+import { OperationWorker } from './operations/operation-worker.js';
+import { OperationRecord } from './operations/operation.entity.js';
+import { OperationStore } from './operations/operation.store.js';
+import { OperationsController } from './operations/operations.controller.js';
+import { OperationsService } from './operations/operations.service.js';
+import { PeerAccess } from './operations/peer-access.js';
+import { ProcedureRegistry } from './operations/procedure-registry.js';
+import { CompactProcedure } from './operations/procedures/compact.js';
+import { DefragmentProcedure } from './operations/procedures/defragment.js';
+import { MoveLeaderProcedure } from './operations/procedures/move-leader.js';
+import { ReclaimSpaceProcedure } from './operations/procedures/reclaim-space.js';
+import { RecoverQuorumProcedure } from './operations/procedures/recover-quorum.js';
+import { RecoveryPlanner } from './operations/procedures/recovery-planner.js';
+import { ReplaceMemberProcedure } from './operations/procedures/replace-member.js';
+import { RotateCertificatesProcedure } from './operations/procedures/rotate-certificates.js';
+import { UpgradeProcedure } from './operations/procedures/upgrade.js';
+
+const INVENTORY = [
+  ClusterStore,
+  ClustersService,
+  FormerClusterStore,
+  PlacementRegistry,
+  ContextsService,
+  EventsService,
+  SecretsService,
+  ObjectWriter,
+  ReachGuard,
+];
+const ACCESS = [ContextConnectionPool, EtcdClaimStore, EtcdSessionPool, ProviderScopeFactory];
+const HEALTH = [HealthPoller, PollRoster, ReadingWriter, FindingStore, LandmarkStore, LineageTracer, LineageWatcher];
+const ENGINE = [
+  ClusterLoop,
+  ClusterMutex,
+  ClusterReconciler,
+  CatchUpRunner,
+  CreationGuardRegistry,
+  DataSafetyGuard,
+  DeletionGuardRegistry,
+  EmptyStartGuard,
+  PeerStore,
+  Previewer,
+  StaleDatabaseGuard,
+  VolumeKeeper,
+];
+const OPERATIONS = [
+  AutomationLoop,
+  MemberAccess,
+  OperationStore,
+  OperationWorker,
+  OperationsService,
+  PeerAccess,
+  ProcedureRegistry,
+  RecoveryPlanner,
+];
+const PROCEDURES = [
+  CompactProcedure,
+  DefragmentProcedure,
+  MoveLeaderProcedure,
+  ReclaimSpaceProcedure,
+  RecoverQuorumProcedure,
+  ReplaceMemberProcedure,
+  RotateCertificatesProcedure,
+  UpgradeProcedure,
+];
+const SHARED = [ProviderRegistry, ...INVENTORY, ...ACCESS, ...HEALTH, ...ENGINE, ...OPERATIONS];
+
+/** Global, since every feature builds on the core. The import check says who may use which part. */
+@Global()
+@Module({
+  imports: [
+    TypeOrmModule.forFeature([
+      ClusterRecord,
+      ContextRecord,
+      EventRecord,
+      FindingRecord,
+      FormerCluster,
+      OperationRecord,
+      PeerRecord,
+      ReadingRecord,
+      SecretRecord,
+    ]),
+  ],
+  controllers: [
+    ClustersController,
+    ProvidersController,
+    WatchController,
+    ContextsController,
+    EventsController,
+    SecretsController,
+    OperationsController,
+  ],
+  providers: [...SHARED, ...PROCEDURES],
+  exports: SHARED,
+})
+export class CoreModule {}

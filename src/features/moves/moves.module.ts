@@ -1,0 +1,29 @@
+import { Module } from '@nestjs/common';
+import { LiveMovePlanner } from './live-move-planner.js';
+import { LiveMove } from './live-move.js';
+import { MoveSideAccess } from './move-side-access.js';
+import { MoveSourceManager } from './move-source-manager.js';
+import { MoveTargetManager } from './move-target-manager.js';
+import { MoveProcedure } from './move.js';
+import { ReleaseProcedure } from './release.js';
+import { SnapshotCopier } from './snapshot-copier.js';
+import { SnapshotMovePlanner } from './snapshot-move-planner.js';
+import { SnapshotMove } from './snapshot-move.js';
+import { Switchover } from './switchover.js';
+
+@Module({
+  providers: [
+    MoveProcedure,
+    ReleaseProcedure,
+    LiveMove,
+    LiveMovePlanner,
+    MoveSideAccess,
+    MoveSourceManager,
+    MoveTargetManager,
+    SnapshotCopier,
+    SnapshotMove,
+    SnapshotMovePlanner,
+    Switchover,
+  ],
+})
+export class MovesModule {}
