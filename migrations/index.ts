@@ -10,6 +10,7 @@ import { Moves1798900000000 } from './1798900000000-moves.js';
 import { Lineage1799010000000 } from './1799010000000-lineage.js';
 import { EtcdClaims1799020000000 } from './1799020000000-etcd-claims.js';
 import { FormerClusters1799040000000 } from './1799040000000-former-clusters.js';
+import { JobClaims1799050000000 } from './1799050000000-job-claims.js';
 
 /** Oldest first. A released migration is never edited. */
 export const migrations = [
@@ -25,4 +26,5 @@ export const migrations = [
   Lineage1799010000000,
   EtcdClaims1799020000000,
   FormerClusters1799040000000,
+  JobClaims1799050000000,
 ];

@@ -11,7 +11,7 @@ export type { SourceDocument };
 const LARGE_INPUT = 100_000;
 
 /** Parsing takes many times an input's size in memory, so large inputs are parsed one at a time. */
-const oneLargeAtATime = pLimit(1);
+const largeReads = new Mutex();
 
 /** Decodes UTF-8, or the UTF-16 that PowerShell writes. */
 function decodeText(bytes: Uint8Array): string {
@@ -50,7 +50,7 @@ function readDocuments(input: Uint8Array | string, take: (document: SourceDocume
       else await letOthersRun();
     }
   };
-  return isLarge ? oneLargeAtATime(() => letOthersRun().then(read)) : read();
+  return isLarge ? largeReads.run(() => letOthersRun().then(read)) : read();
 }
 
 export async function readOneDocument(input: Uint8Array | string): Promise<SourceDocument> {

@@ -29,7 +29,7 @@ import { ClustersController } from './inventory/clusters/clusters.controller.js'
 import { ClustersService } from './inventory/clusters/clusters.service.js';
 import { FormerCluster } from './inventory/clusters/former-cluster.entity.js';
 import { FormerClusterStore } from './inventory/clusters/former-cluster.store.js';
-import { PlacementRegistry } from './inventory/clusters/placement-registry.js';
+import { PlacementStore } from './inventory/clusters/placement.store.js';
 import { ProvidersController } from './inventory/clusters/providers.controller.js';
 import { ReadingRecord } from './inventory/clusters/reading.entity.js';
 import { WatchController } from './inventory/clusters/watch.controller.js';
@@ -49,7 +49,7 @@ import { LineageTracer } from './lineage/lineage-tracer.js';
 import { LineageWatcher } from './lineage/lineage-watcher.js';
 import { AutomationLoop } from './operations/automation-loop.js';
 import { MemberAccess } from './operations/member-access.js';
-import { OperationWorker } from './operations/operation-worker.js';
+import { OperationReconciler } from './operations/operation-reconciler.js';
 import { OperationRecord } from './operations/operation.entity.js';
 import { OperationStore } from './operations/operation.store.js';
 import { OperationsController } from './operations/operations.controller.js';
@@ -67,10 +67,11 @@ import { RotateCertificatesProcedure } from './operations/procedures/rotate-cert
 import { UpgradeProcedure } from './operations/procedures/upgrade.js';
 
 const INVENTORY = [
+  ClusterHolds,
   ClusterStore,
   ClustersService,
   FormerClusterStore,
-  PlacementRegistry,
+  PlacementStore,
   ContextsService,
   EventsService,
   SecretsService,
@@ -84,9 +85,7 @@ const ENGINE = [
   ClusterMutex,
   ClusterReconciler,
   CatchUpRunner,
-  CreationGuardRegistry,
   DataSafetyGuard,
-  DeletionGuardRegistry,
   EmptyStartGuard,
   PeerStore,
   Previewer,
@@ -96,8 +95,10 @@ const ENGINE = [
 const OPERATIONS = [
   AutomationLoop,
   MemberAccess,
+  OperationHolds,
+  OperationLoop,
   OperationStore,
-  OperationWorker,
+  OperationReconciler,
   OperationsService,
   PeerAccess,
   ProcedureRegistry,

@@ -19,18 +19,28 @@ export interface Fence {
   holds(): boolean;
 }
 
-const currentFence = new AsyncLocalStorage<Fence>();
+const currentFence = new AsyncLocalStorage<Fence | 'needs no lease'>();
 
 export function runFenced<T>(fence: Fence, work: () => T): T {
   return currentFence.run(fence, work);
 }
 
+/** Lets `work` write whichever hub owns what it touches: a request, or a fact that is true whoever records it. */
+export function withoutLease<T>(work: () => T): T {
+  return currentFence.run('needs no lease', work);
+}
+
 /**
  * Call this just before a change leaves the process. It checks the lease against the clock, since a hub that was frozen
- * can run on before its timers fire. Work that a request asked for has no lease, and needs none.
+ * can run on before its timers fire. Work that runs under no lease, and not `withoutLease`, is refused.
  */
 export function checkFence(): LeaseKey | undefined {
   const fence = currentFence.getStore();
-  if (fence && !fence.holds()) throw new LeaseLost();
-  return fence?.lease;
+  if (fence === 'needs no lease') return undefined;
+  if (fence?.holds()) return fence.lease;
+  if (fence) throw new LeaseLost();
+  const error = Object.assign(new Error('a write was made outside a lease'), { name: 'UnfencedWrite' });
+  // This is a bug in the hub, which a caller's own error handling might hide.
+  process.emitWarning(error);
+  throw error;
 }

@@ -39,13 +39,16 @@ export class Deadline {
   private readonly startedAt = Date.now();
   private readonly stalledBefore = stalledMs();
 
-  constructor(private readonly timeoutMs: number) {}
+  constructor(
+    private readonly timeoutMs: number,
+    private readonly longestExtensionMs = LONGEST_EXTENSION_MS,
+  ) {}
 
   /** Returns a function that stops watching. Time for which the hub has stalled extends the deadline, up to a limit. */
   onExpiry(listener: (error: DeadlineExceeded) => void): () => void {
     const leftMs = Math.min(this.timeoutMs, Math.max(0, this.startedAt + this.timeoutMs - Date.now()));
     const expire = (givenMs: number): void => {
-      const owedMs = Math.min(Math.round(stalledMs() - this.stalledBefore), this.timeoutMs, LONGEST_EXTENSION_MS);
+      const owedMs = Math.min(Math.round(stalledMs() - this.stalledBefore), this.timeoutMs, this.longestExtensionMs);
       if (owedMs > givenMs) timer = setTimeout(expire, owedMs - givenMs, owedMs);
       else listener(new DeadlineExceeded(this.timeoutMs));
     };
@@ -59,25 +62,36 @@ export class Deadline {
   }
 }
 
+export interface DeadlineOptions {
+  /** The error to fail with at the deadline. Such a limit is the user's, so no stall of the hub extends it. */
+  timeout?: Error;
+  /** Waits for aborted work to end, so that no part of it is still running afterwards. */
+  drain?: boolean;
+}
+
 /**
- * Runs `work` with a signal that fires at the deadline or with `parent`, and stops waiting for it at that moment.
+ * Runs `work` with a signal that fires at the deadline or with `parent`, and then rejects with that signal's reason.
  * `AbortSignal.any` would do, but on Node 20 it can lose a timeout to the garbage collector.
  */
 export async function withDeadline<T>(
   timeoutMs: number,
   parent: AbortSignal | undefined,
   work: (signal: AbortSignal) => Promise<T>,
+  { timeout, drain }: DeadlineOptions = {},
 ): Promise<T> {
   parent?.throwIfAborted();
   const controller = new AbortController();
-  const aborted = new Promise<never>((_resolve, reject) => {
-    controller.signal.addEventListener('abort', () => reject(controller.signal.reason as Error));
-  });
+  const { signal } = controller;
   const followParent = (): void => controller.abort(parent?.reason);
-  const unwatch = new Deadline(timeoutMs).onExpiry((error) => controller.abort(error));
+  const unwatch = new Deadline(timeoutMs, timeout && 0).onExpiry((error) => controller.abort(timeout ?? error));
   parent?.addEventListener('abort', followParent);
   try {
-    return await Promise.race([aborted, work(controller.signal)]);
+    return await new Promise<T>((resolve, reject) => {
+      if (!drain) signal.addEventListener('abort', () => reject(signal.reason as Error));
+      work(signal).then(resolve, reject);
+    });
+  } catch (error) {
+    throw signal.aborted ? signal.reason : error;
   } finally {
     unwatch();
     parent?.removeEventListener('abort', followParent);

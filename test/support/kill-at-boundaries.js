@@ -3,7 +3,7 @@
 import { createHash } from 'node:crypto';
 import { appendFileSync, readFileSync } from 'node:fs';
 import { ClusterVault } from '../../dist/src/core/access/cluster-vault.js';
-import { Placements } from '../../dist/src/core/inventory/clusters/placement-registry.js';
+import { PlacementStore } from '../../dist/src/core/inventory/clusters/placement.store.js';
 import { changesCluster, MemberClient } from '../../dist/src/clients/etcd/member-client.js';
 import { KubeClient } from '../../dist/src/clients/kube/client.js';
 import { OperationStore } from '../../dist/src/core/operations/operation.store.js';
@@ -48,8 +48,8 @@ watch(MemberClient, 'call', function (name, request) {
   return changesCluster(name, request) && [`${name} on ${this.target.label}`, request];
 });
 watch(ClusterVault, 'write', (name, value) => [`key ${name}`, value]);
-watch(Placements, 'setOther', (_cluster, other) => [`other placement ${other?.role}`, other]);
-watch(Placements, 'swap', (_cluster, spec) => [`placement ${spec.context}`, spec]);
+watch(PlacementStore, 'setOther', (_cluster, other) => [`other placement ${other?.role}`, other]);
+watch(PlacementStore, 'swap', (_cluster, spec) => [`placement ${spec.context}`, spec]);
 watch(PeerStore, 'add', (_cluster, peers) => peers[0] && [`peer ${peers[0].name} added`]);
 watch(PeerStore, 'update', (_cluster, peer, changes, reason) => [`peer ${peer.name} ${reason}`, changes]);
 watch(OperationStore, 'instruct', ({ type }, _cluster, orders, manager) => !manager && [`${type} instructs`, orders]);

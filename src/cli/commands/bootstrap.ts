@@ -29,7 +29,7 @@ const FLAGS = {
 /** The hub ignores a `bootstrap.empty` set before the data was lost, until it has seen the spec without it. */
 async function withdrawLeftOverEmpty(api: Api, target: ObjectRef): Promise<void> {
   const { spec, status } = await api.call<EtcdCluster>('GET', apiPathOf(target));
-  if (!spec.bootstrap?.empty || conditionOf(status, 'Synced')?.reason !== 'HadData') return;
+  if (!spec.bootstrap?.empty || conditionOf(status, 'Synced')?.reason !== Reason.HadData) return;
   await api.call('PATCH', apiPathOf(target), { body: { spec: { bootstrap: null } } });
   const isSeen = ({ metadata, status }: EtcdCluster): boolean =>
     conditionOf(status, 'Synced')?.observedGeneration === metadata.generation;

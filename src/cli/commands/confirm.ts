@@ -7,7 +7,8 @@ import { deadlineOf, waitFor, type WaitGoal } from '../waiting.js';
 
 const CAUGHT_UP: WaitGoal = ({ status }) => {
   const { reason, message } = conditionOf(status, 'Synced') ?? {};
-  if (reason === 'AdoptionMismatch') throw new CommandError(`${message} The hub catches up as soon as the spec fits.`);
+  if (reason === Reason.AdoptionMismatch)
+    throw new CommandError(`${message} The hub catches up as soon as the spec fits.`);
   return reason === 'DownstreamAhead' || reason === 'Pending' ? 'Catching up with what runs' : undefined;
 };
 

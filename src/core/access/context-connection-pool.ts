@@ -45,7 +45,7 @@ export class ContextConnectionPool
   private readonly refusals = new Map<string, { kubeconfigVersion: string; message: string }>();
   private rows = new Map<string, Pick<ContextRecord, 'kubeconfigVersion' | 'allowedNamespaces'>>();
   private readonly probeIntervalMs: number;
-  private readonly oneAtATime = pLimit(1);
+  private readonly mutex = new Mutex();
   /** A refresh that is queued but has not begun, so new callers can share it. */
   private nextRefresh?: Promise<void>;
   private retriesRefused = false;
@@ -92,13 +92,17 @@ export class ContextConnectionPool
     for (const { client } of this.connections.values()) client.close();
   }
 
-  /** The connection, or why the context cannot be used now. Waits only for a new connection's first probe. */
-  async connectionOrReason(name: string): Promise<ContextConnection | string> {
+  /** Rejects with `ContextUnreachable` if the context cannot be used now. Waits only for a new connection's first probe. */
+  async get(name: string | null): Promise<ContextConnection> {
+    if (!name) throw new ContextUnreachable('The cluster has no context');
     if (!this.connections.has(name) && !this.refusals.has(name)) await this.refresh();
     const connection = this.connections.get(name);
-    if (!connection) return this.refusals.get(name)?.message ?? 'it is not registered';
-    if (!connection.probed) await connection.probing;
-    return connection.probed?.reachable ? connection : (connection.probed?.message ?? 'it has not been probed');
+    if (connection && !connection.probed) await connection.probing;
+    if (connection?.probed?.reachable) return connection;
+    const cause = connection
+      ? (connection.probed?.message ?? 'it has not been probed')
+      : (this.refusals.get(name)?.message ?? 'it is not registered');
+    throw new ContextUnreachable(`Context ${name} cannot be used: ${cause}`);
   }
 
   /** Whether the context's allowedNamespaces, as last read, shut this hub namespace out. */
@@ -134,7 +138,7 @@ export class ContextConnectionPool
 
   /** Makes the connections match the table. */
   private refresh(): Promise<void> {
-    return (this.nextRefresh ??= this.oneAtATime(async () => {
+    return (this.nextRefresh ??= this.mutex.run(async () => {
       const { retriesRefused } = this;
       [this.nextRefresh, this.retriesRefused] = [undefined, false];
       const select = { name: true, kubeconfigVersion: true, allowedNamespaces: true };

@@ -27,8 +27,8 @@ import { readLogin } from './login.js';
 import { ProviderScopeFactory } from './provider-scope-factory.js';
 
 interface Session {
-  /** The observation in progress. The poller's and the engine's observations run one at a time. */
-  inFlight: Promise<unknown>;
+  /** The poller's and the engine's observations run one at a time. */
+  observing: Mutex;
   members: MemberStatus[];
   clusterId?: string;
   client?: ClusterClient;
@@ -67,7 +67,7 @@ const IDLE_MS = 120_000;
 
 function newSession({ reading }: ClusterRecord): Session {
   const { members = [], clusterId } = reading?.detail ?? {};
-  return { inFlight: Promise.resolve(), members, clusterId, kubes: [], recheckAt: 0 };
+  return { observing: new Mutex(), members, clusterId, kubes: [], recheckAt: 0 };
 }
 
 function placementKey({ provider, context, targetNamespace, other }: ClusterRecord): string {
@@ -112,13 +112,6 @@ export class EtcdSessionPool extends EventEmitter<SessionEvents> implements OnAp
 
   onApplicationShutdown(): void {
     for (const uid of this.sessions.keys()) this.close(uid);
-  }
-
-  /** The cluster's context, or why it cannot be used. */
-  async contextOf({ context }: ClusterRecord): Promise<ContextConnection | string> {
-    if (!context) return 'The cluster has no context';
-    const connection = await this.connections.connectionOrReason(context);
-    return typeof connection === 'string' ? `Context ${context} cannot be used: ${connection}` : connection;
   }
 
   /** Observes the members now. Never rejects: a failure gives the health Unknown. */
@@ -178,7 +171,7 @@ export class EtcdSessionPool extends EventEmitter<SessionEvents> implements OnAp
     const session = this.sessions.get(clusterUid);
     this.sessions.delete(clusterUid);
     session?.client?.close();
-    void session?.inFlight.then(() => session.client?.close());
+    void session?.observing.drained().then(() => session.client?.close());
   }
 
   private async visitIn<T>(
@@ -200,9 +193,7 @@ export class EtcdSessionPool extends EventEmitter<SessionEvents> implements OnAp
   ): Promise<Seen | Observation> {
     const session = this.sessions.get(record.uid) ?? newSession(record);
     this.sessions.set(record.uid, Object.assign(session, { usedAt: Date.now() }));
-    const observation = session.inFlight.then(() => this.observeIn(record, session, probe));
-    session.inFlight = observation;
-    return observation;
+    return session.observing.run(() => this.observeIn(record, session, probe));
   }
 
   private async observeIn<Seen extends Observation | undefined>(
@@ -297,9 +288,9 @@ export class EtcdSessionPool extends EventEmitter<SessionEvents> implements OnAp
 
   private async accessTo(record: ClusterRecord): Promise<MemberAccess | undefined> {
     const provider = this.providers.get(record.provider);
-    const scopeFor = this.scopes.open(record, await this.contextOf(record));
+    const scopes = await this.scopes.open(record, { context: 'optional' });
     return withDeadline(ACCESS_TIMEOUT_MS, undefined, async (signal) => {
-      const scope = scopeFor(signal);
+      const scope = scopes.at(signal);
       const given = await provider.access?.(scope);
       if (!given) return undefined;
       const access = { ...given, credentials: { ...given.credentials, ...(await readLogin(scope)) } };

@@ -12,7 +12,28 @@ import { SecretsService } from '../inventory/secrets/secrets.service.js';
 import { ClusterVault, readSealedOf, scratchVault } from './cluster-vault.js';
 import type { ContextConnection } from './context-connection.js';
 
-/** Builds what a provider's hooks are given. */
+/** Made once, since every poll of an import may open a scope. */
+const NO_CONTEXT = new Error('The cluster has no context');
+
+export interface ScopeOptions {
+  /** `required` rejects with `ContextUnreachable` at once. Otherwise only a hook that uses Kubernetes fails. */
+  context?: 'required' | 'optional' | 'unused';
+  dryRun?: boolean;
+  /** The spec that the hooks see in place of the cluster's. */
+  spec?: ClusterSpec;
+  /** By default, volumes are kept while the cluster is deleted under a policy that keeps them. */
+  keepVolumes?: boolean;
+}
+
+/** The scopes of one pass or poll. */
+export interface ScopeSource {
+  /** `undefined` if the context is not required, and is not used or cannot be. */
+  connection?: ContextConnection;
+  /** Each hook gets its own scope, under its own deadline. */
+  at: (signal: AbortSignal) => ClusterScope;
+}
+
+/** The one way to open what a provider's hooks are given. */
 @Injectable()
 export class ProviderScopeFactory {
   private readonly readSealed = batchLoader((uids: readonly string[]) => readSealedOf(this.dataSource, uids));
@@ -22,26 +43,32 @@ export class ProviderScopeFactory {
     private readonly cipher: Cipher,
     private readonly secrets: SecretsService,
     private readonly events: EventsService,
+    private readonly connections: ContextConnectionPool,
   ) {}
 
-  /**
-   * Returns a scope factory for one pass or poll: each hook gets its own scope, under its own deadline. A string as
-   * `connection` says why the context cannot be used.
-   */
-  open(
-    record: ClusterRecord,
-    connection: ContextConnection | string,
-    { dryRun = false } = {},
-  ): (signal: AbortSignal) => ClusterScope {
-    const cluster = declaredCluster(record);
+  async open(record: ClusterRecord, options: ScopeOptions = {}): Promise<ScopeSource> {
+    const { context = 'required' } = options;
+    if (context === 'unused' || (context === 'optional' && !record.context))
+      return this.sourceFor(record, NO_CONTEXT, options);
+    const connection = await this.connections.get(record.context).catch((error: unknown) => {
+      if (context === 'required' || !(error instanceof ContextUnreachable)) throw error;
+      return error;
+    });
+    return this.sourceFor(record, connection, options);
+  }
+
+  private sourceFor(record: ClusterRecord, connection: ContextConnection | Error, given: ScopeOptions): ScopeSource {
+    const { dryRun, spec = record.spec } = given;
+    const { keepVolumes = record.deletionRequestedAt !== null && spec.deletionPolicy !== 'Delete' } = given;
+    const cluster = { ...declaredCluster(record), spec };
     const stored = new ClusterVault(this.dataSource, this.cipher, record.uid, this.readSealed);
     const vault = dryRun ? scratchVault(stored) : stored;
-    const keepVolumes = record.deletionRequestedAt !== null && record.spec.deletionPolicy !== 'Delete';
+
     const connected = (): ContextConnection => {
-      if (typeof connection === 'string') throw new Error(connection);
+      if (connection instanceof Error) throw connection;
       return connection;
     };
-    return (signal) => {
+    const at = (signal: AbortSignal): ClusterScope => {
       const options: OwnedObjectsOptions = {
         get client() {
           return connected().client;
@@ -78,5 +105,6 @@ export class ProviderScopeFactory {
         readSecret: (name) => this.secrets.readValues({ namespace: record.namespace, name }),
       };
     };
+    return { connection: connection instanceof Error ? undefined : connection, at };
   }
 }

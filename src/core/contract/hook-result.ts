@@ -30,3 +30,15 @@ export class RequeueError extends Error {
     super(requeue.message);
   }
 }
+
+/** The cluster's context cannot be used now. The context wakes its clusters when that changes. */
+export class ContextUnreachable extends RequeueError {
+  constructor(message: string) {
+    super(blocked(Reason.ContextUnreachable, message));
+  }
+}
+
+/** For `catch`: resolves to `undefined` if the context cannot be used. */
+export function unlessUnreachable(error: unknown): undefined {
+  if (!(error instanceof ContextUnreachable)) throw error;
+}

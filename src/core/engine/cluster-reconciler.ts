@@ -27,7 +27,7 @@ import {
 } from '../inventory/clusters/cluster.entity.js';
 import { ClusterStore } from '../inventory/clusters/cluster.store.js';
 import { FormerClusterStore } from '../inventory/clusters/former-cluster.store.js';
-import { PlacementRegistry } from '../inventory/clusters/placement-registry.js';
+import { PlacementStore } from '../inventory/clusters/placement.store.js';
 import { ContextsService } from '../inventory/contexts/contexts.service.js';
 import { EventsService } from '../inventory/events/events.service.js';
 import { CatchUpRunner } from './catch-up-runner.js';
@@ -54,7 +54,7 @@ export class ClusterReconciler {
     private readonly providers: ProviderRegistry,
     private readonly contexts: ContextsService,
     private readonly scopes: ProviderScopeFactory,
-    private readonly placements: PlacementRegistry,
+    private readonly placements: PlacementStore,
     private readonly sessions: EtcdSessionPool,
     private readonly peers: PeerStore,
     private readonly events: EventsService,
@@ -62,6 +62,7 @@ export class ClusterReconciler {
     private readonly emptyStarts: EmptyStartGuard,
     private readonly formers: FormerClusterStore,
     private readonly marks: StaleDatabaseGuard,
+    private readonly holds: ClusterHolds,
     private readonly catchUp: CatchUpRunner,
     private readonly telemetry: Telemetry,
     @Inject(SETTINGS) private readonly settings: Settings,
@@ -77,65 +78,38 @@ export class ClusterReconciler {
     await this.marks
       .markDeletionSettings(record, leaseSignal)
       .catch((err: unknown) => this.log.debug({ err }, 'Left no mark'));
-    const isOrphaned = record.deletionRequestedAt !== null && record.spec.deletionPolicy === 'Orphan';
-    if (record.spec.paused && !isOrphaned) {
-      await this.keepVolumes(record, leaseSignal).catch((err: unknown) => this.log.debug({ err }, 'Kept no volumes'));
-      await recorder.conclude({
-        status: 'Unknown',
-        reason: 'Paused',
-        message: 'spec.paused is set, so nothing is changed or deleted',
-      });
-      return resyncMs;
-    }
-
     // Orphaning needs neither the context nor the provider, so it is the way out when either is stuck.
-    // It waits only for a move that has stopped the writes to allow them again, which takes a bounded time.
-    const owesWrites = areWritesStopped(record) && record.operation && !isDatabaseBehind(record);
-    if (isOrphaned && !owesWrites) return this.forget(record);
-    // Any other deletion waits until a move has left nothing half done.
-    if (isMoveUnfinished(record)) record.deletionRequestedAt = null;
+    const isOrphaned = record.deletionRequestedAt !== null && record.spec.deletionPolicy === 'Orphan';
+    if (isOrphaned && !this.holds.find(record, 'orphaning')) return this.forget(record);
 
-    // Confirming wakes the cluster.
-    if (record.standing === 'Ahead') {
-      await recorder.conclude({
-        status: 'False',
-        reason: 'DownstreamAhead',
-        message: describeDatabaseBehind(record),
-        blocked: true,
-      });
+    const hold = this.holds.find(record, 'passes');
+    if (hold) {
+      this.log.debug({ uid, by: hold.by }, 'The cluster is held');
+      if (record.spec.paused)
+        await this.keepVolumes(record, leaseSignal).catch((err: unknown) => this.log.debug({ err }, 'Kept no volumes'));
+      await recorder.recordHold(hold);
       return resyncMs;
     }
-    const isCatchingUp = record.standing === 'Confirmed';
-    // The restore wakes the cluster once the data is in place, and removes it on failure or cancellation.
-    if (record.restore?.seeded === false && !isCatchingUp) {
-      const message = `The EtcdRestore ${record.restore.name} is putting its data in place`;
-      await recorder.conclude({ status: 'False', reason: 'Restoring', message });
-      return resyncMs;
-    }
-
-    // The operation wakes the cluster when it releases it. An operation ends early if the cluster is being deleted.
-    if (record.operation?.exclusive && !isCatchingUp) {
-      const message = `Waiting for the operation ${record.operation.type} to end`;
-      if (record.progress.observedGeneration !== record.generation || record.progress.chain)
-        await recorder.conclude({ status: 'False', reason: 'OperationRunning', message });
-      return resyncMs;
-    }
+    // While its deletion is held, a cluster is reconciled as if none had been asked for.
+    const deletionHold = record.deletionRequestedAt ? this.holds.find(record, 'deletion') : undefined;
+    if (deletionHold) record.deletionRequestedAt = null;
 
     const provider = this.providers.find(record.provider);
-    const needsContext = provider?.supports.createsClusters;
-    const connection = needsContext ? await this.sessions.contextOf(record) : 'This hook may not use the context';
-    if (needsContext && typeof connection === 'string') {
-      // The context wakes its clusters when it is reachable again.
-      await recorder.conclude({ status: 'Unknown', reason: 'ContextUnreachable', message: connection });
+    let scopes: ScopeSource;
+    try {
+      scopes = await this.scopes.open(record, { context: provider?.supports.createsClusters ? 'required' : 'unused' });
+    } catch (error) {
+      if (!(error instanceof ContextUnreachable)) throw error;
+      await recorder.conclude({ status: 'Unknown', reason: Reason.ContextUnreachable, message: error.message });
       return resyncMs;
     }
 
-    const result = await this.attempt(record, provider, connection, recorder, leaseSignal);
+    const result = await this.attempt(record, provider, scopes, recorder, leaseSignal);
     if (leaseSignal.aborted || !result) return undefined;
 
     if (result.outcome !== 'done') return this.recordRequeue(record, result, recorder);
     if (record.deletionRequestedAt) return this.forget(record);
-    await recorder.settle();
+    await recorder.settle(deletionHold);
     return resyncMs;
   }
 
@@ -154,11 +128,10 @@ export class ClusterReconciler {
   private async keepVolumes(record: ClusterRecord, leaseSignal: AbortSignal): Promise<void> {
     const provider = this.providers.find(record.provider);
     if (!provider?.claimsOf || !record.context || !hasBegun(record) || record.standing) return;
-    const connection = await this.sessions.contextOf(record);
-    if (typeof connection === 'string') return;
+    const scopes = await this.scopes.open(record);
     await this.contexts.checkUsableFrom(record.namespace, record.context);
     await withDeadline(WHILE_PAUSED_MS, leaseSignal, async (signal) => {
-      const { runner } = await this.partsFor(record, provider, connection, signal);
+      const { runner } = await this.partsFor(record, provider, scopes, signal);
       await this.safety.keepWhilePaused(record, provider, runner);
     });
   }
@@ -181,7 +154,7 @@ export class ClusterReconciler {
   private async attempt(
     record: ClusterRecord,
     provider: ClusterProvider | undefined,
-    connection: ContextConnection | string,
+    scopes: ScopeSource,
     recorder: ProgressRecorder,
     leaseSignal: AbortSignal,
   ): Promise<HookResult | undefined> {
@@ -191,21 +164,21 @@ export class ClusterReconciler {
         await this.contexts.checkUsableFrom(record.namespace, record.context);
       if (record.other?.role === 'Bridged')
         await this.contexts.checkUsableFrom(record.namespace, record.other.aim.home);
-      const parts = { ...(await this.partsFor(record, provider, connection, leaseSignal)), recorder };
+      const parts = { ...(await this.partsFor(record, provider, scopes, leaseSignal)), recorder };
       if (record.standing === 'Confirmed') return await this.catchUp.run(record, provider, parts.runner);
       if (await parts.runner.run('reading the mark', () => this.marks.blocksChanges(record, leaseSignal)))
         return undefined;
       const guarded = await this.safety.check(record, provider, parts.runner);
       if (guarded === 'NamespaceDeleted') return await this.forgetWithNamespace(record);
       if (guarded.outcome !== 'done') return guarded;
-      return await new ReconcilePass(record, parts, typeof connection === 'string' ? undefined : connection).run();
+      return await new ReconcilePass(record, parts, scopes.connection).run();
     } catch (error) {
-      if (error instanceof Refusal) return blocked('ContextNotAllowed', error.message);
+      if (error instanceof Refusal) return blocked(Reason.ContextNotAllowed, error.message);
       if (error instanceof RequeueError) return error.requeue;
       if (!(error instanceof HookFailure) || leaseSignal.aborted) throw error;
       if (error.cause instanceof RequeueError) return error.cause.requeue;
-      if (error.cause instanceof NotOwnedError) return blocked('NotOwned', error.cause.message);
-      await recorder.warn('HookFailed', error.message);
+      if (error.cause instanceof NotOwnedError) return blocked(Reason.NotOwned, error.cause.message);
+      await recorder.warn(Reason.HookFailed, error.message);
       throw error;
     }
   }
@@ -213,7 +186,7 @@ export class ClusterReconciler {
   private async partsFor(
     record: ClusterRecord,
     provider: ClusterProvider,
-    connection: ContextConnection | string,
+    scopes: ScopeSource,
     leaseSignal: AbortSignal,
   ): Promise<Omit<ChainParts, 'recorder'>> {
     const extras: HookExtras = {
@@ -222,11 +195,11 @@ export class ClusterReconciler {
       observe: () => this.sessions.observe(record),
       peers: () => this.peers.list(record),
     };
-    const runnerFor = (place: ClusterRecord, through: ContextConnection | string): HookRunner =>
-      new HookRunner(declaredCluster(place), this.scopes.open(place, through), extras, leaseSignal, (hook, seconds) =>
+    const runnerFor = (place: ClusterRecord, { at }: ScopeSource): HookRunner =>
+      new HookRunner(declaredCluster(place), at, extras, leaseSignal, (hook, seconds) =>
         this.telemetry.hookTime.observe({ provider: provider.type, hook }, seconds),
       );
-    const runner = runnerFor(record, connection);
+    const runner = runnerFor(record, scopes);
     const crossing = await this.crossingOf(record, provider, runner, runnerFor);
     const membership =
       provider.members &&
@@ -252,15 +225,14 @@ export class ClusterReconciler {
     record: ClusterRecord,
     provider: ClusterProvider,
     here: HookRunner,
-    runnerFor: (place: ClusterRecord, connection: ContextConnection) => HookRunner,
+    runnerFor: (place: ClusterRecord, scopes: ScopeSource) => HookRunner,
   ): Promise<ContextCrossing | undefined> {
     const [{ other }, bridging] = [record, provider.members?.bridging];
     if (other?.role !== 'Bridged' || !bridging) return undefined;
     const place = placedAt(record, other);
-    const connection = other.lost ? undefined : await this.sessions.contextOf(place);
-    const usable = typeof connection === 'string' ? undefined : connection;
-    usable?.watch(provider.watches ?? []);
-    const there = usable && runnerFor(place, usable);
+    const scopes = other.lost ? undefined : await this.scopes.open(place).catch(unlessUnreachable);
+    scopes?.connection?.watch(provider.watches ?? []);
+    const there = scopes && runnerFor(place, scopes);
     const { helperImage } = this.settings;
     return new ContextCrossing({
       record,

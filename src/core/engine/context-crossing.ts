@@ -5,7 +5,7 @@ import type { Peer } from '../contract/peer.js';
 import type { ClusterProvider, Published } from '../contract/provider.js';
 import type { ClusterRecord } from '../inventory/clusters/cluster.entity.js';
 import type { BridgedPlacement } from '../inventory/clusters/other-placement.js';
-import type { PlacementRegistry } from '../inventory/clusters/placement-registry.js';
+import type { PlacementStore } from '../inventory/clusters/placement.store.js';
 import type { HookRunner } from './hook-runner.js';
 
 export interface CrossingParts {
@@ -17,7 +17,7 @@ export interface CrossingParts {
   here: HookRunner;
   /** Runs hooks in the other context. `undefined` if that context cannot be used. */
   there: HookRunner | undefined;
-  placements: PlacementRegistry;
+  placements: PlacementStore;
   helperImage: string;
 }
 
@@ -39,7 +39,7 @@ export class ContextCrossing {
 
   runnerIn(context: string): HookRunner {
     const runner = this.findRunner(context);
-    if (!runner) throw new RequeueError(blocked('ContextUnreachable', `Context ${context} cannot be used`));
+    if (!runner) throw new RequeueError(blocked(Reason.ContextUnreachable, `Context ${context} cannot be used`));
     return runner;
   }
 

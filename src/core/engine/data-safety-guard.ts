@@ -16,12 +16,16 @@ function unconfirmedPolicy(record: ClusterRecord): HookResult {
   return blocked('PolicyUnconfirmed', `${cause}. ${remedy}`);
 }
 
+function mustKeepData({ spec }: ClusterRecord, hasFinalBackup: boolean): boolean {
+  return spec.deletionPolicy !== 'Delete' || (spec.finalBackup !== undefined && !hasFinalBackup);
+}
+
 /** Decides, before any chain runs, whether the cluster's data must stay, and has its volumes kept if so. */
 @Injectable()
 export class DataSafetyGuard {
   constructor(
-    private readonly dataSource: DataSource,
-    private readonly guards: DeletionGuardRegistry,
+    private readonly store: ClusterStore,
+    private readonly holds: ClusterHolds,
     private readonly volumes: VolumeKeeper,
   ) {}
 
@@ -31,13 +35,12 @@ export class DataSafetyGuard {
     provider: ClusterProvider,
     runner: HookRunner,
   ): Promise<HookResult | 'NamespaceDeleted'> {
-    const { spec, deletionRequestedAt, uid } = record;
-    const mayBeStale = spec.deletionPolicy === 'Delete' && (await isUnconfirmed(this.dataSource.manager, uid));
-    const guarded = mayBeStale && deletionRequestedAt ? unconfirmedPolicy(record) : await this.guards.check(record);
+    const { deletionRequestedAt } = record;
+    const isInDoubt = await this.isDeleteInDoubt(record);
+    const guarded =
+      isInDoubt && deletionRequestedAt ? unconfirmedPolicy(record) : await this.holds.beforeDeletion(record);
     if (!provider.claimsOf) return guarded;
-
-    const owesBackup = spec.finalBackup !== undefined && !(deletionRequestedAt && guarded.outcome === 'done');
-    const retain = spec.deletionPolicy !== 'Delete' || mayBeStale || owesBackup;
+    const retain = isInDoubt || mustKeepData(record, deletionRequestedAt !== null && guarded.outcome === 'done');
     const kept = await runner.run('keeping the volumes', (scope) => this.volumes.keep(record, provider, scope, retain));
     const checksNamespace = deletionRequestedAt && retain && guarded.outcome !== 'wait';
     if (checksNamespace && (await runner.run('reading the namespace', namespaceState)) !== 'Active')
@@ -47,7 +50,11 @@ export class DataSafetyGuard {
 
   /** A pause must not leave the data less safe, so volumes are still put on `Retain`, and never taken off it. */
   async keepWhilePaused(record: ClusterRecord, provider: ClusterProvider, runner: HookRunner): Promise<void> {
-    if (record.spec.deletionPolicy === 'Delete' && !record.spec.finalBackup) return;
+    if (!mustKeepData(record, false) && !(await this.isDeleteInDoubt(record))) return;
     await runner.run('keeping the volumes', (scope) => this.volumes.keep(record, provider, scope, true));
+  }
+
+  private async isDeleteInDoubt({ spec, uid }: ClusterRecord): Promise<boolean> {
+    return spec.deletionPolicy === 'Delete' && isUnconfirmed(this.store.manager, uid);
   }
 }

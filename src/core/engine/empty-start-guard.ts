@@ -10,7 +10,7 @@ import type { HookRunner } from './hook-runner.js';
 @Injectable()
 export class EmptyStartGuard {
   constructor(
-    private readonly guards: CreationGuardRegistry,
+    private readonly holds: ClusterHolds,
     private readonly store: ClusterStore,
   ) {}
 
@@ -18,9 +18,9 @@ export class EmptyStartGuard {
     if (!provider.supports.createsClusters || runner.cluster.adopts) return done;
     if (hasBegun(record)) {
       const exists = await runner.run('exists', async (scope) => (await provider.exists?.(scope)) ?? true);
-      return exists ? done : this.guards.check(record);
+      return exists ? done : this.holds.beforeEmptyStart(record);
     }
-    const guarded = await this.guards.check(record);
+    const guarded = await this.holds.beforeEmptyStart(record);
     return guarded.outcome === 'done' ? this.begin(record) : guarded;
   }
 

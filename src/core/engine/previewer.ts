@@ -35,9 +35,9 @@ export class Previewer {
   constructor(
     private readonly providers: ProviderRegistry,
     private readonly scopes: ProviderScopeFactory,
-    private readonly sessions: EtcdSessionPool,
+
     private readonly peers: PeerStore,
-    private readonly guards: CreationGuardRegistry,
+    private readonly holds: ClusterHolds,
   ) {}
 
   /** The records are as they would be stored. Never rejects: what cannot be worked out gets a note. */
@@ -58,16 +58,14 @@ export class Previewer {
     }
     if (!provider.supports.createsClusters) return { objects: [] };
     if (record.spec.paused) return { objects: [], note: 'spec.paused is set, so nothing would change' };
-    const connection = await this.sessions.contextOf(record);
-    if (typeof connection === 'string') return unknownOutcome(connection);
-    const { operator } = provider;
-    const missing = operator && !connection.probed?.operators.includes(provider.type);
-    const note = missing ? `This would wait until the context serves ${resourceName(operator)}` : undefined;
-    const scopeFor = this.scopes.open(record, connection, { dryRun: true });
+    let note: string | undefined;
     try {
+      const { connection, at } = await this.scopes.open(record, { dryRun: true });
+      if (provider.operator && !connection?.probed?.operators.includes(provider.type))
+        note = `This would wait until the context serves ${resourceName(provider.operator)}`;
       return {
         note,
-        ...(await withDeadline(EACH_MS, undefined, (signal) => this.simulate(provider, record, scopeFor(signal)))),
+        ...(await withDeadline(EACH_MS, undefined, (signal) => this.simulate(provider, record, at(signal)))),
       };
     } catch (error) {
       return unknownOutcome(note ?? messageOf(error));
@@ -87,7 +85,8 @@ export class Previewer {
     }
     if (!provider.preview) return { objects: [], note: `The ${provider.type} provider cannot show what it would do` };
     const changes = await provider.preview(scope);
-    const start = hasBegun(record) || record.restore ? done : await this.guards.check(record, { dryRun: true });
+    const start =
+      hasBegun(record) || record.restore ? done : await this.holds.beforeEmptyStart(record, { dryRun: true });
     if (start.outcome !== 'done') return { objects: [], note: start.message };
     if (provider.members) changes.push(...(await previewPeers(provider.members, scope, await this.peers.list(record))));
     return { objects: changes.filter((change) => change !== undefined) };

@@ -33,8 +33,14 @@ export class ProgressRecorder {
     await this.conclude({ status: 'False', reason: 'Adopting', message: `Adopting ${subject}` });
   }
 
-  /** Records that downstream matches the declaration. */
-  async settle(): Promise<void> {
+  async recordHold({ status, reason, message, blocked, quiet }: EngineHold, events: NewEvent[] = []): Promise<void> {
+    const { progress, generation } = this.record;
+    if (quiet && progress.observedGeneration === generation && !progress.chain) return;
+    await this.conclude({ status: status ?? 'False', reason, message, blocked }, events);
+  }
+
+  /** Records that downstream matches the declaration, apart from a deletion that is held. */
+  async settle(deletionHold?: EngineHold): Promise<void> {
     const { progress } = this.record;
     const events: NewEvent[] = [];
     if (progress.chain) {
@@ -43,6 +49,7 @@ export class ProgressRecorder {
     }
     const applied = declarationOf(this.record);
     Object.assign(progress, { chain: undefined, awaitsAnswer: undefined, phase: 'Running', applied });
+    if (deletionHold) return this.recordHold(deletionHold, events);
     await this.conclude({ status: 'True', reason: 'Synced', message: 'Downstream matches the spec' }, events);
   }
 

@@ -34,13 +34,6 @@ export async function findAnchor(provider: ClusterProvider, scope: ClusterScope)
   return live && scope.objects.owns(live) ? live : undefined;
 }
 
-export function describeDatabaseBehind(cluster: ClusterRecord): string {
-  return (
-    "The cluster was changed or deleted after this database's copy of it was made, so the hub only observes it. " +
-    `Bring the spec up to date, and run: etcdhub confirm ${qualifiedName(cluster)}`
-  );
-}
-
 /**
  * Tells when downstream is ahead of the database. Each change raises a cluster's mark, first in its row and then on
  * one of its objects. So a higher mark downstream means that the row has been put back to an earlier state.
@@ -48,12 +41,11 @@ export function describeDatabaseBehind(cluster: ClusterRecord): string {
 @Injectable()
 export class StaleDatabaseGuard {
   constructor(
-    private readonly dataSource: DataSource,
+    private readonly store: ClusterStore,
     private readonly providers: ProviderRegistry,
     private readonly scopes: ProviderScopeFactory,
-    private readonly sessions: EtcdSessionPool,
+
     private readonly events: EventsService,
-    private readonly changes: ChangeFeed,
   ) {}
 
   /** Whether the cluster is or may be ahead of the database, and must be left alone. Throws if the read fails. */
@@ -63,27 +55,27 @@ export class StaleDatabaseGuard {
     const markThere = await this.markInOtherPlacement(record, leaseSignal);
     if (markThere > record.mark) return this.flagIfAhead(record, markThere);
     if (!provider?.anchorOf) return false;
-    const connection = await this.sessions.contextOf(record);
-    if (typeof connection === 'string') return record.standing === 'Unchecked';
-
-    const scopeFor = this.scopes.open(record, connection);
-    const anchor = await withDeadline(READ_TIMEOUT_MS, leaseSignal, (signal) => findAnchor(provider, scopeFor(signal)));
+    const scopes = await this.scopes.open(record).catch(unlessUnreachable);
+    if (!scopes) return record.standing === 'Unchecked';
+    const anchor = await withDeadline(READ_TIMEOUT_MS, leaseSignal, (signal) =>
+      findAnchor(provider, scopes.at(signal)),
+    );
     const mark = markOn(anchor, record.uid);
     const wasMeantToStay = record.progress.applied && !record.deletionRequestedAt && !record.labels[DRILL_LABEL];
     const isGone = !anchor && record.standing === 'Unchecked' && wasMeantToStay;
     if (isGone || mark > record.mark) return this.flagIfAhead(record, isGone ? Infinity : mark);
-    if (record.standing) await this.dataSource.manager.update(ClusterRecord, record.uid, { standing: null });
+    if (record.standing) await this.store.saveQuietly(record.uid, { standing: null });
     record.standing = null;
     return false;
   }
 
   /** Raises the mark if the cluster's state has moved since the last mark. `chain` is the chain that is under way. */
   async advance(record: ClusterRecord, provider: ClusterProvider, scope: HookScope, chain?: string): Promise<void> {
-    const { progress, resourceVersion, operation } = record;
+    const { progress, resourceVersion } = record;
     // An operator's cluster is what its spec says. With members, each step changes what the database must know.
     const isEdited = progress.applied && !sameJson(progress.applied, declarationOf(record));
     const peers = provider.members && (await scope.peers()).map(({ name, state }) => [name, state]);
-    const markedState = fingerprint([resourceVersion, peers && [peers, chain, operation?.order]]);
+    const markedState = fingerprint([resourceVersion, peers && [peers, chain, orderOf(record).order]]);
     await this.raise(record, provider, scope, peers || isEdited ? markedState : undefined);
   }
 
@@ -96,11 +88,10 @@ export class StaleDatabaseGuard {
     const provider = this.providers.find(record.provider);
     const isEdited = progress.applied && !sameJson(deletionSettings(progress.applied.spec), deletionSettings(spec));
     if (!isEdited || !provider?.anchorOf || (progress.chain === 'update' && !spec.paused)) return;
-    const connection = await this.sessions.contextOf(record);
-    if (typeof connection === 'string') return;
+    const scopes = await this.scopes.open(record);
     await withDeadline(SHORT_TIMEOUT_MS, leaseSignal, async (signal) => {
       if (await this.blocksChanges(record, signal)) return;
-      await this.raise(record, provider, this.scopes.open(record, connection)(signal), resourceVersion);
+      await this.raise(record, provider, scopes.at(signal), resourceVersion);
     });
   }
 
@@ -112,12 +103,8 @@ export class StaleDatabaseGuard {
     markedState: string | undefined,
   ): Promise<void> {
     const { uid } = record;
-    if (markedState && markedState !== record.markedState) {
-      const columns = { mark: record.mark + 1, markedState };
-      const sql = `UPDATE clusters SET mark = $2, marked_state = $3 WHERE ${rowIfFree('clusters', '$1')}`;
-      await onceRowIsFree(() => this.dataSource.query(sql, [uid, columns.mark, markedState]));
-      Object.assign(record, columns);
-    }
+    if (markedState && markedState !== record.markedState)
+      await this.store.saveMark(record, record.mark + 1, markedState);
     const anchor = record.mark > 0 ? await findAnchor(provider, scope) : undefined;
     const kind = provider.anchorOf?.(scope.cluster).kind;
     if (kind && anchor && markOn(anchor, uid) < record.mark)
@@ -129,25 +116,24 @@ export class StaleDatabaseGuard {
     const { other } = record;
     if (!other || other.role === 'Source' || other.lost) return 0;
     const place = placedAt(record, other);
-    const connection = await this.sessions.contextOf(place);
-    if (typeof connection === 'string') return 0;
-    const [provider, scopeFor] = [this.providers.get(place.provider), this.scopes.open(place, connection)];
-    const anchor = withDeadline(READ_TIMEOUT_MS, leaseSignal, (signal) => findAnchor(provider, scopeFor(signal)));
+    const scopes = await this.scopes.open(place).catch(unlessUnreachable);
+    if (!scopes) return 0;
+    const provider = this.providers.get(place.provider);
+    const anchor = withDeadline(READ_TIMEOUT_MS, leaseSignal, (signal) => findAnchor(provider, scopes.at(signal)));
     // A target that does not answer must not keep the source's writes stopped, and nothing can be deleted there.
     return markOn(await anchor.catch(() => undefined), record.uid);
   }
 
   /** Reads the row again: a caller without the cluster's lock may hold a record from before the engine's last step. */
   private flagIfAhead(record: ClusterRecord, mark: number): Promise<boolean> {
-    return this.dataSource.transaction(async (manager) => {
-      const where = { uid: record.uid };
-      const stored = await manager.findOne(ClusterRecord, { where, lock: { mode: 'for_no_key_update' } });
+    return this.store.manager.transaction(async (manager) => {
+      const stored = await this.store.lock(manager, { uid: record.uid });
       if (!stored || stored.mark >= mark) return false;
       if (isDatabaseBehind(stored)) return true;
-      await manager.update(ClusterRecord, record.uid, { standing: 'Ahead' });
+      await this.store.update(manager, record, { standing: 'Ahead' });
       const event = { type: 'Warning', reason: 'DownstreamAhead', message: describeDatabaseBehind(record) } as const;
       await this.events.record(record, event, manager);
-      await this.changes.publish(manager, changeOf('edited', record));
+
       record.standing = 'Ahead';
       return true;
     });

@@ -131,10 +131,10 @@ export class HealthPoller extends EventEmitter<PollerEvents> implements BeforeAp
     if (!provider?.status) return { conditions: [] };
     const stopTimer = this.telemetry.hookTime.startTimer({ provider: provider.type, hook: 'status' });
     try {
-      const scopeFor = this.scopes.open(record, await this.sessions.contextOf(record));
+      const scopes = await this.scopes.open(record, { context: 'optional' });
       const status = provider.status.bind(provider);
       return await withDeadline(this.sessions.stepTimeoutMs, undefined, (signal) =>
-        status(scopeFor(signal), observation),
+        status(scopes.at(signal), observation),
       );
     } catch (error) {
       const message = `status failed: ${messageOf(error)}`;

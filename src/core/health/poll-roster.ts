@@ -46,7 +46,7 @@ export class PollRoster
   private readonly polled = new Map<string, PollEntry>();
   private readonly changed = new Set<string>();
   private hasStarted = false;
-  private loading: Promise<unknown> = Promise.resolve();
+  private readonly loads = new Mutex();
 
   constructor(
     private readonly store: ClusterStore,
@@ -80,7 +80,7 @@ export class PollRoster
   }
 
   async beforeApplicationShutdown(): Promise<void> {
-    await this.loading;
+    await this.loads.drained();
   }
 
   /** Reads only the clusters of this hub whose rows have changed. */
@@ -147,11 +147,7 @@ export class PollRoster
 
   /** Loads run one at a time, so that an older record never replaces a newer one. */
   private serially(load: () => Promise<void>): Promise<void> {
-    const loaded = this.loading
-      .then(load)
-      .catch((err: unknown) => this.log.warn({ err }, 'Cannot load clusters to poll'));
-    this.loading = loaded;
-    return loaded;
+    return this.loads.run(load).catch((err: unknown) => this.log.warn({ err }, 'Cannot load clusters to poll'));
   }
 
   private track(record: ClusterRecord, leaseSignal: AbortSignal, version: string | undefined): void {

@@ -19,23 +19,13 @@ export interface PendingReading {
 /** While writes fail, a cluster keeps its latest reading and this many events. */
 const EVENTS_HELD = 20;
 
-// Joined to the clusters, so that a cluster which has just been deleted cannot fail the batch.
-const UPSERT = `
-  INSERT INTO readings (cluster_uid, health, observed_at, stale_at, detail)
-  SELECT uid, health, "observedAt", "staleAt", detail
-  FROM jsonb_to_recordset($1) AS reading ("clusterUid" uuid, health text, "observedAt" timestamptz, "staleAt" timestamptz, detail jsonb)
-  JOIN clusters ON uid = "clusterUid"
-  FOR KEY SHARE OF clusters
-  ON CONFLICT (cluster_uid) DO UPDATE
-  SET health = excluded.health, observed_at = excluded.observed_at, stale_at = excluded.stale_at, detail = excluded.detail`;
-
 /** Writes readings in batches. */
 @Injectable()
 export class ReadingWriter extends Batch<PendingReading> {
   private hasNews = false;
   private flushedAt = 0;
 
-  constructor(dataSource: DataSource, changes: ChangeFeed, eventLog: EventsService, ownership: Ownership) {
+  constructor(clusters: ClusterStore, changes: ChangeFeed, eventLog: EventsService, ownership: Ownership) {
     super({
       keyOf: ({ cluster }) => cluster.uid,
       merge: (earlier, later) => ({
@@ -45,8 +35,11 @@ export class ReadingWriter extends Batch<PendingReading> {
       }),
       write: (pending) =>
         ownership.store(pending, (batch) =>
-          dataSource.transaction(async (manager) => {
-            await manager.query(UPSERT, [JSON.stringify(batch.map(({ reading }) => reading))]);
+          clusters.manager.transaction(async (manager) => {
+            await clusters.saveReadings(
+              manager,
+              batch.map(({ reading }) => reading),
+            );
             await eventLog.recordAll(
               batch.flatMap(({ cluster: subject, events }) => events.map((event) => ({ subject, event }))),
               manager,

@@ -1,155 +1,127 @@
-import { IsNull, type DataSource, type EntityManager, type FindOptionsWhere } from 'typeorm';
-import type { WriteOutcome } from '../../api/apply-result.js';
-import type { DeclaredKindName } from '../../api/kinds.js';
-import type { ListQuery, Page } from '../../api/listing.js';
-import { parseManifestOf, type Manifest } from '../../api/manifest.js';
-import type { ObjectName } from '../../api/metadata.js';
-import type { FieldProblem } from '../../lib/errors.js';
-import type { ChangeFeed, ObjectNotice } from '../../platform/database/change-feed.js';
-import { filterByNamespaces, readPage } from '../../platform/database/paging.js';
-import { checkApiWrite, checkEditableByApi, checkNotBeingDeleted, notFound, type WriteMode } from './editing.js';
-import {
-  changesTo,
-  editedColumns,
-  FROM_API,
-  newColumns,
-  type DeclarationSource,
-  type DeclaredObject,
-  type Edit,
-} from './stored-object.js';
-
-export type NewColumns = Omit<DeclaredObject, 'spec'>;
+/** The spec that is to run, and the spec as users declared it, if that differs. */
+export interface ResolvedSpec<Stored extends DeclaredObject> {
+  spec: Stored['spec'];
+  declaredSpec?: Stored['spec'] | null;
+}
 
 /** The one path by which objects of a kind are checked and stored. Methods that write run inside `Inventory.change`. */
 export abstract class DeclaredKindService<Kind extends DeclaredKindName, Stored extends DeclaredObject, View> {
   abstract readonly kind: Kind;
-  abstract readonly topic: ObjectNotice['topic'];
-  protected abstract readonly entity: new () => Stored;
-  /** The paths that can still be changed while the object is being deleted. */
-  protected readonly editableWhileDeleting: string[] = [];
-
-  constructor(
-    protected readonly dataSource: DataSource,
-    private readonly changes: ChangeFeed,
-  ) {}
+  abstract readonly store: DeclaredStore<Stored>;
 
   abstract present(stored: Stored, manager?: EntityManager): View | Promise<View>;
 
-  /** Checks and inserts a new object. Like `prepareChange`, it throws a refusal, or resolves to warnings. */
-  protected abstract create(manager: EntityManager, manifest: Manifest<Kind>, row: NewColumns): Promise<FieldProblem[]>;
+  /** Checks and inserts a new object. This and `prepareChange` throw a refusal, or resolve to warnings. */
+  protected abstract create(
+    manager: EntityManager,
+    manifest: Manifest<Kind>,
+    row: NewColumns,
+    source: DeclarationSource,
+  ): Promise<FieldProblem[]>;
 
-  /** Checks a change to the given paths, just before it is stored. */
+  /** Checks a change to the given paths, just before `edit` is stored. */
   protected abstract prepareChange(
     manager: EntityManager,
     manifest: Manifest<Kind>,
     stored: Stored,
     changes: string[],
+    edit: DeclarationSource & ResolvedSpec<Stored>,
   ): Promise<FieldProblem[]>;
 
-  async list({ namespace, ...query }: ListQuery & { namespace?: string }, where = {}): Promise<Page<View>> {
-    const rows = this.dataSource.manager.createQueryBuilder(this.entity, 'record');
-    rows.where(namespace ? { ...where, namespace } : where);
-    const page = await readPage(filterByNamespaces(rows, query), ['namespace', 'name'], query);
+  async list(query: ListQuery & { namespace?: string }, where = {}): Promise<Page<View>> {
+    const page = await this.store.page(query, where);
     const items: View[] = [];
     for (const stored of page.items) items.push(await this.present(stored));
     return { ...page, items };
   }
 
-  async get(name: ObjectName, manager = this.dataSource.manager): Promise<View> {
-    return this.present(await this.require(name, manager), manager);
-  }
-
-  find(where: FindOptionsWhere<Stored>, manager = this.dataSource.manager): Promise<Stored | null> {
-    return manager.findOneBy(this.entity, where);
-  }
-
-  findNamed({ namespace, name }: ObjectName, manager?: EntityManager): Promise<Stored | null> {
-    return this.find({ namespace, name } as FindOptionsWhere<Stored>, manager);
-  }
-
-  async require(name: ObjectName, manager?: EntityManager): Promise<Stored> {
-    const stored = await this.findNamed(name, manager);
-    if (!stored) throw notFound(this.kind, name);
-    return stored;
-  }
-
-  async isBeingDeleted(uid: string): Promise<boolean> {
-    return !(await this.dataSource.manager.existsBy<object>(this.entity, { uid, deletionRequestedAt: IsNull() }));
-  }
-
-  keys(where: FindOptionsWhere<Stored> | FindOptionsWhere<Stored>[]): Promise<(ObjectName & { uid: string })[]> {
-    const rows = this.dataSource.manager.createQueryBuilder(this.entity, 'record');
-    return rows.select(['record.uid', 'record.namespace', 'record.name']).where(where).getMany();
+  async get(name: ObjectName, manager?: EntityManager): Promise<View> {
+    return this.present(await this.store.require(name, manager), manager);
   }
 
   async write(manager: EntityManager, manifest: Manifest<Kind>, mode: WriteMode): Promise<WriteOutcome> {
-    const stored = await this.findNamed(manifest.metadata, manager);
+    const stored = await this.store.findNamed(manifest.metadata, manager);
+    if (stored) await this.checkEditable(manager, stored);
     checkApiWrite(this.kind, mode, manifest.metadata, stored);
     return this.declare(manager, manifest, stored, stored ?? FROM_API);
   }
 
   async patch(manager: EntityManager, name: ObjectName, patch: (current: unknown) => unknown): Promise<WriteOutcome> {
-    return this.write(manager, parseManifestOf(this.kind, patch(await this.get(name, manager))), 'replace');
+    const stored = await this.store.require(name, manager);
+    checkEditableByApi(this.kind, stored);
+    return this.write(manager, parseManifestOf(this.kind, patch(await this.present(stored, manager))), 'replace');
   }
 
-  /** Records the request to delete. The row is removed later, once the object's work is cleaned up. */
+  /** Records the request. The object goes once whatever it has begun is cleaned up. */
   async delete(manager: EntityManager, name: ObjectName): Promise<View> {
-    const stored = await this.require(name, manager);
-    checkEditableByApi(this.kind, stored);
+    const stored = await this.store.require(name, manager);
+    await this.checkEditable(manager, stored);
     if (stored.deletionRequestedAt) return this.present(stored, manager);
     const deletionRequestedAt = new Date();
     await this.edit(manager, stored, { deletionRequestedAt } as Edit<Stored>);
     return this.present(Object.assign(stored, { deletionRequestedAt }), manager);
   }
 
-  /** Checks and stores a manifest from any source. The caller has checked that the source may edit the object. */
+  /** Checks and stores a declaration, whoever it comes from. The caller has checked the permissions. */
   async declare(
     manager: EntityManager,
     manifest: Manifest<Kind>,
     stored: Stored | null,
-    { origin, resourceUid, resourceKind }: DeclarationSource,
+    source: DeclarationSource,
   ): Promise<WriteOutcome> {
-    const { metadata, spec } = manifest;
-    const source = { origin, resourceUid, resourceKind };
+    const { metadata } = manifest;
+    const specs = await this.resolve(manager, manifest, stored);
     if (!stored) {
       const row = await newColumns(manager, metadata, source);
-      const warnings = await this.create(manager, manifest, row);
-      await this.announce(manager, row);
+      const warnings = await this.create(manager, { ...manifest, spec: specs.spec }, row, source);
       return { action: 'created', changes: [], warnings: warnings.length > 0 ? warnings : undefined };
     }
-    const changes = changesTo(stored, metadata, spec);
-    const isAllowedWhileDeleting =
-      changes.length > 0 && changes.every((path) => this.editableWhileDeleting.includes(path));
-    if (!isAllowedWhileDeleting) checkNotBeingDeleted(stored);
+    const { origin, resourceUid, resourceKind } = source;
+    const changes = changesTo(
+      { ...stored, spec: this.declaredSpecOf(stored) },
+      metadata,
+      specs.declaredSpec ?? specs.spec,
+    );
+    if (stored.deletionRequestedAt) this.checkChangeWhileDeleting(stored, changes);
     if (changes.length === 0 && stored.resourceUid === resourceUid) return { action: 'unchanged', changes };
-    const warnings = await this.prepareChange(manager, manifest, stored, changes);
-    const { labels, annotations } = metadata;
-    await this.edit(manager, stored, { labels, annotations, spec, ...source } as Edit<Stored>);
+    const edit = {
+      labels: metadata.labels,
+      annotations: metadata.annotations,
+      ...specs,
+      origin,
+      resourceUid,
+      resourceKind,
+    };
+    const warnings = await this.prepareChange(manager, manifest, stored, changes, edit);
+    await this.edit(manager, stored, edit as Edit<Stored>);
     return { action: 'configured', changes, warnings: warnings.length > 0 ? warnings : undefined };
   }
 
   /** Stores a change that has been checked, and wakes whoever must act on it. */
   async edit(manager: EntityManager, stored: Stored, edit: Edit<Stored>): Promise<void> {
-    await this.update(manager, stored, await editedColumns(manager, stored, edit));
+    await this.store.update(manager, stored, await editedColumns(manager, stored, edit));
   }
 
-  /** Stores what the hub itself has found or done, in the row and in `stored`. */
-  async save(stored: Stored, columns: Partial<Stored>, manager = this.dataSource.manager): Promise<void> {
-    await this.update(manager, stored, columns);
-    Object.assign(stored, columns);
+  /** Fills in a manifest's defaults. Throws a refusal. */
+  protected resolve(
+    _manager: EntityManager,
+    { spec }: Manifest<Kind>,
+    _stored: Stored | null,
+  ): Promise<ResolvedSpec<Stored>> {
+    return Promise.resolve({ spec });
   }
 
-  async forget(manager: EntityManager, stored: Stored): Promise<void> {
-    await manager.delete(this.entity, stored.uid);
-    await this.announce(manager, stored);
+  protected declaredSpecOf(stored: Stored): Stored['spec'] {
+    return stored.spec;
   }
 
-  private async update(manager: EntityManager, stored: Stored, columns: object): Promise<void> {
-    await manager.update<object>(this.entity, stored.uid, columns);
-    await this.announce(manager, stored);
+  /** Throws a refusal if something other than the HTTP API owns the object. */
+  protected checkEditable(_manager: EntityManager, stored: Stored): void | Promise<void> {
+    checkEditableByApi(this.kind, stored);
   }
 
-  private announce(manager: EntityManager, { uid, namespace, name }: NewColumns): Promise<void> {
-    return this.changes.publish(manager, { topic: this.topic, uid, namespace, name });
+  /** Throws a refusal, unless these paths can still be changed while the object is being deleted. */
+  protected checkChangeWhileDeleting(stored: Stored, _changes: string[]): void {
+    checkNotBeingDeleted(stored);
   }
 }

@@ -56,17 +56,18 @@ export class ObjectWriter {
         manifest.metadata,
         async (manager) => {
           const { namespace, name } = manifest.metadata;
-          await this.reach.checkManifest(caller, namespace, manifest as UncheckedManifest, () =>
-            service.get({ namespace, name }, manager),
-          );
-          const outcome = await service.write(manager, manifest, path.name ? 'replace' : 'create');
-          await grantOrRefuseEtcd(
+          const target = { kind: service.kind, namespace, name };
+          const write = {
             manager,
             caller,
-            { kind: service.kind, namespace, name },
-            (manifest as UncheckedManifest).spec,
+            target,
+            declared: manifest as UncheckedManifest,
+            findStored: () => service.get(target, manager),
+          };
+          const outcome = await this.reach.guardWrite(write, () =>
+            service.write(manager, manifest, path.name ? 'replace' : 'create'),
           );
-          await this.audit.recordWrites(manager, caller, [{ kind: service.kind, namespace, name, ...outcome }]);
+          await this.audit.recordWrites(manager, caller, [{ ...target, ...outcome }]);
           reply.status(outcome.action === 'created' ? 201 : 200);
           return service.get(manifest.metadata, manager);
         },
@@ -88,15 +89,18 @@ export class ObjectWriter {
       path,
       async (manager) => {
         const stored = await service.get(path, manager);
-        const patched = mergePatch(stored, body.value) as UncheckedManifest;
-        await this.reach.checkManifest(caller, path.namespace, patched, () => Promise.resolve(stored));
-        const outcome = await service.patch(manager, path, (current) =>
-          completeFromRoute(mergePatch(current, body.value), typeOf(service.kind), path),
+        const target = { kind: service.kind, ...path };
+        const declared = mergePatch(stored, body.value) as UncheckedManifest;
+        // An admin who only relabels an import has not allowed where it leads.
+        const keepsGrant = !namesAnEtcd((body.value as UncheckedManifest).spec);
+        const outcome = await this.reach.guardWrite(
+          { manager, caller, target, declared, keepsGrant, findStored: () => Promise.resolve(stored) },
+          () =>
+            service.patch(manager, path, (current) =>
+              completeFromRoute(mergePatch(current, body.value), typeOf(service.kind), path),
+            ),
         );
-        // Only a patch that names an etcd can grant access to it: an admin's relabelling approves no address.
-        if (namesAnEtcd((body.value as UncheckedManifest).spec))
-          await grantOrRefuseEtcd(manager, caller, { kind: service.kind, ...path }, patched.spec);
-        await this.audit.recordWrites(manager, caller, [{ kind: service.kind, ...path, ...outcome }]);
+        await this.audit.recordWrites(manager, caller, [{ ...target, ...outcome }]);
         return service.get(path, manager);
       },
       query,

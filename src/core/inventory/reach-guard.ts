@@ -13,6 +13,17 @@ export interface UncheckedManifest {
   status?: unknown;
 }
 
+/** One object that a caller writes, by any way in. */
+export interface GuardedWrite {
+  manager: EntityManager;
+  caller: Caller;
+  target: ObjectName & { kind: string };
+  declared: UncheckedManifest;
+  findStored: () => Promise<unknown>;
+  /** The write says nothing about which etcd the object leads to. */
+  keepsGrant?: boolean;
+}
+
 function identityOf({ path: _path, ...reach }: Reach): string {
   return canonicalJson(reach);
 }
@@ -28,6 +39,17 @@ export class ReachGuard {
 
   callerOfResourcesIn(namespace: string): Caller {
     return Caller.ofResourcesIn(namespace, this.settings.adminNamespaces);
+  }
+
+  /** Checks the manifest's reach, stores it by `write`, and grants or refuses the etcd that it leads to. */
+  async guardWrite<T>(
+    { manager, caller, target, declared, findStored, keepsGrant }: GuardedWrite,
+    write: () => Promise<T>,
+  ): Promise<T> {
+    await this.checkManifest(caller, target.namespace, declared, findStored);
+    const outcome = await write();
+    if (!keepsGrant) await grantOrRefuseEtcd(manager, caller, target, declared.spec);
+    return outcome;
   }
 
   /**

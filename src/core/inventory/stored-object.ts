@@ -57,7 +57,11 @@ export function presentDeclaredMetadata(stored: DeclaredObject): Metadata {
 }
 
 /** The paths at which a manifest differs from what is stored. */
-export function changesTo(stored: DeclaredObject, { labels, annotations }: Metadata, spec: object): string[] {
+export function changesTo(
+  stored: Pick<DeclaredObject, 'labels' | 'annotations' | 'spec'>,
+  { labels, annotations }: Metadata,
+  spec: object,
+): string[] {
   return changedPaths(
     { metadata: { labels: stored.labels, annotations: stored.annotations }, spec: stored.spec },
     { metadata: { labels, annotations }, spec },
@@ -89,7 +93,7 @@ export async function newColumns(
 /** The columns to store for an edit. The generation rises only with a new spec or a request to delete. */
 export async function editedColumns<Stored extends DeclaredObject>(
   manager: EntityManager,
-  stored: Stored,
+  stored: Pick<Stored, 'spec' | 'generation'>,
   edit: Edit<Stored>,
 ): Promise<object> {
   const needsAction = edit.deletionRequestedAt !== undefined || !sameJson(edit.spec ?? stored.spec, stored.spec);

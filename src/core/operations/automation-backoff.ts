@@ -41,8 +41,7 @@ export function isTooSoon(
   const tries = earlier.filter(
     (one) => one.automatic && one.generation === generation && now - +(one.completedAt ?? 0) < DAY_MS,
   ).length;
-  if (phase !== 'Completed' && last.outcome?.reason !== 'GaveWay')
-    return idleMs < firstMs * 2 ** Math.max(0, tries - 1);
+  if (phase !== 'Completed' && last.outcome?.reason !== GAVE_WAY) return idleMs < firstMs * 2 ** Math.max(0, tries - 1);
   const excess = type === 'ReplaceMember' ? tries - REPLACEMENTS_BEFORE_BACKOFF : 0;
   return excess > 0 && idleMs < 5 * firstMs * 2 ** excess;
 }

@@ -145,7 +145,7 @@ export class MemberAccess {
     const deferral = await this.withClient(cluster, leaderOf(observation), signal, (leader) =>
       moveLeader(leader, successor.id),
     );
-    return deferral ? blocked('EtcdNotReady', `etcd put off moving the leadership: ${deferral}`) : done;
+    return deferral ? blocked(Reason.EtcdNotReady, `etcd put off moving the leadership: ${deferral}`) : done;
   }
 }
 

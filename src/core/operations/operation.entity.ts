@@ -53,3 +53,6 @@ export function currentStepOf({ steps }: OperationRecord): StoredStep | undefine
 
 /** The action of a step that ends only when the operation is resumed. */
 export const PAUSE = 'Pause';
+
+/** The reason of an operation that failed to let a dead member be replaced. */
+export const GAVE_WAY = 'GaveWay';

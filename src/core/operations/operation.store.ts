@@ -15,6 +15,25 @@ const PRUNE = `
   DELETE FROM operations WHERE cluster_uid = $1
   AND id <= (SELECT id FROM operations WHERE cluster_uid = $1 ORDER BY id DESC OFFSET ${KEPT_PER_CLUSTER} LIMIT 1)`;
 
+export interface AutomationCandidate extends Pick<ClusterRecord, 'uid' | 'context'> {
+  isDue: boolean | null;
+  maintenance: Maintenance | null;
+}
+
+const CANDIDATES = `
+  SELECT * FROM (
+    SELECT uid, context, spec -> 'maintenance' AS maintenance,
+      progress #> '{members,wanted}' IS NOT NULL OR progress #>> '{published,rotationDueAt}' <= $1
+        OR other_placement ->> 'role' = 'Target' OR other_placement ? 'unfinished' AS "isDue"
+    FROM clusters WHERE operation IS NULL
+      AND (deletion_requested_at IS NULL AND spec -> 'paused' <> 'true' OR other_placement ->> 'role' = 'Target')
+  ) AS idle
+  WHERE "isDue" OR maintenance ? 'window'`;
+
+const DEFRAGMENTING = `
+  SELECT context FROM operations JOIN clusters ON clusters.uid = cluster_uid
+  WHERE completed_at IS NULL AND automatic AND type = 'Defragment'`;
+
 /** Reads operations, and stores their progress and outcome. */
 @Injectable()
 export class OperationStore {
@@ -22,6 +41,7 @@ export class OperationStore {
     private readonly dataSource: DataSource,
     private readonly clusters: ClusterStore,
     private readonly events: EventsService,
+    private readonly changes: ChangeFeed,
   ) {}
 
   latest(where: FindOptionsWhere<OperationRecord>, manager = this.dataSource.manager): Promise<OperationRecord | null> {
@@ -43,6 +63,28 @@ export class OperationStore {
 
   active(): Promise<OperationRecord[]> {
     return this.dataSource.manager.findBy(OperationRecord, { completedAt: IsNull() });
+  }
+
+  /** The clusters with no operation that need one, or have a maintenance window. */
+  automationCandidates(now: Date): Promise<AutomationCandidate[]> {
+    return this.dataSource.query(CANDIDATES, [now.toISOString()]);
+  }
+
+  /** The context of each automatic defragmentation that has not ended. */
+  async defragmentingContexts(): Promise<(string | null)[]> {
+    return (await this.dataSource.query<ClusterRecord[]>(DEFRAGMENTING)).map(({ context }) => context);
+  }
+
+  /** Has the cluster's owner look at the operation. */
+  wake(manager: EntityManager, { clusterUid: uid, namespace }: OperationRecord): Promise<void> {
+    return this.changes.publish(manager, { topic: 'operation', uid, namespace });
+  }
+
+  /** Ends the cluster's operation without undoing it. */
+  async drop(manager: EntityManager, cluster: ClusterRecord, outcome: Outcome): Promise<void> {
+    const ended = { phase: outcome.phase, message: outcome.message, outcome, progress: null, completedAt: new Date() };
+    await manager.update<object>(OperationRecord, { clusterUid: cluster.uid, completedAt: IsNull() }, ended);
+    await this.clusters.note(manager, cluster, { operation: null });
   }
 
   page(query: OperationQuery & { clusterUid?: string }): Promise<Page<OperationRecord>> {
@@ -76,7 +118,7 @@ export class OperationStore {
   async instruct(
     { uid: id, type }: OperationRecord,
     cluster: ClusterRecord,
-    orders: Omit<OperationState, 'id' | 'type'>,
+    orders: EngineOrder,
     manager = this.dataSource.manager,
   ): Promise<void> {
     const operation = { id, type, ...orders };

@@ -91,11 +91,10 @@ export class OperationsService {
   constructor(
     private readonly store: OperationStore,
     private readonly procedures: ProcedureRegistry,
-    private readonly clusters: ClustersService,
+    private readonly clusters: ClusterStore,
     private readonly peers: PeerAccess,
     private readonly providers: ProviderRegistry,
     private readonly inventory: Inventory,
-    private readonly jobs: JobQueue,
   ) {}
 
   async list(query: OperationQuery, name?: ObjectName): Promise<Page<Operation>> {
@@ -126,7 +125,7 @@ export class OperationsService {
         const record = newOperation(cluster, request, plan, automatic);
         if (dryRun) return record;
         await this.store.insert(manager, record, cluster);
-        await this.jobs.send(manager, 'operation', cluster.uid);
+        await this.store.wake(manager, record);
         return record;
       },
       { dryRun },
@@ -161,7 +160,7 @@ export class OperationsService {
     columns: Partial<OperationRecord>,
   ): Promise<Operation> {
     await this.store.save(operation, columns, manager);
-    await this.jobs.send(manager, 'operation', operation.clusterUid);
+    await this.store.wake(manager, operation);
     return presentOperation(operation);
   }
 

@@ -28,7 +28,6 @@ export class PeerAccess {
     readonly store: PeerStore,
     private readonly providers: ProviderRegistry,
     private readonly scopes: ProviderScopeFactory,
-    private readonly sessions: EtcdSessionPool,
   ) {}
 
   /** The peers that etcd still counts as members, or soon will. */
@@ -46,12 +45,9 @@ export class PeerAccess {
   async scopeOf(
     cluster: ClusterRecord,
     signal: AbortSignal,
-    { spec = cluster.spec, dryRun = false } = {},
+    options: Pick<ScopeOptions, 'spec' | 'dryRun'> = {},
   ): Promise<ClusterScope> {
-    const connection = await this.sessions.contextOf(cluster);
-    if (typeof connection === 'string') throw new RequeueError(blocked('ContextUnreachable', connection));
-    // Hides a pending deletion, whose policy must not keep objects that an operation has made and must remove again.
-    const record = Object.assign(new ClusterRecord(), cluster, { spec, deletionRequestedAt: null });
-    return this.scopes.open(record, connection, { dryRun })(signal);
+    // The policy of a pending deletion must not keep objects that an operation has made and must remove again.
+    return (await this.scopes.open(cluster, { ...options, keepVolumes: false })).at(signal);
   }
 }

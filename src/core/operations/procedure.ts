@@ -4,7 +4,7 @@ import { Refusal } from '../../lib/errors.js';
 import type { JsonObject } from '../../lib/json.js';
 import type { Attempt } from '../../platform/runtime/attempt.js';
 import type { HookResult, Requeue } from '../contract/hook-result.js';
-import type { ClusterRecord, OperationState } from '../inventory/clusters/cluster.entity.js';
+import type { ClusterRecord, EngineOrder } from '../inventory/clusters/cluster.entity.js';
 import type { OperationRecord, StoredStep } from './operation.entity.js';
 
 export type PlannedStep = Pick<
@@ -42,7 +42,7 @@ export interface StepContext<Request = OperationRequest> extends Attempt {
   /** Replaces all the steps after the current one with `steps`. */
   replan(steps: PlannedStep[]): Promise<void>;
   /** Has the engine carry out what is now stored. Returns `done` once it has, and every member is healthy. */
-  followEngine(orders?: Pick<OperationState, 'clearedVersion'>): Promise<HookResult>;
+  followEngine(orders?: Pick<EngineOrder, 'clearedVersion'>): Promise<HookResult>;
 }
 
 /** `wait` should pass by itself. `blocked` fails the operation if it lasts. */

@@ -26,8 +26,8 @@ function retryDelayMs(since: Date | string): number {
 @Injectable()
 export class BackupCleaner {
   constructor(
-    private readonly dataSource: DataSource,
-    private readonly backups: BackupsService,
+    private readonly restores: RestoreStore,
+    private readonly backups: BackupStore,
     private readonly outcomes: BackupOutcomeRecorder,
     private readonly uploads: UploadRunner,
     private readonly events: EventsService,
@@ -56,15 +56,11 @@ export class BackupCleaner {
   }
 
   async delete(backup: BackupRecord, leaseSignal: AbortSignal): Promise<number | undefined> {
-    // A drill's result reaches its schedule through the backup, so the backup must stay until the result is in.
-    const [reader] = await this.dataSource.query<{ name: string }[]>(
-      "SELECT name FROM restores WHERE backup_uid = $1 AND phase = 'Pending' AND (NOT work ? 'outcome' OR name = $2) LIMIT 1",
-      [backup.uid, backup.drill?.phase === 'Running' ? backup.drill.restore : null],
-    );
+    const reader = await this.restores.readerOf(backup);
     if (reader)
-      return this.postponeDeletion(backup, `Waiting for the EtcdRestore ${reader.name}, which reads it`, IN_USE_MS);
+      return this.postponeDeletion(backup, `Waiting for the EtcdRestore ${reader}, which reads it`, IN_USE_MS);
     const wanted = backup.spec.deletionPolicy === 'Delete';
-    if (wanted && (await isUnconfirmed(this.dataSource.manager, backup.uid))) {
+    if (wanted && (await isUnconfirmed(this.backups.manager, backup.uid))) {
       const remedy = `If that still holds, run: etcdhub dump confirm backup ${qualifiedName(backup)}`;
       return this.postponeDeletion(backup, `Its deletionPolicy Delete came with a database dump. ${remedy}`, IN_USE_MS);
     }

@@ -92,7 +92,7 @@ export class BackupOutcomeRecorder {
 
   /** Accepts a backup, and the data in it, as good. Later backups are then compared with it. */
   async accept(manager: EntityManager, name: ObjectName): Promise<EtcdBackup> {
-    const backup = await this.backups.require(name, manager);
+    const backup = await this.backups.store.require(name, manager);
     requireCompleted(backup);
     const { flag } = backup;
     if (flag?.reason === 'Damaged' || flag?.reason === 'Unverified') {
@@ -110,10 +110,10 @@ export class BackupOutcomeRecorder {
 
   /** Runs `work` on the stored backup inside `Inventory.change`. Does nothing if the backup has been deleted. */
   async change(uid: string, work: (manager: EntityManager, backup: BackupRecord) => Promise<void>): Promise<void> {
-    const seen = await this.backups.find({ uid });
+    const seen = await this.backups.store.find({ uid });
     if (!seen) return;
     await this.inventory.change(seen, async (manager) => {
-      const backup = await this.backups.find({ uid }, manager);
+      const backup = await this.backups.store.find({ uid }, manager);
       if (backup) await work(manager, backup);
     });
   }
@@ -122,7 +122,11 @@ export class BackupOutcomeRecorder {
   private async computeFlag(manager: EntityManager, backup: BackupRecord): Promise<BackupFlag | null> {
     const { namespace, source, clusterUid, takenAt, facts } = backup;
     const same = { namespace, lineage: facts?.lineage ?? IsNull(), takenAt: LessThan(takenAt ?? new Date()) };
-    const earlier = await findLastGood(manager, { ...same, source }, ...(clusterUid ? [{ ...same, clusterUid }] : []));
+    const earlier = await this.backups.store.lastGood(
+      manager,
+      { ...same, source },
+      ...(clusterUid ? [{ ...same, clusterUid }] : []),
+    );
     return flagFor(facts ?? { keyCount: 0 }, earlier?.facts ? { name: earlier.name, ...earlier.facts } : undefined);
   }
 

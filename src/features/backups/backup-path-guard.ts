@@ -31,7 +31,7 @@ async function isBlockedByOthers(
 export class BackupPathGuard {
   constructor(
     private readonly stores: ObjectStoreOpener,
-    private readonly backups: BackupsService,
+    private readonly backups: BackupStore,
     private readonly clusters: ClusterStore,
   ) {}
 

@@ -62,7 +62,7 @@ async function listPage(
 export class BackupReader {
   constructor(
     private readonly stores: ObjectStoreOpener,
-    private readonly backups: BackupsService,
+    private readonly backups: BackupStore,
     private readonly outcomes: BackupOutcomeRecorder,
   ) {}
 

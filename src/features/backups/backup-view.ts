@@ -43,3 +43,7 @@ export function presentBackup(backup: BackupRecord): EtcdBackup {
     },
   };
 }
+
+export function summaryOf(backup: BackupRecord | null): LastBackup | null {
+  return backup?.takenAt ? { name: backup.name, time: backup.takenAt.toISOString() } : null;
+}

@@ -27,16 +27,13 @@ const MAX_ATTEMPTS = 20;
 const WAIT_MS = 1000;
 
 /** Runs each backup's job: uploads the snapshot, retries, and cleans up after a failure or a deletion. */
+@WorksOn(BACKUP_QUEUE)
 @Injectable()
 export class BackupWorker implements JobWorker {
-  readonly concurrency: number;
-  /** The clusters being read. Each gives one snapshot at a time, unless an operation that needs one stopped writes. */
-  private readonly busy = new Set<string>();
+  readonly slots: number;
 
   constructor(
-    jobs: JobQueue,
-    private readonly dataSource: DataSource,
-    private readonly backups: BackupsService,
+    private readonly backups: BackupStore,
     private readonly outcomes: BackupOutcomeRecorder,
     private readonly cleaner: BackupCleaner,
     private readonly uploads: UploadRunner,
@@ -46,15 +43,19 @@ export class BackupWorker implements JobWorker {
     private readonly clusters: ClusterStore,
     @Inject(SETTINGS) settings: Settings,
   ) {
-    this.concurrency = settings.backupConcurrency;
-    jobs.registerWorker('backup', this);
+    this.slots = settings.backupConcurrency;
   }
 
-  unfinished(): Promise<{ uid: string }[]> {
-    return this.backups.unfinished();
+  async unfinished(uid?: string): Promise<Job[]> {
+    const jobOf = async (backup: BackupRecord): Promise<Job> => {
+      const { clusterUid, work } = backup;
+      return backupJob(backup, clusterUid && work.forOperation ? await this.clusters.find({ uid: clusterUid }) : null);
+    };
+    return Promise.all((await this.backups.unfinished(uid)).map(jobOf));
   }
 
-  async run(uid: string, leaseSignal: AbortSignal): Promise<number | undefined> {
+  async run(uid: string, run: JobRun): Promise<number | undefined> {
+    const { leaseSignal } = run;
     const backup = await this.backups.find({ uid });
     if (!backup) return undefined;
     if (backup.deletionRequestedAt) return this.cleaner.delete(backup, leaseSignal);
@@ -66,17 +67,11 @@ export class BackupWorker implements JobWorker {
     const cluster = clusterUid ? await this.clusters.find({ uid: clusterUid }) : source;
     if (cluster && typeof cluster !== 'string' && this.awaitsStart(backup, cluster))
       return this.wait(backup, 'ClusterStarting', `Waiting for ${source} to start`);
-    const key = `${backup.namespace} ${clusterUid ?? source}`;
-    const isUrgent = backup.work.forOperation && cluster && typeof cluster !== 'string' && areWritesStopped(cluster);
-    const isFirst = !this.busy.has(key);
-    if (!isFirst && !isUrgent) return this.wait(backup, 'Queued', `Waiting for another backup of ${source} to end`);
-    this.busy.add(key);
+
     try {
-      await this.upload(backup, cluster, leaseSignal);
+      await this.upload(backup, cluster, run);
     } catch (error) {
       return await this.recordFailure(backup, error, leaseSignal);
-    } finally {
-      if (isFirst) this.busy.delete(key);
     }
     await this.outcomes.complete(uid);
     return undefined;
@@ -95,7 +90,7 @@ export class BackupWorker implements JobWorker {
   private async upload(
     backup: BackupRecord,
     cluster: ClusterRecord | string | null,
-    leaseSignal: AbortSignal,
+    { leaseSignal, onProgress }: JobRun,
   ): Promise<void> {
     const { uid, spec, work, source } = backup;
     if (work.attempts >= MAX_ATTEMPTS)
@@ -105,13 +100,14 @@ export class BackupWorker implements JobWorker {
     const startTime = work.startTime ?? new Date().toISOString();
     const message = `Backing up ${source} to ${backup.objectUrl}`;
     await this.uploads.note(backup, { reason: 'BackingUp', message, startTime, attempts: work.attempts + 1 });
-    const { manager } = this.dataSource;
+
     await attempt(
       {
         leaseSignal,
         timeoutMs: durationMs(spec.timeout),
         timeout: new Failure('TimedOut', `It took longer than ${spec.timeout}. Raise spec.timeout.`),
-        saveProgress: (progress) => manager.update<object>(BackupRecord, uid, { progress }),
+        saveProgress: (progress) => this.backups.saveQuietly(uid, { progress }),
+        onProgress,
         isCalledOff: () => this.backups.isBeingDeleted(uid),
       },
       (running) =>
@@ -135,7 +131,7 @@ export class BackupWorker implements JobWorker {
    * Another namespace's backup counts only once the store has let it begin, since anyone can name a URL.
    */
   private async checkNoConcurrentUpload({ namespace, objectUrl, createdAt, spec }: BackupRecord): Promise<void> {
-    const earlierUploads = await this.dataSource.manager.findBy(BackupRecord, {
+    const earlierUploads = await this.backups.manager.findBy(BackupRecord, {
       objectUrl,
       unfinished: true,
       phase: 'BackingUp',

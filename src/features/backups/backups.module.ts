@@ -39,6 +39,7 @@ import { UploadRunner } from './upload-runner.js';
 
 const BACKUPS = [
   BackupChecker,
+  BackupStore,
   BackupCleaner,
   BackupOutcomeRecorder,
   BackupPathGuard,
@@ -53,6 +54,8 @@ const BACKUPS = [
 ];
 const RESTORES = [
   BootstrapGuard,
+  RestoreHolds,
+  RestoreStore,
   DrillStarter,
   EarlierDataFinder,
   EmptyClusterRemover,
@@ -63,7 +66,7 @@ const RESTORES = [
   RestoreWorker,
   VolumeSearch,
 ];
-const SCHEDULES = [MissingClusterChecker, ScheduleKeeper, Scheduler];
+const SCHEDULES = [ScheduleStore, MissingClusterChecker, ScheduleKeeper, Scheduler];
 const SHARED = [
   BackupsService,
   RestoresService,

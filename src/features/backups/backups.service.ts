@@ -35,20 +35,17 @@ function renderUrl({ destination }: BackupSpec, row: NewColumns, source: string)
 @Injectable()
 export class BackupsService extends DeclaredKindService<'EtcdBackup', BackupRecord, EtcdBackup> {
   readonly kind = 'EtcdBackup';
-  readonly topic = 'backup';
   readonly present = presentBackup;
-  protected readonly entity = BackupRecord;
-  protected override readonly editableWhileDeleting = ['spec.deletionPolicy'];
+
   private readonly listeners: BackupListener[] = [];
 
   constructor(
-    dataSource: DataSource,
-    changes: ChangeFeed,
+    readonly store: BackupStore,
     private readonly checks: BackupChecker,
     private readonly clusterStatus: ClusterBackupStatusWriter,
-    private readonly jobs: JobQueue,
+    private readonly jobs: JobStore,
   ) {
-    super(dataSource, changes);
+    super();
   }
 
   override list({
@@ -56,14 +53,6 @@ export class BackupsService extends DeclaredKindService<'EtcdBackup', BackupReco
     ...query
   }: ListQuery & { namespace?: string; cluster?: string }): Promise<Page<EtcdBackup>> {
     return super.list(query, cluster ? { source: cluster } : {});
-  }
-
-  lastGood(where: FindOptionsWhere<BackupRecord>, manager = this.dataSource.manager): Promise<BackupRecord | null> {
-    return findLastGood(manager, where);
-  }
-
-  unfinished(): Promise<{ uid: string }[]> {
-    return this.keys([{ unfinished: true }, { deletionRequestedAt: Not(IsNull()) }]);
   }
 
   /** Starts a backup that the hub itself asks for, named after `base` and `time`. Throws a refusal. */
@@ -76,7 +65,7 @@ export class BackupsService extends DeclaredKindService<'EtcdBackup', BackupReco
   ): Promise<BackupRecord> {
     const name = stampedName(base, time);
     const row = await newColumns(manager, metadataSchema.parse({ ...given, name }), FROM_API);
-    if (await this.findNamed(row, manager)) row.name = `${shortName(name, 54)}-${row.uid.slice(0, 8)}`;
+    if (await this.store.findNamed(row, manager)) row.name = `${shortName(name, 54)}-${row.uid.slice(0, 8)}`;
     return this.insert(manager, row, spec, initiator);
   }
 
@@ -84,13 +73,13 @@ export class BackupsService extends DeclaredKindService<'EtcdBackup', BackupReco
     await super.edit(manager, stored, edit);
     Object.assign(stored, edit);
     if (!stored.deletionRequestedAt) return;
-    await this.jobs.send(manager, 'backup', stored.uid);
+    await this.jobs.send(manager, BACKUP_QUEUE, backupJob(stored));
     await this.notifyListeners(manager, stored, false);
   }
 
   /** Stores a change to a backup, and passes it on to the backup's cluster and schedule. */
   async saveAndNotify(manager: EntityManager, backup: BackupRecord, columns: Partial<BackupRecord>): Promise<void> {
-    await this.save(backup, columns, manager);
+    await this.store.save(backup, columns, manager);
     await this.notifyListeners(manager, backup, columns.phase === 'Completed');
   }
 
@@ -102,7 +91,7 @@ export class BackupsService extends DeclaredKindService<'EtcdBackup', BackupReco
     const { spec } = manifest;
     const reported = backupFromStatus(manifest);
     if (reported) {
-      await manager.insert<object>(BackupRecord, { ...row, spec, ...reported });
+      await this.store.insert(manager, { ...row, spec, ...reported });
       return [ALREADY_FINISHED];
     }
     const { clusterUid } = await this.insert(manager, row, spec, {});
@@ -126,6 +115,10 @@ export class BackupsService extends DeclaredKindService<'EtcdBackup', BackupReco
     return problems.length > 0 ? Promise.reject(refuse('Invalid', problems)) : Promise.resolve([]);
   }
 
+  protected override checkChangeWhileDeleting(stored: BackupRecord, changes: string[]): void {
+    if (changes.join() !== 'spec.deletionPolicy') checkNotBeingDeleted(stored);
+  }
+
   private async insert(
     manager: EntityManager,
     row: NewColumns,
@@ -146,8 +139,8 @@ export class BackupsService extends DeclaredKindService<'EtcdBackup', BackupReco
       unfinished: true,
       work: { reason: 'Queued', message: 'Waiting for its turn', attempts: 0, failures: 0, forOperation },
     });
-    await manager.insert<object>(BackupRecord, backup);
-    await this.jobs.send(manager, 'backup', backup.uid);
+    await this.store.insert(manager, backup);
+    await this.jobs.send(manager, BACKUP_QUEUE, backupJob(backup, cluster));
     return backup;
   }
 

@@ -15,6 +15,7 @@ import { findLastGood, summaryOf } from './good-backups.js';
 export class ClusterBackupStatusWriter {
   constructor(
     private readonly clusters: ClusterStore,
+    private readonly backups: BackupStore,
     private readonly events: EventsService,
     lineages: LineageTracer,
   ) {
@@ -59,7 +60,7 @@ export class ClusterBackupStatusWriter {
     const { uid: clusterUid, namespace } = cluster;
     const { id, forkTime } = lineageOf(cluster);
     const beforeFork = forkTime ? [{ namespace, lineage: id, takenAt: LessThanOrEqual(new Date(forkTime)) }] : [];
-    const lastBackup = summaryOf(await findLastGood(manager, { clusterUid, lineage: id }, ...beforeFork));
+    const lastBackup = summaryOf(await this.backups.lastGood(manager, { clusterUid, lineage: id }, ...beforeFork));
     if (!sameJson(lastBackup, cluster.lastBackup)) await this.clusters.note(manager, cluster, { lastBackup });
     if (!cluster.lineage?.previous) return;
     const lineage = { ...cluster.lineage, previous: await this.previousOf(manager, cluster, cluster.lineage.previous) };
@@ -73,7 +74,7 @@ export class ClusterBackupStatusWriter {
     previous: NonNullable<ClusterLineage['previous']>,
   ): Promise<ClusterLineage['previous']> {
     const anyOf = [{ clusterUid }, { namespace, source }].map((whose) => ({ ...whose, lineage: previous.id }));
-    const lastBackup = summaryOf(await findLastGood(manager, ...anyOf)) ?? undefined;
+    const lastBackup = summaryOf(await this.backups.lastGood(manager, ...anyOf)) ?? undefined;
     if (lastBackup || !previous.lastBackup) return { ...previous, lastBackup };
     const remaining = anyOf.map((condition) => ({ ...condition, deletionRequestedAt: IsNull() }));
     return (await manager.existsBy(BackupRecord, remaining)) ? { ...previous, lastBackup } : undefined;

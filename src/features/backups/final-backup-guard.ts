@@ -17,17 +17,15 @@ function hasQuorumSince({ reading }: ClusterRecord, { work }: BackupRecord): boo
 }
 
 /** Holds back a cluster's deletion until the backup in its `spec.finalBackup` has completed. */
+@HoldsClusters()
 @Injectable()
-export class FinalBackupGuard {
+export class FinalBackupGuard implements HoldSource {
   constructor(
-    guards: DeletionGuardRegistry,
     private readonly inventory: Inventory,
     private readonly backups: BackupsService,
-  ) {
-    guards.add((cluster) => this.guard(cluster));
-  }
+  ) {}
 
-  private async guard(cluster: ClusterRecord): Promise<HookResult> {
+  async beforeDeletion(cluster: ClusterRecord): Promise<HookResult> {
     const { spec, progress } = cluster;
     const neverMade = !progress.applied && progress.published.endpoints.length === 0 && !spec.connection;
     if (!spec.finalBackup || neverMade) return done;

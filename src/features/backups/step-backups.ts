@@ -26,16 +26,16 @@ export class StepBackups implements OperationBackups {
   ) {}
 
   async requireCompleted(name: ObjectName): Promise<CompletedBackup> {
-    const backup = await this.backups.require(name);
+    const backup = await this.backups.store.require(name);
     return Object.assign(backup, { facts: requireCompleted(backup) });
   }
 
   async factsOf(uid: string): Promise<SnapshotFacts | undefined> {
-    return (await this.backups.find({ uid }))?.facts ?? undefined;
+    return (await this.backups.store.find({ uid }))?.facts ?? undefined;
   }
 
   async withSeed<T>(ctx: StepContext, uid: string, bump: number, work: (seed: Seed) => Promise<T>): Promise<T> {
-    const backup = await this.backups.find({ uid });
+    const backup = await this.backups.store.find({ uid });
     const facts = backup?.facts;
     if (!facts) throw new Failure('BackupGone', 'The backup has been deleted.');
     const terms = { bump, helperImage: this.settings.helperImage };
@@ -55,7 +55,7 @@ export class StepBackups implements OperationBackups {
       // Writes may be stopped, and then the step's deadline must also end the wait for the lock.
       await this.inventory.change(cluster, start, { signal: ctx.signal });
     }
-    const backup = await this.backups.find({ uid: step.memo.backup as string });
+    const backup = await this.backups.store.find({ uid: step.memo.backup as string });
     if (backup?.phase === 'Completed') return doneWith(`The backup is ${backup.name}`);
     if (backup?.phase === 'BackingUp') return wait('BackingUp', `Waiting for the backup ${backup.name}`, 300);
     throw new Failure('BackupFailed', order.explain(backup?.work.message ?? 'It was deleted.'));

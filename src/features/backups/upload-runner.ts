@@ -16,7 +16,7 @@ export function storeLocationOf({ namespace, objectUrl, spec, work }: BackupReco
 export class UploadRunner {
   constructor(
     private readonly stores: ObjectStoreOpener,
-    private readonly backups: BackupsService,
+    private readonly backups: BackupStore,
   ) {}
 
   use<T>(backup: BackupRecord, signal: AbortSignal, work: (upload: Upload) => Promise<T>): Promise<T> {

@@ -28,14 +28,15 @@ function stateOf(object: KubeObject & { status?: { phase?: unknown } }): string 
 export class DownstreamObjectReader {
   constructor(
     private readonly providers: ProviderRegistry,
-    private readonly sessions: EtcdSessionPool,
+    private readonly connections: ContextConnectionPool,
   ) {}
 
   async list(record: ClusterRecord, { withBodies }: { withBodies: boolean }): Promise<DownstreamObject[]> {
     const { watches = [] } = this.providers.get(record.provider);
     if (watches.length === 0) return [];
-    const connection = await this.sessions.contextOf(record);
-    if (typeof connection === 'string') throw new Refusal('ContextUnreachable', connection);
+    const connection = await this.connections.get(record.context).catch((error: unknown) => {
+      throw error instanceof ContextUnreachable ? new Refusal('ContextUnreachable', error.message) : error;
+    });
     const options = {
       namespace: record.targetNamespace ?? record.namespace,
       labelSelector: `${OWNER_LABEL}=${record.uid}`,

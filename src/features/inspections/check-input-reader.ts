@@ -40,6 +40,7 @@ export class CheckInputReader {
   constructor(
     private readonly dataSource: DataSource,
     private readonly sessions: EtcdSessionPool,
+    private readonly connections: ContextConnectionPool,
     private readonly findings: FindingStore,
     private readonly history: HistoryStore,
     private readonly recorder: HistoryRecorder,
@@ -90,8 +91,7 @@ export class CheckInputReader {
 
   /** `undefined` if the node has no zone label, or the hub may not read nodes. */
   async zoneOf(cluster: ClusterRecord, name: string): Promise<string | undefined> {
-    const connection = await this.sessions.contextOf(cluster);
-    if (typeof connection === 'string') throw new Error(connection);
+    const connection = await this.connections.get(cluster.context);
     try {
       return (await connection.client.get(NODE, { name }, { timeoutMs: CALL_TIMEOUT_MS }))?.metadata.labels?.[
         ZONE_LABEL

@@ -26,7 +26,7 @@ const FLUSH_MS = 200;
 @Injectable()
 export class FindingWriter extends Batch<Pending> implements BeforeApplicationShutdown {
   constructor(
-    dataSource: DataSource,
+    clusters: ClusterStore,
     store: FindingStore,
     events: EventsService,
     ownership: Ownership,
@@ -37,7 +37,7 @@ export class FindingWriter extends Batch<Pending> implements BeforeApplicationSh
       merge: (earlier, later) => ({ ...later, event: later.event ?? earlier.event }),
       write: (pending) =>
         ownership.store(pending, (batch) =>
-          dataSource.transaction(async (manager) => {
+          clusters.manager.transaction(async (manager) => {
             const removed = batch.filter(({ finding }) => !finding).map(({ key }) => key);
             await store.write(
               manager,

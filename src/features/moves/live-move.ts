@@ -2,7 +2,7 @@ import { Inject, Injectable } from '@nestjs/common';
 import { done, wait, type HookResult } from '../../core/contract/hook-result.js';
 import type { BridgeNetwork, Peer } from '../../core/contract/peer.js';
 import type { ClusterRecord } from '../../core/inventory/clusters/cluster.entity.js';
-import { PlacementRegistry } from '../../core/inventory/clusters/placement-registry.js';
+import { PlacementStore } from '../../core/inventory/clusters/placement.store.js';
 import { PAUSE } from '../../core/operations/operation.entity.js';
 import { PeerAccess } from '../../core/operations/peer-access.js';
 import { doneWith, type StepContext, type StepResult } from '../../core/operations/procedure.js';
@@ -16,7 +16,7 @@ import { blockedIfStalled } from './stalls.js';
 import type { MoveRequest } from './target-spec.js';
 
 /** If one of these reasons lasts, the target cannot take the cluster. Others, such as a cut link, are waited out. */
-const NO_ROOM = ['NoRoom', 'HookFailed', 'NotOwned', 'ContextNotAllowed'];
+const NO_ROOM = [Reason.NoRoom, Reason.HookFailed, Reason.NotOwned, Reason.ContextNotAllowed];
 
 function networkOf({ network = 'NodePort', serviceAnnotations }: MoveRequest): BridgeNetwork {
   return { type: network, annotations: serviceAnnotations };
@@ -33,7 +33,7 @@ export class LiveMove {
     private readonly targets: MoveTargetManager,
     private readonly sides: MoveSideAccess,
     private readonly peers: PeerAccess,
-    private readonly placements: PlacementRegistry,
+    private readonly placements: PlacementStore,
     @Inject(SETTINGS) private readonly settings: Settings,
   ) {}
 
@@ -93,7 +93,7 @@ export class LiveMove {
     if (reached) return reached;
     if (progress.outcome === 'done') return wait('Moving', 'Moving the members', 300);
     if (await this.isIrreversible(ctx.cluster, ctx.request)) return blockedIfStalled(progress);
-    return { ...progress, outcome: NO_ROOM.includes(progress.reason) ? 'blocked' : 'wait', retryInMs: 300 };
+    return { ...progress, outcome: isOneOf(progress.reason, NO_ROOM) ? 'blocked' : 'wait', retryInMs: 300 };
   }
 
   /** Resolves to `undefined` until the engine has got as far as this step. */

@@ -15,7 +15,7 @@ import { ContextsService } from '../../core/inventory/contexts/contexts.service.
 import { EventsService } from '../../core/inventory/events/events.service.js';
 import { Failure } from '../../lib/errors.js';
 
-interface ScopeOptions {
+interface SideOptions {
   dryRun?: boolean;
   publish?(published: Published): void;
 }
@@ -31,16 +31,14 @@ export class MoveSideAccess {
     private readonly peers: PeerStore,
   ) {}
 
-  async scopeOf(side: ClusterRecord, signal: AbortSignal, options: ScopeOptions = {}): Promise<HookScope> {
-    const connection = await this.sessions.contextOf(side);
-    if (typeof connection === 'string') throw new RequeueError(blocked('ContextUnreachable', connection));
+  async scopeOf(side: ClusterRecord, signal: AbortSignal, options: SideOptions = {}): Promise<HookScope> {
     const extras: Pick<HookScope, 'publish' | 'emit' | 'observe' | 'peers'> = {
       publish: (published) => options.publish?.(published),
       emit: (event) => this.events.record(side, event),
       observe: () => this.observe(side),
       peers: () => Promise.resolve([]),
     };
-    return Object.assign(this.scopes.open(side, connection, options)(signal), extras);
+    return Object.assign((await this.scopes.open(side, options)).at(signal), extras);
   }
 
   observe(side: ClusterRecord): Promise<Observation> {
@@ -58,7 +56,7 @@ export class MoveSideAccess {
       const [first, ...others] = snapshotSources(observation.members)
         .reverse()
         .flatMap(({ id }) => visit.clientOf(id) ?? []);
-      if (!first || !hasQuorum(observation)) throw new RequeueError(blocked('NoQuorum', observation.message));
+      if (!first || !hasQuorum(observation)) throw new RequeueError(blocked(Reason.NoQuorum, observation.message));
       const close = (): void => [first, ...others].forEach((client) => client.close());
       signal.addEventListener('abort', close);
       try {

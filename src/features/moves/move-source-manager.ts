@@ -7,7 +7,7 @@ import type { ClusterProvider, HookScope } from '../../core/contract/provider.js
 import { stopWorkload } from '../../core/engine/membership/workloads.js';
 import { asDeleted, placedAt, type ClusterRecord } from '../../core/inventory/clusters/cluster.entity.js';
 import type { SourcePlacement } from '../../core/inventory/clusters/other-placement.js';
-import { PlacementRegistry } from '../../core/inventory/clusters/placement-registry.js';
+import { PlacementStore } from '../../core/inventory/clusters/placement.store.js';
 import type { StepContext } from '../../core/operations/procedure.js';
 import { MoveSideAccess } from './move-side-access.js';
 
@@ -17,7 +17,7 @@ export class MoveSourceManager {
   constructor(
     private readonly sides: MoveSideAccess,
     private readonly providers: ProviderRegistry,
-    private readonly placements: PlacementRegistry,
+    private readonly placements: PlacementStore,
   ) {}
 
   isManaged({ provider }: { provider: string }): boolean {

@@ -13,7 +13,7 @@ import { PeerStore } from '../../core/engine/membership/peer.store.js';
 import { stopWorkload } from '../../core/engine/membership/workloads.js';
 import { declaredCluster, placedAt, type ClusterRecord } from '../../core/inventory/clusters/cluster.entity.js';
 import type { TargetPlacement } from '../../core/inventory/clusters/other-placement.js';
-import { PlacementRegistry } from '../../core/inventory/clusters/placement-registry.js';
+import { PlacementStore } from '../../core/inventory/clusters/placement.store.js';
 import { notSafe, type StepContext, type StepResult } from '../../core/operations/procedure.js';
 import { Failure, messageOf, Refusal } from '../../lib/errors.js';
 import { withDeadline } from '../../lib/time.js';
@@ -45,7 +45,7 @@ export interface MoveTarget {
 export class MoveTargetManager {
   constructor(
     private readonly sides: MoveSideAccess,
-    private readonly placements: PlacementRegistry,
+    private readonly placements: PlacementStore,
     private readonly providers: ProviderRegistry,
     private readonly peers: PeerStore,
     private readonly inventory: Inventory,

@@ -4,7 +4,7 @@ import { qualifiedName } from '../../api/metadata.js';
 import { ProviderRegistry } from '../../core/contract/provider-registry.js';
 import type { ClusterProvider } from '../../core/contract/provider.js';
 import type { ClusterRecord } from '../../core/inventory/clusters/cluster.entity.js';
-import { describePlace } from '../../core/inventory/clusters/placement-registry.js';
+import { describePlace } from '../../core/inventory/clusters/placement.store.js';
 import { OperationBackups } from '../../core/operations/operation-backups.js';
 import type { OperationRecord } from '../../core/operations/operation.entity.js';
 import {

@@ -13,6 +13,7 @@ import { Switchover } from './switchover.js';
 
 @Module({
   providers: [
+    MoveHolds,
     MoveProcedure,
     ReleaseProcedure,
     LiveMove,

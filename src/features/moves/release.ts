@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { RequestOf } from '../../api/operation.js';
 import { done } from '../../core/contract/hook-result.js';
 import type { ClusterRecord } from '../../core/inventory/clusters/cluster.entity.js';
-import { describePlace, PlacementRegistry } from '../../core/inventory/clusters/placement-registry.js';
+import { describePlace, PlacementStore } from '../../core/inventory/clusters/placement.store.js';
 import {
   doneWith,
   type Plan,
@@ -24,7 +24,7 @@ export class ReleaseProcedure implements Procedure<Request> {
   constructor(
     private readonly sources: MoveSourceManager,
     private readonly targets: MoveTargetManager,
-    private readonly placements: PlacementRegistry,
+    private readonly placements: PlacementStore,
   ) {}
 
   plan(cluster: ClusterRecord, { keepData }: Request, options: PlanOptions): Promise<Plan<Request>> {

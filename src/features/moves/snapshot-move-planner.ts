@@ -11,7 +11,7 @@ import type { ClusterProvider } from '../../core/contract/provider.js';
 import { refusalOfVersion } from '../../core/contract/seed.js';
 import type { ClusterRecord } from '../../core/inventory/clusters/cluster.entity.js';
 import { loginOf } from '../../core/inventory/clusters/logins.js';
-import { HELD_BY_MOVE, PlacementRegistry } from '../../core/inventory/clusters/placement-registry.js';
+import { HELD_BY_MOVE, PlacementStore } from '../../core/inventory/clusters/placement.store.js';
 import { SecretsService } from '../../core/inventory/secrets/secrets.service.js';
 import { leaderOf, MemberAccess, votersOf } from '../../core/operations/member-access.js';
 import { notSafe, type PlannedStep } from '../../core/operations/procedure.js';
@@ -60,7 +60,7 @@ export class SnapshotMovePlanner {
     private readonly sides: MoveSideAccess,
     private readonly sources: MoveSourceManager,
     private readonly switchover: Switchover,
-    private readonly placements: PlacementRegistry,
+    private readonly placements: PlacementStore,
     private readonly secrets: SecretsService,
   ) {}
 

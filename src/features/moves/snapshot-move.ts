@@ -5,7 +5,7 @@ import { authStateOf } from '../../clients/etcd/auth.js';
 import { currentRevision, stopWrites } from '../../clients/etcd/maintenance.js';
 import { done, wait, type HookResult } from '../../core/contract/hook-result.js';
 import type { ClusterRecord } from '../../core/inventory/clusters/cluster.entity.js';
-import { HELD_BY_MOVE, PlacementRegistry } from '../../core/inventory/clusters/placement-registry.js';
+import { HELD_BY_MOVE, PlacementStore } from '../../core/inventory/clusters/placement.store.js';
 import { OperationBackups } from '../../core/operations/operation-backups.js';
 import type { StoredStep } from '../../core/operations/operation.entity.js';
 import { doneWith, type StepContext, type StepResult } from '../../core/operations/procedure.js';
@@ -43,7 +43,7 @@ export class SnapshotMove {
     private readonly copier: SnapshotCopier,
     private readonly switchover: Switchover,
     private readonly backups: OperationBackups,
-    private readonly placements: PlacementRegistry,
+    private readonly placements: PlacementStore,
   ) {}
 
   run(ctx: StepContext<MoveRequest>): Promise<StepResult> {
@@ -111,17 +111,7 @@ export class SnapshotMove {
     );
     if (leftMs <= 0) throw late;
     // The work is awaited to its end, so that none of it is going on when the move is undone.
-    const limit = new AbortController();
-    const timer = setTimeout(() => limit.abort(late), leftMs);
-    const follow = (): void => limit.abort(ctx.signal.reason);
-    ctx.signal.addEventListener('abort', follow);
-    try {
-      return await work({ ...ctx, signal: limit.signal });
-    } catch (error) {
-      throw limit.signal.aborted ? limit.signal.reason : error;
-    } finally {
-      clearTimeout(timer);
-    }
+    return withDeadline(leftMs, ctx.signal, (signal) => work({ ...ctx, signal }), { timeout: late, drain: true });
   }
 
   private async copy(ctx: StepContext<MoveRequest>): Promise<StepResult> {

@@ -10,7 +10,7 @@ import { continuedLineage } from '../../core/inventory/clusters/cluster-lineage.
 import { declarationOf, placedAt, type ClusterProgress } from '../../core/inventory/clusters/cluster.entity.js';
 import { ClusterStore } from '../../core/inventory/clusters/cluster.store.js';
 import type { SourcePlacement } from '../../core/inventory/clusters/other-placement.js';
-import { describePlace, PlacementRegistry } from '../../core/inventory/clusters/placement-registry.js';
+import { describePlace, PlacementStore } from '../../core/inventory/clusters/placement.store.js';
 import { EventsService } from '../../core/inventory/events/events.service.js';
 import { doneWith, type PlannedStep, type StepContext, type StepResult } from '../../core/operations/procedure.js';
 import { listOf } from '../../lib/words.js';
@@ -30,7 +30,7 @@ export class Switchover {
     private readonly sides: MoveSideAccess,
     private readonly sources: MoveSourceManager,
     private readonly targets: MoveTargetManager,
-    private readonly placements: PlacementRegistry,
+    private readonly placements: PlacementStore,
     private readonly clusters: ClusterStore,
     private readonly peers: PeerStore,
     private readonly events: EventsService,

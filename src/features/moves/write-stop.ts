@@ -1,8 +1,8 @@
-import type { PlacementRegistry } from '../../core/inventory/clusters/placement-registry.js';
+import type { PlacementStore } from '../../core/inventory/clusters/placement.store.js';
 import type { StepContext } from '../../core/operations/procedure.js';
 
 /** Records that the source or the copy takes writes again, and for how long writes were stopped. */
-export async function recordWriteStopEnd(ctx: StepContext, placements: PlacementRegistry): Promise<void> {
+export async function recordWriteStopEnd(ctx: StepContext, placements: PlacementStore): Promise<void> {
   const { other } = ctx.cluster;
   if (!other || other.role === 'Bridged' || other.stoppedAt === undefined) return;
   if (ctx.step.memo.writesStoppedMs === undefined)

@@ -15,8 +15,7 @@ import { SetRecord } from './set.entity.js';
 const WORKERS = 2;
 /** A pass that takes longer may be waiting for its namespace's lock, so it gives up its slot to other namespaces. */
 const PASS_HOLD_MS = 1000;
-/** The sweep makes up for a lost change notification. */
-const SWEEP_MS = 60_000;
+
 /** Rollouts are polled: a deadline passes, or a silent context becomes dead, without any notification. */
 const ROLLING_MS = 2000;
 /** Spaces out passes: every cluster of a large set reports its progress, and each pass reads all the clusters. */
@@ -24,70 +23,47 @@ const PASS_SPACING_MS = 200;
 
 /** Keeps each set's clusters in step with its template and the contexts. */
 @Injectable()
-export class SetReconciler implements OnApplicationBootstrap, BeforeApplicationShutdown {
-  private readonly queue: WorkQueue;
+export class SetReconciler extends ControlLoop {
   /** The sets that had a refused context at their last pass, each with its namespace. */
   private readonly refused = new Map<string, string | undefined>();
 
   constructor(
-    private readonly dataSource: DataSource,
+    runtime: LoopRuntime,
+    private readonly store: SetStore,
     private readonly inventory: Inventory,
     private readonly surveyor: SetSurveyor,
     private readonly steps: SetPlanner,
-
-    private readonly changes: ChangeFeed,
-    private readonly ownership: Ownership,
-    @Inject(LOG) private readonly log: Log,
   ) {
-    const semaphore = new SoftSemaphore(WORKERS, PASS_HOLD_MS);
-    this.queue = new WorkQueue({
+    super(runtime, {
+      name: 'sets',
       workersPerGroup: WORKERS,
-      work: (uid) => semaphore.run(() => ownership.run(uid, (leaseSignal) => this.reconcile(uid, leaseSignal))),
-      onError: (uid, err) => log.warn({ err, uid }, 'A pass over a set failed'),
+      slots: { count: WORKERS, holdMs: PASS_HOLD_MS },
+      sweepMs: 60_000,
     });
   }
 
-  async onApplicationBootstrap(): Promise<void> {
-    this.changes.subscribe((change) => this.onChange(change));
-    this.ownership.onGained(() => void this.wakeAll());
-
-    await this.wakeAll();
+  protected override async keys(): Promise<LoopKey[]> {
+    return (await this.store.keys({})).map(({ uid, namespace }) => [uid, namespace]);
   }
 
-  beforeApplicationShutdown(): Promise<void> {
-    return this.queue.stop();
-  }
-
-  @Interval('sweep sets', SWEEP_MS)
-  async wakeAll(): Promise<void> {
-    try {
-      for (const { uid, namespace } of await this.dataSource.manager.find(SetRecord, {
-        select: { uid: true, namespace: true },
-      }))
-        this.queue.wake(uid, namespace);
-    } catch (err) {
-      this.log.warn({ err }, 'Cannot list the sets');
-    }
-  }
-
-  private async onChange(change: ChangeNotice): Promise<void> {
-    if (['missed', 'context', 'reach'].includes(change.topic)) await this.wakeAll();
-    else if (change.topic === 'set' && !change.statusOnly) this.queue.wake(change.uid, change.namespace);
-    else if (change.topic === 'cluster' && change.set) this.queue.wake(change.set, change.namespace);
+  protected override async onChange(change: ChangeNotice): Promise<void> {
+    if (change.topic === 'context' || change.topic === 'reach') await this.wakeAll();
+    else if (change.topic === 'set' && !change.statusOnly) this.wake(change.uid, change.namespace);
+    else if (change.topic === 'cluster' && change.set) this.wake(change.set, change.namespace);
     // A name that a set was refused may be free now, or the cluster of that name may have got the set's label.
     else if (change.topic === 'cluster' && (change.what === 'deleted' || change.what === 'edited'))
-      for (const [uid, namespace] of this.refused) this.queue.wake(uid, namespace);
+      for (const [uid, namespace] of this.refused) this.wake(uid, namespace);
   }
 
-  private async survey(uid: string, manager: EntityManager): Promise<SetSurvey | undefined> {
-    const set = await manager.findOneBy(SetRecord, { uid });
+  private async survey(uid: string, manager = this.store.manager): Promise<SetSurvey | undefined> {
+    const set = await this.store.find({ uid }, manager);
     return set ? this.surveyor.survey(set, manager) : undefined;
   }
 
-  private async reconcile(uid: string, leaseSignal: AbortSignal): Promise<number | undefined> {
+  protected async reconcile(uid: string, leaseSignal: AbortSignal): Promise<number | undefined> {
     // Added before the survey, or a name that is freed during the survey would not wake this set.
     this.refused.set(uid, this.refused.get(uid));
-    const seen = await this.survey(uid, this.dataSource.manager);
+    const seen = await this.survey(uid);
     const states = new Set(seen?.statuses.map(({ state }) => state));
     if (states.has('Refused')) this.refused.set(uid, seen?.set.namespace);
     else this.refused.delete(uid);
@@ -99,9 +75,7 @@ export class SetReconciler implements OnApplicationBootstrap, BeforeApplicationS
         for (const step of survey ? this.steps.stepsFor(survey) : []) await step(manager);
       });
     }
-    const { namespace, name, origin } = seen.set;
-    if (origin === 'resource')
-      await this.changes.publish(this.dataSource.manager, { topic: 'set', uid, namespace, name, statusOnly: true });
+    if (seen.set.origin === 'resource') await this.store.announceStatus(seen.set);
     await pause(PASS_SPACING_MS, leaseSignal);
 
     // A failure or a deferral can last for weeks, and its end wakes the set.

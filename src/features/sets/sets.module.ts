@@ -11,7 +11,7 @@ import { SetsService } from './sets.service.js';
 @Module({
   imports: [TypeOrmModule.forFeature([SetRecord])],
   controllers: [SetsController],
-  providers: [SetsService, SetChecker, SetSurveyor, SetPlanner, SetReconciler],
+  providers: [SetsService, SetStore, SetChecker, SetSurveyor, SetPlanner, SetReconciler],
   exports: [SetsService],
 })
 export class SetsModule {}

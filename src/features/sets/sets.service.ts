@@ -16,20 +16,17 @@ import { clusterNameIn } from './template.js';
 @Injectable()
 export class SetsService extends DeclaredKindService<'EtcdClusterSet', SetRecord, EtcdClusterSet> {
   readonly kind = 'EtcdClusterSet';
-  readonly topic = 'set';
-  protected readonly entity = SetRecord;
 
   constructor(
-    dataSource: DataSource,
-    changes: ChangeFeed,
+    readonly store: SetStore,
     private readonly surveyor: SetSurveyor,
     private readonly steps: SetPlanner,
     private readonly checks: SetChecker,
   ) {
-    super(dataSource, changes);
+    super();
   }
 
-  async present(set: SetRecord, manager = this.dataSource.manager): Promise<EtcdClusterSet> {
+  async present(set: SetRecord, manager = this.store.manager): Promise<EtcdClusterSet> {
     return presentSet(await this.surveyor.survey(set, manager));
   }
 
@@ -39,11 +36,11 @@ export class SetsService extends DeclaredKindService<'EtcdClusterSet', SetRecord
     name: ObjectName,
     { keepClusters = false } = {},
   ): Promise<EtcdClusterSet> {
-    const set = await this.require(name, manager);
+    const set = await this.store.require(name, manager);
     if (!keepClusters && !set.deletionRequestedAt && set.origin !== 'resource')
       await this.checkNonePaused(manager, set);
     const deleted = await super.delete(manager, name);
-    if (keepClusters) await this.steps.dissolve(manager, await this.require(name, manager));
+    if (keepClusters) await this.steps.dissolve(manager, await this.store.require(name, manager));
     return deleted;
   }
 
@@ -52,7 +49,7 @@ export class SetsService extends DeclaredKindService<'EtcdClusterSet', SetRecord
     manager: EntityManager,
     name: ObjectName,
   ): Promise<{ name: string; changed: boolean; refusal?: string }[]> {
-    const { set, statuses } = await this.surveyor.survey(await this.require(name, manager), manager);
+    const { set, statuses } = await this.surveyor.survey(await this.store.require(name, manager), manager);
     const reached = statuses.filter(({ state }) => state !== 'Deleting').map(({ target }) => target);
     const isChanged = ({ cluster, record }: SetTarget): boolean =>
       !cluster?.current || cluster.paused !== record?.spec.paused;
@@ -79,7 +76,7 @@ export class SetsService extends DeclaredKindService<'EtcdClusterSet', SetRecord
     row: NewColumns,
   ): Promise<FieldProblem[]> {
     const warnings = await this.checks.check(manager, { ...row, spec }, null);
-    await manager.insert<object>(SetRecord, { ...row, spec });
+    await this.store.insert(manager, { ...row, spec });
     return warnings;
   }
 

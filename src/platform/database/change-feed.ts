@@ -28,8 +28,10 @@ export interface ObjectNotice extends ObjectName {
 export type ChangeNotice =
   | ClusterNotice
   | ObjectNotice
-  // With a UID, the job has been taken from the queue by a hub that does not own it.
-  | { topic: 'job'; queue?: string; uid?: string }
+  // A job has been queued.
+  | { topic: 'job' }
+  // The UID is that of the operation's cluster.
+  | { topic: 'operation'; uid: string; namespace: string }
   // A context's stored status has changed in its reachability or its operators.
   | { topic: 'reach' }
   | { topic: 'context'; name: string }

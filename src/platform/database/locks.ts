@@ -5,6 +5,7 @@ export const MIGRATION_LOCK = [LOCK_CLASS, 1];
 export const INVENTORY_LOCK = [LOCK_CLASS, 2];
 
 export const NOTIFICATION_LOCK = [LOCK_CLASS, 4];
+export const JOB_CLAIM_LOCK = [LOCK_CLASS, 6];
 // The SQL function `claim_etcd` takes the key 5.
 
 /** The keys of this class are replica epochs. The SQL function `hold_lease` uses the same class. */

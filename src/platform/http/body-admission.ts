@@ -18,7 +18,7 @@ export function admitBodies(fastify: FastifyInstance, authenticator: Authenticat
 
   fastify.addHook('preParsing', async (request, reply) => {
     if (request.method === 'GET' || request.method === 'HEAD') return;
-    const caller = await authenticator.callerOf(request);
+    const caller = await withoutLease(() => authenticator.callerOf(request));
     if (request.is404) throw new Refusal('NotFound', NO_SUCH_ROUTE);
     checkAccess(ruleInConfig(request.routeOptions.config), caller, request.params as { namespace?: string });
     const { 'content-length': length, 'transfer-encoding': chunked } = request.headers;

@@ -48,9 +48,10 @@ export class ProblemFilter implements ExceptionFilter {
       namespace: params.namespace,
       detail: `${method} ${url.split('?')[0]}: ${message}`,
     };
-    await this.audit
-      .record(caller, deed, code)
-      .catch((err: unknown) => this.log.warn({ err }, 'Cannot audit a denial'));
+    // A denial can come before the route's handler, which is what runs a request without a lease.
+    await withoutLease(() => this.audit.record(caller, deed, code)).catch((err: unknown) =>
+      this.log.warn({ err }, 'Cannot audit a denial'),
+    );
   }
 
   private toProblem(error: unknown): Problem {

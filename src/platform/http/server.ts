@@ -54,6 +54,11 @@ export async function createServer(root: DynamicModule, settings: Settings, log:
   });
   if (certificate) followRenewals(app.getHttpServer() as Server, settings, certificate, log);
   const fastify = adapter.getInstance();
+  // Any replica serves any request.
+  fastify.addHook('onRoute', (route) => {
+    const { handler } = route;
+    route.handler = (request, reply) => withoutLease(() => handler.call(fastify, request, reply));
+  });
   admitBodies(fastify, app.get(Authenticator));
   // One reader takes JSON and YAML, whatever the content type.
   fastify.removeAllContentTypeParsers();

@@ -14,6 +14,7 @@ export interface AttemptOptions {
   /** What the attempt fails with at its deadline. */
   timeout: Error;
   saveProgress(progress: WorkProgress): Promise<unknown>;
+  onProgress?: () => void;
   isCalledOff(): Promise<boolean>;
 }
 
@@ -24,17 +25,12 @@ const HEARTBEAT_MS = 250;
 
 /** Awaits `work` to its end even after its signal aborts, so that no part of it is still running afterwards. */
 export async function attempt<T>(options: AttemptOptions, work: (attempt: Attempt) => Promise<T>): Promise<T> {
-  const { leaseSignal } = options;
-  leaseSignal.throwIfAborted();
   const controller = new AbortController();
-  const onLeaseLost = (): void => controller.abort(leaseSignal.reason);
-  leaseSignal.addEventListener('abort', onLeaseLost);
-  const deadline = setTimeout(() => controller.abort(options.timeout), options.timeoutMs);
-
   let unsaved: WorkProgress | undefined;
   const heartbeat = async (): Promise<void> => {
     const progress = unsaved;
     unsaved = undefined;
+    if (progress) options.onProgress?.();
     if (progress) await options.saveProgress(progress);
     if (await options.isCalledOff()) controller.abort(new CalledOff('it was called off'));
   };
@@ -44,16 +40,16 @@ export async function attempt<T>(options: AttemptOptions, work: (attempt: Attemp
       await heartbeat().catch(() => undefined);
   })();
 
+  const report: Attempt['report'] = (stage, doneBytes, totalBytes) => (unsaved = { stage, doneBytes, totalBytes });
+  const run = (limited: AbortSignal): Promise<T> => {
+    limited.addEventListener('abort', () => controller.abort(limited.reason));
+    return work({ signal: controller.signal, report });
+  };
   try {
-    return await work({
-      signal: controller.signal,
-      report: (stage, doneBytes, totalBytes) => (unsaved = { stage, doneBytes, totalBytes }),
-    });
+    return await withDeadline(options.timeoutMs, options.leaseSignal, run, { timeout: options.timeout, drain: true });
   } catch (error) {
     throw controller.signal.aborted ? controller.signal.reason : error;
   } finally {
-    clearTimeout(deadline);
-    leaseSignal.removeEventListener('abort', onLeaseLost);
     // This closes whatever stream the work has left unread.
     controller.abort();
 

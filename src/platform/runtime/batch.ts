@@ -33,6 +33,10 @@ export interface BatchOptions<Item> {
   keyOf(item: Item): string;
   merge(earlier: Item, later: Item): Item;
   write(items: Item[]): Promise<void>;
+  /** The most items in one write. */
+  mostPerWrite?: number;
+  /** Whether an item that could not be written is too old to keep. */
+  isExpired?(item: Item): boolean;
 }
 
 /** Collects items to be written together. It holds one item for each key, so it stays bounded while writes fail. */
@@ -62,9 +66,9 @@ export class Batch<Item> {
     const items = this.take();
     if (items.length === 0) return;
     try {
-      await writeEach(items, (some) => this.options.write(some));
+      await writeEach(items, (some) => this.options.write(some), this.options.mostPerWrite);
     } catch (error) {
-      for (const item of [...items, ...this.take()]) this.add(item);
+      for (const item of [...items, ...this.take()]) if (!this.options.isExpired?.(item)) this.add(item);
       throw error;
     }
   }

@@ -12,6 +12,9 @@ export abstract class Ownership {
    */
   abstract run<T>(key: string, work: (leaseSignal: AbortSignal) => Promise<T>): Promise<T | undefined>;
 
+  /** Does `work` under this hub's lease, if it has one, but for no key. The work must claim what it acts on. */
+  abstract runAsReplica<T>(work: (leaseSignal: AbortSignal, lease: LeaseKey) => Promise<T>): Promise<T | undefined>;
+
   /** Stores the results for many keys in one fenced write. Items whose key has been lost are left out. */
   abstract store<Item extends { leaseSignal: AbortSignal }>(
     items: Item[],

@@ -6,7 +6,7 @@ const STEP_MS = 100;
 
 /** Spaces out the starts of some work. Callers start in the order of asking, and work that hangs delays no other. */
 export class RateLimiter {
-  private readonly mutex = pLimit(1);
+  private readonly mutex = new Mutex();
   private readonly stopping = new AbortController();
   private nextAt = 0;
 
@@ -14,7 +14,7 @@ export class RateLimiter {
   constructor(private readonly spacingMs: () => number) {}
 
   acquire(): Promise<void> {
-    return this.mutex(async () => {
+    return this.mutex.run(async () => {
       const waitMs = this.nextAt - (this.nextAt % STEP_MS) - performance.now();
       if (waitMs > 0) await pause(waitMs, this.stopping.signal);
       // A timer that fires late must not delay every later start.

@@ -5,12 +5,12 @@ import { JobQueue } from './job-queue.js';
 import { LeasedOwnership } from './leases/leased-ownership.js';
 import { Ownership } from './ownership.js';
 
-const SHARED = [JobQueue, { provide: Ownership, useClass: LeasedOwnership }];
+const SHARED = [JobStore, LoopRuntime, { provide: Ownership, useClass: LeasedOwnership }];
 
 @Global()
 @Module({
   imports: [DiscoveryModule, ScheduleModule.forRoot()],
-  providers: SHARED,
+  providers: [...SHARED, JobRunner],
   exports: [...SHARED, DiscoveryModule],
 })
 export class RuntimeModule {}

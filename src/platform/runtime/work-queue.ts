@@ -6,6 +6,8 @@ export interface WorkQueueOptions {
   /** Resolves to the delay before the key should run again, if it should. A rejection is retried with backoff. */
   work(key: string): Promise<number | undefined>;
   onError(key: string, error: unknown): void;
+  /** An urgent key waits for no other key of its group. */
+  isUrgent?(key: string): boolean;
 }
 
 interface Entry {
@@ -43,10 +45,11 @@ export class WorkQueue {
     clearTimeout(entry.timer);
     entry.state = 'ready';
     entry.group = group;
-    const queue = this.groups.get(group) ?? { ready: [], running: 0 };
-    this.groups.set(group, queue);
+    const line = this.options.isUrgent?.(key) ? `urgent ${key}` : group;
+    const queue = this.groups.get(line) ?? { ready: [], running: 0 };
+    this.groups.set(line, queue);
     queue.ready.push(key);
-    this.dispatch(group, queue);
+    this.dispatch(line, queue);
   }
 
   /** How many keys wait for a worker. */

@@ -6,5 +6,5 @@ export async function defaultStorageClass({ kube, signal, contextName }: Context
   const { preferred } = await listStorageClasses(kube, signal);
   if (preferred) return preferred;
   const cause = `The operator needs a storage class, and context ${contextName} has no default one`;
-  throw new RequeueError(blocked('NoStorageClass', `${cause}. Set spec.storage.storageClassName.`));
+  throw new RequeueError(blocked(Reason.NoStorageClass, `${cause}. Set spec.storage.storageClassName.`));
 }

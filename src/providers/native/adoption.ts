@@ -123,12 +123,14 @@ export async function findExisting(scope: ClusterScope): Promise<ExistingCluster
   if (unrecorded) {
     const { bootstrap } = peerObjectNames(unrecorded.object.metadata);
     const cause = `ConfigMap ${namespace}/${bootstrap} is missing or damaged, so the hub cannot tell what that peer runs`;
-    throw new RequeueError(blocked('AdoptionMismatch', `${cause}. Restore it, or import the cluster by its pods.`));
+    throw new RequeueError(
+      blocked(Reason.AdoptionMismatch, `${cause}. Restore it, or import the cluster by its pods.`),
+    );
   }
   if ([...records.values()].some(({ moving }) => moving)) {
     const cause = 'The cluster is in the middle of a live move, and may have members in another context';
     throw new RequeueError(
-      blocked('AdoptionMismatch', `${cause}. Import it by its pods, back it up, and restore that.`),
+      blocked(Reason.AdoptionMismatch, `${cause}. Import it by its pods, back it up, and restore that.`),
     );
   }
   const exposed = services.find(({ object }) => object.metadata.name === new NativeNames(cluster).clientService)?.object

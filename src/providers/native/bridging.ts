@@ -65,6 +65,6 @@ export const bridging: BridgingHooks = {
       messageOf,
     );
     const message = `Waiting for ${peer.name} to answer at ${peer.bridge?.url} from context ${scope.contextName}: ${fault}`;
-    return fault === false ? done : wait('PeerUnreachable', message, 1000);
+    return fault === false ? done : wait(Reason.PeerUnreachable, message, 1000);
   },
 };

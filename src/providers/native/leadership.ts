@@ -7,7 +7,7 @@ import type { MemberScope } from '../../core/contract/provider.js';
 const METRICS_TIMEOUT_MS = 5000;
 
 function resultOf(change: string, deferral: DeferralReason): HookResult {
-  return deferral ? wait('EtcdNotReady', `etcd put off ${change}: ${deferral}`, 1000) : done;
+  return deferral ? wait(Reason.EtcdNotReady, `etcd put off ${change}: ${deferral}`, 1000) : done;
 }
 
 function healthyFollowers({ observation }: MemberScope): MemberStatus[] {

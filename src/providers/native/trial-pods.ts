@@ -48,7 +48,7 @@ export async function makePod({ objects }: ClusterScope, wanted: Desired<Pod>): 
 export function requeueOfPod({ contextName }: ClusterScope, pod: Pod): Requeue {
   const subject = `The pod ${pod.metadata.name} in context ${contextName}`;
   const failure = describePodFailure(pod);
-  if (failure) return blocked('NoRoom', `${subject} is ${failure}`);
+  if (failure) return blocked(Reason.NoRoom, `${subject} is ${failure}`);
   if (pod.status?.phase === 'Failed') return blocked('PodFailed', `${subject} has failed. ${pod.status.message ?? ''}`);
   return wait('Starting', `${subject} is ${describePodState(pod)}`, 500);
 }

@@ -15,6 +15,6 @@ export function refuseMismatches(subject: string, comparisons: FieldComparison[]
   if (lines.length === 0) return;
   const remedy = 'Declare what is there, and change it once it is adopted. etcdhub discover prints such a manifest.';
   throw new RequeueError(
-    blocked('AdoptionMismatch', `The spec does not describe ${subject}: ${lines.join('; ')}. ${remedy}`),
+    blocked(Reason.AdoptionMismatch, `The spec does not describe ${subject}: ${lines.join('; ')}. ${remedy}`),
   );
 }

@@ -31,7 +31,9 @@ export function specOfResource(operator: OperatorDescriptor, live: OperatorResou
     return operator.read({ ...live }).manifest.spec;
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    throw new RequeueError(blocked('AdoptionMismatch', `The operator's resource cannot be read: ${error.message}`));
+    throw new RequeueError(
+      blocked(Reason.AdoptionMismatch, `The operator's resource cannot be read: ${error.message}`),
+    );
   }
 }
 
@@ -79,7 +81,9 @@ export async function adoptResource(
   const owner = otherController(live);
   if (owner) {
     const remedy = 'Stop that controller and remove the owner reference, or import the cluster by its pods.';
-    throw new RequeueError(blocked('NotOwned', `${name} is controlled by the ${owner.kind} ${owner.name}. ${remedy}`));
+    throw new RequeueError(
+      blocked(Reason.NotOwned, `${name} is controlled by the ${owner.kind} ${owner.name}. ${remedy}`),
+    );
   }
   refuseMismatches(name, compareEssentials(cluster.spec, specOfResource(operator, live)));
 
@@ -89,7 +93,9 @@ export async function adoptResource(
   const touched = change?.changes.filter((path) => path.startsWith('spec')) ?? [];
   if (touched.length > 0) {
     const remedy = 'Declare these as they are: etcdhub discover prints such a manifest.';
-    throw new RequeueError(blocked('AdoptionMismatch', `Adopting ${name} would change ${listOf(touched)}. ${remedy}`));
+    throw new RequeueError(
+      blocked(Reason.AdoptionMismatch, `Adopting ${name} would change ${listOf(touched)}. ${remedy}`),
+    );
   }
   await writeKeptFields(vault, kept);
   return { kind, object: live, changes: handOver(live, object) };

@@ -123,7 +123,7 @@ export abstract class OperatorProvider<Resource extends OperatorResource> implem
     const [difference] = await objects.differences((await this.plan(scope)).wanted.slice(-1));
     if (!difference) return;
     const message = `The spec does not describe the running cluster: ${difference}. Apply the manifest that it last had.`;
-    throw new RequeueError(blocked('AdoptionMismatch', message));
+    throw new RequeueError(blocked(Reason.AdoptionMismatch, message));
   }
 
   async exists({ cluster, objects }: HookScope): Promise<boolean> {

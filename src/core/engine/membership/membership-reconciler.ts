@@ -65,10 +65,10 @@ export class MembershipReconciler {
   }
 
   private goalFor(peers: Peer[]): MembershipGoal {
-    const { progress, operation, context } = this.record;
+    const { progress, context } = this.record;
     const spec = this.crossing?.homeSpec ?? this.record.spec;
     const move = this.crossing && { ...this.crossing.parts.other.aim, placement: context ?? '' };
-    const upgradePath = upgradePathOf(spec, peers, progress.members, operation?.clearedVersion);
+    const upgradePath = upgradePathOf(spec, peers, progress.members, orderOf(this.record).clearedVersion);
     const replacesByItself = maintenancePolicyOf(spec).replaceAfterMs !== undefined;
     return { size: spec.size ?? 0, upgradePath, move, replacesByItself };
   }

@@ -22,7 +22,7 @@ async function changeEtcd(
   message: string,
 ): Promise<HookResult> {
   const deferral = await change;
-  if (deferral) return wait('EtcdNotReady', `etcd put off a change: ${deferral}`, 1000);
+  if (deferral) return wait(Reason.EtcdNotReady, `etcd put off a change: ${deferral}`, 1000);
   await crossing.parts.here.run('event', (scope) => scope.emit({ type: 'Normal', reason, message }));
   return wait(reason, message, 0);
 }

@@ -11,7 +11,7 @@ function isSteady(pair: PeerWithMember, pairs: PeerWithMember[]): boolean {
 /** Returns `undefined` only when every voter is healthy and caught up. */
 export function holdForUnsteady(pairs: PeerWithMember[]): Step | undefined {
   const unsteady = pairs.find((pair) => isVoter(pair) && !isSteady(pair, pairs));
-  return unsteady && holdFor(unsteady, 'MemberNotReady', 'for every voter to be healthy');
+  return unsteady && holdFor(unsteady, Reason.MemberNotReady, 'for every voter to be healthy');
 }
 
 /** Returns `undefined` only when `size` of the peers for which `stays` holds are voters. Every voter must be steady. */

@@ -97,7 +97,7 @@ function holdForUnstartedPod(pairs: PeerWithMember[]): Step | undefined {
   const { name, pod, context } = pairs.find((pair) => pair.member && !isVoter(pair))?.peer ?? {};
   if (!name || (pod && (!pod.failed || pod.restarted))) return undefined;
   const state = pod ? `is ${pod.state}` : 'has not been made. If that lasts, see the events of its StatefulSet';
-  return hold(wait('NoRoom', `The pod of ${name} in context ${context} ${state}`, RETRY_MS));
+  return hold(wait(Reason.NoRoom, `The pod of ${name} in context ${context} ${state}`, RETRY_MS));
 }
 
 /** A member gets its outside address only once all members have restarted to accept peers that come through NAT. */
@@ -124,7 +124,7 @@ function planCleanup(size: number, pairs: PeerWithMember[], leftOver: PeerView |
     planReaddress(pairs, ({ peerUrl }) => peerUrl) ??
     (bridged && { action: 'CloseBridge', peer: bridged.peer }) ??
     planRollout(pairs) ??
-    (leftOver ? hold(blocked('ContextUnreachable', message)) : { action: 'Land' })
+    (leftOver ? hold(blocked(Reason.ContextUnreachable, message)) : { action: 'Land' })
   );
 }
 

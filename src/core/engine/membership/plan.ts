@@ -118,6 +118,8 @@ function holdWithoutQuorum(pairs: PeerWithMember[], observation: Observation): S
     );
   }
   const failing = pairs.find(({ peer }) => peer.pod?.failed);
-  if (failing) return holdFor(failing, 'NoQuorum', 'for quorum');
-  return hold(wait('NoQuorum', `Members are changed only while quorum is proven. ${observation.message}`, RETRY_MS));
+  if (failing) return holdFor(failing, Reason.NoQuorum, 'for quorum');
+  return hold(
+    wait(Reason.NoQuorum, `Members are changed only while quorum is proven. ${observation.message}`, RETRY_MS),
+  );
 }

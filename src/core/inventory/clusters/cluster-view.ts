@@ -75,24 +75,12 @@ function phaseOf(record: ClusterRecord, observed: ObservedState): ClusterPhase {
 function syncedCondition(record: ClusterRecord): Condition {
   const { progress, generation, createdAt, deletionRequestedAt } = record;
   const { synced } = progress;
-  // During a move, passes ignore the deletion request, so their Synced condition does not mention it.
-  if (deletionRequestedAt && synced?.status === 'True' && isMoveUnfinished(record)) {
-    return {
-      type: 'Synced',
-      status: 'False',
-      reason: 'MoveUnfinished',
-      message:
-        "The deletion waits until a move has ended and has removed what it made. The cluster's last operation " +
-        'says what holds that up. Under deletionPolicy Orphan the hub lets go of all of it',
-      lastTransitionTime: deletionRequestedAt.toISOString(),
-      observedGeneration: generation,
-    };
-  }
+
   if (deletionRequestedAt && pauseHoldsDeletion(record.spec)) {
     return {
       type: 'Synced',
       status: 'Unknown',
-      reason: 'Paused',
+      reason: Reason.Paused,
       message:
         `The deletion waits while spec.paused is set. Once that is unset, ${outcomeOfDeletion(record.spec)}. ` +
         'Under deletionPolicy Orphan the hub lets go of it as it is',
@@ -114,7 +102,7 @@ function syncedCondition(record: ClusterRecord): Condition {
 function readyCondition(record: ClusterRecord, observed: ObservedState, synced: Condition): Condition {
   const since = { lastTransitionTime: observed.healthChangedAt };
   const pausedWhileRunning =
-    synced.reason === 'Paused' && record.progress.phase === 'Running' && !record.deletionRequestedAt;
+    synced.reason === Reason.Paused && record.progress.phase === 'Running' && !record.deletionRequestedAt;
   const gap = gapOf(record, observed);
   const obstacles: (Obstacle | false)[] = [
     synced.status !== 'True' && !pausedWhileRunning && synced,

@@ -33,9 +33,7 @@ export interface VolumeProgress {
 }
 
 /** What the running operation asks of the engine. Only that operation writes it. */
-export interface OperationState {
-  id: string;
-  type: OperationType;
+export interface EngineOrder {
   /** The engine makes no changes while this is set. */
   exclusive?: boolean;
   /** Names a change that has been stored for the engine to carry out. */
@@ -113,7 +111,7 @@ export class ClusterRecord extends DeclaredObject {
 
   @Column('jsonb') progress!: ClusterProgress;
   @Column('jsonb', { nullable: true }) restore!: RestoreState | null;
-  @Column('jsonb', { nullable: true }) operation!: OperationState | null;
+  @Column('jsonb', { nullable: true }) operation!: (EngineOrder & { id: string; type: OperationType }) | null;
   @Column('jsonb', { name: 'last_backup', nullable: true }) lastBackup!: LastBackup | null;
   @Column('jsonb', { name: 'last_drill', nullable: true }) lastDrill?: LastDrill | null;
   /** `null` while the cluster is on its first lineage. Read it with `lineageOf`. */
@@ -182,11 +180,9 @@ export function areWritesStopped({ other }: ClusterRecord): boolean {
   return other?.role !== 'Bridged' && other?.stoppedAt !== undefined;
 }
 
-export function isMoving({ other, operation }: ClusterRecord): boolean {
-  return other?.role === 'Bridged' || operation?.type === 'Move';
-}
-
-/** A deletion waits for a move that is running, or has left its target behind. */
-export function isMoveUnfinished(record: ClusterRecord): boolean {
-  return isMoving(record) || record.other?.role === 'Target';
+export function describeDatabaseBehind(cluster: ClusterRecord): string {
+  return (
+    "The cluster was changed or deleted after this database's copy of it was made, so the hub only observes it. " +
+    `Bring the spec up to date, and run: etcdhub confirm ${qualifiedName(cluster)}`
+  );
 }

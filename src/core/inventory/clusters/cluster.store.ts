@@ -23,33 +23,34 @@ export function changeOf(
   return { topic: 'cluster', what, uid, namespace, name, context: context ?? undefined, set: setUid ?? undefined };
 }
 
+// Joined to the clusters, so that a cluster which has just been deleted cannot fail the batch.
+const SAVE_READINGS = `
+  INSERT INTO readings (cluster_uid, health, observed_at, stale_at, detail)
+  SELECT uid, health, "observedAt", "staleAt", detail
+  FROM jsonb_to_recordset($1) AS reading ("clusterUid" uuid, health text, "observedAt" timestamptz, "staleAt" timestamptz, detail jsonb)
+  JOIN clusters ON uid = "clusterUid"
+  FOR KEY SHARE OF clusters
+  ON CONFLICT (cluster_uid) DO UPDATE
+  SET health = excluded.health, observed_at = excluded.observed_at, stale_at = excluded.stale_at, detail = excluded.detail`;
+
 const JOINED = 'clusters LEFT JOIN readings ON cluster_uid = uid';
 
 /** Reads clusters, and writes what the hub itself finds out about them. Users' changes go through `ClustersService`. */
 @Injectable()
-export class ClusterStore {
+export class ClusterStore extends DeclaredStore<ClusterRecord> {
   private readonly loadByUid = batchLoader((uids: readonly string[]) => this.findEach(uids));
 
-  constructor(
-    private readonly dataSource: DataSource,
-    private readonly changes: ChangeFeed,
-    private readonly events: EventsService,
-  ) {}
+  constructor(private readonly events: EventsService) {
+    super('EtcdCluster', ClusterRecord);
+  }
 
   /** The record includes the cluster's reading. */
-  async find(which: { uid: string } | ObjectName, manager?: EntityManager): Promise<ClusterRecord | null> {
+  override async find(which: { uid: string } | ObjectName, manager?: EntityManager): Promise<ClusterRecord | null> {
     if ('uid' in which && !manager) return this.loadByUid(which.uid);
     const [condition, values] =
       'uid' in which ? ['uid = $1', [which.uid]] : ['namespace = $1 AND name = $2', [which.namespace, which.name]];
     const [row] = await (manager ?? this.dataSource).query<Row[]>(`SELECT * FROM ${JOINED} WHERE ${condition}`, values);
     return row ? this.recordIn(row) : null;
-  }
-
-  /** Throws a refusal if there is no such cluster. */
-  async require({ namespace, name }: ObjectName): Promise<ClusterRecord> {
-    const record = await this.find({ namespace, name });
-    if (!record) throw notFound('EtcdCluster', { namespace, name });
-    return record;
   }
 
   all(where: FindOptionsWhere<ClusterRecord> = {}, manager = this.dataSource.manager): Promise<ClusterRecord[]> {
@@ -73,12 +74,12 @@ export class ClusterStore {
     return new Map(rows.map(({ uid, xmin }) => [uid, xmin]));
   }
 
-  keys(where: FindOptionsWhere<ClusterRecord> = {}): Promise<ClusterKey[]> {
+  override keys(where: FindOptionsWhere<ClusterRecord> = {}): Promise<ClusterKey[]> {
     const rows = this.dataSource.manager.createQueryBuilder(ClusterRecord, 'cluster');
     return rows.select('uid, namespace, name, context, set_uid AS "setUid"').where(where).getRawMany<ClusterKey>();
   }
 
-  page(query: FleetQuery & { namespace?: string }, now: Date): Promise<Page<ClusterRecord>> {
+  override page(query: FleetQuery & { namespace?: string }): Promise<Page<ClusterRecord>> {
     const { namespace, context, provider, health, search } = query;
     const rows = this.withReadings(this.dataSource.manager);
     for (const [field, value] of Object.entries({ namespace, context, provider })) {
@@ -86,7 +87,7 @@ export class ClusterStore {
     }
     if (health) {
       rows.andWhere("CASE WHEN reading.staleAt >= :now THEN reading.health ELSE 'Unknown' END = :health", {
-        now,
+        now: new Date(),
         health,
       });
     }
@@ -125,12 +126,24 @@ export class ClusterStore {
     return within ? write() : onceRowIsFree(write);
   }
 
-  /** Drops the record, with its peers, keys, reading and events. */
-  forget(cluster: ClusterKey, within = this.dataSource.manager): Promise<void> {
-    return within.transaction(async (manager) => {
-      await manager.delete(ClusterRecord, cluster.uid);
-      await this.changes.publish(manager, changeOf('deleted', cluster));
-    });
+  async saveReadings(manager: EntityManager, readings: ReadingRecord[]): Promise<void> {
+    await manager.query(SAVE_READINGS, [JSON.stringify(readings)]);
+  }
+
+  /** Raises the row's mark. See `StaleDatabaseGuard`. */
+  async saveMark(record: ClusterRecord, mark: number, markedState: string): Promise<void> {
+    const sql = `UPDATE clusters SET mark = $2, marked_state = $3 WHERE ${rowIfFree('clusters', '$1')}`;
+    await onceRowIsFree(() => this.dataSource.query(sql, [record.uid, mark, markedState]));
+    Object.assign(record, { mark, markedState });
+  }
+
+  /** Reads the row, without its reading, and keeps other writers from it until the transaction ends. */
+  lock(manager: EntityManager, where: FindOptionsWhere<ClusterRecord>): Promise<ClusterRecord | null> {
+    return manager.findOne(ClusterRecord, { where, lock: { mode: 'for_no_key_update' } });
+  }
+
+  protected override noticeOf(what: ClusterNotice['what'], record: ClusterRecord): ClusterNotice {
+    return changeOf(what, record);
   }
 
   private withReadings(manager: EntityManager): SelectQueryBuilder<ClusterRecord> {

@@ -25,31 +25,15 @@ import { ClusterRecord, hasBegun, isDatabaseBehind, isMoving, placementColumns }
 import { changeOf, ClusterStore } from './cluster.store.js';
 import { admitAsDeclared, checkPlacementKept, declaredSpecOf, specAfterEdit, warnOfSettingBack } from './moved-spec.js';
 import { checkDeletable, warnOfDeletion } from './pending-deletion.js';
-import { PlacementRegistry } from './placement-registry.js';
+import { PlacementStore } from './placement.store.js';
 
-const KIND = 'EtcdCluster';
-
-type ClusterSource = DeclarationSource & Partial<Pick<ClusterRecord, 'setUid' | 'setState' | 'restore'>>;
+export type ClusterSource = DeclarationSource & Partial<Pick<ClusterRecord, 'setUid' | 'setState' | 'restore'>>;
 
 type Specs = Pick<ClusterRecord, 'spec' | 'declaredSpec'>;
-
-function asDeclared(stored: ClusterRecord): ClusterRecord {
-  return Object.assign(new ClusterRecord(), stored, { spec: declaredSpecOf(stored) });
-}
 
 /** These fields can be changed even during deletion, or in a context that no longer allows the cluster. */
 function isDeletionSetting(path: string): boolean {
   return /^spec\.(deletionPolicy|paused|finalBackup)($|\.)/.test(path);
-}
-
-/** A set's cluster that is being deleted stays editable, since its users may need to orphan it. */
-function checkNotInSet(stored: ClusterRecord | null): void {
-  if (stored?.origin !== 'set' || stored.deletionRequestedAt) return;
-  throw new Refusal(
-    'ManagedBySet',
-    `${qualifiedName(stored)} comes from the EtcdClusterSet ${stored.setState?.name}. Change the set, or give it an override for ` +
-      `this context. To delete only this cluster, first make the set's selector leave out context ${stored.context}.`,
-  );
 }
 
 function runningOf({ progress, reading, spec }: ClusterRecord): RunningCluster | undefined {
@@ -61,68 +45,44 @@ function runningOf({ progress, reading, spec }: ClusterRecord): RunningCluster |
 }
 
 /** With these Synced reasons the hub has stopped before making anything, and the remedy may be another placement. */
-const UNPLACED = ['HadData', 'NothingToAdopt', 'RestoreFailed'];
+const UNPLACED = [Reason.HadData, Reason.NothingToAdopt, Reason.RestoreFailed];
 
 function isUnplaced(stored: ClusterRecord): boolean {
-  return !hasBegun(stored) && !stored.restore && UNPLACED.includes(stored.progress.synced?.reason ?? '');
+  return !hasBegun(stored) && !stored.restore && isOneOf(stored.progress.synced?.reason, UNPLACED);
 }
 
 /** Whether the cluster owns nothing downstream yet, and the hub is not about to change that under the stored spec. */
 function isUntouched({ progress: { applied, adopted, published, synced } }: ClusterRecord, next: ClusterSpec): boolean {
-  const waiting = next.adopt || [...UNPLACED, 'AdoptionMismatch', 'NoStorageClass'].includes(synced?.reason ?? '');
+  const waiting = next.adopt || isOneOf(synced?.reason, [...UNPLACED, Reason.AdoptionMismatch, Reason.NoStorageClass]);
   return !applied && !adopted && published.endpoints.length === 0 && waiting;
 }
 
-/** The one path by which a declaration is checked and stored. Methods that write run inside `Inventory.change`. */
+/** Clusters on the path of every declared kind: what providers admit, and what holds refuse. */
 @Injectable()
-export class ClustersService {
-  readonly kind = KIND;
+export class ClustersService extends DeclaredKindService<'EtcdCluster', ClusterRecord, EtcdCluster> {
+  readonly kind = 'EtcdCluster';
+  protected override readonly declaredSpecOf = declaredSpecOf;
 
   constructor(
-    private readonly store: ClusterStore,
+    readonly store: ClusterStore,
     private readonly providers: ProviderRegistry,
     private readonly contexts: ContextsService,
-    private readonly placements: PlacementRegistry,
-    private readonly changes: ChangeFeed,
+    private readonly placements: PlacementStore,
+    private readonly holds: ClusterHolds,
     @Inject(SETTINGS) private readonly settings: Settings,
-  ) {}
-
-  async list(query: FleetQuery & { namespace?: string }): Promise<Page<EtcdCluster>> {
-    const now = new Date();
-    return mapPage(await this.store.page(query, now), (record) => presentCluster(record, now));
+  ) {
+    super();
   }
 
-  async get(name: ObjectName, manager?: EntityManager): Promise<EtcdCluster> {
-    return presentCluster(await this.require(name, manager));
+  present(record: ClusterRecord): EtcdCluster {
+    return presentCluster(record);
   }
 
-  async require({ namespace, name }: ObjectName, manager?: EntityManager): Promise<ClusterRecord> {
-    const record = await this.store.find({ namespace, name }, manager);
-    if (!record) throw notFound(KIND, { namespace, name });
-    return record;
-  }
-
-  async write(manager: EntityManager, manifest: ClusterManifest, mode: WriteMode): Promise<WriteOutcome> {
-    const { namespace, name } = manifest.metadata;
-    const stored = await this.store.find({ namespace, name }, manager);
-    checkApiWrite(KIND, mode, manifest.metadata, stored);
-    checkNotInSet(stored);
-    return this.declare(manager, manifest, stored, stored ?? FROM_API);
-  }
-
-  async patch(manager: EntityManager, name: ObjectName, patch: (current: unknown) => unknown): Promise<WriteOutcome> {
-    const stored = await this.require(name, manager);
-    checkEditableByApi(KIND, stored);
-    return this.write(manager, parseManifestOf('EtcdCluster', patch(presentCluster(stored))), 'replace');
-  }
-
-  /** Records the request. The engine drops the record once clean-up is confirmed. */
-  async delete(manager: EntityManager, name: ObjectName): Promise<EtcdCluster> {
-    const stored = await this.require(name, manager);
-    checkEditableByApi(KIND, stored);
-    checkNotInSet(stored);
+  override async delete(manager: EntityManager, name: ObjectName): Promise<EtcdCluster> {
+    const stored = await this.store.require(name, manager);
+    await super.delete(manager, name);
+    // A refusal rolls the request back. It comes second, so that the cluster's owner is named first.
     checkDeletable(stored);
-    if (!stored.deletionRequestedAt) await this.edit(manager, stored, { deletionRequestedAt: new Date() });
     return this.get(name, manager);
   }
 
@@ -131,76 +91,40 @@ export class ClustersService {
    * it.
    */
   async confirm(manager: EntityManager, name: ObjectName): Promise<EtcdCluster> {
-    const stored = await this.require(name, manager);
+    const stored = await this.store.require(name, manager);
     const { namespace } = stored;
-    const confirmed = await confirmAll(manager, { kind: KIND, namespace, name: stored.name });
+    const confirmed = await confirmAll(manager, { kind: this.kind, namespace, name: stored.name });
     if (!isDatabaseBehind(stored) && confirmed.length === 0)
       throw new Refusal('NotHeld', `${qualifiedName(stored)} is not ahead of the database, and needs no confirming.`);
-    if (isDatabaseBehind(stored)) await manager.update(ClusterRecord, stored.uid, { standing: 'Confirmed' });
-    await this.changes.publish(manager, changeOf('edited', stored));
+    if (isDatabaseBehind(stored)) await this.store.update(manager, stored, { standing: 'Confirmed' });
+    else await this.store.announce(manager, stored);
     return this.get(name, manager);
   }
 
-  /** Checks and stores a declaration, whoever it comes from. The caller has checked the permission. */
-  async declare(
+  /** `spec` is what is to run. */
+  override async edit(
     manager: EntityManager,
-    manifest: ClusterManifest,
-    stored: ClusterRecord | null,
-    source: ClusterSource,
-  ): Promise<WriteOutcome> {
-    const { labels, annotations } = manifest.metadata;
-    const { origin, resourceUid, resourceKind } = source;
-    const { spec, declaredSpec } = await this.check(manager, manifest, stored);
-    if (!stored) {
-      await this.insert(manager, manifest, spec, source);
-      return { action: 'created', changes: [] };
-    }
-    const changes = changesTo(asDeclared(stored), manifest.metadata, declaredSpec ?? spec);
-    const onlyDeletionSettings = changes.every(isDeletionSetting);
-    // A cluster that is ahead of the database stays editable: it cannot go on until its spec says what runs.
-    if (stored.deletionRequestedAt && !isDatabaseBehind(stored) && !(onlyDeletionSettings && changes.length > 0)) {
-      throw new Refusal(
-        'BeingDeleted',
-        `${qualifiedName(stored)} is being deleted, and only deletionPolicy, finalBackup and paused can be changed. Wait until it is gone.`,
-      );
-    }
-    if (changes.length === 0 && stored.resourceUid === resourceUid) return { action: 'unchanged', changes };
-    if (
-      stored.restore?.seeded === false &&
-      !isDatabaseBehind(stored) &&
-      !(onlyDeletionSettings && stored.resourceUid === resourceUid)
-    ) {
-      const message = `The EtcdRestore ${stored.restore.name} is making ${qualifiedName(stored)}. Wait until it has ended.`;
-      throw new Refusal('BeingRestored', message);
-    }
-    if (isMoving(stored) && !changes.every((path) => isDeletionSetting(path) || path.startsWith('metadata.'))) {
-      const message = `${qualifiedName(stored)} is being moved, and only deletionPolicy, finalBackup and paused can be changed. Wait until the move has ended.`;
-      throw new Refusal('OperationInProgress', message);
-    }
-    if (stored.context && !onlyDeletionSettings)
-      await this.contexts.checkUsableFrom(stored.namespace, stored.context, manager);
-    await this.edit(manager, stored, { labels, annotations, spec, declaredSpec, origin, resourceUid, resourceKind });
-    const warnings = [
-      ...warnOfDeletion(stored, spec),
-      ...(this.providers.get(spec.provider).warnOfChange?.(stored.spec, spec) ?? []),
-      ...warnOfSettingBack(stored, declaredSpec ?? spec, spec),
-    ];
-    return { action: 'configured', changes, warnings: warnings.length > 0 ? warnings : undefined };
-  }
-
-  /** Stores a change that has been checked, and wakes whoever must act on it. `spec` is what is to run. */
-  async edit(manager: EntityManager, stored: ClusterRecord, edit: Edit<ClusterRecord> & Partial<Specs>): Promise<void> {
+    stored: ClusterRecord,
+    edit: Edit<ClusterRecord> & Partial<Specs>,
+  ): Promise<void> {
     const {
       spec = stored.spec,
       declaredSpec = stored.declaredSpec && { ...stored.declaredSpec, ...deletionSettings(spec) },
     } = edit;
-    const columns = await editedColumns(manager, asDeclared(stored), { ...edit, spec: declaredSpec ?? spec });
-    await manager.update<object>(ClusterRecord, stored.uid, { ...columns, ...placementColumns(spec), declaredSpec });
-    await this.changes.publish(manager, changeOf('edited', stored));
+    const columns = await editedColumns<ClusterRecord>(
+      manager,
+      { ...stored, spec: declaredSpecOf(stored) },
+      { ...edit, spec: declaredSpec ?? spec },
+    );
+    await this.store.update(manager, stored, { ...columns, ...placementColumns(spec), declaredSpec });
   }
 
   /** Returns the specs that `declare` would store, or throws the refusal that its checks would. */
-  async check(manager: EntityManager, manifest: ClusterManifest, stored: ClusterRecord | null): Promise<Specs> {
+  override async resolve(
+    manager: EntityManager,
+    manifest: ClusterManifest,
+    stored: ClusterRecord | null,
+  ): Promise<Specs> {
     const specs = this.admit(manifest, stored);
     if (!stored || isUnplaced(stored)) await this.placements.checkFree(manifest.metadata, specs.spec, manager);
     return specs;
@@ -234,28 +158,66 @@ export class ClustersService {
     throw refuse('Invalid', [{ path: 'spec.provider', message }]);
   }
 
-  private async insert(
+  protected async create(
     manager: EntityManager,
-    { metadata }: ClusterManifest,
-    spec: ClusterSpec,
+    { spec }: ClusterManifest,
+    row: NewColumns,
     source: ClusterSource,
-  ): Promise<void> {
-    const record: ClusterRecord = {
-      ...(await newColumns(manager, metadata, source)),
-      ...placementColumns(spec),
-      declaredSpec: null,
-      other: null,
-      setUid: source.setUid ?? null,
-      setState: source.setState ?? null,
-      restore: source.restore ?? null,
-      lastBackup: null,
-      operation: null,
-      mark: 0,
-      markedState: null,
-      standing: null,
-      progress: { phase: 'Pending', observedGeneration: 0, published: { endpoints: [], providerStatus: {} } },
+  ): Promise<FieldProblem[]> {
+    const { setUid = null, setState = null, restore = null } = source;
+    const progress: ClusterProgress = {
+      phase: 'Pending',
+      observedGeneration: 0,
+      published: { endpoints: [], providerStatus: {} },
     };
-    await manager.insert<object>(ClusterRecord, record);
-    await this.changes.publish(manager, changeOf('created', record));
+    await this.store.insert(manager, {
+      ...row,
+      ...placementColumns(spec),
+      setUid,
+      setState,
+      restore,
+      mark: 0,
+      progress,
+    });
+    return [];
+  }
+
+  protected async prepareChange(
+    manager: EntityManager,
+    _manifest: ClusterManifest,
+    stored: ClusterRecord,
+    changes: string[],
+    { spec, declaredSpec, resourceUid }: DeclarationSource & ResolvedSpec<ClusterRecord>,
+  ): Promise<FieldProblem[]> {
+    const isMetadata = (path: string): boolean => path.startsWith('metadata.');
+    if (changes.some(isMetadata) || resourceUid !== stored.resourceUid) this.holds.checkEdit(stored, 'metadata');
+    if (changes.some((path) => !isMetadata(path) && !isDeletionSetting(path))) this.holds.checkEdit(stored, 'spec');
+    if (stored.context && !changes.every(isDeletionSetting))
+      await this.contexts.checkUsableFrom(stored.namespace, stored.context, manager);
+    return [
+      ...warnOfDeletion(stored, spec),
+      ...(this.providers.get(spec.provider).warnOfChange?.(stored.spec, spec) ?? []),
+      ...warnOfSettingBack(stored, declaredSpec ?? spec, spec),
+    ];
+  }
+
+  /** A set's cluster that is being deleted stays editable, since its users may need to orphan it. */
+  protected override checkEditable(_manager: EntityManager, stored: ClusterRecord): void {
+    checkEditableByApi(this.kind, stored);
+    if (stored.origin !== 'set' || stored.deletionRequestedAt) return;
+    throw new Refusal(
+      'ManagedBySet',
+      `${qualifiedName(stored)} comes from the EtcdClusterSet ${stored.setState?.name}. Change the set, or give it an override for ` +
+        `this context. To delete only this cluster, first make the set's selector leave out context ${stored.context}.`,
+    );
+  }
+
+  /** A cluster that is ahead of the database stays editable: it cannot go on until its spec says what runs. */
+  protected override checkChangeWhileDeleting(stored: ClusterRecord, changes: string[]): void {
+    if (isDatabaseBehind(stored) || (changes.length > 0 && changes.every(isDeletionSetting))) return;
+    throw new Refusal(
+      'BeingDeleted',
+      `${qualifiedName(stored)} is being deleted, and only deletionPolicy, finalBackup and paused can be changed. Wait until it is gone.`,
+    );
   }
 }

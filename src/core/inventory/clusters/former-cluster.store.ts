@@ -6,7 +6,7 @@ import { ContextsService } from '../contexts/contexts.service.js';
 import { hasBegun, type ClusterRecord } from './cluster.entity.js';
 import { ClusterStore } from './cluster.store.js';
 import { FormerCluster, type EndCause } from './former-cluster.entity.js';
-import { PlacementRegistry } from './placement-registry.js';
+import { PlacementStore } from './placement.store.js';
 
 const NOTE = `
   INSERT INTO former_clusters (namespace, name, cause, ended_at, cluster_uid, spec) VALUES ($1, $2, $3, $4, $5, $6)
@@ -22,7 +22,7 @@ export class FormerClusterStore {
     private readonly store: ClusterStore,
     contexts: ContextsService,
     // Injected so that its listener runs first, and moves the clusters that can go on elsewhere out of the context.
-    _placements: PlacementRegistry,
+    _placements: PlacementStore,
   ) {
     contexts.beforeForcedRemoval(async (manager, context) => {
       for (const record of await store.all({ context }, manager))
@@ -37,7 +37,7 @@ export class FormerClusterStore {
   /** Drops a cluster's record, and stores how the cluster ended. */
   forget(record: ClusterRecord, cause: EndCause): Promise<void> {
     return this.dataSource.transaction(async (manager) => {
-      await this.store.forget(record, manager);
+      await this.store.forget(manager, record);
       await this.noteEnd(manager, record, cause);
     });
   }

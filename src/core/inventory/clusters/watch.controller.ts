@@ -25,7 +25,7 @@ const READ_AT_ONCE = 200;
 export class WatchController implements OnModuleDestroy {
   private readonly watchers = new Map<ServerResponse, (namespace: string) => boolean>();
   private readonly waiting: ClusterNotice[] = [];
-  private readonly oneAtATime = pLimit(1);
+  private readonly mutex = new Mutex();
 
   constructor(
     changes: ChangeFeed,
@@ -37,7 +37,7 @@ export class WatchController implements OnModuleDestroy {
       if (this.watchers.size === 0 || change.topic !== 'cluster' || change.what === 'event') return;
       this.waiting.push(change);
       // One at a time, so that a slow read cannot put an older state after a newer one.
-      void this.oneAtATime(() => this.relayWaiting().catch(() => this.endAll()));
+      void this.mutex.run(() => this.relayWaiting().catch(() => this.endAll()));
     });
   }
 

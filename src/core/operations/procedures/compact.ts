@@ -39,7 +39,7 @@ export class CompactProcedure implements Procedure<Request> {
   /** Compacts at `wanted`, by default the current revision. */
   async compactAt({ cluster, signal }: StepContext, wanted?: number): Promise<StepResult> {
     const observation = await this.members.observe(cluster);
-    if (!hasQuorum(observation)) return blocked('NoQuorum', observation.message);
+    if (!hasQuorum(observation)) return blocked(Reason.NoQuorum, observation.message);
     const revision = wanted ?? highestRevisionOf(observation);
     const isNew = await this.members.withClient(cluster, leaderOf(observation), signal, (leader) =>
       compact(leader, revision),

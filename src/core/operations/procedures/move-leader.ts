@@ -38,7 +38,7 @@ export class MoveLeaderProcedure implements Procedure<Request> {
 
   async run({ cluster, step, signal }: StepContext<Request>): Promise<StepResult> {
     const observation = await this.members.observe(cluster);
-    if (!hasQuorum(observation)) return blocked('NoQuorum', observation.message);
+    if (!hasQuorum(observation)) return blocked(Reason.NoQuorum, observation.message);
     const successor = observation.members.find(({ id }) => id === step.memo.id);
     if (!successor?.healthy) return blocked('MemberDown', `${step.member} is not healthy`);
     if (successor.role === 'Leader') return doneWith(`${step.member} is the leader`);

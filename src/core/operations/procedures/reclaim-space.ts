@@ -7,7 +7,7 @@ import { Failure } from '../../../lib/errors.js';
 import { formatBytes } from '../../../lib/words.js';
 import type { HookResult } from '../../contract/hook-result.js';
 import type { ClusterRecord } from '../../inventory/clusters/cluster.entity.js';
-import { HELD_BY_MOVE, PlacementRegistry } from '../../inventory/clusters/placement-registry.js';
+import { HELD_BY_MOVE, PlacementStore } from '../../inventory/clusters/placement.store.js';
 import { leaderOf, MemberAccess, votersOf } from '../member-access.js';
 import { doneWith, notSafe, type Plan, type Procedure, type StepContext, type StepResult } from '../procedure.js';
 import { COMPACTION_WARNING, CompactProcedure } from './compact.js';
@@ -31,7 +31,7 @@ export class ReclaimSpaceProcedure implements Procedure<Request> {
     private readonly members: MemberAccess,
     private readonly compact: CompactProcedure,
     private readonly defragment: DefragmentProcedure,
-    private readonly placements: PlacementRegistry,
+    private readonly placements: PlacementStore,
   ) {}
 
   async plan(cluster: ClusterRecord): Promise<Plan<Request>> {

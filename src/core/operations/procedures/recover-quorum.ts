@@ -50,7 +50,6 @@ export class RecoverQuorumProcedure implements Procedure<Request> {
     private readonly clusters: ClusterStore,
     private readonly backups: OperationBackups,
     private readonly providers: ProviderRegistry,
-    private readonly dataSource: DataSource,
   ) {}
 
   async plan(cluster: ClusterRecord, request: Request, { dryRun }: { dryRun: boolean }): Promise<Plan<Request>> {
@@ -165,7 +164,7 @@ export class RecoverQuorumProcedure implements Procedure<Request> {
       ...peer,
       state: 'Gone',
     }));
-    await this.dataSource.transaction(async (manager) => {
+    await this.clusters.manager.transaction(async (manager) => {
       await this.peers.store.add(cluster, reserved, manager);
       await ctx.remember({ heir: reserved[0]?.name }, manager);
     });
@@ -179,7 +178,7 @@ export class RecoverQuorumProcedure implements Procedure<Request> {
     if (recovered.state !== 'Gone') return done;
     const { backupUid } = memoOf(ctx);
     const facts = backupUid ? await this.backups.factsOf(backupUid) : undefined;
-    await this.dataSource.transaction(async (manager) => {
+    await this.clusters.manager.transaction(async (manager) => {
       await this.clusters.note(manager, cluster, { lineage: continuedLineage(cluster, facts) });
       const leaving = { state: 'Removed', retirement: { removeFirst: true, keepVolume: true } } as const;
       for (const peer of old)

@@ -88,7 +88,7 @@ export class ReplaceMemberProcedure implements Procedure<Request> {
     const isReached = step.action === 'Remove' ? peer.state === 'Gone' : voters.length >= (cluster.spec.size ?? 0);
     if (step !== operation.steps.at(-1)) return isReached ? done : progress;
     // The engine is never steady while another member waits to be replaced.
-    const isNextDue = isReached && cluster.progress.members?.wanted?.type === 'ReplaceMember';
+    const isNextDue = isReached && reportOf(cluster).wanted?.type === 'ReplaceMember';
     return progress.outcome === 'done' || isNextDue
       ? doneWith(`${peer.name} has been replaced. The members are ${listOf(voters.map(({ name }) => name))}`)
       : progress;
@@ -109,7 +109,7 @@ export class ReplaceMemberProcedure implements Procedure<Request> {
   }
 
   private async retire({ cluster, operation, request }: StepContext<Request>, peer: Peer): Promise<void> {
-    const { wanted } = cluster.progress.members ?? {};
+    const { wanted } = reportOf(cluster);
     const isStillWanted = wanted?.type === 'ReplaceMember' && wanted.member === peer.name;
     if (operation.automatic && !isStillWanted && memberOf(peer, (await this.members.observe(cluster)).members)?.healthy)
       throw new Superseded(`${peer.name} has come back.`);

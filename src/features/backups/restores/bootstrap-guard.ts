@@ -23,26 +23,23 @@ function inClusterTerms(error: unknown): unknown {
 }
 
 /** Decides whether a cluster that is about to be created starts from a backup, starts empty, or is blocked. */
+@HoldsClusters()
 @Injectable()
-export class BootstrapGuard {
+export class BootstrapGuard implements HoldSource {
   constructor(
-    guards: CreationGuardRegistry,
-    private readonly dataSource: DataSource,
     private readonly inventory: Inventory,
     private readonly restores: RestoresService,
     private readonly history: EarlierDataFinder,
     private readonly formerClusters: FormerClusterStore,
     private readonly volumes: VolumeSearch,
-  ) {
-    guards.add((cluster, { dryRun }) => this.guard(cluster, dryRun));
-  }
+  ) {}
 
-  private async guard(cluster: ClusterRecord, dryRun: boolean): Promise<HookResult> {
+  async beforeEmptyStart(cluster: ClusterRecord, { dryRun }: { dryRun: boolean }): Promise<HookResult> {
     const { from, empty } = cluster.spec.bootstrap ?? {};
     if (empty && !(await this.isEmptyLeftOver(cluster))) return done;
     const isNew = !hasBegun(cluster);
     if (from && isNew && !(await this.isBackupAlreadyUsed(cluster))) return this.restoreFrom(cluster, from, dryRun);
-    const awaited = isNew && (await this.restores.whyBlockedByRestore(this.dataSource.manager, cluster));
+    const awaited = isNew && (await this.restores.whyBlockedByRestore(this.restores.store.manager, cluster));
     if (awaited) return blocked('BeingRestored', awaited);
     const earlier = await this.history.earlierData(cluster);
     if (!earlier) return done;
@@ -76,16 +73,16 @@ export class BootstrapGuard {
     const name = `${shortName(cluster.name, 46)}-bootstrap-${fingerprint([uid, source]).slice(0, 6)}`;
     if (dryRun) return wait('Restoring', `This restores the cluster from ${source.backup ?? source.objectURL}`);
     try {
-      const ended = await this.restores.findNamed({ namespace, name });
+      const ended = await this.restores.store.findNamed({ namespace, name });
       if (ended?.phase === 'Failed' && !ended.deletionRequestedAt) {
         const remedy = `Correct spec.bootstrap.from, or try again with: etcdhub delete restore ${namespace}/${name}`;
-        return blocked('RestoreFailed', `${sentence(ended.work.message)} ${remedy}`);
+        return blocked(Reason.RestoreFailed, `${sentence(ended.work.message)} ${remedy}`);
       }
       if (!ended) await this.inventory.change(cluster, (manager) => this.begin(manager, cluster, name, source));
       return wait('Restoring', `The EtcdRestore ${name} is putting its data in place`);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      return blocked('RestoreFailed', (inClusterTerms(error) as Refusal).message);
+      return blocked(Reason.RestoreFailed, (inClusterTerms(error) as Refusal).message);
     }
   }
 

@@ -5,7 +5,7 @@ import { lineageOf } from '../../../core/inventory/clusters/cluster-lineage.js';
 import { hasBegun, type ClusterRecord } from '../../../core/inventory/clusters/cluster.entity.js';
 import type { EndCause, FormerCluster } from '../../../core/inventory/clusters/former-cluster.entity.js';
 import { FormerClusterStore } from '../../../core/inventory/clusters/former-cluster.store.js';
-import { describePlace } from '../../../core/inventory/clusters/placement-registry.js';
+import { describePlace } from '../../../core/inventory/clusters/placement.store.js';
 import { LandmarkStore } from '../../../core/lineage/landmark.store.js';
 import { count } from '../../../lib/words.js';
 import { BackupRecord } from '../backup.entity.js';
@@ -37,7 +37,7 @@ function bestOf(newestFirst: BackupRecord[]): BackupRecord | undefined {
 @Injectable()
 export class EarlierDataFinder {
   constructor(
-    private readonly dataSource: DataSource,
+    private readonly backups: BackupStore,
     private readonly formerClusters: FormerClusterStore,
     private readonly volumes: VolumeSearch,
     private readonly landmarks: LandmarkStore,
@@ -80,7 +80,7 @@ export class EarlierDataFinder {
   /** A deletion through the hub accounts for the backups before it and for its final backup, so those are left out. */
   private backupsOf({ namespace, name }: ClusterRecord, former: FormerCluster | null): Promise<BackupRecord[]> {
     const since = former?.cause === 'Deleted' && { takenAt: MoreThan(former.endedAt), finalForGeneration: IsNull() };
-    return this.dataSource.manager.find(BackupRecord, {
+    return this.backups.manager.find(BackupRecord, {
       select: { uid: true, name: true, flag: true, lineage: true, takenAt: true },
       where: { namespace, source: name, phase: 'Completed', deletionRequestedAt: IsNull(), ...since },
       order: { takenAt: 'DESC' },

@@ -29,7 +29,7 @@ export class EmptyClusterRemover {
   async remove(cluster: ClusterRecord, restore: RestoreRecord): Promise<Requeue> {
     const removing = wait('Replacing', `Removing the empty cluster ${cluster.name}`, 500);
     if (cluster.deletionRequestedAt) return removing;
-    if (cluster.spec.paused) return wait('Paused', `The cluster ${cluster.name} has spec.paused set`);
+    if (cluster.spec.paused) return wait(Reason.Paused, `The cluster ${cluster.name} has spec.paused set`);
     if (!(await this.stopWritesIfUnwritten(cluster)))
       return wait('Replacing', `Waiting for ${cluster.name} to answer, to see that it is empty`, 500);
     await this.inventory.change(cluster, async (manager) => {

@@ -53,5 +53,5 @@ export function blockedByEarlierData(
     `${restore}, ${howToRestore(cluster, backup?.name)}`,
     howToStartEmpty(cluster),
   ];
-  return blocked('HadData', sentences.join('. '));
+  return blocked(Reason.HadData, sentences.join('. '));
 }

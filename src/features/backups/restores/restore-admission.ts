@@ -82,7 +82,7 @@ export class RestoreAdmission {
   async namesakeOf(manager: EntityManager, restore: DeclaredRestore): Promise<ClusterRecord | null> {
     const name = { namespace: restore.namespace, name: restore.spec.clusterTemplate.clusterName };
     // Until this commits, the engine cannot note that it starts the cluster empty.
-    await manager.findOne(ClusterRecord, { select: { uid: true }, where: name, lock: { mode: 'for_no_key_update' } });
+    await this.store.lock(manager, name);
     const cluster = await this.store.find(name, manager);
     if (!cluster || awaitsData(cluster) || mayBeReplaced(cluster, restore)) return cluster;
     throw refuse(ALREADY_EXISTS, [{ path: `${TEMPLATE}.clusterName`, message: alreadyExists(name) }]);
@@ -121,7 +121,7 @@ export class RestoreAdmission {
     } catch (error) {
       inRestoreTerms(error);
     }
-    return { clusterUid: (await this.clusters.require({ namespace, name }, manager)).uid, warnings };
+    return { clusterUid: (await this.clusters.store.require({ namespace, name }, manager)).uid, warnings };
   }
 
   /** Gives the data to a cluster that has a manifest of its own. */

@@ -28,7 +28,7 @@ export class RestoreFinalizer {
     private readonly inventory: Inventory,
     private readonly restores: RestoresService,
     private readonly steps: RestoreProcedure,
-    private readonly backups: BackupsService,
+    private readonly backups: BackupStore,
     private readonly outcomes: BackupOutcomeRecorder,
     private readonly clusters: ClustersService,
     private readonly store: ClusterStore,
@@ -44,7 +44,7 @@ export class RestoreFinalizer {
     const cleared = cluster ? await this.clear(restore, cluster, leaseSignal) : done;
     if (cleared.outcome !== 'done') {
       const message = `${sentence(outcome.message)} Cleaning up: ${cleared.message}`;
-      await this.restores.note(restore, { reason: 'CleaningUp', message, outcome });
+      await this.restores.note(restore, { reason: CLEANING_UP, message, outcome });
       // A drill's result must not wait for a clean-up in a context that has gone.
       if (restore.isDrill && Date.now() - Date.parse(outcome.time) > DRILL_RESULT_DEADLINE_MS)
         await this.inventory.change(restore, (manager) => this.record(manager, restore, outcome));
@@ -53,7 +53,7 @@ export class RestoreFinalizer {
     await this.inventory.change(restore, async (manager) => {
       if (cluster && !cluster.restore?.seeded) await this.giveUp(manager, cluster);
       if (phase === 'Pending') await this.record(manager, restore, outcome);
-      if (restore.deletionRequestedAt || restore.isDrill) await this.restores.forget(manager, restore);
+      if (restore.deletionRequestedAt || restore.isDrill) await this.restores.store.forget(manager, restore);
     });
     return undefined;
   }
@@ -61,7 +61,7 @@ export class RestoreFinalizer {
   /** A cluster that never got its data must not start empty. If declared, it stays, blocked by the failed restore. */
   private giveUp(manager: EntityManager, cluster: ClusterRecord): Promise<void> {
     const stays = cluster.restore?.declared && !cluster.deletionRequestedAt;
-    return stays ? this.store.note(manager, cluster, { restore: null }) : this.store.forget(cluster, manager);
+    return stays ? this.store.note(manager, cluster, { restore: null }) : this.store.forget(manager, cluster);
   }
 
   /** A cluster that has its data stays, even if it has not come up: somebody may already be using it. */
@@ -93,7 +93,7 @@ export class RestoreFinalizer {
     if (backup && !restore.spec.source.endpoint) await this.outcomes.noteFault(manager, backup, outcome);
 
     const work = { ...restore.work, reason, message, completionTime: time, outcome: undefined };
-    await this.restores.save(restore, { phase, work, progress: null }, manager);
+    await this.restores.store.save(restore, { phase, work, progress: null }, manager);
     const event =
       phase === 'Completed'
         ? ({ type: 'Normal', reason: 'RestoreSucceeded', message } as const)

@@ -40,21 +40,6 @@ export interface RestoreRecords {
   cluster: ClusterRecord;
 }
 
-/** The highest revision seen in the snapshot's cluster, in its backups, and in every cluster restored from it. */
-const HIGHEST_REVISION = `
-  WITH heirs AS (
-    SELECT cluster_uid, (work ->> 'revision')::bigint AS revision FROM restores
-    WHERE namespace = $1 AND work #>> '{verified,recorded,clusterId}' = $2 AND NOT is_drill
-  )
-  SELECT max(revision) AS revision FROM (
-    SELECT revision FROM heirs
-    UNION ALL SELECT (facts ->> 'revision')::bigint FROM backups
-      WHERE namespace = $1 AND (facts ->> 'clusterId' = $2 OR cluster_uid IN (SELECT cluster_uid FROM heirs))
-    UNION ALL SELECT (member ->> 'revision')::bigint
-      FROM readings JOIN clusters ON uid = cluster_uid, jsonb_array_elements(detail -> 'members') AS member
-      WHERE namespace = $1 AND (detail ->> 'clusterId' = $2 OR uid IN (SELECT cluster_uid FROM heirs))
-  ) AS seen`;
-
 /** The etcd users in the snapshot refuse the hub's login, and retrying until the timeout would not change that. */
 function loginFailure(cause: string): Failure {
   return new Failure(
@@ -65,7 +50,7 @@ function loginFailure(cause: string): Failure {
 
 function placeOf({ restore: { namespace, spec }, backup }: RestoreRecords): StoreLocation {
   const { objectURL = '', ...access } = spec.source;
-  const place = backup ? placeOfBackup(backup) : { namespace, url: objectURL, access: {} };
+  const place = backup ? storeLocationOf(backup) : { namespace, url: objectURL, access: {} };
   return { ...place, access: { ...place.access, ...access } };
 }
 
@@ -73,7 +58,7 @@ function placeOf({ restore: { namespace, spec }, backup }: RestoreRecords): Stor
 @Injectable()
 export class RestoreProcedure {
   constructor(
-    private readonly dataSource: DataSource,
+    private readonly restores: RestoreStore,
     private readonly stores: ObjectStoreOpener,
     private readonly sources: SnapshotSourcePicker,
     private readonly clusters: ClusterStore,
@@ -81,7 +66,7 @@ export class RestoreProcedure {
     private readonly inventory: Inventory,
     private readonly providers: ProviderRegistry,
     private readonly scopes: ProviderScopeFactory,
-    private readonly sessions: EtcdSessionPool,
+
     @Inject(SETTINGS) private readonly settings: Settings,
   ) {}
 
@@ -107,7 +92,7 @@ export class RestoreProcedure {
       if (unfit) throw new Failure('Unsuitable', unfit);
       await this.makeRoom(restoring, snapshotSizeBytes);
       const asked = restorer.bumpObstacle(cluster.spec) ? 0 : restore.spec.bumpRevision;
-      const bump = bumpFor(asked, revisions, await this.highestRevision(restore.namespace, facts?.clusterId));
+      const bump = bumpFor(asked, revisions, await this.restores.highestRevision(restore.namespace, facts?.clusterId));
 
       return {
         objectURL: stored.url,
@@ -182,9 +167,7 @@ export class RestoreProcedure {
 
   /** Removes what `seed` has made, unless an operator has gone on to start the cluster. */
   async abandon(cluster: ClusterRecord, verified: VerifiedSnapshot, signal: AbortSignal): Promise<HookResult> {
-    // These volumes have never been in use, so no deletion policy keeps them.
-    const unstarted = Object.assign(new ClusterRecord(), cluster, { deletionRequestedAt: null });
-    const result = await this.withScope(unstarted, signal, (scope) => this.restorerOf(cluster).abandon(scope));
+    const result = await this.withScope(cluster, signal, (scope) => this.restorerOf(cluster).abandon(scope));
     if (result !== 'Started') return result;
     await this.handOver(cluster, verified);
     return wait('Started', 'The cluster has started after all, and stays', 0);
@@ -202,7 +185,7 @@ export class RestoreProcedure {
 
   private handOver(cluster: ClusterRecord, { recorded }: VerifiedSnapshot): Promise<void> {
     const restore = cluster.restore && { ...cluster.restore, seeded: true };
-    return this.clusters.note(this.dataSource.manager, cluster, {
+    return this.clusters.note(this.clusters.manager, cluster, {
       restore,
       lineage: continuedLineage(cluster, recorded),
     });
@@ -213,20 +196,19 @@ export class RestoreProcedure {
     signal: AbortSignal,
     work: (scope: ClusterScope) => Promise<T>,
   ): Promise<T | Requeue> {
-    if (cluster.spec.paused) return wait('Paused', `The cluster ${cluster.name} has spec.paused set`);
-    const connection = await this.sessions.contextOf(cluster);
-    if (typeof connection === 'string') return wait('ContextUnreachable', connection);
-    return work(this.scopes.open(cluster, connection)(signal));
+    if (cluster.spec.paused) return wait(Reason.Paused, `The cluster ${cluster.name} has spec.paused set`);
+    try {
+      // The volumes that a restore makes have never been in use, so no deletion policy keeps them.
+      return await work((await this.scopes.open(cluster, { keepVolumes: false })).at(signal));
+    } catch (error) {
+      if (!(error instanceof ContextUnreachable)) throw error;
+      return wait(error.requeue.reason, error.message);
+    }
   }
 
   private restorerOf({ provider }: ClusterRecord): Restorer {
     const { restorer } = this.providers.get(provider);
     if (!restorer) throw new Error(`The ${provider} provider cannot restore`);
     return restorer;
-  }
-
-  private async highestRevision(namespace: string, clusterId: string | undefined): Promise<number> {
-    const [row] = await this.dataSource.query<{ revision: string | null }[]>(HIGHEST_REVISION, [namespace, clusterId]);
-    return Number(row?.revision ?? 0);
   }
 }

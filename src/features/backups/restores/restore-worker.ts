@@ -47,16 +47,15 @@ function asFailure(error: unknown): Failure | undefined {
 }
 
 /** Runs the job of each restore and each drill: verifies the snapshot, seeds the cluster, and checks the result. */
+@WorksOn(RESTORE_QUEUE)
 @Injectable()
 export class RestoreWorker implements JobWorker {
-  readonly concurrency: number;
+  readonly slots: number;
 
   constructor(
-    jobs: JobQueue,
-    private readonly dataSource: DataSource,
     private readonly inventory: Inventory,
     private readonly restores: RestoresService,
-    private readonly backups: BackupsService,
+    private readonly backups: BackupStore,
     private readonly clusters: ClusterStore,
     private readonly steps: RestoreProcedure,
     private readonly ending: RestoreFinalizer,
@@ -64,20 +63,20 @@ export class RestoreWorker implements JobWorker {
     private readonly unwritten: EmptyClusterRemover,
     @Inject(SETTINGS) settings: Settings,
   ) {
-    this.concurrency = settings.backupConcurrency;
-    jobs.registerWorker('restore', this);
+    this.slots = settings.backupConcurrency;
   }
 
-  unfinished(): Promise<{ uid: string }[]> {
-    return this.restores.unfinished();
+  async unfinished(uid?: string): Promise<Job[]> {
+    return (await this.restores.store.unfinished(uid)).map(restoreJob);
   }
 
-  async run(uid: string, leaseSignal: AbortSignal): Promise<number | undefined> {
-    const restore = await this.restores.find({ uid });
+  async run(uid: string, run: JobRun): Promise<number | undefined> {
+    const { leaseSignal } = run;
+    const restore = await this.restores.store.find({ uid });
     if (!restore || (restore.phase !== 'Pending' && !restore.deletionRequestedAt)) return undefined;
     if (restore.deletionRequestedAt || restore.work.outcome) return this.end(restore, leaseSignal);
     try {
-      const requeue = await this.advance(restore, leaseSignal);
+      const requeue = await this.advance(restore, run);
       if (requeue?.outcome === 'blocked') throw new RequeueError(requeue);
       if (requeue) await this.restores.note(restore, { reason: requeue.reason, message: requeue.message });
       return requeue?.retryInMs ?? 0;
@@ -107,7 +106,7 @@ export class RestoreWorker implements JobWorker {
   }
 
   /** Takes the next step. Resolves to a requeue if the restore has to wait or is blocked. */
-  private async advance(restore: RestoreRecord, leaseSignal: AbortSignal): Promise<Requeue | undefined> {
+  private async advance(restore: RestoreRecord, { leaseSignal, onProgress }: JobRun): Promise<Requeue | undefined> {
     const { uid, clusterUid, backupUid, spec } = restore;
     if (!clusterUid) return this.place(restore);
     const cluster = await this.clusters.find({ uid: clusterUid });
@@ -130,9 +129,10 @@ export class RestoreWorker implements JobWorker {
         leaseSignal,
         timeoutMs: Math.max(leftMs, LAST_CHECK_MS),
         timeout,
-        saveProgress: (progress) => this.dataSource.manager.update<object>(RestoreRecord, uid, { progress }),
+        saveProgress: (progress) => this.restores.store.saveQuietly(uid, { progress }),
+        onProgress,
         isCalledOff: async () =>
-          (await this.restores.isBeingDeleted(uid)) ||
+          (await this.restores.store.isBeingDeleted(uid)) ||
           (await this.clusters.find({ uid: clusterUid }))?.deletionRequestedAt !== null,
       },
       (running) => this.step({ restore, backup, cluster }, running),
@@ -168,11 +168,11 @@ export class RestoreWorker implements JobWorker {
   /** Gives the restore its cluster, once it has a context and its name is free. */
   private async place({ uid, namespace }: RestoreRecord): Promise<Requeue | undefined> {
     const waiting = await this.inventory.change({ namespace }, async (manager) => {
-      const restore = await this.restores.find({ uid }, manager);
+      const restore = await this.restores.store.find({ uid }, manager);
       if (!restore || restore.clusterUid) return undefined;
       const { clusterUid, backupUid } = await this.restores.admit(manager, restore);
       if (!clusterUid) return restore;
-      await this.restores.save(restore, { clusterUid, backupUid }, manager);
+      await this.restores.store.save(restore, { clusterUid, backupUid }, manager);
       return undefined;
     });
     if (!waiting) return undefined;

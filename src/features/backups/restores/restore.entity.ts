@@ -44,3 +44,10 @@ export class RestoreRecord extends DeclaredObject {
   @Column('jsonb') work!: RestoreWork;
   @Column('jsonb', { nullable: true }) progress!: WorkProgress | null;
 }
+
+export const CLEANING_UP = 'CleaningUp';
+export const RESTORE_QUEUE = 'restore';
+
+export function restoreJob({ uid, namespace, isDrill }: Pick<RestoreRecord, 'uid' | 'namespace' | 'isDrill'>): Job {
+  return { uid, namespace, priority: isDrill ? 'scheduled' : 'requested' };
+}

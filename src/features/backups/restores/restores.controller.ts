@@ -49,7 +49,7 @@ export class RestoresController extends objectRoutes('EtcdRestore', {
     return this.inventory.change(
       path,
       async (manager) => {
-        await this.drills.start(manager, await this.backups.require(path, manager), place);
+        await this.drills.start(manager, await this.backups.store.require(path, manager), place);
         return this.backups.get(path, manager);
       },
       query,

@@ -46,34 +46,22 @@ function presentRestore(restore: RestoreRecord): EtcdRestore {
 @Injectable()
 export class RestoresService extends DeclaredKindService<'EtcdRestore', RestoreRecord, EtcdRestore> {
   readonly kind = 'EtcdRestore';
-  readonly topic = 'restore';
   readonly present = presentRestore;
-  protected readonly entity = RestoreRecord;
 
   constructor(
-    dataSource: DataSource,
-    changes: ChangeFeed,
+    readonly store: RestoreStore,
     private readonly admission: RestoreAdmission,
-    private readonly backups: BackupsService,
+    private readonly backups: BackupStore,
     private readonly checks: BackupChecker,
     private readonly formerClusters: FormerClusterStore,
-    private readonly jobs: JobQueue,
+    private readonly jobs: JobStore,
   ) {
-    super(dataSource, changes);
-  }
-
-  unfinished(): Promise<{ uid: string }[]> {
-    return this.keys([{ phase: 'Pending' }, { deletionRequestedAt: Not(IsNull()) }]);
+    super();
   }
 
   /** Says why this name must not start empty: its latest restore has not completed. Otherwise returns `undefined`. */
   async whyBlockedByRestore(manager: EntityManager, { namespace, name }: ObjectName): Promise<string | undefined> {
-    const latest = await manager
-      .createQueryBuilder(RestoreRecord, 'restore')
-      .where({ namespace })
-      .andWhere("restore.spec #>> '{clusterTemplate,clusterName}' = :name", { name })
-      .orderBy('restore.createdAt', 'DESC')
-      .getOne();
+    const latest = await this.store.latestInto(manager, { namespace, name });
     if (!latest || latest.phase === 'Completed' || latest.work.reason === ALREADY_EXISTS) return undefined;
     const former = await this.formerClusters.find({ namespace, name }, manager);
     if (latest.phase === 'Failed' && former?.cause === 'Deleted' && former.endedAt > latest.createdAt) return undefined;
@@ -83,21 +71,21 @@ export class RestoresService extends DeclaredKindService<'EtcdRestore', RestoreR
 
   override async edit(manager: EntityManager, stored: RestoreRecord, edit: Edit<RestoreRecord>): Promise<void> {
     await super.edit(manager, stored, edit);
-    await this.jobs.send(manager, 'restore', stored.uid);
+    await this.jobs.send(manager, RESTORE_QUEUE, restoreJob(stored));
   }
 
   /** Only the restore's job may call this. Any change clears the progress that was shown. */
   async note(restore: RestoreRecord, changes: Partial<RestoreWork>, manager?: EntityManager): Promise<void> {
     const work = { ...restore.work, ...changes, message: storableText(changes.message ?? restore.work.message) };
-    if (!sameJson(work, restore.work)) await this.save(restore, { work, progress: null }, manager);
+    if (!sameJson(work, restore.work)) await this.store.save(restore, { work, progress: null }, manager);
   }
 
   /** Checks and stores a restore, and the cluster that it will make. Resolves to the warnings. */
   async begin(manager: EntityManager, row: NewColumns, spec: RestoreSpec, isDrill: boolean): Promise<FieldProblem[]> {
     const { warnings, ...links } = await this.admit(manager, { ...row, spec, isDrill });
     const work = { reason: 'Queued', message: 'Waiting for its turn' };
-    await manager.insert<object>(RestoreRecord, { ...row, ...links, spec, isDrill, phase: 'Pending', work });
-    await this.jobs.send(manager, 'restore', row.uid);
+    await this.store.insert(manager, { ...row, ...links, spec, isDrill, phase: 'Pending', work });
+    await this.jobs.send(manager, RESTORE_QUEUE, restoreJob({ ...row, isDrill }));
     return warnings;
   }
 
@@ -125,7 +113,7 @@ export class RestoresService extends DeclaredKindService<'EtcdRestore', RestoreR
     const reported = resultFromStatus(status);
     if (!reported)
       return this.begin(manager, row, spec, false).catch((error: unknown) => this.refuse(manager, row, spec, error));
-    await manager.insert<object>(RestoreRecord, { ...row, spec, isDrill: false, ...reported });
+    await this.store.insert(manager, { ...row, spec, isDrill: false, ...reported });
     return [ALREADY_FINISHED];
   }
 
@@ -146,7 +134,7 @@ export class RestoresService extends DeclaredKindService<'EtcdRestore', RestoreR
     }
     // The restore has been waiting for a context, and has done nothing yet.
     const { warnings, ...links } = await this.admit(manager, Object.assign(new RestoreRecord(), stored, { spec }));
-    await this.save(stored, links, manager);
+    await this.store.save(stored, links, manager);
     return warnings;
   }
 
@@ -154,7 +142,7 @@ export class RestoresService extends DeclaredKindService<'EtcdRestore', RestoreR
   private async refuse(manager: EntityManager, row: NewColumns, spec: RestoreSpec, error: unknown): Promise<never[]> {
     if (row.origin !== 'resource' || !(error instanceof Refusal && error.code === ALREADY_EXISTS)) throw error;
     const work = { reason: ALREADY_EXISTS, message: error.message, completionTime: new Date().toISOString() };
-    await manager.insert<object>(RestoreRecord, { ...row, spec, isDrill: false, phase: 'Failed', work });
+    await this.store.insert(manager, { ...row, spec, isDrill: false, phase: 'Failed', work });
     return [];
   }
 

@@ -12,6 +12,8 @@ import { withDeadline } from '../../../lib/time.js';
 const LOOKUP_TIMEOUT_MS = 5000;
 /** The volumes sought are older than this hub's database, so one list serves a whole fleet that is being created. */
 const LIST_LIFETIME_MS = 60_000;
+/** A failed list proves nothing, so it is soon tried again. */
+const FAILURE_LIFETIME_MS = 2000;
 
 /** The names of volumes, by hub namespace, cluster name and target namespace. */
 type VolumeIndex = Map<string, string[]>;
@@ -22,13 +24,13 @@ export class VolumeSearch {
   private readonly indexes = new Map<string, Promise<VolumeIndex>>();
 
   constructor(
-    private readonly dataSource: DataSource,
+    private readonly clusters: ClusterStore,
     private readonly connections: ContextConnectionPool,
   ) {}
 
   /** A context that does not answer is skipped, or one outage would stop every creation. */
   async contextHolding({ namespace, name, targetNamespace }: ClusterRecord): Promise<string | undefined> {
-    const all = await this.dataSource.manager.find(ContextRecord, { select: { name: true, allowedNamespaces: true } });
+    const all = await this.clusters.manager.find(ContextRecord, { select: { name: true, allowedNamespaces: true } });
     const open = all.filter((context) => allowsNamespace(context, namespace));
     const key = [namespace, name, targetNamespace].join('/');
     const holds = await Promise.all(open.map((context) => this.holds(context.name, key).catch(() => false)));
@@ -36,14 +38,16 @@ export class VolumeSearch {
   }
 
   private async holds(context: string, key: string): Promise<boolean> {
-    const connection = await this.connections.connectionOrReason(context);
-    if (typeof connection === 'string') return false;
-    const { client } = connection;
+    const { client } = await this.connections.get(context);
     let index = this.indexes.get(context);
     if (!index) {
       index = withDeadline(LOOKUP_TIMEOUT_MS, undefined, (signal) => indexOf(client, signal));
       this.indexes.set(context, index);
-      setTimeout(() => this.indexes.delete(context), LIST_LIFETIME_MS).unref();
+      const forgetIn = (ms: number): unknown => setTimeout(() => this.indexes.delete(context), ms).unref();
+      index.then(
+        () => forgetIn(LIST_LIFETIME_MS),
+        () => forgetIn(FAILURE_LIFETIME_MS),
+      );
     }
     const names = (await index).get(key) ?? [];
     const volumes = await Promise.all(

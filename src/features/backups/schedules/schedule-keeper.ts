@@ -24,7 +24,7 @@ function troubleWith({ name, phase, flag, work }: BackupRecord): LastRun['troubl
 @Injectable()
 export class ScheduleKeeper {
   constructor(
-    private readonly schedules: SchedulesService,
+    private readonly schedules: ScheduleStore,
     private readonly backups: BackupsService,
     private readonly events: EventsService,
   ) {
@@ -36,7 +36,7 @@ export class ScheduleKeeper {
     if (!schedule) return;
     const { spec, lastRun, lastDrill } = schedule;
     const columns: Partial<ScheduleRecord> = {
-      lastGood: summaryOf(await this.backups.lastGood({ scheduleUid: schedule.uid }, manager)),
+      lastGood: summaryOf(await this.backups.store.lastGood(manager, { scheduleUid: schedule.uid })),
     };
     if (lastRun?.backup === backup.name && !backup.deletionRequestedAt)
       columns.lastRun = { ...lastRun, trouble: troubleWith(backup) };
@@ -85,6 +85,6 @@ export class ScheduleKeeper {
   private async dropOldFailures(manager: EntityManager, { uid }: ScheduleRecord): Promise<void> {
     const where = { scheduleUid: uid, phase: 'Failed', unfinished: false } as const;
     for (const old of await manager.find(BackupRecord, { where, order: { createdAt: 'DESC' }, skip: FAILED_KEPT }))
-      await this.backups.forget(manager, old);
+      await this.backups.store.forget(manager, old);
   }
 }

@@ -18,64 +18,34 @@ import { SchedulesService } from './schedules.service.js';
 
 const TICK_MS = 500;
 
-// A slot stays due while the previous backup runs, and so is caught up once when that backup ends.
-const RUN_DUE = `next_run_at <= $1 AND NOT EXISTS (
-  SELECT FROM backups WHERE schedule_uid = backup_schedules.uid AND unfinished AND phase = 'BackingUp')`;
-const DRILL_DUE = `next_drill_at <= $1 AND last_good IS NOT NULL AND NOT EXISTS (
-  SELECT FROM restores JOIN backups ON backups.uid = backup_uid WHERE is_drill AND schedule_uid = backup_schedules.uid)`;
-// Leaves out drills that only wait on their context, so that a dead context holds up no other drill.
-const RUNNING_DRILLS = `
-  SELECT namespace, created_at < now() - interval '10 minutes' AS stalled FROM restores
-  WHERE is_drill AND work ->> 'reason' NOT IN ('ContextUnreachable', 'CleaningUp')`;
-
-type Due = SlotRequest & { uid: string };
-
 /** Starts the backups and drills that are due. Each is stored with the next due time, so no slot runs twice. */
 @Injectable()
-export class Scheduler implements BeforeApplicationShutdown {
-  private ticking?: Promise<void>;
-
+export class Scheduler extends ControlLoop {
   constructor(
-    private readonly dataSource: DataSource,
+    runtime: LoopRuntime,
+    private readonly restores: RestoreStore,
     private readonly inventory: Inventory,
-    private readonly ownership: Ownership,
-    private readonly schedules: SchedulesService,
+
+    private readonly schedules: ScheduleStore,
     private readonly backups: BackupsService,
     private readonly drills: DrillStarter,
     private readonly events: EventsService,
     @Inject(SETTINGS) private readonly settings: Settings,
-    @Inject(LOG) private readonly log: Log,
-  ) {}
-
-  async beforeApplicationShutdown(): Promise<void> {
-    await this.ticking;
+  ) {
+    super(runtime, { name: 'schedules' });
   }
 
-  @Interval('start what is due', TICK_MS)
-  tick(): void {
-    this.ticking ??= this.ownership
-      .run('schedules', () => this.startAllDue())
-      .catch((err: unknown) => this.log.debug({ err }, 'Cannot read the schedules'))
-      .finally(() => (this.ticking = undefined));
-  }
-
-  private async startAllDue(): Promise<void> {
-    const runs = await this.findDue(RUN_DUE, 'next_run_at');
-    await this.startEach(runs, RUN_DUE, (manager, schedule) => this.startBackup(manager, schedule));
-    const drills = await this.withinSlots(await this.findDue(DRILL_DUE, 'next_drill_at'));
-    await this.startEach(drills, DRILL_DUE, (manager, schedule) => this.startDrill(manager, schedule));
-  }
-
-  private findDue(isDue: string, order: string): Promise<Due[]> {
-    const sql = `SELECT uid, namespace, 'scheduled' AS priority FROM backup_schedules WHERE ${isDue} ORDER BY ${order}`;
-    return this.dataSource.query<Due[]>(sql, [new Date()]);
+  protected async reconcile(_key: string, leaseSignal: AbortSignal): Promise<number> {
+    await this.startEach('run', await this.schedules.due('run'), leaseSignal);
+    await this.startEach('drill', await this.withinSlots(await this.schedules.due('drill')), leaseSignal);
+    return TICK_MS;
   }
 
   /** Each drill runs an etcd of its own, so drills share concurrency slots as backups do. */
-  private async withinSlots(due: Due[]): Promise<Due[]> {
+  private async withinSlots(due: DueSchedule[]): Promise<DueSchedule[]> {
     if (due.length === 0) return [];
-    const [waiting, chosen] = [new Set(due), [] as Due[]];
-    const holders = await this.dataSource.query<SlotHolder[]>(RUNNING_DRILLS);
+    const [waiting, chosen] = [new Set(due), [] as DueSchedule[]];
+    const holders = await this.restores.runningDrills();
     for (;;) {
       const next = nextToStart(waiting, holders, this.settings.backupConcurrency);
       if (!next) return chosen;
@@ -85,21 +55,16 @@ export class Scheduler implements BeforeApplicationShutdown {
     }
   }
 
-  private async startEach(
-    due: Due[],
-    isDue: string,
-    start: (manager: EntityManager, schedule: ScheduleRecord) => Promise<void>,
-  ): Promise<void> {
-    const select = `SELECT uid FROM backup_schedules WHERE ${isDue}`;
+  private async startEach(task: ScheduleTask, due: DueSchedule[], leaseSignal: AbortSignal): Promise<void> {
     const busy = new Set<string>();
     for (const { uid, namespace } of due) {
-      if (!this.ownership.leaseSignal('schedules')) return;
+      if (leaseSignal.aborted) return;
       if (busy.has(namespace)) continue;
       const done = await this.inventory
         .changeUnlessBusy({ namespace }, async (manager) => {
-          const stillDue = await manager.query<unknown[]>(`${select} AND uid = $2`, [new Date(), uid]);
-          const schedule = stillDue.length > 0 && (await this.schedules.find({ uid }, manager));
-          if (schedule) await start(manager, schedule);
+          const schedule = await this.schedules.findIfDue(manager, task, uid);
+          if (schedule)
+            await (task === 'run' ? this.startBackup(manager, schedule) : this.startDrill(manager, schedule));
         })
         .catch((err: unknown) => this.log.warn({ err, uid }, 'Cannot start what a schedule has due'));
       if (done === false) busy.add(namespace);
@@ -130,7 +95,7 @@ export class Scheduler implements BeforeApplicationShutdown {
     const { schedule: cron, ...place } = schedule.spec.drill ?? {};
     const now = new Date();
     await this.schedules.save(schedule, { nextDrillAt: nextDue(schedule, cron, now) }, manager);
-    const backup = await this.backups.lastGood({ scheduleUid: schedule.uid }, manager);
+    const backup = await this.backups.store.lastGood(manager, { scheduleUid: schedule.uid });
     if (!backup) return;
     try {
       await this.drills.start(manager, backup, place);

@@ -35,36 +35,23 @@ function checkTemplate({ metadata, spec }: ScheduleManifest): void {
 @Injectable()
 export class SchedulesService extends DeclaredKindService<'EtcdBackupSchedule', ScheduleRecord, EtcdBackupSchedule> {
   readonly kind = 'EtcdBackupSchedule';
-  readonly topic = 'schedule';
   readonly present = presentSchedule;
-  protected readonly entity = ScheduleRecord;
 
   constructor(
-    dataSource: DataSource,
-    changes: ChangeFeed,
+    readonly store: ScheduleStore,
     private readonly checks: BackupChecker,
     private readonly clusters: ClusterStore,
     private readonly contexts: ContextsService,
     @Inject(SETTINGS) private readonly settings: Settings,
   ) {
-    super(dataSource, changes);
-  }
-
-  override async write(manager: EntityManager, manifest: ScheduleManifest, mode: WriteMode): Promise<WriteOutcome> {
-    await this.checkOwnerEditable(manager, manifest.metadata);
-    return super.write(manager, manifest, mode);
-  }
-
-  override async delete(manager: EntityManager, name: ObjectName): Promise<EtcdBackupSchedule> {
-    await this.checkOwnerEditable(manager, name);
-    return super.delete(manager, name);
+    super();
   }
 
   /** A deleted schedule needs no cleanup, so it is removed at once. Its backups stay. */
   override async edit(manager: EntityManager, stored: ScheduleRecord, edit: Edit<ScheduleRecord>): Promise<void> {
-    if (edit.deletionRequestedAt) return this.forget(manager, stored);
+    if (edit.deletionRequestedAt) return this.store.forget(manager, stored);
     await super.edit(manager, stored, edit);
-    if (edit.origin === 'resource' && stored.ownerUid) await this.save(stored, { ownerUid: null }, manager);
+    if (edit.origin === 'resource' && stored.ownerUid) await this.store.save(stored, { ownerUid: null }, manager);
   }
 
   /** Keeps the schedule that a kstone cluster's annotation asks for, or removes it once there is none. */
@@ -74,15 +61,15 @@ export class SchedulesService extends DeclaredKindService<'EtcdBackupSchedule', 
     translated: unknown,
   ): Promise<WriteOutcome | undefined> {
     const manifest = translated === undefined ? undefined : parseManifestOf(this.kind, translated);
-    const stored = await this.findNamed(cluster, manager);
+    const stored = await this.store.findNamed(cluster, manager);
     if (stored && stored.ownerUid !== cluster.uid) {
       const message = `Has no effect, since the EtcdBackupSchedule ${stored.name} was declared on its own.`;
       return manifest && { action: 'unchanged', changes: [], warnings: [{ path: BACKUP_ANNOTATION, message }] };
     }
-    if (!manifest) return stored ? this.forget(manager, stored).then(() => undefined) : undefined;
+    if (!manifest) return stored ? this.store.forget(manager, stored).then(() => undefined) : undefined;
     // A custom resource of the same name may take the schedule over.
     const outcome = await this.declare(manager, manifest, stored, { ...FROM_API, origin: 'released' });
-    if (!stored) await this.save(await this.require(cluster, manager), { ownerUid: cluster.uid }, manager);
+    if (!stored) await this.store.save(await this.store.require(cluster, manager), { ownerUid: cluster.uid }, manager);
     return { ...outcome, warnings: outcome.warnings?.map(({ message }) => ({ path: BACKUP_ANNOTATION, message })) };
   }
 
@@ -92,7 +79,7 @@ export class SchedulesService extends DeclaredKindService<'EtcdBackupSchedule', 
     const [nextRunAt, nextDrillAt] = [spec.schedule, spec.drill?.schedule].map((one) =>
       nextDue({ uid: row.uid, spec }, one, new Date()),
     );
-    await manager.insert<object>(ScheduleRecord, { ...row, spec, nextRunAt, nextDrillAt, clusterMissing });
+    await this.store.insert(manager, { ...row, spec, nextRunAt, nextDrillAt, clusterMissing });
     return warnings;
   }
 
@@ -104,15 +91,15 @@ export class SchedulesService extends DeclaredKindService<'EtcdBackupSchedule', 
     changes: string[],
   ): Promise<FieldProblem[]> {
     const { warnings, clusterMissing } = await this.check(manager, manifest);
-    if (clusterMissing !== stored.clusterMissing) await this.save(stored, { clusterMissing }, manager);
+    if (clusterMissing !== stored.clusterMissing) await this.store.save(stored, { clusterMissing }, manager);
     const { spec } = manifest;
     const due = (schedule: string | undefined): Date | null => nextDue({ uid: stored.uid, spec }, schedule, new Date());
     const moved = (field: RegExp): boolean =>
       changes.some((path) => field.test(path) || /^spec\.(timeZone|jitter|paused)$/.test(path));
     if (moved(/^spec\.schedule$/))
-      await this.save(stored, { nextRunAt: due(spec.schedule), retimedAt: new Date() }, manager);
+      await this.store.save(stored, { nextRunAt: due(spec.schedule), retimedAt: new Date() }, manager);
     if (moved(/^spec\.drill(\.schedule)?$/))
-      await this.save(stored, { nextDrillAt: due(spec.drill?.schedule) }, manager);
+      await this.store.save(stored, { nextDrillAt: due(spec.drill?.schedule) }, manager);
     return warnings;
   }
 
@@ -152,8 +139,9 @@ export class SchedulesService extends DeclaredKindService<'EtcdBackupSchedule', 
     });
   }
 
-  private async checkOwnerEditable(manager: EntityManager, name: ObjectName): Promise<void> {
-    const { ownerUid } = (await this.findNamed(name, manager)) ?? {};
+  protected override async checkEditable(manager: EntityManager, stored: ScheduleRecord): Promise<void> {
+    checkEditableByApi(this.kind, stored);
+    const { ownerUid } = stored;
     const owner = ownerUid && (await this.clusters.find({ uid: ownerUid }, manager));
     if (owner && owner.resourceKind?.includes(KSTONE_GROUP)) checkEditableByApi('EtcdCluster', owner);
   }

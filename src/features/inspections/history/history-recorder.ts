@@ -17,9 +17,8 @@ import {
   type PreviousPoll,
 } from './sample.js';
 
-const MINUTE_MS = 60_000;
 /** How long unwritten samples are kept while Postgres is unreachable. */
-const BUFFER_MS = 15 * MINUTE_MS;
+const BUFFER_MS = 15 * 60_000;
 const SAMPLES_PER_WRITE = 500;
 
 /** Postgres refuses a `real` that is too near zero. */
@@ -30,10 +29,15 @@ function roundedLatency(ms: number | undefined): number | undefined {
 /** Sums up the polls in memory, and stores them once per round of inspections. */
 @Injectable()
 export class HistoryRecorder implements OnModuleInit, BeforeApplicationShutdown {
-  private readonly open = new Map<string, HistorySample>();
   private readonly previousPolls = new Map<string, PreviousPoll>();
-  private unwritten: HistorySample[] = [];
-  private readonly flushMutex = pLimit(1);
+  private readonly batch = new Batch<HistorySample>({
+    keyOf: ({ cluster_uid, time }) => `${cluster_uid} ${+time}`,
+    merge: mergeSamples,
+    // A sample only adds to what is stored, so it counts even if its cluster has since passed to another hub.
+    write: (samples) => withoutLease(() => this.store.add(samples)),
+    mostPerWrite: SAMPLES_PER_WRITE,
+    isExpired: ({ time }) => +time < Date.now() - BUFFER_MS,
+  });
 
   constructor(
     private readonly poller: HealthPoller,
@@ -52,40 +56,27 @@ export class HistoryRecorder implements OnModuleInit, BeforeApplicationShutdown 
     );
   }
 
-  beforeApplicationShutdown(): Promise<void> {
-    return this.flush();
+  async beforeApplicationShutdown(): Promise<void> {
+    if (this.batch.isFlushing) await this.flush();
+    await this.flush();
   }
 
   note(clusterUid: string, figures: MemberFigures): void {
-    const sample = this.sampleAt(clusterUid, Date.now());
-    sample.quota = figures.quota ?? sample.quota;
-    for (const latency of ['fsync', 'commit', 'peer'] as const)
-      sample[latency] = largest([sample[latency], roundedLatency(figures[latency])]);
+    const sample = { ...emptySample(clusterUid, Date.now()), quota: figures.quota };
+    for (const latency of ['fsync', 'commit', 'peer'] as const) sample[latency] = roundedLatency(figures[latency]);
+    this.batch.add(sample);
   }
 
   private add(reading: ReadingRecord): void {
     const { clusterUid, observedAt } = reading;
-    this.previousPolls.set(
-      clusterUid,
-      addReading(this.sampleAt(clusterUid, +observedAt), this.previousPolls.get(clusterUid), reading),
-    );
-  }
-
-  private sampleAt(clusterUid: string, time: number): HistorySample {
-    const minute = time - (time % MINUTE_MS);
-    const key = `${clusterUid} ${minute}`;
-    const sample = this.open.get(key) ?? emptySample(clusterUid, new Date(minute));
-    this.open.set(key, sample);
-    return sample;
+    const sample = emptySample(clusterUid, +observedAt);
+    this.previousPolls.set(clusterUid, addReading(sample, this.previousPolls.get(clusterUid), reading));
+    this.batch.add(sample);
   }
 
   private flush(): Promise<void> {
-    return this.flushMutex(async () => {
-      this.unwritten = [...this.unwritten.filter(({ time }) => +time > Date.now() - BUFFER_MS), ...this.open.values()];
-      this.open.clear();
-      await writeEach(this.unwritten, (samples) => this.store.add(samples), SAMPLES_PER_WRITE).catch((err: unknown) => {
-        if (!isDatabaseOutage(err)) this.log.warn({ err }, 'Some history cannot be stored');
-      });
+    return this.batch.flush().catch((err: unknown) => {
+      if (!isDatabaseOutage(err)) this.log.warn({ err }, 'Some history cannot be stored');
     });
   }
 }

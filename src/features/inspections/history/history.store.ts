@@ -14,34 +14,22 @@ const TIERS = [
   { step: 21_600, keptMs: durationMs('90d') },
 ] as const;
 
-const SUMS = [
-  'healthy',
-  'degraded',
-  'unavailable',
-  'unknown',
-  'revisions',
-  'seconds',
-  'latency_sum',
-  'latency_polls',
-  'leader_changes',
-];
-const PEAKS = ['db_size', 'db_size_in_use', 'fsync', 'commit', 'peer'];
-const LATEST = ['quota', 'revision', 'leader'];
-
 const MERGE = `
-  INSERT INTO history (cluster_uid, step, time, ${[...SUMS, ...PEAKS, ...LATEST].join(', ')})
+  INSERT INTO history (cluster_uid, step, time, ${[...SAMPLE_SUMS, ...SAMPLE_PEAKS, ...SAMPLE_LATEST].join(', ')})
   SELECT cluster_uid, tier, to_timestamp(floor(extract(epoch FROM time) / tier) * tier), ${[
-    ...SUMS.map((column) => `sum(${column})`),
-    ...PEAKS.map((column) => `max(${column})`),
-    ...LATEST.map((column) => `(array_agg(${column} ORDER BY time DESC) FILTER (WHERE ${column} IS NOT NULL))[1]`),
+    ...SAMPLE_SUMS.map((column) => `sum(${column})`),
+    ...SAMPLE_PEAKS.map((column) => `max(${column})`),
+    ...SAMPLE_LATEST.map(
+      (column) => `(array_agg(${column} ORDER BY time DESC) FILTER (WHERE ${column} IS NOT NULL))[1]`,
+    ),
   ].join(', ')}
   FROM jsonb_populate_recordset(NULL::history, $1), unnest($2::int[]) AS tier
   WHERE cluster_uid IN (SELECT uid FROM clusters WHERE uid = ANY($3) FOR KEY SHARE)
   GROUP BY 1, 2, 3
   ON CONFLICT (cluster_uid, step, time) DO UPDATE SET ${[
-    ...SUMS.map((column) => `${column} = history.${column} + excluded.${column}`),
-    ...PEAKS.map((column) => `${column} = greatest(history.${column}, excluded.${column})`),
-    ...LATEST.map((column) => `${column} = coalesce(excluded.${column}, history.${column})`),
+    ...SAMPLE_SUMS.map((column) => `${column} = history.${column} + excluded.${column}`),
+    ...SAMPLE_PEAKS.map((column) => `${column} = greatest(history.${column}, excluded.${column})`),
+    ...SAMPLE_LATEST.map((column) => `${column} = coalesce(excluded.${column}, history.${column})`),
   ].join(', ')}`;
 
 const WORST_FIRST: Health[] = ['Unavailable', 'Degraded', 'Unknown', 'Healthy'];

@@ -13,8 +13,7 @@ const CLUSTERS_AT_ONCE = 200;
 
 /** Keeps the history, the events and the audit log bounded. */
 @Injectable()
-export class RetentionPruner implements OnModuleInit, BeforeApplicationShutdown {
-  private pruning?: Promise<void>;
+export class RetentionPruner extends ControlLoop {
   private scannedAt = 0;
 
   constructor(
@@ -22,38 +21,24 @@ export class RetentionPruner implements OnModuleInit, BeforeApplicationShutdown 
     private readonly history: HistoryStore,
     private readonly events: EventsService,
     private readonly audit: AuditLog,
-    private readonly ownership: Ownership,
-    private readonly scheduler: SchedulerRegistry,
+    runtime: LoopRuntime,
     @Inject(SETTINGS) private readonly settings: Settings,
-    @Inject(LOG) private readonly log: Log,
-  ) {}
+  ) {
+    super(runtime, { name: 'pruning' });
+  }
 
-  onModuleInit(): void {
+  protected async reconcile(_key: string, leaseSignal: AbortSignal): Promise<number> {
     const roundMs = inspectionRoundMsOf(this.settings);
-    const tick = (): void => {
-      this.pruning ??= this.ownership
-        .run('pruning', () => this.prune(roundMs))
-        .catch((err: unknown) => this.log.warn({ err }, 'Cannot prune the history, the events and the audit log'))
-        .finally(() => (this.pruning = undefined));
-    };
-    this.scheduler.addInterval('prune', setInterval(tick, roundMs));
-  }
-
-  async beforeApplicationShutdown(): Promise<void> {
-    await this.pruning;
-  }
-
-  private async prune(roundMs: number): Promise<void> {
-    if (Date.now() - this.scannedAt >= ROUNDS_BETWEEN_SCANS * roundMs) await this.scan();
+    if (Date.now() - this.scannedAt >= ROUNDS_BETWEEN_SCANS * roundMs) await this.scan(leaseSignal);
     await this.audit.prune(new Date(Date.now() - this.settings.auditRetention));
+    return roundMs;
   }
 
   /** Reads whole tables, and so runs less often than the pruning of the audit log. */
-  private async scan(): Promise<void> {
+  private async scan(leaseSignal: AbortSignal): Promise<void> {
     this.scannedAt = Date.now();
     const uids = (await this.clusters.keys()).map(({ uid }) => uid);
-    while (uids.length > 0 && this.ownership.leaseSignal('pruning'))
-      await this.history.prune(uids.splice(0, CLUSTERS_AT_ONCE));
+    while (uids.length > 0 && !leaseSignal.aborted) await this.history.prune(uids.splice(0, CLUSTERS_AT_ONCE));
     await this.events.prune(new Date(Date.now() - this.settings.eventRetention));
   }
 }

@@ -32,9 +32,32 @@ export interface PreviousPoll {
   leaderId?: string;
 }
 
-export function emptySample(cluster_uid: string, time: Date): HistorySample {
+// How each figure of two samples is combined.
+export const SAMPLE_SUMS = [
+  'healthy',
+  'degraded',
+  'unavailable',
+  'unknown',
+  'revisions',
+  'seconds',
+  'latency_sum',
+  'latency_polls',
+  'leader_changes',
+] as const;
+export const SAMPLE_PEAKS = ['db_size', 'db_size_in_use', 'fsync', 'commit', 'peer'] as const;
+export const SAMPLE_LATEST = ['quota', 'revision', 'leader'] as const;
+
+export function emptySample(cluster_uid: string, at: number): HistorySample {
+  const time = new Date(at - (at % 60_000));
   const polls = { healthy: 0, degraded: 0, unavailable: 0, unknown: 0 };
   return { cluster_uid, time, ...polls, revisions: 0, seconds: 0, latency_sum: 0, latency_polls: 0, leader_changes: 0 };
+}
+
+export function mergeSamples(earlier: HistorySample, later: HistorySample): HistorySample {
+  for (const sum of SAMPLE_SUMS) earlier[sum] += later[sum];
+  for (const peak of SAMPLE_PEAKS) earlier[peak] = largest([earlier[peak], later[peak]]);
+  for (const latest of SAMPLE_LATEST) Object.assign(earlier, { [latest]: later[latest] ?? earlier[latest] });
+  return earlier;
 }
 
 export function largest(values: (number | undefined)[]): number | undefined {

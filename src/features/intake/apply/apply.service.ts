@@ -132,7 +132,7 @@ export class ApplyService {
     const warnings = [...translation.warnings, ...own];
     if (item.kind !== 'EtcdCluster') return [{ ...item, warnings }];
 
-    const cluster = await this.clusters.require(item, manager);
+    const cluster = await this.clusters.store.require(item, manager);
     await this.reach.checkManifest(caller, item.namespace, translation.schedule ?? {}, () =>
       this.schedules.get(item, manager),
     );
@@ -159,13 +159,15 @@ export class ApplyService {
     caller.require('operator', metadata.namespace);
     await alsoLock(manager, namespaceLock(metadata.namespace));
     const service = this.serviceOf(kind);
-    await this.reach.checkManifest(caller, metadata.namespace, manifest as UncheckedManifest, () =>
-      service.get(metadata, manager),
-    );
-    const item = { kind, namespace: metadata.namespace, name: metadata.name };
-    const outcome = await service.write(manager, manifest, mode);
-    await grantOrRefuseEtcd(manager, caller, item, (manifest as UncheckedManifest).spec);
-    return { ...item, ...outcome };
+    const target = { kind, namespace: metadata.namespace, name: metadata.name };
+    const write = {
+      manager,
+      caller,
+      target,
+      declared: manifest as UncheckedManifest,
+      findStored: () => service.get(metadata, manager),
+    };
+    return { ...target, ...(await this.reach.guardWrite(write, () => service.write(manager, manifest, mode))) };
   }
 
   private serviceOf(kind: KindName): AppliedKind {

@@ -21,51 +21,49 @@ const RESYNC_MS = 30_000;
 
 /** Decides when the Secrets that declare contexts get a pass. */
 @Injectable()
-export class ContextSync implements OnApplicationBootstrap, BeforeApplicationShutdown {
+export class ContextSync extends ControlLoop {
   private readonly client: KubeClient;
   /** The only namespace that is read. A tenant who may write Secrets elsewhere must not get to replace a context. */
   private readonly namespace: string;
   private readonly intake: ContextIntake;
-  private readonly queue: WorkQueue;
+
   private watch?: Informer;
   private reportedFailure?: string;
 
   constructor(
+    runtime: LoopRuntime,
     @Inject(HUB_CLUSTER) hubCluster: Kubeconfig,
     @Inject(SETTINGS) settings: Settings,
-    @Inject(LOG) private readonly log: Log,
+
     contexts: ContextsService,
-    private readonly changes: ChangeFeed,
-    private readonly ownership: Ownership,
   ) {
+    super(runtime, { name: KEY });
     this.client = new KubeClient(hubCluster, settings.contextConcurrency);
     this.namespace = settings.contextsNamespace ?? ownPodNamespace(process.env) ?? 'etcdhub';
-    this.intake = new ContextIntake(this.client, this.namespace, contexts, log);
-    this.queue = new WorkQueue({
-      workersPerGroup: 1,
-      work: () => ownership.run(KEY, (leaseSignal) => this.sync(leaseSignal)),
-      onError: (_key, error) => this.report(messageOf(error)),
-    });
+    this.intake = new ContextIntake(this.client, this.namespace, contexts, this.log);
   }
 
-  onApplicationBootstrap(): void {
-    const wake = (): void => this.queue.wake(KEY);
+  override onApplicationBootstrap(): void {
     const { client, namespace } = this;
-    const options = { namespace, labelSelector: CONTEXT_LABEL, metadataOnly: true, onChange: wake };
+    const options = { namespace, labelSelector: CONTEXT_LABEL, metadataOnly: true, onChange: () => this.wake(KEY) };
     this.watch = new Informer(client, SECRET, options);
-    this.changes.subscribe(({ topic }) => {
-      if (topic === 'context' || topic === 'missed') wake();
-    });
-    this.ownership.onGained(wake);
-    wake();
+    super.onApplicationBootstrap();
   }
 
-  beforeApplicationShutdown(): Promise<void> {
+  override beforeApplicationShutdown(): Promise<void> {
     this.client.close();
-    return this.queue.stop();
+    return super.beforeApplicationShutdown();
   }
 
-  private async sync(leaseSignal: AbortSignal): Promise<number> {
+  protected override onChange({ topic }: ChangeNotice): void {
+    if (topic === 'context') this.wake(KEY);
+  }
+
+  protected override onError(error: unknown): void {
+    this.report(messageOf(error));
+  }
+
+  protected async reconcile(_key: string, leaseSignal: AbortSignal): Promise<number> {
     await this.intake.run(leaseSignal).catch((error: unknown) => {
       if (!leaseSignal.aborted) throw error;
     });

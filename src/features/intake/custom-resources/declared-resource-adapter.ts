@@ -30,15 +30,15 @@ export class DeclaredResourceAdapter<Stored extends DeclaredObject> implements F
     readonly specOnDeletion: FollowedKind<Stored>['specOnDeletion'] = (_resource, stored) => stored.spec,
   ) {
     this.kind = { apiVersion: API_VERSION, kind: service.kind, plural: `${service.kind.toLowerCase()}s` };
-    this.topic = service.topic;
+    this.topic = KINDS[service.kind].topic;
   }
 
   find(name: ObjectName, manager?: EntityManager): Promise<Stored | null> {
-    return this.service.findNamed(name, manager);
+    return this.service.store.findNamed(name, manager);
   }
 
   namesFrom(resourceKind: string): Promise<ObjectName[]> {
-    return this.service.keys({ resourceKind } as FindOptionsWhere<Stored>);
+    return this.service.store.keys({ resourceKind } as FindOptionsWhere<Stored>);
   }
 
   edit(manager: EntityManager, stored: Stored, edit: Edit<Stored>): Promise<void> {

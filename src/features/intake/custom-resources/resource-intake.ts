@@ -37,14 +37,6 @@ function ownershipConflictOf(
   return takesOver ? undefined : `${ownedBy}. To take it over, set spec.adopt.`;
 }
 
-const KIND_BY_TOPIC = {
-  cluster: 'EtcdCluster',
-  set: 'EtcdClusterSet',
-  backup: 'EtcdBackup',
-  schedule: 'EtcdBackupSchedule',
-  restore: 'EtcdRestore',
-};
-
 /** Stores what a custom resource declares in the inventory, with the same checks as the HTTP API. */
 @Injectable()
 export class ResourceIntake {
@@ -67,16 +59,20 @@ export class ResourceIntake {
       if (conflict) throw new Refusal('AlreadyExists', `A ${followed.topic} ${qualifiedName(name)} ${conflict}`);
       const caller = this.reach.callerOfResourcesIn(name.namespace);
       const declared = { spec: followed.specOf(resource), status: resource.status };
-      await this.reach.checkManifest(caller, name.namespace, declared, () => Promise.resolve(stored));
-      for (const secret of secrets) await this.mirror(manager, secret);
       const source = {
         origin: 'resource',
         resourceUid: resource.metadata.uid ?? null,
         resourceKind: resourceName(followed.kind),
       } as const;
-      const outcome = await followed.declare(manager, resource, stored, source);
-      await grantOrRefuseEtcd(manager, caller, { kind: KIND_BY_TOPIC[followed.topic], ...name }, declared.spec);
-      await this.audit.recordWrites(manager, caller, [{ kind: followed.kind.kind, ...name, ...outcome }]);
+      const target = { kind: followed.kind.kind, ...name };
+      const outcome = await this.reach.guardWrite(
+        { manager, caller, target, declared, findStored: () => Promise.resolve(stored) },
+        async () => {
+          for (const secret of secrets) await this.mirror(manager, secret);
+          return followed.declare(manager, resource, stored, source);
+        },
+      );
+      await this.audit.recordWrites(manager, caller, [{ ...target, ...outcome }]);
       if (outcome.action === 'configured') await this.secrets.pruneMirrors(manager, name.namespace);
     });
   }

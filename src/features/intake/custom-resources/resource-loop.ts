@@ -11,8 +11,6 @@ import type { Resource } from './followed-kind.js';
 import { ResourcePass, type ResourcePassDependencies } from './resource-pass.js';
 
 export interface ResourceLoopDependencies extends Omit<ResourcePassDependencies, 'watchSecret'> {
-  ownership: Ownership;
-  log: Log;
   /** Calls `wake` when the Secret changes. `subscriber` names the caller, so that a repeated request calls it once. */
   watchSecret(secret: ObjectName, subscriber: string, wake: () => void): void;
 }
@@ -22,37 +20,38 @@ const WORKERS = 8;
 const PASS_HOLD_MS = 1000;
 const CONFLICT_RETRY_MS = 50;
 
+function loopKeyOf(name: Parameters<typeof keyOf>[0]): LoopKey {
+  return [keyOf(name), name.namespace];
+}
+
 /** Decides when each resource of one kind gets a pass. */
-export class ResourceLoop {
-  private readonly queue: WorkQueue;
+export class ResourceLoop extends ControlLoop {
   private readonly resources: Informer<Resource>;
   private readonly resourceKind: string;
   /** Until the version is chosen, a resource could look absent only because it is asked for in the wrong version. */
   private versionChosen: boolean;
 
-  constructor(private readonly parts: ResourceLoopDependencies) {
-    const { followed, client, log } = parts;
+  constructor(
+    runtime: LoopRuntime,
+    private readonly parts: ResourceLoopDependencies,
+  ) {
+    const { followed, client } = parts;
+    super(runtime, {
+      name: resourceName(followed.kind),
+      workersPerGroup: WORKERS,
+      slots: { count: WORKERS, holdMs: PASS_HOLD_MS },
+    });
     this.resourceKind = resourceName(followed.kind);
     this.versionChosen = !followed.chooseVersion;
-    const semaphore = new SoftSemaphore(WORKERS, PASS_HOLD_MS);
-    this.queue = new WorkQueue({
-      workersPerGroup: WORKERS,
-      work: (key) => semaphore.run(() => parts.ownership.run(key, (leaseSignal) => this.sync(key, leaseSignal))),
-      onError: (resource, err) => log.warn({ err, resource, kind: this.resourceKind }, 'Cannot sync a resource'),
-    });
     this.resources = new Informer(client, followed.kind, {
-      onChange: ({ metadata }) => this.wake(metadata),
+      onChange: ({ metadata }) => this.wake(...loopKeyOf(metadata)),
     });
   }
 
   /** Why this kind's resources are being ignored, or `undefined` while the watch works. */
   get failure(): string | undefined {
     const { failure } = this.resources;
-    return failure?.includes('404') ? `${failure}. ${this.parts.followed.remedy}` : failure;
-  }
-
-  stop(): Promise<void> {
-    return this.queue.stop();
+    return failure && /\b404\b/.test(failure) ? `${failure}. ${this.parts.followed.remedy}` : failure;
   }
 
   /** Never rejects. */
@@ -65,30 +64,22 @@ export class ResourceLoop {
       );
   }
 
-  async onChange(change: ChangeNotice): Promise<void> {
-    const { topic } = this.parts.followed;
-    if (change.topic === 'missed' || change.topic === 'context') await this.wakeAll();
-    else if (change.topic === topic && this.resources.has(change)) this.wake(change);
+  protected override async onChange(change: ChangeNotice): Promise<void> {
+    if (change.topic === 'context') await this.wakeAll();
+    else if (change.topic === this.parts.followed.topic && this.resources.has(change)) this.wake(...loopKeyOf(change));
   }
 
-  async wakeAll(): Promise<void> {
-    for (const name of this.resources.names()) this.wake(name);
-    try {
-      for (const name of await this.parts.followed.namesFrom(this.resourceKind)) this.wake(name);
-    } catch (err) {
-      this.parts.log.warn({ err }, 'Cannot list what comes from resources');
-    }
+  /** A record whose resource has gone needs a pass too. */
+  protected override async keys(): Promise<LoopKey[]> {
+    const stored = await this.parts.followed.namesFrom(this.resourceKind);
+    return [...this.resources.names(), ...stored].map(loopKeyOf);
   }
 
-  private wake(name: Parameters<typeof keyOf>[0]): void {
-    this.queue.wake(keyOf(name), name.namespace);
-  }
-
-  private async sync(key: string, leaseSignal: AbortSignal): Promise<number | undefined> {
+  protected async reconcile(key: string, leaseSignal: AbortSignal): Promise<number | undefined> {
     const { followed, client } = this.parts;
     const [namespace = '', name = ''] = key.split('/');
     const watchSecret = (secret: ObjectName): void =>
-      this.parts.watchSecret(secret, `${this.resourceKind} ${key}`, () => this.queue.wake(key, namespace));
+      this.parts.watchSecret(secret, `${this.resourceKind} ${key}`, () => this.wake(key, namespace));
     try {
       if (!this.versionChosen) await followed.chooseVersion?.(client);
       return await new ResourcePass({ ...this.parts, watchSecret }, { namespace, name }, leaseSignal).run();

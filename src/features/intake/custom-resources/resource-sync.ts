@@ -34,8 +34,7 @@ export class ResourceSync implements OnApplicationBootstrap, BeforeApplicationSh
     @Inject(HUB_CLUSTER) hubCluster: Kubeconfig,
     @Inject(SETTINGS) private readonly settings: Settings,
     @Inject(LOG) private readonly log: Log,
-    private readonly changes: ChangeFeed,
-    private readonly ownership: Ownership,
+    private readonly runtime: LoopRuntime,
     private readonly intake: ResourceIntake,
     private readonly events: EventsService,
     private readonly clusters: ClusterResourceAdapter,
@@ -49,8 +48,8 @@ export class ResourceSync implements OnApplicationBootstrap, BeforeApplicationSh
   }
 
   async onApplicationBootstrap(): Promise<void> {
-    const { client, intake, events, ownership, log, settings } = this;
-    const parts = { client, intake, events, ownership, log, watchSecret: this.watchSecret.bind(this) };
+    const { client, intake, events, runtime, settings } = this;
+    const parts = { client, intake, events, watchSecret: this.watchSecret.bind(this) };
     const kinds = [
       this.clusters,
       new DeclaredResourceAdapter<SetRecord>(this.sets, setSpecOnDeletion),
@@ -59,18 +58,20 @@ export class ResourceSync implements OnApplicationBootstrap, BeforeApplicationSh
       new DeclaredResourceAdapter(this.restores),
       ...(settings.followKstone ? [this.kstone] : []),
     ];
-    this.loops = kinds.map((followed) => new ResourceLoop({ ...parts, followed }));
-    if (!settings.followKstone) await this.releaseKstoneClusters();
-    const wakeAll = (): Promise<unknown> => Promise.all(this.loops.map((loop) => loop.wakeAll()));
-    this.changes.subscribe((change) => this.onChange(change));
-    this.ownership.onGained(() => void wakeAll());
-    for (const loop of this.loops) void loop.chooseVersion();
-    await wakeAll();
+    this.loops = kinds.map((followed) => new ResourceLoop(runtime, { ...parts, followed }));
+    if (!settings.followKstone) await withoutLease(() => this.releaseKstoneClusters());
+    runtime.changes.subscribe((change) => {
+      if (change.topic === 'secret') this.onSecretChange(change);
+    });
+    for (const loop of this.loops) {
+      void loop.chooseVersion();
+      loop.onApplicationBootstrap();
+    }
   }
 
   async beforeApplicationShutdown(): Promise<void> {
     this.client.close();
-    await Promise.all(this.loops.map((loop) => loop.stop()));
+    await Promise.all(this.loops.map((loop) => loop.beforeApplicationShutdown()));
   }
 
   /** Logs failing watches, since an admin has no other sign that resources are being ignored. */
@@ -107,10 +108,5 @@ export class ResourceSync implements OnApplicationBootstrap, BeforeApplicationSh
     // A resource that still names the Secret follows it again in its pass.
     this.wakersBySecret.delete(keyOf(secret));
     for (const wake of wakers?.values() ?? []) wake();
-  }
-
-  private async onChange(change: ChangeNotice): Promise<void> {
-    if (change.topic === 'secret') this.onSecretChange(change);
-    else await Promise.all(this.loops.map((loop) => loop.onChange(change)));
   }
 }

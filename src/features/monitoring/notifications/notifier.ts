@@ -18,38 +18,27 @@ const SETTLING_POLLS = 3;
 
 /** Notifies the webhook of findings that open, change or clear. Notices go in order, and each is retried. */
 @Injectable()
-export class Notifier implements OnApplicationBootstrap, BeforeApplicationShutdown {
-  private readonly loops: WorkQueue;
+export class Notifier extends ControlLoop {
   private failures = 0;
   private refreshedAt = 0;
 
   constructor(
     private readonly outbox: Outbox,
     private readonly telemetry: Telemetry,
-    ownership: Ownership,
+    runtime: LoopRuntime,
     @Inject(SETTINGS) private readonly settings: Settings,
-    @Inject(LOG) private readonly log: Log,
   ) {
-    const pauseMs = Math.min(settings.pollInterval / 2, 5000);
-    this.loops = new WorkQueue({
-      workersPerGroup: 2,
-      work: async (loop) =>
-        (await ownership.run('notifications', (leaseSignal) =>
-          loop === 'fill' ? this.fill() : this.deliver(leaseSignal),
-        )) ?? pauseMs,
-      onError: (_loop, err) =>
-        log[isDatabaseOutage(err) ? 'debug' : 'warn']({ err }, 'Cannot work on the notifications'),
-    });
+    super(runtime, { name: 'notifications', ownerKey: 'notifications', workersPerGroup: 2 });
+    if (settings.notifyUrl) telemetry.watchQueue('notification', () => outbox.depth());
   }
 
-  onApplicationBootstrap(): void {
-    if (!this.settings.notifyUrl) return;
-    this.telemetry.watchQueue('notification', () => this.outbox.depth());
-    for (const loop of ['fill', 'deliver']) this.loops.wake(loop);
+  protected override keys(): Promise<LoopKey[]> {
+    return Promise.resolve(this.settings.notifyUrl ? [['fill'], ['deliver']] : []);
   }
 
-  beforeApplicationShutdown(): Promise<void> {
-    return this.loops.stop();
+  protected async reconcile(task: string, leaseSignal: AbortSignal): Promise<number> {
+    const delayMs = await (task === 'fill' ? this.fill() : this.deliver(leaseSignal));
+    return delayMs ?? Math.min(this.settings.pollInterval / 2, 5000);
   }
 
   private async fill(): Promise<undefined> {
@@ -85,7 +74,7 @@ export class Notifier implements OnApplicationBootstrap, BeforeApplicationShutdo
     const alerts = (await this.outbox.openAlerts()).map((alert) => asAlertmanagerAlert(alert));
     while (alerts.length > 0) {
       const failure = await this.send(alerts.splice(0, ALERTS_PER_POST), leaseSignal);
-      if (failure) return this.delayAfter(failure);
+      if (failure && !failure.isFinal) return this.delayAfter(failure);
     }
     this.refreshedAt = Date.now();
     return undefined;

@@ -20,6 +20,8 @@ export function readClocks(): [monotonic: number, wall: number] {
 /** One replica's lease on its shards. A lost lease stays lost, and the replica joins again under a new epoch. */
 export class Lease {
   readonly shards = new Map<number, Shard>();
+  /** Ends the work that belongs to no shard. */
+  readonly leaseSignal = new AbortController();
   private renewedAt = readClocks();
   private expiry?: NodeJS.Timeout;
   private isLost = false;
@@ -29,6 +31,7 @@ export class Lease {
     askedAt: ReturnType<typeof readClocks>,
     private readonly onLapsed: () => void,
   ) {
+    setMaxListeners(0, this.leaseSignal.signal);
     this.renewFrom(askedAt);
   }
 
@@ -50,6 +53,7 @@ export class Lease {
 
   lose(): void {
     this.isLost = true;
+    this.leaseSignal.abort(new LeaseLost());
     clearTimeout(this.expiry);
     for (const number of this.shards.keys()) this.drop(number);
   }

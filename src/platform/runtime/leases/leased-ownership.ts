@@ -60,6 +60,7 @@ export class LeasedOwnership extends Ownership implements OnModuleInit, OnModule
   /** The first step of shutting down: ends the work in progress. The lease is kept until the loops have drained. */
   onModuleDestroy(): void {
     this.stopping = true;
+    this.lease?.leaseSignal.abort(STOPPING);
     for (const { leaseSignal } of this.lease?.shards.values() ?? []) leaseSignal.abort(STOPPING);
   }
 
@@ -85,6 +86,12 @@ export class LeasedOwnership extends Ownership implements OnModuleInit, OnModule
     } finally {
       shard.running -= 1;
     }
+  }
+
+  async runAsReplica<T>(work: (leaseSignal: AbortSignal, lease: LeaseKey) => Promise<T>): Promise<T | undefined> {
+    const { lease } = this;
+    if (this.stopping || !lease?.holds()) return undefined;
+    return runFenced({ lease: lease.key, holds: () => lease.holds() }, () => work(lease.leaseSignal.signal, lease.key));
   }
 
   async store<Item extends { leaseSignal: AbortSignal }>(

@@ -44,8 +44,8 @@ export class ReplicaStore {
   async join(): Promise<LeaseKey> {
     const id = randomUUID();
     const { rows } = await this.client.query<{ epoch: number }>(
-      `INSERT INTO replicas (id, host, pid, birth, session_name, version, joined_at, expires_at)
-       VALUES ($1, $2, $3, $4, $5, $6, now(), ${EXPIRY}) RETURNING epoch`,
+      `INSERT INTO replicas (id, host, pid, birth, session_name, version, joined_at, expires_at, claims_jobs)
+       VALUES ($1, $2, $3, $4, $5, $6, now(), ${EXPIRY}, true) RETURNING epoch`,
       [id, hostname(), process.pid, findProcess(process.pid)?.birth, SESSION_NAME, HUB_VERSION],
     );
     return { id, epoch: Number(rows[0]?.epoch) };

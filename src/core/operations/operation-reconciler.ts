@@ -17,7 +17,7 @@ import { Superseded, toStoredStep, type Procedure, type StepContext, type StepRe
 
 /** How long a step may stay blocked, or keep throwing, before the operation fails. */
 const BLOCKED_TIMEOUT_MS = 120_000;
-const LONGEST_RETRY_MS = 2000;
+
 const DATABASE_BEHIND = 'Waiting until the database is known not to be behind the cluster. See etcdhub status';
 const STEP_TIMEOUT_MS = 2 * 3_600_000;
 
@@ -44,6 +44,14 @@ async function earlyOutcome([operation, cluster]: Subject, procedure: Procedure)
   return cluster.spec.paused && (holdsSlot || holdsWrites) ? cancelled('Paused', 'spec.paused was set.') : undefined;
 }
 
+/** Why the operation must fail, or `undefined`. Waiting for a dead member must not block that member's replacement. */
+function reasonToGiveWay({ request }: OperationRecord, cluster: ClusterRecord): string | undefined {
+  const [{ wanted }, { exclusive, order }] = [reportOf(cluster), orderOf(cluster)];
+  if (wanted?.type !== 'ReplaceMember' || exclusive || request.type === 'RecoverQuorum') return undefined;
+  if (request.type === 'ReplaceMember' && (!order || request.member === wanted.member)) return undefined;
+  return `It gave way to the replacement of ${wanted.member}. ${cluster.progress.synced?.message}`;
+}
+
 function lookupFailure(error: unknown): Requeue {
   return blocked('LookFailed', `Cannot look at the cluster's context: ${messageOf(error)}`);
 }
@@ -51,42 +59,34 @@ function lookupFailure(error: unknown): Requeue {
 /** Urgent steps ignore `spec.paused` and a failed lookup. Any step ignores the lookup while writes are stopped. */
 function obstacleTo([operation, cluster]: Subject, failedLookup: Requeue | false): Requeue | undefined {
   if (currentStepOf(operation)?.urgent) return undefined;
-  if (cluster.spec.paused) return wait('Paused', 'Waiting while spec.paused is set');
+  if (cluster.spec.paused) return wait(Reason.Paused, 'Waiting while spec.paused is set');
   return (!areWritesStopped(cluster) && failedLookup) || undefined;
 }
 
-/** Takes each operation through its steps. A job names a cluster, which has at most one active operation. */
+/** Takes a cluster's operation one step further. A cluster has at most one active operation. */
 @Injectable()
-export class OperationWorker implements JobWorker {
-  readonly concurrency = 16;
-  readonly followsClusters = true;
+export class OperationReconciler {
   /** By cluster UID. Kept in memory, so that the hub's own downtime does not count towards `BLOCKED_TIMEOUT_MS`. */
   private readonly blockedSince = new Map<string, number>();
 
   constructor(
-    jobs: JobQueue,
     private readonly store: OperationStore,
     private readonly clusters: ClusterStore,
     private readonly procedures: ProcedureRegistry,
-    private readonly locks: ClusterMutex,
+
     private readonly staleDatabaseGuard: StaleDatabaseGuard,
-  ) {
-    jobs.registerWorker('operation', this);
-  }
+  ) {}
 
-  async unfinished(): Promise<{ uid: string }[]> {
-    return (await this.store.active()).map(({ clusterUid }) => ({ uid: clusterUid }));
-  }
-
-  run(clusterUid: string, leaseSignal: AbortSignal): Promise<number | undefined> {
-    return this.locks.hold(clusterUid, async () => {
-      const operation = await this.store.activeOn(clusterUid);
-      const cluster = operation && (await this.clusters.find({ uid: clusterUid }));
-      const requeue = operation && cluster ? await this.advance([operation, cluster], leaseSignal) : undefined;
-      if (requeue?.outcome !== 'blocked') this.blockedSince.delete(clusterUid);
-      if (!operation || operation.completedAt) return undefined;
-      return Math.min(requeue?.retryInMs ?? 0, LONGEST_RETRY_MS);
-    });
+  /** Call it with the cluster's mutex held. Resolves to `undefined` if the cluster has no operation left. */
+  async reconcile(
+    clusterUid: string,
+    leaseSignal: AbortSignal,
+  ): Promise<{ retryInMs: number; cluster: ClusterRecord } | undefined> {
+    const operation = await this.store.activeOn(clusterUid);
+    const cluster = operation && (await this.clusters.find({ uid: clusterUid }));
+    const requeue = operation && cluster ? await this.advance([operation, cluster], leaseSignal) : undefined;
+    if (requeue?.outcome !== 'blocked') this.blockedSince.delete(clusterUid);
+    return cluster && !operation.completedAt ? { retryInMs: requeue?.retryInMs ?? 0, cluster } : undefined;
   }
 
   /** Resolves to a requeue if the operation must wait, and otherwise to `undefined`. */
@@ -105,7 +105,7 @@ export class OperationWorker implements JobWorker {
       const result = obstacleTo(subject, staleCheck) ?? (await this.takeStep(subject, leaseSignal));
       if (result.outcome === 'done') return await this.completeStep(operation, result.message);
       const obstacle = reasonToGiveWay(operation, cluster);
-      if (obstacle) throw new Failure('GaveWay', obstacle);
+      if (obstacle) throw new Failure(GAVE_WAY, obstacle);
       if (this.isBlockedTooLong(cluster, result)) throw new Failure(result.reason, result.message);
       await this.saveMessage(operation, result.message);
       return result;
@@ -127,9 +127,9 @@ export class OperationWorker implements JobWorker {
     if (!step) return done;
     if (step.phase === 'Pending') {
       // A recovery stops every member, whatever the engine was doing to them.
-      const mustWait = step.exclusive && !cluster.operation?.exclusive && operation.type !== 'RecoverQuorum';
-      const calm = mustWait ? awaitEngineIdle(cluster) : done;
-      if (calm.outcome !== 'done') return calm;
+      const mustWait = step.exclusive && !orderOf(cluster).exclusive && operation.type !== 'RecoverQuorum';
+      const { isChanging, requeue } = reportOf(cluster);
+      if (mustWait && isChanging) return wait('Updating', `Waiting for a change to end. ${requeue.message}`, 300);
       await this.store.instruct(operation, cluster, { exclusive: step.exclusive });
       Object.assign(step, { phase: 'Running', startTime: new Date().toISOString() });
       await this.store.save(operation, { phase: 'Running', steps: operation.steps, message: step.description });
@@ -141,7 +141,11 @@ export class OperationWorker implements JobWorker {
     const [operation, cluster] = subject;
     const step = currentStepOf(operation);
     const procedure = this.procedures.of(operation.type);
-    if (!operation.outcome) await this.store.save(operation, { outcome });
+    if (!operation.outcome) {
+      // The undo gets a time limit of its own, however long the step was blocked.
+      this.blockedSince.delete(cluster.uid);
+      await this.store.save(operation, { outcome });
+    }
     const undo = async (ctx: StepContext): Promise<StepResult> => (await procedure.undo?.(ctx)) ?? done;
     const result: StepResult =
       step && operation.phase === 'Running' ? await this.runInStepContext(subject, step, leaseSignal, undo) : done;
@@ -177,7 +181,8 @@ export class OperationWorker implements JobWorker {
         this.store.save(operation, { steps: [...steps.slice(0, steps.indexOf(step) + 1), ...later.map(toStoredStep)] }),
       followEngine: async (orders) => {
         await this.store.instruct(operation, cluster, { ...orders, order });
-        return awaitOrderCarriedOut(cluster, order);
+        const { steadyFor, requeue } = reportOf(cluster);
+        return steadyFor === order ? done : requeue;
       },
     };
     const options = {

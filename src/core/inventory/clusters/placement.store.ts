@@ -33,7 +33,7 @@ export function describePlace({ provider, context, targetNamespace }: ClusterSpe
 
 /** Keeps two clusters from claiming one place, and stores the placements of a cluster that moves. */
 @Injectable()
-export class PlacementRegistry {
+export class PlacementStore {
   constructor(
     private readonly dataSource: DataSource,
     private readonly inventory: Inventory,

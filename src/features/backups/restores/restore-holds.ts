@@ -1,0 +1,24 @@
+/** Keeps a cluster as it is until its restore has put the data in place. A restore that fails removes the cluster. */
+@HoldsClusters()
+@Injectable()
+export class RestoreHolds implements HoldSource {
+  constructor(private readonly clusters: ClusterStore) {}
+
+  holdsOn(cluster: ClusterRecord): Hold[] {
+    if (cluster.restore?.seeded !== false || isDatabaseBehind(cluster)) return [];
+    const by = `EtcdRestore ${cluster.restore.name}`;
+    return [
+      { by, blocks: ['passes'], reason: 'Restoring', message: `The ${by} is putting its data in place` },
+      {
+        by,
+        blocks: ['spec', 'metadata'],
+        reason: 'BeingRestored',
+        message: `The ${by} is making ${qualifiedName(cluster)}. Wait until it has ended.`,
+      },
+    ];
+  }
+
+  async onCatchUp(manager: EntityManager, cluster: ClusterRecord): Promise<void> {
+    if (cluster.restore) await this.clusters.note(manager, cluster, { restore: { ...cluster.restore, seeded: true } });
+  }
+}

@@ -1,0 +1,29 @@
+const BY = 'a move';
+
+/** Keeps a cluster from being changed or deleted while a move has something half done. */
+@HoldsClusters()
+@Injectable()
+export class MoveHolds implements HoldSource {
+  holdsOn(cluster: ClusterRecord): (Hold | false)[] {
+    const { other, operation } = cluster;
+    const isMoving = other?.role === 'Bridged' || operation?.type === 'Move';
+    // Giving the writes back takes a bounded time, so even orphaning waits for it.
+    const owesWrites = areWritesStopped(cluster) && operation !== null && !isDatabaseBehind(cluster);
+    return [
+      isMoving && {
+        by: BY,
+        blocks: ['spec'],
+        reason: 'OperationInProgress',
+        message: `${qualifiedName(cluster)} is being moved, and only deletionPolicy, finalBackup and paused can be changed. Wait until the move has ended.`,
+      },
+      (isMoving || owesWrites || other?.role === 'Target') && {
+        by: BY,
+        blocks: owesWrites ? ['deletion', 'orphaning'] : ['deletion'],
+        reason: 'MoveUnfinished',
+        message:
+          "The deletion waits until a move has ended and has removed what it made. The cluster's last operation " +
+          'says what holds that up. Under deletionPolicy Orphan the hub lets go of all of it',
+      },
+    ];
+  }
+}

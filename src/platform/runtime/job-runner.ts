@@ -1,0 +1,144 @@
+const TICK_MS = 1000;
+const SWEEP_MS = 60_000;
+const STALLED_AFTER_MS = 5000;
+
+interface Queue {
+  name: string;
+  worker: JobWorker;
+  /** By namespace: when this hub last started one of its jobs. */
+  servedAt: Map<string, number>;
+}
+
+interface RunningJob {
+  lease: LeaseKey;
+  progressedAt: number;
+  ended: Promise<void>;
+}
+
+/** Claims jobs for this replica while the fleet has slots for them, and runs each with its queue's worker. */
+@Injectable()
+export class JobRunner implements OnModuleInit, OnApplicationBootstrap, BeforeApplicationShutdown {
+  private queues: Queue[] = [];
+  /** By job ID. */
+  private readonly running = new Map<string, RunningJob>();
+  private readonly polls = new Mutex();
+  /** A poll that has yet to begin, and that later wake-ups can share. */
+  private nextPoll?: Promise<void>;
+  private isHeartbeatDue = true;
+
+  constructor(
+    private readonly store: JobStore,
+    private readonly discovery: DiscoveryService,
+    private readonly changes: ChangeFeed,
+    private readonly ownership: Ownership,
+    private readonly telemetry: Telemetry,
+    @Inject(LOG) private readonly log: Log,
+  ) {}
+
+  async onModuleInit(): Promise<void> {
+    this.queues = this.discovery.getProviders({ metadataKey: WorksOn.KEY }).map((provider) => ({
+      name: this.discovery.getMetadataByDecorator(WorksOn, provider) ?? '',
+      worker: provider.instance as JobWorker,
+      servedAt: new Map<string, number>(),
+    }));
+    for (const { name } of this.queues) this.telemetry.watchQueue(name, () => this.store.depth(name));
+    await this.store.open(this.queues.map(({ name }) => name));
+  }
+
+  async onApplicationBootstrap(): Promise<void> {
+    this.changes.subscribe(({ topic }) => (topic === 'job' ? this.poll() : undefined));
+    this.ownership.onGained(() => void this.sweep());
+    await this.sweep();
+  }
+
+  async beforeApplicationShutdown(): Promise<void> {
+    await this.polls.drained();
+    await Promise.all([...this.running.values()].map(({ ended }) => ended));
+  }
+
+  /** A job that falls due, or whose hub has died, sends no notice. */
+  @Interval('poll jobs', TICK_MS)
+  tick(): Promise<void> {
+    this.isHeartbeatDue = true;
+    return this.poll();
+  }
+
+  /** Rows are the only state, so a row whose job has been lost gets a new one. */
+  @Interval('sweep jobs', SWEEP_MS)
+  async sweep(): Promise<void> {
+    await this.ownership
+      .runAsReplica(async () => {
+        for (const { name, worker } of this.queues) await this.store.sendMissing(name, await worker.unfinished());
+      })
+      .catch((err: unknown) =>
+        this.log[isDatabaseOutage(err) ? 'debug' : 'warn']({ err }, 'Cannot list the unfinished work'),
+      );
+  }
+
+  private poll(): Promise<void> {
+    return (this.nextPoll ??= this.polls.run(async () => {
+      const { isHeartbeatDue } = this;
+      [this.nextPoll, this.isHeartbeatDue] = [undefined, false];
+      await this.ownership
+        .runAsReplica(async (leaseSignal, lease) => {
+          const busy = await this.store.busyAmong(this.queues.map(({ name }) => name));
+          for (const queue of this.queues.filter(({ name }) => busy.includes(name))) {
+            if (isHeartbeatDue) await this.heartbeat(queue, lease);
+            await this.fill(queue, lease, leaseSignal);
+          }
+        })
+        .catch((err: unknown) => this.log[isDatabaseOutage(err) ? 'debug' : 'warn']({ err }, 'Cannot take jobs'));
+    }));
+  }
+
+  private heartbeat({ name }: Queue, lease: LeaseKey): Promise<void> {
+    const own = [...this.running].filter(([, job]) => job.lease === lease);
+    const stalled = own.filter(([, { progressedAt }]) => Date.now() - progressedAt > STALLED_AFTER_MS);
+    return this.store.heartbeat(
+      name,
+      lease,
+      own.map(([id]) => id),
+      stalled.map(([id]) => id),
+    );
+  }
+
+  private async fill(queue: Queue, lease: LeaseKey, leaseSignal: AbortSignal): Promise<void> {
+    const { name, worker, servedAt } = queue;
+    while (!leaseSignal.aborted) {
+      const job = await this.store.claim(name, lease, (waiting, running) => {
+        if (waiting.length === 0) servedAt.clear();
+        // A job that was cut short by a lost lease may still be ending here.
+        return nextToStart(
+          waiting.filter(({ id }) => !this.running.has(id)),
+          running,
+          worker.slots,
+          servedAt,
+        );
+      });
+      if (!job) return;
+      servedAt.set(job.namespace, Date.now());
+      const state = { lease, progressedAt: Date.now() };
+      const ended = this.run(queue, job, { leaseSignal, onProgress: () => (state.progressedAt = Date.now()) })
+        // The next heartbeat queues the job again.
+        .catch((err: unknown) => this.log.debug({ err, uid: job.uid }, 'Cannot finish a job'))
+        .finally(() => this.running.delete(job.id));
+      this.running.set(job.id, Object.assign(state, { ended }));
+    }
+  }
+
+  /** A job that is cut short is queued again at once, for another replica. */
+  private async run({ name, worker }: Queue, job: ClaimedJob, run: JobRun): Promise<void> {
+    let delayMs: number | undefined;
+    try {
+      delayMs = await worker.run(job.uid, run);
+    } catch (err) {
+      if (!run.leaseSignal.aborted) {
+        this.log.warn({ err, uid: job.uid, queue: name }, 'A job failed');
+        return this.store.fail(name, job, messageOf(err));
+      }
+    }
+    if (run.leaseSignal.aborted) delayMs = 0;
+    const [next] = delayMs === undefined ? [] : await worker.unfinished(job.uid);
+    await this.store.finish(name, job, next && { job: next, delayMs: delayMs ?? 0 });
+  }
+}
