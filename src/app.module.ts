@@ -2,6 +2,8 @@ import { Module, type DynamicModule, type Type } from '@nestjs/common';
 import { APP_FILTER } from '@nestjs/core';
 import type { Kubeconfig } from './clients/kube/kubeconfig.js';
 import { CoreModule } from './core/core.module.js';
+import { noticeRestoredDump } from './core/inventory/unconfirmed.store.js';
+import { SEALED_COLUMNS } from './core/sealed-columns.store.js';
 import { BackupsModule } from './features/backups/backups.module.js';
 import { FleetModule } from './features/fleet/fleet.module.js';
 import { InspectionsModule } from './features/inspections/inspections.module.js';
@@ -16,6 +18,7 @@ import type { Log } from './platform/config/log.js';
 import type { Settings } from './platform/config/settings.js';
 import type { Cipher } from './platform/database/cipher.js';
 import { DatabaseModule } from './platform/database/database.module.js';
+import type { DatabaseContents } from './platform/database/prepare.js';
 import { ProbesController } from './platform/http/probes.controller.js';
 import { ProblemFilter } from './platform/http/problem.filter.js';
 import { RuntimeModule } from './platform/runtime/runtime.module.js';
@@ -28,6 +31,8 @@ import { NativeModule } from './providers/native/native.module.js';
 
 const PROVIDERS = [CoreosModule, EtcdIoModule, ImportedModule, ImprobableModule, KstoneModule, NativeModule];
 const FEATURES = [BackupsModule, FleetModule, InspectionsModule, KeysModule, MonitoringModule, MovesModule, SetsModule];
+
+export const DATABASE_CONTENTS: DatabaseContents = { sealedColumns: SEALED_COLUMNS, noticeRestoredDump };
 
 export interface AppOptions {
   settings: Settings;
@@ -45,7 +50,7 @@ export class AppModule {
       module: AppModule,
       imports: [
         ConfigModule.forRoot(settings, log),
-        DatabaseModule.forRoot(cipher),
+        DatabaseModule.forRoot(cipher, DATABASE_CONTENTS),
         RuntimeModule,
         AuthModule,
         CoreModule,

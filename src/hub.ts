@@ -4,7 +4,7 @@ import { writeFile } from 'node:fs/promises';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { ADMIN_TOKEN_FILE, PORT_FILE } from './api/setting-options.js';
-import { AppModule } from './app.module.js';
+import { AppModule, DATABASE_CONTENTS } from './app.module.js';
 import { findHubCluster } from './features/intake/custom-resources/hub-cluster.js';
 import { formatAddress, formatEndpoint } from './lib/address.js';
 import { codeOf, StartupError } from './lib/errors.js';
@@ -63,7 +63,7 @@ export async function startHub(given: GivenSettings, log: Log, providerModules: 
       );
     }
     const settings = await completeSettings(given, log, undo);
-    const cipher = await prepareDatabase(settings.databaseUrl, settings, log);
+    const cipher = await prepareDatabase(settings.databaseUrl, settings, DATABASE_CONTENTS, log);
     const app = await createServer(
       AppModule.forRoot({ settings, log, cipher, hubCluster, providerModules }),
       settings,

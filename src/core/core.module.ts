@@ -1,5 +1,6 @@
 import { Global, Module } from '@nestjs/common';
 import { TypeOrmModule } from '@nestjs/typeorm';
+import { ClusterVaultStore } from './access/cluster-vault.store.js';
 import { ContextConnectionPool } from './access/context-connection-pool.js';
 import { EtcdClaimStore } from './access/etcd-claim.store.js';
 import { EtcdSessionPool } from './access/etcd-session-pool.js';
@@ -34,16 +35,19 @@ import { ProvidersController } from './inventory/clusters/providers.controller.j
 import { ReadingRecord } from './inventory/clusters/reading.entity.js';
 import { WatchController } from './inventory/clusters/watch.controller.js';
 import { ContextRecord } from './inventory/contexts/context.entity.js';
+import { ContextStore } from './inventory/contexts/context.store.js';
 import { ContextsController } from './inventory/contexts/contexts.controller.js';
 import { ContextsService } from './inventory/contexts/contexts.service.js';
 import { EventRecord } from './inventory/events/event.entity.js';
+import { EventsService } from './inventory/events/event.store.js';
 import { EventsController } from './inventory/events/events.controller.js';
-import { EventsService } from './inventory/events/events.service.js';
 import { ObjectWriter } from './inventory/object-writer.js';
 import { ReachGuard } from './inventory/reach-guard.js';
 import { SecretRecord } from './inventory/secrets/secret.entity.js';
+import { SecretStore } from './inventory/secrets/secret.store.js';
 import { SecretsController } from './inventory/secrets/secrets.controller.js';
 import { SecretsService } from './inventory/secrets/secrets.service.js';
+import { UnconfirmedStore } from './inventory/unconfirmed.store.js';
 import { LandmarkStore } from './lineage/landmark.store.js';
 import { LineageTracer } from './lineage/lineage-tracer.js';
 import { LineageWatcher } from './lineage/lineage-watcher.js';
@@ -71,13 +75,16 @@ const INVENTORY = [
   ClustersService,
   FormerClusterStore,
   PlacementRegistry,
+  ContextStore,
   ContextsService,
   EventsService,
+  SecretStore,
   SecretsService,
+  UnconfirmedStore,
   ObjectWriter,
   ReachGuard,
 ];
-const ACCESS = [ContextConnectionPool, EtcdClaimStore, EtcdSessionPool, ProviderScopeFactory];
+const ACCESS = [ClusterVaultStore, ContextConnectionPool, EtcdClaimStore, EtcdSessionPool, ProviderScopeFactory];
 const HEALTH = [HealthPoller, PollRoster, ReadingWriter, FindingStore, LandmarkStore, LineageTracer, LineageWatcher];
 const ENGINE = [
   ClusterLoop,

@@ -2,7 +2,7 @@
 // Each such boundary is noted in CHAOS_FILE, and kills only once, so that the next hub gets further.
 import { createHash } from 'node:crypto';
 import { appendFileSync, readFileSync } from 'node:fs';
-import { ClusterVault } from '../../dist/src/core/access/cluster-vault.js';
+import { ClusterVault } from '../../dist/src/core/access/cluster-vault.store.js';
 import { Placements } from '../../dist/src/core/inventory/clusters/placement-registry.js';
 import { changesCluster, MemberClient } from '../../dist/src/clients/etcd/member-client.js';
 import { KubeClient } from '../../dist/src/clients/kube/client.js';

@@ -2,7 +2,7 @@ import { Inject, Injectable, type OnApplicationShutdown, type OnModuleInit } fro
 import { SchedulerRegistry } from '@nestjs/schedule';
 import { EventEmitter } from 'node:events';
 import pLimit from 'p-limit';
-import { DataSource, In } from 'typeorm';
+import { In } from 'typeorm';
 import { KubeClient } from '../../clients/kube/client.js';
 import { checkKubeconfig } from '../../clients/kube/kubeconfig-guard.js';
 import { refuseKubeconfig, type Kubeconfig } from '../../clients/kube/kubeconfig.js';
@@ -19,6 +19,7 @@ import { Ownership } from '../../platform/runtime/ownership.js';
 import { SoftSemaphore } from '../../platform/runtime/soft-semaphore.js';
 import { ProviderRegistry } from '../contract/provider-registry.js';
 import { allowsNamespace, ContextRecord, kubeconfigSealLabel } from '../inventory/contexts/context.entity.js';
+import { ContextStore } from '../inventory/contexts/context.store.js';
 import { ContextConnection } from './context-connection.js';
 import { probeContext, type ProbeResult } from './context-probe.js';
 
@@ -54,7 +55,7 @@ export class ContextConnectionPool
   private stopped = false;
 
   constructor(
-    private readonly dataSource: DataSource,
+    private readonly contexts: ContextStore,
     private readonly cipher: Cipher,
     private readonly changes: ChangeFeed,
     private readonly providers: ProviderRegistry,
@@ -138,7 +139,7 @@ export class ContextConnectionPool
       const { retriesRefused } = this;
       [this.nextRefresh, this.retriesRefused] = [undefined, false];
       const select = { name: true, kubeconfigVersion: true, allowedNamespaces: true };
-      const rows = await this.dataSource.manager.find(ContextRecord, { select });
+      const rows = await this.contexts.all({ select });
       this.rows = new Map(rows.map((row) => [row.name, row]));
 
       for (const [name, connection] of this.connections) {
@@ -152,7 +153,7 @@ export class ContextConnectionPool
         .map(({ name }) => name)
         .filter((name) => !this.connections.has(name) && (retriesRefused || !this.refusals.has(name)));
       if (missing.length === 0) return;
-      for (const record of await this.dataSource.manager.findBy(ContextRecord, { name: In(missing) }))
+      for (const record of await this.contexts.all({ where: { name: In(missing) } }))
         if (!this.stopped) await this.connect(record);
     }));
   }
@@ -187,7 +188,7 @@ export class ContextConnectionPool
     const { name, client, kubeconfigVersion, probed: previous } = connection;
     if (client.closed.aborted) return;
     let result = await this.probes.run(() => probeContext(client, this.providers.all(), PROBE_TIMEOUT_MS));
-    const record = await this.dataSource.manager.findOneBy(ContextRecord, { name, kubeconfigVersion });
+    const record = await this.contexts.find({ name, kubeconfigVersion });
     if (!record || client.closed.aborted) return;
     if (record.identity && result.identity && record.identity !== result.identity) {
       result = { reachable: false, message: ANOTHER_CLUSTER, operators: [] };
@@ -206,7 +207,6 @@ export class ContextConnectionPool
     { identity, ...found }: ProbeResult,
     failingWatches: string[],
   ): Promise<void> {
-    const { name, kubeconfigVersion } = record;
     // An unreachable context keeps its last known version and operators.
     const { kubernetesVersion, operators } = found.reachable ? found : record.status;
     const observedAt = new Date().toISOString();
@@ -226,9 +226,8 @@ export class ContextConnectionPool
     const hasChanged = !sameJson([found.reachable, operators], [record.status.reachable, record.status.operators]);
     const wasStale = record.staleAt !== null && record.staleAt < new Date();
     // Every hub probes its own connection, but only the context's owner stores the result.
-    await this.ownership.run(`context ${name}`, async () => {
-      await this.dataSource.manager.update(ContextRecord, { name, kubeconfigVersion }, changes);
-      if (hasChanged || wasStale) await this.changes.publish(this.dataSource.manager, { topic: 'reach' });
-    });
+    await this.ownership.run(`context ${record.name}`, () =>
+      this.contexts.saveStatus(record, changes, { announce: hasChanged || wasStale }),
+    );
   }
 }

@@ -1,5 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import { DataSource } from 'typeorm';
+import { DataSource, type EntityManager } from 'typeorm';
+import { KINDS, type DeclaredKindName } from '../../api/kinds.js';
+import type { ObjectName } from '../../api/metadata.js';
 import { batchLoader } from '../../platform/database/batch-loader.js';
 
 /** Records that a cluster reaches the etcd with this cluster ID at this place. */
@@ -17,6 +19,9 @@ export interface EtcdClaim {
   beside: string[];
 }
 
+/** A stored object whose spec says where an etcd is. */
+type Grantee = ObjectName & { kind: DeclaredKindName; spec: unknown };
+
 /** The place of a cluster that the hub runs. No rival can block such a cluster's claim. */
 export const MANAGED = 'managed';
 
@@ -24,6 +29,35 @@ const CLAIM = `
   SELECT claim_etcd(uid, namespace, "clusterId", place, label, cleared, beside) AS rivals
   FROM jsonb_to_recordset($1)
     AS claim (uid uuid, namespace text, "clusterId" text, place text, label text, cleared uuid[], beside text[])`;
+
+/** A grant holds for the first etcd that it leads to. Declaring a refused import again renews it. */
+export async function grantEtcd(manager: EntityManager, { kind, namespace, name, spec }: Grantee): Promise<void> {
+  const sql = `
+    INSERT INTO etcd_grants (uid, ways) SELECT uid, ways_to_etcd($3) FROM ${KINDS[kind].table} WHERE namespace = $1 AND name = $2
+    ON CONFLICT (uid) DO UPDATE SET ways = excluded.ways, cluster_id = NULL
+    WHERE etcd_grants.ways <> excluded.ways
+      OR EXISTS (SELECT FROM readings WHERE cluster_uid = excluded.uid AND detail ->> 'reason' = 'EtcdTaken')`;
+  await manager.query(sql, [namespace, name, JSON.stringify(spec)]);
+}
+
+/** Those of the addresses at which another namespace's cluster answers now, and which its spec or members still name. */
+export async function findTakenAddresses(
+  manager: EntityManager,
+  { kind, namespace, name, spec }: Grantee,
+  labels: string[],
+): Promise<string[]> {
+  const sql = `
+    SELECT label FROM etcd_claims AS theirs JOIN clusters ON uid = theirs.cluster_uid JOIN readings USING (cluster_uid)
+    WHERE label = ANY($4) AND theirs.namespace <> $1 AND $1 <> ALL (shared_with)
+      AND health <> 'Unknown' AND stale_at > now() AND detail ->> 'clusterId' = cluster_id
+      AND strpos(spec::text || (detail -> 'members')::text, label || '"') > 0
+      AND NOT EXISTS (SELECT FROM etcd_claims WHERE namespace = $1 AND cluster_id = theirs.cluster_id AND label = theirs.label)
+      AND NOT EXISTS (
+        SELECT FROM etcd_grants JOIN ${KINDS[kind].table} AS own USING (uid)
+        WHERE own.namespace = $1 AND own.name = $2 AND ways @> ways_to_etcd($3))`;
+  const rows = await manager.query<{ label: string }[]>(sql, [namespace, name, JSON.stringify(spec), labels]);
+  return rows.map(({ label }) => label);
+}
 
 @Injectable()
 export class EtcdClaimStore {

@@ -1,25 +1,19 @@
 import { Injectable } from '@nestjs/common';
-import { DataSource } from 'typeorm';
 import { describeObject } from '../../clients/kube/objects.js';
 import { OwnedObjects, type OwnedObjectsOptions } from '../../clients/kube/owned-objects.js';
 import { SharedObjects } from '../../clients/kube/shared-objects.js';
-import { batchLoader } from '../../platform/database/batch-loader.js';
-import { Cipher } from '../../platform/database/cipher.js';
 import type { ClusterScope } from '../contract/provider.js';
 import { declaredCluster, type ClusterRecord } from '../inventory/clusters/cluster.entity.js';
-import { EventsService } from '../inventory/events/events.service.js';
+import { EventsService } from '../inventory/events/event.store.js';
 import { SecretsService } from '../inventory/secrets/secrets.service.js';
-import { ClusterVault, readSealedOf, scratchVault } from './cluster-vault.js';
+import { ClusterVaultStore, scratchVault } from './cluster-vault.store.js';
 import type { ContextConnection } from './context-connection.js';
 
 /** Builds what a provider's hooks are given. */
 @Injectable()
 export class ProviderScopeFactory {
-  private readonly readSealed = batchLoader((uids: readonly string[]) => readSealedOf(this.dataSource, uids));
-
   constructor(
-    private readonly dataSource: DataSource,
-    private readonly cipher: Cipher,
+    private readonly vaults: ClusterVaultStore,
     private readonly secrets: SecretsService,
     private readonly events: EventsService,
   ) {}
@@ -34,7 +28,7 @@ export class ProviderScopeFactory {
     { dryRun = false } = {},
   ): (signal: AbortSignal) => ClusterScope {
     const cluster = declaredCluster(record);
-    const stored = new ClusterVault(this.dataSource, this.cipher, record.uid, this.readSealed);
+    const stored = this.vaults.open(record.uid);
     const vault = dryRun ? scratchVault(stored) : stored;
     const keepVolumes = record.deletionRequestedAt !== null && record.spec.deletionPolicy !== 'Delete';
     const connected = (): ContextConnection => {

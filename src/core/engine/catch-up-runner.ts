@@ -6,7 +6,7 @@ import type { ClusterProvider } from '../contract/provider.js';
 import { ClusterRecord } from '../inventory/clusters/cluster.entity.js';
 import { changeOf } from '../inventory/clusters/cluster.store.js';
 import { FormerClusterStore } from '../inventory/clusters/former-cluster.store.js';
-import { EventsService } from '../inventory/events/events.service.js';
+import { EventsService } from '../inventory/events/event.store.js';
 import type { HookRunner } from './hook-runner.js';
 import { PeerRecord } from './membership/peer.entity.js';
 import { PeerStore } from './membership/peer.store.js';

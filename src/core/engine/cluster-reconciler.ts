@@ -29,7 +29,7 @@ import { ClusterStore } from '../inventory/clusters/cluster.store.js';
 import { FormerClusterStore } from '../inventory/clusters/former-cluster.store.js';
 import { PlacementRegistry } from '../inventory/clusters/placement-registry.js';
 import { ContextsService } from '../inventory/contexts/contexts.service.js';
-import { EventsService } from '../inventory/events/events.service.js';
+import { EventsService } from '../inventory/events/event.store.js';
 import { CatchUpRunner } from './catch-up-runner.js';
 import type { ChainParts } from './chains.js';
 import { ContextCrossing } from './context-crossing.js';

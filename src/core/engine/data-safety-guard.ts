@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { DataSource } from 'typeorm';
 import { qualifiedName } from '../../api/metadata.js';
+import { isUnconfirmed } from '../../platform/database/restored-dump.js';
 import { blocked, done, firstRequeue, type HookResult } from '../contract/hook-result.js';
 import type { ClusterProvider } from '../contract/provider.js';
 import type { ClusterRecord } from '../inventory/clusters/cluster.entity.js';
-import { isUnconfirmed } from '../inventory/unconfirmed.js';
 import { DeletionGuardRegistry } from './deletion-guard-registry.js';
 import type { HookRunner } from './hook-runner.js';
 import { namespaceState } from './volumes/reclaiming.js';

@@ -15,7 +15,7 @@ import { ProviderRegistry } from '../contract/provider-registry.js';
 import type { ClusterProvider, ClusterScope, HookScope } from '../contract/provider.js';
 import { ClusterRecord, declarationOf, isDatabaseBehind, placedAt } from '../inventory/clusters/cluster.entity.js';
 import { changeOf } from '../inventory/clusters/cluster.store.js';
-import { EventsService } from '../inventory/events/events.service.js';
+import { EventsService } from '../inventory/events/event.store.js';
 
 const READ_TIMEOUT_MS = 15_000;
 /** Pausing and orphaning must work while a context hangs. */

@@ -6,7 +6,7 @@ import { Batch } from '../../platform/runtime/batch.js';
 import { Ownership } from '../../platform/runtime/ownership.js';
 import { changeOf, type ClusterKey } from '../inventory/clusters/cluster.store.js';
 import type { ReadingRecord } from '../inventory/clusters/reading.entity.js';
-import { EventsService } from '../inventory/events/events.service.js';
+import { EventsService } from '../inventory/events/event.store.js';
 
 export interface PendingReading {
   cluster: ClusterKey;

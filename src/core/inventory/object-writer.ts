@@ -8,7 +8,7 @@ import { parseManifestOf, type Manifest } from '../../api/manifest.js';
 import { API_VERSION, type ObjectName } from '../../api/metadata.js';
 import { refuse } from '../../lib/errors.js';
 import { isObject, mergePatch, type JsonObject } from '../../lib/json.js';
-import { AuditLog } from '../../platform/auth/audit-log.js';
+import { AuditLog } from '../../platform/auth/audit-log.store.js';
 import type { Caller } from '../../platform/auth/caller.js';
 import { Inventory } from '../../platform/database/inventory.js';
 import { completeFromRoute, withLineNumbers, type WriteQuery } from '../../platform/http/request-input.js';

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { DataSource, type EntityManager } from 'typeorm';
 import type { ClusterLineage } from '../../api/lineage.js';
+import { BackupNeeds } from '../inventory/backup-needs.js';
 import type { ClusterKey } from '../inventory/clusters/cluster.store.js';
 import type { Landmark } from './landmark.js';
 
@@ -17,8 +18,6 @@ type Holder = Pick<ClusterKey, 'uid' | 'namespace' | 'name'>;
 
 const MOST_CANDIDATES = 8;
 const COLUMNS = 'cluster_uid AS "clusterUid", name, lineage, landmark';
-const HAS_BACKUPS =
-  'EXISTS (SELECT FROM backups WHERE backups.namespace = landmarks.namespace AND backups.lineage = lineage_id)';
 const IS_GONE = 'NOT EXISTS (SELECT FROM clusters WHERE uid = cluster_uid)';
 
 // A slow trace must not overwrite a later landmark with its older one.
@@ -28,13 +27,16 @@ const SAVE = `
   SET lineage = excluded.lineage, landmark = excluded.landmark, seen_at = excluded.seen_at
   WHERE $6 OR (landmarks.lineage = excluded.lineage AND landmarks.landmark -> 'revision' <= excluded.landmark -> 'revision')`;
 
-const PRUNE = `
-  DELETE FROM landmarks WHERE seen_at < now() - interval '1 day' AND NOT ${HAS_BACKUPS} AND NOT EXISTS (
-    SELECT FROM clusters WHERE uid = cluster_uid AND coalesce(clusters.lineage ->> 'id', uid::text) = lineage_id)`;
-
 @Injectable()
 export class LandmarkStore {
-  constructor(private readonly dataSource: DataSource) {}
+  private readonly hasBackups: string;
+
+  constructor(
+    private readonly dataSource: DataSource,
+    backups: BackupNeeds,
+  ) {
+    this.hasBackups = backups.hasLineageSql('landmarks.namespace', 'lineage_id');
+  }
 
   /** The cluster's landmark of the given lineage, or its latest landmark if no lineage is given. */
   async find(clusterUid: string, lineageId?: string): Promise<StoredLandmark | undefined> {
@@ -59,7 +61,7 @@ export class LandmarkStore {
   /** The last landmark of a deleted cluster of this name (in `lineageId`, if given), if its lineage has backups. */
   async ofNamesake({ namespace, name }: Holder, lineageId?: string): Promise<StoredLandmark | undefined> {
     const [found] = await this.dataSource.query<(StoredLandmark & { hasBackups: boolean })[]>(
-      `SELECT ${COLUMNS}, ${HAS_BACKUPS} AS "hasBackups" FROM landmarks
+      `SELECT ${COLUMNS}, ${this.hasBackups} AS "hasBackups" FROM landmarks
        WHERE namespace = $1 AND name = $2 AND lineage_id = coalesce($3, lineage_id) AND ${IS_GONE}
        ORDER BY seen_at DESC LIMIT 1`,
       [namespace, name, lineageId],
@@ -87,6 +89,8 @@ export class LandmarkStore {
 
   /** Deletes the landmarks that neither a cluster nor a backup needs. */
   async prune(): Promise<void> {
-    await this.dataSource.query(PRUNE);
+    await this.dataSource.query(`
+      DELETE FROM landmarks WHERE seen_at < now() - interval '1 day' AND NOT ${this.hasBackups} AND NOT EXISTS (
+        SELECT FROM clusters WHERE uid = cluster_uid AND coalesce(clusters.lineage ->> 'id', uid::text) = lineage_id)`);
   }
 }

@@ -12,7 +12,7 @@ import { highestPolledRevision } from '../health/reading.js';
 import { lineageOf } from '../inventory/clusters/cluster-lineage.js';
 import type { ClusterRecord } from '../inventory/clusters/cluster.entity.js';
 import { ClusterStore } from '../inventory/clusters/cluster.store.js';
-import { EventsService } from '../inventory/events/events.service.js';
+import { EventsService } from '../inventory/events/event.store.js';
 import { LandmarkProbe } from './landmark-probe.js';
 import type { Landmark } from './landmark.js';
 import { LandmarkStore, type StoredLandmark } from './landmark.store.js';

@@ -6,7 +6,7 @@ import { sameJson } from '../../lib/json.js';
 import { filterByNamespaces, readPage } from '../../platform/database/paging.js';
 import type { ClusterRecord, OperationState } from '../inventory/clusters/cluster.entity.js';
 import { ClusterStore } from '../inventory/clusters/cluster.store.js';
-import { EventsService } from '../inventory/events/events.service.js';
+import { EventsService } from '../inventory/events/event.store.js';
 import { currentStepOf, OperationRecord, type Outcome } from './operation.entity.js';
 
 const KEPT_PER_CLUSTER = 100;

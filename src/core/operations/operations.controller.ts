@@ -11,7 +11,7 @@ import {
   type OperationQuery,
 } from '../../api/operation.js';
 import { CurrentCaller, Needs, NeedsSomewhere } from '../../platform/auth/access.guard.js';
-import type { AuditedAction } from '../../platform/auth/audit-log.js';
+import type { AuditedAction } from '../../platform/auth/audit-log.store.js';
 import { Audited } from '../../platform/auth/audit.interceptor.js';
 import type { Caller } from '../../platform/auth/caller.js';
 import { Documented } from '../../platform/http/api-docs.js';

@@ -1,11 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { DataSource } from 'typeorm';
 import { qualifiedName } from '../../api/metadata.js';
-import { EventsService } from '../../core/inventory/events/events.service.js';
-import { isUnconfirmed } from '../../core/inventory/unconfirmed.js';
+import { EventsService } from '../../core/inventory/events/event.store.js';
 import { messageOf } from '../../lib/errors.js';
 import { withDeadline } from '../../lib/time.js';
 import { sentence } from '../../lib/words.js';
+import { isUnconfirmed } from '../../platform/database/restored-dump.js';
 import { BackupOutcomeRecorder } from './backup-outcome-recorder.js';
 import type { BackupRecord } from './backup.entity.js';
 import { BackupsService } from './backups.service.js';

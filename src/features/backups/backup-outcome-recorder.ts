@@ -6,7 +6,7 @@ import { qualifiedName, type ObjectName } from '../../api/metadata.js';
 import { DAMAGED } from '../../clients/snapshots/snapshot-verifier.js';
 import { OBJECT_MISSING } from '../../clients/storage/object-store.js';
 import { checkNotBeingDeleted } from '../../core/inventory/editing.js';
-import { EventsService } from '../../core/inventory/events/events.service.js';
+import { EventsService } from '../../core/inventory/events/event.store.js';
 import { Refusal } from '../../lib/errors.js';
 import { count, formatBytes, storableText } from '../../lib/words.js';
 import { Inventory } from '../../platform/database/inventory.js';

@@ -1,11 +1,13 @@
 import { Global, Module } from '@nestjs/common';
 import { TypeOrmModule } from '@nestjs/typeorm';
+import { BackupNeeds } from '../../core/inventory/backup-needs.js';
 import { OperationBackups } from '../../core/operations/operation-backups.js';
 import { BackupChecker } from './backup-checker.js';
 import { BackupCleaner } from './backup-cleaner.js';
 import { BackupOutcomeRecorder } from './backup-outcome-recorder.js';
 import { BackupPathGuard } from './backup-path-guard.js';
 import { BackupReader } from './backup-reader.js';
+import { BackupSummaryStore } from './backup-summary.store.js';
 import { BackupWorker } from './backup-worker.js';
 import { BackupRecord } from './backup.entity.js';
 import { BackupsController } from './backups.controller.js';
@@ -65,13 +67,15 @@ const RESTORES = [
 ];
 const SCHEDULES = [MissingClusterChecker, ScheduleKeeper, Scheduler];
 const SHARED = [
+  BackupSummaryStore,
   BackupsService,
   RestoresService,
   SchedulesService,
+  { provide: BackupNeeds, useExisting: BackupSummaryStore },
   { provide: OperationBackups, useClass: StepBackups },
 ];
 
-/** Global, so that the core's operations get their `OperationBackups` without naming this feature. */
+/** Global, so that the core gets its `BackupNeeds` and `OperationBackups` without naming this feature. */
 @Global()
 @Module({
   imports: [TypeOrmModule.forFeature([BackupRecord, RestoreRecord, ScheduleRecord])],

@@ -4,7 +4,7 @@ import type { ClusterLineage } from '../../api/lineage.js';
 import { lineageOf } from '../../core/inventory/clusters/cluster-lineage.js';
 import type { ClusterRecord } from '../../core/inventory/clusters/cluster.entity.js';
 import { ClusterStore } from '../../core/inventory/clusters/cluster.store.js';
-import { EventsService } from '../../core/inventory/events/events.service.js';
+import { EventsService } from '../../core/inventory/events/event.store.js';
 import { LineageTracer } from '../../core/lineage/lineage-tracer.js';
 import { sameJson } from '../../lib/json.js';
 import { BackupRecord } from './backup.entity.js';

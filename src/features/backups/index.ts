@@ -1,4 +1,5 @@
 // What other features may use.
+export { type BackupState, BackupSummaryStore, lastFailedBackupSql } from './backup-summary.store.js';
 export { BackupRecord } from './backup.entity.js';
 export { BackupsService } from './backups.service.js';
 export { RestoresService } from './restores/restores.service.js';

@@ -4,11 +4,11 @@ import { ReplicasController } from './admin/replicas.controller.js';
 import { TokensController } from './admin/tokens.controller.js';
 import { UnconfirmedController } from './admin/unconfirmed.controller.js';
 import { DownstreamObjectReader } from './downstream-object-reader.js';
+import { FleetStore } from './fleet.store.js';
 import { OverviewController } from './overview.controller.js';
-import { ReadingSummaryStore } from './reading-summary.store.js';
 
 @Module({
   controllers: [OverviewController, TokensController, AuditController, ReplicasController, UnconfirmedController],
-  providers: [DownstreamObjectReader, ReadingSummaryStore],
+  providers: [DownstreamObjectReader, FleetStore],
 })
 export class FleetModule {}

@@ -14,7 +14,7 @@ import { mapPage } from '../../platform/database/paging.js';
 import { Documented } from '../../platform/http/api-docs.js';
 import { Path, QueryOf } from '../../platform/http/request-input.js';
 import { DownstreamObjectReader } from './downstream-object-reader.js';
-import { ReadingSummaryStore } from './reading-summary.store.js';
+import { FleetStore } from './fleet.store.js';
 
 function summarize({ metadata: { namespace, name, uid, labels }, spec, status }: EtcdCluster): ClusterSummary {
   const { phase, health, placement, observedAt, clusterId, faultTolerance, lastBackup, lastDrill, operation } = status;
@@ -35,7 +35,7 @@ function summarize({ metadata: { namespace, name, uid, labels }, spec, status }:
 export class OverviewController {
   constructor(
     private readonly clusters: ClustersService,
-    private readonly readings: ReadingSummaryStore,
+    private readonly store: FleetStore,
     private readonly downstream: DownstreamObjectReader,
     @Inject(SETTINGS) private readonly settings: Settings,
   ) {}
@@ -65,7 +65,7 @@ export class OverviewController {
     lists: 'Reading',
   })
   lastReadings(@CurrentCaller() caller: Caller, @QueryOf(pageQuerySchema) query: PageQuery): Promise<Page<Reading>> {
-    return this.readings.list({ ...query, within: caller.within('viewer') });
+    return this.store.readings({ ...query, within: caller.within('viewer') });
   }
 
   @Get(`${objectRoutePath('EtcdCluster')}/objects`)

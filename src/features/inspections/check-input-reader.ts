@@ -1,5 +1,4 @@
 import { Injectable } from '@nestjs/common';
-import { DataSource } from 'typeorm';
 import type { MemberStatus } from '../../api/cluster-status.js';
 import type { MemberClient } from '../../clients/etcd/member-client.js';
 import type { Observation } from '../../clients/etcd/survey.js';
@@ -12,11 +11,10 @@ import { placedAt, type ClusterRecord } from '../../core/inventory/clusters/clus
 import type { SourcePlacement } from '../../core/inventory/clusters/other-placement.js';
 import { messageOf } from '../../lib/errors.js';
 import { batchLoader } from '../../platform/database/batch-loader.js';
-import { readBackupStates } from './backup-states.js';
+import { BackupSummaryStore, type BackupState } from '../backups/index.js';
 import type { SizePoint } from './forecast.js';
 import { HistoryRecorder } from './history/history-recorder.js';
 import { HistoryStore } from './history/history.store.js';
-import type { BackupState } from './inspection.js';
 import type { MetricsWindow } from './metrics-window.js';
 
 const CALL_TIMEOUT_MS = 5000;
@@ -33,12 +31,12 @@ export class CheckInputReader {
   });
 
   private readonly readBackupState = batchLoader(
-    (uids: readonly string[]) => readBackupStates(this.dataSource.manager, uids),
+    (uids: readonly string[]) => this.backups.statesOf(uids),
     BATCH_OPTIONS,
   );
 
   constructor(
-    private readonly dataSource: DataSource,
+    private readonly backups: BackupSummaryStore,
     private readonly sessions: EtcdSessionPool,
     private readonly findings: FindingStore,
     private readonly history: HistoryStore,

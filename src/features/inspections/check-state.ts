@@ -7,9 +7,10 @@ import type { FindingRecord } from '../../core/findings/finding.entity.js';
 import type { ClusterRecord } from '../../core/inventory/clusters/cluster.entity.js';
 import type { SourcePlacement } from '../../core/inventory/clusters/other-placement.js';
 import type { ReadingRecord } from '../../core/inventory/clusters/reading.entity.js';
+import type { BackupState } from '../backups/index.js';
 import type { CheckInputReader } from './check-input-reader.js';
 import type { SizePoint } from './forecast.js';
-import type { BackupState, CheckContext } from './inspection.js';
+import type { CheckContext } from './inspection.js';
 import { MetricsWindow } from './metrics-window.js';
 
 export type PolledCluster = ClusterRecord & { reading: ReadingRecord };

@@ -5,7 +5,7 @@ import type { NewEvent } from '../../api/cluster-status.js';
 import type { FindingRecord } from '../../core/findings/finding.entity.js';
 import { FindingStore, type FindingKey } from '../../core/findings/finding.store.js';
 import type { ClusterKey } from '../../core/inventory/clusters/cluster.store.js';
-import { EventsService } from '../../core/inventory/events/events.service.js';
+import { EventsService } from '../../core/inventory/events/event.store.js';
 import { LOG, type Log } from '../../platform/config/log.js';
 import { isDatabaseOutage } from '../../platform/database/outage.js';
 import { Batch } from '../../platform/runtime/batch.js';

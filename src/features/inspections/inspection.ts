@@ -1,4 +1,3 @@
-import type { DrillResult } from '../../api/backup.js';
 import type { MemberStatus } from '../../api/cluster-status.js';
 import type { Severity } from '../../api/severity.js';
 import type { MemberClient } from '../../clients/etcd/member-client.js';
@@ -8,7 +7,7 @@ import type { ClusterRecord } from '../../core/inventory/clusters/cluster.entity
 import type { SourcePlacement } from '../../core/inventory/clusters/other-placement.js';
 import type { ReadingRecord } from '../../core/inventory/clusters/reading.entity.js';
 import type { JsonObject } from '../../lib/json.js';
-import type { ScheduleRecord } from '../backups/index.js';
+import type { BackupState } from '../backups/index.js';
 import type { SizePoint } from './forecast.js';
 import type { MetricsWindow } from './metrics-window.js';
 
@@ -19,15 +18,6 @@ export interface InspectionResult {
   /** The IDs of the members at fault. */
   members?: string[];
   details?: JsonObject;
-}
-
-export interface BackupState {
-  /** The schedules whose source is the cluster. */
-  schedules: ScheduleRecord[];
-  lastDrill: DrillResult | null;
-  goodInLastDay: number;
-  /** Why the latest backup that completed does not count as good, if it does not. */
-  latestFlag: string | null;
 }
 
 /** What an inspection may look at. */

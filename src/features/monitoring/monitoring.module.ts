@@ -3,7 +3,7 @@ import { FleetMetricsRenderer } from './metrics/fleet-metrics-renderer.js';
 import { MemberRelay } from './metrics/member-relay.js';
 import { MetricsController } from './metrics/metrics.controller.js';
 import { Notifier } from './notifications/notifier.js';
-import { Outbox } from './notifications/outbox.js';
+import { Outbox } from './notifications/outbox.store.js';
 
 @Module({ controllers: [MetricsController], providers: [FleetMetricsRenderer, MemberRelay, Notifier, Outbox] })
 export class MonitoringModule {}

@@ -12,7 +12,7 @@ import type { HookScope, Published } from '../../core/contract/provider.js';
 import { PeerStore } from '../../core/engine/membership/peer.store.js';
 import type { ClusterRecord } from '../../core/inventory/clusters/cluster.entity.js';
 import { ContextsService } from '../../core/inventory/contexts/contexts.service.js';
-import { EventsService } from '../../core/inventory/events/events.service.js';
+import { EventsService } from '../../core/inventory/events/event.store.js';
 import { Failure } from '../../lib/errors.js';
 
 interface ScopeOptions {

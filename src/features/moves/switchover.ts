@@ -11,7 +11,7 @@ import { declarationOf, placedAt, type ClusterProgress } from '../../core/invent
 import { ClusterStore } from '../../core/inventory/clusters/cluster.store.js';
 import type { SourcePlacement } from '../../core/inventory/clusters/other-placement.js';
 import { describePlace, PlacementRegistry } from '../../core/inventory/clusters/placement-registry.js';
-import { EventsService } from '../../core/inventory/events/events.service.js';
+import { EventsService } from '../../core/inventory/events/event.store.js';
 import { doneWith, type PlannedStep, type StepContext, type StepResult } from '../../core/operations/procedure.js';
 import { listOf } from '../../lib/words.js';
 import { Inventory } from '../../platform/database/inventory.js';

@@ -5,7 +5,7 @@ import { deletionSettings, type ClusterManifest, type ClusterSpec } from '../../
 import { ClusterRecord, type SetState } from '../../core/inventory/clusters/cluster.entity.js';
 import { changeOf } from '../../core/inventory/clusters/cluster.store.js';
 import { ClustersService } from '../../core/inventory/clusters/clusters.service.js';
-import { EventsService } from '../../core/inventory/events/events.service.js';
+import { EventsService } from '../../core/inventory/events/event.store.js';
 import { FROM_API, type DeclarationSource } from '../../core/inventory/stored-object.js';
 import { fingerprint, sameJson } from '../../lib/json.js';
 import { ChangeFeed } from '../../platform/database/change-feed.js';

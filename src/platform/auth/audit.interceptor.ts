@@ -9,7 +9,7 @@ import {
 import { Reflector } from '@nestjs/core';
 import { from, lastValueFrom, type Observable } from 'rxjs';
 import { Refusal } from '../../lib/errors.js';
-import { AuditLog, SUCCEEDED, type AuditedAction } from './audit-log.js';
+import { AuditLog, SUCCEEDED, type AuditedAction } from './audit-log.store.js';
 import type { AuthRequest } from './authenticator.js';
 import type { Caller } from './caller.js';
 

@@ -2,11 +2,12 @@ import { Global, Module } from '@nestjs/common';
 import { APP_GUARD, APP_INTERCEPTOR } from '@nestjs/core';
 import { TypeOrmModule } from '@nestjs/typeorm';
 import { AccessGuard } from './access.guard.js';
-import { AuditLog } from './audit-log.js';
+import { AuditLog } from './audit-log.store.js';
 import { AuditRecord } from './audit.entity.js';
 import { AuditInterceptor } from './audit.interceptor.js';
 import { Authenticator } from './authenticator.js';
 import { TokenRecord } from './token.entity.js';
+import { TokenStore } from './token.store.js';
 import { TokensService } from './tokens.service.js';
 
 const SHARED = [AuditLog, Authenticator, TokensService];
@@ -16,6 +17,7 @@ const SHARED = [AuditLog, Authenticator, TokensService];
   imports: [TypeOrmModule.forFeature([AuditRecord, TokenRecord])],
   providers: [
     ...SHARED,
+    TokenStore,
     { provide: APP_GUARD, useClass: AccessGuard },
     { provide: APP_INTERCEPTOR, useClass: AuditInterceptor },
   ],

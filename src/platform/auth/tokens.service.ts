@@ -1,16 +1,16 @@
 import { Injectable } from '@nestjs/common';
 import { createHash, randomBytes } from 'node:crypto';
-import { ArrayContainedBy, DataSource, type FindOptionsWhere } from 'typeorm';
+import { ArrayContainedBy, type FindOptionsWhere } from 'typeorm';
 import type { Grant, Token, TokenRequest } from '../../api/access.js';
 import type { Page, PageQuery } from '../../api/listing.js';
-import { isUnconfirmed } from '../../core/inventory/unconfirmed.js';
 import { Refusal, refuse } from '../../lib/errors.js';
 import { durationMs } from '../../lib/time.js';
 import { Inventory } from '../database/inventory.js';
 import { tokenLock } from '../database/locks.js';
-import { mapPage, readPage } from '../database/paging.js';
+import { mapPage } from '../database/paging.js';
 import type { Caller } from './caller.js';
 import { TokenRecord } from './token.entity.js';
+import { TokenStore } from './token.store.js';
 
 /** Lets a scanner for leaked secrets recognize a token. */
 export const TOKEN_PREFIX = 'etcdhub_';
@@ -44,13 +44,12 @@ function managedBy(caller: Caller): FindOptionsWhere<TokenRecord> {
 @Injectable()
 export class TokensService {
   constructor(
-    private readonly dataSource: DataSource,
+    private readonly store: TokenStore,
     private readonly inventory: Inventory,
   ) {}
 
   async list(caller: Caller, query: PageQuery): Promise<Page<Token>> {
-    const rows = this.dataSource.manager.createQueryBuilder(TokenRecord, 'token').where(managedBy(caller));
-    return mapPage(await readPage(rows, ['name'], query), present);
+    return mapPage(await this.store.page(managedBy(caller), query), present);
   }
 
   /** A caller can grant only the access that it has itself. */
@@ -92,17 +91,15 @@ export class TokensService {
 
   /** Reads the token's row at every use, so that a revocation holds at once and on every replica. */
   async use(digest: Buffer): Promise<TokenRecord> {
-    const { manager } = this.dataSource;
-    const record = await manager.findOneBy(TokenRecord, { digest });
+    const record = await this.store.find(digest);
     if (!record) throw new Refusal('Unauthorized', 'The token is not valid. It may have been revoked.');
     if (record.expiresAt <= new Date())
       throw new Refusal('Unauthorized', `The token expired at ${record.expiresAt.toISOString()}. Ask for a new one.`);
-    if (await isUnconfirmed(manager, digest.toString('hex'))) {
+    if (await this.store.isUnconfirmed(digest)) {
       const cause = "The token comes from a dump of the hub's database, and may have been revoked since";
       throw new Refusal('Unauthorized', `${cause}. Ask an admin to run: etcdhub dump confirm token ${record.name}`);
     }
-    if (Date.now() - +(record.lastUsedAt ?? 0) > USE_NOTED_MS)
-      await manager.update(TokenRecord, { digest }, { lastUsedAt: new Date() });
+    if (Date.now() - +(record.lastUsedAt ?? 0) > USE_NOTED_MS) await this.store.noteUse(digest);
     return record;
   }
 }

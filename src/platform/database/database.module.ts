@@ -6,14 +6,15 @@ import { ChangeFeed } from './change-feed.js';
 import { Cipher } from './cipher.js';
 import { GuardedClient } from './guarded-client.js';
 import { Inventory } from './inventory.js';
-import { connectionOptions } from './prepare.js';
+import { DatabaseProbe } from './outage.js';
+import { connectionOptions, DatabaseContents } from './prepare.js';
 
 const POOL_SIZE = 20;
 
 @Module({})
 export class DatabaseModule {
   /** Call `prepareDatabase` first, which returns `cipher`. */
-  static forRoot(cipher: Cipher): DynamicModule {
+  static forRoot(cipher: Cipher, contents: DatabaseContents): DynamicModule {
     return {
       module: DatabaseModule,
       global: true,
@@ -29,8 +30,14 @@ export class DatabaseModule {
           }),
         }),
       ],
-      providers: [ChangeFeed, Inventory, { provide: Cipher, useValue: cipher }],
-      exports: [ChangeFeed, Inventory, Cipher],
+      providers: [
+        ChangeFeed,
+        DatabaseProbe,
+        Inventory,
+        { provide: Cipher, useValue: cipher },
+        { provide: DatabaseContents, useValue: contents },
+      ],
+      exports: [ChangeFeed, DatabaseProbe, Inventory, Cipher, DatabaseContents],
     };
   }
 }

@@ -10,14 +10,15 @@ export interface EncryptionKeys {
   previousEncryptionKey?: string;
 }
 
+export interface SealedColumn {
+  table: string;
+  column: string;
+  /** An SQL expression for the place that a row's value is sealed for. */
+  place: string;
+}
+
 const KEY_CHECK = 'key check';
 
-/** Every column that is encrypted, with the place that its values are sealed for. */
-export const SEALED_COLUMNS = [
-  { table: 'contexts', column: 'sealed_kubeconfig', place: "'context ' || name" },
-  { table: 'secrets', column: 'sealed_data', place: "'secret ' || namespace || '/' || name" },
-  { table: 'cluster_secrets', column: 'sealed_value', place: "'cluster ' || cluster_uid || ' ' || name" },
-];
 const ROWS_AT_ONCE = 200;
 
 function opens(cipher: Cipher, keyCheck: Buffer): boolean {
@@ -41,8 +42,8 @@ async function storeKey(manager: EntityManager, passphrase: string): Promise<Cip
   return cipher;
 }
 
-async function reseal(manager: EntityManager, from: Cipher, to: Cipher): Promise<void> {
-  for (const { table, column, place } of SEALED_COLUMNS) {
+async function reseal(manager: EntityManager, sealed: SealedColumn[], from: Cipher, to: Cipher): Promise<void> {
+  for (const { table, column, place } of sealed) {
     await manager.query(`DECLARE sealed CURSOR FOR SELECT ctid, ${place} AS place, ${column} AS value FROM ${table}`);
     for (;;) {
       const rows = await manager.query<{ ctid: string; place: string; value: Buffer }[]>(
@@ -59,8 +60,8 @@ async function reseal(manager: EntityManager, from: Cipher, to: Cipher): Promise
 }
 
 /** A hub that kept running through a key rotation would store values under the old key. */
-async function checkNoHubRuns(manager: EntityManager): Promise<void> {
-  await manager.query(`LOCK replicas, ${SEALED_COLUMNS.map(({ table }) => table).join(', ')} IN EXCLUSIVE MODE`);
+async function checkNoHubRuns(manager: EntityManager, sealed: SealedColumn[]): Promise<void> {
+  await manager.query(`LOCK replicas, ${sealed.map(({ table }) => table).join(', ')} IN EXCLUSIVE MODE`);
   const running = await manager.query<unknown[]>('SELECT FROM replicas WHERE expires_at > clock_timestamp()');
   if (running.length === 0) return;
   throw new StartupError(
@@ -75,6 +76,7 @@ async function checkNoHubRuns(manager: EntityManager): Promise<void> {
 export async function openCipher(
   manager: EntityManager,
   { encryptionKey, previousEncryptionKey }: EncryptionKeys,
+  sealed: SealedColumn[],
 ): Promise<{ cipher: Cipher; rotated: boolean }> {
   const [stored] = await manager.query<Record<'salt' | 'key_check', Buffer>[]>('SELECT * FROM encryption');
   if (!stored) return { cipher: await storeKey(manager, encryptionKey), rotated: false };
@@ -88,8 +90,8 @@ export async function openCipher(
         'To change the key, give the old one as ETCDHUB_PREVIOUS_ENCRYPTION_KEY.',
     );
   }
-  await checkNoHubRuns(manager);
+  await checkNoHubRuns(manager, sealed);
   const cipher = await storeKey(manager, encryptionKey);
-  await reseal(manager, previous, cipher);
+  await reseal(manager, sealed, previous, cipher);
   return { cipher, rotated: true };
 }

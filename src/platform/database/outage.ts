@@ -1,3 +1,5 @@
+import { Injectable } from '@nestjs/common';
+import { DataSource } from 'typeorm';
 import { codeOf, messageOf } from '../../lib/errors.js';
 
 /** A socket error, or Postgres' classes for a broken connection, too many of them, a timeout, and a server going up or down. */
@@ -9,4 +11,14 @@ const OUTAGE_MESSAGE =
 /** Whether a query failed because Postgres is unavailable, and not because the query is wrong. */
 export function isDatabaseOutage(error: unknown): boolean {
   return OUTAGE_CODE.test(codeOf(error) ?? '') || OUTAGE_MESSAGE.test(messageOf(error));
+}
+
+@Injectable()
+export class DatabaseProbe {
+  constructor(private readonly dataSource: DataSource) {}
+
+  /** Rejects unless Postgres answers on a connection of the pool. */
+  async check(): Promise<void> {
+    await this.dataSource.query('SELECT 1');
+  }
 }

@@ -4,10 +4,16 @@ import { migrations } from '../../../migrations/index.js';
 import { messageOf, StartupError } from '../../lib/errors.js';
 import type { Log } from '../config/log.js';
 import type { Cipher } from './cipher.js';
-import { openCipher, type EncryptionKeys } from './encryption.js';
+import { openCipher, type EncryptionKeys, type SealedColumn } from './encryption.js';
 import { MIGRATION_LOCK } from './locks.js';
-import { noticeRestoredDump } from './restored-dump.js';
 import { SESSION_NAME } from './session-name.js';
+
+/** What the platform needs done with tables that it does not know. The composition root provides it. */
+export abstract class DatabaseContents {
+  abstract readonly sealedColumns: SealedColumn[];
+  /** Runs before the first request, and each time the hub joins the replicas. */
+  abstract noticeRestoredDump(client: pg.ClientBase, log: Log): Promise<void>;
+}
 
 export function connectionOptions(url: string): Extract<DataSourceOptions, { type: 'postgres' }> {
   return { type: 'postgres', url, applicationName: SESSION_NAME, connectTimeoutMS: 10_000, installExtensions: false };
@@ -24,7 +30,12 @@ async function migrate(dataSource: DataSource, runner: QueryRunner): Promise<voi
 }
 
 /** Brings the schema up to date and checks the key. Hubs that start together take turns. */
-export async function prepareDatabase(url: string, keys: EncryptionKeys, log: Log): Promise<Cipher> {
+export async function prepareDatabase(
+  url: string,
+  keys: EncryptionKeys,
+  contents: DatabaseContents,
+  log: Log,
+): Promise<Cipher> {
   const dataSource = new DataSource({ ...connectionOptions(url), migrations });
   await dataSource.initialize().catch((error: unknown) => {
     throw new StartupError(`Cannot connect to Postgres: ${messageOf(error)}. Check ETCDHUB_DATABASE_URL.`);
@@ -34,10 +45,12 @@ export async function prepareDatabase(url: string, keys: EncryptionKeys, log: Lo
     // The lock is held until the connection closes.
     await runner.query('SELECT pg_advisory_lock($1, $2)', MIGRATION_LOCK);
     await migrate(dataSource, runner);
-    const { cipher, rotated } = await runner.manager.transaction((manager) => openCipher(manager, keys));
+    const { cipher, rotated } = await runner.manager.transaction((manager) =>
+      openCipher(manager, keys, contents.sealedColumns),
+    );
     if (rotated) log.info('Everything is encrypted with the new key. Unset ETCDHUB_PREVIOUS_ENCRYPTION_KEY');
     // This must precede the first request, which may carry a token that was revoked after the dump.
-    await noticeRestoredDump((await runner.connect()) as pg.ClientBase, log);
+    await contents.noticeRestoredDump((await runner.connect()) as pg.ClientBase, log);
     return cipher;
   } finally {
     await dataSource.destroy();

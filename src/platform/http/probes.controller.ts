@@ -1,12 +1,12 @@
 import { Controller, Get } from '@nestjs/common';
-import { DataSource } from 'typeorm';
 import { Public } from '../auth/access.guard.js';
+import { DatabaseProbe } from '../database/outage.js';
 import { Documented } from './api-docs.js';
 
 @Public()
 @Controller()
 export class ProbesController {
-  constructor(private readonly dataSource: DataSource) {}
+  constructor(private readonly database: DatabaseProbe) {}
 
   @Get('healthz')
   @Documented('Whether the process answers', {})
@@ -17,7 +17,7 @@ export class ProbesController {
   @Get('readyz')
   @Documented('Whether the hub can reach Postgres', {})
   async ready(): Promise<{ status: 'ok' }> {
-    await this.dataSource.query('SELECT 1');
+    await this.database.check();
     return { status: 'ok' };
   }
 }

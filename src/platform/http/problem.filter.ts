@@ -4,7 +4,7 @@ import { randomUUID } from 'node:crypto';
 import type { Problem } from '../../api/problem.js';
 import { messageOf, Overload, Refusal } from '../../lib/errors.js';
 import { MAX_INPUT_BYTES } from '../../lib/input-limits.js';
-import { AuditLog } from '../auth/audit-log.js';
+import { AuditLog } from '../auth/audit-log.store.js';
 import type { AuditedRequest } from '../auth/audit.interceptor.js';
 import { LOG, type Log } from '../config/log.js';
 import { isDatabaseOutage } from '../database/outage.js';

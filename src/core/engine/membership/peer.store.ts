@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { DataSource } from 'typeorm';
 import type { Peer } from '../../contract/peer.js';
 import type { ClusterKey } from '../../inventory/clusters/cluster.store.js';
-import { EventsService } from '../../inventory/events/events.service.js';
+import { EventsService } from '../../inventory/events/event.store.js';
 import { PeerRecord } from './peer.entity.js';
 
 @Injectable()

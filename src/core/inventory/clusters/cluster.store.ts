@@ -10,7 +10,7 @@ import { onceRowIsFree, rowIfFree } from '../../../platform/database/locked-rows
 import { filterByNamespaces, readPage } from '../../../platform/database/paging.js';
 import { hydrateEntity, type Row } from '../../../platform/database/rows.js';
 import { notFound } from '../editing.js';
-import { EventsService } from '../events/events.service.js';
+import { EventsService } from '../events/event.store.js';
 import { ClusterRecord, type ClusterProgress } from './cluster.entity.js';
 import { ReadingRecord } from './reading.entity.js';
 

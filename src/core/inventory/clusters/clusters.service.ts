@@ -18,7 +18,7 @@ import type { ClusterProvider, RunningCluster } from '../../contract/provider.js
 import { ContextsService } from '../contexts/contexts.service.js';
 import { checkApiWrite, checkEditableByApi, notFound, type WriteMode } from '../editing.js';
 import { changesTo, editedColumns, FROM_API, newColumns, type DeclarationSource, type Edit } from '../stored-object.js';
-import { confirmAll } from '../unconfirmed.js';
+import { confirmAll } from '../unconfirmed.store.js';
 import { admitClusterSpec } from './admission.js';
 import { presentCluster } from './cluster-view.js';
 import { ClusterRecord, hasBegun, isDatabaseBehind, isMoving, placementColumns } from './cluster.entity.js';

@@ -8,7 +8,7 @@ import { ChangeFeed } from '../../../platform/database/change-feed.js';
 import { alsoLock, Inventory } from '../../../platform/database/inventory.js';
 import { contextLock, targetNamespaceLock } from '../../../platform/database/locks.js';
 import { ContextsService } from '../contexts/contexts.service.js';
-import { EventsService } from '../events/events.service.js';
+import { EventsService } from '../events/event.store.js';
 import { ClusterRecord, placementColumns } from './cluster.entity.js';
 import { changeOf } from './cluster.store.js';
 import { declaredSpecOf } from './moved-spec.js';

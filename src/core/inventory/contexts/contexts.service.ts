@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { DataSource, type EntityManager } from 'typeorm';
+import type { EntityManager } from 'typeorm';
 import type { Context, ContextRemoval, ContextRequest } from '../../../api/context.js';
 import type { ListQuery, Page } from '../../../api/listing.js';
 import { qualifiedName } from '../../../api/metadata.js';
@@ -9,18 +9,17 @@ import { OWNER_LABEL } from '../../../clients/kube/owned-objects.js';
 import { Refusal, refuse } from '../../../lib/errors.js';
 import { sameJson } from '../../../lib/json.js';
 import { count, listOf, quote, suggest } from '../../../lib/words.js';
-import { AuditLog, SUCCEEDED } from '../../../platform/auth/audit-log.js';
+import { AuditLog, SUCCEEDED } from '../../../platform/auth/audit-log.store.js';
 import { Caller } from '../../../platform/auth/caller.js';
-import { batchLoader } from '../../../platform/database/batch-loader.js';
 import { ChangeFeed, type ChangeNotice } from '../../../platform/database/change-feed.js';
 import { Cipher } from '../../../platform/database/cipher.js';
 import { alsoLock, Inventory, nextResourceVersion } from '../../../platform/database/inventory.js';
 import { contextLock, namespaceLock } from '../../../platform/database/locks.js';
-import { mapPage, readPage } from '../../../platform/database/paging.js';
+import { mapPage } from '../../../platform/database/paging.js';
 import { ContextConnectionPool } from '../../access/context-connection-pool.js';
 import type { ProbeResult } from '../../access/context-probe.js';
 import { allowsNamespace, ContextRecord, kubeconfigSealLabel, type SecretVersion } from './context.entity.js';
-import { clustersHostedIn, forgetClustersIn, type HostedCluster } from './hosted-clusters.js';
+import { clustersHostedIn, ContextStore, forgetClustersIn, type HostedCluster } from './context.store.js';
 
 /** Short, since a context that does not answer is registered anyway, and the caller should not be kept waiting. */
 const TRIAL_PROBE_TIMEOUT_MS = 3000;
@@ -30,8 +29,6 @@ interface ProbedKubeconfig {
   kubeconfig: Kubeconfig;
   probed: ProbeResult;
 }
-
-type ContextAccess = Pick<ContextRecord, 'name' | 'allowedNamespaces'>;
 
 type RemovalListener = (manager: EntityManager, context: string) => Promise<void>;
 
@@ -69,24 +66,12 @@ function checkOpenToSecrets(stored: ContextRecord | null): void {
   );
 }
 
-/** One result per name, in the same order. `undefined` for a context that does not exist. */
-async function findAccess(manager: EntityManager, names: readonly string[]): Promise<(ContextAccess | undefined)[]> {
-  const rows = await manager.query<ContextAccess[]>(
-    'SELECT name, allowed_namespaces AS "allowedNamespaces" FROM contexts WHERE name = ANY($1)',
-    [names],
-  );
-  return names.map((name) => rows.find((row) => row.name === name));
-}
-
 @Injectable()
 export class ContextsService {
   private readonly removalListeners: RemovalListener[] = [];
-  private readonly findAccessBatched = batchLoader((names: readonly string[]) =>
-    findAccess(this.dataSource.manager, names),
-  );
 
   constructor(
-    private readonly dataSource: DataSource,
+    private readonly contexts: ContextStore,
     private readonly inventory: Inventory,
     private readonly cipher: Cipher,
     private readonly changes: ChangeFeed,
@@ -94,15 +79,12 @@ export class ContextsService {
     private readonly audit: AuditLog,
   ) {}
 
-  async list({ within, ...query }: ListQuery): Promise<Page<Context>> {
-    const rows = this.dataSource.manager.createQueryBuilder(ContextRecord, 'context');
-    if (within) rows.where('(context.allowedNamespaces IS NULL OR context.allowedNamespaces && :within)', { within });
-
-    return mapPage(await readPage(rows, ['name'], query), present);
+  async list(query: ListQuery): Promise<Page<Context>> {
+    return mapPage(await this.contexts.page(query), present);
   }
 
   /** Every context that a hub namespace may use. */
-  async openTo(namespace: string, manager: EntityManager): Promise<Context[]> {
+  async openTo(namespace: string, manager?: EntityManager): Promise<Context[]> {
     const select = {
       name: true,
       server: true,
@@ -112,12 +94,12 @@ export class ContextsService {
       staleAt: true,
       createdAt: true,
     };
-    const records = await manager.find(ContextRecord, { select, order: { name: 'ASC' } });
+    const records = await this.contexts.all({ select, order: { name: 'ASC' } }, manager);
     return records.filter((record) => allowsNamespace(record, namespace)).map(present);
   }
 
   async get(name: string): Promise<Context> {
-    return present(await this.require(this.dataSource.manager, name));
+    return present(await this.require(name));
   }
 
   /** Registers, relabels or rotates. What the request leaves out keeps its value. */
@@ -145,13 +127,13 @@ export class ContextsService {
       // A released context belongs to the HTTP API once it gets credentials that way.
       const origin = probedKubeconfig ? 'api' : stored?.origin;
       await this.store(manager, name, stored, { labels, allowedNamespaces, origin, ...credentials });
-      return { context: present(await this.require(manager, name)), created: !stored };
+      return { context: present(await this.require(name, manager)), created: !stored };
     });
   }
 
   /** By context name: the Secret that declares the context. */
   async declaringSecrets(): Promise<Map<string, SecretVersion>> {
-    const records = await this.dataSource.manager.find(ContextRecord, { select: { name: true, secret: true } });
+    const records = await this.contexts.all({ select: { name: true, secret: true } });
     return new Map(records.flatMap(({ name, secret }) => (secret ? [[name, secret]] : [])));
   }
 
@@ -200,7 +182,7 @@ export class ContextsService {
   /** Uses no network. With `force`, the context's clusters are forgotten and left as they are. */
   remove(name: string, force: boolean): Promise<ContextRemoval> {
     return this.inventory.change([contextLock(name)], async (manager) => {
-      checkEditableByApi(await this.require(manager, name));
+      checkEditableByApi(await this.require(name, manager));
       const hosted = await clustersHostedIn(manager, name);
       if (hosted.length > 0 && !force) {
         throw new Refusal(
@@ -233,11 +215,11 @@ export class ContextsService {
   /** Throws a refusal that names `spec.context` unless a cluster of this hub namespace may use the context. */
   async checkUsableFrom(namespace: string, name: string, manager?: EntityManager): Promise<void> {
     if (manager) await alsoLock(manager, contextLock(name, { shared: true }));
-    const record = manager ? (await findAccess(manager, [name]))[0] : await this.findAccessBatched(name);
+    const record = await this.contexts.accessOf(name, manager);
     if (record && allowsNamespace(record, namespace)) return;
     let message = `Context ${name} is not open to the namespace ${namespace}. Add it to the context's allowedNamespaces.`;
     if (!record) {
-      const open = await this.openTo(namespace, manager ?? this.dataSource.manager);
+      const open = await this.openTo(namespace, manager);
       const names = open.map((one) => one.name);
       const remedy = names.length > 0 ? suggest(name, names) : 'Register it with: etcdhub context add';
       message = `There is no context ${quote(name)}. ${remedy}`;
@@ -246,16 +228,12 @@ export class ContextsService {
   }
 
   /** This context's name, and those of any others that lead to the same Kubernetes cluster. */
-  async aliasesOf(name: string, manager = this.dataSource.manager): Promise<string[]> {
-    const rows = await manager.query<{ name: string }[]>(
-      'SELECT name FROM contexts WHERE name = $1 OR identity = (SELECT identity FROM contexts WHERE name = $1)',
-      [name],
-    );
-    return rows.map((row) => row.name);
+  aliasesOf(name: string, manager?: EntityManager): Promise<string[]> {
+    return this.contexts.aliasesOf(name, manager);
   }
 
-  private async require(manager: EntityManager, name: string): Promise<ContextRecord> {
-    const record = await manager.findOneBy(ContextRecord, { name });
+  private async require(name: string, manager?: EntityManager): Promise<ContextRecord> {
+    const record = await this.contexts.find({ name }, manager);
     if (!record) throw new Refusal('NotFound', `There is no context ${name}.`);
     return record;
   }

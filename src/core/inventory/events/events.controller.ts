@@ -8,7 +8,7 @@ import type { Caller } from '../../../platform/auth/caller.js';
 import { Documented } from '../../../platform/http/api-docs.js';
 import { Path, QueryOf } from '../../../platform/http/request-input.js';
 import { objectRoutePath } from '../object-routes.js';
-import { EventsService } from './events.service.js';
+import { EventsService } from './event.store.js';
 
 const LIST = { query: logQuerySchema, lists: 'Event' } as const;
 

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { randomUUID } from 'node:crypto';
-import { DataSource, type EntityManager } from 'typeorm';
+import type { EntityManager } from 'typeorm';
 import type { WriteOutcome } from '../../../api/apply-result.js';
 import type { ListQuery, Page } from '../../../api/listing.js';
 import { parseManifestOf } from '../../../api/manifest.js';
@@ -14,19 +14,21 @@ import {
 } from '../../../api/secret.js';
 import { Refusal, refuse } from '../../../lib/errors.js';
 import { changedPaths, mergePatch, sameJson } from '../../../lib/json.js';
-import { batchLoader } from '../../../platform/database/batch-loader.js';
+import { count } from '../../../lib/words.js';
 import { ChangeFeed } from '../../../platform/database/change-feed.js';
 import { Cipher } from '../../../platform/database/cipher.js';
 import { nextResourceVersion } from '../../../platform/database/inventory.js';
-import { mapPage, readPage } from '../../../platform/database/paging.js';
-import { hydrateEntity, type Row } from '../../../platform/database/rows.js';
+import { mapPage } from '../../../platform/database/paging.js';
+import { BackupNeeds } from '../backup-needs.js';
 import { checkApiWrite, checkEditableByApi, notFound, type WriteMode } from '../editing.js';
 import { presentMetadata } from '../stored-object.js';
-import { checkKeyIsUnused, findKeyUse, withFormerKeys } from './encryption-keys.js';
-import { secretUsers } from './secret-users.js';
 import { SecretRecord } from './secret.entity.js';
+import { SecretStore } from './secret.store.js';
 
 const KIND = 'Secret';
+
+/** The prefix under which a former `key` is kept. The time of its replacement follows, in milliseconds. */
+export const FORMER_KEY = 'key.until.';
 
 function cipherContextOf(secret: ObjectName): string {
   return `secret ${qualifiedName(secret)}`;
@@ -41,21 +43,20 @@ function present(record: SecretRecord): Secret {
 @Injectable()
 export class SecretsService {
   readonly kind = KIND;
-  private readonly findBatched = batchLoader((names: readonly ObjectName[]) => this.findEach(names));
 
   constructor(
-    private readonly dataSource: DataSource,
+    private readonly secrets: SecretStore,
+    private readonly backups: BackupNeeds,
     private readonly cipher: Cipher,
     private readonly changes: ChangeFeed,
   ) {}
 
   async list(namespace: string, query: ListQuery): Promise<Page<Secret>> {
-    const rows = this.dataSource.manager.createQueryBuilder(SecretRecord, 'secret').where({ namespace });
-    return mapPage(await readPage(rows, ['name'], query), present);
+    return mapPage(await this.secrets.page(namespace, query), present);
   }
 
-  async get(name: ObjectName, manager = this.dataSource.manager): Promise<Secret> {
-    return present(await this.require(manager, name));
+  async get(name: ObjectName, manager?: EntityManager): Promise<Secret> {
+    return present(await this.require(name, manager));
   }
 
   has(manager: EntityManager, { namespace, name }: ObjectName): Promise<boolean> {
@@ -64,12 +65,12 @@ export class SecretsService {
 
   /** The decoded values, for the hub's own use. */
   async readValues(name: ObjectName): Promise<Record<string, string> | undefined> {
-    const record = await this.findBatched(name);
+    const record = await this.secrets.findBatched(name);
     return record ? decodeSecretData(this.dataOf(record)) : undefined;
   }
 
   async write(manager: EntityManager, manifest: SecretManifest, mode: WriteMode): Promise<WriteOutcome> {
-    const stored = await this.find(manager, manifest.metadata);
+    const stored = await this.secrets.find(manifest.metadata, manager);
     checkApiWrite(KIND, mode, manifest.metadata, stored);
     const data = this.dataFor(manifest, stored);
     if (stored?.immutable && (!manifest.immutable || !sameJson(data, this.dataOf(stored)))) {
@@ -78,29 +79,29 @@ export class SecretsService {
       ]);
     }
     const { key } = stored ? this.dataOf(stored) : {};
-    if (key && key !== data.key) await checkKeyIsUnused(manager, manifest.metadata);
+    if (key && key !== data.key) await this.checkKeyIsUnused(manager, manifest.metadata);
     return this.store(manager, manifest, data, stored, 'api');
   }
 
   /** A patch applies to the stored values too, so that one key can be changed without sending the others. */
   async patch(manager: EntityManager, name: ObjectName, patch: (current: unknown) => unknown): Promise<WriteOutcome> {
-    const stored = await this.require(manager, name);
+    const stored = await this.require(name, manager);
     checkEditableByApi(KIND, stored);
     const current = mergePatch(present(stored), { keys: null, data: this.dataOf(stored) });
     return this.write(manager, parseManifestOf('Secret', patch(current)), 'replace');
   }
 
   async delete(manager: EntityManager, name: ObjectName, force: boolean): Promise<Secret> {
-    const stored = await this.require(manager, name);
+    const stored = await this.require(name, manager);
     checkEditableByApi(KIND, stored);
-    if (!force) await checkKeyIsUnused(manager, name);
+    if (!force) await this.checkKeyIsUnused(manager, name);
     await this.remove(manager, stored);
     return present(stored);
   }
 
   /** Keeps a copy of a Secret of the hub cluster. The copy never replaces a Secret that was stored through the API. */
   async mirror(manager: EntityManager, manifest: SecretManifest): Promise<WriteOutcome> {
-    const stored = await this.find(manager, manifest.metadata);
+    const stored = await this.secrets.find(manifest.metadata, manager);
     const data = secretDataOf(manifest);
     if (stored?.origin !== 'api') return this.store(manager, manifest, data, stored, 'resource');
     if (!sameJson(data, this.dataOf(stored))) {
@@ -112,16 +113,16 @@ export class SecretsService {
 
   /** A copy whose key is needed by backups stays, and passes to the API. */
   async dropMirror(manager: EntityManager, name: ObjectName): Promise<void> {
-    const stored = await this.find(manager, name);
+    const stored = await this.secrets.find(name, manager);
     if (stored?.origin !== 'resource') return;
-    if ((await findKeyUse(manager, name)).backups === 0) return this.remove(manager, stored);
+    if ((await this.backups.keyUse(manager, name)).backups === 0) return this.remove(manager, stored);
     await manager.update(SecretRecord, stored.uid, { origin: 'released' });
   }
 
   /** Deletes the copies that no object names, and hands to the API the copies that no custom resource names. */
   async pruneMirrors(manager: EntityManager, namespace: string): Promise<void> {
     const mirrors = await manager.findBy(SecretRecord, { namespace, origin: 'resource' });
-    const namedBy = mirrors.length > 0 ? await secretUsers(manager, namespace) : undefined;
+    const namedBy = mirrors.length > 0 ? await this.secrets.usersIn(namespace, manager) : undefined;
     for (const record of mirrors) {
       const origins = namedBy?.get(record.name);
       if (!origins) await this.remove(manager, record);
@@ -129,23 +130,33 @@ export class SecretsService {
     }
   }
 
-  private find(manager: EntityManager, { namespace, name }: ObjectName): Promise<SecretRecord | null> {
-    return manager.findOneBy(SecretRecord, { namespace, name });
-  }
-
-  private async findEach(names: readonly ObjectName[]): Promise<(SecretRecord | null)[]> {
-    const rows = await this.dataSource.query<Row[]>(
-      `SELECT * FROM unnest($1::text[], $2::text[]) WITH ORDINALITY AS asked (namespace, name, place)
-       LEFT JOIN secrets USING (namespace, name) ORDER BY place`,
-      [names.map(({ namespace }) => namespace), names.map(({ name }) => name)],
-    );
-    return rows.map((row) => (row.uid ? hydrateEntity(row, SecretRecord, this.dataSource) : null));
-  }
-
-  private async require(manager: EntityManager, name: ObjectName): Promise<SecretRecord> {
-    const record = await this.find(manager, name);
+  private async require(name: ObjectName, manager?: EntityManager): Promise<SecretRecord> {
+    const record = await this.secrets.find(name, manager);
     if (!record) throw notFound(KIND, name);
     return record;
+  }
+
+  /** The hub never returns a Secret's values, so its copy of a key may be the only one. */
+  private async checkKeyIsUnused(manager: EntityManager, secret: ObjectName): Promise<void> {
+    const { backups } = await this.backups.keyUse(manager, secret);
+    if (backups === 0) return;
+    const cause = `The key in Secret ${qualifiedName(secret)} is needed to read ${count(backups, 'backup')}.`;
+    const remedy = 'Put a new key in a new Secret. To lose this one all the same, delete the Secret with force.';
+    throw new Refusal('SecretInUse', `${cause} ${remedy}`);
+  }
+
+  /** The hub cannot refuse a change made in Kubernetes. So it adds the former keys that backups may still need. */
+  private async withFormerKeys(
+    manager: EntityManager,
+    secret: ObjectName,
+    data: SecretData,
+    stored: SecretData,
+  ): Promise<SecretData> {
+    const former = Object.entries(stored).filter(([name]) => name.startsWith(FORMER_KEY));
+    if (stored.key && stored.key !== data.key) former.push([`${FORMER_KEY}${Date.now()}`, stored.key]);
+    const { oldest } = former.length > 0 ? await this.backups.keyUse(manager, secret) : { oldest: null };
+    const needed = former.filter(([name]) => oldest && +oldest <= Number(name.slice(FORMER_KEY.length)));
+    return { ...Object.fromEntries(needed), ...data };
   }
 
   private dataOf(record: SecretRecord): SecretData {
@@ -167,7 +178,7 @@ export class SecretsService {
     origin: Origin,
   ): Promise<WriteOutcome> {
     const { namespace, name, labels, annotations } = metadata;
-    const data = stored ? await withFormerKeys(manager, metadata, given, this.dataOf(stored)) : given;
+    const data = stored ? await this.withFormerKeys(manager, metadata, given, this.dataOf(stored)) : given;
     const before = stored && {
       metadata: { labels: stored.labels, annotations: stored.annotations },
       type: stored.type,

@@ -6,7 +6,7 @@ import { EtcdSessionPool } from '../../../core/access/etcd-session-pool.js';
 import { wait, type Requeue } from '../../../core/contract/hook-result.js';
 import type { ClusterRecord } from '../../../core/inventory/clusters/cluster.entity.js';
 import { ClustersService } from '../../../core/inventory/clusters/clusters.service.js';
-import { EventsService } from '../../../core/inventory/events/events.service.js';
+import { EventsService } from '../../../core/inventory/events/event.store.js';
 import { FROM_API } from '../../../core/inventory/stored-object.js';
 import { Failure } from '../../../lib/errors.js';
 import { Inventory } from '../../../platform/database/inventory.js';

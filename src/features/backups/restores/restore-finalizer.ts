@@ -4,7 +4,7 @@ import { done, wait, type HookResult } from '../../../core/contract/hook-result.
 import type { ClusterRecord } from '../../../core/inventory/clusters/cluster.entity.js';
 import { ClusterStore } from '../../../core/inventory/clusters/cluster.store.js';
 import { ClustersService } from '../../../core/inventory/clusters/clusters.service.js';
-import { EventsService } from '../../../core/inventory/events/events.service.js';
+import { EventsService } from '../../../core/inventory/events/event.store.js';
 import { messageOf } from '../../../lib/errors.js';
 import { withDeadline } from '../../../lib/time.js';
 import { sentence } from '../../../lib/words.js';

@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { IsNull, type EntityManager } from 'typeorm';
-import { EventsService } from '../../../core/inventory/events/events.service.js';
-import { isUnconfirmed } from '../../../core/inventory/unconfirmed.js';
+import { EventsService } from '../../../core/inventory/events/event.store.js';
 import { count, listOf } from '../../../lib/words.js';
+import { isUnconfirmed } from '../../../platform/database/restored-dump.js';
 import { BackupRecord, isGood } from '../backup.entity.js';
 import { BackupsService } from '../backups.service.js';
 import { summaryOf } from '../good-backups.js';

@@ -2,7 +2,7 @@ import { Inject, Injectable, type BeforeApplicationShutdown } from '@nestjs/comm
 import { Interval } from '@nestjs/schedule';
 import { DataSource, type EntityManager } from 'typeorm';
 import { SCHEDULE_LABEL } from '../../../api/backup-schedule.js';
-import { EventsService } from '../../../core/inventory/events/events.service.js';
+import { EventsService } from '../../../core/inventory/events/event.store.js';
 import { Refusal } from '../../../lib/errors.js';
 import { storableText } from '../../../lib/words.js';
 import { LOG, type Log } from '../../../platform/config/log.js';

@@ -2,7 +2,7 @@ import { Controller, Get } from '@nestjs/common';
 import { auditQuerySchema, type AuditEntry, type AuditQuery } from '../../../api/access.js';
 import type { Page } from '../../../api/listing.js';
 import { CurrentCaller, NeedsSomewhere } from '../../../platform/auth/access.guard.js';
-import { AuditLog } from '../../../platform/auth/audit-log.js';
+import { AuditLog } from '../../../platform/auth/audit-log.store.js';
 import type { Caller } from '../../../platform/auth/caller.js';
 import { Documented } from '../../../platform/http/api-docs.js';
 import { QueryOf } from '../../../platform/http/request-input.js';

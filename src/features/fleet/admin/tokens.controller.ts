@@ -4,7 +4,7 @@ import type { SourceDocument } from '../../../api/documents.js';
 import { pageQuerySchema, type Page, type PageQuery } from '../../../api/listing.js';
 import { parseWith, withoutNulls } from '../../../api/validation.js';
 import { CurrentCaller, NeedsSomewhere, NeedsToken } from '../../../platform/auth/access.guard.js';
-import type { AuditedAction } from '../../../platform/auth/audit-log.js';
+import type { AuditedAction } from '../../../platform/auth/audit-log.store.js';
 import { Audited } from '../../../platform/auth/audit.interceptor.js';
 import type { Caller } from '../../../platform/auth/caller.js';
 import { TokensService } from '../../../platform/auth/tokens.service.js';

@@ -1,10 +1,9 @@
 import { Controller, Get, HttpCode, Post } from '@nestjs/common';
-import { DataSource } from 'typeorm';
 import { unconfirmedFilterSchema, type UnconfirmedFilter, type UnconfirmedList } from '../../../api/unconfirmed.js';
-import { confirmAll, listUnconfirmed } from '../../../core/inventory/unconfirmed.js';
+import { UnconfirmedStore } from '../../../core/inventory/unconfirmed.store.js';
 import { listOf } from '../../../lib/words.js';
 import { Needs } from '../../../platform/auth/access.guard.js';
-import type { AuditedAction } from '../../../platform/auth/audit-log.js';
+import type { AuditedAction } from '../../../platform/auth/audit-log.store.js';
 import { Audited } from '../../../platform/auth/audit.interceptor.js';
 import { Documented } from '../../../platform/http/api-docs.js';
 import { QueryOf } from '../../../platform/http/request-input.js';
@@ -17,7 +16,7 @@ function auditDetailsOf({ items }: UnconfirmedList): Partial<AuditedAction> {
 /** Lists and confirms the tokens, deletion policies and retentions that a loaded database dump brought back. */
 @Controller('api/v1/unconfirmed')
 export class UnconfirmedController {
-  constructor(private readonly dataSource: DataSource) {}
+  constructor(private readonly unconfirmed: UnconfirmedStore) {}
 
   @Get()
   @Needs('admin')
@@ -26,7 +25,7 @@ export class UnconfirmedController {
     returns: 'UnconfirmedList',
   })
   async list(@QueryOf(unconfirmedFilterSchema) filter: UnconfirmedFilter): Promise<UnconfirmedList> {
-    return { items: await listUnconfirmed(this.dataSource.manager, filter) };
+    return { items: await this.unconfirmed.list(filter) };
   }
 
   @Post('confirm')
@@ -35,6 +34,6 @@ export class UnconfirmedController {
   @HttpCode(200)
   @Documented('Say that what matches still holds', { query: unconfirmedFilterSchema, returns: 'UnconfirmedList' })
   async confirm(@QueryOf(unconfirmedFilterSchema) filter: UnconfirmedFilter): Promise<UnconfirmedList> {
-    return { items: await confirmAll(this.dataSource.manager, filter) };
+    return { items: await this.unconfirmed.confirm(filter) };
   }
 }

@@ -2,8 +2,8 @@ import { compareSeverities } from '../../../api/severity.js';
 import { nextSlot } from '../../../lib/cron.js';
 import { durationMs } from '../../../lib/time.js';
 import { count, formatSpan, sentence } from '../../../lib/words.js';
-import { nextDue, type ScheduleRecord } from '../../backups/index.js';
-import { ok, type BackupState, type CheckContext, type Inspection, type InspectionResult } from '../inspection.js';
+import { nextDue, type BackupState, type ScheduleRecord } from '../../backups/index.js';
+import { ok, type CheckContext, type Inspection, type InspectionResult } from '../inspection.js';
 
 const UNSCHEDULED_MAX_AGE = '24h';
 const NO_BACKUP = 'The cluster has no good backup.';

@@ -1,8 +1,8 @@
 import { Inject, Injectable, type BeforeApplicationShutdown, type OnModuleInit } from '@nestjs/common';
 import { SchedulerRegistry } from '@nestjs/schedule';
 import { ClusterStore } from '../../../core/inventory/clusters/cluster.store.js';
-import { EventsService } from '../../../core/inventory/events/events.service.js';
-import { AuditLog } from '../../../platform/auth/audit-log.js';
+import { EventsService } from '../../../core/inventory/events/event.store.js';
+import { AuditLog } from '../../../platform/auth/audit-log.store.js';
 import { LOG, type Log } from '../../../platform/config/log.js';
 import { inspectionRoundMsOf, SETTINGS, type Settings } from '../../../platform/config/settings.js';
 import { Ownership } from '../../../platform/runtime/ownership.js';

@@ -13,7 +13,7 @@ import { ReachGuard, type UncheckedManifest } from '../../../core/inventory/reac
 import { SecretsService } from '../../../core/inventory/secrets/secrets.service.js';
 import { Refusal, refuse } from '../../../lib/errors.js';
 import { valueAt } from '../../../lib/json.js';
-import { AuditLog } from '../../../platform/auth/audit-log.js';
+import { AuditLog } from '../../../platform/auth/audit-log.store.js';
 import type { Caller } from '../../../platform/auth/caller.js';
 import { alsoLock, Inventory } from '../../../platform/database/inventory.js';
 import { namespaceLock, type Lock } from '../../../platform/database/locks.js';

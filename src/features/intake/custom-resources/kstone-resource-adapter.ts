@@ -20,7 +20,7 @@ import { ClusterStore } from '../../../core/inventory/clusters/cluster.store.js'
 import { ClustersService } from '../../../core/inventory/clusters/clusters.service.js';
 import { FormerClusterStore } from '../../../core/inventory/clusters/former-cluster.store.js';
 import { declaredSpecOf } from '../../../core/inventory/clusters/moved-spec.js';
-import { EventsService } from '../../../core/inventory/events/events.service.js';
+import { EventsService } from '../../../core/inventory/events/event.store.js';
 import type { DeclarationSource } from '../../../core/inventory/stored-object.js';
 import { describeProblem } from '../../../lib/errors.js';
 import { mergePatch, sameJson } from '../../../lib/json.js';

@@ -5,14 +5,14 @@ import { API_VERSION, qualifiedName, type ObjectName } from '../../../api/metada
 import type { SecretManifest } from '../../../api/secret.js';
 import { resourceName, type KubeSecret } from '../../../clients/kube/objects.js';
 import { grantOrRefuseEtcd } from '../../../core/inventory/etcd-grants.js';
-import { EventsService } from '../../../core/inventory/events/events.service.js';
+import { EventsService } from '../../../core/inventory/events/event.store.js';
 import { ReachGuard } from '../../../core/inventory/reach-guard.js';
 import { SecretsService } from '../../../core/inventory/secrets/secrets.service.js';
 import { FROM_API, type DeclaredObject } from '../../../core/inventory/stored-object.js';
 import { Refusal, refuse } from '../../../lib/errors.js';
 import { findUnstorable } from '../../../lib/input-limits.js';
 import { sameJson } from '../../../lib/json.js';
-import { AuditLog, SUCCEEDED } from '../../../platform/auth/audit-log.js';
+import { AuditLog, SUCCEEDED } from '../../../platform/auth/audit-log.store.js';
 import { Inventory } from '../../../platform/database/inventory.js';
 import { manifestIn, type FollowedKind, type Resource } from './followed-kind.js';
 

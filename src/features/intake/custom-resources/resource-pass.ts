@@ -1,7 +1,7 @@
 import type { ObjectName } from '../../../api/metadata.js';
 import type { KubeClient } from '../../../clients/kube/client.js';
 import { CUSTOM_RESOURCE_DEFINITION, resourceName, SECRET, type KubeSecret } from '../../../clients/kube/objects.js';
-import type { EventsService } from '../../../core/inventory/events/events.service.js';
+import type { EventsService } from '../../../core/inventory/events/event.store.js';
 import type { DeclaredObject } from '../../../core/inventory/stored-object.js';
 import { Refusal } from '../../../lib/errors.js';
 import { storableText } from '../../../lib/words.js';

@@ -5,7 +5,7 @@ import { KubeClient } from '../../../clients/kube/client.js';
 import { Informer, keyOf } from '../../../clients/kube/informer.js';
 import type { Kubeconfig } from '../../../clients/kube/kubeconfig.js';
 import { resourceName, SECRET, type ObjectReference } from '../../../clients/kube/objects.js';
-import { EventsService } from '../../../core/inventory/events/events.service.js';
+import { EventsService } from '../../../core/inventory/events/event.store.js';
 import { LOG, type Log } from '../../../platform/config/log.js';
 import { SETTINGS, type Settings } from '../../../platform/config/settings.js';
 import { ChangeFeed, type ChangeNotice } from '../../../platform/database/change-feed.js';

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { DataSource, In } from 'typeorm';
+import { In } from 'typeorm';
 import type { Discovery, DiscoveryItem } from '../../../api/discovery.js';
 import { matchesSelector } from '../../../api/label-selector.js';
 import { parseManifestOf } from '../../../api/manifest.js';
@@ -49,7 +49,6 @@ function isRecordOf(
 @Injectable()
 export class ClusterDiscoveryService {
   constructor(
-    private readonly dataSource: DataSource,
     private readonly contexts: ContextsService,
     private readonly connections: ContextConnectionPool,
     private readonly providers: ProviderRegistry,
@@ -62,9 +61,7 @@ export class ClusterDiscoveryService {
     const connection = await this.connections.connectionOrReason(context);
     if (typeof connection === 'string')
       throw new Refusal('ContextUnreachable', `Context ${context} cannot be used: ${connection}`);
-    const known = await this.store.all({
-      context: In(await this.contexts.aliasesOf(context, this.dataSource.manager)),
-    });
+    const known = await this.store.all({ context: In(await this.contexts.aliasesOf(context)) });
     const taken = new Set((await this.store.keys()).map(qualifiedName));
     return this.search(connection.client, { ...query, context, known, taken, accountedFor: new Map() });
   }

@@ -1,13 +1,12 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
-import { DataSource } from 'typeorm';
 import { presentFindings } from '../../../core/findings/finding-view.js';
 import type { FindingRecord } from '../../../core/findings/finding.entity.js';
 import { FindingStore } from '../../../core/findings/finding.store.js';
 import { presentCluster } from '../../../core/inventory/clusters/cluster-view.js';
 import type { ClusterRecord } from '../../../core/inventory/clusters/cluster.entity.js';
 import { ClusterStore } from '../../../core/inventory/clusters/cluster.store.js';
-import { ContextRecord } from '../../../core/inventory/contexts/context.entity.js';
+import { ContextStore } from '../../../core/inventory/contexts/context.store.js';
 import { HUB_VERSION } from '../../../lib/version.js';
 import { SETTINGS, type Settings } from '../../../platform/config/settings.js';
 import { Telemetry } from '../../../platform/config/telemetry.js';
@@ -32,7 +31,7 @@ export class FleetMetricsRenderer {
   private rendering?: Promise<string>;
 
   constructor(
-    private readonly dataSource: DataSource,
+    private readonly contexts: ContextStore,
     private readonly clusters: ClusterStore,
     private readonly findings: FindingStore,
     private readonly telemetry: Telemetry,
@@ -60,7 +59,7 @@ export class FleetMetricsRenderer {
   private async read(): Promise<Exposition> {
     const out = new Exposition();
     const select = { name: true, status: true, staleAt: true } as const;
-    for (const { name: context, status, staleAt } of await this.dataSource.manager.find(ContextRecord, { select })) {
+    for (const { name: context, status, staleAt } of await this.contexts.all({ select })) {
       out.add(CONTEXT_UP, { context }, status.reachable && +(staleAt ?? 0) >= Date.now());
       out.add(CONTEXT_WATCHES, { context }, status.failingWatches.length);
     }

@@ -7,7 +7,7 @@ import { isDatabaseOutage } from '../../../platform/database/outage.js';
 import { Ownership } from '../../../platform/runtime/ownership.js';
 import { WorkQueue } from '../../../platform/runtime/work-queue.js';
 import { asAlertmanagerAlert, FORMATS } from './formats.js';
-import { Outbox } from './outbox.js';
+import { Outbox } from './outbox.store.js';
 import { postToWebhook, type WebhookFailure } from './webhook.js';
 
 const KEPT_MS = 24 * 3_600_000;

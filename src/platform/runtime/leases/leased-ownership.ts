@@ -13,7 +13,7 @@ import { Telemetry } from '../../config/telemetry.js';
 import { Cipher } from '../../database/cipher.js';
 import { isCurrentKey } from '../../database/encryption.js';
 import { PersistentConnection } from '../../database/persistent-connection.js';
-import { noticeRestoredDump } from '../../database/restored-dump.js';
+import { DatabaseContents } from '../../database/prepare.js';
 import { SESSION_NAME } from '../../database/session-name.js';
 import { Ownership } from '../ownership.js';
 import { Lease, readClocks, type Shard } from './lease.js';
@@ -37,6 +37,7 @@ export class LeasedOwnership extends Ownership implements OnModuleInit, OnModule
 
   constructor(
     private readonly cipher: Cipher,
+    private readonly contents: DatabaseContents,
     telemetry: Telemetry,
     @Inject(SETTINGS) settings: Settings,
     @Inject(LOG) private readonly log: Log,
@@ -125,7 +126,7 @@ export class LeasedOwnership extends Ownership implements OnModuleInit, OnModule
       process.kill(process.pid, 'SIGTERM');
       return;
     }
-    await noticeRestoredDump(client, this.log);
+    await this.contents.noticeRestoredDump(client, this.log);
     this.lease = new Lease(key, askedAt, () => this.log.warn('The lease was not renewed in time. Stopped acting'));
     this.log.info({ epoch: key.epoch }, 'Joined the replicas');
   }

@@ -1,19 +1,10 @@
-import type { DataSource } from 'typeorm';
-import type { Cipher } from '../../platform/database/cipher.js';
+import { Injectable } from '@nestjs/common';
+import { DataSource } from 'typeorm';
+import { batchLoader } from '../../platform/database/batch-loader.js';
+import { Cipher } from '../../platform/database/cipher.js';
 import type { Vault } from '../contract/provider.js';
 
 type Sealed = Map<string, Buffer>;
-
-/** Reads each cluster's encrypted keys, in the order of `clusterUids`. */
-export async function readSealedOf(dataSource: DataSource, clusterUids: readonly string[]): Promise<Sealed[]> {
-  const rows = await dataSource.query<{ cluster_uid: string; name: string; sealed_value: Buffer }[]>(
-    'SELECT * FROM cluster_secrets WHERE cluster_uid = ANY($1)',
-    [clusterUids],
-  );
-  return clusterUids.map(
-    (uid) => new Map(rows.filter((row) => row.cluster_uid === uid).map((row) => [row.name, row.sealed_value])),
-  );
-}
 
 /** A cluster's own keys, encrypted in Postgres. A vault caches its reads, so it serves one pass or poll only. */
 export class ClusterVault implements Vault {
@@ -47,6 +38,28 @@ export class ClusterVault implements Vault {
 
   private load(): Promise<Sealed> {
     return (this.sealed ??= this.readSealed(this.clusterUid));
+  }
+}
+
+@Injectable()
+export class ClusterVaultStore {
+  private readonly readSealed = batchLoader(async (clusterUids: readonly string[]): Promise<Sealed[]> => {
+    const rows = await this.dataSource.query<{ cluster_uid: string; name: string; sealed_value: Buffer }[]>(
+      'SELECT * FROM cluster_secrets WHERE cluster_uid = ANY($1)',
+      [clusterUids],
+    );
+    return clusterUids.map(
+      (uid) => new Map(rows.filter((row) => row.cluster_uid === uid).map((row) => [row.name, row.sealed_value])),
+    );
+  });
+
+  constructor(
+    private readonly dataSource: DataSource,
+    private readonly cipher: Cipher,
+  ) {}
+
+  open(clusterUid: string): ClusterVault {
+    return new ClusterVault(this.dataSource, this.cipher, clusterUid, this.readSealed);
   }
 }
 

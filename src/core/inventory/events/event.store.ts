@@ -2,6 +2,7 @@ import { Inject, Injectable } from '@nestjs/common';
 import { DataSource, type EntityManager } from 'typeorm';
 import type { ClusterEvent, NewEvent } from '../../../api/cluster-status.js';
 import type { FleetEvent, FleetEventQuery } from '../../../api/fleet-event.js';
+import { DECLARED_KINDS, KINDS, type DeclaredKindName, type DeclaredTopic } from '../../../api/kinds.js';
 import type { LogQuery, Page } from '../../../api/listing.js';
 import { qualifiedName, type ObjectName } from '../../../api/metadata.js';
 import { storableText } from '../../../lib/words.js';
@@ -24,13 +25,12 @@ const INSERT = `INSERT INTO events (subject_uid, type, reason, message, time, pu
   FROM jsonb_to_recordset($2) AS event (place int, uid uuid, type text, reason text, message text)
   JOIN subject USING (uid) ORDER BY place`;
 
-const SUBJECTS = {
-  cluster: { kind: 'EtcdCluster', table: 'clusters' },
-  backup: { kind: 'EtcdBackup', table: 'backups' },
-  schedule: { kind: 'EtcdBackupSchedule', table: 'backup_schedules' },
-  restore: { kind: 'EtcdRestore', table: 'restores' },
-};
-
+const SUBJECTS = Object.fromEntries(
+  DECLARED_KINDS.filter((kind) => KINDS[kind].topic !== 'set').map((kind) => [
+    KINDS[kind].topic,
+    { kind, table: KINDS[kind].table },
+  ]),
+) as Record<EventTopic, { kind: DeclaredKindName; table: string }>;
 const EVERY_SUBJECT = `(${Object.values(SUBJECTS)
   .map(({ kind, table }) => `SELECT uid, '${kind}' AS kind, namespace, name, labels FROM ${table}`)
   .join(' UNION ALL ')})`;
@@ -56,7 +56,7 @@ function present({ type, reason, message, time }: EventRecord): ClusterEvent {
 }
 
 /** The kinds that have events. */
-export type EventTopic = keyof typeof SUBJECTS;
+export type EventTopic = Exclude<DeclaredTopic, 'set'>;
 
 @Injectable()
 export class EventsService {

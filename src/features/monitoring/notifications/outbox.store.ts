@@ -1,10 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { randomUUID } from 'node:crypto';
 import { DataSource, type EntityManager } from 'typeorm';
+import { ContextRecord } from '../../../core/inventory/contexts/context.entity.js';
 import { NOTIFICATION_LOCK } from '../../../platform/database/locks.js';
+import { lastFailedBackupSql } from '../../backups/index.js';
 import { decide, type NoticeDecision, type NotifyRules } from './decide.js';
 import type { Alert, Notice } from './notice.js';
-import { readSubjectStates } from './subject-states.js';
+import { subjectStatesOf } from './subject-states.js';
 
 export interface QueuedNotice {
   id: string;
@@ -15,6 +17,17 @@ interface AlertRow {
   subject: string;
   content: Alert;
 }
+
+// Selects only the findings that may need a notice, so none whose alert already has the same severity.
+const FINDINGS = `
+  SELECT uid, findings.type, findings.severity, namespace, name AS cluster, context, message, remedy, since,
+    unwell_since AS "unwellSince", health, stale_at >= $1 AS "isFresh",
+    CASE WHEN findings.type = 'backupcheck' THEN ${lastFailedBackupSql('clusters.uid')} END AS "failedAt"
+  FROM findings
+  JOIN clusters ON uid = findings.cluster_uid
+  LEFT JOIN readings ON readings.cluster_uid = uid
+  LEFT JOIN alerts ON alerts.subject = uid::text AND alerts.type = findings.type
+  WHERE findings.severity <> coalesce(alerts.severity, 'ok') AND (findings.severity <> 'unknown' OR findings.type = 'healthy')`;
 
 const ORPHANED = `
   SELECT subject, content FROM alerts
@@ -30,7 +43,8 @@ export class Outbox {
   fill(rules: NotifyRules, settledBefore: number): Promise<void> {
     return this.dataSource.transaction(async (manager) => {
       await manager.query('SELECT pg_advisory_xact_lock($1, $2)', NOTIFICATION_LOCK);
-      const states = await readSubjectStates(manager, settledBefore);
+      const contexts = await manager.find(ContextRecord, { select: { name: true, status: true, createdAt: true } });
+      const states = subjectStatesOf(contexts, await manager.query(FINDINGS, [new Date()]), settledBefore);
       const rows = await manager.query<AlertRow[]>('SELECT subject, content FROM alerts WHERE subject = ANY($1)', [
         states.map(([subject]) => subject),
       ]);
