@@ -1,9 +1,9 @@
 import { setImmediate as letOthersRun } from 'node:timers/promises';
-import pLimit from 'p-limit';
 import { Refusal, refuse } from '../lib/errors.js';
 import { checkDocumentCount, findUnstorable, malformed } from '../lib/input-limits.js';
 import { isObject } from '../lib/json.js';
 import { readLargeJson } from '../lib/large-json.js';
+import { Mutex } from '../lib/mutex.js';
 import { readYamlStream, type SourceDocument } from '../lib/yaml-stream.js';
 
 export type { SourceDocument };

@@ -1,5 +1,6 @@
 import { Global, Module } from '@nestjs/common';
 import { TypeOrmModule } from '@nestjs/typeorm';
+import { ClusterVaultStore } from './access/cluster-vault.store.js';
 import { ContextConnectionPool } from './access/context-connection-pool.js';
 import { EtcdClaimStore } from './access/etcd-claim.store.js';
 import { EtcdSessionPool } from './access/etcd-session-pool.js';
@@ -9,9 +10,7 @@ import { CatchUpRunner } from './engine/catch-up-runner.js';
 import { ClusterLoop } from './engine/cluster-loop.js';
 import { ClusterMutex } from './engine/cluster-mutex.js';
 import { ClusterReconciler } from './engine/cluster-reconciler.js';
-import { CreationGuardRegistry } from './engine/creation-guard-registry.js';
 import { DataSafetyGuard } from './engine/data-safety-guard.js';
-import { DeletionGuardRegistry } from './engine/deletion-guard-registry.js';
 import { EmptyStartGuard } from './engine/empty-start-guard.js';
 import { PeerRecord } from './engine/membership/peer.entity.js';
 import { PeerStore } from './engine/membership/peer.store.js';
@@ -29,26 +28,32 @@ import { ClustersController } from './inventory/clusters/clusters.controller.js'
 import { ClustersService } from './inventory/clusters/clusters.service.js';
 import { FormerCluster } from './inventory/clusters/former-cluster.entity.js';
 import { FormerClusterStore } from './inventory/clusters/former-cluster.store.js';
+import { ClusterHolds } from './inventory/clusters/holds.js';
 import { PlacementStore } from './inventory/clusters/placement.store.js';
 import { ProvidersController } from './inventory/clusters/providers.controller.js';
 import { ReadingRecord } from './inventory/clusters/reading.entity.js';
 import { WatchController } from './inventory/clusters/watch.controller.js';
 import { ContextRecord } from './inventory/contexts/context.entity.js';
+import { ContextStore } from './inventory/contexts/context.store.js';
 import { ContextsController } from './inventory/contexts/contexts.controller.js';
 import { ContextsService } from './inventory/contexts/contexts.service.js';
 import { EventRecord } from './inventory/events/event.entity.js';
+import { EventStore } from './inventory/events/event.store.js';
 import { EventsController } from './inventory/events/events.controller.js';
-import { EventsService } from './inventory/events/events.service.js';
 import { ObjectWriter } from './inventory/object-writer.js';
 import { ReachGuard } from './inventory/reach-guard.js';
 import { SecretRecord } from './inventory/secrets/secret.entity.js';
+import { SecretStore } from './inventory/secrets/secret.store.js';
 import { SecretsController } from './inventory/secrets/secrets.controller.js';
 import { SecretsService } from './inventory/secrets/secrets.service.js';
+import { UnconfirmedStore } from './inventory/unconfirmed.store.js';
 import { LandmarkStore } from './lineage/landmark.store.js';
 import { LineageTracer } from './lineage/lineage-tracer.js';
 import { LineageWatcher } from './lineage/lineage-watcher.js';
 import { AutomationLoop } from './operations/automation-loop.js';
 import { MemberAccess } from './operations/member-access.js';
+import { OperationHolds } from './operations/operation-holds.js';
+import { OperationLoop } from './operations/operation-loop.js';
 import { OperationReconciler } from './operations/operation-reconciler.js';
 import { OperationRecord } from './operations/operation.entity.js';
 import { OperationStore } from './operations/operation.store.js';
@@ -72,13 +77,16 @@ const INVENTORY = [
   ClustersService,
   FormerClusterStore,
   PlacementStore,
+  ContextStore,
   ContextsService,
-  EventsService,
+  EventStore,
+  SecretStore,
   SecretsService,
+  UnconfirmedStore,
   ObjectWriter,
   ReachGuard,
 ];
-const ACCESS = [ContextConnectionPool, EtcdClaimStore, EtcdSessionPool, ProviderScopeFactory];
+const ACCESS = [ClusterVaultStore, ContextConnectionPool, EtcdClaimStore, EtcdSessionPool, ProviderScopeFactory];
 const HEALTH = [HealthPoller, PollRoster, ReadingWriter, FindingStore, LandmarkStore, LineageTracer, LineageWatcher];
 const ENGINE = [
   ClusterLoop,

@@ -121,7 +121,7 @@ export class MoveWorld {
             : 'Follower';
       return { id: peer.name, name: peer.name, role, healthy, peerURLs: [member!.url], clientURLs: [], alarms: [] };
     });
-    return { health: serving.length > 0 ? 'Degraded' : 'Unavailable', reason: '', message: '', members };
+    return { health: serving.length > 0 ? 'Degraded' : 'Unavailable', reason: 'Healthy', message: '', members };
   }
 
   /** Every member must be able to dial every other. */

@@ -87,7 +87,7 @@ function converge(hub: SimulatedHub): boolean {
     const step = hub.pass();
     if (step.action === 'Finish' && !step.requeue) return true;
     // Twice the hub hands over to a person, who does as its message says: a dead first member, and a late revert.
-    if (step.action === 'Hold' && step.requeue.reason === 'RolloutHalted')
+    if (step.action === 'Requeue' && step.requeue.reason === 'RolloutHalted')
       hub.retire(
         hub.peers.find(({ name }) => step.requeue.message.startsWith(`${name} `))!,
         { removeFirst: true, keepVolume: true },
@@ -99,7 +99,7 @@ function converge(hub: SimulatedHub): boolean {
           (one) => minorOf(one) === Math.max(world.storageMinor, minorOf(hub.upgradePath.settledVersion)),
         ),
       };
-    if (step.action === 'Hold' && world.storageMinor && !canRecover(hub)) return false;
+    if (step.action === 'Requeue' && world.storageMinor && !canRecover(hub)) return false;
     hub.tick();
   }
   return assert.fail(`does not converge: ${describe(hub)}`);

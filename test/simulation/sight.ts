@@ -43,7 +43,7 @@ export function observe(world: World, { hasQuorum, leader, versions }: Glimpse):
     const healthy = hasQuorum && version !== undefined;
     return { id: member!.id, name, role, healthy, version, peerURLs: [name], clientURLs: [], alarms: [] };
   });
-  return { health: hasQuorum ? 'Degraded' : 'Unavailable', reason: '', message: '', members };
+  return { health: hasQuorum ? 'Degraded' : 'Unavailable', reason: 'Healthy', message: '', members };
 }
 
 /** The hub asks the API server for each pod, so it knows of one that it has deleted. Its readiness can be stale. */

@@ -1,4 +1,5 @@
 import type { EtcdCluster } from '../../api/cluster.js';
+import { Reason } from '../../api/reason.js';
 import { Api, type ServerOptions } from '../api.js';
 import { conditionOf } from '../conditions.js';
 import { requireConsent, type ConsentOptions } from '../confirmation.js';

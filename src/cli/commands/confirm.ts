@@ -1,3 +1,4 @@
+import { Reason } from '../../api/reason.js';
 import { Api, type ServerOptions } from '../api.js';
 import { conditionOf } from '../conditions.js';
 import { CommandError } from '../exit.js';

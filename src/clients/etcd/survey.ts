@@ -28,10 +28,24 @@ export interface ClusterSurvey {
   wasCutShort?: boolean;
 }
 
+export type HealthReason =
+  | 'Healthy'
+  | 'Alarm'
+  | 'MemberUnhealthy'
+  | 'ForeignMember'
+  | 'NoQuorum'
+  | 'PodsDown'
+  | 'NotCreated'
+  | 'NotPolled'
+  | 'ReadingStale'
+  | 'Unreachable'
+  | 'EtcdTaken'
+  | `${'Address' | 'TCP' | 'TLS' | 'Login'}Failed`;
+
 /** A cluster's health, as judged from a survey. */
 export interface Observation {
   health: Health;
-  reason: string;
+  reason: HealthReason;
   message: string;
   clusterId?: string;
   faultTolerance?: number;
@@ -40,7 +54,7 @@ export interface Observation {
   clusterAlarms?: string[];
 }
 
-const STEP_REASONS: Record<ConnectionStep, string> = {
+const STEP_REASONS: Record<ConnectionStep, HealthReason> = {
   address: 'AddressFailed',
   TCP: 'TCPFailed',
   TLS: 'TLSFailed',
@@ -185,7 +199,7 @@ export function observationFrom(raw: ClusterSurvey): Observation {
   }
 
   const tolerance = faultTolerance(voters.length, voters.filter(({ healthy }) => healthy).length);
-  const found = (health: Health, reason: string, message: string): Observation => ({
+  const found = (health: Health, reason: HealthReason, message: string): Observation => ({
     health,
     reason,
     message,

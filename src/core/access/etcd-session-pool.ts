@@ -11,6 +11,7 @@ import { unknownObservation, type Observation } from '../../clients/etcd/survey.
 import type { KubeClient } from '../../clients/kube/client.js';
 import { AddressPolicy } from '../../lib/address-policy.js';
 import { fingerprint } from '../../lib/json.js';
+import { Mutex } from '../../lib/mutex.js';
 import { withDeadline } from '../../lib/time.js';
 import { deadlineBaseMsOf, SETTINGS, type Settings } from '../../platform/config/settings.js';
 import { Ownership } from '../../platform/runtime/ownership.js';
@@ -20,7 +21,6 @@ import { nextDueTime } from '../health/poll-schedule.js';
 import { placedAt, type ClusterRecord } from '../inventory/clusters/cluster.entity.js';
 import { ClusterStore } from '../inventory/clusters/cluster.store.js';
 import { ContextConnectionPool } from './context-connection-pool.js';
-import type { ContextConnection } from './context-connection.js';
 import { EtcdClaimStore } from './etcd-claim.store.js';
 import { EtcdGate, type Claimant, type EtcdVisit } from './etcd-gate.js';
 import { readLogin } from './login.js';

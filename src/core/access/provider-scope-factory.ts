@@ -1,15 +1,15 @@
 import { Injectable } from '@nestjs/common';
-import { DataSource } from 'typeorm';
+import type { ClusterSpec } from '../../api/cluster.js';
 import { describeObject } from '../../clients/kube/objects.js';
 import { OwnedObjects, type OwnedObjectsOptions } from '../../clients/kube/owned-objects.js';
 import { SharedObjects } from '../../clients/kube/shared-objects.js';
-import { batchLoader } from '../../platform/database/batch-loader.js';
-import { Cipher } from '../../platform/database/cipher.js';
+import { ContextUnreachable } from '../contract/hook-result.js';
 import type { ClusterScope } from '../contract/provider.js';
 import { declaredCluster, type ClusterRecord } from '../inventory/clusters/cluster.entity.js';
-import { EventsService } from '../inventory/events/events.service.js';
+import { EventStore } from '../inventory/events/event.store.js';
 import { SecretsService } from '../inventory/secrets/secrets.service.js';
-import { ClusterVault, readSealedOf, scratchVault } from './cluster-vault.js';
+import { ClusterVaultStore, scratchVault } from './cluster-vault.store.js';
+import { ContextConnectionPool } from './context-connection-pool.js';
 import type { ContextConnection } from './context-connection.js';
 
 /** Made once, since every poll of an import may open a scope. */
@@ -36,13 +36,10 @@ export interface ScopeSource {
 /** The one way to open what a provider's hooks are given. */
 @Injectable()
 export class ProviderScopeFactory {
-  private readonly readSealed = batchLoader((uids: readonly string[]) => readSealedOf(this.dataSource, uids));
-
   constructor(
-    private readonly dataSource: DataSource,
-    private readonly cipher: Cipher,
+    private readonly vaults: ClusterVaultStore,
     private readonly secrets: SecretsService,
-    private readonly events: EventsService,
+    private readonly events: EventStore,
     private readonly connections: ContextConnectionPool,
   ) {}
 
@@ -61,7 +58,7 @@ export class ProviderScopeFactory {
     const { dryRun, spec = record.spec } = given;
     const { keepVolumes = record.deletionRequestedAt !== null && spec.deletionPolicy !== 'Delete' } = given;
     const cluster = { ...declaredCluster(record), spec };
-    const stored = new ClusterVault(this.dataSource, this.cipher, record.uid, this.readSealed);
+    const stored = this.vaults.open(record.uid);
     const vault = dryRun ? scratchVault(stored) : stored;
 
     const connected = (): ContextConnection => {

@@ -1,3 +1,5 @@
+import { Reason } from '../../api/reason.js';
+
 /** A hook is not done yet. `reason` is one CamelCase word, and `message` gives the numbers and the next step. */
 export interface Requeue {
   /** `wait` should pass by itself. `blocked` needs a person, and is recorded as a warning. */

@@ -1,12 +1,12 @@
 import { Injectable } from '@nestjs/common';
-import { DataSource, In, Not, type EntityManager } from 'typeorm';
-import { ChangeFeed } from '../../platform/database/change-feed.js';
+import { In, Not, type EntityManager } from 'typeorm';
 import type { Peer } from '../contract/peer.js';
 import type { ClusterProvider } from '../contract/provider.js';
 import { ClusterRecord } from '../inventory/clusters/cluster.entity.js';
-import { changeOf } from '../inventory/clusters/cluster.store.js';
+import { ClusterStore } from '../inventory/clusters/cluster.store.js';
 import { FormerClusterStore } from '../inventory/clusters/former-cluster.store.js';
-import { EventsService } from '../inventory/events/events.service.js';
+import { ClusterHolds } from '../inventory/clusters/holds.js';
+import { EventStore } from '../inventory/events/event.store.js';
 import type { HookRunner } from './hook-runner.js';
 import { PeerRecord } from './membership/peer.entity.js';
 import { PeerStore } from './membership/peer.store.js';
@@ -20,7 +20,7 @@ export class CatchUpRunner {
     private readonly holds: ClusterHolds,
     private readonly formers: FormerClusterStore,
     private readonly peers: PeerStore,
-    private readonly events: EventsService,
+    private readonly events: EventStore,
   ) {}
 
   /** Changes nothing downstream, and fails like an adoption while the spec differs from what runs. */

@@ -1,3 +1,14 @@
+import { Injectable } from '@nestjs/common';
+import { clustersOf } from '../../clients/kube/shared-objects.js';
+import { isUuid } from '../../lib/uuid.js';
+import type { ChangeNotice } from '../../platform/database/change-feed.js';
+import { ControlLoop, LoopRuntime, type LoopKey } from '../../platform/runtime/control-loop.js';
+import { ContextConnectionPool } from '../access/context-connection-pool.js';
+import { ClusterStore } from '../inventory/clusters/cluster.store.js';
+import { ClusterMutex } from './cluster-mutex.js';
+import { ClusterReconciler } from './cluster-reconciler.js';
+import { HookFailure } from './hook-runner.js';
+
 const LOCKED_RETRY_MS = 200;
 
 /** Decides when each cluster gets a pass. A cluster's group is its context. */

@@ -1,25 +1,29 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { maintenancePolicyOf } from '../../api/maintenance.js';
 import { qualifiedName } from '../../api/metadata.js';
+import { Reason } from '../../api/reason.js';
 import { NotOwnedError } from '../../clients/kube/owned-objects.js';
 import { Refusal } from '../../lib/errors.js';
 import { withDeadline } from '../../lib/time.js';
 import { LOG, type Log } from '../../platform/config/log.js';
 import { SETTINGS, type Settings } from '../../platform/config/settings.js';
 import { Telemetry } from '../../platform/config/telemetry.js';
-import type { ContextConnection } from '../access/context-connection.js';
 import { EtcdSessionPool } from '../access/etcd-session-pool.js';
-import { ProviderScopeFactory } from '../access/provider-scope-factory.js';
-import { blocked, RequeueError, type HookResult, type Requeue } from '../contract/hook-result.js';
+import { ProviderScopeFactory, type ScopeSource } from '../access/provider-scope-factory.js';
+import {
+  blocked,
+  ContextUnreachable,
+  RequeueError,
+  unlessUnreachable,
+  type HookResult,
+  type Requeue,
+} from '../contract/hook-result.js';
 import { ProviderRegistry } from '../contract/provider-registry.js';
 import type { ClusterProvider } from '../contract/provider.js';
 import { nextDueTime } from '../health/poll-schedule.js';
 import {
-  areWritesStopped,
   declaredCluster,
   hasBegun,
-  isDatabaseBehind,
-  isMoveUnfinished,
   isNewlyRestored,
   placedAt,
   type Chain,
@@ -27,9 +31,10 @@ import {
 } from '../inventory/clusters/cluster.entity.js';
 import { ClusterStore } from '../inventory/clusters/cluster.store.js';
 import { FormerClusterStore } from '../inventory/clusters/former-cluster.store.js';
+import { ClusterHolds } from '../inventory/clusters/holds.js';
 import { PlacementStore } from '../inventory/clusters/placement.store.js';
 import { ContextsService } from '../inventory/contexts/contexts.service.js';
-import { EventsService } from '../inventory/events/events.service.js';
+import { EventStore } from '../inventory/events/event.store.js';
 import { CatchUpRunner } from './catch-up-runner.js';
 import type { ChainParts } from './chains.js';
 import { ContextCrossing } from './context-crossing.js';
@@ -40,7 +45,7 @@ import { MembershipReconciler } from './membership/membership-reconciler.js';
 import { PeerStore } from './membership/peer.store.js';
 import { ProgressRecorder } from './progress-recorder.js';
 import { ReconcilePass } from './reconcile-pass.js';
-import { describeDatabaseBehind, StaleDatabaseGuard } from './stale-database-guard.js';
+import { StaleDatabaseGuard } from './stale-database-guard.js';
 
 const LONGEST_WAIT_MS = 10_000;
 const OUTAGE_CHECK_MS = 3000;
@@ -57,7 +62,7 @@ export class ClusterReconciler {
     private readonly placements: PlacementStore,
     private readonly sessions: EtcdSessionPool,
     private readonly peers: PeerStore,
-    private readonly events: EventsService,
+    private readonly events: EventStore,
     private readonly safety: DataSafetyGuard,
     private readonly emptyStarts: EmptyStartGuard,
     private readonly formers: FormerClusterStore,

@@ -1,4 +1,5 @@
 import { deletionSettings, type ClusterSpec } from '../../api/cluster.js';
+import { Reason } from '../../api/reason.js';
 import { blocked, done, firstRequeue, RequeueError, type HookResult } from '../contract/hook-result.js';
 import type { BridgingHooks } from '../contract/move.js';
 import type { Peer } from '../contract/peer.js';

@@ -3,7 +3,7 @@ import { done, wait, type HookResult } from '../contract/hook-result.js';
 import type { ClusterProvider } from '../contract/provider.js';
 import { hasBegun, type ClusterRecord } from '../inventory/clusters/cluster.entity.js';
 import { ClusterStore } from '../inventory/clusters/cluster.store.js';
-import { CreationGuardRegistry } from './creation-guard-registry.js';
+import { ClusterHolds } from '../inventory/clusters/holds.js';
 import type { HookRunner } from './hook-runner.js';
 
 /** Lets the create chain go on to make a cluster with no data, unless a guard objects. */

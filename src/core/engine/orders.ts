@@ -1,3 +1,8 @@
+import type { OperationRequest } from '../../api/operation.js';
+import { Reason } from '../../api/reason.js';
+import { blocked, wait, type Requeue } from '../contract/hook-result.js';
+import type { ClusterRecord, EngineOrder, MemberProgress } from '../inventory/clusters/cluster.entity.js';
+
 // The whole protocol between an operation and the engine. It passes through the cluster's row, so it survives a crash
 // of either side: the operation writes an `EngineOrder`, and the engine writes what `reportOf` reads.
 

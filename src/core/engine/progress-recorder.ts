@@ -4,6 +4,7 @@ import { canonicalJson } from '../../lib/json.js';
 import { storableText } from '../../lib/words.js';
 import { declarationOf, type Chain, type ClusterRecord } from '../inventory/clusters/cluster.entity.js';
 import type { ClusterStore } from '../inventory/clusters/cluster.store.js';
+import type { EngineHold } from '../inventory/clusters/holds.js';
 
 export type SyncedVerdict = Pick<UndatedCondition, 'status' | 'reason' | 'message'> & { blocked?: true };
 

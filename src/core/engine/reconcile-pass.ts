@@ -4,7 +4,7 @@ import type { ContextConnection } from '../access/context-connection.js';
 import { done, type HookResult } from '../contract/hook-result.js';
 import { declarationOf, type Chain, type ClusterRecord } from '../inventory/clusters/cluster.entity.js';
 import { runChain, type ChainParts } from './chains.js';
-import { noteBusy, noteSteady } from './membership/member-progress.js';
+import { noteBusy, noteSteady } from './orders.js';
 
 interface Plan {
   chain: Chain;

@@ -1,21 +1,24 @@
 import { Injectable } from '@nestjs/common';
-import { DataSource } from 'typeorm';
 import { deletionSettings } from '../../api/cluster.js';
-import { qualifiedName } from '../../api/metadata.js';
 import { DRILL_LABEL } from '../../api/restore.js';
 import type { KubeObject } from '../../clients/kube/objects.js';
 import { MARK_ANNOTATION } from '../../clients/kube/owned-objects.js';
 import { fingerprint, sameJson } from '../../lib/json.js';
 import { withDeadline } from '../../lib/time.js';
-import { ChangeFeed } from '../../platform/database/change-feed.js';
-import { onceRowIsFree, rowIfFree } from '../../platform/database/locked-rows.js';
-import { EtcdSessionPool } from '../access/etcd-session-pool.js';
 import { ProviderScopeFactory } from '../access/provider-scope-factory.js';
+import { unlessUnreachable } from '../contract/hook-result.js';
 import { ProviderRegistry } from '../contract/provider-registry.js';
 import type { ClusterProvider, ClusterScope, HookScope } from '../contract/provider.js';
-import { ClusterRecord, declarationOf, isDatabaseBehind, placedAt } from '../inventory/clusters/cluster.entity.js';
-import { changeOf } from '../inventory/clusters/cluster.store.js';
-import { EventsService } from '../inventory/events/events.service.js';
+import {
+  ClusterRecord,
+  declarationOf,
+  describeDatabaseBehind,
+  isDatabaseBehind,
+  placedAt,
+} from '../inventory/clusters/cluster.entity.js';
+import { ClusterStore } from '../inventory/clusters/cluster.store.js';
+import { EventStore } from '../inventory/events/event.store.js';
+import { orderOf } from './orders.js';
 
 const READ_TIMEOUT_MS = 15_000;
 /** Pausing and orphaning must work while a context hangs. */
@@ -45,7 +48,7 @@ export class StaleDatabaseGuard {
     private readonly providers: ProviderRegistry,
     private readonly scopes: ProviderScopeFactory,
 
-    private readonly events: EventsService,
+    private readonly events: EventStore,
   ) {}
 
   /** Whether the cluster is or may be ahead of the database, and must be left alone. Throws if the read fails. */

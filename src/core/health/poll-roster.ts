@@ -2,6 +2,7 @@ import { Inject, Injectable, type BeforeApplicationShutdown, type OnApplicationB
 import { Interval } from '@nestjs/schedule';
 import { EventEmitter } from 'node:events';
 import { OWNER_LABEL } from '../../clients/kube/owned-objects.js';
+import { Mutex } from '../../lib/mutex.js';
 import { LOG, type Log } from '../../platform/config/log.js';
 import { SETTINGS, type Settings } from '../../platform/config/settings.js';
 import { ChangeFeed, type ChangeNotice } from '../../platform/database/change-feed.js';

@@ -1,12 +1,11 @@
 import { Injectable } from '@nestjs/common';
-import { DataSource } from 'typeorm';
 import type { NewEvent } from '../../api/cluster-status.js';
 import { ChangeFeed } from '../../platform/database/change-feed.js';
 import { Batch } from '../../platform/runtime/batch.js';
 import { Ownership } from '../../platform/runtime/ownership.js';
-import { changeOf, type ClusterKey } from '../inventory/clusters/cluster.store.js';
+import { changeOf, ClusterStore, type ClusterKey } from '../inventory/clusters/cluster.store.js';
 import type { ReadingRecord } from '../inventory/clusters/reading.entity.js';
-import { EventsService } from '../inventory/events/events.service.js';
+import { EventStore } from '../inventory/events/event.store.js';
 
 export interface PendingReading {
   cluster: ClusterKey;
@@ -25,7 +24,7 @@ export class ReadingWriter extends Batch<PendingReading> {
   private hasNews = false;
   private flushedAt = 0;
 
-  constructor(clusters: ClusterStore, changes: ChangeFeed, eventLog: EventsService, ownership: Ownership) {
+  constructor(clusters: ClusterStore, changes: ChangeFeed, eventLog: EventStore, ownership: Ownership) {
     super({
       keyOf: ({ cluster }) => cluster.uid,
       merge: (earlier, later) => ({

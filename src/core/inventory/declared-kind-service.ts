@@ -1,3 +1,22 @@
+import type { EntityManager } from 'typeorm';
+import type { WriteOutcome } from '../../api/apply-result.js';
+import type { DeclaredKindName } from '../../api/kinds.js';
+import type { ListQuery, Page } from '../../api/listing.js';
+import { parseManifestOf, type Manifest } from '../../api/manifest.js';
+import type { ObjectName } from '../../api/metadata.js';
+import type { FieldProblem } from '../../lib/errors.js';
+import type { DeclaredStore, NewColumns } from './declared.store.js';
+import { checkApiWrite, checkEditableByApi, checkNotBeingDeleted, type WriteMode } from './editing.js';
+import {
+  changesTo,
+  editedColumns,
+  FROM_API,
+  newColumns,
+  type DeclarationSource,
+  type DeclaredObject,
+  type Edit,
+} from './stored-object.js';
+
 /** The spec that is to run, and the spec as users declared it, if that differs. */
 export interface ResolvedSpec<Stored extends DeclaredObject> {
   spec: Stored['spec'];

@@ -1,3 +1,18 @@
+import { Inject } from '@nestjs/common';
+import { DataSource, IsNull, type EntityManager, type FindOptionsWhere } from 'typeorm';
+import { KINDS, type DeclaredKindName } from '../../api/kinds.js';
+import type { ListQuery, Page } from '../../api/listing.js';
+import type { ObjectName } from '../../api/metadata.js';
+import {
+  ChangeFeed,
+  type ChangeNotice,
+  type ClusterNotice,
+  type ObjectNotice,
+} from '../../platform/database/change-feed.js';
+import { filterByNamespaces, readPage } from '../../platform/database/paging.js';
+import { notFound } from './editing.js';
+import type { DeclaredObject } from './stored-object.js';
+
 export type NewColumns = Omit<DeclaredObject, 'spec'>;
 
 /** The rows of one declared kind. Each write tells the other hubs, and the loops, what has changed. */

@@ -8,12 +8,12 @@ import { parseManifestOf, type Manifest } from '../../api/manifest.js';
 import { API_VERSION, type ObjectName } from '../../api/metadata.js';
 import { refuse } from '../../lib/errors.js';
 import { isObject, mergePatch, type JsonObject } from '../../lib/json.js';
-import { AuditLog } from '../../platform/auth/audit-log.js';
+import { AuditStore } from '../../platform/auth/audit.store.js';
 import type { Caller } from '../../platform/auth/caller.js';
 import { Inventory } from '../../platform/database/inventory.js';
 import { completeFromRoute, withLineNumbers, type WriteQuery } from '../../platform/http/request-input.js';
 import type { WriteMode } from './editing.js';
-import { grantOrRefuseEtcd, namesAnEtcd } from './etcd-grants.js';
+import { namesAnEtcd } from './etcd-grants.js';
 import { ReachGuard, type UncheckedManifest } from './reach-guard.js';
 
 /** What a namespaced kind offers its POST, PUT and PATCH routes. */
@@ -41,7 +41,7 @@ export class ObjectWriter {
   constructor(
     private readonly inventory: Inventory,
     private readonly reach: ReachGuard,
-    private readonly audit: AuditLog,
+    private readonly audit: AuditStore,
   ) {}
 
   /** A path without a name is a POST, which only creates. A PUT creates or replaces. */

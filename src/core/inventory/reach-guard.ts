@@ -1,4 +1,6 @@
 import { Inject, Injectable } from '@nestjs/common';
+import type { EntityManager } from 'typeorm';
+import type { ObjectName } from '../../api/metadata.js';
 import { mappingsIn, reachOf, reachOfBackupStatus, reachWithPlacement, type Reach } from '../../api/reach.js';
 import { AddressPolicy } from '../../lib/address-policy.js';
 import { Refusal, refuse, type FieldProblem } from '../../lib/errors.js';
@@ -6,6 +8,7 @@ import { canonicalJson, valueAt } from '../../lib/json.js';
 import { Caller, describeNeed } from '../../platform/auth/caller.js';
 import { SETTINGS, type Settings } from '../../platform/config/settings.js';
 import { ProviderRegistry } from '../contract/provider-registry.js';
+import { grantOrRefuseEtcd } from './etcd-grants.js';
 
 /** A manifest, checked or not. */
 export interface UncheckedManifest {

@@ -12,7 +12,7 @@ import { highestPolledRevision } from '../health/reading.js';
 import { lineageOf } from '../inventory/clusters/cluster-lineage.js';
 import type { ClusterRecord } from '../inventory/clusters/cluster.entity.js';
 import { ClusterStore } from '../inventory/clusters/cluster.store.js';
-import { EventsService } from '../inventory/events/events.service.js';
+import { EventStore } from '../inventory/events/event.store.js';
 import { LandmarkProbe } from './landmark-probe.js';
 import type { Landmark } from './landmark.js';
 import { LandmarkStore, type StoredLandmark } from './landmark.store.js';
@@ -55,7 +55,7 @@ export class LineageTracer {
     private readonly landmarks: LandmarkStore,
     private readonly sessions: EtcdSessionPool,
     private readonly inventory: Inventory,
-    private readonly events: EventsService,
+    private readonly events: EventStore,
   ) {}
 
   onChanged(listener: LineageListener): void {

@@ -1,6 +1,6 @@
 import type { OperationType } from '../../api/operation.js';
 import type { ClusterRecord } from '../inventory/clusters/cluster.entity.js';
-import type { OperationRecord } from './operation.entity.js';
+import { GAVE_WAY, type OperationRecord } from './operation.entity.js';
 
 const MINUTE_MS = 60_000;
 const DAY_MS = 86_400_000;

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { memberNameOf, type MemberStatus } from '../../api/cluster-status.js';
+import { Reason } from '../../api/reason.js';
 import { checkCorruption, type CorruptionCheck } from '../../clients/etcd/corruption.js';
 import { isDenied } from '../../clients/etcd/errors.js';
 import { disarmAlarms, readLinearizably } from '../../clients/etcd/maintenance.js';

@@ -1,3 +1,9 @@
+import { Injectable } from '@nestjs/common';
+import type { EntityManager } from 'typeorm';
+import { isDatabaseBehind, type ClusterRecord } from '../inventory/clusters/cluster.entity.js';
+import { HoldsClusters, type Hold, type HoldSource } from '../inventory/clusters/holds.js';
+import { OperationStore } from './operation.store.js';
+
 @HoldsClusters()
 @Injectable()
 export class OperationHolds implements HoldSource {

@@ -1,3 +1,12 @@
+import { Injectable } from '@nestjs/common';
+import type { ChangeNotice } from '../../platform/database/change-feed.js';
+import { ControlLoop, LoopRuntime, type LoopKey } from '../../platform/runtime/control-loop.js';
+import { ClusterMutex } from '../engine/cluster-mutex.js';
+import { areWritesStopped, type ClusterRecord } from '../inventory/clusters/cluster.entity.js';
+import { ClusterStore } from '../inventory/clusters/cluster.store.js';
+import { OperationReconciler } from './operation-reconciler.js';
+import { OperationStore } from './operation.store.js';
+
 const WORKERS = 16;
 /** The engine's progress wakes an operation at once, so only a wait for something else is polled. */
 const SHORTEST_WAIT_MS = 500;

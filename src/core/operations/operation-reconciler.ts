@@ -1,16 +1,15 @@
 import { Injectable } from '@nestjs/common';
+import { Reason } from '../../api/reason.js';
 import { Failure, messageOf } from '../../lib/errors.js';
 import { sentence, storableText } from '../../lib/words.js';
 import { attempt } from '../../platform/runtime/attempt.js';
-import { JobQueue } from '../../platform/runtime/job-queue.js';
-import type { JobWorker } from '../../platform/runtime/queue-runner.js';
 import { blocked, done, RequeueError, wait, type Requeue } from '../contract/hook-result.js';
-import { ClusterMutex } from '../engine/cluster-mutex.js';
+import { orderOf, reportOf } from '../engine/orders.js';
 import { StaleDatabaseGuard } from '../engine/stale-database-guard.js';
 import { areWritesStopped, type ClusterRecord } from '../inventory/clusters/cluster.entity.js';
 import { ClusterStore } from '../inventory/clusters/cluster.store.js';
-import { awaitEngineIdle, awaitOrderCarriedOut, reasonToGiveWay } from './engine-state.js';
-import { currentStepOf, type OperationRecord, type Outcome, type StoredStep } from './operation.entity.js';
+
+import { currentStepOf, GAVE_WAY, type OperationRecord, type Outcome, type StoredStep } from './operation.entity.js';
 import { OperationStore } from './operation.store.js';
 import { ProcedureRegistry } from './procedure-registry.js';
 import { Superseded, toStoredStep, type Procedure, type StepContext, type StepResult } from './procedure.js';

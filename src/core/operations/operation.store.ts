@@ -1,12 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import { DataSource, IsNull, type EntityManager, type FindOptionsWhere } from 'typeorm';
 import type { Page } from '../../api/listing.js';
+import type { Maintenance } from '../../api/maintenance.js';
 import type { OperationQuery, OperationType } from '../../api/operation.js';
 import { sameJson } from '../../lib/json.js';
+import { ChangeFeed } from '../../platform/database/change-feed.js';
 import { filterByNamespaces, readPage } from '../../platform/database/paging.js';
-import type { ClusterRecord, OperationState } from '../inventory/clusters/cluster.entity.js';
+import type { ClusterRecord, EngineOrder } from '../inventory/clusters/cluster.entity.js';
 import { ClusterStore } from '../inventory/clusters/cluster.store.js';
-import { EventsService } from '../inventory/events/events.service.js';
+import { EventStore } from '../inventory/events/event.store.js';
 import { currentStepOf, OperationRecord, type Outcome } from './operation.entity.js';
 
 const KEPT_PER_CLUSTER = 100;
@@ -40,7 +42,7 @@ export class OperationStore {
   constructor(
     private readonly dataSource: DataSource,
     private readonly clusters: ClusterStore,
-    private readonly events: EventsService,
+    private readonly events: EventStore,
     private readonly changes: ChangeFeed,
   ) {}
 

@@ -11,8 +11,8 @@ import {
   type OperationQuery,
 } from '../../api/operation.js';
 import { CurrentCaller, Needs, NeedsSomewhere } from '../../platform/auth/access.guard.js';
-import type { AuditedAction } from '../../platform/auth/audit-log.js';
 import { Audited } from '../../platform/auth/audit.interceptor.js';
+import type { AuditedAction } from '../../platform/auth/audit.store.js';
 import type { Caller } from '../../platform/auth/caller.js';
 import { Documented } from '../../platform/http/api-docs.js';
 import {

@@ -1,9 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { refuse } from '../../lib/errors.js';
 import { quote, suggest } from '../../lib/words.js';
-import { EtcdSessionPool } from '../access/etcd-session-pool.js';
-import { ProviderScopeFactory } from '../access/provider-scope-factory.js';
-import { blocked, RequeueError } from '../contract/hook-result.js';
+import { ProviderScopeFactory, type ScopeOptions } from '../access/provider-scope-factory.js';
 import type { Peer } from '../contract/peer.js';
 import { ProviderRegistry } from '../contract/provider-registry.js';
 import type { ClusterScope, MemberHooks } from '../contract/provider.js';

@@ -1,14 +1,14 @@
 import { Injectable } from '@nestjs/common';
-import { DataSource } from 'typeorm';
 import { qualifiedName } from '../../api/metadata.js';
-import { EventsService } from '../../core/inventory/events/events.service.js';
-import { isUnconfirmed } from '../../core/inventory/unconfirmed.js';
+import { EventStore } from '../../core/inventory/events/event.store.js';
 import { messageOf } from '../../lib/errors.js';
 import { withDeadline } from '../../lib/time.js';
 import { sentence } from '../../lib/words.js';
+import { isUnconfirmed } from '../../platform/database/restored-dump.js';
 import { BackupOutcomeRecorder } from './backup-outcome-recorder.js';
 import type { BackupRecord } from './backup.entity.js';
-import { BackupsService } from './backups.service.js';
+import { BackupStore } from './backup.store.js';
+import { RestoreStore } from './restores/restore.store.js';
 import { UploadRunner } from './upload-runner.js';
 
 /** Long, because finding out which backup owns an object can mean reading the whole object. */
@@ -30,7 +30,7 @@ export class BackupCleaner {
     private readonly backups: BackupStore,
     private readonly outcomes: BackupOutcomeRecorder,
     private readonly uploads: UploadRunner,
-    private readonly events: EventsService,
+    private readonly events: EventStore,
   ) {}
 
   /** Never rejects: whatever is not removed stays on record, for `tidy` or the next attempt. */

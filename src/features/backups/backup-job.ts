@@ -1,3 +1,7 @@
+import { areWritesStopped, type ClusterRecord } from '../../core/inventory/clusters/cluster.entity.js';
+import type { Job } from '../../platform/runtime/job.js';
+import type { BackupRecord } from './backup.entity.js';
+
 export const BACKUP_QUEUE = 'backup';
 
 /** A cluster gives one snapshot at a time, unless an operation that needs one has stopped the cluster's writes. */

@@ -6,7 +6,7 @@ import { qualifiedName, type ObjectName } from '../../api/metadata.js';
 import { DAMAGED } from '../../clients/snapshots/snapshot-verifier.js';
 import { OBJECT_MISSING } from '../../clients/storage/object-store.js';
 import { checkNotBeingDeleted } from '../../core/inventory/editing.js';
-import { EventsService } from '../../core/inventory/events/events.service.js';
+import { EventStore } from '../../core/inventory/events/event.store.js';
 import { Refusal } from '../../lib/errors.js';
 import { count, formatBytes, storableText } from '../../lib/words.js';
 import { Inventory } from '../../platform/database/inventory.js';
@@ -14,7 +14,6 @@ import { mayHaveLeftovers, type BackupRecord } from './backup.entity.js';
 import { BackupsService } from './backups.service.js';
 import { ClusterBackupStatusWriter } from './cluster-backup-status-writer.js';
 import { flagFor } from './flags.js';
-import { findLastGood } from './good-backups.js';
 
 export interface FailureDetail {
   reason: string;
@@ -36,7 +35,7 @@ export class BackupOutcomeRecorder {
     private readonly inventory: Inventory,
     private readonly backups: BackupsService,
     private readonly clusterStatus: ClusterBackupStatusWriter,
-    private readonly events: EventsService,
+    private readonly events: EventStore,
   ) {}
 
   complete(uid: string): Promise<void> {

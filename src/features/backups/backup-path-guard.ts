@@ -3,7 +3,7 @@ import { parseObjectUrl, RECORD_SUFFIX } from '../../api/object-url.js';
 import { FileStore } from '../../clients/storage/file-store.js';
 import { ClusterStore } from '../../core/inventory/clusters/cluster.store.js';
 import { mayHaveLeftovers, type BackupRecord } from './backup.entity.js';
-import { BackupsService } from './backups.service.js';
+import { BackupStore } from './backup.store.js';
 import { ObjectStoreOpener } from './object-store-opener.js';
 import { readBackupRecordFile } from './stored-snapshot.js';
 import { storeLocationOf } from './upload-runner.js';

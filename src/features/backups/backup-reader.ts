@@ -7,7 +7,7 @@ import { formatObjectUrl, parseObjectUrl, RECORD_SUFFIX } from '../../api/object
 import { Failure, messageOf, Refusal } from '../../lib/errors.js';
 import { withDeadline } from '../../lib/time.js';
 import { BackupOutcomeRecorder, requireCompleted } from './backup-outcome-recorder.js';
-import { BackupsService } from './backups.service.js';
+import { BackupStore } from './backup.store.js';
 import { ObjectStoreOpener, type StoreLocation } from './object-store-opener.js';
 import { readBackupRecordFile, type ObjectFingerprint, type StoredSnapshot } from './stored-snapshot.js';
 import { storeLocationOf } from './upload-runner.js';

@@ -1,4 +1,5 @@
 import type { EtcdBackup } from '../../api/backup.js';
+import type { LastBackup } from '../../api/cluster-status.js';
 import type { Condition } from '../../api/conditions.js';
 import { API_VERSION } from '../../api/metadata.js';
 import { presentDeclaredMetadata, type DeclaredObject } from '../../core/inventory/stored-object.js';

@@ -1,3 +1,8 @@
+import { Injectable } from '@nestjs/common';
+import { IsNull, Not, type EntityManager, type FindOptionsWhere } from 'typeorm';
+import { DeclaredStore } from '../../core/inventory/declared.store.js';
+import { BackupRecord } from './backup.entity.js';
+
 const GOOD = { phase: 'Completed', flag: IsNull(), deletionRequestedAt: IsNull() } as const;
 
 @Injectable()

@@ -1,13 +1,16 @@
 import { Global, Module } from '@nestjs/common';
 import { TypeOrmModule } from '@nestjs/typeorm';
+import { BackupNeeds } from '../../core/inventory/backup-needs.js';
 import { OperationBackups } from '../../core/operations/operation-backups.js';
 import { BackupChecker } from './backup-checker.js';
 import { BackupCleaner } from './backup-cleaner.js';
 import { BackupOutcomeRecorder } from './backup-outcome-recorder.js';
 import { BackupPathGuard } from './backup-path-guard.js';
 import { BackupReader } from './backup-reader.js';
+import { BackupSummaryStore } from './backup-summary.store.js';
 import { BackupWorker } from './backup-worker.js';
 import { BackupRecord } from './backup.entity.js';
+import { BackupStore } from './backup.store.js';
 import { BackupsController } from './backups.controller.js';
 import { BackupsService } from './backups.service.js';
 import { ClusterBackupStatusWriter } from './cluster-backup-status-writer.js';
@@ -19,16 +22,19 @@ import { EarlierDataFinder } from './restores/earlier-data-finder.js';
 import { EmptyClusterRemover } from './restores/empty-cluster-remover.js';
 import { RestoreAdmission } from './restores/restore-admission.js';
 import { RestoreFinalizer } from './restores/restore-finalizer.js';
+import { RestoreHolds } from './restores/restore-holds.js';
 import { RestoreProcedure } from './restores/restore-procedure.js';
 import { RestoreTemplateDefaulter } from './restores/restore-template-defaulter.js';
 import { RestoreWorker } from './restores/restore-worker.js';
 import { RestoreRecord } from './restores/restore.entity.js';
+import { RestoreStore } from './restores/restore.store.js';
 import { RestoresController } from './restores/restores.controller.js';
 import { RestoresService } from './restores/restores.service.js';
 import { VolumeSearch } from './restores/volume-search.js';
 import { MissingClusterChecker } from './schedules/missing-cluster-checker.js';
 import { ScheduleKeeper } from './schedules/schedule-keeper.js';
 import { ScheduleRecord } from './schedules/schedule.entity.js';
+import { ScheduleStore } from './schedules/schedule.store.js';
 import { Scheduler } from './schedules/scheduler.js';
 import { SchedulesController } from './schedules/schedules.controller.js';
 import { SchedulesService } from './schedules/schedules.service.js';
@@ -68,13 +74,15 @@ const RESTORES = [
 ];
 const SCHEDULES = [ScheduleStore, MissingClusterChecker, ScheduleKeeper, Scheduler];
 const SHARED = [
+  BackupSummaryStore,
   BackupsService,
   RestoresService,
   SchedulesService,
+  { provide: BackupNeeds, useExisting: BackupSummaryStore },
   { provide: OperationBackups, useClass: StepBackups },
 ];
 
-/** Global, so that the core's operations get their `OperationBackups` without naming this feature. */
+/** Global, so that the core gets its `BackupNeeds` and `OperationBackups` without naming this feature. */
 @Global()
 @Module({
   imports: [TypeOrmModule.forFeature([BackupRecord, RestoreRecord, ScheduleRecord])],

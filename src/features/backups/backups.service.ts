@@ -1,23 +1,25 @@
 import { Injectable } from '@nestjs/common';
-import { DataSource, IsNull, Not, type EntityManager, type FindOptionsWhere } from 'typeorm';
+import type { EntityManager } from 'typeorm';
 import type { BackupManifest, BackupSpec, EtcdBackup } from '../../api/backup.js';
 import type { ListQuery, Page } from '../../api/listing.js';
 import { metadataSchema, type Metadata } from '../../api/metadata.js';
 import { faultInObjectUrl } from '../../api/object-url.js';
 import { renderTemplate, stampedName } from '../../api/url-template.js';
-import { DeclaredKindService, type NewColumns } from '../../core/inventory/declared-kind-service.js';
+import { DeclaredKindService } from '../../core/inventory/declared-kind-service.js';
+import type { NewColumns } from '../../core/inventory/declared.store.js';
+import { checkNotBeingDeleted } from '../../core/inventory/editing.js';
 import { FROM_API, newColumns, type Edit } from '../../core/inventory/stored-object.js';
 import { parseEndpoint } from '../../lib/address.js';
 import { problemIf, refuse, type FieldProblem } from '../../lib/errors.js';
 import { quote, shortName } from '../../lib/words.js';
-import { ChangeFeed } from '../../platform/database/change-feed.js';
-import { JobQueue } from '../../platform/runtime/job-queue.js';
+import { JobStore } from '../../platform/runtime/job.store.js';
 import { BackupChecker, unknownSource } from './backup-checker.js';
+import { BACKUP_QUEUE, backupJob } from './backup-job.js';
 import { presentBackup } from './backup-view.js';
 import { BackupRecord, clusterNameOf, type BackupWork } from './backup.entity.js';
+import { BackupStore } from './backup.store.js';
 import { ClusterBackupStatusWriter } from './cluster-backup-status-writer.js';
 import { ALREADY_FINISHED, backupFromStatus } from './from-status.js';
-import { findLastGood } from './good-backups.js';
 
 /** Runs in the transaction that changed a backup's phase, flag or drill, or asked for its deletion. */
 export type BackupListener = (manager: EntityManager, backup: BackupRecord, completed: boolean) => Promise<void>;

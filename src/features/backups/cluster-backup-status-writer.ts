@@ -4,11 +4,12 @@ import type { ClusterLineage } from '../../api/lineage.js';
 import { lineageOf } from '../../core/inventory/clusters/cluster-lineage.js';
 import type { ClusterRecord } from '../../core/inventory/clusters/cluster.entity.js';
 import { ClusterStore } from '../../core/inventory/clusters/cluster.store.js';
-import { EventsService } from '../../core/inventory/events/events.service.js';
+import { EventStore } from '../../core/inventory/events/event.store.js';
 import { LineageTracer } from '../../core/lineage/lineage-tracer.js';
 import { sameJson } from '../../lib/json.js';
+import { summaryOf } from './backup-view.js';
 import { BackupRecord } from './backup.entity.js';
-import { findLastGood, summaryOf } from './good-backups.js';
+import { BackupStore } from './backup.store.js';
 
 /** Keeps the backup fields of a cluster's status up to date. Its methods run inside `Inventory.change`. */
 @Injectable()
@@ -16,7 +17,7 @@ export class ClusterBackupStatusWriter {
   constructor(
     private readonly clusters: ClusterStore,
     private readonly backups: BackupStore,
-    private readonly events: EventsService,
+    private readonly events: EventStore,
     lineages: LineageTracer,
   ) {
     lineages.onChanged(async (manager, cluster, formerUid) => {

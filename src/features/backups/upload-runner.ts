@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { SnapshotFacts } from '../../api/backup.js';
 import { storableText } from '../../lib/words.js';
 import type { BackupRecord, BackupWork } from './backup.entity.js';
-import { BackupsService } from './backups.service.js';
+import { BackupStore } from './backup.store.js';
 import { ObjectStoreOpener, type StoreLocation } from './object-store-opener.js';
 import { Upload } from './upload.js';
 

@@ -4,7 +4,7 @@ import { hasStatus } from '../../clients/kube/errors.js';
 import { shownObject } from '../../clients/kube/object-changes.js';
 import { isReady, POD, type KubeObject, type Pod } from '../../clients/kube/objects.js';
 import { OWNER_LABEL } from '../../clients/kube/owned-objects.js';
-import { EtcdSessionPool } from '../../core/access/etcd-session-pool.js';
+import { ContextConnectionPool } from '../../core/access/context-connection-pool.js';
 import { ProviderRegistry } from '../../core/contract/provider-registry.js';
 import type { ClusterRecord } from '../../core/inventory/clusters/cluster.entity.js';
 import { messageOf, Refusal } from '../../lib/errors.js';
@@ -34,9 +34,7 @@ export class DownstreamObjectReader {
   async list(record: ClusterRecord, { withBodies }: { withBodies: boolean }): Promise<DownstreamObject[]> {
     const { watches = [] } = this.providers.get(record.provider);
     if (watches.length === 0) return [];
-    const connection = await this.connections.get(record.context).catch((error: unknown) => {
-      throw error instanceof ContextUnreachable ? new Refusal('ContextUnreachable', error.message) : error;
-    });
+    const connection = await this.connections.require(record.context);
     const options = {
       namespace: record.targetNamespace ?? record.namespace,
       labelSelector: `${OWNER_LABEL}=${record.uid}`,

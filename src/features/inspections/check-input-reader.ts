@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
-import { DataSource } from 'typeorm';
 import type { MemberStatus } from '../../api/cluster-status.js';
 import type { MemberClient } from '../../clients/etcd/member-client.js';
 import type { Observation } from '../../clients/etcd/survey.js';
 import { hasStatus } from '../../clients/kube/errors.js';
 import { NODE } from '../../clients/kube/objects.js';
+import { ContextConnectionPool } from '../../core/access/context-connection-pool.js';
 import { EtcdSessionPool } from '../../core/access/etcd-session-pool.js';
 import type { FindingRecord } from '../../core/findings/finding.entity.js';
 import { FindingStore } from '../../core/findings/finding.store.js';
@@ -12,11 +12,10 @@ import { placedAt, type ClusterRecord } from '../../core/inventory/clusters/clus
 import type { SourcePlacement } from '../../core/inventory/clusters/other-placement.js';
 import { messageOf } from '../../lib/errors.js';
 import { batchLoader } from '../../platform/database/batch-loader.js';
-import { readBackupStates } from './backup-states.js';
+import { BackupSummaryStore, type BackupState } from '../backups/index.js';
 import type { SizePoint } from './forecast.js';
 import { HistoryRecorder } from './history/history-recorder.js';
 import { HistoryStore } from './history/history.store.js';
-import type { BackupState } from './inspection.js';
 import type { MetricsWindow } from './metrics-window.js';
 
 const CALL_TIMEOUT_MS = 5000;
@@ -33,12 +32,12 @@ export class CheckInputReader {
   });
 
   private readonly readBackupState = batchLoader(
-    (uids: readonly string[]) => readBackupStates(this.dataSource.manager, uids),
+    (uids: readonly string[]) => this.backups.statesOf(uids),
     BATCH_OPTIONS,
   );
 
   constructor(
-    private readonly dataSource: DataSource,
+    private readonly backups: BackupSummaryStore,
     private readonly sessions: EtcdSessionPool,
     private readonly connections: ContextConnectionPool,
     private readonly findings: FindingStore,

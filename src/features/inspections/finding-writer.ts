@@ -1,11 +1,10 @@
 import { Inject, Injectable, type BeforeApplicationShutdown } from '@nestjs/common';
 import { Interval } from '@nestjs/schedule';
-import { DataSource } from 'typeorm';
 import type { NewEvent } from '../../api/cluster-status.js';
 import type { FindingRecord } from '../../core/findings/finding.entity.js';
 import { FindingStore, type FindingKey } from '../../core/findings/finding.store.js';
-import type { ClusterKey } from '../../core/inventory/clusters/cluster.store.js';
-import { EventsService } from '../../core/inventory/events/events.service.js';
+import { ClusterStore, type ClusterKey } from '../../core/inventory/clusters/cluster.store.js';
+import { EventStore } from '../../core/inventory/events/event.store.js';
 import { LOG, type Log } from '../../platform/config/log.js';
 import { isDatabaseOutage } from '../../platform/database/outage.js';
 import { Batch } from '../../platform/runtime/batch.js';
@@ -28,7 +27,7 @@ export class FindingWriter extends Batch<Pending> implements BeforeApplicationSh
   constructor(
     clusters: ClusterStore,
     store: FindingStore,
-    events: EventsService,
+    events: EventStore,
     ownership: Ownership,
     @Inject(LOG) private readonly log: Log,
   ) {

@@ -43,7 +43,7 @@ export class InspectionsController {
     @QueryOf(findingQuerySchema) query: FindingQuery,
   ): Promise<Page<FleetFinding>> {
     const now = new Date();
-    const page = await this.clusters.page({ ...query, within: caller.within('viewer') }, now);
+    const page = await this.clusters.page({ ...query, within: caller.within('viewer') });
     const stored = await this.findings.byCluster(page.items.map(({ uid }) => uid));
     const items = page.items.flatMap((cluster) =>
       presentFindings(cluster, stored.get(cluster.uid) ?? [], now)

@@ -1,4 +1,5 @@
 import { Inject, Injectable } from '@nestjs/common';
+import { isOneOf, Reason } from '../../api/reason.js';
 import { done, wait, type HookResult } from '../../core/contract/hook-result.js';
 import type { BridgeNetwork, Peer } from '../../core/contract/peer.js';
 import type { ClusterRecord } from '../../core/inventory/clusters/cluster.entity.js';

@@ -1,3 +1,12 @@
+import { Injectable } from '@nestjs/common';
+import { qualifiedName } from '../../api/metadata.js';
+import {
+  areWritesStopped,
+  isDatabaseBehind,
+  type ClusterRecord,
+} from '../../core/inventory/clusters/cluster.entity.js';
+import { HoldsClusters, type Hold, type HoldSource } from '../../core/inventory/clusters/holds.js';
+
 const BY = 'a move';
 
 /** Keeps a cluster from being changed or deleted while a move has something half done. */

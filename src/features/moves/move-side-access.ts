@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { ClusterSpec } from '../../api/cluster.js';
+import { Reason } from '../../api/reason.js';
 import { isDenied } from '../../clients/etcd/errors.js';
 import type { MemberClient } from '../../clients/etcd/member-client.js';
 import { snapshotSources } from '../../clients/etcd/snapshot.js';
@@ -11,8 +12,8 @@ import type { Peer } from '../../core/contract/peer.js';
 import type { HookScope, Published } from '../../core/contract/provider.js';
 import { PeerStore } from '../../core/engine/membership/peer.store.js';
 import type { ClusterRecord } from '../../core/inventory/clusters/cluster.entity.js';
-import { ContextsService } from '../../core/inventory/contexts/contexts.service.js';
-import { EventsService } from '../../core/inventory/events/events.service.js';
+import { ContextStore } from '../../core/inventory/contexts/context.store.js';
+import { EventStore } from '../../core/inventory/events/event.store.js';
 import { Failure } from '../../lib/errors.js';
 
 interface SideOptions {
@@ -26,8 +27,8 @@ export class MoveSideAccess {
   constructor(
     private readonly scopes: ProviderScopeFactory,
     private readonly sessions: EtcdSessionPool,
-    private readonly contexts: ContextsService,
-    private readonly events: EventsService,
+    private readonly contexts: ContextStore,
+    private readonly events: EventStore,
     private readonly peers: PeerStore,
   ) {}
 

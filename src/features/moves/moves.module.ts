@@ -1,6 +1,7 @@
 import { Module } from '@nestjs/common';
 import { LiveMovePlanner } from './live-move-planner.js';
 import { LiveMove } from './live-move.js';
+import { MoveHolds } from './move-holds.js';
 import { MoveSideAccess } from './move-side-access.js';
 import { MoveSourceManager } from './move-source-manager.js';
 import { MoveTargetManager } from './move-target-manager.js';

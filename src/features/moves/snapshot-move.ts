@@ -10,7 +10,7 @@ import { OperationBackups } from '../../core/operations/operation-backups.js';
 import type { StoredStep } from '../../core/operations/operation.entity.js';
 import { doneWith, type StepContext, type StepResult } from '../../core/operations/procedure.js';
 import { Failure } from '../../lib/errors.js';
-import { durationMs } from '../../lib/time.js';
+import { durationMs, withDeadline } from '../../lib/time.js';
 import { count } from '../../lib/words.js';
 import { MoveSideAccess } from './move-side-access.js';
 import { MoveTargetManager, type MoveTarget } from './move-target-manager.js';

@@ -1,3 +1,4 @@
+import { isOneOf, Reason } from '../../api/reason.js';
 import type { HookResult } from '../../core/contract/hook-result.js';
 
 const STALLS = [

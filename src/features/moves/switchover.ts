@@ -11,7 +11,7 @@ import { declarationOf, placedAt, type ClusterProgress } from '../../core/invent
 import { ClusterStore } from '../../core/inventory/clusters/cluster.store.js';
 import type { SourcePlacement } from '../../core/inventory/clusters/other-placement.js';
 import { describePlace, PlacementStore } from '../../core/inventory/clusters/placement.store.js';
-import { EventsService } from '../../core/inventory/events/events.service.js';
+import { EventStore } from '../../core/inventory/events/event.store.js';
 import { doneWith, type PlannedStep, type StepContext, type StepResult } from '../../core/operations/procedure.js';
 import { listOf } from '../../lib/words.js';
 import { Inventory } from '../../platform/database/inventory.js';
@@ -33,7 +33,7 @@ export class Switchover {
     private readonly placements: PlacementStore,
     private readonly clusters: ClusterStore,
     private readonly peers: PeerStore,
-    private readonly events: EventsService,
+    private readonly events: EventStore,
     private readonly inventory: Inventory,
   ) {}
 

@@ -1,16 +1,11 @@
-import { Inject, Injectable, type BeforeApplicationShutdown, type OnApplicationBootstrap } from '@nestjs/common';
-import { Interval } from '@nestjs/schedule';
-import { DataSource, type EntityManager } from 'typeorm';
+import { Injectable } from '@nestjs/common';
 import { pause } from '../../lib/time.js';
-import { LOG, type Log } from '../../platform/config/log.js';
-import { ChangeFeed, type ChangeNotice } from '../../platform/database/change-feed.js';
+import type { ChangeNotice } from '../../platform/database/change-feed.js';
 import { Inventory } from '../../platform/database/inventory.js';
-import { Ownership } from '../../platform/runtime/ownership.js';
-import { SoftSemaphore } from '../../platform/runtime/soft-semaphore.js';
-import { WorkQueue } from '../../platform/runtime/work-queue.js';
+import { ControlLoop, LoopRuntime, type LoopKey } from '../../platform/runtime/control-loop.js';
 import { SetPlanner } from './set-planner.js';
 import { SetSurveyor, type SetSurvey } from './set-survey.js';
-import { SetRecord } from './set.entity.js';
+import { SetStore } from './set.store.js';
 
 const WORKERS = 2;
 /** A pass that takes longer may be waiting for its namespace's lock, so it gives up its slot to other namespaces. */

@@ -136,7 +136,7 @@ export class SetSurveyor {
       if (namesake && !record) throw nameTaken(set, namesake);
       const manifest = (target.manifest = renderSetCluster(set, context));
       current = record?.setState?.revision === templateRevisionOf(manifest);
-      if (!current) await this.clusters.check(manager, manifest, record ?? null);
+      if (!current) await this.clusters.resolve(manager, manifest, record ?? null);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       Object.assign(target, { cause: error, refusal: error.message });

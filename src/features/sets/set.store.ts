@@ -1,3 +1,7 @@
+import { Injectable } from '@nestjs/common';
+import { DeclaredStore } from '../../core/inventory/declared.store.js';
+import { SetRecord } from './set.entity.js';
+
 @Injectable()
 export class SetStore extends DeclaredStore<SetRecord> {
   constructor() {

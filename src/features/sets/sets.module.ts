@@ -5,6 +5,7 @@ import { SetPlanner } from './set-planner.js';
 import { SetReconciler } from './set-reconciler.js';
 import { SetSurveyor } from './set-survey.js';
 import { SetRecord } from './set.entity.js';
+import { SetStore } from './set.store.js';
 import { SetsController } from './sets.controller.js';
 import { SetsService } from './sets.service.js';
 

@@ -1,16 +1,17 @@
 import { Injectable } from '@nestjs/common';
-import { DataSource, type EntityManager } from 'typeorm';
+import type { EntityManager } from 'typeorm';
 import type { ClusterSetManifest, EtcdClusterSet } from '../../api/cluster-set.js';
 import type { ObjectName } from '../../api/metadata.js';
 import { checkDeletable } from '../../core/inventory/clusters/pending-deletion.js';
-import { DeclaredKindService, type NewColumns } from '../../core/inventory/declared-kind-service.js';
+import { DeclaredKindService } from '../../core/inventory/declared-kind-service.js';
+import type { NewColumns } from '../../core/inventory/declared.store.js';
 import type { FieldProblem } from '../../lib/errors.js';
-import { ChangeFeed } from '../../platform/database/change-feed.js';
 import { SetChecker } from './set-checker.js';
 import { SetPlanner } from './set-planner.js';
 import { SetSurveyor, type SetTarget } from './set-survey.js';
 import { presentSet } from './set-view.js';
 import { SetRecord } from './set.entity.js';
+import { SetStore } from './set.store.js';
 import { clusterNameIn } from './template.js';
 
 @Injectable()

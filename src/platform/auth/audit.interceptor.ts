@@ -9,7 +9,7 @@ import {
 import { Reflector } from '@nestjs/core';
 import { from, lastValueFrom, type Observable } from 'rxjs';
 import { Refusal } from '../../lib/errors.js';
-import { AuditLog, SUCCEEDED, type AuditedAction } from './audit-log.js';
+import { AuditStore, SUCCEEDED, type AuditedAction } from './audit.store.js';
 import type { AuthRequest } from './authenticator.js';
 import type { Caller } from './caller.js';
 
@@ -44,7 +44,7 @@ export function Audited<Reply>(
 @Injectable()
 export class AuditInterceptor implements NestInterceptor {
   constructor(
-    private readonly audit: AuditLog,
+    private readonly audit: AuditStore,
     private readonly reflector: Reflector,
   ) {}
 

@@ -1,5 +1,6 @@
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { Refusal } from '../../lib/errors.js';
+import { withoutLease } from '../../lib/fence.js';
 import { MAX_INPUT_BYTES } from '../../lib/input-limits.js';
 import { checkAccess, ruleInConfig } from '../auth/access.guard.js';
 import type { Authenticator } from '../auth/authenticator.js';

@@ -3,9 +3,10 @@ import type { FastifyReply } from 'fastify';
 import { randomUUID } from 'node:crypto';
 import type { Problem } from '../../api/problem.js';
 import { messageOf, Overload, Refusal } from '../../lib/errors.js';
+import { withoutLease } from '../../lib/fence.js';
 import { MAX_INPUT_BYTES } from '../../lib/input-limits.js';
-import { AuditLog } from '../auth/audit-log.js';
 import type { AuditedRequest } from '../auth/audit.interceptor.js';
+import { AuditStore } from '../auth/audit.store.js';
 import { LOG, type Log } from '../config/log.js';
 import { isDatabaseOutage } from '../database/outage.js';
 import { NO_SUCH_ROUTE, problem, PROBLEM_TYPE, STATUS_BY_REFUSAL } from './problem.js';
@@ -26,7 +27,7 @@ export function sendProblem(reply: FastifyReply, body: Problem): void {
 @Catch()
 export class ProblemFilter implements ExceptionFilter {
   constructor(
-    private readonly audit: AuditLog,
+    private readonly audit: AuditStore,
     @Inject(LOG) private readonly log: Log,
   ) {}
 

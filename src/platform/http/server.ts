@@ -4,6 +4,7 @@ import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fa
 import { DocumentBuilder, SwaggerModule, type OpenAPIObject } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import type { Server } from 'node:https';
+import { withoutLease } from '../../lib/fence.js';
 import { MAX_INPUT_BYTES } from '../../lib/input-limits.js';
 import { HUB_VERSION } from '../../lib/version.js';
 import { Authenticator } from '../auth/authenticator.js';

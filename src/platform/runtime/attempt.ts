@@ -1,5 +1,5 @@
 import type { WorkProgress } from '../../api/backup.js';
-import { pause } from '../../lib/time.js';
+import { pause, withDeadline } from '../../lib/time.js';
 
 /** What long-running work is given: an abort signal, and a way to report progress. */
 export interface Attempt {

@@ -1,3 +1,13 @@
+import { Inject, Injectable, type BeforeApplicationShutdown, type OnApplicationBootstrap } from '@nestjs/common';
+import { HttpAdapterHost } from '@nestjs/core';
+import { LOG, type Log } from '../config/log.js';
+import { Telemetry } from '../config/telemetry.js';
+import { ChangeFeed, type ChangeNotice } from '../database/change-feed.js';
+import { isDatabaseOutage } from '../database/outage.js';
+import { Ownership } from './ownership.js';
+import { SoftSemaphore } from './soft-semaphore.js';
+import { WorkQueue } from './work-queue.js';
+
 /** Keys of one group share the group's workers, so a group that hangs holds up no other. */
 export type LoopKey = [key: string, group?: string];
 

@@ -1,3 +1,24 @@
+import {
+  Inject,
+  Injectable,
+  type BeforeApplicationShutdown,
+  type OnApplicationBootstrap,
+  type OnModuleInit,
+} from '@nestjs/common';
+import { DiscoveryService } from '@nestjs/core';
+import { Interval } from '@nestjs/schedule';
+import { messageOf } from '../../lib/errors.js';
+import type { LeaseKey } from '../../lib/fence.js';
+import { Mutex } from '../../lib/mutex.js';
+import { LOG, type Log } from '../config/log.js';
+import { Telemetry } from '../config/telemetry.js';
+import { ChangeFeed } from '../database/change-feed.js';
+import { isDatabaseOutage } from '../database/outage.js';
+import { WorksOn, type JobRun, type JobWorker } from './job.js';
+import { JobStore, type ClaimedJob } from './job.store.js';
+import { Ownership } from './ownership.js';
+import { nextToStart } from './slots.js';
+
 const TICK_MS = 1000;
 const SWEEP_MS = 60_000;
 const STALLED_AFTER_MS = 5000;

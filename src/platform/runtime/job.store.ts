@@ -1,3 +1,17 @@
+import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
+import PgBoss from 'pg-boss';
+import { DataSource, type EntityManager } from 'typeorm';
+import { messageOf, StartupError } from '../../lib/errors.js';
+import type { LeaseKey } from '../../lib/fence.js';
+import { storableText } from '../../lib/words.js';
+import { LOG, type Log } from '../config/log.js';
+import { SETTINGS, type Settings } from '../config/settings.js';
+import { ChangeFeed } from '../database/change-feed.js';
+import { JOB_CLAIM_LOCK, MIGRATION_LOCK } from '../database/locks.js';
+import { SESSION_NAME } from '../database/session-name.js';
+import type { Job } from './job.js';
+import type { SlotHolder } from './slots.js';
+
 const SCHEMA = 'etcdhub_jobs';
 const JOBS = `${SCHEMA}.job`;
 const PRIORITIES: Record<Job['priority'], number> = { urgent: 2, requested: 1, scheduled: 0 };

@@ -1,3 +1,6 @@
+import { DiscoveryService } from '@nestjs/core';
+import type { SlotRequest } from './slots.js';
+
 /** Names a row that has work left. The row says what that is, so a job that runs twice does no harm. */
 export interface Job extends SlotRequest {
   uid: string;

@@ -1,3 +1,5 @@
+import type { LeaseKey } from '../../lib/fence.js';
+
 /**
  * Says which hub may act on a key: a cluster's UID, or the name of a job that one hub does for all.
  * Every hub serves the API.

@@ -1,4 +1,4 @@
-import pLimit from 'p-limit';
+import { Mutex } from '../../lib/mutex.js';
 import { pause } from '../../lib/time.js';
 
 /** Starts are grouped into steps of this length, so that they can share a query and a wake-up. */

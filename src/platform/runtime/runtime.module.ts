@@ -1,7 +1,9 @@
 import { Global, Module } from '@nestjs/common';
 import { DiscoveryModule } from '@nestjs/core';
 import { ScheduleModule } from '@nestjs/schedule';
-import { JobQueue } from './job-queue.js';
+import { LoopRuntime } from './control-loop.js';
+import { JobRunner } from './job-runner.js';
+import { JobStore } from './job.store.js';
 import { LeasedOwnership } from './leases/leased-ownership.js';
 import { Ownership } from './ownership.js';
 

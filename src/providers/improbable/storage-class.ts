@@ -1,3 +1,4 @@
+import { Reason } from '../../api/reason.js';
 import { listStorageClasses } from '../../clients/kube/storage-classes.js';
 import { blocked, RequeueError } from '../../core/contract/hook-result.js';
 import type { ContextScope } from '../../core/contract/provider.js';

@@ -1,3 +1,4 @@
+import { Reason } from '../../api/reason.js';
 import {
   CONFIG_MAP,
   DISRUPTION_BUDGET,

@@ -1,3 +1,4 @@
+import { Reason } from '../../api/reason.js';
 import { POD, SERVICE, type Kind } from '../../clients/kube/objects.js';
 import { OWNER_LABEL } from '../../clients/kube/owned-objects.js';
 import { done, wait, type HookResult } from '../../core/contract/hook-result.js';

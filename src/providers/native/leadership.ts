@@ -1,4 +1,5 @@
 import type { MemberStatus } from '../../api/cluster-status.js';
+import { Reason } from '../../api/reason.js';
 import { moveLeader, type DeferralReason } from '../../clients/etcd/membership.js';
 import { inactivePeersIn } from '../../clients/etcd/metrics.js';
 import { done, wait, type HookResult } from '../../core/contract/hook-result.js';

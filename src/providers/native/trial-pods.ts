@@ -1,4 +1,5 @@
 import type { V1Container, V1PodSpec } from '@kubernetes/client-node';
+import { Reason } from '../../api/reason.js';
 import { isRefusal } from '../../clients/kube/errors.js';
 import { POD, type Pod } from '../../clients/kube/objects.js';
 import { desired, NotOwnedError, type Desired } from '../../clients/kube/owned-objects.js';

@@ -1,3 +1,4 @@
+import { Reason } from '../../api/reason.js';
 import { blocked, RequeueError } from '../../core/contract/hook-result.js';
 import { sameJson } from '../../lib/json.js';
 

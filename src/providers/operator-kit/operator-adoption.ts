@@ -1,6 +1,7 @@
 import type { ClusterSpec } from '../../api/cluster.js';
 import { KSTONE_GROUP } from '../../api/foreign/kstone.js';
 import type { Labels } from '../../api/metadata.js';
+import { Reason } from '../../api/reason.js';
 import { managedFieldsAfterHandOver } from '../../clients/kube/managed-fields.js';
 import { describeObject, resourceName, type KubeObject, type OwnerReference } from '../../clients/kube/objects.js';
 import { MANAGED_BY_LABEL, type Desired } from '../../clients/kube/owned-objects.js';

@@ -1,5 +1,6 @@
 import type { ObjectChange } from '../../api/apply-result.js';
 import type { ClusterSpec } from '../../api/cluster.js';
+import { Reason } from '../../api/reason.js';
 import { decodeSecretData } from '../../api/secret.js';
 import { compareVersions } from '../../api/version.js';
 import { credentialsFromSecret } from '../../clients/etcd/credentials.js';

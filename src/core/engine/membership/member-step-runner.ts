@@ -10,7 +10,7 @@ import type { MemberHooks } from '../../contract/provider.js';
 import type { ClusterRecord } from '../../inventory/clusters/cluster.entity.js';
 import type { ContextCrossing } from '../context-crossing.js';
 import type { HookRunner } from '../hook-runner.js';
-import { noteProgress, noteSteady } from './member-progress.js';
+import { noteProgress, noteSteady } from '../orders.js';
 import { takeMoveStep } from './move-steps.js';
 import { initialClusterFor, newPeers } from './new-peers.js';
 import type { PeerStore } from './peer.store.js';
@@ -48,7 +48,7 @@ export class MemberStepRunner {
     switch (step.action) {
       case 'Finish':
         return this.finish(step, peers);
-      case 'Hold':
+      case 'Requeue':
         noteProgress(this.record, { wanted: step.wanted });
         return step.requeue;
       case 'RecordVersion':

@@ -6,7 +6,7 @@ import type { MemberHooks } from '../../contract/provider.js';
 import type { ClusterRecord } from '../../inventory/clusters/cluster.entity.js';
 import type { ContextCrossing } from '../context-crossing.js';
 import type { HookRunner } from '../hook-runner.js';
-import { noteProgress } from './member-progress.js';
+import { noteProgress, orderOf } from '../orders.js';
 import { MemberStepRunner } from './member-step-runner.js';
 import { differencesIn, viewPeers } from './peer-views.js';
 import type { PeerStore } from './peer.store.js';

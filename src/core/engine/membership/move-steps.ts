@@ -1,3 +1,4 @@
+import { Reason } from '../../../api/reason.js';
 import type { MemberClient } from '../../../clients/etcd/member-client.js';
 import { moveLeader, setPeerUrl, type DeferralReason } from '../../../clients/etcd/membership.js';
 import type { Observation } from '../../../clients/etcd/survey.js';

@@ -2,14 +2,14 @@ import { Injectable } from '@nestjs/common';
 import { DataSource } from 'typeorm';
 import type { Peer } from '../../contract/peer.js';
 import type { ClusterKey } from '../../inventory/clusters/cluster.store.js';
-import { EventsService } from '../../inventory/events/events.service.js';
+import { EventStore } from '../../inventory/events/event.store.js';
 import { PeerRecord } from './peer.entity.js';
 
 @Injectable()
 export class PeerStore {
   constructor(
     private readonly dataSource: DataSource,
-    private readonly events: EventsService,
+    private readonly events: EventStore,
   ) {}
 
   /** Every peer that the cluster has ever had, oldest first. */

@@ -1,4 +1,5 @@
-import { holdFor, isUp, isVoter, type PeerWithMember, type Step } from './steps.js';
+import { Reason } from '../../../api/reason.js';
+import { isUp, isVoter, waitForMember, type PeerWithMember, type Step } from './steps.js';
 
 /** A member counts as caught up once it is within this many entries of the leader. */
 const CAUGHT_UP_ENTRIES = 1000;
@@ -9,9 +10,9 @@ function isSteady(pair: PeerWithMember, pairs: PeerWithMember[]): boolean {
 }
 
 /** Returns `undefined` only when every voter is healthy and caught up. */
-export function holdForUnsteady(pairs: PeerWithMember[]): Step | undefined {
+export function waitForUnsteady(pairs: PeerWithMember[]): Step | undefined {
   const unsteady = pairs.find((pair) => isVoter(pair) && !isSteady(pair, pairs));
-  return unsteady && holdFor(unsteady, Reason.MemberNotReady, 'for every voter to be healthy');
+  return unsteady && waitForMember(unsteady, Reason.MemberNotReady, 'for every voter to be healthy');
 }
 
 /** Returns `undefined` only when `size` of the peers for which `stays` holds are voters. Every voter must be steady. */
@@ -22,7 +23,7 @@ export function planGrowth(
 ): Step | undefined {
   const joining = pairs.find((pair) => !isVoter(pair));
   if (joining?.member && !isSteady(joining, pairs))
-    return holdFor(joining, 'LearnerNotReady', 'to promote the learner');
+    return waitForMember(joining, 'LearnerNotReady', 'to promote the learner');
   if (joining) return { action: 'AddMember', peer: joining.peer };
   return pairs.filter(stays).length < size ? { action: 'CreatePeer' } : undefined;
 }

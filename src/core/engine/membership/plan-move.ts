@@ -1,12 +1,13 @@
+import { Reason } from '../../../api/reason.js';
 import { blocked, wait } from '../../contract/hook-result.js';
-import { holdForUnsteady, planGrowth } from './plan-growth.js';
+import { planGrowth, waitForUnsteady } from './plan-growth.js';
 import { markStaying } from './plan-removal.js';
 import { lossOf } from './plan-repair.js';
 import { planRescue, planRollout } from './plan-rollout.js';
 import {
-  hold,
   isUp,
   isVoter,
+  requeueStep,
   RETRY_MS,
   shortfallWithout,
   type MembershipGoal,
@@ -93,11 +94,11 @@ function planHandOver(pairs: PeerWithMember[], move: Move): Step | undefined {
 }
 
 /** A pod that has started and then fails may only be cut off from the others. */
-function holdForUnstartedPod(pairs: PeerWithMember[]): Step | undefined {
+function waitForUnstartedPod(pairs: PeerWithMember[]): Step | undefined {
   const { name, pod, context } = pairs.find((pair) => pair.member && !isVoter(pair))?.peer ?? {};
   if (!name || (pod && (!pod.failed || pod.restarted))) return undefined;
   const state = pod ? `is ${pod.state}` : 'has not been made. If that lasts, see the events of its StatefulSet';
-  return hold(wait(Reason.NoRoom, `The pod of ${name} in context ${context} ${state}`, RETRY_MS));
+  return requeueStep(wait(Reason.NoRoom, `The pod of ${name} in context ${context} ${state}`, RETRY_MS));
 }
 
 /** A member gets its outside address only once all members have restarted to accept peers that come through NAT. */
@@ -109,9 +110,9 @@ function planCrossing(size: number, pairs: PeerWithMember[], move: Move): Step {
     planRollout(pairs) ??
     planReaddress(pairs, ({ bridge }) => bridge?.url) ??
     planHandOver(pairs, move) ??
-    holdForUnstartedPod(pairs) ??
+    waitForUnstartedPod(pairs) ??
     planGrowth(size, pairs, (pair) => !isAway(pair, move)) ??
-    hold(wait('AwaitingResume', `Only ${last} has yet to leave, and waits for the move to be resumed`))
+    requeueStep(wait('AwaitingResume', `Only ${last} has yet to leave, and waits for the move to be resumed`))
   );
 }
 
@@ -124,7 +125,7 @@ function planCleanup(size: number, pairs: PeerWithMember[], leftOver: PeerView |
     planReaddress(pairs, ({ peerUrl }) => peerUrl) ??
     (bridged && { action: 'CloseBridge', peer: bridged.peer }) ??
     planRollout(pairs) ??
-    (leftOver ? hold(blocked(Reason.ContextUnreachable, message)) : { action: 'Land' })
+    (leftOver ? requeueStep(blocked(Reason.ContextUnreachable, message)) : { action: 'Land' })
   );
 }
 
@@ -137,7 +138,7 @@ export function planMove(size: number, move: Move, pairs: PeerWithMember[], left
     planLeaving(size, pairs, move) ??
     planPlacement(move, pairs) ??
     planRescue(pairs, true) ??
-    holdForUnsteady(pairs) ??
+    waitForUnsteady(pairs) ??
     (pairs.some((pair) => isAway(pair, move)) ? planCrossing(size, pairs, move) : planCleanup(size, pairs, leftOver))
   );
 }

@@ -1,5 +1,5 @@
 import { blocked } from '../../contract/hook-result.js';
-import { hold, isUp, isVoter, shortfallWithout, type PeerWithMember, type Step } from './steps.js';
+import { isUp, isVoter, requeueStep, shortfallWithout, type PeerWithMember, type Step } from './steps.js';
 
 /** The least useful peer leaves first: a non-voter, then one without data, then an unhealthy one, then the newest. */
 function chooseToLeave(pairs: PeerWithMember[]): PeerWithMember | undefined {
@@ -38,7 +38,7 @@ export function planRemoval(size: number, pairs: PeerWithMember[]): Step | undef
   // The choice is taken back if the spec was reverted, or if another member has failed since and should go instead.
   const couldStay = peer.state === 'Leaving' && isVoter(pair);
   if (couldStay && (shortfall || !(surplus || peer.retirement))) return markStaying(pair);
-  if (shortfall) return hold(blocked('QuorumAtRisk', `Cannot remove ${peer.name}: ${shortfall}`));
+  if (shortfall) return requeueStep(blocked('QuorumAtRisk', `Cannot remove ${peer.name}: ${shortfall}`));
   if (peer.state !== 'Leaving') return { action: 'MarkLeaving', peer };
   return { action: member ? 'RemoveMember' : 'RecordRemoved', peer };
 }

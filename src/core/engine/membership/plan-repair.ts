@@ -1,7 +1,15 @@
 import { sameJson } from '../../../lib/json.js';
 import { blocked } from '../../contract/hook-result.js';
 import type { Peer } from '../../contract/peer.js';
-import { hold, isUp, isVoter, shortfallWithout, type MembershipGoal, type PeerWithMember, type Step } from './steps.js';
+import {
+  isUp,
+  isVoter,
+  requeueStep,
+  shortfallWithout,
+  type MembershipGoal,
+  type PeerWithMember,
+  type Step,
+} from './steps.js';
 
 interface Loss {
   reason: string;
@@ -48,21 +56,21 @@ export function planRepair({ size, replacesByItself }: MembershipGoal, pairs: Pe
     const requeue = blocked(loss.reason, `${loss.cause}. ${remedy}`);
     // An automatic replacement destroys no data. A learner has no data of its own.
     const wanted = { type: 'ReplaceMember', member: name, keepVolume: state === 'Joined' } as const;
-    return { action: 'Hold', requeue, wanted: replacesByItself ? wanted : undefined };
+    return { action: 'Requeue', requeue, wanted: replacesByItself ? wanted : undefined };
   }
   return undefined;
 }
 
 /** Only a person can tell whether the spec is at fault. A failing pod is left out: its own error says more. */
-export function holdForUnprovenSpec(pairs: PeerWithMember[]): Step | undefined {
+export function waitForUnprovenSpec(pairs: PeerWithMember[]): Step | undefined {
   const pair = pairs.find((one) => isDead(one) && !one.peer.pod?.failed && failedOnUnprovenSpec(one, pairs));
   if (!pair) return undefined;
   const found = `${pair.peer.name} has been down since ${pair.peer.overdueSince}, on settings that no other member runs`;
-  return hold(blocked('RolloutHalted', `${found}. Revert the spec, or replace it with etcdhub replace-member`));
+  return requeueStep(blocked('RolloutHalted', `${found}. Revert the spec, or replace it with etcdhub replace-member`));
 }
 
 /** Some etcd releases bring back an old membership when they restart. Going on would spread that membership. */
-export function holdForChangedMember(pairs: PeerWithMember[]): Step | undefined {
+export function waitForChangedMember(pairs: PeerWithMember[]): Step | undefined {
   const changed = pairs.find(
     ({ peer, member }) =>
       peer.state === 'Joined' && member && (member.role === 'Learner' || member.id !== peer.memberId),
@@ -70,5 +78,5 @@ export function holdForChangedMember(pairs: PeerWithMember[]): Step | undefined 
   if (!changed) return undefined;
   const { peer, member } = changed;
   const found = `${peer.name} joined as voter ${peer.memberId}, and etcd now lists it as ${member?.role === 'Learner' ? 'learner' : 'voter'} ${member?.id}`;
-  return hold(blocked('MemberChanged', `${found}. Replace it with etcdhub replace-member`));
+  return requeueStep(blocked('MemberChanged', `${found}. Replace it with etcdhub replace-member`));
 }

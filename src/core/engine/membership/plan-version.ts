@@ -27,7 +27,7 @@ export function wouldDowngrade(
 }
 
 /** What keeps healthy members from the spec's version, if anything does. */
-export function holdForVersion(
+export function waitForVersion(
   { spec, settledVersion, nextVersion, way }: UpgradePath,
   pairs: PeerWithMember[],
 ): FinishStep | undefined {

@@ -1,19 +1,20 @@
+import { Reason } from '../../../api/reason.js';
 import { alarmsOf } from '../../../clients/etcd/alarms.js';
 import { quorumOf } from '../../../clients/etcd/quorum.js';
 import { hasQuorum, type Observation } from '../../../clients/etcd/survey.js';
 import { blocked, wait } from '../../contract/hook-result.js';
 import { memberOf } from '../../contract/peer.js';
-import { holdForUnsteady, planGrowth } from './plan-growth.js';
+import { planGrowth, waitForUnsteady } from './plan-growth.js';
 import { planMove } from './plan-move.js';
 import { planRemoval, planStaying } from './plan-removal.js';
-import { holdForChangedMember, holdForUnprovenSpec, planRepair } from './plan-repair.js';
+import { planRepair, waitForChangedMember, waitForUnprovenSpec } from './plan-repair.js';
 import { planRescue, planRollout } from './plan-rollout.js';
-import { holdForVersion, planSettling } from './plan-version.js';
+import { planSettling, waitForVersion } from './plan-version.js';
 import {
-  hold,
-  holdFor,
   needsWorkload,
+  requeueStep,
   RETRY_MS,
+  waitForMember,
   type MembershipGoal,
   type PeerView,
   type PeerWithMember,
@@ -47,7 +48,7 @@ export function planMembers(goal: MembershipGoal, peers: PeerView[], observation
   }));
   if (!hasQuorum(observation))
     return planStaying(pairs) ?? planRescue(pairs, false) ?? holdWithoutQuorum(pairs, observation);
-  const first = pairs.map(planRecording).find(Boolean) ?? holdForUnknownMember(pairs, observation);
+  const first = pairs.map(planRecording).find(Boolean) ?? waitForUnknownMember(pairs, observation);
   if (first) return first;
   if (goal.move)
     return planMove(
@@ -60,16 +61,16 @@ export function planMembers(goal: MembershipGoal, peers: PeerView[], observation
   return (
     planSettling(goal.upgradePath, pairs) ??
     // A removal that is not safe yet may become so by a repair.
-    (removal?.action === 'Hold' ? undefined : removal) ??
+    (removal?.action === 'Requeue' ? undefined : removal) ??
     planRescue(pairs, true) ??
     planRepair(goal, pairs) ??
     removal ??
-    holdForUnprovenSpec(pairs) ??
-    holdForChangedMember(pairs) ??
-    holdForUnsteady(pairs) ??
+    waitForUnprovenSpec(pairs) ??
+    waitForChangedMember(pairs) ??
+    waitForUnsteady(pairs) ??
     planGrowth(size, pairs) ??
     planRollout(pairs) ??
-    holdForVersion(goal.upgradePath, pairs) ??
+    waitForVersion(goal.upgradePath, pairs) ??
     planVolumes(peers) ?? { action: 'Finish' }
   );
 }
@@ -93,24 +94,24 @@ function planRecording({ peer, member }: PeerWithMember): Step | undefined {
   return member.role !== 'Learner' && member.healthy ? { action: 'RecordJoined', peer, memberId } : undefined;
 }
 
-function holdForUnknownMember(pairs: PeerWithMember[], { members }: Observation): Step | undefined {
+function waitForUnknownMember(pairs: PeerWithMember[], { members }: Observation): Step | undefined {
   const unknownMember = members.find((member) => !pairs.some((pair) => pair.member === member));
   if (!unknownMember) return undefined;
   const found = `etcd has a member that the hub did not add: ${unknownMember.id} at ${unknownMember.peerURLs.join(', ')}`;
-  return hold(blocked('UnknownMember', `${found}. Remove it with etcdctl`));
+  return requeueStep(blocked('UnknownMember', `${found}. Remove it with etcdctl`));
 }
 
 function holdWithoutQuorum(pairs: PeerWithMember[], observation: Observation): Step {
   if (pairs.every(({ peer }) => peer.state === 'Joining')) {
     const stuck = pairs.find(({ peer }) => peer.pod?.failed) ?? pairs.find(({ peer }) => !peer.pod?.running);
-    if (stuck) return holdFor(stuck, 'Starting', 'for the members to start');
-    return hold(wait('Starting', 'Waiting for the members to elect a leader', RETRY_MS / 2));
+    if (stuck) return waitForMember(stuck, 'Starting', 'for the members to start');
+    return requeueStep(wait('Starting', 'Waiting for the members to elect a leader', RETRY_MS / 2));
   }
   const voters = pairs.filter(({ peer }) => peer.state !== 'Joining').length;
   const lost = pairs.filter(({ peer }) => peer.volumeLost).map(({ peer }) => peer.name);
   if (voters - lost.length < quorumOf(voters)) {
     const cause = `The claim or the data of ${lost.join(', ')} has been deleted, so quorum cannot return by itself`;
-    return hold(
+    return requeueStep(
       blocked(
         'VolumeLost',
         `${cause}. The hub starts no empty cluster in its place. If the inspection volumes lists their volumes, set spec.adopt to start on those again. Otherwise see what is left with etcdhub recover-quorum --dry-run`,
@@ -118,8 +119,8 @@ function holdWithoutQuorum(pairs: PeerWithMember[], observation: Observation): S
     );
   }
   const failing = pairs.find(({ peer }) => peer.pod?.failed);
-  if (failing) return holdFor(failing, Reason.NoQuorum, 'for quorum');
-  return hold(
+  if (failing) return waitForMember(failing, Reason.NoQuorum, 'for quorum');
+  return requeueStep(
     wait(Reason.NoQuorum, `Members are changed only while quorum is proven. ${observation.message}`, RETRY_MS),
   );
 }

@@ -60,7 +60,7 @@ export type Step =
   | { action: 'MarkLeaving'; peer: PeerView; retirement?: Retirement }
   | { action: 'RemoveMember' | 'RecordRemoved'; peer: PeerView }
   | { action: 'RecordLearner' | 'RecordJoined'; peer: PeerView; memberId: string }
-  | { action: 'Hold'; requeue: Requeue; wanted?: OperationRequest };
+  | { action: 'Requeue'; requeue: Requeue; wanted?: OperationRequest };
 
 /** A peer, and the member that etcd lists for it. */
 export interface PeerWithMember {
@@ -70,8 +70,8 @@ export interface PeerWithMember {
 
 export const RETRY_MS = 1000;
 
-export function hold(requeue: Requeue): Step {
-  return { action: 'Hold', requeue };
+export function requeueStep(requeue: Requeue): Step {
+  return { action: 'Requeue', requeue };
 }
 
 /** A new peer's pod is made only after etcd lists the member: started earlier, it would be rejected. */
@@ -95,10 +95,10 @@ function describeTrouble({ peer, member }: PeerWithMember): string {
   return member?.healthy ? `${peer.name} is catching up` : `${peer.name} is not healthy yet`;
 }
 
-export function holdFor(pair: PeerWithMember, reason: string, goal: string): Step {
+export function waitForMember(pair: PeerWithMember, reason: string, goal: string): Step {
   const { name, pod } = pair.peer;
-  if (pod?.failed) return hold(blocked('PodFailing', `The pod of ${name} is ${pod.state}`));
-  return hold(wait(reason, `Waiting ${goal}: ${describeTrouble(pair)}`, RETRY_MS));
+  if (pod?.failed) return requeueStep(blocked('PodFailing', `The pod of ${name} is ${pod.state}`));
+  return requeueStep(wait(reason, `Waiting ${goal}: ${describeTrouble(pair)}`, RETRY_MS));
 }
 
 /** Why the other voters could not carry on without this member, or `undefined` if they could. */

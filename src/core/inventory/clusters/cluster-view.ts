@@ -2,17 +2,19 @@ import type { ClusterPhase, ClusterStatus, Health, MemberStatus } from '../../..
 import type { EtcdCluster } from '../../../api/cluster.js';
 import { findCondition, type Condition } from '../../../api/conditions.js';
 import { API_VERSION } from '../../../api/metadata.js';
+import { Reason } from '../../../api/reason.js';
 import { versionGap } from '../../../api/version.js';
+import type { HealthReason } from '../../../clients/etcd/survey.js';
 import { presentDeclaredMetadata } from '../stored-object.js';
 import { lineageOf } from './cluster-lineage.js';
-import { isMoveUnfinished, type ClusterRecord } from './cluster.entity.js';
+import type { ClusterRecord } from './cluster.entity.js';
 import { outcomeOfDeletion, pauseHoldsDeletion } from './pending-deletion.js';
 import type { ReadingDetail } from './reading.entity.js';
 
 type ObservedState = ReadingDetail & { health: Health };
 type Obstacle = Pick<Condition, 'reason' | 'message' | 'lastTransitionTime'>;
 
-function unknownState(reason: string, message: string, since: Date): ObservedState {
+function unknownState(reason: HealthReason, message: string, since: Date): ObservedState {
   const lastTransitionTime = since.toISOString();
   return {
     health: 'Unknown',

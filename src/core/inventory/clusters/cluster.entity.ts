@@ -3,6 +3,7 @@ import type { ClusterPhase, LastBackup, LastDrill } from '../../../api/cluster-s
 import { deletionSettings, type ClusterSpec } from '../../../api/cluster.js';
 import type { Condition } from '../../../api/conditions.js';
 import type { ClusterLineage } from '../../../api/lineage.js';
+import { qualifiedName } from '../../../api/metadata.js';
 import type { OperationRequest, OperationType } from '../../../api/operation.js';
 import type { Declaration, DeclaredCluster, Published } from '../../contract/provider.js';
 import { DeclaredObject } from '../stored-object.js';

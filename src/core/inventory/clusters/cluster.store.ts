@@ -1,16 +1,16 @@
 import { Injectable } from '@nestjs/common';
-import { DataSource, type EntityManager, type FindOptionsWhere, type SelectQueryBuilder } from 'typeorm';
+import type { EntityManager, FindOptionsWhere, SelectQueryBuilder } from 'typeorm';
 import type { NewEvent } from '../../../api/cluster-status.js';
 import type { FleetQuery, Page } from '../../../api/listing.js';
 import type { ObjectName } from '../../../api/metadata.js';
 import { isUuid } from '../../../lib/uuid.js';
 import { batchLoader } from '../../../platform/database/batch-loader.js';
-import { ChangeFeed, type ClusterNotice } from '../../../platform/database/change-feed.js';
+import type { ClusterNotice } from '../../../platform/database/change-feed.js';
 import { onceRowIsFree, rowIfFree } from '../../../platform/database/locked-rows.js';
 import { filterByNamespaces, readPage } from '../../../platform/database/paging.js';
 import { hydrateEntity, type Row } from '../../../platform/database/rows.js';
-import { notFound } from '../editing.js';
-import { EventsService } from '../events/events.service.js';
+import { DeclaredStore } from '../declared.store.js';
+import { EventStore } from '../events/event.store.js';
 import { ClusterRecord, type ClusterProgress } from './cluster.entity.js';
 import { ReadingRecord } from './reading.entity.js';
 
@@ -40,7 +40,7 @@ const JOINED = 'clusters LEFT JOIN readings ON cluster_uid = uid';
 export class ClusterStore extends DeclaredStore<ClusterRecord> {
   private readonly loadByUid = batchLoader((uids: readonly string[]) => this.findEach(uids));
 
-  constructor(private readonly events: EventsService) {
+  constructor(private readonly events: EventStore) {
     super('EtcdCluster', ClusterRecord);
   }
 

@@ -1,3 +1,11 @@
+import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { DiscoveryService } from '@nestjs/core';
+import type { EntityManager } from 'typeorm';
+import { Reason } from '../../../api/reason.js';
+import { Refusal, type RefusalCode } from '../../../lib/errors.js';
+import { done, firstRequeue, type HookResult } from '../../contract/hook-result.js';
+import { describeDatabaseBehind, type ClusterRecord } from './cluster.entity.js';
+
 /** Keeps the engine from a cluster, from deleting it, or from letting go of it under the policy `Orphan`. */
 export interface EngineHold {
   /** Who holds the cluster, for the log. */

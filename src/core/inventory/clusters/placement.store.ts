@@ -7,8 +7,9 @@ import { sameJson } from '../../../lib/json.js';
 import { ChangeFeed } from '../../../platform/database/change-feed.js';
 import { alsoLock, Inventory } from '../../../platform/database/inventory.js';
 import { contextLock, targetNamespaceLock } from '../../../platform/database/locks.js';
+import { ContextStore } from '../contexts/context.store.js';
 import { ContextsService } from '../contexts/contexts.service.js';
-import { EventsService } from '../events/events.service.js';
+import { EventStore } from '../events/event.store.js';
 import { ClusterRecord, placementColumns } from './cluster.entity.js';
 import { changeOf } from './cluster.store.js';
 import { declaredSpecOf } from './moved-spec.js';
@@ -38,7 +39,8 @@ export class PlacementStore {
     private readonly dataSource: DataSource,
     private readonly inventory: Inventory,
     private readonly contexts: ContextsService,
-    private readonly events: EventsService,
+    private readonly contextStore: ContextStore,
+    private readonly events: EventStore,
     private readonly changes: ChangeFeed,
   ) {
     contexts.beforeForcedRemoval((manager, context) => this.abandonContext(manager, context));
@@ -55,7 +57,7 @@ export class PlacementStore {
     if (!targetNamespace) return;
     await alsoLock(manager, targetNamespaceLock(targetNamespace));
     const [rival] = await manager.query<(ObjectName & { context: string })[]>(RIVAL, [
-      await this.contexts.aliasesOf(context, manager),
+      await this.contextStore.aliasesOf(context, manager),
       targetNamespace,
       name,
       namespace,

@@ -8,14 +8,14 @@ import type { Caller } from '../../../platform/auth/caller.js';
 import { Documented } from '../../../platform/http/api-docs.js';
 import { Path, QueryOf } from '../../../platform/http/request-input.js';
 import { objectRoutePath } from '../object-routes.js';
-import { EventsService } from './events.service.js';
+import { EventStore } from './event.store.js';
 
 const LIST = { query: logQuerySchema, lists: 'Event' } as const;
 
 @Controller('api/v1')
 @Needs('viewer')
 export class EventsController {
-  constructor(private readonly events: EventsService) {}
+  constructor(private readonly events: EventStore) {}
 
   @Get('events')
   @NeedsSomewhere('viewer')

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { RequestOf } from '../../../api/operation.js';
+import { Reason } from '../../../api/reason.js';
 import { compact } from '../../../clients/etcd/maintenance.js';
 import { hasQuorum, type Observation } from '../../../clients/etcd/survey.js';
 import { refuse } from '../../../lib/errors.js';

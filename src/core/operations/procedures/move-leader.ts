@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { memberNameOf } from '../../../api/cluster-status.js';
 import type { RequestOf } from '../../../api/operation.js';
+import { Reason } from '../../../api/reason.js';
 import { hasQuorum } from '../../../clients/etcd/survey.js';
 import { blocked, wait } from '../../contract/hook-result.js';
 import type { ClusterRecord } from '../../inventory/clusters/cluster.entity.js';

@@ -1,5 +1,4 @@
 import { Injectable } from '@nestjs/common';
-import { DataSource } from 'typeorm';
 import { qualifiedName } from '../../../api/metadata.js';
 import type { RequestOf } from '../../../api/operation.js';
 import { hasQuorum } from '../../../clients/etcd/survey.js';

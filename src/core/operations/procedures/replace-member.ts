@@ -7,6 +7,7 @@ import { hasQuorum } from '../../../clients/etcd/survey.js';
 import { count, listOf, sentence } from '../../../lib/words.js';
 import { done, type HookResult } from '../../contract/hook-result.js';
 import { memberOf, type Peer } from '../../contract/peer.js';
+import { reportOf } from '../../engine/orders.js';
 import { FindingStore } from '../../findings/finding.store.js';
 import type { ClusterRecord } from '../../inventory/clusters/cluster.entity.js';
 import { MemberAccess, votersOf } from '../member-access.js';

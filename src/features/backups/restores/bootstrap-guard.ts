@@ -1,11 +1,12 @@
 import { Injectable } from '@nestjs/common';
-import { DataSource, type EntityManager } from 'typeorm';
+import type { EntityManager } from 'typeorm';
 import { metadataSchema } from '../../../api/metadata.js';
+import { Reason } from '../../../api/reason.js';
 import { restoreSpecSchema, type RestoreSpec } from '../../../api/restore.js';
 import { blocked, done, wait, type HookResult } from '../../../core/contract/hook-result.js';
-import { CreationGuardRegistry } from '../../../core/engine/creation-guard-registry.js';
 import { hasBegun, type ClusterRecord } from '../../../core/inventory/clusters/cluster.entity.js';
 import { FormerClusterStore } from '../../../core/inventory/clusters/former-cluster.store.js';
+import { HoldsClusters, type HoldSource } from '../../../core/inventory/clusters/holds.js';
 import { FROM_API, newColumns } from '../../../core/inventory/stored-object.js';
 import { Refusal, withPaths } from '../../../lib/errors.js';
 import { fingerprint, sameJson } from '../../../lib/json.js';

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { DataSource, IsNull, MoreThan } from 'typeorm';
+import { IsNull, MoreThan } from 'typeorm';
 import type { ClusterSpec } from '../../../api/cluster.js';
 import { lineageOf } from '../../../core/inventory/clusters/cluster-lineage.js';
 import { hasBegun, type ClusterRecord } from '../../../core/inventory/clusters/cluster.entity.js';
@@ -9,6 +9,7 @@ import { describePlace } from '../../../core/inventory/clusters/placement.store.
 import { LandmarkStore } from '../../../core/lineage/landmark.store.js';
 import { count } from '../../../lib/words.js';
 import { BackupRecord } from '../backup.entity.js';
+import { BackupStore } from '../backup.store.js';
 import { VolumeSearch } from './volume-search.js';
 
 /** Evidence that a cluster name has had data, which nobody has deleted through the hub. */

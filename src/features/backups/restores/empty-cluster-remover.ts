@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { Reason } from '../../../api/reason.js';
 import { hasUsers } from '../../../clients/etcd/auth.js';
 import { currentRevision, liftWriteStop, stopWrites } from '../../../clients/etcd/maintenance.js';
 import { hasQuorum } from '../../../clients/etcd/survey.js';
@@ -6,7 +7,7 @@ import { EtcdSessionPool } from '../../../core/access/etcd-session-pool.js';
 import { wait, type Requeue } from '../../../core/contract/hook-result.js';
 import type { ClusterRecord } from '../../../core/inventory/clusters/cluster.entity.js';
 import { ClustersService } from '../../../core/inventory/clusters/clusters.service.js';
-import { EventsService } from '../../../core/inventory/events/events.service.js';
+import { EventStore } from '../../../core/inventory/events/event.store.js';
 import { FROM_API } from '../../../core/inventory/stored-object.js';
 import { Failure } from '../../../lib/errors.js';
 import { Inventory } from '../../../platform/database/inventory.js';
@@ -22,7 +23,7 @@ export class EmptyClusterRemover {
     private readonly inventory: Inventory,
     private readonly clusters: ClustersService,
     private readonly sessions: EtcdSessionPool,
-    private readonly events: EventsService,
+    private readonly events: EventStore,
   ) {}
 
   /** Throws a `Failure` once the cluster has been written to. */

@@ -1,5 +1,6 @@
 import type { ClusterSpec } from '../../../api/cluster.js';
 import { qualifiedName } from '../../../api/metadata.js';
+import { Reason } from '../../../api/reason.js';
 import { blocked, type Requeue } from '../../../core/contract/hook-result.js';
 import { hasBegun, type ClusterRecord } from '../../../core/inventory/clusters/cluster.entity.js';
 import type { EarlierData } from './earlier-data-finder.js';

@@ -4,16 +4,16 @@ import { done, wait, type HookResult } from '../../../core/contract/hook-result.
 import type { ClusterRecord } from '../../../core/inventory/clusters/cluster.entity.js';
 import { ClusterStore } from '../../../core/inventory/clusters/cluster.store.js';
 import { ClustersService } from '../../../core/inventory/clusters/clusters.service.js';
-import { EventsService } from '../../../core/inventory/events/events.service.js';
+import { EventStore } from '../../../core/inventory/events/event.store.js';
 import { messageOf } from '../../../lib/errors.js';
 import { withDeadline } from '../../../lib/time.js';
 import { sentence } from '../../../lib/words.js';
 import { Inventory } from '../../../platform/database/inventory.js';
 import { BackupOutcomeRecorder } from '../backup-outcome-recorder.js';
 import type { BackupRecord } from '../backup.entity.js';
-import { BackupsService } from '../backups.service.js';
+import { BackupStore } from '../backup.store.js';
 import { RestoreProcedure } from './restore-procedure.js';
-import type { RestoreRecord, RestoreWork } from './restore.entity.js';
+import { CLEANING_UP, type RestoreRecord, type RestoreWork } from './restore.entity.js';
 import { RestoresService } from './restores.service.js';
 
 type Outcome = NonNullable<RestoreWork['outcome']>;
@@ -32,7 +32,7 @@ export class RestoreFinalizer {
     private readonly outcomes: BackupOutcomeRecorder,
     private readonly clusters: ClustersService,
     private readonly store: ClusterStore,
-    private readonly events: EventsService,
+    private readonly events: EventStore,
   ) {}
 
   /** For a restore that has its outcome, or is being deleted. Resolves to the delay before the next try, if any. */

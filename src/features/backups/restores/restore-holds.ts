@@ -1,3 +1,10 @@
+import { Injectable } from '@nestjs/common';
+import type { EntityManager } from 'typeorm';
+import { qualifiedName } from '../../../api/metadata.js';
+import { isDatabaseBehind, type ClusterRecord } from '../../../core/inventory/clusters/cluster.entity.js';
+import { ClusterStore } from '../../../core/inventory/clusters/cluster.store.js';
+import { HoldsClusters, type Hold, type HoldSource } from '../../../core/inventory/clusters/holds.js';
+
 /** Keeps a cluster as it is until its restore has put the data in place. A restore that fails removes the cluster. */
 @HoldsClusters()
 @Injectable()

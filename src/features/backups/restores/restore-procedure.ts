@@ -1,15 +1,15 @@
 import { Inject, Injectable } from '@nestjs/common';
-import { DataSource } from 'typeorm';
 import { snapshotFactsSchema } from '../../../api/backup.js';
 import { findCondition } from '../../../api/conditions.js';
+import { Reason } from '../../../api/reason.js';
 import { alarmsOf } from '../../../clients/etcd/alarms.js';
 import { isLoginError } from '../../../clients/etcd/auth.js';
 import { clearInheritedAlarms, countKeys, countKeysAt, type KeyCount } from '../../../clients/etcd/snapshot.js';
+import type { HealthReason } from '../../../clients/etcd/survey.js';
 import { damaged, DAMAGED } from '../../../clients/snapshots/snapshot-verifier.js';
 import { objectMissing } from '../../../clients/storage/object-store.js';
-import { EtcdSessionPool } from '../../../core/access/etcd-session-pool.js';
 import { ProviderScopeFactory } from '../../../core/access/provider-scope-factory.js';
-import { wait, type HookResult, type Requeue } from '../../../core/contract/hook-result.js';
+import { ContextUnreachable, wait, type HookResult, type Requeue } from '../../../core/contract/hook-result.js';
 import { ProviderRegistry } from '../../../core/contract/provider-registry.js';
 import type { ClusterScope, Restorer } from '../../../core/contract/provider.js';
 import { refusalOfVersion } from '../../../core/contract/seed.js';
@@ -27,9 +27,10 @@ import type { Attempt } from '../../../platform/runtime/attempt.js';
 import type { BackupRecord } from '../backup.entity.js';
 import { ObjectStoreOpener, type StoreLocation } from '../object-store-opener.js';
 import { SnapshotSourcePicker } from '../snapshot-source-picker.js';
-import { storeLocationOf as placeOfBackup } from '../upload-runner.js';
+import { storeLocationOf } from '../upload-runner.js';
 import { bumpFor, mismatchOf, startingRevision } from './restore-plan.js';
 import type { RestoreRecord, VerifiedSnapshot } from './restore.entity.js';
+import { RestoreStore } from './restore.store.js';
 import { seedOf } from './seeds.js';
 import { checkRoomFor, sizedFor } from './sizing.js';
 
@@ -131,11 +132,11 @@ export class RestoreProcedure {
     const { status } = presentCluster(cluster);
     const ready = findCondition(status.conditions, 'Ready');
     const healthy = status.members.filter((member) => member.healthy).length;
-    const isStuck = cluster.progress.blocked || ready?.reason === 'PodsDown';
+    const isStuck = cluster.progress.blocked || ready?.reason === ('PodsDown' satisfies HealthReason);
     const state = isStuck ? ready?.message : `${healthy} of ${cluster.spec.size} members are healthy`;
     const starting = wait('Starting', `Starting the cluster: ${state}`, 500);
     const available = findCondition(status.conditions, 'EtcdAvailable');
-    if (available?.reason === 'LoginFailed') throw loginFailure(available.message);
+    if (available?.reason === ('LoginFailed' satisfies HealthReason)) throw loginFailure(available.message);
     if (ready?.status !== 'True' && !(healthy > 0 && alarmsOf(status).length > 0)) return starting;
     const inspection = this.sources.use(cluster, 0, signal, async ({ client, observation }) => {
       if (ready?.status !== 'True') {

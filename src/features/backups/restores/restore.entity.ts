@@ -2,6 +2,7 @@ import { Column, Entity } from 'typeorm';
 import type { SnapshotFacts, WorkProgress } from '../../../api/backup.js';
 import type { RestoreSpec, RestoreStatus } from '../../../api/restore.js';
 import { DeclaredObject } from '../../../core/inventory/stored-object.js';
+import type { Job } from '../../../platform/runtime/job.js';
 import type { FailureDetail } from '../backup-outcome-recorder.js';
 import type { ObjectFingerprint } from '../stored-snapshot.js';
 

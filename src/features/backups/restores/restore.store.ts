@@ -1,3 +1,12 @@
+import { Injectable } from '@nestjs/common';
+import { IsNull, Not, type EntityManager } from 'typeorm';
+import type { ObjectName } from '../../../api/metadata.js';
+import { Reason } from '../../../api/reason.js';
+import { DeclaredStore } from '../../../core/inventory/declared.store.js';
+import type { SlotHolder } from '../../../platform/runtime/slots.js';
+import type { BackupRecord } from '../backup.entity.js';
+import { CLEANING_UP, RestoreRecord } from './restore.entity.js';
+
 /** The highest revision seen in the snapshot's cluster, in its backups, and in every cluster restored from it. */
 const HIGHEST_REVISION = `
   WITH heirs AS (

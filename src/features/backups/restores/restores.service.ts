@@ -1,23 +1,24 @@
 import { Injectable } from '@nestjs/common';
-import { DataSource, IsNull, Not, type EntityManager } from 'typeorm';
+import type { EntityManager } from 'typeorm';
 import { API_VERSION, type ObjectName } from '../../../api/metadata.js';
 import type { EtcdRestore, RestoreManifest, RestoreSpec } from '../../../api/restore.js';
 import { FormerClusterStore } from '../../../core/inventory/clusters/former-cluster.store.js';
-import { DeclaredKindService, type NewColumns } from '../../../core/inventory/declared-kind-service.js';
+import { DeclaredKindService } from '../../../core/inventory/declared-kind-service.js';
+import type { NewColumns } from '../../../core/inventory/declared.store.js';
 import { presentDeclaredMetadata, type Edit } from '../../../core/inventory/stored-object.js';
 import { problemIf, Refusal, refuse, type FieldProblem } from '../../../lib/errors.js';
 import { sameJson } from '../../../lib/json.js';
 import { sentence, storableText } from '../../../lib/words.js';
-import { ChangeFeed } from '../../../platform/database/change-feed.js';
-import { JobQueue } from '../../../platform/runtime/job-queue.js';
+import { JobStore } from '../../../platform/runtime/job.store.js';
 import { BackupChecker } from '../backup-checker.js';
 import { requireCompleted } from '../backup-outcome-recorder.js';
 import { completionCondition } from '../backup-view.js';
 import type { BackupRecord } from '../backup.entity.js';
-import { BackupsService } from '../backups.service.js';
+import { BackupStore } from '../backup.store.js';
 import { ALREADY_FINISHED, resultFromStatus } from '../from-status.js';
 import { ALREADY_EXISTS, RestoreAdmission, type DeclaredRestore } from './restore-admission.js';
-import { RestoreRecord, type RestoreWork } from './restore.entity.js';
+import { RESTORE_QUEUE, restoreJob, RestoreRecord, type RestoreWork } from './restore.entity.js';
+import { RestoreStore } from './restore.store.js';
 
 function presentRestore(restore: RestoreRecord): EtcdRestore {
   const { reason, message, startTime, completionTime, revision, keyCount, verified } = restore.work;

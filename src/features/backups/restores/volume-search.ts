@@ -1,12 +1,11 @@
 import { Injectable } from '@nestjs/common';
-import { DataSource } from 'typeorm';
 import type { KubeClient } from '../../../clients/kube/client.js';
 import { listKeptVolumes } from '../../../clients/kube/kept-volumes.js';
 import { VOLUME, type Volume } from '../../../clients/kube/objects.js';
 import { CLUSTER_LABEL, HUB_NAMESPACE_LABEL } from '../../../clients/kube/owned-objects.js';
 import { ContextConnectionPool } from '../../../core/access/context-connection-pool.js';
 import type { ClusterRecord } from '../../../core/inventory/clusters/cluster.entity.js';
-import { allowsNamespace, ContextRecord } from '../../../core/inventory/contexts/context.entity.js';
+import { ContextsService } from '../../../core/inventory/contexts/contexts.service.js';
 import { withDeadline } from '../../../lib/time.js';
 
 const LOOKUP_TIMEOUT_MS = 5000;
@@ -24,14 +23,13 @@ export class VolumeSearch {
   private readonly indexes = new Map<string, Promise<VolumeIndex>>();
 
   constructor(
-    private readonly clusters: ClusterStore,
+    private readonly contexts: ContextsService,
     private readonly connections: ContextConnectionPool,
   ) {}
 
   /** A context that does not answer is skipped, or one outage would stop every creation. */
   async contextHolding({ namespace, name, targetNamespace }: ClusterRecord): Promise<string | undefined> {
-    const all = await this.clusters.manager.find(ContextRecord, { select: { name: true, allowedNamespaces: true } });
-    const open = all.filter((context) => allowsNamespace(context, namespace));
+    const open = await this.contexts.openTo(namespace);
     const key = [namespace, name, targetNamespace].join('/');
     const holds = await Promise.all(open.map((context) => this.holds(context.name, key).catch(() => false)));
     return open.find((_context, index) => holds[index])?.name;

@@ -1,3 +1,9 @@
+import { Injectable } from '@nestjs/common';
+import { pause } from '../../../lib/time.js';
+import type { ChangeNotice } from '../../../platform/database/change-feed.js';
+import { ControlLoop, LoopRuntime } from '../../../platform/runtime/control-loop.js';
+import { ScheduleStore } from './schedule.store.js';
+
 const KEY = 'missing clusters';
 /** Spaces out the passes while many clusters are made or deleted. */
 const SPACING_MS = 500;

@@ -1,14 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import { IsNull, type EntityManager } from 'typeorm';
-import { EventsService } from '../../../core/inventory/events/events.service.js';
-import { isUnconfirmed } from '../../../core/inventory/unconfirmed.js';
+import { EventStore } from '../../../core/inventory/events/event.store.js';
 import { count, listOf } from '../../../lib/words.js';
+import { isUnconfirmed } from '../../../platform/database/restored-dump.js';
+import { summaryOf } from '../backup-view.js';
 import { BackupRecord, isGood } from '../backup.entity.js';
 import { BackupsService } from '../backups.service.js';
-import { summaryOf } from '../good-backups.js';
 import { expiredBackups } from './retention.js';
 import type { LastRun, ScheduleRecord } from './schedule.entity.js';
-import { SchedulesService } from './schedules.service.js';
+import { ScheduleStore } from './schedule.store.js';
 
 /** Failed backups have no stored object. A few are kept to show what went wrong. */
 const FAILED_KEPT = 10;
@@ -26,7 +26,7 @@ export class ScheduleKeeper {
   constructor(
     private readonly schedules: ScheduleStore,
     private readonly backups: BackupsService,
-    private readonly events: EventsService,
+    private readonly events: EventStore,
   ) {
     backups.onChanged((manager, backup, completed) => this.follow(manager, backup, completed));
   }

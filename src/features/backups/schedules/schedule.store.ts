@@ -1,3 +1,9 @@
+import { Injectable } from '@nestjs/common';
+import type { EntityManager } from 'typeorm';
+import { DeclaredStore } from '../../../core/inventory/declared.store.js';
+import type { SlotRequest } from '../../../platform/runtime/slots.js';
+import { ScheduleRecord } from './schedule.entity.js';
+
 // A slot stays due while the previous backup runs, and so is caught up once when that backup ends.
 const RUN_DUE = `next_run_at <= $1 AND NOT EXISTS (
   SELECT FROM backups WHERE schedule_uid = backup_schedules.uid AND unfinished AND phase = 'BackingUp')`;

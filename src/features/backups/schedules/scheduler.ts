@@ -1,20 +1,19 @@
-import { Inject, Injectable, type BeforeApplicationShutdown } from '@nestjs/common';
-import { Interval } from '@nestjs/schedule';
-import { DataSource, type EntityManager } from 'typeorm';
+import { Inject, Injectable } from '@nestjs/common';
+import type { EntityManager } from 'typeorm';
 import { SCHEDULE_LABEL } from '../../../api/backup-schedule.js';
-import { EventsService } from '../../../core/inventory/events/events.service.js';
+import { EventStore } from '../../../core/inventory/events/event.store.js';
 import { Refusal } from '../../../lib/errors.js';
 import { storableText } from '../../../lib/words.js';
-import { LOG, type Log } from '../../../platform/config/log.js';
 import { SETTINGS, type Settings } from '../../../platform/config/settings.js';
 import { Inventory } from '../../../platform/database/inventory.js';
-import { Ownership } from '../../../platform/runtime/ownership.js';
-import { nextToStart, type SlotHolder, type SlotRequest } from '../../../platform/runtime/slots.js';
+import { ControlLoop, LoopRuntime } from '../../../platform/runtime/control-loop.js';
+import { nextToStart } from '../../../platform/runtime/slots.js';
 import { BackupsService } from '../backups.service.js';
 import { DrillStarter } from '../restores/drill-starter.js';
+import { RestoreStore } from '../restores/restore.store.js';
 import { nextDue } from './due-times.js';
 import type { ScheduleRecord } from './schedule.entity.js';
-import { SchedulesService } from './schedules.service.js';
+import { ScheduleStore, type DueSchedule, type ScheduleTask } from './schedule.store.js';
 
 const TICK_MS = 500;
 
@@ -29,7 +28,7 @@ export class Scheduler extends ControlLoop {
     private readonly schedules: ScheduleStore,
     private readonly backups: BackupsService,
     private readonly drills: DrillStarter,
-    private readonly events: EventsService,
+    private readonly events: EventStore,
     @Inject(SETTINGS) private readonly settings: Settings,
   ) {
     super(runtime, { name: 'schedules' });

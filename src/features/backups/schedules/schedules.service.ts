@@ -1,25 +1,25 @@
 import { Inject, Injectable } from '@nestjs/common';
-import { DataSource, type EntityManager } from 'typeorm';
+import type { EntityManager } from 'typeorm';
 import type { WriteOutcome } from '../../../api/apply-result.js';
 import type { EtcdBackupSchedule, ScheduleManifest, ScheduleSpec } from '../../../api/backup-schedule.js';
 import { BACKUP_ANNOTATION, KSTONE_GROUP } from '../../../api/foreign/kstone.js';
 import { parseManifestOf } from '../../../api/manifest.js';
-import type { ObjectName } from '../../../api/metadata.js';
 import { faultInObjectUrl } from '../../../api/object-url.js';
 import { renderTemplate, variesPerBackup } from '../../../api/url-template.js';
 import type { ClusterRecord } from '../../../core/inventory/clusters/cluster.entity.js';
 import { ClusterStore } from '../../../core/inventory/clusters/cluster.store.js';
 import { ContextsService } from '../../../core/inventory/contexts/contexts.service.js';
-import { DeclaredKindService, type NewColumns } from '../../../core/inventory/declared-kind-service.js';
-import { checkEditableByApi, type WriteMode } from '../../../core/inventory/editing.js';
+import { DeclaredKindService } from '../../../core/inventory/declared-kind-service.js';
+import type { NewColumns } from '../../../core/inventory/declared.store.js';
+import { checkEditableByApi } from '../../../core/inventory/editing.js';
 import { FROM_API, type Edit } from '../../../core/inventory/stored-object.js';
 import { Refusal, refuse, type FieldProblem } from '../../../lib/errors.js';
 import { SETTINGS, type Settings } from '../../../platform/config/settings.js';
-import { ChangeFeed } from '../../../platform/database/change-feed.js';
 import { BackupChecker, unknownSource } from '../backup-checker.js';
 import { nextDue } from './due-times.js';
 import { presentSchedule } from './schedule-view.js';
 import { ScheduleRecord } from './schedule.entity.js';
+import { ScheduleStore } from './schedule.store.js';
 
 const TEMPLATE = 'spec.backupTemplate';
 

@@ -2,14 +2,14 @@ import { Controller, Get } from '@nestjs/common';
 import { auditQuerySchema, type AuditEntry, type AuditQuery } from '../../../api/access.js';
 import type { Page } from '../../../api/listing.js';
 import { CurrentCaller, NeedsSomewhere } from '../../../platform/auth/access.guard.js';
-import { AuditLog } from '../../../platform/auth/audit-log.js';
+import { AuditStore } from '../../../platform/auth/audit.store.js';
 import type { Caller } from '../../../platform/auth/caller.js';
 import { Documented } from '../../../platform/http/api-docs.js';
 import { QueryOf } from '../../../platform/http/request-input.js';
 
 @Controller('api/v1/audit')
 export class AuditController {
-  constructor(private readonly audit: AuditLog) {}
+  constructor(private readonly audit: AuditStore) {}
 
   @Get()
   @NeedsSomewhere('admin')

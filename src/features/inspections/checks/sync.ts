@@ -1,3 +1,4 @@
+import { Reason } from '../../../api/reason.js';
 import { sentence } from '../../../lib/words.js';
 import { ok, type Inspection } from '../inspection.js';
 

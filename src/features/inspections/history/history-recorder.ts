@@ -1,17 +1,17 @@
 import { Inject, Injectable, type BeforeApplicationShutdown, type OnModuleInit } from '@nestjs/common';
 import { SchedulerRegistry } from '@nestjs/schedule';
-import pLimit from 'p-limit';
 import { HealthPoller } from '../../../core/health/health-poller.js';
 import type { ReadingRecord } from '../../../core/inventory/clusters/reading.entity.js';
+import { withoutLease } from '../../../lib/fence.js';
 import { LOG, type Log } from '../../../platform/config/log.js';
 import { inspectionRoundMsOf, SETTINGS, type Settings } from '../../../platform/config/settings.js';
 import { isDatabaseOutage } from '../../../platform/database/outage.js';
-import { writeEach } from '../../../platform/runtime/batch.js';
+import { Batch } from '../../../platform/runtime/batch.js';
 import { HistoryStore } from './history.store.js';
 import {
   addReading,
   emptySample,
-  largest,
+  mergeSamples,
   type HistorySample,
   type MemberFigures,
   type PreviousPoll,

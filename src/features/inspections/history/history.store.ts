@@ -5,7 +5,7 @@ import type { HistoryPoint } from '../../../api/history.js';
 import type { Page, PageQuery } from '../../../api/listing.js';
 import { durationMs } from '../../../lib/time.js';
 import { invalidContinueToken } from '../../../platform/database/paging.js';
-import type { HistorySample } from './sample.js';
+import { SAMPLE_LATEST, SAMPLE_PEAKS, SAMPLE_SUMS, type HistorySample } from './sample.js';
 
 /** Every sample goes into each tier, so nothing has to be downsampled later. A cluster has at most 1,395 rows. */
 const TIERS = [

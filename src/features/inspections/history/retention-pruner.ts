@@ -1,11 +1,9 @@
-import { Inject, Injectable, type BeforeApplicationShutdown, type OnModuleInit } from '@nestjs/common';
-import { SchedulerRegistry } from '@nestjs/schedule';
+import { Inject, Injectable } from '@nestjs/common';
 import { ClusterStore } from '../../../core/inventory/clusters/cluster.store.js';
-import { EventsService } from '../../../core/inventory/events/events.service.js';
-import { AuditLog } from '../../../platform/auth/audit-log.js';
-import { LOG, type Log } from '../../../platform/config/log.js';
+import { EventStore } from '../../../core/inventory/events/event.store.js';
+import { AuditStore } from '../../../platform/auth/audit.store.js';
 import { inspectionRoundMsOf, SETTINGS, type Settings } from '../../../platform/config/settings.js';
-import { Ownership } from '../../../platform/runtime/ownership.js';
+import { ControlLoop, LoopRuntime } from '../../../platform/runtime/control-loop.js';
 import { HistoryStore } from './history.store.js';
 
 const ROUNDS_BETWEEN_SCANS = 15;
@@ -19,8 +17,8 @@ export class RetentionPruner extends ControlLoop {
   constructor(
     private readonly clusters: ClusterStore,
     private readonly history: HistoryStore,
-    private readonly events: EventsService,
-    private readonly audit: AuditLog,
+    private readonly events: EventStore,
+    private readonly audit: AuditStore,
     runtime: LoopRuntime,
     @Inject(SETTINGS) private readonly settings: Settings,
   ) {

@@ -8,12 +8,11 @@ import { parseManifest, type Manifest } from '../../../api/manifest.js';
 import { qualifiedName, type ObjectName } from '../../../api/metadata.js';
 import { ClustersService } from '../../../core/inventory/clusters/clusters.service.js';
 import type { WriteMode } from '../../../core/inventory/editing.js';
-import { grantOrRefuseEtcd } from '../../../core/inventory/etcd-grants.js';
 import { ReachGuard, type UncheckedManifest } from '../../../core/inventory/reach-guard.js';
 import { SecretsService } from '../../../core/inventory/secrets/secrets.service.js';
 import { Refusal, refuse } from '../../../lib/errors.js';
 import { valueAt } from '../../../lib/json.js';
-import { AuditLog } from '../../../platform/auth/audit-log.js';
+import { AuditStore } from '../../../platform/auth/audit.store.js';
 import type { Caller } from '../../../platform/auth/caller.js';
 import { alsoLock, Inventory } from '../../../platform/database/inventory.js';
 import { namespaceLock, type Lock } from '../../../platform/database/locks.js';
@@ -75,7 +74,7 @@ export class ApplyService {
     private readonly secrets: SecretsService,
     private readonly dryRunPreviewer: DryRunPreviewer,
     private readonly reach: ReachGuard,
-    private readonly audit: AuditLog,
+    private readonly audit: AuditStore,
   ) {}
 
   /** Stores every document or none. */

@@ -1,7 +1,7 @@
 import type { EntityManager, FindOptionsWhere } from 'typeorm';
 import type { WriteOutcome } from '../../../api/apply-result.js';
 import type { Condition } from '../../../api/conditions.js';
-import type { DeclaredKindName } from '../../../api/kinds.js';
+import { KINDS, type DeclaredKindName } from '../../../api/kinds.js';
 import { parseManifestOf } from '../../../api/manifest.js';
 import { API_VERSION, type ObjectName } from '../../../api/metadata.js';
 import type { Kind } from '../../../clients/kube/objects.js';

@@ -20,7 +20,7 @@ import { ClusterStore } from '../../../core/inventory/clusters/cluster.store.js'
 import { ClustersService } from '../../../core/inventory/clusters/clusters.service.js';
 import { FormerClusterStore } from '../../../core/inventory/clusters/former-cluster.store.js';
 import { declaredSpecOf } from '../../../core/inventory/clusters/moved-spec.js';
-import { EventsService } from '../../../core/inventory/events/events.service.js';
+import { EventStore } from '../../../core/inventory/events/event.store.js';
 import type { DeclarationSource } from '../../../core/inventory/stored-object.js';
 import { describeProblem } from '../../../lib/errors.js';
 import { mergePatch, sameJson } from '../../../lib/json.js';
@@ -48,7 +48,7 @@ export class KstoneResourceAdapter extends ClusterResourceAdapter {
     clusters: ClustersService,
     restores: RestoresService,
     formerClusters: FormerClusterStore,
-    private readonly events: EventsService,
+    private readonly events: EventStore,
     private readonly schedules: SchedulesService,
   ) {
     super(store, clusters, restores, formerClusters);
@@ -82,7 +82,7 @@ export class KstoneResourceAdapter extends ClusterResourceAdapter {
     const madeBefore = manifest.spec.provider !== 'imported' && resource.metadata.annotations?.importedAddr;
     if (madeBefore && (!stored || declaredSpecOf(stored).adopt)) manifest.spec.adopt ??= true;
     const outcome = await withSourcePaths(translation, () => this.clusters.declare(manager, manifest, stored, source));
-    const record = await this.clusters.require(manifest.metadata, manager);
+    const record = await this.clusters.store.require(manifest.metadata, manager);
     const schedule = await this.schedules.declareFor(manager, record, translation.schedule);
     const warnings = [...translation.warnings, ...(schedule?.warnings ?? [])];
     if (outcome.action !== 'unchanged' && warnings.length > 0) {

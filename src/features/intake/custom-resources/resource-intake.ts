@@ -4,15 +4,14 @@ import { parseManifestOf } from '../../../api/manifest.js';
 import { API_VERSION, qualifiedName, type ObjectName } from '../../../api/metadata.js';
 import type { SecretManifest } from '../../../api/secret.js';
 import { resourceName, type KubeSecret } from '../../../clients/kube/objects.js';
-import { grantOrRefuseEtcd } from '../../../core/inventory/etcd-grants.js';
-import { EventsService } from '../../../core/inventory/events/events.service.js';
+import { EventStore } from '../../../core/inventory/events/event.store.js';
 import { ReachGuard } from '../../../core/inventory/reach-guard.js';
 import { SecretsService } from '../../../core/inventory/secrets/secrets.service.js';
 import { FROM_API, type DeclaredObject } from '../../../core/inventory/stored-object.js';
 import { Refusal, refuse } from '../../../lib/errors.js';
 import { findUnstorable } from '../../../lib/input-limits.js';
 import { sameJson } from '../../../lib/json.js';
-import { AuditLog, SUCCEEDED } from '../../../platform/auth/audit-log.js';
+import { AuditStore, SUCCEEDED } from '../../../platform/auth/audit.store.js';
 import { Inventory } from '../../../platform/database/inventory.js';
 import { manifestIn, type FollowedKind, type Resource } from './followed-kind.js';
 
@@ -44,9 +43,9 @@ export class ResourceIntake {
     private readonly inventory: Inventory,
 
     private readonly secrets: SecretsService,
-    private readonly events: EventsService,
+    private readonly events: EventStore,
     private readonly reach: ReachGuard,
-    private readonly audit: AuditLog,
+    private readonly audit: AuditStore,
   ) {}
 
   /** Stores the resource and the Secrets that it names, all or none. Throws a refusal. */

@@ -2,11 +2,8 @@ import type { ObjectName } from '../../../api/metadata.js';
 import { hasStatus } from '../../../clients/kube/errors.js';
 import { Informer, keyOf } from '../../../clients/kube/informer.js';
 import { resourceName } from '../../../clients/kube/objects.js';
-import type { Log } from '../../../platform/config/log.js';
 import type { ChangeNotice } from '../../../platform/database/change-feed.js';
-import type { Ownership } from '../../../platform/runtime/ownership.js';
-import { SoftSemaphore } from '../../../platform/runtime/soft-semaphore.js';
-import { WorkQueue } from '../../../platform/runtime/work-queue.js';
+import { ControlLoop, type LoopKey, type LoopRuntime } from '../../../platform/runtime/control-loop.js';
 import type { Resource } from './followed-kind.js';
 import { ResourcePass, type ResourcePassDependencies } from './resource-pass.js';
 

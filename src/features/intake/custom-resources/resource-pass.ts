@@ -1,7 +1,7 @@
 import type { ObjectName } from '../../../api/metadata.js';
 import type { KubeClient } from '../../../clients/kube/client.js';
 import { CUSTOM_RESOURCE_DEFINITION, resourceName, SECRET, type KubeSecret } from '../../../clients/kube/objects.js';
-import type { EventsService } from '../../../core/inventory/events/events.service.js';
+import type { EventStore } from '../../../core/inventory/events/event.store.js';
 import type { DeclaredObject } from '../../../core/inventory/stored-object.js';
 import { Refusal } from '../../../lib/errors.js';
 import { storableText } from '../../../lib/words.js';
@@ -14,7 +14,7 @@ export interface ResourcePassDependencies {
   followed: FollowedKind;
   client: KubeClient;
   intake: ResourceIntake;
-  events: EventsService;
+  events: EventStore;
   /** Asks for another pass over this resource when the Secret changes. */
   watchSecret(secret: ObjectName): void;
 }

@@ -5,11 +5,11 @@ import { KubeClient } from '../../../clients/kube/client.js';
 import { Informer, keyOf } from '../../../clients/kube/informer.js';
 import type { Kubeconfig } from '../../../clients/kube/kubeconfig.js';
 import { resourceName, SECRET, type ObjectReference } from '../../../clients/kube/objects.js';
-import { EventsService } from '../../../core/inventory/events/events.service.js';
+import { EventStore } from '../../../core/inventory/events/event.store.js';
+import { withoutLease } from '../../../lib/fence.js';
 import { LOG, type Log } from '../../../platform/config/log.js';
 import { SETTINGS, type Settings } from '../../../platform/config/settings.js';
-import { ChangeFeed, type ChangeNotice } from '../../../platform/database/change-feed.js';
-import { Ownership } from '../../../platform/runtime/ownership.js';
+import { LoopRuntime } from '../../../platform/runtime/control-loop.js';
 import { BackupsService, RestoresService, SchedulesService, type BackupRecord } from '../../backups/index.js';
 import { SetsService, type SetRecord } from '../../sets/index.js';
 import { ClusterResourceAdapter } from './cluster-resource-adapter.js';
@@ -36,7 +36,7 @@ export class ResourceSync implements OnApplicationBootstrap, BeforeApplicationSh
     @Inject(LOG) private readonly log: Log,
     private readonly runtime: LoopRuntime,
     private readonly intake: ResourceIntake,
-    private readonly events: EventsService,
+    private readonly events: EventStore,
     private readonly clusters: ClusterResourceAdapter,
     private readonly sets: SetsService,
     private readonly backups: BackupsService,

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { DataSource, In } from 'typeorm';
+import { In } from 'typeorm';
 import type { Discovery, DiscoveryItem } from '../../../api/discovery.js';
 import { matchesSelector } from '../../../api/label-selector.js';
 import { parseManifestOf } from '../../../api/manifest.js';
@@ -12,6 +12,7 @@ import { ProviderRegistry } from '../../../core/contract/provider-registry.js';
 import type { ClusterRecord } from '../../../core/inventory/clusters/cluster.entity.js';
 import { ClusterStore } from '../../../core/inventory/clusters/cluster.store.js';
 import { ClustersService } from '../../../core/inventory/clusters/clusters.service.js';
+import { ContextStore } from '../../../core/inventory/contexts/context.store.js';
 import { ContextsService } from '../../../core/inventory/contexts/contexts.service.js';
 import { messageOf, Refusal } from '../../../lib/errors.js';
 import { isEmpty, type JsonObject } from '../../../lib/json.js';
@@ -49,22 +50,18 @@ function isRecordOf(
 @Injectable()
 export class ClusterDiscoveryService {
   constructor(
-    private readonly dataSource: DataSource,
     private readonly contexts: ContextsService,
     private readonly connections: ContextConnectionPool,
     private readonly providers: ProviderRegistry,
+    private readonly contextStore: ContextStore,
     private readonly store: ClusterStore,
     private readonly clusters: ClustersService,
   ) {}
 
   async discover(context: string, query: DiscoveryQuery): Promise<Discovery> {
     await this.contexts.get(context);
-    const connection = await this.connections.connectionOrReason(context);
-    if (typeof connection === 'string')
-      throw new Refusal('ContextUnreachable', `Context ${context} cannot be used: ${connection}`);
-    const known = await this.store.all({
-      context: In(await this.contexts.aliasesOf(context, this.dataSource.manager)),
-    });
+    const connection = await this.connections.require(context);
+    const known = await this.store.all({ context: In(await this.contextStore.aliasesOf(context)) });
     const taken = new Set((await this.store.keys()).map(qualifiedName));
     return this.search(connection.client, { ...query, context, known, taken, accountedFor: new Map() });
   }

@@ -1,13 +1,10 @@
-import { Inject, Injectable, type BeforeApplicationShutdown, type OnApplicationBootstrap } from '@nestjs/common';
+import { Inject, Injectable } from '@nestjs/common';
 import { backoffMs } from '../../../lib/time.js';
-import { LOG, type Log } from '../../../platform/config/log.js';
 import { inspectionRoundMsOf, SETTINGS, type Settings } from '../../../platform/config/settings.js';
 import { Telemetry } from '../../../platform/config/telemetry.js';
-import { isDatabaseOutage } from '../../../platform/database/outage.js';
-import { Ownership } from '../../../platform/runtime/ownership.js';
-import { WorkQueue } from '../../../platform/runtime/work-queue.js';
+import { ControlLoop, LoopRuntime, type LoopKey } from '../../../platform/runtime/control-loop.js';
 import { asAlertmanagerAlert, FORMATS } from './formats.js';
-import { Outbox } from './outbox.js';
+import { OutboxStore } from './outbox.store.js';
 import { postToWebhook, type WebhookFailure } from './webhook.js';
 
 const KEPT_MS = 24 * 3_600_000;
@@ -23,7 +20,7 @@ export class Notifier extends ControlLoop {
   private refreshedAt = 0;
 
   constructor(
-    private readonly outbox: Outbox,
+    private readonly outbox: OutboxStore,
     private readonly telemetry: Telemetry,
     runtime: LoopRuntime,
     @Inject(SETTINGS) private readonly settings: Settings,

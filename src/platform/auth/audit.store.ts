@@ -42,7 +42,7 @@ function present({ id: _id, time, ...rest }: AuditRecord): AuditEntry {
 
 /** Who changed what, and who read keys. */
 @Injectable()
-export class AuditLog {
+export class AuditStore {
   constructor(private readonly dataSource: DataSource) {}
 
   /** Resolves to the entry's ID. */

@@ -1,10 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { randomUUID } from 'node:crypto';
 import { DataSource, type EntityManager } from 'typeorm';
+import { ContextRecord } from '../../../core/inventory/contexts/context.entity.js';
 import { NOTIFICATION_LOCK } from '../../../platform/database/locks.js';
+import { lastFailedBackupSql } from '../../backups/index.js';
 import { decide, type NoticeDecision, type NotifyRules } from './decide.js';
 import type { Alert, Notice } from './notice.js';
-import { readSubjectStates } from './subject-states.js';
+import { subjectStatesOf } from './subject-states.js';
 
 export interface QueuedNotice {
   id: string;
@@ -16,6 +18,17 @@ interface AlertRow {
   content: Alert;
 }
 
+// Selects only the findings that may need a notice, so none whose alert already has the same severity.
+const FINDINGS = `
+  SELECT uid, findings.type, findings.severity, namespace, name AS cluster, context, message, remedy, since,
+    unwell_since AS "unwellSince", health, stale_at >= $1 AS "isFresh",
+    CASE WHEN findings.type = 'backupcheck' THEN ${lastFailedBackupSql('clusters.uid')} END AS "failedAt"
+  FROM findings
+  JOIN clusters ON uid = findings.cluster_uid
+  LEFT JOIN readings ON readings.cluster_uid = uid
+  LEFT JOIN alerts ON alerts.subject = uid::text AND alerts.type = findings.type
+  WHERE findings.severity <> coalesce(alerts.severity, 'ok') AND (findings.severity <> 'unknown' OR findings.type = 'healthy')`;
+
 const ORPHANED = `
   SELECT subject, content FROM alerts
   WHERE NOT EXISTS (SELECT FROM findings WHERE cluster_uid::text = subject AND findings.type = alerts.type)
@@ -23,14 +36,15 @@ const ORPHANED = `
 
 /** The alerts that are open, and the notices that have yet to be delivered. The two change together. */
 @Injectable()
-export class Outbox {
+export class OutboxStore {
   constructor(private readonly dataSource: DataSource) {}
 
   /** Queues a notice for each difference between the findings and what has been announced. */
   fill(rules: NotifyRules, settledBefore: number): Promise<void> {
     return this.dataSource.transaction(async (manager) => {
       await manager.query('SELECT pg_advisory_xact_lock($1, $2)', NOTIFICATION_LOCK);
-      const states = await readSubjectStates(manager, settledBefore);
+      const contexts = await manager.find(ContextRecord, { select: { name: true, status: true, createdAt: true } });
+      const states = subjectStatesOf(contexts, await manager.query(FINDINGS, [new Date()]), settledBefore);
       const rows = await manager.query<AlertRow[]>('SELECT subject, content FROM alerts WHERE subject = ANY($1)', [
         states.map(([subject]) => subject),
       ]);
