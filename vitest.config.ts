@@ -4,7 +4,7 @@ import { LongestFirst } from './test/support/longest-first.js';
 // Some of these files freeze their Kubernetes clusters, so each worker has a pair of its own.
 const onRealComponents = {
   globalSetup: 'test/support/global-setup.ts',
-  setupFiles: 'test/support/worker-slot.ts',
+  setupFiles: ['test/support/worker-slot.ts', 'test/support/without-lease.ts'],
   maxWorkers: Number(process.env.TEST_WORKERS ?? 2),
   sequence: { groupOrder: 1 },
   testTimeout: 120_000,

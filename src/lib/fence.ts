@@ -39,8 +39,8 @@ export function checkFence(): LeaseKey | undefined {
   if (fence === 'needs no lease') return undefined;
   if (fence?.holds()) return fence.lease;
   if (fence) throw new LeaseLost();
-  const error = Object.assign(new Error('a write was made outside a lease'), { name: 'UnfencedWrite' });
+  const error = new Error('a write was made outside a lease');
   // This is a bug in the hub, which a caller's own error handling might hide.
-  process.emitWarning(error);
+  process.emitWarning(error.message, { type: 'UnfencedWrite', detail: error.stack });
   throw error;
 }

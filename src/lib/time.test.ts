@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, it, vi } from 'vitest';
-import { Deadline, withDeadline } from './time.js';
+import { Deadline, pause, withDeadline } from './time.js';
 
 const clock = vi.hoisted(() => ({ stalledMs: 7000 }));
 vi.mock('./stall-clock.js', () => ({ stalledMs: () => clock.stalledMs }));
@@ -31,4 +31,16 @@ it.each([
   expect(signal.aborted).toBe(false);
   vi.advanceTimersByTime(1);
   await expect(work).rejects.toThrow(`no answer within ${timeoutMs / 1000}s`);
+});
+
+it('waits for drained work to end, and then fails with the given error', async () => {
+  const [timeout, seen] = [new Error('late'), [] as string[]];
+  const work = async (signal: AbortSignal) => {
+    await pause(60_000, signal);
+    await pause(5);
+    seen.push('ended');
+    throw new Error('aborted');
+  };
+  await expect(withDeadline(5, undefined, work, { timeout, drain: true })).rejects.toBe(timeout);
+  expect(seen).toEqual(['ended']);
 });

@@ -7,8 +7,9 @@ import { east, newestEtcd, noKubernetes } from '../support/kubernetes.js';
 import { startNativeCluster } from '../support/native-cluster.js';
 import { runOperation } from '../support/operations.js';
 import { Relay } from '../support/relay.js';
-import { ownerFirst, untilShared } from '../support/replicas.js';
+import { holdEveryShard, jobHolders, ownerFirst, untilShared } from '../support/replicas.js';
 import { clusterManifest, createDatabase, eventually, query, TestHub, unique } from '../support/test-hub.js';
+import { startSilentStore } from '../support/silent-store.js';
 
 const MIB = 2 ** 20;
 
@@ -55,20 +56,67 @@ describe('three hubs on one database', () => {
     await untilShared(hubs);
   });
 
+  it("keep to the fleet's limit of backups and to one for each cluster, and take over those of one that dies", async (test) => {
+    const silent = await startSilentStore();
+    test.onTestFinished(silent.close);
+    await hubs[0]!.apply(silent.secretIn('fleet'));
+    const backups: string[] = [];
+    for (const [index, id] of [ids[0]!, ...ids.slice(0, 6)].entries())
+      backups.push(await startBackup(hubs[index % 3]!, id, silent.destination));
+    const attempts = (hub: TestHub) =>
+      Promise.all(backups.map(async (id) => (await hub.ok('get', objectPath('backups', id))).status.attempts));
+    await expect.poll(silent.held).toBe(4);
+    await untilAllPolled(hubs[0]!);
+    expect(await attempts(hubs[0]!)).toEqual([1, 0, 1, 1, 1, 0, 0]);
+
+    const holders = [...(await jobHolders(hubs[0]!)).values()];
+    const dying = hubs.find(({ process }) => process.child.pid === holders[0])!;
+    const other = hubs.find((hub) => hub !== dying)!;
+    await dying.stop('SIGKILL');
+    await expect.poll(silent.held).toBe(4 + holders.filter((pid) => pid === holders[0]).length);
+    expect((await jobHolders(other)).size).toBe(4);
+    expect((await attempts(other)).map((count) => count > 0)).toEqual([true, false, true, true, true, false, false]);
+    silent.refuseAll();
+    await Promise.all(backups.map((backup) => endedBackup(other, backup)));
+    await dying.launch();
+    await untilShared(hubs);
+  });
+
+  it('take a backup although another replica owns every shard, but not beside one that claims no jobs', async (test) => {
+    const env = { ETCDHUB_DATABASE_URL: await createDatabase() };
+    const hub = await TestHub.start({ env });
+    test.onTestFinished(() => hub.stop().then(() => undefined));
+    await hub.apply(importOf('shop/alone', etcd));
+    await hub.stop();
+    await holdEveryShard(hub);
+    await hub.launch();
+    const backup = await startBackup(hub, 'shop/alone');
+    // A hub that would take the job has done so by its third heartbeat.
+    const expiry = "SELECT expires_at FROM replicas WHERE host <> 'stand-in'";
+    const renewedAt = async () => +(await query<{ expires_at: Date }>(hub.databaseUrl, expiry))[0]!.expires_at;
+    await expect.poll(renewedAt).toBeGreaterThan((await renewedAt()) + 2500);
+    expect((await hub.ok('get', objectPath('backups', backup))).status.attempts).toBe(0);
+    await query(hub.databaseUrl, 'UPDATE replicas SET claims_jobs = true');
+    expect((await endedBackup(hub, backup)).status.phase).toBe('Completed');
+  });
+
   it('finish the backup of one that freezes with the inventory locked, which adds nothing when it wakes', async (test) => {
     const relay = await Relay.to(etcd.endpoints[0]!);
     test.onTestFinished(() => relay.close());
-    const [frozen, ...others] = (await ownerFirst(hubs, 'backup')) as [TestHub, TestHub, TestHub];
+    const [any] = hubs as [TestHub];
     const addressMap = { [new URL(etcd.endpoints[0]!).host]: `127.0.0.1:${relay.port}` };
     await fill(etcd, 40, MIB / 4);
-    await frozen.apply(
+    await any.apply(
       clusterManifest('shop/orders', { provider: 'imported', connection: { endpoints: etcd.endpoints, addressMap } }),
     );
     relay.tamper = (_chunk, { to, bytes }) => (to === 'client' && bytes > 6 * MIB ? 'stall' : undefined);
-    const backup = await startBackup(frozen, 'shop/orders', { objectURLTemplate: 'file:///frozen/a.db' });
+    const backup = await startBackup(any, 'shop/orders', { objectURLTemplate: 'file:///frozen/a.db' });
     await expect
-      .poll(async () => (await frozen.ok('get', objectPath('backups', backup))).status.progress?.doneBytes)
+      .poll(async () => (await any.ok('get', objectPath('backups', backup))).status.progress?.doneBytes)
       .toBeGreaterThan(MIB);
+    const [holder] = (await jobHolders(any)).values();
+    const frozen = hubs.find(({ process }) => process.child.pid === holder)!;
+    const others = hubs.filter((hub) => hub !== frozen) as [TestHub, TestHub];
 
     // A row that is locked here keeps its edit, and so the inventory's lock, waiting until it has been frozen.
     const blocker = new pg.Client(frozen.databaseUrl);

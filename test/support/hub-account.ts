@@ -4,13 +4,16 @@ import { anchorFiles, inlineFiles } from '../../src/clients/kube/kubeconfig-file
 import { formatKubeconfig, parseKubeconfig } from '../../src/clients/kube/kubeconfig.js';
 import { rulesFor, type AccessLevel } from '../../src/providers/context-role.js';
 import { kubectl, type KubeCluster } from '../sandbox/index.js';
+import { withoutLease } from '../../src/lib/fence.js';
 
 const kubeconfigs = new Map<string, Promise<string>>();
 
 async function provide(path: string, level: AccessLevel): Promise<string> {
   const { provideAccount } = await import('../../src/clients/kube/service-account.js');
   const admin = await inlineFiles(anchorFiles(await parseKubeconfig(await readFile(path)), dirname(path)));
-  return formatKubeconfig(await provideAccount(admin, { name: `tests-${level}`, rules: rulesFor(level) }, () => {}));
+  return formatKubeconfig(
+    await withoutLease(() => provideAccount(admin, { name: `tests-${level}`, rules: rulesFor(level) }, () => {})),
+  );
 }
 
 /** The kubeconfig of a ServiceAccount as `context add --service-account` makes it. A cluster has one for each level. */

@@ -68,6 +68,11 @@ export async function spawnHub({ env, args, onMessage, scratchFolder, user }: Hu
     detached: true,
   });
   const ended = once(child, 'close').finally(() => watchdog.kill());
+  // An uncaught error fails the whole run, even if the hub has swallowed the error.
+  child.once('close', () => {
+    const unfenced = /UnfencedWrite.*(\n.*){0,12}/.exec(output);
+    if (unfenced) throw new Error(unfenced[0]);
+  });
   if (onMessage) child.on('message', (message) => onMessage(message, child));
 
   let output = '';

@@ -25,6 +25,13 @@ export async function ownerFirst(hubs: TestHub[], key: string): Promise<TestHub[
   return [owner, ...hubs.filter((hub) => hub !== owner)];
 }
 
+/** The process that runs each job that is running, by the UID of the job's row. */
+export async function jobHolders({ databaseUrl }: TestHub): Promise<Map<string, number>> {
+  const sql = `SELECT data ->> 'uid' AS uid, pid FROM etcdhub_jobs.job JOIN replicas ON replicas.id::text = data ->> 'holder'
+    WHERE state = 'active'`;
+  return new Map((await query<{ uid: string; pid: number }>(databaseUrl, sql)).map(({ uid, pid }) => [uid, pid]));
+}
+
 /** While the hub is stopped: a stand-in for a replica takes every shard, until the returned function is called. */
 export async function holdEveryShard({ databaseUrl }: TestHub): Promise<() => Promise<unknown>> {
   await query(

@@ -7,6 +7,7 @@ import {
   type HubAccount,
 } from '../../clients/kube/service-account.js';
 import { messageOf } from '../../lib/errors.js';
+import { withoutLease } from '../../lib/fence.js';
 import { sentence } from '../../lib/words.js';
 import { rulesFor } from '../../providers/context-role.js';
 import { CommandError } from '../exit.js';
@@ -45,7 +46,7 @@ export async function makeAccount(own: Kubeconfig, options: AccountOptions): Pro
       `Context ${own.contextName} uses auth-provider. Use one with a token, a certificate or exec.`,
     );
   try {
-    return await provideAccount(own, accountFor(options), printStderr);
+    return await withoutLease(() => provideAccount(own, accountFor(options), printStderr));
   } catch (error) {
     const cause = sentence(messageOf(error));
     throw new CommandError(

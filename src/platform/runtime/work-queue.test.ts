@@ -57,3 +57,15 @@ it('runs again after the delay asked for, until it is stopped', async () => {
   await vi.advanceTimersByTimeAsync(5000);
   expect(runs.map(({ at }) => at)).toEqual([0, 1000, 2000]);
 });
+
+it('runs an urgent key while its group has no free worker', async () => {
+  const started: string[] = [];
+  const queue = new WorkQueue({
+    workersPerGroup: 1,
+    work: (key) => new Promise(() => started.push(key)),
+    onError: () => undefined,
+    isUrgent: (key) => key === 'urgent',
+  });
+  for (const key of ['hanging', 'waiting', 'urgent']) queue.wake(key, 'shop');
+  expect(started).toEqual(['hanging', 'urgent']);
+});
