@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
+import { withoutLease } from '../../src/lib/fence.js';
 import { messageOf } from '../../src/lib/errors.js';
 import { whyNoSandbox } from '../sandbox/index.js';
 import { demoInSandbox, demoOnOwnClusters } from './on-kubernetes.js';
@@ -45,7 +46,7 @@ async function main(): Promise<void> {
   console.log(`\nThe API is described at ${stage.env.ETCDHUB_SERVER}/api/docs`);
 }
 
-await main().catch((error: unknown) => {
+await withoutLease(main).catch((error: unknown) => {
   // Ctrl-C also ends the command in progress, which is no failure.
   if (stage.isClearing) return exit(0);
   console.error(messageOf(error));

@@ -8,6 +8,7 @@ import { anchorFiles } from '../../src/clients/kube/kubeconfig-files.js';
 import { contextNamesOf, parseKubeconfig, type Kubeconfig } from '../../src/clients/kube/kubeconfig.js';
 import { NAMESPACE, POD } from '../../src/clients/kube/objects.js';
 import { desired } from '../../src/clients/kube/owned-objects.js';
+import { withoutLease } from '../../src/lib/fence.js';
 import { pause } from '../../src/lib/time.js';
 import { availableEtcdLines, kubectl, startSandbox, TOOLBOX_IMAGE } from '../sandbox/index.js';
 import { runCommand } from '../support/hub-process.js';
@@ -136,7 +137,7 @@ export async function demoOnOwnClusters(stage: Stage, file: string, chosen?: str
     }
     stage.say(`Making the namespace ${DEMO_NAMESPACE} in ${contexts[index]}. It is removed when the demo ends`);
     const namespace = await createNamespace(client);
-    stage.onExit(() => client.delete(NAMESPACE, namespace));
+    stage.onExit(() => withoutLease(() => client.delete(NAMESPACE, namespace)));
   }
   // These are the person's own credentials, on their own machine.
   const plugins = kubeconfigs.flatMap(({ user }) => user.exec ?? []);

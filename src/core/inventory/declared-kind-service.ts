@@ -97,7 +97,7 @@ export abstract class DeclaredKindService<Kind extends DeclaredKindName, Stored 
     }
     const { origin, resourceUid, resourceKind } = source;
     const changes = changesTo(
-      { ...stored, spec: this.declaredSpecOf(stored) },
+      { labels: stored.labels, annotations: stored.annotations, spec: this.declaredSpecOf(stored) },
       metadata,
       specs.declaredSpec ?? specs.spec,
     );

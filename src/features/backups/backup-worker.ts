@@ -71,7 +71,7 @@ export class BackupWorker implements JobWorker {
     try {
       await this.upload(backup, cluster, run);
     } catch (error) {
-      return await this.recordFailure(backup, error, leaseSignal);
+      return this.recordFailure(backup, error, leaseSignal);
     }
     await this.outcomes.complete(uid);
     return undefined;

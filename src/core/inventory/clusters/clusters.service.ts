@@ -112,7 +112,7 @@ export class ClustersService extends DeclaredKindService<'EtcdCluster', ClusterR
     } = edit;
     const columns = await editedColumns<ClusterRecord>(
       manager,
-      { ...stored, spec: declaredSpecOf(stored) },
+      { generation: stored.generation, spec: declaredSpecOf(stored) },
       { ...edit, spec: declaredSpec ?? spec },
     );
     await this.store.update(manager, stored, { ...columns, ...placementColumns(spec), declaredSpec });
