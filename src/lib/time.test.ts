@@ -34,6 +34,7 @@ it.each([
 });
 
 it('waits for drained work to end, and then fails with the given error', async () => {
+  vi.useRealTimers();
   const [timeout, seen] = [new Error('late'), [] as string[]];
   const work = async (signal: AbortSignal) => {
     await pause(60_000, signal);

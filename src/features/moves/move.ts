@@ -7,6 +7,7 @@ import type { ClusterRecord } from '../../core/inventory/clusters/cluster.entity
 import { describePlace } from '../../core/inventory/clusters/placement.store.js';
 import { OperationBackups } from '../../core/operations/operation-backups.js';
 import type { OperationRecord } from '../../core/operations/operation.entity.js';
+import { Performs } from '../../core/operations/procedure-registry.js';
 import {
   notSafe,
   type Plan,
@@ -42,6 +43,7 @@ function checkFieldsOfMode(request: MoveRequest): void {
 }
 
 /** Moves a cluster. In both modes, changes begin only once there is a backup and a trial pod has run in the target. */
+@Performs('Move')
 @Injectable()
 export class MoveProcedure implements Procedure<MoveRequest> {
   constructor(

@@ -3,6 +3,7 @@ import type { RequestOf } from '../../api/operation.js';
 import { done } from '../../core/contract/hook-result.js';
 import type { ClusterRecord } from '../../core/inventory/clusters/cluster.entity.js';
 import { describePlace, PlacementStore } from '../../core/inventory/clusters/placement.store.js';
+import { Performs } from '../../core/operations/procedure-registry.js';
 import {
   doneWith,
   type Plan,
@@ -19,6 +20,7 @@ import { placementFieldsOf } from './target-spec.js';
 type Request = RequestOf<'Release'>;
 
 /** Removes or forgets what a move has left in the cluster's other placement. */
+@Performs('Release')
 @Injectable()
 export class ReleaseProcedure implements Procedure<Request> {
   constructor(

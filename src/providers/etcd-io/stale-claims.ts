@@ -1,3 +1,4 @@
+import { Reason } from '../../api/reason.js';
 import { hasQuorum } from '../../clients/etcd/survey.js';
 import { POD, STATEFUL_SET, VOLUME_CLAIM, type VolumeClaim } from '../../clients/kube/objects.js';
 import { NotOwnedError, OWNER_LABEL } from '../../clients/kube/owned-objects.js';
@@ -33,7 +34,7 @@ export async function removeStaleClaims(scope: HookScope): Promise<HookResult> {
   const observation = await scope.observe();
   if (!hasQuorum(observation)) {
     return wait(
-      'NoQuorum',
+      Reason.NoQuorum,
       `Old claims are in the way of new members, and go only while quorum is proven. ${observation.message}`,
     );
   }

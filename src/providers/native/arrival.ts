@@ -1,3 +1,4 @@
+import { Reason } from '../../api/reason.js';
 import { hasStatus } from '../../clients/kube/errors.js';
 import { POD, SERVICE, VOLUME_CLAIM } from '../../clients/kube/objects.js';
 import { NotOwnedError, type Desired } from '../../clients/kube/owned-objects.js';
@@ -36,7 +37,7 @@ async function checkStorageClass({ cluster, kube, signal, contextName }: Cluster
   if (names.length === 0 || (wanted ? names.includes(wanted) : preferred)) return done;
   const missing = `Context ${contextName} has no ${wanted ? `storage class ${quote(wanted)}` : 'default storage class'}`;
   return blocked(
-    'NoRoom',
+    Reason.NoRoom,
     `${missing}. Give the move one of these as spec.storage.storageClassName: ${listOf(names)}.`,
   );
 }

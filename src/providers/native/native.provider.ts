@@ -1,6 +1,7 @@
 import type { ObjectChange } from '../../api/apply-result.js';
 import type { ClusterSpec } from '../../api/cluster.js';
 import { maintenancePolicyOf } from '../../api/maintenance.js';
+import { Reason } from '../../api/reason.js';
 import {
   CONFIG_MAP,
   DISRUPTION_BUDGET,
@@ -111,7 +112,7 @@ export class NativeProvider implements ClusterProvider {
     if (retained.length > 0 && (await kube.list(STATEFUL_SET, { namespace, labelSelector, signal })).items.length > 0) {
       const found = `An etcd of this name is running in namespace ${namespace}, orphaned or under another hub`;
       return blocked(
-        'NotOwned',
+        Reason.NotOwned,
         `${found}. To take it over, set spec.adopt. Or choose another name or targetNamespace.`,
       );
     }

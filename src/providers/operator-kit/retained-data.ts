@@ -1,3 +1,4 @@
+import { Reason } from '../../api/reason.js';
 import { retainedRecordOf } from '../../api/retained-record.js';
 import { versionParts } from '../../api/version.js';
 import { formerClaimOf, isUnclaimed, lastMembersAmong, listKeptVolumes } from '../../clients/kube/kept-volumes.js';
@@ -54,7 +55,7 @@ export function nothingToAdopt(cluster: Declaration): RequeueError {
   const place = `Namespace ${managedSpecOf(cluster).targetNamespace} has no ${cluster.spec.provider} cluster named ${cluster.name}, and no volumes of one`;
   return new RequeueError(
     blocked(
-      'NothingToAdopt',
+      Reason.NothingToAdopt,
       `${place}. Check with etcdhub discover, or remove spec.adopt to make a new, empty cluster.`,
     ),
   );

@@ -7,6 +7,7 @@ import { refuse } from '../../../lib/errors.js';
 import { blocked } from '../../contract/hook-result.js';
 import type { ClusterRecord } from '../../inventory/clusters/cluster.entity.js';
 import { leaderOf, MemberAccess, votersOf } from '../member-access.js';
+import { Performs } from '../procedure-registry.js';
 import { doneWith, type Plan, type Procedure, type StepContext, type StepResult } from '../procedure.js';
 
 type Request = RequestOf<'Compact'>;
@@ -18,6 +19,7 @@ export function highestRevisionOf({ members }: Observation): number {
   return Math.max(...members.map(({ revision = 0 }) => revision));
 }
 
+@Performs('Compact')
 @Injectable()
 export class CompactProcedure implements Procedure<Request> {
   constructor(private readonly members: MemberAccess) {}

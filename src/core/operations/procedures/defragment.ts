@@ -13,6 +13,7 @@ import type { ClusterRecord } from '../../inventory/clusters/cluster.entity.js';
 import { unusedBytesOf } from '../fragmentation.js';
 import { findMember, MemberAccess, votersOf } from '../member-access.js';
 import type { StoredStep } from '../operation.entity.js';
+import { Performs } from '../procedure-registry.js';
 import {
   doneWith,
   notSafe,
@@ -75,6 +76,7 @@ export function planDefragmentation(observation: Observation, chosen = votersOf(
   return { steps, warnings: [warning] };
 }
 
+@Performs('Defragment')
 @Injectable()
 export class DefragmentProcedure implements Procedure<Request> {
   constructor(private readonly members: MemberAccess) {}

@@ -6,10 +6,12 @@ import { hasQuorum } from '../../../clients/etcd/survey.js';
 import { blocked, wait } from '../../contract/hook-result.js';
 import type { ClusterRecord } from '../../inventory/clusters/cluster.entity.js';
 import { findMember, furthestFollower, leaderOf, MemberAccess, votersOf } from '../member-access.js';
+import { Performs } from '../procedure-registry.js';
 import { doneWith, notSafe, type Plan, type Procedure, type StepContext, type StepResult } from '../procedure.js';
 
 type Request = RequestOf<'MoveLeader'>;
 
+@Performs('MoveLeader')
 @Injectable()
 export class MoveLeaderProcedure implements Procedure<Request> {
   constructor(private readonly members: MemberAccess) {}

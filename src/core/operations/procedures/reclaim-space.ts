@@ -9,6 +9,7 @@ import type { HookResult } from '../../contract/hook-result.js';
 import type { ClusterRecord } from '../../inventory/clusters/cluster.entity.js';
 import { HELD_BY_MOVE, PlacementStore } from '../../inventory/clusters/placement.store.js';
 import { leaderOf, MemberAccess, votersOf } from '../member-access.js';
+import { Performs } from '../procedure-registry.js';
 import { doneWith, notSafe, type Plan, type Procedure, type StepContext, type StepResult } from '../procedure.js';
 import { COMPACTION_WARNING, CompactProcedure } from './compact.js';
 import { DefragmentProcedure, planDefragmentation } from './defragment.js';
@@ -25,6 +26,7 @@ function stillFull(member: MemberStatus, quota: string): Failure {
 }
 
 /** Recovers from the alarm NOSPACE: compacts, defragments each voter, and clears the alarm. */
+@Performs('ReclaimSpace')
 @Injectable()
 export class ReclaimSpaceProcedure implements Procedure<Request> {
   constructor(

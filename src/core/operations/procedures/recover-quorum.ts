@@ -18,6 +18,7 @@ import { ClusterStore } from '../../inventory/clusters/cluster.store.js';
 import { MemberAccess } from '../member-access.js';
 import { OperationBackups } from '../operation-backups.js';
 import { findPeer, PeerAccess } from '../peer-access.js';
+import { Performs } from '../procedure-registry.js';
 import { doneWith, Superseded, type Plan, type Procedure, type StepContext, type StepResult } from '../procedure.js';
 import { highestRevisionOf } from './compact.js';
 import { RecoveryPlanner, whyNotToRecover } from './recovery-planner.js';
@@ -40,6 +41,7 @@ function memoOf({ operation }: StepContext): Memo {
 }
 
 /** Until the step `Switch`, no old volume changes, and the engine brings the old members back if the operation ends. */
+@Performs('RecoverQuorum')
 @Injectable()
 export class RecoverQuorumProcedure implements Procedure<Request> {
   constructor(

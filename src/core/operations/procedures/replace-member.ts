@@ -12,6 +12,7 @@ import { FindingStore } from '../../findings/finding.store.js';
 import type { ClusterRecord } from '../../inventory/clusters/cluster.entity.js';
 import { MemberAccess, votersOf } from '../member-access.js';
 import { findPeer, PeerAccess } from '../peer-access.js';
+import { Performs } from '../procedure-registry.js';
 import {
   doneWith,
   notSafe,
@@ -25,6 +26,7 @@ import {
 type Request = RequestOf<'ReplaceMember'>;
 
 /** Marks the peer for retirement, and follows the engine, whose planner takes each step by the rules of scaling. */
+@Performs('ReplaceMember')
 @Injectable()
 export class ReplaceMemberProcedure implements Procedure<Request> {
   constructor(

@@ -7,6 +7,7 @@ import type { AuthorityRotation } from '../../contract/repair.js';
 import type { ClusterRecord } from '../../inventory/clusters/cluster.entity.js';
 import { MemberAccess, votersOf } from '../member-access.js';
 import { PeerAccess } from '../peer-access.js';
+import { Performs } from '../procedure-registry.js';
 import { doneWith, type Plan, type Procedure, type StepContext, type StepResult } from '../procedure.js';
 import { RESTART_DOWNTIME_WARNING } from './upgrade.js';
 
@@ -25,6 +26,7 @@ async function endOfOverlap(ctx: StepContext<Request>, overlapMs: number): Promi
 }
 
 /** Changes the peers' CA and certificates, and follows the engine, which ends each change with a TLS handshake. */
+@Performs('RotateCertificates')
 @Injectable()
 export class RotateCertificatesProcedure implements Procedure<Request> {
   constructor(

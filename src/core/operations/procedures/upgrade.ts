@@ -12,6 +12,7 @@ import { ClustersService } from '../../inventory/clusters/clusters.service.js';
 import { MemberAccess, votersOf } from '../member-access.js';
 import { OperationBackups } from '../operation-backups.js';
 import { PeerAccess } from '../peer-access.js';
+import { Performs } from '../procedure-registry.js';
 import { doneWith, Superseded, type Plan, type Procedure, type StepContext, type StepResult } from '../procedure.js';
 
 type Request = RequestOf<'Upgrade'>;
@@ -23,6 +24,7 @@ function inRequestTerms(error: unknown): unknown {
 }
 
 /** Takes a backup before each version on the upgrade path, and only then lets the engine roll that version out. */
+@Performs('Upgrade')
 @Injectable()
 export class UpgradeProcedure implements Procedure<Request> {
   constructor(
