@@ -34,7 +34,7 @@ async function seconds(work: () => Promise<unknown>): Promise<string> {
   return `${((performance.now() - start) / 1000).toFixed(1)} s`;
 }
 
-/** On a hub that has just started, and has polled once. */
+/** Measures one CLI command on a hub that has just started, and has polled once. */
 async function measure(title: string, line: string): Promise<void> {
   await hub.stop();
   hub = await startHub();

@@ -22,7 +22,7 @@ const COPY = `
   INSERT INTO readings SELECT (jsonb_populate_record(real, jsonb_build_object('cluster_uid', uid))).*
   FROM readings AS real, copies`;
 
-// As the poller announces a change. An edit through the API would have the hub poll the copy.
+// Announces a change as the poller does. An edit through the API would have the hub poll the copy.
 const CHANGE = `
   UPDATE clusters SET labels = $3 WHERE namespace = $1 AND name = $2 RETURNING pg_notify('etcdhub',
     json_build_object('topic', 'cluster', 'what', 'health', 'uid', uid, 'namespace', namespace, 'name', name)::text)`;
@@ -84,7 +84,7 @@ try {
   timers.push(setInterval(() => void poll(), 10_000));
 
   const { page, faults } = await openPage(browser, hub.url);
-  // As with the default poll interval.
+  // The dashboard gets the staleness limit of the default poll interval.
   await page.route('**/api/v1/hub', (route) => route.fulfill({ json: { version: '', staleAfterSeconds: 30 } }));
   const whole = `${size.toLocaleString('en')} clusters · live`;
   const shown = (text: string) => page.evaluate(untilShown(text));

@@ -16,7 +16,7 @@ export class Stage {
     return this.clearing !== undefined;
   }
 
-  /** It signs in. */
+  /** The link also signs the user in. */
   get dashboardLink(): string {
     return `${this.env.ETCDHUB_SERVER}/#/login?token=${this.env.ETCDHUB_TOKEN}`;
   }
@@ -25,7 +25,7 @@ export class Stage {
     console.log(`\n== ${text}`);
   }
 
-  /** Steps run last first. */
+  /** Adds an undo step. The steps run in reverse order. */
   onExit(step: () => Promise<unknown>): void {
     this.undoSteps.push(step);
   }

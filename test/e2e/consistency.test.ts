@@ -104,7 +104,7 @@ describe.concurrent('consistency', () => {
       'member-1 holds other data than the majority. With the whole log applied, the revisions are: member-0 41, member-1 21, member-2 41.';
     await untilFinding(hub, id, 'consistency', { severity: 'critical', message, details: { revisionGap: 20 } });
 
-    // It is not cleared by the member's absence.
+    // The finding is not cleared by the member's absence.
     await etcd.members[1]!.stop();
     await untilFinding(hub, id, 'consistency', { severity: 'unknown', members: [expect.any(String)] });
   });

@@ -91,7 +91,7 @@ describe.skipIf(noKubernetes)("the etcd-io provider, on a real API server with t
 
   it("removes a removed member's claim before growing, and only once etcd shows that it has no such member", async () => {
     const { apiVersion, kind, metadata } = await resource();
-    // It counts the members, and its own pod cannot be made: the stand-in's has that name.
+    // The StatefulSet gives the member count. Its own pod cannot be made, since the stand-in's pod has that name.
     const labels = { standIn: 'db' };
     const template = {
       metadata: { labels },

@@ -63,11 +63,11 @@ describe.skipIf(noKubernetes)('a name that had data', () => {
     await expect.poll(written).toMatchObject({ placement: { context: 'west' }, clusterId: status.clusterId });
     await first.stop();
 
-    // Over HTTP, only the volumes in the other context tell.
+    // Declared over HTTP, the cluster's only sign of earlier data is the volumes in the other context.
     const plain = await startHub(test);
     const [preview] = (await plain.ok('post', '/apply?dryRun=true', clusterManifest(id, NATIVE))).items[0].downstream;
     expect(preview).toMatchObject({ objects: [], note: expect.stringContaining('context west has its volumes') });
-    // The backup that it first started from is no better than nothing.
+    // Naming the backup that the cluster first started from is no better than naming none.
     await plain.apply(clusterManifest(id, { ...NATIVE, bootstrap: { from: { backup: 'long-ago' } } }));
     expect(commandIn(await plain.until(id, 'Synced', HAD_DATA), 'etcdhub bootstrap')).toContain('west');
     await plain.stop();
@@ -100,7 +100,7 @@ describe.skipIf(noKubernetes)('a name that had data', () => {
     const manifest = clusterManifest(id, { ...NATIVE, context: 'west' });
     await hub.apply(clusterManifest(id, { ...NATIVE, context: 'west', bootstrap: { empty: true } }));
     await hub.until(id, 'Synced', { ...HAD_DATA, message: expect.stringContaining('does not count') });
-    // Deleting a cluster that never ran says nothing about the one that did.
+    // Deleting a cluster that never ran says nothing about the earlier cluster that did.
     await hub.delete(id);
     await hub.apply(manifest);
     const message = expect.stringContaining('see that context east is added again');
@@ -165,7 +165,7 @@ describe.skipIf(noKubernetes)('a name that had data', () => {
         .expect([await namespace.names(KSTONE_RESOURCE), await volumesOf(namespace)])
         .toEqual([['db'], ['Retain Released']]);
 
-      // The field is still in the spec, and must not answer for the next accident.
+      // `bootstrap.empty` is still in the spec, and must not count as consent for the next accident.
       await namespace.kubectl('delete', `${KSTONE_RESOURCE}/db`);
       const again = await hub.until(id, 'Synced', { ...HAD_DATA, message: expect.stringContaining('does not count') });
       test.expect(await namespace.names(KSTONE_RESOURCE)).toEqual([]);

@@ -26,7 +26,7 @@ const REACHABLE = {
   image: IMAGE,
   service: { type: 'NodePort' },
   hub: { pollInterval: '2s' },
-  // A request is a weight, and with the default the hub starts slowly on a busy machine.
+  // A CPU request is a scheduling weight, and with the default the hub starts slowly on a busy machine.
   resources: { requests: { cpu: '400m' } },
 };
 const TRIAL = { ...REACHABLE, trialPostgres: { enabled: true } };
@@ -228,7 +228,7 @@ describe.skipIf(noKubernetes)('a Helm release', () => {
   });
 
   it('returns on an existing Postgres, and goes on where it was', async () => {
-    // The trial's own volume, now served from outside the release.
+    // Postgres keeps the trial's own volume, and now runs outside the release.
     const trial = await renderChart(TRIAL, release.name);
     await release.apply(...trial.filter(({ metadata }) => metadata.name === 'etcdhub-postgres'));
     const url = `postgres://etcdhub:${keys['postgres-password']}@etcdhub-postgres/postgres`;
@@ -250,7 +250,7 @@ describe.skipIf(noKubernetes)('the chart with every option', () => {
   const namespace = new Namespace(east);
   const crdNameOf = (kind: string) => `${kind.toLowerCase()}s.monitoring.coreos.com`;
 
-  /** It takes any spec. test/integration/chart.test.ts gives the two specs to Prometheus. */
+  /** This CRD takes any spec. test/integration/chart.test.ts gives the two specs to Prometheus. */
   const standInFor = (kind: string) => ({
     apiVersion: 'apiextensions.k8s.io/v1',
     kind: 'CustomResourceDefinition',

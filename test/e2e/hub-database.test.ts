@@ -22,7 +22,7 @@ import {
 const AHEAD = { status: 'False', reason: 'DownstreamAhead' } as const;
 const kstone = { provider: 'kstone', context: 'east', version: '3.5.21' };
 
-/** Copies the hub's database. The function that it resolves to puts that copy in its place. */
+/** Copies the hub's database. Resolves to a function that replaces the database with that copy. */
 async function copyDatabase(hub: TestHub): Promise<() => Promise<void>> {
   const [name, copy] = [new URL(hub.databaseUrl).pathname.slice(1), unique('copy').replace('-', '_')];
   const whileStopped = async (...statements: string[]) => {

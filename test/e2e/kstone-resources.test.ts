@@ -133,7 +133,7 @@ describe.skipIf(noKubernetes)("a hub in the place of kstone's controller", () =>
 
   it('takes over what kstone made, changing only who owns it, and then follows edits', async () => {
     await hub.stop();
-    // As kstone leaves them: its own labels and results on its resource, and an affinity that it never passed on.
+    // The resources are as kstone leaves them: with its own labels and results, and an affinity it never passed on.
     const affinity = {
       nodeAffinity: { preferredDuringSchedulingIgnoredDuringExecution: [{ weight: 1, preference: {} }] },
     };

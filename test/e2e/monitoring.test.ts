@@ -53,7 +53,7 @@ describeInAll(noKubernetes)('with a real Prometheus and Alertmanager', () => {
     const through = await Relay.toApiServer(east);
     relay = through.relay;
     await hub.ok('put', '/contexts/east', { kubeconfig: through.kubeconfig });
-    // Neither has an address that the host could dial.
+    // Neither cluster has an address that the host could dial.
     const native = { provider: 'native', context: 'east', version: newestEtcd.version };
     await hub.apply(
       clusterManifest(secure, {

@@ -49,7 +49,7 @@ describe.skipIf(noKubernetes)(
       let cut = Promise.resolve();
       chaos.whileDown = async (boundary) => {
         if (!CUT_AFTER.test(boundary)) return;
-        // Only what needs no link can have happened during the last cut, and then that cut covers it too.
+        // If the last cut still lasts, only a step that needs no link can have happened, and that cut covers it.
         if ((await Promise.race([cut, Promise.resolve('lasts')])) === 'lasts') return;
         const mend = await cutLink(east, west);
         cut = lookWhileCut()

@@ -27,7 +27,7 @@ describe.skipIf(noKubernetes)('a native cluster whose hub has lost its database'
 
   beforeAll(async () => {
     await startHub();
-    // Scaled, so that the peers' names have a gap and not all of them founded the cluster.
+    // The cluster is scaled, so that the peers' names have a gap and not all of them founded it.
     await hub.apply(clusterManifest(id, { ...spec(), size: 2 }));
     for (const size of [1, 3]) {
       await hub.until(id, 'Ready');

@@ -155,7 +155,7 @@ describe.skipIf(noKubernetes)('a three-member native cluster', () => {
       const writer = startWriter(namespace, created);
       const original = await podUids();
       await hub.patchSpec(id, { args: ['--no-such-flag'] });
-      // That takes three restarts, each after a longer back-off.
+      // PodFailing takes three restarts, each after a longer backoff.
       await hub.until(
         id,
         'Synced',

@@ -38,7 +38,7 @@ describe.skipIf(noKubernetes).concurrent('repairing a native cluster', () => {
 
     await hub.patchSpec(id, { maintenance: { replace: { after: '10s' } } });
     const replacement = await automaticOperation(hub, id, 'ReplaceMember');
-    // Its successor may need longer than that to start.
+    // The new member may need longer than those 10 s to start.
     await hub.patchSpec(id, { maintenance: null });
     await untilEnded(hub, replacement);
     expect([await memberNames(), await keys()]).toEqual([['db-0', 'db-2', 'db-3'], ['first']]);
@@ -90,7 +90,7 @@ describe.skipIf(noKubernetes).concurrent('repairing a native cluster', () => {
     await eventually(async () =>
       expect((await hub.afterPolls(id, 1)).status.members[1]!.revision).toBe(Number(revision)),
     );
-    // Its pod is gone for good, so that it cannot bring the one that is behind up to date.
+    // db-1's pod is gone for good, so that db-1 cannot bring db-0, which is behind, up to date.
     const lost = ['db-2', 'db-3', 'db-4'].flatMap((name) => [`persistentvolumeclaim/${name}-data`, `pod/${name}-0`]);
     await namespace.kubectl('delete', ...lost, 'pod/db-1-0');
     await hub.patchSpec(id, { paused: false, size: 3 });

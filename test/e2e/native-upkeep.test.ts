@@ -85,7 +85,7 @@ describe.skipIf(noKubernetes).concurrent('the upkeep of a native cluster', () =>
     await expect(readWith(secondFiles)).rejects.toThrow(/UNAVAILABLE|CANCELLED|INTERNAL/);
     const { 'ca.crt': trusted, 'tls.crt': signing } = await namespace.secretValues('db-ca');
     expect(trusted).toBe(signing);
-    // It reads its certificate for each connection, and its CA never again.
+    // The API server reads its certificate for each connection, but its CA only once.
     await apiServer.updateFiles(await currentFiles());
     await apiServer.write();
 
@@ -129,7 +129,7 @@ describe.skipIf(noKubernetes).concurrent('the upkeep of a native cluster', () =>
     expect(spec.topologySpreadConstraints[0].topologyKey).toBe('topology.kubernetes.io/zone');
     expect(await namespace.kubectl('logs', 'db-0-0')).toMatch(/"auto-compaction-retention":"1h0m0s"/);
 
-    // So that the evicted pod cannot come back.
+    // The quota keeps the evicted pod from coming back.
     await namespace.kubectl('create', 'quota', 'two-pods', '--hard=pods=2');
     await eventually(() => evict('db-0-0'));
     await hub.untilHealth(id, 'Degraded');

@@ -22,7 +22,7 @@ import { Relay } from '../support/relay.js';
 import { clusterManifest, clusterPath, eventually, query, secretManifest, TestHub } from '../support/test-hub.js';
 
 const MIB = 2 ** 20;
-/** The newest that Improbable's operator can restore into. */
+/** The newest etcd that Improbable's operator can restore into. */
 const build = inject('etcdBuilds').findLast(({ version }) => /^3\.[45]\./.test(version))!;
 
 describe.skipIf(noKubernetes)('restores and drills when things go wrong', () => {

@@ -91,7 +91,7 @@ function callsOf(route: Route): fc.Arbitrary<Call> {
   const segments = route.path.split('/').map((segment) => {
     const name = /^\{(.+)\}$/.exec(segment)?.[1];
     if (!name) return fc.constant(segment);
-    // Through a Buffer, which mends half of a surrogate pair.
+    // The text goes through a Buffer, which mends half of a surrogate pair.
     const odd = oddText.map((text) => encodeURIComponent(Buffer.from(text).toString()));
     return fc.oneof({ weight: 14, arbitrary: named(name) }, fc.constantFrom('managed', 'other'), odd);
   });
@@ -172,7 +172,7 @@ it('answers no request with a 500, on any route of its OpenAPI document', async 
   for (const [label, runs] of Object.entries(ROUNDS)) {
     for (const route of routes.filter(({ method }) => label.split(' ')[0] === method)) {
       const { seed, numRuns } = fuzzRuns(runs);
-      // Its own, so that a new route changes no other's requests.
+      // Each route has its own seed, so that a new route changes no other route's requests.
       const own = parseInt(fingerprint([seed, label, route.path]).slice(0, 7), 16);
       const calls = fc.sample(callsOf(route), { seed: own, numRuns, unbiased: true });
       await limit.map(calls, async (call) => {

@@ -32,7 +32,7 @@ describe('backups of a real etcd, to files and to a real S3 server', () => {
   ];
   const packed = { compression: 'gzip', encryption: { secretRef: { name: 'lock' } } };
 
-  /** With etcd's own tool. */
+  /** Restores a snapshot with etcd's own tool, and resolves to its revision. */
   const restores = async (file: string) => {
     const tool = newestEtcd.line === '3.4' ? newestEtcd.etcdctl : join(dirname(newestEtcd.etcd), 'etcdutl');
     await run(tool, ['snapshot', 'restore', file, `--data-dir=${scratch()}`]);

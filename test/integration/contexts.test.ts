@@ -151,7 +151,7 @@ describe.skipIf(noKubernetes)('contexts on real API servers', () => {
     const ids = Array.from({ length: 30 }, (_, index) => `${namespace}/c${index}`);
     await hub.apply(...ids.map((id) => clusterManifest(id, kstone('counted'))));
     for (const id of ids) await hub.until(id, 'Synced');
-    // Creating one takes over ten requests.
+    // Creating one cluster takes over ten requests.
     expect(relay.connectionsMade).toBeLessThan(ids.length * 2);
     await hub.ok('delete', '/contexts/counted?force=true');
     relay.close();
@@ -209,7 +209,7 @@ describe.skipIf(noKubernetes)('contexts on real API servers', () => {
     const id = `${unique('plugged')}/db`;
     await hub.apply(clusterManifest(id, kstone('plugged')));
     await hub.until(id, 'Synced');
-    // One run tried the kubeconfig out, and one serves every request since.
+    // One run of the plugin probed the kubeconfig, and one serves every request since.
     expect((await readFile(runs, 'utf8')).trim().split('\n')).toEqual(
       Array(2).fill(expect.stringMatching(/^key= .*"kind":"ExecCredential"/)),
     );

@@ -12,7 +12,7 @@ async function startCopy() {
   const [writer, cluster] = [clientOf(etcd), new ClusterClient(new DirectRoute(etcd, new AddressPolicy()), {})];
   onTestFinished(() => (writer.close(), cluster.close(), etcd.stop()));
   for (let index = 0; index < 100; index += 1) await writer.put(`small/${index}`).value('x');
-  // After the small ones a page takes many keys, and these would not fit one reply.
+  // After the small values a page takes many keys, and these large values would not fit one reply.
   for (let index = 0; index < 20; index += 1) await writer.put(`very-large/${index}`).value(Buffer.alloc(1_000_000));
   const { members } = await cluster.observe(5000);
   return { writer, member: cluster.memberClient(members[0]!.id)!, revision: members[0]!.revision! };

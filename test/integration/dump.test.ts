@@ -17,7 +17,7 @@ it("neither compacts nor deletes a backup on a dump's word", async ({ onTestFini
   const path = objectPath('backups', backupId);
   await hub.ok('patch', path, { spec: { deletionPolicy: 'Delete' } });
 
-  // Both are asked for while no hub can act, as in a dump that was made just before they were called off.
+  // A compaction and a deletion are requested while no hub can act, as in a dump made just before they were called off.
   await hub.stop();
   const release = await holdEveryShard(hub);
   await hub.launch();

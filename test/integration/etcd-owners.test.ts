@@ -82,7 +82,7 @@ describe("another namespace's etcd", () => {
     await tenant.untilRefused();
     expect((await hub.cluster(tenant.id)).status).toMatchObject({ members: [] });
     expect((await postOperation(hub, tenant.id, { type: 'Compact' })).body.detail).toContain('another namespace');
-    // An admin who relabels it has allowed nothing.
+    // An admin who only relabels the import has not allowed it.
     await hub.ok('patch', clusterPath(tenant.id), { metadata: { labels: { seen: 'yes' } } });
     await hub.afterPolls(tenant.id, 2);
     await tenant.untilRefused();
@@ -121,7 +121,7 @@ describe("another namespace's etcd", () => {
     await tenant.imports(respelt(url)).expect(200);
     await tenant.untilItReads('owner');
 
-    // The first namespace loses nothing by it.
+    // The first namespace loses no access by that grant.
     const { token } = await makeToken(hub, { role: 'operator', namespaces: ['owner'] });
     const connection = { endpoints: [(await relayTo(url)).url] };
     await clientWith(hub, token)('post', '/apply', [
@@ -165,7 +165,7 @@ it('tells apart two etcds with equal IDs and equal advertised addresses', async 
   await first.imports(first.url).expect(200);
   await first.untilItReads('1st');
 
-  // While the first is silent, the second could be the same one.
+  // While the first etcd is silent, the second could be the same etcd.
   first.relay.cut();
   await second.imports(second.url).expect(200);
   await second.untilRefused('does not answer');
@@ -173,7 +173,8 @@ it('tells apart two etcds with equal IDs and equal advertised addresses', async 
   await second.untilItReads('2nd');
   expect((await hub.cluster(first.id)).status.clusterId).toBe((await hub.cluster(second.id)).status.clusterId);
 
-  // Once admitted, neither depends on the other. Nor can the older one be led to the newer, by its members or by an edit.
+  // Once admitted, neither import depends on the other. Nor can the older import be led to the newer one's etcd, by its
+  // members or by an edit.
   first.relay.cut();
   second.relay.redirect(second.direct);
   await hub.afterPolls(second.id, 2);

@@ -72,7 +72,7 @@ describe('three plain members', () => {
     }
     const relay = await Relay.to(etcd().endpoints[0]!);
     const addressMap = { [new URL(etcd().endpoints[0]!).host]: `127.0.0.1:${relay.port}` };
-    // These make connections of their own.
+    // These inspections make connections of their own.
     const inspections = Object.fromEntries(
       ['consistency', 'space', 'disk', 'network', 'leader'].map((type) => [type, { enabled: false }]),
     );
@@ -100,7 +100,7 @@ describe('three plain members', () => {
     const addressMap = { [new URL(etcd().endpoints[0]!).host]: `127.0.0.1:${relay.port}` };
     const id = await importCluster({ endpoints: [etcd().endpoints[0]], addressMap });
     const before = await hub.until(id, 'Ready');
-    // Longer than any step of a poll may take.
+    // The delay is longer than any step of a poll may take.
     relay.acceptDelayMs = 3000;
     const made = relay.connectionsMade;
     relay.cut();
@@ -124,7 +124,7 @@ describe('three plain members', () => {
     const after = await hub.afterPolls(id, 2);
     expect(conditionOf(after, 'Ready')).toEqual(conditionOf(before, 'Ready'));
 
-    // The first on each connection is the greeting.
+    // The first status request on each connection is the greeting.
     const greeted = new Set<number>();
     relay.tamper = (chunk, { to }) => {
       if (to !== 'server' || !asksForStatus(chunk)) return undefined;

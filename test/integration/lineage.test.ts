@@ -26,7 +26,7 @@ async function startEtcd({ onTestFinished }: TestContext, keys: number, size = 1
   return etcd;
 }
 
-/** It starts again with the same settings, and so with the same cluster ID. */
+/** Wipes the member's data. The member starts again with the same settings, and so with the same cluster ID. */
 async function wipe(etcd: LocalEtcd, keys: number, prefix = 'other/'): Promise<void> {
   const [member] = etcd.members;
   await member!.stop();
@@ -113,7 +113,7 @@ describe('the lineage of a real etcd', () => {
     await etcd.members[0]!.start();
     expect((await backUp(hub, id)).status.lineage).toBe(first.status.lineage);
 
-    // The hub sees nothing of it until the new data is past the old revision, and that revision is compacted.
+    // The hub is frozen until the new data is past the old revision, and that revision is compacted.
     hub.process.child.kill('SIGSTOP');
     await wipe(etcd, 80, 'key/')
       .then(() => compact(etcd))

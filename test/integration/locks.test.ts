@@ -53,7 +53,7 @@ describe("a tenant's long request", () => {
     const held = [statusOf(hubs[0].request('post', '/apply?dryRun=true', documents))];
     await expect.poll(waitingInPostgres).toHaveLength(1);
 
-    // More than a pool has connections, and two writers that need the same context or the same two namespaces.
+    // More requests than a pool has connections, and two writers that need the same context or the same two namespaces.
     for (const hub of hubs) {
       for (let index = 0; index < 30; index += 1)
         held.push(statusOf(hub.request('post', '/apply', [secretManifest(`slow/${unique('s')}`, { a: 'b' })])));

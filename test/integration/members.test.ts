@@ -94,7 +94,7 @@ describe("another etcd at a member's address", () => {
     expect((await backUp(hub, id)).status).toMatchObject({ phase: 'Completed', clusterId });
     await hub.request('get', `${clusterPath(id)}/members/member-0/metrics`).expect(502);
 
-    // It does not take the cluster's place when the others fall silent.
+    // The other etcd does not take the cluster's place when the cluster's own members fall silent.
     for (const relay of relays.slice(1)) relay.cut();
     await hub.untilHealth(id, 'Unknown');
     expect((await hub.afterPolls(id, 2)).status).toMatchObject({ health: 'Unknown', clusterId });

@@ -89,7 +89,7 @@ describe.skipIf(noKubernetes)('one native cluster, from creation to deletion, on
     expect(steps).toEqual(['PeerLeaving', 'MemberRemoved', 'PeerRemoved', ...growth, ...growth]);
   });
 
-  // After the scaling, since a member that has just been thawed may look unhealthy, and would be the one to leave.
+  // This test follows the scaling: a member that was just thawed may look unhealthy, and would be the one to leave.
   it('is Degraded with one member stopped and Unavailable with two, each within two polls', async () => {
     await signalPod(east, namespace.name, 'orders-0-0', 'SIGSTOP');
     expect((await hub.afterPolls(id, 2)).status.health).toBe('Degraded');

@@ -32,7 +32,7 @@ describe('backup schedules', () => {
       objects: async () => (await filesIn(hub.fileOf(`file:///${namespace}`))).filter((name) => name.endsWith('.db')),
       successes: async () =>
         (await hub.reasons(`${namespace}/db`)).filter((reason) => reason === 'BackupSucceeded').length,
-      /** Pauses it, and resolves to its backups once none is running or leaving. */
+      /** Pauses the schedule, and resolves to its backups once none is running or leaving. */
       async settle() {
         await patch({ paused: true });
         return eventually(async () => {
@@ -111,7 +111,7 @@ describe('backup schedules', () => {
 
   it('still fires when the hub restarts more often than its period', async () => {
     const every = await scheduled({ schedule: '@every 8s' });
-    // Each life lasts only until nothing is owed. A hub that counted the period from its start would never owe any.
+    // The hub is killed as soon as no backup is due. If it counted the period from its start, none would ever be due.
     for (let restarts = 0; (await every.successes()) < 2 && restarts < 30; restarts += 1) {
       await eventually(async () => {
         expect(Date.parse((await every.status()).nextRunTime)).toBeGreaterThan(Date.now());
@@ -221,7 +221,7 @@ describe('backup schedules', () => {
     const texts = await Promise.all(
       files.map(async (file, index) => (file ? readFile(file, 'utf8') : standIns[index])),
     );
-    // Only a dry run: they name hosts and buckets that are not ours.
+    // Only a dry run: the manifests name hosts and buckets that are not ours.
     const { items } = await hub.ok('post', '/apply?dryRun=true', texts.join('\n---\n'));
     expect(items.map(({ kind, action }: any) => `${kind} ${action}`)).toEqual([
       'EtcdBackup created',

@@ -138,7 +138,7 @@ describe.skipIf(noKubernetes)('cluster sets', () => {
       await hub.afterPolls(`${id}-late`, 2);
       expect(await namespace.get(`${KSTONE_RESOURCE}/db-late`)).toEqual(before);
 
-      // Edited by hand meanwhile, it returns to the template with its context.
+      // A cluster that is edited by hand meanwhile returns to the template when its context is selected again.
       await hub.patchSpec(`${id}-late`, { size: 3 });
       await addContext('late', { shop: 'yes' });
       await eventually(async () => expect((await hub.cluster(`${id}-late`)).spec.size).toBe(1));
@@ -206,7 +206,7 @@ describe.skipIf(noKubernetes)('cluster sets', () => {
     const { metadata } = await hub.patchSpec(`${id}-${a}`, { allowMaintenance: true });
     expect(metadata.deletionTimestamp).toBeUndefined();
 
-    // They carry its label, so a set of the same name takes them back.
+    // The clusters carry the set's label, so a set of the same name takes them back.
     await point();
     await untilStates(id, { [a]: 'Ready', [b]: 'Ready', [c]: 'Ready' });
     expect(await hub.cluster(`${id}-${a}`)).toMatchObject({
@@ -239,7 +239,7 @@ describe.skipIf(noKubernetes)('cluster sets', () => {
 
   it.concurrent('follows a custom resource, with the Secrets that it names, until it is deleted', async (test) => {
     const home = await new Namespace(east).create();
-    // A resource may not import the etcd of the other tests, which their namespaces have.
+    // A custom resource may not import the other tests' etcd, which belongs to their namespaces.
     const own = await startLocalEtcd({ build: newestEtcd, size: 1 });
     test.onTestFinished(() => own.stop());
     const id = `${home.name}/seen`;

@@ -4,7 +4,7 @@ import { basename } from 'node:path';
 export interface RunOptions {
   input?: string;
   cwd?: string;
-  /** Laid over this process's environment. */
+  /** Variables that are laid over this process's environment. */
   env?: NodeJS.ProcessEnv;
 }
 

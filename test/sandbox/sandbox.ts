@@ -73,7 +73,7 @@ async function startClusters(names: string[], teardown: Teardown, progress: Prog
   );
 }
 
-/** One at a time: a build takes every core, and the next one reuses its compiled packages. */
+/** Builds one line at a time: a build takes every core, and the next build reuses its compiled packages. */
 async function ensureEtcdLines(lines: EtcdLine[], progress: Progress): Promise<EtcdBuild[]> {
   const builds: EtcdBuild[] = [];
   for (const line of lines) builds.push(await ensureEtcd(line, progress));

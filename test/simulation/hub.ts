@@ -13,7 +13,7 @@ import { glimpse, observe, viewPeers, type Glimpse } from './sight.js';
 import { World, type Machine } from './world.js';
 
 export const GRACE_TICKS = 12;
-/** By minor version, what a member must have run before it. Stated here again, apart from the hub's own data. */
+/** By minor version, the release that a member must have run first. Restated here, apart from the hub's own data. */
 const FLOORS: Record<number, string> = { 6: '3.5.32', 7: '3.6.11' };
 
 export class SimulatedHub {
@@ -21,7 +21,7 @@ export class SimulatedHub {
   readonly peers: Peer[] = [];
   progress: MemberProgress = {};
   clearedVersion?: string;
-  /** Each action, for the test to see that it reaches them all. */
+  /** The actions taken so far, for the test to see that it reaches them all. */
   readonly taken = new Set<string>();
   private readonly glimpses = [glimpse(this.world)];
   private readonly downSince = new Map<string, number>();
@@ -45,7 +45,7 @@ export class SimulatedHub {
     }
   }
 
-  /** One pass, on a look that is `age` ticks old. With `lost`, the call fails, or the hub dies before its status write. */
+  /** One pass, on a glimpse `age` ticks old. With `lost`, the call fails, or the hub dies before its status write. */
   pass({ age = 0, lost = false } = {}): Step {
     const { world, peers, upgradePath, progress } = this;
     const seen = age === 0 ? glimpse(world) : this.glimpses[Math.min(age, this.glimpses.length) - 1]!;
@@ -74,7 +74,7 @@ export class SimulatedHub {
     return this.peers.find((peer) => peer.name === name)!;
   }
 
-  /** A fault that struck after the look cannot be held against the planner. What the hub did itself can. */
+  /** A fault that struck after the glimpse cannot be held against the planner. What the hub did itself can. */
   private judge(step: Step, seen: Glimpse): void {
     const { world } = this;
     const { voters } = world;

@@ -19,7 +19,7 @@ const NETWORK = { type: 'NodePort' } as const;
 interface Machine {
   peer: Peer;
   member?: { url: string; learner: boolean };
-  /** `behindNat`: it was started with a certificate for its outside address, and accepts peers that come through NAT. */
+  /** `behindNat`: the pod started with a certificate for its outside address, and accepts peers through NAT. */
   pod?: { behindNat: boolean; downFor: number };
 }
 
@@ -28,7 +28,7 @@ export class MoveWorld {
   move?: MembershipGoal['move'] = { home: 'west', placement: 'east', network: NETWORK };
   isCut = false;
   leader = 'p0';
-  /** The steps that were taken while the voters were split evenly, since that began. */
+  /** The steps that have been taken since the voters became split evenly. Empty while they are not. */
   evenFor: Step['action'][] = [];
   readonly taken = new Set<string>();
   private readonly spec: ClusterSpec;

@@ -11,7 +11,7 @@ function splitOf({ voters }: MoveWorld): string {
   return ['east', 'west'].map((side) => voters.filter(({ peer }) => peer.context === side).length).join('/');
 }
 
-/** Until the move has ended, or pauses. */
+/** Runs passes until the move has ended, or pauses. */
 function run(world: MoveWorld, afterPass: () => void = () => undefined): void {
   for (let passes = 0; passes < 1000; passes += 1) {
     const step = world.pass();

@@ -53,7 +53,7 @@ const EVENTS = {
   },
 } satisfies Record<string, (hub: SimulatedHub, n: number) => unknown>;
 
-/** Read digit by digit: how old the look is, how many ticks follow, and whether the step is lost. */
+/** One number, read digit by digit: how old the glimpse is, how many ticks follow, and whether the step is lost. */
 const pass = fc.nat(5 * 3 * 8 - 1);
 const event = fc.record({
   kind: fc.constantFrom(...(Object.keys(EVENTS) as (keyof typeof EVENTS)[])),

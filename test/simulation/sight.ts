@@ -46,7 +46,7 @@ export function observe(world: World, { hasQuorum, leader, versions }: Glimpse):
   return { health: hasQuorum ? 'Degraded' : 'Unavailable', reason: 'Healthy', message: '', members };
 }
 
-/** The hub asks the API server for each pod, so it knows of one that it has deleted. Its readiness can be stale. */
+/** The hub asks the API server for each pod, so it knows of a pod that it has deleted. Readiness can be stale. */
 export function viewPeers(
   world: World,
   seen: Glimpse,

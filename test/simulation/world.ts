@@ -6,16 +6,16 @@ import { minorOf } from '../../src/api/etcd-releases.js';
 
 export const BAD_FLAG = '--no-such-flag';
 
-/** What there is of one peer. */
+/** The Kubernetes objects and the etcd member of one peer. */
 export interface Machine {
   name: string;
-  /** What its StatefulSet would start, and whether that may start on an empty volume. */
+  /** What the peer's StatefulSet would start, and whether that pod may start on an empty volume. */
   template?: Pick<Peer, 'spec' | 'state'>;
   claim?: 'empty' | 'data' | 'deleting';
   pod?: { spec: ClusterSpec; phase: 'starting' | 'running' | 'terminating'; age: number };
   member?: { id: string; learner: boolean };
   outage?: 'brief' | 'lasting';
-  /** When a fault last hit it. */
+  /** When a fault last hit the machine. */
   struckAt: number;
 }
 
@@ -46,7 +46,7 @@ export class World {
     return voters.filter((voter) => this.runs(voter)).length >= quorumOf(voters.length);
   }
 
-  /** Whether its process would stay up. */
+  /** Whether the machine's etcd process would stay up. */
   canRun({ pod, member, claim, template }: Machine): boolean {
     const minor = minorOf(pod?.spec.version);
     const fits = !this.storageMinor || minor === this.storageMinor || minor === this.storageMinor + 1;
@@ -58,7 +58,7 @@ export class World {
     return machine.pod?.phase === 'running' && !machine.outage && this.canRun(machine);
   }
 
-  /** It has the data, and can serve it again once every brief fault has passed. */
+  /** Whether the machine has the data, and can serve it again once every brief fault has passed. */
   isSound({ claim, outage }: Machine): boolean {
     return claim === 'data' && outage !== 'lasting';
   }

@@ -7,7 +7,7 @@ import { unique, type TestHub } from './test-hub.js';
 
 export type Method = Parameters<TestHub['request']>[0];
 
-/** The API, under one token. */
+/** A client for the API, with one token. */
 export function clientWith(hub: TestHub, token: string) {
   return (method: Method, path: string, body?: object | string) =>
     supertest(hub.process.url)[method](`/api/v1${path}`).auth(token, { type: 'bearer' }).send(body);

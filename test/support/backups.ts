@@ -47,7 +47,7 @@ export async function startBackup(hub: TestHub, clusterId: string, destination: 
   return id;
 }
 
-/** Resolves once it has ended, however it has. */
+/** Resolves once the backup has ended, whether or not it succeeded. */
 export async function backUp(hub: TestHub, clusterId: string, destination?: object): Promise<EtcdBackup> {
   return endedBackup(hub, await startBackup(hub, clusterId, destination));
 }
@@ -83,7 +83,7 @@ export async function fill(etcd: LocalEtcd, keys: number, valueBytes = 16, prefi
   await Promise.all([write(), write(), write(), write()]).finally(() => client.close());
 }
 
-/** Hidden ones too. None for a folder that is not there. */
+/** The names of all files under a folder, hidden files too. Empty for a folder that is not there. */
 export async function filesIn(folder: string): Promise<string[]> {
   const entries = await readdir(folder, { recursive: true, withFileTypes: true }).catch(() => []);
   return entries.flatMap((entry) => (entry.isFile() ? [entry.name] : [])).sort();
@@ -93,7 +93,7 @@ export async function filesIn(folder: string): Promise<string[]> {
 export class Bucket {
   constructor(private readonly s3: LocalS3) {}
 
-  /** For the Secret named `bucket`. */
+  /** A destination's fields for this bucket, with the keys in the Secret named `bucket`. */
   get access() {
     return { endpoint: this.s3.endpoint, secretRef: { name: 'bucket' } };
   }

@@ -4,17 +4,17 @@ import { ONLY_IN_ALL } from './tally-reporter.js';
 /** Set by `npm run test:all`. Without it, the end-to-end suite skips what would take CI past its time. */
 const IS_ALL = process.env.TEST_ALL === '1';
 
-/** In the name of each test that is skipped on purpose. Any other skipped test fails CI. */
+/** The mark in the name of each test that is skipped on purpose. Any other skipped test fails CI. */
 const MARK = IS_ALL ? '' : ` ${ONLY_IN_ALL}`;
 
 const testInAll = IS_ALL ? it : it.skip;
 
-/** For a slow case whose code other tests also pass through. */
+/** Declares a test that only `npm run test:all` runs: a slow case whose code other tests also pass through. */
 export const itInAll = ((name: string, ...rest: []) => testInAll(name + MARK, ...rest)) as (
   ...test: Parameters<TestAPI>
 ) => void;
 
-/** In place of `describe.skipIf(cannotRun)`. */
+/** Declares a suite that only `npm run test:all` runs, in place of `describe.skipIf(cannotRun)`. */
 export function describeInAll(cannotRun = false) {
   const suiteInAll = IS_ALL && !cannotRun ? describe : describe.skip;
   return (name: string, suite: () => void) => suiteInAll(name + MARK, suite);

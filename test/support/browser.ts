@@ -45,7 +45,7 @@ export async function openPage(browser: Browser, url: string, options: BrowserCo
   return { page, faults };
 }
 
-/** By every rule of axe that is on by default: WCAG A and AA, and its best practices. */
+/** Checks the page by every rule of axe that is on by default: WCAG A and AA, and axe's best practices. */
 export async function accessibilityFaults(page: Page): Promise<string[]> {
   await page.getByRole('status', { name: 'Loading' }).first().waitFor({ state: 'detached' });
   await page.evaluate(`void (window.axe ?? (() => { ${axe.source} })())`);

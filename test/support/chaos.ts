@@ -39,7 +39,7 @@ export class Chaos {
     return new Chaos(await TestHub.start({ env, args: ['--import', KILLER, PROGRAM, 'serve'] }), file);
   }
 
-  /** A boundary whose name matches `always` kills, and then only a small share of the others does. */
+  /** With `always`, the hub is killed at every boundary whose name matches, and at only a small share of the others. */
   arm(scenario: string, always?: RegExp): Promise<void> {
     return writeFile(
       this.file,
@@ -73,7 +73,7 @@ export class Chaos {
     });
   }
 
-  /** A hub can reach a boundary before it listens. One that was killed has no exit code. */
+  /** A hub can reach a boundary before it listens. A hub that was killed there has no exit code. */
   private async relaunch(): Promise<void> {
     await this.whileDown((await this.passed()).at(-1)?.name ?? '');
     try {

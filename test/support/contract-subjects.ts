@@ -11,9 +11,9 @@ export interface Subject {
   unsupported: [path: string, spec: object];
   /** Does what something other than the hub must do for etcd to run. */
   bringUp?: (namespace: Namespace) => Promise<unknown>;
-  /** For a provider that creates clusters. */
+  /** Only a provider that creates clusters has this. */
   downstream?: {
-    /** One object that it makes, a hand-made one of the same name, and a change to a field that the hub owns. */
+    /** One object that the provider makes, a hand-made one of the same name, and a change to a field the hub owns. */
     object: string;
     rival: object;
     drift: object;
@@ -84,5 +84,5 @@ export const SUBJECTS = {
 
 export type SubjectName = keyof typeof SUBJECTS;
 
-/** These run with `npm test`, and the others in the end-to-end suite. */
+/** These subjects run with `npm test`, and the others in the end-to-end suite. */
 export const QUICK_SUBJECTS: SubjectName[] = ['native', 'imported', 'coreos, ON2IT'];

@@ -20,7 +20,7 @@ interface Definition {
   kind?: string;
   /** The project's own CRD, under `../shared/upstream`. */
   file?: string;
-  /** For the stand-in, which checks only that the spec has no other field. A dot makes a field within a field. */
+  /** The spec's fields for the stand-in CRD, which checks only that there is no other. A dot nests a field. */
   fields?: string;
   statusSubresource?: false;
 }

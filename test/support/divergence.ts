@@ -16,7 +16,7 @@ export async function corruptFollower(etcd: LocalEtcd): Promise<LocalEtcdMember>
       90_000,
     );
   await etcd.etcdctl(['put', 'balance', 'the-true-value']);
-  // Once a later write is in the file, the first has been committed, and the log will not be replayed over it.
+  // Once a later write is in the file, the first write has been committed, and the log will not be replayed over it.
   await untilStored('the-true-value');
   await etcd.etcdctl(['put', 'later', 'a-later-value']);
   await untilStored('a-later-value');

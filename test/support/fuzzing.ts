@@ -13,7 +13,7 @@ const ODD_TEXTS = [
   [63, 64, 253, 254, 3000].map((length) => 'a'.repeat(length)),
 ].flat();
 
-/** It has no colon, so it is never a URL or a `host:port` that anything could dial. */
+/** The text has no colon, so it is never a URL or a `host:port` that anything could dial. */
 export const oddText = fc
   .oneof(fc.constantFrom(...ODD_TEXTS), fc.string(), fc.string({ unit: 'binary' }))
   .map((text) => text.replaceAll(':', ''));
@@ -26,7 +26,7 @@ export const oddValue: fc.Arbitrary<unknown> = fc.oneof(
   { weight: 3, arbitrary: oddScalar },
   fc.array(oddScalar, { maxLength: 2 }),
   fc.dictionary(oddText, oddScalar, { maxKeys: 2 }),
-  // Nothing can make text of these.
+  // These values cannot be converted to a string.
   fc.constantFrom({ toString: 1 }, [{ toString: 1, valueOf: 1 }]),
 );
 

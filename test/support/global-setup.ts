@@ -15,9 +15,9 @@ import { spawnHub } from './hub-process.js';
 declare module 'vitest' {
   export interface ProvidedContext {
     postgresUrl: string;
-    /** Removed when the tests end, however they end. */
+    /** The folder is removed when the tests end, however they end. */
     scratchFolder: string;
-    /** A pair for each worker. Empty where the sandbox cannot run. */
+    /** A pair of clusters for each worker. Empty where the sandbox cannot run. */
     kubeClusters: KubeCluster[][];
     /** Oldest first. */
     etcdBuilds: EtcdBuild[];

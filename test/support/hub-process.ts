@@ -12,9 +12,9 @@ export const PROGRAM = fileURLToPath(new URL('../../bin/etcdhub.js', import.meta
 export interface HubProcess {
   url: string;
   child: ChildProcess;
-  /** Everything that it has printed. */
+  /** Everything that the hub has printed. */
   output(): string;
-  /** Resolves to its exit code. */
+  /** Resolves to the hub's exit code. */
   stop(signal?: NodeJS.Signals): Promise<number | null>;
 }
 
@@ -23,7 +23,7 @@ export interface HubProcessOptions {
   /** Node's arguments. By default, the built program's `serve`. */
   args?: string[];
   onMessage?: (message: unknown, child: ChildProcess) => void;
-  /** Removed if the caller dies without stopping the hub. */
+  /** The folder is removed if the caller dies without stopping the hub. */
   scratchFolder?: string;
   user?: { uid: number; gid: number };
 }
@@ -50,7 +50,7 @@ const NO_CLOUD_IDENTITY = {
   AWS_CONFIG_FILE: '/dev/null',
 };
 
-/** Its input closes when the caller dies, however it dies. */
+/** The watchdog's input closes when the caller dies, however it dies. */
 const WATCHDOG =
   'read _; kill "$1"; while kill -0 "$1" && [ $((tries += 1)) -lt 50 ]; do sleep 0.2; done; [ -z "$2" ] || rm -rf "$2"';
 
@@ -59,7 +59,7 @@ export async function spawnHub({ env, args, onMessage, scratchFolder, user }: Hu
   const child = spawn(process.execPath, args ?? [PROGRAM, 'serve'], {
     env: { ...cleanEnvironment(), ...NO_CLOUD_IDENTITY, ETCDHUB_LISTEN: '127.0.0.1:0', ...env },
     stdio: ['ignore', 'pipe', 'pipe', ...(onMessage ? (['ipc'] as const) : [])],
-    // Out of reach of Ctrl-C, so that the caller can still use the hub while it cleans up.
+    // The hub is out of reach of Ctrl-C, so that the caller can still use it while cleaning up.
     detached: true,
     ...user,
   });
@@ -98,7 +98,7 @@ export async function spawnHub({ env, args, onMessage, scratchFolder, user }: Hu
   };
 }
 
-/** On Linux. The function that it resolves to gives the peak of the hub's resident memory since, less what it is now. */
+/** Linux only. Resolves to a function that says how far the hub's resident memory has peaked above its present size. */
 export async function watchMemory({ child }: HubProcess): Promise<() => Promise<number>> {
   const peakMib = async () =>
     Number(/VmHWM:\s*(\d+)/.exec(await readFile(`/proc/${child.pid}/status`, 'utf8'))![1]) / 1024;
@@ -116,7 +116,7 @@ export interface CommandResult {
 interface CommandOptions {
   env?: Record<string, string>;
   input?: string | Buffer;
-  /** Its output also goes to the terminal. */
+  /** The command's output also goes to the terminal. */
   show?: boolean;
 }
 

@@ -30,7 +30,7 @@ function pass(name, content) {
   if (kills) process.kill(process.pid, 'SIGKILL');
 }
 
-/** `boundaryOf` gives a name, and what tells two calls of that name apart. Nothing for a call that changes nothing. */
+/** `boundaryOf` gives a name and what tells two calls of that name apart, or a falsy value if nothing changes. */
 function watch({ prototype }, method, boundaryOf) {
   const original = prototype[method];
   prototype[method] = async function (...args) {

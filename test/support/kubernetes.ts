@@ -37,7 +37,7 @@ export class Namespace {
     return this.kubectl('patch', object, '--type=merge', '-p', JSON.stringify(patch), ...flags);
   }
 
-  /** `object` is `kind/name`. Nothing if it does not exist. */
+  /** `object` is `kind/name`. Resolves to `undefined` if the object does not exist. */
   async get(object: string): Promise<any> {
     const text = await this.kubectl('get', object, '--ignore-not-found', '-o', 'json');
     return text.trim() ? JSON.parse(text) : undefined;
@@ -51,7 +51,7 @@ export class Namespace {
     return (await this.list(kinds, ...flags)).map(({ metadata }) => metadata.name).sort((a, b) => a.localeCompare(b));
   }
 
-  /** Changes when a pod is replaced, or a container of it is restarted. */
+  /** A pod's identity changes when the pod is replaced, or its container is restarted. */
   async podIdentities(selector: string): Promise<string[]> {
     return (await this.list('pods', '--selector', selector)).map(
       ({ metadata, status }) => `${metadata.name} ${metadata.uid} ${status.containerStatuses?.[0]?.containerID}`,
@@ -63,7 +63,7 @@ export class Namespace {
     return Object.fromEntries(entries.map(([key, value]) => [key, Buffer.from(value, 'base64').toString()]));
   }
 
-  /** A kubeconfig that may do only this, and only here. */
+  /** A kubeconfig that may do only what `rules` allow, and only in this namespace. */
   async kubeconfigWith(rules: object[]): Promise<string> {
     await this.kubectl('create', 'serviceaccount', 'hub');
     await this.apply({ apiVersion: 'rbac.authorization.k8s.io/v1', kind: 'Role', metadata: { name: 'hub' }, rules });

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { BaseSequencer, type TestSpecification } from 'vitest/node';
 
-/** Vitest goes by a file's size, and would leave one worker alone with one of these at the end. */
+/** Vitest orders files by size, and would leave one worker alone with one of these files at the end. */
 const LONG_FOR_THEIR_SIZE = [
   'move-chaos',
   'live-move',

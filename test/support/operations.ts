@@ -18,7 +18,7 @@ export async function startOperation(hub: TestHub, id: string, request: object):
   return body;
 }
 
-/** Waits for its end, and fails the test unless that is `phase`. */
+/** Waits for the operation's end, and fails the test unless it ends in `phase`. */
 export async function untilEnded(
   hub: TestHub,
   { id }: Operation,

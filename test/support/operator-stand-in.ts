@@ -16,7 +16,7 @@ interface Layout {
   /** Whether Kubernetes takes the claim along with the operator's resource. */
   ownsClaim: boolean;
   server?: Files;
-  /** Only where the operator issues the certificates. */
+  /** Set only where the operator issues the certificates. */
   client?: Files;
 }
 

@@ -46,7 +46,7 @@ export async function startApiServerOn(endpoints: string[], files: Record<string
   const own = [`--server=https://127.0.0.1:${port}`, `--certificate-authority=${folder}/apiserver.crt`];
   const rest = ['--kubeconfig=/dev/null', '--token=token', `--cache-dir=${folder}/cache`, '--request-timeout=5s'];
   return {
-    /** As the kubelet does when the Secret changes. */
+    /** Replaces the files, as the kubelet does when the Secret changes. */
     updateFiles: store,
     /** Resolves once the API server has stored an object in etcd. */
     write: () =>

@@ -62,7 +62,7 @@ export function describeContract(name: SubjectName, cluster: KubeCluster): void 
     });
     afterAll(() => hub.stop());
 
-    // Alone, since it restarts the hub.
+    // This test runs alone, since it restarts the hub.
     it('reports health from etcd, is backed up, stays quiet once settled, and is let go of and found again as it runs', async (context) => {
       const { expect } = context;
       const { namespace, id, manifest, objects, inventory, discover, run } = await open(context);

@@ -7,7 +7,7 @@ import { accountKubeconfig } from './hub-account.js';
 export class Relay {
   connectionsMade = 0;
   acceptDelayMs = 0;
-  /** Sees each chunk before it is passed on, and may change it. `bytes` counts that way of that connection. */
+  /** Sees each chunk before it is passed on, and may change it. `bytes` is the connection's total in that direction. */
   tamper?: (chunk: Buffer, flow: { to: 'server' | 'client'; bytes: number }) => 'cut' | 'stall' | void;
   private readonly pairs = new Set<[Socket, Socket]>();
   private refusing = false;

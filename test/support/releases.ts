@@ -12,7 +12,7 @@ export interface Release {
   commit: string;
 }
 
-/** Today's hub must open what each of these has stored. A new release is one more entry. */
+/** Today's hub must open what each of these releases has stored. A new release is one more entry. */
 export const RELEASES: Release[] = [{ version: '0.1.0', commit: 'bfd8a4e2ef60e97e93f8aa61699bd205954b23b2' }];
 
 const git = (...args: string[]): Promise<string> =>

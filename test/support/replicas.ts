@@ -2,7 +2,7 @@ import { expect } from 'vitest';
 import { shardOf } from '../../src/platform/runtime/leases/shards.js';
 import { eventually, query, type TestHub } from './test-hub.js';
 
-/** The process that owns each shard, by its ID. */
+/** The ID of the process that owns each shard. */
 async function ownersOf(hub: TestHub): Promise<number[]> {
   const owners = 'SELECT pid FROM shards LEFT JOIN replicas USING (epoch) ORDER BY number';
   return (await query<{ pid: number }>(hub.databaseUrl, owners)).map(({ pid }) => pid);

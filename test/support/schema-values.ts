@@ -21,9 +21,9 @@ export interface Schema {
 }
 
 export interface Vocabulary {
-  /** By name, for `$ref`. */
+  /** The schemas by name, for `$ref`. */
   schemas: Record<string, Schema>;
-  /** Valid manifests. A value for a schema with one of their kinds stays close to one. */
+  /** Valid manifests. A value for a schema of one of their kinds stays close to such a manifest. */
   manifests: { kind: string }[];
   /** Sound texts for the fields whose names match. These are the only source of addresses. */
   texts: [field: RegExp, texts: string[]][];

@@ -35,7 +35,7 @@ export class SteadyClient {
   readonly acknowledged = new Map<string, number>();
   /** The revision of each change that the watcher was told of, in order. */
   readonly watched: number[] = [];
-  /** Between two acknowledged writes. */
+  /** The longest time between two acknowledged writes. */
   longestGapMs = 0;
   private writing = true;
   private watching = true;
@@ -49,7 +49,7 @@ export class SteadyClient {
     this.loops = [this.write(), this.watch()];
   }
 
-  /** Resolves once the watcher has caught up, to what was acknowledged and is not stored, or was not watched once. */
+  /** Resolves, once the watcher catches up, to the acknowledged writes that were lost or not watched exactly once. */
   async stop(): Promise<{ lost: string[]; unwatched: string[]; watchedTwice: number }> {
     this.writing = false;
     await this.loops[0];
@@ -112,7 +112,7 @@ export class SteadyClient {
     }
   }
 
-  /** It goes on from the last revision that it saw, and never lists again. */
+  /** The watcher goes on from the last revision that it saw, and never lists again. */
   private async watch(): Promise<void> {
     for (let turn = 0; this.watching; turn += 1) {
       const etcd = connectTo(this.wayAt(turn));

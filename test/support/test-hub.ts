@@ -133,7 +133,7 @@ export class TestHub {
     return this.ok('post', '/apply', manifests);
   }
 
-  /** With the role that `context add --service-account` gives, so that every test also shows that it suffices. */
+  /** Adds contexts with the role of `context add --service-account`, so that every test shows that it suffices. */
   addContexts(...clusters: KubeCluster[]): Promise<void> {
     return this.addContextsAs('manage', ...clusters);
   }

@@ -1,5 +1,5 @@
 // Runs before each test file, and gives it a number that no other running file has, as TEST_SLOT.
-// VITEST_POOL_ID is not that: after the unit tests, Vitest 4.1 gives both workers the same.
+// VITEST_POOL_ID is no such number: after the unit tests, Vitest 4.1 gives both workers the same one.
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { inject } from 'vitest';

@@ -13,7 +13,7 @@ import { onLoginChange } from './session/token';
 import { router } from './shell/routes';
 import { cssVariables, theme } from './shell/theme';
 
-// What one token has read is not for the next.
+// Data that was read with one token must not be shown under the next.
 onLoginChange(() => queryClient.clear());
 
 createRoot(document.querySelector('#root') as HTMLElement).render(

@@ -32,7 +32,7 @@ export async function fill(
   }
 }
 
-/** Until it is Completed, which includes reading it back. */
+/** Times a backup until it is Completed, which includes reading it back. */
 export async function saveByHub(hub: BenchHub, cluster: string): Promise<{ ms: number; readBackMs: number }> {
   const name = `backup-${randomBytes(4).toString('hex')}`;
   let failure: string | undefined;

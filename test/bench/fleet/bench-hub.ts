@@ -30,7 +30,7 @@ export class BenchHub {
     this.database = new pg.Pool({ connectionString: env.ETCDHUB_DATABASE_URL }).on('error', () => undefined);
   }
 
-  /** On a new database, unless `env` is that of another hub. */
+  /** Starts a hub on a new database, unless `env` is that of another hub. */
   static async start(rig: Rig, env: Record<string, string> = {}): Promise<BenchHub> {
     const hub = new BenchHub(rig, {
       ETCDHUB_DATABASE_URL: env.ETCDHUB_DATABASE_URL ?? (await rig.createDatabase()),
@@ -55,7 +55,7 @@ export class BenchHub {
     return { authorization: `Bearer ${this.env.ETCDHUB_ADMIN_TOKEN}` };
   }
 
-  /** Resolves when it says that it is ready. */
+  /** Resolves when the hub says that it is ready. */
   async launch(): Promise<void> {
     this.process = await spawnHub({ env: this.env });
     await waitFor('the hub', async () => (await fetch(`${this.process.url}/readyz`)).ok, { intervalMs: 20 });
@@ -90,14 +90,14 @@ export class BenchHub {
     return (await this.column(`SELECT count(*)::int FROM ${from}`, values))[0]!;
   }
 
-  /** The events that said a cluster was not healthy. */
+  /** Counts the events that said a cluster was not healthy. */
   countAlarms(since = new Date(0), leftOut: string[] = []): Promise<number> {
     const alarms = `events JOIN clusters ON uid = subject_uid
       WHERE reason IN ('Degraded', 'Unavailable', 'HealthUnknown') AND time > $1 AND name <> ALL ($2)`;
     return this.count(alarms, [since, leftOut]);
   }
 
-  /** The most clusters that showed as Unknown at one time for the age of their reading, which makes no event. */
+  /** The most clusters that were Unknown at one time because of a stale reading. Staleness makes no event. */
   async mostStaleDuring(work: Promise<unknown>): Promise<number> {
     let most = 0;
     do most = Math.max(most, await this.count('readings WHERE stale_at < now()'));
@@ -105,7 +105,7 @@ export class BenchHub {
     return most;
   }
 
-  /** One scrape. The function gives the value of a series. */
+  /** Scrapes the hub once. The returned function gives the value of a series. */
   async scrape(): Promise<(series: string) => number> {
     const text = await (await fetch(`${this.process.url}/metrics`, { headers: this.headers })).text();
     return (series) => parseFloat(text.slice(text.indexOf(`\n${series} `) + series.length + 2).slice(0, 40));
@@ -120,7 +120,7 @@ export class BenchHub {
     });
   }
 
-  /** Asks the system, since a scrape of a large fleet is work itself. */
+  /** Reads the hub's CPU time from the system, since a scrape of a large fleet is work itself. */
   untilIdle(): Promise<void> {
     const isIdle = async () => {
       const before = this.cpuMs().hub;
@@ -130,13 +130,13 @@ export class BenchHub {
     return waitFor('the hub to be idle', isIdle, { timeoutMs: 300_000 });
   }
 
-  /** As the API shows it. */
+  /** Waits until the cluster's status, as the API shows it, satisfies `holds`. */
   untilStatus(name: string, holds: (status: any) => boolean): Promise<void> {
     const isDone = async () => holds((await this.call('GET', `/namespaces/default/clusters/${name}`)).status);
     return waitFor(`${name} to have ${String(holds)}`, isDone, { intervalMs: 25 });
   }
 
-  /** The hub's and Postgres's so far. */
+  /** The CPU time that the hub and Postgres have used so far. */
   cpuMs(): { hub: number; postgres: number } {
     return this.rig.cpuMsOf(this.pid);
   }

@@ -3,7 +3,7 @@ import type { BenchHub } from './bench-hub.js';
 import { msFor, type Figure } from './figures.js';
 import type { Scale } from './scales.js';
 
-/** What can be done to the members of one real cluster. Each resolves to the way to undo it. */
+/** The faults for the members of one real cluster. Each resolves to a function that undoes the fault. */
 export interface Faults {
   kill: (member: string) => Promise<() => unknown>;
   freeze: (member: string) => Promise<() => unknown>;
@@ -11,7 +11,7 @@ export interface Faults {
 
 const KSTONE = { name: "kstone's poll interval", value: 30 };
 
-/** The fault comes as soon as a new reading shows. Resolves to the seconds from each of the two. */
+/** Injects the fault just after a new reading. Resolves to the seconds until detection, from the fault and the poll. */
 async function timeNotice(hub: BenchHub, name: string, role: string, fault: Faults['kill']) {
   await hub.untilStatus(name, ({ health }) => health === 'Healthy');
   // The pod's last changes still bring early polls.
@@ -30,7 +30,7 @@ async function timeNotice(hub: BenchHub, name: string, role: string, fault: Faul
   return { fault: ms / 1000, poll: (faultAt - polledAt + ms) / 1000 };
 }
 
-/** Until the API shows the member as not healthy. A freeze counts from the last poll, which is its worst moment. */
+/** Times how soon the API shows a member as not healthy. A freeze counts from the last poll, its worst moment. */
 export async function timeDetection(hub: BenchHub, name: string, faults: Faults, scale: Scale): Promise<Figure[]> {
   const cases = [
     ['killed', faults.kill, 'fault', 2],

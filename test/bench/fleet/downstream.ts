@@ -33,7 +33,7 @@ export class Downstream {
     return downstream;
   }
 
-  /** From the start of `act` until the watches show its effect. */
+  /** The time from the start of `act` until the watches show its effect. */
   async msUntil(holds: () => boolean, act: () => Promise<unknown>): Promise<number> {
     const startedAt = performance.now();
     const seen = async () => {
@@ -44,7 +44,7 @@ export class Downstream {
     return (await Promise.all([seen(), act()]))[0];
   }
 
-  /** By the API servers' own count, which includes a write that changed nothing. */
+  /** Uses the API servers' own count, which includes a write that changed nothing. */
   async countWrites(): Promise<number> {
     const texts = await Promise.all(this.kubes.map((kube) => kubectl(kube, ['get', '--raw', '/metrics'])));
     return [...texts.join('').matchAll(WRITES)].reduce((sum, [, count]) => sum + Number(count), 0);

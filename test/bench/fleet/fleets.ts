@@ -9,7 +9,7 @@ const CLUSTERS_PER_CONTEXT = 30;
 export interface Fleet {
   hub: BenchHub;
   standIn: StandIn;
-  /** From the request until every cluster was Healthy. */
+  /** The time from the import request until every cluster was Healthy. */
   importMs: number;
 }
 
@@ -31,7 +31,7 @@ export async function startFleet(
   return { hub, standIn, importMs };
 }
 
-/** Every other cluster of each context. */
+/** Tunnels every other cluster of each context. */
 export function halfTunnelled({ scale }: Rig): (number: number) => Route {
   return (number) => (Math.floor(number / scale.contexts) % 2 === 0 ? 'direct' : 'tunnelled');
 }

@@ -8,7 +8,7 @@ import { numbersBelow } from './figures.js';
 import type { StandIn } from './stand-in/stand-in.js';
 import { cpuMsOfEndedChildren } from './usage.js';
 
-/** Its own CPU for one look at a real cluster. */
+/** The CPU time that etcdctl itself uses for one status check of a real cluster. */
 export async function etcdctlCpuMs(etcd: LocalEtcd, runs: number): Promise<number> {
   const before = cpuMsOfEndedChildren(process.pid);
   for (let run = 0; run < runs; run += 1) await etcd.etcdctl(['endpoint', 'status', '--cluster']);

@@ -5,17 +5,17 @@ import { residentMibOf } from './usage.js';
 
 export interface PollWindow {
   polls: number;
-  /** Of the one that reads the members' metrics. A hub that is short of CPU puts them off. */
+  /** Runs of the `disk` inspection, which reads the members' metrics. A hub that is short of CPU puts them off. */
   inspections: number;
-  /** The hub's and Postgres's. */
+  /** The CPU time of the hub and Postgres together. */
   cpuMs: number;
   postgresCpuMs: number;
   cores: number;
-  /** Of the stored readings, sampled throughout. */
+  /** The p99 age of the stored readings, sampled throughout the window. */
   ageP99Seconds: number;
   /** The sampled readings that were not Healthy. */
   unhealthy: number;
-  /** The hub's, at each sample. */
+  /** The hub's resident memory at each sample. */
   residentMib: number[];
 }
 
@@ -31,7 +31,7 @@ const SAMPLE = `
 
 /** Watches a hub poll. The readings of the clusters `leftOut` are not sampled. */
 export async function watchPolls(hub: BenchHub, windowMs: number, leftOut: string[] = []): Promise<PollWindow> {
-  // A scrape of a large fleet costs CPU, so the two stay outside the window, and the polls are counted as a rate.
+  // A scrape of a large fleet costs CPU, so both scrapes stay outside the window, and polls are counted as a rate.
   const countPolls = async () => ({ at: performance.now(), read: await hub.scrape() });
   const first = await countPolls();
   await pause(Math.min(performance.now() - first.at, windowMs / 10));

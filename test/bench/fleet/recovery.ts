@@ -1,7 +1,7 @@
 import type { BenchHub } from './bench-hub.js';
 import type { Figure } from './figures.js';
 
-/** After something that has cost the hub every connection. */
+/** Measures the hub's recovery after `cause` has cost it every connection. */
 export async function* recover(hub: BenchHub, size: number, cause: string, since: Date): AsyncGenerator<Figure> {
   const stale = await hub.mostStaleDuring(hub.untilHealthy(size, since));
   yield { name: `${cause}, until all are polled again`, value: (Date.now() - +since) / 1000, unit: 's' };

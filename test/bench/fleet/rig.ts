@@ -74,7 +74,7 @@ export class Rig {
     return this.postgres.url.replace(/postgres$/, name);
   }
 
-  /** Real, on loopback, with mutual TLS. */
+  /** Starts a real etcd on loopback, with mutual TLS. */
   async startEtcd(options: Partial<LocalEtcdOptions> = {}): Promise<LocalEtcd> {
     const etcd = await startLocalEtcd({ build: this.build, size: 3, tls: 'mutual', ...options });
     this.defer(() => etcd.stop());

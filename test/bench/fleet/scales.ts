@@ -4,12 +4,12 @@ export const FULL = {
   pollMs: 10_000,
   smallFleet: 300,
   largeFleet: 3000,
-  /** For the replicas and the soak. */
+  /** The fleet size for the replicas and the soak. */
   mediumFleet: 600,
   contexts: 100,
-  /** A round of inspections. Rarer work is spread evenly, so the window holds its share. */
+  /** The window is one round of inspections. Rarer work is spread evenly, so the window holds its share. */
   windowMs: MINUTE_MS,
-  /** From when a new fleet is healthy, for the first inspections, which waited for the first polls. */
+  /** The wait, once a new fleet is healthy, for the first inspections, which waited for the first polls. */
   settlingMs: 2 * MINUTE_MS,
   realClusters: 20,
   apiServers: 4,
@@ -19,14 +19,14 @@ export const FULL = {
   listed: 10_000,
   pagesPerClient: 200,
   backupMib: 1024,
-  /** Of what is timed singly. */
+  /** How often a measurement that is timed singly is repeated. */
   repeats: 3,
   soakMs: 30 * MINUTE_MS,
 };
 
 export type Scale = typeof FULL;
 
-/** Only shows that the benchmark works. */
+/** This scale only shows that the benchmark works. */
 export const QUICK: Scale = {
   pollMs: 500,
   smallFleet: 10,

@@ -19,7 +19,7 @@ interface Kubeconfig {
 
 const WATCH_SECONDS = 10;
 
-/** For polling, where starting kubectl each time would cost too much. */
+/** A client for polling, where starting kubectl each time would cost too much. */
 export function connectApi({ kubeconfigPath }: KubeCluster): Api {
   const { clusters, users } = parse(readFileSync(kubeconfigPath, 'utf8')) as Kubeconfig;
   const { server, 'certificate-authority-data': ca } = clusters[0].cluster;

@@ -6,7 +6,7 @@ import { CTR, IN_NODE } from './layout.js';
 
 export type PodSignal = 'SIGSTOP' | 'SIGCONT' | 'SIGKILL';
 
-/** Connections stay open and new ones are accepted, but nothing is answered. Pods keep running. */
+/** The API server keeps its connections and accepts new ones, but answers nothing. Pods keep running. */
 export async function freezeApiServer(cluster: KubeCluster): Promise<void> {
   await signalApiServer(cluster, 'STOP');
 }

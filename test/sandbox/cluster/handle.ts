@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { run } from '../run.js';
 
-/** Plain JSON, so that any process can use it. */
+/** The handle is plain JSON, so that any process can use it. */
 export interface KubeCluster {
   name: string;
   kubeconfigPath: string;
@@ -12,7 +12,7 @@ export interface KubeCluster {
   serviceRange: string;
   /** Where pods reach the host. */
   hostAddress: string;
-  /** Has the daemons' logs in `logs`. */
+  /** The cluster's work folder, with the daemons' logs in `logs`. */
   folder: string;
   /** A process in the node's namespaces. */
   nodePid: number;

@@ -6,7 +6,7 @@ import type { KubeCluster } from './handle.js';
 
 const HELM = { name: 'helm', title: 'Helm', packages: ['kubernetes-helm=4.2.0'], programs: ['helm'] };
 
-/** Resolves with Helm's stdout, rejects with its stderr. It sees neither the user's clusters nor their Helm settings. */
+/** Resolves with Helm's stdout, rejects with its stderr. Helm sees neither the user's clusters nor their settings. */
 export async function helm(cluster: KubeCluster, args: string[], values?: object): Promise<string> {
   const program = join(await ensureCondaBundle(HELM, silent), 'helm');
   const home = join(cluster.folder, 'helm');

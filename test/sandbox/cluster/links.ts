@@ -22,13 +22,13 @@ function dropRule(action: string): (other: KubeCluster) => string[] {
   ];
 }
 
-/** Drops every packet between the two, without a word. The host still reaches both. Resolves to what mends it. */
+/** Silently drops every packet between two clusters. The host still reaches both. Resolves to an undo function. */
 export async function cutLink(a: KubeCluster, b: KubeCluster): Promise<() => Promise<void>> {
   await inBoth(a, b, dropRule('-I'));
   return () => inBoth(a, b, dropRule('-D'));
 }
 
-/** Lets the pods of each reach the other's Service addresses, as on a flat network. Resolves to what undoes it. */
+/** Lets each cluster's pods reach the other's Service addresses, as on a flat network. Resolves to an undo function. */
 export async function joinNetworks(a: KubeCluster, b: KubeCluster): Promise<() => Promise<void>> {
   const route = (action: string) => (other: KubeCluster) => [
     'ip',

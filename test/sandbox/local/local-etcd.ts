@@ -14,7 +14,7 @@ export interface LocalEtcdOptions {
   build: EtcdBuild;
   size: number;
   tls?: 'server' | 'mutual';
-  /** Of each member's name. Default: member. */
+  /** The prefix of each member's name. Default: member. */
   namePrefix?: string;
   /** The names in the server certificate, instead of localhost and 127.0.0.1. */
   serverNames?: string[];
@@ -49,7 +49,7 @@ export interface LocalEtcd {
   stop(): Promise<void>;
 }
 
-/** Starts an etcd cluster as plain processes on loopback. They end with this process at the latest. */
+/** Starts an etcd cluster as plain processes on loopback. The members end with this process at the latest. */
 export async function startLocalEtcd(options: LocalEtcdOptions): Promise<LocalEtcd> {
   const { build, size, advertiseHost = '127.0.0.1', args = [] } = options;
   if (!Number.isInteger(size) || size < 1) throw new Error(`An etcd cluster cannot have ${size} members.`);

@@ -24,7 +24,7 @@ const PROMETHEUS = {
   programs: ['prometheus'],
 };
 
-/** conda-forge has neither of these. */
+/** conda-forge has neither of these programs. */
 async function debianTool(name: 'promtool' | 'prometheus-alertmanager'): Promise<string> {
   const packages = ['prometheus', 'prometheus-alertmanager'];
   return join(await ensureDebianTools('monitoring', packages, ['promtool', 'prometheus-alertmanager'], silent), name);
@@ -59,13 +59,13 @@ async function start(
   return { url: `http://${address}`, stop };
 }
 
-/** On loopback. `files` has `config.yaml`, and whatever that names. */
+/** Starts Prometheus on loopback. `files` has `config.yaml`, and whatever that file names. */
 export async function startPrometheus(files: Record<string, string>): Promise<LocalServer> {
   const program = join(await ensureCondaBundle(PROMETHEUS, silent), 'prometheus');
   return start([program], files, (folder) => [`--storage.tsdb.path=${folder}/data`]);
 }
 
-/** On loopback, without peers, and with a receiver that tells nobody. It needs root. */
+/** Starts Alertmanager on loopback, without peers, and with a receiver that tells nobody. It needs root. */
 export async function startAlertmanager(): Promise<LocalServer> {
   const config = JSON.stringify({ route: { receiver: 'nobody' }, receivers: [{ name: 'nobody' }] });
   const program = await debianTool('prometheus-alertmanager');

@@ -12,7 +12,7 @@ import { startWatchdog } from './watchdog.js';
 export interface LocalS3 {
   endpoint: string;
   bucket: string;
-  /** As a Secret holds them. */
+  /** The access keys, as a Secret holds them. */
   keys: { AWS_ACCESS_KEY_ID: string; AWS_SECRET_ACCESS_KEY: string };
   client: S3Client;
   stop(): Promise<void>;
@@ -59,7 +59,7 @@ export async function startLocalS3(progress: Progress = silent): Promise<LocalS3
     server.launch();
     const patience = { timeoutMs: 90_000, failEarly: () => server.assertRunning() };
     await waitFor('SeaweedFS', () => client.send(new CreateBucketCommand({ Bucket: BUCKET })), patience);
-    // It takes buckets before it can store anything.
+    // SeaweedFS accepts buckets before it can store anything.
     await waitFor(
       'its volumes',
       () => client.send(new PutObjectCommand({ Bucket: BUCKET, Key: 'up', Body: 'x'.repeat(4096) })),

@@ -1,7 +1,7 @@
 import { randomInt } from 'node:crypto';
 import { connect, createServer } from 'node:net';
 
-// Below the kernel's ephemeral range, so that no outgoing connection takes the port of a stopped member.
+// The range is below the kernel's ephemeral ports, so that no outgoing connection takes a stopped member's port.
 const FIRST_PORT = 12_000;
 const LAST_PORT = 30_000;
 
@@ -10,7 +10,7 @@ const handedOut = new Set<number>();
 export async function freePort(): Promise<number> {
   for (;;) {
     const port = randomInt(FIRST_PORT, LAST_PORT);
-    // Workers take turns, so that none takes the port of a member that another has stopped.
+    // Workers split the ports into odd and even, so that none takes the port of a member that another has stopped.
     if (port % 2 !== Number(process.env.TEST_SLOT ?? process.env.VITEST_POOL_ID ?? 0) % 2) continue;
     if (handedOut.has(port)) continue;
     handedOut.add(port);

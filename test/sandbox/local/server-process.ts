@@ -25,7 +25,7 @@ export class ServerProcess {
   launch(): void {
     if (this.child) return;
     const log = openSync(this.logPath, 'w');
-    // Detached, so that Ctrl-C reaches the owner alone. An empty environment keeps ETCD_* settings out.
+    // The child is detached, so that Ctrl-C reaches only the owner. An empty environment keeps ETCD_* settings out.
     const child = spawn(this.program, this.args, { detached: true, env: {}, stdio: ['ignore', log, log] });
     closeSync(log);
     const forget = () => {

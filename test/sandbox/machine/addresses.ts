@@ -19,7 +19,7 @@ export const MAX_CLUSTERS = 16;
 
 const series = (first: number, length: number) => Array.from({ length }, (_, offset) => first + offset);
 
-// The last few are for hosts that route all of 10/8, as many VPNs do.
+// The last few slots are for hosts that route all of 10/8, as many VPNs do.
 export const SLOTS: Slot[] = [...series(176, 16).map((n) => `10.${n}`), ...series(26, 4).map((n) => `172.${n}`)].map(
   (prefix, index) => ({ name: `etcdhub${index}`, range: `${prefix}.0.0/16`, prefix }),
 );

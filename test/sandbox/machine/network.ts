@@ -21,7 +21,7 @@ export async function startNetwork(slot: Slot, env: NodeJS.ProcessEnv): Promise<
 
   try {
     await configure(process.pid, [
-      // Without this, a dial to a pod or Service address would leave by the host's default route.
+      // Without this route, a dial to a pod or Service address would leave by the host's default route.
       `route add unreachable ${slot.range}`,
       `link add ${slot.name} type veth peer name host netns ${hub.pid}`,
       `address add ${hostAddress(slot)}/24 dev ${slot.name}`,

@@ -21,7 +21,7 @@ export class TetherError extends Error {
 }
 
 export function tether(what: string, program: string, args: string[], env: NodeJS.ProcessEnv): Promise<Tether> {
-  // Detached, so that Ctrl-C cannot interrupt its clean-up.
+  // The child is detached, so that Ctrl-C cannot interrupt its clean-up.
   const child = spawn(program, args, { detached: true, cwd: '/', env });
   let stderr = '';
   child.stderr.setEncoding('utf8').on('data', (text: string) => (stderr += text));

@@ -35,7 +35,7 @@ export function ensureDebianPrograms(progress: Progress): Promise<string> {
   });
 }
 
-/** For programs that need only the C library. Resolves with a folder of links to them. */
+/** Unpacks programs that need only the C library. Resolves with a folder of links to them. */
 export async function ensureDebianTools(
   name: string,
   packages: string[],
@@ -66,7 +66,7 @@ async function unpack(
   for (const program of programs) await link(folder, program, program);
 }
 
-/** Of the dependencies, only those that the system lacks. */
+/** Downloads the packages and, with `withDependencies`, those of their dependencies that the system lacks. */
 async function download(folder: string, packages: string[], withDependencies: boolean): Promise<string[]> {
   await mkdir(join(folder, 'lists', 'partial'), { recursive: true });
   const settings = join(folder, 'apt.conf');

@@ -6,7 +6,7 @@ import { BASE_PATH, ensureNodeRoot } from './base-images.js';
 import { writeImage, type ImageSettings } from './image-archive.js';
 
 export interface DockerfileBuild {
-  /** Has the Dockerfile. */
+  /** The folder that has the Dockerfile. */
   context: string;
   tag: string;
   /** An empty folder, which the caller removes. */
@@ -88,7 +88,7 @@ async function runStage(build: DockerfileBuild, { name, steps }: Stage): Promise
   return { ...settings, Env: Object.entries(environment).map((pair) => pair.join('=')) };
 }
 
-/** Each source on this machine, with its place in the working folder. */
+/** Each source of a COPY on this machine, with its place in the working folder. */
 async function copiesOf({ context, scratch }: DockerfileBuild, text: string): Promise<[string, string][]> {
   const stage = /^--from=(\S+)/.exec(text)?.[1];
   const sources = text.split(' ').slice(stage ? 1 : 0);

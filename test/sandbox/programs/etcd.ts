@@ -12,7 +12,7 @@ export type EtcdLine = (typeof ETCD_LINES)[number];
 
 export interface EtcdBuild {
   line: EtcdLine;
-  /** As the program reports it, such as `3.6.18`. */
+  /** The version as the program reports it, such as `3.6.18`. */
   version: string;
   image: string;
   /** Path of the program. */

@@ -1,7 +1,7 @@
 import { accessSync, constants } from 'node:fs';
 import { delimiter, join } from 'node:path';
 
-/** Its message is one line that says what to install. */
+/** The error's message is one line that says what to install. */
 export class MissingProgramError extends Error {
   override name = 'MissingProgramError';
 }

@@ -30,7 +30,7 @@ function useUnconfirmed(): UseQueryResult<Unconfirmed[]> {
   });
 }
 
-/** Only for an admin of the whole hub. */
+/** The banner is only for an admin of the whole hub. */
 export function UnconfirmedBanner(): ReactNode {
   const { data: items = [] } = useUnconfirmed();
   if (items.length === 0) return null;

@@ -9,7 +9,7 @@ const READ_TIMEOUT_MS = 30_000;
 /** A dry run may look at its contexts for a minute. */
 const WRITE_TIMEOUT_MS = 120_000;
 
-/** Without a problem document, the hub was not reached. */
+/** An error without a problem document means that the hub was not reached. */
 export class ApiError extends Error {
   constructor(
     message: string,
@@ -23,7 +23,7 @@ export function problemOf(error: unknown): Problem | undefined {
   return error instanceof ApiError ? error.problem : undefined;
 }
 
-/** Rejects with an `ApiError` unless the hub agrees. It has no deadline, so a stream can use it. */
+/** Rejects with an `ApiError` unless the reply is a success. The request has no deadline, so it can be a stream. */
 export async function open(request: Request | string, signal: AbortSignal): Promise<Response> {
   const token = currentToken();
   const outgoing = typeof request === 'string' ? new Request(`${BASE_URL}/api/v1${request}`) : request;
@@ -47,7 +47,7 @@ function send(request: Request): Promise<Response> {
 
 export const api = createClient<paths>({ baseUrl: BASE_URL, fetch: send });
 
-/** A refusal has been thrown by then, so there is always a body. */
+/** A refusal has already been thrown as an error, so there is always a body. */
 export async function bodyOf<Body>(reply: Promise<{ data?: Body }>): Promise<Body> {
   return (await reply).data as Body;
 }

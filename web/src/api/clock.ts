@@ -9,7 +9,7 @@ let samples: number[] = [];
 let skewMs = 0;
 let tickedAt = Date.now();
 
-/** Ages are measured on the hub's clock, so that a wrong one in the browser cannot make an old reading look fresh. */
+/** Ages are measured on the hub's clock, so that a wrong browser clock cannot make an old reading look fresh. */
 export function noteServerTime(header: string | null): void {
   const serverTime = Date.parse(header ?? '');
   if (Number.isNaN(serverTime)) return;
@@ -46,7 +46,7 @@ export function useClock<Value extends string | number | boolean>(read: (now: nu
   return useSyncExternalStore(subscribe, () => read(serverNow()));
 }
 
-/** For a time on the browser's own clock. */
+/** Whether a time on the browser's own clock is more than `ageMs` ago. */
 export function useIsOlder(localTime: number, ageMs: number): boolean {
   return useSyncExternalStore(subscribe, () => tickedAt - localTime > ageMs);
 }

@@ -11,7 +11,7 @@ import { api, bodyOf, idOf, listAll, named, type PageReader } from './client';
 import type { Cluster, Context, ObjectName, Provider } from './types';
 
 export const QUICKLY = { refetchInterval: 2000 };
-/** For what is costly, audited, or being edited. */
+/** Options for a query whose data is costly, audited, or being edited. */
 export const ONCE = { refetchInterval: false, refetchOnWindowFocus: false, gcTime: 0, meta: { once: true } } as const;
 
 export const queryClient = new QueryClient({
@@ -22,7 +22,7 @@ export const queryClient = new QueryClient({
   },
 });
 
-/** A change, after which whatever is shown is read again. */
+/** A mutation, after which whatever is shown is read again. */
 export function useChange<Result, Given = void>(
   change: (given: Given) => Promise<Result>,
   onSuccess?: (result: Result) => unknown,

@@ -33,7 +33,7 @@ function Schedules(): ReactNode {
   );
 }
 
-/** The hub pages by name, so the newest of a part would not be the newest of all. */
+/** Sorts by time only once every page is loaded: the hub pages by name, so a part may lack the newest items. */
 function Paged<Item extends Backup | Restore>({
   query,
   children,
@@ -52,7 +52,7 @@ function Paged<Item extends Backup | Restore>({
   );
 }
 
-/** Also those of clusters that are gone. */
+/** Also lists the backups of clusters that are gone. */
 function AllBackups(): ReactNode {
   const cluster = useUrlState()[0].get('cluster')?.trim() || undefined;
   const backups = usePages(['backups', cluster], PAGE_SIZE, (paging) =>

@@ -1,6 +1,6 @@
 import type { Cluster, Schedule } from '../api/types';
 
-/** What all of a cluster's schedules and drills come to. */
+/** The summary of all of a cluster's schedules and drills. */
 export interface Cover {
   worst?: Schedule;
   nextRunTime?: string;
@@ -8,7 +8,7 @@ export interface Cover {
   lastDrill?: string;
 }
 
-/** By `namespace/name`. */
+/** Groups schedules by their cluster's `namespace/name`. */
 export function groupByCluster(schedules: Schedule[]): Map<string, Schedule[]> {
   const groups = new Map<string, Schedule[]>();
   for (const schedule of schedules) {
@@ -18,7 +18,7 @@ export function groupByCluster(schedules: Schedule[]): Map<string, Schedule[]> {
   return groups;
 }
 
-/** A failing schedule must not hide behind one that works, nor one that works behind a paused one. */
+/** A failing schedule must not hide behind a working schedule, nor a working one behind a paused one. */
 function rankOf({ spec, status }: Schedule): number {
   return spec.paused ? 0 : status.conditions.some((condition) => condition.status === 'False') ? 2 : 1;
 }

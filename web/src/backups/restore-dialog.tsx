@@ -78,7 +78,7 @@ export function RestoreDialog({
     { path: `${SPEC}.storage.storageClassName`, label: 'Storage class', placeholder: 'The context’s default' },
   ];
   const start = (draft: Draft): Promise<Restore> => {
-    // From the backup's name, which is known to be valid.
+    // The restore's name comes from the backup's name, which is known to be valid.
     const body = { ...draft, metadata: { name: stampedName(name, serverNow()) } } as Input<'EtcdRestoreManifest'>;
     return bodyOf(api.POST('/api/v1/namespaces/{namespace}/restores', { params: { path: { namespace } }, body }));
   };

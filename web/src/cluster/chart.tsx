@@ -45,7 +45,7 @@ function optionsOf({ lines, format, isBinary }: ChartKind, rangeSeconds: number)
     legend: { show: false },
     cursor: { y: false, drag: { x: false, y: false } },
     scales: {
-      // Up to now, so that a line which has stopped is seen to have.
+      // The axis runs up to now, so that a line which has stopped is seen to have stopped.
       x: {
         range: ({ data }) => [
           Math.min(data[0][0] ?? Infinity, serverNow() / 1000 - rangeSeconds / 6),

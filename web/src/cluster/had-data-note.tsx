@@ -15,12 +15,12 @@ const CAUSES: Record<string, string> = {
   RestoreFailed: 'The backup that it was to start on could not be restored.',
 };
 
-/** The hub has made nothing, and waits to be told which data to start on, and where. */
+/** Whether the hub has created nothing, and waits to be told which data to start the cluster on, and where. */
 export function awaitsData(cluster: Cluster): boolean {
   return Object.hasOwn(CAUSES, syncedReasonOf(cluster)) && !cluster.metadata.deletionTimestamp;
 }
 
-/** Each way on is an edit, which is previewed like any other. */
+/** Each choice is an edit, which is previewed like any other. */
 function Choices({ cluster: { metadata, spec: declared, status } }: { cluster: Cluster }): ReactNode {
   const provider = useProviders().data?.find(({ type }) => type === status.placement.provider);
   const choices: [label: string, field: string, spec: Draft][] = [

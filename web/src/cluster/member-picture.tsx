@@ -7,7 +7,7 @@ import { nameOf, stateOf } from './member-state';
 const [WIDTH, HEIGHT, RADIUS] = [300, 176, 16];
 const LONGEST_LABEL = 13;
 
-/** Names differ at their ends. */
+/** A long name keeps its end, since that is where members' names differ. */
 function labelOf(member: Member): string {
   const name = nameOf(member);
   return name.length > LONGEST_LABEL ? `…${name.slice(1 - LONGEST_LABEL)}` : name;

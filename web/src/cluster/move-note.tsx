@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import type { Cluster } from '../api/types';
 import { Note } from '../ui/states';
 
-/** What a move that has ended has left in another place. */
+/** Says what a move that has ended has left in another place. */
 export function MoveNote({ cluster: { status } }: { cluster: Cluster }): ReactNode {
   const { otherPlacement: other, operation } = status;
   if (!other || operation) return null;

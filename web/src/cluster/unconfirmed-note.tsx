@@ -8,7 +8,7 @@ import { useSession } from '../session/session';
 import { Note } from '../ui/states';
 import { syncedReasonOf } from './synced-reason';
 
-/** For a deletion that waits because its policy Delete comes from a dump of the database. */
+/** The note for a deletion that waits because its policy Delete comes from a dump of the database. */
 export function UnconfirmedNote({ cluster }: { cluster: Cluster }): ReactNode {
   const { metadata } = cluster;
   const [isAsking, setAsking] = useState(false);

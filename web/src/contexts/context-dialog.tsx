@@ -8,7 +8,7 @@ import type { Draft } from '../forms/paths';
 import type { Closable } from '../ui/dialog';
 import { contextNamesIn, decodeFile, narrowedTo } from './kubeconfig';
 
-/** More than the hub takes, even as UTF-16, so that it refuses a larger file by its size. */
+/** More bytes than the hub takes, even as UTF-16, so that the hub refuses a larger file by its size. */
 const READ_BYTES = 3 * 1024 * 1024;
 
 function KubeconfigInput({ value, onChange, ...texts }: Control): ReactNode {
@@ -38,7 +38,7 @@ function KubeconfigInput({ value, onChange, ...texts }: Control): ReactNode {
 }
 
 interface Props extends Closable {
-  /** Without one, it adds a context. */
+  /** Without a context, the dialog adds one. */
   context?: Context;
 }
 

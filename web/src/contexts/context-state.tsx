@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import type { Context } from '../api/types';
 import { Status } from '../ui/status';
 
-/** Green only for a context that the hub can both reach and watch. */
+/** The state is green only for a context that the hub can both reach and watch. */
 export function ContextState({ status }: Pick<Context, 'status'>): ReactNode {
   if (!status.reachable) return <Status word="Unreachable" />;
   return <Status word={status.failingWatches.length > 0 ? 'Degraded' : 'Reachable'} />;

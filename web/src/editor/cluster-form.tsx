@@ -9,7 +9,7 @@ import { isWithin, valueAt, withValue, type Draft } from '../forms/paths';
 import { secretField } from '../forms/secret-field';
 import { Loaded } from '../ui/states';
 
-/** Each is offered only for a provider that honours it. */
+/** Each field is offered only for a provider that honours it. */
 const SPEC_FIELDS: Field[] = [
   { path: 'spec.version', label: 'etcd version', required: true, help: 'With its patch level, such as 3.6.18.' },
   {
@@ -53,7 +53,7 @@ const RARER_FIELDS: Field[] = [
   { path: 'spec.args', label: 'Extra etcd flags', kind: 'lines', placeholder: 'One to a line' },
 ];
 
-/** A cluster has at most one of these. */
+/** A cluster has at most one of these fields. */
 const DATA_FIELDS: Field[] = [
   {
     path: 'spec.bootstrap.from.backup',
@@ -77,7 +77,7 @@ const LOGIN_FIELD: Field = {
 
 const PLACEMENT = ['spec.provider', 'spec.context', 'spec.targetNamespace'];
 
-/** The hub refuses to change these once the cluster is declared. One that awaits its data may still change its place. */
+/** Fields that the hub refuses to change once a cluster is declared. Placement may change while it awaits data. */
 export function fixedFields(awaitsData: boolean): string[] {
   const always = ['metadata.name', 'metadata.namespace'];
   return awaitsData ? always : [...always, ...PLACEMENT, 'spec.storage.storageClassName', 'spec.tls.enabled'];

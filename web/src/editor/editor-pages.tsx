@@ -35,7 +35,7 @@ export function CreatePage({ importing = false }: { importing?: boolean }): Reac
   );
 }
 
-/** A link to it carries the first text as its state. */
+/** A link to this page carries the initial text as its state. */
 export function CreateFromYamlPage({ title }: { title: string }): ReactNode {
   const { state, key } = useLocation() as { state: unknown; key: string };
   return (
@@ -46,7 +46,7 @@ export function CreateFromYamlPage({ title }: { title: string }): ReactNode {
   );
 }
 
-/** A link to it may carry the first text as its state. */
+/** A link to this page may carry the initial text as its state. */
 export function ApplyPage(): ReactNode {
   const { state, key } = useLocation() as { state: unknown; key: string };
   return (

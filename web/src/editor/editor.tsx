@@ -23,7 +23,7 @@ interface Props {
   /** The paths of the fields that the form may not change. */
   fixed?: string[];
   startsAs: 'Form' | 'YAML';
-  /** By default, it is applied. */
+  /** By default, the text is applied. */
   store?: Store;
 }
 
@@ -31,7 +31,7 @@ export function apply(text: string, dryRun: boolean): Promise<ApplyResult> {
   return sendYaml('POST', `/apply?dryRun=${dryRun}`, text);
 }
 
-/** Unlike applying, it never replaces an object that has the name already. */
+/** Unlike `apply`, `create` never replaces an object that has the name already. */
 export function create(text: string, dryRun: boolean): Promise<ApplyResult> {
   return sendYaml('POST', `/apply?createOnly=true&dryRun=${dryRun}`, text);
 }
@@ -76,7 +76,7 @@ export function Editor({ initial, stored, fixed = [], startsAs, store }: Props):
     save.reset();
   };
 
-  // A long paste is not parsed on each key.
+  // A long paste is not parsed on each keystroke.
   const draft = text.length < 100_000 ? soleDocumentOf(text) : undefined;
   const hasForm = draft?.kind === 'EtcdCluster' && draft.apiVersion === 'etcdhub.dev/v1';
   const views = (

@@ -32,7 +32,7 @@ function lossOf({ kind, changes, downstream = [] }: AppliedItem, draft: Draft | 
   return undefined;
 }
 
-/** The data that applying may destroy. Without the one document that was applied, the worst is assumed. */
+/** The data that applying may destroy. Without `draft`, the one document that was applied, the worst is assumed. */
 export function lossesOf(items: AppliedItem[], draft: Draft | undefined): Losses | undefined {
   const losers = items.flatMap((item) => {
     const loss = lossOf(item, draft);

@@ -2,7 +2,7 @@ import { parseAllDocuments, stringify } from 'yaml';
 import type { Metadata } from '../api/types';
 import { isDraft, type Draft } from '../forms/paths';
 
-/** The hub keeps no order of fields. */
+/** The fields that come first in a spec, since the hub keeps no order of fields. */
 const LEADING_FIELDS = [
   'provider',
   'context',
@@ -33,7 +33,7 @@ export function manifestOf(object: { apiVersion: string; kind: string; metadata:
   return { apiVersion, kind, metadata: { name, namespace, ...Object.fromEntries(given) }, spec };
 }
 
-/** Nothing unless the text is exactly one sound mapping. What is wrong with it is for the hub to say. */
+/** Returns `undefined` unless the text is exactly one valid mapping. What is wrong with it is for the hub to say. */
 export function soleDocumentOf(text: string): Draft | undefined {
   try {
     const documents = parseAllDocuments(text, { merge: true });
@@ -41,7 +41,7 @@ export function soleDocumentOf(text: string): Draft | undefined {
     const values = documents.map((document) => document.toJS() as unknown).filter((value) => value !== null);
     return values.length === 1 && isDraft(values[0]) ? values[0] : undefined;
   } catch {
-    // Too many aliases.
+    // The document has too many aliases.
     return undefined;
   }
 }

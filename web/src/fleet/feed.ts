@@ -3,7 +3,7 @@ import { api, ApiError, open, pagesOf } from '../api/client';
 import type { ClusterSummary, Reading } from '../api/types';
 
 export interface FleetState {
-  /** By UID, as are the readings. */
+  /** The clusters are keyed by UID, as are the readings. */
   clusters: ReadonlyMap<string, ClusterSummary>;
   readings: ReadonlyMap<string, Reading>;
   /** Every cluster has been listed at least once. */
@@ -40,12 +40,12 @@ export class FleetFeed {
     return () => this.listeners.delete(listener);
   };
 
-  /** Until the signal aborts. */
+  /** Follows the fleet until the signal aborts. */
   async run(pollMs: number, signal: AbortSignal): Promise<void> {
     while (!signal.aborted) {
       const attempt = new AbortController();
       const either = AbortSignal.any([signal, attempt.signal]);
-      // The first to fail ends the other, so that no reading is dated while changes are being missed.
+      // The first loop to fail ends the other, so that no reading is dated while changes are being missed.
       const error = await Promise.race([this.follow(either), this.pollReadings(pollMs, either)]).catch(
         (cause: unknown) => cause,
       );
@@ -83,7 +83,7 @@ export class FleetFeed {
     await Promise.race([ended, this.list(listed, announced, signal).then(() => ended)]);
   }
 
-  /** What the stream has told of is newer than the list, or will be told of again. */
+  /** Skips clusters that the stream has announced: its copy is newer than the list's, or will be announced again. */
   private async list(listed: Map<string, ClusterSummary>, announced: Set<string>, signal: AbortSignal): Promise<void> {
     for await (const page of pagesOf((query) => api.GET('/api/v1/fleet', { params: { query }, signal }))) {
       for (const cluster of page.filter((one) => !announced.has(uidOf(one))))

@@ -41,7 +41,7 @@ function Attention({ row }: { row: FleetRow }): ReactNode {
   );
 }
 
-/** A phone has no room for what needs attention, so a mark keeps such a cluster from looking well. */
+/** A phone has no room to say what needs attention, so an icon keeps a cluster with a finding from looking well. */
 function healthOf({ health, isStale, finding }: FleetRow): ReactNode {
   const tone = toneOf(finding?.severity ?? '');
   const Icon = ICONS[tone];

@@ -8,7 +8,7 @@ export interface FleetRow {
   health: Health;
   isStale: boolean;
   observedAt?: string;
-  /** Why it is not Healthy. */
+  /** Why the cluster is not Healthy. */
   fault?: string;
   finding?: Reading['finding'];
 }
@@ -70,14 +70,14 @@ export function obstacleOf({ status }: ClusterSummary): string | undefined {
 
 export interface Attention {
   word?: string;
-  /** The word names something that is under way. */
+  /** Whether `word` names something that is under way. */
   isBusy: boolean;
   message?: string;
 }
 
 const SEVERITY_OF_HEALTH: Partial<Record<Health, string>> = { Unavailable: 'critical', Degraded: 'warning' };
 
-/** What is wrong with the members comes first. Neither it nor a critical finding gives way to anything else. */
+/** A fault of the members comes first. Neither such a fault nor a critical finding gives way to anything else. */
 export function attentionOf({ cluster, health, fault, finding: worst }: FleetRow): Attention {
   const { phase, operation } = cluster.status;
   const activity = operation?.type ?? (phase === 'Running' ? undefined : phase);

@@ -16,7 +16,7 @@ export function FleetProvider({ children }: { children: ReactNode }): ReactNode 
   const isVisible = useDocumentVisibility() === 'visible';
   useEffect(() => {
     const leaving = new AbortController();
-    // Twice for each of the hub's own polls.
+    // The feed polls twice for each of the hub's own polls.
     if (isVisible) void feed.run(Math.min(staleAfterMs / 6, 15_000), leaving.signal);
     return () => leaving.abort();
   }, [feed, isVisible, staleAfterMs]);
@@ -25,7 +25,7 @@ export function FleetProvider({ children }: { children: ReactNode }): ReactNode 
 
 export type Fleet = Pick<FleetState, 'isWhole' | 'error'> & { rows: FleetRow[] };
 
-/** In the order of their names. */
+/** The fleet's clusters, in the order of their names. */
 export function useFleet(): Fleet {
   const feed = use(FeedContext);
   const { clusters, readings, isWhole, error } = useSyncExternalStore(feed.subscribe, () => feed.state);
@@ -36,7 +36,7 @@ export function useFleet(): Fleet {
   return { rows, isWhole, error };
 }
 
-/** The fleet's loading and error states, around what shows it. */
+/** Shows the fleet's loading and error states around `children`. */
 export function FleetLoaded({ fleet, children }: { fleet: Fleet; children: ReactNode }): ReactNode {
   const { rows, isWhole, error } = fleet;
   if (rows.length === 0 && !isWhole) return error ? <Failure error={error} /> : <Loading />;

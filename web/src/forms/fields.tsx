@@ -14,24 +14,24 @@ export interface Control {
 }
 
 export interface Field {
-  /** In the request, which is also how the hub names the field in a refusal. */
+  /** The field's path in the request, which is also how the hub names the field in a refusal. */
   path: string;
   label: string;
   kind?: keyof typeof CODECS | 'password' | 'textarea' | 'checkbox';
-  /** Makes it a choice. The value '' leaves the field out. */
+  /** Makes the field a choice. The value '' leaves the field out. */
   options?: (string | { value: string; label: string })[];
   render?: (control: Control) => ReactNode;
   help?: string;
   placeholder?: string;
   required?: boolean;
   disabled?: boolean;
-  /** Takes a whole line. */
+  /** The field takes a whole line. */
   whole?: boolean;
 }
 
 const wordsOf = (text: string): string[] => text.split(/[\s,]+/).filter(Boolean);
 
-/** What cannot be read is sent as it was typed, for the hub to refuse by name. */
+/** Text that cannot be parsed is sent as it was typed, so that the hub's refusal names the field. */
 const CODECS = {
   text: (text: string): unknown => text,
   number: (text: string): unknown => (/^\d+$/.test(text) ? Number(text) : text),

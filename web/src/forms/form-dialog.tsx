@@ -8,7 +8,7 @@ import type { Draft } from './paths';
 /** What a form asks and offers, given what has been entered so far. */
 export interface Form {
   fields?: Field[];
-  /** Below the fields: what will happen. */
+  /** What will happen, shown below the fields. */
   body?: ReactNode;
   action: string;
   /** The action destroys data, so this name must be typed. */

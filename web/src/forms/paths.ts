@@ -8,7 +8,7 @@ export function valueAt(draft: unknown, path: string): unknown {
   return path.split('.').reduce((parent, key) => (isDraft(parent) ? parent[key] : undefined), draft);
 }
 
-/** A copy with one field set. Nothing removes the field, and any parent that it leaves empty. */
+/** A copy with one field set. `undefined` removes the field, and any parent that the removal leaves empty. */
 export function withValue(draft: Draft, path: string, value: unknown): Draft {
   const [key = '', ...rest] = path.split('.');
   const child = draft[key];

@@ -15,7 +15,7 @@ export function decodeText(bytes: string): string {
   return new TextDecoder().decode(Uint8Array.from(bytes, (byte) => byte.charCodeAt(0)));
 }
 
-/** Such a key is asked for as text, so that the audit log can be read. */
+/** A key of printable ASCII is asked for as text, so that the audit log can be read. */
 export function isPlain(bytes: string): boolean {
   return /^[ -~]*$/.test(bytes);
 }

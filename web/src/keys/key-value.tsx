@@ -12,7 +12,7 @@ import { bytesOf, hexDump, isPlain, splitAtUnseen } from './bytes';
 import { ReadAt } from '../ui/read-at';
 
 const DUMPED_BYTES = 4096;
-/** Text with more of them than this is shown as bytes. */
+/** Text with more invisible characters than this is shown as bytes. */
 const MOST_UNSEEN = 5000;
 
 function marked(parts: string[]): ReactNode {

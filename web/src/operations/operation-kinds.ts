@@ -11,11 +11,11 @@ interface OperationKind {
   title: string;
   about: string;
   fields?: (cluster: Cluster, draft: Draft, contexts: Contexts) => Field[];
-  /** It destroys data or history, so the cluster's name must be typed. */
+  /** The operation destroys data or history, so the cluster's name must be typed. */
   destroys?: true;
 }
 
-/** Without words for leaving it out, a member must be chosen. */
+/** `unchosen` labels the choice of no member. Without that label, a member must be chosen. */
 function memberField({ status }: Cluster, label: string, unchosen?: string): Field {
   const members = status.members.map((member) => ({
     value: nameOf(member),

@@ -26,7 +26,7 @@ function useOperation(id: string): UseQueryResult<Operation> {
   });
 }
 
-/** Opens an operation by the address, so that it can be linked to. Without an ID, closes it. */
+/** Opens an operation through the URL, so that it can be linked to. Without an ID, closes the operation. */
 export function useShowOperation(): (id?: string) => void {
   const [, change] = useUrlState();
   return (id) => change({ operation: id });

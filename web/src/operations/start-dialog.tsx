@@ -30,7 +30,7 @@ function Plan({ plan }: { plan: Operation }): ReactNode {
   );
 }
 
-/** Nothing can be started until the hub has shown its plan for exactly that request. */
+/** An operation cannot be started until the hub has shown its plan for exactly that request. */
 export function StartDialog({
   cluster,
   type,
@@ -42,7 +42,7 @@ export function StartDialog({
   const [draft, setDraft] = useState<Draft>({});
   const contexts = useContexts();
   const fields = fieldsOf?.(cluster, draft, contexts) ?? [];
-  // A field that another has hidden again is left out.
+  // A field that another field has hidden again is left out.
   const shownOf = (typed: Draft): Draft =>
     fields.reduce((shown, { path }) => withValue(shown, path, valueAt(typed, path)), {});
   const [settled] = useDebouncedValue(draft, TYPING_MS);

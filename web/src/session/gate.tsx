@@ -40,7 +40,7 @@ function SignedIn(): ReactNode {
   );
 }
 
-/** Keeps the address, so that a link leads to its page after signing in. */
+/** Keeps the URL, so that a link leads to its page after signing in. */
 export function Gate(): ReactNode {
   const { token, refusal } = useLogin();
   return token ? <SignedIn key={token} /> : <LoginPage refusal={refusal} />;

@@ -5,7 +5,7 @@ const ROLES: Role[] = ['viewer', 'operator', 'admin'];
 
 type Need = Role | 'keys';
 
-/** Decides only what is offered. The hub checks every request. */
+/** The session decides only what the dashboard offers. The hub checks every request. */
 export class Session {
   constructor(
     readonly identity: Identity,
@@ -16,7 +16,7 @@ export class Session {
     return this.hub.staleAfterSeconds * 1000;
   }
 
-  /** Without a namespace: in the whole hub. */
+  /** Without a namespace, asks about the whole hub. */
   may(need: Need, namespace?: string): boolean {
     return this.grantsOf(need).some(({ namespaces }) => namespaces?.some((one) => one === namespace) ?? true);
   }

@@ -1,12 +1,12 @@
 import { useSyncExternalStore } from 'react';
 
 const KEY = 'etcdhub-token';
-/** When someone last chose to sign out. The browser has the latest, and each tab the one that it signed in after. */
+/** The time of the last sign-out. localStorage has the latest, and each tab has the last before its own sign-in. */
 const SIGNED_OUT_AT = 'etcdhub-signed-out-at';
 
 interface Login {
   token?: string;
-  /** Why the last token no longer serves. */
+  /** Why the last token was refused. */
   refusal?: string;
 }
 
@@ -17,7 +17,7 @@ function isSignedOutElsewhere(): boolean {
   return (sessionStorage.getItem(SIGNED_OUT_AT) ?? '') !== (localStorage.getItem(SIGNED_OUT_AT) ?? '');
 }
 
-/** Drops the tab's token if it dates from before the last sign-out. A tab that is closed or asleep hears of none. */
+/** Drops the tab's token if it dates from before the last sign-out, which a closed or sleeping tab does not hear of. */
 function storedToken(): string | undefined {
   if (isSignedOutElsewhere()) {
     sessionStorage.removeItem(KEY);
@@ -52,7 +52,7 @@ export function signIn(given: string, { remember = false } = {}): void {
   announce({ token });
 }
 
-/** For a token that is refused. Other tabs may have one that serves. */
+/** Drops a token that is refused. Other tabs may have a token that works. */
 export function dropToken(refusal: string): void {
   sessionStorage.removeItem(KEY);
   if (localStorage.getItem(KEY) === login.token) localStorage.removeItem(KEY);

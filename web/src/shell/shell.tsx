@@ -19,7 +19,7 @@ export function Shell(): ReactNode {
   const session = useSession();
   const { pathname } = useLocation();
   const main = useRef<HTMLElement>(null);
-  // A link that has gone takes the keyboard's place with it.
+  // A link that leaves the page takes the keyboard focus with it.
   useEffect(() => {
     if (document.activeElement === document.body && history.state?.idx > 0)
       main.current?.focus({ preventScroll: true });

@@ -58,7 +58,7 @@ export const theme = createTheme({
     TextInput: field,
     Textarea: field,
     NativeSelect: field,
-    // Its placeholder for the first focus is no menu item, and so no valid child of a menu.
+    // The menu's placeholder for the first focus is no menu item, and so no valid child of a menu.
     Menu: { defaultProps: { shadow: 'md', withInitialFocusPlaceholder: false, transitionProps: { duration: 0 } } },
   },
 });
@@ -71,5 +71,5 @@ const shared = {
   '--mantine-color-anchor': 'var(--accent)',
 };
 
-/** The library's own greys and red are too faint to read. */
+/** Mantine's own greys and red are too faint to read. */
 export const cssVariables: CSSVariablesResolver = () => ({ variables: {}, light: shared, dark: shared });

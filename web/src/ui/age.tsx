@@ -6,7 +6,7 @@ interface Props {
   time: string | undefined;
   /** The time is yet to come. */
   ahead?: boolean;
-  /** Without a time. */
+  /** What is shown when `time` is `undefined`. */
   otherwise?: ReactNode;
 }
 

@@ -6,7 +6,7 @@ import type { YamlProps } from './yaml-view';
 
 const YamlView = lazy(() => import('./yaml-view'));
 
-/** Editable if it has `onChange`. */
+/** The YAML is editable if `onChange` is given. */
 export function Yaml(props: YamlProps): ReactNode {
   return (
     <Suspense fallback={<Loading />}>

@@ -3,14 +3,14 @@ import { useWindowVirtualizer } from '@tanstack/react-virtual';
 import { memo, useLayoutEffect, useRef, useState, type ReactNode } from 'react';
 
 export interface Column<Row> {
-  /** Empty for a column of buttons. */
+  /** The title is empty for a column of buttons. */
   title: string;
   cell: (row: Row) => ReactNode;
-  /** Columns without one share what is left. */
+  /** Columns without a width share what is left. */
   width?: number | string;
-  /** The narrowest screen that has room for it. */
+  /** The narrowest screen that has room for the column. */
   from?: 'tablet' | 'desktop';
-  /** On a phone it moves below the first cell, in every row or in some, unless the table is long. */
+  /** On a phone the cell moves below the first cell, in every row or in some, unless the table is long. */
   tucked?: true | ((row: Row) => boolean);
   /** Long text takes more lines instead of being cut. */
   wrap?: boolean;
@@ -26,9 +26,9 @@ interface Props<Row> {
 }
 
 const ROW_HEIGHT = 39;
-/** Up to here every row is in the page, where the browser's own search finds it. */
+/** Up to this many rows, every row is in the page, where the browser's own search finds it. */
 const DRAWN_WHOLE = 200;
-/** Each change of rows lays the whole table out again, so they come and go in blocks. */
+/** Each change of rows lays the whole table out again, so rows come and go in blocks. */
 const BLOCK = 8;
 
 function Spacer({ height }: { height: number }): ReactNode {

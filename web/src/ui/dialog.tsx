@@ -8,9 +8,9 @@ export interface Closable {
 /** Lets a dialog within a dialog keep Escape to itself. */
 const ParentContext = createContext<((isTop: boolean) => void) | undefined>(undefined);
 
-/** Open for as long as it is rendered. */
+/** The dialog is open for as long as it is rendered. */
 export function Dialog({ title, onClose, children }: Closable & { title: string; children: ReactNode }): ReactNode {
-  // The library gives the focus back only when it closes a dialog itself.
+  // Mantine gives the focus back only when it closes a dialog itself.
   const [opener] = useState(() => {
     const menu = document.activeElement?.closest('[role=menu]')?.getAttribute('aria-labelledby');
     return (menu ? document.getElementById(menu) : document.activeElement) as HTMLElement | null;

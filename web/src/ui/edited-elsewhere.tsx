@@ -7,7 +7,7 @@ import { Note } from './states';
 
 const SET_LABEL = 'etcdhub.dev/set';
 
-/** Nothing for an object that can be edited here. */
+/** Returns `null` for an object that can be edited here. */
 export function EditedElsewhere({ metadata }: { metadata: Metadata }): ReactNode {
   const { managedBy, managedIn, namespace, name, labels } = metadata;
   if (!managedBy) return null;

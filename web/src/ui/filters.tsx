@@ -8,7 +8,7 @@ import { Status, type Tone } from './status';
 
 type Changes = Record<string, string | undefined>;
 
-/** State that is kept in the address, so that it can be shared and survives a reload. `push` makes a step for Back. */
+/** State that is kept in the URL, so that it can be shared and survives a reload. `push` makes a step for Back. */
 export function useUrlState(): [URLSearchParams, (changes: Changes, options?: { push: boolean }) => void] {
   const [params, setParams] = useSearchParams();
   const change = (changes: Changes, { push } = { push: false }): void => {
@@ -35,7 +35,7 @@ export function SearchFilter({
   const value = params.get(name) ?? '';
   const input = useRef<HTMLInputElement>(null);
   const publish = useDebouncedCallback((text: string) => change({ [name]: text }), delayMs);
-  // The address lags behind typing, so it is followed only when something else has changed it.
+  // The URL lags behind typing, so the input follows the URL only when something else has changed it.
   useEffect(() => {
     if (input.current && document.activeElement !== input.current) input.current.value = value;
   }, [value]);
@@ -75,7 +75,7 @@ export interface Tile {
   count: number;
 }
 
-/** Counts that filter when pressed. A count of nothing has no colour, so that colour means something. */
+/** Counts that filter when pressed. A count of zero has no colour, so that colour means something. */
 export function CountFilter({ name, label, tiles }: { name: string; label: string; tiles: Tile[] }): ReactNode {
   const [params, change] = useUrlState();
   return (

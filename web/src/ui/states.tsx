@@ -6,7 +6,7 @@ import { problemOf } from '../api/client';
 import { useIsOlder } from '../api/clock';
 import { ICONS, StaleContext, type Tone } from './status';
 
-/** Longer than any poll takes to come round. */
+/** This limit is longer than any poll takes to come round. */
 const OUTDATED_MS = 45_000;
 
 export function Note({ tone = 'neutral', children }: { tone?: Tone; children: ReactNode }): ReactNode {

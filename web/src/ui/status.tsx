@@ -24,7 +24,7 @@ export function toneOf(word: string): Tone {
   return (Object.entries(WORDS).find(([, words]) => words.includes(word))?.[0] as Tone | undefined) ?? 'neutral';
 }
 
-/** Within it, the data is too old to be good news. */
+/** Where this context is true, the data is too old to be shown as good news. */
 export const StaleContext = createContext(false);
 
 /** Colour always comes with a shape and a word. */

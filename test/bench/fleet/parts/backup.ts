@@ -40,7 +40,7 @@ async function saveByEtcdctl(rig: Rig, endpoint: string, { ca, cert, key }: Clie
   return msFor(() => run(rig.build.etcdctl, [...flags, 'snapshot', 'save', file])).finally(() => rm(file));
 }
 
-/** One real member with TLS, reached by its NodePort and by a port-forward. The two take turns, and medians count. */
+/** Backs up one real TLS member by its NodePort and by a port-forward. The hub and etcdctl alternate; medians count. */
 export async function* backup(rig: Rig): AsyncGenerator<Figure> {
   const { backupMib, repeats } = rig.scale;
   const [kube] = (await rig.startKubernetes(1)) as [KubeCluster];

@@ -37,7 +37,7 @@ function createByHub(scene: Scene): Promise<number> {
   );
 }
 
-/** Copies of what the hub made. One kubectl takes each file, and the files of one lane are applied in turn. */
+/** Creates copies of what the hub made. One kubectl takes each file, and the files of one lane are applied in turn. */
 function createByKubectl(scene: Scene, prefix: string, filesPerLane: 'every context' | 'one server'): Promise<number> {
   const { rig, downstream } = scene;
   const files = new Map<string, { server: number; objects: object[] }>();

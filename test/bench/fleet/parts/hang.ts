@@ -22,7 +22,7 @@ export async function* hang(rig: Rig): AsyncGenerator<Figure> {
   const dead = [...new Set([...cutOff, ...deadClusters])];
   standIn.hang([...deadContexts, ...deadClusters]);
   const sick = await watchPolls(hub, windowMs + pollMs, dead);
-  // The run would show nothing if they answered after all.
+  // The run would show nothing if the hanging clusters answered after all.
   const isSeen = async () => (await hub.count("readings WHERE health <> 'Healthy'")) >= dead.length;
   await waitFor('the hanging clusters to be noticed', isSeen, { timeoutMs: 30_000 });
 
@@ -43,6 +43,6 @@ export async function* hang(rig: Rig): AsyncGenerator<Figure> {
   const alarms = await hub.countAlarms(undefined, dead);
   yield { name: "Hanging and answering again: the others' false alarms", value: alarms, unit: '', target: 0 };
   standIn.breakConnections(1);
-  // Sound readings from before the break have been made by then.
+  // Polls that succeeded before the break have made their readings by this time.
   yield* recover(hub, largeFleet, 'Every connection breaks', new Date(Date.now() + pollMs / 10));
 }

@@ -5,7 +5,7 @@ import type { Rig } from '../rig.js';
 
 const [CLIENTS, PAGE] = [10, 100];
 
-/** As the hub would have left them, so that it finds nothing to do. */
+/** Copies the real cluster's rows as the hub would have left them, so that the hub finds nothing to do. */
 const COPY = `
   WITH copies AS (
     INSERT INTO clusters SELECT (jsonb_populate_record(real, own || jsonb_build_object(
@@ -18,7 +18,7 @@ const COPY = `
   INSERT INTO readings SELECT (jsonb_populate_record(real, jsonb_build_object('cluster_uid', uid))).*
   FROM readings AS real, copies`;
 
-/** Each as the API takes it, and as SQL. Each matches a full page. */
+/** A filter as an API query and as an SQL condition. Each filter matches a full page. */
 function filterFor(turn: number, contexts: number): [query: string, condition: string] {
   const context = `site-${turn % contexts}`;
   const text = "concat_ws(' ', namespace || '/' || name, context, detail ->> 'clusterId')";

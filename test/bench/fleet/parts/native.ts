@@ -63,7 +63,7 @@ async function crashEachOnce(kube: KubeCluster, pods: string[]): Promise<void> {
   }
 }
 
-/** New `native` clusters, in turns with plain ones. Then members of the first fail, behind their port-forwards. */
+/** Creates `native` and plain clusters in turn. Then members of the first native one fail, behind port-forwards. */
 export async function* native(rig: Rig): AsyncGenerator<Figure> {
   const [kube] = (await rig.startKubernetes(1)) as [KubeCluster];
   const hub = await BenchHub.start(rig);

@@ -49,7 +49,7 @@ async function backUpBeside(rig: Rig, { hub }: Fleet): Promise<Figure[]> {
   await fill(etcd.endpoints[0]!, 'localhost', etcd.tls!, backupMib);
   await hub.importEtcd('large', etcd);
   await hub.untilStatus('large', ({ health }) => health === 'Healthy');
-  // Filling it took CPU from the hub, which has to catch up.
+  // Filling the member took CPU from the hub, which has to catch up.
   await pause(windowMs / 2);
   const since = new Date();
   const saving = pause(windowMs / 6).then(() => saveByHub(hub, 'large'));

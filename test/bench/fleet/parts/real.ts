@@ -6,7 +6,7 @@ import { watchPolls } from '../poll-window.js';
 import type { Rig } from '../rig.js';
 import type { Route } from '../stand-in/stand-in.js';
 
-/** Few clusters are polled ten times as often, or the hub's idling would hide them. Inspections keep their share. */
+/** A small fleet is polled ten times as often, or the hub's idle cost would hide it. Inspections keep their share. */
 const SPEED_UP = 10;
 const CLUSTERS_PER_NODE = 10;
 

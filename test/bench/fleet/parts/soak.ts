@@ -8,12 +8,12 @@ import { openFilesOf, residentMibOf } from '../usage.js';
 
 type Sample = Map<string, { value: number; unit: string }>;
 
-/** In each poll interval. A third of the fleet comes and goes, and the rest stays. */
+/** Shares of the fleet in each poll interval. A third of the fleet comes and goes, and the rest stays. */
 const [REPLACED_SHARE, BROKEN_SHARE, HANGING_SHARE] = [0.02, 0.02, 0.005];
 const INTERVALS_PER_SAMPLE = 3;
 const SMALLEST_TABLE_SHOWN_MIB = 1;
 
-/** As much as is ever kept, so that the pruning runs as it does after three months. */
+/** Inserts as much history as is ever kept, so that the pruning runs as it does after three months. */
 const BACKFILL = `
   INSERT INTO history (cluster_uid, step, time, db_size, db_size_in_use, quota, revision, revisions, healthy, degraded,
     unavailable, unknown, leader_changes, latency_polls, latency_sum, seconds, fsync, commit, peer, leader)
@@ -37,7 +37,7 @@ async function takeSample(hub: BenchHub): Promise<Sample> {
   ]);
 }
 
-/** The second third of the run against the last. The heap rises between collections, so its low points count. */
+/** Compares the run's second third with its last. The heap rises between collections, so its low points count. */
 function* compareThirds(samples: Sample[]): Generator<Figure> {
   const third = Math.ceil(samples.length / 3);
   for (const [name, { unit, value: last }] of samples.at(-1)!) {

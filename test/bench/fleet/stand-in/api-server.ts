@@ -53,7 +53,7 @@ function tunnelOver(webSocket: WebSocket, isHanging: () => boolean): Duplex {
 /** A stand-in for the API servers of many contexts, each under its name as a path. It lists pods and forwards to them. */
 export function createApiServer({ tls: { cert, key }, seats, isHanging, onTunnel }: ApiTerms): Server {
   const tunnels = new WebSocketServer({ noServer: true, clientTracking: false });
-  // As long as kube-apiserver keeps an idle connection.
+  // An idle connection is kept for as long as kube-apiserver keeps one.
   const server = createServer({ cert, key, keepAliveTimeout: 90_000 }, (request, response) => {
     const asked = parse(request);
     if (!isHanging(asked.context)) response.end(JSON.stringify(replyTo(asked, seats)));

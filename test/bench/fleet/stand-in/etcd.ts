@@ -26,7 +26,7 @@ function framed(call: keyof EtcdCalls, reply: object): Buffer {
   return frame(methodOf(call).responseSerialize(reply));
 }
 
-/** By path. The revision rises, as on a cluster that is in use. */
+/** A member's replies, by gRPC path. The revision rises, as on a cluster that is in use. */
 function repliesOf(cluster: string, seat: number, { version, clientUrls }: EtcdTerms): Record<string, () => Buffer> {
   const members = clientUrls.map((url, index) => ({
     ID: idOf(`${cluster} ${index}`),
@@ -64,7 +64,7 @@ function answer(stream: ServerHttp2Stream, reply: Buffer): void {
   stream.end(reply);
 }
 
-/** A stand-in for one seat of every cluster, behind mutual TLS. The name that a client asks for chooses the cluster. */
+/** A stand-in for one member of every cluster, behind mutual TLS. The client's SNI name chooses the cluster. */
 export function createMemberServer(seat: number, terms: EtcdTerms): Http2SecureServer {
   const metrics = gzipSync(terms.metrics);
   const clusterOf = (serverName: string) => serverName.split('.')[0]!;

@@ -58,7 +58,7 @@ export class StandIn {
     }
   }
 
-  /** Imports the clusters `db-NUMBER`, each with a client certificate of its own. Resolves to when they were asked for. */
+  /** Imports the clusters `db-NUMBER`, each with its own client certificate. Resolves to the time of the request. */
   async importInto(hub: BenchHub, numbers: number[], routeOf: (number: number) => Route): Promise<number> {
     const secretFor = async (number: number) => secretOf(`db-${number}`, await this.issue(`db-${number}`));
     await hub.apply(await Promise.all(numbers.map(secretFor)));
