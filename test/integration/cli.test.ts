@@ -322,6 +322,13 @@ describe('the program', () => {
     expect(packagesIn(stderr).filter((name) => /nestjs|typeorm|fastify|^pg/.test(name))).toEqual([]);
   });
 
+  it("bootstraps no cluster from a backup of the same name in place of another namespace's", async () => {
+    expect(await runCommand(['bootstrap', 'shop/orders', '--from', 'other/nightly'])).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining("in the cluster's own namespace, shop"),
+    });
+  });
+
   it('prints the CRDs', async () => {
     const names = parseAllDocuments((await runCommand(['crds'])).stdout).map(
       (document) => document.toJS().metadata.name,

@@ -43,8 +43,10 @@ export async function bootstrap(name: string, options: BootstrapOptions): Promis
   const { adopt, from, empty, provider, context, targetNamespace, dryRun } = options;
   if ([adopt, from, empty].filter(Boolean).length !== 1) throw usageError('Give one of --adopt, --from and --empty.');
   const target = parseObjectRef('clusters', name, options.namespace);
-  const backup = from && parseObjectRef('backups', from, target.namespace).name;
-  const start = adopt ? null : { from: backup ? { backup, objectURL: null } : null, empty: empty ?? null };
+  const backup = from ? parseObjectRef('backups', from, target.namespace) : undefined;
+  if (backup && backup.namespace !== target.namespace)
+    throw usageError(`--from must name a backup in the cluster's own namespace, ${target.namespace}.`);
+  const start = adopt ? null : { from: backup ? { backup: backup.name, objectURL: null } : null, empty: empty ?? null };
   const spec = { adopt: adopt ?? null, bootstrap: start, provider, context, targetNamespace };
   const api = new Api(options);
   if (empty && !dryRun) {
