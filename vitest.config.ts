@@ -25,6 +25,7 @@ export default defineConfig({
             'web/src/**/*.test.ts',
             'test/sandbox/**/*.test.ts',
             'test/simulation/*.test.ts',
+            'test/layout.test.ts',
           ],
           exclude: ['**/*.e2e.test.ts'],
           // Vitest would leave one of two cores idle.

@@ -15,7 +15,7 @@ export function chartFiles(): Record<string, string> {
     const { name } = definition.metadata as { name: string };
     // Helm reads YAML 1.1, in which a bare `y` or `on` is a boolean.
     const text = stringify(definition, { version: '1.1', aliasDuplicateObjects: false, lineWidth: 0 });
-    files[`crds/${name}.yaml`] = header('src/resources') + text;
+    files[`crds/${name}.yaml`] = header('src/api') + text;
   }
   return files;
 }

@@ -1,4 +1,4 @@
-# See docs/install.md. values.schema.json refuses a name that is not here.
+# See docs/guides/install.md. values.schema.json refuses a name that is not here.
 
 image:
   # None is published. Build the Dockerfile, and push it to your registry.
@@ -56,7 +56,7 @@ backupVolume:
 hub:
   # `::` in an IPv6 cluster.
   listenHost: 0.0.0.0
-  # Empty leaves the hub's default. See docs/running.md.
+  # Empty leaves the hub's default. See docs/guides/running.md.
   logLevel: ''
   pollInterval: ''
   defaultContext: ''
@@ -135,7 +135,7 @@ serviceAccount:
   # For a cloud identity.
   annotations: {}
 
-# For up to about 600 clusters. docs/performance.md has a sizing table.
+# For up to about 600 clusters. docs/reference/performance.md has a sizing table.
 resources:
   requests: { cpu: 100m, memory: 384Mi }
   limits: { memory: 1Gi }

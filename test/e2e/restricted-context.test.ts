@@ -6,7 +6,7 @@ import { mutateStatefulSets } from '../support/mutating-webhook.js';
 import { standInForOperator } from '../support/operator-stand-in.js';
 import { clusterManifest, TestHub } from '../support/test-hub.js';
 
-/** The permissions that docs/contexts.md lists: for the native provider, and then for two operators. */
+/** The permissions that docs/guides/contexts.md lists: for the native provider, and then for two operators. */
 const verbs = ['get', 'list', 'watch', 'create', 'patch', 'delete'];
 const RULES = [
   { apiGroups: [''], resources: ['pods', 'services', 'secrets', 'configmaps', 'persistentvolumeclaims'], verbs },

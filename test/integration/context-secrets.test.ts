@@ -43,7 +43,7 @@ describe.skipIf(noKubernetes)('contexts as Secrets, with east as the hub cluster
   beforeAll(async () => {
     dark = kubeconfigFor(`https://127.0.0.1:${await closedPort()}`);
     await home.create();
-    // The permissions that docs/contexts.md lists, and only in that namespace.
+    // The permissions that docs/guides/contexts.md lists, and only in that namespace.
     const config = JSON.parse(
       await home.kubeconfigWith([
         { apiGroups: [''], resources: ['secrets'], verbs: ['list', 'watch'] },

@@ -2,7 +2,7 @@ import { afterAll, beforeAll, expect, it } from 'vitest';
 import { stringify } from 'yaml';
 import { objectPath } from '../support/backups.js';
 import { closedPort, kubeconfigFor } from '../support/relay.js';
-import { clusterManifest, clusterPath, eventually, setManifest, TestHub } from '../support/test-hub.js';
+import { clusterManifest, clusterPath, eventually, query, setManifest, TestHub } from '../support/test-hub.js';
 
 let hub: TestHub;
 
@@ -58,4 +58,25 @@ it('says what becomes of the data whenever an edit lets a pending deletion go ah
     });
   }
   expect((await hub.cli(['apply', '-f', '-'], stringify(manifest({})))).stderr).toMatch(stderr);
+});
+
+it('holds edits and the deletion while a move runs, says so, and then deletes', async () => {
+  const id = 'default/moving';
+  const connection = { endpoints: [`http://127.0.0.1:${await closedPort()}`] };
+  await hub.apply(clusterManifest(id, { provider: 'imported', connection, deletionPolicy: 'RetainData' }));
+  // A stand-in for a move: only its note in the cluster's row.
+  const setOperation = (json: string) =>
+    query(hub.databaseUrl, `UPDATE clusters SET operation = ${json} WHERE name = 'moving'`);
+  await setOperation(`'{"id": "1", "type": "Move"}'`);
+  const edit = await hub.request('patch', clusterPath(id), { spec: { allowMaintenance: true } }).expect(409);
+  expect(edit.body.code).toBe('OperationInProgress');
+  await hub.ok('patch', clusterPath(id), { metadata: { labels: { still: 'editable' } } });
+
+  await hub.ok('delete', clusterPath(id));
+  await expect
+    .poll(async () => (await hub.cluster(id)).status.conditions)
+    .toContainEqual(expect.objectContaining({ type: 'Synced', status: 'False', reason: 'MoveUnfinished' }));
+  await setOperation('NULL');
+  await hub.patchSpec(id, { deletionPolicy: 'Delete' });
+  await eventually(() => hub.request('get', clusterPath(id)).expect(404));
 });

@@ -1,6 +1,6 @@
 import { defineConfig } from 'vitest/config';
 
-// Apart from the other projects, since it needs operators that someone has installed. See docs/providers.md.
+// Apart from the other projects, since it needs operators that someone has installed. See docs/reference/providers.md.
 export default defineConfig({
   test: {
     include: ['test/operators/*.test.ts'],

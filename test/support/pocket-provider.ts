@@ -1,4 +1,4 @@
-// The example of docs/adding-a-provider.md: a provider for an invented operator.
+// The example of docs/internals/adding-a-provider.md: a provider for an invented operator.
 import { Inject, Module } from '@nestjs/common';
 import { desired } from '../../src/clients/kube/owned-objects.js';
 import { checkManaged, checkNotExposed, checkStorageAndTlsKept } from '../../src/providers/operator-kit/checks.js';

@@ -1,4 +1,4 @@
-// What the hub costs at the scale of a fleet. docs/performance.md gives the method. Usage: npm run bench -- --help
+// What the hub costs at the scale of a fleet. docs/reference/performance.md gives the method. Usage: npm run bench -- --help
 import { cpus, totalmem } from 'node:os';
 import { Argument, Command } from 'commander';
 import { describe, presented, type Figure } from './figures.js';

@@ -1,4 +1,4 @@
-# Written by "npm run generate" from src/resources. Do not edit.
+# Written by "npm run generate" from src/api. Do not edit.
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
