@@ -10,6 +10,7 @@ export const Reason = {
   HadData: 'HadData',
   HookFailed: 'HookFailed',
   MemberNotReady: 'MemberNotReady',
+  MoveUnfinished: 'MoveUnfinished',
   NoQuorum: 'NoQuorum',
   NoRoom: 'NoRoom',
   NoStorageClass: 'NoStorageClass',

@@ -8,14 +8,17 @@ import { startLocalEtcd, type LocalEtcd } from '../sandbox/index.js';
 import { run } from '../sandbox/run.js';
 import { clientWith, makeToken } from '../support/access.js';
 import { connectApplication, withApplication } from '../support/application.js';
-import { backUp, objectPath, restore, scheduleManifest } from '../support/backups.js';
+import { backUp, importOf, objectPath, restore, scheduleManifest, startBackup } from '../support/backups.js';
 import { NO_LOGINS } from '../support/hub-process.js';
 import { east, Namespace, newestEtcd, noKubernetes, west } from '../support/kubernetes.js';
 import { startOperation, untilEnded } from '../support/operations.js';
 import { ensureRelease, RELEASES } from '../support/releases.js';
+import { untilShared } from '../support/replicas.js';
+import { startSilentStore } from '../support/silent-store.js';
 import {
   clusterManifest,
   clusterPath,
+  createDatabase,
   eventually,
   secretManifest,
   setManifest,
@@ -31,6 +34,30 @@ it('says what to do when the history lacks a release', async () => {
   const lacking = ensureRelease({ version: '0.0.0', commit: '1'.repeat(40) });
   await expect(lacking).rejects.toThrow(/history lacks 1+, which is release 0\.0\.0.*git fetch --unshallow/);
 });
+
+it.for(RELEASES)(
+  'takes over from a hub of $version that is still running, with the backup that it had begun',
+  { timeout: SET_UP_MS },
+  async (release, { onTestFinished }) => {
+    const [program, silent] = await Promise.all([ensureRelease(release, console.error), startSilentStore()]);
+    const env = { ETCDHUB_DATABASE_URL: await createDatabase() };
+    const old = await TestHub.start({ env, args: [program, 'serve'] });
+    const etcd = await startLocalEtcd({ build: newestEtcd, size: 1 });
+    onTestFinished(() => Promise.all([old.stop(), etcd.stop()]).then(silent.close));
+    await old.apply(importOf('shop/db', etcd), silent.secretIn('shop'));
+    const begun = await startBackup(old, 'shop/db', silent.destination);
+    await expect.poll(silent.held).toBe(1);
+
+    const hub = await TestHub.start({ env });
+    onTestFinished(() => hub.stop().then(() => undefined));
+    await expect.poll(silent.held).toBe(2);
+    await untilShared([hub]);
+    expect((await old.ok('get', '/replicas')).items).toHaveLength(1);
+    expect((await hub.ok('get', objectPath('backups', begun))).status.attempts).toBe(2);
+    silent.refuseAll();
+    expect((await backUp(hub, 'shop/db')).status.phase).toBe('Completed');
+  },
+);
 
 describe.skipIf(noKubernetes).for(RELEASES)("today's hub on the data of release $version", (release) => {
   let hub: TestHub;

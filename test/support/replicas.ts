@@ -32,7 +32,7 @@ export async function jobHolders({ databaseUrl }: TestHub): Promise<Map<string, 
   return new Map((await query<{ uid: string; pid: number }>(databaseUrl, sql)).map(({ uid, pid }) => [uid, pid]));
 }
 
-/** While the hub is stopped: a stand-in for a replica takes every shard, until the returned function is called. */
+/** While the hub is stopped: a stand-in for a replica takes every shard and stops all jobs, until the returned function is called. */
 export async function holdEveryShard({ databaseUrl }: TestHub): Promise<() => Promise<unknown>> {
   await query(
     databaseUrl,

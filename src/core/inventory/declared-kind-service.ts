@@ -60,8 +60,8 @@ export abstract class DeclaredKindService<Kind extends DeclaredKindName, Stored 
 
   async write(manager: EntityManager, manifest: Manifest<Kind>, mode: WriteMode): Promise<WriteOutcome> {
     const stored = await this.store.findNamed(manifest.metadata, manager);
-    if (stored) await this.checkEditable(manager, stored);
     checkApiWrite(this.kind, mode, manifest.metadata, stored);
+    if (stored) await this.checkEditable(manager, stored);
     return this.declare(manager, manifest, stored, stored ?? FROM_API);
   }
 

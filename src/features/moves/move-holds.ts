@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { qualifiedName } from '../../api/metadata.js';
+import { Reason } from '../../api/reason.js';
 import {
   areWritesStopped,
   isDatabaseBehind,
@@ -28,7 +29,7 @@ export class MoveHolds implements HoldSource {
       (isMoving || owesWrites || other?.role === 'Target') && {
         by: BY,
         blocks: owesWrites ? ['deletion', 'orphaning'] : ['deletion'],
-        reason: 'MoveUnfinished',
+        reason: Reason.MoveUnfinished,
         message:
           "The deletion waits until a move has ended and has removed what it made. The cluster's last operation " +
           'says what holds that up. Under deletionPolicy Orphan the hub lets go of all of it',

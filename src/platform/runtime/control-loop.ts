@@ -25,6 +25,8 @@ export interface LoopOptions {
   metric?: string;
 }
 
+const RELIST_MS = 5000;
+
 /** What every control loop needs of the hub. */
 @Injectable()
 export class LoopRuntime {
@@ -48,6 +50,7 @@ export abstract class ControlLoop implements OnApplicationBootstrap, BeforeAppli
   private readonly semaphore?: SoftSemaphore;
   private isStarted = false;
   private sweep?: NodeJS.Timeout;
+  private relist?: NodeJS.Timeout;
 
   constructor(
     private readonly runtime: LoopRuntime,
@@ -79,7 +82,9 @@ export abstract class ControlLoop implements OnApplicationBootstrap, BeforeAppli
   }
 
   beforeApplicationShutdown(): Promise<void> {
+    this.isStarted = false;
     clearInterval(this.sweep);
+    clearTimeout(this.relist);
     return this.queue.stop();
   }
 
@@ -113,7 +118,7 @@ export abstract class ControlLoop implements OnApplicationBootstrap, BeforeAppli
     return this.queue.has(key);
   }
 
-  /** Never rejects. */
+  /** Never rejects. If the keys cannot be listed, it tries again later. */
   protected async wakeAll(isWanted: (key: LoopKey) => boolean = () => true, keys = this.keys()): Promise<void> {
     try {
       for (const key of await keys) if (isWanted(key)) this.wake(...key);
@@ -122,6 +127,8 @@ export abstract class ControlLoop implements OnApplicationBootstrap, BeforeAppli
         { err, loop: this.options.name },
         'Cannot list what to reconcile',
       );
+      clearTimeout(this.relist);
+      if (this.isStarted) this.relist = setTimeout(() => void this.wakeAll(), RELIST_MS);
     }
   }
 

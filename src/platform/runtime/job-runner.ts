@@ -105,7 +105,7 @@ export class JobRunner implements OnModuleInit, OnApplicationBootstrap, BeforeAp
           const busy = await this.store.busyAmong(this.queues.map(({ name }) => name));
           for (const queue of this.queues.filter(({ name }) => busy.includes(name))) {
             if (isHeartbeatDue) await this.heartbeat(queue, lease);
-            await this.fill(queue, lease, leaseSignal);
+            await this.claimOne(queue, lease, leaseSignal);
           }
         })
         .catch((err: unknown) => this.log[isDatabaseOutage(err) ? 'debug' : 'warn']({ err }, 'Cannot take jobs'));
@@ -123,28 +123,26 @@ export class JobRunner implements OnModuleInit, OnApplicationBootstrap, BeforeAp
     );
   }
 
-  private async fill(queue: Queue, lease: LeaseKey, leaseSignal: AbortSignal): Promise<void> {
+  /** One claim for each poll, so that a long backlog holds up neither the other queues nor the heartbeat. */
+  private async claimOne(queue: Queue, lease: LeaseKey, leaseSignal: AbortSignal): Promise<void> {
     const { name, worker, servedAt } = queue;
-    while (!leaseSignal.aborted) {
-      const job = await this.store.claim(name, lease, (waiting, running) => {
-        if (waiting.length === 0) servedAt.clear();
-        // A job that was cut short by a lost lease may still be ending here.
-        return nextToStart(
-          waiting.filter(({ id }) => !this.running.has(id)),
-          running,
-          worker.slots,
-          servedAt,
-        );
-      });
-      if (!job) return;
-      servedAt.set(job.namespace, Date.now());
-      const state = { lease, progressedAt: Date.now() };
-      const ended = this.run(queue, job, { leaseSignal, onProgress: () => (state.progressedAt = Date.now()) })
-        // The next heartbeat queues the job again.
-        .catch((err: unknown) => this.log.debug({ err, uid: job.uid }, 'Cannot finish a job'))
-        .finally(() => this.running.delete(job.id));
-      this.running.set(job.id, Object.assign(state, { ended }));
-    }
+    const job = await this.store.claim(name, lease, (heads, running) => {
+      if (heads.length === 0) servedAt.clear();
+      // A job that was cut short by a lost lease may still be ending here.
+      const waiting = heads.filter(({ id }) => !this.running.has(id));
+      const next = nextToStart(waiting, running, worker.slots, servedAt);
+      const taken = next && [...running, { namespace: next.namespace, stalled: false }];
+      if (taken && nextToStart(waiting, taken, worker.slots)) void this.poll();
+      return leaseSignal.aborted ? undefined : next;
+    });
+    if (!job) return;
+    servedAt.set(job.namespace, Date.now());
+    const state = { lease, progressedAt: Date.now() };
+    const ended = this.run(queue, job, { leaseSignal, onProgress: () => (state.progressedAt = Date.now()) })
+      // The next heartbeat queues the job again.
+      .catch((err: unknown) => this.log.debug({ err, uid: job.uid }, 'Cannot finish a job'))
+      .finally(() => this.running.delete(job.id));
+    this.running.set(job.id, Object.assign(state, { ended }));
   }
 
   /** A job that is cut short is queued again at once, for another replica. */

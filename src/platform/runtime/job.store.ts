@@ -16,7 +16,7 @@ const SCHEMA = 'etcdhub_jobs';
 const JOBS = `${SCHEMA}.job`;
 const PRIORITIES: Record<Job['priority'], number> = { urgent: 2, requested: 1, scheduled: 0 };
 /** A running job is kept from expiring by its heartbeat. The sweep sends a job again after its last retry. */
-const QUEUE_OPTIONS = { retryLimit: 3, retryDelay: 5, retryBackoff: true, expireInSeconds: 23 * 3600 };
+const QUEUE_OPTIONS = { retryLimit: 100, retryDelay: 5, expireInSeconds: 23 * 3600 };
 
 const DUE = "state < 'active' AND start_after <= now()";
 const BUSY_QUEUES = `
@@ -24,13 +24,13 @@ const BUSY_QUEUES = `
   WHERE EXISTS (SELECT FROM ${JOBS} WHERE name = queue.name AND (state = 'active' OR ${DUE}))
     AND NOT EXISTS (SELECT FROM replicas WHERE NOT claims_jobs)`;
 const RUNNING = `SELECT data FROM ${JOBS} WHERE name = $1 AND state = 'active'`;
-// The next job of each namespace, in pg-boss's own order.
+// The next job of each namespace, in pg-boss's own order. The key is the namespace, and these queues do not limit by it.
 const FIRST_IN_LINE = `
   SELECT id, data FROM (
-    SELECT DISTINCT ON (data ->> 'namespace') id, data, created_on FROM ${JOBS}
+    SELECT DISTINCT ON (singleton_key COLLATE "C") id, data, created_on FROM ${JOBS}
     WHERE name = $1 AND ${DUE} AND data ->> 'uid' <> ALL($2)
       AND (priority = ${PRIORITIES.urgent} OR coalesce(data ->> 'exclusiveKey' <> ALL($3), true))
-    ORDER BY data ->> 'namespace', priority DESC, created_on
+    ORDER BY singleton_key COLLATE "C", priority DESC, created_on
   ) AS heads ORDER BY created_on`;
 // The run reads its row afresh, and so does the work of every other job that is queued for that row.
 const CLAIM = `
@@ -96,7 +96,12 @@ export class JobStore implements OnApplicationShutdown {
 
   /** The job exists only if the transaction commits. */
   async send(manager: EntityManager, queue: string, job: Job, delayMs = 0): Promise<void> {
-    const options = { db: bossDatabase(manager), priority: PRIORITIES[job.priority], startAfter: delayMs / 1000 };
+    const options = {
+      db: bossDatabase(manager),
+      priority: PRIORITIES[job.priority],
+      singletonKey: job.namespace,
+      startAfter: delayMs / 1000,
+    };
     await this.boss.send(nameOf(queue), job, options);
     if (delayMs === 0) await this.changes.publish(manager, { topic: 'job' });
   }
@@ -145,7 +150,7 @@ export class JobStore implements OnApplicationShutdown {
     });
   }
 
-  /** Has pg-boss retry the job, with backoff. */
+  /** Has pg-boss retry the job. */
   async fail(queue: string, { id }: ClaimedJob, cause: string): Promise<void> {
     await this.boss.fail(
       nameOf(queue),

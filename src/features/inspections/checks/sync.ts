@@ -11,7 +11,8 @@ export const sync: Inspection = {
     const { synced, blocked } = progress;
     if (spec.paused) return ok('The cluster is paused, so the hub changes nothing.');
     if (!synced) return undefined;
-    if (synced.status === 'True') return ok('The spec has been carried out.');
+    if (synced.status === 'True' || synced.reason === Reason.MoveUnfinished)
+      return ok('The spec has been carried out.');
     if (synced.reason === Reason.ContextUnreachable) return { severity: 'unknown', message: sentence(synced.message) };
     const isLate = !operation && now - Date.parse(synced.lastTransitionTime) > GRACE_ROUNDS * roundMs;
     if (!blocked && !isLate) return ok('A change is being carried out.');

@@ -1,3 +1,4 @@
+import { withoutLease } from '../../../../src/lib/fence.js';
 import { setTimeout as pause } from 'node:timers/promises';
 import { KSTONE_OPERATOR_CLUSTER } from '../../../../src/api/foreign/kstone-operator.js';
 import { kubectl } from '../../../sandbox/index.js';
@@ -89,10 +90,12 @@ async function timeEdits(scene: Scene): Promise<Figure[]> {
       await downstream.msUntil(
         () => live().metadata.annotations?.edit === annotations.edit,
         () =>
-          downstream.clients[server]!.patch(
-            KSTONE_OPERATOR_CLUSTER,
-            { name, namespace },
-            { metadata: { annotations } },
+          withoutLease(() =>
+            downstream.clients[server]!.patch(
+              KSTONE_OPERATOR_CLUSTER,
+              { name, namespace },
+              { metadata: { annotations } },
+            ),
           ),
       ),
     );
