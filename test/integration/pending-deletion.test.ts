@@ -77,6 +77,7 @@ it('holds edits and the deletion while a move runs, says so, and then deletes', 
     .poll(async () => (await hub.cluster(id)).status.conditions)
     .toContainEqual(expect.objectContaining({ type: 'Synced', status: 'False', reason: 'MoveUnfinished' }));
   await setOperation('NULL');
-  await hub.patchSpec(id, { deletionPolicy: 'Delete' });
+  // A real move wakes the cluster as it ends. This notice wakes every cluster.
+  await query(hub.databaseUrl, `NOTIFY etcdhub, '{"topic": "missed"}'`);
   await eventually(() => hub.request('get', clusterPath(id)).expect(404));
 });
