@@ -6,6 +6,7 @@ import { ClusterVault } from '../../dist/src/core/access/cluster-vault.store.js'
 import { PlacementStore } from '../../dist/src/core/inventory/clusters/placement.store.js';
 import { changesCluster, MemberClient } from '../../dist/src/clients/etcd/member-client.js';
 import { KubeClient } from '../../dist/src/clients/kube/client.js';
+import { MARK_ANNOTATION } from '../../dist/src/clients/kube/owned-objects.js';
 import { OperationStore } from '../../dist/src/core/operations/operation.store.js';
 import { PeerStore } from '../../dist/src/core/engine/membership/peer.store.js';
 
@@ -18,7 +19,12 @@ function pass(name, content) {
     .split('\n')
     .filter(Boolean)
     .map((line) => JSON.parse(line));
-  const key = digest([name, content]).toString('hex');
+  // A restarted hub raises the mark again as its chain begins and as it ends. So between two other boundaries only two
+  // marks count, or the hub would be killed for ever.
+  const mark = content?.metadata?.annotations?.[MARK_ANNOTATION]?.split('/')[1];
+  const isMark = mark !== undefined && Object.keys(content).length === 1;
+  const identity = isMark ? [passed.filter((earlier) => !earlier.isMark).length, mark % 2] : content;
+  const key = digest([name, identity]).toString('hex');
   if (!armed || passed.some((earlier) => earlier.key === key)) return;
   const nth = passed.filter((earlier) => earlier.name === name).length;
   // Every scenario is killed at least once.
@@ -26,7 +32,7 @@ function pass(name, content) {
     passed.length === 2 ||
     new RegExp(armed.always ?? '^$').test(name) ||
     digest([seed, armed.scenario, name, nth]).readUInt32BE() < Number(armed.share ?? share) * 2 ** 32;
-  appendFileSync(file, `${JSON.stringify({ name, key, kills })}\n`);
+  appendFileSync(file, `${JSON.stringify({ name, key, kills, isMark })}\n`);
   if (kills) process.kill(process.pid, 'SIGKILL');
 }
 
