@@ -6,7 +6,7 @@ import { FindingStore, type FindingKey } from '../../core/findings/finding.store
 import { ClusterStore, type ClusterKey } from '../../core/inventory/clusters/cluster.store.js';
 import { EventStore } from '../../core/inventory/events/event.store.js';
 import { LOG, type Log } from '../../platform/config/log.js';
-import { isDatabaseOutage } from '../../platform/database/outage.js';
+import { logLevelOf } from '../../platform/database/outage.js';
 import { Batch } from '../../platform/runtime/batch.js';
 import { Ownership } from '../../platform/runtime/ownership.js';
 
@@ -58,8 +58,6 @@ export class FindingWriter extends Batch<Pending> implements BeforeApplicationSh
 
   @Interval('store findings', FLUSH_MS)
   tick(): Promise<void> {
-    return this.flush().catch((err: unknown) =>
-      this.log[isDatabaseOutage(err) ? 'debug' : 'warn']({ err }, 'Cannot store findings'),
-    );
+    return this.flush().catch((err: unknown) => this.log[logLevelOf(err)]({ err }, 'Cannot store findings'));
   }
 }

@@ -13,7 +13,7 @@ import { sentence } from '../../lib/words.js';
 import { LOG, type Log } from '../../platform/config/log.js';
 import { inspectionRoundMsOf, SETTINGS, type Settings } from '../../platform/config/settings.js';
 import { Telemetry } from '../../platform/config/telemetry.js';
-import { isDatabaseOutage } from '../../platform/database/outage.js';
+import { logLevelOf } from '../../platform/database/outage.js';
 import { RateLimiter } from '../../platform/runtime/rate-limiter.js';
 import { WorkQueue } from '../../platform/runtime/work-queue.js';
 import { CheckInputReader } from './check-input-reader.js';
@@ -139,7 +139,7 @@ export class Inspector implements OnModuleInit, BeforeApplicationShutdown {
   }
 
   private logFailure(uid: string, err: unknown): void {
-    this.log[isDatabaseOutage(err) ? 'debug' : 'warn']({ err, uid }, 'Cannot inspect a cluster');
+    this.log[logLevelOf(err)]({ err, uid }, 'Cannot inspect a cluster');
   }
 
   /** A fleet that falls due at once, as after a start, is spread over most of a round, and then stays spread. */

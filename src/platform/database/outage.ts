@@ -22,3 +22,8 @@ export class DatabaseProbe {
     await this.dataSource.query('SELECT 1');
   }
 }
+
+/** Background work fails quietly during an outage, since the lease's loss has already been logged. */
+export function logLevelOf(error: unknown): 'debug' | 'warn' {
+  return isDatabaseOutage(error) ? 'debug' : 'warn';
+}

@@ -3,7 +3,7 @@ import { HttpAdapterHost } from '@nestjs/core';
 import { LOG, type Log } from '../config/log.js';
 import { Telemetry } from '../config/telemetry.js';
 import { ChangeFeed, type ChangeNotice } from '../database/change-feed.js';
-import { isDatabaseOutage } from '../database/outage.js';
+import { logLevelOf } from '../database/outage.js';
 import { Ownership } from './ownership.js';
 import { SoftSemaphore } from './soft-semaphore.js';
 import { WorkQueue } from './work-queue.js';
@@ -105,7 +105,7 @@ export abstract class ControlLoop implements OnApplicationBootstrap, BeforeAppli
   }
 
   protected onError(err: unknown, key: string): void {
-    this.log[isDatabaseOutage(err) ? 'debug' : 'warn']({ err, loop: this.options.name, key }, 'A pass failed');
+    this.log[logLevelOf(err)]({ err, loop: this.options.name, key }, 'A pass failed');
   }
 
   /** Does nothing before the start, or for a key that another hub owns. */
@@ -123,10 +123,7 @@ export abstract class ControlLoop implements OnApplicationBootstrap, BeforeAppli
     try {
       for (const key of await keys) if (isWanted(key)) this.wake(...key);
     } catch (err) {
-      this.log[isDatabaseOutage(err) ? 'debug' : 'warn'](
-        { err, loop: this.options.name },
-        'Cannot list what to reconcile',
-      );
+      this.log[logLevelOf(err)]({ err, loop: this.options.name }, 'Cannot list what to reconcile');
       clearTimeout(this.relist);
       if (this.isStarted) this.relist = setTimeout(() => void this.wakeAll(), RELIST_MS);
     }

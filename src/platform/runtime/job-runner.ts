@@ -13,7 +13,7 @@ import { Mutex } from '../../lib/mutex.js';
 import { LOG, type Log } from '../config/log.js';
 import { Telemetry } from '../config/telemetry.js';
 import { ChangeFeed } from '../database/change-feed.js';
-import { isDatabaseOutage } from '../database/outage.js';
+import { logLevelOf } from '../database/outage.js';
 import { WorksOn, type JobRun, type JobWorker } from './job.js';
 import { JobStore, type ClaimedJob } from './job.store.js';
 import { Ownership } from './ownership.js';
@@ -91,9 +91,7 @@ export class JobRunner implements OnModuleInit, OnApplicationBootstrap, BeforeAp
       .runAsReplica(async () => {
         for (const { name, worker } of this.queues) await this.store.sendMissing(name, await worker.unfinished());
       })
-      .catch((err: unknown) =>
-        this.log[isDatabaseOutage(err) ? 'debug' : 'warn']({ err }, 'Cannot list the unfinished work'),
-      );
+      .catch((err: unknown) => this.log[logLevelOf(err)]({ err }, 'Cannot list the unfinished work'));
   }
 
   private poll(): Promise<void> {
@@ -108,7 +106,7 @@ export class JobRunner implements OnModuleInit, OnApplicationBootstrap, BeforeAp
             await this.claimOne(queue, lease, leaseSignal);
           }
         })
-        .catch((err: unknown) => this.log[isDatabaseOutage(err) ? 'debug' : 'warn']({ err }, 'Cannot take jobs'));
+        .catch((err: unknown) => this.log[logLevelOf(err)]({ err }, 'Cannot take jobs'));
     }));
   }
 
