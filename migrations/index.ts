@@ -11,6 +11,7 @@ import { Lineage1799010000000 } from './1799010000000-lineage.js';
 import { EtcdClaims1799020000000 } from './1799020000000-etcd-claims.js';
 import { FormerClusters1799040000000 } from './1799040000000-former-clusters.js';
 import { JobClaims1799050000000 } from './1799050000000-job-claims.js';
+import { Placements1799060000000 } from './1799060000000-placements.js';
 
 /** Oldest first. A released migration is never edited. */
 export const migrations = [
@@ -27,4 +28,5 @@ export const migrations = [
   EtcdClaims1799020000000,
   FormerClusters1799040000000,
   JobClaims1799050000000,
+  Placements1799060000000,
 ];

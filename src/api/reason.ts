@@ -19,6 +19,7 @@ export const Reason = {
   Paused: 'Paused',
   PeerUnreachable: 'PeerUnreachable',
   RestoreFailed: 'RestoreFailed',
+  Unreachable: 'Unreachable',
 } as const;
 
 export type Reason = keyof typeof Reason;

@@ -4,6 +4,7 @@ import { ClusterVaultStore } from './access/cluster-vault.store.js';
 import { ContextConnectionPool } from './access/context-connection-pool.js';
 import { EtcdClaimStore } from './access/etcd-claim.store.js';
 import { EtcdSessionPool } from './access/etcd-session-pool.js';
+import { HookScopeFactory } from './access/hook-scope-factory.js';
 import { ProviderScopeFactory } from './access/provider-scope-factory.js';
 import { ProviderRegistry } from './contract/provider-registry.js';
 import { CatchUpRunner } from './engine/catch-up-runner.js';
@@ -12,8 +13,6 @@ import { ClusterMutex } from './engine/cluster-mutex.js';
 import { ClusterReconciler } from './engine/cluster-reconciler.js';
 import { DataSafetyGuard } from './engine/data-safety-guard.js';
 import { EmptyStartGuard } from './engine/empty-start-guard.js';
-import { PeerRecord } from './engine/membership/peer.entity.js';
-import { PeerStore } from './engine/membership/peer.store.js';
 import { Previewer } from './engine/previewer.js';
 import { StaleDatabaseGuard } from './engine/stale-database-guard.js';
 import { VolumeKeeper } from './engine/volumes/volume-keeper.js';
@@ -29,6 +28,8 @@ import { ClustersService } from './inventory/clusters/clusters.service.js';
 import { FormerCluster } from './inventory/clusters/former-cluster.entity.js';
 import { FormerClusterStore } from './inventory/clusters/former-cluster.store.js';
 import { ClusterHolds } from './inventory/clusters/holds.js';
+import { PeerRecord } from './inventory/clusters/peer.entity.js';
+import { PeerStore } from './inventory/clusters/peer.store.js';
 import { PlacementStore } from './inventory/clusters/placement.store.js';
 import { ProvidersController } from './inventory/clusters/providers.controller.js';
 import { ReadingRecord } from './inventory/clusters/reading.entity.js';
@@ -59,17 +60,11 @@ import { OperationRecord } from './operations/operation.entity.js';
 import { OperationStore } from './operations/operation.store.js';
 import { OperationsController } from './operations/operations.controller.js';
 import { OperationsService } from './operations/operations.service.js';
-import { PeerAccess } from './operations/peer-access.js';
 import { ProcedureRegistry } from './operations/procedure-registry.js';
 import { CompactProcedure } from './operations/procedures/compact.js';
 import { DefragmentProcedure } from './operations/procedures/defragment.js';
 import { MoveLeaderProcedure } from './operations/procedures/move-leader.js';
 import { ReclaimSpaceProcedure } from './operations/procedures/reclaim-space.js';
-import { RecoverQuorumProcedure } from './operations/procedures/recover-quorum.js';
-import { RecoveryPlanner } from './operations/procedures/recovery-planner.js';
-import { ReplaceMemberProcedure } from './operations/procedures/replace-member.js';
-import { RotateCertificatesProcedure } from './operations/procedures/rotate-certificates.js';
-import { UpgradeProcedure } from './operations/procedures/upgrade.js';
 
 const INVENTORY = [
   ClusterHolds,
@@ -77,6 +72,7 @@ const INVENTORY = [
   ClustersService,
   FormerClusterStore,
   PlacementStore,
+  PeerStore,
   ContextStore,
   ContextsService,
   EventStore,
@@ -86,7 +82,14 @@ const INVENTORY = [
   ObjectWriter,
   ReachGuard,
 ];
-const ACCESS = [ClusterVaultStore, ContextConnectionPool, EtcdClaimStore, EtcdSessionPool, ProviderScopeFactory];
+const ACCESS = [
+  ClusterVaultStore,
+  ContextConnectionPool,
+  EtcdClaimStore,
+  EtcdSessionPool,
+  HookScopeFactory,
+  ProviderScopeFactory,
+];
 const HEALTH = [HealthPoller, PollRoster, ReadingWriter, FindingStore, LandmarkStore, LineageTracer, LineageWatcher];
 const ENGINE = [
   ClusterLoop,
@@ -95,7 +98,6 @@ const ENGINE = [
   CatchUpRunner,
   DataSafetyGuard,
   EmptyStartGuard,
-  PeerStore,
   Previewer,
   StaleDatabaseGuard,
   VolumeKeeper,
@@ -108,20 +110,9 @@ const OPERATIONS = [
   OperationStore,
   OperationReconciler,
   OperationsService,
-  PeerAccess,
   ProcedureRegistry,
-  RecoveryPlanner,
 ];
-const PROCEDURES = [
-  CompactProcedure,
-  DefragmentProcedure,
-  MoveLeaderProcedure,
-  ReclaimSpaceProcedure,
-  RecoverQuorumProcedure,
-  ReplaceMemberProcedure,
-  RotateCertificatesProcedure,
-  UpgradeProcedure,
-];
+const PROCEDURES = [CompactProcedure, DefragmentProcedure, MoveLeaderProcedure, ReclaimSpaceProcedure];
 const SHARED = [ProviderRegistry, ...INVENTORY, ...ACCESS, ...HEALTH, ...ENGINE, ...OPERATIONS];
 
 /** Global, since every feature builds on the core. The import check says who may use which part. */

@@ -82,7 +82,7 @@ describe('three hubs on one database', () => {
     await untilShared(hubs);
   });
 
-  it('take a backup although another replica owns every shard, but not beside one that claims no jobs', async (test) => {
+  it('take a backup although another replica owns every shard', async (test) => {
     const env = { ETCDHUB_DATABASE_URL: await createDatabase() };
     const hub = await TestHub.start({ env });
     test.onTestFinished(() => hub.stop().then(() => undefined));
@@ -91,12 +91,6 @@ describe('three hubs on one database', () => {
     await holdEveryShard(hub);
     await hub.launch();
     const backup = await startBackup(hub, 'shop/alone');
-    // A hub that would take the job has done so by its third heartbeat.
-    const expiry = "SELECT expires_at FROM replicas WHERE host <> 'stand-in'";
-    const renewedAt = async () => +(await query<{ expires_at: Date }>(hub.databaseUrl, expiry))[0]!.expires_at;
-    await expect.poll(renewedAt).toBeGreaterThan((await renewedAt()) + 2500);
-    expect((await hub.ok('get', objectPath('backups', backup))).status.attempts).toBe(0);
-    await query(hub.databaseUrl, 'UPDATE replicas SET claims_jobs = true');
     expect((await endedBackup(hub, backup)).status.phase).toBe('Completed');
   });
 

@@ -1,14 +1,15 @@
-// Carries the real planner's steps out on the simulated world, and judges each by what is really there.
+// Runs the real planner and the real step executor on the simulated world, and judges each by what is really there.
 import assert from 'node:assert';
-import type { MemberProgress } from '../../src/core/inventory/clusters/cluster.entity.js';
-import { quorumOf } from '../../src/clients/etcd/quorum.js';
-import type { Peer, Retirement } from '../../src/core/contract/peer.js';
-import { upgradePathOf, specForNewPeer, type UpgradePath } from '../../src/core/engine/membership/upgrade-path.js';
-import { planMembers, planWorkloads } from '../../src/core/engine/membership/plan.js';
-import type { PeerView, Step } from '../../src/core/engine/membership/steps.js';
 import type { ClusterSpec } from '../../src/api/cluster.js';
+import type { OperationRequest } from '../../src/api/operation.js';
 import { minorOf } from '../../src/api/etcd-releases.js';
 import { compareVersions } from '../../src/api/version.js';
+import { quorumOf } from '../../src/clients/etcd/quorum.js';
+import type { Peer, Retirement } from '../../src/core/contract/peer.js';
+import { planMembers, planWorkloads } from '../../src/providers/native/membership/plan.js';
+import type { PeerView, Step } from '../../src/providers/native/membership/steps.js';
+import { upgradePathOf, type UpgradePath } from '../../src/providers/native/membership/upgrade-path.js';
+import { SimulatedProvider, type Downstream } from './provider.js';
 import { glimpse, observe, viewPeers, type Glimpse } from './sight.js';
 import { World, type Machine } from './world.js';
 
@@ -16,21 +17,41 @@ export const GRACE_TICKS = 12;
 /** By minor version, the release that a member must have run first. Restated here, apart from the hub's own data. */
 const FLOORS: Record<number, string> = { 6: '3.5.32', 7: '3.6.11' };
 
-export class SimulatedHub {
-  readonly world = new World();
-  readonly peers: Peer[] = [];
-  progress: MemberProgress = {};
-  clearedVersion?: string;
+function downstreamOf(world: World): Downstream {
+  return {
+    hasClaim: (name) => world.machine(name).claim !== undefined,
+    makeClaim: (name) => (world.machine(name).claim = 'empty'),
+    dropClaim: (name) => (world.machine(name).claim = undefined),
+    applyStatefulSet: ({ name, spec, state }) => (world.machine(name).template = { spec, state }),
+    deleteStatefulSet: (name) => Object.assign(world.machine(name), { template: undefined, pod: undefined }),
+    addMember({ name }) {
+      const machine = world.machine(name);
+      if (!world.hasQuorum) return;
+      if (!machine.member) world.join(name, true);
+      else if (world.runs(machine)) machine.member.learner = false;
+    },
+    updateMember: ({ name }) => world.deletePod(world.machine(name)),
+    removeMember: ({ name }) => world.hasQuorum && (world.machine(name).member = undefined),
+  };
+}
+
+export class SimulatedHub extends SimulatedProvider {
   /** The actions taken so far, for the test to see that it reaches them all. */
   readonly taken = new Set<string>();
-  private readonly glimpses = [glimpse(this.world)];
+  private readonly glimpses: Glimpse[];
   private readonly downSince = new Map<string, number>();
   private readonly backedUpFor = new Set<number>();
 
-  constructor(public spec: ClusterSpec) {}
+  constructor(
+    spec: ClusterSpec,
+    readonly world = new World(),
+  ) {
+    super(spec, downstreamOf(world));
+    this.glimpses = [glimpse(world)];
+  }
 
   get upgradePath(): UpgradePath {
-    return upgradePathOf(this.spec, this.peers, this.progress, this.clearedVersion);
+    return upgradePathOf(this.spec, this.peers, this.progress, this.order.clearedVersion);
   }
 
   /** Time passes, and the poller looks. */
@@ -46,18 +67,18 @@ export class SimulatedHub {
   }
 
   /** One pass, on a glimpse `age` ticks old. With `lost`, the call fails, or the hub dies before its status write. */
-  pass({ age = 0, lost = false } = {}): Step {
-    const { world, peers, upgradePath, progress } = this;
+  async pass({ age = 0, lost = false } = {}): Promise<Step> {
+    const { world, peers, goal } = this;
     const seen = age === 0 ? glimpse(world) : this.glimpses[Math.min(age, this.glimpses.length) - 1]!;
     const overdue = [...this.downSince].filter(([, since]) => world.time - since >= GRACE_TICKS).map(([name]) => name);
-    const views = viewPeers(world, seen, peers, upgradePath, new Set(overdue));
-    const goal = { size: this.spec.size!, upgradePath, replacesByItself: true };
-    const step = planWorkloads(views, peers.length > 0) ?? planMembers(goal, views, observe(world, seen));
-    this.progress = { ...progress, settledVersion: upgradePath.settledVersion };
+    const views = viewPeers(world, seen, peers, goal.upgradePath, new Set(overdue));
+    const observation = observe(world, seen);
+    const step = planWorkloads(views, peers.length > 0) ?? planMembers(goal, views, observation);
     this.taken.add(step.action);
     this.judge(step, seen);
-    if (!lost || !['AddMember', 'RemoveMember', 'Restart', 'ApplyWorkload'].includes(step.action)) this.take(step);
-    if (lost) this.progress = progress;
+    await this.take(step, goal, observation, lost);
+    if (step.action === 'FoundCluster') for (const { name } of peers) world.join(name, false);
+    if ('wanted' in step && step.wanted) this.startOperation(step.wanted);
     return step;
   }
 
@@ -66,7 +87,7 @@ export class SimulatedHub {
   }
 
   cancelOperation(): void {
-    this.clearedVersion = undefined;
+    this.order = {};
     for (const peer of this.peers) if (peer.state === 'Joined' || peer.state === 'Joining') peer.retirement = null;
   }
 
@@ -124,87 +145,19 @@ export class SimulatedHub {
     );
   }
 
-  private take(step: Step): void {
+  /** Does what the operation that the planner asks for would store. */
+  private startOperation(wanted: OperationRequest): void {
     const { world } = this;
-    if (step.action === 'FoundCluster') return this.addPeers(this.spec.size!, 'New');
-    if (step.action === 'CreatePeer') return this.addPeers(1, 'Existing');
-    if (step.action === 'RecordVersion') this.progress = { settledVersion: step.version };
-    if ('wanted' in step && step.wanted?.type === 'Upgrade') {
-      this.clearedVersion = this.upgradePath.nextVersion;
-      this.backedUpFor.add(minorOf(this.clearedVersion));
+    if (wanted.type === 'Upgrade') {
+      this.order = { clearedVersion: this.upgradePath.nextVersion };
+      this.backedUpFor.add(minorOf(this.order.clearedVersion));
     }
-    if ('wanted' in step && step.wanted?.type === 'ReplaceMember') {
+    if (wanted.type === 'ReplaceMember') {
       // The operation that was running gives way.
       this.cancelOperation();
-      const removeFirst = !world.runs(world.machine(step.wanted.member));
-      this.retire(this.stored({ name: step.wanted.member }), { removeFirst, keepVolume: true });
+      const removeFirst = !world.runs(world.machine(wanted.member));
+      this.retire(this.stored({ name: wanted.member }), { removeFirst, keepVolume: true });
       this.taken.add('ReplaceMember');
-    }
-    if (!('peer' in step)) return;
-    const [peer, machine] = [this.stored(step.peer), world.machine(step.peer.name)];
-    switch (step.action) {
-      case 'ApplyWorkload':
-        machine.template = { spec: peer.spec, state: peer.state };
-        if (peer.state === 'Joining') machine.claim ??= 'empty';
-        peer.provisioned = true;
-        break;
-      case 'DeleteWorkload':
-        Object.assign(machine, { template: undefined, claim: undefined, pod: undefined });
-        peer.state = 'Gone';
-        break;
-      case 'AddMember':
-        if (!world.hasQuorum) break;
-        if (!machine.member) world.join(peer.name, true);
-        else if (world.runs(machine)) machine.member.learner = false;
-        break;
-      case 'RemoveMember':
-        if (world.hasQuorum) machine.member = undefined;
-        break;
-      case 'Restart':
-        world.deletePod(machine);
-        break;
-      case 'Advance':
-        if (![peer.spec.version, this.progress.settledVersion].includes(step.peer.target.version))
-          this.progress = { ...this.progress, begunVersion: step.peer.target.version };
-        peer.spec = step.peer.target;
-        break;
-      case 'RecordLearner':
-        peer.memberId = step.memberId;
-        break;
-      case 'RecordJoined':
-        Object.assign(peer, { state: 'Joined', memberId: step.memberId });
-        break;
-      case 'MarkStaying':
-        peer.state = step.state;
-        break;
-      case 'MarkLeaving':
-        peer.state = 'Leaving';
-        break;
-      case 'RecordRemoved':
-        peer.state = 'Removed';
-        break;
-      default:
-    }
-  }
-
-  private addPeers(amount: number, bootstrap: Peer['bootstrap']): void {
-    const spec = specForNewPeer(this.upgradePath, this.peers);
-    for (let added = 0; added < amount; added += 1) {
-      const ordinal = this.peers.length;
-      const name = `p${ordinal}`;
-      const fresh = { state: 'Joining', memberId: null, provisioned: false, retirement: null, bridge: null } as const;
-      this.peers.push({
-        ...fresh,
-        name,
-        peerUrl: name,
-        clientUrl: name,
-        ordinal,
-        context: '',
-        spec,
-        bootstrap,
-        initialCluster: [],
-      });
-      if (bootstrap === 'New') this.world.join(name, false);
     }
   }
 }

@@ -1,20 +1,12 @@
-// A stand-in for two contexts and one etcd, on which the real planner moves members. Each step is judged by what is there.
+// A stand-in for two contexts and one etcd, on which the real planner and step executor move members. Each step is judged by what is there.
 import assert from 'node:assert';
+import type { MemberStatus } from '../../src/api/cluster-status.js';
 import { quorumOf } from '../../src/clients/etcd/quorum.js';
 import type { Observation } from '../../src/clients/etcd/survey.js';
 import type { Peer } from '../../src/core/contract/peer.js';
-import { upgradePathOf } from '../../src/core/engine/membership/upgrade-path.js';
-import { planMembers, planWorkloads } from '../../src/core/engine/membership/plan.js';
-import {
-  needsWorkload,
-  type MembershipGoal,
-  type PeerView,
-  type Step,
-} from '../../src/core/engine/membership/steps.js';
-import type { MemberStatus } from '../../src/api/cluster-status.js';
-import type { ClusterSpec } from '../../src/api/cluster.js';
-
-const NETWORK = { type: 'NodePort' } as const;
+import { planMembers, planWorkloads } from '../../src/providers/native/membership/plan.js';
+import { needsWorkload, type PeerView, type Step } from '../../src/providers/native/membership/steps.js';
+import { SimulatedProvider, type Downstream } from './provider.js';
 
 interface Machine {
   peer: Peer;
@@ -24,23 +16,40 @@ interface Machine {
 }
 
 export class MoveWorld {
-  readonly machines: Machine[] = [];
-  move?: MembershipGoal['move'] = { home: 'west', placement: 'east', network: NETWORK };
+  readonly hub: SimulatedProvider;
+  private readonly byPeer = new Map<Peer, Machine>();
   isCut = false;
   leader = 'p0';
   /** The steps that have been taken since the voters became split evenly. Empty while they are not. */
   evenFor: Step['action'][] = [];
   readonly taken = new Set<string>();
-  private readonly spec: ClusterSpec;
 
   constructor(readonly size: number) {
-    this.spec = { provider: 'native', deletionPolicy: 'Delete', paused: false, size, version: '3.6.18' };
-    for (let added = 0; added < size; added += 1) {
-      const machine = this.addPeer('east');
-      Object.assign(machine.peer, { state: 'Joined', memberId: machine.peer.name, provisioned: true });
-      machine.member = { url: machine.peer.peerUrl, learner: false };
-      machine.pod = { behindNat: false, downFor: 0 };
+    const spec = { provider: 'native', deletionPolicy: 'Delete', paused: false, size, version: '3.6.18' } as const;
+    this.hub = new SimulatedProvider(spec, this.downstream());
+    this.hub.aim = { home: 'west', network: { type: 'NodePort' } };
+    for (let ordinal = 0; ordinal < size; ordinal += 1) {
+      const name = `p${ordinal}`;
+      const place = { placementId: 'east', context: 'east', name, ordinal, peerUrl: name, clientUrl: name, spec };
+      const history = {
+        state: 'Joined',
+        bootstrap: 'New',
+        memberId: (ordinal + 1).toString(16),
+        provisioned: true,
+      } as const;
+      const peer = { ...place, ...history, initialCluster: [], retirement: null, bridge: null };
+      this.hub.peers.push(peer);
+      this.byPeer.set(peer, { peer, member: { url: name, learner: false }, pod: { behindNat: false, downFor: 0 } });
     }
+  }
+
+  get move(): SimulatedProvider['aim'] {
+    return this.hub.aim;
+  }
+
+  get machines(): Machine[] {
+    for (const peer of this.hub.peers.slice(this.byPeer.size)) this.byPeer.set(peer, { peer });
+    return [...this.byPeer.values()];
   }
 
   get members(): Machine[] {
@@ -73,15 +82,13 @@ export class MoveWorld {
   }
 
   /** With `lost`, the step's call fails. */
-  pass(lost = false): Step {
+  async pass(lost = false): Promise<Step> {
     const views = this.machines.filter(({ peer }) => peer.state !== 'Gone').map((machine) => this.view(machine));
-    const upgradePath = upgradePathOf(this.spec, views, { settledVersion: this.spec.version });
-    const goal = { size: this.size, upgradePath, replacesByItself: true, move: this.move };
-    const step = planWorkloads(views, true) ?? planMembers(goal, views, this.observe());
+    const [{ goal }, observation, wasEven] = [this.hub, this.observe(), this.isEven];
+    const step = planWorkloads(views, true) ?? planMembers(goal, views, observation);
     this.taken.add(step.action);
-    if (lost) return step;
-    const wasEven = this.isEven;
-    this.take(step);
+    if (step.action === 'Land') assert.equal(this.hub.home, this.move!.home);
+    await this.hub.take(step, goal, observation, lost);
     this.evenFor = wasEven && this.isEven ? [...this.evenFor, step.action] : [];
     this.checkReach();
     return step;
@@ -119,7 +126,15 @@ export class MoveWorld {
           : peer.name === this.leader
             ? 'Leader'
             : 'Follower';
-      return { id: peer.name, name: peer.name, role, healthy, peerURLs: [member!.url], clientURLs: [], alarms: [] };
+      return {
+        id: (peer.ordinal + 1).toString(16),
+        name: peer.name,
+        role,
+        healthy,
+        peerURLs: [member!.url],
+        clientURLs: [],
+        alarms: [],
+      };
     });
     return { health: serving.length > 0 ? 'Degraded' : 'Unavailable', reason: 'Healthy', message: '', members };
   }
@@ -134,99 +149,42 @@ export class MoveWorld {
     }
   }
 
-  private take(step: Step): void {
-    if (step.action === 'CreatePeer') this.addPeer(this.move?.home ?? this.voters[0]!.peer.context);
-    if (step.action === 'TurnPlacement') this.move!.placement = this.move!.placement === 'east' ? 'west' : 'east';
-    if (step.action === 'Land') {
-      assert.equal(this.move!.placement, this.move!.home);
-      this.move = undefined;
-    }
-    if (!('peer' in step)) return;
-    const machine = this.machines.find(({ peer }) => peer.name === step.peer.name)!;
-    const { peer } = machine;
-    const others = this.voters.filter((voter) => voter !== machine);
-    const spare = others.filter((voter) => this.serving.includes(voter)).length;
-    switch (step.action) {
-      case 'OpenBridge':
-        peer.bridge = { url: `outside ${peer.name}`, network: NETWORK };
-        break;
-      case 'CloseBridge':
-        peer.bridge = null;
-        break;
-      case 'Readdress':
-        machine.member!.url = step.url;
-        break;
-      case 'HandOver':
-        this.leader = peer.name;
-        break;
-      case 'ApplyWorkload':
-        peer.provisioned = true;
-        machine.pod ??= { behindNat: Boolean(peer.bridge), downFor: 2 };
-        break;
-      case 'Restart':
+  private downstream(): Downstream {
+    const machineOf = (name: string) => this.machines.find(({ peer }) => peer.name === name)!;
+    const othersOf = (machine: Machine) => this.voters.filter((voter) => voter !== machine);
+    const spareOf = (machine: Machine) => othersOf(machine).filter((voter) => this.serving.includes(voter)).length;
+    return {
+      hasClaim: () => true,
+      makeClaim: () => undefined,
+      dropClaim: (name) => assert(!machineOf(name).member, 'deletes the volume of a member'),
+      applyStatefulSet: ({ name, bridge }) => (machineOf(name).pod ??= { behindNat: Boolean(bridge), downFor: 2 }),
+      deleteStatefulSet: (name) => assert(!machineOf(name).member, 'stops a member'),
+      updateMember: ({ name, bridge }) => {
+        const [machine, { length }] = [machineOf(name), this.voters];
         assert(
-          this.voters.length < 3 || spare >= quorumOf(this.voters.length) || machine.pod!.downFor > 0,
+          length < 3 || spareOf(machine) >= quorumOf(length) || machine.pod!.downFor > 0,
           'a restart loses quorum',
         );
-        machine.pod = { behindNat: Boolean(peer.bridge), downFor: 2 };
-        break;
-      case 'AddMember':
-        assert(
-          this.members.every((other) => other === machine || !other.member!.learner),
-          'adds a second learner',
-        );
+        machine.pod = { behindNat: Boolean(bridge), downFor: 2 };
+      },
+      addMember: ({ name, bridge, peerUrl }) => {
+        const machine = machineOf(name);
+        assert(!this.members.some((other) => other !== machine && other.member!.learner), 'adds a second learner');
         assert(!machine.member || this.serving.includes(machine), 'promotes a member that is cut off');
-        machine.member = { url: peer.bridge?.url ?? peer.peerUrl, learner: !machine.member };
-        break;
-      case 'RemoveMember':
-        assert(machine.member!.learner || spare >= quorumOf(others.length), 'a removal loses quorum');
-        assert(machine.member!.learner || this.move?.returning || others.length >= this.size, 'shrinks below its size');
+        machine.member = { url: bridge?.url ?? peerUrl, learner: !machine.member };
+      },
+      removeMember: ({ name }) => {
+        const machine = machineOf(name);
+        const [{ learner }, { length }] = [machine.member!, othersOf(machine)];
+        assert(learner || spareOf(machine) >= quorumOf(length), 'a removal loses quorum');
+        assert(learner || this.move?.returning || length >= this.size, 'shrinks below its size');
         machine.member = undefined;
-        break;
-      case 'DeleteWorkload':
-        assert(!machine.member, 'deletes the volume of a member');
-        peer.state = 'Gone';
-        break;
-      case 'RecordLearner':
-        peer.memberId = step.memberId;
-        break;
-      case 'MarkLeaving':
-        peer.state = 'Leaving';
-        break;
-      case 'RecordRemoved':
-        peer.state = 'Removed';
-        break;
-      case 'RecordJoined':
-      case 'MarkStaying':
-        peer.state = 'Joined';
-        break;
-      default:
-        assert.fail(`${step.action} has no place in a move`);
-    }
-  }
-
-  private addPeer(context: string): Machine {
-    const ordinal = this.machines.length;
-    const name = `p${ordinal}`;
-    const fresh = {
-      state: 'Joining',
-      bootstrap: 'Existing',
-      memberId: null,
-      provisioned: false,
-      retirement: null,
-    } as const;
-    const peer = {
-      ...fresh,
-      name,
-      ordinal,
-      context,
-      peerUrl: name,
-      clientUrl: name,
-      spec: this.spec,
-      initialCluster: [],
-      bridge: null,
+      },
+      callLeader: (method, { ID, targetID, peerURLs }) => {
+        const machine = this.machines[Number(ID ?? targetID) - 1]!;
+        if (method.endsWith('MoveLeader')) this.leader = machine.peer.name;
+        else machine.member!.url = peerURLs[0];
+      },
     };
-    this.machines.push({ peer });
-    return this.machines.at(-1)!;
   }
 }

@@ -12,14 +12,14 @@ function splitOf({ voters }: MoveWorld): string {
 }
 
 /** Runs passes until the move has ended, or pauses. */
-function run(world: MoveWorld, afterPass: () => void = () => undefined): void {
+async function run(world: MoveWorld, afterPass: () => void = () => undefined): Promise<void> {
   for (let passes = 0; passes < 1000; passes += 1) {
-    const step = world.pass();
+    const step = await world.pass();
     afterPass();
     if (step.action === 'Finish' || (step.action === 'Requeue' && step.requeue.reason === 'AwaitingResume')) return;
     world.tick();
   }
-  assert.fail(`does not converge at ${splitOf(world)}: ${JSON.stringify(world.pass())}`);
+  assert.fail(`does not converge at ${splitOf(world)}: ${JSON.stringify(await world.pass())}`);
 }
 
 function expectSettledIn(world: MoveWorld, context: string): void {
@@ -30,27 +30,38 @@ function expectSettledIn(world: MoveWorld, context: string): void {
 }
 
 describe('a live move', () => {
-  it('replaces one member at a time', () => {
+  it('replaces one member at a time', async () => {
     const world = new MoveWorld(3);
     const splits = new Set<string>();
-    run(world, () => splits.add(splitOf(world)));
+    await run(world, () => splits.add(splitOf(world)));
     expect([...splits]).toEqual(['3/0', '3/1', '2/1', '2/2', '1/2', '1/3', '0/3']);
   });
 
-  it.each(SIZES)('of %i members leaves an even split with the next change to etcd', (size) => {
+  it.each(SIZES)('of %i members leaves an even split with the next change to etcd', async (size) => {
     const world = new MoveWorld(size);
     let longest: string[] = [];
-    run(world, () => (longest = world.evenFor.length > longest.length ? world.evenFor : longest));
+    await run(world, () => (longest = world.evenFor.length > longest.length ? world.evenFor : longest));
     expect(longest).toEqual(['RecordJoined', 'MarkLeaving']);
     expectSettledIn(world, 'west');
   });
 
-  it.each(SIZES.slice(1))('of %i members pauses with one old member, which does not lead', (size) => {
+  it.each(SIZES.slice(1))('of %i members pauses with one old member, which does not lead', async (size) => {
     const world = new MoveWorld(size);
     world.move!.keepLast = true;
-    run(world);
-    expect([splitOf(world), world.move!.placement]).toEqual([`1/${size}`, 'west']);
+    await run(world);
+    expect([splitOf(world), world.hub.home]).toEqual([`1/${size}`, 'west']);
     expect(world.voters.find(({ peer }) => peer.name === world.leader)!.peer.context).toBe('west');
+  });
+
+  it('does not replace a member that it had given up, once that has stayed after all', async () => {
+    const world = new MoveWorld(3);
+    world.move!.returning = true;
+    world.members[2]!.pod!.downFor = 1;
+    expect(await world.pass()).toMatchObject({ action: 'MarkLeaving', retirement: { removeFirst: true } });
+    world.move!.home = 'east';
+    world.tick();
+    await run(world);
+    expect(world.members.map(({ peer }) => peer.name)).toEqual(['p0', 'p1', 'p2']);
   });
 
   const EVENTS = {
@@ -66,35 +77,35 @@ describe('a live move', () => {
     nothing: () => undefined,
   } satisfies Record<string, (world: MoveWorld, n: number) => unknown>;
 
-  it(`keeps quorum and every member's reach in ${HISTORIES} histories of cuts, evictions and turning back`, () => {
+  it(`keeps quorum and every member's reach in ${HISTORIES} histories of cuts, evictions and turning back`, async () => {
     const event = fc.record({
       kind: fc.constantFrom(...(Object.keys(EVENTS) as (keyof typeof EVENTS)[])),
       n: fc.nat(104),
       passes: fc.array(fc.nat(23), { maxLength: 40, size: 'max' }),
     });
     const taken = new Set<string>();
-    const property = fc.property(
+    const property = fc.asyncProperty(
       fc.constantFrom(3, ...SIZES),
       fc.array(event, { maxLength: 10, size: 'max' }),
-      (size, events) => {
+      async (size, events) => {
         const world = new MoveWorld(size);
         let home = 'west';
         for (const { kind, n, passes } of events) {
           EVENTS[kind](world, n);
           home = world.move?.home ?? home;
           for (const code of passes) {
-            world.pass(code >= 21);
+            await world.pass(code >= 21);
             for (let ticks = code % 3; ticks > 0; ticks -= 1) world.tick();
           }
         }
         world.isCut = false;
         if (world.move) world.move.keepLast = false;
-        run(world);
+        await run(world);
         expectSettledIn(world, home);
         for (const action of world.taken) taken.add(action);
       },
     );
-    fc.assert(property, { numRuns: HISTORIES, seed: SEED });
+    await fc.assert(property, { numRuns: HISTORIES, seed: SEED });
     expect([...taken]).toEqual(
       expect.arrayContaining(['CloseBridge', 'HandOver', 'MarkStaying', 'Readdress', 'TurnPlacement']),
     );

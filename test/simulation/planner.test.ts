@@ -66,14 +66,14 @@ const history = fc.record({
   events: fc.array(event, { minLength: 1, maxLength: 12, size: 'max' }),
 });
 
-function describe(hub: SimulatedHub): string {
+async function describe(hub: SimulatedHub): Promise<string> {
   const brief = (key: string, value: any) =>
     key === 'spec' ? `${value.size} ${value.version} ${value.args ?? ''}` : value;
   const members = hub.world.members.map((machine) => ({
     ...machine,
     peer: hub.peers.find(({ name }) => name === machine.name)?.state,
   }));
-  return [hub.pass(), hub.upgradePath, ...members].map((part) => JSON.stringify(part, brief)).join('\n');
+  return [await hub.pass(), hub.upgradePath, ...members].map((part) => JSON.stringify(part, brief)).join('\n');
 }
 
 function canRecover({ world }: SimulatedHub): boolean {
@@ -81,10 +81,10 @@ function canRecover({ world }: SimulatedHub): boolean {
 }
 
 /** Runs with no new fault. False if faults that the hub could not yet see have left a majority without data. */
-function converge(hub: SimulatedHub): boolean {
+async function converge(hub: SimulatedHub): Promise<boolean> {
   const { world } = hub;
   for (let passes = 0; passes < PASSES_TO_CONVERGE; passes += 1) {
-    const step = hub.pass();
+    const step = await hub.pass();
     if (step.action === 'Finish' && !step.requeue) return true;
     // Twice the hub hands over to a person, who does as its message says: a dead first member, and a late revert.
     if (step.action === 'Requeue' && step.requeue.reason === 'RolloutHalted')
@@ -102,27 +102,27 @@ function converge(hub: SimulatedHub): boolean {
     if (step.action === 'Requeue' && world.storageMinor && !canRecover(hub)) return false;
     hub.tick();
   }
-  return assert.fail(`does not converge: ${describe(hub)}`);
+  return assert.fail(`does not converge: ${await describe(hub)}`);
 }
 
-it(`loses neither quorum nor data in ${HISTORIES} histories, and converges once the faults stop`, () => {
+it(`loses neither quorum nor data in ${HISTORIES} histories, and converges once the faults stop`, async () => {
   const taken = new Set<string>();
   let converged = 0;
-  const property = fc.property(history, ({ size, version, events }) => {
+  const property = fc.asyncProperty(history, async ({ size, version, events }) => {
     const hub = new SimulatedHub({ provider: 'native', deletionPolicy: 'Delete', paused: false, size, version });
     const { world } = hub;
-    assert(converge(hub));
+    assert(await converge(hub));
     for (let ticks = 0; ticks < 4; ticks += 1) hub.tick();
     for (const { kind, n, passes } of events) {
       EVENTS[kind](hub, n);
       for (const code of passes) {
-        hub.pass({ age: code % 5, lost: code >= 5 * 3 * 7 });
+        await hub.pass({ age: code % 5, lost: code >= 5 * 3 * 7 });
         for (let ticks = Math.floor(code / 5) % 3; ticks > 0; ticks -= 1) hub.tick();
       }
     }
     EVENTS.thaw(hub);
     if (hub.spec.args?.[0] === BAD_FLAG) hub.spec = { ...hub.spec, args: [] };
-    if (!converge(hub)) return;
+    if (!(await converge(hub))) return;
     converged += 1;
     assert.equal(world.members.length, hub.spec.size);
     for (const machine of world.members)
@@ -134,7 +134,7 @@ it(`loses neither quorum nor data in ${HISTORIES} histories, and converges once 
       );
     for (const action of hub.taken) taken.add(action);
   });
-  fc.assert(property, { numRuns: HISTORIES, seed: SEED });
+  await fc.assert(property, { numRuns: HISTORIES, seed: SEED });
 
   expect(converged / HISTORIES).toBeGreaterThan(0.99);
   expect([...taken]).toEqual(

@@ -1,8 +1,8 @@
 // What the hub sees of the simulated world.
 import type { Observation } from '../../src/clients/etcd/survey.js';
 import type { Peer } from '../../src/core/contract/peer.js';
-import { specFor, type UpgradePath } from '../../src/core/engine/membership/upgrade-path.js';
-import { needsWorkload, type PeerView } from '../../src/core/engine/membership/steps.js';
+import { specFor, type UpgradePath } from '../../src/providers/native/membership/upgrade-path.js';
+import { needsWorkload, type PeerView } from '../../src/providers/native/membership/steps.js';
 import type { MemberStatus } from '../../src/api/cluster-status.js';
 import type { ClusterSpec } from '../../src/api/cluster.js';
 import type { World } from './world.js';

@@ -8,7 +8,7 @@ import { changesCluster, MemberClient } from '../../dist/src/clients/etcd/member
 import { KubeClient } from '../../dist/src/clients/kube/client.js';
 import { MARK_ANNOTATION } from '../../dist/src/clients/kube/owned-objects.js';
 import { OperationStore } from '../../dist/src/core/operations/operation.store.js';
-import { PeerStore } from '../../dist/src/core/engine/membership/peer.store.js';
+import { PeerStore } from '../../dist/src/core/inventory/clusters/peer.store.js';
 
 const { CHAOS_FILE: file, CHAOS_SEED: seed, CHAOS_SHARE: share } = process.env;
 
@@ -54,8 +54,9 @@ watch(MemberClient, 'call', function (name, request) {
   return changesCluster(name, request) && [`${name} on ${this.target.label}`, request];
 });
 watch(ClusterVault, 'write', (name, value) => [`key ${name}`, value]);
-watch(PlacementStore, 'setOther', (_cluster, other) => [`other placement ${other?.role}`, other]);
-watch(PlacementStore, 'swap', (_cluster, spec) => [`placement ${spec.context}`, spec]);
+watch(PlacementStore, 'save', (_cluster, { id: _id, ...other }) => [`other placement ${other.role}`, other]);
+watch(PlacementStore, 'remove', (_cluster, { role }) => [`other placement ${role} removed`]);
+watch(PlacementStore, 'makeHome', (_cluster, { spec }) => [`placement ${spec.context}`, spec]);
 watch(PeerStore, 'add', (_cluster, peers) => peers[0] && [`peer ${peers[0].name} added`]);
 watch(PeerStore, 'update', (_cluster, peer, changes, reason) => [`peer ${peer.name} ${reason}`, changes]);
 watch(OperationStore, 'instruct', ({ type }, _cluster, orders, manager) => !manager && [`${type} instructs`, orders]);

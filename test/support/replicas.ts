@@ -37,8 +37,8 @@ export async function holdEveryShard({ databaseUrl }: TestHub): Promise<() => Pr
   await query(
     databaseUrl,
     `WITH rival AS (
-       INSERT INTO replicas (id, host, pid, session_name, version, joined_at, expires_at)
-       VALUES (gen_random_uuid(), 'stand-in', 1, 'stand-in', '', now(), 'infinity') RETURNING epoch)
+       INSERT INTO replicas (id, host, pid, session_name, version, joined_at, expires_at, claims_jobs)
+       VALUES (gen_random_uuid(), 'stand-in', 1, 'stand-in', '', now(), 'infinity', true) RETURNING epoch)
      UPDATE shards SET epoch = (SELECT epoch FROM rival)`,
   );
   return () => query(databaseUrl, "DELETE FROM replicas WHERE host = 'stand-in'");

@@ -11,8 +11,10 @@ import { toHexId, type ListedMember } from '../../clients/etcd/protocol.js';
 import { isSameEtcd } from '../../clients/etcd/same-etcd.js';
 import type { Observation } from '../../clients/etcd/survey.js';
 import { sameJson } from '../../lib/json.js';
-import { placedAt, type ClusterRecord } from '../inventory/clusters/cluster.entity.js';
+import type { Placement } from '../contract/placement.js';
+import type { ClusterRecord } from '../inventory/clusters/cluster.entity.js';
 import type { ClusterStore } from '../inventory/clusters/cluster.store.js';
+import { isSeparate } from '../inventory/clusters/placement.js';
 import { MANAGED, type EtcdClaim, type EtcdClaimStore } from './etcd-claim.store.js';
 
 /** A cluster, or a backup of a bare address. */
@@ -34,7 +36,7 @@ export interface GateParts {
   claims: EtcdClaimStore;
   clusters: ClusterStore;
   /** Observes a rival, without passing a gate. */
-  visit(rival: ClusterRecord, work: (visit: EtcdVisit) => Promise<Verdict>): Promise<Verdict>;
+  visit(rival: ClusterRecord, placement: Placement, work: (visit: EtcdVisit) => Promise<Verdict>): Promise<Verdict>;
 }
 
 type Verdict = 'same' | 'different' | 'unknown';
@@ -119,9 +121,9 @@ export class EtcdGate implements ConnectionGate {
     const claims = await this.parts.claims.placesOf([this.claimant.uid, rival.uid], newcomer.clusterId);
     const places = claims.flatMap(({ uid, place }) => (uid === rival.uid ? place : []));
     const { other } = rival;
-    const sides = other && other.role !== 'Bridged' && !other.lost ? [rival, placedAt(rival, other)] : [rival];
+    const sides = other && isSeparate(other) && !other.lost ? [rival.home, other] : [rival.home];
     const verdicts = await Promise.all(
-      sides.map((side) => this.parts.visit(side, (visit) => compareWith(newcomer, side, places, visit))),
+      sides.map((side) => this.parts.visit(rival, side, (visit) => compareWith(newcomer, side, places, visit))),
     );
     if (verdicts.includes('same')) return 'same';
     // A rival that no longer answers does not block a cluster whose claim is older.
@@ -135,7 +137,7 @@ export class EtcdGate implements ConnectionGate {
 /** Compares only at `places` where the rival was admitted: it could have been pointed at the new etcd since. */
 async function compareWith(
   newcomer: NewConnection,
-  rival: ClusterRecord,
+  rival: Placement,
   places: string[],
   visit: EtcdVisit,
 ): Promise<Verdict> {

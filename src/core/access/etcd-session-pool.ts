@@ -15,11 +15,13 @@ import { Mutex } from '../../lib/mutex.js';
 import { withDeadline } from '../../lib/time.js';
 import { deadlineBaseMsOf, SETTINGS, type Settings } from '../../platform/config/settings.js';
 import { Ownership } from '../../platform/runtime/ownership.js';
+import type { Placement } from '../contract/placement.js';
 import { ProviderRegistry } from '../contract/provider-registry.js';
 import type { EtcdAccess } from '../contract/provider.js';
 import { nextDueTime } from '../health/poll-schedule.js';
-import { placedAt, type ClusterRecord } from '../inventory/clusters/cluster.entity.js';
+import { placementsOfEtcd, type ClusterRecord } from '../inventory/clusters/cluster.entity.js';
 import { ClusterStore } from '../inventory/clusters/cluster.store.js';
+import { isSeparate } from '../inventory/clusters/placement.js';
 import { ContextConnectionPool } from './context-connection-pool.js';
 import { EtcdClaimStore } from './etcd-claim.store.js';
 import { EtcdGate, type Claimant, type EtcdVisit } from './etcd-gate.js';
@@ -43,6 +45,8 @@ interface Session {
   recheckAt: number;
   /** The session only serves a gate, to compare this etcd with the etcd behind a new connection. */
   isRival?: boolean;
+  /** The session is with the separate etcd of this placement, and not with the home's. */
+  separate?: Placement;
 }
 
 /** How the members in one place are reached. */
@@ -65,9 +69,10 @@ const RECHECK_ACCESS_MS = 300_000;
 const ACCESS_TIMEOUT_MS = 5000;
 const IDLE_MS = 120_000;
 
-function newSession({ reading }: ClusterRecord): Session {
-  const { members = [], clusterId } = reading?.detail ?? {};
-  return { observing: new Mutex(), members, clusterId, kubes: [], recheckAt: 0 };
+function newSession({ reading }: ClusterRecord, placement?: Placement): Session {
+  const separate = placement && isSeparate(placement) ? placement : undefined;
+  const { members = [], clusterId } = (separate ? undefined : reading?.detail) ?? {};
+  return { observing: new Mutex(), members, clusterId, kubes: [], recheckAt: 0, separate };
 }
 
 function placementKey({ provider, context, targetNamespace, other }: ClusterRecord): string {
@@ -124,9 +129,13 @@ export class EtcdSessionPool extends EventEmitter<SessionEvents> implements OnAp
     return this.observeSerially(record, (client) => client.observeUnlessDisconnected(this.stepTimeoutMs));
   }
 
-  /** Observes the other side of a move, on connections that last only as long as `work`. */
-  visit<T>(record: ClusterRecord, work: (visit: EtcdVisit) => Promise<T> | T): Promise<T> {
-    return this.visitIn(newSession(record), record, work);
+  /** Observes the etcd at `placement`, on connections that last only as long as `work`. */
+  visit<T>(record: ClusterRecord, work: (visit: EtcdVisit) => Promise<T> | T, placement?: Placement): Promise<T> {
+    return this.visitIn(newSession(record, placement), record, work);
+  }
+
+  observeAt(record: ClusterRecord, placement: Placement): Promise<Observation> {
+    return this.visit(record, ({ observation }) => observation, placement);
   }
 
   /** Every connection that is made for a tenant must pass a gate. */
@@ -134,7 +143,7 @@ export class EtcdSessionPool extends EventEmitter<SessionEvents> implements OnAp
     return new EtcdGate(claimant, {
       claims: this.claims,
       clusters: this.clusters,
-      visit: (rival, work) => this.visitIn({ ...newSession(rival), isRival: true }, rival, work),
+      visit: (rival, placement, work) => this.visitIn({ ...newSession(rival, placement), isRival: true }, rival, work),
     });
   }
 
@@ -219,8 +228,9 @@ export class EtcdSessionPool extends EventEmitter<SessionEvents> implements OnAp
   }
 
   private async clientFor(record: ClusterRecord, session: Session): Promise<ClusterClient | undefined> {
-    if (record.context && this.connections.excludes(record.context, record.namespace)) {
-      throw new Error(`Context ${record.context} is not open to the namespace ${record.namespace}`);
+    const { context, connection } = (session.separate ?? record).spec;
+    if (context && this.connections.excludes(context, record.namespace)) {
+      throw new Error(`Context ${context} is not open to the namespace ${record.namespace}`);
     }
     const { generation } = record;
     const placement = placementKey(record);
@@ -228,30 +238,26 @@ export class EtcdSessionPool extends EventEmitter<SessionEvents> implements OnAp
     if (current && Date.now() < session.recheckAt && !session.kubes.some(({ closed }) => closed.aborted))
       return session.client;
 
-    const isBridged = record.other?.role === 'Bridged';
-    const accesses = await this.accessesTo(record);
+    const placements = placementsOfEtcd(record, session.separate);
+    const usable = placements.filter(({ lost, role }) => !(lost && role === 'Bridged'));
+    const accesses = await this.accessesTo(record, usable);
     const kubes = accesses.flatMap(({ kube }) => kube ?? []);
-    const accessFingerprint = fingerprint([accesses.map(({ access }) => access), isBridged && !record.other?.lost]);
+    const accessFingerprint = fingerprint([accesses.map(({ access }) => access), usable.length]);
     if (accessFingerprint !== session.accessFingerprint || kubes.some((kube, index) => kube !== session.kubes[index])) {
       session.client?.close();
       // After an edit the old members may belong to another cluster, and must not be dialled as this cluster's.
-      const edited = record.spec.connection && (session.generation ?? record.reading?.detail.generation) !== generation;
+      const edited = connection && (session.generation ?? record.reading?.detail.generation) !== generation;
       const [first] = accesses;
       const joined =
-        isBridged &&
+        placements.length > 1 &&
         new JoinedRoute(
           accesses.map(({ route }) => route),
-          accesses.length < 2 && !record.other?.lost,
+          accesses.length < usable.length,
         );
       if (edited) Object.assign(session, { members: [], clusterId: undefined });
       else if (session.placement && session.placement !== placement) session.clusterId = undefined;
       const { members, clusterId } = session;
-      const {
-        uid,
-        namespace,
-        setUid: parentUid,
-        spec: { context, connection },
-      } = record;
+      const { uid, namespace, setUid: parentUid } = record;
       const gate = session.isRival
         ? undefined
         : this.gateFor({ uid, namespace, parentUid, spec: { context, connection } });
@@ -275,20 +281,18 @@ export class EtcdSessionPool extends EventEmitter<SessionEvents> implements OnAp
   }
 
   /** While members are in two contexts, reaching either context is enough. */
-  private async accessesTo(record: ClusterRecord): Promise<MemberAccess[]> {
-    const { other } = record;
-    const places = other?.role === 'Bridged' && !other.lost ? [record, placedAt(record, other)] : [record];
+  private async accessesTo(record: ClusterRecord, placements: Placement[]): Promise<MemberAccess[]> {
     // Sorted, so that a swap of the placements keeps the order, and with it the connections.
-    places.sort((a, b) => (a.context ?? '').localeCompare(b.context ?? ''));
-    const results = await Promise.allSettled(places.map((place) => this.accessTo(place)));
+    const sorted = placements.toSorted((a, b) => a.id.localeCompare(b.id));
+    const results = await Promise.allSettled(sorted.map((placement) => this.accessTo(record, placement)));
     const failures = results.filter((result) => result.status === 'rejected');
     if (failures.length === results.length) throw failures[0]?.reason;
     return results.flatMap((result) => (result.status === 'fulfilled' && result.value) || []);
   }
 
-  private async accessTo(record: ClusterRecord): Promise<MemberAccess | undefined> {
-    const provider = this.providers.get(record.provider);
-    const scopes = await this.scopes.open(record, { context: 'optional' });
+  private async accessTo(record: ClusterRecord, placement: Placement): Promise<MemberAccess | undefined> {
+    const provider = this.providers.get(placement.spec.provider);
+    const scopes = await this.scopes.open(record, { context: 'optional', placement });
     return withDeadline(ACCESS_TIMEOUT_MS, undefined, async (signal) => {
       const scope = scopes.at(signal);
       const given = await provider.access?.(scope);

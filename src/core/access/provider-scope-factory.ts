@@ -1,11 +1,14 @@
 import { Injectable } from '@nestjs/common';
-import type { ClusterSpec } from '../../api/cluster.js';
+import { deletionSettings, type ClusterSpec } from '../../api/cluster.js';
 import { describeObject } from '../../clients/kube/objects.js';
 import { OwnedObjects, type OwnedObjectsOptions } from '../../clients/kube/owned-objects.js';
 import { SharedObjects } from '../../clients/kube/shared-objects.js';
 import { ContextUnreachable } from '../contract/hook-result.js';
+import type { Placement } from '../contract/placement.js';
 import type { ClusterScope } from '../contract/provider.js';
 import { declaredCluster, type ClusterRecord } from '../inventory/clusters/cluster.entity.js';
+import { PeerStore } from '../inventory/clusters/peer.store.js';
+import { isSeparate } from '../inventory/clusters/placement.js';
 import { EventStore } from '../inventory/events/event.store.js';
 import { SecretsService } from '../inventory/secrets/secrets.service.js';
 import { ClusterVaultStore, scratchVault } from './cluster-vault.store.js';
@@ -19,35 +22,36 @@ export interface ScopeOptions {
   /** `required` rejects with `ContextUnreachable` at once. Otherwise only a hook that uses Kubernetes fails. */
   context?: 'required' | 'optional' | 'unused';
   dryRun?: boolean;
-  /** The spec that the hooks see in place of the cluster's. */
-  spec?: ClusterSpec;
-  /** By default, volumes are kept while the cluster is deleted under a policy that keeps them. */
-  keepVolumes?: boolean;
+  /** By default, the home. */
+  placement?: Placement;
+  /** The hooks take the placement apart under this policy, which says whether its volumes stay. */
+  deletionPolicy?: ClusterSpec['deletionPolicy'];
 }
 
 /** The scopes of one pass or poll. */
-export interface ScopeSource {
+export interface ScopeSource<Scope = ClusterScope> {
   /** `undefined` if the context is not required, and is not used or cannot be. */
   connection?: ContextConnection;
   /** Each hook gets its own scope, under its own deadline. */
-  at: (signal: AbortSignal) => ClusterScope;
+  at: (signal: AbortSignal) => Scope;
 }
 
-/** The one way to open what a provider's hooks are given. */
+/** Opens what a provider's hooks are given. `HookScopeFactory` adds what the hooks that write need. */
 @Injectable()
 export class ProviderScopeFactory {
   constructor(
     private readonly vaults: ClusterVaultStore,
     private readonly secrets: SecretsService,
     private readonly events: EventStore,
+    private readonly peers: PeerStore,
     private readonly connections: ContextConnectionPool,
   ) {}
 
   async open(record: ClusterRecord, options: ScopeOptions = {}): Promise<ScopeSource> {
-    const { context = 'required' } = options;
-    if (context === 'unused' || (context === 'optional' && !record.context))
+    const { context = 'required', placement = record.home } = options;
+    if (context === 'unused' || (context === 'optional' && !placement.spec.context))
       return this.sourceFor(record, NO_CONTEXT, options);
-    const connection = await this.connections.get(record.context).catch((error: unknown) => {
+    const connection = await this.connections.get(placement.spec.context ?? null).catch((error: unknown) => {
       if (context === 'required' || !(error instanceof ContextUnreachable)) throw error;
       return error;
     });
@@ -55,8 +59,9 @@ export class ProviderScopeFactory {
   }
 
   private sourceFor(record: ClusterRecord, connection: ContextConnection | Error, given: ScopeOptions): ScopeSource {
-    const { dryRun, spec = record.spec } = given;
-    const { keepVolumes = record.deletionRequestedAt !== null && spec.deletionPolicy !== 'Delete' } = given;
+    const { dryRun, placement = record.home, deletionPolicy } = given;
+    const spec = { ...placement.spec, ...deletionSettings(record.spec), ...(deletionPolicy && { deletionPolicy }) };
+    const keepVolumes = deletionPolicy !== undefined && deletionPolicy !== 'Delete';
     const cluster = { ...declaredCluster(record), spec };
     const stored = this.vaults.open(record.uid);
     const vault = dryRun ? scratchVault(stored) : stored;
@@ -82,11 +87,13 @@ export class ProviderScopeFactory {
       };
       return {
         cluster,
+        placement,
+        peers: this.peers.at(record, placement, signal),
         vault,
         signal,
-        contextName: record.context ?? '',
+        contextName: spec.context ?? '',
         get published() {
-          return record.progress.published;
+          return isSeparate(placement) ? placement.published : record.progress.published;
         },
         get kube() {
           return connected().client;
@@ -94,11 +101,7 @@ export class ProviderScopeFactory {
         objects: new OwnedObjects(options),
         shared: new SharedObjects(options, (kind) => connected().watch([kind])),
         follow: (feed) =>
-          connected().follow(
-            feed,
-            { namespace: record.targetNamespace ?? record.namespace, name: record.name },
-            signal,
-          ),
+          connected().follow(feed, { namespace: spec.targetNamespace ?? record.namespace, name: record.name }, signal),
         readSecret: (name) => this.secrets.readValues({ namespace: record.namespace, name }),
       };
     };

@@ -1,7 +1,8 @@
 import type { Labels } from '../../api/metadata.js';
-import type { ObjectWithKind } from '../../clients/kube/objects.js';
+import type { Kind, ObjectReference, ObjectWithKind, VolumeClaim } from '../../clients/kube/objects.js';
 import type { JsonObject } from '../../lib/json.js';
 import type { Peer } from './peer.js';
+import type { ClusterScope, Declaration, DiscoveryScope } from './scope.js';
 
 /** What a cluster takes over. The engine stores the peers, and then labels the objects in this order. */
 export interface ExistingCluster {
@@ -24,4 +25,20 @@ export interface DiscoveredCluster {
   notes: string[];
   /** What to declare, without the context. `undefined` if the cluster cannot be declared. */
   declaration?: { annotations?: Labels; spec: JsonObject };
+}
+
+/** How the hub finds what is downstream already. Each is optional, and none writes there. */
+export interface Lookups {
+  /** The clusters of this provider's kind that a context has. */
+  discover?(scope: DiscoveryScope): Promise<DiscoveredCluster[]>;
+  /** What a cluster that `adopts` takes over, checked against the declaration. */
+  findExisting?(scope: ClusterScope): Promise<ExistingCluster | undefined>;
+  /** Pure. An object that lasts as long as the cluster. The engine marks it, to notice a stale hub database. */
+  anchorOf?(cluster: Declaration): { kind: Kind; reference: ObjectReference };
+  /** Reads back what a stale database lacks: the vault's keys and the peers. Requeues unless the spec is what runs. */
+  catchUp?(scope: ClusterScope): Promise<Peer[] | undefined>;
+  /** The claims of the members in this placement. The engine keeps their volumes. */
+  claimsOf?(scope: ClusterScope): Promise<VolumeClaim[]>;
+  /** Whether deleting the cluster would destroy its data, whatever the policy. */
+  lacksVolumes?(scope: ClusterScope): Promise<boolean>;
 }

@@ -1,4 +1,4 @@
-import type { NewEvent } from '../../api/cluster-status.js';
+import type { Health, MemberStatus, NewEvent } from '../../api/cluster-status.js';
 import type { ClusterSpec } from '../../api/cluster.js';
 import type { Labels } from '../../api/metadata.js';
 import type { MemberClient } from '../../clients/etcd/member-client.js';
@@ -7,7 +7,9 @@ import type { KubeClient } from '../../clients/kube/client.js';
 import type { Kind, KubeObject, Pod } from '../../clients/kube/objects.js';
 import type { OwnedObjects } from '../../clients/kube/owned-objects.js';
 import type { SharedObjects } from '../../clients/kube/shared-objects.js';
-import type { Peer } from './peer.js';
+import type { EngineOrder, MemberProgress } from './member-progress.js';
+import type { Peers } from './peer.js';
+import type { LiveMoveGoal, Placement } from './placement.js';
 
 /** What the user asked for. */
 export interface Declaration {
@@ -64,7 +66,11 @@ export interface ObjectFeed<T extends KubeObject = KubeObject> {
 
 /** Given to hooks that only read. `kube` and `objects` throw for a cluster that has no context. */
 export interface ClusterScope extends ContextScope {
+  /** Its spec is the placement's. */
   cluster: DeclaredCluster;
+  placement: Placement;
+  /** Empty unless the provider manages the members. */
+  peers: Peers;
   objects: OwnedObjects;
   /** For what the clusters of a namespace use together. */
   shared: SharedObjects;
@@ -76,22 +82,31 @@ export interface ClusterScope extends ContextScope {
   readSecret(name: string): Promise<Record<string, string> | undefined>;
 }
 
-/** Given to hooks that may write. */
+/** The second placement of a cluster that is being moved live. */
+export interface Crossing {
+  placement: Placement;
+  aim: LiveMoveGoal;
+  /** `undefined` while the placement's context cannot be used. */
+  scope?: HookScope;
+  /** Makes this placement the home, and the home the bridged one. */
+  makeHome(): Promise<void>;
+  /** Ends the move. The placement must have no peers left. */
+  remove(): Promise<void>;
+}
+
+/** Given to hooks that may write. What they publish and note is stored when the pass ends. */
 export interface HookScope extends ClusterScope {
-  /** Replaces what is published. It is stored when the pass ends. */
   publish(published: Published): void;
   emit(event: NewEvent): Promise<void>;
   /** Looks at the members now. */
   observe(): Promise<Observation>;
-  /** Every peer that the cluster has had. Empty for a provider without member hooks. */
-  peers(): Promise<Peer[]>;
-}
-
-/** Given to member hooks, with an observation of etcd that was taken just before. */
-export interface MemberScope extends HookScope {
-  observation: Observation;
-  /** Throws if there is no leader. */
-  leader(): MemberClient;
-  /** Returns `undefined` if the member did not answer. */
+  /** The connection on which a member of the home's etcd answered the last observation. */
   clientOf(memberId: string): MemberClient | undefined;
+  lastPoll?: { health: Health; observedAt: Date; staleAt: Date; detail: { members: MemberStatus[] } } | null;
+  order: EngineOrder;
+  progress(): MemberProgress;
+  noteProgress(changes: MemberProgress): void;
+  crossing?: Crossing;
+  /** An image with a shell, for the pods that help a move. */
+  helperImage: string;
 }

@@ -1,15 +1,12 @@
 import { Injectable } from '@nestjs/common';
-import { In, Not, type EntityManager } from 'typeorm';
-import type { Peer } from '../contract/peer.js';
 import type { ClusterProvider } from '../contract/provider.js';
 import { ClusterRecord } from '../inventory/clusters/cluster.entity.js';
 import { ClusterStore } from '../inventory/clusters/cluster.store.js';
 import { FormerClusterStore } from '../inventory/clusters/former-cluster.store.js';
 import { ClusterHolds } from '../inventory/clusters/holds.js';
+import { PeerStore } from '../inventory/clusters/peer.store.js';
 import { EventStore } from '../inventory/events/event.store.js';
 import type { HookRunner } from './hook-runner.js';
-import { PeerRecord } from './membership/peer.entity.js';
-import { PeerStore } from './membership/peer.store.js';
 import { findAnchor, markOn } from './stale-database-guard.js';
 
 /** Updates the record of a cluster that was ahead of the database to match what runs, once someone has confirmed. */
@@ -31,9 +28,9 @@ export class CatchUpRunner {
       return { anchor: found, peers: found && (await provider.catchUp?.(scope)) };
     });
     // The cluster has been deleted since, perhaps under another policy. Whatever is left was meant to stay.
-    if (!anchor && record.deletionRequestedAt) return this.formers.forget(record, 'Deleted').then(() => undefined);
+    if (!anchor && this.holds.isDeleting(record)) return this.formers.forget(record, 'Deleted').then(() => undefined);
     await this.store.manager.transaction(async (manager) => {
-      if (peers) await this.replacePeers(manager, record, peers);
+      if (peers) await this.peers.replace(record, peers, manager);
       await this.holds.onCatchUp(manager, record);
       await this.store.update(manager, record, {
         standing: null,
@@ -44,13 +41,5 @@ export class CatchUpRunner {
       const message = 'The hub has caught up with what runs, and manages the cluster again';
       await this.events.record(record, { type: 'Normal', reason: 'CaughtUp', message }, manager);
     });
-  }
-
-  /** Peers that no longer run stay on record, so that their names are not used again. */
-  private async replacePeers(manager: EntityManager, record: ClusterRecord, peers: Peer[]): Promise<void> {
-    const [clusterUid, running] = [record.uid, In(peers.map(({ ordinal }) => ordinal))];
-    await manager.delete(PeerRecord, { clusterUid, ordinal: running });
-    await manager.update(PeerRecord, { clusterUid, ordinal: Not(running) }, { state: 'Gone' });
-    await this.peers.add(record, peers, manager);
   }
 }

@@ -8,41 +8,23 @@ import { withDeadline } from '../../lib/time.js';
 import { LOG, type Log } from '../../platform/config/log.js';
 import { SETTINGS, type Settings } from '../../platform/config/settings.js';
 import { Telemetry } from '../../platform/config/telemetry.js';
-import { EtcdSessionPool } from '../access/etcd-session-pool.js';
-import { ProviderScopeFactory, type ScopeSource } from '../access/provider-scope-factory.js';
-import {
-  blocked,
-  ContextUnreachable,
-  RequeueError,
-  unlessUnreachable,
-  type HookResult,
-  type Requeue,
-} from '../contract/hook-result.js';
+import { HookScopeFactory } from '../access/hook-scope-factory.js';
+import type { ScopeSource } from '../access/provider-scope-factory.js';
+import { blocked, ContextUnreachable, RequeueError, type HookResult, type Requeue } from '../contract/hook-result.js';
 import { ProviderRegistry } from '../contract/provider-registry.js';
 import type { ClusterProvider } from '../contract/provider.js';
+import type { HookScope } from '../contract/scope.js';
 import { nextDueTime } from '../health/poll-schedule.js';
-import {
-  declaredCluster,
-  hasBegun,
-  isNewlyRestored,
-  placedAt,
-  type Chain,
-  type ClusterRecord,
-} from '../inventory/clusters/cluster.entity.js';
+import { declaredCluster, hasBegun, type ClusterRecord } from '../inventory/clusters/cluster.entity.js';
 import { ClusterStore } from '../inventory/clusters/cluster.store.js';
 import { FormerClusterStore } from '../inventory/clusters/former-cluster.store.js';
 import { ClusterHolds } from '../inventory/clusters/holds.js';
-import { PlacementStore } from '../inventory/clusters/placement.store.js';
 import { ContextsService } from '../inventory/contexts/contexts.service.js';
-import { EventStore } from '../inventory/events/event.store.js';
 import { CatchUpRunner } from './catch-up-runner.js';
 import type { ChainParts } from './chains.js';
-import { ContextCrossing } from './context-crossing.js';
 import { DataSafetyGuard } from './data-safety-guard.js';
 import { EmptyStartGuard } from './empty-start-guard.js';
-import { HookFailure, HookRunner, type HookExtras } from './hook-runner.js';
-import { MembershipReconciler } from './membership/membership-reconciler.js';
-import { PeerStore } from './membership/peer.store.js';
+import { HookFailure, HookRunner } from './hook-runner.js';
 import { ProgressRecorder } from './progress-recorder.js';
 import { ReconcilePass } from './reconcile-pass.js';
 import { StaleDatabaseGuard } from './stale-database-guard.js';
@@ -58,11 +40,7 @@ export class ClusterReconciler {
     private readonly store: ClusterStore,
     private readonly providers: ProviderRegistry,
     private readonly contexts: ContextsService,
-    private readonly scopes: ProviderScopeFactory,
-    private readonly placements: PlacementStore,
-    private readonly sessions: EtcdSessionPool,
-    private readonly peers: PeerStore,
-    private readonly events: EventStore,
+    private readonly scopes: HookScopeFactory,
     private readonly safety: DataSafetyGuard,
     private readonly emptyStarts: EmptyStartGuard,
     private readonly formers: FormerClusterStore,
@@ -95,14 +73,15 @@ export class ClusterReconciler {
       await recorder.recordHold(hold);
       return resyncMs;
     }
-    // While its deletion is held, a cluster is reconciled as if none had been asked for.
     const deletionHold = record.deletionRequestedAt ? this.holds.find(record, 'deletion') : undefined;
-    if (deletionHold) record.deletionRequestedAt = null;
-
+    const isDeleting = this.holds.isDeleting(record);
     const provider = this.providers.find(record.provider);
-    let scopes: ScopeSource;
+    let scopes: ScopeSource<HookScope>;
     try {
-      scopes = await this.scopes.open(record, { context: provider?.supports.createsClusters ? 'required' : 'unused' });
+      scopes = await this.scopes.open(record, {
+        context: provider?.supports.createsClusters ? 'required' : 'unused',
+        deletionPolicy: isDeleting ? record.spec.deletionPolicy : undefined,
+      });
     } catch (error) {
       if (!(error instanceof ContextUnreachable)) throw error;
       await recorder.conclude({ status: 'Unknown', reason: Reason.ContextUnreachable, message: error.message });
@@ -113,7 +92,7 @@ export class ClusterReconciler {
     if (leaseSignal.aborted || !result) return undefined;
 
     if (result.outcome !== 'done') return this.recordRequeue(record, result, recorder);
-    if (record.deletionRequestedAt) return this.forget(record);
+    if (isDeleting) return this.forget(record);
     await recorder.settle(deletionHold);
     return resyncMs;
   }
@@ -135,10 +114,9 @@ export class ClusterReconciler {
     if (!provider?.claimsOf || !record.context || !hasBegun(record) || record.standing) return;
     const scopes = await this.scopes.open(record);
     await this.contexts.checkUsableFrom(record.namespace, record.context);
-    await withDeadline(WHILE_PAUSED_MS, leaseSignal, async (signal) => {
-      const { runner } = await this.partsFor(record, provider, scopes, signal);
-      await this.safety.keepWhilePaused(record, provider, runner);
-    });
+    await withDeadline(WHILE_PAUSED_MS, leaseSignal, (signal) =>
+      this.safety.keepWhilePaused(record, provider, this.runnerFor(record, scopes, signal)),
+    );
   }
 
   private async forget(record: ClusterRecord): Promise<undefined> {
@@ -159,24 +137,31 @@ export class ClusterReconciler {
   private async attempt(
     record: ClusterRecord,
     provider: ClusterProvider | undefined,
-    scopes: ScopeSource,
+    scopes: ScopeSource<HookScope>,
     recorder: ProgressRecorder,
     leaseSignal: AbortSignal,
   ): Promise<HookResult | undefined> {
     if (!provider) return blocked('ProviderMissing', `This hub has no provider named ${record.provider}`);
+    const isDeleting = this.holds.isDeleting(record);
     try {
-      if (record.context && !record.deletionRequestedAt)
-        await this.contexts.checkUsableFrom(record.namespace, record.context);
+      if (record.context && !isDeleting) await this.contexts.checkUsableFrom(record.namespace, record.context);
       if (record.other?.role === 'Bridged')
         await this.contexts.checkUsableFrom(record.namespace, record.other.aim.home);
-      const parts = { ...(await this.partsFor(record, provider, scopes, leaseSignal)), recorder };
-      if (record.standing === 'Confirmed') return await this.catchUp.run(record, provider, parts.runner);
-      if (await parts.runner.run('reading the mark', () => this.marks.blocksChanges(record, leaseSignal)))
-        return undefined;
-      const guarded = await this.safety.check(record, provider, parts.runner);
+      const runner = this.runnerFor(record, scopes, leaseSignal);
+      if (record.standing === 'Confirmed') return await this.catchUp.run(record, provider, runner);
+      if (await runner.run('reading the mark', () => this.marks.blocksChanges(record, leaseSignal))) return undefined;
+      const guarded = await this.safety.check(record, provider, runner);
       if (guarded === 'NamespaceDeleted') return await this.forgetWithNamespace(record);
       if (guarded.outcome !== 'done') return guarded;
-      return await new ReconcilePass(record, parts, scopes.connection).run();
+      const parts: ChainParts = {
+        provider,
+        runner,
+        recorder,
+        previous: { ...runner.cluster, ...record.progress.applied },
+        mark: (chain) => runner.run('mark', (scope) => this.marks.advance(record, provider, scope, chain)),
+        admitEmpty: () => this.emptyStarts.admit(record, provider, runner),
+      };
+      return await new ReconcilePass(record, parts, scopes.connection, isDeleting).run();
     } catch (error) {
       if (error instanceof Refusal) return blocked(Reason.ContextNotAllowed, error.message);
       if (error instanceof RequeueError) return error.requeue;
@@ -188,67 +173,10 @@ export class ClusterReconciler {
     }
   }
 
-  private async partsFor(
-    record: ClusterRecord,
-    provider: ClusterProvider,
-    scopes: ScopeSource,
-    leaseSignal: AbortSignal,
-  ): Promise<Omit<ChainParts, 'recorder'>> {
-    const extras: HookExtras = {
-      publish: (published) => (record.progress.published = published),
-      emit: (event) => this.events.record(record, event),
-      observe: () => this.sessions.observe(record),
-      peers: () => this.peers.list(record),
-    };
-    const runnerFor = (place: ClusterRecord, { at }: ScopeSource): HookRunner =>
-      new HookRunner(declaredCluster(place), at, extras, leaseSignal, (hook, seconds) =>
-        this.telemetry.hookTime.observe({ provider: provider.type, hook }, seconds),
-      );
-    const runner = runnerFor(record, scopes);
-    const crossing = await this.crossingOf(record, provider, runner, runnerFor);
-    const membership =
-      provider.members &&
-      new MembershipReconciler(record, provider.members, runner, this.peers, this.sessions, crossing);
-    const previous = { ...runner.cluster, ...record.progress.applied };
-    const mark = (chain?: Chain): Promise<void> =>
-      runner.run('mark', (scope) => this.marks.advance(record, provider, scope, chain));
-    const admitEmpty = (): Promise<HookResult> => this.emptyStarts.admit(record, provider, runner);
-    const newlyRestored = isNewlyRestored(record);
-    return {
-      provider,
-      runner,
-      membership,
-      previous,
-      mark,
-      admitEmpty,
-      newlyRestored,
-      isCrossing: crossing !== undefined,
-    };
-  }
-
-  private async crossingOf(
-    record: ClusterRecord,
-    provider: ClusterProvider,
-    here: HookRunner,
-    runnerFor: (place: ClusterRecord, scopes: ScopeSource) => HookRunner,
-  ): Promise<ContextCrossing | undefined> {
-    const [{ other }, bridging] = [record, provider.members?.bridging];
-    if (other?.role !== 'Bridged' || !bridging) return undefined;
-    const place = placedAt(record, other);
-    const scopes = other.lost ? undefined : await this.scopes.open(place).catch(unlessUnreachable);
-    scopes?.connection?.watch(provider.watches ?? []);
-    const there = scopes && runnerFor(place, scopes);
-    const { helperImage } = this.settings;
-    return new ContextCrossing({
-      record,
-      other,
-      provider,
-      bridging,
-      here,
-      there,
-      placements: this.placements,
-      helperImage,
-    });
+  private runnerFor(record: ClusterRecord, { at }: ScopeSource<HookScope>, leaseSignal: AbortSignal): HookRunner {
+    return new HookRunner(declaredCluster(record), at, leaseSignal, (hook, seconds) =>
+      this.telemetry.hookTime.observe({ provider: record.provider, hook }, seconds),
+    );
   }
 
   private async recordRequeue(record: ClusterRecord, requeue: Requeue, recorder: ProgressRecorder): Promise<number> {

@@ -35,14 +35,13 @@ export class DataSafetyGuard {
     provider: ClusterProvider,
     runner: HookRunner,
   ): Promise<HookResult | 'NamespaceDeleted'> {
-    const { deletionRequestedAt } = record;
+    const isDeleting = this.holds.isDeleting(record);
     const isInDoubt = await this.isDeleteInDoubt(record);
-    const guarded =
-      isInDoubt && deletionRequestedAt ? unconfirmedPolicy(record) : await this.holds.beforeDeletion(record);
+    const guarded = isInDoubt && isDeleting ? unconfirmedPolicy(record) : await this.holds.beforeDeletion(record);
     if (!provider.claimsOf) return guarded;
-    const retain = isInDoubt || mustKeepData(record, deletionRequestedAt !== null && guarded.outcome === 'done');
+    const retain = isInDoubt || mustKeepData(record, isDeleting && guarded.outcome === 'done');
     const kept = await runner.run('keeping the volumes', (scope) => this.volumes.keep(record, provider, scope, retain));
-    const checksNamespace = deletionRequestedAt && retain && guarded.outcome !== 'wait';
+    const checksNamespace = isDeleting && retain && guarded.outcome !== 'wait';
     if (checksNamespace && (await runner.run('reading the namespace', namespaceState)) !== 'Active')
       return 'NamespaceDeleted';
     return firstRequeue(guarded, kept) ?? done;

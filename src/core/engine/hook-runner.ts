@@ -1,10 +1,8 @@
 import { messageOf } from '../../lib/errors.js';
 import { withDeadline } from '../../lib/time.js';
-import type { ClusterScope, DeclaredCluster, HookScope } from '../contract/provider.js';
+import type { DeclaredCluster, HookScope } from '../contract/provider.js';
 
 const HOOK_TIMEOUT_MS = 60_000;
-
-export type HookExtras = Omit<HookScope, keyof ClusterScope>;
 
 export class HookFailure extends Error {
   constructor(hook: string, cause: unknown) {
@@ -16,8 +14,7 @@ export class HookFailure extends Error {
 export class HookRunner {
   constructor(
     readonly cluster: DeclaredCluster,
-    private readonly scopeFor: (signal: AbortSignal) => ClusterScope,
-    private readonly extras: HookExtras,
+    private readonly scopeFor: (signal: AbortSignal) => HookScope,
     private readonly leaseSignal: AbortSignal,
     private readonly onTimed?: (hook: string, seconds: number) => void,
   ) {}
@@ -25,9 +22,7 @@ export class HookRunner {
   async run<T>(hook: string, call: (scope: HookScope) => Promise<T>): Promise<T> {
     const startedAt = performance.now();
     try {
-      return await withDeadline(HOOK_TIMEOUT_MS, this.leaseSignal, (signal) =>
-        call(Object.assign(this.scopeFor(signal), this.extras)),
-      );
+      return await withDeadline(HOOK_TIMEOUT_MS, this.leaseSignal, (signal) => call(this.scopeFor(signal)));
     } catch (error) {
       throw new HookFailure(hook, error);
     } finally {

@@ -1,7 +1,8 @@
 import type { OperationRequest } from '../../api/operation.js';
 import { Reason } from '../../api/reason.js';
 import { blocked, wait, type Requeue } from '../contract/hook-result.js';
-import type { ClusterRecord, EngineOrder, MemberProgress } from '../inventory/clusters/cluster.entity.js';
+import type { EngineOrder, MemberProgress } from '../contract/member-progress.js';
+import type { ClusterRecord } from '../inventory/clusters/cluster.entity.js';
 
 // The whole protocol between an operation and the engine. It passes through the cluster's row, so it survives a crash
 // of either side: the operation writes an `EngineOrder`, and the engine writes what `reportOf` reads.
@@ -42,8 +43,8 @@ export function noteBusy(record: ClusterRecord): void {
 }
 
 /** Reports that the stored order has been carried out. */
-export function noteSteady(record: ClusterRecord, wanted?: OperationRequest): void {
-  noteProgress(record, { steadyFor: orderOf(record).order ?? '', wanted });
+export function noteSteady(record: ClusterRecord): void {
+  noteProgress(record, { steadyFor: orderOf(record).order ?? '', wanted: undefined });
 }
 
 export function orderOf({ operation }: ClusterRecord): EngineOrder {

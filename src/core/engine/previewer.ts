@@ -13,8 +13,6 @@ import type { ClusterProvider, ClusterScope } from '../contract/provider.js';
 import { hasBegun, type ClusterRecord } from '../inventory/clusters/cluster.entity.js';
 import { ClusterHolds } from '../inventory/clusters/holds.js';
 import { outcomeOfDeletion, pauseHoldsDeletion } from '../inventory/clusters/pending-deletion.js';
-import { PeerStore } from './membership/peer.store.js';
-import { previewPeers } from './membership/preview-peers.js';
 import { formerClusterVolumes } from './volumes/reclaiming.js';
 
 type Outcome = Pick<Preview, 'objects' | 'note' | 'deletion' | 'incomplete'>;
@@ -35,7 +33,6 @@ export class Previewer {
     private readonly providers: ProviderRegistry,
     private readonly scopes: ProviderScopeFactory,
 
-    private readonly peers: PeerStore,
     private readonly holds: ClusterHolds,
   ) {}
 
@@ -87,7 +84,7 @@ export class Previewer {
     const start =
       hasBegun(record) || record.restore ? done : await this.holds.beforeEmptyStart(record, { dryRun: true });
     if (start.outcome !== 'done') return { objects: [], note: start.message };
-    if (provider.members) changes.push(...(await previewPeers(provider.members, scope, await this.peers.list(record))));
+
     return { objects: changes.filter((change) => change !== undefined) };
   }
 }

@@ -1,8 +1,14 @@
 import type { NewEvent } from '../../api/cluster-status.js';
 import { changedPaths } from '../../lib/json.js';
 import type { ContextConnection } from '../access/context-connection.js';
-import { done, type HookResult } from '../contract/hook-result.js';
-import { declarationOf, type Chain, type ClusterRecord } from '../inventory/clusters/cluster.entity.js';
+import { done, firstRequeue, type HookResult, type Requeue } from '../contract/hook-result.js';
+import {
+  declarationOf,
+  isNewlyRestored,
+  type Chain,
+  type ClusterRecord,
+} from '../inventory/clusters/cluster.entity.js';
+import { adopt, adoptRestored, reclaimForAdoption } from './adoption.js';
 import { runChain, type ChainParts } from './chains.js';
 import { noteBusy, noteSteady } from './orders.js';
 
@@ -20,20 +26,30 @@ export class ReconcilePass {
     private readonly record: ClusterRecord,
     private readonly parts: ChainParts,
     private readonly connection: ContextConnection | undefined,
+    private readonly isDeleting: boolean,
   ) {}
 
   async run(): Promise<HookResult> {
     const initialised = await this.initialise();
     // A missing operator must not keep a cluster from being deleted.
-    if (initialised.outcome !== 'done' && !this.record.deletionRequestedAt) return initialised;
+    if (initialised.outcome !== 'done' && !this.isDeleting) return initialised;
     const plan = await this.plan();
-    if (this.parts.membership) (plan ? noteBusy : noteSteady)(this.record);
+    if (this.parts.provider.supports.managesMembers) (plan ? noteBusy : noteSteady)(this.record);
     if (!plan) return done;
     if (plan.chain !== this.record.progress.chain) await this.parts.recorder.begin(plan.chain, plan.event);
     if (plan.chain === 'update') await this.parts.mark(plan.chain);
-    const result = await runChain(plan.chain, this.parts);
+    const result = (await this.takeOver(plan.chain)) ?? (await runChain(plan.chain, this.parts));
     if (result.outcome === 'done' && plan.chain !== 'delete') await this.parts.mark();
     return result;
+  }
+
+  /** Adopts what the chain is to work on. Resolves to a requeue if the chain must wait for that. */
+  private async takeOver(chain: Chain): Promise<Requeue | undefined> {
+    if (chain === 'delete' && isNewlyRestored(this.record)) await adoptRestored(this.parts);
+    if (chain !== 'create') return undefined;
+    const requeue = firstRequeue(await reclaimForAdoption(this.parts));
+    if (!requeue) await adopt(this.parts);
+    return requeue;
   }
 
   private async initialise(): Promise<HookResult> {
@@ -47,11 +63,11 @@ export class ReconcilePass {
   }
 
   private async plan(): Promise<Plan | undefined> {
-    const { provider, runner, membership } = this.parts;
-    const { progress, deletionRequestedAt, spec, context } = this.record;
-    if (this.parts.isCrossing)
+    const { provider, runner } = this.parts;
+    const { progress, other, spec, context } = this.record;
+    if (other?.role === 'Bridged')
       return { chain: 'update', event: { type: 'Normal', reason: 'Moving', message: 'Moving the members' } };
-    if (deletionRequestedAt) {
+    if (this.isDeleting) {
       return {
         chain: 'delete',
         event: { type: 'Normal', reason: 'Deleting', message: `Deleting, with the policy ${spec.deletionPolicy}` },
@@ -68,7 +84,7 @@ export class ReconcilePass {
     // A chain that has begun runs to its end, even if nothing differs any more: its last hook is still owed.
     if (progress.chain === 'update') return this.planUpdate([]);
     const differences = await runner.run('equal', async (scope) => (await provider.equal?.(scope)) ?? []);
-    differences.push(...((await membership?.differences()) ?? []));
+
     return differences.length > 0 ? this.planUpdate(differences) : undefined;
   }
 

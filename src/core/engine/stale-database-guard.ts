@@ -14,9 +14,9 @@ import {
   declarationOf,
   describeDatabaseBehind,
   isDatabaseBehind,
-  placedAt,
 } from '../inventory/clusters/cluster.entity.js';
 import { ClusterStore } from '../inventory/clusters/cluster.store.js';
+import { ClusterHolds } from '../inventory/clusters/holds.js';
 import { EventStore } from '../inventory/events/event.store.js';
 import { orderOf } from './orders.js';
 
@@ -49,6 +49,7 @@ export class StaleDatabaseGuard {
     private readonly scopes: ProviderScopeFactory,
 
     private readonly events: EventStore,
+    private readonly holds: ClusterHolds,
   ) {}
 
   /** Whether the cluster is or may be ahead of the database, and must be left alone. Throws if the read fails. */
@@ -64,7 +65,7 @@ export class StaleDatabaseGuard {
       findAnchor(provider, scopes.at(signal)),
     );
     const mark = markOn(anchor, record.uid);
-    const wasMeantToStay = record.progress.applied && !record.deletionRequestedAt && !record.labels[DRILL_LABEL];
+    const wasMeantToStay = record.progress.applied && !this.holds.isDeleting(record) && !record.labels[DRILL_LABEL];
     const isGone = !anchor && record.standing === 'Unchecked' && wasMeantToStay;
     if (isGone || mark > record.mark) return this.flagIfAhead(record, isGone ? Infinity : mark);
     if (record.standing) await this.store.saveQuietly(record.uid, { standing: null });
@@ -77,7 +78,8 @@ export class StaleDatabaseGuard {
     const { progress, resourceVersion } = record;
     // An operator's cluster is what its spec says. With members, each step changes what the database must know.
     const isEdited = progress.applied && !sameJson(progress.applied, declarationOf(record));
-    const peers = provider.members && (await scope.peers()).map(({ name, state }) => [name, state]);
+    const peers =
+      provider.supports.managesMembers && (await scope.peers.list()).map(({ name, state }) => [name, state]);
     const markedState = fingerprint([resourceVersion, peers && [peers, chain, orderOf(record).order]]);
     await this.raise(record, provider, scope, peers || isEdited ? markedState : undefined);
   }
@@ -118,10 +120,9 @@ export class StaleDatabaseGuard {
   private async markInOtherPlacement(record: ClusterRecord, leaseSignal: AbortSignal): Promise<number> {
     const { other } = record;
     if (!other || other.role === 'Source' || other.lost) return 0;
-    const place = placedAt(record, other);
-    const scopes = await this.scopes.open(place).catch(unlessUnreachable);
+    const scopes = await this.scopes.open(record, { placement: other }).catch(unlessUnreachable);
     if (!scopes) return 0;
-    const provider = this.providers.get(place.provider);
+    const provider = this.providers.get(other.spec.provider);
     const anchor = withDeadline(READ_TIMEOUT_MS, leaseSignal, (signal) => findAnchor(provider, scopes.at(signal)));
     // A target that does not answer must not keep the source's writes stopped, and nothing can be deleted there.
     return markOn(await anchor.catch(() => undefined), record.uid);

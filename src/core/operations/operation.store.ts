@@ -6,7 +6,8 @@ import type { OperationQuery, OperationType } from '../../api/operation.js';
 import { sameJson } from '../../lib/json.js';
 import { ChangeFeed } from '../../platform/database/change-feed.js';
 import { filterByNamespaces, readPage } from '../../platform/database/paging.js';
-import type { ClusterRecord, EngineOrder } from '../inventory/clusters/cluster.entity.js';
+import type { EngineOrder } from '../contract/member-progress.js';
+import type { ClusterRecord } from '../inventory/clusters/cluster.entity.js';
 import { ClusterStore } from '../inventory/clusters/cluster.store.js';
 import { EventStore } from '../inventory/events/event.store.js';
 import { currentStepOf, OperationRecord, type Outcome } from './operation.entity.js';
@@ -26,9 +27,11 @@ const CANDIDATES = `
   SELECT * FROM (
     SELECT uid, context, spec -> 'maintenance' AS maintenance,
       progress #> '{members,wanted}' IS NOT NULL OR progress #>> '{published,rotationDueAt}' <= $1
-        OR other_placement ->> 'role' = 'Target' OR other_placement ? 'unfinished' AS "isDue"
-    FROM clusters WHERE operation IS NULL
-      AND (deletion_requested_at IS NULL AND spec -> 'paused' <> 'true' OR other_placement ->> 'role' = 'Target')
+        OR role IS NOT NULL AS "isDue"
+    FROM clusters LEFT JOIN (SELECT cluster_uid, role FROM placements WHERE role = 'Target' OR state ? 'unfinished') AS moves
+      ON cluster_uid = uid
+    WHERE operation IS NULL
+      AND (deletion_requested_at IS NULL AND spec -> 'paused' <> 'true' OR role = 'Target')
   ) AS idle
   WHERE "isDue" OR maintenance ? 'window'`;
 

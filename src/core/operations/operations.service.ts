@@ -9,16 +9,16 @@ import { Refusal, refuse } from '../../lib/errors.js';
 import { quote, storableText } from '../../lib/words.js';
 import { Inventory } from '../../platform/database/inventory.js';
 import { mapPage } from '../../platform/database/paging.js';
-import { operationsOf } from '../contract/operations.js';
 import type { Peer } from '../contract/peer.js';
 import { ProviderRegistry } from '../contract/provider-registry.js';
 import type { ClusterProvider } from '../contract/provider.js';
 import { describeDatabaseBehind, isDatabaseBehind, type ClusterRecord } from '../inventory/clusters/cluster.entity.js';
 import { ClusterStore } from '../inventory/clusters/cluster.store.js';
+import { PeerStore } from '../inventory/clusters/peer.store.js';
+import { operationsOf } from './offered-operations.js';
 import { presentOperation } from './operation-view.js';
 import { OperationRecord, PAUSE } from './operation.entity.js';
 import { OperationStore } from './operation.store.js';
-import { PeerAccess } from './peer-access.js';
 import { ProcedureRegistry } from './procedure-registry.js';
 import { notSafe, toStoredStep, type Plan, type PlanOptions } from './procedure.js';
 
@@ -64,7 +64,7 @@ const NEED_ONE_CONTEXT: OperationType[] = [
 
 function checkNotBridged({ other, namespace, name }: ClusterRecord, type: OperationType, peers: Peer[]): void {
   if (other?.role !== 'Bridged' || !NEED_ONE_CONTEXT.includes(type)) return;
-  const isAllHere = other.lost ?? peers.every(({ context }) => context !== other.spec.context);
+  const isAllHere = other.lost ?? peers.every(({ placementId }) => placementId !== other.id);
   if (type === 'RecoverQuorum' && isAllHere) return;
   const state = `${qualifiedName({ namespace, name })} is still on its way to context ${other.aim.home}`;
   throw notSafe(
@@ -90,7 +90,7 @@ export class OperationsService {
     private readonly store: OperationStore,
     private readonly procedures: ProcedureRegistry,
     private readonly clusters: ClusterStore,
-    private readonly peers: PeerAccess,
+    private readonly peers: PeerStore,
     private readonly providers: ProviderRegistry,
     private readonly inventory: Inventory,
   ) {}

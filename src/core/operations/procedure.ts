@@ -4,7 +4,8 @@ import { Refusal } from '../../lib/errors.js';
 import type { JsonObject } from '../../lib/json.js';
 import type { Attempt } from '../../platform/runtime/attempt.js';
 import type { HookResult, Requeue } from '../contract/hook-result.js';
-import type { ClusterRecord, EngineOrder } from '../inventory/clusters/cluster.entity.js';
+import type { EngineOrder } from '../contract/member-progress.js';
+import type { ClusterRecord } from '../inventory/clusters/cluster.entity.js';
 import type { OperationRecord, StoredStep } from './operation.entity.js';
 
 export type PlannedStep = Pick<
@@ -54,6 +55,8 @@ export function doneWith(message: string): StepResult {
 
 /** The operation is no longer wanted, and ends as Cancelled. */
 export class Superseded extends Error {}
+
+export const RESTART_DOWNTIME_WARNING = 'With fewer than three members, the cluster is down during each restart.';
 
 export function notSafe(message: string): Refusal {
   return new Refusal('NotSafe', message);

@@ -8,8 +8,8 @@ import { ContextConnectionPool } from '../../core/access/context-connection-pool
 import { EtcdSessionPool } from '../../core/access/etcd-session-pool.js';
 import type { FindingRecord } from '../../core/findings/finding.entity.js';
 import { FindingStore } from '../../core/findings/finding.store.js';
-import { placedAt, type ClusterRecord } from '../../core/inventory/clusters/cluster.entity.js';
-import type { SourcePlacement } from '../../core/inventory/clusters/other-placement.js';
+import type { ClusterRecord } from '../../core/inventory/clusters/cluster.entity.js';
+import type { SourcePlacement } from '../../core/inventory/clusters/placement.js';
 import { messageOf } from '../../lib/errors.js';
 import { batchLoader } from '../../platform/database/batch-loader.js';
 import { BackupSummaryStore, type BackupState } from '../backups/index.js';
@@ -50,7 +50,7 @@ export class CheckInputReader {
   }
 
   observeSource(cluster: ClusterRecord, source: SourcePlacement): Promise<Observation> {
-    return this.sessions.visit(placedAt(cluster, source), ({ observation }) => observation);
+    return this.sessions.observeAt(cluster, source);
   }
 
   async readMetrics(cluster: ClusterRecord, window: MetricsWindow): Promise<MetricsWindow> {

@@ -5,7 +5,7 @@ import type { MemberClient } from '../../clients/etcd/member-client.js';
 import type { Observation } from '../../clients/etcd/survey.js';
 import type { FindingRecord } from '../../core/findings/finding.entity.js';
 import type { ClusterRecord } from '../../core/inventory/clusters/cluster.entity.js';
-import type { SourcePlacement } from '../../core/inventory/clusters/other-placement.js';
+import type { SourcePlacement } from '../../core/inventory/clusters/placement.js';
 import type { ReadingRecord } from '../../core/inventory/clusters/reading.entity.js';
 import type { BackupState } from '../backups/index.js';
 import type { CheckInputReader } from './check-input-reader.js';

@@ -2,16 +2,15 @@ import { Injectable } from '@nestjs/common';
 import type { ClusterSpec } from '../../api/cluster.js';
 import type { ClusterProvider } from '../../core/contract/provider.js';
 import type { ClusterRecord } from '../../core/inventory/clusters/cluster.entity.js';
-import type { BridgedPlacement } from '../../core/inventory/clusters/other-placement.js';
+import { PeerStore } from '../../core/inventory/clusters/peer.store.js';
+import type { BridgedPlacement } from '../../core/inventory/clusters/placement.js';
 import { MemberAccess } from '../../core/operations/member-access.js';
 import { PAUSE } from '../../core/operations/operation.entity.js';
-import { PeerAccess } from '../../core/operations/peer-access.js';
-import { notSafe, type Plan, type PlannedStep } from '../../core/operations/procedure.js';
-import { RESTART_DOWNTIME_WARNING } from '../../core/operations/procedures/upgrade.js';
+import { notSafe, RESTART_DOWNTIME_WARNING, type Plan, type PlannedStep } from '../../core/operations/procedure.js';
 import { problemIf, refuse } from '../../lib/errors.js';
 import { sameJson } from '../../lib/json.js';
 import { listOf, sentence } from '../../lib/words.js';
-import { MoveSideAccess } from './move-side-access.js';
+import { PlacementAccess } from './placement-access.js';
 import { targetSpecOf, type ModePlan, type MoveRequest } from './target-spec.js';
 
 /** The engine does all of this work. The steps only show how far it has come. */
@@ -54,12 +53,12 @@ function warningsFor({ spec: from }: ClusterRecord, spec: ClusterSpec, { pause }
 export class LiveMovePlanner {
   constructor(
     private readonly members: MemberAccess,
-    private readonly peers: PeerAccess,
-    private readonly sides: MoveSideAccess,
+    private readonly peers: PeerStore,
+    private readonly access: PlacementAccess,
   ) {}
 
   async plan(cluster: ClusterRecord, request: MoveRequest, provider: ClusterProvider): Promise<ModePlan> {
-    if (provider.type !== cluster.provider || !provider.members?.bridging) {
+    if (provider.type !== cluster.provider || !provider.bridging) {
       const message = `Live needs a cluster whose members the hub manages, and this one is ${cluster.provider}. Use Snapshot.`;
       throw refuse('Invalid', [{ path: 'mode', message }]);
     }
@@ -71,7 +70,7 @@ export class LiveMovePlanner {
         message: 'Cannot change in a live move. Remove it, or use the mode Snapshot.',
       })),
       ...problemIf(
-        await this.sides.inSameKubernetesCluster(cluster.spec, spec),
+        await this.access.inSameKubernetesCluster(cluster.spec, spec),
         'context',
         `The cluster is in that Kubernetes cluster already, as context ${cluster.context}. Name another.`,
       ),

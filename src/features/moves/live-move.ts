@@ -1,23 +1,26 @@
-import { Inject, Injectable } from '@nestjs/common';
+import { Injectable } from '@nestjs/common';
 import { isOneOf, Reason } from '../../api/reason.js';
 import { done, wait, type HookResult } from '../../core/contract/hook-result.js';
-import type { BridgeNetwork, Peer } from '../../core/contract/peer.js';
+import type { Peer } from '../../core/contract/peer.js';
+import type { BridgeNetwork } from '../../core/contract/placement.js';
+import { ProviderRegistry } from '../../core/contract/provider-registry.js';
 import type { ClusterRecord } from '../../core/inventory/clusters/cluster.entity.js';
+import { PeerStore } from '../../core/inventory/clusters/peer.store.js';
 import { PlacementStore } from '../../core/inventory/clusters/placement.store.js';
 import { PAUSE } from '../../core/operations/operation.entity.js';
-import { PeerAccess } from '../../core/operations/peer-access.js';
 import { doneWith, type StepContext, type StepResult } from '../../core/operations/procedure.js';
 import { Failure } from '../../lib/errors.js';
 import { listOf } from '../../lib/words.js';
-import { SETTINGS, type Settings } from '../../platform/config/settings.js';
-import { checkLink } from './link-check.js';
-import { MoveSideAccess } from './move-side-access.js';
 import { MoveTargetManager } from './move-target-manager.js';
+import { PlacementAccess } from './placement-access.js';
 import { blockedIfStalled } from './stalls.js';
 import type { MoveRequest } from './target-spec.js';
 
 /** If one of these reasons lasts, the target cannot take the cluster. Others, such as a cut link, are waited out. */
 const NO_ROOM = [Reason.NoRoom, Reason.HookFailed, Reason.NotOwned, Reason.ContextNotAllowed];
+
+/** How often a link is tried. A Service takes a moment to forward, and a load balancer minutes. */
+const LINK_TRIES: Record<BridgeNetwork['type'], number> = { NodePort: 4, ClusterIP: 4, LoadBalancer: 40 };
 
 function networkOf({ network = 'NodePort', serviceAnnotations }: MoveRequest): BridgeNetwork {
   return { type: network, annotations: serviceAnnotations };
@@ -32,17 +35,14 @@ function namesOf(peers: Peer[]): string {
 export class LiveMove {
   constructor(
     private readonly targets: MoveTargetManager,
-    private readonly sides: MoveSideAccess,
-    private readonly peers: PeerAccess,
+    private readonly access: PlacementAccess,
+    private readonly peers: PeerStore,
     private readonly placements: PlacementStore,
-    @Inject(SETTINGS) private readonly settings: Settings,
+    private readonly providers: ProviderRegistry,
   ) {}
 
   run(ctx: StepContext<MoveRequest>): Promise<StepResult> {
-    const { action } = ctx.step;
-    if (action === 'Probe') return this.probe(ctx);
-    if (action === 'Furnish') return this.targets.prepareWith(ctx, (target) => this.targets.prepareTarget(ctx, target));
-    return this.follow(ctx);
+    return ctx.step.action === 'Probe' ? this.probe(ctx) : this.follow(ctx);
   }
 
   async isIrreversible(cluster: ClusterRecord, { context }: MoveRequest): Promise<boolean> {
@@ -60,7 +60,7 @@ export class LiveMove {
       return doneWith(`The cluster stays in context ${cluster.context}, and the hub goes on with the rest`);
     if (other?.role === 'Bridged') {
       const home = (cluster.context === request.context ? other.spec.context : cluster.context) ?? '';
-      await this.placements.setOther(cluster, { ...other, aim: { home, network: other.aim.network, returning: true } });
+      await this.placements.save(cluster, { ...other, aim: { home, network: other.aim.network, returning: true } });
     }
     const progress = blockedIfStalled(await ctx.followEngine());
     if (!other && progress.outcome !== 'wait') return doneWith(`Every member is in context ${cluster.context}`);
@@ -69,11 +69,18 @@ export class LiveMove {
   }
 
   private probe(ctx: StepContext<MoveRequest>): Promise<StepResult> {
-    const { cluster, request, signal } = ctx;
-    return this.targets.prepareWith(ctx, async ({ hooks: { bridging }, scope }) => {
+    const { cluster, request, step } = ctx;
+    const [network, { bridging }] = [networkOf(request), this.providers.get(cluster.provider)];
+    return this.targets.prepareWith(ctx, async ({ scope }) => {
       if (!bridging) throw new Error(`The ${cluster.provider} provider moves no cluster live`);
-      const scopes = [await this.sides.scopeOf(cluster, signal), scope];
-      return checkLink(ctx, { bridging, network: networkOf(request), helperImage: this.settings.helperImage, scopes });
+      const link = await bridging.checkLink([await this.access.scopeOf(ctx), scope], network);
+      if (typeof link === 'string') return doneWith(link);
+      if (link.reason !== Reason.Unreachable) return link;
+      const tries = Number(step.memo.tries ?? 0) + 1;
+      await ctx.remember({ tries });
+      if (tries < LINK_TRIES[network.type]) return link;
+      const remedy = `Open that way, choose another network than ${network.type}, or use the mode Snapshot.`;
+      throw new Failure(link.reason, `${link.message}. ${remedy}`);
     });
   }
 
@@ -84,7 +91,12 @@ export class LiveMove {
     if (other.lost) throw new Failure('ContextRemoved', `Context ${home} has been removed.`);
     const network = other.role === 'Bridged' ? other.aim.network : networkOf(request);
     const keepLast = request.pause === true && !operation.resumed;
-    await this.placements.setOther(cluster, { role: 'Bridged', spec: other.spec, aim: { home, network, keepLast } });
+    await this.placements.save(cluster, {
+      id: other.id,
+      role: 'Bridged',
+      spec: other.spec,
+      aim: { home, network, keepLast },
+    });
   }
 
   private async follow(ctx: StepContext<MoveRequest>): Promise<StepResult> {

@@ -26,6 +26,6 @@ it.each<[string, object, string[]]>([
     ['spec', 'deletion'],
   ],
 ])('a move holds %s', (_name, columns, blocked) => {
-  const cluster = { operation: null, other: null, standing: null, ...columns } as ClusterRecord;
+  const cluster = { operation: null, standing: null, ...columns } as ClusterRecord;
   expect(new MoveHolds().holdsOn(cluster).flatMap((hold): string[] => (hold ? hold.blocks : []))).toEqual(blocked);
 });

@@ -4,7 +4,7 @@ import { qualifiedName } from '../../api/metadata.js';
 import { ProviderRegistry } from '../../core/contract/provider-registry.js';
 import type { ClusterProvider } from '../../core/contract/provider.js';
 import type { ClusterRecord } from '../../core/inventory/clusters/cluster.entity.js';
-import { describePlace } from '../../core/inventory/clusters/placement.store.js';
+import { describePlace } from '../../core/inventory/clusters/placement.js';
 import { OperationBackups } from '../../core/operations/operation-backups.js';
 import type { OperationRecord } from '../../core/operations/operation.entity.js';
 import { Performs } from '../../core/operations/procedure-registry.js';
@@ -93,6 +93,7 @@ export class MoveProcedure implements Procedure<MoveRequest> {
   run(ctx: StepContext<MoveRequest>): Promise<StepResult> {
     const { cluster, request, step } = ctx;
     if (step.action === 'TryRoom') return this.targets.tryRoom(ctx);
+    if (step.action === 'Furnish') return this.targets.prepare(ctx);
     if (step.action !== 'BackUp') return this.modeOf(request).run(ctx);
     return this.backups.take(ctx, {
       purpose: 'move',
@@ -115,7 +116,7 @@ export class MoveProcedure implements Procedure<MoveRequest> {
   }
 
   private providerFor(cluster: ClusterRecord, asked: MoveRequest): ClusterProvider {
-    const able = this.providers.all().filter(({ members }) => members?.arrival);
+    const able = this.providers.all().filter(({ arrival }) => arrival);
     const wanted = asked.provider ?? cluster.provider;
     const provider = able.find(({ type }) => type === wanted) ?? (asked.provider ? undefined : able[0]);
     if (provider) return provider;

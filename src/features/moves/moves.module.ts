@@ -2,10 +2,10 @@ import { Module } from '@nestjs/common';
 import { LiveMovePlanner } from './live-move-planner.js';
 import { LiveMove } from './live-move.js';
 import { MoveHolds } from './move-holds.js';
-import { MoveSideAccess } from './move-side-access.js';
 import { MoveSourceManager } from './move-source-manager.js';
 import { MoveTargetManager } from './move-target-manager.js';
 import { MoveProcedure } from './move.js';
+import { PlacementAccess } from './placement-access.js';
 import { ReleaseProcedure } from './release.js';
 import { SnapshotCopier } from './snapshot-copier.js';
 import { SnapshotMovePlanner } from './snapshot-move-planner.js';
@@ -19,7 +19,7 @@ import { Switchover } from './switchover.js';
     ReleaseProcedure,
     LiveMove,
     LiveMovePlanner,
-    MoveSideAccess,
+    PlacementAccess,
     MoveSourceManager,
     MoveTargetManager,
     SnapshotCopier,

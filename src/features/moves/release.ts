@@ -2,7 +2,8 @@ import { Injectable } from '@nestjs/common';
 import type { RequestOf } from '../../api/operation.js';
 import { done } from '../../core/contract/hook-result.js';
 import type { ClusterRecord } from '../../core/inventory/clusters/cluster.entity.js';
-import { describePlace, PlacementStore } from '../../core/inventory/clusters/placement.store.js';
+import { describePlace } from '../../core/inventory/clusters/placement.js';
+import { PlacementStore } from '../../core/inventory/clusters/placement.store.js';
 import { Performs } from '../../core/operations/procedure-registry.js';
 import {
   doneWith,
@@ -73,7 +74,7 @@ export class ReleaseProcedure implements Procedure<Request> {
     if (other?.role !== 'Source') return done;
     if (step.action === 'Stop') return this.sources.stop(ctx, other);
     if (step.action === 'Delete') return this.sources.deleteData(ctx, other);
-    await this.placements.setOther(cluster, null);
+    await this.placements.remove(cluster, other);
     return doneWith(`The hub has let go of ${describePlace(other.spec)}`);
   }
 }

@@ -20,8 +20,8 @@ import { isEmpty } from '../../lib/json.js';
 import { durationMs, withDeadline } from '../../lib/time.js';
 import { checkRoomFor, sizedFor } from '../backups/index.js';
 import { keptArgs, observeSettings } from './import-settings.js';
-import { MoveSideAccess } from './move-side-access.js';
 import { MoveSourceManager } from './move-source-manager.js';
+import { PlacementAccess } from './placement-access.js';
 import { podRestartedByAlarm } from './source-pods.js';
 import { Switchover } from './switchover.js';
 import { targetSpecOf, type ModePlan, type MoveRequest } from './target-spec.js';
@@ -57,7 +57,7 @@ function checkProbes(pods: Pod[], { writeStopLimit = '', allowRestarts }: MoveRe
 export class SnapshotMovePlanner {
   constructor(
     private readonly members: MemberAccess,
-    private readonly sides: MoveSideAccess,
+    private readonly access: PlacementAccess,
     private readonly sources: MoveSourceManager,
     private readonly switchover: Switchover,
     private readonly placements: PlacementStore,
@@ -79,7 +79,7 @@ export class SnapshotMovePlanner {
       writeStopLimit: asked.writeStopLimit ?? '15m',
     };
     const spec = targetSpecOf(cluster, request, provider);
-    const sameNamespace = await this.sides.inSameNamespace(cluster.spec, spec);
+    const sameNamespace = await this.access.inSameNamespace(cluster.spec, spec);
     const problems = [
       ...problemIf(
         sameNamespace && provider.type === cluster.provider,
@@ -95,7 +95,7 @@ export class SnapshotMovePlanner {
       throw notSafe('The alarm CORRUPT is raised, and the copy would carry it. Replace the corrupt member first.');
 
     const lacksVolumes = await withDeadline(READ_TIMEOUT_MS, undefined, (signal) =>
-      this.sources.lacksVolumes(cluster, signal),
+      this.sources.lacksVolumes({ cluster, signal }, cluster.home),
     );
     const steps = [
       { action: 'Furnish', description: 'Make the new volumes, and what the new members share' },

@@ -12,8 +12,8 @@ import { doneWith, type StepContext, type StepResult } from '../../core/operatio
 import { Failure } from '../../lib/errors.js';
 import { durationMs, withDeadline } from '../../lib/time.js';
 import { count } from '../../lib/words.js';
-import { MoveSideAccess } from './move-side-access.js';
 import { MoveTargetManager, type MoveTarget } from './move-target-manager.js';
+import { PlacementAccess } from './placement-access.js';
 import { SnapshotCopier } from './snapshot-copier.js';
 import { COPY_STEPS } from './snapshot-move-planner.js';
 import { Switchover } from './switchover.js';
@@ -39,7 +39,7 @@ function snapshotSteps({ operation: { steps }, step }: StepContext): StoredStep[
 export class SnapshotMove {
   constructor(
     private readonly targets: MoveTargetManager,
-    private readonly sides: MoveSideAccess,
+    private readonly access: PlacementAccess,
     private readonly copier: SnapshotCopier,
     private readonly switchover: Switchover,
     private readonly backups: OperationBackups,
@@ -49,7 +49,7 @@ export class SnapshotMove {
   run(ctx: StepContext<MoveRequest>): Promise<StepResult> {
     const { action } = ctx.step;
     if (ctx.cluster.other?.role === 'Source') return this.switchover.finish(ctx, ctx.cluster.other);
-    if (action === 'Furnish') return this.prepareTargetAndVolumes(ctx);
+
     return action === 'StopWrites' ? this.stopWrites(ctx) : this.withinLimit(ctx, (limited) => this.copy(limited));
   }
 
@@ -73,21 +73,13 @@ export class SnapshotMove {
     return cleared.outcome === 'done' ? doneWith(note) : { ...cleared, message: `${cleared.message}. ${note}` };
   }
 
-  private prepareTargetAndVolumes(ctx: StepContext<MoveRequest>): Promise<StepResult> {
-    return this.targets.prepareWith(ctx, async (target) => {
-      const shared = await this.targets.prepareTarget(ctx, target);
-      const volumes = await this.copier.makeVolumes(target);
-      return shared.outcome === 'done' ? volumes : shared;
-    });
-  }
-
   private async stopWrites(ctx: StepContext): Promise<HookResult> {
-    const { cluster, signal } = ctx;
+    const { cluster } = ctx;
     const { placement } = await this.targets.open(ctx);
-    await this.sides.useEtcd(cluster, signal, async ([leader], { clusterId }) => {
+    await this.access.useEtcd(ctx, async ([leader], { clusterId }) => {
       if (!placement.clusterId && (await this.placements.isHeldByMove(clusterId)))
         throw new Failure('HeldByMove', HELD_BY_MOVE);
-      await this.placements.setOther(cluster, {
+      await this.placements.save(cluster, {
         ...placement,
         clusterId,
         stoppedAt: placement.stoppedAt ?? Date.now(),
@@ -117,7 +109,7 @@ export class SnapshotMove {
   private async copy(ctx: StepContext<MoveRequest>): Promise<StepResult> {
     const { cluster, request, step } = ctx;
     const target = await this.targets.open(ctx);
-    if (step.action === DISCARD.action) return this.targets.discardCopy(target);
+    if (step.action === DISCARD.action) return target.arrival.discard(target.scope);
     const snapshotStep = snapshotSteps(ctx).at(-1) ?? step;
     const revision = await this.sourceRevision(ctx);
     if (step.action === STABILIZE.action) return this.awaitStableRevision(ctx, revision);
@@ -153,7 +145,7 @@ export class SnapshotMove {
     revision: number,
     { memo }: StoredStep,
   ): Promise<StepResult> {
-    const reached = await this.sides.useEtcd(target.side, ctx.signal, ([leader]) => currentRevision(leader));
+    const reached = await this.access.useEtcd(ctx, ([leader]) => currentRevision(leader), target.placement);
     if (reached !== revision) return this.tryAgain(ctx, 'A lease ran out in the copy before the switch');
     if (memo.logins !== (await this.sourceLogins(ctx)))
       return this.tryAgain(ctx, "The source's users or roles changed");
@@ -173,13 +165,14 @@ export class SnapshotMove {
   }
 
   /** Changes to users and roles get through the NOSPACE alarm, so they are checked too. */
-  private sourceLogins({ cluster, signal }: StepContext): Promise<string> {
-    return this.sides.useEtcd(cluster, signal, ([leader]) => authStateOf(leader));
+  private sourceLogins(ctx: StepContext): Promise<string> {
+    return this.access.useEtcd(ctx, ([leader]) => authStateOf(leader));
   }
 
   /** The alarm is raised again first, in case someone has cleared it. */
-  private sourceRevision({ cluster, signal }: StepContext): Promise<number> {
-    return this.sides.useEtcd(cluster, signal, async ([leader], { clusterId, ...seen }) => {
+  private sourceRevision(ctx: StepContext): Promise<number> {
+    const { cluster } = ctx;
+    return this.access.useEtcd(ctx, async ([leader], { clusterId, ...seen }) => {
       if (cluster.other?.role !== 'Target' || clusterId !== cluster.other.clusterId)
         throw new Failure('ClusterIdChanged', `The source now answers as another etcd, ${clusterId}.`);
       if (!alarmsOf(seen).includes('NOSPACE')) await stopWrites(leader);

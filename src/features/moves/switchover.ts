@@ -4,20 +4,20 @@ import type { ClusterSpec } from '../../api/cluster.js';
 import { qualifiedName } from '../../api/metadata.js';
 import { acceptsWrites } from '../../clients/etcd/maintenance.js';
 import { clearInheritedSpaceAlarms } from '../../clients/etcd/snapshot.js';
+import { EtcdSessionPool } from '../../core/access/etcd-session-pool.js';
 import { blocked, done, wait, type HookResult } from '../../core/contract/hook-result.js';
-import { PeerStore } from '../../core/engine/membership/peer.store.js';
 import { continuedLineage } from '../../core/inventory/clusters/cluster-lineage.js';
-import { declarationOf, placedAt, type ClusterProgress } from '../../core/inventory/clusters/cluster.entity.js';
+import { declarationOf, type ClusterProgress } from '../../core/inventory/clusters/cluster.entity.js';
 import { ClusterStore } from '../../core/inventory/clusters/cluster.store.js';
-import type { SourcePlacement } from '../../core/inventory/clusters/other-placement.js';
-import { describePlace, PlacementStore } from '../../core/inventory/clusters/placement.store.js';
+import { describePlace, type SourcePlacement } from '../../core/inventory/clusters/placement.js';
+import { PlacementStore } from '../../core/inventory/clusters/placement.store.js';
 import { EventStore } from '../../core/inventory/events/event.store.js';
 import { doneWith, type PlannedStep, type StepContext, type StepResult } from '../../core/operations/procedure.js';
 import { listOf } from '../../lib/words.js';
 import { Inventory } from '../../platform/database/inventory.js';
-import { MoveSideAccess } from './move-side-access.js';
 import { MoveSourceManager } from './move-source-manager.js';
 import { MoveTargetManager, type MoveTarget } from './move-target-manager.js';
+import { PlacementAccess } from './placement-access.js';
 import { blockedIfStalled } from './stalls.js';
 import { describeWriteStop, recordWriteStopEnd } from './write-stop.js';
 
@@ -27,56 +27,33 @@ const LOCK_TIMEOUT_MS = 250;
 @Injectable()
 export class Switchover {
   constructor(
-    private readonly sides: MoveSideAccess,
+    private readonly access: PlacementAccess,
     private readonly sources: MoveSourceManager,
     private readonly targets: MoveTargetManager,
     private readonly placements: PlacementStore,
     private readonly clusters: ClusterStore,
-    private readonly peers: PeerStore,
+    private readonly sessions: EtcdSessionPool,
     private readonly events: EventStore,
     private readonly inventory: Inventory,
   ) {}
 
   /** Switches in one transaction. The copy takes writes only afterwards, so undoing the move can never lose a write. */
-  async commit(
-    { cluster, signal }: StepContext,
-    { placement, peers }: MoveTarget,
-    revision: number,
-  ): Promise<HookResult> {
-    const old = (await this.peers.list(cluster)).filter(({ state }) => state !== 'Gone');
+  async commit({ cluster, signal }: StepContext, { placement }: MoveTarget, revision: number): Promise<HookResult> {
     const { published, observedGeneration, synced } = cluster.progress;
-    const ordinals = old.map(({ ordinal }) => ordinal);
+
     const source = {
+      ...cluster.home,
       role: 'Source',
-      spec: cluster.spec,
       published,
-      ordinals,
       clusterId: placement.clusterId,
       stoppedAt: placement.stoppedAt,
       revision,
       unfinished: true,
     } as const;
     const swap = async (manager: EntityManager): Promise<void> => {
-      await this.placements.swap(cluster, placement.spec, source, manager);
+      await this.placements.makeHome(cluster, placement, source, manager);
       await this.clusters.note(manager, cluster, { lineage: continuedLineage(cluster) });
-      for (const peer of old)
-        await this.peers.update(
-          cluster,
-          peer,
-          { state: 'Gone' },
-          'MemberRemoved',
-          `${peer.name} is left behind`,
-          manager,
-        );
-      for (const peer of peers)
-        await this.peers.update(
-          cluster,
-          peer,
-          { state: 'Joined', provisioned: true },
-          'PeerCreated',
-          `${peer.name} runs on the copy`,
-          manager,
-        );
+
       const applied = declarationOf(cluster);
       const progress: ClusterProgress = {
         phase: 'Updating',
@@ -100,7 +77,7 @@ export class Switchover {
   }
 
   async stepsAfter(source: ClusterSpec, target: ClusterSpec): Promise<PlannedStep[]> {
-    const sameNamespace = await this.sides.inSameNamespace(source, target);
+    const sameNamespace = await this.access.inSameNamespace(source, target);
     const settle = {
       action: 'Settle',
       description: sameNamespace ? 'Publish the endpoints' : 'See every member healthy',
@@ -118,7 +95,7 @@ export class Switchover {
     const result = await this.takeStep(ctx, source);
     if (result.outcome !== 'done' || step !== operation.steps.at(-1) || cluster.other?.role !== 'Source') return result;
     const { stopped } = cluster.other;
-    await this.placements.setOther(cluster, { ...cluster.other, unfinished: undefined });
+    await this.placements.save(cluster, { ...cluster.other, unfinished: undefined });
     const release = `until you run etcdhub release ${qualifiedName(cluster)}`;
     const isChanged = operation.steps.some(({ memo }) => Number(memo.lastRevision) > source.revision);
     const sentences = [
@@ -133,18 +110,18 @@ export class Switchover {
   }
 
   private async takeStep(ctx: StepContext, source: SourcePlacement): Promise<HookResult> {
-    const { cluster, step, signal } = ctx;
+    const { step } = ctx;
     if (step.action === 'Switch') return done;
     if (step.action === 'Open') return this.open(ctx, source);
     if (step.action === 'Settle') return this.settle(ctx);
     await this.noteLateChanges(ctx, source);
     const stopped = await this.sources.stop(ctx, source);
-    return step.action === 'Vacate' && (await this.targets.areNamesFree(cluster, signal)) ? done : stopped;
+    return step.action === 'Vacate' && (await this.targets.areNamesFree(ctx)) ? done : stopped;
   }
 
   private async open(ctx: StepContext, source: SourcePlacement): Promise<HookResult> {
-    const { cluster, signal } = ctx;
-    const isOpen = await this.sides.useEtcd(cluster, signal, async ([leader], { members }) => {
+    const { cluster } = ctx;
+    const isOpen = await this.access.useEtcd(ctx, async ([leader], { members }) => {
       await clearInheritedSpaceAlarms(
         leader,
         members.map(({ id }) => id),
@@ -153,7 +130,7 @@ export class Switchover {
     });
     if (!isOpen)
       return blocked('StillFull', `The new members refuse writes. Run etcdhub reclaim-space ${qualifiedName(cluster)}`);
-    if (!(await this.sides.inSameNamespace(cluster.spec, source.spec))) await recordWriteStopEnd(ctx, this.placements);
+    if (!(await this.access.inSameNamespace(cluster.spec, source.spec))) await recordWriteStopEnd(ctx, this.placements);
     return done;
   }
 
@@ -167,7 +144,7 @@ export class Switchover {
   private async noteLateChanges(ctx: StepContext, source: SourcePlacement): Promise<void> {
     const { cluster, operation } = ctx;
     if (operation.steps.some(({ memo }) => memo.lastRevision !== undefined)) return;
-    const { members } = await this.sides.observe(placedAt(cluster, source));
+    const { members } = await this.sessions.observeAt(cluster, source);
     const lastRevision = Math.max(source.revision, ...members.map(({ revision = 0 }) => revision));
     const message = `The source went from revision ${source.revision} to ${lastRevision} after the switch. The keys that it deleted may still be in the cluster`;
     if (lastRevision > source.revision)

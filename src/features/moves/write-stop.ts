@@ -7,7 +7,7 @@ export async function recordWriteStopEnd(ctx: StepContext, placements: Placement
   if (!other || other.role === 'Bridged' || other.stoppedAt === undefined) return;
   if (ctx.step.memo.writesStoppedMs === undefined)
     await ctx.remember({ writesStoppedMs: Date.now() - other.stoppedAt });
-  await placements.setOther(ctx.cluster, { ...other, stoppedAt: undefined });
+  await placements.save(ctx.cluster, { ...other, stoppedAt: undefined });
 }
 
 /** Returns `undefined` unless a write stop has ended in this operation. */

@@ -21,8 +21,7 @@ const QUEUE_OPTIONS = { retryLimit: 100, retryDelay: 5, expireInSeconds: 23 * 36
 const DUE = "state < 'active' AND start_after <= now()";
 const BUSY_QUEUES = `
   SELECT name FROM unnest($1::text[]) AS queue (name)
-  WHERE EXISTS (SELECT FROM ${JOBS} WHERE name = queue.name AND (state = 'active' OR ${DUE}))
-    AND NOT EXISTS (SELECT FROM replicas WHERE NOT claims_jobs)`;
+  WHERE EXISTS (SELECT FROM ${JOBS} WHERE name = queue.name AND (state = 'active' OR ${DUE}))`;
 const RUNNING = `SELECT data FROM ${JOBS} WHERE name = $1 AND state = 'active'`;
 // The next job of each namespace, in pg-boss's own order. The key is the namespace, and these queues do not limit by it.
 const FIRST_IN_LINE = `

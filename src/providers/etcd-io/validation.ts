@@ -1,5 +1,6 @@
 import type { ClusterSpec } from '../../api/cluster.js';
-import type { Declaration, RunningCluster } from '../../core/contract/provider.js';
+import type { RunningCluster } from '../../core/contract/admission.js';
+import type { Declaration } from '../../core/contract/provider.js';
 import { problemIf, type FieldProblem } from '../../lib/errors.js';
 import {
   checkLearnersExist,

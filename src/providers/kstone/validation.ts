@@ -1,7 +1,8 @@
 import type { ClusterSpec } from '../../api/cluster.js';
 import { findProblems } from '../../api/validation.js';
 import { compareVersions } from '../../api/version.js';
-import type { Declaration, RunningCluster } from '../../core/contract/provider.js';
+import type { RunningCluster } from '../../core/contract/admission.js';
+import type { Declaration } from '../../core/contract/provider.js';
 import { problemIf, type FieldProblem } from '../../lib/errors.js';
 import { checkManaged, checkNotExposed, checkStorageAndTlsKept, checkUpgradePath } from '../operator-kit/checks.js';
 import { optionsSchema } from './translation.js';

@@ -31,10 +31,11 @@ function ordinalOf({ metadata }: KubeObject): number {
 }
 
 /** Without a record, the peer is taken for a voter: a claim tells no more, and etcd's data holds the rest. */
-function peerAt(cluster: DeclaredCluster, ordinal: number, record: PeerConfigRecord | undefined): Peer {
+function peerAt({ cluster, placement }: ClusterScope, ordinal: number, record: PeerConfigRecord | undefined): Peer {
   return {
     ...new NativeNames(cluster).peer(ordinal),
     ordinal,
+    placementId: placement.id,
     context: cluster.spec.context ?? '',
     state: 'Joined',
     bootstrap: 'Existing',
@@ -108,7 +109,7 @@ export async function findExisting(scope: ClusterScope): Promise<ExistingCluster
     [...claims, ...statefulSets].map(({ object }) => ordinalOf(object)).filter(Number.isInteger),
   );
   if (ordinals.size === 0) throw nothingToAdopt(cluster);
-  const peers = [...ordinals].sort((a, b) => a - b).map((ordinal) => peerAt(cluster, ordinal, records.get(ordinal)));
+  const peers = [...ordinals].sort((a, b) => a - b).map((ordinal) => peerAt(scope, ordinal, records.get(ordinal)));
   const shared = [...services, ...configMaps, ...budgets, ...setAside];
   if (statefulSets.length === 0) {
     const retained = adoptClaims(

@@ -8,7 +8,7 @@ import { NativeNames, VOTER_LABEL } from './names.js';
 
 /** `minAvailable` is a count, never below the quorum of `spec.size`: a percentage would refill as members went. */
 export function disruptionBudget(cluster: Declaration, peers: Peer[]): Desired<DisruptionBudget> {
-  const members = peers.filter(({ state }) => state !== 'Removed' && state !== 'Gone').length;
+  const members = peers.filter(({ state }) => state !== 'Removed').length;
   return desired(DISRUPTION_BUDGET, {
     metadata: referenceTo(cluster),
     spec: {

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import type { MemberScope } from '../../core/contract/provider.js';
+import type { MemberScope } from '../operator-kit/member-hooks.js';
 import { resultOfChange } from './leadership.js';
 
 const UNHEALTHY = 'etcdserver: unhealthy cluster';

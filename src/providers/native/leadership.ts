@@ -3,7 +3,7 @@ import { Reason } from '../../api/reason.js';
 import { moveLeader, type DeferralReason } from '../../clients/etcd/membership.js';
 import { inactivePeersIn } from '../../clients/etcd/metrics.js';
 import { done, wait, type HookResult } from '../../core/contract/hook-result.js';
-import type { MemberScope } from '../../core/contract/provider.js';
+import type { MemberScope } from '../operator-kit/member-hooks.js';
 
 const METRICS_TIMEOUT_MS = 5000;
 

@@ -1,22 +1,16 @@
 import { addLearner, promoteLearner, removeMember } from '../../clients/etcd/membership.js';
 import { POD } from '../../clients/kube/objects.js';
 import { done } from '../../core/contract/hook-result.js';
-import { advertisedUrlOf, memberOf } from '../../core/contract/peer.js';
-import type { MemberHooks } from '../../core/contract/provider.js';
 import { managedSpecOf } from '../operator-kit/managed-spec.js';
-import { arrival } from './arrival.js';
-import { bridging } from './bridging.js';
-import { confirmCertificates, rotation } from './certificate-hooks.js';
+import { advertisedUrlOf, memberOf, type MemberHooks } from '../operator-kit/member-hooks.js';
+import { confirmCertificates } from './certificate-checks.js';
 import { resultOfChange, stepDown } from './leadership.js';
+import { bridgeHooks } from './moves/bridging.js';
 import { NativeNames } from './names.js';
-import { recovery } from './recovery.js';
 import { issuePeerFiles, workloadFor } from './workload.js';
 
 export const memberHooks: MemberHooks = {
-  recovery,
-  rotation,
-  arrival,
-  bridging,
+  bridge: bridgeHooks,
   namePeer: (cluster, ordinal) => new NativeNames(cluster).peer(ordinal),
 
   async makeWorkload(scope, peer) {

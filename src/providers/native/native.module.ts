@@ -1,8 +1,8 @@
 import { Module } from '@nestjs/common';
 import { ProviderRegistry } from '../../core/contract/provider-registry.js';
-import { NativeProvider } from './native.provider.js';
+import { NativeProvider, services } from './native.provider.js';
 
-@Module({})
+@Module({ providers: services })
 export class NativeModule {
   constructor(registry: ProviderRegistry) {
     registry.register(new NativeProvider());

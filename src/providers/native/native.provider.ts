@@ -15,6 +15,7 @@ import {
   type VolumeClaim,
 } from '../../clients/kube/objects.js';
 import { OWNER_LABEL, SET_ASIDE_LABEL } from '../../clients/kube/owned-objects.js';
+import type { ProviderSupport } from '../../core/contract/admission.js';
 import { blocked, done, RequeueError, wait, type HookResult } from '../../core/contract/hook-result.js';
 import type { Peer } from '../../core/contract/peer.js';
 import type {
@@ -24,13 +25,25 @@ import type {
   EtcdAccess,
   HookScope,
 } from '../../core/contract/provider.js';
+import type { Published } from '../../core/contract/scope.js';
 import { sameJson } from '../../lib/json.js';
 import { hubCredentials } from '../operator-kit/certificates.js';
 import { CLIENT_PORT, MANAGED_FIELDS, managedSpecOf, referenceTo } from '../operator-kit/managed-spec.js';
 import { blockedByRetainedData, prepareClaims } from '../operator-kit/retained-data.js';
 import { discoverNativeClusters, findExisting, sameNameSelectionOf } from './adoption.js';
 import { memberHooks } from './member-hooks.js';
+import { MembershipReconciler } from './membership/membership-reconciler.js';
+import { findScope, placementsInUse } from './membership/placement-scopes.js';
+import { previewPeers } from './membership/preview-peers.js';
+import { arrival } from './moves/arrival.js';
+import { removeMoveObjects } from './moves/bridging.js';
+import { checkLink } from './moves/link-check.js';
 import { NativeNames, PEER_LABEL } from './names.js';
+import { RecoverQuorumProcedure } from './operations/recover-quorum.js';
+import { RecoveryPlanner } from './operations/recovery-planner.js';
+import { ReplaceMemberProcedure } from './operations/replace-member.js';
+import { RotateCertificatesProcedure } from './operations/rotate-certificates.js';
+import { UpgradeProcedure } from './operations/upgrade.js';
 import { peerObjectNames } from './pod-template.js';
 import { restorer } from './restorer.js';
 import { publicationFor } from './services.js';
@@ -44,16 +57,39 @@ async function hasUnwantedBudget({ cluster, objects }: ClusterScope): Promise<bo
   return Boolean(budget && objects.owns(budget));
 }
 
-/** Runs etcd with no operator. These hooks keep what the peers share; the engine steps the members. */
+/** Makes what the peers share in one placement, and resolves to its addresses. */
+async function share(scope: HookScope, peers: Peer[]): Promise<Published> {
+  const shared = await sharedObjects(scope, peers);
+  if (await hasUnwantedBudget(scope)) await scope.objects.remove(DISRUPTION_BUDGET, referenceTo(scope.cluster));
+  await ensureShared(scope, shared);
+  return publicationFor(scope);
+}
+
+/** Shares in each placement that is in use. The endpoints of all are published, unless one cannot be reached. */
+async function shareEverywhere(home: HookScope, peers: Peer[]): Promise<void> {
+  const scopes = placementsInUse(home, peers).map((id) => findScope(home, id));
+  const publications: Published[] = [];
+  for (const scope of scopes) if (scope) publications.push(await share(scope, peers));
+  const own = publications[Math.max(scopes.indexOf(home), 0)];
+  if (own && publications.length === scopes.length)
+    home.publish({ ...own, endpoints: [...new Set(publications.flatMap(({ endpoints }) => endpoints))] });
+}
+
+const membership = new MembershipReconciler(memberHooks);
+
+/** Runs etcd with no operator. These hooks keep what the peers share, and take one member step in each pass. */
 export class NativeProvider implements ClusterProvider {
   readonly type = 'native';
   readonly description = 'Runs the cluster on StatefulSets, with no operator. The hub manages its members.';
   readonly watches = [SERVICE, SECRET, CONFIG_MAP, VOLUME_CLAIM, STATEFUL_SET, POD, DISRUPTION_BUDGET];
-  readonly members = memberHooks;
   readonly restorer = restorer;
-  readonly supports = {
+  readonly arrival = arrival;
+  readonly bridging = { checkLink, close: removeMoveObjects };
+  readonly supports: ProviderSupport = {
     fields: [...MANAGED_FIELDS, 'pod', 'maintenance'],
     createsClusters: true,
+    managesMembers: true,
+    operations: ['Upgrade', 'ReplaceMember', 'RecoverQuorum', 'RotateCertificates'],
     // A StatefulSet's name may have 52 characters, and a peer adds a dash and its ordinal.
     maxNameLength: 47,
   };
@@ -78,10 +114,10 @@ export class NativeProvider implements ClusterProvider {
     return (await findExisting({ ...scope, ...asNew }))?.peers;
   }
 
-  async claimsOf(scope: HookScope): Promise<VolumeClaim[]> {
-    const { cluster, objects, contextName } = scope;
-    const peers = (await scope.peers()).filter(
-      ({ state, context }) => context === contextName && state !== 'Gone' && state !== 'Removed',
+  async claimsOf(scope: ClusterScope): Promise<VolumeClaim[]> {
+    const { cluster, objects, placement } = scope;
+    const peers = (await scope.peers.list()).filter(
+      ({ state, placementId }) => placementId === placement.id && state !== 'Removed',
     );
     const claims = peers.map((peer) => objects.peek(VOLUME_CLAIM, referenceTo(cluster, peerObjectNames(peer).claim)));
     return (await Promise.all(claims)).filter(
@@ -90,17 +126,20 @@ export class NativeProvider implements ClusterProvider {
   }
 
   async equal(scope: HookScope): Promise<string[]> {
+    const peers = await scope.peers.list();
     return [
-      ...(await scope.objects.differences(await sharedObjects(scope, await scope.peers()))),
+      ...(await scope.objects.differences(await sharedObjects(scope, peers))),
       ...((await hasUnwantedBudget(scope)) ? ['the disruption budget is no longer wanted'] : []),
       ...(sameJson(scope.published, await publicationFor(scope)) ? [] : ['the endpoints or the CA changed']),
+      ...(await membership.differences(scope, peers)),
     ];
   }
 
   async preview(scope: ClusterScope): Promise<(ObjectChange | undefined)[]> {
     const room = await this.beforeCreate(scope);
     if (room.outcome !== 'done') throw new RequeueError(room);
-    return Promise.all((await sharedObjects(scope, [])).map((object) => scope.objects.preview(object)));
+    const shared = await Promise.all((await sharedObjects(scope, [])).map((object) => scope.objects.preview(object)));
+    return [...shared, ...(await previewPeers(memberHooks, scope))];
   }
 
   async beforeCreate({ cluster, kube, signal, published }: ClusterScope): Promise<HookResult> {
@@ -123,12 +162,10 @@ export class NativeProvider implements ClusterProvider {
   }
 
   async create(scope: HookScope): Promise<HookResult> {
-    const shared = await sharedObjects(scope, await scope.peers());
-    if (await hasUnwantedBudget(scope)) await scope.objects.remove(DISRUPTION_BUDGET, referenceTo(scope.cluster));
-    await ensureShared(scope, shared);
-    // Publishes before the member step, since the members' certificates must carry the published addresses.
-    scope.publish(await publicationFor(scope));
-    return done;
+    const peers = await scope.peers.list();
+    // This comes first, since the members' certificates must carry the published addresses.
+    await shareEverywhere(scope, peers);
+    return membership.step(scope, peers);
   }
 
   afterCreate(scope: HookScope): Promise<HookResult> {
@@ -152,6 +189,9 @@ export class NativeProvider implements ClusterProvider {
   }
 
   async delete(scope: HookScope): Promise<HookResult> {
+    const dismantled = await membership.dismantle(scope);
+    if (dismantled.outcome !== 'done') return dismantled;
+
     const { cluster, objects, kube, signal } = scope;
     const { namespace } = new NativeNames(cluster);
     const labelSelector = `${OWNER_LABEL}=${cluster.uid},${SET_ASIDE_LABEL}`;
@@ -170,3 +210,11 @@ export class NativeProvider implements ClusterProvider {
     return { credentials, pods: { namespace, selector, port: CLIENT_PORT, tls } };
   }
 }
+
+export const services = [
+  RecoverQuorumProcedure,
+  RecoveryPlanner,
+  ReplaceMemberProcedure,
+  RotateCertificatesProcedure,
+  UpgradeProcedure,
+];

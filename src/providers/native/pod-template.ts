@@ -1,8 +1,9 @@
 import type { V1Container, V1PodSpec } from '@kubernetes/client-node';
 import { minorOf } from '../../api/etcd-releases.js';
-import { advertisedUrlOf, type Peer } from '../../core/contract/peer.js';
+import type { Peer } from '../../core/contract/peer.js';
 import type { DeclaredCluster } from '../../core/contract/provider.js';
 import { CLIENT_PORT, environmentOf, managedSpecOf, resourcesOf } from '../operator-kit/managed-spec.js';
+import { advertisedUrlOf } from '../operator-kit/member-hooks.js';
 import { METRICS_PORT, NativeNames, PEER_COMMON_NAME, PEER_PORT } from './names.js';
 
 export const DATA_PATH = '/var/lib/etcd';

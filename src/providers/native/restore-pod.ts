@@ -2,13 +2,18 @@ import type { V1Container, V1PodSpec, V1Volume } from '@kubernetes/client-node';
 import { versionParts } from '../../api/version.js';
 import { POD, type Pod } from '../../clients/kube/objects.js';
 import { desired, type Desired } from '../../clients/kube/owned-objects.js';
-import type { PeerAddress } from '../../core/contract/peer.js';
+import type { Peer, PeerAddress } from '../../core/contract/peer.js';
 import type { DeclaredCluster } from '../../core/contract/provider.js';
-import type { SurvivorSource } from '../../core/contract/repair.js';
 import type { Seed } from '../../core/contract/seed.js';
 import { managedSpecOf } from '../operator-kit/managed-spec.js';
 import { NativeNames } from './names.js';
 import { DATA_PATH, etcdContainerBasics, peerObjectNames, podBasics } from './pod-template.js';
+
+/** A member that has been stopped, and how far the revision of its data must be bumped. */
+export interface SurvivorSource {
+  survivor: Peer;
+  bump: number;
+}
 
 export const RECEIVER = 'receive';
 

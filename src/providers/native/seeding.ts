@@ -5,12 +5,11 @@ import { describePodFailure, describePodState } from '../../clients/kube/pods.js
 import { blocked, done, wait, type HookResult, type Requeue } from '../../core/contract/hook-result.js';
 import type { PeerAddress } from '../../core/contract/peer.js';
 import type { ClusterScope } from '../../core/contract/provider.js';
-import type { SurvivorSource } from '../../core/contract/repair.js';
 import type { Seed } from '../../core/contract/seed.js';
 import { referenceTo } from '../operator-kit/managed-spec.js';
+import { requeueOfPod } from './moves/trial-pods.js';
 import { peerObjectNames } from './pod-template.js';
-import { copyPod, receiveCommand, RECEIVER, restorePod, restorePodName } from './restore-pod.js';
-import { requeueOfPod } from './trial-pods.js';
+import { copyPod, receiveCommand, RECEIVER, restorePod, restorePodName, type SurvivorSource } from './restore-pod.js';
 import { claimFor } from './workload.js';
 
 /** On a pod that has been sent the snapshot, and then on the claim that it has filled. */

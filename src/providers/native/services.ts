@@ -10,7 +10,7 @@ import { NativeNames, PEER_PORT, VOTER_LABEL } from './names.js';
 /** Any node forwards a NodePort, so a few are enough. Each is also a name in the members' certificates. */
 const PUBLISHED_NODES = 5;
 
-export function services(cluster: Declaration): Desired<Service>[] {
+export function clusterServices(cluster: Declaration): Desired<Service>[] {
   const { namespace, peerService, clientService, selector } = new NativeNames(cluster);
   const client = { name: 'client', port: CLIENT_PORT, targetPort: CLIENT_PORT, protocol: 'TCP' };
   const peer = { name: 'peer', port: PEER_PORT, targetPort: PEER_PORT, protocol: 'TCP' };

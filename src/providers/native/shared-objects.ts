@@ -9,7 +9,7 @@ import { clusterSecrets } from '../operator-kit/certificates.js';
 import { managedSpecOf, referenceTo } from '../operator-kit/managed-spec.js';
 import { disruptionBudget } from './disruption-budget.js';
 import { NativeNames } from './names.js';
-import { publishedHosts, services, withPublishedPort } from './services.js';
+import { clusterServices, publishedHosts, withPublishedPort } from './services.js';
 
 /** The objects that the peers share. */
 export async function sharedObjects(scope: ClusterScope, peers: Peer[]): Promise<Desired[]> {
@@ -17,7 +17,9 @@ export async function sharedObjects(scope: ClusterScope, peers: Peer[]): Promise
   const budget = maintenancePolicyOf(scope.cluster.spec).disruptionBudget
     ? [disruptionBudget(scope.cluster, peers)]
     : [];
-  const withPorts = await Promise.all(services(scope.cluster).map((service) => withPublishedPort(scope, service)));
+  const withPorts = await Promise.all(
+    clusterServices(scope.cluster).map((service) => withPublishedPort(scope, service)),
+  );
   return [...withPorts, ...secrets, ...budget];
 }
 

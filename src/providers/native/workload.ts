@@ -1,19 +1,14 @@
 import { CONFIG_MAP, STATEFUL_SET, VOLUME_CLAIM, type VolumeClaim } from '../../clients/kube/objects.js';
 import { desired, type Desired } from '../../clients/kube/owned-objects.js';
-import {
-  advertisedUrlOf,
-  REVISION_ANNOTATION,
-  type Peer,
-  type PeerAddress,
-  type Workload,
-} from '../../core/contract/peer.js';
+import type { Peer, PeerAddress } from '../../core/contract/peer.js';
 import type { ClusterScope, DeclaredCluster } from '../../core/contract/provider.js';
 import { parseEndpoint } from '../../lib/address.js';
 import { fingerprint } from '../../lib/json.js';
 import { crossCertificatesOf, trustBundleOf } from '../operator-kit/authority.js';
 import { CertificateIssuer, secretOf } from '../operator-kit/certificates.js';
 import { claimSpecOf, managedSpecOf, referenceTo } from '../operator-kit/managed-spec.js';
-import { bridgeService } from './bridge-services.js';
+import { advertisedUrlOf, REVISION_ANNOTATION, type Workload } from '../operator-kit/member-hooks.js';
+import { bridgeService } from './moves/bridge-services.js';
 import { NativeNames, PEER_COMMON_NAME, PEER_LABEL, VOTER_LABEL } from './names.js';
 import { PEER_RECORD_KEY, peerConfigRecordOf } from './peer-record.js';
 import { peerObjectNames, podSpecFor, type BOOTSTRAP_VARIABLES } from './pod-template.js';

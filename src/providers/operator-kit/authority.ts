@@ -61,6 +61,7 @@ export async function openAuthority(scope: ClusterScope): Promise<Authority> {
   return authority;
 }
 
+/** Makes a second CA, which is trusted and signs nothing. */
 export async function prepareAuthority(scope: ClusterScope): Promise<void> {
   const authority = await openAuthority(scope);
   if (!authority.next) await scope.vault.write(AUTHORITY_VAULT_KEY, { ...authority, next: await create(scope) });
@@ -74,6 +75,10 @@ async function successorOf({ cert, key, predecessors = [] }: Authority, next: Ke
   return { ...next, predecessors: await Promise.all(bridged) };
 }
 
+/**
+ * Has the second CA sign everything. The old CA stays trusted until `wanted` or its expiry, and the earlier of the two
+ * is returned. Without `cutOff`, applications that know only an earlier CA can verify the members until it expires.
+ */
 export async function switchAuthority(scope: ClusterScope, wanted: Date, cutOff: boolean): Promise<Date> {
   const { next, ...present } = await openAuthority(scope);
   const authority = next ? await successorOf(present, next) : present;

@@ -1,6 +1,7 @@
 import type { ClusterSpec } from '../../api/cluster.js';
 import { versionParts } from '../../api/version.js';
-import type { Declaration, RunningCluster } from '../../core/contract/provider.js';
+import type { RunningCluster } from '../../core/contract/admission.js';
+import type { Declaration } from '../../core/contract/provider.js';
 import { problemIf, type FieldProblem } from '../../lib/errors.js';
 import { compareQuantities } from '../../lib/quantity.js';
 import { flagName } from './managed-spec.js';

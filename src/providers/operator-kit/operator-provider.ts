@@ -17,6 +17,7 @@ import {
   type VolumeClaim,
 } from '../../clients/kube/objects.js';
 import { NotOwnedError, type Desired } from '../../clients/kube/owned-objects.js';
+import type { ProviderSupport } from '../../core/contract/admission.js';
 import type { DiscoveredCluster, ExistingCluster } from '../../core/contract/existing.js';
 import { blocked, done, RequeueError, wait, type HookResult } from '../../core/contract/hook-result.js';
 import type {
@@ -29,7 +30,6 @@ import type {
   EtcdAccess,
   HookScope,
   ProviderReport,
-  ProviderSupport,
   Published,
 } from '../../core/contract/provider.js';
 import { problemIf, type FieldProblem } from '../../lib/errors.js';

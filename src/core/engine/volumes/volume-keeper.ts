@@ -11,6 +11,7 @@ import { SETTINGS, type Settings } from '../../../platform/config/settings.js';
 import { done, type HookResult } from '../../contract/hook-result.js';
 import type { ClusterProvider, HookScope } from '../../contract/provider.js';
 import type { ClusterRecord, VolumeProgress } from '../../inventory/clusters/cluster.entity.js';
+import { ClusterHolds } from '../../inventory/clusters/holds.js';
 import { reclaimVolumes } from './reclaiming.js';
 import { volumePatches, type VolumeGoal } from './volume-patches.js';
 
@@ -22,24 +23,29 @@ export class VolumeKeeper {
   /** By cluster UID: the state that its volumes last matched. This saves a call for each volume in most passes. */
   private readonly checked = new Map<string, { state: string; at: number }>();
 
-  constructor(@Inject(SETTINGS) private readonly settings: Settings) {}
+  constructor(
+    private readonly holds: ClusterHolds,
+    @Inject(SETTINGS) private readonly settings: Settings,
+  ) {}
 
   /** Without `retain`, each volume gets its own policy back. The volumes found go into the record's progress. */
   async keep(record: ClusterRecord, provider: ClusterProvider, scope: HookScope, retain: boolean): Promise<HookResult> {
-    const { uid, spec, reading, deletionRequestedAt } = record;
+    const { uid, spec, reading } = record;
+    const isDeleting = this.holds.isDeleting(record);
     const retained = retainedRecordOf(spec, reading?.detail.members ?? []);
     const claims = (await provider.claimsOf?.(scope)) ?? [];
     const goal = {
       record,
       claims,
       retain,
+      isDeleting,
       retained,
       ownerLabels: scope.objects.ownerLabels,
-      isHubManaged: !!provider.members,
+      isHubManaged: provider.supports.managesMembers === true,
     };
     const bound = claims.filter((claim) => claim.spec?.volumeName && !claim.metadata.deletionTimestamp);
     const volumeNames = bound.map((claim) => claim.spec?.volumeName);
-    const state = fingerprint([volumeNames, retain, retained, !deletionRequestedAt, spec.paused]);
+    const state = fingerprint([volumeNames, retain, retained, isDeleting, spec.paused]);
     const last = this.checked.get(uid);
     const isWhole = bound.length >= (spec.size ?? 0);
     if (isWhole && last?.state === state && Date.now() - last.at < this.settings.resyncInterval / 2) return done;
@@ -49,7 +55,7 @@ export class VolumeKeeper {
     // A member that has lost its volume is replaced. Volumes are reclaimed only if the loss breaks quorum.
     const members = lastMembersAmong(volumes);
     const isQuorumLost = members.length > 0 && 2 * members.filter(isUnclaimed).length >= members.length;
-    const mayAct = !spec.paused && !deletionRequestedAt && !record.operation;
+    const mayAct = !spec.paused && !isDeleting && !record.operation;
     const reclaims = !isWhole && isQuorumLost && spec.adopt && mayAct;
     return reclaims ? reclaimVolumes(scope, members) : done;
   }

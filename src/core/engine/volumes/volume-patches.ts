@@ -10,6 +10,7 @@ export interface VolumeGoal {
   /** The members' claims. */
   claims: VolumeClaim[];
   retain: boolean;
+  isDeleting: boolean;
   /** What a cluster must be declared with to start on these volumes. */
   retained: string;
   ownerLabels: Labels;
@@ -39,7 +40,7 @@ export function volumePatches(volumes: Volume[], goal: VolumeGoal, now = new Dat
   const patchOf = (volume: Volume): VolumePatch => {
     const claim = claimOf(volume);
     if (!claim) {
-      const restoresPolicy = record.deletionRequestedAt ? !retain : wasScaledAway(volume, members, goal);
+      const restoresPolicy = goal.isDeleting ? !retain : wasScaledAway(volume, members, goal);
       return isUnclaimed(volume) && restoresPolicy && !record.spec.paused ? policyPatch(volume, false) : {};
     }
     // The hub may just have given the policy back, to delete this claim.

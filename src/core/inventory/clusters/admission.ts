@@ -3,7 +3,8 @@ import { QUOTA_FLAG, quotaOf } from '../../../api/quota.js';
 import { problemIf, refuse, type FieldProblem } from '../../../lib/errors.js';
 import { isObject } from '../../../lib/json.js';
 import { formatBytes } from '../../../lib/words.js';
-import type { ClusterProvider, Declaration, RunningCluster } from '../../contract/provider.js';
+import type { RunningCluster } from '../../contract/admission.js';
+import type { ClusterProvider, Declaration } from '../../contract/provider.js';
 
 /** The engine honours these for every provider. */
 const COMMON_FIELDS = [

@@ -1,28 +1,18 @@
 import { Column, Entity } from 'typeorm';
 import type { ClusterPhase, LastBackup, LastDrill } from '../../../api/cluster-status.js';
-import { deletionSettings, type ClusterSpec } from '../../../api/cluster.js';
+import type { ClusterSpec } from '../../../api/cluster.js';
 import type { Condition } from '../../../api/conditions.js';
 import type { ClusterLineage } from '../../../api/lineage.js';
 import { qualifiedName } from '../../../api/metadata.js';
-import type { OperationRequest, OperationType } from '../../../api/operation.js';
+import type { OperationType } from '../../../api/operation.js';
+import type { EngineOrder, MemberProgress } from '../../contract/member-progress.js';
+import type { Placement } from '../../contract/placement.js';
 import type { Declaration, DeclaredCluster, Published } from '../../contract/provider.js';
 import { DeclaredObject } from '../stored-object.js';
-import type { OtherPlacement } from './other-placement.js';
+import { isSeparate, type OtherPlacement, type StoredPlacement } from './placement.js';
 import type { ReadingRecord } from './reading.entity.js';
 
 export type Chain = 'create' | 'update' | 'delete';
-
-/** The progress of member changes, for a provider that leaves the members to the hub. */
-export interface MemberProgress {
-  /** The last version that every member has run. */
-  settledVersion?: string;
-  /** A later version that a member has been given since. */
-  begunVersion?: string;
-  /** Set if the last pass had no member step left: the operation's `order` that the pass saw, or '' if it saw none. */
-  steadyFor?: string;
-  /** The operation without which the engine cannot go on. */
-  wanted?: OperationRequest;
-}
 
 /** The PersistentVolumes that the cluster has had, by name. */
 export interface VolumeProgress {
@@ -33,17 +23,7 @@ export interface VolumeProgress {
   refusal?: string;
 }
 
-/** What the running operation asks of the engine. Only that operation writes it. */
-export interface EngineOrder {
-  /** The engine makes no changes while this is set. */
-  exclusive?: boolean;
-  /** Names a change that has been stored for the engine to carry out. */
-  order?: string;
-  /** A backup has been taken, and the members may be given this version. */
-  clearedVersion?: string;
-}
-
-/** The engine's stored state for one cluster. Only the engine writes it. */
+/** The engine's stored state for one cluster. Only the engine writes it, and a move's switch starts it anew. */
 export interface ClusterProgress {
   phase: ClusterPhase;
   /** A chain that has begun and not ended. It is stored first, so that a restarted hub finishes it. */
@@ -104,11 +84,10 @@ export class ClusterRecord extends DeclaredObject {
   @Column('uuid', { name: 'set_uid', nullable: true }) setUid!: string | null;
   @Column('jsonb', { name: 'set_state', nullable: true }) setState!: SetState | null;
 
-  // Where the cluster runs. An import has no target namespace, and so claims no name in its context.
+  // The home placement. An import has no target namespace, and so claims no name in its context.
   @Column('text') provider!: string;
   @Column('text', { nullable: true }) context!: string | null;
   @Column('text', { name: 'target_namespace', nullable: true }) targetNamespace!: string | null;
-  @Column('jsonb', { name: 'other_placement', nullable: true }) other!: OtherPlacement | null;
 
   @Column('jsonb') progress!: ClusterProgress;
   @Column('jsonb', { nullable: true }) restore!: RestoreState | null;
@@ -127,6 +106,18 @@ export class ClusterRecord extends DeclaredObject {
 
   /** Joined in by the queries that present a cluster. */
   reading?: ReadingRecord | null;
+  /** Joined in by `ClusterStore`'s reads. */
+  placements!: StoredPlacement[];
+
+  get home(): Placement {
+    const id = this.placements.find(({ role }) => role === 'Home')?.id ?? '';
+    return { id, role: 'Home', spec: this.spec };
+  }
+
+  /** The placement that a move is making, or has left. */
+  get other(): OtherPlacement | undefined {
+    return this.placements.find((placement) => placement.role !== 'Home');
+  }
 }
 
 export function declarationOf({ name, namespace, labels, annotations, spec }: ClusterRecord): Declaration {
@@ -159,21 +150,10 @@ export function placementColumns(spec: ClusterSpec): PlacementColumns {
   return { spec, provider, context, targetNamespace };
 }
 
-/** The record as if the cluster ran only at `place`, for hooks and observations. The copy is never stored. */
-export function placedAt(record: ClusterRecord, place: { spec: ClusterSpec; published?: Published }): ClusterRecord {
-  const { spec, published } = place;
-  return Object.assign(new ClusterRecord(), record, placementColumns({ ...spec, ...deletionSettings(record.spec) }), {
-    progress: published ? { ...record.progress, published } : record.progress,
-    other: null,
-    reading: null,
-    deletionRequestedAt: null,
-  });
-}
-
-/** An unstored copy that is marked for deletion. `deletionPolicy` tells the delete hooks whether to keep volumes. */
-export function asDeleted(record: ClusterRecord, deletionPolicy: 'RetainData' | 'Delete'): ClusterRecord {
-  const columns = { spec: { ...record.spec, deletionPolicy }, deletionRequestedAt: new Date() };
-  return Object.assign(new ClusterRecord(), record, columns);
+/** The placements that have members of the etcd at `placement`. */
+export function placementsOfEtcd(record: ClusterRecord, placement: Placement = record.home): Placement[] {
+  if (isSeparate(placement)) return [placement];
+  return [record.home, ...record.placements.filter((one) => one.role === 'Bridged')];
 }
 
 /** Whether a move by snapshot has stopped the cluster's writes, and has yet to allow them again. */

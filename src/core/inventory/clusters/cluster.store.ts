@@ -12,6 +12,7 @@ import { hydrateEntity, type Row } from '../../../platform/database/rows.js';
 import { DeclaredStore } from '../declared.store.js';
 import { EventStore } from '../events/event.store.js';
 import { ClusterRecord, type ClusterProgress } from './cluster.entity.js';
+import type { StoredPlacement } from './placement.js';
 import { ReadingRecord } from './reading.entity.js';
 
 export type ClusterKey = Pick<ClusterRecord, 'uid' | 'namespace' | 'name' | 'context' | 'setUid'>;
@@ -33,7 +34,10 @@ const SAVE_READINGS = `
   ON CONFLICT (cluster_uid) DO UPDATE
   SET health = excluded.health, observed_at = excluded.observed_at, stale_at = excluded.stale_at, detail = excluded.detail`;
 
-const JOINED = 'clusters LEFT JOIN readings ON cluster_uid = uid';
+const PLACEMENTS = `(
+  SELECT jsonb_agg(state || jsonb_build_object('id', id, 'role', role, 'spec', placements.spec))
+  FROM placements WHERE placements.cluster_uid = uid)`;
+const WHOLE = `SELECT *, ${PLACEMENTS} AS placements FROM clusters LEFT JOIN readings ON cluster_uid = uid`;
 
 /** Reads clusters, and writes what the hub itself finds out about them. Users' changes go through `ClustersService`. */
 @Injectable()
@@ -44,12 +48,12 @@ export class ClusterStore extends DeclaredStore<ClusterRecord> {
     super('EtcdCluster', ClusterRecord);
   }
 
-  /** The record includes the cluster's reading. */
+  /** The record includes the cluster's reading and its placements. */
   override async find(which: { uid: string } | ObjectName, manager?: EntityManager): Promise<ClusterRecord | null> {
     if ('uid' in which && !manager) return this.loadByUid(which.uid);
     const [condition, values] =
       'uid' in which ? ['uid = $1', [which.uid]] : ['namespace = $1 AND name = $2', [which.namespace, which.name]];
-    const [row] = await (manager ?? this.dataSource).query<Row[]>(`SELECT * FROM ${JOINED} WHERE ${condition}`, values);
+    const [row] = await (manager ?? this.dataSource).query<Row[]>(`${WHOLE} WHERE ${condition}`, values);
     return row ? this.recordIn(row) : null;
   }
 
@@ -60,7 +64,7 @@ export class ClusterStore extends DeclaredStore<ClusterRecord> {
   /** Keeps the order of `uids`. A repeated UID gets separate records, since a pass mutates its record. */
   async findEach(uids: readonly string[]): Promise<(ClusterRecord | null)[]> {
     const rows = await this.dataSource.query<Row[]>(
-      `SELECT * FROM unnest($1::uuid[]) WITH ORDINALITY AS asked (wanted, place)
+      `SELECT *, ${PLACEMENTS} AS placements FROM unnest($1::uuid[]) WITH ORDINALITY AS asked (wanted, place)
        LEFT JOIN clusters ON uid = wanted LEFT JOIN readings ON cluster_uid = uid ORDER BY place`,
       // One malformed UID would fail the whole query.
       [uids.map((uid) => (isUuid(uid) ? uid : null))],
@@ -68,7 +72,7 @@ export class ClusterStore extends DeclaredStore<ClusterRecord> {
     return rows.map((row) => (row.uid ? this.recordIn(row) : null));
   }
 
-  /** Maps each UID to a row version, which changes with any write to the cluster's row. */
+  /** Maps each UID to a row version, which changes with any write to the cluster's row or its placements. */
   async versions(): Promise<Map<string, string>> {
     const rows = await this.dataSource.query<{ uid: string; xmin: string }[]>('SELECT uid, xmin FROM clusters');
     return new Map(rows.map(({ uid, xmin }) => [uid, xmin]));
@@ -137,7 +141,7 @@ export class ClusterStore extends DeclaredStore<ClusterRecord> {
     Object.assign(record, { mark, markedState });
   }
 
-  /** Reads the row, without its reading, and keeps other writers from it until the transaction ends. */
+  /** Reads the row, without its reading or placements, and keeps other writers from it until the transaction ends. */
   lock(manager: EntityManager, where: FindOptionsWhere<ClusterRecord>): Promise<ClusterRecord | null> {
     return manager.findOne(ClusterRecord, { where, lock: { mode: 'for_no_key_update' } });
   }
@@ -150,6 +154,7 @@ export class ClusterStore extends DeclaredStore<ClusterRecord> {
     return manager
       .createQueryBuilder(ClusterRecord, 'cluster')
       .select('*')
+      .addSelect(PLACEMENTS, 'placements')
       .leftJoin(ReadingRecord, 'reading', 'reading.clusterUid = cluster.uid');
   }
 
@@ -160,6 +165,7 @@ export class ClusterStore extends DeclaredStore<ClusterRecord> {
   private recordIn(row: Row): ClusterRecord {
     const record = hydrateEntity(row, ClusterRecord, this.dataSource);
     record.reading = row.cluster_uid ? hydrateEntity(row, ReadingRecord, this.dataSource) : null;
+    record.placements = row.placements as StoredPlacement[];
     return record;
   }
 }

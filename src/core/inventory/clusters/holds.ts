@@ -84,6 +84,11 @@ export class ClusterHolds implements OnModuleInit {
     return this.blocking(cluster, what) as EngineHold | undefined;
   }
 
+  /** While its deletion is held, a cluster is reconciled as if none had been asked for. */
+  isDeleting(cluster: ClusterRecord): boolean {
+    return cluster.deletionRequestedAt !== null && !this.find(cluster, 'deletion');
+  }
+
   /** Throws a refusal if a hold blocks edits of this part. */
   checkEdit(cluster: ClusterRecord, part: EditHold['blocks'][number]): void {
     const hold = this.blocking(cluster, part) as EditHold | undefined;
@@ -95,7 +100,7 @@ export class ClusterHolds implements OnModuleInit {
   }
 
   async beforeDeletion(cluster: ClusterRecord): Promise<HookResult> {
-    if (!cluster.deletionRequestedAt || cluster.progress.chain === 'delete') return done;
+    if (!this.isDeleting(cluster) || cluster.progress.chain === 'delete') return done;
     return this.firstRequeueOf((source) => source.beforeDeletion?.(cluster));
   }
 

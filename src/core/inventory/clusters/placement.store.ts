@@ -1,38 +1,34 @@
 import { Injectable } from '@nestjs/common';
-import { DataSource, type EntityManager, type SelectQueryBuilder } from 'typeorm';
+import { DataSource, In, type EntityManager } from 'typeorm';
 import { deletionSettings, type ClusterSpec } from '../../../api/cluster.js';
 import { qualifiedName, type ObjectName } from '../../../api/metadata.js';
 import { refuse } from '../../../lib/errors.js';
 import { sameJson } from '../../../lib/json.js';
-import { ChangeFeed } from '../../../platform/database/change-feed.js';
 import { alsoLock, Inventory } from '../../../platform/database/inventory.js';
 import { contextLock, targetNamespaceLock } from '../../../platform/database/locks.js';
+import type { Placement } from '../../contract/placement.js';
 import { ContextStore } from '../contexts/context.store.js';
 import { ContextsService } from '../contexts/contexts.service.js';
 import { EventStore } from '../events/event.store.js';
 import { ClusterRecord, placementColumns } from './cluster.entity.js';
-import { changeOf } from './cluster.store.js';
+import { ClusterStore } from './cluster.store.js';
 import { declaredSpecOf } from './moved-spec.js';
-import type { BridgedPlacement, OtherPlacement } from './other-placement.js';
-
-const OTHER_CONTEXT = "cluster.other_placement #>> '{spec,context}'";
+import { PeerRecord } from './peer.entity.js';
+import { describePlace, type BridgedPlacement, type OtherPlacement } from './placement.js';
 
 const RIVAL = `
-  SELECT namespace, name, context FROM clusters
-  WHERE context = ANY($1) AND target_namespace = $2 AND name = $3 AND namespace <> $4
-  UNION ALL SELECT namespace, name, ${OTHER_CONTEXT} FROM clusters AS cluster
-  WHERE other_placement IS NOT NULL AND ${OTHER_CONTEXT} = ANY($1)
-    AND other_placement #>> '{spec,targetNamespace}' = $2 AND name = $3 AND namespace <> $4`;
+  SELECT namespace, name, placements.context FROM placements JOIN clusters ON uid = cluster_uid
+  WHERE placements.context = ANY($1) AND placements.target_namespace = $2 AND name = $3 AND namespace <> $4`;
+
+const SAVE = `
+  INSERT INTO placements (id, cluster_uid, role, provider, context, target_namespace, spec, state)
+  VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+  ON CONFLICT (id) DO UPDATE SET role = excluded.role, spec = excluded.spec, state = excluded.state`;
 
 export const HELD_BY_MOVE =
   'A move has raised the alarm of this etcd, to stop its writes. Cancel that move, or release its source, first.';
 
-export function describePlace({ provider, context, targetNamespace }: ClusterSpec): string {
-  if (!targetNamespace) return `the ${provider} etcd`;
-  return `namespace ${targetNamespace} of context ${context} (${provider})`;
-}
-
-/** Keeps two clusters from claiming one place, and stores the placements of a cluster that moves. */
+/** Keeps two clusters from claiming one place, and stores the placements that a move adds. */
 @Injectable()
 export class PlacementStore {
   constructor(
@@ -40,8 +36,8 @@ export class PlacementStore {
     private readonly inventory: Inventory,
     private readonly contexts: ContextsService,
     private readonly contextStore: ContextStore,
+    private readonly clusters: ClusterStore,
     private readonly events: EventStore,
-    private readonly changes: ChangeFeed,
   ) {
     contexts.beforeForcedRemoval((manager, context) => this.abandonContext(manager, context));
   }
@@ -69,75 +65,88 @@ export class PlacementStore {
   }
 
   /** Whether a move has stopped the writes of this etcd, or is about to. */
-  isHeldByMove(clusterId: string | undefined): Promise<boolean> {
-    return this.withOther(this.dataSource.manager)
-      .andWhere("cluster.other_placement ->> 'clusterId' = :clusterId", { clusterId })
-      .getExists();
+  async isHeldByMove(clusterId: string | undefined): Promise<boolean> {
+    const sql = "SELECT FROM placements WHERE state ->> 'clusterId' = $1";
+    return (await this.dataSource.query<unknown[]>(sql, [clusterId])).length > 0;
   }
 
-  /** Stores the other placement. Throws if that placement's context has been removed since the record was read. */
-  async setOther(record: ClusterRecord, other: OtherPlacement | null, within?: EntityManager): Promise<void> {
-    if (sameJson(record.other, other)) return;
-    await this.change(record, within, (manager) => this.store(manager, record, { other }));
+  /** Adds or changes a placement. Like each change here, it throws if a context has been removed since the read. */
+  async save(record: ClusterRecord, placement: OtherPlacement, within?: EntityManager): Promise<void> {
+    if (record.placements.some((stored) => sameJson(stored, placement))) return;
+    await this.change(record, placement, within, (manager) => this.write(manager, record, placement));
   }
 
-  /** Makes `spec` what runs, and `other` the other placement. What users declared stays as it is. */
-  swap(record: ClusterRecord, spec: ClusterSpec, other: OtherPlacement, within?: EntityManager): Promise<void> {
-    return this.change(record, within, async (manager, stored) => {
-      const running = { ...spec, ...deletionSettings(stored.spec) };
+  /** Forgets a placement. Only the names of its peers stay. */
+  remove(record: ClusterRecord, placement: Placement): Promise<void> {
+    return this.change(record, placement, undefined, async (manager) => {
+      await manager.update(PeerRecord, { placementId: placement.id }, { state: 'Gone' });
+      await manager.query('DELETE FROM placements WHERE id = $1', [placement.id]);
+    });
+  }
+
+  /** Makes `placement` the home, and stores the former home as `former`. What users declared stays as it is. */
+  makeHome(record: ClusterRecord, placement: Placement, former: OtherPlacement, within?: EntityManager): Promise<void> {
+    return this.change(record, placement, within, async (manager, stored) => {
+      await this.write(manager, record, former);
+      await manager.query("UPDATE placements SET role = 'Home', spec = NULL, state = '{}' WHERE id = $1", [
+        placement.id,
+      ]);
+      const running = { ...placement.spec, ...deletionSettings(stored.spec) };
       const declared = declaredSpecOf(stored);
       const declaredSpec = sameJson(declared, running) ? null : declared;
       // A set knows its clusters by their contexts, even the clusters that it has released.
       const ties = stored.origin !== 'set' && { setUid: null, setState: null };
-      await this.store(manager, record, { ...placementColumns(running), ...ties, declaredSpec, other });
       const message = `The cluster now runs in ${describePlace(running)}, not in ${describePlace(stored.spec)}`;
       await this.events.record(record, { type: 'Normal', reason: 'PlacementChanged', message }, manager);
+      return { ...placementColumns(running), ...ties, declaredSpec };
     });
   }
 
-  /** Swaps the two contexts of a live move, so that the placement can follow the majority of the voters. */
-  swapBridged(record: ClusterRecord, other: BridgedPlacement, within?: EntityManager): Promise<void> {
-    return this.swap(record, other.spec, { ...other, spec: record.spec }, within);
+  /** Swaps the two placements of a live move, so that the home can follow the majority of the voters. */
+  swapBridged(record: ClusterRecord, bridged: BridgedPlacement, within?: EntityManager): Promise<void> {
+    return this.makeHome(record, bridged, { ...record.home, role: 'Bridged', aim: bridged.aim }, within);
   }
 
   /** Runs before a context is removed by force. A cluster that also has members in another context goes on there. */
   private async abandonContext(manager: EntityManager, context: string): Promise<void> {
-    for (const record of await this.withOther(manager).andWhere({ context }).getMany())
-      if (record.other?.role === 'Bridged' && !record.other.lost) await this.swapBridged(record, record.other, manager);
-    for (const record of await this.withOtherIn(manager, [context]).getMany()) {
+    const moving = await manager.query<{ uid: string }[]>(
+      `SELECT cluster_uid AS uid FROM placements GROUP BY 1 HAVING count(*) > 1 AND bool_or(context = $1)`,
+      [context],
+    );
+    for (const record of await this.clusters.all({ uid: In(moving.map(({ uid }) => uid)) }, manager)) {
+      if (record.context === context && record.other?.role === 'Bridged' && !record.other.lost)
+        await this.swapBridged(record, record.other, manager);
       const { other } = record;
       const aim = other?.role === 'Bridged' && {
         aim: { network: other.aim.network, home: record.context ?? '', returning: true },
       };
-      if (other && record.context !== context) await this.setOther(record, { ...other, ...aim, lost: true }, manager);
+      if (other && record.context !== context) await this.save(record, { ...other, ...aim, lost: true }, manager);
     }
   }
 
-  private change(
+  /** `work` resolves to the columns that change in the cluster's row. `record` follows what is stored. */
+  private async change(
     record: ClusterRecord,
+    { spec }: Placement,
     within: EntityManager | undefined,
-    work: (manager: EntityManager, stored: ClusterRecord) => Promise<void>,
+    work: (manager: EntityManager, stored: ClusterRecord) => Promise<Partial<ClusterRecord> | void>,
   ): Promise<void> {
     const checked = async (manager: EntityManager): Promise<void> => {
-      const stored = await manager.findOneByOrFail(ClusterRecord, { uid: record.uid });
-      if (stored.other?.lost !== record.other?.lost) throw new Error('a context has just been removed');
-      await work(manager, stored);
+      const contexts = [record.context, spec.context].flatMap((name) => name ?? []);
+      await alsoLock(manager, ...contexts.map((name) => contextLock(name, { shared: true })));
+      const stored = await this.clusters.find({ uid: record.uid }, manager);
+      if (!stored || stored.other?.lost !== record.other?.lost) throw new Error('a context has just been removed');
+      // The row is written in any case, since its version tells the poller to read the cluster again.
+      const columns = { name: record.name, ...(await work(manager, stored)) };
+      await manager.update<object>(ClusterRecord, record.uid, columns);
+      const { placements } = await this.clusters.require(record, manager);
+      await this.clusters.announce(manager, Object.assign(record, columns, { placements }));
     };
-    return within ? checked(within) : this.inventory.change(record, checked);
+    await (within ? checked(within) : this.inventory.change(record, checked));
   }
 
-  private async store(manager: EntityManager, record: ClusterRecord, columns: Partial<ClusterRecord>): Promise<void> {
-    const contexts = [record.context, record.other?.spec.context, columns.other?.spec.context];
-    await alsoLock(manager, ...contexts.flatMap((name) => (name ? contextLock(name, { shared: true }) : [])));
-    await manager.update<object>(ClusterRecord, record.uid, columns);
-    await this.changes.publish(manager, changeOf('edited', Object.assign(record, columns)));
-  }
-
-  private withOther(manager: EntityManager): SelectQueryBuilder<ClusterRecord> {
-    return manager.createQueryBuilder(ClusterRecord, 'cluster').where('cluster.other_placement IS NOT NULL');
-  }
-
-  private withOtherIn(manager: EntityManager, contexts: string[]): SelectQueryBuilder<ClusterRecord> {
-    return this.withOther(manager).andWhere(`${OTHER_CONTEXT} = ANY(:contexts)`, { contexts });
+  private async write(manager: EntityManager, { uid }: ClusterRecord, placement: OtherPlacement): Promise<void> {
+    const { id, role, spec, ...state } = placement;
+    await manager.query(SAVE, [id, uid, role, spec.provider, spec.context, spec.targetNamespace, spec, state]);
   }
 }

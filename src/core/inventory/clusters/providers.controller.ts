@@ -6,8 +6,8 @@ import { resourceName } from '../../../clients/kube/objects.js';
 import { NeedsSomewhere } from '../../../platform/auth/access.guard.js';
 import { Documented } from '../../../platform/http/api-docs.js';
 import { QueryOf } from '../../../platform/http/request-input.js';
-import { operationsOf } from '../../contract/operations.js';
 import { ProviderRegistry } from '../../contract/provider-registry.js';
+import { operationsOf } from '../../operations/offered-operations.js';
 import { supportedFieldsOf } from './admission.js';
 
 @Controller('api/v1/providers')
@@ -20,8 +20,8 @@ export class ProvidersController {
   list(@QueryOf(pageQuerySchema) { limit, continue: after = '' }: PageQuery): Page<z.output<typeof providerSchema>> {
     const remaining = this.providers.all().filter(({ type }) => type > after);
     const items = remaining.slice(0, limit).map((provider) => {
-      const { type, description, operator, supports, members, restorer } = provider;
-      const abilities = { managesMembers: members !== undefined, restores: restorer !== undefined };
+      const { type, description, operator, supports, restorer } = provider;
+      const abilities = { managesMembers: supports.managesMembers === true, restores: restorer !== undefined };
       return {
         type,
         description,

@@ -16,27 +16,15 @@ export interface HostedCluster extends ObjectName {
   targetNamespace: string | null;
 }
 
-function clustersRunningIn(manager: EntityManager, context: string): Promise<HostedCluster[]> {
+/** The clusters that run in the context, and then those for which a move has made or left objects there. */
+export function clustersHostedIn(manager: EntityManager, context: string): Promise<HostedCluster[]> {
   return manager.query(
-    `SELECT uid, namespace, name, provider, target_namespace AS "targetNamespace"
-     FROM clusters WHERE context = $1 ORDER BY namespace, name`,
+    `SELECT uid, namespace, name, placements.provider, placements.target_namespace AS "targetNamespace"
+     FROM placements JOIN clusters ON uid = cluster_uid
+     WHERE placements.context = $1 AND NOT state ? 'lost' AND (role = 'Home' OR clusters.context IS DISTINCT FROM $1)
+     ORDER BY role <> 'Home', namespace, name`,
     [context],
   );
-}
-
-/** Clusters that run elsewhere, but for which a move has created or left objects in this context. */
-function clustersWithOtherPlacementIn(manager: EntityManager, context: string): Promise<HostedCluster[]> {
-  return manager.query(
-    `SELECT uid, namespace, name, spec ->> 'provider' AS provider, spec ->> 'targetNamespace' AS "targetNamespace"
-     FROM (SELECT uid, namespace, name, context, other_placement -> 'spec' AS spec FROM clusters
-           WHERE other_placement IS NOT NULL AND NOT other_placement ? 'lost') AS moved
-     WHERE spec ->> 'context' = $1 AND context IS DISTINCT FROM $1 ORDER BY namespace, name`,
-    [context],
-  );
-}
-
-export async function clustersHostedIn(manager: EntityManager, context: string): Promise<HostedCluster[]> {
-  return [...(await clustersRunningIn(manager, context)), ...(await clustersWithOtherPlacementIn(manager, context))];
 }
 
 /** Deletes the rows of the clusters that run in the context, and resolves to their UIDs. */

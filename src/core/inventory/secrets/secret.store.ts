@@ -14,7 +14,7 @@ const NAMED_SECRETS = `
     ${DECLARED_KINDS.filter((kind) => kind !== 'EtcdBackupSchedule')
       .map((kind) => `SELECT origin, spec FROM ${KINDS[kind].table} WHERE namespace = $1 UNION ALL`)
       .join('\n')}
-    SELECT origin, other_placement FROM clusters WHERE namespace = $1 AND other_placement IS NOT NULL UNION ALL
+    SELECT origin, placements.spec FROM clusters JOIN placements ON cluster_uid = uid WHERE namespace = $1 UNION ALL
     SELECT coalesce(owner.origin, schedule.origin), schedule.spec
     FROM ${KINDS.EtcdBackupSchedule.table} AS schedule LEFT JOIN clusters AS owner ON owner.uid = owner_uid
     WHERE schedule.namespace = $1

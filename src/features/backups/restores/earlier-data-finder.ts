@@ -5,7 +5,7 @@ import { lineageOf } from '../../../core/inventory/clusters/cluster-lineage.js';
 import { hasBegun, type ClusterRecord } from '../../../core/inventory/clusters/cluster.entity.js';
 import type { EndCause, FormerCluster } from '../../../core/inventory/clusters/former-cluster.entity.js';
 import { FormerClusterStore } from '../../../core/inventory/clusters/former-cluster.store.js';
-import { describePlace } from '../../../core/inventory/clusters/placement.store.js';
+import { describePlace } from '../../../core/inventory/clusters/placement.js';
 import { LandmarkStore } from '../../../core/lineage/landmark.store.js';
 import { count } from '../../../lib/words.js';
 import { BackupRecord } from '../backup.entity.js';

@@ -11,8 +11,8 @@ import { objectMissing } from '../../../clients/storage/object-store.js';
 import { ProviderScopeFactory } from '../../../core/access/provider-scope-factory.js';
 import { ContextUnreachable, wait, type HookResult, type Requeue } from '../../../core/contract/hook-result.js';
 import { ProviderRegistry } from '../../../core/contract/provider-registry.js';
-import type { ClusterScope, Restorer } from '../../../core/contract/provider.js';
-import { refusalOfVersion } from '../../../core/contract/seed.js';
+import type { ClusterScope } from '../../../core/contract/provider.js';
+import { refusalOfVersion, type Restorer } from '../../../core/contract/seed.js';
 import { continuedLineage } from '../../../core/inventory/clusters/cluster-lineage.js';
 import { presentCluster } from '../../../core/inventory/clusters/cluster-view.js';
 import { ClusterRecord } from '../../../core/inventory/clusters/cluster.entity.js';
@@ -199,8 +199,7 @@ export class RestoreProcedure {
   ): Promise<T | Requeue> {
     if (cluster.spec.paused) return wait(Reason.Paused, `The cluster ${cluster.name} has spec.paused set`);
     try {
-      // The volumes that a restore makes have never been in use, so no deletion policy keeps them.
-      return await work((await this.scopes.open(cluster, { keepVolumes: false })).at(signal));
+      return await work((await this.scopes.open(cluster)).at(signal));
     } catch (error) {
       if (!(error instanceof ContextUnreachable)) throw error;
       return wait(error.requeue.reason, error.message);

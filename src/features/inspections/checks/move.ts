@@ -1,6 +1,5 @@
 import { alarmsOf } from '../../../clients/etcd/alarms.js';
-import type { SourcePlacement } from '../../../core/inventory/clusters/other-placement.js';
-import { describePlace } from '../../../core/inventory/clusters/placement.store.js';
+import { describePlace, type SourcePlacement } from '../../../core/inventory/clusters/placement.js';
 import { ok, type CheckContext, type Inspection, type InspectionResult } from '../inspection.js';
 
 async function inspectSource(check: CheckContext, source: SourcePlacement): Promise<InspectionResult | undefined> {

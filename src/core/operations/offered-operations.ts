@@ -1,0 +1,7 @@
+import type { OperationType } from '../../api/operation.js';
+import type { ClusterProvider } from '../contract/provider.js';
+
+/** The operations that a provider's clusters take. Those that are named here need only etcd's own API. */
+export function operationsOf({ supports: { operations = [] } }: ClusterProvider): OperationType[] {
+  return ['Defragment', 'Compact', 'MoveLeader', 'ReclaimSpace', ...operations, 'Move', 'Release'];
+}
