@@ -6,6 +6,7 @@ const LONG_FOR_THEIR_SIZE = [
   'move-chaos',
   'live-move',
   'chaos',
+  'release-moves',
   'provider-contract',
   'package',
   'native-versions',

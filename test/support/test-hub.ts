@@ -105,6 +105,13 @@ export class TestHub {
     this.process = await spawnHub(this.options);
   }
 
+  /** Stops a hub that runs a release, and starts today's in its place. */
+  async upgrade(): Promise<void> {
+    expect(await this.stop()).toBe(0);
+    this.options.args = undefined;
+    await this.launch();
+  }
+
   stop(signal?: NodeJS.Signals): Promise<number | null> {
     return this.process.stop(signal);
   }
