@@ -7,11 +7,19 @@ const MAY_IMPORT = {
   core: ['lib', 'api', 'clients', 'platform'],
   providers: ['lib', 'api', 'clients', 'core/contract'],
   features: ['lib', 'api', 'clients', 'platform', 'core'],
-  cli: ['lib', 'api', 'clients', 'providers/context-role'],
+  cli: ['lib', 'api', 'clients', 'providers/context-role', 'providers/index'],
 };
 
 const within = (folders) => `^src/(${folders.join('|')})[/.]`;
 const SERVE = '^src/cli/commands/serve\\.ts$';
+
+// What loading providers/index.ts loads, beside lib and api.
+const STATIC_PART = [
+  '^src/providers/(index|context-role)\\.ts$',
+  '^src/providers/[^/]+/(descriptor\\.ts$|foreign/)',
+  '^src/providers/operator-kit/(rbac|translator)\\.ts$',
+  '^src/core/contract/descriptor\\.ts$',
+];
 
 const roomRules = Object.entries(MAY_IMPORT).map(([room, allowed]) => ({
   name: `${room}-keeps-to-its-imports`,
@@ -42,6 +50,20 @@ const rules = [
     name: 'providers-stand-alone',
     from: { path: '^src/providers/([^/]+)/' },
     to: { path: '^src/providers/[^/]+/', pathNot: ['^src/providers/$1/', '^src/providers/operator-kit/'] },
+  },
+  {
+    name: 'a-descriptor-loads-no-nest-and-no-hooks',
+    from: { path: STATIC_PART },
+    to: {
+      path: ['^src/', 'node_modules/@nestjs/'],
+      pathNot: [...STATIC_PART, within(['lib', 'api', 'clients/kube/objects'])],
+      dependencyTypesNot: ['type-only', 'dynamic-import'],
+    },
+  },
+  {
+    name: 'only-the-index-names-a-provider',
+    from: { path: '^src/(providers/)?[^/]+$', pathNot: '^src/providers/index\\.ts$' },
+    to: { path: '^src/providers/[^/]+/', pathNot: '^src/providers/operator-kit/' },
   },
   {
     name: 'features-meet-at-their-index',

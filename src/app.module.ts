@@ -1,6 +1,7 @@
 import { Module, type DynamicModule, type Type } from '@nestjs/common';
 import { APP_FILTER } from '@nestjs/core';
 import type { Kubeconfig } from './clients/kube/kubeconfig.js';
+import { ProviderRegistry } from './core/contract/provider-registry.js';
 import { CoreModule } from './core/core.module.js';
 import { noticeRestoredDump } from './core/inventory/unconfirmed.store.js';
 import { SEALED_COLUMNS } from './core/sealed-columns.store.js';
@@ -22,14 +23,8 @@ import type { DatabaseContents } from './platform/database/prepare.js';
 import { ProbesController } from './platform/http/probes.controller.js';
 import { ProblemFilter } from './platform/http/problem.filter.js';
 import { RuntimeModule } from './platform/runtime/runtime.module.js';
-import { CoreosModule } from './providers/coreos/coreos.module.js';
-import { EtcdIoModule } from './providers/etcd-io/etcd-io.module.js';
-import { ImportedModule } from './providers/imported/imported.module.js';
-import { ImprobableModule } from './providers/improbable/improbable.module.js';
-import { KstoneModule } from './providers/kstone/kstone.module.js';
-import { NativeModule } from './providers/native/native.module.js';
+import * as builtIn from './providers/index.js';
 
-const PROVIDERS = [CoreosModule, EtcdIoModule, ImportedModule, ImprobableModule, KstoneModule, NativeModule];
 const FEATURES = [BackupsModule, FleetModule, InspectionsModule, KeysModule, MonitoringModule, MovesModule, SetsModule];
 
 export const DATABASE_CONTENTS: DatabaseContents = { sealedColumns: SEALED_COLUMNS, noticeRestoredDump };
@@ -44,6 +39,21 @@ export interface AppOptions {
 }
 
 @Module({})
+class ProvidersModule {
+  /** Loads and registers the built-in providers, and makes their services. */
+  static async load(): Promise<DynamicModule> {
+    const loaded = await Promise.all(
+      Object.values(builtIn).map(async (formats) => ({ formats, ...(await formats.load()) })),
+    );
+    const register = (registry: ProviderRegistry): void => {
+      for (const { provider, formats } of loaded) registry.register(provider, formats);
+    };
+    const registration = { provide: 'registration', inject: [ProviderRegistry], useFactory: register };
+    return { module: ProvidersModule, providers: [registration, ...loaded.flatMap(({ services = [] }) => services)] };
+  }
+}
+
+@Module({})
 export class AppModule {
   static forRoot({ settings, log, cipher, hubCluster, providerModules }: AppOptions): DynamicModule {
     return {
@@ -54,7 +64,7 @@ export class AppModule {
         RuntimeModule,
         AuthModule,
         CoreModule,
-        ...PROVIDERS,
+        ProvidersModule.load(),
         ...providerModules,
         ...FEATURES,
         IntakeModule.forRoot(hubCluster),

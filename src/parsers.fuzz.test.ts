@@ -5,11 +5,12 @@ import { stringify } from 'yaml';
 import { FOREIGN_SAMPLES } from '../test/support/foreign-samples.js';
 import { damagedJson, damagedText, fuzzRuns, pathsIn, withValueAt } from '../test/support/fuzzing.js';
 import { readManifests, readOneDocument } from './api/documents.js';
-import { isForeign, translateForeign, withSourcePaths } from './api/foreign/convert.js';
+import { foreignKindOf, withSourcePaths } from './api/foreign.js';
 import { matchesSelector, parseLabelSelector } from './api/label-selector.js';
 import { parseManifest } from './api/manifest.js';
 import { parseObjectUrl } from './api/object-url.js';
 import { faultInTemplate, renderTemplate } from './api/url-template.js';
+import { FOREIGN_KINDS } from './cli/foreign-kinds.js';
 import { histogramsIn, quantileOf } from './clients/etcd/histograms.js';
 import { gaugeIn } from './clients/etcd/metrics.js';
 import { CONTEXT_LABEL, readContextSecret } from './clients/kube/context-secret.js';
@@ -21,6 +22,7 @@ import { presentValue } from './features/keys/values.js';
 import { formatEndpoint, parseEndpoint } from './lib/address.js';
 import { faultInSchedule, nextSlot } from './lib/cron.js';
 import { Failure, Refusal } from './lib/errors.js';
+import type { JsonObject } from './lib/json.js';
 import { canonicalQuantity, parseQuantity } from './lib/quantity.js';
 import { parseDurationMs } from './lib/time.js';
 
@@ -45,7 +47,7 @@ async function fuzz<Input>(inputs: fc.Arbitrary<Input>, read: (input: Input) => 
 
 async function readManifest(input: string | Uint8Array): Promise<void> {
   for (const { value } of await readManifests(input)) {
-    const translation = isForeign(value) ? translateForeign(value) : undefined;
+    const translation = foreignKindOf(value, FOREIGN_KINDS)?.translate(value as JsonObject);
     if (translation) await withSourcePaths(translation, () => parseManifest(translation.manifest));
     else parseManifest(value);
   }

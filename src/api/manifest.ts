@@ -1,10 +1,8 @@
 import { z } from 'zod';
-import { refuse } from '../lib/errors.js';
 import { scheduleManifestSchema } from './backup-schedule.js';
 import { backupManifestSchema } from './backup.js';
 import { clusterSetManifestSchema } from './cluster-set.js';
 import { clusterManifestSchema } from './cluster.js';
-import { isForeign } from './foreign/convert.js';
 import { KIND_NAMES, type KindName } from './kinds.js';
 import { restoreManifestSchema } from './restore.js';
 import { secretManifestSchema } from './secret.js';
@@ -24,10 +22,6 @@ export type Manifest<Kind extends KindName = KindName> = z.output<(typeof MANIFE
 export const kindSchema = z.object({ kind: z.enum(KIND_NAMES) });
 
 export function parseManifestOf<Kind extends KindName>(kind: Kind, value: unknown): Manifest<Kind> {
-  if (isForeign(value)) {
-    const message = "This is another project's resource. Turn it into the hub's form with: etcdhub convert -f FILE";
-    throw refuse('Invalid', [{ path: 'apiVersion', message }]);
-  }
   return parseWith(MANIFEST_SCHEMAS[kind], withoutNulls(value)) as Manifest<Kind>;
 }
 

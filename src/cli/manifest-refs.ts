@@ -1,3 +1,4 @@
+import { foreignKindOf } from '../api/foreign.js';
 import { KINDS } from '../api/kinds.js';
 import { isObject } from '../lib/json.js';
 import { CommandError } from './exit.js';
@@ -9,7 +10,7 @@ async function targetOf(manifest: FileManifest): Promise<ObjectRef> {
   const { name, namespace } = isObject(metadata) ? metadata : {};
   const isOurs =
     apiVersion === (kind === 'Secret' ? 'v1' : OWN_API_VERSION) ||
-    (await import('../api/foreign/convert.js')).isDirectlyApplicable(manifest.value);
+    foreignKindOf(manifest.value, (await import('./foreign-kinds.js')).FOREIGN_KINDS)?.appliesDirectly;
   const plural = isOurs && Object.entries(KINDS).find(([known]) => known === kind)?.[1].plural;
   if (plural && typeof name === 'string')
     return { plural, name, namespace: typeof namespace === 'string' ? namespace : 'default' };

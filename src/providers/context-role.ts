@@ -1,82 +1,37 @@
 import type { V1PolicyRule } from '@kubernetes/client-node';
+import { ACCESS_LEVELS, type AccessLevel, type RulesByLevel } from '../core/contract/descriptor.js';
+import { sameJson } from '../lib/json.js';
+import * as providers from './index.js';
+import { allow, CONNECT, OWN } from './operator-kit/rbac.js';
 
-/** What the hub may do in a context. Each level includes those before it. */
-export const ACCESS_LEVELS = ['watch', 'manage', 'install-operator'] as const;
-export type AccessLevel = (typeof ACCESS_LEVELS)[number];
-
-const FOLLOW = ['list', 'watch'];
-/** Every write is a server-side apply or a merge patch, so none needs `update`. */
-const WRITE = ['get', 'create', 'patch', 'delete'];
-const OWN = [...FOLLOW, ...WRITE];
-/** A WebSocket to a pod is checked as a `get`, and by newer API servers as a `create` too. */
-const CONNECT = ['get', 'create'];
-
-const COREOS = 'etcd.database.coreos.com';
-const IMPROBABLE = 'etcd.improbable.io';
-const OPERATORS = [COREOS, IMPROBABLE, 'etcd.tkestack.io', 'operator.etcd.io'];
-const RBAC = 'rbac.authorization.k8s.io';
-const INSTALLED = ['etcd-operator'];
-
-const RULES: Record<AccessLevel, V1PolicyRule[]> = {
+const COMMON_RULES: RulesByLevel = {
   watch: [
     // The UID of kube-system tells one Kubernetes cluster from another.
-    { apiGroups: [''], resources: ['namespaces'], resourceNames: ['kube-system'], verbs: ['get'] },
-    // Health, inspections and backups of an import by pods.
-    { apiGroups: [''], resources: ['pods'], verbs: ['list'] },
-    { apiGroups: [''], resources: ['pods/portforward'], verbs: CONNECT },
-    { apiGroups: [''], resources: ['nodes'], verbs: ['get'] },
-    // Discovery.
-    {
-      apiGroups: [''],
-      resources: ['configmaps', 'persistentvolumeclaims', 'persistentvolumes', 'services'],
-      verbs: ['list'],
-    },
-    { apiGroups: OPERATORS, resources: ['etcdclusters'], verbs: ['list'] },
+    allow(['get'], '', ['namespaces'], ['kube-system']),
+    // Health, inspections and backups.
+    allow(['list'], '', ['pods']),
+    allow(CONNECT, '', ['pods/portforward']),
+    allow(['get'], '', ['nodes']),
+    // Discovery of retained data.
+    allow(['list'], '', ['persistentvolumeclaims', 'persistentvolumes']),
   ],
   manage: [
-    { apiGroups: [''], resources: ['namespaces'], verbs: ['get', 'create'] },
+    allow(['get', 'create'], '', ['namespaces']),
     // Volumes are put on Retain, so that they outlive their claims.
-    { apiGroups: [''], resources: ['persistentvolumes'], verbs: ['get', 'patch'] },
-    // The native provider. It lists nodes for a NodePort, and sends a snapshot by exec.
-    { apiGroups: [''], resources: ['configmaps', 'persistentvolumeclaims', 'pods', 'secrets', 'services'], verbs: OWN },
-    { apiGroups: ['apps'], resources: ['statefulsets'], verbs: OWN },
-    { apiGroups: ['policy'], resources: ['poddisruptionbudgets'], verbs: OWN },
-    { apiGroups: [''], resources: ['nodes'], verbs: ['list'] },
-    { apiGroups: [''], resources: ['pods/exec'], verbs: CONNECT },
-    // The operators.
-    { apiGroups: OPERATORS, resources: ['etcdclusters'], verbs: OWN },
-    { apiGroups: [''], resources: ['events'], verbs: FOLLOW },
-    { apiGroups: [COREOS], resources: ['etcdrestores'], verbs: ['get'] },
-    {
-      apiGroups: ['apiextensions.k8s.io'],
-      resources: ['customresourcedefinitions'],
-      resourceNames: [`etcdclusters.${COREOS}`],
-      verbs: ['get'],
-    },
-    { apiGroups: [IMPROBABLE], resources: ['etcdrestores'], verbs: WRITE },
-    { apiGroups: [IMPROBABLE], resources: ['etcdpeers'], verbs: FOLLOW },
-    { apiGroups: ['storage.k8s.io'], resources: ['storageclasses'], verbs: ['list'] },
-  ],
-  // An apply names its object, so even `create` can be held to one name.
-  'install-operator': [
-    { apiGroups: [''], resources: ['serviceaccounts'], verbs: FOLLOW },
-    { apiGroups: [''], resources: ['serviceaccounts'], resourceNames: INSTALLED, verbs: WRITE },
-    { apiGroups: ['apps'], resources: ['deployments'], verbs: FOLLOW },
-    { apiGroups: ['apps'], resources: ['deployments'], resourceNames: INSTALLED, verbs: WRITE },
-    { apiGroups: [RBAC], resources: ['roles', 'rolebindings'], verbs: FOLLOW },
-    { apiGroups: [RBAC], resources: ['roles', 'rolebindings'], resourceNames: INSTALLED, verbs: WRITE },
-    { apiGroups: [RBAC], resources: ['roles'], resourceNames: INSTALLED, verbs: ['escalate', 'bind'] },
+    allow(['get', 'patch'], '', ['persistentvolumes']),
+    allow(OWN, '', ['persistentvolumeclaims', 'pods', 'secrets']),
+    allow(['list'], 'storage.k8s.io', ['storageclasses']),
   ],
 };
 
-/** `resources` names the CRDs that additional providers use. A built-in operator's `etcdclusters` adds no rule. */
+/** The rules of the hub's account in a context. `resources` names the CRDs that additional providers use. */
 export function rulesFor(level: AccessLevel, resources: string[] = []): V1PolicyRule[] {
-  const own = ACCESS_LEVELS.slice(0, ACCESS_LEVELS.indexOf(level) + 1).flatMap((one) => RULES[one]);
-  const further = [...new Set(resources)].flatMap((name) => {
-    const [plural = '', ...parts] = name.split('.');
-    const group = parts.join('.');
-    const isCovered = plural === 'etcdclusters' && OPERATORS.includes(group);
-    return isCovered ? [] : { apiGroups: [group], resources: [plural], verbs: level === 'watch' ? ['list'] : OWN };
+  const levels = ACCESS_LEVELS.slice(0, ACCESS_LEVELS.indexOf(level) + 1);
+  const sources = [COMMON_RULES, ...Object.values(providers).map(({ rules }) => rules)];
+  const builtIn = levels.flatMap((one) => sources.flatMap((rules) => rules?.[one] ?? []));
+  const further = resources.map((name) => {
+    const [plural = '', ...group] = name.split('.');
+    return allow(level === 'watch' ? ['list'] : OWN, group.join('.'), [plural]);
   });
-  return [...own, ...further];
+  return [...builtIn, ...further].filter((rule, index, all) => all.findIndex((one) => sameJson(one, rule)) === index);
 }

@@ -2,9 +2,10 @@ import { readFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { anchorFiles, inlineFiles } from '../../src/clients/kube/kubeconfig-files.js';
 import { formatKubeconfig, parseKubeconfig } from '../../src/clients/kube/kubeconfig.js';
-import { rulesFor, type AccessLevel } from '../../src/providers/context-role.js';
-import { kubectl, type KubeCluster } from '../sandbox/index.js';
+import type { AccessLevel } from '../../src/core/contract/descriptor.js';
 import { withoutLease } from '../../src/lib/fence.js';
+import { rulesFor } from '../../src/providers/context-role.js';
+import { kubectl, type KubeCluster } from '../sandbox/index.js';
 
 const kubeconfigs = new Map<string, Promise<string>>();
 

@@ -1,7 +1,9 @@
 // The example of docs/internals/adding-a-provider.md: a provider for an invented operator.
 import { Inject, Module } from '@nestjs/common';
 import { desired } from '../../src/clients/kube/owned-objects.js';
-import { checkManaged, checkNotExposed, checkStorageAndTlsKept } from '../../src/providers/operator-kit/checks.js';
+import { ProviderRegistry } from '../../src/core/contract/provider-registry.js';
+import type { ClusterScope, Declaration } from '../../src/core/contract/provider.js';
+import { problemIf } from '../../src/lib/errors.js';
 import { CLIENT_PORT, managedSpecOf, referenceTo } from '../../src/providers/operator-kit/managed-spec.js';
 import { OperatorProvider } from '../../src/providers/operator-kit/operator-provider.js';
 import { operatorRunningByPhase } from '../../src/providers/operator-kit/operator-status.js';
@@ -10,10 +12,7 @@ import {
   type OperatorDescriptor,
   type OperatorResource,
 } from '../../src/providers/operator-kit/operator.js';
-import { ProviderRegistry } from '../../src/core/contract/provider-registry.js';
-import type { ClusterScope, Declaration } from '../../src/core/contract/provider.js';
-import { Translator } from '../../src/api/foreign/translator.js';
-import { problemIf } from '../../src/lib/errors.js';
+import { Translator } from '../../src/providers/operator-kit/translator.js';
 
 type Pocket = OperatorResource<{ phase?: string }>;
 
@@ -41,7 +40,6 @@ const POCKET_OPERATOR: OperatorDescriptor<Pocket> = {
     return { endpoints: [`http://${name}.${namespace}.svc:${CLIENT_PORT}`], providerStatus: {} };
   },
   podLabels: (name) => ({ pocket: name }),
-  claims: { labels: (name) => ({ pocket: name }) },
   restartObstacle: singleMemberStartObstacle,
 };
 
@@ -54,17 +52,13 @@ class PocketProvider extends OperatorProvider<Pocket> {
     maxNameLength: 60,
   };
 
-  readonly validateChange = checkStorageAndTlsKept;
-
-  withDefaults(declaration: Declaration) {
+  override withDefaults(declaration: Declaration) {
     const { image: _image, ...spec } = managedSpecOf(declaration);
     return { ...spec, tls: { enabled: declaration.spec.tls?.enabled ?? false } };
   }
 
-  validate(declaration: Declaration) {
-    const { spec } = declaration;
-    const tls = problemIf(spec.tls?.enabled, 'spec.tls.enabled', 'pocket-operator has no TLS. Remove it.');
-    return [...checkManaged(declaration), ...checkNotExposed(spec), ...tls];
+  protected check({ spec }: Declaration) {
+    return problemIf(spec.tls?.enabled, 'spec.tls.enabled', 'pocket-operator has no TLS. Remove it.');
   }
 
   protected async report(_scope: ClusterScope, live: Pocket | undefined) {
@@ -75,6 +69,9 @@ class PocketProvider extends OperatorProvider<Pocket> {
 @Module({})
 export default class PocketModule {
   constructor(@Inject(ProviderRegistry) registry: ProviderRegistry) {
-    registry.register(new PocketProvider(POCKET_OPERATOR));
+    registry.register(new PocketProvider(POCKET_OPERATOR), {
+      foreignKinds: [{ ...POCKET_OPERATOR.resource, translate: (source) => POCKET_OPERATOR.read(source) }],
+      secretKeys: { ca: 'pocket-ca.crt', cert: 'pocket.crt', key: 'pocket.key' },
+    });
   }
 }

@@ -23,10 +23,8 @@ export interface AccountOptions {
 function accountFor({ watchOnly, allowInstallOperator, accountName, allowResource }: AccountOptions): HubAccount {
   // The names differ, or else a watch-only token would gain the rights of a later `context add`.
   if (watchOnly) return { name: accountName ?? 'etcdhub-watch', rules: rulesFor('watch', allowResource) };
-  return {
-    name: accountName ?? 'etcdhub',
-    rules: rulesFor(allowInstallOperator ? 'install-operator' : 'manage', allowResource),
-  };
+  const level = allowInstallOperator ? 'install-operator' : 'manage';
+  return { name: accountName ?? 'etcdhub', rules: rulesFor(level, allowResource) };
 }
 
 function remedyFor(error: unknown): string {

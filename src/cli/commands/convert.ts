@@ -1,9 +1,10 @@
-import { isForeign, translateForeign, withSourcePaths } from '../../api/foreign/convert.js';
+import { foreignKindOf, withSourcePaths } from '../../api/foreign.js';
 import { parseManifest } from '../../api/manifest.js';
 import { API_VERSION } from '../../api/metadata.js';
 import { Refusal, type FieldProblem } from '../../lib/errors.js';
 import { isObject, type JsonObject } from '../../lib/json.js';
 import { CommandError } from '../exit.js';
+import { FOREIGN_KINDS } from '../foreign-kinds.js';
 import { describeInManifest, readManifestFiles, type FileManifest } from '../manifest-files.js';
 import { printData, printDocument, printStderr } from '../output.js';
 
@@ -33,15 +34,16 @@ function withPlacement(
 }
 
 async function convertOne(source: FileManifest, options: ConvertOptions): Promise<unknown[]> {
-  const { value } = source;
-  if (!isForeign(value)) {
-    const { apiVersion, kind } = isObject(value) ? value : {};
+  const value = isObject(source.value) ? source.value : {};
+  const foreignKind = foreignKindOf(value, FOREIGN_KINDS);
+  if (!foreignKind) {
+    const { apiVersion, kind } = value;
     if (apiVersion === API_VERSION || (apiVersion === 'v1' && kind === 'Secret')) return [value];
     const message = `Left out: ${JSON.stringify(kind ?? 'it')} of ${JSON.stringify(apiVersion ?? 'no apiVersion')} is not a kind that the hub knows.`;
     warn(source, { path: 'kind', message });
     return [];
   }
-  const translation = translateForeign(value);
+  const translation = foreignKind.translate(value);
   const { manifest, schedule } = translation;
   await withSourcePaths(translation, () => parseManifest(manifest));
   for (const warning of translation.warnings) warn(source, warning);

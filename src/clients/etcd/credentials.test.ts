@@ -1,9 +1,11 @@
 import { expect, it } from 'vitest';
+import { coreos, kstone } from '../../providers/index.js';
 import { createAuthority } from '../../providers/operator-kit/x509.js';
 import { credentialsFromSecret } from './credentials.js';
 
 const { cert, key } = await createAuthority('test');
-const read = (values: Record<string, string>) => credentialsFromSecret('Secret a/b', values);
+const otherKeys = [coreos.secretKeys!, kstone.secretKeys!];
+const read = (values: Record<string, string>) => credentialsFromSecret('Secret a/b', values, otherKeys);
 const BLANK = { 'ca.pem': '', 'client.pem': '', 'client-key.pem': '', username: '', password: '' };
 
 it.each([

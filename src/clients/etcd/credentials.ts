@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { createPrivateKey, X509Certificate } from 'node:crypto';
 import { fingerprint } from '../../lib/json.js';
 import { ConnectionError } from './errors.js';
@@ -11,6 +12,17 @@ export interface EtcdCredentials {
   password?: string;
 }
 
+/** The keys under which a Secret holds the CA, a client certificate and its private key. */
+export interface SecretKeys {
+  ca: string;
+  cert: string;
+  key: string;
+  /** The Secret may have these keys and leave them blank. Half of a pair then counts as none. */
+  mayBeBlank?: true;
+}
+
+const USUAL_KEYS: SecretKeys = { ca: 'ca.crt', cert: 'tls.crt', key: 'tls.key' };
+
 function read<T>(source: string, key: string, pem: string | undefined, parse: (pem: string) => T): T | undefined {
   try {
     return pem === undefined ? undefined : parse(pem);
@@ -20,13 +32,13 @@ function read<T>(source: string, key: string, pem: string | undefined, parse: (p
 }
 
 /** Expiry by the files' fingerprint. Parsing costs as much as a poll, and each unhealthy poll reads them again. */
-const checkedFiles = new Map<string, string | undefined>();
-const MAX_CHECKED_FILES = 20_000;
+const checkedFiles = new LRUCache<string, { validTo?: string }>({ max: 20_000 });
 
 /** Throws unless the certificates and the key are valid. Returns the client certificate's expiry date. */
 function checkFiles(source: string, { ca, cert, key }: EtcdCredentials): string | undefined {
   const cacheKey = fingerprint([ca, cert, key]);
-  if (checkedFiles.has(cacheKey)) return checkedFiles.get(cacheKey);
+  const checked = checkedFiles.get(cacheKey);
+  if (checked) return checked.validTo;
   read(source, 'ca.crt', ca, (pem) => new X509Certificate(pem));
   const certificate = read(source, 'tls.crt', cert, (pem) => new X509Certificate(pem));
   const privateKey = read(source, 'tls.key', key, createPrivateKey);
@@ -34,19 +46,22 @@ function checkFiles(source: string, { ca, cert, key }: EtcdCredentials): string 
   if (certificate && privateKey && !certificate.checkPrivateKey(privateKey)) {
     throw new ConnectionError('TLS', `tls.key in ${source} is not the key of tls.crt`);
   }
-  if (checkedFiles.size >= MAX_CHECKED_FILES) checkedFiles.clear();
-  checkedFiles.set(cacheKey, certificate?.validTo);
+  checkedFiles.set(cacheKey, { validTo: certificate?.validTo });
   return certificate?.validTo;
 }
 
-/** Reads a Secret's decoded values, under Kubernetes' usual keys, kstone's or the CoreOS operator's. */
-export function credentialsFromSecret(source: string, values: Record<string, string>): EtcdCredentials {
+/** Reads a Secret's decoded values, under Kubernetes' usual keys or else under `otherKeys`. */
+export function credentialsFromSecret(
+  source: string,
+  values: Record<string, string>,
+  otherKeys: SecretKeys[],
+): EtcdCredentials {
   const valueOf = (...keys: string[]): string | undefined => keys.map((key) => values[key]).find(Boolean);
-  // kstone's dashboard stores every key, filled in or not, and kstone ignores half of a pair.
-  const kstonePair = Boolean(values['client.pem'] && values['client-key.pem']);
-  const ca = valueOf('ca.crt', 'ca.pem', 'etcd-client-ca.crt');
-  const cert = valueOf('tls.crt', 'etcd-client.crt', ...(kstonePair ? ['client.pem'] : []));
-  const key = valueOf('tls.key', 'etcd-client.key', ...(kstonePair ? ['client-key.pem'] : []));
+  const known = [USUAL_KEYS, ...otherKeys];
+  const pairs = known.filter(({ cert, key, mayBeBlank }) => !mayBeBlank || (values[cert] && values[key]));
+  const ca = valueOf(...known.map((keys) => keys.ca));
+  const cert = valueOf(...pairs.map((keys) => keys.cert));
+  const key = valueOf(...pairs.map((keys) => keys.key));
   const username = valueOf('username');
   const password = valueOf('password');
 
@@ -55,7 +70,7 @@ export function credentialsFromSecret(source: string, values: Record<string, str
     throw new ConnectionError('TLS', `the client certificate in ${source} expired on ${validTo}`);
   }
   if (!username !== !password) throw new ConnectionError('login', `${source} needs both username and password`);
-  if (!ca && !cert && !username && !('client.pem' in values)) {
+  if (!ca && !cert && !username && !known.some((keys) => keys.mayBeBlank && keys.cert in values)) {
     throw new ConnectionError('login', `${source} has none of the keys ca.crt, tls.crt, tls.key, username, password`);
   }
   return { ca, cert, key, username, password };

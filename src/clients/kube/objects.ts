@@ -67,6 +67,8 @@ export type StatefulSet = Served<V1StatefulSet>;
 export type Volume = Served<V1PersistentVolume>;
 export type VolumeClaim = Served<V1PersistentVolumeClaim>;
 
+export const RBAC_GROUP = 'rbac.authorization.k8s.io';
+
 export const CONFIG_MAP: Kind<ConfigMap> = { apiVersion: 'v1', kind: 'ConfigMap', plural: 'configmaps' };
 export const DISRUPTION_BUDGET: Kind<DisruptionBudget> = {
   apiVersion: 'policy/v1',

@@ -7,6 +7,7 @@ import type { Kubeconfig, KubeconfigCluster } from './kubeconfig.js';
 import {
   describeObject,
   NAMESPACE,
+  RBAC_GROUP,
   SECRET,
   SERVICE_ACCOUNT,
   type Kind,
@@ -18,7 +19,6 @@ import { desired, type Desired } from './owned-objects.js';
 /** Not the hub's own namespace, so that uninstalling a hub which runs there takes no credentials with it. */
 export const ACCOUNT_NAMESPACE = 'etcdhub-access';
 const ACCOUNT_LABEL = 'etcdhub.dev/account';
-const RBAC_GROUP = 'rbac.authorization.k8s.io';
 const WAIT_TIMEOUT_MS = 20_000;
 const POLL_MS = 200;
 

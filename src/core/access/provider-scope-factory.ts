@@ -4,6 +4,7 @@ import { describeObject } from '../../clients/kube/objects.js';
 import { OwnedObjects, type OwnedObjectsOptions } from '../../clients/kube/owned-objects.js';
 import { SharedObjects } from '../../clients/kube/shared-objects.js';
 import { ContextUnreachable } from '../contract/hook-result.js';
+import { ProviderRegistry } from '../contract/provider-registry.js';
 import type { ClusterScope } from '../contract/provider.js';
 import { declaredCluster, type ClusterRecord } from '../inventory/clusters/cluster.entity.js';
 import { EventStore } from '../inventory/events/event.store.js';
@@ -41,6 +42,7 @@ export class ProviderScopeFactory {
     private readonly secrets: SecretsService,
     private readonly events: EventStore,
     private readonly connections: ContextConnectionPool,
+    private readonly providers: ProviderRegistry,
   ) {}
 
   async open(record: ClusterRecord, options: ScopeOptions = {}): Promise<ScopeSource> {
@@ -100,6 +102,7 @@ export class ProviderScopeFactory {
             signal,
           ),
         readSecret: (name) => this.secrets.readValues({ namespace: record.namespace, name }),
+        secretKeys: this.providers.secretKeys,
       };
     };
     return { connection: connection instanceof Error ? undefined : connection, at };

@@ -1,6 +1,7 @@
 import type { NewEvent } from '../../api/cluster-status.js';
 import type { ClusterSpec } from '../../api/cluster.js';
 import type { Labels } from '../../api/metadata.js';
+import type { SecretKeys } from '../../clients/etcd/credentials.js';
 import type { MemberClient } from '../../clients/etcd/member-client.js';
 import type { Observation } from '../../clients/etcd/survey.js';
 import type { KubeClient } from '../../clients/kube/client.js';
@@ -74,6 +75,8 @@ export interface ClusterScope extends ContextScope {
   follow<T extends KubeObject>(feed: ObjectFeed<T>): Promise<T[]>;
   /** The decoded values of a Secret in the cluster's hub namespace. */
   readSecret(name: string): Promise<Record<string, string> | undefined>;
+  /** The keys under which any provider's users keep certificates, for `credentialsFromSecret`. */
+  secretKeys: SecretKeys[];
 }
 
 /** Given to hooks that may write. */

@@ -3,15 +3,17 @@ import type { FastifyReply } from 'fastify';
 import type { EntityManager } from 'typeorm';
 import type { WriteOutcome } from '../../api/apply-result.js';
 import type { SourceDocument } from '../../api/documents.js';
+import { refuseForeign } from '../../api/foreign.js';
 import type { KindName } from '../../api/kinds.js';
 import { parseManifestOf, type Manifest } from '../../api/manifest.js';
 import { API_VERSION, type ObjectName } from '../../api/metadata.js';
 import { refuse } from '../../lib/errors.js';
-import { isObject, mergePatch, type JsonObject } from '../../lib/json.js';
+import { isObject, mergePatch } from '../../lib/json.js';
 import { AuditStore } from '../../platform/auth/audit.store.js';
 import type { Caller } from '../../platform/auth/caller.js';
 import { Inventory } from '../../platform/database/inventory.js';
 import { completeFromRoute, withLineNumbers, type WriteQuery } from '../../platform/http/request-input.js';
+import { ProviderRegistry } from '../contract/provider-registry.js';
 import type { WriteMode } from './editing.js';
 import { namesAnEtcd } from './etcd-grants.js';
 import { ReachGuard, type UncheckedManifest } from './reach-guard.js';
@@ -22,10 +24,6 @@ export interface WritableKind<Kind extends KindName, View> {
   get(name: ObjectName, manager?: EntityManager): Promise<View>;
   write(manager: EntityManager, manifest: Manifest<Kind>, mode: WriteMode): Promise<WriteOutcome>;
   patch(manager: EntityManager, name: ObjectName, patch: (current: unknown) => unknown): Promise<WriteOutcome>;
-}
-
-function typeOf(kind: KindName): JsonObject {
-  return { apiVersion: kind === 'Secret' ? 'v1' : API_VERSION, kind };
 }
 
 export interface WriteRequest<Path> {
@@ -42,6 +40,7 @@ export class ObjectWriter {
     private readonly inventory: Inventory,
     private readonly reach: ReachGuard,
     private readonly audit: AuditStore,
+    private readonly providers: ProviderRegistry,
   ) {}
 
   /** A path without a name is a POST, which only creates. A PUT creates or replaces. */
@@ -51,7 +50,7 @@ export class ObjectWriter {
     reply: FastifyReply,
   ): Promise<View> {
     return withLineNumbers(body, () => {
-      const manifest = parseManifestOf(service.kind, completeFromRoute(body.value, typeOf(service.kind), path));
+      const manifest = parseManifestOf(service.kind, this.complete(service.kind, body.value, path));
       return this.inventory.change(
         manifest.metadata,
         async (manager) => {
@@ -97,7 +96,7 @@ export class ObjectWriter {
           { manager, caller, target, declared, keepsGrant, findStored: () => Promise.resolve(stored) },
           () =>
             service.patch(manager, path, (current) =>
-              completeFromRoute(mergePatch(current, body.value), typeOf(service.kind), path),
+              this.complete(service.kind, mergePatch(current, body.value), path),
             ),
         );
         await this.audit.recordWrites(manager, caller, [{ ...target, ...outcome }]);
@@ -105,5 +104,11 @@ export class ObjectWriter {
       },
       query,
     );
+  }
+
+  private complete(kind: KindName, value: unknown, path: Partial<ObjectName>): unknown {
+    const manifest = completeFromRoute(value, { apiVersion: kind === 'Secret' ? 'v1' : API_VERSION, kind }, path);
+    refuseForeign(manifest, this.providers.foreignKinds);
+    return manifest;
   }
 }

@@ -4,11 +4,11 @@ import { blocked, done, RequeueError, wait, type HookResult } from '../../core/c
 import type { ClusterScope } from '../../core/contract/provider.js';
 import { valueAt } from '../../lib/json.js';
 import { referenceTo } from '../operator-kit/managed-spec.js';
+import { COREOS_CLUSTER } from './foreign/names.js';
 import { optionsOf, optionsSchema, type Flavour } from './options.js';
-import { COREOS_OPERATOR } from './translation.js';
 
 const RESTORE: Kind<KubeObject & { status?: { succeeded?: boolean; reason?: string } }> = {
-  apiVersion: COREOS_OPERATOR.resource.apiVersion,
+  apiVersion: COREOS_CLUSTER.apiVersion,
   kind: 'EtcdRestore',
   plural: 'etcdrestores',
 };
@@ -16,16 +16,11 @@ const RESTORE: Kind<KubeObject & { status?: { succeeded?: boolean; reason?: stri
 /** Both flavours serve one group, and only the fork's CRD has a disruption budget. `undefined` if it is unreadable. */
 async function detectFlavour({ objects }: ClusterScope): Promise<Flavour | undefined> {
   try {
-    const definition = await objects.fetch(CUSTOM_RESOURCE_DEFINITION, {
-      name: resourceName(COREOS_OPERATOR.resource),
-    });
+    const definition = await objects.fetch(CUSTOM_RESOURCE_DEFINITION, { name: resourceName(COREOS_CLUSTER) });
     const versions = valueAt(definition, ['spec', 'versions']);
+    if (!Array.isArray(versions)) return undefined;
     const path = ['schema', 'openAPIV3Schema', 'properties', 'spec', 'properties', 'podDisruptionBudget'];
-    return Array.isArray(versions)
-      ? versions.some((version) => valueAt(version, path))
-        ? 'on2it'
-        : 'original'
-      : undefined;
+    return versions.some((version) => valueAt(version, path)) ? 'on2it' : 'original';
   } catch (error) {
     if (hasStatus(error, 403)) return undefined;
     throw error;
@@ -39,22 +34,14 @@ export async function flavourOf(scope: ClusterScope): Promise<Flavour> {
   if (recorded && (given ?? recorded) === recorded) return recorded;
   const detected = await detectFlavour(scope);
   const place = `the operator's CRD in context ${scope.contextName}`;
+  const unknown = (message: string): RequeueError => new RequeueError(blocked('FlavourUnknown', message));
   // The fork would move each member to an image tag that does not exist.
-  if (given === 'original' && detected === 'on2it') {
-    throw new RequeueError(
-      blocked(
-        'FlavourUnknown',
-        `providerOptions.flavour is original, and ${place} is that of ON2IT's fork. Set it to on2it.`,
-      ),
-    );
-  }
+  if (given === 'original' && detected === 'on2it')
+    throw unknown(`providerOptions.flavour is original, and ${place} is that of ON2IT's fork. Set it to on2it.`);
   const flavour = given ?? detected;
   if (flavour) return flavour;
-  throw new RequeueError(
-    blocked(
-      'FlavourUnknown',
-      `The hub cannot read ${place}, which shows its flavour. Set providerOptions.flavour to original or on2it.`,
-    ),
+  throw unknown(
+    `The hub cannot read ${place}, which shows its flavour. Set providerOptions.flavour to original or on2it.`,
   );
 }
 

@@ -6,7 +6,7 @@ import type { DiscoveredCluster, ExistingCluster } from '../../core/contract/exi
 import { done, wait, type HookResult } from '../../core/contract/hook-result.js';
 import type { ClusterScope, HookScope, ProviderReport } from '../../core/contract/provider.js';
 import { isObject, parseJson, valueAt } from '../../lib/json.js';
-import { MANAGED_FIELDS, managedSpecOf, referenceTo, unlessEmpty } from '../operator-kit/managed-spec.js';
+import { MANAGED_FIELDS, referenceTo, unlessEmpty } from '../operator-kit/managed-spec.js';
 import { refuseMismatches } from '../operator-kit/mismatches.js';
 import { specOfResource } from '../operator-kit/operator-adoption.js';
 import { eventFeed, relayEvents } from '../operator-kit/operator-events.js';
@@ -15,13 +15,8 @@ import { operatorRunningByPhase } from '../operator-kit/operator-status.js';
 import { fetchPods, type ContextFacts } from '../operator-kit/operator.js';
 import { judgeAvailability } from './availability.js';
 import { flavourOf, waitForRestore } from './context-checks.js';
-import {
-  installationObjects,
-  INSTALLED_KINDS,
-  judgeInstallation,
-  leaveOperator,
-  OPERATOR_NAME,
-} from './installation.js';
+import { OPERATOR_NAME } from './foreign/names.js';
+import { installationOf, INSTALLED_KINDS, judgeInstallation, leaveOperator } from './installation.js';
 import { optionsOf } from './options.js';
 import { issuedSecrets, recoverSecrets, removeSecrets } from './secrets.js';
 import {
@@ -31,16 +26,9 @@ import {
   secretNamesOf,
   type OperatorCluster,
 } from './translation.js';
-import { validate, validateChange } from './validation.js';
+import { check, checkChange } from './validation.js';
 
 const EVENTS = eventFeed(COREOS_OPERATOR.resource, (kind, name) => (kind === 'EtcdCluster' ? name : ''));
-
-/** The operator's own objects, if the cluster asks for them. */
-async function installationOf(scope: ClusterScope): Promise<Desired[]> {
-  const { installOperator } = optionsOf(scope.cluster);
-  const { namespace } = referenceTo(scope.cluster);
-  return installOperator ? installationObjects(namespace, await flavourOf(scope), installOperator) : [];
-}
 
 /** The kinds of the operator's objects, if the cluster has used them and no longer asks for them. */
 function kindsToLeave({ cluster, published }: ClusterScope): Kind[] {
@@ -48,7 +36,7 @@ function kindsToLeave({ cluster, published }: ClusterScope): Kind[] {
 }
 
 /** Declares the cluster to the CoreOS operator or to ON2IT's fork, issues its certificates, and can run the operator. */
-export class CoreosProvider extends OperatorProvider<OperatorCluster> {
+class CoreosProvider extends OperatorProvider<OperatorCluster> {
   readonly type = 'coreos';
   readonly description =
     "Runs the cluster through the CoreOS operator or ON2IT's fork (etcd.database.coreos.com/v1beta2).";
@@ -59,14 +47,10 @@ export class CoreosProvider extends OperatorProvider<OperatorCluster> {
     maxNameLength: 52,
   };
 
-  readonly withDefaults = managedSpecOf;
-  readonly validate = validate;
-  readonly validateChange = validateChange;
-
-  constructor() {
-    super(COREOS_OPERATOR);
-    this.watches.push(SECRET);
-  }
+  override readonly watches = [this.operator, SECRET];
+  readonly beforeUpdate = waitForRestore;
+  protected readonly check = check;
+  protected override readonly checkChange = checkChange;
 
   override async equal(scope: HookScope): Promise<string[]> {
     return [...(await super.equal(scope)), ...(await scope.shared.differences(await installationOf(scope)))];
@@ -85,18 +69,10 @@ export class CoreosProvider extends OperatorProvider<OperatorCluster> {
     const live = existing?.objects[0]?.object as OperatorCluster | undefined;
     if (!existing || !live) return existing;
     const { cluster } = scope;
-    const found = specOfResource(this.descriptor, live);
+    const found = valueAt(specOfResource(this.descriptor, live), ['providerOptions']);
     refuseMismatches("the operator's resource", [
-      [
-        'providerOptions.tlsSecrets',
-        unlessEmpty(secretNamesOf(cluster)),
-        valueAt(found, ['providerOptions', 'tlsSecrets']),
-      ],
-      [
-        'providerOptions.serviceName',
-        optionsOf(cluster).serviceName,
-        valueAt(found, ['providerOptions', 'serviceName']),
-      ],
+      ['providerOptions.tlsSecrets', unlessEmpty(secretNamesOf(cluster)), valueAt(found, ['tlsSecrets'])],
+      ['providerOptions.serviceName', optionsOf(cluster).serviceName, valueAt(found, ['serviceName'])],
     ]);
     const secrets = issuesCertificates(cluster) ? await recoverSecrets(scope) : [];
     return { ...existing, objects: [...secrets, ...existing.objects] };
@@ -111,10 +87,6 @@ export class CoreosProvider extends OperatorProvider<OperatorCluster> {
     for (const object of await installationOf(scope)) await scope.shared.ensure(object);
     for (const kind of kindsToLeave(scope)) await scope.shared.leave(kind, referenceTo(scope.cluster, OPERATOR_NAME));
     return super.create(scope);
-  }
-
-  beforeUpdate(scope: HookScope): Promise<HookResult> {
-    return waitForRestore(scope);
   }
 
   override async afterDelete(scope: HookScope): Promise<HookResult> {
@@ -147,7 +119,7 @@ export class CoreosProvider extends OperatorProvider<OperatorCluster> {
       operatorRunningByPhase(live?.status?.phase, live?.status?.reason),
     ];
     if (!live) return { conditions };
-    conditions.push(...(await judgeInstallation(scope, await installationOf(scope))));
+    conditions.push(...(await judgeInstallation(scope)));
     return { conditions, events: await relayEvents(scope, EVENTS, live) };
   }
 
@@ -159,3 +131,5 @@ export class CoreosProvider extends OperatorProvider<OperatorCluster> {
     return discovered;
   }
 }
+
+export const provider = new CoreosProvider(COREOS_OPERATOR);

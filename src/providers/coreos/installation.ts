@@ -1,22 +1,22 @@
 import type { V1Deployment, V1PodSpec, V1PolicyRule } from '@kubernetes/client-node';
 import type { UndatedCondition } from '../../api/conditions.js';
 import { hasStatus } from '../../clients/kube/errors.js';
-import { SERVICE_ACCOUNT, type Kind, type KubeObject } from '../../clients/kube/objects.js';
+import { RBAC_GROUP, SERVICE_ACCOUNT, type Kind, type KubeObject } from '../../clients/kube/objects.js';
 import { desired, type Desired } from '../../clients/kube/owned-objects.js';
 import type { ClusterScope } from '../../core/contract/provider.js';
 import { listOf } from '../../lib/words.js';
 import { referenceTo, resourcesOf } from '../operator-kit/managed-spec.js';
+import { allow } from '../operator-kit/rbac.js';
+import { flavourOf } from './context-checks.js';
+import { COREOS_API_GROUP, COREOS_CLUSTER, OPERATOR_NAME } from './foreign/names.js';
 import { optionsOf, type Flavour, type Installation } from './options.js';
-import { COREOS_API_GROUP, COREOS_OPERATOR, SCOPE_ANNOTATION } from './translation.js';
-
-export const OPERATOR_NAME = 'etcd-operator';
+import { SCOPE_ANNOTATION } from './translation.js';
 
 type Body<Fields> = KubeObject & Fields;
 
-const RBAC = 'rbac.authorization.k8s.io';
-const ROLE: Kind<Body<{ rules: V1PolicyRule[] }>> = { apiVersion: `${RBAC}/v1`, kind: 'Role', plural: 'roles' };
+const ROLE: Kind<Body<{ rules: V1PolicyRule[] }>> = { apiVersion: `${RBAC_GROUP}/v1`, kind: 'Role', plural: 'roles' };
 const ROLE_BINDING: Kind<Body<{ roleRef: object; subjects: object[] }>> = {
-  apiVersion: `${RBAC}/v1`,
+  apiVersion: `${RBAC_GROUP}/v1`,
   kind: 'RoleBinding',
   plural: 'rolebindings',
 };
@@ -42,18 +42,14 @@ const MANAGE = ['get', 'list', 'watch', 'create', 'update', 'patch', 'delete'];
 
 function rulesFor(flavour: Flavour): V1PolicyRule[] {
   const forkRules = [
-    { apiGroups: ['coordination.k8s.io'], resources: ['leases'], verbs: MANAGE },
-    { apiGroups: ['policy'], resources: ['poddisruptionbudgets'], verbs: MANAGE },
+    allow(MANAGE, 'coordination.k8s.io', ['leases']),
+    allow(MANAGE, 'policy', ['poddisruptionbudgets']),
   ];
   return [
-    { apiGroups: [COREOS_API_GROUP], resources: ['etcdclusters', 'etcdbackups', 'etcdrestores'], verbs: MANAGE },
-    {
-      apiGroups: [''],
-      resources: ['pods', 'services', 'endpoints', 'persistentvolumeclaims', 'events'],
-      verbs: MANAGE,
-    },
-    { apiGroups: ['apps'], resources: ['deployments'], verbs: MANAGE },
-    { apiGroups: [''], resources: ['secrets'], verbs: ['get'] },
+    allow(MANAGE, COREOS_API_GROUP, ['etcdclusters', 'etcdbackups', 'etcdrestores']),
+    allow(MANAGE, '', ['pods', 'services', 'endpoints', 'persistentvolumeclaims', 'events']),
+    allow(MANAGE, 'apps', ['deployments']),
+    allow(['get'], '', ['secrets']),
     ...(flavour === 'on2it' ? forkRules : []),
   ];
 }
@@ -83,16 +79,19 @@ function podSpecFor(flavour: Flavour, installation: Installation): V1PodSpec {
   };
 }
 
-/** One operator for the clusters of a namespace, with the Deployment last. */
-export function installationObjects(namespace: string, flavour: Flavour, installation: Installation): Desired[] {
-  const metadata = { name: OPERATOR_NAME, namespace };
+/** One operator for the clusters of a namespace, with the Deployment last. Empty unless the cluster asks for it. */
+export async function installationOf(scope: ClusterScope): Promise<Desired[]> {
+  const { installOperator: installation } = optionsOf(scope.cluster);
+  if (!installation) return [];
+  const flavour = await flavourOf(scope);
+  const metadata = referenceTo(scope.cluster, OPERATOR_NAME);
   const labels = { name: OPERATOR_NAME, app: OPERATOR_NAME };
   return [
     desired(SERVICE_ACCOUNT, { metadata }),
     desired(ROLE, { metadata, rules: rulesFor(flavour) }),
     desired(ROLE_BINDING, {
       metadata,
-      roleRef: { apiGroup: RBAC, kind: ROLE.kind, name: OPERATOR_NAME },
+      roleRef: { apiGroup: RBAC_GROUP, kind: ROLE.kind, name: OPERATOR_NAME },
       subjects: [{ kind: SERVICE_ACCOUNT.kind, ...metadata }],
     }),
     desired(DEPLOYMENT, {
@@ -106,11 +105,11 @@ export function installationObjects(namespace: string, flavour: Flavour, install
   ];
 }
 
-export async function judgeInstallation({ shared }: ClusterScope, objects: Desired[]): Promise<UndatedCondition[]> {
-  const wanted = objects.find(({ kind }) => kind === DEPLOYMENT);
+export async function judgeInstallation(scope: ClusterScope): Promise<UndatedCondition[]> {
+  const wanted = (await installationOf(scope)).find(({ kind }) => kind === DEPLOYMENT);
   if (!wanted) return [];
   const { namespace } = wanted.object.metadata;
-  const live = await shared.peek(DEPLOYMENT, wanted.object.metadata);
+  const live = await scope.shared.peek(DEPLOYMENT, wanted.object.metadata);
   const judged = (status: UndatedCondition['status'], reason: string, message: string): UndatedCondition[] => [
     { type: 'OperatorInstalled', status, reason, message },
   ];
@@ -121,7 +120,7 @@ export async function judgeInstallation({ shared }: ClusterScope, objects: Desir
       `The operator is not running. See: kubectl describe pods -n ${namespace} -l name=${OPERATOR_NAME}`,
     );
   }
-  const dissenters = shared.conflictingUsers(wanted, live);
+  const dissenters = scope.shared.conflictingUsers(wanted, live);
   if (dissenters.length === 0) return judged('True', 'Available', `The operator runs in namespace ${namespace}`);
   const cause = `The operator is shared with ${listOf(dissenters)}, whose installOperator differs`;
   return judged('False', 'SettingsDiffer', `${cause}. It changes only when all ask for the same`);
@@ -130,9 +129,8 @@ export async function judgeInstallation({ shared }: ClusterScope, objects: Desir
 /** Gives up a deleted cluster's share in the operator. The operator stays while it serves any other resource. */
 export async function leaveOperator({ cluster, kube, shared, signal }: ClusterScope): Promise<void> {
   const operator = referenceTo(cluster, OPERATOR_NAME);
-  const { resource } = COREOS_OPERATOR;
-  const served = await kube.serves(resource, { signal });
-  const others = served ? (await kube.list(resource, { namespace: operator.namespace, signal })).items : [];
+  const served = await kube.serves(COREOS_CLUSTER, { signal });
+  const others = served ? (await kube.list(COREOS_CLUSTER, { namespace: operator.namespace, signal })).items : [];
   const neededElsewhere = others.some(({ metadata }) => metadata.annotations?.[SCOPE_ANNOTATION] !== 'clusterwide');
   try {
     for (const kind of INSTALLED_KINDS) await shared.leave(kind, operator, { neededElsewhere });

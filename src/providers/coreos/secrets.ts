@@ -9,6 +9,7 @@ import {
   secretOf,
 } from '../operator-kit/certificates.js';
 import { referenceTo } from '../operator-kit/managed-spec.js';
+import { OPERATOR_KEYS } from './foreign/names.js';
 import { clientServiceOf, issuedSecretNames } from './translation.js';
 
 /** Members have random names, so their certificates carry a wildcard. */
@@ -27,13 +28,8 @@ function hostsOf(cluster: Declaration): Record<'peer' | 'server', string[]> {
 /** Applications get the usual keys, and the operator reads the same certificate under its own keys. */
 function withOperatorKeys({ kind, object }: Desired<KubeSecret>): Desired<KubeSecret> {
   const { 'ca.crt': ca = '', 'tls.crt': cert = '', 'tls.key': key = '' } = object.data ?? {};
-  return {
-    kind,
-    object: {
-      ...object,
-      data: { ...object.data, 'etcd-client-ca.crt': ca, 'etcd-client.crt': cert, 'etcd-client.key': key },
-    },
-  };
+  const added = { [OPERATOR_KEYS.ca]: ca, [OPERATOR_KEYS.cert]: cert, [OPERATOR_KEYS.key]: key };
+  return { kind, object: { ...object, data: { ...object.data, ...added } } };
 }
 
 /** The CA, and the three Secrets that the operator needs, with keys that both flavours read. */

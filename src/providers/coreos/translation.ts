@@ -1,18 +1,23 @@
-import { fromCoreos } from '../../api/foreign/coreos.js';
 import { desired, type Desired } from '../../clients/kube/owned-objects.js';
-import type { Declaration, Published } from '../../core/contract/provider.js';
+import type { Declaration } from '../../core/contract/provider.js';
 import { canonicalJson } from '../../lib/json.js';
 import { clientSecretName } from '../operator-kit/certificates.js';
 import {
   claimSpecOf,
-  CLIENT_PORT,
   environmentOf,
   managedSpecOf,
   referenceTo,
   resourcesOf,
   unlessEmpty,
 } from '../operator-kit/managed-spec.js';
-import type { ContextFacts, OperatorDescriptor, OperatorResource } from '../operator-kit/operator.js';
+import {
+  servicePublication,
+  type ContextFacts,
+  type OperatorDescriptor,
+  type OperatorResource,
+} from '../operator-kit/operator.js';
+import { fromCoreos } from './foreign/cluster.js';
+import { COREOS_API_GROUP, COREOS_CLUSTER } from './foreign/names.js';
 import { optionsOf, type CoreosOptions } from './options.js';
 
 export type OperatorCluster = OperatorResource<{
@@ -22,7 +27,6 @@ export type OperatorCluster = OperatorResource<{
   conditions?: { type: string; status: string; lastUpdateTime?: string }[];
 }>;
 
-export const COREOS_API_GROUP = 'etcd.database.coreos.com';
 /** A cluster-wide operator takes only the resources with this annotation, and any other operator only those without. */
 export const SCOPE_ANNOTATION = `${COREOS_API_GROUP}/scope`;
 /** Lets a hub that has lost its database tell which Secrets it issued, and whether it installed the operator. */
@@ -79,29 +83,14 @@ function translate(cluster: Declaration, { flavour }: ContextFacts): Desired<Ope
   });
 }
 
-function publication(cluster: Declaration): Published {
-  const { targetNamespace, tls } = managedSpecOf(cluster);
-  return {
-    endpoints: [
-      `${tls.enabled ? 'https' : 'http'}://${clientServiceOf(cluster)}.${targetNamespace}.svc:${CLIENT_PORT}`,
-    ],
-    providerStatus: tls.enabled ? { clientSecret: `${targetNamespace}/${secretNamesOf(cluster).client}` } : {},
-  };
-}
-
-function labelsOf(name: string): Record<string, string> {
-  return { etcd_cluster: name };
-}
-
 export const COREOS_OPERATOR: OperatorDescriptor<OperatorCluster> = {
-  resource: { apiVersion: `${COREOS_API_GROUP}/v1beta2`, kind: 'EtcdCluster', plural: 'etcdclusters' },
+  resource: COREOS_CLUSTER,
   product:
     "the CRD of the CoreOS etcd-operator or of ON2IT's fork, and the operator too unless providerOptions.installOperator is set",
   translate,
   read: fromCoreos,
-  publication,
-  podLabels: labelsOf,
-  claims: { labels: labelsOf },
+  publication: (cluster) => servicePublication(cluster, clientServiceOf(cluster), secretNamesOf(cluster).client),
+  podLabels: (name) => ({ etcd_cluster: name }),
   client: (cluster) => ({ secret: secretNamesOf(cluster).client ?? '' }),
   restartObstacle: () => 'The operator makes a new claim for every member, so it cannot use them again',
   deferral: {

@@ -1,15 +1,9 @@
 import type { ClusterSpec } from '../../api/cluster.js';
 import { findProblems } from '../../api/validation.js';
-import type { Declaration, RunningCluster } from '../../core/contract/provider.js';
+import type { Declaration } from '../../core/contract/provider.js';
 import { problemIf, type FieldProblem } from '../../lib/errors.js';
 import { sameJson } from '../../lib/json.js';
-import {
-  checkManaged,
-  checkNotExposed,
-  checkReservedKeys,
-  checkStorageAndTlsKept,
-  checkUpgradePath,
-} from '../operator-kit/checks.js';
+import { checkReservedKeys } from '../operator-kit/checks.js';
 import { optionsOf, optionsSchema } from './options.js';
 import { SCOPE_ANNOTATION } from './translation.js';
 
@@ -40,33 +34,19 @@ function checkOptions(declaration: Declaration): FieldProblem[] {
 }
 
 /** The operator makes these checks too, and reports them only in its log. */
-export function validate(declaration: Declaration): FieldProblem[] {
+export function check(declaration: Declaration): FieldProblem[] {
   const { spec } = declaration;
   const malformed = findProblems(optionsSchema, spec.providerOptions ?? {}, ['spec', 'providerOptions']);
   return [
-    ...checkManaged(declaration),
-    ...checkNotExposed(spec),
     ...checkReservedKeys(spec, 'labels', /^(app$|etcd_)/, 'The operator'),
     ...checkReservedKeys(spec, 'annotations', /^etcd\.version$/, 'The operator'),
     ...(malformed.length > 0 ? malformed : checkOptions(declaration)),
   ];
 }
 
-export function validateChange(
-  stored: ClusterSpec,
-  next: ClusterSpec,
-  running: RunningCluster | undefined,
-): FieldProblem[] {
+export function checkChange(stored: ClusterSpec, next: ClusterSpec): FieldProblem[] {
   const message = 'Cannot be changed: the operator reads it only when it makes the cluster. Set it back.';
-  return [
-    ...checkStorageAndTlsKept(stored, next),
-    ...['tlsSecrets', 'serviceName'].flatMap((option) =>
-      problemIf(
-        !sameJson(stored.providerOptions?.[option], next.providerOptions?.[option]),
-        `spec.providerOptions.${option}`,
-        message,
-      ),
-    ),
-    ...checkUpgradePath(stored, next, running),
-  ];
+  return ['tlsSecrets', 'serviceName']
+    .filter((option) => !sameJson(stored.providerOptions?.[option], next.providerOptions?.[option]))
+    .map((option) => ({ path: `spec.providerOptions.${option}`, message }));
 }

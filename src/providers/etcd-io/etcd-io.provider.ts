@@ -2,17 +2,18 @@ import type { ObjectChange } from '../../api/apply-result.js';
 import type { ClusterSpec } from '../../api/cluster.js';
 import { objectChange } from '../../clients/kube/object-changes.js';
 import type { ClusterScope, Declaration, ProviderReport } from '../../core/contract/provider.js';
+import { problemIf, type FieldProblem } from '../../lib/errors.js';
+import { checkLearnersExist, checkReservedKeys } from '../operator-kit/checks.js';
 import { MANAGED_FIELDS, managedSpecOf } from '../operator-kit/managed-spec.js';
 import { OperatorProvider } from '../operator-kit/operator-provider.js';
 import { operatorRunning } from '../operator-kit/operator-status.js';
 import { findStaleClaims, removeStaleClaims } from './stale-claims.js';
 import { ETCD_IO_OPERATOR, type OperatorCluster } from './translation.js';
-import { validate, validateChange } from './validation.js';
 
 const POD_FIELDS = ['affinity', 'tolerations', 'nodeSelector', 'labels', 'annotations'];
 
 /** Declares the cluster to etcd's official operator, which runs it. */
-export class EtcdIoProvider extends OperatorProvider<OperatorCluster> {
+class EtcdIoProvider extends OperatorProvider<OperatorCluster> {
   readonly type = 'etcd-io';
   readonly description = 'Runs the cluster through the official operator (operator.etcd.io/v1alpha1), without TLS.';
   readonly supports = {
@@ -22,21 +23,25 @@ export class EtcdIoProvider extends OperatorProvider<OperatorCluster> {
     maxNameLength: 52,
   };
 
-  readonly validate = validate;
-  readonly validateChange = validateChange;
   readonly beforeUpdate = removeStaleClaims;
 
-  constructor() {
-    super(ETCD_IO_OPERATOR);
-  }
-
-  withDefaults(declaration: Declaration): ClusterSpec {
+  override withDefaults(declaration: Declaration): ClusterSpec {
     return { ...managedSpecOf(declaration), tls: { enabled: declaration.spec.tls?.enabled ?? false } };
   }
 
   override async preview(scope: ClusterScope): Promise<(ObjectChange | undefined)[]> {
     const claims = [...(await findStaleClaims(scope)).values()];
     return [...claims.map((claim) => objectChange('delete', claim)), ...(await super.preview(scope))];
+  }
+
+  protected check({ spec }: Declaration): FieldProblem[] {
+    const plainOnly =
+      'The operator issues certificates, but its members speak only plain HTTP. Remove it, or choose another provider.';
+    return [
+      ...checkReservedKeys(spec, 'labels', /^(app|controller)$/, 'The operator'),
+      ...problemIf(spec.tls?.enabled, 'spec.tls.enabled', plainOnly),
+      ...checkLearnersExist(spec),
+    ];
   }
 
   protected report(_scope: ClusterScope, live: OperatorCluster | undefined): Promise<ProviderReport> {
@@ -49,3 +54,5 @@ export class EtcdIoProvider extends OperatorProvider<OperatorCluster> {
     return Promise.resolve({ conditions: [operatorRunning(report)] });
   }
 }
+
+export const provider = new EtcdIoProvider(ETCD_IO_OPERATOR);

@@ -39,13 +39,11 @@ export async function removeStaleClaims(scope: HookScope): Promise<HookResult> {
     );
   }
   for (const [member, claim] of claims) {
+    const isKnown = observation.members.some(
+      ({ name, peerURLs }) => name === member || peerURLs.some((url) => url.includes(`//${member}.`)),
+    );
     // The operator has yet to catch up with a member that etcd knows. The claim may be that member's.
-    if (
-      observation.members.some(
-        ({ name, peerURLs }) => name === member || peerURLs.some((url) => url.includes(`//${member}.`)),
-      )
-    )
-      continue;
+    if (isKnown) continue;
     if (claim.metadata.labels?.[OWNER_LABEL] && !objects.owns(claim)) throw new NotOwnedError(VOLUME_CLAIM, claim);
     const leaving = wait('VolumesLeaving', `Waiting for the pod and claim of the removed member ${member} to go`, 1000);
     if (await objects.fetch(POD, referenceTo(cluster, member))) return leaving;

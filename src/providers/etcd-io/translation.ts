@@ -1,9 +1,9 @@
 import type { UndatedCondition } from '../../api/conditions.js';
-import { fromEtcdIo } from '../../api/foreign/etcd-io.js';
 import { desired, type Desired } from '../../clients/kube/owned-objects.js';
 import type { Declaration, Published } from '../../core/contract/provider.js';
 import { CLIENT_PORT, managedSpecOf, referenceTo, unlessEmpty } from '../operator-kit/managed-spec.js';
 import { singleMemberStartObstacle, type OperatorDescriptor, type OperatorResource } from '../operator-kit/operator.js';
+import { ETCD_IO_CLUSTER, fromEtcdIo } from './foreign/cluster.js';
 
 export type OperatorCluster = OperatorResource<{ conditions?: UndatedCondition[] }>;
 
@@ -42,13 +42,13 @@ function publication(cluster: Declaration): Published {
 }
 
 export const ETCD_IO_OPERATOR: OperatorDescriptor<OperatorCluster> = {
-  resource: { apiVersion: 'operator.etcd.io/v1alpha1', kind: 'EtcdCluster', plural: 'etcdclusters' },
+  resource: ETCD_IO_CLUSTER,
   product: 'the official operator, etcd-io/etcd-operator',
   translate,
   read: fromEtcdIo,
   publication,
   podLabels: (name) => ({ app: name, controller: name }),
-  claims: { name: claimName },
+  claimName,
   restartObstacle: singleMemberStartObstacle,
   upgradeRemark: 'The operator gives its pods a new version only when spec.size changes',
   deferral: {

@@ -42,14 +42,10 @@ function discoveredClusterOfPods(
   const name = asName(kubeadm ? `${contextName}-control-plane` : workloadName(first));
   const found = { source: kubeadm ? 'kubeadm static pods' : 'etcd pods', namespace, name };
   const notes = [`${count(pods.length, 'pod')}: ${listOf(pods.map(({ metadata }) => metadata.name))}.`];
-  if (
-    isEmpty(podLabels) ||
-    neighbours.some((pod) => !pods.includes(pod) && hasLabels(pod.metadata.labels, podLabels))
-  ) {
-    return {
-      ...found,
-      notes: [...notes, 'No label sets them apart from other pods. Give them one, and discover again.'],
-    };
+  const hasLookalike = neighbours.some((pod) => !pods.includes(pod) && hasLabels(pod.metadata.labels, podLabels));
+  if (isEmpty(podLabels) || hasLookalike) {
+    notes.push('No label sets them apart from other pods. Give them one, and discover again.');
+    return { ...found, notes };
   }
 
   const { tls = false, port = CLIENT_PORT } = clientListener(first) ?? {};

@@ -2,6 +2,7 @@ import type { V1Container } from '@kubernetes/client-node';
 import type { Labels } from '../../api/metadata.js';
 import type { Pod } from '../../clients/kube/objects.js';
 import { parseEndpoint, type Endpoint } from '../../lib/address.js';
+import { CLIENT_PORT } from '../operator-kit/managed-spec.js';
 
 /** Labels that differ between the pods of one workload, or change with its next release. */
 const UNSTABLE_LABEL =
@@ -21,7 +22,7 @@ function runsMember(container: V1Container): boolean {
   if (NOT_A_MEMBER.test(line)) return false;
   if (/(^|\/)etcd$/.test(container.command?.[0] ?? '')) return true;
   if (!ETCD_IMAGE.test(container.image ?? '')) return false;
-  const listens = container.ports?.some(({ containerPort }) => containerPort === 2379);
+  const listens = container.ports?.some(({ containerPort }) => containerPort === CLIENT_PORT);
   return !container.command || ETCD_PROGRAM.test(line) || Boolean(listens);
 }
 

@@ -10,7 +10,7 @@ import type {
   HookScope,
   Published,
 } from '../../core/contract/provider.js';
-import type { FieldProblem } from '../../lib/errors.js';
+import { problemIf, type FieldProblem } from '../../lib/errors.js';
 import { sameJson } from '../../lib/json.js';
 import { CLIENT_PORT } from '../operator-kit/managed-spec.js';
 import { discoverPods } from './discovery.js';
@@ -19,22 +19,29 @@ function publicationFor({ spec }: Declaration): Published {
   return { endpoints: spec.connection?.endpoints ?? [], providerStatus: {} };
 }
 
+function publish(scope: HookScope): Promise<HookResult> {
+  scope.publish(publicationFor(scope.cluster));
+  return Promise.resolve(done);
+}
+
 async function readCredentials(scope: ClusterScope): Promise<EtcdCredentials> {
   const name = scope.cluster.spec.connection?.secretRef?.name;
   if (!name) return {};
   const source = `Secret ${scope.cluster.namespace}/${name}`;
   const values = await scope.readSecret(name);
   if (!values) throw new ConnectionError('login', `${source} does not exist. Apply it, or remove connection.secretRef`);
-  return credentialsFromSecret(source, values);
+  return credentialsFromSecret(source, values, scope.secretKeys);
 }
 
 /** Watches a cluster that something else runs. It changes nothing, whatever the deletion policy. */
-export class ImportedProvider implements ClusterProvider {
+class ImportedProvider implements ClusterProvider {
   readonly type = 'imported';
   readonly description = 'Watches an existing cluster, by endpoint or by pod selector.';
   readonly supports = { fields: ['connection', 'allowMaintenance'], createsClusters: false, maxNameLength: 63 };
 
   readonly discover = discoverPods;
+  readonly afterCreate = publish;
+  readonly afterUpdate = publish;
 
   withDefaults({ namespace, spec }: Declaration): ClusterSpec {
     const given = spec.connection?.pods;
@@ -45,44 +52,23 @@ export class ImportedProvider implements ClusterProvider {
 
   validate({ spec }: Declaration): FieldProblem[] {
     const { endpoints, pods, addressMap = {} } = spec.connection ?? {};
-    const problems: FieldProblem[] = [];
-    if (!endpoints === !pods) {
-      problems.push({ path: 'spec.connection', message: 'Give either endpoints or pods.' });
-    }
-    if (pods && !spec.context) {
-      problems.push({
-        path: 'spec.context',
-        message: 'Is required with connection.pods. Name the context of the pods.',
-      });
-    }
-    if (pods && Object.keys(addressMap).length > 0) {
-      problems.push({ path: 'spec.connection.addressMap', message: 'Applies only to endpoints. Remove it.' });
-    }
-    if (spec.tls?.enabled === false) {
-      problems.push({ path: 'spec.tls', message: "An import's TLS follows its endpoints and its Secret. Remove it." });
-    }
-    if (spec.maintenance?.window && !spec.allowMaintenance) {
-      const message = 'The hub only watches this cluster. Set spec.allowMaintenance, or remove the window.';
-      problems.push({ path: 'spec.maintenance.window', message });
-    }
-    if (spec.deletionPolicy === 'Delete') {
-      const message = 'The hub never destroys an imported cluster: deleting one only forgets it. Remove the field.';
-      problems.push({ path: 'spec.deletionPolicy', message });
-    }
-    return problems;
+    const needsContext = 'Is required with connection.pods. Name the context of the pods.';
+    const noTls = "An import's TLS follows its endpoints and its Secret. Remove it.";
+    const onlyWatches = 'The hub only watches this cluster. Set spec.allowMaintenance, or remove the window.';
+    const neverDestroys = 'The hub never destroys an imported cluster: deleting one only forgets it. Remove the field.';
+    const isMapped = Object.keys(addressMap).length > 0;
+    return [
+      ...problemIf(!endpoints === !pods, 'spec.connection', 'Give either endpoints or pods.'),
+      ...problemIf(pods && !spec.context, 'spec.context', needsContext),
+      ...problemIf(pods && isMapped, 'spec.connection.addressMap', 'Applies only to endpoints. Remove it.'),
+      ...problemIf(spec.tls?.enabled === false, 'spec.tls', noTls),
+      ...problemIf(spec.maintenance?.window && !spec.allowMaintenance, 'spec.maintenance.window', onlyWatches),
+      ...problemIf(spec.deletionPolicy === 'Delete', 'spec.deletionPolicy', neverDestroys),
+    ];
   }
 
   equal({ cluster, published }: HookScope): Promise<string[]> {
     return Promise.resolve(sameJson(published, publicationFor(cluster)) ? [] : ['the endpoints changed']);
-  }
-
-  afterCreate(scope: HookScope): Promise<HookResult> {
-    scope.publish(publicationFor(scope.cluster));
-    return Promise.resolve(done);
-  }
-
-  afterUpdate(scope: HookScope): Promise<HookResult> {
-    return this.afterCreate(scope);
   }
 
   async access(scope: ClusterScope): Promise<EtcdAccess> {
@@ -94,3 +80,5 @@ export class ImportedProvider implements ClusterProvider {
     return { credentials, pods: { namespace, selector, port, tls, serverName, trustAdvertisedName: true } };
   }
 }
+
+export const provider = new ImportedProvider();

@@ -7,11 +7,11 @@ import { MANAGED_FIELDS, managedSpecOf } from '../operator-kit/managed-spec.js';
 import { eventFeed, relayEvents } from '../operator-kit/operator-events.js';
 import { OperatorProvider } from '../operator-kit/operator-provider.js';
 import { operatorRunning } from '../operator-kit/operator-status.js';
-import type { ContextFacts } from '../operator-kit/operator.js';
-import { createImprobableRestorer } from './restorer.js';
-import { defaultStorageClass } from './storage-class.js';
-import { IMPROBABLE_API_VERSION, IMPROBABLE_OPERATOR, isOndat, type OperatorCluster } from './translation.js';
-import { validate, validateChange } from './validation.js';
+import { IMPROBABLE_API_VERSION } from './foreign/cluster.js';
+import { restorer } from './restorer.js';
+import { resolveStorageClass } from './storage-class.js';
+import { IMPROBABLE_OPERATOR, isOndat, type OperatorCluster } from './translation.js';
+import { check, checkChange } from './validation.js';
 
 interface EtcdPeer extends KubeObject {
   spec?: { clusterName?: string; version?: string };
@@ -44,7 +44,7 @@ function judgeStatus({ spec, status }: OperatorCluster): UndatedCondition {
 }
 
 /** Declares the cluster to Improbable's operator, or to Ondat's fork of it. */
-export class ImprobableProvider extends OperatorProvider<OperatorCluster> {
+class ImprobableProvider extends OperatorProvider<OperatorCluster> {
   readonly type = 'improbable';
   readonly description =
     "Runs the cluster through Improbable's operator or Ondat's fork (etcd.improbable.io/v1alpha1).";
@@ -55,24 +55,15 @@ export class ImprobableProvider extends OperatorProvider<OperatorCluster> {
     maxNameLength: 61,
   };
 
-  readonly restorer = createImprobableRestorer((scope) => this.resolveFacts(scope));
-  readonly validate = validate;
-  readonly validateChange = validateChange;
-
-  constructor() {
-    super(IMPROBABLE_OPERATOR);
-  }
+  readonly restorer = restorer;
+  protected override readonly resolveFacts = resolveStorageClass;
+  protected readonly check = check;
+  protected override readonly checkChange = checkChange;
 
   /** The image is the operator's choice, so the spec does not claim one. */
-  withDefaults(declaration: Declaration): ClusterSpec {
+  override withDefaults(declaration: Declaration): ClusterSpec {
     const { tls, image } = declaration.spec;
     return { ...managedSpecOf(declaration), image, tls: { enabled: tls?.enabled ?? isOndat(declaration.spec) } };
-  }
-
-  /** The operator refuses a cluster without a storage class, and any later change of the class. */
-  protected override async resolveFacts(scope: ClusterScope): Promise<ContextFacts> {
-    if (scope.cluster.spec.storage?.storageClassName) return {};
-    return { storageClassName: scope.published.providerStatus.storageClassName ?? (await defaultStorageClass(scope)) };
   }
 
   protected async report(scope: ClusterScope, live: OperatorCluster | undefined): Promise<ProviderReport> {
@@ -87,3 +78,5 @@ export class ImprobableProvider extends OperatorProvider<OperatorCluster> {
     return { conditions: [judgeStatus(live)], peers, events: await relayEvents(scope, EVENTS, live) };
   }
 }
+
+export const provider = new ImprobableProvider(IMPROBABLE_OPERATOR);

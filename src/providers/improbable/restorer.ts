@@ -10,7 +10,9 @@ import { formatBytes, shortName } from '../../lib/words.js';
 import { referenceTo } from '../operator-kit/managed-spec.js';
 import { fetchClaims, type ContextFacts } from '../operator-kit/operator.js';
 import { blockedByRetainedData, NEVER_WRITES_OVER } from '../operator-kit/retained-data.js';
-import { IMPROBABLE_API_VERSION, IMPROBABLE_OPERATOR } from './translation.js';
+import { IMPROBABLE_API_VERSION } from './foreign/cluster.js';
+import { resolveStorageClass } from './storage-class.js';
+import { IMPROBABLE_OPERATOR } from './translation.js';
 
 interface OperatorRestore extends KubeObject {
   spec: JsonObject;
@@ -67,56 +69,54 @@ async function removeRestore({ cluster, objects }: ClusterScope): Promise<HookRe
 }
 
 /** Has the operator make the cluster, from its own EtcdRestore. The hub then adopts it. */
-export function createImprobableRestorer(resolveFacts: (scope: ClusterScope) => Promise<ContextFacts>): Restorer {
-  return {
-    fetchesItself: true,
-    refusalOf: ({ objectURL, packed }) =>
-      packed || parseObjectUrl(objectURL).scheme === 'file'
-        ? "Improbable's operator reads the object itself, so it must be in a bucket, and neither compressed nor encrypted. Restore it with the native provider."
-        : undefined,
+export const restorer: Restorer = {
+  fetchesItself: true,
+  refusalOf: ({ objectURL, packed }) =>
+    packed || parseObjectUrl(objectURL).scheme === 'file'
+      ? "Improbable's operator reads the object itself, so it must be in a bucket, and neither compressed nor encrypted. Restore it with the native provider."
+      : undefined,
 
-    // The operator's agent is built on etcd 3.4, and etcd 3.6 panics on the data folder that the agent writes.
-    refusalOfVersion: (version) =>
-      versionParts(version)[1] > 5
-        ? "Improbable's operator can restore only into etcd 3.5 or earlier. Restore with the native provider."
-        : undefined,
+  // The operator's agent is built on etcd 3.4, and etcd 3.6 panics on the data folder that the agent writes.
+  refusalOfVersion: (version) =>
+    versionParts(version)[1] > 5
+      ? "Improbable's operator can restore only into etcd 3.5 or earlier. Restore with the native provider."
+      : undefined,
 
-    bumpObstacle: () => "Improbable's operator cannot, and the native provider can",
+  bumpObstacle: () => "Improbable's operator cannot, and the native provider can",
 
-    async seed(scope, seed) {
-      const { cluster, objects, kube, signal, contextName } = scope;
-      if (!(await kube.serves(RESTORE, { signal })))
-        return blocked(
-          'OperatorMissing',
-          `Context ${contextName} does not serve etcdrestores.etcd.improbable.io. Install ${IMPROBABLE_OPERATOR.product}.`,
-        );
-      const made = await objects.fetch(CLUSTER, referenceTo(cluster));
-      if (made && !cameFromRestore(cluster, made)) throw new NotOwnedError(CLUSTER, made);
-      // The EtcdRestore makes the cluster last. Removing it removes its finished pods, which would hold the claims.
-      if (made) return removeRestore(scope);
-      const others = (await fetchClaims(IMPROBABLE_OPERATOR, scope)).filter((one) => !cameFromRestore(cluster, one));
-      if (others.length > 0) return blockedByRetainedData(others, NEVER_WRITES_OVER);
+  async seed(scope, seed) {
+    const { cluster, objects, kube, signal, contextName } = scope;
+    if (!(await kube.serves(RESTORE, { signal })))
+      return blocked(
+        'OperatorMissing',
+        `Context ${contextName} does not serve etcdrestores.etcd.improbable.io. Install ${IMPROBABLE_OPERATOR.product}.`,
+      );
+    const made = await objects.fetch(CLUSTER, referenceTo(cluster));
+    if (made && !cameFromRestore(cluster, made)) throw new NotOwnedError(CLUSTER, made);
+    // The EtcdRestore makes the cluster last. Removing it removes its finished pods, which would hold the claims.
+    if (made) return removeRestore(scope);
+    const others = (await fetchClaims(IMPROBABLE_OPERATOR, scope)).filter((one) => !cameFromRestore(cluster, one));
+    if (others.length > 0) return blockedByRetainedData(others, NEVER_WRITES_OVER);
 
-      await objects.ensureNamespace(referenceTo(cluster).namespace);
-      const { status } =
-        (await objects.fetch(RESTORE, restoreOf(cluster))) ??
-        (await objects.ensure(restoreResource(cluster, await resolveFacts(scope), seed)));
-      if (status?.phase === 'Failed')
-        return blocked('OperatorRestoreFailed', `The operator's EtcdRestore failed. ${remedyFor(seed)}`);
-      const doing = status?.phase ? 'is restoring the snapshot' : 'has not taken up its EtcdRestore yet';
-      return wait('Restoring', `The operator ${doing}`, 1000);
-    },
+    await objects.ensureNamespace(referenceTo(cluster).namespace);
+    const { status } =
+      (await objects.fetch(RESTORE, restoreOf(cluster))) ??
+      (await objects.ensure(restoreResource(cluster, await resolveStorageClass(scope), seed)));
+    if (status?.phase === 'Failed')
+      return blocked('OperatorRestoreFailed', `The operator's EtcdRestore failed. ${remedyFor(seed)}`);
+    const doing = status?.phase ? 'is restoring the snapshot' : 'has not taken up its EtcdRestore yet';
+    return wait('Restoring', `The operator ${doing}`, 1000);
+  },
 
-    async abandon(scope) {
-      const { cluster, objects, kube, signal } = scope;
-      if (!(await kube.serves(RESTORE, { signal }))) return done;
-      const removed = await removeRestore(scope);
-      if (removed.outcome !== 'done') return removed;
-      const live = await objects.fetch(CLUSTER, referenceTo(cluster));
-      if (live && cameFromRestore(cluster, live)) return 'Started';
-      const made = (await fetchClaims(IMPROBABLE_OPERATOR, scope)).filter((claim) => cameFromRestore(cluster, claim));
-      for (const claim of made) await kube.delete(VOLUME_CLAIM, claim, { signal });
-      return made.length === 0 ? done : wait('RemovingVolumes', 'Waiting for the unfinished volume claims to go', 500);
-    },
-  };
-}
+  async abandon(scope) {
+    const { cluster, objects, kube, signal } = scope;
+    if (!(await kube.serves(RESTORE, { signal }))) return done;
+    const removed = await removeRestore(scope);
+    if (removed.outcome !== 'done') return removed;
+    const live = await objects.fetch(CLUSTER, referenceTo(cluster));
+    if (live && cameFromRestore(cluster, live)) return 'Started';
+    const made = (await fetchClaims(IMPROBABLE_OPERATOR, scope)).filter((claim) => cameFromRestore(cluster, claim));
+    for (const claim of made) await kube.delete(VOLUME_CLAIM, claim, { signal });
+    return made.length === 0 ? done : wait('RemovingVolumes', 'Waiting for the unfinished volume claims to go', 500);
+  },
+};

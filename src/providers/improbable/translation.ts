@@ -1,27 +1,28 @@
 import { z } from 'zod';
 import type { ClusterSpec } from '../../api/cluster.js';
-import { fromImprobable } from '../../api/foreign/improbable.js';
 import { desired, type Desired } from '../../clients/kube/owned-objects.js';
-import type { Declaration, Published } from '../../core/contract/provider.js';
+import type { Declaration } from '../../core/contract/provider.js';
 import {
   claimSpecOf,
-  CLIENT_PORT,
   environmentOf,
   managedSpecOf,
   referenceTo,
   resourcesOf,
   unlessEmpty,
 } from '../operator-kit/managed-spec.js';
-import type { ContextFacts, OperatorDescriptor, OperatorResource } from '../operator-kit/operator.js';
+import {
+  servicePublication,
+  type ContextFacts,
+  type OperatorDescriptor,
+  type OperatorResource,
+} from '../operator-kit/operator.js';
+import { fromImprobable, IMPROBABLE_API_VERSION } from './foreign/cluster.js';
 
 export type OperatorCluster = OperatorResource<{
   replicas?: number;
   members?: { name: string }[];
   clusterVersion?: string;
 }>;
-
-export const IMPROBABLE_API_VERSION = 'etcd.improbable.io/v1alpha1';
-const CLUSTER_NAME_LABEL = 'etcd.improbable.io/cluster-name';
 
 export const optionsSchema = z.strictObject({ flavour: z.enum(['original', 'ondat']).optional() });
 
@@ -57,26 +58,13 @@ function clientSecret({ name }: Declaration): string {
   return `${name}-client`;
 }
 
-function publication(cluster: Declaration): Published {
-  const { targetNamespace, tls } = managedSpecOf(cluster);
-  return {
-    endpoints: [`${tls.enabled ? 'https' : 'http'}://${cluster.name}.${targetNamespace}.svc:${CLIENT_PORT}`],
-    providerStatus: tls.enabled ? { clientSecret: `${targetNamespace}/${clientSecret(cluster)}` } : {},
-  };
-}
-
-function labelsOf(name: string): Record<string, string> {
-  return { [CLUSTER_NAME_LABEL]: name };
-}
-
 export const IMPROBABLE_OPERATOR: OperatorDescriptor<OperatorCluster> = {
   resource: { apiVersion: IMPROBABLE_API_VERSION, kind: 'EtcdCluster', plural: 'etcdclusters' },
   product: "Improbable's etcd-cluster-operator, or Ondat's fork of it",
   translate,
   read: fromImprobable,
-  publication,
-  podLabels: labelsOf,
-  claims: { labels: labelsOf },
+  publication: (cluster) => servicePublication(cluster, cluster.name, clientSecret(cluster)),
+  podLabels: (name) => ({ 'etcd.improbable.io/cluster-name': name }),
   client: (cluster) => ({ secret: clientSecret(cluster) }),
   // The operator starts every member at once, each on the claim of its name.
   restartObstacle: () => undefined,

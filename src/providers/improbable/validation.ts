@@ -1,15 +1,9 @@
 import type { ClusterSpec } from '../../api/cluster.js';
 import { findProblems } from '../../api/validation.js';
-import type { Declaration, RunningCluster } from '../../core/contract/provider.js';
+import type { Declaration } from '../../core/contract/provider.js';
 import { problemIf, type FieldProblem } from '../../lib/errors.js';
 import { changedPaths, isEmpty } from '../../lib/json.js';
-import {
-  checkManaged,
-  checkNotExposed,
-  checkReservedKeys,
-  checkStorageAndTlsKept,
-  checkUpgradePath,
-} from '../operator-kit/checks.js';
+import { checkReservedKeys } from '../operator-kit/checks.js';
 import { DEFAULT_REPOSITORY, environmentOf, managedSpecOf } from '../operator-kit/managed-spec.js';
 import { isOndat, optionsSchema } from './translation.js';
 
@@ -50,11 +44,9 @@ function checkOndat(declaration: Declaration): FieldProblem[] {
   );
 }
 
-export function validate(declaration: Declaration): FieldProblem[] {
+export function check(declaration: Declaration): FieldProblem[] {
   const { spec } = declaration;
   return [
-    ...checkManaged(declaration),
-    ...checkNotExposed(spec),
     ...checkReservedKeys(spec, 'annotations', /^etcd\.improbable\.io\//, 'The operator'),
     ...findProblems(optionsSchema, spec.providerOptions ?? {}, ['spec', 'providerOptions']),
     ...problemIf(
@@ -67,16 +59,8 @@ export function validate(declaration: Declaration): FieldProblem[] {
 }
 
 /** Mirrors the operator's webhook. Where that is off, the operator would accept the change and never make it. */
-export function validateChange(
-  stored: ClusterSpec,
-  next: ClusterSpec,
-  running: RunningCluster | undefined,
-): FieldProblem[] {
+export function checkChange(stored: ClusterSpec, next: ClusterSpec): FieldProblem[] {
   const message = 'Cannot be changed: the operator allows only size and version to change. Set it back.';
   const fixed = changedPaths({ pod: stored.pod, args: stored.args }, { pod: next.pod, args: next.args }, ['spec']);
-  return [
-    ...checkStorageAndTlsKept(stored, next),
-    ...fixed.map((path) => ({ path, message })),
-    ...checkUpgradePath(stored, next, running),
-  ];
+  return fixed.map((path) => ({ path, message }));
 }

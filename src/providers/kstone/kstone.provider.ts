@@ -1,14 +1,18 @@
-import type { ClusterScope, ProviderReport } from '../../core/contract/provider.js';
-import { MANAGED_FIELDS, managedSpecOf } from '../operator-kit/managed-spec.js';
+import type { ClusterSpec } from '../../api/cluster.js';
+import { findProblems } from '../../api/validation.js';
+import { compareVersions } from '../../api/version.js';
+import type { ClusterScope, ProviderReport, RunningCluster } from '../../core/contract/provider.js';
+import type { Declaration } from '../../core/contract/scope.js';
+import { problemIf, type FieldProblem } from '../../lib/errors.js';
+import { MANAGED_FIELDS } from '../operator-kit/managed-spec.js';
 import { OperatorProvider } from '../operator-kit/operator-provider.js';
 import { operatorRunningByPhase } from '../operator-kit/operator-status.js';
-import { KSTONE_OPERATOR, type OperatorCluster } from './translation.js';
-import { validate, validateChange } from './validation.js';
+import { KSTONE_OPERATOR, optionsSchema, type OperatorCluster } from './translation.js';
 
 const POD_FIELDS = ['resources', 'affinity', 'tolerations', 'labels', 'annotations', 'env'];
 
 /** Declares the cluster to kstone's etcd operator, which runs it. */
-export class KstoneProvider extends OperatorProvider<OperatorCluster> {
+class KstoneProvider extends OperatorProvider<OperatorCluster> {
   readonly type = 'kstone';
   readonly description = "Runs the cluster through kstone's etcd operator (etcd.tkestack.io/v1alpha1).";
   readonly supports = {
@@ -18,15 +22,32 @@ export class KstoneProvider extends OperatorProvider<OperatorCluster> {
     maxNameLength: 49,
   };
 
-  readonly withDefaults = managedSpecOf;
-  readonly validate = validate;
-  readonly validateChange = validateChange;
+  protected check({ spec: { providerOptions = {}, tls } }: Declaration): FieldProblem[] {
+    const options = Object.keys(providerOptions);
+    return [
+      ...findProblems(optionsSchema, providerOptions, ['spec', 'providerOptions']),
+      ...problemIf(
+        !tls?.enabled && options.length > 0,
+        'spec.providerOptions',
+        'These options are for TLS. Turn it on, or remove them.',
+      ),
+      ...problemIf(
+        options.includes('externalCerts') && options.length > 1,
+        'spec.providerOptions.externalCerts',
+        'The other options are for certificates that the operator issues. Remove them, or this.',
+      ),
+    ];
+  }
 
-  constructor() {
-    super(KSTONE_OPERATOR);
+  /** The operator's webhook refuses a downgrade. Refusing it here keeps the cluster from sticking in Updating. */
+  protected override checkChange(_stored: ClusterSpec, next: ClusterSpec, running?: RunningCluster): FieldProblem[] {
+    const message = `kstone's operator refuses a downgrade. Use ${running?.spec.version} or later.`;
+    return problemIf(compareVersions(next.version, running?.spec.version) < 0, 'spec.version', message);
   }
 
   protected report(_scope: ClusterScope, live: OperatorCluster | undefined): Promise<ProviderReport> {
     return Promise.resolve({ conditions: [operatorRunningByPhase(live?.status?.phase)] });
   }
 }
+
+export const provider = new KstoneProvider(KSTONE_OPERATOR);

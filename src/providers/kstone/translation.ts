@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { fromKstoneOperator, KSTONE_OPERATOR_CLUSTER } from '../../api/foreign/kstone-operator.js';
+import { KSTONE_OPERATOR_CLUSTER } from '../../api/kstone.js';
 import { dnsSubdomain, type Labels } from '../../api/metadata.js';
 import type { PodSettings } from '../../api/pod-settings.js';
 import { desired, type Desired } from '../../clients/kube/owned-objects.js';
@@ -8,6 +8,7 @@ import type { JsonObject } from '../../lib/json.js';
 import { canonicalQuantities } from '../../lib/quantity.js';
 import { claimSpecOf, CLIENT_PORT, flagName, managedSpecOf, type ManagedSpec } from '../operator-kit/managed-spec.js';
 import { singleMemberStartObstacle, type OperatorDescriptor, type OperatorResource } from '../operator-kit/operator.js';
+import { fromKstoneOperator } from './foreign/operator-cluster.js';
 
 export type OperatorCluster = OperatorResource<{ phase?: string }>;
 
@@ -111,7 +112,7 @@ export const KSTONE_OPERATOR: OperatorDescriptor<OperatorCluster> = {
   read: fromKstoneOperator,
   publication: kstonePublicationFor,
   podLabels: (name) => ({ 'etcdcluster.etcd.tkestack.io/cluster-name': name }),
-  claims: { name: (name, ordinal) => `etcd-data-${name}-etcd-${ordinal}` },
+  claimName: (name, ordinal) => `etcd-data-${name}-etcd-${ordinal}`,
   client: (cluster) => ({ secret: clientSecretName(cluster), serverName: serviceHost(cluster) }),
   restartObstacle: singleMemberStartObstacle,
   upgradeRemark: 'The published operator never changes the image of its pods, and does not let the version be set back',

@@ -170,3 +170,5 @@ export class NativeProvider implements ClusterProvider {
     return { credentials, pods: { namespace, selector, port: CLIENT_PORT, tls } };
   }
 }
+
+export const provider = new NativeProvider();

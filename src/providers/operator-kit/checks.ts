@@ -64,21 +64,16 @@ export function checkReservedKeys(
 
 /** Volumes and the URLs' scheme are fixed when the cluster is made. */
 export function checkStorageAndTlsKept(stored: ClusterSpec, next: ClusterSpec): FieldProblem[] {
-  const fixed = [
-    ['storage.size', stored.storage?.size, compareQuantities(stored.storage?.size ?? 0, next.storage?.size ?? 0) === 0],
-    [
-      'storage.storageClassName',
-      stored.storage?.storageClassName,
-      stored.storage?.storageClassName === next.storage?.storageClassName,
-    ],
-    ['tls.enabled', stored.tls?.enabled, stored.tls?.enabled === next.tls?.enabled],
-  ] as const;
-  return fixed
-    .filter(([, , kept]) => !kept)
-    .map(([path, value]) => ({
-      path: `spec.${path}`,
-      message: `Cannot be changed: it is ${value ?? 'unset'}. Set it back, or delete the cluster and declare it again.`,
-    }));
+  const kept = (path: string, value: string | number | boolean | undefined, isSame: boolean): FieldProblem[] => {
+    const remedy = 'Set it back, or delete the cluster and declare it again.';
+    return problemIf(!isSame, `spec.${path}`, `Cannot be changed: it is ${value ?? 'unset'}. ${remedy}`);
+  };
+  const { size, storageClassName } = stored.storage ?? {};
+  return [
+    ...kept('storage.size', size, compareQuantities(size ?? 0, next.storage?.size ?? 0) === 0),
+    ...kept('storage.storageClassName', storageClassName, storageClassName === next.storage?.storageClassName),
+    ...kept('tls.enabled', stored.tls?.enabled, stored.tls?.enabled === next.tls?.enabled),
+  ];
 }
 
 /** The operators take any version, and a member that is given the wrong one does not come back. */

@@ -1,5 +1,5 @@
 import type { ClusterSpec } from '../../api/cluster.js';
-import type { ClusterScope, HookScope } from '../../core/contract/provider.js';
+import type { ClusterScope } from '../../core/contract/provider.js';
 import { changedPaths, sameJson } from '../../lib/json.js';
 import { listOf } from '../../lib/words.js';
 import { fetchPods, type DeferralRule, type OperatorDescriptor } from './operator.js';
@@ -89,15 +89,4 @@ export async function forgetRunningSpecs(scope: ClusterScope): Promise<void> {
 
 export function describeDeferral({ deferral }: OperatorDescriptor, paths: string[]): string {
   return `The running members keep their old ${listOf(paths)}. ${deferral?.remark}`;
-}
-
-/** Emits a warning when an edit has reached the operator's resource, and will not reach the running members. */
-export async function warnOfDeferredChanges(
-  operator: OperatorDescriptor,
-  scope: HookScope,
-  previous: ClusterSpec,
-): Promise<void> {
-  const paths = deferredBy(operator, previous, scope.cluster.spec);
-  if (paths.length > 0)
-    await scope.emit({ type: 'Warning', reason: 'ChangeDeferred', message: describeDeferral(operator, paths) });
 }

@@ -1,5 +1,5 @@
 import type { ClusterSpec } from '../../api/cluster.js';
-import { KSTONE_GROUP } from '../../api/foreign/kstone.js';
+import { KSTONE_GROUP } from '../../api/kstone.js';
 import type { Labels } from '../../api/metadata.js';
 import { Reason } from '../../api/reason.js';
 import { managedFieldsAfterHandOver } from '../../clients/kube/managed-fields.js';
@@ -13,7 +13,7 @@ import { isEmpty, valueAt, type JsonObject } from '../../lib/json.js';
 import { compareQuantities, quantitySchema } from '../../lib/quantity.js';
 import { listOf } from '../../lib/words.js';
 import { findKeptFields, withKeptFields, type KeptField } from './kept-fields.js';
-import { refuseMismatches, type FieldComparison } from './mismatches.js';
+import { adoptionMismatch, refuseMismatches, type FieldComparison } from './mismatches.js';
 import type { OperatorDescriptor, OperatorResource } from './operator.js';
 
 const KEPT_FIELDS = 'kept-fields';
@@ -32,9 +32,7 @@ export function specOfResource(operator: OperatorDescriptor, live: OperatorResou
     return operator.read({ ...live }).manifest.spec;
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    throw new RequeueError(
-      blocked(Reason.AdoptionMismatch, `The operator's resource cannot be read: ${error.message}`),
-    );
+    throw adoptionMismatch(`The operator's resource cannot be read: ${error.message}`);
   }
 }
 
@@ -94,9 +92,7 @@ export async function adoptResource(
   const touched = change?.changes.filter((path) => path.startsWith('spec')) ?? [];
   if (touched.length > 0) {
     const remedy = 'Declare these as they are: etcdhub discover prints such a manifest.';
-    throw new RequeueError(
-      blocked(Reason.AdoptionMismatch, `Adopting ${name} would change ${listOf(touched)}. ${remedy}`),
-    );
+    throw adoptionMismatch(`Adopting ${name} would change ${listOf(touched)}. ${remedy}`);
   }
   await writeKeptFields(vault, kept);
   return { kind, object: live, changes: handOver(live, object) };

@@ -1,6 +1,5 @@
 import type { ObjectChange } from '../../api/apply-result.js';
 import type { ClusterSpec } from '../../api/cluster.js';
-import { Reason } from '../../api/reason.js';
 import { decodeSecretData } from '../../api/secret.js';
 import { compareVersions } from '../../api/version.js';
 import { credentialsFromSecret } from '../../clients/etcd/credentials.js';
@@ -14,7 +13,6 @@ import {
   selectorOf,
   type Kind,
   type ObjectReference,
-  type VolumeClaim,
 } from '../../clients/kube/objects.js';
 import { NotOwnedError, type Desired } from '../../clients/kube/owned-objects.js';
 import type { DiscoveredCluster, ExistingCluster } from '../../core/contract/existing.js';
@@ -31,21 +29,22 @@ import type {
   ProviderReport,
   ProviderSupport,
   Published,
+  RunningCluster,
 } from '../../core/contract/provider.js';
 import { problemIf, type FieldProblem } from '../../lib/errors.js';
 import { sameJson } from '../../lib/json.js';
 import { listOf } from '../../lib/words.js';
+import { checkManaged, checkNotExposed, checkStorageAndTlsKept, checkUpgradePath } from './checks.js';
 import {
   deferredBy,
   deferredFields,
   describeDeferral,
   forgetRunningSpecs,
   noteRunningSpecs,
-  warnOfDeferredChanges,
 } from './deferred-changes.js';
 import { describeKeptFields, stillKept, withKeptFields } from './kept-fields.js';
 import { CLIENT_PORT, managedSpecOf, referenceTo } from './managed-spec.js';
-import { refuseMismatches } from './mismatches.js';
+import { adoptionMismatch, refuseMismatches } from './mismatches.js';
 import {
   adoptResource,
   compareEssentials,
@@ -54,32 +53,25 @@ import {
   specOfResource,
   writeKeptFields,
 } from './operator-adoption.js';
-import { claimsInUse, cleanUpAfterDelete, lacksVolumes, markClaims } from './operator-deletion.js';
+import { OperatorDeletion } from './operator-deletion.js';
 import { versionReached } from './operator-status.js';
-import {
-  fetchClaims,
-  isLeftBehind,
-  type ContextFacts,
-  type OperatorDescriptor,
-  type OperatorResource,
-} from './operator.js';
+import { fetchClaims, isLeftBehind, type ContextFacts, type OperatorResource } from './operator.js';
 import { adoptClaims, blockedByRetainedData, discoverRetained, nothingToAdopt, retainedSize } from './retained-data.js';
 
 /** The hooks of a provider that declares each cluster to an operator, as one resource of the same name. */
-export abstract class OperatorProvider<Resource extends OperatorResource> implements ClusterProvider {
+export abstract class OperatorProvider<Resource extends OperatorResource>
+  extends OperatorDeletion<Resource>
+  implements ClusterProvider
+{
   abstract readonly type: string;
   abstract readonly description: string;
   abstract readonly supports: ProviderSupport;
-  readonly operator: Kind<Resource>;
-  readonly watches: Kind[];
+  readonly watches: Kind[] = [this.operator];
 
-  constructor(protected readonly descriptor: OperatorDescriptor<Resource>) {
-    this.operator = descriptor.resource;
-    this.watches = [descriptor.resource];
-  }
-
-  abstract withDefaults(declaration: Declaration): ClusterSpec;
-  abstract validate(declaration: Declaration): FieldProblem[];
+  /** What this operator would refuse, ignore or get wrong, beyond what `validate` checks for every operator. */
+  protected abstract check(declaration: Declaration): FieldProblem[];
+  /** The same for an edit. A problem with the version takes the place of the usual check of the upgrade path. */
+  protected checkChange?(stored: ClusterSpec, next: ClusterSpec, running: RunningCluster | undefined): FieldProblem[];
 
   /** The operator's view of the cluster. `live` is `undefined` unless the resource exists and is the cluster's. */
   protected abstract report(
@@ -95,6 +87,20 @@ export abstract class OperatorProvider<Resource extends OperatorResource> implem
 
   /** The cluster's other objects. They are made before the resource. */
   protected companionObjects?(scope: ClusterScope): Promise<Desired[]>;
+
+  withDefaults(declaration: Declaration): ClusterSpec {
+    return managedSpecOf(declaration);
+  }
+
+  validate(declaration: Declaration): FieldProblem[] {
+    return [...checkManaged(declaration), ...checkNotExposed(declaration.spec), ...this.check(declaration)];
+  }
+
+  validateChange(stored: ClusterSpec, next: ClusterSpec, running: RunningCluster | undefined): FieldProblem[] {
+    const own = this.checkChange?.(stored, next, running) ?? [];
+    const upgrade = own.some(({ path }) => path === 'spec.version') ? [] : checkUpgradePath(stored, next, running);
+    return [...checkStorageAndTlsKept(stored, next), ...own, ...upgrade];
+  }
 
   warnOfChange(stored: ClusterSpec, next: ClusterSpec): FieldProblem[] {
     const { upgradeRemark } = this.descriptor;
@@ -123,8 +129,9 @@ export abstract class OperatorProvider<Resource extends OperatorResource> implem
       refuseMismatches('the running cluster', compareEssentials(cluster.spec, specOfResource(this.descriptor, live)));
     const [difference] = await objects.differences((await this.plan(scope)).wanted.slice(-1));
     if (!difference) return;
-    const message = `The spec does not describe the running cluster: ${difference}. Apply the manifest that it last had.`;
-    throw new RequeueError(blocked(Reason.AdoptionMismatch, message));
+    throw adoptionMismatch(
+      `The spec does not describe the running cluster: ${difference}. Apply the manifest that it last had.`,
+    );
   }
 
   async exists({ cluster, objects }: HookScope): Promise<boolean> {
@@ -209,32 +216,13 @@ export abstract class OperatorProvider<Resource extends OperatorResource> implem
   }
 
   async afterUpdate(scope: HookScope, previous: Declaration): Promise<HookResult> {
-    await warnOfDeferredChanges(this.descriptor, scope, previous.spec);
+    const paths = deferredBy(this.descriptor, previous.spec, scope.cluster.spec);
+    const message = describeDeferral(this.descriptor, paths);
+    if (paths.length > 0) await scope.emit({ type: 'Warning', reason: 'ChangeDeferred', message });
     return done;
   }
 
-  claimsOf(scope: ClusterScope): Promise<VolumeClaim[]> {
-    return claimsInUse(this.descriptor, scope);
-  }
-
-  lacksVolumes(scope: ClusterScope): Promise<boolean> {
-    return lacksVolumes(this.descriptor, scope);
-  }
-
-  beforeDelete(scope: HookScope): Promise<HookResult> {
-    return markClaims(this.descriptor, scope);
-  }
-
-  async delete({ cluster, objects }: HookScope): Promise<HookResult> {
-    const gone = await objects.remove(this.operator, referenceTo(cluster));
-    return gone ? done : wait('Deleting', "Waiting for the operator's resource to go. It may hold a finalizer");
-  }
-
-  afterDelete(scope: HookScope): Promise<HookResult> {
-    return cleanUpAfterDelete(this.descriptor, scope);
-  }
-
-  async access({ cluster, objects, published }: ClusterScope): Promise<EtcdAccess | undefined> {
+  async access({ cluster, objects, published, secretKeys }: ClusterScope): Promise<EtcdAccess | undefined> {
     // Until the hub has the resource, pods of this name are somebody else's.
     if (published.endpoints.length === 0) return undefined;
     const { targetNamespace: namespace, tls } = managedSpecOf(cluster);
@@ -251,7 +239,7 @@ export abstract class OperatorProvider<Resource extends OperatorResource> implem
     const secret = await objects.fetch(SECRET, reference);
     if (!secret)
       throw new ConnectionError('TLS', `${source} does not exist. If the operator makes it, check that it is running`);
-    const credentials = credentialsFromSecret(source, decodeSecretData(secret.data ?? {}));
+    const credentials = credentialsFromSecret(source, decodeSecretData(secret.data ?? {}), secretKeys);
     return { credentials, pods: { ...pods, serverName: client.serverName, trustAdvertisedName: true } };
   }
 

@@ -1,5 +1,5 @@
 import { MAX_MEMBERS } from '../../api/cluster.js';
-import type { Translation } from '../../api/foreign/translator.js';
+import type { Translation } from '../../api/foreign.js';
 import type { Labels } from '../../api/metadata.js';
 import {
   POD,
@@ -13,7 +13,7 @@ import {
 import type { Desired } from '../../clients/kube/owned-objects.js';
 import type { ClusterScope, Declaration, Published } from '../../core/contract/provider.js';
 import type { JsonObject } from '../../lib/json.js';
-import { referenceTo } from './managed-spec.js';
+import { CLIENT_PORT, managedSpecOf, referenceTo } from './managed-spec.js';
 
 export interface OperatorResource<Status = unknown> extends KubeObject {
   spec: JsonObject;
@@ -45,8 +45,8 @@ export interface OperatorDescriptor<Resource extends OperatorResource = Operator
   read(resource: JsonObject): Translation;
   publication(cluster: Declaration): Published;
   podLabels(name: string): Labels;
-  /** How to find a cluster's claims: by their labels, or by the name of each member's claim. */
-  claims: { labels(name: string): Labels } | { name(name: string, ordinal: number): string };
+  /** The name of a member's claim. Without it, a cluster's claims are those with the labels of its pods. */
+  claimName?(name: string, ordinal: number): string;
   /** With TLS, the Secret in the target namespace that the hub connects with, and the name to verify if not the pod's. */
   client?(cluster: Declaration): { secret: string; serverName?: string };
   /** Why the operator cannot start a cluster of this size on retained claims, or `undefined` if it can. */
@@ -62,18 +62,23 @@ export function singleMemberStartObstacle(size: number): string | undefined {
   return `The operator starts with one member, which has no quorum on the data of ${size}, so it cannot use them again`;
 }
 
+/** What to publish for a cluster that applications reach through one Service, with `secret` if it has TLS. */
+export function servicePublication(cluster: Declaration, service: string, secret: string | undefined): Published {
+  const { targetNamespace, tls } = managedSpecOf(cluster);
+  return {
+    endpoints: [`${tls.enabled ? 'https' : 'http'}://${service}.${targetNamespace}.svc:${CLIENT_PORT}`],
+    providerStatus: tls.enabled ? { clientSecret: `${targetNamespace}/${secret}` } : {},
+  };
+}
+
 /** Every claim that the operator has made for a cluster of this name, whoever has it now. */
-export async function fetchClaims(
-  { claims }: OperatorDescriptor,
-  { cluster, kube, signal }: ClusterScope,
-): Promise<VolumeClaim[]> {
-  const { namespace } = referenceTo(cluster);
-  if ('labels' in claims) {
-    const labelSelector = selectorOf(claims.labels(cluster.name));
-    return (await kube.list(VOLUME_CLAIM, { namespace, labelSelector, signal })).items;
-  }
-  const names = Array.from({ length: MAX_MEMBERS }, (_, ordinal) => claims.name(cluster.name, ordinal));
-  return kube.getEach(VOLUME_CLAIM, namespace, names, { signal });
+export async function fetchClaims(operator: OperatorDescriptor, scope: ClusterScope): Promise<VolumeClaim[]> {
+  const { cluster, kube, signal } = scope;
+  const { name, namespace } = referenceTo(cluster);
+  const names = Array.from({ length: MAX_MEMBERS }).flatMap((_, ordinal) => operator.claimName?.(name, ordinal) ?? []);
+  if (names.length > 0) return kube.getEach(VOLUME_CLAIM, namespace, names, { signal });
+  return (await kube.list(VOLUME_CLAIM, { namespace, labelSelector: selectorOf(operator.podLabels(name)), signal }))
+    .items;
 }
 
 export async function fetchPods(operator: OperatorDescriptor, { cluster, kube, signal }: ClusterScope): Promise<Pod[]> {

@@ -12,18 +12,14 @@ import { count, listOf } from '../../lib/words.js';
 import { managedSpecOf } from './managed-spec.js';
 import { refuseMismatches } from './mismatches.js';
 
-/** The metadata patch for claims that are to outlive their cluster. With an owner, they would be garbage-collected. */
-async function retainedMetadata(scope: HookScope): Promise<JsonObject> {
-  const record = retainedRecordOf(scope.cluster.spec, (await scope.observe()).members);
-  return { annotations: { [RETAINED_ANNOTATION]: record }, ownerReferences: null };
-}
-
 /** Makes the claims the cluster's, so that its policy applies to them, and under `RetainData` orphans them. */
 export async function prepareClaims(scope: HookScope, claims: VolumeClaim[]): Promise<void> {
   const { cluster, objects } = scope;
   const retaining = cluster.spec.deletionPolicy === 'RetainData';
   const pending = claims.filter((claim) => !objects.owns(claim) || (retaining && !retainedSpecOf(claim)));
-  const retained = retaining && pending.length > 0 && (await retainedMetadata(scope));
+  const record = retaining && pending.length > 0 && retainedRecordOf(cluster.spec, (await scope.observe()).members);
+  // A claim with an owner would be garbage-collected with it.
+  const retained = record && { annotations: { [RETAINED_ANNOTATION]: record }, ownerReferences: null };
   for (const claim of pending)
     await objects.patchMetadata(VOLUME_CLAIM, claim, { labels: objects.ownerLabels, ...retained });
 }

@@ -1,10 +1,10 @@
 import { EventEmitter, on } from 'node:events';
 import { readFile } from 'node:fs/promises';
+import { KSTONE_OPERATOR_CLUSTER } from '../../../src/api/kstone.js';
 import { KubeClient } from '../../../src/clients/kube/client.js';
 import { Informer } from '../../../src/clients/kube/informer.js';
 import { parseKubeconfig } from '../../../src/clients/kube/kubeconfig.js';
 import type { KubeObject } from '../../../src/clients/kube/objects.js';
-import { KSTONE_OPERATOR_CLUSTER } from '../../../src/api/foreign/kstone-operator.js';
 import { kubectl, type KubeCluster } from '../../sandbox/index.js';
 import { installCrd } from '../../support/crds.js';
 import type { Rig } from './rig.js';

@@ -17,10 +17,8 @@ import { blockedByEarlierData } from './had-data.js';
 import { RestoresService } from './restores.service.js';
 import { VolumeSearch } from './volume-search.js';
 
-function inClusterTerms(error: unknown): unknown {
-  return withPaths(error, (path) =>
-    path.replace('spec.source', 'spec.bootstrap.from').replace('spec.clusterTemplate.', ''),
-  );
+function inClusterTerms(path: string): string {
+  return path.replace('spec.source', 'spec.bootstrap.from').replace('spec.clusterTemplate.', '');
 }
 
 /** Decides whether a cluster that is about to be created starts from a backup, starts empty, or is blocked. */
@@ -83,7 +81,7 @@ export class BootstrapGuard implements HoldSource {
       return wait('Restoring', `The EtcdRestore ${name} is putting its data in place`);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      return blocked(Reason.RestoreFailed, (inClusterTerms(error) as Refusal).message);
+      return blocked(Reason.RestoreFailed, (withPaths(error, inClusterTerms) as Refusal).message);
     }
   }
 

@@ -49,8 +49,8 @@ export class EarlierDataFinder {
     const backups = await this.backupsOf(cluster, former);
     const found = await this.signOf(cluster, former);
     if (!found) {
-      const sign = `the hub has ${count(backups.length, 'backup')} of it`;
-      return backups.length > 0 && !hasBegun(cluster) ? { evidence: sign, backup: bestOf(backups) } : undefined;
+      const evidence = `the hub has ${count(backups.length, 'backup')} of it`;
+      return backups.length > 0 && !hasBegun(cluster) ? { evidence, backup: bestOf(backups) } : undefined;
     }
     // The name may have had other data before, and a backup of that must not be offered for the data that was lost.
     const lost = hasBegun(cluster) ? lineageOf(cluster).id : await this.lastLineageOf(former);
@@ -65,17 +65,17 @@ export class EarlierDataFinder {
 
   private async signOf(cluster: ClusterRecord, former: FormerCluster | null): Promise<EarlierData | undefined> {
     if (hasBegun(cluster)) {
-      const sign = `it ran in ${describePlace(cluster.spec)} until someone else deleted it there`;
-      return cluster.reading?.detail.everHadQuorum ? { evidence: sign, spec: cluster.spec } : undefined;
+      const evidence = `it ran in ${describePlace(cluster.spec)} until someone else deleted it there`;
+      return cluster.reading?.detail.everHadQuorum ? { evidence, spec: cluster.spec } : undefined;
     }
     if (former?.cause === 'Deleted') return undefined;
     if (former?.spec) {
-      const sign = `it ran in ${describePlace(former.spec)}, ${CAUSES[former.cause]}`;
-      return { evidence: sign, spec: former.spec, isContextRemoved: former.cause === 'ContextRemoved' };
+      const evidence = `it ran in ${describePlace(former.spec)}, ${CAUSES[former.cause]}`;
+      return { evidence, spec: former.spec, isContextRemoved: former.cause === 'ContextRemoved' };
     }
     const context = await this.volumes.contextHolding(cluster);
-    const sign = `context ${context} has its volumes, and this hub's database has no record of it`;
-    return context ? { evidence: sign, spec: { context, targetNamespace: cluster.spec.targetNamespace } } : undefined;
+    const evidence = `context ${context} has its volumes, and this hub's database has no record of it`;
+    return context ? { evidence, spec: { context, targetNamespace: cluster.spec.targetNamespace } } : undefined;
   }
 
   /** A deletion through the hub accounts for the backups before it and for its final backup, so those are left out. */

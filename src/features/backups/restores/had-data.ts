@@ -40,7 +40,7 @@ function howToStartEmpty(cluster: ClusterRecord): string {
 /** Blocks a creation, and names the three ways forward: adopt, restore, or start empty. */
 export function blockedByEarlierData(
   cluster: ClusterRecord,
-  { evidence: sign, spec = {}, backup, isContextRemoved }: EarlierData,
+  { evidence, spec = {}, backup, isContextRemoved }: EarlierData,
 ): Requeue {
   const elsewhere = PLACEMENT.filter((field) => spec[field] && spec[field] !== cluster.spec[field]);
   const place = spec.connection ? {} : Object.fromEntries(elsewhere.map((field) => [field, spec[field]]));
@@ -49,7 +49,7 @@ export function blockedByEarlierData(
     ? `To restore it as of ${backup.takenAt?.toISOString()}`
     : 'The hub knows no backup of that data. If you have one';
   const sentences = [
-    `${qualifiedName(cluster)} had data: ${sign}. The hub starts no empty cluster in its place`,
+    `${qualifiedName(cluster)} had data: ${evidence}. The hub starts no empty cluster in its place`,
     `To adopt it or its volumes, ${first}${howToEdit(cluster, { ...place, adopt: true })}`,
     `${restore}, ${howToRestore(cluster, backup?.name)}`,
     howToStartEmpty(cluster),

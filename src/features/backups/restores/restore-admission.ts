@@ -7,7 +7,6 @@ import { ProviderRegistry } from '../../../core/contract/provider-registry.js';
 import type { ClusterProvider } from '../../../core/contract/provider.js';
 import { refusalOfVersion } from '../../../core/contract/seed.js';
 import { ClusterRecord, hasBegun } from '../../../core/inventory/clusters/cluster.entity.js';
-import { ClusterStore } from '../../../core/inventory/clusters/cluster.store.js';
 import { ClustersService } from '../../../core/inventory/clusters/clusters.service.js';
 import { allowsNamespace, ContextRecord } from '../../../core/inventory/contexts/context.entity.js';
 import { FROM_API } from '../../../core/inventory/stored-object.js';
@@ -20,6 +19,17 @@ import type { RestoreRecord } from './restore.entity.js';
 import { checkRoomFor } from './sizing.js';
 
 export type DeclaredRestore = Pick<RestoreRecord, 'namespace' | 'name' | 'spec' | 'isDrill' | 'origin'>;
+
+/** A restore under check, and its source if that is a backup. */
+interface Candidate extends DeclaredRestore {
+  backup: BackupRecord | null;
+}
+
+interface Admitted {
+  /** `null` if the restore has to wait for a context, or for its name to be free. */
+  clusterUid: string | null;
+  warnings: FieldProblem[];
+}
 
 const TEMPLATE = 'spec.clusterTemplate';
 
@@ -72,7 +82,6 @@ function inRestoreTerms(error: unknown): never {
 export class RestoreAdmission {
   constructor(
     private readonly clusters: ClustersService,
-    private readonly store: ClusterStore,
     private readonly providers: ProviderRegistry,
     private readonly defaults: RestoreTemplateDefaulter,
     @Inject(SETTINGS) private readonly settings: Settings,
@@ -82,24 +91,19 @@ export class RestoreAdmission {
   async namesakeOf(manager: EntityManager, restore: DeclaredRestore): Promise<ClusterRecord | null> {
     const name = { namespace: restore.namespace, name: restore.spec.clusterTemplate.clusterName };
     // Until this commits, the engine cannot note that it starts the cluster empty.
-    await this.store.lock(manager, name);
-    const cluster = await this.store.find(name, manager);
+    await this.clusters.store.lock(manager, name);
+    const cluster = await this.clusters.store.find(name, manager);
     if (!cluster || awaitsData(cluster) || mayBeReplaced(cluster, restore)) return cluster;
     throw refuse(ALREADY_EXISTS, [{ path: `${TEMPLATE}.clusterName`, message: alreadyExists(name) }]);
   }
 
-  /** Throws a refusal. `clusterUid` is `null` if the restore has to wait for a context, or for its name to be free. */
-  async admit(
-    manager: EntityManager,
-    restore: DeclaredRestore,
-    backup: BackupRecord | null,
-    namesake: ClusterRecord | null,
-  ): Promise<{ clusterUid: string | null; warnings: FieldProblem[] }> {
-    if (namesake && awaitsData(namesake)) return this.admitInto(manager, restore, backup, namesake);
-    const manifest = await this.manifestFor(manager, restore, backup);
+  /** Throws a refusal. */
+  async admit(manager: EntityManager, restore: Candidate, namesake: ClusterRecord | null): Promise<Admitted> {
+    if (namesake && awaitsData(namesake)) return this.admitInto(manager, restore, namesake);
+    const manifest = await this.manifestFor(manager, restore);
     const { namespace, name } = manifest.metadata;
     const provider = this.providers.find(manifest.spec.provider);
-    const warnings = provider ? this.check(provider, restore, manifest.spec, backup) : [];
+    const warnings = provider ? this.check(provider, restore, manifest.spec) : [];
     try {
       manifest.spec.context ??= this.settings.defaultContext ?? (await this.onlyContext(manager, namespace, provider));
       if (namesake) {
@@ -109,10 +113,8 @@ export class RestoreAdmission {
       if (!manifest.spec.context && provider?.operator) {
         // Improbable's own manifest has no place for a context. All the rest can be checked without one.
         this.clusters.admit({ ...manifest, spec: { ...manifest.spec, context: 'any' } }, null);
-        return {
-          clusterUid: null,
-          warnings: [...warnings, { path: `${TEMPLATE}.spec.context`, message: AWAITING_CONTEXT }],
-        };
+        warnings.push({ path: `${TEMPLATE}.spec.context`, message: AWAITING_CONTEXT });
+        return { clusterUid: null, warnings };
       }
       // A custom resource of the same name may take over a restored cluster, but never a drill's scratch cluster.
       const origin = restore.isDrill ? 'api' : 'released';
@@ -125,27 +127,21 @@ export class RestoreAdmission {
   }
 
   /** Gives the data to a cluster that has a manifest of its own. */
-  private async admitInto(
-    manager: EntityManager,
-    restore: DeclaredRestore,
-    backup: BackupRecord | null,
-    cluster: ClusterRecord,
-  ): Promise<{ clusterUid: string; warnings: FieldProblem[] }> {
+  private async admitInto(manager: EntityManager, restore: Candidate, cluster: ClusterRecord): Promise<Admitted> {
     const elsewhere = checkSamePlace(cluster, restore);
     if (elsewhere.length > 0) throw refuse('Invalid', elsewhere);
-    const warnings = this.check(this.providers.get(cluster.provider), restore, cluster.spec, backup);
-    await this.store.note(manager, cluster, { restore: { name: restore.name, seeded: false, declared: true } });
+    const warnings = this.check(this.providers.get(cluster.provider), restore, cluster.spec);
+    await this.clusters.store.note(manager, cluster, {
+      restore: { name: restore.name, seeded: false, declared: true },
+    });
     const message = `The cluster ${qualifiedName(cluster)} is declared already, so it keeps its own spec.`;
     return { clusterUid: cluster.uid, warnings: [...warnings, { path: `${TEMPLATE}.spec`, message }] };
   }
 
-  private async manifestFor(
-    manager: EntityManager,
-    { namespace, isDrill, spec: { clusterTemplate } }: DeclaredRestore,
-    backup: BackupRecord | null,
-  ): Promise<ClusterManifest> {
-    const { clusterName: name, metadata } = clusterTemplate;
-    const spec = await this.defaults.complete(manager, clusterTemplate.spec, backup, isDrill);
+  private async manifestFor(manager: EntityManager, restore: Candidate): Promise<ClusterManifest> {
+    const { namespace, isDrill, backup } = restore;
+    const { clusterName: name, metadata, spec: template } = restore.spec.clusterTemplate;
+    const spec = await this.defaults.complete(manager, template, backup, isDrill);
     const manifest = { metadata: { ...metadata, namespace, name }, spec };
     try {
       return parseManifestOf('EtcdCluster', { apiVersion: API_VERSION, kind: 'EtcdCluster', ...manifest });
@@ -155,12 +151,9 @@ export class RestoreAdmission {
   }
 
   /** Throws a refusal, or returns the warnings. */
-  private check(
-    { type, restorer }: ClusterProvider,
-    { spec: { source, bumpRevision } }: DeclaredRestore,
-    spec: ClusterSpec,
-    backup: BackupRecord | null,
-  ): FieldProblem[] {
+  private check({ type, restorer }: ClusterProvider, restore: Candidate, spec: ClusterSpec): FieldProblem[] {
+    const { backup } = restore;
+    const { source, bumpRevision } = restore.spec;
     if (!restorer) {
       const message = `The ${type} provider cannot make a cluster from a snapshot. Restore with the native provider.`;
       throw refuse('Invalid', [{ path: `${TEMPLATE}.spec.provider`, message }]);

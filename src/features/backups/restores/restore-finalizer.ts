@@ -2,7 +2,6 @@ import { Injectable } from '@nestjs/common';
 import type { EntityManager } from 'typeorm';
 import { done, wait, type HookResult } from '../../../core/contract/hook-result.js';
 import type { ClusterRecord } from '../../../core/inventory/clusters/cluster.entity.js';
-import { ClusterStore } from '../../../core/inventory/clusters/cluster.store.js';
 import { ClustersService } from '../../../core/inventory/clusters/clusters.service.js';
 import { EventStore } from '../../../core/inventory/events/event.store.js';
 import { messageOf } from '../../../lib/errors.js';
@@ -31,7 +30,6 @@ export class RestoreFinalizer {
     private readonly backups: BackupStore,
     private readonly outcomes: BackupOutcomeRecorder,
     private readonly clusters: ClustersService,
-    private readonly store: ClusterStore,
     private readonly events: EventStore,
   ) {}
 
@@ -40,7 +38,7 @@ export class RestoreFinalizer {
     const { clusterUid, phase, work } = restore;
     const time = new Date().toISOString();
     const outcome = work.outcome ?? { phase: 'Failed', reason: 'CalledOff', message: 'It was called off.', time };
-    const cluster = clusterUid && phase === 'Pending' ? await this.store.find({ uid: clusterUid }) : null;
+    const cluster = clusterUid && phase === 'Pending' ? await this.clusters.store.find({ uid: clusterUid }) : null;
     const cleared = cluster ? await this.clear(restore, cluster, leaseSignal) : done;
     if (cleared.outcome !== 'done') {
       const message = `${sentence(outcome.message)} Cleaning up: ${cleared.message}`;
@@ -61,7 +59,9 @@ export class RestoreFinalizer {
   /** A cluster that never got its data must not start empty. If declared, it stays, blocked by the failed restore. */
   private giveUp(manager: EntityManager, cluster: ClusterRecord): Promise<void> {
     const stays = cluster.restore?.declared && !cluster.deletionRequestedAt;
-    return stays ? this.store.note(manager, cluster, { restore: null }) : this.store.forget(manager, cluster);
+    return stays
+      ? this.clusters.store.note(manager, cluster, { restore: null })
+      : this.clusters.store.forget(manager, cluster);
   }
 
   /** A cluster that has its data stays, even if it has not come up: somebody may already be using it. */
@@ -99,7 +99,7 @@ export class RestoreFinalizer {
         ? ({ type: 'Normal', reason: 'RestoreSucceeded', message } as const)
         : ({ type: 'Warning', reason: 'RestoreFailed', message } as const);
     await this.events.record(restore, event, manager, 'restore');
-    const cluster = restore.clusterUid && (await this.store.find({ uid: restore.clusterUid }, manager));
+    const cluster = restore.clusterUid && (await this.clusters.store.find({ uid: restore.clusterUid }, manager));
     if (cluster) await this.events.record(cluster, event, manager);
   }
 

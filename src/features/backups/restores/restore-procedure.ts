@@ -16,7 +16,6 @@ import { refusalOfVersion } from '../../../core/contract/seed.js';
 import { continuedLineage } from '../../../core/inventory/clusters/cluster-lineage.js';
 import { presentCluster } from '../../../core/inventory/clusters/cluster-view.js';
 import { ClusterRecord } from '../../../core/inventory/clusters/cluster.entity.js';
-import { ClusterStore } from '../../../core/inventory/clusters/cluster.store.js';
 import { ClustersService } from '../../../core/inventory/clusters/clusters.service.js';
 import { Failure, messageOf } from '../../../lib/errors.js';
 import { sameJson } from '../../../lib/json.js';
@@ -62,12 +61,10 @@ export class RestoreProcedure {
     private readonly restores: RestoreStore,
     private readonly stores: ObjectStoreOpener,
     private readonly sources: SnapshotSourcePicker,
-    private readonly clusters: ClusterStore,
-    private readonly declarations: ClustersService,
+    private readonly clusters: ClustersService,
     private readonly inventory: Inventory,
     private readonly providers: ProviderRegistry,
     private readonly scopes: ProviderScopeFactory,
-
     @Inject(SETTINGS) private readonly settings: Settings,
   ) {}
 
@@ -181,15 +178,13 @@ export class RestoreProcedure {
     const [problem] = checkRoomFor(databaseBytes, spec);
     if (problem) throw new Failure('Unsuitable', problem.message);
     if (!sameJson(spec, cluster.spec))
-      await this.inventory.change(cluster, (manager) => this.declarations.edit(manager, cluster, { spec }));
+      await this.inventory.change(cluster, (manager) => this.clusters.edit(manager, cluster, { spec }));
   }
 
   private handOver(cluster: ClusterRecord, { recorded }: VerifiedSnapshot): Promise<void> {
     const restore = cluster.restore && { ...cluster.restore, seeded: true };
-    return this.clusters.note(this.clusters.manager, cluster, {
-      restore,
-      lineage: continuedLineage(cluster, recorded),
-    });
+    const { store } = this.clusters;
+    return store.note(store.manager, cluster, { restore, lineage: continuedLineage(cluster, recorded) });
   }
 
   private async withScope<T>(

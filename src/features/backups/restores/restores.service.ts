@@ -97,7 +97,7 @@ export class RestoresService extends DeclaredKindService<'EtcdRestore', RestoreR
     const { namespace, spec } = restore;
     const namesake = await this.admission.namesakeOf(manager, restore);
     const backup = spec.source.backup ? await this.sourceBackup(manager, namespace, spec.source.backup) : null;
-    const { clusterUid, warnings } = await this.admission.admit(manager, restore, backup, namesake);
+    const { clusterUid, warnings } = await this.admission.admit(manager, { ...restore, backup }, namesake);
     const flagged = `${backup?.name} is flagged ${backup?.flag?.reason}. ${backup?.flag?.message}`;
     warnings.push(
       ...problemIf(backup?.flag, 'spec.source.backup', sentence(flagged)),

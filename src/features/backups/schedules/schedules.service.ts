@@ -2,7 +2,7 @@ import { Inject, Injectable } from '@nestjs/common';
 import type { EntityManager } from 'typeorm';
 import type { WriteOutcome } from '../../../api/apply-result.js';
 import type { EtcdBackupSchedule, ScheduleManifest, ScheduleSpec } from '../../../api/backup-schedule.js';
-import { BACKUP_ANNOTATION, KSTONE_GROUP } from '../../../api/foreign/kstone.js';
+import { BACKUP_ANNOTATION, KSTONE_GROUP } from '../../../api/kstone.js';
 import { parseManifestOf } from '../../../api/manifest.js';
 import { faultInObjectUrl } from '../../../api/object-url.js';
 import { renderTemplate, variesPerBackup } from '../../../api/url-template.js';

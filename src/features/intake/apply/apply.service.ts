@@ -1,17 +1,19 @@
 import { Injectable } from '@nestjs/common';
 import type { EntityManager } from 'typeorm';
-import type { AppliedItem, ApplyResult, WriteOutcome } from '../../../api/apply-result.js';
+import type { AppliedItem, ApplyResult } from '../../../api/apply-result.js';
 import { withSourceLines, type SourceDocument } from '../../../api/documents.js';
-import { isDirectlyApplicable, translateForeign, withSourcePaths } from '../../../api/foreign/convert.js';
+import { foreignKindOf, refuseForeign, withSourcePaths } from '../../../api/foreign.js';
 import { KINDS, type KindName } from '../../../api/kinds.js';
 import { parseManifest, type Manifest } from '../../../api/manifest.js';
-import { qualifiedName, type ObjectName } from '../../../api/metadata.js';
+import { qualifiedName } from '../../../api/metadata.js';
+import { ProviderRegistry } from '../../../core/contract/provider-registry.js';
 import { ClustersService } from '../../../core/inventory/clusters/clusters.service.js';
 import type { WriteMode } from '../../../core/inventory/editing.js';
+import type { WritableKind } from '../../../core/inventory/object-writer.js';
 import { ReachGuard, type UncheckedManifest } from '../../../core/inventory/reach-guard.js';
 import { SecretsService } from '../../../core/inventory/secrets/secrets.service.js';
 import { Refusal, refuse } from '../../../lib/errors.js';
-import { valueAt } from '../../../lib/json.js';
+import { valueAt, type JsonObject } from '../../../lib/json.js';
 import { AuditStore } from '../../../platform/auth/audit.store.js';
 import type { Caller } from '../../../platform/auth/caller.js';
 import { alsoLock, Inventory } from '../../../platform/database/inventory.js';
@@ -36,11 +38,6 @@ interface ApplyContext {
   caller: Caller;
   mode: WriteMode;
   seen: Set<string>;
-}
-
-interface AppliedKind {
-  get(name: ObjectName, manager: EntityManager): Promise<unknown>;
-  write(manager: EntityManager, manifest: Manifest, mode: WriteMode): Promise<WriteOutcome>;
 }
 
 function rankOf({ value }: SourceDocument): number {
@@ -75,6 +72,7 @@ export class ApplyService {
     private readonly dryRunPreviewer: DryRunPreviewer,
     private readonly reach: ReachGuard,
     private readonly audit: AuditStore,
+    private readonly providers: ProviderRegistry,
   ) {}
 
   /** Stores every document or none. */
@@ -124,8 +122,12 @@ export class ApplyService {
 
   private async applyDocument(run: ApplyContext, value: unknown): Promise<AppliedItem[]> {
     const { manager, caller } = run;
-    if (!isDirectlyApplicable(value)) return [await this.applyManifest(run, parseManifest(value))];
-    const translation = translateForeign(value);
+    const foreignKind = foreignKindOf(value, this.providers.foreignKinds);
+    if (!foreignKind?.appliesDirectly) {
+      refuseForeign(value, this.providers.foreignKinds);
+      return [await this.applyManifest(run, parseManifest(value))];
+    }
+    const translation = foreignKind.translate(value as JsonObject);
     const item = await withSourcePaths(translation, () => this.applyManifest(run, parseManifest(translation.manifest)));
     const own = (item.warnings ?? []).map(({ path, message }) => ({ path: translation.sourceOf(path), message }));
     const warnings = [...translation.warnings, ...own];
@@ -169,7 +171,7 @@ export class ApplyService {
     return { ...target, ...(await this.reach.guardWrite(write, () => service.write(manager, manifest, mode))) };
   }
 
-  private serviceOf(kind: KindName): AppliedKind {
+  private serviceOf(kind: KindName): WritableKind<KindName, unknown> {
     const { clusters, sets, backups, schedules, restores, secrets } = this;
     return {
       EtcdCluster: clusters,

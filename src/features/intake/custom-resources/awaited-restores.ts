@@ -2,7 +2,7 @@ import { API_VERSION } from '../../../api/metadata.js';
 import type { KubeClient } from '../../../clients/kube/client.js';
 import type { Kind } from '../../../clients/kube/objects.js';
 import { valueAt } from '../../../lib/json.js';
-import type { Resource, SpecRejection } from './followed-kind.js';
+import type { Resource, SpecRejection } from './resource.js';
 
 const RESTORE: Kind<Resource> = { apiVersion: API_VERSION, kind: 'EtcdRestore', plural: 'etcdrestores' };
 

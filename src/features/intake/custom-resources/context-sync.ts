@@ -32,7 +32,6 @@ export class ContextSync extends ControlLoop {
     runtime: LoopRuntime,
     @Inject(HUB_CLUSTER) hubCluster: Kubeconfig,
     @Inject(SETTINGS) settings: Settings,
-
     contexts: ContextsService,
   ) {
     super(runtime, { name: KEY });

@@ -7,7 +7,7 @@ import {
   type ClusterSpec,
   type DeletionSettings,
 } from '../../../api/cluster.js';
-import type { Resource } from './followed-kind.js';
+import type { Resource } from './resource.js';
 
 // These functions read only the deletion settings, so that an error elsewhere in a resource's spec cannot hide them.
 

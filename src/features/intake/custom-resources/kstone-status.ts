@@ -3,7 +3,7 @@ import type { EtcdCluster } from '../../../api/cluster.js';
 import { findCondition } from '../../../api/conditions.js';
 import { formatAddress, formatEndpoint, parseAddress, parseEndpoint } from '../../../lib/address.js';
 import type { JsonObject } from '../../../lib/json.js';
-import type { SpecRejection } from './followed-kind.js';
+import type { SpecRejection } from './resource.js';
 
 export interface KstoneCondition {
   type: string;

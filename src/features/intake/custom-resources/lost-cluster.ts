@@ -3,7 +3,7 @@ import type { ClusterStatus } from '../../../api/cluster-status.js';
 import type { ClusterManifest } from '../../../api/cluster.js';
 import { dnsLabel } from '../../../api/metadata.js';
 import type { FormerCluster } from '../../../core/inventory/clusters/former-cluster.entity.js';
-import type { Resource } from './followed-kind.js';
+import type { Resource } from './resource.js';
 
 const writtenSchema = z.object({
   clusterId: z.string(),

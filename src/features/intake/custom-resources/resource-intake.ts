@@ -13,7 +13,8 @@ import { findUnstorable } from '../../../lib/input-limits.js';
 import { sameJson } from '../../../lib/json.js';
 import { AuditStore, SUCCEEDED } from '../../../platform/auth/audit.store.js';
 import { Inventory } from '../../../platform/database/inventory.js';
-import { manifestIn, type FollowedKind, type Resource } from './followed-kind.js';
+import type { ResourceAdapter } from './resource-adapter.js';
+import { manifestIn, type Resource } from './resource.js';
 
 function secretManifestOf({ metadata: { namespace, name }, type, data }: KubeSecret): SecretManifest {
   return parseManifestOf('Secret', { apiVersion: 'v1', kind: 'Secret', metadata: { namespace, name }, type, data });
@@ -21,7 +22,7 @@ function secretManifestOf({ metadata: { namespace, name }, type, data }: KubeSec
 
 /** Says who else owns the name and what to do, or returns `undefined` if the resource may take the name. */
 function ownershipConflictOf(
-  { kind }: FollowedKind,
+  { kind }: ResourceAdapter,
   resource: Resource,
   { origin, resourceKind, spec }: DeclaredObject,
 ): string | undefined {
@@ -41,7 +42,6 @@ function ownershipConflictOf(
 export class ResourceIntake {
   constructor(
     private readonly inventory: Inventory,
-
     private readonly secrets: SecretsService,
     private readonly events: EventStore,
     private readonly reach: ReachGuard,
@@ -49,11 +49,11 @@ export class ResourceIntake {
   ) {}
 
   /** Stores the resource and the Secrets that it names, all or none. Throws a refusal. */
-  async accept(followed: FollowedKind, name: ObjectName, resource: Resource, secrets: KubeSecret[]): Promise<void> {
+  async accept(followed: ResourceAdapter, name: ObjectName, resource: Resource, secrets: KubeSecret[]): Promise<void> {
     const unstorable = findUnstorable(manifestIn(resource));
     if (unstorable) throw refuse('Invalid', [unstorable]);
     await this.inventory.change(name, async (manager) => {
-      const stored = await followed.find(name, manager);
+      const stored = await followed.service.store.findNamed(name, manager);
       const conflict = stored && ownershipConflictOf(followed, resource, stored);
       if (conflict) throw new Refusal('AlreadyExists', `A ${followed.topic} ${qualifiedName(name)} ${conflict}`);
       const caller = this.reach.callerOfResourcesIn(name.namespace);
@@ -84,7 +84,7 @@ export class ResourceIntake {
   }
 
   /** Throws a refusal if a final backup would reach where the resource may not. */
-  requestDeletion(followed: FollowedKind, record: DeclaredObject, resource: Resource): Promise<void> {
+  requestDeletion(followed: ResourceAdapter, record: DeclaredObject, resource: Resource): Promise<void> {
     return this.changeIfStillOwned(followed, record, async (manager, stored) => {
       const spec = followed.specOnDeletion(resource, stored);
       if (stored.deletionRequestedAt && sameJson(spec, stored.spec)) return;
@@ -97,14 +97,17 @@ export class ResourceIntake {
         SUCCEEDED,
         manager,
       );
-      await followed.edit(manager, stored, { spec, deletionRequestedAt: stored.deletionRequestedAt ?? new Date() });
+      await followed.service.edit(manager, stored, {
+        spec,
+        deletionRequestedAt: stored.deletionRequestedAt ?? new Date(),
+      });
     });
   }
 
   /** Hands a record to the HTTP API and leaves it running. A vanished resource is no request to delete anything. */
-  release(followed: FollowedKind, record: DeclaredObject, cause: string): Promise<void> {
+  release(followed: ResourceAdapter, record: DeclaredObject, cause: string): Promise<void> {
     return this.changeIfStillOwned(followed, record, async (manager, stored) => {
-      await followed.edit(manager, stored, { ...FROM_API, origin: 'released' });
+      await followed.service.edit(manager, stored, { ...FROM_API, origin: 'released' });
       const message = `${cause}. The cluster is kept, and can be edited through the HTTP API until a resource of its name returns`;
       if (followed.topic === 'cluster')
         await this.events.record(stored, { type: 'Warning', reason: 'ResourceGone', message }, manager);
@@ -116,7 +119,7 @@ export class ResourceIntake {
     return this.inventory.change({ namespace }, (manager) => this.secrets.pruneMirrors(manager, namespace));
   }
 
-  async noteDenial({ kind }: FollowedKind, name: ObjectName, detail: string): Promise<void> {
+  async noteDenial({ kind }: ResourceAdapter, name: ObjectName, detail: string): Promise<void> {
     const entry = { action: 'request', kind: kind.kind, ...name, detail };
     await this.audit.record(this.reach.callerOfResourcesIn(name.namespace), entry, 'Forbidden');
   }
@@ -130,12 +133,12 @@ export class ResourceIntake {
 
   /** Does nothing if the record has gone, or passed to another resource, since it was read. */
   private changeIfStillOwned(
-    followed: FollowedKind,
+    followed: ResourceAdapter,
     record: DeclaredObject,
     change: (manager: EntityManager, stored: DeclaredObject) => Promise<void>,
   ): Promise<void> {
     return this.inventory.change(record, async (manager) => {
-      const stored = await followed.find(record, manager);
+      const stored = await followed.service.store.findNamed(record, manager);
       if (stored?.uid === record.uid && stored.resourceUid === record.resourceUid) await change(manager, stored);
     });
   }

@@ -4,8 +4,8 @@ import { Informer, keyOf } from '../../../clients/kube/informer.js';
 import { resourceName } from '../../../clients/kube/objects.js';
 import type { ChangeNotice } from '../../../platform/database/change-feed.js';
 import { ControlLoop, type LoopKey, type LoopRuntime } from '../../../platform/runtime/control-loop.js';
-import type { Resource } from './followed-kind.js';
 import { ResourcePass, type ResourcePassDependencies } from './resource-pass.js';
+import type { Resource } from './resource.js';
 
 export interface ResourceLoopDependencies extends Omit<ResourcePassDependencies, 'watchSecret'> {
   /** Calls `wake` when the Secret changes. `subscriber` names the caller, so that a repeated request calls it once. */
@@ -68,7 +68,7 @@ export class ResourceLoop extends ControlLoop {
 
   /** A record whose resource has gone needs a pass too. */
   protected override async keys(): Promise<LoopKey[]> {
-    const stored = await this.parts.followed.namesFrom(this.resourceKind);
+    const stored = await this.parts.followed.service.store.keys({ resourceKind: this.resourceKind });
     return [...this.resources.names(), ...stored].map(loopKeyOf);
   }
 

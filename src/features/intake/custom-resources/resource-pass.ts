@@ -5,13 +5,13 @@ import type { EventStore } from '../../../core/inventory/events/event.store.js';
 import type { DeclaredObject } from '../../../core/inventory/stored-object.js';
 import { Refusal } from '../../../lib/errors.js';
 import { storableText } from '../../../lib/words.js';
-import { FINALIZER, secretsNamedIn, type FollowedKind, type Resource, type SpecRejection } from './followed-kind.js';
 import { publishEvent } from './kubernetes-events.js';
+import type { ResourceAdapter } from './resource-adapter.js';
 import type { ResourceIntake } from './resource-intake.js';
-import { HEARTBEAT_MS } from './resource-status.js';
+import { FINALIZER, HEARTBEAT_MS, secretsNamedIn, type Resource, type SpecRejection } from './resource.js';
 
 export interface ResourcePassDependencies {
-  followed: FollowedKind;
+  followed: ResourceAdapter;
   client: KubeClient;
   intake: ResourceIntake;
   events: EventStore;
@@ -70,7 +70,7 @@ export class ResourcePass {
 
   private async findRecord(): Promise<DeclaredObject | undefined> {
     const { followed } = this.parts;
-    const record = await followed.find(this.name);
+    const record = await followed.service.store.findNamed(this.name);
     return record?.resourceKind === resourceName(followed.kind) ? record : undefined;
   }
 

@@ -13,9 +13,9 @@ import { LoopRuntime } from '../../../platform/runtime/control-loop.js';
 import { BackupsService, RestoresService, SchedulesService, type BackupRecord } from '../../backups/index.js';
 import { SetsService, type SetRecord } from '../../sets/index.js';
 import { ClusterResourceAdapter } from './cluster-resource-adapter.js';
-import { DeclaredResourceAdapter } from './declared-resource-adapter.js';
 import { backupSpecOnDeletion, setSpecOnDeletion } from './deletion-specs.js';
 import { KstoneResourceAdapter } from './kstone-resource-adapter.js';
+import { ResourceAdapter } from './resource-adapter.js';
 import { ResourceIntake } from './resource-intake.js';
 import { ResourceLoop } from './resource-loop.js';
 
@@ -52,10 +52,10 @@ export class ResourceSync implements OnApplicationBootstrap, BeforeApplicationSh
     const parts = { client, intake, events, watchSecret: this.watchSecret.bind(this) };
     const kinds = [
       this.clusters,
-      new DeclaredResourceAdapter<SetRecord>(this.sets, setSpecOnDeletion),
-      new DeclaredResourceAdapter<BackupRecord>(this.backups, backupSpecOnDeletion),
-      new DeclaredResourceAdapter(this.schedules),
-      new DeclaredResourceAdapter(this.restores),
+      new ResourceAdapter<SetRecord>(this.sets, setSpecOnDeletion),
+      new ResourceAdapter<BackupRecord>(this.backups, backupSpecOnDeletion),
+      new ResourceAdapter(this.schedules),
+      new ResourceAdapter(this.restores),
       ...(settings.followKstone ? [this.kstone] : []),
     ];
     this.loops = kinds.map((followed) => new ResourceLoop(runtime, { ...parts, followed }));
@@ -87,8 +87,9 @@ export class ResourceSync implements OnApplicationBootstrap, BeforeApplicationSh
 
   /** Hands the clusters from kstone's resources to the HTTP API, since nobody could edit them otherwise. */
   private async releaseKstoneClusters(): Promise<void> {
-    for (const name of await this.kstone.namesFrom(resourceName(this.kstone.kind))) {
-      const record = await this.kstone.find(name);
+    const { store } = this.kstone.service;
+    for (const name of await store.keys({ resourceKind: resourceName(this.kstone.kind) })) {
+      const record = await store.findNamed(name);
       if (record) await this.intake.release(this.kstone, record, "The hub no longer follows kstone's resources");
     }
   }

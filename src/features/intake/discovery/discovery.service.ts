@@ -4,13 +4,12 @@ import type { Discovery, DiscoveryItem } from '../../../api/discovery.js';
 import { matchesSelector } from '../../../api/label-selector.js';
 import { parseManifestOf } from '../../../api/manifest.js';
 import { API_VERSION, hasLabels, qualifiedName } from '../../../api/metadata.js';
-import type { KubeClient } from '../../../clients/kube/client.js';
 import { HUB_NAMESPACE_LABEL, OWNER_LABEL } from '../../../clients/kube/owned-objects.js';
 import { ContextConnectionPool } from '../../../core/access/context-connection-pool.js';
 import type { DiscoveredCluster } from '../../../core/contract/existing.js';
 import { ProviderRegistry } from '../../../core/contract/provider-registry.js';
+import type { ClusterProvider } from '../../../core/contract/provider.js';
 import type { ClusterRecord } from '../../../core/inventory/clusters/cluster.entity.js';
-import { ClusterStore } from '../../../core/inventory/clusters/cluster.store.js';
 import { ClustersService } from '../../../core/inventory/clusters/clusters.service.js';
 import { ContextStore } from '../../../core/inventory/contexts/context.store.js';
 import { ContextsService } from '../../../core/inventory/contexts/contexts.service.js';
@@ -36,11 +35,8 @@ interface Search extends DiscoveryQuery {
 const TIMEOUT_MS = 100_000;
 
 /** A record that is only waiting to adopt the cluster does not count: the user may still need its manifest. */
-function isRecordOf(
-  { uid, spec }: ClusterRecord,
-  { namespace, labels, podLabels }: DiscoveredCluster,
-  creates: boolean,
-): boolean {
+function isRecordOf({ uid, spec }: ClusterRecord, discovered: DiscoveredCluster, creates: boolean): boolean {
+  const { namespace, labels, podLabels } = discovered;
   const pods = spec.connection?.pods;
   if (creates) return labels?.[OWNER_LABEL] === uid;
   return pods?.namespace === namespace && podLabels !== undefined && matchesSelector(pods.selector, podLabels);
@@ -54,20 +50,16 @@ export class ClusterDiscoveryService {
     private readonly connections: ContextConnectionPool,
     private readonly providers: ProviderRegistry,
     private readonly contextStore: ContextStore,
-    private readonly store: ClusterStore,
     private readonly clusters: ClustersService,
   ) {}
 
   async discover(context: string, query: DiscoveryQuery): Promise<Discovery> {
     await this.contexts.get(context);
-    const connection = await this.connections.require(context);
-    const known = await this.store.all({ context: In(await this.contextStore.aliasesOf(context)) });
-    const taken = new Set((await this.store.keys()).map(qualifiedName));
-    return this.search(connection.client, { ...query, context, known, taken, accountedFor: new Map() });
-  }
-
-  private async search(kube: KubeClient, search: Search): Promise<Discovery> {
-    const { context, targetNamespace, accountedFor } = search;
+    const { client: kube } = await this.connections.require(context);
+    const known = await this.clusters.store.all({ context: In(await this.contextStore.aliasesOf(context)) });
+    const taken = new Set((await this.clusters.store.keys()).map(qualifiedName));
+    const accountedFor: Search['accountedFor'] = new Map();
+    const search = { ...query, context, known, taken, accountedFor };
     const discovery: Discovery = { context, items: [], problems: [] };
     const endsAt = Date.now() + TIMEOUT_MS;
     // Watching pods is the last resort, for the clusters that no other provider can adopt.
@@ -80,13 +72,13 @@ export class ClusterDiscoveryService {
           kube,
           signal,
           contextName: context,
-          namespace: targetNamespace,
+          namespace: query.targetNamespace,
           isAccountedFor: ({ metadata: { namespace = '', labels = {} } }) =>
             accountedFor.get(namespace)?.some(({ podLabels }) => podLabels && hasLabels(labels, podLabels)) ?? false,
         }),
       ).catch((error: unknown) => void discovery.problems.push(`${provider.type}: ${messageOf(error)}`));
       for (const discovered of found ?? []) {
-        const item = this.describe(search, provider.type, discovered);
+        const item = this.describe(search, provider, discovered);
         discovery.items.push(item);
         if (!item.knownAs && !item.manifest) continue;
         if (!accountedFor.get(discovered.namespace)?.push(discovered))
@@ -96,10 +88,10 @@ export class ClusterDiscoveryService {
     return discovery;
   }
 
-  private describe(search: Search, provider: string, discovered: DiscoveredCluster): DiscoveryItem {
+  private describe(search: Search, provider: ClusterProvider, discovered: DiscoveredCluster): DiscoveryItem {
     const { source, namespace, name, labels, notes, declaration } = discovered;
-    const item = { source, namespace, name, provider, notes };
-    const creates = this.providers.get(provider).supports.createsClusters;
+    const item = { source, namespace, name, provider: provider.type, notes };
+    const creates = provider.supports.createsClusters;
     const record = search.known.find((one) => isRecordOf(one, discovered, creates));
     if (record) return { ...item, notes: [], knownAs: qualifiedName(record) };
     if (!declaration) return item;
@@ -123,11 +115,8 @@ export class ClusterDiscoveryService {
     return { ...item, notes: [...formerHub, ...notes], manifest };
   }
 
-  private manifestFor(
-    search: Search,
-    { namespace: place, name, labels, declaration }: DiscoveredCluster,
-    creates: boolean,
-  ): JsonObject {
+  private manifestFor(search: Search, discovered: DiscoveredCluster, creates: boolean): JsonObject {
+    const { namespace: place, name, labels, declaration } = discovered;
     const { context, known, taken } = search;
     const waiting = creates
       ? known.find((record) => record.targetNamespace === place && record.name === name)

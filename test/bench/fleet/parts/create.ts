@@ -1,6 +1,6 @@
-import { withoutLease } from '../../../../src/lib/fence.js';
 import { setTimeout as pause } from 'node:timers/promises';
-import { KSTONE_OPERATOR_CLUSTER } from '../../../../src/api/foreign/kstone-operator.js';
+import { KSTONE_OPERATOR_CLUSTER } from '../../../../src/api/kstone.js';
+import { withoutLease } from '../../../../src/lib/fence.js';
 import { kubectl } from '../../../sandbox/index.js';
 import { waitFor } from '../../../sandbox/wait.js';
 import { BenchHub, clusterOf } from '../bench-hub.js';

@@ -1,8 +1,10 @@
 import { z } from 'zod';
-import type { JsonObject } from '../../lib/json.js';
-import { Translator, type Translation } from './translator.js';
-import { moveVersion } from './version.js';
-import { NO_VOLUMES } from './volume-claim.js';
+import type { Translation } from '../../../api/foreign.js';
+import type { JsonObject } from '../../../lib/json.js';
+import { moveVersion, NO_VOLUMES, Translator } from '../../operator-kit/translator.js';
+
+export const ETCD_IO_GROUP = 'operator.etcd.io';
+export const ETCD_IO_CLUSTER = { apiVersion: `${ETCD_IO_GROUP}/v1alpha1`, kind: 'EtcdCluster', plural: 'etcdclusters' };
 
 /** An `operator.etcd.io/v1alpha1` EtcdCluster. */
 export function fromEtcdIo(source: JsonObject): Translation {

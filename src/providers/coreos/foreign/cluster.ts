@@ -1,8 +1,7 @@
 import { z } from 'zod';
-import type { JsonObject } from '../../lib/json.js';
-import { Translator, type Translation } from './translator.js';
-import { moveVersion } from './version.js';
-import { moveVolumeClaim } from './volume-claim.js';
+import type { Translation } from '../../../api/foreign.js';
+import type { JsonObject } from '../../../lib/json.js';
+import { moveVersion, moveVolumeClaim, Translator } from '../../operator-kit/translator.js';
 
 /** The affinity that the operator makes of its deprecated `antiAffinity`. */
 function spreadOverNodes(name: string | undefined): JsonObject {

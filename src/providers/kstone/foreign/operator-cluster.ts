@@ -1,15 +1,9 @@
 import { z } from 'zod';
-import type { JsonObject } from '../../lib/json.js';
-import { parseQuantity, quantitySchema } from '../../lib/quantity.js';
-import { Translator, type Translation } from './translator.js';
-import { moveVersion } from './version.js';
-import { moveVolumeClaim } from './volume-claim.js';
+import type { Translation } from '../../../api/foreign.js';
+import type { JsonObject } from '../../../lib/json.js';
+import { parseQuantity, quantitySchema } from '../../../lib/quantity.js';
+import { moveVersion, moveVolumeClaim, Translator } from '../../operator-kit/translator.js';
 
-export const KSTONE_OPERATOR_CLUSTER = {
-  apiVersion: 'etcd.tkestack.io/v1alpha1',
-  kind: 'EtcdCluster',
-  plural: 'etcdclusters',
-};
 export const KSTONE_DEFAULT_VERSION = '3.4.13';
 /** The kstone provider adds these flags itself. */
 const OWN_ARGS = ['--logger=zap', '--client-cert-auth=true'];

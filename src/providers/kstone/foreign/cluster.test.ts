@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
-import { parseManifestOf } from '../manifest.js';
-import { withSourcePaths } from './convert.js';
-import { enabledFeatures } from './kstone-features.js';
-import { fromKstone } from './kstone.js';
+import { withSourcePaths } from '../../../api/foreign.js';
+import { parseManifestOf } from '../../../api/manifest.js';
+import { fromKstone } from './cluster.js';
+import { enabledFeatures } from './features.js';
 
 const REQUIRED = { name: '', description: '', size: 3, version: '3.4.13', diskSize: 20, diskType: '' };
 

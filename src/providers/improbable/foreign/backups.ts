@@ -1,9 +1,10 @@
 import { z } from 'zod';
-import { refuse } from '../../lib/errors.js';
-import { valueAt, type JsonObject } from '../../lib/json.js';
-import { quote } from '../../lib/words.js';
-import { fromImprobable } from './improbable.js';
-import { Translator, type Translation } from './translator.js';
+import type { Translation } from '../../../api/foreign.js';
+import { refuse } from '../../../lib/errors.js';
+import { valueAt, type JsonObject } from '../../../lib/json.js';
+import { quote } from '../../../lib/words.js';
+import { Translator } from '../../operator-kit/translator.js';
+import { fromImprobable } from './cluster.js';
 
 const URL_SETTINGS = ['endpoint', 'region', 'disableSSL', 's3ForcePathStyle'];
 

@@ -1,8 +1,10 @@
 import { z } from 'zod';
-import type { JsonObject } from '../../lib/json.js';
-import { Translator, type Translation } from './translator.js';
-import { moveVersion } from './version.js';
-import { moveVolumeClaim } from './volume-claim.js';
+import type { Translation } from '../../../api/foreign.js';
+import type { JsonObject } from '../../../lib/json.js';
+import { moveVersion, moveVolumeClaim, Translator } from '../../operator-kit/translator.js';
+
+export const IMPROBABLE_GROUP = 'etcd.improbable.io';
+export const IMPROBABLE_API_VERSION = `${IMPROBABLE_GROUP}/v1alpha1`;
 
 const ONDAT_FIELDS = ['spec.tls', 'spec.podTemplate.tolerations', 'spec.podTemplate.etcdEnv'];
 

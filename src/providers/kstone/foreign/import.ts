@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { parseAddress } from '../../lib/address.js';
-import { refuse, type Refusal } from '../../lib/errors.js';
-import { quote } from '../../lib/words.js';
-import type { Translator } from './translator.js';
+import { parseAddress } from '../../../lib/address.js';
+import { refuse, type Refusal } from '../../../lib/errors.js';
+import { quote } from '../../../lib/words.js';
+import type { Translator } from '../../operator-kit/translator.js';
 
 const IMPORTED_ADDR = 'metadata.annotations.importedAddr';
 const EXT_CLIENT_URL = 'metadata.annotations.extClientURL';

@@ -1,20 +1,10 @@
 import { z } from 'zod';
+import type { Translation } from '../../api/foreign.js';
+import type { KindName } from '../../api/kinds.js';
+import { API_GROUP, API_VERSION, LAST_APPLIED } from '../../api/metadata.js';
+import { parseWith, withoutNulls } from '../../api/validation.js';
 import type { FieldProblem } from '../../lib/errors.js';
-import { isEmpty, isObject, mergePatch, nestedIn, valueAt, type JsonObject } from '../../lib/json.js';
-import type { KindName } from '../kinds.js';
-import { API_GROUP, API_VERSION, LAST_APPLIED } from '../metadata.js';
-import { parseWith, withoutNulls } from '../validation.js';
-
-/** Another project's manifest in the hub's form. It has not been checked, and no default is filled in. */
-export interface Translation {
-  manifest: JsonObject & { metadata: JsonObject; spec: JsonObject };
-  /** The EtcdBackupSchedule that a kstone cluster's annotation asks for. It has the cluster's name. */
-  schedule?: JsonObject;
-  /** What does not carry over, by the source's own paths. */
-  warnings: FieldProblem[];
-  /** The field of the source that a field of `manifest` came from. */
-  sourceOf(path: string): string;
-}
+import { isEmpty, isObject, mergePatch, nestedIn, sameJson, valueAt, type JsonObject } from '../../lib/json.js';
 
 const ANNOTATIONS = 'metadata.annotations.';
 
@@ -126,5 +116,28 @@ export class Translator {
       return typeof valueAt(this.source, segmentsOf(source)) === 'object' ? source + rest : source;
     }
     return path;
+  }
+}
+
+/** Carries `spec.version` over. The hub has no default, so the operator's is written out. */
+export function moveVersion(translator: Translator, operatorDefault?: string): void {
+  const version = translator.read('spec.version', z.string());
+  translator.set('spec.version', version?.replace(/^v/, '') ?? operatorDefault);
+  if (version || !operatorDefault) return;
+  translator.warn('spec.version', `Is not set. ${operatorDefault}, the operator's default, is assumed: check it.`);
+}
+
+export const NO_VOLUMES =
+  'Is not set, so the members keep their data in their pods. ' +
+  'The hub gives each member of a new cluster a volume claim. An adopted cluster stays as it is.';
+
+/** Carries a PersistentVolumeClaim's spec over to `spec.storage`. */
+export function moveVolumeClaim(translator: Translator, path: string): void {
+  if (!translator.has(path)) return translator.warn(path, NO_VOLUMES);
+  translator.move(`${path}.resources.requests.storage`, 'spec.storage.size');
+  translator.move(`${path}.storageClassName`, 'spec.storage.storageClassName');
+  for (const [field, usual] of Object.entries({ accessModes: ['ReadWriteOnce'], volumeMode: 'Filesystem' })) {
+    if (sameJson(translator.read(`${path}.${field}`, z.unknown()) ?? usual, usual)) continue;
+    translator.warn(`${path}.${field}`, `Does not carry over: the hub asks for ${String(usual)}.`);
   }
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { isObject, parseJson } from '../../lib/json.js';
-import { suggest } from '../../lib/words.js';
-import type { Translator } from './translator.js';
+import { isObject, parseJson } from '../../../lib/json.js';
+import { suggest } from '../../../lib/words.js';
+import type { Translator } from '../../operator-kit/translator.js';
 
 const GATES = 'metadata.annotations.featureGates';
 const REQUEST = 'metadata.annotations.request';
@@ -20,11 +20,8 @@ function translateRequest(translator: Translator): void {
   if (!isObject(settings) || typeof settings.path !== 'string' || !settings.path) return;
   translator.set('spec.inspections.request.prefix', settings.path, REQUEST);
   // kstone groups by a key's first two segments, whatever the prefix.
-  translator.set(
-    'spec.inspections.request.depth',
-    Math.max(1, 2 - settings.path.split('/').filter(Boolean).length),
-    REQUEST,
-  );
+  const depth = Math.max(1, 2 - settings.path.split('/').filter(Boolean).length);
+  translator.set('spec.inspections.request.depth', depth, REQUEST);
 }
 
 /** A feature that the annotation leaves out keeps the hub's default. Returns whether backups are enabled. */

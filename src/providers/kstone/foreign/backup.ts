@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { describeProblem } from '../../lib/errors.js';
-import { parseJson, type JsonObject } from '../../lib/json.js';
-import { quote } from '../../lib/words.js';
-import { scheduleSpecSchema } from '../backup-schedule.js';
-import { findProblems, withoutNulls } from '../validation.js';
+import { scheduleSpecSchema } from '../../../api/backup-schedule.js';
+import { findProblems, withoutNulls } from '../../../api/validation.js';
+import { describeProblem } from '../../../lib/errors.js';
+import { parseJson, type JsonObject } from '../../../lib/json.js';
+import { quote } from '../../../lib/words.js';
 
 const text = z.string().max(2000).optional();
 const amount = z.int().min(0).optional();
@@ -41,56 +41,35 @@ function withScheme(endpoint: string): string {
 }
 
 // COS and OSS take the bucket in the host name only.
-const STORES = new Map<string, (annotation: Annotation) => Store>([
-  [
-    'S3',
-    ({ s3 = {} }) => ({
-      prefix: s3.path && `s3://${s3.path}`,
-      secret: s3.awsSecret,
-      access: {
-        endpoint: s3.endpoint ? withScheme(s3.endpoint) : undefined,
-        forcePathStyle: s3.forcePathStyle ?? false,
-      },
-    }),
-  ],
-  [
-    'COS',
-    ({ cos = {} }) => {
-      const [, bucket, host, region, key] =
-        /^(?:https?:\/\/)?([^./]+)\.(cos(?:-internal)?\.([^./]+)\.[^/]+)\/(.+)$/.exec(cos.path ?? '') ?? [];
-      const access = { endpoint: `https://${host}`, region, forcePathStyle: false };
-      return { prefix: bucket && `s3://${bucket}/${key}`, secret: cos.cosSecret, access };
-    },
-  ],
-  [
-    'OSS',
-    ({ oss = {} }) => {
-      const endpoint = withScheme(oss.endpoint || 'oss-cn-hangzhou.aliyuncs.com');
-      const region = /\boss-([-a-z0-9]+?)(-internal)?\./.exec(endpoint)?.[1];
-      return {
-        prefix: oss.path && `s3://${oss.path}`,
-        secret: oss.ossSecret,
-        access: { endpoint, region, forcePathStyle: false },
-      };
-    },
-  ],
-  [
-    'GCS',
-    ({ gcs = {} }) => ({
-      prefix: gcs.path && `gs://${gcs.path}`,
-      secret: gcs.gcpSecret,
-      remark:
-        'The hub reaches GCS with an HMAC key. Put one in the Secret, as AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY.',
-    }),
-  ],
-  [
-    'HostPath',
-    ({ hostpath = {} }) => ({
-      prefix: hostpath.path && `file:///${hostpath.path.replace(/^\/+/, '')}`,
-      remark: "Its backups go to that path below the hub's own backup folder.",
-    }),
-  ],
-]);
+const STORES: Record<string, (annotation: Annotation) => Store> = {
+  S3: ({ s3 = {} }) => ({
+    prefix: s3.path && `s3://${s3.path}`,
+    secret: s3.awsSecret,
+    access: { endpoint: s3.endpoint ? withScheme(s3.endpoint) : undefined, forcePathStyle: s3.forcePathStyle ?? false },
+  }),
+  COS: ({ cos = {} }) => {
+    const [, bucket, host, region, key] =
+      /^(?:https?:\/\/)?([^./]+)\.(cos(?:-internal)?\.([^./]+)\.[^/]+)\/(.+)$/.exec(cos.path ?? '') ?? [];
+    const access = { endpoint: `https://${host}`, region, forcePathStyle: false };
+    return { prefix: bucket && `s3://${bucket}/${key}`, secret: cos.cosSecret, access };
+  },
+  OSS: ({ oss = {} }) => {
+    const endpoint = withScheme(oss.endpoint || 'oss-cn-hangzhou.aliyuncs.com');
+    const region = /\boss-([-a-z0-9]+?)(-internal)?\./.exec(endpoint)?.[1];
+    const access = { endpoint, region, forcePathStyle: false };
+    return { prefix: oss.path && `s3://${oss.path}`, secret: oss.ossSecret, access };
+  },
+  GCS: ({ gcs = {} }) => ({
+    prefix: gcs.path && `gs://${gcs.path}`,
+    secret: gcs.gcpSecret,
+    remark:
+      'The hub reaches GCS with an HMAC key. Put one in the Secret, as AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY.',
+  }),
+  HostPath: ({ hostpath = {} }) => ({
+    prefix: hostpath.path && `file:///${hostpath.path.replace(/^\/+/, '')}`,
+    remark: "Its backups go to that path below the hub's own backup folder.",
+  }),
+};
 
 function noSchedule(cause: string): ParsedBackupAnnotation {
   return { remarks: [`${cause} No backups are scheduled for it.`] };
@@ -103,11 +82,9 @@ export function readBackupAnnotation(json: string, cluster: unknown, enabled: bo
   if (malformed) return noSchedule(value ? `Cannot be read: ${describeProblem(malformed)}` : 'Is not a JSON object.');
   const annotation = annotationSchema.parse(value);
   const { storageType, backupPolicy: policy } = annotation;
-  const store = STORES.get(storageType)?.(annotation);
-  if (!store)
-    return noSchedule(
-      `The store ${quote(storageType)} is not supported. The hub has ${[...STORES.keys()].join(', ')}.`,
-    );
+  const known = Object.keys(STORES);
+  const store = known.includes(storageType) && STORES[storageType]?.(annotation);
+  if (!store) return noSchedule(`The store ${quote(storageType)} is not supported. The hub has ${known.join(', ')}.`);
   if (!store.prefix) return noSchedule(`Has no usable path for ${storageType}.`);
   if (!policy?.backupIntervalInSecond)
     return noSchedule('Has no backupIntervalInSecond. Take a single backup with: etcdhub backup create.');

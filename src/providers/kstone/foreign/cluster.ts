@@ -1,36 +1,23 @@
 import { z } from 'zod';
-import { refuse } from '../../lib/errors.js';
-import { isObject, valueAt, type JsonObject } from '../../lib/json.js';
-import { suggest } from '../../lib/words.js';
-import { API_VERSION } from '../metadata.js';
-import { booleanText, parseWith } from '../validation.js';
-import { readBackupAnnotation } from './kstone-backup.js';
-import { translateFeatures } from './kstone-features.js';
-import { commaList, translateImport } from './kstone-import.js';
-import { KSTONE_DEFAULT_VERSION, moveNonZeroResources } from './kstone-operator.js';
-import { Translator, type Translation } from './translator.js';
-import { moveVersion } from './version.js';
-
-export const KSTONE_GROUP = 'kstone.tkestack.io';
-/** Newest first. */
-export const KSTONE_API_VERSIONS = [`${KSTONE_GROUP}/v1alpha2`, `${KSTONE_GROUP}/v1alpha1`] as const;
-/** kstone's controller writes these on a cluster that it has created. They are results, not settings. */
-export const KSTONE_RESULT_ANNOTATIONS = ['importedAddr', 'certName', 'extClientURL'];
-
-export const BACKUP_ANNOTATION = 'metadata.annotations.backup';
-
-/** The hub's own settings, for which kstone's spec has no field. */
-const HUB_ANNOTATIONS: [key: string, path: string, schema: z.ZodType][] = [
-  ['context', 'spec.context', z.string()],
-  ['deletion-policy', 'spec.deletionPolicy', z.string()],
-  ['paused', 'spec.paused', booleanText],
-  ['adopt', 'spec.adopt', booleanText],
-  ['server-name', 'spec.connection.serverName', z.string()],
-];
-
-export const KNOWN_HUB_ANNOTATIONS = [...HUB_ANNOTATIONS.map(([key]) => key), 'display-name', 'description'].map(
-  (key) => `etcdhub.dev/${key}`,
-);
+import type { Translation } from '../../../api/foreign.js';
+import {
+  BACKUP_ANNOTATION,
+  HUB_ANNOTATIONS,
+  isUnknownHubAnnotation,
+  KNOWN_HUB_ANNOTATIONS,
+  KSTONE_GROUP,
+  KSTONE_RESULT_ANNOTATIONS,
+} from '../../../api/kstone.js';
+import { API_VERSION } from '../../../api/metadata.js';
+import { parseWith } from '../../../api/validation.js';
+import { refuse } from '../../../lib/errors.js';
+import { isObject, valueAt, type JsonObject } from '../../../lib/json.js';
+import { suggest } from '../../../lib/words.js';
+import { moveVersion, Translator } from '../../operator-kit/translator.js';
+import { readBackupAnnotation } from './backup.js';
+import { translateFeatures } from './features.js';
+import { commaList, translateImport } from './import.js';
+import { KSTONE_DEFAULT_VERSION, moveNonZeroResources } from './operator-cluster.js';
 
 const kindSchema = z.object({ spec: z.object({ clusterType: z.enum(['imported', 'kstone-etcd-operator']) }) });
 
@@ -53,7 +40,7 @@ function translateBackup(translator: Translator, source: JsonObject, enabled: bo
 function checkHubAnnotations(source: JsonObject): void {
   const given = valueAt(source, ['metadata', 'annotations']);
   const problems = Object.keys(isObject(given) ? given : {})
-    .filter((key) => key.startsWith('etcdhub.dev/') && !KNOWN_HUB_ANNOTATIONS.includes(key))
+    .filter(isUnknownHubAnnotation)
     .map((key) => ({ path: annotation(key), message: `Is not known. ${suggest(key, KNOWN_HUB_ANNOTATIONS)}` }));
   if (problems.length > 0) throw refuse('Invalid', problems);
 }

@@ -1,0 +1,3 @@
+import * as providers from '../providers/index.js';
+
+export const FOREIGN_KINDS = Object.values(providers).flatMap(({ foreignKinds = [] }) => foreignKinds);

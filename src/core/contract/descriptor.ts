@@ -1,0 +1,24 @@
+import type { V1PolicyRule } from '@kubernetes/client-node';
+import type { Type } from '@nestjs/common';
+import type { ForeignKind } from '../../api/foreign.js';
+import type { SecretKeys } from '../../clients/etcd/credentials.js';
+import type { ClusterProvider } from './provider.js';
+
+/** What the hub may do in a context. Each level includes those before it. */
+export const ACCESS_LEVELS = ['watch', 'manage', 'install-operator'] as const;
+export type AccessLevel = (typeof ACCESS_LEVELS)[number];
+export type RulesByLevel = Partial<Record<AccessLevel, V1PolicyRule[]>>;
+
+/** The formats of other projects that a provider teaches the hub to read. */
+export interface ProviderFormats {
+  foreignKinds?: ForeignKind[];
+  secretKeys?: SecretKeys;
+}
+
+/** What is known of a built-in provider without loading its hooks. The CLI reads it too. */
+export interface ProviderDescriptor extends ProviderFormats {
+  /** What its hooks need in a context, beyond the rules that every provider gets. */
+  rules?: RulesByLevel;
+  /** `services` are Nest providers that the hub makes beside it. */
+  load(): Promise<{ provider: ClusterProvider; services?: Type[] }>;
+}
