@@ -1,4 +1,6 @@
+import { DataSource } from 'typeorm';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { migrations } from '../../migrations/index.js';
 import { startLocalEtcd, type LocalEtcd } from '../sandbox/index.js';
 import { clientWith, makeToken } from '../support/access.js';
 import { backupManifest, objectPath } from '../support/backups.js';
@@ -132,11 +134,10 @@ describe("another namespace's etcd", () => {
 
     // A database from before claims existed does not say who declared what.
     await hub.stop();
-    await query(
-      hub.databaseUrl,
-      `DROP FUNCTION claim_etcd, ways_to_etcd, delete_etcd_grant CASCADE; DROP TABLE etcd_claims, etcd_grants;
-       DELETE FROM migrations WHERE name LIKE 'EtcdClaims%'`,
-    );
+    const database = await new DataSource({ type: 'postgres', url: hub.databaseUrl, migrations }).initialize();
+    for (const _ of migrations.slice(migrations.findIndex(({ name }) => name.startsWith('EtcdClaims'))))
+      await database.undoLastMigration();
+    await database.destroy();
     await hub.launch();
     const late = await newTenant();
     await late.imports((await relayTo(url)).url).expect(200);

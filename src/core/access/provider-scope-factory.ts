@@ -5,6 +5,7 @@ import { OwnedObjects, type OwnedObjectsOptions } from '../../clients/kube/owned
 import { SharedObjects } from '../../clients/kube/shared-objects.js';
 import { ContextUnreachable } from '../contract/hook-result.js';
 import type { Placement } from '../contract/placement.js';
+import { ProviderRegistry } from '../contract/provider-registry.js';
 import type { ClusterScope } from '../contract/provider.js';
 import { declaredCluster, type ClusterRecord } from '../inventory/clusters/cluster.entity.js';
 import { PeerStore } from '../inventory/clusters/peer.store.js';
@@ -45,6 +46,7 @@ export class ProviderScopeFactory {
     private readonly events: EventStore,
     private readonly peers: PeerStore,
     private readonly connections: ContextConnectionPool,
+    private readonly providers: ProviderRegistry,
   ) {}
 
   async open(record: ClusterRecord, options: ScopeOptions = {}): Promise<ScopeSource> {
@@ -103,6 +105,7 @@ export class ProviderScopeFactory {
         follow: (feed) =>
           connected().follow(feed, { namespace: spec.targetNamespace ?? record.namespace, name: record.name }, signal),
         readSecret: (name) => this.secrets.readValues({ namespace: record.namespace, name }),
+        secretKeys: this.providers.secretKeys,
       };
     };
     return { connection: connection instanceof Error ? undefined : connection, at };

@@ -218,3 +218,4 @@ export const services = [
   RotateCertificatesProcedure,
   UpgradeProcedure,
 ];
+export const provider = new NativeProvider();
