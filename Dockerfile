@@ -30,5 +30,6 @@ ENV PATH=/app/node_modules/.bin:$PATH NODE_ENV=production ETCDHUB_LISTEN=0.0.0.0
 # The base image's "node", as a number, so that Kubernetes can see that it is not root.
 USER 1000:1000
 EXPOSE 8420
-ENTRYPOINT ["etcdhub"]
+# docs/reference/performance.md gives the reasons for V8's flags. NODE_OPTIONS does not take them.
+ENTRYPOINT ["node", "--heap-growing-percent=60", "--no-allocation-site-pretenuring", "/app/bin/etcdhub.js"]
 CMD ["serve"]

@@ -15,7 +15,6 @@ import { EmbeddedPostgres } from './platform/database/embedded/embedded-postgres
 import { prepareDatabase } from './platform/database/prepare.js';
 import { treatAsDump } from './platform/database/restored-dump.js';
 import { closeServer, createServer } from './platform/http/server.js';
-import { tuneRuntime } from './platform/runtime/runtime-tuning.js';
 
 export interface Hub {
   url: string;
@@ -49,7 +48,6 @@ async function completeSettings(given: GivenSettings, log: Log, undo: Undo[]): P
 
 /** Starts the whole hub, or undoes what it had started and throws. */
 export async function startHub(given: GivenSettings, log: Log, providerModules: Type[] = []): Promise<Hub> {
-  tuneRuntime();
   const undo: Undo[] = [];
   const stop = async (): Promise<void> => {
     for (const step of undo.splice(0).reverse())

@@ -269,7 +269,7 @@ describe('a parser may refuse, and never throws anything else', () => {
 
   it('AWS credential files', () =>
     fuzz(damagedText(['[default]\naws_access_key_id = a\naws_secret_access_key = b\n'], '[]=\n '), (credentials) =>
-      bucketCredentialsFrom('Secret', { credentials }),
+      bucketCredentialsFrom('Secret', { credentials: Buffer.from(credentials).toString('base64') }),
     ));
 });
 
@@ -297,5 +297,5 @@ describe('a long value takes no more than linear time', () => {
   });
 
   it('in an AWS credentials file', () =>
-    expectQuick('credentials', () => bucketCredentialsFrom('Secret', { credentials: long('', '\n') })));
+    expectQuick('credentials', () => bucketCredentialsFrom('Secret', { credentials: btoa(long('', '\n')) })));
 });

@@ -1,6 +1,7 @@
 // The rules of src/ that the import check cannot see.
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
+import { V8_FLAGS } from './support/hub-process.js';
 
 const SOURCE = new URL('../src/', import.meta.url);
 const files = readdirSync(SOURCE, { recursive: true, encoding: 'utf8' })
@@ -27,4 +28,11 @@ it('exports each name from one file, unless providers use it for the same job', 
   }
   expect(exporters.get('ControlLoop')).toEqual(new Set(['platform/runtime/control-loop.ts']));
   expect([...exporters].filter(([, places]) => places.size > 1)).toEqual([]);
+});
+
+it.for([
+  ['package.json', /"start": "node (.*) bin/],
+  ['Dockerfile', /^ENTRYPOINT \["node", (.*), /m],
+] as const)("gives V8 the same flags in %s as in the tests' hubs", ([file, flags]) => {
+  expect(flags.exec(readFileSync(new URL(`../${file}`, SOURCE), 'utf8'))?.[1]?.match(/--[-\w=]+/g)).toEqual(V8_FLAGS);
 });

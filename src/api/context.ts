@@ -9,6 +9,10 @@ export const contextRequestSchema = z
       .optional()
       .describe('The text of a kubeconfig. Required at first.'),
     labels: labelsSchema.optional(),
+    labelPatch: z
+      .record(z.string(), z.string().nullable())
+      .optional()
+      .describe('Sets these labels, removes those that are null, and keeps the rest.'),
     allowedNamespaces: z
       .array(dnsLabel)
       .max(1000)

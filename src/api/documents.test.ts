@@ -18,6 +18,8 @@ const asJson = JSON.stringify((await readManifests(CLEAN))[0]!.value);
 describe('a manifest as people save it', () => {
   it.each<[string, string | Buffer]>([
     ['a byte order mark', Buffer.from(`\uFEFF${CLEAN}`)],
+    ['a mark before each document', Buffer.from(`\uFEFF# one\n\uFEFF---\n\uFEFF${CLEAN}`)],
+    ['a replacement character', Buffer.from(`# \uFFFD\n${CLEAN}`)],
     ['CRLF', CLEAN.replaceAll('\n', '\r\n')],
     ['UTF-16', Buffer.from(`\uFEFF${CLEAN}`, 'utf16le')],
     ['big-endian UTF-16', Buffer.from(`\uFEFF${CLEAN}`, 'utf16le').swap16()],
@@ -66,6 +68,8 @@ describe('a manifest that cannot be read', () => {
     [`\`\`\`yaml\n${CLEAN}\`\`\`\n`, /line 1: .*Markdown fence/],
     ['a: 1\nb:\u00a02\nc: 3\n', /line 2: .*no-break space/],
     [Buffer.from('a: caf\xe9', 'latin1'), /not valid UTF-8/],
+    [Buffer.from(CLEAN, 'utf16le'), /not valid UTF-8/],
+    [Buffer.from('\uFEFFa: \ud800b', 'utf16le'), /not valid UTF-8/],
     ['a: "\\ud800"', /surrogate/],
     [`{"a": "\\":${'x'.repeat(200_000)}", "a": 2}`, /"a" appears twice/],
     ['name: {{ .Values.name }}', /template/],
@@ -76,7 +80,8 @@ describe('a manifest that cannot be read', () => {
     [`${CLEAN}---\n---\n${CLEAN}---\na: [\n`, /document 3, line 19: Not valid YAML/],
     [`[${asJson}, ${asJson}]\n---\na: 1\na: 2`, /document 3, line 4: The key "a" appears twice/],
     [`${asJson}\n${asJson}`, /document 1, line 2: Not valid YAML/],
-    [`[${'{},'.repeat(300_000)}{}]`, /over 500000 values/],
+    [`[${'{},'.repeat(500_000)}{}]`, /over 500000 values/],
+    [`${'['.repeat(100_000)}${']'.repeat(100_000)}`, /nested more than 64/],
     [`a: [${'1,'.repeat(260_000)}]`, /a YAML document of over 750000 tokens/],
     ['---\n'.repeat(30_000), /over 20000 empty documents/],
     ['- &a b\n'.repeat(5001), /line 5001: There are over 5000 anchors/],

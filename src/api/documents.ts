@@ -1,9 +1,9 @@
 import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { Refusal, refuse } from '../lib/errors.js';
-import { checkDocumentCount, findUnstorable, malformed } from '../lib/input-limits.js';
-import { isObject } from '../lib/json.js';
-import { readLargeJson } from '../lib/large-json.js';
+import { checkDocumentCount, findUnstorable, malformed, MAX_VALUES } from '../lib/input-limits.js';
+import { isObject, parseJson } from '../lib/json.js';
 import { Mutex } from '../lib/mutex.js';
+import { decodeText } from '../lib/text-decoding.js';
 import { readYamlStream, type SourceDocument } from '../lib/yaml-stream.js';
 
 export type { SourceDocument };
@@ -13,27 +13,18 @@ const LARGE_INPUT = 100_000;
 /** Parsing takes many times an input's size in memory, so large inputs are parsed one at a time. */
 const largeReads = new Mutex();
 
-/** Decodes UTF-8, or the UTF-16 that PowerShell writes. */
-function decodeText(bytes: Uint8Array): string {
-  const [first, second] = bytes;
-  let encoding = 'utf-8';
-  if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) encoding = 'utf-16le';
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second !== 0)) encoding = 'utf-16be';
-  try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
-  } catch {
-    throw malformed({ message: `The input is not valid ${encoding.toUpperCase()} text. Save it as UTF-8.` });
-  }
-}
-
-function noLine(): undefined {
-  return undefined;
-}
-
 function storable(document: SourceDocument): SourceDocument {
-  const problem = findUnstorable(document.value);
+  const problem = findUnstorable(document.value, [], { values: MAX_VALUES });
   if (problem) throw malformed({ ...problem, line: document.lineOf(problem.path) });
   return document;
+}
+
+/** JSON that is near the limits would cost the YAML reader seconds, and over 500 MiB. `JSON.parse` gives no lines. */
+function readLargeJson(text: string): SourceDocument | undefined {
+  const document = storable({ value: parseJson(text), lineOf: () => undefined });
+  // `JSON.parse` drops a key that is repeated, and so a colon. The YAML reader then names the key.
+  const colonsIn = (json: string): number => json.length - json.replaceAll(':', '').length;
+  return document.value && colonsIn(JSON.stringify(document.value)) === colonsIn(text) ? document : undefined;
 }
 
 /** Reads a YAML stream or a JSON value, in slices, so that a large one does not hold up the hub's polls. */
@@ -44,8 +35,9 @@ function readDocuments(input: Uint8Array | string, take: (document: SourceDocume
     const text = (typeof input === 'string' ? input : decodeText(input))
       .replace(/^\uFEFF/gm, '')
       .replace(/\r\n?/g, '\n');
-    const json = isLarge ? readLargeJson(text) : undefined;
-    for (const document of json ? [{ value: json, lineOf: noLine }] : readYamlStream(text)) {
+    const json = isLarge && readLargeJson(text);
+    if (json) return take(json);
+    for (const document of readYamlStream(text)) {
       if (document) take(storable(document));
       else await letOthersRun();
     }

@@ -1,4 +1,5 @@
 import { setTimeout as after } from 'node:timers/promises';
+import { createParser } from 'eventsource-parser';
 import type { EtcdCluster } from '../api/cluster.js';
 import type { Api } from './api.js';
 import { clusterTable } from './tables.js';
@@ -36,16 +37,14 @@ export async function isWanted(cluster: EtcdCluster, filter: ClusterFilter): Pro
   );
 }
 
-/** Parses server-sent events, one per line. Ends without an error even if the stream breaks off. */
-export async function* messagesOf(chunks: AsyncIterable<string>): AsyncIterable<ListChange<EtcdCluster>> {
+/** Ends without an error even if the stream breaks off. */
+export async function* messagesOf(chunks: AsyncIterable<string>): AsyncGenerator<ListChange<EtcdCluster>> {
+  const messages: string[] = [];
+  const parser = createParser({ onEvent: ({ data }) => messages.push(data) });
   const reader = chunks[Symbol.asyncIterator]();
-  for (let unread = ''; ;) {
-    const chunk = await reader.next().catch(() => undefined);
-    if (!chunk || chunk.done) return;
-    const lines = (unread + chunk.value).split('\n');
-    unread = lines.pop() ?? '';
-    for (const line of lines)
-      if (line.startsWith('data:')) yield JSON.parse(line.slice('data:'.length)) as ListChange<EtcdCluster>;
+  for (let chunk; (chunk = await reader.next().catch(() => undefined)) && !chunk.done;) {
+    parser.feed(chunk.value);
+    for (const data of messages.splice(0)) yield JSON.parse(data) as ListChange<EtcdCluster>;
   }
 }
 
@@ -69,7 +68,7 @@ export async function* followClusters(
 ): AsyncIterable<ListChange<EtcdCluster>[]> {
   const stream = await api.open('/watch', { namespace: filter.namespace }, IDLE_TIMEOUT_MS);
   try {
-    const messages = messagesOf(stream.setEncoding('utf8'))[Symbol.asyncIterator]();
+    const messages = messagesOf(stream.setEncoding('utf8'));
     for (let next = messages.next(); ;) {
       yield known.replaceAll(await read());
       const due = after(relistMs, undefined, { ref: false });

@@ -1,4 +1,5 @@
 import { createReadStream } from 'node:fs';
+import { getStreamAsBuffer, MaxBufferError } from 'get-stream';
 import { codeOf, Refusal, type FieldProblem } from '../lib/errors.js';
 import { MAX_INPUT_BYTES } from '../lib/input-limits.js';
 import { formatBytes } from '../lib/words.js';
@@ -39,21 +40,16 @@ export class InputReader {
   private bytes = 0;
 
   /** `-` is standard input. */
-  read(path: string): Promise<Buffer> {
-    return this.collect(path).catch(cannotRead(path));
-  }
-
-  private async collect(path: string): Promise<Buffer> {
-    const chunks: Buffer[] = [];
-    for await (const chunk of (path === '-' ? process.stdin : createReadStream(path)) as AsyncIterable<Buffer>) {
-      this.bytes += chunk.length;
-      if (this.bytes > MAX_INPUT_BYTES) {
-        throw new CommandError(
-          `${nameOfInput(path)}: The input is over ${formatBytes(MAX_INPUT_BYTES)}. Check that it is the right one, or give it in parts.`,
-        );
-      }
-      chunks.push(chunk);
-    }
-    return Buffer.concat(chunks);
+  async read(path: string): Promise<Buffer> {
+    const stream = path === '-' ? process.stdin : createReadStream(path);
+    const content = await getStreamAsBuffer(stream, { maxBuffer: MAX_INPUT_BYTES - this.bytes }).catch(
+      (error: unknown) => {
+        if (!(error instanceof MaxBufferError)) return cannotRead(path)(error);
+        const remedy = 'Check that it is the right one, or give it in parts.';
+        throw new CommandError(`${nameOfInput(path)}: The input is over ${formatBytes(MAX_INPUT_BYTES)}. ${remedy}`);
+      },
+    );
+    this.bytes += content.length;
+    return content;
   }
 }

@@ -1,20 +1,12 @@
-import { joinText, type Text, type Tinted } from './text.js';
+import stringWidth from 'string-width';
+import { joinText, sanitise, type Text, type Tinted } from './text.js';
 
 export type Cell = string | number | Tinted | undefined;
 
 const GAP = 3;
 
 function wordsOf(cell: Cell): string {
-  return (typeof cell === 'object' ? cell.words : String(cell ?? '-')).replaceAll('\n', ' ');
-}
-
-/** The width in terminal columns, where a combining accent takes none and an ideograph two. */
-function widthOf(words: string): number {
-  if (/^[ -~]*$/.test(words)) return words.length;
-  return words
-    .replace(/\p{Mn}/gu, '')
-    .replace(/[\p{Ideographic}\p{Emoji_Presentation}\u3000-\u30ff\uac00-\ud7a3\uff01-\uff60]/gu, '..')
-    .replace(/./gsu, '.').length;
+  return sanitise(typeof cell === 'object' ? cell.words : String(cell ?? '-')).replaceAll('\n', ' ');
 }
 
 /** Columns only widen, so that rows which come later line up with those before. */
@@ -24,7 +16,7 @@ export class TableLayout {
   format(rows: Cell[][]): Text {
     for (const row of rows)
       for (const [index, cell] of row.entries())
-        this.widths[index] = Math.max(this.widths[index] ?? 0, widthOf(wordsOf(cell)));
+        this.widths[index] = Math.max(this.widths[index] ?? 0, stringWidth(wordsOf(cell)));
     return joinText(
       rows.map((row) => this.formatRow(row)),
       '\n',
@@ -35,7 +27,7 @@ export class TableLayout {
     const last = row.findLastIndex((cell) => cell !== '');
     return row.slice(0, last + 1).map((cell, index) => {
       const words = wordsOf(cell);
-      const padding = index < last ? (this.widths[index] ?? 0) - widthOf(words) + GAP : 0;
+      const padding = index < last ? (this.widths[index] ?? 0) - stringWidth(words) + GAP : 0;
       return [typeof cell === 'object' ? { ...cell, words } : words, ' '.repeat(padding)];
     });
   }

@@ -1,4 +1,6 @@
 import type { IncomingMessage } from 'node:http';
+import { text } from 'node:stream/consumers';
+import { parseJson } from '../lib/json.js';
 
 export interface HttpRequestOptions {
   method: string;
@@ -30,11 +32,5 @@ export function sendHttpRequest(
 
 /** Returns `undefined` if the body is not JSON. Rejects if the body breaks off. */
 export async function readJson(response: IncomingMessage): Promise<unknown> {
-  let text = '';
-  for await (const chunk of response.setEncoding('utf8') as AsyncIterable<string>) text += chunk;
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+  return parseJson(await text(response));
 }

@@ -38,7 +38,7 @@ describe('a watch', () => {
       seen.push(change.object.status.health);
       if (seen.length === 1) listed = cluster('Unknown');
       if (seen.length === 2)
-        stream.write(`data: ${JSON.stringify({ type: 'MODIFIED', object: cluster('Degraded') })}\n`);
+        stream.write(`data: ${JSON.stringify({ type: 'MODIFIED', object: cluster('Degraded') })}\n\n`);
       if (seen.length === 3) break;
     }
     expect(seen).toEqual(['Healthy', 'Unknown', 'Degraded']);

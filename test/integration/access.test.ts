@@ -172,6 +172,12 @@ describe('tokens', () => {
     expect(Number(refused.headers['retry-after'])).toBeGreaterThan(0);
     await from('192.0.2.7', TOKEN).expect(200);
     await from('192.0.2.8', METRICS_TOKEN).expect(200);
+
+    const burst = await Promise.all(Array.from({ length: 100 }, (_, guess) => from('192.0.2.9', `etcdhub_${guess}`)));
+    expect(burst.map(({ status }) => status).sort((a, b) => a - b)).toEqual([
+      ...Array(30).fill(401),
+      ...Array(70).fill(429),
+    ]);
   });
 });
 

@@ -138,6 +138,10 @@ describe('a context', () => {
     expect(added).toMatchObject({ code: 0, stderr: expect.stringContaining('cannot reach it') });
     await hub.cli(['context', 'label', 'lab', 'b=2', 'a-']);
     expect((await hub.cli(['context', 'list'])).stdout).toMatch(/\nlab .* b=2 +not reachable/);
+    await Promise.all(['c', 'd', 'e', 'f'].map((key) => hub.cli(['context', 'label', 'lab', `${key}=3`])));
+    await Promise.all(['g', 'h'].map((key) => hub.ok('put', '/contexts/lab', { labelPatch: { [key]: '4', b: null } })));
+    expect((await hub.ok('get', '/contexts/lab')).labels).toEqual({ c: '3', d: '3', e: '3', f: '3', g: '4', h: '4' });
+    expect((await hub.cli(['context', 'label', 'lab', 'a=not valid'])).stderr).toMatch(/^labels\.a: A label value/);
 
     await hub.apply(
       clusterManifest('default/doomed', {

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { mkdir, mkdtemp, readFile, rm, stat } from 'node:fs/promises';
+import { mkdir, mkdtemp, readFile, rm, stat, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import supertest from 'supertest';
@@ -8,6 +8,7 @@ import { migrations } from '../../migrations/index.js';
 import { SEALED_COLUMNS } from '../../src/core/sealed-columns.store.js';
 import { LeaseLost, runFenced, type LeaseKey } from '../../src/lib/fence.js';
 import { findProcess } from '../../src/lib/processes.js';
+import { DataFolder } from '../../src/platform/config/data-folder.js';
 import { GuardedClient } from '../../src/platform/database/guarded-client.js';
 import { run } from '../sandbox/run.js';
 import { runCommand, spawnHub, type HubProcess } from '../support/hub-process.js';
@@ -79,6 +80,18 @@ describe.each([
     expect(await hub.stop()).toBe(0);
     expect([findProcess(pid), existsSync(join(dataDir(), 'hub.lock'))]).toEqual([undefined, false]);
   });
+});
+
+it('lets one of many hubs take the stale lock of a data folder, even after a crash during its removal', async (test) => {
+  const folder = await mkdtemp(join(tmpdir(), 'etcdhub-lock-'));
+  test.onTestFinished(() => rm(folder, { recursive: true }));
+  for (let round = 0; round < 30; round += 1) {
+    for (const name of round % 2 ? ['hub.lock'] : ['hub.lock', 'hub.lock.removal'])
+      await writeFile(join(folder, name), '1\nlong ago\n');
+    const claims = await Promise.allSettled(Array.from({ length: 8 }, () => DataFolder.claim(folder)));
+    const refusals = claims.flatMap((claim) => (claim.status === 'rejected' ? String(claim.reason) : []));
+    expect(refusals).toEqual(Array(7).fill(expect.stringContaining('Another hub')));
+  }
 });
 
 describe('a database given by URL', () => {

@@ -65,4 +65,14 @@ describe.concurrent('notifications', () => {
     expect(receiver.authorization).toBe('Bearer a-token');
     expect(await scrape(hub)).toContain('etcdhub_notifications_total{result="dropped"} 1');
   });
+
+  it('does not retry a refresh that Alertmanager refuses for good', async (test) => {
+    const { hub, receiver } = await start(test, { ETCDHUB_NOTIFY_FORMAT: 'alertmanager', ETCDHUB_NOTIFY_AFTER: '0s' });
+    receiver.refusals.push(...Array.from({ length: 1000 }, () => 400));
+    await importLocal(hub, test, {}, { inspections: { version: { enabled: false } } });
+    // The first refusal is of the notice, and the second of a refresh.
+    await eventually(() => expect(receiver.refused.length).toBeGreaterThan(1));
+    await eventually(() => expect(hub.process.output().match(/refused a notification/g)?.length).toBeGreaterThan(1));
+    expect(await scrape(hub)).toContain('etcdhub_notifications_total{result="failed"} 0');
+  });
 });

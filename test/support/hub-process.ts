@@ -9,6 +9,9 @@ import { fileURLToPath } from 'node:url';
 
 export const PROGRAM = fileURLToPath(new URL('../../bin/etcdhub.js', import.meta.url));
 
+/** The flags with which `npm start` and the image run a hub. */
+export const V8_FLAGS = ['--heap-growing-percent=60', '--no-allocation-site-pretenuring'];
+
 export interface HubProcess {
   url: string;
   child: ChildProcess;
@@ -56,7 +59,7 @@ const WATCHDOG =
 
 /** Runs a hub on a free loopback port. Rejects with its output if it ends before it listens. */
 export async function spawnHub({ env, args, onMessage, scratchFolder, user }: HubProcessOptions): Promise<HubProcess> {
-  const child = spawn(process.execPath, args ?? [PROGRAM, 'serve'], {
+  const child = spawn(process.execPath, [...V8_FLAGS, ...(args ?? [PROGRAM, 'serve'])], {
     env: { ...cleanEnvironment(), ...NO_CLOUD_IDENTITY, ETCDHUB_LISTEN: '127.0.0.1:0', ...env },
     stdio: ['ignore', 'pipe', 'pipe', ...(onMessage ? (['ipc'] as const) : [])],
     // The hub is out of reach of Ctrl-C, so that the caller can still use it while cleaning up.

@@ -1,15 +1,16 @@
 import { contextRequestSchema, type Context } from '../../api/context.js';
-import { dnsLabel, dnsSubdomain } from '../../api/metadata.js';
+import { dnsLabel, dnsSubdomain, type Labels } from '../../api/metadata.js';
 import { findProblems } from '../../api/validation.js';
 import { contextSecretFor } from '../../clients/kube/context-secret.js';
 import { formatKubeconfig } from '../../clients/kube/kubeconfig.js';
 import { describeProblem } from '../../lib/errors.js';
+import { mergePatch } from '../../lib/json.js';
 import { Api, ignoreNotFound, type ServerOptions } from '../api.js';
 import { CommandError, usageError } from '../exit.js';
 import { readOwnContext, type KubeconfigOptions } from '../kubeconfig-choice.js';
 import { print, printData, printStderr } from '../output.js';
 import type { AccountOptions } from './context-account.js';
-import { contextPath, editLabels } from './context.js';
+import { contextPath, labelPatchOf } from './context.js';
 
 export interface AddContextOptions extends ServerOptions, KubeconfigOptions, AccountOptions {
   label?: string[];
@@ -50,7 +51,7 @@ async function checkHubAccepts(api: Api, name: string): Promise<void> {
 
 export async function addContext(name: string, options: AddContextOptions): Promise<void> {
   const { allowNamespace: allowedNamespaces } = options;
-  const labels = options.label && editLabels({}, options.label);
+  const labels = options.label && (mergePatch({}, labelPatchOf(options.label)) as Labels);
   checkArguments(name, { labels, allowedNamespaces }, options);
   // Loading the Kubernetes client takes a while, and a plain `add` does not need it.
   const accounts = options.serviceAccount ? await import('./context-account.js') : undefined;

@@ -1,5 +1,5 @@
 import type { EtcdCluster } from '../../api/cluster.js';
-import type { Context, ContextRemoval } from '../../api/context.js';
+import type { ContextRemoval } from '../../api/context.js';
 import { count, listOf } from '../../lib/words.js';
 import { Api, type ServerOptions } from '../api.js';
 import { requireConsent, type ConsentOptions } from '../confirmation.js';
@@ -12,22 +12,22 @@ export function contextPath(name: string): string {
   return `/contexts/${encodeURIComponent(name)}`;
 }
 
-/** Applies `key=value` and `key-` to some labels. */
-export function editLabels(labels: Record<string, string>, edits: string[]): Record<string, string> {
-  const edited = new Map(Object.entries(labels));
-  for (const edit of edits) {
+/** Reads `key=value` and `key-` as a merge patch. */
+export function labelPatchOf(edits: string[]): Record<string, string | null> {
+  const entries = edits.map((edit) => {
     const [, key, value] = /^([^=]+)=(.*)$/.exec(edit) ?? [];
-    if (key && value !== undefined) edited.set(key, value);
-    else if (edit.endsWith('-')) edited.delete(edit.slice(0, -1));
-    else throw usageError(`Write a label as key=value, or key- to remove it, not ${JSON.stringify(edit)}.`);
-  }
-  return Object.fromEntries(edited);
+    if (key && value !== undefined) return [key, value] as const;
+    if (edit.endsWith('-')) return [edit.slice(0, -1), null] as const;
+    throw usageError(`Write a label as key=value, or key- to remove it, not ${JSON.stringify(edit)}.`);
+  });
+  return Object.fromEntries(entries);
 }
 
 export async function labelContext(name: string, edits: string[], options: ServerOptions): Promise<void> {
   const api = new Api(options);
-  const { labels } = await api.call<Context>('GET', contextPath(name));
-  await api.call('PUT', contextPath(name), { body: { labels: editLabels(labels, edits) } });
+  // A PUT to a wrong name would ask for a kubeconfig.
+  await api.call('GET', contextPath(name));
+  await api.call('PUT', contextPath(name), { body: { labelPatch: labelPatchOf(edits) } });
   print(`context ${name} labelled`);
 }
 

@@ -1,4 +1,5 @@
 import type { Identity } from '../../api/access.js';
+import { decodeText } from '../../lib/text-decoding.js';
 import { Api, type ServerOptions } from '../api.js';
 import { ask, canAsk } from '../confirmation.js';
 import { chooseServer, isLoopback, parseServer } from '../connection.js';
@@ -9,7 +10,7 @@ import { print, printStderr } from '../output.js';
 
 async function readToken(server: string): Promise<string> {
   if (canAsk()) return ask(`Token for ${server}: `, { hidden: true });
-  return process.stdin.isTTY ? '' : (await new InputReader().read('-')).toString();
+  return process.stdin.isTTY ? '' : decodeText(await new InputReader().read('-'));
 }
 
 function warnOfOverrides(server: string, token: string): void {

@@ -1,4 +1,7 @@
+import { parse } from 'ini';
+import type { SecretData } from '../../api/secret.js';
 import { Failure } from '../../lib/errors.js';
+import { decodeText } from '../../lib/text-decoding.js';
 
 export interface BucketCredentials {
   accessKeyId: string;
@@ -15,17 +18,39 @@ const KEY_PAIRS = [
   ['accessKeyID', 'accessKeySecret'],
 ] as const;
 
-/** The settings of the default profile in an AWS credentials or config file, with upper-case names. */
-function defaultProfile(file = ''): Record<string, string> {
-  const section = file.split(/^[ \t\uFEFF]*\[/m).find((text) => /^\s*(profile\s+)?default\s*\]/.test(text)) ?? '';
-  const settings = [...section.matchAll(/^[ \t]*(\w+)[ \t]*=[ \t]*(\S+)/gm)];
-  return Object.fromEntries(settings.map(([, name = '', value = '']) => [name.toUpperCase(), value]));
+/** As in AWS's tools, a comment begins a line, or follows a section or a space. `ini` would cut a key at any # or ;. */
+function forIniParser(line: string): string {
+  const bare = line.trim().replace(/^(\[.*?\]).*|(?:^|(?<!=)\s)[#;].*/, '$1');
+  return bare.replace(/[#;\\]/g, '\\$&');
 }
 
-/** Reads a Secret's decoded values. They are trimmed, since `echo | base64` leaves a line break in each. */
-export function bucketCredentialsFrom(source: string, values: Record<string, string>): BucketCredentials {
-  const all = { ...defaultProfile(values.config), ...defaultProfile(values.credentials), ...values };
-  const valueOf = (name: string): string | undefined => all[name]?.trim() || undefined;
+/** The settings of the default profile in an AWS credentials or config file, with upper-case names. */
+function defaultProfile(file: string): Record<string, string> {
+  const sections = Object.entries<object>(
+    parse(
+      file
+        .split(/[\r\n]/)
+        .map(forIniParser)
+        .join('\n'),
+    ),
+  );
+  const [, profile] = sections.find(([name]) => /^(profile\s+)?default$/.test(name)) ?? [];
+  // `ini` nests a section such as [default.old] in [default].
+  const settings = Object.entries(profile ?? {}).filter(([, value]) => typeof value === 'string');
+  return Object.fromEntries(settings.map(([name, value]) => [name.toUpperCase(), value]));
+}
+
+/** Values are trimmed, since `echo | base64` leaves a line break in each. Only those that are used must be text. */
+export function bucketCredentialsFrom(source: string, values: SecretData): BucketCredentials {
+  const read = <T>(name: string, parser: (text: string) => T): T | undefined => {
+    try {
+      return values[name] ? parser(decodeText(Buffer.from(values[name], 'base64'))) : undefined;
+    } catch {
+      throw new Failure('BadCredentials', `The value "${name}" in ${source} cannot be read. Save it as UTF-8 text.`);
+    }
+  };
+  const inFiles = { ...read('config', defaultProfile), ...read('credentials', defaultProfile) };
+  const valueOf = (name: string): string | undefined => (read(name, String) ?? inFiles[name])?.trim() || undefined;
   for (const [accessKeyId, secretAccessKey] of KEY_PAIRS.map((names) => names.map(valueOf))) {
     if (!accessKeyId || !secretAccessKey) continue;
     if (!/^[!-~]+$/.test(accessKeyId + (valueOf('AWS_SESSION_TOKEN') ?? '')))

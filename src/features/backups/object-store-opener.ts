@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { StoreAccess } from '../../api/destination.js';
 import { qualifiedName, type ObjectName } from '../../api/metadata.js';
 import { parseObjectUrl } from '../../api/object-url.js';
+import { decodeSecretData, type SecretData } from '../../api/secret.js';
 import { bucketCredentialsFrom } from '../../clients/storage/bucket-credentials.js';
 import { FileStore } from '../../clients/storage/file-store.js';
 import type { ObjectStore } from '../../clients/storage/object-store.js';
@@ -50,7 +51,7 @@ export class ObjectStoreOpener {
     const location = parseObjectUrl(url);
     if (location.scheme === 'file') return new FileStore(this.folder);
     const secret = access.secretRef && { namespace, name: access.secretRef.name };
-    const credentials = secret && bucketCredentialsFrom(`Secret ${qualifiedName(secret)}`, await this.valuesOf(secret));
+    const credentials = secret && bucketCredentialsFrom(`Secret ${qualifiedName(secret)}`, await this.dataOf(secret));
     // The SDK is large, and many hubs never need it.
     const { BucketStore } = await import('../../clients/storage/bucket-store.js');
     return new BucketStore(location, access, credentials, this.addresses);
@@ -59,7 +60,7 @@ export class ObjectStoreOpener {
   private async encryptionKeys({ namespace, access: { encryption } }: StoreLocation): Promise<string[]> {
     if (!encryption) return [];
     const secret = { namespace, name: encryption.secretRef.name };
-    const values = await this.valuesOf(secret);
+    const values = decodeSecretData(await this.dataOf(secret));
     const current = values.key?.trim();
     if (!current) throw new Failure('BadEncryptionKey', `Secret ${qualifiedName(secret)} needs a value named "key".`);
     const former = Object.entries(values).flatMap(([name, text]) => (name.startsWith(FORMER_KEY) ? text.trim() : []));
@@ -67,8 +68,8 @@ export class ObjectStoreOpener {
     return [current, ...former].map((text) => /^AGE-SECRET-KEY-\S+/m.exec(text)?.[0] ?? text);
   }
 
-  private async valuesOf(secret: ObjectName): Promise<Record<string, string>> {
-    const values = await this.secrets.readValues(secret);
+  private async dataOf(secret: ObjectName): Promise<SecretData> {
+    const values = await this.secrets.readData(secret);
     if (!values) throw new Failure(SECRET_MISSING, `There is no Secret ${qualifiedName(secret)}. Apply it.`);
     return values;
   }

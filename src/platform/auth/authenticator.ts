@@ -1,9 +1,9 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { timingSafeEqual } from 'node:crypto';
-import { Overload, Refusal } from '../../lib/errors.js';
+import { Refusal } from '../../lib/errors.js';
 import { SETTINGS, type Settings } from '../config/settings.js';
 import { Caller } from './caller.js';
-import { FAILED_LOGINS_PER_MINUTE, LoginLimiter } from './login-limiter.js';
+import { LoginLimiter } from './login-limiter.js';
 import { OidcVerifier } from './oidc.js';
 import { digestOf, grantOf, TOKEN_PREFIX, TokensService } from './tokens.service.js';
 
@@ -48,20 +48,16 @@ export class Authenticator {
     if (!token) throw new Refusal('Unauthorized', 'Send a token, as "Authorization: Bearer TOKEN".');
     const digest = digestOf(token);
     const tokenId = digest.toString('base64');
-    const waitMs = this.limit.waitMs(address, tokenId);
-    if (waitMs > 0) {
-      const cause = `${FAILED_LOGINS_PER_MINUTE} logins from ${address} have failed within a minute`;
-      const retryAfterSeconds = Math.ceil(waitMs / 1000);
-      throw new Overload(`${cause}. Check the token, and try again in ${retryAfterSeconds}s.`, retryAfterSeconds);
-    }
-    try {
-      const caller = await this.identify(token, digest, address);
-      this.limit.noteSuccess(address, tokenId);
-      return caller;
-    } catch (error) {
+    this.limit.check(address, tokenId);
+    // The look-ups of a burst overlap, so the limit is checked again before each result is told.
+    const caller = await this.identify(token, digest, address).catch((error: unknown) => {
+      this.limit.check(address, tokenId);
       if (error instanceof Refusal && error.code === 'Unauthorized') this.limit.noteFailure(address, tokenId);
       throw error;
-    }
+    });
+    this.limit.check(address, tokenId);
+    this.limit.noteSuccess(address, tokenId);
+    return caller;
   }
 
   private async identify(token: string, digest: Buffer, address: string): Promise<Caller> {

@@ -1,4 +1,6 @@
 import { isIPv6 } from 'node:net';
+import { LRUCache } from 'lru-cache';
+import { Overload } from '../../lib/errors.js';
 
 export const FAILED_LOGINS_PER_MINUTE = 30;
 const WINDOW_MS = 60_000;
@@ -12,21 +14,13 @@ function sourceOf(address: string): string {
   return groups.slice(0, 4).join(':');
 }
 
-/** Sets an entry, and drops the oldest entry if the map is full. */
-function setBounded<Value>(map: Map<string, Value>, key: string, value: Value): void {
-  map.delete(key);
-  map.set(key, value);
-  const [oldest] = map.keys();
-  if (map.size > MAX_ENTRIES && oldest !== undefined) map.delete(oldest);
-}
-
 /**
  * Limits the guessing of tokens. Past its limit, an address may use only tokens that have worked from there before.
  * So one broken client does not lock out the others behind the same gateway.
  */
 export class LoginLimiter {
-  private readonly failures = new Map<string, { count: number; endsAt: number }>();
-  private readonly proven = new Map<string, true>();
+  private readonly failures = new LRUCache<string, { count: number; endsAt: number }>({ max: MAX_ENTRIES });
+  private readonly proven = new LRUCache<string, true>({ max: MAX_ENTRIES });
 
   /** How long until this token may be tried from this address. */
   waitMs(address: string, tokenId: string, now = Date.now()): number {
@@ -35,15 +29,23 @@ export class LoginLimiter {
     return isFree ? 0 : Math.max(0, endsAt - now);
   }
 
+  /** Throws a refusal if the token must wait. */
+  check(address: string, tokenId: string): void {
+    const seconds = Math.ceil(this.waitMs(address, tokenId) / 1000);
+    if (seconds === 0) return;
+    const cause = `${FAILED_LOGINS_PER_MINUTE} logins from ${address} have failed within a minute`;
+    throw new Overload(`${cause}. Check the token, and try again in ${seconds}s.`, seconds);
+  }
+
   noteSuccess(address: string, tokenId: string): void {
-    setBounded(this.proven, `${sourceOf(address)} ${tokenId}`, true);
+    this.proven.set(`${sourceOf(address)} ${tokenId}`, true);
   }
 
   noteFailure(address: string, tokenId: string, now = Date.now()): void {
     const source = sourceOf(address);
     const earlier = this.failures.get(source);
     const { count, endsAt } = earlier && earlier.endsAt > now ? earlier : { count: 0, endsAt: now + WINDOW_MS };
-    setBounded(this.failures, source, { count: count + 1, endsAt });
+    this.failures.set(source, { count: count + 1, endsAt });
     this.proven.delete(`${source} ${tokenId}`);
   }
 }

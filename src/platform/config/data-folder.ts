@@ -1,6 +1,6 @@
-import { randomBytes } from 'node:crypto';
+import { randomBytes, randomUUID } from 'node:crypto';
 import { link, mkdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { codeOf, messageOf, StartupError } from '../../lib/errors.js';
 import { findProcess } from '../../lib/processes.js';
 
@@ -18,7 +18,7 @@ export async function readIfPresent(path: string): Promise<string | undefined> {
 
 /** Creates the file atomically. Returns false if it exists. */
 async function createAtomically(path: string, content: string): Promise<boolean> {
-  const draft = `${path}.${process.pid}.new`;
+  const draft = `${path}.${randomUUID()}.new`;
   await writeFile(draft, content, { mode: 0o600, flush: true });
   try {
     await link(draft, path);
@@ -31,21 +31,31 @@ async function createAtomically(path: string, content: string): Promise<boolean>
   }
 }
 
+/** Takes a lock file, even from a process that has died. Throws if its holder is alive. */
+async function takeLock(lock: string): Promise<void> {
+  while (!(await createAtomically(lock, `${process.pid}\n${findProcess(process.pid)?.birth}\n`))) {
+    const holder = await readIfPresent(lock);
+    if (holder === undefined) continue;
+    const [pid, birth] = holder.split('\n');
+    if (birth && findProcess(Number(pid))?.birth === birth)
+      throw new StartupError(
+        `Another hub (process ${pid}) is using ${dirname(lock)}. Stop it, or set ETCDHUB_DATA_DIR.`,
+      );
+    // The removal has a lock of its own, or a slower hub could remove the lock that a faster one has just made.
+    await takeLock(`${lock}.removal`);
+    if ((await readIfPresent(lock)) === holder) await rm(lock);
+    await rm(`${lock}.removal`);
+  }
+}
+
 /** The folder of a hub that runs its own database. One hub holds it at a time. */
 export class DataFolder {
   private constructor(readonly path: string) {}
 
   static async claim(path: string): Promise<DataFolder> {
-    const lock = join(path, LOCK_FILE);
     try {
       await mkdir(path, { recursive: true, mode: 0o700 });
-      while (!(await createAtomically(lock, `${process.pid}\n${findProcess(process.pid)?.birth}\n`))) {
-        const [pid, birth] = (await readIfPresent(lock))?.split('\n') ?? [];
-        if (birth && findProcess(Number(pid))?.birth === birth) {
-          throw new StartupError(`Another hub (process ${pid}) is using ${path}. Stop it, or set ETCDHUB_DATA_DIR.`);
-        }
-        await rm(lock, { force: true });
-      }
+      await takeLock(join(path, LOCK_FILE));
     } catch (error) {
       if (error instanceof StartupError) throw error;
       throw new StartupError(`Cannot use the data folder ${path}: ${messageOf(error)}. Set ETCDHUB_DATA_DIR.`);

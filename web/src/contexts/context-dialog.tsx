@@ -1,5 +1,5 @@
 import { Button, FileButton, Stack, Text, Textarea } from '@mantine/core';
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { api } from '../api/client';
 import type { Context, Input } from '../api/types';
 import type { Control, Field } from '../forms/fields';
@@ -12,13 +12,18 @@ import { contextNamesIn, decodeFile, narrowedTo } from './kubeconfig';
 const READ_BYTES = 3 * 1024 * 1024;
 
 function KubeconfigInput({ value, onChange, ...texts }: Control): ReactNode {
+  const [isUnreadable, setUnreadable] = useState(false);
   const read = async (file: File | null): Promise<void> => {
-    if (file) onChange(decodeFile(new Uint8Array(await file.slice(0, READ_BYTES).arrayBuffer())));
+    if (!file) return;
+    const text = decodeFile(new Uint8Array(await file.slice(0, READ_BYTES).arrayBuffer()));
+    setUnreadable(text === undefined);
+    onChange(text);
   };
   return (
     <Stack gap={6} align="flex-start">
       <Textarea
         {...texts}
+        error={isUnreadable && !value ? 'The file is not valid UTF-8 text. Save it as UTF-8.' : texts.error}
         w="100%"
         rows={5}
         spellCheck={false}

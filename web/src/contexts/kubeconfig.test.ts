@@ -18,7 +18,7 @@ it.for([
   ['UTF-16', Buffer.from(`\ufeff${TEXT}`, 'utf16le')],
   ['big-endian UTF-16', Buffer.from(`\ufeff${TEXT}`, 'utf16le').swap16()],
 ] as const)('keeps only the chosen context of a file with %s', ([, bytes]) => {
-  const text = decodeFile(bytes);
+  const text = decodeFile(bytes)!;
   expect(contextNamesIn(text)).toEqual(['east', 'west']);
   expect(narrowedTo(text, 'east')).toContain('of-east');
   expect(narrowedTo(text, 'east')).not.toMatch(/west|w\.example/);
@@ -27,3 +27,10 @@ it.for([
 it.for(['', 'contexts: 3', 'contexts: [null, 4]', '[', 'a: *missing'])('finds no context in %j', (text) => {
   expect(contextNamesIn(text)).toEqual([]);
 });
+
+it.for([Buffer.from('a: caf\xe9', 'latin1'), Buffer.from(TEXT, 'utf16le')])(
+  'refuses a file that is no text (%#)',
+  (bytes) => {
+    expect(decodeFile(bytes)).toBeUndefined();
+  },
+);

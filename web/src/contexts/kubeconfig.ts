@@ -1,3 +1,4 @@
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { soleDocumentOf } from '../editor/manifest';
 import { valueAt, type Draft } from '../forms/paths';
 
@@ -23,8 +24,8 @@ export function narrowedTo(text: string, name: string): string {
   return JSON.stringify({ apiVersion: 'v1', kind: 'Config', 'current-context': name, contexts, clusters, users });
 }
 
-/** PowerShell's `>` writes UTF-16. */
-export function decodeFile(bytes: Uint8Array): string {
-  const encoding = { '255,254': 'utf-16le', '254,255': 'utf-16be' }[bytes.subarray(0, 2).join()];
-  return new TextDecoder(encoding).decode(bytes);
+/** Decodes UTF-8, or as a byte order mark says. Returns `undefined` for a file that is not text. */
+export function decodeFile(bytes: Uint8Array): string | undefined {
+  const text = legacyHookDecode(bytes);
+  return text.includes('\0') || text.includes('\uFFFD') ? undefined : text;
 }

@@ -2,12 +2,13 @@ import { Injectable } from '@nestjs/common';
 import type { EntityManager } from 'typeorm';
 import type { Context, ContextRemoval, ContextRequest } from '../../../api/context.js';
 import type { ListQuery, Page } from '../../../api/listing.js';
-import { qualifiedName } from '../../../api/metadata.js';
+import { labelsSchema, qualifiedName } from '../../../api/metadata.js';
+import { parseWith } from '../../../api/validation.js';
 import type { DeclaredContext } from '../../../clients/kube/context-secret.js';
 import { parseKubeconfig, refuseKubeconfig, type Kubeconfig } from '../../../clients/kube/kubeconfig.js';
 import { OWNER_LABEL } from '../../../clients/kube/owned-objects.js';
 import { Refusal, refuse } from '../../../lib/errors.js';
-import { sameJson } from '../../../lib/json.js';
+import { mergePatch, sameJson } from '../../../lib/json.js';
 import { count, listOf, quote, suggest } from '../../../lib/words.js';
 import { AuditStore, SUCCEEDED } from '../../../platform/auth/audit.store.js';
 import { Caller } from '../../../platform/auth/caller.js';
@@ -122,7 +123,8 @@ export class ContextsService {
         );
       if (stored) checkEditableByApi(stored);
       else if (!probedKubeconfig) throw refuseKubeconfig('', 'Is required to register a context.');
-      const { labels = stored?.labels ?? {}, allowedNamespaces = stored?.allowedNamespaces ?? null } = request;
+      const { labelPatch = {}, allowedNamespaces = stored?.allowedNamespaces ?? null } = request;
+      const labels = parseWith(labelsSchema, mergePatch(request.labels ?? stored?.labels, labelPatch), ['labels']);
       const credentials = probedKubeconfig && (await this.credentialColumns(manager, name, probedKubeconfig, stored));
       // A released context belongs to the HTTP API once it gets credentials that way.
       const origin = probedKubeconfig ? 'api' : stored?.origin;

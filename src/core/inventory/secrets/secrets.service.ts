@@ -65,8 +65,13 @@ export class SecretsService {
 
   /** The decoded values, for the hub's own use. */
   async readValues(name: ObjectName): Promise<Record<string, string> | undefined> {
+    const data = await this.readData(name);
+    return data && decodeSecretData(data);
+  }
+
+  async readData(name: ObjectName): Promise<SecretData | undefined> {
     const record = await this.secrets.findBatched(name);
-    return record ? decodeSecretData(this.dataOf(record)) : undefined;
+    return record ? this.dataOf(record) : undefined;
   }
 
   async write(manager: EntityManager, manifest: SecretManifest, mode: WriteMode): Promise<WriteOutcome> {

@@ -2,8 +2,7 @@ import { messageOf } from '../../../lib/errors.js';
 import { isObject, parseJson, type JsonObject } from '../../../lib/json.js';
 import { listOf } from '../../../lib/words.js';
 import { readExactJson } from './exact-json.js';
-import { isKnownKind } from './message-types.js';
-import { ProtobufDecoder } from './protobuf.js';
+import { messageType, ProtobufDecoder } from './protobuf.js';
 
 export interface DecodedObject {
   apiVersion: string;
@@ -15,6 +14,13 @@ export interface DecodedObject {
 
 const PROTOBUF_MARK = Buffer.from('k8s\0');
 const HIDDEN = '(hidden)';
+const GROUPS = new Map([
+  ['v1', 'core'],
+  ['apps/v1', 'apps'],
+  ['batch/v1', 'batch'],
+  ['coordination.k8s.io/v1', 'coordination'],
+  ['rbac.authorization.k8s.io/v1', 'rbac'],
+]);
 
 function attempt<T>(read: () => T): T | undefined {
   try {
@@ -25,12 +31,14 @@ function attempt<T>(read: () => T): T | undefined {
 }
 
 function fromProtobuf(bytes: Buffer): DecodedObject | undefined {
-  const envelope = attempt(() => new ProtobufDecoder().message('Envelope', bytes));
-  const { apiVersion, kind } = (envelope?.type ?? {}) as Partial<DecodedObject>;
-  if (typeof apiVersion !== 'string' || typeof kind !== 'string' || !Buffer.isBuffer(envelope?.object))
-    return undefined;
-  const [decoder, isKnown, raw] = [new ProtobufDecoder(), isKnownKind(apiVersion, kind), envelope.object];
-  const fields = attempt(() => decoder.message(isKnown ? kind : 'AnyObject', raw));
+  const envelopeType = messageType('Envelope');
+  const { type = {}, object: base64 } = attempt(() => new ProtobufDecoder().message(envelopeType, bytes)) ?? {};
+  const { apiVersion, kind } = type as JsonObject;
+  if (typeof apiVersion !== 'string' || typeof kind !== 'string' || typeof base64 !== 'string') return undefined;
+  const [decoder, group] = [new ProtobufDecoder(), GROUPS.get(apiVersion)];
+  const isKnown = group && messageType(group).nestedArray.some(({ name }) => name === kind);
+  const objectType = messageType(isKnown ? `${group}.${kind}` : 'AnyObject');
+  const fields = attempt(() => decoder.message(objectType, Buffer.from(base64, 'base64')));
   if (!fields) return { apiVersion, kind, note: 'The object does not decode.' };
   const unknown =
     decoder.unknownFields.size > 0

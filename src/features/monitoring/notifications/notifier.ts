@@ -71,7 +71,7 @@ export class Notifier extends ControlLoop {
     const alerts = (await this.outbox.openAlerts()).map((alert) => asAlertmanagerAlert(alert));
     while (alerts.length > 0) {
       const failure = await this.send(alerts.splice(0, ALERTS_PER_POST), leaseSignal);
-      if (failure) return this.delayAfter(failure);
+      if (failure && !failure.isFinal) return this.delayAfter(failure);
     }
     this.refreshedAt = Date.now();
     return undefined;
