@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { logQuerySchema, type NamespaceScope } from './listing.js';
 import { dnsLabel, dnsSubdomain } from './metadata.js';
-import { durationText } from './validation.js';
+import { durationText, printableText } from './validation.js';
 
 /** Weakest first. Each role includes the roles before it. */
 export const ROLES = ['viewer', 'operator', 'admin'] as const;
@@ -48,16 +48,11 @@ export const auditEntrySchema = z.object({
   outcome: z.string().describe("Succeeded, an error's code, or Unknown if the request has not ended or was cut off."),
 });
 
-const printable = z
-  .string()
-  .max(400)
-  .regex(/^\P{Cc}*$/u, 'Must not hold control characters');
-
 export const auditQuerySchema = logQuerySchema.extend({
   namespace: dnsLabel.optional(),
   name: dnsSubdomain.optional(),
-  actor: printable.optional(),
-  action: printable.optional(),
+  actor: printableText(400).optional(),
+  action: printableText(400).optional(),
   since: durationText('1s', '3650d').optional().describe('Only what is no older than this.'),
 });
 

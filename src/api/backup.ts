@@ -1,10 +1,9 @@
 import { z } from 'zod';
-import { parseEndpoint } from '../lib/address.js';
 import { clusterSpecSchema } from './cluster.js';
 import { conditionSchema } from './conditions.js';
 import { destinationSchema } from './destination.js';
 import { dnsLabel, manifestSchemaOf } from './metadata.js';
-import { durationText } from './validation.js';
+import { durationText, endpointText } from './validation.js';
 
 export const timeoutSchema = durationText('1s', '12h');
 
@@ -12,10 +11,7 @@ export const backupSpecSchema = z.strictObject({
   source: z
     .strictObject({
       cluster: dnsLabel.optional().describe('An EtcdCluster in the same namespace.'),
-      clusterURL: z
-        .string()
-        .max(300)
-        .refine(parseEndpoint, 'Must be http://host:port or https://host:port, with no login or path')
+      clusterURL: endpointText
         .optional()
         .describe('The cluster of this namespace that has this address. If none has, it is dialled as it is.'),
     })

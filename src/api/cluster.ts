@@ -1,14 +1,15 @@
 import { z } from 'zod';
-import { parseAddress, parseEndpoint } from '../lib/address.js';
+import { parseAddress } from '../lib/address.js';
 import { compareQuantities, quantitySchema } from '../lib/quantity.js';
 import { clusterStatusSchema } from './cluster-status.js';
-import { destinationSchema } from './destination.js';
+import { destinationSchema, secretRefSchema } from './destination.js';
 import { inspectionSettingsSchema } from './inspection-settings.js';
 import { parseLabelSelector, SELECTOR_RULE } from './label-selector.js';
 import { maintenanceSchema } from './maintenance.js';
 import { dnsLabel, dnsSubdomain, manifestSchemaOf } from './metadata.js';
 import { podSettingsSchema } from './pod-settings.js';
 import { restoreSourceSchema } from './restore-source.js';
+import { endpointText } from './validation.js';
 import { versionSchema } from './version.js';
 
 export const MAX_MEMBERS = 7;
@@ -17,9 +18,7 @@ const address = z.string().refine(parseAddress, 'Must be host:port, without a sc
 
 const connectionSchema = z.strictObject({
   endpoints: z
-    .array(
-      z.string().max(300).refine(parseEndpoint, 'Must be http://host:port or https://host:port, with no login or path'),
-    )
+    .array(endpointText)
     .min(1)
     .max(32)
     .optional()
@@ -33,8 +32,7 @@ const connectionSchema = z.strictObject({
     })
     .optional()
     .describe("Reached through the API server's port-forward. Needs spec.context."),
-  secretRef: z
-    .strictObject({ name: dnsSubdomain })
+  secretRef: secretRefSchema
     .optional()
     .describe('A Secret in the same namespace with ca.crt, tls.crt, tls.key, username, password.'),
   serverName: z
@@ -61,8 +59,7 @@ const bootstrapSchema = z
   .refine(({ from, empty }) => !(from && empty), 'Give either from or empty');
 
 const authSchema = z.strictObject({
-  secretRef: z
-    .strictObject({ name: dnsSubdomain })
+  secretRef: secretRefSchema
     .optional()
     .describe('A Secret in the same namespace with the username and password of an etcd user that has the root role.'),
 });

@@ -1,12 +1,8 @@
 import { z } from 'zod';
 import { isObject, type JsonObject } from '../lib/json.js';
-import { scheduleSpecSchema, scheduleStatusSchema } from './backup-schedule.js';
-import { backupSpecSchema, backupStatusSchema } from './backup.js';
-import { clusterSetSpecSchema, clusterSetStatusSchema } from './cluster-set.js';
-import { clusterStatusSchema } from './cluster-status.js';
-import { clusterSpecSchema } from './cluster.js';
+import { RESPONSE_SCHEMAS } from './components.js';
+import type { DeclaredKindName } from './kinds.js';
 import { API_GROUP } from './metadata.js';
-import { restoreSpecSchema, restoreStatusSchema } from './restore.js';
 
 /** Kubernetes takes a structural schema: one type per node, and no list of refused keys. */
 function toStructural(schema: JsonObject): JsonObject {
@@ -38,12 +34,10 @@ const lastColumns = [
 ];
 
 interface Definition {
-  kind: string;
+  kind: DeclaredKindName;
   description: string;
   /** Other operators also serve a kind named EtcdCluster. */
   shortName: string;
-  spec: z.ZodType;
-  status: z.ZodObject;
   columns: JsonObject[];
 }
 
@@ -52,8 +46,6 @@ const DEFINITIONS: Definition[] = [
     kind: 'EtcdCluster',
     description: 'An etcd cluster that etcdhub runs or watches.',
     shortName: 'ehc',
-    spec: clusterSpecSchema,
-    status: clusterStatusSchema,
     columns: [
       { name: 'Provider', type: 'string', jsonPath: '.status.placement.provider' },
       { name: 'Context', type: 'string', jsonPath: '.status.placement.context' },
@@ -70,8 +62,6 @@ const DEFINITIONS: Definition[] = [
     kind: 'EtcdClusterSet',
     description: 'One etcd cluster in each context that a selector matches.',
     shortName: 'ehcs',
-    spec: clusterSetSpecSchema,
-    status: clusterSetStatusSchema,
     columns: [
       { name: 'Provider', type: 'string', jsonPath: '.spec.template.spec.provider' },
       { name: 'Selected', type: 'integer', jsonPath: '.status.counts.selected' },
@@ -84,8 +74,6 @@ const DEFINITIONS: Definition[] = [
     kind: 'EtcdBackup',
     description: 'One snapshot of an etcd cluster, checked and stored.',
     shortName: 'ehb',
-    spec: backupSpecSchema,
-    status: backupStatusSchema,
     columns: [
       { name: 'Cluster', type: 'string', jsonPath: '.status.cluster' },
       { name: 'Phase', type: 'string', jsonPath: '.status.phase' },
@@ -98,8 +86,6 @@ const DEFINITIONS: Definition[] = [
     kind: 'EtcdBackupSchedule',
     description: 'Backups of an etcd cluster at set times, with retention and drills.',
     shortName: 'ehbs',
-    spec: scheduleSpecSchema,
-    status: scheduleStatusSchema,
     columns: [
       { name: 'Schedule', type: 'string', jsonPath: '.spec.schedule' },
       readyColumn,
@@ -111,8 +97,6 @@ const DEFINITIONS: Definition[] = [
     kind: 'EtcdRestore',
     description: 'A new etcd cluster, made from a backup.',
     shortName: 'ehr',
-    spec: restoreSpecSchema,
-    status: restoreStatusSchema,
     columns: [
       { name: 'Cluster', type: 'string', jsonPath: '.spec.clusterTemplate.clusterName' },
       { name: 'Phase', type: 'string', jsonPath: '.status.phase' },
@@ -121,7 +105,8 @@ const DEFINITIONS: Definition[] = [
   },
 ];
 
-function definitionOf({ kind, description, shortName, spec, status, columns }: Definition): JsonObject {
+function definitionOf({ kind, description, shortName, columns }: Definition): JsonObject {
+  const { spec, status } = RESPONSE_SCHEMAS[kind].shape;
   const singular = kind.toLowerCase();
   const openAPIV3Schema = {
     description,

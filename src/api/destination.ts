@@ -3,7 +3,7 @@ import { dnsSubdomain } from './metadata.js';
 import { faultInTemplate } from './url-template.js';
 import { checkedText } from './validation.js';
 
-const secretRefSchema = z.strictObject({ name: dnsSubdomain });
+export const secretRefSchema = z.strictObject({ name: dnsSubdomain });
 
 function isServerUrl(text: string): boolean {
   return /^https?:\/\/[^\s@?#]+$/.test(text) && URL.canParse(text);

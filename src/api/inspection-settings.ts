@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { durationText } from './validation.js';
+import { durationText, printableText } from './validation.js';
 
 function switchable<Shape extends z.ZodRawShape>(
   description: string,
@@ -29,12 +29,7 @@ export const inspectionSettingsSchema = z.strictObject({
     interval: durationText('1s', '30d').optional().describe('Default: 2h for each GiB of data, and at least 5m.'),
   }),
   request: switchable('Key counts and write rates by prefix. Off by default, since it watches every write.', {
-    prefix: z
-      .string()
-      .max(1024)
-      .regex(/^\P{Cc}*$/u, 'Must not hold control characters')
-      .optional()
-      .describe('Default: every key.'),
+    prefix: printableText(1024).optional().describe('Default: every key.'),
     depth: z.int().min(1).max(5).optional().describe('The path segments, after the prefix, to group by. Default: 2.'),
   }),
   space: switchable('Use against the quota, and when it will be full.', {}),

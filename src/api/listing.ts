@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { healthSchema } from './cluster-status.js';
 import { parseLabelSelector, SELECTOR_RULE } from './label-selector.js';
 import { dnsLabel } from './metadata.js';
+import { printableText } from './validation.js';
 
 const DEFAULT_PAGE_SIZE = 500;
 const MAX_PAGE_SIZE = 1000;
@@ -36,12 +37,7 @@ export const fleetQuerySchema = listQuerySchema.extend({
   context: dnsLabel.optional(),
   provider: dnsLabel.optional(),
   health: healthSchema.optional(),
-  search: z
-    .string()
-    .max(253)
-    .regex(/^\P{Cc}*$/u, 'Must not hold control characters')
-    .optional()
-    .describe('Part of a name, namespace, context or cluster ID.'),
+  search: printableText(253).optional().describe('Part of a name, namespace, context or cluster ID.'),
 });
 
 export type PageQuery = z.output<typeof pageQuerySchema>;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { parseEndpoint } from '../lib/address.js';
 import { refuse, type FieldProblem } from '../lib/errors.js';
 import { formatPath, isObject } from '../lib/json.js';
 import { durationMs, parseDurationMs } from '../lib/time.js';
@@ -112,3 +113,15 @@ export function durationText(shortest: string, longest: string): z.ZodString {
     .max(32, { abort: true })
     .refine((text) => isWithin(parseDurationMs(text)), rule);
 }
+
+export function printableText(maxLength: number): z.ZodString {
+  return z
+    .string()
+    .max(maxLength)
+    .regex(/^\P{Cc}*$/u, 'Must not hold control characters');
+}
+
+export const endpointText = z
+  .string()
+  .max(300)
+  .refine(parseEndpoint, 'Must be http://host:port or https://host:port, with no login or path');

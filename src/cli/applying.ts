@@ -38,12 +38,12 @@ export async function sendManifests(options: Omit<ApplyCommandOptions, 'output'>
   return result;
 }
 
-export function describeItem({ kind, namespace, name }: AppliedItem): string {
-  return describeObjectRef({ plural: KINDS[kind].plural, namespace, name });
+export function withChanges(text: string, { changes }: { changes: string[] }): string {
+  return changes.length > 0 ? `${text}: ${changes.join(', ')}` : text;
 }
 
-export function describeAction({ action, changes }: AppliedItem): string {
-  return changes.length > 0 ? `${action}: ${changes.join(', ')}` : action;
+export function describeItem(item: AppliedItem): string {
+  return withChanges(`${describeObjectRef({ ...item, plural: KINDS[item.kind].plural })} ${item.action}`, item);
 }
 
 /** Adds the API group to an `EtcdCluster`, since every operator uses that name for its kind. */

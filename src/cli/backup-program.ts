@@ -6,6 +6,7 @@ import {
   listOutput,
   namespace,
   output,
+  run,
   selector,
   timeout,
   watch,
@@ -38,7 +39,6 @@ const placementOptions = (subject: string): Option[] => [
 
 export function addBackupCommands(program: Command): void {
   const backup = program.command('backup').description('take, list, download and verify backups');
-  const commands = (): Promise<typeof import('./commands/backup.js')> => import('./commands/backup.js');
   clientCommand(
     backup,
     'create <cluster>',
@@ -49,7 +49,7 @@ export function addBackupCommands(program: Command): void {
     new Option('--compress', 'with gzip'),
     encryption(),
     ...runOptions(),
-  ).action(async (cluster, options) => (await commands()).create(cluster, options));
+  ).action(run(() => import('./commands/backup.js'), 'create'));
   clientCommand(
     backup,
     'list [cluster-or-url]',
@@ -59,7 +59,7 @@ export function addBackupCommands(program: Command): void {
     selector(),
     watch(),
     listOutput(),
-  ).action(async (where, options) => (await commands()).list(where, options));
+  ).action(run(() => import('./commands/backup.js'), 'list'));
   clientCommand(
     backup,
     'download <backup-or-url> [file]',
@@ -69,21 +69,21 @@ export function addBackupCommands(program: Command): void {
     ...storeOptions(),
     encryption(),
     namespace(),
-  ).action(async (source, file, options) => (await import('./commands/download.js')).download(source, file, options));
+  ).action(run(() => import('./commands/download.js'), 'download'));
   clientCommand(
     backup,
     'verify <backup>',
     'restore it into a scratch cluster, check that, and remove it',
     ...placementOptions('the scratch cluster'),
     ...runOptions(),
-  ).action(async (name, options) => (await commands()).verify(name, options));
+  ).action(run(() => import('./commands/backup.js'), 'verify'));
   clientCommand(
     backup,
     'accept <backup>',
     'take a flagged one as good, or accept data that has changed',
     namespace(),
     dryRun(),
-  ).action(async (name, options) => (await commands()).accept(name, options));
+  ).action(run(() => import('./commands/backup.js'), 'accept'));
 
   clientCommand(
     program,
@@ -98,7 +98,7 @@ export function addBackupCommands(program: Command): void {
     ...storeOptions(),
     encryption(),
     ...runOptions(),
-  ).action(async (from, options) => (await import('./commands/restore.js')).restore(from, options));
+  ).action(run(() => import('./commands/restore.js'), 'restore'));
   clientCommand(
     program,
     'bootstrap <cluster>',
@@ -114,5 +114,5 @@ export function addBackupCommands(program: Command): void {
     dryRun(),
   )
     .summary('adopt, restore or start empty a cluster whose name had data')
-    .action(async (cluster, options) => (await import('./commands/bootstrap.js')).bootstrap(cluster, options));
+    .action(run(() => import('./commands/bootstrap.js'), 'bootstrap'));
 }

@@ -2,7 +2,7 @@ import type { EtcdBackupSchedule } from '../api/backup-schedule.js';
 import type { DrillResult, EtcdBackup, StoredBackup } from '../api/backup.js';
 import type { EtcdRestore } from '../api/restore.js';
 import type { NamedTable } from './listing.js';
-import { ago, formatAge } from './output.js';
+import { ago, formatAge, toTheSecond } from './output.js';
 import type { Cell } from './table-layout.js';
 import { objectTable, sizeOf } from './tables.js';
 import { tinted } from './text.js';
@@ -37,7 +37,7 @@ export const storedBackupTable: NamedTable<StoredBackup> = {
   columns: {
     URL: ({ objectURL }) => objectURL,
     CLUSTER: ({ backup, cluster }) => cluster && `${backup.namespace}/${cluster}`,
-    TAKEN: ({ snapshotTime }) => snapshotTime.replace(/\.\d+/, ''),
+    TAKEN: ({ snapshotTime }) => toTheSecond(snapshotTime),
     SIZE: ({ sizeBytes }) => sizeOf(sizeBytes),
     KEYS: ({ keyCount }) => keyCount,
     REVISION: ({ revision }) => revision,
@@ -52,13 +52,10 @@ export const storedBackupTable: NamedTable<StoredBackup> = {
 export const scheduleTable = objectTable<EtcdBackupSchedule>('backupschedules', {
   CLUSTER: ({ spec }) => spec.backupTemplate.source.cluster ?? spec.backupTemplate.source.clusterURL,
   SCHEDULE: ({ spec }) => (spec.timeZone === 'UTC' ? spec.schedule : `${spec.schedule} (${spec.timeZone})`),
-  STATE: ({
-    status: {
-      conditions: [ready],
-    },
-  }) => ready && tinted(ready.status === 'True' ? 'ok' : 'warning', ready.reason),
+  STATE: ({ status }) =>
+    status.conditions.map((ready) => tinted(ready.status === 'True' ? 'ok' : 'warning', ready.reason))[0],
   'LAST GOOD': ({ status }) => ago(status.lastSuccessTime),
-  NEXT: ({ status }) => status.nextRunTime?.replace(/\.\d+/, ''),
+  NEXT: ({ status }) => toTheSecond(status.nextRunTime),
   DRILL: ({ status }) => drillOf(status.lastDrill),
   KEEP: { wide: ({ spec }) => spec.retention?.keep },
   'MAX AGE': { wide: ({ spec }) => spec.retention?.maxAge },

@@ -1,5 +1,4 @@
 import { setTimeout as after } from 'node:timers/promises';
-import { createParser } from 'eventsource-parser';
 import type { EtcdCluster } from '../api/cluster.js';
 import type { Api } from './api.js';
 import { clusterTable } from './tables.js';
@@ -39,6 +38,7 @@ export async function isWanted(cluster: EtcdCluster, filter: ClusterFilter): Pro
 
 /** Ends without an error even if the stream breaks off. */
 export async function* messagesOf(chunks: AsyncIterable<string>): AsyncGenerator<ListChange<EtcdCluster>> {
+  const { createParser } = await import('eventsource-parser');
   const messages: string[] = [];
   const parser = createParser({ onEvent: ({ data }) => messages.push(data) });
   const reader = chunks[Symbol.asyncIterator]();

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ADMIN_TOKEN_FILE, DEFAULT_LISTEN, defaultDataDir, PORT_FILE } from '../api/setting-options.js';
+import { isLoopback } from '../lib/address.js';
 import { usageError } from './exit.js';
 import { readLogins } from './logins.js';
 
@@ -27,10 +28,6 @@ export function parseServer(given: string): string {
 
 export function chooseServer(given: string | undefined): string {
   return parseServer(given || readLogins().current || DEFAULT_LISTEN);
-}
-
-export function isLoopback(server: string): boolean {
-  return ['127.0.0.1', 'localhost', '[::1]'].includes(new URL(server).hostname);
 }
 
 function localFile(name: string): string {

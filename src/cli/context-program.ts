@@ -1,5 +1,4 @@
 import { Option, type Command } from 'commander';
-import type { SetExitCode } from './exit.js';
 import {
   clientCommand,
   filename,
@@ -7,6 +6,7 @@ import {
   manifestOutput,
   namespace,
   repeatable,
+  run,
   selector,
   watch,
   yes,
@@ -14,7 +14,7 @@ import {
 
 const forAccount = (flags: string, help: string): Option => new Option(flags, help).implies({ serviceAccount: true });
 
-function addTakeOverCommands(program: Command, setExitCode: SetExitCode): void {
+function addTakeOverCommands(program: Command): void {
   clientCommand(
     program,
     'discover <context>',
@@ -24,9 +24,7 @@ function addTakeOverCommands(program: Command, setExitCode: SetExitCode): void {
     manifestOutput(),
   )
     .summary('find the etcd in a context, and print manifests for it')
-    .action(async (context, options) =>
-      setExitCode(await (await import('./commands/discover.js')).discoverCommand(context, options)),
-    );
+    .action(run(() => import('./commands/discover.js'), 'discoverCommand'));
   program
     .command('convert')
     .summary("print the hub's form of another operator's manifest")
@@ -36,12 +34,11 @@ function addTakeOverCommands(program: Command, setExitCode: SetExitCode): void {
     .option('--context <context>', 'the context, where a manifest names none')
     .option('--adopt', 'take over the cluster that is running, instead of making a new one')
     .addOption(manifestOutput())
-    .action(async (options) => (await import('./commands/convert.js')).convert(options));
+    .action(run(() => import('./commands/convert.js'), 'convert'));
 }
 
-export function addContextCommands(program: Command, setExitCode: SetExitCode): void {
+export function addContextCommands(program: Command): void {
   const context = program.command('context').description('manage the Kubernetes clusters that the hub reaches');
-  const commands = (): Promise<typeof import('./commands/context.js')> => import('./commands/context.js');
   clientCommand(
     context,
     'add <name>',
@@ -59,12 +56,12 @@ export function addContextCommands(program: Command, setExitCode: SetExitCode): 
     forAccount('--account-name <name>', 'its name; by default etcdhub, or etcdhub-watch'),
     forAccount('--print-manifests', "print the ServiceAccount's manifests, and do nothing").conflicts('printSecret'),
     new Option('--print-secret', 'print a Secret that declares the context, and do not register it'),
-  ).action(async (name, options) => (await import('./commands/context-add.js')).addContext(name, options));
+  ).action(run(() => import('./commands/context-add.js'), 'addContext'));
   clientCommand(context, 'list', 'list the contexts', selector(), watch(), listOutput()).action(async (options) =>
     (await import('./commands/get.js')).get(['contexts'], options),
   );
   clientCommand(context, 'label <context> <edits...>', 'set labels with key=value, and remove them with key-').action(
-    async (name, edits, options) => (await commands()).labelContext(name, edits, options),
+    run(() => import('./commands/context.js'), 'labelContext'),
   );
   clientCommand(
     context,
@@ -72,6 +69,6 @@ export function addContextCommands(program: Command, setExitCode: SetExitCode): 
     'remove a context that no cluster uses',
     new Option('--force', 'forget its clusters too, and leave them as they are; asks first'),
     yes(),
-  ).action(async (name, options) => (await commands()).removeContext(name, options));
-  addTakeOverCommands(program, setExitCode);
+  ).action(run(() => import('./commands/context.js'), 'removeContext'));
+  addTakeOverCommands(program);
 }

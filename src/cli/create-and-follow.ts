@@ -6,7 +6,7 @@ import type { EtcdRestore } from '../api/restore.js';
 import { Api, ApiError, type ServerOptions } from './api.js';
 import { CommandError } from './exit.js';
 import { collectionPath, describeObjectRef, OWN_API_VERSION } from './object-ref.js';
-import { dryRunMark, print, printData, printStderr, type OutputFormat } from './output.js';
+import { dryRunMark, printResult, printStderr, type OutputFormat } from './output.js';
 import { deadlineOf, hasCondition, waitFor } from './waiting.js';
 
 export interface RunOptions extends ServerOptions {
@@ -21,7 +21,7 @@ export interface RunOptions extends ServerOptions {
 export type FlagPaths = Record<string, string>;
 
 /** Words a field's problem by the flag that set the field, since the user wrote flags and not a manifest. */
-export function inFlagTerms(flags: FlagPaths, { path, message }: { path: string; message: string }): string {
+function inFlagTerms(flags: FlagPaths, { path, message }: { path: string; message: string }): string {
   const flag = Object.entries(flags).find(([, field]) => `${path}.`.startsWith(`${field}.`))?.[0];
   return [flag ?? path, message].filter(Boolean).join(': ');
 }
@@ -55,10 +55,7 @@ export async function createAndFollow<Ended extends EtcdBackup | EtcdRestore>(
 
   const waits = options.wait && !options.dryRun;
   const ended = waits ? await waitFor<Ended>(api, target, hasCondition('ready'), deadline) : undefined;
-  if (options.output !== 'table') await printData(options.output, ended ?? created);
-  else
-    print(
-      `${describeObjectRef(target)} ${ended ? `completed. ${ended.status.message}` : 'created'}${dryRunMark(options)}`,
-    );
+  const result = ended ? `completed. ${ended.status.message}` : 'created';
+  await printResult(options, ended ?? created, `${describeObjectRef(target)} ${result}${dryRunMark(options)}`);
   return ended;
 }

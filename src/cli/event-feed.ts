@@ -2,7 +2,7 @@ import type { FleetEvent } from '../api/fleet-event.js';
 import type { Page } from '../api/listing.js';
 
 /** Reads one page of events, newest first. */
-export type ReadEvents = (limit: number, from?: string) => Promise<Page<FleetEvent>>;
+type ReadEvents = (limit: number, from?: string) => Promise<Page<FleetEvent>>;
 
 const LARGEST_PAGE = 1000;
 const POLLED_PAGE = 100;

@@ -1,8 +1,5 @@
 export const EXIT = { ok: 0, failed: 1, usage: 2, notReady: 3, critical: 4, closedPipe: 141 } as const;
 
-/** Lets a command report its result through the exit code. */
-export type SetExitCode = (code: number) => void;
-
 export const DIFF_EXIT = { same: 0, differs: 1, trouble: 2 } as const;
 
 /** Ends a command with a message and no stack trace. */

@@ -1,19 +1,18 @@
 import type { Command } from 'commander';
 import { flagOf, SETTING_OPTIONS, variableOf, type SettingOption } from '../api/setting-options.js';
-import { clientCommand, dryRun, listOutput, namespace, timeout, yes } from './options.js';
+import { clientCommand, dryRun, listOutput, namespace, run, timeout, yes } from './options.js';
 
 function addDumpCommands(program: Command): void {
-  const commands = (): Promise<typeof import('./commands/dump.js')> => import('./commands/dump.js');
   const dump = program.command('dump').description('review what a loaded dump of the database has brought back');
   clientCommand(dump, 'status', 'list the tokens, policies and retentions that wait', listOutput()).action(
-    async (options) => (await commands()).dumpStatus(options),
+    run(() => import('./commands/dump.js'), 'dumpStatus'),
   );
   clientCommand(
     dump,
     'confirm [kind] [name]',
     'say that a token, cluster, backup or schedule still holds; without a name, all of them, and it asks first',
     yes(),
-  ).action(async (kind, name, options) => (await commands()).dumpConfirm(kind, name, options));
+  ).action(run(() => import('./commands/dump.js'), 'dumpConfirm'));
 }
 
 export function addHubCommands(program: Command): void {
@@ -24,9 +23,9 @@ export function addHubCommands(program: Command): void {
       `${help} (${variableOf(name)}${fallback ? `, default ${fallback}` : ''})`,
     );
   }
-  serve.action(async (flags) => (await import('./commands/serve.js')).serve(flags));
-  clientCommand(program, 'replicas', 'list the hubs that share the database', listOutput()).action(async (options) =>
-    (await import('./commands/replicas.js')).replicas(options),
+  serve.action(run(() => import('./commands/serve.js'), 'serve'));
+  clientCommand(program, 'replicas', 'list the hubs that share the database', listOutput()).action(
+    run(() => import('./commands/replicas.js'), 'replicas'),
   );
   clientCommand(
     program,
@@ -37,10 +36,10 @@ export function addHubCommands(program: Command): void {
     timeout('1m'),
   )
     .summary('manage a cluster again after the database was restored')
-    .action(async (cluster, options) => (await import('./commands/confirm.js')).confirm(cluster, options));
+    .action(run(() => import('./commands/confirm.js'), 'confirm'));
   addDumpCommands(program);
   program
     .command('crds')
     .description('print the custom resource definitions')
-    .action(async () => (await import('./commands/crds.js')).crds());
+    .action(run(() => import('./commands/crds.js'), 'crds'));
 }

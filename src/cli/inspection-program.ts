@@ -1,8 +1,7 @@
 import { Option, type Command } from 'commander';
-import type { SetExitCode } from './exit.js';
-import { clientCommand, fleetScope, listOutput, logOutput, namespace, output, selector } from './options.js';
+import { clientCommand, fleetScope, listOutput, logOutput, namespace, output, run, selector } from './options.js';
 
-export function addInspectionCommands(program: Command, setExitCode: SetExitCode): void {
+export function addInspectionCommands(program: Command): void {
   clientCommand(
     program,
     'doctor [cluster]',
@@ -18,9 +17,7 @@ export function addInspectionCommands(program: Command, setExitCode: SetExitCode
     logOutput(),
   )
     .summary('say what is wrong and what to do, worst first')
-    .action(async (cluster, options) =>
-      setExitCode(await (await import('./commands/doctor.js')).doctor(cluster, options)),
-    );
+    .action(run(() => import('./commands/doctor.js'), 'doctor'));
   clientCommand(
     program,
     'history <cluster>',
@@ -30,8 +27,7 @@ export function addInspectionCommands(program: Command, setExitCode: SetExitCode
     logOutput(),
   )
     .summary("show a cluster's size, load and health over time")
-    .action(async (cluster, options) => (await import('./commands/history.js')).history(cluster, options));
-  const keys = (): Promise<typeof import('./commands/keys.js')> => import('./commands/keys.js');
+    .action(run(() => import('./commands/history.js'), 'history'));
   clientCommand(
     program,
     'keys <cluster> [prefix]',
@@ -41,7 +37,7 @@ export function addInspectionCommands(program: Command, setExitCode: SetExitCode
     new Option('--limit <entries>', '0 for all').default('500'),
     new Option('--base64', 'the prefix is in base64'),
     listOutput(),
-  ).action(async (cluster, prefix, options) => (await keys()).listKeys(cluster, prefix, options));
+  ).action(run(() => import('./commands/keys.js'), 'listKeys'));
   clientCommand(
     program,
     'key <cluster> <key>',
@@ -51,5 +47,5 @@ export function addInspectionCommands(program: Command, setExitCode: SetExitCode
     new Option('--raw', 'write the exact bytes'),
     new Option('--base64', 'the key is in base64'),
     output(),
-  ).action(async (cluster, key, options) => (await keys()).showKey(cluster, key, options));
+  ).action(run(() => import('./commands/keys.js'), 'showKey'));
 }

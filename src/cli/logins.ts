@@ -1,7 +1,8 @@
 import envPaths from 'env-paths';
 import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { codeOf, messageOf } from '../lib/errors.js';
+import { codeOf, isAbsence, messageOf } from '../lib/errors.js';
+import { isObject } from '../lib/json.js';
 import { CommandError } from './exit.js';
 
 export interface Logins {
@@ -16,9 +17,8 @@ export function loginsFile(): string {
 }
 
 function isLogins(value: unknown): value is Logins {
-  const { current = '', tokens } = (value ?? {}) as Partial<Record<keyof Logins, unknown>>;
-  if (typeof tokens !== 'object' || !tokens || Array.isArray(tokens)) return false;
-  return [current, ...Object.values<unknown>({ ...tokens })].every((text) => typeof text === 'string');
+  const { current = '', tokens } = isObject(value) ? value : {};
+  return isObject(tokens) && [current, ...Object.values(tokens)].every((text) => typeof text === 'string');
 }
 
 export function readLogins(): Logins {
@@ -27,7 +27,7 @@ export function readLogins(): Logins {
     saved = JSON.parse(readFileSync(loginsFile(), 'utf8'));
   } catch (error) {
     const code = codeOf(error);
-    if (code === 'ENOENT' || code === 'ENOTDIR') return { tokens: {} };
+    if (isAbsence(error)) return { tokens: {} };
     // A parser's message would quote the file, tokens and all.
     if (code) throw new CommandError(`Cannot read ${loginsFile()}: ${code}. Mend that, or set ETCDHUB_CONFIG_DIR.`);
   }

@@ -1,8 +1,7 @@
 import { Option } from 'commander';
 import { parseJson } from '../lib/json.js';
+import { asNumber } from './options.js';
 
-/** A value that does not parse is sent as typed, so that the hub refuses it and names the field. */
-const asNumber = (text: string): unknown => Number(text) || text;
 const asJson = (text: string): unknown => parseJson(text) ?? text;
 
 /** Each flag with the request field that it sets. A flag for a nested field must follow the flag for its parent. */

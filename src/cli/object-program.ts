@@ -1,6 +1,5 @@
 import { Option, type Command } from 'commander';
 import type { Health } from '../api/cluster-status.js';
-import type { SetExitCode } from './exit.js';
 import {
   allNamespaces,
   anyCase,
@@ -12,6 +11,7 @@ import {
   logOutput,
   namespace,
   output,
+  run,
   selector,
   timeout,
   watch,
@@ -28,7 +28,7 @@ const selection = (): Option[] => [
   allNamespaces('have -l or --all look in every namespace, and not just in one'),
 ];
 
-function addReadingCommands(program: Command, setExitCode: SetExitCode): void {
+function addReadingCommands(program: Command): void {
   clientCommand(
     program,
     'get [kind-and-names...]',
@@ -43,7 +43,7 @@ function addReadingCommands(program: Command, setExitCode: SetExitCode): void {
     listOutput(),
   )
     .summary('list clusters, or objects of another kind')
-    .action(async (words, options) => (await import('./commands/get.js')).get(words, options));
+    .action(run(() => import('./commands/get.js'), 'get'));
   clientCommand(
     program,
     'status <kind-and-name...>',
@@ -52,7 +52,7 @@ function addReadingCommands(program: Command, setExitCode: SetExitCode): void {
     output('wide'),
   )
     .summary('show how one cluster, set, backup, schedule or restore stands')
-    .action(async (words, options) => setExitCode(await (await import('./commands/status.js')).status(words, options)));
+    .action(run(() => import('./commands/status.js'), 'status'));
   clientCommand(
     program,
     'events [kind-and-name...]',
@@ -66,10 +66,10 @@ function addReadingCommands(program: Command, setExitCode: SetExitCode): void {
     logOutput(),
   )
     .summary('list what has happened, in the fleet or to one object')
-    .action(async (words, options) => (await import('./commands/events.js')).events(words, options));
+    .action(run(() => import('./commands/events.js'), 'events'));
 }
 
-export function addObjectCommands(program: Command, setExitCode: SetExitCode): void {
+export function addObjectCommands(program: Command): void {
   clientCommand(
     program,
     'apply',
@@ -78,7 +78,7 @@ export function addObjectCommands(program: Command, setExitCode: SetExitCode): v
     namespace(),
     dryRun('list what would change, downstream too, and store nothing'),
     output('name'),
-  ).action(async (options) => (await import('./commands/apply.js')).apply(options));
+  ).action(run(() => import('./commands/apply.js'), 'apply'));
   clientCommand(
     program,
     'diff',
@@ -87,8 +87,8 @@ export function addObjectCommands(program: Command, setExitCode: SetExitCode): v
     namespace(),
   )
     .summary('show what applying would change downstream')
-    .action(async (options) => setExitCode(await (await import('./commands/diff.js')).diff(options)));
-  addReadingCommands(program, setExitCode);
+    .action(run(() => import('./commands/diff.js'), 'diff'));
+  addReadingCommands(program);
   clientCommand(
     program,
     'wait [kind-and-names...]',
@@ -98,7 +98,7 @@ export function addObjectCommands(program: Command, setExitCode: SetExitCode): v
     timeout(),
   )
     .summary('wait until objects are ready, or gone')
-    .action(async (words, options) => (await import('./commands/wait.js')).waitCommand(words, options));
+    .action(run(() => import('./commands/wait.js'), 'waitCommand'));
   clientCommand(
     program,
     'delete [kind-and-names...]',
@@ -114,5 +114,5 @@ export function addObjectCommands(program: Command, setExitCode: SetExitCode): v
     timeout(),
   )
     .summary('delete objects by name, file or label')
-    .action(async (words, options) => (await import('./commands/delete.js')).remove(words, options));
+    .action(run(() => import('./commands/delete.js'), 'remove'));
 }

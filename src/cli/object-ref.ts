@@ -71,6 +71,10 @@ export function apiPathOf({ plural, namespace, name }: ObjectRef): string {
   return `/namespaces/${encodeURIComponent(namespace)}/${plural}/${encodeURIComponent(name)}`;
 }
 
+export function contextPath(name: string): string {
+  return `/contexts/${encodeURIComponent(name)}`;
+}
+
 export function idOf({ namespace, name }: ObjectName): string {
   return `${namespace}/${name}`;
 }

@@ -1,7 +1,8 @@
 import type { Operation } from '../api/operation.js';
 import type { NamedTable } from './listing.js';
-import { formatAge } from './output.js';
+import { formatAge, toTheSecond } from './output.js';
 import { formatTable } from './table-layout.js';
+import { joined } from './tables.js';
 import { joinText, tinted, type Text } from './text.js';
 
 export function subjectOf({ type, namespace, cluster }: Operation): string {
@@ -25,12 +26,9 @@ export function describeOperation(operation: Operation): Text {
   return joinText([verdict, ...warningLines(operation), '', table], '\n');
 }
 
-function fieldsOf({ request }: Operation): string | undefined {
-  const fields = Object.entries(request).filter(([field]) => field !== 'type');
-  return (
-    fields.map(([field, value]) => `${field}=${typeof value === 'string' ? value : JSON.stringify(value)}`).join(',') ||
-    undefined
-  );
+function fieldsOf({ request: { type: _type, ...fields } }: Operation): string | undefined {
+  const textOf = (value: unknown): string => (typeof value === 'string' ? value : JSON.stringify(value));
+  return joined(Object.entries(fields).map(([field, value]) => `${field}=${textOf(value)}`));
 }
 
 export const operationTable: NamedTable<Operation> = {
@@ -43,7 +41,7 @@ export const operationTable: NamedTable<Operation> = {
     PHASE: ({ phase }) => tinted(phase),
     STEPS: ({ steps }) => `${steps.filter(({ phase }) => phase === 'Completed').length}/${steps.length}`,
     AGE: ({ creationTime }) => formatAge(creationTime),
-    ENDED: { wide: ({ completionTime }) => completionTime?.replace(/\.\d+/, '') },
+    ENDED: { wide: ({ completionTime }) => toTheSecond(completionTime) },
     REASON: { wide: ({ reason }) => reason },
     REQUEST: { wide: fieldsOf },
     MESSAGE: ({ message }) => message,

@@ -3,12 +3,14 @@ import type { OperationType } from '../api/operation.js';
 import { mergePatch, nestedIn } from '../lib/json.js';
 import { MOVE_OPTIONS, MOVE_PATHS } from './move-options.js';
 import {
+  asNumber,
   clientCommand,
   dryRun,
   fleetScope,
   listOutput,
   namespace,
   output,
+  run,
   selector,
   timeout,
   watch,
@@ -39,9 +41,7 @@ const OPERATION_COMMANDS: OperationCommand[] = [
     description: 'drop the history of the keys',
     caution: 'Asks first.',
     options: [
-      new Option('--revision <number>', 'keep this one and later ones; by default the current one').argParser(
-        (text) => Number(text) || text,
-      ),
+      new Option('--revision <number>', 'keep this one and later ones; by default the current one').argParser(asNumber),
     ],
   },
   { type: 'MoveLeader', usage: 'move-leader <cluster> [member]', description: 'make another member the leader' },
@@ -104,8 +104,7 @@ const OPERATION_COMMANDS: OperationCommand[] = [
   },
 ];
 
-const commands = (): Promise<typeof import('./commands/operation.js')> => import('./commands/operation.js');
-const noWait = (): Option => new Option('--no-wait', 'return at once');
+const following = (): Option[] => [new Option('--no-wait', 'return at once'), timeout('2h'), output()];
 
 function addOperationCommand(program: Command, definition: OperationCommand): void {
   const { type, usage, description, caution, options = [], paths = {} } = definition;
@@ -118,9 +117,7 @@ function addOperationCommand(program: Command, definition: OperationCommand): vo
     caution ? yes() : [],
     dryRun('show the plan, and start nothing'),
     namespace(),
-    noWait(),
-    timeout('2h'),
-    output(),
+    following(),
   );
   command.summary(description).action(async () => {
     const [cluster = '', second] = command.args;
@@ -134,7 +131,7 @@ function addOperationCommand(program: Command, definition: OperationCommand): vo
     // A problem inside a JSON value is reported by its field's path, not by the flag.
     const plain = options.filter((option) => !option.flags.endsWith('<json>'));
     const flags = Object.fromEntries(plain.map((option) => [option.long ?? '', pathOf(option)]));
-    await (await commands()).start(cluster, request, flags, command.opts());
+    await (await import('./commands/operation.js')).start(cluster, request, flags, command.opts());
   });
 }
 
@@ -149,17 +146,17 @@ export function addOperationCommands(program: Command): void {
     selector('only those of clusters with these labels'),
     watch(),
     listOutput(),
-  ).action(async (cluster, options) => (await import('./commands/operation-list.js')).listOperations(cluster, options));
-  clientCommand(operation, 'show <id>', 'show one, with its steps', output()).action(async (id, options) =>
-    (await commands()).show(id, options),
+  ).action(run(() => import('./commands/operation-list.js'), 'listOperations'));
+  clientCommand(operation, 'show <id>', 'show one, with its steps', output()).action(
+    run(() => import('./commands/operation.js'), 'show'),
   );
   clientCommand(operation, 'follow <id>', 'follow one to its end', timeout('2h'), output()).action(
-    async (id, options) => (await commands()).follow(id, options),
+    run(() => import('./commands/operation.js'), 'follow'),
   );
-  clientCommand(operation, 'resume <id>', 'let one go past its pause', noWait(), timeout('2h'), output()).action(
-    async (id, options) => (await commands()).resume(id, options),
+  clientCommand(operation, 'resume <id>', 'let one go past its pause', following()).action(
+    run(() => import('./commands/operation.js'), 'resume'),
   );
-  clientCommand(operation, 'cancel <id>', 'stop one before its next step', noWait(), timeout('2h'), output()).action(
-    async (id, options) => (await commands()).cancel(id, options),
+  clientCommand(operation, 'cancel <id>', 'stop one before its next step', following()).action(
+    run(() => import('./commands/operation.js'), 'cancel'),
   );
 }

@@ -79,3 +79,17 @@ export function clientCommand(
   const token = new Option('--token <text>', "by default that of the login, or of this machine's hub");
   return command.addOption(server()).addOption(token.env('ETCDHUB_TOKEN'));
 }
+
+/** An action that loads a command's module only when it runs. A number that the command returns is the exit code. */
+export function run<Name extends string>(
+  load: () => Promise<Record<NoInfer<Name>, (...args: never[]) => unknown>>,
+  name: Name,
+): (...args: unknown[]) => Promise<void> {
+  return async (...args) => {
+    const result = await (await load())[name](...(args as never[]));
+    if (typeof result === 'number') process.exitCode = result;
+  };
+}
+
+/** A value that does not parse is sent as typed, so that the hub refuses it and names the field. */
+export const asNumber = (text: string): unknown => Number(text) || text;

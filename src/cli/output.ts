@@ -30,6 +30,11 @@ export async function printData(format: DataFormat, value: unknown, style?: { on
   process.stdout.write(`${await formatData(format, value, style)}\n`);
 }
 
+/** Prints the value itself for `-o json` and `-o yaml`, and otherwise the text that describes it. */
+export async function printResult({ output }: { output: string }, value: unknown, text: Text): Promise<void> {
+  return isDataFormat(output) ? printData(output, value) : print(text);
+}
+
 /** Prints one document of a YAML stream. */
 export async function printDocument(value: unknown, { first = false, comments = [] as string[] } = {}): Promise<void> {
   if (!first) print('---');
@@ -45,6 +50,11 @@ export function dryRunMark({ dryRun }: { dryRun?: boolean }): string {
 
 export function formatAge(time: string | undefined): string | undefined {
   return time && formatSpan(Date.now() - Date.parse(time));
+}
+
+/** Drops the fraction of a second. */
+export function toTheSecond(time: string | undefined): string | undefined {
+  return time?.replace(/\.\d+/, '');
 }
 
 export function ago(time: string | undefined): string | undefined {

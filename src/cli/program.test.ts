@@ -7,7 +7,7 @@ import { buildProgram } from './program.js';
 
 /** Runs the whole parser on a line, but not the command's action. */
 function parse(line: string): Command {
-  const program = buildProgram(() => undefined);
+  const program = buildProgram();
   let reached = program;
   for (const command of commandsBelow(program)) {
     command.configureOutput({ writeOut: () => undefined, writeErr: () => undefined });
@@ -24,7 +24,7 @@ function helpOf(command: Command): string {
 }
 
 describe('help', () => {
-  const program = buildProgram(() => undefined);
+  const program = buildProgram();
 
   it('has examples for every command', () => {
     const shown = commandsBelow(program).filter((command) => command.name() !== '__complete');

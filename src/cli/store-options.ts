@@ -9,6 +9,12 @@ export interface StoreOptions {
   encryptionSecret?: string;
 }
 
+/** The fields that the flags set, below the field `parent`. */
+export function storeFlagPaths(parent: string): Record<string, string> {
+  const fields = { secret: 'secretRef', endpoint: 'endpoint', region: 'region', 'encryption-secret': 'encryption' };
+  return Object.fromEntries(Object.entries(fields).map(([flag, field]) => [`--${flag}`, `${parent}.${field}`]));
+}
+
 export function isUrl(word: string): boolean {
   return word.includes('://');
 }

@@ -15,7 +15,7 @@ import { describeObjectRef, fullNameOf, type ObjectRef } from './object-ref.js';
 import { ago, formatAge } from './output.js';
 import { tinted } from './text.js';
 
-function joined(items: string[] | null): string | undefined {
+export function joined(items: string[] | null): string | undefined {
   return items?.join(',') || undefined;
 }
 

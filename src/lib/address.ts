@@ -31,3 +31,7 @@ export function parseEndpoint(text: string): Endpoint | undefined {
 export function formatEndpoint(endpoint: Endpoint): string {
   return `${endpoint.tls ? 'https' : 'http'}://${formatAddress(endpoint)}`;
 }
+
+export function isLoopback(url: string): boolean {
+  return ['127.0.0.1', 'localhost', '[::1]'].includes(new URL(url).hostname);
+}

@@ -8,37 +8,40 @@ export interface FieldProblem {
   line?: number;
 }
 
-/** Stable: clients branch on these. */
-export type RefusalCode =
-  | 'Malformed'
-  | 'Invalid'
-  | 'TooLarge'
-  | 'Unauthorized'
-  | 'Forbidden'
-  | 'IssuerUnavailable'
-  | 'NotFound'
-  | 'AlreadyExists'
-  | 'StaleResourceVersion'
-  | 'ManagedByResource'
-  | 'ManagedBySet'
-  | 'BeingDeleted'
-  | 'BeingRestored'
-  | 'BackupNotUsable'
-  | 'MaintenanceNotAllowed'
-  | 'OperationInProgress'
-  | 'OperationEnded'
-  | 'NotSafe'
-  | 'NotHeld'
-  | 'NotPaused'
-  | 'SecretInUse'
-  | 'PlacementTaken'
-  | 'ContextInUse'
-  | 'ContextRepointed'
-  | 'ContextUnreachable'
-  | 'EtcdUnreachable'
-  | 'EtcdDenied'
-  | 'TooManyRequests'
-  | 'StoreFailed';
+/** The codes are stable: clients branch on them. Each has its HTTP status. */
+export const STATUS_BY_REFUSAL = {
+  Malformed: 400,
+  Unauthorized: 401,
+  Forbidden: 403,
+  NotFound: 404,
+  AlreadyExists: 409,
+  StaleResourceVersion: 409,
+  ManagedByResource: 409,
+  ManagedBySet: 409,
+  BeingDeleted: 409,
+  BeingRestored: 409,
+  BackupNotUsable: 409,
+  MaintenanceNotAllowed: 409,
+  OperationInProgress: 409,
+  OperationEnded: 409,
+  NotSafe: 409,
+  NotHeld: 409,
+  NotPaused: 409,
+  SecretInUse: 409,
+  PlacementTaken: 409,
+  ContextInUse: 409,
+  ContextRepointed: 409,
+  TooLarge: 413,
+  Invalid: 422,
+  TooManyRequests: 429,
+  ContextUnreachable: 502,
+  EtcdUnreachable: 502,
+  EtcdDenied: 502,
+  StoreFailed: 502,
+  IssuerUnavailable: 503,
+};
+
+export type RefusalCode = keyof typeof STATUS_BY_REFUSAL;
 
 /** A request that the hub turns down. The message says why, and what to do instead. */
 export class Refusal extends Error {
@@ -113,4 +116,14 @@ export function messageOf(error: unknown): string {
 export function codeOf(error: unknown): string | undefined {
   const code = (error as { code?: unknown } | null | undefined)?.code;
   return typeof code === 'string' ? code : undefined;
+}
+
+/** Whether a file system has nothing at the path. */
+export function isAbsence(error: unknown): boolean {
+  return codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR';
+}
+
+export function ignoreAbsence(error: unknown): undefined {
+  if (isAbsence(error)) return undefined;
+  throw error;
 }

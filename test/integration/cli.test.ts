@@ -314,6 +314,12 @@ describe('the program', () => {
     expect([code, packagesIn(stderr)]).toEqual([0, ['commander', 'env-paths', 'fastest-levenshtein']]);
   });
 
+  it("is built with the descriptor of Kubernetes' protobuf", async () => {
+    expect(await readdir(new URL('../../dist/src/features/keys/kubernetes/', import.meta.url))).toContain(
+      'kubernetes.proto',
+    );
+  });
+
   it('loads no part of the server for any client command', async () => {
     const built = new URL('../../dist/src/cli/', import.meta.url);
     const files = (await readdir(built, { recursive: true })).filter((name) => /(?<!serve)\.js$/.test(name));

@@ -3,7 +3,7 @@ import { Api, type ServerOptions } from '../api.js';
 import { requireConsent, type ConsentOptions } from '../confirmation.js';
 import { rethrowInFlagTerms } from '../create-and-follow.js';
 import { noneFound, printList, tabulate, type ListOutputOptions, type NamedTable, type Table } from '../listing.js';
-import { ago, formatAge, print, printData, printStderr, type OutputFormat } from '../output.js';
+import { ago, formatAge, print, printData, printStderr, toTheSecond, type OutputFormat } from '../output.js';
 import { namespaceOf, type ScopeFlags } from '../scope.js';
 
 type Options = ServerOptions & { output: OutputFormat };
@@ -63,7 +63,7 @@ export async function whoami(options: Options): Promise<void> {
 
 const auditTable: Table<AuditEntry> = {
   columns: {
-    TIME: ({ time }) => time.replace(/\.\d+/, ''),
+    TIME: ({ time }) => toTheSecond(time),
     ACTOR: ({ actor }) => actor,
     ADDRESS: { wide: ({ address }) => address },
     ACTION: ({ action }) => action,

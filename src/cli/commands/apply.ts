@@ -1,9 +1,9 @@
 import { KINDS } from '../../api/kinds.js';
 import {
-  describeAction,
   describeItem,
   describeObjectChange,
   sendManifests,
+  withChanges,
   type ApplyCommandOptions,
 } from '../applying.js';
 import { fullNameOf } from '../object-ref.js';
@@ -15,14 +15,10 @@ export async function apply(options: ApplyCommandOptions): Promise<void> {
   if (options.output === 'name')
     return print(result.items.map((item) => fullNameOf(KINDS[item.kind].plural, item)).join('\n'));
   for (const item of result.items) {
-    print(`${describeItem(item)} ${describeAction(item)}${dryRunMark(result)}`);
+    print(`${describeItem(item)}${dryRunMark(result)}`);
     for (const { cluster, context, objects, note } of item.downstream ?? []) {
       const place = `  ${context ?? cluster}:`;
-      for (const change of objects) {
-        print(
-          `${place} ${describeObjectChange(change)}${change.changes.length > 0 ? `: ${change.changes.join(', ')}` : ''}`,
-        );
-      }
+      for (const change of objects) print(`${place} ${withChanges(describeObjectChange(change), change)}`);
       if (note) print(`${place} ${note}`);
     }
   }

@@ -6,10 +6,10 @@ import { backupTable, storedBackupTable } from '../backup-tables.js';
 import { createAndFollow, rethrowInFlagTerms, type RunOptions } from '../create-and-follow.js';
 import { CommandError, usageError } from '../exit.js';
 import { noneFound } from '../listing.js';
-import { apiPathOf, collectionPath, describeObjectRef, parseObjectRef, type ObjectRef } from '../object-ref.js';
-import { dryRunMark, print, printData, printStderr } from '../output.js';
+import { apiPathOf, collectionPath, describeObjectRef, parseObjectRef } from '../object-ref.js';
+import { dryRunMark, print, printData, printResult, printStderr } from '../output.js';
 import { checkNames, namespaceOf, type ScopeFlags } from '../scope.js';
-import { accessOf, isUrl, storedBackupsPath, storeQuery, type StoreOptions } from '../store-options.js';
+import { accessOf, isUrl, storedBackupsPath, storeFlagPaths, storeQuery, type StoreOptions } from '../store-options.js';
 import { deadlineOf, waitFor } from '../waiting.js';
 import type { WatchOptions } from '../watch-printer.js';
 import { listOrWatch } from '../watching.js';
@@ -20,23 +20,18 @@ export interface CreateOptions extends RunOptions, StoreOptions {
   compress?: boolean;
 }
 
-export interface VerifyOptions extends RunOptions {
+export interface PlacementOptions extends RunOptions {
   context?: string;
   targetNamespace?: string;
   etcdVersion?: string;
   storageClass?: string;
 }
 
-type Options = ServerOptions & { namespace?: string };
-
 const CREATE_FLAGS = {
   '--name': 'metadata.name',
   CLUSTER: 'spec.source',
   '--to': 'spec.destination.objectURLTemplate',
-  '--secret': 'spec.destination.secretRef',
-  '--endpoint': 'spec.destination.endpoint',
-  '--region': 'spec.destination.region',
-  '--encryption-secret': 'spec.destination.encryption',
+  ...storeFlagPaths('spec.destination'),
 };
 
 const VERIFY_FLAGS = {
@@ -45,10 +40,6 @@ const VERIFY_FLAGS = {
   '--etcd-version': 'version',
   '--storage-class': 'storage',
 };
-
-export function backupRef(name: string, { namespace }: Options): ObjectRef {
-  return parseObjectRef('backups', name, namespace);
-}
 
 export async function create(cluster: string, options: CreateOptions): Promise<void> {
   const { namespace, name: source } = parseObjectRef('clusters', cluster, options.namespace);
@@ -91,19 +82,17 @@ export function list(where: string | undefined, options: BackupListOptions): Pro
   return listOrWatch({ table: backupTable, ifEmpty: noneFound('backups', namespace), read }, options);
 }
 
-export async function verify(name: string, options: VerifyOptions): Promise<void> {
+export async function verify(name: string, options: PlacementOptions): Promise<void> {
   const { context, targetNamespace, etcdVersion: version, storageClass: storageClassName } = options;
   const deadline = deadlineOf(options.timeout);
-  const target = backupRef(name, options);
+  const target = parseObjectRef('backups', name, options.namespace);
   const api = new Api(options);
   const body = { context, targetNamespace, version, storage: { storageClassName } };
   const started = await api
     .call<EtcdBackup>('POST', `${apiPathOf(target)}/verify`, { body, query: { dryRun: options.dryRun } })
     .catch(rethrowInFlagTerms(VERIFY_FLAGS));
-  if (options.dryRun) {
-    if (options.output !== 'table') return printData(options.output, started);
-    return print(`${describeObjectRef(target)} is in a drill${dryRunMark(options)}`);
-  }
+  if (options.dryRun)
+    return printResult(options, started, `${describeObjectRef(target)} is in a drill${dryRunMark(options)}`);
   const restorePath = apiPathOf({ ...target, plural: 'restores', name: started.status.drill?.restore ?? '' });
 
   const untilEnded = async ({ status }: EtcdBackup): Promise<EtcdRestore['status']['progress'] | string> => {
@@ -113,16 +102,17 @@ export async function verify(name: string, options: VerifyOptions): Promise<void
   };
   const backup = (options.wait && (await waitFor<EtcdBackup>(api, target, untilEnded, deadline))) || started;
   const { phase, message, durationSeconds } = backup.status.drill ?? {};
+  const result = phase === 'Passed' ? `passed its drill in ${durationSeconds}s` : 'is in a drill';
+  if (phase !== 'Failed') return printResult(options, backup, `${describeObjectRef(target)} ${result}. ${message}`);
   if (options.output !== 'table') await printData(options.output, backup);
-  if (phase === 'Failed') throw new CommandError(`${describeObjectRef(target)} failed its drill. ${message}`);
-  if (options.output === 'table')
-    print(
-      `${describeObjectRef(target)} ${phase === 'Passed' ? `passed its drill in ${durationSeconds}s` : 'is in a drill'}. ${message}`,
-    );
+  throw new CommandError(`${describeObjectRef(target)} failed its drill. ${message}`);
 }
 
-export async function accept(name: string, options: Options & { dryRun?: boolean }): Promise<void> {
-  const target = backupRef(name, options);
+export async function accept(
+  name: string,
+  options: ServerOptions & { namespace?: string; dryRun?: boolean },
+): Promise<void> {
+  const target = parseObjectRef('backups', name, options.namespace);
   await new Api(options).call('POST', `${apiPathOf(target)}/accept`, { query: { dryRun: options.dryRun } });
   print(`${describeObjectRef(target)} counts as a good backup${dryRunMark(options)}`);
 }

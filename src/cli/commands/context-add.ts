@@ -8,9 +8,10 @@ import { mergePatch } from '../../lib/json.js';
 import { Api, ignoreNotFound, type ServerOptions } from '../api.js';
 import { CommandError, usageError } from '../exit.js';
 import { readOwnContext, type KubeconfigOptions } from '../kubeconfig-choice.js';
+import { contextPath } from '../object-ref.js';
 import { print, printData, printStderr } from '../output.js';
 import type { AccountOptions } from './context-account.js';
-import { contextPath, labelPatchOf } from './context.js';
+import { labelPatchOf } from './context.js';
 
 export interface AddContextOptions extends ServerOptions, KubeconfigOptions, AccountOptions {
   label?: string[];

@@ -4,13 +4,9 @@ import { count, listOf } from '../../lib/words.js';
 import { Api, type ServerOptions } from '../api.js';
 import { requireConsent, type ConsentOptions } from '../confirmation.js';
 import { usageError } from '../exit.js';
-import { idOf } from '../object-ref.js';
+import { contextPath, idOf } from '../object-ref.js';
 import { print } from '../output.js';
 import { formatTable } from '../table-layout.js';
-
-export function contextPath(name: string): string {
-  return `/contexts/${encodeURIComponent(name)}`;
-}
 
 /** Reads `key=value` and `key-` as a merge patch. */
 export function labelPatchOf(edits: string[]): Record<string, string | null> {
@@ -50,12 +46,7 @@ export async function removeContext(
   const { leftBehind } = await api.call<ContextRemoval>('DELETE', contextPath(name), { query: { force } });
   print(`context ${name} removed`);
   if (leftBehind.length === 0) return;
-  const rows = leftBehind.map((one) => [
-    `${one.namespace}/${one.name}`,
-    one.provider,
-    one.targetNamespace,
-    one.selector,
-  ]);
+  const rows = leftBehind.map((one) => [idOf(one), one.provider, one.targetNamespace, one.selector]);
   print('\nThese clusters are forgotten, and left as they are:');
   print(formatTable([['CLUSTER', 'PROVIDER', 'TARGET NAMESPACE', 'SELECTOR'], ...rows]));
 }

@@ -1,13 +1,7 @@
 import { structuredPatch } from 'diff';
 import { stringify } from 'yaml';
 import type { ObjectChange } from '../../api/apply-result.js';
-import {
-  describeAction,
-  describeItem,
-  describeObjectChange,
-  sendManifests,
-  type ApplyCommandOptions,
-} from '../applying.js';
+import { describeItem, describeObjectChange, sendManifests, type ApplyCommandOptions } from '../applying.js';
 import { CommandError, DIFF_EXIT } from '../exit.js';
 import { print } from '../output.js';
 
@@ -32,7 +26,7 @@ export async function diff(options: Omit<ApplyCommandOptions, 'output'>): Promis
   });
   const differing = items.filter(({ action, downstream }) => action !== 'unchanged' || downstream);
   for (const item of differing) {
-    print(`# ${describeItem(item)} ${describeAction(item)}`);
+    print(`# ${describeItem(item)}`);
     for (const { cluster, context, objects, note } of item.downstream ?? []) {
       if (note) print(`# ${context ?? cluster}: ${note}`);
       for (const change of objects)

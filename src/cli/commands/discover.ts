@@ -3,6 +3,7 @@ import { count } from '../../lib/words.js';
 import { Api, type ServerOptions } from '../api.js';
 import { EXIT } from '../exit.js';
 import { tabulate } from '../listing.js';
+import { contextPath } from '../object-ref.js';
 import { printData, printDocument, printStderr } from '../output.js';
 import { discoveryTable } from '../tables.js';
 
@@ -19,11 +20,7 @@ function titleOf({ source, namespace, name }: DiscoveryItem): string {
 /** The list goes to stderr and the manifests to stdout, so that the manifests can be piped to `apply`. */
 export async function discoverCommand(context: string, options: DiscoverOptions): Promise<number> {
   const query = { namespace: options.namespace, targetNamespace: options.targetNamespace };
-  const discovery = await new Api(options).call<Discovery>(
-    'GET',
-    `/contexts/${encodeURIComponent(context)}/discovery`,
-    { query },
-  );
+  const discovery = await new Api(options).call<Discovery>('GET', `${contextPath(context)}/discovery`, { query });
   const { items, problems } = discovery;
   const place = options.targetNamespace ? `namespace ${options.targetNamespace} of ` : '';
   const declarable = items.filter(({ manifest }) => manifest);

@@ -9,11 +9,10 @@ import { pause } from '../../lib/time.js';
 import { formatBytes } from '../../lib/words.js';
 import { Api, type ServerOptions } from '../api.js';
 import { CommandError, usageError } from '../exit.js';
-import { apiPathOf } from '../object-ref.js';
+import { apiPathOf, parseObjectRef } from '../object-ref.js';
 import { printStderr } from '../output.js';
 import { ProgressLine } from '../progress.js';
 import { accessOf, isUrl, storedBackupsPath, storeQuery, type StoreOptions } from '../store-options.js';
-import { backupRef } from './backup.js';
 
 export interface DownloadOptions extends ServerOptions, StoreOptions {
   namespace?: string;
@@ -64,7 +63,7 @@ export async function download(source: string, named: string | undefined, option
   if (!isUrl(source) && Object.values(accessOf(options)).some((value) => value !== undefined))
     throw usageError('A backup is read with its own Secrets and endpoint. To use others, give its URL.');
   const api = new Api(options);
-  const backupPath = isUrl(source) ? undefined : apiPathOf(backupRef(source, options));
+  const backupPath = isUrl(source) ? undefined : apiPathOf(parseObjectRef('backups', source, options.namespace));
   const response = await api.open(
     `${backupPath ?? storedBackupsPath(options.namespace)}/snapshot`,
     backupPath ? {} : storeQuery(source, options),

@@ -8,6 +8,7 @@ import { noneFound, type NamedTable } from '../listing.js';
 import {
   apiPathOf,
   collectionPath,
+  contextPath,
   fullNameOf,
   isNamespaced,
   parseObjectRef,
@@ -39,7 +40,7 @@ const CLUSTER_FILTERS = ['context', 'provider', 'health', 'search'] as const;
 
 async function readOne(api: Api, plural: Listed, name: string, namespace: string | undefined): Promise<never> {
   if (isNamespaced(plural)) return api.call('GET', apiPathOf(parseObjectRef(plural, name, namespace)));
-  if (plural === 'contexts') return api.call('GET', `/contexts/${encodeURIComponent(name)}`);
+  if (plural === 'contexts') return api.call('GET', contextPath(name));
   const providers = await api.listAll<never>('/providers');
   const found = providers.find((provider) => providerTable.nameOf(provider) === name);
   if (found) return found;

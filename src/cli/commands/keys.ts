@@ -38,6 +38,7 @@ export async function listKeys(cluster: string, prefix: string | undefined, opti
   const query = { [options.base64 ? 'prefixBase64' : 'prefix']: prefix, flat: options.flat };
   const entries: KeyEntry[] = [];
   let page: KeyPage | undefined;
+  let isStale = false;
   do {
     const paging = {
       limit: String(Math.min(PAGE_SIZE, maxEntries - entries.length)),
@@ -45,8 +46,9 @@ export async function listKeys(cluster: string, prefix: string | undefined, opti
     };
     page = await api.call<KeyPage>('GET', keysPath(cluster, options), { query: { ...query, ...paging } });
     entries.push(...page.items);
+    isStale ||= page.stale;
   } while (page.continue && entries.length < maxEntries);
-  if (page.stale) printStderr(STALE);
+  if (isStale) printStderr(STALE);
   await printList(keyTable, entries, options, noneFound('keys'));
   if (page.continue) printStderr(`These are the first ${entries.length}. Narrow the prefix, or raise --limit.`);
 }

@@ -1,8 +1,9 @@
 import type { Identity } from '../../api/access.js';
+import { isLoopback } from '../../lib/address.js';
 import { decodeText } from '../../lib/text-decoding.js';
 import { Api, type ServerOptions } from '../api.js';
 import { ask, canAsk } from '../confirmation.js';
-import { chooseServer, isLoopback, parseServer } from '../connection.js';
+import { chooseServer, parseServer } from '../connection.js';
 import { CommandError, usageError } from '../exit.js';
 import { InputReader } from '../input-files.js';
 import { loginsFile, readLogins, saveLogins } from '../logins.js';

@@ -6,11 +6,9 @@ import { rethrowInFlagTerms, type FlagPaths, type RunOptions } from '../create-a
 import { CommandError, EXIT } from '../exit.js';
 import { apiPathOf, parseObjectRef } from '../object-ref.js';
 import { describeOperation, describePlan, subjectOf, warningLines } from '../operation-output.js';
-import { print, printData, printStderr, type OutputFormat } from '../output.js';
+import { print, printData, printResult, printStderr, type OutputFormat } from '../output.js';
 import { ProgressLine } from '../progress.js';
 import { deadlineOf, timeoutMsOf } from '../waiting.js';
-
-type ShowOptions = ServerOptions & { output: OutputFormat };
 
 interface Request {
   type: OperationType;
@@ -106,7 +104,7 @@ export async function start(
     api.call<Operation>('POST', path, { body, query: { dryRun } }).catch(rethrowInFlagTerms(flags));
   if (options.dryRun) {
     const plan = await post(request, true);
-    return options.output === 'table' ? print(describePlan(plan)) : printData(options.output, plan);
+    return printResult(options, plan, describePlan(plan));
   }
   const mayStopWrites = request.type === 'Move' && !request.mode;
   const shown = (isDestructive(request) || mayStopWrites) && (await post(request, true));
@@ -118,38 +116,26 @@ export async function start(
   await report(options.wait ? await untilEnded(api, started, deadline) : started, options.output, 'Completed');
 }
 
-export async function show(id: string, options: ShowOptions): Promise<void> {
+export async function show(id: string, options: ServerOptions & { output: OutputFormat }): Promise<void> {
   const operation = await new Api(options).call<Operation>('GET', pathOfOperation(id));
-  if (options.output === 'table') print(describeOperation(operation));
-  else await printData(options.output, operation);
+  await printResult(options, operation, describeOperation(operation));
 }
 
-export async function follow(id: string, options: Omit<RunOptions, 'wait'>): Promise<void> {
-  const deadline = deadlineOf(options.timeout);
-  const api = new Api(options);
-  await report(
-    await untilEnded(api, await api.call('GET', pathOfOperation(id)), deadline),
-    options.output,
-    'Completed',
-  );
+/** Follows the operation that a call returns, unless `--no-wait` is given. */
+async function followReply(method: string, path: string, options: RunOptions, goal: Operation['phase']): Promise<void> {
+  const [deadline, api] = [deadlineOf(options.timeout), new Api(options)];
+  const operation = await api.call<Operation>(method, path);
+  await report(options.wait ? await untilEnded(api, operation, deadline) : operation, options.output, goal);
 }
 
-async function postAction(
-  verb: string,
-  expectedPhase: Operation['phase'],
-  id: string,
-  options: RunOptions,
-): Promise<void> {
-  const deadline = deadlineOf(options.timeout);
-  const api = new Api(options);
-  const operation = await api.call<Operation>('POST', `${pathOfOperation(id)}/${verb}`);
-  await report(options.wait ? await untilEnded(api, operation, deadline) : operation, options.output, expectedPhase);
+export function follow(id: string, options: Omit<RunOptions, 'wait'>): Promise<void> {
+  return followReply('GET', pathOfOperation(id), { ...options, wait: true }, 'Completed');
 }
 
 export function resume(id: string, options: RunOptions): Promise<void> {
-  return postAction('resume', 'Completed', id, options);
+  return followReply('POST', `${pathOfOperation(id)}/resume`, options, 'Completed');
 }
 
 export function cancel(id: string, options: RunOptions): Promise<void> {
-  return postAction('cancel', 'Cancelled', id, options);
+  return followReply('POST', `${pathOfOperation(id)}/cancel`, options, 'Cancelled');
 }

@@ -3,19 +3,17 @@ import type { EtcdRestore } from '../../api/restore.js';
 import { stampedName } from '../../api/url-template.js';
 import { isObject, mergePatch, parseJson } from '../../lib/json.js';
 import { Api } from '../api.js';
-import { createAndFollow, type RunOptions } from '../create-and-follow.js';
+import { createAndFollow } from '../create-and-follow.js';
 import { CommandError, usageError } from '../exit.js';
 import { parseObjectRef } from '../object-ref.js';
-import { accessOf, isUrl, storedBackupsPath, storeQuery, type StoreOptions } from '../store-options.js';
+import { asNumber } from '../options.js';
+import { accessOf, isUrl, storedBackupsPath, storeFlagPaths, storeQuery, type StoreOptions } from '../store-options.js';
+import type { PlacementOptions } from './backup.js';
 
-export interface RestoreOptions extends RunOptions, StoreOptions {
+export interface RestoreOptions extends PlacementOptions, StoreOptions {
   as: string;
-  context?: string;
-  targetNamespace?: string;
   size?: string;
-  etcdVersion?: string;
   storageSize?: string;
-  storageClass?: string;
   tls: boolean;
   spec?: string;
 }
@@ -30,10 +28,7 @@ const FLAGS = {
   '--etcd-version': `${CLUSTER}.version`,
   '--storage-size': `${CLUSTER}.storage.size`,
   '--storage-class': `${CLUSTER}.storage.storageClassName`,
-  '--secret': 'spec.source.secretRef',
-  '--endpoint': 'spec.source.endpoint',
-  '--region': 'spec.source.region',
-  '--encryption-secret': 'spec.source.encryption',
+  ...storeFlagPaths('spec.source'),
   BACKUP: 'spec.source',
   'The new cluster': CLUSTER,
 };
@@ -64,7 +59,7 @@ export async function restore(from: string, options: RestoreOptions): Promise<vo
     options.etcdVersion ?? more.version ?? (backup ? undefined : await recordedVersion(from, namespace, options));
   const tls = options.tls ? undefined : { enabled: false };
   const storage = { size: storageSize, storageClassName: storageClass };
-  const fromFlags = { context, targetNamespace, version, size: size && (Number(size) || size), storage, tls };
+  const fromFlags = { context, targetNamespace, version, size: size && asNumber(size), storage, tls };
   const spec = {
     source: { ...(backup ? { backup: backup.name } : { objectURL: from }), ...accessOf(options) },
     // The round trip through JSON drops the flags that were not given.

@@ -8,8 +8,8 @@ import { describeBackupResource, isReadyAndUnflagged, type BackupResource } from
 import { conditionOf } from '../conditions.js';
 import { CommandError, EXIT, usageError } from '../exit.js';
 import { tabulate } from '../listing.js';
-import { apiPathOf, parseKindAndName } from '../object-ref.js';
-import { ago, formatAge, isDataFormat, print, printData, type OutputFormat } from '../output.js';
+import { apiPathOf, idOf, parseKindAndName } from '../object-ref.js';
+import { ago, formatAge, isDataFormat, print, printData, printResult, type OutputFormat } from '../output.js';
 import { runningSpecOf } from '../running-spec.js';
 import { formatTable, type Cell } from '../table-layout.js';
 import { eventTable, memberTable, peerTable, setMemberTable } from '../tables.js';
@@ -33,11 +33,7 @@ function verdictOf({ metadata, status }: EtcdCluster): Text {
     ? `survives ${count(faultTolerance, 'more failure')}`
     : 'would not survive another failure';
   const polled = observedAt ? `polled ${formatAge(observedAt)} ago` : 'not polled yet';
-  return [
-    `${metadata.namespace}/${metadata.name} is `,
-    tinted(health),
-    `${hasQuorum ? ` and ${margin}` : ''} (${polled})`,
-  ];
+  return [`${idOf(metadata)} is `, tinted(health), `${hasQuorum ? ` and ${margin}` : ''} (${polled})`];
 }
 
 const OTHER_PLACEMENTS = { Target: 'Being made ready:', Bridged: 'Also has members in:', Source: 'Unreleased source:' };
@@ -62,12 +58,7 @@ function describeCluster(cluster: EtcdCluster, events: ClusterEvent[], options: 
     ['Endpoints:', status.endpoints.join(', ')],
     ...Object.entries(status.providerStatus).map(([name, value]) => [`${name}:`, value]),
   ];
-  const conditions = status.conditions.map(({ type, status: value, reason, message }) => [
-    type,
-    value,
-    reason,
-    message,
-  ]);
+  const conditions = status.conditions.map((one) => [one.type, one.status, one.reason, one.message]);
   const sections = [
     verdictOf(cluster),
     formatTable(facts.filter(([, value]) => value)),
@@ -84,21 +75,20 @@ async function recentEvents(api: Api, path: string): Promise<ClusterEvent[]> {
   return (await api.call<Page<ClusterEvent>>('GET', `${path}/events`, { query })).items.reverse();
 }
 
-async function setStatus(api: Api, path: string, { output }: StatusOptions): Promise<number> {
+async function setStatus(api: Api, path: string, options: StatusOptions): Promise<number> {
   const set = await api.call<EtcdClusterSet>('GET', path);
   const { metadata, status } = set;
   const ready = conditionOf(status, 'Ready');
   const state = ready?.status === 'True' ? tinted('Ready') : tinted('NotReady', 'not Ready');
-  const verdict = [`${metadata.namespace}/${metadata.name} is `, state, `: ${ready?.message}`];
-  if (isDataFormat(output)) await printData(output, set);
-  else print(status.clusters.length > 0 ? [verdict, '\n\n', tabulate(setMemberTable, status.clusters)] : verdict);
+  const verdict = [`${idOf(metadata)} is `, state, `: ${ready?.message}`];
+  const members = status.clusters.length > 0 ? ['\n\n', tabulate(setMemberTable, status.clusters)] : [];
+  await printResult(options, set, [verdict, members]);
   return ready?.status === 'True' ? EXIT.ok : EXIT.notReady;
 }
 
-async function workStatus(api: Api, path: string, { output }: StatusOptions): Promise<number> {
+async function workStatus(api: Api, path: string, options: StatusOptions): Promise<number> {
   const work = await api.call<BackupResource>('GET', path);
-  if (isDataFormat(output)) await printData(output, work);
-  else print(describeBackupResource(work));
+  await printResult(options, work, describeBackupResource(work));
   return isReadyAndUnflagged(work) ? EXIT.ok : EXIT.notReady;
 }
 

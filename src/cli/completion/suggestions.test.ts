@@ -3,7 +3,7 @@ import { buildProgram } from '../program.js';
 import { suggestionsFor } from './suggestions.js';
 
 describe('completion', () => {
-  const program = buildProgram(() => undefined);
+  const program = buildProgram();
 
   it.for<[string, string[]]>([
     ['etcdhub re', ['restore', 'reclaim-space', 'replace-member', 'recover-quorum', 'release', 'replicas']],

@@ -3,22 +3,13 @@ import { createReadStream } from 'node:fs';
 import { link, mkdir, open, readdir, realpath, rename, rm, stat, type FileHandle } from 'node:fs/promises';
 import { dirname, join, sep } from 'node:path';
 import { Readable } from 'node:stream';
-import { codeOf, Failure } from '../../lib/errors.js';
+import { codeOf, Failure, ignoreAbsence, isAbsence } from '../../lib/errors.js';
 import { checkFence } from '../../lib/fence.js';
 import { writeInParts } from '../../lib/streams.js';
 import { objectExists, objectMissing, type DraftObject, type ObjectStore } from './object-store.js';
 
 const CHUNK_BYTES = 1024 * 1024;
 const CHUNKS_PER_FLUSH = 32;
-
-function isAbsence(error: unknown): boolean {
-  return codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR';
-}
-
-function ignoreAbsence(error: unknown): undefined {
-  if (isAbsence(error)) return undefined;
-  throw error;
-}
 
 /** Words an error by the URL: users need not know where the folder is. */
 function explain(error: unknown, key: string): unknown {
@@ -32,11 +23,6 @@ function explain(error: unknown, key: string): unknown {
   if (/^E(EXIST|NOTDIR|ISDIR)$/.test(code))
     return new Failure('BadPath', `${cause}. A file is where a folder must be, or a folder where a file must be.`);
   return new Error(cause);
-}
-
-async function withFile(path: string, flags: string, use: (file: FileHandle) => Promise<void>): Promise<void> {
-  const file = await open(path, flags, 0o600);
-  await use(file).finally(() => file.close());
 }
 
 /** Flushes while it writes, so that the last sync has little left. Only the file's own errors go to `fail`. */
@@ -151,7 +137,8 @@ export class FileStore implements ObjectStore {
       if (!/^E(PERM|NOTSUP|OPNOTSUPP|NOSYS)$/.test(codeOf(error) ?? '')) throw error;
       await rename(draft, path);
     }
-    await withFile(dirname(path), 'r', (folder) => folder.sync());
+    const folder = await open(dirname(path), 'r');
+    await folder.sync().finally(() => folder.close());
   }
 
   private async withPath<T>(key: string, use: (path: string) => Promise<T>): Promise<T> {

@@ -8,8 +8,9 @@ import { isUnconfirmed } from '../../platform/database/restored-dump.js';
 import { BackupOutcomeRecorder } from './backup-outcome-recorder.js';
 import type { BackupRecord } from './backup.entity.js';
 import { BackupStore } from './backup.store.js';
+import { ObjectStoreOpener, storeLocationOf } from './object-store-opener.js';
 import { RestoreStore } from './restores/restore.store.js';
-import { UploadRunner } from './upload-runner.js';
+import { Upload } from './upload.js';
 
 /** Long, because finding out which backup owns an object can mean reading the whole object. */
 const CLEAR_TIMEOUT_MS = 900_000;
@@ -29,7 +30,7 @@ export class BackupCleaner {
     private readonly restores: RestoreStore,
     private readonly backups: BackupStore,
     private readonly outcomes: BackupOutcomeRecorder,
-    private readonly uploads: UploadRunner,
+    private readonly stores: ObjectStoreOpener,
     private readonly events: EventStore,
   ) {}
 
@@ -56,13 +57,14 @@ export class BackupCleaner {
   }
 
   async delete(backup: BackupRecord, leaseSignal: AbortSignal): Promise<number | undefined> {
+    const postpone = (message: string, delayMs = IN_USE_MS): Promise<number> =>
+      this.backups.noteWait(backup, 'Deleting', message, delayMs);
     const reader = await this.restores.readerOf(backup);
-    if (reader)
-      return this.postponeDeletion(backup, `Waiting for the EtcdRestore ${reader}, which reads it`, IN_USE_MS);
+    if (reader) return postpone(`Waiting for the EtcdRestore ${reader}, which reads it`);
     const wanted = backup.spec.deletionPolicy === 'Delete';
     if (wanted && (await isUnconfirmed(this.backups.manager, backup.uid))) {
       const remedy = `If that still holds, run: etcdhub dump confirm backup ${qualifiedName(backup)}`;
-      return this.postponeDeletion(backup, `Its deletionPolicy Delete came with a database dump. ${remedy}`, IN_USE_MS);
+      return postpone(`Its deletionPolicy Delete came with a database dump. ${remedy}`);
     }
     try {
       const objectToo = wanted || backup.phase !== 'Completed';
@@ -70,20 +72,16 @@ export class BackupCleaner {
     } catch (error) {
       leaseSignal.throwIfAborted();
       const message = `${sentence(messageOf(error))} To leave the object where it is, set spec.deletionPolicy to Retain.`;
-      if (wanted) return this.postponeDeletion(backup, message, retryDelayMs(backup.deletionRequestedAt ?? new Date()));
+      if (wanted) return postpone(message, retryDelayMs(backup.deletionRequestedAt ?? new Date()));
     }
     await this.outcomes.change(backup.uid, (manager, stored) => this.backups.forget(manager, stored));
     return undefined;
   }
 
-  private async postponeDeletion(backup: BackupRecord, message: string, delayMs: number): Promise<number> {
-    if (backup.work.message !== message) await this.uploads.note(backup, { reason: 'Deleting', message });
-    return delayMs;
-  }
-
   private async clear(backup: BackupRecord, objectToo: boolean, signal: AbortSignal): Promise<void> {
     if (!backup.work.draft && !(objectToo && backup.facts)) return;
-    await this.uploads.use(backup, signal, async (upload) => {
+    await this.stores.use(storeLocationOf(backup), signal, async (object) => {
+      const upload = new Upload(backup, object, this.backups);
       await upload.discardDraft();
       if (!objectToo || (await upload.removeObject()) || backup.phase !== 'Completed') return;
       if (await upload.mayRemain())

@@ -4,9 +4,8 @@ import { FileStore } from '../../clients/storage/file-store.js';
 import { ClusterStore } from '../../core/inventory/clusters/cluster.store.js';
 import { mayHaveLeftovers, type BackupRecord } from './backup.entity.js';
 import { BackupStore } from './backup.store.js';
-import { ObjectStoreOpener } from './object-store-opener.js';
+import { ObjectStoreOpener, storeLocationOf } from './object-store-opener.js';
 import { readBackupRecordFile } from './stored-snapshot.js';
-import { storeLocationOf } from './upload-runner.js';
 
 /** Holds a folder for each namespace, in which no other namespace can write. It is not a valid namespace name. */
 const PRIVATE = '_namespaces';

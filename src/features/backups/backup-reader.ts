@@ -8,9 +8,8 @@ import { Failure, messageOf, Refusal } from '../../lib/errors.js';
 import { withDeadline } from '../../lib/time.js';
 import { BackupOutcomeRecorder, requireCompleted } from './backup-outcome-recorder.js';
 import { BackupStore } from './backup.store.js';
-import { ObjectStoreOpener, type StoreLocation } from './object-store-opener.js';
+import { ObjectStoreOpener, storeLocationOf, type StoreLocation } from './object-store-opener.js';
 import { readBackupRecordFile, type ObjectFingerprint, type StoredSnapshot } from './stored-snapshot.js';
-import { storeLocationOf } from './upload-runner.js';
 
 /** Receives a plain snapshot, and its size if that is on record. */
 export type SnapshotReceiver = (snapshot: AsyncIterable<Buffer>, sizeBytes: number | undefined) => Promise<void>;

@@ -15,10 +15,10 @@ import { BackupOutcomeRecorder } from './backup-outcome-recorder.js';
 import { BackupPathGuard } from './backup-path-guard.js';
 import { BackupRecord, mayHaveLeftovers } from './backup.entity.js';
 import { BackupStore } from './backup.store.js';
-import { SECRET_MISSING } from './object-store-opener.js';
+import { ObjectStoreOpener, SECRET_MISSING, storeLocationOf } from './object-store-opener.js';
 import { SnapshotOriginResolver } from './snapshot-origin-resolver.js';
 import { SnapshotSourcePicker } from './snapshot-source-picker.js';
-import { UploadRunner } from './upload-runner.js';
+import { Upload } from './upload.js';
 
 /** The delay after each failure. The first failure that has no entry here is final. */
 const RETRY_DELAYS_MS = [1000, 5000];
@@ -36,7 +36,7 @@ export class BackupWorker implements JobWorker {
     private readonly backups: BackupStore,
     private readonly outcomes: BackupOutcomeRecorder,
     private readonly cleaner: BackupCleaner,
-    private readonly uploads: UploadRunner,
+    private readonly stores: ObjectStoreOpener,
     private readonly folder: BackupPathGuard,
     private readonly sources: SnapshotSourcePicker,
     private readonly origins: SnapshotOriginResolver,
@@ -66,7 +66,7 @@ export class BackupWorker implements JobWorker {
     const { clusterUid, source } = backup;
     const cluster = clusterUid ? await this.clusters.find({ uid: clusterUid }) : source;
     if (cluster && typeof cluster !== 'string' && this.awaitsStart(backup, cluster))
-      return this.wait(backup, 'ClusterStarting', `Waiting for ${source} to start`);
+      return this.backups.noteWait(backup, 'ClusterStarting', `Waiting for ${source} to start`, WAIT_MS);
 
     try {
       await this.upload(backup, cluster, run);
@@ -82,11 +82,6 @@ export class BackupWorker implements JobWorker {
     return starting && !cluster.deletionRequestedAt && Date.now() < +createdAt + durationMs(spec.timeout);
   }
 
-  private async wait(backup: BackupRecord, reason: string, message: string): Promise<number> {
-    if (backup.work.message !== message) await this.uploads.note(backup, { reason, message });
-    return WAIT_MS;
-  }
-
   private async upload(
     backup: BackupRecord,
     cluster: ClusterRecord | string | null,
@@ -99,7 +94,7 @@ export class BackupWorker implements JobWorker {
     await this.checkNoConcurrentUpload(backup);
     const startTime = work.startTime ?? new Date().toISOString();
     const message = `Backing up ${source} to ${backup.objectUrl}`;
-    await this.uploads.note(backup, { reason: 'BackingUp', message, startTime, attempts: work.attempts + 1 });
+    await this.backups.note(backup, { reason: 'BackingUp', message, startTime, attempts: work.attempts + 1 });
 
     await attempt(
       {
@@ -111,8 +106,8 @@ export class BackupWorker implements JobWorker {
         isCalledOff: () => this.backups.isBeingDeleted(uid),
       },
       (running) =>
-        this.uploads.use(backup, running.signal, (upload) =>
-          upload.run(running, (write) => {
+        this.stores.use(storeLocationOf(backup), running.signal, (object) =>
+          new Upload(backup, object, this.backups).run(running, (write) => {
             if (!cluster) throw new Failure('ClusterGone', `The cluster ${source} has been deleted.`);
             return this.sources.use(
               typeof cluster === 'string' ? { clusterURL: cluster, backup } : cluster,
@@ -163,7 +158,7 @@ export class BackupWorker implements JobWorker {
     }
     const retryAt = new Date(Date.now() + delayMs).toISOString();
     const failures = backup.work.failures + 1;
-    await this.uploads.note(backup, { reason: 'Retrying', message: `${message} Trying again.`, failures, retryAt });
+    await this.backups.note(backup, { reason: 'Retrying', message: `${message} Trying again.`, failures, retryAt });
     return delayMs;
   }
 }

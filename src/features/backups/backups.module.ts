@@ -41,7 +41,6 @@ import { SchedulesService } from './schedules/schedules.service.js';
 import { SnapshotOriginResolver } from './snapshot-origin-resolver.js';
 import { SnapshotSourcePicker } from './snapshot-source-picker.js';
 import { StepBackups } from './step-backups.js';
-import { UploadRunner } from './upload-runner.js';
 
 const BACKUPS = [
   BackupChecker,
@@ -56,7 +55,6 @@ const BACKUPS = [
   ObjectStoreOpener,
   SnapshotOriginResolver,
   SnapshotSourcePicker,
-  UploadRunner,
 ];
 const RESTORES = [
   BootstrapGuard,

@@ -11,6 +11,7 @@ import { FORMER_KEY, SecretsService } from '../../core/inventory/secrets/secrets
 import { AddressPolicy } from '../../lib/address-policy.js';
 import { Failure } from '../../lib/errors.js';
 import { SETTINGS, type Settings } from '../../platform/config/settings.js';
+import type { BackupRecord } from './backup.entity.js';
 import { StoredSnapshot } from './stored-snapshot.js';
 
 /** Where an object or a key prefix is, and how a namespace reaches it. */
@@ -23,6 +24,11 @@ export interface StoreLocation {
 }
 
 export const SECRET_MISSING = 'SecretMissing';
+
+export function storeLocationOf({ namespace, objectUrl, spec, work }: BackupRecord): StoreLocation {
+  // A backup that this hub did not take has its URL from a status, which anyone can write.
+  return { namespace, url: objectUrl, access: spec.destination, ownFilesOnly: !work.committed };
+}
 
 /** Opens object stores with the credentials of a namespace. The credentials never leave the hub. */
 @Injectable()

@@ -11,9 +11,8 @@ import { SETTINGS, type Settings } from '../../platform/config/settings.js';
 import { Inventory } from '../../platform/database/inventory.js';
 import { requireCompleted } from './backup-outcome-recorder.js';
 import { BackupsService } from './backups.service.js';
-import { ObjectStoreOpener } from './object-store-opener.js';
+import { ObjectStoreOpener, storeLocationOf } from './object-store-opener.js';
 import { seedOf } from './restores/seeds.js';
-import { storeLocationOf } from './upload-runner.js';
 
 /** Takes an ordinary EtcdBackup as one step of an operation. While writes are stopped, that backup is urgent. */
 @Injectable()

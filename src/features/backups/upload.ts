@@ -7,17 +7,11 @@ import { objectExists, type DraftObject } from '../../clients/storage/object-sto
 import { Failure, messageOf } from '../../lib/errors.js';
 import { sameJson } from '../../lib/json.js';
 import type { Attempt } from '../../platform/runtime/attempt.js';
-import { clusterNameOf, type BackupRecord, type BackupWork } from './backup.entity.js';
+import { clusterNameOf, type BackupRecord } from './backup.entity.js';
+import type { BackupStore } from './backup.store.js';
 import type { SnapshotOrigin } from './snapshot-origin-resolver.js';
 import type { SourceMember } from './snapshot-source-picker.js';
 import type { StoredSnapshot } from './stored-snapshot.js';
-
-export interface UploadParts {
-  backup: BackupRecord;
-  object: StoredSnapshot;
-  /** Stores changes to the backup's work, and its facts if given. */
-  note: (work: Partial<BackupWork>, facts?: SnapshotFacts | null) => Promise<void>;
-}
 
 type TracedSource = SourceMember & { findOrigin(): Promise<SnapshotOrigin> };
 
@@ -41,91 +35,90 @@ function explainDenial(error: unknown): never {
 
 /** Writes, checks and removes one backup's object. If it is cut short at any point, it can be run again. */
 export class Upload {
-  constructor(private readonly parts: UploadParts) {}
+  constructor(
+    private readonly backup: BackupRecord,
+    private readonly object: StoredSnapshot,
+    private readonly backups: BackupStore,
+  ) {}
 
   /** When this resolves, the object and its record have both been read back. */
   async run(
     attempt: Attempt,
     withSource: <T>(work: (source: TracedSource) => Promise<T>) => Promise<T>,
   ): Promise<void> {
-    const { backup, object } = this.parts;
     await this.discardDraft();
     if (!(await this.isStored(attempt))) {
       await this.removeObject();
-      if ((await object.size()) !== undefined || (await object.readRecord())) throw objectExists(object.url);
+      if ((await this.object.size()) !== undefined || (await this.object.readRecord()))
+        throw objectExists(this.object.url);
       await this.commit(await withSource((source) => this.write(source, attempt)), attempt);
     }
-    const { namespace, name, uid, facts } = backup;
-    const record = await object.readRecord();
-    if (record && (record === 'Unreadable' || record.backup.uid !== uid)) throw objectExists(object.url);
-    await this.parts.note({ draft: undefined, committed: true });
+    const { namespace, name, uid, facts } = this.backup;
+    const record = await this.object.readRecord();
+    if (record && (record === 'Unreadable' || record.backup.uid !== uid)) throw objectExists(this.object.url);
+    await this.backups.note(this.backup, { draft: undefined, committed: true });
     if (!facts) return;
     const wanted: StoredRecord = {
       format: 1,
       backup: { namespace, name, uid },
-      cluster: clusterNameOf(backup),
+      cluster: clusterNameOf(this.backup),
       ...facts,
       // A record need not name the lineage, and a stored record is never rewritten.
       lineage: record && !record.lineage ? undefined : facts.lineage,
     };
-    if (!record) await object.writeRecord(wanted);
-    const stored = record ?? (await object.readRecord());
+    if (!record) await this.object.writeRecord(wanted);
+    const stored = record ?? (await this.object.readRecord());
     if (!sameJson(stored, wanted))
-      throw new Error(`The store ${stored ? 'changed' : 'did not keep'} the record beside ${object.url}.`);
+      throw new Error(`The store ${stored ? 'changed' : 'did not keep'} the record beside ${this.object.url}.`);
   }
 
   async discardDraft(): Promise<void> {
-    const { backup, object } = this.parts;
-    if (!backup.work.draft) return;
-    await object.store.discard(object.key, backup.work.draft, object.signal);
-    await this.parts.note({ draft: undefined });
+    if (!this.backup.work.draft) return;
+    await this.object.store.discard(this.object.key, this.backup.work.draft, this.object.signal);
+    await this.backups.note(this.backup, { draft: undefined });
   }
 
   /** Removes the object only if it is this backup's. Resolves to whether it was removed. */
   async removeObject(): Promise<boolean> {
-    const { backup, object, note } = this.parts;
-    if (!backup.facts) return false;
-    const isOurs = await this.owns(backup.facts);
-    if (isOurs) await object.remove();
-    if (backup.phase !== 'Completed') await note({ committed: false }, null);
+    if (!this.backup.facts) return false;
+    const isOurs = await this.owns(this.backup.facts);
+    if (isOurs) await this.object.remove();
+    if (this.backup.phase !== 'Completed') await this.backups.note(this.backup, { committed: false }, null);
     return isOurs;
   }
 
   /** Whether this backup's object may still be at its URL. Another backup's object does not count. */
   async mayRemain(): Promise<boolean> {
-    const { backup, object } = this.parts;
-    if ((await object.size()) === undefined) return false;
-    const record = await object.readRecord();
-    return !record || record === 'Unreadable' || record.sha256 === backup.facts?.sha256;
+    if ((await this.object.size()) === undefined) return false;
+    const record = await this.object.readRecord();
+    return !record || record === 'Unreadable' || record.sha256 === this.backup.facts?.sha256;
   }
 
   private async owns(facts: SnapshotFacts): Promise<boolean> {
-    const { backup, object } = this.parts;
-    const record = await object.readRecord();
-    if (record) return record !== 'Unreadable' && record.backup.uid === backup.uid;
+    const record = await this.object.readRecord();
+    if (record) return record !== 'Unreadable' && record.backup.uid === this.backup.uid;
     // A completed backup has a record for as long as it has an object. A commit can succeed without our hearing of it.
     return (
-      backup.phase !== 'Completed' && (backup.work.committed === true || object.hasFingerprint(facts, () => undefined))
+      this.backup.phase !== 'Completed' &&
+      (this.backup.work.committed === true || this.object.hasFingerprint(facts, () => undefined))
     );
   }
 
   private async isStored({ report }: Attempt): Promise<boolean> {
-    const { facts } = this.parts.backup;
-    return facts
-      ? this.parts.object.hasFingerprint(facts, (done) => report('Confirming', done, facts.sizeBytes))
-      : false;
+    const { facts } = this.backup;
+    return facts ? this.object.hasFingerprint(facts, (done) => report('Confirming', done, facts.sizeBytes)) : false;
   }
 
   /** Streams a snapshot into a draft, and stores the facts that the object must match. */
   private async write(source: TracedSource, { signal, report }: Attempt): Promise<DraftObject> {
-    const { backup, object, note } = this.parts;
     const { client, member } = source;
-    const { compression = 'none' } = backup.spec.destination;
-    const [key] = await object.encryptionKeys();
+    const { compression = 'none' } = this.backup.spec.destination;
+    const [key] = await this.object.encryptionKeys();
 
     // Each attempt has its own draft: a hub that froze in an earlier attempt may still touch the earlier draft.
-    const draft = await object.store.begin(object.key, `${backup.uid}-${backup.work.attempts}`, signal);
-    await note({ draft: draft.id });
+    const writer = `${this.backup.uid}-${this.backup.work.attempts}`;
+    const draft = await this.object.store.begin(this.object.key, writer, signal);
+    await this.backups.note(this.backup, { draft: draft.id });
     // The store may have been slow. From here on, no wait separates the reads of the data from its snapshot.
     const snapshotTime = new Date().toISOString();
     const origin = await source.findOrigin().catch(explainDenial);
@@ -141,21 +134,19 @@ export class Upload {
 
     const revision = Math.max(inspection.revisions?.revision ?? 0, before.revision);
     const keyCount = revision === before.revision ? before.keyCount : await countKeysAt(client, revision, reads);
-    await note(
-      {},
-      {
-        sizeBytes: stored.sizeBytes,
-        sha256: stored.sha256,
-        snapshotSizeBytes: inspection.sizeBytes,
-        snapshotTime,
-        revision,
-        ...(keyCount === undefined ? { keyCount: before.keyCount, keysCountedAt: before.revision } : { keyCount }),
-        etcdVersion: member.version ?? '',
-        ...origin,
-        compression,
-        encrypted: key !== undefined,
-      },
-    );
+    const facts: SnapshotFacts = {
+      sizeBytes: stored.sizeBytes,
+      sha256: stored.sha256,
+      snapshotSizeBytes: inspection.sizeBytes,
+      snapshotTime,
+      revision,
+      ...(keyCount === undefined ? { keyCount: before.keyCount, keysCountedAt: before.revision } : { keyCount }),
+      etcdVersion: member.version ?? '',
+      ...origin,
+      compression,
+      encrypted: key !== undefined,
+    };
+    await this.backups.note(this.backup, {}, facts);
     return draft;
   }
 
@@ -167,7 +158,7 @@ export class Upload {
       if (!(await this.isStored(attempt))) throw error;
       return this.discardDraft();
     }
-    await this.parts.note({ draft: undefined, committed: true });
+    await this.backups.note(this.backup, { draft: undefined, committed: true });
     if (!(await this.isStored(attempt))) throw new Error('The store gave back something else than it was sent.');
   }
 }

@@ -7,7 +7,7 @@ import { STALE_AFTER_INTERVALS } from '../../core/health/reading.js';
 import { ClustersService } from '../../core/inventory/clusters/clusters.service.js';
 import { objectRoutePath } from '../../core/inventory/object-routes.js';
 import { HUB_VERSION } from '../../lib/version.js';
-import { CurrentCaller, Needs, NeedsSomewhere, NeedsToken } from '../../platform/auth/access.guard.js';
+import { CurrentCaller, Needs, NeedsSomewhere } from '../../platform/auth/access.guard.js';
 import type { Caller } from '../../platform/auth/caller.js';
 import { deadlineBaseMsOf, SETTINGS, type Settings } from '../../platform/config/settings.js';
 import { mapPage } from '../../platform/database/paging.js';
@@ -41,7 +41,7 @@ export class OverviewController {
   ) {}
 
   @Get('hub')
-  @NeedsToken()
+  @Needs()
   @Documented("The hub's version, and the settings that a client must know", { returns: 'Hub' })
   hub(): HubFacts {
     const staleAfterSeconds = (STALE_AFTER_INTERVALS * deadlineBaseMsOf(this.settings)) / 1000;

@@ -11,7 +11,7 @@ import { ClusterStore } from '../../core/inventory/clusters/cluster.store.js';
 import { ClustersService } from '../../core/inventory/clusters/clusters.service.js';
 import { ContextsService } from '../../core/inventory/contexts/contexts.service.js';
 import { Refusal } from '../../lib/errors.js';
-import { parseDurationMs } from '../../lib/time.js';
+import { durationMs } from '../../lib/time.js';
 import { rolloutStatusesOf, type RolloutRules, type RolloutTarget, type RolloutTargetStatus } from './rollout.js';
 import type { SetRecord } from './set.entity.js';
 import { clusterNameIn, renderSetCluster, SET_LABEL, templateRevisionOf } from './template.js';
@@ -106,7 +106,7 @@ export class SetSurveyor {
       targets.push(await this.targetFor(set, context, record ?? undefined, manager, now));
       records.delete(context.name);
     }
-    const rules = { maxConcurrent: rollout.maxConcurrent, deadlineMs: parseDurationMs(rollout.progressDeadline) ?? 0 };
+    const rules = { maxConcurrent: rollout.maxConcurrent, deadlineMs: durationMs(rollout.progressDeadline) };
     return {
       set,
       rules,

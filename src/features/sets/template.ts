@@ -1,5 +1,5 @@
 import { selects, type ClusterSetSpec } from '../../api/cluster-set.js';
-import type { ClusterManifest } from '../../api/cluster.js';
+import { deletionSettings, type ClusterManifest } from '../../api/cluster.js';
 import { parseManifestOf } from '../../api/manifest.js';
 import { API_VERSION, type Labels, type ObjectName } from '../../api/metadata.js';
 import type { FieldProblem } from '../../lib/errors.js';
@@ -33,11 +33,8 @@ export function renderSetCluster(set: SetDeclaration, context: Place): ClusterMa
 
 /** A hash of a manifest, without the fields that change nothing downstream and so need no rollout. */
 export function templateRevisionOf({ metadata, spec }: ClusterManifest): string {
-  return fingerprint([
-    metadata.labels,
-    metadata.annotations,
-    { ...spec, paused: undefined, deletionPolicy: undefined, finalBackup: undefined },
-  ]);
+  const rolledOut = Object.entries(spec).filter(([field]) => !(field in deletionSettings(spec)));
+  return fingerprint([metadata.labels, metadata.annotations, Object.fromEntries(rolledOut)]);
 }
 
 /** Rewrites a problem with one of a set's clusters, so that its path names the field of the set. */

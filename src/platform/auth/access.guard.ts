@@ -39,12 +39,10 @@ export function Public(): RuleDecorator {
   return WithRule('public');
 }
 
-/** Any valid token will do, even one with no role. */
-export function NeedsToken(): RuleDecorator {
-  return Needs();
-}
-
-/** The caller must meet each need in the route's `:namespace`, or in the whole hub if the route has none. */
+/**
+ * The caller must meet each need in the route's `:namespace`, or in the whole hub if the route has none.
+ * With no need, any valid token will do.
+ */
 export function Needs(...needs: Need[]): RuleDecorator {
   return WithRule((caller, namespace) => {
     for (const need of needs) caller.require(need, namespace);

@@ -31,8 +31,8 @@ function columnsOf(audited: Partial<AuditedAction>): Partial<AuditedAction> {
   );
 }
 
-function rowOf({ name: actor, details: more }: Caller, audited: AuditedAction, outcome: string): Partial<AuditRecord> {
-  return { ...columnsOf(audited), time: new Date(), actor, address: more.address?.slice(0, 100), outcome };
+function rowOf({ name: actor, details }: Caller, audited: AuditedAction, outcome: string): Partial<AuditRecord> {
+  return { ...columnsOf(audited), time: new Date(), actor, address: details.address?.slice(0, 100), outcome };
 }
 
 function present({ id: _id, time, ...rest }: AuditRecord): AuditEntry {

@@ -1,19 +1,14 @@
 import { randomBytes, randomUUID } from 'node:crypto';
 import { link, mkdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { codeOf, messageOf, StartupError } from '../../lib/errors.js';
+import { codeOf, ignoreAbsence, messageOf, StartupError } from '../../lib/errors.js';
 import { findProcess } from '../../lib/processes.js';
 
 const LOCK_FILE = 'hub.lock';
 const ORIGIN_FILE = 'origin';
 
-export async function readIfPresent(path: string): Promise<string | undefined> {
-  try {
-    return await readFile(path, 'utf8');
-  } catch (error) {
-    if (codeOf(error) === 'ENOENT') return undefined;
-    throw error;
-  }
+export function readIfPresent(path: string): Promise<string | undefined> {
+  return readFile(path, 'utf8').catch(ignoreAbsence);
 }
 
 /** Creates the file atomically. Returns false if it exists. */

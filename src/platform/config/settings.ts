@@ -13,18 +13,9 @@ import {
 } from '../../api/setting-options.js';
 import { booleanText, durationText, findProblems } from '../../api/validation.js';
 import { isAddressRule, isNetwork } from '../../lib/address-policy.js';
-import { parseAddress, type Address } from '../../lib/address.js';
+import { isLoopback, parseAddress, type Address } from '../../lib/address.js';
 import { StartupError, type FieldProblem } from '../../lib/errors.js';
 import { durationMs } from '../../lib/time.js';
-
-function parsed<T>(parse: (text: string) => T | undefined, rule: string): z.ZodType<T, string> {
-  return z.string().transform((text, context) => {
-    const value = parse(text);
-    if (value !== undefined) return value;
-    context.addIssue({ code: 'custom', message: rule });
-    return z.NEVER;
-  });
-}
 
 function duration(shortest: string, longest: string): z.ZodType<number, string> {
   return durationText(shortest, longest).transform(durationMs);
@@ -34,6 +25,8 @@ const list = z
   .string()
   .default('')
   .transform((text) => text.split(',').flatMap((item) => item.trim() || []));
+
+const folder = z.string().transform((path) => resolve(path));
 
 const token = z
   .string()
@@ -56,15 +49,15 @@ const groupGrants = z
 
 /** Whether the URL's content is safe from tampering in transit: HTTPS, or HTTP on loopback. */
 export function isSafeToTrust(url: string): boolean {
-  const { protocol, hostname = '' } = URL.parse(url) ?? {};
-  return protocol === 'https:' || (protocol === 'http:' && ['localhost', '127.0.0.1', '[::1]'].includes(hostname));
+  const parsed = URL.parse(url);
+  return parsed?.protocol === 'https:' || (parsed?.protocol === 'http:' && isLoopback(url));
 }
 
 const schema = z.object({
-  listen: parsed<Address>(
-    (text) => parseAddress(text.startsWith(':') ? `0.0.0.0${text}` : text),
-    'Must be host:port, such as 127.0.0.1:8420',
-  ),
+  listen: z
+    .string()
+    .transform((text) => parseAddress(text.startsWith(':') ? `0.0.0.0${text}` : text))
+    .pipe(z.custom<Address>(Boolean, 'Must be host:port, such as 127.0.0.1:8420')),
   tlsCertFile: z.string().optional(),
   tlsKeyFile: z.string().optional(),
   trustedProxies: list.refine((entries) => entries.every(isNetwork), 'Must be addresses or ranges, such as 10.0.0.0/8'),
@@ -72,7 +65,7 @@ const schema = z.object({
     .string()
     .regex(/^postgres(ql)?:\/\//, 'Must be a URL such as postgres://user:password@host:5432/etcdhub')
     .optional(),
-  dataDir: z.string().transform((path) => resolve(path)),
+  dataDir: folder,
   adminToken: token.optional(),
   encryptionKey: z.string().trim().min(1).optional(),
   previousEncryptionKey: z.string().trim().min(1).optional(),
@@ -83,10 +76,7 @@ const schema = z.object({
   pollInterval: duration('100ms', '1h'),
   resyncInterval: duration('1s', '24h'),
   contextConcurrency: z.coerce.number('Must be a whole number').int().min(1).max(1000),
-  backupDir: z
-    .string()
-    .transform((path) => resolve(path))
-    .optional(),
+  backupDir: folder.optional(),
   backupConcurrency: z.coerce.number('Must be a whole number').int().min(1).max(100),
   helperImage: imageSchema,
   eventRetention: duration('1s', '3650d'),

@@ -1,7 +1,7 @@
 import { codeOf } from '../../lib/errors.js';
 import { backoffMs, pause } from '../../lib/time.js';
 
-const LOCK_NOT_AVAILABLE = '55P03';
+export const LOCK_NOT_AVAILABLE = '55P03';
 
 /** The WHERE of an UPDATE of the row whose UID is `parameter`. It fails at once if that row is locked. */
 export function rowIfFree(table: string, parameter: string): string {

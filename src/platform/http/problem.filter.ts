@@ -2,14 +2,14 @@ import { Catch, HttpException, Inject, type ArgumentsHost, type ExceptionFilter 
 import type { FastifyReply } from 'fastify';
 import { randomUUID } from 'node:crypto';
 import type { Problem } from '../../api/problem.js';
-import { messageOf, Overload, Refusal } from '../../lib/errors.js';
+import { messageOf, Overload, Refusal, STATUS_BY_REFUSAL } from '../../lib/errors.js';
 import { withoutLease } from '../../lib/fence.js';
 import { MAX_INPUT_BYTES } from '../../lib/input-limits.js';
 import type { AuditedRequest } from '../auth/audit.interceptor.js';
 import { AuditStore } from '../auth/audit.store.js';
 import { LOG, type Log } from '../config/log.js';
 import { isDatabaseOutage } from '../database/outage.js';
-import { NO_SUCH_ROUTE, problem, PROBLEM_TYPE, STATUS_BY_REFUSAL } from './problem.js';
+import { NO_SUCH_ROUTE, problem, PROBLEM_TYPE } from './problem.js';
 
 /** The status of an error that Nest or Fastify raised about the request itself. */
 function frameworkStatus(error: unknown): number | undefined {

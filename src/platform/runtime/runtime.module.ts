@@ -4,10 +4,9 @@ import { ScheduleModule } from '@nestjs/schedule';
 import { LoopRuntime } from './control-loop.js';
 import { JobRunner } from './job-runner.js';
 import { JobStore } from './job.store.js';
-import { LeasedOwnership } from './leases/leased-ownership.js';
 import { Ownership } from './ownership.js';
 
-const SHARED = [JobStore, LoopRuntime, { provide: Ownership, useClass: LeasedOwnership }];
+const SHARED = [JobStore, LoopRuntime, Ownership];
 
 @Global()
 @Module({

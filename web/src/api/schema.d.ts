@@ -3573,6 +3573,9 @@ export interface components {
             labels?: {
                 [key: string]: string;
             };
+            labelPatch?: {
+                [key: string]: string | null;
+            };
             allowedNamespaces?: string[] | null;
         };
         TokenRequest: {

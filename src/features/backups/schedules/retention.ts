@@ -4,7 +4,7 @@ import { durationMs } from '../../../lib/time.js';
 export interface RetentionCandidate {
   /** The cluster that was backed up. A schedule can be pointed at another cluster. */
   source: string;
-  lineage?: string;
+  lineage?: string | null;
   takenAt: Date;
   /** The backup is not flagged. */
   good: boolean;

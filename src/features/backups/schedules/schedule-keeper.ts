@@ -61,10 +61,8 @@ export class ScheduleKeeper {
       where: { scheduleUid: schedule.uid, phase: 'Completed', deletionRequestedAt: IsNull() },
       order: { takenAt: 'ASC' },
     });
-    const kept = own.map(({ uid, source, lineage, takenAt, flag, drill }) => ({
-      uid,
-      source,
-      lineage: lineage ?? undefined,
+    const kept = own.map(({ takenAt, flag, drill, ...identity }) => ({
+      ...identity,
       takenAt: takenAt ?? new Date(),
       good: !flag,
       holdsData: flag?.reason !== 'Empty' && flag?.reason !== 'Damaged',

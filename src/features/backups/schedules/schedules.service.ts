@@ -13,7 +13,7 @@ import { DeclaredKindService } from '../../../core/inventory/declared-kind-servi
 import type { NewColumns } from '../../../core/inventory/declared.store.js';
 import { checkEditableByApi } from '../../../core/inventory/editing.js';
 import { FROM_API, type Edit } from '../../../core/inventory/stored-object.js';
-import { Refusal, refuse, type FieldProblem } from '../../../lib/errors.js';
+import { refuse, withPaths, type FieldProblem } from '../../../lib/errors.js';
 import { SETTINGS, type Settings } from '../../../platform/config/settings.js';
 import { BackupChecker, unknownSource } from '../backup-checker.js';
 import { nextDue } from './due-times.js';
@@ -131,11 +131,7 @@ export class SchedulesService extends DeclaredKindService<'EtcdBackupSchedule', 
       throw refuse('Invalid', [{ path, message: `Is required, since ${cluster.name} is in no context of its own.` }]);
     if (!context) return;
     await this.contexts.checkUsableFrom(namespace, context, manager).catch((error: unknown) => {
-      if (!(error instanceof Refusal)) throw error;
-      throw refuse(
-        'Invalid',
-        error.problems.map(({ message }) => ({ path, message })),
-      );
+      throw withPaths(error, () => path);
     });
   }
 

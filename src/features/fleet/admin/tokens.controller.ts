@@ -3,7 +3,7 @@ import { tokenRequestSchema, type Identity, type Token } from '../../../api/acce
 import type { SourceDocument } from '../../../api/documents.js';
 import { pageQuerySchema, type Page, type PageQuery } from '../../../api/listing.js';
 import { parseWith, withoutNulls } from '../../../api/validation.js';
-import { CurrentCaller, NeedsSomewhere, NeedsToken } from '../../../platform/auth/access.guard.js';
+import { CurrentCaller, Needs, NeedsSomewhere } from '../../../platform/auth/access.guard.js';
 import { Audited } from '../../../platform/auth/audit.interceptor.js';
 import type { AuditedAction } from '../../../platform/auth/audit.store.js';
 import type { Caller } from '../../../platform/auth/caller.js';
@@ -25,10 +25,10 @@ export class TokensController {
   constructor(private readonly tokens: TokensService) {}
 
   @Get('whoami')
-  @NeedsToken()
+  @Needs()
   @Documented('Who the token speaks for, and what it may do', { returns: 'Identity' })
-  whoami(@CurrentCaller() { name, grants, details: more }: Caller): Identity {
-    return { name, grants, expiryTime: more.expiresAt?.toISOString() };
+  whoami(@CurrentCaller() { name, grants, details }: Caller): Identity {
+    return { name, grants, expiryTime: details.expiresAt?.toISOString() };
   }
 
   @Get('tokens')

@@ -1,4 +1,4 @@
-import { healthSchema, memberNameOf } from '../../../api/cluster-status.js';
+import { healthSchema, memberNameOf, type MemberStatus } from '../../../api/cluster-status.js';
 import type { EtcdCluster } from '../../../api/cluster.js';
 import { findCondition } from '../../../api/conditions.js';
 import type { InspectionType } from '../../../api/inspection-settings.js';
@@ -40,17 +40,15 @@ function secondsOf(time: string | undefined): number {
   return Date.parse(time ?? '') / 1000;
 }
 
-export function clusterLabels({ metadata, status }: EtcdCluster): SeriesLabels {
-  return { namespace: metadata.namespace, cluster: metadata.name, context: status.placement.context ?? '' };
+/** etcd does not make names unique, so members that share one go by their IDs. */
+export function memberLabelOf(member: MemberStatus, members: MemberStatus[]): string {
+  return members.filter(({ name }) => name === member.name).length === 1 ? memberNameOf(member) : member.id;
 }
 
-function addMembers(out: Exposition, cluster: EtcdCluster): void {
-  const { members } = cluster.status;
+function addMembers(out: Exposition, clusterLabels: SeriesLabels, members: MemberStatus[]): void {
   for (const member of members) {
     const { id, role, version = '', latencyMs = NaN } = member;
-    // etcd does not make names unique.
-    const isUnique = members.filter(({ name }) => name === member.name).length === 1;
-    const labels = { ...clusterLabels(cluster), member: isUnique ? memberNameOf(member) : id };
+    const labels = { ...clusterLabels, member: memberLabelOf(member, members) };
     out.add(MEMBER_INFO, { ...labels, id, role, version }, 1);
     out.add(MEMBER_HEALTHY, labels, member.healthy);
     out.add(MEMBER_SIZE, labels, member.dbSizeBytes);
@@ -59,9 +57,8 @@ function addMembers(out: Exposition, cluster: EtcdCluster): void {
   }
 }
 
-export function addClusterSeries(out: Exposition, cluster: EtcdCluster, findings: Finding[]): void {
-  const { status } = cluster;
-  const labels = clusterLabels(cluster);
+export function addClusterSeries(out: Exposition, { metadata, status }: EtcdCluster, findings: Finding[]): void {
+  const labels = { namespace: metadata.namespace, cluster: metadata.name, context: status.placement.context ?? '' };
   out.add(INFO, { ...labels, provider: status.placement.provider, phase: status.phase }, 1);
   for (const health of healthSchema.options) out.add(HEALTH, { ...labels, health }, health === status.health);
   out.add(READY, labels, findCondition(status.conditions, 'Ready')?.status === 'True');
@@ -80,5 +77,5 @@ export function addClusterSeries(out: Exposition, cluster: EtcdCluster, findings
   if (status.health === 'Unknown') return;
   out.add(TOLERANCE, labels, status.faultTolerance);
   out.add(REVISION, labels, Math.max(0, ...status.members.map(({ revision = 0 }) => revision)) || undefined);
-  addMembers(out, cluster);
+  addMembers(out, labels, status.members);
 }

@@ -6,6 +6,7 @@ import { EtcdSessionPool } from '../../../core/access/etcd-session-pool.js';
 import { ClusterStore } from '../../../core/inventory/clusters/cluster.store.js';
 import { messageOf, Refusal } from '../../../lib/errors.js';
 import { quote, sentence } from '../../../lib/words.js';
+import { memberLabelOf } from './cluster-series.js';
 import type { SeriesLabels } from './exposition.js';
 
 /** One entry of a reply to Prometheus' HTTP service discovery. */
@@ -33,8 +34,7 @@ export class MemberRelay {
       .flatMap(({ namespace, name, context, reading }) => {
         const started = reading?.detail.members.filter(({ clientURLs }) => clientURLs.length > 0) ?? [];
         return started.map((member) => {
-          const isUnique = started.filter((other) => other.name === member.name).length === 1;
-          const memberName = isUnique ? memberNameOf(member) : member.id;
+          const memberName = memberLabelOf(member, started);
           const labels = {
             __metrics_path__: `/api/v1/namespaces/${namespace}/clusters/${name}/members/${member.id}/metrics`,
             // etcd's own alerts and dashboard take each job with "etcd" in its name for one cluster.

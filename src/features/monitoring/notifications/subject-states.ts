@@ -23,10 +23,6 @@ export interface FindingRow {
 
 const DAY_MS = 86_400_000;
 
-export function contextSubject(name: string): string {
-  return `context/${name}`;
-}
-
 function stateOfContext({ name, status, createdAt }: ContextRecord): SubjectState {
   const common = { type: 'context', context: name };
   if (status.reachable)
@@ -75,25 +71,13 @@ export function subjectStatesOf(
 ): [string, SubjectState][] {
   const contexts = new Map(records.map((context) => [context.name, context]));
   return [
-    ...records.map((context): [string, SubjectState] => [contextSubject(context.name), stateOfContext(context)]),
+    ...records.map((context): [string, SubjectState] => [`context/${context.name}`, stateOfContext(context)]),
     ...rows.map((row): [string, SubjectState] => {
       const { uid, type, severity, namespace, cluster, context, message, remedy, since, unwellSince } = row;
       const times = { since: since.toISOString(), unwellSince: unwellSince?.toISOString() };
-      const suppressed = shouldSuppress(row, contexts.get(context ?? ''), settledBefore);
-      return [
-        uid,
-        {
-          type,
-          severity,
-          namespace,
-          cluster,
-          context: context ?? undefined,
-          message,
-          remedy,
-          ...times,
-          isSuppressed: suppressed,
-        },
-      ];
+      const isSuppressed = shouldSuppress(row, contexts.get(context ?? ''), settledBefore);
+      const place = { namespace, cluster, context: context ?? undefined };
+      return [uid, { type, severity, ...place, message, remedy, ...times, isSuppressed }];
     }),
   ];
 }

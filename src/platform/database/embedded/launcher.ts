@@ -1,5 +1,4 @@
 import { spawn, type ChildProcess } from 'node:child_process';
-import { existsSync } from 'node:fs';
 import { chmod, chown, cp, mkdtemp, open, readFile, rm, stat, writeFile, type FileHandle } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
@@ -69,7 +68,7 @@ export class PostgresLauncher {
 
   static async removeCopy(copyRecord: string): Promise<void> {
     const copy = await readIfPresent(copyRecord);
-    if (copy?.includes(`/${COPY_PREFIX}`) && existsSync(copy)) await rm(copy, { recursive: true, force: true });
+    if (copy?.includes(`/${COPY_PREFIX}`)) await rm(copy, { recursive: true, force: true });
     await rm(copyRecord, { force: true });
   }
 

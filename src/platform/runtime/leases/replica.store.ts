@@ -5,6 +5,7 @@ import { codeOf } from '../../../lib/errors.js';
 import type { LeaseKey } from '../../../lib/fence.js';
 import { findProcess } from '../../../lib/processes.js';
 import { HUB_VERSION } from '../../../lib/version.js';
+import { LOCK_NOT_AVAILABLE } from '../../database/locked-rows.js';
 import { LEASE_LOCK_CLASS } from '../../database/locks.js';
 import { SESSION_NAME } from '../../database/session-name.js';
 import { LEASE_SECONDS } from './lease.js';
@@ -18,7 +19,6 @@ export interface ReplicaRow extends LeaseKey {
 }
 
 const EXPIRY = `clock_timestamp() + interval '${LEASE_SECONDS} seconds'`;
-const LOCK_NOT_AVAILABLE = '55P03';
 
 // A frozen hub may hold locks that everyone needs, or leave its notices unread until Postgres' queue is full.
 const END_SESSIONS = `
