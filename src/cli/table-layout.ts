@@ -1,20 +1,18 @@
-import { joinText, type Text, type Tinted } from './text.js';
+import { createRequire } from 'node:module';
+import { joinText, sanitise, type Text, type Tinted } from './text.js';
 
 export type Cell = string | number | Tinted | undefined;
 
 const GAP = 3;
 
 function wordsOf(cell: Cell): string {
-  return (typeof cell === 'object' ? cell.words : String(cell ?? '-')).replaceAll('\n', ' ');
+  return sanitise(typeof cell === 'object' ? cell.words : String(cell ?? '-')).replaceAll('\n', ' ');
 }
 
-/** The width in terminal columns, where a combining accent takes none and an ideograph two. */
+/** Loading `string-width` takes some 50 ms, and most tables are plain ASCII. */
 function widthOf(words: string): number {
   if (/^[ -~]*$/.test(words)) return words.length;
-  return words
-    .replace(/\p{Mn}/gu, '')
-    .replace(/[\p{Ideographic}\p{Emoji_Presentation}\u3000-\u30ff\uac00-\ud7a3\uff01-\uff60]/gu, '..')
-    .replace(/./gsu, '.').length;
+  return (createRequire(import.meta.url)('string-width') as typeof import('string-width')).default(words);
 }
 
 /** Columns only widen, so that rows which come later line up with those before. */

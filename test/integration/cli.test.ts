@@ -138,6 +138,10 @@ describe('a context', () => {
     expect(added).toMatchObject({ code: 0, stderr: expect.stringContaining('cannot reach it') });
     await hub.cli(['context', 'label', 'lab', 'b=2', 'a-']);
     expect((await hub.cli(['context', 'list'])).stdout).toMatch(/\nlab .* b=2 +not reachable/);
+    await Promise.all(['c', 'd', 'e', 'f'].map((key) => hub.cli(['context', 'label', 'lab', `${key}=3`])));
+    await Promise.all(['g', 'h'].map((key) => hub.ok('put', '/contexts/lab', { labelPatch: { [key]: '4', b: null } })));
+    expect((await hub.ok('get', '/contexts/lab')).labels).toEqual({ c: '3', d: '3', e: '3', f: '3', g: '4', h: '4' });
+    expect((await hub.cli(['context', 'label', 'lab', 'a=not valid'])).stderr).toMatch(/^labels\.a: A label value/);
 
     await hub.apply(
       clusterManifest('default/doomed', {
@@ -308,6 +312,12 @@ describe('the program', () => {
   it('loads only a few small packages to get a list', async () => {
     const { code, stderr } = await runCommand(['get'], { env: { ...hubEnv(), NODE_DEBUG: 'esm' } });
     expect([code, packagesIn(stderr)]).toEqual([0, ['commander', 'env-paths', 'fastest-levenshtein']]);
+  });
+
+  it("is built with the descriptor of Kubernetes' protobuf", async () => {
+    expect(await readdir(new URL('../../dist/src/features/keys/kubernetes/', import.meta.url))).toContain(
+      'kubernetes.proto',
+    );
   });
 
   it('loads no part of the server for any client command', async () => {

@@ -1,7 +1,9 @@
 import type { Identity } from '../../api/access.js';
+import { isLoopback } from '../../lib/address.js';
+import { decodeText } from '../../lib/text-decoding.js';
 import { Api, type ServerOptions } from '../api.js';
 import { ask, canAsk } from '../confirmation.js';
-import { chooseServer, isLoopback, parseServer } from '../connection.js';
+import { chooseServer, parseServer } from '../connection.js';
 import { CommandError, usageError } from '../exit.js';
 import { InputReader } from '../input-files.js';
 import { loginsFile, readLogins, saveLogins } from '../logins.js';
@@ -9,7 +11,7 @@ import { print, printStderr } from '../output.js';
 
 async function readToken(server: string): Promise<string> {
   if (canAsk()) return ask(`Token for ${server}: `, { hidden: true });
-  return process.stdin.isTTY ? '' : (await new InputReader().read('-')).toString();
+  return process.stdin.isTTY ? '' : decodeText(await new InputReader().read('-'));
 }
 
 function warnOfOverrides(server: string, token: string): void {

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { StoreAccess } from '../../api/destination.js';
 import { qualifiedName, type ObjectName } from '../../api/metadata.js';
 import { parseObjectUrl } from '../../api/object-url.js';
+import { decodeSecretData, type SecretData } from '../../api/secret.js';
 import { bucketCredentialsFrom } from '../../clients/storage/bucket-credentials.js';
 import { FileStore } from '../../clients/storage/file-store.js';
 import type { ObjectStore } from '../../clients/storage/object-store.js';
@@ -10,6 +11,7 @@ import { FORMER_KEY, SecretsService } from '../../core/inventory/secrets/secrets
 import { AddressPolicy } from '../../lib/address-policy.js';
 import { Failure } from '../../lib/errors.js';
 import { SETTINGS, type Settings } from '../../platform/config/settings.js';
+import type { BackupRecord } from './backup.entity.js';
 import { StoredSnapshot } from './stored-snapshot.js';
 
 /** Where an object or a key prefix is, and how a namespace reaches it. */
@@ -22,6 +24,11 @@ export interface StoreLocation {
 }
 
 export const SECRET_MISSING = 'SecretMissing';
+
+export function storeLocationOf({ namespace, objectUrl, spec, work }: BackupRecord): StoreLocation {
+  // A backup that this hub did not take has its URL from a status, which anyone can write.
+  return { namespace, url: objectUrl, access: spec.destination, ownFilesOnly: !work.committed };
+}
 
 /** Opens object stores with the credentials of a namespace. The credentials never leave the hub. */
 @Injectable()
@@ -50,7 +57,7 @@ export class ObjectStoreOpener {
     const location = parseObjectUrl(url);
     if (location.scheme === 'file') return new FileStore(this.folder);
     const secret = access.secretRef && { namespace, name: access.secretRef.name };
-    const credentials = secret && bucketCredentialsFrom(`Secret ${qualifiedName(secret)}`, await this.valuesOf(secret));
+    const credentials = secret && bucketCredentialsFrom(`Secret ${qualifiedName(secret)}`, await this.dataOf(secret));
     // The SDK is large, and many hubs never need it.
     const { BucketStore } = await import('../../clients/storage/bucket-store.js');
     return new BucketStore(location, access, credentials, this.addresses);
@@ -59,7 +66,7 @@ export class ObjectStoreOpener {
   private async encryptionKeys({ namespace, access: { encryption } }: StoreLocation): Promise<string[]> {
     if (!encryption) return [];
     const secret = { namespace, name: encryption.secretRef.name };
-    const values = await this.valuesOf(secret);
+    const values = decodeSecretData(await this.dataOf(secret));
     const current = values.key?.trim();
     if (!current) throw new Failure('BadEncryptionKey', `Secret ${qualifiedName(secret)} needs a value named "key".`);
     const former = Object.entries(values).flatMap(([name, text]) => (name.startsWith(FORMER_KEY) ? text.trim() : []));
@@ -67,8 +74,8 @@ export class ObjectStoreOpener {
     return [current, ...former].map((text) => /^AGE-SECRET-KEY-\S+/m.exec(text)?.[0] ?? text);
   }
 
-  private async valuesOf(secret: ObjectName): Promise<Record<string, string>> {
-    const values = await this.secrets.readValues(secret);
+  private async dataOf(secret: ObjectName): Promise<SecretData> {
+    const values = await this.secrets.readData(secret);
     if (!values) throw new Failure(SECRET_MISSING, `There is no Secret ${qualifiedName(secret)}. Apply it.`);
     return values;
   }
