@@ -13,6 +13,10 @@ const MAY_IMPORT = {
 const within = (folders) => `^src/(${folders.join('|')})[/.]`;
 const SERVE = '^src/cli/commands/serve\\.ts$';
 
+const KIT = '^src/providers/operator-kit/';
+const MEMBERSHIP = '^src/providers/native/membership/';
+const NATIVE_OPERATIONS = '^src/providers/native/operations/';
+
 // What loading providers/index.ts loads, beside lib and api.
 const STATIC_PART = [
   '^src/providers/(index|context-role)\\.ts$',
@@ -23,7 +27,7 @@ const STATIC_PART = [
 
 const roomRules = Object.entries(MAY_IMPORT).map(([room, allowed]) => ({
   name: `${room}-keeps-to-its-imports`,
-  from: { path: within([room]), pathNot: SERVE },
+  from: { path: within([room]), pathNot: [SERVE, NATIVE_OPERATIONS] },
   to: { path: '^src/', pathNot: within([room, ...allowed]) },
 }));
 
@@ -35,6 +39,11 @@ const rules = [
     name: 'serve-loads-the-hub-only-when-it-runs',
     from: { path: SERVE },
     to: { path: '^src/', pathNot: within(['cli', ...MAY_IMPORT.cli, 'platform/config']), dynamic: false },
+  },
+  {
+    name: 'native-operations-may-use-the-core',
+    from: { path: NATIVE_OPERATIONS },
+    to: { path: '^src/', pathNot: within(['providers', 'core', ...MAY_IMPORT.providers]) },
   },
   {
     name: 'no-nest-and-no-database',
@@ -49,7 +58,12 @@ const rules = [
   {
     name: 'providers-stand-alone',
     from: { path: '^src/providers/([^/]+)/' },
-    to: { path: '^src/providers/[^/]+/', pathNot: ['^src/providers/$1/', '^src/providers/operator-kit/'] },
+    to: { path: '^src/providers/[^/]+/', pathNot: ['^src/providers/$1/', KIT, MEMBERSHIP] },
+  },
+  {
+    name: 'membership-serves-any-provider',
+    from: { path: MEMBERSHIP },
+    to: { path: '^src/providers/', pathNot: [KIT, MEMBERSHIP] },
   },
   {
     name: 'a-descriptor-loads-no-nest-and-no-hooks',

@@ -1,5 +1,5 @@
-import { createReadStream } from 'node:fs';
 import { getStreamAsBuffer, MaxBufferError } from 'get-stream';
+import { createReadStream } from 'node:fs';
 import { codeOf, Refusal, type FieldProblem } from '../lib/errors.js';
 import { MAX_INPUT_BYTES } from '../lib/input-limits.js';
 import { formatBytes } from '../lib/words.js';

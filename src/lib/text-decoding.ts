@@ -1,5 +1,5 @@
-import { isUtf8 } from 'node:buffer';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { isUtf8 } from 'node:buffer';
 import { malformed } from './input-limits.js';
 
 /** Decodes a user's file as UTF-8, or as its byte order mark says. Throws a refusal if it is not text. */

@@ -7,7 +7,7 @@ import { backupManifest, objectPath } from '../support/backups.js';
 import { east, Namespace, newestEtcd, noKubernetes } from '../support/kubernetes.js';
 import { postOperation } from '../support/operations.js';
 import { closedPort, Relay } from '../support/relay.js';
-import { clusterManifest, clusterPath, eventually, query, TestHub, unique } from '../support/test-hub.js';
+import { clusterManifest, clusterPath, eventually, TestHub, unique } from '../support/test-hub.js';
 
 let hub: TestHub;
 

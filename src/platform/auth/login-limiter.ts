@@ -1,5 +1,5 @@
-import { isIPv6 } from 'node:net';
 import { LRUCache } from 'lru-cache';
+import { isIPv6 } from 'node:net';
 import { Overload } from '../../lib/errors.js';
 
 export const FAILED_LOGINS_PER_MINUTE = 30;

@@ -1,8 +1,8 @@
 import type { ClusterSpec } from '../../api/cluster.js';
 import { findProblems } from '../../api/validation.js';
 import { compareVersions } from '../../api/version.js';
-import type { ClusterScope, ProviderReport } from '../../core/contract/provider.js';
 import type { RunningCluster } from '../../core/contract/admission.js';
+import type { ClusterScope, ProviderReport } from '../../core/contract/provider.js';
 import type { Declaration } from '../../core/contract/scope.js';
 import { problemIf, type FieldProblem } from '../../lib/errors.js';
 import { MANAGED_FIELDS } from '../operator-kit/managed-spec.js';

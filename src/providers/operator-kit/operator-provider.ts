@@ -15,11 +15,21 @@ import {
   type ObjectReference,
 } from '../../clients/kube/objects.js';
 import { NotOwnedError, type Desired } from '../../clients/kube/owned-objects.js';
-import type { ProviderSupport } from '../../core/contract/admission.js';
+import type { ProviderSupport, RunningCluster } from '../../core/contract/admission.js';
 import type { DiscoveredCluster, ExistingCluster } from '../../core/contract/existing.js';
 import { blocked, done, RequeueError, wait, type HookResult } from '../../core/contract/hook-result.js';
-import type { ClusterProvider, ClusterScope, ContextScope, Declaration, DeclaredCluster, DiscoveryScope, EtcdAccess, HookScope, ProviderReport, Published } from '../../core/contract/provider.js';
-import type { RunningCluster } from '../../core/contract/admission.js';
+import type {
+  ClusterProvider,
+  ClusterScope,
+  ContextScope,
+  Declaration,
+  DeclaredCluster,
+  DiscoveryScope,
+  EtcdAccess,
+  HookScope,
+  ProviderReport,
+  Published,
+} from '../../core/contract/provider.js';
 import { problemIf, type FieldProblem } from '../../lib/errors.js';
 import { sameJson } from '../../lib/json.js';
 import { listOf } from '../../lib/words.js';
