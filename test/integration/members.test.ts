@@ -120,9 +120,7 @@ describe("another etcd at a member's address", () => {
     onTestFinished(() => [reading, streaming, scraping].forEach((twin) => twin.close()));
     const refusal = 'another etcd answers there';
     await expect(reading.call('KV/Range', { key: Buffer.from('whose') }, 5000)).rejects.toThrow(refusal);
-    await expect(streaming.stream('Maintenance/Snapshot', {}, new AbortController().signal).next()).rejects.toThrow(
-      refusal,
-    );
+    await expect(streaming.snapshot(new AbortController().signal).next()).rejects.toThrow(refusal);
     await expect(scraping.metrics(5000)).rejects.toThrow(refusal);
   });
 

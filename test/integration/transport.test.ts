@@ -36,7 +36,11 @@ describe('logging in to a stand-in API server, which tells each caller who it is
     port = await listen(
       createServer(options, ({ socket, headers }, response) => {
         response.end(
-          JSON.stringify({ ...headers, certificate: (socket as TLSSocket).getPeerCertificate().subject?.CN }),
+          JSON.stringify({
+            ...headers,
+            remotePort: socket.remotePort,
+            certificate: (socket as TLSSocket).getPeerCertificate().subject?.CN,
+          }),
         );
       }),
     );
@@ -46,6 +50,26 @@ describe('logging in to a stand-in API server, which tells each caller who it is
     const { cert, key } = await issueCertificate(authority, { commonName: 'admin', hosts: [] });
     const ask = await clientWith({ 'client-certificate-data': btoa(cert), 'client-key-data': btoa(key), as: 'viewer' });
     expect(await ask()).toMatchObject({ certificate: 'admin', 'impersonate-user': 'viewer' });
+  });
+
+  it('sends a password, and the UID and groups to impersonate', async () => {
+    const ask = await clientWith({ username: 'a', password: 'b', as: 'viewer', 'as-uid': '7', 'as-groups': ['x'] });
+    const expected = { authorization: `Basic ${btoa('a:b')}`, 'impersonate-uid': '7', 'impersonate-group': 'x' };
+    expect(await ask()).toMatchObject(expected);
+  });
+
+  it("reads no file by the field token-file, which only the library's own reader knows", async () => {
+    const folder = await mkdtemp(join(tmpdir(), 'etcdhub-token-'));
+    onTestFinished(() => rm(folder, { recursive: true }));
+    await writeFile(join(folder, 'token'), 'private');
+    const ask = await clientWith({ 'token-file': join(folder, 'token') });
+    expect(await ask()).not.toHaveProperty('authorization');
+  });
+
+  it('keeps one connection for its calls', async () => {
+    const ask = await clientWith({ token: 'a' });
+    const { remotePort } = (await ask()) as { remotePort: number };
+    expect([await ask(), await ask()]).toMatchObject([{ remotePort }, { remotePort }]);
   });
 
   it('sends nothing to a server with another CA or another name', async () => {

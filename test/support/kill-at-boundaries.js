@@ -4,9 +4,10 @@ import { createHash } from 'node:crypto';
 import { appendFileSync, readFileSync } from 'node:fs';
 import { ClusterVault } from '../../dist/src/core/access/cluster-vault.store.js';
 import { PlacementStore } from '../../dist/src/core/inventory/clusters/placement.store.js';
-import { changesCluster, MemberClient } from '../../dist/src/clients/etcd/member-client.js';
+import { MemberClient } from '../../dist/src/clients/etcd/member-client.js';
+import { changesCluster } from '../../dist/src/clients/etcd/protocol.js';
 import { KubeClient } from '../../dist/src/clients/kube/client.js';
-import { MARK_ANNOTATION } from '../../dist/src/clients/kube/owned-objects.js';
+import { MARK_ANNOTATION } from '../../dist/src/clients/kube/objects.js';
 import { OperationStore } from '../../dist/src/core/operations/operation.store.js';
 import { PeerStore } from '../../dist/src/core/engine/membership/peer.store.js';
 
@@ -51,7 +52,8 @@ watch(KubeClient, 'request', (path, { method = 'GET', body } = {}) =>
   method === 'GET' ? undefined : [`${method} ${path.split('/').slice(-2).join('/')}`, body],
 );
 watch(MemberClient, 'call', function (name, request) {
-  return changesCluster(name, request) && [`${name} on ${this.target.label}`, request];
+  // Each trial lease has a new ID, so revoking one would kill the hub for ever.
+  return name !== 'Lease/LeaseRevoke' && changesCluster(name, request) && [`${name} on ${this.target.label}`, request];
 });
 watch(ClusterVault, 'write', (name, value) => [`key ${name}`, value]);
 watch(PlacementStore, 'setOther', (_cluster, other) => [`other placement ${other?.role}`, other]);

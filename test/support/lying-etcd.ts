@@ -10,7 +10,10 @@ export type Lies = Partial<Record<keyof EtcdCalls, object | Buffer>>;
 /** A stand-in for one member on loopback, which says what no etcd would. */
 export async function startLyingEtcd() {
   const sessions = new Set<Http2Session>();
-  const server = createServer().on('session', (session) => sessions.add(session.on('error', () => undefined)));
+  // A refused reply may still be in the server's memory when the next call comes.
+  const server = createServer({ maxSessionMemory: 100 }).on('session', (session) =>
+    sessions.add(session.on('error', () => undefined)),
+  );
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const { port } = server.address() as AddressInfo;
   const url = `http://127.0.0.1:${port}`;
@@ -24,11 +27,12 @@ export async function startLyingEtcd() {
     for (const session of sessions) session.destroy();
     server.close();
   };
-  const liar = { url, member, lies: {} as Lies, close };
+  const liar = { url, member, lies: {} as Lies, paths: [] as unknown[], otherStatus: 12, close };
   server.on('stream', (stream, { ':path': path }) => {
     stream.on('error', () => undefined).resume();
+    liar.paths.push(path);
     const call = (Object.keys(truths) as (keyof EtcdCalls)[]).find((one) => methodOf(one).path === path);
-    if (!call) return stream.respond({ ':status': 200, 'grpc-status': '12' }, { endStream: true });
+    if (!call) return stream.respond({ ':status': 200, 'grpc-status': liar.otherStatus }, { endStream: true });
     const [lie, header] = [liar.lies[call], { cluster_id: port, member_id: '1', revision: 1 }];
     stream.respond({ ':status': 200 }, { waitForTrailers: true });
     stream.on('wantTrailers', () => stream.sendTrailers({ 'grpc-status': '0' }));

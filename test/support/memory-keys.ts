@@ -1,5 +1,5 @@
+import type { IRangeRequest } from 'etcd3';
 import type { MemberClient } from '../../src/clients/etcd/member-client.js';
-import type { RangeRequest } from '../../src/clients/etcd/protocol.js';
 
 /** A stand-in for etcd's Range, for scale. Like etcd, it walks a whole range whatever the limit, and it keeps count. */
 export function memoryKeys(given: Buffer[]) {
@@ -14,7 +14,10 @@ export function memoryKeys(given: Buffer[]) {
     }
     return low;
   }
-  const call = (_name: string, { key, range_end, limit = 0, count_only }: RangeRequest) => {
+  const call = (
+    _name: string,
+    { key, range_end, limit = 0, count_only }: IRangeRequest & { key: Buffer; limit?: number },
+  ) => {
     const [from, to] = [indexOf(key), range_end!.equals(Buffer.of(0)) ? keys.length : indexOf(range_end!)];
     const kvs = count_only ? [] : keys.slice(from, Math.min(to, from + limit)).map((one) => ({ key: one }));
     Object.assign(cost, { calls: cost.calls + 1, walked: cost.walked + to - from, listed: cost.listed + kvs.length });

@@ -1,5 +1,6 @@
+import type { IStatusResponse } from 'etcd3';
 import type { MemberStatus } from '../../api/cluster-status.js';
-import { toHexId, type StatusResponse } from './protocol.js';
+import { toHexId } from './protocol.js';
 
 const ALARM_LINE = /^(?:memberID:\s*(\d{1,20})\s+)?alarm:\s*(\w{1,32})/;
 /** etcd has two kinds of alarm, so this only bounds a false reply. */
@@ -12,7 +13,7 @@ export interface RaisedAlarm {
 }
 
 /** The status call lists alarms. Asking for them outright would write to the raft log on every poll. */
-export function alarmsIn(statuses: StatusResponse[]): RaisedAlarm[] {
+export function alarmsIn(statuses: IStatusResponse[]): RaisedAlarm[] {
   const kinds = new Set<string>();
   return [...new Set(statuses.flatMap(({ errors }) => errors))].flatMap((line) => {
     const [, id = '0', kind] = ALARM_LINE.exec(line) ?? [];

@@ -4,24 +4,27 @@ import {
   type ClientHttp2Session,
   type ClientHttp2Stream,
   type IncomingHttpHeaders,
+  type ServerHttp2Stream,
 } from 'node:http2';
+import type { ISnapshotResponse } from 'etcd3';
 import type { Duplex } from 'node:stream';
 import { DeadlineExceeded, type Deadline } from '../../lib/time.js';
-import { formatBytes } from '../../lib/words.js';
-import { EtcdError, ImplausibleReply } from './errors.js';
+import { EtcdError } from './errors.js';
 import { frame, FRAME_HEADER_BYTES, MessageSplitter } from './grpc-framing.js';
-import { METRICS_HEADERS, readMetricsBody, unzipped } from './metrics.js';
+import { METRICS_HEADERS, readMetricsBody } from './metrics.js';
 import { methodOf, type EtcdCalls } from './protocol.js';
-import { decodeReply, limitsOf } from './replies.js';
+import { decodeReply, limitsOf, tooLarge } from './replies.js';
 
 export type GrpcCallOptions = { token?: string } & ({ signal: AbortSignal } | { deadline: Deadline });
 
-export interface StreamOptions {
-  token?: string;
-  signal: AbortSignal;
-  /** A long silence is not a failure. */
-  mayIdle?: boolean;
+interface OpenCall {
+  stream: ClientHttp2Stream;
+  /** Resolves to the call's error, if it had one. */
+  ended: Promise<Error | undefined>;
 }
+
+/** Marks a relayed call's error as the member's own. grpc-js reports its own failures with the same codes. */
+export const ANSWERED_TRAILER = 'etcdhub-answered';
 
 /**
  * What a stream may have in flight. HTTP/2's default of 64 KiB would allow 1 MB/s over a link of 60 ms.
@@ -39,10 +42,10 @@ function errorIn(headers: IncomingHttpHeaders): Error | undefined {
 }
 
 /** The messages of a reply. Time that the reader spends on a message does not count as the server's silence. */
-async function* messagesOf(stream: ClientHttp2Stream, mayIdle = false): AsyncGenerator<Buffer> {
+async function* messagesOf(stream: ClientHttp2Stream): AsyncGenerator<Buffer> {
   let reading = true;
   const silence = setTimeout(
-    () => reading && !mayIdle && stream.destroy(new DeadlineExceeded(STREAM_SILENCE_MS)),
+    () => reading && stream.destroy(new DeadlineExceeded(STREAM_SILENCE_MS)),
     STREAM_SILENCE_MS,
   );
   const splitter = new MessageSplitter();
@@ -58,13 +61,12 @@ async function* messagesOf(stream: ClientHttp2Stream, mayIdle = false): AsyncGen
   }
 }
 
-/**
- * gRPC over a stream that is already open.
- * grpc-js dials for itself, so it can neither take a tunnel nor say which step of connecting failed.
- */
+/** gRPC over a stream that is already open, at under half of grpc-js's cost for each call. */
 export class Channel {
+  readonly closed: Promise<void>;
   private readonly session: ClientHttp2Session;
   private failure?: Error;
+  private isWide = false;
   /** Called when the connection ends other than by `close`. */
   onLost?: () => void;
 
@@ -78,6 +80,7 @@ export class Channel {
       this.session.destroy();
       socket.destroy();
     };
+    this.closed = new Promise((resolve) => this.session.on('close', resolve));
     socket.on('error', fail);
     this.session.on('error', fail).on('close', () => {
       socket.destroy();
@@ -104,31 +107,42 @@ export class Channel {
     const limits = limitsOf(name, request);
     const chunks: Buffer[] = [];
     let size = 0;
+    // get-stream would make each poll dearer.
     stream.on('data', (chunk: Buffer) => {
       size += chunk.length;
       if (size > limits.bytes) stream.close(constants.NGHTTP2_CANCEL);
       else chunks.push(chunk);
     });
     const error = await ended;
-    if (size > limits.bytes) throw new ImplausibleReply(`it is larger than ${formatBytes(limits.bytes)}`);
+    if (size > limits.bytes) throw tooLarge(limits.bytes);
     if (error) throw error;
     return decodeReply(name, Buffer.concat(chunks).subarray(FRAME_HEADER_BYTES), limits);
   }
 
-  /** For a call that has many replies. The server sends them no faster than they are read. */
-  async *stream<Name extends keyof EtcdCalls>(
-    name: Name,
-    request: EtcdCalls[Name][0],
-    options: StreamOptions,
-  ): AsyncGenerator<EtcdCalls[Name][1]> {
-    this.session.settings({ initialWindowSize: STREAM_WINDOW_BYTES });
-    this.session.setLocalWindowSize(STREAM_WINDOW_BYTES);
-    const limits = limitsOf(name, request);
-    const { stream, ended } = this.send(name, request, options);
-    for await (const message of messagesOf(stream, options.mayIdle))
-      yield decodeReply(name, message, limits) as Awaited<EtcdCalls[Name][1]>;
+  /** The server sends the parts no faster than they are read. */
+  async *snapshot(options: GrpcCallOptions): AsyncGenerator<ISnapshotResponse> {
+    const name = 'Maintenance/Snapshot';
+    this.widenWindow();
+    const { stream, ended } = this.send(name, {}, options);
+    for await (const message of messagesOf(stream)) yield decodeReply(name, message, limitsOf(name, {}));
     const error = await ended;
     if (error) throw error;
+  }
+
+  /** Passes a call of etcd3's on to the member, and its replies back. */
+  relay(near: ServerHttp2Stream, { ':path': path = '', token }: IncomingHttpHeaders): void {
+    near.on('error', () => undefined);
+    if (!this.isOpen || near.closed) return void near.destroy();
+    this.widenWindow();
+    const { stream: far, ended } = this.request(path, token?.toString());
+    near.on('close', () => far.destroy());
+    near.respond({ 'content-type': 'application/grpc' }, { waitForTrailers: true });
+    near.pipe(far).pipe(near, { end: false });
+    void ended.then((error) => {
+      if (error && !(error instanceof EtcdError)) return void near.destroy();
+      const status = { 'grpc-status': error?.grpcCode ?? 0, 'grpc-message': encodeURI(error?.message ?? '') };
+      near.on('wantTrailers', () => near.sendTrailers({ ...status, [ANSWERED_TRAILER]: 'true' })).end();
+    });
   }
 
   /** A port with TLS serves HTTP on the same connection as gRPC. */
@@ -140,35 +154,46 @@ export class Channel {
         stream.on('response', resolve).on('error', reject);
         stream.on('close', () => reject(new Error('the connection closed')));
       });
-      return unzipped(await readMetricsBody(stream, headers[':status']));
+      return await readMetricsBody(stream, headers[':status'], headers);
     } finally {
       unwatch();
       stream.destroy();
     }
   }
 
-  /** `ended` resolves to the call's error, if it had one. */
-  private send(
-    name: keyof EtcdCalls,
-    request: object,
-    options: GrpcCallOptions,
-  ): { stream: ClientHttp2Stream; ended: Promise<Error | undefined> } {
+  private widenWindow(): void {
+    if (this.isWide) return;
+    this.isWide = true;
+    this.session.settings({ initialWindowSize: STREAM_WINDOW_BYTES });
+    this.session.setLocalWindowSize(STREAM_WINDOW_BYTES);
+  }
+
+  private send(name: keyof EtcdCalls, request: object, options: GrpcCallOptions): OpenCall {
     if (this.failure) throw this.failure;
-    const [method, { token }] = [methodOf(name), options];
+    const method = methodOf(name);
+    const call = this.request(method.path, options.token, 'signal' in options ? { signal: options.signal } : undefined);
+    const { stream } = call;
+    stream.end(frame(method.requestSerialize(request)));
+    if ('deadline' in options)
+      stream.on(
+        'close',
+        options.deadline.onExpiry((error) => stream.destroy(error)),
+      );
+    return call;
+  }
+
+  private request(path: string, token: string | undefined, options?: { signal: AbortSignal }): OpenCall {
     const stream = this.session.request(
-      { ':method': 'POST', ':path': method.path, 'content-type': 'application/grpc', te: 'trailers', token },
-      'signal' in options ? { signal: options.signal } : undefined,
+      { ':method': 'POST', ':path': path, 'content-type': 'application/grpc', te: 'trailers', token },
+      options,
     );
     const headers: IncomingHttpHeaders = {};
     let streamError: Error | undefined;
     stream.on('response', (received) => Object.assign(headers, received));
     stream.on('trailers', (received) => Object.assign(headers, received));
     stream.on('error', (error: Error) => (streamError = error));
-    stream.end(frame(method.requestSerialize(request)));
-    const unwatch = 'deadline' in options ? options.deadline.onExpiry((error) => stream.destroy(error)) : undefined;
     const ended = new Promise<Error | undefined>((resolve) => {
       stream.on('close', () => {
-        unwatch?.();
         const unanswered = headers['grpc-status'] === undefined;
         resolve((unanswered ? (this.failure ?? streamError) : undefined) ?? errorIn(headers));
       });

@@ -1,3 +1,4 @@
+import type { IMember, IStatusResponse } from 'etcd3';
 import { createSecureContext, type SecureContext } from 'node:tls';
 import { messageOf } from '../../lib/errors.js';
 import { pause } from '../../lib/time.js';
@@ -8,8 +9,8 @@ import type { DialTarget } from './dial-target.js';
 import { ConnectionError, ConnectionLost, isDenied } from './errors.js';
 import { readLinearizably } from './maintenance.js';
 import { CONNECT_TIMEOUT_MS, MemberClient, type MemberClientHooks } from './member-client.js';
-import { toHexId, type ListedMember, type StatusResponse } from './protocol.js';
-import { quorumOf } from './quorum.js';
+import { toHexId } from './protocol.js';
+import { quorumOf, votersAmong } from './quorum.js';
 import type { KnownMember, Route } from './route.js';
 import {
   answerOf,
@@ -26,7 +27,7 @@ const ELECTION_RETRY_MS = 250;
 const MAX_TARGETS = 64;
 const NATURAL_ORDER = new Intl.Collator('en', { numeric: true });
 
-function toKnownMember({ ID, name, peerURLs, clientURLs, isLearner }: ListedMember): KnownMember {
+function toKnownMember({ ID, name, peerURLs, clientURLs, isLearner }: IMember): KnownMember {
   return { id: toHexId(ID), name, peerURLs, clientURLs, role: isLearner ? 'Learner' : 'Unknown' };
 }
 
@@ -153,7 +154,7 @@ export class ClusterClient {
 
     // Quorum is proven at once through the first voter to answer, so that waiting for a hung member adds no time.
     let firstProof: Promise<void> | undefined;
-    const voters: [MemberClient, StatusResponse][] = [];
+    const voters: [MemberClient, IStatusResponse][] = [];
     const answers = await Promise.all(
       untried.map(async (target) => {
         const answer = await this.probe(target, timeoutMs);
@@ -193,7 +194,7 @@ export class ClusterClient {
   /** Proves quorum through one voter, and takes its member list. */
   private async proveQuorum(
     client: MemberClient,
-    status: StatusResponse,
+    status: IStatusResponse,
     survey: ClusterSurvey,
     timeoutMs: number,
   ): Promise<void> {
@@ -201,11 +202,12 @@ export class ClusterClient {
       noteConnectionLoss(survey, error);
       if (error instanceof ConnectionError && error.step === 'login') survey.obstacle = error;
     };
-    const read = status.leader !== '0' && (await readLinearizably(client, timeoutMs).then(() => true, noteFailure));
+    const read =
+      status.leader !== '0' && (await readLinearizably(client.lean, timeoutMs).then(() => true, noteFailure));
     if (survey.wasCutShort) return;
     try {
       // Listed after the read, a member has applied every change that was committed before it.
-      const { members } = await client.call('Cluster/MemberList', {}, timeoutMs);
+      const { members } = await client.lean.call('Cluster/MemberList', {}, timeoutMs);
       if (survey.hasQuorum && !read) return;
       survey.members = this.knownMembersFrom(members);
       if (read) Object.assign(survey, { hasQuorum: true, obstacle: undefined });
@@ -217,7 +219,7 @@ export class ClusterClient {
   }
 
   /** Returns the same array for as long as the list stays the same, so that a route can cache its targets. */
-  private knownMembersFrom(listed: ListedMember[]): KnownMember[] {
+  private knownMembersFrom(listed: IMember[]): KnownMember[] {
     const text = JSON.stringify(listed);
     if (this.lastList?.text !== text) {
       const members = listed.map(toKnownMember).sort((a, b) => NATURAL_ORDER.compare(a.name, b.name));
@@ -238,6 +240,6 @@ function noteConnectionLoss(survey: ClusterSurvey, error: unknown): void {
 
 /** Enough voters answer to form a quorum, so the lack of quorum should be brief. */
 function isElecting({ hasQuorum, obstacle, members, answers }: ClusterSurvey): boolean {
-  const voters = members.filter(({ role }) => role !== 'Learner');
+  const voters = votersAmong(members);
   return !hasQuorum && !obstacle && voters.filter(({ id }) => answerOf(id, answers)).length >= quorumOf(voters.length);
 }

@@ -1,5 +1,5 @@
 import { ForeignMember } from './errors.js';
-import { quorumOf } from './quorum.js';
+import { quorumOf, votersAmong } from './quorum.js';
 import type { ClusterSurvey } from './survey.js';
 
 export function foreignIdsIn({ answers }: ClusterSurvey): string[] {
@@ -17,7 +17,7 @@ export function isClusterReplaced(survey: ClusterSurvey, knownForeignIds: Readon
   const { answers, members } = survey;
   const foreign = foreignIdsIn(survey);
   if (foreign.length === 0 || answers.some((answer) => 'status' in answer)) return false;
-  if (foreign.length >= quorumOf(members.filter(({ role }) => role !== 'Learner').length)) return true;
+  if (foreign.length >= quorumOf(votersAmong(members).length)) return true;
   const silent = answers.filter((answer) => 'error' in answer && !(answer.error instanceof ForeignMember));
   const wasSeenBefore = foreign.some((id) => knownForeignIds.has(id));
   return silent.every(({ target }) => target.terminating || (target.isOnlyAdvertised && !wasSeenBefore));

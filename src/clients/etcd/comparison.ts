@@ -1,7 +1,7 @@
 import { pause } from '../../lib/time.js';
-import { isDenied, isEtcdError } from './errors.js';
+import { isCompacted, isDenied } from './errors.js';
 import { readLinearizably } from './maintenance.js';
-import type { MemberClient } from './member-client.js';
+import type { EtcdCaller } from './member-client.js';
 import { countKeysAt } from './snapshot.js';
 
 /** What one member showed. */
@@ -26,8 +26,6 @@ interface CompareOptions {
   hashTimeoutMs: number;
   signal: AbortSignal;
 }
-
-type Client = Pick<MemberClient, 'call'>;
 
 const READ_TIMEOUT_MS = 5000;
 
@@ -59,7 +57,7 @@ export function compareEvidence(evidence: MemberEvidence[], voters: number, hash
   return { evidence, outcome: 'different', odd: odd.map(({ id }) => id) };
 }
 
-async function caughtUpRevision(client: Client): Promise<number | undefined> {
+async function caughtUpRevision(client: EtcdCaller): Promise<number | undefined> {
   try {
     await readLinearizably(client, READ_TIMEOUT_MS);
     return Number((await client.call('Maintenance/Status', {}, READ_TIMEOUT_MS)).header.revision);
@@ -68,21 +66,26 @@ async function caughtUpRevision(client: Client): Promise<number | undefined> {
   }
 }
 
-async function hashAt(client: Client, revision: number, timeoutMs: number): Promise<MemberEvidence['hash']> {
+async function hashAt(client: EtcdCaller, revision: number, timeoutMs: number): Promise<MemberEvidence['hash']> {
   try {
     const reply = await client.call('Maintenance/HashKV', { revision }, timeoutMs);
     const compactRevision = Number(reply.compact_revision);
     const hashed = revision || Number(reply.header.revision);
-    return { revision: hashed, compactRevision, value: reply.hash, keyCount: await countKeysAt(client, hashed) };
+    return {
+      revision: hashed,
+      compactRevision,
+      value: Number(reply.hash),
+      keyCount: await countKeysAt(client, hashed),
+    };
   } catch (error) {
     if (isDenied(error)) throw error;
     // Older versions refuse the very revision that was compacted, even when it is the current one.
-    return revision > 0 && isEtcdError(error, /has been compacted/) ? hashAt(client, 0, timeoutMs) : undefined;
+    return revision > 0 && isCompacted(error) ? hashAt(client, 0, timeoutMs) : undefined;
   }
 }
 
 async function collect(
-  members: Map<string, Client>,
+  members: Map<string, EtcdCaller>,
   { hashed, hashTimeoutMs }: CompareOptions,
   current: boolean,
 ): Promise<MemberEvidence[]> {
@@ -107,7 +110,10 @@ async function collect(
 }
 
 /** Compares the voters' data. A difference counts only if found twice in a row. Rejects if the user may not hash. */
-export async function compareMembers(members: Map<string, Client>, options: CompareOptions): Promise<MemberComparison> {
+export async function compareMembers(
+  members: Map<string, EtcdCaller>,
+  options: CompareOptions,
+): Promise<MemberComparison> {
   const { voters, hashed, signal } = options;
   let last: MemberComparison | undefined;
   for (let attempt = 1; attempt <= ATTEMPTS && !signal.aborted; attempt += 1) {

@@ -1,16 +1,14 @@
 import { createHash } from 'node:crypto';
 import { EtcdError } from './errors.js';
 import { OPEN_END } from './key-bytes.js';
-import type { MemberClient } from './member-client.js';
-
-type Client = Pick<MemberClient, 'call'>;
+import type { EtcdCaller } from './member-client.js';
 
 const CALL_TIMEOUT_MS = 120_000;
 const PAGE_BYTES = 4 * 1024 * 1024;
 const FIRST_PAGE_KEYS = 8;
 const MOST_PAGE_KEYS = 10_000;
 
-async function hashAt(client: Client, revision: number): Promise<string | undefined> {
+async function hashAt(client: EtcdCaller, revision: number): Promise<string | undefined> {
   try {
     const { hash, compact_revision } = await client.call('Maintenance/HashKV', { revision }, CALL_TIMEOUT_MS);
     return `${hash} ${compact_revision}`;
@@ -21,7 +19,7 @@ async function hashAt(client: Client, revision: number): Promise<string | undefi
 }
 
 /** A SHA-256 of every key, with its value, revisions and lease. Only one page is in memory at a time. */
-export async function digestAt(client: Client, revision: number): Promise<string> {
+export async function digestAt(client: EtcdCaller, revision: number): Promise<string> {
   const digest = createHash('sha256');
   for (let key: Buffer = OPEN_END, limit = FIRST_PAGE_KEYS; ;) {
     const request = { key, range_end: OPEN_END, revision, limit };
@@ -50,7 +48,11 @@ export async function digestAt(client: Client, revision: number): Promise<string
  * How two clusters were shown to hold the same data at a revision, or `undefined` if they differ. etcd's own hashes
  * differ after a compaction on one side, and etcd 3.2 has none. Then every key is read.
  */
-export async function compareCopies(a: Client, b: Client, revision: number): Promise<'hash' | 'keys' | undefined> {
+export async function compareCopies(
+  a: EtcdCaller,
+  b: EtcdCaller,
+  revision: number,
+): Promise<'hash' | 'keys' | undefined> {
   const [ofA, ofB] = await Promise.all([hashAt(a, revision), hashAt(b, revision)]);
   if (ofA !== undefined && ofA === ofB) return 'hash';
   const digests = await Promise.all([digestAt(a, revision), digestAt(b, revision)]);

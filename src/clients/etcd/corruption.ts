@@ -1,5 +1,6 @@
 import { compareMembers } from './comparison.js';
 import type { MemberClient } from './member-client.js';
+import { votersAmong } from './quorum.js';
 import type { Observation } from './survey.js';
 
 const HASH_TIMEOUT_MS = 300_000;
@@ -20,7 +21,7 @@ export async function checkCorruption(
   signal: AbortSignal,
 ): Promise<CorruptionCheck | undefined> {
   if (!clusterAlarms?.includes('CORRUPT')) return undefined;
-  const voters = members.filter(({ role }) => role !== 'Learner').map(({ id }) => id);
+  const voters = votersAmong(members).map(({ id }) => id);
   if (voters.length === 1) return { sound: voters, odd: [] };
   const clients = new Map(
     voters.flatMap((id): [string, MemberClient][] => {

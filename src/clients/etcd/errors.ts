@@ -55,6 +55,10 @@ export function isEtcdError(error: unknown, pattern: RegExp): error is EtcdError
   return error instanceof EtcdError && pattern.test(error.message);
 }
 
+export function isCompacted(error: unknown): boolean {
+  return isEtcdError(error, /has been compacted/);
+}
+
 export function isDenied(error: unknown): boolean {
   return error instanceof EtcdError && error.grpcCode === GRPC_PERMISSION_DENIED;
 }

@@ -1,15 +1,15 @@
+import type { IKeyValue, IRangeRequest, IRangeResponse } from 'etcd3';
 import pLimit from 'p-limit';
 import { endOfPrefix, OPEN_END, rangeOfPrefix } from './key-bytes.js';
 import { KeyWindow, type KeyCursor } from './key-window.js';
-import type { MemberClient } from './member-client.js';
-import type { RangeRequest, RangeResponse, StoredKey } from './protocol.js';
+import type { EtcdCaller } from './member-client.js';
 
 interface Group {
   key: Buffer;
   count: number;
 }
 
-export type KeyTreeEntry = Group | (StoredKey & { count?: undefined });
+export type KeyTreeEntry = Group | (IKeyValue & { count?: undefined });
 
 export interface TreeRequest {
   prefix: Buffer;
@@ -43,7 +43,7 @@ export function upToDelimiter(prefix: Buffer, delimiter: Buffer): TreeRequest['g
   };
 }
 
-function groupKeys(keys: StoredKey[], groupOf: TreeRequest['groupOf']): KeyTreeEntry[] {
+function groupKeys(keys: IKeyValue[], groupOf: TreeRequest['groupOf']): KeyTreeEntry[] {
   const branches: KeyTreeEntry[] = [];
   for (const stored of keys) {
     const [group, last] = [groupOf(stored.key), branches.at(-1)];
@@ -59,10 +59,10 @@ function keyAfter({ key, count }: KeyTreeEntry): Buffer | undefined {
 }
 
 /** Lists one level of the keys at one revision, skipping over each group and reading no value. */
-export async function listTree(member: Pick<MemberClient, 'call'>, request: TreeRequest): Promise<TreePage> {
+export async function listTree(member: EtcdCaller, request: TreeRequest): Promise<TreePage> {
   const { prefix, limit, local = false } = request;
   const page: TreePage = { branches: [], revision: 0 };
-  const read = (range: RangeRequest): Promise<RangeResponse> =>
+  const read = (range: IRangeRequest): Promise<IRangeResponse> =>
     member.call(
       'KV/Range',
       { ...range, revision: page.revision, serializable: local || page.revision > 0 },

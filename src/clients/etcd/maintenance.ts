@@ -1,6 +1,7 @@
-import { isDenied, isEtcdError } from './errors.js';
-import type { MemberClient } from './member-client.js';
-import { toDecimalId, toHexId, type Alarm } from './protocol.js';
+import type { IAlarmMember } from 'etcd3';
+import { isCompacted, isDenied, isEtcdError } from './errors.js';
+import type { EtcdCaller, MemberClient } from './member-client.js';
+import { toDecimalId, toHexId } from './protocol.js';
 
 export const QUICK_TIMEOUT_MS = 10_000;
 /** For calls that rewrite the database. A call that times out keeps running in the member. */
@@ -20,15 +21,15 @@ export async function compact(member: MemberClient, revision: number): Promise<b
     await member.call('KV/Compact', { revision, physical: true }, REWRITE_TIMEOUT_MS);
     return true;
   } catch (error) {
-    if (isEtcdError(error, /has been compacted/)) return false;
+    if (isCompacted(error)) return false;
     throw error;
   }
 }
 
 /** Shows that the member has caught up and that nothing blocks its database, which its status does not. */
-export async function readLinearizably(member: Pick<MemberClient, 'call'>, timeoutMs: number): Promise<void> {
+export async function readLinearizably(member: EtcdCaller, timeoutMs: number): Promise<void> {
   try {
-    await member.call('KV/Range', { key: Buffer.from('health'), count_only: true }, timeoutMs);
+    await currentRevision(member, timeoutMs);
   } catch (error) {
     // etcd checks the permission only after a quorum has confirmed the read.
     if (!isDenied(error)) throw error;
@@ -44,7 +45,7 @@ export async function readQuota(member: MemberClient): Promise<number | undefine
 /** `isStale` is given each alarm's kind, and the ID of the member that raised it. */
 export async function disarmAlarms(
   member: MemberClient,
-  isStale: (kind: Alarm['alarm'], memberId: string) => boolean,
+  isStale: (kind: IAlarmMember['alarm'], memberId: string) => boolean,
 ): Promise<void> {
   const { alarms } = await member.call('Maintenance/Alarm', { action: 'Get' }, QUICK_TIMEOUT_MS);
   for (const alarm of alarms.filter((one) => isStale(one.alarm, toHexId(one.memberID))))
@@ -77,7 +78,7 @@ export function liftWriteStop(member: MemberClient): Promise<void> {
 }
 
 /** The revision includes every write that was acknowledged before the call. */
-export async function currentRevision(member: MemberClient): Promise<number> {
-  const { header } = await member.call('KV/Range', { key: Buffer.from('health'), count_only: true }, QUICK_TIMEOUT_MS);
+export async function currentRevision(member: EtcdCaller, timeoutMs = QUICK_TIMEOUT_MS): Promise<number> {
+  const { header } = await member.call('KV/Range', { key: Buffer.from('health'), count_only: true }, timeoutMs);
   return Number(header.revision);
 }

@@ -1,10 +1,11 @@
+import type { ISnapshotResponse, IStatusResponse, IWatchRequest, IWatchResponse } from 'etcd3';
 import { Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
 import type { PeerCertificate, SecureContext, TLSSocket } from 'node:tls';
 import { parseEndpoint } from '../../lib/address.js';
 import { checkFence } from '../../lib/fence.js';
 import { Deadline, withDeadline } from '../../lib/time.js';
-import { Channel, type GrpcCallOptions } from './channel.js';
+import { Channel } from './channel.js';
 import type { EtcdCredentials } from './credentials.js';
 import { diagnose, type ConnectionStage } from './diagnosis.js';
 import type { DialTarget } from './dial-target.js';
@@ -18,11 +19,13 @@ import {
   isDenied,
   isEtcdError,
 } from './errors.js';
+import { Etcd3Bridge } from './etcd3-bridge.js';
 import { readMetrics } from './metrics.js';
-import { toHexId, type EtcdCalls, type StatusResponse } from './protocol.js';
+import { changesCluster, ETCD3_CALLS, toHexId, type EtcdCalls } from './protocol.js';
 import { carriesName, chainOf, ownCertificateOf, tlsHandshake, wrongName, type CertificateInUse } from './tls.js';
 
 export const CONNECT_TIMEOUT_MS = 5000;
+const LOGIN_TIMEOUT_MS = 15_000;
 
 /**
  * Drops this soon after the last are not reported. Behind a proxy that hangs up on every idle connection, each drop
@@ -35,9 +38,11 @@ const RECENT_HANDSHAKE_MS = 600_000;
 
 const LOGIN_MISSING = /user name is empty|user name not found|revision of auth store is old/;
 
+export type EtcdCaller = Pick<MemberClient, 'call'>;
+
 /** A member on a new connection, from which only the status has been read. */
 export interface NewConnection extends Pick<MemberClient, 'call' | 'address'> {
-  status: StatusResponse;
+  status: IStatusResponse;
   clusterId: string;
   label: string;
 }
@@ -49,6 +54,8 @@ export interface ConnectionGate {
 
 export interface MemberClientHooks {
   gate?: ConnectionGate;
+  /** The connection is the poller's. Each `call` then opens one of its own, and leaves no etcd3 client behind. */
+  isPolled?: boolean;
   /** Called when the member, or a proxy or tunnel before it, has ended the connection. */
   onDropped?: () => void;
 }
@@ -57,6 +64,8 @@ export interface MemberClientHooks {
 export class MemberClient {
   /** When the connection was made. While this stays the same, so does the process at the other end. */
   connectedAt = 0;
+  /** Calls on this very connection, and without etcd3: for the poll, and for small reads that every cluster gets. */
+  readonly lean: EtcdCaller = { call: (name, request, timeoutMs) => this.callHere(name, request, timeoutMs, false) };
   private channel?: Channel;
   private connecting?: Promise<Channel>;
   private stage: ConnectionStage = 'opening';
@@ -101,7 +110,7 @@ export class MemberClient {
   async identify(
     timeoutMs: number,
     clusterId: string | undefined,
-  ): Promise<{ status: StatusResponse; latencyMs: number }> {
+  ): Promise<{ status: IStatusResponse; latencyMs: number }> {
     const channel = await this.connect(timeoutMs);
     const startedAt = performance.now();
     const status = await this.callOn(channel, 'Maintenance/Status', {}, new Deadline(timeoutMs));
@@ -132,26 +141,22 @@ export class MemberClient {
     request: EtcdCalls[Name][0],
     timeoutMs: number,
   ): Promise<EtcdCalls[Name][1]> {
-    const deadline = new Deadline(timeoutMs);
-    return this.callOn(await this.identifiedChannel(timeoutMs), name, request, deadline);
+    const client = this.hooks.isPolled ? this.dedicatedConnection({ keepsLogin: this.channel?.isOpen }) : this;
+    try {
+      return await client.callHere(name, request, timeoutMs, name in ETCD3_CALLS);
+    } finally {
+      if (client !== this) client.close();
+    }
   }
 
-  /** A call with many replies. Make it just after another call has shown that the login, if any, is current. */
-  async *stream<Name extends keyof EtcdCalls>(
-    name: Name,
-    request: EtcdCalls[Name][0],
-    signal: AbortSignal,
-    { mayIdle = false } = {},
-  ): AsyncGenerator<EtcdCalls[Name][1]> {
-    try {
-      const channel = await this.identifiedChannel(CONNECT_TIMEOUT_MS);
-      // The client certificate's user may have been enough for that earlier call.
-      if (this.credentials.username && !this.token) await this.logIn(channel, { signal });
-      // The reader's own errors must not pass through here, as they would with `yield*`.
-      for await (const reply of channel.stream(name, request, { token: this.token, signal, mayIdle })) yield reply;
-    } catch (error) {
-      throw this.explain(error);
-    }
+  /** Ask just after a call has shown that the login, if any, is current. */
+  snapshot(signal: AbortSignal): AsyncGenerator<ISnapshotResponse> {
+    return this.stream((channel) => channel.snapshot({ token: this.token, signal }));
+  }
+
+  /** For a dedicated connection. Closing that ends the watch. */
+  watch(request: IWatchRequest): AsyncGenerator<IWatchResponse> {
+    return this.stream(async (channel) => (await Etcd3Bridge.over(channel)).watch(request, this.token));
   }
 
   /** What the member serves over HTTP on its client port. */
@@ -212,17 +217,44 @@ export class MemberClient {
     return this.identified;
   }
 
+  private async *stream<Reply>(
+    open: (channel: Channel) => AsyncIterable<Reply> | Promise<AsyncIterable<Reply>>,
+  ): AsyncGenerator<Reply> {
+    try {
+      const channel = await this.identifiedChannel(CONNECT_TIMEOUT_MS);
+      // The client certificate's user may have been enough for earlier calls.
+      if (this.credentials.username && !this.token) await this.logIn(channel, new Deadline(LOGIN_TIMEOUT_MS));
+      // The reader's own errors must not pass through here, as they would with `yield*`.
+      for await (const reply of await open(channel)) yield reply;
+    } catch (error) {
+      throw this.explain(error);
+    }
+  }
+
+  private async callHere<Name extends keyof EtcdCalls>(
+    name: Name,
+    request: EtcdCalls[Name][0],
+    timeoutMs: number,
+    usesEtcd3: boolean,
+  ): Promise<EtcdCalls[Name][1]> {
+    const deadline = new Deadline(timeoutMs);
+    const channel = await this.identifiedChannel(timeoutMs);
+    return this.callOn(channel, name, request, deadline, usesEtcd3 ? await Etcd3Bridge.over(channel) : channel);
+  }
+
+  /** Every call that could change the cluster is sent from here. */
   private async callOn<Name extends keyof EtcdCalls>(
     channel: Channel,
     name: Name,
     request: EtcdCalls[Name][0],
     deadline: Deadline,
+    sender: Pick<Etcd3Bridge, 'call'> = channel,
   ): Promise<EtcdCalls[Name][1]> {
     for (let isRetry = false; ; isRetry = true) {
       try {
-        if (isRetry) await this.logIn(channel, { deadline });
+        if (isRetry) await this.logIn(channel, deadline);
         if (changesCluster(name, request)) checkFence();
-        return await channel.call(name, request, { token: this.token, deadline });
+        return await sender.call(name, request, { token: this.token, deadline });
       } catch (error) {
         // Without a token, etcd takes the client certificate's name for the user, who may have fewer rights.
         const loginUntried = isDenied(error) && this.credentials.username && !this.token;
@@ -262,7 +294,8 @@ export class MemberClient {
       this.stage = 'greeting';
       const channel = new Channel(stream, `${this.target.tls ? 'https' : 'http'}://etcd`);
       if (certificate) await this.verifyName(certificate, channel, signal);
-      await this.awaitFirstReply(channel, signal);
+      // Only a first reply proves that the server took our certificate, and that it speaks etcd's protocol.
+      await channel.call('Maintenance/Status', {}, { signal }).catch(ignoreRefusal);
       signal.throwIfAborted();
       this.stage = 'established';
       channel.onLost = () => this.reportDrop();
@@ -289,12 +322,7 @@ export class MemberClient {
     if (!carriesName(certificate, advertised)) throw wrongName(certificate, [...advertised, ...serverNames]);
   }
 
-  /** Only a first reply proves that the server took our certificate, and that it speaks etcd's protocol. */
-  private async awaitFirstReply(channel: Channel, signal: AbortSignal): Promise<void> {
-    await channel.call('Maintenance/Status', {}, { signal }).catch(ignoreRefusal);
-  }
-
-  private async logIn(channel: Channel, options: GrpcCallOptions): Promise<void> {
+  private async logIn(channel: Channel, deadline: Deadline): Promise<void> {
     const { username, password } = this.credentials;
     if (!username || !password) {
       throw new ConnectionError(
@@ -303,7 +331,7 @@ export class MemberClient {
       );
     }
     try {
-      this.token = (await channel.call('Auth/Authenticate', { name: username, password }, options)).token;
+      this.token = (await channel.call('Auth/Authenticate', { name: username, password }, { deadline })).token;
     } catch (error) {
       if (isEtcdError(error, /authentication is not enabled/)) this.token = undefined;
       else if (isEtcdError(error, /authentication failed/)) {
@@ -311,11 +339,6 @@ export class MemberClient {
       } else throw error;
     }
   }
-}
-
-export function changesCluster(name: keyof EtcdCalls, request: object): boolean {
-  const changesAlarm = 'action' in request && request.action !== 'Get';
-  return changesAlarm || /Member(Add|Promote|Update|Remove)|Compact|Defragment|MoveLeader/.test(name);
 }
 
 function needsLogin(error: unknown): boolean {

@@ -1,7 +1,8 @@
+import { Readable } from 'node:stream';
 import { gzipSync } from 'node:zlib';
 import { expect, it } from 'vitest';
 import { quantileOf } from './histograms.js';
-import { familyIn, gaugeIn, unzipped } from './metrics.js';
+import { familyIn, gaugeIn, readMetricsBody, unzipped } from './metrics.js';
 
 const TEXT = ['size 1', '# HELP size_max The size, at most', 'size_max 2', 'wait{to="a"} 3', 'wait{to="é"} 4'].join(
   '\n',
@@ -18,9 +19,15 @@ it('finds a family at the start, in the middle and at the end, and not by a part
   expect(familyIn(metrics, 'wait{').trim()).toBe('wait{to="a"} 3\nwait{to="é"} 4');
 });
 
-it.each([0, 1, 10_000])('unzips %i copies of a text, and leaves a plain one as it is', (copies) => {
+it.each([0, 1, 10_000])('unzips %i copies of a text if the header says so', async (copies) => {
   const text = TEXT.repeat(copies);
-  expect([gzipSync(text), Buffer.from(text)].map((body) => unzipped(body).toString() === text)).toEqual([true, true]);
+  const read = (body: Buffer, headers = {}) => readMetricsBody(Readable.from([body]), 200, headers);
+  expect((await read(gzipSync(text), { 'content-encoding': 'gzip' })).toString()).toBe(text);
+  expect((await read(gzipSync(text))).equals(gzipSync(text))).toBe(true);
+});
+
+it('refuses a body of more than 8 MiB', async () => {
+  await expect(readMetricsBody(Readable.from([Buffer.alloc(9 * 2 ** 20)]), 200, {})).rejects.toThrow('than 8 MiB');
 });
 
 it("unzips a body of several parts, whose trailer gives only the last one's size", () => {

@@ -1,6 +1,7 @@
+import { getStreamAsBuffer, MaxBufferError } from 'get-stream';
 import { once } from 'node:events';
-import { get, type IncomingMessage } from 'node:http';
-import type { Readable } from 'node:stream';
+import { get, type IncomingHttpHeaders, type IncomingMessage, type RequestOptions } from 'node:http';
+import type { Duplex, Readable } from 'node:stream';
 import { gunzipSync } from 'node:zlib';
 import type { DialTarget } from './dial-target.js';
 
@@ -8,14 +9,12 @@ const MAX_BYTES = 8 * 1024 * 1024;
 /** More than the largest family that the hub reads, with the most members that it accepts. */
 const MAX_FAMILY_BYTES = 128 * 1024;
 const NEWLINE = 0x0a;
-const GZIP_MAGIC = 0x1f8b;
 
 export const METRICS_HEADERS = { 'accept-encoding': 'gzip' };
 
 /** Unzips in one piece, sized by gzip's trailer. Handing each 16 KiB to another thread costs more than the work. */
 export function unzipped(bytes: Buffer): Buffer {
-  if (bytes.length < 4 || bytes.readUInt16BE() !== GZIP_MAGIC) return bytes;
-  const statedSize = bytes.readUInt32LE(bytes.length - 4);
+  const statedSize = bytes.length < 4 ? 0 : bytes.readUInt32LE(bytes.length - 4);
   const chunkSize = Math.min(statedSize, MAX_BYTES) + Buffer.poolSize;
   const { buffer, byteOffset, length } = gunzipSync(bytes, { chunkSize, maxOutputLength: MAX_BYTES });
   if (length !== statedSize || length === 0) return Buffer.from(buffer, byteOffset, length);
@@ -23,29 +22,27 @@ export function unzipped(bytes: Buffer): Buffer {
   return Buffer.from(structuredClone(buffer, { transfer: [buffer] }), byteOffset, length);
 }
 
-/** The body as it was sent, which may be zipped. */
-export async function readMetricsBody(body: Readable, status: unknown): Promise<Buffer> {
+export async function readMetricsBody(body: Readable, status: unknown, headers: IncomingHttpHeaders): Promise<Buffer> {
   if (status !== 200) throw new Error(`/metrics answered HTTP ${String(status)}`);
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of body as AsyncIterable<Buffer>) {
-    chunks.push(chunk);
-    size += chunk.length;
-    if (size > MAX_BYTES) throw new Error('/metrics is larger than 8 MiB');
-  }
-  return Buffer.concat(chunks);
+  // get-stream reads an iterator at a quarter of the cost of a stream.
+  const bytes = await getStreamAsBuffer(body.iterator(), { maxBuffer: MAX_BYTES }).catch((error: unknown) => {
+    throw error instanceof MaxBufferError ? new Error('/metrics is larger than 8 MiB') : error;
+  });
+  return headers['content-encoding'] === 'gzip' ? unzipped(bytes) : bytes;
+}
+
+/** One plain HTTP request, on a stream that is already open. */
+export async function getOver(socket: Duplex, options: RequestOptions): Promise<IncomingMessage> {
+  const request = get({ ...options, createConnection: () => socket }).on('error', () => undefined);
+  return ((await once(request, 'response')) as [IncomingMessage])[0];
 }
 
 /** What a port without TLS serves. A metrics port answers even while the member has never had quorum. */
 export async function readMetrics(target: DialTarget, signal: AbortSignal, path = '/metrics'): Promise<Buffer> {
   const socket = await target.open(signal);
   try {
-    const request = get({ path, headers: METRICS_HEADERS, createConnection: () => socket, signal });
-    const [response] = (await once(
-      request.on('error', () => undefined),
-      'response',
-    )) as [IncomingMessage];
-    return unzipped(await readMetricsBody(response, response.statusCode));
+    const response = await getOver(socket, { path, headers: METRICS_HEADERS, signal });
+    return await readMetricsBody(response, response.statusCode, response.headers);
   } finally {
     socket.destroy();
   }

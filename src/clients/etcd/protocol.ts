@@ -1,104 +1,60 @@
+import type { CallOptions } from '@grpc/grpc-js';
 import { fromJSON, loadSync, type MethodDefinition, type ServiceDefinition } from '@grpc/proto-loader';
+import type * as rpc from 'etcd3';
 import { createRequire } from 'node:module';
 
-/** 64-bit numbers are decimal strings here: a JavaScript number would round an ID. */
-export interface ResponseHeader {
-  cluster_id: string;
-  member_id: string;
-  revision: string;
-}
+export type Etcd3Sender<Request, Reply> = (etcd: rpc.Etcd3, request: Request, options: CallOptions) => Promise<Reply>;
 
-export interface StatusResponse {
-  header: ResponseHeader;
-  version: string;
-  dbSize: string;
-  dbSizeInUse: string;
-  leader: string;
-  raftIndex: string;
-  raftTerm: string;
-  raftAppliedIndex: string;
-  errors: string[];
-  isLearner: boolean;
-}
+const sender = <Request extends object, Reply>(send: Etcd3Sender<Request, Reply>): typeof send => send;
 
-export interface ListedMember {
-  ID: string;
-  /** Empty, like `clientURLs`, until an added member has started. */
-  name: string;
-  peerURLs: string[];
-  clientURLs: string[];
-  isLearner: boolean;
-}
+/** In replies, 64-bit numbers are decimal strings. etcd3 reads an enum that is not spelt its way as the first value. */
+export const ETCD3_CALLS = {
+  'Auth/Authenticate': sender(({ auth }, login: rpc.IAuthenticateRequest, opts) => auth.authenticate(login, opts)),
+  'Auth/AuthStatus': sender(({ auth }, _, opts) => auth.authStatus(opts)),
+  'Auth/UserList': sender(({ auth }, _, opts) => auth.userList(opts)),
+  'Cluster/MemberAdd': sender(({ cluster }, req: rpc.IMemberAddRequest, opts) => cluster.memberAdd(req, opts)),
+  'Cluster/MemberList': sender(({ cluster }, req, opts) => cluster.memberList(req, opts)),
+  'Cluster/MemberPromote': sender(({ cluster }, req: { ID: string }, opts) => cluster.memberPromote(req, opts)),
+  'Cluster/MemberRemove': sender(({ cluster }, req: { ID: string }, opts) => cluster.memberRemove(req, opts)),
+  'Cluster/MemberUpdate': sender(({ cluster }, req: rpc.IMemberUpdateRequest, opts) => cluster.memberUpdate(req, opts)),
+  'KV/Compact': sender(({ kv }, req: rpc.ICompactionRequest, opts) => kv.compact(req, opts)),
+  'KV/Range': sender(({ kv }, req: rpc.IRangeRequest, opts) => kv.range(req, opts)),
+  'Lease/LeaseGrant': sender(({ leaseClient }, req: { TTL: number }, opts) => leaseClient.leaseGrant(req, opts)),
+  'Lease/LeaseRevoke': sender(({ leaseClient }, req: { ID: string }, opts) => leaseClient.leaseRevoke(req, opts)),
+  'Maintenance/Alarm': sender(({ maintenance }, req: rpc.IAlarmRequest, opts) => maintenance.alarm(req, opts)),
+  'Maintenance/Defragment': sender(({ maintenance }, _, opts) => maintenance.defragment(opts)),
+  'Maintenance/Hash': sender(({ maintenance }, _, opts) => maintenance.hash(opts)),
+  'Maintenance/MoveLeader': sender((etcd, req: rpc.IMoveLeaderRequest, opts) => etcd.maintenance.moveLeader(req, opts)),
+  'Maintenance/Status': sender(({ maintenance }, _, opts) => maintenance.status(opts)),
+};
 
-/** These definitions spell etcd's enums in their own way, and read any other spelling as the first value. */
-export interface Alarm {
-  memberID: string;
-  alarm: 'None' | 'Nospace' | 'Corrupt';
-}
+type Etcd3Calls = typeof ETCD3_CALLS;
 
-export interface StoredKey {
-  key: Buffer;
-  value: Buffer;
-  create_revision: string;
-  mod_revision: string;
-  version: string;
-  lease: string;
-}
-
-export interface RangeRequest {
-  key: Buffer;
-  range_end?: Buffer;
-  revision?: number;
-  limit?: number;
-  serializable?: boolean;
-  keys_only?: boolean;
-  count_only?: boolean;
-}
-
-export interface RangeResponse {
-  header: ResponseHeader;
-  kvs: StoredKey[];
-  more: boolean;
-  count: string;
-}
-
-interface WatchResponse {
-  header: ResponseHeader;
-  created: boolean;
-  canceled: boolean;
-  cancel_reason: string;
-  compact_revision: string;
-  /** More events of the same revision may follow in the next reply. */
-  fragment: boolean;
-  events: { type: 'Put' | 'Delete'; kv: StoredKey }[];
-}
-
-/** The calls that the hub makes, as request and response. */
-export interface EtcdCalls {
-  'Auth/Authenticate': [{ name: string; password: string }, { token: string }];
-  'Auth/AuthStatus': [object, { enabled: boolean; authRevision: string }];
-  'Auth/UserList': [object, { users: string[] }];
-  'Cluster/MemberList': [object, { header: ResponseHeader; members: ListedMember[] }];
-  'Cluster/MemberAdd': [{ peerURLs: string[]; isLearner: boolean }, { member: ListedMember }];
-  'Cluster/MemberPromote': [{ ID: string }, object];
-  'Cluster/MemberUpdate': [{ ID: string; peerURLs: string[] }, object];
-  'Cluster/MemberRemove': [{ ID: string }, object];
-  'KV/Compact': [{ revision: number; physical: boolean }, object];
-  'KV/Range': [RangeRequest, RangeResponse];
-  'Lease/LeaseGrant': [{ TTL: number }, { ID: string }];
-  'Lease/LeaseRevoke': [{ ID: string }, object];
-  'Maintenance/Defragment': [object, object];
-  'Maintenance/Hash': [object, { hash: number }];
-  'Maintenance/HashKV': [{ revision: number }, { header: ResponseHeader; hash: number; compact_revision: string }];
-  'Maintenance/Alarm': [{ action: 'Get' | 'Activate' | 'Deactivate' } & Partial<Alarm>, { alarms: Alarm[] }];
-  'Maintenance/Snapshot': [object, { blob: Buffer; remaining_bytes: string }];
-  'Maintenance/MoveLeader': [{ targetID: string }, object];
-  'Maintenance/Status': [object, StatusResponse];
+/** The calls that the hub makes, as request and response. etcd3's `hashKV` always throws. */
+export type EtcdCalls = {
+  [Name in keyof Etcd3Calls]: [Parameters<Etcd3Calls[Name]>[1], Awaited<ReturnType<Etcd3Calls[Name]>>];
+} & {
+  'Maintenance/HashKV': [rpc.IHashKVRequest, rpc.IHashKVResponse];
   'Maintenance/Quota': [object, { dbSizeQuota: string }];
-  'Watch/Watch': [
-    { create_request: { key: Buffer; range_end: Buffer; start_revision: number; fragment: boolean } },
-    WatchResponse,
-  ];
+  'Maintenance/Snapshot': [object, rpc.ISnapshotResponse];
+  'Watch/Watch': [rpc.IWatchRequest, rpc.IWatchResponse];
+};
+
+const READS = new Set<keyof EtcdCalls>([
+  'Auth/Authenticate',
+  'Auth/AuthStatus',
+  'Auth/UserList',
+  'Cluster/MemberList',
+  'KV/Range',
+  'Maintenance/Hash',
+  'Maintenance/HashKV',
+  'Maintenance/Quota',
+  'Maintenance/Status',
+]);
+
+/** Every call is a change unless it is known to be a read, so a call that is added later cannot miss the fence. */
+export function changesCluster(name: keyof EtcdCalls, request: object): boolean {
+  return name === 'Maintenance/Alarm' ? (request as rpc.IAlarmRequest).action !== 'Get' : !READS.has(name);
 }
 
 const OPTIONS = { keepCase: true, longs: String, enums: String, defaults: true };

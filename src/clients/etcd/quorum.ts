@@ -1,3 +1,7 @@
+export function votersAmong<Member extends { role: string }>(members: Member[]): Member[] {
+  return members.filter(({ role }) => role !== 'Learner');
+}
+
 export function quorumOf(voters: number): number {
   return Math.floor(voters / 2) + 1;
 }

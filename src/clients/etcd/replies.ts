@@ -1,7 +1,9 @@
+import type { IMember, IRangeRequest, IResponseHeader, IStatusResponse } from 'etcd3';
 import protobuf from 'protobufjs';
+import { formatBytes } from '../../lib/words.js';
 import { ImplausibleReply } from './errors.js';
 import { MAX_REPLY_BYTES } from './grpc-framing.js';
-import { methodOf, type EtcdCalls, type ListedMember, type RangeRequest, type StatusResponse } from './protocol.js';
+import { methodOf, type EtcdCalls } from './protocol.js';
 
 /** etcd advises at most seven members. */
 const MAX_LISTED_MEMBERS = 32;
@@ -30,9 +32,13 @@ export function limitsOf(call: keyof EtcdCalls, request: object): ReplyLimits {
   if (call === 'Watch/Watch') return { bytes: MAX_REPLY_BYTES, entries: MAX_EVENTS };
   if (call === 'Maintenance/Snapshot') return { bytes: MAX_REPLY_BYTES, entries: 0 };
   if (call === 'Auth/UserList') return { bytes: MAX_REPLY_BYTES, entries: MAX_USERS };
-  const { count_only, limit } = request as RangeRequest;
-  if (call === 'KV/Range' && !count_only) return { bytes: MAX_REPLY_BYTES, entries: limit ?? 1 };
+  const { count_only, limit } = request as IRangeRequest;
+  if (call === 'KV/Range' && !count_only) return { bytes: MAX_REPLY_BYTES, entries: Number(limit ?? 1) };
   return { bytes: SMALL_REPLY_BYTES, entries: 8 * MAX_LISTED_MEMBERS };
+}
+
+export function tooLarge(limitBytes: number): ImplausibleReply {
+  return new ImplausibleReply(`it is larger than ${formatBytes(limitBytes)}`);
 }
 
 /** Counts what the decoder itself reads, which no malformed message can get around. */
@@ -54,7 +60,7 @@ function checkNumber(name: string, text: string, most = Number.MAX_SAFE_INTEGER)
   if (!(Number(text) >= 0 && Number(text) <= most)) throw new ImplausibleReply(`its ${name} is ${text}`);
 }
 
-function checkStatus(status: StatusResponse): void {
+function checkStatus(status: IStatusResponse): void {
   if (status.errors.length > MAX_ALARMS) throw new ImplausibleReply(`it lists over ${MAX_ALARMS} alarms`);
   for (const size of ['dbSize', 'dbSizeInUse'] as const) checkNumber(size, status[size], MAX_DATABASE_BYTES);
   for (const index of ['raftTerm', 'raftIndex', 'raftAppliedIndex'] as const) checkNumber(index, status[index]);
@@ -62,7 +68,7 @@ function checkStatus(status: StatusResponse): void {
     throw new ImplausibleReply(`its version has over ${MAX_VERSION_LENGTH} characters`);
 }
 
-function checkMembers(members: ListedMember[]): void {
+function checkMembers(members: IMember[]): void {
   if (members.length > MAX_LISTED_MEMBERS) throw new ImplausibleReply(`it lists over ${MAX_LISTED_MEMBERS} members`);
   if (new Set(members.map(({ ID }) => ID)).size < members.length) throw new ImplausibleReply('it lists a member twice');
   for (const { name, peerURLs, clientURLs } of members) {
@@ -74,7 +80,7 @@ function checkMembers(members: ListedMember[]): void {
   }
 }
 
-function checkHeader({ header }: { header: StatusResponse['header'] | null }): void {
+function checkHeader({ header }: { header: IResponseHeader | null }): void {
   if (!header) throw new ImplausibleReply('it has no header');
   checkNumber('revision', header.revision);
 }
@@ -103,6 +109,7 @@ export function decodeReply<Name extends keyof EtcdCalls>(
   message: Buffer,
   limits: ReplyLimits,
 ): EtcdCalls[Name][1] {
+  if (message.length > limits.bytes) throw tooLarge(limits.bytes);
   // The decoder takes a reader as well as a buffer.
   const reader = new BoundedReader(message, limits.entries) as unknown as Buffer;
   const reply = methodOf(call).responseDeserialize(reader) as EtcdCalls[Name][1];

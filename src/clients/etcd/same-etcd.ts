@@ -1,7 +1,5 @@
 import { readLinearizably } from './maintenance.js';
-import type { MemberClient } from './member-client.js';
-
-type Client = Pick<MemberClient, 'call'>;
+import type { EtcdCaller } from './member-client.js';
 
 const CALL_TIMEOUT_MS = 2500;
 const ALARM_ROUNDS = 2;
@@ -11,8 +9,8 @@ const ALARM_ROUNDS = 2;
  * never falls, and on one etcd the index of `newcomer` lies between two reads of `holder`'s. Two idle clusters can be
  * at the same index, so the newcomer is then asked for its alarms, which adds an entry to its log and changes no data.
  */
-export async function isSameEtcd(newcomer: Client, holder: Client, { sameMember = false }): Promise<boolean> {
-  const indexOf = async (client: Client): Promise<number> => {
+export async function isSameEtcd(newcomer: EtcdCaller, holder: EtcdCaller, { sameMember = false }): Promise<boolean> {
+  const indexOf = async (client: EtcdCaller): Promise<number> => {
     // Another member may lag.
     if (!sameMember) await readLinearizably(client, CALL_TIMEOUT_MS);
     return Number((await client.call('Maintenance/Status', {}, CALL_TIMEOUT_MS)).raftIndex);

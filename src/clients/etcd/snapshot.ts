@@ -1,8 +1,8 @@
 import type { MemberStatus } from '../../api/cluster-status.js';
-import { isEtcdError } from './errors.js';
+import { isCompacted } from './errors.js';
 import { OPEN_END } from './key-bytes.js';
 import { disarmAlarms } from './maintenance.js';
-import type { MemberClient } from './member-client.js';
+import type { EtcdCaller, MemberClient } from './member-client.js';
 
 export interface KeyCount {
   /** The revision at which the keys were counted. */
@@ -26,21 +26,21 @@ export function survivorsOf(members: MemberStatus[]): MemberStatus[] {
 }
 
 /** Unless `serializable`, the read is linearizable: afterwards the member has every earlier acknowledged write. */
-export async function countKeys(member: MemberClient, { serializable = false } = {}): Promise<KeyCount> {
+export async function countKeys(member: EtcdCaller, { serializable = false } = {}): Promise<KeyCount> {
   const { header, count } = await member.call('KV/Range', { ...EVERY_KEY, serializable }, COUNT_TIMEOUT_MS);
   return { revision: Number(header.revision), keyCount: Number(count) };
 }
 
 /** Returns `undefined` if the revision has been compacted. */
 export async function countKeysAt(
-  member: Pick<MemberClient, 'call'>,
+  member: EtcdCaller,
   revision: number,
   { serializable = false } = {},
 ): Promise<number | undefined> {
   try {
     return Number((await member.call('KV/Range', { ...EVERY_KEY, revision, serializable }, COUNT_TIMEOUT_MS)).count);
   } catch (error) {
-    if (isEtcdError(error, /has been compacted/)) return undefined;
+    if (isCompacted(error)) return undefined;
     throw error;
   }
 }
@@ -51,7 +51,7 @@ export async function* streamSnapshot(
   report: (doneBytes: number, totalBytes: number) => void,
 ): AsyncGenerator<Buffer> {
   let doneBytes = 0;
-  for await (const { blob, remaining_bytes } of member.stream('Maintenance/Snapshot', {}, signal)) {
+  for await (const { blob, remaining_bytes } of member.snapshot(signal)) {
     doneBytes += blob.length;
     report(doneBytes, doneBytes + Number(remaining_bytes));
     yield blob;

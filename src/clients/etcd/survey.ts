@@ -1,16 +1,17 @@
+import type { IStatusResponse } from 'etcd3';
 import type { Health, MemberStatus } from '../../api/cluster-status.js';
 import { parseEndpoint } from '../../lib/address.js';
 import { count, listOf } from '../../lib/words.js';
 import { alarmsIn, alarmsOf, kindsOf, type RaisedAlarm } from './alarms.js';
 import type { DialTarget } from './dial-target.js';
 import { ConnectionError, EtcdTaken, ForeignMember, ImplausibleReply, type ConnectionStep } from './errors.js';
-import { toHexId, type StatusResponse } from './protocol.js';
-import { faultTolerance, quorumOf } from './quorum.js';
+import { toHexId } from './protocol.js';
+import { faultTolerance, quorumOf, votersAmong } from './quorum.js';
 import type { KnownMember } from './route.js';
 
 /** What one target said to a status call. */
 export type StatusAnswer = { target: DialTarget } & (
-  { status: StatusResponse; answeredAs: string; latencyMs: number } | { error: Error }
+  { status: IStatusResponse; answeredAs: string; latencyMs: number } | { error: Error }
 );
 
 /** The raw results of probing a cluster once. */
@@ -61,7 +62,7 @@ const STEP_REASONS: Record<ConnectionStep, HealthReason> = {
   login: 'LoginFailed',
 };
 
-export function statusesOf(answers: StatusAnswer[]): StatusResponse[] {
+export function statusesOf(answers: StatusAnswer[]): IStatusResponse[] {
   return answers.filter((answer) => 'status' in answer).map(({ status }) => status);
 }
 
@@ -179,7 +180,7 @@ export function observationFrom(raw: ClusterSurvey): Observation {
   }
 
   const clusterId = toHexId(first.header.cluster_id);
-  const voters = members.filter(({ role }) => role !== 'Learner');
+  const voters = votersAmong(members);
   if (!survey.hasQuorum) {
     const answering = voters.filter(({ version }) => version !== undefined).length;
     const tally = `${answering} of ${count(voters.length, 'voter')} answering, ${quorumOf(voters.length)} needed`;

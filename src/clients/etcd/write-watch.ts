@@ -25,7 +25,7 @@ export class WriteWatch {
   /** Checks that the watch is alive, and otherwise starts it on `member`. Rejects if etcd refuses the watch. */
   async ensure(member: MemberClient): Promise<void> {
     // A quiet watch looks the same as one whose connection is dead, or whose member is cut off.
-    const status = await this.client?.call('Maintenance/Status', {}, CALL_TIMEOUT_MS).catch(() => undefined);
+    const status = await this.client?.lean.call('Maintenance/Status', {}, CALL_TIMEOUT_MS).catch(() => undefined);
     if (this.client && status && status.leader !== '0') return;
     this.client?.close();
     this.ended.throwIfAborted();
@@ -40,7 +40,7 @@ export class WriteWatch {
     let failure = 'etcd ended the watch';
     let repeats = this.counted;
     try {
-      for await (const reply of client.stream('Watch/Watch', { create_request }, this.ended, { mayIdle: true })) {
+      for await (const reply of client.watch({ create_request })) {
         if (reply.canceled) {
           if (reply.compact_revision !== '0') [this.nextRevision, this.counted] = [0, 0];
           failure = reply.cancel_reason.slice(0, 500) || 'its revision has been compacted';

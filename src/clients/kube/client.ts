@@ -1,3 +1,4 @@
+import getStream, { MaxBufferError } from 'get-stream';
 import { setMaxListeners } from 'node:events';
 import type { IncomingMessage } from 'node:http';
 import pLimit, { type LimitFunction } from 'p-limit';
@@ -48,14 +49,11 @@ export function queryString(query: KubeRequest['query'] = {}): string {
 }
 
 export async function readJsonBody(response: IncomingMessage): Promise<unknown> {
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of response as AsyncIterable<Buffer>) {
-    size += chunk.length;
-    if (size > MAX_REPLY_BYTES) throw new Error('the reply is larger than 128 MiB');
-    chunks.push(chunk);
-  }
-  return parseJson(Buffer.concat(chunks).toString());
+  const text = await getStream(response.iterator(), { maxBuffer: MAX_REPLY_BYTES }).catch((error: unknown) => {
+    // get-stream's error holds what it had read, which may be a Secret.
+    throw new Error(error instanceof MaxBufferError ? 'the reply is larger than 128 MiB' : messageOf(error));
+  });
+  return parseJson(text);
 }
 
 /**

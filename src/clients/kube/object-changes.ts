@@ -2,10 +2,10 @@ import type { ObjectChange } from '../../api/apply-result.js';
 import { LAST_APPLIED } from '../../api/metadata.js';
 import { changedPaths, isEmpty, isObject, type JsonObject } from '../../lib/json.js';
 import type { KubeClient } from './client.js';
-import { SECRET, type KubeObject, type ObjectWithKind } from './objects.js';
+import { APPLIED_ANNOTATION, MARK_ANNOTATION, SECRET, type KubeObject, type ObjectWithKind } from './objects.js';
 
 /** These annotations follow from the rest of the object, and the last can hold a Secret's values. */
-const HIDDEN_ANNOTATIONS = ['etcdhub.dev/applied', 'etcdhub.dev/mark', LAST_APPLIED];
+const HIDDEN_ANNOTATIONS = [APPLIED_ANNOTATION, MARK_ANNOTATION, LAST_APPLIED];
 
 /** An object without its status and what the server keeps for itself. */
 function withoutServerFields({ apiVersion, kind, metadata, ...rest }: KubeObject): JsonObject {

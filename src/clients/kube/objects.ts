@@ -11,6 +11,11 @@ import type {
   V1StatefulSet,
 } from '@kubernetes/client-node';
 
+/** Tells when a field has left the desired object, which comparing the remaining fields cannot. */
+export const APPLIED_ANNOTATION = 'etcdhub.dev/applied';
+/** On one object of a cluster: its UID, and a number that rises with each change. */
+export const MARK_ANNOTATION = 'etcdhub.dev/mark';
+
 export interface OwnerReference {
   apiVersion: string;
   kind: string;

@@ -7,6 +7,7 @@ import { hasStatus } from './errors.js';
 import type { Informer } from './informer.js';
 import { previewApply } from './object-changes.js';
 import {
+  APPLIED_ANNOTATION,
   describeObject,
   isCustomResource,
   NAMESPACE,
@@ -31,10 +32,6 @@ export const SET_ASIDE_LABEL = 'etcdhub.dev/set-aside';
 
 /** On a retained claim: what a cluster must be declared with to start on it again. */
 export const RETAINED_ANNOTATION = 'etcdhub.dev/retained';
-/** Tells when a field has left the desired object, which comparing the remaining fields cannot. */
-export const APPLIED_ANNOTATION = 'etcdhub.dev/applied';
-/** On one object of a cluster: its UID, and a number that rises with each change. */
-export const MARK_ANNOTATION = 'etcdhub.dev/mark';
 
 /**
  * An apply with a version that no object has fails on an object that exists, and creates one that does not. A POST

@@ -15,13 +15,13 @@ export async function dialPod(
   onRefused: (error: Error) => void,
   signal: AbortSignal,
 ): Promise<WebSocket> {
-  const { agent, headers } = await client.transport.credentials();
+  const credentials = await client.transport.credentials();
   signal.throwIfAborted();
   client.closed.throwIfAborted();
   const action = resource.startsWith('exec') ? 'exec' : 'port-forward';
   if (action === 'exec') checkFence();
   const url = client.transport.urlOf(`${pathOf(POD, pod)}/${resource}`);
-  const webSocket = new WebSocket(url, 'v4.channel.k8s.io', { agent, headers, perMessageDeflate: false });
+  const webSocket = new WebSocket(url, 'v4.channel.k8s.io', { ...credentials, perMessageDeflate: false });
 
   webSocket.once('unexpected-response', (_request, response) => {
     void readJsonBody(response)

@@ -3,9 +3,8 @@ import { fingerprint } from '../../lib/json.js';
 import { findDrift } from './drift.js';
 import { hasStatus } from './errors.js';
 import { objectChange, previewApply } from './object-changes.js';
-import { describeObject, type Kind, type KubeObject, type ObjectReference } from './objects.js';
+import { APPLIED_ANNOTATION, describeObject, type Kind, type KubeObject, type ObjectReference } from './objects.js';
 import {
-  APPLIED_ANNOTATION,
   CREATE_ONLY_VERSION,
   MANAGED_BY_LABEL,
   NotOwnedError,

@@ -1,14 +1,13 @@
-import { Agent, request as httpRequest, type IncomingMessage, type OutgoingHttpHeaders } from 'node:http';
-import { Agent as HttpsAgent, request as httpsRequest, type RequestOptions } from 'node:https';
-import { createSecureContext } from 'node:tls';
+import { request as httpRequest, type Agent, type IncomingMessage, type OutgoingHttpHeaders } from 'node:http';
+import { request as httpsRequest } from 'node:https';
 import type { AddressPolicy } from '../../lib/address-policy.js';
 import { codeOf } from '../../lib/errors.js';
 import { checkFence } from '../../lib/fence.js';
 import { fingerprint } from '../../lib/json.js';
-import { HUB_VERSION } from '../../lib/version.js';
 import { runExecPlugin } from './exec-plugin.js';
 import { fileReferences, inlineFiles } from './kubeconfig-files.js';
-import type { Kubeconfig, KubeconfigCluster, KubeconfigUser } from './kubeconfig.js';
+import type { Kubeconfig } from './kubeconfig.js';
+import { pooledAgent, requestOptionsFor } from './request-options.js';
 
 export interface TransportRequest {
   method: string;
@@ -19,8 +18,7 @@ export interface TransportRequest {
 }
 
 interface Login {
-  agent: Agent;
-  headers: OutgoingHttpHeaders;
+  credentials: { agent: Agent; headers: OutgoingHttpHeaders; auth?: string };
   /** Identifies the TLS material that the agent was built with. */
   tlsFingerprint: string;
   renewAt: number;
@@ -30,66 +28,6 @@ interface Login {
 const REREAD_FILES_MS = 60_000;
 const RENEW_EARLY_MS = 30_000;
 const SOONEST_RENEWAL_MS = 1000;
-
-function headersFor(user: KubeconfigUser): OutgoingHttpHeaders {
-  const basic = user.username && `Basic ${Buffer.from(`${user.username}:${user.password ?? ''}`).toString('base64')}`;
-  const headers = {
-    'user-agent': `etcdhub/${HUB_VERSION}`,
-    authorization: user.token ? `Bearer ${user.token.trim()}` : basic,
-    'impersonate-user': user.as,
-    'impersonate-uid': user['as-uid'],
-    'impersonate-group': user['as-groups'],
-  };
-  return Object.fromEntries(Object.entries(headers).filter(([, value]) => value?.length));
-}
-
-function createDirectAgent({ cluster, user }: Kubeconfig): Agent {
-  if (cluster.server.startsWith('http:')) return new Agent({ keepAlive: true });
-  const decode = (data?: string): Buffer | undefined => (data ? Buffer.from(data, 'base64') : undefined);
-  // Made once: reading the certificates for each connection would cost as much as its handshake.
-  const secureContext = createSecureContext({
-    ca: decode(cluster['certificate-authority-data']),
-    cert: decode(user['client-certificate-data']),
-    key: decode(user['client-key-data']),
-  });
-  return new HttpsAgent({
-    keepAlive: true,
-    secureContext,
-    rejectUnauthorized: cluster['insecure-skip-tls-verify'] !== true,
-    ...(cluster['tls-server-name'] && { servername: cluster['tls-server-name'] }),
-  });
-}
-
-/** The library knows the kinds of proxy. It is given inline data only, since it would read a path or run a command. */
-async function createProxyAgent({ cluster, user }: Kubeconfig): Promise<Agent> {
-  // Loading the library takes as long as a third of the hub's start.
-  const { KubeConfig } = await import('@kubernetes/client-node');
-  const config = new KubeConfig();
-  config.loadFromClusterAndUser(
-    {
-      name: 'cluster',
-      server: cluster.server,
-      caData: cluster['certificate-authority-data'],
-      skipTLSVerify: cluster['insecure-skip-tls-verify'] === true || cluster.server.startsWith('http:'),
-      tlsServerName: cluster['tls-server-name'],
-      proxyUrl: cluster['proxy-url'],
-    },
-    { name: 'user', certData: user['client-certificate-data'], keyData: user['client-key-data'] },
-  );
-  const options: RequestOptions = {};
-  await config.applyToHTTPSOptions(options);
-  // As built, the agent would make a TLS connection for every request.
-  return Object.assign(options.agent as Agent, { keepAlive: true });
-}
-
-/** A proxy resolves the server's name itself, so with a proxy only the proxy's own address is checked at the dial. */
-function guardAgent(agent: Agent, { server, 'proxy-url': proxy }: KubeconfigCluster, addresses: AddressPolicy): void {
-  const direct = addresses.guard(new URL(server).hostname);
-  const toProxy = proxy && addresses.guard(new URL(proxy).hostname);
-  // The HTTP and the SOCKS agent each take the options of their own connection under another name.
-  if (toProxy) Object.assign(agent, { proxyRequestOptions: toProxy, socketOptions: toProxy });
-  else Object.assign((agent as Agent & { options: object }).options, direct);
-}
 
 /** Authenticated HTTP to one API server, over persistent connections. */
 export class KubeTransport {
@@ -106,10 +44,10 @@ export class KubeTransport {
   }
 
   /** The agent and headers for a request. Callers that arrive during a renewal share it. */
-  async credentials(): Promise<{ agent: Agent; headers: OutgoingHttpHeaders }> {
-    if (this.login && Date.now() < this.login.renewAt) return this.login;
+  async credentials(): Promise<Login['credentials']> {
+    if (this.login && Date.now() < this.login.renewAt) return this.login.credentials;
     this.renewal ??= this.renew().finally(() => (this.renewal = undefined));
-    return this.renewal;
+    return (await this.renewal).credentials;
   }
 
   /** Resolves once the response's headers have arrived. */
@@ -117,7 +55,7 @@ export class KubeTransport {
     const login = await this.credentials();
     if (method !== 'GET') checkFence();
     const url = this.urlOf(path);
-    const options = { method, signal, agent: login.agent, headers: { ...login.headers, ...headers } };
+    const options = { ...login, method, signal, headers: { ...login.headers, ...headers } };
     const request = (url.startsWith('https:') ? httpsRequest : httpRequest)(url, options);
     try {
       const response = await new Promise<IncomingMessage>((resolve, reject) => {
@@ -134,11 +72,11 @@ export class KubeTransport {
 
   /** After a silent network drop every idle connection is dead, and each would cost a request its whole deadline. */
   dropIdleConnections(): void {
-    for (const socket of Object.values(this.login?.agent.freeSockets ?? {}).flat()) socket?.destroy();
+    for (const socket of Object.values(this.login?.credentials.agent.freeSockets ?? {}).flat()) socket?.destroy();
   }
 
   close(): void {
-    this.login?.agent.destroy();
+    this.login?.credentials.agent.destroy();
   }
 
   private renewSoon(): void {
@@ -158,14 +96,12 @@ export class KubeTransport {
       renewAt = Math.min(renewAt, Math.max(expiresAt - RENEW_EARLY_MS, Date.now() + SOONEST_RENEWAL_MS));
     }
     const tlsFingerprint = fingerprint([cluster, user['client-certificate-data'], user['client-key-data']]);
-    let agent = this.login?.tlsFingerprint === tlsFingerprint ? this.login.agent : undefined;
-    if (!agent) {
-      this.dropIdleConnections();
-      const inlined = { cluster, user, contextName };
-      agent = cluster['proxy-url'] ? await createProxyAgent(inlined) : createDirectAgent(inlined);
-      if (this.addresses) guardAgent(agent, cluster, this.addresses);
-    }
-    this.login = { agent, headers: headersFor(user), tlsFingerprint, renewAt };
+    const options = await requestOptionsFor({ cluster, user, contextName });
+    const kept = this.login?.tlsFingerprint === tlsFingerprint ? this.login.credentials.agent : undefined;
+    if (!kept) this.dropIdleConnections();
+    const agent = kept ?? pooledAgent(options, cluster, this.addresses);
+    const credentials = { agent, headers: options.headers, auth: options.auth ?? undefined };
+    this.login = { credentials, tlsFingerprint, renewAt };
     return this.login;
   }
 }

@@ -38,6 +38,7 @@ const LEAF = 2;
 const REVISION_BYTES = 17;
 const MAX_PAGES = 2 ** 25;
 const MAX_DIRECTORY_PAGES = 4;
+const MAX_DIRECTORY_CHILDREN = 32;
 const MAX_DEPTH = 32;
 
 function readId(bytes: Buffer, offset: number): number {
@@ -141,7 +142,7 @@ export class RevisionFinder {
 
   private addBranch(page: Buffer, id: number, last: number): void {
     this.lastEntries[id] = -readId(page, last + 8);
-    if (page.readUInt32LE(last + 4) < REVISION_BYTES && page.readUInt16LE(10) <= MAX_DEPTH)
+    if (page.readUInt32LE(last + 4) < REVISION_BYTES && page.readUInt16LE(10) <= MAX_DIRECTORY_CHILDREN)
       this.directories.set(id, { children: elementOffsets(page).map((offset) => readId(page, offset + 8)) });
   }
 

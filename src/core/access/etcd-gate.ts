@@ -1,3 +1,5 @@
+import type { IMember } from 'etcd3';
+import { LRUCache } from 'lru-cache';
 import pLimit from 'p-limit';
 import type { ClusterSpec } from '../../api/cluster.js';
 import { EtcdTaken } from '../../clients/etcd/errors.js';
@@ -7,7 +9,7 @@ import {
   type MemberClient,
   type NewConnection,
 } from '../../clients/etcd/member-client.js';
-import { toHexId, type ListedMember } from '../../clients/etcd/protocol.js';
+import { toHexId } from '../../clients/etcd/protocol.js';
 import { isSameEtcd } from '../../clients/etcd/same-etcd.js';
 import type { Observation } from '../../clients/etcd/survey.js';
 import { sameJson } from '../../lib/json.js';
@@ -41,7 +43,8 @@ type Verdict = 'same' | 'different' | 'unknown';
 
 const RIVALS_AT_ONCE = 4;
 /** Each comparison connects to the rival, and may add to an etcd's log. */
-const VERDICT_KEPT_MS: Record<Verdict, number> = { same: 300_000, different: 0, unknown: 5000 };
+const VERDICT_KEPT_MS = { same: 300_000, unknown: 5000 };
+const MAX_VERDICTS = 1000;
 
 function placeOf({ context, connection, source }: Claimant['spec'], address: string | undefined): string {
   if (!connection && !source) return MANAGED;
@@ -50,7 +53,7 @@ function placeOf({ context, connection, source }: Claimant['spec'], address: str
 }
 
 /** False only if the rival's last reading shows an etcd of this ID whose members all advertise other addresses. */
-function looksAlike({ reading }: ClusterRecord, clusterId: string, listed: ListedMember[]): boolean {
+function looksAlike({ reading }: ClusterRecord, clusterId: string, listed: IMember[]): boolean {
   if (reading?.detail.clusterId !== clusterId || reading.detail.members.length === 0) return true;
   return reading.detail.members.some(({ id, clientURLs }) =>
     listed.some((member) => toHexId(member.ID) === id && sameJson(member.clientURLs, clientURLs)),
@@ -69,7 +72,8 @@ function hadHigherRaftIndex({ reading }: ClusterRecord, { status }: NewConnectio
  */
 export class EtcdGate implements ConnectionGate {
   private admitted = { clusterId: '', places: new Set<string>() };
-  private readonly verdicts = new Map<string, { verdict: Verdict; until: number }>();
+  /** Made on first use, since few clusters have a rival. */
+  private verdicts?: LRUCache<string, Verdict>;
 
   constructor(
     private readonly claimant: Claimant,
@@ -106,12 +110,12 @@ export class EtcdGate implements ConnectionGate {
   }
 
   private async verdictOn(newcomer: NewConnection, rival: ClusterRecord): Promise<Verdict> {
-    for (const [key, { until }] of this.verdicts) if (until <= Date.now()) this.verdicts.delete(key);
+    this.verdicts ??= new LRUCache({ max: MAX_VERDICTS });
     const key = [newcomer.clusterId, newcomer.label, newcomer.address, rival.uid, rival.generation].join(' ');
     const kept = this.verdicts.get(key);
-    if (kept) return kept.verdict;
+    if (kept) return kept;
     const verdict = await this.compare(newcomer, rival);
-    this.verdicts.set(key, { verdict, until: Date.now() + VERDICT_KEPT_MS[verdict] });
+    if (verdict !== 'different') this.verdicts.set(key, verdict, { ttl: VERDICT_KEPT_MS[verdict] });
     return verdict;
   }
 
@@ -149,7 +153,7 @@ async function compareWith(
   });
   const holder = holders.find(({ sameMember }) => sameMember) ?? holders[0];
   if (!holder) return 'unknown';
-  return isSameEtcd(newcomer, holder.client, holder).then(
+  return isSameEtcd(newcomer, holder.client.lean, holder).then(
     (isSame) => (isSame ? 'same' : 'different'),
     () => 'unknown',
   );

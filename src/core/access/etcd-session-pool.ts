@@ -261,6 +261,7 @@ export class EtcdSessionPool extends EventEmitter<SessionEvents> implements OnAp
           members,
           clusterId,
           gate,
+          isPolled: this.sessions.get(uid) === session,
           onDropped: session.isRival ? undefined : this.dropReporter(uid),
         });
     }

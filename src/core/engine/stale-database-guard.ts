@@ -1,8 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { deletionSettings } from '../../api/cluster.js';
 import { DRILL_LABEL } from '../../api/restore.js';
-import type { KubeObject } from '../../clients/kube/objects.js';
-import { MARK_ANNOTATION } from '../../clients/kube/owned-objects.js';
+import { MARK_ANNOTATION, type KubeObject } from '../../clients/kube/objects.js';
 import { fingerprint, sameJson } from '../../lib/json.js';
 import { withDeadline } from '../../lib/time.js';
 import { ProviderScopeFactory } from '../access/provider-scope-factory.js';

@@ -1,9 +1,10 @@
+import type { IKeyValue } from 'etcd3';
 import { createHash } from 'node:crypto';
-import { isDenied, isEtcdError } from '../../clients/etcd/errors.js';
+import { isCompacted, isDenied } from '../../clients/etcd/errors.js';
 import { OPEN_END } from '../../clients/etcd/key-bytes.js';
 import { readLinearizably } from '../../clients/etcd/maintenance.js';
-import type { MemberClient } from '../../clients/etcd/member-client.js';
-import { toHexId, type StoredKey } from '../../clients/etcd/protocol.js';
+import type { EtcdCaller, MemberClient } from '../../clients/etcd/member-client.js';
+import { toHexId } from '../../clients/etcd/protocol.js';
 import { breakBetween, compareKeys, type KeySample, type Landmark, type LandmarkComparison } from './landmark.js';
 
 const SAMPLED_KEYS = 32;
@@ -18,14 +19,14 @@ function hashOf(bytes: Buffer, digits: number): string {
   return createHash('sha256').update(bytes).digest('hex').slice(0, digits);
 }
 
-async function sampleAt(member: MemberClient, revision: number): Promise<KeySample | undefined> {
+async function sampleAt(member: EtcdCaller, revision: number): Promise<KeySample | undefined> {
   const at = { revision, serializable: true };
   try {
     const firstKeys = { ...at, key: OPEN_END, range_end: OPEN_END, limit: SAMPLED_KEYS, keys_only: true };
     const { kvs, count } = await member.call('KV/Range', firstKeys, TIMEOUT_MS);
     const listed = kvs.slice(0, SAMPLED_KEYS);
     const byAge = listed.toSorted((a, b) => Number(a.mod_revision) - Number(b.mod_revision));
-    const values = new Map<StoredKey, string>();
+    const values = new Map<IKeyValue, string>();
     for (const one of new Set([...byAge.slice(0, VALUES_AT_EACH_END), ...byAge.slice(-VALUES_AT_EACH_END)])) {
       const [whole] = (await member.call('KV/Range', { ...at, key: one.key }, TIMEOUT_MS)).kvs;
       if (whole) values.set(one, hashOf(whole.value, VALUE_DIGITS));
@@ -38,7 +39,7 @@ async function sampleAt(member: MemberClient, revision: number): Promise<KeySamp
     }));
     return { keyCount: Number(count), keys };
   } catch (error) {
-    if (isDenied(error) || isEtcdError(error, /has been compacted/)) return undefined;
+    if (isDenied(error) || isCompacted(error)) return undefined;
     throw error;
   }
 }
@@ -46,12 +47,12 @@ async function sampleAt(member: MemberClient, revision: number): Promise<KeySamp
 /** A landmark of the data that one member holds now, which can be compared with earlier landmarks. */
 export class LandmarkProbe {
   private constructor(
-    private readonly member: MemberClient,
+    private readonly member: EtcdCaller,
     readonly landmark: Landmark,
   ) {}
 
   /** With quorum, the member first catches up, so that lag cannot look like a revision that went back. */
-  static async take(member: MemberClient, { hasQuorum }: { hasQuorum: boolean }): Promise<LandmarkProbe> {
+  static async take({ lean: member }: MemberClient, { hasQuorum }: { hasQuorum: boolean }): Promise<LandmarkProbe> {
     if (hasQuorum) await readLinearizably(member, TIMEOUT_MS);
     const { header, raftIndex } = await member.call('Maintenance/Status', {}, TIMEOUT_MS);
     const revision = Number(header.revision);

@@ -1,3 +1,4 @@
+import getStream, { MaxBufferError } from 'get-stream';
 import { storedRecordSchema, type SnapshotFacts, type StoredRecord } from '../../api/backup.js';
 import { parseObjectUrl, RECORD_SUFFIX } from '../../api/object-url.js';
 import { unpack } from '../../clients/snapshots/packing.js';
@@ -34,18 +35,14 @@ export async function readBackupRecordFile(
   objectKey: string,
   signal: AbortSignal,
 ): Promise<StoredRecord | 'Unreadable' | undefined> {
-  const chunks: Buffer[] = [];
-  let size = 0;
   try {
-    for await (const chunk of store.read(objectKey + RECORD_SUFFIX, signal)) {
-      if ((size += chunk.length) > MAX_RECORD_BYTES) return 'Unreadable';
-      chunks.push(chunk);
-    }
+    const text = await getStream(store.read(objectKey + RECORD_SUFFIX, signal), { maxBuffer: MAX_RECORD_BYTES });
+    return storedRecordSchema.safeParse(parseJson(text)).data ?? 'Unreadable';
   } catch (error) {
+    if (error instanceof MaxBufferError) return 'Unreadable';
     if (isFailure(error, OBJECT_MISSING)) return undefined;
     throw error;
   }
-  return storedRecordSchema.safeParse(parseJson(Buffer.concat(chunks).toString())).data ?? 'Unreadable';
 }
 
 /** One object in a store, and the record beside it. */

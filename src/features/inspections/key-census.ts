@@ -1,5 +1,5 @@
 import { listTree } from '../../clients/etcd/key-tree.js';
-import type { MemberClient } from '../../clients/etcd/member-client.js';
+import type { EtcdCaller } from '../../clients/etcd/member-client.js';
 
 export interface KeyGrouping {
   prefix: Buffer;
@@ -32,7 +32,7 @@ export function groupOfKey(key: Buffer, { prefix, depth }: KeyGrouping): string 
 }
 
 /** Counts the keys by prefix, level by level and the largest first. Unlisted keys count under their parent. */
-export async function takeCensus(member: Pick<MemberClient, 'call'>, grouping: KeyGrouping): Promise<KeyCensus> {
+export async function takeCensus(member: EtcdCaller, grouping: KeyGrouping): Promise<KeyCensus> {
   const census: KeyCensus = { total: 0, counts: new Map() };
   const endAt = Date.now() + BUDGET_MS;
   let [parents, entries] = [[grouping.prefix], 0];

@@ -98,15 +98,16 @@ export class KeysService {
     const candidates = stale
       ? observation.members.filter(({ revision }) => revision).sort((a, b) => (b.revision ?? 0) - (a.revision ?? 0))
       : snapshotSources(observation.members);
-    const [client] = candidates.flatMap(({ id }) =>
+    const [polled] = candidates.flatMap(({ id }) =>
       divergedIds.includes(id) ? [] : (this.sessions.memberClient(cluster.uid, id) ?? []),
     );
-    if (!client)
+    if (!polled)
       throw new Refusal(
         'EtcdUnreachable',
         `No member of ${qualifiedName(cluster)} can be read. ${sentence(observation.message)}`,
       );
     const key = bytesOf(query.key, query.keyBase64);
+    const client = polled.dedicatedConnection({ keepsLogin: true });
     try {
       return await this.withReadLimit(cluster.uid, () =>
         key ? lookUp(client, key, query, stale) : list(client, query, stale),
@@ -119,6 +120,8 @@ export class KeysService {
           "etcd does not let the hub's user read these keys. Narrow the prefix, or grant it more.",
         );
       throw new Refusal('EtcdUnreachable', `The read failed: ${sentence(messageOf(error))} Try again.`);
+    } finally {
+      client.close();
     }
   }
 

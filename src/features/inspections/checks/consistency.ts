@@ -1,8 +1,9 @@
-import { memberNameOf, type MemberStatus } from '../../../api/cluster-status.js';
+import { memberNameOf } from '../../../api/cluster-status.js';
 import { alarmsOf } from '../../../clients/etcd/alarms.js';
 import { compareMembers, isBehind, type MemberComparison } from '../../../clients/etcd/comparison.js';
 import { isDenied } from '../../../clients/etcd/errors.js';
-import type { MemberClient } from '../../../clients/etcd/member-client.js';
+import type { EtcdCaller, MemberClient } from '../../../clients/etcd/member-client.js';
+import { votersAmong } from '../../../clients/etcd/quorum.js';
 import { hasQuorum } from '../../../clients/etcd/survey.js';
 import type { JsonObject } from '../../../lib/json.js';
 import { durationMs, withDeadline } from '../../../lib/time.js';
@@ -19,10 +20,6 @@ const COMPARISON_TIMEOUT_MS = 300_000;
 
 function gibibytesOf({ members }: CheckContext): number {
   return Math.max(0, ...members.map(({ dbSizeInUseBytes, dbSizeBytes = 0 }) => dbSizeInUseBytes || dbSizeBytes)) / GIB;
-}
-
-function votersIn({ members }: CheckContext): MemberStatus[] {
-  return members.filter(({ role }) => role !== 'Learner');
 }
 
 function namesOf({ members }: CheckContext, ids: string[]): string {
@@ -71,7 +68,7 @@ function divergence(check: CheckContext, { evidence, odd: named }: MemberCompari
 export function judgeComparison(check: CheckContext, comparison: MemberComparison, hashed: boolean): InspectionResult {
   const { outcome, evidence } = comparison;
   if (outcome === 'different') return divergence(check, comparison);
-  const absent = idsOf(votersIn(check)).filter((id) => !evidence.some((one) => one.id === id));
+  const absent = idsOf(votersAmong(check.members)).filter((id) => !evidence.some((one) => one.id === id));
   const leftOut = absent.length > 0 ? ` Down or lagging, and so left out: ${namesOf(check, absent)}.` : '';
   const { knownSeverity, members: odd = [] } = check.previous ?? {};
   const mayHaveDiverged = (id: string): boolean =>
@@ -107,7 +104,7 @@ export const consistency: Inspection = {
   },
   async inspect(check) {
     const { cluster, previous } = check;
-    const voters = votersIn(check);
+    const voters = votersAmong(check.members);
     if (voters.length === 1) return ok('A single member has none to differ from.');
     if (!hasQuorum(check.reading))
       return { severity: 'unknown', message: 'Without quorum, lag cannot be told from divergence.' };
@@ -118,12 +115,13 @@ export const consistency: Inspection = {
       previous?.knownSeverity === 'critical' ||
       alarmsOf(check.reading.detail).includes('CORRUPT');
     const isLong = gibibytesOf(check) > SHARED_CONNECTION_GIB;
-    const clients = new Map(
-      voters.flatMap((voter): [string, MemberClient][] => {
-        const client = check.clientOf(voter);
-        return client ? [[voter.id, isLong ? client.dedicatedConnection() : client]] : [];
-      }),
-    );
+    const dedicated: MemberClient[] = [];
+    const clients = new Map<string, EtcdCaller>();
+    for (const voter of voters) {
+      const client = isLong ? check.clientOf(voter)?.dedicatedConnection() : check.clientOf(voter);
+      if (client) clients.set(voter.id, client.lean);
+      if (client && isLong) dedicated.push(client);
+    }
     // The timeout scales with size, or a member that freezes on a few keys would delay the inspection for minutes.
     const hashTimeoutMs = Math.min(15_000 + 120_000 * gibibytesOf(check), 300_000);
     try {
@@ -139,7 +137,7 @@ export const consistency: Inspection = {
         remedy: 'Grant it the root role.',
       };
     } finally {
-      if (isLong) for (const client of clients.values()) client.close();
+      for (const client of dedicated) client.close();
     }
   },
 };

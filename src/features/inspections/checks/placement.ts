@@ -1,5 +1,5 @@
 import { memberNameOf, type MemberStatus } from '../../../api/cluster-status.js';
-import { quorumOf } from '../../../clients/etcd/quorum.js';
+import { quorumOf, votersAmong } from '../../../clients/etcd/quorum.js';
 import { parseEndpoint } from '../../../lib/address.js';
 import { listOf } from '../../../lib/words.js';
 import { idsOf, ok, type Inspection, type InspectionResult } from '../inspection.js';
@@ -30,7 +30,7 @@ export const placement: Inspection = {
   cost: 'light',
   intervalMs: ({ previous, roundMs }) => (previous?.severity === 'ok' ? ROUNDS_WHILE_OK : 1) * roundMs,
   async inspect(check) {
-    const voters = check.members.filter(({ role }) => role !== 'Learner');
+    const voters = votersAmong(check.members);
     if (voters.length === 1) return ok('A single member cannot be spread.');
     if (check.cluster.spec.connection?.endpoints) {
       const hosts = voters.map(({ peerURLs: [url = ''] }) => parseEndpoint(url)?.host);

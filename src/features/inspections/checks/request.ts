@@ -46,7 +46,7 @@ export const request: Inspection = {
     let { census } = memory;
     try {
       if (!census || check.now - census.takenAt >= (census.total / KEYS_PER_ROUND) * check.roundMs)
-        census = memory.census = { ...(await takeCensus(client, memory.grouping)), takenAt: check.now };
+        census = memory.census = { ...(await takeCensus(client.lean, memory.grouping)), takenAt: check.now };
       await memory.watch.ensure(client);
     } catch (error) {
       if (!/permission denied/.test(messageOf(error))) throw error;

@@ -1,4 +1,4 @@
-import { faultTolerance } from '../../../clients/etcd/quorum.js';
+import { faultTolerance, votersAmong } from '../../../clients/etcd/quorum.js';
 import { count } from '../../../lib/words.js';
 import { ok, type Inspection } from '../inspection.js';
 
@@ -6,7 +6,7 @@ export const size: Inspection = {
   cost: 'free',
   inspect({ cluster: { spec }, members }) {
     // A cluster that grows, shrinks or replaces a member passes through even sizes.
-    const voters = spec.size ?? members.filter(({ role }) => role !== 'Learner').length;
+    const voters = spec.size ?? votersAmong(members).length;
     if (voters === 0) return undefined;
     const survives = `${count(voters, 'voter')} can lose ${faultTolerance(voters, voters)}`;
     if (voters % 2 === 1) return ok(`${survives}.`);
