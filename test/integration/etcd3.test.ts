@@ -88,8 +88,8 @@ it('sends a change once, and not at all after its lease has ended', async () => 
   for (let tries = 0; tries < 5; tries += 1)
     await expect(removeMember(member, '1')).rejects.toMatchObject({ grpcCode: 14 });
   await runFenced({ lease: { epoch: 1, id: 'a' }, holds: () => false }, async () => {
-    await expect(removeMember(member, '1')).rejects.toThrow();
-    await expect(acceptsWrites(member)).rejects.toThrow();
+    await expect(removeMember(member, '1')).rejects.toThrow(Error);
+    await expect(acceptsWrites(member)).rejects.toThrow(Error);
     await currentRevision(member);
   });
   expect(liar.paths).toEqual([
