@@ -13,7 +13,7 @@ import { EtcdError } from './errors.js';
 import { frame, FRAME_HEADER_BYTES, MessageSplitter } from './grpc-framing.js';
 import { METRICS_HEADERS, readMetricsBody } from './metrics.js';
 import { methodOf, type EtcdCalls } from './protocol.js';
-import { decodeReply, limitsOf, tooLarge } from './replies.js';
+import { decodeReply, limitsOf, replyTooLarge } from './replies.js';
 
 export type GrpcCallOptions = { token?: string } & ({ signal: AbortSignal } | { deadline: Deadline });
 
@@ -114,7 +114,7 @@ export class Channel {
       else chunks.push(chunk);
     });
     const error = await ended;
-    if (size > limits.bytes) throw tooLarge(limits.bytes);
+    if (size > limits.bytes) throw replyTooLarge(limits.bytes);
     if (error) throw error;
     return decodeReply(name, Buffer.concat(chunks).subarray(FRAME_HEADER_BYTES), limits);
   }

@@ -10,7 +10,7 @@ import { ANSWERED_TRAILER, type Channel } from './channel.js';
 import { ConnectionError, ConnectionLost, EtcdError, ImplausibleReply } from './errors.js';
 import { MAX_REPLY_BYTES } from './grpc-framing.js';
 import { ETCD3_CALLS, type Etcd3Sender, type EtcdCalls } from './protocol.js';
-import { decodeReply, limitsOf, tooLarge } from './replies.js';
+import { decodeReply, limitsOf, replyTooLarge } from './replies.js';
 import { makeSocketFolder } from './socket-folder.js';
 
 const GRPC_RESOURCE_EXHAUSTED = 8;
@@ -53,7 +53,7 @@ class Exchange {
   explain({ code, details, metadata }: ServiceError): Error {
     if (this.failure) return this.failure;
     if (metadata.get(ANSWERED_TRAILER).length > 0) return new EtcdError(code, details);
-    return Number(code) === GRPC_RESOURCE_EXHAUSTED ? tooLarge(MAX_REPLY_BYTES) : new ConnectionLost();
+    return Number(code) === GRPC_RESOURCE_EXHAUSTED ? replyTooLarge(MAX_REPLY_BYTES) : new ConnectionLost();
   }
 
   private decode(message: Buffer): object {

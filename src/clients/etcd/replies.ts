@@ -37,7 +37,7 @@ export function limitsOf(call: keyof EtcdCalls, request: object): ReplyLimits {
   return { bytes: SMALL_REPLY_BYTES, entries: 8 * MAX_LISTED_MEMBERS };
 }
 
-export function tooLarge(limitBytes: number): ImplausibleReply {
+export function replyTooLarge(limitBytes: number): ImplausibleReply {
   return new ImplausibleReply(`it is larger than ${formatBytes(limitBytes)}`);
 }
 
@@ -109,7 +109,7 @@ export function decodeReply<Name extends keyof EtcdCalls>(
   message: Buffer,
   limits: ReplyLimits,
 ): EtcdCalls[Name][1] {
-  if (message.length > limits.bytes) throw tooLarge(limits.bytes);
+  if (message.length > limits.bytes) throw replyTooLarge(limits.bytes);
   // The decoder takes a reader as well as a buffer.
   const reader = new BoundedReader(message, limits.entries) as unknown as Buffer;
   const reply = methodOf(call).responseDeserialize(reader) as EtcdCalls[Name][1];
