@@ -1,4 +1,4 @@
-import { refuse, withPaths, type FieldProblem } from '../lib/errors.js';
+import { invalid, withPaths, type FieldProblem } from '../lib/errors.js';
 import { isObject, type JsonObject } from '../lib/json.js';
 
 /** Another project's manifest in the hub's form. It has not been checked, and no default is filled in. */
@@ -31,7 +31,7 @@ export function foreignKindOf(value: unknown, known: readonly ForeignKind[]): Fo
 /** For a value that must be in the hub's own form. Its schema would refuse it too, but could not name the remedy. */
 export function refuseForeign(value: unknown, known: readonly ForeignKind[]): void {
   const message = "This is another project's resource. Turn it into the hub's form with: etcdhub convert -f FILE";
-  if (foreignKindOf(value, known)) throw refuse('Invalid', [{ path: 'apiVersion', message }]);
+  if (foreignKindOf(value, known)) throw invalid('apiVersion', message);
 }
 
 /** Runs `work`, and makes a refusal of the translated manifest name the fields that the user wrote. */

@@ -127,3 +127,8 @@ export function ignoreAbsence(error: unknown): undefined {
   if (isAbsence(error)) return undefined;
   throw error;
 }
+
+/** The refusal of one field. */
+export function invalid(path: string, message: string): Refusal {
+  return refuse('Invalid', [{ path, message }]);
+}

@@ -1,3 +1,4 @@
+import type { ISnapshotResponse } from 'etcd3';
 import {
   connect,
   constants,
@@ -6,7 +7,6 @@ import {
   type IncomingHttpHeaders,
   type ServerHttp2Stream,
 } from 'node:http2';
-import type { ISnapshotResponse } from 'etcd3';
 import type { Duplex } from 'node:stream';
 import { DeadlineExceeded, type Deadline } from '../../lib/time.js';
 import { EtcdError } from './errors.js';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { dnsLabel, labelsSchema, type Labels } from '../../api/metadata.js';
 import { parseWith } from '../../api/validation.js';
-import { refuse } from '../../lib/errors.js';
+import { invalid } from '../../lib/errors.js';
 import { contextNamesOf, formatKubeconfig, parseKubeconfig, type Kubeconfig } from './kubeconfig.js';
 import { SECRET, selectorOf, type KubeSecret } from './objects.js';
 
@@ -34,7 +34,7 @@ function labelsIn(base64: string): Labels {
   const labels: unknown = Object.fromEntries(pairs);
   if (pairs.some((pair) => pair.length !== 2) || new Set(pairs.map(([key]) => key)).size < pairs.length) {
     const message = 'Must be key=value pairs with commas between, and each key once, such as region=eu,tier=gold.';
-    throw refuse('Invalid', [{ path: 'labels', message }]);
+    throw invalid('labels', message);
   }
   return parseWith(labelsSchema, labels, ['labels']);
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { readOneDocument, withSourceLines, type SourceDocument } from '../../api/documents.js';
 import { parseWith, withoutNulls } from '../../api/validation.js';
-import { Refusal, refuse } from '../../lib/errors.js';
+import { invalid, Refusal } from '../../lib/errors.js';
 import { listOf, quote } from '../../lib/words.js';
 
 const text = z.string().optional();
@@ -54,7 +54,7 @@ export interface Kubeconfig {
 }
 
 export function refuseKubeconfig(field: string, message: string): Refusal {
-  return refuse('Invalid', [{ path: field ? `kubeconfig.${field}` : 'kubeconfig', message }]);
+  return invalid(field ? `kubeconfig.${field}` : 'kubeconfig', message);
 }
 
 type KubeconfigFile = z.output<typeof fileSchema> & Pick<SourceDocument, 'lineOf'>;

@@ -7,7 +7,7 @@ import { refuseForeign } from '../../api/foreign.js';
 import type { KindName } from '../../api/kinds.js';
 import { parseManifestOf, type Manifest } from '../../api/manifest.js';
 import { API_VERSION, type ObjectName } from '../../api/metadata.js';
-import { refuse } from '../../lib/errors.js';
+import { invalid } from '../../lib/errors.js';
 import { isObject, mergePatch } from '../../lib/json.js';
 import { AuditStore } from '../../platform/auth/audit.store.js';
 import type { Caller } from '../../platform/auth/caller.js';
@@ -80,9 +80,7 @@ export class ObjectWriter {
     { caller, path, query, body }: WriteRequest<ObjectName>,
   ): Promise<View> {
     if (!isObject(body.value)) {
-      throw refuse('Invalid', [
-        { path: '', message: 'Must be a merge patch, such as {"spec": {"size": 5}}. JSON Patch is not supported.' },
-      ]);
+      throw invalid('', 'Must be a merge patch, such as {"spec": {"size": 5}}. JSON Patch is not supported.');
     }
     return this.inventory.change(
       path,

@@ -7,7 +7,7 @@ import { disarmAlarms, readLinearizably } from '../../clients/etcd/maintenance.j
 import type { MemberClient } from '../../clients/etcd/member-client.js';
 import { moveLeader } from '../../clients/etcd/membership.js';
 import { hasQuorum, type Observation } from '../../clients/etcd/survey.js';
-import { Failure, messageOf, refuse } from '../../lib/errors.js';
+import { Failure, invalid, messageOf } from '../../lib/errors.js';
 import { withDeadline } from '../../lib/time.js';
 import { count, listOf, quote, sentence, suggest } from '../../lib/words.js';
 import { EtcdSessionPool } from '../access/etcd-session-pool.js';
@@ -33,7 +33,7 @@ export function findMember({ members }: Observation, given: string): MemberStatu
   const message = found
     ? `Several members are named ${quote(given)}. Give the ID of one.`
     : `There is no member ${quote(given)}. ${suggest(given, members.map(memberNameOf))}`;
-  throw refuse('Invalid', [{ path: 'member', message }]);
+  throw invalid('member', message);
 }
 
 /** Why no member can be spared now. Returns `undefined` if quorum is proven and every voter is healthy. */

@@ -5,7 +5,7 @@ import { z } from 'zod';
 import type { NamespaceScope, Page } from '../../api/listing.js';
 import { qualifiedName, type ObjectName } from '../../api/metadata.js';
 import type { Operation, OperationQuery, OperationRequest, OperationType } from '../../api/operation.js';
-import { Refusal, refuse } from '../../lib/errors.js';
+import { invalid, Refusal } from '../../lib/errors.js';
 import { quote, storableText } from '../../lib/words.js';
 import { Inventory } from '../../platform/database/inventory.js';
 import { mapPage } from '../../platform/database/paging.js';
@@ -183,7 +183,7 @@ export class OperationsService {
     const offered = operationsOf(provider);
     if (!offered.includes(type)) {
       const message = `The ${provider.type} provider does not leave that to the hub. It offers ${offered.join(', ')}.`;
-      throw refuse('Invalid', [{ path: 'type', message }]);
+      throw invalid('type', message);
     }
     // Releasing a move's leftover target is exempt, since the source's writes may still be stopped.
     if (type !== 'Release' || cluster.other?.role !== 'Target') checkMaintainable(cluster, provider);

@@ -6,7 +6,7 @@ import { qualifiedName } from '../../api/metadata.js';
 import type { ClusterRecord } from '../../core/inventory/clusters/cluster.entity.js';
 import { ClusterStore } from '../../core/inventory/clusters/cluster.store.js';
 import { SecretsService } from '../../core/inventory/secrets/secrets.service.js';
-import { problemIf, refuse, type FieldProblem } from '../../lib/errors.js';
+import { invalid, problemIf, type FieldProblem } from '../../lib/errors.js';
 import { listOf } from '../../lib/words.js';
 import { matchClusterUrl } from './source-matching.js';
 
@@ -40,7 +40,7 @@ export class BackupChecker {
     );
     if (matches.length <= 1) return matches[0]?.cluster;
     const message = `Could mean ${listOf(matches.map((match) => match.name))}. Name one in source.cluster.`;
-    throw refuse('Invalid', [{ path: `${path}.clusterURL`, message }]);
+    throw invalid(`${path}.clusterURL`, message);
   }
 
   /** Returns only warnings: a Secret may be applied later, and is read when it is needed. */

@@ -10,7 +10,7 @@ import type { NewColumns } from '../../core/inventory/declared.store.js';
 import { checkNotBeingDeleted } from '../../core/inventory/editing.js';
 import { FROM_API, newColumns, type Edit } from '../../core/inventory/stored-object.js';
 import { parseEndpoint } from '../../lib/address.js';
-import { problemIf, refuse, type FieldProblem } from '../../lib/errors.js';
+import { invalid, problemIf, refuse, type FieldProblem } from '../../lib/errors.js';
 import { quote, shortName } from '../../lib/words.js';
 import { JobStore } from '../../platform/runtime/job.store.js';
 import { BackupChecker, unknownSource } from './backup-checker.js';
@@ -31,7 +31,7 @@ function renderUrl({ destination }: BackupSpec, row: NewColumns, source: string)
   const url = renderTemplate(destination.objectURLTemplate, { ...row, clusterName });
   const fault = faultInObjectUrl(url);
   if (!fault) return url;
-  throw refuse('Invalid', [{ path: 'spec.destination.objectURLTemplate', message: `Gives ${quote(url)}. ${fault}` }]);
+  throw invalid('spec.destination.objectURLTemplate', `Gives ${quote(url)}. ${fault}`);
 }
 
 @Injectable()

@@ -4,7 +4,7 @@ import { DEFAULT_QUOTA_BYTES, etcdSettingOf, QUOTA_FLAG } from '../../api/quota.
 import type { MemberClient } from '../../clients/etcd/member-client.js';
 import { gaugeIn } from '../../clients/etcd/metrics.js';
 import type { Pod } from '../../clients/kube/objects.js';
-import { refuse, type Refusal } from '../../lib/errors.js';
+import { invalid, type Refusal } from '../../lib/errors.js';
 import { parseJson } from '../../lib/json.js';
 import { environmentIn } from './source-pods.js';
 
@@ -40,7 +40,7 @@ function settingIn({ commandLine = [], pods }: ObservedSettings, flag: string): 
 }
 
 function refuseArgs(message: string): Refusal {
-  return refuse('Invalid', [{ path: 'spec.args', message }]);
+  return invalid('spec.args', message);
 }
 
 function quotaArgs(evidence: ObservedSettings): string[] {

@@ -7,7 +7,7 @@ import type { BridgedPlacement } from '../../core/inventory/clusters/placement.j
 import { MemberAccess } from '../../core/operations/member-access.js';
 import { PAUSE } from '../../core/operations/operation.entity.js';
 import { notSafe, RESTART_DOWNTIME_WARNING, type Plan, type PlannedStep } from '../../core/operations/procedure.js';
-import { problemIf, refuse } from '../../lib/errors.js';
+import { invalid, problemIf, refuse } from '../../lib/errors.js';
 import { sameJson } from '../../lib/json.js';
 import { listOf, sentence } from '../../lib/words.js';
 import { PlacementAccess } from './placement-access.js';
@@ -60,7 +60,7 @@ export class LiveMovePlanner {
   async plan(cluster: ClusterRecord, request: MoveRequest, provider: ClusterProvider): Promise<ModePlan> {
     if (provider.type !== cluster.provider || !provider.bridging) {
       const message = `Live needs a cluster whose members the hub manages, and this one is ${cluster.provider}. Use Snapshot.`;
-      throw refuse('Invalid', [{ path: 'mode', message }]);
+      throw invalid('mode', message);
     }
     const spec = targetSpecOf(cluster, request, provider);
     const fixed = (['size', 'version', 'tls'] as const).filter((field) => !sameJson(spec[field], cluster.spec[field]));

@@ -16,7 +16,7 @@ import {
   type StepContext,
   type StepResult,
 } from '../../core/operations/procedure.js';
-import { Refusal, refuse } from '../../lib/errors.js';
+import { invalid, Refusal } from '../../lib/errors.js';
 import { listOf } from '../../lib/words.js';
 import { SETTINGS, type Settings } from '../../platform/config/settings.js';
 import { LiveMovePlanner } from './live-move-planner.js';
@@ -26,10 +26,6 @@ import { SnapshotMovePlanner } from './snapshot-move-planner.js';
 import { SnapshotMove } from './snapshot-move.js';
 import { Switchover } from './switchover.js';
 import { inRequestTerms, placementFieldsOf, type MoveRequest } from './target-spec.js';
-
-function invalid(path: string, message: string): Refusal {
-  return refuse('Invalid', [{ path, message }]);
-}
 
 const FIELDS_OF_MODE = {
   Live: ['network', 'serviceAnnotations', 'pause'],

@@ -1,10 +1,10 @@
 import type { ObjectLiteral, SelectQueryBuilder } from 'typeorm';
 import { parseLabelSelector } from '../../api/label-selector.js';
 import type { ListQuery, LogQuery, NamespaceScope, Page } from '../../api/listing.js';
-import { refuse, type Refusal } from '../../lib/errors.js';
+import { invalid, type Refusal } from '../../lib/errors.js';
 
 export function invalidContinueToken(): Refusal {
-  return refuse('Invalid', [{ path: 'continue', message: 'Is not a token from this list. Start again without it.' }]);
+  return invalid('continue', 'Is not a token from this list. Start again without it.');
 }
 
 /** A token is the sort key of a page's last row, so rows that come or go between pages shift no others. */

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { readOneDocument, withSourceLines, type SourceDocument } from '../../api/documents.js';
 import { dnsLabel, dnsSubdomain, type ObjectName } from '../../api/metadata.js';
 import { booleanText, parseWith } from '../../api/validation.js';
-import { Refusal, refuse } from '../../lib/errors.js';
+import { invalid, Refusal } from '../../lib/errors.js';
 import { isObject, type JsonObject } from '../../lib/json.js';
 
 interface RawRequest {
@@ -61,7 +61,7 @@ export function completeFromRoute(value: unknown, type: JsonObject, path: Partia
   for (const [field, inRoute] of Object.entries(path)) {
     if ((metadata[field] ?? inRoute) === inRoute) continue;
     const message = `Differs from the URL, which says "${inRoute}". Make them the same.`;
-    throw refuse('Invalid', [{ path: `metadata.${field}`, message }]);
+    throw invalid(`metadata.${field}`, message);
   }
   return { ...type, ...value, metadata: { ...metadata, ...path } };
 }

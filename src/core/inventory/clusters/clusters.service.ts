@@ -5,7 +5,7 @@ import { deletionSettings, type ClusterManifest, type ClusterSpec, type EtcdClus
 import { qualifiedName, type ObjectName } from '../../../api/metadata.js';
 import { isOneOf, Reason } from '../../../api/reason.js';
 import { versionsOf } from '../../../api/version.js';
-import { Refusal, refuse, type FieldProblem } from '../../../lib/errors.js';
+import { invalid, Refusal, type FieldProblem } from '../../../lib/errors.js';
 import { sameJson } from '../../../lib/json.js';
 import { quote, suggest } from '../../../lib/words.js';
 import { SETTINGS, type Settings } from '../../../platform/config/settings.js';
@@ -155,7 +155,7 @@ export class ClustersService extends DeclaredKindService<'EtcdCluster', ClusterR
     if (provider) return provider;
     const known = this.providers.all().map((one) => one.type);
     const message = `There is no provider ${quote(type)}. ${suggest(type, known)}`;
-    throw refuse('Invalid', [{ path: 'spec.provider', message }]);
+    throw invalid('spec.provider', message);
   }
 
   protected async create(

@@ -7,7 +7,7 @@ import { parseWith } from '../../../api/validation.js';
 import type { DeclaredContext } from '../../../clients/kube/context-secret.js';
 import { parseKubeconfig, refuseKubeconfig, type Kubeconfig } from '../../../clients/kube/kubeconfig.js';
 import { OWNER_LABEL } from '../../../clients/kube/owned-objects.js';
-import { Refusal, refuse } from '../../../lib/errors.js';
+import { invalid, Refusal } from '../../../lib/errors.js';
 import { mergePatch, sameJson } from '../../../lib/json.js';
 import { count, listOf, quote, suggest } from '../../../lib/words.js';
 import { AuditStore, SUCCEEDED } from '../../../platform/auth/audit.store.js';
@@ -226,7 +226,7 @@ export class ContextsService {
       const remedy = names.length > 0 ? suggest(name, names) : 'Register it with: etcdhub context add';
       message = `There is no context ${quote(name)}. ${remedy}`;
     }
-    throw refuse('Invalid', [{ path: 'spec.context', message }]);
+    throw invalid('spec.context', message);
   }
 
   private async require(name: string, manager?: EntityManager): Promise<ContextRecord> {

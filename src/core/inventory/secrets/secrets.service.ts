@@ -12,7 +12,7 @@ import {
   type SecretData,
   type SecretManifest,
 } from '../../../api/secret.js';
-import { Refusal, refuse } from '../../../lib/errors.js';
+import { invalid, Refusal } from '../../../lib/errors.js';
 import { changedPaths, mergePatch, sameJson } from '../../../lib/json.js';
 import { count } from '../../../lib/words.js';
 import { ChangeFeed } from '../../../platform/database/change-feed.js';
@@ -79,9 +79,7 @@ export class SecretsService {
     checkApiWrite(KIND, mode, manifest.metadata, stored);
     const data = this.dataFor(manifest, stored);
     if (stored?.immutable && (!manifest.immutable || !sameJson(data, this.dataOf(stored)))) {
-      throw refuse('Invalid', [
-        { path: 'immutable', message: 'The Secret is immutable. Delete it and apply it again.' },
-      ]);
+      throw invalid('immutable', 'The Secret is immutable. Delete it and apply it again.');
     }
     const { key } = stored ? this.dataOf(stored) : {};
     if (key && key !== data.key) await this.checkKeyIsUnused(manager, manifest.metadata);
@@ -172,7 +170,7 @@ export class SecretsService {
   private dataFor(manifest: SecretManifest, stored: SecretRecord | null): SecretData {
     if (!manifest.keys?.length || manifest.data || manifest.stringData) return secretDataOf(manifest);
     if (stored && sameJson(stored.keys, manifest.keys.toSorted())) return this.dataOf(stored);
-    throw refuse('Invalid', [{ path: 'keys', message: 'Names keys without their values. Give data or stringData.' }]);
+    throw invalid('keys', 'Names keys without their values. Give data or stringData.');
   }
 
   private async store(

@@ -3,7 +3,7 @@ import type { RequestOf } from '../../../api/operation.js';
 import { Reason } from '../../../api/reason.js';
 import { compact } from '../../../clients/etcd/maintenance.js';
 import { hasQuorum, type Observation } from '../../../clients/etcd/survey.js';
-import { refuse } from '../../../lib/errors.js';
+import { invalid } from '../../../lib/errors.js';
 import { blocked } from '../../contract/hook-result.js';
 import type { ClusterRecord } from '../../inventory/clusters/cluster.entity.js';
 import { leaderOf, MemberAccess, votersOf } from '../member-access.js';
@@ -28,9 +28,7 @@ export class CompactProcedure implements Procedure<Request> {
     const current = highestRevisionOf(await this.members.observeOrRefuse(cluster, { everyVoter: false }));
     const { revision = current } = request;
     if (revision > current)
-      throw refuse('Invalid', [
-        { path: 'revision', message: `The cluster is at revision ${current}. Give that, or an earlier one.` },
-      ]);
+      throw invalid('revision', `The cluster is at revision ${current}. Give that, or an earlier one.`);
     const steps = [{ action: 'Compact', description: `Compact the history before revision ${revision}` }];
     return { steps, warnings: [COMPACTION_WARNING], request: { ...request, revision } };
   }

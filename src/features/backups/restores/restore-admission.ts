@@ -10,7 +10,7 @@ import { ClusterRecord, hasBegun } from '../../../core/inventory/clusters/cluste
 import { ClustersService } from '../../../core/inventory/clusters/clusters.service.js';
 import { allowsNamespace, ContextRecord } from '../../../core/inventory/contexts/context.entity.js';
 import { FROM_API } from '../../../core/inventory/stored-object.js';
-import { problemIf, refuse, withPaths, type FieldProblem } from '../../../lib/errors.js';
+import { invalid, problemIf, refuse, withPaths, type FieldProblem } from '../../../lib/errors.js';
 import { valueAt } from '../../../lib/json.js';
 import { SETTINGS, type Settings } from '../../../platform/config/settings.js';
 import type { BackupRecord } from '../backup.entity.js';
@@ -156,7 +156,7 @@ export class RestoreAdmission {
     const { source, bumpRevision } = restore.spec;
     if (!restorer) {
       const message = `The ${type} provider cannot make a cluster from a snapshot. Restore with the native provider.`;
-      throw refuse('Invalid', [{ path: `${TEMPLATE}.spec.provider`, message }]);
+      throw invalid(`${TEMPLATE}.spec.provider`, message);
     }
     const { compression, encryption = source.encryption } = backup?.spec.destination ?? {};
     const objectURL = backup?.objectUrl ?? source.objectURL ?? '';

@@ -6,7 +6,7 @@ import { FormerClusterStore } from '../../../core/inventory/clusters/former-clus
 import { DeclaredKindService } from '../../../core/inventory/declared-kind-service.js';
 import type { NewColumns } from '../../../core/inventory/declared.store.js';
 import { presentDeclaredMetadata, type Edit } from '../../../core/inventory/stored-object.js';
-import { problemIf, Refusal, refuse, type FieldProblem } from '../../../lib/errors.js';
+import { invalid, problemIf, Refusal, refuse, type FieldProblem } from '../../../lib/errors.js';
 import { sameJson } from '../../../lib/json.js';
 import { sentence, storableText } from '../../../lib/words.js';
 import { JobStore } from '../../../platform/runtime/job.store.js';
@@ -154,9 +154,7 @@ export class RestoresService extends DeclaredKindService<'EtcdRestore', RestoreR
       if (backup.phase !== 'BackingUp' || backup.deletionRequestedAt) requireCompleted(backup);
       return backup;
     } catch (error) {
-      throw error instanceof Refusal
-        ? refuse('Invalid', [{ path: 'spec.source.backup', message: error.message }])
-        : error;
+      throw error instanceof Refusal ? invalid('spec.source.backup', error.message) : error;
     }
   }
 }

@@ -13,7 +13,7 @@ import { DeclaredKindService } from '../../../core/inventory/declared-kind-servi
 import type { NewColumns } from '../../../core/inventory/declared.store.js';
 import { checkEditableByApi } from '../../../core/inventory/editing.js';
 import { FROM_API, type Edit } from '../../../core/inventory/stored-object.js';
-import { refuse, withPaths, type FieldProblem } from '../../../lib/errors.js';
+import { invalid, withPaths, type FieldProblem } from '../../../lib/errors.js';
 import { SETTINGS, type Settings } from '../../../platform/config/settings.js';
 import { BackupChecker, unknownSource } from '../backup-checker.js';
 import { nextDue } from './due-times.js';
@@ -29,7 +29,7 @@ function checkTemplate({ metadata, spec }: ScheduleManifest): void {
   const message = variesPerBackup(objectURLTemplate)
     ? faultInObjectUrl(renderTemplate(objectURLTemplate, fields))
     : 'Could give two backups the same name, as even a time can without its seconds. Add {{ .CreationTimestamp }}, {{ .Name }} or {{ .UID }}.';
-  if (message) throw refuse('Invalid', [{ path: `${TEMPLATE}.destination.objectURLTemplate`, message }]);
+  if (message) throw invalid(`${TEMPLATE}.destination.objectURLTemplate`, message);
 }
 
 @Injectable()
@@ -128,7 +128,7 @@ export class SchedulesService extends DeclaredKindService<'EtcdBackupSchedule', 
   ): Promise<void> {
     const path = 'spec.drill.context';
     if (!context && cluster && !cluster.context && !this.settings.defaultContext)
-      throw refuse('Invalid', [{ path, message: `Is required, since ${cluster.name} is in no context of its own.` }]);
+      throw invalid(path, `Is required, since ${cluster.name} is in no context of its own.`);
     if (!context) return;
     await this.contexts.checkUsableFrom(namespace, context, manager).catch((error: unknown) => {
       throw withPaths(error, () => path);

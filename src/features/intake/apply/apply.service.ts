@@ -12,7 +12,7 @@ import type { WriteMode } from '../../../core/inventory/editing.js';
 import type { WritableKind } from '../../../core/inventory/object-writer.js';
 import { ReachGuard, type UncheckedManifest } from '../../../core/inventory/reach-guard.js';
 import { SecretsService } from '../../../core/inventory/secrets/secrets.service.js';
-import { Refusal, refuse } from '../../../lib/errors.js';
+import { invalid, Refusal, refuse } from '../../../lib/errors.js';
 import { valueAt, type JsonObject } from '../../../lib/json.js';
 import { AuditStore } from '../../../platform/auth/audit.store.js';
 import type { Caller } from '../../../platform/auth/caller.js';
@@ -154,8 +154,7 @@ export class ApplyService {
   private async applyManifest({ manager, caller, mode, seen }: ApplyContext, manifest: Manifest): Promise<AppliedItem> {
     const { kind, metadata } = manifest;
     const identity = `${kind} ${qualifiedName(metadata)}`;
-    if (seen.has(identity))
-      throw refuse('Invalid', [{ path: 'metadata.name', message: `${identity} is given twice. Keep one.` }]);
+    if (seen.has(identity)) throw invalid('metadata.name', `${identity} is given twice. Keep one.`);
     seen.add(identity);
     caller.require('operator', metadata.namespace);
     await alsoLock(manager, namespaceLock(metadata.namespace));

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Translation } from '../../../api/foreign.js';
-import { refuse } from '../../../lib/errors.js';
+import { invalid } from '../../../lib/errors.js';
 import { valueAt, type JsonObject } from '../../../lib/json.js';
 import { quote } from '../../../lib/words.js';
 import { Translator } from '../../operator-kit/translator.js';
@@ -16,7 +16,7 @@ function moveUrl(translator: Translator, from: string, to: string, field: string
   const unknown = [...settings.keys()].find((name) => !URL_SETTINGS.includes(name));
   if (unknown) {
     const message = `The hub does not know the setting ${quote(unknown)}. It knows ${URL_SETTINGS.join(', ')}.`;
-    throw refuse('Invalid', [{ path: from, message }]);
+    throw invalid(from, message);
   }
   const isOn = (name: string): boolean => /^(1|t|true)$/i.test(settings.get(name) ?? '');
   const endpoint = settings.get('endpoint');

@@ -1,5 +1,5 @@
 import type { Peer } from '../../../core/contract/peer.js';
-import { refuse } from '../../../lib/errors.js';
+import { invalid } from '../../../lib/errors.js';
 import { quote, suggest } from '../../../lib/words.js';
 
 /** Finds a peer by its name or its member's ID. Throws a refusal if there is none. */
@@ -10,5 +10,5 @@ export function findPeer(peers: Peer[], given: string): Peer {
     given,
     peers.map(({ name }) => name),
   )}`;
-  throw refuse('Invalid', [{ path: 'member', message }]);
+  throw invalid('member', message);
 }

@@ -23,7 +23,7 @@ import {
   type StepResult,
 } from '../../../core/operations/procedure.js';
 import { highestRevisionOf } from '../../../core/operations/procedures/compact.js';
-import { Failure, refuse } from '../../../lib/errors.js';
+import { Failure, invalid } from '../../../lib/errors.js';
 import { drain } from '../../../lib/streams.js';
 import { count, listOf } from '../../../lib/words.js';
 import { memberHooks } from '../member-hooks.js';
@@ -72,9 +72,7 @@ export class RecoverQuorumProcedure implements Procedure<Request> {
     const { survivor, backup, version, highestRevision, warnings } = await this.planner.chooseSource(cluster, request);
     const isConfirmed = [cluster.name, qualifiedName(cluster)].includes(request.confirm ?? '');
     if (!isConfirmed && !(dryRun && request.confirm === undefined))
-      throw refuse('Invalid', [
-        { path: 'confirm', message: `Must be the cluster's name, ${cluster.name}. ${warnings[0]}` },
-      ]);
+      throw invalid('confirm', `Must be the cluster's name, ${cluster.name}. ${warnings[0]}`);
     const obstacle = restorer.bumpObstacle({ ...cluster.spec, version });
     if (obstacle) warnings.push(`The revision is not bumped (${obstacle}), so restart whatever watches the cluster.`);
     // etcdutl adds `bump` to the revision of the last change that the data holds, whatever that revision is.

@@ -14,7 +14,7 @@ import { PeerStore } from '../../../core/inventory/clusters/peer.store.js';
 import { MemberAccess } from '../../../core/operations/member-access.js';
 import { OperationBackups } from '../../../core/operations/operation-backups.js';
 import { notSafe } from '../../../core/operations/procedure.js';
-import { messageOf, Refusal, refuse } from '../../../lib/errors.js';
+import { invalid, messageOf, Refusal } from '../../../lib/errors.js';
 import { withDeadline } from '../../../lib/time.js';
 import { count, listOf, sentence } from '../../../lib/words.js';
 import { memberOf } from '../../operator-kit/member-hooks.js';
@@ -223,7 +223,7 @@ export class RecoveryPlanner {
       progress.members,
     );
     const unfit = refusalOfVersion(version, etcdVersion);
-    if (unfit) throw refuse('Invalid', [{ path: 'backup', message: unfit }]);
+    if (unfit) throw invalid('backup', unfit);
     const isCountable = areRevisionsComparable(cluster, backup.clusterUid, facts);
     const loss = isCountable
       ? describeLoss(cluster, voterStates, revision)

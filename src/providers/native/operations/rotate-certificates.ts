@@ -13,7 +13,7 @@ import {
   type StepContext,
   type StepResult,
 } from '../../../core/operations/procedure.js';
-import { refuse } from '../../../lib/errors.js';
+import { invalid } from '../../../lib/errors.js';
 import { durationMs } from '../../../lib/time.js';
 import { abandonAuthority, prepareAuthority, switchAuthority } from '../../operator-kit/authority.js';
 import { trustsNextAuthority } from '../certificate-checks.js';
@@ -43,9 +43,7 @@ export class RotateCertificatesProcedure implements Procedure<Request> {
 
   async plan(cluster: ClusterRecord, request: Request): Promise<Plan<Request>> {
     if (!cluster.spec.tls?.enabled)
-      throw refuse('Invalid', [
-        { path: 'type', message: 'The cluster has no certificates: spec.tls.enabled is false.' },
-      ]);
+      throw invalid('type', 'The cluster has no certificates: spec.tls.enabled is false.');
     const observation = await this.members.observeOrRefuse(cluster);
     const { overlap = '7d' } = request;
     const endsAtOnce = durationMs(overlap) === 0;

@@ -19,7 +19,7 @@ import {
   type StepContext,
   type StepResult,
 } from '../../../core/operations/procedure.js';
-import { Failure, refuse, withPaths } from '../../../lib/errors.js';
+import { Failure, invalid, withPaths } from '../../../lib/errors.js';
 import { mergePatch } from '../../../lib/json.js';
 import { upgradePathOf } from '../membership/upgrade-path.js';
 
@@ -51,8 +51,7 @@ export class UpgradeProcedure implements Procedure<Request> {
     }
     const { settledVersion: from = version } = upgradePathOf(spec, await this.peers.present(cluster), progress.members);
     const stops = upgradePath(from, version, maintenancePolicyOf(spec).upgradeVia) ?? [];
-    if (stops.length === 0)
-      throw refuse('Invalid', [{ path: 'version', message: `The members run ${from}. Give a later version.` }]);
+    if (stops.length === 0) throw invalid('version', `The members run ${from}. Give a later version.`);
     const observation = await this.members.observeOrRefuse(cluster);
     const steps = stops.flatMap((stop, index) => [
       { action: 'BackUp', description: `Back the cluster up on ${stops[index - 1] ?? from}`, memo: { stop } },
