@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { parseAddress } from '../../../lib/address.js';
-import { refuse, type Refusal } from '../../../lib/errors.js';
+import { invalid } from '../../../lib/errors.js';
 import { quote } from '../../../lib/words.js';
 import type { Translator } from '../../operator-kit/translator.js';
 
@@ -22,10 +22,6 @@ const NOTES = [
 ];
 
 const recordedMembers = z.array(z.object({ extensionClientUrl: z.string().optional() }));
-
-function invalid(path: string, message: string): Refusal {
-  return refuse('Invalid', [{ path, message }]);
-}
 
 export function commaList(text: string | undefined): string[] {
   return text?.split(',').flatMap((item) => item.trim() || []) ?? [];
