@@ -225,15 +225,8 @@ export class ContextConnectionPool
     const unreachableSince = found.reachable ? undefined : (record.status.unreachableSince ?? observedAt);
     const isBack = found.reachable && record.status.unreachableSince !== undefined;
     const reachableSince = isBack ? observedAt : record.status.reachableSince;
-    const status = {
-      ...found,
-      unreachableSince,
-      reachableSince,
-      kubernetesVersion,
-      operators,
-      failingWatches,
-      observedAt,
-    };
+    const since = { unreachableSince, reachableSince };
+    const status = { ...found, ...since, kubernetesVersion, operators, failingWatches, observedAt };
     const changes = { status, staleAt: this.staleAt(), identity: record.identity ?? identity ?? null };
     const hasChanged = !sameJson([found.reachable, operators], [record.status.reachable, record.status.operators]);
     const wasStale = record.staleAt !== null && record.staleAt < new Date();

@@ -79,10 +79,8 @@ export class EtcdClaimStore {
 
   /** Whether an admin declared, in one of these objects, every way to an etcd that `spec` has. */
   async isGranted(uids: string[], spec: object, clusterId: string): Promise<boolean> {
-    const grants = await this.dataSource.query<unknown[]>(
-      'SELECT FROM etcd_grants WHERE uid = ANY($1) AND ways @> ways_to_etcd($2) AND coalesce(cluster_id, $3) = $3',
-      [uids, spec, clusterId],
-    );
-    return grants.length > 0;
+    const sql =
+      'SELECT FROM etcd_grants WHERE uid = ANY($1) AND ways @> ways_to_etcd($2) AND coalesce(cluster_id, $3) = $3';
+    return (await this.dataSource.query<unknown[]>(sql, [uids, spec, clusterId])).length > 0;
   }
 }

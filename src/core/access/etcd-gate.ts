@@ -132,9 +132,8 @@ export class EtcdGate implements ConnectionGate {
     if (verdicts.includes('same')) return 'same';
     // A rival that no longer answers does not block a cluster whose claim is older.
     const claimedFirst = claims[0]?.uid === this.claimant.uid;
-    return verdicts.includes('unknown') && !claimedFirst && !hadHigherRaftIndex(rival, newcomer)
-      ? 'unknown'
-      : 'different';
+    const mayBeSame = verdicts.includes('unknown') && !claimedFirst && !hadHigherRaftIndex(rival, newcomer);
+    return mayBeSame ? 'unknown' : 'different';
   }
 }
 

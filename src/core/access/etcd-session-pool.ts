@@ -248,12 +248,8 @@ export class EtcdSessionPool extends EventEmitter<SessionEvents> implements OnAp
       // After an edit the old members may belong to another cluster, and must not be dialled as this cluster's.
       const edited = connection && (session.generation ?? record.reading?.detail.generation) !== generation;
       const [first] = accesses;
-      const joined =
-        placements.length > 1 &&
-        new JoinedRoute(
-          accesses.map(({ route }) => route),
-          accesses.length < usable.length,
-        );
+      const routes = accesses.map(({ route }) => route);
+      const joined = placements.length > 1 && new JoinedRoute(routes, accesses.length < usable.length);
       if (edited) Object.assign(session, { members: [], clusterId: undefined });
       else if (session.placement && session.placement !== placement) session.clusterId = undefined;
       const { members, clusterId } = session;
@@ -261,15 +257,9 @@ export class EtcdSessionPool extends EventEmitter<SessionEvents> implements OnAp
       const gate = session.isRival
         ? undefined
         : this.gateFor({ uid, namespace, parentUid, spec: { context, connection } });
-      session.client =
-        first &&
-        new ClusterClient(joined || first.route, first.access.credentials, {
-          members,
-          clusterId,
-          gate,
-          isPolled: this.sessions.get(uid) === session,
-          onDropped: session.isRival ? undefined : this.dropReporter(uid),
-        });
+      const onDropped = session.isRival ? undefined : this.dropReporter(uid);
+      const options = { members, clusterId, gate, isPolled: this.sessions.get(uid) === session, onDropped };
+      session.client = first && new ClusterClient(joined || first.route, first.access.credentials, options);
     }
     const recheckAt = nextDueTime(record.uid, RECHECK_ACCESS_MS, Date.now());
     Object.assign(session, { accessFingerprint, kubes, generation, placement, recheckAt });

@@ -10,37 +10,23 @@ type Staleness = Pick<Finding, 'message' | 'remedy' | 'since'>;
 function stalenessOf({ reading }: ClusterRecord, { type }: FindingRecord, now: Date): Staleness | undefined {
   if (reading && now > reading.staleAt) {
     const message = `The cluster has not been polled since ${reading.observedAt.toISOString()}.`;
-    return {
-      message,
-      remedy: 'Check that a hub is running the fleet, and look at its log.',
-      since: reading.staleAt.toISOString(),
-    };
+    const remedy = 'Check that a hub is running the fleet, and look at its log.';
+    return { message, remedy, since: reading.staleAt.toISOString() };
   }
   if (reading?.health !== 'Unknown' || !needsReachableMember(type)) return undefined;
-  const since = reading.detail.conditions.find((one) => one.type === 'EtcdAvailable')?.lastTransitionTime;
-  return {
-    message: 'The hub cannot see the cluster.',
-    remedy: 'See the inspection "healthy".',
-    since: since ?? reading.detail.healthChangedAt,
-  };
+  const { conditions, healthChangedAt } = reading.detail;
+  const since = conditions.find((one) => one.type === 'EtcdAvailable')?.lastTransitionTime ?? healthChangedAt;
+  return { message: 'The hub cannot see the cluster.', remedy: 'See the inspection "healthy".', since };
 }
 
 function presentFinding(finding: FindingRecord, staleness: Staleness | undefined): Finding {
-  const { type, severity, message, remedy, since, members, details } = finding;
+  const { type, severity, message, remedy, since, details } = finding;
   if (staleness) {
     const lastKnown = isWarningOrCritical(severity) ? ` It was last ${severity}: ${message}` : '';
     return { type, severity: 'unknown', ...staleness, message: staleness.message + lastKnown };
   }
-  const atFault = members.length > 0 ? members : undefined;
-  return {
-    type,
-    severity,
-    message,
-    remedy,
-    since: since.toISOString(),
-    members: atFault,
-    details: details ?? undefined,
-  };
+  const members = finding.members.length > 0 ? finding.members : undefined;
+  return { type, severity, message, remedy, since: since.toISOString(), members, details: details ?? undefined };
 }
 
 /** Returns the findings worst first. */

@@ -38,17 +38,10 @@ export class FindingStore {
   }
 
   /** The IDs of the members whose data was last found to differ from the majority's. */
-  async divergedMembersOf({
-    uid,
-    spec,
-  }: {
-    uid: string;
-    spec: { inspections?: InspectionSettings };
-  }): Promise<string[]> {
-    if (!isSwitchedOn(spec, 'consistency')) return [];
-    return (
-      (await this.dataSource.manager.findOneBy(FindingRecord, { clusterUid: uid, type: 'consistency' }))?.members ?? []
-    );
+  async divergedMembersOf(cluster: { uid: string; spec: { inspections?: InspectionSettings } }): Promise<string[]> {
+    if (!isSwitchedOn(cluster.spec, 'consistency')) return [];
+    const key: FindingKey = { clusterUid: cluster.uid, type: 'consistency' };
+    return (await this.dataSource.manager.findOneBy(FindingRecord, key))?.members ?? [];
   }
 
   async write(manager: EntityManager, saved: FindingRecord[], removed: FindingKey[]): Promise<void> {
@@ -56,14 +49,10 @@ export class FindingStore {
     if (removed.length > 0) await manager.query(DELETE, [JSON.stringify(removed)]);
   }
 
-  private async read(
-    clusterUids: string[],
-    condition: string,
-    values: unknown[],
-  ): Promise<Map<string, FindingRecord[]>> {
-    const found = new Map(clusterUids.map((uid): [string, FindingRecord[]] => [uid, []]));
+  private async read(uids: string[], condition: string, values: unknown[]): Promise<Map<string, FindingRecord[]>> {
+    const found = new Map(uids.map((uid): [string, FindingRecord[]] => [uid, []]));
     const sql = `SELECT * FROM findings WHERE cluster_uid = ANY($1) AND ${condition}`;
-    for (const row of await this.dataSource.query<Row[]>(sql, [clusterUids, ...values])) {
+    for (const row of await this.dataSource.query<Row[]>(sql, [uids, ...values])) {
       const finding = hydrateEntity(row, FindingRecord, this.dataSource);
       found.get(finding.clusterUid)?.push(finding);
     }

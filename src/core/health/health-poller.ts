@@ -72,13 +72,8 @@ export class HealthPoller extends EventEmitter<PollerEvents> implements BeforeAp
     }
     const { utilization } = performance.eventLoopUtilization(this.loopUse);
     this.loopUse = performance.eventLoopUtilization();
-    const tick = {
-      now,
-      pollInterval,
-      utilization,
-      clusters: this.roster.entries.size,
-      unanswered: [...this.runningCostly].filter(({ startedAt }) => now - startedAt < UNANSWERED_MS).length,
-    };
+    const unanswered = [...this.runningCostly].filter(({ startedAt }) => now - startedAt < UNANSWERED_MS).length;
+    const tick = { now, pollInterval, utilization, clusters: this.roster.entries.size, unanswered };
     for (const { entry, lane } of this.admission.choose(due, tick)) this.start(entry, lane, now);
     this.writer
       .flushIfDue(Math.min(WRITE_DELAY_SHARE * pollInterval, 1000))

@@ -35,14 +35,12 @@ export class ReadingWriter extends Batch<PendingReading> {
       write: (pending) =>
         ownership.store(pending, (batch) =>
           clusters.manager.transaction(async (manager) => {
-            await clusters.saveReadings(
-              manager,
-              batch.map(({ reading }) => reading),
+            const readings = batch.map(({ reading }) => reading);
+            await clusters.saveReadings(manager, readings);
+            const entries = batch.flatMap(({ cluster: subject, events }) =>
+              events.map((event) => ({ subject, event })),
             );
-            await eventLog.recordAll(
-              batch.flatMap(({ cluster: subject, events }) => events.map((event) => ({ subject, event }))),
-              manager,
-            );
+            await eventLog.recordAll(entries, manager);
             const changed = batch.filter((one) => one.changed);
             await changes.publish(manager, ...changed.map(({ cluster }) => changeOf('health', cluster)));
           }),

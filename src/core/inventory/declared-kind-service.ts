@@ -5,10 +5,10 @@ import type { ListQuery, Page } from '../../api/listing.js';
 import { parseManifestOf, type Manifest } from '../../api/manifest.js';
 import type { ObjectName } from '../../api/metadata.js';
 import type { FieldProblem } from '../../lib/errors.js';
+import { changedPaths } from '../../lib/json.js';
 import type { DeclaredStore, NewColumns } from './declared.store.js';
 import { checkApiWrite, checkEditableByApi, checkNotBeingDeleted, type WriteMode } from './editing.js';
 import {
-  changesTo,
   editedColumns,
   FROM_API,
   newColumns,
@@ -96,21 +96,14 @@ export abstract class DeclaredKindService<Kind extends DeclaredKindName, Stored 
       return { action: 'created', changes: [], warnings: warnings.length > 0 ? warnings : undefined };
     }
     const { origin, resourceUid, resourceKind } = source;
-    const changes = changesTo(
-      { labels: stored.labels, annotations: stored.annotations, spec: this.declaredSpecOf(stored) },
-      metadata,
-      specs.declaredSpec ?? specs.spec,
+    const { labels, annotations } = metadata;
+    const changes = changedPaths(
+      { metadata: { labels: stored.labels, annotations: stored.annotations }, spec: this.declaredSpecOf(stored) },
+      { metadata: { labels, annotations }, spec: specs.declaredSpec ?? specs.spec },
     );
     if (stored.deletionRequestedAt) this.checkChangeWhileDeleting(stored, changes);
     if (changes.length === 0 && stored.resourceUid === resourceUid) return { action: 'unchanged', changes };
-    const edit = {
-      labels: metadata.labels,
-      annotations: metadata.annotations,
-      ...specs,
-      origin,
-      resourceUid,
-      resourceKind,
-    };
+    const edit = { labels, annotations, ...specs, origin, resourceUid, resourceKind };
     const warnings = await this.prepareChange(manager, manifest, stored, changes, edit);
     await this.edit(manager, stored, edit as Edit<Stored>);
     return { action: 'configured', changes, warnings: warnings.length > 0 ? warnings : undefined };

@@ -15,10 +15,8 @@ export function notFound(kind: string, object: ObjectName): Refusal {
 
 export function checkEditableByApi(kind: string, stored: Editable): void {
   if (stored.origin !== 'resource') return;
-  throw new Refusal(
-    'ManagedByResource',
-    `This object comes from the ${kind} resource ${qualifiedName(stored)} in the hub cluster. Change it there, with kubectl.`,
-  );
+  const message = `This object comes from the ${kind} resource ${qualifiedName(stored)} in the hub cluster. Change it there, with kubectl.`;
+  throw new Refusal('ManagedByResource', message);
 }
 
 export function checkNotBeingDeleted(stored: ObjectName & { deletionRequestedAt: Date | null }): void {
@@ -35,15 +33,11 @@ export function checkApiWrite(kind: string, mode: WriteMode, metadata: Metadata,
   }
   checkEditableByApi(kind, stored);
   if (mode === 'create') {
-    throw new Refusal(
-      'AlreadyExists',
-      `The ${kind} ${qualifiedName(stored)} already exists. Choose another name, or change it with PUT, PATCH or apply.`,
-    );
+    const message = `The ${kind} ${qualifiedName(stored)} already exists. Choose another name, or change it with PUT, PATCH or apply.`;
+    throw new Refusal('AlreadyExists', message);
   }
   if (mode === 'replace' && resourceVersion && resourceVersion !== stored.resourceVersion) {
-    throw new Refusal(
-      'StaleResourceVersion',
-      `The ${kind} ${qualifiedName(stored)} has changed since that resourceVersion. Get it again, and repeat the change.`,
-    );
+    const message = `The ${kind} ${qualifiedName(stored)} has changed since that resourceVersion. Get it again, and repeat the change.`;
+    throw new Refusal('StaleResourceVersion', message);
   }
 }

@@ -3,7 +3,7 @@ import { DECLARED_KINDS } from '../../api/kinds.js';
 import type { ObjectName } from '../../api/metadata.js';
 import { mappingsIn } from '../../api/reach.js';
 import { formatAddress, parseAddress, parseEndpoint } from '../../lib/address.js';
-import { refuse } from '../../lib/errors.js';
+import { problemIf, refuse } from '../../lib/errors.js';
 import { isObject } from '../../lib/json.js';
 import { describeNeed, type Caller } from '../../platform/auth/caller.js';
 import { findTakenAddresses, grantEtcd } from '../access/etcd-claim.store.js';
@@ -49,11 +49,9 @@ export async function grantOrRefuseEtcd(
   const addresses = addressesIn(spec);
   const labels = addresses.map(({ label }) => label);
   const taken = await findTakenAddresses(manager, grantee, labels);
-  const problems = addresses
-    .filter(({ label }) => taken.includes(label))
-    .map(({ path, label }) => ({
-      path,
-      message: `Another namespace has the etcd at ${label}. Sharing it needs ${describeNeed('admin')}.`,
-    }));
+  const remedy = `Sharing it needs ${describeNeed('admin')}.`;
+  const problems = addresses.flatMap(({ path, label }) =>
+    problemIf(taken.includes(label), path, `Another namespace has the etcd at ${label}. ${remedy}`),
+  );
   if (problems.length > 0) throw refuse('Forbidden', problems);
 }

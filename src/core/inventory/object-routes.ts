@@ -2,7 +2,6 @@ import { Delete, Get, HttpCode, Inject, Patch, Post, Put, Res } from '@nestjs/co
 import type { FastifyReply } from 'fastify';
 import type { EntityManager } from 'typeorm';
 import type { z } from 'zod';
-import type { SourceDocument } from '../../api/documents.js';
 import { KINDS, type DeclaredKindName } from '../../api/kinds.js';
 import { listQuerySchema, type ListQuery, type Page } from '../../api/listing.js';
 import type { ObjectName } from '../../api/metadata.js';
@@ -11,8 +10,8 @@ import { Audited } from '../../platform/auth/audit.interceptor.js';
 import type { Caller } from '../../platform/auth/caller.js';
 import { Inventory } from '../../platform/database/inventory.js';
 import { Documented } from '../../platform/http/api-docs.js';
-import { BodyDocument, Path, QueryOf, writeQuerySchema, type WriteQuery } from '../../platform/http/request-input.js';
-import { ObjectWriter, type WritableKind } from './object-writer.js';
+import { Path, QueryOf, writeQuerySchema, type WriteQuery } from '../../platform/http/request-input.js';
+import { CurrentWrite, ObjectWriter, type WritableKind, type WriteRequest } from './object-writer.js';
 
 export interface RoutedKind<Kind extends DeclaredKindName> extends WritableKind<Kind, unknown> {
   list(query: ListQuery & { namespace?: string }): Promise<Page<unknown>>;
@@ -65,14 +64,8 @@ export function objectRoutes<Kind extends DeclaredKindName>(
     @Post(many)
     @Needs('operator')
     @Documented(`Create a ${noun}`, { ...write, statuses: [201] })
-    create(
-      @Path() path: Pick<ObjectName, 'namespace'>,
-      @QueryOf(writeQuerySchema) query: WriteQuery,
-      @BodyDocument() body: SourceDocument,
-      @CurrentCaller() caller: Caller,
-      @Res({ passthrough: true }) reply: FastifyReply,
-    ): Promise<unknown> {
-      return this.writes.put(this.service, { caller, path, query, body }, reply);
+    create(@CurrentWrite() request: WriteRequest, @Res({ passthrough: true }) reply: FastifyReply): Promise<unknown> {
+      return this.writes.put(this.service, request, reply);
     }
 
     @Get(one)
@@ -85,26 +78,15 @@ export function objectRoutes<Kind extends DeclaredKindName>(
     @Put(one)
     @Needs('operator')
     @Documented(`Create or replace a ${noun}`, { ...write, statuses: [200, 201] })
-    replace(
-      @Path() path: ObjectName,
-      @QueryOf(writeQuerySchema) query: WriteQuery,
-      @BodyDocument() body: SourceDocument,
-      @CurrentCaller() caller: Caller,
-      @Res({ passthrough: true }) reply: FastifyReply,
-    ): Promise<unknown> {
-      return this.writes.put(this.service, { caller, path, query, body }, reply);
+    replace(@CurrentWrite() request: WriteRequest, @Res({ passthrough: true }) reply: FastifyReply): Promise<unknown> {
+      return this.writes.put(this.service, request, reply);
     }
 
     @Patch(one)
     @Needs('operator')
     @Documented(`Change part of a ${noun}`, { ...write, body: 'MergePatch' })
-    patch(
-      @Path() path: ObjectName,
-      @QueryOf(writeQuerySchema) query: WriteQuery,
-      @BodyDocument() body: SourceDocument,
-      @CurrentCaller() caller: Caller,
-    ): Promise<unknown> {
-      return this.writes.patch(this.service, { caller, path, query, body });
+    patch(@CurrentWrite() request: WriteRequest<ObjectName>): Promise<unknown> {
+      return this.writes.patch(this.service, request);
     }
 
     @Delete(one)

@@ -1,18 +1,26 @@
-import { Injectable } from '@nestjs/common';
-import type { FastifyReply } from 'fastify';
+import { createParamDecorator, Injectable } from '@nestjs/common';
+import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { EntityManager } from 'typeorm';
 import type { WriteOutcome } from '../../api/apply-result.js';
-import type { SourceDocument } from '../../api/documents.js';
+import { readOneDocument, type SourceDocument } from '../../api/documents.js';
 import { refuseForeign } from '../../api/foreign.js';
 import type { KindName } from '../../api/kinds.js';
 import { parseManifestOf, type Manifest } from '../../api/manifest.js';
 import { API_VERSION, type ObjectName } from '../../api/metadata.js';
+import { parseWith } from '../../api/validation.js';
 import { invalid } from '../../lib/errors.js';
 import { isObject, mergePatch } from '../../lib/json.js';
 import { AuditStore } from '../../platform/auth/audit.store.js';
+import type { AuthRequest } from '../../platform/auth/authenticator.js';
 import type { Caller } from '../../platform/auth/caller.js';
 import { Inventory } from '../../platform/database/inventory.js';
-import { completeFromRoute, withLineNumbers, type WriteQuery } from '../../platform/http/request-input.js';
+import {
+  completeFromRoute,
+  pathSchema,
+  withLineNumbers,
+  writeQuerySchema,
+  type WriteQuery,
+} from '../../platform/http/request-input.js';
 import { ProviderRegistry } from '../contract/provider-registry.js';
 import type { WriteMode } from './editing.js';
 import { namesAnEtcd } from './etcd-grants.js';
@@ -26,12 +34,20 @@ export interface WritableKind<Kind extends KindName, View> {
   patch(manager: EntityManager, name: ObjectName, patch: (current: unknown) => unknown): Promise<WriteOutcome>;
 }
 
-export interface WriteRequest<Path> {
+export interface WriteRequest<Path = Partial<ObjectName>> {
   caller: Caller;
   path: Path;
   query: WriteQuery;
   body: SourceDocument;
 }
+
+/** The `WriteRequest` of a POST, PUT or PATCH route, checked. */
+export const CurrentWrite = createParamDecorator(async (_data: unknown, context) => {
+  const request = context.switchToHttp().getRequest<AuthRequest & FastifyRequest<{ Body?: Buffer }>>();
+  const query = parseWith(writeQuerySchema, { ...(request.query as object) });
+  const path = parseWith(pathSchema, request.params);
+  return { caller: request.caller, path, query, body: await readOneDocument(request.body ?? '') };
+});
 
 /** The part of writing one object that is the same for every kind. */
 @Injectable()
@@ -46,32 +62,22 @@ export class ObjectWriter {
   /** A path without a name is a POST, which only creates. A PUT creates or replaces. */
   put<Kind extends KindName, View>(
     service: WritableKind<Kind, View>,
-    { caller, path, query, body }: WriteRequest<Partial<ObjectName>>,
+    { caller, path, query, body }: WriteRequest,
     reply: FastifyReply,
   ): Promise<View> {
     return withLineNumbers(body, () => {
       const manifest = parseManifestOf(service.kind, this.complete(service.kind, body.value, path));
-      return this.inventory.change(
-        manifest.metadata,
-        async (manager) => {
-          const { namespace, name } = manifest.metadata;
-          const target = { kind: service.kind, namespace, name };
-          const write = {
-            manager,
-            caller,
-            target,
-            declared: manifest as UncheckedManifest,
-            findStored: () => service.get(target, manager),
-          };
-          const outcome = await this.reach.guardWrite(write, () =>
-            service.write(manager, manifest, path.name ? 'replace' : 'create'),
-          );
-          await this.audit.recordWrites(manager, caller, [{ ...target, ...outcome }]);
-          reply.status(outcome.action === 'created' ? 201 : 200);
-          return service.get(manifest.metadata, manager);
-        },
-        query,
-      );
+      const { namespace, name } = manifest.metadata;
+      const [target, declared] = [{ kind: service.kind, namespace, name }, manifest as UncheckedManifest];
+      const change = async (manager: EntityManager): Promise<View> => {
+        const write = { manager, caller, target, declared, findStored: () => service.get(target, manager) };
+        const mode = path.name ? 'replace' : 'create';
+        const outcome = await this.reach.guardWrite(write, () => service.write(manager, manifest, mode));
+        await this.audit.recordWrites(manager, caller, [{ ...target, ...outcome }]);
+        reply.status(outcome.action === 'created' ? 201 : 200);
+        return service.get(manifest.metadata, manager);
+      };
+      return this.inventory.change(manifest.metadata, change, query);
     });
   }
 
@@ -82,26 +88,19 @@ export class ObjectWriter {
     if (!isObject(body.value)) {
       throw invalid('', 'Must be a merge patch, such as {"spec": {"size": 5}}. JSON Patch is not supported.');
     }
-    return this.inventory.change(
-      path,
-      async (manager) => {
-        const stored = await service.get(path, manager);
-        const target = { kind: service.kind, ...path };
-        const declared = mergePatch(stored, body.value) as UncheckedManifest;
-        // An admin who only relabels an import has not allowed where it leads.
-        const keepsGrant = !namesAnEtcd((body.value as UncheckedManifest).spec);
-        const outcome = await this.reach.guardWrite(
-          { manager, caller, target, declared, keepsGrant, findStored: () => Promise.resolve(stored) },
-          () =>
-            service.patch(manager, path, (current) =>
-              this.complete(service.kind, mergePatch(current, body.value), path),
-            ),
-        );
-        await this.audit.recordWrites(manager, caller, [{ ...target, ...outcome }]);
-        return service.get(path, manager);
-      },
-      query,
-    );
+    const patched = (current: unknown): unknown => this.complete(service.kind, mergePatch(current, body.value), path);
+    const change = async (manager: EntityManager): Promise<View> => {
+      const stored = await service.get(path, manager);
+      const target = { kind: service.kind, ...path };
+      const declared = mergePatch(stored, body.value) as UncheckedManifest;
+      // An admin who only relabels an import has not allowed where it leads.
+      const keepsGrant = !namesAnEtcd((body.value as UncheckedManifest).spec);
+      const write = { manager, caller, target, declared, keepsGrant, findStored: () => Promise.resolve(stored) };
+      const outcome = await this.reach.guardWrite(write, () => service.patch(manager, path, patched));
+      await this.audit.recordWrites(manager, caller, [{ ...target, ...outcome }]);
+      return service.get(path, manager);
+    };
+    return this.inventory.change(path, change, query);
   }
 
   private complete(kind: KindName, value: unknown, path: Partial<ObjectName>): unknown {

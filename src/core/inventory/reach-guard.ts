@@ -3,7 +3,7 @@ import type { EntityManager } from 'typeorm';
 import type { ObjectName } from '../../api/metadata.js';
 import { mappingsIn, reachOf, reachOfBackupStatus, reachWithPlacement, type Reach } from '../../api/reach.js';
 import { AddressPolicy } from '../../lib/address-policy.js';
-import { Refusal, refuse, type FieldProblem } from '../../lib/errors.js';
+import { Refusal, refuse } from '../../lib/errors.js';
 import { canonicalJson, valueAt } from '../../lib/json.js';
 import { Caller, describeNeed } from '../../platform/auth/caller.js';
 import { SETTINGS, type Settings } from '../../platform/config/settings.js';
@@ -78,10 +78,8 @@ export class ReachGuard {
       [...this.reachOfSpec(storedSpec), ...reachWithPlacement(storedSpec, inSpec)].map(identityOf),
     );
     const asked = [...inSpec, ...reachWithPlacement(declared.spec, inSpec)];
-    this.checkAll(
-      caller,
-      asked.filter((reach) => !granted.has(identityOf(reach))),
-    );
+    const added = asked.filter((reach) => !granted.has(identityOf(reach)));
+    this.checkAll(caller, added);
   }
 
   /** For a request that is not a manifest. */
@@ -103,10 +101,7 @@ export class ReachGuard {
 
   private checkAll(caller: Caller, reaches: Reach[]): void {
     const refused = reaches.filter((reach) => this.objection(caller, reach));
-    const problems = refused.map((reach): FieldProblem => ({
-      path: reach.path,
-      message: this.objection(caller, reach) ?? '',
-    }));
+    const problems = refused.map((reach) => ({ path: reach.path, message: this.objection(caller, reach) ?? '' }));
     if (refused.length > 0) throw refuse(refused.every(({ to }) => to === 'host') ? 'Invalid' : 'Forbidden', problems);
   }
 

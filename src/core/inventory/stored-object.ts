@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { Column, PrimaryColumn, type EntityManager } from 'typeorm';
 import type { Labels, Metadata, Origin } from '../../api/metadata.js';
-import { changedPaths, sameJson } from '../../lib/json.js';
+import { sameJson } from '../../lib/json.js';
 import { nextResourceVersion } from '../../platform/database/inventory.js';
 
 /** The columns that every namespaced kind has. */
@@ -38,16 +38,8 @@ const MANAGERS: Partial<Record<Origin, string>> = { resource: 'CustomResource', 
 
 export function presentMetadata(stored: StoredObject): Metadata {
   const { name, namespace, uid, resourceVersion, labels, annotations } = stored;
-  return {
-    name,
-    namespace,
-    uid,
-    resourceVersion,
-    creationTimestamp: stored.createdAt.toISOString(),
-    labels,
-    annotations,
-    managedBy: MANAGERS[stored.origin],
-  };
+  const [creationTimestamp, managedBy] = [stored.createdAt.toISOString(), MANAGERS[stored.origin]];
+  return { name, namespace, uid, resourceVersion, creationTimestamp, labels, annotations, managedBy };
 }
 
 export function presentDeclaredMetadata(stored: DeclaredObject): Metadata {
@@ -56,38 +48,14 @@ export function presentDeclaredMetadata(stored: DeclaredObject): Metadata {
   return { ...presentMetadata(stored), managedIn, generation, deletionTimestamp: deletionRequestedAt?.toISOString() };
 }
 
-/** The paths at which a manifest differs from what is stored. */
-export function changesTo(
-  stored: Pick<DeclaredObject, 'labels' | 'annotations' | 'spec'>,
-  { labels, annotations }: Metadata,
-  spec: object,
-): string[] {
-  return changedPaths(
-    { metadata: { labels: stored.labels, annotations: stored.annotations }, spec: stored.spec },
-    { metadata: { labels, annotations }, spec },
-  );
-}
-
 export async function newColumns(
   manager: EntityManager,
-  metadata: Metadata,
-  source: DeclarationSource,
+  { namespace, name, labels, annotations }: Metadata,
+  { origin, resourceUid, resourceKind }: DeclarationSource,
 ): Promise<Omit<DeclaredObject, 'spec'>> {
-  const { namespace, name, labels, annotations } = metadata;
-  const { origin, resourceUid, resourceKind } = source;
-  const resourceVersion = await nextResourceVersion(manager);
+  const state = { resourceVersion: await nextResourceVersion(manager), generation: 1, deletionRequestedAt: null };
   const identity = { uid: randomUUID(), namespace, name, createdAt: new Date() };
-  return {
-    ...identity,
-    labels,
-    annotations,
-    origin,
-    resourceUid,
-    resourceKind,
-    resourceVersion,
-    generation: 1,
-    deletionRequestedAt: null,
-  };
+  return { ...identity, labels, annotations, origin, resourceUid, resourceKind, ...state };
 }
 
 /** The columns to store for an edit. The generation rises only with a new spec or a request to delete. */
@@ -97,9 +65,6 @@ export async function editedColumns<Stored extends DeclaredObject>(
   edit: Edit<Stored>,
 ): Promise<object> {
   const needsAction = edit.deletionRequestedAt !== undefined || !sameJson(edit.spec ?? stored.spec, stored.spec);
-  return {
-    ...edit,
-    generation: stored.generation + (needsAction ? 1 : 0),
-    resourceVersion: await nextResourceVersion(manager),
-  };
+  const generation = stored.generation + (needsAction ? 1 : 0);
+  return { ...edit, generation, resourceVersion: await nextResourceVersion(manager) };
 }

@@ -57,12 +57,8 @@ export class LandmarkProbe {
     const { header, raftIndex } = await member.call('Maintenance/Status', {}, TIMEOUT_MS);
     const revision = Number(header.revision);
     const sample = await sampleAt(member, revision);
-    return new LandmarkProbe(member, {
-      clusterId: toHexId(header.cluster_id),
-      revision,
-      raftIndex: Number(raftIndex),
-      sample,
-    });
+    const clusterId = toHexId(header.cluster_id);
+    return new LandmarkProbe(member, { clusterId, revision, raftIndex: Number(raftIndex), sample });
   }
 
   /** Whether the member's data continues from an earlier landmark. */

@@ -45,10 +45,8 @@ export class DownstreamObjectReader {
       const { items } = await connection.client.list(type, options).catch((error: unknown) => {
         // The context does not serve the operator's CRD.
         if (hasStatus(error, 404)) return { items: [] };
-        throw new Refusal(
-          'ContextUnreachable',
-          `Context ${record.context} did not list its objects: ${messageOf(error)}`,
-        );
+        const message = `Context ${record.context} did not list its objects: ${messageOf(error)}`;
+        throw new Refusal('ContextUnreachable', message);
       });
       return items.map((item) => ({ ...item, apiVersion, kind }));
     });

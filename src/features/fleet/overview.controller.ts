@@ -74,9 +74,7 @@ export class OverviewController {
   async objects(@CurrentCaller() caller: Caller, @Path() path: ObjectName): Promise<Page<DownstreamObject>> {
     // Bodies need the operator role, as a dry run does: an adopted object may hold values that the spec does not.
     const withBodies = caller.may('operator', path.namespace);
-    return {
-      items: await this.downstream.list(await this.clusters.store.require(path), { withBodies }),
-      continue: null,
-    };
+    const cluster = await this.clusters.store.require(path);
+    return { items: await this.downstream.list(cluster, { withBodies }), continue: null };
   }
 }

@@ -16,7 +16,7 @@ function requestOf(context: ExecutionContext): RawRequest {
   return context.switchToHttp().getRequest<RawRequest>();
 }
 
-const pathSchema = z.object({ namespace: dnsLabel, name: dnsSubdomain }).partial();
+export const pathSchema = z.object({ namespace: dnsLabel, name: dnsSubdomain }).partial();
 
 /** The route's `:namespace` and `:name`, checked. */
 export const Path = createParamDecorator((_data: unknown, context) => parseWith(pathSchema, requestOf(context).params));

@@ -29,18 +29,15 @@ export function clustersHostedIn(manager: EntityManager, context: string): Promi
 
 /** Deletes the rows of the clusters that run in the context, and resolves to their UIDs. */
 export async function forgetClustersIn(manager: EntityManager, context: string): Promise<string[]> {
-  const [rows] = await manager.query<[{ uid: string }[]]>('DELETE FROM clusters WHERE context = $1 RETURNING uid', [
-    context,
-  ]);
+  const sql = 'DELETE FROM clusters WHERE context = $1 RETURNING uid';
+  const [rows] = await manager.query<[{ uid: string }[]]>(sql, [context]);
   return rows.map(({ uid }) => uid);
 }
 
 /** One result per name, in the same order. `undefined` for a context that does not exist. */
 async function findAccess(manager: EntityManager, names: readonly string[]): Promise<(ContextAccess | undefined)[]> {
-  const rows = await manager.query<ContextAccess[]>(
-    'SELECT name, allowed_namespaces AS "allowedNamespaces" FROM contexts WHERE name = ANY($1)',
-    [names],
-  );
+  const sql = 'SELECT name, allowed_namespaces AS "allowedNamespaces" FROM contexts WHERE name = ANY($1)';
+  const rows = await manager.query<ContextAccess[]>(sql, [names]);
   return names.map((name) => rows.find((row) => row.name === name));
 }
 
@@ -74,10 +71,9 @@ export class ContextStore {
   }
 
   async aliasesOf(name: string, manager = this.dataSource.manager): Promise<string[]> {
-    const rows = await manager.query<{ name: string }[]>(
-      'SELECT name FROM contexts WHERE name = $1 OR identity = (SELECT identity FROM contexts WHERE name = $1)',
-      [name],
-    );
+    const sql =
+      'SELECT name FROM contexts WHERE name = $1 OR identity = (SELECT identity FROM contexts WHERE name = $1)';
+    const rows = await manager.query<{ name: string }[]>(sql, [name]);
     return rows.map((row) => row.name);
   }
 

@@ -53,18 +53,12 @@ function describeClusters(hosted: HostedCluster[]): string {
 
 function checkEditableByApi({ name, secret }: ContextRecord): void {
   if (!secret) return;
-  throw new Refusal(
-    'ManagedByResource',
-    `Context ${name} comes from the Secret ${qualifiedName(secret)} in the hub cluster. Change or delete it there, with kubectl.`,
-  );
+  const message = `Context ${name} comes from the Secret ${qualifiedName(secret)} in the hub cluster. Change or delete it there, with kubectl.`;
+  throw new Refusal('ManagedByResource', message);
 }
 
-function checkOpenToSecrets(stored: ContextRecord | null): void {
-  if (stored?.origin !== 'api') return;
-  throw new Refusal(
-    'AlreadyExists',
-    `Context ${stored.name} was registered through the HTTP API, and is left as it is. Remove that one, or choose another name.`,
-  );
+function deletionNoticeOf({ uid, namespace, name }: HostedCluster): ChangeNotice {
+  return { topic: 'cluster', what: 'deleted', uid, namespace, name };
 }
 
 @Injectable()
@@ -109,18 +103,15 @@ export class ContextsService {
     request: ContextRequest,
     { createOnly = false } = {},
   ): Promise<{ context: Context; created: boolean }> {
-    const probedKubeconfig =
-      request.kubeconfig === undefined
-        ? undefined
-        : await this.checkAndProbe(await parseKubeconfig(request.kubeconfig));
+    const kubeconfig = request.kubeconfig === undefined ? undefined : await parseKubeconfig(request.kubeconfig);
+    const probedKubeconfig = kubeconfig && (await this.checkAndProbe(kubeconfig));
 
     return this.inventory.change([contextLock(name)], async (manager) => {
       const stored = await manager.findOneBy(ContextRecord, { name });
-      if (stored && createOnly)
-        throw new Refusal(
-          'AlreadyExists',
-          `There is a context ${name} already. Choose another name, or edit that one.`,
-        );
+      if (stored && createOnly) {
+        const message = `There is a context ${name} already. Choose another name, or edit that one.`;
+        throw new Refusal('AlreadyExists', message);
+      }
       if (stored) checkEditableByApi(stored);
       else if (!probedKubeconfig) throw refuseKubeconfig('', 'Is required to register a context.');
       const { labelPatch = {}, allowedNamespaces = stored?.allowedNamespaces ?? null } = request;
@@ -149,7 +140,10 @@ export class ContextsService {
     await this.inventory.change([contextLock(name)], async (manager) => {
       signal.throwIfAborted();
       const stored = await manager.findOneBy(ContextRecord, { name });
-      checkOpenToSecrets(stored);
+      if (stored?.origin === 'api') {
+        const message = `Context ${stored.name} was registered through the HTTP API, and is left as it is. Remove that one, or choose another name.`;
+        throw new Refusal('AlreadyExists', message);
+      }
       const credentials = await this.credentialColumns(manager, name, probedKubeconfig, stored);
       await this.store(manager, name, stored, { ...fields, ...credentials, origin: 'resource', secret });
       await this.auditSecretAction(manager, 'register', name, secret);
@@ -187,25 +181,15 @@ export class ContextsService {
       checkEditableByApi(await this.require(name, manager));
       const hosted = await clustersHostedIn(manager, name);
       if (hosted.length > 0 && !force) {
-        throw new Refusal(
-          'ContextInUse',
-          `Context ${name} is used by ${describeClusters(hosted)}. Delete them first. ` +
-            'If the context is gone for good, use force to forget it and them.',
-        );
+        const cause = `Context ${name} is used by ${describeClusters(hosted)}.`;
+        const remedy = 'Delete them first. If the context is gone for good, use force to forget it and them.';
+        throw new Refusal('ContextInUse', `${cause} ${remedy}`);
       }
       await alsoLock(manager, ...hosted.map(({ namespace }) => namespaceLock(namespace)));
       for (const listener of this.removalListeners) await listener(manager, name);
       const gone = new Set(await forgetClustersIn(manager, name));
       await manager.delete(ContextRecord, name);
-      const forgotten = hosted
-        .filter(({ uid }) => gone.has(uid))
-        .map(({ uid, namespace, name: cluster }): ChangeNotice => ({
-          topic: 'cluster',
-          what: 'deleted',
-          uid,
-          namespace,
-          name: cluster,
-        }));
+      const forgotten = hosted.filter(({ uid }) => gone.has(uid)).map(deletionNoticeOf);
       await this.changes.publish(manager, { topic: 'context', name }, ...forgotten);
       const leftBehind = hosted.map(({ uid, targetNamespace, ...cluster }) =>
         targetNamespace ? { ...cluster, targetNamespace, selector: `${OWNER_LABEL}=${uid}` } : cluster,
@@ -219,14 +203,13 @@ export class ContextsService {
     if (manager) await alsoLock(manager, contextLock(name, { shared: true }));
     const record = await this.contexts.accessOf(name, manager);
     if (record && allowsNamespace(record, namespace)) return;
-    let message = `Context ${name} is not open to the namespace ${namespace}. Add it to the context's allowedNamespaces.`;
-    if (!record) {
-      const open = await this.openTo(namespace, manager);
-      const names = open.map((one) => one.name);
-      const remedy = names.length > 0 ? suggest(name, names) : 'Register it with: etcdhub context add';
-      message = `There is no context ${quote(name)}. ${remedy}`;
+    if (record) {
+      const message = `Context ${name} is not open to the namespace ${namespace}. Add it to the context's allowedNamespaces.`;
+      throw invalid('spec.context', message);
     }
-    throw invalid('spec.context', message);
+    const names = (await this.openTo(namespace, manager)).map((one) => one.name);
+    const remedy = names.length > 0 ? suggest(name, names) : 'Register it with: etcdhub context add';
+    throw invalid('spec.context', `There is no context ${quote(name)}. ${remedy}`);
   }
 
   private async require(name: string, manager?: EntityManager): Promise<ContextRecord> {
@@ -270,11 +253,8 @@ export class ContextsService {
     const hosted = await clustersHostedIn(manager, name);
     const expected = hosted.length > 0 ? stored?.identity : undefined;
     if (expected && identity && expected !== identity) {
-      throw new Refusal(
-        'ContextRepointed',
-        `The kubeconfig leads to a different Kubernetes cluster, and ${name} is used by ${describeClusters(hosted)}. ` +
-          'Check the file, or register it under a new name.',
-      );
+      const cause = `The kubeconfig leads to a different Kubernetes cluster, and ${name} is used by ${describeClusters(hosted)}.`;
+      throw new Refusal('ContextRepointed', `${cause} Check the file, or register it under a new name.`);
     }
     const place = kubeconfigSealLabel(name);
     const unchanged = stored && sameJson(this.cipher.open(place, stored.sealedKubeconfig), kubeconfig);

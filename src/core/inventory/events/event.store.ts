@@ -85,26 +85,14 @@ export class EventStore {
     manager: EntityManager,
     topic: EventTopic = 'cluster',
   ): Promise<void> {
-    const rows = entries.map(({ subject: { uid }, event: { type, reason, message } }, place) => ({
-      place,
-      uid,
-      type,
-      reason: storableText(reason),
-      message: storableText(message),
-    }));
-    const own = entries.map(({ subject: { uid, namespace, name } }) => ({
-      topic,
-      what: 'event',
-      uid,
-      namespace,
-      name,
-    }));
-    await manager.query(`WITH subject AS (${sql}), stored AS (${INSERT}) ${NOTIFY}`, [
-      payloadsOf([...(own as ChangeNotice[]), ...notices]),
-      JSON.stringify(rows),
-      new Date(),
-      ...values,
-    ]);
+    const rows = entries.map(({ subject: { uid }, event: { type, reason, message } }, place) => {
+      return { place, uid, type, reason: storableText(reason), message: storableText(message) };
+    });
+    const own = entries.map(({ subject: { uid, namespace, name } }) => {
+      return { topic, what: 'event', uid, namespace, name } as ChangeNotice;
+    });
+    const parameters = [payloadsOf([...own, ...notices]), JSON.stringify(rows), new Date(), ...values];
+    await manager.query(`WITH subject AS (${sql}), stored AS (${INSERT}) ${NOTIFY}`, parameters);
     for (const { subject, event } of entries) {
       const fields = { [topic]: qualifiedName(subject), reason: event.reason };
       this.log[event.type === 'Warning' ? 'warn' : 'info'](fields, event.message);
@@ -113,23 +101,15 @@ export class EventStore {
 
   async list(topic: EventTopic, { namespace, name }: ObjectName, query: LogQuery): Promise<Page<ClusterEvent>> {
     const { kind, table } = SUBJECTS[topic];
-    const [subject] = await this.dataSource.query<{ uid: string }[]>(
-      `SELECT uid FROM ${table} WHERE namespace = $1 AND name = $2`,
-      [namespace, name],
-    );
+    const sql = `SELECT uid FROM ${table} WHERE namespace = $1 AND name = $2`;
+    const [subject] = await this.dataSource.query<{ uid: string }[]>(sql, [namespace, name]);
     if (!subject) throw notFound(kind, { namespace, name });
     const rows = this.dataSource.manager.createQueryBuilder(EventRecord, 'event').where({ subjectUid: subject.uid });
     return mapPage(await readPage(rows, ['id'], query), present);
   }
 
-  async listFleet({
-    kind,
-    namespace,
-    name,
-    labelSelector,
-    type,
-    ...query
-  }: FleetEventQuery): Promise<Page<FleetEvent>> {
+  async listFleet(fleetQuery: FleetEventQuery): Promise<Page<FleetEvent>> {
+    const { kind, namespace, name, labelSelector, type, ...query } = fleetQuery;
     const subjects = this.dataSource.createQueryBuilder().select('subject.uid').from(EVERY_SUBJECT, 'subject');
     for (const [field, value] of Object.entries({ kind, namespace, name }))
       if (value) subjects.andWhere(`subject.${field} = :${field}`, { [field]: value });
@@ -141,10 +121,8 @@ export class EventStore {
     if (type) rows.andWhere({ type });
     const page = await readPage(rows, ['id'], query);
 
-    const found = await this.dataSource.query<Subject[]>(
-      `SELECT uid, kind, namespace, name FROM ${EVERY_SUBJECT} AS subject WHERE uid = ANY($1)`,
-      [page.items.map(({ subjectUid }) => subjectUid)],
-    );
+    const sql = `SELECT uid, kind, namespace, name FROM ${EVERY_SUBJECT} AS subject WHERE uid = ANY($1)`;
+    const found = await this.dataSource.query<Subject[]>(sql, [page.items.map(({ subjectUid }) => subjectUid)]);
     const byUid = new Map(found.map(({ uid, ...subject }) => [uid, subject]));
     const items = page.items.flatMap((event) => {
       // A subject that was deleted since the first query has had its events deleted too.

@@ -26,7 +26,14 @@ const NAMED_SECRETS = `
 @Injectable()
 export class SecretStore {
   /** For reads on the path of polls, which come many at a time. */
-  readonly findBatched = batchLoader((names: readonly ObjectName[]) => this.findEach(names));
+  readonly findBatched = batchLoader(async (names: readonly ObjectName[]): Promise<(SecretRecord | null)[]> => {
+    const rows = await this.dataSource.query<Row[]>(
+      `SELECT * FROM unnest($1::text[], $2::text[]) WITH ORDINALITY AS asked (namespace, name, place)
+       LEFT JOIN secrets USING (namespace, name) ORDER BY place`,
+      [names.map(({ namespace }) => namespace), names.map(({ name }) => name)],
+    );
+    return rows.map((row) => (row.uid ? hydrateEntity(row, SecretRecord, this.dataSource) : null));
+  });
 
   constructor(private readonly dataSource: DataSource) {}
 
@@ -43,14 +50,5 @@ export class SecretStore {
   async usersIn(namespace: string, manager: EntityManager): Promise<Map<string, Origin[]>> {
     const rows = await manager.query<{ secret: string; origins: Origin[] }[]>(NAMED_SECRETS, [namespace]);
     return new Map(rows.map(({ secret, origins }) => [secret, origins]));
-  }
-
-  private async findEach(names: readonly ObjectName[]): Promise<(SecretRecord | null)[]> {
-    const rows = await this.dataSource.query<Row[]>(
-      `SELECT * FROM unnest($1::text[], $2::text[]) WITH ORDINALITY AS asked (namespace, name, place)
-       LEFT JOIN secrets USING (namespace, name) ORDER BY place`,
-      [names.map(({ namespace }) => namespace), names.map(({ name }) => name)],
-    );
-    return rows.map((row) => (row.uid ? hydrateEntity(row, SecretRecord, this.dataSource) : null));
   }
 }

@@ -1,23 +1,20 @@
 import { Controller, Delete, Get, Patch, Post, Put, Res } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
-import type { SourceDocument } from '../../../api/documents.js';
 import { listQuerySchema, type ListQuery, type Page } from '../../../api/listing.js';
 import type { ObjectName } from '../../../api/metadata.js';
 import type { Secret } from '../../../api/secret.js';
-import { CurrentCaller, Needs } from '../../../platform/auth/access.guard.js';
+import { Needs } from '../../../platform/auth/access.guard.js';
 import { Audited } from '../../../platform/auth/audit.interceptor.js';
-import type { Caller } from '../../../platform/auth/caller.js';
 import { Inventory } from '../../../platform/database/inventory.js';
 import { Documented } from '../../../platform/http/api-docs.js';
 import {
-  BodyDocument,
   booleanQueryParam,
   Path,
   QueryOf,
   writeQuerySchema,
   type WriteQuery,
 } from '../../../platform/http/request-input.js';
-import { ObjectWriter } from '../object-writer.js';
+import { CurrentWrite, ObjectWriter, type WriteRequest } from '../object-writer.js';
 import { SecretsService } from './secrets.service.js';
 
 const deleteQuerySchema = writeQuerySchema.extend({
@@ -44,14 +41,8 @@ export class SecretsController {
   @Post()
   @Needs('operator')
   @Documented('Create a secret', { ...WRITE, statuses: [201] })
-  create(
-    @Path() path: Pick<ObjectName, 'namespace'>,
-    @QueryOf(writeQuerySchema) query: WriteQuery,
-    @BodyDocument() body: SourceDocument,
-    @CurrentCaller() caller: Caller,
-    @Res({ passthrough: true }) reply: FastifyReply,
-  ): Promise<Secret> {
-    return this.writes.put(this.secrets, { caller, path, query, body }, reply);
+  create(@CurrentWrite() request: WriteRequest, @Res({ passthrough: true }) reply: FastifyReply): Promise<Secret> {
+    return this.writes.put(this.secrets, request, reply);
   }
 
   @Get(':name')
@@ -64,26 +55,15 @@ export class SecretsController {
   @Put(':name')
   @Needs('operator')
   @Documented('Create or replace a secret', { ...WRITE, statuses: [200, 201] })
-  replace(
-    @Path() path: ObjectName,
-    @QueryOf(writeQuerySchema) query: WriteQuery,
-    @BodyDocument() body: SourceDocument,
-    @CurrentCaller() caller: Caller,
-    @Res({ passthrough: true }) reply: FastifyReply,
-  ): Promise<Secret> {
-    return this.writes.put(this.secrets, { caller, path, query, body }, reply);
+  replace(@CurrentWrite() request: WriteRequest, @Res({ passthrough: true }) reply: FastifyReply): Promise<Secret> {
+    return this.writes.put(this.secrets, request, reply);
   }
 
   @Patch(':name')
   @Needs('operator')
   @Documented('Change part of a secret', { ...WRITE, body: 'MergePatch' })
-  patch(
-    @Path() path: ObjectName,
-    @QueryOf(writeQuerySchema) query: WriteQuery,
-    @BodyDocument() body: SourceDocument,
-    @CurrentCaller() caller: Caller,
-  ): Promise<Secret> {
-    return this.writes.patch(this.secrets, { caller, path, query, body });
+  patch(@CurrentWrite() request: WriteRequest<ObjectName>): Promise<Secret> {
+    return this.writes.patch(this.secrets, request);
   }
 
   @Delete(':name')

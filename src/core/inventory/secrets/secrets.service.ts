@@ -190,16 +190,9 @@ export class SecretsService {
     };
     const changes = before ? changedPaths(before, { metadata: { labels, annotations }, type, immutable, data }) : [];
     if (stored?.origin === origin && changes.length === 0) return { action: 'unchanged', changes };
-    const content = {
-      labels,
-      annotations,
-      type,
-      immutable,
-      origin,
-      keys: Object.keys(data).sort(),
-      sealedData: this.cipher.seal(cipherContextOf(metadata), data),
-      resourceVersion: await nextResourceVersion(manager),
-    };
+    const sealed = { keys: Object.keys(data).sort(), sealedData: this.cipher.seal(cipherContextOf(metadata), data) };
+    const resourceVersion = await nextResourceVersion(manager);
+    const content = { labels, annotations, type, immutable, origin, ...sealed, resourceVersion };
     if (stored) await manager.update(SecretRecord, stored.uid, content);
     else await manager.insert(SecretRecord, { ...content, uid: randomUUID(), namespace, name, createdAt: new Date() });
     await this.changes.publish(manager, { topic: 'secret', namespace, name });
