@@ -12,7 +12,7 @@ import type { ClusterRecord } from '../../core/inventory/clusters/cluster.entity
 import type { SourcePlacement } from '../../core/inventory/clusters/placement.js';
 import { messageOf } from '../../lib/errors.js';
 import { batchLoader } from '../../platform/database/batch-loader.js';
-import { BackupSummaryStore, type BackupState } from '../backups/index.js';
+import { BackupSummaryStore } from '../backups/index.js';
 import type { SizePoint } from './forecast.js';
 import { HistoryRecorder } from './history/history-recorder.js';
 import { HistoryStore } from './history/history.store.js';
@@ -31,10 +31,7 @@ export class CheckInputReader {
     return uids.map((uid) => found.get(uid) ?? []);
   });
 
-  private readonly readBackupState = batchLoader(
-    (uids: readonly string[]) => this.backups.statesOf(uids),
-    BATCH_OPTIONS,
-  );
+  readonly backupsOf = batchLoader((uids: readonly string[]) => this.backups.statesOf(uids), BATCH_OPTIONS);
 
   constructor(
     private readonly backups: BackupSummaryStore,
@@ -68,17 +65,9 @@ export class CheckInputReader {
     window.add(texts, failures);
     const quotas = window.memberIds.flatMap((id) => window.quotaOf(id) ?? []);
     const [fsync, commit, peer] = [window.worstP99('fsync'), window.worstP99('commit'), window.worstP99('peer')];
-    this.recorder.note(cluster.uid, {
-      quota: quotas.length > 0 ? Math.min(...quotas) : undefined,
-      fsync,
-      commit,
-      peer,
-    });
+    const quota = quotas.length > 0 ? Math.min(...quotas) : undefined;
+    this.recorder.note(cluster.uid, { quota, fsync, commit, peer });
     return window;
-  }
-
-  backupsOf({ uid }: ClusterRecord): Promise<BackupState> {
-    return this.readBackupState(uid);
   }
 
   async sizesSince({ uid }: ClusterRecord, time: number): Promise<SizePoint[]> {
@@ -92,9 +81,8 @@ export class CheckInputReader {
   async zoneOf(cluster: ClusterRecord, name: string): Promise<string | undefined> {
     const connection = await this.connections.get(cluster.context);
     try {
-      return (await connection.client.get(NODE, { name }, { timeoutMs: CALL_TIMEOUT_MS }))?.metadata.labels?.[
-        ZONE_LABEL
-      ];
+      const node = await connection.client.get(NODE, { name }, { timeoutMs: CALL_TIMEOUT_MS });
+      return node?.metadata.labels?.[ZONE_LABEL];
     } catch (error) {
       if (hasStatus(error, 403)) return undefined;
       throw error;

@@ -10,7 +10,6 @@ import type { ReadingRecord } from '../../core/inventory/clusters/reading.entity
 import type { BackupState } from '../backups/index.js';
 import type { CheckInputReader } from './check-input-reader.js';
 import type { SizePoint } from './forecast.js';
-import type { CheckContext } from './inspection.js';
 import { MetricsWindow } from './metrics-window.js';
 
 export type PolledCluster = ClusterRecord & { reading: ReadingRecord };
@@ -38,7 +37,7 @@ export class InspectedCluster {
 }
 
 /** The run state of one inspection of one cluster. It is replaced when its `cacheKey` or its settings change. */
-export class CheckState implements CheckContext {
+export class CheckState {
   now = 0;
   runs = 0;
   hasEnded = false;
@@ -61,6 +60,7 @@ export class CheckState implements CheckContext {
     return this.inspected.cluster;
   }
 
+  /** The cluster's name as the CLI takes it: namespace/name. */
   get name(): string {
     return qualifiedName(this.cluster);
   }
@@ -73,6 +73,7 @@ export class CheckState implements CheckContext {
     return this.reading.detail.members;
   }
 
+  /** The time between two rounds of inspections: a minute by default. */
   get roundMs(): number {
     return this.inspected.roundMs;
   }
@@ -81,6 +82,7 @@ export class CheckState implements CheckContext {
     return this.inspected.findings?.get(this.type);
   }
 
+  /** Fires when the inspection is switched off or changed, or the cluster is no longer this hub's to inspect. */
   get ended(): AbortSignal {
     this.endController ??= new AbortController();
     if (this.hasEnded) this.endController.abort();
@@ -92,26 +94,30 @@ export class CheckState implements CheckContext {
     this.endController?.abort();
   }
 
+  /** Returns the state that this inspection keeps in memory for this cluster, until `ended` fires. */
   recall<Memory>(initial: () => Memory): Memory {
     return (this.memory ??= initial()) as Memory;
   }
 
+  /** The poller's connection, if the member answered. Long work takes a `dedicatedConnection`. */
   clientOf(member: MemberStatus): MemberClient | undefined {
     return this.inspected.sources.clientOf(this.cluster, member);
   }
 
+  /** The members' own metrics, read once a round. */
   metrics(): Promise<MetricsWindow> {
     return this.inspected.metrics();
   }
 
   backups(): Promise<BackupState> {
-    return this.inspected.sources.backupsOf(this.cluster);
+    return this.inspected.sources.backupsOf(this.cluster.uid);
   }
 
   sizesSince(time: number): Promise<SizePoint[]> {
     return this.inspected.sources.sizesSince(this.cluster, time);
   }
 
+  /** Observes the etcd that a move has left behind. */
   observeSource(source: SourcePlacement): Promise<Observation> {
     return this.inspected.sources.observeSource(this.cluster, source);
   }

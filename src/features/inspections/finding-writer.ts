@@ -38,15 +38,10 @@ export class FindingWriter extends Batch<Pending> implements BeforeApplicationSh
         ownership.store(pending, (batch) =>
           clusters.manager.transaction(async (manager) => {
             const removed = batch.filter(({ finding }) => !finding).map(({ key }) => key);
-            await store.write(
-              manager,
-              batch.flatMap(({ finding }) => finding ?? []),
-              removed,
-            );
-            await events.recordAll(
-              batch.flatMap(({ cluster: subject, event }) => (event ? { subject, event } : [])),
-              manager,
-            );
+            const saved = batch.flatMap(({ finding }) => finding ?? []);
+            await store.write(manager, saved, removed);
+            const newEvents = batch.flatMap(({ cluster: subject, event }) => (event ? { subject, event } : []));
+            await events.recordAll(newEvents, manager);
           }),
         ),
     });

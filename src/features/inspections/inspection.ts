@@ -1,15 +1,8 @@
 import type { MemberStatus } from '../../api/cluster-status.js';
 import type { Severity } from '../../api/severity.js';
-import type { MemberClient } from '../../clients/etcd/member-client.js';
-import type { Observation } from '../../clients/etcd/survey.js';
-import type { FindingRecord } from '../../core/findings/finding.entity.js';
 import type { ClusterRecord } from '../../core/inventory/clusters/cluster.entity.js';
-import type { SourcePlacement } from '../../core/inventory/clusters/placement.js';
-import type { ReadingRecord } from '../../core/inventory/clusters/reading.entity.js';
 import type { JsonObject } from '../../lib/json.js';
-import type { BackupState } from '../backups/index.js';
-import type { SizePoint } from './forecast.js';
-import type { MetricsWindow } from './metrics-window.js';
+import type { CheckState } from './check-state.js';
 
 export interface InspectionResult {
   severity: Severity;
@@ -21,30 +14,7 @@ export interface InspectionResult {
 }
 
 /** What an inspection may look at. */
-export interface CheckContext {
-  cluster: ClusterRecord;
-  /** The cluster's name as the CLI takes it: namespace/name. */
-  name: string;
-  reading: ReadingRecord;
-  members: MemberStatus[];
-  now: number;
-  /** The time between two rounds of inspections: a minute by default. */
-  roundMs: number;
-  previous: FindingRecord | undefined;
-  /** Fires when the inspection is switched off or changed, or the cluster is no longer this hub's to inspect. */
-  ended: AbortSignal;
-  /** Returns the state that this inspection keeps in memory for this cluster, until `ended` fires. */
-  recall<Memory>(initial: () => Memory): Memory;
-  /** The poller's connection, if the member answered. Long work takes a `dedicatedConnection`. */
-  clientOf(member: MemberStatus): MemberClient | undefined;
-  /** The members' own metrics, read once a round. */
-  metrics(): Promise<MetricsWindow>;
-  backups(): Promise<BackupState>;
-  sizesSince(time: number): Promise<SizePoint[]>;
-  zoneOf(node: string): Promise<string | undefined>;
-  /** Observes the etcd that a move has left behind. */
-  observeSource(source: SourcePlacement): Promise<Observation>;
-}
+export type CheckContext = Omit<CheckState, 'type' | 'cacheKey' | 'settings' | 'runs' | 'ranAt' | 'hasEnded' | 'end'>;
 
 export interface Inspection {
   /** `free` makes no call and follows every poll. `light` runs once a round. `heavy` has workers of its own. */

@@ -26,11 +26,8 @@ export class InspectionsController {
   async ofCluster(@Path() path: ObjectName, @QueryOf(pageQuerySchema) query: PageQuery): Promise<Page<Finding>> {
     if (!/^\d{0,3}$/.test(query.continue ?? '')) throw invalidContinueToken();
     const cluster = await this.clusters.require(path);
-    const all = presentFindings(
-      cluster,
-      (await this.findings.byCluster([cluster.uid])).get(cluster.uid) ?? [],
-      new Date(),
-    );
+    const stored = await this.findings.byCluster([cluster.uid]);
+    const all = presentFindings(cluster, stored.get(cluster.uid) ?? [], new Date());
     const end = Number(query.continue ?? 0) + query.limit;
     return { items: all.slice(end - query.limit, end), continue: end < all.length ? String(end) : null };
   }

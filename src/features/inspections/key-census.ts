@@ -41,19 +41,12 @@ export async function takeCensus(member: EtcdCaller, grouping: KeyGrouping): Pro
     for (const prefix of parents) {
       if (entries >= ENTRIES_IN_ALL || Date.now() > endAt) break;
       const groupOf = (key: Buffer): Buffer | undefined => withNextSegment(key, prefix.length);
-      const { branches, total = 0 } = await listTree(member, {
-        prefix,
-        groupOf,
-        limit: ENTRIES_PER_LISTING,
-        budgetMs: BUDGET_MS / 4,
-        local: true,
-      });
+      const listing = { prefix, groupOf, limit: ENTRIES_PER_LISTING, budgetMs: BUDGET_MS / 4, local: true };
+      const { branches, total = 0 } = await listTree(member, listing);
       const groups = branches.filter((branch) => branch.count !== undefined);
       for (const { key, count } of groups) census.counts.set(key.toString('latin1'), count);
-      census.counts.set(
-        prefix.toString('latin1'),
-        groups.reduce((rest, { count }) => rest - count, total),
-      );
+      const ungrouped = groups.reduce((rest, { count }) => rest - count, total);
+      census.counts.set(prefix.toString('latin1'), ungrouped);
       if (level === 0) census.total = total;
       entries += branches.length + 1;
       children.push(...groups);

@@ -44,22 +44,14 @@ export class MetricsWindow {
     for (const [id, text] of texts) {
       const [known, startedAt] = [this.members.get(id), gaugeIn(text, 'process_start_time_seconds')];
       const samples = known?.startedAt === startedAt ? (known?.samples.slice(-ELECTION_ROUNDS) ?? []) : [];
-      const [fsync, commit, peer] = [LATENCIES.fsync, LATENCIES.commit, LATENCIES.peer];
+      const read = (latency: Latency): Map<string, Histogram> => histogramsIn(text, LATENCIES[latency]);
       samples.push({
         leaderChanges: gaugeIn(text, 'etcd_server_leader_changes_seen_total'),
-        latencies: {
-          fsync: histogramsIn(text, fsync),
-          commit: histogramsIn(text, commit),
-          peer: histogramsIn(text, peer),
-        },
+        latencies: { fsync: read('fsync'), commit: read('commit'), peer: read('peer') },
       });
       delete samples.at(-LATENCY_ROUNDS - 2)?.latencies;
-      this.members.set(id, {
-        startedAt,
-        samples,
-        missed: 0,
-        quotaBytes: gaugeIn(text, 'etcd_server_quota_backend_bytes'),
-      });
+      const quotaBytes = gaugeIn(text, 'etcd_server_quota_backend_bytes');
+      this.members.set(id, { startedAt, samples, missed: 0, quotaBytes });
     }
   }
 

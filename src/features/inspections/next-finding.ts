@@ -46,12 +46,8 @@ export function eventFor(
   previous: FindingRecord | undefined,
   { type, knownSeverity, message }: FindingRecord,
 ): NewEvent | undefined {
-  if (
-    !previous?.knownSeverity ||
-    previous.knownSeverity === knownSeverity ||
-    ['healthy', 'alarm', 'sync'].includes(type)
-  )
-    return undefined;
+  const isChanged = previous?.knownSeverity && previous.knownSeverity !== knownSeverity;
+  if (!isChanged || ['healthy', 'alarm', 'sync'].includes(type)) return undefined;
   return knownSeverity === 'ok'
     ? { type: 'Normal', reason: 'FindingCleared', message: `${type}: ${message}` }
     : { type: 'Warning', reason: 'FindingOpened', message: `${type} (${knownSeverity}): ${message}` };

@@ -52,14 +52,8 @@ export class PrefixTally {
     const named = [...this.tracked]
       .map(([prefix, writes]) => figuresOf(displayKey(Buffer.from(prefix, 'latin1')), counts.get(prefix) ?? 0, writes))
       .sort((a, b) => b.keys - a.keys);
-    const rest = figuresOf(
-      OTHER_PREFIXES,
-      Math.max(
-        0,
-        named.reduce((left, { keys }) => left - keys, total),
-      ),
-      this.other,
-    );
+    const otherKeys = named.reduce((left, { keys }) => left - keys, total);
+    const rest = figuresOf(OTHER_PREFIXES, Math.max(0, otherKeys), this.other);
     return rest.keys + rest.puts + rest.deletes > 0 ? [...named, rest] : named;
   }
 
@@ -77,12 +71,9 @@ export class PrefixTally {
       ...new Set([...busiest.slice(0, MAX_PREFIXES / 2), ...ranked([...counts]), ...this.tracked.keys()]),
     ].slice(0, MAX_PREFIXES);
     const earlier = this.tracked;
-    this.tracked = new Map(
-      chosen.map((prefix) => [
-        prefix,
-        earlier.get(prefix) ?? { ...noWrites(), thisRound: this.untracked.get(prefix) ?? 0 },
-      ]),
-    );
+    const writesOf = (prefix: string): Writes =>
+      earlier.get(prefix) ?? { ...noWrites(), thisRound: this.untracked.get(prefix) ?? 0 };
+    this.tracked = new Map(chosen.map((prefix) => [prefix, writesOf(prefix)]));
     // The round's writes move with their prefix. The totals do not, since a counter must never fall.
     for (const prefix of chosen) this.other.thisRound -= earlier.has(prefix) ? 0 : (this.untracked.get(prefix) ?? 0);
     for (const [prefix, { thisRound }] of earlier) this.other.thisRound += this.tracked.has(prefix) ? 0 : thisRound;

@@ -63,10 +63,8 @@ async function list(client: MemberClient, query: KeyQuery, stale: boolean): Prom
 }
 
 async function lookUp(client: MemberClient, key: Buffer, { reveal }: KeyQuery, stale: boolean): Promise<KeyPage> {
-  const {
-    header,
-    kvs: [found],
-  } = await client.call('KV/Range', { key, serializable: stale }, READ_TIMEOUT_MS);
+  const { header, kvs } = await client.call('KV/Range', { key, serializable: stale }, READ_TIMEOUT_MS);
+  const [found] = kvs;
   if (!found)
     throw new Refusal(
       'NotFound',

@@ -12,12 +12,8 @@ const KUBERNETES_MARK = /^(k8s\0|\xd9\xd9\xf7)/;
 
 export function presentValue(key: Buffer, value: Buffer, reveal: boolean): KeyValue {
   const sizeBytes = value.length;
-  const exact = {
-    sizeBytes,
-    hidden: false,
-    base64: value.toString('base64'),
-    text: isUtf8(value) ? value.toString() : undefined,
-  };
+  const text = isUtf8(value) ? value.toString() : undefined;
+  const exact = { sizeBytes, hidden: false, base64: value.toString('base64'), text };
   const head = value.subarray(0, 300).toString('latin1');
   const [, provider, keyName = ''] = ENCRYPTED.exec(head) ?? [];
   if (provider) {
@@ -31,14 +27,8 @@ export function presentValue(key: Buffer, value: Buffer, reveal: boolean): KeyVa
     : KUBERNETES_MARK.test(head) && SECRET_KEY.test(key.toString('latin1'));
   const hidden = isSecret && !reveal;
   const shown = hidden ? { sizeBytes, hidden } : exact;
-  if (!stored) return { format: exact.text === undefined || KUBERNETES_MARK.test(head) ? 'binary' : 'text', ...shown };
+  if (!stored) return { format: text === undefined || KUBERNETES_MARK.test(head) ? 'binary' : 'text', ...shown };
   const { apiVersion, kind, object, note } = stored;
-  return {
-    format: 'kubernetes',
-    apiVersion,
-    kind,
-    yaml: object && toExactYaml(hidden ? withoutSecretValues(object) : object),
-    note,
-    ...shown,
-  };
+  const yaml = object && toExactYaml(hidden ? withoutSecretValues(object) : object);
+  return { format: 'kubernetes', apiVersion, kind, yaml, note, ...shown };
 }

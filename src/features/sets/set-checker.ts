@@ -76,20 +76,14 @@ export class SetChecker {
 
   private warningsFor({ set, statuses }: SetSurvey): FieldProblem[] {
     const targets = statuses.map(({ target }) => target);
-    if (targets.length === 0)
-      return [
-        {
-          path: 'spec.contextSelector',
-          message: 'Matches no context that is open to this namespace, so there are no clusters yet.',
-        },
-      ];
+    if (targets.length === 0) {
+      const message = 'Matches no context that is open to this namespace, so there are no clusters yet.';
+      return [{ path: 'spec.contextSelector', message }];
+    }
     const noCanary = set.spec.rollout.canarySelector && !targets.some(({ canary }) => canary);
+    const message = 'Matches none of the selected contexts, so a rollout has no canary.';
     return [
-      ...problemIf(
-        noCanary,
-        'spec.rollout.canarySelector',
-        'Matches none of the selected contexts, so a rollout has no canary.',
-      ),
+      ...problemIf(noCanary, 'spec.rollout.canarySelector', message),
       ...targets.flatMap(({ record, manifest, refusal, contextLabels }) => {
         const warnings =
           record && manifest && !refusal

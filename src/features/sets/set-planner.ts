@@ -52,12 +52,8 @@ export class SetPlanner {
   /** Gives a cluster the set's current declaration. */
   declare(set: SetRecord, { manifest, record, canary }: SetTarget, rolling = false): SetStep | undefined {
     if (!manifest) return undefined;
-    const setState = {
-      ...record?.setState,
-      name: set.name,
-      revision: templateRevisionOf(manifest),
-      unselectedAt: undefined,
-    };
+    const revision = templateRevisionOf(manifest);
+    const setState = { ...record?.setState, name: set.name, revision, unselectedAt: undefined };
     if (!record) {
       // A canary that is new in the middle of a rollout must prove the template like any other.
       const changedAt = canary && rolling ? new Date().toISOString() : undefined;
@@ -68,13 +64,8 @@ export class SetPlanner {
       const { action } = await this.clusters.declare(manager, manifest, record, FROM_SET);
       if (action === 'unchanged') return this.note(manager, set, record, setState);
       const message = `Given generation ${set.generation} of the EtcdClusterSet ${set.name}`;
-      return this.note(
-        manager,
-        set,
-        record,
-        { ...setState, changedAt: new Date().toISOString() },
-        { type: 'Normal', reason: 'RolledOut', message },
-      );
+      const onTrial = { ...setState, changedAt: new Date().toISOString() };
+      return this.note(manager, set, record, onTrial, { type: 'Normal', reason: 'RolledOut', message });
     };
   }
 
@@ -90,18 +81,15 @@ export class SetPlanner {
 
   private maintenanceStep(
     set: SetRecord,
-    { target, state, message }: RolloutTargetStatus<SetTarget>,
+    { target, state, message: cause }: RolloutTargetStatus<SetTarget>,
     rolling: boolean,
   ): SetStep | undefined {
     const { record, manifest } = target;
     if (!record || record.deletionRequestedAt) return undefined;
     const { setState } = record;
     if (!setState || record.origin !== 'set') {
-      const event: NewEvent = {
-        type: 'Normal',
-        reason: 'ContextSelected',
-        message: `The EtcdClusterSet ${set.name} selects its context`,
-      };
+      const message = `The EtcdClusterSet ${set.name} selects its context`;
+      const event: NewEvent = { type: 'Normal', reason: 'ContextSelected', message };
       return async (manager) => {
         await this.clusters.edit(manager, record, FROM_SET);
         await this.note(manager, set, record, { name: set.name }, event);
@@ -110,11 +98,8 @@ export class SetPlanner {
     const spec = withDeletionSettingsOf(manifest, record);
     if (!sameJson(spec, record.spec)) return (manager) => this.clusters.edit(manager, record, { spec });
     if (state === 'Failed' && !setState.failed) {
-      const event: NewEvent = {
-        type: 'Warning',
-        reason: 'RolloutHalted',
-        message: `The EtcdClusterSet ${set.name} halts here: ${message}`,
-      };
+      const message = `The EtcdClusterSet ${set.name} halts here: ${cause}`;
+      const event: NewEvent = { type: 'Warning', reason: 'RolloutHalted', message };
       return (manager) => this.note(manager, set, record, { ...setState, failed: true }, event);
     }
     // The cluster stays on trial while others wait, so that a late failure still halts the rollout.

@@ -49,11 +49,8 @@ function isMember(set: SetRecord, { name }: Context, { setUid, origin, labels, c
 }
 
 function nameTaken(set: SetRecord, namesake: ClusterRecord): Refusal {
-  const remedy = `To let the set take it over, give it the label ${SET_LABEL}=${set.name}. Or rename the set.`;
-  return new Refusal(
-    'AlreadyExists',
-    `There is a cluster ${qualifiedName(namesake)} that this set did not make. ${remedy}`,
-  );
+  const message = `There is a cluster ${qualifiedName(namesake)} that this set did not make. To let the set take it over, give it the label ${SET_LABEL}=${set.name}. Or rename the set.`;
+  return new Refusal('AlreadyExists', message);
 }
 
 function viewOf(
@@ -107,12 +104,8 @@ export class SetSurveyor {
       records.delete(context.name);
     }
     const rules = { maxConcurrent: rollout.maxConcurrent, deadlineMs: durationMs(rollout.progressDeadline) };
-    return {
-      set,
-      rules,
-      statuses: rolloutStatusesOf(targets, rules, now.getTime()),
-      unselected: [...records.values()],
-    };
+    const statuses = rolloutStatusesOf(targets, rules, now.getTime());
+    return { set, rules, statuses, unselected: [...records.values()] };
   }
 
   private async targetFor(

@@ -75,12 +75,8 @@ function readyCondition(
     lastTransitionTime: times.sort().at(-1) ?? '',
     observedGeneration: set.generation,
   });
-  if (set.deletionRequestedAt)
-    return condition(
-      'False',
-      'Deleting',
-      `Waiting for ${count(counts.created + unselected.length, 'cluster')} to be deleted`,
-    );
+  const left = count(counts.created + unselected.length, 'cluster');
+  if (set.deletionRequestedAt) return condition('False', 'Deleting', `Waiting for ${left} to be deleted`);
   if (rollout.phase === 'Empty') return condition('False', 'NoContext', rollout.message);
   if (rollout.phase !== 'Complete') {
     const onlyUnready = rollout.phase === 'Degraded' || statuses.every(({ state }) => /^(Not)?Ready$/.test(state));
@@ -106,17 +102,12 @@ export function presentSet(survey: SetSurvey): EtcdClusterSet {
       state: deletionRequestedAt ? ('Deleting' as const) : ('Unselected' as const),
     })),
   ];
+  const conditions = [readyCondition(survey, { counts, rollout })];
   return {
     apiVersion: API_VERSION,
     kind: 'EtcdClusterSet',
     metadata: presentDeclaredMetadata(set),
     spec: set.spec,
-    status: {
-      observedGeneration: set.generation,
-      counts,
-      rollout,
-      clusters,
-      conditions: [readyCondition(survey, { counts, rollout })],
-    },
+    status: { observedGeneration: set.generation, counts, rollout, clusters, conditions },
   };
 }

@@ -39,13 +39,8 @@ function scheduleFaults({ namespace, name, spec, lastRun }: ScheduleRecord, miss
       : 'made no good backup';
   const cause = lastRun?.trouble ? `: ${sentence(lastRun.trouble.message)}` : '.';
   const remedy = `Remove the cause, which "etcdhub status schedule ${namespace}/${name}" shows. Until its next slot, take a backup by hand.`;
-  return [
-    {
-      severity: missed >= CRITICAL_MISSES ? 'critical' : 'warning',
-      message: `The schedule ${name} ${slots}${cause}`,
-      remedy,
-    },
-  ];
+  const severity = missed >= CRITICAL_MISSES ? 'critical' : 'warning';
+  return [{ severity, message: `The schedule ${name} ${slots}${cause}`, remedy }];
 }
 
 function drillFaults({ schedules, lastDrill }: BackupState, { cluster }: CheckContext): InspectionResult[] {
@@ -53,9 +48,8 @@ function drillFaults({ schedules, lastDrill }: BackupState, { cluster }: CheckCo
   const latest = drills.sort((a, b) => (a.completionTime ?? '').localeCompare(b.completionTime ?? '')).at(-1);
   if (latest?.phase !== 'Failed') return [];
   const remedy = `Until a drill passes, assume that the backups do not restore. Remove the cause, and run "etcdhub backup verify ${cluster.namespace}/${cluster.lastBackup?.name ?? latest.backup}".`;
-  return [
-    { severity: 'critical', message: `The drill of ${latest.backup} failed: ${sentence(latest.message)}`, remedy },
-  ];
+  const message = `The drill of ${latest.backup} failed: ${sentence(latest.message)}`;
+  return [{ severity: 'critical', message, remedy }];
 }
 
 function ageFaults(
@@ -67,19 +61,10 @@ function ageFaults(
   if (!maxAge || (lastBackup && now - Date.parse(lastBackup.time) <= durationMs(maxAge))) return [];
   const schedule = schedules.length > 0 ? 'Its schedule is paused.' : 'It has no schedule.';
   const lastingRemedy = schedules.length > 0 ? 'resume the schedule' : 'declare an EtcdBackupSchedule';
-  return [
-    {
-      severity: 'warning',
-      message: [
-        lastBackup && `A backup is wanted every ${maxAge}.`,
-        !isScheduled && schedule,
-        latestFlag && sentence(latestFlag),
-      ]
-        .filter(Boolean)
-        .join(' '),
-      remedy: `Run "etcdhub backup create ${name}", and ${isScheduled ? 'let the schedule run more often' : lastingRemedy}.`,
-    },
-  ];
+  const wanted = lastBackup && `A backup is wanted every ${maxAge}.`;
+  const message = [wanted, !isScheduled && schedule, latestFlag && sentence(latestFlag)].filter(Boolean).join(' ');
+  const remedy = `Run "etcdhub backup create ${name}", and ${isScheduled ? 'let the schedule run more often' : lastingRemedy}.`;
+  return [{ severity: 'warning', message, remedy }];
 }
 
 export const backupcheck: Inspection = {

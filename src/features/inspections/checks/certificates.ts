@@ -29,10 +29,8 @@ function warnBeforeMs({ cluster }: CheckContext, { role, notBefore, notAfter }: 
   const given = cluster.spec.inspections?.certificates?.warnBefore;
   if (given || !isHubManaged(cluster)) return durationMs(given ?? DEFAULT_WARN_BEFORE);
   const policy = maintenancePolicyOf(cluster.spec);
-  const lifeMs = Math.min(
-    notAfter - notBefore,
-    role === 'CA' ? policy.authorityLifetimeMs : policy.certificateLifetimeMs,
-  );
+  const policyLifeMs = role === 'CA' ? policy.authorityLifetimeMs : policy.certificateLifetimeMs;
+  const lifeMs = Math.min(notAfter - notBefore, policyLifeMs);
   return Math.min(durationMs(DEFAULT_WARN_BEFORE), lifeMs / 4);
 }
 
@@ -106,11 +104,8 @@ export const certificates: Inspection = {
       return ok('The cluster does not use TLS.');
     seen.sort((a, b) => a.member.id.localeCompare(b.member.id));
     const verdict = judge(check, seen);
-    if (
-      verdict?.severity === 'ok' &&
-      isFaultyMemberUnseen(check, (one) => seen.some(({ member }) => member.id === one.id))
-    )
-      return undefined;
+    const wasSeen = ({ id }: MemberStatus): boolean => seen.some(({ member }) => member.id === id);
+    if (verdict?.severity === 'ok' && isFaultyMemberUnseen(check, wasSeen)) return undefined;
     return verdict ?? { severity: 'unknown', message: 'No member completed a handshake.' };
   },
 };

@@ -48,11 +48,8 @@ function divergence(check: CheckContext, { evidence, odd: named }: MemberCompari
   if (odd.length === 0) {
     const remedy =
       'Stop the writers, save a snapshot of each member with etcdctl, and compare them. Then restore the right one, or a backup.';
-    return {
-      severity: 'critical',
-      message: `The members hold different data, and no majority agrees. ${proof}`,
-      remedy,
-    };
+    const message = `The members hold different data, and no majority agrees. ${proof}`;
+    return { severity: 'critical', message, remedy };
   }
   const replace = isHubManaged(check.cluster)
     ? `Run "etcdhub replace-member ${check.name} ${namesOf(check, odd.slice(0, 1))} --keep-volume".`
@@ -80,10 +77,8 @@ export function judgeComparison(check: CheckContext, comparison: MemberCompariso
   if (hashed)
     return ok(`${evidence.length} members have the same hash at revision ${evidence[0]?.hash?.revision}.${leftOut}`);
   const remedy = 'To hash all the same, set spec.inspections.consistency.enabled.';
-  return {
-    ...ok(`The revisions agree. Data above 1 GiB is not hashed, since that holds up a member's writes.${leftOut}`),
-    remedy,
-  };
+  const message = `The revisions agree. Data above 1 GiB is not hashed, since that holds up a member's writes.${leftOut}`;
+  return { ...ok(message), remedy };
 }
 
 export const consistency: Inspection = {
@@ -131,11 +126,8 @@ export const consistency: Inspection = {
       return { ...judgeComparison(check, comparison, hashed), details: detailsOf(comparison) };
     } catch (error) {
       if (!isDenied(error)) throw error;
-      return {
-        severity: 'unknown',
-        message: "etcd does not let the hub's user hash the data.",
-        remedy: 'Grant it the root role.',
-      };
+      const message = "etcd does not let the hub's user hash the data.";
+      return { severity: 'unknown', message, remedy: 'Grant it the root role.' };
     } finally {
       for (const client of dedicated) client.close();
     }

@@ -44,10 +44,7 @@ export const move: Inspection = {
       other.role === 'Bridged'
         ? `A move has ended with members on their way to context ${other.aim.home}.`
         : `A move that was undone has left objects in ${describePlace(other.spec)}.`;
-    return {
-      severity: 'warning',
-      message,
-      remedy: `The hub goes on with it. "etcdhub status ${check.name}" shows what it waits for.`,
-    };
+    const remedy = `The hub goes on with it. "etcdhub status ${check.name}" shows what it waits for.`;
+    return { severity: 'warning', message, remedy };
   },
 };

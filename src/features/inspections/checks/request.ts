@@ -25,10 +25,8 @@ function initialMemory({ cluster, ended }: CheckContext): Memory {
 }
 
 function summarise(prefixes: PrefixFigures[], total: number): string {
-  const [largest, busiest] = [
-    prefixes.toSorted((a, b) => b.keys - a.keys)[0],
-    prefixes.toSorted((a, b) => b.writesPerSecond - a.writesPerSecond)[0],
-  ];
+  const [largest] = prefixes.toSorted((a, b) => b.keys - a.keys);
+  const [busiest] = prefixes.toSorted((a, b) => b.writesPerSecond - a.writesPerSecond);
   const rate = Number(prefixes.reduce((sum, { writesPerSecond }) => sum + writesPerSecond, 0).toPrecision(3));
   const most = largest?.keys ? `, most under "${largest.prefix}" (${largest.keys})` : '';
   const writes =

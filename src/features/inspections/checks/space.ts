@@ -1,4 +1,4 @@
-import { memberNameOf } from '../../../api/cluster-status.js';
+import { memberNameOf, type MemberStatus } from '../../../api/cluster-status.js';
 import { isWarningOrCritical } from '../../../api/severity.js';
 import { formatBytes, formatSpan } from '../../../lib/words.js';
 import { extendTrend, msUntilFull, TREND_MS, type SizePoint } from '../forecast.js';
@@ -35,17 +35,13 @@ export const space: Inspection = {
     const hasForecast = fullInMs !== undefined && fullInMs < 365 * 86_400_000;
     const forecast = hasForecast ? ` At this rate it is full in ${formatSpan(fullInMs)}.` : '';
     const message = `${memberNameOf(member)} uses ${formatBytes(bytes)} of its quota of ${formatBytes(quotaBytes)} (${Math.floor(share * 100)}%).${forecast}`;
-    const details = {
-      sizeBytes: bytes,
-      quotaBytes,
-      fullAt: hasForecast ? new Date(check.now + fullInMs).toISOString() : undefined,
-    };
+    const fullAt = hasForecast ? new Date(check.now + fullInMs).toISOString() : undefined;
+    const details = { sizeBytes: bytes, quotaBytes, fullAt };
     // The forecast wavers, and a finding should not come and go with it.
     const margin = isWarningOrCritical(check.previous?.knownSeverity) ? 1.5 : 1;
+    const wasSeen = ({ id }: MemberStatus): boolean => uses.some((use) => use.member.id === id);
     if (share < WARNING_SHARE && (fullInMs ?? Infinity) > margin * horizonMs)
-      return isFaultyMemberUnseen(check, (one) => uses.some((use) => use.member.id === one.id))
-        ? undefined
-        : ok(message, details);
+      return isFaultyMemberUnseen(check, wasSeen) ? undefined : ok(message, details);
     const isMostlyFree = (member.dbSizeInUseBytes || bytes) < 0.75 * bytes;
     return {
       severity: share > CRITICAL_SHARE ? 'critical' : 'warning',

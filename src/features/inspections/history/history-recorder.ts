@@ -50,10 +50,8 @@ export class HistoryRecorder implements OnModuleInit, BeforeApplicationShutdown 
   onModuleInit(): void {
     this.poller.on('polled', (_cluster, reading) => this.add(reading));
     this.poller.on('released', (uid) => this.previousPolls.delete(uid));
-    this.scheduler.addInterval(
-      'store history',
-      setInterval(() => void this.flush(), inspectionRoundMsOf(this.settings)),
-    );
+    const timer = setInterval(() => void this.flush(), inspectionRoundMsOf(this.settings));
+    this.scheduler.addInterval('store history', timer);
   }
 
   async beforeApplicationShutdown(): Promise<void> {

@@ -32,6 +32,8 @@ const MERGE = `
     ...SAMPLE_LATEST.map((column) => `${column} = coalesce(excluded.${column}, history.${column})`),
   ].join(', ')}`;
 
+const PRUNE = 'DELETE FROM history WHERE cluster_uid = ANY($1) AND step = $2 AND time <= $3';
+
 const WORST_FIRST: Health[] = ['Unavailable', 'Degraded', 'Unknown', 'Healthy'];
 
 /** pg gives a bigint as text. */
@@ -97,11 +99,7 @@ export class HistoryStore {
   async prune(clusterUids: string[]): Promise<void> {
     for (const { step, keptMs } of TIERS) {
       const before = new Date(Date.now() - keptMs - step * 1000);
-      await this.dataSource.query('DELETE FROM history WHERE cluster_uid = ANY($1) AND step = $2 AND time <= $3', [
-        clusterUids,
-        step,
-        before,
-      ]);
+      await this.dataSource.query(PRUNE, [clusterUids, step, before]);
     }
   }
 }

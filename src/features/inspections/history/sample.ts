@@ -75,10 +75,8 @@ export function addReading(
   const previous: PreviousPoll = earlier?.clusterId === clusterId ? { ...earlier } : { clusterId };
   sample[health.toLowerCase() as Lowercase<Health>] += 1;
   sample.db_size = largest([sample.db_size, ...members.map(({ dbSizeBytes }) => dbSizeBytes)]);
-  sample.db_size_in_use = largest([
-    sample.db_size_in_use,
-    ...members.map(({ dbSizeInUseBytes }) => dbSizeInUseBytes || undefined),
-  ]);
+  const inUse = members.map(({ dbSizeInUseBytes }) => dbSizeInUseBytes || undefined);
+  sample.db_size_in_use = largest([sample.db_size_in_use, ...inUse]);
 
   const latency = largest(members.map(({ latencyMs }) => latencyMs));
   sample.latency_sum += latency ?? 0;

@@ -81,10 +81,8 @@ export class ApplyService {
     const { items, dryRunClusters } = await this.inventory.change(
       locksFor(caller, documents),
       async (manager) => {
-        const applied = await this.applyAll(
-          { manager, caller, mode: createOnly ? 'create' : 'apply', seen: new Set() },
-          documents,
-        );
+        const run: ApplyContext = { manager, caller, mode: createOnly ? 'create' : 'apply', seen: new Set() };
+        const applied = await this.applyAll(run, documents);
         await this.audit.recordWrites(manager, caller, applied);
         return { items: applied, dryRunClusters: dryRun ? await this.dryRunPreviewer.collect(manager, applied) : [] };
       },
@@ -114,10 +112,8 @@ export class ApplyService {
     if (!first)
       return [...applied.flatMap((items) => items.slice(0, 1)), ...applied.flatMap((items) => items.slice(1))];
     const problems = refusals.flatMap((refusal) => refusal.problems);
-    throw refuse(
-      first.code,
-      problems.sort((a, b) => (a.document ?? 0) - (b.document ?? 0)),
-    );
+    problems.sort((a, b) => (a.document ?? 0) - (b.document ?? 0));
+    throw refuse(first.code, problems);
   }
 
   private async applyDocument(run: ApplyContext, value: unknown): Promise<AppliedItem[]> {
@@ -160,13 +156,8 @@ export class ApplyService {
     await alsoLock(manager, namespaceLock(metadata.namespace));
     const service = this.serviceOf(kind);
     const target = { kind, namespace: metadata.namespace, name: metadata.name };
-    const write = {
-      manager,
-      caller,
-      target,
-      declared: manifest as UncheckedManifest,
-      findStored: () => service.get(metadata, manager),
-    };
+    const declared = manifest as UncheckedManifest;
+    const write = { manager, caller, target, declared, findStored: () => service.get(metadata, manager) };
     return { ...target, ...(await this.reach.guardWrite(write, () => service.write(manager, manifest, mode))) };
   }
 

@@ -8,6 +8,7 @@ import { SetsService } from '../../sets/index.js';
 
 /** Each preview takes a dozen calls to the cluster's context, and its objects fill the reply. */
 const MAX_PREVIEWED = 200;
+const PAST_LIMIT = `A dry run looks at no more than ${MAX_PREVIEWED} clusters`;
 
 /** One cluster that a dry run concerns. */
 export interface DryRunCluster {
@@ -50,10 +51,7 @@ export class DryRunPreviewer {
     const previews = await this.previewer.previewAll(clusters.flatMap(({ record }) => record ?? []));
     for (const { item, name, changed, refusal, record } of clusters) {
       const refused = changed ? { cluster: name, objects: [], note: refusal } : undefined;
-      const pastLimit = {
-        cluster: name,
-        ...unknownOutcome(`A dry run looks at no more than ${MAX_PREVIEWED} clusters`),
-      };
+      const pastLimit = { cluster: name, ...unknownOutcome(PAST_LIMIT) };
       const skipped = refusal ? refused : record === undefined || changed ? pastLimit : undefined;
       const preview = record ? previews.shift() : skipped;
       if (preview && (preview.objects.length > 0 || preview.note)) (item.downstream ??= []).push(preview);

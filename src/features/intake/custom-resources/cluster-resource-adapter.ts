@@ -56,13 +56,8 @@ export class ClusterResourceAdapter extends ResourceAdapter<ClusterRecord> {
     return this.service.declare(manager, manifest, stored, source);
   }
 
-  override async writeStatus({
-    client,
-    signal,
-    resource,
-    record,
-    rejection,
-  }: StatusReport<ClusterRecord>): Promise<void> {
+  override async writeStatus(report: StatusReport<ClusterRecord>): Promise<void> {
+    const { client, signal, resource, record, rejection } = report;
     const written = resource.status as Partial<ClusterStatus> | undefined;
     const found = record
       ? presentCluster(record).status

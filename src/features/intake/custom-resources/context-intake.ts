@@ -47,11 +47,8 @@ export class ContextIntake {
   /** Decides on a live list, so a failed list changes nothing. */
   async run(signal: AbortSignal): Promise<void> {
     const holders = await this.contexts.declaringSecrets();
-    const { items } = await this.client.list(SECRET, {
-      namespace: this.namespace,
-      labelSelector: CONTEXT_LABEL,
-      signal,
-    });
+    const { client, namespace } = this;
+    const { items } = await client.list(SECRET, { namespace, labelSelector: CONTEXT_LABEL, signal });
     for (const uid of this.lastEvents.keys())
       if (!items.some(({ metadata }) => metadata.uid === uid)) this.lastEvents.delete(uid);
 
@@ -82,11 +79,8 @@ export class ContextIntake {
   }
 
   private async accept(secret: KubeSecret, signal: AbortSignal): Promise<void> {
-    let event: NewEvent = {
-      type: 'Normal',
-      reason: 'Accepted',
-      message: `Context ${contextOf(secret)} is up to date.`,
-    };
+    const message = `Context ${contextOf(secret)} is up to date.`;
+    let event: NewEvent = { type: 'Normal', reason: 'Accepted', message };
     try {
       await this.contexts.declare(await readContextSecret(secret), versionOf(secret), signal);
     } catch (error) {

@@ -8,10 +8,8 @@ import { messageOf, StartupError } from '../../../lib/errors.js';
 
 const SERVICE_ACCOUNT = '/var/run/secrets/kubernetes.io/serviceaccount';
 
-function ownPodKubeconfig({
-  KUBERNETES_SERVICE_HOST: host,
-  KUBERNETES_SERVICE_PORT: port,
-}: NodeJS.ProcessEnv): Kubeconfig | undefined {
+function ownPodKubeconfig(environment: NodeJS.ProcessEnv): Kubeconfig | undefined {
+  const { KUBERNETES_SERVICE_HOST: host, KUBERNETES_SERVICE_PORT: port } = environment;
   const tokenFile = join(SERVICE_ACCOUNT, 'token');
   if (!host || !port || !existsSync(tokenFile)) return undefined;
   const server = formatEndpoint({ host, port: Number(port), tls: true });

@@ -91,16 +91,10 @@ export class ResourceIntake {
       const { namespace, name } = stored;
       const caller = this.reach.callerOfResourcesIn(namespace);
       await this.reach.checkManifest(caller, namespace, { spec }, () => Promise.resolve(stored));
-      await this.audit.record(
-        caller,
-        { action: 'delete', kind: followed.kind.kind, namespace, name },
-        SUCCEEDED,
-        manager,
-      );
-      await followed.service.edit(manager, stored, {
-        spec,
-        deletionRequestedAt: stored.deletionRequestedAt ?? new Date(),
-      });
+      const entry = { action: 'delete', kind: followed.kind.kind, namespace, name };
+      await this.audit.record(caller, entry, SUCCEEDED, manager);
+      const deletionRequestedAt = stored.deletionRequestedAt ?? new Date();
+      await followed.service.edit(manager, stored, { spec, deletionRequestedAt });
     });
   }
 

@@ -46,11 +46,8 @@ export class ResourcePass {
     let resource = await client.get(followed.kind, this.name, this.options);
     let record = await this.findRecord();
     if (record && record.resourceUid !== resource?.metadata.uid) {
-      await intake.release(
-        followed,
-        record,
-        `Its ${followed.kind.kind} resource is gone, and the hub saw no request to delete it`,
-      );
+      const cause = `Its ${followed.kind.kind} resource is gone, and the hub saw no request to delete it`;
+      await intake.release(followed, record, cause);
       record = undefined;
     }
     if (!resource) return undefined;
@@ -87,12 +84,8 @@ export class ResourcePass {
       for (const name of inUse) await intake.followSecret({ ...this.name, name }, await this.fetchSecret(name));
       const added = secretsNamedIn(followed.specOf(resource)).filter((name) => !inUse.includes(name));
       const secrets = await Promise.all(added.map((name) => this.fetchSecret(name)));
-      await intake.accept(
-        followed,
-        this.name,
-        resource,
-        secrets.filter((secret) => secret !== undefined),
-      );
+      const found = secrets.filter((secret) => secret !== undefined);
+      await intake.accept(followed, this.name, resource, found);
       return undefined;
     } catch (error) {
       return asRejection(error);
@@ -105,10 +98,8 @@ export class ResourcePass {
       await intake.release(followed, record, `The ${followed.kind.kind} CRD was removed`);
     } else if (record) {
       await this.refreshSecrets(followed.specOnDeletion(resource, record));
-      await this.report(
-        resource,
-        await intake.requestDeletion(followed, record, resource).then(() => undefined, asRejection),
-      );
+      const rejection = await intake.requestDeletion(followed, record, resource).then(() => undefined, asRejection);
+      await this.report(resource, rejection);
       return RETRY_REJECTED_MS;
     }
     await intake.dropUnusedSecrets(this.name.namespace);
@@ -132,11 +123,8 @@ export class ResourcePass {
   /** Removing a CRD deletes each of its resources, which looks just like a user's request. */
   private async isCrdBeingRemoved(): Promise<boolean> {
     const { followed, client } = this.parts;
-    const definition = await client.get(
-      CUSTOM_RESOURCE_DEFINITION,
-      { name: resourceName(followed.kind) },
-      this.options,
-    );
+    const name = resourceName(followed.kind);
+    const definition = await client.get(CUSTOM_RESOURCE_DEFINITION, { name }, this.options);
     return !definition || definition.metadata.deletionTimestamp !== undefined;
   }
 

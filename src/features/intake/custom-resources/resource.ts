@@ -28,12 +28,8 @@ export interface StatusReport<Stored> {
 }
 
 /** The parts of a resource that a user wrote. */
-export function manifestIn({
-  apiVersion,
-  kind,
-  metadata: { name, namespace, labels, annotations },
-  spec,
-}: Resource): JsonObject {
+export function manifestIn({ apiVersion, kind, metadata, spec }: Resource): JsonObject {
+  const { name, namespace, labels, annotations } = metadata;
   return { apiVersion, kind, metadata: { name, namespace, labels, annotations }, spec };
 }
 

@@ -97,10 +97,8 @@ export class ClusterDiscoveryService {
     if (!declaration) return item;
 
     if (creates && search.accountedFor.get(namespace)?.some((other) => other.name === name)) {
-      return {
-        ...item,
-        notes: ['Another cluster in its namespace has the same name, and only one of them can be adopted.'],
-      };
+      const note = 'Another cluster in its namespace has the same name, and only one of them can be adopted.';
+      return { ...item, notes: [note] };
     }
     const manifest = this.manifestFor(search, discovered, creates);
     try {

@@ -32,11 +32,8 @@ function spread(values: (number | undefined)[]): number | undefined {
   return known.length > 0 ? Math.max(...known) - Math.min(...known) : undefined;
 }
 
-function addMembers(
-  out: Exposition,
-  labels: SeriesLabels,
-  { spec, status: { members, health, clusterAlarms = [] } }: EtcdCluster,
-): void {
+function addMembers(out: Exposition, labels: SeriesLabels, { spec, status }: EtcdCluster): void {
+  const { members, health, clusterAlarms = [] } = status;
   for (const { id, clientURLs, healthy, alarms } of members) {
     const [url = id] = clientURLs;
     // Under kstone's operator, every member advertises the same address.

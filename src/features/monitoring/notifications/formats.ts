@@ -10,32 +10,18 @@ function subjectOf({ namespace, cluster, context }: Alert): string {
 
 function forSlack(notice: Notice): object {
   const { event, severity, type, message, remedy } = notice;
-  const lines = [
-    `${event === 'cleared' ? 'Cleared' : severity.toUpperCase()}: ${subjectOf(notice)} (${type})`,
-    message,
-    remedy,
-  ];
+  const heading = `${event === 'cleared' ? 'Cleared' : severity.toUpperCase()}: ${subjectOf(notice)} (${type})`;
+  const plain = [heading, message, remedy].filter(Boolean).join('\n');
   // Slack reads &, < and > as markup, even without mrkdwn, and <!channel> would notify everyone.
-  const text = lines
-    .filter(Boolean)
-    .join('\n')
-    .replaceAll('&', '&amp;')
-    .replaceAll('<', '&lt;')
-    .replaceAll('>', '&gt;');
+  const text = plain.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
   return { text, mrkdwn: false, unfurl_links: false };
 }
 
 export function asAlertmanagerAlert(alert: Alert, endsAt = new Date(Date.now() + ALERT_LIFE_MS).toISOString()): object {
   const { type, severity, namespace, cluster, context, message, remedy, since } = alert;
+  const alertname = cluster ? 'EtcdhubFinding' : 'EtcdhubContextUnreachable';
   return {
-    labels: {
-      alertname: cluster ? 'EtcdhubFinding' : 'EtcdhubContextUnreachable',
-      type,
-      severity,
-      namespace,
-      cluster,
-      context,
-    },
+    labels: { alertname, type, severity, namespace, cluster, context },
     annotations: { summary: `${subjectOf(alert)}: ${type}`, description: message, remedy: remedy || undefined },
     startsAt: since,
     endsAt,

@@ -41,10 +41,8 @@ export class Notifier extends ControlLoop {
   private async fill(): Promise<undefined> {
     const { notifyAfter, notifySeverity, pollInterval } = this.settings;
     const now = Date.now();
-    await this.outbox.fill(
-      { now, holdMs: notifyAfter ?? inspectionRoundMsOf(this.settings), least: notifySeverity },
-      now - SETTLING_POLLS * pollInterval,
-    );
+    const rules = { now, holdMs: notifyAfter ?? inspectionRoundMsOf(this.settings), least: notifySeverity };
+    await this.outbox.fill(rules, now - SETTLING_POLLS * pollInterval);
     const dropped = await this.outbox.dropBefore(new Date(now - KEPT_MS));
     this.telemetry.notifications.inc({ result: 'dropped' }, dropped);
     if (dropped > 0) this.log.error({ dropped }, 'Notifications were dropped after a day of trying');
@@ -63,11 +61,8 @@ export class Notifier extends ControlLoop {
 
   /** Sends the open alerts again, since Alertmanager forgets them when it restarts. It notifies nobody twice. */
   private async refreshAlertmanager(leaseSignal: AbortSignal): Promise<number | undefined> {
-    if (
-      this.settings.notifyFormat !== 'alertmanager' ||
-      Date.now() - this.refreshedAt < 5 * inspectionRoundMsOf(this.settings)
-    )
-      return undefined;
+    const isFresh = Date.now() - this.refreshedAt < 5 * inspectionRoundMsOf(this.settings);
+    if (this.settings.notifyFormat !== 'alertmanager' || isFresh) return undefined;
     const alerts = (await this.outbox.openAlerts()).map((alert) => asAlertmanagerAlert(alert));
     while (alerts.length > 0) {
       const failure = await this.send(alerts.splice(0, ALERTS_PER_POST), leaseSignal);

@@ -34,6 +34,8 @@ const ORPHANED = `
   WHERE NOT EXISTS (SELECT FROM findings WHERE cluster_uid::text = subject AND findings.type = alerts.type)
     AND NOT EXISTS (SELECT FROM contexts WHERE 'context/' || name = subject)`;
 
+const OPEN_ALERT = 'INSERT INTO alerts (subject, type, severity, content) VALUES ($1, $2, $3, $4)';
+
 /** The alerts that are open, and the notices that have yet to be delivered. The two change together. */
 @Injectable()
 export class OutboxStore {
@@ -58,9 +60,8 @@ export class OutboxStore {
   }
 
   async oldest(): Promise<QueuedNotice | undefined> {
-    return (
-      await this.dataSource.query<QueuedNotice[]>('SELECT id, content FROM notifications ORDER BY id LIMIT 1')
-    )[0];
+    const sql = 'SELECT id, content FROM notifications ORDER BY id LIMIT 1';
+    return (await this.dataSource.query<QueuedNotice[]>(sql))[0];
   }
 
   async remove({ id }: QueuedNotice): Promise<void> {
@@ -69,9 +70,8 @@ export class OutboxStore {
 
   /** Deletes the notices that were queued before `time`, and resolves to their number. */
   async dropBefore(time: Date): Promise<number> {
-    return (
-      await this.dataSource.query<[unknown, number]>('DELETE FROM notifications WHERE created_at < $1', [time])
-    )[1];
+    const sql = 'DELETE FROM notifications WHERE created_at < $1';
+    return (await this.dataSource.query<[unknown, number]>(sql, [time]))[1];
   }
 
   async depth(): Promise<number> {
@@ -87,13 +87,7 @@ export class OutboxStore {
     if (!decision) return;
     const { event, previousSeverity: _previous, ...alert } = decision;
     await manager.query('DELETE FROM alerts WHERE subject = $1 AND type = $2', [subject, alert.type]);
-    if (event !== 'cleared')
-      await manager.query('INSERT INTO alerts (subject, type, severity, content) VALUES ($1, $2, $3, $4)', [
-        subject,
-        alert.type,
-        alert.severity,
-        alert,
-      ]);
+    if (event !== 'cleared') await manager.query(OPEN_ALERT, [subject, alert.type, alert.severity, alert]);
     const now = new Date();
     const notice: Notice = { id: randomUUID(), time: now.toISOString(), ...decision };
     await manager.query('INSERT INTO notifications (content, created_at) VALUES ($1, $2)', [notice, now]);

@@ -25,14 +25,10 @@ const DAY_MS = 86_400_000;
 
 function stateOfContext({ name, status, createdAt }: ContextRecord): SubjectState {
   const common = { type: 'context', context: name };
-  if (status.reachable)
-    return {
-      ...common,
-      severity: 'ok',
-      message: 'The context is reachable.',
-      remedy: '',
-      since: status.reachableSince ?? createdAt.toISOString(),
-    };
+  if (status.reachable) {
+    const since = status.reachableSince ?? createdAt.toISOString();
+    return { ...common, severity: 'ok', message: 'The context is reachable.', remedy: '', since };
+  }
   return {
     ...common,
     severity: 'critical',

@@ -33,12 +33,8 @@ export async function postToWebhook(
       ...(authorization && { authorization }),
     };
     return await withDeadline(TIMEOUT_MS, parent, async (signal) => {
-      const reply = await request(url.origin + url.pathname + url.search, {
-        method: 'POST',
-        headers,
-        body: JSON.stringify(body),
-        signal,
-      });
+      const withoutLogin = url.origin + url.pathname + url.search;
+      const reply = await request(withoutLogin, { method: 'POST', headers, body: JSON.stringify(body), signal });
       await reply.body.dump().catch(() => undefined);
       if (reply.statusCode < 300) return undefined;
       const retryAfterMs = Math.min(Number(reply.headers['retry-after']) * 1000 || 0, LONGEST_RETRY_AFTER_MS);
