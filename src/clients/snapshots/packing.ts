@@ -37,11 +37,10 @@ async function* asBuffers(stream: globalThis.ReadableStream<Uint8Array>): AsyncG
 }
 
 async function* encrypt(source: AsyncIterable<Buffer>, key: string): AsyncGenerator<Buffer> {
-  if (key.length < MIN_KEY_LENGTH)
-    throw new Failure(
-      'BadEncryptionKey',
-      `A passphrase needs ${MIN_KEY_LENGTH} characters or more. Make one with: openssl rand -hex 32`,
-    );
+  if (key.length < MIN_KEY_LENGTH) {
+    const message = `A passphrase needs ${MIN_KEY_LENGTH} characters or more. Make one with: openssl rand -hex 32`;
+    throw new Failure('BadEncryptionKey', message);
+  }
   const { Encrypter, identityToRecipient } = await import('age-encryption');
   const encrypter = new Encrypter();
   encrypter.setScryptWorkFactor(SCRYPT_WORK_FACTOR);

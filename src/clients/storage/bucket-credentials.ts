@@ -26,14 +26,8 @@ function forIniParser(line: string): string {
 
 /** The settings of the default profile in an AWS credentials or config file, with upper-case names. */
 function defaultProfile(file: string): Record<string, string> {
-  const sections = Object.entries<object>(
-    parse(
-      file
-        .split(/[\r\n]/)
-        .map(forIniParser)
-        .join('\n'),
-    ),
-  );
+  const lines = file.split(/[\r\n]/).map(forIniParser);
+  const sections = Object.entries<object>(parse(lines.join('\n')));
   const [, profile] = sections.find(([name]) => /^(profile\s+)?default$/.test(name)) ?? [];
   // `ini` nests a section such as [default.old] in [default].
   const settings = Object.entries(profile ?? {}).filter(([, value]) => typeof value === 'string');

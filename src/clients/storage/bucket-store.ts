@@ -15,13 +15,13 @@ import { Agent as HttpAgent } from 'node:http';
 import { Agent as HttpsAgent } from 'node:https';
 import type { Readable } from 'node:stream';
 import type { StoreAccess } from '../../api/destination.js';
-import { formatObjectUrl, type ObjectLocation } from '../../api/object-url.js';
+import { formatObjectUrl, parseObjectUrl, type ObjectLocation } from '../../api/object-url.js';
 import type { AddressPolicy } from '../../lib/address-policy.js';
+import { Failure, messageOf } from '../../lib/errors.js';
 import { checkFence } from '../../lib/fence.js';
 import { writeInParts } from '../../lib/streams.js';
 import type { BucketCredentials } from './bucket-credentials.js';
-import { explainBucketError, statusOf } from './bucket-errors.js';
-import { objectExists, type DraftObject, type ObjectStore } from './object-store.js';
+import { objectExists, objectMissing, type DraftObject, type ObjectStore } from './object-store.js';
 
 /** S3 takes 10,000 parts, so this allows an object of 78 GiB. */
 const PART_BYTES = 8 * 1024 * 1024;
@@ -29,6 +29,31 @@ const SILENCE_MS = 60_000;
 
 // The SDK's version is pinned, so its notice about later versions would only break up the hub's JSON log.
 process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = 'true';
+
+function statusOf(error: unknown): number | undefined {
+  return (error as { $metadata?: { httpStatusCode?: number } } | undefined)?.$metadata?.httpStatusCode;
+}
+
+/** Turns an SDK error into a `Failure` where a retry would not help. Omits the server's text: it can quote a key. */
+function explainBucketError(error: unknown, url: string): unknown {
+  if (error instanceof Failure || !(error instanceof Error)) return error;
+  const status = statusOf(error);
+  const code = /^\w{1,60}$/.test(error.name) && !/^(Unknown|Error)/.test(error.name) ? error.name : `HTTP ${status}`;
+  if (error.name === 'CredentialsProviderError')
+    return new Failure('BadCredentials', `The hub has no credentials of its own for ${url}. Set secretRef.`);
+  if (!status) return new Error(`The store of ${url} cannot be reached: ${messageOf(error)}`);
+  if (status === 412) return objectExists(url);
+  if (code === 'NoSuchKey') return objectMissing(url);
+  if (code === 'NoSuchBucket')
+    return new Failure(code, `The bucket ${parseObjectUrl(url).bucket} does not exist. Create it first.`);
+  if (status === 401 || status === 403) {
+    const remedy = 'Check the credentials in the Secret, and that they may read, write and list in the bucket.';
+    return new Failure('AccessDenied', `The store refused access to ${url} (${code}). ${remedy}`);
+  }
+  const isTransient = status >= 500 || [404, 408, 409, 429].includes(status) || /Timeout|Digest|Mismatch/.test(code);
+  const cause = `The store answered ${code} for ${url}`;
+  return isTransient ? new Error(cause) : new Failure('StoreRefused', `${cause}. Check the endpoint and the region.`);
+}
 
 /** A bucket, through the S3 API. */
 export class BucketStore implements ObjectStore {
@@ -138,10 +163,8 @@ export class BucketStore implements ObjectStore {
   }
 
   private async open(Key: string, abortSignal: AbortSignal): Promise<Readable> {
-    const { Body } = await this.client.send(new GetObjectCommand({ Bucket: this.location.bucket, Key }), {
-      abortSignal,
-    });
-    return Body as Readable;
+    const command = new GetObjectCommand({ Bucket: this.location.bucket, Key });
+    return (await this.client.send(command, { abortSignal })).Body as Readable;
   }
 
   /** Checks for the key first: a server may ignore `IfNoneMatch`, and Google's has none for an upload in parts. */

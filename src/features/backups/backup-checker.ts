@@ -34,10 +34,8 @@ export class BackupChecker {
   ): Promise<ClusterRecord | undefined> {
     if (name) return (await this.clusters.find({ namespace, name }, manager)) ?? undefined;
     const clusters = await this.clusters.all({ namespace }, manager);
-    const matches = matchClusterUrl(
-      clusterURL,
-      clusters.map((cluster) => ({ cluster, name: cluster.name, urls: urlsOf(cluster) })),
-    );
+    const known = clusters.map((cluster) => ({ cluster, name: cluster.name, urls: urlsOf(cluster) }));
+    const matches = matchClusterUrl(clusterURL, known);
     if (matches.length <= 1) return matches[0]?.cluster;
     const message = `Could mean ${listOf(matches.map((match) => match.name))}. Name one in source.cluster.`;
     throw invalid(`${path}.clusterURL`, message);
@@ -51,10 +49,8 @@ export class BackupChecker {
     path: string,
   ): Promise<FieldProblem[]> {
     const warnings: FieldProblem[] = [];
-    for (const [field, name] of Object.entries({
-      secretRef: secretRef?.name,
-      encryption: encryption?.secretRef.name,
-    })) {
+    const names = { secretRef: secretRef?.name, encryption: encryption?.secretRef.name };
+    for (const [field, name] of Object.entries(names)) {
       const missing = name && !(await this.secrets.has(manager, { namespace, name }));
       warnings.push(...problemIf(missing, `${path}.${field}`, `There is no Secret ${namespace}/${name} yet.`));
     }

@@ -36,9 +36,8 @@ export class BackupCleaner {
 
   /** Never rejects: whatever is not removed stays on record, for `tidy` or the next attempt. */
   async clearAttempt(backup: BackupRecord, { objectToo }: { objectToo: boolean }): Promise<void> {
-    await withDeadline(FIRST_CLEAR_TIMEOUT_MS, undefined, (signal) => this.clear(backup, objectToo, signal)).catch(
-      () => undefined,
-    );
+    const clear = (signal: AbortSignal): Promise<void> => this.clear(backup, objectToo, signal);
+    await withDeadline(FIRST_CLEAR_TIMEOUT_MS, undefined, clear).catch(() => undefined);
   }
 
   /** Keeps trying, for a day, to remove what a failed backup left in its store. */

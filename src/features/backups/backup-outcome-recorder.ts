@@ -13,11 +13,29 @@ import { Inventory } from '../../platform/database/inventory.js';
 import { mayHaveLeftovers, type BackupRecord } from './backup.entity.js';
 import { BackupsService } from './backups.service.js';
 import { ClusterBackupStatusWriter } from './cluster-backup-status-writer.js';
-import { flagFor } from './flags.js';
 
 export interface FailureDetail {
   reason: string;
   message: string;
+}
+
+/** Below this many keys, losing half of them is ordinary. */
+const FEW_KEYS = 10;
+
+/**
+ * Says why a backup should not be trusted to replace older backups, or returns `null`.
+ * Compares key counts, not sizes, since a defragmentation alone can shrink a snapshot to a tenth.
+ */
+function flagFor(
+  { keyCount, withoutQuorum }: Pick<SnapshotFacts, 'keyCount' | 'withoutQuorum'>,
+  lastGood?: { name: string; keyCount: number },
+): BackupFlag | null {
+  if (withoutQuorum)
+    return { reason: 'NoQuorum', message: 'It was taken without quorum, and may lack the last writes' };
+  if (keyCount === 0) return { reason: 'Empty', message: 'It holds no keys' };
+  if (!lastGood || lastGood.keyCount < FEW_KEYS || keyCount * 2 >= lastGood.keyCount) return null;
+  const message = `It holds ${count(keyCount, 'key')}, and the last good backup, ${lastGood.name}, holds ${lastGood.keyCount}`;
+  return { reason: 'Smaller', message };
 }
 
 /** Returns the facts of a backup that can be restored. Throws a refusal for any other backup. */
@@ -47,11 +65,8 @@ export class BackupOutcomeRecorder {
       const contents = `${count(facts.keyCount, 'key')} at revision ${facts.revision}, ${formatBytes(facts.sizeBytes)}`;
       const message = `Stored ${objectUrl}: ${contents}`;
       await this.end(manager, backup, { reason: 'Completed', message }, { phase: 'Completed', takenAt, flag });
-      await this.recordEvent(manager, backup, {
-        type: 'Normal',
-        reason: 'BackupSucceeded',
-        message: `${name}: ${message}`,
-      });
+      const event: NewEvent = { type: 'Normal', reason: 'BackupSucceeded', message: `${name}: ${message}` };
+      await this.recordEvent(manager, backup, event);
       if (flag) await this.recordFlagEvent(manager, backup, flag);
     });
   }
@@ -76,17 +91,12 @@ export class BackupOutcomeRecorder {
 
   async noteDrill(manager: EntityManager, backup: BackupRecord, drill: DrillResult): Promise<void> {
     const cleared = drill.phase === 'Passed' && ['Damaged', 'Unverified'].includes(backup.flag?.reason ?? '');
-    await this.backups.saveAndNotify(manager, backup, {
-      drill,
-      flag: cleared ? await this.computeFlag(manager, backup) : backup.flag,
-    });
+    const flag = cleared ? await this.computeFlag(manager, backup) : backup.flag;
+    await this.backups.saveAndNotify(manager, backup, { drill, flag });
     if (drill.phase === 'Running') return;
     const type = drill.phase === 'Passed' ? 'Normal' : 'Warning';
-    await this.recordEvent(manager, backup, {
-      type,
-      reason: `Drill${drill.phase}`,
-      message: `${backup.name}: ${drill.message}`,
-    });
+    const message = `${backup.name}: ${drill.message}`;
+    await this.recordEvent(manager, backup, { type, reason: `Drill${drill.phase}`, message });
   }
 
   /** Accepts a backup, and the data in it, as good. Later backups are then compared with it. */
@@ -121,11 +131,8 @@ export class BackupOutcomeRecorder {
   private async computeFlag(manager: EntityManager, backup: BackupRecord): Promise<BackupFlag | null> {
     const { namespace, source, clusterUid, takenAt, facts } = backup;
     const same = { namespace, lineage: facts?.lineage ?? IsNull(), takenAt: LessThan(takenAt ?? new Date()) };
-    const earlier = await this.backups.store.lastGood(
-      manager,
-      { ...same, source },
-      ...(clusterUid ? [{ ...same, clusterUid }] : []),
-    );
+    const ofCluster = clusterUid ? [{ ...same, clusterUid }] : [];
+    const earlier = await this.backups.store.lastGood(manager, { ...same, source }, ...ofCluster);
     return flagFor(facts ?? { keyCount: 0 }, earlier?.facts ? { name: earlier.name, ...earlier.facts } : undefined);
   }
 

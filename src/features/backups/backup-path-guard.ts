@@ -5,17 +5,13 @@ import { ClusterStore } from '../../core/inventory/clusters/cluster.store.js';
 import { mayHaveLeftovers, type BackupRecord } from './backup.entity.js';
 import { BackupStore } from './backup.store.js';
 import { ObjectStoreOpener, storeLocationOf } from './object-store-opener.js';
-import { readBackupRecordFile } from './stored-snapshot.js';
+import { readBackupRecordFile, type StoredSnapshot } from './stored-snapshot.js';
 
 /** Holds a folder for each namespace, in which no other namespace can write. It is not a valid namespace name. */
 const PRIVATE = '_namespaces';
 
-async function isBlockedByOthers(
-  store: FileStore,
-  key: string,
-  namespace: string,
-  signal: AbortSignal,
-): Promise<boolean> {
+async function isBlockedByOthers({ store, key, signal }: StoredSnapshot, namespace: string): Promise<boolean> {
+  if (!(store instanceof FileStore)) return false;
   const obstacle = (await store.obstacleTo(key)) ?? (await store.obstacleTo(key + RECORD_SUFFIX));
   if (!obstacle) return false;
   // A folder does not say who made it.
@@ -42,9 +38,7 @@ export class BackupPathGuard {
     if (scheme !== 'file' || key.startsWith(privateFolder) || mayHaveLeftovers(backup)) return;
     const mustRelocate =
       (await this.isNeededByOthers(key, namespace)) ||
-      (await this.stores.use(storeLocationOf(backup), signal, async ({ store }) =>
-        store instanceof FileStore ? isBlockedByOthers(store, key, namespace, signal) : false,
-      ));
+      (await this.stores.use(storeLocationOf(backup), signal, (object) => isBlockedByOthers(object, namespace)));
     if (mustRelocate) await this.backups.save(backup, { objectUrl: `file:///${privateFolder}${key}` });
   }
 

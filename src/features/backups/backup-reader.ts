@@ -9,7 +9,7 @@ import { withDeadline } from '../../lib/time.js';
 import { BackupOutcomeRecorder, requireCompleted } from './backup-outcome-recorder.js';
 import { BackupStore } from './backup.store.js';
 import { ObjectStoreOpener, storeLocationOf, type StoreLocation } from './object-store-opener.js';
-import { readBackupRecordFile, type ObjectFingerprint, type StoredSnapshot } from './stored-snapshot.js';
+import { readBackupRecordFile, type SnapshotSizes, type StoredSnapshot } from './stored-snapshot.js';
 
 /** Receives a plain snapshot, and its size if that is on record. */
 export type SnapshotReceiver = (snapshot: AsyncIterable<Buffer>, sizeBytes: number | undefined) => Promise<void>;
@@ -31,17 +31,12 @@ async function describe(folder: StoredSnapshot, key: string): Promise<StoredBack
 }
 
 async function isOwnRecord(folder: StoredSnapshot, key: string): Promise<boolean> {
-  const { store, signal } = folder;
-  return (
-    key.endsWith(RECORD_SUFFIX) &&
-    folder.mayRead(await readBackupRecordFile(store, key.slice(0, -RECORD_SUFFIX.length), signal))
-  );
+  if (!key.endsWith(RECORD_SUFFIX)) return false;
+  return folder.mayRead(await readBackupRecordFile(folder.store, key.slice(0, -RECORD_SUFFIX.length), folder.signal));
 }
 
-async function listPage(
-  folder: StoredSnapshot,
-  { limit, continue: token = '' }: PageQuery,
-): Promise<Page<StoredBackup>> {
+async function listPage(folder: StoredSnapshot, query: PageQuery): Promise<Page<StoredBackup>> {
+  const { limit, continue: token = '' } = query;
   const keys: string[] = [];
   let seen = 0;
   let next: string | null = null;
@@ -54,6 +49,11 @@ async function listPage(
     break;
   }
   return { items: (await pLimit(READS_AT_ONCE).map(keys, (key) => describe(folder, key))).flat(), continue: next };
+}
+
+async function send(object: StoredSnapshot, receive: SnapshotReceiver, facts?: SnapshotSizes): Promise<void> {
+  if (facts) await object.checkFingerprint(facts);
+  await receive((await object.read(facts)).snapshot, facts?.snapshotSizeBytes);
 }
 
 /** Reads stores for users of the API. Every method reports a failure as a refusal. */
@@ -76,7 +76,7 @@ export class BackupReader {
     const backup = await this.backups.require(name);
     const facts = requireCompleted(backup);
     try {
-      await this.stores.use(storeLocationOf(backup), signal, (object) => this.send(object, facts, receive));
+      await this.stores.use(storeLocationOf(backup), signal, (object) => send(object, receive, facts));
     } catch (error) {
       if (error instanceof Failure)
         await this.outcomes.change(backup.uid, (manager, stored) => this.outcomes.noteFault(manager, stored, error));
@@ -85,19 +85,10 @@ export class BackupReader {
   }
 
   downloadObject(place: StoreLocation, signal: AbortSignal, receive: SnapshotReceiver): Promise<void> {
-    const send = async (object: StoredSnapshot): Promise<void> => {
+    const sendRecorded = async (object: StoredSnapshot): Promise<void> => {
       const record = await object.readRecord();
-      await this.send(object, record === 'Unreadable' ? undefined : record, receive);
+      await send(object, receive, record === 'Unreadable' ? undefined : record);
     };
-    return this.stores.use(place, signal, send).catch(asRefusal);
-  }
-
-  private async send(
-    object: StoredSnapshot,
-    facts: (ObjectFingerprint & { snapshotSizeBytes: number }) | undefined,
-    receive: SnapshotReceiver,
-  ): Promise<void> {
-    if (facts) await object.checkFingerprint(facts);
-    await receive((await object.read(facts)).snapshot, facts?.snapshotSizeBytes);
+    return this.stores.use(place, signal, sendRecorded).catch(asRefusal);
   }
 }

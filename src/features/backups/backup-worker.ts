@@ -10,13 +10,11 @@ import { SETTINGS, type Settings } from '../../platform/config/settings.js';
 import { attempt, CalledOff } from '../../platform/runtime/attempt.js';
 import { WorksOn, type Job, type JobRun, type JobWorker } from '../../platform/runtime/job.js';
 import { BackupCleaner } from './backup-cleaner.js';
-import { BACKUP_QUEUE, backupJob } from './backup-job.js';
 import { BackupOutcomeRecorder } from './backup-outcome-recorder.js';
 import { BackupPathGuard } from './backup-path-guard.js';
-import { BackupRecord, mayHaveLeftovers } from './backup.entity.js';
+import { BACKUP_QUEUE, backupJob, BackupRecord, mayHaveLeftovers } from './backup.entity.js';
 import { BackupStore } from './backup.store.js';
 import { ObjectStoreOpener, SECRET_MISSING, storeLocationOf } from './object-store-opener.js';
-import { SnapshotOriginResolver } from './snapshot-origin-resolver.js';
 import { SnapshotSourcePicker } from './snapshot-source-picker.js';
 import { Upload } from './upload.js';
 
@@ -39,7 +37,6 @@ export class BackupWorker implements JobWorker {
     private readonly stores: ObjectStoreOpener,
     private readonly folder: BackupPathGuard,
     private readonly sources: SnapshotSourcePicker,
-    private readonly origins: SnapshotOriginResolver,
     private readonly clusters: ClusterStore,
     @Inject(SETTINGS) settings: Settings,
   ) {
@@ -113,7 +110,7 @@ export class BackupWorker implements JobWorker {
               typeof cluster === 'string' ? { clusterURL: cluster, backup } : cluster,
               work.failures,
               running.signal,
-              (from) => write({ ...from, findOrigin: () => this.origins.resolve(backup, from) }),
+              (from) => write({ ...from, findOrigin: () => this.sources.originOf(backup, from) }),
               { evenWithoutQuorum: !work.forOperation },
             );
           }),
@@ -126,12 +123,8 @@ export class BackupWorker implements JobWorker {
    * Another namespace's backup counts only once the store has let it begin, since anyone can name a URL.
    */
   private async checkNoConcurrentUpload({ namespace, objectUrl, createdAt, spec }: BackupRecord): Promise<void> {
-    const earlierUploads = await this.backups.manager.findBy(BackupRecord, {
-      objectUrl,
-      unfinished: true,
-      phase: 'BackingUp',
-      createdAt: LessThan(createdAt),
-    });
+    const where = { objectUrl, unfinished: true, phase: 'BackingUp', createdAt: LessThan(createdAt) } as const;
+    const earlierUploads = await this.backups.manager.findBy(BackupRecord, where);
     const inSameStore = earlierUploads.filter((other) => other.spec.destination.endpoint === spec.destination.endpoint);
     if (inSameStore.some((other) => other.namespace === namespace || mayHaveLeftovers(other)))
       throw objectExists(objectUrl);
@@ -150,10 +143,8 @@ export class BackupWorker implements JobWorker {
     if (leaseSignal.aborted) return delayMs;
     const message = sentence(messageOf(error));
     if (delayMs === undefined) {
-      await this.outcomes.fail(backup.uid, {
-        reason: error instanceof Failure ? error.reason : 'AttemptsFailed',
-        message,
-      });
+      const reason = error instanceof Failure ? error.reason : 'AttemptsFailed';
+      await this.outcomes.fail(backup.uid, { reason, message });
       return mayHaveLeftovers(backup) ? WAIT_MS : undefined;
     }
     const retryAt = new Date(Date.now() + delayMs).toISOString();

@@ -7,7 +7,9 @@ import type {
   SnapshotFacts,
   WorkProgress,
 } from '../../api/backup.js';
+import { areWritesStopped, type ClusterRecord } from '../../core/inventory/clusters/cluster.entity.js';
 import { DeclaredObject } from '../../core/inventory/stored-object.js';
+import type { Job } from '../../platform/runtime/job.js';
 
 /** How far the job has come. Each intent is stored before it is acted on. */
 export interface BackupWork {
@@ -64,4 +66,19 @@ export function clusterNameOf({ source }: Pick<BackupRecord, 'source'>): string 
 /** Whether the store may hold a draft or an object of a backup that has not completed. */
 export function mayHaveLeftovers({ work, facts }: BackupRecord): boolean {
   return work.draft !== undefined || facts !== null;
+}
+
+export const BACKUP_QUEUE = 'backup';
+
+/** A cluster gives one snapshot at a time, unless an operation that needs one has stopped the cluster's writes. */
+export function backupJob(backup: BackupRecord, cluster?: ClusterRecord | null): Job {
+  const { uid, namespace, clusterUid, source, scheduleUid, phase, work, deletionRequestedAt } = backup;
+  const isReading = phase === 'BackingUp' && !deletionRequestedAt;
+  const isUrgent = isReading && work.forOperation && cluster && areWritesStopped(cluster);
+  return {
+    uid,
+    namespace,
+    priority: isUrgent ? 'urgent' : scheduleUid ? 'scheduled' : 'requested',
+    exclusiveKey: isReading ? `${namespace} ${clusterUid ?? source}` : undefined,
+  };
 }

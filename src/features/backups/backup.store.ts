@@ -22,11 +22,8 @@ export class BackupStore extends DeclaredStore<BackupRecord> {
   /** Only the backup's job may call this. A new message clears the progress that was shown. */
   note(backup: BackupRecord, changes: Partial<BackupWork>, facts?: SnapshotFacts | null): Promise<void> {
     const work = { ...backup.work, ...changes, message: storableText(changes.message ?? backup.work.message) };
-    return this.save(backup, {
-      work,
-      ...(facts !== undefined && { facts }),
-      ...(changes.message && { progress: null }),
-    });
+    const cleared = changes.message && { progress: null };
+    return this.save(backup, { work, ...(facts !== undefined && { facts }), ...cleared });
   }
 
   /** Shows what the backup's job waits for, and resolves to `delayMs`. */
@@ -38,9 +35,7 @@ export class BackupStore extends DeclaredStore<BackupRecord> {
   /** The backups that have work left: all of them, or the one with this UID. */
   unfinished(uid?: string): Promise<BackupRecord[]> {
     const states = [{ unfinished: true }, { deletionRequestedAt: Not(IsNull()) }];
-    return this.manager.findBy(
-      BackupRecord,
-      states.map((state) => (uid ? { ...state, uid } : state)),
-    );
+    const where = states.map((state) => (uid ? { ...state, uid } : state));
+    return this.manager.findBy(BackupRecord, where);
   }
 }

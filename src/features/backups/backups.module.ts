@@ -22,9 +22,7 @@ import { EarlierDataFinder } from './restores/earlier-data-finder.js';
 import { EmptyClusterRemover } from './restores/empty-cluster-remover.js';
 import { RestoreAdmission } from './restores/restore-admission.js';
 import { RestoreFinalizer } from './restores/restore-finalizer.js';
-import { RestoreHolds } from './restores/restore-holds.js';
 import { RestoreProcedure } from './restores/restore-procedure.js';
-import { RestoreTemplateDefaulter } from './restores/restore-template-defaulter.js';
 import { RestoreWorker } from './restores/restore-worker.js';
 import { RestoreRecord } from './restores/restore.entity.js';
 import { RestoreStore } from './restores/restore.store.js';
@@ -38,7 +36,6 @@ import { ScheduleStore } from './schedules/schedule.store.js';
 import { Scheduler } from './schedules/scheduler.js';
 import { SchedulesController } from './schedules/schedules.controller.js';
 import { SchedulesService } from './schedules/schedules.service.js';
-import { SnapshotOriginResolver } from './snapshot-origin-resolver.js';
 import { SnapshotSourcePicker } from './snapshot-source-picker.js';
 import { StepBackups } from './step-backups.js';
 
@@ -53,12 +50,10 @@ const BACKUPS = [
   ClusterBackupStatusWriter,
   FinalBackupGuard,
   ObjectStoreOpener,
-  SnapshotOriginResolver,
   SnapshotSourcePicker,
 ];
 const RESTORES = [
   BootstrapGuard,
-  RestoreHolds,
   RestoreStore,
   DrillStarter,
   EarlierDataFinder,
@@ -66,7 +61,6 @@ const RESTORES = [
   RestoreAdmission,
   RestoreFinalizer,
   RestoreProcedure,
-  RestoreTemplateDefaulter,
   RestoreWorker,
   VolumeSearch,
 ];

@@ -14,9 +14,8 @@ import { invalid, problemIf, refuse, type FieldProblem } from '../../lib/errors.
 import { quote, shortName } from '../../lib/words.js';
 import { JobStore } from '../../platform/runtime/job.store.js';
 import { BackupChecker, unknownSource } from './backup-checker.js';
-import { BACKUP_QUEUE, backupJob } from './backup-job.js';
 import { presentBackup } from './backup-view.js';
-import { BackupRecord, clusterNameOf, type BackupWork } from './backup.entity.js';
+import { BACKUP_QUEUE, backupJob, BackupRecord, clusterNameOf, type BackupWork } from './backup.entity.js';
 import { BackupStore } from './backup.store.js';
 import { ClusterBackupStatusWriter } from './cluster-backup-status-writer.js';
 import { ALREADY_FINISHED, backupFromStatus } from './from-status.js';
@@ -24,6 +23,7 @@ import { ALREADY_FINISHED, backupFromStatus } from './from-status.js';
 /** Runs in the transaction that changed a backup's phase, flag or drill, or asked for its deletion. */
 export type BackupListener = (manager: EntityManager, backup: BackupRecord, completed: boolean) => Promise<void>;
 
+type BackupQuery = ListQuery & { namespace?: string; cluster?: string };
 type Initiator = Partial<Pick<BackupRecord, 'scheduleUid' | 'finalForGeneration'>> & Pick<BackupWork, 'forOperation'>;
 
 function renderUrl({ destination }: BackupSpec, row: NewColumns, source: string): string {
@@ -50,10 +50,7 @@ export class BackupsService extends DeclaredKindService<'EtcdBackup', BackupReco
     super();
   }
 
-  override list({
-    cluster,
-    ...query
-  }: ListQuery & { namespace?: string; cluster?: string }): Promise<Page<EtcdBackup>> {
+  override list({ cluster, ...query }: BackupQuery): Promise<Page<EtcdBackup>> {
     return super.list(query, cluster ? { source: cluster } : {});
   }
 

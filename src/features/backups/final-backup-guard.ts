@@ -35,10 +35,8 @@ export class FinalBackupGuard implements HoldSource {
       );
       if (flag?.reason === 'NoQuorum') {
         const accept = `To go on with it all the same, run: etcdhub backup accept ${cluster.namespace}/${name}`;
-        return blocked(
-          'FinalBackupFlagged',
-          `${name}: ${flag.message}. Another is taken once quorum is back. ${accept}`,
-        );
+        const message = `${name}: ${flag.message}. Another is taken once quorum is back. ${accept}`;
+        return blocked('FinalBackupFlagged', message);
       }
       if (phase === 'Completed') return done;
       if (phase === 'BackingUp') return wait('FinalBackup', `Waiting for the final backup ${name}`, 500);

@@ -12,7 +12,7 @@ import { Inventory } from '../../platform/database/inventory.js';
 import { requireCompleted } from './backup-outcome-recorder.js';
 import { BackupsService } from './backups.service.js';
 import { ObjectStoreOpener, storeLocationOf } from './object-store-opener.js';
-import { seedOf } from './restores/seeds.js';
+import { seedOf } from './stored-snapshot.js';
 
 /** Takes an ordinary EtcdBackup as one step of an operation. While writes are stopped, that backup is urgent. */
 @Injectable()

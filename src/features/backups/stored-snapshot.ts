@@ -4,11 +4,15 @@ import { parseObjectUrl, RECORD_SUFFIX } from '../../api/object-url.js';
 import { unpack } from '../../clients/snapshots/packing.js';
 import { damaged, Digest, SnapshotVerifier } from '../../clients/snapshots/snapshot-verifier.js';
 import { OBJECT_MISSING, objectMissing, type ObjectStore } from '../../clients/storage/object-store.js';
+import type { Seed } from '../../core/contract/seed.js';
 import { isFailure, type Failure } from '../../lib/errors.js';
 import { parseJson } from '../../lib/json.js';
 import { counted, drain, peek } from '../../lib/streams.js';
+import type { Attempt } from '../../platform/runtime/attempt.js';
 
 export type ObjectFingerprint = Pick<SnapshotFacts, 'sizeBytes' | 'sha256'>;
+export type SnapshotSizes = ObjectFingerprint & Pick<SnapshotFacts, 'snapshotSizeBytes'>;
+type ByteReporter = (doneBytes: number) => void;
 
 /** A read of an object as a plain snapshot. The two digests are complete once `snapshot` has ended. */
 export interface SnapshotRead {
@@ -85,7 +89,7 @@ export class StoredSnapshot {
   }
 
   /** Whether the object has the expected size and hash. Reads the whole object. */
-  async hasFingerprint(expected: ObjectFingerprint, report: (doneBytes: number) => void): Promise<boolean> {
+  async hasFingerprint(expected: ObjectFingerprint, report: ByteReporter = () => undefined): Promise<boolean> {
     if ((await this.size()) !== expected.sizeBytes) return false;
     const digest = new Digest();
     await drain(digest.through(counted(this.store.read(this.key, this.signal), report)));
@@ -99,15 +103,11 @@ export class StoredSnapshot {
     if (size === undefined) throw objectMissing(this.url);
     const hasRecord = typeof record === 'object';
     if (size !== expected.sizeBytes || (hasRecord && record.sha256 !== expected.sha256)) throw notAsStored();
-    if ((!hasRecord || size <= HASHED_FIRST_BYTES) && !(await this.hasFingerprint(expected, () => undefined)))
-      throw notAsStored();
+    if ((!hasRecord || size <= HASHED_FIRST_BYTES) && !(await this.hasFingerprint(expected))) throw notAsStored();
   }
 
   /** The snapshot fails before its last bytes unless it matches its own trailer and, if given, the fingerprint. */
-  async read(
-    expected?: ObjectFingerprint,
-    report: (doneBytes: number) => void = () => undefined,
-  ): Promise<SnapshotRead> {
+  async read(expected?: ObjectFingerprint, report: ByteReporter = () => undefined): Promise<SnapshotRead> {
     if (this.owner && !this.mayRead(await this.readRecord())) throw objectMissing(this.url);
     const size = expected && (await this.size());
     if (size !== undefined && size !== expected?.sizeBytes) throw notAsStored();
@@ -122,4 +122,22 @@ export class StoredSnapshot {
     const { all } = await peek(inspection.through(unpack(checked(), ...keys)), 1);
     return { snapshot: all, object, inspection };
   }
+}
+
+/** Wraps a stored snapshot as the `Seed` from which a provider fills volumes. */
+export function seedOf(
+  stored: StoredSnapshot,
+  facts: SnapshotSizes,
+  terms: Pick<Seed, 'bump' | 'helperImage'> & Partial<Pick<Seed, 'access'>>,
+  { report }: Attempt,
+): Seed {
+  return {
+    access: {},
+    ...terms,
+    objectURL: stored.url,
+    sizeBytes: facts.snapshotSizeBytes,
+    async *read(stage) {
+      yield* (await stored.read(facts, (read) => report(stage, read, facts.sizeBytes))).snapshot;
+    },
+  };
 }

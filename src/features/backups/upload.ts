@@ -9,11 +9,11 @@ import { sameJson } from '../../lib/json.js';
 import type { Attempt } from '../../platform/runtime/attempt.js';
 import { clusterNameOf, type BackupRecord } from './backup.entity.js';
 import type { BackupStore } from './backup.store.js';
-import type { SnapshotOrigin } from './snapshot-origin-resolver.js';
-import type { SourceMember } from './snapshot-source-picker.js';
+import type { SnapshotOrigin, SourceMember } from './snapshot-source-picker.js';
 import type { StoredSnapshot } from './stored-snapshot.js';
 
 type TracedSource = SourceMember & { findOrigin(): Promise<SnapshotOrigin> };
+type WithSource = <T>(work: (source: TracedSource) => Promise<T>) => Promise<T>;
 
 /** An error between etcd and the hub, a bad trailer included, may not recur, so it is made retryable. */
 async function* fromMember(snapshot: AsyncIterable<Buffer>, { member }: SourceMember): AsyncGenerator<Buffer> {
@@ -42,10 +42,7 @@ export class Upload {
   ) {}
 
   /** When this resolves, the object and its record have both been read back. */
-  async run(
-    attempt: Attempt,
-    withSource: <T>(work: (source: TracedSource) => Promise<T>) => Promise<T>,
-  ): Promise<void> {
+  async run(attempt: Attempt, withSource: WithSource): Promise<void> {
     await this.discardDraft();
     if (!(await this.isStored(attempt))) {
       await this.removeObject();
@@ -98,10 +95,8 @@ export class Upload {
     const record = await this.object.readRecord();
     if (record) return record !== 'Unreadable' && record.backup.uid === this.backup.uid;
     // A completed backup has a record for as long as it has an object. A commit can succeed without our hearing of it.
-    return (
-      this.backup.phase !== 'Completed' &&
-      (this.backup.work.committed === true || this.object.hasFingerprint(facts, () => undefined))
-    );
+    if (this.backup.phase === 'Completed') return false;
+    return this.backup.work.committed === true || this.object.hasFingerprint(facts);
   }
 
   private async isStored({ report }: Attempt): Promise<boolean> {

@@ -57,11 +57,8 @@ export class DrillStarter {
       bumpRevision: 0,
       timeout: place.timeout,
     });
-    const row = await newColumns(
-      manager,
-      metadataSchema.parse({ namespace: backup.namespace, name, labels }),
-      FROM_API,
-    );
+    const metadata = metadataSchema.parse({ namespace: backup.namespace, name, labels });
+    const row = await newColumns(manager, metadata, FROM_API);
     await this.restores.begin(manager, row, spec, true).catch((error: unknown) => {
       throw withPaths(error, (path) => path.replace('spec.clusterTemplate.spec.', ''));
     });

@@ -36,12 +36,8 @@ export class EmptyClusterRemover {
     await this.inventory.change(cluster, async (manager) => {
       // The custom resource releases this cluster, and later takes over the restored cluster.
       const spec = { ...cluster.spec, deletionPolicy: 'Delete', finalBackup: undefined } as const;
-      await this.clusters.edit(manager, cluster, {
-        ...FROM_API,
-        origin: 'released',
-        spec,
-        deletionRequestedAt: new Date(),
-      });
+      const released = { ...FROM_API, origin: 'released' } as const;
+      await this.clusters.edit(manager, cluster, { ...released, spec, deletionRequestedAt: new Date() });
       const message = `Nothing has been written to it, so it makes way for the EtcdRestore ${restore.name}`;
       await this.events.record(cluster, { type: 'Normal', reason: 'Replacing', message }, manager);
     });

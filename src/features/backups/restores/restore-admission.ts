@@ -1,22 +1,26 @@
 import { Inject, Injectable } from '@nestjs/common';
 import type { EntityManager } from 'typeorm';
 import type { ClusterManifest, ClusterSpec } from '../../../api/cluster.js';
+import { removalOfFlag } from '../../../api/etcd-releases.js';
 import { parseManifestOf } from '../../../api/manifest.js';
 import { API_VERSION, qualifiedName, type ObjectName } from '../../../api/metadata.js';
+import type { PodSettings } from '../../../api/pod-settings.js';
 import { ProviderRegistry } from '../../../core/contract/provider-registry.js';
 import type { ClusterProvider } from '../../../core/contract/provider.js';
 import { refusalOfVersion } from '../../../core/contract/seed.js';
 import { ClusterRecord, hasBegun } from '../../../core/inventory/clusters/cluster.entity.js';
 import { ClustersService } from '../../../core/inventory/clusters/clusters.service.js';
+import { FormerClusterStore } from '../../../core/inventory/clusters/former-cluster.store.js';
+import { loginOf } from '../../../core/inventory/clusters/logins.js';
 import { allowsNamespace, ContextRecord } from '../../../core/inventory/contexts/context.entity.js';
+import { SecretsService } from '../../../core/inventory/secrets/secrets.service.js';
 import { FROM_API } from '../../../core/inventory/stored-object.js';
 import { invalid, problemIf, refuse, withPaths, type FieldProblem } from '../../../lib/errors.js';
-import { valueAt } from '../../../lib/json.js';
+import { isEmpty, valueAt } from '../../../lib/json.js';
 import { SETTINGS, type Settings } from '../../../platform/config/settings.js';
 import type { BackupRecord } from '../backup.entity.js';
-import { RestoreTemplateDefaulter } from './restore-template-defaulter.js';
 import type { RestoreRecord } from './restore.entity.js';
-import { checkRoomFor } from './sizing.js';
+import { checkRoomFor, sizedFor } from './sizing.js';
 
 export type DeclaredRestore = Pick<RestoreRecord, 'namespace' | 'name' | 'spec' | 'isDrill' | 'origin'>;
 
@@ -61,16 +65,26 @@ function mayBeReplaced(cluster: ClusterRecord, { origin, spec: { clusterTemplate
 }
 
 /** The template must name the target namespace, since its author's rights were checked for the one that it names. */
-function checkSamePlace(
-  cluster: ClusterRecord,
-  { namespace, spec: { clusterTemplate } }: DeclaredRestore,
-): FieldProblem[] {
-  const { provider, context = cluster.context, targetNamespace = namespace } = clusterTemplate.spec;
+function checkSamePlace(cluster: ClusterRecord, { namespace, spec }: DeclaredRestore): FieldProblem[] {
+  const { provider, context = cluster.context, targetNamespace = namespace } = spec.clusterTemplate.spec;
   return Object.entries({ provider, context, targetNamespace }).flatMap(([field, asked]) => {
     const declared = valueAt(cluster.spec, [field]);
     const message = `The cluster ${qualifiedName(cluster)} is declared with ${String(declared)}. Say the same, or delete it first.`;
     return problemIf(asked !== declared, `${TEMPLATE}.spec.${field}`, message);
   });
+}
+
+/** Drops anti-affinity: a scratch pod must neither need a node of its own nor keep a member off a node. */
+function withoutAntiAffinity(pod: PodSettings): PodSettings {
+  const { podAntiAffinity, ...affinity } = pod.affinity ?? {};
+  const terms = podAntiAffinity?.requiredDuringSchedulingIgnoredDuringExecution ?? [];
+  if (terms.length === 0) return pod;
+  const avoidedKeys = terms.flatMap(({ labelSelector }) => [
+    ...Object.keys(labelSelector?.matchLabels ?? {}),
+    ...(labelSelector?.matchExpressions ?? []).map(({ key }) => key),
+  ]);
+  const labels = Object.entries(pod.labels ?? {}).filter(([key]) => !avoidedKeys.includes(key));
+  return { ...pod, affinity, labels: Object.fromEntries(labels) };
 }
 
 function inRestoreTerms(error: unknown): never {
@@ -83,7 +97,8 @@ export class RestoreAdmission {
   constructor(
     private readonly clusters: ClustersService,
     private readonly providers: ProviderRegistry,
-    private readonly defaults: RestoreTemplateDefaulter,
+    private readonly formerClusters: FormerClusterStore,
+    private readonly secrets: SecretsService,
     @Inject(SETTINGS) private readonly settings: Settings,
   ) {}
 
@@ -131,23 +146,54 @@ export class RestoreAdmission {
     const elsewhere = checkSamePlace(cluster, restore);
     if (elsewhere.length > 0) throw refuse('Invalid', elsewhere);
     const warnings = this.check(this.providers.get(cluster.provider), restore, cluster.spec);
-    await this.clusters.store.note(manager, cluster, {
-      restore: { name: restore.name, seeded: false, declared: true },
-    });
+    const link = { name: restore.name, seeded: false, declared: true } as const;
+    await this.clusters.store.note(manager, cluster, { restore: link });
     const message = `The cluster ${qualifiedName(cluster)} is declared already, so it keeps its own spec.`;
     return { clusterUid: cluster.uid, warnings: [...warnings, { path: `${TEMPLATE}.spec`, message }] };
   }
 
   private async manifestFor(manager: EntityManager, restore: Candidate): Promise<ClusterManifest> {
-    const { namespace, isDrill, backup } = restore;
-    const { clusterName: name, metadata, spec: template } = restore.spec.clusterTemplate;
-    const spec = await this.defaults.complete(manager, template, backup, isDrill);
-    const manifest = { metadata: { ...metadata, namespace, name }, spec };
+    const { clusterName: name, metadata } = restore.spec.clusterTemplate;
+    const spec = await this.completedSpec(manager, restore);
+    const manifest = { metadata: { ...metadata, namespace: restore.namespace, name }, spec };
     try {
       return parseManifestOf('EtcdCluster', { apiVersion: API_VERSION, kind: 'EtcdCluster', ...manifest });
     } catch (error) {
       return inRestoreTerms(error);
     }
+  }
+
+  /** Fills in what a restore's template leaves open, from the backup and from the cluster that it was taken of. */
+  private async completedSpec(manager: EntityManager, restore: Candidate): Promise<ClusterSpec> {
+    const { backup, isDrill } = restore;
+    const template = restore.spec.clusterTemplate.spec;
+    const facts = backup?.phase === 'Completed' ? backup.facts : null;
+    const version = template.version ?? facts?.etcdVersion;
+    const source = backup && (await this.sourceSpec(manager, backup));
+    const inherited = source && {
+      image: source.image,
+      args: source.args?.filter((arg) => !removalOfFlag(arg, version)),
+      pod: source.pod && this.supportedPod(template, isDrill ? withoutAntiAffinity(source.pod) : source.pod),
+      // A scratch cluster's certificate is its login, and the password may have changed since the snapshot.
+      auth: isDrill ? undefined : await loginOf(this.secrets, backup.namespace, source),
+    };
+    const given = Object.fromEntries(Object.entries(template).filter(([, value]) => value !== undefined));
+    const spec = { ...template, ...inherited, ...given, version };
+    return facts ? sizedFor(facts.snapshotSizeBytes, spec, template) : spec;
+  }
+
+  private async sourceSpec(manager: EntityManager, backup: BackupRecord): Promise<ClusterSpec | undefined> {
+    const { namespace, source: name, clusterUid: uid } = backup;
+    if (!uid) return undefined;
+    const running = await this.clusters.store.find({ uid }, manager);
+    const former = running ? null : await this.formerClusters.find({ namespace, name }, manager);
+    return running?.spec ?? ((former?.clusterUid === uid && former.spec) || undefined);
+  }
+
+  private supportedPod({ provider }: ClusterSpec, pod: PodSettings): PodSettings | undefined {
+    const { fields = [] } = this.providers.find(provider)?.supports ?? {};
+    const kept = Object.entries(pod).filter(([key]) => fields.includes('pod') || fields.includes(`pod.${key}`));
+    return isEmpty(kept) ? undefined : Object.fromEntries(kept);
   }
 
   /** Throws a refusal, or returns the warnings. */
@@ -187,9 +233,8 @@ export class RestoreAdmission {
     provider: ClusterProvider | undefined,
   ): Promise<string | undefined> {
     if (!provider?.operator) return undefined;
-    const contexts = await manager.find(ContextRecord, {
-      select: { name: true, status: true, allowedNamespaces: true },
-    });
+    const select = { name: true, status: true, allowedNamespaces: true };
+    const contexts = await manager.find(ContextRecord, { select });
     const serving = contexts.filter(
       (one) => allowsNamespace(one, namespace) && one.status.operators.includes(provider.type),
     );

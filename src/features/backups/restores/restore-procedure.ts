@@ -26,10 +26,10 @@ import type { Attempt } from '../../../platform/runtime/attempt.js';
 import type { BackupRecord } from '../backup.entity.js';
 import { ObjectStoreOpener, storeLocationOf, type StoreLocation } from '../object-store-opener.js';
 import { SnapshotSourcePicker } from '../snapshot-source-picker.js';
+import { seedOf } from '../stored-snapshot.js';
 import { bumpFor, mismatchOf, startingRevision } from './restore-plan.js';
 import type { RestoreRecord, VerifiedSnapshot } from './restore.entity.js';
 import { RestoreStore } from './restore.store.js';
-import { seedOf } from './seeds.js';
 import { checkRoomFor, sizedFor } from './sizing.js';
 
 /** A restore, and the records that it concerns. */
@@ -41,10 +41,8 @@ export interface RestoreRecords {
 
 /** The etcd users in the snapshot refuse the hub's login, and retrying until the timeout would not change that. */
 function loginFailure(cause: string): Failure {
-  return new Failure(
-    'LoginFailed',
-    `The data is in place, and the cluster stays, but the hub cannot check it: ${cause}`,
-  );
+  const message = `The data is in place, and the cluster stays, but the hub cannot check it: ${cause}`;
+  return new Failure('LoginFailed', message);
 }
 
 function placeOf({ restore: { namespace, spec }, backup }: RestoreRecords): StoreLocation {
@@ -76,9 +74,8 @@ export class RestoreProcedure {
       if (totalBytes === undefined) throw objectMissing(stored.url);
       const record = backup?.facts ?? (await stored.readRecord());
       const facts = record === 'Unreadable' ? undefined : record;
-      const { snapshot, object, inspection } = await stored.read(facts, (read) =>
-        report('Verifying', read, totalBytes),
-      );
+      const onRead = (doneBytes: number): void => report('Verifying', doneBytes, totalBytes);
+      const { snapshot, object, inspection } = await stored.read(facts, onRead);
       await drain(snapshot);
       if (!inspection.isDatabase) throw damaged('it is not an etcd database');
 
@@ -136,10 +133,8 @@ export class RestoreProcedure {
     if (ready?.status !== 'True' && !(healthy > 0 && alarmsOf(status).length > 0)) return starting;
     const inspection = this.sources.use(cluster, 0, signal, async ({ client, observation }) => {
       if (ready?.status !== 'True') {
-        await clearInheritedAlarms(
-          client,
-          observation.members.map(({ id }) => id),
-        );
+        const memberIds = observation.members.map(({ id }) => id);
+        await clearInheritedAlarms(client, memberIds);
         return starting;
       }
       const now = await countKeys(client);
@@ -149,11 +144,8 @@ export class RestoreProcedure {
         throw new Failure('WrongData', `${found}. It is not running on this snapshot: do not use it.`);
       }
       const countedAt = recorded.keysCountedAt ?? recorded.revision;
-      const mismatch = mismatchOf(
-        recorded,
-        now,
-        now.revision < countedAt ? undefined : await countKeysAt(client, countedAt),
-      );
+      const keysThen = now.revision < countedAt ? undefined : await countKeysAt(client, countedAt);
+      const mismatch = mismatchOf(recorded, now, keysThen);
       if (mismatch) throw new Failure(DAMAGED, mismatch);
       return recorded;
     });

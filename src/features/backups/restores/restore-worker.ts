@@ -29,10 +29,9 @@ const LAST_CHECK_MS = 30_000;
 function describeSuccess({ restore, cluster }: RestoreRecords, { revision, keyCount }: KeyCount): string {
   const contents = `${count(keyCount, 'key')} at revision ${revision}`;
   if (restore.isDrill) return `Restored in context ${cluster.context}, and found ${contents}, as recorded`;
-  const bumped = restore.work.verified?.bump
-    ? ''
-    : '. The revision was not bumped, so restart whatever watched the old cluster';
-  return `The cluster ${cluster.name} is running in context ${cluster.context}, with ${contents}${bumped}`;
+  const unbumped = '. The revision was not bumped, so restart whatever watched the old cluster';
+  const advice = restore.work.verified?.bump ? '' : unbumped;
+  return `The cluster ${cluster.name} is running in context ${cluster.context}, with ${contents}${advice}`;
 }
 
 /** Returns a `Failure` for an error that ends the restore at once. Any other error is retried until the timeout. */

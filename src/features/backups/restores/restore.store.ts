@@ -36,10 +36,8 @@ export class RestoreStore extends DeclaredStore<RestoreRecord> {
   /** The restores that have work left: all of them, or the one with this UID. */
   unfinished(uid?: string): Promise<RestoreRecord[]> {
     const states = [{ phase: 'Pending' as const }, { deletionRequestedAt: Not(IsNull()) }];
-    return this.manager.findBy(
-      RestoreRecord,
-      states.map((state) => (uid ? { ...state, uid } : state)),
-    );
+    const where = states.map((state) => (uid ? { ...state, uid } : state));
+    return this.manager.findBy(RestoreRecord, where);
   }
 
   /** The last restore that was to make the cluster of this name. */

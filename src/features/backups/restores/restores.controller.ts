@@ -1,4 +1,5 @@
 import { Controller, HttpCode, Post } from '@nestjs/common';
+import type { EntityManager } from 'typeorm';
 import { drillPlaceSchema, type EtcdBackup } from '../../../api/backup.js';
 import { readOneDocument } from '../../../api/documents.js';
 import type { ObjectName } from '../../../api/metadata.js';
@@ -46,13 +47,10 @@ export class RestoresController extends objectRoutes('EtcdRestore', {
   ): Promise<EtcdBackup> {
     const place = parseWith(drillPlaceSchema, body.length > 0 ? withoutNulls((await readOneDocument(body)).value) : {});
     this.reach.checkRequest(caller, place);
-    return this.inventory.change(
-      path,
-      async (manager) => {
-        await this.drills.start(manager, await this.backups.store.require(path, manager), place);
-        return this.backups.get(path, manager);
-      },
-      query,
-    );
+    const start = async (manager: EntityManager): Promise<EtcdBackup> => {
+      await this.drills.start(manager, await this.backups.store.require(path, manager), place);
+      return this.backups.get(path, manager);
+    };
+    return this.inventory.change(path, start, query);
   }
 }

@@ -76,9 +76,9 @@ export class RestoresService extends DeclaredKindService<'EtcdRestore', RestoreR
   }
 
   /** Only the restore's job may call this. Any change clears the progress that was shown. */
-  async note(restore: RestoreRecord, changes: Partial<RestoreWork>, manager?: EntityManager): Promise<void> {
+  async note(restore: RestoreRecord, changes: Partial<RestoreWork>): Promise<void> {
     const work = { ...restore.work, ...changes, message: storableText(changes.message ?? restore.work.message) };
-    if (!sameJson(work, restore.work)) await this.store.save(restore, { work, progress: null }, manager);
+    if (!sameJson(work, restore.work)) await this.store.save(restore, { work, progress: null });
   }
 
   /** Checks and stores a restore, and the cluster that it will make. Resolves to the warnings. */
@@ -106,11 +106,8 @@ export class RestoresService extends DeclaredKindService<'EtcdRestore', RestoreR
     return { backupUid: backup?.uid ?? null, clusterUid, warnings };
   }
 
-  protected async create(
-    manager: EntityManager,
-    { spec, status }: RestoreManifest,
-    row: NewColumns,
-  ): Promise<FieldProblem[]> {
+  protected async create(manager: EntityManager, manifest: RestoreManifest, row: NewColumns): Promise<FieldProblem[]> {
+    const { spec, status } = manifest;
     const reported = resultFromStatus(status);
     if (!reported)
       return this.begin(manager, row, spec, false).catch((error: unknown) => this.refuse(manager, row, spec, error));
@@ -128,10 +125,8 @@ export class RestoresService extends DeclaredKindService<'EtcdRestore', RestoreR
     if (edited.length === 0) return [];
     if (stored.phase !== 'Pending' || stored.clusterUid) {
       const message = 'Cannot be changed: a restore runs once. Delete it, and declare another.';
-      throw refuse(
-        'Invalid',
-        edited.map((path) => ({ path, message })),
-      );
+      const problems = edited.map((path) => ({ path, message }));
+      throw refuse('Invalid', problems);
     }
     // The restore has been waiting for a context, and has done nothing yet.
     const { warnings, ...links } = await this.admit(manager, Object.assign(new RestoreRecord(), stored, { spec }));

@@ -39,16 +39,11 @@ export function sizedFor<Spec extends Partial<ClusterSpec>>(
 export function checkRoomFor(databaseBytes: number, spec: Partial<ClusterSpec>): FieldProblem[] {
   const size = `The database is ${formatBytes(databaseBytes)}`;
   const volume = spec.storage?.size ?? `${DEFAULT_VOLUME_GIB}Gi`;
+  const roomyGib = Math.ceil((2 * databaseBytes + LOG_BYTES) / GIB);
+  const smallVolume = `${size}, which with etcd's log does not fit a volume of ${volume}. Raise storage.size to ${roomyGib}Gi.`;
+  const smallQuota = `${size}, and a quota of ${formatBytes(quotaOf(spec))} would soon refuse writes. Give --${QUOTA_FLAG}=${roomyQuota(databaseBytes)}.`;
   return [
-    ...problemIf(
-      compareQuantities(volume, databaseBytes + LOG_BYTES) < 0,
-      'spec.storage.size',
-      `${size}, which with etcd's log does not fit a volume of ${volume}. Raise storage.size to ${Math.ceil((2 * databaseBytes + LOG_BYTES) / GIB)}Gi.`,
-    ),
-    ...problemIf(
-      quotaOf(spec) < leastQuota(databaseBytes),
-      'spec.args',
-      `${size}, and a quota of ${formatBytes(quotaOf(spec))} would soon refuse writes. Give --${QUOTA_FLAG}=${roomyQuota(databaseBytes)}.`,
-    ),
+    ...problemIf(compareQuantities(volume, databaseBytes + LOG_BYTES) < 0, 'spec.storage.size', smallVolume),
+    ...problemIf(quotaOf(spec) < leastQuota(databaseBytes), 'spec.args', smallQuota),
   ];
 }

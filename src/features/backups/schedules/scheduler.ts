@@ -101,13 +101,8 @@ export class Scheduler extends ControlLoop {
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       const [message, time] = [storableText(`It could not start. ${error.message}`), now.toISOString()];
-      const lastDrill = {
-        phase: 'Failed',
-        message,
-        backup: backup.name,
-        startTime: time,
-        completionTime: time,
-      } as const;
+      const times = { startTime: time, completionTime: time };
+      const lastDrill = { phase: 'Failed', message, backup: backup.name, ...times } as const;
       await this.schedules.save(schedule, { lastDrill }, manager);
       await this.events.record(schedule, { type: 'Warning', reason: 'DrillFailed', message }, manager, 'schedule');
     }

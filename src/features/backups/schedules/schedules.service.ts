@@ -1,9 +1,11 @@
 import { Inject, Injectable } from '@nestjs/common';
 import type { EntityManager } from 'typeorm';
 import type { WriteOutcome } from '../../../api/apply-result.js';
-import type { EtcdBackupSchedule, ScheduleManifest, ScheduleSpec } from '../../../api/backup-schedule.js';
+import type { EtcdBackupSchedule, ScheduleManifest } from '../../../api/backup-schedule.js';
+import type { UndatedCondition } from '../../../api/conditions.js';
 import { BACKUP_ANNOTATION, KSTONE_GROUP } from '../../../api/kstone.js';
 import { parseManifestOf } from '../../../api/manifest.js';
+import { API_VERSION } from '../../../api/metadata.js';
 import { faultInObjectUrl } from '../../../api/object-url.js';
 import { renderTemplate, variesPerBackup } from '../../../api/url-template.js';
 import type { ClusterRecord } from '../../../core/inventory/clusters/cluster.entity.js';
@@ -12,16 +14,16 @@ import { ContextsService } from '../../../core/inventory/contexts/contexts.servi
 import { DeclaredKindService } from '../../../core/inventory/declared-kind-service.js';
 import type { NewColumns } from '../../../core/inventory/declared.store.js';
 import { checkEditableByApi } from '../../../core/inventory/editing.js';
-import { FROM_API, type Edit } from '../../../core/inventory/stored-object.js';
+import { FROM_API, presentDeclaredMetadata, type Edit } from '../../../core/inventory/stored-object.js';
 import { invalid, withPaths, type FieldProblem } from '../../../lib/errors.js';
 import { SETTINGS, type Settings } from '../../../platform/config/settings.js';
 import { BackupChecker, unknownSource } from '../backup-checker.js';
 import { nextDue } from './due-times.js';
-import { presentSchedule } from './schedule-view.js';
 import { ScheduleRecord } from './schedule.entity.js';
 import { ScheduleStore } from './schedule.store.js';
 
 const TEMPLATE = 'spec.backupTemplate';
+const DRILL_CONTEXT = 'spec.drill.context';
 
 function checkTemplate({ metadata, spec }: ScheduleManifest): void {
   const { objectURLTemplate } = spec.backupTemplate.destination;
@@ -30,6 +32,43 @@ function checkTemplate({ metadata, spec }: ScheduleManifest): void {
     ? faultInObjectUrl(renderTemplate(objectURLTemplate, fields))
     : 'Could give two backups the same name, as even a time can without its seconds. Add {{ .CreationTimestamp }}, {{ .Name }} or {{ .UID }}.';
   if (message) throw invalid(`${TEMPLATE}.destination.objectURLTemplate`, message);
+}
+
+function verdictOf(schedule: ScheduleRecord): Omit<UndatedCondition, 'type'> {
+  const { namespace, name, spec, lastRun, lastGood, lastDrill, clusterMissing } = schedule;
+  if (spec.paused) return { status: 'False', reason: 'Paused', message: 'spec.paused is set, so no backup is taken' };
+  if (clusterMissing) {
+    const { message } = unknownSource(namespace, spec.backupTemplate.source, '');
+    return { status: 'False', reason: 'ClusterMissing', message };
+  }
+  if (lastRun?.trouble) return { status: 'False', ...lastRun.trouble };
+  if (spec.drill && lastDrill?.phase === 'Failed')
+    return { status: 'False', reason: 'DrillFailed', message: `${lastDrill.backup}: ${lastDrill.message}` };
+  const message = lastGood ? `The last good backup is ${lastGood.name}` : 'It has no backup yet';
+  const held = `. Its retention came with a database dump, and removes nothing until you run: etcdhub dump confirm schedule ${namespace}/${name}`;
+  return { status: 'True', reason: 'Scheduled', message: lastRun?.retentionHeld ? message + held : message };
+}
+
+function presentSchedule(schedule: ScheduleRecord): EtcdBackupSchedule {
+  const { spec, generation: observedGeneration, lastRun, lastGood, createdAt } = schedule;
+  const lastTransitionTime = lastRun?.time ?? createdAt.toISOString();
+  return {
+    apiVersion: API_VERSION,
+    kind: 'EtcdBackupSchedule',
+    metadata: presentDeclaredMetadata(schedule),
+    spec,
+    status: {
+      observedGeneration,
+      nextRunTime: schedule.nextRunAt?.toISOString(),
+      lastRunTime: lastRun?.time,
+      lastBackup: lastRun?.backup,
+      lastSuccessTime: lastGood?.time,
+      lastGoodBackup: lastGood?.name,
+      nextDrillTime: schedule.nextDrillAt?.toISOString(),
+      lastDrill: schedule.lastDrill ?? undefined,
+      conditions: [{ type: 'Ready', ...verdictOf(schedule), lastTransitionTime, observedGeneration }],
+    },
+  };
 }
 
 @Injectable()
@@ -76,9 +115,8 @@ export class SchedulesService extends DeclaredKindService<'EtcdBackupSchedule', 
   protected async create(manager: EntityManager, manifest: ScheduleManifest, row: NewColumns): Promise<FieldProblem[]> {
     const { warnings, clusterMissing } = await this.check(manager, manifest);
     const { spec } = manifest;
-    const [nextRunAt, nextDrillAt] = [spec.schedule, spec.drill?.schedule].map((one) =>
-      nextDue({ uid: row.uid, spec }, one, new Date()),
-    );
+    const nextRunAt = nextDue({ uid: row.uid, spec }, spec.schedule, new Date());
+    const nextDrillAt = nextDue({ uid: row.uid, spec }, spec.drill?.schedule, new Date());
     await this.store.insert(manager, { ...row, spec, nextRunAt, nextDrillAt, clusterMissing });
     return warnings;
   }
@@ -112,27 +150,18 @@ export class SchedulesService extends DeclaredKindService<'EtcdBackupSchedule', 
     const { namespace } = manifest.metadata;
     const { backupTemplate, drill } = manifest.spec;
     const cluster = await this.checks.findSource(manager, namespace, backupTemplate.source, `${TEMPLATE}.source`);
-    if (drill) await this.checkDrill(manager, namespace, drill, cluster);
+    if (drill?.context) {
+      await this.contexts.checkUsableFrom(namespace, drill.context, manager).catch((error: unknown) => {
+        throw withPaths(error, () => DRILL_CONTEXT);
+      });
+    } else if (drill && cluster && !cluster.context && !this.settings.defaultContext) {
+      throw invalid(DRILL_CONTEXT, `Is required, since ${cluster.name} is in no context of its own.`);
+    }
     const warnings = [
       ...(cluster ? [] : [unknownSource(namespace, backupTemplate.source, `${TEMPLATE}.source`)]),
       ...(await this.checks.missingSecrets(manager, namespace, backupTemplate.destination, `${TEMPLATE}.destination`)),
     ];
     return { warnings, clusterMissing: !cluster && backupTemplate.source.cluster !== undefined };
-  }
-
-  private async checkDrill(
-    manager: EntityManager,
-    namespace: string,
-    { context }: NonNullable<ScheduleSpec['drill']>,
-    cluster: ClusterRecord | undefined,
-  ): Promise<void> {
-    const path = 'spec.drill.context';
-    if (!context && cluster && !cluster.context && !this.settings.defaultContext)
-      throw invalid(path, `Is required, since ${cluster.name} is in no context of its own.`);
-    if (!context) return;
-    await this.contexts.checkUsableFrom(namespace, context, manager).catch((error: unknown) => {
-      throw withPaths(error, () => path);
-    });
   }
 
   protected override async checkEditable(manager: EntityManager, stored: ScheduleRecord): Promise<void> {
