@@ -64,6 +64,11 @@ const authSchema = z.strictObject({
     .describe('A Secret in the same namespace with the username and password of an etcd user that has the root role.'),
 });
 
+const flagSchema = z
+  .string()
+  .max(4096)
+  .regex(/^--[a-z][-a-z0-9]*(=.*)?$/, 'Write each flag as --name or --name=value');
+
 export const clusterSpecSchema = z.strictObject({
   provider: z.string().max(63).describe('Who runs the cluster: see GET /api/v1/providers.'),
   context: dnsLabel.optional().describe('The Kubernetes cluster that it starts in.'),
@@ -91,16 +96,7 @@ export const clusterSpecSchema = z.strictObject({
     .optional()
     .describe('Where the etcd image comes from.'),
   pod: podSettingsSchema.optional().describe("Passed to the members' pods."),
-  args: z
-    .array(
-      z
-        .string()
-        .max(4096)
-        .regex(/^--[a-z][-a-z0-9]*(=.*)?$/, 'Write each flag as --name or --name=value'),
-    )
-    .max(100)
-    .optional()
-    .describe('Extra etcd flags.'),
+  args: z.array(flagSchema).max(100).optional().describe('Extra etcd flags.'),
   expose: z
     .strictObject({ type: z.enum(['ClusterIP', 'NodePort', 'LoadBalancer']).optional() })
     .optional()

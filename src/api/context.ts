@@ -43,18 +43,18 @@ export const contextSchema = z.object({
   status: contextStatusSchema,
 });
 
+const leftBehindSchema = z.object({
+  namespace: z.string(),
+  name: z.string(),
+  provider: z.string(),
+  targetNamespace: z.string().optional(),
+  selector: z.string().optional().describe("Selects the cluster's objects in the context."),
+});
+
 export const contextRemovalSchema = z.object({
   name: z.string(),
   leftBehind: z
-    .array(
-      z.object({
-        namespace: z.string(),
-        name: z.string(),
-        provider: z.string(),
-        targetNamespace: z.string().optional(),
-        selector: z.string().optional().describe("Selects the cluster's objects in the context."),
-      }),
-    )
+    .array(leftBehindSchema)
     .describe('Clusters that the hub has forgotten. Nothing in the context was changed.'),
 });
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { isObject, type JsonObject } from '../lib/json.js';
 import { RESPONSE_SCHEMAS } from './components.js';
-import type { DeclaredKindName } from './kinds.js';
+import { DECLARED_KINDS, type DeclaredKindName } from './kinds.js';
 import { API_GROUP } from './metadata.js';
 
 /** Kubernetes takes a structural schema: one type per node, and no list of refused keys. */
@@ -34,16 +34,14 @@ const lastColumns = [
 ];
 
 interface Definition {
-  kind: DeclaredKindName;
   description: string;
   /** Other operators also serve a kind named EtcdCluster. */
   shortName: string;
   columns: JsonObject[];
 }
 
-const DEFINITIONS: Definition[] = [
-  {
-    kind: 'EtcdCluster',
+const DEFINITIONS: Record<DeclaredKindName, Definition> = {
+  EtcdCluster: {
     description: 'An etcd cluster that etcdhub runs or watches.',
     shortName: 'ehc',
     columns: [
@@ -58,8 +56,7 @@ const DEFINITIONS: Definition[] = [
       { name: 'Observed', type: 'date', jsonPath: '.status.observedAt' },
     ],
   },
-  {
-    kind: 'EtcdClusterSet',
+  EtcdClusterSet: {
     description: 'One etcd cluster in each context that a selector matches.',
     shortName: 'ehcs',
     columns: [
@@ -70,8 +67,7 @@ const DEFINITIONS: Definition[] = [
       { name: 'Rollout', type: 'string', jsonPath: '.status.rollout.phase' },
     ],
   },
-  {
-    kind: 'EtcdBackup',
+  EtcdBackup: {
     description: 'One snapshot of an etcd cluster, checked and stored.',
     shortName: 'ehb',
     columns: [
@@ -82,8 +78,7 @@ const DEFINITIONS: Definition[] = [
       { name: 'Drill', type: 'string', jsonPath: '.status.drill.phase' },
     ],
   },
-  {
-    kind: 'EtcdBackupSchedule',
+  EtcdBackupSchedule: {
     description: 'Backups of an etcd cluster at set times, with retention and drills.',
     shortName: 'ehbs',
     columns: [
@@ -93,8 +88,7 @@ const DEFINITIONS: Definition[] = [
       { name: 'Drill', type: 'string', jsonPath: '.status.lastDrill.phase' },
     ],
   },
-  {
-    kind: 'EtcdRestore',
+  EtcdRestore: {
     description: 'A new etcd cluster, made from a backup.',
     shortName: 'ehr',
     columns: [
@@ -103,9 +97,10 @@ const DEFINITIONS: Definition[] = [
       { name: 'Reason', type: 'string', jsonPath: '.status.reason' },
     ],
   },
-];
+};
 
-function definitionOf({ kind, description, shortName, columns }: Definition): JsonObject {
+function definitionOf(kind: DeclaredKindName): JsonObject {
+  const { description, shortName, columns } = DEFINITIONS[kind];
   const { spec, status } = RESPONSE_SCHEMAS[kind].shape;
   const singular = kind.toLowerCase();
   const openAPIV3Schema = {
@@ -150,5 +145,5 @@ function definitionOf({ kind, description, shortName, columns }: Definition): Js
 }
 
 export function customResourceDefinitions(): JsonObject[] {
-  return DEFINITIONS.map(definitionOf);
+  return DECLARED_KINDS.map(definitionOf);
 }

@@ -80,15 +80,9 @@ export async function readManifests(input: Uint8Array | string): Promise<SourceD
 }
 
 /** Adds to each problem of a refusal its document number and its line in the input. */
-export function withSourceLines(
-  { code, message, problems }: Refusal,
-  source: SourceDocument,
-  document?: number,
-): Refusal {
-  const located = (problems.length > 0 ? problems : [{ path: '', message }]).map((problem) => ({
-    ...problem,
-    document,
-    line: source.lineOf(problem.path),
-  }));
+export function withSourceLines(refusal: Refusal, source: SourceDocument, document?: number): Refusal {
+  const { code, message, problems } = refusal;
+  const all = problems.length > 0 ? problems : [{ path: '', message }];
+  const located = all.map((problem) => ({ ...problem, document, line: source.lineOf(problem.path) }));
   return refuse(code, located);
 }

@@ -23,9 +23,8 @@ export interface ForeignKind {
 }
 
 export function foreignKindOf(value: unknown, known: readonly ForeignKind[]): ForeignKind | undefined {
-  return known.find(
-    ({ apiVersion, kind }) => isObject(value) && value.apiVersion === apiVersion && value.kind === kind,
-  );
+  if (!isObject(value)) return undefined;
+  return known.find(({ apiVersion, kind }) => value.apiVersion === apiVersion && value.kind === kind);
 }
 
 /** For a value that must be in the hub's own form. Its schema would refuse it too, but could not name the remedy. */

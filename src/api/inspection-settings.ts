@@ -6,13 +6,9 @@ function switchable<Shape extends z.ZodRawShape>(
   shape: Shape,
 ): z.ZodOptional<z.ZodObject<Shape & { enabled: z.ZodOptional<z.ZodBoolean> }, z.core.$strict>> {
   const enabled = z.boolean().optional();
-  return z
-    .strictObject(
-      { ...shape, enabled },
-      { error: (issue) => (issue.code === 'invalid_type' ? SWITCH_RULE : undefined) },
-    )
-    .optional()
-    .describe(description) as never;
+  const error: z.core.$ZodErrorMap = (issue) => (issue.code === 'invalid_type' ? SWITCH_RULE : undefined);
+  const schema = z.strictObject({ ...shape, enabled }, { error });
+  return schema.optional().describe(description) as never;
 }
 
 const SWITCH_RULE = 'Must be a mapping, such as {enabled: false}';

@@ -9,36 +9,27 @@ const WORD = '[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?';
 const MAX_ANNOTATION_BYTES = 256 * 1024;
 const MAX_LABELS = 256;
 
+const DNS_LABEL_RULE = 'Use lower-case letters, digits and "-", starting and ending with a letter or digit';
 export const dnsLabel = z
   .string()
   .max(63, { abort: true })
-  .regex(
-    new RegExp(`^${LABEL}$`),
-    'Use lower-case letters, digits and "-", starting and ending with a letter or digit',
-  );
+  .regex(new RegExp(`^${LABEL}$`), DNS_LABEL_RULE);
 
+const SUBDOMAIN_RULE = 'Use lower-case letters, digits, "-" and ".", starting and ending with a letter or digit';
 export const dnsSubdomain = z
   .string()
   .max(253, { abort: true })
-  .regex(
-    new RegExp(`^${SUBDOMAIN}$`),
-    'Use lower-case letters, digits, "-" and ".", starting and ending with a letter or digit',
-  );
+  .regex(new RegExp(`^${SUBDOMAIN}$`), SUBDOMAIN_RULE);
 
+const KEY_RULE = 'A key is up to 63 letters, digits, "-", "_" and ".", after an optional prefix such as "example.com/"';
 export const labelKey = z
   .string()
   .max(317, { abort: true })
-  .regex(
-    new RegExp(`^(${SUBDOMAIN}/)?${WORD}$`),
-    'A key is up to 63 letters, digits, "-", "_" and ".", after an optional prefix such as "example.com/"',
-  );
+  .regex(new RegExp(`^(${SUBDOMAIN}/)?${WORD}$`), KEY_RULE);
 
-export const labelValue = z
-  .string()
-  .regex(
-    new RegExp(`^(${WORD})?$`),
-    'A label value is up to 63 letters, digits, "-", "_" and ".", starting and ending with a letter or digit',
-  );
+const VALUE_RULE =
+  'A label value is up to 63 letters, digits, "-", "_" and ".", starting and ending with a letter or digit';
+export const labelValue = z.string().regex(new RegExp(`^(${WORD})?$`), VALUE_RULE);
 
 export const labelsSchema = z
   .record(labelKey, labelValue)

@@ -70,6 +70,12 @@ const toleration = z
 
 const keyReference = z.strictObject({ name: dnsSubdomain, key: z.string().min(1), optional: z.boolean().optional() });
 
+const resourceReference = z.strictObject({
+  containerName: z.string().optional(),
+  resource: z.string(),
+  divisor: quantitySchema.optional(),
+});
+
 const environmentVariable = z
   .strictObject({
     name: z
@@ -81,24 +87,16 @@ const environmentVariable = z
         secretKeyRef: keyReference.optional(),
         configMapKeyRef: keyReference.optional(),
         fieldRef: z.strictObject({ apiVersion: z.string().optional(), fieldPath: z.string() }).optional(),
-        resourceFieldRef: z
-          .strictObject({
-            containerName: z.string().optional(),
-            resource: z.string(),
-            divisor: quantitySchema.optional(),
-          })
-          .optional(),
+        resourceFieldRef: resourceReference.optional(),
       })
       .optional(),
   })
   .refine(({ value, valueFrom }) => !(value && valueFrom), 'Give value or valueFrom, not both');
 
+const RESOURCE_RULE = 'Use cpu, memory, ephemeral-storage, or the full name of an extended resource';
 const resourceName = z
   .string()
-  .regex(
-    /^(cpu|memory|ephemeral-storage|hugepages-\w+|[-a-z0-9.]+\/[-\w.]+)$/,
-    'Use cpu, memory, ephemeral-storage, or the full name of an extended resource',
-  );
+  .regex(/^(cpu|memory|ephemeral-storage|hugepages-\w+|[-a-z0-9.]+\/[-\w.]+)$/, RESOURCE_RULE);
 
 const resources = z
   .strictObject({

@@ -8,9 +8,7 @@ import { versionGap, versionsOf } from './version.js';
  */
 export function retainedRecordOf(spec: ClusterSpec, members: MemberStatus[]): string {
   const { provider, size, version, storage, tls, image, providerOptions, auth } = spec;
-  const ran = {
-    size: members.length || size,
-    version: versionGap(version, members) ? versionsOf(members).at(-1) : version,
-  };
+  const ranVersion = versionGap(version, members) ? versionsOf(members).at(-1) : version;
+  const ran = { size: members.length || size, version: ranVersion };
   return JSON.stringify({ provider, ...ran, storage, tls, image, providerOptions, auth });
 }

@@ -88,10 +88,9 @@ export function faultInTemplate(template: string): string | undefined {
   const keys = [...template.matchAll(/"([^"]*)"/g)].map(([, key = '']) => key);
   const entries = Object.fromEntries(keys.map((key) => [key, 'any']));
   const names = { namespace: 'any', name: 'any', uid: 'any', clusterName: 'any' };
+  const fields = { ...names, createdAt: new Date(), labels: entries, annotations: entries };
   try {
-    return faultInObjectUrl(
-      renderTemplate(template, { ...names, createdAt: new Date(), labels: entries, annotations: entries }),
-    );
+    return faultInObjectUrl(renderTemplate(template, fields));
   } catch (error) {
     if (error instanceof TemplateError) return error.message;
     throw error;

@@ -20,12 +20,8 @@ function describeType(expected: string, input: unknown): string {
   if (input === undefined) return 'Is required.';
   const rule = `Must be ${TYPE_NAMES[expected] ?? expected}.`;
   if (expected === 'string' && typeof input !== 'object') return `${rule} Put it in quotes.`;
-  if (
-    ['int', 'number', 'boolean'].includes(expected) &&
-    typeof input === 'string' &&
-    /^(-?[\d.]+|true|false)$/i.test(input)
-  )
-    return `${rule} Write it unquoted.`;
+  const isQuotedScalar = typeof input === 'string' && /^(-?[\d.]+|true|false)$/i.test(input);
+  if (['int', 'number', 'boolean'].includes(expected) && isQuotedScalar) return `${rule} Write it unquoted.`;
   return rule;
 }
 
@@ -45,9 +41,8 @@ const explain: z.core.$ZodErrorMap = (issue) => {
       return issue.origin === 'number' ? `Must be at least ${issue.minimum}.` : 'Must not be empty.';
     case 'too_big':
       if (issue.origin === 'string') return `Must be at most ${issue.maximum} characters long.`;
-      return issue.origin === 'array'
-        ? `Must have at most ${issue.maximum} items.`
-        : `Must be at most ${issue.maximum}.`;
+      if (issue.origin === 'array') return `Must have at most ${issue.maximum} items.`;
+      return `Must be at most ${issue.maximum}.`;
     default:
       return undefined;
   }

@@ -8,10 +8,16 @@ import { readJson, sendHttpRequest } from './transport.js';
 
 export type { ServerOptions };
 
-type Query = Record<string, string | boolean | undefined>;
+export type RequestQuery = Record<string, string | boolean | undefined>;
+
+/** The flags of a command that changes objects. */
+export interface ChangeFlags extends ServerOptions {
+  namespace?: string;
+  dryRun?: boolean;
+}
 
 interface Request {
-  query?: Query;
+  query?: RequestQuery;
   body?: unknown;
 }
 
@@ -57,13 +63,13 @@ export class Api {
   }
 
   /** Streams a reply that is not JSON. Only the idle timeout bounds how long it may take. */
-  async open(path: string, query: Query, idleTimeoutMs = IDLE_TIMEOUT_MS): Promise<IncomingMessage> {
+  async open(path: string, query: RequestQuery, idleTimeoutMs = IDLE_TIMEOUT_MS): Promise<IncomingMessage> {
     const response = await this.send('GET', path, { query }, idleTimeoutMs);
     if (!isSuccess(response)) throw this.errorFor(response, await readJson(response).catch(() => undefined));
     return response;
   }
 
-  async listAll<Item>(path: string, query: Query = {}): Promise<Item[]> {
+  async listAll<Item>(path: string, query: RequestQuery = {}): Promise<Item[]> {
     const items: Item[] = [];
     for (let next: string | undefined; ;) {
       const page: Page<Item> = await this.call('GET', path, { query: { ...query, continue: next } });
@@ -73,12 +79,8 @@ export class Api {
     }
   }
 
-  private send(
-    method: string,
-    path: string,
-    { query = {}, body }: Request,
-    idleTimeoutMs: number,
-  ): Promise<IncomingMessage> {
+  private send(method: string, path: string, request: Request, idleTimeoutMs: number): Promise<IncomingMessage> {
+    const { query = {}, body } = request;
     const { server, token } = this.connection;
     const url = new URL(`${server}/api/v1${path}`);
     for (const [name, value] of Object.entries(query)) if (value) url.searchParams.set(name, String(value));
@@ -92,10 +94,8 @@ export class Api {
   }
 
   private unreachable(error: unknown): never {
-    const { server } = this.connection;
-    throw new HubUnreachable(
-      `Cannot reach the hub at ${server}: ${messageOf(error)}. Start it, or set ETCDHUB_SERVER.`,
-    );
+    const failure = `Cannot reach the hub at ${this.connection.server}: ${messageOf(error)}`;
+    throw new HubUnreachable(`${failure}. Start it, or set ETCDHUB_SERVER.`);
   }
 
   private errorFor({ statusCode: status, headers }: IncomingMessage, reply: unknown): CommandError {

@@ -2,8 +2,7 @@ import { setTimeout as after } from 'node:timers/promises';
 import type { EtcdCluster } from '../api/cluster.js';
 import type { Api } from './api.js';
 import { clusterTable } from './tables.js';
-import type { WatchCache } from './watch-cache.js';
-import type { ListChange } from './watch-printer.js';
+import type { ListChange, WatchCache } from './watch-cache.js';
 
 export interface ClusterFilter {
   namespace?: string;

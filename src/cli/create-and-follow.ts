@@ -3,17 +3,15 @@ import type { EtcdBackup } from '../api/backup.js';
 import { KINDS } from '../api/kinds.js';
 import type { ObjectName } from '../api/metadata.js';
 import type { EtcdRestore } from '../api/restore.js';
-import { Api, ApiError, type ServerOptions } from './api.js';
+import { Api, ApiError, type ChangeFlags } from './api.js';
 import { CommandError } from './exit.js';
 import { collectionPath, describeObjectRef, OWN_API_VERSION } from './object-ref.js';
 import { dryRunMark, printResult, printStderr, type OutputFormat } from './output.js';
 import { deadlineOf, hasCondition, waitFor } from './waiting.js';
 
-export interface RunOptions extends ServerOptions {
-  namespace?: string;
+export interface RunOptions extends ChangeFlags {
   wait: boolean;
   timeout: string;
-  dryRun?: boolean;
   output: OutputFormat;
 }
 

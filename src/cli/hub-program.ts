@@ -18,10 +18,8 @@ function addDumpCommands(program: Command): void {
 export function addHubCommands(program: Command): void {
   const serve = program.command('serve').description('run the hub');
   for (const [name, { value, help, default: fallback }] of Object.entries<SettingOption>(SETTING_OPTIONS)) {
-    serve.option(
-      `${flagOf(name)} <${value}>`,
-      `${help} (${variableOf(name)}${fallback ? `, default ${fallback}` : ''})`,
-    );
+    const description = `${help} (${variableOf(name)}${fallback ? `, default ${fallback}` : ''})`;
+    serve.option(`${flagOf(name)} <${value}>`, description);
   }
   serve.action(run(() => import('./commands/serve.js'), 'serve'));
   clientCommand(program, 'replicas', 'list the hubs that share the database', listOutput()).action(

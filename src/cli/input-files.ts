@@ -42,13 +42,12 @@ export class InputReader {
   /** `-` is standard input. */
   async read(path: string): Promise<Buffer> {
     const stream = path === '-' ? process.stdin : createReadStream(path);
-    const content = await getStreamAsBuffer(stream, { maxBuffer: MAX_INPUT_BYTES - this.bytes }).catch(
-      (error: unknown) => {
-        if (!(error instanceof MaxBufferError)) return cannotRead(path)(error);
-        const remedy = 'Check that it is the right one, or give it in parts.';
-        throw new CommandError(`${nameOfInput(path)}: The input is over ${formatBytes(MAX_INPUT_BYTES)}. ${remedy}`);
-      },
-    );
+    const maxBuffer = MAX_INPUT_BYTES - this.bytes;
+    const content = await getStreamAsBuffer(stream, { maxBuffer }).catch((error: unknown) => {
+      if (!(error instanceof MaxBufferError)) return cannotRead(path)(error);
+      const remedy = 'Check that it is the right one, or give it in parts.';
+      throw new CommandError(`${nameOfInput(path)}: The input is over ${formatBytes(MAX_INPUT_BYTES)}. ${remedy}`);
+    });
     this.bytes += content.length;
     return content;
   }

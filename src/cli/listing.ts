@@ -13,31 +13,22 @@ type CellOf<Item> = (item: Item) => Cell;
 export interface Table<Item> {
   /** The columns, by heading. A column marked `wide` shows only with `-o wide`. */
   columns: Record<string, CellOf<Item> | { wide: CellOf<Item> }>;
-}
-
-export interface NamedTable<Item> extends Table<Item> {
   /** What `-o name` prints, and other commands take. */
-  nameOf: (item: Item) => string;
+  nameOf?: (item: Item) => string;
 }
 
-export function rowsOf<Item>(
-  { columns }: Table<Item>,
-  items: Item[],
-  { output, headers }: ListOutputOptions,
-): Cell[][] {
+export type NamedTable<Item> = Required<Table<Item>>;
+
+export function rowsOf<Item>({ columns }: Table<Item>, items: Item[], options?: ListOutputOptions): Cell[][] {
   const shown = Object.entries(columns).flatMap(([heading, column]) => {
     if (typeof column === 'function') return [{ heading, cellOf: column }];
-    return output === 'wide' ? [{ heading, cellOf: column.wide }] : [];
+    return options?.output === 'wide' ? [{ heading, cellOf: column.wide }] : [];
   });
   const rows = items.map((item) => shown.map(({ cellOf }) => cellOf(item)));
-  return headers === false ? rows : [shown.map(({ heading }) => heading), ...rows];
+  return options?.headers === false ? rows : [shown.map(({ heading }) => heading), ...rows];
 }
 
-export function tabulate<Item>(
-  table: Table<Item>,
-  items: Item[],
-  options: ListOutputOptions = { output: 'table' },
-): Text {
+export function tabulate<Item>(table: Table<Item>, items: Item[], options?: ListOutputOptions): Text {
   return formatTable(rowsOf(table, items, options));
 }
 
@@ -46,14 +37,14 @@ export function noneFound(plural: string, namespace?: string): string {
 }
 
 export async function printList<Item>(
-  table: Table<Item> | NamedTable<Item>,
+  table: Table<Item>,
   items: Item[],
   options: ListOutputOptions,
   ifEmpty: string,
 ): Promise<void> {
   if (isDataFormat(options.output)) await printData(options.output, { items });
   else if (items.length === 0) printStderr(ifEmpty);
-  else if (options.output === 'name' && 'nameOf' in table) print(items.map(table.nameOf).join('\n'));
+  else if (options.output === 'name' && table.nameOf) print(items.map(table.nameOf).join('\n'));
   else print(tabulate(table, items, options));
 }
 

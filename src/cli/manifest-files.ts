@@ -1,10 +1,13 @@
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { readManifests, type SourceDocument } from '../api/documents.js';
+import { foreignKindOf } from '../api/foreign.js';
+import { KINDS } from '../api/kinds.js';
 import type { FieldProblem } from '../lib/errors.js';
 import { isObject } from '../lib/json.js';
 import { CommandError, usageError } from './exit.js';
 import { cannotRead, describeInFile, InputReader, nameOfInput, rethrowWithFileName } from './input-files.js';
+import { OWN_API_VERSION, type ObjectRef } from './object-ref.js';
 
 export interface FileManifest extends SourceDocument {
   file: string;
@@ -45,4 +48,22 @@ export async function readManifestFiles(paths: string[], namespace?: string): Pr
   }
   if (manifests.length === 0) throw new CommandError(`No manifest was found in ${paths.join(', ')}.`);
   return manifests.map((manifest) => inNamespace(manifest, namespace));
+}
+
+async function targetOf(manifest: FileManifest): Promise<ObjectRef> {
+  const { apiVersion, kind, metadata } = isObject(manifest.value) ? manifest.value : {};
+  const { name, namespace } = isObject(metadata) ? metadata : {};
+  const isOurs =
+    apiVersion === (kind === 'Secret' ? 'v1' : OWN_API_VERSION) ||
+    foreignKindOf(manifest.value, (await import('./foreign-kinds.js')).FOREIGN_KINDS)?.appliesDirectly;
+  const plural = isOurs && Object.entries(KINDS).find(([known]) => known === kind)?.[1].plural;
+  if (plural && typeof name === 'string')
+    return { plural, name, namespace: typeof namespace === 'string' ? namespace : 'default' };
+  const message = 'Expected a kind that etcdhub apply takes, with a metadata.name.';
+  throw new CommandError(describeInManifest(manifest, { path: '', message }));
+}
+
+/** The objects that some manifests declare. */
+export async function readObjectRefs(paths: string[], namespace?: string): Promise<ObjectRef[]> {
+  return Promise.all((await readManifestFiles(paths, namespace)).map(targetOf));
 }

@@ -1,7 +1,6 @@
 import { Option, type Command } from 'commander';
 import type { OperationType } from '../api/operation.js';
-import { mergePatch, nestedIn } from '../lib/json.js';
-import { MOVE_OPTIONS, MOVE_PATHS } from './move-options.js';
+import { mergePatch, nestedIn, parseJson } from '../lib/json.js';
 import {
   asNumber,
   clientCommand,
@@ -17,103 +16,128 @@ import {
   yes,
 } from './options.js';
 
+const asJson = (text: string): unknown => parseJson(text) ?? text;
+
+/** Each flag, by the request field that it sets. A flag for a nested field must follow the flag for its parent. */
+const MOVE_OPTIONS: Record<string, Option> = {
+  context: new Option('--to-context <context>', 'by default the one that it is in'),
+  provider: new Option('--to-provider <provider>', 'by default native'),
+  mode: new Option('--mode <mode>', 'by default Live for a native cluster').choices(['Live', 'Snapshot']),
+  spec: new Option('--spec <json>', 'fields of the spec that are to differ there, such as pod').argParser(asJson),
+  'spec.targetNamespace': new Option('--to-namespace <name>', 'its namespace there; by default the same'),
+  'spec.storage.storageClassName': new Option(
+    '--storage-class <name>',
+    "for its volumes there; '' is the default class",
+  ),
+  'spec.storage.size': new Option('--storage-size <quantity>', 'of each volume there'),
+  'spec.expose.type': new Option('--expose <type>', "of the applications' Service there").choices([
+    'ClusterIP',
+    'NodePort',
+    'LoadBalancer',
+  ]),
+  destination: new Option('--destination <json>', "of the backup, as in an EtcdBackup's spec").argParser(asJson),
+  network: new Option(
+    '--network <type>',
+    'Live: the Services by which members reach each other; by default NodePort',
+  ).choices(['NodePort', 'LoadBalancer', 'ClusterIP']),
+  serviceAnnotations: new Option('--service-annotations <json>', 'Live: for those Services').argParser(asJson),
+  pause: new Option('--pause', 'Live: stop before the last old member leaves, until "operation resume"'),
+  'spec.size': new Option('--size <number>', 'Snapshot: its members there').argParser(asNumber),
+  'spec.version': new Option('--etcd-version <version>', 'Snapshot: its version there'),
+  attempts: new Option(
+    '--attempts <number>',
+    'Snapshot: how often to copy a source that changes; by default 3',
+  ).argParser(asNumber),
+  writeStopLimit: new Option(
+    '--write-stop-limit <duration>',
+    'Snapshot: undo the move after this long without writes; by default 15m',
+  ),
+  allowRestarts: new Option(
+    '--allow-restarts',
+    "Snapshot: go ahead although a liveness probe may restart the source's members",
+  ),
+};
+
 interface OperationCommand {
-  type: OperationType;
   /** The command and its arguments. A second argument sets the request field of the same name. */
   usage: string;
   description: string;
   /** A warning in the help of a command that can destroy something. Such a command also takes `--yes`. */
   caution?: string;
-  /** Each option sets the request field of the same name, unless `paths` maps its flag to another. */
-  options?: Option[];
-  paths?: Record<string, string>;
+  /** Each flag, by the path of the request field that it sets. */
+  options?: Record<string, Option>;
 }
 
-const OPERATION_COMMANDS: OperationCommand[] = [
-  {
-    type: 'Defragment',
-    usage: 'defragment <cluster> [member]',
-    description: 'give unused space back, one member at a time',
-  },
-  {
-    type: 'Compact',
+const OPERATION_COMMANDS: Record<OperationType, OperationCommand> = {
+  Defragment: { usage: 'defragment <cluster> [member]', description: 'give unused space back, one member at a time' },
+  Compact: {
     usage: 'compact <cluster>',
     description: 'drop the history of the keys',
     caution: 'Asks first.',
-    options: [
-      new Option('--revision <number>', 'keep this one and later ones; by default the current one').argParser(asNumber),
-    ],
+    options: {
+      revision: new Option('--revision <number>', 'keep this one and later ones; by default the current one').argParser(
+        asNumber,
+      ),
+    },
   },
-  { type: 'MoveLeader', usage: 'move-leader <cluster> [member]', description: 'make another member the leader' },
-  {
-    type: 'ReclaimSpace',
+  MoveLeader: { usage: 'move-leader <cluster> [member]', description: 'make another member the leader' },
+  ReclaimSpace: {
     usage: 'reclaim-space <cluster>',
     description: 'take a cluster from a NOSPACE alarm back to writing',
     caution: 'Drops the history of the keys, and so asks first.',
   },
-  {
-    type: 'Upgrade',
-    usage: 'upgrade <cluster> [version]',
-    description: 'set spec.version of a native cluster, and follow it',
-  },
-  {
-    type: 'ReplaceMember',
+  Upgrade: { usage: 'upgrade <cluster> [version]', description: 'set spec.version of a native cluster, and follow it' },
+  ReplaceMember: {
     usage: 'replace-member <cluster> <member>',
     description: 'replace a member of a native cluster with a new one',
     caution: 'Asks first, unless the volume is kept.',
-    options: [
-      new Option('--remove-first', 'for a healthy member whose successor has no room until it has gone'),
-      new Option('--keep-volume', 'set its volume claim aside instead of deleting it'),
-    ],
+    options: {
+      removeFirst: new Option('--remove-first', 'for a healthy member whose successor has no room until it has gone'),
+      keepVolume: new Option('--keep-volume', 'set its volume claim aside instead of deleting it'),
+    },
   },
-  {
-    type: 'RecoverQuorum',
+  RecoverQuorum: {
     usage: 'recover-quorum <cluster>',
     description: 'start a native cluster again whose quorum is gone for good',
     caution: 'May lose writes, and so asks first.',
-    options: [
-      new Option('--member <member>', 'the survivor to go on from; by default the one that is furthest ahead'),
-      new Option('--backup <backup-name>', 'go on from this backup instead'),
-      new Option('--confirm <name>', "the cluster's name; a terminal asks for it"),
-    ],
+    options: {
+      member: new Option('--member <member>', 'the survivor to go on from; by default the one that is furthest ahead'),
+      backup: new Option('--backup <backup-name>', 'go on from this backup instead'),
+      confirm: new Option('--confirm <name>', "the cluster's name; a terminal asks for it"),
+    },
   },
-  {
-    type: 'RotateCertificates',
+  RotateCertificates: {
     usage: 'rotate-certificates <cluster>',
     description: 'give a native cluster a new CA and new certificates',
     caution: 'Asks first if there is no overlap, and with --cut-off.',
-    options: [
-      new Option('--overlap <duration>', 'how long the old CA stays trusted; by default 7d'),
-      new Option('--cut-off', 'after the overlap, stop serving applications that know only an earlier CA'),
-    ],
+    options: {
+      overlap: new Option('--overlap <duration>', 'how long the old CA stays trusted; by default 7d'),
+      cutOff: new Option('--cut-off', 'after the overlap, stop serving applications that know only an earlier CA'),
+    },
   },
-  {
-    type: 'Move',
+  Move: {
     usage: 'move <cluster>',
     description: 'move a cluster to another context, or off its operator',
     caution: 'Asks first if it must stop writes, unless --mode says so.',
     options: MOVE_OPTIONS,
-    paths: MOVE_PATHS,
   },
-  {
-    type: 'Release',
+  Release: {
     usage: 'release <cluster>',
     description: 'let go of the source that a move has left behind',
     caution: 'Deletes its volumes, and so asks first.',
-    options: [new Option('--keep-data', 'only forget it, and leave its volume claims')],
+    options: { keepData: new Option('--keep-data', 'only forget it, and leave its volume claims') },
   },
-];
+};
 
 const following = (): Option[] => [new Option('--no-wait', 'return at once'), timeout('2h'), output()];
 
-function addOperationCommand(program: Command, definition: OperationCommand): void {
-  const { type, usage, description, caution, options = [], paths = {} } = definition;
-  const pathOf = (option: Option): string => paths[option.long ?? ''] ?? option.attributeName();
+function addOperationCommand(program: Command, type: OperationType): void {
+  const { usage, description, caution, options = {} } = OPERATION_COMMANDS[type];
   const command = clientCommand(
     program,
     usage,
     caution ? `${description}. ${caution}` : description,
-    options,
+    Object.values(options),
     caution ? yes() : [],
     dryRun('show the plan, and start nothing'),
     namespace(),
@@ -122,21 +146,21 @@ function addOperationCommand(program: Command, definition: OperationCommand): vo
   command.summary(description).action(async () => {
     const [cluster = '', second] = command.args;
     const given = command.opts();
-    const fields = options
-      .filter((option) => given[option.attributeName()] !== undefined)
-      .map((option) => nestedIn(pathOf(option).split('.'), given[option.attributeName()]))
+    const fields = Object.entries(options)
+      .filter(([, option]) => given[option.attributeName()] !== undefined)
+      .map(([path, option]) => nestedIn(path.split('.'), given[option.attributeName()]))
       .reduce(mergePatch, {});
     const argument = command.registeredArguments[1]?.name();
     const request = { type, ...(argument && { [argument]: second }), ...(fields as object) };
     // A problem inside a JSON value is reported by its field's path, not by the flag.
-    const plain = options.filter((option) => !option.flags.endsWith('<json>'));
-    const flags = Object.fromEntries(plain.map((option) => [option.long ?? '', pathOf(option)]));
+    const plain = Object.entries(options).filter(([, option]) => !option.flags.endsWith('<json>'));
+    const flags = Object.fromEntries(plain.map(([path, { long = '' }]) => [long, path]));
     await (await import('./commands/operation.js')).start(cluster, request, flags, command.opts());
   });
 }
 
 export function addOperationCommands(program: Command): void {
-  for (const definition of OPERATION_COMMANDS) addOperationCommand(program, definition);
+  for (const type of Object.keys(OPERATION_COMMANDS) as OperationType[]) addOperationCommand(program, type);
   const operation = program.command('operation').description('list, follow, resume and cancel operations');
   clientCommand(
     operation,

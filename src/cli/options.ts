@@ -5,10 +5,8 @@ import { usageError } from './exit.js';
 // A value's placeholder, such as <namespace> or <path>, also tells shell completion what to offer.
 
 export function repeatable(flags: string, help: string): Option {
-  return new Option(flags, `${help}; may be repeated`).argParser((value, earlier: string[] | undefined) => [
-    ...(earlier ?? []),
-    value,
-  ]);
+  const append = (value: string, earlier: string[] | undefined): string[] => [...(earlier ?? []), value];
+  return new Option(flags, `${help}; may be repeated`).argParser(append);
 }
 
 /** Like `choices`, in upper or lower case. */

@@ -20,9 +20,8 @@ async function selectMatching(plural: ObjectRef['plural'], options: SelectionOpt
   checkListable(plural, options);
   // Unlike a list, an action reaches beyond one namespace only when it is told to.
   const namespace = namespaceOf(options, 'default');
-  const found = await new Api(options).listAll<{ metadata: ObjectName }>(collectionPath(plural, namespace), {
-    labelSelector: options.selector,
-  });
+  const query = { labelSelector: options.selector };
+  const found = await new Api(options).listAll<{ metadata: ObjectName }>(collectionPath(plural, namespace), query);
   const hint = namespace && !options.namespace ? ' For others, give -n or -A.' : '';
   return {
     targets: found.map(({ metadata }) => ({ plural, namespace: metadata.namespace, name: metadata.name })),
@@ -44,7 +43,7 @@ export async function selectTargets(words: string[], options: SelectionOptions):
     return selectMatching(plural, options);
   }
   const named = names.map((name) => parseObjectRef(plural, name, namespace));
-  const inFiles = filename ? await (await import('./manifest-refs.js')).readObjectRefs(filename, namespace) : [];
+  const inFiles = filename ? await (await import('./manifest-files.js')).readObjectRefs(filename, namespace) : [];
   if (named.length + inFiles.length === 0) throw usageError(`Name a ${plural.slice(0, -1)}, or give -f, -l or --all.`);
   return { targets: [...named, ...inFiles] };
 }

@@ -23,10 +23,8 @@ export class TableLayout {
     for (const row of rows)
       for (const [index, cell] of row.entries())
         this.widths[index] = Math.max(this.widths[index] ?? 0, widthOf(wordsOf(cell)));
-    return joinText(
-      rows.map((row) => this.formatRow(row)),
-      '\n',
-    );
+    const lines = rows.map((row) => this.formatRow(row));
+    return joinText(lines, '\n');
   }
 
   private formatRow(row: Cell[]): Text {

@@ -12,10 +12,8 @@ export interface HttpRequestOptions {
 }
 
 /** Sends one request. Avoids `fetch`, which takes longer to load than the rest of a command, and follows redirects. */
-export function sendHttpRequest(
-  url: URL,
-  { body, idleTimeoutMs, ...options }: HttpRequestOptions,
-): Promise<IncomingMessage> {
+export function sendHttpRequest(url: URL, given: HttpRequestOptions): Promise<IncomingMessage> {
+  const { body, idleTimeoutMs, ...options } = given;
   const { request } =
     url.protocol === 'https:' ? process.getBuiltinModule('node:https') : process.getBuiltinModule('node:http');
   return new Promise((resolve, reject) => {

@@ -1,4 +1,9 @@
-import type { ListChange } from './watch-printer.js';
+export interface ListChange<Item> {
+  type: 'ADDED' | 'MODIFIED' | 'DELETED';
+  object: Item;
+  /** Why the object has left the list. Only tables show this. */
+  note?: string;
+}
 
 /** Status fields that change with every poll. A change in these alone is not reported. */
 const VOLATILE_FIELDS = new Set([

@@ -1,12 +1,52 @@
 import { pause } from '../lib/time.js';
 import { HubUnreachable } from './api.js';
 import { usageError } from './exit.js';
-import { printList, type NamedTable } from './listing.js';
-import { printStderr } from './output.js';
-import { WatchCache } from './watch-cache.js';
-import { WatchPrinter, type ListChange, type WatchOptions } from './watch-printer.js';
+import { printList, rowsOf, type ListOutputOptions, type NamedTable, type Table } from './listing.js';
+import { print, printData, printDocument, printStderr } from './output.js';
+import { TableLayout, type Cell } from './table-layout.js';
+import { WatchCache, type ListChange } from './watch-cache.js';
 
 const ROUND_MS = 1000;
+
+export interface WatchOptions extends ListOutputOptions {
+  watch?: boolean;
+  outputWatchEvents?: boolean;
+}
+
+/** Prints a list whose items come over time. */
+export class WatchPrinter<Item> {
+  private readonly layout = new TableLayout();
+  private hasBegun = false;
+
+  constructor(
+    private readonly table: Table<Item>,
+    private readonly options: WatchOptions,
+  ) {}
+
+  async print(changes: ListChange<Item>[]): Promise<void> {
+    if (changes.length === 0) return;
+    const { table, options } = this;
+    const values = changes.map(({ type, object }) => (options.outputWatchEvents ? { type, object } : object));
+    if (options.output === 'json') for (const value of values) await printData('json', value, { oneLine: true });
+    else if (options.output === 'yaml') for (const value of values) await printDocument(value);
+    else if (options.output === 'name' && table.nameOf) {
+      for (const { type, object } of changes)
+        print([options.outputWatchEvents ? `${type} ` : '', table.nameOf(object)]);
+    } else print(this.layout.format(this.rowsOf(changes)));
+    this.hasBegun = true;
+  }
+
+  private rowsOf(changes: ListChange<Item>[]): Cell[][] {
+    const { table, options } = this;
+    const row = (event: string, cells: Cell[] = []): Cell[] => (options.outputWatchEvents ? [event, ...cells] : cells);
+    const headings = this.hasBegun ? [] : rowsOf(table, [], options).map((cells) => row('EVENT', cells));
+    const rows = changes.map(({ type, object, note }) => {
+      const [cells] = rowsOf(table, [object], { ...options, headers: false });
+      return [...row(type, cells), note && !options.outputWatchEvents ? `(${note})` : ''];
+    });
+    return [...headings, ...rows];
+  }
+}
 
 export interface Listing<Item> {
   table: NamedTable<Item>;

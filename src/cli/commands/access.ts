@@ -7,6 +7,8 @@ import { ago, formatAge, print, printData, printStderr, toTheSecond, type Output
 import { namespaceOf, type ScopeFlags } from '../scope.js';
 
 type Options = ServerOptions & { output: OutputFormat };
+type TokenOptions = Options & { role: string; namespace?: string[]; readKeys?: boolean; expiresIn?: string };
+type AuditFilter = ScopeFlags & Partial<Record<'name' | 'actor' | 'action' | 'since', string>>;
 
 const grantTable: Table<Grant> = {
   columns: {
@@ -16,10 +18,7 @@ const grantTable: Table<Grant> = {
   },
 };
 
-export async function createToken(
-  name: string,
-  options: Options & { role: string; namespace?: string[]; readKeys?: boolean; expiresIn?: string },
-): Promise<void> {
+export async function createToken(name: string, options: TokenOptions): Promise<void> {
   const { role, namespace, readKeys, expiresIn } = options;
   const namespaces = namespace?.flatMap((given) => given.split(','));
   const made = await new Api(options)
@@ -74,12 +73,7 @@ const auditTable: Table<AuditEntry> = {
   },
 };
 
-export async function audit(
-  options: ServerOptions &
-    ListOutputOptions &
-    ScopeFlags &
-    Partial<Record<'name' | 'actor' | 'action' | 'since', string>>,
-): Promise<void> {
+export async function audit(options: ServerOptions & ListOutputOptions & AuditFilter): Promise<void> {
   const { name, actor, action, since } = options;
   const namespace = namespaceOf(options);
   const entries = await new Api(options)

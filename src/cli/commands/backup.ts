@@ -1,7 +1,7 @@
 import type { EtcdBackup, StoredBackup } from '../../api/backup.js';
 import type { EtcdRestore } from '../../api/restore.js';
 import { stampedName } from '../../api/url-template.js';
-import { Api, ignoreNotFound, type ServerOptions } from '../api.js';
+import { Api, ignoreNotFound, type ChangeFlags, type ServerOptions } from '../api.js';
 import { backupTable, storedBackupTable } from '../backup-tables.js';
 import { createAndFollow, rethrowInFlagTerms, type RunOptions } from '../create-and-follow.js';
 import { CommandError, usageError } from '../exit.js';
@@ -11,8 +11,7 @@ import { dryRunMark, print, printData, printResult, printStderr } from '../outpu
 import { checkNames, namespaceOf, type ScopeFlags } from '../scope.js';
 import { accessOf, isUrl, storedBackupsPath, storeFlagPaths, storeQuery, type StoreOptions } from '../store-options.js';
 import { deadlineOf, waitFor } from '../waiting.js';
-import type { WatchOptions } from '../watch-printer.js';
-import { listOrWatch } from '../watching.js';
+import { listOrWatch, type WatchOptions } from '../watching.js';
 
 export interface CreateOptions extends RunOptions, StoreOptions {
   to: string;
@@ -49,11 +48,8 @@ export async function create(cluster: string, options: CreateOptions): Promise<v
     source: { cluster: source },
     destination: { objectURLTemplate: options.to, compression, ...accessOf(options) },
   };
-  const backup = await createAndFollow<EtcdBackup>(
-    { kind: 'EtcdBackup', metadata: { namespace, name }, spec },
-    CREATE_FLAGS,
-    options,
-  );
+  const metadata = { namespace, name };
+  const backup = await createAndFollow<EtcdBackup>({ kind: 'EtcdBackup', metadata, spec }, CREATE_FLAGS, options);
   if (backup?.status.flag)
     printStderr(`warning: ${backup.status.flag.message}, so it does not count as a good backup.`);
 }
@@ -108,10 +104,7 @@ export async function verify(name: string, options: PlacementOptions): Promise<v
   throw new CommandError(`${describeObjectRef(target)} failed its drill. ${message}`);
 }
 
-export async function accept(
-  name: string,
-  options: ServerOptions & { namespace?: string; dryRun?: boolean },
-): Promise<void> {
+export async function accept(name: string, options: ChangeFlags): Promise<void> {
   const target = parseObjectRef('backups', name, options.namespace);
   await new Api(options).call('POST', `${apiPathOf(target)}/accept`, { query: { dryRun: options.dryRun } });
   print(`${describeObjectRef(target)} counts as a good backup${dryRunMark(options)}`);

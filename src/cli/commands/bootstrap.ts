@@ -1,6 +1,6 @@
 import type { EtcdCluster } from '../../api/cluster.js';
 import { Reason } from '../../api/reason.js';
-import { Api, type ServerOptions } from '../api.js';
+import { Api, type ChangeFlags } from '../api.js';
 import { conditionOf } from '../conditions.js';
 import { requireConsent, type ConsentOptions } from '../confirmation.js';
 import { rethrowInFlagTerms } from '../create-and-follow.js';
@@ -9,15 +9,13 @@ import { apiPathOf, describeObjectRef, parseObjectRef, type ObjectRef } from '..
 import { dryRunMark, print } from '../output.js';
 import { deadlineOf, waitFor } from '../waiting.js';
 
-export interface BootstrapOptions extends ServerOptions, ConsentOptions {
-  namespace?: string;
+export interface BootstrapOptions extends ChangeFlags, ConsentOptions {
   adopt?: boolean;
   from?: string;
   empty?: boolean;
   provider?: string;
   context?: string;
   targetNamespace?: string;
-  dryRun?: boolean;
 }
 
 const FLAGS = {

@@ -1,5 +1,5 @@
 import { Reason } from '../../api/reason.js';
-import { Api, type ServerOptions } from '../api.js';
+import { Api, type ChangeFlags } from '../api.js';
 import { conditionOf } from '../conditions.js';
 import { CommandError } from '../exit.js';
 import { apiPathOf, describeObjectRef, parseObjectRef } from '../object-ref.js';
@@ -13,10 +13,7 @@ const CAUGHT_UP: WaitGoal = ({ status }) => {
   return reason === 'DownstreamAhead' || reason === 'Pending' ? 'Catching up with what runs' : undefined;
 };
 
-export async function confirm(
-  name: string,
-  options: ServerOptions & { namespace?: string; timeout: string; dryRun?: boolean },
-): Promise<void> {
+export async function confirm(name: string, options: ChangeFlags & { timeout: string }): Promise<void> {
   const [api, deadline] = [new Api(options), deadlineOf(options.timeout)];
   const target = parseObjectRef('clusters', name, options.namespace);
   await api.call('POST', `${apiPathOf(target)}/confirm`, { query: { dryRun: options.dryRun } });

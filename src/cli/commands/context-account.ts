@@ -39,16 +39,13 @@ export async function printAccount(options: AccountOptions): Promise<void> {
 }
 
 export async function makeAccount(own: Kubeconfig, options: AccountOptions): Promise<Kubeconfig> {
+  const { contextName } = own;
   if (own.user['auth-provider'])
-    throw new CommandError(
-      `Context ${own.contextName} uses auth-provider. Use one with a token, a certificate or exec.`,
-    );
+    throw new CommandError(`Context ${contextName} uses auth-provider. Use one with a token, a certificate or exec.`);
   try {
     return await withoutLease(() => provideAccount(own, accountFor(options), printStderr));
   } catch (error) {
     const cause = sentence(messageOf(error));
-    throw new CommandError(
-      `Cannot set up the ServiceAccount in context ${own.contextName}: ${cause} ${remedyFor(error)}`,
-    );
+    throw new CommandError(`Cannot set up the ServiceAccount in context ${contextName}: ${cause} ${remedyFor(error)}`);
   }
 }

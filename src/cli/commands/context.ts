@@ -29,9 +29,8 @@ export async function labelContext(name: string, edits: string[], options: Serve
 
 async function describeForcedRemoval(api: Api, name: string): Promise<string> {
   await api.call('GET', contextPath(name));
-  const clusters = (await api.listAll<EtcdCluster>('/clusters', { context: name })).map(({ metadata }) =>
-    idOf(metadata),
-  );
+  const found = await api.listAll<EtcdCluster>('/clusters', { context: name });
+  const clusters = found.map(({ metadata }) => idOf(metadata));
   const forgotten = clusters.length > 0 ? `${count(clusters.length, 'cluster')} (${listOf(clusters)})` : 'any cluster';
   return `Removing context ${name} by force makes the hub forget ${forgotten} in it, with history and events.`;
 }

@@ -1,9 +1,9 @@
 import { structuredPatch } from 'diff';
 import { stringify } from 'yaml';
 import type { ObjectChange } from '../../api/apply-result.js';
-import { describeItem, describeObjectChange, sendManifests, type ApplyCommandOptions } from '../applying.js';
 import { CommandError, DIFF_EXIT } from '../exit.js';
 import { print } from '../output.js';
+import { describeItem, describeObjectChange, sendManifests, type ApplyCommandOptions } from './apply.js';
 
 function asYaml(object: object | undefined): string {
   return object

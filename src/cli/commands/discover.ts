@@ -26,9 +26,8 @@ export async function discoverCommand(context: string, options: DiscoverOptions)
   const declarable = items.filter(({ manifest }) => manifest);
   if (options.output === 'json') await printData('json', discovery);
   else {
-    printStderr(
-      items.length > 0 ? [tabulate(discoveryTable, items), '\n'] : `Found no etcd in ${place}context ${context}.`,
-    );
+    if (items.length > 0) printStderr([tabulate(discoveryTable, items), '\n']);
+    else printStderr(`Found no etcd in ${place}context ${context}.`);
     for (const item of items)
       if (!item.manifest && item.notes.length > 0) printStderr(`${titleOf(item)}. ${item.notes.join(' ')}`);
     for (const [index, item] of declarable.entries()) {

@@ -29,13 +29,8 @@ function subjectOf({ namespace, cluster, context }: Entry): string {
 
 async function read(api: Api, given: string | undefined, options: DoctorOptions): Promise<Entry[]> {
   const { namespace, context, selector, all } = options;
-  if (!given)
-    return api.listAll('/inspections', {
-      namespace: namespaceOf(options),
-      context,
-      labelSelector: selector,
-      severity: all ? 'ok' : 'unknown',
-    });
+  const filter = { namespace: namespaceOf(options), context, labelSelector: selector };
+  if (!given) return api.listAll('/inspections', { ...filter, severity: all ? 'ok' : 'unknown' });
   checkNames([given], options);
   if (context) throw usageError('Give a name or --context, and not both.');
   const name = parseObjectRef('clusters', given, namespace);
@@ -55,19 +50,14 @@ async function checkFilterMatches(api: Api, options: DoctorOptions): Promise<voi
 
 /** One entry per cause: an unreachable context hides its clusters' unknown findings, and a down cluster its own. */
 function collapseByCause(entries: Entry[], unreachableContexts: Context[]): Entry[] {
-  const downClusters = new Set(
-    entries
-      .filter(({ type, severity }) => type === 'healthy' && ['unknown', 'critical'].includes(severity))
-      .map(subjectOf),
-  );
+  const down = entries.filter(({ type, severity }) => type === 'healthy' && ['unknown', 'critical'].includes(severity));
+  const downClusters = new Set(down.map(subjectOf));
   const unreachable = new Set(unreachableContexts.map(({ name }) => name));
   const isSideEffect = (entry: Entry): boolean =>
     entry.severity === 'unknown' &&
     (unreachable.has(entry.context ?? '') || (entry.type !== 'healthy' && downClusters.has(subjectOf(entry))));
   const ofContexts = unreachableContexts.map(({ name, status, creationTimestamp }): Entry => {
-    const unseen = entries.filter(
-      ({ context, type, severity }) => context === name && type === 'healthy' && severity === 'unknown',
-    );
+    const unseen = down.filter(({ context, severity }) => context === name && severity === 'unknown');
     return {
       context: name,
       type: 'context',
@@ -82,10 +72,8 @@ function collapseByCause(entries: Entry[], unreachableContexts: Context[]): Entr
 
 function describeEntry(entry: Entry): Text {
   const { severity, type, since, message, remedy } = entry;
-  const heading = [
-    tinted(severity, severity.toUpperCase().padEnd(8)),
-    `  ${subjectOf(entry)}: ${type}, for ${formatAge(since)}`,
-  ];
+  const label = tinted(severity, severity.toUpperCase().padEnd(8));
+  const heading = [label, `  ${subjectOf(entry)}: ${type}, for ${formatAge(since)}`];
   return joinText([heading, message, ...(remedy ? [`Remedy: ${remedy}`] : [])], `\n${' '.repeat(10)}`);
 }
 
@@ -102,10 +90,8 @@ const entryTable: Table<Entry> = {
 };
 
 function summarise(entries: Entry[]): string {
-  const tally = SEVERITIES.map(
-    (severity) => [entries.filter((entry) => entry.severity === severity).length, severity] as const,
-  );
-  const found = tally.filter(([amount]) => amount > 0).map((pair) => pair.join(' '));
+  const amountOf = (severity: Severity): number => entries.filter((entry) => entry.severity === severity).length;
+  const found = SEVERITIES.filter((one) => amountOf(one) > 0).map((one) => `${amountOf(one)} ${one}`);
   return entries.some(({ severity }) => severity !== 'ok') ? `Findings: ${found.join(', ')}.` : 'Nothing is wrong.';
 }
 

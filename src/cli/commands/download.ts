@@ -64,11 +64,8 @@ export async function download(source: string, named: string | undefined, option
     throw usageError('A backup is read with its own Secrets and endpoint. To use others, give its URL.');
   const api = new Api(options);
   const backupPath = isUrl(source) ? undefined : apiPathOf(parseObjectRef('backups', source, options.namespace));
-  const response = await api.open(
-    `${backupPath ?? storedBackupsPath(options.namespace)}/snapshot`,
-    backupPath ? {} : storeQuery(source, options),
-    IDLE_TIMEOUT_MS,
-  );
+  const path = `${backupPath ?? storedBackupsPath(options.namespace)}/snapshot`;
+  const response = await api.open(path, backupPath ? {} : storeQuery(source, options), IDLE_TIMEOUT_MS);
 
   const totalBytes = Number(response.headers['content-length']) || undefined;
   const line = new ProgressLine(source);
@@ -92,7 +89,6 @@ export async function download(source: string, named: string | undefined, option
     response.destroy();
     line.clear();
   }
-  printStderr(
-    `Saved ${file === '-' ? 'the snapshot' : file}: ${formatBytes(inspection.sizeBytes)}, and its SHA-256 matches.`,
-  );
+  const size = formatBytes(inspection.sizeBytes);
+  printStderr(`Saved ${file === '-' ? 'the snapshot' : file}: ${size}, and its SHA-256 matches.`);
 }

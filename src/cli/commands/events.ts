@@ -9,8 +9,8 @@ import { apiPathOf, parseKindAndName, pluralOf, type ObjectRef } from '../object
 import { printStderr } from '../output.js';
 import { checkNames, namespaceOf, type ScopeFlags } from '../scope.js';
 import { eventTable, fleetEventTable } from '../tables.js';
-import { WatchPrinter, type ListChange, type WatchOptions } from '../watch-printer.js';
-import { runWatch } from '../watching.js';
+import type { ListChange } from '../watch-cache.js';
+import { runWatch, WatchPrinter, type WatchOptions } from '../watching.js';
 
 export interface EventsOptions extends ServerOptions, ScopeFlags, WatchOptions {
   types?: string;

@@ -18,8 +18,7 @@ import {
 import { isDataFormat, printData } from '../output.js';
 import { checkListable, checkNames, namespaceOf, type ScopeFlags } from '../scope.js';
 import { clusterTable, contextTable, providerTable, secretTable, setTable } from '../tables.js';
-import type { WatchOptions } from '../watch-printer.js';
-import { checkWatchFlags, listOrWatch, type Listing } from '../watching.js';
+import { checkWatchFlags, listOrWatch, type Listing, type WatchOptions } from '../watching.js';
 
 export interface GetOptions extends ServerOptions, ScopeFlags, WatchOptions, Omit<ClusterFilter, 'names'> {}
 
@@ -63,9 +62,8 @@ function listingOf(api: Api, plural: Listed, names: string[], options: GetOption
   if (names.length > 0)
     return { table, ifEmpty: noneFound(plural), read: namedReader(api, plural, names, options.namespace) };
   const { selector: labelSelector, context, provider, health, search } = options;
-  const namespace = isNamespaced(plural)
-    ? namespaceOf(options, plural === 'secrets' ? 'default' : undefined)
-    : undefined;
+  const fallback = plural === 'secrets' ? 'default' : undefined;
+  const namespace = isNamespaced(plural) ? namespaceOf(options, fallback) : undefined;
   const path = isNamespaced(plural) ? collectionPath(plural, namespace) : `/${plural}`;
   const query = { labelSelector, context, provider, health, search };
   const isFiltered = Object.values(query).some(Boolean);
@@ -84,11 +82,8 @@ function withClusterStream(
     names: names.map((name) => fullNameOf('clusters', parseObjectRef('clusters', name, options.namespace))),
     namespace: names.length > 0 ? undefined : namespaceOf(options),
   };
-  return {
-    ...listing,
-    table: clusterTable,
-    follow: (known) => followClusters(api, filter, () => listing.read(), known),
-  };
+  const read = (): Promise<EtcdCluster[]> => listing.read();
+  return { ...listing, table: clusterTable, follow: (known) => followClusters(api, filter, read, known) };
 }
 
 function checkFlags(plural: Plural, names: string[], options: GetOptions): void {

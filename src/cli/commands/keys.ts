@@ -40,10 +40,8 @@ export async function listKeys(cluster: string, prefix: string | undefined, opti
   let page: KeyPage | undefined;
   let isStale = false;
   do {
-    const paging = {
-      limit: String(Math.min(PAGE_SIZE, maxEntries - entries.length)),
-      continue: page?.continue ?? undefined,
-    };
+    const limit = String(Math.min(PAGE_SIZE, maxEntries - entries.length));
+    const paging = { limit, continue: page?.continue ?? undefined };
     page = await api.call<KeyPage>('GET', keysPath(cluster, options), { query: { ...query, ...paging } });
     entries.push(...page.items);
     isStale ||= page.stale;
@@ -84,10 +82,8 @@ function printBytes(bytes: Buffer): void {
 export async function showKey(cluster: string, key: string, options: ShowKeyOptions): Promise<void> {
   if (!key) throw usageError('A key cannot be empty.');
   const query = { [options.base64 ? 'keyBase64' : 'key']: key, reveal: options.reveal };
-  const {
-    items: [entry],
-    stale,
-  } = await new Api(options).call<KeyPage>('GET', keysPath(cluster, options), { query });
+  const { items, stale } = await new Api(options).call<KeyPage>('GET', keysPath(cluster, options), { query });
+  const [entry] = items;
   if (!entry?.value) throw new CommandError('The hub gave no value.');
   if (stale) printStderr(STALE);
   if (options.output !== 'table') await printData(options.output, entry);

@@ -5,8 +5,7 @@ import { noneFound } from '../listing.js';
 import { apiPathOf, collectionPath, idOf, parseObjectRef } from '../object-ref.js';
 import { operationTable } from '../operation-output.js';
 import { checkNames, namespaceOf, type ScopeFlags } from '../scope.js';
-import type { WatchOptions } from '../watch-printer.js';
-import { listOrWatch } from '../watching.js';
+import { listOrWatch, type WatchOptions } from '../watching.js';
 
 /** An operation has no labels, so the selector matches the labels of its cluster. */
 async function readFleet(api: Api, namespace: string | undefined, labelSelector?: string): Promise<Operation[]> {

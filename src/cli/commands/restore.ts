@@ -45,11 +45,8 @@ async function recordedVersion(url: string, namespace: string, options: RestoreO
 /** Restores into a new native cluster. `from` is a backup's name, or an object's URL. */
 export async function restore(from: string, options: RestoreOptions): Promise<void> {
   const backup = isUrl(from) ? undefined : parseObjectRef('backups', from, options.namespace);
-  const { namespace, name: clusterName } = parseObjectRef(
-    'clusters',
-    options.as,
-    backup?.namespace ?? options.namespace,
-  );
+  const implied = backup?.namespace ?? options.namespace;
+  const { namespace, name: clusterName } = parseObjectRef('clusters', options.as, implied);
   if (backup && backup.namespace !== namespace)
     throw usageError(`A backup is restored within its namespace, ${backup.namespace}. For another, give its URL.`);
   const { context, targetNamespace, size, storageSize, storageClass } = options;
@@ -60,13 +57,11 @@ export async function restore(from: string, options: RestoreOptions): Promise<vo
   const tls = options.tls ? undefined : { enabled: false };
   const storage = { size: storageSize, storageClassName: storageClass };
   const fromFlags = { context, targetNamespace, version, size: size && asNumber(size), storage, tls };
+  // The round trip through JSON drops the flags that were not given.
+  const clusterSpec = mergePatch({ provider: 'native', ...more }, parseJson(JSON.stringify(fromFlags)));
   const spec = {
     source: { ...(backup ? { backup: backup.name } : { objectURL: from }), ...accessOf(options) },
-    // The round trip through JSON drops the flags that were not given.
-    clusterTemplate: {
-      clusterName,
-      spec: mergePatch({ provider: 'native', ...more }, parseJson(JSON.stringify(fromFlags))),
-    },
+    clusterTemplate: { clusterName, spec: clusterSpec },
   };
   const metadata = { namespace, name: stampedName(clusterName, new Date()) };
   await createAndFollow<EtcdRestore>({ kind: 'EtcdRestore', metadata, spec }, FLAGS, options);

@@ -1,19 +1,86 @@
+import type { EtcdBackupSchedule } from '../../api/backup-schedule.js';
+import type { DrillResult, EtcdBackup } from '../../api/backup.js';
 import type { EtcdClusterSet } from '../../api/cluster-set.js';
 import type { ClusterEvent } from '../../api/cluster-status.js';
 import type { EtcdCluster } from '../../api/cluster.js';
 import type { Page } from '../../api/listing.js';
+import type { EtcdRestore } from '../../api/restore.js';
 import { count, listOf } from '../../lib/words.js';
 import { Api, isNotFound, type ServerOptions } from '../api.js';
-import { describeBackupResource, isReadyAndUnflagged, type BackupResource } from '../backup-status.js';
 import { conditionOf } from '../conditions.js';
 import { CommandError, EXIT, usageError } from '../exit.js';
 import { tabulate } from '../listing.js';
 import { apiPathOf, idOf, parseKindAndName } from '../object-ref.js';
 import { ago, formatAge, isDataFormat, print, printData, printResult, type OutputFormat } from '../output.js';
+import { formatProgress } from '../progress.js';
 import { runningSpecOf } from '../running-spec.js';
 import { formatTable, type Cell } from '../table-layout.js';
-import { eventTable, memberTable, peerTable, setMemberTable } from '../tables.js';
+import { eventTable, memberTable, peerTable, setMemberTable, sizeOf } from '../tables.js';
 import { joinText, tinted, type Text } from '../text.js';
+
+type BackupResource = EtcdBackup | EtcdBackupSchedule | EtcdRestore;
+
+type Facts = Record<string, string | number | undefined>;
+
+function describeDrill(drill: DrillResult | undefined): string | undefined {
+  if (!drill?.completionTime) return drill?.message;
+  const duration = drill.durationSeconds === undefined ? '' : `, in ${drill.durationSeconds}s`;
+  return `${drill.phase} ${ago(drill.completionTime)}${duration}. ${drill.message}`;
+}
+
+function factsOf(work: BackupResource): Facts {
+  switch (work.kind) {
+    case 'EtcdBackup': {
+      const { status } = work;
+      return {
+        Flagged: status.flag && `${status.flag.reason}. ${status.flag.message}`,
+        Cluster: status.cluster ?? work.spec.source.clusterURL,
+        'Cluster ID': status.clusterId,
+        Lineage: status.lineage,
+        etcd: status.etcdVersion,
+        Taken: status.snapshotTime && `${status.snapshotTime} (${ago(status.snapshotTime)})`,
+        Snapshot: sizeOf(status.snapshotSizeBytes),
+        Encrypted: status.encrypted ? 'yes' : undefined,
+        'SHA-256': status.sha256,
+        Drill: describeDrill(status.drill),
+        Progress: status.progress && formatProgress(status.progress),
+      };
+    }
+    case 'EtcdBackupSchedule': {
+      const { spec, status } = work;
+      return {
+        Schedule: `${spec.schedule} (${spec.timeZone})`,
+        'Next run': status.nextRunTime,
+        'Last run': ago(status.lastRunTime),
+        'Last good backup': ago(status.lastSuccessTime),
+        'Next drill': status.nextDrillTime,
+        'Last drill': describeDrill(status.lastDrill),
+      };
+    }
+    case 'EtcdRestore': {
+      const { spec, status } = work;
+      return {
+        From: status.objectURL ?? spec.source.backup ?? spec.source.objectURL,
+        Cluster: spec.clusterTemplate.clusterName,
+        "Snapshot's revision": status.snapshotRevision,
+        Progress: status.progress && formatProgress(status.progress),
+      };
+    }
+  }
+}
+
+/** Whether `etcdhub status` exits 0: the object is Ready, and not a flagged backup. */
+function isReadyAndUnflagged({ status }: BackupResource): boolean {
+  return status.conditions[0]?.status === 'True' && !('flag' in status && status.flag);
+}
+
+function describeBackupResource(work: BackupResource): Text {
+  const [ready] = work.status.conditions;
+  const state = 'phase' in work.status ? work.status.phase : ready?.reason;
+  const facts = Object.entries(factsOf(work)).filter(([, value]) => value !== undefined);
+  const verdict = [`${idOf(work.metadata)} is `, tinted(state ?? 'Unknown'), `: ${ready?.message}`];
+  return [verdict, '\n\n', formatTable(facts.map(([name, value]) => [`${name}:`, value]))];
+}
 
 export interface StatusOptions extends ServerOptions {
   namespace?: string;
@@ -41,6 +108,7 @@ const OTHER_PLACEMENTS = { Target: 'Being made ready:', Bridged: 'Also has membe
 function describeCluster(cluster: EtcdCluster, events: ClusterEvent[], options: StatusOptions): Text {
   const { status, metadata } = cluster;
   const { otherPlacement: other } = status;
+  const otherPlace = [other?.provider, other?.context, other?.targetNamespace].filter(Boolean).join(', ');
   const facts: Cell[][] = [
     ['Last good backup:', status.lastBackup ? `${ago(status.lastBackup.time)} (${status.lastBackup.name})` : 'none'],
     ['Phase:', tinted(status.phase)],
@@ -48,10 +116,7 @@ function describeCluster(cluster: EtcdCluster, events: ClusterEvent[], options: 
     ['Provider:', status.placement.provider],
     ['Context:', status.placement.context],
     ['Target namespace:', runningSpecOf(cluster).targetNamespace],
-    [
-      other && OTHER_PLACEMENTS[other.role],
-      other && [other.provider, other.context, other.targetNamespace].filter(Boolean).join(', '),
-    ],
+    other ? [OTHER_PLACEMENTS[other.role], otherPlace] : [],
     ['Edited through:', metadata.managedBy && EDITORS[metadata.managedBy]],
     ['Cluster ID:', status.clusterId],
     ['Lineage:', status.lineage?.id],

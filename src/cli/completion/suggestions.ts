@@ -61,8 +61,6 @@ export async function suggestionsFor(program: Command, text: string): Promise<Su
 
 export async function printSuggestions(program: Command, text: string): Promise<void> {
   const suggestions = await suggestionsFor(program, text);
-  const lines = suggestions.map(({ value, description }) =>
-    description ? `${value}\t${description}\n` : `${value}\n`,
-  );
-  process.stdout.write(lines.join(''));
+  const lines = suggestions.map(({ value, description }) => (description ? `${value}\t${description}` : value));
+  process.stdout.write(lines.map((line) => `${line}\n`).join(''));
 }
