@@ -174,11 +174,8 @@ export class Channel {
     const call = this.request(method.path, options.token, 'signal' in options ? { signal: options.signal } : undefined);
     const { stream } = call;
     stream.end(frame(method.requestSerialize(request)));
-    if ('deadline' in options)
-      stream.on(
-        'close',
-        options.deadline.onExpiry((error) => stream.destroy(error)),
-      );
+    const unwatch = 'deadline' in options && options.deadline.onExpiry((error) => stream.destroy(error));
+    if (unwatch) stream.on('close', unwatch);
     return call;
   }
 

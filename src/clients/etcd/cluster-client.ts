@@ -3,10 +3,9 @@ import { createSecureContext, type SecureContext } from 'node:tls';
 import { messageOf } from '../../lib/errors.js';
 import { pause } from '../../lib/time.js';
 import { listOf } from '../../lib/words.js';
-import { foreignIdsIn, isClusterReplaced } from './cluster-replacement.js';
 import type { EtcdCredentials } from './credentials.js';
 import type { DialTarget } from './dial-target.js';
-import { ConnectionError, ConnectionLost, isDenied } from './errors.js';
+import { ConnectionError, ConnectionLost, ForeignMember, isDenied } from './errors.js';
 import { readLinearizably } from './maintenance.js';
 import { CONNECT_TIMEOUT_MS, MemberClient, type MemberClientHooks } from './member-client.js';
 import { toHexId } from './protocol.js';
@@ -98,7 +97,7 @@ export class ClusterClient {
     try {
       await this.probeTargets(survey, timeoutMs);
       if (survey.wasCutShort) return survey;
-      if (!this.allMembersAnswered(survey)) {
+      if (survey.members.length === 0 || survey.members.some(({ id }) => !answerOf(id, survey.answers))) {
         // The member list may have shown a new member, or a pod may have been replaced.
         this.route.invalidate();
         await this.probeTargets(survey, timeoutMs).catch((error: unknown) => {
@@ -128,10 +127,6 @@ export class ClusterClient {
     if (ids.length === 0) survey.seenDown = this.route.seenDown(this.members.length > 0);
     else [this.clusterId, this.knownForeignIds] = [ids[0], new Set(foreignIdsIn(survey))];
     this.members = survey.members;
-  }
-
-  private allMembersAnswered({ members, answers }: ClusterSurvey): boolean {
-    return members.length > 0 && members.every(({ id }) => answerOf(id, answers));
   }
 
   /** Probes each target that has not been tried in this survey. */
@@ -242,4 +237,25 @@ function noteConnectionLoss(survey: ClusterSurvey, error: unknown): void {
 function isElecting({ hasQuorum, obstacle, members, answers }: ClusterSurvey): boolean {
   const voters = votersAmong(members);
   return !hasQuorum && !obstacle && voters.filter(({ id }) => answerOf(id, answers)).length >= quorumOf(voters.length);
+}
+
+function foreignIdsIn({ answers }: ClusterSurvey): string[] {
+  return answers.flatMap((answer) =>
+    'error' in answer && answer.error instanceof ForeignMember ? answer.error.clusterId : [],
+  );
+}
+
+/**
+ * Whether another etcd has replaced the whole cluster, and not just a member. No member of the old cluster may answer.
+ * `knownForeignIds` are the clusters that answered alongside the old one: a foreign etcd at the only endpoint must not
+ * take over when the other members miss a poll.
+ */
+function isClusterReplaced(survey: ClusterSurvey, knownForeignIds: ReadonlySet<string>): boolean {
+  const { answers, members } = survey;
+  const foreign = foreignIdsIn(survey);
+  if (foreign.length === 0 || answers.some((answer) => 'status' in answer)) return false;
+  if (foreign.length >= quorumOf(votersAmong(members).length)) return true;
+  const silent = answers.filter((answer) => 'error' in answer && !(answer.error instanceof ForeignMember));
+  const wasSeenBefore = foreign.some((id) => knownForeignIds.has(id));
+  return silent.every(({ target }) => target.terminating || (target.isOnlyAdvertised && !wasSeenBefore));
 }

@@ -71,12 +71,8 @@ async function hashAt(client: EtcdCaller, revision: number, timeoutMs: number): 
     const reply = await client.call('Maintenance/HashKV', { revision }, timeoutMs);
     const compactRevision = Number(reply.compact_revision);
     const hashed = revision || Number(reply.header.revision);
-    return {
-      revision: hashed,
-      compactRevision,
-      value: Number(reply.hash),
-      keyCount: await countKeysAt(client, hashed),
-    };
+    const keyCount = await countKeysAt(client, hashed);
+    return { revision: hashed, compactRevision, value: Number(reply.hash), keyCount };
   } catch (error) {
     if (isDenied(error)) throw error;
     // Older versions refuse the very revision that was compacted, even when it is the current one.
@@ -94,18 +90,16 @@ async function collect(
   const second = await Promise.all(clients.map(([, client]) => caughtUpRevision(client)));
   const served = clients.flatMap(([id, client], index) => {
     const [before, after] = [first[index], second[index]];
-    return before === undefined || after === undefined
-      ? []
-      : { client, id, revisions: [before, after] as [number, number] };
+    if (before === undefined || after === undefined) return [];
+    return { client, id, revisions: [before, after] as [number, number] };
   });
   const revision = current ? 0 : Math.min(...served.map(({ revisions }) => revisions[1]));
   const evidence: MemberEvidence[] = [];
   // One at a time, since a member applies no write while it hashes.
-  for (const { client, ...member } of served)
-    evidence.push({
-      ...member,
-      hash: hashed && served.length > 1 ? await hashAt(client, revision, hashTimeoutMs) : undefined,
-    });
+  for (const { client, ...member } of served) {
+    const hash = hashed && served.length > 1 ? await hashAt(client, revision, hashTimeoutMs) : undefined;
+    evidence.push({ ...member, hash });
+  }
   return evidence;
 }
 

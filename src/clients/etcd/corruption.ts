@@ -23,12 +23,11 @@ export async function checkCorruption(
   if (!clusterAlarms?.includes('CORRUPT')) return undefined;
   const voters = votersAmong(members).map(({ id }) => id);
   if (voters.length === 1) return { sound: voters, odd: [] };
-  const clients = new Map(
-    voters.flatMap((id): [string, MemberClient][] => {
-      const client = clientOf(id)?.dedicatedConnection();
-      return client ? [[id, client]] : [];
-    }),
-  );
+  const clients = new Map<string, MemberClient>();
+  for (const id of voters) {
+    const client = clientOf(id)?.dedicatedConnection();
+    if (client) clients.set(id, client);
+  }
   const close = (): void => clients.forEach((client) => client.close());
   signal.addEventListener('abort', close);
   try {

@@ -13,6 +13,8 @@ const NOT_TLS = /^ERR_SSL_(WRONG_VERSION|PACKET_LENGTH)/;
 const UNREACHED = /^(ECONNREFUSED|ECONNABORTED|EHOSTUNREACH|ENETUNREACH|ETIMEDOUT)$/;
 
 const CLIENT_CERTIFICATE_REMEDY = 'Put a tls.crt and tls.key that its CA signed in the Secret';
+const PLAIN_HANG_UP =
+  "the server hung up on a plain connection. If this is etcd's client port, it expects TLS: use https, or for pods a ca.crt";
 
 /** Names the step at which a connection failed, and the likely remedy. */
 export function diagnose(error: unknown, stage: ConnectionStage, tls: boolean): ConnectionError {
@@ -26,30 +28,15 @@ export function diagnose(error: unknown, stage: ConnectionStage, tls: boolean): 
     return new ConnectionError('TCP', message);
   }
   if (stage === 'established') return new ConnectionLost();
-  if (!tls) {
-    return new ConnectionError(
-      'TLS',
-      "the server hung up on a plain connection. If this is etcd's client port, it expects TLS: use https, or for pods a ca.crt",
-    );
-  }
-  if (UNTRUSTED.test(code)) {
-    return new ConnectionError(
-      'TLS',
-      `the certificate is not trusted (${message}). Put its CA in the Secret as ca.crt`,
-    );
-  }
-  if (CLIENT_REFUSED.test(code)) {
-    return new ConnectionError('TLS', `the server refused the client certificate. ${CLIENT_CERTIFICATE_REMEDY}`);
-  }
+  return new ConnectionError('TLS', tls ? whyTlsFailed(code, message, stage) : PLAIN_HANG_UP);
+}
+
+function whyTlsFailed(code: string, message: string, stage: ConnectionStage): string {
+  if (UNTRUSTED.test(code)) return `the certificate is not trusted (${message}). Put its CA in the Secret as ca.crt`;
+  if (CLIENT_REFUSED.test(code)) return `the server refused the client certificate. ${CLIENT_CERTIFICATE_REMEDY}`;
   // In TLS 1.3 the server judges the client after the handshake, and its alert can be lost in the reset.
-  if (stage === 'greeting') {
-    return new ConnectionError(
-      'TLS',
-      `the server hung up, as it does on a bad client certificate. ${CLIENT_CERTIFICATE_REMEDY}`,
-    );
-  }
-  if (NOT_TLS.test(code) || code === 'ECONNRESET') {
-    return new ConnectionError('TLS', 'the server did not complete a handshake. If it does not speak TLS, use http');
-  }
-  return new ConnectionError('TLS', message);
+  if (stage === 'greeting')
+    return `the server hung up, as it does on a bad client certificate. ${CLIENT_CERTIFICATE_REMEDY}`;
+  const mayBePlain = NOT_TLS.test(code) || code === 'ECONNRESET';
+  return mayBePlain ? 'the server did not complete a handshake. If it does not speak TLS, use http' : message;
 }

@@ -36,12 +36,8 @@ export function quantileOf(
   const rank = share * (counts.at(-1) ?? 0);
   if (!(rank > 0)) return undefined;
   const index = counts.findIndex((count) => count >= rank);
-  const [lower = 0, upper = 0, below = 0, within = 0] = [
-    bounds[index - 1],
-    bounds[index],
-    counts[index - 1],
-    counts[index],
-  ];
+  const [lower = 0, upper = 0] = [bounds[index - 1], bounds[index]];
+  const [below = 0, within = 0] = [counts[index - 1], counts[index]];
   const estimate = upper === Infinity ? lower : lower + ((upper - lower) * (rank - below)) / (within - below);
   // The text comes from a server that a user named, and may hold anything.
   return estimate >= 0 && estimate <= LARGEST_ESTIMATE ? estimate : undefined;

@@ -62,12 +62,10 @@ function keyAfter({ key, count }: KeyTreeEntry): Buffer | undefined {
 export async function listTree(member: EtcdCaller, request: TreeRequest): Promise<TreePage> {
   const { prefix, limit, local = false } = request;
   const page: TreePage = { branches: [], revision: 0 };
-  const read = (range: IRangeRequest): Promise<IRangeResponse> =>
-    member.call(
-      'KV/Range',
-      { ...range, revision: page.revision, serializable: local || page.revision > 0 },
-      CALL_TIMEOUT_MS,
-    );
+  const read = (range: IRangeRequest): Promise<IRangeResponse> => {
+    const serializable = local || page.revision > 0;
+    return member.call('KV/Range', { ...range, revision: page.revision, serializable }, CALL_TIMEOUT_MS);
+  };
   const counting = pLimit(COUNTS_AT_ONCE);
   const recount = async (group: Group): Promise<void> => {
     group.count = Number((await counting(() => read({ ...rangeOfPrefix(group.key), count_only: true }))).count);

@@ -99,8 +99,12 @@ export class MemberClient {
   /** Resolves once a call could be sent. A dial that takes longer than `timeoutMs` continues, for a later caller. */
   async connect(timeoutMs: number): Promise<Channel> {
     if (this.channel?.isOpen) return this.channel;
+    const deadline = new Deadline(timeoutMs);
+    this.connecting ??= withDeadline(CONNECT_TIMEOUT_MS, this.closing.signal, (signal) => this.dial(signal)).finally(
+      () => (this.connecting = undefined),
+    );
     try {
-      return await new Deadline(timeoutMs).limit(this.openChannel());
+      return await deadline.limit(this.connecting);
     } catch (error) {
       throw this.explain(error);
     }
@@ -180,12 +184,8 @@ export class MemberClient {
     return withDeadline(CONNECT_TIMEOUT_MS, undefined, async (signal) => {
       const socket = await this.target.open(signal);
       try {
-        const { stream, certificate } = await tlsHandshake(
-          socket,
-          this.secureContext(),
-          this.target.serverNames[0],
-          signal,
-        );
+        const [serverName] = this.target.serverNames;
+        const { stream, certificate } = await tlsHandshake(socket, this.secureContext(), serverName, signal);
         return [...chainOf(certificate), ...ownCertificateOf(stream)];
       } finally {
         socket.destroy();
@@ -267,14 +267,6 @@ export class MemberClient {
     return error instanceof EtcdError || error instanceof ImplausibleReply
       ? error
       : diagnose(error, this.stage, this.target.tls);
-  }
-
-  private async openChannel(): Promise<Channel> {
-    if (this.channel?.isOpen) return this.channel;
-    this.connecting ??= withDeadline(CONNECT_TIMEOUT_MS, this.closing.signal, (signal) => this.dial(signal)).finally(
-      () => (this.connecting = undefined),
-    );
-    return this.connecting;
   }
 
   private async dial(signal: AbortSignal): Promise<Channel> {

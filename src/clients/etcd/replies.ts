@@ -1,4 +1,4 @@
-import type { IMember, IRangeRequest, IResponseHeader, IStatusResponse } from 'etcd3';
+import type { IRangeRequest, IResponseHeader, IStatusResponse } from 'etcd3';
 import protobuf from 'protobufjs';
 import { formatBytes } from '../../lib/words.js';
 import { ImplausibleReply } from './errors.js';
@@ -61,6 +61,7 @@ function checkNumber(name: string, text: string, most = Number.MAX_SAFE_INTEGER)
 }
 
 function checkStatus(status: IStatusResponse): void {
+  checkHeader(status);
   if (status.errors.length > MAX_ALARMS) throw new ImplausibleReply(`it lists over ${MAX_ALARMS} alarms`);
   for (const size of ['dbSize', 'dbSizeInUse'] as const) checkNumber(size, status[size], MAX_DATABASE_BYTES);
   for (const index of ['raftTerm', 'raftIndex', 'raftAppliedIndex'] as const) checkNumber(index, status[index]);
@@ -68,7 +69,8 @@ function checkStatus(status: IStatusResponse): void {
     throw new ImplausibleReply(`its version has over ${MAX_VERSION_LENGTH} characters`);
 }
 
-function checkMembers(members: IMember[]): void {
+function checkMembers({ header, members }: EtcdCalls['Cluster/MemberList'][1]): void {
+  checkHeader({ header });
   if (members.length > MAX_LISTED_MEMBERS) throw new ImplausibleReply(`it lists over ${MAX_LISTED_MEMBERS} members`);
   if (new Set(members.map(({ ID }) => ID)).size < members.length) throw new ImplausibleReply('it lists a member twice');
   for (const { name, peerURLs, clientURLs } of members) {
@@ -86,14 +88,8 @@ function checkHeader({ header }: { header: IResponseHeader | null }): void {
 }
 
 const CHECKS: { [Name in keyof EtcdCalls]?: (reply: EtcdCalls[Name][1]) => void } = {
-  'Maintenance/Status': (reply) => {
-    checkHeader(reply);
-    checkStatus(reply);
-  },
-  'Cluster/MemberList': (reply) => {
-    checkHeader(reply);
-    checkMembers(reply.members);
-  },
+  'Maintenance/Status': checkStatus,
+  'Cluster/MemberList': checkMembers,
   'KV/Range': (reply) => {
     checkHeader(reply);
     checkNumber('count', reply.count);

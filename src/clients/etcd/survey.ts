@@ -163,42 +163,21 @@ export function observationFrom(raw: ClusterSurvey): Observation {
   // An alarm outlives the member that raised it, and goes on blocking everyone's writes.
   const unowned = kindsOf(raised.filter(({ memberId }) => !members.some(({ id }) => id === memberId)));
   const clusterAlarms = unowned.length > 0 ? unowned : undefined;
-  if (survey.obstacle)
-    return unknownObservation(
-      survey.obstacle,
-      members.map((member) => ({ ...member, healthy: false })),
-    );
+  if (survey.obstacle) {
+    const unproven = members.map((member) => ({ ...member, healthy: false }));
+    return unknownObservation(survey.obstacle, unproven);
+  }
   const [first] = statusesOf(survey.answers);
   if (!first) return judgeSilence(survey, members);
 
   // A learner serves no linearizable read. While it has a leader, silent voters do not show that quorum is lost.
   if (statusesOf(survey.answers).every(({ isLearner, leader }) => isLearner && leader !== '0')) {
-    return unknownObservation(
-      new ConnectionError('address', 'only a learner answers. The hub must reach a voting member'),
-      members,
-    );
+    const cause = new ConnectionError('address', 'only a learner answers. The hub must reach a voting member');
+    return unknownObservation(cause, members);
   }
 
   const clusterId = toHexId(first.header.cluster_id);
   const voters = votersAmong(members);
-  if (!survey.hasQuorum) {
-    const answering = voters.filter(({ version }) => version !== undefined).length;
-    const tally = `${answering} of ${count(voters.length, 'voter')} answering, ${quorumOf(voters.length)} needed`;
-    return {
-      health: 'Unavailable',
-      reason: 'NoQuorum',
-      message: `No quorum: a linearizable read failed${voters.length > 0 ? ` (${tally})` : ''}`,
-      clusterId,
-      clusterAlarms,
-      faultTolerance: 0,
-      members: members.map((member) => ({
-        ...member,
-        healthy: false,
-        error: member.error ?? 'answers, but has no quorum',
-      })),
-    };
-  }
-
   const tolerance = faultTolerance(voters.length, voters.filter(({ healthy }) => healthy).length);
   const found = (health: Health, reason: HealthReason, message: string): Observation => ({
     health,
@@ -209,13 +188,20 @@ export function observationFrom(raw: ClusterSurvey): Observation {
     faultTolerance: tolerance,
     members,
   });
+  if (!survey.hasQuorum) {
+    const answering = voters.filter(({ version }) => version !== undefined).length;
+    const tally = `${answering} of ${count(voters.length, 'voter')} answering, ${quorumOf(voters.length)} needed`;
+    const message = `No quorum: a linearizable read failed${voters.length > 0 ? ` (${tally})` : ''}`;
+    const cutOff = members.map((one) => ({ ...one, healthy: false, error: one.error ?? 'answers, but has no quorum' }));
+    return { ...found('Unavailable', 'NoQuorum', message), faultTolerance: 0, members: cutOff };
+  }
+
   const faults = members.filter(isFaulty).map(({ name, id, error }) => `${name || id} (${error})`);
   if (faults.length > 0) return found('Degraded', 'MemberUnhealthy', `Not healthy: ${listOf(faults, 3)}`);
   const alarms = alarmsOf({ members, clusterAlarms });
   if (alarms.length > 0) return found('Degraded', 'Alarm', `Writes are refused: alarm ${alarms.join(', ')}`);
-  const foreign = survey.answers
-    .filter((answer) => 'error' in answer)
-    .find(({ error }) => error instanceof ForeignMember);
+  const failures = survey.answers.filter((answer) => 'error' in answer);
+  const foreign = failures.find(({ error }) => error instanceof ForeignMember);
   if (foreign) return found('Degraded', 'ForeignMember', `${foreign.target.label}: ${foreign.error.message}`);
   const message = voters.length === 1 ? 'The only voter is healthy' : `All ${voters.length} voters are healthy`;
   return found('Healthy', 'Healthy', message);

@@ -50,11 +50,8 @@ export function carriesName(certificate: PeerCertificate, names: string[]): bool
 
 export function wrongName(certificate: PeerCertificate, names: string[]): ConnectionError {
   const carried = certificate.subjectaltname?.slice(0, 300) ?? 'no name';
-  return new ConnectionError(
-    'TLS',
-    `the certificate is for ${carried}, not for ${[...new Set(names)].join(' or ')}. ` +
-      'Set connection.serverName to a name that it carries',
-  );
+  const cause = `the certificate is for ${carried}, not for ${[...new Set(names)].join(' or ')}`;
+  return new ConnectionError('TLS', `${cause}. Set connection.serverName to a name that it carries`);
 }
 
 export interface CertificateInUse {

@@ -17,6 +17,7 @@ export interface KubeCallOptions {
 }
 
 export interface KubeListOptions<T> extends KubeCallOptions {
+  /** Default: all namespaces. */
   namespace?: string;
   labelSelector?: string;
   fieldSelector?: string;
@@ -35,6 +36,9 @@ export interface KubeRequest extends KubeCallOptions {
   /** Skips the concurrency cap, for a probe that must not wait behind the work that it judges. */
   urgent?: boolean;
 }
+
+type DeleteOptions = KubeCallOptions & { ifUnchanged?: boolean; gracePeriodSeconds?: number };
+type ListPage<T> = { items?: T[] | null; metadata?: { resourceVersion?: string; continue?: string } };
 
 export const FIELD_MANAGER = 'etcdhub';
 const REQUEST_TIMEOUT_MS = 10_000;
@@ -124,17 +128,12 @@ export class KubeClient {
     const accept = metadataOnly ? 'application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1' : undefined;
     const items: T[] = [];
     for (let next: string | undefined; ;) {
-      const page: { items?: T[] | null; metadata?: { resourceVersion?: string; continue?: string } } =
-        await this.request(path, {
-          ...options,
-          accept,
-          query: { labelSelector, fieldSelector, limit: PAGE_SIZE, continue: next },
-        });
+      const query = { labelSelector, fieldSelector, limit: PAGE_SIZE, continue: next };
+      const page: ListPage<T> = await this.request(path, { ...options, accept, query });
       const resourceVersion = page.metadata?.resourceVersion;
       if (!resourceVersion || page.items === undefined) throw new KubeError(`GET ${path}: the reply is not a list`);
-      items.push(
-        ...(page.items ?? []).filter(filter).map((item) => ({ ...item, apiVersion: kind.apiVersion, kind: kind.kind })),
-      );
+      const wanted = (page.items ?? []).filter(filter);
+      items.push(...wanted.map((item) => ({ ...item, apiVersion: kind.apiVersion, kind: kind.kind })));
       next = page.metadata?.continue;
       if (!next) return { items, resourceVersion };
     }
@@ -147,10 +146,8 @@ export class KubeClient {
     names: string[],
     options?: KubeCallOptions,
   ): Promise<T[]> {
-    const { items, metadata } = await this.request<{ items?: T[] | null; metadata?: { continue?: string } }>(
-      pathOf(kind, { namespace }),
-      { ...options, query: { limit: FEW_OBJECTS } },
-    );
+    const request = { ...options, query: { limit: FEW_OBJECTS } };
+    const { items, metadata } = await this.request<ListPage<T>>(pathOf(kind, { namespace }), request);
     const isWhole = items !== undefined && metadata !== undefined && !metadata.continue;
     const found = isWhole
       ? names.map((name) => items?.find((item) => item.metadata.name === name))
@@ -182,18 +179,10 @@ export class KubeClient {
     object: T,
     { dryRun, ...options }: KubeCallOptions & { dryRun?: boolean } = {},
   ): Promise<T> {
-    return this.request(pathOf(kind, object.metadata), {
-      ...options,
-      method: 'PATCH',
-      contentType: 'application/apply-patch+yaml',
-      query: {
-        fieldManager: FIELD_MANAGER,
-        force: 'true',
-        fieldValidation: 'Strict',
-        dryRun: dryRun ? 'All' : undefined,
-      },
-      body: object,
-    });
+    const request = { ...options, contentType: 'application/apply-patch+yaml', body: object };
+    const fields = { fieldManager: FIELD_MANAGER, force: 'true', fieldValidation: 'Strict' };
+    const query = { ...fields, dryRun: dryRun ? 'All' : undefined };
+    return this.request(pathOf(kind, object.metadata), { ...request, method: 'PATCH', query });
   }
 
   /** A merge patch. A `uid` or `resourceVersion` in its metadata is a precondition. */
@@ -203,13 +192,8 @@ export class KubeClient {
     patch: JsonObject,
     options?: KubeCallOptions,
   ): Promise<T> {
-    return this.request(pathOf(kind, object), {
-      ...options,
-      method: 'PATCH',
-      contentType: 'application/merge-patch+json',
-      query: { fieldManager: FIELD_MANAGER },
-      body: patch,
-    });
+    const request = { ...options, contentType: 'application/merge-patch+json', body: patch };
+    return this.request(pathOf(kind, object), { ...request, method: 'PATCH', query: { fieldManager: FIELD_MANAGER } });
   }
 
   /** Fails with a 409 if the object has changed since it was read. */
@@ -219,15 +203,8 @@ export class KubeClient {
   }
 
   /** Deletes exactly the object that was read, never a later one of its name. `ifUnchanged` also pins its version. */
-  async delete(
-    kind: Kind,
-    { metadata }: KubeObject,
-    {
-      ifUnchanged,
-      gracePeriodSeconds,
-      ...options
-    }: KubeCallOptions & { ifUnchanged?: boolean; gracePeriodSeconds?: number } = {},
-  ): Promise<void> {
+  async delete(kind: Kind, { metadata }: KubeObject, given: DeleteOptions = {}): Promise<void> {
+    const { ifUnchanged, gracePeriodSeconds, ...options } = given;
     const preconditions = { uid: metadata.uid, resourceVersion: ifUnchanged ? metadata.resourceVersion : undefined };
     const body = { preconditions, gracePeriodSeconds, propagationPolicy: 'Background' };
     await this.request(pathOf(kind, metadata), { ...options, method: 'DELETE', body }).catch((error: unknown) => {
@@ -240,16 +217,11 @@ export class KubeClient {
     const text = body === undefined ? undefined : JSON.stringify(body);
     const bodyHeaders = text && { 'content-type': contentType, 'content-length': Buffer.byteLength(text) };
     const headers = { accept, ...bodyHeaders };
+    const sent = { method, path: path + queryString(query), headers, body: text, signal };
     for (;;) {
       signal.throwIfAborted();
       this.closed.throwIfAborted();
-      const response = await this.transport.send({
-        method,
-        path: path + queryString(query),
-        headers,
-        body: text,
-        signal,
-      });
+      const response = await this.transport.send(sent);
       const reply = await readJsonBody(response);
       const { statusCode = 0 } = response;
       if (statusCode === 429) await pause(Math.max(1, Number(response.headers['retry-after']) || 1) * 1000, signal);

@@ -1,16 +1,11 @@
 import type { IncomingMessage } from 'node:http';
 import { messageOf } from '../../lib/errors.js';
 import { backoffMs, pause, withDeadline } from '../../lib/time.js';
-import { queryString, readJsonBody, type KubeClient } from './client.js';
+import { queryString, readJsonBody, type KubeCallOptions, type KubeClient, type KubeListOptions } from './client.js';
 import { errorFromReply, hasStatus } from './errors.js';
 import { pathOf, type Kind, type KubeObject, type ObjectReference } from './objects.js';
 
-export interface InformerOptions<T> {
-  /** Default: all namespaces. */
-  namespace?: string;
-  labelSelector?: string;
-  fieldSelector?: string;
-  metadataOnly?: boolean;
+export interface InformerOptions<T> extends Omit<KubeListOptions<T>, 'filter' | keyof KubeCallOptions> {
   /** Sorts the objects into groups, for `group`. */
   groupOf?(object: T): string;
   /** Called for each object that appeared, changed or went, with its last known state. */

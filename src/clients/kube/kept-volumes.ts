@@ -41,10 +41,9 @@ export async function listKeptVolumes(
   signal: AbortSignal,
 ): Promise<Volume[]> {
   const filter = ({ spec }: Volume): boolean => !namespace || spec?.claimRef?.namespace === namespace;
+  const labelSelector = name ? `${CLUSTER_LABEL}=${name}` : CLUSTER_LABEL;
   try {
-    return (
-      await kube.list(VOLUME, { labelSelector: name ? `${CLUSTER_LABEL}=${name}` : CLUSTER_LABEL, filter, signal })
-    ).items;
+    return (await kube.list(VOLUME, { labelSelector, filter, signal })).items;
   } catch (error) {
     if (!hasStatus(error, 403)) throw error;
     return [];
@@ -56,14 +55,9 @@ export function formerClaimOf(volume: Volume): VolumeClaim {
   const { claimRef, accessModes, capacity, storageClassName = '', volumeMode } = volume.spec ?? {};
   const { claimLabels: labels, retained = '' } = volumeRecordOf(volume) ?? {};
   const annotations = { [RETAINED_ANNOTATION]: retained };
+  const resources = { requests: capacity };
   return desired(VOLUME_CLAIM, {
     metadata: { name: claimRef?.name ?? '', namespace: claimRef?.namespace, labels, annotations },
-    spec: {
-      volumeName: volume.metadata.name,
-      accessModes,
-      resources: { requests: capacity },
-      storageClassName,
-      volumeMode,
-    },
+    spec: { volumeName: volume.metadata.name, accessModes, resources, storageClassName, volumeMode },
   }).object;
 }

@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { codeOf } from '../../lib/errors.js';
+import { decodeText } from '../../lib/text-decoding.js';
 import { quote } from '../../lib/words.js';
 import { refuseKubeconfig, type Kubeconfig } from './kubeconfig.js';
 
@@ -29,6 +30,14 @@ export function anchorFiles(kubeconfig: Kubeconfig, folder: string): Kubeconfig 
   return anchored;
 }
 
+function tokenIn(content: Buffer, path: string): string {
+  try {
+    return decodeText(content).trim();
+  } catch {
+    throw refuseKubeconfig('user.tokenFile', `The file ${quote(path)} is not valid UTF-8 text. Save it as UTF-8.`);
+  }
+}
+
 /** Replaces each file that the kubeconfig names with its content. */
 export async function inlineFiles(kubeconfig: Kubeconfig): Promise<Kubeconfig> {
   const inlined = structuredClone(kubeconfig);
@@ -36,7 +45,7 @@ export async function inlineFiles(kubeconfig: Kubeconfig): Promise<Kubeconfig> {
     const content = await readFile(path).catch((error: unknown) => {
       throw refuseKubeconfig(`${section}.${field}`, `Cannot read ${quote(path)} (${codeOf(error)}).`);
     });
-    inlined[section][inline] = inline === 'token' ? content.toString().trim() : content.toString('base64');
+    inlined[section][inline] = inline === 'token' ? tokenIn(content, path) : content.toString('base64');
     delete inlined[section][field];
   }
   return inlined;

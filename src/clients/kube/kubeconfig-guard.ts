@@ -35,13 +35,8 @@ async function checkFiles(kubeconfig: Kubeconfig, policy: KubeconfigPolicy): Pro
 
 function fitsPattern({ command, args = [], env = [] }: ExecPlugin, pattern: string): boolean {
   const words = pattern.split(/\s+/);
-  const variables = words.splice(
-    0,
-    Math.max(
-      0,
-      words.findIndex((word) => !word.endsWith('=*')),
-    ),
-  );
+  const commandAt = words.findIndex((word) => !word.endsWith('=*'));
+  const variables = words.splice(0, Math.max(0, commandAt));
   const [allowedCommand, ...allowedArgs] = words;
   const fits = (allowed: string, arg = '-'): boolean => (allowed === '*' ? !arg.startsWith('-') : allowed === arg);
   const argsFit =

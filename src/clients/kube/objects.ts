@@ -72,33 +72,26 @@ export type StatefulSet = Served<V1StatefulSet>;
 export type Volume = Served<V1PersistentVolume>;
 export type VolumeClaim = Served<V1PersistentVolumeClaim>;
 
+/** For a kind whose plural only adds an s. */
+export function builtInKind<T extends KubeObject>(apiVersion: string, kind: string): Kind<T> {
+  return { apiVersion, kind, plural: `${kind.toLowerCase()}s` };
+}
+
 export const RBAC_GROUP = 'rbac.authorization.k8s.io';
 
-export const CONFIG_MAP: Kind<ConfigMap> = { apiVersion: 'v1', kind: 'ConfigMap', plural: 'configmaps' };
-export const DISRUPTION_BUDGET: Kind<DisruptionBudget> = {
-  apiVersion: 'policy/v1',
-  kind: 'PodDisruptionBudget',
-  plural: 'poddisruptionbudgets',
-};
-export const EVENT: Kind<Event> = { apiVersion: 'v1', kind: 'Event', plural: 'events' };
-export const NAMESPACE: Kind = { apiVersion: 'v1', kind: 'Namespace', plural: 'namespaces' };
-export const NODE: Kind<Node> = { apiVersion: 'v1', kind: 'Node', plural: 'nodes' };
-export const POD: Kind<Pod> = { apiVersion: 'v1', kind: 'Pod', plural: 'pods' };
-export const SECRET: Kind<KubeSecret> = { apiVersion: 'v1', kind: 'Secret', plural: 'secrets' };
-export const SERVICE: Kind<Service> = { apiVersion: 'v1', kind: 'Service', plural: 'services' };
-export const SERVICE_ACCOUNT: Kind = { apiVersion: 'v1', kind: 'ServiceAccount', plural: 'serviceaccounts' };
-export const STATEFUL_SET: Kind<StatefulSet> = { apiVersion: 'apps/v1', kind: 'StatefulSet', plural: 'statefulsets' };
-export const VOLUME: Kind<Volume> = { apiVersion: 'v1', kind: 'PersistentVolume', plural: 'persistentvolumes' };
-export const VOLUME_CLAIM: Kind<VolumeClaim> = {
-  apiVersion: 'v1',
-  kind: 'PersistentVolumeClaim',
-  plural: 'persistentvolumeclaims',
-};
-export const CUSTOM_RESOURCE_DEFINITION: Kind = {
-  apiVersion: 'apiextensions.k8s.io/v1',
-  kind: 'CustomResourceDefinition',
-  plural: 'customresourcedefinitions',
-};
+export const CONFIG_MAP: Kind<ConfigMap> = builtInKind('v1', 'ConfigMap');
+export const DISRUPTION_BUDGET: Kind<DisruptionBudget> = builtInKind('policy/v1', 'PodDisruptionBudget');
+export const EVENT: Kind<Event> = builtInKind('v1', 'Event');
+export const NAMESPACE: Kind = builtInKind('v1', 'Namespace');
+export const NODE: Kind<Node> = builtInKind('v1', 'Node');
+export const POD: Kind<Pod> = builtInKind('v1', 'Pod');
+export const SECRET: Kind<KubeSecret> = builtInKind('v1', 'Secret');
+export const SERVICE: Kind<Service> = builtInKind('v1', 'Service');
+export const SERVICE_ACCOUNT: Kind = builtInKind('v1', 'ServiceAccount');
+export const STATEFUL_SET: Kind<StatefulSet> = builtInKind('apps/v1', 'StatefulSet');
+export const VOLUME: Kind<Volume> = builtInKind('v1', 'PersistentVolume');
+export const VOLUME_CLAIM: Kind<VolumeClaim> = builtInKind('v1', 'PersistentVolumeClaim');
+export const CUSTOM_RESOURCE_DEFINITION: Kind = builtInKind('apiextensions.k8s.io/v1', 'CustomResourceDefinition');
 
 /** An object as it was read, with its type. */
 export interface ObjectWithKind<T extends KubeObject = KubeObject> {

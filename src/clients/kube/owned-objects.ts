@@ -231,11 +231,8 @@ export class OwnedObjects {
     const drift = this.driftOf(wanted, live);
     const isMutation = (): boolean =>
       this.options.mutations().get(pathOf(wanted.kind, live.metadata)) === fingerprint([wanted.object, drift]);
-    if (drift.length > 0 && !isMutation())
-      return `differs in ${listOf(
-        drift.map(({ path }) => path),
-        8,
-      )}`;
+    const paths = drift.map(({ path }) => path);
+    if (paths.length > 0 && !isMutation()) return `differs in ${listOf(paths, 8)}`;
     const current = live.metadata.annotations?.[APPLIED_ANNOTATION] === fingerprint(wanted.object);
     return current ? undefined : 'has fields that are no longer wanted';
   }

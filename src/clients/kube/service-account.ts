@@ -5,6 +5,7 @@ import { KubeClient } from './client.js';
 import { hasStatus } from './errors.js';
 import type { Kubeconfig, KubeconfigCluster } from './kubeconfig.js';
 import {
+  builtInKind,
   describeObject,
   NAMESPACE,
   RBAC_GROUP,
@@ -22,16 +23,10 @@ const ACCOUNT_LABEL = 'etcdhub.dev/account';
 const WAIT_TIMEOUT_MS = 20_000;
 const POLL_MS = 200;
 
-const CLUSTER_ROLE: Kind<KubeObject & { rules: V1PolicyRule[] }> = {
-  apiVersion: `${RBAC_GROUP}/v1`,
-  kind: 'ClusterRole',
-  plural: 'clusterroles',
-};
-const CLUSTER_ROLE_BINDING: Kind<KubeObject & { roleRef: object; subjects: object[] }> = {
-  apiVersion: `${RBAC_GROUP}/v1`,
-  kind: 'ClusterRoleBinding',
-  plural: 'clusterrolebindings',
-};
+type Binding = KubeObject & { roleRef: object; subjects: object[] };
+
+const CLUSTER_ROLE: Kind<KubeObject & { rules: V1PolicyRule[] }> = builtInKind(`${RBAC_GROUP}/v1`, 'ClusterRole');
+const CLUSTER_ROLE_BINDING: Kind<Binding> = builtInKind(`${RBAC_GROUP}/v1`, 'ClusterRoleBinding');
 
 /** A ServiceAccount for the hub, with its rights in every namespace. */
 export interface HubAccount {

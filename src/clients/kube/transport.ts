@@ -1,13 +1,14 @@
-import { request as httpRequest, type Agent, type IncomingMessage, type OutgoingHttpHeaders } from 'node:http';
-import { request as httpsRequest } from 'node:https';
+import { Agent, request as httpRequest, type IncomingMessage, type OutgoingHttpHeaders } from 'node:http';
+import { Agent as HttpsAgent, request as httpsRequest, type RequestOptions } from 'node:https';
+import { createSecureContext } from 'node:tls';
 import type { AddressPolicy } from '../../lib/address-policy.js';
 import { codeOf } from '../../lib/errors.js';
 import { checkFence } from '../../lib/fence.js';
 import { fingerprint } from '../../lib/json.js';
+import { HUB_VERSION } from '../../lib/version.js';
 import { runExecPlugin } from './exec-plugin.js';
 import { fileReferences, inlineFiles } from './kubeconfig-files.js';
-import type { Kubeconfig } from './kubeconfig.js';
-import { pooledAgent, requestOptionsFor } from './request-options.js';
+import type { Kubeconfig, KubeconfigCluster } from './kubeconfig.js';
 
 export interface TransportRequest {
   method: string;
@@ -104,4 +105,61 @@ export class KubeTransport {
     this.login = { credentials, tlsFingerprint, renewAt };
     return this.login;
   }
+}
+
+type KubeRequestOptions = RequestOptions & { headers: OutgoingHttpHeaders };
+
+/**
+ * Has `KubeConfig` work out the login, TLS and proxy. It is given inline fields by name: its own reader opens files that
+ * the guard does not know, and its plugins have no timeout.
+ */
+async function requestOptionsFor({ cluster, user }: Kubeconfig): Promise<KubeRequestOptions> {
+  // Loading the library takes a second, which few commands of the CLI need to wait for.
+  const { KubeConfig } = await import('@kubernetes/client-node');
+  const config = new KubeConfig();
+  config.loadFromClusterAndUser(
+    {
+      name: 'cluster',
+      server: cluster.server,
+      caData: cluster['certificate-authority-data'],
+      skipTLSVerify: cluster['insecure-skip-tls-verify'] === true || cluster.server.startsWith('http:'),
+      tlsServerName: cluster['tls-server-name'],
+      proxyUrl: cluster['proxy-url'],
+    },
+    {
+      name: 'user',
+      certData: user['client-certificate-data'],
+      keyData: user['client-key-data'],
+      token: user.token?.trim(),
+      username: user.username,
+      password: user.password ?? '',
+      impersonateUser: user.as || undefined,
+    },
+  );
+  const headers: OutgoingHttpHeaders = { 'user-agent': `etcdhub/${HUB_VERSION}` };
+  // The library knows only the name of an impersonated user.
+  if (user['as-uid']) headers['impersonate-uid'] = user['as-uid'];
+  if (user['as-groups']?.length) headers['impersonate-group'] = user['as-groups'];
+  const options = { headers, rejectUnauthorized: true };
+  await config.applyToHTTPSOptions(options);
+  return options;
+}
+
+/** The library's agent would make a connection for every request, and dial any address. */
+function pooledAgent(
+  { agent, ca, cert, key, rejectUnauthorized, servername }: RequestOptions,
+  { server, 'proxy-url': proxy }: KubeconfigCluster,
+  addresses?: AddressPolicy,
+): Agent {
+  const direct = addresses?.guard(new URL(server).hostname);
+  if (proxy) {
+    // A proxy resolves the server's name itself, so only the proxy's own address is checked at the dial.
+    const toProxy = addresses?.guard(new URL(proxy).hostname) ?? {};
+    // The library passes no options to its HTTP and SOCKS agents, which each have their own name for these.
+    return Object.assign(agent as Agent, { keepAlive: true, proxyRequestOptions: toProxy, socketOptions: toProxy });
+  }
+  if (server.startsWith('http:')) return new Agent({ keepAlive: true, ...direct });
+  // Made once: reading the certificates for each connection would cost as much as its handshake.
+  const secureContext = createSecureContext({ ca, cert, key });
+  return new HttpsAgent({ keepAlive: true, secureContext, rejectUnauthorized, servername, ...direct });
 }

@@ -28,15 +28,11 @@ interface Auditing<Reply = unknown> {
   action: string;
   kind: string;
   /** Reads the fields of the audit entry that only the reply has. */
-  learn?(reply: Reply): Partial<AuditedAction>;
+  learn?: (reply: Reply) => Partial<AuditedAction>;
 }
 
 /** For a route that changes something, or gives out keys. Routes that write manifests use `recordWrites`. */
-export function Audited<Reply>(
-  action: string,
-  kind: string,
-  learn?: (reply: Reply) => Partial<AuditedAction>,
-): CustomDecorator {
+export function Audited<Reply>(action: string, kind: string, learn?: Auditing<Reply>['learn']): CustomDecorator {
   return SetMetadata<string, Auditing<Reply>>(AUDITED, { action, kind, learn });
 }
 
@@ -53,16 +49,11 @@ export class AuditInterceptor implements NestInterceptor {
     const request = context.switchToHttp().getRequest<AuditedRequest>();
     const isDryRun = request.method !== 'GET' && request.method !== 'HEAD' && request.query.dryRun === 'true';
     return auditing && request.caller && !isDryRun
-      ? from(this.handle(auditing, request, request.caller, next))
+      ? from(this.run(auditing, request, request.caller, next))
       : next.handle();
   }
 
-  private async handle(
-    auditing: Auditing,
-    request: AuditedRequest,
-    caller: Caller,
-    next: CallHandler,
-  ): Promise<unknown> {
+  private async run(auditing: Auditing, request: AuditedRequest, caller: Caller, next: CallHandler): Promise<unknown> {
     const { action, kind } = auditing;
     const { namespace, name } = request.params;
     const detail = Object.entries(request.query)

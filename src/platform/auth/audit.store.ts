@@ -23,12 +23,8 @@ const PRUNE = 'DELETE FROM audit WHERE id IN (SELECT id FROM audit WHERE time < 
 /** Truncates and cleans each field, since a refused request may hold any text. */
 function columnsOf(audited: Partial<AuditedAction>): Partial<AuditedAction> {
   const given = Object.entries(audited).filter(([, text]) => text);
-  return Object.fromEntries(
-    given.map(([field, text]) => [
-      field,
-      storableText(text.slice(0, field === 'detail' ? LONGEST_DETAIL : LONGEST_NAME)),
-    ]),
-  );
+  const longest = (field: string): number => (field === 'detail' ? LONGEST_DETAIL : LONGEST_NAME);
+  return Object.fromEntries(given.map(([field, text]) => [field, storableText(text.slice(0, longest(field)))]));
 }
 
 function rowOf({ name: actor, details }: Caller, audited: AuditedAction, outcome: string): Partial<AuditRecord> {

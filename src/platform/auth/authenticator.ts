@@ -27,11 +27,10 @@ export class Authenticator {
     private readonly tokens: TokensService,
     @Inject(SETTINGS) settings: Settings,
   ) {
-    const { adminToken, metricsToken, oidcIssuer: issuer, oidcAudience: audience } = settings;
-    const { oidcGroupsClaim: groupsClaim, oidcUsernameClaim: usernameClaim, oidcRoles: roles } = settings;
+    const { adminToken, metricsToken, oidcIssuer, oidcAudience } = settings;
     this.adminDigest = digestOf(adminToken);
     if (metricsToken) this.scraperDigest = digestOf(metricsToken);
-    if (issuer && audience) this.oidc = new OidcVerifier({ issuer, audience, groupsClaim, usernameClaim, roles });
+    if (oidcIssuer && oidcAudience) this.oidc = new OidcVerifier({ ...settings, oidcIssuer, oidcAudience });
   }
 
   /** Authenticates a request once, and keeps the result on it. Throws a refusal. */
@@ -40,10 +39,7 @@ export class Authenticator {
   }
 
   /** Checks the token on every call, as a stream needs, which may outlive its token. */
-  async authenticate({
-    ip: address = '',
-    headers,
-  }: Partial<AuthRequest> & Pick<AuthRequest, 'headers'>): Promise<Caller> {
+  async authenticate({ ip: address = '', headers }: Pick<AuthRequest, 'headers'> & { ip?: string }): Promise<Caller> {
     const token = /^Bearer +(\S+) *$/i.exec(headers.authorization ?? '')?.[1];
     if (!token) throw new Refusal('Unauthorized', 'Send a token, as "Authorization: Bearer TOKEN".');
     const digest = digestOf(token);

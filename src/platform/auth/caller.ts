@@ -37,9 +37,8 @@ export class Caller {
   within(need: Need): string[] | undefined {
     if (need === 'metrics' && this.details.isScraper) return undefined;
     const grants = this.grants.filter((grant) => covers(grant, need));
-    return grants.some(({ namespaces }) => !namespaces)
-      ? undefined
-      : grants.flatMap(({ namespaces = [] }) => namespaces);
+    if (grants.some(({ namespaces }) => !namespaces)) return undefined;
+    return grants.flatMap(({ namespaces = [] }) => namespaces);
   }
 
   /** The key by which requests share the hub fairly. It goes by namespace, so more tokens bring no more shares. */

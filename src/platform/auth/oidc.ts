@@ -1,18 +1,12 @@
 import { createRemoteJWKSet, decodeJwt, errors, jwtVerify, type JWTPayload, type JWTVerifyGetKey } from 'jose';
 import { z } from 'zod';
-import type { Grant, GroupGrant } from '../../api/access.js';
+import type { Grant } from '../../api/access.js';
 import { messageOf, Refusal } from '../../lib/errors.js';
 import { valueAt } from '../../lib/json.js';
 import { storableText } from '../../lib/words.js';
-import { isSafeToTrust } from '../config/settings.js';
+import { isSafeToTrust, type Settings } from '../config/settings.js';
 
-export interface OidcSettings {
-  issuer: string;
-  audience: string;
-  groupsClaim: string;
-  usernameClaim: string;
-  roles: GroupGrant[];
-}
+type OidcSettings = Settings & { oidcIssuer: string; oidcAudience: string };
 
 const TIMEOUT_MS = 5000;
 const RETRY_MS = 2000;
@@ -44,7 +38,7 @@ export class OidcVerifier {
 
   /** Throws a refusal. */
   async verify(token: string): Promise<{ user: string; grants: Grant[]; expiresAt: Date }> {
-    const { groupsClaim, usernameClaim, roles } = this.settings;
+    const { oidcGroupsClaim: groupsClaim, oidcUsernameClaim: usernameClaim, oidcRoles: roles } = this.settings;
     const payload = await this.payloadOf(token);
     // Anyone can claim another's email address, until the provider has verified it.
     const isUnproven = usernameClaim === 'email' && payload.email_verified === false;
@@ -58,7 +52,7 @@ export class OidcVerifier {
   }
 
   private async payloadOf(token: string): Promise<JWTPayload> {
-    const { issuer, audience } = this.settings;
+    const { oidcIssuer: issuer, oidcAudience: audience } = this.settings;
     try {
       if (decodeJwt(token).iss !== issuer) throw new errors.JWTInvalid(`it is not from ${issuer}`);
       const options = { issuer, audience, requiredClaims: ['exp', 'sub'], clockTolerance: CLOCK_TOLERANCE_SECONDS };
@@ -81,7 +75,7 @@ export class OidcVerifier {
   }
 
   private async discover(): Promise<JWTVerifyGetKey> {
-    const { issuer } = this.settings;
+    const { oidcIssuer: issuer } = this.settings;
     const url = `${issuer.replace(/\/$/, '')}/.well-known/openid-configuration`;
     const response = await fetch(url, { signal: AbortSignal.timeout(TIMEOUT_MS), redirect: 'error' });
     if (!response.ok) throw new Error(`${url} answered HTTP ${response.status}`);

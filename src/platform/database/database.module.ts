@@ -10,6 +10,7 @@ import { DatabaseProbe } from './outage.js';
 import { connectionOptions, DatabaseContents } from './prepare.js';
 
 const POOL_SIZE = 20;
+const SHARED = [ChangeFeed, DatabaseProbe, Inventory];
 
 @Module({})
 export class DatabaseModule {
@@ -30,14 +31,8 @@ export class DatabaseModule {
           }),
         }),
       ],
-      providers: [
-        ChangeFeed,
-        DatabaseProbe,
-        Inventory,
-        { provide: Cipher, useValue: cipher },
-        { provide: DatabaseContents, useValue: contents },
-      ],
-      exports: [ChangeFeed, DatabaseProbe, Inventory, Cipher, DatabaseContents],
+      providers: [...SHARED, { provide: Cipher, useValue: cipher }, { provide: DatabaseContents, useValue: contents }],
+      exports: [...SHARED, Cipher, DatabaseContents],
     };
   }
 }

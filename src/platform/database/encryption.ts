@@ -46,9 +46,8 @@ async function reseal(manager: EntityManager, sealed: SealedColumn[], from: Ciph
   for (const { table, column, place } of sealed) {
     await manager.query(`DECLARE sealed CURSOR FOR SELECT ctid, ${place} AS place, ${column} AS value FROM ${table}`);
     for (;;) {
-      const rows = await manager.query<{ ctid: string; place: string; value: Buffer }[]>(
-        `FETCH ${ROWS_AT_ONCE} sealed`,
-      );
+      const next = `FETCH ${ROWS_AT_ONCE} sealed`;
+      const rows = await manager.query<{ ctid: string; place: string; value: Buffer }[]>(next);
       if (rows.length === 0) break;
       await manager.query(
         `UPDATE ${table} SET ${column} = fresh FROM unnest($1::tid[], $2::bytea[]) AS given (id, fresh) WHERE ctid = id`,
@@ -64,9 +63,8 @@ async function checkNoHubRuns(manager: EntityManager, sealed: SealedColumn[]): P
   await manager.query(`LOCK replicas, ${sealed.map(({ table }) => table).join(', ')} IN EXCLUSIVE MODE`);
   const running = await manager.query<unknown[]>('SELECT FROM replicas WHERE expires_at > clock_timestamp()');
   if (running.length === 0) return;
-  throw new StartupError(
-    `The encryption key cannot be rotated beside ${count(running.length, 'running hub')}. Stop them all, and start again.`,
-  );
+  const hubs = count(running.length, 'running hub');
+  throw new StartupError(`The encryption key cannot be rotated beside ${hubs}. Stop them all, and start again.`);
 }
 
 /**

@@ -17,6 +17,8 @@ const TRY_LOCKS = `
     ELSE pg_try_advisory_xact_lock(hashtextextended(name, $1))
   END`;
 
+type Work<T> = (manager: EntityManager) => Promise<T>;
+
 export interface ChangeOptions {
   /** Does the work, and rolls it back. */
   dryRun?: boolean;
@@ -77,11 +79,7 @@ export class Inventory {
    * Runs `work` in a transaction that holds the namespace's lock, or the given locks, across all hubs. So what `work`
    * has checked still holds at the commit. `work` must make no remote call.
    */
-  async change<T>(
-    scope: { namespace: string } | Lock[],
-    work: (manager: EntityManager) => Promise<T>,
-    options: ChangeOptions = {},
-  ): Promise<T> {
+  async change<T>(scope: { namespace: string } | Lock[], work: Work<T>, options: ChangeOptions = {}): Promise<T> {
     const request: LockRequest = { locks: [{ name: WHOLE, shared: true }], bulkOf: options.bulkOf };
     addLocks(request, Array.isArray(scope) ? scope : [namespaceLock(scope.namespace)]);
     try {
@@ -100,10 +98,7 @@ export class Inventory {
   }
 
   /** For a loop over all namespaces, which must not wait for a long change in one. Resolves to whether `work` ran. */
-  async changeUnlessBusy(
-    scope: { namespace: string },
-    work: (manager: EntityManager) => Promise<void>,
-  ): Promise<boolean> {
+  async changeUnlessBusy(scope: { namespace: string }, work: Work<void>): Promise<boolean> {
     const signal = AbortSignal.timeout(BUSY_TIMEOUT_MS);
     try {
       await this.change(scope, work, { signal });
@@ -114,11 +109,7 @@ export class Inventory {
     }
   }
 
-  private async transact<T>(
-    request: LockRequest,
-    work: (manager: EntityManager) => Promise<T>,
-    { dryRun, signal }: ChangeOptions,
-  ): Promise<T> {
+  private async transact<T>(request: LockRequest, work: Work<T>, { dryRun, signal }: ChangeOptions): Promise<T> {
     const runner = this.dataSource.createQueryRunner();
     requests.set(runner.manager, request);
     try {

@@ -25,9 +25,7 @@ export class PersistentConnection {
 
   /** Resolves after the first attempt, whether or not it succeeded. */
   open(): Promise<void> {
-    return new Promise((attempted) => {
-      this.running = this.keep(attempted);
-    });
+    return new Promise((attempted) => void (this.running = this.keep(attempted)));
   }
 
   async close(): Promise<void> {

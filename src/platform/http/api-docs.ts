@@ -35,13 +35,12 @@ interface RouteDocs {
 }
 
 /** Describes a route in the OpenAPI document, from the schemas that check it. */
-export function Documented(
-  summary: string,
-  { query, body, statuses = [200], returns, lists }: RouteDocs,
-): MethodDecorator {
+export function Documented(summary: string, docs: RouteDocs): MethodDecorator {
+  const { query, body, statuses = [200], returns, lists } = docs;
   const parameters = Object.entries((query ? toOpenApi(query, 'input').properties : {}) as Record<string, JsonObject>);
   const schema = lists ? pageOf(lists) : returns && reference(returns);
   const bodyTypes = ['application/json', body === 'MergePatch' ? 'application/merge-patch+json' : 'application/yaml'];
+  const problemContent = { [PROBLEM_TYPE]: { schema: reference('Problem') } };
   return applyDecorators(
     ApiOperation({ summary }),
     ...parameters.map(([name, parameter]) =>
@@ -49,10 +48,6 @@ export function Documented(
     ),
     ...(body ? [ApiConsumes(...bodyTypes), ApiBody({ schema: reference(body) })] : []),
     ...statuses.map((status) => ApiResponse({ status, description: summary, ...(schema && { schema }) })),
-    ApiResponse({
-      status: 'default',
-      description: 'A problem',
-      content: { [PROBLEM_TYPE]: { schema: reference('Problem') } },
-    }),
+    ApiResponse({ status: 'default', description: 'A problem', content: problemContent }),
   );
 }

@@ -23,9 +23,8 @@ export function admitBodies(fastify: FastifyInstance, authenticator: Authenticat
     if (request.is404) throw new Refusal('NotFound', NO_SUCH_ROUTE);
     checkAccess(ruleInConfig(request.routeOptions.config), caller, request.params as { namespace?: string });
     const { 'content-length': length, 'transfer-encoding': chunked } = request.headers;
-    await reading.take(caller.tenant, chunked ? MAX_INPUT_BYTES : Number(length ?? 0), (release) =>
-      onClose(reply, release),
-    );
+    const bytes = chunked ? MAX_INPUT_BYTES : Number(length ?? 0);
+    await reading.take(caller.tenant, bytes, (release) => onClose(reply, release));
   });
 
   fastify.addHook('preHandler', async (request, reply) => {

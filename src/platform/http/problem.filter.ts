@@ -39,16 +39,11 @@ export class ProblemFilter implements ExceptionFilter {
     sendProblem(reply, this.toProblem(error));
   }
 
-  private async auditDenial(
-    { caller, isAudited, method, url, params }: AuditedRequest,
-    { code, message }: Refusal,
-  ): Promise<void> {
+  private async auditDenial(request: AuditedRequest, { code, message }: Refusal): Promise<void> {
+    const { caller, isAudited, method, url, params } = request;
     if (!caller || isAudited) return;
-    const deed = {
-      action: 'request',
-      namespace: params.namespace,
-      detail: `${method} ${url.split('?')[0]}: ${message}`,
-    };
+    const detail = `${method} ${url.split('?')[0]}: ${message}`;
+    const deed = { action: 'request', namespace: params.namespace, detail };
     // A denial can come before the route's handler, which is what runs a request without a lease.
     await withoutLease(() => this.audit.record(caller, deed, code)).catch((err: unknown) =>
       this.log.warn({ err }, 'Cannot audit a denial'),

@@ -15,10 +15,8 @@ export interface ServerCertificate {
 const REREAD_MS = 5000;
 
 /** Returns `undefined` for a hub that serves plain HTTP. */
-export async function readServerCertificate({
-  tlsCertFile,
-  tlsKeyFile,
-}: Files): Promise<ServerCertificate | undefined> {
+export async function readServerCertificate(files: Files): Promise<ServerCertificate | undefined> {
+  const { tlsCertFile, tlsKeyFile } = files;
   if (!tlsCertFile || !tlsKeyFile) return undefined;
   try {
     const pair = { cert: await readFile(tlsCertFile), key: await readFile(tlsKeyFile) };

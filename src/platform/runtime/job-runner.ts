@@ -113,12 +113,8 @@ export class JobRunner implements OnModuleInit, OnApplicationBootstrap, BeforeAp
   private heartbeat({ name }: Queue, lease: LeaseKey): Promise<void> {
     const own = [...this.running].filter(([, job]) => job.lease === lease);
     const stalled = own.filter(([, { progressedAt }]) => Date.now() - progressedAt > STALLED_AFTER_MS);
-    return this.store.heartbeat(
-      name,
-      lease,
-      own.map(([id]) => id),
-      stalled.map(([id]) => id),
-    );
+    const idsOf = (jobs: typeof own): string[] => jobs.map(([id]) => id);
+    return this.store.heartbeat(name, lease, idsOf(own), idsOf(stalled));
   }
 
   /** One claim for each poll, so that a long backlog holds up neither the other queues nor the heartbeat. */

@@ -126,10 +126,8 @@ export class JobStore implements OnApplicationShutdown {
       const running = (await manager.query<{ data: Job & SlotHolder }[]>(RUNNING, [name])).map(({ data }) => data);
       const taken = [running.map(({ uid }) => uid), running.flatMap(({ exclusiveKey }) => exclusiveKey ?? [])];
       const heads = await manager.query<{ id: string; data: Job }[]>(FIRST_IN_LINE, [name, ...taken]);
-      const job = choose(
-        heads.map(({ id, data }) => ({ ...data, id })),
-        running,
-      );
+      const waiting = heads.map(({ id, data }) => ({ ...data, id }));
+      const job = choose(waiting, running);
       if (job) await manager.query(CLAIM, [name, job.id, job.uid, lease.id]);
       return job;
     });
@@ -151,12 +149,8 @@ export class JobStore implements OnApplicationShutdown {
 
   /** Has pg-boss retry the job. */
   async fail(queue: string, { id }: ClaimedJob, cause: string): Promise<void> {
-    await this.boss.fail(
-      nameOf(queue),
-      id,
-      { message: storableText(cause) },
-      { db: bossDatabase(this.dataSource.manager) },
-    );
+    const db = bossDatabase(this.dataSource.manager);
+    await this.boss.fail(nameOf(queue), id, { message: storableText(cause) }, { db });
   }
 
   depth(queue: string): Promise<number> {

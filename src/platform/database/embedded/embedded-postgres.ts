@@ -1,15 +1,15 @@
 import type { ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdir, open, readFile, rename, rm, type FileHandle } from 'node:fs/promises';
+import { mkdir, open, readFile, rename, rm, stat, type FileHandle } from 'node:fs/promises';
 import { createServer, type AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import pg from 'pg';
 import { codeOf, StartupError } from '../../../lib/errors.js';
+import { findProcess } from '../../../lib/processes.js';
 import { pause } from '../../../lib/time.js';
 import { readIfPresent, type DataFolder } from '../../config/data-folder.js';
 import type { Log } from '../../config/log.js';
 import { PostgresLauncher } from './launcher.js';
-import { stopOrphan } from './orphan.js';
 import { findPrograms } from './programs.js';
 
 const USER = 'etcdhub';
@@ -17,6 +17,7 @@ const DATA = 'data';
 const DRAFT = 'data.new';
 const PASSWORD_FILE = 'password';
 const START_TIMEOUT_MS = 120_000;
+const STOP_TIMEOUT_MS = 30_000;
 const START_ATTEMPTS = 5;
 const RETRY_MS = 1000;
 const WRONG_PASSWORD = '28P01';
@@ -31,6 +32,28 @@ async function freePort(): Promise<number> {
 
 function isRunning(child: ChildProcess): boolean {
   return child.pid !== undefined && child.exitCode === null && child.signalCode === null;
+}
+
+/** After a reboot, the recorded process ID may belong to anything, another Postgres included. */
+async function servesFolder(pid: number, dataFolder: string): Promise<boolean> {
+  if (findProcess(pid)?.command !== 'postgres') return false;
+  if (process.platform !== 'linux') return true;
+  const [theirs, ours] = await Promise.all([stat(`/proc/${pid}/cwd`).catch(() => undefined), stat(dataFolder)]);
+  // In a container, root may not look into another user's process.
+  return theirs === undefined ? process.getuid?.() === 0 : theirs.ino === ours.ino && theirs.dev === ours.dev;
+}
+
+/** Postgres outlives a hub that was killed. Stops that server cleanly, or clears its lock file if it died too. */
+async function stopOrphan(dataFolder: string): Promise<void> {
+  const lockFile = join(dataFolder, 'postmaster.pid');
+  const pid = Number((await readIfPresent(lockFile))?.split('\n')[0]);
+  if (await servesFolder(pid, dataFolder)) {
+    process.kill(pid, 'SIGINT');
+    for (const deadline = Date.now() + STOP_TIMEOUT_MS; findProcess(pid); await pause(50)) {
+      if (Date.now() > deadline) throw new StartupError(`An earlier Postgres (process ${pid}) does not stop. End it.`);
+    }
+  }
+  await rm(lockFile, { force: true });
 }
 
 /** A real Postgres under the data folder, on loopback, behind a generated password. */
@@ -109,9 +132,7 @@ export class EmbeddedPostgres {
       const server = this.launcher.launch('postgres', [...args, '-c', 'log_checkpoints=off'], this.output);
       this.server = server.on('error', (err) => this.log.error({ err }, 'Cannot run Postgres'));
       if (!(await this.becomesReady(server))) continue;
-      server.once('exit', () => {
-        this.restarting = this.restart();
-      });
+      server.once('exit', () => void (this.restarting = this.restart()));
       return;
     }
     throw await this.failure('did not start');

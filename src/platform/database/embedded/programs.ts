@@ -39,11 +39,8 @@ async function installedFolders(): Promise<string[]> {
   const versioned = await Promise.all(
     VERSIONED_FOLDERS.map(async ([parent, pattern]) => {
       const names = await readdir(parent).catch(() => []);
-      return names
-        .filter((name) => pattern.test(name))
-        .sort()
-        .reverse()
-        .map((name) => join(parent, name, 'bin'));
+      const versions = names.filter((name) => pattern.test(name)).sort();
+      return versions.reverse().map((name) => join(parent, name, 'bin'));
     }),
   );
   return [...(process.env.PATH ?? '').split(delimiter).filter(Boolean), ...versioned.flat()];
@@ -68,10 +65,7 @@ async function packagedPrograms(): Promise<PostgresPrograms | undefined> {
 }
 
 /** Installed programs first, then the packaged build. Existing data can be opened only by its own major version. */
-export async function findPrograms(
-  setting: string | undefined,
-  dataMajor: number | undefined,
-): Promise<PostgresPrograms> {
+export async function findPrograms(setting: string | undefined, dataMajor?: number): Promise<PostgresPrograms> {
   const folders = setting === undefined ? await installedFolders() : [setting].filter((one) => one !== 'packaged');
   const candidates = folders.map((folder) => () => inspect(folder));
   if (setting === undefined || setting === 'packaged') candidates.push(packagedPrograms);
