@@ -154,7 +154,11 @@ describe.skipIf(noKubernetes).concurrent('repairing a native cluster', () => {
     const operation = await startOperation(hub, id, { type: 'ReplaceMember', member: 'db-0' });
     await hub.until(id, 'Synced', { reason: 'LearnerNotReady' });
     await hub.request('post', `/operations/${operation.id}/cancel`).expect(202);
-    await untilEnded(hub, operation, 'Cancelled');
+    const { steps } = await untilEnded(hub, operation, 'Cancelled');
+    expect(steps).toMatchObject([
+      { action: 'Add', phase: 'Cancelled' },
+      { action: 'Remove', phase: 'Pending' },
+    ]);
     expect(await memberNames()).toEqual(['db-0']);
     expect(await namespace.names('persistentvolumeclaims')).toEqual(['db-0-data']);
   });

@@ -61,9 +61,7 @@ export class SimulatedProvider {
     try {
       await new MemberStepRunner(this.hooks, scope, this.listed, goal).take(step, observation);
     } catch (error) {
-      // A step that goes to the leader fails during an election, and the pass is then tried again.
-      const isElection = !observation.members.some(({ role }) => role === 'Leader');
-      if (error !== CALL_FAILED && !(isElection && String(error).includes('the leader cannot be reached'))) throw error;
+      if (error !== CALL_FAILED) throw error;
     }
     if (lost) this.progress = progress;
   }

@@ -1,8 +1,9 @@
 import { Reason } from '../../../api/reason.js';
+import type { MemberClient } from '../../../clients/etcd/member-client.js';
 import { moveLeader, setPeerUrl, type DeferralReason } from '../../../clients/etcd/membership.js';
 import { firstRequeue, wait, type HookResult, type Requeue } from '../../../core/contract/hook-result.js';
 import type { Peer } from '../../../core/contract/peer.js';
-import type { HookScope } from '../../../core/contract/scope.js';
+import { messageOf } from '../../../lib/errors.js';
 import { memberOf, type MemberHooks, type MemberScope } from '../../operator-kit/member-hooks.js';
 import { notePeer, stepped } from './peer-changes.js';
 import { placementsInUse, requireScope } from './placement-scopes.js';
@@ -23,13 +24,16 @@ export async function checkReachable(
   return undefined;
 }
 
+/** A call that fails is waited out, since a failed hook would count as a lack of room and undo the move. */
 async function changeEtcd(
-  scope: HookScope,
-  change: Promise<DeferralReason>,
+  scope: MemberScope,
+  change: (leader: MemberClient) => Promise<DeferralReason>,
   reason: string,
   message: string,
 ): Promise<HookResult> {
-  const deferral = await change;
+  const deferral = await Promise.resolve()
+    .then(() => change(scope.leader()))
+    .catch(messageOf);
   if (deferral) return wait(Reason.EtcdNotReady, `etcd put off a change: ${deferral}`, 1000);
   await scope.emit({ type: 'Normal', reason, message });
   return stepped(reason, message);
@@ -67,13 +71,15 @@ export async function takeMoveStep(
     }
     case 'HandOver': {
       const message = `Moved the leadership to ${step.peer.name}`;
-      return changeEtcd(home, moveLeader(home.leader(), idOf(step.peer)), 'LeaderMoved', message);
+      return changeEtcd(home, (leader) => moveLeader(leader, idOf(step.peer)), 'LeaderMoved', message);
     }
     case 'Readdress': {
       const { peer, url } = step;
       const unreachable = url !== peer.peerUrl && (await checkReachable(hooks, home, peer, peers));
       const message = `The other members now dial ${peer.name} at ${url}`;
-      return unreachable || changeEtcd(home, setPeerUrl(home.leader(), idOf(peer), url), 'MemberReaddressed', message);
+      return (
+        unreachable || changeEtcd(home, (leader) => setPeerUrl(leader, idOf(peer), url), 'MemberReaddressed', message)
+      );
     }
   }
 }

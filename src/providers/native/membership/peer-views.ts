@@ -2,7 +2,7 @@ import { maintenancePolicyOf } from '../../../api/maintenance.js';
 import type { Peer } from '../../../core/contract/peer.js';
 import type { HookScope } from '../../../core/contract/scope.js';
 import { sameJson } from '../../../lib/json.js';
-import { memberOf, type MemberHooks } from '../../operator-kit/member-hooks.js';
+import { memberOf, type MemberHooks, type Workload } from '../../operator-kit/member-hooks.js';
 import { findScope, isLost } from './placement-scopes.js';
 import { totalVotersOf, type MembershipGoal, type PeerView } from './steps.js';
 import { specFor, type UpgradePath } from './upgrade-path.js';
@@ -24,12 +24,17 @@ export async function viewPeers(
   fresh: boolean,
 ): Promise<PeerView[]> {
   const storageSize = home.cluster.spec.storage?.size ?? 0;
-  const viewOf = async (peer: Peer): Promise<PeerView> => {
+  const workloads: (Workload | undefined)[] = [];
+  // One after another, since the peers share keys that the first peer may have to make.
+  for (const peer of peers) {
+    const scope = findScope(home, peer.placementId);
+    workloads.push(scope && (await hooks.makeWorkload(scope, peer)));
+  }
+  const viewOf = async (peer: Peer, workload: Workload | undefined): Promise<PeerView> => {
     const scope = findScope(home, peer.placementId);
     // Only the record of a peer in a lost context is left to remove.
     const unseen = peer.state === 'Removed' && isLost(home, peer.placementId) ? undefined : true;
-    if (!scope) return { ...peer, drift: [], volumeLost: false, target: peer.spec, behind: false, unseen };
-    const workload = await hooks.makeWorkload(scope, peer);
+    if (!scope || !workload) return { ...peer, drift: [], volumeLost: false, target: peer.spec, behind: false, unseen };
     const seen = await viewPeer(scope.objects, peer, workload, { fresh, storageSize });
     // A spec that is meant for one context may not run in the other.
     const isAway = peer.context !== upgradePath.spec.context;
@@ -37,9 +42,12 @@ export async function viewPeers(
     const next = sameJson(peer.spec, target) ? workload : await hooks.makeWorkload(scope, { ...peer, spec: target });
     return { ...peer, ...seen, target, behind: next.pod.revision !== workload.pod.revision };
   };
-  const views: PeerView[] = [];
-  for (const peer of peers) views.push({ ...(await viewOf(peer)), overdueSince: overdueSince(home, peer) });
-  return views;
+  return Promise.all(
+    peers.map(async (peer, index) => ({
+      ...(await viewOf(peer, workloads[index])),
+      overdueSince: overdueSince(home, peer),
+    })),
+  );
 }
 
 /** Why a member step is needed, one line each. */

@@ -81,7 +81,6 @@ export class ReplaceMemberProcedure implements Procedure<Request> {
 
   async run(ctx: StepContext<Request>): Promise<StepResult> {
     const { cluster, operation, request, step } = ctx;
-    const peers = await this.peers.list(cluster);
     const peer = findPeer(await this.peers.all(cluster), request.member);
     if (!peer.retirement && peer.state !== 'Gone') await this.retire(ctx, peer);
     if (peer.state === 'Removed' || peer.state === 'Gone') {
@@ -89,7 +88,9 @@ export class ReplaceMemberProcedure implements Procedure<Request> {
       await this.members.disarmIfAllAgree(cluster, ctx.signal);
     }
     const progress = await ctx.followEngine();
-    const voters = peers.filter(({ state, retirement }) => state === 'Joined' && !retirement);
+    const voters = (await this.peers.list(cluster)).filter(
+      ({ state, retirement }) => state === 'Joined' && !retirement,
+    );
     const isReached = step.action === 'Remove' ? peer.state === 'Gone' : voters.length >= (cluster.spec.size ?? 0);
     if (step !== operation.steps.at(-1)) return isReached ? done : progress;
     // The engine is never steady while another member waits to be replaced.
@@ -112,13 +113,7 @@ export class ReplaceMemberProcedure implements Procedure<Request> {
     const isStillWanted = wanted?.type === 'ReplaceMember' && wanted.member === peer.name;
     if (operation.automatic && !isStillWanted && memberOf(peer, (await this.members.observe(cluster)).members)?.healthy)
       throw new Superseded(`${peer.name} has come back.`);
-    peer.retirement = { removeFirst: request.removeFirst === true, keepVolume: request.keepVolume === true };
-    await this.peers.update(
-      cluster,
-      peer,
-      { retirement: peer.retirement },
-      'ReplacingMember',
-      `${peer.name} will be replaced`,
-    );
+    const retirement = { removeFirst: request.removeFirst === true, keepVolume: request.keepVolume === true };
+    await this.peers.update(cluster, peer, { retirement }, 'ReplacingMember', `${peer.name} will be replaced`);
   }
 }
