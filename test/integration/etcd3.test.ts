@@ -75,7 +75,9 @@ it('ends a call to a frozen member at its deadline, or when its client closes', 
   await currentRevision(member);
   plain.members[0]!.freeze();
   onTestFinished(() => plain.members[0]!.thaw());
-  await expect(currentRevision(member, 300)).rejects.toThrow('TCP failed: no answer within 0.3s');
+  // The signal takes a moment to stop every thread.
+  const outcome = () => currentRevision(member, 300).catch(String);
+  await expect.poll(outcome).toEqual(expect.stringContaining('TCP failed: no answer within 0.3s'));
   setTimeout(() => member.close(), 100);
   await expect(currentRevision(member)).rejects.toThrow(ConnectionLost);
 });
