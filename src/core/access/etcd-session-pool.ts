@@ -29,7 +29,7 @@ import { readLogin } from './login.js';
 import { ProviderScopeFactory } from './provider-scope-factory.js';
 
 interface Session {
-  /** The poller's and the engine's observations run one at a time. */
+  /** Observations by the poller, hooks and operations run one at a time. */
   observing: Mutex;
   members: MemberStatus[];
   clusterId?: string;

@@ -8,7 +8,7 @@ export interface MemberProgress {
   begunVersion?: string;
   /** Set if the last pass had no member step left: the operation's `order` that the pass saw, or '' if it saw none. */
   steadyFor?: string;
-  /** The operation without which the engine cannot go on. */
+  /** The operation without which the provider cannot go on. */
   wanted?: OperationRequest;
 }
 
@@ -16,7 +16,7 @@ export interface MemberProgress {
 export interface EngineOrder {
   /** The engine makes no changes while this is set. */
   exclusive?: boolean;
-  /** Names a change that has been stored for the engine to carry out. */
+  /** Names a change that has been stored for the provider to carry out. */
   order?: string;
   /** A backup has been taken, and the members may be given this version. */
   clearedVersion?: string;

@@ -9,11 +9,11 @@ import type { ClusterRecord } from '../inventory/clusters/cluster.entity.js';
 
 /** What the engine has last said, for the running operation. */
 export interface EngineReport {
-  /** The `order` under which the engine last found no member step left: '' for none, and `undefined` while it is busy. */
+  /** The `order` under which a pass last found no member step left: '' for none, and `undefined` while one is due. */
   steadyFor?: string;
-  /** The engine is changing the members. A blocked engine is not. */
+  /** The provider is changing the members, and is not blocked. */
   isChanging: boolean;
-  /** The operation without which the engine cannot go on. */
+  /** The operation without which the provider cannot go on. */
   wanted?: OperationRequest;
   /** What the engine waits for, as a requeue for the operation. */
   requeue: Requeue;

@@ -125,7 +125,7 @@ export class OperationReconciler {
     const step = currentStepOf(operation);
     if (!step) return done;
     if (step.phase === 'Pending') {
-      // A recovery stops every member, whatever the engine was doing to them.
+      // A recovery stops every member, whatever the provider was doing to them.
       const mustWait = step.exclusive && !orderOf(cluster).exclusive && operation.type !== 'RecoverQuorum';
       const { isChanging, requeue } = reportOf(cluster);
       if (mustWait && isChanging) return wait('Updating', `Waiting for a change to end. ${requeue.message}`, 300);

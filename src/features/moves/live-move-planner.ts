@@ -13,7 +13,7 @@ import { listOf, sentence } from '../../lib/words.js';
 import { PlacementAccess } from './placement-access.js';
 import { targetSpecOf, type ModePlan, type MoveRequest } from './target-spec.js';
 
-/** The engine does all of this work. The steps only show how far it has come. */
+/** The provider's update hook does all of this work. The steps only show how far it has come. */
 function crossingSteps(away: number, { context, pause }: MoveRequest): PlannedStep[] {
   const replacements = Array.from({ length: away }, (_, index) => ({
     action: 'Replace',

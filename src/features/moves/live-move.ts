@@ -30,7 +30,7 @@ function namesOf(peers: Peer[]): string {
   return listOf(peers.map(({ name }) => name));
 }
 
-/** Runs a live move: stores the members' home context, and follows the engine, whose planner takes each step. */
+/** Runs a live move: stores the members' home context, and follows the provider, which takes each step. */
 @Injectable()
 export class LiveMove {
   constructor(
@@ -109,7 +109,7 @@ export class LiveMove {
     return { ...progress, outcome: isOneOf(progress.reason, NO_ROOM) ? 'blocked' : 'wait', retryInMs: 300 };
   }
 
-  /** Resolves to `undefined` until the engine has got as far as this step. */
+  /** Resolves to `undefined` until the provider has got as far as this step. */
   private async reached(ctx: StepContext<MoveRequest>, progress: HookResult): Promise<StepResult | undefined> {
     const { cluster, request, step, operation } = ctx;
     const present = await this.peers.present(cluster);

@@ -10,7 +10,7 @@ const STALLS = [
   Reason.NoRoom,
 ];
 
-/** For a move that cannot be cancelled. A lasting stall ends the operation to allow a repair. The engine goes on. */
+/** For a move that cannot be cancelled. A lasting stall ends the operation to allow a repair. The move goes on. */
 export function blockedIfStalled(progress: HookResult): HookResult {
   return progress.outcome === 'wait' && isOneOf(progress.reason, STALLS)
     ? { ...progress, outcome: 'blocked' }

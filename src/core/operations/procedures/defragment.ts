@@ -131,7 +131,7 @@ export class DefragmentProcedure implements Procedure<Request> {
     return `Freed ${formatBytes(freed.reduce((sum, bytes) => sum + bytes, 0))} on ${count(freed.length, 'member')}`;
   }
 
-  /** The engine must not restart another member while this one may still be blocked. */
+  /** The provider must not restart another member while this one may still be blocked. */
   async undo(ctx: StepContext): Promise<StepResult> {
     const memo = ctx.step.memo as unknown as Memo;
     if (memo.calls && !memo.answered && ctx.operation.outcome?.phase === 'Cancelled') await this.observe(ctx, memo);

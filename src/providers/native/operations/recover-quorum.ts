@@ -52,7 +52,7 @@ function memoOf({ operation }: StepContext): Memo {
 }
 
 /**
- * Until the step `Switch`, no old volume changes, and the engine brings the old members back if the operation ends.
+ * Until the step `Switch`, no old volume changes, and the next pass restarts the old members if the operation ends.
  * The new data is made by etcdutl, never by --force-new-cluster. So the survivor's volume stays as it was, the revision
  * can be bumped, and an old member that comes back belongs to another cluster.
  */

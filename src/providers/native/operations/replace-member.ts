@@ -27,7 +27,7 @@ import { findPeer } from './find-peer.js';
 
 type Request = RequestOf<'ReplaceMember'>;
 
-/** Marks the peer for retirement, and follows the engine, whose planner takes each step by the rules of scaling. */
+/** Marks the peer for retirement, and follows the update hook, which takes each step by the rules of scaling. */
 @Performs('ReplaceMember')
 @Injectable()
 export class ReplaceMemberProcedure implements Procedure<Request> {
@@ -93,14 +93,14 @@ export class ReplaceMemberProcedure implements Procedure<Request> {
     );
     const isReached = step.action === 'Remove' ? peer.state === 'Gone' : voters.length >= (cluster.spec.size ?? 0);
     if (step !== operation.steps.at(-1)) return isReached ? done : progress;
-    // The engine is never steady while another member waits to be replaced.
+    // The planner never finishes while another member waits to be replaced.
     const isNextDue = isReached && reportOf(cluster).wanted?.type === 'ReplaceMember';
     return progress.outcome === 'done' || isNextDue
       ? doneWith(`${peer.name} has been replaced. The members are ${listOf(voters.map(({ name }) => name))}`)
       : progress;
   }
 
-  /** Cancels the retirement, unless the member has begun to leave. In that case the engine finishes the removal. */
+  /** Cancels the retirement, unless the member has begun to leave. Then the update hook finishes the removal. */
   async undo({ cluster, request }: StepContext<Request>): Promise<HookResult> {
     const peer = findPeer(await this.peers.all(cluster), request.member);
     if (peer.retirement && (peer.state === 'Joined' || peer.state === 'Joining'))

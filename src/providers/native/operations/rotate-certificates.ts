@@ -32,7 +32,7 @@ async function endOfOverlap(ctx: StepContext<Request>, overlapMs: number): Promi
   return new Date(Number(memo.wanted));
 }
 
-/** Changes the peers' CA and certificates, and follows the engine, which ends each change with a TLS handshake. */
+/** Changes the peers' CA and certificates, and follows the update hook, which ends each change with a handshake. */
 @Performs('RotateCertificates')
 @Injectable()
 export class RotateCertificatesProcedure implements Procedure<Request> {

@@ -29,7 +29,7 @@ function inRequestTerms(error: unknown): unknown {
   return withPaths(error, (path) => (path === 'spec.version' ? 'version' : path));
 }
 
-/** Takes a backup before each version on the upgrade path, and only then lets the engine roll that version out. */
+/** Takes a backup before each version on the upgrade path, and only then lets the update hook roll it out. */
 @Performs('Upgrade')
 @Injectable()
 export class UpgradeProcedure implements Procedure<Request> {
