@@ -1,6 +1,6 @@
 import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { Refusal, refuse } from '../lib/errors.js';
-import { checkDocumentCount, findUnstorable, malformed, MAX_VALUES } from '../lib/input-limits.js';
+import { checkDocumentCount, findUnstorable, malformed, tooLarge } from '../lib/input-limits.js';
 import { isObject, parseJson } from '../lib/json.js';
 import { Mutex } from '../lib/mutex.js';
 import { decodeText } from '../lib/text-decoding.js';
@@ -9,18 +9,26 @@ import { readYamlStream, type SourceDocument } from '../lib/yaml-stream.js';
 export type { SourceDocument };
 
 const LARGE_INPUT = 100_000;
+/** Once parsed, a value of two characters can take sixty bytes. A typical manifest has under 50 values. */
+const MAX_VALUES = 500_000;
 
 /** Parsing takes many times an input's size in memory, so large inputs are parsed one at a time. */
 const largeReads = new Mutex();
 
 function storable(document: SourceDocument): SourceDocument {
-  const problem = findUnstorable(document.value, [], { values: MAX_VALUES });
+  const problem = findUnstorable(document.value);
   if (problem) throw malformed({ ...problem, line: document.lineOf(problem.path) });
   return document;
 }
 
 /** JSON that is near the limits would cost the YAML reader seconds, and over 500 MiB. `JSON.parse` gives no lines. */
 function readLargeJson(text: string): SourceDocument | undefined {
+  if (!/^\s*[[{]/.test(text)) return undefined;
+  let [values, isInString] = [0, false];
+  for (const [mark] of text.matchAll(/\\.|[",[{]/g)) {
+    if (mark === '"') isInString = !isInString;
+    else if (!isInString && (values += 1) > MAX_VALUES) throw tooLarge(`over ${MAX_VALUES} values`);
+  }
   const document = storable({ value: parseJson(text), lineOf: () => undefined });
   // `JSON.parse` drops a key that is repeated, and so a colon. The YAML reader then names the key.
   const colonsIn = (json: string): number => json.length - json.replaceAll(':', '').length;

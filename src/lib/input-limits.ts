@@ -4,8 +4,6 @@ import { formatPath } from './json.js';
 export const MAX_INPUT_BYTES = 8 * 1024 * 1024;
 export const MAX_DOCUMENTS = 5000;
 export const MAX_DEPTH = 64;
-/** For one document. A typical manifest has under 50 values. */
-export const MAX_VALUES = 500_000;
 export const TOO_DEEP = `Is nested more than ${MAX_DEPTH} levels deep. Flatten it.`;
 
 export function malformed(problem: Partial<FieldProblem> & { message: string }): Refusal {
@@ -24,12 +22,8 @@ function problemAt(path: PropertyKey[], message: string): FieldProblem {
   return { path: formatPath(path).slice(0, 400), message };
 }
 
-/** Finds what Postgres cannot store, and what would mislead code that walks the value. Throws past `left.values`. */
-export function findUnstorable(
-  value: unknown,
-  path: PropertyKey[] = [],
-  left = { values: Infinity },
-): FieldProblem | undefined {
+/** Finds what Postgres cannot store, and what would mislead code that walks the value. */
+export function findUnstorable(value: unknown, path: PropertyKey[] = []): FieldProblem | undefined {
   if (typeof value === 'string' && (value.includes('\0') || /\p{Surrogate}/u.test(value)))
     return problemAt(path, 'Holds a NUL character or half of a surrogate pair. Remove it.');
   // JSON would carry it as null, which means a field left out.
@@ -38,11 +32,10 @@ export function findUnstorable(
   if (typeof value !== 'object' || value === null) return undefined;
   if (path.length >= MAX_DEPTH) return problemAt(path, TOO_DEEP);
   for (const [key, nested] of Array.isArray(value) ? value.entries() : Object.entries(value)) {
-    if ((left.values -= 1) < 0) throw tooLarge(`over ${MAX_VALUES} values`);
     if (key === '__proto__') return problemAt(path, 'Has a key named "__proto__". Rename it.');
-    const inKey = findUnstorable(key, path, left);
+    const inKey = findUnstorable(key, path);
     path.push(key);
-    const found = inKey ?? findUnstorable(nested, path, left);
+    const found = inKey ?? findUnstorable(nested, path);
     path.pop();
     if (found) return found;
   }

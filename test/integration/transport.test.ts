@@ -101,7 +101,7 @@ describe('logging in to a stand-in API server, which tells each caller who it is
     await writeFile(tokenFile, 'old\n');
     const ask = await clientWith({ tokenFile });
     expect(await ask()).toMatchObject({ authorization: 'Bearer old' });
-    await writeFile(tokenFile, 'new\n');
+    await writeFile(tokenFile, '\uFEFFnew\r\n', 'utf16le');
     vi.setSystemTime(Date.now() + 61_000);
     onTestFinished(() => void vi.useRealTimers());
     expect(await ask()).toMatchObject({ authorization: 'Bearer new' });
