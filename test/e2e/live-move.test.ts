@@ -154,6 +154,28 @@ describe.skipIf(noKubernetes).concurrent('a live move', { timeout: 900_000 }, ()
     expect(await client.stop()).toEqual(NOTHING_MISSED);
   });
 
+  itInAll('says what to do when most voters run in a removed context', { concurrent: false }, async (context) => {
+    await hub.ok('put', '/contexts/forgotten', { kubeconfig: await accountKubeconfig(west, 'manage') });
+    const { id, there, client, ready } = await startTraveller(hub, context);
+    const move = await startOperation(hub, id, { ...TO_WEST, context: 'forgotten', pause: true });
+    await untilOperation(hub, move, ({ reason }) => reason === 'AwaitingResume', 400_000);
+    await hub.ok('delete', '/contexts/forgotten?force=true');
+    await eventually(async () => {
+      const { conditions } = (await hub.ok('get', clusterPath(id))).status;
+      expect(conditions.find(({ type }: any) => type === 'Synced').message).toMatch(
+        /^Most voters still run in context forgotten.*recover-quorum/,
+      );
+    });
+    await untilWriting(client);
+    expect(await client.stop()).toEqual(NOTHING_MISSED);
+
+    await there.kubectl('delete', 'statefulsets', '--all', '--cascade=foreground');
+    await untilEnded(hub, move, 'Failed', 300_000);
+    const recovered = await hub.cli(['recover-quorum', id, '--confirm', 'db']);
+    expect(recovered, recovered.stderr).toMatchObject({ code: 0 });
+    expect((await ready()).status).toMatchObject({ placement: { context: 'east' }, memberSummary: '3/3' });
+  });
+
   itInAll('leaves nothing in either context when its cluster is deleted halfway', async (context) => {
     const { id, namespace, there } = await startTraveller(hub, context, { size: 1, deletionPolicy: 'Delete' });
     const move = await startOperation(hub, id, { ...TO_WEST, pause: true });

@@ -1,7 +1,7 @@
 import { Reason } from '../../../api/reason.js';
 import type { MemberClient } from '../../../clients/etcd/member-client.js';
 import { moveLeader, setPeerUrl, type DeferralReason } from '../../../clients/etcd/membership.js';
-import { firstRequeue, wait, type HookResult, type Requeue } from '../../../core/contract/hook-result.js';
+import { blocked, firstRequeue, wait, type HookResult, type Requeue } from '../../../core/contract/hook-result.js';
 import type { Peer } from '../../../core/contract/peer.js';
 import { messageOf } from '../../../lib/errors.js';
 import { memberOf, type MemberHooks, type MemberScope } from '../../operator-kit/member-hooks.js';
@@ -51,6 +51,10 @@ export async function takeMoveStep(
   const idOf = (peer: Peer): string => memberOf(peer, observation.members)?.id ?? '';
   switch (step.action) {
     case 'TurnPlacement':
+      if (lost) {
+        const cause = `Most voters still run in context ${spec.context}, which has been removed, so no member can be changed`;
+        return blocked(Reason.ContextUnreachable, `${cause}. Stop them there, and then run etcdhub recover-quorum`);
+      }
       await crossing.makeHome();
       return stepped('PlacementChanged', `Most voters are now in context ${spec.context}`);
     case 'Land': {
