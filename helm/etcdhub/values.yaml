@@ -23,6 +23,12 @@ database:
   # A Secret that holds its URL. By default, etcdhub-database for a release named etcdhub.
   existingSecret: ''
   key: url
+  # The CA of its certificate, in a ConfigMap or a Secret. With it, the hub verifies the server unless the URL has
+  # another sslmode.
+  ca:
+    configMap: ''
+    secret: ''
+    key: ca.crt
 
 # One Postgres pod instead, with no replica, backup or TLS. Its volume outlasts the release.
 trialPostgres:
@@ -140,6 +146,7 @@ resources:
   requests: { cpu: 100m, memory: 384Mi }
   limits: { memory: 1Gi }
 
+# On OpenShift the three IDs are left out, here and for the trial Postgres, since the platform assigns them.
 podSecurityContext:
   runAsNonRoot: true
   runAsUser: 1000
@@ -162,7 +169,7 @@ affinity: {}
 # By default, over nodes and zones where that is possible.
 topologySpreadConstraints: []
 
-# For any other setting, such as ETCDHUB_NOTIFY_URL, and for files, such as Postgres' CA.
+# For any other setting, such as ETCDHUB_NOTIFY_URL or HTTPS_PROXY, and for files.
 extraEnv: []
 extraVolumes: []
 extraVolumeMounts: []

@@ -82,7 +82,31 @@ describe.skipIf(noKubernetes)('the chart', () => {
     });
   });
 
+  it.each(['configMap', 'secret'])("mounts Postgres' CA from a %s, where the hub looks for it", async (source) => {
+    const [deployment] = ofKind(
+      await renderChart({ database: { ca: { [source]: 'rds', key: 'bundle.pem' } } }),
+      'Deployment',
+    );
+    const { containers, volumes } = deployment.spec.template.spec;
+    const { name, projected } = volumes.at(-1);
+    expect(projected.sources).toEqual([{ [source]: { name: 'rds', items: [{ key: 'bundle.pem', path: 'ca.crt' }] } }]);
+    const { mountPath } = containers[0].volumeMounts.find((mount: any) => mount.name === name);
+    expect(containers[0].env).toContainEqual({ name: 'PGSSLROOTCERT', value: `${mountPath}/ca.crt` });
+  });
+
+  it('leaves the user and group IDs to OpenShift', async () => {
+    const contextsOf = async (...flags: string[]) =>
+      (await renderChart({ trialPostgres: { enabled: true } }, flags)).flatMap(
+        ({ spec }) => spec?.template?.spec.securityContext ?? [],
+      );
+    expect((await contextsOf()).map(({ runAsUser }) => runAsUser)).toEqual([1000, 999]);
+    const onOpenShift = await contextsOf('--api-versions=security.openshift.io/v1');
+    expect(onOpenShift).toMatchObject([{ runAsNonRoot: true }, { runAsNonRoot: true }]);
+    expect(JSON.stringify(onOpenShift)).not.toMatch(/"(runAsUser|runAsGroup|fsGroup)"/);
+  });
+
   it.each([
+    [{ database: { ca: { configMap: 'a', secret: 'b' } } }, /two CAs/],
     [{ replicaCount: 3 }, /replicaCount/],
     [{ access: { oidc: { ...EVERY_OPTION.access.oidc, roles: [{ group: 'a', role: 'root' }] } } }, /roles.0.role/],
     [{ access: { oidc: { issuer: 'https://login.invalid' } } }, /needs both issuer and audience/],

@@ -5,6 +5,7 @@ import { ensureNodeRoot, ensurePostgresImage } from './programs/base-images.js';
 import { availableEtcdLines, ensureEtcd } from './programs/etcd.js';
 import { ensureEtcdImage } from './programs/images.js';
 import { ensureNodePrograms } from './programs/node-programs.js';
+import { ensurePostgresPrograms } from './programs/postgres.js';
 import { silent } from './progress.js';
 
 async function prepareEtcd(): Promise<void> {
@@ -13,6 +14,7 @@ async function prepareEtcd(): Promise<void> {
 
 async function download(): Promise<void> {
   await ensureNodePrograms(silent);
+  await ensurePostgresPrograms();
   await ensurePostgresImage();
   const dockerfile = await readFile(new URL('../../Dockerfile', import.meta.url), 'utf8');
   await ensureNodeRoot(/NODE_IMAGE=(\S+)/.exec(dockerfile)?.[1] ?? '');

@@ -2,6 +2,9 @@
 {{- if and .Values.trialPostgres.enabled .Values.database.existingSecret }}
 {{- fail "trialPostgres.enabled and database.existingSecret name two databases. Set only one." }}
 {{- end }}
+{{- if and .Values.database.ca.configMap .Values.database.ca.secret }}
+{{- fail "database.ca.configMap and database.ca.secret name two CAs. Set only one." }}
+{{- end }}
 {{- if and .Values.backupVolume.create .Values.backupVolume.existingClaim }}
 {{- fail "backupVolume.create and backupVolume.existingClaim name two volumes. Set only one." }}
 {{- end }}

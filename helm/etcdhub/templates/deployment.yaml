@@ -1,5 +1,6 @@
 {{- $scheme := include "etcdhub.scheme" . | upper }}
 {{- $claim := include "etcdhub.backupClaim" . }}
+{{- $ca := .Values.database.ca }}
 {{- $oneAtATime := and $claim (ne (include "etcdhub.backupAccessMode" .) "ReadWriteMany") }}
 apiVersion: apps/v1
 kind: Deployment
@@ -31,7 +32,7 @@ spec:
       {{- /* A Service named etcdhub would add variables that look like the hub's settings. */}}
       enableServiceLinks: false
       terminationGracePeriodSeconds: 60
-      securityContext: {{- toYaml .Values.podSecurityContext | nindent 8 }}
+      securityContext: {{- include "etcdhub.podSecurityContext" (list . .Values.podSecurityContext) | nindent 8 }}
       {{- range $field, $value := pick .Values "imagePullSecrets" "priorityClassName" "nodeSelector" "tolerations" "affinity" }}
       {{- if $value }}
       {{ $field }}: {{- toYaml $value | nindent 8 }}
@@ -72,6 +73,11 @@ spec:
           env:
             {{- include "etcdhub.settings" . | trim | nindent 12 }}
             {{- include "etcdhub.secretSettings" . | nindent 12 }}
+            {{- /* Credential plugins keep their caches in the home folder, and the root is read-only. */}}
+            - { name: HOME, value: /tmp }
+            {{- if or $ca.configMap $ca.secret }}
+            - { name: PGSSLROOTCERT, value: /etc/etcdhub/postgres/ca.crt }
+            {{- end }}
             {{- with .Values.extraEnv }}
             {{- toYaml . | nindent 12 }}
             {{- end }}
@@ -108,6 +114,9 @@ spec:
             {{- if .Values.tls.secretName }}
             - { name: tls, mountPath: /etc/etcdhub/tls, readOnly: true }
             {{- end }}
+            {{- if or $ca.configMap $ca.secret }}
+            - { name: postgres-ca, mountPath: /etc/etcdhub/postgres, readOnly: true }
+            {{- end }}
             {{- with .Values.extraVolumeMounts }}
             {{- toYaml . | nindent 12 }}
             {{- end }}
@@ -121,6 +130,14 @@ spec:
         {{- with .Values.tls.secretName }}
         - name: tls
           secret: { secretName: {{ quote . }} }
+        {{- end }}
+        {{- with or $ca.configMap $ca.secret }}
+        - name: postgres-ca
+          projected:
+            sources:
+              - {{ $ca.secret | empty | ternary "configMap" "secret" }}:
+                  name: {{ quote . }}
+                  items: [{ key: {{ quote $ca.key }}, path: ca.crt }]
         {{- end }}
         {{- with .Values.extraVolumes }}
         {{- toYaml . | nindent 8 }}

@@ -18,6 +18,11 @@ spec:
   {{- if .Values.networkPolicy.egress }}
   egress:
     - ports: [{ port: 53, protocol: UDP }, { port: 53, protocol: TCP }]
+    {{- /* A policy sees the pod's port, and OpenShift's DNS pods listen on 5353. */}}
+    - ports: [{ port: 5353, protocol: UDP }, { port: 5353, protocol: TCP }]
+      to:
+        - namespaceSelector:
+            matchLabels: { kubernetes.io/metadata.name: openshift-dns }
     {{- if .Values.trialPostgres.enabled }}
     - ports: [{ port: 5432, protocol: TCP }]
       to:

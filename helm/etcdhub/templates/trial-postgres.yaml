@@ -29,7 +29,7 @@ spec:
     spec:
       automountServiceAccountToken: false
       enableServiceLinks: false
-      securityContext: {{- toYaml .Values.trialPostgres.podSecurityContext | nindent 8 }}
+      securityContext: {{- include "etcdhub.podSecurityContext" (list . .Values.trialPostgres.podSecurityContext) | nindent 8 }}
       {{- with .Values.imagePullSecrets }}
       imagePullSecrets: {{- toYaml . | nindent 8 }}
       {{- end }}

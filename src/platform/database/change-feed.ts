@@ -66,7 +66,10 @@ export class ChangeFeed implements OnModuleInit, OnApplicationShutdown {
     this.connection = new PersistentConnection(settings.databaseUrl, {
       onHeartbeat: async (client, isNew) => {
         if (isNew) client.on('notification', ({ payload }) => this.deliver(readNotice(payload)));
-        await client.query(isNew ? `LISTEN ${CHANNEL}` : 'SELECT 1');
+        // A former primary keeps its sessions, and hears no more notices.
+        const { rowCount } = await client.query("SELECT WHERE current_setting('transaction_read_only') = 'off'");
+        if (!rowCount) throw new Error('Postgres is read-only');
+        if (isNew) await client.query(`LISTEN ${CHANNEL}`);
         if (isNew) this.deliver({ topic: 'missed' });
       },
       onLost: (err) => log.warn({ err }, 'Not listening to Postgres'),

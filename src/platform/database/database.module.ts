@@ -4,9 +4,9 @@ import { LOG, type Log } from '../config/log.js';
 import { SETTINGS, type Settings } from '../config/settings.js';
 import { ChangeFeed } from './change-feed.js';
 import { Cipher } from './cipher.js';
+import { DatabaseProbe } from './database-probe.js';
 import { GuardedClient } from './guarded-client.js';
 import { Inventory } from './inventory.js';
-import { DatabaseProbe } from './outage.js';
 import { connectionOptions, DatabaseContents } from './prepare.js';
 
 const POOL_SIZE = 20;
@@ -26,7 +26,7 @@ export class DatabaseModule {
             ...connectionOptions(settings.databaseUrl),
             autoLoadEntities: true,
             poolSize: POOL_SIZE,
-            extra: { Client: GuardedClient },
+            extra: { Client: GuardedClient, onConnect: (client: GuardedClient) => client.setUp() },
             poolErrorHandler: (err: unknown) => log.debug({ err }, 'An idle connection to Postgres broke'),
           }),
         }),

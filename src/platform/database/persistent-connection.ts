@@ -1,5 +1,6 @@
-import pg from 'pg';
+import type pg from 'pg';
 import { backoffMs, pause } from '../../lib/time.js';
+import { PostgresClient } from './postgres-client.js';
 import { SESSION_NAME } from './session-name.js';
 
 export interface PersistentConnectionHooks {
@@ -36,7 +37,7 @@ export class PersistentConnection {
   private async keep(attempted: () => void): Promise<void> {
     const { signal } = this.closing;
     for (let failures = 0; !signal.aborted; await pause(backoffMs((failures += 1), 200, 2000), signal)) {
-      const client = new pg.Client({
+      const client = new PostgresClient({
         connectionString: this.url,
         application_name: SESSION_NAME,
         connectionTimeoutMillis: TIMEOUT_MS,

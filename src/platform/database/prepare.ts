@@ -1,12 +1,18 @@
 import type pg from 'pg';
 import { DataSource, MigrationExecutor, type DataSourceOptions, type QueryRunner } from 'typeorm';
 import { migrations } from '../../../migrations/index.js';
-import { messageOf, StartupError } from '../../lib/errors.js';
+import { codeOf, messageOf, StartupError } from '../../lib/errors.js';
+import { sentence } from '../../lib/words.js';
 import type { Log } from '../config/log.js';
 import type { Cipher } from './cipher.js';
 import { openCipher, type EncryptionKeys, type SealedColumn } from './encryption.js';
 import { MIGRATION_LOCK } from './locks.js';
+import { describeOutage } from './outage.js';
+import { PostgresClient } from './postgres-client.js';
+import { preflight } from './preflight.js';
 import { SESSION_NAME } from './session-name.js';
+
+const NOT_PERMITTED = '42501';
 
 /** What the platform needs done with tables that it does not know. The composition root provides it. */
 export abstract class DatabaseContents {
@@ -29,6 +35,14 @@ async function migrate(dataSource: DataSource, runner: QueryRunner): Promise<voi
   await executor.executePendingMigrations();
 }
 
+function explainStartupFailure(error: unknown): never {
+  const outage = describeOutage(error);
+  if (outage) throw new StartupError(`${outage} ${sentence(messageOf(error))}`);
+  if (codeOf(error) !== NOT_PERMITTED) throw error;
+  const remedy = "The user needs CREATE on the database, and must own the hub's tables or be a member of their owner.";
+  throw new StartupError(`Postgres refused: ${sentence(messageOf(error))} ${remedy}`);
+}
+
 /** Brings the schema up to date and checks the key. Hubs that start together take turns. */
 export async function prepareDatabase(
   url: string,
@@ -36,10 +50,9 @@ export async function prepareDatabase(
   contents: DatabaseContents,
   log: Log,
 ): Promise<Cipher> {
-  const dataSource = new DataSource({ ...connectionOptions(url), migrations });
-  await dataSource.initialize().catch((error: unknown) => {
-    throw new StartupError(`Cannot connect to Postgres: ${messageOf(error)}. Check ETCDHUB_DATABASE_URL.`);
-  });
+  await preflight(url).catch(explainStartupFailure);
+  const dataSource = new DataSource({ ...connectionOptions(url), migrations, extra: { Client: PostgresClient } });
+  await dataSource.initialize().catch(explainStartupFailure);
   try {
     const runner = dataSource.createQueryRunner();
     // The lock is held until the connection closes.
@@ -52,6 +65,8 @@ export async function prepareDatabase(
     // This must precede the first request, which may carry a token that was revoked after the dump.
     await contents.noticeRestoredDump((await runner.connect()) as pg.ClientBase, log);
     return cipher;
+  } catch (error) {
+    return explainStartupFailure(error);
   } finally {
     await dataSource.destroy();
   }

@@ -1,6 +1,6 @@
 import { Controller, Get } from '@nestjs/common';
 import { Public } from '../auth/access.guard.js';
-import { DatabaseProbe } from '../database/outage.js';
+import { DatabaseProbe } from '../database/database-probe.js';
 import { Documented } from './api-docs.js';
 
 @Public()
@@ -15,7 +15,7 @@ export class ProbesController {
   }
 
   @Get('readyz')
-  @Documented('Whether the hub can reach Postgres', {})
+  @Documented('Whether the hub can write to Postgres', {})
   async ready(): Promise<{ status: 'ok' }> {
     await this.database.check();
     return { status: 'ok' };

@@ -8,7 +8,7 @@ import { MAX_INPUT_BYTES } from '../../lib/input-limits.js';
 import type { AuditedRequest } from '../auth/audit.interceptor.js';
 import { AuditStore } from '../auth/audit.store.js';
 import { LOG, type Log } from '../config/log.js';
-import { isDatabaseOutage } from '../database/outage.js';
+import { describeOutage } from '../database/outage.js';
 import { NO_SUCH_ROUTE, problem, PROBLEM_TYPE } from './problem.js';
 
 /** The status of an error that Nest or Fastify raised about the request itself. */
@@ -59,8 +59,8 @@ export class ProblemFilter implements ExceptionFilter {
       return problem(status, 'TooLarge', `A request may be ${MAX_INPUT_BYTES / 2 ** 20} MiB. Send it in parts.`);
     }
     if (status < 500) return problem(status, 'Malformed', messageOf(error));
-    if (isDatabaseOutage(error))
-      return problem(503, 'DatabaseUnavailable', 'The hub cannot reach Postgres. Try again.');
+    const outage = describeOutage(error);
+    if (outage) return problem(503, 'DatabaseUnavailable', `${outage} Try again.`);
     const id = randomUUID();
     this.log.error({ err: error, id }, 'A request failed');
     return problem(500, 'Internal', `The hub failed. Its log has the cause under the ID ${id}.`);

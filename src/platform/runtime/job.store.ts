@@ -8,6 +8,7 @@ import { LOG, type Log } from '../config/log.js';
 import { SETTINGS, type Settings } from '../config/settings.js';
 import { ChangeFeed } from '../database/change-feed.js';
 import { JOB_CLAIM_LOCK, MIGRATION_LOCK } from '../database/locks.js';
+import { PostgresClient } from '../database/postgres-client.js';
 import { SESSION_NAME } from '../database/session-name.js';
 import type { Job } from './job.js';
 import type { SlotHolder } from './slots.js';
@@ -73,7 +74,8 @@ export class JobStore implements OnApplicationShutdown {
     @Inject(LOG) log: Log,
   ) {
     const pool = { connectionString: databaseUrl, max: 2, connectionTimeoutMillis: 10_000, query_timeout: 30_000 };
-    this.boss = new PgBoss({ ...pool, application_name: SESSION_NAME, schema: SCHEMA, schedule: false });
+    const session = { Client: PostgresClient, application_name: SESSION_NAME };
+    this.boss = new PgBoss({ ...pool, ...session, schema: SCHEMA, schedule: false });
     this.boss.on('error', (err) => log.debug({ err }, 'The job queue cannot reach Postgres'));
   }
 

@@ -14,6 +14,7 @@ const REMEDIES = {
   micromamba: 'install micromamba and put it on PATH',
   mount: 'install it with "apt-get install mount"',
   nsenter: 'install it with "apt-get install util-linux"',
+  setpriv: 'install it with "apt-get install util-linux"',
   tar: 'install it with "apt-get install tar"',
   unshare: 'install it with "apt-get install util-linux"',
 };
