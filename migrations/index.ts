@@ -12,6 +12,7 @@ import { EtcdClaims1799020000000 } from './1799020000000-etcd-claims.js';
 import { FormerClusters1799040000000 } from './1799040000000-former-clusters.js';
 import { JobClaims1799050000000 } from './1799050000000-job-claims.js';
 import { Placements1799060000000 } from './1799060000000-placements.js';
+import { PodDefaults1799070000000 } from './1799070000000-pod-defaults.js';
 
 /** Oldest first. A released migration is never edited. */
 export const migrations = [
@@ -29,4 +30,5 @@ export const migrations = [
   FormerClusters1799040000000,
   JobClaims1799050000000,
   Placements1799060000000,
+  PodDefaults1799070000000,
 ];

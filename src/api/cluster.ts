@@ -3,6 +3,8 @@ import { parseAddress } from '../lib/address.js';
 import { compareQuantities, quantitySchema } from '../lib/quantity.js';
 import { clusterStatusSchema } from './cluster-status.js';
 import { destinationSchema, secretRefSchema } from './destination.js';
+import { exposeSchema, networkPolicySchema } from './exposure.js';
+import { etcdImageSchema } from './image.js';
 import { inspectionSettingsSchema } from './inspection-settings.js';
 import { parseLabelSelector, SELECTOR_RULE } from './label-selector.js';
 import { maintenanceSchema } from './maintenance.js';
@@ -81,26 +83,11 @@ export const clusterSpecSchema = z.strictObject({
     .optional()
     .describe('Default: on, wherever the provider can.'),
   auth: authSchema.optional().describe("How the hub logs in, once etcd's own authentication is on."),
-  image: z
-    .strictObject({
-      repository: z
-        .string()
-        .max(255)
-        .regex(
-          /^([-a-zA-Z0-9.]+(:\d+)?\/)?[a-z0-9][-a-z0-9._/]*$/,
-          'Must be an image name without a tag or digest: the tag is v<version>',
-        )
-        .optional()
-        .describe('Default: quay.io/coreos/etcd. The tag is v<version>.'),
-    })
-    .optional()
-    .describe('Where the etcd image comes from.'),
+  image: etcdImageSchema.optional().describe('Where the etcd image comes from.'),
   pod: podSettingsSchema.optional().describe("Passed to the members' pods."),
   args: z.array(flagSchema).max(100).optional().describe('Extra etcd flags.'),
-  expose: z
-    .strictObject({ type: z.enum(['ClusterIP', 'NodePort', 'LoadBalancer']).optional() })
-    .optional()
-    .describe('The type of the Service for applications. Default: ClusterIP.'),
+  expose: exposeSchema.optional().describe('The Service for applications.'),
+  networkPolicy: networkPolicySchema.optional().describe('Closes the members to all but these sources.'),
   providerOptions: z.record(z.string(), z.unknown()).optional().describe('Validated by the provider.'),
   connection: connectionSchema.optional().describe('How to reach an imported cluster.'),
   allowMaintenance: z.boolean().optional().describe('An imported cluster is only watched until this is set.'),

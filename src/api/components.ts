@@ -6,6 +6,7 @@ import { backupSchema, drillPlaceSchema, storedBackupSchema } from './backup.js'
 import { clusterSetSchema } from './cluster-set.js';
 import { eventSchema } from './cluster-status.js';
 import { clusterSchema } from './cluster.js';
+import { contextCheckRequestSchema, contextCheckSchema } from './context-check.js';
 import { contextRemovalSchema, contextRequestSchema, contextSchema } from './context.js';
 import { discoverySchema } from './discovery.js';
 import { fleetEventSchema } from './fleet-event.js';
@@ -38,6 +39,7 @@ export const REQUEST_SCHEMAS = {
   SecretManifest: MANIFEST_SCHEMAS.Secret,
   OperationRequest: operationRequestSchema.meta({ example: { type: 'Defragment' } }),
   DrillRequest: drillPlaceSchema,
+  ContextCheckRequest: contextCheckRequestSchema,
   ContextRequest: contextRequestSchema,
   TokenRequest: tokenRequestSchema.meta({ example: { name: 'shop-ci', role: 'operator', namespaces: ['shop'] } }),
   MergePatch: z.record(z.string(), z.unknown()).describe('RFC 7386. Null removes a field.'),
@@ -59,6 +61,7 @@ export const RESPONSE_SCHEMAS = {
   Secret: secretSchema,
   Discovery: discoverySchema,
   Context: contextSchema,
+  ContextCheck: contextCheckSchema,
   ContextRemoval: contextRemovalSchema,
   Event: eventSchema,
   FleetEvent: fleetEventSchema,

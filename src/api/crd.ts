@@ -14,7 +14,8 @@ function toStructural(schema: JsonObject): JsonObject {
   if (isObject(items)) return { ...rest, items: toStructural(items) };
   if (isObject(properties)) {
     const converted = Object.entries(properties).map(([name, field]) => [name, toStructural(field as JsonObject)]);
-    return { ...rest, properties: Object.fromEntries(converted) };
+    const isLoose = isObject(additionalProperties) && { 'x-kubernetes-preserve-unknown-fields': true };
+    return { ...rest, properties: Object.fromEntries(converted), ...isLoose };
   }
   if (!isObject(additionalProperties)) return rest;
   return Object.keys(additionalProperties).length === 0

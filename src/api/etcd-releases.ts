@@ -42,7 +42,8 @@ export const OLDEST_MAINTAINED_MINOR = 5;
 
 /** From `minor` on, etcd refuses to start with these flags. */
 const REMOVED_FLAGS = [
-  { minor: 6, flags: /^--(enable-v2|experimental-enable-v2v3)(=|$)/ },
+  { minor: 5, flags: /^--(debug|log-output|log-package-levels|experimental-backend-bbolt-freelist-type)(=|$)/ },
+  { minor: 6, flags: /^--(enable-v2|experimental-enable-v2v3|v2-deprecation=not-yet)(=|$)/ },
   { minor: 7, flags: /^--experimental-/ },
 ];
 
@@ -60,6 +61,9 @@ export function advisoriesFor(version: string): { fault: string; fixedIn: string
     return fix && compareVersions(version, fix) < 0 ? { fault, fixedIn: fix } : [];
   });
 }
+
+/** The latest version that an upgrade would stop at. */
+export const RECOMMENDED_VERSION = Object.values(LINES).at(-1)?.stop;
 
 /** The patch release of `version`'s minor version that an upgrade would stop at. */
 export function recommendedPatchOf(version: string): string | undefined {

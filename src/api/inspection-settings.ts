@@ -41,6 +41,8 @@ export const inspectionSettingsSchema = z.strictObject({
   version: switchable('Versions that have ended or have known faults.', {}),
   size: switchable('An even number of voters.', {}),
   placement: switchable('A majority on one node or in one zone.', {}),
+  resources: switchable('Members whose pods request no memory or CPU.', {}),
+  exposure: switchable('A load balancer that is open to anyone.', {}),
   volumes: switchable('Volumes that the hub cannot retain, and those that have outlived their claims.', {}),
   move: switchable('What a move has left behind, and changes to an imported source.', {}),
   monitor: switchable('Offers the members to Prometheus, and relays their metrics.', {}),
@@ -62,5 +64,5 @@ export function isSwitchedOn(
 
 /** Whether an inspection needs a member to answer. The listed ones have a result even when none does. */
 export function needsReachableMember(type: InspectionType): boolean {
-  return !['healthy', 'sync', 'backupcheck', 'lineage', 'certificates', 'volumes', 'move'].includes(type);
+  return !['healthy', 'sync', 'backupcheck', 'lineage', 'certificates', 'exposure', 'volumes', 'move'].includes(type);
 }

@@ -17,6 +17,7 @@ const targetSpecSchema = clusterSpecSchema
     pod: true,
     args: true,
     expose: true,
+    networkPolicy: true,
   })
   .extend({
     storage: storage

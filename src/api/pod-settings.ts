@@ -1,72 +1,9 @@
 import { z } from 'zod';
 import { compareQuantities, quantitySchema } from '../lib/quantity.js';
-import { annotationsSchema, dnsLabel, dnsSubdomain, labelKey, labelsSchema } from './metadata.js';
-
-const nodeRequirement = z.strictObject({
-  key: z.string(),
-  operator: z.enum(['In', 'NotIn', 'Exists', 'DoesNotExist', 'Gt', 'Lt']),
-  values: z.array(z.string()).optional(),
-});
-
-const nodeSelectorTerm = z.strictObject({
-  matchExpressions: z.array(nodeRequirement).optional(),
-  matchFields: z.array(nodeRequirement).optional(),
-});
-
-const labelSelector = z.strictObject({
-  matchLabels: labelsSchema.optional(),
-  matchExpressions: z
-    .array(nodeRequirement.extend({ operator: z.enum(['In', 'NotIn', 'Exists', 'DoesNotExist']) }))
-    .optional(),
-});
-
-const podAffinityTerm = z.strictObject({
-  topologyKey: labelKey,
-  labelSelector: labelSelector.optional(),
-  namespaces: z.array(dnsLabel).optional(),
-  namespaceSelector: labelSelector.optional(),
-  matchLabelKeys: z.array(labelKey).optional(),
-  mismatchLabelKeys: z.array(labelKey).optional(),
-});
-
-const weight = z.int().min(1).max(100);
-
-const podAffinity = z.strictObject({
-  requiredDuringSchedulingIgnoredDuringExecution: z.array(podAffinityTerm).optional(),
-  preferredDuringSchedulingIgnoredDuringExecution: z.array(z.strictObject({ weight, podAffinityTerm })).optional(),
-});
-
-const affinity = z.strictObject({
-  nodeAffinity: z
-    .strictObject({
-      requiredDuringSchedulingIgnoredDuringExecution: z
-        .strictObject({ nodeSelectorTerms: z.array(nodeSelectorTerm).min(1) })
-        .optional(),
-      preferredDuringSchedulingIgnoredDuringExecution: z
-        .array(z.strictObject({ weight, preference: nodeSelectorTerm }))
-        .optional(),
-    })
-    .optional(),
-  podAffinity: podAffinity.optional(),
-  podAntiAffinity: podAffinity.optional(),
-});
-
-const toleration = z
-  .strictObject({
-    key: z.string().optional(),
-    operator: z.enum(['Equal', 'Exists']).optional(),
-    value: z.string().optional(),
-    effect: z.enum(['', 'NoSchedule', 'PreferNoSchedule', 'NoExecute']).optional(),
-    tolerationSeconds: z.int().optional(),
-  })
-  .refine(({ operator, value }) => operator !== 'Exists' || !value, {
-    path: ['value'],
-    error: 'Remove it, or use the operator Equal',
-  })
-  .refine(({ operator, key }) => operator === 'Exists' || key, {
-    path: ['key'],
-    error: 'Is required, unless the operator is Exists',
-  });
+import { imageSchema } from './image.js';
+import { annotationsSchema, dnsLabel, dnsSubdomain, labelsSchema } from './metadata.js';
+import { affinitySchema, spreadConstraintSchema, tolerationSchema } from './pod-scheduling.js';
+import { containerSecurityContextSchema, podSecurityContextSchema } from './security-context.js';
 
 const keyReference = z.strictObject({ name: dnsSubdomain, key: z.string().min(1), optional: z.boolean().optional() });
 
@@ -111,18 +48,40 @@ const resources = z
     }
   });
 
+const volumeMount = z.looseObject({ name: dnsLabel, mountPath: z.string().max(4096) });
+
+// Kubernetes checks the other fields of a container and of a volume.
+const sidecar = z.looseObject({
+  name: dnsLabel,
+  image: imageSchema,
+  restartPolicy: z.literal('Always').optional().describe('Starts it before etcd, and stops it after.'),
+  securityContext: containerSecurityContextSchema.optional(),
+  volumeMounts: z.array(volumeMount).max(50).optional(),
+});
+
+function namedOnce<Item extends z.ZodType<{ name: string }>>(item: Item, most: number, noun: string): z.ZodArray<Item> {
+  const isUnique = (items: { name: string }[]): boolean => new Set(items.map(({ name }) => name)).size === items.length;
+  return z.array(item).max(most).refine(isUnique, `Give each ${noun} once`);
+}
+
 export const podSettingsSchema = z.strictObject({
   resources: resources.optional(),
-  affinity: affinity.optional(),
-  tolerations: z.array(toleration).max(100).optional(),
+  affinity: affinitySchema.optional(),
+  tolerations: z.array(tolerationSchema).max(100).optional(),
   nodeSelector: labelsSchema.optional(),
   labels: labelsSchema.optional(),
   annotations: annotationsSchema.optional(),
-  env: z
-    .array(environmentVariable)
-    .max(200)
-    .refine((env) => new Set(env.map(({ name }) => name)).size === env.length, 'Give each variable once')
-    .optional(),
+  env: namedOnce(environmentVariable, 200, 'variable').optional(),
+  securityContext: podSecurityContextSchema.optional().describe('Each field replaces its default.'),
+  containerSecurityContext: containerSecurityContextSchema.optional().describe("Of etcd's container."),
+  imagePullSecrets: z.array(z.strictObject({ name: dnsSubdomain })).max(20).optional().describe('In the target namespace.'),
+  priorityClassName: dnsSubdomain.optional(),
+  serviceAccountName: dnsSubdomain.optional(),
+  runtimeClassName: dnsSubdomain.optional(),
+  topologySpreadConstraints: z.array(spreadConstraintSchema).max(10).optional().describe('Default: over zones, where that is possible.'),
+  sidecars: namedOnce(sidecar, 10, 'sidecar').optional().describe('Further containers, as in Kubernetes.'),
+  volumes: namedOnce(z.looseObject({ name: dnsLabel }), 20, 'volume').optional().describe('Further volumes, as in Kubernetes.'),
+  volumeMounts: z.array(volumeMount).max(50).optional().describe("In etcd's container."),
 });
 
 export type PodSettings = z.output<typeof podSettingsSchema>;

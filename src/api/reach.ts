@@ -1,17 +1,21 @@
 import { parseAddress, parseEndpoint } from '../lib/address.js';
 import { isObject, valueAt, type JsonObject } from '../lib/json.js';
+import { privilegesIn } from './pod-privileges.js';
 
 /** Something outside its own namespace that a manifest asks the hub to touch. */
 export type Reach = { path: string } & (
   | { to: 'host'; host: string }
   // `target` tells two reaches of one kind apart.
   | { to: 'namespace'; namespace: string; target: unknown }
-  | { to: 'cloud identity' | "operator's identity" | 'backup folder'; target: unknown }
+  | { to: 'cloud identity' | "operator's identity" | 'backup folder' | 'privileges'; target: unknown }
 );
 
 const PLACEMENT = 'placement';
 /** With these fields, a cluster in another namespace could read Secrets or volumes there, or enter more contexts. */
 const GOES_WITH_PLACEMENT = new Set(['image', 'pod', 'args', 'providerOptions', 'adopt', 'context', 'contextSelector']);
+
+/** These fields decide what runs in a pod, and so who gets to use its privileges. */
+const GOES_WITH_PRIVILEGES = new Set(['image', 'pod', 'args', 'providerOptions', 'helperImage']);
 
 /** Users choose the keys of these maps, so those keys are not taken for field names. */
 const FREE_FORM = new Set(['labels', 'annotations', 'matchLabels', 'nodeSelector', 'addressMap']);
@@ -66,15 +70,22 @@ function namespacesIn({ targetNamespace, pods }: JsonObject, at: string): Reach[
   ];
 }
 
-/** The fields of a spec that reach into its `targetNamespace`. Empty if that namespace is not among `reaches`. */
-export function reachWithPlacement(spec: unknown, reaches: Reach[]): Reach[] {
+function privilegesOfPod({ pod }: JsonObject, at: string): Reach[] {
+  const paths = isObject(pod) ? privilegesIn(pod, `${at}pod`) : [];
+  return paths.map((path) => ({ path, to: 'privileges', target: pod }));
+}
+
+/** The fields of a spec that make use of a placement or of privileges, if such are among `reaches`. */
+export function reachThrough(spec: unknown, reaches: Reach[]): Reach[] {
+  const through = (granted: Reach | undefined, fields: Set<string>): Reach[] =>
+    mappingsIn(spec, 'spec').flatMap(([object, at]) =>
+      Object.entries(object).flatMap(([key, value]) =>
+        granted && fields.has(key) && value ? [{ ...granted, path: at + key, target: [key, value] }] : [],
+      ),
+    );
   const placement = reaches.find((reach) => reach.to === 'namespace' && reach.target === PLACEMENT);
-  if (placement?.to !== 'namespace') return [];
-  return mappingsIn(spec, 'spec').flatMap(([object, at]) =>
-    Object.entries(object).flatMap(([key, value]) =>
-      GOES_WITH_PLACEMENT.has(key) && value ? [{ ...placement, path: at + key, target: [key, value] }] : [],
-    ),
-  );
+  const privileges = reaches.find(({ to }) => to === 'privileges');
+  return [...through(placement, GOES_WITH_PLACEMENT), ...through(privileges, GOES_WITH_PRIVILEGES)];
 }
 
 /**
@@ -83,7 +94,7 @@ export function reachWithPlacement(spec: unknown, reaches: Reach[]): Reach[] {
  */
 export function reachOf(value: unknown, path: string): Reach[] {
   return mappingsIn(value, path).flatMap((mapping) =>
-    [namespacesIn, storesIn, hostsIn].flatMap((find) => find(...mapping)),
+    [namespacesIn, storesIn, hostsIn, privilegesOfPod].flatMap((find) => find(...mapping)),
   );
 }
 

@@ -2,16 +2,12 @@ import { z } from 'zod';
 import { progressSchema, timeoutSchema } from './backup.js';
 import { clusterSpecSchema } from './cluster.js';
 import { conditionSchema } from './conditions.js';
+import { imageSchema } from './image.js';
 import { annotationsSchema, dnsLabel, labelsSchema, manifestSchemaOf } from './metadata.js';
 import { restoreSourceSchema } from './restore-source.js';
 
 /** On a drill's restore and on its scratch cluster. Its value is the backup's name. */
 export const DRILL_LABEL = 'etcdhub.dev/drill';
-
-export const imageSchema = z
-  .string()
-  .max(400)
-  .regex(/^[a-zA-Z0-9][-\w./:@]*$/, 'Must be an image, such as busybox:1.37');
 
 export const restoreSpecSchema = z.strictObject({
   source: restoreSourceSchema,
@@ -19,7 +15,7 @@ export const restoreSpecSchema = z.strictObject({
     clusterName: dnsLabel.describe('Of the new cluster, in the same namespace.'),
     metadata: z.strictObject({ labels: labelsSchema.optional(), annotations: annotationsSchema.optional() }).optional(),
     spec: clusterSpecSchema.describe(
-      'With a source.backup, version, pod, args, image and auth default to those of its cluster.',
+      'With a source.backup, version, pod, args, image, auth and networkPolicy default to those of its cluster.',
     ),
   }),
   bumpRevision: z

@@ -19,6 +19,8 @@ export interface ChangeFlags extends ServerOptions {
 interface Request {
   query?: RequestQuery;
   body?: unknown;
+  /** How much longer than usual the hub may take to answer. */
+  extraMs?: number;
 }
 
 const IDLE_TIMEOUT_MS = 120_000;
@@ -56,7 +58,7 @@ export class Api {
   }
 
   async call<Reply>(method: string, path: string, request: Request = {}): Promise<Reply> {
-    const response = await this.send(method, path, request, IDLE_TIMEOUT_MS);
+    const response = await this.send(method, path, request, IDLE_TIMEOUT_MS + (request.extraMs ?? 0));
     const reply = await readJson(response).catch((error: unknown) => this.unreachable(error));
     if (isSuccess(response) && reply) return reply as Reply;
     throw this.errorFor(response, reply);

@@ -5,9 +5,11 @@ import {
   listOutput,
   manifestOutput,
   namespace,
+  output,
   repeatable,
   run,
   selector,
+  timeout,
   watch,
   yes,
 } from './options.js';
@@ -57,6 +59,16 @@ export function addContextCommands(program: Command): void {
     forAccount('--print-manifests', "print the ServiceAccount's manifests, and do nothing").conflicts('printSecret'),
     new Option('--print-secret', 'print a Secret that declares the context, and do not register it'),
   ).action(run(() => import('./commands/context-add.js'), 'addContext'));
+  clientCommand(
+    context,
+    'check <context>',
+    'try what the hub will need there, with a trial pod',
+    repeatable('-f, --filename <path>', 'a manifest whose cluster to try: its pod, image, version, storage and namespace'),
+    new Option('--target-namespace <name>', "where the trial pod runs; by default the manifest's, or default"),
+    new Option('--etcd-version <version>', "whose image to try; by default the manifest's, or a recommended one"),
+    timeout('45s'),
+    output(),
+  ).action(run(() => import('./commands/context-check.js'), 'checkContext'));
   clientCommand(context, 'list', 'list the contexts', selector(), watch(), listOutput()).action(async (options) =>
     (await import('./commands/get.js')).get(['contexts'], options),
   );

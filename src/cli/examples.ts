@@ -82,6 +82,7 @@ export const EXAMPLES: Record<string, string[]> = {
     'etcdhub context add east --service-account --label region=eu',
     'etcdhub context add lab --kubeconfig lab.yaml --allow-namespace shop',
   ],
+  'context check': ['etcdhub context check east', 'etcdhub context check east -f orders.yaml --timeout 10m'],
   'context list': ['etcdhub context list -l region=eu -o wide'],
   'context label': ['etcdhub context label east tier=gold canary-'],
   'context remove': ['etcdhub context remove lab', 'etcdhub context remove lost-site --force --yes'],

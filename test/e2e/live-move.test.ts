@@ -1,9 +1,9 @@
 import { afterAll, beforeAll, describe, expect, inject, it } from 'vitest';
 import type { Operation } from '../../src/api/operation.js';
-import { cutLink, joinNetworks } from '../sandbox/index.js';
+import { cutLink, joinNetworks, startLoadBalancers } from '../sandbox/index.js';
 import { itInAll } from '../support/breadth.js';
 import { accountKubeconfig } from '../support/hub-account.js';
-import { east, noKubernetes, west, type Namespace } from '../support/kubernetes.js';
+import { east, noKubernetes, west } from '../support/kubernetes.js';
 import { hasDone, hubObjectsIn, limit, startTraveller, untilOperation, untilWriting } from '../support/moves.js';
 import { operationsOf, postOperation, runOperation, startOperation, untilEnded } from '../support/operations.js';
 import { NOTHING_MISSED } from '../support/steady-client.js';
@@ -11,19 +11,6 @@ import { clusterManifest, clusterPath, eventually, TestHub } from '../support/te
 
 const TO_WEST = { type: 'Move', context: 'west' };
 const MEMBERS = 'etcdhub.dev/peer';
-
-/** A stand-in for a cloud's controller: it gives each load balancer an address that the other cluster has a route to. */
-async function giveAddresses(namespace: Namespace): Promise<void> {
-  for (const { metadata, spec, status } of await namespace.list('services')) {
-    if (spec.type !== 'LoadBalancer' || status.loadBalancer.ingress) continue;
-    const ingress = [{ ip: spec.clusterIP }];
-    await namespace.patch(
-      `service/${metadata.name}`,
-      { status: { loadBalancer: { ingress } } },
-      '--subresource=status',
-    );
-  }
-}
 
 describe.skipIf(noKubernetes).concurrent('a live move', { timeout: 900_000 }, () => {
   let hub: TestHub;
@@ -120,18 +107,16 @@ describe.skipIf(noKubernetes).concurrent('a live move', { timeout: 900_000 }, ()
   });
 
   itInAll('goes there and back through load balancers, without TLS', { concurrent: false }, async (context) => {
-    const { id, namespace, there, created, client, ready } = await startTraveller(hub, context, {
+    const { id, namespace, created, client, ready } = await startTraveller(hub, context, {
       size: 1,
       tls: { enabled: false },
     });
-    context.onTestFinished(await joinNetworks(east, west));
+    context.onTestFinished(startLoadBalancers([east, west], namespace.name));
+    const { body } = await postOperation(hub, id, { ...TO_WEST, network: 'LoadBalancer' });
+    expect(body.detail).toContain('would open its members to anyone');
+    const serviceAnnotations = { 'service.beta.kubernetes.io/load-balancer-source-ranges': '10.0.0.0/8,172.16.0.0/12' };
     for (const to of ['west', 'east']) {
-      const move = await startOperation(hub, id, { type: 'Move', context: to, network: 'LoadBalancer' });
-      await eventually(async () => {
-        await Promise.all([namespace, there].map(giveAddresses));
-        expect((await hub.ok('get', `/operations/${move.id}`)).completionTime).toBeDefined();
-      }, 300_000);
-      await untilEnded(hub, move);
+      await runOperation(hub, id, { type: 'Move', context: to, network: 'LoadBalancer', serviceAnnotations });
       expect((await ready()).status).toMatchObject({ clusterId: created.status.clusterId, placement: { context: to } });
     }
     await untilWriting(client);

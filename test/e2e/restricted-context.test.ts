@@ -2,7 +2,7 @@ import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vites
 
 import { installCrd } from '../support/crds.js';
 import { east, Namespace, newestEtcd, noKubernetes } from '../support/kubernetes.js';
-import { mutateStatefulSets } from '../support/mutating-webhook.js';
+import { startWebhook, STATEFUL_SET_WRITES } from '../support/mutating-webhook.js';
 import { standInForOperator } from '../support/operator-stand-in.js';
 import { clusterManifest, TestHub } from '../support/test-hub.js';
 
@@ -98,7 +98,7 @@ describe.skipIf(noKubernetes)('a cluster in a context with rules of its own', ()
   it('settles when admission rewrites a field that the hub sets', async () => {
     const namespace = await new Namespace(east).create();
     const path = '/spec/template/spec/containers/0/readinessProbe/timeoutSeconds';
-    const webhook = await mutateStatefulSets(namespace, [{ op: 'replace', path, value: 9 }]);
+    const webhook = await startWebhook(namespace, STATEFUL_SET_WRITES, () => [{ op: 'replace', path, value: 9 }]);
     onTestFinished(() => webhook.remove());
 
     const id = `${namespace.name}/db`;

@@ -96,7 +96,7 @@ describe.skipIf(noKubernetes)('the chart', () => {
 
   it('leaves the user and group IDs to OpenShift', async () => {
     const contextsOf = async (...flags: string[]) =>
-      (await renderChart({ trialPostgres: { enabled: true } }, flags)).flatMap(
+      (await renderChart({ trialPostgres: { enabled: true } }, 'platform', flags)).flatMap(
         ({ spec }) => spec?.template?.spec.securityContext ?? [],
       );
     expect((await contextsOf()).map(({ runAsUser }) => runAsUser)).toEqual([1000, 999]);

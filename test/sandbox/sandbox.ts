@@ -1,6 +1,7 @@
-import { loadImage, startCluster } from './cluster/cluster.js';
+import { startCluster, type StartedCluster } from './cluster/cluster.js';
 import type { KubeCluster } from './cluster/handle.js';
-import { MAX_CLUSTERS } from './machine/addresses.js';
+import type { SandboxNode } from './cluster/node.js';
+import { MAX_CLUSTERS, MAX_WORKERS } from './machine/addresses.js';
 import { leaseSlot } from './machine/lease.js';
 import { startNetwork } from './machine/network.js';
 import { whyNoSandbox } from './machine/support.js';
@@ -13,6 +14,8 @@ import { Teardown } from './teardown.js';
 
 export interface SandboxOptions {
   clusters: string[];
+  /** By cluster, the zones in each of which it has a worker. Any other cluster has one node. */
+  zones?: Record<string, string[]>;
   /** The etcd images that every cluster gets. */
   etcdLines: EtcdLine[];
   progress?: Progress;
@@ -20,6 +23,8 @@ export interface SandboxOptions {
 
 export interface Sandbox {
   clusters: KubeCluster[];
+  /** By cluster, the nodes that run pods. */
+  nodes: Record<string, SandboxNode[]>;
   etcd: EtcdBuild[];
   stop(): Promise<void>;
 }
@@ -28,23 +33,26 @@ const NODE_NAME = /^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$/;
 
 export async function startSandbox({
   clusters: names,
+  zones = {},
   etcdLines,
   progress = silent,
 }: SandboxOptions): Promise<Sandbox> {
   checkNames(names);
+  if (Object.values(zones).some(({ length }) => length > MAX_WORKERS)) throw new Error(`A cluster has at most ${MAX_WORKERS} zones.`);
   const obstacle = whyNoSandbox();
   if (obstacle) throw new Error(obstacle);
   checkHostPrograms();
 
   const teardown = new Teardown();
-  const starting = startClusters(names, teardown, progress);
+  const starting = startClusters(names, zones, teardown, progress);
   try {
-    const [clusters, etcd] = await Promise.all([starting, ensureEtcdLines(etcdLines, progress)]);
+    const [started, etcd] = await Promise.all([starting, ensureEtcdLines(etcdLines, progress)]);
     for (const build of etcd) {
       const archive = await ensureEtcdImage(build);
-      await allOrFirstFailure(clusters.map((cluster) => loadImage(cluster, archive)));
+      await allOrFirstFailure(started.flatMap(({ nodes }) => nodes.map((node) => node.keepImage(archive))));
     }
-    return { clusters, etcd, stop: () => teardown.run() };
+    const nodes = Object.fromEntries(started.map((one) => [one.cluster.name, one.nodes]));
+    return { clusters: started.map(({ cluster }) => cluster), nodes, etcd, stop: () => teardown.run() };
   } catch (error) {
     // Clusters that are still starting would add to the teardown after it has run.
     await Promise.allSettled([starting]);
@@ -60,7 +68,7 @@ function checkNames(names: string[]): void {
   if (names.length > MAX_CLUSTERS) throw new Error(`A sandbox holds at most ${MAX_CLUSTERS} clusters.`);
 }
 
-async function startClusters(names: string[], teardown: Teardown, progress: Progress): Promise<KubeCluster[]> {
+async function startClusters(names: string[], zones: Record<string, string[]>, teardown: Teardown, progress: Progress): Promise<StartedCluster[]> {
   const programs = await ensureNodePrograms(progress);
   const env = { ...process.env, ...debianEnvironment(programs.debian) };
   const lease = await leaseSlot(env);
@@ -69,7 +77,7 @@ async function startClusters(names: string[], teardown: Teardown, progress: Prog
   teardown.add(() => network.stop());
   const site = { lease, network, programs, teardown };
   return allOrFirstFailure(
-    names.map((name, index) => step(progress, `Starting cluster ${name}`, () => startCluster(site, name, index))),
+    names.map((name, index) => step(progress, `Starting cluster ${name}`, () => startCluster(site, name, index, zones[name] ?? []))),
   );
 }
 

@@ -37,7 +37,7 @@ export class MoveWorld {
         memberId: (ordinal + 1).toString(16),
         provisioned: true,
       } as const;
-      const peer = { ...place, ...history, initialCluster: [], retirement: null, bridge: null };
+      const peer = { ...place, ...history, initialCluster: [], retirement: null, bridge: null, podDefaults: {} };
       this.hub.peers.push(peer);
       this.byPeer.set(peer, { peer, member: { url: name, learner: false }, pod: { behindNat: false, downFor: 0 } });
     }

@@ -7,8 +7,8 @@ export const CHECKOUT = fileURLToPath(new URL('../..', import.meta.url));
 export const CHART = `${CHECKOUT}helm/etcdhub`;
 
 /** The objects of a release `etcdhub`, as `helm template` gives them: with no look at any cluster. */
-export async function renderChart(values: object, flags: string[] = []): Promise<any[]> {
-  const text = await helm(east, ['template', 'etcdhub', CHART, '--namespace', 'platform', ...flags], values);
+export async function renderChart(values: object, namespace = 'platform', flags: string[] = []): Promise<any[]> {
+  const text = await helm(east, ['template', 'etcdhub', CHART, '--namespace', namespace, ...flags], values);
   return parseAllDocuments(text, { version: '1.1' }).flatMap((document) => document.toJS() ?? []);
 }
 

@@ -5,8 +5,11 @@ import { json } from 'node:stream/consumers';
 import { createAuthority, issueCertificate } from '../../src/providers/operator-kit/x509.js';
 import type { Namespace } from './kubernetes.js';
 
-/** A real admission webhook that applies one JSON patch to every StatefulSet written in a namespace. */
-export async function mutateStatefulSets(namespace: Namespace, patch: object[]) {
+export const STATEFUL_SET_WRITES = { apiGroups: ['apps'], resources: ['statefulsets'], operations: ['CREATE', 'UPDATE'] };
+export const NEW_PODS = { apiGroups: [''], resources: ['pods'], operations: ['CREATE'] };
+
+/** A real admission webhook for one namespace. `review` gives a JSON patch for an object, or the words that deny it. */
+export async function startWebhook(namespace: Namespace, rule: object, review: (object: any) => object[] | string) {
   const host = namespace.cluster.hostAddress;
   const authority = await createAuthority('webhook');
   let reviews = 0;
@@ -15,12 +18,11 @@ export async function mutateStatefulSets(namespace: Namespace, patch: object[]) 
     (incoming, outgoing) => {
       void json(incoming).then(({ apiVersion, kind, request }: any) => {
         reviews += 1;
-        const response = {
-          uid: request.uid,
-          allowed: true,
-          patchType: 'JSONPatch',
-          patch: btoa(JSON.stringify(patch)),
-        };
+        const verdict = review(request.object);
+        const response =
+          typeof verdict === 'string'
+            ? { uid: request.uid, allowed: false, status: { code: 403, message: verdict } }
+            : { uid: request.uid, allowed: true, patchType: 'JSONPatch', patch: btoa(JSON.stringify(verdict)) };
         outgoing.setHeader('content-type', 'application/json').end(JSON.stringify({ apiVersion, kind, response }));
       });
     },
@@ -38,9 +40,7 @@ export async function mutateStatefulSets(namespace: Namespace, patch: object[]) 
           caBundle: btoa(authority.cert),
         },
         namespaceSelector: { matchLabels: { 'kubernetes.io/metadata.name': namespace.name } },
-        rules: [
-          { apiGroups: ['apps'], apiVersions: ['v1'], resources: ['statefulsets'], operations: ['CREATE', 'UPDATE'] },
-        ],
+        rules: [{ apiVersions: ['v1'], ...rule }],
         admissionReviewVersions: ['v1'],
         sideEffects: 'None',
       },

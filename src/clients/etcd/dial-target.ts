@@ -25,6 +25,8 @@ export interface DialTarget {
   terminating?: boolean;
   /** The node that the pod runs on. */
   node?: string;
+  /** Whether the pod requests memory or CPU. */
+  hasRequests?: boolean;
   open(signal: AbortSignal): Promise<Duplex>;
 }
 

@@ -3,7 +3,7 @@ import { messageOf } from '../../lib/errors.js';
 import { listOf } from '../../lib/words.js';
 import type { KubeClient } from '../kube/client.js';
 import { POD, type Pod } from '../kube/objects.js';
-import { describePodState, isPodDown, isPodRunning, namesOfPod } from '../kube/pods.js';
+import { describePodState, hasRequests, isPodDown, isPodRunning, namesOfPod } from '../kube/pods.js';
 import { openTunnel } from '../kube/port-forward.js';
 import type { DialTarget } from './dial-target.js';
 import { ConnectionError } from './errors.js';
@@ -79,6 +79,7 @@ export class PodRoute implements Route {
       aliases: [name, ...names],
       terminating: Boolean(pod.metadata.deletionTimestamp),
       node: pod.spec?.nodeName,
+      hasRequests: hasRequests(pod),
       open,
     };
   }

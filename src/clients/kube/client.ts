@@ -37,6 +37,7 @@ export interface KubeRequest extends KubeCallOptions {
   urgent?: boolean;
 }
 
+type WriteOptions = KubeCallOptions & { dryRun?: boolean };
 type DeleteOptions = KubeCallOptions & { ifUnchanged?: boolean; gracePeriodSeconds?: number };
 type ListPage<T> = { items?: T[] | null; metadata?: { resourceVersion?: string; continue?: string } };
 
@@ -168,16 +169,17 @@ export class KubeClient {
     return resources.some(({ name }) => name === kind.plural);
   }
 
-  create<T extends KubeObject>(kind: Kind<T>, object: T, options?: KubeCallOptions): Promise<T> {
+  create<T extends KubeObject>(kind: Kind<T>, object: T, { dryRun, ...options }: WriteOptions = {}): Promise<T> {
     const path = pathOf(kind, { namespace: object.metadata.namespace });
-    return this.request(path, { ...options, method: 'POST', body: object, query: { fieldManager: FIELD_MANAGER } });
+    const query = { fieldManager: FIELD_MANAGER, ...(dryRun && { dryRun: 'All', fieldValidation: 'Strict' }) };
+    return this.request(path, { ...options, method: 'POST', body: object, query });
   }
 
   /** Server-side apply: takes over the fields that `object` sets, and leaves every other field alone. */
   apply<T extends KubeObject>(
     kind: Kind<T>,
     object: T,
-    { dryRun, ...options }: KubeCallOptions & { dryRun?: boolean } = {},
+    { dryRun, ...options }: WriteOptions = {},
   ): Promise<T> {
     const request = { ...options, contentType: 'application/apply-patch+yaml', body: object };
     const fields = { fieldManager: FIELD_MANAGER, force: 'true', fieldValidation: 'Strict' };

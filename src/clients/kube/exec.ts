@@ -86,14 +86,14 @@ export async function execWithInput(
   }
 }
 
-/** The input and output of a command in a pod's only container, for a short exchange: the output has no backpressure. */
+/** The input and output of a command in a pod, for a short exchange: the output has no backpressure. */
 export async function openCommand(
   client: KubeClient,
   pod: ObjectReference,
-  command: string[],
+  { container, command }: Omit<ExecCommand, 'input'>,
   signal: AbortSignal,
 ): Promise<Duplex> {
-  const stream = await startCommand(client, pod, { command, options: { stdout: 'true' } }, signal);
+  const stream = await startCommand(client, pod, { command, options: { container, stdout: 'true' } }, signal);
   await new Promise((resolve, reject) => stream.once('open', resolve).on('error', reject));
   return stream;
 }

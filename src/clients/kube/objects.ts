@@ -1,11 +1,13 @@
 import type {
   CoreV1Event,
   V1ConfigMap,
+  V1NetworkPolicy,
   V1Node,
   V1PersistentVolume,
   V1PersistentVolumeClaim,
   V1Pod,
   V1PodDisruptionBudget,
+  V1ResourceQuota,
   V1Secret,
   V1Service,
   V1StatefulSet,
@@ -15,6 +17,8 @@ import type {
 export const APPLIED_ANNOTATION = 'etcdhub.dev/applied';
 /** On one object of a cluster: its UID, and a number that rises with each change. */
 export const MARK_ANNOTATION = 'etcdhub.dev/mark';
+
+export const ZONE_LABEL = 'topology.kubernetes.io/zone';
 
 export interface OwnerReference {
   apiVersion: string;
@@ -64,8 +68,10 @@ type Served<Model> = Omit<Model, keyof KubeObject> & KubeObject;
 export type ConfigMap = Served<V1ConfigMap>;
 export type DisruptionBudget = Served<V1PodDisruptionBudget>;
 export type Event = Served<CoreV1Event>;
+export type NetworkPolicy = Served<V1NetworkPolicy>;
 export type Node = Served<V1Node>;
 export type Pod = Served<V1Pod>;
+export type ResourceQuota = Served<V1ResourceQuota>;
 export type KubeSecret = Served<V1Secret>;
 export type Service = Served<V1Service>;
 export type StatefulSet = Served<V1StatefulSet>;
@@ -83,8 +89,10 @@ export const CONFIG_MAP: Kind<ConfigMap> = builtInKind('v1', 'ConfigMap');
 export const DISRUPTION_BUDGET: Kind<DisruptionBudget> = builtInKind('policy/v1', 'PodDisruptionBudget');
 export const EVENT: Kind<Event> = builtInKind('v1', 'Event');
 export const NAMESPACE: Kind = builtInKind('v1', 'Namespace');
+export const NETWORK_POLICY: Kind<NetworkPolicy> = { apiVersion: 'networking.k8s.io/v1', kind: 'NetworkPolicy', plural: 'networkpolicies' };
 export const NODE: Kind<Node> = builtInKind('v1', 'Node');
 export const POD: Kind<Pod> = builtInKind('v1', 'Pod');
+export const RESOURCE_QUOTA: Kind<ResourceQuota> = builtInKind('v1', 'ResourceQuota');
 export const SECRET: Kind<KubeSecret> = builtInKind('v1', 'Secret');
 export const SERVICE: Kind<Service> = builtInKind('v1', 'Service');
 export const SERVICE_ACCOUNT: Kind = builtInKind('v1', 'ServiceAccount');

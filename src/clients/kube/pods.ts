@@ -1,17 +1,34 @@
-import type { V1PodCondition } from '@kubernetes/client-node';
+import type { V1ContainerStatus, V1PodCondition } from '@kubernetes/client-node';
 import type { Pod } from './objects.js';
 
-export function isPodRunning({ status }: Pod): boolean {
-  return status?.phase === 'Running' && (status.containerStatuses ?? []).some(({ state }) => state?.running);
+/** Cluster autoscalers give a node 15 minutes to register. */
+export const NEW_NODE_WAIT_MS = 900_000;
+
+export function containerStatusOf({ status }: Pod, name: string): V1ContainerStatus | undefined {
+  return [...(status?.initContainerStatuses ?? []), ...(status?.containerStatuses ?? [])].find((one) => one.name === name);
+}
+
+/** Leaves out the sidecars, if the pod has a container named etcd. */
+export function etcdStatusesOf({ status }: Pod): V1ContainerStatus[] {
+  const all = status?.containerStatuses ?? [];
+  const named = all.filter(({ name }) => name === 'etcd');
+  return named.length > 0 ? named : all;
+}
+
+export function isPodRunning(pod: Pod): boolean {
+  // A sidecar that has yet to start keeps the phase at Pending.
+  const isLive = pod.status?.phase === 'Running' || pod.status?.phase === 'Pending';
+  return isLive && etcdStatusesOf(pod).some(({ state }) => state?.running);
 }
 
 /** Goes by the containers' states. The Ready condition would not do: it also falls when a healthy node is cut off. */
 export function isPodDown(pod: Pod): boolean {
-  return !isPodRunning(pod) || (pod.status?.containerStatuses ?? []).every(({ ready }) => !ready);
+  return !isPodRunning(pod) || etcdStatusesOf(pod).every(({ ready }) => !ready);
 }
 
-const CANNOT_PULL = /^(ErrImagePull|ImagePullBackOff|InvalidImageName)$/;
-/** Binding a new claim, or adding a node, may take this long. */
+const CANNOT_PULL = /^(ErrImagePull|ImagePullBackOff|ErrImageNeverPull|InvalidImageName)$/;
+const CANNOT_CREATE = 'CreateContainerConfigError';
+/** After this long, an unscheduled pod is worth a warning. */
 const SCHEDULING_GRACE_MS = 60_000;
 /** The kubelet waits at most five minutes between restarts. */
 const CRASH_LOOP_WINDOW_MS = 360_000;
@@ -24,16 +41,30 @@ function schedulingFailure({ status }: Pod): V1PodCondition | undefined {
   return status?.conditions?.find((condition) => condition.type === 'PodScheduled' && condition.status === 'False');
 }
 
+export function isUnscheduled(pod: Pod): boolean {
+  return schedulingFailure(pod) !== undefined;
+}
+
+/** The kubelet alternates between an error and its back-off, which repeats the error. */
+export function describeContainerRefusal({ state, image }: V1ContainerStatus): string | undefined {
+  const { reason = '', message = '' } = state?.waiting ?? {};
+  if (reason === CANNOT_CREATE) return `unable to start (${message})`;
+  const cause = message.replace(/^Back-off pulling image \S+( ErrImagePull: )?/, '');
+  return CANNOT_PULL.test(reason) ? `unable to pull the image ${image}${cause && ` (${cause})`}` : undefined;
+}
+
 /** Why a pod is unlikely to start without help, or `undefined`. The text stays the same while the cause does. */
 export function describePodFailure(pod: Pod): string | undefined {
   if (pod.metadata.deletionTimestamp) return undefined;
   const unscheduled = schedulingFailure(pod);
   if (unscheduled && msSince(unscheduled.lastTransitionTime) > SCHEDULING_GRACE_MS) return describePodState(pod);
-  for (const { ready, state, lastState, restartCount, image } of pod.status?.containerStatuses ?? []) {
-    if (CANNOT_PULL.test(state?.waiting?.reason ?? '')) return `unable to pull the image ${image}`;
+  for (const container of [...(pod.status?.initContainerStatuses ?? []), ...(pod.status?.containerStatuses ?? [])]) {
+    const { name, ready, state, lastState, restartCount } = container;
+    const refusal = describeContainerRefusal(container);
+    if (refusal) return refusal;
     const exit = state?.terminated ?? lastState?.terminated;
     if (ready || !exit || restartCount < 3 || msSince(exit.finishedAt) > CRASH_LOOP_WINDOW_MS) continue;
-    return `crashing with exit code ${exit.exitCode} (see: kubectl logs -n ${pod.metadata.namespace} ${pod.metadata.name})`;
+    return `crashing with exit code ${exit.exitCode} (see: kubectl logs -n ${pod.metadata.namespace} ${pod.metadata.name} -c ${name})`;
   }
   return undefined;
 }
@@ -50,9 +81,19 @@ export function describePodState(pod: Pod): string {
   const stopped = preparing ?? pod.status?.containerStatuses?.find(({ state }) => !state?.running);
   if (!stopped) return (pod.status?.phase ?? 'pending').toLowerCase();
   const { waiting, terminated } = stopped.state ?? {};
-  if (CANNOT_PULL.test(waiting?.reason ?? '')) return `unable to pull the image ${stopped.image}`;
+  const refusal = describeContainerRefusal(stopped);
+  if (refusal) return refusal;
   const exit = terminated ?? stopped.lastState?.terminated;
   return exit ? `restarting after exit code ${exit.exitCode}` : `waiting (${waiting?.reason ?? 'not started'})`;
+}
+
+/** Whether the scheduler keeps memory and CPU for etcd's container. */
+export function hasRequests({ spec }: Pod): boolean {
+  const containers = spec?.containers ?? [];
+  const named = containers.filter(({ name }) => name === 'etcd');
+  return [spec, ...(named.length > 0 ? named : containers)].some((one) =>
+    ['cpu', 'memory'].some((name) => Number.parseFloat(one?.resources?.requests?.[name] ?? '0') > 0),
+  );
 }
 
 /** The names by which Kubernetes knows a pod, any of which its certificate may carry. */

@@ -34,6 +34,8 @@ export interface Admission {
   /** Checks a declaration whose defaults are filled in. */
   validate(declaration: Declaration): FieldProblem[];
   validateChange?(stored: ClusterSpec, next: ClusterSpec, running: RunningCluster | undefined): FieldProblem[];
+  /** What a user should know of a spec that is accepted. */
+  warnOf?(spec: ClusterSpec): FieldProblem[];
   /** What a user should know before making a change that is accepted. */
   warnOfChange?(stored: ClusterSpec, next: ClusterSpec): FieldProblem[];
 }

@@ -9,14 +9,11 @@ export const ACCESS_LEVELS = ['watch', 'manage', 'install-operator'] as const;
 export type AccessLevel = (typeof ACCESS_LEVELS)[number];
 export type RulesByLevel = Partial<Record<AccessLevel, V1PolicyRule[]>>;
 
-/** The formats of other projects that a provider teaches the hub to read. */
-export interface ProviderFormats {
+/** What is known of a built-in provider without loading its hooks. The CLI reads it too. */
+export interface ProviderDescriptor {
+  /** The formats of other projects that it teaches the hub to read. */
   foreignKinds?: ForeignKind[];
   secretKeys?: SecretKeys;
-}
-
-/** What is known of a built-in provider without loading its hooks. The CLI reads it too. */
-export interface ProviderDescriptor extends ProviderFormats {
   /** What its hooks need in a context, beyond the rules that every provider gets. */
   rules?: RulesByLevel;
   /** `services` are Nest providers that the hub makes beside it. */

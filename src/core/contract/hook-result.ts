@@ -8,6 +8,8 @@ export interface Requeue {
   message: string;
   /** When to look again if nothing wakes the cluster sooner. */
   retryInMs: number;
+  /** For how long an operation may be blocked by this, if for longer than usual. */
+  patienceMs?: number;
 }
 
 export type HookResult = { outcome: 'done' } | Requeue;

@@ -10,6 +10,8 @@ export interface MemberProgress {
   steadyFor?: string;
   /** The operation without which the provider cannot go on. */
   wanted?: OperationRequest;
+  /** That of the requeue with which the last pass ended. */
+  patienceMs?: number;
 }
 
 /** What the running operation asks of the engine. Only that operation writes it. */

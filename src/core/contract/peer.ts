@@ -28,6 +28,18 @@ export interface Bridge {
   network: BridgeNetwork;
 }
 
+/** What the hub adds to a peer's pod by itself. It is fixed when the peer is made, so that a later hub restarts nothing. */
+export interface PodDefaults {
+  /** For a spec that has no `pod.resources`. */
+  requests?: Record<string, string>;
+  /** The pod stays out of service meshes where etcd has its own TLS, and works in one all the same. */
+  meshAware?: boolean;
+  /** The platform assigns the user and group IDs. */
+  assignedIds?: boolean;
+  /** The peers that are about to leave. If this is set, neither they nor a move's pods count when the pod is placed. */
+  succeeds?: string[];
+}
+
 /** The workload and volume that run one member. */
 export interface Peer extends PeerAddress {
   ordinal: number;
@@ -46,6 +58,7 @@ export interface Peer extends PeerAddress {
   provisioned: boolean;
   retirement: Retirement | null;
   bridge: Bridge | null;
+  podDefaults: PodDefaults;
 }
 
 /** The stored peers of one etcd. */

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { ForeignKind } from '../../api/foreign.js';
 import type { SecretKeys } from '../../clients/etcd/credentials.js';
-import type { ProviderFormats } from './descriptor.js';
+import type { ProviderDescriptor, RulesByLevel } from './descriptor.js';
 import type { ClusterProvider } from './provider.js';
 
 /** The providers of this hub, and the formats that they read. A module from outside registers its own. */
@@ -9,12 +9,15 @@ import type { ClusterProvider } from './provider.js';
 export class ProviderRegistry {
   readonly foreignKinds: ForeignKind[] = [];
   readonly secretKeys: SecretKeys[] = [];
+  /** By provider, what its hooks need in a context. */
+  readonly rules = new Map<string, RulesByLevel>();
   private readonly providers = new Map<string, ClusterProvider>();
 
-  register(provider: ClusterProvider, { foreignKinds = [], secretKeys }: ProviderFormats = {}): void {
+  register(provider: ClusterProvider, { foreignKinds = [], secretKeys, rules }: Omit<ProviderDescriptor, 'load'> = {}): void {
     if (this.providers.has(provider.type)) throw new Error(`Two providers are named ${provider.type}`);
     this.providers.set(provider.type, provider);
     this.foreignKinds.push(...foreignKinds);
+    if (rules) this.rules.set(provider.type, rules);
     if (secretKeys) this.secretKeys.push(secretKeys);
   }
 

@@ -1,6 +1,7 @@
 import type { ObjectChange } from '../../api/apply-result.js';
 import type { NewEvent, PeerStatus } from '../../api/cluster-status.js';
 import type { UndatedCondition } from '../../api/conditions.js';
+import type { CheckResult } from '../../api/context-check.js';
 import type { EtcdCredentials } from '../../clients/etcd/credentials.js';
 import type { PodRouteOptions } from '../../clients/etcd/pod-route.js';
 import type { DirectRouteOptions } from '../../clients/etcd/route.js';
@@ -10,7 +11,7 @@ import type { Admission } from './admission.js';
 import type { Lookups } from './existing.js';
 import type { HookResult } from './hook-result.js';
 import type { ArrivalHooks, BridgingHooks } from './move.js';
-import type { ClusterScope, ContextScope, DeclaredCluster, HookScope } from './scope.js';
+import type { ClusterScope, ContextScope, DeclaredCluster, HookScope, TrialScope } from './scope.js';
 import type { Restorer } from './seed.js';
 
 export type * from './scope.js';
@@ -47,6 +48,8 @@ export interface ClusterProvider extends Admission, Lookups {
 
   /** Runs until it is done, then not again for that context until its credentials or its operators change. */
   init?(scope: ContextScope): Promise<HookResult>;
+  /** For `context check`: tries what its members would need there, and leaves nothing behind. */
+  tryContext?(scope: TrialScope): Promise<CheckResult[]>;
   /** Whether a cluster that was created is still there. If it is not, the create chain runs again. */
   exists?(scope: HookScope): Promise<boolean>;
   /** The differences between the declaration and downstream, one line each. It writes nothing downstream. */

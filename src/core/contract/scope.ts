@@ -50,6 +50,15 @@ export interface ContextScope {
   signal: AbortSignal;
 }
 
+/** For trying a context before any cluster runs there. */
+export interface TrialScope extends ContextScope {
+  /** A cluster that is never stored. Its name is unique, and its target namespace exists. */
+  cluster: Declaration;
+  helperImage: string;
+  /** How long a pod may take to start. */
+  timeoutMs: number;
+}
+
 export interface DiscoveryScope extends ContextScope {
   /** The namespace to search. `undefined` searches them all. */
   namespace?: string;

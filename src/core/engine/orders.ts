@@ -23,14 +23,14 @@ const RECHECK_MS = 300;
 
 export function reportOf({ progress }: ClusterRecord): EngineReport {
   const { chain, members, synced, blocked: isBlocked } = progress;
-  const { steadyFor, wanted } = members ?? {};
+  const { steadyFor, wanted, patienceMs } = members ?? {};
   // While the engine is steady, its condition dates from before it was given new work.
   const isCurrent = synced?.status === 'False' && steadyFor === undefined;
   let requeue = wait('Starting', 'Starting', RECHECK_MS);
   if (isCurrent && isBlocked) requeue = blocked(synced.reason, synced.message);
   else if (isCurrent || synced?.reason === Reason.ContextUnreachable)
     requeue = wait(synced.reason, synced.message, RECHECK_MS);
-  return { steadyFor, wanted, requeue, isChanging: Boolean(chain && members) && steadyFor === undefined && !isBlocked };
+  return { steadyFor, wanted, requeue: { ...requeue, patienceMs }, isChanging: Boolean(chain && members) && steadyFor === undefined && !isBlocked };
 }
 
 /** This and the next two change the record in memory. The progress is stored when the pass ends. */
@@ -39,7 +39,7 @@ export function noteProgress({ progress }: ClusterRecord, changes: MemberProgres
 }
 
 export function noteBusy(record: ClusterRecord): void {
-  noteProgress(record, { steadyFor: undefined, wanted: undefined });
+  noteProgress(record, { steadyFor: undefined, wanted: undefined, patienceMs: undefined });
 }
 
 /** Reports that the stored order has been carried out. */

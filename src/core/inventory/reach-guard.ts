@@ -1,7 +1,7 @@
 import { Inject, Injectable } from '@nestjs/common';
 import type { EntityManager } from 'typeorm';
 import type { ObjectName } from '../../api/metadata.js';
-import { mappingsIn, reachOf, reachOfBackupStatus, reachWithPlacement, type Reach } from '../../api/reach.js';
+import { mappingsIn, reachOf, reachOfBackupStatus, reachThrough, type Reach } from '../../api/reach.js';
 import { AddressPolicy } from '../../lib/address-policy.js';
 import { Refusal, refuse } from '../../lib/errors.js';
 import { canonicalJson, valueAt } from '../../lib/json.js';
@@ -75,9 +75,9 @@ export class ReachGuard {
     if (!stored) return this.checkAll(caller, [...inSpec, ...reported]);
     const storedSpec = valueAt(stored, ['spec']);
     const granted = new Set(
-      [...this.reachOfSpec(storedSpec), ...reachWithPlacement(storedSpec, inSpec)].map(identityOf),
+      [...this.reachOfSpec(storedSpec), ...reachThrough(storedSpec, inSpec)].map(identityOf),
     );
-    const asked = [...inSpec, ...reachWithPlacement(declared.spec, inSpec)];
+    const asked = [...inSpec, ...reachThrough(declared.spec, inSpec)];
     const added = asked.filter((reach) => !granted.has(identityOf(reach)));
     this.checkAll(caller, added);
   }
@@ -117,6 +117,7 @@ export class ReachGuard {
       namespace: `Reaches into another namespace. ${remedy}. Keep to your own.`,
       'cloud identity': `Is required: without it the hub would use its own cloud identity. ${remedy}.`,
       "operator's identity": `Its operator would fetch the snapshot under its own cloud identity. ${remedy}. Restore with the native provider.`,
+      privileges: `Gives a pod privileges, or changes what runs with them. ${remedy}. Leave it out, or ask an admin.`,
       'backup folder': `All namespaces share the backup folder. Name an EtcdBackup instead of a file. ${remedy}.`,
     }[reach.to];
   }

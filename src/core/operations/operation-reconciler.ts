@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Reason } from '../../api/reason.js';
 import { Failure, messageOf } from '../../lib/errors.js';
-import { sentence, storableText } from '../../lib/words.js';
+import { formatSpan, sentence, storableText } from '../../lib/words.js';
 import { attempt } from '../../platform/runtime/attempt.js';
 import { blocked, done, RequeueError, wait, type Requeue } from '../contract/hook-result.js';
 import { orderOf, reportOf } from '../engine/orders.js';
@@ -49,6 +49,10 @@ function reasonToGiveWay({ request }: OperationRecord, cluster: ClusterRecord): 
   if (wanted?.type !== 'ReplaceMember' || exclusive || request.type === 'RecoverQuorum') return undefined;
   if (request.type === 'ReplaceMember' && (!order || request.member === wanted.member)) return undefined;
   return `It gave way to the replacement of ${wanted.member}. ${cluster.progress.synced?.message}`;
+}
+
+function withPatience({ message, patienceMs }: Requeue, verb: string): string {
+  return patienceMs ? `${sentence(message)} The operation ${verb} ${formatSpan(patienceMs)} for this` : message;
 }
 
 function lookupFailure(error: unknown): Requeue {
@@ -105,8 +109,8 @@ export class OperationReconciler {
       if (result.outcome === 'done') return await this.completeStep(operation, result.message);
       const obstacle = reasonToGiveWay(operation, cluster);
       if (obstacle) throw new Failure(GAVE_WAY, obstacle);
-      if (this.isBlockedTooLong(cluster, result)) throw new Failure(result.reason, result.message);
-      await this.saveMessage(operation, result.message);
+      if (this.isBlockedTooLong(cluster, result)) throw new Failure(result.reason, withPatience(result, 'waited'));
+      await this.saveMessage(operation, withPatience(result, 'waits up to'));
       return result;
     } catch (error) {
       if (!(error instanceof Failure || error instanceof Superseded)) throw error;
@@ -204,11 +208,11 @@ export class OperationReconciler {
     }
   }
 
-  private isBlockedTooLong({ uid }: ClusterRecord, { outcome }: Requeue): boolean {
+  private isBlockedTooLong({ uid }: ClusterRecord, { outcome, patienceMs = BLOCKED_TIMEOUT_MS }: Requeue): boolean {
     if (outcome !== 'blocked') return false;
     const since = this.blockedSince.get(uid) ?? Date.now();
     this.blockedSince.set(uid, since);
-    return Date.now() - since > BLOCKED_TIMEOUT_MS;
+    return Date.now() - since > patienceMs;
   }
 
   private async completeStep(operation: OperationRecord, text: string | undefined): Promise<undefined> {

@@ -3,7 +3,7 @@ import type { MemberStatus } from '../../api/cluster-status.js';
 import type { MemberClient } from '../../clients/etcd/member-client.js';
 import type { Observation } from '../../clients/etcd/survey.js';
 import { hasStatus } from '../../clients/kube/errors.js';
-import { NODE } from '../../clients/kube/objects.js';
+import { NODE, ZONE_LABEL } from '../../clients/kube/objects.js';
 import { ContextConnectionPool } from '../../core/access/context-connection-pool.js';
 import { EtcdSessionPool } from '../../core/access/etcd-session-pool.js';
 import type { FindingRecord } from '../../core/findings/finding.entity.js';
@@ -19,7 +19,6 @@ import { HistoryStore } from './history/history.store.js';
 import type { MetricsWindow } from './metrics-window.js';
 
 const CALL_TIMEOUT_MS = 5000;
-const ZONE_LABEL = 'topology.kubernetes.io/zone';
 /** A long batching window: an inspection is in no hurry, and a large fleet asks many times a second. */
 const BATCH_OPTIONS = { waitMs: 250 };
 

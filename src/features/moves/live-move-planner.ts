@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { ClusterSpec } from '../../api/cluster.js';
+import { limitsSources, SOURCE_RANGES_ANNOTATION } from '../../api/exposure.js';
 import type { ClusterProvider } from '../../core/contract/provider.js';
 import type { ClusterRecord } from '../../core/inventory/clusters/cluster.entity.js';
 import { PeerStore } from '../../core/inventory/clusters/peer.store.js';
@@ -69,6 +70,11 @@ export class LiveMovePlanner {
         path: `spec.${field}`,
         message: 'Cannot change in a live move. Remove it, or use the mode Snapshot.',
       })),
+      ...problemIf(
+        request.network === 'LoadBalancer' && !spec.tls?.enabled && !limitsSources(request.serviceAnnotations),
+        'network',
+        `The cluster has no TLS, so a load balancer would open its members to anyone. Name the sources in serviceAnnotations, as ${SOURCE_RANGES_ANNOTATION}.`,
+      ),
       ...problemIf(
         await this.access.inSameKubernetesCluster(cluster.spec, spec),
         'context',

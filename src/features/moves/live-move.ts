@@ -10,7 +10,7 @@ import { PlacementStore } from '../../core/inventory/clusters/placement.store.js
 import { PAUSE } from '../../core/operations/operation.entity.js';
 import { doneWith, type StepContext, type StepResult } from '../../core/operations/procedure.js';
 import { Failure } from '../../lib/errors.js';
-import { listOf } from '../../lib/words.js';
+import { formatSpan, listOf } from '../../lib/words.js';
 import { MoveTargetManager } from './move-target-manager.js';
 import { PlacementAccess } from './placement-access.js';
 import { blockedIfStalled } from './stalls.js';
@@ -19,8 +19,8 @@ import type { MoveRequest } from './target-spec.js';
 /** If one of these reasons lasts, the target cannot take the cluster. Others, such as a cut link, are waited out. */
 const NO_ROOM = [Reason.NoRoom, Reason.HookFailed, Reason.NotOwned, Reason.ContextNotAllowed];
 
-/** How often a link is tried. A Service takes a moment to forward, and a load balancer minutes. */
-const LINK_TRIES: Record<BridgeNetwork['type'], number> = { NodePort: 4, ClusterIP: 4, LoadBalancer: 40 };
+/** For how long a link is tried. A Service takes a moment to forward, and a load balancer minutes. */
+const LINK_WAIT_MS: Record<BridgeNetwork['type'], number> = { NodePort: 20_000, ClusterIP: 20_000, LoadBalancer: 900_000 };
 
 function networkOf({ network = 'NodePort', serviceAnnotations }: MoveRequest): BridgeNetwork {
   return { type: network, annotations: serviceAnnotations };
@@ -76,11 +76,12 @@ export class LiveMove {
       const link = await bridging.checkLink([await this.access.scopeOf(ctx), scope], network);
       if (typeof link === 'string') return doneWith(link);
       if (link.reason !== Reason.Unreachable) return link;
-      const tries = Number(step.memo.tries ?? 0) + 1;
-      await ctx.remember({ tries });
-      if (tries < LINK_TRIES[network.type]) return link;
+      if (!step.memo.firstTriedAt) await ctx.remember({ firstTriedAt: Date.now() });
+      const [waitMs, what] = [LINK_WAIT_MS[network.type], network.type === 'LoadBalancer' ? 'load balancers' : 'Services'];
+      if (Date.now() < Number(step.memo.firstTriedAt) + waitMs)
+        return { ...link, message: `Waiting up to ${formatSpan(waitMs)} for the ${what} to forward. ${link.message}` };
       const remedy = `Open that way, choose another network than ${network.type}, or use the mode Snapshot.`;
-      throw new Failure(link.reason, `${link.message}. ${remedy}`);
+      throw new Failure(link.reason, `${link.message}. It was tried for ${formatSpan(waitMs)}. ${remedy}`);
     });
   }
 

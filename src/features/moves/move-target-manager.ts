@@ -14,14 +14,15 @@ import { PlacementStore } from '../../core/inventory/clusters/placement.store.js
 import { notSafe, type StepContext, type StepResult } from '../../core/operations/procedure.js';
 import { Failure, messageOf, Refusal } from '../../lib/errors.js';
 import { withDeadline } from '../../lib/time.js';
+import { formatSpan, sentence } from '../../lib/words.js';
 import { Inventory } from '../../platform/database/inventory.js';
 import { PlacementAccess } from './placement-access.js';
 import { targetSpecOf, type MoveRequest } from './target-spec.js';
 import { recordWriteStopEnd } from './write-stop.js';
 
 const CHECK_TIMEOUT_MS = 30_000;
-/** A load balancer or a new node may take minutes. */
-const PREPARING_LIMIT_MS = 600_000;
+/** One step may wait for a new node, and then for a load balancer. */
+const PREPARING_LIMIT_MS = 1_800_000;
 
 /** The place that a move goes to, until the cluster runs there. */
 export interface MoveTarget {
@@ -76,7 +77,8 @@ export class MoveTargetManager {
     try {
       const result = await work(await this.open(ctx));
       const isLate = Date.now() > Date.parse(ctx.step.startTime ?? '') + PREPARING_LIMIT_MS;
-      if (result.outcome !== 'done' && isLate) throw new Failure(result.reason, result.message);
+      if (result.outcome !== 'done' && isLate)
+        throw new Failure(result.reason, `${sentence(result.message)} The move waited ${formatSpan(PREPARING_LIMIT_MS)}`);
       return result;
     } catch (error) {
       if (!isRefusal(error) && !(error instanceof NotOwnedError)) throw error;

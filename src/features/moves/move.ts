@@ -68,7 +68,9 @@ export class MoveProcedure implements Procedure<MoveRequest> {
       throw notSafe(`${left}. Run etcdhub release ${qualifiedName(cluster)} first.`);
     }
     const targetNamespace = request.spec?.targetNamespace ?? cluster.targetNamespace ?? cluster.namespace;
-    options.authorize({ spec: { targetNamespace }, destination: request.destination });
+    // Whoever chooses what runs in the pods gets the privileges that they keep.
+    const { image, args, pod = (image ?? args) && cluster.spec.pod } = request.spec ?? {};
+    options.authorize({ spec: { targetNamespace, pod }, destination: request.destination });
     try {
       const plan = await (request.mode === 'Live' ? this.livePlanner : this.snapshotPlanner).plan(
         cluster,

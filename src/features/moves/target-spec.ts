@@ -1,4 +1,5 @@
 import type { ClusterSpec } from '../../api/cluster.js';
+import { atVersion } from '../../api/image.js';
 import type { RequestOf } from '../../api/operation.js';
 import type { ClusterProvider } from '../../core/contract/provider.js';
 import { admitClusterSpec } from '../../core/inventory/clusters/admission.js';
@@ -24,7 +25,7 @@ export function targetSpecOf(cluster: ClusterRecord, request: MoveRequest, provi
   } = cluster.spec;
   const storage = { ...kept.storage, ...request.spec?.storage };
   const spec = {
-    ...kept,
+    ...atVersion(kept, request.spec?.version ?? kept.version),
     ...request.spec,
     storage: { ...storage, storageClassName: storage.storageClassName || undefined },
     provider: provider.type,

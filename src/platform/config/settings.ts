@@ -3,7 +3,7 @@ import { parseDocument } from 'yaml';
 import { z } from 'zod';
 import { groupGrantSchema } from '../../api/access.js';
 import { dnsLabel } from '../../api/metadata.js';
-import { imageSchema } from '../../api/restore.js';
+import { imageSchema } from '../../api/image.js';
 import {
   flagOf,
   SETTING_OPTIONS,

@@ -1,6 +1,6 @@
 import { RBAC_GROUP } from '../../clients/kube/objects.js';
 import type { ProviderDescriptor } from '../../core/contract/descriptor.js';
-import { allow, FOLLOW, OWN, WRITE } from '../operator-kit/rbac.js';
+import { allow, FOLLOW, OWN, WRITE } from '../../core/contract/rbac.js';
 import { fromCoreos } from './foreign/cluster.js';
 import { COREOS_API_GROUP, COREOS_CLUSTER, OPERATOR_KEYS, OPERATOR_NAME } from './foreign/names.js';
 

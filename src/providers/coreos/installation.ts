@@ -6,7 +6,7 @@ import { desired, type Desired } from '../../clients/kube/owned-objects.js';
 import type { ClusterScope } from '../../core/contract/provider.js';
 import { listOf } from '../../lib/words.js';
 import { referenceTo, resourcesOf } from '../operator-kit/managed-spec.js';
-import { allow } from '../operator-kit/rbac.js';
+import { allow } from '../../core/contract/rbac.js';
 import { flavourOf } from './context-checks.js';
 import { COREOS_API_GROUP, COREOS_CLUSTER, OPERATOR_NAME } from './foreign/names.js';
 import { optionsOf, type Flavour, type Installation } from './options.js';

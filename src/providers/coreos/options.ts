@@ -1,12 +1,8 @@
 import { z } from 'zod';
+import { imageSchema } from '../../api/image.js';
 import { dnsLabel, dnsSubdomain } from '../../api/metadata.js';
 import { podSettingsSchema } from '../../api/pod-settings.js';
 import type { Declaration } from '../../core/contract/provider.js';
-
-const imageSchema = z
-  .string()
-  .max(512)
-  .regex(/^[\w][-\w.:/@]*$/, 'Must be an image, such as registry.example/name:tag');
 
 const installationSchema = podSettingsSchema
   .pick({ resources: true, affinity: true, tolerations: true, nodeSelector: true })

@@ -66,7 +66,7 @@ function translate(cluster: Declaration, { flavour }: ContextFacts): Desired<Ope
       version: flavour === 'on2it' ? `v${spec.version}` : spec.version,
       repository: spec.image.repository,
       TLS: unlessEmpty({ static: { member: { peerSecret: peer, serverSecret: server }, operatorSecret: client } }),
-      service: unlessEmpty({ name: serviceName }),
+      service: unlessEmpty({ name: serviceName, annotations: unlessEmpty(spec.expose?.annotations) }),
       pod: {
         labels: unlessEmpty(pod.labels),
         annotations: unlessEmpty(pod.annotations),
@@ -77,7 +77,8 @@ function translate(cluster: Declaration, { flavour }: ContextFacts): Desired<Ope
         etcdEnv: unlessEmpty(environmentOf(spec)),
         persistentVolumeClaimSpec: claimSpecOf(spec),
         busyboxImage,
-        priorityClassName,
+        priorityClassName: pod.priorityClassName ?? priorityClassName,
+        securityContext: unlessEmpty(pod.securityContext),
       },
     },
   });

@@ -2,13 +2,14 @@ import type { ClusterSpec } from '../../api/cluster.js';
 import { findProblems } from '../../api/validation.js';
 import type { Declaration } from '../../core/contract/provider.js';
 import { problemIf, type FieldProblem } from '../../lib/errors.js';
-import { sameJson } from '../../lib/json.js';
+import { sameJson, valueAt } from '../../lib/json.js';
 import { checkReservedKeys } from '../operator-kit/checks.js';
 import { optionsOf, optionsSchema } from './options.js';
 import { SCOPE_ANNOTATION } from './translation.js';
 
 function checkOptions(declaration: Declaration): FieldProblem[] {
-  const { tlsSecrets, installOperator, serviceName, flavour } = optionsOf(declaration);
+  const { tlsSecrets, installOperator, serviceName, flavour, priorityClassName } = optionsOf(declaration);
+  const { pod, expose } = declaration.spec;
   const tls = declaration.spec.tls?.enabled;
   const clientSide = [tlsSecrets?.server, tlsSecrets?.client];
   return [
@@ -30,6 +31,9 @@ function checkOptions(declaration: Declaration): FieldProblem[] {
       'spec.providerOptions.serviceName',
       "Only ON2IT's fork has this. Remove it.",
     ),
+    ...problemIf(expose?.annotations && flavour === 'original', 'spec.expose.annotations', "Only ON2IT's fork has this. Remove it."),
+    ...problemIf(priorityClassName && pod?.priorityClassName, 'spec.providerOptions.priorityClassName', 'Is also set in spec.pod. Remove one.'),
+    ...problemIf(tlsSecrets && expose?.hostnames?.length, 'spec.expose.hostnames', 'The certificates are your own, so put the names into those. Remove it.'),
   ];
 }
 
@@ -46,7 +50,7 @@ export function check(declaration: Declaration): FieldProblem[] {
 
 export function checkChange(stored: ClusterSpec, next: ClusterSpec): FieldProblem[] {
   const message = 'Cannot be changed: the operator reads it only when it makes the cluster. Set it back.';
-  return ['tlsSecrets', 'serviceName']
-    .filter((option) => !sameJson(stored.providerOptions?.[option], next.providerOptions?.[option]))
-    .map((option) => ({ path: `spec.providerOptions.${option}`, message }));
+  return ['providerOptions.tlsSecrets', 'providerOptions.serviceName', 'expose.annotations']
+    .filter((path) => !sameJson(valueAt(stored, path.split('.')), valueAt(next, path.split('.'))))
+    .map((path) => ({ path: `spec.${path}`, message }));
 }

@@ -1,5 +1,5 @@
 import type { ProviderDescriptor } from '../../core/contract/descriptor.js';
-import { allow, OWN } from '../operator-kit/rbac.js';
+import { allow, OWN } from '../../core/contract/rbac.js';
 import { ETCD_IO_CLUSTER, ETCD_IO_GROUP, fromEtcdIo } from './foreign/cluster.js';
 
 export const descriptor: ProviderDescriptor = {

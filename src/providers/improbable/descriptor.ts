@@ -1,5 +1,5 @@
 import type { ProviderDescriptor } from '../../core/contract/descriptor.js';
-import { allow, FOLLOW, OWN, WRITE } from '../operator-kit/rbac.js';
+import { allow, FOLLOW, OWN, WRITE } from '../../core/contract/rbac.js';
 import { fromImprobableBackup, fromImprobableRestore, fromImprobableSchedule } from './foreign/backups.js';
 import { fromImprobable, IMPROBABLE_API_VERSION as apiVersion, IMPROBABLE_GROUP } from './foreign/cluster.js';
 

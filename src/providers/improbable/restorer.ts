@@ -48,8 +48,8 @@ function operatorUrl({ objectURL, access: { endpoint, region, forcePathStyle } }
 }
 
 function restoreResource(cluster: DeclaredCluster, facts: ContextFacts, seed: Seed): Desired<OperatorRestore> {
-  // The operator crashes on a template without resources.
   const translated = IMPROBABLE_OPERATOR.translate(cluster, facts).object.spec;
+  // The operator crashes on a template without resources.
   const spec = mergePatch(translated, { podTemplate: { resources: {} } });
   return desired(RESTORE, {
     metadata: restoreOf(cluster),

@@ -1,6 +1,6 @@
 import { KSTONE_API_VERSIONS, KSTONE_OPERATOR_CLUSTER } from '../../api/kstone.js';
 import type { ProviderDescriptor } from '../../core/contract/descriptor.js';
-import { allow, OWN } from '../operator-kit/rbac.js';
+import { allow, OWN } from '../../core/contract/rbac.js';
 import { fromKstone } from './foreign/cluster.js';
 import { fromKstoneOperator } from './foreign/operator-cluster.js';
 

@@ -10,20 +10,20 @@ import { OperatorProvider } from '../operator-kit/operator-provider.js';
 import { operatorRunningByPhase } from '../operator-kit/operator-status.js';
 import { KSTONE_OPERATOR, optionsSchema, type OperatorCluster } from './translation.js';
 
-const POD_FIELDS = ['resources', 'affinity', 'tolerations', 'labels', 'annotations', 'env'];
+const POD_FIELDS = ['resources', 'affinity', 'tolerations', 'labels', 'annotations', 'env', 'topologySpreadConstraints'];
 
 /** Declares the cluster to kstone's etcd operator, which runs it. */
 class KstoneProvider extends OperatorProvider<OperatorCluster> {
   readonly type = 'kstone';
   readonly description = "Runs the cluster through kstone's etcd operator (etcd.tkestack.io/v1alpha1).";
   readonly supports = {
-    fields: [...MANAGED_FIELDS, ...POD_FIELDS.map((field) => `pod.${field}`), 'providerOptions'],
+    fields: [...MANAGED_FIELDS, ...POD_FIELDS.map((field) => `pod.${field}`), 'expose.hostnames', 'providerOptions'],
     createsClusters: true,
     // The operator names a Service <name>-etcd-headless.
     maxNameLength: 49,
   };
 
-  protected check({ spec: { providerOptions = {}, tls } }: Declaration): FieldProblem[] {
+  protected check({ spec: { providerOptions = {}, tls, expose } }: Declaration): FieldProblem[] {
     const options = Object.keys(providerOptions);
     return [
       ...findProblems(optionsSchema, providerOptions, ['spec', 'providerOptions']),
@@ -36,6 +36,11 @@ class KstoneProvider extends OperatorProvider<OperatorCluster> {
         options.includes('externalCerts') && options.length > 1,
         'spec.providerOptions.externalCerts',
         'The other options are for certificates that the operator issues. Remove them, or this.',
+      ),
+      ...problemIf(
+        options.includes('externalCerts') && expose?.hostnames?.length,
+        'spec.expose.hostnames',
+        'The certificates are your own, so put the names into those. Remove it.',
       ),
     ];
   }

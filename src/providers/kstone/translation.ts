@@ -6,7 +6,7 @@ import { desired, type Desired } from '../../clients/kube/owned-objects.js';
 import type { Declaration, Published } from '../../core/contract/provider.js';
 import type { JsonObject } from '../../lib/json.js';
 import { canonicalQuantities } from '../../lib/quantity.js';
-import { claimSpecOf, CLIENT_PORT, flagName, managedSpecOf, type ManagedSpec } from '../operator-kit/managed-spec.js';
+import { claimSpecOf, CLIENT_PORT, flagName, managedSpecOf, spreadConstraintsOf, unlessEmpty, type ManagedSpec } from '../operator-kit/managed-spec.js';
 import { singleMemberStartObstacle, type OperatorDescriptor, type OperatorResource } from '../operator-kit/operator.js';
 import { fromKstoneOperator } from './foreign/operator-cluster.js';
 
@@ -56,7 +56,7 @@ function extraArgs({ args, tls }: ManagedSpec): string[] {
 /** The operator's resource for a cluster. */
 export function translate(cluster: Declaration): Desired<OperatorCluster> {
   const spec = managedSpecOf(cluster);
-  const { pod } = spec;
+  const { pod, expose: { hostnames = [] } = {} } = spec;
   const { externalCerts, ...options } = optionsSchema.parse(spec.providerOptions ?? {});
   const annotations = passedDown(cluster.annotations);
   const autoTLSCert = {
@@ -64,6 +64,7 @@ export function translate(cluster: Declaration): Desired<OperatorCluster> {
     autoGeneratePeerCert: true,
     autoGenerateClientCert: true,
     ...options,
+    ...(hostnames.length > 0 && { extraServerCertSANs: [...(options.extraServerCertSANs ?? []), ...hostnames] }),
   };
   return desired(KSTONE_OPERATOR.resource, {
     metadata: { name: cluster.name, namespace: spec.targetNamespace, annotations },
@@ -78,6 +79,7 @@ export function translate(cluster: Declaration): Desired<OperatorCluster> {
         env: pod.env ?? [],
         affinity: pod.affinity ?? {},
         tolerations: pod.tolerations?.length ? pod.tolerations : undefined,
+        topologySpreadConstraints: unlessEmpty(spreadConstraintsOf(pod, { matchLabels: KSTONE_OPERATOR.podLabels(cluster.name) })),
         extraArgs: extraArgs(spec),
         resources: translateResources(pod.resources ?? {}),
         persistentVolumeClaimSpec: claimSpecOf(spec),

@@ -1,7 +1,9 @@
+import type { ClusterSpec } from '../../api/cluster.js';
 import { Reason } from '../../api/reason.js';
 import {
   CONFIG_MAP,
   DISRUPTION_BUDGET,
+  NETWORK_POLICY,
   POD,
   SECRET,
   SERVICE,
@@ -15,7 +17,7 @@ import {
 import { CLUSTER_LABEL, OWNER_LABEL, SET_ASIDE_LABEL } from '../../clients/kube/owned-objects.js';
 import type { DiscoveredCluster, ExistingCluster } from '../../core/contract/existing.js';
 import { blocked, RequeueError } from '../../core/contract/hook-result.js';
-import type { Peer } from '../../core/contract/peer.js';
+import type { Peer, PodDefaults } from '../../core/contract/peer.js';
 import type { ClusterScope, DeclaredCluster, DiscoveryScope } from '../../core/contract/provider.js';
 import { sameJson, valueAt } from '../../lib/json.js';
 import { recoverCertificates } from '../operator-kit/certificates.js';
@@ -24,14 +26,16 @@ import { refuseMismatches, type FieldComparison } from '../operator-kit/mismatch
 import { adoptClaims, discoverRetained, groupByCluster, nothingToAdopt } from '../operator-kit/retained-data.js';
 import { NativeNames, PEER_LABEL } from './names.js';
 import { readPeerConfigRecord, runSpecOf, type PeerConfigRecord } from './peer-record.js';
+import { podDefaultsFor } from './pod-defaults.js';
 import { peerObjectNames } from './pod-template.js';
+import { exposureOf } from './services.js';
 
 function ordinalOf({ metadata }: KubeObject): number {
   return Number(/-(\d+)$/.exec(metadata.labels?.[PEER_LABEL] ?? '')?.[1]);
 }
 
 /** Without a record, the peer is taken for a voter: a claim tells no more, and etcd's data holds the rest. */
-function peerAt({ cluster, placement }: ClusterScope, ordinal: number, record: PeerConfigRecord | undefined): Peer {
+function peerAt({ cluster, placement }: ClusterScope, ordinal: number, podDefaults: PodDefaults, record: PeerConfigRecord | undefined): Peer {
   return {
     ...new NativeNames(cluster).peer(ordinal),
     ordinal,
@@ -43,6 +47,7 @@ function peerAt({ cluster, placement }: ClusterScope, ordinal: number, record: P
     memberId: null,
     retirement: null,
     bridge: null,
+    podDefaults,
     ...record,
     spec: { ...cluster.spec, ...record?.spec },
     provisioned: record !== undefined,
@@ -58,6 +63,12 @@ function compareRunSpecs({ spec }: DeclaredCluster, records: PeerConfigRecord[])
       .filter(([, value, found]) => !sameJson(value, found)),
   );
   return comparisons.toSorted((a, b) => a.length - b.length)[0] ?? [];
+}
+
+/** A spec that left out one of these would open the cluster, by taking away what keeps it internal. */
+function compareExposure(spec: ClusterSpec, found: Pick<ClusterSpec, 'expose' | 'networkPolicy'>): FieldComparison[] {
+  const exposure = Object.entries(found.expose ?? {}).map(([field, value]): FieldComparison => [`expose.${field}`, valueAt(spec.expose, [field]), value]);
+  return [...exposure, ['networkPolicy', spec.networkPolicy, found.networkPolicy ?? spec.networkPolicy]];
 }
 
 function recordsOf(configMaps: ConfigMap[]): Map<number, PeerConfigRecord> {
@@ -109,8 +120,10 @@ export async function findExisting(scope: ClusterScope): Promise<ExistingCluster
     [...claims, ...statefulSets].map(({ object }) => ordinalOf(object)).filter(Number.isInteger),
   );
   if (ordinals.size === 0) throw nothingToAdopt(cluster);
-  const peers = [...ordinals].sort((a, b) => a - b).map((ordinal) => peerAt(scope, ordinal, records.get(ordinal)));
-  const shared = [...services, ...configMaps, ...budgets, ...setAside];
+  const defaults = await podDefaultsFor(scope);
+  const peers = [...ordinals].sort((a, b) => a - b).map((ordinal) => peerAt(scope, ordinal, defaults, records.get(ordinal)));
+  const policies = cluster.spec.networkPolicy ? await list(NETWORK_POLICY, CLUSTER_LABEL) : [];
+  const shared = [...policies, ...services, ...configMaps, ...budgets, ...setAside];
   if (statefulSets.length === 0) {
     const retained = adoptClaims(
       cluster,
@@ -135,11 +148,10 @@ export async function findExisting(scope: ClusterScope): Promise<ExistingCluster
       blocked(Reason.AdoptionMismatch, `${cause}. Import it by its pods, back it up, and restore that.`),
     );
   }
-  const exposed = services.find(({ object }) => object.metadata.name === new NativeNames(cluster).clientService)?.object
-    .spec?.type;
+  const client = services.find(({ object }) => object.metadata.name === new NativeNames(cluster).clientService)?.object;
   refuseMismatches('the running cluster', [
     ['size', cluster.spec.size, peers.length],
-    ['expose.type', cluster.spec.expose?.type, exposed ?? cluster.spec.expose?.type],
+    ...(client ? compareExposure(cluster.spec, exposureOf(client)) : []),
     ...compareRunSpecs(cluster, [...records.values()]),
   ]);
   const secrets = scheme === 'https' ? await recoverSecrets(scope, peers) : [];
@@ -156,20 +168,17 @@ export async function discoverNativeClusters(scope: DiscoveryScope): Promise<Dis
     kube.list(CONFIG_MAP, { namespace, labelSelector: PEER_LABEL, signal }),
     kube.list(SERVICE, { namespace, labelSelector: CLUSTER_LABEL, signal }),
   ]);
-  const serviceTypes = new Map(
-    services.items.map(({ metadata, spec }) => [`${metadata.namespace}/${metadata.name}`, spec?.type]),
-  );
+  const exposures = new Map(services.items.map((service) => [`${service.metadata.namespace}/${service.metadata.name}`, exposureOf(service)]));
   const running = groupByCluster(configMaps.items).map(({ objects, ...place }): DiscoveredCluster => {
     const records = [...recordsOf(objects).values()];
     const run = records[0]?.spec;
-    const expose = { type: serviceTypes.get(`${place.namespace}/${place.name}-client`) };
     const spec = {
       provider: 'native',
       size: records.length,
       ...run,
       pod: unlessEmpty(run?.pod),
       args: unlessEmpty(run?.args),
-      expose,
+      ...exposures.get(`${place.namespace}/${place.name}-client`),
       adopt: true,
     };
     return {

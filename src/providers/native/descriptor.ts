@@ -1,5 +1,5 @@
 import type { ProviderDescriptor } from '../../core/contract/descriptor.js';
-import { allow, CONNECT, OWN } from '../operator-kit/rbac.js';
+import { allow, CONNECT, OWN } from '../../core/contract/rbac.js';
 
 export const descriptor: ProviderDescriptor = {
   rules: {
@@ -8,6 +8,10 @@ export const descriptor: ProviderDescriptor = {
       allow(OWN, '', ['configmaps', 'services']),
       allow(OWN, 'apps', ['statefulsets']),
       allow(OWN, 'policy', ['poddisruptionbudgets']),
+      allow(OWN, 'networking.k8s.io', ['networkpolicies']),
+      // A volume that cannot be made shows only in events, and `context check` reads the quotas.
+      allow(['list'], '', ['events']),
+      allow(['list'], '', ['resourcequotas']),
       // A NodePort needs the nodes' addresses, and a snapshot is sent by exec.
       allow(['list'], '', ['nodes']),
       allow(CONNECT, '', ['pods/exec']),

@@ -7,10 +7,15 @@ import { confirmCertificates } from './certificate-checks.js';
 import { resultOfChange, stepDown } from './leadership.js';
 import { bridgeHooks } from './moves/bridging.js';
 import { NativeNames } from './names.js';
+import { explainDelay, refusalOfNextPod } from './pod-checks.js';
+import { podDefaultsFor } from './pod-defaults.js';
 import { issuePeerFiles, workloadFor } from './workload.js';
 
 export const memberHooks: MemberHooks = {
   bridge: bridgeHooks,
+  podDefaultsFor,
+  refusalOfPod: refusalOfNextPod,
+  explainDelay,
   namePeer: (cluster, ordinal) => new NativeNames(cluster).peer(ordinal),
 
   async makeWorkload(scope, peer) {

@@ -31,6 +31,8 @@ import { hubCredentials } from '../operator-kit/certificates.js';
 import { CLIENT_PORT, MANAGED_FIELDS, managedSpecOf, referenceTo } from '../operator-kit/managed-spec.js';
 import { blockedByRetainedData, prepareClaims } from '../operator-kit/retained-data.js';
 import { discoverNativeClusters, findExisting, sameNameSelectionOf } from './adoption.js';
+import { tryContext } from './context-trial/trial.js';
+import { warnOfExposure } from './exposure-checks.js';
 import { memberHooks } from './member-hooks.js';
 import { MembershipReconciler } from './membership/membership-reconciler.js';
 import { findScope, placementsInUse } from './membership/placement-scopes.js';
@@ -39,6 +41,7 @@ import { arrival } from './moves/arrival.js';
 import { removeMoveObjects } from './moves/bridging.js';
 import { checkLink } from './moves/link-check.js';
 import { NativeNames, PEER_LABEL } from './names.js';
+import { hasUnwantedPolicy, removePolicy } from './network-policy.js';
 import { RecoverQuorumProcedure } from './operations/recover-quorum.js';
 import { RecoveryPlanner } from './operations/recovery-planner.js';
 import { ReplaceMemberProcedure } from './operations/replace-member.js';
@@ -62,6 +65,7 @@ async function share(scope: HookScope, peers: Peer[]): Promise<Published> {
   const shared = await sharedObjects(scope, peers);
   if (await hasUnwantedBudget(scope)) await scope.objects.remove(DISRUPTION_BUDGET, referenceTo(scope.cluster));
   await ensureShared(scope, shared);
+  if (hasUnwantedPolicy(scope)) await removePolicy(scope);
   return publicationFor(scope);
 }
 
@@ -86,7 +90,7 @@ export class NativeProvider implements ClusterProvider {
   readonly arrival = arrival;
   readonly bridging = { checkLink, close: removeMoveObjects };
   readonly supports: ProviderSupport = {
-    fields: [...MANAGED_FIELDS, 'pod', 'maintenance'],
+    fields: [...MANAGED_FIELDS.filter((field) => !field.includes('.')), 'image', 'pod', 'expose', 'networkPolicy', 'maintenance'],
     createsClusters: true,
     managesMembers: true,
     operations: ['Upgrade', 'ReplaceMember', 'RecoverQuorum', 'RotateCertificates'],
@@ -96,12 +100,14 @@ export class NativeProvider implements ClusterProvider {
 
   readonly validate = validate;
   readonly validateChange = validateChange;
+  readonly warnOf = warnOfExposure;
   readonly warnOfChange = warnOfChange;
   readonly findExisting = findExisting;
+  readonly tryContext = tryContext;
   readonly discover = discoverNativeClusters;
 
   withDefaults(declaration: Declaration): ClusterSpec {
-    return { ...managedSpecOf(declaration), expose: { type: declaration.spec.expose?.type ?? 'ClusterIP' } };
+    return { ...managedSpecOf(declaration), expose: { ...declaration.spec.expose, type: declaration.spec.expose?.type ?? 'ClusterIP' } };
   }
 
   anchorOf(cluster: Declaration): { kind: Kind; reference: ObjectReference } {

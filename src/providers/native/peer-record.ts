@@ -3,6 +3,7 @@ import { clusterSpecSchema, type ClusterSpec } from '../../api/cluster.js';
 import type { ConfigMap } from '../../clients/kube/objects.js';
 import type { Peer } from '../../core/contract/peer.js';
 import { canonicalJson, parseJson } from '../../lib/json.js';
+import { unlessEmpty } from '../operator-kit/managed-spec.js';
 
 /** In a peer's ConfigMap: what a hub that has lost its database must know to take the peer back as it runs. */
 export const PEER_RECORD_KEY = 'peer.json';
@@ -23,6 +24,10 @@ const recordSchema = z.object({
   memberId: z.string().nullable(),
   spec: runSpecSchema,
   moving: z.literal(true).optional(),
+  podDefaults: z
+    .object({ requests: z.record(z.string(), z.string()), meshAware: z.boolean(), assignedIds: z.boolean(), succeeds: z.array(z.string()) })
+    .partial()
+    .default({}),
 });
 
 export type PeerConfigRecord = z.output<typeof recordSchema>;
@@ -32,9 +37,9 @@ export function runSpecOf({ version, image, storage, tls, pod, args }: ClusterSp
   return { version, image, storage, tls, pod, args };
 }
 
-export function peerConfigRecordOf({ state, bootstrap, initialCluster, memberId, spec, bridge }: Peer): string {
+export function peerConfigRecordOf({ state, bootstrap, initialCluster, memberId, spec, bridge, podDefaults }: Peer): string {
   const moving = bridge ? true : undefined;
-  return canonicalJson({ state, bootstrap, initialCluster, memberId, spec: runSpecOf(spec), moving });
+  return canonicalJson({ state, bootstrap, initialCluster, memberId, spec: runSpecOf(spec), moving, podDefaults: unlessEmpty(podDefaults) });
 }
 
 export function readPeerConfigRecord({ data }: ConfigMap): PeerConfigRecord | undefined {

@@ -2,13 +2,13 @@ import type { V1Container, V1PodSpec } from '@kubernetes/client-node';
 import { minorOf } from '../../api/etcd-releases.js';
 import type { Peer } from '../../core/contract/peer.js';
 import type { DeclaredCluster } from '../../core/contract/provider.js';
-import { CLIENT_PORT, environmentOf, managedSpecOf, resourcesOf } from '../operator-kit/managed-spec.js';
+import { CLIENT_PORT, environmentOf, managedSpecOf, unlessEmpty } from '../operator-kit/managed-spec.js';
 import { advertisedUrlOf } from '../operator-kit/member-hooks.js';
 import { METRICS_PORT, NativeNames, PEER_COMMON_NAME, PEER_PORT } from './names.js';
+import { containerSecurityContext, etcdContainerBasics, podBasics } from './pod-basics.js';
 
 export const DATA_PATH = '/var/lib/etcd';
-const TLS_PATH = '/etc/etcd/tls';
-const NON_ROOT_ID = 65532;
+export const TLS_PATH = '/etc/etcd/tls';
 
 /** Read from a ConfigMap, so that the pod depends neither on how it first started nor on the cluster's UID. */
 export const BOOTSTRAP_VARIABLES = [
@@ -33,33 +33,20 @@ const TLS_FLAGS = [
   `--peer-cert-allowed-cn=${PEER_COMMON_NAME}`,
 ];
 
-/** etcd wants a peer to dial from an address in its certificate, which NAT rules out. The CA and the name are still checked. */
-function behindNatFlag({ spec }: DeclaredCluster): string {
-  return `--${minorOf(spec.version) < 6 ? 'experimental-' : ''}peer-skip-client-san-verification=true`;
+/**
+ * etcd wants a peer to dial from an address in its certificate, which NAT and a mesh's proxy rule out. The CA and the
+ * common name are still checked.
+ */
+function behindNatFlags(cluster: DeclaredCluster, { bridge, podDefaults }: Peer): string[] {
+  const chosen = environmentOf(managedSpecOf(cluster)).some(({ name }) => name.endsWith('_SKIP_CLIENT_SAN_VERIFICATION'));
+  const flag = `--${minorOf(cluster.spec.version) < 6 ? 'experimental-' : ''}peer-skip-client-san-verification=true`;
+  return bridge || (podDefaults.meshAware && !chosen) ? [flag] : [];
 }
 
 /** etcd keeps all history by default, and so fills any quota in the end. */
 function compactionFlags(cluster: DeclaredCluster): string[] {
   const chosen = environmentOf(managedSpecOf(cluster)).some(({ name }) => name.startsWith('ETCD_AUTO_COMPACTION_'));
   return chosen ? [] : ['--auto-compaction-mode=periodic', '--auto-compaction-retention=1h'];
-}
-
-/**
- * Spreading is only preferred, so a context with one node or no zones still runs the cluster. Anti-affinity spreads
- * over nodes: the scheduler would ignore a second spread constraint on every node that has no zone.
- */
-function spreading(cluster: DeclaredCluster): Pick<V1PodSpec, 'affinity' | 'topologySpreadConstraints'> {
-  const labelSelector = { matchLabels: new NativeNames(cluster).selector };
-  const apart = { weight: 100, podAffinityTerm: { topologyKey: 'kubernetes.io/hostname', labelSelector } };
-  return {
-    affinity: {
-      podAntiAffinity: { preferredDuringSchedulingIgnoredDuringExecution: [apart] },
-      ...managedSpecOf(cluster).pod.affinity,
-    },
-    topologySpreadConstraints: [
-      { topologyKey: 'topology.kubernetes.io/zone', maxSkew: 1, whenUnsatisfiable: 'ScheduleAnyway', labelSelector },
-    ],
-  };
 }
 
 function flagsFor(cluster: DeclaredCluster, peer: Peer): string[] {
@@ -74,41 +61,9 @@ function flagsFor(cluster: DeclaredCluster, peer: Peer): string[] {
     `--advertise-client-urls=${peer.clientUrl}`,
     `--initial-advertise-peer-urls=${advertisedUrlOf(peer)}`,
     ...compactionFlags(cluster),
-    ...(scheme === 'https' ? TLS_FLAGS : []),
-    ...(scheme === 'https' && peer.bridge ? [behindNatFlag(cluster)] : []),
+    ...(scheme === 'https' ? [...TLS_FLAGS, ...behindNatFlags(cluster, peer)] : []),
     ...managedSpecOf(cluster).args,
   ];
-}
-
-/** With `etcdContainerBasics`, a pod passes the `restricted` Pod Security level. */
-export function podBasics(cluster: DeclaredCluster): Omit<V1PodSpec, 'containers'> {
-  const { pod } = managedSpecOf(cluster);
-  return {
-    automountServiceAccountToken: false,
-    // A Service named etcd would otherwise inject ETCD_* variables, which etcd reads as flags.
-    enableServiceLinks: false,
-    securityContext: {
-      runAsNonRoot: true,
-      runAsUser: NON_ROOT_ID,
-      runAsGroup: NON_ROOT_ID,
-      fsGroup: NON_ROOT_ID,
-      fsGroupChangePolicy: 'OnRootMismatch',
-      seccompProfile: { type: 'RuntimeDefault' },
-    },
-    ...spreading(cluster),
-    tolerations: pod.tolerations,
-    nodeSelector: pod.nodeSelector,
-  };
-}
-
-export function etcdContainerBasics(cluster: DeclaredCluster): Omit<V1Container, 'name'> {
-  const { image, version, pod } = managedSpecOf(cluster);
-  return {
-    image: `${image.repository}:v${version}`,
-    resources: resourcesOf(pod),
-    terminationMessagePolicy: 'FallbackToLogsOnError',
-    securityContext: { allowPrivilegeEscalation: false, readOnlyRootFilesystem: true, capabilities: { drop: ['ALL'] } },
-  };
 }
 
 /** A member's pod. It needs no shell in the image. */
@@ -119,11 +74,13 @@ export function podSpecFor(cluster: DeclaredCluster, peer: Peer): V1PodSpec {
     name,
     valueFrom: { configMapKeyRef: { name: bootstrap, key: name } },
   }));
+  const sidecars = (pod.sidecars ?? []).map((one): V1Container => ({ ...one, securityContext: containerSecurityContext(one.securityContext) }));
   return {
-    ...podBasics(cluster),
+    ...podBasics(cluster, peer.podDefaults),
+    initContainers: unlessEmpty(sidecars.filter(({ restartPolicy }) => restartPolicy)),
     containers: [
       {
-        ...etcdContainerBasics(cluster),
+        ...etcdContainerBasics(cluster, peer.podDefaults),
         name: 'etcd',
         command: ['etcd'],
         args: flagsFor(cluster, peer),
@@ -144,12 +101,15 @@ export function podSpecFor(cluster: DeclaredCluster, peer: Peer): V1PodSpec {
         volumeMounts: [
           { name: 'data', mountPath: DATA_PATH },
           ...(tls.enabled ? [{ name: 'tls', mountPath: TLS_PATH, readOnly: true }] : []),
+          ...(pod.volumeMounts ?? []),
         ],
       },
+      ...sidecars.filter(({ restartPolicy }) => !restartPolicy),
     ],
     volumes: [
       { name: 'data', persistentVolumeClaim: { claimName: claim } },
       ...(tls.enabled ? [{ name: 'tls', secret: { secretName: secret, defaultMode: 0o440 } }] : []),
+      ...(pod.volumes ?? []),
     ],
   };
 }

@@ -8,6 +8,7 @@ import { managedSpecOf } from '../operator-kit/managed-spec.js';
 import { blockedByRetainedData, NEVER_WRITES_OVER } from '../operator-kit/retained-data.js';
 import { sameNameSelectionOf } from './adoption.js';
 import { NativeNames } from './names.js';
+import { podDefaultsFor } from './pod-defaults.js';
 import { abandonClaims, fillClaims } from './seeding.js';
 
 /** By minor version: the first release with --bump-revision. */
@@ -32,7 +33,8 @@ export const restorer: Restorer = {
     if (others.length > 0)
       return wait('VolumesLeaving', "Waiting for an earlier cluster's volume claims to be removed");
     await scope.objects.ensureNamespace(new NativeNames(cluster).namespace);
-    return fillClaims(scope, peersOf(cluster), seed);
+    const podDefaults = await podDefaultsFor(scope);
+    return fillClaims(scope, peersOf(cluster).map((peer) => ({ ...peer, podDefaults })), seed);
   },
 
   abandon: (scope) => abandonClaims(scope, peersOf(scope.cluster)),

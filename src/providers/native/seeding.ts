@@ -1,16 +1,21 @@
 import { execWithInput } from '../../clients/kube/exec.js';
-import { POD, VOLUME_CLAIM, type Pod, type VolumeClaim } from '../../clients/kube/objects.js';
-import { NotOwnedError } from '../../clients/kube/owned-objects.js';
-import { describePodFailure, describePodState } from '../../clients/kube/pods.js';
-import { blocked, done, wait, type HookResult, type Requeue } from '../../core/contract/hook-result.js';
+import { POD, VOLUME_CLAIM, type ObjectReference, type Pod, type VolumeClaim } from '../../clients/kube/objects.js';
+import type { Desired } from '../../clients/kube/owned-objects.js';
+import { containerStatusOf, describePodFailure, describePodState } from '../../clients/kube/pods.js';
+import { listStorageClasses, unlessForbidden } from '../../clients/kube/storage-classes.js';
+import { blocked, done, RequeueError, wait, type HookResult, type Requeue } from '../../core/contract/hook-result.js';
 import type { PeerAddress } from '../../core/contract/peer.js';
-import type { ClusterScope } from '../../core/contract/provider.js';
+import type { ClusterScope, Declaration } from '../../core/contract/provider.js';
 import type { Seed } from '../../core/contract/seed.js';
 import { referenceTo } from '../operator-kit/managed-spec.js';
-import { requeueOfPod } from './moves/trial-pods.js';
+import { exitCodeOf, makePod, requeueOfPod } from './helper-pods.js';
+import { warningAbout } from './pod-checks.js';
 import { peerObjectNames } from './pod-template.js';
-import { copyPod, receiveCommand, RECEIVER, restorePod, restorePodName, type SurvivorSource } from './restore-pod.js';
+import { copyPod, FINISHER, locatingPod, locatingPodName, receiveCommand, RECEIVER, RESTORER, restorePod, restorePodName, type SeededPeer, type SurvivorSource } from './restore-pod.js';
 import { claimFor } from './workload.js';
+
+/** A provisioner makes the claim's volume where this node can mount it. */
+const SELECTED_NODE_ANNOTATION = 'volume.kubernetes.io/selected-node';
 
 /** On a pod that has been sent the snapshot, and then on the claim that it has filled. */
 const SEEDED_ANNOTATION = 'etcdhub.dev/seeded';
@@ -20,7 +25,7 @@ const SEEDED = { annotations: { [SEEDED_ANNOTATION]: 'true' } };
 const ABANDON_AFTER_MS = 40_000;
 
 /** What must be known of the source before its data is at hand. */
-type SourceSettings = Pick<Seed, 'bump' | 'helperImage'> | SurvivorSource;
+type SourceSettings = Pick<Seed, 'bump' | 'helperImage' | 'sizeBytes'> | SurvivorSource;
 
 interface SeedTask {
   peer: PeerAddress;
@@ -32,31 +37,49 @@ function isSeeded({ metadata }: Pod | VolumeClaim): boolean {
   return metadata.annotations?.[SEEDED_ANNOTATION] === 'true';
 }
 
-function receiverState({ status }: Pod): { running?: object; terminated?: object } {
-  return status?.initContainerStatuses?.find(({ name }) => name === RECEIVER)?.state ?? {};
+function receiverState(pod: Pod): { running?: object; terminated?: object } {
+  return containerStatusOf(pod, RECEIVER)?.state ?? {};
 }
 
-function describeFailure({ metadata, status }: Pod): string {
-  const containers = [...(status?.initContainerStatuses ?? []), ...(status?.containerStatuses ?? [])];
-  const { name, state } = containers.find((one) => one.state?.terminated?.exitCode) ?? {};
-  const lastLine = (state?.terminated?.message ?? status?.message ?? '').trim().split('\n').at(-1);
+/** This and `describeFailure` go by the containers: a pod with an injected sidecar never ends. */
+function hasFinished(pod: Pod): boolean {
+  return exitCodeOf(containerStatusOf(pod, FINISHER) ?? containerStatusOf(pod, RESTORER)) === 0;
+}
+
+function describeFailure(pod: Pod): string | undefined {
+  const { metadata, status } = pod;
+  const { name, state } = [RECEIVER, RESTORER, FINISHER].map((own) => containerStatusOf(pod, own)).find(exitCodeOf) ?? {};
+  if (hasFinished(pod) || (!name && status?.phase !== 'Failed')) return undefined;
+  const lastLine = (status?.message ?? state?.terminated?.message ?? '').trim().split('\n').at(-1);
   return `Pod ${metadata.name} failed${name ? ` in its container ${name}` : ''}: ${lastLine || status?.reason}`;
+}
+
+/** One pod mounts both claims, and an Immediate class would put the new volume in a zone of its own choice. */
+async function claimBeside(scope: ClusterScope, peer: SeededPeer, source: SurvivorSource): Promise<Desired<VolumeClaim>> {
+  const { cluster, kube, signal } = scope;
+  const claim = claimFor(cluster, peer);
+  const { preferred = '', immediate } = await listStorageClasses(kube, signal).catch(unlessForbidden);
+  if (!immediate.includes(claim.object.spec?.storageClassName ?? preferred)) return claim;
+  const pod = await makePod(scope, locatingPod(cluster, peer, source));
+  if (!pod.spec?.nodeName) throw new RequeueError(requeueOfPod(scope, pod));
+  const metadata = { ...claim.object.metadata, annotations: { [SELECTED_NODE_ANNOTATION]: pod.spec.nodeName } };
+  return { ...claim, pinned: { ...claim.object, metadata } };
 }
 
 /** Makes the claim and the pod that fills it. Returns `undefined` if the claim has been filled already. */
 async function prepare(
   scope: ClusterScope,
-  peer: PeerAddress,
+  peer: SeededPeer,
   peers: PeerAddress[],
   source: SourceSettings,
 ): Promise<SeedTask | undefined> {
   const { cluster, objects } = scope;
-  const claim = await objects.ensure(claimFor(cluster, peer));
+  const plain = claimFor(cluster, peer);
+  const isNewCopy = 'survivor' in source && !(await objects.fetch(VOLUME_CLAIM, plain.object.metadata));
+  const claim = await objects.ensure(isNewCopy ? await claimBeside(scope, peer, source) : plain);
   if (isSeeded(claim)) return undefined;
   const wanted = 'survivor' in source ? copyPod(cluster, peer, source) : restorePod(cluster, peer, peers, source);
-  const pod = (await objects.fetch(POD, wanted.object.metadata)) ?? (await objects.ensure(wanted));
-  if (!objects.owns(pod)) throw new NotOwnedError(POD, pod);
-  return { peer, claim, pod };
+  return { peer, claim, pod: await makePod(scope, wanted) };
 }
 
 async function advance(
@@ -65,7 +88,7 @@ async function advance(
   seed: Seed | SurvivorSource,
 ): Promise<void> {
   const { kube, objects, signal } = scope;
-  if (pod.status?.phase === 'Succeeded') return objects.patchMetadata(VOLUME_CLAIM, claim, SEEDED);
+  if (hasFinished(pod)) return objects.patchMetadata(VOLUME_CLAIM, claim, SEEDED);
   if ('survivor' in seed || isSeeded(pod) || !receiverState(pod).running) return;
   const command = receiveCommand(seed.sizeBytes);
   const input = seed.read(`Sending to ${peer.name}`);
@@ -73,18 +96,21 @@ async function advance(
   await objects.patchMetadata(POD, pod, SEEDED);
 }
 
+function helperPodsOf(cluster: Declaration, peers: PeerAddress[]): ObjectReference[] {
+  return peers.flatMap((peer) => [restorePodName(peer), locatingPodName(peer)].map((name) => referenceTo(cluster, name)));
+}
+
 async function removePods({ cluster, objects }: ClusterScope, peers: PeerAddress[]): Promise<HookResult> {
-  const pods = peers.map((peer) => referenceTo(cluster, restorePodName(peer)));
-  const gone = await Promise.all(pods.map((pod) => objects.remove(POD, pod)));
+  const gone = await Promise.all(helperPodsOf(cluster, peers).map((pod) => objects.remove(POD, pod)));
   return gone.every(Boolean) ? done : wait('RemovingPods', 'Waiting for the restore pods to go', 500);
 }
 
 function hasBegun(pod: Pod): boolean {
-  const { running, terminated } = receiverState(pod);
-  return Boolean(running ?? terminated) || pod.status?.phase === 'Running' || pod.status?.phase === 'Succeeded';
+  const { running, terminated } = (containerStatusOf(pod, RECEIVER) ?? containerStatusOf(pod, RESTORER))?.state ?? {};
+  return Boolean(running ?? terminated);
 }
 
-async function prepareAll(scope: ClusterScope, peers: PeerAddress[], source: SourceSettings): Promise<SeedTask[]> {
+async function prepareAll(scope: ClusterScope, peers: SeededPeer[], source: SourceSettings): Promise<SeedTask[]> {
   const tasks: SeedTask[] = [];
   for (const peer of peers) {
     const task = await prepare(scope, peer, peers, source);
@@ -93,34 +119,36 @@ async function prepareAll(scope: ClusterScope, peers: PeerAddress[], source: Sou
   return tasks;
 }
 
-function requeueOfTasks(tasks: SeedTask[]): Requeue | undefined {
-  const failed = tasks.find(({ pod }) => pod.status?.phase === 'Failed');
-  if (failed) return blocked('RestorePodFailed', describeFailure(failed.pod));
+async function requeueOfTasks(scope: ClusterScope, tasks: SeedTask[]): Promise<Requeue | undefined> {
+  const failure = tasks.map(({ pod }) => describeFailure(pod)).find(Boolean);
+  if (failure) return blocked('RestorePodFailed', failure);
   // Anti-affinity ignores a pod that has finished, so no pod may finish before all have their node.
-  const late = tasks.find(({ pod }) => !hasBegun(pod));
-  return late && wait('Starting', `Pod ${late.pod.metadata.name} is ${describePodState(late.pod)}`, 500);
+  const late = tasks.find(({ pod }) => !hasBegun(pod) || describePodFailure(pod))?.pod;
+  if (!late) return undefined;
+  const warning = await warningAbout(scope, late);
+  return wait('Starting', `Pod ${late.metadata.name} is ${describePodState(late)}${warning ? `. Kubernetes says: ${warning}` : ''}`, 500);
 }
 
-/** Done once every restore pod is ready for `fillClaims` to send the snapshot. */
+/** Done once every restore pod is ready for `fillClaims` to send a snapshot of about `sizeBytes`. */
 export async function awaitSnapshot(
   scope: ClusterScope,
-  peers: PeerAddress[],
-  helperImage: string,
+  peers: SeededPeer[],
+  source: Pick<Seed, 'helperImage' | 'sizeBytes'>,
 ): Promise<HookResult> {
-  const tasks = await prepareAll(scope, peers, { bump: 0, helperImage });
+  const tasks = await prepareAll(scope, peers, { bump: 0, ...source });
   const stuck = tasks.find(({ pod }) => describePodFailure(pod));
-  return stuck ? requeueOfPod(scope, stuck.pod) : (requeueOfTasks(tasks) ?? done);
+  return stuck ? requeueOfPod(scope, stuck.pod) : ((await requeueOfTasks(scope, tasks)) ?? done);
 }
 
 /** Gives each peer a claim that holds the source's data, as a member of a cluster of these peers. */
 export async function fillClaims(
   scope: ClusterScope,
-  peers: PeerAddress[],
+  peers: SeededPeer[],
   source: Seed | SurvivorSource,
 ): Promise<HookResult> {
   const tasks = await prepareAll(scope, peers, source);
   if (tasks.length === 0) return removePods(scope, peers);
-  const requeue = requeueOfTasks(tasks);
+  const requeue = await requeueOfTasks(scope, tasks);
   if (requeue) return requeue;
   for (const task of tasks) await advance(scope, task, source);
   return wait('Restoring', 'etcd is restoring the snapshot onto the volumes', 500);
@@ -128,7 +156,7 @@ export async function fillClaims(
 
 export async function abandonClaims(scope: ClusterScope, peers: PeerAddress[]): Promise<HookResult> {
   const { cluster, objects } = scope;
-  for (const peer of peers) await objects.abandonPod(referenceTo(cluster, restorePodName(peer)), ABANDON_AFTER_MS);
+  for (const pod of helperPodsOf(cluster, peers)) await objects.abandonPod(pod, ABANDON_AFTER_MS);
   const pods = await removePods(scope, peers);
   if (pods.outcome !== 'done') return pods;
   const claims = peers.map((peer) => referenceTo(cluster, peerObjectNames(peer).claim));

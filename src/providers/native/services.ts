@@ -1,17 +1,37 @@
+import { clusterSpecSchema, type ClusterSpec } from '../../api/cluster.js';
+import type { Labels } from '../../api/metadata.js';
 import { isReady, NODE, SERVICE, type Node, type Service } from '../../clients/kube/objects.js';
 import { desired, type Desired } from '../../clients/kube/owned-objects.js';
 import type { ClusterScope, Declaration, Published } from '../../core/contract/provider.js';
 import { formatEndpoint, parseEndpoint, type Address } from '../../lib/address.js';
+import { canonicalJson, isEmpty, parseJson } from '../../lib/json.js';
 import { openAuthority } from '../operator-kit/authority.js';
-import { CLIENT_PORT } from '../operator-kit/managed-spec.js';
+import { CLIENT_PORT, unlessEmpty } from '../operator-kit/managed-spec.js';
 import { expiryOf, renewalTimeOf } from '../operator-kit/x509.js';
 import { NativeNames, PEER_PORT, VOTER_LABEL } from './names.js';
 
 /** Any node forwards a NodePort, so a few are enough. Each is also a name in the members' certificates. */
 const PUBLISHED_NODES = 5;
 
+/** On the client Service: what a hub that has lost its database must know, lest it open the cluster by adopting it. */
+const EXPOSURE_ANNOTATION = 'etcdhub.dev/exposure';
+
+const exposureSchema = clusterSpecSchema.pick({ expose: true, networkPolicy: true });
+
+function exposureRecordOf({ expose, networkPolicy }: ClusterSpec): Labels | undefined {
+  const isPlain = !networkPolicy && isEmpty({ ...expose, type: undefined });
+  return isPlain ? undefined : { [EXPOSURE_ANNOTATION]: canonicalJson({ expose, networkPolicy }) };
+}
+
+/** The settings with which a client Service was made. */
+export function exposureOf({ metadata, spec }: Service): Pick<ClusterSpec, 'expose' | 'networkPolicy'> {
+  const recorded = exposureSchema.safeParse(parseJson(metadata.annotations?.[EXPOSURE_ANNOTATION] ?? '')).data;
+  return recorded ?? exposureSchema.safeParse({ expose: { type: spec?.type } }).data ?? {};
+}
+
 export function clusterServices(cluster: Declaration): Desired<Service>[] {
   const { namespace, peerService, clientService, selector } = new NativeNames(cluster);
+  const { type = 'ClusterIP', labels, annotations, nodePort, loadBalancerClass, loadBalancerSourceRanges } = cluster.spec.expose ?? {};
   const client = { name: 'client', port: CLIENT_PORT, targetPort: CLIENT_PORT, protocol: 'TCP' };
   const peer = { name: 'peer', port: PEER_PORT, targetPort: PEER_PORT, protocol: 'TCP' };
   return [
@@ -21,11 +41,13 @@ export function clusterServices(cluster: Declaration): Desired<Service>[] {
       spec: { clusterIP: 'None', publishNotReadyAddresses: true, selector, ports: [client, peer] },
     }),
     desired(SERVICE, {
-      metadata: { name: clientService, namespace },
+      metadata: { name: clientService, namespace, labels, annotations: unlessEmpty({ ...annotations, ...exposureRecordOf(cluster.spec) }) },
       spec: {
-        type: cluster.spec.expose?.type ?? 'ClusterIP',
+        type,
+        loadBalancerClass,
+        loadBalancerSourceRanges,
         selector: { ...selector, [VOTER_LABEL]: 'true' },
-        ports: [client],
+        ports: [{ ...client, nodePort }],
       },
     }),
   ];
@@ -39,7 +61,7 @@ function nodePortOf(service: Service | undefined): number | undefined {
 export async function withPublishedPort(scope: ClusterScope, service: Desired<Service>): Promise<Desired<Service>> {
   const { metadata, spec } = service.object;
   const nodePort = parseEndpoint(scope.published.endpoints[0] ?? '')?.port;
-  if (spec?.type !== 'NodePort' || !nodePort || nodePort === CLIENT_PORT) return service;
+  if (spec?.type !== 'NodePort' || nodePortOf(service.object) || !nodePort || nodePort === CLIENT_PORT) return service;
   if (nodePortOf(await scope.objects.peek(SERVICE, metadata))) return service;
   const pinned = structuredClone(service.object);
   for (const port of pinned.spec?.ports ?? []) port.nodePort = nodePort;
@@ -79,11 +101,13 @@ export async function publicationFor(scope: ClusterScope): Promise<Published> {
   const addresses = exposed.length > 0 ? exposed : [{ host: clientHost, port: CLIENT_PORT }];
   const tls = scheme === 'https';
   const endpoints = addresses.map((address) => formatEndpoint({ ...address, tls }));
-  if (!tls) return { endpoints, providerStatus: {} };
+  const policy = scope.cluster.spec.networkPolicy && { networkPolicy: `${namespace}/${scope.cluster.name}` };
+  if (!tls) return { endpoints, providerStatus: { ...policy } };
   const authority = await openAuthority(scope);
   return {
     endpoints,
     providerStatus: {
+      ...policy,
       clientSecret: `${namespace}/${clientSecret}`,
       caExpires: expiryOf(authority).toISOString(),
       ...(authority.former && { formerCATrustedUntil: authority.former.until }),

@@ -9,6 +9,7 @@ import { clusterSecrets } from '../operator-kit/certificates.js';
 import { managedSpecOf, referenceTo } from '../operator-kit/managed-spec.js';
 import { disruptionBudget } from './disruption-budget.js';
 import { NativeNames } from './names.js';
+import { clusterPolicies, removePolicy } from './network-policy.js';
 import { clusterServices, publishedHosts, withPublishedPort } from './services.js';
 
 /** The objects that the peers share. */
@@ -20,7 +21,8 @@ export async function sharedObjects(scope: ClusterScope, peers: Peer[]): Promise
   const withPorts = await Promise.all(
     clusterServices(scope.cluster).map((service) => withPublishedPort(scope, service)),
   );
-  return [...withPorts, ...secrets, ...budget];
+  // The policy comes first, so that a Service never leads to members that it has yet to close.
+  return [...clusterPolicies(scope.cluster), ...withPorts, ...secrets, ...budget];
 }
 
 /** If another Service has taken the node port, a new address is better than none. */
@@ -38,10 +40,12 @@ export async function ensureShared(scope: HookScope, shared: Desired[]): Promise
   for (const object of shared) await objects.ensure(object).catch((error: unknown) => giveUpPort(scope, object, error));
 }
 
-export async function removeShared({ cluster, objects }: ClusterScope): Promise<HookResult> {
+export async function removeShared(scope: ClusterScope): Promise<HookResult> {
+  const { cluster, objects } = scope;
   const { namespace, clientService, peerService, clientSecret, caSecret } = new NativeNames(cluster);
   const gone = await Promise.all([
     objects.remove(DISRUPTION_BUDGET, referenceTo(cluster)),
+    removePolicy(scope),
     ...[clientService, peerService].map((name) => objects.remove(SERVICE, { namespace, name })),
     ...[clientSecret, caSecret].map((name) => objects.remove(SECRET, { namespace, name })),
   ]);

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import type { ClusterSpec } from '../../api/cluster.js';
 import { describeFault, knownFaultOf, minorOf, removalOfFlag, upgradePath } from '../../api/etcd-releases.js';
 import { maintenancePolicyOf } from '../../api/maintenance.js';
@@ -6,7 +7,10 @@ import type { RunningCluster } from '../../core/contract/admission.js';
 import type { Declaration } from '../../core/contract/provider.js';
 import { problemIf, type FieldProblem } from '../../lib/errors.js';
 import { compareQuantities } from '../../lib/quantity.js';
+import { suggest } from '../../lib/words.js';
 import { checkLearnersExist, checkManaged, checkReservedKeys, checkStorageAndTlsKept } from '../operator-kit/checks.js';
+import { checkBalancerClassKept, checkExposure } from './exposure-checks.js';
+import { DATA_PATH, TLS_PATH } from './pod-template.js';
 
 const HUB_KEY = /^(etcdhub\.dev\/|app\.kubernetes\.io\/managed-by$)/;
 
@@ -16,6 +20,41 @@ function checkRemovedFlags({ args = [], version }: ClusterSpec): FieldProblem[] 
     const message = `etcd 3.${minor} has dropped this flag, and does not start with it. Remove it.`;
     return problemIf(minor, `spec.args[${index}]`, message);
   });
+}
+
+function checkTag({ image, version }: ClusterSpec): FieldProblem[] {
+  const named = /^v?(3\.\d+\.\d+)/.exec(image?.tag ?? '')?.[1];
+  const message = `Names etcd ${named}, and spec.version is ${version}. Change them together.`;
+  return problemIf(named && compareVersions(named, version) !== 0, 'spec.image.tag', message);
+}
+
+/** A sidecar may mount the hub's own volumes. */
+function checkVolumes({ pod = {}, tls }: ClusterSpec): FieldProblem[] {
+  const { volumes = [], sidecars = [], volumeMounts = [] } = pod;
+  const names = ['data', ...(tls?.enabled ? ['tls'] : []), ...volumes.map(({ name }) => name)];
+  const reserved = 'The hub uses this name. Choose another.';
+  const checkMounts = (mounts: { name: string }[], path: string): FieldProblem[] =>
+    mounts.flatMap(({ name }, index) =>
+      problemIf(!names.includes(name), `${path}.volumeMounts[${index}].name`, `Is not in spec.pod.volumes. ${suggest(name, names)}`),
+    );
+  const hidesOwn = (path: string): boolean =>
+    [DATA_PATH, TLS_PATH].some((own) => `${posix.resolve('/', path)}/`.startsWith(`${own}/`));
+  return [
+    ...volumes.flatMap(({ name }, index) => problemIf(['data', 'tls'].includes(name), `spec.pod.volumes[${index}].name`, reserved)),
+    ...sidecars.flatMap(({ name }, index) => problemIf(name === 'etcd', `spec.pod.sidecars[${index}].name`, reserved)),
+    ...sidecars.flatMap((sidecar, index) => checkMounts(sidecar.volumeMounts ?? [], `spec.pod.sidecars[${index}]`)),
+    ...checkMounts(volumeMounts, 'spec.pod'),
+    ...volumeMounts.flatMap(({ mountPath }, index) =>
+      problemIf(hidesOwn(mountPath), `spec.pod.volumeMounts[${index}].mountPath`, "Would hide the member's data or certificates. Choose another path."),
+    ),
+  ];
+}
+
+/** A tag or digest that stays would leave the members on their old version. */
+function checkPinsFollow(stored: ClusterSpec, { version, image }: ClusterSpec): FieldProblem[] {
+  const message = `Belongs to etcd ${stored.version}. Give that of ${version} in the same edit as spec.version, or remove it.`;
+  const isStale = (pin: 'tag' | 'digest'): unknown => stored.version !== version && image?.[pin] && image[pin] === stored.image?.[pin];
+  return (['tag', 'digest'] as const).flatMap((pin) => problemIf(isStale(pin), `spec.image.${pin}`, message));
 }
 
 export function validate(declaration: Declaration): FieldProblem[] {
@@ -28,6 +67,10 @@ export function validate(declaration: Declaration): FieldProblem[] {
     // A cluster that already runs a faulty version may be adopted, so that it can be upgraded.
     ...(known?.corrupts && !spec.adopt ? [{ path: 'spec.version', message: describeFault(version, known) }] : []),
     ...checkRemovedFlags(spec),
+    ...checkTag(spec),
+    ...checkVolumes(spec),
+    ...checkExposure(spec),
+    ...(['labels', 'annotations'] as const).flatMap((field) => checkReservedKeys(spec, field, HUB_KEY, 'The hub', 'expose')),
     ...checkReservedKeys(spec, 'labels', HUB_KEY, 'The hub'),
     ...checkReservedKeys(spec, 'annotations', HUB_KEY, 'The hub'),
   ];
@@ -57,6 +100,8 @@ export function validateChange(
   const shrinks = compareQuantities(next.storage?.size ?? 0, size) < 0;
   return [
     ...checkStorageAndTlsKept(stored, { ...next, storage: { ...next.storage, size: stored.storage?.size } }),
+    ...checkPinsFollow(stored, next),
+    ...checkBalancerClassKept(stored, next),
     ...problemIf(shrinks, 'spec.storage.size', `Volumes only grow. Use ${size} or more.`),
     ...problemIf(fault, 'spec.version', fault ?? ''),
   ];

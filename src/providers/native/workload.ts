@@ -11,6 +11,7 @@ import { advertisedUrlOf, REVISION_ANNOTATION, type Workload } from '../operator
 import { bridgeService } from './moves/bridge-services.js';
 import { NativeNames, PEER_COMMON_NAME, PEER_LABEL, VOTER_LABEL } from './names.js';
 import { PEER_RECORD_KEY, peerConfigRecordOf } from './peer-record.js';
+import { podMetadata } from './pod-basics.js';
 import { peerObjectNames, podSpecFor, type BOOTSTRAP_VARIABLES } from './pod-template.js';
 import { publishedHosts } from './services.js';
 
@@ -50,7 +51,7 @@ export async function issuePeerFiles(scope: ClusterScope, peer: Peer): Promise<P
   ];
   const server = await certificates.certificate(`${peer.name}-server`, {
     commonName: peer.name,
-    hosts: [...new Set([...hosts, ...publishedHosts(scope.published)])],
+    hosts: [...new Set([...hosts, ...publishedHosts(scope.published), ...(scope.cluster.spec.expose?.hostnames ?? [])])],
   });
   const outside = peer.bridge && parseEndpoint(peer.bridge.url)?.host;
   const own = await certificates.certificate(`${peer.name}-peer`, {
@@ -84,7 +85,7 @@ export function workloadFor(
   const { namespace } = names;
   const { secret, bootstrap } = peerObjectNames(peer);
   const labels = { [PEER_LABEL]: peer.name };
-  const spec = podSpecFor(cluster, peer);
+  const [metadata, spec] = [podMetadata(cluster, peer.podDefaults), podSpecFor(cluster, peer)];
   // etcd reads the CAs that it trusts only when it starts.
   const revision = fingerprint([spec, pod.labels, pod.annotations, files?.['ca.crt']]);
   const serving = peer.state === 'Joined' || (peer.state === 'Joining' && peer.bootstrap === 'New');
@@ -107,8 +108,8 @@ export function workloadFor(
         selector: { matchLabels: { ...names.selector, ...labels } },
         template: {
           metadata: {
-            labels: { 'app.kubernetes.io/name': 'etcd', ...pod.labels, ...ownerLabels, ...labels, ...role },
-            annotations: { ...pod.annotations, ...annotations, [REVISION_ANNOTATION]: revision },
+            labels: { ...metadata.labels, ...ownerLabels, ...labels, ...role },
+            annotations: { ...metadata.annotations, ...annotations, [REVISION_ANNOTATION]: revision },
           },
           spec,
         },

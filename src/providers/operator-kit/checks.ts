@@ -43,6 +43,7 @@ export function checkManaged({ name, spec }: Declaration): FieldProblem[] {
       'Must start with a letter, as the Services named after it must.',
     ),
     ...checkReservedFlags(spec),
+    ...problemIf(spec.expose?.hostnames?.length && !spec.tls?.enabled, 'spec.expose.hostnames', 'These go into certificates, and the cluster has no TLS. Remove them.'),
   ];
 }
 
@@ -53,13 +54,14 @@ export function checkNotExposed({ expose }: ClusterSpec): FieldProblem[] {
 }
 
 export function checkReservedKeys(
-  { pod }: ClusterSpec,
+  spec: ClusterSpec,
   field: 'labels' | 'annotations',
   reserved: RegExp,
   owner: string,
+  parent: 'pod' | 'expose' = 'pod',
 ): FieldProblem[] {
-  return Object.keys(pod?.[field] ?? {}).flatMap((key) =>
-    problemIf(reserved.test(key), `spec.pod.${field}.${key}`, `${owner} reserves this name. Remove it.`),
+  return Object.keys(spec[parent]?.[field] ?? {}).flatMap((key) =>
+    problemIf(reserved.test(key), `spec.${parent}.${field}.${key}`, `${owner} reserves this name. Remove it.`),
   );
 }
 

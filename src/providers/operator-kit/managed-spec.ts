@@ -1,4 +1,4 @@
-import type { V1PersistentVolumeClaimSpec, V1ResourceRequirements } from '@kubernetes/client-node';
+import type { V1LabelSelector, V1TopologySpreadConstraint, V1PersistentVolumeClaimSpec, V1ResourceRequirements } from '@kubernetes/client-node';
 import type { ClusterSpec } from '../../api/cluster.js';
 import type { PodSettings } from '../../api/pod-settings.js';
 import { etcdVariableOf } from '../../api/quota.js';
@@ -13,7 +13,7 @@ export interface ManagedSpec extends ClusterSpec {
   size: number;
   storage: { size: string; storageClassName?: string };
   tls: { enabled: boolean };
-  image: { repository: string };
+  image: NonNullable<ClusterSpec['image']> & { repository: string };
   pod: PodSettings;
   args: string[];
 }
@@ -24,13 +24,15 @@ export const MANAGED_FIELDS = [
   'version',
   'storage',
   'tls',
-  'image',
+  'image.repository',
   'args',
-  'expose',
+  'expose.type',
   'adopt',
   'auth',
 ];
 export const DEFAULT_REPOSITORY = 'quay.io/coreos/etcd';
+/** Enough for a quiet member, and so that it is not the first pod to be evicted. A limit could get it killed. */
+export const DEFAULT_REQUESTS = { cpu: '50m', memory: '128Mi' };
 export const CLIENT_PORT = 2379;
 
 export function managedSpecOf({ namespace, spec }: Pick<Declaration, 'namespace' | 'spec'>): ManagedSpec {
@@ -40,7 +42,7 @@ export function managedSpecOf({ namespace, spec }: Pick<Declaration, 'namespace'
     size: spec.size ?? 3,
     storage: { ...spec.storage, size: canonicalQuantity(spec.storage?.size ?? '8Gi') },
     tls: { enabled: spec.tls?.enabled ?? true },
-    image: { repository: spec.image?.repository ?? DEFAULT_REPOSITORY },
+    image: { ...spec.image, repository: spec.image?.repository ?? DEFAULT_REPOSITORY },
     pod: spec.pod ?? {},
     args: spec.args ?? [],
   };
@@ -68,6 +70,11 @@ export function environmentOf({ args, pod }: ManagedSpec): NonNullable<PodSettin
 export function resourcesOf({ resources }: Pick<PodSettings, 'resources'>): V1ResourceRequirements {
   const { requests, limits } = resources ?? {};
   return { requests: requests && canonicalQuantities(requests), limits: limits && canonicalQuantities(limits) };
+}
+
+/** A constraint with no selector would count no pod, so it gets that of the members. */
+export function spreadConstraintsOf({ topologySpreadConstraints }: PodSettings, labelSelector: V1LabelSelector): V1TopologySpreadConstraint[] | undefined {
+  return topologySpreadConstraints?.map((constraint) => ({ labelSelector, ...constraint }));
 }
 
 export function claimSpecOf({

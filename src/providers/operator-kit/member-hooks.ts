@@ -4,7 +4,7 @@ import type { Observation } from '../../clients/etcd/survey.js';
 import type { ObjectReference, VolumeClaim } from '../../clients/kube/objects.js';
 import type { Desired } from '../../clients/kube/owned-objects.js';
 import type { HookResult, Requeue } from '../../core/contract/hook-result.js';
-import type { Bridge, Peer, PeerAddress } from '../../core/contract/peer.js';
+import type { Bridge, Peer, PeerAddress, PodDefaults } from '../../core/contract/peer.js';
 import type { BridgeNetwork } from '../../core/contract/placement.js';
 import type { ClusterScope, DeclaredCluster, HookScope } from '../../core/contract/scope.js';
 
@@ -58,6 +58,12 @@ export interface BridgeHooks {
 export interface MemberHooks {
   /** Pure. */
   namePeer(cluster: DeclaredCluster, ordinal: number): PeerAddress;
+  /** For a new peer that is to join `peers`. */
+  podDefaultsFor?(scope: ClusterScope, peers: Peer[]): Promise<PodDefaults>;
+  /** Kubernetes' words for why it would refuse the peer's pod, once the present one has gone. */
+  refusalOfPod?(scope: ClusterScope, peer: Peer): Promise<string | undefined>;
+  /** For a peer whose pod is not running: what Kubernetes has refused or warned of, if the pod does not show it. */
+  explainDelay?(scope: ClusterScope, peer: Peer): Promise<{ cause: string; isRefused: boolean } | undefined>;
   /** Describes the peer's objects, by `peer.spec`. It writes nothing downstream. */
   makeWorkload(scope: ClusterScope, peer: Peer): Promise<Workload>;
   /** Takes the peer one step into etcd: adds it as a learner, or promotes it. */

@@ -34,6 +34,7 @@ import { problemIf, type FieldProblem } from '../../lib/errors.js';
 import { sameJson } from '../../lib/json.js';
 import { listOf } from '../../lib/words.js';
 import { checkManaged, checkNotExposed, checkStorageAndTlsKept, checkUpgradePath } from './checks.js';
+import { withDefaultRequests } from './default-requests.js';
 import {
   deferredBy,
   deferredFields,
@@ -158,7 +159,7 @@ export abstract class OperatorProvider<Resource extends OperatorResource>
     const inherited = live?.metadata.ownerReferences?.some(({ uid }) => uid === cluster.resourceUid);
     if ((live && objects.owns(live)) || !(cluster.adopts || inherited)) return undefined;
     if (live) {
-      const translation = this.descriptor.translate(cluster, await this.resolveFacts(scope));
+      const translation = await this.translate(scope, cluster, await this.resolveFacts(scope));
       return {
         description: 'the running cluster',
         objects: [await adoptResource(this.descriptor, scope, translation, live)],
@@ -209,7 +210,7 @@ export abstract class OperatorProvider<Resource extends OperatorResource>
     await noteRunningSpecs(this.descriptor, scope, previous.spec);
     // A field that has been edited once is the hub's from then on, even if it is set back.
     const kept = await readKeptFields(scope.vault);
-    const remaining = stillKept(kept, this.descriptor.translate(next, await this.resolveFacts(scope)).object);
+    const remaining = stillKept(kept, (await this.translate(scope, next, await this.resolveFacts(scope))).object);
     if (remaining.length < kept.length) await writeKeptFields(scope.vault, remaining);
     return this.create(scope);
   }
@@ -269,9 +270,15 @@ export abstract class OperatorProvider<Resource extends OperatorResource>
       : done;
   }
 
+  private async translate({ objects }: ClusterScope, cluster: Declaration, facts: ContextFacts): Promise<Desired<Resource>> {
+    const translate = (declared: Declaration): Desired<Resource> => this.descriptor.translate(declared, facts);
+    if (!this.supports.fields.includes('pod.resources')) return translate(cluster);
+    return withDefaultRequests(cluster, await objects.peek(this.operator, referenceTo(cluster)), translate);
+  }
+
   private async plan(scope: ClusterScope): Promise<{ wanted: Desired[]; publication: Published }> {
     const facts = await this.resolveFacts(scope);
-    const { kind, object } = this.descriptor.translate(scope.cluster, facts);
+    const { kind, object } = await this.translate(scope, scope.cluster, facts);
     const kept = stillKept(await readKeptFields(scope.vault), object);
     const { endpoints, providerStatus } = this.descriptor.publication(scope.cluster);
     const keptAsFound = listOf(describeKeptFields(kept));

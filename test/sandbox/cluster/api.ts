@@ -5,7 +5,7 @@ import type { KubeCluster } from './handle.js';
 
 export interface Api {
   /** Rejects unless the status is 2xx. */
-  send(method: 'GET' | 'POST' | 'DELETE', path: string, body?: object): Promise<string>;
+  send(method: 'GET' | 'POST' | 'PUT' | 'DELETE', path: string, body?: object): Promise<string>;
   get<T>(path: string): Promise<T>;
   /** Resolves when one of the list's objects has changed since that version, or after a few seconds. */
   untilChanged(path: string, resourceVersion: string, signal: AbortSignal): Promise<void>;

@@ -1,7 +1,7 @@
-import type { ClusterAddresses } from '../machine/addresses.js';
+import type { ClusterAddresses, NodeAddresses } from '../machine/addresses.js';
 import { POD_BRIDGE } from '../machine/network.js';
 import { TOOLBOX_IMAGE } from '../programs/images.js';
-import { API_PORT, IN_NODE } from './layout.js';
+import { API_PORT, HOSTS_FILE, IN_NODE } from './layout.js';
 
 type Flags = Record<string, string | number | boolean>;
 
@@ -13,8 +13,10 @@ const commandLine = (program: string, flags: Flags) =>
 
 const kubernetes = (program: string, flags: Flags) => commandLine(`${IN_NODE.kubernetes}/${program}`, flags);
 
-/** The daemons that need no running API server. Relative paths are in the node's folder. */
-export function baseDaemons({ node, serviceRange }: ClusterAddresses): string[] {
+// Relative paths are in the node's folder.
+export const CONTAINERD = commandLine('containerd', { config: 'containerd.toml' });
+
+export function apiServerDaemons({ node, serviceRange }: ClusterAddresses): string[] {
   return [
     commandLine(`${IN_NODE.store}/etcd`, {
       // In memory, so that the control plane does not compete with the pods for the disk.
@@ -22,7 +24,6 @@ export function baseDaemons({ node, serviceRange }: ClusterAddresses): string[] 
       'listen-client-urls': STORE_URL,
       'advertise-client-urls': STORE_URL,
     }),
-    commandLine('containerd', { config: 'containerd.toml' }),
     kubernetes('kube-apiserver', {
       'etcd-servers': STORE_URL,
       'advertise-address': node,
@@ -42,7 +43,7 @@ export function baseDaemons({ node, serviceRange }: ClusterAddresses): string[] 
   ];
 }
 
-export function apiClientDaemons({ node, podRange }: ClusterAddresses): string[] {
+export function controllerDaemons({ hasWorkers }: { hasWorkers: boolean }): string[] {
   const soleInstance = { kubeconfig: KUBECONFIG, 'leader-elect': false, 'secure-port': 0 };
   return [
     kubernetes('kube-controller-manager', {
@@ -50,14 +51,21 @@ export function apiClientDaemons({ node, podRange }: ClusterAddresses): string[]
       'root-ca-file': 'ca.crt',
       'service-account-private-key-file': 'service-accounts.key',
       'flex-volume-plugin-dir': '/var/lib/volume-plugins',
-      // A frozen API server must not make the node look dead and its pods unready.
-      'node-monitor-grace-period': '24h',
+      // A frozen API server must not make a cluster's only node look dead and its pods unready.
+      'node-monitor-grace-period': hasWorkers ? '30s' : '24h',
     }),
     kubernetes('kube-scheduler', soleInstance),
-    kubernetes('kubelet', { kubeconfig: KUBECONFIG, config: 'kubelet.json', 'node-ip': node }),
+    kubernetes('coredns', { conf: 'Corefile' }),
+  ];
+}
+
+export function nodeDaemons({ node, clusterPodRange }: NodeAddresses, zone?: string): string[] {
+  const labels = zone && { 'node-labels': `topology.kubernetes.io/zone=${zone}` };
+  return [
+    kubernetes('kubelet', { kubeconfig: KUBECONFIG, config: 'kubelet.json', 'node-ip': node, ...labels }),
     kubernetes('kube-proxy', {
       kubeconfig: KUBECONFIG,
-      'cluster-cidr': podRange,
+      'cluster-cidr': clusterPodRange,
       'proxy-mode': 'iptables',
       // Zero leaves a setting as the machine has it.
       'conntrack-max-per-core': 0,
@@ -65,17 +73,15 @@ export function apiClientDaemons({ node, podRange }: ClusterAddresses): string[]
       'conntrack-tcp-timeout-established': 0,
       'oom-score-adj': 0,
     }),
-    kubernetes('coredns', { conf: 'Corefile' }),
   ];
 }
 
-/** The daemons' settings, by file name. */
-export function settingsFiles(name: string, addresses: ClusterAddresses, cgroup: string): Record<string, string> {
+/** The settings of a node's daemons, by file name. */
+export function nodeFiles(addresses: NodeAddresses, dnsAddress: string, cgroup: string): Record<string, string> {
   return {
     'containerd.toml': CONTAINERD_SETTINGS,
     'cni/pods.conflist': JSON.stringify(podNetwork(addresses)),
-    'kubelet.json': JSON.stringify(kubeletSettings(addresses, cgroup)),
-    Corefile: corefile(name, addresses),
+    'kubelet.json': JSON.stringify(kubeletSettings(dnsAddress, cgroup)),
   };
 }
 
@@ -94,7 +100,7 @@ const CONTAINERD_SETTINGS = `version = 2
   cni.conf_dir = "${IN_NODE.folder}/cni"
 `;
 
-function podNetwork({ podRange, podGateway }: ClusterAddresses): object {
+function podNetwork({ podRange, podGateway }: NodeAddresses): object {
   const ipam = { type: 'host-local', ranges: [[{ subnet: podRange }]], routes: [{ dst: '0.0.0.0/0', gw: podGateway }] };
   return {
     cniVersion: '1.0.0',
@@ -103,7 +109,7 @@ function podNetwork({ podRange, podGateway }: ClusterAddresses): object {
   };
 }
 
-function kubeletSettings({ node }: ClusterAddresses, cgroup: string): object {
+function kubeletSettings(dnsAddress: string, cgroup: string): object {
   return {
     apiVersion: 'kubelet.config.k8s.io/v1beta1',
     kind: 'KubeletConfiguration',
@@ -112,7 +118,7 @@ function kubeletSettings({ node }: ClusterAddresses, cgroup: string): object {
     authorization: { mode: 'AlwaysAllow' },
     cgroupRoot: cgroup,
     clusterDomain: 'cluster.local',
-    clusterDNS: [node],
+    clusterDNS: [dnsAddress],
     resolvConf: '',
     volumePluginDir: '/var/lib/volume-plugins',
     // The machine is someone's workstation: its swap, full disk and memory are not the kubelet's to police.
@@ -125,14 +131,19 @@ function kubeletSettings({ node }: ClusterAddresses, cgroup: string): object {
   };
 }
 
-function corefile(name: string, { node }: ClusterAddresses): string {
-  return `. {
+export function dnsFiles(name: string, { node }: ClusterAddresses): Record<string, string> {
+  const Corefile = `. {
   bind ${node}
   errors
+  hosts ${HOSTS_FILE} invalid {
+    reload 1s
+    ttl 1
+  }
   kubernetes cluster.local in-addr.arpa {
     kubeconfig ${KUBECONFIG} ${name}
     pods insecure
   }
 }
 `;
+  return { Corefile, [HOSTS_FILE]: '' };
 }

@@ -1,21 +1,26 @@
 import { existsSync } from 'node:fs';
+import { debianEnvironment } from '../programs/debian.js';
 import { run } from '../run.js';
+import { IN_NODE } from './layout.js';
 
-/** The handle is plain JSON, so that any process can use it. */
-export interface KubeCluster {
+export interface KubeNode {
   name: string;
-  kubeconfigPath: string;
-  /** Path of the program. */
-  kubectl: string;
-  /** Where the host, and the pods of the sandbox's other clusters, reach this cluster's NodePorts. */
+  /** Where the host, and the pods of the sandbox's other clusters, reach the node's NodePorts. */
   nodeAddress: string;
-  serviceRange: string;
-  /** Where pods reach the host. */
-  hostAddress: string;
-  /** The cluster's work folder, with the daemons' logs in `logs`. */
+  /** The node's work folder, with the daemons' logs in `logs`. */
   folder: string;
   /** A process in the node's namespaces. */
   nodePid: number;
+}
+
+/** A cluster, and the node of its control plane. The handle is plain JSON, so that any process can use it. */
+export interface KubeCluster extends KubeNode {
+  kubeconfigPath: string;
+  /** Path of the program. */
+  kubectl: string;
+  serviceRange: string;
+  /** Where pods reach the host. */
+  hostAddress: string;
 }
 
 /** Resolves with kubectl's stdout, rejects with its stderr. */
@@ -25,9 +30,15 @@ export function kubectl(cluster: KubeCluster, args: string[], { input }: { input
   return run(cluster.kubectl, [...own, ...args], { input, env: { NO_PROXY: '*' } });
 }
 
-export async function runInNode(cluster: KubeCluster, command: string[]): Promise<string> {
-  // The pid of a stopped cluster may belong to another process by now.
-  if (!existsSync(cluster.kubeconfigPath)) throw new Error(`The cluster ${cluster.name} has stopped.`);
-  const namespaces = ['--mount', '--net', `--pid=/proc/${cluster.nodePid}/ns/pid_for_children`];
-  return run('nsenter', [`--target=${cluster.nodePid}`, ...namespaces, ...command]);
+export async function runInNode({ name, folder, nodePid }: KubeNode, command: string[]): Promise<string> {
+  // The pid of a stopped node may belong to another process by now.
+  if (!existsSync(folder)) throw new Error(`The node ${name} has stopped.`);
+  const namespaces = ['--mount', '--net', `--pid=/proc/${nodePid}/ns/pid_for_children`];
+  return run('nsenter', [`--target=${nodePid}`, ...namespaces, ...command]);
+}
+
+/** Runs one of the unpacked network tools, such as `ip`. */
+export function runNetworkTool(node: KubeNode, command: string[]): Promise<string> {
+  const variables = Object.entries(debianEnvironment(IN_NODE.debian)).map((variable) => variable.join('='));
+  return runInNode(node, ['env', ...variables, ...command]);
 }

@@ -1,5 +1,5 @@
 #!/bin/sh
-# init.sh NAME POD_RANGE FOLDER KUBERNETES STORE DEBIAN
+# init.sh NAME CLUSTER_POD_RANGE FOLDER KUBERNETES STORE DEBIAN
 #
 # PID 1 of a node. Each line of its input is a daemon to keep running.
 # When the input closes it exits, and the kernel kills every daemon and pod with it.
@@ -40,7 +40,7 @@ pretend vm/panic_on_oom 0
 
 echo "$name" >/proc/sys/kernel/hostname
 echo 1 >/proc/sys/net/ipv4/ip_forward
-# Other nodes have no route to this one's pods.
+# Other clusters have no route to this one's pods.
 iptables -t nat -A POSTROUTING -s "$pod_range" ! -d "$pod_range" -j MASQUERADE
 
 keep_running() {

@@ -10,3 +10,6 @@ export const IN_NODE = {
 export const CTR = [`${IN_NODE.debian}/bin/ctr`, '--namespace=k8s.io'];
 
 export const API_PORT = 6443;
+
+/** In a cluster's folder: the names below `.invalid` that its DNS answers for. */
+export const HOSTS_FILE = 'hosts';

@@ -1,10 +1,7 @@
-import { debianEnvironment } from '../programs/debian.js';
-import { runInNode, type KubeCluster } from './handle.js';
-import { IN_NODE } from './layout.js';
+import { runNetworkTool, type KubeCluster } from './handle.js';
 
 async function inBoth(a: KubeCluster, b: KubeCluster, commandFor: (other: KubeCluster) => string[]): Promise<void> {
-  const env = ['env', ...Object.entries(debianEnvironment(IN_NODE.debian)).map((variable) => variable.join('='))];
-  await Promise.all([runInNode(a, [...env, ...commandFor(b)]), runInNode(b, [...env, ...commandFor(a)])]);
+  await Promise.all([runNetworkTool(a, commandFor(b)), runNetworkTool(b, commandFor(a))]);
 }
 
 function dropRule(action: string): (other: KubeCluster) => string[] {

@@ -4,10 +4,11 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { V1PersistentVolume, V1PersistentVolumeClaim, V1StorageClass } from '@kubernetes/client-node';
 import type { Api } from './api.js';
-import type { KubeCluster } from './handle.js';
+import type { KubeCluster, KubeNode } from './handle.js';
 
 const PROVISIONER = 'sandbox.invalid/local';
 const WANTED_FROM = 'volume.kubernetes.io/storage-provisioner';
+const SELECTED_NODE = 'volume.kubernetes.io/selected-node';
 const MADE_BY = 'pv.kubernetes.io/provisioned-by';
 const CLASSES = '/apis/storage.k8s.io/v1/storageclasses';
 const VOLUMES = '/api/v1/persistentvolumes';
@@ -26,8 +27,8 @@ const DEFAULT_CLASS: V1StorageClass = {
   volumeBindingMode: 'WaitForFirstConsumer',
 };
 
-/** Gives each claim a folder, and removes it with the claim. Resolves with the function that stops it. */
-export async function startProvisioner(cluster: KubeCluster, api: Api): Promise<() => Promise<void>> {
+/** Gives each claim a folder on one node, and removes it with the claim. Resolves with the function that stops it. */
+export async function startProvisioner(cluster: KubeCluster, nodes: KubeNode[], api: Api): Promise<() => Promise<void>> {
   await api.send('POST', CLASSES, DEFAULT_CLASS);
   const log = (error: unknown) =>
     appendFile(join(cluster.folder, 'logs', 'provisioner.log'), `${String(error)}\n`).catch(() => {});
@@ -35,7 +36,7 @@ export async function startProvisioner(cluster: KubeCluster, api: Api): Promise<
   const loop = (async () => {
     while (!stopping.signal.aborted) {
       // Tests freeze and restart the API server, so a failed round is only noted.
-      await Promise.all([runRound(cluster, api, log, stopping.signal).catch(log), sleep(SHORTEST_ROUND_MS)]);
+      await Promise.all([runRound(nodes, api, log, stopping.signal).catch(log), sleep(SHORTEST_ROUND_MS)]);
     }
   })();
   return () => {
@@ -47,10 +48,10 @@ export async function startProvisioner(cluster: KubeCluster, api: Api): Promise<
 type Log = (error: unknown) => Promise<void>;
 
 /** A round ends with the next change. Retained volumes pile up, so listing them on a timer would slow a long run. */
-async function runRound(cluster: KubeCluster, api: Api, log: Log, stopping: AbortSignal): Promise<void> {
+async function runRound(nodes: KubeNode[], api: Api, log: Log, stopping: AbortSignal): Promise<void> {
   const volumes = await api.get<List<V1PersistentVolume>>(VOLUMES);
   const claims = await api.get<List<V1PersistentVolumeClaim>>(CLAIMS);
-  await reconcile(cluster, api, log, volumes.items, claims.items);
+  await reconcile(nodes, api, log, volumes.items, claims.items);
   const watching = new AbortController();
   await Promise.race([
     stopping.aborted || once(stopping, 'abort', { signal: watching.signal }),
@@ -60,7 +61,7 @@ async function runRound(cluster: KubeCluster, api: Api, log: Log, stopping: Abor
 }
 
 async function reconcile(
-  cluster: KubeCluster,
+  nodes: KubeNode[],
   api: Api,
   log: Log,
   volumes: V1PersistentVolume[],
@@ -70,9 +71,13 @@ async function reconcile(
   const isWaiting = ({ metadata, spec }: V1PersistentVolumeClaim) =>
     metadata?.annotations?.[WANTED_FROM] === PROVISIONER && !spec?.volumeName && !served.has(metadata.uid);
 
-  for (const claim of claims.filter(isWaiting)) await provision(cluster, api, claim).catch(log);
+  for (const [index, claim] of claims.filter(isWaiting).entries()) {
+    // Under an Immediate class no node is selected, and a cloud's provisioner takes the zones in turn.
+    const selected = nodes.find(({ name }) => name === claim.metadata?.annotations?.[SELECTED_NODE]);
+    await provision(selected ?? nodes[(volumes.length + index) % nodes.length]!, api, claim).catch(log);
+  }
   for (const { metadata } of volumes.filter(isDisposable)) {
-    await rm(volumeFolder(cluster, `${metadata?.name}`), { recursive: true, force: true });
+    for (const node of nodes) await rm(volumeFolder(node, `${metadata?.name}`), { recursive: true, force: true });
     await api.send('DELETE', `${VOLUMES}/${metadata?.name}`);
   }
 }
@@ -83,14 +88,14 @@ function isDisposable({ metadata, spec, status }: V1PersistentVolume): boolean {
 }
 
 /** The node sees `state` as its /var/lib. */
-const volumeFolder = (cluster: KubeCluster, name: string) => join(cluster.folder, 'state', 'volumes', name);
+const volumeFolder = (node: KubeNode, name: string) => join(node.folder, 'state', 'volumes', name);
 
-async function provision(cluster: KubeCluster, api: Api, { metadata, spec }: V1PersistentVolumeClaim): Promise<void> {
+async function provision(node: KubeNode, api: Api, { metadata, spec }: V1PersistentVolumeClaim): Promise<void> {
   const name = `pvc-${metadata?.uid}`;
   const { reclaimPolicy } = await api.get<V1StorageClass>(`${CLASSES}/${spec?.storageClassName}`);
-  await mkdir(volumeFolder(cluster, name), { recursive: true });
-  await chmod(volumeFolder(cluster, name), 0o755);
-  const thisNode = { key: 'kubernetes.io/hostname', operator: 'In', values: [cluster.name] };
+  await mkdir(volumeFolder(node, name), { recursive: true });
+  await chmod(volumeFolder(node, name), 0o755);
+  const thisNode = { key: 'kubernetes.io/hostname', operator: 'In', values: [node.name] };
   await api.send('POST', VOLUMES, {
     metadata: { name, annotations: { [MADE_BY]: PROVISIONER } },
     spec: {

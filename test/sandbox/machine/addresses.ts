@@ -7,14 +7,21 @@ export interface Slot {
   prefix: string;
 }
 
-export interface ClusterAddresses {
+export interface NodeAddresses {
   node: string;
   podRange: string;
   podGateway: string;
+  /** The pods of all the cluster's nodes. */
+  clusterPodRange: string;
   serviceRange: string;
+}
+
+/** Those of the node that runs the control plane. */
+export interface ClusterAddresses extends NodeAddresses {
   apiService: string;
 }
 
+export const MAX_WORKERS = 4;
 export const MAX_CLUSTERS = 16;
 
 const series = (first: number, length: number) => Array.from({ length }, (_, offset) => first + offset);
@@ -33,8 +40,20 @@ export function clusterAddresses({ prefix }: Slot, index: number): ClusterAddres
     node: `${prefix}.0.${10 + index}`,
     podRange: `${pods}.0/24`,
     podGateway: `${pods}.1`,
+    clusterPodRange: `${pods}.0/24`,
     serviceRange: `${services}.0/22`,
     apiService: `${services}.1`,
+  };
+}
+
+export function workerAddresses(slot: Slot, clusterIndex: number, index: number): NodeAddresses {
+  const [{ prefix }, first] = [slot, 64 + MAX_WORKERS * clusterIndex];
+  return {
+    node: `${prefix}.0.${first + index}`,
+    podRange: `${prefix}.${first + index}.0/24`,
+    podGateway: `${prefix}.${first + index}.1`,
+    clusterPodRange: `${prefix}.${first}.0/22`,
+    serviceRange: clusterAddresses(slot, clusterIndex).serviceRange,
   };
 }
 

@@ -1,14 +1,16 @@
 import { run } from '../run.js';
-import { hostAddress, type ClusterAddresses, type Slot } from './addresses.js';
+import { hostAddress, type NodeAddresses, type Slot } from './addresses.js';
 import { tether } from './tether.js';
 
 export interface Network {
-  /** Wires up the network namespace of process `pid` as a node. */
-  attach(pid: number, addresses: ClusterAddresses): Promise<void>;
+  /** Wires up the network namespace of process `pid` as a node, with routes to the pods of its neighbours. */
+  attach(pid: number, addresses: NodeAddresses, neighbours: NodeAddresses[]): Promise<void>;
   stop(): Promise<void>;
 }
 
 export const POD_BRIDGE = 'pods';
+
+const macAddressOf = (address: string) => `02:00:${Buffer.from(address.split('.').map(Number)).toString('hex').replace(/..(?!$)/g, '$&:')}`;
 
 /**
  * Joins the host and the nodes on one bridge. The bridge has a namespace of its own,
@@ -34,9 +36,10 @@ export async function startNetwork(slot: Slot, env: NodeJS.ProcessEnv): Promise<
   }
 
   return {
-    async attach(pid, { node, podGateway, serviceRange }) {
+    async attach(pid, { node, podGateway, serviceRange }, neighbours) {
       await configure(hub.pid, [
-        `link add node${pid} type veth peer name eth0 netns ${pid}`,
+        // A node that starts again has the same MAC address, as a machine does.
+        `link add node${pid} type veth peer name eth0 address ${macAddressOf(node)} netns ${pid}`,
         `link set node${pid} master nodes up`,
       ]);
       await configure(pid, [
@@ -48,6 +51,7 @@ export async function startNetwork(slot: Slot, env: NodeJS.ProcessEnv): Promise<
         `address add ${podGateway}/24 dev ${POD_BRIDGE}`,
         // There is no default route, and the node's own packets need a route before kube-proxy can rewrite them.
         `route add ${serviceRange} dev ${POD_BRIDGE}`,
+        ...neighbours.map((other) => `route add ${other.podRange} via ${other.node}`),
       ]);
     },
     stop: () => hub.cut(),

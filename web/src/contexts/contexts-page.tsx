@@ -14,10 +14,11 @@ import { SearchFilter, useUrlState } from '../ui/filters';
 import { count, formatLabels } from '../ui/format';
 import { PageHeading } from '../ui/layout';
 import { Empty, Loaded } from '../ui/states';
+import { CheckDialog } from './check-dialog';
 import { ContextDialog } from './context-dialog';
 import { ContextState, troubledFirst, troubleOf } from './context-state';
 
-type Asking = { to: 'add'; context?: undefined } | { to: 'edit' | 'remove'; context: Context };
+type Asking = { to: 'add'; context?: undefined } | { to: 'check' | 'edit' | 'remove'; context: Context };
 
 function Actions({ context, ask }: { context: Context; ask: (asking: Asking) => void }): ReactNode {
   const session = useSession();
@@ -33,6 +34,7 @@ function Actions({ context, ask }: { context: Context; ask: (asking: Asking) => 
         <Menu.Item component={Link} to={`/contexts/${context.name}`}>
           Discover its etcd
         </Menu.Item>
+        {session.may('admin') && <Menu.Item onClick={() => ask({ to: 'check', context })}>Check…</Menu.Item>}
         {context.managedBy && <Menu.Label>Read-only here. Edit the {context.managedBy} in the hub cluster.</Menu.Label>}
         {session.may('admin') && !context.managedBy && (
           <>
@@ -119,7 +121,8 @@ export function ContextsPage(): ReactNode {
         {useSession().may('admin') && <Button onClick={() => ask({ to: 'add' })}>Add a context</Button>}
       </PageHeading>
       <Loaded query={contexts}>{(items) => <ContextTable contexts={items} ask={ask} />}</Loaded>
-      {asking && asking.to !== 'remove' && <ContextDialog context={asking.context} onClose={close} />}
+      {(asking?.to === 'add' || asking?.to === 'edit') && <ContextDialog context={asking.context} onClose={close} />}
+      {asking?.to === 'check' && <CheckDialog name={asking.context.name} onClose={close} />}
       {asking?.to === 'remove' && (
         <FormDialog
           title={`Remove the context ${asking.context.name}`}

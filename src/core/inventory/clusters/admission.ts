@@ -1,7 +1,7 @@
 import type { ClusterSpec } from '../../../api/cluster.js';
 import { QUOTA_FLAG, quotaOf } from '../../../api/quota.js';
 import { problemIf, refuse, type FieldProblem } from '../../../lib/errors.js';
-import { isObject } from '../../../lib/json.js';
+import { isObject, sameJson } from '../../../lib/json.js';
 import { formatBytes } from '../../../lib/words.js';
 import type { RunningCluster } from '../../contract/admission.js';
 import type { ClusterProvider, Declaration } from '../../contract/provider.js';
@@ -25,7 +25,8 @@ function isBlank(value: unknown): boolean {
 function unsupportedFields(value: object, supported: string[], parent = ''): string[] {
   return Object.entries(value).flatMap(([key, nested]) => {
     const path = parent + key;
-    if (supported.includes(path) || isBlank(nested)) return [];
+    // An empty networkPolicy closes the cluster to everyone.
+    if (supported.includes(path) || (isBlank(nested) && (path !== 'networkPolicy' || !nested))) return [];
     const partly = isObject(nested) && supported.some((field) => field.startsWith(`${path}.`));
     return partly ? unsupportedFields(nested, supported, `${path}.`) : [path];
   });
@@ -65,7 +66,10 @@ export function admitClusterSpec(
   existing?: { stored: ClusterSpec; running: RunningCluster | undefined; untouched: boolean },
 ): ClusterSpec {
   const spec = provider.withDefaults(declaration);
-  const problems = [...checkSupport(provider, declaration), ...provider.validate({ ...declaration, spec })];
+  // A rule that is newer than the cluster must not keep it from being edited or deleted.
+  const known = existing?.running ? provider.validate({ ...declaration, spec: existing.stored }) : [];
+  const isNew = (problem: FieldProblem): boolean => !known.some((one) => sameJson(one, problem));
+  const problems = [...checkSupport(provider, declaration), ...provider.validate({ ...declaration, spec }).filter(isNew)];
   // While nothing has been made or taken over, any field can still be corrected.
   if (existing && !existing.untouched && problems.length === 0) {
     problems.push(...(provider.validateChange?.(existing.stored, spec, existing.running) ?? []));

@@ -179,7 +179,7 @@ export class ClustersService extends DeclaredKindService<'EtcdCluster', ClusterR
       mark: 0,
       progress,
     });
-    return [];
+    return this.providers.get(spec.provider).warnOf?.(spec) ?? [];
   }
 
   protected async prepareChange(
@@ -196,6 +196,7 @@ export class ClustersService extends DeclaredKindService<'EtcdCluster', ClusterR
       await this.contexts.checkUsableFrom(stored.namespace, stored.context, manager);
     return [
       ...warnOfDeletion(stored, spec),
+      ...(this.providers.get(spec.provider).warnOf?.(spec) ?? []),
       ...(this.providers.get(spec.provider).warnOfChange?.(stored.spec, spec) ?? []),
       ...warnOfSettingBack(stored, declaredSpec ?? spec, spec),
     ];

@@ -1,6 +1,6 @@
 import { Column, Entity, PrimaryColumn } from 'typeorm';
 import type { ClusterSpec } from '../../../api/cluster.js';
-import type { Bridge, Peer, PeerState, Retirement } from '../../contract/peer.js';
+import type { Bridge, Peer, PeerState, PodDefaults, Retirement } from '../../contract/peer.js';
 
 @Entity('peers')
 export class PeerRecord implements Peer {
@@ -20,4 +20,5 @@ export class PeerRecord implements Peer {
   @Column('boolean') provisioned!: boolean;
   @Column('jsonb', { nullable: true }) retirement!: Retirement | null;
   @Column('jsonb', { nullable: true }) bridge!: Bridge | null;
+  @Column('jsonb', { name: 'pod_defaults' }) podDefaults!: PodDefaults;
 }

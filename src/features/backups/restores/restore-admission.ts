@@ -1,10 +1,8 @@
 import { Inject, Injectable } from '@nestjs/common';
 import type { EntityManager } from 'typeorm';
 import type { ClusterManifest, ClusterSpec } from '../../../api/cluster.js';
-import { removalOfFlag } from '../../../api/etcd-releases.js';
 import { parseManifestOf } from '../../../api/manifest.js';
 import { API_VERSION, qualifiedName, type ObjectName } from '../../../api/metadata.js';
-import type { PodSettings } from '../../../api/pod-settings.js';
 import { ProviderRegistry } from '../../../core/contract/provider-registry.js';
 import type { ClusterProvider } from '../../../core/contract/provider.js';
 import { refusalOfVersion } from '../../../core/contract/seed.js';
@@ -16,9 +14,10 @@ import { allowsNamespace, ContextRecord } from '../../../core/inventory/contexts
 import { SecretsService } from '../../../core/inventory/secrets/secrets.service.js';
 import { FROM_API } from '../../../core/inventory/stored-object.js';
 import { invalid, problemIf, refuse, withPaths, type FieldProblem } from '../../../lib/errors.js';
-import { isEmpty, valueAt } from '../../../lib/json.js';
+import { valueAt } from '../../../lib/json.js';
 import { SETTINGS, type Settings } from '../../../platform/config/settings.js';
 import type { BackupRecord } from '../backup.entity.js';
+import { checkBorrowedPrivileges, inheritedFrom } from './inheritance.js';
 import type { RestoreRecord } from './restore.entity.js';
 import { checkRoomFor, sizedFor } from './sizing.js';
 
@@ -72,19 +71,6 @@ function checkSamePlace(cluster: ClusterRecord, { namespace, spec }: DeclaredRes
     const message = `The cluster ${qualifiedName(cluster)} is declared with ${String(declared)}. Say the same, or delete it first.`;
     return problemIf(asked !== declared, `${TEMPLATE}.spec.${field}`, message);
   });
-}
-
-/** Drops anti-affinity: a scratch pod must neither need a node of its own nor keep a member off a node. */
-function withoutAntiAffinity(pod: PodSettings): PodSettings {
-  const { podAntiAffinity, ...affinity } = pod.affinity ?? {};
-  const terms = podAntiAffinity?.requiredDuringSchedulingIgnoredDuringExecution ?? [];
-  if (terms.length === 0) return pod;
-  const avoidedKeys = terms.flatMap(({ labelSelector }) => [
-    ...Object.keys(labelSelector?.matchLabels ?? {}),
-    ...(labelSelector?.matchExpressions ?? []).map(({ key }) => key),
-  ]);
-  const labels = Object.entries(pod.labels ?? {}).filter(([key]) => !avoidedKeys.includes(key));
-  return { ...pod, affinity, labels: Object.fromEntries(labels) };
 }
 
 function inRestoreTerms(error: unknown): never {
@@ -145,7 +131,7 @@ export class RestoreAdmission {
   private async admitInto(manager: EntityManager, restore: Candidate, cluster: ClusterRecord): Promise<Admitted> {
     const elsewhere = checkSamePlace(cluster, restore);
     if (elsewhere.length > 0) throw refuse('Invalid', elsewhere);
-    const warnings = this.check(this.providers.get(cluster.provider), restore, cluster.spec);
+    const warnings = this.check(this.providers.get(cluster.provider), restore, cluster.spec, false);
     const link = { name: restore.name, seeded: false, declared: true } as const;
     await this.clusters.store.note(manager, cluster, { restore: link });
     const message = `The cluster ${qualifiedName(cluster)} is declared already, so it keeps its own spec.`;
@@ -171,9 +157,7 @@ export class RestoreAdmission {
     const version = template.version ?? facts?.etcdVersion;
     const source = backup && (await this.sourceSpec(manager, backup));
     const inherited = source && {
-      image: source.image,
-      args: source.args?.filter((arg) => !removalOfFlag(arg, version)),
-      pod: source.pod && this.supportedPod(template, isDrill ? withoutAntiAffinity(source.pod) : source.pod),
+      ...inheritedFrom(source, version, this.providers.find(template.provider)?.supports.fields ?? [], isDrill),
       // A scratch cluster's certificate is its login, and the password may have changed since the snapshot.
       auth: isDrill ? undefined : await loginOf(this.secrets, backup.namespace, source),
     };
@@ -190,14 +174,8 @@ export class RestoreAdmission {
     return running?.spec ?? ((former?.clusterUid === uid && former.spec) || undefined);
   }
 
-  private supportedPod({ provider }: ClusterSpec, pod: PodSettings): PodSettings | undefined {
-    const { fields = [] } = this.providers.find(provider)?.supports ?? {};
-    const kept = Object.entries(pod).filter(([key]) => fields.includes('pod') || fields.includes(`pod.${key}`));
-    return isEmpty(kept) ? undefined : Object.fromEntries(kept);
-  }
-
   /** Throws a refusal, or returns the warnings. */
-  private check({ type, restorer }: ClusterProvider, restore: Candidate, spec: ClusterSpec): FieldProblem[] {
+  private check({ type, restorer }: ClusterProvider, restore: Candidate, spec: ClusterSpec, usesTemplate = true): FieldProblem[] {
     const { backup } = restore;
     const { source, bumpRevision } = restore.spec;
     if (!restorer) {
@@ -211,6 +189,7 @@ export class RestoreAdmission {
       refusalOfVersion(spec.version, backup?.facts?.etcdVersion) ?? restorer.refusalOfVersion?.(spec.version ?? '');
     const obstacle = spec.version && restorer.bumpObstacle(spec);
     const problems = [
+      ...checkBorrowedPrivileges(restore.spec, spec, usesTemplate),
       ...problemIf(unfit, 'spec.source', unfit ?? ''),
       ...problemIf(wrongVersion, `${TEMPLATE}.spec.version`, wrongVersion ?? ''),
       ...problemIf(!spec.version, `${TEMPLATE}.spec.version`, NO_VERSION),

@@ -4,6 +4,7 @@ import { alarm } from './alarm.js';
 import { backupcheck } from './backupcheck.js';
 import { certificates } from './certificates.js';
 import { consistency } from './consistency.js';
+import { exposure } from './exposure.js';
 import { fragmentation } from './fragmentation.js';
 import { healthy } from './healthy.js';
 import { disk, network } from './latency.js';
@@ -12,6 +13,7 @@ import { lineage } from './lineage.js';
 import { move } from './move.js';
 import { placement } from './placement.js';
 import { request } from './request.js';
+import { resources } from './resources.js';
 import { size } from './size.js';
 import { space } from './space.js';
 import { sync } from './sync.js';
@@ -35,6 +37,8 @@ export const INSPECTIONS: Record<InspectionType, Inspection> = {
   version,
   size,
   placement,
+  resources,
+  exposure,
   volumes,
   move,
 };

@@ -23,13 +23,14 @@ export function fromCoreos(source: JsonObject): Translation {
   translator.move('spec.TLS.static.member.serverSecret', 'spec.providerOptions.tlsSecrets.server');
   translator.move('spec.TLS.static.operatorSecret', 'spec.providerOptions.tlsSecrets.client');
 
-  const podFields = ['resources', 'affinity', 'tolerations', 'nodeSelector', 'labels', 'annotations'];
+  const podFields = ['resources', 'affinity', 'tolerations', 'nodeSelector', 'labels', 'annotations', 'securityContext', 'priorityClassName'];
   translator.moveAll('spec.pod', 'spec.pod', podFields);
   translator.move('spec.pod.etcdEnv', 'spec.pod.env');
   if (translator.read('spec.pod.antiAffinity', z.boolean()) && !translator.has('spec.pod.affinity')) {
     translator.set('spec.pod.affinity', spreadOverNodes(translator.read('metadata.name', z.string())));
   }
-  translator.moveAll('spec.pod', 'spec.providerOptions', ['busyboxImage', 'priorityClassName']);
+  translator.move('spec.pod.busyboxImage', 'spec.providerOptions.busyboxImage');
+  translator.move('spec.service.annotations', 'spec.expose.annotations');
   translator.move('spec.service.name', 'spec.providerOptions.serviceName');
   translator.drop('spec.paused', "Does not carry over. The hub's own spec.paused stops the hub, not the operator.");
   return translator.finish();

@@ -9,7 +9,8 @@ import { sentence } from '../../../lib/words.js';
 import { memberOf, type MemberHooks, type MemberScope } from '../../operator-kit/member-hooks.js';
 import { checkReachable, takeMoveStep } from './move-steps.js';
 import { deletePeer, initialClusterFor, newPeers, notePeer, stepped } from './peer-changes.js';
-import { requireScope } from './placement-scopes.js';
+import { findScope, requireScope } from './placement-scopes.js';
+import { explainedRequeue, POD_REFUSED } from './pod-delays.js';
 import { totalVotersOf, type FinishStep, type MembershipGoal, type PeerView, type Step } from './steps.js';
 import { specForNewPeer } from './upgrade-path.js';
 import { applyWorkload, growVolume } from './workloads.js';
@@ -36,9 +37,11 @@ export class MemberStepRunner {
     switch (step.action) {
       case 'Finish':
         return this.finish(step);
-      case 'Requeue':
-        scope.noteProgress({ wanted: step.wanted });
-        return step.requeue;
+      case 'Requeue': {
+        const requeue = step.awaited ? await explainedRequeue(hooks, scope, step.requeue, step.awaited) : step.requeue;
+        scope.noteProgress({ wanted: step.wanted, patienceMs: requeue.patienceMs });
+        return requeue;
+      }
       case 'RecordVersion':
         scope.noteProgress({ settledVersion: step.version, begunVersion: undefined });
         return stepped('VersionReached', `Every member runs ${step.version}`);
@@ -98,7 +101,7 @@ export class MemberStepRunner {
 
   private async addPeers(placementId: string, amount: number, bootstrap: Peer['bootstrap']): Promise<HookResult> {
     const spec = specForNewPeer(this.goal.upgradePath, this.peers);
-    const added = await newPeers(this.hooks, this.scope, { placementId, spec, bootstrap }, amount, this.peers);
+    const added = await newPeers(this.hooks, requireScope(this.scope, placementId), { placementId, spec, bootstrap }, amount, this.peers);
     await this.scope.peers.add(added);
     return stepped('AddingPeer', `Adding ${added.map(({ name }) => name).join(', ')}`);
   }
@@ -113,7 +116,10 @@ export class MemberStepRunner {
     return requeue ?? done;
   }
 
-  private advance(peer: PeerView): Promise<HookResult> {
+  private async advance(peer: PeerView): Promise<HookResult> {
+    const scope = findScope(this.scope, peer.placementId);
+    const refusal = scope && (await this.hooks.refusalOfPod?.(scope, { ...peer, spec: peer.target }));
+    if (refusal) return blocked(POD_REFUSED, `${peer.name} keeps its present spec, since Kubernetes would refuse its new pod: ${refusal}`);
     const { version } = peer.target;
     if (version !== peer.spec.version && version !== this.scope.progress().settledVersion)
       this.scope.noteProgress({ begunVersion: version });

@@ -57,6 +57,7 @@ export async function newPeers(
   }));
   const members = [...peers.filter(({ state }) => state === 'Joined'), ...added];
   const initialCluster = members.map(({ name, peerUrl }) => `${name}=${peerUrl}`);
-  const common = { context: given.spec.context ?? '', initialCluster, memberId: null, provisioned: false };
+  const podDefaults = (amount > 0 && (await hooks.podDefaultsFor?.(scope, peers))) || {};
+  const common = { context: given.spec.context ?? '', initialCluster, memberId: null, provisioned: false, podDefaults };
   return added.map((peer) => ({ ...peer, ...common, state: 'Joining', retirement: null, bridge: null, ...given }));
 }

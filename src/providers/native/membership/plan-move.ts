@@ -101,10 +101,11 @@ function planHandOver(pairs: PeerWithMember[], goal: MoveGoal): Step | undefined
 
 /** A pod that has started and then fails may only be cut off from the others. */
 function waitForUnstartedPod(pairs: PeerWithMember[]): Step | undefined {
-  const { name, pod, context } = pairs.find((pair) => pair.member && !isVoter(pair))?.peer ?? {};
+  const peer = pairs.find((pair) => pair.member && !isVoter(pair))?.peer;
+  const { name, pod, context } = peer ?? {};
   if (!name || (pod && (!pod.failed || pod.restarted))) return undefined;
   const state = pod ? `is ${pod.state}` : 'has not been made. If that lasts, see the events of its StatefulSet';
-  return requeueStep(wait(Reason.NoRoom, `The pod of ${name} in context ${context} ${state}`, RETRY_MS));
+  return requeueStep(wait(Reason.NoRoom, `The pod of ${name} in context ${context} ${state}`, RETRY_MS), peer);
 }
 
 /** A member gets its outside address only once all members have restarted to accept peers that come through NAT. */

@@ -116,5 +116,6 @@ function holdWithoutQuorum(pairs: PeerWithMember[], observation: Observation): S
   if (failing) return waitForMember(failing, Reason.NoQuorum, 'for quorum');
   return requeueStep(
     wait(Reason.NoQuorum, `Members are changed only while quorum is proven. ${observation.message}`, RETRY_MS),
+    pairs.find(({ peer }) => needsWorkload(peer) && !peer.pod?.running)?.peer,
   );
 }

@@ -25,7 +25,7 @@ export interface PeerView extends Peer {
   /** When the member went down. Set only once it has been down for longer than the cluster allows. */
   overdueSince?: string;
   /** `outdated` compares with the peer's own spec. A pod that has `failed` is unlikely to start without help. */
-  pod?: { outdated: boolean; running: boolean; ready: boolean; restarted: boolean; failed: boolean; state: string };
+  pod?: { outdated: boolean; running: boolean; ready: boolean; restarted: boolean; failed: boolean; unscheduled?: boolean; state: string };
 }
 
 export interface MembershipGoal {
@@ -71,7 +71,7 @@ export type Step =
   | { action: 'MarkLeaving'; peer: PeerView; retirement?: Retirement }
   | { action: 'RemoveMember' | 'RecordRemoved'; peer: PeerView }
   | { action: 'RecordLearner' | 'RecordJoined'; peer: PeerView; memberId: string }
-  | { action: 'Requeue'; requeue: Requeue; wanted?: OperationRequest };
+  | { action: 'Requeue'; requeue: Requeue; wanted?: OperationRequest; awaited?: PeerView };
 
 /** A peer, and the member that etcd lists for it. */
 export interface PeerWithMember {
@@ -81,8 +81,9 @@ export interface PeerWithMember {
 
 export const RETRY_MS = 1000;
 
-export function requeueStep(requeue: Requeue): Step {
-  return { action: 'Requeue', requeue };
+/** `awaited` is the peer whose pod is waited for. */
+export function requeueStep(requeue: Requeue, awaited?: PeerView): Step {
+  return { action: 'Requeue', requeue, awaited };
 }
 
 /** A new peer's pod is made only after etcd lists the member: started earlier, it would be rejected. */
@@ -108,8 +109,8 @@ function describeTrouble({ peer, member }: PeerWithMember): string {
 
 export function waitForMember(pair: PeerWithMember, reason: string, goal: string): Step {
   const { name, pod } = pair.peer;
-  if (pod?.failed) return requeueStep(blocked('PodFailing', `The pod of ${name} is ${pod.state}`));
-  return requeueStep(wait(reason, `Waiting ${goal}: ${describeTrouble(pair)}`, RETRY_MS));
+  if (pod?.failed) return requeueStep(blocked('PodFailing', `The pod of ${name} is ${pod.state}`), pair.peer);
+  return requeueStep(wait(reason, `Waiting ${goal}: ${describeTrouble(pair)}`, RETRY_MS), pair.peer);
 }
 
 /** Why the other voters could not carry on without this member, or `undefined` if they could. */

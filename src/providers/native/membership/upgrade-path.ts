@@ -1,5 +1,6 @@
 import type { ClusterSpec } from '../../../api/cluster.js';
 import { minorOf, removalOfFlag, upgradePath } from '../../../api/etcd-releases.js';
+import { atVersion } from '../../../api/image.js';
 import { maintenancePolicyOf } from '../../../api/maintenance.js';
 import { compareVersions } from '../../../api/version.js';
 import type { MemberProgress } from '../../../core/contract/member-progress.js';
@@ -37,19 +38,21 @@ export function upgradePathOf(
 
 /** The spec's flags are written for its own minor version, so on the way there a peer keeps its own flags. */
 function specAtNextVersion({ spec, nextVersion: version }: UpgradePath, peer: Peer | undefined): ClusterSpec {
-  if (!peer || minorOf(version) === minorOf(spec.version)) return { ...spec, version };
-  return { ...spec, version, args: peer.spec.args?.filter((arg) => !removalOfFlag(arg, version)) };
+  const next = atVersion(spec, version);
+  if (!peer || minorOf(version) === minorOf(spec.version)) return next;
+  return { ...next, args: peer.spec.args?.filter((arg) => !removalOfFlag(arg, version)) };
 }
 
 /** The spec that a peer is to run. A `failed` peer may need the rest of the spec before its version can move. */
 export function specFor(path: UpgradePath, peer: Peer, peers: Peer[], failed: boolean): ClusterSpec {
   const { spec, nextVersion, way, begunVersion, settledVersion } = path;
-  if (way === 'Open') return failed ? { ...spec, version: nextVersion } : specAtNextVersion(path, peer);
+  if (way === 'Open') return failed ? atVersion(spec, nextVersion) : specAtNextVersion(path, peer);
   if (!failed) return peer.spec;
   // The backup for this minor version was taken before the first member was given it.
   const covered = way === 'Closed' || (begunVersion !== undefined && minorOf(begunVersion) === minorOf(nextVersion));
   const others = peers.filter(({ ordinal }) => ordinal !== peer.ordinal);
-  return { ...spec, version: covered ? nextVersion : (lowestOf(others)?.spec.version ?? settledVersion) };
+  const version = covered ? nextVersion : (lowestOf(others)?.spec.version ?? settledVersion);
+  return atVersion(spec, version, peers.map((one) => one.spec));
 }
 
 /** A new peer never starts an upgrade, and gets no flags that were written for another version. */

@@ -1,7 +1,7 @@
 import { hasLabels } from '../../../api/metadata.js';
 import { isReady, POD, VOLUME_CLAIM, type Pod, type VolumeClaim } from '../../../clients/kube/objects.js';
 import { SET_ASIDE_LABEL, type OwnedObjects } from '../../../clients/kube/owned-objects.js';
-import { describePodFailure, describePodState, isPodRunning } from '../../../clients/kube/pods.js';
+import { describePodFailure, describePodState, etcdStatusesOf, isPodRunning, isUnscheduled } from '../../../clients/kube/pods.js';
 import type { Peer } from '../../../core/contract/peer.js';
 import { compareQuantities } from '../../../lib/quantity.js';
 import { REVISION_ANNOTATION, type Workload } from '../../operator-kit/member-hooks.js';
@@ -30,9 +30,10 @@ function podView(pod: Pod, workload: Workload): PeerView['pod'] {
     outdated: staying && pod.metadata.annotations?.[REVISION_ANNOTATION] !== workload.pod.revision,
     running: staying && isPodRunning(pod),
     ready: staying && isReady(pod),
-    restarted: (pod.status?.containerStatuses ?? []).some(({ restartCount }) => restartCount > 0),
+    restarted: etcdStatusesOf(pod).some(({ restartCount }) => restartCount > 0),
     state: (failure ?? describePodState(pod)) + storageHint(pod, workload),
     failed: failure !== undefined,
+    unscheduled: isUnscheduled(pod),
   };
 }
 

@@ -1,25 +1,30 @@
+import { largestDatabaseOf } from '../../../api/cluster-status.js';
 import { Reason } from '../../../api/reason.js';
-import { hasStatus } from '../../../clients/kube/errors.js';
 import { POD, SERVICE, VOLUME_CLAIM } from '../../../clients/kube/objects.js';
 import { NotOwnedError, type Desired } from '../../../clients/kube/owned-objects.js';
-import { listStorageClasses } from '../../../clients/kube/storage-classes.js';
+import { containerStatusOf } from '../../../clients/kube/pods.js';
+import { listStorageClasses, unlessForbidden } from '../../../clients/kube/storage-classes.js';
 import { blocked, done, firstRequeue, wait, type HookResult } from '../../../core/contract/hook-result.js';
 import type { ArrivalHooks } from '../../../core/contract/move.js';
 import type { ClusterScope } from '../../../core/contract/provider.js';
 import type { HookScope } from '../../../core/contract/scope.js';
+import { Failure } from '../../../lib/errors.js';
 import { count, listOf, quote } from '../../../lib/words.js';
 import { managedSpecOf, referenceTo } from '../../operator-kit/managed-spec.js';
 import { blockedByRetainedData } from '../../operator-kit/retained-data.js';
 import { sameNameSelectionOf } from '../adoption.js';
+import { exitCodeOf, makePod, requeueOfPod } from '../helper-pods.js';
 import { memberHooks } from '../member-hooks.js';
 import { newPeers } from '../membership/peer-changes.js';
 import { applyWorkload, stopWorkload, viewPeer } from '../membership/workloads.js';
 import { NativeNames } from '../names.js';
+import { explainDelay, refusalOfNextPod } from '../pod-checks.js';
+import { podDefaultsFor } from '../pod-defaults.js';
 import { abandonClaims, awaitSnapshot, fillClaims } from '../seeding.js';
 import { publicationFor } from '../services.js';
 import { awaitAddress, ensureShared, removeShared, sharedObjects } from '../shared-objects.js';
 import { removeMoveObjects } from './bridging.js';
-import { makePod, requeueOfPod, trialPod } from './trial-pods.js';
+import { trialPod } from './trial-pods.js';
 
 const TRIAL = 'trial';
 const POD_REMOVAL_TIMEOUT_MS = 10_000;
@@ -35,10 +40,7 @@ async function initialObjects(scope: ClusterScope, sameNamespace: boolean): Prom
 /** A context with no storage class at all may bind claims to volumes that were made by hand. */
 async function checkStorageClass({ cluster, kube, signal, contextName }: ClusterScope): Promise<HookResult> {
   const wanted = managedSpecOf(cluster).storage.storageClassName;
-  const { names = [], preferred } = await listStorageClasses(kube, signal).catch((error: unknown) => {
-    if (!hasStatus(error, 403)) throw error;
-    return { names: undefined, preferred: undefined };
-  });
+  const { names, preferred } = await listStorageClasses(kube, signal).catch(unlessForbidden);
   if (names.length === 0 || (wanted ? names.includes(wanted) : preferred)) return done;
   const missing = `Context ${contextName} has no ${wanted ? `storage class ${quote(wanted)}` : 'default storage class'}`;
   return blocked(
@@ -54,7 +56,9 @@ async function prepareCopy(scope: HookScope): Promise<HookResult> {
     const common = { placementId: placement.id, spec: cluster.spec, bootstrap: 'Existing', state: 'Joined' } as const;
     await peers.add(await newPeers(memberHooks, scope, common, managedSpecOf(cluster).size));
   }
-  return awaitSnapshot(scope, await peers.list(), scope.helperImage);
+  // The database may grow until its snapshot is taken.
+  const sizeBytes = 1.1 * (largestDatabaseOf(scope.lastPoll?.detail.members ?? []) ?? 0);
+  return awaitSnapshot(scope, await peers.list(), { helperImage: scope.helperImage, sizeBytes });
 }
 
 export const arrival: ArrivalHooks = {
@@ -74,12 +78,16 @@ export const arrival: ArrivalHooks = {
   async runTrialPod(scope) {
     const { cluster, objects } = scope;
     await objects.ensureNamespace(new NativeNames(cluster).namespace);
-    const pod = await makePod(
-      scope,
-      trialPod(cluster, TRIAL, { command: ['etcd', '--version'] }, { restartPolicy: 'Never' }),
-    );
-    const hasRun = pod.status?.containerStatuses?.some(({ state }) => state?.terminated?.exitCode === 0);
-    return hasRun ? done : requeueOfPod(scope, pod);
+    const defaults = await podDefaultsFor(scope);
+    const container = { name: TRIAL, command: ['etcd', '--version'] };
+    const pod = await makePod(scope, trialPod(cluster, defaults, container, { restartPolicy: 'Never' }));
+    if (exitCodeOf(containerStatusOf(pod, TRIAL)) !== 0) return requeueOfPod(scope, pod);
+    // The trial pod has none of the members' sidecars and volumes.
+    const common = { placementId: scope.placement.id, spec: cluster.spec, bootstrap: 'Existing' } as const;
+    const [model] = await newPeers(memberHooks, scope, common, 1);
+    const refusal = model && (await refusalOfNextPod(scope, model));
+    if (refusal) throw new Failure(Reason.NoRoom, `Context ${scope.contextName} would refuse the members' pods: ${refusal}`);
+    return done;
   },
 
   async prepare(scope, { sameNamespace, isCopy }) {
@@ -96,6 +104,7 @@ export const arrival: ArrivalHooks = {
 
   async start(scope) {
     const peers = await scope.peers.list();
+    let delay: string | undefined;
     for (const peer of peers) {
       const workload = await memberHooks.makeWorkload(scope, peer);
       const { drift, pod } = await viewPeer(scope.objects, peer, workload);
@@ -103,11 +112,12 @@ export const arrival: ArrivalHooks = {
       if (!peer.provisioned)
         await scope.peers.update(peer, { provisioned: true }, 'PeerCreated', `${peer.name} runs on the copy`);
       if (pod?.failed) return blocked('PodFailing', `The pod of ${peer.name} is ${pod.state}`);
+      if (peer.provisioned && !pod?.running) delay ??= (await explainDelay(scope, peer))?.cause;
     }
     const healthy = (await scope.observe()).members.filter((member) => member.healthy).length;
     return healthy === peers.length
       ? done
-      : wait('Starting', `${healthy} of ${count(peers.length, 'member')} healthy`, 300);
+      : wait('Starting', `${healthy} of ${count(peers.length, 'member')} healthy${delay ? `. Kubernetes says: ${delay}` : ''}`, 300);
   },
 
   async discard(scope) {

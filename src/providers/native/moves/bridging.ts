@@ -8,17 +8,19 @@ import { messageOf } from '../../../lib/errors.js';
 import { managedSpecOf } from '../../operator-kit/managed-spec.js';
 import type { BridgeHooks } from '../../operator-kit/member-hooks.js';
 import { MOVE_LABEL, NativeNames } from '../names.js';
+import { closePeerPort, openPeerPort } from '../network-policy.js';
 import { removeShared } from '../shared-objects.js';
 import { issuePeerFiles } from '../workload.js';
 import { bridgeService, outsideAddressOf } from './bridge-services.js';
 import { dialFromProbe, startProbe } from './probe.js';
 
-export async function removeMoveObjects({ cluster, kube, objects, signal }: ClusterScope): Promise<HookResult> {
+export async function removeMoveObjects(scope: ClusterScope): Promise<HookResult> {
+  const { cluster, kube, objects, signal } = scope;
   const selection = {
     namespace: new NativeNames(cluster).namespace,
     labelSelector: `${OWNER_LABEL}=${cluster.uid},${MOVE_LABEL}`,
   };
-  const gone: boolean[] = [];
+  const gone = [await closePeerPort(scope)];
   for (const kind of [SERVICE, POD] as Kind[]) {
     const { items } = await kube.list(kind, { ...selection, signal });
     gone.push(...(await Promise.all(items.map(({ metadata }) => objects.remove(kind, metadata)))));
@@ -32,6 +34,7 @@ export const bridgeHooks: BridgeHooks = {
   },
 
   async open(scope, peer, network) {
+    await openPeerPort(scope);
     const service = await scope.objects.ensure(bridgeService(scope.cluster, peer, { network }));
     const address = await outsideAddressOf(scope, service, peer.ordinal);
     if ('outcome' in address) return address;

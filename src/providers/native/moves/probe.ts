@@ -1,11 +1,14 @@
+import type { V1Container } from '@kubernetes/client-node';
 import { text } from 'node:stream/consumers';
 import { createSecureContext } from 'node:tls';
+import { spreadingLabelsOf } from '../../../api/pod-scheduling.js';
 import { clusterIdAtPeerPort } from '../../../clients/etcd/peer-port.js';
 import { carriesName, tlsHandshake } from '../../../clients/etcd/tls.js';
+import { isRefusal } from '../../../clients/kube/errors.js';
 import { openCommand } from '../../../clients/kube/exec.js';
 import { POD, type ObjectReference, type Pod } from '../../../clients/kube/objects.js';
 import { OWNER_LABEL, type Desired } from '../../../clients/kube/owned-objects.js';
-import { isPodRunning } from '../../../clients/kube/pods.js';
+import { containerStatusOf, isPodRunning } from '../../../clients/kube/pods.js';
 import { done, firstRequeue, wait, type HookResult, type Requeue } from '../../../core/contract/hook-result.js';
 import type { BridgeNetwork } from '../../../core/contract/placement.js';
 import type { ClusterScope } from '../../../core/contract/provider.js';
@@ -13,14 +16,17 @@ import type { HookScope } from '../../../core/contract/scope.js';
 import { formatAddress, type Address, type Endpoint } from '../../../lib/address.js';
 import { withDeadline } from '../../../lib/time.js';
 import { managedSpecOf, referenceTo } from '../../operator-kit/managed-spec.js';
+import { makePod, requeueOfPod } from '../helper-pods.js';
 import { MOVE_LABEL, NativeNames, PEER_PORT } from '../names.js';
+import { openPeerPort } from '../network-policy.js';
+import { podDefaultsFor } from '../pod-defaults.js';
 import type { PeerFiles } from '../workload.js';
 import { outsideAddressOf, peerPortService } from './bridge-services.js';
-import { makePod, requeueOfPod, trialPod } from './trial-pods.js';
+import { trialPod } from './trial-pods.js';
 
 const PROBE = 'probe';
 
-const PROBE_REQUESTS = { cpu: '10m', memory: '16Mi' };
+const SMALL = { resources: { requests: { cpu: '10m', memory: '16Mi' }, limits: { cpu: '1', memory: '64Mi' } } };
 const DIAL_TIMEOUT_MS = 8000;
 const MEASURE_TIMEOUT_MS = 50_000;
 
@@ -41,30 +47,29 @@ function probeOf({ cluster }: ClusterScope): ObjectReference {
   return referenceTo(cluster, `${cluster.name}-${PROBE}`);
 }
 
-/** The labels that the members' anti-affinity selects. A probe that had one might find no node to run on. */
-function antiAffinityLabels({ cluster }: ClusterScope): string[] {
-  const { podAntiAffinity } = managedSpecOf(cluster).pod.affinity ?? {};
-  return (podAntiAffinity?.requiredDuringSchedulingIgnoredDuringExecution ?? []).flatMap(({ labelSelector }) => [
-    ...Object.keys(labelSelector?.matchLabels ?? {}),
-    ...(labelSelector?.matchExpressions ?? []).map(({ key }) => key),
-  ]);
-}
-
-function probePod(scope: ClusterScope, image: string): Desired<Pod> {
+async function probePod(scope: HookScope, size: Pick<V1Container, 'resources'>): Promise<Desired<Pod>> {
   const container = {
-    image,
+    name: PROBE,
+    image: scope.helperImage,
+    imagePullPolicy: undefined,
     command: ['sh', '-c', SERVE, PROBE, nameOf(scope, scope.contextName)],
-    resources: { requests: PROBE_REQUESTS, limits: { cpu: '1', memory: '64Mi' } },
     volumeMounts: [{ name: 'served', mountPath: '/served' }],
+    ...size,
   };
-  const affinity = { nodeAffinity: managedSpecOf(scope.cluster).pod.affinity?.nodeAffinity };
-  const pod = trialPod(scope.cluster, PROBE, container, { affinity, volumes: [{ name: 'served', emptyDir: {} }] });
-  return { ...pod, withoutLabels: antiAffinityLabels(scope) };
+  const { pod } = managedSpecOf(scope.cluster);
+  const anyNode = { affinity: { nodeAffinity: pod.affinity?.nodeAffinity }, topologySpreadConstraints: undefined };
+  const spec = { ...anyNode, volumes: [{ name: 'served', emptyDir: {} }] };
+  return { ...trialPod(scope.cluster, await podDefaultsFor(scope, await scope.peers.list()), container, spec), withoutLabels: spreadingLabelsOf(pod) };
 }
 
 export async function startProbe(scope: HookScope): Promise<HookResult> {
-  const pod = await makePod(scope, probePod(scope, scope.helperImage));
-  if (isPodRunning(pod) && !pod.metadata.deletionTimestamp) return done;
+  const pod = await makePod(scope, await probePod(scope, SMALL)).catch(async (error: unknown) => {
+    if (!isRefusal(error)) throw error;
+    // A LimitRange that admits the members may refuse a smaller pod.
+    return makePod(scope, await probePod(scope, {}));
+  });
+  const isRunning = isPodRunning(pod) && containerStatusOf(pod, PROBE)?.state?.running;
+  if (isRunning && !pod.metadata.deletionTimestamp) return done;
   if (pod.status?.phase !== 'Failed') return requeueOfPod(scope, pod);
   await scope.objects.remove(POD, pod.metadata);
   return wait('Starting', `The pod ${pod.metadata.name} was evicted, and is made again`, 500);
@@ -74,6 +79,7 @@ export async function startProbe(scope: HookScope): Promise<HookResult> {
 export async function openProbe(scope: HookScope, network: BridgeNetwork): Promise<Address | Requeue> {
   const { cluster, objects } = scope;
   await objects.ensureNamespace(new NativeNames(cluster).namespace);
+  await openPeerPort(scope);
   const selector = { [OWNER_LABEL]: cluster.uid, [MOVE_LABEL]: PROBE };
   const service = await objects.ensure(peerPortService(cluster, `${cluster.name}-${PROBE}`, selector, network));
   return firstRequeue(await startProbe(scope)) ?? outsideAddressOf(scope, service);
@@ -83,7 +89,7 @@ export async function openProbe(scope: HookScope, network: BridgeNetwork): Promi
 export function roundTrip(scope: ClusterScope, context: string, address: Address): Promise<number> {
   const command = ['sh', '-c', TIME_FETCHES, PROBE, `http://${formatAddress(address)}/name`, nameOf(scope, context)];
   return withDeadline(MEASURE_TIMEOUT_MS, scope.signal, async (signal) => {
-    const lines = (await text(await openCommand(scope.kube, probeOf(scope), command, signal))).trim().split('\n');
+    const lines = (await text(await openCommand(scope.kube, probeOf(scope), { container: PROBE, command }, signal))).trim().split('\n');
     const spans = lines.map((line) => line.split(' ').map(Number)).map(([start = 0, end = NaN]) => end - start);
     const fastest = Math.min(...spans);
     if (Number.isNaN(fastest)) throw new Error('the helper image gave no times');
@@ -99,7 +105,7 @@ export function dialFromProbe(
 ): Promise<string | undefined> {
   const command = ['timeout', '10', 'nc', '-w', '3', host, String(port)];
   return withDeadline(DIAL_TIMEOUT_MS, scope.signal, async (signal) => {
-    const socket = await openCommand(scope.kube, probeOf(scope), command, signal);
+    const socket = await openCommand(scope.kube, probeOf(scope), { container: PROBE, command }, signal);
     try {
       if (!files) return await clusterIdAtPeerPort(socket, signal);
       const context = createSecureContext({ ca: files['ca.crt'], cert: files['peer.crt'], key: files['peer.key'] });

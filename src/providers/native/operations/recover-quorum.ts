@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { atVersion } from '../../../api/image.js';
 import { qualifiedName } from '../../../api/metadata.js';
 import type { RequestOf } from '../../../api/operation.js';
 import { hasQuorum } from '../../../clients/etcd/survey.js';
@@ -167,7 +168,8 @@ export class RecoverQuorumProcedure implements Procedure<Request> {
   /** Until the switch the recovered peer has no member, so only its name is stored. */
   private async reserveRecoveredPeer(ctx: StepContext): Promise<Peer> {
     const { cluster } = ctx;
-    const spec = { ...cluster.spec, version: memoOf(ctx).version };
+    const running = (await this.peers.present(cluster)).map((peer) => peer.spec);
+    const spec = atVersion(cluster.spec, memoOf(ctx).version, running);
     const common = { placementId: cluster.home.id, spec, bootstrap: 'Existing', state: 'Gone' } as const;
     const reserved = await newPeers(memberHooks, await this.scopeOf(ctx), common, 1);
     await this.clusters.manager.transaction(async (manager) => {
