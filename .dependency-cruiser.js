@@ -21,8 +21,8 @@ const NATIVE_OPERATIONS = '^src/providers/native/operations/';
 const STATIC_PART = [
   '^src/providers/(index|context-role)\\.ts$',
   '^src/providers/[^/]+/(descriptor\\.ts$|foreign/)',
-  '^src/providers/operator-kit/(rbac|translator)\\.ts$',
-  '^src/core/contract/descriptor\\.ts$',
+  '^src/providers/operator-kit/(backup-settings|translator)\\.ts$',
+  '^src/core/contract/(descriptor|rbac)\\.ts$',
 ];
 
 const roomRules = Object.entries(MAY_IMPORT).map(([room, allowed]) => ({

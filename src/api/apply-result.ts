@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { clusterStatusSchema } from './cluster-status.js';
 import { clusterSpecSchema } from './cluster.js';
 import { kindSchema } from './manifest.js';
 
@@ -24,6 +25,7 @@ const previewSchema = z.object({
     .unwrap()
     .optional()
     .describe('A deletion that was asked for earlier would go ahead, under this policy.'),
+  health: clusterStatusSchema.shape.health.optional().describe('Of an import, which a dry run dials.'),
   incomplete: z.literal(true).optional().describe('It could not be worked out, so there may be other changes.'),
 });
 
@@ -39,6 +41,10 @@ export const applyResultSchema = z.object({
       action: z.enum(['created', 'configured', 'unchanged']),
       changes: z.array(z.string()).describe('The paths that differ from what was stored.'),
       warnings: z.array(warningSchema).optional().describe('What was accepted, and may not do what is expected.'),
+      summary: z
+        .string()
+        .optional()
+        .describe('For a schedule that has changed: its next runs and its retention, in words.'),
       downstream: z
         .array(previewSchema)
         .optional()
@@ -51,4 +57,4 @@ export type ObjectChange = z.output<typeof objectChangeSchema>;
 export type Preview = z.output<typeof previewSchema>;
 export type ApplyResult = z.output<typeof applyResultSchema>;
 export type AppliedItem = ApplyResult['items'][number];
-export type WriteOutcome = Pick<AppliedItem, 'action' | 'changes' | 'warnings'>;
+export type WriteOutcome = Pick<AppliedItem, 'action' | 'changes' | 'warnings' | 'summary'>;

@@ -5,6 +5,9 @@ import { destinationSchema } from './destination.js';
 import { dnsLabel, manifestSchemaOf } from './metadata.js';
 import { durationText, endpointText } from './validation.js';
 
+/** The reason of the event, on a cluster and on a schedule, for a deleted backup whose bytes the store keeps. */
+export const BACKUP_NOT_ERASED = 'BackupNotErased';
+
 export const timeoutSchema = durationText('1s', '12h');
 
 export const backupSpecSchema = z.strictObject({

@@ -18,11 +18,17 @@ export const MAX_MEMBERS = 7;
 
 const address = z.string().refine(parseAddress, 'Must be host:port, without a scheme');
 
+/** etcdctl's `--endpoints` has commas between the URLs. */
+function splitAtCommas(given: unknown): unknown {
+  if (typeof given !== 'string' && !Array.isArray(given)) return given;
+  return [given]
+    .flat()
+    .flatMap((one: unknown) => (typeof one === 'string' ? one.split(',', 100).map((url) => url.trim()) : [one]));
+}
+
 const connectionSchema = z.strictObject({
   endpoints: z
-    .array(endpointText)
-    .min(1)
-    .max(32)
+    .preprocess(splitAtCommas, z.array(endpointText).min(1).max(32))
     .optional()
     .describe('Dialled directly. One is enough: the other members are discovered.'),
   addressMap: z.record(address, address).optional().describe('Advertised host:port to reachable host:port.'),

@@ -45,7 +45,7 @@ export const REQUEST_SCHEMAS = {
   MergePatch: z.record(z.string(), z.unknown()).describe('RFC 7386. Null removes a field.'),
   Manifests: z.array(z.union(Object.values(MANIFEST_SCHEMAS))).meta({
     description:
-      'A JSON array, a List, one manifest, or a stream of YAML documents. It may also hold EtcdCluster resources of kstone.tkestack.io, and the backups, schedules and restores of etcd.improbable.io.',
+      'A JSON array, a List, one manifest, or a stream of YAML documents. It may also hold EtcdCluster resources of kstone.tkestack.io, the backups of etcd.database.coreos.com, and the backups, schedules and restores of etcd.improbable.io.',
     example: [EXAMPLE],
   }),
 };

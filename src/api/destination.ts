@@ -13,13 +13,15 @@ function isServerUrl(text: string): boolean {
 export const storeAccessSchema = z.strictObject({
   secretRef: secretRefSchema
     .optional()
-    .describe("A Secret with AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY. Default: the hub's own identity."),
+    .describe(
+      "A Secret with AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or for azblob:// with AZURE_STORAGE_ACCOUNT and AZURE_STORAGE_KEY. Default: the hub's own identity.",
+    ),
   endpoint: z
     .string()
     .max(300)
     .refine(isServerUrl, 'Must be a URL with no login or query, such as https://s3.example.com')
     .optional()
-    .describe("An S3-compatible server. Default: Amazon's for s3://, and Google's for gs://."),
+    .describe("The store's server. Default: Amazon's for s3://, Google's for gs://, and the account's for azblob://."),
   region: z
     .string()
     .regex(/^[-a-zA-Z0-9]{1,63}$/, 'Must be a name such as eu-west-1')
@@ -33,7 +35,7 @@ export const storeAccessSchema = z.strictObject({
 
 export const destinationSchema = z.strictObject({
   objectURLTemplate: checkedText(2000, faultInTemplate).describe(
-    'A file://, s3:// or gs:// URL. It may use {{ .Namespace }}, {{ .Name }}, {{ .UID }}, {{ .CreationTimestamp }} and {{ .ClusterName }}.',
+    'A file://, s3://, gs:// or azblob:// URL. It may use {{ .Namespace }}, {{ .Name }}, {{ .UID }}, {{ .CreationTimestamp }} and {{ .ClusterName }}.',
   ),
   ...storeAccessSchema.shape,
   compression: z.enum(['none', 'gzip']).optional().describe('Default: none.'),

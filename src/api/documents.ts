@@ -36,7 +36,11 @@ function readLargeJson(text: string): SourceDocument | undefined {
 }
 
 /** Reads a YAML stream or a JSON value, in slices, so that a large one does not hold up the hub's polls. */
-function readDocuments(input: Uint8Array | string, take: (document: SourceDocument) => void): Promise<void> {
+function readDocuments(
+  input: Uint8Array | string,
+  take: (document: SourceDocument) => void,
+  options?: { lastKeyWins: boolean },
+): Promise<void> {
   const isLarge = input.length > LARGE_INPUT;
   const read = async (): Promise<void> => {
     // Files joined with `cat` keep their byte order marks.
@@ -45,7 +49,7 @@ function readDocuments(input: Uint8Array | string, take: (document: SourceDocume
       .replace(/\r\n?/g, '\n');
     const json = isLarge && readLargeJson(text);
     if (json) return take(json);
-    for (const document of readYamlStream(text)) {
+    for (const document of readYamlStream(text, options)) {
       if (document) take(storable(document));
       else await letOthersRun();
     }
@@ -60,6 +64,13 @@ export async function readOneDocument(input: Uint8Array | string): Promise<Sourc
   if (!document) throw malformed({ message: 'The input is empty. Send one JSON or YAML object.' });
   if (others.length > 0) throw malformed({ message: `Found ${others.length + 1} documents where one is expected.` });
   return document;
+}
+
+/** Reads a file as kubectl reads a kubeconfig: only its first document, in which the last of two equal keys wins. */
+export async function readFirstDocument(input: Uint8Array | string): Promise<SourceDocument | undefined> {
+  let first: SourceDocument | undefined;
+  await readDocuments(input, (one) => (first ??= one), { lastKeyWins: true });
+  return first;
 }
 
 function unwrapList(document: SourceDocument): SourceDocument[] {

@@ -26,7 +26,11 @@ export const exposeSchema = z.strictObject({
   loadBalancerClass: z.string().max(317).optional().describe('Fixed for as long as the type is LoadBalancer.'),
   loadBalancerSourceRanges: z.array(range).max(200).optional().describe('Who may reach the load balancer.'),
   nodePort: z.int().min(1).max(65535).optional().describe('Default: one that Kubernetes chooses.'),
-  hostnames: z.array(hostname).max(100).optional().describe("Further names and addresses for the members' certificates."),
+  hostnames: z
+    .array(hostname)
+    .max(100)
+    .optional()
+    .describe("Further names and addresses for the members' certificates."),
 });
 
 const networkPeerSchema = z
@@ -41,7 +45,11 @@ const networkPeerSchema = z
   );
 
 export const networkPolicySchema = z.strictObject({
-  from: z.array(networkPeerSchema).max(100).optional().describe('Who may reach etcd, as in a NetworkPolicy. Default: nobody.'),
+  from: z
+    .array(networkPeerSchema)
+    .max(100)
+    .optional()
+    .describe('Who may reach etcd, as in a NetworkPolicy. Default: nobody.'),
 });
 
 type Expose = z.output<typeof exposeSchema>;

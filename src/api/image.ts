@@ -34,7 +34,11 @@ interface Versioned {
 }
 
 /** The spec on another version. A tag or digest belongs to one version, so it is that of a `known` spec, or none. */
-export function atVersion<Spec extends Versioned>(spec: Spec, version: string | undefined, known: Versioned[] = []): Spec {
+export function atVersion<Spec extends Versioned>(
+  spec: Spec,
+  version: string | undefined,
+  known: Versioned[] = [],
+): Spec {
   if (version === spec.version) return spec;
   const { tag, digest } = known.find((one) => one.version === version)?.image ?? {};
   return { ...spec, version, image: spec.image && { ...spec.image, tag, digest } };

@@ -1,6 +1,6 @@
 /** Where an object is. A file has no bucket, and its key is its path below the backup folder. */
 export interface ObjectLocation {
-  scheme: 'file' | 's3' | 'gs';
+  scheme: 'file' | 's3' | 'gs' | 'azblob';
   bucket: string;
   key: string;
 }
@@ -12,7 +12,7 @@ export const RECORD_SUFFIX = '.etcdhub.json';
 const MAX_KEY_BYTES = 1000;
 const MAX_NAME_BYTES = 200;
 
-const URL_PARTS = /^(file|s3|gs):\/\/([^/]*)(?:\/(.*))?$/s;
+const URL_PARTS = /^(file|s3|gs|azblob):\/\/([^/]*)(?:\/(.*))?$/s;
 
 export function parseObjectUrl(url: string): ObjectLocation {
   const [, scheme, bucket = '', key = ''] = URL_PARTS.exec(url) ?? [];
@@ -26,7 +26,7 @@ export function formatObjectUrl({ scheme, bucket, key }: ObjectLocation): string
 
 /** What is wrong with the URL of a key prefix, or `undefined` if it is valid. */
 export function faultInPrefixUrl(url: string): string | undefined {
-  if (!URL_PARTS.test(url)) return 'Must be file:///PATH, s3://BUCKET/KEY or gs://BUCKET/KEY.';
+  if (!URL_PARTS.test(url)) return 'Must be file:///PATH, s3://BUCKET/KEY, gs://BUCKET/KEY or azblob://CONTAINER/KEY.';
   if (url.includes('?')) return 'Takes no query. Set endpoint, region and forcePathStyle beside it.';
   if (/[\p{Cc}\\#%]/u.test(url)) return 'Must not hold "%", "#", "\\" or control characters. Nothing in it is decoded.';
   const { scheme, bucket, key } = parseObjectUrl(url);

@@ -1,7 +1,15 @@
 import { isObject, valueAt, type JsonObject } from '../lib/json.js';
 
 /** Volumes that hold only what is in the pod's own namespace. Any other may lead to a node, or use its identity. */
-const PLAIN_VOLUMES = new Set(['configMap', 'downwardAPI', 'emptyDir', 'ephemeral', 'persistentVolumeClaim', 'projected', 'secret']);
+const PLAIN_VOLUMES = new Set([
+  'configMap',
+  'downwardAPI',
+  'emptyDir',
+  'ephemeral',
+  'persistentVolumeClaim',
+  'projected',
+  'secret',
+]);
 const APP_ARMOR_ANNOTATION = 'container.apparmor.security.beta.kubernetes.io/';
 
 const isNotEmpty = (value: unknown): boolean => !Array.isArray(value) || value.length > 0;
@@ -47,7 +55,9 @@ function entriesOf(value: unknown): [string, unknown][] {
 /** The paths of the pod settings that only an admin may give. The settings need not have been checked. */
 export function privilegesIn(pod: JsonObject, path: string): string[] {
   const volumes = (Array.isArray(pod.volumes) ? pod.volumes : []).flatMap((volume, index) =>
-    entriesOf(volume).flatMap(([key]) => (key === 'name' || PLAIN_VOLUMES.has(key) ? [] : `${path}.volumes[${index}].${key}`)),
+    entriesOf(volume).flatMap(([key]) =>
+      key === 'name' || PLAIN_VOLUMES.has(key) ? [] : `${path}.volumes[${index}].${key}`,
+    ),
   );
   const profiles = entriesOf(pod.annotations).flatMap(([key, value]) =>
     key.startsWith(APP_ARMOR_ANNOTATION) && value !== 'runtime/default' ? `${path}.annotations.${key}` : [],

@@ -74,13 +74,23 @@ export const podSettingsSchema = z.strictObject({
   env: namedOnce(environmentVariable, 200, 'variable').optional(),
   securityContext: podSecurityContextSchema.optional().describe('Each field replaces its default.'),
   containerSecurityContext: containerSecurityContextSchema.optional().describe("Of etcd's container."),
-  imagePullSecrets: z.array(z.strictObject({ name: dnsSubdomain })).max(20).optional().describe('In the target namespace.'),
+  imagePullSecrets: z
+    .array(z.strictObject({ name: dnsSubdomain }))
+    .max(20)
+    .optional()
+    .describe('In the target namespace.'),
   priorityClassName: dnsSubdomain.optional(),
   serviceAccountName: dnsSubdomain.optional(),
   runtimeClassName: dnsSubdomain.optional(),
-  topologySpreadConstraints: z.array(spreadConstraintSchema).max(10).optional().describe('Default: over zones, where that is possible.'),
+  topologySpreadConstraints: z
+    .array(spreadConstraintSchema)
+    .max(10)
+    .optional()
+    .describe('Default: over zones, where that is possible.'),
   sidecars: namedOnce(sidecar, 10, 'sidecar').optional().describe('Further containers, as in Kubernetes.'),
-  volumes: namedOnce(z.looseObject({ name: dnsLabel }), 20, 'volume').optional().describe('Further volumes, as in Kubernetes.'),
+  volumes: namedOnce(z.looseObject({ name: dnsLabel }), 20, 'volume')
+    .optional()
+    .describe('Further volumes, as in Kubernetes.'),
   volumeMounts: z.array(volumeMount).max(50).optional().describe("In etcd's container."),
 });
 

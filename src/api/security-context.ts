@@ -1,6 +1,9 @@
 import { z } from 'zod';
 
-const id = z.int().min(0).max(2 ** 31 - 1);
+const id = z
+  .int()
+  .min(0)
+  .max(2 ** 31 - 1);
 const word = z.string().max(253);
 
 const profile = z.strictObject({

@@ -72,7 +72,12 @@ export function withoutNulls(value: unknown): unknown {
 }
 
 export function findProblems(schema: z.ZodType, value: unknown, root: PropertyKey[] = []): FieldProblem[] {
-  return schema.safeParse(value, { error: explain }).error?.issues.flatMap((issue) => toProblems(issue, root)) ?? [];
+  const issues = schema.safeParse(value, { error: explain }).error?.issues ?? [];
+  // zod holds a text to the limits of the list that it should have been.
+  const mistyped = new Set(issues.flatMap(({ code, path }) => (code === 'invalid_type' ? formatPath(path) : [])));
+  return issues
+    .filter(({ code, path }) => code === 'invalid_type' || !mistyped.has(formatPath(path)))
+    .flatMap((issue) => toProblems(issue, root));
 }
 
 /** Returns the checked value, or throws a refusal that names each field at fault. */
@@ -101,7 +106,9 @@ export function checkedText(maxLength: number, faultIn: (text: string) => string
 }
 
 export function durationText(shortest: string, longest: string): z.ZodString {
-  const rule = `Must be a duration with its unit, from ${shortest} to ${longest}, such as 10m`;
+  const example =
+    durationMs(longest) > durationMs('366d') ? 'such as 90d. The units are s, m for minutes, h and d' : 'such as 10m';
+  const rule = `Must be a duration with its unit, from ${shortest} to ${longest}, ${example}`;
   const isWithin = (ms = -1): boolean => ms >= durationMs(shortest) && ms <= durationMs(longest);
   return z
     .string(rule)

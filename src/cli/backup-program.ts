@@ -43,7 +43,9 @@ export function addBackupCommands(program: Command): void {
     backup,
     'create <cluster>',
     'back a cluster up now',
-    new Option('--to <url>', 'a file://, s3:// or gs:// URL, or a template for one').default(DEFAULT_DESTINATION),
+    new Option('--to <url>', 'a file://, s3://, gs:// or azblob:// URL, or a template for one').default(
+      DEFAULT_DESTINATION,
+    ),
     new Option('--name <name>', "the backup's; by default the cluster's, and the time"),
     ...storeOptions(),
     new Option('--compress', 'with gzip'),
@@ -93,6 +95,7 @@ export function addBackupCommands(program: Command): void {
     ...placementOptions('the new cluster'),
     new Option('--size <members>', 'by default 3'),
     new Option('--storage-size <size>', 'by default 8Gi, or what the backup needs'),
+    new Option('--skip-hash-check', "take a file with no hash, such as a copy of a member's member/snap/db"),
     new Option('--no-tls', 'serve plain HTTP; by default it has mutual TLS'),
     new Option('--spec <json>', "more of its spec; by default pod, args, image and auth are the source's"),
     ...storeOptions(),

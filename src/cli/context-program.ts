@@ -56,6 +56,7 @@ export function addContextCommands(program: Command): void {
       serviceAccount: true,
     }),
     forAccount('--account-name <name>', 'its name; by default etcdhub, or etcdhub-watch'),
+    forAccount('--server-of <name>', "the context whose server takes its token, such as Rancher's authorized endpoint"),
     forAccount('--print-manifests', "print the ServiceAccount's manifests, and do nothing").conflicts('printSecret'),
     new Option('--print-secret', 'print a Secret that declares the context, and do not register it'),
   ).action(run(() => import('./commands/context-add.js'), 'addContext'));
@@ -63,7 +64,10 @@ export function addContextCommands(program: Command): void {
     context,
     'check <context>',
     'try what the hub will need there, with a trial pod',
-    repeatable('-f, --filename <path>', 'a manifest whose cluster to try: its pod, image, version, storage and namespace'),
+    repeatable(
+      '-f, --filename <path>',
+      'a manifest whose cluster to try: its pod, image, version, storage and namespace',
+    ),
     new Option('--target-namespace <name>', "where the trial pod runs; by default the manifest's, or default"),
     new Option('--etcd-version <version>', "whose image to try; by default the manifest's, or a recommended one"),
     timeout('45s'),

@@ -77,6 +77,15 @@ export class AddressPolicy {
     return isAllowed ? undefined : `${subject} is not in the hub's ETCDHUB_ALLOW_ADDRESSES`;
   }
 
+  /** For a host that a proxy will dial. A name that only the proxy can resolve must pass by its name. */
+  async checkProxied(host: string, resolver: typeof resolve = resolve): Promise<void> {
+    const { lookup } = this.guard(host, resolver);
+    const error = await new Promise<Error | null>((done) => lookup(host.replace(/^\[|\]$/g, ''), {}, done));
+    if (error instanceof AddressRefused) throw error;
+    if (error && this.allowed.entries.length > 0 && !this.allowed.hasName(host))
+      throw new AddressRefused(`${host} is not in the hub's ETCDHUB_ALLOW_ADDRESSES`);
+  }
+
   /**
    * Checks a host, and gives the socket option that checks what it resolves to. That is the very address which is then
    * dialled, so a name cannot give one answer to the check and another to the socket.

@@ -46,10 +46,12 @@ function lineFinder(outline: Outline): SourceDocument['lineOf'] {
   return (path) => lineIn(outline, path);
 }
 
-/** Explains the leftovers of copying from a web page or a chat, which the parser's message would not. */
+/** Explains a missing quote, and the leftovers of copying from a web page or a chat, which the parser's message would not. */
 function pastingFaultIn(line: string): string | undefined {
   if (line.startsWith('```')) return 'This line is a Markdown fence (```). Remove it, and the one at the end.';
   if (line.includes('\u00a0')) return 'This line has a no-break space (U+00A0). Replace it with a plain space.';
+  if (/(:|^\s*-) +[*@]/.test(line))
+    return 'A value that starts with * or @, as a cron schedule may, must be in quotes.';
   return undefined;
 }
 
@@ -66,6 +68,7 @@ class DocumentChecker {
   constructor(
     private readonly text: string,
     private readonly lines: LineCounter,
+    private readonly lastKeyWins: boolean,
   ) {}
 
   read(document: Document): SourceDocument {
@@ -138,7 +141,7 @@ class DocumentChecker {
         throw this.fault(key.range?.[0], 'A key must be plain text. Is this a template that was not filled in?');
       if (!isScalar(key) || typeof key.value === 'symbol') continue;
       const name = String(key.value);
-      if (seen.has(name))
+      if (seen.has(name) && !this.lastKeyWins)
         throw this.fault(key.range?.[0], `The key ${quote(name)} appears twice. Keep one, or add a missing "---".`);
       seen.add(name);
     }
@@ -175,10 +178,10 @@ function* composeStream(text: string, lines: LineCounter, checker: DocumentCheck
 }
 
 /** Yields each document that is not empty. Yields `undefined` where the caller may let other work run. */
-export function* readYamlStream(text: string): Generator<SourceDocument | undefined> {
+export function* readYamlStream(text: string, { lastKeyWins = false } = {}): Generator<SourceDocument | undefined> {
   const lines = new LineCounter();
   lines.addNewLine(0);
-  const checker = new DocumentChecker(text, lines);
+  const checker = new DocumentChecker(text, lines, lastKeyWins);
   let [documents, empties] = [0, 0];
   for (const document of composeStream(text, lines, checker)) {
     const source = document && checker.read(document);

@@ -73,6 +73,19 @@ describe.skipIf(noKubernetes || noBrowser)('the dashboard, in Chromium', () => {
     await hub.addContexts(east);
   });
 
+  it('checks a context with a trial pod', async () => {
+    await visit('/contexts');
+    await button('Actions for east').click();
+    await page.getByRole('menuitem', { name: 'Check' }).click();
+    await field('Namespace in the context').fill(namespace.name);
+    await field('etcd version').fill(newestEtcd.version);
+    await button('Check', dialog()).click();
+    await expectText(dialog().getByRole('list', { name: 'Results' }), /Passed\s+Permissions.*Passed\s+DNS/s, SLOWLY);
+    await expectAccessible();
+    await page.screenshot({ path: '/tmp/check.png' });
+    await page.keyboard.press('Escape');
+  });
+
   it("creates a cluster by a form that follows the provider, marks a field's fault, and previews", async () => {
     await visit('/new');
     await page.getByText('More settings').click();

@@ -25,13 +25,17 @@ describeInAll(noKubernetes)('an operation in a cloud that takes four minutes', (
     const label = (cluster: typeof east, edit: string) => kubectl(cluster, ['label', 'node', cluster.name, edit]);
     await label(east, `${pool}=etcd`);
     const spec = { size: 1, pod: { nodeSelector: { [pool]: 'etcd' } } };
-    const [moved, repaired] = await Promise.all([startTraveller(hub, context, spec), startTraveller(hub, context, { ...spec, size: 3 })]);
+    const [moved, repaired] = await Promise.all([
+      startTraveller(hub, context, spec),
+      startTraveller(hub, context, { ...spec, size: 3 }),
+    ]);
     await label(east, `${pool}-`);
     const operations = [
       await startOperation(hub, moved.id, { type: 'Move', context: 'west', mode: 'Snapshot' }),
       await startOperation(hub, repaired.id, { type: 'ReplaceMember', member: 'db-0' }),
     ];
-    const isWaiting = ({ message }: { message: string }) => /not scheduled .*node affinity.* waits up to 15m/.test(message);
+    const isWaiting = ({ message }: { message: string }) =>
+      /not scheduled .*node affinity.* waits up to 15m/.test(message);
     for (const operation of operations) await untilOperation(hub, operation, isWaiting);
     await pause(FOUR_MINUTES_MS);
     for (const cluster of [east, west]) await label(cluster, `${pool}=etcd`);
@@ -46,7 +50,9 @@ describeInAll(noKubernetes)('an operation in a cloud that takes four minutes', (
     const { id, namespace, client, ready } = await startTraveller(hub, context, { size: 1 });
     context.onTestFinished(startLoadBalancers([east, west], namespace.name, { resolvesAfterMs: FOUR_MINUTES_MS }));
     const move = await startOperation(hub, id, { type: 'Move', context: 'west', network: 'LoadBalancer' });
-    await untilOperation(hub, move, ({ message }) => message.includes('Waiting up to 15m for the load balancers to forward'));
+    await untilOperation(hub, move, ({ message }) =>
+      message.includes('Waiting up to 15m for the load balancers to forward'),
+    );
     await untilEnded(hub, move, 'Completed', 600_000);
     expect((await ready()).status.placement.context).toBe('west');
     await untilWriting(client);

@@ -1,5 +1,13 @@
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
-import { freezeApiServer, kubectl, startSandbox, thawApiServer, type KubeCluster, type Sandbox, type SandboxNode } from '../sandbox/index.js';
+import {
+  freezeApiServer,
+  kubectl,
+  startSandbox,
+  thawApiServer,
+  type KubeCluster,
+  type Sandbox,
+  type SandboxNode,
+} from '../sandbox/index.js';
 import { withApplication } from '../support/application.js';
 import { untilFinding } from '../support/findings.js';
 import { Namespace, newestEtcd, noKubernetes } from '../support/kubernetes.js';
@@ -23,7 +31,12 @@ describe.skipIf(noKubernetes)('a cluster on three nodes in three zones, under a 
   const ready = (name = id) => hub.until(name, 'Ready', { status: 'True' }, 240_000);
   const nodeNamed = (name: string) => nodes.find((node) => node.name === name)!;
   const nodeOfMembers = async (place = namespace): Promise<Record<string, string>> =>
-    Object.fromEntries((await place.list('pods', ...MEMBERS)).map(({ metadata, spec }) => [metadata.labels['etcdhub.dev/peer'], spec.nodeName]));
+    Object.fromEntries(
+      (await place.list('pods', ...MEMBERS)).map(({ metadata, spec }) => [
+        metadata.labels['etcdhub.dev/peer'],
+        spec.nodeName,
+      ]),
+    );
   const usedNodes = async (place = namespace) => Object.values(await nodeOfMembers(place)).sort();
   const allNodes = () => nodes.map(({ name }) => name);
   const untilNodesReady = () => kubectl(region, ['wait', 'nodes', '--all', '--for=condition=Ready', '--timeout=120s']);
@@ -34,7 +47,14 @@ describe.skipIf(noKubernetes)('a cluster on three nodes in three zones, under a 
     [region, nodes] = [sandbox.clusters[0]!, sandbox.nodes.region!];
     namespace = new Namespace(region, 'shop');
     await hub.addContexts(region);
-    await hub.apply(clusterManifest(id, { provider: 'native', context: 'region', version: newestEtcd.version, expose: { type: 'NodePort' } }));
+    await hub.apply(
+      clusterManifest(id, {
+        provider: 'native',
+        context: 'region',
+        version: newestEtcd.version,
+        expose: { type: 'NodePort' },
+      }),
+    );
     const { status } = await ready();
     const files = await namespace.secretValues('db-client-tls');
     client = new SteadyClient(status.endpoints.map((endpoint) => ({ endpoint, files })));
@@ -51,12 +71,14 @@ describe.skipIf(noKubernetes)('a cluster on three nodes in three zones, under a 
 
   it('takes writes through a drain of each node in turn, and lets no second node drain meanwhile', async () => {
     const before = await nodeOfMembers();
-    const drain = (name: string, ...flags: string[]) => kubectl(region, ['drain', name, '--delete-emptydir-data', ...flags]);
+    const drain = (name: string, ...flags: string[]) =>
+      kubectl(region, ['drain', name, '--delete-emptydir-data', ...flags]);
     for (const [index, { name }] of nodes.entries()) {
       await drain(name, '--timeout=90s');
       await hub.untilHealth(id, 'Degraded');
       await untilWriting(client);
-      if (index === 0) await expect(drain(nodes[1]!.name, '--timeout=3s', '--dry-run=server')).rejects.toThrow('disruption budget');
+      const other = nodes[(index + 1) % nodes.length]!.name;
+      await expect(drain(other, '--timeout=2s', '--dry-run=server')).rejects.toThrow('disruption budget');
       await kubectl(region, ['uncordon', name]);
       await ready();
     }
@@ -69,13 +91,21 @@ describe.skipIf(noKubernetes)('a cluster on three nodes in three zones, under a 
     await hub.untilHealth(id, 'Unknown');
     await Promise.all([thawApiServer(region), ...nodes.map((node) => node.powerOn())]);
     const { status } = await ready();
-    expect([status.clusterId, status.members.map((member) => member.id)]).toEqual([before.clusterId, before.members.map((member) => member.id)]);
+    expect([status.clusterId, status.members.map((member) => member.id)]).toEqual([
+      before.clusterId,
+      before.members.map((member) => member.id),
+    ]);
     await untilWriting(client);
   });
 
   it('replaces the member of a node that has died for good with its volume, and has lost no write', async () => {
     const dead = nodeNamed((await nodeOfMembers())['db-0']!);
-    onTestFinished(() => dead.powerOn().then(untilNodesReady).then(() => undefined));
+    onTestFinished(() =>
+      dead
+        .powerOn()
+        .then(untilNodesReady)
+        .then(() => undefined),
+    );
     await dead.powerOff();
     await hub.patchSpec(id, { maintenance: { replace: { after: '10s' } } });
     const replacement = await automaticOperation(hub, id, 'ReplaceMember');
@@ -91,8 +121,19 @@ describe.skipIf(noKubernetes)('a cluster on three nodes in three zones, under a 
 
   it('recovers quorum from the last zone, under a class that binds at once', async () => {
     const [place, lost] = [new Namespace(region, 'bank'), 'bank/db'];
-    await namespace.apply({ apiVersion: 'storage.k8s.io/v1', kind: 'StorageClass', metadata: { name: 'eager' }, provisioner: 'sandbox.invalid/local' });
-    const spec = { provider: 'native', context: 'region', version: newestEtcd.version, expose: { type: 'NodePort' }, storage: { storageClassName: 'eager' } };
+    await namespace.apply({
+      apiVersion: 'storage.k8s.io/v1',
+      kind: 'StorageClass',
+      metadata: { name: 'eager' },
+      provisioner: 'sandbox.invalid/local',
+    });
+    const spec = {
+      provider: 'native',
+      context: 'region',
+      version: newestEtcd.version,
+      expose: { type: 'NodePort' },
+      storage: { storageClassName: 'eager' },
+    };
     await hub.apply(clusterManifest(lost, spec));
     const created = await ready(lost);
     expect(await usedNodes(place)).toEqual(allNodes());
@@ -111,11 +152,16 @@ describe.skipIf(noKubernetes)('a cluster on three nodes in three zones, under a 
 
     // The class would go on making volumes in the lost zones.
     await hub.patchSpec(lost, { size: 1 });
-    const recovery = await eventually(() => startOperation(hub, lost, { type: 'RecoverQuorum', confirm: 'db' }), 60_000);
+    const recovery = await eventually(
+      () => startOperation(hub, lost, { type: 'RecoverQuorum', confirm: 'db' }),
+      60_000,
+    );
     await untilEnded(hub, recovery);
     const keys = await withApplication(place, await ready(lost), (etcd) => etcd.getAll().keys());
     expect(keys).toEqual(expect.arrayContaining([...writer.acknowledged.keys()]));
-    expect((await place.get('pvc/db-3-data')).metadata.annotations['volume.kubernetes.io/selected-node']).toBe(lastNode);
+    expect((await place.get('pvc/db-3-data')).metadata.annotations['volume.kubernetes.io/selected-node']).toBe(
+      lastNode,
+    );
     expect(await place.names('pods')).toEqual(['db-3-0']);
   });
 });

@@ -59,7 +59,7 @@ describe('every route', () => {
     [`get /(${KINDS}|events|inspections|operations|operations/{id}|watch|providers|contexts|contexts/{name})`, anyRole],
     ['post /(apply|operations/{id}/(cancel|resume))', those(/^(operator|admin)/)],
     ['(get|post|delete) /(audit|tokens|tokens/{name})', those(/^admin/)],
-    ['(put|delete) /contexts/{name}', ['admin']],
+    ['((put|delete) /contexts/{name}|post /contexts/{name}/check)', ['admin']],
     ['(get|post) /unconfirmed(/confirm)?', ['admin']],
     ['get /contexts/{name}/discovery', ['operator', 'admin']],
     [`get ${ONE}/(keys|snapshot)`, ['viewer with keys', 'operator here with keys']],
@@ -195,6 +195,15 @@ describe('OIDC, with a stand-in for the provider', () => {
     expect(await auditOf('name=by-oidc')).toMatchObject([{ actor: 'oidc:user@example.com', namespace: 'shop' }]);
     const unproven = await issuer.sign({ email: 'boss@example.com', email_verified: false });
     expect((await clientWith(hub, unproven)('get', '/whoami')).body.name).toBe('oidc:user-1');
+  });
+
+  it('says why a token has no groups', async () => {
+    const refusalOf = async (claims: object) =>
+      (await clientWith(hub, await issuer.sign({ ...claims }))('get', '/namespaces/shop/clusters').expect(403)).body
+        .detail;
+    expect(await refusalOf({ _claim_names: { groups: 'src1' } })).toContain('too many groups');
+    expect(await refusalOf({})).toContain('no usable claim "groups"');
+    expect(await refusalOf({ groups: [] })).toContain('Ask an admin');
   });
 
   it('refuses a token that is for another audience or issuer, has expired, or is not signed by the provider', async () => {

@@ -306,7 +306,7 @@ describe('backups of a real etcd, to files and to a real S3 server', () => {
     await hub.request('delete', clusterPath(leaving)).expect(202);
     await hub.until(leaving, 'Synced', {
       reason: 'FinalBackupFailed',
-      message: expect.stringContaining('refused access'),
+      message: expect.stringContaining('Check the secret key'),
     });
 
     await hub.patchSpec(leaving, { finalBackup: { destination: { secretRef: { name: 'bucket' } } } });

@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { parse, parseAllDocuments, stringify } from 'yaml';
+import { FOREIGN_SAMPLES } from '../support/foreign-samples.js';
 import { runCommand } from '../support/hub-process.js';
 import { closedPort, kubeconfigFor } from '../support/relay.js';
 import { secretManifest, TestHub } from '../support/test-hub.js';
@@ -35,24 +36,25 @@ const storage = { size: '5Gi', storageClassName: 'fast' };
 const convert = (documents: object[], ...flags: string[]) =>
   runCommand(['convert', '-f', '-', ...flags], { input: documents.map((one) => stringify(one)).join('---\n') });
 
-// The samples name hosts that are not ours, so they are only ever applied as a dry run.
 describe.concurrent("other projects' manifests", () => {
   let hub: TestHub;
 
   beforeAll(async () => {
-    hub = await TestHub.start({ env: { ETCDHUB_DEFAULT_CONTEXT: 'dark' } });
+    hub = await TestHub.start({ env: { ETCDHUB_DEFAULT_CONTEXT: 'dark', ETCDHUB_ALLOW_ADDRESSES: '127.0.0.0/8' } });
     await hub.ok('put', '/contexts/dark', { kubeconfig: kubeconfigFor(`https://127.0.0.1:${await closedPort()}`) });
   });
   afterAll(() => hub.stop());
 
   it.for(atHand)('converts $path to a manifest that the hub takes', async ({ file, provider }) => {
-    const { code, stdout } = await runCommand(['convert', '-f', file]);
+    // The samples name hosts that are not ours, and the dry run of an import dials it.
+    const text = (await readFile(file, 'utf8')).replace(/(\d+\.){3}(\d+):\d+/g, `127.0.0.$2:${await closedPort()}`);
+    const { code, stdout } = await runCommand(['convert', '-f', '-'], { input: text });
     expect([code, parse(stdout).spec.provider]).toEqual([0, provider]);
     expect((await hub.request('post', '/apply?dryRun=true', stdout).type('yaml').expect(200)).body.items).toHaveLength(
       1,
     );
     if (provider !== 'imported') return;
-    const { body } = await hub.request('post', '/apply?dryRun=true', await readFile(file, 'utf8')).type('yaml');
+    const { body } = await hub.request('post', '/apply?dryRun=true', text).type('yaml');
     expect(body.items).toMatchObject([{ action: 'created' }]);
   });
 
@@ -78,10 +80,14 @@ describe.concurrent("other projects' manifests", () => {
         size: 5,
         storage,
         tls: { enabled: true },
-        pod: { labels: { blank: '' }, affinity: { podAntiAffinity: expect.anything() } },
+        pod: {
+          securityContext: { runAsUser: 1 },
+          labels: { blank: '' },
+          affinity: { podAntiAffinity: expect.anything() },
+        },
         providerOptions: { tlsSecrets: { peer: 'p', server: 's', client: 'o' } },
       },
-      warned: ['spec.paused', 'spec.podDisruptionBudget', 'spec.pod.securityContext'],
+      warned: ['spec.paused', 'spec.podDisruptionBudget'],
     },
     {
       from: cluster('etcd.improbable.io/v1alpha1', {
@@ -107,6 +113,40 @@ describe.concurrent("other projects' manifests", () => {
     const { stdout, stderr } = await convert([from], '--context', 'east', '--adopt');
     expect(parse(stdout).spec).toEqual({ ...to, version: '3.5.21', context: 'east', adopt: true });
     expect([...stderr.matchAll(/^warning: stdin:\d+: (\S+):/gm)].map(([, path]) => path)).toEqual(warned);
+  });
+
+  it.for([
+    ['backup_cr', 'EtcdBackup'],
+    ['periodic_backup_cr', 'EtcdBackupSchedule'],
+    ['restore_cr', 'EtcdRestore'],
+  ] as const)("converts CoreOS's %s to an %s that the hub takes", async ([name, kind]) => {
+    const file = upstreamFile(`coreos/samples/${name}.yaml`);
+    const filled = {
+      'etcd-cluster-endpoints': 'http://127.0.0.1:1',
+      'full-s3-path': 'bucket/a.db',
+      'aws-secret': 'aws',
+    };
+    const standIn = stringify(
+      FOREIGN_SAMPLES[
+        (
+          {
+            EtcdBackup: "CoreOS's backup",
+            EtcdBackupSchedule: "CoreOS's periodic backup",
+            EtcdRestore: "CoreOS's restore",
+          } as const
+        )[kind]
+      ],
+    );
+    const text = Object.entries(filled).reduce(
+      (all, [blank, value]) => all.replace(`<${blank}>`, value),
+      file ? await readFile(file, 'utf8') : standIn,
+    );
+    const { stdout, stderr } = await runCommand(['convert', '-f', '-', '--context', 'dark'], { input: text });
+    const manifest = parse(stdout);
+    // The operator's restore names no version, and the warning says to add it.
+    if (kind === 'EtcdRestore') manifest.spec.clusterTemplate.spec.version = '3.5.21';
+    const { body } = await hub.request('post', '/apply?dryRun=true', manifest);
+    expect(body, stderr).toMatchObject({ items: [{ kind, action: 'created' }] });
   });
 
   it('passes Secrets through, leaves out other kinds with a warning, and prints nothing if one cluster is at fault', async () => {

@@ -117,6 +117,23 @@ describe.skipIf(noKubernetes)("the coreos provider, on a real API server with th
       expect((await resource()).spec.pod.nodeSelector).toBeUndefined();
     });
 
+    it("passes on a platform's settings, and gives default requests only to a resource that begins with them", async () => {
+      const pod = { securityContext: { runAsUser: 1000 }, priorityClassName: 'high' };
+      const expose = { annotations: { internal: 'true' }, hostnames: ['db.example.com'] };
+      const [fresh, bare] = await Promise.all([declare({ pod, expose }), declare({ pod: { resources: {} } })]);
+      await Promise.all([hub.until(fresh.id, 'Synced'), hub.until(bare.id, 'Synced')]);
+      expect((await fresh.resource()).spec).toMatchObject({
+        pod: { ...pod, resources: { requests: { cpu: '50m', memory: '128Mi' } } },
+        service: { annotations: expose.annotations },
+      });
+      const certificate = new X509Certificate((await fresh.namespace.secretValues('db-server-tls'))['server.crt']!);
+      expect(certificate.checkHost('db.example.com')).toBe('db.example.com');
+
+      await hub.patchSpec(bare.id, { pod: { resources: null, labels: { edited: 'yes' } } });
+      await expect.poll(async () => (await bare.resource()).spec.pod.labels).toEqual({ edited: 'yes' });
+      expect((await bare.resource()).spec.pod.resources?.requests).toBeUndefined();
+    });
+
     it('shares one operator in a namespace, changes it only by agreement, and removes it with the last cluster', async () => {
       const namespace = new Namespace(west);
       const installOperator = {

@@ -112,7 +112,7 @@ describe('a database given by URL', () => {
   it('refuses the writes of a hub whose lease has ended, even while that hub believes in it', async () => {
     const hub = await TestHub.start();
     const [lease] = await query<LeaseKey>(hub.databaseUrl, 'SELECT epoch, id FROM replicas');
-    const client = new GuardedClient({ connectionString: hub.databaseUrl });
+    const client = new GuardedClient({ connectionString: `${hub.databaseUrl}?sslmode=disable` });
     await client.connect();
     await client.query('CREATE TABLE written (n int)');
     const send = (...statements: string[]) =>

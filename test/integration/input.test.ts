@@ -1,8 +1,10 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { delimiter, join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, inject, it } from 'vitest';
-import { stringify } from 'yaml';
+import { parse, stringify } from 'yaml';
+import { run } from '../sandbox/run.js';
 import { runCommand } from '../support/hub-process.js';
+import { east, noKubernetes } from '../support/kubernetes.js';
 import { closedPort, kubeconfigFor, Relay } from '../support/relay.js';
 import { clusterPath, TestHub, TOKEN, unique } from '../support/test-hub.js';
 
@@ -88,6 +90,43 @@ describe('a kubeconfig', () => {
     const env = { KUBECONFIG: paths.join(delimiter), ETCDHUB_SERVER: hub.process.url, ETCDHUB_TOKEN: TOKEN };
     expect((await runCommand(['context', 'add', 'lab'], { env })).stdout).toContain(`registered: ${dark}/lab`);
     expect((await runCommand(['context', 'add', 'a', '--context', 'lap'], { env })).stderr).toContain('mean "lab"?');
+  });
+
+  it.skipIf(noKubernetes)('is merged as kubectl merges it, however its files are split and written', async () => {
+    const entry = (noun: string, name: string, settings: string) =>
+      `${noun}s:\n- name: ${name}\n  ${noun}: ${settings}\n`;
+    await file('merged/users/token', 'of-the-second');
+    const KUBECONFIG = [
+      await file('merged/empty', ''),
+      await file(
+        'merged/context',
+        `${entry('context', 'lab', '{cluster: c, user: u}')}users: null\n---\nkind: Config\n`,
+      ),
+      await file(
+        'merged/users/config',
+        entry('user', 'u', '{tokenFile: token}') + entry('context', 'lab', '{cluster: other}'),
+      ),
+      await file(
+        'merged/twice',
+        entry('cluster', 'c', '{server: lost}') +
+          entry('cluster', 'c', `{server: ${dark}/kept, insecure-skip-tls-verify: yes}`),
+      ),
+      await file('merged/late', entry('cluster', 'c', '{server: late}') + entry('user', 'u', '{token: late}')),
+    ].join(delimiter);
+    const theirs = JSON.parse(
+      await run(east.kubectl, ['config', 'view', '--minify', '--raw', '--context=lab', '-o', 'json'], {
+        env: { KUBECONFIG },
+      }),
+    );
+    const { stdout, stderr } = await runCommand(['context', 'add', 'lab', '--print-secret'], { env: { KUBECONFIG } });
+    expect(stderr).toBe('');
+    const ours = parse(atob(parse(stdout).data.kubeconfig));
+    expect(ours.clusters[0].cluster).toEqual(theirs.clusters[0].cluster);
+    expect([theirs.clusters[0].cluster.server, theirs.users[0].user, ours.users[0].user]).toEqual([
+      `${dark}/kept`,
+      { tokenFile: 'token' },
+      { token: 'of-the-second' },
+    ]);
   });
 
   it('with a proxy is used through it', async () => {

@@ -140,6 +140,14 @@ describe.skipIf(noKubernetes)("the kstone provider, on a real API server with th
     expect((await namespace.get(RESOURCE)).spec.learners).toEqual(['4']);
   });
 
+  it('passes on spread constraints, which count the members unless they have a selector', async () => {
+    const constraint = { topologyKey: 'topology.kubernetes.io/zone', maxSkew: 1, whenUnsatisfiable: 'DoNotSchedule' };
+    await hub.patchSpec(id, { pod: { topologySpreadConstraints: [constraint] } });
+    await expect
+      .poll(async () => (await template()).topologySpreadConstraints)
+      .toEqual([{ ...constraint, labelSelector: { matchLabels: { 'etcdcluster.etcd.tkestack.io/cluster-name': 'orders' } } }]);
+  });
+
   it('refuses a downgrade, as the operator would', async () => {
     const { body } = await hub.request('patch', clusterPath(id), { spec: { version: '3.5.9' } }).expect(422);
     expect(body.errors).toMatchObject([{ path: 'spec.version' }]);

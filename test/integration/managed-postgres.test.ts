@@ -26,7 +26,9 @@ describe.skipIf(noKubernetes)('on a Postgres that takes only TLS, as a user that
   async function start(user: string, query = '', { host = 'localhost', port = postgres.port, database = user } = {}) {
     const ETCDHUB_DATABASE_URL = `postgres://${user}:${POSTGRES_PASSWORD}@${host}:${port}/${database}${query}`;
     const hub = await TestHub.start({ env: { ETCDHUB_DATABASE_URL } });
-    onTestFinished(async () => void (await hub.stop()));
+    onTestFinished(async () => {
+      await hub.stop();
+    });
     return hub;
   }
 

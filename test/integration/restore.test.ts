@@ -6,6 +6,7 @@ import { connectApplication, withApplication } from '../support/application.js';
 import { backUp, Bucket, objectPath, restore, restoreManifest, sha256 } from '../support/backups.js';
 import { east, Namespace, newestEtcd, noKubernetes, west } from '../support/kubernetes.js';
 import { clusterManifest, clusterPath, secretManifest, TestHub } from '../support/test-hub.js';
+import { zipOf } from '../support/zip.js';
 
 /** Every key with its value, revisions and lease, and every lease with its term and keys. */
 async function contentsOf(etcd: Etcd3) {
@@ -148,6 +149,45 @@ describe.skipIf(noKubernetes)('a backup in one context, restored in the other', 
     const source = { objectURL: `s3://${s3.bucket}/noise.db`, ...bucket.access };
     const { status } = await restore(hub, idOf('noise'), source, { ...common, context: 'west' });
     expect(status).toMatchObject({ reason: 'Damaged', message: expect.stringContaining('not an etcd database') });
+  });
+
+  it("restores a zipped copy of a member's database, but only when told that it has no hash", async () => {
+    const plain = await backUp(hub, idOf('orders'), bucket.destination('plain.db'));
+    await bucket.put('copied.zip', zipOf({ 'member/snap/db': (await bucket.get('plain.db')).subarray(0, -32) }));
+    const flags = [
+      '-n',
+      here.name,
+      '--context',
+      'west',
+      '--size',
+      '1',
+      '--storage-size',
+      '1Gi',
+      '--etcd-version',
+      newestEtcd.version,
+    ];
+    const restoreAs = (name: string, ...more: string[]) =>
+      hub.cli([
+        'restore',
+        `s3://${s3.bucket}/copied.zip`,
+        '--as',
+        name,
+        '--endpoint',
+        s3.endpoint,
+        '--secret',
+        'bucket',
+        ...flags,
+        ...more,
+      ]);
+    expect(await restoreAs('unhashed')).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('add --skip-hash-check'),
+    });
+    expect(await restoreAs('copied', '--skip-hash-check')).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining(`${plain.status.keyCount} keys`),
+    });
+    await hub.delete(idOf('copied'), 'Delete');
   });
 
   it('passes a drill, and leaves nothing of the scratch cluster', async () => {

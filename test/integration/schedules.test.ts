@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { stringify } from 'yaml';
 import type { EtcdBackup } from '../../src/api/backup.js';
 import { startLocalEtcd, type LocalEtcd } from '../sandbox/index.js';
 import { backUp, filesIn, fill, importOf, objectPath, scheduleManifest } from '../support/backups.js';
@@ -154,7 +155,10 @@ describe('backup schedules', () => {
 
   it.each([
     [{ schedule: '61 * * * *' }, 'spec.schedule'],
+    [{ schedule: '0 2 * * ? *' }, 'spec.schedule'],
+    [{ schedule: '0 2 * * *', retention: { maxAge: '3m' } }, 'spec.retention.maxAge'],
     [{ timeZone: 'Mars/Olympus' }, 'spec.timeZone'],
+    [{ timeZone: 'BST' }, 'spec.timeZone'],
     [{ retention: { keep: 0 } }, 'spec.retention.keep'],
     [{ retention: { maxAge: '30' } }, 'spec.retention.maxAge'],
     [{ drill: {} }, 'spec.drill.context'],
@@ -170,6 +174,36 @@ describe('backup schedules', () => {
     ],
   ])('refuses %j', async (spec, path) => {
     await expect(scheduled(spec)).rejects.toThrow(`"path":"${path}"`);
+  });
+
+  it('prints its next runs in words when it is applied, and says to quote a schedule', async () => {
+    const backupTemplate = { source: { cluster: 'db' }, destination: { objectURLTemplate: 'file:///{{ .UID }}' } };
+    const manifest = stringify(scheduleManifest('words/yearly', { schedule: '*/60 2 1 1 *', backupTemplate }));
+    expect((await hub.cli(['apply', '-f', '-'], manifest.replace(/"(\*.*)"/, '$1'))).stderr).toMatch(
+      /stdin:\d+: .*must be in quotes/,
+    );
+    expect((await hub.cli(['apply', '-f', '-'], manifest)).stdout).toMatch(
+      /It next runs on \w+day 1 January \d{4} at 02:00, .*\(UTC\)\. It keeps every backup/,
+    );
+  });
+
+  it('removes nothing by a stored maxAge that reads like months, and says so', async () => {
+    const schedule = await scheduled({ retention: { maxAge: '1d' } });
+    await eventually(async () => expect(await schedule.successes()).toBeGreaterThan(1));
+    const before = await schedule.settle();
+    const stored = JSON.stringify({ schedule: '0 2 1 1 *', retention: { maxAge: '1m' }, paused: false });
+    const own = `namespace = '${schedule.namespace}'`;
+    await query(hub.databaseUrl, `UPDATE backups SET taken_at = taken_at - interval '1 hour' WHERE ${own}`);
+    await query(
+      hub.databaseUrl,
+      `UPDATE backup_schedules SET spec = spec || '${stored}', next_run_at = now() + interval '1 second' WHERE ${own}`,
+    );
+    await eventually(async () =>
+      expect((await schedule.status()).conditions[0].message).toContain('For 1 month, write 31d'),
+    );
+    expect((await schedule.backups()).filter(({ metadata }) => !metadata.deletionTimestamp)).toHaveLength(
+      before.length + 1,
+    );
   });
 
   it("runs kstone's backup annotation as a schedule, for as long as the annotation is there", async () => {
@@ -195,8 +229,8 @@ describe('backup schedules', () => {
       .poll(() => filesIn(hub.fileOf('file:///kstone')))
       .toContainEqual(expect.stringMatching(/^old_\d{8}T\d{6}Z\.db$/));
 
-    const [cluster] = (await hub.apply(kstone({ storageType: 'ABS', backupPolicy: policy }))).items;
-    expect(cluster.warnings).toMatchObject([{ message: expect.stringContaining('"ABS" is not supported') }]);
+    const [cluster] = (await hub.apply(kstone({ storageType: 'NFS', backupPolicy: policy }))).items;
+    expect(cluster.warnings).toMatchObject([{ message: expect.stringContaining('"NFS" is not supported') }]);
     await hub.request('get', objectPath('backupschedules', 'kstone/old')).expect(404);
   });
 

@@ -1,7 +1,11 @@
+import { once } from 'node:events';
 import { readFile, writeFile } from 'node:fs/promises';
+import { createServer, request } from 'node:https';
+import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, inject, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect, inject, it, onTestFinished } from 'vitest';
 import { parse } from 'yaml';
+import { createAuthority } from '../sandbox/certificates.js';
 import { kubectl } from '../sandbox/index.js';
 import { backUp } from '../support/backups.js';
 import { installCrd } from '../support/crds.js';
@@ -108,6 +112,48 @@ describe.skipIf(noKubernetes)('context add --service-account', () => {
     });
     const own = ['--print-manifests', '--allow-resource', 'clusterroles.rbac.authorization.k8s.io'];
     expect(await runCommand(['context', 'add', 'a', ...own])).toMatchObject({ code: 2, stdout: '' });
+  });
+
+  it("takes the account back if a gateway such as Rancher's refuses its token, and works with --server-of", async () => {
+    const config = parse(await readFile(east.kubeconfigPath, 'utf8'));
+    const [{ cluster }, { name: user, user: login }] = [config.clusters[0], config.users[0]];
+    // This stand-in for Rancher's proxy passes only the person's token.
+    const authority = await createAuthority('CA of the gateway');
+    const gateway = createServer(await authority.issue('gateway', ['127.0.0.1']), (incoming, response) => {
+      const { method, headers, url = '' } = incoming;
+      if (headers.authorization !== `Bearer ${login.token}`) return void response.writeHead(401).end();
+      const options = {
+        method,
+        headers,
+        ca: atob(cluster['certificate-authority-data']),
+        servername: 'kubernetes.default.svc',
+      };
+      incoming.pipe(
+        request(cluster.server + url.replace('/k8s/clusters/c-1', ''), options, (reply) =>
+          reply.pipe(response.writeHead(reply.statusCode!, reply.headers)),
+        ),
+      );
+    });
+    await once(gateway.listen(0, '127.0.0.1'), 'listening');
+    onTestFinished(() => void gateway.close());
+    const server = `https://127.0.0.1:${(gateway.address() as AddressInfo).port}/k8s/clusters/c-1`;
+    config.clusters.push({ name: 'rancher', cluster: { server, 'certificate-authority-data': btoa(authority.cert) } });
+    config.contexts.push({ name: 'rancher', context: { cluster: 'rancher', user } });
+    const through = (...flags: string[]) =>
+      hub.cli(
+        ['context', 'add', 'rancher', '--kubeconfig', '-', '--account-name', 'gated', ...flags],
+        JSON.stringify(config),
+      );
+
+    expect((await through()).stderr).toMatch(/Rancher's proxy passes only its own tokens.*--server-of/);
+    expect(
+      (await accounts.names('secrets,serviceaccounts,clusterroles,clusterrolebindings')).filter((name) =>
+        name.includes('gated'),
+      ),
+    ).toEqual([]);
+    expect((await through('--server-of', config.contexts[0].name)).stdout).toContain(
+      `registered: ${cluster.server}, Kubernetes`,
+    );
   });
 
   it('makes nothing when it cannot finish, and says what to do', async () => {

@@ -1,8 +1,7 @@
 import { once } from 'node:events';
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
-import { createServer as createHttpServer } from 'node:http';
 import { createServer } from 'node:https';
-import { connect, type AddressInfo, type Server } from 'node:net';
+import { type AddressInfo, type Server } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { TLSSocket } from 'node:tls';
@@ -10,6 +9,8 @@ import { beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { KubeClient } from '../../src/clients/kube/client.js';
 import { parseKubeconfig } from '../../src/clients/kube/kubeconfig.js';
 import { createAuthority, issueCertificate, type KeyPair } from '../../src/providers/operator-kit/x509.js';
+import { createAuthority as createTestAuthority } from '../sandbox/certificates.js';
+import { PROXIED_HOST, startForwardProxy } from '../support/forward-proxy.js';
 import { kubeconfigFor } from '../support/relay.js';
 
 async function listen(server: Server): Promise<number> {
@@ -80,18 +81,39 @@ describe('logging in to a stand-in API server, which tells each caller who it is
     );
   });
 
-  it('goes through a proxy, over one kept connection', async () => {
-    const tunnels: unknown[] = [];
-    const proxy = createHttpServer().on('connect', (request, near) => {
-      tunnels.push(request.url);
-      near.write('HTTP/1.1 200 OK\r\n\r\n');
-      const far = connect(port, '127.0.0.1');
-      for (const socket of [near, far]) socket.on('error', () => undefined);
-      near.pipe(far).pipe(near);
-    });
-    const ask = await clientWith({ token: 'a' }, { 'proxy-url': `http://127.0.0.1:${await listen(proxy)}` });
-    for (let call = 0; call < 3; call += 1) expect(await ask()).toMatchObject({ authorization: 'Bearer a' });
-    expect(tunnels).toEqual([`127.0.0.1:${port}`]);
+  it.for(['the kubeconfig', 'the environment'])(
+    'goes through the proxy of %s, over one kept connection',
+    async (source) => {
+      const proxy = await startForwardProxy();
+      onTestFinished(proxy.close);
+      onTestFinished(() => void vi.unstubAllEnvs());
+      vi.stubEnv('NO_PROXY', 'example.com').stubEnv(
+        'HTTPS_PROXY',
+        source === 'the environment' ? proxy.url : 'http://127.0.0.1:1',
+      );
+      const server = `https://${PROXIED_HOST}:${port}`;
+      const ask = await clientWith(
+        { token: 'a' },
+        { server, 'proxy-url': source === 'the kubeconfig' ? proxy.url : undefined },
+      );
+      for (let call = 0; call < 3; call += 1) expect(await ask()).toMatchObject({ authorization: 'Bearer a' });
+      expect(proxy.asked).toEqual([`${PROXIED_HOST}:${port}`]);
+    },
+  );
+
+  it('trusts an issuing CA without its root, through a proxy too, and no other with the same name', async () => {
+    const [issuing, other] = await Promise.all([1, 2].map(() => createTestAuthority('issuing', { isIssuing: true })));
+    const own = await listen(
+      createServer(await issuing!.issue('api', ['api.test']), (_, response) => response.end('{}')),
+    );
+    const proxy = await startForwardProxy();
+    onTestFinished(proxy.close);
+    for (const route of [{}, { 'proxy-url': proxy.url }]) {
+      const trusting = (cert: string) =>
+        clientWith({}, { server: `https://127.0.0.1:${own}`, 'certificate-authority-data': btoa(cert), ...route });
+      expect(await (await trusting(issuing!.cert))()).toEqual({});
+      await expect((await trusting(other!.cert))()).rejects.toThrow(/certificate/);
+    }
   });
 
   it('picks up a token that is rotated on disk', async () => {

@@ -20,12 +20,15 @@ const DAY_MS = 86_400_000;
 const newKeys = () => webcrypto.subtle.generateKey(ALGORITHM, true, ['sign', 'verify']);
 const validity = () => ({ notBefore: new Date(Date.now() - DAY_MS), notAfter: new Date(Date.now() + 365 * DAY_MS) });
 
-export async function createAuthority(name: string): Promise<Authority> {
+/** With `isIssuing`, its own certificate is signed by a root that nobody is given. */
+export async function createAuthority(name: string, { isIssuing = false } = {}): Promise<Authority> {
   const authorityKeys = await newKeys();
-  const authority = await x509.X509CertificateGenerator.createSelfSigned({
+  const authority = await x509.X509CertificateGenerator.create({
     ...validity(),
-    name: `CN=${name}`,
-    keys: authorityKeys,
+    subject: `CN=${name}`,
+    issuer: isIssuing ? 'CN=root' : `CN=${name}`,
+    publicKey: authorityKeys.publicKey,
+    signingKey: (isIssuing ? await newKeys() : authorityKeys).privateKey,
     signingAlgorithm: ALGORITHM,
     extensions: [
       new x509.BasicConstraintsExtension(true, undefined, true),

@@ -9,6 +9,7 @@ export { TOOLBOX_IMAGE } from './programs/images.js';
 export type { Progress } from './progress.js';
 export { startSandbox, type Sandbox, type SandboxOptions } from './sandbox.js';
 export { startLocalS3, type LocalS3 } from './local/local-s3.js';
+export { startLocalAzurite, type LocalAzurite } from './local/local-azurite.js';
 export { promtool, startAlertmanager, startPrometheus, type LocalServer } from './local/local-monitoring.js';
 export { loadImage, removeImage, type SandboxNode } from './cluster/node.js';
 export { startLoadBalancers } from './cluster/load-balancers.js';

@@ -1,6 +1,7 @@
 // Fills the sandbox's cache ahead of the tests, in the order in which they need it.
 import { readFile } from 'node:fs/promises';
 import { ensureReleases } from '../support/releases.js';
+import { ensureAzurite } from './local/local-azurite.js';
 import { ensureNodeRoot, ensurePostgresImage } from './programs/base-images.js';
 import { availableEtcdLines, ensureEtcd } from './programs/etcd.js';
 import { ensureEtcdImage } from './programs/images.js';
@@ -16,6 +17,7 @@ async function download(): Promise<void> {
   await ensureNodePrograms(silent);
   await ensurePostgresPrograms();
   await ensurePostgresImage();
+  await ensureAzurite();
   const dockerfile = await readFile(new URL('../../Dockerfile', import.meta.url), 'utf8');
   await ensureNodeRoot(/NODE_IMAGE=(\S+)/.exec(dockerfile)?.[1] ?? '');
 }

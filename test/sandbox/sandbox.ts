@@ -38,7 +38,8 @@ export async function startSandbox({
   progress = silent,
 }: SandboxOptions): Promise<Sandbox> {
   checkNames(names);
-  if (Object.values(zones).some(({ length }) => length > MAX_WORKERS)) throw new Error(`A cluster has at most ${MAX_WORKERS} zones.`);
+  if (Object.values(zones).some(({ length }) => length > MAX_WORKERS))
+    throw new Error(`A cluster has at most ${MAX_WORKERS} zones.`);
   const obstacle = whyNoSandbox();
   if (obstacle) throw new Error(obstacle);
   checkHostPrograms();
@@ -68,7 +69,12 @@ function checkNames(names: string[]): void {
   if (names.length > MAX_CLUSTERS) throw new Error(`A sandbox holds at most ${MAX_CLUSTERS} clusters.`);
 }
 
-async function startClusters(names: string[], zones: Record<string, string[]>, teardown: Teardown, progress: Progress): Promise<StartedCluster[]> {
+async function startClusters(
+  names: string[],
+  zones: Record<string, string[]>,
+  teardown: Teardown,
+  progress: Progress,
+): Promise<StartedCluster[]> {
   const programs = await ensureNodePrograms(progress);
   const env = { ...process.env, ...debianEnvironment(programs.debian) };
   const lease = await leaseSlot(env);
@@ -77,7 +83,9 @@ async function startClusters(names: string[], zones: Record<string, string[]>, t
   teardown.add(() => network.stop());
   const site = { lease, network, programs, teardown };
   return allOrFirstFailure(
-    names.map((name, index) => step(progress, `Starting cluster ${name}`, () => startCluster(site, name, index, zones[name] ?? []))),
+    names.map((name, index) =>
+      step(progress, `Starting cluster ${name}`, () => startCluster(site, name, index, zones[name] ?? [])),
+    ),
   );
 }
 

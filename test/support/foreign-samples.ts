@@ -13,6 +13,8 @@ const improbable = {
 };
 const objectURL = 's3://bucket/a.db?endpoint=127.0.0.1:1&disableSSL=true&region=eu';
 const backup = { source: { clusterURL: 'http://127.0.0.1:1' }, destination: { objectURLTemplate: objectURL } };
+const s3 = { path: 'bucket/a', awsSecret: 'a', endpoint: '127.0.0.1:1' };
+const coreosBackup = { etcdEndpoints: ['127.0.0.1:1'], clientTLSSecret: 'a', storageType: 'S3', s3 };
 const backupAnnotation = (storageType: string, store: object) =>
   JSON.stringify({ storageType, backupPolicy: { backupIntervalInSecond: 600, maxBackups: 3 }, ...store });
 
@@ -32,7 +34,7 @@ export const FOREIGN_SAMPLES = {
       certName: 'shop/client',
       featureGates: 'backup=true,request=true,alarm=false',
       request: '{"path":"/a"}',
-      backup: backupAnnotation('S3', { s3: { path: 'bucket/a', awsSecret: 'a', endpoint: '127.0.0.1:1' } }),
+      backup: backupAnnotation('S3', { s3 }),
       'etcdhub.dev/paused': 'true',
     },
     { status: { members: [{ extensionClientUrl: 'http://127.0.0.1:1' }] } },
@@ -55,6 +57,21 @@ export const FOREIGN_SAMPLES = {
     TLS: { static: { operatorSecret: 'a', member: { peerSecret: 'b', serverSecret: 'c' } } },
     pod: { persistentVolumeClaimSpec: claim, resources, tolerations, etcdEnv: env, antiAffinity: true },
   }),
+  "CoreOS's backup": sample(
+    'etcd.database.coreos.com/v1beta2 EtcdBackup',
+    coreosBackup,
+    {},
+    { status: { Reason: 'a' } },
+  ),
+  "CoreOS's periodic backup": sample('etcd.database.coreos.com/v1beta2 EtcdBackup', {
+    ...coreosBackup,
+    backupPolicy: { backupIntervalInSecond: 600, maxBackups: 3, timeoutInSecond: 60 },
+  }),
+  "CoreOS's restore": sample(
+    'etcd.database.coreos.com/v1beta2 EtcdRestore',
+    { etcdCluster: { name: 'db' }, backupStorageType: 'S3', s3 },
+    { 'etcdhub.dev/context': 'east' },
+  ),
   'etcd-io': sample('operator.etcd.io/v1alpha1 EtcdCluster', {
     size: 3,
     version: 'v3.5.21',

@@ -13,7 +13,9 @@ async function provide(path: string, level: AccessLevel): Promise<string> {
   const { provideAccount } = await import('../../src/clients/kube/service-account.js');
   const admin = await inlineFiles(anchorFiles(await parseKubeconfig(await readFile(path)), dirname(path)));
   return formatKubeconfig(
-    await withoutLease(() => provideAccount(admin, { name: `tests-${level}`, rules: rulesFor(level) }, () => {})),
+    await withoutLease(() =>
+      provideAccount(admin, admin.cluster, { name: `tests-${level}`, rules: rulesFor(level) }, () => {}),
+    ),
   );
 }
 

@@ -5,7 +5,11 @@ import { json } from 'node:stream/consumers';
 import { createAuthority, issueCertificate } from '../../src/providers/operator-kit/x509.js';
 import type { Namespace } from './kubernetes.js';
 
-export const STATEFUL_SET_WRITES = { apiGroups: ['apps'], resources: ['statefulsets'], operations: ['CREATE', 'UPDATE'] };
+export const STATEFUL_SET_WRITES = {
+  apiGroups: ['apps'],
+  resources: ['statefulsets'],
+  operations: ['CREATE', 'UPDATE'],
+};
 export const NEW_PODS = { apiGroups: [''], resources: ['pods'], operations: ['CREATE'] };
 
 /** A real admission webhook for one namespace. `review` gives a JSON patch for an object, or the words that deny it. */

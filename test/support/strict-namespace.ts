@@ -20,19 +20,32 @@ const SIDECAR = {
 /** A stand-in for OpenShift's `restricted-v2`: it assigns the IDs, and denies a pod that has chosen its own. */
 function assignIds({ spec }: any): object[] | string {
   const { runAsUser = ASSIGNED_ID, fsGroup = ASSIGNED_ID } = spec.securityContext ?? {};
-  if (runAsUser !== ASSIGNED_ID || fsGroup !== ASSIGNED_ID) return 'unable to validate against any security context constraint';
-  return ['runAsUser', 'fsGroup'].map((field) => ({ op: 'add', path: `/spec/securityContext/${field}`, value: ASSIGNED_ID }));
+  if (runAsUser !== ASSIGNED_ID || fsGroup !== ASSIGNED_ID)
+    return 'unable to validate against any security context constraint';
+  return ['runAsUser', 'fsGroup'].map((field) => ({
+    op: 'add',
+    path: `/spec/securityContext/${field}`,
+    value: ASSIGNED_ID,
+  }));
 }
 
 /** Makes a namespace with the `restricted` level, a quota that wants limits, and an injector that heeds no opt-out. */
-export async function createStrictNamespace(namespace: Namespace, { onTestFinished }: TestContext, { assignsIds = false } = {}) {
+export async function createStrictNamespace(
+  namespace: Namespace,
+  { onTestFinished }: TestContext,
+  { assignsIds = false } = {},
+) {
   await namespace.create({ 'pod-security.kubernetes.io/enforce': 'restricted' });
   await limit(namespace, { 'limits.memory': '4Gi' });
   const webhook = await startWebhook(namespace, NEW_PODS, (pod) => {
     const ids = assignsIds ? assignIds(pod) : [];
     const injection = [
       { op: 'add', path: '/spec/containers/0', value: SIDECAR },
-      { op: 'add', path: '/spec/terminationGracePeriodSeconds', value: Math.min(pod.spec.terminationGracePeriodSeconds, 3) },
+      {
+        op: 'add',
+        path: '/spec/terminationGracePeriodSeconds',
+        value: Math.min(pod.spec.terminationGracePeriodSeconds, 3),
+      },
     ];
     return typeof ids === 'string' ? ids : [...ids, ...injection];
   });
@@ -47,7 +60,12 @@ export async function poseAsOpenShift(cluster: KubeCluster, { onTestFinished }: 
   const [plural, group] = ['securitycontextconstraints', 'security.openshift.io'];
   const versions = [{ name: 'v1', served: true, storage: true, schema: { openAPIV3Schema: { type: 'object' } } }];
   const spec = { group, scope: 'Cluster', names: { plural, kind: 'SecurityContextConstraints' }, versions };
-  const input = JSON.stringify({ apiVersion: 'apiextensions.k8s.io/v1', kind: 'CustomResourceDefinition', metadata: { name: `${plural}.${group}` }, spec });
+  const input = JSON.stringify({
+    apiVersion: 'apiextensions.k8s.io/v1',
+    kind: 'CustomResourceDefinition',
+    metadata: { name: `${plural}.${group}` },
+    spec,
+  });
   await kubectl(cluster, ['apply', '-f', '-'], { input });
   onTestFinished(() => kubectl(cluster, ['delete', '-f', '-'], { input }).then(() => undefined));
   await eventually(() => kubectl(cluster, ['get', '--raw', `/apis/${group}/v1`]));

@@ -57,6 +57,7 @@ export async function apply(options: ApplyCommandOptions): Promise<void> {
     return print(result.items.map((item) => fullNameOf(KINDS[item.kind].plural, item)).join('\n'));
   for (const item of result.items) {
     print(`${describeItem(item)}${dryRunMark(result)}`);
+    if (item.summary) print(`  ${item.summary}`);
     for (const { cluster, context, objects, note } of item.downstream ?? []) {
       const place = `  ${context ?? cluster}:`;
       for (const change of objects) print(`${place} ${withChanges(describeObjectChange(change), change)}`);

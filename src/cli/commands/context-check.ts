@@ -19,13 +19,21 @@ interface CheckOptions extends ServerOptions {
 }
 
 const TRIED_FIELDS = ['size', 'version', 'storage', 'image', 'pod', 'targetNamespace'];
-const TONES: Record<CheckResult['result'], Severity> = { Passed: 'ok', Warning: 'warning', Failed: 'critical', Skipped: 'unknown' };
+const TONES: Record<CheckResult['result'], Severity> = {
+  Passed: 'ok',
+  Warning: 'warning',
+  Failed: 'critical',
+  Skipped: 'unknown',
+};
 
 async function specIn(files: string[]): Promise<JsonObject> {
-  const clusters = (await readManifestFiles(files, undefined)).filter(({ value }) => valueAt(value, ['kind']) === 'EtcdCluster');
+  const clusters = (await readManifestFiles(files, undefined)).filter(
+    ({ value }) => valueAt(value, ['kind']) === 'EtcdCluster',
+  );
   const [{ value } = { value: {} }] = clusters;
   const spec = valueAt(value, ['spec']);
-  if (clusters.length !== 1 || !isObject(spec)) throw usageError(`-f must hold one EtcdCluster, and holds ${clusters.length}.`);
+  if (clusters.length !== 1 || !isObject(spec))
+    throw usageError(`-f must hold one EtcdCluster, and holds ${clusters.length}.`);
   const tried = Object.entries(spec).filter(([field]) => TRIED_FIELDS.includes(field));
   return { targetNamespace: valueAt(value, ['metadata', 'namespace']), ...Object.fromEntries(tried) };
 }
@@ -39,7 +47,10 @@ export async function checkContext(name: string, options: CheckOptions): Promise
   const { filename, timeout } = options;
   const given = filename ? await specIn(filename) : {};
   const { targetNamespace = given.targetNamespace, etcdVersion: version = given.version } = options;
-  const request = { body: { spec: { ...given, targetNamespace, version }, timeout }, extraMs: parseDurationMs(timeout) };
+  const request = {
+    body: { spec: { ...given, targetNamespace, version }, timeout },
+    extraMs: parseDurationMs(timeout),
+  };
   const report = await new Api(options).call<ContextCheck>('POST', `${contextPath(name)}/check`, request);
   const amountOf = (wanted: string): number => report.checks.filter(({ result }) => result === wanted).length;
   const summary = `\n${amountOf('Failed')} failed, ${count(amountOf('Warning'), 'warning')}, ${amountOf('Skipped')} skipped.`;

@@ -69,7 +69,8 @@ export async function convert(options: ConvertOptions): Promise<void> {
     }
   }
   if (errors.length > 0) throw new CommandError([...errors, 'Nothing was converted.'].join('\n'));
-  if (converted.length === 0) throw new CommandError('Found no EtcdCluster of kstone, CoreOS, Improbable or etcd-io.');
+  if (converted.length === 0)
+    throw new CommandError('Found no cluster, backup or restore of kstone, CoreOS, Improbable or etcd-io.');
   if (options.output === 'json') return printData('json', converted.length === 1 ? converted[0] : { items: converted });
   for (const [index, manifest] of converted.entries()) await printDocument(manifest, { first: index === 0 });
 }

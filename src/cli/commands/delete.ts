@@ -1,4 +1,5 @@
-import type { EtcdBackup } from '../../api/backup.js';
+import { BACKUP_NOT_ERASED, type EtcdBackup } from '../../api/backup.js';
+import type { ClusterEvent } from '../../api/cluster-status.js';
 import type { EtcdClusterSet } from '../../api/cluster-set.js';
 import type { EtcdCluster } from '../../api/cluster.js';
 import { count } from '../../lib/words.js';
@@ -24,6 +25,8 @@ interface DeletionConsequence {
   destroyed?: string;
   /** What stops serving applications, even if its data is kept. */
   stopped?: string;
+  /** For a backup: the cluster whose events would say that the store has kept its object. */
+  cluster?: string;
 }
 
 const OUTCOMES = { RetainData: 'its volumes are kept', Delete: 'its data is destroyed', Orphan: 'it keeps running' };
@@ -47,7 +50,7 @@ async function consequenceOf(
     if (!status.objectURL) return {};
     const doomed = purge || spec.deletionPolicy === 'Delete';
     return doomed
-      ? { outcome: 'so is its object', destroyed: status.objectURL }
+      ? { outcome: 'so is its object', destroyed: status.objectURL, cluster: status.cluster }
       : { outcome: `${status.objectURL} is kept` };
   }
   if (target.plural === 'clusters') {
@@ -126,6 +129,17 @@ async function requestDeletion(api: Api, target: ObjectRef, flags: DeletionFlags
   await api.call('DELETE', apiPathOf(target), { query: { keepClusters, force } });
 }
 
+async function whatStays(api: Api, { target, cluster: name, destroyed }: Deletion): Promise<string | undefined> {
+  if (!name) return undefined;
+  const events = await api
+    .listAll<ClusterEvent>(`${apiPathOf({ ...target, plural: 'clusters', name })}/events`)
+    .catch(ignoreNotFound);
+  const event = events?.findLast(
+    ({ reason, message }) => reason === BACKUP_NOT_ERASED && message.startsWith(`${destroyed} `),
+  );
+  return event?.message;
+}
+
 export async function remove(words: string[], options: DeleteOptions): Promise<void> {
   const timeoutMs = timeoutMsOf(options.timeout);
   const { targets, ifEmpty } = await selectTargets(words, options);
@@ -140,9 +154,11 @@ export async function remove(words: string[], options: DeleteOptions): Promise<v
   }
 
   const deadline = Date.now() + timeoutMs;
-  for (const { target, outcome } of deletions) {
+  for (const deletion of deletions) {
+    const { target } = deletion;
     const isAsync = !options.dryRun && target.plural !== 'secrets' && target.plural !== 'backupschedules';
     if (isAsync && options.wait) await waitFor(api, target, UNTIL_DELETED, deadline);
+    const outcome = (isAsync && options.wait && (await whatStays(api, deletion))) || deletion.outcome;
     const state = isAsync && !options.wait ? 'is being deleted' : 'deleted';
     print(`${describeObjectRef(target)} ${state}${outcome ? `; ${outcome}` : ''}${dryRunMark(options)}`);
   }

@@ -15,6 +15,7 @@ export interface RestoreOptions extends PlacementOptions, StoreOptions {
   size?: string;
   storageSize?: string;
   tls: boolean;
+  skipHashCheck?: boolean;
   spec?: string;
 }
 
@@ -60,7 +61,11 @@ export async function restore(from: string, options: RestoreOptions): Promise<vo
   // The round trip through JSON drops the flags that were not given.
   const clusterSpec = mergePatch({ provider: 'native', ...more }, parseJson(JSON.stringify(fromFlags)));
   const spec = {
-    source: { ...(backup ? { backup: backup.name } : { objectURL: from }), ...accessOf(options) },
+    source: {
+      ...(backup ? { backup: backup.name } : { objectURL: from }),
+      ...accessOf(options),
+      skipHashCheck: options.skipHashCheck,
+    },
     clusterTemplate: { clusterName, spec: clusterSpec },
   };
   const metadata = { namespace, name: stampedName(clusterName, new Date()) };

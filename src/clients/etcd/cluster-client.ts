@@ -1,11 +1,12 @@
 import type { IMember, IStatusResponse } from 'etcd3';
-import { createSecureContext, type SecureContext } from 'node:tls';
+import type { SecureContext } from 'node:tls';
 import { messageOf } from '../../lib/errors.js';
 import { pause } from '../../lib/time.js';
+import { secureContextFor } from '../../lib/trust.js';
 import { listOf } from '../../lib/words.js';
 import type { EtcdCredentials } from './credentials.js';
 import type { DialTarget } from './dial-target.js';
-import { ConnectionError, ConnectionLost, ForeignMember, isDenied } from './errors.js';
+import { ConnectionError, ConnectionLost, ForeignMember, GrpcProxy, isDenied } from './errors.js';
 import { readLinearizably } from './maintenance.js';
 import { CONNECT_TIMEOUT_MS, MemberClient, type MemberClientHooks } from './member-client.js';
 import { toHexId } from './protocol.js';
@@ -97,9 +98,10 @@ export class ClusterClient {
     try {
       await this.probeTargets(survey, timeoutMs);
       if (survey.wasCutShort) return survey;
-      if (survey.members.length === 0 || survey.members.some(({ id }) => !answerOf(id, survey.answers))) {
-        // The member list may have shown a new member, or a pod may have been replaced.
-        this.route.invalidate();
+      // The member list may have shown a new member, or a pod may have been replaced.
+      if (lacksAnswer(survey)) this.route.invalidate();
+      // The last round is for a member that turns out not to answer at its own address.
+      for (let round = 0; round < 2 && lacksAnswer(survey) && !survey.wasCutShort; round += 1) {
         await this.probeTargets(survey, timeoutMs).catch((error: unknown) => {
           if (statusesOf(survey.answers).length === 0) throw error;
         });
@@ -162,6 +164,8 @@ export class ClusterClient {
       }),
     );
     survey.answers.push(...answers);
+    const answered = survey.answers.filter((answer) => 'status' in answer).toReversed();
+    this.route.noteAnswers?.(new Map(answered.map(({ answeredAs, target }) => [answeredAs, target.key])));
     await firstProof;
     if (survey.hasQuorum || survey.wasCutShort || survey.obstacle instanceof ConnectionError) return;
     await Promise.all(voters.map(([client, status]) => this.proveQuorum(client, status, survey, timeoutMs)));
@@ -195,7 +199,8 @@ export class ClusterClient {
   ): Promise<void> {
     const noteFailure = (error: unknown): undefined => {
       noteConnectionLoss(survey, error);
-      if (error instanceof ConnectionError && error.step === 'login') survey.obstacle = error;
+      if (error instanceof GrpcProxy || (error instanceof ConnectionError && error.step === 'login'))
+        survey.obstacle = error;
     };
     const read =
       status.leader !== '0' && (await readLinearizably(client.lean, timeoutMs).then(() => true, noteFailure));
@@ -209,7 +214,7 @@ export class ClusterClient {
     } catch (error) {
       noteFailure(error);
       // The read proved quorum, so this must not be reported as NoQuorum. But a survey needs the member list.
-      if (read && !survey.hasQuorum) survey.obstacle = new Error(`cannot list the members: ${messageOf(error)}`);
+      if (read && !survey.hasQuorum) survey.obstacle ??= new Error(`cannot list the members: ${messageOf(error)}`);
     }
   }
 
@@ -225,8 +230,12 @@ export class ClusterClient {
 
   private tlsContext(): SecureContext {
     const { ca, cert, key } = this.credentials;
-    return (this.secureContext ??= createSecureContext({ ca, cert, key }));
+    return (this.secureContext ??= secureContextFor({ ca, cert, key }));
   }
+}
+
+function lacksAnswer({ members, answers }: ClusterSurvey): boolean {
+  return members.length === 0 || members.some(({ id }) => !answerOf(id, answers));
 }
 
 function noteConnectionLoss(survey: ClusterSurvey, error: unknown): void {
@@ -241,7 +250,7 @@ function isElecting({ hasQuorum, obstacle, members, answers }: ClusterSurvey): b
 
 function foreignIdsIn({ answers }: ClusterSurvey): string[] {
   return answers.flatMap((answer) =>
-    'error' in answer && answer.error instanceof ForeignMember ? answer.error.clusterId : [],
+    'error' in answer && answer.error instanceof ForeignMember && !answer.target.isShared ? answer.error.clusterId : [],
   );
 }
 

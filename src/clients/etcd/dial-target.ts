@@ -17,6 +17,8 @@ export interface DialTarget {
   trustAdvertisedName?: boolean;
   /** Set where the member behind the target is known before it answers. */
   memberId?: string;
+  /** Other members may answer at this address too, so it is dialled until `memberId` does. */
+  isShared?: boolean;
   /** A member advertises this address, and no user has named it. */
   isOnlyAdvertised?: boolean;
   /** Hosts and names by which to match the target to a member that does not answer. */

@@ -31,6 +31,16 @@ export class EtcdTaken extends ConnectionError {
   }
 }
 
+/** Calls on one connection reach any member, so neither health nor maintenance could be tied to one. */
+export class GrpcProxy extends ConnectionError {
+  constructor() {
+    super(
+      'address',
+      "this is a gRPC proxy, which hides the members. Give the address of a member or of their Service, or import the members' pods",
+    );
+  }
+}
+
 /** A reply is too large, or says what no etcd would. The connection itself is sound. */
 export class ImplausibleReply extends Error {
   constructor(detail: string) {

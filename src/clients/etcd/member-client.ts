@@ -15,13 +15,16 @@ import {
   EtcdError,
   ForeignMember,
   GRPC_UNAUTHENTICATED,
+  GrpcProxy,
   ImplausibleReply,
   isDenied,
   isEtcdError,
 } from './errors.js';
 import { Etcd3Bridge } from './etcd3-bridge.js';
-import { readMetrics } from './metrics.js';
+import { logIn } from './login.js';
+import { readMetricsOf } from './metrics.js';
 import { changesCluster, ETCD3_CALLS, toHexId, type EtcdCalls } from './protocol.js';
+import { askUntilMember } from './shared-address.js';
 import { carriesName, chainOf, ownCertificateOf, tlsHandshake, wrongName, type CertificateInUse } from './tls.js';
 
 export const CONNECT_TIMEOUT_MS = 5000;
@@ -37,6 +40,11 @@ const DROPS_IGNORED_MS = 5000;
 const RECENT_HANDSHAKE_MS = 600_000;
 
 const LOGIN_MISSING = /user name is empty|user name not found|revision of auth store is old/;
+
+/** A member that is down is not searched for in every poll. */
+const SEARCH_PAUSE_MS = 15_000;
+
+type Identity = { status: IStatusResponse; latencyMs: number };
 
 export type EtcdCaller = Pick<MemberClient, 'call'>;
 
@@ -75,6 +83,11 @@ export class MemberClient {
   /** The cluster that the member was last identified with, and the connection on which that was shown. */
   private clusterId?: string;
   private identified?: Channel;
+  private memberId?: string;
+  /** Set where the address may lead to other members too. */
+  private wantedMember?: string;
+  private searchesAgainAt = 0;
+  private readonly membersAnswering = new WeakMap<Channel, string>();
   private droppedAt = -Infinity;
   private readonly addresses = new WeakMap<Channel, string>();
   private readonly closing = new AbortController();
@@ -84,7 +97,9 @@ export class MemberClient {
     private readonly credentials: EtcdCredentials,
     private readonly secureContext: () => SecureContext,
     private readonly hooks: MemberClientHooks = {},
-  ) {}
+  ) {
+    if (target.isShared) this.wantedMember = target.memberId;
+  }
 
   /** What the target's name resolved to, for the latest connection. `undefined` through a tunnel. */
   get address(): string | undefined {
@@ -111,19 +126,34 @@ export class MemberClient {
   }
 
   /** Asks for the member's status, and pins its cluster ID: for later connections, and for dedicated ones too. */
-  async identify(
-    timeoutMs: number,
-    clusterId: string | undefined,
-  ): Promise<{ status: IStatusResponse; latencyMs: number }> {
+  async identify(timeoutMs: number, clusterId: string | undefined): Promise<Identity> {
+    const wanted = this.wantedMember;
+    if (!wanted) return this.identifyOnce(timeoutMs, clusterId);
+    const endsAt = Date.now() < this.searchesAgainAt ? 0 : Date.now() + timeoutMs;
+    const ask = async (): Promise<{ reply: Identity; memberId: string }> => {
+      const reply = await this.identifyOnce(timeoutMs, clusterId);
+      const memberId = toHexId(reply.status.header.member_id);
+      if (memberId !== wanted) this.reset();
+      return { reply, memberId };
+    };
+    return askUntilMember(wanted, ask, () => Date.now() < endsAt).catch((error: unknown) => {
+      if (endsAt > 0) this.searchesAgainAt = Date.now() + SEARCH_PAUSE_MS;
+      throw error;
+    });
+  }
+
+  private async identifyOnce(timeoutMs: number, clusterId: string | undefined): Promise<Identity> {
     const channel = await this.connect(timeoutMs);
     const startedAt = performance.now();
     const status = await this.callOn(channel, 'Maintenance/Status', {}, new Deadline(timeoutMs));
     const latencyMs = performance.now() - startedAt;
-    const found = toHexId(status.header.cluster_id);
+    const [found, memberId] = [toHexId(status.header.cluster_id), toHexId(status.header.member_id)];
     if (found !== (clusterId ?? found)) {
       this.identified = undefined;
       throw new ForeignMember(found);
     }
+    if (memberId !== (this.membersAnswering.get(channel) ?? memberId)) throw new GrpcProxy();
+    this.membersAnswering.set(channel, (this.memberId = memberId));
     if (channel !== this.identified || found !== this.clusterId) {
       // A refusal by the gate must also hold for callers that already have this client.
       [this.clusterId, this.identified] = [found, undefined];
@@ -167,7 +197,8 @@ export class MemberClient {
   async metrics(timeoutMs: number, path = '/metrics'): Promise<Buffer> {
     const deadline = new Deadline(timeoutMs);
     const channel = await this.identifiedChannel(timeoutMs);
-    if (!this.target.tls) return withDeadline(timeoutMs, undefined, (signal) => readMetrics(this.target, signal, path));
+    if (!this.target.tls)
+      return withDeadline(timeoutMs, undefined, (signal) => readMetricsOf(this.memberId, this.target, signal, path));
     return channel.metrics(deadline, path);
   }
 
@@ -199,7 +230,7 @@ export class MemberClient {
    */
   dedicatedConnection({ keepsLogin = false } = {}): MemberClient {
     const dedicated = new MemberClient(this.target, this.credentials, this.secureContext, { gate: this.hooks.gate });
-    dedicated.clusterId = this.clusterId;
+    [dedicated.clusterId, dedicated.wantedMember] = [this.clusterId, this.wantedMember ?? this.memberId];
     if (keepsLogin) dedicated.inheritedToken = this.token;
     return dedicated;
   }
@@ -287,7 +318,8 @@ export class MemberClient {
       const channel = new Channel(stream, `${this.target.tls ? 'https' : 'http'}://etcd`);
       if (certificate) await this.verifyName(certificate, channel, signal);
       // Only a first reply proves that the server took our certificate, and that it speaks etcd's protocol.
-      await channel.call('Maintenance/Status', {}, { signal }).catch(ignoreRefusal);
+      const greeting = await channel.call('Maintenance/Status', {}, { signal }).catch(ignoreRefusal);
+      if (greeting) this.membersAnswering.set(channel, toHexId(greeting.header.member_id));
       signal.throwIfAborted();
       this.stage = 'established';
       channel.onLost = () => this.reportDrop();
@@ -322,14 +354,7 @@ export class MemberClient {
         'etcd requires a login. Put a username and password in a Secret, and name it in spec.auth.secretRef (for an import, spec.connection.secretRef)',
       );
     }
-    try {
-      this.token = (await channel.call('Auth/Authenticate', { name: username, password }, { deadline })).token;
-    } catch (error) {
-      if (isEtcdError(error, /authentication is not enabled/)) this.token = undefined;
-      else if (isEtcdError(error, /authentication failed/)) {
-        throw new ConnectionError('login', 'etcd refused the username or password in the Secret');
-      } else throw error;
-    }
+    this.token = await logIn(channel, username, password, deadline);
   }
 }
 

@@ -4,6 +4,7 @@ import { get, type IncomingHttpHeaders, type IncomingMessage, type RequestOption
 import type { Duplex, Readable } from 'node:stream';
 import { gunzipSync } from 'node:zlib';
 import type { DialTarget } from './dial-target.js';
+import { askUntilMember } from './shared-address.js';
 
 const MAX_BYTES = 8 * 1024 * 1024;
 /** More than the largest family that the hub reads, with the most members that it accepts. */
@@ -46,6 +47,21 @@ export async function readMetrics(target: DialTarget, signal: AbortSignal, path 
   } finally {
     socket.destroy();
   }
+}
+
+/** Each request has a connection of its own, which behind a Service may lead to another member. */
+export function readMetricsOf(
+  wanted: string | undefined,
+  target: DialTarget,
+  signal: AbortSignal,
+  path: string,
+): Promise<Buffer> {
+  if (!wanted) return readMetrics(target, signal, path);
+  const ask = async (): Promise<{ reply: Buffer; memberId: string }> => {
+    const reply = await readMetrics(target, signal, path);
+    return { reply, memberId: /server_id="([0-9a-f]+)"/.exec(familyIn(reply, 'etcd_server_id'))?.[1] ?? wanted };
+  };
+  return askUntilMember(wanted, ask, () => !signal.aborted);
 }
 
 /**

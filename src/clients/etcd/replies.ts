@@ -1,7 +1,7 @@
 import type { IRangeRequest, IResponseHeader, IStatusResponse } from 'etcd3';
 import protobuf from 'protobufjs';
 import { formatBytes } from '../../lib/words.js';
-import { ImplausibleReply } from './errors.js';
+import { GrpcProxy, ImplausibleReply } from './errors.js';
 import { MAX_REPLY_BYTES } from './grpc-framing.js';
 import { methodOf, type EtcdCalls } from './protocol.js';
 
@@ -70,6 +70,8 @@ function checkStatus(status: IStatusResponse): void {
 }
 
 function checkMembers({ header, members }: EtcdCalls['Cluster/MemberList'][1]): void {
+  // etcd's proxy lists itself, as a member with no ID and no peer.
+  if (members.some(({ ID, peerURLs }) => ID === '0' && peerURLs.length === 0 && !header)) throw new GrpcProxy();
   checkHeader({ header });
   if (members.length > MAX_LISTED_MEMBERS) throw new ImplausibleReply(`it lists over ${MAX_LISTED_MEMBERS} members`);
   if (new Set(members.map(({ ID }) => ID)).size < members.length) throw new ImplausibleReply('it lists a member twice');

@@ -80,7 +80,9 @@ function leadsTo({ memberId, aliases = [] }: DialTarget, member: KnownMember): b
 }
 
 function whySilent(member: KnownMember, answers: StatusAnswer[]): string {
-  const answer = answers.find(({ target }) => leadsTo(target, member));
+  // A member's own address says more than one that it may share.
+  const tried = answers.filter(({ target }) => leadsTo(target, member));
+  const answer = tried.find(({ target }) => !target.isShared) ?? tried[0];
   if (answer && 'error' in answer) return `${answer.target.label}: ${answer.error.message}`;
   if (member.clientURLs.length === 0) return 'has not started';
   if (answer) return `${answer.target.label} answers as another member`;

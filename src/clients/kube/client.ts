@@ -176,11 +176,7 @@ export class KubeClient {
   }
 
   /** Server-side apply: takes over the fields that `object` sets, and leaves every other field alone. */
-  apply<T extends KubeObject>(
-    kind: Kind<T>,
-    object: T,
-    { dryRun, ...options }: WriteOptions = {},
-  ): Promise<T> {
+  apply<T extends KubeObject>(kind: Kind<T>, object: T, { dryRun, ...options }: WriteOptions = {}): Promise<T> {
     const request = { ...options, contentType: 'application/apply-patch+yaml', body: object };
     const fields = { fieldManager: FIELD_MANAGER, force: 'true', fieldValidation: 'Strict' };
     const query = { ...fields, dryRun: dryRun ? 'All' : undefined };

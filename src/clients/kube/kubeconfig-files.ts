@@ -21,12 +21,13 @@ export function fileReferences(kubeconfig: Kubeconfig): FileReference[] {
   });
 }
 
-/** Makes paths absolute. As for kubectl, a relative one starts at the kubeconfig's own folder. */
-export function anchorFiles(kubeconfig: Kubeconfig, folder: string): Kubeconfig {
+/** Makes paths absolute. As for kubectl, a relative one starts at the folder of the file that has it. */
+export function anchorFiles(kubeconfig: Kubeconfig, folder: string, userFolder = folder): Kubeconfig {
   const anchored = structuredClone(kubeconfig);
-  for (const { section, field, path } of fileReferences(kubeconfig)) anchored[section][field] = resolve(folder, path);
+  for (const { section, field, path } of fileReferences(kubeconfig))
+    anchored[section][field] = resolve(section === 'user' ? userFolder : folder, path);
   const { exec } = anchored.user;
-  if (exec?.command.includes('/')) exec.command = resolve(folder, exec.command);
+  if (exec?.command.includes('/')) exec.command = resolve(userFolder, exec.command);
   return anchored;
 }
 

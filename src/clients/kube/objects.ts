@@ -1,6 +1,7 @@
 import type {
   CoreV1Event,
   V1ConfigMap,
+  V1Container,
   V1NetworkPolicy,
   V1Node,
   V1PersistentVolume,
@@ -65,6 +66,8 @@ export interface ObjectReference {
 
 type Served<Model> = Omit<Model, keyof KubeObject> & KubeObject;
 
+/** The library's model is a class, and what Kubernetes sends is plain data. */
+export type Container = Pick<V1Container, keyof V1Container>;
 export type ConfigMap = Served<V1ConfigMap>;
 export type DisruptionBudget = Served<V1PodDisruptionBudget>;
 export type Event = Served<CoreV1Event>;
@@ -89,7 +92,11 @@ export const CONFIG_MAP: Kind<ConfigMap> = builtInKind('v1', 'ConfigMap');
 export const DISRUPTION_BUDGET: Kind<DisruptionBudget> = builtInKind('policy/v1', 'PodDisruptionBudget');
 export const EVENT: Kind<Event> = builtInKind('v1', 'Event');
 export const NAMESPACE: Kind = builtInKind('v1', 'Namespace');
-export const NETWORK_POLICY: Kind<NetworkPolicy> = { apiVersion: 'networking.k8s.io/v1', kind: 'NetworkPolicy', plural: 'networkpolicies' };
+export const NETWORK_POLICY: Kind<NetworkPolicy> = {
+  apiVersion: 'networking.k8s.io/v1',
+  kind: 'NetworkPolicy',
+  plural: 'networkpolicies',
+};
 export const NODE: Kind<Node> = builtInKind('v1', 'Node');
 export const POD: Kind<Pod> = builtInKind('v1', 'Pod');
 export const RESOURCE_QUOTA: Kind<ResourceQuota> = builtInKind('v1', 'ResourceQuota');

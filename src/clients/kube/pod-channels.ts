@@ -4,6 +4,9 @@ import { readJsonBody, type KubeClient } from './client.js';
 import { errorFromReply } from './errors.js';
 import { pathOf, POD, type ObjectReference } from './objects.js';
 
+/** A load balancer cuts a connection that is idle for a minute, as one is during a long compaction. */
+const PING_MS = 25_000;
+
 /**
  * Starts a WebSocket to a pod's `exec` or `portforward`, which `resource` names with its query.
  * Each message on it starts with the number of its channel. `onRefused` is given the API server's reason.
@@ -22,7 +25,10 @@ export async function dialPod(
   if (action === 'exec') checkFence();
   const url = client.transport.urlOf(`${pathOf(POD, pod)}/${resource}`);
   const webSocket = new WebSocket(url, 'v4.channel.k8s.io', { ...credentials, perMessageDeflate: false });
-
+  webSocket.once('open', () => {
+    const pinging = setInterval(() => webSocket.ping(), PING_MS).unref();
+    webSocket.once('close', () => clearInterval(pinging));
+  });
   webSocket.once('unexpected-response', (_request, response) => {
     void readJsonBody(response)
       .catch(() => undefined)

@@ -5,7 +5,9 @@ import type { Pod } from './objects.js';
 export const NEW_NODE_WAIT_MS = 900_000;
 
 export function containerStatusOf({ status }: Pod, name: string): V1ContainerStatus | undefined {
-  return [...(status?.initContainerStatuses ?? []), ...(status?.containerStatuses ?? [])].find((one) => one.name === name);
+  return [...(status?.initContainerStatuses ?? []), ...(status?.containerStatuses ?? [])].find(
+    (one) => one.name === name,
+  );
 }
 
 /** Leaves out the sidecars, if the pod has a container named etcd. */

@@ -49,7 +49,9 @@ class PodSocket extends Duplex {
 function tunnelError(report: string): Error {
   // The runtime's report runs to several lines of sandbox IDs and paths.
   const refused = report.includes('connection refused');
-  const message = refused ? 'nothing listens on that port in the pod' : `port-forward: ${report.slice(0, 300)}`;
+  const message = refused
+    ? 'nothing listens on that port in the pod, on its loopback address'
+    : `port-forward: ${report.slice(0, 300)}`;
   return Object.assign(new Error(message), { code: refused ? 'ECONNREFUSED' : 'ECONNABORTED' });
 }
 

@@ -22,12 +22,18 @@ export async function refusalOfPod(client: KubeClient, pod: Pod, signal: AbortSi
 }
 
 /** The latest warning about an object. A volume that cannot be made or mounted shows only there. */
-export async function latestWarningOf(client: KubeClient, { metadata }: KubeObject, signal: AbortSignal): Promise<string | undefined> {
+export async function latestWarningOf(
+  client: KubeClient,
+  { metadata }: KubeObject,
+  signal: AbortSignal,
+): Promise<string | undefined> {
   const fieldSelector = `involvedObject.uid=${metadata.uid},type=Warning`;
   const timeOf = (event: Event): string => String(event.lastTimestamp ?? event.eventTime);
   try {
     const { items } = await client.list(EVENT, { namespace: metadata.namespace, fieldSelector, signal });
-    const [latest] = items.filter(({ reason }) => /^(Failed(?!Scheduling)|ProvisioningFailed)/.test(reason ?? '')).sort((a, b) => timeOf(b).localeCompare(timeOf(a)));
+    const [latest] = items
+      .filter(({ reason }) => /^(Failed(?!Scheduling)|ProvisioningFailed)/.test(reason ?? ''))
+      .sort((a, b) => timeOf(b).localeCompare(timeOf(a)));
     return latest?.message;
   } catch (error) {
     if (!hasStatus(error, 403)) throw error;

@@ -37,6 +37,12 @@ export interface HubAccount {
 /** The account would take over an object that someone else made. */
 export class ForeignObjectError extends Error {}
 
+export class TokenRefused extends Error {
+  constructor(readonly server: string) {
+    super(`${server} did not accept the account's token within ${WAIT_TIMEOUT_MS / 1000}s`);
+  }
+}
+
 type Report = (line: string) => void;
 
 function tokenSecretOf(name: string): ObjectReference {
@@ -64,8 +70,8 @@ export function accountObjects({ name, rules }: HubAccount): Desired[] {
   ];
 }
 
-/** Writes only what differs, so that reading is enough where someone else has applied the manifests. */
-async function ensureAll(client: KubeClient, objects: Desired[], report: Report): Promise<void> {
+/** Writes only what differs, so that reading is enough where someone else has applied the manifests. Resolves to what it made. */
+async function ensureAll(client: KubeClient, objects: Desired[], report: Report): Promise<Desired[]> {
   const found = await Promise.all(objects.map(({ kind, object }) => client.get(kind, object.metadata)));
   for (const [index, { kind, object }] of objects.entries()) {
     const live = found[index];
@@ -78,14 +84,23 @@ async function ensureAll(client: KubeClient, objects: Desired[], report: Report)
     if (!isCurrent) await client.apply(kind, object);
     report(`${describeObject(kind, object.metadata)} ${isCurrent ? 'unchanged' : live ? 'updated' : 'created'}`);
   }
+  return objects.filter((_, index) => !found[index]);
 }
 
-async function waitFor<T>(check: () => Promise<T | undefined>, otherwise: string): Promise<T> {
+/** A token that never expires must not stay behind unused. The namespace may have other accounts by now. */
+async function takeBack(client: KubeClient, made: Desired[], report: Report): Promise<void> {
+  for (const { kind, object } of made.filter((one) => one.kind !== NAMESPACE).toReversed()) {
+    await client.delete(kind, object);
+    report(`${describeObject(kind, object.metadata)} removed again`);
+  }
+}
+
+async function waitFor<T>(check: () => Promise<T | undefined>, otherwise: Error): Promise<T> {
   for (const endsAt = Date.now() + WAIT_TIMEOUT_MS; Date.now() < endsAt; await pause(POLL_MS)) {
     const found = await check();
     if (found) return found;
   }
-  throw new Error(`${otherwise} within ${WAIT_TIMEOUT_MS / 1000}s`);
+  throw otherwise;
 }
 
 async function withClient<T>(kubeconfig: Kubeconfig, work: (client: KubeClient) => Promise<T>): Promise<T> {
@@ -100,12 +115,12 @@ async function withClient<T>(kubeconfig: Kubeconfig, work: (client: KubeClient) 
 }
 
 /** A new binding takes a moment to apply, and a gateway before the API server may never accept the token. */
-function proveAccess(client: KubeClient): Promise<unknown> {
+function proveAccess(client: KubeClient, server: string): Promise<unknown> {
   const check = (): Promise<unknown> =>
     client.get(NAMESPACE, { name: 'kube-system' }).catch((error: unknown) => {
       if (!hasStatus(error, 401) && !hasStatus(error, 403)) throw error;
     });
-  return waitFor(check, "the server did not accept the account's token");
+  return waitFor(check, new TokenRefused(server));
 }
 
 /** Where the server is, without a proxy's login or a plugin's settings, which are the person's own. */
@@ -120,15 +135,31 @@ function withoutPersonalSettings(cluster: KubeconfigCluster): KubeconfigCluster 
   };
 }
 
-/** Makes or repairs the account with a person's kubeconfig (files embedded). Returns the account's kubeconfig. */
-export async function provideAccount(personal: Kubeconfig, account: HubAccount, report: Report): Promise<Kubeconfig> {
-  const encoded = await withClient(personal, async (client) => {
-    await ensureAll(client, accountObjects(account), report);
-    const check = async (): Promise<string | undefined> =>
-      (await client.get(SECRET, tokenSecretOf(account.name)))?.data?.token;
-    return waitFor(check, "Kubernetes' token controller did not fill in the Secret");
+/**
+ * Makes or repairs the account with a person's kubeconfig (files embedded). Returns the account's kubeconfig, which
+ * leads to `cluster`.
+ */
+export function provideAccount(
+  personal: Kubeconfig,
+  cluster: KubeconfigCluster,
+  account: HubAccount,
+  report: Report,
+): Promise<Kubeconfig> {
+  return withClient(personal, async (client) => {
+    const made = await ensureAll(client, accountObjects(account), report);
+    try {
+      const check = async (): Promise<string | undefined> =>
+        (await client.get(SECRET, tokenSecretOf(account.name)))?.data?.token;
+      const encoded = await waitFor(
+        check,
+        new Error("Kubernetes' token controller did not fill in the Secret in time"),
+      );
+      const user = { token: Buffer.from(encoded, 'base64').toString() };
+      await withClient({ ...personal, cluster, user }, (own) => proveAccess(own, cluster.server));
+      return { contextName: account.name, cluster: withoutPersonalSettings(cluster), user };
+    } catch (error) {
+      await takeBack(client, made, report);
+      throw error;
+    }
   });
-  const user = { token: Buffer.from(encoded, 'base64').toString() };
-  await withClient({ ...personal, user }, proveAccess);
-  return { contextName: account.name, cluster: withoutPersonalSettings(personal.cluster), user };
 }

@@ -1,10 +1,11 @@
 import { Agent, request as httpRequest, type IncomingMessage, type OutgoingHttpHeaders } from 'node:http';
 import { Agent as HttpsAgent, request as httpsRequest, type RequestOptions } from 'node:https';
-import { createSecureContext } from 'node:tls';
 import type { AddressPolicy } from '../../lib/address-policy.js';
 import { codeOf } from '../../lib/errors.js';
 import { checkFence } from '../../lib/fence.js';
 import { fingerprint } from '../../lib/json.js';
+import { proxyFor } from '../../lib/proxy-variables.js';
+import { secureContextFor } from '../../lib/trust.js';
 import { HUB_VERSION } from '../../lib/version.js';
 import { runExecPlugin } from './exec-plugin.js';
 import { fileReferences, inlineFiles } from './kubeconfig-files.js';
@@ -86,6 +87,7 @@ export class KubeTransport {
 
   private async renew(): Promise<Login> {
     const { cluster, user, contextName } = await inlineFiles(this.kubeconfig);
+    const proxy = cluster['proxy-url'] || proxyFor(cluster.server);
     let renewAt = fileReferences(this.kubeconfig).length > 0 ? Date.now() + REREAD_FILES_MS : Infinity;
     if (user.exec) {
       const issued = await runExecPlugin(user.exec, cluster);
@@ -97,10 +99,10 @@ export class KubeTransport {
       renewAt = Math.min(renewAt, Math.max(expiresAt - RENEW_EARLY_MS, Date.now() + SOONEST_RENEWAL_MS));
     }
     const tlsFingerprint = fingerprint([cluster, user['client-certificate-data'], user['client-key-data']]);
-    const options = await requestOptionsFor({ cluster, user, contextName });
+    const options = await requestOptionsFor({ cluster, user, contextName }, proxy);
     const kept = this.login?.tlsFingerprint === tlsFingerprint ? this.login.credentials.agent : undefined;
     if (!kept) this.dropIdleConnections();
-    const agent = kept ?? pooledAgent(options, cluster, this.addresses);
+    const agent = kept ?? pooledAgent(options, cluster, proxy, this.addresses);
     const credentials = { agent, headers: options.headers, auth: options.auth ?? undefined };
     this.login = { credentials, tlsFingerprint, renewAt };
     return this.login;
@@ -113,7 +115,10 @@ type KubeRequestOptions = RequestOptions & { headers: OutgoingHttpHeaders };
  * Has `KubeConfig` work out the login, TLS and proxy. It is given inline fields by name: its own reader opens files that
  * the guard does not know, and its plugins have no timeout.
  */
-async function requestOptionsFor({ cluster, user }: Kubeconfig): Promise<KubeRequestOptions> {
+async function requestOptionsFor(
+  { cluster, user }: Kubeconfig,
+  proxy: string | undefined,
+): Promise<KubeRequestOptions> {
   // Loading the library takes a second, which few commands of the CLI need to wait for.
   const { KubeConfig } = await import('@kubernetes/client-node');
   const config = new KubeConfig();
@@ -124,7 +129,8 @@ async function requestOptionsFor({ cluster, user }: Kubeconfig): Promise<KubeReq
       caData: cluster['certificate-authority-data'],
       skipTLSVerify: cluster['insecure-skip-tls-verify'] === true || cluster.server.startsWith('http:'),
       tlsServerName: cluster['tls-server-name'],
-      proxyUrl: cluster['proxy-url'],
+      // As in Go, a SOCKS proxy resolves the server's name.
+      proxyUrl: proxy?.replace(/^socks5:/, 'socks5h:'),
     },
     {
       name: 'user',
@@ -140,6 +146,8 @@ async function requestOptionsFor({ cluster, user }: Kubeconfig): Promise<KubeReq
   // The library knows only the name of an impersonated user.
   if (user['as-uid']) headers['impersonate-uid'] = user['as-uid'];
   if (user['as-groups']?.length) headers['impersonate-group'] = user['as-groups'];
+  for (const [key, values] of Object.entries(user['as-user-extra'] ?? {}))
+    headers[`impersonate-extra-${encodeURIComponent(key)}`] = values;
   const options = { headers, rejectUnauthorized: true };
   await config.applyToHTTPSOptions(options);
   return options;
@@ -148,18 +156,27 @@ async function requestOptionsFor({ cluster, user }: Kubeconfig): Promise<KubeReq
 /** The library's agent would make a connection for every request, and dial any address. */
 function pooledAgent(
   { agent, ca, cert, key, rejectUnauthorized, servername }: RequestOptions,
-  { server, 'proxy-url': proxy }: KubeconfigCluster,
+  { server, 'proxy-url': ownProxy }: KubeconfigCluster,
+  proxy: string | undefined,
   addresses?: AddressPolicy,
 ): Agent {
   const direct = addresses?.guard(new URL(server).hostname);
-  if (proxy) {
-    // A proxy resolves the server's name itself, so only the proxy's own address is checked at the dial.
-    const toProxy = addresses?.guard(new URL(proxy).hostname) ?? {};
-    // The library passes no options to its HTTP and SOCKS agents, which each have their own name for these.
-    return Object.assign(agent as Agent, { keepAlive: true, proxyRequestOptions: toProxy, socketOptions: toProxy });
-  }
-  if (server.startsWith('http:')) return new Agent({ keepAlive: true, ...direct });
   // Made once: reading the certificates for each connection would cost as much as its handshake.
-  const secureContext = createSecureContext({ ca, cert, key });
-  return new HttpsAgent({ keepAlive: true, secureContext, rejectUnauthorized, servername, ...direct });
+  const tls = { secureContext: secureContextFor({ ca, cert, key }), rejectUnauthorized, servername };
+  if (proxy) {
+    // A proxy resolves the server's name itself, so only the address of a kubeconfig's proxy is checked at the dial.
+    const toProxy = (ownProxy && addresses?.guard(new URL(ownProxy).hostname)) || {};
+    const { options } = agent as HttpsAgent;
+    // The library passes no options to its HTTP and SOCKS agents, which each have their own name for these.
+    const own = {
+      keepAlive: true,
+      proxyRequestOptions: toProxy,
+      socketOptions: toProxy,
+      options: { ...options, ...tls },
+    };
+    return Object.assign(agent as Agent, own);
+  }
+  return server.startsWith('http:')
+    ? new Agent({ keepAlive: true, ...direct })
+    : new HttpsAgent({ keepAlive: true, ...tls, ...direct });
 }

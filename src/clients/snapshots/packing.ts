@@ -1,9 +1,11 @@
 import { pipeline, type Transform } from 'node:stream';
 import { ReadableStream } from 'node:stream/web';
-import { constants, createGunzip, createGzip } from 'node:zlib';
+import { constants, createGunzip, createGzip, createInflate } from 'node:zlib';
 import { Failure, messageOf } from '../../lib/errors.js';
 import { peek } from '../../lib/streams.js';
+import { databaseIn, tarEntries } from './archives.js';
 import { damaged } from './snapshot-verifier.js';
+import { ZIP_ENTRY, zipEntries } from './zip.js';
 
 export interface Packing {
   compression?: 'none' | 'gzip';
@@ -13,6 +15,9 @@ export interface Packing {
 
 const AGE_HEADER = 'age-encryption.org/v1\n';
 const GZIP_HEADER = '\x1f\x8b';
+/** A database starts with a page number of 0, so no first byte of these can be one's. */
+const ZLIB_HEADERS = ['x\x01', 'x\x5e', 'x\x9c', 'x\xda'];
+const [TAR_MAGIC, TAR_MAGIC_AT] = ['ustar', 257];
 const ZLIB_OPTIONS = { chunkSize: 256 * 1024 };
 /** Takes 32 MiB. age's default takes 256 MiB and blocks the hub for a second. So a passphrase must be random. */
 const SCRYPT_WORK_FACTOR = 15;
@@ -78,6 +83,18 @@ export function pack(snapshot: AsyncIterable<Buffer>, { compression, key }: Pack
   return key ? encrypt(compressed, key) : compressed;
 }
 
+async function decompressed(source: AsyncIterable<Buffer>): Promise<AsyncIterable<Buffer>> {
+  const { start, all } = await peek(source, GZIP_HEADER.length);
+  if (start === GZIP_HEADER) return piped(all, createGunzip(ZLIB_OPTIONS));
+  return ZLIB_HEADERS.includes(start) ? piped(all, createInflate(ZLIB_OPTIONS)) : all;
+}
+
+async function* unarchived(source: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  const { start, all } = await peek(source, TAR_MAGIC_AT + TAR_MAGIC.length);
+  if (start.startsWith(ZIP_ENTRY)) yield* databaseIn(zipEntries(all));
+  else yield* start.startsWith(TAR_MAGIC, TAR_MAGIC_AT) ? databaseIn(tarEntries(all)) : all;
+}
+
 /** Undoes whatever packing the object's first bytes show, with any of the keys. */
 export async function* unpack(object: AsyncIterable<Buffer>, ...given: (string | undefined)[]): AsyncGenerator<Buffer> {
   const keys = given.filter((key) => key !== undefined);
@@ -91,8 +108,7 @@ export async function* unpack(object: AsyncIterable<Buffer>, ...given: (string |
   }
   try {
     const outer = await peek(watched(), AGE_HEADER.length);
-    const inner = outer.start === AGE_HEADER ? await peek(decrypt(outer.all, keys), GZIP_HEADER.length) : outer;
-    yield* inner.start.startsWith(GZIP_HEADER) ? piped(inner.all, createGunzip(ZLIB_OPTIONS)) : inner.all;
+    yield* unarchived(await decompressed(outer.start === AGE_HEADER ? decrypt(outer.all, keys) : outer.all));
   } catch (error) {
     // A store that fails says nothing about the object.
     throw readFailure ?? (error instanceof Failure ? error : damaged(`it cannot be unpacked (${messageOf(error)}).`));

@@ -28,7 +28,7 @@ interface PendingRange {
 }
 
 // bbolt's file format, version 2, as a little-endian machine writes it.
-const MAGIC = 0xed0cdaed;
+export const BBOLT_MAGIC = 0xed0cdaed;
 const HEADER_BYTES = 16;
 const ELEMENT_BYTES = 16;
 const META_BYTES = 80;
@@ -86,6 +86,7 @@ function readDirectory(leaf: Buffer): Directory {
 export class RevisionFinder {
   private pageSize = 0;
   private rootPage = 0;
+  private transaction = -1;
   private nextPage = 0;
   private unread: Buffer = Buffer.alloc(0);
   private readable = true;
@@ -109,6 +110,11 @@ export class RevisionFinder {
     return this.bigEndian || this.result() !== undefined;
   }
 
+  /** Whether every page that the database uses has been added. */
+  get isWhole(): boolean {
+    return this.nextPage >= this.lastEntries.length;
+  }
+
   /** Returns `undefined` for a file that is not in this format. */
   result(): SnapshotRevisions | undefined {
     const root = this.directories.get(this.rootPage);
@@ -120,15 +126,25 @@ export class RevisionFinder {
 
   private readMeta(bytes: Buffer): void {
     const [pageSize, pages] = [bytes.readUInt32LE(24), readId(bytes, 56)];
-    this.readable = bytes.readUInt32LE(16) === MAGIC && pageSize >= 512 && pageSize <= 65_536 && pages <= MAX_PAGES;
-    this.bigEndian = bytes.readUInt32BE(16) === MAGIC;
+    this.readable =
+      bytes.readUInt32LE(16) === BBOLT_MAGIC && pageSize >= 512 && pageSize <= 65_536 && pages <= MAX_PAGES;
+    this.bigEndian = bytes.readUInt32BE(16) === BBOLT_MAGIC;
     if (!this.readable) return;
+    this.transaction = readId(bytes, 64);
     this.pageSize = pageSize;
     this.rootPage = readId(bytes, 32);
     this.lastEntries = new Float64Array(pages);
   }
 
   private addPage(page: Buffer, id: number): void {
+    // A member writes its two meta pages in turn. In a streamed snapshot the first is the later one.
+    if (
+      id === 1 &&
+      page.readUInt32LE(16) === BBOLT_MAGIC &&
+      page.readUInt32LE(24) === this.pageSize &&
+      readId(page, 64) > this.transaction
+    )
+      this.readMeta(page);
     const count = page.readUInt16LE(10);
     const last = HEADER_BYTES + (count - 1) * ELEMENT_BYTES;
     // A page that continues a large value has no header.

@@ -4,6 +4,8 @@ import { RevisionFinder, type SnapshotRevisions } from './revision-finder.js';
 
 const TRAILER_BYTES = 32;
 
+const CUT_SHORT = "it does not end in etcd's SHA-256. It was cut short, or is not a snapshot that etcd streamed.";
+
 export const DAMAGED = 'Damaged';
 
 export function damaged(detail: string): Failure {
@@ -36,6 +38,11 @@ export class Digest {
 export class SnapshotVerifier extends Digest {
   private readonly finder = new RevisionFinder();
 
+  /** With `takesUnhashed`, a database that has no hash is given one. */
+  constructor(private readonly takesUnhashed = false) {
+    super();
+  }
+
   get revisions(): SnapshotRevisions | undefined {
     return this.finder.result();
   }
@@ -53,13 +60,29 @@ export class SnapshotVerifier extends Digest {
       held = rest;
       if (body?.length) yield this.passed(body);
     }
+    if ((this.sizeBytes + held.length) % 512 === 0) return yield* this.endUnhashed(held);
     if (held.length > TRAILER_BYTES) yield this.passed(held.subarray(0, -TRAILER_BYTES));
     const trailer = held.subarray(-TRAILER_BYTES);
-    if (this.sizeBytes === 0 || this.sizeBytes % 512 !== 0)
-      throw damaged("it does not end in etcd's SHA-256. It was cut short, or is not a snapshot that etcd streamed.");
+    if (this.sizeBytes === 0 || this.sizeBytes % 512 !== 0) throw damaged(CUT_SHORT);
     if (trailer.toString('hex') !== this.sha256) throw damaged('it does not match the SHA-256 that etcd gave it.');
     this.add(trailer);
     yield trailer;
+  }
+
+  private *endUnhashed(rest: Buffer): Generator<Buffer> {
+    this.passed(rest);
+    if (!this.finder.isDatabase || !this.finder.isWhole) throw damaged(CUT_SHORT);
+    if (!this.takesUnhashed) {
+      const cause =
+        "The file is an etcd database with no hash, as a copy of a member's member/snap/db is, so the hub cannot tell whether it is sound";
+      throw new Failure(
+        'NoHash',
+        `${cause}. To restore it all the same, set source.skipHashCheck, or add --skip-hash-check.`,
+      );
+    }
+    const trailer = Buffer.from(this.sha256, 'hex');
+    this.add(trailer);
+    yield Buffer.concat([rest, trailer]);
   }
 
   private passed(body: Buffer): Buffer {

@@ -34,15 +34,24 @@ function defaultProfile(file: string): Record<string, string> {
   return Object.fromEntries(settings.map(([name, value]) => [name.toUpperCase(), value]));
 }
 
-/** Values are trimmed, since `echo | base64` leaves a line break in each. Only those that are used must be text. */
+/** Only the values that are used must be text. */
+export function readSecretValue<T>(
+  source: string,
+  values: SecretData,
+  name: string,
+  parser: (text: string) => T,
+): T | undefined {
+  try {
+    return values[name] ? parser(decodeText(Buffer.from(values[name], 'base64'))) : undefined;
+  } catch {
+    throw new Failure('BadCredentials', `The value "${name}" in ${source} cannot be read. Save it as UTF-8 text.`);
+  }
+}
+
+/** Values are trimmed, since `echo | base64` leaves a line break in each. */
 export function bucketCredentialsFrom(source: string, values: SecretData): BucketCredentials {
-  const read = <T>(name: string, parser: (text: string) => T): T | undefined => {
-    try {
-      return values[name] ? parser(decodeText(Buffer.from(values[name], 'base64'))) : undefined;
-    } catch {
-      throw new Failure('BadCredentials', `The value "${name}" in ${source} cannot be read. Save it as UTF-8 text.`);
-    }
-  };
+  const read = <T>(name: string, parser: (text: string) => T): T | undefined =>
+    readSecretValue(source, values, name, parser);
   const inFiles = { ...read('config', defaultProfile), ...read('credentials', defaultProfile) };
   const valueOf = (name: string): string | undefined => (read(name, String) ?? inFiles[name])?.trim() || undefined;
   for (const [accessKeyId, secretAccessKey] of KEY_PAIRS.map((names) => names.map(valueOf))) {

@@ -10,18 +10,21 @@ import {
   S3Client,
   UploadPartCommand,
   type CompletedPart,
+  type DeleteObjectCommandOutput,
+  type HeadObjectCommandOutput,
 } from '@aws-sdk/client-s3';
-import { Agent as HttpAgent } from 'node:http';
-import { Agent as HttpsAgent } from 'node:https';
+import { createHash } from 'node:crypto';
 import type { Readable } from 'node:stream';
 import type { StoreAccess } from '../../api/destination.js';
-import { formatObjectUrl, parseObjectUrl, type ObjectLocation } from '../../api/object-url.js';
+import { formatObjectUrl, type ObjectLocation } from '../../api/object-url.js';
 import type { AddressPolicy } from '../../lib/address-policy.js';
-import { Failure, messageOf } from '../../lib/errors.js';
 import { checkFence } from '../../lib/fence.js';
+import { proxyFor } from '../../lib/proxy-variables.js';
 import { writeInParts } from '../../lib/streams.js';
 import type { BucketCredentials } from './bucket-credentials.js';
-import { objectExists, objectMissing, type DraftObject, type ObjectStore } from './object-store.js';
+import { explainBucketError, statusOf } from './bucket-errors.js';
+import { objectExists, type DraftObject, type NotErased, type ObjectStore } from './object-store.js';
+import { agentFor } from './store-agents.js';
 
 /** S3 takes 10,000 parts, so this allows an object of 78 GiB. */
 const PART_BYTES = 8 * 1024 * 1024;
@@ -30,59 +33,63 @@ const SILENCE_MS = 60_000;
 // The SDK's version is pinned, so its notice about later versions would only break up the hub's JSON log.
 process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = 'true';
 
-function statusOf(error: unknown): number | undefined {
-  return (error as { $metadata?: { httpStatusCode?: number } } | undefined)?.$metadata?.httpStatusCode;
+function withChecksum(Body: Buffer): { Body: Buffer; ContentMD5: string } {
+  return { Body, ContentMD5: createHash('md5').update(Body).digest('base64') };
 }
 
-/** Turns an SDK error into a `Failure` where a retry would not help. Omits the server's text: it can quote a key. */
-function explainBucketError(error: unknown, url: string): unknown {
-  if (error instanceof Failure || !(error instanceof Error)) return error;
-  const status = statusOf(error);
-  const code = /^\w{1,60}$/.test(error.name) && !/^(Unknown|Error)/.test(error.name) ? error.name : `HTTP ${status}`;
-  if (error.name === 'CredentialsProviderError')
-    return new Failure('BadCredentials', `The hub has no credentials of its own for ${url}. Set secretRef.`);
-  if (!status) return new Error(`The store of ${url} cannot be reached: ${messageOf(error)}`);
-  if (status === 412) return objectExists(url);
-  if (code === 'NoSuchKey') return objectMissing(url);
-  if (code === 'NoSuchBucket')
-    return new Failure(code, `The bucket ${parseObjectUrl(url).bucket} does not exist. Create it first.`);
-  if (status === 401 || status === 403) {
-    const remedy = 'Check the credentials in the Secret, and that they may read, write and list in the bucket.';
-    return new Failure('AccessDenied', `The store refused access to ${url} (${code}). ${remedy}`);
-  }
-  const isTransient = status >= 500 || [404, 408, 409, 429].includes(status) || /Timeout|Digest|Mismatch/.test(code);
-  const cause = `The store answered ${code} for ${url}`;
-  return isTransient ? new Error(cause) : new Failure('StoreRefused', `${cause}. Check the endpoint and the region.`);
+function ignoreAbsence(error: unknown): undefined {
+  if (statusOf(error) !== 404) throw error;
+}
+
+/** A store shows a lock only to credentials that may read it. */
+function whyKept({
+  ObjectLockRetainUntilDate: until,
+  ObjectLockLegalHoldStatus: hold,
+}: HeadObjectCommandOutput): string {
+  const lifecycle = 'A lifecycle rule for noncurrent versions can erase it later.';
+  if (hold === 'ON') return `it is under a legal hold. ${lifecycle}`;
+  if (until && until > new Date()) return `it is locked until ${until.toISOString()}. ${lifecycle}`;
+  return `it is locked, or the credentials lack s3:DeleteObjectVersion. ${lifecycle}`;
 }
 
 /** A bucket, through the S3 API. */
 export class BucketStore implements ObjectStore {
-  private readonly client: S3Client;
-
-  constructor(
+  private constructor(
     private readonly location: Omit<ObjectLocation, 'key'>,
-    { endpoint, region, forcePathStyle }: StoreAccess,
+    private readonly client: S3Client,
+  ) {}
+
+  static async open(
+    location: Omit<ObjectLocation, 'key'>,
+    access: StoreAccess,
     credentials: BucketCredentials | undefined,
     addresses: AddressPolicy,
-  ) {
+  ): Promise<BucketStore> {
     const google = location.scheme === 'gs';
-    const agent = { keepAlive: true, ...(endpoint && addresses.guard(new URL(endpoint).hostname)) };
-    this.client = new S3Client({
-      endpoint: endpoint ?? (google ? 'https://storage.googleapis.com' : undefined),
-      region: region ?? credentials?.region ?? (google ? 'auto' : process.env.AWS_REGION || 'us-east-1'),
+    const endpoint = access.endpoint ?? (google ? 'https://storage.googleapis.com' : undefined);
+    const region = access.region ?? credentials?.region ?? (google ? 'auto' : process.env.AWS_REGION || 'us-east-1');
+    const agent = await agentFor(
+      endpoint ?? `https://any.s3.${region}.amazonaws.com`,
+      access.endpoint ? addresses : undefined,
+    );
+    const client = new S3Client({
+      endpoint,
+      region,
       followRegionRedirects: true,
-      forcePathStyle: forcePathStyle ?? (google || endpoint !== undefined),
+      forcePathStyle: access.forcePathStyle ?? endpoint !== undefined,
       credentials,
-      // Many servers refuse Amazon's newer checksums. Each object is read back instead.
+      // Many servers refuse Amazon's newer checksums. All take Content-MD5, and Object Lock demands one or the other.
       requestChecksumCalculation: 'WHEN_REQUIRED',
       responseChecksumValidation: 'WHEN_REQUIRED',
+      // The agent that forwards to a proxy garbles a request that waits for 100 Continue.
+      expectContinueHeader: endpoint && proxyFor(endpoint) ? false : undefined,
       requestHandler: {
         connectionTimeout: 10_000,
         socketTimeout: SILENCE_MS,
-        httpAgent: new HttpAgent(agent),
-        httpsAgent: new HttpsAgent(agent),
+        [endpoint?.startsWith('http:') ? 'httpAgent' : 'httpsAgent']: agent,
       },
     });
+    return new BucketStore(location, client);
   }
 
   sizeOf(key: string, abortSignal: AbortSignal): Promise<number | undefined> {
@@ -114,7 +121,9 @@ export class BucketStore implements ObjectStore {
     const sendPart = async (Body: Buffer): Promise<void> => {
       const PartNumber = Parts.length + 1;
       const { ETag } = await this.withObject(key, (object) =>
-        this.client.send(new UploadPartCommand({ ...object, UploadId, PartNumber, Body }), { abortSignal }),
+        this.client.send(new UploadPartCommand({ ...object, UploadId, PartNumber, ...withChecksum(Body) }), {
+          abortSignal,
+        }),
       );
       Parts.push({ PartNumber, ETag });
     };
@@ -132,24 +141,46 @@ export class BucketStore implements ObjectStore {
 
   create(key: string, Body: Buffer, abortSignal: AbortSignal): Promise<void> {
     return this.ifAbsent(key, abortSignal, (object) =>
-      this.client.send(new PutObjectCommand({ ...object, Body }), { abortSignal }),
+      this.client.send(new PutObjectCommand({ ...object, ...withChecksum(Body) }), { abortSignal }),
     );
   }
 
   discard(key: string, UploadId: string, abortSignal: AbortSignal): Promise<void> {
-    return this.ifPresent(key, (object) =>
-      this.client.send(new AbortMultipartUploadCommand({ ...object, UploadId }), { abortSignal }),
-    );
+    return this.withObject(key, async (object) => {
+      await this.client
+        .send(new AbortMultipartUploadCommand({ ...object, UploadId }), { abortSignal })
+        .catch(ignoreAbsence);
+    });
   }
 
-  remove(key: string, abortSignal: AbortSignal): Promise<void> {
-    return this.ifPresent(key, (object) => this.client.send(new DeleteObjectCommand(object), { abortSignal }));
+  /** Erases the version that is there. If the store keeps that, a delete marker hides it, and a lifecycle rule can erase it. */
+  remove(key: string, abortSignal: AbortSignal): Promise<NotErased | undefined> {
+    return this.withObject(key, async (object) => {
+      const remove = (VersionId?: string): Promise<DeleteObjectCommandOutput | undefined> =>
+        this.client.send(new DeleteObjectCommand({ ...object, VersionId }), { abortSignal }).catch(ignoreAbsence);
+      const head = await this.client.send(new HeadObjectCommand(object), { abortSignal }).catch(ignoreAbsence);
+      if (!head) return undefined;
+      // A lock gives 403, or 400 from MinIO. A store with no versions gives 501.
+      const isRefused = (error: unknown): boolean => [400, 403, 501].includes(statusOf(error) ?? 0);
+      const isErased =
+        head.VersionId &&
+        (await remove(head.VersionId).then(
+          () => true,
+          (error: unknown) => (isRefused(error) ? false : Promise.reject(error as Error)),
+        ));
+      if (isErased) return undefined;
+      const marked = await remove();
+      return marked?.DeleteMarker || marked?.VersionId
+        ? `is hidden, and its version ${head.VersionId ?? 'null'} stays: ${whyKept(head)}`
+        : undefined;
+    });
   }
 
   async *list(Prefix: string, after: string, abortSignal: AbortSignal): AsyncGenerator<string> {
     let ContinuationToken: string | undefined;
     do {
-      const query = { Prefix, ContinuationToken, StartAfter: after || undefined };
+      // Some servers refuse a start together with a token.
+      const query = { Prefix, ContinuationToken, StartAfter: (!ContinuationToken && after) || undefined };
       const page = await this.withObject(Prefix, ({ Bucket }) =>
         this.client.send(new ListObjectsV2Command({ Bucket, ...query }), { abortSignal }),
       );
@@ -179,14 +210,6 @@ export class BucketStore implements ObjectStore {
       return write({ ...object, IfNoneMatch: '*' }).catch((error: unknown) => {
         if ((error as Error).name === 'NotImplemented') return write(object);
         throw error;
-      });
-    });
-  }
-
-  private ifPresent(key: string, remove: (object: { Bucket: string; Key: string }) => Promise<unknown>): Promise<void> {
-    return this.withObject(key, async (object) => {
-      await remove(object).catch((error: unknown) => {
-        if (statusOf(error) !== 404) throw error;
       });
     });
   }

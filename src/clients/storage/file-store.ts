@@ -91,8 +91,8 @@ export class FileStore implements ObjectStore {
     return this.withPath(key, (path) => rm(join(dirname(path), draftId)).catch(ignoreAbsence));
   }
 
-  remove(key: string): Promise<void> {
-    return this.withPath(key, (path) => rm(path).catch(ignoreAbsence));
+  async remove(key: string): Promise<undefined> {
+    await this.withPath(key, (path) => rm(path).catch(ignoreAbsence));
   }
 
   /** What blocks a new file: a file at its path or in the place of one of its folders, or a folder at its path. */

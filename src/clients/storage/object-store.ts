@@ -9,6 +9,9 @@ export interface DraftObject {
   commit(): Promise<void>;
 }
 
+/** Completes the sentence "The object ...", for one whose bytes the store keeps although it was removed. */
+export type NotErased = string;
+
 /** One bucket, or the backup folder. A `Failure` is permanent, and any other error may be transient. */
 export interface ObjectStore {
   /** Returns `undefined` only if the store says that there is no such object. */
@@ -20,7 +23,7 @@ export interface ObjectStore {
   create(key: string, content: Buffer, signal: AbortSignal): Promise<void>;
   /** `discard` and `remove` succeed if the draft or the object has already gone. */
   discard(key: string, draftId: string, signal: AbortSignal): Promise<void>;
-  remove(key: string, signal: AbortSignal): Promise<void>;
+  remove(key: string, signal: AbortSignal): Promise<NotErased | undefined>;
   /** The keys that start with `prefix` and come after `after`, in order. */
   list(prefix: string, after: string, signal: AbortSignal): AsyncIterable<string>;
   close(): void;

@@ -1,5 +1,6 @@
 import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { Interval } from '@nestjs/schedule';
+import { randomUUID } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import type { MemberStatus } from '../../api/cluster-status.js';
 import { ClusterClient } from '../../clients/etcd/cluster-client.js';
@@ -19,14 +20,14 @@ import type { Placement } from '../contract/placement.js';
 import { ProviderRegistry } from '../contract/provider-registry.js';
 import type { EtcdAccess } from '../contract/provider.js';
 import { nextDueTime } from '../health/poll-schedule.js';
-import { placementsOfEtcd, type ClusterRecord } from '../inventory/clusters/cluster.entity.js';
+import { ClusterRecord, placementsOfEtcd } from '../inventory/clusters/cluster.entity.js';
 import { ClusterStore } from '../inventory/clusters/cluster.store.js';
 import { isSeparate } from '../inventory/clusters/placement.js';
 import { ContextConnectionPool } from './context-connection-pool.js';
 import { EtcdClaimStore } from './etcd-claim.store.js';
 import { EtcdGate, type Claimant, type EtcdVisit } from './etcd-gate.js';
 import { readLogin } from './login.js';
-import { ProviderScopeFactory } from './provider-scope-factory.js';
+import { ProviderScopeFactory, type UnstoredSecrets } from './provider-scope-factory.js';
 
 interface Session {
   /** Observations by the poller, hooks and operations run one at a time. */
@@ -47,6 +48,7 @@ interface Session {
   isRival?: boolean;
   /** The session is with the separate etcd of this placement, and not with the home's. */
   separate?: Placement;
+  secrets?: UnstoredSecrets;
 }
 
 /** How the members in one place are reached. */
@@ -136,6 +138,16 @@ export class EtcdSessionPool extends EventEmitter<SessionEvents> implements OnAp
 
   observeAt(record: ClusterRecord, placement: Placement): Promise<Observation> {
     return this.visit(record, ({ observation }) => observation, placement);
+  }
+
+  /** Observes the etcd that a record would lead to if it were stored. Under another UID, the gate stores no claim. */
+  rehearse(record: ClusterRecord, secrets: UnstoredSecrets): Promise<Observation> {
+    const standIn = Object.assign(new ClusterRecord(), record, {
+      uid: randomUUID(),
+      setUid: record.uid,
+      reading: null,
+    });
+    return this.visitIn({ ...newSession(standIn), secrets }, standIn, ({ observation }) => observation);
   }
 
   /** Every connection that is made for a tenant must pass a gate. */
@@ -240,7 +252,7 @@ export class EtcdSessionPool extends EventEmitter<SessionEvents> implements OnAp
 
     const placements = placementsOfEtcd(record, session.separate);
     const usable = placements.filter(({ lost, role }) => !(lost && role === 'Bridged'));
-    const accesses = await this.accessesTo(record, usable);
+    const accesses = await this.accessesTo(record, usable, session.secrets);
     const kubes = accesses.flatMap(({ kube }) => kube ?? []);
     const accessFingerprint = fingerprint([accesses.map(({ access }) => access), usable.length]);
     if (accessFingerprint !== session.accessFingerprint || kubes.some((kube, index) => kube !== session.kubes[index])) {
@@ -272,18 +284,26 @@ export class EtcdSessionPool extends EventEmitter<SessionEvents> implements OnAp
   }
 
   /** While members are in two contexts, reaching either context is enough. */
-  private async accessesTo(record: ClusterRecord, placements: Placement[]): Promise<MemberAccess[]> {
+  private async accessesTo(
+    record: ClusterRecord,
+    placements: Placement[],
+    secrets?: UnstoredSecrets,
+  ): Promise<MemberAccess[]> {
     // Sorted, so that a swap of the placements keeps the order, and with it the connections.
     const sorted = placements.toSorted((a, b) => a.id.localeCompare(b.id));
-    const results = await Promise.allSettled(sorted.map((placement) => this.accessTo(record, placement)));
+    const results = await Promise.allSettled(sorted.map((placement) => this.accessTo(record, placement, secrets)));
     const failures = results.filter((result) => result.status === 'rejected');
     if (failures.length === results.length) throw failures[0]?.reason;
     return results.flatMap((result) => (result.status === 'fulfilled' && result.value) || []);
   }
 
-  private async accessTo(record: ClusterRecord, placement: Placement): Promise<MemberAccess | undefined> {
+  private async accessTo(
+    record: ClusterRecord,
+    placement: Placement,
+    secrets?: UnstoredSecrets,
+  ): Promise<MemberAccess | undefined> {
     const provider = this.providers.get(placement.spec.provider);
-    const scopes = await this.scopes.open(record, { context: 'optional', placement });
+    const scopes = await this.scopes.open(record, { context: 'optional', placement, secrets });
     return withDeadline(ACCESS_TIMEOUT_MS, undefined, async (signal) => {
       const scope = scopes.at(signal);
       const given = await provider.access?.(scope);

@@ -19,10 +19,14 @@ import type { ContextConnection } from './context-connection.js';
 /** Made once, since every poll of an import may open a scope. */
 const NO_CONTEXT = new Error('The cluster has no context');
 
+export type UnstoredSecrets = Map<string, Record<string, string> | undefined>;
+
 export interface ScopeOptions {
   /** `required` rejects with `ContextUnreachable` at once. Otherwise only a hook that uses Kubernetes fails. */
   context?: 'required' | 'optional' | 'unused';
   dryRun?: boolean;
+  /** For a dry run: by name, the values of Secrets that it has not stored. */
+  secrets?: UnstoredSecrets;
   /** By default, the home. */
   placement?: Placement;
   /** The hooks take the placement apart under this policy, which says whether its volumes stay. */
@@ -104,7 +108,8 @@ export class ProviderScopeFactory {
         shared: new SharedObjects(options, (kind) => connected().watch([kind])),
         follow: (feed) =>
           connected().follow(feed, { namespace: spec.targetNamespace ?? record.namespace, name: record.name }, signal),
-        readSecret: (name) => this.secrets.readValues({ namespace: record.namespace, name }),
+        readSecret: async (name) =>
+          given.secrets?.get(name) ?? this.secrets.readValues({ namespace: record.namespace, name }),
         secretKeys: this.providers.secretKeys,
       };
     };

@@ -13,7 +13,10 @@ export class ProviderRegistry {
   readonly rules = new Map<string, RulesByLevel>();
   private readonly providers = new Map<string, ClusterProvider>();
 
-  register(provider: ClusterProvider, { foreignKinds = [], secretKeys, rules }: Omit<ProviderDescriptor, 'load'> = {}): void {
+  register(
+    provider: ClusterProvider,
+    { foreignKinds = [], secretKeys, rules }: Omit<ProviderDescriptor, 'load'> = {},
+  ): void {
     if (this.providers.has(provider.type)) throw new Error(`Two providers are named ${provider.type}`);
     this.providers.set(provider.type, provider);
     this.foreignKinds.push(...foreignKinds);

@@ -30,7 +30,12 @@ export function reportOf({ progress }: ClusterRecord): EngineReport {
   if (isCurrent && isBlocked) requeue = blocked(synced.reason, synced.message);
   else if (isCurrent || synced?.reason === Reason.ContextUnreachable)
     requeue = wait(synced.reason, synced.message, RECHECK_MS);
-  return { steadyFor, wanted, requeue: { ...requeue, patienceMs }, isChanging: Boolean(chain && members) && steadyFor === undefined && !isBlocked };
+  return {
+    steadyFor,
+    wanted,
+    requeue: { ...requeue, patienceMs },
+    isChanging: Boolean(chain && members) && steadyFor === undefined && !isBlocked,
+  };
 }
 
 /** This and the next two change the record in memory. The progress is stored when the pass ends. */

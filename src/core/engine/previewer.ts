@@ -6,7 +6,8 @@ import { objectChange } from '../../clients/kube/object-changes.js';
 import { resourceName } from '../../clients/kube/objects.js';
 import { messageOf } from '../../lib/errors.js';
 import { withDeadline } from '../../lib/time.js';
-import { ProviderScopeFactory } from '../access/provider-scope-factory.js';
+import { EtcdSessionPool } from '../access/etcd-session-pool.js';
+import { ProviderScopeFactory, type UnstoredSecrets } from '../access/provider-scope-factory.js';
 import { done } from '../contract/hook-result.js';
 import { ProviderRegistry } from '../contract/provider-registry.js';
 import type { ClusterProvider, ClusterScope } from '../contract/provider.js';
@@ -15,7 +16,14 @@ import { ClusterHolds } from '../inventory/clusters/holds.js';
 import { outcomeOfDeletion, pauseHoldsDeletion } from '../inventory/clusters/pending-deletion.js';
 import { formerClusterVolumes } from './volumes/reclaiming.js';
 
-type Outcome = Pick<Preview, 'objects' | 'note' | 'deletion' | 'incomplete'>;
+type Outcome = Pick<Preview, 'objects' | 'note' | 'deletion' | 'incomplete' | 'health'>;
+
+export interface PreviewedCluster {
+  /** As it would be stored. */
+  record: ClusterRecord;
+  /** Set for an import that is to be dialled. */
+  dialWith?: UnstoredSecrets;
+}
 
 export function unknownOutcome(note: string): Outcome {
   return { objects: [], note, incomplete: true };
@@ -32,27 +40,33 @@ export class Previewer {
   constructor(
     private readonly providers: ProviderRegistry,
     private readonly scopes: ProviderScopeFactory,
-
+    private readonly sessions: EtcdSessionPool,
     private readonly holds: ClusterHolds,
   ) {}
 
-  /** The records are as they would be stored. Never rejects: what cannot be worked out gets a note. */
-  previewAll(records: ClusterRecord[]): Promise<Preview[]> {
+  /** Never rejects: what cannot be worked out gets a note. */
+  previewAll(clusters: PreviewedCluster[]): Promise<Preview[]> {
     const endsAt = Date.now() + ALL_MS;
-    return pLimit(AT_ONCE).map(records, async (record) => {
+    return pLimit(AT_ONCE).map(clusters, async ({ record, dialWith }) => {
       const late = unknownOutcome('There was no time left to work this out. Try fewer clusters at once');
-      const outcome = Date.now() < endsAt ? await this.preview(record) : late;
+      const outcome = Date.now() < endsAt ? await this.preview(record, dialWith) : late;
       return { cluster: record.name, context: record.context ?? undefined, ...outcome };
     });
   }
 
-  private async preview(record: ClusterRecord): Promise<Outcome> {
+  private async dial(record: ClusterRecord, secrets: UnstoredSecrets): Promise<Outcome> {
+    const { health, message, clusterId } = await this.sessions.rehearse(record, secrets);
+    const found = clusterId ? `Reached the etcd ${clusterId}, which is ${health}` : 'Cannot reach its etcd';
+    return { objects: [], note: `${found}. ${message}`, health };
+  }
+
+  private async preview(record: ClusterRecord, dialWith: UnstoredSecrets | undefined): Promise<Outcome> {
     const provider = this.providers.get(record.provider);
     if (record.deletionRequestedAt && !pauseHoldsDeletion(record.spec)) {
       const deletion = provider.supports.createsClusters ? record.spec.deletionPolicy : 'Orphan';
       return { objects: [], deletion, note: `The cluster would be deleted: ${outcomeOfDeletion(record.spec)}` };
     }
-    if (!provider.supports.createsClusters) return { objects: [] };
+    if (!provider.supports.createsClusters) return dialWith ? this.dial(record, dialWith) : { objects: [] };
     if (record.spec.paused) return { objects: [], note: 'spec.paused is set, so nothing would change' };
     let note: string | undefined;
     try {

@@ -74,9 +74,7 @@ export class ReachGuard {
     });
     if (!stored) return this.checkAll(caller, [...inSpec, ...reported]);
     const storedSpec = valueAt(stored, ['spec']);
-    const granted = new Set(
-      [...this.reachOfSpec(storedSpec), ...reachThrough(storedSpec, inSpec)].map(identityOf),
-    );
+    const granted = new Set([...this.reachOfSpec(storedSpec), ...reachThrough(storedSpec, inSpec)].map(identityOf));
     const asked = [...inSpec, ...reachThrough(declared.spec, inSpec)];
     const added = asked.filter((reach) => !granted.has(identityOf(reach)));
     this.checkAll(caller, added);

@@ -1,15 +1,19 @@
-import { Injectable } from '@nestjs/common';
+import { Inject, Injectable } from '@nestjs/common';
+import { BACKUP_NOT_ERASED } from '../../api/backup.js';
 import { qualifiedName } from '../../api/metadata.js';
+import type { NotErased } from '../../clients/storage/object-store.js';
 import { EventStore } from '../../core/inventory/events/event.store.js';
 import { messageOf } from '../../lib/errors.js';
 import { withDeadline } from '../../lib/time.js';
 import { sentence } from '../../lib/words.js';
+import { LOG, type Log } from '../../platform/config/log.js';
 import { isUnconfirmed } from '../../platform/database/restored-dump.js';
 import { BackupOutcomeRecorder } from './backup-outcome-recorder.js';
 import type { BackupRecord } from './backup.entity.js';
 import { BackupStore } from './backup.store.js';
 import { ObjectStoreOpener, storeLocationOf } from './object-store-opener.js';
 import { RestoreStore } from './restores/restore.store.js';
+import { ScheduleKeeper } from './schedules/schedule-keeper.js';
 import { Upload } from './upload.js';
 
 /** Long, because finding out which backup owns an object can mean reading the whole object. */
@@ -32,6 +36,8 @@ export class BackupCleaner {
     private readonly outcomes: BackupOutcomeRecorder,
     private readonly stores: ObjectStoreOpener,
     private readonly events: EventStore,
+    private readonly schedules: ScheduleKeeper,
+    @Inject(LOG) private readonly log: Log,
   ) {}
 
   /** Never rejects: whatever is not removed stays on record, for `tidy` or the next attempt. */
@@ -77,12 +83,29 @@ export class BackupCleaner {
     return undefined;
   }
 
+  /** A backup's own events go with it. */
+  private async reportNotErased(backup: BackupRecord, notErased: NotErased): Promise<void> {
+    const event = {
+      type: 'Warning',
+      reason: BACKUP_NOT_ERASED,
+      message: `${backup.objectUrl} was not erased. It ${notErased}`,
+    } as const;
+    this.log.warn({ backup: qualifiedName(backup) }, event.message);
+    const { namespace, source: name, clusterUid: uid } = backup;
+    await this.outcomes.change(backup.uid, async (manager) => {
+      if (uid) await this.events.record({ uid, namespace, name }, event, manager);
+      await this.schedules.noteNotErased(manager, backup, event);
+    });
+  }
+
   private async clear(backup: BackupRecord, objectToo: boolean, signal: AbortSignal): Promise<void> {
     if (!backup.work.draft && !(objectToo && backup.facts)) return;
     await this.stores.use(storeLocationOf(backup), signal, async (object) => {
       const upload = new Upload(backup, object, this.backups);
       await upload.discardDraft();
-      if (!objectToo || (await upload.removeObject()) || backup.phase !== 'Completed') return;
+      const isRemoved = objectToo && (await upload.removeObject());
+      if (upload.notErased) await this.reportNotErased(backup, upload.notErased);
+      if (!objectToo || isRemoved || backup.phase !== 'Completed') return;
       if (await upload.mayRemain())
         throw new Error(`${backup.objectUrl} was not removed: no record beside it says that this backup wrote it.`);
     });

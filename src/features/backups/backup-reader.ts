@@ -42,7 +42,7 @@ async function listPage(folder: StoredSnapshot, query: PageQuery): Promise<Page<
   let next: string | null = null;
   for await (const key of folder.store.list(folder.key, Buffer.from(token, 'base64url').toString(), folder.signal)) {
     // A page must not even end on another namespace's key, since the page's token would reveal that key.
-    if (folder.owner && !(await isOwnRecord(folder, key))) continue;
+    if (folder.rules.owner && !(await isOwnRecord(folder, key))) continue;
     if (key.endsWith(RECORD_SUFFIX)) keys.push(key.slice(0, -RECORD_SUFFIX.length));
     if (keys.length < limit && (seen += 1) < OBJECTS_PER_PAGE) continue;
     next = Buffer.from(key).toString('base64url');

@@ -4,6 +4,7 @@ import type { StoreAccess } from '../../api/destination.js';
 import { qualifiedName, type ObjectName } from '../../api/metadata.js';
 import { parseObjectUrl } from '../../api/object-url.js';
 import { decodeSecretData, type SecretData } from '../../api/secret.js';
+import { azureCredentialsFrom } from '../../clients/storage/azure-credentials.js';
 import { bucketCredentialsFrom } from '../../clients/storage/bucket-credentials.js';
 import { FileStore } from '../../clients/storage/file-store.js';
 import type { ObjectStore } from '../../clients/storage/object-store.js';
@@ -18,7 +19,7 @@ import { StoredSnapshot } from './stored-snapshot.js';
 export interface StoreLocation {
   namespace: string;
   url: string;
-  access: StoreAccess;
+  access: StoreAccess & { skipHashCheck?: boolean };
   /** All namespaces share the backup folder. If set, only files whose record names the namespace can be read. */
   ownFilesOnly?: boolean;
 }
@@ -47,7 +48,12 @@ export class ObjectStoreOpener {
     const store = await this.open(place);
     try {
       const owner = place.ownFilesOnly && store instanceof FileStore ? place.namespace : undefined;
-      return await work(new StoredSnapshot(store, place.url, () => this.encryptionKeys(place), signal, owner));
+      return await work(
+        new StoredSnapshot(store, place.url, () => this.encryptionKeys(place), signal, {
+          owner,
+          takesUnhashed: place.access.skipHashCheck,
+        }),
+      );
     } finally {
       store.close();
     }
@@ -57,10 +63,14 @@ export class ObjectStoreOpener {
     const location = parseObjectUrl(url);
     if (location.scheme === 'file') return new FileStore(this.folder);
     const secret = access.secretRef && { namespace, name: access.secretRef.name };
-    const credentials = secret && bucketCredentialsFrom(`Secret ${qualifiedName(secret)}`, await this.dataOf(secret));
-    // The SDK is large, and many hubs never need it.
+    const [source, values] = secret ? [`Secret ${qualifiedName(secret)}`, await this.dataOf(secret)] : [''];
+    // The SDKs are large, and many hubs never need them.
+    if (location.scheme === 'azblob') {
+      const { AzureStore } = await import('../../clients/storage/azure-store.js');
+      return AzureStore.open(location, access, values && azureCredentialsFrom(source, values), this.addresses);
+    }
     const { BucketStore } = await import('../../clients/storage/bucket-store.js');
-    return new BucketStore(location, access, credentials, this.addresses);
+    return BucketStore.open(location, access, values && bucketCredentialsFrom(source, values), this.addresses);
   }
 
   private async encryptionKeys({ namespace, access: { encryption } }: StoreLocation): Promise<string[]> {

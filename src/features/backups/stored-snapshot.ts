@@ -3,7 +3,7 @@ import { storedRecordSchema, type SnapshotFacts, type StoredRecord } from '../..
 import { parseObjectUrl, RECORD_SUFFIX } from '../../api/object-url.js';
 import { unpack } from '../../clients/snapshots/packing.js';
 import { damaged, Digest, SnapshotVerifier } from '../../clients/snapshots/snapshot-verifier.js';
-import { OBJECT_MISSING, objectMissing, type ObjectStore } from '../../clients/storage/object-store.js';
+import { OBJECT_MISSING, objectMissing, type NotErased, type ObjectStore } from '../../clients/storage/object-store.js';
 import type { Seed } from '../../core/contract/seed.js';
 import { isFailure, type Failure } from '../../lib/errors.js';
 import { parseJson } from '../../lib/json.js';
@@ -19,6 +19,12 @@ export interface SnapshotRead {
   snapshot: AsyncIterable<Buffer>;
   object: Digest;
   inspection: SnapshotVerifier;
+}
+
+interface ReadingRules {
+  /** If given, the only namespace whose backups may be read. */
+  owner?: string;
+  takesUnhashed?: boolean;
 }
 
 const MAX_RECORD_BYTES = 64 * 1024;
@@ -59,8 +65,7 @@ export class StoredSnapshot {
     /** The current key first. Keys are read only when needed, so that an object can be deleted without its key. */
     readonly encryptionKeys: () => Promise<string[]>,
     readonly signal: AbortSignal,
-    /** If given, the only namespace whose backups may be read. */
-    readonly owner?: string,
+    readonly rules: ReadingRules = {},
   ) {
     this.key = parseObjectUrl(url).key;
   }
@@ -74,7 +79,8 @@ export class StoredSnapshot {
   }
 
   mayRead(record: Awaited<ReturnType<typeof readBackupRecordFile>>): boolean {
-    return !this.owner || (typeof record === 'object' && record.backup.namespace === this.owner);
+    const { owner } = this.rules;
+    return !owner || (typeof record === 'object' && record.backup.namespace === owner);
   }
 
   writeRecord(record: StoredRecord): Promise<void> {
@@ -83,9 +89,10 @@ export class StoredSnapshot {
   }
 
   /** The record is removed last, so that whatever a crash leaves still names its owner. */
-  async remove(): Promise<void> {
-    await this.store.remove(this.key, this.signal);
+  async remove(): Promise<NotErased | undefined> {
+    const notErased = await this.store.remove(this.key, this.signal);
     await this.store.remove(this.key + RECORD_SUFFIX, this.signal);
+    return notErased;
   }
 
   /** Whether the object has the expected size and hash. Reads the whole object. */
@@ -108,10 +115,10 @@ export class StoredSnapshot {
 
   /** The snapshot fails before its last bytes unless it matches its own trailer and, if given, the fingerprint. */
   async read(expected?: ObjectFingerprint, report: ByteReporter = () => undefined): Promise<SnapshotRead> {
-    if (this.owner && !this.mayRead(await this.readRecord())) throw objectMissing(this.url);
+    if (this.rules.owner && !this.mayRead(await this.readRecord())) throw objectMissing(this.url);
     const size = expected && (await this.size());
     if (size !== undefined && size !== expected?.sizeBytes) throw notAsStored();
-    const [object, inspection] = [new Digest(), new SnapshotVerifier()];
+    const [object, inspection] = [new Digest(), new SnapshotVerifier(this.rules.takesUnhashed)];
     const keys = await this.encryptionKeys();
     const source = counted(this.store.read(this.key, this.signal), report);
     async function* checked(): AsyncGenerator<Buffer> {

@@ -3,7 +3,7 @@ import { EtcdError, isDenied } from '../../clients/etcd/errors.js';
 import { countKeys, countKeysAt, streamSnapshot } from '../../clients/etcd/snapshot.js';
 import { pack } from '../../clients/snapshots/packing.js';
 import { Digest, SnapshotVerifier } from '../../clients/snapshots/snapshot-verifier.js';
-import { objectExists, type DraftObject } from '../../clients/storage/object-store.js';
+import { objectExists, type DraftObject, type NotErased } from '../../clients/storage/object-store.js';
 import { Failure, messageOf } from '../../lib/errors.js';
 import { sameJson } from '../../lib/json.js';
 import type { Attempt } from '../../platform/runtime/attempt.js';
@@ -35,6 +35,9 @@ function explainDenial(error: unknown): never {
 
 /** Writes, checks and removes one backup's object. If it is cut short at any point, it can be run again. */
 export class Upload {
+  /** Set by `removeObject`, if the store has kept the object's bytes. */
+  notErased?: NotErased;
+
   constructor(
     private readonly backup: BackupRecord,
     private readonly object: StoredSnapshot,
@@ -79,7 +82,7 @@ export class Upload {
   async removeObject(): Promise<boolean> {
     if (!this.backup.facts) return false;
     const isOurs = await this.owns(this.backup.facts);
-    if (isOurs) await this.object.remove();
+    if (isOurs) this.notErased = await this.object.remove();
     if (this.backup.phase !== 'Completed') await this.backups.note(this.backup, { committed: false }, null);
     return isOurs;
   }

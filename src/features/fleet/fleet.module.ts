@@ -10,7 +10,14 @@ import { FleetStore } from './fleet.store.js';
 import { OverviewController } from './overview.controller.js';
 
 @Module({
-  controllers: [ContextChecksController, OverviewController, TokensController, AuditController, ReplicasController, UnconfirmedController],
+  controllers: [
+    ContextChecksController,
+    OverviewController,
+    TokensController,
+    AuditController,
+    ReplicasController,
+    UnconfirmedController,
+  ],
   providers: [ContextChecker, DownstreamObjectReader, FleetStore],
 })
 export class FleetModule {}

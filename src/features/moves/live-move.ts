@@ -20,7 +20,11 @@ import type { MoveRequest } from './target-spec.js';
 const NO_ROOM = [Reason.NoRoom, Reason.HookFailed, Reason.NotOwned, Reason.ContextNotAllowed];
 
 /** For how long a link is tried. A Service takes a moment to forward, and a load balancer minutes. */
-const LINK_WAIT_MS: Record<BridgeNetwork['type'], number> = { NodePort: 20_000, ClusterIP: 20_000, LoadBalancer: 900_000 };
+const LINK_WAIT_MS: Record<BridgeNetwork['type'], number> = {
+  NodePort: 20_000,
+  ClusterIP: 20_000,
+  LoadBalancer: 900_000,
+};
 
 function networkOf({ network = 'NodePort', serviceAnnotations }: MoveRequest): BridgeNetwork {
   return { type: network, annotations: serviceAnnotations };
@@ -77,7 +81,10 @@ export class LiveMove {
       if (typeof link === 'string') return doneWith(link);
       if (link.reason !== Reason.Unreachable) return link;
       if (!step.memo.firstTriedAt) await ctx.remember({ firstTriedAt: Date.now() });
-      const [waitMs, what] = [LINK_WAIT_MS[network.type], network.type === 'LoadBalancer' ? 'load balancers' : 'Services'];
+      const [waitMs, what] = [
+        LINK_WAIT_MS[network.type],
+        network.type === 'LoadBalancer' ? 'load balancers' : 'Services',
+      ];
       if (Date.now() < Number(step.memo.firstTriedAt) + waitMs)
         return { ...link, message: `Waiting up to ${formatSpan(waitMs)} for the ${what} to forward. ${link.message}` };
       const remedy = `Open that way, choose another network than ${network.type}, or use the mode Snapshot.`;

@@ -78,7 +78,10 @@ export class MoveTargetManager {
       const result = await work(await this.open(ctx));
       const isLate = Date.now() > Date.parse(ctx.step.startTime ?? '') + PREPARING_LIMIT_MS;
       if (result.outcome !== 'done' && isLate)
-        throw new Failure(result.reason, `${sentence(result.message)} The move waited ${formatSpan(PREPARING_LIMIT_MS)}`);
+        throw new Failure(
+          result.reason,
+          `${sentence(result.message)} The move waited ${formatSpan(PREPARING_LIMIT_MS)}`,
+        );
       return result;
     } catch (error) {
       if (!isRefusal(error) && !(error instanceof NotOwnedError)) throw error;

@@ -67,7 +67,7 @@ export class Authenticator {
       return new Caller(`token:${record.name}`, [grantOf(record)], { address, expiresAt: record.expiresAt });
     }
     if (!this.oidc || token.split('.').length !== 3) throw new Refusal('Unauthorized', 'The token is not valid.');
-    const { user, grants, expiresAt } = await this.oidc.verify(token);
-    return new Caller(`oidc:${user}`, grants, { address, expiresAt });
+    const { user, grants, ...details } = await this.oidc.verify(token);
+    return new Caller(`oidc:${user}`, grants, { address, ...details });
   }
 }

@@ -19,7 +19,7 @@ export class Caller {
   constructor(
     readonly name: string,
     readonly grants: Grant[],
-    readonly details: { address?: string; expiresAt?: Date; isScraper?: boolean } = {},
+    readonly details: { address?: string; expiresAt?: Date; isScraper?: boolean; hint?: string } = {},
   ) {}
 
   /** The caller for a namespace's custom resources. Kubernetes has authorized the authors, whom the hub cannot see. */
@@ -62,6 +62,7 @@ export class Caller {
   }
 
   private refusal(needed: string): Refusal {
-    return new Refusal('Forbidden', `This needs ${needed}, which ${this.name} does not have. Ask an admin for it.`);
+    const remedy = this.details.hint ?? 'Ask an admin for it.';
+    return new Refusal('Forbidden', `This needs ${needed}, which ${this.name} does not have. ${remedy}`);
   }
 }

@@ -30,6 +30,12 @@ function claimOf(payload: JWTPayload, name: string): unknown {
   return payload[name] ?? valueAt(payload, name.split('.'));
 }
 
+function whyNoGroups(payload: JWTPayload, claim: string): string {
+  if (payload.hasgroups || valueAt(payload, ['_claim_names', claim]))
+    return 'The user is in too many groups for the provider to list them. Have it send only those assigned to the application, or use app roles with ETCDHUB_OIDC_GROUPS_CLAIM=roles.';
+  return `The token has no usable claim "${claim}". Have the provider send it, or name another in ETCDHUB_OIDC_GROUPS_CLAIM. Google sends no groups: use email there.`;
+}
+
 /** Checks bearer tokens from one OpenID Connect provider. */
 export class OidcVerifier {
   private keys?: Promise<JWTVerifyGetKey>;
@@ -37,17 +43,19 @@ export class OidcVerifier {
   constructor(private readonly settings: OidcSettings) {}
 
   /** Throws a refusal. */
-  async verify(token: string): Promise<{ user: string; grants: Grant[]; expiresAt: Date }> {
+  async verify(token: string): Promise<{ user: string; grants: Grant[]; expiresAt: Date; hint?: string }> {
     const { oidcGroupsClaim: groupsClaim, oidcUsernameClaim: usernameClaim, oidcRoles: roles } = this.settings;
     const payload = await this.payloadOf(token);
     // Anyone can claim another's email address, until the provider has verified it.
-    const isUnproven = usernameClaim === 'email' && payload.email_verified === false;
-    const named = isUnproven ? undefined : claimOf(payload, usernameClaim);
-    const groups: unknown[] = [claimOf(payload, groupsClaim)].flat();
+    const provenClaim = (name: string): unknown =>
+      name === 'email' && payload.email_verified === false ? undefined : claimOf(payload, name);
+    const [named, claimed] = [provenClaim(usernameClaim), provenClaim(groupsClaim)];
+    const groups: unknown[] = [claimed].flat();
     return {
       user: storableText(typeof named === 'string' && named ? named : String(payload.sub)).slice(0, 300),
       grants: roles.filter(({ group }) => groups.includes(group)).map(({ group: _group, ...grant }) => grant),
       expiresAt: new Date(Math.min(Number(payload.exp) * 1000, 8e15)),
+      hint: claimed === undefined ? whyNoGroups(payload, groupsClaim) : undefined,
     };
   }
 

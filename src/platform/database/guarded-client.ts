@@ -58,6 +58,10 @@ export class GuardedClient extends PostgresClient {
     }
   }
 
+  isIdle(): boolean {
+    return this.queriesRunning === 0 && this.getTransactionStatus() === 'I';
+  }
+
   private async send(...args: unknown[]): Promise<unknown> {
     this.queriesRunning += 1;
     try {
@@ -75,9 +79,7 @@ export class GuardedClient extends PostgresClient {
 
   /** After a failover the name leads to the new primary, and the idle connections still lead to the old one. */
   private leaveServer(): void {
-    const idle = [...GuardedClient.connected].filter(
-      (one) => !one.queriesRunning && one.getTransactionStatus() === 'I',
-    );
+    const idle = [...GuardedClient.connected].filter((one) => one.isIdle());
     for (const client of [this, ...idle]) client.connection.stream.destroy();
   }
 }

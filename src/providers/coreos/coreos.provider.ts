@@ -28,7 +28,17 @@ import {
 } from './translation.js';
 import { check, checkChange } from './validation.js';
 
-const POD_FIELDS = ['resources', 'affinity', 'tolerations', 'nodeSelector', 'labels', 'annotations', 'env', 'securityContext', 'priorityClassName'];
+const POD_FIELDS = [
+  'resources',
+  'affinity',
+  'tolerations',
+  'nodeSelector',
+  'labels',
+  'annotations',
+  'env',
+  'securityContext',
+  'priorityClassName',
+];
 const EVENTS = eventFeed(COREOS_OPERATOR.resource, (kind, name) => (kind === 'EtcdCluster' ? name : ''));
 
 /** The kinds of the operator's objects, if the cluster has used them and no longer asks for them. */
@@ -42,7 +52,13 @@ class CoreosProvider extends OperatorProvider<OperatorCluster> {
   readonly description =
     "Runs the cluster through the CoreOS operator or ON2IT's fork (etcd.database.coreos.com/v1beta2).";
   readonly supports = {
-    fields: [...MANAGED_FIELDS, ...POD_FIELDS.map((field) => `pod.${field}`), 'expose.annotations', 'expose.hostnames', 'providerOptions'],
+    fields: [
+      ...MANAGED_FIELDS,
+      ...POD_FIELDS.map((field) => `pod.${field}`),
+      'expose.annotations',
+      'expose.hostnames',
+      'providerOptions',
+    ],
     createsClusters: true,
     // A pod's host name adds a dash and ten random characters.
     maxNameLength: 52,

@@ -1,6 +1,7 @@
 import { RBAC_GROUP } from '../../clients/kube/objects.js';
 import type { ProviderDescriptor } from '../../core/contract/descriptor.js';
 import { allow, FOLLOW, OWN, WRITE } from '../../core/contract/rbac.js';
+import { fromCoreosBackup, fromCoreosRestore } from './foreign/backups.js';
 import { fromCoreos } from './foreign/cluster.js';
 import { COREOS_API_GROUP, COREOS_CLUSTER, OPERATOR_KEYS, OPERATOR_NAME } from './foreign/names.js';
 
@@ -24,7 +25,11 @@ export const descriptor: ProviderDescriptor = {
       allow(['escalate', 'bind'], RBAC_GROUP, ['roles'], [OPERATOR_NAME]),
     ],
   },
-  foreignKinds: [{ ...COREOS_CLUSTER, translate: fromCoreos }],
+  foreignKinds: [
+    { ...COREOS_CLUSTER, translate: fromCoreos },
+    { ...COREOS_CLUSTER, kind: 'EtcdBackup', translate: fromCoreosBackup, appliesDirectly: true },
+    { ...COREOS_CLUSTER, kind: 'EtcdRestore', translate: fromCoreosRestore },
+  ],
   secretKeys: OPERATOR_KEYS,
   load: () => import('./coreos.provider.js'),
 };

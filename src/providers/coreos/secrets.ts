@@ -21,7 +21,16 @@ function hostsOf(cluster: Declaration): Record<'peer' | 'server', string[]> {
   // The pods' probes dial localhost.
   return {
     peer,
-    server: [...peer, ...qualified(service), `${service}.${namespace}`, service, name, 'localhost', '127.0.0.1', ...(cluster.spec.expose?.hostnames ?? [])],
+    server: [
+      ...peer,
+      ...qualified(service),
+      `${service}.${namespace}`,
+      service,
+      name,
+      'localhost',
+      '127.0.0.1',
+      ...(cluster.spec.expose?.hostnames ?? []),
+    ],
   };
 }
 

@@ -31,9 +31,21 @@ function checkOptions(declaration: Declaration): FieldProblem[] {
       'spec.providerOptions.serviceName',
       "Only ON2IT's fork has this. Remove it.",
     ),
-    ...problemIf(expose?.annotations && flavour === 'original', 'spec.expose.annotations', "Only ON2IT's fork has this. Remove it."),
-    ...problemIf(priorityClassName && pod?.priorityClassName, 'spec.providerOptions.priorityClassName', 'Is also set in spec.pod. Remove one.'),
-    ...problemIf(tlsSecrets && expose?.hostnames?.length, 'spec.expose.hostnames', 'The certificates are your own, so put the names into those. Remove it.'),
+    ...problemIf(
+      expose?.annotations && flavour === 'original',
+      'spec.expose.annotations',
+      "Only ON2IT's fork has this. Remove it.",
+    ),
+    ...problemIf(
+      priorityClassName && pod?.priorityClassName,
+      'spec.providerOptions.priorityClassName',
+      'Is also set in spec.pod. Remove one.',
+    ),
+    ...problemIf(
+      tlsSecrets && expose?.hostnames?.length,
+      'spec.expose.hostnames',
+      'The certificates are your own, so put the names into those. Remove it.',
+    ),
   ];
 }
 

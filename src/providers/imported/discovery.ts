@@ -48,7 +48,13 @@ function discoveredClusterOfPods(
     return { ...found, notes };
   }
 
-  const { tls = false, port = CLIENT_PORT } = clientListener(first) ?? {};
+  const { tls = false, port = CLIENT_PORT, isOnLoopback = true } = clientListener(first) ?? {};
+  if (!isOnLoopback) {
+    const listener = `${tls ? 'https' : 'http'}://127.0.0.1:${port}`;
+    notes.push(
+      `It seems to listen only on its pod's address, which port-forward cannot reach. Add ${listener} to its --listen-client-urls, or import it by connection.endpoints.`,
+    );
+  }
   const secretRef = tls ? { name: `${name}-client` } : undefined;
   if (secretRef) {
     const files = kubeadm ? `: ${KUBEADM_FILES}` : '';

@@ -35,12 +35,16 @@ export function stableLabels({ metadata }: Pod): Labels {
   return Object.fromEntries(Object.entries(metadata.labels ?? {}).filter(([key]) => !UNSTABLE_LABEL.test(key)));
 }
 
-/** Where the member listens for clients, if its flags or variables say. */
-export function clientListener({ spec }: Pod): Pick<Endpoint, 'tls' | 'port'> | undefined {
+/** Where the member listens for clients, if its flags or variables say. Port-forward reaches only the pod's loopback. */
+export function clientListener({
+  spec,
+}: Pod): (Pick<Endpoint, 'tls' | 'port'> & { isOnLoopback: boolean }) | undefined {
   const container = spec?.containers.find(runsMember);
   if (!container) return undefined;
   const flag = /--listen-client-urls[= ]+["']?([^\s"']+)/.exec(commandLine(container))?.[1];
-  const urls = flag ?? container.env?.find(({ name }) => name === 'ETCD_LISTEN_CLIENT_URLS')?.value ?? '';
+  const urls = (flag ?? container.env?.find(({ name }) => name === 'ETCD_LISTEN_CLIENT_URLS')?.value ?? '').split(',');
+  const onLoopback = urls.find((url) => /\/\/(localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1?\]):/.test(url));
   // The host may be a variable that only the pod can expand.
-  return parseEndpoint(urls.split(',')[0]?.replace(/\/\/.*:(?=\d+\/?$)/, '//host:') ?? '');
+  const endpoint = parseEndpoint((onLoopback ?? urls[0])?.replace(/\/\/.*:(?=\d+\/?$)/, '//host:') ?? '');
+  return endpoint && { tls: endpoint.tls, port: endpoint.port, isOnLoopback: onLoopback !== undefined };
 }

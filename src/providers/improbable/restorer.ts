@@ -72,8 +72,8 @@ async function removeRestore({ cluster, objects }: ClusterScope): Promise<HookRe
 export const restorer: Restorer = {
   fetchesItself: true,
   refusalOf: ({ objectURL, packed }) =>
-    packed || parseObjectUrl(objectURL).scheme === 'file'
-      ? "Improbable's operator reads the object itself, so it must be in a bucket, and neither compressed nor encrypted. Restore it with the native provider."
+    packed || !['s3', 'gs'].includes(parseObjectUrl(objectURL).scheme)
+      ? "Improbable's operator reads the object itself, so it must be a streamed snapshot in S3 or GCS, and neither compressed nor encrypted. Restore it with the native provider."
       : undefined,
 
   // The operator's agent is built on etcd 3.4, and etcd 3.6 panics on the data folder that the agent writes.

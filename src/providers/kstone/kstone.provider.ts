@@ -10,7 +10,15 @@ import { OperatorProvider } from '../operator-kit/operator-provider.js';
 import { operatorRunningByPhase } from '../operator-kit/operator-status.js';
 import { KSTONE_OPERATOR, optionsSchema, type OperatorCluster } from './translation.js';
 
-const POD_FIELDS = ['resources', 'affinity', 'tolerations', 'labels', 'annotations', 'env', 'topologySpreadConstraints'];
+const POD_FIELDS = [
+  'resources',
+  'affinity',
+  'tolerations',
+  'labels',
+  'annotations',
+  'env',
+  'topologySpreadConstraints',
+];
 
 /** Declares the cluster to kstone's etcd operator, which runs it. */
 class KstoneProvider extends OperatorProvider<OperatorCluster> {

@@ -6,7 +6,15 @@ import { desired, type Desired } from '../../clients/kube/owned-objects.js';
 import type { Declaration, Published } from '../../core/contract/provider.js';
 import type { JsonObject } from '../../lib/json.js';
 import { canonicalQuantities } from '../../lib/quantity.js';
-import { claimSpecOf, CLIENT_PORT, flagName, managedSpecOf, spreadConstraintsOf, unlessEmpty, type ManagedSpec } from '../operator-kit/managed-spec.js';
+import {
+  claimSpecOf,
+  CLIENT_PORT,
+  flagName,
+  managedSpecOf,
+  spreadConstraintsOf,
+  unlessEmpty,
+  type ManagedSpec,
+} from '../operator-kit/managed-spec.js';
 import { singleMemberStartObstacle, type OperatorDescriptor, type OperatorResource } from '../operator-kit/operator.js';
 import { fromKstoneOperator } from './foreign/operator-cluster.js';
 
@@ -79,7 +87,9 @@ export function translate(cluster: Declaration): Desired<OperatorCluster> {
         env: pod.env ?? [],
         affinity: pod.affinity ?? {},
         tolerations: pod.tolerations?.length ? pod.tolerations : undefined,
-        topologySpreadConstraints: unlessEmpty(spreadConstraintsOf(pod, { matchLabels: KSTONE_OPERATOR.podLabels(cluster.name) })),
+        topologySpreadConstraints: unlessEmpty(
+          spreadConstraintsOf(pod, { matchLabels: KSTONE_OPERATOR.podLabels(cluster.name) }),
+        ),
         extraArgs: extraArgs(spec),
         resources: translateResources(pod.resources ?? {}),
         persistentVolumeClaimSpec: claimSpecOf(spec),

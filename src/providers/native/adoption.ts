@@ -35,7 +35,12 @@ function ordinalOf({ metadata }: KubeObject): number {
 }
 
 /** Without a record, the peer is taken for a voter: a claim tells no more, and etcd's data holds the rest. */
-function peerAt({ cluster, placement }: ClusterScope, ordinal: number, podDefaults: PodDefaults, record: PeerConfigRecord | undefined): Peer {
+function peerAt(
+  { cluster, placement }: ClusterScope,
+  ordinal: number,
+  podDefaults: PodDefaults,
+  record: PeerConfigRecord | undefined,
+): Peer {
   return {
     ...new NativeNames(cluster).peer(ordinal),
     ordinal,
@@ -67,7 +72,11 @@ function compareRunSpecs({ spec }: DeclaredCluster, records: PeerConfigRecord[])
 
 /** A spec that left out one of these would open the cluster, by taking away what keeps it internal. */
 function compareExposure(spec: ClusterSpec, found: Pick<ClusterSpec, 'expose' | 'networkPolicy'>): FieldComparison[] {
-  const exposure = Object.entries(found.expose ?? {}).map(([field, value]): FieldComparison => [`expose.${field}`, valueAt(spec.expose, [field]), value]);
+  const exposure = Object.entries(found.expose ?? {}).map(([field, value]): FieldComparison => [
+    `expose.${field}`,
+    valueAt(spec.expose, [field]),
+    value,
+  ]);
   return [...exposure, ['networkPolicy', spec.networkPolicy, found.networkPolicy ?? spec.networkPolicy]];
 }
 
@@ -121,7 +130,9 @@ export async function findExisting(scope: ClusterScope): Promise<ExistingCluster
   );
   if (ordinals.size === 0) throw nothingToAdopt(cluster);
   const defaults = await podDefaultsFor(scope);
-  const peers = [...ordinals].sort((a, b) => a - b).map((ordinal) => peerAt(scope, ordinal, defaults, records.get(ordinal)));
+  const peers = [...ordinals]
+    .sort((a, b) => a - b)
+    .map((ordinal) => peerAt(scope, ordinal, defaults, records.get(ordinal)));
   const policies = cluster.spec.networkPolicy ? await list(NETWORK_POLICY, CLUSTER_LABEL) : [];
   const shared = [...policies, ...services, ...configMaps, ...budgets, ...setAside];
   if (statefulSets.length === 0) {
@@ -168,7 +179,9 @@ export async function discoverNativeClusters(scope: DiscoveryScope): Promise<Dis
     kube.list(CONFIG_MAP, { namespace, labelSelector: PEER_LABEL, signal }),
     kube.list(SERVICE, { namespace, labelSelector: CLUSTER_LABEL, signal }),
   ]);
-  const exposures = new Map(services.items.map((service) => [`${service.metadata.namespace}/${service.metadata.name}`, exposureOf(service)]));
+  const exposures = new Map(
+    services.items.map((service) => [`${service.metadata.namespace}/${service.metadata.name}`, exposureOf(service)]),
+  );
   const running = groupByCluster(configMaps.items).map(({ objects, ...place }): DiscoveredCluster => {
     const records = [...recordsOf(objects).values()];
     const run = records[0]?.spec;

@@ -13,7 +13,11 @@ export function checkExposure(spec: ClusterSpec): FieldProblem[] {
       'spec.expose.type',
       `With no TLS and no login, a load balancer would let anyone read and change the data. Turn on spec.tls, or name your own networks in ${RANGES}.`,
     ),
-    ...problemIf(nodePort && type === 'ClusterIP', 'spec.expose.nodePort', 'Needs the type NodePort or LoadBalancer. Set spec.expose.type, or remove it.'),
+    ...problemIf(
+      nodePort && type === 'ClusterIP',
+      'spec.expose.nodePort',
+      'Needs the type NodePort or LoadBalancer. Set spec.expose.type, or remove it.',
+    ),
     ...problemIf(loadBalancerClass && type !== 'LoadBalancer', 'spec.expose.loadBalancerClass', onlyForBalancers),
     ...problemIf(loadBalancerSourceRanges?.length && type !== 'LoadBalancer', RANGES, onlyForBalancers),
   ];
@@ -22,7 +26,11 @@ export function checkExposure(spec: ClusterSpec): FieldProblem[] {
 export function checkBalancerClassKept({ expose: stored }: ClusterSpec, { expose: next }: ClusterSpec): FieldProblem[] {
   const staysBalancer = stored?.type === 'LoadBalancer' && next?.type === 'LoadBalancer';
   const message = `Kubernetes lets no load balancer change its class, which is ${stored?.loadBalancerClass ?? 'unset'}. Set the type to ClusterIP first. The address will change.`;
-  return problemIf(staysBalancer && stored.loadBalancerClass !== next.loadBalancerClass, 'spec.expose.loadBalancerClass', message);
+  return problemIf(
+    staysBalancer && stored.loadBalancerClass !== next.loadBalancerClass,
+    'spec.expose.loadBalancerClass',
+    message,
+  );
 }
 
 export function warnOfExposure(spec: ClusterSpec): FieldProblem[] {

@@ -90,7 +90,14 @@ export class NativeProvider implements ClusterProvider {
   readonly arrival = arrival;
   readonly bridging = { checkLink, close: removeMoveObjects };
   readonly supports: ProviderSupport = {
-    fields: [...MANAGED_FIELDS.filter((field) => !field.includes('.')), 'image', 'pod', 'expose', 'networkPolicy', 'maintenance'],
+    fields: [
+      ...MANAGED_FIELDS.filter((field) => !field.includes('.')),
+      'image',
+      'pod',
+      'expose',
+      'networkPolicy',
+      'maintenance',
+    ],
     createsClusters: true,
     managesMembers: true,
     operations: ['Upgrade', 'ReplaceMember', 'RecoverQuorum', 'RotateCertificates'],
@@ -107,7 +114,10 @@ export class NativeProvider implements ClusterProvider {
   readonly discover = discoverNativeClusters;
 
   withDefaults(declaration: Declaration): ClusterSpec {
-    return { ...managedSpecOf(declaration), expose: { ...declaration.spec.expose, type: declaration.spec.expose?.type ?? 'ClusterIP' } };
+    return {
+      ...managedSpecOf(declaration),
+      expose: { ...declaration.spec.expose, type: declaration.spec.expose?.type ?? 'ClusterIP' },
+    };
   }
 
   anchorOf(cluster: Declaration): { kind: Kind; reference: ObjectReference } {

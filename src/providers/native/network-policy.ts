@@ -14,7 +14,12 @@ function tcp(...ports: number[]): IngressRule['ports'] {
   return ports.map((port) => ({ port, protocol: 'TCP' }));
 }
 
-function policyOf(cluster: Declaration, name: string, matchLabels: Record<string, string>, ingress: IngressRule[]): Desired<NetworkPolicy> {
+function policyOf(
+  cluster: Declaration,
+  name: string,
+  matchLabels: Record<string, string>,
+  ingress: IngressRule[],
+): Desired<NetworkPolicy> {
   const spec = { podSelector: { matchLabels }, policyTypes: ['Ingress'], ingress };
   return desired(NETWORK_POLICY, { metadata: referenceTo(cluster, name), spec });
 }
@@ -35,7 +40,9 @@ export function hasUnwantedPolicy({ cluster, published }: ClusterScope): boolean
 /** Resolves to true once the cluster has no policy. */
 export async function removePolicy(scope: ClusterScope): Promise<boolean> {
   const { cluster, objects } = scope;
-  return !(cluster.spec.networkPolicy ?? hasUnwantedPolicy(scope)) || objects.remove(NETWORK_POLICY, referenceTo(cluster));
+  return (
+    !(cluster.spec.networkPolicy ?? hasUnwantedPolicy(scope)) || objects.remove(NETWORK_POLICY, referenceTo(cluster))
+  );
 }
 
 function movePolicyOf({ cluster }: ClusterScope): Desired<NetworkPolicy> {

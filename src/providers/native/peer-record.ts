@@ -25,7 +25,12 @@ const recordSchema = z.object({
   spec: runSpecSchema,
   moving: z.literal(true).optional(),
   podDefaults: z
-    .object({ requests: z.record(z.string(), z.string()), meshAware: z.boolean(), assignedIds: z.boolean(), succeeds: z.array(z.string()) })
+    .object({
+      requests: z.record(z.string(), z.string()),
+      meshAware: z.boolean(),
+      assignedIds: z.boolean(),
+      succeeds: z.array(z.string()),
+    })
     .partial()
     .default({}),
 });
@@ -37,9 +42,25 @@ export function runSpecOf({ version, image, storage, tls, pod, args }: ClusterSp
   return { version, image, storage, tls, pod, args };
 }
 
-export function peerConfigRecordOf({ state, bootstrap, initialCluster, memberId, spec, bridge, podDefaults }: Peer): string {
+export function peerConfigRecordOf({
+  state,
+  bootstrap,
+  initialCluster,
+  memberId,
+  spec,
+  bridge,
+  podDefaults,
+}: Peer): string {
   const moving = bridge ? true : undefined;
-  return canonicalJson({ state, bootstrap, initialCluster, memberId, spec: runSpecOf(spec), moving, podDefaults: unlessEmpty(podDefaults) });
+  return canonicalJson({
+    state,
+    bootstrap,
+    initialCluster,
+    memberId,
+    spec: runSpecOf(spec),
+    moving,
+    podDefaults: unlessEmpty(podDefaults),
+  });
 }
 
 export function readPeerConfigRecord({ data }: ConfigMap): PeerConfigRecord | undefined {

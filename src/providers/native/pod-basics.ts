@@ -1,4 +1,10 @@
-import type { V1Container, V1LabelSelector, V1PodSecurityContext, V1PodSpec, V1SecurityContext } from '@kubernetes/client-node';
+import type {
+  V1Container,
+  V1LabelSelector,
+  V1PodSecurityContext,
+  V1PodSpec,
+  V1SecurityContext,
+} from '@kubernetes/client-node';
 import type { Labels } from '../../api/metadata.js';
 import type { ContainerSecurityContext, PodSecurityContext } from '../../api/security-context.js';
 import { ZONE_LABEL } from '../../clients/kube/objects.js';
@@ -13,7 +19,11 @@ const NON_ROOT_ID = 65532;
 
 /** How Istio, Kuma, Linkerd, Consul, OSM and App Mesh are told to leave a pod alone. */
 const OUT_OF_MESH = {
-  labels: { 'sidecar.istio.io/inject': 'false', 'istio.io/dataplane-mode': 'none', 'kuma.io/sidecar-injection': 'disabled' },
+  labels: {
+    'sidecar.istio.io/inject': 'false',
+    'istio.io/dataplane-mode': 'none',
+    'kuma.io/sidecar-injection': 'disabled',
+  },
   annotations: {
     'linkerd.io/inject': 'disabled',
     'consul.hashicorp.com/connect-inject': 'false',
@@ -45,7 +55,10 @@ function lastingPods(cluster: Declaration, { succeeds }: PodDefaults): V1LabelSe
  * Spreading is only preferred, so a context with one node or no zones still runs the cluster. Anti-affinity spreads
  * over nodes: the scheduler would ignore a second spread constraint on every node that has no zone.
  */
-function spreading(cluster: Declaration, defaults: PodDefaults): Pick<V1PodSpec, 'affinity' | 'topologySpreadConstraints'> {
+function spreading(
+  cluster: Declaration,
+  defaults: PodDefaults,
+): Pick<V1PodSpec, 'affinity' | 'topologySpreadConstraints'> {
   const [{ pod }, labelSelector] = [managedSpecOf(cluster), lastingPods(cluster, defaults)];
   const apart = { weight: 100, podAffinityTerm: { topologyKey: 'kubernetes.io/hostname', labelSelector } };
   return {

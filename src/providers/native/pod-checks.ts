@@ -35,8 +35,14 @@ export async function warningAbout({ kube, objects, signal }: ClusterScope, pod:
   return claim && !claim.spec?.volumeName ? latestWarningOf(kube, claim, signal) : undefined;
 }
 
-export async function explainDelay(scope: ClusterScope, peer: Peer): Promise<{ cause: string; isRefused: boolean } | undefined> {
-  const pod = await scope.objects.peek(POD, referenceTo(scope.cluster, new NativeNames(scope.cluster).podOf(peer.name)));
+export async function explainDelay(
+  scope: ClusterScope,
+  peer: Peer,
+): Promise<{ cause: string; isRefused: boolean } | undefined> {
+  const pod = await scope.objects.peek(
+    POD,
+    referenceTo(scope.cluster, new NativeNames(scope.cluster).podOf(peer.name)),
+  );
   const cause = pod ? await warningAbout(scope, pod) : await tryPod(scope, peer);
   return cause ? { cause, isRefused: !pod } : undefined;
 }

@@ -8,5 +8,10 @@ const OPENSHIFT_SECURITY = 'security.openshift.io/v1';
 export async function podDefaultsFor({ kube, signal }: ContextScope, peers: Peer[] = []): Promise<PodDefaults> {
   const { requests, meshAware } = peers[0]?.podDefaults ?? { requests: DEFAULT_REQUESTS, meshAware: true };
   const assignedIds = (await kube.groupVersions({ signal })).has(OPENSHIFT_SECURITY);
-  return { requests, meshAware, assignedIds, succeeds: peers.filter(({ retirement }) => retirement).map(({ name }) => name) };
+  return {
+    requests,
+    meshAware,
+    assignedIds,
+    succeeds: peers.filter(({ retirement }) => retirement).map(({ name }) => name),
+  };
 }

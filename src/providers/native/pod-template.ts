@@ -38,7 +38,9 @@ const TLS_FLAGS = [
  * common name are still checked.
  */
 function behindNatFlags(cluster: DeclaredCluster, { bridge, podDefaults }: Peer): string[] {
-  const chosen = environmentOf(managedSpecOf(cluster)).some(({ name }) => name.endsWith('_SKIP_CLIENT_SAN_VERIFICATION'));
+  const chosen = environmentOf(managedSpecOf(cluster)).some(({ name }) =>
+    name.endsWith('_SKIP_CLIENT_SAN_VERIFICATION'),
+  );
   const flag = `--${minorOf(cluster.spec.version) < 6 ? 'experimental-' : ''}peer-skip-client-san-verification=true`;
   return bridge || (podDefaults.meshAware && !chosen) ? [flag] : [];
 }
@@ -74,7 +76,10 @@ export function podSpecFor(cluster: DeclaredCluster, peer: Peer): V1PodSpec {
     name,
     valueFrom: { configMapKeyRef: { name: bootstrap, key: name } },
   }));
-  const sidecars = (pod.sidecars ?? []).map((one): V1Container => ({ ...one, securityContext: containerSecurityContext(one.securityContext) }));
+  const sidecars = (pod.sidecars ?? []).map((one): V1Container => ({
+    ...one,
+    securityContext: containerSecurityContext(one.securityContext),
+  }));
   return {
     ...podBasics(cluster, peer.podDefaults),
     initContainers: unlessEmpty(sidecars.filter(({ restartPolicy }) => restartPolicy)),

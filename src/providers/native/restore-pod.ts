@@ -1,6 +1,6 @@
-import type { V1Container, V1PodSpec, V1Volume } from '@kubernetes/client-node';
+import type { V1PodSpec, V1Volume } from '@kubernetes/client-node';
 import { versionParts } from '../../api/version.js';
-import { POD, type Pod } from '../../clients/kube/objects.js';
+import { type Container, POD, type Pod } from '../../clients/kube/objects.js';
 import { desired, type Desired } from '../../clients/kube/owned-objects.js';
 import type { Peer, PeerAddress, PodDefaults } from '../../core/contract/peer.js';
 import type { DeclaredCluster } from '../../core/contract/provider.js';
@@ -63,7 +63,13 @@ function restoreCommand(cluster: DeclaredCluster, peer: PeerAddress, peers: Peer
   ];
 }
 
-function containerOf(cluster: DeclaredCluster, peer: SeededPeer, name: string, command: string[], readOnly = false): V1Container {
+function containerOf(
+  cluster: DeclaredCluster,
+  peer: SeededPeer,
+  name: string,
+  command: string[],
+  readOnly = false,
+): Container {
   const volumeMounts = [
     { name: 'data', mountPath: DATA_PATH },
     { name: 'source', mountPath: SCRATCH, readOnly },
@@ -100,7 +106,7 @@ function seedingPod(
 }
 
 /** A pod has the ephemeral storage of its largest init container. */
-function withRoomFor(sizeBytes: number, container: V1Container): V1Container {
+function withRoomFor(sizeBytes: number, container: Container): Container {
   if (sizeBytes <= UNASKED_BYTES) return container;
   const room = { 'ephemeral-storage': `${Math.ceil((sizeBytes + UNASKED_BYTES) / 2 ** 20)}Mi` };
   const { requests, limits } = container.resources ?? {};
@@ -114,7 +120,7 @@ export function restorePod(
   peers: PeerAddress[],
   { bump, helperImage: image, sizeBytes }: Pick<Seed, 'bump' | 'helperImage' | 'sizeBytes'>,
 ): Desired<Pod> {
-  const script = (name: string, ...words: string[]): V1Container =>
+  const script = (name: string, ...words: string[]): Container =>
     Object.assign(containerOf(cluster, peer, name, ['sh', '-c', ...words]), { image, imagePullPolicy: undefined });
   const restore = [...restoreCommand(cluster, peer, peers, bump), `--data-dir=${UNFINISHED}`, SNAPSHOT];
   const initContainers = [
@@ -137,15 +143,25 @@ export function copyPod(
     `${SCRATCH}/data/member/snap/db`,
   ];
   const source = { persistentVolumeClaim: { claimName: peerObjectNames(survivor).claim } };
-  return seedingPod(cluster, recovered, source, { containers: [containerOf(cluster, recovered, RESTORER, command, true)] });
+  return seedingPod(cluster, recovered, source, {
+    containers: [containerOf(cluster, recovered, RESTORER, command, true)],
+  });
 }
 
 /** Shows on which node a stopped member's volume can be mounted. It need never start. */
-export function locatingPod(cluster: DeclaredCluster, recovered: SeededPeer, { survivor }: SurvivorSource): Desired<Pod> {
+export function locatingPod(
+  cluster: DeclaredCluster,
+  recovered: SeededPeer,
+  { survivor }: SurvivorSource,
+): Desired<Pod> {
   const { podDefaults } = recovered;
   const container = { ...etcdContainerBasics(cluster, podDefaults), name: 'locate', command: ['etcd', '--version'] };
   return desired(POD, {
-    metadata: { name: locatingPodName(recovered), namespace: new NativeNames(cluster).namespace, ...podMetadata(cluster, podDefaults) },
+    metadata: {
+      name: locatingPodName(recovered),
+      namespace: new NativeNames(cluster).namespace,
+      ...podMetadata(cluster, podDefaults),
+    },
     spec: {
       ...helperPodBasics(cluster, podDefaults),
       restartPolicy: 'Never',

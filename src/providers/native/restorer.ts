@@ -34,7 +34,11 @@ export const restorer: Restorer = {
       return wait('VolumesLeaving', "Waiting for an earlier cluster's volume claims to be removed");
     await scope.objects.ensureNamespace(new NativeNames(cluster).namespace);
     const podDefaults = await podDefaultsFor(scope);
-    return fillClaims(scope, peersOf(cluster).map((peer) => ({ ...peer, podDefaults })), seed);
+    return fillClaims(
+      scope,
+      peersOf(cluster).map((peer) => ({ ...peer, podDefaults })),
+      seed,
+    );
   },
 
   abandon: (scope) => abandonClaims(scope, peersOf(scope.cluster)),

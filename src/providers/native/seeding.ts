@@ -11,7 +11,19 @@ import { referenceTo } from '../operator-kit/managed-spec.js';
 import { exitCodeOf, makePod, requeueOfPod } from './helper-pods.js';
 import { warningAbout } from './pod-checks.js';
 import { peerObjectNames } from './pod-template.js';
-import { copyPod, FINISHER, locatingPod, locatingPodName, receiveCommand, RECEIVER, RESTORER, restorePod, restorePodName, type SeededPeer, type SurvivorSource } from './restore-pod.js';
+import {
+  copyPod,
+  FINISHER,
+  locatingPod,
+  locatingPodName,
+  receiveCommand,
+  RECEIVER,
+  RESTORER,
+  restorePod,
+  restorePodName,
+  type SeededPeer,
+  type SurvivorSource,
+} from './restore-pod.js';
 import { claimFor } from './workload.js';
 
 /** A provisioner makes the claim's volume where this node can mount it. */
@@ -48,14 +60,19 @@ function hasFinished(pod: Pod): boolean {
 
 function describeFailure(pod: Pod): string | undefined {
   const { metadata, status } = pod;
-  const { name, state } = [RECEIVER, RESTORER, FINISHER].map((own) => containerStatusOf(pod, own)).find(exitCodeOf) ?? {};
+  const { name, state } =
+    [RECEIVER, RESTORER, FINISHER].map((own) => containerStatusOf(pod, own)).find(exitCodeOf) ?? {};
   if (hasFinished(pod) || (!name && status?.phase !== 'Failed')) return undefined;
   const lastLine = (status?.message ?? state?.terminated?.message ?? '').trim().split('\n').at(-1);
   return `Pod ${metadata.name} failed${name ? ` in its container ${name}` : ''}: ${lastLine || status?.reason}`;
 }
 
 /** One pod mounts both claims, and an Immediate class would put the new volume in a zone of its own choice. */
-async function claimBeside(scope: ClusterScope, peer: SeededPeer, source: SurvivorSource): Promise<Desired<VolumeClaim>> {
+async function claimBeside(
+  scope: ClusterScope,
+  peer: SeededPeer,
+  source: SurvivorSource,
+): Promise<Desired<VolumeClaim>> {
   const { cluster, kube, signal } = scope;
   const claim = claimFor(cluster, peer);
   const { preferred = '', immediate } = await listStorageClasses(kube, signal).catch(unlessForbidden);
@@ -97,7 +114,9 @@ async function advance(
 }
 
 function helperPodsOf(cluster: Declaration, peers: PeerAddress[]): ObjectReference[] {
-  return peers.flatMap((peer) => [restorePodName(peer), locatingPodName(peer)].map((name) => referenceTo(cluster, name)));
+  return peers.flatMap((peer) =>
+    [restorePodName(peer), locatingPodName(peer)].map((name) => referenceTo(cluster, name)),
+  );
 }
 
 async function removePods({ cluster, objects }: ClusterScope, peers: PeerAddress[]): Promise<HookResult> {
@@ -126,7 +145,11 @@ async function requeueOfTasks(scope: ClusterScope, tasks: SeedTask[]): Promise<R
   const late = tasks.find(({ pod }) => !hasBegun(pod) || describePodFailure(pod))?.pod;
   if (!late) return undefined;
   const warning = await warningAbout(scope, late);
-  return wait('Starting', `Pod ${late.metadata.name} is ${describePodState(late)}${warning ? `. Kubernetes says: ${warning}` : ''}`, 500);
+  return wait(
+    'Starting',
+    `Pod ${late.metadata.name} is ${describePodState(late)}${warning ? `. Kubernetes says: ${warning}` : ''}`,
+    500,
+  );
 }
 
 /** Done once every restore pod is ready for `fillClaims` to send a snapshot of about `sizeBytes`. */

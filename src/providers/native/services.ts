@@ -31,7 +31,14 @@ export function exposureOf({ metadata, spec }: Service): Pick<ClusterSpec, 'expo
 
 export function clusterServices(cluster: Declaration): Desired<Service>[] {
   const { namespace, peerService, clientService, selector } = new NativeNames(cluster);
-  const { type = 'ClusterIP', labels, annotations, nodePort, loadBalancerClass, loadBalancerSourceRanges } = cluster.spec.expose ?? {};
+  const {
+    type = 'ClusterIP',
+    labels,
+    annotations,
+    nodePort,
+    loadBalancerClass,
+    loadBalancerSourceRanges,
+  } = cluster.spec.expose ?? {};
   const client = { name: 'client', port: CLIENT_PORT, targetPort: CLIENT_PORT, protocol: 'TCP' };
   const peer = { name: 'peer', port: PEER_PORT, targetPort: PEER_PORT, protocol: 'TCP' };
   return [
@@ -41,7 +48,12 @@ export function clusterServices(cluster: Declaration): Desired<Service>[] {
       spec: { clusterIP: 'None', publishNotReadyAddresses: true, selector, ports: [client, peer] },
     }),
     desired(SERVICE, {
-      metadata: { name: clientService, namespace, labels, annotations: unlessEmpty({ ...annotations, ...exposureRecordOf(cluster.spec) }) },
+      metadata: {
+        name: clientService,
+        namespace,
+        labels,
+        annotations: unlessEmpty({ ...annotations, ...exposureRecordOf(cluster.spec) }),
+      },
       spec: {
         type,
         loadBalancerClass,

@@ -35,17 +35,27 @@ function checkVolumes({ pod = {}, tls }: ClusterSpec): FieldProblem[] {
   const reserved = 'The hub uses this name. Choose another.';
   const checkMounts = (mounts: { name: string }[], path: string): FieldProblem[] =>
     mounts.flatMap(({ name }, index) =>
-      problemIf(!names.includes(name), `${path}.volumeMounts[${index}].name`, `Is not in spec.pod.volumes. ${suggest(name, names)}`),
+      problemIf(
+        !names.includes(name),
+        `${path}.volumeMounts[${index}].name`,
+        `Is not in spec.pod.volumes. ${suggest(name, names)}`,
+      ),
     );
   const hidesOwn = (path: string): boolean =>
     [DATA_PATH, TLS_PATH].some((own) => `${posix.resolve('/', path)}/`.startsWith(`${own}/`));
   return [
-    ...volumes.flatMap(({ name }, index) => problemIf(['data', 'tls'].includes(name), `spec.pod.volumes[${index}].name`, reserved)),
+    ...volumes.flatMap(({ name }, index) =>
+      problemIf(['data', 'tls'].includes(name), `spec.pod.volumes[${index}].name`, reserved),
+    ),
     ...sidecars.flatMap(({ name }, index) => problemIf(name === 'etcd', `spec.pod.sidecars[${index}].name`, reserved)),
     ...sidecars.flatMap((sidecar, index) => checkMounts(sidecar.volumeMounts ?? [], `spec.pod.sidecars[${index}]`)),
     ...checkMounts(volumeMounts, 'spec.pod'),
     ...volumeMounts.flatMap(({ mountPath }, index) =>
-      problemIf(hidesOwn(mountPath), `spec.pod.volumeMounts[${index}].mountPath`, "Would hide the member's data or certificates. Choose another path."),
+      problemIf(
+        hidesOwn(mountPath),
+        `spec.pod.volumeMounts[${index}].mountPath`,
+        "Would hide the member's data or certificates. Choose another path.",
+      ),
     ),
   ];
 }
@@ -53,7 +63,8 @@ function checkVolumes({ pod = {}, tls }: ClusterSpec): FieldProblem[] {
 /** A tag or digest that stays would leave the members on their old version. */
 function checkPinsFollow(stored: ClusterSpec, { version, image }: ClusterSpec): FieldProblem[] {
   const message = `Belongs to etcd ${stored.version}. Give that of ${version} in the same edit as spec.version, or remove it.`;
-  const isStale = (pin: 'tag' | 'digest'): unknown => stored.version !== version && image?.[pin] && image[pin] === stored.image?.[pin];
+  const isStale = (pin: 'tag' | 'digest'): unknown =>
+    stored.version !== version && image?.[pin] && image[pin] === stored.image?.[pin];
   return (['tag', 'digest'] as const).flatMap((pin) => problemIf(isStale(pin), `spec.image.${pin}`, message));
 }
 
@@ -70,7 +81,9 @@ export function validate(declaration: Declaration): FieldProblem[] {
     ...checkTag(spec),
     ...checkVolumes(spec),
     ...checkExposure(spec),
-    ...(['labels', 'annotations'] as const).flatMap((field) => checkReservedKeys(spec, field, HUB_KEY, 'The hub', 'expose')),
+    ...(['labels', 'annotations'] as const).flatMap((field) =>
+      checkReservedKeys(spec, field, HUB_KEY, 'The hub', 'expose'),
+    ),
     ...checkReservedKeys(spec, 'labels', HUB_KEY, 'The hub'),
     ...checkReservedKeys(spec, 'annotations', HUB_KEY, 'The hub'),
   ];

@@ -51,7 +51,9 @@ export async function issuePeerFiles(scope: ClusterScope, peer: Peer): Promise<P
   ];
   const server = await certificates.certificate(`${peer.name}-server`, {
     commonName: peer.name,
-    hosts: [...new Set([...hosts, ...publishedHosts(scope.published), ...(scope.cluster.spec.expose?.hostnames ?? [])])],
+    hosts: [
+      ...new Set([...hosts, ...publishedHosts(scope.published), ...(scope.cluster.spec.expose?.hostnames ?? [])]),
+    ],
   });
   const outside = peer.bridge && parseEndpoint(peer.bridge.url)?.host;
   const own = await certificates.certificate(`${peer.name}-peer`, {

@@ -43,7 +43,11 @@ export function checkManaged({ name, spec }: Declaration): FieldProblem[] {
       'Must start with a letter, as the Services named after it must.',
     ),
     ...checkReservedFlags(spec),
-    ...problemIf(spec.expose?.hostnames?.length && !spec.tls?.enabled, 'spec.expose.hostnames', 'These go into certificates, and the cluster has no TLS. Remove them.'),
+    ...problemIf(
+      spec.expose?.hostnames?.length && !spec.tls?.enabled,
+      'spec.expose.hostnames',
+      'These go into certificates, and the cluster has no TLS. Remove them.',
+    ),
   ];
 }
 

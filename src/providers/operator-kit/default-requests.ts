@@ -14,7 +14,9 @@ export function withDefaultRequests<T extends KubeObject>(
   translate: (cluster: Declaration) => Desired<T>,
 ): Desired<T> {
   const { spec } = cluster;
-  const requests = live ? parseJson(live.metadata.annotations?.[ANNOTATION] ?? '') : !spec.pod?.resources && DEFAULT_REQUESTS;
+  const requests = live
+    ? parseJson(live.metadata.annotations?.[ANNOTATION] ?? '')
+    : !spec.pod?.resources && DEFAULT_REQUESTS;
   if (!isObject(requests)) return translate(cluster);
   const resources = spec.pod?.resources ?? { requests: requests as Record<string, string> };
   const translation = translate({ ...cluster, spec: { ...spec, pod: { ...spec.pod, resources } } });

@@ -1,4 +1,9 @@
-import type { V1LabelSelector, V1TopologySpreadConstraint, V1PersistentVolumeClaimSpec, V1ResourceRequirements } from '@kubernetes/client-node';
+import type {
+  V1LabelSelector,
+  V1TopologySpreadConstraint,
+  V1PersistentVolumeClaimSpec,
+  V1ResourceRequirements,
+} from '@kubernetes/client-node';
 import type { ClusterSpec } from '../../api/cluster.js';
 import type { PodSettings } from '../../api/pod-settings.js';
 import { etcdVariableOf } from '../../api/quota.js';
@@ -73,7 +78,10 @@ export function resourcesOf({ resources }: Pick<PodSettings, 'resources'>): V1Re
 }
 
 /** A constraint with no selector would count no pod, so it gets that of the members. */
-export function spreadConstraintsOf({ topologySpreadConstraints }: PodSettings, labelSelector: V1LabelSelector): V1TopologySpreadConstraint[] | undefined {
+export function spreadConstraintsOf(
+  { topologySpreadConstraints }: PodSettings,
+  labelSelector: V1LabelSelector,
+): V1TopologySpreadConstraint[] | undefined {
   return topologySpreadConstraints?.map((constraint) => ({ labelSelector, ...constraint }));
 }
 

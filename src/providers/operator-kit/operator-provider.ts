@@ -270,7 +270,11 @@ export abstract class OperatorProvider<Resource extends OperatorResource>
       : done;
   }
 
-  private async translate({ objects }: ClusterScope, cluster: Declaration, facts: ContextFacts): Promise<Desired<Resource>> {
+  private async translate(
+    { objects }: ClusterScope,
+    cluster: Declaration,
+    facts: ContextFacts,
+  ): Promise<Desired<Resource>> {
     const translate = (declared: Declaration): Desired<Resource> => this.descriptor.translate(declared, facts);
     if (!this.supports.fields.includes('pod.resources')) return translate(cluster);
     return withDefaultRequests(cluster, await objects.peek(this.operator, referenceTo(cluster)), translate);

@@ -25,7 +25,14 @@ export async function startCluster(site: Site, name: string, index: number, zone
   const places = zones.map((_, worker) => workerAddresses(lease.slot, index, worker));
   const workers = places.map((own, worker) => {
     const [zone, neighbours] = [zones[worker], places.filter((other) => other !== own)];
-    return new SandboxNode(site, { name: `${name}-${zone}`, zone, addresses: own, neighbours, dnsAddress, files: credentials });
+    return new SandboxNode(site, {
+      name: `${name}-${zone}`,
+      zone,
+      addresses: own,
+      neighbours,
+      dnsAddress,
+      files: credentials,
+    });
   });
   for (const node of [controlPlane, ...workers]) await node.boot();
   const cluster: KubeCluster = {

@@ -25,7 +25,9 @@ export function startLoadBalancers(clusters: KubeCluster[], namespace: string, {
     const ip = cluster.nodeAddress.replace(/\d+$/, String(FIRST + made.length));
     const hostname = `${service.metadata?.uid}.balancer.invalid`;
     const status = { loadBalancer: { ingress: [{ hostname }, { ip }] } };
-    await apis.get(cluster)?.send('PUT', `${path}/${service.metadata?.name}/status`, { ...service, status });
+    await apis
+      .get(cluster)
+      ?.send('PUT', `${path}/${service.metadata?.name}/status`, Object.assign(service, { status }));
     made.push({ cluster, ip, hostname });
     await runNetworkTool(cluster, ['ip', 'address', 'add', `${ip}/32`, 'dev', 'eth0']);
   }
@@ -34,7 +36,9 @@ export function startLoadBalancers(clusters: KubeCluster[], namespace: string, {
     for (let resolvesAt = Infinity; !stopping.signal.aborted; await sleep(500)) {
       for (const [cluster, api] of apis) {
         const { items } = await api.get<{ items: V1Service[] }>(path);
-        const waiting = items.filter(({ spec, status }) => spec?.type === 'LoadBalancer' && !status?.loadBalancer?.ingress);
+        const waiting = items.filter(
+          ({ spec, status }) => spec?.type === 'LoadBalancer' && !status?.loadBalancer?.ingress,
+        );
         // A Service that has changed meanwhile gets its turn in the next round.
         for (const service of waiting) await provision(cluster, service).catch(() => {});
       }
@@ -49,7 +53,8 @@ export function startLoadBalancers(clusters: KubeCluster[], namespace: string, {
   return async function stop(): Promise<void> {
     stopping.abort();
     await running;
-    for (const { cluster, ip } of made) await runNetworkTool(cluster, ['ip', 'address', 'del', `${ip}/32`, 'dev', 'eth0']);
+    for (const { cluster, ip } of made)
+      await runNetworkTool(cluster, ['ip', 'address', 'del', `${ip}/32`, 'dev', 'eth0']);
     await Promise.all([...apis.values()].map((api) => api.close()));
   };
 }

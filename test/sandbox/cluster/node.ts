@@ -100,7 +100,17 @@ export class SandboxNode implements KubeNode {
     const { lease, programs } = this.site;
     // The keeper waits for this lock before it removes the folder.
     const lock = ['--shared', '--no-fork', lease.folder];
-    const isolate = ['unshare', '--net', '--mount', '--uts', '--ipc', '--pid', '--fork', '--kill-child', '--mount-proc'];
+    const isolate = [
+      'unshare',
+      '--net',
+      '--mount',
+      '--uts',
+      '--ipc',
+      '--pid',
+      '--fork',
+      '--kill-child',
+      '--mount-proc',
+    ];
     const places = [this.folder, programs.kubernetes, programs.store, programs.debian];
     const init = ['/bin/sh', INIT, this.name, this.plan.addresses.clusterPodRange, ...places];
     // Nothing else of the environment goes in: a proxy or an ETCD_* setting would reach the daemons.

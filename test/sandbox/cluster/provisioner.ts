@@ -28,7 +28,11 @@ const DEFAULT_CLASS: V1StorageClass = {
 };
 
 /** Gives each claim a folder on one node, and removes it with the claim. Resolves with the function that stops it. */
-export async function startProvisioner(cluster: KubeCluster, nodes: KubeNode[], api: Api): Promise<() => Promise<void>> {
+export async function startProvisioner(
+  cluster: KubeCluster,
+  nodes: KubeNode[],
+  api: Api,
+): Promise<() => Promise<void>> {
   await api.send('POST', CLASSES, DEFAULT_CLASS);
   const log = (error: unknown) =>
     appendFile(join(cluster.folder, 'logs', 'provisioner.log'), `${String(error)}\n`).catch(() => {});

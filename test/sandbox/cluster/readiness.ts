@@ -20,8 +20,12 @@ export async function waitForNodes(cluster: KubeCluster, nodes: KubeNode[], api:
   dns.setServers([cluster.nodeAddress]);
   await waitDuringStart(cluster, 'controllers', () => api.get('/api/v1/namespaces/default/serviceaccounts/default'));
   for (const node of nodes) {
-    await waitDuringStart(node, 'kubelet', async () => acceptsPods(await api.get<V1Node>(`/api/v1/nodes/${node.name}`)));
-    await waitDuringStart(node, 'kube-proxy', () => answersOk(`http://${node.nodeAddress}:${KUBE_PROXY_HEALTH_PORT}/healthz`));
+    await waitDuringStart(node, 'kubelet', async () =>
+      acceptsPods(await api.get<V1Node>(`/api/v1/nodes/${node.name}`)),
+    );
+    await waitDuringStart(node, 'kube-proxy', () =>
+      answersOk(`http://${node.nodeAddress}:${KUBE_PROXY_HEALTH_PORT}/healthz`),
+    );
   }
   await waitDuringStart(cluster, 'DNS', () => dns.resolve4('kubernetes.default.svc.cluster.local'));
 }

@@ -1,25 +1,25 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
+import { secureContextFor } from '../../../src/lib/trust.js';
 import { answersOk } from '../http.js';
 import type { EtcdBuild } from '../programs/etcd.js';
 import { run } from '../run.js';
 import { waitFor } from '../wait.js';
 import { ServerProcess } from './server-process.js';
 import { acceptsConnections, freePort } from './ports.js';
-import { setUpTls, type ClientTls } from './tls.js';
+import { setUpTls, type ClientTls, type TlsOptions } from './tls.js';
 import { startWatchdog } from './watchdog.js';
 
-export interface LocalEtcdOptions {
+export interface LocalEtcdOptions extends TlsOptions {
   build: EtcdBuild;
   size: number;
-  tls?: 'server' | 'mutual';
   /** The prefix of each member's name. Default: member. */
   namePrefix?: string;
-  /** The names in the server certificate, instead of localhost and 127.0.0.1. */
-  serverNames?: string[];
   /** The host in the advertised client URLs. The members still listen on 127.0.0.1. */
   advertiseHost?: string;
+  /** The client URLs that a member advertises, given its own. */
+  advertise?: (own: string) => string[];
   /** More flags for every member. */
   args?: string[];
 }
@@ -51,11 +51,11 @@ export interface LocalEtcd {
 
 /** Starts an etcd cluster as plain processes on loopback. The members end with this process at the latest. */
 export async function startLocalEtcd(options: LocalEtcdOptions): Promise<LocalEtcd> {
-  const { build, size, advertiseHost = '127.0.0.1', args = [] } = options;
+  const { build, size, advertiseHost = '127.0.0.1', advertise = (own) => [own], args = [] } = options;
   if (!Number.isInteger(size) || size < 1) throw new Error(`An etcd cluster cannot have ${size} members.`);
   const folder = await mkdtemp(join(tmpdir(), 'etcdhub-etcd-'));
   const watchdog = startWatchdog(folder);
-  const tls = options.tls && (await setUpTls(folder, options.tls, options.serverNames));
+  const tls = options.tls && (await setUpTls(folder, options));
   const scheme = tls ? 'https' : 'http';
   const seats = await Promise.all(
     Array.from({ length: size }, async (_, index) => ({
@@ -82,7 +82,7 @@ export async function startLocalEtcd(options: LocalEtcdOptions): Promise<LocalEt
     const flags = [
       ...identity,
       `--listen-client-urls=${clientUrl}`,
-      `--advertise-client-urls=${scheme}://${advertiseHost}:${port}`,
+      `--advertise-client-urls=${advertise(`${scheme}://${advertiseHost}:${port}`).join(',')}`,
       `--listen-peer-urls=${peerUrl}`,
       ...(tls?.etcdFlags ?? []),
       ...args,
@@ -91,7 +91,10 @@ export async function startLocalEtcd(options: LocalEtcdOptions): Promise<LocalEt
     processes.push(member);
     // The certificate may name other hosts on purpose, so only its issuer is checked.
     const isHealthy = () =>
-      answersOk(`${clientUrl}/health?exclude=NOSPACE`, { ...tls?.client, checkServerIdentity: () => undefined });
+      answersOk(`${clientUrl}/health?exclude=NOSPACE`, {
+        secureContext: tls && secureContextFor(tls.client),
+        checkServerIdentity: () => undefined,
+      });
     return {
       name,
       clientUrl,

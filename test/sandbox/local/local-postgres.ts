@@ -33,10 +33,12 @@ export async function startManagedPostgres() {
   const [unshare, mount] = [requireProgram('unshare'), requireProgram('mount')];
   const mounts = `${mount} --bind "$0" ${POSTGRES_PREFIX} && ${mount} -t tmpfs -o size=24m,uid=65534,mode=700 small "$1"`;
   /** The arguments with which unshare runs a command, with the programs and the small disk mounted. */
-  const confined = (...command: string[]) => [
-    ...['-m', '/bin/sh', '-c', `${mounts} && shift && exec "$@"`, programs, small],
-    ...[requireProgram('setpriv'), ...AS_NOBODY, ...command],
-  ];
+  const confined = (...command: string[]) =>
+    ['-m', '/bin/sh', '-c', `${mounts} && shift && exec "$@"`, programs, small].concat(
+      requireProgram('setpriv'),
+      AS_NOBODY,
+      command,
+    );
   const certificate = await authority.issue('postgres', ['localhost']);
   await mkdir(small);
   await writeFile(caFile, authority.cert);

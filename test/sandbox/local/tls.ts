@@ -8,14 +8,22 @@ export interface ClientTls {
   key: string;
 }
 
+export interface TlsOptions {
+  tls?: 'server' | 'mutual';
+  /** The names in the server certificate, instead of localhost and 127.0.0.1. */
+  serverNames?: string[];
+  /** The CA is not a root. */
+  issuingCa?: boolean;
+}
+
 export interface TlsSetup {
   client: ClientTls;
   etcdFlags: string[];
   etcdctlFlags: string[];
 }
 
-export async function setUpTls(folder: string, mode: 'server' | 'mutual', serverNames?: string[]): Promise<TlsSetup> {
-  const authority = await createAuthority('local etcd CA');
+export async function setUpTls(folder: string, { tls: mode, serverNames, issuingCa }: TlsOptions): Promise<TlsSetup> {
+  const authority = await createAuthority('local etcd CA', { isIssuing: issuingCa });
   const server = await authority.issue('server', serverNames ?? ['localhost', '127.0.0.1']);
   const client = await authority.issue('client');
   const save = async (name: string, pem: string) => {

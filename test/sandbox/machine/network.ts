@@ -10,7 +10,10 @@ export interface Network {
 
 export const POD_BRIDGE = 'pods';
 
-const macAddressOf = (address: string) => `02:00:${Buffer.from(address.split('.').map(Number)).toString('hex').replace(/..(?!$)/g, '$&:')}`;
+const macAddressOf = (address: string) =>
+  `02:00:${Buffer.from(address.split('.').map(Number))
+    .toString('hex')
+    .replace(/..(?!$)/g, '$&:')}`;
 
 /**
  * Joins the host and the nodes on one bridge. The bridge has a namespace of its own,

@@ -640,6 +640,24 @@ export interface paths {
         patch: operations["SchedulesController_patch"];
         trace?: never;
     };
+    "/api/v1/contexts/{name}/check": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["ContextChecksController_check"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/hub": {
         parameters: {
             query?: never;
@@ -1083,6 +1101,9 @@ export interface components {
                 };
                 image?: {
                     repository?: string;
+                    tag?: string;
+                    digest?: string;
+                    pullPolicy?: "IfNotPresent" | "Always" | "Never";
                 };
                 pod?: {
                     resources?: {
@@ -1281,10 +1302,179 @@ export interface components {
                             };
                         };
                     }[];
+                    securityContext?: {
+                        runAsUser?: number;
+                        runAsGroup?: number;
+                        runAsNonRoot?: boolean;
+                        seccompProfile?: {
+                            type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                            localhostProfile?: string;
+                        };
+                        appArmorProfile?: {
+                            type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                            localhostProfile?: string;
+                        };
+                        seLinuxOptions?: {
+                            user?: string;
+                            role?: string;
+                            type?: string;
+                            level?: string;
+                        };
+                        fsGroup?: number;
+                        fsGroupChangePolicy?: "OnRootMismatch" | "Always";
+                        supplementalGroups?: number[];
+                        supplementalGroupsPolicy?: "Merge" | "Strict";
+                        seLinuxChangePolicy?: "MountOption" | "Recursive";
+                        sysctls?: {
+                            name: string;
+                            value: string;
+                        }[];
+                    };
+                    containerSecurityContext?: {
+                        runAsUser?: number;
+                        runAsGroup?: number;
+                        runAsNonRoot?: boolean;
+                        seccompProfile?: {
+                            type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                            localhostProfile?: string;
+                        };
+                        appArmorProfile?: {
+                            type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                            localhostProfile?: string;
+                        };
+                        seLinuxOptions?: {
+                            user?: string;
+                            role?: string;
+                            type?: string;
+                            level?: string;
+                        };
+                        privileged?: boolean;
+                        allowPrivilegeEscalation?: boolean;
+                        readOnlyRootFilesystem?: boolean;
+                        procMount?: "Default" | "Unmasked";
+                        capabilities?: {
+                            add?: string[];
+                            drop?: string[];
+                        };
+                    };
+                    imagePullSecrets?: {
+                        name: string;
+                    }[];
+                    priorityClassName?: string;
+                    serviceAccountName?: string;
+                    runtimeClassName?: string;
+                    topologySpreadConstraints?: {
+                        topologyKey: string;
+                        maxSkew: number;
+                        whenUnsatisfiable: "DoNotSchedule" | "ScheduleAnyway";
+                        labelSelector?: {
+                            matchLabels?: {
+                                [key: string]: string;
+                            };
+                            matchExpressions?: {
+                                key: string;
+                                operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                values?: string[];
+                            }[];
+                        };
+                        minDomains?: number;
+                        matchLabelKeys?: string[];
+                        nodeAffinityPolicy?: "Honor" | "Ignore";
+                        nodeTaintsPolicy?: "Honor" | "Ignore";
+                    }[];
+                    sidecars?: ({
+                        name: string;
+                        image: string;
+                        restartPolicy?: "Always";
+                        securityContext?: {
+                            runAsUser?: number;
+                            runAsGroup?: number;
+                            runAsNonRoot?: boolean;
+                            seccompProfile?: {
+                                type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                localhostProfile?: string;
+                            };
+                            appArmorProfile?: {
+                                type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                localhostProfile?: string;
+                            };
+                            seLinuxOptions?: {
+                                user?: string;
+                                role?: string;
+                                type?: string;
+                                level?: string;
+                            };
+                            privileged?: boolean;
+                            allowPrivilegeEscalation?: boolean;
+                            readOnlyRootFilesystem?: boolean;
+                            procMount?: "Default" | "Unmasked";
+                            capabilities?: {
+                                add?: string[];
+                                drop?: string[];
+                            };
+                        };
+                        volumeMounts?: ({
+                            name: string;
+                            mountPath: string;
+                        } & {
+                            [key: string]: unknown;
+                        })[];
+                    } & {
+                        [key: string]: unknown;
+                    })[];
+                    volumes?: ({
+                        name: string;
+                    } & {
+                        [key: string]: unknown;
+                    })[];
+                    volumeMounts?: ({
+                        name: string;
+                        mountPath: string;
+                    } & {
+                        [key: string]: unknown;
+                    })[];
                 };
                 args?: string[];
                 expose?: {
                     type?: "ClusterIP" | "NodePort" | "LoadBalancer";
+                    annotations?: {
+                        [key: string]: string;
+                    };
+                    labels?: {
+                        [key: string]: string;
+                    };
+                    loadBalancerClass?: string;
+                    loadBalancerSourceRanges?: string[];
+                    nodePort?: number;
+                    hostnames?: string[];
+                };
+                networkPolicy?: {
+                    from?: {
+                        podSelector?: {
+                            matchLabels?: {
+                                [key: string]: string;
+                            };
+                            matchExpressions?: {
+                                key: string;
+                                operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                values?: string[];
+                            }[];
+                        };
+                        namespaceSelector?: {
+                            matchLabels?: {
+                                [key: string]: string;
+                            };
+                            matchExpressions?: {
+                                key: string;
+                                operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                values?: string[];
+                            }[];
+                        };
+                        ipBlock?: {
+                            cidr: string;
+                            except?: string[];
+                        };
+                    }[];
                 };
                 providerOptions?: {
                     [key: string]: unknown;
@@ -1397,6 +1587,12 @@ export interface components {
                     placement?: {
                         enabled?: boolean;
                     };
+                    resources?: {
+                        enabled?: boolean;
+                    };
+                    exposure?: {
+                        enabled?: boolean;
+                    };
                     volumes?: {
                         enabled?: boolean;
                     };
@@ -1411,6 +1607,7 @@ export interface components {
                     from?: {
                         backup?: string;
                         objectURL?: string;
+                        skipHashCheck?: boolean;
                         secretRef?: {
                             name: string;
                         };
@@ -1508,6 +1705,9 @@ export interface components {
                         };
                         image?: {
                             repository?: string;
+                            tag?: string;
+                            digest?: string;
+                            pullPolicy?: "IfNotPresent" | "Always" | "Never";
                         };
                         pod?: {
                             resources?: {
@@ -1706,10 +1906,179 @@ export interface components {
                                     };
                                 };
                             }[];
+                            securityContext?: {
+                                runAsUser?: number;
+                                runAsGroup?: number;
+                                runAsNonRoot?: boolean;
+                                seccompProfile?: {
+                                    type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                    localhostProfile?: string;
+                                };
+                                appArmorProfile?: {
+                                    type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                    localhostProfile?: string;
+                                };
+                                seLinuxOptions?: {
+                                    user?: string;
+                                    role?: string;
+                                    type?: string;
+                                    level?: string;
+                                };
+                                fsGroup?: number;
+                                fsGroupChangePolicy?: "OnRootMismatch" | "Always";
+                                supplementalGroups?: number[];
+                                supplementalGroupsPolicy?: "Merge" | "Strict";
+                                seLinuxChangePolicy?: "MountOption" | "Recursive";
+                                sysctls?: {
+                                    name: string;
+                                    value: string;
+                                }[];
+                            };
+                            containerSecurityContext?: {
+                                runAsUser?: number;
+                                runAsGroup?: number;
+                                runAsNonRoot?: boolean;
+                                seccompProfile?: {
+                                    type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                    localhostProfile?: string;
+                                };
+                                appArmorProfile?: {
+                                    type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                    localhostProfile?: string;
+                                };
+                                seLinuxOptions?: {
+                                    user?: string;
+                                    role?: string;
+                                    type?: string;
+                                    level?: string;
+                                };
+                                privileged?: boolean;
+                                allowPrivilegeEscalation?: boolean;
+                                readOnlyRootFilesystem?: boolean;
+                                procMount?: "Default" | "Unmasked";
+                                capabilities?: {
+                                    add?: string[];
+                                    drop?: string[];
+                                };
+                            };
+                            imagePullSecrets?: {
+                                name: string;
+                            }[];
+                            priorityClassName?: string;
+                            serviceAccountName?: string;
+                            runtimeClassName?: string;
+                            topologySpreadConstraints?: {
+                                topologyKey: string;
+                                maxSkew: number;
+                                whenUnsatisfiable: "DoNotSchedule" | "ScheduleAnyway";
+                                labelSelector?: {
+                                    matchLabels?: {
+                                        [key: string]: string;
+                                    };
+                                    matchExpressions?: {
+                                        key: string;
+                                        operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                        values?: string[];
+                                    }[];
+                                };
+                                minDomains?: number;
+                                matchLabelKeys?: string[];
+                                nodeAffinityPolicy?: "Honor" | "Ignore";
+                                nodeTaintsPolicy?: "Honor" | "Ignore";
+                            }[];
+                            sidecars?: ({
+                                name: string;
+                                image: string;
+                                restartPolicy?: "Always";
+                                securityContext?: {
+                                    runAsUser?: number;
+                                    runAsGroup?: number;
+                                    runAsNonRoot?: boolean;
+                                    seccompProfile?: {
+                                        type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                        localhostProfile?: string;
+                                    };
+                                    appArmorProfile?: {
+                                        type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                        localhostProfile?: string;
+                                    };
+                                    seLinuxOptions?: {
+                                        user?: string;
+                                        role?: string;
+                                        type?: string;
+                                        level?: string;
+                                    };
+                                    privileged?: boolean;
+                                    allowPrivilegeEscalation?: boolean;
+                                    readOnlyRootFilesystem?: boolean;
+                                    procMount?: "Default" | "Unmasked";
+                                    capabilities?: {
+                                        add?: string[];
+                                        drop?: string[];
+                                    };
+                                };
+                                volumeMounts?: ({
+                                    name: string;
+                                    mountPath: string;
+                                } & {
+                                    [key: string]: unknown;
+                                })[];
+                            } & {
+                                [key: string]: unknown;
+                            })[];
+                            volumes?: ({
+                                name: string;
+                            } & {
+                                [key: string]: unknown;
+                            })[];
+                            volumeMounts?: ({
+                                name: string;
+                                mountPath: string;
+                            } & {
+                                [key: string]: unknown;
+                            })[];
                         };
                         args?: string[];
                         expose?: {
                             type?: "ClusterIP" | "NodePort" | "LoadBalancer";
+                            annotations?: {
+                                [key: string]: string;
+                            };
+                            labels?: {
+                                [key: string]: string;
+                            };
+                            loadBalancerClass?: string;
+                            loadBalancerSourceRanges?: string[];
+                            nodePort?: number;
+                            hostnames?: string[];
+                        };
+                        networkPolicy?: {
+                            from?: {
+                                podSelector?: {
+                                    matchLabels?: {
+                                        [key: string]: string;
+                                    };
+                                    matchExpressions?: {
+                                        key: string;
+                                        operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                        values?: string[];
+                                    }[];
+                                };
+                                namespaceSelector?: {
+                                    matchLabels?: {
+                                        [key: string]: string;
+                                    };
+                                    matchExpressions?: {
+                                        key: string;
+                                        operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                        values?: string[];
+                                    }[];
+                                };
+                                ipBlock?: {
+                                    cidr: string;
+                                    except?: string[];
+                                };
+                            }[];
                         };
                         providerOptions?: {
                             [key: string]: unknown;
@@ -1822,6 +2191,12 @@ export interface components {
                             placement?: {
                                 enabled?: boolean;
                             };
+                            resources?: {
+                                enabled?: boolean;
+                            };
+                            exposure?: {
+                                enabled?: boolean;
+                            };
                             volumes?: {
                                 enabled?: boolean;
                             };
@@ -1836,6 +2211,7 @@ export interface components {
                             from?: {
                                 backup?: string;
                                 objectURL?: string;
+                                skipHashCheck?: boolean;
                                 secretRef?: {
                                     name: string;
                                 };
@@ -1897,6 +2273,9 @@ export interface components {
                         };
                         image?: {
                             repository?: string;
+                            tag?: string;
+                            digest?: string;
+                            pullPolicy?: "IfNotPresent" | "Always" | "Never";
                         };
                         pod?: {
                             resources?: {
@@ -2095,10 +2474,179 @@ export interface components {
                                     };
                                 };
                             }[];
+                            securityContext?: {
+                                runAsUser?: number;
+                                runAsGroup?: number;
+                                runAsNonRoot?: boolean;
+                                seccompProfile?: {
+                                    type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                    localhostProfile?: string;
+                                };
+                                appArmorProfile?: {
+                                    type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                    localhostProfile?: string;
+                                };
+                                seLinuxOptions?: {
+                                    user?: string;
+                                    role?: string;
+                                    type?: string;
+                                    level?: string;
+                                };
+                                fsGroup?: number;
+                                fsGroupChangePolicy?: "OnRootMismatch" | "Always";
+                                supplementalGroups?: number[];
+                                supplementalGroupsPolicy?: "Merge" | "Strict";
+                                seLinuxChangePolicy?: "MountOption" | "Recursive";
+                                sysctls?: {
+                                    name: string;
+                                    value: string;
+                                }[];
+                            };
+                            containerSecurityContext?: {
+                                runAsUser?: number;
+                                runAsGroup?: number;
+                                runAsNonRoot?: boolean;
+                                seccompProfile?: {
+                                    type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                    localhostProfile?: string;
+                                };
+                                appArmorProfile?: {
+                                    type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                    localhostProfile?: string;
+                                };
+                                seLinuxOptions?: {
+                                    user?: string;
+                                    role?: string;
+                                    type?: string;
+                                    level?: string;
+                                };
+                                privileged?: boolean;
+                                allowPrivilegeEscalation?: boolean;
+                                readOnlyRootFilesystem?: boolean;
+                                procMount?: "Default" | "Unmasked";
+                                capabilities?: {
+                                    add?: string[];
+                                    drop?: string[];
+                                };
+                            };
+                            imagePullSecrets?: {
+                                name: string;
+                            }[];
+                            priorityClassName?: string;
+                            serviceAccountName?: string;
+                            runtimeClassName?: string;
+                            topologySpreadConstraints?: {
+                                topologyKey: string;
+                                maxSkew: number;
+                                whenUnsatisfiable: "DoNotSchedule" | "ScheduleAnyway";
+                                labelSelector?: {
+                                    matchLabels?: {
+                                        [key: string]: string;
+                                    };
+                                    matchExpressions?: {
+                                        key: string;
+                                        operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                        values?: string[];
+                                    }[];
+                                };
+                                minDomains?: number;
+                                matchLabelKeys?: string[];
+                                nodeAffinityPolicy?: "Honor" | "Ignore";
+                                nodeTaintsPolicy?: "Honor" | "Ignore";
+                            }[];
+                            sidecars?: ({
+                                name: string;
+                                image: string;
+                                restartPolicy?: "Always";
+                                securityContext?: {
+                                    runAsUser?: number;
+                                    runAsGroup?: number;
+                                    runAsNonRoot?: boolean;
+                                    seccompProfile?: {
+                                        type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                        localhostProfile?: string;
+                                    };
+                                    appArmorProfile?: {
+                                        type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                        localhostProfile?: string;
+                                    };
+                                    seLinuxOptions?: {
+                                        user?: string;
+                                        role?: string;
+                                        type?: string;
+                                        level?: string;
+                                    };
+                                    privileged?: boolean;
+                                    allowPrivilegeEscalation?: boolean;
+                                    readOnlyRootFilesystem?: boolean;
+                                    procMount?: "Default" | "Unmasked";
+                                    capabilities?: {
+                                        add?: string[];
+                                        drop?: string[];
+                                    };
+                                };
+                                volumeMounts?: ({
+                                    name: string;
+                                    mountPath: string;
+                                } & {
+                                    [key: string]: unknown;
+                                })[];
+                            } & {
+                                [key: string]: unknown;
+                            })[];
+                            volumes?: ({
+                                name: string;
+                            } & {
+                                [key: string]: unknown;
+                            })[];
+                            volumeMounts?: ({
+                                name: string;
+                                mountPath: string;
+                            } & {
+                                [key: string]: unknown;
+                            })[];
                         };
                         args?: string[];
                         expose?: {
                             type?: "ClusterIP" | "NodePort" | "LoadBalancer";
+                            annotations?: {
+                                [key: string]: string;
+                            };
+                            labels?: {
+                                [key: string]: string;
+                            };
+                            loadBalancerClass?: string;
+                            loadBalancerSourceRanges?: string[];
+                            nodePort?: number;
+                            hostnames?: string[];
+                        };
+                        networkPolicy?: {
+                            from?: {
+                                podSelector?: {
+                                    matchLabels?: {
+                                        [key: string]: string;
+                                    };
+                                    matchExpressions?: {
+                                        key: string;
+                                        operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                        values?: string[];
+                                    }[];
+                                };
+                                namespaceSelector?: {
+                                    matchLabels?: {
+                                        [key: string]: string;
+                                    };
+                                    matchExpressions?: {
+                                        key: string;
+                                        operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                        values?: string[];
+                                    }[];
+                                };
+                                ipBlock?: {
+                                    cidr: string;
+                                    except?: string[];
+                                };
+                            }[];
                         };
                         providerOptions?: {
                             [key: string]: unknown;
@@ -2211,6 +2759,12 @@ export interface components {
                             placement?: {
                                 enabled?: boolean;
                             };
+                            resources?: {
+                                enabled?: boolean;
+                            };
+                            exposure?: {
+                                enabled?: boolean;
+                            };
                             volumes?: {
                                 enabled?: boolean;
                             };
@@ -2225,6 +2779,7 @@ export interface components {
                             from?: {
                                 backup?: string;
                                 objectURL?: string;
+                                skipHashCheck?: boolean;
                                 secretRef?: {
                                     name: string;
                                 };
@@ -2388,6 +2943,9 @@ export interface components {
                     version?: string;
                     image?: {
                         repository?: string;
+                        tag?: string;
+                        digest?: string;
+                        pullPolicy?: "IfNotPresent" | "Always" | "Never";
                     };
                     storage?: {
                         size?: string | number;
@@ -2590,6 +3148,137 @@ export interface components {
                                 };
                             };
                         }[];
+                        securityContext?: {
+                            runAsUser?: number;
+                            runAsGroup?: number;
+                            runAsNonRoot?: boolean;
+                            seccompProfile?: {
+                                type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                localhostProfile?: string;
+                            };
+                            appArmorProfile?: {
+                                type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                localhostProfile?: string;
+                            };
+                            seLinuxOptions?: {
+                                user?: string;
+                                role?: string;
+                                type?: string;
+                                level?: string;
+                            };
+                            fsGroup?: number;
+                            fsGroupChangePolicy?: "OnRootMismatch" | "Always";
+                            supplementalGroups?: number[];
+                            supplementalGroupsPolicy?: "Merge" | "Strict";
+                            seLinuxChangePolicy?: "MountOption" | "Recursive";
+                            sysctls?: {
+                                name: string;
+                                value: string;
+                            }[];
+                        };
+                        containerSecurityContext?: {
+                            runAsUser?: number;
+                            runAsGroup?: number;
+                            runAsNonRoot?: boolean;
+                            seccompProfile?: {
+                                type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                localhostProfile?: string;
+                            };
+                            appArmorProfile?: {
+                                type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                localhostProfile?: string;
+                            };
+                            seLinuxOptions?: {
+                                user?: string;
+                                role?: string;
+                                type?: string;
+                                level?: string;
+                            };
+                            privileged?: boolean;
+                            allowPrivilegeEscalation?: boolean;
+                            readOnlyRootFilesystem?: boolean;
+                            procMount?: "Default" | "Unmasked";
+                            capabilities?: {
+                                add?: string[];
+                                drop?: string[];
+                            };
+                        };
+                        imagePullSecrets?: {
+                            name: string;
+                        }[];
+                        priorityClassName?: string;
+                        serviceAccountName?: string;
+                        runtimeClassName?: string;
+                        topologySpreadConstraints?: {
+                            topologyKey: string;
+                            maxSkew: number;
+                            whenUnsatisfiable: "DoNotSchedule" | "ScheduleAnyway";
+                            labelSelector?: {
+                                matchLabels?: {
+                                    [key: string]: string;
+                                };
+                                matchExpressions?: {
+                                    key: string;
+                                    operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                    values?: string[];
+                                }[];
+                            };
+                            minDomains?: number;
+                            matchLabelKeys?: string[];
+                            nodeAffinityPolicy?: "Honor" | "Ignore";
+                            nodeTaintsPolicy?: "Honor" | "Ignore";
+                        }[];
+                        sidecars?: ({
+                            name: string;
+                            image: string;
+                            restartPolicy?: "Always";
+                            securityContext?: {
+                                runAsUser?: number;
+                                runAsGroup?: number;
+                                runAsNonRoot?: boolean;
+                                seccompProfile?: {
+                                    type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                    localhostProfile?: string;
+                                };
+                                appArmorProfile?: {
+                                    type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                    localhostProfile?: string;
+                                };
+                                seLinuxOptions?: {
+                                    user?: string;
+                                    role?: string;
+                                    type?: string;
+                                    level?: string;
+                                };
+                                privileged?: boolean;
+                                allowPrivilegeEscalation?: boolean;
+                                readOnlyRootFilesystem?: boolean;
+                                procMount?: "Default" | "Unmasked";
+                                capabilities?: {
+                                    add?: string[];
+                                    drop?: string[];
+                                };
+                            };
+                            volumeMounts?: ({
+                                name: string;
+                                mountPath: string;
+                            } & {
+                                [key: string]: unknown;
+                            })[];
+                        } & {
+                            [key: string]: unknown;
+                        })[];
+                        volumes?: ({
+                            name: string;
+                        } & {
+                            [key: string]: unknown;
+                        })[];
+                        volumeMounts?: ({
+                            name: string;
+                            mountPath: string;
+                        } & {
+                            [key: string]: unknown;
+                        })[];
                     };
                     timeout?: string;
                 };
@@ -2627,6 +3316,7 @@ export interface components {
                 source: {
                     backup?: string;
                     objectURL?: string;
+                    skipHashCheck?: boolean;
                     secretRef?: {
                         name: string;
                     };
@@ -2669,6 +3359,9 @@ export interface components {
                         };
                         image?: {
                             repository?: string;
+                            tag?: string;
+                            digest?: string;
+                            pullPolicy?: "IfNotPresent" | "Always" | "Never";
                         };
                         pod?: {
                             resources?: {
@@ -2867,10 +3560,179 @@ export interface components {
                                     };
                                 };
                             }[];
+                            securityContext?: {
+                                runAsUser?: number;
+                                runAsGroup?: number;
+                                runAsNonRoot?: boolean;
+                                seccompProfile?: {
+                                    type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                    localhostProfile?: string;
+                                };
+                                appArmorProfile?: {
+                                    type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                    localhostProfile?: string;
+                                };
+                                seLinuxOptions?: {
+                                    user?: string;
+                                    role?: string;
+                                    type?: string;
+                                    level?: string;
+                                };
+                                fsGroup?: number;
+                                fsGroupChangePolicy?: "OnRootMismatch" | "Always";
+                                supplementalGroups?: number[];
+                                supplementalGroupsPolicy?: "Merge" | "Strict";
+                                seLinuxChangePolicy?: "MountOption" | "Recursive";
+                                sysctls?: {
+                                    name: string;
+                                    value: string;
+                                }[];
+                            };
+                            containerSecurityContext?: {
+                                runAsUser?: number;
+                                runAsGroup?: number;
+                                runAsNonRoot?: boolean;
+                                seccompProfile?: {
+                                    type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                    localhostProfile?: string;
+                                };
+                                appArmorProfile?: {
+                                    type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                    localhostProfile?: string;
+                                };
+                                seLinuxOptions?: {
+                                    user?: string;
+                                    role?: string;
+                                    type?: string;
+                                    level?: string;
+                                };
+                                privileged?: boolean;
+                                allowPrivilegeEscalation?: boolean;
+                                readOnlyRootFilesystem?: boolean;
+                                procMount?: "Default" | "Unmasked";
+                                capabilities?: {
+                                    add?: string[];
+                                    drop?: string[];
+                                };
+                            };
+                            imagePullSecrets?: {
+                                name: string;
+                            }[];
+                            priorityClassName?: string;
+                            serviceAccountName?: string;
+                            runtimeClassName?: string;
+                            topologySpreadConstraints?: {
+                                topologyKey: string;
+                                maxSkew: number;
+                                whenUnsatisfiable: "DoNotSchedule" | "ScheduleAnyway";
+                                labelSelector?: {
+                                    matchLabels?: {
+                                        [key: string]: string;
+                                    };
+                                    matchExpressions?: {
+                                        key: string;
+                                        operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                        values?: string[];
+                                    }[];
+                                };
+                                minDomains?: number;
+                                matchLabelKeys?: string[];
+                                nodeAffinityPolicy?: "Honor" | "Ignore";
+                                nodeTaintsPolicy?: "Honor" | "Ignore";
+                            }[];
+                            sidecars?: ({
+                                name: string;
+                                image: string;
+                                restartPolicy?: "Always";
+                                securityContext?: {
+                                    runAsUser?: number;
+                                    runAsGroup?: number;
+                                    runAsNonRoot?: boolean;
+                                    seccompProfile?: {
+                                        type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                        localhostProfile?: string;
+                                    };
+                                    appArmorProfile?: {
+                                        type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                        localhostProfile?: string;
+                                    };
+                                    seLinuxOptions?: {
+                                        user?: string;
+                                        role?: string;
+                                        type?: string;
+                                        level?: string;
+                                    };
+                                    privileged?: boolean;
+                                    allowPrivilegeEscalation?: boolean;
+                                    readOnlyRootFilesystem?: boolean;
+                                    procMount?: "Default" | "Unmasked";
+                                    capabilities?: {
+                                        add?: string[];
+                                        drop?: string[];
+                                    };
+                                };
+                                volumeMounts?: ({
+                                    name: string;
+                                    mountPath: string;
+                                } & {
+                                    [key: string]: unknown;
+                                })[];
+                            } & {
+                                [key: string]: unknown;
+                            })[];
+                            volumes?: ({
+                                name: string;
+                            } & {
+                                [key: string]: unknown;
+                            })[];
+                            volumeMounts?: ({
+                                name: string;
+                                mountPath: string;
+                            } & {
+                                [key: string]: unknown;
+                            })[];
                         };
                         args?: string[];
                         expose?: {
                             type?: "ClusterIP" | "NodePort" | "LoadBalancer";
+                            annotations?: {
+                                [key: string]: string;
+                            };
+                            labels?: {
+                                [key: string]: string;
+                            };
+                            loadBalancerClass?: string;
+                            loadBalancerSourceRanges?: string[];
+                            nodePort?: number;
+                            hostnames?: string[];
+                        };
+                        networkPolicy?: {
+                            from?: {
+                                podSelector?: {
+                                    matchLabels?: {
+                                        [key: string]: string;
+                                    };
+                                    matchExpressions?: {
+                                        key: string;
+                                        operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                        values?: string[];
+                                    }[];
+                                };
+                                namespaceSelector?: {
+                                    matchLabels?: {
+                                        [key: string]: string;
+                                    };
+                                    matchExpressions?: {
+                                        key: string;
+                                        operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                        values?: string[];
+                                    }[];
+                                };
+                                ipBlock?: {
+                                    cidr: string;
+                                    except?: string[];
+                                };
+                            }[];
                         };
                         providerOptions?: {
                             [key: string]: unknown;
@@ -2983,6 +3845,12 @@ export interface components {
                             placement?: {
                                 enabled?: boolean;
                             };
+                            resources?: {
+                                enabled?: boolean;
+                            };
+                            exposure?: {
+                                enabled?: boolean;
+                            };
                             volumes?: {
                                 enabled?: boolean;
                             };
@@ -2997,6 +3865,7 @@ export interface components {
                             from?: {
                                 backup?: string;
                                 objectURL?: string;
+                                skipHashCheck?: boolean;
                                 secretRef?: {
                                     name: string;
                                 };
@@ -3122,6 +3991,9 @@ export interface components {
                 };
                 image?: {
                     repository?: string;
+                    tag?: string;
+                    digest?: string;
+                    pullPolicy?: "IfNotPresent" | "Always" | "Never";
                 };
                 pod?: {
                     resources?: {
@@ -3320,10 +4192,179 @@ export interface components {
                             };
                         };
                     }[];
+                    securityContext?: {
+                        runAsUser?: number;
+                        runAsGroup?: number;
+                        runAsNonRoot?: boolean;
+                        seccompProfile?: {
+                            type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                            localhostProfile?: string;
+                        };
+                        appArmorProfile?: {
+                            type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                            localhostProfile?: string;
+                        };
+                        seLinuxOptions?: {
+                            user?: string;
+                            role?: string;
+                            type?: string;
+                            level?: string;
+                        };
+                        fsGroup?: number;
+                        fsGroupChangePolicy?: "OnRootMismatch" | "Always";
+                        supplementalGroups?: number[];
+                        supplementalGroupsPolicy?: "Merge" | "Strict";
+                        seLinuxChangePolicy?: "MountOption" | "Recursive";
+                        sysctls?: {
+                            name: string;
+                            value: string;
+                        }[];
+                    };
+                    containerSecurityContext?: {
+                        runAsUser?: number;
+                        runAsGroup?: number;
+                        runAsNonRoot?: boolean;
+                        seccompProfile?: {
+                            type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                            localhostProfile?: string;
+                        };
+                        appArmorProfile?: {
+                            type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                            localhostProfile?: string;
+                        };
+                        seLinuxOptions?: {
+                            user?: string;
+                            role?: string;
+                            type?: string;
+                            level?: string;
+                        };
+                        privileged?: boolean;
+                        allowPrivilegeEscalation?: boolean;
+                        readOnlyRootFilesystem?: boolean;
+                        procMount?: "Default" | "Unmasked";
+                        capabilities?: {
+                            add?: string[];
+                            drop?: string[];
+                        };
+                    };
+                    imagePullSecrets?: {
+                        name: string;
+                    }[];
+                    priorityClassName?: string;
+                    serviceAccountName?: string;
+                    runtimeClassName?: string;
+                    topologySpreadConstraints?: {
+                        topologyKey: string;
+                        maxSkew: number;
+                        whenUnsatisfiable: "DoNotSchedule" | "ScheduleAnyway";
+                        labelSelector?: {
+                            matchLabels?: {
+                                [key: string]: string;
+                            };
+                            matchExpressions?: {
+                                key: string;
+                                operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                values?: string[];
+                            }[];
+                        };
+                        minDomains?: number;
+                        matchLabelKeys?: string[];
+                        nodeAffinityPolicy?: "Honor" | "Ignore";
+                        nodeTaintsPolicy?: "Honor" | "Ignore";
+                    }[];
+                    sidecars?: ({
+                        name: string;
+                        image: string;
+                        restartPolicy?: "Always";
+                        securityContext?: {
+                            runAsUser?: number;
+                            runAsGroup?: number;
+                            runAsNonRoot?: boolean;
+                            seccompProfile?: {
+                                type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                localhostProfile?: string;
+                            };
+                            appArmorProfile?: {
+                                type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                localhostProfile?: string;
+                            };
+                            seLinuxOptions?: {
+                                user?: string;
+                                role?: string;
+                                type?: string;
+                                level?: string;
+                            };
+                            privileged?: boolean;
+                            allowPrivilegeEscalation?: boolean;
+                            readOnlyRootFilesystem?: boolean;
+                            procMount?: "Default" | "Unmasked";
+                            capabilities?: {
+                                add?: string[];
+                                drop?: string[];
+                            };
+                        };
+                        volumeMounts?: ({
+                            name: string;
+                            mountPath: string;
+                        } & {
+                            [key: string]: unknown;
+                        })[];
+                    } & {
+                        [key: string]: unknown;
+                    })[];
+                    volumes?: ({
+                        name: string;
+                    } & {
+                        [key: string]: unknown;
+                    })[];
+                    volumeMounts?: ({
+                        name: string;
+                        mountPath: string;
+                    } & {
+                        [key: string]: unknown;
+                    })[];
                 };
                 args?: string[];
                 expose?: {
                     type?: "ClusterIP" | "NodePort" | "LoadBalancer";
+                    annotations?: {
+                        [key: string]: string;
+                    };
+                    labels?: {
+                        [key: string]: string;
+                    };
+                    loadBalancerClass?: string;
+                    loadBalancerSourceRanges?: string[];
+                    nodePort?: number;
+                    hostnames?: string[];
+                };
+                networkPolicy?: {
+                    from?: {
+                        podSelector?: {
+                            matchLabels?: {
+                                [key: string]: string;
+                            };
+                            matchExpressions?: {
+                                key: string;
+                                operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                values?: string[];
+                            }[];
+                        };
+                        namespaceSelector?: {
+                            matchLabels?: {
+                                [key: string]: string;
+                            };
+                            matchExpressions?: {
+                                key: string;
+                                operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                values?: string[];
+                            }[];
+                        };
+                        ipBlock?: {
+                            cidr: string;
+                            except?: string[];
+                        };
+                    }[];
                 };
                 storage?: {
                     size?: string | number;
@@ -3363,6 +4404,9 @@ export interface components {
             version?: string;
             image?: {
                 repository?: string;
+                tag?: string;
+                digest?: string;
+                pullPolicy?: "IfNotPresent" | "Always" | "Never";
             };
             storage?: {
                 size?: string | number;
@@ -3565,75 +4609,153 @@ export interface components {
                         };
                     };
                 }[];
+                securityContext?: {
+                    runAsUser?: number;
+                    runAsGroup?: number;
+                    runAsNonRoot?: boolean;
+                    seccompProfile?: {
+                        type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                        localhostProfile?: string;
+                    };
+                    appArmorProfile?: {
+                        type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                        localhostProfile?: string;
+                    };
+                    seLinuxOptions?: {
+                        user?: string;
+                        role?: string;
+                        type?: string;
+                        level?: string;
+                    };
+                    fsGroup?: number;
+                    fsGroupChangePolicy?: "OnRootMismatch" | "Always";
+                    supplementalGroups?: number[];
+                    supplementalGroupsPolicy?: "Merge" | "Strict";
+                    seLinuxChangePolicy?: "MountOption" | "Recursive";
+                    sysctls?: {
+                        name: string;
+                        value: string;
+                    }[];
+                };
+                containerSecurityContext?: {
+                    runAsUser?: number;
+                    runAsGroup?: number;
+                    runAsNonRoot?: boolean;
+                    seccompProfile?: {
+                        type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                        localhostProfile?: string;
+                    };
+                    appArmorProfile?: {
+                        type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                        localhostProfile?: string;
+                    };
+                    seLinuxOptions?: {
+                        user?: string;
+                        role?: string;
+                        type?: string;
+                        level?: string;
+                    };
+                    privileged?: boolean;
+                    allowPrivilegeEscalation?: boolean;
+                    readOnlyRootFilesystem?: boolean;
+                    procMount?: "Default" | "Unmasked";
+                    capabilities?: {
+                        add?: string[];
+                        drop?: string[];
+                    };
+                };
+                imagePullSecrets?: {
+                    name: string;
+                }[];
+                priorityClassName?: string;
+                serviceAccountName?: string;
+                runtimeClassName?: string;
+                topologySpreadConstraints?: {
+                    topologyKey: string;
+                    maxSkew: number;
+                    whenUnsatisfiable: "DoNotSchedule" | "ScheduleAnyway";
+                    labelSelector?: {
+                        matchLabels?: {
+                            [key: string]: string;
+                        };
+                        matchExpressions?: {
+                            key: string;
+                            operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                            values?: string[];
+                        }[];
+                    };
+                    minDomains?: number;
+                    matchLabelKeys?: string[];
+                    nodeAffinityPolicy?: "Honor" | "Ignore";
+                    nodeTaintsPolicy?: "Honor" | "Ignore";
+                }[];
+                sidecars?: ({
+                    name: string;
+                    image: string;
+                    restartPolicy?: "Always";
+                    securityContext?: {
+                        runAsUser?: number;
+                        runAsGroup?: number;
+                        runAsNonRoot?: boolean;
+                        seccompProfile?: {
+                            type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                            localhostProfile?: string;
+                        };
+                        appArmorProfile?: {
+                            type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                            localhostProfile?: string;
+                        };
+                        seLinuxOptions?: {
+                            user?: string;
+                            role?: string;
+                            type?: string;
+                            level?: string;
+                        };
+                        privileged?: boolean;
+                        allowPrivilegeEscalation?: boolean;
+                        readOnlyRootFilesystem?: boolean;
+                        procMount?: "Default" | "Unmasked";
+                        capabilities?: {
+                            add?: string[];
+                            drop?: string[];
+                        };
+                    };
+                    volumeMounts?: ({
+                        name: string;
+                        mountPath: string;
+                    } & {
+                        [key: string]: unknown;
+                    })[];
+                } & {
+                    [key: string]: unknown;
+                })[];
+                volumes?: ({
+                    name: string;
+                } & {
+                    [key: string]: unknown;
+                })[];
+                volumeMounts?: ({
+                    name: string;
+                    mountPath: string;
+                } & {
+                    [key: string]: unknown;
+                })[];
             };
             timeout?: string;
         };
-        ContextRequest: {
-            kubeconfig?: string;
-            labels?: {
-                [key: string]: string;
-            };
-            labelPatch?: {
-                [key: string]: string | null;
-            };
-            allowedNamespaces?: string[] | null;
-        };
-        TokenRequest: {
-            name: string;
-            role: "viewer" | "operator" | "admin";
-            namespaces?: string[];
-            readKeys?: boolean;
-            expiresIn?: string;
-        };
-        MergePatch: {
-            [key: string]: unknown;
-        };
-        Manifests: ({
-            apiVersion: "etcdhub.dev/v1";
-            kind: "EtcdCluster";
-            metadata: {
-                name: string;
-                namespace?: string;
-                labels?: {
-                    [key: string]: string;
-                };
-                annotations?: {
-                    [key: string]: string;
-                };
-                resourceVersion?: string;
-                uid?: string;
-                generation?: number;
-                creationTimestamp?: string;
-                deletionTimestamp?: string;
-                deletionGracePeriodSeconds?: number;
-                generateName?: string;
-                selfLink?: string;
-                finalizers?: string[];
-                ownerReferences?: unknown[];
-                managedFields?: unknown[];
-                managedBy?: string;
-                managedIn?: string;
-            };
-            spec: {
-                provider: string;
-                context?: string;
-                targetNamespace?: string;
+        ContextCheckRequest: {
+            spec?: {
                 size?: number;
                 version?: string;
                 storage?: {
                     size?: string | number;
                     storageClassName?: string;
                 };
-                tls?: {
-                    enabled?: boolean;
-                };
-                auth?: {
-                    secretRef?: {
-                        name: string;
-                    };
-                };
                 image?: {
                     repository?: string;
+                    tag?: string;
+                    digest?: string;
+                    pullPolicy?: "IfNotPresent" | "Always" | "Never";
                 };
                 pod?: {
                     resources?: {
@@ -3832,10 +4954,582 @@ export interface components {
                             };
                         };
                     }[];
+                    securityContext?: {
+                        runAsUser?: number;
+                        runAsGroup?: number;
+                        runAsNonRoot?: boolean;
+                        seccompProfile?: {
+                            type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                            localhostProfile?: string;
+                        };
+                        appArmorProfile?: {
+                            type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                            localhostProfile?: string;
+                        };
+                        seLinuxOptions?: {
+                            user?: string;
+                            role?: string;
+                            type?: string;
+                            level?: string;
+                        };
+                        fsGroup?: number;
+                        fsGroupChangePolicy?: "OnRootMismatch" | "Always";
+                        supplementalGroups?: number[];
+                        supplementalGroupsPolicy?: "Merge" | "Strict";
+                        seLinuxChangePolicy?: "MountOption" | "Recursive";
+                        sysctls?: {
+                            name: string;
+                            value: string;
+                        }[];
+                    };
+                    containerSecurityContext?: {
+                        runAsUser?: number;
+                        runAsGroup?: number;
+                        runAsNonRoot?: boolean;
+                        seccompProfile?: {
+                            type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                            localhostProfile?: string;
+                        };
+                        appArmorProfile?: {
+                            type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                            localhostProfile?: string;
+                        };
+                        seLinuxOptions?: {
+                            user?: string;
+                            role?: string;
+                            type?: string;
+                            level?: string;
+                        };
+                        privileged?: boolean;
+                        allowPrivilegeEscalation?: boolean;
+                        readOnlyRootFilesystem?: boolean;
+                        procMount?: "Default" | "Unmasked";
+                        capabilities?: {
+                            add?: string[];
+                            drop?: string[];
+                        };
+                    };
+                    imagePullSecrets?: {
+                        name: string;
+                    }[];
+                    priorityClassName?: string;
+                    serviceAccountName?: string;
+                    runtimeClassName?: string;
+                    topologySpreadConstraints?: {
+                        topologyKey: string;
+                        maxSkew: number;
+                        whenUnsatisfiable: "DoNotSchedule" | "ScheduleAnyway";
+                        labelSelector?: {
+                            matchLabels?: {
+                                [key: string]: string;
+                            };
+                            matchExpressions?: {
+                                key: string;
+                                operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                values?: string[];
+                            }[];
+                        };
+                        minDomains?: number;
+                        matchLabelKeys?: string[];
+                        nodeAffinityPolicy?: "Honor" | "Ignore";
+                        nodeTaintsPolicy?: "Honor" | "Ignore";
+                    }[];
+                    sidecars?: ({
+                        name: string;
+                        image: string;
+                        restartPolicy?: "Always";
+                        securityContext?: {
+                            runAsUser?: number;
+                            runAsGroup?: number;
+                            runAsNonRoot?: boolean;
+                            seccompProfile?: {
+                                type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                localhostProfile?: string;
+                            };
+                            appArmorProfile?: {
+                                type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                localhostProfile?: string;
+                            };
+                            seLinuxOptions?: {
+                                user?: string;
+                                role?: string;
+                                type?: string;
+                                level?: string;
+                            };
+                            privileged?: boolean;
+                            allowPrivilegeEscalation?: boolean;
+                            readOnlyRootFilesystem?: boolean;
+                            procMount?: "Default" | "Unmasked";
+                            capabilities?: {
+                                add?: string[];
+                                drop?: string[];
+                            };
+                        };
+                        volumeMounts?: ({
+                            name: string;
+                            mountPath: string;
+                        } & {
+                            [key: string]: unknown;
+                        })[];
+                    } & {
+                        [key: string]: unknown;
+                    })[];
+                    volumes?: ({
+                        name: string;
+                    } & {
+                        [key: string]: unknown;
+                    })[];
+                    volumeMounts?: ({
+                        name: string;
+                        mountPath: string;
+                    } & {
+                        [key: string]: unknown;
+                    })[];
+                };
+                targetNamespace?: string;
+            };
+            timeout?: string;
+        };
+        ContextRequest: {
+            kubeconfig?: string;
+            labels?: {
+                [key: string]: string;
+            };
+            labelPatch?: {
+                [key: string]: string | null;
+            };
+            allowedNamespaces?: string[] | null;
+        };
+        TokenRequest: {
+            name: string;
+            role: "viewer" | "operator" | "admin";
+            namespaces?: string[];
+            readKeys?: boolean;
+            expiresIn?: string;
+        };
+        MergePatch: {
+            [key: string]: unknown;
+        };
+        Manifests: ({
+            apiVersion: "etcdhub.dev/v1";
+            kind: "EtcdCluster";
+            metadata: {
+                name: string;
+                namespace?: string;
+                labels?: {
+                    [key: string]: string;
+                };
+                annotations?: {
+                    [key: string]: string;
+                };
+                resourceVersion?: string;
+                uid?: string;
+                generation?: number;
+                creationTimestamp?: string;
+                deletionTimestamp?: string;
+                deletionGracePeriodSeconds?: number;
+                generateName?: string;
+                selfLink?: string;
+                finalizers?: string[];
+                ownerReferences?: unknown[];
+                managedFields?: unknown[];
+                managedBy?: string;
+                managedIn?: string;
+            };
+            spec: {
+                provider: string;
+                context?: string;
+                targetNamespace?: string;
+                size?: number;
+                version?: string;
+                storage?: {
+                    size?: string | number;
+                    storageClassName?: string;
+                };
+                tls?: {
+                    enabled?: boolean;
+                };
+                auth?: {
+                    secretRef?: {
+                        name: string;
+                    };
+                };
+                image?: {
+                    repository?: string;
+                    tag?: string;
+                    digest?: string;
+                    pullPolicy?: "IfNotPresent" | "Always" | "Never";
+                };
+                pod?: {
+                    resources?: {
+                        requests?: {
+                            [key: string]: string | number;
+                        };
+                        limits?: {
+                            [key: string]: string | number;
+                        };
+                    };
+                    affinity?: {
+                        nodeAffinity?: {
+                            requiredDuringSchedulingIgnoredDuringExecution?: {
+                                nodeSelectorTerms: {
+                                    matchExpressions?: {
+                                        key: string;
+                                        operator: "In" | "NotIn" | "Exists" | "DoesNotExist" | "Gt" | "Lt";
+                                        values?: string[];
+                                    }[];
+                                    matchFields?: {
+                                        key: string;
+                                        operator: "In" | "NotIn" | "Exists" | "DoesNotExist" | "Gt" | "Lt";
+                                        values?: string[];
+                                    }[];
+                                }[];
+                            };
+                            preferredDuringSchedulingIgnoredDuringExecution?: {
+                                weight: number;
+                                preference: {
+                                    matchExpressions?: {
+                                        key: string;
+                                        operator: "In" | "NotIn" | "Exists" | "DoesNotExist" | "Gt" | "Lt";
+                                        values?: string[];
+                                    }[];
+                                    matchFields?: {
+                                        key: string;
+                                        operator: "In" | "NotIn" | "Exists" | "DoesNotExist" | "Gt" | "Lt";
+                                        values?: string[];
+                                    }[];
+                                };
+                            }[];
+                        };
+                        podAffinity?: {
+                            requiredDuringSchedulingIgnoredDuringExecution?: {
+                                topologyKey: string;
+                                labelSelector?: {
+                                    matchLabels?: {
+                                        [key: string]: string;
+                                    };
+                                    matchExpressions?: {
+                                        key: string;
+                                        operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                        values?: string[];
+                                    }[];
+                                };
+                                namespaces?: string[];
+                                namespaceSelector?: {
+                                    matchLabels?: {
+                                        [key: string]: string;
+                                    };
+                                    matchExpressions?: {
+                                        key: string;
+                                        operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                        values?: string[];
+                                    }[];
+                                };
+                                matchLabelKeys?: string[];
+                                mismatchLabelKeys?: string[];
+                            }[];
+                            preferredDuringSchedulingIgnoredDuringExecution?: {
+                                weight: number;
+                                podAffinityTerm: {
+                                    topologyKey: string;
+                                    labelSelector?: {
+                                        matchLabels?: {
+                                            [key: string]: string;
+                                        };
+                                        matchExpressions?: {
+                                            key: string;
+                                            operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                            values?: string[];
+                                        }[];
+                                    };
+                                    namespaces?: string[];
+                                    namespaceSelector?: {
+                                        matchLabels?: {
+                                            [key: string]: string;
+                                        };
+                                        matchExpressions?: {
+                                            key: string;
+                                            operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                            values?: string[];
+                                        }[];
+                                    };
+                                    matchLabelKeys?: string[];
+                                    mismatchLabelKeys?: string[];
+                                };
+                            }[];
+                        };
+                        podAntiAffinity?: {
+                            requiredDuringSchedulingIgnoredDuringExecution?: {
+                                topologyKey: string;
+                                labelSelector?: {
+                                    matchLabels?: {
+                                        [key: string]: string;
+                                    };
+                                    matchExpressions?: {
+                                        key: string;
+                                        operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                        values?: string[];
+                                    }[];
+                                };
+                                namespaces?: string[];
+                                namespaceSelector?: {
+                                    matchLabels?: {
+                                        [key: string]: string;
+                                    };
+                                    matchExpressions?: {
+                                        key: string;
+                                        operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                        values?: string[];
+                                    }[];
+                                };
+                                matchLabelKeys?: string[];
+                                mismatchLabelKeys?: string[];
+                            }[];
+                            preferredDuringSchedulingIgnoredDuringExecution?: {
+                                weight: number;
+                                podAffinityTerm: {
+                                    topologyKey: string;
+                                    labelSelector?: {
+                                        matchLabels?: {
+                                            [key: string]: string;
+                                        };
+                                        matchExpressions?: {
+                                            key: string;
+                                            operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                            values?: string[];
+                                        }[];
+                                    };
+                                    namespaces?: string[];
+                                    namespaceSelector?: {
+                                        matchLabels?: {
+                                            [key: string]: string;
+                                        };
+                                        matchExpressions?: {
+                                            key: string;
+                                            operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                            values?: string[];
+                                        }[];
+                                    };
+                                    matchLabelKeys?: string[];
+                                    mismatchLabelKeys?: string[];
+                                };
+                            }[];
+                        };
+                    };
+                    tolerations?: {
+                        key?: string;
+                        operator?: "Equal" | "Exists";
+                        value?: string;
+                        effect?: "" | "NoSchedule" | "PreferNoSchedule" | "NoExecute";
+                        tolerationSeconds?: number;
+                    }[];
+                    nodeSelector?: {
+                        [key: string]: string;
+                    };
+                    labels?: {
+                        [key: string]: string;
+                    };
+                    annotations?: {
+                        [key: string]: string;
+                    };
+                    env?: {
+                        name: string;
+                        value?: string;
+                        valueFrom?: {
+                            secretKeyRef?: {
+                                name: string;
+                                key: string;
+                                optional?: boolean;
+                            };
+                            configMapKeyRef?: {
+                                name: string;
+                                key: string;
+                                optional?: boolean;
+                            };
+                            fieldRef?: {
+                                apiVersion?: string;
+                                fieldPath: string;
+                            };
+                            resourceFieldRef?: {
+                                containerName?: string;
+                                resource: string;
+                                divisor?: string | number;
+                            };
+                        };
+                    }[];
+                    securityContext?: {
+                        runAsUser?: number;
+                        runAsGroup?: number;
+                        runAsNonRoot?: boolean;
+                        seccompProfile?: {
+                            type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                            localhostProfile?: string;
+                        };
+                        appArmorProfile?: {
+                            type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                            localhostProfile?: string;
+                        };
+                        seLinuxOptions?: {
+                            user?: string;
+                            role?: string;
+                            type?: string;
+                            level?: string;
+                        };
+                        fsGroup?: number;
+                        fsGroupChangePolicy?: "OnRootMismatch" | "Always";
+                        supplementalGroups?: number[];
+                        supplementalGroupsPolicy?: "Merge" | "Strict";
+                        seLinuxChangePolicy?: "MountOption" | "Recursive";
+                        sysctls?: {
+                            name: string;
+                            value: string;
+                        }[];
+                    };
+                    containerSecurityContext?: {
+                        runAsUser?: number;
+                        runAsGroup?: number;
+                        runAsNonRoot?: boolean;
+                        seccompProfile?: {
+                            type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                            localhostProfile?: string;
+                        };
+                        appArmorProfile?: {
+                            type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                            localhostProfile?: string;
+                        };
+                        seLinuxOptions?: {
+                            user?: string;
+                            role?: string;
+                            type?: string;
+                            level?: string;
+                        };
+                        privileged?: boolean;
+                        allowPrivilegeEscalation?: boolean;
+                        readOnlyRootFilesystem?: boolean;
+                        procMount?: "Default" | "Unmasked";
+                        capabilities?: {
+                            add?: string[];
+                            drop?: string[];
+                        };
+                    };
+                    imagePullSecrets?: {
+                        name: string;
+                    }[];
+                    priorityClassName?: string;
+                    serviceAccountName?: string;
+                    runtimeClassName?: string;
+                    topologySpreadConstraints?: {
+                        topologyKey: string;
+                        maxSkew: number;
+                        whenUnsatisfiable: "DoNotSchedule" | "ScheduleAnyway";
+                        labelSelector?: {
+                            matchLabels?: {
+                                [key: string]: string;
+                            };
+                            matchExpressions?: {
+                                key: string;
+                                operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                values?: string[];
+                            }[];
+                        };
+                        minDomains?: number;
+                        matchLabelKeys?: string[];
+                        nodeAffinityPolicy?: "Honor" | "Ignore";
+                        nodeTaintsPolicy?: "Honor" | "Ignore";
+                    }[];
+                    sidecars?: ({
+                        name: string;
+                        image: string;
+                        restartPolicy?: "Always";
+                        securityContext?: {
+                            runAsUser?: number;
+                            runAsGroup?: number;
+                            runAsNonRoot?: boolean;
+                            seccompProfile?: {
+                                type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                localhostProfile?: string;
+                            };
+                            appArmorProfile?: {
+                                type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                localhostProfile?: string;
+                            };
+                            seLinuxOptions?: {
+                                user?: string;
+                                role?: string;
+                                type?: string;
+                                level?: string;
+                            };
+                            privileged?: boolean;
+                            allowPrivilegeEscalation?: boolean;
+                            readOnlyRootFilesystem?: boolean;
+                            procMount?: "Default" | "Unmasked";
+                            capabilities?: {
+                                add?: string[];
+                                drop?: string[];
+                            };
+                        };
+                        volumeMounts?: ({
+                            name: string;
+                            mountPath: string;
+                        } & {
+                            [key: string]: unknown;
+                        })[];
+                    } & {
+                        [key: string]: unknown;
+                    })[];
+                    volumes?: ({
+                        name: string;
+                    } & {
+                        [key: string]: unknown;
+                    })[];
+                    volumeMounts?: ({
+                        name: string;
+                        mountPath: string;
+                    } & {
+                        [key: string]: unknown;
+                    })[];
                 };
                 args?: string[];
                 expose?: {
                     type?: "ClusterIP" | "NodePort" | "LoadBalancer";
+                    annotations?: {
+                        [key: string]: string;
+                    };
+                    labels?: {
+                        [key: string]: string;
+                    };
+                    loadBalancerClass?: string;
+                    loadBalancerSourceRanges?: string[];
+                    nodePort?: number;
+                    hostnames?: string[];
+                };
+                networkPolicy?: {
+                    from?: {
+                        podSelector?: {
+                            matchLabels?: {
+                                [key: string]: string;
+                            };
+                            matchExpressions?: {
+                                key: string;
+                                operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                values?: string[];
+                            }[];
+                        };
+                        namespaceSelector?: {
+                            matchLabels?: {
+                                [key: string]: string;
+                            };
+                            matchExpressions?: {
+                                key: string;
+                                operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                values?: string[];
+                            }[];
+                        };
+                        ipBlock?: {
+                            cidr: string;
+                            except?: string[];
+                        };
+                    }[];
                 };
                 providerOptions?: {
                     [key: string]: unknown;
@@ -3948,6 +5642,12 @@ export interface components {
                     placement?: {
                         enabled?: boolean;
                     };
+                    resources?: {
+                        enabled?: boolean;
+                    };
+                    exposure?: {
+                        enabled?: boolean;
+                    };
                     volumes?: {
                         enabled?: boolean;
                     };
@@ -3962,6 +5662,7 @@ export interface components {
                     from?: {
                         backup?: string;
                         objectURL?: string;
+                        skipHashCheck?: boolean;
                         secretRef?: {
                             name: string;
                         };
@@ -4058,6 +5759,9 @@ export interface components {
                         };
                         image?: {
                             repository?: string;
+                            tag?: string;
+                            digest?: string;
+                            pullPolicy?: "IfNotPresent" | "Always" | "Never";
                         };
                         pod?: {
                             resources?: {
@@ -4256,10 +5960,179 @@ export interface components {
                                     };
                                 };
                             }[];
+                            securityContext?: {
+                                runAsUser?: number;
+                                runAsGroup?: number;
+                                runAsNonRoot?: boolean;
+                                seccompProfile?: {
+                                    type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                    localhostProfile?: string;
+                                };
+                                appArmorProfile?: {
+                                    type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                    localhostProfile?: string;
+                                };
+                                seLinuxOptions?: {
+                                    user?: string;
+                                    role?: string;
+                                    type?: string;
+                                    level?: string;
+                                };
+                                fsGroup?: number;
+                                fsGroupChangePolicy?: "OnRootMismatch" | "Always";
+                                supplementalGroups?: number[];
+                                supplementalGroupsPolicy?: "Merge" | "Strict";
+                                seLinuxChangePolicy?: "MountOption" | "Recursive";
+                                sysctls?: {
+                                    name: string;
+                                    value: string;
+                                }[];
+                            };
+                            containerSecurityContext?: {
+                                runAsUser?: number;
+                                runAsGroup?: number;
+                                runAsNonRoot?: boolean;
+                                seccompProfile?: {
+                                    type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                    localhostProfile?: string;
+                                };
+                                appArmorProfile?: {
+                                    type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                    localhostProfile?: string;
+                                };
+                                seLinuxOptions?: {
+                                    user?: string;
+                                    role?: string;
+                                    type?: string;
+                                    level?: string;
+                                };
+                                privileged?: boolean;
+                                allowPrivilegeEscalation?: boolean;
+                                readOnlyRootFilesystem?: boolean;
+                                procMount?: "Default" | "Unmasked";
+                                capabilities?: {
+                                    add?: string[];
+                                    drop?: string[];
+                                };
+                            };
+                            imagePullSecrets?: {
+                                name: string;
+                            }[];
+                            priorityClassName?: string;
+                            serviceAccountName?: string;
+                            runtimeClassName?: string;
+                            topologySpreadConstraints?: {
+                                topologyKey: string;
+                                maxSkew: number;
+                                whenUnsatisfiable: "DoNotSchedule" | "ScheduleAnyway";
+                                labelSelector?: {
+                                    matchLabels?: {
+                                        [key: string]: string;
+                                    };
+                                    matchExpressions?: {
+                                        key: string;
+                                        operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                        values?: string[];
+                                    }[];
+                                };
+                                minDomains?: number;
+                                matchLabelKeys?: string[];
+                                nodeAffinityPolicy?: "Honor" | "Ignore";
+                                nodeTaintsPolicy?: "Honor" | "Ignore";
+                            }[];
+                            sidecars?: ({
+                                name: string;
+                                image: string;
+                                restartPolicy?: "Always";
+                                securityContext?: {
+                                    runAsUser?: number;
+                                    runAsGroup?: number;
+                                    runAsNonRoot?: boolean;
+                                    seccompProfile?: {
+                                        type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                        localhostProfile?: string;
+                                    };
+                                    appArmorProfile?: {
+                                        type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                        localhostProfile?: string;
+                                    };
+                                    seLinuxOptions?: {
+                                        user?: string;
+                                        role?: string;
+                                        type?: string;
+                                        level?: string;
+                                    };
+                                    privileged?: boolean;
+                                    allowPrivilegeEscalation?: boolean;
+                                    readOnlyRootFilesystem?: boolean;
+                                    procMount?: "Default" | "Unmasked";
+                                    capabilities?: {
+                                        add?: string[];
+                                        drop?: string[];
+                                    };
+                                };
+                                volumeMounts?: ({
+                                    name: string;
+                                    mountPath: string;
+                                } & {
+                                    [key: string]: unknown;
+                                })[];
+                            } & {
+                                [key: string]: unknown;
+                            })[];
+                            volumes?: ({
+                                name: string;
+                            } & {
+                                [key: string]: unknown;
+                            })[];
+                            volumeMounts?: ({
+                                name: string;
+                                mountPath: string;
+                            } & {
+                                [key: string]: unknown;
+                            })[];
                         };
                         args?: string[];
                         expose?: {
                             type?: "ClusterIP" | "NodePort" | "LoadBalancer";
+                            annotations?: {
+                                [key: string]: string;
+                            };
+                            labels?: {
+                                [key: string]: string;
+                            };
+                            loadBalancerClass?: string;
+                            loadBalancerSourceRanges?: string[];
+                            nodePort?: number;
+                            hostnames?: string[];
+                        };
+                        networkPolicy?: {
+                            from?: {
+                                podSelector?: {
+                                    matchLabels?: {
+                                        [key: string]: string;
+                                    };
+                                    matchExpressions?: {
+                                        key: string;
+                                        operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                        values?: string[];
+                                    }[];
+                                };
+                                namespaceSelector?: {
+                                    matchLabels?: {
+                                        [key: string]: string;
+                                    };
+                                    matchExpressions?: {
+                                        key: string;
+                                        operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                        values?: string[];
+                                    }[];
+                                };
+                                ipBlock?: {
+                                    cidr: string;
+                                    except?: string[];
+                                };
+                            }[];
                         };
                         providerOptions?: {
                             [key: string]: unknown;
@@ -4372,6 +6245,12 @@ export interface components {
                             placement?: {
                                 enabled?: boolean;
                             };
+                            resources?: {
+                                enabled?: boolean;
+                            };
+                            exposure?: {
+                                enabled?: boolean;
+                            };
                             volumes?: {
                                 enabled?: boolean;
                             };
@@ -4386,6 +6265,7 @@ export interface components {
                             from?: {
                                 backup?: string;
                                 objectURL?: string;
+                                skipHashCheck?: boolean;
                                 secretRef?: {
                                     name: string;
                                 };
@@ -4447,6 +6327,9 @@ export interface components {
                         };
                         image?: {
                             repository?: string;
+                            tag?: string;
+                            digest?: string;
+                            pullPolicy?: "IfNotPresent" | "Always" | "Never";
                         };
                         pod?: {
                             resources?: {
@@ -4645,10 +6528,179 @@ export interface components {
                                     };
                                 };
                             }[];
+                            securityContext?: {
+                                runAsUser?: number;
+                                runAsGroup?: number;
+                                runAsNonRoot?: boolean;
+                                seccompProfile?: {
+                                    type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                    localhostProfile?: string;
+                                };
+                                appArmorProfile?: {
+                                    type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                    localhostProfile?: string;
+                                };
+                                seLinuxOptions?: {
+                                    user?: string;
+                                    role?: string;
+                                    type?: string;
+                                    level?: string;
+                                };
+                                fsGroup?: number;
+                                fsGroupChangePolicy?: "OnRootMismatch" | "Always";
+                                supplementalGroups?: number[];
+                                supplementalGroupsPolicy?: "Merge" | "Strict";
+                                seLinuxChangePolicy?: "MountOption" | "Recursive";
+                                sysctls?: {
+                                    name: string;
+                                    value: string;
+                                }[];
+                            };
+                            containerSecurityContext?: {
+                                runAsUser?: number;
+                                runAsGroup?: number;
+                                runAsNonRoot?: boolean;
+                                seccompProfile?: {
+                                    type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                    localhostProfile?: string;
+                                };
+                                appArmorProfile?: {
+                                    type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                    localhostProfile?: string;
+                                };
+                                seLinuxOptions?: {
+                                    user?: string;
+                                    role?: string;
+                                    type?: string;
+                                    level?: string;
+                                };
+                                privileged?: boolean;
+                                allowPrivilegeEscalation?: boolean;
+                                readOnlyRootFilesystem?: boolean;
+                                procMount?: "Default" | "Unmasked";
+                                capabilities?: {
+                                    add?: string[];
+                                    drop?: string[];
+                                };
+                            };
+                            imagePullSecrets?: {
+                                name: string;
+                            }[];
+                            priorityClassName?: string;
+                            serviceAccountName?: string;
+                            runtimeClassName?: string;
+                            topologySpreadConstraints?: {
+                                topologyKey: string;
+                                maxSkew: number;
+                                whenUnsatisfiable: "DoNotSchedule" | "ScheduleAnyway";
+                                labelSelector?: {
+                                    matchLabels?: {
+                                        [key: string]: string;
+                                    };
+                                    matchExpressions?: {
+                                        key: string;
+                                        operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                        values?: string[];
+                                    }[];
+                                };
+                                minDomains?: number;
+                                matchLabelKeys?: string[];
+                                nodeAffinityPolicy?: "Honor" | "Ignore";
+                                nodeTaintsPolicy?: "Honor" | "Ignore";
+                            }[];
+                            sidecars?: ({
+                                name: string;
+                                image: string;
+                                restartPolicy?: "Always";
+                                securityContext?: {
+                                    runAsUser?: number;
+                                    runAsGroup?: number;
+                                    runAsNonRoot?: boolean;
+                                    seccompProfile?: {
+                                        type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                        localhostProfile?: string;
+                                    };
+                                    appArmorProfile?: {
+                                        type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                        localhostProfile?: string;
+                                    };
+                                    seLinuxOptions?: {
+                                        user?: string;
+                                        role?: string;
+                                        type?: string;
+                                        level?: string;
+                                    };
+                                    privileged?: boolean;
+                                    allowPrivilegeEscalation?: boolean;
+                                    readOnlyRootFilesystem?: boolean;
+                                    procMount?: "Default" | "Unmasked";
+                                    capabilities?: {
+                                        add?: string[];
+                                        drop?: string[];
+                                    };
+                                };
+                                volumeMounts?: ({
+                                    name: string;
+                                    mountPath: string;
+                                } & {
+                                    [key: string]: unknown;
+                                })[];
+                            } & {
+                                [key: string]: unknown;
+                            })[];
+                            volumes?: ({
+                                name: string;
+                            } & {
+                                [key: string]: unknown;
+                            })[];
+                            volumeMounts?: ({
+                                name: string;
+                                mountPath: string;
+                            } & {
+                                [key: string]: unknown;
+                            })[];
                         };
                         args?: string[];
                         expose?: {
                             type?: "ClusterIP" | "NodePort" | "LoadBalancer";
+                            annotations?: {
+                                [key: string]: string;
+                            };
+                            labels?: {
+                                [key: string]: string;
+                            };
+                            loadBalancerClass?: string;
+                            loadBalancerSourceRanges?: string[];
+                            nodePort?: number;
+                            hostnames?: string[];
+                        };
+                        networkPolicy?: {
+                            from?: {
+                                podSelector?: {
+                                    matchLabels?: {
+                                        [key: string]: string;
+                                    };
+                                    matchExpressions?: {
+                                        key: string;
+                                        operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                        values?: string[];
+                                    }[];
+                                };
+                                namespaceSelector?: {
+                                    matchLabels?: {
+                                        [key: string]: string;
+                                    };
+                                    matchExpressions?: {
+                                        key: string;
+                                        operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                        values?: string[];
+                                    }[];
+                                };
+                                ipBlock?: {
+                                    cidr: string;
+                                    except?: string[];
+                                };
+                            }[];
                         };
                         providerOptions?: {
                             [key: string]: unknown;
@@ -4761,6 +6813,12 @@ export interface components {
                             placement?: {
                                 enabled?: boolean;
                             };
+                            resources?: {
+                                enabled?: boolean;
+                            };
+                            exposure?: {
+                                enabled?: boolean;
+                            };
                             volumes?: {
                                 enabled?: boolean;
                             };
@@ -4775,6 +6833,7 @@ export interface components {
                             from?: {
                                 backup?: string;
                                 objectURL?: string;
+                                skipHashCheck?: boolean;
                                 secretRef?: {
                                     name: string;
                                 };
@@ -4936,6 +6995,9 @@ export interface components {
                     version?: string;
                     image?: {
                         repository?: string;
+                        tag?: string;
+                        digest?: string;
+                        pullPolicy?: "IfNotPresent" | "Always" | "Never";
                     };
                     storage?: {
                         size?: string | number;
@@ -5138,6 +7200,137 @@ export interface components {
                                 };
                             };
                         }[];
+                        securityContext?: {
+                            runAsUser?: number;
+                            runAsGroup?: number;
+                            runAsNonRoot?: boolean;
+                            seccompProfile?: {
+                                type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                localhostProfile?: string;
+                            };
+                            appArmorProfile?: {
+                                type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                localhostProfile?: string;
+                            };
+                            seLinuxOptions?: {
+                                user?: string;
+                                role?: string;
+                                type?: string;
+                                level?: string;
+                            };
+                            fsGroup?: number;
+                            fsGroupChangePolicy?: "OnRootMismatch" | "Always";
+                            supplementalGroups?: number[];
+                            supplementalGroupsPolicy?: "Merge" | "Strict";
+                            seLinuxChangePolicy?: "MountOption" | "Recursive";
+                            sysctls?: {
+                                name: string;
+                                value: string;
+                            }[];
+                        };
+                        containerSecurityContext?: {
+                            runAsUser?: number;
+                            runAsGroup?: number;
+                            runAsNonRoot?: boolean;
+                            seccompProfile?: {
+                                type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                localhostProfile?: string;
+                            };
+                            appArmorProfile?: {
+                                type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                localhostProfile?: string;
+                            };
+                            seLinuxOptions?: {
+                                user?: string;
+                                role?: string;
+                                type?: string;
+                                level?: string;
+                            };
+                            privileged?: boolean;
+                            allowPrivilegeEscalation?: boolean;
+                            readOnlyRootFilesystem?: boolean;
+                            procMount?: "Default" | "Unmasked";
+                            capabilities?: {
+                                add?: string[];
+                                drop?: string[];
+                            };
+                        };
+                        imagePullSecrets?: {
+                            name: string;
+                        }[];
+                        priorityClassName?: string;
+                        serviceAccountName?: string;
+                        runtimeClassName?: string;
+                        topologySpreadConstraints?: {
+                            topologyKey: string;
+                            maxSkew: number;
+                            whenUnsatisfiable: "DoNotSchedule" | "ScheduleAnyway";
+                            labelSelector?: {
+                                matchLabels?: {
+                                    [key: string]: string;
+                                };
+                                matchExpressions?: {
+                                    key: string;
+                                    operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                    values?: string[];
+                                }[];
+                            };
+                            minDomains?: number;
+                            matchLabelKeys?: string[];
+                            nodeAffinityPolicy?: "Honor" | "Ignore";
+                            nodeTaintsPolicy?: "Honor" | "Ignore";
+                        }[];
+                        sidecars?: ({
+                            name: string;
+                            image: string;
+                            restartPolicy?: "Always";
+                            securityContext?: {
+                                runAsUser?: number;
+                                runAsGroup?: number;
+                                runAsNonRoot?: boolean;
+                                seccompProfile?: {
+                                    type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                    localhostProfile?: string;
+                                };
+                                appArmorProfile?: {
+                                    type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                    localhostProfile?: string;
+                                };
+                                seLinuxOptions?: {
+                                    user?: string;
+                                    role?: string;
+                                    type?: string;
+                                    level?: string;
+                                };
+                                privileged?: boolean;
+                                allowPrivilegeEscalation?: boolean;
+                                readOnlyRootFilesystem?: boolean;
+                                procMount?: "Default" | "Unmasked";
+                                capabilities?: {
+                                    add?: string[];
+                                    drop?: string[];
+                                };
+                            };
+                            volumeMounts?: ({
+                                name: string;
+                                mountPath: string;
+                            } & {
+                                [key: string]: unknown;
+                            })[];
+                        } & {
+                            [key: string]: unknown;
+                        })[];
+                        volumes?: ({
+                            name: string;
+                        } & {
+                            [key: string]: unknown;
+                        })[];
+                        volumeMounts?: ({
+                            name: string;
+                            mountPath: string;
+                        } & {
+                            [key: string]: unknown;
+                        })[];
                     };
                     timeout?: string;
                 };
@@ -5174,6 +7367,7 @@ export interface components {
                 source: {
                     backup?: string;
                     objectURL?: string;
+                    skipHashCheck?: boolean;
                     secretRef?: {
                         name: string;
                     };
@@ -5216,6 +7410,9 @@ export interface components {
                         };
                         image?: {
                             repository?: string;
+                            tag?: string;
+                            digest?: string;
+                            pullPolicy?: "IfNotPresent" | "Always" | "Never";
                         };
                         pod?: {
                             resources?: {
@@ -5414,10 +7611,179 @@ export interface components {
                                     };
                                 };
                             }[];
+                            securityContext?: {
+                                runAsUser?: number;
+                                runAsGroup?: number;
+                                runAsNonRoot?: boolean;
+                                seccompProfile?: {
+                                    type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                    localhostProfile?: string;
+                                };
+                                appArmorProfile?: {
+                                    type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                    localhostProfile?: string;
+                                };
+                                seLinuxOptions?: {
+                                    user?: string;
+                                    role?: string;
+                                    type?: string;
+                                    level?: string;
+                                };
+                                fsGroup?: number;
+                                fsGroupChangePolicy?: "OnRootMismatch" | "Always";
+                                supplementalGroups?: number[];
+                                supplementalGroupsPolicy?: "Merge" | "Strict";
+                                seLinuxChangePolicy?: "MountOption" | "Recursive";
+                                sysctls?: {
+                                    name: string;
+                                    value: string;
+                                }[];
+                            };
+                            containerSecurityContext?: {
+                                runAsUser?: number;
+                                runAsGroup?: number;
+                                runAsNonRoot?: boolean;
+                                seccompProfile?: {
+                                    type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                    localhostProfile?: string;
+                                };
+                                appArmorProfile?: {
+                                    type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                    localhostProfile?: string;
+                                };
+                                seLinuxOptions?: {
+                                    user?: string;
+                                    role?: string;
+                                    type?: string;
+                                    level?: string;
+                                };
+                                privileged?: boolean;
+                                allowPrivilegeEscalation?: boolean;
+                                readOnlyRootFilesystem?: boolean;
+                                procMount?: "Default" | "Unmasked";
+                                capabilities?: {
+                                    add?: string[];
+                                    drop?: string[];
+                                };
+                            };
+                            imagePullSecrets?: {
+                                name: string;
+                            }[];
+                            priorityClassName?: string;
+                            serviceAccountName?: string;
+                            runtimeClassName?: string;
+                            topologySpreadConstraints?: {
+                                topologyKey: string;
+                                maxSkew: number;
+                                whenUnsatisfiable: "DoNotSchedule" | "ScheduleAnyway";
+                                labelSelector?: {
+                                    matchLabels?: {
+                                        [key: string]: string;
+                                    };
+                                    matchExpressions?: {
+                                        key: string;
+                                        operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                        values?: string[];
+                                    }[];
+                                };
+                                minDomains?: number;
+                                matchLabelKeys?: string[];
+                                nodeAffinityPolicy?: "Honor" | "Ignore";
+                                nodeTaintsPolicy?: "Honor" | "Ignore";
+                            }[];
+                            sidecars?: ({
+                                name: string;
+                                image: string;
+                                restartPolicy?: "Always";
+                                securityContext?: {
+                                    runAsUser?: number;
+                                    runAsGroup?: number;
+                                    runAsNonRoot?: boolean;
+                                    seccompProfile?: {
+                                        type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                        localhostProfile?: string;
+                                    };
+                                    appArmorProfile?: {
+                                        type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                        localhostProfile?: string;
+                                    };
+                                    seLinuxOptions?: {
+                                        user?: string;
+                                        role?: string;
+                                        type?: string;
+                                        level?: string;
+                                    };
+                                    privileged?: boolean;
+                                    allowPrivilegeEscalation?: boolean;
+                                    readOnlyRootFilesystem?: boolean;
+                                    procMount?: "Default" | "Unmasked";
+                                    capabilities?: {
+                                        add?: string[];
+                                        drop?: string[];
+                                    };
+                                };
+                                volumeMounts?: ({
+                                    name: string;
+                                    mountPath: string;
+                                } & {
+                                    [key: string]: unknown;
+                                })[];
+                            } & {
+                                [key: string]: unknown;
+                            })[];
+                            volumes?: ({
+                                name: string;
+                            } & {
+                                [key: string]: unknown;
+                            })[];
+                            volumeMounts?: ({
+                                name: string;
+                                mountPath: string;
+                            } & {
+                                [key: string]: unknown;
+                            })[];
                         };
                         args?: string[];
                         expose?: {
                             type?: "ClusterIP" | "NodePort" | "LoadBalancer";
+                            annotations?: {
+                                [key: string]: string;
+                            };
+                            labels?: {
+                                [key: string]: string;
+                            };
+                            loadBalancerClass?: string;
+                            loadBalancerSourceRanges?: string[];
+                            nodePort?: number;
+                            hostnames?: string[];
+                        };
+                        networkPolicy?: {
+                            from?: {
+                                podSelector?: {
+                                    matchLabels?: {
+                                        [key: string]: string;
+                                    };
+                                    matchExpressions?: {
+                                        key: string;
+                                        operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                        values?: string[];
+                                    }[];
+                                };
+                                namespaceSelector?: {
+                                    matchLabels?: {
+                                        [key: string]: string;
+                                    };
+                                    matchExpressions?: {
+                                        key: string;
+                                        operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                        values?: string[];
+                                    }[];
+                                };
+                                ipBlock?: {
+                                    cidr: string;
+                                    except?: string[];
+                                };
+                            }[];
                         };
                         providerOptions?: {
                             [key: string]: unknown;
@@ -5530,6 +7896,12 @@ export interface components {
                             placement?: {
                                 enabled?: boolean;
                             };
+                            resources?: {
+                                enabled?: boolean;
+                            };
+                            exposure?: {
+                                enabled?: boolean;
+                            };
                             volumes?: {
                                 enabled?: boolean;
                             };
@@ -5544,6 +7916,7 @@ export interface components {
                             from?: {
                                 backup?: string;
                                 objectURL?: string;
+                                skipHashCheck?: boolean;
                                 secretRef?: {
                                     name: string;
                                 };
@@ -5667,6 +8040,9 @@ export interface components {
                 };
                 image?: {
                     repository?: string;
+                    tag?: string;
+                    digest?: string;
+                    pullPolicy?: "IfNotPresent" | "Always" | "Never";
                 };
                 pod?: {
                     resources?: {
@@ -5865,10 +8241,179 @@ export interface components {
                             };
                         };
                     }[];
+                    securityContext?: {
+                        runAsUser?: number;
+                        runAsGroup?: number;
+                        runAsNonRoot?: boolean;
+                        seccompProfile?: {
+                            type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                            localhostProfile?: string;
+                        };
+                        appArmorProfile?: {
+                            type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                            localhostProfile?: string;
+                        };
+                        seLinuxOptions?: {
+                            user?: string;
+                            role?: string;
+                            type?: string;
+                            level?: string;
+                        };
+                        fsGroup?: number;
+                        fsGroupChangePolicy?: "OnRootMismatch" | "Always";
+                        supplementalGroups?: number[];
+                        supplementalGroupsPolicy?: "Merge" | "Strict";
+                        seLinuxChangePolicy?: "MountOption" | "Recursive";
+                        sysctls?: {
+                            name: string;
+                            value: string;
+                        }[];
+                    };
+                    containerSecurityContext?: {
+                        runAsUser?: number;
+                        runAsGroup?: number;
+                        runAsNonRoot?: boolean;
+                        seccompProfile?: {
+                            type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                            localhostProfile?: string;
+                        };
+                        appArmorProfile?: {
+                            type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                            localhostProfile?: string;
+                        };
+                        seLinuxOptions?: {
+                            user?: string;
+                            role?: string;
+                            type?: string;
+                            level?: string;
+                        };
+                        privileged?: boolean;
+                        allowPrivilegeEscalation?: boolean;
+                        readOnlyRootFilesystem?: boolean;
+                        procMount?: "Default" | "Unmasked";
+                        capabilities?: {
+                            add?: string[];
+                            drop?: string[];
+                        };
+                    };
+                    imagePullSecrets?: {
+                        name: string;
+                    }[];
+                    priorityClassName?: string;
+                    serviceAccountName?: string;
+                    runtimeClassName?: string;
+                    topologySpreadConstraints?: {
+                        topologyKey: string;
+                        maxSkew: number;
+                        whenUnsatisfiable: "DoNotSchedule" | "ScheduleAnyway";
+                        labelSelector?: {
+                            matchLabels?: {
+                                [key: string]: string;
+                            };
+                            matchExpressions?: {
+                                key: string;
+                                operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                values?: string[];
+                            }[];
+                        };
+                        minDomains?: number;
+                        matchLabelKeys?: string[];
+                        nodeAffinityPolicy?: "Honor" | "Ignore";
+                        nodeTaintsPolicy?: "Honor" | "Ignore";
+                    }[];
+                    sidecars?: ({
+                        name: string;
+                        image: string;
+                        restartPolicy?: "Always";
+                        securityContext?: {
+                            runAsUser?: number;
+                            runAsGroup?: number;
+                            runAsNonRoot?: boolean;
+                            seccompProfile?: {
+                                type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                localhostProfile?: string;
+                            };
+                            appArmorProfile?: {
+                                type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                localhostProfile?: string;
+                            };
+                            seLinuxOptions?: {
+                                user?: string;
+                                role?: string;
+                                type?: string;
+                                level?: string;
+                            };
+                            privileged?: boolean;
+                            allowPrivilegeEscalation?: boolean;
+                            readOnlyRootFilesystem?: boolean;
+                            procMount?: "Default" | "Unmasked";
+                            capabilities?: {
+                                add?: string[];
+                                drop?: string[];
+                            };
+                        };
+                        volumeMounts?: ({
+                            name: string;
+                            mountPath: string;
+                        } & {
+                            [key: string]: unknown;
+                        })[];
+                    } & {
+                        [key: string]: unknown;
+                    })[];
+                    volumes?: ({
+                        name: string;
+                    } & {
+                        [key: string]: unknown;
+                    })[];
+                    volumeMounts?: ({
+                        name: string;
+                        mountPath: string;
+                    } & {
+                        [key: string]: unknown;
+                    })[];
                 };
                 args?: string[];
                 expose?: {
                     type?: "ClusterIP" | "NodePort" | "LoadBalancer";
+                    annotations?: {
+                        [key: string]: string;
+                    };
+                    labels?: {
+                        [key: string]: string;
+                    };
+                    loadBalancerClass?: string;
+                    loadBalancerSourceRanges?: string[];
+                    nodePort?: number;
+                    hostnames?: string[];
+                };
+                networkPolicy?: {
+                    from?: {
+                        podSelector?: {
+                            matchLabels?: {
+                                [key: string]: string;
+                            };
+                            matchExpressions?: {
+                                key: string;
+                                operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                values?: string[];
+                            }[];
+                        };
+                        namespaceSelector?: {
+                            matchLabels?: {
+                                [key: string]: string;
+                            };
+                            matchExpressions?: {
+                                key: string;
+                                operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                values?: string[];
+                            }[];
+                        };
+                        ipBlock?: {
+                            cidr: string;
+                            except?: string[];
+                        };
+                    }[];
                 };
                 providerOptions?: {
                     [key: string]: unknown;
@@ -5981,6 +8526,12 @@ export interface components {
                     placement?: {
                         enabled?: boolean;
                     };
+                    resources?: {
+                        enabled?: boolean;
+                    };
+                    exposure?: {
+                        enabled?: boolean;
+                    };
                     volumes?: {
                         enabled?: boolean;
                     };
@@ -5995,6 +8546,7 @@ export interface components {
                     from?: {
                         backup?: string;
                         objectURL?: string;
+                        skipHashCheck?: boolean;
                         secretRef?: {
                             name: string;
                         };
@@ -6176,6 +8728,9 @@ export interface components {
                         };
                         image?: {
                             repository?: string;
+                            tag?: string;
+                            digest?: string;
+                            pullPolicy?: "IfNotPresent" | "Always" | "Never";
                         };
                         pod?: {
                             resources?: {
@@ -6374,10 +8929,179 @@ export interface components {
                                     };
                                 };
                             }[];
+                            securityContext?: {
+                                runAsUser?: number;
+                                runAsGroup?: number;
+                                runAsNonRoot?: boolean;
+                                seccompProfile?: {
+                                    type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                    localhostProfile?: string;
+                                };
+                                appArmorProfile?: {
+                                    type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                    localhostProfile?: string;
+                                };
+                                seLinuxOptions?: {
+                                    user?: string;
+                                    role?: string;
+                                    type?: string;
+                                    level?: string;
+                                };
+                                fsGroup?: number;
+                                fsGroupChangePolicy?: "OnRootMismatch" | "Always";
+                                supplementalGroups?: number[];
+                                supplementalGroupsPolicy?: "Merge" | "Strict";
+                                seLinuxChangePolicy?: "MountOption" | "Recursive";
+                                sysctls?: {
+                                    name: string;
+                                    value: string;
+                                }[];
+                            };
+                            containerSecurityContext?: {
+                                runAsUser?: number;
+                                runAsGroup?: number;
+                                runAsNonRoot?: boolean;
+                                seccompProfile?: {
+                                    type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                    localhostProfile?: string;
+                                };
+                                appArmorProfile?: {
+                                    type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                    localhostProfile?: string;
+                                };
+                                seLinuxOptions?: {
+                                    user?: string;
+                                    role?: string;
+                                    type?: string;
+                                    level?: string;
+                                };
+                                privileged?: boolean;
+                                allowPrivilegeEscalation?: boolean;
+                                readOnlyRootFilesystem?: boolean;
+                                procMount?: "Default" | "Unmasked";
+                                capabilities?: {
+                                    add?: string[];
+                                    drop?: string[];
+                                };
+                            };
+                            imagePullSecrets?: {
+                                name: string;
+                            }[];
+                            priorityClassName?: string;
+                            serviceAccountName?: string;
+                            runtimeClassName?: string;
+                            topologySpreadConstraints?: {
+                                topologyKey: string;
+                                maxSkew: number;
+                                whenUnsatisfiable: "DoNotSchedule" | "ScheduleAnyway";
+                                labelSelector?: {
+                                    matchLabels?: {
+                                        [key: string]: string;
+                                    };
+                                    matchExpressions?: {
+                                        key: string;
+                                        operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                        values?: string[];
+                                    }[];
+                                };
+                                minDomains?: number;
+                                matchLabelKeys?: string[];
+                                nodeAffinityPolicy?: "Honor" | "Ignore";
+                                nodeTaintsPolicy?: "Honor" | "Ignore";
+                            }[];
+                            sidecars?: ({
+                                name: string;
+                                image: string;
+                                restartPolicy?: "Always";
+                                securityContext?: {
+                                    runAsUser?: number;
+                                    runAsGroup?: number;
+                                    runAsNonRoot?: boolean;
+                                    seccompProfile?: {
+                                        type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                        localhostProfile?: string;
+                                    };
+                                    appArmorProfile?: {
+                                        type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                        localhostProfile?: string;
+                                    };
+                                    seLinuxOptions?: {
+                                        user?: string;
+                                        role?: string;
+                                        type?: string;
+                                        level?: string;
+                                    };
+                                    privileged?: boolean;
+                                    allowPrivilegeEscalation?: boolean;
+                                    readOnlyRootFilesystem?: boolean;
+                                    procMount?: "Default" | "Unmasked";
+                                    capabilities?: {
+                                        add?: string[];
+                                        drop?: string[];
+                                    };
+                                };
+                                volumeMounts?: ({
+                                    name: string;
+                                    mountPath: string;
+                                } & {
+                                    [key: string]: unknown;
+                                })[];
+                            } & {
+                                [key: string]: unknown;
+                            })[];
+                            volumes?: ({
+                                name: string;
+                            } & {
+                                [key: string]: unknown;
+                            })[];
+                            volumeMounts?: ({
+                                name: string;
+                                mountPath: string;
+                            } & {
+                                [key: string]: unknown;
+                            })[];
                         };
                         args?: string[];
                         expose?: {
                             type?: "ClusterIP" | "NodePort" | "LoadBalancer";
+                            annotations?: {
+                                [key: string]: string;
+                            };
+                            labels?: {
+                                [key: string]: string;
+                            };
+                            loadBalancerClass?: string;
+                            loadBalancerSourceRanges?: string[];
+                            nodePort?: number;
+                            hostnames?: string[];
+                        };
+                        networkPolicy?: {
+                            from?: {
+                                podSelector?: {
+                                    matchLabels?: {
+                                        [key: string]: string;
+                                    };
+                                    matchExpressions?: {
+                                        key: string;
+                                        operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                        values?: string[];
+                                    }[];
+                                };
+                                namespaceSelector?: {
+                                    matchLabels?: {
+                                        [key: string]: string;
+                                    };
+                                    matchExpressions?: {
+                                        key: string;
+                                        operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                        values?: string[];
+                                    }[];
+                                };
+                                ipBlock?: {
+                                    cidr: string;
+                                    except?: string[];
+                                };
+                            }[];
                         };
                         providerOptions?: {
                             [key: string]: unknown;
@@ -6490,6 +9214,12 @@ export interface components {
                             placement?: {
                                 enabled?: boolean;
                             };
+                            resources?: {
+                                enabled?: boolean;
+                            };
+                            exposure?: {
+                                enabled?: boolean;
+                            };
                             volumes?: {
                                 enabled?: boolean;
                             };
@@ -6504,6 +9234,7 @@ export interface components {
                             from?: {
                                 backup?: string;
                                 objectURL?: string;
+                                skipHashCheck?: boolean;
                                 secretRef?: {
                                     name: string;
                                 };
@@ -6565,6 +9296,9 @@ export interface components {
                         };
                         image?: {
                             repository?: string;
+                            tag?: string;
+                            digest?: string;
+                            pullPolicy?: "IfNotPresent" | "Always" | "Never";
                         };
                         pod?: {
                             resources?: {
@@ -6763,10 +9497,179 @@ export interface components {
                                     };
                                 };
                             }[];
+                            securityContext?: {
+                                runAsUser?: number;
+                                runAsGroup?: number;
+                                runAsNonRoot?: boolean;
+                                seccompProfile?: {
+                                    type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                    localhostProfile?: string;
+                                };
+                                appArmorProfile?: {
+                                    type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                    localhostProfile?: string;
+                                };
+                                seLinuxOptions?: {
+                                    user?: string;
+                                    role?: string;
+                                    type?: string;
+                                    level?: string;
+                                };
+                                fsGroup?: number;
+                                fsGroupChangePolicy?: "OnRootMismatch" | "Always";
+                                supplementalGroups?: number[];
+                                supplementalGroupsPolicy?: "Merge" | "Strict";
+                                seLinuxChangePolicy?: "MountOption" | "Recursive";
+                                sysctls?: {
+                                    name: string;
+                                    value: string;
+                                }[];
+                            };
+                            containerSecurityContext?: {
+                                runAsUser?: number;
+                                runAsGroup?: number;
+                                runAsNonRoot?: boolean;
+                                seccompProfile?: {
+                                    type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                    localhostProfile?: string;
+                                };
+                                appArmorProfile?: {
+                                    type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                    localhostProfile?: string;
+                                };
+                                seLinuxOptions?: {
+                                    user?: string;
+                                    role?: string;
+                                    type?: string;
+                                    level?: string;
+                                };
+                                privileged?: boolean;
+                                allowPrivilegeEscalation?: boolean;
+                                readOnlyRootFilesystem?: boolean;
+                                procMount?: "Default" | "Unmasked";
+                                capabilities?: {
+                                    add?: string[];
+                                    drop?: string[];
+                                };
+                            };
+                            imagePullSecrets?: {
+                                name: string;
+                            }[];
+                            priorityClassName?: string;
+                            serviceAccountName?: string;
+                            runtimeClassName?: string;
+                            topologySpreadConstraints?: {
+                                topologyKey: string;
+                                maxSkew: number;
+                                whenUnsatisfiable: "DoNotSchedule" | "ScheduleAnyway";
+                                labelSelector?: {
+                                    matchLabels?: {
+                                        [key: string]: string;
+                                    };
+                                    matchExpressions?: {
+                                        key: string;
+                                        operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                        values?: string[];
+                                    }[];
+                                };
+                                minDomains?: number;
+                                matchLabelKeys?: string[];
+                                nodeAffinityPolicy?: "Honor" | "Ignore";
+                                nodeTaintsPolicy?: "Honor" | "Ignore";
+                            }[];
+                            sidecars?: ({
+                                name: string;
+                                image: string;
+                                restartPolicy?: "Always";
+                                securityContext?: {
+                                    runAsUser?: number;
+                                    runAsGroup?: number;
+                                    runAsNonRoot?: boolean;
+                                    seccompProfile?: {
+                                        type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                        localhostProfile?: string;
+                                    };
+                                    appArmorProfile?: {
+                                        type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                        localhostProfile?: string;
+                                    };
+                                    seLinuxOptions?: {
+                                        user?: string;
+                                        role?: string;
+                                        type?: string;
+                                        level?: string;
+                                    };
+                                    privileged?: boolean;
+                                    allowPrivilegeEscalation?: boolean;
+                                    readOnlyRootFilesystem?: boolean;
+                                    procMount?: "Default" | "Unmasked";
+                                    capabilities?: {
+                                        add?: string[];
+                                        drop?: string[];
+                                    };
+                                };
+                                volumeMounts?: ({
+                                    name: string;
+                                    mountPath: string;
+                                } & {
+                                    [key: string]: unknown;
+                                })[];
+                            } & {
+                                [key: string]: unknown;
+                            })[];
+                            volumes?: ({
+                                name: string;
+                            } & {
+                                [key: string]: unknown;
+                            })[];
+                            volumeMounts?: ({
+                                name: string;
+                                mountPath: string;
+                            } & {
+                                [key: string]: unknown;
+                            })[];
                         };
                         args?: string[];
                         expose?: {
                             type?: "ClusterIP" | "NodePort" | "LoadBalancer";
+                            annotations?: {
+                                [key: string]: string;
+                            };
+                            labels?: {
+                                [key: string]: string;
+                            };
+                            loadBalancerClass?: string;
+                            loadBalancerSourceRanges?: string[];
+                            nodePort?: number;
+                            hostnames?: string[];
+                        };
+                        networkPolicy?: {
+                            from?: {
+                                podSelector?: {
+                                    matchLabels?: {
+                                        [key: string]: string;
+                                    };
+                                    matchExpressions?: {
+                                        key: string;
+                                        operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                        values?: string[];
+                                    }[];
+                                };
+                                namespaceSelector?: {
+                                    matchLabels?: {
+                                        [key: string]: string;
+                                    };
+                                    matchExpressions?: {
+                                        key: string;
+                                        operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                        values?: string[];
+                                    }[];
+                                };
+                                ipBlock?: {
+                                    cidr: string;
+                                    except?: string[];
+                                };
+                            }[];
                         };
                         providerOptions?: {
                             [key: string]: unknown;
@@ -6879,6 +9782,12 @@ export interface components {
                             placement?: {
                                 enabled?: boolean;
                             };
+                            resources?: {
+                                enabled?: boolean;
+                            };
+                            exposure?: {
+                                enabled?: boolean;
+                            };
                             volumes?: {
                                 enabled?: boolean;
                             };
@@ -6893,6 +9802,7 @@ export interface components {
                             from?: {
                                 backup?: string;
                                 objectURL?: string;
+                                skipHashCheck?: boolean;
                                 secretRef?: {
                                     name: string;
                                 };
@@ -7131,6 +10041,9 @@ export interface components {
                     version?: string;
                     image?: {
                         repository?: string;
+                        tag?: string;
+                        digest?: string;
+                        pullPolicy?: "IfNotPresent" | "Always" | "Never";
                     };
                     storage?: {
                         size?: string | number;
@@ -7333,6 +10246,137 @@ export interface components {
                                 };
                             };
                         }[];
+                        securityContext?: {
+                            runAsUser?: number;
+                            runAsGroup?: number;
+                            runAsNonRoot?: boolean;
+                            seccompProfile?: {
+                                type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                localhostProfile?: string;
+                            };
+                            appArmorProfile?: {
+                                type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                localhostProfile?: string;
+                            };
+                            seLinuxOptions?: {
+                                user?: string;
+                                role?: string;
+                                type?: string;
+                                level?: string;
+                            };
+                            fsGroup?: number;
+                            fsGroupChangePolicy?: "OnRootMismatch" | "Always";
+                            supplementalGroups?: number[];
+                            supplementalGroupsPolicy?: "Merge" | "Strict";
+                            seLinuxChangePolicy?: "MountOption" | "Recursive";
+                            sysctls?: {
+                                name: string;
+                                value: string;
+                            }[];
+                        };
+                        containerSecurityContext?: {
+                            runAsUser?: number;
+                            runAsGroup?: number;
+                            runAsNonRoot?: boolean;
+                            seccompProfile?: {
+                                type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                localhostProfile?: string;
+                            };
+                            appArmorProfile?: {
+                                type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                localhostProfile?: string;
+                            };
+                            seLinuxOptions?: {
+                                user?: string;
+                                role?: string;
+                                type?: string;
+                                level?: string;
+                            };
+                            privileged?: boolean;
+                            allowPrivilegeEscalation?: boolean;
+                            readOnlyRootFilesystem?: boolean;
+                            procMount?: "Default" | "Unmasked";
+                            capabilities?: {
+                                add?: string[];
+                                drop?: string[];
+                            };
+                        };
+                        imagePullSecrets?: {
+                            name: string;
+                        }[];
+                        priorityClassName?: string;
+                        serviceAccountName?: string;
+                        runtimeClassName?: string;
+                        topologySpreadConstraints?: {
+                            topologyKey: string;
+                            maxSkew: number;
+                            whenUnsatisfiable: "DoNotSchedule" | "ScheduleAnyway";
+                            labelSelector?: {
+                                matchLabels?: {
+                                    [key: string]: string;
+                                };
+                                matchExpressions?: {
+                                    key: string;
+                                    operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                    values?: string[];
+                                }[];
+                            };
+                            minDomains?: number;
+                            matchLabelKeys?: string[];
+                            nodeAffinityPolicy?: "Honor" | "Ignore";
+                            nodeTaintsPolicy?: "Honor" | "Ignore";
+                        }[];
+                        sidecars?: ({
+                            name: string;
+                            image: string;
+                            restartPolicy?: "Always";
+                            securityContext?: {
+                                runAsUser?: number;
+                                runAsGroup?: number;
+                                runAsNonRoot?: boolean;
+                                seccompProfile?: {
+                                    type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                    localhostProfile?: string;
+                                };
+                                appArmorProfile?: {
+                                    type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                    localhostProfile?: string;
+                                };
+                                seLinuxOptions?: {
+                                    user?: string;
+                                    role?: string;
+                                    type?: string;
+                                    level?: string;
+                                };
+                                privileged?: boolean;
+                                allowPrivilegeEscalation?: boolean;
+                                readOnlyRootFilesystem?: boolean;
+                                procMount?: "Default" | "Unmasked";
+                                capabilities?: {
+                                    add?: string[];
+                                    drop?: string[];
+                                };
+                            };
+                            volumeMounts?: ({
+                                name: string;
+                                mountPath: string;
+                            } & {
+                                [key: string]: unknown;
+                            })[];
+                        } & {
+                            [key: string]: unknown;
+                        })[];
+                        volumes?: ({
+                            name: string;
+                        } & {
+                            [key: string]: unknown;
+                        })[];
+                        volumeMounts?: ({
+                            name: string;
+                            mountPath: string;
+                        } & {
+                            [key: string]: unknown;
+                        })[];
                     };
                     timeout?: string;
                 };
@@ -7395,6 +10439,7 @@ export interface components {
                 source: {
                     backup?: string;
                     objectURL?: string;
+                    skipHashCheck?: boolean;
                     secretRef?: {
                         name: string;
                     };
@@ -7437,6 +10482,9 @@ export interface components {
                         };
                         image?: {
                             repository?: string;
+                            tag?: string;
+                            digest?: string;
+                            pullPolicy?: "IfNotPresent" | "Always" | "Never";
                         };
                         pod?: {
                             resources?: {
@@ -7635,10 +10683,179 @@ export interface components {
                                     };
                                 };
                             }[];
+                            securityContext?: {
+                                runAsUser?: number;
+                                runAsGroup?: number;
+                                runAsNonRoot?: boolean;
+                                seccompProfile?: {
+                                    type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                    localhostProfile?: string;
+                                };
+                                appArmorProfile?: {
+                                    type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                    localhostProfile?: string;
+                                };
+                                seLinuxOptions?: {
+                                    user?: string;
+                                    role?: string;
+                                    type?: string;
+                                    level?: string;
+                                };
+                                fsGroup?: number;
+                                fsGroupChangePolicy?: "OnRootMismatch" | "Always";
+                                supplementalGroups?: number[];
+                                supplementalGroupsPolicy?: "Merge" | "Strict";
+                                seLinuxChangePolicy?: "MountOption" | "Recursive";
+                                sysctls?: {
+                                    name: string;
+                                    value: string;
+                                }[];
+                            };
+                            containerSecurityContext?: {
+                                runAsUser?: number;
+                                runAsGroup?: number;
+                                runAsNonRoot?: boolean;
+                                seccompProfile?: {
+                                    type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                    localhostProfile?: string;
+                                };
+                                appArmorProfile?: {
+                                    type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                    localhostProfile?: string;
+                                };
+                                seLinuxOptions?: {
+                                    user?: string;
+                                    role?: string;
+                                    type?: string;
+                                    level?: string;
+                                };
+                                privileged?: boolean;
+                                allowPrivilegeEscalation?: boolean;
+                                readOnlyRootFilesystem?: boolean;
+                                procMount?: "Default" | "Unmasked";
+                                capabilities?: {
+                                    add?: string[];
+                                    drop?: string[];
+                                };
+                            };
+                            imagePullSecrets?: {
+                                name: string;
+                            }[];
+                            priorityClassName?: string;
+                            serviceAccountName?: string;
+                            runtimeClassName?: string;
+                            topologySpreadConstraints?: {
+                                topologyKey: string;
+                                maxSkew: number;
+                                whenUnsatisfiable: "DoNotSchedule" | "ScheduleAnyway";
+                                labelSelector?: {
+                                    matchLabels?: {
+                                        [key: string]: string;
+                                    };
+                                    matchExpressions?: {
+                                        key: string;
+                                        operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                        values?: string[];
+                                    }[];
+                                };
+                                minDomains?: number;
+                                matchLabelKeys?: string[];
+                                nodeAffinityPolicy?: "Honor" | "Ignore";
+                                nodeTaintsPolicy?: "Honor" | "Ignore";
+                            }[];
+                            sidecars?: ({
+                                name: string;
+                                image: string;
+                                restartPolicy?: "Always";
+                                securityContext?: {
+                                    runAsUser?: number;
+                                    runAsGroup?: number;
+                                    runAsNonRoot?: boolean;
+                                    seccompProfile?: {
+                                        type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                        localhostProfile?: string;
+                                    };
+                                    appArmorProfile?: {
+                                        type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                        localhostProfile?: string;
+                                    };
+                                    seLinuxOptions?: {
+                                        user?: string;
+                                        role?: string;
+                                        type?: string;
+                                        level?: string;
+                                    };
+                                    privileged?: boolean;
+                                    allowPrivilegeEscalation?: boolean;
+                                    readOnlyRootFilesystem?: boolean;
+                                    procMount?: "Default" | "Unmasked";
+                                    capabilities?: {
+                                        add?: string[];
+                                        drop?: string[];
+                                    };
+                                };
+                                volumeMounts?: ({
+                                    name: string;
+                                    mountPath: string;
+                                } & {
+                                    [key: string]: unknown;
+                                })[];
+                            } & {
+                                [key: string]: unknown;
+                            })[];
+                            volumes?: ({
+                                name: string;
+                            } & {
+                                [key: string]: unknown;
+                            })[];
+                            volumeMounts?: ({
+                                name: string;
+                                mountPath: string;
+                            } & {
+                                [key: string]: unknown;
+                            })[];
                         };
                         args?: string[];
                         expose?: {
                             type?: "ClusterIP" | "NodePort" | "LoadBalancer";
+                            annotations?: {
+                                [key: string]: string;
+                            };
+                            labels?: {
+                                [key: string]: string;
+                            };
+                            loadBalancerClass?: string;
+                            loadBalancerSourceRanges?: string[];
+                            nodePort?: number;
+                            hostnames?: string[];
+                        };
+                        networkPolicy?: {
+                            from?: {
+                                podSelector?: {
+                                    matchLabels?: {
+                                        [key: string]: string;
+                                    };
+                                    matchExpressions?: {
+                                        key: string;
+                                        operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                        values?: string[];
+                                    }[];
+                                };
+                                namespaceSelector?: {
+                                    matchLabels?: {
+                                        [key: string]: string;
+                                    };
+                                    matchExpressions?: {
+                                        key: string;
+                                        operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                        values?: string[];
+                                    }[];
+                                };
+                                ipBlock?: {
+                                    cidr: string;
+                                    except?: string[];
+                                };
+                            }[];
                         };
                         providerOptions?: {
                             [key: string]: unknown;
@@ -7751,6 +10968,12 @@ export interface components {
                             placement?: {
                                 enabled?: boolean;
                             };
+                            resources?: {
+                                enabled?: boolean;
+                            };
+                            exposure?: {
+                                enabled?: boolean;
+                            };
                             volumes?: {
                                 enabled?: boolean;
                             };
@@ -7765,6 +10988,7 @@ export interface components {
                             from?: {
                                 backup?: string;
                                 objectURL?: string;
+                                skipHashCheck?: boolean;
                                 secretRef?: {
                                     name: string;
                                 };
@@ -7950,6 +11174,15 @@ export interface components {
                 observedAt?: string;
             };
         };
+        ContextCheck: {
+            name: string;
+            checks: {
+                check: string;
+                result: "Passed" | "Warning" | "Failed" | "Skipped";
+                message: string;
+                remedy?: string;
+            }[];
+        };
         ContextRemoval: {
             name: string;
             leftBehind: {
@@ -8076,6 +11309,7 @@ export interface components {
                     path: string;
                     message: string;
                 }[];
+                summary?: string;
                 downstream?: {
                     cluster: string;
                     context?: string;
@@ -8095,6 +11329,7 @@ export interface components {
                     }[];
                     note?: string;
                     deletion?: "RetainData" | "Delete" | "Orphan";
+                    health?: "Healthy" | "Degraded" | "Unavailable" | "Unknown";
                     incomplete?: true;
                 }[];
             }[];
@@ -10304,6 +13539,40 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["EtcdBackupSchedule"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    ContextChecksController_check: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ContextCheckRequest"];
+                "application/yaml": components["schemas"]["ContextCheckRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ContextCheck"];
                 };
             };
             default: {

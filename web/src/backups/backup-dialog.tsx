@@ -23,7 +23,7 @@ function destinationFields(draft: Draft, path: string, namespace: string): Field
       label: 'Destination',
       required: true,
       whole: true,
-      help: 'file:// is the hub’s backup folder. For a bucket, use s3:// or gs://.',
+      help: 'file:// is the hub’s backup folder. For a bucket, use s3://, gs:// or azblob://.',
     },
     ...[
       secretField({ path: `${path}.secretRef.name`, label: 'Bucket credentials' }, namespace, 'bucket'),

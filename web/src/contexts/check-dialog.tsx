@@ -40,7 +40,11 @@ export function CheckDialog({ name, onClose }: Closable & { name: string }): Rea
   return (
     <FormDialog
       title={`Check the context ${name}`}
-      form={{ fields: FIELDS, body: checks ? <Results checks={checks} /> : about, action: checks ? 'Check again' : 'Check' }}
+      form={{
+        fields: FIELDS,
+        body: checks ? <Results checks={checks} /> : about,
+        action: checks ? 'Check again' : 'Check',
+      }}
       submit={(body) => bodyOf(api.POST('/api/v1/contexts/{name}/check', { params: { path: { name } }, body }))}
       onDone={(report) => setChecks(report.checks)}
       onChange={() => setChecks(undefined)}

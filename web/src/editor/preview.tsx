@@ -53,15 +53,16 @@ export function Preview({ result }: { result: ApplyResult }): ReactNode {
         {item.kind} {idOf(item)} {OUTCOMES[item.action]}
       </Title>
       {item.changes.length > 0 && <span className="mono muted">{item.changes.join(', ')}</span>}
+      {item.summary && <Text>{item.summary}</Text>}
       {item.warnings?.map(({ path, message }) => (
         <Note key={path + message} tone="warn">
           <span className="mono">{path}</span>: {message}
         </Note>
       ))}
-      {item.downstream?.map(({ cluster, context, objects, note }) => (
+      {item.downstream?.map(({ cluster, context, objects, note, health }) => (
         <Stack key={cluster} gap={4}>
-          <Text c="dimmed">In the context {context}:</Text>
-          {note && <Note tone="warn">{note}</Note>}
+          {context && <Text c="dimmed">In the context {context}:</Text>}
+          {note && (health === 'Healthy' ? <Text>{note}</Text> : <Note tone="warn">{note}</Note>)}
           {objects.map((change) => (
             <Change key={`${change.action} ${change.kind}/${change.name}`} change={change} />
           ))}

@@ -83,9 +83,9 @@ spec:
                     objectURLTemplate:
                       type: string
                       maxLength: 2000
-                      description: A file://, s3:// or gs:// URL. It may use {{ .Namespace }}, {{ .Name }}, {{ .UID }}, {{ .CreationTimestamp }} and {{ .ClusterName }}.
+                      description: A file://, s3://, gs:// or azblob:// URL. It may use {{ .Namespace }}, {{ .Name }}, {{ .UID }}, {{ .CreationTimestamp }} and {{ .ClusterName }}.
                     secretRef:
-                      description: "A Secret with AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY. Default: the hub's own identity."
+                      description: "A Secret with AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or for azblob:// with AZURE_STORAGE_ACCOUNT and AZURE_STORAGE_KEY. Default: the hub's own identity."
                       type: object
                       required:
                         - name
@@ -95,7 +95,7 @@ spec:
                           maxLength: 253
                           pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                     endpoint:
-                      description: "An S3-compatible server. Default: Amazon's for s3://, and Google's for gs://."
+                      description: "The store's server. Default: Amazon's for s3://, Google's for gs://, and the account's for azblob://."
                       type: string
                       maxLength: 300
                     region:

@@ -98,9 +98,9 @@ spec:
                         objectURLTemplate:
                           type: string
                           maxLength: 2000
-                          description: A file://, s3:// or gs:// URL. It may use {{ .Namespace }}, {{ .Name }}, {{ .UID }}, {{ .CreationTimestamp }} and {{ .ClusterName }}.
+                          description: A file://, s3://, gs:// or azblob:// URL. It may use {{ .Namespace }}, {{ .Name }}, {{ .UID }}, {{ .CreationTimestamp }} and {{ .ClusterName }}.
                         secretRef:
-                          description: "A Secret with AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY. Default: the hub's own identity."
+                          description: "A Secret with AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or for azblob:// with AZURE_STORAGE_ACCOUNT and AZURE_STORAGE_KEY. Default: the hub's own identity."
                           type: object
                           required:
                             - name
@@ -110,7 +110,7 @@ spec:
                               maxLength: 253
                               pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                         endpoint:
-                          description: "An S3-compatible server. Default: Amazon's for s3://, and Google's for gs://."
+                          description: "The store's server. Default: Amazon's for s3://, Google's for gs://, and the account's for azblob://."
                           type: string
                           maxLength: 300
                         region:
@@ -193,10 +193,24 @@ spec:
                       type: object
                       properties:
                         repository:
-                          description: "Default: quay.io/coreos/etcd. The tag is v<version>."
+                          description: "Default: quay.io/coreos/etcd."
                           type: string
                           maxLength: 255
                           pattern: ^([-a-zA-Z0-9.]+(:\d+)?\/)?[a-z0-9][-a-z0-9._/]*$
+                        tag:
+                          description: "Default: v<version>. It must hold that version."
+                          type: string
+                          pattern: ^\w[-.\w]{0,127}$
+                        digest:
+                          description: Pins the image, which must hold the version.
+                          type: string
+                          pattern: ^sha(256:[0-9a-f]{64}|512:[0-9a-f]{128})$
+                        pullPolicy:
+                          type: string
+                          enum:
+                            - IfNotPresent
+                            - Always
+                            - Never
                     storage:
                       description: Each member's volume. With the native provider, its size can be raised.
                       type: object
@@ -826,6 +840,439 @@ spec:
                                         type: string
                                       divisor:
                                         x-kubernetes-preserve-unknown-fields: true
+                        securityContext:
+                          description: Each field replaces its default.
+                          type: object
+                          properties:
+                            runAsUser:
+                              type: integer
+                              minimum: 0
+                              maximum: 2147483647
+                            runAsGroup:
+                              type: integer
+                              minimum: 0
+                              maximum: 2147483647
+                            runAsNonRoot:
+                              type: boolean
+                            seccompProfile:
+                              type: object
+                              required:
+                                - type
+                              properties:
+                                type:
+                                  type: string
+                                  enum:
+                                    - RuntimeDefault
+                                    - Localhost
+                                    - Unconfined
+                                localhostProfile:
+                                  type: string
+                                  maxLength: 253
+                            appArmorProfile:
+                              type: object
+                              required:
+                                - type
+                              properties:
+                                type:
+                                  type: string
+                                  enum:
+                                    - RuntimeDefault
+                                    - Localhost
+                                    - Unconfined
+                                localhostProfile:
+                                  type: string
+                                  maxLength: 253
+                            seLinuxOptions:
+                              type: object
+                              properties:
+                                user:
+                                  type: string
+                                  maxLength: 253
+                                role:
+                                  type: string
+                                  maxLength: 253
+                                type:
+                                  type: string
+                                  maxLength: 253
+                                level:
+                                  type: string
+                                  maxLength: 253
+                            fsGroup:
+                              type: integer
+                              minimum: 0
+                              maximum: 2147483647
+                            fsGroupChangePolicy:
+                              type: string
+                              enum:
+                                - OnRootMismatch
+                                - Always
+                            supplementalGroups:
+                              maxItems: 100
+                              type: array
+                              items:
+                                type: integer
+                                minimum: 0
+                                maximum: 2147483647
+                            supplementalGroupsPolicy:
+                              type: string
+                              enum:
+                                - Merge
+                                - Strict
+                            seLinuxChangePolicy:
+                              type: string
+                              enum:
+                                - MountOption
+                                - Recursive
+                            sysctls:
+                              maxItems: 100
+                              type: array
+                              items:
+                                type: object
+                                required:
+                                  - name
+                                  - value
+                                properties:
+                                  name:
+                                    type: string
+                                    maxLength: 253
+                                  value:
+                                    type: string
+                                    maxLength: 253
+                        containerSecurityContext:
+                          description: Of etcd's container.
+                          type: object
+                          properties:
+                            runAsUser:
+                              type: integer
+                              minimum: 0
+                              maximum: 2147483647
+                            runAsGroup:
+                              type: integer
+                              minimum: 0
+                              maximum: 2147483647
+                            runAsNonRoot:
+                              type: boolean
+                            seccompProfile:
+                              type: object
+                              required:
+                                - type
+                              properties:
+                                type:
+                                  type: string
+                                  enum:
+                                    - RuntimeDefault
+                                    - Localhost
+                                    - Unconfined
+                                localhostProfile:
+                                  type: string
+                                  maxLength: 253
+                            appArmorProfile:
+                              type: object
+                              required:
+                                - type
+                              properties:
+                                type:
+                                  type: string
+                                  enum:
+                                    - RuntimeDefault
+                                    - Localhost
+                                    - Unconfined
+                                localhostProfile:
+                                  type: string
+                                  maxLength: 253
+                            seLinuxOptions:
+                              type: object
+                              properties:
+                                user:
+                                  type: string
+                                  maxLength: 253
+                                role:
+                                  type: string
+                                  maxLength: 253
+                                type:
+                                  type: string
+                                  maxLength: 253
+                                level:
+                                  type: string
+                                  maxLength: 253
+                            privileged:
+                              type: boolean
+                            allowPrivilegeEscalation:
+                              type: boolean
+                            readOnlyRootFilesystem:
+                              type: boolean
+                            procMount:
+                              type: string
+                              enum:
+                                - Default
+                                - Unmasked
+                            capabilities:
+                              type: object
+                              properties:
+                                add:
+                                  maxItems: 100
+                                  type: array
+                                  items:
+                                    type: string
+                                    maxLength: 253
+                                drop:
+                                  maxItems: 100
+                                  type: array
+                                  items:
+                                    type: string
+                                    maxLength: 253
+                        imagePullSecrets:
+                          description: In the target namespace.
+                          maxItems: 20
+                          type: array
+                          items:
+                            type: object
+                            required:
+                              - name
+                            properties:
+                              name:
+                                type: string
+                                maxLength: 253
+                                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                        priorityClassName:
+                          type: string
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                        serviceAccountName:
+                          type: string
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                        runtimeClassName:
+                          type: string
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                        topologySpreadConstraints:
+                          description: "Default: over zones, where that is possible."
+                          maxItems: 10
+                          type: array
+                          items:
+                            type: object
+                            required:
+                              - topologyKey
+                              - maxSkew
+                              - whenUnsatisfiable
+                            properties:
+                              topologyKey:
+                                type: string
+                                maxLength: 317
+                                pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*\/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                              maxSkew:
+                                type: integer
+                                minimum: 1
+                              whenUnsatisfiable:
+                                type: string
+                                enum:
+                                  - DoNotSchedule
+                                  - ScheduleAnyway
+                              labelSelector:
+                                description: "Default: the cluster's members."
+                                type: object
+                                properties:
+                                  matchLabels:
+                                    type: object
+                                    additionalProperties:
+                                      type: string
+                                      pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                                  matchExpressions:
+                                    type: array
+                                    items:
+                                      type: object
+                                      required:
+                                        - key
+                                        - operator
+                                      properties:
+                                        key:
+                                          type: string
+                                        operator:
+                                          type: string
+                                          enum:
+                                            - In
+                                            - NotIn
+                                            - Exists
+                                            - DoesNotExist
+                                        values:
+                                          type: array
+                                          items:
+                                            type: string
+                              minDomains:
+                                type: integer
+                                minimum: 1
+                              matchLabelKeys:
+                                type: array
+                                items:
+                                  type: string
+                                  maxLength: 317
+                                  pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*\/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                              nodeAffinityPolicy:
+                                type: string
+                                enum:
+                                  - Honor
+                                  - Ignore
+                              nodeTaintsPolicy:
+                                type: string
+                                enum:
+                                  - Honor
+                                  - Ignore
+                        sidecars:
+                          description: Further containers, as in Kubernetes.
+                          maxItems: 10
+                          type: array
+                          items:
+                            type: object
+                            required:
+                              - name
+                              - image
+                            properties:
+                              name:
+                                type: string
+                                maxLength: 63
+                                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                              image:
+                                type: string
+                                maxLength: 400
+                                pattern: ^[a-zA-Z0-9][-\w./:@]*$
+                              restartPolicy:
+                                description: Starts it before etcd, and stops it after.
+                                type: string
+                                enum:
+                                  - Always
+                              securityContext:
+                                type: object
+                                properties:
+                                  runAsUser:
+                                    type: integer
+                                    minimum: 0
+                                    maximum: 2147483647
+                                  runAsGroup:
+                                    type: integer
+                                    minimum: 0
+                                    maximum: 2147483647
+                                  runAsNonRoot:
+                                    type: boolean
+                                  seccompProfile:
+                                    type: object
+                                    required:
+                                      - type
+                                    properties:
+                                      type:
+                                        type: string
+                                        enum:
+                                          - RuntimeDefault
+                                          - Localhost
+                                          - Unconfined
+                                      localhostProfile:
+                                        type: string
+                                        maxLength: 253
+                                  appArmorProfile:
+                                    type: object
+                                    required:
+                                      - type
+                                    properties:
+                                      type:
+                                        type: string
+                                        enum:
+                                          - RuntimeDefault
+                                          - Localhost
+                                          - Unconfined
+                                      localhostProfile:
+                                        type: string
+                                        maxLength: 253
+                                  seLinuxOptions:
+                                    type: object
+                                    properties:
+                                      user:
+                                        type: string
+                                        maxLength: 253
+                                      role:
+                                        type: string
+                                        maxLength: 253
+                                      type:
+                                        type: string
+                                        maxLength: 253
+                                      level:
+                                        type: string
+                                        maxLength: 253
+                                  privileged:
+                                    type: boolean
+                                  allowPrivilegeEscalation:
+                                    type: boolean
+                                  readOnlyRootFilesystem:
+                                    type: boolean
+                                  procMount:
+                                    type: string
+                                    enum:
+                                      - Default
+                                      - Unmasked
+                                  capabilities:
+                                    type: object
+                                    properties:
+                                      add:
+                                        maxItems: 100
+                                        type: array
+                                        items:
+                                          type: string
+                                          maxLength: 253
+                                      drop:
+                                        maxItems: 100
+                                        type: array
+                                        items:
+                                          type: string
+                                          maxLength: 253
+                              volumeMounts:
+                                maxItems: 50
+                                type: array
+                                items:
+                                  type: object
+                                  required:
+                                    - name
+                                    - mountPath
+                                  properties:
+                                    name:
+                                      type: string
+                                      maxLength: 63
+                                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                                    mountPath:
+                                      type: string
+                                      maxLength: 4096
+                                  x-kubernetes-preserve-unknown-fields: true
+                            x-kubernetes-preserve-unknown-fields: true
+                        volumes:
+                          description: Further volumes, as in Kubernetes.
+                          maxItems: 20
+                          type: array
+                          items:
+                            type: object
+                            required:
+                              - name
+                            properties:
+                              name:
+                                type: string
+                                maxLength: 63
+                                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                            x-kubernetes-preserve-unknown-fields: true
+                        volumeMounts:
+                          description: In etcd's container.
+                          maxItems: 50
+                          type: array
+                          items:
+                            type: object
+                            required:
+                              - name
+                              - mountPath
+                            properties:
+                              name:
+                                type: string
+                                maxLength: 63
+                                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                              mountPath:
+                                type: string
+                                maxLength: 4096
+                            x-kubernetes-preserve-unknown-fields: true
                     timeout:
                       description: "Default: 1h."
                       type: string

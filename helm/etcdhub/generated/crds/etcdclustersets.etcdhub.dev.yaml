@@ -152,10 +152,24 @@ spec:
                           type: object
                           properties:
                             repository:
-                              description: "Default: quay.io/coreos/etcd. The tag is v<version>."
+                              description: "Default: quay.io/coreos/etcd."
                               type: string
                               maxLength: 255
                               pattern: ^([-a-zA-Z0-9.]+(:\d+)?\/)?[a-z0-9][-a-z0-9._/]*$
+                            tag:
+                              description: "Default: v<version>. It must hold that version."
+                              type: string
+                              pattern: ^\w[-.\w]{0,127}$
+                            digest:
+                              description: Pins the image, which must hold the version.
+                              type: string
+                              pattern: ^sha(256:[0-9a-f]{64}|512:[0-9a-f]{128})$
+                            pullPolicy:
+                              type: string
+                              enum:
+                                - IfNotPresent
+                                - Always
+                                - Never
                         pod:
                           description: Passed to the members' pods.
                           type: object
@@ -773,6 +787,439 @@ spec:
                                             type: string
                                           divisor:
                                             x-kubernetes-preserve-unknown-fields: true
+                            securityContext:
+                              description: Each field replaces its default.
+                              type: object
+                              properties:
+                                runAsUser:
+                                  type: integer
+                                  minimum: 0
+                                  maximum: 2147483647
+                                runAsGroup:
+                                  type: integer
+                                  minimum: 0
+                                  maximum: 2147483647
+                                runAsNonRoot:
+                                  type: boolean
+                                seccompProfile:
+                                  type: object
+                                  required:
+                                    - type
+                                  properties:
+                                    type:
+                                      type: string
+                                      enum:
+                                        - RuntimeDefault
+                                        - Localhost
+                                        - Unconfined
+                                    localhostProfile:
+                                      type: string
+                                      maxLength: 253
+                                appArmorProfile:
+                                  type: object
+                                  required:
+                                    - type
+                                  properties:
+                                    type:
+                                      type: string
+                                      enum:
+                                        - RuntimeDefault
+                                        - Localhost
+                                        - Unconfined
+                                    localhostProfile:
+                                      type: string
+                                      maxLength: 253
+                                seLinuxOptions:
+                                  type: object
+                                  properties:
+                                    user:
+                                      type: string
+                                      maxLength: 253
+                                    role:
+                                      type: string
+                                      maxLength: 253
+                                    type:
+                                      type: string
+                                      maxLength: 253
+                                    level:
+                                      type: string
+                                      maxLength: 253
+                                fsGroup:
+                                  type: integer
+                                  minimum: 0
+                                  maximum: 2147483647
+                                fsGroupChangePolicy:
+                                  type: string
+                                  enum:
+                                    - OnRootMismatch
+                                    - Always
+                                supplementalGroups:
+                                  maxItems: 100
+                                  type: array
+                                  items:
+                                    type: integer
+                                    minimum: 0
+                                    maximum: 2147483647
+                                supplementalGroupsPolicy:
+                                  type: string
+                                  enum:
+                                    - Merge
+                                    - Strict
+                                seLinuxChangePolicy:
+                                  type: string
+                                  enum:
+                                    - MountOption
+                                    - Recursive
+                                sysctls:
+                                  maxItems: 100
+                                  type: array
+                                  items:
+                                    type: object
+                                    required:
+                                      - name
+                                      - value
+                                    properties:
+                                      name:
+                                        type: string
+                                        maxLength: 253
+                                      value:
+                                        type: string
+                                        maxLength: 253
+                            containerSecurityContext:
+                              description: Of etcd's container.
+                              type: object
+                              properties:
+                                runAsUser:
+                                  type: integer
+                                  minimum: 0
+                                  maximum: 2147483647
+                                runAsGroup:
+                                  type: integer
+                                  minimum: 0
+                                  maximum: 2147483647
+                                runAsNonRoot:
+                                  type: boolean
+                                seccompProfile:
+                                  type: object
+                                  required:
+                                    - type
+                                  properties:
+                                    type:
+                                      type: string
+                                      enum:
+                                        - RuntimeDefault
+                                        - Localhost
+                                        - Unconfined
+                                    localhostProfile:
+                                      type: string
+                                      maxLength: 253
+                                appArmorProfile:
+                                  type: object
+                                  required:
+                                    - type
+                                  properties:
+                                    type:
+                                      type: string
+                                      enum:
+                                        - RuntimeDefault
+                                        - Localhost
+                                        - Unconfined
+                                    localhostProfile:
+                                      type: string
+                                      maxLength: 253
+                                seLinuxOptions:
+                                  type: object
+                                  properties:
+                                    user:
+                                      type: string
+                                      maxLength: 253
+                                    role:
+                                      type: string
+                                      maxLength: 253
+                                    type:
+                                      type: string
+                                      maxLength: 253
+                                    level:
+                                      type: string
+                                      maxLength: 253
+                                privileged:
+                                  type: boolean
+                                allowPrivilegeEscalation:
+                                  type: boolean
+                                readOnlyRootFilesystem:
+                                  type: boolean
+                                procMount:
+                                  type: string
+                                  enum:
+                                    - Default
+                                    - Unmasked
+                                capabilities:
+                                  type: object
+                                  properties:
+                                    add:
+                                      maxItems: 100
+                                      type: array
+                                      items:
+                                        type: string
+                                        maxLength: 253
+                                    drop:
+                                      maxItems: 100
+                                      type: array
+                                      items:
+                                        type: string
+                                        maxLength: 253
+                            imagePullSecrets:
+                              description: In the target namespace.
+                              maxItems: 20
+                              type: array
+                              items:
+                                type: object
+                                required:
+                                  - name
+                                properties:
+                                  name:
+                                    type: string
+                                    maxLength: 253
+                                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                            priorityClassName:
+                              type: string
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                            serviceAccountName:
+                              type: string
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                            runtimeClassName:
+                              type: string
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                            topologySpreadConstraints:
+                              description: "Default: over zones, where that is possible."
+                              maxItems: 10
+                              type: array
+                              items:
+                                type: object
+                                required:
+                                  - topologyKey
+                                  - maxSkew
+                                  - whenUnsatisfiable
+                                properties:
+                                  topologyKey:
+                                    type: string
+                                    maxLength: 317
+                                    pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*\/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                  maxSkew:
+                                    type: integer
+                                    minimum: 1
+                                  whenUnsatisfiable:
+                                    type: string
+                                    enum:
+                                      - DoNotSchedule
+                                      - ScheduleAnyway
+                                  labelSelector:
+                                    description: "Default: the cluster's members."
+                                    type: object
+                                    properties:
+                                      matchLabels:
+                                        type: object
+                                        additionalProperties:
+                                          type: string
+                                          pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                                      matchExpressions:
+                                        type: array
+                                        items:
+                                          type: object
+                                          required:
+                                            - key
+                                            - operator
+                                          properties:
+                                            key:
+                                              type: string
+                                            operator:
+                                              type: string
+                                              enum:
+                                                - In
+                                                - NotIn
+                                                - Exists
+                                                - DoesNotExist
+                                            values:
+                                              type: array
+                                              items:
+                                                type: string
+                                  minDomains:
+                                    type: integer
+                                    minimum: 1
+                                  matchLabelKeys:
+                                    type: array
+                                    items:
+                                      type: string
+                                      maxLength: 317
+                                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*\/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                  nodeAffinityPolicy:
+                                    type: string
+                                    enum:
+                                      - Honor
+                                      - Ignore
+                                  nodeTaintsPolicy:
+                                    type: string
+                                    enum:
+                                      - Honor
+                                      - Ignore
+                            sidecars:
+                              description: Further containers, as in Kubernetes.
+                              maxItems: 10
+                              type: array
+                              items:
+                                type: object
+                                required:
+                                  - name
+                                  - image
+                                properties:
+                                  name:
+                                    type: string
+                                    maxLength: 63
+                                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                                  image:
+                                    type: string
+                                    maxLength: 400
+                                    pattern: ^[a-zA-Z0-9][-\w./:@]*$
+                                  restartPolicy:
+                                    description: Starts it before etcd, and stops it after.
+                                    type: string
+                                    enum:
+                                      - Always
+                                  securityContext:
+                                    type: object
+                                    properties:
+                                      runAsUser:
+                                        type: integer
+                                        minimum: 0
+                                        maximum: 2147483647
+                                      runAsGroup:
+                                        type: integer
+                                        minimum: 0
+                                        maximum: 2147483647
+                                      runAsNonRoot:
+                                        type: boolean
+                                      seccompProfile:
+                                        type: object
+                                        required:
+                                          - type
+                                        properties:
+                                          type:
+                                            type: string
+                                            enum:
+                                              - RuntimeDefault
+                                              - Localhost
+                                              - Unconfined
+                                          localhostProfile:
+                                            type: string
+                                            maxLength: 253
+                                      appArmorProfile:
+                                        type: object
+                                        required:
+                                          - type
+                                        properties:
+                                          type:
+                                            type: string
+                                            enum:
+                                              - RuntimeDefault
+                                              - Localhost
+                                              - Unconfined
+                                          localhostProfile:
+                                            type: string
+                                            maxLength: 253
+                                      seLinuxOptions:
+                                        type: object
+                                        properties:
+                                          user:
+                                            type: string
+                                            maxLength: 253
+                                          role:
+                                            type: string
+                                            maxLength: 253
+                                          type:
+                                            type: string
+                                            maxLength: 253
+                                          level:
+                                            type: string
+                                            maxLength: 253
+                                      privileged:
+                                        type: boolean
+                                      allowPrivilegeEscalation:
+                                        type: boolean
+                                      readOnlyRootFilesystem:
+                                        type: boolean
+                                      procMount:
+                                        type: string
+                                        enum:
+                                          - Default
+                                          - Unmasked
+                                      capabilities:
+                                        type: object
+                                        properties:
+                                          add:
+                                            maxItems: 100
+                                            type: array
+                                            items:
+                                              type: string
+                                              maxLength: 253
+                                          drop:
+                                            maxItems: 100
+                                            type: array
+                                            items:
+                                              type: string
+                                              maxLength: 253
+                                  volumeMounts:
+                                    maxItems: 50
+                                    type: array
+                                    items:
+                                      type: object
+                                      required:
+                                        - name
+                                        - mountPath
+                                      properties:
+                                        name:
+                                          type: string
+                                          maxLength: 63
+                                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                                        mountPath:
+                                          type: string
+                                          maxLength: 4096
+                                      x-kubernetes-preserve-unknown-fields: true
+                                x-kubernetes-preserve-unknown-fields: true
+                            volumes:
+                              description: Further volumes, as in Kubernetes.
+                              maxItems: 20
+                              type: array
+                              items:
+                                type: object
+                                required:
+                                  - name
+                                properties:
+                                  name:
+                                    type: string
+                                    maxLength: 63
+                                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                                x-kubernetes-preserve-unknown-fields: true
+                            volumeMounts:
+                              description: In etcd's container.
+                              maxItems: 50
+                              type: array
+                              items:
+                                type: object
+                                required:
+                                  - name
+                                  - mountPath
+                                properties:
+                                  name:
+                                    type: string
+                                    maxLength: 63
+                                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                                  mountPath:
+                                    type: string
+                                    maxLength: 4096
+                                x-kubernetes-preserve-unknown-fields: true
                         args:
                           description: Extra etcd flags.
                           maxItems: 100
@@ -782,15 +1229,128 @@ spec:
                             maxLength: 4096
                             pattern: ^--[a-z][-a-z0-9]*(=.*)?$
                         expose:
-                          description: "The type of the Service for applications. Default: ClusterIP."
+                          description: The Service for applications.
                           type: object
                           properties:
                             type:
+                              description: "Default: ClusterIP."
                               type: string
                               enum:
                                 - ClusterIP
                                 - NodePort
                                 - LoadBalancer
+                            annotations:
+                              type: object
+                              additionalProperties:
+                                type: string
+                            labels:
+                              type: object
+                              additionalProperties:
+                                type: string
+                                pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                            loadBalancerClass:
+                              description: Fixed for as long as the type is LoadBalancer.
+                              type: string
+                              maxLength: 317
+                            loadBalancerSourceRanges:
+                              description: Who may reach the load balancer.
+                              maxItems: 200
+                              type: array
+                              items:
+                                type: string
+                            nodePort:
+                              description: "Default: one that Kubernetes chooses."
+                              type: integer
+                              minimum: 1
+                              maximum: 65535
+                            hostnames:
+                              description: Further names and addresses for the members' certificates.
+                              maxItems: 100
+                              type: array
+                              items:
+                                type: string
+                                maxLength: 253
+                        networkPolicy:
+                          description: Closes the members to all but these sources.
+                          type: object
+                          properties:
+                            from:
+                              description: "Who may reach etcd, as in a NetworkPolicy. Default: nobody."
+                              maxItems: 100
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  podSelector:
+                                    type: object
+                                    properties:
+                                      matchLabels:
+                                        type: object
+                                        additionalProperties:
+                                          type: string
+                                          pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                                      matchExpressions:
+                                        type: array
+                                        items:
+                                          type: object
+                                          required:
+                                            - key
+                                            - operator
+                                          properties:
+                                            key:
+                                              type: string
+                                            operator:
+                                              type: string
+                                              enum:
+                                                - In
+                                                - NotIn
+                                                - Exists
+                                                - DoesNotExist
+                                            values:
+                                              type: array
+                                              items:
+                                                type: string
+                                  namespaceSelector:
+                                    type: object
+                                    properties:
+                                      matchLabels:
+                                        type: object
+                                        additionalProperties:
+                                          type: string
+                                          pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                                      matchExpressions:
+                                        type: array
+                                        items:
+                                          type: object
+                                          required:
+                                            - key
+                                            - operator
+                                          properties:
+                                            key:
+                                              type: string
+                                            operator:
+                                              type: string
+                                              enum:
+                                                - In
+                                                - NotIn
+                                                - Exists
+                                                - DoesNotExist
+                                            values:
+                                              type: array
+                                              items:
+                                                type: string
+                                  ipBlock:
+                                    type: object
+                                    required:
+                                      - cidr
+                                    properties:
+                                      cidr:
+                                        type: string
+                                      except:
+                                        maxItems: 100
+                                        type: array
+                                        items:
+                                          type: string
                         providerOptions:
                           description: Validated by the provider.
                           type: object
@@ -906,9 +1466,9 @@ spec:
                                     objectURLTemplate:
                                       type: string
                                       maxLength: 2000
-                                      description: A file://, s3:// or gs:// URL. It may use {{ .Namespace }}, {{ .Name }}, {{ .UID }}, {{ .CreationTimestamp }} and {{ .ClusterName }}.
+                                      description: A file://, s3://, gs:// or azblob:// URL. It may use {{ .Namespace }}, {{ .Name }}, {{ .UID }}, {{ .CreationTimestamp }} and {{ .ClusterName }}.
                                     secretRef:
-                                      description: "A Secret with AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY. Default: the hub's own identity."
+                                      description: "A Secret with AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or for azblob:// with AZURE_STORAGE_ACCOUNT and AZURE_STORAGE_KEY. Default: the hub's own identity."
                                       type: object
                                       required:
                                         - name
@@ -918,7 +1478,7 @@ spec:
                                           maxLength: 253
                                           pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                                     endpoint:
-                                      description: "An S3-compatible server. Default: Amazon's for s3://, and Google's for gs://."
+                                      description: "The store's server. Default: Amazon's for s3://, Google's for gs://, and the account's for azblob://."
                                       type: string
                                       maxLength: 300
                                     region:
@@ -1093,6 +1653,18 @@ spec:
                               properties:
                                 enabled:
                                   type: boolean
+                            resources:
+                              description: Members whose pods request no memory or CPU.
+                              type: object
+                              properties:
+                                enabled:
+                                  type: boolean
+                            exposure:
+                              description: A load balancer that is open to anyone.
+                              type: object
+                              properties:
+                                enabled:
+                                  type: boolean
                             volumes:
                               description: Volumes that the hub cannot retain, and those that have outlived their claims.
                               type: object
@@ -1125,11 +1697,14 @@ spec:
                                   maxLength: 63
                                   pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                                 objectURL:
-                                  description: Any snapshot that etcd has streamed.
+                                  description: "A snapshot: plain, compressed, or in a zip or tar archive."
                                   type: string
                                   maxLength: 2000
+                                skipHashCheck:
+                                  description: Take a database with no hash, such as a copy of a member's member/snap/db.
+                                  type: boolean
                                 secretRef:
-                                  description: "A Secret with AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY. Default: the hub's own identity."
+                                  description: "A Secret with AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or for azblob:// with AZURE_STORAGE_ACCOUNT and AZURE_STORAGE_KEY. Default: the hub's own identity."
                                   type: object
                                   required:
                                     - name
@@ -1139,7 +1714,7 @@ spec:
                                       maxLength: 253
                                       pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                                 endpoint:
-                                  description: "An S3-compatible server. Default: Amazon's for s3://, and Google's for gs://."
+                                  description: "The store's server. Default: Amazon's for s3://, Google's for gs://, and the account's for azblob://."
                                   type: string
                                   maxLength: 300
                                 region:
@@ -1192,9 +1767,9 @@ spec:
                                 objectURLTemplate:
                                   type: string
                                   maxLength: 2000
-                                  description: A file://, s3:// or gs:// URL. It may use {{ .Namespace }}, {{ .Name }}, {{ .UID }}, {{ .CreationTimestamp }} and {{ .ClusterName }}.
+                                  description: A file://, s3://, gs:// or azblob:// URL. It may use {{ .Namespace }}, {{ .Name }}, {{ .UID }}, {{ .CreationTimestamp }} and {{ .ClusterName }}.
                                 secretRef:
-                                  description: "A Secret with AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY. Default: the hub's own identity."
+                                  description: "A Secret with AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or for azblob:// with AZURE_STORAGE_ACCOUNT and AZURE_STORAGE_KEY. Default: the hub's own identity."
                                   type: object
                                   required:
                                     - name
@@ -1204,7 +1779,7 @@ spec:
                                       maxLength: 253
                                       pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                                 endpoint:
-                                  description: "An S3-compatible server. Default: Amazon's for s3://, and Google's for gs://."
+                                  description: "The store's server. Default: Amazon's for s3://, Google's for gs://, and the account's for azblob://."
                                   type: string
                                   maxLength: 300
                                 region:
@@ -1240,7 +1815,6 @@ spec:
                           description: No changes downstream. Health is still polled.
                           type: boolean
                 overrides:
-                  default: []
                   description: Merged into the template's spec, in order. A list replaces the whole list.
                   maxItems: 1000
                   type: array
@@ -1319,10 +1893,24 @@ spec:
                             type: object
                             properties:
                               repository:
-                                description: "Default: quay.io/coreos/etcd. The tag is v<version>."
+                                description: "Default: quay.io/coreos/etcd."
                                 type: string
                                 maxLength: 255
                                 pattern: ^([-a-zA-Z0-9.]+(:\d+)?\/)?[a-z0-9][-a-z0-9._/]*$
+                              tag:
+                                description: "Default: v<version>. It must hold that version."
+                                type: string
+                                pattern: ^\w[-.\w]{0,127}$
+                              digest:
+                                description: Pins the image, which must hold the version.
+                                type: string
+                                pattern: ^sha(256:[0-9a-f]{64}|512:[0-9a-f]{128})$
+                              pullPolicy:
+                                type: string
+                                enum:
+                                  - IfNotPresent
+                                  - Always
+                                  - Never
                           pod:
                             description: Passed to the members' pods.
                             type: object
@@ -1940,6 +2528,439 @@ spec:
                                               type: string
                                             divisor:
                                               x-kubernetes-preserve-unknown-fields: true
+                              securityContext:
+                                description: Each field replaces its default.
+                                type: object
+                                properties:
+                                  runAsUser:
+                                    type: integer
+                                    minimum: 0
+                                    maximum: 2147483647
+                                  runAsGroup:
+                                    type: integer
+                                    minimum: 0
+                                    maximum: 2147483647
+                                  runAsNonRoot:
+                                    type: boolean
+                                  seccompProfile:
+                                    type: object
+                                    required:
+                                      - type
+                                    properties:
+                                      type:
+                                        type: string
+                                        enum:
+                                          - RuntimeDefault
+                                          - Localhost
+                                          - Unconfined
+                                      localhostProfile:
+                                        type: string
+                                        maxLength: 253
+                                  appArmorProfile:
+                                    type: object
+                                    required:
+                                      - type
+                                    properties:
+                                      type:
+                                        type: string
+                                        enum:
+                                          - RuntimeDefault
+                                          - Localhost
+                                          - Unconfined
+                                      localhostProfile:
+                                        type: string
+                                        maxLength: 253
+                                  seLinuxOptions:
+                                    type: object
+                                    properties:
+                                      user:
+                                        type: string
+                                        maxLength: 253
+                                      role:
+                                        type: string
+                                        maxLength: 253
+                                      type:
+                                        type: string
+                                        maxLength: 253
+                                      level:
+                                        type: string
+                                        maxLength: 253
+                                  fsGroup:
+                                    type: integer
+                                    minimum: 0
+                                    maximum: 2147483647
+                                  fsGroupChangePolicy:
+                                    type: string
+                                    enum:
+                                      - OnRootMismatch
+                                      - Always
+                                  supplementalGroups:
+                                    maxItems: 100
+                                    type: array
+                                    items:
+                                      type: integer
+                                      minimum: 0
+                                      maximum: 2147483647
+                                  supplementalGroupsPolicy:
+                                    type: string
+                                    enum:
+                                      - Merge
+                                      - Strict
+                                  seLinuxChangePolicy:
+                                    type: string
+                                    enum:
+                                      - MountOption
+                                      - Recursive
+                                  sysctls:
+                                    maxItems: 100
+                                    type: array
+                                    items:
+                                      type: object
+                                      required:
+                                        - name
+                                        - value
+                                      properties:
+                                        name:
+                                          type: string
+                                          maxLength: 253
+                                        value:
+                                          type: string
+                                          maxLength: 253
+                              containerSecurityContext:
+                                description: Of etcd's container.
+                                type: object
+                                properties:
+                                  runAsUser:
+                                    type: integer
+                                    minimum: 0
+                                    maximum: 2147483647
+                                  runAsGroup:
+                                    type: integer
+                                    minimum: 0
+                                    maximum: 2147483647
+                                  runAsNonRoot:
+                                    type: boolean
+                                  seccompProfile:
+                                    type: object
+                                    required:
+                                      - type
+                                    properties:
+                                      type:
+                                        type: string
+                                        enum:
+                                          - RuntimeDefault
+                                          - Localhost
+                                          - Unconfined
+                                      localhostProfile:
+                                        type: string
+                                        maxLength: 253
+                                  appArmorProfile:
+                                    type: object
+                                    required:
+                                      - type
+                                    properties:
+                                      type:
+                                        type: string
+                                        enum:
+                                          - RuntimeDefault
+                                          - Localhost
+                                          - Unconfined
+                                      localhostProfile:
+                                        type: string
+                                        maxLength: 253
+                                  seLinuxOptions:
+                                    type: object
+                                    properties:
+                                      user:
+                                        type: string
+                                        maxLength: 253
+                                      role:
+                                        type: string
+                                        maxLength: 253
+                                      type:
+                                        type: string
+                                        maxLength: 253
+                                      level:
+                                        type: string
+                                        maxLength: 253
+                                  privileged:
+                                    type: boolean
+                                  allowPrivilegeEscalation:
+                                    type: boolean
+                                  readOnlyRootFilesystem:
+                                    type: boolean
+                                  procMount:
+                                    type: string
+                                    enum:
+                                      - Default
+                                      - Unmasked
+                                  capabilities:
+                                    type: object
+                                    properties:
+                                      add:
+                                        maxItems: 100
+                                        type: array
+                                        items:
+                                          type: string
+                                          maxLength: 253
+                                      drop:
+                                        maxItems: 100
+                                        type: array
+                                        items:
+                                          type: string
+                                          maxLength: 253
+                              imagePullSecrets:
+                                description: In the target namespace.
+                                maxItems: 20
+                                type: array
+                                items:
+                                  type: object
+                                  required:
+                                    - name
+                                  properties:
+                                    name:
+                                      type: string
+                                      maxLength: 253
+                                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              priorityClassName:
+                                type: string
+                                maxLength: 253
+                                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              serviceAccountName:
+                                type: string
+                                maxLength: 253
+                                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              runtimeClassName:
+                                type: string
+                                maxLength: 253
+                                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              topologySpreadConstraints:
+                                description: "Default: over zones, where that is possible."
+                                maxItems: 10
+                                type: array
+                                items:
+                                  type: object
+                                  required:
+                                    - topologyKey
+                                    - maxSkew
+                                    - whenUnsatisfiable
+                                  properties:
+                                    topologyKey:
+                                      type: string
+                                      maxLength: 317
+                                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*\/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                    maxSkew:
+                                      type: integer
+                                      minimum: 1
+                                    whenUnsatisfiable:
+                                      type: string
+                                      enum:
+                                        - DoNotSchedule
+                                        - ScheduleAnyway
+                                    labelSelector:
+                                      description: "Default: the cluster's members."
+                                      type: object
+                                      properties:
+                                        matchLabels:
+                                          type: object
+                                          additionalProperties:
+                                            type: string
+                                            pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                                        matchExpressions:
+                                          type: array
+                                          items:
+                                            type: object
+                                            required:
+                                              - key
+                                              - operator
+                                            properties:
+                                              key:
+                                                type: string
+                                              operator:
+                                                type: string
+                                                enum:
+                                                  - In
+                                                  - NotIn
+                                                  - Exists
+                                                  - DoesNotExist
+                                              values:
+                                                type: array
+                                                items:
+                                                  type: string
+                                    minDomains:
+                                      type: integer
+                                      minimum: 1
+                                    matchLabelKeys:
+                                      type: array
+                                      items:
+                                        type: string
+                                        maxLength: 317
+                                        pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*\/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$
+                                    nodeAffinityPolicy:
+                                      type: string
+                                      enum:
+                                        - Honor
+                                        - Ignore
+                                    nodeTaintsPolicy:
+                                      type: string
+                                      enum:
+                                        - Honor
+                                        - Ignore
+                              sidecars:
+                                description: Further containers, as in Kubernetes.
+                                maxItems: 10
+                                type: array
+                                items:
+                                  type: object
+                                  required:
+                                    - name
+                                    - image
+                                  properties:
+                                    name:
+                                      type: string
+                                      maxLength: 63
+                                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                                    image:
+                                      type: string
+                                      maxLength: 400
+                                      pattern: ^[a-zA-Z0-9][-\w./:@]*$
+                                    restartPolicy:
+                                      description: Starts it before etcd, and stops it after.
+                                      type: string
+                                      enum:
+                                        - Always
+                                    securityContext:
+                                      type: object
+                                      properties:
+                                        runAsUser:
+                                          type: integer
+                                          minimum: 0
+                                          maximum: 2147483647
+                                        runAsGroup:
+                                          type: integer
+                                          minimum: 0
+                                          maximum: 2147483647
+                                        runAsNonRoot:
+                                          type: boolean
+                                        seccompProfile:
+                                          type: object
+                                          required:
+                                            - type
+                                          properties:
+                                            type:
+                                              type: string
+                                              enum:
+                                                - RuntimeDefault
+                                                - Localhost
+                                                - Unconfined
+                                            localhostProfile:
+                                              type: string
+                                              maxLength: 253
+                                        appArmorProfile:
+                                          type: object
+                                          required:
+                                            - type
+                                          properties:
+                                            type:
+                                              type: string
+                                              enum:
+                                                - RuntimeDefault
+                                                - Localhost
+                                                - Unconfined
+                                            localhostProfile:
+                                              type: string
+                                              maxLength: 253
+                                        seLinuxOptions:
+                                          type: object
+                                          properties:
+                                            user:
+                                              type: string
+                                              maxLength: 253
+                                            role:
+                                              type: string
+                                              maxLength: 253
+                                            type:
+                                              type: string
+                                              maxLength: 253
+                                            level:
+                                              type: string
+                                              maxLength: 253
+                                        privileged:
+                                          type: boolean
+                                        allowPrivilegeEscalation:
+                                          type: boolean
+                                        readOnlyRootFilesystem:
+                                          type: boolean
+                                        procMount:
+                                          type: string
+                                          enum:
+                                            - Default
+                                            - Unmasked
+                                        capabilities:
+                                          type: object
+                                          properties:
+                                            add:
+                                              maxItems: 100
+                                              type: array
+                                              items:
+                                                type: string
+                                                maxLength: 253
+                                            drop:
+                                              maxItems: 100
+                                              type: array
+                                              items:
+                                                type: string
+                                                maxLength: 253
+                                    volumeMounts:
+                                      maxItems: 50
+                                      type: array
+                                      items:
+                                        type: object
+                                        required:
+                                          - name
+                                          - mountPath
+                                        properties:
+                                          name:
+                                            type: string
+                                            maxLength: 63
+                                            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                                          mountPath:
+                                            type: string
+                                            maxLength: 4096
+                                        x-kubernetes-preserve-unknown-fields: true
+                                  x-kubernetes-preserve-unknown-fields: true
+                              volumes:
+                                description: Further volumes, as in Kubernetes.
+                                maxItems: 20
+                                type: array
+                                items:
+                                  type: object
+                                  required:
+                                    - name
+                                  properties:
+                                    name:
+                                      type: string
+                                      maxLength: 63
+                                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                                  x-kubernetes-preserve-unknown-fields: true
+                              volumeMounts:
+                                description: In etcd's container.
+                                maxItems: 50
+                                type: array
+                                items:
+                                  type: object
+                                  required:
+                                    - name
+                                    - mountPath
+                                  properties:
+                                    name:
+                                      type: string
+                                      maxLength: 63
+                                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                                    mountPath:
+                                      type: string
+                                      maxLength: 4096
+                                  x-kubernetes-preserve-unknown-fields: true
                           args:
                             description: Extra etcd flags.
                             maxItems: 100
@@ -1949,15 +2970,128 @@ spec:
                               maxLength: 4096
                               pattern: ^--[a-z][-a-z0-9]*(=.*)?$
                           expose:
-                            description: "The type of the Service for applications. Default: ClusterIP."
+                            description: The Service for applications.
                             type: object
                             properties:
                               type:
+                                description: "Default: ClusterIP."
                                 type: string
                                 enum:
                                   - ClusterIP
                                   - NodePort
                                   - LoadBalancer
+                              annotations:
+                                type: object
+                                additionalProperties:
+                                  type: string
+                              labels:
+                                type: object
+                                additionalProperties:
+                                  type: string
+                                  pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                              loadBalancerClass:
+                                description: Fixed for as long as the type is LoadBalancer.
+                                type: string
+                                maxLength: 317
+                              loadBalancerSourceRanges:
+                                description: Who may reach the load balancer.
+                                maxItems: 200
+                                type: array
+                                items:
+                                  type: string
+                              nodePort:
+                                description: "Default: one that Kubernetes chooses."
+                                type: integer
+                                minimum: 1
+                                maximum: 65535
+                              hostnames:
+                                description: Further names and addresses for the members' certificates.
+                                maxItems: 100
+                                type: array
+                                items:
+                                  type: string
+                                  maxLength: 253
+                          networkPolicy:
+                            description: Closes the members to all but these sources.
+                            type: object
+                            properties:
+                              from:
+                                description: "Who may reach etcd, as in a NetworkPolicy. Default: nobody."
+                                maxItems: 100
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    podSelector:
+                                      type: object
+                                      properties:
+                                        matchLabels:
+                                          type: object
+                                          additionalProperties:
+                                            type: string
+                                            pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                                        matchExpressions:
+                                          type: array
+                                          items:
+                                            type: object
+                                            required:
+                                              - key
+                                              - operator
+                                            properties:
+                                              key:
+                                                type: string
+                                              operator:
+                                                type: string
+                                                enum:
+                                                  - In
+                                                  - NotIn
+                                                  - Exists
+                                                  - DoesNotExist
+                                              values:
+                                                type: array
+                                                items:
+                                                  type: string
+                                    namespaceSelector:
+                                      type: object
+                                      properties:
+                                        matchLabels:
+                                          type: object
+                                          additionalProperties:
+                                            type: string
+                                            pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
+                                        matchExpressions:
+                                          type: array
+                                          items:
+                                            type: object
+                                            required:
+                                              - key
+                                              - operator
+                                            properties:
+                                              key:
+                                                type: string
+                                              operator:
+                                                type: string
+                                                enum:
+                                                  - In
+                                                  - NotIn
+                                                  - Exists
+                                                  - DoesNotExist
+                                              values:
+                                                type: array
+                                                items:
+                                                  type: string
+                                    ipBlock:
+                                      type: object
+                                      required:
+                                        - cidr
+                                      properties:
+                                        cidr:
+                                          type: string
+                                        except:
+                                          maxItems: 100
+                                          type: array
+                                          items:
+                                            type: string
                           providerOptions:
                             description: Validated by the provider.
                             type: object
@@ -2073,9 +3207,9 @@ spec:
                                       objectURLTemplate:
                                         type: string
                                         maxLength: 2000
-                                        description: A file://, s3:// or gs:// URL. It may use {{ .Namespace }}, {{ .Name }}, {{ .UID }}, {{ .CreationTimestamp }} and {{ .ClusterName }}.
+                                        description: A file://, s3://, gs:// or azblob:// URL. It may use {{ .Namespace }}, {{ .Name }}, {{ .UID }}, {{ .CreationTimestamp }} and {{ .ClusterName }}.
                                       secretRef:
-                                        description: "A Secret with AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY. Default: the hub's own identity."
+                                        description: "A Secret with AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or for azblob:// with AZURE_STORAGE_ACCOUNT and AZURE_STORAGE_KEY. Default: the hub's own identity."
                                         type: object
                                         required:
                                           - name
@@ -2085,7 +3219,7 @@ spec:
                                             maxLength: 253
                                             pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                                       endpoint:
-                                        description: "An S3-compatible server. Default: Amazon's for s3://, and Google's for gs://."
+                                        description: "The store's server. Default: Amazon's for s3://, Google's for gs://, and the account's for azblob://."
                                         type: string
                                         maxLength: 300
                                       region:
@@ -2260,6 +3394,18 @@ spec:
                                 properties:
                                   enabled:
                                     type: boolean
+                              resources:
+                                description: Members whose pods request no memory or CPU.
+                                type: object
+                                properties:
+                                  enabled:
+                                    type: boolean
+                              exposure:
+                                description: A load balancer that is open to anyone.
+                                type: object
+                                properties:
+                                  enabled:
+                                    type: boolean
                               volumes:
                                 description: Volumes that the hub cannot retain, and those that have outlived their claims.
                                 type: object
@@ -2292,11 +3438,14 @@ spec:
                                     maxLength: 63
                                     pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                                   objectURL:
-                                    description: Any snapshot that etcd has streamed.
+                                    description: "A snapshot: plain, compressed, or in a zip or tar archive."
                                     type: string
                                     maxLength: 2000
+                                  skipHashCheck:
+                                    description: Take a database with no hash, such as a copy of a member's member/snap/db.
+                                    type: boolean
                                   secretRef:
-                                    description: "A Secret with AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY. Default: the hub's own identity."
+                                    description: "A Secret with AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or for azblob:// with AZURE_STORAGE_ACCOUNT and AZURE_STORAGE_KEY. Default: the hub's own identity."
                                     type: object
                                     required:
                                       - name
@@ -2306,7 +3455,7 @@ spec:
                                         maxLength: 253
                                         pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                                   endpoint:
-                                    description: "An S3-compatible server. Default: Amazon's for s3://, and Google's for gs://."
+                                    description: "The store's server. Default: Amazon's for s3://, Google's for gs://, and the account's for azblob://."
                                     type: string
                                     maxLength: 300
                                   region:
@@ -2357,9 +3506,9 @@ spec:
                                   objectURLTemplate:
                                     type: string
                                     maxLength: 2000
-                                    description: A file://, s3:// or gs:// URL. It may use {{ .Namespace }}, {{ .Name }}, {{ .UID }}, {{ .CreationTimestamp }} and {{ .ClusterName }}.
+                                    description: A file://, s3://, gs:// or azblob:// URL. It may use {{ .Namespace }}, {{ .Name }}, {{ .UID }}, {{ .CreationTimestamp }} and {{ .ClusterName }}.
                                   secretRef:
-                                    description: "A Secret with AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY. Default: the hub's own identity."
+                                    description: "A Secret with AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or for azblob:// with AZURE_STORAGE_ACCOUNT and AZURE_STORAGE_KEY. Default: the hub's own identity."
                                     type: object
                                     required:
                                       - name
@@ -2369,7 +3518,7 @@ spec:
                                         maxLength: 253
                                         pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
                                   endpoint:
-                                    description: "An S3-compatible server. Default: Amazon's for s3://, and Google's for gs://."
+                                    description: "The store's server. Default: Amazon's for s3://, Google's for gs://, and the account's for azblob://."
                                     type: string
                                     maxLength: 300
                                   region:

@@ -69,7 +69,10 @@ export function admitClusterSpec(
   // A rule that is newer than the cluster must not keep it from being edited or deleted.
   const known = existing?.running ? provider.validate({ ...declaration, spec: existing.stored }) : [];
   const isNew = (problem: FieldProblem): boolean => !known.some((one) => sameJson(one, problem));
-  const problems = [...checkSupport(provider, declaration), ...provider.validate({ ...declaration, spec }).filter(isNew)];
+  const problems = [
+    ...checkSupport(provider, declaration),
+    ...provider.validate({ ...declaration, spec }).filter(isNew),
+  ];
   // While nothing has been made or taken over, any field can still be corrected.
   if (existing && !existing.untouched && problems.length === 0) {
     problems.push(...(provider.validateChange?.(existing.stored, spec, existing.running) ?? []));

@@ -64,13 +64,13 @@ export class SecretsService {
   }
 
   /** The decoded values, for the hub's own use. */
-  async readValues(name: ObjectName): Promise<Record<string, string> | undefined> {
-    const data = await this.readData(name);
+  async readValues(name: ObjectName, manager?: EntityManager): Promise<Record<string, string> | undefined> {
+    const data = await this.readData(name, manager);
     return data && decodeSecretData(data);
   }
 
-  async readData(name: ObjectName): Promise<SecretData | undefined> {
-    const record = await this.secrets.findBatched(name);
+  async readData(name: ObjectName, manager?: EntityManager): Promise<SecretData | undefined> {
+    const record = await (manager ? this.secrets.find(name, manager) : this.secrets.findBatched(name));
     return record ? this.dataOf(record) : undefined;
   }
 

@@ -23,9 +23,16 @@ function scratchPodOf(pod: PodSettings): PodSettings {
 }
 
 /** What a restored cluster takes from its source, as far as its provider supports `fields`. */
-export function inheritedFrom(source: ClusterSpec, version: string | undefined, fields: string[], isDrill: boolean): Inherited {
+export function inheritedFrom(
+  source: ClusterSpec,
+  version: string | undefined,
+  fields: string[],
+  isDrill: boolean,
+): Inherited {
   const supported = <T extends object>(name: string, settings: T | undefined): T | undefined => {
-    const kept = Object.entries(settings ?? {}).filter(([key]) => fields.includes(name) || fields.includes(`${name}.${key}`));
+    const kept = Object.entries(settings ?? {}).filter(
+      ([key]) => fields.includes(name) || fields.includes(`${name}.${key}`),
+    );
     return isEmpty(kept) ? undefined : (Object.fromEntries(kept) as T);
   };
   return {
@@ -40,10 +47,18 @@ export function inheritedFrom(source: ClusterSpec, version: string | undefined, 
  * The rights of a restore's author were checked only for the `pod` that its template gives. Privileges that come from
  * elsewhere must not run an image or flags of the author's choice. `usesTemplate` is false for a declared cluster.
  */
-export function checkBorrowedPrivileges({ clusterTemplate, helperImage }: RestoreSpec, { pod = {} }: ClusterSpec, usesTemplate: boolean): FieldProblem[] {
+export function checkBorrowedPrivileges(
+  { clusterTemplate, helperImage }: RestoreSpec,
+  { pod = {} }: ClusterSpec,
+  usesTemplate: boolean,
+): FieldProblem[] {
   const { image, args, pod: given } = clusterTemplate.spec;
   const [privilege] = given && (usesTemplate || sameJson(given, pod)) ? [] : privilegesIn(pod, 'pod');
   const message = `The cluster's pods have ${privilege}, which only an admin may give. Leave this out, or give the pod settings too.`;
-  const choices = { helperImage, 'clusterTemplate.spec.image': usesTemplate && image, 'clusterTemplate.spec.args': usesTemplate && args };
+  const choices = {
+    helperImage,
+    'clusterTemplate.spec.image': usesTemplate && image,
+    'clusterTemplate.spec.args': usesTemplate && args,
+  };
   return Object.entries(choices).flatMap(([path, choice]) => problemIf(privilege && choice, `spec.${path}`, message));
 }

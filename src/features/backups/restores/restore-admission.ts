@@ -175,7 +175,12 @@ export class RestoreAdmission {
   }
 
   /** Throws a refusal, or returns the warnings. */
-  private check({ type, restorer }: ClusterProvider, restore: Candidate, spec: ClusterSpec, usesTemplate = true): FieldProblem[] {
+  private check(
+    { type, restorer }: ClusterProvider,
+    restore: Candidate,
+    spec: ClusterSpec,
+    usesTemplate = true,
+  ): FieldProblem[] {
     const { backup } = restore;
     const { source, bumpRevision } = restore.spec;
     if (!restorer) {

@@ -9,7 +9,13 @@ import type { HealthReason } from '../../../clients/etcd/survey.js';
 import { damaged, DAMAGED } from '../../../clients/snapshots/snapshot-verifier.js';
 import { objectMissing } from '../../../clients/storage/object-store.js';
 import { ProviderScopeFactory } from '../../../core/access/provider-scope-factory.js';
-import { ContextUnreachable, RequeueError, wait, type HookResult, type Requeue } from '../../../core/contract/hook-result.js';
+import {
+  ContextUnreachable,
+  RequeueError,
+  wait,
+  type HookResult,
+  type Requeue,
+} from '../../../core/contract/hook-result.js';
 import { ProviderRegistry } from '../../../core/contract/provider-registry.js';
 import type { ClusterScope } from '../../../core/contract/provider.js';
 import { refusalOfVersion, type Restorer } from '../../../core/contract/seed.js';

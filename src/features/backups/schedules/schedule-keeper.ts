@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { IsNull, type EntityManager } from 'typeorm';
+import type { NewEvent } from '../../../api/cluster-status.js';
 import { EventStore } from '../../../core/inventory/events/event.store.js';
 import { count, listOf } from '../../../lib/words.js';
 import { isUnconfirmed } from '../../../platform/database/restored-dump.js';
@@ -7,6 +8,7 @@ import { summaryOf } from '../backup-view.js';
 import { BackupRecord, isGood } from '../backup.entity.js';
 import { BackupsService } from '../backups.service.js';
 import { expiredBackups } from './retention.js';
+import { shortRetentionOf } from './schedule-wording.js';
 import type { LastRun, ScheduleRecord } from './schedule.entity.js';
 import { ScheduleStore } from './schedule.store.js';
 
@@ -31,6 +33,15 @@ export class ScheduleKeeper {
     backups.onChanged((manager, backup, completed) => this.follow(manager, backup, completed));
   }
 
+  /** The backup is about to be forgotten, so its schedule keeps the word of what stays in the store. */
+  async noteNotErased(manager: EntityManager, { scheduleUid }: BackupRecord, event: NewEvent): Promise<void> {
+    const schedule = scheduleUid && (await this.schedules.find({ uid: scheduleUid }, manager));
+    if (!schedule) return;
+    await this.events.record(schedule, event, manager, 'schedule');
+    const lastRun = schedule.lastRun && { ...schedule.lastRun, retentionRemark: event.message };
+    await this.schedules.save(schedule, { lastRun }, manager);
+  }
+
   private async follow(manager: EntityManager, backup: BackupRecord, completed: boolean): Promise<void> {
     const schedule = backup.scheduleUid && (await this.schedules.find({ uid: backup.scheduleUid }, manager));
     if (!schedule) return;
@@ -47,9 +58,13 @@ export class ScheduleKeeper {
     if (isNewGood && spec.drill && !spec.drill.schedule && !spec.paused) columns.nextDrillAt = new Date();
     const retentionHeld = isNewGood && spec.retention !== undefined && (await isUnconfirmed(manager, schedule.uid));
     if (isNewGood && columns.lastRun) columns.lastRun.retentionHeld = retentionHeld;
+    // Such a schedule is refused when it is applied, and may have been stored before that rule.
+    const short = isNewGood ? shortRetentionOf(spec, new Date()) : undefined;
+    if (short?.isMistake && columns.lastRun)
+      columns.lastRun.retentionRemark = `Its retention removes nothing: maxAge ${short.message}`;
     await this.schedules.save(schedule, columns, manager);
 
-    if (isNewGood && !retentionHeld) await this.prune(manager, schedule);
+    if (isNewGood && !retentionHeld && !short?.isMistake) await this.prune(manager, schedule);
     if (backup.phase === 'Failed' && !backup.deletionRequestedAt) await this.dropOldFailures(manager, schedule);
   }
 

@@ -12,6 +12,8 @@ export interface LastRun {
   trouble?: { reason: string; message: string };
   /** Retention did not run after the last good backup, since the schedule came with a dump and is unconfirmed. */
   retentionHeld?: boolean;
+  /** What retention has left undone since this run. */
+  retentionRemark?: string;
 }
 
 @Entity('backup_schedules')

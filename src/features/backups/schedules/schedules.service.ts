@@ -14,15 +14,22 @@ import { ContextsService } from '../../../core/inventory/contexts/contexts.servi
 import { DeclaredKindService } from '../../../core/inventory/declared-kind-service.js';
 import type { NewColumns } from '../../../core/inventory/declared.store.js';
 import { checkEditableByApi } from '../../../core/inventory/editing.js';
-import { FROM_API, presentDeclaredMetadata, type Edit } from '../../../core/inventory/stored-object.js';
-import { invalid, withPaths, type FieldProblem } from '../../../lib/errors.js';
+import {
+  FROM_API,
+  presentDeclaredMetadata,
+  type DeclarationSource,
+  type Edit,
+} from '../../../core/inventory/stored-object.js';
+import { invalid, problemIf, withPaths, type FieldProblem } from '../../../lib/errors.js';
 import { SETTINGS, type Settings } from '../../../platform/config/settings.js';
 import { BackupChecker, unknownSource } from '../backup-checker.js';
 import { nextDue } from './due-times.js';
+import { describeSchedule, shortRetentionOf } from './schedule-wording.js';
 import { ScheduleRecord } from './schedule.entity.js';
 import { ScheduleStore } from './schedule.store.js';
 
 const TEMPLATE = 'spec.backupTemplate';
+const MAX_AGE = 'spec.retention.maxAge';
 const DRILL_CONTEXT = 'spec.drill.context';
 
 function checkTemplate({ metadata, spec }: ScheduleManifest): void {
@@ -46,7 +53,8 @@ function verdictOf(schedule: ScheduleRecord): Omit<UndatedCondition, 'type'> {
     return { status: 'False', reason: 'DrillFailed', message: `${lastDrill.backup}: ${lastDrill.message}` };
   const message = lastGood ? `The last good backup is ${lastGood.name}` : 'It has no backup yet';
   const held = `. Its retention came with a database dump, and removes nothing until you run: etcdhub dump confirm schedule ${namespace}/${name}`;
-  return { status: 'True', reason: 'Scheduled', message: lastRun?.retentionHeld ? message + held : message };
+  const remark = lastRun?.retentionRemark ? `. ${lastRun.retentionRemark}` : '';
+  return { status: 'True', reason: 'Scheduled', message: message + (lastRun?.retentionHeld ? held : remark) };
 }
 
 function presentSchedule(schedule: ScheduleRecord): EtcdBackupSchedule {
@@ -84,6 +92,18 @@ export class SchedulesService extends DeclaredKindService<'EtcdBackupSchedule', 
     @Inject(SETTINGS) private readonly settings: Settings,
   ) {
     super();
+  }
+
+  override async declare(
+    manager: EntityManager,
+    manifest: ScheduleManifest,
+    stored: ScheduleRecord | null,
+    source: DeclarationSource,
+  ): Promise<WriteOutcome> {
+    const outcome = await super.declare(manager, manifest, stored, source);
+    return outcome.action === 'unchanged'
+      ? outcome
+      : { ...outcome, summary: describeSchedule(manifest.spec, new Date()) };
   }
 
   /** A deleted schedule needs no cleanup, so it is removed at once. Its backups stay. */
@@ -147,6 +167,8 @@ export class SchedulesService extends DeclaredKindService<'EtcdBackupSchedule', 
     manifest: ScheduleManifest,
   ): Promise<{ warnings: FieldProblem[]; clusterMissing: boolean }> {
     checkTemplate(manifest);
+    const short = shortRetentionOf(manifest.spec, new Date());
+    if (short?.isMistake) throw invalid(MAX_AGE, short.message);
     const { namespace } = manifest.metadata;
     const { backupTemplate, drill } = manifest.spec;
     const cluster = await this.checks.findSource(manager, namespace, backupTemplate.source, `${TEMPLATE}.source`);
@@ -158,6 +180,7 @@ export class SchedulesService extends DeclaredKindService<'EtcdBackupSchedule', 
       throw invalid(DRILL_CONTEXT, `Is required, since ${cluster.name} is in no context of its own.`);
     }
     const warnings = [
+      ...problemIf(short, MAX_AGE, short?.message ?? ''),
       ...(cluster ? [] : [unknownSource(namespace, backupTemplate.source, `${TEMPLATE}.source`)]),
       ...(await this.checks.missingSecrets(manager, namespace, backupTemplate.destination, `${TEMPLATE}.destination`)),
     ];

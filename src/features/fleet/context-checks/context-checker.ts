@@ -32,8 +32,13 @@ export class ContextChecker {
 
   /** Throws a refusal for a spec that no cluster could have. */
   async check(contextName: string, { spec: given, timeout = '45s' }: ContextCheckRequest): Promise<CheckResult[]> {
-    const provider = this.providers.all().find(({ tryContext }) => tryContext);
-    const spec = clusterSpecSchema.parse({ provider: provider?.type, context: contextName, version: RECOMMENDED_VERSION, ...given });
+    const provider = this.providers.all().find((one) => one.tryContext !== undefined);
+    const spec = clusterSpecSchema.parse({
+      provider: provider?.type,
+      context: contextName,
+      version: RECOMMENDED_VERSION,
+      ...given,
+    });
     const name = `etcdhub-check-${randomBytes(3).toString('hex')}`;
     const cluster: Declaration = { name, namespace: 'default', labels: {}, annotations: {}, spec };
     if (provider) cluster.spec = admitClusterSpec(provider, cluster);
@@ -63,13 +68,20 @@ export class ContextChecker {
     const name = cluster.spec.targetNamespace ?? '';
     return [
       { check: 'API server', ...passed(`Kubernetes ${probed?.kubernetesVersion} answers.`) },
-      await runCheck('Permissions', () => checkPermissions(scope, rules.flatMap(({ watch = [], manage = [] }) => [...watch, ...manage]))),
+      await runCheck('Permissions', () =>
+        checkPermissions(
+          scope,
+          rules.flatMap(({ watch = [], manage = [] }) => [...watch, ...manage]),
+        ),
+      ),
       await runCheck('Nodes', () => checkNodes(scope)),
       await runCheck('Storage class', () => checkStorageClass(scope)),
       await runCheck('Namespace', async () => {
         const namespace = await kube.get(NAMESPACE, { name }, { signal });
         const remedy = 'The hub makes it for the first cluster. To run the trial pod, create it, or name another.';
-        return namespace ? describeNamespace(namespace) : warned(`There is no namespace ${name}, so no pod was tried.`, remedy);
+        return namespace
+          ? describeNamespace(namespace)
+          : warned(`There is no namespace ${name}, so no pod was tried.`, remedy);
       }),
     ];
   }

@@ -20,7 +20,10 @@ export class ContextChecksController {
   @HttpCode(200)
   @Needs('admin')
   @Audited('check', 'Context')
-  @Documented('Try what the hub will need in a context, with a trial pod', { body: 'ContextCheckRequest', returns: 'ContextCheck' })
+  @Documented('Try what the hub will need in a context, with a trial pod', {
+    body: 'ContextCheckRequest',
+    returns: 'ContextCheck',
+  })
   async check(@Path() { name }: { name: string }, @BodyDocument() body: SourceDocument): Promise<ContextCheck> {
     const request = parseWith(contextCheckRequestSchema, withoutNulls(body.value));
     await this.contexts.get(name);

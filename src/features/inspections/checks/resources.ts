@@ -13,7 +13,8 @@ export const resources: Inspection = {
       const isUnproven = seen.length === 0 || isFaultyMemberUnseen(check, (member) => seen.includes(member));
       return isUnproven ? undefined : ok('Every member requests memory or CPU.');
     }
-    const own = 'Set spec.pod.resources.requests, which restarts the members one at a time. If the provider has no such field, give the namespace a LimitRange.';
+    const own =
+      'Set spec.pod.resources.requests, which restarts the members one at a time. If the provider has no such field, give the namespace a LimitRange.';
     return {
       severity: 'warning',
       message: `No memory or CPU is requested for ${listOf(bare.map(memberNameOf))}. A node that runs short evicts such pods first.`,

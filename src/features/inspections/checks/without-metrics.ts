@@ -8,6 +8,6 @@ export function withoutMetrics({ failures }: MetricsWindow): InspectionResult {
     severity: 'unknown',
     message: `No member gives its metrics: ${cause}.`,
     remedy:
-      'The hub reads /metrics on the client port, which --listen-client-http-urls closes. If that must stay, switch this inspection off.',
+      'The hub reads /metrics on the client port, which --listen-client-http-urls closes. k3s and RKE2 set that flag. If it must stay, switch this inspection off.',
   };
 }

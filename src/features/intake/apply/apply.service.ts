@@ -143,7 +143,14 @@ export class ApplyService {
     const { namespace, name } = item;
     return [
       { ...item, warnings: [...warnings, ...(schedule.warnings ?? [])] },
-      { kind: 'EtcdBackupSchedule', namespace, name, action: schedule.action, changes: schedule.changes },
+      {
+        kind: 'EtcdBackupSchedule',
+        namespace,
+        name,
+        action: schedule.action,
+        changes: schedule.changes,
+        summary: schedule.summary,
+      },
     ];
   }
 

@@ -1,9 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import type { EntityManager } from 'typeorm';
 import type { AppliedItem } from '../../../api/apply-result.js';
+import type { UnstoredSecrets } from '../../../core/access/provider-scope-factory.js';
 import { Previewer, unknownOutcome } from '../../../core/engine/previewer.js';
 import type { ClusterRecord } from '../../../core/inventory/clusters/cluster.entity.js';
 import { ClusterStore } from '../../../core/inventory/clusters/cluster.store.js';
+import { SecretsService } from '../../../core/inventory/secrets/secrets.service.js';
 import { SetsService } from '../../sets/index.js';
 
 /** Each preview takes a dozen calls to the cluster's context, and its objects fill the reply. */
@@ -18,6 +20,7 @@ export interface DryRunCluster {
   refusal?: string;
   /** The row as it would be stored, or `null` if there is none. `undefined` if refused or past `MAX_PREVIEWED`. */
   record?: ClusterRecord | null;
+  dialWith?: UnstoredSecrets;
 }
 
 /** Adds to a dry run's result what would change downstream. */
@@ -26,6 +29,7 @@ export class DryRunPreviewer {
   constructor(
     private readonly store: ClusterStore,
     private readonly sets: SetsService,
+    private readonly secrets: SecretsService,
     private readonly previewer: Previewer,
   ) {}
 
@@ -42,13 +46,16 @@ export class DryRunPreviewer {
       .sort((a, b) => Number(b.changed) - Number(a.changed));
     for (const cluster of changedFirst.slice(0, MAX_PREVIEWED)) {
       cluster.record = await this.store.find({ namespace: cluster.item.namespace, name: cluster.name }, manager);
+      cluster.dialWith = await this.secretsToDial(manager, cluster, items);
     }
     return clusters;
   }
 
   /** Runs once the transaction has been rolled back, since it calls the contexts. */
   async attachPreviews(clusters: DryRunCluster[]): Promise<void> {
-    const previews = await this.previewer.previewAll(clusters.flatMap(({ record }) => record ?? []));
+    const previews = await this.previewer.previewAll(
+      clusters.flatMap(({ record, dialWith }) => (record ? { record, dialWith } : [])),
+    );
     for (const { item, name, changed, refusal, record } of clusters) {
       const refused = changed ? { cluster: name, objects: [], note: refusal } : undefined;
       const pastLimit = { cluster: name, ...unknownOutcome(PAST_LIMIT) };
@@ -56,5 +63,22 @@ export class DryRunPreviewer {
       const preview = record ? previews.shift() : skipped;
       if (preview && (preview.objects.length > 0 || preview.note)) (item.downstream ??= []).push(preview);
     }
+  }
+
+  /** An import is dialled if it or its Secret would change. The Secret is read before the transaction is rolled back. */
+  private async secretsToDial(
+    manager: EntityManager,
+    { record, changed }: DryRunCluster,
+    items: AppliedItem[],
+  ): Promise<UnstoredSecrets | undefined> {
+    if (!record?.spec.connection) return undefined;
+    const { namespace, spec } = record;
+    const name = spec.connection?.secretRef?.name ?? '';
+    const hasNewSecret = items.some(
+      (item) =>
+        item.kind === 'Secret' && item.namespace === namespace && item.name === name && item.action !== 'unchanged',
+    );
+    if (hasNewSecret) return new Map([[name, await this.secrets.readValues({ namespace, name }, manager)]]);
+    return changed ? new Map() : undefined;
   }
 }

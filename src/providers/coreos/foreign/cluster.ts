@@ -23,7 +23,16 @@ export function fromCoreos(source: JsonObject): Translation {
   translator.move('spec.TLS.static.member.serverSecret', 'spec.providerOptions.tlsSecrets.server');
   translator.move('spec.TLS.static.operatorSecret', 'spec.providerOptions.tlsSecrets.client');
 
-  const podFields = ['resources', 'affinity', 'tolerations', 'nodeSelector', 'labels', 'annotations', 'securityContext', 'priorityClassName'];
+  const podFields = [
+    'resources',
+    'affinity',
+    'tolerations',
+    'nodeSelector',
+    'labels',
+    'annotations',
+    'securityContext',
+    'priorityClassName',
+  ];
   translator.moveAll('spec.pod', 'spec.pod', podFields);
   translator.move('spec.pod.etcdEnv', 'spec.pod.env');
   if (translator.read('spec.pod.antiAffinity', z.boolean()) && !translator.has('spec.pod.affinity')) {

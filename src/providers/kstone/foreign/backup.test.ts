@@ -61,7 +61,7 @@ describe("kstone's backup annotation", () => {
   });
 
   it.each([
-    [{ storageType: 'ABS' }, '"ABS" is not supported'],
+    [{ storageType: 'NFS' }, '"NFS" is not supported'],
     [{ storageType: 'S3' }, 'no usable path'],
     [{ storageType: 'COS', cos: { path: 'bucket/etcd' } }, 'no usable path'],
     [{ storageType: 'HostPath', hostpath: { path: '../etcd' } }, 'inside the backup folder'],

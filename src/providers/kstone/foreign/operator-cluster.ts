@@ -33,7 +33,14 @@ export function fromKstoneOperator(source: JsonObject): Translation {
   translator.moveAll(auto, 'spec.providerOptions', ['extraServerCertSANs', 'externalCASecret']);
   translator.move('spec.secure.tls.externalCerts', 'spec.providerOptions.externalCerts');
 
-  translator.moveAll('spec.template', 'spec.pod', ['affinity', 'tolerations', 'labels', 'annotations', 'env', 'topologySpreadConstraints']);
+  translator.moveAll('spec.template', 'spec.pod', [
+    'affinity',
+    'tolerations',
+    'labels',
+    'annotations',
+    'env',
+    'topologySpreadConstraints',
+  ]);
   moveNonZeroResources(translator, 'spec.template.resources');
   const args = translator.read('spec.template.extraArgs', z.array(z.string())) ?? [];
   const flags = args.map((arg) => arg.replace(/^-*/, '--')).filter((flag) => !OWN_ARGS.includes(flag));

@@ -1,5 +1,14 @@
 import type { V1Container } from '@kubernetes/client-node';
-import { POD, SERVICE, VOLUME_CLAIM, type Kind, type KubeObject, type Pod, type Service, type VolumeClaim } from '../../../clients/kube/objects.js';
+import {
+  POD,
+  SERVICE,
+  VOLUME_CLAIM,
+  type Kind,
+  type KubeObject,
+  type Pod,
+  type Service,
+  type VolumeClaim,
+} from '../../../clients/kube/objects.js';
 import { desired } from '../../../clients/kube/owned-objects.js';
 import type { PodDefaults } from '../../../core/contract/peer.js';
 import type { TrialScope } from '../../../core/contract/provider.js';
@@ -17,7 +26,10 @@ export const DATA_FOLDER = '/data';
 /** A script that takes the trial's name, and serves it. */
 const SERVE = `trap 'exit 0' TERM; echo "$1" > /served/name; httpd -f -p ${CLIENT_PORT} -h /served & wait`;
 
-export function trialObjects({ cluster, helperImage }: TrialScope, defaults: PodDefaults): { service: Service; claim: VolumeClaim; pod: Pod } {
+export function trialObjects(
+  { cluster, helperImage }: TrialScope,
+  defaults: PodDefaults,
+): { service: Service; claim: VolumeClaim; pod: Pod } {
   const { name } = cluster;
   const metadata = { ...referenceTo(cluster), labels: { [TRIAL_LABEL]: name } };
   const { labels, annotations } = podMetadata(cluster, defaults);
@@ -35,7 +47,10 @@ export function trialObjects({ cluster, helperImage }: TrialScope, defaults: Pod
     ],
   };
   return {
-    service: desired(SERVICE, { metadata, spec: { clusterIP: 'None', publishNotReadyAddresses: true, selector: metadata.labels } }).object,
+    service: desired(SERVICE, {
+      metadata,
+      spec: { clusterIP: 'None', publishNotReadyAddresses: true, selector: metadata.labels },
+    }).object,
     claim: desired(VOLUME_CLAIM, { metadata, spec: claimSpecOf(managedSpecOf(cluster)) }).object,
     pod: desired(POD, {
       metadata: { ...metadata, labels: { ...labels, ...metadata.labels }, annotations },

@@ -18,14 +18,18 @@ const POLL_MS = 500;
 const EXCHANGE_MS = 20_000;
 
 /** A script that fetches a URL. A new name takes a moment to resolve, and a resolver may remember that it did not. */
-const FETCH = 'for try in 1 2 3 4 5 6 7; do timeout 1 wget -q -Y off -O - "$1" 2>/dev/null && exit; sleep 1; done; timeout 3 wget -q -Y off -O - "$1"';
+const FETCH =
+  'for try in 1 2 3 4 5 6 7; do timeout 1 wget -q -Y off -O - "$1" 2>/dev/null && exit; sleep 1; done; timeout 3 wget -q -Y off -O - "$1"';
 
 const REMEDIES = {
   admission: 'Change spec.pod so that the namespace admits it: its resources, securityContext or priorityClassName.',
-  start: 'Check the storage class, and spec.pod.tolerations and nodeSelector. If a node must be added first, give a longer timeout.',
+  start:
+    'Check the storage class, and spec.pod.tolerations and nodeSelector. If a node must be added first, give a longer timeout.',
   [ETCD_CONTAINER]: 'Name a mirror in spec.image.repository, and its Secret in spec.pod.imagePullSecrets.',
-  [HELPER_CONTAINER]: "Restores and moves need it. Set the hub's ETCDHUB_HELPER_IMAGE to a copy of BusyBox that the nodes can pull.",
-  portForward: 'The hub reaches every member this way. Whatever stands before the API server must pass WebSockets, and the API server must reach the kubelets.',
+  [HELPER_CONTAINER]:
+    "Restores and moves need it. Set the hub's ETCDHUB_HELPER_IMAGE to a copy of BusyBox that the nodes can pull.",
+  portForward:
+    'The hub reaches every member this way. Whatever stands before the API server must pass WebSockets, and the API server must reach the kubelets.',
   volume: "The volume must honour the pod's fsGroup. Otherwise set spec.pod.securityContext to the IDs that own it.",
   dns: "Members find each other by such names. Check the cluster's DNS, and that NetworkPolicies let pods reach it.",
 };
@@ -51,14 +55,19 @@ async function judgeStart({ kube, signal, timeoutMs }: TrialScope, pod: Pod): Pr
     await kube.patch(VOLUME, volume.metadata, { spec: { persistentVolumeReclaimPolicy: 'Delete' } }, { signal });
   if (hasTried(pod, ETCD_CONTAINER)) return passed(`The trial pod got its volume, and the node ${pod.spec?.nodeName}.`);
   const warning = await latestWarningOf(kube, claim && !name ? claim : pod, signal);
-  return failed(`After ${formatSpan(timeoutMs)} the trial pod is ${sentence(describePodState(pod))} ${warning ?? ''}`.trim(), REMEDIES.start);
+  return failed(
+    `After ${formatSpan(timeoutMs)} the trial pod is ${sentence(describePodState(pod))} ${warning ?? ''}`.trim(),
+    REMEDIES.start,
+  );
 }
 
 function judgeImage(pod: Pod, name: string): CheckVerdict {
   const container = containerStatusOf(pod, name);
   if (!container || !hasTried(pod, name)) return skipped('The container did not start in time.');
   const { exitCode, message = '' } = container.state?.terminated ?? {};
-  const fault = exitCode ? `ended with exit code ${exitCode} (${message.trim()})` : describeContainerRefusal(container)?.replace(/^/, 'is ');
+  const fault = exitCode
+    ? `ended with exit code ${exitCode} (${message.trim()})`
+    : describeContainerRefusal(container)?.replace(/^/, 'is ');
   const image = pod.spec?.containers.find((one) => one.name === name)?.image;
   return fault ? failed(`The container ${sentence(fault)}`, REMEDIES[name] ?? '') : passed(`${image} runs.`);
 }
@@ -82,14 +91,37 @@ function exchanges({ kube, signal: parent }: TrialScope, pod: Pod): [string, () 
     });
   const host = `${name}.${name}.${namespace}.svc`;
   return [
-    ['Exec', async () => expectName(await run('echo "$1"', name), 'The hub can run a command in the pod.'), REMEDIES.portForward.replace('reaches every member', 'sends snapshots')],
-    ['Volume', async () => expectName(await run(`cd ${DATA_FOLDER} && echo "$1" > name && sync && cat name`, name), "The pod's user can write to the volume."), REMEDIES.volume],
-    ['DNS', async () => expectName(await run(FETCH, `http://${host}:${CLIENT_PORT}/name`), `${host} leads to the pod.`), REMEDIES.dns],
-    ['Port-forward', async () => expectName(await forward(), 'The hub reaches a port of the pod.'), REMEDIES.portForward],
+    [
+      'Exec',
+      async () => expectName(await run('echo "$1"', name), 'The hub can run a command in the pod.'),
+      REMEDIES.portForward.replace('reaches every member', 'sends snapshots'),
+    ],
+    [
+      'Volume',
+      async () =>
+        expectName(
+          await run(`cd ${DATA_FOLDER} && echo "$1" > name && sync && cat name`, name),
+          "The pod's user can write to the volume.",
+        ),
+      REMEDIES.volume,
+    ],
+    [
+      'DNS',
+      async () => expectName(await run(FETCH, `http://${host}:${CLIENT_PORT}/name`), `${host} leads to the pod.`),
+      REMEDIES.dns,
+    ],
+    [
+      'Port-forward',
+      async () => expectName(await forward(), 'The hub reaches a port of the pod.'),
+      REMEDIES.portForward,
+    ],
   ];
 }
 
-async function tryPod(scope: TrialScope, { service, claim, pod: wanted }: ReturnType<typeof trialObjects>): Promise<CheckResult[]> {
+async function tryPod(
+  scope: TrialScope,
+  { service, claim, pod: wanted }: ReturnType<typeof trialObjects>,
+): Promise<CheckResult[]> {
   const { kube, signal } = scope;
   let pod = wanted;
   const start = async (): Promise<CheckVerdict> => {

@@ -101,7 +101,13 @@ export class MemberStepRunner {
 
   private async addPeers(placementId: string, amount: number, bootstrap: Peer['bootstrap']): Promise<HookResult> {
     const spec = specForNewPeer(this.goal.upgradePath, this.peers);
-    const added = await newPeers(this.hooks, requireScope(this.scope, placementId), { placementId, spec, bootstrap }, amount, this.peers);
+    const added = await newPeers(
+      this.hooks,
+      requireScope(this.scope, placementId),
+      { placementId, spec, bootstrap },
+      amount,
+      this.peers,
+    );
     await this.scope.peers.add(added);
     return stepped('AddingPeer', `Adding ${added.map(({ name }) => name).join(', ')}`);
   }
@@ -119,7 +125,11 @@ export class MemberStepRunner {
   private async advance(peer: PeerView): Promise<HookResult> {
     const scope = findScope(this.scope, peer.placementId);
     const refusal = scope && (await this.hooks.refusalOfPod?.(scope, { ...peer, spec: peer.target }));
-    if (refusal) return blocked(POD_REFUSED, `${peer.name} keeps its present spec, since Kubernetes would refuse its new pod: ${refusal}`);
+    if (refusal)
+      return blocked(
+        POD_REFUSED,
+        `${peer.name} keeps its present spec, since Kubernetes would refuse its new pod: ${refusal}`,
+      );
     const { version } = peer.target;
     if (version !== peer.spec.version && version !== this.scope.progress().settledVersion)
       this.scope.noteProgress({ begunVersion: version });

@@ -10,7 +10,12 @@ import type { PeerView } from './steps.js';
 export const POD_REFUSED = 'PodRefused';
 
 /** Adds what Kubernetes says of a pod that is not running, and the time that a cloud needs to add a node for it. */
-export async function explainedRequeue(hooks: MemberHooks, home: HookScope, requeue: Requeue, peer: PeerView): Promise<Requeue> {
+export async function explainedRequeue(
+  hooks: MemberHooks,
+  home: HookScope,
+  requeue: Requeue,
+  peer: PeerView,
+): Promise<Requeue> {
   const scope = findScope(home, peer.placementId);
   if (!scope || peer.pod?.running) return requeue;
   const { cause, isRefused } = (await hooks.explainDelay?.(scope, peer)) ?? {};
@@ -20,6 +25,9 @@ export async function explainedRequeue(hooks: MemberHooks, home: HookScope, requ
     const message = `Kubernetes refuses the pod of ${peer.name} in context ${peer.context}: ${cause}`;
     return { ...blocked(reason, message), retryInMs: requeue.retryInMs };
   }
-  const message = cause && !requeue.message.includes(cause) ? `${sentence(requeue.message)} Kubernetes says: ${cause}` : requeue.message;
+  const message =
+    cause && !requeue.message.includes(cause)
+      ? `${sentence(requeue.message)} Kubernetes says: ${cause}`
+      : requeue.message;
   return { ...requeue, message, patienceMs: peer.pod?.unscheduled ? NEW_NODE_WAIT_MS : undefined };
 }

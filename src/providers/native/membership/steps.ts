@@ -25,7 +25,15 @@ export interface PeerView extends Peer {
   /** When the member went down. Set only once it has been down for longer than the cluster allows. */
   overdueSince?: string;
   /** `outdated` compares with the peer's own spec. A pod that has `failed` is unlikely to start without help. */
-  pod?: { outdated: boolean; running: boolean; ready: boolean; restarted: boolean; failed: boolean; unscheduled?: boolean; state: string };
+  pod?: {
+    outdated: boolean;
+    running: boolean;
+    ready: boolean;
+    restarted: boolean;
+    failed: boolean;
+    unscheduled?: boolean;
+    state: string;
+  };
 }
 
 export interface MembershipGoal {

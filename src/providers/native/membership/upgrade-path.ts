@@ -52,7 +52,11 @@ export function specFor(path: UpgradePath, peer: Peer, peers: Peer[], failed: bo
   const covered = way === 'Closed' || (begunVersion !== undefined && minorOf(begunVersion) === minorOf(nextVersion));
   const others = peers.filter(({ ordinal }) => ordinal !== peer.ordinal);
   const version = covered ? nextVersion : (lowestOf(others)?.spec.version ?? settledVersion);
-  return atVersion(spec, version, peers.map((one) => one.spec));
+  return atVersion(
+    spec,
+    version,
+    peers.map((one) => one.spec),
+  );
 }
 
 /** A new peer never starts an upgrade, and gets no flags that were written for another version. */

@@ -1,7 +1,13 @@
 import { hasLabels } from '../../../api/metadata.js';
 import { isReady, POD, VOLUME_CLAIM, type Pod, type VolumeClaim } from '../../../clients/kube/objects.js';
 import { SET_ASIDE_LABEL, type OwnedObjects } from '../../../clients/kube/owned-objects.js';
-import { describePodFailure, describePodState, etcdStatusesOf, isPodRunning, isUnscheduled } from '../../../clients/kube/pods.js';
+import {
+  describePodFailure,
+  describePodState,
+  etcdStatusesOf,
+  isPodRunning,
+  isUnscheduled,
+} from '../../../clients/kube/pods.js';
 import type { Peer } from '../../../core/contract/peer.js';
 import { compareQuantities } from '../../../lib/quantity.js';
 import { REVISION_ANNOTATION, type Workload } from '../../operator-kit/member-hooks.js';

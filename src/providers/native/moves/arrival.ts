@@ -86,7 +86,8 @@ export const arrival: ArrivalHooks = {
     const common = { placementId: scope.placement.id, spec: cluster.spec, bootstrap: 'Existing' } as const;
     const [model] = await newPeers(memberHooks, scope, common, 1);
     const refusal = model && (await refusalOfNextPod(scope, model));
-    if (refusal) throw new Failure(Reason.NoRoom, `Context ${scope.contextName} would refuse the members' pods: ${refusal}`);
+    if (refusal)
+      throw new Failure(Reason.NoRoom, `Context ${scope.contextName} would refuse the members' pods: ${refusal}`);
     return done;
   },
 
@@ -117,7 +118,11 @@ export const arrival: ArrivalHooks = {
     const healthy = (await scope.observe()).members.filter((member) => member.healthy).length;
     return healthy === peers.length
       ? done
-      : wait('Starting', `${healthy} of ${count(peers.length, 'member')} healthy${delay ? `. Kubernetes says: ${delay}` : ''}`, 300);
+      : wait(
+          'Starting',
+          `${healthy} of ${count(peers.length, 'member')} healthy${delay ? `. Kubernetes says: ${delay}` : ''}`,
+          300,
+        );
   },
 
   async discard(scope) {

@@ -59,7 +59,10 @@ async function probePod(scope: HookScope, size: Pick<V1Container, 'resources'>):
   const { pod } = managedSpecOf(scope.cluster);
   const anyNode = { affinity: { nodeAffinity: pod.affinity?.nodeAffinity }, topologySpreadConstraints: undefined };
   const spec = { ...anyNode, volumes: [{ name: 'served', emptyDir: {} }] };
-  return { ...trialPod(scope.cluster, await podDefaultsFor(scope, await scope.peers.list()), container, spec), withoutLabels: spreadingLabelsOf(pod) };
+  return {
+    ...trialPod(scope.cluster, await podDefaultsFor(scope, await scope.peers.list()), container, spec),
+    withoutLabels: spreadingLabelsOf(pod),
+  };
 }
 
 export async function startProbe(scope: HookScope): Promise<HookResult> {
@@ -89,7 +92,9 @@ export async function openProbe(scope: HookScope, network: BridgeNetwork): Promi
 export function roundTrip(scope: ClusterScope, context: string, address: Address): Promise<number> {
   const command = ['sh', '-c', TIME_FETCHES, PROBE, `http://${formatAddress(address)}/name`, nameOf(scope, context)];
   return withDeadline(MEASURE_TIMEOUT_MS, scope.signal, async (signal) => {
-    const lines = (await text(await openCommand(scope.kube, probeOf(scope), { container: PROBE, command }, signal))).trim().split('\n');
+    const lines = (await text(await openCommand(scope.kube, probeOf(scope), { container: PROBE, command }, signal)))
+      .trim()
+      .split('\n');
     const spans = lines.map((line) => line.split(' ').map(Number)).map(([start = 0, end = NaN]) => end - start);
     const fastest = Math.min(...spans);
     if (Number.isNaN(fastest)) throw new Error('the helper image gave no times');

@@ -1,5 +1,5 @@
-import type { V1Container, V1PodSpec } from '@kubernetes/client-node';
-import { POD, type Pod } from '../../../clients/kube/objects.js';
+import type { V1PodSpec } from '@kubernetes/client-node';
+import { type Container, POD, type Pod } from '../../../clients/kube/objects.js';
 import { desired, type Desired } from '../../../clients/kube/owned-objects.js';
 import type { PodDefaults } from '../../../core/contract/peer.js';
 import type { Declaration } from '../../../core/contract/provider.js';
@@ -11,12 +11,16 @@ import { etcdContainerBasics, helperPodBasics, podMetadata } from '../pod-basics
 export function trialPod(
   cluster: Declaration,
   defaults: PodDefaults,
-  container: V1Container,
+  container: Container,
   spec: Partial<V1PodSpec> = {},
 ): Desired<Pod> {
   const { labels, annotations } = podMetadata(cluster, defaults);
   return desired(POD, {
-    metadata: { ...referenceTo(cluster, `${cluster.name}-${container.name}`), labels: { ...labels, [MOVE_LABEL]: container.name }, annotations },
+    metadata: {
+      ...referenceTo(cluster, `${cluster.name}-${container.name}`),
+      labels: { ...labels, [MOVE_LABEL]: container.name },
+      annotations,
+    },
     spec: {
       ...helperPodBasics(cluster, defaults),
       ...spec,

@@ -71,7 +71,7 @@ export async function* native(rig: Rig): AsyncGenerator<Figure> {
   const [byHub, plain]: [number[], number[]] = [[], []];
   for (const repeat of numbersBelow(rig.scale.repeats)) {
     plain.push((await createPlain(rig, kube, `plain-${repeat}`)) / 1000);
-    const spec = { provider: 'native', context: kube.name, version: rig.build.version };
+    const spec = { provider: 'native', context: kube.name, version: rig.build.version, pod: { resources: {} } };
     const ms = await msFor(async () => {
       await hub.apply([clusterOf(`db-${repeat}`, spec)]);
       await hub.untilStatus(
