@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { faultInSchedule, isTimeZone } from '../lib/cron.js';
+import { faultInSchedule, isTimeZone, misreadingOfSchedule, misreadingOfTimeZone } from '../lib/cron.js';
 import { backupSpecSchema, drillPlaceSchema, drillResultSchema } from './backup.js';
 import { conditionSchema } from './conditions.js';
 import { API_GROUP, manifestSchemaOf } from './metadata.js';
@@ -8,14 +8,17 @@ import { checkedText, durationText } from './validation.js';
 /** On each backup that a schedule makes. */
 export const SCHEDULE_LABEL = `${API_GROUP}/backup-schedule`;
 
-const cronSchema = checkedText(200, faultInSchedule);
+const cronSchema = checkedText(200, (text) => misreadingOfSchedule(text) ?? faultInSchedule(text));
 
 export const scheduleSpecSchema = z.strictObject({
   schedule: cronSchema.describe('Cron, with five fields or with seconds first, or @daily, or "@every 90m".'),
   timeZone: z
     .string()
     .max(64)
-    .refine(isTimeZone, 'Must be a name from the IANA database, such as Europe/Berlin')
+    .refine(
+      (name) => isTimeZone(name) && !misreadingOfTimeZone(name),
+      'Must be a name from the IANA database, such as Europe/Berlin',
+    )
     .default('UTC'),
   jitter: durationText('0s', '1h')
     .optional()

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { faultInUpgradeStop, knownFaultOf, upgradePath } from './etcd-releases.js';
+import { faultInUpgradeStop, knownFaultOf, removalOfFlag, upgradePath } from './etcd-releases.js';
 import { isWindowOpen } from './maintenance.js';
 
 it.each([
@@ -33,4 +33,19 @@ it('opens a maintenance window in its own time zone, across midnight', () => {
   const window = { schedule: '0 23 * * 6', duration: '2h', timeZone: 'Europe/Berlin' };
   const times = ['2027-01-02T21:59:59Z', '2027-01-02T22:00:00Z', '2027-01-02T23:59:59Z', '2027-01-03T00:00:00Z'];
   expect(times.map((time) => isWindowOpen(window, new Date(time)))).toEqual([false, true, true, false]);
+});
+
+it.each([
+  ['--debug', '3.4.37', '3.5.37'],
+  ['--log-output=stderr', '3.4.37', '3.5.37'],
+  ['--v2-deprecation=not-yet', '3.5.37', '3.6.18'],
+])('knows that %s is in etcd %s, and not in %s', (flag, has, lacks) => {
+  expect([removalOfFlag(flag, has), removalOfFlag(flag, lacks)].map(Boolean)).toEqual([false, true]);
+});
+
+it('does not take a longer flag for one that was removed', () => {
+  expect(['--log-outputs=stderr', '--v2-deprecation=write-only'].map((flag) => removalOfFlag(flag, '3.6.18'))).toEqual([
+    undefined,
+    undefined,
+  ]);
 });

@@ -14,8 +14,17 @@ const PLACEMENT = 'placement';
 /** With these fields, a cluster in another namespace could read Secrets or volumes there, or enter more contexts. */
 const GOES_WITH_PLACEMENT = new Set(['image', 'pod', 'args', 'providerOptions', 'adopt', 'context', 'contextSelector']);
 
-/** These fields decide what runs in a pod, and so who gets to use its privileges. */
-const GOES_WITH_PRIVILEGES = new Set(['image', 'pod', 'args', 'providerOptions', 'helperImage']);
+/** These fields decide what runs in a pod and where, and so who gets to use its privileges. */
+const GOES_WITH_PRIVILEGES = new Set([
+  'image',
+  'pod',
+  'args',
+  'providerOptions',
+  'helperImage',
+  'context',
+  'contextSelector',
+  'targetNamespace',
+]);
 
 /** Users choose the keys of these maps, so those keys are not taken for field names. */
 const FREE_FORM = new Set(['labels', 'annotations', 'matchLabels', 'nodeSelector', 'addressMap']);
@@ -70,9 +79,10 @@ function namespacesIn({ targetNamespace, pods }: JsonObject, at: string): Reach[
   ];
 }
 
-function privilegesOfPod({ pod }: JsonObject, at: string): Reach[] {
-  const paths = isObject(pod) ? privilegesIn(pod, `${at}pod`) : [];
-  return paths.map((path) => ({ path, to: 'privileges', target: pod }));
+function privilegesOfPod({ pod, priorityClassName }: JsonObject, at: string): Reach[] {
+  const inPod = isObject(pod) ? privilegesIn(pod, `${at}pod`) : [];
+  const inOptions = at.includes('providerOptions.') ? privilegesIn({ priorityClassName }, at.slice(0, -1)) : [];
+  return [...inPod, ...inOptions].map((path) => ({ path, to: 'privileges', target: pod ?? priorityClassName }));
 }
 
 /** The fields of a spec that make use of a placement or of privileges, if such are among `reaches`. */

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { faultInSchedule, nextSlot } from './cron.js';
+import { faultInSchedule, misreadingOfSchedule, nextSlot } from './cron.js';
 
 function slots(schedule: string, timeZone: string, from: string, amount: number): string[] {
   let time = new Date(from);
@@ -42,9 +42,9 @@ it.each([
   ['0 2 * * ? *', '0 2 * * *'],
   ['cron(15 10 ? * 2-6 *)', '15 10 * * MON-FRI'],
   ['0 8 1 * ? 2030', '0 8 1 * *'],
-])("refuses AWS's %j, and offers %j", (aws, five) => expect(faultInSchedule(aws)).toContain(`Write "${five}".`));
+])("refuses AWS's %j, and offers %j", (aws, five) => expect(misreadingOfSchedule(aws)).toContain(`Write "${five}".`));
 
 it("takes six fields with the seconds first, in Quartz's form too", () => {
   expect(slots('0 0 2 * * ?', 'UTC', '2026-01-01T00:00Z', 2)).toEqual(['01-01T02:00', '01-02T02:00']);
-  expect(['0 0 2 * * ?', '0 0 2 ? * MON'].map(faultInSchedule)).toEqual([undefined, undefined]);
+  expect(['0 0 2 * * ?', '0 0 2 ? * MON'].map(misreadingOfSchedule)).toEqual([undefined, undefined]);
 });

@@ -53,6 +53,18 @@ export function nextSlots(schedule: string, timeZone: string, time: Date, amount
   return slot ? [slot, ...nextSlots(schedule, timeZone, slot, amount - 1)] : [];
 }
 
+/** For a schedule that may be valid, and would run at other times than its author means. */
+export function misreadingOfSchedule(schedule: string): string | undefined {
+  if (!isAwsForm(schedule)) return undefined;
+  return `Is in AWS's form, which ends in a year. Here a sixth field is the seconds, and comes first. ${fiveFieldsOf(schedule)}`;
+}
+
+/** Intl takes BST for Dhaka, and EST for a zone with no summer time. */
+export function misreadingOfTimeZone(name: string): string | undefined {
+  const isAbbreviation = /^(?!UTC|UCT|GMT|CET|EET|MET|WET)[a-z]{3}$/i.test(name);
+  return isAbbreviation ? 'Is ambiguous. Give the name of a place, such as America/New_York.' : undefined;
+}
+
 export function faultInSchedule(schedule: string): string | undefined {
   if (/^(CRON_)?TZ=/.test(schedule)) return 'Put the time zone in timeZone.';
   if (schedule.startsWith('@every')) {
@@ -60,8 +72,6 @@ export function faultInSchedule(schedule: string): string | undefined {
     const usable = intervalMs > 0 && intervalMs % 1000 === 0 && intervalMs <= 366 * 86_400_000;
     return usable ? undefined : 'Must give whole seconds with a unit, up to 366d, such as "@every 90m".';
   }
-  if (isAwsForm(schedule))
-    return `Is in AWS's form, which ends in a year. Here a sixth field is the seconds, and comes first. ${fiveFieldsOf(schedule)}`;
   // The library would read text with a colon as one date.
   if (schedule.includes(':')) return `Is not a cron schedule. ${RULE}`;
   try {
@@ -72,8 +82,6 @@ export function faultInSchedule(schedule: string): string | undefined {
 }
 
 export function isTimeZone(name: string): boolean {
-  // Intl would take BST for Dhaka, and EST for a zone with no summer time.
-  if (/^(?!UTC|UCT|GMT|CET|EET|MET|WET)[a-z]{3}$/i.test(name)) return false;
   try {
     return Boolean(new Intl.DateTimeFormat('en', { timeZone: name }));
   } catch {

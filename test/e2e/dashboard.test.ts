@@ -82,7 +82,6 @@ describe.skipIf(noKubernetes || noBrowser)('the dashboard, in Chromium', () => {
     await button('Check', dialog()).click();
     await expectText(dialog().getByRole('list', { name: 'Results' }), /Passed\s+Permissions.*Passed\s+DNS/s, SLOWLY);
     await expectAccessible();
-    await page.screenshot({ path: '/tmp/check.png' });
     await page.keyboard.press('Escape');
   });
 

@@ -191,7 +191,7 @@ describe.skipIf(noKubernetes)('a three-member native cluster', () => {
         pod: { tolerations: [{ operator: 'Exists', effect: 'NoSchedule', tolerationSeconds: 1 }] },
       });
       const refused = await hub.until(id, 'Synced', {
-        reason: 'HookFailed',
+        reason: 'PodRefused',
         message: expect.stringContaining('NoExecute'),
       });
       const bystander = ['db-0', 'db-1'].find((name) => !conditionOf(refused, 'Synced')!.message.includes(name))!;

@@ -152,7 +152,7 @@ describe.skipIf(noKubernetes).concurrent('repairing a native cluster', () => {
     const { id, namespace, memberNames } = await startNativeCluster(hub, test, { size: 1 });
     await namespace.kubectl('create', 'quota', 'one-pod', '--hard=pods=1');
     const operation = await startOperation(hub, id, { type: 'ReplaceMember', member: 'db-0' });
-    await hub.until(id, 'Synced', { reason: 'LearnerNotReady' });
+    await hub.until(id, 'Synced', { reason: 'PodRefused', message: expect.stringContaining('exceeded quota') });
     await hub.request('post', `/operations/${operation.id}/cancel`).expect(202);
     const { steps } = await untilEnded(hub, operation, 'Cancelled');
     expect(steps).toMatchObject([

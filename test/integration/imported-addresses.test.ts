@@ -2,8 +2,14 @@ import { once } from 'node:events';
 import { connect, createServer, type AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, inject, it, onTestFinished } from 'vitest';
+import { ClusterClient } from '../../src/clients/etcd/cluster-client.js';
+import type { EtcdCaller } from '../../src/clients/etcd/member-client.js';
+import { toHexId } from '../../src/clients/etcd/protocol.js';
+import { DirectRoute } from '../../src/clients/etcd/route.js';
+import { AddressPolicy } from '../../src/lib/address-policy.js';
 import { startLocalEtcd, type LocalEtcd, type LocalEtcdOptions } from '../sandbox/index.js';
 import { ServerProcess } from '../sandbox/local/server-process.js';
+import { clientWith, makeToken } from '../support/access.js';
 import { backUp, fill } from '../support/backups.js';
 import { newestEtcd } from '../support/kubernetes.js';
 import { runOperation } from '../support/operations.js';
@@ -97,6 +103,27 @@ describe('three members that are imported by their Service', () => {
   });
 });
 
+it("keeps a member's client to that member when its connection through a Service is made again", async () => {
+  const service = await startService();
+  service.etcd = await startEtcd({ size: 3, advertise: () => [service.url] });
+  const cluster = new ClusterClient(new DirectRoute({ endpoints: [service.url] }, new AddressPolicy()), {});
+  onTestFinished(() => cluster.close());
+  const ids = (await cluster.observe(5000)).members.map(({ id }) => id);
+  const clients = ids.map((id) => cluster.memberClient(id)!);
+  const whoAnswers = (caller: EtcdCaller) =>
+    caller.call('Maintenance/Status', {}, 5000).then(
+      ({ header }) => toHexId(header.member_id),
+      () => 'none',
+    );
+  for (const [index, client] of clients.entries()) {
+    client.reset();
+    expect([ids[index], 'none']).toContain(await whoAnswers(client.lean));
+    const dedicated = client.dedicatedConnection();
+    expect(await whoAnswers(dedicated.lean).finally(() => dedicated.close())).toBe(ids[index]);
+  }
+  await eventually(async () => expect((await cluster.observe(5000)).health).toBe('Healthy'));
+});
+
 it('says of a gRPC proxy what it is', async () => {
   const [etcd, port] = [await startEtcd({ size: 1 }), await closedPort()];
   const folder = join(inject('scratchFolder'), unique('proxy'));
@@ -147,4 +174,18 @@ it('takes endpoints with commas and a password that ends in a line break, and di
   // The dry run has claimed nothing, so another namespace may import the etcd.
   await hub.apply(...manifestsOf('other/real', etcd.endpoints, { username: 'root', password: 'hunter2\n' }));
   await hub.untilHealth('other/real', 'Healthy');
+
+  const alias = manifestsOf(id, etcd.endpoints[0]!.replace('127.0.0.1', 'localhost'), {
+    username: 'root',
+    password: 'hunter2',
+  });
+  const asTenant = clientWith(hub, (await makeToken(hub, { role: 'operator', namespaces: ['default'] })).token);
+  const replies = [
+    await asTenant('post', '/apply?dryRun=true', alias),
+    await hub.request('post', '/apply?dryRun=true', alias),
+  ];
+  expect(replies.map(({ body }) => body.items[0].downstream[0].note)).toEqual([
+    expect.stringMatching(/^Cannot reach its etcd.*another namespace has this etcd/),
+    expect.stringMatching(/^Reached the etcd/),
+  ]);
 });

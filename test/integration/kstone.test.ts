@@ -145,7 +145,9 @@ describe.skipIf(noKubernetes)("the kstone provider, on a real API server with th
     await hub.patchSpec(id, { pod: { topologySpreadConstraints: [constraint] } });
     await expect
       .poll(async () => (await template()).topologySpreadConstraints)
-      .toEqual([{ ...constraint, labelSelector: { matchLabels: { 'etcdcluster.etcd.tkestack.io/cluster-name': 'orders' } } }]);
+      .toEqual([
+        { ...constraint, labelSelector: { matchLabels: { 'etcdcluster.etcd.tkestack.io/cluster-name': 'orders' } } },
+      ]);
   });
 
   it('refuses a downgrade, as the operator would', async () => {

@@ -20,6 +20,13 @@ const declare = (spec: object, id = `mine/${unique('db')}`) =>
   hub.request('post', '/apply', clusterManifest(id, { ...native, ...spec }));
 const pathsIn = ({ body }: { body: { errors?: { path: string }[] } }) => body.errors?.map(({ path }) => path);
 
+/** Stores a spec as an earlier release would have, for a cluster that has run with it. `spec` is SQL. */
+const storeAsRunning = (name: string, spec: string) =>
+  query(
+    hub.databaseUrl,
+    `UPDATE clusters SET spec = ${spec}, progress = progress || jsonb_build_object('applied', jsonb_build_object('spec', ${spec})) WHERE name = '${name}'`,
+  );
+
 describe('a tenant', () => {
   it.for<[string, object]>([
     ['containerSecurityContext.privileged', { containerSecurityContext: { privileged: true } }],
@@ -63,6 +70,27 @@ describe('a tenant', () => {
       ]);
   });
 
+  it("needs one for a system class in an operator's options", async () => {
+    const spec = { ...native, provider: 'coreos', providerOptions: { priorityClassName: 'system-node-critical' } };
+    const refusal = await asTenant('post', '/apply', clusterManifest('mine/urgent', spec)).expect(403);
+    expect(pathsIn(refusal)).toEqual(['spec.providerOptions.priorityClassName']);
+  });
+
+  it('cannot take privileges that one override of its set has to its own image', async () => {
+    const [dev, prod] = ['dev', 'prod'].map((stage) => ({ matchLabels: { stage } }));
+    const [own, granted] = [{ image: { repository: 'example/mine' } }, { pod: { serviceAccountName: 'deployer' } }];
+    const setWith = (template: object, ...overrides: [object, object][]) =>
+      setManifest('mine/staged', {
+        contextSelector: { matchLabels: { a: 'b' } },
+        template: { spec: { provider: 'native', version: native.version, ...template } },
+        overrides: overrides.map(([contextSelector, spec]) => ({ contextSelector, spec })),
+      });
+    await hub.apply(setWith({}, [dev!, own], [prod!, granted]));
+    await asTenant('post', '/apply', setWith({ size: 5 }, [dev!, own], [prod!, granted])).expect(200);
+    await asTenant('post', '/apply', setWith({}, [dev!, own], [dev!, granted])).expect(403);
+    await asTenant('post', '/apply', setWith(granted, [dev!, own])).expect(403);
+  });
+
   it('may give settings that grant nothing', async () => {
     const pod = {
       ...sidecar(),
@@ -99,14 +127,7 @@ describe('a load balancer with no TLS', () => {
 
   it('that ran before the rule can still be edited, with a warning', async () => {
     await declare(from('192.0.2.0/24'), 'mine/old').expect(200);
-    await query(
-      hub.databaseUrl,
-      "UPDATE clusters SET spec = spec #- '{expose,loadBalancerSourceRanges}' WHERE name = 'old'",
-    );
-    await query(
-      hub.databaseUrl,
-      "UPDATE clusters SET progress = progress || jsonb_build_object('applied', jsonb_build_object('spec', spec)) WHERE name = 'old'",
-    );
+    await storeAsRunning('old', "spec #- '{expose,loadBalancerSourceRanges}'");
     const { body } = await declare({ ...open, size: 5 }, 'mine/old').expect(200);
     expect(body.items[0].warnings).toContainEqual(expect.objectContaining({ path: 'spec.expose.type' }));
   });
@@ -120,6 +141,20 @@ it("keeps an image's tag and digest in step with the version", async () => {
     'spec.image.digest',
   ]);
   await declare({ version: '3.6.18', image: { digest: digestOf('b') } }, 'mine/pinned').expect(200);
+});
+
+it('refuses a maintenance window that would be misread, unless a running cluster has it already', async () => {
+  const withWindow = (more: object) => ({
+    maintenance: { window: { schedule: '0 2 * * *', duration: '1h', ...more } },
+  });
+  const misread = withWindow({ schedule: '0 2 * * ? *', timeZone: 'BST' });
+  expect(pathsIn(await declare(misread))).toEqual([
+    'spec.maintenance.window.schedule',
+    'spec.maintenance.window.timeZone',
+  ]);
+  await declare(withWindow({}), 'mine/windowed').expect(200);
+  await storeAsRunning('windowed', `spec || '${JSON.stringify(misread)}'`);
+  await hub.patchSpec('mine/windowed', { size: 5 });
 });
 
 it('refuses by name a field that the operator does not have', async () => {

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer, request, type IncomingMessage } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import {
+  CopyObjectCommand,
   CreateBucketCommand,
   ListObjectVersionsCommand,
   PutBucketVersioningCommand,
@@ -85,6 +86,17 @@ describe('an S3 bucket', () => {
     expect((await versionsIn(Bucket)).kept).toEqual(['a.db', 'a.db.etcdhub.json']);
     expect((await purge(metadata.name)).stdout).toContain('so is its object');
     expect(await versionsIn(Bucket)).toEqual({ kept: [], hidden: [] });
+  });
+
+  it('with versions does not bring an earlier one back, as of an object that was copied in place', async () => {
+    const [Bucket, Key] = ['versioned', 'copied.db'];
+    const { metadata } = await backUp(hub, id, to('versioned/copied.db'));
+    await s3.client.send(
+      new CopyObjectCommand({ Bucket, Key, CopySource: 'versioned/copied.db', MetadataDirective: 'REPLACE' }),
+    );
+    expect((await versionsIn(Bucket)).kept).toEqual([Key, Key, `${Key}.etcdhub.json`]);
+    expect((await purge(metadata.name)).stdout).toContain('it is an earlier one');
+    expect(await versionsIn(Bucket)).toEqual({ kept: [Key], hidden: [Key] });
   });
 
   describe('with Object Lock', () => {

@@ -6,7 +6,7 @@ import { secureContextFor } from '../../lib/trust.js';
 import { listOf } from '../../lib/words.js';
 import type { EtcdCredentials } from './credentials.js';
 import type { DialTarget } from './dial-target.js';
-import { ConnectionError, ConnectionLost, ForeignMember, GrpcProxy, isDenied } from './errors.js';
+import { AnotherMember, ConnectionError, ConnectionLost, ForeignMember, GrpcProxy, isDenied } from './errors.js';
 import { readLinearizably } from './maintenance.js';
 import { CONNECT_TIMEOUT_MS, MemberClient, type MemberClientHooks } from './member-client.js';
 import { toHexId } from './protocol.js';
@@ -68,7 +68,8 @@ export class ClusterClient {
   /** The connection on which a member answered in the last survey. */
   memberClient(memberId: string): MemberClient | undefined {
     const answer = answerOf(memberId, this.lastAnswers);
-    return answer && this.clients.get(answer.target.key);
+    const client = answer && this.clients.get(answer.target.key);
+    return client?.isOf(memberId) ? client : undefined;
   }
 
   /** Asks every member for its status and proves quorum. Each step has `timeoutMs`. Never rejects. */
@@ -183,6 +184,12 @@ export class ClusterClient {
       this.failing.delete(client);
       return { target, status, answeredAs: toHexId(status.header.member_id), latencyMs };
     } catch (error) {
+      if (error instanceof AnotherMember && !target.isShared) {
+        // A new client takes whichever member answers.
+        client.close();
+        this.clients.delete(target.key);
+        return this.probe(target, timeoutMs);
+      }
       if (!(error instanceof ConnectionLost)) this.failing.add(client);
       if (error instanceof ConnectionError && error.step === 'TCP') client.reset();
       const denied = new ConnectionError('login', "the user may not ask for a member's status. Grant it the root role");

@@ -31,6 +31,13 @@ export class EtcdTaken extends ConnectionError {
   }
 }
 
+/** A new connection has led to another member than the client's own, as it may through a Service. */
+export class AnotherMember extends ConnectionError {
+  constructor(readonly memberId: string) {
+    super('address', 'another member answers there');
+  }
+}
+
 /** Calls on one connection reach any member, so neither health nor maintenance could be tied to one. */
 export class GrpcProxy extends ConnectionError {
   constructor() {

@@ -10,6 +10,7 @@ import type { EtcdCredentials } from './credentials.js';
 import { diagnose, type ConnectionStage } from './diagnosis.js';
 import type { DialTarget } from './dial-target.js';
 import {
+  AnotherMember,
   ConnectionError,
   ConnectionLost,
   EtcdError,
@@ -83,9 +84,10 @@ export class MemberClient {
   /** The cluster that the member was last identified with, and the connection on which that was shown. */
   private clusterId?: string;
   private identified?: Channel;
+  /** Never changes once it is set, so that whoever holds this client reaches that member or none. */
   private memberId?: string;
-  /** Set where the address may lead to other members too. */
-  private wantedMember?: string;
+  /** The client dials again if its address leads to another member. */
+  private searches = false;
   private searchesAgainAt = 0;
   private readonly membersAnswering = new WeakMap<Channel, string>();
   private droppedAt = -Infinity;
@@ -98,12 +100,16 @@ export class MemberClient {
     private readonly secureContext: () => SecureContext,
     private readonly hooks: MemberClientHooks = {},
   ) {
-    if (target.isShared) this.wantedMember = target.memberId;
+    if (target.isShared) [this.memberId, this.searches] = [target.memberId, true];
   }
 
   /** What the target's name resolved to, for the latest connection. `undefined` through a tunnel. */
   get address(): string | undefined {
     return this.channel && this.addresses.get(this.channel);
+  }
+
+  isOf(memberId: string): boolean {
+    return this.memberId === memberId;
   }
 
   close(): void {
@@ -127,16 +133,10 @@ export class MemberClient {
 
   /** Asks for the member's status, and pins its cluster ID: for later connections, and for dedicated ones too. */
   async identify(timeoutMs: number, clusterId: string | undefined): Promise<Identity> {
-    const wanted = this.wantedMember;
-    if (!wanted) return this.identifyOnce(timeoutMs, clusterId);
+    const ask = (): Promise<Identity> => this.identifyOnce(timeoutMs, clusterId);
+    if (!this.searches) return ask();
     const endsAt = Date.now() < this.searchesAgainAt ? 0 : Date.now() + timeoutMs;
-    const ask = async (): Promise<{ reply: Identity; memberId: string }> => {
-      const reply = await this.identifyOnce(timeoutMs, clusterId);
-      const memberId = toHexId(reply.status.header.member_id);
-      if (memberId !== wanted) this.reset();
-      return { reply, memberId };
-    };
-    return askUntilMember(wanted, ask, () => Date.now() < endsAt).catch((error: unknown) => {
+    return askUntilMember(ask, () => Date.now() < endsAt).catch((error: unknown) => {
       if (endsAt > 0) this.searchesAgainAt = Date.now() + SEARCH_PAUSE_MS;
       throw error;
     });
@@ -153,7 +153,11 @@ export class MemberClient {
       throw new ForeignMember(found);
     }
     if (memberId !== (this.membersAnswering.get(channel) ?? memberId)) throw new GrpcProxy();
-    this.membersAnswering.set(channel, (this.memberId = memberId));
+    this.membersAnswering.set(channel, memberId);
+    if (memberId !== (this.memberId ??= memberId)) {
+      channel.close();
+      throw new AnotherMember(memberId);
+    }
     if (channel !== this.identified || found !== this.clusterId) {
       // A refusal by the gate must also hold for callers that already have this client.
       [this.clusterId, this.identified] = [found, undefined];
@@ -230,7 +234,7 @@ export class MemberClient {
    */
   dedicatedConnection({ keepsLogin = false } = {}): MemberClient {
     const dedicated = new MemberClient(this.target, this.credentials, this.secureContext, { gate: this.hooks.gate });
-    [dedicated.clusterId, dedicated.wantedMember] = [this.clusterId, this.wantedMember ?? this.memberId];
+    [dedicated.clusterId, dedicated.memberId, dedicated.searches] = [this.clusterId, this.memberId, true];
     if (keepsLogin) dedicated.inheritedToken = this.token;
     return dedicated;
   }

@@ -4,6 +4,7 @@ import { get, type IncomingHttpHeaders, type IncomingMessage, type RequestOption
 import type { Duplex, Readable } from 'node:stream';
 import { gunzipSync } from 'node:zlib';
 import type { DialTarget } from './dial-target.js';
+import { AnotherMember } from './errors.js';
 import { askUntilMember } from './shared-address.js';
 
 const MAX_BYTES = 8 * 1024 * 1024;
@@ -57,11 +58,13 @@ export function readMetricsOf(
   path: string,
 ): Promise<Buffer> {
   if (!wanted) return readMetrics(target, signal, path);
-  const ask = async (): Promise<{ reply: Buffer; memberId: string }> => {
+  const ask = async (): Promise<Buffer> => {
     const reply = await readMetrics(target, signal, path);
-    return { reply, memberId: /server_id="([0-9a-f]+)"/.exec(familyIn(reply, 'etcd_server_id'))?.[1] ?? wanted };
+    const found = /server_id="([0-9a-f]+)"/.exec(familyIn(reply, 'etcd_server_id'))?.[1] ?? wanted;
+    if (found !== wanted) throw new AnotherMember(found);
+    return reply;
   };
-  return askUntilMember(wanted, ask, () => !signal.aborted);
+  return askUntilMember(ask, () => !signal.aborted);
 }
 
 /**

@@ -161,8 +161,8 @@ export class AzureStore implements ObjectStore {
         if (versionId) await blob.withVersion(versionId).delete({ abortSignal }).catch(ignoreAbsence);
         return undefined;
       } catch (error) {
-        if (!/^(BlobImmutable|Authorization)/.test(codeIn(error))) throw error;
-        return `is hidden, and its version ${versionId} stays (${codeIn(error)}). A lifecycle rule can erase it later.`;
+        // A second attempt would find no blob, and so would not know of the version.
+        return `is hidden, and its version ${versionId} stays (${codeIn(error) || 'no answer'}). A lifecycle rule can erase it later.`;
       }
     });
   }

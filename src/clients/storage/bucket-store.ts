@@ -29,6 +29,7 @@ import { agentFor } from './store-agents.js';
 /** S3 takes 10,000 parts, so this allows an object of 78 GiB. */
 const PART_BYTES = 8 * 1024 * 1024;
 const SILENCE_MS = 60_000;
+const LIFECYCLE_REMEDY = 'A lifecycle rule for noncurrent versions can erase it later.';
 
 // The SDK's version is pinned, so its notice about later versions would only break up the hub's JSON log.
 process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = 'true';
@@ -41,15 +42,26 @@ function ignoreAbsence(error: unknown): undefined {
   if (statusOf(error) !== 404) throw error;
 }
 
+/** A lock gives 403, or 400 from MinIO. A store with no versions gives 501. */
+function ignoreRefusal(error: unknown): undefined {
+  if (![400, 403, 501].includes(statusOf(error) ?? 0)) throw error;
+}
+
+function isDeleteMarker(error: unknown): boolean {
+  return (
+    (error as { $response?: { headers?: Record<string, string> } }).$response?.headers?.['x-amz-delete-marker'] ===
+    'true'
+  );
+}
+
 /** A store shows a lock only to credentials that may read it. */
 function whyKept({
   ObjectLockRetainUntilDate: until,
   ObjectLockLegalHoldStatus: hold,
 }: HeadObjectCommandOutput): string {
-  const lifecycle = 'A lifecycle rule for noncurrent versions can erase it later.';
-  if (hold === 'ON') return `it is under a legal hold. ${lifecycle}`;
-  if (until && until > new Date()) return `it is locked until ${until.toISOString()}. ${lifecycle}`;
-  return `it is locked, or the credentials lack s3:DeleteObjectVersion. ${lifecycle}`;
+  if (hold === 'ON') return 'it is under a legal hold';
+  if (until && until > new Date()) return `it is locked until ${until.toISOString()}`;
+  return 'it is locked, or the credentials lack s3:DeleteObjectVersion';
 }
 
 /** A bucket, through the S3 API. */
@@ -158,21 +170,21 @@ export class BucketStore implements ObjectStore {
     return this.withObject(key, async (object) => {
       const remove = (VersionId?: string): Promise<DeleteObjectCommandOutput | undefined> =>
         this.client.send(new DeleteObjectCommand({ ...object, VersionId }), { abortSignal }).catch(ignoreAbsence);
-      const head = await this.client.send(new HeadObjectCommand(object), { abortSignal }).catch(ignoreAbsence);
-      if (!head) return undefined;
-      // A lock gives 403, or 400 from MinIO. A store with no versions gives 501.
-      const isRefused = (error: unknown): boolean => [400, 403, 501].includes(statusOf(error) ?? 0);
-      const isErased =
-        head.VersionId &&
-        (await remove(head.VersionId).then(
-          () => true,
-          (error: unknown) => (isRefused(error) ? false : Promise.reject(error as Error)),
-        ));
-      if (isErased) return undefined;
+      const look = (): Promise<HeadObjectCommandOutput | 'hidden' | undefined> =>
+        this.client
+          .send(new HeadObjectCommand(object), { abortSignal })
+          .catch((error: unknown) => (isDeleteMarker(error) ? 'hidden' : ignoreAbsence(error)));
+      const found = await look();
+      if (found === 'hidden') return `was hidden before, and its version may stay. ${LIFECYCLE_REMEDY}`;
+      if (!found) return undefined;
+      if (found.VersionId) await remove(found.VersionId).catch(ignoreRefusal);
+      // Erasing a version shows the one before it, such as the original of a copy in place.
+      const left = found.VersionId ? await look() : found;
+      if (typeof left !== 'object') return undefined;
       const marked = await remove();
-      return marked?.DeleteMarker || marked?.VersionId
-        ? `is hidden, and its version ${head.VersionId ?? 'null'} stays: ${whyKept(head)}`
-        : undefined;
+      if (!marked?.DeleteMarker && !marked?.VersionId) return undefined;
+      const cause = left.VersionId === found.VersionId ? whyKept(left) : 'it is an earlier one';
+      return `is hidden, and its version ${left.VersionId ?? 'null'} stays: ${cause}. ${LIFECYCLE_REMEDY}`;
     });
   }
 

@@ -40,6 +40,12 @@ export async function grantEtcd(manager: EntityManager, { kind, namespace, name,
   await manager.query(sql, [namespace, name, JSON.stringify(spec)]);
 }
 
+/** Whether an admin declared, in one of these objects, every way to an etcd that `spec` has, and none has led to one yet. */
+export async function hasUnusedGrant(manager: EntityManager, uids: string[], spec: object): Promise<boolean> {
+  const sql = 'SELECT FROM etcd_grants WHERE uid = ANY($1) AND ways @> ways_to_etcd($2) AND cluster_id IS NULL';
+  return (await manager.query<unknown[]>(sql, [uids, spec])).length > 0;
+}
+
 /** Those of the addresses at which another namespace's cluster answers now, and which its spec or members still name. */
 export async function findTakenAddresses(
   manager: EntityManager,

@@ -48,7 +48,14 @@ interface Session {
   isRival?: boolean;
   /** The session is with the separate etcd of this placement, and not with the home's. */
   separate?: Placement;
-  secrets?: UnstoredSecrets;
+  unstored?: Unstored;
+}
+
+/** What a dry run would have stored beside a cluster. */
+export interface Unstored {
+  secrets: UnstoredSecrets;
+  /** An admin's leave to share another namespace's etcd. */
+  isGranted: boolean;
 }
 
 /** How the members in one place are reached. */
@@ -141,13 +148,13 @@ export class EtcdSessionPool extends EventEmitter<SessionEvents> implements OnAp
   }
 
   /** Observes the etcd that a record would lead to if it were stored. Under another UID, the gate stores no claim. */
-  rehearse(record: ClusterRecord, secrets: UnstoredSecrets): Promise<Observation> {
+  rehearse(record: ClusterRecord, unstored: Unstored): Promise<Observation> {
     const standIn = Object.assign(new ClusterRecord(), record, {
       uid: randomUUID(),
       setUid: record.uid,
       reading: null,
     });
-    return this.visitIn({ ...newSession(standIn), secrets }, standIn, ({ observation }) => observation);
+    return this.visitIn({ ...newSession(standIn), unstored }, standIn, ({ observation }) => observation);
   }
 
   /** Every connection that is made for a tenant must pass a gate. */
@@ -252,7 +259,7 @@ export class EtcdSessionPool extends EventEmitter<SessionEvents> implements OnAp
 
     const placements = placementsOfEtcd(record, session.separate);
     const usable = placements.filter(({ lost, role }) => !(lost && role === 'Bridged'));
-    const accesses = await this.accessesTo(record, usable, session.secrets);
+    const accesses = await this.accessesTo(record, usable, session.unstored?.secrets);
     const kubes = accesses.flatMap(({ kube }) => kube ?? []);
     const accessFingerprint = fingerprint([accesses.map(({ access }) => access), usable.length]);
     if (accessFingerprint !== session.accessFingerprint || kubes.some((kube, index) => kube !== session.kubes[index])) {
@@ -266,9 +273,10 @@ export class EtcdSessionPool extends EventEmitter<SessionEvents> implements OnAp
       else if (session.placement && session.placement !== placement) session.clusterId = undefined;
       const { members, clusterId } = session;
       const { uid, namespace, setUid: parentUid } = record;
-      const gate = session.isRival
-        ? undefined
-        : this.gateFor({ uid, namespace, parentUid, spec: { context, connection } });
+      const gate =
+        session.isRival || session.unstored?.isGranted
+          ? undefined
+          : this.gateFor({ uid, namespace, parentUid, spec: { context, connection } });
       const onDropped = session.isRival ? undefined : this.dropReporter(uid);
       const options = { members, clusterId, gate, isPolled: this.sessions.get(uid) === session, onDropped };
       session.client = first && new ClusterClient(joined || first.route, first.access.credentials, options);

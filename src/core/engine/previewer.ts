@@ -6,8 +6,8 @@ import { objectChange } from '../../clients/kube/object-changes.js';
 import { resourceName } from '../../clients/kube/objects.js';
 import { messageOf } from '../../lib/errors.js';
 import { withDeadline } from '../../lib/time.js';
-import { EtcdSessionPool } from '../access/etcd-session-pool.js';
-import { ProviderScopeFactory, type UnstoredSecrets } from '../access/provider-scope-factory.js';
+import { EtcdSessionPool, type Unstored } from '../access/etcd-session-pool.js';
+import { ProviderScopeFactory } from '../access/provider-scope-factory.js';
 import { done } from '../contract/hook-result.js';
 import { ProviderRegistry } from '../contract/provider-registry.js';
 import type { ClusterProvider, ClusterScope } from '../contract/provider.js';
@@ -22,7 +22,7 @@ export interface PreviewedCluster {
   /** As it would be stored. */
   record: ClusterRecord;
   /** Set for an import that is to be dialled. */
-  dialWith?: UnstoredSecrets;
+  dialWith?: Unstored;
 }
 
 export function unknownOutcome(note: string): Outcome {
@@ -54,13 +54,13 @@ export class Previewer {
     });
   }
 
-  private async dial(record: ClusterRecord, secrets: UnstoredSecrets): Promise<Outcome> {
-    const { health, message, clusterId } = await this.sessions.rehearse(record, secrets);
+  private async dial(record: ClusterRecord, unstored: Unstored): Promise<Outcome> {
+    const { health, message, clusterId } = await this.sessions.rehearse(record, unstored);
     const found = clusterId ? `Reached the etcd ${clusterId}, which is ${health}` : 'Cannot reach its etcd';
     return { objects: [], note: `${found}. ${message}`, health };
   }
 
-  private async preview(record: ClusterRecord, dialWith: UnstoredSecrets | undefined): Promise<Outcome> {
+  private async preview(record: ClusterRecord, dialWith: Unstored | undefined): Promise<Outcome> {
     const provider = this.providers.get(record.provider);
     if (record.deletionRequestedAt && !pauseHoldsDeletion(record.spec)) {
       const deletion = provider.supports.createsClusters ? record.spec.deletionPolicy : 'Orphan';

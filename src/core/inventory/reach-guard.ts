@@ -27,8 +27,9 @@ export interface GuardedWrite {
   keepsGrant?: boolean;
 }
 
-function identityOf({ path: _path, ...reach }: Reach): string {
-  return canonicalJson(reach);
+/** In a set, privileges that are granted for one override must not be taken to another. */
+function identityOf({ path, ...reach }: Reach): string {
+  return canonicalJson([reach, reach.to === 'privileges' && path]);
 }
 
 /** Keeps what a tenant declares inside its own namespaces, and what anyone declares to the addresses that are allowed. */

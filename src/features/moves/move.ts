@@ -68,8 +68,8 @@ export class MoveProcedure implements Procedure<MoveRequest> {
       throw notSafe(`${left}. Run etcdhub release ${qualifiedName(cluster)} first.`);
     }
     const targetNamespace = request.spec?.targetNamespace ?? cluster.targetNamespace ?? cluster.namespace;
-    // Whoever chooses what runs in the pods gets the privileges that they keep.
-    const { image, args, pod = (image ?? args) && cluster.spec.pod } = request.spec ?? {};
+    // The pods' privileges were granted for the place where they are.
+    const pod = request.spec?.pod ?? cluster.spec.pod;
     options.authorize({ spec: { targetNamespace, pod }, destination: request.destination });
     try {
       const plan = await (request.mode === 'Live' ? this.livePlanner : this.snapshotPlanner).plan(

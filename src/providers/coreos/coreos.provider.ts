@@ -15,7 +15,7 @@ import { operatorRunningByPhase } from '../operator-kit/operator-status.js';
 import { fetchPods, type ContextFacts } from '../operator-kit/operator.js';
 import { judgeAvailability } from './availability.js';
 import { flavourOf, waitForRestore } from './context-checks.js';
-import { OPERATOR_NAME } from './foreign/names.js';
+import { OPERATOR_NAME, SAME_POD_FIELDS } from './foreign/names.js';
 import { installationOf, INSTALLED_KINDS, judgeInstallation, leaveOperator } from './installation.js';
 import { optionsOf } from './options.js';
 import { issuedSecrets, recoverSecrets, removeSecrets } from './secrets.js';
@@ -28,17 +28,6 @@ import {
 } from './translation.js';
 import { check, checkChange } from './validation.js';
 
-const POD_FIELDS = [
-  'resources',
-  'affinity',
-  'tolerations',
-  'nodeSelector',
-  'labels',
-  'annotations',
-  'env',
-  'securityContext',
-  'priorityClassName',
-];
 const EVENTS = eventFeed(COREOS_OPERATOR.resource, (kind, name) => (kind === 'EtcdCluster' ? name : ''));
 
 /** The kinds of the operator's objects, if the cluster has used them and no longer asks for them. */
@@ -54,7 +43,7 @@ class CoreosProvider extends OperatorProvider<OperatorCluster> {
   readonly supports = {
     fields: [
       ...MANAGED_FIELDS,
-      ...POD_FIELDS.map((field) => `pod.${field}`),
+      ...[...SAME_POD_FIELDS, 'env'].map((field) => `pod.${field}`),
       'expose.annotations',
       'expose.hostnames',
       'providerOptions',

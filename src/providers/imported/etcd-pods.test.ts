@@ -37,3 +37,11 @@ it.each([
 ])('finds where %j listens', (container, listener) => {
   expect(clientListener(pod(container))).toMatchObject(listener);
 });
+
+it.each([
+  ['https://$(POD_IP):2379', false],
+  ['https://$(POD_IP):2379,https://127.0.0.1:2379', true],
+  ['http://0.0.0.0:2379', true],
+])('tells whether port-forward reaches a member that listens at %s', (urls, isOnLoopback) => {
+  expect(clientListener(pod({ command: ['etcd', `--listen-client-urls=${urls}`] }))).toMatchObject({ isOnLoopback });
+});

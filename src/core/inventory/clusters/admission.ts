@@ -1,5 +1,6 @@
 import type { ClusterSpec } from '../../../api/cluster.js';
 import { QUOTA_FLAG, quotaOf } from '../../../api/quota.js';
+import { misreadingOfSchedule, misreadingOfTimeZone } from '../../../lib/cron.js';
 import { problemIf, refuse, type FieldProblem } from '../../../lib/errors.js';
 import { isObject, sameJson } from '../../../lib/json.js';
 import { formatBytes } from '../../../lib/words.js';
@@ -52,6 +53,14 @@ function checkSupport(provider: ClusterProvider, { name, spec }: Declaration): F
 }
 
 /** A restore may have raised the quota, and a manifest that knows nothing of that would end all writes. */
+function checkWindow({ maintenance }: ClusterSpec): FieldProblem[] {
+  const { schedule = '', timeZone = '' } = maintenance?.window ?? {};
+  const misreadings = { schedule: misreadingOfSchedule(schedule), timeZone: misreadingOfTimeZone(timeZone) };
+  return Object.entries(misreadings).flatMap(([field, message]) =>
+    problemIf(message, `spec.maintenance.window.${field}`, message ?? ''),
+  );
+}
+
 function checkQuotaKept(stored: ClusterSpec, next: ClusterSpec, databaseBytes: number): FieldProblem[] {
   const [before, after] = [quotaOf(stored), quotaOf(next)];
   const cause = `The database is ${formatBytes(databaseBytes)}, and a quota of ${formatBytes(after)} would refuse every write`;
@@ -66,13 +75,14 @@ export function admitClusterSpec(
   existing?: { stored: ClusterSpec; running: RunningCluster | undefined; untouched: boolean },
 ): ClusterSpec {
   const spec = provider.withDefaults(declaration);
-  // A rule that is newer than the cluster must not keep it from being edited or deleted.
-  const known = existing?.running ? provider.validate({ ...declaration, spec: existing.stored }) : [];
-  const isNew = (problem: FieldProblem): boolean => !known.some((one) => sameJson(one, problem));
-  const problems = [
-    ...checkSupport(provider, declaration),
-    ...provider.validate({ ...declaration, spec }).filter(isNew),
+  const validate = (one: ClusterSpec): FieldProblem[] => [
+    ...provider.validate({ ...declaration, spec: one }),
+    ...checkWindow(one),
   ];
+  // A rule that is newer than the cluster must not keep it from being edited or deleted.
+  const known = existing?.running ? validate(existing.stored) : [];
+  const isNew = (problem: FieldProblem): boolean => !known.some((one) => sameJson(one, problem));
+  const problems = [...checkSupport(provider, declaration), ...validate(spec).filter(isNew)];
   // While nothing has been made or taken over, any field can still be corrected.
   if (existing && !existing.untouched && problems.length === 0) {
     problems.push(...(provider.validateChange?.(existing.stored, spec, existing.running) ?? []));

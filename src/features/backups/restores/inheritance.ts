@@ -22,6 +22,20 @@ function scratchPodOf(pod: PodSettings): PodSettings {
   };
 }
 
+/** Privileges were granted for the source's place, so a copy elsewhere goes without the settings that have any. */
+export function podIn(
+  place: Pick<ClusterSpec, 'context' | 'targetNamespace'>,
+  source: ClusterSpec,
+): PodSettings | undefined {
+  const { pod, context, targetNamespace } = source;
+  if (!pod || (place.context === context && place.targetNamespace === targetNamespace)) return pod;
+  const privileged = Object.entries(pod).flatMap(([key, value]) =>
+    privilegesIn({ [key]: value }, '').length > 0 ? key : [],
+  );
+  const dropped = privileged.includes('volumes') ? [...privileged, 'volumeMounts', 'sidecars'] : privileged;
+  return Object.fromEntries(Object.entries(pod).filter(([key]) => !dropped.includes(key)));
+}
+
 /** What a restored cluster takes from its source, as far as its provider supports `fields`. */
 export function inheritedFrom(
   source: ClusterSpec,

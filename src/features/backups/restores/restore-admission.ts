@@ -17,7 +17,7 @@ import { invalid, problemIf, refuse, withPaths, type FieldProblem } from '../../
 import { valueAt } from '../../../lib/json.js';
 import { SETTINGS, type Settings } from '../../../platform/config/settings.js';
 import type { BackupRecord } from '../backup.entity.js';
-import { checkBorrowedPrivileges, inheritedFrom } from './inheritance.js';
+import { checkBorrowedPrivileges, inheritedFrom, podIn } from './inheritance.js';
 import type { RestoreRecord } from './restore.entity.js';
 import { checkRoomFor, sizedFor } from './sizing.js';
 
@@ -156,8 +156,14 @@ export class RestoreAdmission {
     const facts = backup?.phase === 'Completed' ? backup.facts : null;
     const version = template.version ?? facts?.etcdVersion;
     const source = backup && (await this.sourceSpec(manager, backup));
+    const { context = this.settings.defaultContext, targetNamespace = restore.namespace } = template;
     const inherited = source && {
-      ...inheritedFrom(source, version, this.providers.find(template.provider)?.supports.fields ?? [], isDrill),
+      ...inheritedFrom(
+        { ...source, pod: podIn({ context, targetNamespace }, source) },
+        version,
+        this.providers.find(template.provider)?.supports.fields ?? [],
+        isDrill,
+      ),
       // A scratch cluster's certificate is its login, and the password may have changed since the snapshot.
       auth: isDrill ? undefined : await loginOf(this.secrets, backup.namespace, source),
     };

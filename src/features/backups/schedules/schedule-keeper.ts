@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { IsNull, type EntityManager } from 'typeorm';
+import type { ScheduleSpec } from '../../../api/backup-schedule.js';
 import type { NewEvent } from '../../../api/cluster-status.js';
 import { EventStore } from '../../../core/inventory/events/event.store.js';
 import { count, listOf } from '../../../lib/words.js';
@@ -61,16 +62,20 @@ export class ScheduleKeeper {
     // Such a schedule is refused when it is applied, and may have been stored before that rule.
     const short = isNewGood ? shortRetentionOf(spec, new Date()) : undefined;
     if (short?.isMistake && columns.lastRun)
-      columns.lastRun.retentionRemark = `Its retention removes nothing: maxAge ${short.message}`;
+      columns.lastRun.retentionRemark = `Its maxAge removes nothing: ${short.message}`;
     await this.schedules.save(schedule, columns, manager);
 
-    if (isNewGood && !retentionHeld && !short?.isMistake) await this.prune(manager, schedule);
+    const retention = short?.isMistake ? { keep: spec.retention?.keep } : spec.retention;
+    if (isNewGood && !retentionHeld && retention) await this.prune(manager, schedule, retention);
     if (backup.phase === 'Failed' && !backup.deletionRequestedAt) await this.dropOldFailures(manager, schedule);
   }
 
-  private async prune(manager: EntityManager, schedule: ScheduleRecord): Promise<void> {
-    const { retention, drill: drills } = schedule.spec;
-    if (!retention) return;
+  private async prune(
+    manager: EntityManager,
+    schedule: ScheduleRecord,
+    retention: NonNullable<ScheduleSpec['retention']>,
+  ): Promise<void> {
+    const { drill: drills } = schedule.spec;
     const own = await manager.find(BackupRecord, {
       select: { uid: true, source: true, lineage: true, takenAt: true, flag: true, drill: true },
       where: { scheduleUid: schedule.uid, phase: 'Completed', deletionRequestedAt: IsNull() },

@@ -41,6 +41,16 @@ function harness(inspection: Inspection, given: object) {
   return { check, run, restartHub: () => (memory = undefined) };
 }
 
+it.each([
+  [{}, 'critical'],
+  [{ tls: { enabled: true } }, 'ok'],
+  [{ auth: { secretRef: { name: 'login' } } }, 'ok'],
+  [{ expose: { type: 'LoadBalancer', loadBalancerSourceRanges: ['192.0.2.0/24'] } }, 'ok'],
+])('judges a load balancer with %j as %s', async (more, severity) => {
+  const spec = { tls: { enabled: false }, expose: { type: 'LoadBalancer' }, ...more };
+  expect(await harness(INSPECTIONS.exposure, { cluster: { spec } }).run()).toMatchObject({ severity });
+});
+
 describe('disk', () => {
   /** Member 1 does 100 fsyncs a round, of the given length. */
   function slowDisk() {

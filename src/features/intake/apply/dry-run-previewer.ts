@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import type { EntityManager } from 'typeorm';
 import type { AppliedItem } from '../../../api/apply-result.js';
-import type { UnstoredSecrets } from '../../../core/access/provider-scope-factory.js';
+import { hasUnusedGrant } from '../../../core/access/etcd-claim.store.js';
+import type { Unstored } from '../../../core/access/etcd-session-pool.js';
 import { Previewer, unknownOutcome } from '../../../core/engine/previewer.js';
 import type { ClusterRecord } from '../../../core/inventory/clusters/cluster.entity.js';
 import { ClusterStore } from '../../../core/inventory/clusters/cluster.store.js';
@@ -20,7 +21,7 @@ export interface DryRunCluster {
   refusal?: string;
   /** The row as it would be stored, or `null` if there is none. `undefined` if refused or past `MAX_PREVIEWED`. */
   record?: ClusterRecord | null;
-  dialWith?: UnstoredSecrets;
+  dialWith?: Unstored;
 }
 
 /** Adds to a dry run's result what would change downstream. */
@@ -46,7 +47,7 @@ export class DryRunPreviewer {
       .sort((a, b) => Number(b.changed) - Number(a.changed));
     for (const cluster of changedFirst.slice(0, MAX_PREVIEWED)) {
       cluster.record = await this.store.find({ namespace: cluster.item.namespace, name: cluster.name }, manager);
-      cluster.dialWith = await this.secretsToDial(manager, cluster, items);
+      cluster.dialWith = await this.unstoredOf(manager, cluster, items);
     }
     return clusters;
   }
@@ -65,12 +66,12 @@ export class DryRunPreviewer {
     }
   }
 
-  /** An import is dialled if it or its Secret would change. The Secret is read before the transaction is rolled back. */
-  private async secretsToDial(
+  /** An import is dialled if it or its Secret would change. What that needs is read before the transaction is rolled back. */
+  private async unstoredOf(
     manager: EntityManager,
     { record, changed }: DryRunCluster,
     items: AppliedItem[],
-  ): Promise<UnstoredSecrets | undefined> {
+  ): Promise<Unstored | undefined> {
     if (!record?.spec.connection) return undefined;
     const { namespace, spec } = record;
     const name = spec.connection?.secretRef?.name ?? '';
@@ -78,7 +79,8 @@ export class DryRunPreviewer {
       (item) =>
         item.kind === 'Secret' && item.namespace === namespace && item.name === name && item.action !== 'unchanged',
     );
-    if (hasNewSecret) return new Map([[name, await this.secrets.readValues({ namespace, name }, manager)]]);
-    return changed ? new Map() : undefined;
+    if (!changed && !hasNewSecret) return undefined;
+    const secrets = new Map(hasNewSecret ? [[name, await this.secrets.readValues({ namespace, name }, manager)]] : []);
+    return { secrets, isGranted: await hasUnusedGrant(manager, [record.uid, record.setUid ?? record.uid], spec) };
   }
 }

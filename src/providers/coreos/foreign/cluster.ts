@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Translation } from '../../../api/foreign.js';
 import type { JsonObject } from '../../../lib/json.js';
 import { moveVersion, moveVolumeClaim, Translator } from '../../operator-kit/translator.js';
+import { SAME_POD_FIELDS } from './names.js';
 
 /** The affinity that the operator makes of its deprecated `antiAffinity`. */
 function spreadOverNodes(name: string | undefined): JsonObject {
@@ -23,17 +24,7 @@ export function fromCoreos(source: JsonObject): Translation {
   translator.move('spec.TLS.static.member.serverSecret', 'spec.providerOptions.tlsSecrets.server');
   translator.move('spec.TLS.static.operatorSecret', 'spec.providerOptions.tlsSecrets.client');
 
-  const podFields = [
-    'resources',
-    'affinity',
-    'tolerations',
-    'nodeSelector',
-    'labels',
-    'annotations',
-    'securityContext',
-    'priorityClassName',
-  ];
-  translator.moveAll('spec.pod', 'spec.pod', podFields);
+  translator.moveAll('spec.pod', 'spec.pod', SAME_POD_FIELDS);
   translator.move('spec.pod.etcdEnv', 'spec.pod.env');
   if (translator.read('spec.pod.antiAffinity', z.boolean()) && !translator.has('spec.pod.affinity')) {
     translator.set('spec.pod.affinity', spreadOverNodes(translator.read('metadata.name', z.string())));

@@ -46,7 +46,7 @@ export function initialClusterFor(peers: Peer[], members: MemberStatus[]): strin
 export async function newPeers(
   hooks: MemberHooks,
   scope: ClusterScope,
-  given: Pick<Peer, 'placementId' | 'spec' | 'bootstrap'> & Partial<Pick<Peer, 'state'>>,
+  given: Pick<Peer, 'placementId' | 'spec' | 'bootstrap'> & Partial<Pick<Peer, 'state' | 'podDefaults'>>,
   amount: number,
   peers: Peer[] = [],
 ): Promise<Peer[]> {

@@ -27,6 +27,7 @@ import { highestRevisionOf } from '../../../core/operations/procedures/compact.j
 import { Failure, invalid } from '../../../lib/errors.js';
 import { drain } from '../../../lib/streams.js';
 import { count, listOf } from '../../../lib/words.js';
+import { podDefaultsFor } from '../pod-defaults.js';
 import { memberHooks } from '../member-hooks.js';
 import { newPeers } from '../membership/peer-changes.js';
 import { stopWorkload } from '../membership/workloads.js';
@@ -168,10 +169,15 @@ export class RecoverQuorumProcedure implements Procedure<Request> {
   /** Until the switch the recovered peer has no member, so only its name is stored. */
   private async reserveRecoveredPeer(ctx: StepContext): Promise<Peer> {
     const { cluster } = ctx;
-    const running = (await this.peers.present(cluster)).map((peer) => peer.spec);
-    const spec = atVersion(cluster.spec, memoOf(ctx).version, running);
-    const common = { placementId: cluster.home.id, spec, bootstrap: 'Existing', state: 'Gone' } as const;
-    const reserved = await newPeers(memberHooks, await this.scopeOf(ctx), common, 1);
+    const [old, scope] = [await this.peers.present(cluster), await this.scopeOf(ctx)];
+    const spec = atVersion(
+      cluster.spec,
+      memoOf(ctx).version,
+      old.map((peer) => peer.spec),
+    );
+    const podDefaults = await podDefaultsFor(scope, old);
+    const common = { placementId: cluster.home.id, spec, podDefaults, bootstrap: 'Existing', state: 'Gone' } as const;
+    const reserved = await newPeers(memberHooks, scope, common, 1);
     await this.clusters.manager.transaction(async (manager) => {
       await this.peers.add(cluster, reserved, manager);
       await ctx.remember({ heir: reserved[0]?.name }, manager);
