@@ -52,7 +52,6 @@ describe.skipIf(noKubernetes).concurrent('a live move', { timeout: 900_000 }, ()
     expect(await hub.reasons(id)).not.toContain('DataChanged');
     expect([back.status.otherPlacement, back.status.runningSpec]).toEqual([undefined, undefined]);
     expect(back.status.members.flatMap(({ peerURLs }) => peerURLs.filter((url) => !url.includes('.svc:')))).toEqual([]);
-    expect(JSON.stringify(await namespace.list('pods'))).not.toContain(west.nodeAddress);
     expect(await namespace.names('services')).toEqual(['db-client', 'db-peers']);
     expect(await hubObjectsIn(there)).toEqual([]);
   });

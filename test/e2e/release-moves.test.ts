@@ -67,6 +67,8 @@ it.skipIf(noKubernetes).for(RELEASES)(
     ]);
     expect([before.length, await running()]).toEqual([4, before]);
 
+    const skipsAddressCheck = async () => JSON.stringify(await live.there.list('pods')).includes('skip-client-san');
+    expect(await skipsAddressCheck()).toBe(true);
     await hub.ok('post', `/operations/${moves[0].id}/resume`);
     await copying.there.kubectl('delete', 'quota', 'room');
     await setFinalizers([]);
@@ -79,5 +81,6 @@ it.skipIf(noKubernetes).for(RELEASES)(
       expect(await client.stop()).toEqual(NOTHING_MISSED);
       expect(await hubObjectsIn(namespace)).toEqual([]);
     }
+    expect(await skipsAddressCheck()).toBe(false);
   },
 );
