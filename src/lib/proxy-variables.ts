@@ -32,3 +32,8 @@ export function proxyFor(target: string, environment = process.env): string | un
   if (!proxy || host === 'localhost' || exempt.some((entry) => isExempt(host, port, entry.trim()))) return undefined;
   return proxy.includes('://') ? proxy : `http://${proxy}`;
 }
+
+/** Go has a SOCKS proxy resolve the server's name. Node's agent does so only for the scheme socks5h. */
+export function forNodeAgent(proxy: string): string {
+  return proxy.replace(/^socks5:/, 'socks5h:');
+}

@@ -4,17 +4,22 @@ import type { Pod } from './objects.js';
 /** Cluster autoscalers give a node 15 minutes to register. */
 export const NEW_NODE_WAIT_MS = 900_000;
 
-export function containerStatusOf({ status }: Pod, name: string): V1ContainerStatus | undefined {
-  return [...(status?.initContainerStatuses ?? []), ...(status?.containerStatuses ?? [])].find(
-    (one) => one.name === name,
-  );
+function containerStatusesOf({ status }: Pod): V1ContainerStatus[] {
+  return [...(status?.initContainerStatuses ?? []), ...(status?.containerStatuses ?? [])];
 }
 
-/** Leaves out the sidecars, if the pod has a container named etcd. */
+export function containerStatusOf(pod: Pod, name: string): V1ContainerStatus | undefined {
+  return containerStatusesOf(pod).find((one) => one.name === name);
+}
+
+/** Leaves out the sidecars, if there is a container named etcd. */
+function withoutSidecars<Named extends { name: string }>(containers: Named[] = []): Named[] {
+  const named = containers.filter(({ name }) => name === 'etcd');
+  return named.length > 0 ? named : containers;
+}
+
 export function etcdStatusesOf({ status }: Pod): V1ContainerStatus[] {
-  const all = status?.containerStatuses ?? [];
-  const named = all.filter(({ name }) => name === 'etcd');
-  return named.length > 0 ? named : all;
+  return withoutSidecars(status?.containerStatuses);
 }
 
 export function isPodRunning(pod: Pod): boolean {
@@ -60,7 +65,7 @@ export function describePodFailure(pod: Pod): string | undefined {
   if (pod.metadata.deletionTimestamp) return undefined;
   const unscheduled = schedulingFailure(pod);
   if (unscheduled && msSince(unscheduled.lastTransitionTime) > SCHEDULING_GRACE_MS) return describePodState(pod);
-  for (const container of [...(pod.status?.initContainerStatuses ?? []), ...(pod.status?.containerStatuses ?? [])]) {
+  for (const container of containerStatusesOf(pod)) {
     const { name, ready, state, lastState, restartCount } = container;
     const refusal = describeContainerRefusal(container);
     if (refusal) return refusal;
@@ -91,9 +96,7 @@ export function describePodState(pod: Pod): string {
 
 /** Whether the scheduler keeps memory and CPU for etcd's container. */
 export function hasRequests({ spec }: Pod): boolean {
-  const containers = spec?.containers ?? [];
-  const named = containers.filter(({ name }) => name === 'etcd');
-  return [spec, ...(named.length > 0 ? named : containers)].some((one) =>
+  return [spec, ...withoutSidecars(spec?.containers)].some((one) =>
     ['cpu', 'memory'].some((name) => Number.parseFloat(one?.resources?.requests?.[name] ?? '0') > 0),
   );
 }

@@ -4,7 +4,7 @@ import type { AddressPolicy } from '../../lib/address-policy.js';
 import { codeOf } from '../../lib/errors.js';
 import { checkFence } from '../../lib/fence.js';
 import { fingerprint } from '../../lib/json.js';
-import { proxyFor } from '../../lib/proxy-variables.js';
+import { forNodeAgent, proxyFor } from '../../lib/proxy-variables.js';
 import { secureContextFor } from '../../lib/trust.js';
 import { HUB_VERSION } from '../../lib/version.js';
 import { runExecPlugin } from './exec-plugin.js';
@@ -129,8 +129,7 @@ async function requestOptionsFor(
       caData: cluster['certificate-authority-data'],
       skipTLSVerify: cluster['insecure-skip-tls-verify'] === true || cluster.server.startsWith('http:'),
       tlsServerName: cluster['tls-server-name'],
-      // As in Go, a SOCKS proxy resolves the server's name.
-      proxyUrl: proxy?.replace(/^socks5:/, 'socks5h:'),
+      proxyUrl: proxy && forNodeAgent(proxy),
     },
     {
       name: 'user',

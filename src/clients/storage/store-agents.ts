@@ -4,7 +4,7 @@ import { Agent as HttpAgent } from 'node:http';
 import { Agent as HttpsAgent } from 'node:https';
 import { SocksProxyAgent } from 'socks-proxy-agent';
 import type { AddressPolicy } from '../../lib/address-policy.js';
-import { proxyFor } from '../../lib/proxy-variables.js';
+import { forNodeAgent, proxyFor } from '../../lib/proxy-variables.js';
 
 const KEPT = { keepAlive: true };
 
@@ -13,7 +13,7 @@ export async function agentFor(server: string, addresses?: AddressPolicy): Promi
   const [{ hostname, protocol }, proxy] = [new URL(server), proxyFor(server)];
   if (!proxy) return new (protocol === 'https:' ? HttpsAgent : HttpAgent)({ ...KEPT, ...addresses?.guard(hostname) });
   await addresses?.checkProxied(hostname);
-  if (proxy.startsWith('socks')) return new SocksProxyAgent(proxy.replace(/^socks5:/, 'socks5h:'), KEPT);
+  if (proxy.startsWith('socks')) return new SocksProxyAgent(forNodeAgent(proxy), KEPT);
   // Many proxies open a tunnel only to port 443, so plain HTTP is forwarded instead.
   return protocol === 'https:' ? new HttpsProxyAgent({ ...KEPT, proxy }) : new HttpProxyAgent(proxy, KEPT);
 }

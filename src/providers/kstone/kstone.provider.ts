@@ -8,17 +8,10 @@ import { problemIf, type FieldProblem } from '../../lib/errors.js';
 import { MANAGED_FIELDS } from '../operator-kit/managed-spec.js';
 import { OperatorProvider } from '../operator-kit/operator-provider.js';
 import { operatorRunningByPhase } from '../operator-kit/operator-status.js';
+import { SAME_POD_FIELDS } from './foreign/operator-cluster.js';
 import { KSTONE_OPERATOR, optionsSchema, type OperatorCluster } from './translation.js';
 
-const POD_FIELDS = [
-  'resources',
-  'affinity',
-  'tolerations',
-  'labels',
-  'annotations',
-  'env',
-  'topologySpreadConstraints',
-];
+const POD_FIELDS = ['resources', ...SAME_POD_FIELDS];
 
 /** Declares the cluster to kstone's etcd operator, which runs it. */
 class KstoneProvider extends OperatorProvider<OperatorCluster> {

@@ -75,7 +75,7 @@ export function storeOf(settings: BackupSettings): { path: string; access: JsonO
   return { path, access: { secretRef: secret ? { name: secret } : undefined, ...access }, remark };
 }
 
-export function timeoutOf({ backupPolicy }: BackupSettings): string | undefined {
+export function timeoutOf(backupPolicy: BackupSettings['backupPolicy']): string | undefined {
   return backupPolicy?.timeoutInSecond ? `${Math.min(backupPolicy.timeoutInSecond, MAX_TIMEOUT_SECONDS)}s` : undefined;
 }
 

@@ -55,11 +55,7 @@ export function fromCoreosBackup(source: JsonObject): Translation {
   const { path, from } = moveStore(translator, source, 'storageType', `${backup}.destination`);
   translator.set(`${backup}.destination.objectURLTemplate`, seconds ? periodicTemplateOf(path) : path, from);
   translator.drop('spec.backupPolicy');
-  translator.set(
-    `${backup}.timeout`,
-    timeoutOf({ storageType: '', backupPolicy }),
-    'spec.backupPolicy.timeoutInSecond',
-  );
+  translator.set(`${backup}.timeout`, timeoutOf(backupPolicy), 'spec.backupPolicy.timeoutInSecond');
   if (!seconds) {
     moveOutcome(translator, source);
     return translator.finish();

@@ -30,7 +30,7 @@ export function readBackupAnnotation(json: string, cluster: unknown, enabled: bo
     backupTemplate: {
       source: { cluster },
       destination: { objectURLTemplate: periodicTemplateOf(store.path), ...store.access },
-      timeout: timeoutOf(annotation),
+      timeout: timeoutOf(policy),
     },
     retention: policy.maxBackups ? { keep: policy.maxBackups } : undefined,
     paused: enabled ? undefined : true,

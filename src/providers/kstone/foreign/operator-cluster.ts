@@ -5,6 +5,8 @@ import { parseQuantity, quantitySchema } from '../../../lib/quantity.js';
 import { moveVersion, moveVolumeClaim, Translator } from '../../operator-kit/translator.js';
 
 export const KSTONE_DEFAULT_VERSION = '3.4.13';
+/** The fields that have the same name and meaning in the operator's `template` and in the hub's `pod`. */
+export const SAME_POD_FIELDS = ['affinity', 'tolerations', 'labels', 'annotations', 'env', 'topologySpreadConstraints'];
 /** The kstone provider adds these flags itself. */
 const OWN_ARGS = ['--logger=zap', '--client-cert-auth=true'];
 
@@ -33,14 +35,7 @@ export function fromKstoneOperator(source: JsonObject): Translation {
   translator.moveAll(auto, 'spec.providerOptions', ['extraServerCertSANs', 'externalCASecret']);
   translator.move('spec.secure.tls.externalCerts', 'spec.providerOptions.externalCerts');
 
-  translator.moveAll('spec.template', 'spec.pod', [
-    'affinity',
-    'tolerations',
-    'labels',
-    'annotations',
-    'env',
-    'topologySpreadConstraints',
-  ]);
+  translator.moveAll('spec.template', 'spec.pod', SAME_POD_FIELDS);
   moveNonZeroResources(translator, 'spec.template.resources');
   const args = translator.read('spec.template.extraArgs', z.array(z.string())) ?? [];
   const flags = args.map((arg) => arg.replace(/^-*/, '--')).filter((flag) => !OWN_ARGS.includes(flag));
