@@ -13,6 +13,7 @@ import { FormerClusters1799040000000 } from './1799040000000-former-clusters.js'
 import { JobClaims1799050000000 } from './1799050000000-job-claims.js';
 import { Placements1799060000000 } from './1799060000000-placements.js';
 import { PodDefaults1799070000000 } from './1799070000000-pod-defaults.js';
+import { ContinuousBackup1799080000000 } from './1799080000000-continuous-backup.js';
 
 /** Oldest first. A released migration is never edited. */
 export const migrations = [
@@ -31,4 +32,5 @@ export const migrations = [
   JobClaims1799050000000,
   Placements1799060000000,
   PodDefaults1799070000000,
+  ContinuousBackup1799080000000,
 ];

@@ -3,12 +3,15 @@ import { faultInSchedule, isTimeZone, misreadingOfSchedule, misreadingOfTimeZone
 import { backupSpecSchema, drillPlaceSchema, drillResultSchema } from './backup.js';
 import { conditionSchema } from './conditions.js';
 import { API_GROUP, manifestSchemaOf } from './metadata.js';
+import { recoveryWindowsSchema } from './recovery-window.js';
 import { checkedText, durationText } from './validation.js';
 
 /** On each backup that a schedule makes. */
 export const SCHEDULE_LABEL = `${API_GROUP}/backup-schedule`;
 
 const cronSchema = checkedText(200, (text) => misreadingOfSchedule(text) ?? faultInSchedule(text));
+
+const keptCount = z.int().min(1).max(100_000).optional();
 
 export const scheduleSpecSchema = z.strictObject({
   schedule: cronSchema.describe('Cron, with five fields or with seconds first, or @daily, or "@every 90m".'),
@@ -26,18 +29,30 @@ export const scheduleSpecSchema = z.strictObject({
   backupTemplate: backupSpecSchema,
   retention: z
     .strictObject({
-      keep: z.int().min(1).max(100_000).optional().describe('The number of good backups to keep.'),
+      keep: keptCount.describe('The number of good backups to keep.'),
       maxAge: durationText('1s', '36500d').optional().describe('Older backups go, except for the last good one.'),
+      hourly: keptCount.describe('Also keep the last good backup of each of this many hours.'),
+      daily: keptCount.describe('The same for days, in timeZone.'),
+      weekly: keptCount.describe('The same for weeks, which begin on Monday.'),
+      monthly: keptCount.describe('The same for months.'),
     })
     .optional()
     .describe('Without it, every backup is kept.'),
+  continuous: z
+    .strictObject({
+      window: durationText('1s', '3650d').default('7d').describe('How far back any second can be restored.'),
+    })
+    .optional()
+    .describe('Also keep every change, in the same store.'),
   drill: z
     .strictObject({
       schedule: cronSchema.optional().describe('Default: after each good backup.'),
       ...drillPlaceSchema.shape,
     })
     .optional()
-    .describe('Restores the last good backup into a scratch cluster, and checks it.'),
+    .describe(
+      'Restores the last good backup, or under continuous a random point, into a scratch cluster, and checks it.',
+    ),
   paused: z.boolean().default(false),
 });
 
@@ -50,6 +65,7 @@ export const scheduleStatusSchema = z.object({
   lastGoodBackup: z.string().optional(),
   nextDrillTime: z.string().optional(),
   lastDrill: drillResultSchema.optional(),
+  recoveryWindows: recoveryWindowsSchema,
   conditions: z.array(conditionSchema),
 });
 

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { conditionSchema } from './conditions.js';
 import { lastBackupSchema, lineageSchema } from './lineage.js';
+import { recoveryWindowsSchema } from './recovery-window.js';
 
 export const healthSchema = z.enum(['Healthy', 'Degraded', 'Unavailable', 'Unknown']);
 
@@ -64,6 +65,7 @@ export const clusterStatusSchema = z.object({
   lastBackup: lastBackupSchema.optional().describe('The last good backup of the data that it has now.'),
   lastDrill: lastDrillSchema.optional().describe('Of any of its backups.'),
   lineage: lineageSchema.optional().describe('The history of revisions that its data belongs to.'),
+  recoveryWindows: recoveryWindowsSchema,
   operation: z.object({ id: z.string(), type: z.string() }).optional().describe('The one that is running.'),
   conditions: z.array(conditionSchema),
   providerStatus: z.record(z.string(), z.string()).describe('What the provider has recorded about the cluster.'),

@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import { auditEntrySchema, identitySchema, replicaSchema, tokenRequestSchema, tokenSchema } from './access.js';
 import { applyResultSchema } from './apply-result.js';
+import { policySchema } from './backup-policy.js';
 import { scheduleSchema } from './backup-schedule.js';
 import { backupSchema, drillPlaceSchema, storedBackupSchema } from './backup.js';
+import { changePageSchema, deletionListSchema } from './changes.js';
 import { clusterSetSchema } from './cluster-set.js';
 import { eventSchema } from './cluster-status.js';
 import { clusterSchema } from './cluster.js';
@@ -18,6 +20,7 @@ import { operationRequestSchema, operationSchema } from './operation.js';
 import { clusterSummarySchema, downstreamObjectSchema, hubSchema, readingSchema } from './overview.js';
 import { problemSchema } from './problem.js';
 import { providerSchema } from './provider.js';
+import { activitySchema } from './recovery-window.js';
 import { restoreSchema } from './restore.js';
 import { secretSchema } from './secret.js';
 import { unconfirmedListSchema } from './unconfirmed.js';
@@ -35,6 +38,7 @@ export const REQUEST_SCHEMAS = {
   EtcdClusterSetManifest: MANIFEST_SCHEMAS.EtcdClusterSet,
   EtcdBackupManifest: MANIFEST_SCHEMAS.EtcdBackup,
   EtcdBackupScheduleManifest: MANIFEST_SCHEMAS.EtcdBackupSchedule,
+  EtcdBackupPolicyManifest: MANIFEST_SCHEMAS.EtcdBackupPolicy,
   EtcdRestoreManifest: MANIFEST_SCHEMAS.EtcdRestore,
   SecretManifest: MANIFEST_SCHEMAS.Secret,
   OperationRequest: operationRequestSchema.meta({ example: { type: 'Defragment' } }),
@@ -55,6 +59,7 @@ export const RESPONSE_SCHEMAS = {
   EtcdClusterSet: clusterSetSchema,
   EtcdBackup: backupSchema,
   EtcdBackupSchedule: scheduleSchema,
+  EtcdBackupPolicy: policySchema,
   EtcdRestore: restoreSchema,
   StoredBackup: storedBackupSchema,
   Operation: operationSchema,
@@ -69,6 +74,9 @@ export const RESPONSE_SCHEMAS = {
   FleetFinding: fleetFindingSchema,
   HistoryPoint: historyPointSchema,
   KeyPage: keyPageSchema,
+  ChangePage: changePageSchema,
+  DeletionList: deletionListSchema,
+  Activity: activitySchema,
   Provider: providerSchema,
   ApplyResult: applyResultSchema,
   Token: tokenSchema,

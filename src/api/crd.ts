@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { isObject, type JsonObject } from '../lib/json.js';
 import { RESPONSE_SCHEMAS } from './components.js';
-import { DECLARED_KINDS, type DeclaredKindName } from './kinds.js';
+import { DECLARED_KINDS, resourcePluralOf, type DeclaredKindName } from './kinds.js';
 import { API_GROUP } from './metadata.js';
 
 /** Kubernetes takes a structural schema: one type per node, and no list of refused keys. */
@@ -89,8 +89,18 @@ const DEFINITIONS: Record<DeclaredKindName, Definition> = {
       { name: 'Drill', type: 'string', jsonPath: '.status.lastDrill.phase' },
     ],
   },
+  EtcdBackupPolicy: {
+    description: 'A backup schedule for each etcd cluster that a selector matches.',
+    shortName: 'ehbp',
+    columns: [
+      { name: 'Schedule', type: 'string', jsonPath: '.spec.template.schedule' },
+      { name: 'Selected', type: 'integer', jsonPath: '.status.counts.selected' },
+      { name: 'Covered', type: 'integer', jsonPath: '.status.counts.covered' },
+      readyColumn,
+    ],
+  },
   EtcdRestore: {
-    description: 'A new etcd cluster, made from a backup.',
+    description: 'A new etcd cluster, made from a backup or from a point in time.',
     shortName: 'ehr',
     columns: [
       { name: 'Cluster', type: 'string', jsonPath: '.spec.clusterTemplate.clusterName' },
@@ -119,14 +129,14 @@ function definitionOf(kind: DeclaredKindName): JsonObject {
   return {
     apiVersion: 'apiextensions.k8s.io/v1',
     kind: 'CustomResourceDefinition',
-    metadata: { name: `${singular}s.${API_GROUP}` },
+    metadata: { name: `${resourcePluralOf(kind)}.${API_GROUP}` },
     spec: {
       group: API_GROUP,
       scope: 'Namespaced',
       names: {
         kind,
         listKind: `${kind}List`,
-        plural: `${singular}s`,
+        plural: resourcePluralOf(kind),
         singular,
         shortNames: [shortName],
         categories: ['etcdhub'],

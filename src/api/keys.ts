@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { pageQuerySchema } from './listing.js';
+import { oneOf, pointQueryShape } from './recovery-window.js';
 import { booleanText } from './validation.js';
 
 /** Node refuses a request whose line and headers pass 16 KiB. */
@@ -8,28 +9,27 @@ const MAX_KEY_LENGTH = 12_000;
 /** Characters that take no room, or that move or break the text around them. */
 export const UNSEEN_CHARACTERS = /[^\P{Cc}\n\t]|[\p{Cf}\p{Zl}\p{Zp}]/gu;
 
-const text = z.string().max(MAX_KEY_LENGTH);
+export const keyText = z.string().max(MAX_KEY_LENGTH);
 // A plus sign that was not escaped arrives as a space.
-const base64 = text.regex(/^[-\w+/ ]*={0,2}$/, 'Must be base64').overwrite((given) => given.replaceAll(' ', '+'));
-
-const ALTERNATIVES = ['prefix', 'prefixBase64', 'key', 'keyBase64'] as const;
+export const keyBase64Text = keyText
+  .regex(/^[-\w+/ ]*={0,2}$/, 'Must be base64')
+  .overwrite((given) => given.replaceAll(' ', '+'));
 
 export const keyQuerySchema = pageQuerySchema
   .extend({
-    prefix: text.optional().describe('List what begins with this.'),
-    prefixBase64: base64.optional(),
+    prefix: keyText.optional().describe('List what begins with this.'),
+    prefixBase64: keyBase64Text.optional(),
     delimiter: z.string().max(8).default('/').describe('Keys are grouped up to the next one.'),
     flat: booleanText.prefault('false').describe('Group nothing.'),
-    key: text.min(1).optional().describe('Give exactly this key, with its value.'),
-    keyBase64: base64.regex(/^[^=]{2}/, 'Must not be empty').optional(),
+    key: keyText.min(1).optional().describe('Give exactly this key, with its value.'),
+    keyBase64: keyBase64Text.regex(/^[^=]{2}/, 'Must not be empty').optional(),
     reveal: booleanText.prefault('false').describe("Show a Kubernetes Secret's values."),
     limit: pageQuerySchema.shape.limit.unwrap().default(100),
-    continue: text.optional(),
+    continue: keyText.optional(),
+    ...pointQueryShape,
   })
-  .superRefine((query, context) => {
-    const [first, second] = ALTERNATIVES.filter((name) => query[name] !== undefined);
-    if (second) context.addIssue({ code: 'custom', path: [second], message: `Cannot stand with ${first}. Give one` });
-  });
+  .superRefine(oneOf(['prefix', 'prefixBase64', 'key', 'keyBase64']))
+  .superRefine(oneOf(['time', 'revision']));
 
 export const keyValueSchema = z.object({
   format: z.enum(['text', 'binary', 'kubernetes', 'encrypted']),
@@ -61,6 +61,8 @@ export const keyPageSchema = z.object({
   continue: z.string().nullable(),
   total: z.int().optional().describe('The keys under the prefix. Only on the first page.'),
   revision: z.int().describe('The page is as of this revision.'),
+  time: z.string().optional().describe('The time that was asked for, in full.'),
+  notes: z.array(z.string()).optional().describe('How the page may differ from the keys at that time.'),
   stale: z.boolean().describe('The cluster has no quorum, so this is what one member holds.'),
 });
 

@@ -8,6 +8,7 @@ export const KINDS = {
   EtcdClusterSet: { plural: 'clustersets', topic: 'set', table: 'cluster_sets' },
   EtcdBackup: { plural: 'backups', topic: 'backup', table: 'backups' },
   EtcdBackupSchedule: { plural: 'backupschedules', topic: 'schedule', table: 'backup_schedules' },
+  EtcdBackupPolicy: { plural: 'backuppolicies', topic: 'policy', table: 'backup_policies' },
   EtcdRestore: { plural: 'restores', topic: 'restore', table: 'restores' },
 } as const;
 
@@ -18,3 +19,8 @@ export type DeclaredTopic = (typeof KINDS)[DeclaredKindName]['topic'];
 
 export const DECLARED_KINDS = Object.keys(KINDS).filter((kind) => kind !== 'Secret') as DeclaredKindName[];
 export const KIND_NAMES: KindName[] = [...DECLARED_KINDS, 'Secret'];
+
+/** The plural of a kind's custom resource. */
+export function resourcePluralOf(kind: DeclaredKindName): string {
+  return `etcd${KINDS[kind].plural}`;
+}

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { policyManifestSchema } from './backup-policy.js';
 import { scheduleManifestSchema } from './backup-schedule.js';
 import { backupManifestSchema } from './backup.js';
 import { clusterSetManifestSchema } from './cluster-set.js';
@@ -13,6 +14,7 @@ export const MANIFEST_SCHEMAS = {
   EtcdClusterSet: clusterSetManifestSchema,
   EtcdBackup: backupManifestSchema,
   EtcdBackupSchedule: scheduleManifestSchema,
+  EtcdBackupPolicy: policyManifestSchema,
   EtcdRestore: restoreManifestSchema,
   Secret: secretManifestSchema,
 } satisfies Record<KindName, z.ZodType>;

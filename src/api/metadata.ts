@@ -59,7 +59,10 @@ const serverSetFields = {
   finalizers: z.array(z.string()).optional(),
   ownerReferences: z.array(z.unknown()).optional(),
   managedFields: z.array(z.unknown()).optional(),
-  managedBy: z.string().optional().describe('CustomResource or EtcdClusterSet, when that is where it is edited.'),
+  managedBy: z
+    .string()
+    .optional()
+    .describe('CustomResource, EtcdClusterSet or EtcdBackupPolicy, when that is where it is edited.'),
   managedIn: z.string().optional().describe('For a custom resource, its type as kubectl takes it.'),
 };
 
@@ -87,7 +90,7 @@ export function qualifiedName({ namespace, name }: ObjectName): string {
  * Who may edit an object: the HTTP API, a custom resource in the hub cluster, or the set that made it.
  * `released` means that its custom resource vanished: the API may edit it, and a new resource may take it back.
  */
-export type Origin = 'api' | 'resource' | 'released' | 'set';
+export type Origin = 'api' | 'resource' | 'released' | 'set' | 'policy';
 
 export function hasLabels(labels: Labels | undefined, wanted: Labels): boolean {
   return Object.entries(wanted).every(([key, value]) => labels?.[key] === value);

@@ -1,9 +1,11 @@
 import { z } from 'zod';
 import { isObject } from '../lib/json.js';
 import { progressSchema } from './backup.js';
+import { confirmSchema, PAST_FIELDS, plannedKeysSchema, restoreKeysShape, rewindShape } from './going-back.js';
 import { logQuerySchema, type NamespaceScope } from './listing.js';
 import { dnsLabel } from './metadata.js';
 import { moveShape } from './move.js';
+import { oneOf } from './recovery-window.js';
 import { durationText, parseWith, withoutNulls } from './validation.js';
 import { versionSchema } from './version.js';
 
@@ -28,10 +30,14 @@ export const operationRequestSchema = z.discriminatedUnion('type', [
     keepVolume: z.boolean().optional().describe('Set its volume claim aside instead of deleting it.'),
   }),
   requestOf('RecoverQuorum', {
-    confirm: z.string().max(400).optional().describe("The cluster's name. A dry run needs none."),
+    confirm: confirmSchema,
     member: member.optional().describe('Whose data to go on from. Default: the survivor that is furthest ahead.'),
     backup: dnsLabel.optional().describe('An EtcdBackup in the same namespace, instead of a survivor.'),
   }).refine((request) => !(request.member && request.backup), { path: ['backup'], error: 'Give member or backup' }),
+  requestOf('RestoreKeys', restoreKeysShape)
+    .superRefine(oneOf(['prefix', 'prefixBase64'], { isRequired: true }))
+    .superRefine(oneOf(PAST_FIELDS, { isRequired: true })),
+  requestOf('Rewind', rewindShape).superRefine(oneOf(PAST_FIELDS, { isRequired: true })),
   requestOf('RotateCertificates', {
     overlap: durationText('0s', '3650d').optional().describe('How long the old CA stays trusted. Default: 7d.'),
     cutOff: z
@@ -82,6 +88,7 @@ export const operationSchema = z.object({
   message: z.string(),
   warnings: z.array(z.string()).describe('What it will cost, or may lose.'),
   steps: z.array(stepSchema),
+  keys: plannedKeysSchema.optional().describe('What would change. Only a dry run of RestoreKeys has it.'),
   progress: progressSchema.optional(),
   writesStoppedMs: z.int().optional().describe('Of a move by snapshot, once writes go on again.'),
   creationTime: z.string(),

@@ -7,7 +7,10 @@ export type Reach = { path: string } & (
   | { to: 'host'; host: string }
   // `target` tells two reaches of one kind apart.
   | { to: 'namespace'; namespace: string; target: unknown }
-  | { to: 'cloud identity' | "operator's identity" | 'backup folder' | 'privileges'; target: unknown }
+  | {
+      to: 'cloud identity' | "operator's identity" | 'backup folder' | 'privileges' | 'every namespace';
+      target: unknown;
+    }
 );
 
 const PLACEMENT = 'placement';
@@ -79,6 +82,11 @@ function namespacesIn({ targetNamespace, pods }: JsonObject, at: string): Reach[
   ];
 }
 
+/** The whole spec is the target: whoever could change the rest could send every namespace's data elsewhere. */
+function everyNamespaceIn(object: JsonObject, at: string): Reach[] {
+  return object.allNamespaces === true ? [{ path: `${at}allNamespaces`, to: 'every namespace', target: object }] : [];
+}
+
 function privilegesOfPod({ pod, priorityClassName }: JsonObject, at: string): Reach[] {
   const inPod = isObject(pod) ? privilegesIn(pod, `${at}pod`) : [];
   const inOptions = at.includes('providerOptions.') ? privilegesIn({ priorityClassName }, at.slice(0, -1)) : [];
@@ -104,7 +112,7 @@ export function reachThrough(spec: unknown, reaches: Reach[]): Reach[] {
  */
 export function reachOf(value: unknown, path: string): Reach[] {
   return mappingsIn(value, path).flatMap((mapping) =>
-    [namespacesIn, storesIn, hostsIn, privilegesOfPod].flatMap((find) => find(...mapping)),
+    [namespacesIn, everyNamespaceIn, storesIn, hostsIn, privilegesOfPod].flatMap((find) => find(...mapping)),
   );
 }
 

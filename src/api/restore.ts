@@ -15,7 +15,7 @@ export const restoreSpecSchema = z.strictObject({
     clusterName: dnsLabel.describe('Of the new cluster, in the same namespace.'),
     metadata: z.strictObject({ labels: labelsSchema.optional(), annotations: annotationsSchema.optional() }).optional(),
     spec: clusterSpecSchema.describe(
-      'With a source.backup, version, pod, args, image, auth and networkPolicy default to those of its cluster.',
+      'With a source.backup or source.cluster, version, pod, args, image, auth and networkPolicy default to those of its cluster.',
     ),
   }),
   bumpRevision: z
@@ -37,6 +37,7 @@ export const restoreStatusSchema = z.object({
   progress: progressSchema.optional(),
   objectURL: z.string().optional(),
   snapshotRevision: z.int().optional(),
+  snapshotTime: z.string().optional().describe('The time that the data is from.'),
   revision: z.int().optional().describe('Of the new cluster, when the restore ended.'),
   keyCount: z.int().optional().describe('In the new cluster, when the restore ended.'),
   revisionBumped: z.boolean().optional(),

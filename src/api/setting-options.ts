@@ -39,6 +39,7 @@ export const SETTING_OPTIONS = {
   resyncInterval: { value: 'duration', help: 'time between passes over a settled cluster', default: '5m' },
   contextConcurrency: { value: 'calls', help: 'calls in flight to one API server', default: '16' },
   backupDir: { value: 'folder', help: 'where file:// backups go; by default "backups" in the data folder' },
+  scratchDir: { value: 'folder', help: "where a point in time is rebuilt; by default the system's temporary folder" },
   backupConcurrency: {
     value: 'count',
     help: 'slots for backups, which namespaces share; likewise for restores, and for drills',

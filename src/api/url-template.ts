@@ -79,6 +79,12 @@ export function renderTemplate(template: string, fields: TemplateFields): string
     .join('');
 }
 
+/** The URL of the folder that all of a schedule's backups are below. */
+export function commonFolderOf(template: string, fields: TemplateFields): string {
+  const start = renderTemplate(template.replace(/\{\{-?\s*\.(Name|UID|CreationTimestamp)\b.*/s, ''), fields);
+  return start.slice(0, start.lastIndexOf('/') + 1);
+}
+
 export function variesPerBackup(template: string): boolean {
   return parseTemplate(template).some(({ varies }) => varies);
 }

@@ -12,6 +12,7 @@ import {
   watch,
   yes,
 } from './options.js';
+import { logPointOptions } from './point-options.js';
 
 const DEFAULT_DESTINATION = 'file:///{{ .Namespace }}/{{ .ClusterName }}/{{ .Name }}.db';
 
@@ -65,13 +66,16 @@ export function addBackupCommands(program: Command): void {
   clientCommand(
     backup,
     'download <backup-or-url> [file]',
-    'save a backup as a plain snapshot, for etcdutl',
+    'save a backup as a plain snapshot, for etcdutl; with --time, --revision or --latest, name a cluster and save that point of its log',
     new Option('-o, --output <file>', 'the same as [file]; - for standard output'),
     new Option('--force', 'replace the file'),
+    logPointOptions(),
     ...storeOptions(),
     encryption(),
     namespace(),
-  ).action(run(() => import('./commands/download.js'), 'download'));
+  )
+    .summary('save a backup, or a point in time, as a plain snapshot')
+    .action(run(() => import('./commands/download.js'), 'download'));
   clientCommand(
     backup,
     'verify <backup>',
@@ -90,8 +94,9 @@ export function addBackupCommands(program: Command): void {
   clientCommand(
     program,
     'restore <backup-or-url>',
-    'make a new native cluster from a backup',
+    'make a new native cluster from a backup; with --time, --revision or --latest, name a cluster and start from that point of its log',
     new Option('--as <name>', "the new cluster's name").makeOptionMandatory(),
+    logPointOptions(),
     ...placementOptions('the new cluster'),
     new Option('--size <members>', 'by default 3'),
     new Option('--storage-size <size>', 'by default 8Gi, or what the backup needs'),
@@ -101,13 +106,16 @@ export function addBackupCommands(program: Command): void {
     ...storeOptions(),
     encryption(),
     ...runOptions(),
-  ).action(run(() => import('./commands/restore.js'), 'restore'));
+  )
+    .summary('make a new native cluster from a backup or a point in time')
+    .action(run(() => import('./commands/restore.js'), 'restore'));
   clientCommand(
     program,
     'bootstrap <cluster>',
     'say what a cluster is to start on, when the hub will not start it empty',
     new Option('--adopt', 'the cluster that runs under its name, or the volumes of one'),
-    new Option('--from <backup>', 'a backup'),
+    new Option('--from <backup>', "a backup; with --time, --revision or --latest, a cluster's name"),
+    logPointOptions(),
     new Option('--empty', 'no data; asks first'),
     new Option('--provider <provider>', 'correct its provider'),
     new Option('--context <context>', 'correct its context'),

@@ -34,24 +34,38 @@ export const EXAMPLES: Record<string, string[]> = {
   ],
   doctor: ['etcdhub doctor', 'etcdhub doctor shop/orders --all', 'etcdhub doctor -l tier=gold --fail-on critical -q'],
   history: ['etcdhub history shop/orders --range 7d'],
-  keys: ['etcdhub keys shop/orders /', 'etcdhub keys shop/orders /config/ --flat --limit 0 -o name'],
+  keys: [
+    'etcdhub keys shop/orders /',
+    'etcdhub keys shop/orders /config/ --flat --limit 0 -o name',
+    "etcdhub keys shop/orders /config/ --time '20m ago'",
+  ],
   key: ['etcdhub key shop/orders /config/limits', 'etcdhub key shop/orders /blobs/logo --raw > logo.png'],
+  changes: [
+    'etcdhub changes shop/orders --prefix /config/ --since 1h',
+    'etcdhub changes shop/orders --since 1d --deletions',
+    'etcdhub changes shop/orders --key /config/limits',
+  ],
   'backup create': [
     'etcdhub backup create shop/orders --name before-upgrade',
     "etcdhub backup create shop/orders --to 's3://backups/{{ .Name }}.db' --secret bucket",
   ],
   'backup list': ['etcdhub backup list shop/orders', 'etcdhub backup list s3://backups/ -n shop --secret bucket'],
-  'backup download': ['etcdhub backup download shop/before-upgrade orders.db'],
+  'backup download': [
+    'etcdhub backup download shop/before-upgrade orders.db',
+    "etcdhub backup download shop/orders orders.db --time '14:31 UTC'",
+  ],
   'backup verify': ['etcdhub backup verify shop/before-upgrade --context staging'],
   'backup accept': ['etcdhub backup accept shop/after-clean-up'],
   restore: [
     'etcdhub restore shop/before-upgrade --as orders-2 --context east',
+    'etcdhub restore shop/orders --time 2026-12-31T14:31:00Z --as orders-2 --context east',
     'etcdhub restore s3://backups/orders.db --as shop/orders-2 --context east --secret bucket',
     `etcdhub restore shop/before-upgrade --as orders-3 --spec '{"expose": {"type": "NodePort"}}'`,
   ],
   bootstrap: [
     'etcdhub bootstrap shop/orders --adopt --context west',
     'etcdhub bootstrap shop/orders --from before-upgrade',
+    'etcdhub bootstrap shop/orders --from orders --latest',
   ],
   defragment: ['etcdhub defragment shop/orders', 'etcdhub defragment shop/orders orders-1 --dry-run'],
   compact: ['etcdhub compact shop/orders', 'etcdhub compact shop/orders --revision 52000 --yes'],
@@ -65,6 +79,15 @@ export const EXAMPLES: Record<string, string[]> = {
   'recover-quorum': [
     'etcdhub recover-quorum shop/orders --dry-run',
     'etcdhub recover-quorum shop/orders --backup before-upgrade --confirm orders',
+  ],
+  'restore-keys': [
+    "etcdhub restore-keys shop/orders --prefix /config/ --time '20m ago' --dry-run",
+    'etcdhub restore-keys shop/orders --prefix /config/ --revision 52000 --mode Exact',
+    "etcdhub restore-keys infra/east --prefix /registry/ --kubernetes-namespace shop --time '14:31 UTC'",
+  ],
+  rewind: [
+    "etcdhub rewind shop/orders --time '14:31 UTC' --dry-run",
+    'etcdhub rewind shop/orders --backup before-upgrade --confirm orders',
   ],
   'rotate-certificates': ['etcdhub rotate-certificates shop/orders --overlap 14d'],
   move: [

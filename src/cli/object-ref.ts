@@ -18,16 +18,21 @@ export function isNamespaced(plural: Plural): plural is ObjectRef['plural'] {
   return NAMESPACED.includes(plural);
 }
 
+export function singularOf(plural: Plural): string {
+  return plural.replace(/ies$/, 'y').replace(/s$/, '');
+}
+
 export function pluralOf(kind: string): Plural | undefined {
   const word = kind
     .toLowerCase()
     .replace(/^etcd(?=cluster|backup|restore)/, '')
     .replace(/^ehb$/, 'backup')
     .replace(/^(ehbs|schedules?)$/, 'backupschedule')
+    .replace(/^(ehbp|policy|policies)$/, 'backuppolicy')
     .replace(/^ehr$/, 'restore')
     .replace(/^ehc$/, 'cluster')
     .replace(/^(ehcs|sets?)$/, 'clusterset');
-  return PLURALS.find((one) => one === word || one === `${word}s`);
+  return PLURALS.find((one) => one === word || singularOf(one) === word);
 }
 
 /** The kind in `KIND/NAMESPACE/NAME`. Of two parts, the first is always a namespace. */
@@ -46,7 +51,7 @@ export function splitKind(words: string[]): { plural: Plural; names: string[] } 
 /** Reads `NAME`, `NAMESPACE/NAME`, or `KIND/NAMESPACE/NAME` as `-o name` prints it. */
 export function parseObjectRef(plural: ObjectRef['plural'], text: string, namespace = 'default'): ObjectRef {
   const kind = kindIn(text);
-  if (kind && kind !== plural) throw usageError(`${text} is not a ${plural.slice(0, -1)}. Name only ${plural} here.`);
+  if (kind && kind !== plural) throw usageError(`${text} is not a ${singularOf(plural)}. Name only ${plural} here.`);
   const name = kind ? text.slice(text.indexOf('/') + 1) : text;
   const match = /^(?:([a-z0-9][-a-z0-9]*)\/)?([a-z0-9][-a-z0-9.]*)$/.exec(name);
   if (!match?.[2])
@@ -80,10 +85,10 @@ export function idOf({ namespace, name }: ObjectName): string {
 }
 
 export function describeObjectRef(target: ObjectRef): string {
-  return `${target.plural.slice(0, -1)} ${idOf(target)}`;
+  return `${singularOf(target.plural)} ${idOf(target)}`;
 }
 
 /** Includes the kind, so that a backup's name that is piped to `delete` can never mean a cluster. */
 export function fullNameOf(plural: ObjectRef['plural'], name: ObjectName): string {
-  return `${plural.slice(0, -1)}/${idOf(name)}`;
+  return `${singularOf(plural)}/${idOf(name)}`;
 }

@@ -13,9 +13,16 @@ export function warningLines({ warnings }: Operation): Text[] {
   return warnings.map((warning) => [tinted('warning'), `: ${warning}`]);
 }
 
+function keyLines({ keys }: Operation): string[] {
+  if (!keys) return [];
+  const more = Object.values(keys.counts).reduce((sum, amount) => sum + amount) - keys.items.length;
+  const lines = keys.items.map(({ action, key }) => `     ${action.padEnd(6)}  ${key}`);
+  return more > 0 ? [...lines, `     and ${more} more`] : lines;
+}
+
 export function describePlan(plan: Operation): Text {
   const steps = plan.steps.map(({ description }, index) => `  ${index + 1}. ${description}`);
-  return joinText([`${subjectOf(plan)} would:`, ...steps, ...warningLines(plan)], '\n');
+  return joinText([`${subjectOf(plan)} would:`, ...steps, ...keyLines(plan), ...warningLines(plan)], '\n');
 }
 
 export function describeOperation(operation: Operation): Text {

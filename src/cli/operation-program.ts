@@ -2,6 +2,7 @@ import { Option, type Command } from 'commander';
 import type { OperationType } from '../api/operation.js';
 import { mergePatch, nestedIn, parseJson } from '../lib/json.js';
 import {
+  anyCase,
   asNumber,
   clientCommand,
   dryRun,
@@ -15,6 +16,7 @@ import {
   watch,
   yes,
 } from './options.js';
+import { revisionOption, timeOption } from './point-options.js';
 
 const asJson = (text: string): unknown => parseJson(text) ?? text;
 
@@ -57,6 +59,13 @@ const MOVE_OPTIONS: Record<string, Option> = {
     "Snapshot: go ahead although a liveness probe may restart the source's members",
   ),
 };
+
+const confirmOption = (): Option => new Option('--confirm <name>', "the cluster's name; a terminal asks for it");
+const pastOptions = (): Record<string, Option> => ({
+  time: timeOption(),
+  revision: revisionOption(),
+  backup: new Option('--backup <backup-name>', 'as in this backup'),
+});
 
 interface OperationCommand {
   /** The command and its arguments. A second argument sets the request field of the same name. */
@@ -103,7 +112,41 @@ const OPERATION_COMMANDS: Record<OperationType, OperationCommand> = {
     options: {
       member: new Option('--member <member>', 'the survivor to go on from; by default the one that is furthest ahead'),
       backup: new Option('--backup <backup-name>', 'go on from this backup instead'),
-      confirm: new Option('--confirm <name>', "the cluster's name; a terminal asks for it"),
+      confirm: confirmOption(),
+    },
+  },
+  RestoreKeys: {
+    usage: 'restore-keys <cluster>',
+    description: 'put the keys under a prefix back as they were, in the running cluster',
+    caution: 'With --mode Exact it overwrites and deletes keys, and so asks first.',
+    options: {
+      prefix: new Option('--prefix <prefix>', "the keys to put back; '' for all"),
+      prefixBase64: new Option('--prefix-base64 <prefix>', 'the same, in base64'),
+      kubernetesNamespace: new Option(
+        '--kubernetes-namespace <name>',
+        'of those keys, only this Kubernetes namespace and its objects',
+      ),
+      ...pastOptions(),
+      mode: anyCase(new Option('--mode <mode>', 'Missing, the default, only makes keys that are gone'), [
+        'Missing',
+        'Exact',
+      ]),
+      endedLeases: anyCase(
+        new Option('--ended-leases <action>', 'Skip, the default, leaves out a key whose lease has ended'),
+        ['Skip', 'Detach'],
+      ),
+    },
+  },
+  Rewind: {
+    usage: 'rewind <cluster>',
+    description: 'take a native cluster back to an earlier point, at the same address',
+    caution: 'Undoes every later write, and so asks first.',
+    options: {
+      ...pastOptions(),
+      destination: new Option('--destination <json>', "of the backup before it, as in an EtcdBackup's spec").argParser(
+        asJson,
+      ),
+      confirm: confirmOption(),
     },
   },
   RotateCertificates: {

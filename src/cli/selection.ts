@@ -2,7 +2,7 @@ import type { ObjectName } from '../api/metadata.js';
 import { Api, type ServerOptions } from './api.js';
 import { usageError } from './exit.js';
 import { noneFound } from './listing.js';
-import { collectionPath, isNamespaced, parseObjectRef, splitKind, type ObjectRef } from './object-ref.js';
+import { collectionPath, isNamespaced, parseObjectRef, singularOf, splitKind, type ObjectRef } from './object-ref.js';
 import { checkListable, checkNames, namespaceOf, type ScopeFlags } from './scope.js';
 
 export interface SelectionOptions extends ScopeFlags, ServerOptions {
@@ -44,6 +44,6 @@ export async function selectTargets(words: string[], options: SelectionOptions):
   }
   const named = names.map((name) => parseObjectRef(plural, name, namespace));
   const inFiles = filename ? await (await import('./manifest-files.js')).readObjectRefs(filename, namespace) : [];
-  if (named.length + inFiles.length === 0) throw usageError(`Name a ${plural.slice(0, -1)}, or give -f, -l or --all.`);
+  if (named.length + inFiles.length === 0) throw usageError(`Name a ${singularOf(plural)}, or give -f, -l or --all.`);
   return { targets: [...named, ...inFiles] };
 }

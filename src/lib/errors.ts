@@ -18,6 +18,7 @@ export const STATUS_BY_REFUSAL = {
   StaleResourceVersion: 409,
   ManagedByResource: 409,
   ManagedBySet: 409,
+  ManagedByPolicy: 409,
   BeingDeleted: 409,
   BeingRestored: 409,
   BackupNotUsable: 409,

@@ -70,3 +70,24 @@ export async function writeInParts(
     await writing.catch(() => undefined);
   }
 }
+
+// oxlint-disable-next-line typescript/require-await
+export async function* streamOf(bytes: Buffer): AsyncGenerator<Buffer> {
+  yield bytes;
+}
+
+/** Gives the results of `load` in the order of `items`, with up to `ahead` of them on their way at once. */
+export async function* readAhead<Item, Result>(
+  items: Iterable<Item>,
+  ahead: number,
+  load: (item: Item) => Promise<Result>,
+): AsyncGenerator<Result> {
+  const loading: Promise<Result>[] = [];
+  for (const item of items) {
+    const result = load(item);
+    // A failure is thrown when its turn comes.
+    result.catch(() => undefined);
+    if (loading.push(result) >= ahead) yield loading.shift() as Promise<Result>;
+  }
+  for (const result of loading) yield result;
+}

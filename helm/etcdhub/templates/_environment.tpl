@@ -5,6 +5,7 @@
 {{- $settings := dict
   "LISTEN" (printf (contains ":" $hub.listenHost | ternary "[%s]:8420" "%s:8420") $hub.listenHost)
   "BACKUP_DIR" "/backups"
+  "SCRATCH_DIR" "/scratch"
   "LOG_LEVEL" $hub.logLevel
   "POLL_INTERVAL" $hub.pollInterval
   "DEFAULT_CONTEXT" $hub.defaultContext

@@ -107,6 +107,7 @@ spec:
           resources: {{- toYaml .Values.resources | nindent 12 }}
           volumeMounts:
             - { name: tmp, mountPath: /tmp }
+            - { name: scratch, mountPath: /scratch }
             {{- /* Without a claim, the image's /backups stays closed, so a file:// backup fails rather than vanish with the pod. */}}
             {{- if $claim }}
             - { name: backups, mountPath: /backups }
@@ -123,6 +124,8 @@ spec:
       volumes:
         - name: tmp
           emptyDir: { sizeLimit: 64Mi }
+        - name: scratch
+          emptyDir: {}
         {{- with $claim }}
         - name: backups
           persistentVolumeClaim: { claimName: {{ quote . }} }

@@ -1,7 +1,7 @@
 {{- if .Values.rbac.create }}
 {{- $name := include "etcdhub.fullname" . }}
 {{- $clusterWideName := printf "%s:%s" $name .Release.Namespace | quote }}
-{{- $plurals := list "etcdclusters" "etcdclustersets" "etcdbackups" "etcdbackupschedules" "etcdrestores" }}
+{{- $plurals := list "etcdclusters" "etcdclustersets" "etcdbackups" "etcdbackupschedules" "etcdbackuppolicies" "etcdrestores" }}
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:

@@ -7,9 +7,10 @@ import { rethrowInFlagTerms } from '../create-and-follow.js';
 import { usageError } from '../exit.js';
 import { apiPathOf, describeObjectRef, parseObjectRef, type ObjectRef } from '../object-ref.js';
 import { dryRunMark, print } from '../output.js';
+import { namesLogPoint, pointFlagPaths, type PointOptions } from '../point-options.js';
 import { deadlineOf, waitFor } from '../waiting.js';
 
-export interface BootstrapOptions extends ChangeFlags, ConsentOptions {
+export interface BootstrapOptions extends ChangeFlags, ConsentOptions, PointOptions {
   adopt?: boolean;
   from?: string;
   empty?: boolean;
@@ -19,6 +20,7 @@ export interface BootstrapOptions extends ChangeFlags, ConsentOptions {
 }
 
 const FLAGS = {
+  ...pointFlagPaths('spec.bootstrap.from.'),
   '--from': 'spec.bootstrap.from',
   '--provider': 'spec.provider',
   '--context': 'spec.context',
@@ -41,10 +43,21 @@ export async function bootstrap(name: string, options: BootstrapOptions): Promis
   const { adopt, from, empty, provider, context, targetNamespace, dryRun } = options;
   if ([adopt, from, empty].filter(Boolean).length !== 1) throw usageError('Give one of --adopt, --from and --empty.');
   const target = parseObjectRef('clusters', name, options.namespace);
-  const backup = from ? parseObjectRef('backups', from, target.namespace) : undefined;
+  const isOfLog = namesLogPoint(options);
+  if (isOfLog && !from) throw usageError('--time, --revision and --latest need --from, with the name of a cluster.');
+  const backup = from ? parseObjectRef(isOfLog ? 'clusters' : 'backups', from, target.namespace) : undefined;
   if (backup && backup.namespace !== target.namespace)
-    throw usageError(`--from must name a backup in the cluster's own namespace, ${target.namespace}.`);
-  const start = adopt ? null : { from: backup ? { backup: backup.name, objectURL: null } : null, empty: empty ?? null };
+    throw usageError(`--from must name one in the cluster's own namespace, ${target.namespace}.`);
+  const { time = null, revision = null } = options;
+  const source = backup && {
+    backup: null,
+    objectURL: null,
+    cluster: null,
+    [isOfLog ? 'cluster' : 'backup']: backup.name,
+    time,
+    revision,
+  };
+  const start = adopt ? null : { from: source ?? null, empty: empty ?? null };
   const spec = { adopt: adopt ?? null, bootstrap: start, provider, context, targetNamespace };
   const api = new Api(options);
   if (empty && !dryRun) {

@@ -45,6 +45,7 @@ async function consequenceOf(
   if (target.plural === 'secrets') return force ? { destroyed: 'the means to read any backup that it encrypts' } : {};
   if (target.plural === 'restores') return {};
   if (target.plural === 'backupschedules') return { outcome: 'its backups are kept' };
+  if (target.plural === 'backuppolicies') return { outcome: 'so are its schedules, and their backups are kept' };
   if (target.plural === 'backups') {
     const { spec, status } = object as EtcdBackup;
     if (!status.objectURL) return {};

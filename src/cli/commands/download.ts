@@ -8,13 +8,15 @@ import { counted } from '../../lib/streams.js';
 import { pause } from '../../lib/time.js';
 import { formatBytes } from '../../lib/words.js';
 import { Api, type ServerOptions } from '../api.js';
+import { rethrowInFlagTerms } from '../create-and-follow.js';
 import { CommandError, usageError } from '../exit.js';
 import { apiPathOf, parseObjectRef } from '../object-ref.js';
 import { printStderr } from '../output.js';
+import { namesLogPoint, pointFlagPaths, pointQuery, type PointOptions } from '../point-options.js';
 import { ProgressLine } from '../progress.js';
 import { accessOf, isUrl, storedBackupsPath, storeQuery, type StoreOptions } from '../store-options.js';
 
-export interface DownloadOptions extends ServerOptions, StoreOptions {
+export interface DownloadOptions extends ServerOptions, StoreOptions, PointOptions {
   namespace?: string;
   output?: string;
   force?: boolean;
@@ -54,7 +56,7 @@ async function causeOfBreak(api: Api, path: string | undefined): Promise<string>
     : "The download broke off, as it does when the object is damaged. The hub's log has the cause.";
 }
 
-/** `source` is a backup's name, or an object's URL. */
+/** `source` is a backup's name, an object's URL, or with a point a cluster's name. */
 export async function download(source: string, named: string | undefined, options: DownloadOptions): Promise<void> {
   const file = named ?? options.output ?? defaultFile(source);
   if (file === '-' && process.stdout.isTTY) throw usageError('A snapshot is not text. Redirect it, or name a file.');
@@ -63,9 +65,20 @@ export async function download(source: string, named: string | undefined, option
   if (!isUrl(source) && Object.values(accessOf(options)).some((value) => value !== undefined))
     throw usageError('A backup is read with its own Secrets and endpoint. To use others, give its URL.');
   const api = new Api(options);
-  const backupPath = isUrl(source) ? undefined : apiPathOf(parseObjectRef('backups', source, options.namespace));
-  const path = `${backupPath ?? storedBackupsPath(options.namespace)}/snapshot`;
-  const response = await api.open(path, backupPath ? {} : storeQuery(source, options), IDLE_TIMEOUT_MS);
+  const isOfLog = namesLogPoint(options);
+  const objectPath =
+    isUrl(source) && !isOfLog
+      ? undefined
+      : apiPathOf(parseObjectRef(isOfLog ? 'clusters' : 'backups', source, options.namespace));
+  const path = `${objectPath ?? storedBackupsPath(options.namespace)}/snapshot`;
+  const query = objectPath ? pointQuery(options) : storeQuery(source, options);
+  const response = await api.open(path, query, IDLE_TIMEOUT_MS).catch(rethrowInFlagTerms(pointFlagPaths()));
+  const {
+    'etcdhub-revision': revision,
+    'etcdhub-time': time,
+    'etcdhub-warning': warning = '',
+  } = response.headers as Record<string, string>;
+  if (isOfLog) printStderr(`As of revision ${revision}, at ${time}. ${decodeURI(warning)}`.trim());
 
   const totalBytes = Number(response.headers['content-length']) || undefined;
   const line = new ProgressLine(source);
@@ -80,7 +93,7 @@ export async function download(source: string, named: string | undefined, option
     await save(inspection.through(counted(response, report)), file);
   } catch (error) {
     const cause = BROKEN_OFF.includes(codeOf(error) ?? '')
-      ? await causeOfBreak(api, backupPath)
+      ? await causeOfBreak(api, isOfLog ? undefined : objectPath)
       : (error as NodeJS.ErrnoException).syscall
         ? `Cannot write ${file}: ${codeOf(error)}.`
         : messageOf(error);

@@ -1,7 +1,7 @@
 import type { EtcdCluster } from '../../api/cluster.js';
 import { quote, suggest } from '../../lib/words.js';
 import { Api, ignoreNotFound, type ServerOptions } from '../api.js';
-import { backupTable, restoreTable, scheduleTable } from '../backup-tables.js';
+import { backupTable, policyTable, restoreTable, scheduleTable } from '../backup-tables.js';
 import { followClusters, type ClusterFilter } from '../cluster-stream.js';
 import { CommandError, usageError } from '../exit.js';
 import { noneFound, type NamedTable } from '../listing.js';
@@ -29,6 +29,7 @@ const TABLES: Record<Listed, NamedTable<never>> = {
   clustersets: setTable,
   backups: backupTable,
   backupschedules: scheduleTable,
+  backuppolicies: policyTable,
   restores: restoreTable,
   secrets: secretTable,
   contexts: contextTable,

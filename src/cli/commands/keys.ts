@@ -1,12 +1,14 @@
 import { UNSEEN_CHARACTERS, type KeyEntry, type KeyPage, type KeyValue } from '../../api/keys.js';
 import { formatBytes } from '../../lib/words.js';
-import { Api, type ServerOptions } from '../api.js';
+import { Api, type RequestQuery, type ServerOptions } from '../api.js';
+import { rethrowInFlagTerms } from '../create-and-follow.js';
 import { CommandError, usageError } from '../exit.js';
 import { noneFound, parseLimit, printList, type ListOutputOptions, type NamedTable } from '../listing.js';
 import { apiPathOf, parseObjectRef } from '../object-ref.js';
 import { printData, printStderr, type OutputFormat } from '../output.js';
+import { pointFlagPaths, pointQuery, type PointOptions } from '../point-options.js';
 
-interface KeysOptions extends ServerOptions {
+interface KeysOptions extends ServerOptions, PointOptions {
   namespace?: string;
   base64?: boolean;
 }
@@ -18,8 +20,15 @@ const CONTROLS = /[^\P{Cc}\n\t]/gu;
 const PAGE_SIZE = 1000;
 const STALE = 'warning: the cluster has no quorum, so this is what one member holds.';
 
-function keysPath(cluster: string, { namespace }: KeysOptions): string {
-  return `${apiPathOf(parseObjectRef('clusters', cluster, namespace))}/keys`;
+function readPage(api: Api, cluster: string, options: KeysOptions, query: RequestQuery): Promise<KeyPage> {
+  const path = `${apiPathOf(parseObjectRef('clusters', cluster, options.namespace))}/keys`;
+  return api
+    .call<KeyPage>('GET', path, { query: { ...pointQuery(options), ...query } })
+    .catch(rethrowInFlagTerms(pointFlagPaths()));
+}
+
+function printPoint({ revision, time, notes }: KeyPage): void {
+  if (notes) printStderr([`As of revision ${revision}${time ? `, at ${time}` : ''}.`, ...notes].join(' '));
 }
 
 const keyTable: NamedTable<KeyEntry> = {
@@ -42,11 +51,14 @@ export async function listKeys(cluster: string, prefix: string | undefined, opti
   do {
     const limit = String(Math.min(PAGE_SIZE, maxEntries - entries.length));
     const paging = { limit, continue: page?.continue ?? undefined };
-    page = await api.call<KeyPage>('GET', keysPath(cluster, options), { query: { ...query, ...paging } });
+    // Each page is of the first one's point, which "20m ago" would not stay at.
+    const point: RequestQuery = page?.time && options.time ? { time: page.time } : {};
+    page = await readPage(api, cluster, options, { ...query, ...paging, ...point });
     entries.push(...page.items);
     isStale ||= page.stale;
   } while (page.continue && entries.length < maxEntries);
   if (isStale) printStderr(STALE);
+  printPoint(page);
   await printList(keyTable, entries, options, noneFound('keys'));
   if (page.continue) printStderr(`These are the first ${entries.length}. Narrow the prefix, or raise --limit.`);
 }
@@ -82,10 +94,11 @@ function printBytes(bytes: Buffer): void {
 export async function showKey(cluster: string, key: string, options: ShowKeyOptions): Promise<void> {
   if (!key) throw usageError('A key cannot be empty.');
   const query = { [options.base64 ? 'keyBase64' : 'key']: key, reveal: options.reveal };
-  const { items, stale } = await new Api(options).call<KeyPage>('GET', keysPath(cluster, options), { query });
-  const [entry] = items;
+  const page = await readPage(new Api(options), cluster, options, query);
+  const [entry] = page.items;
   if (!entry?.value) throw new CommandError('The hub gave no value.');
-  if (stale) printStderr(STALE);
+  if (page.stale) printStderr(STALE);
+  printPoint(page);
   if (options.output !== 'table') await printData(options.output, entry);
   else if (!options.raw) printValue(entry.value);
   else if (entry.value.base64 === undefined) throw new CommandError('It is a Secret. Add --reveal.');

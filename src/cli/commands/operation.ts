@@ -21,6 +21,7 @@ interface Request {
 }
 
 const POLL_MS = 250;
+const CONFIRMED_BY_NAME: OperationType[] = ['RecoverQuorum', 'Rewind'];
 
 function pathOfOperation(id: string): string {
   return `/operations/${encodeURIComponent(id)}`;
@@ -71,23 +72,28 @@ async function report(operation: Operation, output: OutputFormat, expectedPhase:
 }
 
 /** Whether the request loses something for good: history, a volume, writes, or the applications' access. */
-function isDestructive({ type, keepVolume, keepData, overlap = '', cutOff, confirm }: Request): boolean {
+function isDestructive({ type, keepVolume, keepData, overlap = '', cutOff, confirm, mode }: Request): boolean {
   if (type === 'Release') return !keepData;
   if (type === 'ReplaceMember') return !keepVolume;
   if (type === 'RotateCertificates') return cutOff === true || parseDurationMs(overlap) === 0;
-  if (type === 'RecoverQuorum') return confirm === undefined;
+  if (CONFIRMED_BY_NAME.includes(type)) return confirm === undefined;
+  if (type === 'RestoreKeys') return mode === 'Exact';
   return type === 'Compact' || type === 'ReclaimSpace';
 }
 
 /** Shows the plan and asks for consent. Returns the plan's request, with the revision or survivor the hub chose. */
 async function confirmPlan(plan: Operation, consent: ConsentOptions): Promise<object> {
   printStderr(describePlan(plan));
-  if (plan.type !== 'RecoverQuorum') {
+  if (!CONFIRMED_BY_NAME.includes(plan.type)) {
     await requireConsent(plan.type === 'Move' ? 'This stops writes for a while.' : 'This cannot be undone.', consent);
     return plan.request;
   }
   if (!consent.yes && !canAsk()) throw new CommandError(`Add --confirm ${plan.cluster} to go on. Nothing was changed.`);
-  await requireConsent('This cannot be undone.', consent, plan.cluster);
+  await requireConsent(
+    plan.type === 'Rewind' ? 'This stops the cluster for a while.' : 'This cannot be undone.',
+    consent,
+    plan.cluster,
+  );
   return { ...plan.request, confirm: plan.cluster };
 }
 

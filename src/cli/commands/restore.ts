@@ -7,10 +7,11 @@ import { createAndFollow } from '../create-and-follow.js';
 import { CommandError, usageError } from '../exit.js';
 import { parseObjectRef } from '../object-ref.js';
 import { asNumber } from '../options.js';
+import { namesLogPoint, pointFlagPaths, type PointOptions } from '../point-options.js';
 import { accessOf, isUrl, storedBackupsPath, storeFlagPaths, storeQuery, type StoreOptions } from '../store-options.js';
 import type { PlacementOptions } from './backup.js';
 
-export interface RestoreOptions extends PlacementOptions, StoreOptions {
+export interface RestoreOptions extends PlacementOptions, StoreOptions, PointOptions {
   as: string;
   size?: string;
   storageSize?: string;
@@ -30,6 +31,8 @@ const FLAGS = {
   '--storage-size': `${CLUSTER}.storage.size`,
   '--storage-class': `${CLUSTER}.storage.storageClassName`,
   ...storeFlagPaths('spec.source'),
+  ...pointFlagPaths('spec.source.'),
+  CLUSTER: 'spec.source.cluster',
   BACKUP: 'spec.source',
   'The new cluster': CLUSTER,
 };
@@ -43,13 +46,17 @@ async function recordedVersion(url: string, namespace: string, options: RestoreO
   );
 }
 
-/** Restores into a new native cluster. `from` is a backup's name, or an object's URL. */
+/** Restores into a new native cluster. `from` is a backup's name, an object's URL, or with a point a cluster's name. */
 export async function restore(from: string, options: RestoreOptions): Promise<void> {
-  const backup = isUrl(from) ? undefined : parseObjectRef('backups', from, options.namespace);
+  const isOfLog = namesLogPoint(options);
+  const backup =
+    isUrl(from) && !isOfLog ? undefined : parseObjectRef(isOfLog ? 'clusters' : 'backups', from, options.namespace);
   const implied = backup?.namespace ?? options.namespace;
   const { namespace, name: clusterName } = parseObjectRef('clusters', options.as, implied);
   if (backup && backup.namespace !== namespace)
-    throw usageError(`A backup is restored within its namespace, ${backup.namespace}. For another, give its URL.`);
+    throw usageError(
+      `${from} is restored within its namespace, ${backup.namespace}. For another, give a backup's URL.`,
+    );
   const { context, targetNamespace, size, storageSize, storageClass } = options;
   const more = parseJson(options.spec ?? '{}');
   if (!isObject(more)) throw usageError('--spec must be a JSON object, such as {"args": ["--log-level=warn"]}.');
@@ -62,7 +69,9 @@ export async function restore(from: string, options: RestoreOptions): Promise<vo
   const clusterSpec = mergePatch({ provider: 'native', ...more }, parseJson(JSON.stringify(fromFlags)));
   const spec = {
     source: {
-      ...(backup ? { backup: backup.name } : { objectURL: from }),
+      ...(backup ? { [isOfLog ? 'cluster' : 'backup']: backup.name } : { objectURL: from }),
+      time: options.time,
+      revision: options.revision,
       ...accessOf(options),
       skipHashCheck: options.skipHashCheck,
     },

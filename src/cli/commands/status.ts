@@ -1,3 +1,4 @@
+import type { EtcdBackupPolicy } from '../../api/backup-policy.js';
 import type { EtcdBackupSchedule } from '../../api/backup-schedule.js';
 import type { DrillResult, EtcdBackup } from '../../api/backup.js';
 import type { EtcdClusterSet } from '../../api/cluster-set.js';
@@ -7,6 +8,7 @@ import type { Page } from '../../api/listing.js';
 import type { EtcdRestore } from '../../api/restore.js';
 import { count, listOf } from '../../lib/words.js';
 import { Api, isNotFound, type ServerOptions } from '../api.js';
+import { windowTable } from '../backup-tables.js';
 import { conditionOf } from '../conditions.js';
 import { CommandError, EXIT, usageError } from '../exit.js';
 import { tabulate } from '../listing.js';
@@ -18,7 +20,7 @@ import { formatTable, type Cell } from '../table-layout.js';
 import { eventTable, memberTable, peerTable, setMemberTable, sizeOf } from '../tables.js';
 import { joinText, tinted, type Text } from '../text.js';
 
-type BackupResource = EtcdBackup | EtcdBackupSchedule | EtcdRestore;
+type BackupResource = EtcdBackup | EtcdBackupSchedule | EtcdBackupPolicy | EtcdRestore;
 
 type Facts = Record<string, string | number | undefined>;
 
@@ -50,6 +52,7 @@ function factsOf(work: BackupResource): Facts {
       const { spec, status } = work;
       return {
         Schedule: `${spec.schedule} (${spec.timeZone})`,
+        'Keeps every change for': spec.continuous?.window,
         'Next run': status.nextRunTime,
         'Last run': ago(status.lastRunTime),
         'Last good backup': ago(status.lastSuccessTime),
@@ -57,11 +60,23 @@ function factsOf(work: BackupResource): Facts {
         'Last drill': describeDrill(status.lastDrill),
       };
     }
+    case 'EtcdBackupPolicy': {
+      const {
+        spec: { template },
+        status,
+      } = work;
+      return {
+        Schedule: `${template.schedule} (${template.timeZone})`,
+        'Keeps every change for': template.continuous?.window,
+        ...Object.fromEntries(status.uncovered.map(({ cluster, message }) => [cluster, message])),
+      };
+    }
     case 'EtcdRestore': {
       const { spec, status } = work;
       return {
-        From: status.objectURL ?? spec.source.backup ?? spec.source.objectURL,
+        From: status.objectURL ?? spec.source.backup ?? spec.source.objectURL ?? `the log of ${spec.source.cluster}`,
         Cluster: spec.clusterTemplate.clusterName,
+        "Snapshot's time": status.snapshotTime,
         "Snapshot's revision": status.snapshotRevision,
         Progress: status.progress && formatProgress(status.progress),
       };
@@ -79,7 +94,13 @@ function describeBackupResource(work: BackupResource): Text {
   const state = 'phase' in work.status ? work.status.phase : ready?.reason;
   const facts = Object.entries(factsOf(work)).filter(([, value]) => value !== undefined);
   const verdict = [`${idOf(work.metadata)} is `, tinted(state ?? 'Unknown'), `: ${ready?.message}`];
-  return [verdict, '\n\n', formatTable(facts.map(([name, value]) => [`${name}:`, value]))];
+  const windows = 'recoveryWindows' in work.status && work.status.recoveryWindows;
+  return [
+    verdict,
+    '\n\n',
+    formatTable(facts.map(([name, value]) => [`${name}:`, value])),
+    windows ? ['\n\n', tabulate(windowTable, windows)] : [],
+  ];
 }
 
 export interface StatusOptions extends ServerOptions {
@@ -129,6 +150,7 @@ function describeCluster(cluster: EtcdCluster, events: ClusterEvent[], options: 
     formatTable(facts.filter(([, value]) => value)),
     status.members.length > 0 ? tabulate(memberTable, status.members, options) : '',
     status.peers?.length ? tabulate(peerTable, status.peers) : '',
+    status.recoveryWindows ? tabulate(windowTable, status.recoveryWindows) : '',
     formatTable([['CONDITION', 'STATUS', 'REASON', 'MESSAGE'], ...conditions]),
     events.length > 0 ? tabulate(eventTable, events, options) : '',
   ];
@@ -169,7 +191,7 @@ async function withNamesakes(api: Api, name: string, notFound: Error): Promise<E
 
 export async function status(words: string[], options: StatusOptions): Promise<number> {
   const target = parseKindAndName(words, options.namespace);
-  if (!target) throw usageError('Name one object: etcdhub status [set|backup|schedule|restore] NAME');
+  if (!target) throw usageError('Name one object: etcdhub status [set|backup|schedule|policy|restore] NAME');
   const path = apiPathOf(target);
   const api = new Api(options);
   if (target.plural === 'clustersets') return setStatus(api, path, options);

@@ -66,11 +66,11 @@ async function fieldOfEach(line: TypedLine, path: string, field: string, query?:
 type Source = (line: TypedLine, typed: string) => string[] | Promise<string[]>;
 
 const KINDS_OF_COMMAND: Record<string, string> = {
-  get: 'clusters sets backups schedules restores secrets contexts providers operations events',
-  status: 'cluster set backup schedule restore',
+  get: 'clusters sets backups schedules policies restores secrets contexts providers operations events',
+  status: 'cluster set backup schedule policy restore',
   events: 'cluster backup schedule restore',
-  wait: 'cluster set backup schedule restore',
-  delete: 'cluster set backup schedule restore secret',
+  wait: 'cluster set backup schedule policy restore',
+  delete: 'cluster set backup schedule policy restore secret',
 };
 
 const contexts: Source = (line) => fieldOfEach(line, '/contexts', 'name');

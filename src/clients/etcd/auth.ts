@@ -1,6 +1,7 @@
 import { ConnectionError, EtcdError, isDenied } from './errors.js';
 import { QUICK_TIMEOUT_MS, REWRITE_TIMEOUT_MS } from './maintenance.js';
-import type { MemberClient } from './member-client.js';
+import type { EtcdCaller, MemberClient } from './member-client.js';
+import { gaugeIn } from './metrics.js';
 
 const GRPC_UNIMPLEMENTED = 12;
 
@@ -14,7 +15,7 @@ export async function hasUsers(member: MemberClient): Promise<boolean> {
 }
 
 /** Whether etcd's authentication is on. If it is off, etcd says so before it looks at the name in a login. */
-export async function requiresLogin(member: MemberClient): Promise<boolean> {
+export async function requiresLogin(member: EtcdCaller): Promise<boolean> {
   try {
     await member.call('Auth/Authenticate', { name: '', password: '' }, QUICK_TIMEOUT_MS);
     return true;
@@ -24,14 +25,26 @@ export async function requiresLogin(member: MemberClient): Promise<boolean> {
   }
 }
 
-/** A value that differs after any change to users and roles. Such a change does not raise the keys' revision. */
-export async function authStateOf(member: MemberClient): Promise<string> {
+/** `undefined` on etcd 3.4, which has no such call. The call goes through raft, and so adds an entry to etcd's log. */
+async function authStatusOf(member: EtcdCaller): Promise<string | undefined> {
   try {
     const { enabled, authRevision } = await member.call('Auth/AuthStatus', {}, QUICK_TIMEOUT_MS);
     return `${enabled} ${authRevision}`;
   } catch (error) {
-    if (!(error instanceof EtcdError && error.grpcCode === GRPC_UNIMPLEMENTED)) throw error;
-    // etcd 3.4 reports no auth revision. The hash of its whole database covers the users too.
-    return String((await member.call('Maintenance/Hash', {}, REWRITE_TIMEOUT_MS)).hash);
+    if (error instanceof EtcdError && error.grpcCode === GRPC_UNIMPLEMENTED) return undefined;
+    throw error;
   }
+}
+
+/** A value that differs after any change to users and roles. On etcd 3.4 it also differs after a change of keys. */
+export async function authStateOf(member: MemberClient): Promise<string> {
+  return (await authStatusOf(member)) ?? String((await member.call('Maintenance/Hash', {}, REWRITE_TIMEOUT_MS)).hash);
+}
+
+/** A value that differs after a change to users and roles, and only then. Before 3.5 only the metrics have it. */
+export async function authRevisionOf(member: MemberClient): Promise<string> {
+  const status = await authStatusOf(member.lean);
+  if (status) return status;
+  const metrics = await member.metrics(QUICK_TIMEOUT_MS).catch(() => Buffer.alloc(0));
+  return `${await requiresLogin(member.lean)} ${gaugeIn(metrics, 'etcd_debugging_auth_revision')}`;
 }

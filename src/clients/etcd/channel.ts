@@ -1,4 +1,4 @@
-import type { ISnapshotResponse } from 'etcd3';
+import type { ISnapshotResponse, IWatchRequest } from 'etcd3';
 import {
   connect,
   constants,
@@ -12,7 +12,7 @@ import { DeadlineExceeded, type Deadline } from '../../lib/time.js';
 import { EtcdError } from './errors.js';
 import { frame, FRAME_HEADER_BYTES, MessageSplitter } from './grpc-framing.js';
 import { METRICS_HEADERS, readMetricsBody } from './metrics.js';
-import { methodOf, type EtcdCalls } from './protocol.js';
+import { methodOf, type EtcdCalls, type RecordsReply } from './protocol.js';
 import { decodeReply, limitsOf, replyTooLarge } from './replies.js';
 
 export type GrpcCallOptions = { token?: string } & ({ signal: AbortSignal } | { deadline: Deadline });
@@ -125,6 +125,18 @@ export class Channel {
     this.widenWindow();
     const { stream, ended } = this.send(name, {}, options);
     for await (const message of messagesOf(stream)) yield decodeReply(name, message, limitsOf(name, {}));
+    const error = await ended;
+    if (error) throw error;
+  }
+
+  /** A watch that may stay silent. Like a snapshot, it is sent no faster than it is read. */
+  async *watchRecords(request: IWatchRequest, options: GrpcCallOptions): AsyncGenerator<RecordsReply> {
+    const [name, limits] = ['Watch/Records', limitsOf('Watch/Records', request)] as const;
+    this.widenWindow();
+    const { stream, ended } = this.send(name, request, options);
+    const splitter = new MessageSplitter(limits.bytes);
+    for await (const chunk of stream as AsyncIterable<Buffer>)
+      for (const message of splitter.add(chunk)) yield decodeReply(name, message, limits);
     const error = await ended;
     if (error) throw error;
   }

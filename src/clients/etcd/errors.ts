@@ -55,7 +55,7 @@ export class ImplausibleReply extends Error {
   }
 }
 
-const GRPC_PERMISSION_DENIED = 7;
+export const GRPC_PERMISSION_DENIED = 7;
 export const GRPC_UNAUTHENTICATED = 16;
 
 /** A member answered a call with an error. */

@@ -1,3 +1,4 @@
+import { formatBytes } from '../../lib/words.js';
 import { ImplausibleReply } from './errors.js';
 
 /** The header holds a flag for compression, which the hub never asks for, and the message's length. */
@@ -16,6 +17,8 @@ export class MessageSplitter {
   private wanted: 'header' | 'message' = 'header';
   private missingBytes = FRAME_HEADER_BYTES;
 
+  constructor(private readonly limitBytes = MAX_REPLY_BYTES) {}
+
   /** The messages that end in this chunk. */
   *add(chunk: Buffer): Generator<Buffer> {
     let rest = chunk;
@@ -25,7 +28,8 @@ export class MessageSplitter {
       rest = rest.subarray(last.length);
       if (this.wanted === 'header') {
         [this.wanted, this.missingBytes] = ['message', whole.readUInt32BE(1)];
-        if (this.missingBytes > MAX_REPLY_BYTES) throw new ImplausibleReply('a message is larger than 16 MiB');
+        if (this.missingBytes > this.limitBytes)
+          throw new ImplausibleReply(`a message is larger than ${formatBytes(this.limitBytes)}`);
       } else {
         [this.wanted, this.missingBytes] = ['header', FRAME_HEADER_BYTES];
         yield whole;

@@ -16,6 +16,12 @@ export function rangeOfPrefix(prefix: Buffer): { key: Buffer; range_end: Buffer 
   return { key: prefix.length > 0 ? prefix : OPEN_END, range_end: endOfPrefix(prefix) ?? OPEN_END };
 }
 
+/** A key as a request gives it: as text, or in base64. */
+export function bytesOfKey(text: string | undefined, base64: string | undefined): Buffer | undefined {
+  if (base64 !== undefined) return Buffer.from(base64, 'base64');
+  return text === undefined ? undefined : Buffer.from(text);
+}
+
 export function sharedLength(a: Buffer, b: Buffer): number {
   const differs = a.findIndex((byte, index) => byte !== b[index]);
   return differs < 0 ? a.length : differs;

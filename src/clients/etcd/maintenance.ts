@@ -78,7 +78,12 @@ export function liftWriteStop(member: MemberClient): Promise<void> {
 }
 
 /** The revision includes every write that was acknowledged before the call. */
-export async function currentRevision(member: EtcdCaller, timeoutMs = QUICK_TIMEOUT_MS): Promise<number> {
-  const { header } = await member.call('KV/Range', { key: Buffer.from('health'), count_only: true }, timeoutMs);
+export async function currentRevision(
+  member: EtcdCaller,
+  timeoutMs = QUICK_TIMEOUT_MS,
+  readableKey?: Buffer,
+): Promise<number> {
+  const key = readableKey?.length ? readableKey : Buffer.from('health');
+  const { header } = await member.call('KV/Range', { key, count_only: true }, timeoutMs);
   return Number(header.revision);
 }

@@ -24,7 +24,7 @@ import {
 import { Etcd3Bridge } from './etcd3-bridge.js';
 import { logIn } from './login.js';
 import { readMetricsOf } from './metrics.js';
-import { changesCluster, ETCD3_CALLS, toHexId, type EtcdCalls } from './protocol.js';
+import { changesCluster, ETCD3_CALLS, toHexId, type EtcdCalls, type RecordsReply } from './protocol.js';
 import { askUntilMember } from './shared-address.js';
 import { carriesName, chainOf, ownCertificateOf, tlsHandshake, wrongName, type CertificateInUse } from './tls.js';
 
@@ -195,6 +195,11 @@ export class MemberClient {
   /** For a dedicated connection. Closing that ends the watch. */
   watch(request: IWatchRequest): AsyncGenerator<IWatchResponse> {
     return this.stream(async (channel) => (await Etcd3Bridge.over(channel)).watch(request, this.token));
+  }
+
+  /** A watch without etcd3, which would cost each of a fleet's logs a socket and a client of its own. */
+  watchRecords(request: IWatchRequest, signal: AbortSignal): AsyncGenerator<RecordsReply> {
+    return this.stream((channel) => channel.watchRecords(request, { token: this.token, signal }));
   }
 
   /** What the member serves over HTTP on its client port. */

@@ -1,7 +1,8 @@
 import type { CallOptions } from '@grpc/grpc-js';
-import { fromJSON, loadSync, type MethodDefinition, type ServiceDefinition } from '@grpc/proto-loader';
+import { loadSync, type MethodDefinition, type ServiceDefinition } from '@grpc/proto-loader';
 import type * as rpc from 'etcd3';
 import { createRequire } from 'node:module';
+import protobuf from 'protobufjs';
 
 export type Etcd3Sender<Request, Reply> = (etcd: rpc.Etcd3, request: Request, options: CallOptions) => Promise<Reply>;
 
@@ -34,10 +35,21 @@ type Etcd3Calls = typeof ETCD3_CALLS;
 export type EtcdCalls = {
   [Name in keyof Etcd3Calls]: [Parameters<Etcd3Calls[Name]>[1], Awaited<ReturnType<Etcd3Calls[Name]>>];
 } & {
+  'KV/Txn': [rpc.ITxnRequest, rpc.ITxnResponse];
+  'Lease/LeaseTimeToLive': [{ ID: string }, rpc.ILeaseTimeToLiveResponse];
   'Maintenance/HashKV': [rpc.IHashKVRequest, rpc.IHashKVResponse];
   'Maintenance/Quota': [object, { dbSizeQuota: string }];
   'Maintenance/Snapshot': [object, rpc.ISnapshotResponse];
+  'Watch/Records': [rpc.IWatchRequest, RecordsReply];
   'Watch/Watch': [rpc.IWatchRequest, rpc.IWatchResponse];
+};
+
+/** A watch's reply, with each key left as the bytes that etcd stores. A `type` of 1 is a deletion. */
+export type RecordsReply = Pick<
+  rpc.IWatchResponse,
+  'created' | 'canceled' | 'compact_revision' | 'cancel_reason' | 'fragment'
+> & {
+  events?: { type: number; kv: Buffer }[];
 };
 
 const READS = new Set<keyof EtcdCalls>([
@@ -46,6 +58,7 @@ const READS = new Set<keyof EtcdCalls>([
   'Auth/UserList',
   'Cluster/MemberList',
   'KV/Range',
+  'Lease/LeaseTimeToLive',
   'Maintenance/Hash',
   'Maintenance/HashKV',
   'Maintenance/Quota',
@@ -61,22 +74,35 @@ const OPTIONS = { keepCase: true, longs: String, enums: String, defaults: true }
 
 const definitions = loadSync(createRequire(import.meta.url).resolve('etcd3/proto/rpc.proto'), OPTIONS);
 
-/** The status call again, decoded for a field that etcd 3.6 added after etcd3's definitions were written. */
-const quotaCall = {
-  Maintenance: { methods: { Status: { requestType: 'Quota', responseType: 'Quota', comment: '' } } },
-  Quota: { fields: { dbSizeQuota: { type: 'int64', id: 12 } } },
+const { root: otherReplies } = protobuf.parse(
+  `syntax = "proto3";
+  message Quota { int64 dbSizeQuota = 12; }
+  message Records {
+    message Event { int32 type = 1; bytes kv = 2; }
+    bool created = 3; bool canceled = 4; int64 compact_revision = 5; string cancel_reason = 6; bool fragment = 7;
+    repeated Event events = 11;
+  }`,
+  OPTIONS,
+);
+
+/** These are etcd's calls again, with the replies above. etcd 3.6 added the quota after etcd3's definitions were written. */
+const DECODED_OTHERWISE: Partial<Record<keyof EtcdCalls, string>> = {
+  'Maintenance/Quota': 'Status',
+  'Watch/Records': 'Watch',
 };
-const additions = fromJSON({ nested: { etcdserverpb: { nested: quotaCall } } }, OPTIONS);
 
 const methods = new Map<keyof EtcdCalls, MethodDefinition<object, object>>();
 
 export function methodOf(call: keyof EtcdCalls): MethodDefinition<object, object> {
   const known = methods.get(call);
   if (known) return known;
-  const [source, path] = call === 'Maintenance/Quota' ? [additions, 'Maintenance/Status'] : [definitions, call];
-  const [service, name = ''] = path.split('/');
-  const method = (source[`etcdserverpb.${service}`] as ServiceDefinition)[name];
-  if (!method) throw new Error(`etcd's protocol has no ${call}`);
+  const [service, name = ''] = call.split('/');
+  const own = (definitions[`etcdserverpb.${service}`] as ServiceDefinition)[DECODED_OTHERWISE[call] ?? name];
+  if (!own) throw new Error(`etcd's protocol has no ${call}`);
+  const reply = DECODED_OTHERWISE[call] && otherReplies.lookupType(name);
+  const method = reply
+    ? { ...own, responseDeserialize: (bytes: Buffer): object => reply.toObject(reply.decode(bytes), OPTIONS) }
+    : own;
   methods.set(call, method);
   return method;
 }

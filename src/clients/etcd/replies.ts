@@ -20,6 +20,8 @@ const SMALL_REPLY_BYTES = 64 * 1024;
 const READS_PER_ENTRY = 16;
 /** etcd cuts a watch's reply into fragments of about 2 MiB. */
 const MAX_EVENTS = 100_000;
+/** A fragment is as large as etcd's --max-request-bytes. The log cannot skip one, so it takes more than other readers. */
+const MAX_FRAGMENT_BYTES = 64 * 1024 * 1024;
 const MAX_USERS = 10_000;
 
 export interface ReplyLimits {
@@ -30,6 +32,7 @@ export interface ReplyLimits {
 
 export function limitsOf(call: keyof EtcdCalls, request: object): ReplyLimits {
   if (call === 'Watch/Watch') return { bytes: MAX_REPLY_BYTES, entries: MAX_EVENTS };
+  if (call === 'Watch/Records') return { bytes: MAX_FRAGMENT_BYTES, entries: 4 * MAX_EVENTS };
   if (call === 'Maintenance/Snapshot') return { bytes: MAX_REPLY_BYTES, entries: 0 };
   if (call === 'Auth/UserList') return { bytes: MAX_REPLY_BYTES, entries: MAX_USERS };
   const { count_only, limit } = request as IRangeRequest;

@@ -2,7 +2,7 @@ import { pipeline, type Writable } from 'node:stream';
 import { Failure } from '../../lib/errors.js';
 import { drain, peek } from '../../lib/streams.js';
 import { listOf, quote } from '../../lib/words.js';
-import { BBOLT_MAGIC } from './revision-finder.js';
+import { BBOLT_MAGIC } from './bbolt/pages.js';
 
 const MAGIC_END = 20;
 const MAX_ENTRIES = 100_000;

@@ -1,3 +1,16 @@
+import {
+  BBOLT_MAGIC,
+  BUCKET_HEADER_BYTES,
+  childrenOf,
+  ELEMENT_BYTES,
+  elementsOf,
+  META,
+  META_BYTES,
+  PAGE_HEADER_BYTES,
+  PAGE_KINDS,
+  readPageId,
+} from './bbolt/pages.js';
+
 /** The revisions in a snapshot. etcd sends none with it, so they are read from the database itself. */
 export interface SnapshotRevisions {
   /** The revision that a member reports when it starts on the snapshot. */
@@ -15,11 +28,6 @@ interface Directory {
   compacted?: number;
 }
 
-interface Element {
-  key: Buffer;
-  value: Buffer;
-}
-
 /** A range of the file that may run on into later pages. */
 interface PendingRange {
   start: number;
@@ -27,13 +35,6 @@ interface PendingRange {
   use(bytes: Buffer): void;
 }
 
-// bbolt's file format, version 2, as a little-endian machine writes it.
-export const BBOLT_MAGIC = 0xed0cdaed;
-const HEADER_BYTES = 16;
-const ELEMENT_BYTES = 16;
-const META_BYTES = 80;
-const BRANCH = 1;
-const LEAF = 2;
 /** etcd's keys are revisions of 17 bytes, or 18 for a deletion. Every bucket's name is shorter. */
 const REVISION_BYTES = 17;
 const MAX_PAGES = 2 ** 25;
@@ -41,25 +42,8 @@ const MAX_DIRECTORY_PAGES = 4;
 const MAX_DIRECTORY_CHILDREN = 32;
 const MAX_DEPTH = 32;
 
-function readId(bytes: Buffer, offset: number): number {
-  return Number(bytes.readBigUInt64LE(offset));
-}
-
 function readRevision(bytes: Buffer): number {
   return bytes.length < 8 ? 0 : Number(bytes.readBigUInt64BE(0));
-}
-
-function elementOffsets(page: Buffer): number[] {
-  return Array.from({ length: page.readUInt16LE(10) }, (_, index) => HEADER_BYTES + index * ELEMENT_BYTES);
-}
-
-function elementsOf(leaf: Buffer): Element[] {
-  return elementOffsets(leaf).map((offset) => {
-    const keyStart = offset + leaf.readUInt32LE(offset + 4);
-    const valueStart = keyStart + leaf.readUInt32LE(offset + 8);
-    const valueEnd = valueStart + leaf.readUInt32LE(offset + 12);
-    return { key: leaf.subarray(keyStart, valueStart), value: leaf.subarray(valueStart, valueEnd) };
-  });
 }
 
 function readDirectory(leaf: Buffer): Directory {
@@ -67,8 +51,8 @@ function readDirectory(leaf: Buffer): Directory {
   for (const { key, value } of elementsOf(leaf)) {
     const name = key.toString('latin1');
     if (name !== 'key' && name !== 'meta') continue;
-    const root = readId(value, 0);
-    const inline = root === 0 ? elementsOf(value.subarray(HEADER_BYTES)) : [];
+    const root = readPageId(value, 0);
+    const inline = root === 0 ? elementsOf(value.subarray(BUCKET_HEADER_BYTES)) : [];
     if (name === 'meta') {
       const marks = inline.filter((one) => /^(scheduled|finished)CompactRev$/.test(one.key.toString('latin1')));
       directory.compacted = Math.max(0, ...marks.map((mark) => readRevision(mark.value)));
@@ -125,14 +109,14 @@ export class RevisionFinder {
   }
 
   private readMeta(bytes: Buffer): void {
-    const [pageSize, pages] = [bytes.readUInt32LE(24), readId(bytes, 56)];
+    const [pageSize, pages] = [bytes.readUInt32LE(META.pageSize), readPageId(bytes, META.pages)];
     this.readable =
-      bytes.readUInt32LE(16) === BBOLT_MAGIC && pageSize >= 512 && pageSize <= 65_536 && pages <= MAX_PAGES;
-    this.bigEndian = bytes.readUInt32BE(16) === BBOLT_MAGIC;
+      bytes.readUInt32LE(META.magic) === BBOLT_MAGIC && pageSize >= 512 && pageSize <= 65_536 && pages <= MAX_PAGES;
+    this.bigEndian = bytes.readUInt32BE(META.magic) === BBOLT_MAGIC;
     if (!this.readable) return;
-    this.transaction = readId(bytes, 64);
+    this.transaction = readPageId(bytes, META.transaction);
     this.pageSize = pageSize;
-    this.rootPage = readId(bytes, 32);
+    this.rootPage = readPageId(bytes, META.root);
     this.lastEntries = new Float64Array(pages);
   }
 
@@ -140,26 +124,26 @@ export class RevisionFinder {
     // A member writes its two meta pages in turn. In a streamed snapshot the first is the later one.
     if (
       id === 1 &&
-      page.readUInt32LE(16) === BBOLT_MAGIC &&
-      page.readUInt32LE(24) === this.pageSize &&
-      readId(page, 64) > this.transaction
+      page.readUInt32LE(META.magic) === BBOLT_MAGIC &&
+      page.readUInt32LE(META.pageSize) === this.pageSize &&
+      readPageId(page, META.transaction) > this.transaction
     )
       this.readMeta(page);
     const count = page.readUInt16LE(10);
-    const last = HEADER_BYTES + (count - 1) * ELEMENT_BYTES;
+    const last = PAGE_HEADER_BYTES + (count - 1) * ELEMENT_BYTES;
     // A page that continues a large value has no header.
-    if (count > 0 && last + ELEMENT_BYTES <= page.length && readId(page, 0) === id) {
-      if (page.readUInt16LE(8) === BRANCH) this.addBranch(page, id, last);
-      if (page.readUInt16LE(8) === LEAF) this.addLeaf(page, id, last);
+    if (count > 0 && last + ELEMENT_BYTES <= page.length && readPageId(page, 0) === id) {
+      if (page.readUInt16LE(8) === PAGE_KINDS.branch) this.addBranch(page, id, last);
+      if (page.readUInt16LE(8) === PAGE_KINDS.leaf) this.addLeaf(page, id, last);
     }
     if (this.pendingRanges.length > 0)
       this.pendingRanges = this.pendingRanges.filter((range) => !this.fill(range, page, id));
   }
 
   private addBranch(page: Buffer, id: number, last: number): void {
-    this.lastEntries[id] = -readId(page, last + 8);
+    this.lastEntries[id] = -readPageId(page, last + 8);
     if (page.readUInt32LE(last + 4) < REVISION_BYTES && page.readUInt16LE(10) <= MAX_DIRECTORY_CHILDREN)
-      this.directories.set(id, { children: elementOffsets(page).map((offset) => readId(page, offset + 8)) });
+      this.directories.set(id, { children: childrenOf(page) });
   }
 
   private addLeaf(page: Buffer, id: number, last: number): void {

@@ -12,4 +12,6 @@ export abstract class BackupNeeds {
   abstract keyUse(manager: EntityManager, secret: ObjectName): Promise<KeyUse>;
   /** Whether a lineage has backups. It takes and returns SQL, so that the check can be part of a DELETE. */
   abstract hasLineageSql(namespace: string, lineageId: string): string;
+  /** A name's `RecoveryWindow[]` as JSON, or NULL. It takes and returns SQL, so that a cluster is read in one query. */
+  abstract windowsSql(namespace: string, name: string): string;
 }

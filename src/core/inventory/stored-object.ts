@@ -34,7 +34,11 @@ export type Edit<Stored extends DeclaredObject> = Partial<
 
 export const FROM_API: DeclarationSource = { origin: 'api', resourceUid: null, resourceKind: null };
 
-const MANAGERS: Partial<Record<Origin, string>> = { resource: 'CustomResource', set: 'EtcdClusterSet' };
+const MANAGERS: Partial<Record<Origin, string>> = {
+  resource: 'CustomResource',
+  set: 'EtcdClusterSet',
+  policy: 'EtcdBackupPolicy',
+};
 
 export function presentMetadata(stored: StoredObject): Metadata {
   const { name, namespace, uid, resourceVersion, labels, annotations } = stored;

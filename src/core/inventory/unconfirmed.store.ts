@@ -12,7 +12,7 @@ const RISKY_SETTINGS = `
   SELECT encode(digest, 'hex') AS id, 'Token' AS kind, '' AS namespace, name FROM tokens
   ${unionOf('EtcdCluster', "spec ->> 'deletionPolicy' = 'Delete' AND NOT labels ? 'etcdhub.dev/drill'")}
   ${unionOf('EtcdBackup', "spec ->> 'deletionPolicy' = 'Delete'")}
-  ${unionOf('EtcdBackupSchedule', "spec ? 'retention'")}`;
+  ${unionOf('EtcdBackupSchedule', "spec ?| '{retention,continuous}'")}`;
 
 const MATCHES = `
   id IN (SELECT id FROM (${RISKY_SETTINGS}) AS risky)
@@ -42,7 +42,14 @@ const NOTICE = `
   SELECT FROM unchecked UNION ALL SELECT FROM doubted LIMIT 1`;
 
 /** These operations drop history or volumes, and cancelling one leaves no trace downstream. */
-const DESTRUCTIVE_OPERATIONS: OperationType[] = ['Compact', 'ReclaimSpace', 'RecoverQuorum', 'Release'];
+const DESTRUCTIVE_OPERATIONS: OperationType[] = [
+  'Compact',
+  'ReclaimSpace',
+  'RecoverQuorum',
+  'RestoreKeys',
+  'Rewind',
+  'Release',
+];
 
 type Row = Omit<Unconfirmed, 'namespace'> & { namespace: string | null };
 

@@ -1,6 +1,9 @@
 import type { BackupFlag, SnapshotFacts } from '../../api/backup.js';
+import type { ClusterSpec } from '../../api/cluster.js';
 import type { Destination } from '../../api/destination.js';
 import type { ObjectName } from '../../api/metadata.js';
+import type { PointFields } from '../../api/recovery-window.js';
+import type { SnapshotRevisions } from '../../clients/snapshots/revision-finder.js';
 import type { Seed } from '../contract/seed.js';
 import type { StepContext, StepResult } from './procedure.js';
 
@@ -8,6 +11,8 @@ export interface StepBackupOptions {
   /** Follows the cluster's name in the backup's name. */
   purpose: string;
   destination: Destination;
+  /** Use the destination of the cluster's schedule instead, if it has one. */
+  prefersSchedule?: boolean;
   /** Builds the operation's final message if the backup fails. */
   explain(cause: string): string;
 }
@@ -20,6 +25,18 @@ export interface CompletedBackup {
   flag: BackupFlag | null;
   facts: SnapshotFacts;
 }
+
+/** A point of a recovery window. */
+export interface LogPoint extends Pick<SnapshotFacts, 'revision' | 'etcdVersion' | 'clusterId' | 'lineage'> {
+  /** The UIDs of the window, and of the backup that the point is rebuilt from. */
+  window: string;
+  base: string;
+  time: string;
+  /** How the point may differ from what was asked for. */
+  warnings: string[];
+}
+
+export type PointFacts = Pick<SnapshotFacts, 'keyCount' | 'snapshotSizeBytes'> & Pick<SnapshotRevisions, 'lastChange'>;
 
 /** What operations need of backups. The feature that takes backups provides it. */
 export abstract class OperationBackups {
@@ -34,4 +51,15 @@ export abstract class OperationBackups {
 
   /** Opens a backup for a provider to fill volumes from. Throws a `Failure` if the backup has been deleted. */
   abstract withSeed<T>(ctx: StepContext, uid: string, bump: number, work: (seed: Seed) => Promise<T>): Promise<T>;
+
+  /** Throws a refusal unless a recovery window has the point. */
+  abstract findPoint(cluster: ObjectName, fields: PointFields): Promise<LogPoint>;
+
+  /** Rebuilds the point, which shows that it can be. Throws a `Failure` if it cannot. */
+  abstract rebuild(point: LogPoint, signal: AbortSignal): Promise<PointFacts>;
+
+  abstract seedOfPoint(ctx: StepContext, point: LogPoint, facts: PointFacts, bump: number): Seed;
+
+  /** Why a cluster of this spec could not hold the database, if it could not. */
+  abstract whyNoRoomFor(databaseBytes: number, spec: ClusterSpec): string | undefined;
 }

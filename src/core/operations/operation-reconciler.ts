@@ -9,6 +9,7 @@ import { StaleDatabaseGuard } from '../engine/stale-database-guard.js';
 import { areWritesStopped, type ClusterRecord } from '../inventory/clusters/cluster.entity.js';
 import { ClusterStore } from '../inventory/clusters/cluster.store.js';
 
+import { replacesEveryMember } from './offered-operations.js';
 import { currentStepOf, GAVE_WAY, type OperationRecord, type Outcome, type StoredStep } from './operation.entity.js';
 import { OperationStore } from './operation.store.js';
 import { ProcedureRegistry } from './procedure-registry.js';
@@ -46,7 +47,7 @@ async function earlyOutcome([operation, cluster]: Subject, procedure: Procedure)
 /** Why the operation must fail, or `undefined`. Waiting for a dead member must not block that member's replacement. */
 function reasonToGiveWay({ request }: OperationRecord, cluster: ClusterRecord): string | undefined {
   const [{ wanted }, { exclusive, order }] = [reportOf(cluster), orderOf(cluster)];
-  if (wanted?.type !== 'ReplaceMember' || exclusive || request.type === 'RecoverQuorum') return undefined;
+  if (wanted?.type !== 'ReplaceMember' || exclusive || replacesEveryMember(request.type)) return undefined;
   if (request.type === 'ReplaceMember' && (!order || request.member === wanted.member)) return undefined;
   return `It gave way to the replacement of ${wanted.member}. ${cluster.progress.synced?.message}`;
 }
@@ -129,8 +130,7 @@ export class OperationReconciler {
     const step = currentStepOf(operation);
     if (!step) return done;
     if (step.phase === 'Pending') {
-      // A recovery stops every member, whatever the provider was doing to them.
-      const mustWait = step.exclusive && !orderOf(cluster).exclusive && operation.type !== 'RecoverQuorum';
+      const mustWait = step.exclusive && !orderOf(cluster).exclusive && !replacesEveryMember(operation.type);
       const { isChanging, requeue } = reportOf(cluster);
       if (mustWait && isChanging) return wait('Updating', `Waiting for a change to end. ${requeue.message}`, 300);
       await this.store.instruct(operation, cluster, { exclusive: step.exclusive });

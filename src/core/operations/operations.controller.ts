@@ -12,7 +12,7 @@ import {
 } from '../../api/operation.js';
 import { CurrentCaller, Needs, NeedsSomewhere } from '../../platform/auth/access.guard.js';
 import { Audited } from '../../platform/auth/audit.interceptor.js';
-import type { AuditedAction } from '../../platform/auth/audit.store.js';
+import { AuditStore, SUCCEEDED, type AuditedAction } from '../../platform/auth/audit.store.js';
 import type { Caller } from '../../platform/auth/caller.js';
 import { Documented } from '../../platform/http/api-docs.js';
 import {
@@ -40,6 +40,7 @@ export class OperationsController {
   constructor(
     private readonly operations: OperationsService,
     private readonly reach: ReachGuard,
+    private readonly audit: AuditStore,
   ) {}
 
   @Post(OF_CLUSTER)
@@ -58,12 +59,25 @@ export class OperationsController {
     @BodyDocument() body: SourceDocument,
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<Operation> {
-    const operation = await withLineNumbers(body, async () =>
-      this.operations.start(path, parseOperationRequest(body.value), {
-        ...query,
-        authorize: (fields) => this.reach.checkRequest(caller, fields),
-      }),
-    );
+    const operation = await withLineNumbers(body, async () => {
+      const request = parseOperationRequest(body.value);
+      const start = (): Promise<Operation> =>
+        this.operations.start(path, request, {
+          ...query,
+          authorize: (fields) => this.reach.checkRequest(caller, fields),
+        });
+      if (request.type !== 'RestoreKeys') return start();
+      // Its plan tells which keys there were, so even a dry run is a read of keys.
+      caller.require('keys', path.namespace);
+      const read = {
+        action: 'read keys',
+        kind: 'EtcdCluster',
+        ...path,
+        detail: `dry run of ${JSON.stringify(request)}`,
+      };
+      if (query.dryRun) await this.audit.record(caller, read, SUCCEEDED);
+      return start();
+    });
     reply.status(query.dryRun ? 200 : 202);
     return operation;
   }

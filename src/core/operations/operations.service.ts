@@ -58,6 +58,7 @@ const NEED_ONE_CONTEXT: OperationType[] = [
   'Upgrade',
   'ReplaceMember',
   'RecoverQuorum',
+  'Rewind',
   'RotateCertificates',
   'Release',
 ];
@@ -129,7 +130,9 @@ export class OperationsService {
       { dryRun },
     );
     const shown = presentOperation(operation);
-    return dryRun ? { ...shown, id: undefined, reason: 'DryRun', message: 'Nothing was started' } : shown;
+    return dryRun
+      ? { ...shown, keys: plan.keys, id: undefined, reason: 'DryRun', message: 'Nothing was started' }
+      : shown;
   }
 
   async cancel(id: string): Promise<Operation> {

@@ -1,4 +1,5 @@
 import type { EntityManager } from 'typeorm';
+import type { PlannedKeys } from '../../api/going-back.js';
 import type { OperationRequest } from '../../api/operation.js';
 import { Refusal } from '../../lib/errors.js';
 import type { JsonObject } from '../../lib/json.js';
@@ -20,6 +21,8 @@ export interface Plan<Request = OperationRequest> {
   warnings: string[];
   /** The request, with its defaults filled in. */
   request?: Request;
+  /** Shown by a dry run, and never stored: viewers may read operations, and not keys. */
+  keys?: PlannedKeys;
 }
 
 export interface PlanOptions {

@@ -11,6 +11,7 @@ import { isUnconfirmed } from '../../platform/database/restored-dump.js';
 import { BackupOutcomeRecorder } from './backup-outcome-recorder.js';
 import type { BackupRecord } from './backup.entity.js';
 import { BackupStore } from './backup.store.js';
+import { BaseTracker } from './log/base-tracker.js';
 import { ObjectStoreOpener, storeLocationOf } from './object-store-opener.js';
 import { RestoreStore } from './restores/restore.store.js';
 import { ScheduleKeeper } from './schedules/schedule-keeper.js';
@@ -37,6 +38,7 @@ export class BackupCleaner {
     private readonly stores: ObjectStoreOpener,
     private readonly events: EventStore,
     private readonly schedules: ScheduleKeeper,
+    private readonly bases: BaseTracker,
     @Inject(LOG) private readonly log: Log,
   ) {}
 
@@ -73,6 +75,10 @@ export class BackupCleaner {
     }
     try {
       const objectToo = wanted || backup.phase !== 'Completed';
+      const neededBy =
+        objectToo &&
+        (await withDeadline(CLEAR_TIMEOUT_MS, leaseSignal, (signal) => this.bases.release(backup, signal)));
+      if (neededBy) return await postpone(neededBy, retryDelayMs(backup.deletionRequestedAt ?? new Date()));
       await withDeadline(CLEAR_TIMEOUT_MS, leaseSignal, (signal) => this.clear(backup, objectToo, signal));
     } catch (error) {
       leaseSignal.throwIfAborted();

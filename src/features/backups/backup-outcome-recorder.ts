@@ -67,7 +67,8 @@ export class BackupOutcomeRecorder {
       await this.end(manager, backup, { reason: 'Completed', message }, { phase: 'Completed', takenAt, flag });
       const event: NewEvent = { type: 'Normal', reason: 'BackupSucceeded', message: `${name}: ${message}` };
       await this.recordEvent(manager, backup, event);
-      if (flag) await this.recordFlagEvent(manager, backup, flag);
+      // A new cluster's first base is empty as a matter of course.
+      if (flag && !(flag.reason === 'Empty' && backup.work.forLog)) await this.recordFlagEvent(manager, backup, flag);
     });
   }
 

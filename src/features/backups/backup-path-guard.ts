@@ -10,6 +10,10 @@ import { readBackupRecordFile, type StoredSnapshot } from './stored-snapshot.js'
 /** Holds a folder for each namespace, in which no other namespace can write. It is not a valid namespace name. */
 const PRIVATE = '_namespaces';
 
+export function privateFolderOf(namespace: string): string {
+  return `${PRIVATE}/${namespace}/`;
+}
+
 async function isBlockedByOthers({ store, key, signal }: StoredSnapshot, namespace: string): Promise<boolean> {
   if (!(store instanceof FileStore)) return false;
   const obstacle = (await store.obstacleTo(key)) ?? (await store.obstacleTo(key + RECORD_SUFFIX));
@@ -34,7 +38,7 @@ export class BackupPathGuard {
   async relocateIfClashing(backup: BackupRecord, signal: AbortSignal): Promise<void> {
     const { namespace, objectUrl } = backup;
     const { scheme, key } = parseObjectUrl(objectUrl);
-    const privateFolder = `${PRIVATE}/${namespace}/`;
+    const privateFolder = privateFolderOf(namespace);
     if (scheme !== 'file' || key.startsWith(privateFolder) || mayHaveLeftovers(backup)) return;
     const mustRelocate =
       (await this.isNeededByOthers(key, namespace)) ||

@@ -8,18 +8,19 @@ import { Failure, messageOf, Refusal } from '../../lib/errors.js';
 import { withDeadline } from '../../lib/time.js';
 import { BackupOutcomeRecorder, requireCompleted } from './backup-outcome-recorder.js';
 import { BackupStore } from './backup.store.js';
+import { LOG_FOLDER } from './log/log-place.js';
 import { ObjectStoreOpener, storeLocationOf, type StoreLocation } from './object-store-opener.js';
 import { readBackupRecordFile, type SnapshotSizes, type StoredSnapshot } from './stored-snapshot.js';
 
 /** Receives a plain snapshot, and its size if that is on record. */
-export type SnapshotReceiver = (snapshot: AsyncIterable<Buffer>, sizeBytes: number | undefined) => Promise<void>;
+type SnapshotReceiver = (snapshot: AsyncIterable<Buffer>, sizeBytes: number | undefined) => Promise<void>;
 
 const LIST_TIMEOUT_MS = 100_000;
 const READS_AT_ONCE = 16;
 /** A page ends after this many objects, even if few of them are backups. */
 const OBJECTS_PER_PAGE = 20_000;
 
-function asRefusal(error: unknown): never {
+export function asStoreRefusal(error: unknown): never {
   throw error instanceof Refusal ? error : new Refusal('StoreFailed', messageOf(error));
 }
 
@@ -35,12 +36,22 @@ async function isOwnRecord(folder: StoredSnapshot, key: string): Promise<boolean
   return folder.mayRead(await readBackupRecordFile(folder.store, key.slice(0, -RECORD_SUFFIX.length), folder.signal));
 }
 
+/** A log can have a hundred thousand objects, and none is a backup. So the listing starts again behind each. */
+async function* keysOutsideLogs(folder: StoredSnapshot, after: string): AsyncGenerator<string> {
+  for await (const key of folder.store.list(folder.key, after, folder.signal)) {
+    const log = `/${key}`.indexOf(`/${LOG_FOLDER}/`);
+    // "0" is the character after "/".
+    if (log >= 0) return yield* keysOutsideLogs(folder, `${key.slice(0, log)}${LOG_FOLDER}0`);
+    yield key;
+  }
+}
+
 async function listPage(folder: StoredSnapshot, query: PageQuery): Promise<Page<StoredBackup>> {
   const { limit, continue: token = '' } = query;
   const keys: string[] = [];
   let seen = 0;
   let next: string | null = null;
-  for await (const key of folder.store.list(folder.key, Buffer.from(token, 'base64url').toString(), folder.signal)) {
+  for await (const key of keysOutsideLogs(folder, Buffer.from(token, 'base64url').toString())) {
     // A page must not even end on another namespace's key, since the page's token would reveal that key.
     if (folder.rules.owner && !(await isOwnRecord(folder, key))) continue;
     if (key.endsWith(RECORD_SUFFIX)) keys.push(key.slice(0, -RECORD_SUFFIX.length));
@@ -69,7 +80,7 @@ export class BackupReader {
   list(place: StoreLocation, query: PageQuery): Promise<Page<StoredBackup>> {
     return withDeadline(LIST_TIMEOUT_MS, undefined, (signal) =>
       this.stores.use(place, signal, (folder) => listPage(folder, query)),
-    ).catch(asRefusal);
+    ).catch(asStoreRefusal);
   }
 
   async download(name: ObjectName, signal: AbortSignal, receive: SnapshotReceiver): Promise<void> {
@@ -80,7 +91,7 @@ export class BackupReader {
     } catch (error) {
       if (error instanceof Failure)
         await this.outcomes.change(backup.uid, (manager, stored) => this.outcomes.noteFault(manager, stored, error));
-      asRefusal(error);
+      asStoreRefusal(error);
     }
   }
 
@@ -89,6 +100,6 @@ export class BackupReader {
       const record = await object.readRecord();
       await send(object, receive, record === 'Unreadable' ? undefined : record);
     };
-    return this.stores.use(place, signal, sendRecorded).catch(asRefusal);
+    return this.stores.use(place, signal, sendRecorded).catch(asStoreRefusal);
   }
 }

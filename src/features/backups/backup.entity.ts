@@ -27,12 +27,16 @@ export interface BackupWork {
   committed?: boolean;
   /** The backup is a step of an operation, which relies on it to hold every acknowledged write. */
   forOperation?: true;
+  /** A recovery window has asked for the backup, as a base. */
+  forLog?: true;
 }
 
 @Entity('backups')
 export class BackupRecord extends DeclaredObject {
   @Column('jsonb') spec!: BackupSpec;
   @Column('uuid', { name: 'schedule_uid', nullable: true }) scheduleUid!: string | null;
+  /** The namespace of the policy whose Secrets the backup uses, if that is not its own. */
+  @Column('text', { name: 'secret_namespace', nullable: true }) secretNamespace!: string | null;
   /** `null` if the source is an address that no cluster has. */
   @Column('uuid', { name: 'cluster_uid', nullable: true }) clusterUid!: string | null;
   /** The cluster's name, or that address. */

@@ -1,7 +1,6 @@
 import { Controller, Get, HttpCode, Inject, Post, Res } from '@nestjs/common';
 import { ApiProduces } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
-import { once } from 'node:events';
 import { z } from 'zod';
 import type { EtcdBackup, StoredBackup } from '../../api/backup.js';
 import { storeAccessSchema } from '../../api/destination.js';
@@ -17,15 +16,15 @@ import { Audited } from '../../platform/auth/audit.interceptor.js';
 import type { Caller } from '../../platform/auth/caller.js';
 import { LOG, type Log } from '../../platform/config/log.js';
 import { Documented } from '../../platform/http/api-docs.js';
+import { DOWNLOAD_TYPE, sendDownload } from '../../platform/http/download.js';
 import { Path, QueryOf, writeQuerySchema, type WriteQuery } from '../../platform/http/request-input.js';
 import { BackupOutcomeRecorder } from './backup-outcome-recorder.js';
-import { BackupReader, type SnapshotReceiver } from './backup-reader.js';
+import { BackupReader } from './backup-reader.js';
 import { BackupsService } from './backups.service.js';
 import type { StoreLocation } from './object-store-opener.js';
 
 const ONE = objectRoutePath('EtcdBackup');
 const STORED = 'namespaces/:namespace/storedbackups';
-const SNAPSHOT_TYPE = 'application/octet-stream';
 
 const objectQuerySchema = storeAccessSchema.pick({ endpoint: true, region: true }).extend({
   url: checkedText(2000, faultInObjectUrl),
@@ -53,7 +52,6 @@ export class BackupsController extends objectRoutes('EtcdBackup', {
     private readonly outcomes: BackupOutcomeRecorder,
     private readonly reader: BackupReader,
     private readonly reach: ReachGuard,
-
     @Inject(LOG) private readonly log: Log,
   ) {
     super(backups);
@@ -74,10 +72,10 @@ export class BackupsController extends objectRoutes('EtcdBackup', {
   @Get(`${ONE}/snapshot`)
   @Needs('keys')
   @Audited('download', 'EtcdBackup')
-  @ApiProduces(SNAPSHOT_TYPE)
+  @ApiProduces(DOWNLOAD_TYPE)
   @Documented('Download a backup as a plain snapshot. A damaged one breaks off before its end', {})
   download(@Path() path: ObjectName, @Res() reply: FastifyReply): Promise<void> {
-    return this.stream(reply, (signal, receive) => this.reader.download(path, signal, receive));
+    return sendDownload(reply, this.log, (signal, receive) => this.reader.download(path, signal, receive));
   }
 
   @Get(STORED)
@@ -97,7 +95,7 @@ export class BackupsController extends objectRoutes('EtcdBackup', {
   @Get(`${STORED}/snapshot`)
   @Needs('operator', 'keys')
   @Audited('download', 'StoredBackup')
-  @ApiProduces(SNAPSHOT_TYPE)
+  @ApiProduces(DOWNLOAD_TYPE)
   @Documented('Download an object as a plain snapshot', { query: objectQuerySchema })
   downloadStored(
     @CurrentCaller() caller: Caller,
@@ -105,7 +103,7 @@ export class BackupsController extends objectRoutes('EtcdBackup', {
     @QueryOf(objectQuerySchema) query: ObjectQuery,
     @Res() reply: FastifyReply,
   ): Promise<void> {
-    return this.stream(reply, (signal, receive) =>
+    return sendDownload(reply, this.log, (signal, receive) =>
       this.reader.downloadObject(this.placeFor(caller, namespace, query), signal, receive),
     );
   }
@@ -121,28 +119,5 @@ export class BackupsController extends objectRoutes('EtcdBackup', {
     }
     const access = { secretRef, encryption, endpoint, region, forcePathStyle };
     return { namespace, url, access, ownFilesOnly: !caller.may('admin') };
-  }
-
-  /** Once the first byte is sent, the only way to report a failure is to break the connection. */
-  private async stream(
-    reply: FastifyReply,
-    read: (signal: AbortSignal, receive: SnapshotReceiver) => Promise<void>,
-  ): Promise<void> {
-    const { raw: response } = reply;
-    const disconnect = new AbortController();
-    const { signal } = disconnect;
-    response.once('close', () => disconnect.abort());
-    try {
-      await read(signal, async (snapshot, sizeBytes) => {
-        reply.hijack();
-        response.writeHead(200, { 'content-type': SNAPSHOT_TYPE, ...(sizeBytes && { 'content-length': sizeBytes }) });
-        for await (const chunk of snapshot) if (!response.write(chunk)) await once(response, 'drain', { signal });
-        response.end();
-      });
-    } catch (err) {
-      if (!response.headersSent) throw err;
-      if (!signal.aborted) this.log.warn({ err }, 'A download broke off');
-      response.destroy();
-    }
   }
 }

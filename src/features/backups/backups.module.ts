@@ -15,7 +15,29 @@ import { BackupsController } from './backups.controller.js';
 import { BackupsService } from './backups.service.js';
 import { ClusterBackupStatusWriter } from './cluster-backup-status-writer.js';
 import { FinalBackupGuard } from './final-backup-guard.js';
+import { BaseTaker } from './log/base-taker.js';
+import { BaseTracker } from './log/base-tracker.js';
+import { LogFolderOpener } from './log/log-folder-opener.js';
+import { LogProver } from './log/log-prover.js';
+import { LogReader } from './log/log-reader.js';
+import { LogScanner } from './log/log-scanner.js';
+import { LogStreamer } from './log/log-streamer.js';
+import { LogController } from './log/log.controller.js';
+import { PointFinder } from './log/point-finder.js';
+import { PointReader } from './log/point-reader.js';
+import { RebuildLoader } from './log/rebuild-loader.js';
+import { RebuildPool } from './log/rebuild-pool.js';
+import { WindowKeeper } from './log/window-keeper.js';
+import { WindowOpener } from './log/window-opener.js';
+import { WindowReporter } from './log/window-reporter.js';
+import { WindowBase, WindowRecord } from './log/window.entity.js';
+import { WindowStore } from './log/window.store.js';
 import { ObjectStoreOpener } from './object-store-opener.js';
+import { PoliciesController } from './policies/policies.controller.js';
+import { PoliciesService } from './policies/policies.service.js';
+import { PolicyReconciler } from './policies/policy-reconciler.js';
+import { PolicyRecord } from './policies/policy.entity.js';
+import { PolicyStore } from './policies/policy.store.js';
 import { BootstrapGuard } from './restores/bootstrap-guard.js';
 import { DrillStarter } from './restores/drill-starter.js';
 import { EarlierDataFinder } from './restores/earlier-data-finder.js';
@@ -23,6 +45,7 @@ import { EmptyClusterRemover } from './restores/empty-cluster-remover.js';
 import { RestoreAdmission } from './restores/restore-admission.js';
 import { RestoreFinalizer } from './restores/restore-finalizer.js';
 import { RestoreProcedure } from './restores/restore-procedure.js';
+import { RestoreSourceFinder } from './restores/restore-source-finder.js';
 import { RestoreWorker } from './restores/restore-worker.js';
 import { RestoreRecord } from './restores/restore.entity.js';
 import { RestoreStore } from './restores/restore.store.js';
@@ -61,13 +84,32 @@ const RESTORES = [
   RestoreAdmission,
   RestoreFinalizer,
   RestoreProcedure,
+  RestoreSourceFinder,
   RestoreWorker,
   VolumeSearch,
 ];
-const SCHEDULES = [ScheduleStore, MissingClusterChecker, ScheduleKeeper, Scheduler];
+const SCHEDULES = [ScheduleStore, MissingClusterChecker, ScheduleKeeper, Scheduler, PolicyStore, PolicyReconciler];
+const LOG = [
+  BaseTaker,
+  BaseTracker,
+  LogFolderOpener,
+  LogProver,
+  LogScanner,
+  LogStreamer,
+  RebuildLoader,
+  RebuildPool,
+  WindowKeeper,
+  WindowOpener,
+  WindowReporter,
+  WindowStore,
+];
 const SHARED = [
   BackupSummaryStore,
   BackupsService,
+  LogReader,
+  PointFinder,
+  PointReader,
+  PoliciesService,
   RestoresService,
   SchedulesService,
   { provide: BackupNeeds, useExisting: BackupSummaryStore },
@@ -77,9 +119,11 @@ const SHARED = [
 /** Global, so that the core gets its `BackupNeeds` and `OperationBackups` without naming this feature. */
 @Global()
 @Module({
-  imports: [TypeOrmModule.forFeature([BackupRecord, RestoreRecord, ScheduleRecord])],
-  controllers: [BackupsController, RestoresController, SchedulesController],
-  providers: [...SHARED, ...BACKUPS, ...RESTORES, ...SCHEDULES],
+  imports: [
+    TypeOrmModule.forFeature([BackupRecord, PolicyRecord, RestoreRecord, ScheduleRecord, WindowBase, WindowRecord]),
+  ],
+  controllers: [BackupsController, LogController, PoliciesController, RestoresController, SchedulesController],
+  providers: [...SHARED, ...BACKUPS, ...RESTORES, ...SCHEDULES, ...LOG],
   exports: SHARED,
 })
 export class BackupsModule {}

@@ -24,7 +24,12 @@ import { ALREADY_FINISHED, backupFromStatus } from './from-status.js';
 export type BackupListener = (manager: EntityManager, backup: BackupRecord, completed: boolean) => Promise<void>;
 
 type BackupQuery = ListQuery & { namespace?: string; cluster?: string };
-type Initiator = Partial<Pick<BackupRecord, 'scheduleUid' | 'finalForGeneration'>> & Pick<BackupWork, 'forOperation'>;
+type Initiator = Partial<Pick<BackupRecord, 'scheduleUid' | 'finalForGeneration' | 'secretNamespace'>> &
+  Pick<BackupWork, 'forOperation' | 'forLog'>;
+
+/** Whoever could change where a backup is read from could send the policy's credentials there. */
+export const BORROWED_ACCESS =
+  "Cannot be set: the backup is read with the Secrets of another namespace's EtcdBackupPolicy.";
 
 function renderUrl({ destination }: BackupSpec, row: NewColumns, source: string): string {
   const clusterName = clusterNameOf({ source }) ?? parseEndpoint(source)?.host ?? '';
@@ -103,14 +108,17 @@ export class BackupsService extends DeclaredKindService<'EtcdBackup', BackupReco
   protected prepareChange(
     _manager: EntityManager,
     _manifest: BackupManifest,
-    _stored: BackupRecord,
+    stored: BackupRecord,
     changes: string[],
   ): Promise<FieldProblem[]> {
     const message = 'Cannot be changed: a backup runs once. Declare another, under a new name.';
     // The fields that say how to reach the object may change for as long as the object is kept.
     const fixed =
       /^spec\.(source|timeout|destination\.(objectURLTemplate|compression))|^spec\.destination\.encryption$/;
-    const problems = changes.flatMap((path) => problemIf(fixed.test(path), path, message));
+    const problems = changes.flatMap((path) => [
+      ...problemIf(fixed.test(path), path, message),
+      ...problemIf(stored.secretNamespace && path.startsWith('spec.destination'), path, BORROWED_ACCESS),
+    ]);
     return problems.length > 0 ? Promise.reject(refuse('Invalid', problems)) : Promise.resolve([]);
   }
 
@@ -122,7 +130,7 @@ export class BackupsService extends DeclaredKindService<'EtcdBackup', BackupReco
     manager: EntityManager,
     row: NewColumns,
     spec: BackupSpec,
-    { forOperation, ...initiator }: Initiator,
+    { forOperation, forLog, ...initiator }: Initiator,
   ): Promise<BackupRecord> {
     const cluster = await this.checks.findSource(manager, row.namespace, spec.source, 'spec.source');
     const source = cluster?.name ?? spec.source.clusterURL;
@@ -136,7 +144,7 @@ export class BackupsService extends DeclaredKindService<'EtcdBackup', BackupReco
       objectUrl: renderUrl(spec, row, source),
       phase: 'BackingUp',
       unfinished: true,
-      work: { reason: 'Queued', message: 'Waiting for its turn', attempts: 0, failures: 0, forOperation },
+      work: { reason: 'Queued', message: 'Waiting for its turn', attempts: 0, failures: 0, forOperation, forLog },
     });
     await this.store.insert(manager, backup);
     await this.jobs.send(manager, BACKUP_QUEUE, backupJob(backup, cluster));

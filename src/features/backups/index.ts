@@ -1,7 +1,12 @@
 // What other features may use.
-export { type BackupState, BackupSummaryStore, lastFailedBackupSql } from './backup-summary.store.js';
+export { type BackupState, BackupSummaryStore, lastFailedBackupSql, type WindowState } from './backup-summary.store.js';
 export { BackupRecord } from './backup.entity.js';
 export { BackupsService } from './backups.service.js';
+export { LogReader } from './log/log-reader.js';
+export { PointFinder, wantedPointOf } from './log/point-finder.js';
+export { PointReader } from './log/point-reader.js';
+export { isLive, outsideEveryWindow, spanWith, type WindowSpan } from './log/window-choice.js';
+export { PoliciesService } from './policies/policies.service.js';
 export { RestoresService } from './restores/restores.service.js';
 export { checkRoomFor, sizedFor } from './restores/sizing.js';
 export { nextDue } from './schedules/due-times.js';

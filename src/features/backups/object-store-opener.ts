@@ -26,9 +26,14 @@ export interface StoreLocation {
 
 export const SECRET_MISSING = 'SecretMissing';
 
-export function storeLocationOf({ namespace, objectUrl, spec, work }: BackupRecord): StoreLocation {
+export function storeLocationOf({ namespace, secretNamespace, objectUrl, spec, work }: BackupRecord): StoreLocation {
   // A backup that this hub did not take has its URL from a status, which anyone can write.
-  return { namespace, url: objectUrl, access: spec.destination, ownFilesOnly: !work.committed };
+  return {
+    namespace: secretNamespace ?? namespace,
+    url: objectUrl,
+    access: spec.destination,
+    ownFilesOnly: !work.committed && !secretNamespace,
+  };
 }
 
 /** Opens object stores with the credentials of a namespace. The credentials never leave the hub. */

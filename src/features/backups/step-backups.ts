@@ -1,18 +1,34 @@
 import { Inject, Injectable } from '@nestjs/common';
 import type { EntityManager } from 'typeorm';
 import { backupSpecSchema, type SnapshotFacts } from '../../api/backup.js';
+import type { ClusterSpec } from '../../api/cluster.js';
 import type { ObjectName } from '../../api/metadata.js';
+import type { PointFields } from '../../api/recovery-window.js';
 import { wait } from '../../core/contract/hook-result.js';
 import type { Seed } from '../../core/contract/seed.js';
-import type { CompletedBackup, OperationBackups, StepBackupOptions } from '../../core/operations/operation-backups.js';
+import type {
+  CompletedBackup,
+  LogPoint,
+  OperationBackups,
+  PointFacts,
+  StepBackupOptions,
+} from '../../core/operations/operation-backups.js';
 import { doneWith, type StepContext, type StepResult } from '../../core/operations/procedure.js';
 import { Failure } from '../../lib/errors.js';
+import { withDeadline } from '../../lib/time.js';
 import { SETTINGS, type Settings } from '../../platform/config/settings.js';
 import { Inventory } from '../../platform/database/inventory.js';
 import { requireCompleted } from './backup-outcome-recorder.js';
+import { asStoreRefusal } from './backup-reader.js';
 import { BackupsService } from './backups.service.js';
+import { PointFinder, wantedPointOf } from './log/point-finder.js';
+import { PointReader } from './log/point-reader.js';
 import { ObjectStoreOpener, storeLocationOf } from './object-store-opener.js';
+import { checkRoomFor } from './restores/sizing.js';
+import { ScheduleStore } from './schedules/schedule.store.js';
 import { seedOf } from './stored-snapshot.js';
+
+const FIND_TIMEOUT_MS = 60_000;
 
 /** Takes an ordinary EtcdBackup as one step of an operation. While writes are stopped, that backup is urgent. */
 @Injectable()
@@ -21,6 +37,9 @@ export class StepBackups implements OperationBackups {
     private readonly backups: BackupsService,
     private readonly inventory: Inventory,
     private readonly stores: ObjectStoreOpener,
+    private readonly schedules: ScheduleStore,
+    private readonly finder: PointFinder,
+    private readonly points: PointReader,
     @Inject(SETTINGS) private readonly settings: Settings,
   ) {}
 
@@ -41,14 +60,43 @@ export class StepBackups implements OperationBackups {
     return this.stores.use(storeLocationOf(backup), ctx.signal, (stored) => work(seedOf(stored, facts, terms, ctx)));
   }
 
+  findPoint(cluster: ObjectName, fields: PointFields): Promise<LogPoint> {
+    return withDeadline(FIND_TIMEOUT_MS, undefined, (signal) =>
+      this.finder.find(cluster, wantedPointOf(fields), signal),
+    ).catch(asStoreRefusal);
+  }
+
+  rebuild(point: LogPoint, signal: AbortSignal): Promise<PointFacts> {
+    return this.points.factsOf(point, signal);
+  }
+
+  seedOfPoint(ctx: StepContext, point: LogPoint, facts: PointFacts, bump: number): Seed {
+    return this.points.seedOf(
+      point,
+      { bump, helperImage: this.settings.helperImage, sizeBytes: facts.snapshotSizeBytes },
+      ctx,
+    );
+  }
+
+  whyNoRoomFor(databaseBytes: number, spec: ClusterSpec): string | undefined {
+    return checkRoomFor(databaseBytes, spec)[0]?.message;
+  }
+
   async take(ctx: StepContext, order: StepBackupOptions): Promise<StepResult> {
     const { cluster, step } = ctx;
     if (!step.memo.backup) {
-      const { namespace, name, labels, annotations } = cluster;
-      const spec = backupSpecSchema.parse({ source: { cluster: name }, destination: order.destination });
+      const schedules = order.prefersSchedule ? await this.schedules.ofCluster(cluster) : [];
+      const schedule = schedules.find(({ spec }) => spec.continuous) ?? schedules[0];
+      const { namespace, name } = cluster;
+      const { labels, annotations } = schedule ?? cluster;
+      const spec = backupSpecSchema.parse({
+        source: { cluster: name },
+        destination: schedule?.spec.backupTemplate.destination ?? order.destination,
+      });
       const start = async (manager: EntityManager): Promise<void> => {
         const metadata = { namespace, name: `${name}-${order.purpose}`, labels, annotations };
-        const { uid } = await this.backups.start(manager, metadata, new Date(), spec, { forOperation: true });
+        const initiator = { forOperation: true, secretNamespace: schedule?.secretNamespace } as const;
+        const { uid } = await this.backups.start(manager, metadata, new Date(), spec, initiator);
         await ctx.remember({ backup: uid }, manager);
       };
       // Writes may be stopped, and then the step's deadline must also end the wait for the lock.

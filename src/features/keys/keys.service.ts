@@ -1,31 +1,21 @@
 import { Injectable } from '@nestjs/common';
 import type { KeyEntry, KeyPage, KeyQuery } from '../../api/keys.js';
-import { qualifiedName, type ObjectName } from '../../api/metadata.js';
-import { isDenied } from '../../clients/etcd/errors.js';
-import { displayKey } from '../../clients/etcd/key-bytes.js';
+import type { ObjectName } from '../../api/metadata.js';
+import { bytesOfKey, displayKey } from '../../clients/etcd/key-bytes.js';
 import { listTree, upToDelimiter, type KeyTreeEntry } from '../../clients/etcd/key-tree.js';
 import type { KeyCursor } from '../../clients/etcd/key-window.js';
-import type { MemberClient } from '../../clients/etcd/member-client.js';
+import type { EtcdCaller } from '../../clients/etcd/member-client.js';
 import { toHexId } from '../../clients/etcd/protocol.js';
-import { snapshotSources } from '../../clients/etcd/snapshot.js';
-import { hasQuorum } from '../../clients/etcd/survey.js';
-import { EtcdSessionPool } from '../../core/access/etcd-session-pool.js';
-import { FindingStore } from '../../core/findings/finding.store.js';
 import { ClusterStore } from '../../core/inventory/clusters/cluster.store.js';
-import { messageOf, Refusal } from '../../lib/errors.js';
-import { quote, sentence } from '../../lib/words.js';
+import { Refusal } from '../../lib/errors.js';
+import { quote } from '../../lib/words.js';
 import { invalidContinueToken } from '../../platform/database/paging.js';
+import { PastKeys } from './history/past-keys.js';
+import { LiveKeys } from './live-keys.js';
 import { presentValue } from './values.js';
 
 const PAGE_BUDGET_MS = 3000;
 const READ_TIMEOUT_MS = 10_000;
-/** Limits concurrent reads. Each read walks etcd's index, which blocks etcd's writes for that moment. */
-const READS_PER_CLUSTER = 8;
-
-function bytesOf(text: string | undefined, base64: string | undefined): Buffer | undefined {
-  if (base64 !== undefined) return Buffer.from(base64, 'base64');
-  return text === undefined ? undefined : Buffer.from(text);
-}
 
 function decodeCursor(token: string | undefined, prefix: Buffer): KeyCursor | undefined {
   if (!token) return undefined;
@@ -48,8 +38,7 @@ function presentBranch(branch: KeyTreeEntry): KeyEntry {
   };
 }
 
-async function list(client: MemberClient, query: KeyQuery, stale: boolean): Promise<KeyPage> {
-  const prefix = bytesOf(query.prefix, query.prefixBase64) ?? Buffer.alloc(0);
+async function list(client: EtcdCaller, prefix: Buffer, query: KeyQuery, stale: boolean): Promise<KeyPage> {
   const { branches, next, revision, total } = await listTree(client, {
     prefix,
     groupOf: upToDelimiter(prefix, Buffer.from(query.flat ? '' : query.delimiter)),
@@ -62,7 +51,7 @@ async function list(client: MemberClient, query: KeyQuery, stale: boolean): Prom
   return { items: branches.map(presentBranch), continue: token, total, revision, stale };
 }
 
-async function lookUp(client: MemberClient, key: Buffer, { reveal }: KeyQuery, stale: boolean): Promise<KeyPage> {
+async function lookUp(client: EtcdCaller, key: Buffer, { reveal }: KeyQuery, stale: boolean): Promise<KeyPage> {
   const { header, kvs } = await client.call('KV/Range', { key, serializable: stale }, READ_TIMEOUT_MS);
   const [found] = kvs;
   if (!found)
@@ -75,68 +64,31 @@ async function lookUp(client: MemberClient, key: Buffer, { reveal }: KeyQuery, s
   return { items: [entry], continue: null, revision: Number(header.revision), stale };
 }
 
-/** Reads a cluster's keys for the key browser. It has no way to write a key. */
+/** Reads a cluster's keys for the key browser, as they are or as they were. */
 @Injectable()
 export class KeysService {
-  private readonly readsInFlight = new Map<string, number>();
-
   constructor(
     private readonly clusters: ClusterStore,
-    private readonly sessions: EtcdSessionPool,
-    private readonly findings: FindingStore,
+    private readonly live: LiveKeys,
+    private readonly past: PastKeys,
   ) {}
 
-  async read(name: ObjectName, query: KeyQuery): Promise<KeyPage> {
-    const cluster = await this.clusters.require(name);
-    const [observation, divergedIds] = await Promise.all([
-      this.sessions.recentObservation(cluster),
-      this.findings.divergedMembersOf(cluster),
-    ]);
-    const stale = !hasQuorum(observation);
-    const candidates = stale
-      ? observation.members.filter(({ revision }) => revision).sort((a, b) => (b.revision ?? 0) - (a.revision ?? 0))
-      : snapshotSources(observation.members);
-    const [polled] = candidates.flatMap(({ id }) =>
-      divergedIds.includes(id) ? [] : (this.sessions.memberClient(cluster.uid, id) ?? []),
-    );
-    if (!polled)
-      throw new Refusal(
-        'EtcdUnreachable',
-        `No member of ${qualifiedName(cluster)} can be read. ${sentence(observation.message)}`,
-      );
-    const key = bytesOf(query.key, query.keyBase64);
-    const client = polled.dedicatedConnection({ keepsLogin: true });
-    try {
-      return await this.withReadLimit(cluster.uid, () =>
-        key ? lookUp(client, key, query, stale) : list(client, query, stale),
-      );
-    } catch (error) {
-      if (error instanceof Refusal) throw error;
-      if (isDenied(error))
-        throw new Refusal(
-          'EtcdDenied',
-          "etcd does not let the hub's user read these keys. Narrow the prefix, or grant it more.",
-        );
-      throw new Refusal('EtcdUnreachable', `The read failed: ${sentence(messageOf(error))} Try again.`);
-    } finally {
-      client.close();
+  async read(name: ObjectName, query: KeyQuery, signal: AbortSignal): Promise<KeyPage> {
+    const [key, prefix] = [
+      bytesOfKey(query.key, query.keyBase64),
+      bytesOfKey(query.prefix, query.prefixBase64) ?? Buffer.alloc(0),
+    ];
+    const read = (keys: EtcdCaller, stale: boolean): Promise<KeyPage> =>
+      key ? lookUp(keys, key, query, stale) : list(keys, prefix, query, stale);
+    if (query.time === undefined && query.revision === undefined) {
+      const cluster = await this.clusters.require(name);
+      return this.live.limited(name, () => this.live.use(cluster, read));
     }
-  }
-
-  private async withReadLimit<T>(uid: string, read: () => Promise<T>): Promise<T> {
-    const running = this.readsInFlight.get(uid) ?? 0;
-    if (running >= READS_PER_CLUSTER)
-      throw new Refusal(
-        'TooManyRequests',
-        `${READS_PER_CLUSTER} reads of this cluster's keys are running. Try again in a moment.`,
-      );
-    this.readsInFlight.set(uid, running + 1);
-    try {
-      return await read();
-    } finally {
-      const left = (this.readsInFlight.get(uid) ?? 1) - 1;
-      if (left > 0) this.readsInFlight.set(uid, left);
-      else this.readsInFlight.delete(uid);
-    }
+    const owner = { ...name, cluster: await this.clusters.find(name) };
+    return this.live.limited(name, async () => {
+      const past = await this.past.find(owner, query, key ?? prefix, signal, { mayGuess: true });
+      const page = await this.past.use(owner, past, key ?? prefix, signal, (keys) => read(keys, false));
+      return { ...page, revision: past.revision, time: past.time, notes: past.notes };
+    });
   }
 }

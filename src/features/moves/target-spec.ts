@@ -39,7 +39,7 @@ export function targetSpecOf(cluster: ClusterRecord, request: MoveRequest, provi
 }
 
 /** The steps of one mode, and the spec that the cluster is to run after them. */
-export interface ModePlan extends Required<Plan<MoveRequest>> {
+export interface ModePlan extends Required<Omit<Plan<MoveRequest>, 'keys'>> {
   spec: ClusterSpec;
 }
 

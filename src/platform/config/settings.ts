@@ -77,6 +77,7 @@ const schema = z.object({
   resyncInterval: duration('1s', '24h'),
   contextConcurrency: z.coerce.number('Must be a whole number').int().min(1).max(1000),
   backupDir: folder.optional(),
+  scratchDir: folder.optional(),
   backupConcurrency: z.coerce.number('Must be a whole number').int().min(1).max(100),
   helperImage: imageSchema,
   eventRetention: duration('1s', '3650d'),

@@ -32,6 +32,8 @@ export type ChangeNotice =
   | { topic: 'job' }
   // The UID is that of the operation's cluster.
   | { topic: 'operation'; uid: string; namespace: string }
+  // A recovery window has changed. With `hurry`, somebody waits for its newest writes.
+  | { topic: 'window'; uid: string; hurry?: true }
   // A context's stored status has changed in its reachability or its operators.
   | { topic: 'reach' }
   | { topic: 'context'; name: string }

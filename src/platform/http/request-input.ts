@@ -1,4 +1,5 @@
 import { createParamDecorator, type ExecutionContext } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import { readOneDocument, withSourceLines, type SourceDocument } from '../../api/documents.js';
 import { dnsLabel, dnsSubdomain, type ObjectName } from '../../api/metadata.js';
@@ -64,4 +65,11 @@ export function completeFromRoute(value: unknown, type: JsonObject, path: Partia
     throw invalid(`metadata.${field}`, message);
   }
   return { ...type, ...value, metadata: { ...metadata, ...path } };
+}
+
+/** Fires when the reply has been sent, or the client has gone. */
+export function disconnectOf(reply: FastifyReply): AbortSignal {
+  const disconnect = new AbortController();
+  reply.raw.once('close', () => disconnect.abort());
+  return disconnect.signal;
 }

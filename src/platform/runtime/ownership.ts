@@ -76,14 +76,18 @@ export class Ownership implements OnModuleInit, OnModuleDestroy, OnApplicationSh
   }
 
   /**
-   * Does `work` if this hub owns the key. The key is not handed to another hub meanwhile. If it is lost all the same,
-   * the work's writes fail with `LeaseLost`.
+   * Does `work` if this hub owns the key. With `holdsKey`, the key is not handed to another hub meanwhile. Once the key
+   * is lost, the work's writes fail with `LeaseLost`.
    */
-  async run<T>(key: string, work: (leaseSignal: AbortSignal) => Promise<T>): Promise<T | undefined> {
+  async run<T>(
+    key: string,
+    work: (leaseSignal: AbortSignal) => Promise<T>,
+    { holdsKey = true } = {},
+  ): Promise<T | undefined> {
     const [lease, shard] = [this.lease, this.shardFor(key)];
     if (!lease || !shard) return undefined;
     const { signal } = shard.leaseSignal;
-    shard.running += 1;
+    shard.running += Number(holdsKey);
     try {
       return await runFenced({ lease: lease.key, holds: () => lease.holds() && mayStore(signal) }, () => work(signal));
     } catch (error) {
@@ -91,7 +95,7 @@ export class Ownership implements OnModuleInit, OnModuleDestroy, OnApplicationSh
       if (!lease.holds()) return undefined;
       throw error;
     } finally {
-      shard.running -= 1;
+      shard.running -= Number(holdsKey);
     }
   }
 

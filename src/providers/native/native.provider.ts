@@ -45,6 +45,8 @@ import { hasUnwantedPolicy, removePolicy } from './network-policy.js';
 import { RecoverQuorumProcedure } from './operations/recover-quorum.js';
 import { RecoveryPlanner } from './operations/recovery-planner.js';
 import { ReplaceMemberProcedure } from './operations/replace-member.js';
+import { Reseeder } from './operations/reseeder.js';
+import { RewindProcedure } from './operations/rewind.js';
 import { RotateCertificatesProcedure } from './operations/rotate-certificates.js';
 import { UpgradeProcedure } from './operations/upgrade.js';
 import { peerObjectNames } from './pod-template.js';
@@ -100,7 +102,7 @@ export class NativeProvider implements ClusterProvider {
     ],
     createsClusters: true,
     managesMembers: true,
-    operations: ['Upgrade', 'ReplaceMember', 'RecoverQuorum', 'RotateCertificates'],
+    operations: ['Upgrade', 'ReplaceMember', 'RecoverQuorum', 'Rewind', 'RotateCertificates'],
     // A StatefulSet's name may have 52 characters, and a peer adds a dash and its ordinal.
     maxNameLength: 47,
   };
@@ -229,6 +231,8 @@ export class NativeProvider implements ClusterProvider {
 
 export const services = [
   RecoverQuorumProcedure,
+  Reseeder,
+  RewindProcedure,
   RecoveryPlanner,
   ReplaceMemberProcedure,
   RotateCertificatesProcedure,

@@ -515,6 +515,97 @@ export interface paths {
         patch: operations["BackupsController_patch"];
         trace?: never;
     };
+    "/api/v1/namespaces/{namespace}/clusters/{name}/snapshot": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                namespace: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        get: operations["LogController_download"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/namespaces/{namespace}/clusters/{name}/activity": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                namespace: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        get: operations["LogController_activity"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/backuppolicies": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["PoliciesController_all"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/namespaces/{namespace}/backuppolicies": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                namespace: string;
+            };
+            cookie?: never;
+        };
+        get: operations["PoliciesController_list"];
+        put?: never;
+        post: operations["PoliciesController_create"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/namespaces/{namespace}/backuppolicies/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                namespace: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        get: operations["PoliciesController_get"];
+        put: operations["PoliciesController_replace"];
+        post?: never;
+        delete: operations["PoliciesController_delete"];
+        options?: never;
+        head?: never;
+        patch: operations["PoliciesController_patch"];
+        trace?: never;
+    };
     "/api/v1/namespaces/{namespace}/backups/{name}/verify": {
         parameters: {
             query?: never;
@@ -904,6 +995,44 @@ export interface paths {
             cookie?: never;
         };
         get: operations["KeysController_read"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/namespaces/{namespace}/clusters/{name}/changes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                namespace: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        get: operations["KeysController_changes"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/namespaces/{namespace}/clusters/{name}/deletions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                namespace: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        get: operations["KeysController_deletions"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1607,6 +1736,9 @@ export interface components {
                     from?: {
                         backup?: string;
                         objectURL?: string;
+                        cluster?: string;
+                        time?: string;
+                        revision?: number;
                         skipHashCheck?: boolean;
                         secretRef?: {
                             name: string;
@@ -2211,6 +2343,9 @@ export interface components {
                             from?: {
                                 backup?: string;
                                 objectURL?: string;
+                                cluster?: string;
+                                time?: string;
+                                revision?: number;
                                 skipHashCheck?: boolean;
                                 secretRef?: {
                                     name: string;
@@ -2779,6 +2914,9 @@ export interface components {
                             from?: {
                                 backup?: string;
                                 objectURL?: string;
+                                cluster?: string;
+                                time?: string;
+                                revision?: number;
                                 skipHashCheck?: boolean;
                                 secretRef?: {
                                     name: string;
@@ -2935,6 +3073,13 @@ export interface components {
                 retention?: {
                     keep?: number;
                     maxAge?: string;
+                    hourly?: number;
+                    daily?: number;
+                    weekly?: number;
+                    monthly?: number;
+                };
+                continuous?: {
+                    window?: string;
                 };
                 drill?: {
                     schedule?: string;
@@ -3286,6 +3431,424 @@ export interface components {
             };
             status?: unknown;
         };
+        EtcdBackupPolicyManifest: {
+            apiVersion: "etcdhub.dev/v1";
+            kind: "EtcdBackupPolicy";
+            metadata: {
+                name: string;
+                namespace?: string;
+                labels?: {
+                    [key: string]: string;
+                };
+                annotations?: {
+                    [key: string]: string;
+                };
+                resourceVersion?: string;
+                uid?: string;
+                generation?: number;
+                creationTimestamp?: string;
+                deletionTimestamp?: string;
+                deletionGracePeriodSeconds?: number;
+                generateName?: string;
+                selfLink?: string;
+                finalizers?: string[];
+                ownerReferences?: unknown[];
+                managedFields?: unknown[];
+                managedBy?: string;
+                managedIn?: string;
+            };
+            spec: {
+                clusterSelector: {
+                    matchLabels?: {
+                        [key: string]: string;
+                    };
+                };
+                allNamespaces?: boolean;
+                template: {
+                    schedule: string;
+                    timeZone?: string;
+                    jitter?: string;
+                    backupTemplate: {
+                        destination: {
+                            objectURLTemplate: string;
+                            secretRef?: {
+                                name: string;
+                            };
+                            endpoint?: string;
+                            region?: string;
+                            forcePathStyle?: boolean;
+                            encryption?: {
+                                secretRef: {
+                                    name: string;
+                                };
+                            };
+                            compression?: "none" | "gzip";
+                        };
+                        timeout?: string;
+                        deletionPolicy?: "Retain" | "Delete";
+                    };
+                    retention?: {
+                        keep?: number;
+                        maxAge?: string;
+                        hourly?: number;
+                        daily?: number;
+                        weekly?: number;
+                        monthly?: number;
+                    };
+                    continuous?: {
+                        window?: string;
+                    };
+                    drill?: {
+                        schedule?: string;
+                        context?: string;
+                        targetNamespace?: string;
+                        version?: string;
+                        image?: {
+                            repository?: string;
+                            tag?: string;
+                            digest?: string;
+                            pullPolicy?: "IfNotPresent" | "Always" | "Never";
+                        };
+                        storage?: {
+                            size?: string | number;
+                            storageClassName?: string;
+                        };
+                        pod?: {
+                            resources?: {
+                                requests?: {
+                                    [key: string]: string | number;
+                                };
+                                limits?: {
+                                    [key: string]: string | number;
+                                };
+                            };
+                            affinity?: {
+                                nodeAffinity?: {
+                                    requiredDuringSchedulingIgnoredDuringExecution?: {
+                                        nodeSelectorTerms: {
+                                            matchExpressions?: {
+                                                key: string;
+                                                operator: "In" | "NotIn" | "Exists" | "DoesNotExist" | "Gt" | "Lt";
+                                                values?: string[];
+                                            }[];
+                                            matchFields?: {
+                                                key: string;
+                                                operator: "In" | "NotIn" | "Exists" | "DoesNotExist" | "Gt" | "Lt";
+                                                values?: string[];
+                                            }[];
+                                        }[];
+                                    };
+                                    preferredDuringSchedulingIgnoredDuringExecution?: {
+                                        weight: number;
+                                        preference: {
+                                            matchExpressions?: {
+                                                key: string;
+                                                operator: "In" | "NotIn" | "Exists" | "DoesNotExist" | "Gt" | "Lt";
+                                                values?: string[];
+                                            }[];
+                                            matchFields?: {
+                                                key: string;
+                                                operator: "In" | "NotIn" | "Exists" | "DoesNotExist" | "Gt" | "Lt";
+                                                values?: string[];
+                                            }[];
+                                        };
+                                    }[];
+                                };
+                                podAffinity?: {
+                                    requiredDuringSchedulingIgnoredDuringExecution?: {
+                                        topologyKey: string;
+                                        labelSelector?: {
+                                            matchLabels?: {
+                                                [key: string]: string;
+                                            };
+                                            matchExpressions?: {
+                                                key: string;
+                                                operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                                values?: string[];
+                                            }[];
+                                        };
+                                        namespaces?: string[];
+                                        namespaceSelector?: {
+                                            matchLabels?: {
+                                                [key: string]: string;
+                                            };
+                                            matchExpressions?: {
+                                                key: string;
+                                                operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                                values?: string[];
+                                            }[];
+                                        };
+                                        matchLabelKeys?: string[];
+                                        mismatchLabelKeys?: string[];
+                                    }[];
+                                    preferredDuringSchedulingIgnoredDuringExecution?: {
+                                        weight: number;
+                                        podAffinityTerm: {
+                                            topologyKey: string;
+                                            labelSelector?: {
+                                                matchLabels?: {
+                                                    [key: string]: string;
+                                                };
+                                                matchExpressions?: {
+                                                    key: string;
+                                                    operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                                    values?: string[];
+                                                }[];
+                                            };
+                                            namespaces?: string[];
+                                            namespaceSelector?: {
+                                                matchLabels?: {
+                                                    [key: string]: string;
+                                                };
+                                                matchExpressions?: {
+                                                    key: string;
+                                                    operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                                    values?: string[];
+                                                }[];
+                                            };
+                                            matchLabelKeys?: string[];
+                                            mismatchLabelKeys?: string[];
+                                        };
+                                    }[];
+                                };
+                                podAntiAffinity?: {
+                                    requiredDuringSchedulingIgnoredDuringExecution?: {
+                                        topologyKey: string;
+                                        labelSelector?: {
+                                            matchLabels?: {
+                                                [key: string]: string;
+                                            };
+                                            matchExpressions?: {
+                                                key: string;
+                                                operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                                values?: string[];
+                                            }[];
+                                        };
+                                        namespaces?: string[];
+                                        namespaceSelector?: {
+                                            matchLabels?: {
+                                                [key: string]: string;
+                                            };
+                                            matchExpressions?: {
+                                                key: string;
+                                                operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                                values?: string[];
+                                            }[];
+                                        };
+                                        matchLabelKeys?: string[];
+                                        mismatchLabelKeys?: string[];
+                                    }[];
+                                    preferredDuringSchedulingIgnoredDuringExecution?: {
+                                        weight: number;
+                                        podAffinityTerm: {
+                                            topologyKey: string;
+                                            labelSelector?: {
+                                                matchLabels?: {
+                                                    [key: string]: string;
+                                                };
+                                                matchExpressions?: {
+                                                    key: string;
+                                                    operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                                    values?: string[];
+                                                }[];
+                                            };
+                                            namespaces?: string[];
+                                            namespaceSelector?: {
+                                                matchLabels?: {
+                                                    [key: string]: string;
+                                                };
+                                                matchExpressions?: {
+                                                    key: string;
+                                                    operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                                    values?: string[];
+                                                }[];
+                                            };
+                                            matchLabelKeys?: string[];
+                                            mismatchLabelKeys?: string[];
+                                        };
+                                    }[];
+                                };
+                            };
+                            tolerations?: {
+                                key?: string;
+                                operator?: "Equal" | "Exists";
+                                value?: string;
+                                effect?: "" | "NoSchedule" | "PreferNoSchedule" | "NoExecute";
+                                tolerationSeconds?: number;
+                            }[];
+                            nodeSelector?: {
+                                [key: string]: string;
+                            };
+                            labels?: {
+                                [key: string]: string;
+                            };
+                            annotations?: {
+                                [key: string]: string;
+                            };
+                            env?: {
+                                name: string;
+                                value?: string;
+                                valueFrom?: {
+                                    secretKeyRef?: {
+                                        name: string;
+                                        key: string;
+                                        optional?: boolean;
+                                    };
+                                    configMapKeyRef?: {
+                                        name: string;
+                                        key: string;
+                                        optional?: boolean;
+                                    };
+                                    fieldRef?: {
+                                        apiVersion?: string;
+                                        fieldPath: string;
+                                    };
+                                    resourceFieldRef?: {
+                                        containerName?: string;
+                                        resource: string;
+                                        divisor?: string | number;
+                                    };
+                                };
+                            }[];
+                            securityContext?: {
+                                runAsUser?: number;
+                                runAsGroup?: number;
+                                runAsNonRoot?: boolean;
+                                seccompProfile?: {
+                                    type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                    localhostProfile?: string;
+                                };
+                                appArmorProfile?: {
+                                    type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                    localhostProfile?: string;
+                                };
+                                seLinuxOptions?: {
+                                    user?: string;
+                                    role?: string;
+                                    type?: string;
+                                    level?: string;
+                                };
+                                fsGroup?: number;
+                                fsGroupChangePolicy?: "OnRootMismatch" | "Always";
+                                supplementalGroups?: number[];
+                                supplementalGroupsPolicy?: "Merge" | "Strict";
+                                seLinuxChangePolicy?: "MountOption" | "Recursive";
+                                sysctls?: {
+                                    name: string;
+                                    value: string;
+                                }[];
+                            };
+                            containerSecurityContext?: {
+                                runAsUser?: number;
+                                runAsGroup?: number;
+                                runAsNonRoot?: boolean;
+                                seccompProfile?: {
+                                    type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                    localhostProfile?: string;
+                                };
+                                appArmorProfile?: {
+                                    type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                    localhostProfile?: string;
+                                };
+                                seLinuxOptions?: {
+                                    user?: string;
+                                    role?: string;
+                                    type?: string;
+                                    level?: string;
+                                };
+                                privileged?: boolean;
+                                allowPrivilegeEscalation?: boolean;
+                                readOnlyRootFilesystem?: boolean;
+                                procMount?: "Default" | "Unmasked";
+                                capabilities?: {
+                                    add?: string[];
+                                    drop?: string[];
+                                };
+                            };
+                            imagePullSecrets?: {
+                                name: string;
+                            }[];
+                            priorityClassName?: string;
+                            serviceAccountName?: string;
+                            runtimeClassName?: string;
+                            topologySpreadConstraints?: {
+                                topologyKey: string;
+                                maxSkew: number;
+                                whenUnsatisfiable: "DoNotSchedule" | "ScheduleAnyway";
+                                labelSelector?: {
+                                    matchLabels?: {
+                                        [key: string]: string;
+                                    };
+                                    matchExpressions?: {
+                                        key: string;
+                                        operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                        values?: string[];
+                                    }[];
+                                };
+                                minDomains?: number;
+                                matchLabelKeys?: string[];
+                                nodeAffinityPolicy?: "Honor" | "Ignore";
+                                nodeTaintsPolicy?: "Honor" | "Ignore";
+                            }[];
+                            sidecars?: ({
+                                name: string;
+                                image: string;
+                                restartPolicy?: "Always";
+                                securityContext?: {
+                                    runAsUser?: number;
+                                    runAsGroup?: number;
+                                    runAsNonRoot?: boolean;
+                                    seccompProfile?: {
+                                        type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                        localhostProfile?: string;
+                                    };
+                                    appArmorProfile?: {
+                                        type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                        localhostProfile?: string;
+                                    };
+                                    seLinuxOptions?: {
+                                        user?: string;
+                                        role?: string;
+                                        type?: string;
+                                        level?: string;
+                                    };
+                                    privileged?: boolean;
+                                    allowPrivilegeEscalation?: boolean;
+                                    readOnlyRootFilesystem?: boolean;
+                                    procMount?: "Default" | "Unmasked";
+                                    capabilities?: {
+                                        add?: string[];
+                                        drop?: string[];
+                                    };
+                                };
+                                volumeMounts?: ({
+                                    name: string;
+                                    mountPath: string;
+                                } & {
+                                    [key: string]: unknown;
+                                })[];
+                            } & {
+                                [key: string]: unknown;
+                            })[];
+                            volumes?: ({
+                                name: string;
+                            } & {
+                                [key: string]: unknown;
+                            })[];
+                            volumeMounts?: ({
+                                name: string;
+                                mountPath: string;
+                            } & {
+                                [key: string]: unknown;
+                            })[];
+                        };
+                        timeout?: string;
+                    };
+                    paused?: boolean;
+                };
+            };
+            status?: unknown;
+        };
         EtcdRestoreManifest: {
             apiVersion: "etcdhub.dev/v1";
             kind: "EtcdRestore";
@@ -3316,6 +3879,9 @@ export interface components {
                 source: {
                     backup?: string;
                     objectURL?: string;
+                    cluster?: string;
+                    time?: string;
+                    revision?: number;
                     skipHashCheck?: boolean;
                     secretRef?: {
                         name: string;
@@ -3865,6 +4431,9 @@ export interface components {
                             from?: {
                                 backup?: string;
                                 objectURL?: string;
+                                cluster?: string;
+                                time?: string;
+                                revision?: number;
                                 skipHashCheck?: boolean;
                                 secretRef?: {
                                     name: string;
@@ -3968,6 +4537,37 @@ export interface components {
             confirm?: string;
             member?: string;
             backup?: string;
+        } | {
+            type: "RestoreKeys";
+            prefix?: string;
+            prefixBase64?: string;
+            kubernetesNamespace?: string;
+            time?: string;
+            revision?: number;
+            backup?: string;
+            mode?: "Missing" | "Exact";
+            endedLeases?: "Skip" | "Detach";
+        } | {
+            type: "Rewind";
+            time?: string;
+            revision?: number;
+            backup?: string;
+            confirm?: string;
+            destination?: {
+                objectURLTemplate: string;
+                secretRef?: {
+                    name: string;
+                };
+                endpoint?: string;
+                region?: string;
+                forcePathStyle?: boolean;
+                encryption?: {
+                    secretRef: {
+                        name: string;
+                    };
+                };
+                compression?: "none" | "gzip";
+            };
         } | {
             type: "RotateCertificates";
             overlap?: string;
@@ -5662,6 +6262,9 @@ export interface components {
                     from?: {
                         backup?: string;
                         objectURL?: string;
+                        cluster?: string;
+                        time?: string;
+                        revision?: number;
                         skipHashCheck?: boolean;
                         secretRef?: {
                             name: string;
@@ -6265,6 +6868,9 @@ export interface components {
                             from?: {
                                 backup?: string;
                                 objectURL?: string;
+                                cluster?: string;
+                                time?: string;
+                                revision?: number;
                                 skipHashCheck?: boolean;
                                 secretRef?: {
                                     name: string;
@@ -6833,6 +7439,9 @@ export interface components {
                             from?: {
                                 backup?: string;
                                 objectURL?: string;
+                                cluster?: string;
+                                time?: string;
+                                revision?: number;
                                 skipHashCheck?: boolean;
                                 secretRef?: {
                                     name: string;
@@ -6987,6 +7596,13 @@ export interface components {
                 retention?: {
                     keep?: number;
                     maxAge?: string;
+                    hourly?: number;
+                    daily?: number;
+                    weekly?: number;
+                    monthly?: number;
+                };
+                continuous?: {
+                    window?: string;
                 };
                 drill?: {
                     schedule?: string;
@@ -7339,6 +7955,423 @@ export interface components {
             status?: unknown;
         } | {
             apiVersion: "etcdhub.dev/v1";
+            kind: "EtcdBackupPolicy";
+            metadata: {
+                name: string;
+                namespace?: string;
+                labels?: {
+                    [key: string]: string;
+                };
+                annotations?: {
+                    [key: string]: string;
+                };
+                resourceVersion?: string;
+                uid?: string;
+                generation?: number;
+                creationTimestamp?: string;
+                deletionTimestamp?: string;
+                deletionGracePeriodSeconds?: number;
+                generateName?: string;
+                selfLink?: string;
+                finalizers?: string[];
+                ownerReferences?: unknown[];
+                managedFields?: unknown[];
+                managedBy?: string;
+                managedIn?: string;
+            };
+            spec: {
+                clusterSelector: {
+                    matchLabels?: {
+                        [key: string]: string;
+                    };
+                };
+                allNamespaces?: boolean;
+                template: {
+                    schedule: string;
+                    timeZone?: string;
+                    jitter?: string;
+                    backupTemplate: {
+                        destination: {
+                            objectURLTemplate: string;
+                            secretRef?: {
+                                name: string;
+                            };
+                            endpoint?: string;
+                            region?: string;
+                            forcePathStyle?: boolean;
+                            encryption?: {
+                                secretRef: {
+                                    name: string;
+                                };
+                            };
+                            compression?: "none" | "gzip";
+                        };
+                        timeout?: string;
+                        deletionPolicy?: "Retain" | "Delete";
+                    };
+                    retention?: {
+                        keep?: number;
+                        maxAge?: string;
+                        hourly?: number;
+                        daily?: number;
+                        weekly?: number;
+                        monthly?: number;
+                    };
+                    continuous?: {
+                        window?: string;
+                    };
+                    drill?: {
+                        schedule?: string;
+                        context?: string;
+                        targetNamespace?: string;
+                        version?: string;
+                        image?: {
+                            repository?: string;
+                            tag?: string;
+                            digest?: string;
+                            pullPolicy?: "IfNotPresent" | "Always" | "Never";
+                        };
+                        storage?: {
+                            size?: string | number;
+                            storageClassName?: string;
+                        };
+                        pod?: {
+                            resources?: {
+                                requests?: {
+                                    [key: string]: string | number;
+                                };
+                                limits?: {
+                                    [key: string]: string | number;
+                                };
+                            };
+                            affinity?: {
+                                nodeAffinity?: {
+                                    requiredDuringSchedulingIgnoredDuringExecution?: {
+                                        nodeSelectorTerms: {
+                                            matchExpressions?: {
+                                                key: string;
+                                                operator: "In" | "NotIn" | "Exists" | "DoesNotExist" | "Gt" | "Lt";
+                                                values?: string[];
+                                            }[];
+                                            matchFields?: {
+                                                key: string;
+                                                operator: "In" | "NotIn" | "Exists" | "DoesNotExist" | "Gt" | "Lt";
+                                                values?: string[];
+                                            }[];
+                                        }[];
+                                    };
+                                    preferredDuringSchedulingIgnoredDuringExecution?: {
+                                        weight: number;
+                                        preference: {
+                                            matchExpressions?: {
+                                                key: string;
+                                                operator: "In" | "NotIn" | "Exists" | "DoesNotExist" | "Gt" | "Lt";
+                                                values?: string[];
+                                            }[];
+                                            matchFields?: {
+                                                key: string;
+                                                operator: "In" | "NotIn" | "Exists" | "DoesNotExist" | "Gt" | "Lt";
+                                                values?: string[];
+                                            }[];
+                                        };
+                                    }[];
+                                };
+                                podAffinity?: {
+                                    requiredDuringSchedulingIgnoredDuringExecution?: {
+                                        topologyKey: string;
+                                        labelSelector?: {
+                                            matchLabels?: {
+                                                [key: string]: string;
+                                            };
+                                            matchExpressions?: {
+                                                key: string;
+                                                operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                                values?: string[];
+                                            }[];
+                                        };
+                                        namespaces?: string[];
+                                        namespaceSelector?: {
+                                            matchLabels?: {
+                                                [key: string]: string;
+                                            };
+                                            matchExpressions?: {
+                                                key: string;
+                                                operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                                values?: string[];
+                                            }[];
+                                        };
+                                        matchLabelKeys?: string[];
+                                        mismatchLabelKeys?: string[];
+                                    }[];
+                                    preferredDuringSchedulingIgnoredDuringExecution?: {
+                                        weight: number;
+                                        podAffinityTerm: {
+                                            topologyKey: string;
+                                            labelSelector?: {
+                                                matchLabels?: {
+                                                    [key: string]: string;
+                                                };
+                                                matchExpressions?: {
+                                                    key: string;
+                                                    operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                                    values?: string[];
+                                                }[];
+                                            };
+                                            namespaces?: string[];
+                                            namespaceSelector?: {
+                                                matchLabels?: {
+                                                    [key: string]: string;
+                                                };
+                                                matchExpressions?: {
+                                                    key: string;
+                                                    operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                                    values?: string[];
+                                                }[];
+                                            };
+                                            matchLabelKeys?: string[];
+                                            mismatchLabelKeys?: string[];
+                                        };
+                                    }[];
+                                };
+                                podAntiAffinity?: {
+                                    requiredDuringSchedulingIgnoredDuringExecution?: {
+                                        topologyKey: string;
+                                        labelSelector?: {
+                                            matchLabels?: {
+                                                [key: string]: string;
+                                            };
+                                            matchExpressions?: {
+                                                key: string;
+                                                operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                                values?: string[];
+                                            }[];
+                                        };
+                                        namespaces?: string[];
+                                        namespaceSelector?: {
+                                            matchLabels?: {
+                                                [key: string]: string;
+                                            };
+                                            matchExpressions?: {
+                                                key: string;
+                                                operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                                values?: string[];
+                                            }[];
+                                        };
+                                        matchLabelKeys?: string[];
+                                        mismatchLabelKeys?: string[];
+                                    }[];
+                                    preferredDuringSchedulingIgnoredDuringExecution?: {
+                                        weight: number;
+                                        podAffinityTerm: {
+                                            topologyKey: string;
+                                            labelSelector?: {
+                                                matchLabels?: {
+                                                    [key: string]: string;
+                                                };
+                                                matchExpressions?: {
+                                                    key: string;
+                                                    operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                                    values?: string[];
+                                                }[];
+                                            };
+                                            namespaces?: string[];
+                                            namespaceSelector?: {
+                                                matchLabels?: {
+                                                    [key: string]: string;
+                                                };
+                                                matchExpressions?: {
+                                                    key: string;
+                                                    operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                                    values?: string[];
+                                                }[];
+                                            };
+                                            matchLabelKeys?: string[];
+                                            mismatchLabelKeys?: string[];
+                                        };
+                                    }[];
+                                };
+                            };
+                            tolerations?: {
+                                key?: string;
+                                operator?: "Equal" | "Exists";
+                                value?: string;
+                                effect?: "" | "NoSchedule" | "PreferNoSchedule" | "NoExecute";
+                                tolerationSeconds?: number;
+                            }[];
+                            nodeSelector?: {
+                                [key: string]: string;
+                            };
+                            labels?: {
+                                [key: string]: string;
+                            };
+                            annotations?: {
+                                [key: string]: string;
+                            };
+                            env?: {
+                                name: string;
+                                value?: string;
+                                valueFrom?: {
+                                    secretKeyRef?: {
+                                        name: string;
+                                        key: string;
+                                        optional?: boolean;
+                                    };
+                                    configMapKeyRef?: {
+                                        name: string;
+                                        key: string;
+                                        optional?: boolean;
+                                    };
+                                    fieldRef?: {
+                                        apiVersion?: string;
+                                        fieldPath: string;
+                                    };
+                                    resourceFieldRef?: {
+                                        containerName?: string;
+                                        resource: string;
+                                        divisor?: string | number;
+                                    };
+                                };
+                            }[];
+                            securityContext?: {
+                                runAsUser?: number;
+                                runAsGroup?: number;
+                                runAsNonRoot?: boolean;
+                                seccompProfile?: {
+                                    type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                    localhostProfile?: string;
+                                };
+                                appArmorProfile?: {
+                                    type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                    localhostProfile?: string;
+                                };
+                                seLinuxOptions?: {
+                                    user?: string;
+                                    role?: string;
+                                    type?: string;
+                                    level?: string;
+                                };
+                                fsGroup?: number;
+                                fsGroupChangePolicy?: "OnRootMismatch" | "Always";
+                                supplementalGroups?: number[];
+                                supplementalGroupsPolicy?: "Merge" | "Strict";
+                                seLinuxChangePolicy?: "MountOption" | "Recursive";
+                                sysctls?: {
+                                    name: string;
+                                    value: string;
+                                }[];
+                            };
+                            containerSecurityContext?: {
+                                runAsUser?: number;
+                                runAsGroup?: number;
+                                runAsNonRoot?: boolean;
+                                seccompProfile?: {
+                                    type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                    localhostProfile?: string;
+                                };
+                                appArmorProfile?: {
+                                    type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                    localhostProfile?: string;
+                                };
+                                seLinuxOptions?: {
+                                    user?: string;
+                                    role?: string;
+                                    type?: string;
+                                    level?: string;
+                                };
+                                privileged?: boolean;
+                                allowPrivilegeEscalation?: boolean;
+                                readOnlyRootFilesystem?: boolean;
+                                procMount?: "Default" | "Unmasked";
+                                capabilities?: {
+                                    add?: string[];
+                                    drop?: string[];
+                                };
+                            };
+                            imagePullSecrets?: {
+                                name: string;
+                            }[];
+                            priorityClassName?: string;
+                            serviceAccountName?: string;
+                            runtimeClassName?: string;
+                            topologySpreadConstraints?: {
+                                topologyKey: string;
+                                maxSkew: number;
+                                whenUnsatisfiable: "DoNotSchedule" | "ScheduleAnyway";
+                                labelSelector?: {
+                                    matchLabels?: {
+                                        [key: string]: string;
+                                    };
+                                    matchExpressions?: {
+                                        key: string;
+                                        operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                        values?: string[];
+                                    }[];
+                                };
+                                minDomains?: number;
+                                matchLabelKeys?: string[];
+                                nodeAffinityPolicy?: "Honor" | "Ignore";
+                                nodeTaintsPolicy?: "Honor" | "Ignore";
+                            }[];
+                            sidecars?: ({
+                                name: string;
+                                image: string;
+                                restartPolicy?: "Always";
+                                securityContext?: {
+                                    runAsUser?: number;
+                                    runAsGroup?: number;
+                                    runAsNonRoot?: boolean;
+                                    seccompProfile?: {
+                                        type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                        localhostProfile?: string;
+                                    };
+                                    appArmorProfile?: {
+                                        type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                        localhostProfile?: string;
+                                    };
+                                    seLinuxOptions?: {
+                                        user?: string;
+                                        role?: string;
+                                        type?: string;
+                                        level?: string;
+                                    };
+                                    privileged?: boolean;
+                                    allowPrivilegeEscalation?: boolean;
+                                    readOnlyRootFilesystem?: boolean;
+                                    procMount?: "Default" | "Unmasked";
+                                    capabilities?: {
+                                        add?: string[];
+                                        drop?: string[];
+                                    };
+                                };
+                                volumeMounts?: ({
+                                    name: string;
+                                    mountPath: string;
+                                } & {
+                                    [key: string]: unknown;
+                                })[];
+                            } & {
+                                [key: string]: unknown;
+                            })[];
+                            volumes?: ({
+                                name: string;
+                            } & {
+                                [key: string]: unknown;
+                            })[];
+                            volumeMounts?: ({
+                                name: string;
+                                mountPath: string;
+                            } & {
+                                [key: string]: unknown;
+                            })[];
+                        };
+                        timeout?: string;
+                    };
+                    paused?: boolean;
+                };
+            };
+            status?: unknown;
+        } | {
+            apiVersion: "etcdhub.dev/v1";
             kind: "EtcdRestore";
             metadata: {
                 name: string;
@@ -7367,6 +8400,9 @@ export interface components {
                 source: {
                     backup?: string;
                     objectURL?: string;
+                    cluster?: string;
+                    time?: string;
+                    revision?: number;
                     skipHashCheck?: boolean;
                     secretRef?: {
                         name: string;
@@ -7916,6 +8952,9 @@ export interface components {
                             from?: {
                                 backup?: string;
                                 objectURL?: string;
+                                cluster?: string;
+                                time?: string;
+                                revision?: number;
                                 skipHashCheck?: boolean;
                                 secretRef?: {
                                     name: string;
@@ -8546,6 +9585,9 @@ export interface components {
                     from?: {
                         backup?: string;
                         objectURL?: string;
+                        cluster?: string;
+                        time?: string;
+                        revision?: number;
                         skipHashCheck?: boolean;
                         secretRef?: {
                             name: string;
@@ -8651,6 +9693,15 @@ export interface components {
                         };
                     };
                 };
+                recoveryWindows?: {
+                    fromTime: string;
+                    toTime: string;
+                    fromRevision: number;
+                    toRevision: number;
+                    verifiedRevision?: number;
+                    lineage?: string;
+                    endCause?: string;
+                }[];
                 operation?: {
                     id: string;
                     type: string;
@@ -9234,6 +10285,9 @@ export interface components {
                             from?: {
                                 backup?: string;
                                 objectURL?: string;
+                                cluster?: string;
+                                time?: string;
+                                revision?: number;
                                 skipHashCheck?: boolean;
                                 secretRef?: {
                                     name: string;
@@ -9802,6 +10856,9 @@ export interface components {
                             from?: {
                                 backup?: string;
                                 objectURL?: string;
+                                cluster?: string;
+                                time?: string;
+                                revision?: number;
                                 skipHashCheck?: boolean;
                                 secretRef?: {
                                     name: string;
@@ -10033,6 +11090,13 @@ export interface components {
                 retention?: {
                     keep?: number;
                     maxAge?: string;
+                    hourly?: number;
+                    daily?: number;
+                    weekly?: number;
+                    monthly?: number;
+                };
+                continuous?: {
+                    window: string;
                 };
                 drill?: {
                     schedule?: string;
@@ -10399,6 +11463,451 @@ export interface components {
                     completionTime?: string;
                     durationSeconds?: number;
                 };
+                recoveryWindows?: {
+                    fromTime: string;
+                    toTime: string;
+                    fromRevision: number;
+                    toRevision: number;
+                    verifiedRevision?: number;
+                    lineage?: string;
+                    endCause?: string;
+                }[];
+                conditions: {
+                    type: string;
+                    status: "True" | "False" | "Unknown";
+                    reason: string;
+                    message: string;
+                    lastTransitionTime: string;
+                    observedGeneration?: number;
+                }[];
+            };
+        };
+        EtcdBackupPolicy: {
+            apiVersion: "etcdhub.dev/v1";
+            kind: "EtcdBackupPolicy";
+            metadata: {
+                name: string;
+                namespace: string;
+                labels: {
+                    [key: string]: string;
+                };
+                annotations: {
+                    [key: string]: string;
+                };
+                resourceVersion?: string;
+                uid?: string;
+                generation?: number;
+                creationTimestamp?: string;
+                deletionTimestamp?: string;
+                deletionGracePeriodSeconds?: number;
+                generateName?: string;
+                selfLink?: string;
+                finalizers?: string[];
+                ownerReferences?: unknown[];
+                managedFields?: unknown[];
+                managedBy?: string;
+                managedIn?: string;
+            };
+            spec: {
+                clusterSelector: {
+                    matchLabels: {
+                        [key: string]: string;
+                    };
+                };
+                allNamespaces: boolean;
+                template: {
+                    schedule: string;
+                    timeZone: string;
+                    jitter?: string;
+                    backupTemplate: {
+                        destination: {
+                            objectURLTemplate: string;
+                            secretRef?: {
+                                name: string;
+                            };
+                            endpoint?: string;
+                            region?: string;
+                            forcePathStyle?: boolean;
+                            encryption?: {
+                                secretRef: {
+                                    name: string;
+                                };
+                            };
+                            compression?: "none" | "gzip";
+                        };
+                        timeout: string;
+                        deletionPolicy: "Retain" | "Delete";
+                    };
+                    retention?: {
+                        keep?: number;
+                        maxAge?: string;
+                        hourly?: number;
+                        daily?: number;
+                        weekly?: number;
+                        monthly?: number;
+                    };
+                    continuous?: {
+                        window: string;
+                    };
+                    drill?: {
+                        schedule?: string;
+                        context?: string;
+                        targetNamespace?: string;
+                        version?: string;
+                        image?: {
+                            repository?: string;
+                            tag?: string;
+                            digest?: string;
+                            pullPolicy?: "IfNotPresent" | "Always" | "Never";
+                        };
+                        storage?: {
+                            size?: string | number;
+                            storageClassName?: string;
+                        };
+                        pod?: {
+                            resources?: {
+                                requests?: {
+                                    [key: string]: string | number;
+                                };
+                                limits?: {
+                                    [key: string]: string | number;
+                                };
+                            };
+                            affinity?: {
+                                nodeAffinity?: {
+                                    requiredDuringSchedulingIgnoredDuringExecution?: {
+                                        nodeSelectorTerms: {
+                                            matchExpressions?: {
+                                                key: string;
+                                                operator: "In" | "NotIn" | "Exists" | "DoesNotExist" | "Gt" | "Lt";
+                                                values?: string[];
+                                            }[];
+                                            matchFields?: {
+                                                key: string;
+                                                operator: "In" | "NotIn" | "Exists" | "DoesNotExist" | "Gt" | "Lt";
+                                                values?: string[];
+                                            }[];
+                                        }[];
+                                    };
+                                    preferredDuringSchedulingIgnoredDuringExecution?: {
+                                        weight: number;
+                                        preference: {
+                                            matchExpressions?: {
+                                                key: string;
+                                                operator: "In" | "NotIn" | "Exists" | "DoesNotExist" | "Gt" | "Lt";
+                                                values?: string[];
+                                            }[];
+                                            matchFields?: {
+                                                key: string;
+                                                operator: "In" | "NotIn" | "Exists" | "DoesNotExist" | "Gt" | "Lt";
+                                                values?: string[];
+                                            }[];
+                                        };
+                                    }[];
+                                };
+                                podAffinity?: {
+                                    requiredDuringSchedulingIgnoredDuringExecution?: {
+                                        topologyKey: string;
+                                        labelSelector?: {
+                                            matchLabels?: {
+                                                [key: string]: string;
+                                            };
+                                            matchExpressions?: {
+                                                key: string;
+                                                operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                                values?: string[];
+                                            }[];
+                                        };
+                                        namespaces?: string[];
+                                        namespaceSelector?: {
+                                            matchLabels?: {
+                                                [key: string]: string;
+                                            };
+                                            matchExpressions?: {
+                                                key: string;
+                                                operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                                values?: string[];
+                                            }[];
+                                        };
+                                        matchLabelKeys?: string[];
+                                        mismatchLabelKeys?: string[];
+                                    }[];
+                                    preferredDuringSchedulingIgnoredDuringExecution?: {
+                                        weight: number;
+                                        podAffinityTerm: {
+                                            topologyKey: string;
+                                            labelSelector?: {
+                                                matchLabels?: {
+                                                    [key: string]: string;
+                                                };
+                                                matchExpressions?: {
+                                                    key: string;
+                                                    operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                                    values?: string[];
+                                                }[];
+                                            };
+                                            namespaces?: string[];
+                                            namespaceSelector?: {
+                                                matchLabels?: {
+                                                    [key: string]: string;
+                                                };
+                                                matchExpressions?: {
+                                                    key: string;
+                                                    operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                                    values?: string[];
+                                                }[];
+                                            };
+                                            matchLabelKeys?: string[];
+                                            mismatchLabelKeys?: string[];
+                                        };
+                                    }[];
+                                };
+                                podAntiAffinity?: {
+                                    requiredDuringSchedulingIgnoredDuringExecution?: {
+                                        topologyKey: string;
+                                        labelSelector?: {
+                                            matchLabels?: {
+                                                [key: string]: string;
+                                            };
+                                            matchExpressions?: {
+                                                key: string;
+                                                operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                                values?: string[];
+                                            }[];
+                                        };
+                                        namespaces?: string[];
+                                        namespaceSelector?: {
+                                            matchLabels?: {
+                                                [key: string]: string;
+                                            };
+                                            matchExpressions?: {
+                                                key: string;
+                                                operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                                values?: string[];
+                                            }[];
+                                        };
+                                        matchLabelKeys?: string[];
+                                        mismatchLabelKeys?: string[];
+                                    }[];
+                                    preferredDuringSchedulingIgnoredDuringExecution?: {
+                                        weight: number;
+                                        podAffinityTerm: {
+                                            topologyKey: string;
+                                            labelSelector?: {
+                                                matchLabels?: {
+                                                    [key: string]: string;
+                                                };
+                                                matchExpressions?: {
+                                                    key: string;
+                                                    operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                                    values?: string[];
+                                                }[];
+                                            };
+                                            namespaces?: string[];
+                                            namespaceSelector?: {
+                                                matchLabels?: {
+                                                    [key: string]: string;
+                                                };
+                                                matchExpressions?: {
+                                                    key: string;
+                                                    operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                                    values?: string[];
+                                                }[];
+                                            };
+                                            matchLabelKeys?: string[];
+                                            mismatchLabelKeys?: string[];
+                                        };
+                                    }[];
+                                };
+                            };
+                            tolerations?: {
+                                key?: string;
+                                operator?: "Equal" | "Exists";
+                                value?: string;
+                                effect?: "" | "NoSchedule" | "PreferNoSchedule" | "NoExecute";
+                                tolerationSeconds?: number;
+                            }[];
+                            nodeSelector?: {
+                                [key: string]: string;
+                            };
+                            labels?: {
+                                [key: string]: string;
+                            };
+                            annotations?: {
+                                [key: string]: string;
+                            };
+                            env?: {
+                                name: string;
+                                value?: string;
+                                valueFrom?: {
+                                    secretKeyRef?: {
+                                        name: string;
+                                        key: string;
+                                        optional?: boolean;
+                                    };
+                                    configMapKeyRef?: {
+                                        name: string;
+                                        key: string;
+                                        optional?: boolean;
+                                    };
+                                    fieldRef?: {
+                                        apiVersion?: string;
+                                        fieldPath: string;
+                                    };
+                                    resourceFieldRef?: {
+                                        containerName?: string;
+                                        resource: string;
+                                        divisor?: string | number;
+                                    };
+                                };
+                            }[];
+                            securityContext?: {
+                                runAsUser?: number;
+                                runAsGroup?: number;
+                                runAsNonRoot?: boolean;
+                                seccompProfile?: {
+                                    type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                    localhostProfile?: string;
+                                };
+                                appArmorProfile?: {
+                                    type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                    localhostProfile?: string;
+                                };
+                                seLinuxOptions?: {
+                                    user?: string;
+                                    role?: string;
+                                    type?: string;
+                                    level?: string;
+                                };
+                                fsGroup?: number;
+                                fsGroupChangePolicy?: "OnRootMismatch" | "Always";
+                                supplementalGroups?: number[];
+                                supplementalGroupsPolicy?: "Merge" | "Strict";
+                                seLinuxChangePolicy?: "MountOption" | "Recursive";
+                                sysctls?: {
+                                    name: string;
+                                    value: string;
+                                }[];
+                            };
+                            containerSecurityContext?: {
+                                runAsUser?: number;
+                                runAsGroup?: number;
+                                runAsNonRoot?: boolean;
+                                seccompProfile?: {
+                                    type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                    localhostProfile?: string;
+                                };
+                                appArmorProfile?: {
+                                    type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                    localhostProfile?: string;
+                                };
+                                seLinuxOptions?: {
+                                    user?: string;
+                                    role?: string;
+                                    type?: string;
+                                    level?: string;
+                                };
+                                privileged?: boolean;
+                                allowPrivilegeEscalation?: boolean;
+                                readOnlyRootFilesystem?: boolean;
+                                procMount?: "Default" | "Unmasked";
+                                capabilities?: {
+                                    add?: string[];
+                                    drop?: string[];
+                                };
+                            };
+                            imagePullSecrets?: {
+                                name: string;
+                            }[];
+                            priorityClassName?: string;
+                            serviceAccountName?: string;
+                            runtimeClassName?: string;
+                            topologySpreadConstraints?: {
+                                topologyKey: string;
+                                maxSkew: number;
+                                whenUnsatisfiable: "DoNotSchedule" | "ScheduleAnyway";
+                                labelSelector?: {
+                                    matchLabels?: {
+                                        [key: string]: string;
+                                    };
+                                    matchExpressions?: {
+                                        key: string;
+                                        operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                        values?: string[];
+                                    }[];
+                                };
+                                minDomains?: number;
+                                matchLabelKeys?: string[];
+                                nodeAffinityPolicy?: "Honor" | "Ignore";
+                                nodeTaintsPolicy?: "Honor" | "Ignore";
+                            }[];
+                            sidecars?: ({
+                                name: string;
+                                image: string;
+                                restartPolicy?: "Always";
+                                securityContext?: {
+                                    runAsUser?: number;
+                                    runAsGroup?: number;
+                                    runAsNonRoot?: boolean;
+                                    seccompProfile?: {
+                                        type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                        localhostProfile?: string;
+                                    };
+                                    appArmorProfile?: {
+                                        type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                        localhostProfile?: string;
+                                    };
+                                    seLinuxOptions?: {
+                                        user?: string;
+                                        role?: string;
+                                        type?: string;
+                                        level?: string;
+                                    };
+                                    privileged?: boolean;
+                                    allowPrivilegeEscalation?: boolean;
+                                    readOnlyRootFilesystem?: boolean;
+                                    procMount?: "Default" | "Unmasked";
+                                    capabilities?: {
+                                        add?: string[];
+                                        drop?: string[];
+                                    };
+                                };
+                                volumeMounts?: ({
+                                    name: string;
+                                    mountPath: string;
+                                } & {
+                                    [key: string]: unknown;
+                                })[];
+                            } & {
+                                [key: string]: unknown;
+                            })[];
+                            volumes?: ({
+                                name: string;
+                            } & {
+                                [key: string]: unknown;
+                            })[];
+                            volumeMounts?: ({
+                                name: string;
+                                mountPath: string;
+                            } & {
+                                [key: string]: unknown;
+                            })[];
+                        };
+                        timeout?: string;
+                    };
+                    paused: boolean;
+                };
+            };
+            status: {
+                observedGeneration: number;
+                counts: {
+                    selected: number;
+                    covered: number;
+                };
+                uncovered: {
+                    cluster: string;
+                    message: string;
+                }[];
                 conditions: {
                     type: string;
                     status: "True" | "False" | "Unknown";
@@ -10439,6 +11948,9 @@ export interface components {
                 source: {
                     backup?: string;
                     objectURL?: string;
+                    cluster?: string;
+                    time?: string;
+                    revision?: number;
                     skipHashCheck?: boolean;
                     secretRef?: {
                         name: string;
@@ -10988,6 +12500,9 @@ export interface components {
                             from?: {
                                 backup?: string;
                                 objectURL?: string;
+                                cluster?: string;
+                                time?: string;
+                                revision?: number;
                                 skipHashCheck?: boolean;
                                 secretRef?: {
                                     name: string;
@@ -11042,6 +12557,7 @@ export interface components {
                 };
                 objectURL?: string;
                 snapshotRevision?: number;
+                snapshotTime?: string;
                 revision?: number;
                 keyCount?: number;
                 revisionBumped?: boolean;
@@ -11080,7 +12596,7 @@ export interface components {
         };
         Operation: {
             id?: string;
-            type: "Defragment" | "Compact" | "MoveLeader" | "ReclaimSpace" | "Upgrade" | "ReplaceMember" | "RecoverQuorum" | "RotateCertificates" | "Move" | "Release";
+            type: "Defragment" | "Compact" | "MoveLeader" | "ReclaimSpace" | "Upgrade" | "ReplaceMember" | "RecoverQuorum" | "RestoreKeys" | "Rewind" | "RotateCertificates" | "Move" | "Release";
             namespace: string;
             cluster: string;
             request: {
@@ -11100,6 +12616,19 @@ export interface components {
                 startTime?: string;
                 completionTime?: string;
             }[];
+            keys?: {
+                counts: {
+                    create: number;
+                    revert: number;
+                    delete: number;
+                    endedLease: number;
+                };
+                isPartial: boolean;
+                items: {
+                    action: "Create" | "Revert" | "Delete" | "Skip";
+                    key: string;
+                }[];
+            };
             progress?: {
                 stage: string;
                 doneBytes?: number;
@@ -11282,7 +12811,48 @@ export interface components {
             continue: string | null;
             total?: number;
             revision: number;
+            time?: string;
+            notes?: string[];
             stale: boolean;
+        };
+        ChangePage: {
+            since?: string;
+            until?: string;
+            notes: string[];
+            items: {
+                revision: number;
+                time?: string;
+                earliestTime?: string;
+                type: "Put" | "Delete";
+                key: string;
+                keyBase64: string;
+                version?: number;
+                sizeBytes?: number;
+            }[];
+            continue: string | null;
+        };
+        DeletionList: {
+            since?: string;
+            until?: string;
+            notes: string[];
+            items: {
+                count: number;
+                prefix: string;
+                prefixBase64: string;
+                time?: string;
+                fromRevision: number;
+                toRevision: number;
+            }[];
+        };
+        Activity: {
+            since: string;
+            until: string;
+            stepSeconds: number;
+            items: {
+                time: string;
+                puts: number;
+                deletes: number;
+            }[];
         };
         Provider: {
             type: string;
@@ -11300,7 +12870,7 @@ export interface components {
         ApplyResult: {
             dryRun: boolean;
             items: {
-                kind: "EtcdCluster" | "EtcdClusterSet" | "EtcdBackup" | "EtcdBackupSchedule" | "EtcdRestore" | "Secret";
+                kind: "EtcdCluster" | "EtcdClusterSet" | "EtcdBackup" | "EtcdBackupSchedule" | "EtcdBackupPolicy" | "EtcdRestore" | "Secret";
                 namespace: string;
                 name: string;
                 action: "created" | "configured" | "unchanged";
@@ -12426,7 +13996,7 @@ export interface operations {
                 continue?: string;
                 order?: "oldest" | "newest";
                 phase?: "Pending" | "Running" | "Completed" | "Failed" | "Cancelled";
-                type?: "Defragment" | "Compact" | "MoveLeader" | "ReclaimSpace" | "Upgrade" | "ReplaceMember" | "RecoverQuorum" | "RotateCertificates" | "Move" | "Release";
+                type?: "Defragment" | "Compact" | "MoveLeader" | "ReclaimSpace" | "Upgrade" | "ReplaceMember" | "RecoverQuorum" | "RestoreKeys" | "Rewind" | "RotateCertificates" | "Move" | "Release";
             };
             header?: never;
             path: {
@@ -12510,7 +14080,7 @@ export interface operations {
                 continue?: string;
                 order?: "oldest" | "newest";
                 phase?: "Pending" | "Running" | "Completed" | "Failed" | "Cancelled";
-                type?: "Defragment" | "Compact" | "MoveLeader" | "ReclaimSpace" | "Upgrade" | "ReplaceMember" | "RecoverQuorum" | "RotateCertificates" | "Move" | "Release";
+                type?: "Defragment" | "Compact" | "MoveLeader" | "ReclaimSpace" | "Upgrade" | "ReplaceMember" | "RecoverQuorum" | "RestoreKeys" | "Rewind" | "RotateCertificates" | "Move" | "Release";
                 namespace?: string;
             };
             header?: never;
@@ -13002,6 +14572,320 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["EtcdBackup"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    LogController_download: {
+        parameters: {
+            query?: {
+                time?: string;
+                revision?: number;
+            };
+            header?: never;
+            path: {
+                namespace: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    LogController_activity: {
+        parameters: {
+            query?: {
+                since?: string;
+                until?: string;
+            };
+            header?: never;
+            path: {
+                namespace: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Activity"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    PoliciesController_all: {
+        parameters: {
+            query?: {
+                limit?: number;
+                continue?: string;
+                labelSelector?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: components["schemas"]["EtcdBackupPolicy"][];
+                        continue: string | null;
+                    };
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    PoliciesController_list: {
+        parameters: {
+            query?: {
+                limit?: number;
+                continue?: string;
+                labelSelector?: string;
+            };
+            header?: never;
+            path: {
+                namespace: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: components["schemas"]["EtcdBackupPolicy"][];
+                        continue: string | null;
+                    };
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    PoliciesController_create: {
+        parameters: {
+            query?: {
+                dryRun?: "true" | "false";
+            };
+            header?: never;
+            path: {
+                namespace: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["EtcdBackupPolicyManifest"];
+                "application/yaml": components["schemas"]["EtcdBackupPolicyManifest"];
+            };
+        };
+        responses: {
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EtcdBackupPolicy"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    PoliciesController_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                namespace: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EtcdBackupPolicy"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    PoliciesController_replace: {
+        parameters: {
+            query?: {
+                dryRun?: "true" | "false";
+            };
+            header?: never;
+            path: {
+                namespace: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["EtcdBackupPolicyManifest"];
+                "application/yaml": components["schemas"]["EtcdBackupPolicyManifest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EtcdBackupPolicy"];
+                };
+            };
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EtcdBackupPolicy"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    PoliciesController_delete: {
+        parameters: {
+            query?: {
+                dryRun?: "true" | "false";
+            };
+            header?: never;
+            path: {
+                namespace: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EtcdBackupPolicy"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    PoliciesController_patch: {
+        parameters: {
+            query?: {
+                dryRun?: "true" | "false";
+            };
+            header?: never;
+            path: {
+                namespace: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["MergePatch"];
+                "application/merge-patch+json": components["schemas"]["MergePatch"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EtcdBackupPolicy"];
                 };
             };
             default: {
@@ -14093,6 +15977,8 @@ export interface operations {
                 key?: string;
                 keyBase64?: string & (string);
                 reveal?: "true" | "false";
+                time?: string;
+                revision?: number;
             };
             header?: never;
             path: {
@@ -14109,6 +15995,86 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["KeyPage"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    KeysController_changes: {
+        parameters: {
+            query?: {
+                limit?: number;
+                continue?: string;
+                prefix?: string;
+                prefixBase64?: string;
+                key?: string;
+                keyBase64?: string;
+                since?: string;
+                until?: string;
+                fromRevision?: number;
+                toRevision?: number;
+            };
+            header?: never;
+            path: {
+                namespace: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ChangePage"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    KeysController_deletions: {
+        parameters: {
+            query?: {
+                prefix?: string;
+                prefixBase64?: string;
+                key?: string;
+                keyBase64?: string;
+                since?: string;
+                until?: string;
+                fromRevision?: number;
+                toRevision?: number;
+            };
+            header?: never;
+            path: {
+                namespace: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DeletionList"];
                 };
             };
             default: {

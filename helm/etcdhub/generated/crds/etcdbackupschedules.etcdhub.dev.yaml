@@ -166,8 +166,37 @@ spec:
                       description: Older backups go, except for the last good one.
                       type: string
                       maxLength: 32
+                    hourly:
+                      description: Also keep the last good backup of each of this many hours.
+                      type: integer
+                      minimum: 1
+                      maximum: 100000
+                    daily:
+                      description: The same for days, in timeZone.
+                      type: integer
+                      minimum: 1
+                      maximum: 100000
+                    weekly:
+                      description: The same for weeks, which begin on Monday.
+                      type: integer
+                      minimum: 1
+                      maximum: 100000
+                    monthly:
+                      description: The same for months.
+                      type: integer
+                      minimum: 1
+                      maximum: 100000
+                continuous:
+                  description: Also keep every change, in the same store.
+                  type: object
+                  properties:
+                    window:
+                      default: 7d
+                      description: How far back any second can be restored.
+                      type: string
+                      maxLength: 32
                 drill:
-                  description: Restores the last good backup into a scratch cluster, and checks it.
+                  description: Restores the last good backup, or under continuous a random point, into a scratch cluster, and checks it.
                   type: object
                   properties:
                     schedule:
@@ -1327,6 +1356,34 @@ spec:
                     durationSeconds:
                       description: Until the restored cluster had been checked.
                       type: number
+                recoveryWindows:
+                  description: The spans within which any second can be restored, newest first.
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - fromTime
+                      - toTime
+                      - fromRevision
+                      - toRevision
+                    properties:
+                      fromTime:
+                        type: string
+                      toTime:
+                        type: string
+                        description: Every write that was acknowledged before this is in the store.
+                      fromRevision:
+                        type: integer
+                      toRevision:
+                        type: integer
+                      verifiedRevision:
+                        description: At this revision, the data in the store gave etcd's own hash.
+                        type: integer
+                      lineage:
+                        type: string
+                      endCause:
+                        description: Why it has ended. A window without this still grows.
+                        type: string
                 conditions:
                   type: array
                   items:

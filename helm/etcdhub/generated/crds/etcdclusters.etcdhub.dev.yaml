@@ -1682,6 +1682,19 @@ spec:
                           description: "A snapshot: plain, compressed, or in a zip or tar archive."
                           type: string
                           maxLength: 2000
+                        cluster:
+                          description: "A cluster of this namespace, or the name of a lost one, that has a continuous backup. Default: its latest point."
+                          type: string
+                          maxLength: 63
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                        time:
+                          description: With a zone, such as 2026-12-31T14:31:00Z, or such as "20m ago".
+                          type: string
+                          maxLength: 100
+                        revision:
+                          description: The data as it was just after this revision.
+                          type: integer
+                          minimum: 1
                         skipHashCheck:
                           description: Take a database with no hash, such as a copy of a member's member/snap/db.
                           type: boolean
@@ -2015,6 +2028,34 @@ spec:
                             time:
                               type: string
                               description: When its snapshot was taken.
+                recoveryWindows:
+                  description: The spans within which any second can be restored, newest first.
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - fromTime
+                      - toTime
+                      - fromRevision
+                      - toRevision
+                    properties:
+                      fromTime:
+                        type: string
+                      toTime:
+                        type: string
+                        description: Every write that was acknowledged before this is in the store.
+                      fromRevision:
+                        type: integer
+                      toRevision:
+                        type: integer
+                      verifiedRevision:
+                        description: At this revision, the data in the store gave etcd's own hash.
+                        type: integer
+                      lineage:
+                        type: string
+                      endCause:
+                        description: Why it has ended. A window without this still grows.
+                        type: string
                 operation:
                   description: The one that is running.
                   type: object

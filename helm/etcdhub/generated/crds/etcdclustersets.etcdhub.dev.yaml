@@ -1700,6 +1700,19 @@ spec:
                                   description: "A snapshot: plain, compressed, or in a zip or tar archive."
                                   type: string
                                   maxLength: 2000
+                                cluster:
+                                  description: "A cluster of this namespace, or the name of a lost one, that has a continuous backup. Default: its latest point."
+                                  type: string
+                                  maxLength: 63
+                                  pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                                time:
+                                  description: With a zone, such as 2026-12-31T14:31:00Z, or such as "20m ago".
+                                  type: string
+                                  maxLength: 100
+                                revision:
+                                  description: The data as it was just after this revision.
+                                  type: integer
+                                  minimum: 1
                                 skipHashCheck:
                                   description: Take a database with no hash, such as a copy of a member's member/snap/db.
                                   type: boolean
@@ -3441,6 +3454,19 @@ spec:
                                     description: "A snapshot: plain, compressed, or in a zip or tar archive."
                                     type: string
                                     maxLength: 2000
+                                  cluster:
+                                    description: "A cluster of this namespace, or the name of a lost one, that has a continuous backup. Default: its latest point."
+                                    type: string
+                                    maxLength: 63
+                                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                                  time:
+                                    description: With a zone, such as 2026-12-31T14:31:00Z, or such as "20m ago".
+                                    type: string
+                                    maxLength: 100
+                                  revision:
+                                    description: The data as it was just after this revision.
+                                    type: integer
+                                    minimum: 1
                                   skipHashCheck:
                                     description: Take a database with no hash, such as a copy of a member's member/snap/db.
                                     type: boolean

@@ -40,7 +40,7 @@ spec:
           priority: 1
       schema:
         openAPIV3Schema:
-          description: A new etcd cluster, made from a backup.
+          description: A new etcd cluster, made from a backup or from a point in time.
           type: object
           required:
             - spec
@@ -69,6 +69,19 @@ spec:
                       description: "A snapshot: plain, compressed, or in a zip or tar archive."
                       type: string
                       maxLength: 2000
+                    cluster:
+                      description: "A cluster of this namespace, or the name of a lost one, that has a continuous backup. Default: its latest point."
+                      type: string
+                      maxLength: 63
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                    time:
+                      description: With a zone, such as 2026-12-31T14:31:00Z, or such as "20m ago".
+                      type: string
+                      maxLength: 100
+                    revision:
+                      description: The data as it was just after this revision.
+                      type: integer
+                      minimum: 1
                     skipHashCheck:
                       description: Take a database with no hash, such as a copy of a member's member/snap/db.
                       type: boolean
@@ -135,7 +148,7 @@ spec:
                       type: object
                       required:
                         - provider
-                      description: With a source.backup, version, pod, args, image, auth and networkPolicy default to those of its cluster.
+                      description: With a source.backup or source.cluster, version, pod, args, image, auth and networkPolicy default to those of its cluster.
                       properties:
                         provider:
                           type: string
@@ -1745,6 +1758,19 @@ spec:
                                   description: "A snapshot: plain, compressed, or in a zip or tar archive."
                                   type: string
                                   maxLength: 2000
+                                cluster:
+                                  description: "A cluster of this namespace, or the name of a lost one, that has a continuous backup. Default: its latest point."
+                                  type: string
+                                  maxLength: 63
+                                  pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                                time:
+                                  description: With a zone, such as 2026-12-31T14:31:00Z, or such as "20m ago".
+                                  type: string
+                                  maxLength: 100
+                                revision:
+                                  description: The data as it was just after this revision.
+                                  type: integer
+                                  minimum: 1
                                 skipHashCheck:
                                   description: Take a database with no hash, such as a copy of a member's member/snap/db.
                                   type: boolean
@@ -1905,6 +1931,9 @@ spec:
                   type: string
                 snapshotRevision:
                   type: integer
+                snapshotTime:
+                  description: The time that the data is from.
+                  type: string
                 revision:
                   description: Of the new cluster, when the restore ended.
                   type: integer

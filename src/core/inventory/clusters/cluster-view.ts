@@ -165,6 +165,7 @@ function statusOf(record: ClusterRecord, now: Date): ClusterStatus {
     lastBackup: record.lastBackup ?? undefined,
     lastDrill: record.lastDrill ?? undefined,
     lineage: observed.everHadQuorum ? { id: lineageOf(record).id, previous: record.lineage?.previous } : undefined,
+    recoveryWindows: record.recoveryWindows ?? undefined,
     operation: record.operation ? { id: record.operation.id, type: record.operation.type } : undefined,
     conditions: [
       readyCondition(record, observed, synced),

@@ -5,6 +5,7 @@ import type { Condition } from '../../../api/conditions.js';
 import type { ClusterLineage } from '../../../api/lineage.js';
 import { qualifiedName } from '../../../api/metadata.js';
 import type { OperationType } from '../../../api/operation.js';
+import type { RecoveryWindow } from '../../../api/recovery-window.js';
 import type { EngineOrder, MemberProgress } from '../../contract/member-progress.js';
 import type { Placement } from '../../contract/placement.js';
 import type { Declaration, DeclaredCluster, Published } from '../../contract/provider.js';
@@ -108,6 +109,8 @@ export class ClusterRecord extends DeclaredObject {
   reading?: ReadingRecord | null;
   /** Joined in by `ClusterStore`'s reads. */
   placements!: StoredPlacement[];
+  /** Joined in by `ClusterStore`'s reads. */
+  recoveryWindows?: RecoveryWindow[] | null;
 
   get home(): Placement {
     const id = this.placements.find(({ role }) => role === 'Home')?.id ?? '';

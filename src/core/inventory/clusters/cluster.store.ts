@@ -9,6 +9,7 @@ import type { ClusterNotice } from '../../../platform/database/change-feed.js';
 import { onceRowIsFree, rowIfFree } from '../../../platform/database/locked-rows.js';
 import { filterByNamespaces, readPage } from '../../../platform/database/paging.js';
 import { hydrateEntity, type Row } from '../../../platform/database/rows.js';
+import { BackupNeeds } from '../backup-needs.js';
 import { DeclaredStore } from '../declared.store.js';
 import { EventStore } from '../events/event.store.js';
 import { ClusterRecord, type ClusterProgress } from './cluster.entity.js';
@@ -37,23 +38,31 @@ const SAVE_READINGS = `
 const PLACEMENTS = `(
   SELECT jsonb_agg(state || jsonb_build_object('id', id, 'role', role, 'spec', placements.spec))
   FROM placements WHERE placements.cluster_uid = uid)`;
-const WHOLE = `SELECT *, ${PLACEMENTS} AS placements FROM clusters LEFT JOIN readings ON cluster_uid = uid`;
 
 /** Reads clusters, and writes what the hub itself finds out about them. Users' changes go through `ClustersService`. */
 @Injectable()
 export class ClusterStore extends DeclaredStore<ClusterRecord> {
   private readonly loadByUid = batchLoader((uids: readonly string[]) => this.findEach(uids));
 
-  constructor(private readonly events: EventStore) {
+  private readonly selectWhole: string;
+
+  constructor(
+    private readonly events: EventStore,
+    private readonly backups: BackupNeeds,
+  ) {
     super('EtcdCluster', ClusterRecord);
+    this.selectWhole = `SELECT *, ${PLACEMENTS} AS placements, ${backups.windowsSql('clusters.namespace', 'clusters.name')} AS windows`;
   }
 
-  /** The record includes the cluster's reading and its placements. */
+  /** The record includes the cluster's reading, its placements and its recovery windows. */
   override async find(which: { uid: string } | ObjectName, manager?: EntityManager): Promise<ClusterRecord | null> {
     if ('uid' in which && !manager) return this.loadByUid(which.uid);
     const [condition, values] =
       'uid' in which ? ['uid = $1', [which.uid]] : ['namespace = $1 AND name = $2', [which.namespace, which.name]];
-    const [row] = await (manager ?? this.dataSource).query<Row[]>(`${WHOLE} WHERE ${condition}`, values);
+    const [row] = await (manager ?? this.dataSource).query<Row[]>(
+      `${this.selectWhole} FROM clusters LEFT JOIN readings ON cluster_uid = uid WHERE ${condition}`,
+      values,
+    );
     return row ? this.recordIn(row) : null;
   }
 
@@ -64,7 +73,7 @@ export class ClusterStore extends DeclaredStore<ClusterRecord> {
   /** Keeps the order of `uids`. A repeated UID gets separate records, since a pass mutates its record. */
   async findEach(uids: readonly string[]): Promise<(ClusterRecord | null)[]> {
     const rows = await this.dataSource.query<Row[]>(
-      `SELECT *, ${PLACEMENTS} AS placements FROM unnest($1::uuid[]) WITH ORDINALITY AS asked (wanted, place)
+      `${this.selectWhole} FROM unnest($1::uuid[]) WITH ORDINALITY AS asked (wanted, place)
        LEFT JOIN clusters ON uid = wanted LEFT JOIN readings ON cluster_uid = uid ORDER BY place`,
       // One malformed UID would fail the whole query.
       [uids.map((uid) => (isUuid(uid) ? uid : null))],
@@ -155,6 +164,7 @@ export class ClusterStore extends DeclaredStore<ClusterRecord> {
       .createQueryBuilder(ClusterRecord, 'cluster')
       .select('*')
       .addSelect(PLACEMENTS, 'placements')
+      .addSelect(this.backups.windowsSql('"cluster".namespace', '"cluster".name'), 'windows')
       .leftJoin(ReadingRecord, 'reading', 'reading.clusterUid = cluster.uid');
   }
 
@@ -166,6 +176,7 @@ export class ClusterStore extends DeclaredStore<ClusterRecord> {
     const record = hydrateEntity(row, ClusterRecord, this.dataSource);
     record.reading = row.cluster_uid ? hydrateEntity(row, ReadingRecord, this.dataSource) : null;
     record.placements = row.placements as StoredPlacement[];
+    record.recoveryWindows = row.windows as ClusterRecord['recoveryWindows'];
     return record;
   }
 }

@@ -26,7 +26,7 @@ const INSERT = `INSERT INTO events (subject_uid, type, reason, message, time, pu
   JOIN subject USING (uid) ORDER BY place`;
 
 const SUBJECTS = Object.fromEntries(
-  DECLARED_KINDS.filter((kind) => KINDS[kind].topic !== 'set').map((kind) => [
+  DECLARED_KINDS.filter((kind) => !['set', 'policy'].includes(KINDS[kind].topic)).map((kind) => [
     KINDS[kind].topic,
     { kind, table: KINDS[kind].table },
   ]),
@@ -56,7 +56,7 @@ function present({ type, reason, message, time }: EventRecord): ClusterEvent {
 }
 
 /** The kinds that have events. */
-export type EventTopic = Exclude<DeclaredTopic, 'set'>;
+export type EventTopic = Exclude<DeclaredTopic, 'set' | 'policy'>;
 
 @Injectable()
 export class EventStore {

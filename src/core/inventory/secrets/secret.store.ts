@@ -8,13 +8,15 @@ import { readPage } from '../../../platform/database/paging.js';
 import { hydrateEntity, type Row } from '../../../platform/database/rows.js';
 import { SecretRecord } from './secret.entity.js';
 
-// A schedule that a kstone cluster's annotation asks for has the origin of that cluster.
+// A schedule that a kstone cluster's annotation asks for has the origin of that cluster. What a policy has made in
+// another namespace uses the Secrets of the policy's.
 const NAMED_SECRETS = `
   WITH declared AS (
-    ${DECLARED_KINDS.filter((kind) => kind !== 'EtcdBackupSchedule')
+    ${DECLARED_KINDS.filter((kind) => kind !== 'EtcdBackupSchedule' && kind !== 'EtcdBackup')
       .map((kind) => `SELECT origin, spec FROM ${KINDS[kind].table} WHERE namespace = $1 UNION ALL`)
       .join('\n')}
     SELECT origin, placements.spec FROM clusters JOIN placements ON cluster_uid = uid WHERE namespace = $1 UNION ALL
+    SELECT origin, spec FROM ${KINDS.EtcdBackup.table} WHERE namespace = $1 OR secret_namespace = $1 UNION ALL
     SELECT coalesce(owner.origin, schedule.origin), schedule.spec
     FROM ${KINDS.EtcdBackupSchedule.table} AS schedule LEFT JOIN clusters AS owner ON owner.uid = owner_uid
     WHERE schedule.namespace = $1

@@ -34,10 +34,10 @@ function howToEdit(cluster: ClusterRecord, spec: Edit): string {
   return `run \`etcdhub bootstrap ${qualifiedName(cluster)} ${spec.adopt ? '--adopt' : '--empty'}${place.join('')}\``;
 }
 
-function howToRestore(cluster: ClusterRecord, backup: string | undefined): string {
+function howToRestore(cluster: ClusterRecord, source = 'BACKUP_URL'): string {
   const { namespace, name, context, targetNamespace, provider } = cluster;
   const place = `--context ${context}${targetNamespace === namespace ? '' : ` --target-namespace ${targetNamespace}`}`;
-  const restore = `run \`etcdhub restore ${backup ?? 'BACKUP_URL'} -n ${namespace} --as ${name} ${place}\``;
+  const restore = `run \`etcdhub restore ${source} -n ${namespace} --as ${name} ${place}\``;
   return hasBegun(cluster) || provider !== 'native' ? `delete this cluster and ${restore}` : restore;
 }
 
@@ -53,18 +53,22 @@ function howToStartEmpty(cluster: ClusterRecord): string {
 /** Blocks a creation, and names the three ways forward: adopt, restore, or start empty. */
 function blockedByEarlierData(
   cluster: ClusterRecord,
-  { evidence, spec = {}, backup, isContextRemoved }: EarlierData,
+  { evidence, spec = {}, backup, logEnd, isContextRemoved }: EarlierData,
 ): Requeue {
   const elsewhere = PLACEMENT.filter((field) => spec[field] && spec[field] !== cluster.spec[field]);
   const place = spec.connection ? {} : Object.fromEntries(elsewhere.map((field) => [field, spec[field]]));
   const first = isContextRemoved ? `see that context ${spec.context} is added again, and ` : '';
-  const restore = backup
-    ? `To restore it as of ${backup.takenAt?.toISOString()}`
+  const isLogLater = logEnd && +logEnd > +(backup?.takenAt ?? 0);
+  const [time, source] = isLogLater
+    ? [logEnd, `${cluster.name} --time ${logEnd.toISOString()}`]
+    : [backup?.takenAt, backup?.name];
+  const restore = time
+    ? `To restore it as of ${time.toISOString()}`
     : 'The hub knows no backup of that data. If you have one';
   const sentences = [
     `${qualifiedName(cluster)} had data: ${evidence}. The hub starts no empty cluster in its place`,
     `To adopt it or its volumes, ${first}${howToEdit(cluster, { ...place, adopt: true })}`,
-    `${restore}, ${howToRestore(cluster, backup?.name)}`,
+    `${restore}, ${howToRestore(cluster, source)}`,
     howToStartEmpty(cluster),
   ];
   return blocked(Reason.HadData, sentences.join('. '));
@@ -94,6 +98,8 @@ export class BootstrapGuard implements HoldSource {
     if (from && isNew && !(await this.isBackupAlreadyUsed(cluster))) return this.restoreFrom(cluster, from, dryRun);
     const awaited = isNew && (await this.restores.whyBlockedByRestore(this.restores.store.manager, cluster));
     if (awaited) return blocked('BeingRestored', awaited);
+    if (isNew && !dryRun && (await this.history.awaitsScan(cluster)))
+      return wait('FindingLog', 'Looking for earlier data in the store of its schedule', 500);
     const earlier = await this.history.earlierData(cluster);
     if (!earlier) return done;
     if (!empty) cluster.progress.awaitsAnswer = true;
@@ -140,7 +146,11 @@ export class BootstrapGuard implements HoldSource {
     const { uid, namespace } = cluster;
     const { provider, context, targetNamespace } = cluster.spec;
     const name = `${shortName(cluster.name, 46)}-bootstrap-${fingerprint([uid, source]).slice(0, 6)}`;
-    if (dryRun) return wait('Restoring', `This restores the cluster from ${source.backup ?? source.objectURL}`);
+    if (dryRun)
+      return wait(
+        'Restoring',
+        `This restores the cluster from ${source.backup ?? source.objectURL ?? `the log of ${source.cluster}`}`,
+      );
     try {
       const ended = await this.restores.store.findNamed({ namespace, name });
       if (ended?.phase === 'Failed' && !ended.deletionRequestedAt) {

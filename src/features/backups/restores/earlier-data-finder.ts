@@ -10,6 +10,9 @@ import { LandmarkStore } from '../../../core/lineage/landmark.store.js';
 import { count } from '../../../lib/words.js';
 import { BackupRecord } from '../backup.entity.js';
 import { BackupStore } from '../backup.store.js';
+import { PointFinder } from '../log/point-finder.js';
+import { spanWith, type WindowSpan } from '../log/window-choice.js';
+import { ScheduleStore } from '../schedules/schedule.store.js';
 import { VolumeSearch } from './volume-search.js';
 
 /** Evidence that a cluster name has had data, which nobody has deleted through the hub. */
@@ -20,6 +23,8 @@ export interface EarlierData {
   spec?: Partial<ClusterSpec>;
   /** The latest good backup of that data, or else the latest flagged backup. */
   backup?: Pick<BackupRecord, 'name' | 'takenAt'>;
+  /** The latest point of that data's log. */
+  logEnd?: Date;
   /** The earlier cluster ran in a context that was removed. */
   isContextRemoved?: boolean;
 }
@@ -29,6 +34,13 @@ const CAUSES: Record<Exclude<EndCause, 'Deleted'>, string> = {
   NamespaceDeleted: 'and its namespace was deleted',
   DatabaseLost: "by the status of its resource, and this hub's database has no record of it",
 };
+
+const SCAN_AWAITED_MS = 30_000;
+
+function logEndOf(spans: WindowSpan[]): Date | undefined {
+  const latest = spanWith(spans, {});
+  return latest && new Date(latest.to.time);
+}
 
 function bestOf(newestFirst: BackupRecord[]): BackupRecord | undefined {
   return newestFirst.find(({ flag }) => !flag) ?? newestFirst[0];
@@ -42,19 +54,33 @@ export class EarlierDataFinder {
     private readonly formerClusters: FormerClusterStore,
     private readonly volumes: VolumeSearch,
     private readonly landmarks: LandmarkStore,
+    private readonly points: PointFinder,
+    private readonly schedules: ScheduleStore,
   ) {}
+
+  /** Whether the name's schedule is new, and its store may yet show a log. A store that is silent is not waited for long. */
+  async awaitsScan(cluster: ClusterRecord): Promise<boolean> {
+    return (
+      Date.now() - +cluster.createdAt < SCAN_AWAITED_MS && (await this.schedules.unscannedOf(cluster)) !== undefined
+    );
+  }
 
   async earlierData(cluster: ClusterRecord): Promise<EarlierData | undefined> {
     const former = await this.formerClusters.find(cluster);
     const backups = await this.backupsOf(cluster, former);
     const found = await this.signOf(cluster, former);
+    const deletedAt = former?.cause === 'Deleted' ? +former.endedAt : 0;
+    const spans = (await this.points.spans(cluster)).filter(({ from }) => from.time > deletedAt);
     if (!found) {
-      const evidence = `the hub has ${count(backups.length, 'backup')} of it`;
-      return backups.length > 0 && !hasBegun(cluster) ? { evidence, backup: bestOf(backups) } : undefined;
+      const evidence =
+        backups.length > 0 ? `the hub has ${count(backups.length, 'backup')} of it` : 'its schedule has a log of it';
+      const isKnown = backups.length + spans.length > 0 && !hasBegun(cluster);
+      return isKnown ? { evidence, backup: bestOf(backups), logEnd: logEndOf(spans) } : undefined;
     }
     // The name may have had other data before, and a backup of that must not be offered for the data that was lost.
     const lost = hasBegun(cluster) ? lineageOf(cluster).id : await this.lastLineageOf(former);
-    return { ...found, backup: bestOf(backups.filter(({ lineage }) => !lost || !lineage || lineage === lost)) };
+    const logEnd = logEndOf(spans.filter(({ window }) => !lost || window.manifest.lineage === lost));
+    return { ...found, logEnd, backup: bestOf(backups.filter(({ lineage }) => !lost || !lineage || lineage === lost)) };
   }
 
   /** A landmark is kept while its lineage has backups. With no landmark, the UID stands for a lineage with none. */

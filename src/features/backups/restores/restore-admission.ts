@@ -21,11 +21,16 @@ import { checkBorrowedPrivileges, inheritedFrom, podIn } from './inheritance.js'
 import type { RestoreRecord } from './restore.entity.js';
 import { checkRoomFor, sizedFor } from './sizing.js';
 
-export type DeclaredRestore = Pick<RestoreRecord, 'namespace' | 'name' | 'spec' | 'isDrill' | 'origin'>;
+export type DeclaredRestore = Pick<RestoreRecord, 'namespace' | 'name' | 'spec' | 'isDrill' | 'origin' | 'createdAt'>;
 
-/** A restore under check, and its source if that is a backup. */
+/** What is known beforehand of a restore's data: a backup's own, or for a point of a log that of its base. */
+export interface KnownSource extends Pick<BackupRecord, 'namespace' | 'source' | 'clusterUid' | 'facts' | 'objectUrl'> {
+  isPacked: boolean;
+}
+
+/** A restore under check. Nothing is known of an object that is named by its URL. */
 interface Candidate extends DeclaredRestore {
-  backup: BackupRecord | null;
+  known: KnownSource | null;
 }
 
 interface Admitted {
@@ -36,7 +41,8 @@ interface Admitted {
 
 const TEMPLATE = 'spec.clusterTemplate';
 
-const NO_VERSION = 'Is required, unless the source is a completed backup. For a URL, etcdhub backup list shows it.';
+const NO_VERSION =
+  'Is required, unless the source is a completed backup or a cluster. For a URL, etcdhub backup list shows it.';
 
 export const AWAITING_CONTEXT =
   'Names no context, so it waits until exactly one serves the operator. Name one, or give the hub an ETCDHUB_DEFAULT_CONTEXT.';
@@ -151,11 +157,11 @@ export class RestoreAdmission {
 
   /** Fills in what a restore's template leaves open, from the backup and from the cluster that it was taken of. */
   private async completedSpec(manager: EntityManager, restore: Candidate): Promise<ClusterSpec> {
-    const { backup, isDrill } = restore;
+    const { known, isDrill } = restore;
     const template = restore.spec.clusterTemplate.spec;
-    const facts = backup?.phase === 'Completed' ? backup.facts : null;
+    const facts = known?.facts;
     const version = template.version ?? facts?.etcdVersion;
-    const source = backup && (await this.sourceSpec(manager, backup));
+    const source = known && (await this.sourceSpec(manager, known));
     const { context = this.settings.defaultContext, targetNamespace = restore.namespace } = template;
     const inherited = source && {
       ...inheritedFrom(
@@ -165,15 +171,15 @@ export class RestoreAdmission {
         isDrill,
       ),
       // A scratch cluster's certificate is its login, and the password may have changed since the snapshot.
-      auth: isDrill ? undefined : await loginOf(this.secrets, backup.namespace, source),
+      auth: isDrill ? undefined : await loginOf(this.secrets, restore.namespace, source),
     };
     const given = Object.fromEntries(Object.entries(template).filter(([, value]) => value !== undefined));
     const spec = { ...template, ...inherited, ...given, version };
     return facts ? sizedFor(facts.snapshotSizeBytes, spec, template) : spec;
   }
 
-  private async sourceSpec(manager: EntityManager, backup: BackupRecord): Promise<ClusterSpec | undefined> {
-    const { namespace, source: name, clusterUid: uid } = backup;
+  private async sourceSpec(manager: EntityManager, known: KnownSource): Promise<ClusterSpec | undefined> {
+    const { namespace, source: name, clusterUid: uid } = known;
     if (!uid) return undefined;
     const running = await this.clusters.store.find({ uid }, manager);
     const former = running ? null : await this.formerClusters.find({ namespace, name }, manager);
@@ -187,17 +193,22 @@ export class RestoreAdmission {
     spec: ClusterSpec,
     usesTemplate = true,
   ): FieldProblem[] {
-    const { backup } = restore;
+    const { known } = restore;
     const { source, bumpRevision } = restore.spec;
     if (!restorer) {
       const message = `The ${type} provider cannot make a cluster from a snapshot. Restore with the native provider.`;
       throw invalid(`${TEMPLATE}.spec.provider`, message);
     }
-    const { compression, encryption = source.encryption } = backup?.spec.destination ?? {};
-    const objectURL = backup?.objectUrl ?? source.objectURL ?? '';
-    const unfit = restorer.refusalOf?.({ objectURL, packed: compression === 'gzip' || encryption !== undefined });
+    const object = {
+      objectURL: known?.objectUrl ?? source.objectURL ?? '',
+      packed: !!known?.isPacked || !!source.encryption,
+    };
+    const unfit =
+      source.cluster && restorer.fetchesItself
+        ? `The ${type} provider's operator restores only a stored object. Restore with the native provider.`
+        : restorer.refusalOf?.(object);
     const wrongVersion =
-      refusalOfVersion(spec.version, backup?.facts?.etcdVersion) ?? restorer.refusalOfVersion?.(spec.version ?? '');
+      refusalOfVersion(spec.version, known?.facts?.etcdVersion) ?? restorer.refusalOfVersion?.(spec.version ?? '');
     const obstacle = spec.version && restorer.bumpObstacle(spec);
     const problems = [
       ...checkBorrowedPrivileges(restore.spec, spec, usesTemplate),
@@ -209,7 +220,8 @@ export class RestoreAdmission {
       ...problemIf(obstacle && bumpRevision, 'spec.bumpRevision', `The revision cannot be bumped: ${obstacle}.`),
     ];
     const sizeProblems =
-      backup?.phase === 'Completed' && backup.facts ? checkRoomFor(backup.facts.snapshotSizeBytes, spec) : [];
+      // A point may be much smaller than its base, since it has no history.
+      known?.facts && !source.cluster ? checkRoomFor(known.facts.snapshotSizeBytes, spec) : [];
     problems.push(...sizeProblems.map(({ path, message }) => ({ path: `${TEMPLATE}.${path}`, message })));
     if (problems.length > 0) throw refuse('Invalid', problems);
     const unbumped = `The revision will not be bumped: ${obstacle}. Restart whatever watches it, such as a Kubernetes control plane.`;

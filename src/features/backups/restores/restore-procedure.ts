@@ -6,6 +6,8 @@ import { alarmsOf } from '../../../clients/etcd/alarms.js';
 import { isLoginError } from '../../../clients/etcd/auth.js';
 import { clearInheritedAlarms, countKeys, countKeysAt, type KeyCount } from '../../../clients/etcd/snapshot.js';
 import type { HealthReason } from '../../../clients/etcd/survey.js';
+import { LOG_DAMAGED } from '../../../clients/snapshots/log/segment.js';
+import type { SnapshotRevisions } from '../../../clients/snapshots/revision-finder.js';
 import { damaged, DAMAGED } from '../../../clients/snapshots/snapshot-verifier.js';
 import { objectMissing } from '../../../clients/storage/object-store.js';
 import { ProviderScopeFactory } from '../../../core/access/provider-scope-factory.js';
@@ -18,11 +20,12 @@ import {
 } from '../../../core/contract/hook-result.js';
 import { ProviderRegistry } from '../../../core/contract/provider-registry.js';
 import type { ClusterScope } from '../../../core/contract/provider.js';
-import { refusalOfVersion, type Restorer } from '../../../core/contract/seed.js';
+import { refusalOfVersion, type Restorer, type Seed } from '../../../core/contract/seed.js';
 import { continuedLineage } from '../../../core/inventory/clusters/cluster-lineage.js';
 import { presentCluster } from '../../../core/inventory/clusters/cluster-view.js';
 import { ClusterRecord } from '../../../core/inventory/clusters/cluster.entity.js';
 import { ClustersService } from '../../../core/inventory/clusters/clusters.service.js';
+import type { LogPoint } from '../../../core/operations/operation-backups.js';
 import { Failure, messageOf } from '../../../lib/errors.js';
 import { sameJson } from '../../../lib/json.js';
 import { drain } from '../../../lib/streams.js';
@@ -30,6 +33,7 @@ import { SETTINGS, type Settings } from '../../../platform/config/settings.js';
 import { Inventory } from '../../../platform/database/inventory.js';
 import type { Attempt } from '../../../platform/runtime/attempt.js';
 import type { BackupRecord } from '../backup.entity.js';
+import { PointReader } from '../log/point-reader.js';
 import { ObjectStoreOpener, storeLocationOf, type StoreLocation } from '../object-store-opener.js';
 import { SnapshotSourcePicker } from '../snapshot-source-picker.js';
 import { seedOf } from '../stored-snapshot.js';
@@ -68,12 +72,14 @@ export class RestoreProcedure {
     private readonly inventory: Inventory,
     private readonly providers: ProviderRegistry,
     private readonly scopes: ProviderScopeFactory,
+    private readonly points: PointReader,
     @Inject(SETTINGS) private readonly settings: Settings,
   ) {}
 
   /** Reads the object whole, and checks that the new cluster can take it. Nothing downstream is touched. */
   verify(restoring: RestoreRecords, { signal, report }: Attempt): Promise<VerifiedSnapshot> {
     const { restore, backup, cluster } = restoring;
+    if (restore.work.point) return this.rebuild(restoring, restore.work.point, signal);
     const restorer = this.restorerOf(cluster);
     return this.stores.use(placeOf(restoring), signal, async (stored) => {
       const totalBytes = await stored.size();
@@ -90,34 +96,28 @@ export class RestoreProcedure {
         restorer.refusalOf?.({ objectURL: stored.url, packed: object.sha256 !== inspection.sha256 }) ??
         refusalOfVersion(cluster.spec.version, facts?.etcdVersion);
       if (unfit) throw new Failure('Unsuitable', unfit);
-      await this.makeRoom(restoring, snapshotSizeBytes);
-      const asked = restorer.bumpObstacle(cluster.spec) ? 0 : restore.spec.bumpRevision;
-      const bump = bumpFor(asked, revisions, await this.restores.highestRevision(restore.namespace, facts?.clusterId));
-
-      return {
-        objectURL: stored.url,
-        sizeBytes: object.sizeBytes,
-        sha256: object.sha256,
-        snapshotSizeBytes,
-        revision: revisions?.revision,
-        recorded: facts && snapshotFactsSchema.parse(facts),
-        bump,
-        startsAt: startingRevision(revisions, bump),
-      };
+      const { sizeBytes, sha256 } = object;
+      const recorded = facts && snapshotFactsSchema.parse(facts);
+      return this.prepareFor(
+        restoring,
+        { objectURL: stored.url, sizeBytes, sha256, snapshotSizeBytes, recorded },
+        revisions,
+      );
     });
   }
 
   /** Has the provider put the data in place, and then hands the cluster to the engine. */
   async seed(restoring: RestoreRecords, verified: VerifiedSnapshot, attempt: Attempt): Promise<HookResult> {
     const { restore, cluster } = restoring;
-    const place = placeOf(restoring);
-    const helperImage = restore.spec.helperImage ?? this.settings.helperImage;
-    const terms = { access: place.access, bump: verified.bump, helperImage };
-    const result = await this.stores.use(place, attempt.signal, (stored) =>
-      this.withScope(cluster, attempt.signal, (scope) =>
-        this.restorerOf(cluster).seed(scope, seedOf(stored, verified, terms, attempt)),
-      ),
-    );
+    const [place, { point }] = [placeOf(restoring), restore.work];
+    const terms = { bump: verified.bump, helperImage: restore.spec.helperImage ?? this.settings.helperImage };
+    const fill = (seed: Seed): Promise<HookResult> =>
+      this.withScope(cluster, attempt.signal, (scope) => this.restorerOf(cluster).seed(scope, seed));
+    const result = point
+      ? await fill(this.points.seedOf(point, { ...terms, sizeBytes: verified.snapshotSizeBytes }, attempt, restore))
+      : await this.stores.use(place, attempt.signal, (stored) =>
+          fill(seedOf(stored, verified, { ...terms, access: place.access }, attempt)),
+        );
     if (result.outcome === 'done') await this.handOver(cluster, verified);
     return result;
   }
@@ -152,7 +152,7 @@ export class RestoreProcedure {
       const countedAt = recorded.keysCountedAt ?? recorded.revision;
       const keysThen = now.revision < countedAt ? undefined : await countKeysAt(client, countedAt);
       const mismatch = mismatchOf(recorded, now, keysThen);
-      if (mismatch) throw new Failure(DAMAGED, mismatch);
+      if (mismatch) throw new Failure(restore.work.point ? LOG_DAMAGED : DAMAGED, mismatch);
       return recorded;
     });
     return inspection.catch((error: unknown) => {
@@ -166,6 +166,33 @@ export class RestoreProcedure {
     if (result !== 'Started') return result;
     await this.handOver(cluster, verified);
     return wait('Started', 'The cluster has started after all, and stays', 0);
+  }
+
+  private async rebuild(restoring: RestoreRecords, point: LogPoint, signal: AbortSignal): Promise<VerifiedSnapshot> {
+    const { revision, clusterId, lineage, time: snapshotTime } = point;
+    const unfit = refusalOfVersion(restoring.cluster.spec.version, point.etcdVersion);
+    if (unfit) throw new Failure('Unsuitable', unfit);
+    const { keyCount, snapshotSizeBytes, lastChange } = await this.points.factsOf(point, signal, restoring.restore);
+    const recorded = { revision, keyCount, clusterId, lineage, snapshotTime };
+    const found = { objectURL: '', sha256: '', sizeBytes: snapshotSizeBytes, snapshotSizeBytes, recorded };
+    return this.prepareFor(restoring, found, { revision, lastChange });
+  }
+
+  /** Makes room for the snapshot, and chooses the revision to start at. */
+  private async prepareFor(
+    restoring: RestoreRecords,
+    found: Omit<VerifiedSnapshot, 'bump' | 'startsAt'>,
+    revisions: SnapshotRevisions | undefined,
+  ): Promise<VerifiedSnapshot> {
+    const { restore, cluster } = restoring;
+    await this.makeRoom(restoring, found.snapshotSizeBytes);
+    const asked = this.restorerOf(cluster).bumpObstacle(cluster.spec) ? 0 : restore.spec.bumpRevision;
+    const bump = bumpFor(
+      asked,
+      revisions,
+      await this.restores.highestRevision(restore.namespace, found.recorded?.clusterId),
+    );
+    return { ...found, revision: revisions?.revision, bump, startsAt: startingRevision(revisions, bump) };
   }
 
   /** Sizes the cluster for the database. For an object without a record, the size is known only after verifying. */

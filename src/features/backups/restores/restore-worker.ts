@@ -14,11 +14,13 @@ import { Inventory } from '../../../platform/database/inventory.js';
 import { attempt, CalledOff, type Attempt } from '../../../platform/runtime/attempt.js';
 import { WorksOn, type Job, type JobRun, type JobWorker } from '../../../platform/runtime/job.js';
 import { BackupStore } from '../backup.store.js';
+import { PointFinder, wantedPointOf } from '../log/point-finder.js';
 import { SECRET_MISSING } from '../object-store-opener.js';
 import { EmptyClusterRemover } from './empty-cluster-remover.js';
 import { ALREADY_EXISTS, AWAITING_CONTEXT } from './restore-admission.js';
 import { RestoreFinalizer } from './restore-finalizer.js';
 import { RestoreProcedure, type RestoreRecords } from './restore-procedure.js';
+import { AWAITING_SCAN, RestoreSourceFinder } from './restore-source-finder.js';
 import { RESTORE_QUEUE, restoreJob, RestoreRecord } from './restore.entity.js';
 import { RestoresService } from './restores.service.js';
 
@@ -28,10 +30,15 @@ const LAST_CHECK_MS = 30_000;
 
 function describeSuccess({ restore, cluster }: RestoreRecords, { revision, keyCount }: KeyCount): string {
   const contents = `${count(keyCount, 'key')} at revision ${revision}`;
-  if (restore.isDrill) return `Restored in context ${cluster.context}, and found ${contents}, as recorded`;
+  const { point } = restore.work;
+  if (restore.isDrill)
+    return `Restored${point ? ' a point of the log' : ''} in context ${cluster.context}, and found ${contents}, as recorded`;
+  const asOf = point
+    ? [`. Its data is as of ${point.time}, at revision ${point.revision}.`, ...point.warnings].join(' ')
+    : '';
   const unbumped = '. The revision was not bumped, so restart whatever watched the old cluster';
   const advice = restore.work.verified?.bump ? '' : unbumped;
-  return `The cluster ${cluster.name} is running in context ${cluster.context}, with ${contents}${advice}`;
+  return `The cluster ${cluster.name} is running in context ${cluster.context}, with ${contents}${advice}${asOf}`;
 }
 
 /** Returns a `Failure` for an error that ends the restore at once. Any other error is retried until the timeout. */
@@ -58,6 +65,8 @@ export class RestoreWorker implements JobWorker {
     private readonly ending: RestoreFinalizer,
     private readonly staleDatabase: StaleDatabaseGuard,
     private readonly unwritten: EmptyClusterRemover,
+    private readonly finder: PointFinder,
+    private readonly sources: RestoreSourceFinder,
     @Inject(SETTINGS) settings: Settings,
   ) {
     this.slots = settings.backupConcurrency;
@@ -146,6 +155,7 @@ export class RestoreWorker implements JobWorker {
     const staleWait = await this.waitIfDatabaseStale(cluster, running.signal);
     if (staleWait) return staleWait;
     if (!verified) {
+      await this.findPoint(restore, running.signal);
       await this.restores.note(restore, { reason: 'Verifying', message: 'Verifying the snapshot' });
       const found = await this.steps.verify(restoring, running);
       await this.restores.note(restore, { verified: found, reason: 'Verified', message: 'The snapshot is sound' });
@@ -162,6 +172,18 @@ export class RestoreWorker implements JobWorker {
     return undefined;
   }
 
+  /** A time such as "20m ago" counts from when the restore was declared. */
+  private async findPoint(restore: RestoreRecord, signal: AbortSignal): Promise<void> {
+    const { namespace, spec, work, createdAt } = restore;
+    if (!spec.source.cluster || work.point) return;
+    const point = await this.finder.find(
+      { namespace, name: spec.source.cluster },
+      wantedPointOf(spec.source, createdAt),
+      signal,
+    );
+    await this.restores.note(restore, { point });
+  }
+
   /** Gives the restore its cluster, once it has a context and its name is free. */
   private async place({ uid, namespace }: RestoreRecord): Promise<Requeue | undefined> {
     const waiting = await this.inventory.change({ namespace }, async (manager) => {
@@ -173,6 +195,7 @@ export class RestoreWorker implements JobWorker {
       return undefined;
     });
     if (!waiting) return undefined;
+    if (await this.sources.awaitsScan(waiting)) return wait('FindingLog', AWAITING_SCAN, 500);
     const namesake = await this.clusters.find({ namespace, name: waiting.spec.clusterTemplate.clusterName });
     return namesake ? this.unwritten.remove(namesake, waiting) : wait('NoContext', AWAITING_CONTEXT, 1000);
   }

@@ -2,18 +2,19 @@ import { Column, Entity } from 'typeorm';
 import type { SnapshotFacts, WorkProgress } from '../../../api/backup.js';
 import type { RestoreSpec, RestoreStatus } from '../../../api/restore.js';
 import { DeclaredObject } from '../../../core/inventory/stored-object.js';
+import type { LogPoint } from '../../../core/operations/operation-backups.js';
 import type { Job } from '../../../platform/runtime/job.js';
 import type { FailureDetail } from '../backup-outcome-recorder.js';
 import type { ObjectFingerprint } from '../stored-snapshot.js';
 
-/** An object that has been read whole and verified, and the revision at which to restore it. */
+/** A snapshot that has been read whole or rebuilt, and the revision at which to restore it. A rebuilt one has no URL or hash. */
 export interface VerifiedSnapshot extends ObjectFingerprint {
   objectURL: string;
   snapshotSizeBytes: number;
   /** `undefined` for a database whose format the hub cannot read. */
   revision?: number;
   /** The facts recorded with the snapshot, if a hub took it. */
-  recorded?: SnapshotFacts;
+  recorded?: Pick<SnapshotFacts, 'revision' | 'keyCount' | 'keysCountedAt' | 'clusterId' | 'lineage' | 'snapshotTime'>;
   /** The amount that etcdutl adds to the revision. With 0, the revision stays. */
   bump: number;
   /** The least revision that a cluster on this data can have. */
@@ -25,6 +26,8 @@ export interface RestoreWork extends Pick<
   RestoreStatus,
   'reason' | 'message' | 'startTime' | 'completionTime' | 'revision' | 'keyCount'
 > {
+  /** The point that a `source.cluster` has come to mean. */
+  point?: LogPoint;
   /** Nothing is touched downstream until this is set. */
   verified?: VerifiedSnapshot;
   /** The number of failed reads of the object. */

@@ -7,7 +7,7 @@ import type { SlotHolder } from '../../../platform/runtime/slots.js';
 import type { BackupRecord } from '../backup.entity.js';
 import { CLEANING_UP, RestoreRecord } from './restore.entity.js';
 
-/** The highest revision seen in the snapshot's cluster, in its backups, and in every cluster restored from it. */
+/** The highest revision seen in the snapshot's cluster, in its backups and its log, and in every cluster restored from it. */
 const HIGHEST_REVISION = `
   WITH heirs AS (
     SELECT cluster_uid, (work ->> 'revision')::bigint AS revision FROM restores
@@ -17,6 +17,8 @@ const HIGHEST_REVISION = `
     SELECT revision FROM heirs
     UNION ALL SELECT (facts ->> 'revision')::bigint FROM backups
       WHERE namespace = $1 AND (facts ->> 'clusterId' = $2 OR cluster_uid IN (SELECT cluster_uid FROM heirs))
+    UNION ALL SELECT (head ->> 'revision')::bigint FROM recovery_windows
+      WHERE namespace = $1 AND (manifest ->> 'clusterId' = $2 OR cluster_uid IN (SELECT cluster_uid FROM heirs))
     UNION ALL SELECT (member ->> 'revision')::bigint
       FROM readings JOIN clusters ON uid = cluster_uid, jsonb_array_elements(detail -> 'members') AS member
       WHERE namespace = $1 AND (detail ->> 'clusterId' = $2 OR uid IN (SELECT cluster_uid FROM heirs))

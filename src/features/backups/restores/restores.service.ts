@@ -6,22 +6,20 @@ import { FormerClusterStore } from '../../../core/inventory/clusters/former-clus
 import { DeclaredKindService } from '../../../core/inventory/declared-kind-service.js';
 import type { NewColumns } from '../../../core/inventory/declared.store.js';
 import { presentDeclaredMetadata, type Edit } from '../../../core/inventory/stored-object.js';
-import { invalid, problemIf, Refusal, refuse, type FieldProblem } from '../../../lib/errors.js';
+import type { LogPoint } from '../../../core/operations/operation-backups.js';
+import { Refusal, refuse, type FieldProblem } from '../../../lib/errors.js';
 import { sameJson } from '../../../lib/json.js';
-import { sentence, storableText } from '../../../lib/words.js';
+import { storableText } from '../../../lib/words.js';
 import { JobStore } from '../../../platform/runtime/job.store.js';
-import { BackupChecker } from '../backup-checker.js';
-import { requireCompleted } from '../backup-outcome-recorder.js';
 import { completionCondition } from '../backup-view.js';
-import type { BackupRecord } from '../backup.entity.js';
-import { BackupStore } from '../backup.store.js';
 import { ALREADY_FINISHED, resultFromStatus } from '../from-status.js';
 import { ALREADY_EXISTS, RestoreAdmission, type DeclaredRestore } from './restore-admission.js';
+import { AWAITING_SCAN, RestoreSourceFinder } from './restore-source-finder.js';
 import { RESTORE_QUEUE, restoreJob, RestoreRecord, type RestoreWork } from './restore.entity.js';
 import { RestoreStore } from './restore.store.js';
 
 function presentRestore(restore: RestoreRecord): EtcdRestore {
-  const { reason, message, startTime, completionTime, revision, keyCount, verified } = restore.work;
+  const { reason, message, startTime, completionTime, revision, keyCount, verified, point } = restore.work;
   return {
     apiVersion: API_VERSION,
     kind: 'EtcdRestore',
@@ -34,8 +32,9 @@ function presentRestore(restore: RestoreRecord): EtcdRestore {
       startTime,
       completionTime,
       progress: restore.progress ?? undefined,
-      objectURL: verified?.objectURL,
-      snapshotRevision: verified?.revision,
+      objectURL: verified?.objectURL || undefined,
+      snapshotRevision: verified?.revision ?? point?.revision,
+      snapshotTime: verified?.recorded?.snapshotTime ?? point?.time,
       revision,
       keyCount,
       revisionBumped: verified && verified.bump > 0,
@@ -52,8 +51,7 @@ export class RestoresService extends DeclaredKindService<'EtcdRestore', RestoreR
   constructor(
     readonly store: RestoreStore,
     private readonly admission: RestoreAdmission,
-    private readonly backups: BackupStore,
-    private readonly checks: BackupChecker,
+    private readonly sources: RestoreSourceFinder,
     private readonly formerClusters: FormerClusterStore,
     private readonly jobs: JobStore,
   ) {
@@ -81,10 +79,16 @@ export class RestoresService extends DeclaredKindService<'EtcdRestore', RestoreR
     if (!sameJson(work, restore.work)) await this.store.save(restore, { work, progress: null });
   }
 
-  /** Checks and stores a restore, and the cluster that it will make. Resolves to the warnings. */
-  async begin(manager: EntityManager, row: NewColumns, spec: RestoreSpec, isDrill: boolean): Promise<FieldProblem[]> {
+  /** Checks and stores a restore, and its cluster. Resolves to the warnings. A drill may give a point to rebuild from its backup. */
+  async begin(
+    manager: EntityManager,
+    row: NewColumns,
+    spec: RestoreSpec,
+    isDrill: boolean,
+    point?: LogPoint,
+  ): Promise<FieldProblem[]> {
     const { warnings, ...links } = await this.admit(manager, { ...row, spec, isDrill });
-    const work = { reason: 'Queued', message: 'Waiting for its turn' };
+    const work = { reason: 'Queued', message: 'Waiting for its turn', point };
     await this.store.insert(manager, { ...row, ...links, spec, isDrill, phase: 'Pending', work });
     await this.jobs.send(manager, RESTORE_QUEUE, restoreJob({ ...row, isDrill }));
     return warnings;
@@ -94,16 +98,12 @@ export class RestoresService extends DeclaredKindService<'EtcdRestore', RestoreR
     manager: EntityManager,
     restore: DeclaredRestore,
   ): Promise<Pick<RestoreRecord, 'backupUid' | 'clusterUid'> & { warnings: FieldProblem[] }> {
-    const { namespace, spec } = restore;
     const namesake = await this.admission.namesakeOf(manager, restore);
-    const backup = spec.source.backup ? await this.sourceBackup(manager, namespace, spec.source.backup) : null;
-    const { clusterUid, warnings } = await this.admission.admit(manager, { ...restore, backup }, namesake);
-    const flagged = `${backup?.name} is flagged ${backup?.flag?.reason}. ${backup?.flag?.message}`;
-    warnings.push(
-      ...problemIf(backup?.flag, 'spec.source.backup', sentence(flagged)),
-      ...(await this.checks.missingSecrets(manager, namespace, spec.source, 'spec.source')),
-    );
-    return { backupUid: backup?.uid ?? null, clusterUid, warnings };
+    const source = await this.sources.find(manager, restore);
+    if (!source)
+      return { backupUid: null, clusterUid: null, warnings: [{ path: 'spec.source.cluster', message: AWAITING_SCAN }] };
+    const { clusterUid, warnings } = await this.admission.admit(manager, { ...restore, known: source.known }, namesake);
+    return { backupUid: source.backupUid, clusterUid, warnings: [...warnings, ...source.warnings] };
   }
 
   protected async create(manager: EntityManager, manifest: RestoreManifest, row: NewColumns): Promise<FieldProblem[]> {
@@ -140,16 +140,5 @@ export class RestoresService extends DeclaredKindService<'EtcdRestore', RestoreR
     const work = { reason: ALREADY_EXISTS, message: error.message, completionTime: new Date().toISOString() };
     await this.store.insert(manager, { ...row, spec, isDrill: false, phase: 'Failed', work });
     return [];
-  }
-
-  /** A backup that is still running is accepted: the restore waits for it. */
-  private async sourceBackup(manager: EntityManager, namespace: string, name: string): Promise<BackupRecord> {
-    try {
-      const backup = await this.backups.require({ namespace, name }, manager);
-      if (backup.phase !== 'BackingUp' || backup.deletionRequestedAt) requireCompleted(backup);
-      return backup;
-    } catch (error) {
-      throw error instanceof Refusal ? invalid('spec.source.backup', error.message) : error;
-    }
   }
 }

@@ -8,6 +8,7 @@ import { isUnconfirmed } from '../../../platform/database/restored-dump.js';
 import { summaryOf } from '../backup-view.js';
 import { BackupRecord, isGood } from '../backup.entity.js';
 import { BackupsService } from '../backups.service.js';
+import { BaseTracker } from '../log/base-tracker.js';
 import { expiredBackups } from './retention.js';
 import { shortRetentionOf } from './schedule-wording.js';
 import type { LastRun, ScheduleRecord } from './schedule.entity.js';
@@ -30,7 +31,9 @@ export class ScheduleKeeper {
     private readonly schedules: ScheduleStore,
     private readonly backups: BackupsService,
     private readonly events: EventStore,
+    private readonly bases: BaseTracker,
   ) {
+    // `bases` has subscribed before, so it knows a new base by the time that retention runs.
     backups.onChanged((manager, backup, completed) => this.follow(manager, backup, completed));
   }
 
@@ -65,7 +68,7 @@ export class ScheduleKeeper {
       columns.lastRun.retentionRemark = `Its maxAge removes nothing: ${short.message}`;
     await this.schedules.save(schedule, columns, manager);
 
-    const retention = short?.isMistake ? { keep: spec.retention?.keep } : spec.retention;
+    const retention = short?.isMistake ? { ...spec.retention, maxAge: undefined } : spec.retention;
     if (isNewGood && !retentionHeld && retention) await this.prune(manager, schedule, retention);
     if (backup.phase === 'Failed' && !backup.deletionRequestedAt) await this.dropOldFailures(manager, schedule);
   }
@@ -89,7 +92,11 @@ export class ScheduleKeeper {
       proven: drills !== undefined && drill?.phase === 'Passed',
     }));
     const names: string[] = [];
-    for (const { uid } of expiredBackups(kept, retention, new Date()).slice(0, MAX_EXPIRED_AT_ONCE)) {
+    const needed = await this.bases.neededBy(schedule.uid, manager);
+    const expired = expiredBackups(kept, retention, new Date(), schedule.spec.timeZone).filter(
+      ({ uid }) => !needed.has(uid),
+    );
+    for (const { uid } of expired.slice(0, MAX_EXPIRED_AT_ONCE)) {
       const backup = await manager.findOneByOrFail(BackupRecord, { uid });
       const spec = { ...backup.spec, deletionPolicy: 'Delete' } as const;
       await this.backups.edit(manager, backup, { spec, deletionRequestedAt: new Date() });

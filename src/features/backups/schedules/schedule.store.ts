@@ -1,7 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import type { EntityManager } from 'typeorm';
+import type { ObjectName } from '../../../api/metadata.js';
 import { DeclaredStore } from '../../../core/inventory/declared.store.js';
 import type { SlotRequest } from '../../../platform/runtime/slots.js';
+import type { WantedStream } from '../../../platform/runtime/stream-loop.js';
 import { ScheduleRecord } from './schedule.entity.js';
 
 // A slot stays due while the previous backup runs, and so is caught up once when that backup ends.
@@ -17,6 +19,16 @@ const WRONGLY_MARKED = `
     AND clusters.name = backup_schedules.spec #>> '{backupTemplate,source,cluster}' COLLATE "C"
   WHERE cluster_missing <> (clusters.uid IS NULL AND backup_schedules.spec #> '{backupTemplate,source}' ? 'cluster')
   FOR NO KEY UPDATE OF backup_schedules SKIP LOCKED`;
+
+// A stream starts again when its schedule is edited, and when the hub has found or put other data in its cluster.
+const STREAMS = `
+  SELECT schedule.uid AS id, clusters.uid AS "ownerKey",
+    concat_ws(' ', schedule.generation, md5(schedule.labels::text || schedule.annotations::text), clusters.uid, lineage ->> 'id', lineage ->> 'since') AS version
+  FROM backup_schedules AS schedule
+  JOIN clusters ON clusters.namespace = schedule.namespace
+    AND clusters.name = schedule.spec #>> '{backupTemplate,source,cluster}' COLLATE "C"
+  JOIN readings ON cluster_uid = clusters.uid
+  WHERE schedule.spec ? 'continuous' AND schedule.spec -> 'paused' <> 'true' AND detail -> 'everHadQuorum' = 'true'`;
 
 export type ScheduleTask = keyof typeof DUE;
 export type DueSchedule = SlotRequest & { uid: string };
@@ -37,6 +49,27 @@ export class ScheduleStore extends DeclaredStore<ScheduleRecord> {
   async findIfDue(manager: EntityManager, task: ScheduleTask, uid: string): Promise<ScheduleRecord | null> {
     const sql = `SELECT FROM backup_schedules WHERE ${DUE[task][0]} AND uid = $2`;
     return (await manager.query<unknown[]>(sql, [new Date(), uid])).length > 0 ? this.find({ uid }, manager) : null;
+  }
+
+  /** The logs that should be running. */
+  streams(): Promise<WantedStream[]> {
+    return this.dataSource.query(STREAMS);
+  }
+
+  continuous(): Promise<Pick<ScheduleRecord, 'uid' | 'namespace'>[]> {
+    return this.dataSource.query("SELECT uid, namespace FROM backup_schedules WHERE spec ? 'continuous'");
+  }
+
+  /** The schedules whose source has this name, in the order of their own names. */
+  ofCluster({ namespace, name }: ObjectName, manager = this.manager): Promise<ScheduleRecord[]> {
+    const rows = manager.createQueryBuilder(ScheduleRecord, 'schedule').where({ namespace }).orderBy('schedule.name');
+    return rows.andWhere("schedule.spec #>> '{backupTemplate,source,cluster}' = :name", { name }).getMany();
+  }
+
+  /** The continuous schedule of a name whose store the hub has yet to look in for earlier windows, if there is one. */
+  async unscannedOf(cluster: ObjectName, manager?: EntityManager): Promise<ScheduleRecord | undefined> {
+    const schedules = await this.ofCluster(cluster, manager);
+    return schedules.find(({ spec, logScan, generation }) => spec.continuous && logScan?.generation !== generation);
   }
 
   /** Brings `clusterMissing` up to date in every row that is not locked. */

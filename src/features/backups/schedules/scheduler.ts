@@ -1,6 +1,5 @@
 import { Inject, Injectable } from '@nestjs/common';
 import type { EntityManager } from 'typeorm';
-import { SCHEDULE_LABEL } from '../../../api/backup-schedule.js';
 import { EventStore } from '../../../core/inventory/events/event.store.js';
 import { Refusal } from '../../../lib/errors.js';
 import { storableText } from '../../../lib/words.js';
@@ -12,7 +11,7 @@ import { BackupsService } from '../backups.service.js';
 import { DrillStarter } from '../restores/drill-starter.js';
 import { RestoreStore } from '../restores/restore.store.js';
 import { nextDue } from './due-times.js';
-import type { ScheduleRecord } from './schedule.entity.js';
+import { backupMetadataOf, type ScheduleRecord } from './schedule.entity.js';
 import { ScheduleStore, type DueSchedule, type ScheduleTask } from './schedule.store.js';
 
 const TICK_MS = 500;
@@ -71,13 +70,15 @@ export class Scheduler extends ControlLoop {
   }
 
   private async startBackup(manager: EntityManager, schedule: ScheduleRecord): Promise<void> {
-    const { uid, namespace, name, labels, annotations, spec } = schedule;
+    const { uid, secretNamespace, spec } = schedule;
     const now = new Date();
     const time = now.toISOString();
     let lastRun: ScheduleRecord['lastRun'];
     try {
-      const metadata = { namespace, name, labels: { ...labels, [SCHEDULE_LABEL]: name }, annotations };
-      const backup = await this.backups.start(manager, metadata, now, spec.backupTemplate, { scheduleUid: uid });
+      const backup = await this.backups.start(manager, backupMetadataOf(schedule), now, spec.backupTemplate, {
+        scheduleUid: uid,
+        secretNamespace,
+      });
       lastRun = { ...schedule.lastRun, time, backup: backup.name };
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
@@ -94,10 +95,11 @@ export class Scheduler extends ControlLoop {
     const { schedule: cron, ...place } = schedule.spec.drill ?? {};
     const now = new Date();
     await this.schedules.save(schedule, { nextDrillAt: nextDue(schedule, cron, now) }, manager);
-    const backup = await this.backups.store.lastGood(manager, { scheduleUid: schedule.uid });
+    const random = schedule.spec.continuous && (await this.drills.randomPointOf(manager, schedule));
+    const backup = random?.backup ?? (await this.backups.store.lastGood(manager, { scheduleUid: schedule.uid }));
     if (!backup) return;
     try {
-      await this.drills.start(manager, backup, place);
+      await this.drills.start(manager, backup, place, random?.point);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       const [message, time] = [storableText(`It could not start. ${error.message}`), now.toISOString()];

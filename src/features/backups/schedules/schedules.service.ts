@@ -1,97 +1,49 @@
 import { Inject, Injectable } from '@nestjs/common';
 import type { EntityManager } from 'typeorm';
 import type { WriteOutcome } from '../../../api/apply-result.js';
+import { POLICY_LABEL } from '../../../api/backup-policy.js';
 import type { EtcdBackupSchedule, ScheduleManifest } from '../../../api/backup-schedule.js';
-import type { UndatedCondition } from '../../../api/conditions.js';
 import { BACKUP_ANNOTATION, KSTONE_GROUP } from '../../../api/kstone.js';
 import { parseManifestOf } from '../../../api/manifest.js';
-import { API_VERSION } from '../../../api/metadata.js';
-import { faultInObjectUrl } from '../../../api/object-url.js';
-import { renderTemplate, variesPerBackup } from '../../../api/url-template.js';
+import { qualifiedName } from '../../../api/metadata.js';
 import type { ClusterRecord } from '../../../core/inventory/clusters/cluster.entity.js';
 import { ClusterStore } from '../../../core/inventory/clusters/cluster.store.js';
 import { ContextsService } from '../../../core/inventory/contexts/contexts.service.js';
 import { DeclaredKindService } from '../../../core/inventory/declared-kind-service.js';
 import type { NewColumns } from '../../../core/inventory/declared.store.js';
 import { checkEditableByApi } from '../../../core/inventory/editing.js';
-import {
-  FROM_API,
-  presentDeclaredMetadata,
-  type DeclarationSource,
-  type Edit,
-} from '../../../core/inventory/stored-object.js';
-import { invalid, problemIf, withPaths, type FieldProblem } from '../../../lib/errors.js';
+import { FROM_API, type DeclarationSource, type Edit } from '../../../core/inventory/stored-object.js';
+import { invalid, Refusal, withPaths, type FieldProblem } from '../../../lib/errors.js';
 import { SETTINGS, type Settings } from '../../../platform/config/settings.js';
 import { BackupChecker, unknownSource } from '../backup-checker.js';
+import { WindowStore } from '../log/window.store.js';
 import { nextDue } from './due-times.js';
-import { describeSchedule, shortRetentionOf } from './schedule-wording.js';
+import { checkScheduleAlone } from './schedule-rules.js';
+import { presentSchedule } from './schedule-view.js';
+import { describeSchedule } from './schedule-wording.js';
 import { ScheduleRecord } from './schedule.entity.js';
 import { ScheduleStore } from './schedule.store.js';
 
 const TEMPLATE = 'spec.backupTemplate';
-const MAX_AGE = 'spec.retention.maxAge';
 const DRILL_CONTEXT = 'spec.drill.context';
-
-function checkTemplate({ metadata, spec }: ScheduleManifest): void {
-  const { objectURLTemplate } = spec.backupTemplate.destination;
-  const fields = { ...metadata, uid: 'any', clusterName: 'any', createdAt: new Date() };
-  const message = variesPerBackup(objectURLTemplate)
-    ? faultInObjectUrl(renderTemplate(objectURLTemplate, fields))
-    : 'Could give two backups the same name, as even a time can without its seconds. Add {{ .CreationTimestamp }}, {{ .Name }} or {{ .UID }}.';
-  if (message) throw invalid(`${TEMPLATE}.destination.objectURLTemplate`, message);
-}
-
-function verdictOf(schedule: ScheduleRecord): Omit<UndatedCondition, 'type'> {
-  const { namespace, name, spec, lastRun, lastGood, lastDrill, clusterMissing } = schedule;
-  if (spec.paused) return { status: 'False', reason: 'Paused', message: 'spec.paused is set, so no backup is taken' };
-  if (clusterMissing) {
-    const { message } = unknownSource(namespace, spec.backupTemplate.source, '');
-    return { status: 'False', reason: 'ClusterMissing', message };
-  }
-  if (lastRun?.trouble) return { status: 'False', ...lastRun.trouble };
-  if (spec.drill && lastDrill?.phase === 'Failed')
-    return { status: 'False', reason: 'DrillFailed', message: `${lastDrill.backup}: ${lastDrill.message}` };
-  const message = lastGood ? `The last good backup is ${lastGood.name}` : 'It has no backup yet';
-  const held = `. Its retention came with a database dump, and removes nothing until you run: etcdhub dump confirm schedule ${namespace}/${name}`;
-  const remark = lastRun?.retentionRemark ? `. ${lastRun.retentionRemark}` : '';
-  return { status: 'True', reason: 'Scheduled', message: message + (lastRun?.retentionHeld ? held : remark) };
-}
-
-function presentSchedule(schedule: ScheduleRecord): EtcdBackupSchedule {
-  const { spec, generation: observedGeneration, lastRun, lastGood, createdAt } = schedule;
-  const lastTransitionTime = lastRun?.time ?? createdAt.toISOString();
-  return {
-    apiVersion: API_VERSION,
-    kind: 'EtcdBackupSchedule',
-    metadata: presentDeclaredMetadata(schedule),
-    spec,
-    status: {
-      observedGeneration,
-      nextRunTime: schedule.nextRunAt?.toISOString(),
-      lastRunTime: lastRun?.time,
-      lastBackup: lastRun?.backup,
-      lastSuccessTime: lastGood?.time,
-      lastGoodBackup: lastGood?.name,
-      nextDrillTime: schedule.nextDrillAt?.toISOString(),
-      lastDrill: schedule.lastDrill ?? undefined,
-      conditions: [{ type: 'Ready', ...verdictOf(schedule), lastTransitionTime, observedGeneration }],
-    },
-  };
-}
 
 @Injectable()
 export class SchedulesService extends DeclaredKindService<'EtcdBackupSchedule', ScheduleRecord, EtcdBackupSchedule> {
   readonly kind = 'EtcdBackupSchedule';
-  readonly present = presentSchedule;
 
   constructor(
     readonly store: ScheduleStore,
     private readonly checks: BackupChecker,
     private readonly clusters: ClusterStore,
     private readonly contexts: ContextsService,
+    private readonly windows: WindowStore,
     @Inject(SETTINGS) private readonly settings: Settings,
   ) {
     super();
+  }
+
+  async present(schedule: ScheduleRecord, manager?: EntityManager): Promise<EtcdBackupSchedule> {
+    return presentSchedule(schedule, schedule.logScan ? await this.windows.shownOf(schedule.uid, manager) : undefined);
   }
 
   override async declare(
@@ -166,9 +118,7 @@ export class SchedulesService extends DeclaredKindService<'EtcdBackupSchedule', 
     manager: EntityManager,
     manifest: ScheduleManifest,
   ): Promise<{ warnings: FieldProblem[]; clusterMissing: boolean }> {
-    checkTemplate(manifest);
-    const short = shortRetentionOf(manifest.spec, new Date());
-    if (short?.isMistake) throw invalid(MAX_AGE, short.message);
+    const own = checkScheduleAlone(manifest);
     const { namespace } = manifest.metadata;
     const { backupTemplate, drill } = manifest.spec;
     const cluster = await this.checks.findSource(manager, namespace, backupTemplate.source, `${TEMPLATE}.source`);
@@ -180,7 +130,7 @@ export class SchedulesService extends DeclaredKindService<'EtcdBackupSchedule', 
       throw invalid(DRILL_CONTEXT, `Is required, since ${cluster.name} is in no context of its own.`);
     }
     const warnings = [
-      ...problemIf(short, MAX_AGE, short?.message ?? ''),
+      ...own,
       ...(cluster ? [] : [unknownSource(namespace, backupTemplate.source, `${TEMPLATE}.source`)]),
       ...(await this.checks.missingSecrets(manager, namespace, backupTemplate.destination, `${TEMPLATE}.destination`)),
     ];
@@ -189,6 +139,16 @@ export class SchedulesService extends DeclaredKindService<'EtcdBackupSchedule', 
 
   protected override async checkEditable(manager: EntityManager, stored: ScheduleRecord): Promise<void> {
     checkEditableByApi(this.kind, stored);
+    if (stored.origin === 'policy') {
+      const policy = qualifiedName({
+        namespace: stored.secretNamespace ?? stored.namespace,
+        name: stored.labels[POLICY_LABEL] ?? '',
+      });
+      throw new Refusal(
+        'ManagedByPolicy',
+        `This schedule belongs to the EtcdBackupPolicy ${policy}. Change that, or the cluster's labels.`,
+      );
+    }
     const { ownerUid } = stored;
     const owner = ownerUid && (await this.clusters.find({ uid: ownerUid }, manager));
     if (owner && owner.resourceKind?.includes(KSTONE_GROUP)) checkEditableByApi('EtcdCluster', owner);

@@ -3,6 +3,7 @@ import { nextSlot } from '../../../lib/cron.js';
 import { durationMs } from '../../../lib/time.js';
 import { count, formatSpan, sentence } from '../../../lib/words.js';
 import { nextDue, type BackupState, type ScheduleRecord } from '../../backups/index.js';
+import { logFaults } from './log-faults.js';
 import { ok, type CheckContext, type Inspection, type InspectionResult } from '../inspection.js';
 
 const UNSCHEDULED_MAX_AGE = '24h';
@@ -83,6 +84,7 @@ export const backupcheck: Inspection = {
     const faults = [
       ...drillFaults(state, check),
       ...state.schedules.flatMap((schedule, index) => scheduleFaults(schedule, missed[index] ?? 0)),
+      ...logFaults(state, check),
       ...ageFaults(state, check),
     ].sort((a, b) => compareSeverities(a.severity, b.severity));
     const [worst] = faults;

@@ -34,6 +34,20 @@ const MERGE = `
 
 const PRUNE = 'DELETE FROM history WHERE cluster_uid = ANY($1) AND step = $2 AND time <= $3';
 
+// A row has the revision of the last poll in its step. So that poll is known to be before a time only if the step is.
+const AROUND = `
+  SELECT (
+      SELECT jsonb_build_object('revision', revision, 'time', time) FROM history
+      WHERE cluster_uid = $1 AND revision IS NOT NULL AND time >= $3 AND time + step * interval '1 second' <= $2
+      ORDER BY time DESC LIMIT 1) AS before,
+    (SELECT min(revision)::float8 FROM history WHERE cluster_uid = $1 AND time >= $2 AND time >= $3) AS after`;
+
+export interface PolledRevisions {
+  /** The cluster was at this revision at some moment between `time` and the time that was asked about. */
+  before: { revision: number; time: string } | null;
+  after: number | null;
+}
+
 const WORST_FIRST: Health[] = ['Unavailable', 'Degraded', 'Unknown', 'Healthy'];
 
 /** pg gives a bigint as text. */
@@ -94,6 +108,11 @@ export class HistoryStore {
       items: rows.slice(0, limit).map((row) => presentRow(row, step)),
       continue: last ? String(+last.time / 1000) : null,
     };
+  }
+
+  /** The revisions that the polls saw on either side of a time. Polls from before `since` do not count. */
+  async revisionsAround(clusterUid: string, time: Date, since: Date): Promise<PolledRevisions> {
+    return (await this.dataSource.query<[PolledRevisions]>(AROUND, [clusterUid, time, since]))[0];
   }
 
   async prune(clusterUids: string[]): Promise<void> {

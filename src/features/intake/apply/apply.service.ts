@@ -18,7 +18,7 @@ import { AuditStore } from '../../../platform/auth/audit.store.js';
 import type { Caller } from '../../../platform/auth/caller.js';
 import { alsoLock, Inventory } from '../../../platform/database/inventory.js';
 import { namespaceLock, type Lock } from '../../../platform/database/locks.js';
-import { BackupsService, RestoresService, SchedulesService } from '../../backups/index.js';
+import { BackupsService, PoliciesService, RestoresService, SchedulesService } from '../../backups/index.js';
 import { SetsService } from '../../sets/index.js';
 import { DryRunPreviewer } from './dry-run-previewer.js';
 
@@ -67,6 +67,7 @@ export class ApplyService {
     private readonly sets: SetsService,
     private readonly backups: BackupsService,
     private readonly schedules: SchedulesService,
+    private readonly policies: PoliciesService,
     private readonly restores: RestoresService,
     private readonly secrets: SecretsService,
     private readonly dryRunPreviewer: DryRunPreviewer,
@@ -169,12 +170,13 @@ export class ApplyService {
   }
 
   private serviceOf(kind: KindName): WritableKind<KindName, unknown> {
-    const { clusters, sets, backups, schedules, restores, secrets } = this;
+    const { clusters, sets, backups, schedules, policies, restores, secrets } = this;
     return {
       EtcdCluster: clusters,
       EtcdClusterSet: sets,
       EtcdBackup: backups,
       EtcdBackupSchedule: schedules,
+      EtcdBackupPolicy: policies,
       EtcdRestore: restores,
       Secret: secrets,
     }[kind];

@@ -12,13 +12,18 @@ import { Refusal } from '../../../lib/errors.js';
 import { sameJson } from '../../../lib/json.js';
 import { RestoresService } from '../../backups/index.js';
 import { holdForRestore } from './awaited-restores.js';
+import { stableWindowFields } from '../../../api/recovery-window.js';
 import { clusterSpecOnDeletion } from './deletion-specs.js';
 import { lastKnownLocation, lostClusterOf } from './lost-cluster.js';
 import { ResourceAdapter } from './resource-adapter.js';
 import { conditionsFor, HEARTBEAT_MS, manifestIn, type Resource, type StatusReport } from './resource.js';
 
-function withoutFigures({ observedAt: _time, members, ...rest }: Partial<ClusterStatus>): object {
-  return { ...rest, members: members?.map(stableMemberFields) };
+function withoutFigures({ observedAt: _time, members, recoveryWindows, ...rest }: Partial<ClusterStatus>): object {
+  return {
+    ...rest,
+    members: members?.map(stableMemberFields),
+    recoveryWindows: recoveryWindows?.map(stableWindowFields),
+  };
 }
 
 function isWorthWriting(written: Partial<ClusterStatus> | undefined, next: Partial<ClusterStatus>): boolean {

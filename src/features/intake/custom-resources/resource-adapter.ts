@@ -1,9 +1,10 @@
 import type { EntityManager } from 'typeorm';
 import type { WriteOutcome } from '../../../api/apply-result.js';
 import { findCondition, type Condition } from '../../../api/conditions.js';
-import { KINDS, type DeclaredKindName, type DeclaredTopic } from '../../../api/kinds.js';
+import { KINDS, resourcePluralOf, type DeclaredKindName, type DeclaredTopic } from '../../../api/kinds.js';
 import { parseManifestOf } from '../../../api/manifest.js';
 import { API_VERSION } from '../../../api/metadata.js';
+import { stableWindowFields, type RecoveryWindow } from '../../../api/recovery-window.js';
 import type { KubeClient } from '../../../clients/kube/client.js';
 import type { Kind } from '../../../clients/kube/objects.js';
 import type { DeclaredKindService } from '../../../core/inventory/declared-kind-service.js';
@@ -25,10 +26,15 @@ function withoutProgress(status: JsonObject | undefined): unknown {
   return { ...status, progress: undefined };
 }
 
+function withoutFigures(status: JsonObject | undefined): unknown {
+  const windows = status?.recoveryWindows as RecoveryWindow[] | undefined;
+  return { ...status, progress: undefined, recoveryWindows: windows?.map(stableWindowFields) };
+}
+
 /** One kind of custom resource that the hub follows, and the records that it is kept in. */
 export class ResourceAdapter<Stored extends DeclaredObject = DeclaredObject> {
   readonly kind: Kind<Resource>;
-  /** The change feed's topic for this kind's records. It is also their events' topic, but a set has no events. */
+  /** The change feed's topic for this kind's records. It is also their events' topic, but a set and a policy have none. */
   readonly topic: DeclaredTopic;
   /** Advice for the user when the hub cluster does not serve this kind. */
   readonly remedy: string = 'Install the CRD: etcdhub crds | kubectl apply -f -';
@@ -37,7 +43,7 @@ export class ResourceAdapter<Stored extends DeclaredObject = DeclaredObject> {
     readonly service: DeclaredKindService<DeclaredKindName, Stored, Presented>,
     private readonly withDeletionSettings?: ResourceAdapter<Stored>['specOnDeletion'],
   ) {
-    this.kind = { apiVersion: API_VERSION, kind: service.kind, plural: `${service.kind.toLowerCase()}s` };
+    this.kind = { apiVersion: API_VERSION, kind: service.kind, plural: resourcePluralOf(service.kind) };
     this.topic = KINDS[service.kind].topic;
   }
 
@@ -88,7 +94,7 @@ export class ResourceAdapter<Stored extends DeclaredObject = DeclaredObject> {
       ...('observedGeneration' in found && { observedGeneration: resource.metadata.generation }),
       conditions: conditionsFor(resource, found.conditions, rejection),
     };
-    if (!sameJson(withoutProgress(status), withoutProgress(resource.status)))
+    if (!sameJson(withoutFigures(status), withoutFigures(resource.status)))
       await client.replaceStatus(this.kind, { ...resource, status: withoutProgress(status) as JsonObject }, { signal });
   }
 }

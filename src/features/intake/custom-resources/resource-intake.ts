@@ -29,6 +29,7 @@ function ownershipConflictOf(
   const remedy = 'and is left as it is. Delete that one, or rename this resource.';
   if (origin === 'api') return `was declared through the HTTP API, ${remedy}`;
   if (origin === 'set') return `belongs to an EtcdClusterSet, ${remedy}`;
+  if (origin === 'policy') return `belongs to an EtcdBackupPolicy, ${remedy}`;
   if (origin === 'released' || resourceKind === resourceName(kind)) return undefined;
   const ownedBy = `comes from a resource of ${resourceKind}`;
   if (kind.apiVersion !== API_VERSION) return `${ownedBy}. This one has no effect, and can be deleted.`;

@@ -141,7 +141,8 @@ export class ResourcePass {
     const { signal } = this.options;
     const record = await this.findRecord();
     await followed.writeStatus({ client, signal, resource, record, rejection });
-    const subject = record && followed.topic !== 'set' ? { record, topic: followed.topic } : undefined;
+    const subject =
+      record && followed.topic !== 'set' && followed.topic !== 'policy' ? { record, topic: followed.topic } : undefined;
     if (rejection && followed.reportedRejection(resource) !== rejection.message) {
       if (rejection.reason === 'Forbidden') await this.parts.intake.noteDenial(followed, this.name, rejection.message);
       // With a record, the event is stored, so that users of the API see it too. The loop below publishes it.

@@ -10,7 +10,13 @@ import { withoutLease } from '../../../lib/fence.js';
 import { LOG, type Log } from '../../../platform/config/log.js';
 import { SETTINGS, type Settings } from '../../../platform/config/settings.js';
 import { LoopRuntime } from '../../../platform/runtime/control-loop.js';
-import { BackupsService, RestoresService, SchedulesService, type BackupRecord } from '../../backups/index.js';
+import {
+  BackupsService,
+  PoliciesService,
+  RestoresService,
+  SchedulesService,
+  type BackupRecord,
+} from '../../backups/index.js';
 import { SetsService, type SetRecord } from '../../sets/index.js';
 import { ClusterResourceAdapter } from './cluster-resource-adapter.js';
 import { backupSpecOnDeletion, setSpecOnDeletion } from './deletion-specs.js';
@@ -41,6 +47,7 @@ export class ResourceSync implements OnApplicationBootstrap, BeforeApplicationSh
     private readonly sets: SetsService,
     private readonly backups: BackupsService,
     private readonly schedules: SchedulesService,
+    private readonly policies: PoliciesService,
     private readonly restores: RestoresService,
     private readonly kstone: KstoneResourceAdapter,
   ) {
@@ -55,6 +62,7 @@ export class ResourceSync implements OnApplicationBootstrap, BeforeApplicationSh
       new ResourceAdapter<SetRecord>(this.sets, setSpecOnDeletion),
       new ResourceAdapter<BackupRecord>(this.backups, backupSpecOnDeletion),
       new ResourceAdapter(this.schedules),
+      new ResourceAdapter(this.policies),
       new ResourceAdapter(this.restores),
       ...(settings.followKstone ? [this.kstone] : []),
     ];

@@ -53,7 +53,7 @@ const SURVEY_TIMEOUT_MS = 60_000;
 /** Why the cluster must not be recovered now, or `undefined` if it may be. */
 export function whyNotToRecover(observation: Observation): string | undefined {
   if (hasQuorum(observation))
-    return `The cluster has quorum, so there is nothing to recover. ${sentence(observation.message)} To go back to a backup, restore it into a new cluster.`;
+    return `The cluster has quorum, so there is nothing to recover. ${sentence(observation.message)} To go back to a backup or to an earlier time, use Rewind.`;
   if (observation.health === 'Unknown')
     return `The hub cannot see the members, which may be serving. ${sentence(observation.message)} Repair that first.`;
   return undefined;

@@ -1,0 +1,96 @@
+import { Inject, Injectable } from '@nestjs/common';
+import { tmpdir } from 'node:os';
+import { Rebuild } from '../../../clients/snapshots/rebuild/rebuild.js';
+import { Failure } from '../../../lib/errors.js';
+import { counted } from '../../../lib/streams.js';
+import { SETTINGS, type Settings } from '../../../platform/config/settings.js';
+import { BackupOutcomeRecorder } from '../backup-outcome-recorder.js';
+import type { BackupRecord } from '../backup.entity.js';
+import { ObjectStoreOpener, storeLocationOf } from '../object-store-opener.js';
+import { objectMissing } from '../../../clients/storage/object-store.js';
+import type { SnapshotFacts } from '../../../api/backup.js';
+import type { RebuildOrder } from '../../../clients/snapshots/rebuild/worker.js';
+import { LogFolderOpener } from './log-folder-opener.js';
+import type { WindowBase, WindowRecord } from './window.entity.js';
+
+function baseOrderOf(
+  { revision, sha256, compression, encrypted }: SnapshotFacts,
+  keys: string[],
+): RebuildOrder['base'] {
+  return { revision, sha256, isPlain: compression === 'none' && !encrypted, keys };
+}
+
+/** Feeds a rebuild from a store. A snapshot that turns out to be damaged or missing is flagged, as by any other read. */
+@Injectable()
+export class RebuildLoader {
+  private readonly scratchFolder: string;
+
+  constructor(
+    private readonly folders: LogFolderOpener,
+    private readonly stores: ObjectStoreOpener,
+    private readonly outcomes: BackupOutcomeRecorder,
+    @Inject(SETTINGS) settings: Settings,
+  ) {
+    this.scratchFolder = settings.scratchDir ?? tmpdir();
+  }
+
+  load(
+    window: WindowRecord,
+    base: WindowBase,
+    revision: number,
+    signal: AbortSignal,
+    onProgress: () => void,
+  ): Promise<Rebuild> {
+    const { facts, key, segment: firstSegment } = base.record;
+    return this.reading(base.backupUid, signal, (ended) =>
+      this.folders.use(window, ended, async (folder) => {
+        const log =
+          revision > facts.revision ? { window: window.uid, firstSegment, key: await folder.keyOf(window) } : undefined;
+        const order = {
+          scratchFolder: this.scratchFolder,
+          base: baseOrderOf(facts, await folder.encryptionKeys()),
+          log,
+          revision,
+        };
+        const segments = counted(folder.storedSegments(window, firstSegment, window.head.index), onProgress);
+        return Rebuild.load(order, { base: counted(folder.readObject(key), onProgress), segments }, ended);
+      }),
+    );
+  }
+
+  loadBackup(backup: BackupRecord, facts: SnapshotFacts, signal: AbortSignal): Promise<Rebuild> {
+    return this.reading(backup.uid, signal, (ended) =>
+      this.stores.use(storeLocationOf(backup), ended, async (stored) => {
+        if (stored.rules.owner && !stored.mayRead(await stored.readRecord())) throw objectMissing(stored.url);
+        const order = {
+          scratchFolder: this.scratchFolder,
+          base: baseOrderOf(facts, await stored.encryptionKeys()),
+          revision: facts.revision,
+        };
+        return Rebuild.load(order, { base: stored.store.read(stored.key, ended) }, ended);
+      }),
+    );
+  }
+
+  /** The signal also fires at the end, which stops the reads that were made ahead. */
+  private async reading(
+    backupUid: string,
+    signal: AbortSignal,
+    load: (signal: AbortSignal) => Promise<Rebuild>,
+  ): Promise<Rebuild> {
+    const ended = new AbortController();
+    const follow = (): void => ended.abort(signal.reason);
+    signal.throwIfAborted();
+    signal.addEventListener('abort', follow);
+    try {
+      return await load(ended.signal);
+    } catch (error) {
+      if (error instanceof Failure)
+        await this.outcomes.change(backupUid, (manager, backup) => this.outcomes.noteFault(manager, backup, error));
+      throw error;
+    } finally {
+      signal.removeEventListener('abort', follow);
+      ended.abort();
+    }
+  }
+}

@@ -1,0 +1,202 @@
+import { Injectable } from '@nestjs/common';
+import { maintenancePolicyOf } from '../../../api/maintenance.js';
+import { qualifiedName } from '../../../api/metadata.js';
+import type { RequestOf } from '../../../api/operation.js';
+import { hasQuorum } from '../../../clients/etcd/survey.js';
+import type { HookResult } from '../../../core/contract/hook-result.js';
+import { refusalOfVersion, type Seed } from '../../../core/contract/seed.js';
+import { lineageOf } from '../../../core/inventory/clusters/cluster-lineage.js';
+import type { ClusterRecord } from '../../../core/inventory/clusters/cluster.entity.js';
+import { PeerStore } from '../../../core/inventory/clusters/peer.store.js';
+import { MemberAccess } from '../../../core/operations/member-access.js';
+import { OperationBackups, type LogPoint, type PointFacts } from '../../../core/operations/operation-backups.js';
+import type { StoredStep } from '../../../core/operations/operation.entity.js';
+import { Performs } from '../../../core/operations/procedure-registry.js';
+import {
+  doneWith,
+  notSafe,
+  type Plan,
+  type PlanOptions,
+  type Procedure,
+  type StepContext,
+  type StepResult,
+} from '../../../core/operations/procedure.js';
+import { highestRevisionOf } from '../../../core/operations/procedures/compact.js';
+import { Failure, invalid, Refusal } from '../../../lib/errors.js';
+import { drain } from '../../../lib/streams.js';
+import { withDeadline } from '../../../lib/time.js';
+import { count, sentence } from '../../../lib/words.js';
+import { upgradePathOf } from '../membership/upgrade-path.js';
+import { fillClaims } from '../seeding.js';
+import { bumpPast, checkConfirmed, copyMemoOf, Reseeder, stepsAfterCopy } from './reseeder.js';
+
+type Request = RequestOf<'Rewind'>;
+
+/** Where a rewind goes: a point of the log, or a backup. */
+interface Target extends Omit<LogPoint, 'window' | 'base'> {
+  point?: LogPoint;
+  backupUid?: string;
+  /** `undefined` if the point is too large to be rebuilt while the request waits. */
+  facts?: Omit<PointFacts, 'lastChange'>;
+}
+
+/** The memo of the step `Verify`. */
+interface Memo {
+  point?: LogPoint;
+  facts: PointFacts;
+  time: string;
+  lineage?: string;
+}
+
+const TRIAL_MS = 15_000;
+
+function memoOf({ operation }: StepContext): Memo {
+  return operation.steps[0]?.memo as unknown as Memo;
+}
+
+function describeLoss(
+  cluster: ClusterRecord,
+  { time, revision, clusterId, lineage, facts }: Target,
+  current: number,
+): string[] {
+  const isSameEtcd = clusterId === cluster.reading?.detail.clusterId;
+  const keys = facts ? `, with ${count(facts.keyCount, 'key')}` : '';
+  const lost = isSameEtcd ? `: ${count(Math.max(0, current - revision), 'revision')} so far` : '';
+  const other =
+    lineage === lineageOf(cluster).id ? [] : ['That is not the data that the cluster has now, but of another lineage.'];
+  return [
+    `The data goes back to ${time}, at revision ${revision}${keys}. Every later write is undone${lost}.`,
+    ...other,
+  ];
+}
+
+/** Takes a cluster back to an earlier point, at its own address and with its own certificates. */
+@Performs('Rewind')
+@Injectable()
+export class RewindProcedure implements Procedure<Request> {
+  constructor(
+    private readonly reseeder: Reseeder,
+    private readonly members: MemberAccess,
+    private readonly peers: PeerStore,
+    private readonly backups: OperationBackups,
+  ) {}
+
+  async plan(cluster: ClusterRecord, request: Request, options: PlanOptions): Promise<Plan<Request>> {
+    options.authorize({ destination: request.destination });
+    const observation = await this.members.observe(cluster);
+    if (observation.health === 'Unknown')
+      throw notSafe(`The hub cannot see the members. ${sentence(observation.message)} Repair that first.`);
+    const target = await this.targetOf(cluster, request);
+    const { spec, progress, reading } = cluster;
+    const { settledVersion: version = spec.version } = upgradePathOf(
+      spec,
+      await this.peers.present(cluster),
+      progress.members,
+    );
+    const unfit =
+      refusalOfVersion(version, target.etcdVersion) ??
+      (target.facts && this.backups.whyNoRoomFor(target.facts.snapshotSizeBytes, spec));
+    if (unfit) throw notSafe(unfit);
+    const highest = Math.max(highestRevisionOf(observation), reading?.detail.lastQuorum?.revision ?? 0);
+    const loss = describeLoss(cluster, target, highest);
+    checkConfirmed(cluster, request.confirm, options.dryRun, loss[0]);
+    const { bump, warnings: unbumped } = bumpPast(highest, cluster, version);
+    const { point, backupUid, time, lineage, revision } = target;
+    const verify = point
+      ? `Rebuild revision ${revision} from the log, and check it`
+      : `Read the backup ${request.backup} whole, and check it`;
+    const steps = [
+      { action: 'Verify', description: verify, interruptible: true, memo: { point, time, lineage } },
+      ...(hasQuorum(observation) ? [{ action: 'Backup', description: 'Back the cluster up as it is now' }] : []),
+      { action: 'Stop', description: 'Stop every member', exclusive: true },
+      {
+        action: 'Copy',
+        description: `Restore revision ${revision} to a new volume`,
+        exclusive: true,
+        memo: { backupUid, version, bump },
+      },
+      ...stepsAfterCopy(cluster),
+    ];
+    const warnings = [
+      ...loss,
+      ...target.warnings,
+      'The cluster is down until its new member runs. It keeps its address and certificates, and gets a new ID. Watchers must list again.',
+      'Users, roles and passwords go back too, and each lease starts its time again.',
+      hasQuorum(observation)
+        ? 'To undo it, rewind to the backup that is taken first. The old volume claims are set aside, with any writes after that backup.'
+        : 'Without quorum no backup is taken first. The old volume claims are set aside.',
+      ...unbumped,
+    ];
+    return { steps, warnings, request: { ...request, time: request.time && time } };
+  }
+
+  async run(ctx: StepContext<Request>): Promise<StepResult> {
+    const { cluster, request, step } = ctx;
+    const { time, lineage } = memoOf(ctx);
+    switch (step.action) {
+      case 'Verify':
+        return this.verify(ctx);
+      case 'Backup':
+        return this.backups.take(ctx, {
+          purpose: 'before-rewind',
+          destination: request.destination ?? maintenancePolicyOf(cluster.spec).upgradeDestination,
+          prefersSchedule: !request.destination,
+          explain: (cause) =>
+            `The backup before the rewind failed, so nothing was changed. ${sentence(cause)} Give another destination`,
+        });
+      case 'Stop':
+        return this.reseeder.stop(ctx);
+      case 'Copy':
+        return this.reseeder.copy(ctx, (scope, peer) => this.withSeed(ctx, (seed) => fillClaims(scope, [peer], seed)));
+      case 'Switch':
+        return this.reseeder.switchOver(ctx, { lineage, snapshotTime: time });
+      default:
+        return this.reseeder.grow(ctx, `${qualifiedName(cluster)} is as it was at ${time}`);
+    }
+  }
+
+  summarize(steps: StoredStep[]): string {
+    const backup = steps.find(({ action }) => action === 'Backup')?.message;
+    return [steps.at(-1)?.message, backup && `${backup}. To undo this, rewind to it`].filter(Boolean).join('. ');
+  }
+
+  undo(ctx: StepContext): Promise<HookResult> {
+    return this.reseeder.undo(ctx);
+  }
+
+  private async targetOf(cluster: ClusterRecord, request: Request): Promise<Target> {
+    if (request.backup) {
+      const named = { namespace: cluster.namespace, name: request.backup };
+      const { uid, facts, flag } = await this.backups.requireCompleted(named).catch((error: unknown) => {
+        throw error instanceof Refusal ? invalid('backup', error.message) : error;
+      });
+      const warnings = flag ? [`That backup is flagged: ${sentence(flag.message)}`] : [];
+      return { ...facts, backupUid: uid, time: facts.snapshotTime, facts, warnings };
+    }
+    const point = await this.backups.findPoint(cluster, request);
+    const facts = await withDeadline(TRIAL_MS, undefined, (signal) => this.backups.rebuild(point, signal)).catch(
+      (error: unknown) => {
+        if (error instanceof Failure) throw notSafe(error.message);
+      },
+    );
+    return { ...point, point, facts: facts ?? undefined };
+  }
+
+  private async verify(ctx: StepContext): Promise<StepResult> {
+    const { point } = memoOf(ctx);
+    if (!point)
+      return this.withSeed(ctx, (seed) => drain(seed.read('Verifying')).then(() => doneWith('The backup is sound')));
+    const facts = await this.backups.rebuild(point, ctx.signal);
+    const unfit = this.backups.whyNoRoomFor(facts.snapshotSizeBytes, ctx.cluster.spec);
+    if (unfit) throw new Failure('Unsuitable', unfit);
+    await ctx.remember({ facts });
+    return doneWith(`Revision ${point.revision} has ${count(facts.keyCount, 'key')}`);
+  }
+
+  private withSeed<T>(ctx: StepContext, work: (seed: Seed) => Promise<T>): Promise<T> {
+    const [{ point, facts }, { backupUid = '', bump }] = [memoOf(ctx), copyMemoOf(ctx)];
+    return point
+      ? work(this.backups.seedOfPoint(ctx, point, facts, bump))
+      : this.backups.withSeed(ctx, backupUid, bump, work);
+  }
+}
