@@ -1,9 +1,10 @@
-import { Injectable } from '@nestjs/common';
+import { Inject, Injectable } from '@nestjs/common';
 import { currentRevision, REWRITE_TIMEOUT_MS } from '../../../clients/etcd/maintenance.js';
 import { LOG_DAMAGED } from '../../../clients/snapshots/log/segment.js';
 import { ClusterStore } from '../../../core/inventory/clusters/cluster.store.js';
 import { isFailure } from '../../../lib/errors.js';
 import { withDeadline } from '../../../lib/time.js';
+import { LOG, type Log } from '../../../platform/config/log.js';
 import { WorksOn, type Job, type JobRun, type JobWorker } from '../../../platform/runtime/job.js';
 import { JobStore } from '../../../platform/runtime/job.store.js';
 import { SnapshotSourcePicker } from '../snapshot-source-picker.js';
@@ -38,6 +39,7 @@ export class LogProver implements JobWorker {
     private readonly folders: LogFolderOpener,
     private readonly reporter: WindowReporter,
     private readonly jobs: JobStore,
+    @Inject(LOG) private readonly log: Log,
   ) {}
 
   ask(window: WindowRecord): Promise<void> {
@@ -57,8 +59,8 @@ export class LogProver implements JobWorker {
     try {
       return await withDeadline(TIMEOUT_MS, leaseSignal, (signal) => this.prove(window, signal, onProgress));
     } catch (error) {
-      if (!isFailure(error, LOG_DAMAGED)) return RETRY_MS;
-      await this.reporter.end(window, error.message, 'Unsound');
+      if (!leaseSignal.aborted) this.log.warn({ err: error, window: uid }, 'A recovery window could not be proven');
+      if (!isFailure(error, LOG_DAMAGED)) return leaseSignal.aborted ? 0 : RETRY_MS;
       return this.note(window, { pending: undefined });
     }
   }

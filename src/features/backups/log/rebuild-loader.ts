@@ -1,17 +1,20 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { tmpdir } from 'node:os';
+import type { SnapshotFacts } from '../../../api/backup.js';
+import { LOG_DAMAGED } from '../../../clients/snapshots/log/segment.js';
 import { Rebuild } from '../../../clients/snapshots/rebuild/rebuild.js';
-import { Failure } from '../../../lib/errors.js';
+import type { RebuildOrder } from '../../../clients/snapshots/rebuild/worker.js';
+import { objectMissing } from '../../../clients/storage/object-store.js';
+import { Failure, isFailure } from '../../../lib/errors.js';
 import { counted } from '../../../lib/streams.js';
 import { SETTINGS, type Settings } from '../../../platform/config/settings.js';
 import { BackupOutcomeRecorder } from '../backup-outcome-recorder.js';
 import type { BackupRecord } from '../backup.entity.js';
 import { ObjectStoreOpener, storeLocationOf } from '../object-store-opener.js';
-import { objectMissing } from '../../../clients/storage/object-store.js';
-import type { SnapshotFacts } from '../../../api/backup.js';
-import type { RebuildOrder } from '../../../clients/snapshots/rebuild/worker.js';
 import { LogFolderOpener } from './log-folder-opener.js';
+import { WindowReporter } from './window-reporter.js';
 import type { WindowBase, WindowRecord } from './window.entity.js';
+import { WindowStore } from './window.store.js';
 
 function baseOrderOf(
   { revision, sha256, compression, encrypted }: SnapshotFacts,
@@ -29,6 +32,8 @@ export class RebuildLoader {
     private readonly folders: LogFolderOpener,
     private readonly stores: ObjectStoreOpener,
     private readonly outcomes: BackupOutcomeRecorder,
+    private readonly windows: WindowStore,
+    private readonly reporter: WindowReporter,
     @Inject(SETTINGS) settings: Settings,
   ) {
     this.scratchFolder = settings.scratchDir ?? tmpdir();
@@ -55,7 +60,7 @@ export class RebuildLoader {
         const segments = counted(folder.storedSegments(window, firstSegment, window.head.index), onProgress);
         return Rebuild.load(order, { base: counted(folder.readObject(key), onProgress), segments }, ended);
       }),
-    );
+    ).catch((error: unknown) => this.judge(base, error));
   }
 
   loadBackup(backup: BackupRecord, facts: SnapshotFacts, signal: AbortSignal): Promise<Rebuild> {
@@ -70,6 +75,17 @@ export class RebuildLoader {
         return Rebuild.load(order, { base: stored.store.read(stored.key, ended) }, ended);
       }),
     );
+  }
+
+  /** Damage ends the window, so that the next begins with a sound base. What retention has just removed is no damage. */
+  private async judge({ windowUid, backupUid }: WindowBase, error: unknown): Promise<never> {
+    if (!isFailure(error, LOG_DAMAGED)) throw error;
+    const window = await this.windows.find(windowUid);
+    if (!window?.bases.some((base) => base.backupUid === backupUid))
+      throw new Failure('PointGone', 'That point has just passed out of its recovery window.');
+    if (window.clusterUid && window.ending?.fault !== 'Unsound')
+      await this.reporter.end(window, error.message, 'Unsound');
+    throw error;
   }
 
   /** The signal also fires at the end, which stops the reads that were made ahead. */

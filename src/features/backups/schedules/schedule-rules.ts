@@ -2,7 +2,7 @@ import type { ScheduleManifest } from '../../../api/backup-schedule.js';
 import { faultInObjectUrl, faultInPrefixUrl } from '../../../api/object-url.js';
 import { renderTemplate, variesPerBackup } from '../../../api/url-template.js';
 import { invalid, problemIf, type FieldProblem } from '../../../lib/errors.js';
-import { logUrlOf } from '../log/log-place.js';
+import { LOG_FOLDER, logUrlOf } from '../log/log-place.js';
 import { shortRetentionOf } from './schedule-wording.js';
 
 const URL_TEMPLATE = 'spec.backupTemplate.destination.objectURLTemplate';
@@ -20,7 +20,10 @@ export function checkScheduleAlone({ metadata, spec }: Pick<ScheduleManifest, 'm
   if (fault) throw invalid(URL_TEMPLATE, fault);
   if (spec.continuous && !source.cluster)
     throw invalid('spec.continuous', 'Needs backupTemplate.source.cluster. Import the etcd, and name that cluster.');
-  const logFault = spec.continuous && faultInPrefixUrl(logUrlOf({ ...metadata, spec }) + LOG_NAME);
+  const logUrl = spec.continuous && logUrlOf({ ...metadata, spec });
+  // The folder that all backups share ends at "://" if even their bucket varies.
+  const hasNoBucket = logUrl?.includes(`://${LOG_FOLDER}/${metadata.namespace}/${source.cluster}/`);
+  const logFault = hasNoBucket ? 'All backups must go to one bucket.' : logUrl && faultInPrefixUrl(logUrl + LOG_NAME);
   if (logFault) throw invalid(URL_TEMPLATE, `Leaves the log no folder beside the backups. ${logFault}`);
   const short = shortRetentionOf(spec, new Date());
   if (short?.isMistake) throw invalid(MAX_AGE, short.message);

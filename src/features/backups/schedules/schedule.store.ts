@@ -20,10 +20,11 @@ const WRONGLY_MARKED = `
   WHERE cluster_missing <> (clusters.uid IS NULL AND backup_schedules.spec #> '{backupTemplate,source}' ? 'cluster')
   FOR NO KEY UPDATE OF backup_schedules SKIP LOCKED`;
 
-// A stream starts again when its schedule is edited, and when the hub has found or put other data in its cluster.
+// A stream starts again when its schedule is edited, when its cluster has other data, and when a window is found unsound.
 const STREAMS = `
   SELECT schedule.uid AS id, clusters.uid AS "ownerKey",
-    concat_ws(' ', schedule.generation, md5(schedule.labels::text || schedule.annotations::text), clusters.uid, lineage ->> 'id', lineage ->> 'since') AS version
+    concat_ws(' ', schedule.generation, md5(schedule.labels::text || schedule.annotations::text), clusters.uid, lineage ->> 'id', lineage ->> 'since',
+      (SELECT max(ending ->> 'time') FROM recovery_windows WHERE schedule_uid = schedule.uid AND ending ->> 'fault' = 'Unsound')) AS version
   FROM backup_schedules AS schedule
   JOIN clusters ON clusters.namespace = schedule.namespace
     AND clusters.name = schedule.spec #>> '{backupTemplate,source,cluster}' COLLATE "C"
