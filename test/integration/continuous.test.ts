@@ -262,9 +262,7 @@ describe('a continuous backup', { concurrent: true }, () => {
     const { id, path, changed } = await withBalanceLogged(hub, test);
     await (fault === 'is gone' ? rm(path) : writeFile(path, changed));
     expect((await hub.request('get', `${clusterPath(id)}/snapshot?revision=3`).expect(502)).body.detail).toMatch(cause);
-    await eventually(async () =>
-      expect((await hub.request('get', `${clusterPath(id)}/snapshot?revision=3`)).status).toBe(200),
-    );
+    await eventually(() => downloadPoint(hub, id, 'revision=3'));
     expect((await untilWindows(hub, id, 2))[1]!.endCause).toMatch(cause);
     await untilFinding(hub, id, 'backupcheck', { severity: 'critical' });
   });

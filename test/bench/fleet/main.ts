@@ -6,6 +6,7 @@ import { backup } from './parts/backup.js';
 import { create } from './parts/create.js';
 import { hang } from './parts/hang.js';
 import { list } from './parts/list.js';
+import { LOG_PARTS } from './parts/log.js';
 import { native } from './parts/native.js';
 import { poll } from './parts/poll.js';
 import { real } from './parts/real.js';
@@ -14,7 +15,7 @@ import { soak } from './parts/soak.js';
 import { Rig } from './rig.js';
 import { FULL, QUICK } from './scales.js';
 
-const PARTS = { poll, hang, real, create, list, backup, native, replicas, soak };
+const PARTS = { poll, hang, real, create, list, backup, native, replicas, ...LOG_PARTS, soak };
 type PartName = keyof typeof PARTS;
 
 const command = new Command('npm run bench --')

@@ -19,6 +19,8 @@ export const FULL = {
   listed: 10_000,
   pagesPerClient: 200,
   backupMib: 1024,
+  quietLogs: 500,
+  changes: 1_000_000,
   /** How often a measurement that is timed singly is repeated. */
   repeats: 3,
   soakMs: 30 * MINUTE_MS,
@@ -43,6 +45,8 @@ export const QUICK: Scale = {
   listed: 1000,
   pagesPerClient: 2,
   backupMib: 2,
+  quietLogs: 5,
+  changes: 2000,
   repeats: 1,
   soakMs: 3000,
 };

@@ -50,7 +50,7 @@ export class LogProver implements JobWorker {
   }
 
   async unfinished(uid?: string): Promise<Job[]> {
-    return (await this.windows.keys({ isProofDue: true, ...(uid && { uid }) })).map(proofJob);
+    return (await this.windows.beingProven(uid)).map(proofJob);
   }
 
   async run(uid: string, { leaseSignal, onProgress }: JobRun): Promise<number | undefined> {

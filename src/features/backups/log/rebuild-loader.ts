@@ -83,8 +83,7 @@ export class RebuildLoader {
     const window = await this.windows.find(windowUid);
     if (!window?.bases.some((base) => base.backupUid === backupUid))
       throw new Failure('PointGone', 'That point has just passed out of its recovery window.');
-    if (window.clusterUid && window.ending?.fault !== 'Unsound')
-      await this.reporter.end(window, error.message, 'Unsound');
+    if (window.clusterUid) await this.reporter.end(window, error.message, 'Unsound');
     throw error;
   }
 

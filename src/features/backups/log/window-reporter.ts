@@ -22,13 +22,10 @@ export class WindowReporter {
     private readonly changes: ChangeFeed,
   ) {}
 
-  /** The first cause stands, unless the window turns out to be unsound. */
   end(window: WindowRecord, cause: string, fault?: WindowEnding['fault']): Promise<void> {
     const ending = { time: new Date().toISOString(), cause: storableText(cause), fault };
     return this.windows.manager.transaction(async (manager) => {
-      const wasOpen = await this.windows.close(window, ending, manager);
-      if (!wasOpen && fault !== 'Unsound') return;
-      if (!wasOpen) await this.windows.save(window, { ending }, manager);
+      if (!(await this.windows.close(window, ending, manager))) return;
       const message = `The recovery window has ended at revision ${window.head.revision}. ${ending.cause}`;
       const event = fault ? { type: 'Warning', reason: REASONS[fault] } : { type: 'Normal', reason: 'WindowEnded' };
       await this.report(window, { ...event, message } as NewEvent, manager);

@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
-import { DataSource, In, IsNull, type EntityManager, type FindOptionsWhere } from 'typeorm';
+import { DataSource, In, IsNull, Raw, type EntityManager, type FindOptionsWhere } from 'typeorm';
 import type { ObjectName } from '../../../api/metadata.js';
 import type { Activity, RecoveryWindow } from '../../../api/recovery-window.js';
 import { ChangeFeed } from '../../../platform/database/change-feed.js';
 import type { Checkpoint } from './checkpoint.js';
-import { WindowBase, WindowRecord } from './window.entity.js';
+import { WindowBase, WindowRecord, type WindowEnding } from './window.entity.js';
 
 /** As a `RecoveryWindow[]`, or NULL. A window shows once it has a base. */
 export function shownWindowsSql(condition: string): string {
@@ -93,6 +93,13 @@ export class WindowStore {
     return this.manager.find(WindowRecord, { where, select: { uid: true, namespace: true } });
   }
 
+  /** The windows whose proof has work left: all of them, or the one with this UID. */
+  beingProven(uid?: string): Promise<Pick<WindowRecord, 'uid' | 'namespace'>[]> {
+    const sql =
+      "SELECT uid, namespace FROM recovery_windows WHERE (is_proof_due OR proof ? 'pending') AND uid = coalesce($1, uid)";
+    return this.dataSource.query(sql, [uid]);
+  }
+
   async shownOf(scheduleUid: string, manager = this.manager): Promise<RecoveryWindow[] | undefined> {
     const sql = `SELECT ${shownWindowsSql('schedule_uid = $1')} AS windows`;
     return (await manager.query<{ windows: RecoveryWindow[] | null }[]>(sql, [scheduleUid]))[0]?.windows ?? undefined;
@@ -110,9 +117,11 @@ export class WindowStore {
     await this.wake(Object.assign(window, columns), manager);
   }
 
-  /** Resolves to whether the window was still open. */
-  async close(window: WindowRecord, ending: WindowRecord['ending'], manager: EntityManager): Promise<boolean> {
-    const { affected } = await manager.update(WindowRecord, { uid: window.uid, ending: IsNull() }, { ending });
+  /** Resolves to whether the ending was stored. The first one stands, unless the window turns out to be unsound. */
+  async close(window: WindowRecord, ending: WindowEnding, manager: EntityManager): Promise<boolean> {
+    const earlier =
+      ending.fault === 'Unsound' ? Raw((column) => `${column} ->> 'fault' IS DISTINCT FROM 'Unsound'`) : IsNull();
+    const { affected } = await manager.update(WindowRecord, { uid: window.uid, ending: earlier }, { ending });
     await this.wake(Object.assign(window, { ending }), manager);
     return affected === 1;
   }
