@@ -3,6 +3,7 @@ import '@mantine/core/styles.css';
 import './styles/base.css';
 import './styles/parts.css';
 import './styles/cluster.css';
+import './styles/recovery.css';
 import { MantineProvider } from '@mantine/core';
 import { QueryClientProvider } from '@tanstack/react-query';
 import { StrictMode } from 'react';

@@ -147,7 +147,16 @@ export function BackupDetails({ name, onClose }: Closable & { name: ObjectName }
     refetchInterval: 1000,
   });
   const props = query.data && { backup: query.data, onClose: () => setDialog(undefined) };
-  if (props && dialog === 'restore') return <RestoreDialog {...props} onFinished={onClose} />;
+  if (props && dialog === 'restore')
+    return (
+      <RestoreDialog
+        from={name}
+        source={{ backup: name.name }}
+        etcdVersion={props.backup.status.etcdVersion}
+        onClose={props.onClose}
+        onFinished={onClose}
+      />
+    );
   if (props && dialog === 'drill') return <DrillDialog {...props} />;
   if (props && dialog === 'delete') return <DeleteDialog {...props} onDone={onClose} />;
   return (

@@ -9,6 +9,7 @@ import { secretField } from '../forms/secret-field';
 import type { Closable } from '../ui/dialog';
 import { stampedName } from '../ui/format';
 import { BackupDetails } from './backup-details';
+import { PERIODS } from './descriptions';
 
 const DESTINATION = { objectURLTemplate: 'file:///{{ .Namespace }}/{{ .ClusterName }}/{{ .Name }}.db' };
 
@@ -82,6 +83,18 @@ export function ScheduleDialog({ cluster, onClose }: Props): ReactNode {
     { path: 'spec.schedule', label: 'Schedule', required: true, help: 'Cron, or such as @every 6h.' },
     { path: 'spec.timeZone', label: 'Time zone' },
     { path: 'spec.retention.keep', label: 'Backups to keep', kind: 'number', placeholder: 'All' },
+    {
+      path: 'spec.continuous.window',
+      label: 'Continuous backup',
+      placeholder: 'Off',
+      help: 'How far back any second can be restored, such as 7d.',
+    },
+    ...PERIODS.map((period): Field => ({
+      path: `spec.retention.${period}`,
+      label: `Also keep ${period} backups`,
+      kind: 'number',
+      placeholder: 'None',
+    })),
     {
       path: 'spec.drill.schedule',
       label: 'Drill schedule',

@@ -9,6 +9,7 @@ import { SearchFilter, useUrlState } from '../ui/filters';
 import { PageHeading, Tabs } from '../ui/layout';
 import { Loaded, More, Note } from '../ui/states';
 import { Coverage } from './coverage';
+import { Policies } from './policies';
 import { BackupTable, newestFirst, RestoreTable, ScheduleTable } from './tables';
 
 const PAGE_SIZE = 500;
@@ -83,6 +84,7 @@ const TABS = [
   { path: '', title: 'By cluster', Content: ByCluster },
   { path: '/all', title: 'All backups', Content: AllBackups },
   { path: '/schedules', title: 'Schedules', Content: Schedules },
+  { path: '/policies', title: 'Policies', Content: Policies },
   { path: '/restores', title: 'Restores', Content: Restores },
 ];
 

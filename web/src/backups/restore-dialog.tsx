@@ -5,7 +5,7 @@ import { Link } from 'react-router';
 import { api, bodyOf, idOf, named } from '../api/client';
 import { serverNow } from '../api/clock';
 import { useContexts, useProviders } from '../api/queries';
-import type { Backup, Input, ObjectName, Restore } from '../api/types';
+import type { Input, ObjectName, Restore } from '../api/types';
 import { contextField } from '../forms/context-field';
 import type { Field } from '../forms/fields';
 import { FormDialog } from '../forms/form-dialog';
@@ -13,10 +13,12 @@ import { valueAt, type Draft } from '../forms/paths';
 import { useSession } from '../session/session';
 import { Dialog, type Closable } from '../ui/dialog';
 import { stampedName } from '../ui/format';
+import { Facts } from '../ui/layout';
 import { clusterPath } from '../ui/links';
 import { Loaded } from '../ui/states';
 import { Status } from '../ui/status';
 import { ProgressBar } from '../ui/work-progress';
+import { describeSource } from './descriptions';
 
 const NAME = 'spec.clusterTemplate.clusterName';
 const SPEC = 'spec.clusterTemplate.spec';
@@ -30,12 +32,13 @@ export function RestoreProgress({ name, onClose }: Closable & { name: ObjectName
   return (
     <Dialog title={`Restore ${idOf(name)}`} onClose={onClose}>
       <Loaded query={query}>
-        {({ spec: { clusterTemplate }, status }) => (
+        {({ spec: { clusterTemplate, source }, status }) => (
           <>
             <div role="status">
               <Status word={status.phase === 'Pending' ? 'Running' : status.phase} />
               <Text className="wrap">{status.message}</Text>
             </div>
+            <Facts facts={[['From', describeSource(source)]]} />
             <ProgressBar progress={status.progress} />
             <Group justify="flex-end">
               {status.phase === 'Pending' && <Text c="dimmed">It goes on if you close this.</Text>}
@@ -56,12 +59,16 @@ export function RestoreProgress({ name, onClose }: Closable & { name: ObjectName
   );
 }
 
-export function RestoreDialog({
-  backup,
-  onClose,
-  onFinished,
-}: Closable & { backup: Backup; onFinished: () => void }): ReactNode {
-  const { namespace, name } = backup.metadata;
+interface Props extends Closable {
+  /** The backup, or the cluster whose log is read. */
+  from: ObjectName;
+  source: Restore['spec']['source'];
+  etcdVersion?: string;
+  onFinished?: () => void;
+}
+
+export function RestoreDialog({ from, source, etcdVersion, onClose, onFinished = onClose }: Props): ReactNode {
+  const { namespace, name } = from;
   const [started, setStarted] = useState<ObjectName>();
   const { defaultContext: context } = useSession().hub;
   const contexts = useContexts();
@@ -72,21 +79,21 @@ export function RestoreDialog({
     contextField(`${SPEC}.context`, contexts, namespace),
     { path: `${SPEC}.provider`, label: 'Provider', options: providers.map(({ type }) => type) },
     { path: `${SPEC}.size`, label: 'Members', kind: 'number', options: ['1', '3', '5', '7'] },
-    { path: `${SPEC}.version`, label: 'etcd version', placeholder: backup.status.etcdVersion },
+    { path: `${SPEC}.version`, label: 'etcd version', placeholder: etcdVersion },
     { path: `${SPEC}.targetNamespace`, label: 'Namespace in the context', placeholder: namespace },
     { path: `${SPEC}.storage.size`, label: 'Volume size', placeholder: 'Enough for the backup' },
     { path: `${SPEC}.storage.storageClassName`, label: 'Storage class', placeholder: 'The context’s default' },
   ];
   const start = (draft: Draft): Promise<Restore> => {
-    // The restore's name comes from the backup's name, which is known to be valid.
+    // The restore's name comes from its source's name, which is known to be valid.
     const body = { ...draft, metadata: { name: stampedName(name, serverNow()) } } as Input<'EtcdRestoreManifest'>;
     return bodyOf(api.POST('/api/v1/namespaces/{namespace}/restores', { params: { path: { namespace } }, body }));
   };
   return (
     <FormDialog
-      title={`Restore ${idOf(backup.metadata)}`}
+      title={`Restore ${namespace}/${describeSource(source)}`}
       initial={{
-        spec: { source: { backup: name }, clusterTemplate: { spec: { provider: 'native', size: 3, context } } },
+        spec: { source, clusterTemplate: { spec: { provider: 'native', size: 3, context } } },
       }}
       form={(draft) => ({
         fields,

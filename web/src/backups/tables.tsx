@@ -1,6 +1,4 @@
-import { Button, Group } from '@mantine/core';
 import { useState, type ReactNode } from 'react';
-import { Link } from 'react-router';
 import { api, idOf, named } from '../api/client';
 import type { Backup, ObjectName, Restore, Schedule } from '../api/types';
 import { FormDialog } from '../forms/form-dialog';
@@ -12,6 +10,8 @@ import { LinkButton, QualifiedName } from '../ui/links';
 import { Empty } from '../ui/states';
 import { Status } from '../ui/status';
 import { BackupDetails, BackupStatus } from './backup-details';
+import { describeKeeping, describeSource } from './descriptions';
+import { EditButtons } from './edit-buttons';
 import { RestoreProgress } from './restore-dialog';
 
 const keyOf = ({ metadata }: { metadata: ObjectName }): string => idOf(metadata);
@@ -78,7 +78,7 @@ export function RestoreTable({ restores }: { restores: Restore[] }): ReactNode {
   const columns: Column<Restore>[] = [
     nameColumn('Restore', open),
     { title: 'State', width: 120, cell: ({ status }) => <Status word={status.phase} /> },
-    { title: 'From', from: 'tablet', cell: ({ spec }) => spec.source.backup ?? spec.source.objectURL },
+    { title: 'From', from: 'tablet', tucked: true, wrap: true, cell: ({ spec }) => describeSource(spec.source) },
     { title: 'Into', from: 'tablet', cell: ({ spec }) => spec.clusterTemplate.clusterName },
     { title: 'Started', width: 80, cell: ({ metadata }) => <Age time={metadata.creationTimestamp} /> },
   ];
@@ -103,20 +103,7 @@ export function ScheduleStatus({ schedule: { spec, status } }: { schedule: Sched
 
 export function ScheduleTable({ schedules }: { schedules: Schedule[] }): ReactNode {
   const session = useSession();
-  const [doomed, setDoomed] = useState<ObjectName>();
-  const actionsOf = ({ metadata }: Schedule): ReactNode =>
-    session.may('operator', metadata.namespace) && (
-      <Group gap={4} wrap="nowrap" justify="flex-end">
-        <Button component={Link} to={`/edit/backupschedules/${idOf(metadata)}`} variant="default" h={26}>
-          {metadata.managedBy ? 'Read-only' : 'Edit'}
-        </Button>
-        {!metadata.managedBy && (
-          <Button variant="default" h={26} onClick={() => setDoomed(metadata)}>
-            Delete
-          </Button>
-        )}
-      </Group>
-    );
+  const [doomed, setDoomed] = useState<Schedule>();
   const columns: Column<Schedule>[] = [
     {
       title: 'Schedule',
@@ -124,15 +111,23 @@ export function ScheduleTable({ schedules }: { schedules: Schedule[] }): ReactNo
     },
     {
       title: 'State',
-      width: '16%',
+      width: '14%',
       from: 'tablet',
       tucked: true,
       cell: (schedule) => <ScheduleStatus schedule={schedule} />,
     },
     { title: 'When', from: 'tablet', cell: ({ spec }) => `${spec.schedule} (${spec.timeZone})` },
+    { title: 'Keeps', from: 'tablet', tucked: true, wrap: true, cell: ({ spec }) => describeKeeping(spec) },
     { title: 'Last good', width: 90, from: 'desktop', cell: ({ status }) => <Age time={status.lastSuccessTime} /> },
     { title: 'Next', width: 80, cell: ({ status }) => <Age time={status.nextRunTime} ahead /> },
-    { title: '', width: 146, cell: actionsOf },
+    {
+      title: '',
+      width: 146,
+      cell: (schedule) =>
+        session.may('operator', schedule.metadata.namespace) && (
+          <EditButtons plural="backupschedules" metadata={schedule.metadata} onDelete={() => setDoomed(schedule)} />
+        ),
+    },
   ];
   return (
     <>
@@ -145,9 +140,14 @@ export function ScheduleTable({ schedules }: { schedules: Schedule[] }): ReactNo
       />
       {doomed && (
         <FormDialog
-          title={`Delete the schedule ${idOf(doomed)}`}
-          form={{ body: 'It takes no more backups. Those that it has taken stay.', action: 'Delete' }}
-          submit={() => api.DELETE('/api/v1/namespaces/{namespace}/backupschedules/{name}', { params: named(doomed) })}
+          title={`Delete the schedule ${idOf(doomed.metadata)}`}
+          form={{
+            body: `It takes no more backups${doomed.spec.continuous ? ', and keeps no more changes' : ''}. Those that it has taken stay.`,
+            action: 'Delete',
+          }}
+          submit={() =>
+            api.DELETE('/api/v1/namespaces/{namespace}/backupschedules/{name}', { params: named(doomed.metadata) })
+          }
           onClose={() => setDoomed(undefined)}
         />
       )}

@@ -7,6 +7,7 @@ import { useProviders } from '../api/queries';
 import type { Cluster } from '../api/types';
 import { BackupDialog } from '../backups/backup-dialog';
 import { isOffered, OPERATIONS, type OperationType } from '../operations/operation-kinds';
+import { useOffered } from '../operations/use-offered';
 import { StartDialog } from '../operations/start-dialog';
 import { useSession } from '../session/session';
 import { clusterPath } from '../ui/links';
@@ -16,7 +17,7 @@ export function Actions({ cluster }: { cluster: Cluster }): ReactNode {
   const { metadata, status } = cluster;
   const [dialog, setDialog] = useState<OperationType | 'backup' | 'delete'>();
   const providers = useProviders();
-  const provider = providers.data?.find(({ type }) => type === status.placement.provider);
+  const offered = useOffered(cluster);
   if (!useSession().may('operator', metadata.namespace)) return null;
   const props = { cluster, onClose: () => setDialog(undefined) };
 
@@ -50,14 +51,11 @@ export function Actions({ cluster }: { cluster: Cluster }): ReactNode {
           {!providers.data && (
             <Menu.Label>{providers.error?.message ?? 'Asking the hub for its operations…'}</Menu.Label>
           )}
-          {provider?.supports.operations
-            .filter(isOffered)
-            .filter(isInMenu)
-            .map((type) => (
-              <Menu.Item key={type} onClick={() => setDialog(type)}>
-                {OPERATIONS[type].title}…
-              </Menu.Item>
-            ))}
+          {offered.filter(isInMenu).map((type) => (
+            <Menu.Item key={type} onClick={() => setDialog(type)}>
+              {OPERATIONS[type].title}…
+            </Menu.Item>
+          ))}
           {mayDelete && <Menu.Divider />}
           {mayDelete && (
             <Menu.Item c="var(--bad)" onClick={() => setDialog('delete')}>

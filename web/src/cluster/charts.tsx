@@ -1,15 +1,12 @@
-import { SegmentedControl } from '@mantine/core';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { api, idOf, listAll, named } from '../api/client';
 import type { ObjectName } from '../api/types';
-import { useUrlState } from '../ui/filters';
 import { formatBytes, formatNumber } from '../ui/format';
 import { Panel } from '../ui/layout';
+import { RangeChoice, useRange } from '../ui/range-choice';
 import { Empty, Loaded } from '../ui/states';
 import { Chart, type ChartKind } from './chart';
-
-const RANGE_HOURS: Record<string, number> = { '1h': 1, '6h': 6, '24h': 24, '7d': 168, '30d': 720 };
 
 const CHARTS: ChartKind[] = [
   {
@@ -39,8 +36,7 @@ const CHARTS: ChartKind[] = [
 ];
 
 export function Charts({ cluster }: { cluster: ObjectName }): ReactNode {
-  const [params, change] = useUrlState();
-  const range = Object.keys(RANGE_HOURS).find((one) => one === params.get('range')) ?? '1h';
+  const { range, seconds } = useRange();
   const history = useQuery({
     queryKey: ['history', idOf(cluster), range],
     queryFn: () =>
@@ -51,17 +47,8 @@ export function Charts({ cluster }: { cluster: ObjectName }): ReactNode {
       ),
     placeholderData: keepPreviousData,
   });
-  const ranges = (
-    <SegmentedControl
-      size="xs"
-      aria-label="Range"
-      value={range}
-      data={Object.keys(RANGE_HOURS)}
-      onChange={(next) => change({ range: next })}
-    />
-  );
   return (
-    <Panel title="History" aside={ranges}>
+    <Panel title="History" aside={<RangeChoice range={range} />}>
       <Loaded query={history}>
         {(points) =>
           points.length === 0 ? (
@@ -69,7 +56,7 @@ export function Charts({ cluster }: { cluster: ObjectName }): ReactNode {
           ) : (
             <div className="panel-body charts">
               {CHARTS.map((kind) => (
-                <Chart key={kind.title} kind={kind} points={points} rangeSeconds={3600 * (RANGE_HOURS[range] ?? 1)} />
+                <Chart key={kind.title} kind={kind} points={points} rangeSeconds={seconds} />
               ))}
             </div>
           )

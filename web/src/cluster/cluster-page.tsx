@@ -5,9 +5,11 @@ import { useClock } from '../api/clock';
 import { useCluster } from '../api/queries';
 import type { Cluster } from '../api/types';
 import { ClusterBackups } from '../backups/cluster-backups';
+import { Changes } from '../changes/changes';
 import { versionOf } from '../fleet/rows';
 import { KeyBrowser } from '../keys/key-browser';
 import { OperationDialog, RunningOperation } from '../operations/operation-progress';
+import { Recovery } from '../recovery/recovery';
 import { useSession } from '../session/session';
 import { PageHeading, Tabs } from '../ui/layout';
 import { clusterPath } from '../ui/links';
@@ -27,7 +29,9 @@ import { Verdict } from './verdict';
 
 function TabContent({ tab, cluster, isKnown }: { tab?: string; cluster: Cluster; isKnown: boolean }): ReactNode {
   if (tab === 'backups') return <ClusterBackups cluster={cluster} />;
-  if (tab === 'keys') return <KeyBrowser cluster={cluster.metadata} />;
+  if (tab === 'recovery') return <Recovery cluster={cluster} />;
+  if (tab === 'keys') return <KeyBrowser cluster={cluster} />;
+  if (tab === 'changes') return <Changes cluster={cluster} />;
   if (tab === 'spec') return <Spec cluster={cluster} />;
   return (
     <>
@@ -41,13 +45,14 @@ function TabContent({ tab, cluster, isKnown }: { tab?: string; cluster: Cluster;
 
 function ClusterView({ cluster, tab }: { cluster: Cluster; tab?: string }): ReactNode {
   const { metadata, status } = cluster;
-  const { staleAfterMs } = useSession();
+  const session = useSession();
   const isCutOff = use(StaleContext);
-  const isOld = useClock((now) => now - Date.parse(status.observedAt ?? '') > staleAfterMs);
+  const isOld = useClock((now) => now - Date.parse(status.observedAt ?? '') > session.staleAfterMs);
   const isStale = isOld || isCutOff;
   const path = clusterPath(metadata);
   const { context, provider } = status.placement;
   const version = versionOf(cluster);
+  const changes: [string, string][] = session.may('keys', metadata.namespace) ? [[`${path}/changes`, 'Changes']] : [];
   const about = (
     <>
       <Link to={`/?namespace=${metadata.namespace}`} className="muted">
@@ -73,7 +78,9 @@ function ClusterView({ cluster, tab }: { cluster: Cluster; tab?: string }): Reac
         tabs={[
           [path, 'Overview'],
           [`${path}/backups`, 'Backups'],
+          [`${path}/recovery`, 'Recovery'],
           [`${path}/keys`, 'Keys'],
+          ...changes,
           [`${path}/spec`, 'Spec'],
         ]}
       />

@@ -3,7 +3,7 @@ import { useState, type ReactNode } from 'react';
 import { useLocation, useParams } from 'react-router';
 import { api, ApiError, bodyOf, idOf, named, sendYaml } from '../api/client';
 import { ONCE } from '../api/queries';
-import type { Cluster, ClusterSet, Schedule } from '../api/types';
+import type { Cluster, ClusterSet, Policy, Schedule } from '../api/types';
 import { awaitsData } from '../cluster/had-data-note';
 import { isDraft, valueAt, withValue } from '../forms/paths';
 import { useSession } from '../session/session';
@@ -16,7 +16,9 @@ import { fixedFields } from './cluster-form';
 import { apply, create, Editor, type Store } from './editor';
 import { manifestOf, soleDocumentOf, toYaml } from './manifest';
 
-const EDITABLE = ['clusters', 'clustersets', 'backupschedules'] as const;
+const EDITABLE = ['clusters', 'clustersets', 'backupschedules', 'backuppolicies'] as const;
+
+type Editable = Cluster | ClusterSet | Schedule | Policy;
 
 export function CreatePage({ importing = false }: { importing?: boolean }): ReactNode {
   const { homeNamespace: namespace, hub } = useSession();
@@ -53,14 +55,14 @@ export function ApplyPage(): ReactNode {
     <>
       <PageHeading
         title="Apply YAML"
-        about="Clusters, sets, schedules, backups, restores and Secrets: created or replaced, all or nothing."
+        about="Clusters, sets, schedules, policies, backups, restores and Secrets: created or replaced, all or nothing."
       />
       <Editor key={key} initial={typeof state === 'string' ? state : ''} startsAs="YAML" />
     </>
   );
 }
 
-function Edit({ object: loaded, plural }: { object: Cluster | ClusterSet | Schedule; plural: string }): ReactNode {
+function Edit({ object: loaded, plural }: { object: Editable; plural: string }): ReactNode {
   // Saving is refused if the object has changed since this copy was read.
   const [object] = useState(loaded);
   const { metadata } = object;
@@ -110,7 +112,7 @@ export function EditPage(): ReactNode {
   const query = useQuery({
     queryKey: ['editing', plural, namespace, name],
     queryFn: () =>
-      bodyOf<Cluster | ClusterSet | Schedule>(
+      bodyOf<Editable>(
         api.GET(`/api/v1/namespaces/{namespace}/${plural ?? 'clusters'}/{name}`, {
           params: named({ namespace, name }),
         }),

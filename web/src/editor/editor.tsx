@@ -44,6 +44,7 @@ function pageOf({ items }: ApplyResult): string {
     EtcdClusterSet: `/sets/${idOf(first)}`,
     EtcdBackup: '/backups/all',
     EtcdBackupSchedule: '/backups/schedules',
+    EtcdBackupPolicy: '/backups/policies',
     EtcdRestore: '/backups/restores',
     Secret: '/',
   };
@@ -88,7 +89,7 @@ export function Editor({ initial, stored, fixed = [], startsAs, store }: Props):
       data={[{ value: 'Form', label: 'Form', disabled: !hasForm }, 'YAML']}
     />
   );
-  const losses = result && lossesOf(result.items, draft);
+  const losses = result && lossesOf(result.items, draft, soleDocumentOf(stored ?? ''));
   const destroys = losses?.phrase;
   const changesNothing = result?.items.every(({ action }) => action === 'unchanged');
   return (

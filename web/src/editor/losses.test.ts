@@ -50,6 +50,24 @@ describe('what a change destroys', () => {
     expect(lossesOf([item(given)], draft)).toBeUndefined();
   });
 
+  it.each([
+    ['shortened', '7d', { window: '36h' }, /shorter window/],
+    ['shortened to the default', '30d', {}, /shorter window/],
+    ['removed', '7d', undefined, /no longer kept/],
+    ['lengthened', '36h', { window: '1d12h1s' }, /^$/],
+    ['added', undefined, { window: '1h' }, /^$/],
+  ])('knows what is lost when continuous is %s', (_, was, continuous, warning) => {
+    const path = was && continuous ? 'continuous.window' : 'continuous';
+    const [before, after] = [{ continuous: was && { window: was } }, { continuous }];
+    const schedule = item({ kind: 'EtcdBackupSchedule', changes: [`spec.${path}`] });
+    const policy = item({ kind: 'EtcdBackupPolicy', changes: [`spec.template.${path}`] });
+    for (const losses of [
+      lossesOf([schedule], { spec: after }, { spec: before }),
+      lossesOf([policy], { spec: { template: after } }, { spec: { template: before } }),
+    ])
+      expect(losses?.warnings.join() ?? '').toMatch(warning);
+  });
+
   it('names each of several, and asks for their number', () => {
     const items = ['a', 'b'].map((name) => item({ name, downstream: planning('delete') }));
     expect(lossesOf([...items, item({})], undefined)).toEqual({

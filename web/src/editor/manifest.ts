@@ -11,6 +11,8 @@ const LEADING_FIELDS = [
   'size',
   'storage',
   'contextSelector',
+  'clusterSelector',
+  'allNamespaces',
   'template',
   'schedule',
   'timeZone',

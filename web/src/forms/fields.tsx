@@ -17,7 +17,7 @@ export interface Field {
   /** The field's path in the request, which is also how the hub names the field in a refusal. */
   path: string;
   label: string;
-  kind?: keyof typeof CODECS | 'password' | 'textarea' | 'checkbox';
+  kind?: keyof typeof CODECS | 'password' | 'verbatim' | 'textarea' | 'checkbox';
   /** Makes the field a choice. The value '' leaves the field out. */
   options?: (string | { value: string; label: string })[];
   render?: (control: Control) => ReactNode;
@@ -66,7 +66,7 @@ function controlOf(field: Field, { value, onChange, ...texts }: Control): ReactN
     required,
     disabled,
     onChange: ({ target }: { target: { value: string } }): void => {
-      if (kind === 'password' || kind === 'textarea') onChange(target.value || undefined);
+      if (kind === 'password' || kind === 'verbatim' || kind === 'textarea') onChange(target.value || undefined);
       else onChange(target.value.trim() ? CODECS[kind](target.value.trim()) : undefined);
     },
   };

@@ -16,8 +16,19 @@ export function decodeText(bytes: string): string {
 }
 
 /** A key of printable ASCII is asked for as text, so that the audit log can be read. */
-export function isPlain(bytes: string): boolean {
+function isPlain(bytes: string): boolean {
   return /^[ -~]*$/.test(bytes);
+}
+
+/** A prefix as a request names it: as text if a one-line input can hold it exactly. */
+export function prefixFieldOf(bytes: string): { prefix: string } | { prefixBase64: string } {
+  const text = decodeText(bytes);
+  return encodeText(text) === bytes && !/\p{C}/u.test(text) ? { prefix: text } : { prefixBase64: btoa(bytes) };
+}
+
+export function keyFieldOf(keyBase64: string): { key: string } | { keyBase64: string } {
+  const bytes = bytesOf(keyBase64);
+  return bytes && isPlain(bytes) ? { key: bytes } : { keyBase64 };
 }
 
 /** The last part of a path, with its closing slash if it has one. */

@@ -1,35 +1,37 @@
-import { Button, Group, TextInput } from '@mantine/core';
+import { Button, Group, Stack, TextInput } from '@mantine/core';
 import { useInfiniteQuery } from '@tanstack/react-query';
 import { Folder, KeyRound, RefreshCw } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { api, bodyOf, idOf, named } from '../api/client';
 import { ONCE } from '../api/queries';
-import type { KeyEntry, ObjectName } from '../api/types';
-import { useSession } from '../session/session';
+import type { Cluster, KeyEntry, ObjectName } from '../api/types';
+import { useUrlPoint, type Point } from '../recovery/point';
+import { PointInput } from '../recovery/point-input';
 import { DataTable, type Column } from '../ui/data-table';
 import { useUrlState } from '../ui/filters';
 import { count } from '../ui/format';
 import { Panel } from '../ui/layout';
 import { LinkButton } from '../ui/links';
-import { Empty, Loaded, More, Note } from '../ui/states';
-import { ancestorsOf, bytesOf, decodeText, encodeText, isPlain, lastPartOf } from './bytes';
+import { Caveats, Empty, Loaded, More, Note } from '../ui/states';
+import { ancestorsOf, bytesOf, decodeText, encodeText, lastPartOf, prefixFieldOf } from './bytes';
+import { KeyHistory } from './key-history';
 import { KeyValue } from './key-value';
+import { NeedsKeys } from './needs-keys';
+import { PastBanner } from './past-banner';
 import { ReadAt } from '../ui/read-at';
 
 /** A key can have thousands of slashes. */
 const CRUMBS = 8;
 
-function Level({ cluster }: { cluster: ObjectName }): ReactNode {
+function Level({ cluster, point }: { cluster: ObjectName; point?: Point }): ReactNode {
   const [params, change] = useUrlState();
   const prefix = bytesOf(params.get('prefix') ?? '');
-  const go = (bytes: string): void => change({ prefix: btoa(bytes), key: undefined }, { push: true });
+  const go = (bytes: string): void =>
+    change({ prefix: btoa(bytes), key: undefined, history: undefined }, { push: true });
   const level = useInfiniteQuery({
-    queryKey: ['keys', idOf(cluster), prefix],
+    queryKey: ['keys', idOf(cluster), prefix, point],
     queryFn: ({ pageParam }) => {
-      const query = {
-        ...(isPlain(prefix) ? { prefix } : { prefixBase64: btoa(prefix) }),
-        continue: pageParam || undefined,
-      };
+      const query = { ...prefixFieldOf(prefix), ...point, continue: pageParam || undefined };
       return bodyOf(
         api.GET('/api/v1/namespaces/{namespace}/clusters/{name}/keys', { params: { ...named(cluster), query } }),
       );
@@ -45,7 +47,11 @@ function Level({ cluster }: { cluster: ObjectName }): ReactNode {
         <Group gap={8} wrap="nowrap" className="muted" title={key}>
           {type === 'prefix' ? <Folder /> : <KeyRound />}
           <LinkButton
-            onClick={() => (type === 'prefix' ? go(bytesOf(keyBase64)) : change({ key: keyBase64 }, { push: true }))}
+            onClick={() =>
+              type === 'prefix'
+                ? go(bytesOf(keyBase64))
+                : change({ key: keyBase64, history: undefined }, { push: true })
+            }
           >
             <span className="mono">{lastPartOf(key)}</span>
           </LinkButton>
@@ -100,6 +106,7 @@ function Level({ cluster }: { cluster: ObjectName }): ReactNode {
             {pages.some(({ stale }) => stale) && (
               <Note tone="warn">The cluster has no quorum, so this is what one member holds.</Note>
             )}
+            <Caveats notes={pages.flatMap(({ notes }) => notes ?? [])} />
             <DataTable
               label="Keys"
               columns={columns}
@@ -120,25 +127,40 @@ function Level({ cluster }: { cluster: ObjectName }): ReactNode {
   );
 }
 
-/** Every read is audited, so nothing here is read again unasked. */
-export function KeyBrowser({ cluster }: { cluster: ObjectName }): ReactNode {
+function Browser({ cluster }: { cluster: Cluster }): ReactNode {
+  const { metadata } = cluster;
   const key = useUrlState()[0].get('key');
-  if (!useSession().may('keys', cluster.namespace))
-    return (
-      <Empty title="You may not read this cluster’s keys">
-        That is a permission of its own, readKeys. An admin can make a token that has it.
-      </Empty>
-    );
+  const asked = useUrlPoint(metadata);
+  const { point, isSettled } = asked;
   return (
-    <div className="columns keys">
-      <Level cluster={cluster} />
-      {key ? (
-        <KeyValue key={key} cluster={cluster} keyBase64={key} />
-      ) : (
-        <div className="panel from-tablet">
-          <Empty title="Choose a key to see its value">What you read here is recorded in the audit log.</Empty>
+    <>
+      <PointInput label="As of" asked={asked} />
+      {point && <PastBanner cluster={cluster} point={point} />}
+      {isSettled && (
+        <div className="columns keys">
+          <Level cluster={metadata} point={point} />
+          {key ? (
+            <Stack key={key}>
+              {/* A Secret that was revealed at one point is hidden again at the next. */}
+              <KeyValue key={JSON.stringify(point)} cluster={metadata} keyBase64={key} point={point} />
+              <KeyHistory cluster={metadata} keyBase64={key} />
+            </Stack>
+          ) : (
+            <div className="panel from-tablet">
+              <Empty title="Choose a key to see its value">What you read here is recorded in the audit log.</Empty>
+            </div>
+          )}
         </div>
       )}
-    </div>
+    </>
+  );
+}
+
+/** Every read is audited, so nothing here is read again unasked. */
+export function KeyBrowser({ cluster }: { cluster: Cluster }): ReactNode {
+  return (
+    <NeedsKeys namespace={cluster.metadata.namespace}>
+      <Browser cluster={cluster} />
+    </NeedsKeys>
   );
 }

@@ -4,11 +4,12 @@ import { useState, type ReactNode } from 'react';
 import { api, bodyOf, idOf, named } from '../api/client';
 import { ONCE } from '../api/queries';
 import type { KeyEntry, ObjectName } from '../api/types';
+import type { Point } from '../recovery/point';
 import { Yaml } from '../ui/code';
 import { formatBytes } from '../ui/format';
 import { Facts, Panel } from '../ui/layout';
 import { Empty, Loaded, Note } from '../ui/states';
-import { bytesOf, hexDump, isPlain, splitAtUnseen } from './bytes';
+import { bytesOf, hexDump, keyFieldOf, splitAtUnseen } from './bytes';
 import { ReadAt } from '../ui/read-at';
 
 const DUMPED_BYTES = 4096;
@@ -38,10 +39,17 @@ function Content({ value }: { value: NonNullable<KeyEntry['value']> }): ReactNod
   );
 }
 
-export function KeyValue({ cluster, keyBase64 }: { cluster: ObjectName; keyBase64: string }): ReactNode {
+export function KeyValue({
+  cluster,
+  keyBase64,
+  point,
+}: {
+  cluster: ObjectName;
+  keyBase64: string;
+  point?: Point;
+}): ReactNode {
   const [reveal, setReveal] = useState(false);
-  const bytes = bytesOf(keyBase64);
-  const query = { ...(bytes && isPlain(bytes) ? { key: bytes } : { keyBase64 }), reveal: `${reveal}` } as const;
+  const query = { ...keyFieldOf(keyBase64), ...point, reveal: `${reveal}` } as const;
   const reading = useQuery({
     queryKey: ['key', idOf(cluster), query],
     queryFn: () =>
@@ -50,7 +58,7 @@ export function KeyValue({ cluster, keyBase64 }: { cluster: ObjectName; keyBase6
   });
 
   return (
-    <Panel title="Value" aside={<ReadAt query={reading} />}>
+    <Panel title={point ? 'Value in the past' : 'Value'} aside={<ReadAt query={reading} />}>
       <Loaded query={reading}>
         {({ items: [entry], stale }) => {
           if (!entry?.value) return <Empty title="There is no such key now" />;

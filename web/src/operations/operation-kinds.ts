@@ -3,6 +3,7 @@ import { nameOf } from '../cluster/member-state';
 import type { Contexts } from '../forms/context-field';
 import type { Field } from '../forms/fields';
 import type { Draft } from '../forms/paths';
+import { pastFields, restoreKeysFields, restoreKeysRequest, withPast } from './going-back-fields';
 import { moveFields } from './move-fields';
 
 export type OperationType = OperationRequest['type'];
@@ -11,8 +12,14 @@ interface OperationKind {
   title: string;
   about: string;
   fields?: (cluster: Cluster, draft: Draft, contexts: Contexts) => Field[];
-  /** The operation destroys data or history, so the cluster's name must be typed. */
-  destroys?: true;
+  /** Makes the request of what was entered, or returns `undefined` while something is missing. */
+  requestOf?: (entered: Draft) => Draft | undefined;
+  /** The operation destroys data or history, always or with some requests, so the cluster's name must be typed. */
+  destroys?: true | ((draft: Draft) => boolean);
+  /** The hub wants the cluster's name in the request too. */
+  confirms?: true;
+  /** The request that the dry run gave back is the one to start, so that "20m ago" stays the same moment. */
+  startsAsPlanned?: true;
 }
 
 /** `unchosen` labels the choice of no member. Without that label, a member must be chosen. */
@@ -76,6 +83,24 @@ export const OPERATIONS: Record<OperationType, OperationKind> = {
       { path: 'backup', label: 'Or from the backup', placeholder: cluster.status.lastBackup?.name },
     ],
     destroys: true,
+    confirms: true,
+  },
+  RestoreKeys: {
+    title: 'Put keys back',
+    about: 'Writes the keys under a prefix into the running cluster, as they were at a time, a revision or a backup.',
+    fields: restoreKeysFields,
+    requestOf: restoreKeysRequest,
+    destroys: ({ mode }) => mode === 'Exact',
+    startsAsPlanned: true,
+  },
+  Rewind: {
+    title: 'Rewind',
+    about: 'Takes the whole cluster back, at the same address. Every later write is undone, after a backup.',
+    fields: pastFields,
+    requestOf: withPast,
+    destroys: true,
+    confirms: true,
+    startsAsPlanned: true,
   },
   RotateCertificates: {
     title: 'Rotate certificates',

@@ -10,7 +10,7 @@ import { Dialog } from '../ui/dialog';
 import { useUrlState } from '../ui/filters';
 import { inWords } from '../ui/format';
 import { LinkButton } from '../ui/links';
-import { Failure, Loaded, Note } from '../ui/states';
+import { Caveats, Failure, Loaded, Note } from '../ui/states';
 import { Status } from '../ui/status';
 import { ProgressBar } from '../ui/work-progress';
 
@@ -30,14 +30,6 @@ function useOperation(id: string): UseQueryResult<Operation> {
 export function useShowOperation(): (id?: string) => void {
   const [, change] = useUrlState();
   return (id) => change({ operation: id });
-}
-
-export function Warnings({ operation }: { operation: Operation }): ReactNode {
-  return operation.warnings.map((warning) => (
-    <Note key={warning} tone="warn">
-      {warning}
-    </Note>
-  ));
 }
 
 function Progress({ id, operation }: { id: string; operation: Operation }): ReactNode {
@@ -85,7 +77,7 @@ function Progress({ id, operation }: { id: string; operation: Operation }): Reac
           </li>
         ))}
       </ol>
-      <Warnings operation={operation} />
+      <Caveats notes={operation.warnings} />
     </>
   );
 }

@@ -8,9 +8,10 @@ import type { Cluster, Operation, OperationRequest } from '../api/types';
 import { FormDialog } from '../forms/form-dialog';
 import { valueAt, withValue, type Draft } from '../forms/paths';
 import type { Closable } from '../ui/dialog';
-import { Loading } from '../ui/states';
+import { Caveats, Loading } from '../ui/states';
 import { OPERATIONS, type OperationType } from './operation-kinds';
-import { useShowOperation, Warnings } from './operation-progress';
+import { useShowOperation } from './operation-progress';
+import { PlannedKeys } from './planned-keys';
 
 const TYPING_MS = 400;
 
@@ -25,7 +26,8 @@ function Plan({ plan }: { plan: Operation }): ReactNode {
           ))}
         </List>
       </div>
-      <Warnings operation={plan} />
+      {plan.keys && <PlannedKeys keys={plan.keys} />}
+      <Caveats notes={plan.warnings} />
     </>
   );
 }
@@ -34,34 +36,37 @@ function Plan({ plan }: { plan: Operation }): ReactNode {
 export function StartDialog({
   cluster,
   type,
+  initial = {},
   onClose,
-}: Closable & { cluster: Cluster; type: OperationType }): ReactNode {
+}: Closable & { cluster: Cluster; type: OperationType; initial?: Draft }): ReactNode {
   const { metadata } = cluster;
-  const { title, about, destroys, fields: fieldsOf } = OPERATIONS[type];
+  const { title, about, destroys, confirms, startsAsPlanned, requestOf, fields: fieldsOf } = OPERATIONS[type];
   const show = useShowOperation();
-  const [draft, setDraft] = useState<Draft>({});
+  const [draft, setDraft] = useState(initial);
   const contexts = useContexts();
   const fields = fieldsOf?.(cluster, draft, contexts) ?? [];
   // A field that another field has hidden again is left out.
-  const shownOf = (typed: Draft): Draft =>
-    fields.reduce((shown, { path }) => withValue(shown, path, valueAt(typed, path)), {});
+  const entered = fields.reduce<Draft>((shown, { path }) => withValue(shown, path, valueAt(draft, path)), {});
+  const request = requestOf ? requestOf(entered) : entered;
   const [settled] = useDebouncedValue(draft, TYPING_MS);
-  const send = (request: Draft, dryRun: boolean): Promise<Operation> =>
+  const send = (body: Draft | undefined, dryRun: boolean): Promise<Operation> =>
     bodyOf(
       api.POST('/api/v1/namespaces/{namespace}/clusters/{name}/operations', {
         params: { ...named(metadata), query: { dryRun: `${dryRun}` } },
-        body: { type, ...request } as OperationRequest,
+        body: { type, ...body } as OperationRequest,
       }),
     );
-  const isFilledIn = fields.every(({ path, required }) => !required || draft[path] !== undefined);
+  const isFilledIn =
+    request !== undefined && fields.every(({ path, required }) => !required || draft[path] !== undefined);
   const isAsked = isFilledIn && settled === draft;
   const planning = useQuery({
     queryKey: ['plan', idOf(metadata), type, draft],
-    queryFn: () => send(shownOf(draft), true),
+    queryFn: () => send(request, true),
     enabled: isAsked,
     ...ONCE,
   });
   const { data: plan, error } = planning;
+  const isDestructive = destroys === true || destroys?.(draft);
   const body = (
     <>
       <Text c="dimmed">{about}</Text>
@@ -71,11 +76,18 @@ export function StartDialog({
   return (
     <FormDialog
       title={`${title}: ${idOf(metadata)}`}
-      form={{ fields, body, action: 'Start', disabled: !plan, destroys: destroys && plan ? metadata.name : undefined }}
+      initial={initial}
+      form={{
+        fields,
+        body,
+        action: 'Start',
+        disabled: !plan,
+        destroys: isDestructive && plan ? metadata.name : undefined,
+      }}
       error={error}
       onChange={setDraft}
-      submit={(request) =>
-        send(type === 'RecoverQuorum' ? { ...request, confirm: metadata.name } : shownOf(request), false)
+      submit={() =>
+        send({ ...(startsAsPlanned ? plan?.request : request), ...(confirms && { confirm: metadata.name }) }, false)
       }
       onDone={({ id }) => {
         onClose();

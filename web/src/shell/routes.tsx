@@ -36,6 +36,7 @@ const PAGES = [
   { path: '/edit/:plural/:namespace/:name', element: <EditPage /> },
   { path: '/clusters/:namespace/:name/:tab?', element: <ClusterPage /> },
   { path: '/backups/:tab?', element: <BackupsPage /> },
+  { path: '/backups/policies/new', element: <CreateFromYamlPage title="New backup policy" /> },
   { path: '/sets', element: <SetsPage /> },
   { path: '/sets/:namespace/:name', element: <SetPage /> },
   { path: '/contexts', element: <ContextsPage /> },

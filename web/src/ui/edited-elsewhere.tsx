@@ -6,6 +6,7 @@ import { Copyable } from './code';
 import { Note } from './states';
 
 const SET_LABEL = 'etcdhub.dev/set';
+const POLICY_LABEL = 'etcdhub.dev/backup-policy';
 
 /** Returns `null` for an object that can be edited here. */
 export function EditedElsewhere({ metadata }: { metadata: Metadata }): ReactNode {
@@ -17,6 +18,17 @@ export function EditedElsewhere({ metadata }: { metadata: Metadata }): ReactNode
         <p style={{ margin: 0 }}>
           Read-only here: this cluster comes from a set. Edit{' '}
           <Link to={`/sets/${namespace}/${labels[SET_LABEL]}`}>{labels[SET_LABEL]}</Link> to change it.
+        </p>
+      </Note>
+    );
+  }
+  if (managedBy === 'EtcdBackupPolicy') {
+    // The policy may be in another namespace, so the link is to the list.
+    return (
+      <Note>
+        <p style={{ margin: 0 }}>
+          Read-only here: this schedule comes from the policy <Link to="/backups/policies">{labels[POLICY_LABEL]}</Link>
+          . Change that, or the cluster’s labels.
         </p>
       </Note>
     );

@@ -23,6 +23,14 @@ export function formatDuration(ms: number): string {
   return `${Math.floor(seconds / size)}${unit}`;
 }
 
+/** In the browser's zone, and in a form that the hub reads: "2026-12-31 15:31:00 UTC+01:00". */
+export function formatTime(time: string | number, offsetMinutes = -new Date(time).getTimezoneOffset()): string {
+  const wall = new Date(+new Date(time) + offsetMinutes * 60_000).toISOString();
+  const offset = new Date(Math.abs(offsetMinutes) * 60_000).toISOString().slice(11, 16);
+  const zone = offsetMinutes === 0 ? 'UTC' : `UTC${offsetMinutes < 0 ? '-' : '+'}${offset}`;
+  return `${wall.replace('T', ' ').replace(/(\.000)?Z$/, '')} ${zone}`;
+}
+
 export function count(amount: number, noun: string): string {
   return `${formatNumber(amount)} ${noun}${amount === 1 ? '' : 's'}`;
 }

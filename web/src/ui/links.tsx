@@ -7,6 +7,12 @@ export function clusterPath(cluster: ObjectName): string {
   return `/clusters/${idOf(cluster)}`;
 }
 
+/** A tab of a cluster's page, with the state that the tab keeps in the URL. */
+export function tabPath(cluster: ObjectName, tab: string, state: Record<string, string | number | undefined>): string {
+  const given = Object.entries(state).flatMap(([name, value]) => (value ? [[name, String(value)]] : []));
+  return `${clusterPath(cluster)}/${tab}?${new URLSearchParams(given)}`;
+}
+
 export function QualifiedName({ namespace, name }: ObjectName): ReactNode {
   return (
     <span className="qualified">

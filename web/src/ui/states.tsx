@@ -19,6 +19,15 @@ export function Note({ tone = 'neutral', children }: { tone?: Tone; children: Re
   );
 }
 
+/** What the hub says that an answer may lack. Several pages may say the same. */
+export function Caveats({ notes }: { notes: string[] }): ReactNode {
+  return [...new Set(notes)].map((note) => (
+    <Note key={note} tone="warn">
+      {note}
+    </Note>
+  ));
+}
+
 interface FailureProps {
   error: Error | null | undefined;
   retry?: () => unknown;
