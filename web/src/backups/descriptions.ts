@@ -9,7 +9,7 @@ export function describeKeeping({
 }: Pick<Schedule['spec'], 'retention' | 'continuous'>): string {
   const { keep, maxAge } = retention;
   const rules = [
-    keep && `the last ${keep}`,
+    keep && `${keep} newest`,
     maxAge && `up to ${maxAge} old`,
     ...PERIODS.map((period) => retention[period] && `${retention[period]} ${period}`),
   ];

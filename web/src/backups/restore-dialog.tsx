@@ -12,7 +12,7 @@ import { FormDialog } from '../forms/form-dialog';
 import { valueAt, type Draft } from '../forms/paths';
 import { useSession } from '../session/session';
 import { Dialog, type Closable } from '../ui/dialog';
-import { stampedName } from '../ui/format';
+import { formatTime, stampedName } from '../ui/format';
 import { Facts } from '../ui/layout';
 import { clusterPath } from '../ui/links';
 import { Loaded } from '../ui/states';
@@ -38,7 +38,13 @@ export function RestoreProgress({ name, onClose }: Closable & { name: ObjectName
               <Status word={status.phase === 'Pending' ? 'Running' : status.phase} />
               <Text className="wrap">{status.message}</Text>
             </div>
-            <Facts facts={[['From', describeSource(source)]]} />
+            <Facts
+              facts={[
+                ['From', describeSource(source)],
+                ['Data as of', status.snapshotTime && formatTime(status.snapshotTime)],
+                ['At revision', status.snapshotRevision],
+              ]}
+            />
             <ProgressBar progress={status.progress} />
             <Group justify="flex-end">
               {status.phase === 'Pending' && <Text c="dimmed">It goes on if you close this.</Text>}
@@ -67,7 +73,13 @@ interface Props extends Closable {
   onFinished?: () => void;
 }
 
-export function RestoreDialog({ from, source, etcdVersion, onClose, onFinished = onClose }: Props): ReactNode {
+export function RestoreDialog({
+  from,
+  source,
+  etcdVersion = 'That of the data',
+  onClose,
+  onFinished = onClose,
+}: Props): ReactNode {
   const { namespace, name } = from;
   const [started, setStarted] = useState<ObjectName>();
   const { defaultContext: context } = useSession().hub;

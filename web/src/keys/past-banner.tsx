@@ -2,7 +2,7 @@ import { Button, Group } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { Cluster } from '../api/types';
 import { StartButton } from '../operations/start-button';
-import { describePoint, type Point } from '../recovery/point';
+import { describePoint, fieldsOfPoint, type Point } from '../recovery/point';
 import { useUrlState } from '../ui/filters';
 import { Note } from '../ui/states';
 import { bytesOf, prefixFieldOf } from './bytes';
@@ -12,12 +12,12 @@ export function PastBanner({ cluster, point }: { cluster: Cluster; point: Point 
   const prefix = prefixFieldOf(bytesOf(params.get('prefix') ?? ''));
   return (
     <Note tone="warn">
-      <Group justify="space-between" align="flex-start" gap={8}>
+      <Group justify="space-between" gap={14}>
         <span role="status">
           <b>This is the past.</b> These are the keys as of {describePoint(point)}.
         </span>
-        <Group gap={8}>
-          <StartButton cluster={cluster} type="RestoreKeys" initial={{ ...prefix, ...point }} />
+        <Group gap={8} my={-6}>
+          <StartButton cluster={cluster} type="RestoreKeys" initial={{ ...prefix, ...fieldsOfPoint(point) }} />
           <Button variant="default" onClick={() => change({ time: undefined, revision: undefined }, { push: true })}>
             Back to the present
           </Button>

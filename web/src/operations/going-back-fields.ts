@@ -1,22 +1,21 @@
-import type { Cluster } from '../api/types';
 import type { Field } from '../forms/fields';
 import type { Draft } from '../forms/paths';
 
-export function pastFields({ status }: Cluster): Field[] {
+export function pastFields(): Field[] {
   return [
-    { path: 'time', label: 'From the time', placeholder: '20m ago, or 14:31 UTC', whole: true },
-    { path: 'revision', label: 'Or from the revision', kind: 'number' },
-    { path: 'backup', label: 'Or from the backup', placeholder: status.lastBackup?.name },
+    { path: 'time', label: 'As of the time', placeholder: '20m ago, or 14:31 UTC', whole: true },
+    { path: 'revision', label: 'Or the revision', kind: 'number' },
+    { path: 'backup', label: 'Or the backup', placeholder: 'Its name' },
   ];
 }
 
-export function restoreKeysFields(cluster: Cluster, draft: Draft): Field[] {
+export function restoreKeysFields(draft: Draft): Field[] {
   return [
     draft.prefixBase64 === undefined
       ? { path: 'prefix', label: 'Prefix', kind: 'verbatim', placeholder: 'Every key' }
       : { path: 'prefixBase64', label: 'Prefix, in base64', help: 'Its bytes are not text.' },
     { path: 'kubernetesNamespace', label: 'Only the Kubernetes namespace', placeholder: 'Any' },
-    ...pastFields(cluster),
+    ...pastFields(),
     {
       path: 'mode',
       label: 'Keys that exist now',

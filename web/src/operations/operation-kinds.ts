@@ -88,14 +88,14 @@ export const OPERATIONS: Record<OperationType, OperationKind> = {
   RestoreKeys: {
     title: 'Put keys back',
     about: 'Writes the keys under a prefix into the running cluster, as they were at a time, a revision or a backup.',
-    fields: restoreKeysFields,
+    fields: (_cluster, draft) => restoreKeysFields(draft),
     requestOf: restoreKeysRequest,
     destroys: ({ mode }) => mode === 'Exact',
     startsAsPlanned: true,
   },
   Rewind: {
     title: 'Rewind',
-    about: 'Takes the whole cluster back, at the same address. Every later write is undone, after a backup.',
+    about: 'Takes a backup, and then takes the whole cluster back, at the same address. Every later write is undone.',
     fields: pastFields,
     requestOf: withPast,
     destroys: true,

@@ -2,7 +2,7 @@ import { Text } from '@mantine/core';
 import { useState, type CSSProperties, type KeyboardEvent, type MouseEvent, type ReactNode } from 'react';
 import type { Activity, RecoveryWindow } from '../api/types';
 import { count, formatNumber, formatTime } from '../ui/format';
-import { momentBefore, stepStartOf, ticksBetween } from './moments';
+import { describeStep, momentBefore, stepStartOf, ticksBetween } from './moments';
 
 const LANES = [
   { field: 'puts', title: 'Puts', tone: 'busy' },
@@ -24,11 +24,10 @@ interface Props {
   onChoose: (time: number) => void;
 }
 
-function describeStep(activity: Activity, time: number): string {
+function describeWrites(activity: Activity, time: number): string {
   const start = stepStartOf(activity, time);
   const { puts = 0, deletes = 0 } = activity.items.find((item) => Date.parse(item.time) === start) ?? {};
-  const length = count(activity.stepSeconds / 60, 'minute');
-  return `The log has ${count(puts, 'put')} and ${count(deletes, 'delete')} in the ${length} from ${formatTime(start)}.`;
+  return `The log has ${count(puts, 'put')} and ${count(deletes, 'delete')} in ${describeStep(activity, start)}.`;
 }
 
 /** The windows and the writes on one axis of time, which is a slider. */
@@ -115,7 +114,7 @@ export function ActivityPlot({ activity, windows, chosen, onChoose }: Props): Re
       <Text size="xs" c="dimmed">
         {described === undefined
           ? 'A click chooses the moment before a bar. The arrow keys move by a bar, or with Shift by a second.'
-          : describeStep(activity, described)}
+          : describeWrites(activity, described)}
       </Text>
     </div>
   );

@@ -1,4 +1,5 @@
 import type { Activity, RecoveryWindow } from '../api/types';
+import { formatTime } from '../ui/format';
 
 /** The hub waits for a window that has grown this lately to reach the present. */
 const LIVE_MS = 30_000;
@@ -14,6 +15,10 @@ export function isRestorable(windows: RecoveryWindow[], time: number, now: numbe
 
 export function stepStartOf({ stepSeconds }: Pick<Activity, 'stepSeconds'>, time: number): number {
   return time - (time % (1000 * stepSeconds));
+}
+
+export function describeStep({ stepSeconds }: Pick<Activity, 'stepSeconds'>, start: string | number): string {
+  return `the ${stepSeconds === 60 ? 'minute' : `${stepSeconds / 60} minutes`} from ${formatTime(start)}`;
 }
 
 /** The moment before the writes of the step that has `time`: its start, or that of a window which begins within it. */

@@ -5,8 +5,9 @@ import type { Cluster } from '../api/types';
 import { RestoreDialog } from '../backups/restore-dialog';
 import { StartButton } from '../operations/start-button';
 import { useSession } from '../session/session';
+import { formatTime } from '../ui/format';
 import { tabPath } from '../ui/links';
-import type { Point } from './point';
+import { fieldsOfPoint, type Point } from './point';
 
 /** What the user may do with a point. */
 export function PointActions({ cluster, point }: { cluster: Cluster; point: Point }): ReactNode {
@@ -24,12 +25,12 @@ export function PointActions({ cluster, point }: { cluster: Cluster; point: Poin
         </Button>
       )}
       {mayRead && point.time && (
-        <Button component={Link} to={tabPath(metadata, 'changes', { since: point.time })} variant="default">
+        <Button component={Link} to={tabPath(metadata, 'changes', { since: formatTime(point.time) })} variant="default">
           See what changed since
         </Button>
       )}
-      <StartButton cluster={cluster} type="RestoreKeys" initial={point} />
-      <StartButton cluster={cluster} type="Rewind" initial={point} />
+      <StartButton cluster={cluster} type="RestoreKeys" initial={fieldsOfPoint(point)} />
+      <StartButton cluster={cluster} type="Rewind" initial={fieldsOfPoint(point)} />
       {mayOperate && (
         <Button variant="default" onClick={() => setRestoring(true)}>
           Restore as a new cluster…

@@ -3,6 +3,7 @@ import { useEffect } from 'react';
 import { api, bodyOf, named, problemOf } from '../api/client';
 import { ONCE } from '../api/queries';
 import type { Activity, ObjectName } from '../api/types';
+import type { Draft } from '../forms/paths';
 import { useUrlState } from '../ui/filters';
 import { formatTime } from '../ui/format';
 
@@ -20,6 +21,11 @@ export interface AskedPoint {
 
 export function describePoint({ time, revision }: Point): string {
   return time ? formatTime(time) : `revision ${revision}`;
+}
+
+/** The point as a form shows it. */
+export function fieldsOfPoint(point: Point): Draft {
+  return point.time ? { time: formatTime(point.time) } : point;
 }
 
 export function readActivity(cluster: ObjectName, query: { since: string; until?: string }): Promise<Activity> {

@@ -5,13 +5,13 @@ import { idOf } from '../api/client';
 import { serverNow } from '../api/clock';
 import type { Activity, ObjectName, RecoveryWindow } from '../api/types';
 import { useUrlState } from '../ui/filters';
-import { count, formatTime } from '../ui/format';
+import { count } from '../ui/format';
 import { Panel } from '../ui/layout';
 import { LinkButton } from '../ui/links';
 import { RangeChoice, useRange } from '../ui/range-choice';
 import { Loaded, Note } from '../ui/states';
 import { ActivityPlot } from './activity-plot';
-import { momentBefore } from './moments';
+import { describeStep, momentBefore } from './moments';
 import { readActivity } from './point';
 
 /** A step stands out if it has this many deletes, and this many times the mean of the other steps. */
@@ -51,8 +51,7 @@ export function RecoveryTimeline({ cluster, windows, time }: Props): ReactNode {
               <ActivityPlot activity={activity} windows={windows} chosen={chosen} onChoose={choose} />
               {burst && (
                 <Note tone="warn">
-                  {count(burst.deletes, 'key')} were deleted in the {count(activity.stepSeconds / 60, 'minute')} from{' '}
-                  {formatTime(burst.time)}.{' '}
+                  {count(burst.deletes, 'key')} were deleted in {describeStep(activity, burst.time)}.{' '}
                   <LinkButton onClick={() => choose(momentBefore(activity, windows, Date.parse(burst.time)))}>
                     Choose the moment before
                   </LinkButton>
