@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
-import { useEffect } from 'react';
+import { useEffect, useEffectEvent } from 'react';
 import { api, bodyOf, named, problemOf } from '../api/client';
 import { ONCE } from '../api/queries';
 import type { Activity, ObjectName } from '../api/types';
@@ -46,8 +46,10 @@ export function useUrlPoint(cluster: ObjectName): AskedPoint {
     enabled: time !== '' && !isInFull(time),
     ...ONCE,
   });
-  // oxlint-disable-next-line react-hooks/exhaustive-deps -- `change` is new on each render
-  useEffect(() => void (inFull && change({ time: inFull })), [inFull]);
+  const pin = useEffectEvent((moment: string) => change({ time: moment }));
+  useEffect(() => {
+    if (inFull) pin(inFull);
+  }, [inFull]);
 
   if (isInFull(time)) return { point: { time }, text: formatTime(time), isSettled: true };
   if (time) return { text: time, isSettled: false, fault: problemOf(error)?.errors?.[0]?.message ?? error?.message };
