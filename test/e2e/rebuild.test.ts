@@ -1,6 +1,5 @@
 // The one place where the hub writes etcd's own storage format. So etcd, and bbolt's own check, judge what it writes.
-import { randomBytes } from 'node:crypto';
-import { createHash } from 'node:crypto';
+import { createHash, randomBytes } from 'node:crypto';
 import { readFile, writeFile } from 'node:fs/promises';
 import { setTimeout as pause } from 'node:timers/promises';
 import type { Etcd3, IRequestOp } from 'etcd3';
@@ -17,6 +16,7 @@ import {
   revisionOf,
   startLogged,
   startOwnEtcd,
+  startOwnHub,
   statusOfSnapshot,
   untilLogged,
   untilWindows,
@@ -54,12 +54,6 @@ const step = fc.oneof(
 );
 type Step = typeof step extends fc.Arbitrary<infer Value> ? Value : never;
 
-async function startHub({ onTestFinished }: TestContext): Promise<TestHub> {
-  const hub = await TestHub.start();
-  onTestFinished(async () => void (await hub.stop()));
-  return hub;
-}
-
 function untilVerified(hub: TestHub, id: string, revision: number) {
   return eventually(
     async () => expect((await windowsOf(hub, id))[0]?.verifiedRevision).toBeGreaterThanOrEqual(revision),
@@ -68,12 +62,12 @@ function untilVerified(hub: TestHub, id: string, revision: number) {
 }
 
 describe('a rebuilt snapshot', () => {
-  async function checkRandomPoints(
+  async function expectRandomPointsExact(
     build: (typeof builds)[number],
     test: TestContext,
     { size: members = 1, steps = 60, points = 2, hasFaults = false },
   ) {
-    const hub = await startHub(test);
+    const hub = await startOwnHub(test);
     const [{ etcd, id }, scratch] = await Promise.all([
       startLogged(hub, test, { build, size: members }),
       startOwnEtcd(test, { build }),
@@ -150,24 +144,23 @@ describe('a rebuilt snapshot', () => {
   }
 
   it('has every field of every key at random points, through leader changes, restarts and hub kills', (test) =>
-    checkRandomPoints(newestEtcd, test, { size: 3, steps: 110, points: 5, hasFaults: true }));
+    expectRandomPointsExact(newestEtcd, test, { size: 3, steps: 110, points: 5, hasFaults: true }));
 
   for (const build of builds.slice(1))
-    it.concurrent(`has them on etcd ${build.version} too`, (test) => checkRandomPoints(build, test, {}));
+    it.concurrent(`has them on etcd ${build.version} too`, (test) => expectRandomPointsExact(build, test, {}));
+
+  const pageSizes = [65_536, 4096].flatMap((pageSize) =>
+    [newestEtcd, ...builds.filter((build) => build !== newestEtcd)].map((build) => ({ build, pageSize })),
+  );
 
   // bbolt keeps the page size of the file that it is given, so etcd itself writes the base at that size.
   itFirstInCi(
-    [
-      [newestEtcd, 65_536],
-      [newestEtcd, 16_384],
-      ...builds.flatMap((build) => (build === newestEtcd ? [] : [[build, 65_536] as const])),
-      ...builds.map((build) => [build, 4096] as const),
-    ] as const as [typeof newestEtcd, number][],
-    ([build, pageSize]) =>
+    [...pageSizes, { build: newestEtcd, pageSize: 16_384 }],
+    ({ build, pageSize }) =>
       `keeps large values, users and pages of ${pageSize} bytes, and etcd ${build.version} can work on it`,
-    async ([build, pageSize], test) => {
+    async ({ build, pageSize }, test) => {
       const [hub, etcd, scratch] = await Promise.all([
-        startHub(test),
+        startOwnHub(test),
         startOwnEtcd(test, { build }),
         startOwnEtcd(test, { build }),
       ]);

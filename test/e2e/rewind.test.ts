@@ -3,7 +3,15 @@ import { connectApplication, withApplication } from '../support/application.js';
 import { endedRestore, objectPath, restoreManifest } from '../support/backups.js';
 import { itInAll } from '../support/breadth.js';
 import { findingsOf } from '../support/findings.js';
-import { continuousSchedule, dumpOf, momentBetween, untilLogged, untilWindows } from '../support/history.js';
+import {
+  continuousSchedule,
+  dumpOf,
+  momentBetween,
+  startOwnHub,
+  TO_FILES,
+  untilLogged,
+  untilWindows,
+} from '../support/history.js';
 import { east, Namespace, newestEtcd, noKubernetes, west } from '../support/kubernetes.js';
 import { startNativeCluster } from '../support/native-cluster.js';
 import { planOf, postOperation, runOperation, startOperation, untilEnded } from '../support/operations.js';
@@ -79,8 +87,7 @@ describe.skipIf(noKubernetes)('going back on Kubernetes', () => {
   );
 
   it.concurrent('rewinds a cluster in place, through a crash of the hub, and can undo that', async (test) => {
-    const own = await TestHub.start();
-    test.onTestFinished(async () => void (await own.stop()));
+    const own = await startOwnHub(test);
     await own.addContexts(east);
     const { id, namespace, created, put, keys, ready } = await startNativeCluster(own, test, { size: 3 });
     const files = await namespace.secretValues('db-client-tls');
@@ -133,8 +140,7 @@ describe.skipIf(noKubernetes)('going back on Kubernetes', () => {
 
   it('drills a random point, and gives a new hub the data of a lost cluster, never an empty one', async (test) => {
     const { id, namespace, created, put } = await startNativeCluster(hub, test, { size: 1 });
-    const schedule = continuousSchedule(id);
-    await hub.apply(schedule);
+    await hub.apply(continuousSchedule(id));
     await untilWindows(hub, id);
     for (const key of ['second', 'third']) await put(key);
     const [expected, time] = [await withApplication(namespace, created, dumpOf), await momentBetween()];
@@ -144,11 +150,17 @@ describe.skipIf(noKubernetes)('going back on Kubernetes', () => {
     await hub.ok('patch', path, { spec: { drill: { schedule: '@every 1s' } } });
 
     const [fresh, elsewhere] = [
-      await TestHub.start({ env: { ETCDHUB_BACKUP_DIR: hub.fileOf('file://') } }),
+      await startOwnHub(test, { env: { ETCDHUB_BACKUP_DIR: hub.fileOf('file://') } }),
       new Namespace(west, namespace.name),
     ];
-    test.onTestFinished(async () => void (await Promise.all([fresh.stop(), elsewhere.remove()])));
+    test.onTestFinished(() => elsewhere.remove());
     await fresh.addContexts(west);
+    // A policy makes the schedule only after the cluster is declared, and the hub must wait for that too.
+    const template = { schedule: '0 0 29 2 *', backupTemplate: { destination: TO_FILES }, continuous: {} };
+    await fresh.apply({
+      ...clusterManifest(`${namespace.name}/all`, { clusterSelector: {}, template }),
+      kind: 'EtcdBackupPolicy',
+    });
     await fresh.apply(
       clusterManifest(id, {
         provider: 'native',
@@ -157,7 +169,6 @@ describe.skipIf(noKubernetes)('going back on Kubernetes', () => {
         version: newestEtcd.version,
         expose: { type: 'NodePort' },
       }),
-      schedule,
     );
     const blocked = await fresh.until(id, 'Synced', { reason: 'HadData' });
     expect(conditionOf(blocked, 'Synced')!.message).toMatch(
@@ -185,8 +196,7 @@ describe.skipIf(noKubernetes)('going back on Kubernetes', () => {
     await put('last');
     await hub.delete(id, 'Delete');
 
-    const fresh = await TestHub.start({ env: { ETCDHUB_BACKUP_DIR: hub.fileOf('file://') } });
-    test.onTestFinished(async () => void (await fresh.stop()));
+    const fresh = await startOwnHub(test, { env: { ETCDHUB_BACKUP_DIR: hub.fileOf('file://') } });
     await fresh.addContexts(east);
     const clusterTemplate = { clusterName: 'db', spec: { provider: 'native', context: 'east', size: 3 } };
     await fresh.apply(

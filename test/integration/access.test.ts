@@ -45,7 +45,7 @@ describe('every route', () => {
   const those = (pattern: RegExp) => Object.keys(GRANTS).filter((name) => pattern.test(name));
   const [anyRole, viewersHere] = [those(/./), those(/^(?!.*elsewhere)/)];
   const [fleetViewers, operatorsHere] = [those(/^(?!.*here)/), those(/^(operator|admin)(?! elsewhere)/)];
-  const KINDS = '(clusters|clustersets|backups|backupschedules|restores|secrets)';
+  const KINDS = '(clusters|clustersets|backups|backupschedules|backuppolicies|restores|secrets)';
   const ONE = `/namespaces/{namespace}/${KINDS}/{name}`;
 
   /** Who gets past the guard. A route that fits no line fails the test. */
@@ -62,10 +62,13 @@ describe('every route', () => {
     ['((put|delete) /contexts/{name}|post /contexts/{name}/check)', ['admin']],
     ['(get|post) /unconfirmed(/confirm)?', ['admin']],
     ['get /contexts/{name}/discovery', ['operator', 'admin']],
-    [`get ${ONE}/(keys|snapshot)`, ['viewer with keys', 'operator here with keys']],
+    [`get ${ONE}/(keys|changes|deletions|snapshot)`, ['viewer with keys', 'operator here with keys']],
     ['get /namespaces/{namespace}/storedbackups', operatorsHere],
     ['get /namespaces/{namespace}/storedbackups/snapshot', ['operator here with keys']],
-    [`get /namespaces/{namespace}/${KINDS}(/{name}(/(events|inspections|history|objects|operations))?)?`, viewersHere],
+    [
+      `get /namespaces/{namespace}/${KINDS}(/{name}(/(events|inspections|history|activity|objects|operations))?)?`,
+      viewersHere,
+    ],
     [
       `(post|put|patch|delete) /namespaces/{namespace}/${KINDS}(/{name}(/(operations|confirm|verify|accept))?)?`,
       operatorsHere,
@@ -107,7 +110,7 @@ describe('every route', () => {
       const writesManifest = new RegExp(`^(post|put|patch) /(apply|namespaces/{namespace}/${KINDS}(/{name})?)$`).test(
         route,
       );
-      const isAudited = (method !== 'get' && !writesManifest) || /\/(keys|snapshot)$/.test(path);
+      const isAudited = (method !== 'get' && !writesManifest) || /\/(keys|changes|deletions|snapshot)$/.test(path);
       expect((await entries()) - before, route).toBe(isAudited ? allowed.length : 0);
     }
   });

@@ -344,7 +344,9 @@ describe('the program', () => {
       (document) => document.toJS().metadata.name,
     );
     expect(names).toEqual(
-      ['clusters', 'clustersets', 'backups', 'backupschedules', 'restores'].map((kind) => `etcd${kind}.etcdhub.dev`),
+      ['clusters', 'clustersets', 'backups', 'backupschedules', 'backuppolicies', 'restores'].map(
+        (kind) => `etcd${kind}.etcdhub.dev`,
+      ),
     );
   });
 

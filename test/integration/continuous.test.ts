@@ -7,6 +7,7 @@ import type { EtcdBackup } from '../../src/api/backup.js';
 import { Segment } from '../../src/clients/snapshots/log/segment.js';
 import { startLocalS3, type LocalS3 } from '../sandbox/index.js';
 import { Bucket, fill, importOf, objectPath, untilGone } from '../support/backups.js';
+import { itInAll } from '../support/breadth.js';
 import { untilFinding } from '../support/findings.js';
 import {
   continuousSchedule,
@@ -16,6 +17,7 @@ import {
   revisionOf,
   startLogged,
   startOwnEtcd,
+  startOwnHub,
   untilLogged,
   untilWindows,
   windowsOf,
@@ -100,8 +102,7 @@ describe('a continuous backup', { concurrent: true }, () => {
     );
     expect(listed.items).toHaveLength(1);
 
-    const fresh = await TestHub.start();
-    test.onTestFinished(async () => void (await fresh.stop()));
+    const fresh = await startOwnHub(test);
     const [bucketSecret, keySecret, schedule] = declared;
     await fresh.apply(
       bucketSecret!,
@@ -167,6 +168,82 @@ describe('a continuous backup', { concurrent: true }, () => {
       /time: Is required, since the data of db was replaced/,
     );
   });
+
+  it('does not choose between two histories that have the same revision', async (test) => {
+    const { etcd, id } = await startLogged(hub, test);
+    await etcd.etcdctl(['snapshot', 'save', `${etcd.members[0]!.dataDir}.db`]);
+    await fill(etcd, 5, 16, 'old/');
+    await untilLogged(hub, id, 7);
+    await expect.poll(async () => (await hub.cluster(id)).status.members?.[0]?.revision).toBe(7);
+    await etcd.load(`${etcd.members[0]!.dataDir}.db`);
+    await untilWindows(hub, id, 2);
+    await fill(etcd, 5, 16, 'new/');
+    await untilLogged(hub, id, 7);
+
+    const exact = { type: 'RestoreKeys', prefix: '', revision: 4, mode: 'Exact' };
+    for (const asked of [
+      hub.request('post', `${clusterPath(id)}/operations`, exact),
+      hub.request('get', `${clusterPath(id)}/snapshot?revision=4`),
+    ])
+      expect((await asked.expect(422)).body.detail).toMatch(
+        /revision: Both the latest data and the data from .* Give a time/,
+      );
+    expect((await hub.ok('get', `${clusterPath(id)}/keys?revision=4`)).notes).toEqual([
+      expect.stringMatching(/This is the latest data/),
+    ]);
+  });
+
+  it('finds the segments that a dump of its database lacks, though the cluster is dead', async (test) => {
+    const own = await startOwnHub(test);
+    const { etcd, id } = await startLogged(own, test);
+    await query(own.databaseUrl, 'CREATE TABLE dumped AS SELECT uid, head, to_time FROM recovery_windows');
+    await fill(etcd, 12);
+    await etcd.client.delete().prefix('key/1');
+    await untilLogged(own, id, 15);
+    await Promise.all([own.stop(), etcd.members[0]!.stop()]);
+    await query(
+      own.databaseUrl,
+      `UPDATE recovery_windows SET head = dumped.head, to_time = dumped.to_time, ending = '{"cause": "The cluster was deleted.", "time": "${new Date().toISOString()}"}' FROM dumped`,
+    );
+    await own.launch();
+    await expect.poll(() => windowsOf(own, id)).toMatchObject([{ toRevision: 15 }]);
+    expect((await downloadPoint(own, id, '')).status.revision).toBe(15);
+  });
+
+  it('keeps a revision that is larger than any usual segment', async (test) => {
+    const { etcd, id } = await startLogged(hub, test);
+    for (let index = 0; index < 10; index += 1) await etcd.client.put(`long/${index}`.padEnd(1_000_000, 'x')).value('');
+    await etcd.client.delete().prefix('long/');
+    await etcd.client.put('last').value('');
+    await untilLogged(hub, id, 14);
+    await etcd.client.kv.compact({ revision: 14 });
+    expect(await keysAt(id, 'revision=13')).toEqual(['first']);
+  });
+
+  it('keeps the log of a base that could not be read, for the drill that may clear it', async (test) => {
+    const { etcd, id, namespace, folder, segments } = await startLogged(hub, test);
+    await etcd.client.put('second').value('');
+    await untilLogged(hub, id, 3);
+    await rm(hub.fileOf((await backupsOf(namespace))[0]!.status.objectURL!));
+    await hub.request('get', `${clusterPath(id)}/snapshot?revision=3`).expect(502);
+    await expect.poll(() => windowsOf(hub, id), { timeout: 60_000 }).toMatchObject([{ fromRevision: 3 }]);
+    await etcd.client.put('third').value('');
+    await untilLogged(hub, id, 4);
+    const bases = (await readdir(`${folder}/index`)).filter((name) => name.includes('.base-'));
+    expect([bases.length, (await segments()).length]).toEqual([2, 2]);
+  });
+
+  itInAll(
+    'takes a snapshot, and spares etcd the backlog, once it is 250,000 revisions behind',
+    { concurrent: false, timeout: 400_000 },
+    async (test) => {
+      const { etcd, id, namespace } = await startLogged(hub, test, { args: ['--unsafe-no-fsync'] });
+      await patchSchedule(namespace, { paused: true });
+      await fill(etcd, 255_000, 1);
+      await patchSchedule(namespace, { paused: false });
+      expect((await untilWindows(hub, id, 2))[1]!.endCause).toMatch(/had fallen 25\d{4} revisions behind/);
+    },
+  );
 
   it('takes a snapshot when users change, and gives each point the users of its time', async (test) => {
     const { etcd, id, namespace } = await startLogged(hub, test);
@@ -268,8 +345,7 @@ describe('a continuous backup', { concurrent: true }, () => {
   });
 
   it("finds by etcd's own hash a wrong value that no checksum shows", async (test) => {
-    const own = await TestHub.start();
-    test.onTestFinished(async () => void (await own.stop()));
+    const own = await startOwnHub(test);
     const { id, path, stored, changed } = await withBalanceLogged(own, test);
     await own.stop();
     const { header } = await Segment.open(stored, undefined, path.split('/').at(-2)!, 1);
@@ -282,11 +358,10 @@ describe('a continuous backup', { concurrent: true }, () => {
   });
 
   it('is handed from one replica to the next without a gap, and a frozen one adds nothing', async (test) => {
-    const one = await TestHub.start();
-    const two = await TestHub.start({
+    const one = await startOwnHub(test);
+    const two = await startOwnHub(test, {
       env: { ETCDHUB_DATABASE_URL: one.databaseUrl, ETCDHUB_BACKUP_DIR: one.fileOf('file://') },
     });
-    test.onTestFinished(async () => void (await Promise.all([one.stop('SIGKILL'), two.stop('SIGKILL')])));
     await untilShared([one, two]);
     const { etcd, id } = await startLogged(one, test);
     const [owner, other] = (await ownerFirst([one, two], (await one.cluster(id)).metadata.uid!)) as [TestHub, TestHub];

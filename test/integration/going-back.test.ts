@@ -9,6 +9,7 @@ import {
   revisionOf,
   startLogged,
   startOwnEtcd,
+  startOwnHub,
   statusOfSnapshot,
   untilLogged,
 } from '../support/history.js';
@@ -107,7 +108,7 @@ describe('going back', { concurrent: true }, () => {
       hub.databaseUrl,
       `SELECT DISTINCT action FROM audit WHERE namespace = '${namespace}' AND action ~ 'read|download'`,
     );
-    expect(audited.map(({ action }: any) => action).sort()).toEqual(['download', 'read changes', 'read keys']);
+    expect(audited.map(({ action }: any): string => action).sort()).toEqual(['download', 'read changes', 'read keys']);
   });
 
   it('needs no log where etcd still has the history', async (test) => {
@@ -235,8 +236,7 @@ describe('going back', { concurrent: true }, () => {
   });
 
   it('leaves alone what is written meanwhile, and goes on after a crash', async (test) => {
-    const own = await TestHub.start();
-    test.onTestFinished(async () => void (await own.stop()));
+    const own = await startOwnHub(test);
     const [etcd, id] = [await startOwnEtcd(test), `${unique('team')}/db`];
     const relay = await Relay.to(etcd.endpoints[0]!);
     test.onTestFinished(() => relay.close());

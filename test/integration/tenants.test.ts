@@ -57,6 +57,13 @@ describe('a tenant', () => {
       operations.push(await runOperation(hub, `${namespace}/db`, { type: 'Compact' }));
       await hub.apply(
         scheduleManifest(`${namespace}/yearly`, { schedule: '0 3 1 1 *', backupTemplate }),
+        {
+          ...clusterManifest(`${namespace}/policy`, {
+            clusterSelector: { matchLabels: { no: 'where' } },
+            template: { schedule: '0 3 1 1 *', backupTemplate: { destination: backupTemplate.destination } },
+          }),
+          kind: 'EtcdBackupPolicy',
+        },
         setManifest(`${namespace}/set`, {
           contextSelector: { matchLabels: { no: 'where' } },
           template: { spec: { provider: 'native', version: newestEtcd.version } },
@@ -75,6 +82,7 @@ describe('a tenant', () => {
       'clustersets',
       'backups',
       'backupschedules',
+      'backuppolicies',
       'restores',
       'operations',
       'events',

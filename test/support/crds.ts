@@ -5,9 +5,14 @@ import { runCommand } from './hub-process.js';
 import { upstreamFile } from './upstream.js';
 
 export const CLUSTER_RESOURCE = 'etcdclusters.etcdhub.dev';
-export const HUB_RESOURCES = ['clusters', 'clustersets', 'backups', 'backupschedules', 'restores'].map(
-  (plural) => `etcd${plural}.etcdhub.dev`,
-);
+export const HUB_RESOURCES = [
+  'clusters',
+  'clustersets',
+  'backups',
+  'backupschedules',
+  'backuppolicies',
+  'restores',
+].map((plural) => `etcd${plural}.etcdhub.dev`);
 export const COREOS_RESOURCE = 'etcdclusters.etcd.database.coreos.com';
 export const ETCD_IO_RESOURCE = 'etcdclusters.operator.etcd.io';
 export const IMPROBABLE_RESOURCE = 'etcdclusters.etcd.improbable.io';

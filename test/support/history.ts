@@ -8,7 +8,7 @@ import { startLocalEtcd, type EtcdBuild, type LocalEtcdOptions } from '../sandbo
 import { run } from '../sandbox/run.js';
 import { clientOf, importOf, scheduleManifest } from './backups.js';
 import { newestEtcd } from './kubernetes.js';
-import { clusterPath, eventually, unique, type TestHub } from './test-hub.js';
+import { clusterPath, eventually, TestHub, unique } from './test-hub.js';
 
 export const EVERY_KEY = { key: Buffer.of(0), range_end: Buffer.of(0) };
 /** A member that is alone, or on loopback with the others, need not wait a second for its election. */
@@ -89,6 +89,13 @@ export async function statusOfSnapshot(file: string, build: EtcdBuild): Promise<
   return JSON.parse(await run(tool, ['snapshot', 'status', file, '-w', 'json']));
 }
 
+/** A hub that ends with the test. */
+export async function startOwnHub({ onTestFinished }: TestContext, ...options: Parameters<typeof TestHub.start>) {
+  const hub = await TestHub.start(...options);
+  onTestFinished(() => hub.stop('SIGKILL').then(() => undefined));
+  return hub;
+}
+
 /** An etcd on loopback that ends with the test. `load` starts its first member again on a snapshot. */
 export async function startOwnEtcd({ onTestFinished }: TestContext, options: Partial<LocalEtcdOptions> = {}) {
   const etcd = await startLocalEtcd({
@@ -135,7 +142,12 @@ export async function startLogged(
   const declared = [...before(namespace), continuousSchedule(id, schedule, destination)];
   await etcd.client.put('first').value('key');
   await hub.apply(importOf(id, etcd, { allowMaintenance: true }), ...declared);
-  test.onTestFinished(async () => void (await hub.request('delete', clusterPath(id)).catch(() => undefined)));
+  test.onTestFinished(() =>
+    hub.request('delete', clusterPath(id)).then(
+      () => undefined,
+      () => undefined,
+    ),
+  );
   await untilWindows(hub, id);
   const folder = hub.fileOf(`file:///_namespaces/${namespace}/etcdhub-log/${namespace}/db`);
   const segments = async () => {

@@ -24,6 +24,7 @@ import { LogScanner } from './log/log-scanner.js';
 import { LogStreamer } from './log/log-streamer.js';
 import { LogController } from './log/log.controller.js';
 import { PointFinder } from './log/point-finder.js';
+import { ScanProgress } from './log/scan-progress.js';
 import { PointReader } from './log/point-reader.js';
 import { RebuildLoader } from './log/rebuild-loader.js';
 import { RebuildPool } from './log/rebuild-pool.js';
@@ -108,6 +109,7 @@ const SHARED = [
   BackupsService,
   LogReader,
   PointFinder,
+  ScanProgress,
   PointReader,
   PoliciesService,
   RestoresService,

@@ -1,3 +1,5 @@
+import { damaged } from '../snapshot-verifier.js';
+
 // bbolt's file format, version 2, as a little-endian machine writes it.
 export const BBOLT_MAGIC = 0xed0cdaed;
 export const PAGE_HEADER_BYTES = 16;
@@ -33,10 +35,13 @@ export function elementOffsets(page: Buffer): number[] {
 }
 
 export function elementsOf(leaf: Buffer): LeafElement[] {
+  let bytesLeft = leaf.length;
   return elementOffsets(leaf).map((offset) => {
     const keyStart = offset + leaf.readUInt32LE(offset + 4);
     const valueStart = keyStart + leaf.readUInt32LE(offset + 8);
     const valueEnd = valueStart + leaf.readUInt32LE(offset + 12);
+    // Elements that overlap would make a small file into any amount of data.
+    if ((bytesLeft -= valueEnd - keyStart) < 0) throw damaged('one of its pages lists more than it holds.');
     const isBucket = leaf.readUInt32LE(offset) === 1;
     return { key: leaf.subarray(keyStart, valueStart), value: leaf.subarray(valueStart, valueEnd), isBucket };
   });

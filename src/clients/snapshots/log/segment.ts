@@ -14,7 +14,9 @@ const CHANGE_HEADER_BYTES = 5;
 
 /** A revision cannot be split, so one that is larger than this ends the window. */
 export const MAX_REVISION_BYTES = 128 * 1024 * 1024;
-const MAX_SEGMENT_BYTES = 2 * MAX_REVISION_BYTES;
+export const MAX_SEGMENT_BYTES = 2 * MAX_REVISION_BYTES;
+/** A writer closes a segment at a sixth of this. */
+const MAX_REVISIONS = 100_000;
 export const LOG_DAMAGED = 'LogDamaged';
 
 const headerSchema = z.object({
@@ -50,6 +52,12 @@ export interface LoggedRevision extends RevisionTime {
 
 export function logDamaged(detail: string): Failure {
   return new Failure(LOG_DAMAGED, `The log is damaged: ${detail}`);
+}
+
+export class SegmentTooLarge extends Failure {
+  constructor(index: number) {
+    super(LOG_DAMAGED, `The log is damaged: its segment ${index} is too large.`);
+  }
 }
 
 /** The result shares no memory with the changes. */
@@ -97,8 +105,14 @@ export class Segment {
   }
 
   /** Unpacks a stored object, and throws a `Failure` unless it is this segment of this window, and whole. */
-  static async open(object: Buffer, key: string | undefined, window: string, index: number): Promise<Segment> {
-    const bytes = await unpacked(object, key, index);
+  static async open(
+    object: Buffer,
+    key: string | undefined,
+    window: string,
+    index: number,
+    mostBytes = MAX_SEGMENT_BYTES,
+  ): Promise<Segment> {
+    const bytes = await unpacked(object, key, index, mostBytes);
     if (bytes.toString('latin1', 0, FIRST_LINE.length) !== FIRST_LINE)
       throw logDamaged(`its segment ${index} is no segment, or has a format that only a later release can read.`);
     if (!createHash('sha256').update(bytes.subarray(0, -HASH_BYTES)).digest().equals(bytes.subarray(-HASH_BYTES)))
@@ -123,7 +137,8 @@ export class Segment {
 
   *revisions(): Generator<LoggedRevision> {
     const { body } = this;
-    for (let at = 0; at < body.length;) {
+    for (let [at, count] = [0, 1]; at < body.length; count += 1) {
+      if (count > MAX_REVISIONS) throw new SegmentTooLarge(this.header.index);
       const [revision, time] = [Number(body.readBigUInt64BE(at)), Number(body.readBigUInt64BE(at + 8))];
       const [uncertaintyMs, length] = [body.readUInt32BE(at + 16), body.readUInt32BE(at + 20)];
       const changes = changesIn(body.subarray((at += REVISION_HEADER_BYTES), (at += length)));
@@ -132,12 +147,12 @@ export class Segment {
   }
 }
 
-async function unpacked(object: Buffer, key: string | undefined, index: number): Promise<Buffer> {
+async function unpacked(object: Buffer, key: string | undefined, index: number, mostBytes: number): Promise<Buffer> {
   const parts: Buffer[] = [];
   let size = 0;
   try {
     for await (const part of unpack(streamOf(object), key)) {
-      if ((size += part.length) > MAX_SEGMENT_BYTES) throw logDamaged(`its segment ${index} is too large.`);
+      if ((size += part.length) > mostBytes) throw new SegmentTooLarge(index);
       parts.push(part);
     }
   } catch (error) {

@@ -1,5 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { IKeyValue, IRangeRequest, IRangeResponse } from 'etcd3';
+import { Failure } from '../../../lib/errors.js';
+import { formatBytes } from '../../../lib/words.js';
 import { OPEN_END } from '../../etcd/key-bytes.js';
 import { decodeKeyRecord, encodeLease } from '../../etcd/key-record.js';
 import type { LeafElement } from '../bbolt/pages.js';
@@ -12,6 +14,8 @@ import type { ScratchFile } from './scratch-file.js';
 /** For a lease that ended before the hub could ask about it. etcd never expires a key whose lease is not in the file. */
 const UNKNOWN_TTL_SECONDS = 60;
 const TRAILER_BYTES = 32;
+/** These buckets are held in memory that the thread's heap limit does not count. */
+const MAX_OTHER_BYTES = 64 * 1024 * 1024;
 
 /** The index of the first name that is not below `name`. */
 function lowerBound(names: string[], name: string): number {
@@ -43,13 +47,18 @@ export class RebuiltDatabase {
     const reader = new BboltReader(base);
     this.pageSize = reader.pageSize;
     this.keys = new Keyspace(scratch, baseRevision);
+    let bytesLeft = MAX_OTHER_BYTES;
+    const copy = ({ key, value }: LeafElement): LeafElement => {
+      if ((bytesLeft -= key.length + value.length) < 0)
+        throw new Failure(
+          'TooLarge',
+          `Its leases, users and roles take over ${formatBytes(MAX_OTHER_BYTES)}. Restore a backup instead.`,
+        );
+      return { key: Buffer.from(key), value: Buffer.from(value) };
+    };
     for (const [name, elements] of reader.buckets()) {
       if (name === 'key') for (const element of elements) this.keys.addStored(element);
-      else
-        this.others.set(
-          name,
-          Array.from(elements, ({ key, value }) => ({ key: Buffer.from(key), value: Buffer.from(value) })),
-        );
+      else this.others.set(name, Array.from(elements, copy));
     }
   }
 

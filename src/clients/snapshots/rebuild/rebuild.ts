@@ -13,8 +13,8 @@ export interface RebuildSources {
 }
 
 const PART_BYTES = 1024 * 1024;
-/** Enough for some ten million keys. Past it the rebuild fails, and not the hub. */
-const HEAP_LIMIT_MIB = 2048;
+/** A million keys take some 100 MiB. Past the limit the rebuild fails, and not the hub. */
+const HEAP_LIMIT_MIB = Math.round(Math.min(2048, (process.constrainedMemory() || Infinity) / 2 / 2 ** 20));
 
 /** A store sends small chunks, and each message between threads has a price. */
 async function* inParts(source: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
@@ -37,7 +37,7 @@ function explain(error: Error): Error {
   if (codeOf(error) !== 'ERR_WORKER_OUT_OF_MEMORY') return error;
   return new Failure(
     'TooManyKeys',
-    `The names of the keys take more than ${HEAP_LIMIT_MIB} MiB. Restore a backup instead.`,
+    `The names of the keys take more than ${HEAP_LIMIT_MIB} MiB. Give the hub more memory, or restore a backup instead.`,
   );
 }
 

@@ -1,5 +1,5 @@
 import { createCipheriv, createDecipheriv, randomBytes, randomUUID } from 'node:crypto';
-import { closeSync, mkdirSync, openSync, readSync, unlinkSync, writeFileSync } from 'node:fs';
+import { closeSync, mkdirSync, openSync, readSync, statfsSync, unlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { codeOf, Failure } from '../../../lib/errors.js';
 
@@ -7,6 +7,8 @@ const CIPHER = 'aes-128-ctr';
 const CIPHER_BLOCK_BYTES = 16;
 const LARGEST_BLOCK_BYTES = 1024 * 1024;
 const SMALLEST_BLOCK_BYTES = 4096;
+/** A kubelet evicts pods once a tenth of its disk is left, and other work needs the disk too. */
+const [SPARED_SHARE, MOST_SPARED_BYTES, ROOM_CHECK_BYTES] = [0.12, 16 * 2 ** 30, 64 * 2 ** 20];
 
 function counterAt(position: number): Buffer {
   const counter = Buffer.alloc(CIPHER_BLOCK_BYTES);
@@ -14,12 +16,16 @@ function counterAt(position: number): Buffer {
   return counter;
 }
 
+function noRoom(cause: string | undefined): Failure {
+  const remedy = 'Set ETCDHUB_SCRATCH_DIR to a folder with room for twice the database, and the log since its base.';
+  return new Failure('NoScratchSpace', `The hub cannot write its temporary file (${cause}). ${remedy}`);
+}
+
 function orNoRoom<T>(work: () => T): T {
   try {
     return work();
   } catch (error) {
-    const remedy = 'Set ETCDHUB_SCRATCH_DIR to a folder with room for twice the database, and the log since its base.';
-    throw new Failure('NoScratchSpace', `The hub cannot write its temporary file (${codeOf(error)}). ${remedy}`);
+    throw noRoom(codeOf(error));
   }
 }
 
@@ -34,10 +40,11 @@ export class ScratchFile {
   private readonly cipher = createCipheriv(CIPHER, this.key, counterAt(0));
   private readonly unwritten = Buffer.allocUnsafe(LARGEST_BLOCK_BYTES);
   private filled = 0;
+  private roomCheckedAt = 0;
   private block: Buffer = Buffer.alloc(0);
   private blockStart = 0;
 
-  constructor(folder: string) {
+  constructor(private readonly folder: string) {
     const path = join(folder, `etcdhub-${randomUUID()}`);
     orNoRoom(() => mkdirSync(folder, { recursive: true }));
     this.descriptor = orNoRoom(() => openSync(path, 'wx+', 0o600));
@@ -79,6 +86,12 @@ export class ScratchFile {
   }
 
   private write(bytes: Buffer): void {
+    if (this.size - this.roomCheckedAt > ROOM_CHECK_BYTES) {
+      this.roomCheckedAt = this.size;
+      const { bavail, blocks, bsize } = statfsSync(this.folder);
+      if (bavail * bsize < Math.min(SPARED_SHARE * blocks * bsize, MOST_SPARED_BYTES))
+        throw noRoom('the disk is nearly full');
+    }
     orNoRoom(() => writeFileSync(this.descriptor, this.cipher.update(bytes)));
   }
 }

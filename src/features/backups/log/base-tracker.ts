@@ -46,8 +46,8 @@ export class BaseTracker {
   }
 
   /** Call it before a backup's object is removed. Resolves to why it must stay for now, if it must. */
-  async release({ uid }: BackupRecord, signal: AbortSignal): Promise<string | undefined> {
-    for (const window of await this.windows.withBase(uid)) {
+  async release({ uid, namespace }: BackupRecord, signal: AbortSignal): Promise<string | undefined> {
+    for (const window of await this.windows.withBase({ uid, namespace })) {
       const schedule = await this.schedules.find({ uid: window.scheduleUid });
       if (schedule?.spec.continuous && needsOf(window, Date.now()).needed.some(({ backupUid }) => backupUid === uid))
         return `The recovery window of ${window.cluster} needs it as a base, so it goes when the window has passed it. To erase it now, remove spec.continuous from the schedule ${schedule.name}`;
@@ -85,9 +85,9 @@ export class BaseTracker {
   }
 
   /** A damaged base keeps its record and its segments, since the fault may be the store's and a drill may clear it. */
-  private async follow(manager: EntityManager, { uid, flag }: BackupRecord): Promise<void> {
+  private async follow(manager: EntityManager, { uid, namespace, flag }: BackupRecord): Promise<void> {
     const isDamaged = flag?.reason === 'Damaged';
-    for (const window of await this.windows.withBase(uid, manager)) {
+    for (const window of await this.windows.withBase({ uid, namespace }, manager)) {
       const base = window.bases.find(({ backupUid }) => backupUid === uid);
       if (!base || base.isDamaged === isDamaged) continue;
       await this.windows.updateBase(base, { isDamaged }, manager);

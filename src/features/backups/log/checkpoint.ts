@@ -21,15 +21,16 @@ export function digestOfChange({ record }: RawChange): string {
 
 export function checkpointOf(segment: Segment): Checkpoint {
   const minutes = new Map<number, MinuteOfActivity>();
-  let [last, lastTime] = [undefined as RawChange | undefined, 0];
-  for (const { time, changes } of segment.revisions()) {
+  let [last, lastTime, completeAt] = [undefined as RawChange | undefined, 0, 0];
+  for (const { time, uncertaintyMs, changes } of segment.revisions()) {
     const start = time - (time % 60_000);
     const counts = minutes.get(start) ?? { minute: new Date(start).toISOString(), puts: 0, deletes: 0 };
     minutes.set(start, counts);
     for (last of changes) counts[last.isDelete ? 'deletes' : 'puts'] += 1;
-    lastTime = time;
+    // While the log catches up, the writes that follow may be as old as this one may be.
+    [lastTime, completeAt] = [time, time - uncertaintyMs];
   }
   const { index, toRevision: revision } = segment.header;
-  const head = { index, hash: segment.hash, revision, lastChange: last && digestOfChange(last) };
-  return { head, toTime: new Date(lastTime).toISOString(), activity: [...minutes.values()] };
+  const head = { index, hash: segment.hash, revision, time: lastTime, lastChange: last && digestOfChange(last) };
+  return { head, toTime: new Date(completeAt).toISOString(), activity: [...minutes.values()] };
 }

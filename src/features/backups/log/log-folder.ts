@@ -1,15 +1,17 @@
-import getStream, { getStreamAsBuffer } from 'get-stream';
+import getStream, { getStreamAsBuffer, MaxBufferError } from 'get-stream';
 import { LRUCache } from 'lru-cache';
 import { createHash } from 'node:crypto';
 import pLimit from 'p-limit';
 import type { z } from 'zod';
-import { logDamaged, MAX_REVISION_BYTES, Segment } from '../../../clients/snapshots/log/segment.js';
+import { logDamaged, MAX_SEGMENT_BYTES, Segment, SegmentTooLarge } from '../../../clients/snapshots/log/segment.js';
 import { pack, unpack } from '../../../clients/snapshots/packing.js';
 import { OBJECT_EXISTS, OBJECT_MISSING, type NotErased } from '../../../clients/storage/object-store.js';
-import { isFailure } from '../../../lib/errors.js';
+import { Failure, isFailure } from '../../../lib/errors.js';
 import { parseJson } from '../../../lib/json.js';
 import { readAhead, streamOf } from '../../../lib/streams.js';
+import { SoftSemaphore } from '../../../platform/runtime/soft-semaphore.js';
 import type { StoredSnapshot } from '../stored-snapshot.js';
+import { INDEX_NAMES } from './log-index.js';
 import type { WindowRecord } from './window.entity.js';
 
 type Window = Pick<WindowRecord, 'uid' | 'manifest' | 'access'>;
@@ -18,8 +20,12 @@ type Window = Pick<WindowRecord, 'uid' | 'manifest' | 'access'>;
 export class SegmentTaken extends Error {}
 
 const MAX_RECORD_BYTES = 64 * 1024;
+const MAX_RECORDS = 100_000;
 const READS_AHEAD = 8;
-const REMOVALS_AT_ONCE = 8;
+const [REMOVALS_AT_ONCE, REMOVALS_PER_LISTING] = [8, 1000];
+/** Only a huge revision makes a segment larger. The hub reads such segments one at a time, to bound its memory. */
+const USUAL_SEGMENT_BYTES = 8 * 1024 * 1024;
+const largeReads = new SoftSemaphore(1, 30_000);
 
 /** Opening a key under a passphrase blocks the hub for a tenth of a second, by design. */
 const windowKeys = new LRUCache<string, string>({ max: 20_000 });
@@ -32,6 +38,10 @@ function ignore(reason: string): (error: unknown) => undefined {
   return (error) => {
     if (!isFailure(error, reason)) throw error;
   };
+}
+
+function ignoreTooLarge(error: unknown): undefined {
+  if (!(error instanceof SegmentTooLarge)) throw error;
 }
 
 function* indexes(first: number, last: number): Generator<number> {
@@ -52,11 +62,15 @@ export class LogFolder {
     return this.folder.store.read(key, this.folder.signal);
   }
 
-  async list(prefix: string, after = ''): Promise<string[]> {
-    const { store, key, signal } = this.folder;
+  /** The names of the records of every window. */
+  async index(): Promise<string[]> {
     const names: string[] = [];
-    for await (const found of store.list(key + prefix, after && key + after, signal))
-      names.push(found.slice(key.length));
+    for await (const name of this.list(INDEX_NAMES.all))
+      if (names.push(name) > MAX_RECORDS)
+        throw new Failure(
+          'IndexTooLarge',
+          `${this.folder.url}${INDEX_NAMES.all} has over ${MAX_RECORDS} objects. Delete those of old windows.`,
+        );
     return names;
   }
 
@@ -75,6 +89,14 @@ export class LogFolder {
   async remove(names: string[]): Promise<NotErased | undefined> {
     const { store, key, signal } = this.folder;
     return (await pLimit(REMOVALS_AT_ONCE).map(names, (name) => store.remove(key + name, signal))).find(Boolean);
+  }
+
+  async removeBelow(prefix: string): Promise<NotErased | undefined> {
+    const names: string[] = [];
+    let notErased: NotErased | undefined;
+    for await (const name of this.list(prefix))
+      if (names.push(name) >= REMOVALS_PER_LISTING) notErased = (await this.remove(names.splice(0))) ?? notErased;
+    return (await this.remove(names)) ?? notErased;
   }
 
   /**
@@ -119,34 +141,61 @@ export class LogFolder {
   }
 
   async readSegment(window: Window, index: number): Promise<Segment> {
-    return Segment.open(await this.storedSegment(window, index), await this.keyOf(window), window.uid, index);
+    return this.opened(window, index, await this.usualObject(window, index), await this.keyOf(window));
   }
 
   /** The objects as they are stored. */
-  storedSegments(window: Window, first: number, last: number): AsyncIterable<Buffer> {
-    return readAhead(indexes(first, last), READS_AHEAD, (index) => this.storedSegment(window, index));
+  async *storedSegments(window: Window, first: number, last: number): AsyncGenerator<Buffer> {
+    for await (const [index, object] of this.usualObjects(window, first, last))
+      yield object ?? largeReads.run(() => this.object(window, index, MAX_SEGMENT_BYTES));
   }
 
   async *segments(window: Window, first: number, last: number): AsyncGenerator<Segment> {
     const key = first <= last ? await this.keyOf(window) : undefined;
-    let index = first;
-    for await (const object of this.storedSegments(window, first, last))
-      yield Segment.open(object, key, window.uid, index++);
+    for await (const [index, object] of this.usualObjects(window, first, last))
+      yield this.opened(window, index, object, key);
   }
 
   /** The index of the window's last segment, if that is above `known`. */
   async lastSegmentAfter({ uid }: Window, known: number): Promise<number | undefined> {
-    const last = (await this.list(`${uid}/`, segmentName(uid, known))).findLast((name) => /\/\d{10}\.log$/.test(name));
-    return last ? parseInt(last.slice(uid.length + 1)) : undefined;
+    let last: number | undefined;
+    for await (const name of this.list(`${uid}/`, segmentName(uid, known)))
+      if (/\/\d{10}\.log$/.test(name)) last = parseInt(name.slice(uid.length + 1));
+    return last;
   }
 
-  private async storedSegment({ uid }: Window, index: number): Promise<Buffer> {
+  private async opened(window: Window, index: number, object: Buffer | undefined, key?: string): Promise<Segment> {
+    const open = (stored: Buffer, mostBytes?: number): Promise<Segment> =>
+      Segment.open(stored, key, window.uid, index, mostBytes);
+    const usual = object && (await open(object, USUAL_SEGMENT_BYTES).catch(ignoreTooLarge));
+    return usual ?? largeReads.run(async () => open(object ?? (await this.object(window, index, MAX_SEGMENT_BYTES))));
+  }
+
+  private usualObjects(window: Window, first: number, last: number): AsyncIterable<[number, Buffer | undefined]> {
+    return readAhead(indexes(first, last), READS_AHEAD, async (index) => [
+      index,
+      await this.usualObject(window, index),
+    ]);
+  }
+
+  /** Resolves to `undefined` for a large object, which must wait its turn. */
+  private usualObject(window: Window, index: number): Promise<Buffer | undefined> {
+    return this.object(window, index, USUAL_SEGMENT_BYTES).catch(ignoreTooLarge);
+  }
+
+  private async object({ uid }: Window, index: number, maxBuffer: number): Promise<Buffer> {
     const name = segmentName(uid, index);
-    const object = await getStreamAsBuffer(this.read(name), { maxBuffer: 2 * MAX_REVISION_BYTES }).catch(
-      ignore(OBJECT_MISSING),
-    );
-    if (!object) throw logDamaged(`${this.folder.url}${name} is missing.`);
-    return object;
+    try {
+      return await getStreamAsBuffer(this.read(name), { maxBuffer });
+    } catch (error) {
+      if (error instanceof MaxBufferError) throw new SegmentTooLarge(index);
+      throw isFailure(error, OBJECT_MISSING) ? logDamaged(`${this.folder.url}${name} is missing.`) : error;
+    }
+  }
+
+  private async *list(prefix: string, after = ''): AsyncGenerator<string> {
+    const { store, key, signal } = this.folder;
+    for await (const found of store.list(key + prefix, after && key + after, signal)) yield found.slice(key.length);
   }
 
   private read(name: string): AsyncIterable<Buffer> {

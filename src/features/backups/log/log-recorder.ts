@@ -28,6 +28,8 @@ const STARVED_MS = 30_000;
 /** How long the last segment may take: when the hub stops, and when the connection to etcd has broken. */
 const [STOPPING_MS, LAST_SEGMENT_MS] = [3000, 30_000];
 const HURRY_SPACING_MS = 100;
+/** etcd reads its whole backlog again for each thousand revisions that it sends, under a lock that its writes need. */
+const MOST_REVISIONS_BEHIND = 250_000;
 
 export async function heartbeatOf(member: MemberClient): Promise<Heartbeat> {
   const askedAt = Date.now();
@@ -54,7 +56,7 @@ export class LogRecorder {
   ) {
     this.leases = new LeaseTtls(member.lean, this.ended.signal);
     this.buffer = new SegmentBuffer(window.head.revision, parts.held, (lease) => this.leases.of(lease));
-    this.clock = new RevisionClock(lastBeat, Date.parse(window.toTime));
+    this.clock = new RevisionClock(lastBeat, Date.parse(window.toTime), window.head.time);
   }
 
   /** Rejects with what ended it, once the revisions that had arrived are in the store. */
@@ -128,6 +130,7 @@ export class LogRecorder {
       throw new WindowBroken(`etcd sent revision ${part.revision} in the place of ${expected}.`);
     if (this.buffer.unfinishedBytes > MAX_REVISION_BYTES)
       throw new WindowBroken(`Revision ${expected} is larger than ${formatBytes(MAX_REVISION_BYTES)}.`);
+    if (this.buffer.isOverdrawn) throw new Error(`the hub has no room for revision ${expected} at present`);
     this.buffer.add(part, (revision) => this.clock.stamp(revision, now));
   }
 
@@ -135,6 +138,11 @@ export class LogRecorder {
   private async beat(): Promise<void> {
     const { signal } = this.ended;
     while (!signal.aborted) {
+      const behind = this.lastBeat.revision - this.buffer.revision;
+      if (behind > MOST_REVISIONS_BEHIND)
+        throw new WindowBroken(
+          `The log had fallen ${behind} revisions behind, and catching up would have slowed etcd.`,
+        );
       this.reportComplete();
       await this.parts.upkeep();
       await pause(HEARTBEAT_MS, this.hurried.signal);

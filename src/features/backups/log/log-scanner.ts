@@ -12,6 +12,7 @@ import { LogFolderOpener } from './log-folder-opener.js';
 import type { LogFolder } from './log-folder.js';
 import { baseRecordSchema, INDEX_NAMES, windowManifestSchema, windowsIn, type IndexedWindow } from './log-index.js';
 import { isSamePlace, logPlaceOf } from './log-place.js';
+import { takeOverSegments } from './segment-takeover.js';
 import { WindowReporter } from './window-reporter.js';
 import { WindowRecord, type WindowBase } from './window.entity.js';
 import { WindowStore } from './window.store.js';
@@ -80,7 +81,7 @@ export class LogScanner extends ControlLoop {
       namespace: schedule.namespace,
       cluster: schedule.spec.backupTemplate.source.cluster,
     });
-    const listed = windowsIn(await folder.list(INDEX_NAMES.all));
+    const listed = windowsIn(await folder.index());
     for (const window of known)
       if (!window.clusterUid && isSamePlace(window, place) && !listed.get(window.uid)?.baseUids.length)
         await this.windows.forget(window);
@@ -105,7 +106,7 @@ export class LogScanner extends ControlLoop {
     return trouble;
   }
 
-  /** For a window of this hub's own: gives it the schedule's credentials, and the bases that the store has. */
+  /** For a window of this hub's own: gives it the schedule's credentials, and the segments and bases that the store has. */
   private async refresh(
     window: WindowRecord,
     { baseUids }: IndexedWindow,
@@ -116,10 +117,14 @@ export class LogScanner extends ControlLoop {
     const { encryption, compression } = window.access;
     if (window.ending && secretNamespace === window.secretNamespace)
       await this.windows.save(window, { scheduleUid: schedule.uid, access: { ...access, encryption, compression } });
+    const noted = window.head.index;
+    // A dump, or a hub that was killed, knows too few segments. A cluster that is gone has no stream to find them.
+    if (window.ending?.fault !== 'Unsound') await takeOverSegments(window, folder, this.windows);
     const unknown = baseUids.filter((uid) => !window.bases.some(({ backupUid }) => backupUid === uid));
     for (const base of await readBases(window.uid, unknown, folder)) await this.windows.saveBase(base);
     for (const base of window.bases)
       if (base.isStored && !baseUids.includes(base.backupUid)) await this.windows.forgetBase(base);
+    if (unknown.length > 0 || window.head.index > noted) await this.reporter.report(window);
   }
 
   private async takeUp(

@@ -87,11 +87,13 @@ export class LogStreamer extends StreamLoop<WantedStream> {
     try {
       const [cluster, open] = await this.starts.run(async () => {
         signal.throwIfAborted();
+        // It comes first, since the last segments matter most when the cluster is dead.
+        const caughtUp = await this.opener.catchUp(schedule, ownerKey, signal);
         const traced = await this.lineages.trace(ownerKey);
         const found = await this.clusters.find({ uid: ownerKey });
         if (!found || !traced.isCurrent || traced.id !== lineageOf(found).id)
           throw new Error('The cluster has no quorum');
-        return [found, await this.opener.catchUp(schedule, found, signal)] as const;
+        return [found, caughtUp] as const;
       });
       await this.sources.use(cluster, failures, signal, async (source) => {
         const start = { schedule, cluster, source, beat: await heartbeatOf(source.client) };

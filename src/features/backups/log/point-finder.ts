@@ -7,15 +7,17 @@ import { ClusterStore } from '../../../core/inventory/clusters/cluster.store.js'
 import type { LogPoint } from '../../../core/operations/operation-backups.js';
 import { invalid } from '../../../lib/errors.js';
 import { momentOf } from '../../../lib/moment.js';
-import { pause } from '../../../lib/time.js';
+import { durationMs, pause } from '../../../lib/time.js';
 import { LogFolderOpener } from './log-folder-opener.js';
 import { firstRevisionThat } from './log-search.js';
 import {
+  ambiguousRevision,
   isLive,
   outsideEveryWindow,
   spanAwaiting,
   spansOf,
   spanWith,
+  twoHistoriesWith,
   type WantedPoint,
   type WindowSpan,
 } from './window-choice.js';
@@ -64,7 +66,7 @@ export class PointFinder {
     const spans = await this.spans(name, manager);
     const span = spanAwaiting(spans, wanted) ?? spanWith(spans, wanted);
     if (!span) throw outsideEveryWindow(name, spans, wanted);
-    if (!wanted.time && !wanted.revision) await this.checkLatestIsClear(name, spans, manager);
+    await this.checkIsClear(name, wanted, spans, manager);
     return span.window;
   }
 
@@ -89,7 +91,7 @@ export class PointFinder {
     const spans = await this.spansReaching(name, isLatest ? { time: new Date() } : wanted, signal);
     const span = spanWith(spans, wanted);
     if (!span) throw outsideEveryWindow(name, spans, wanted);
-    if (isLatest) await this.checkLatestIsClear(name, spans);
+    await this.checkIsClear(name, wanted, spans);
     const { window } = span;
     const found = isLatest ? { ...span.to, warnings: [] } : await this.search(span, wanted, signal);
     const base = baseFor(window, { ...wanted, revision: found.revision }) as WindowBase;
@@ -123,12 +125,26 @@ export class PointFinder {
   }
 
   /** After the data was replaced by accident, the latest point is the accident, and is most likely not what is meant. */
-  private async checkLatestIsClear(name: ObjectName, spans: WindowSpan[], manager?: EntityManager): Promise<void> {
+  private async checkIsClear(
+    name: ObjectName,
+    wanted: WantedPoint,
+    spans: WindowSpan[],
+    manager?: EntityManager,
+  ): Promise<void> {
+    const twoHistories = twoHistoriesWith(spans, wanted);
+    if (twoHistories) throw ambiguousRevision(twoHistories);
+    if (wanted.time || wanted.revision) return;
     const cluster = await this.clusters.find(name, manager);
-    const earlier = spans.find(
-      ({ window }) => window.manifest.lineage === (cluster && lineageOf(cluster).previous?.id),
-    );
-    if (!earlier || earlier === spanWith(spans, {})) return;
+    const latest = spanWith(spans, {})?.window;
+    // A new hub may have started the cluster empty before it was told of the log.
+    const wasOverlooked = ({ window, to }: WindowSpan): boolean =>
+      !window.clusterUid && !!latest?.clusterUid && Date.now() - to.time < durationMs(window.length);
+    const earlier = spans
+      .filter(({ window }) => window.manifest.lineage !== latest?.manifest.lineage)
+      .find(
+        (span) => span.window.manifest.lineage === (cluster && lineageOf(cluster).previous?.id) || wasOverlooked(span),
+      );
+    if (!earlier) return;
     const end = new Date(earlier.to.time).toISOString();
     throw invalid(
       'time',

@@ -1,6 +1,7 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { tmpdir } from 'node:os';
 import type { SnapshotFacts } from '../../../api/backup.js';
+import { parseObjectUrl } from '../../../api/object-url.js';
 import { LOG_DAMAGED } from '../../../clients/snapshots/log/segment.js';
 import { Rebuild } from '../../../clients/snapshots/rebuild/rebuild.js';
 import type { RebuildOrder } from '../../../clients/snapshots/rebuild/worker.js';
@@ -47,7 +48,10 @@ export class RebuildLoader {
     onProgress: () => void,
   ): Promise<Rebuild> {
     const { facts, key, segment: firstSegment } = base.record;
-    return this.reading(base.backupUid, signal, (ended) =>
+    // A record in a bucket can name any backup, and a copy of a bucket says nothing about the original.
+    const isRead = (backup: BackupRecord): boolean =>
+      !!window.clusterUid && backup.namespace === window.namespace && parseObjectUrl(backup.objectUrl).key === key;
+    return this.reading({ uid: base.backupUid, isRead }, signal, (ended) =>
       this.folders.use(window, ended, async (folder) => {
         const log =
           revision > facts.revision ? { window: window.uid, firstSegment, key: await folder.keyOf(window) } : undefined;
@@ -64,7 +68,7 @@ export class RebuildLoader {
   }
 
   loadBackup(backup: BackupRecord, facts: SnapshotFacts, signal: AbortSignal): Promise<Rebuild> {
-    return this.reading(backup.uid, signal, (ended) =>
+    return this.reading({ uid: backup.uid, isRead: () => true }, signal, (ended) =>
       this.stores.use(storeLocationOf(backup), ended, async (stored) => {
         if (stored.rules.owner && !stored.mayRead(await stored.readRecord())) throw objectMissing(stored.url);
         const order = {
@@ -89,7 +93,7 @@ export class RebuildLoader {
 
   /** The signal also fires at the end, which stops the reads that were made ahead. */
   private async reading(
-    backupUid: string,
+    { uid, isRead }: { uid: string; isRead: (backup: BackupRecord) => boolean },
     signal: AbortSignal,
     load: (signal: AbortSignal) => Promise<Rebuild>,
   ): Promise<Rebuild> {
@@ -101,7 +105,9 @@ export class RebuildLoader {
       return await load(ended.signal);
     } catch (error) {
       if (error instanceof Failure)
-        await this.outcomes.change(backupUid, (manager, backup) => this.outcomes.noteFault(manager, backup, error));
+        await this.outcomes.change(uid, async (manager, backup) => {
+          if (isRead(backup)) await this.outcomes.noteFault(manager, backup, error);
+        });
       throw error;
     } finally {
       signal.removeEventListener('abort', follow);

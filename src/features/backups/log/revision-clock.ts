@@ -17,14 +17,14 @@ const LATE_MS = 1000;
 export class RevisionClock {
   /** The heartbeats that the watch has yet to pass. */
   private readonly ahead: Heartbeat[];
-  private lastTime: number;
 
   /** Every revision that is yet to come was written after `notBefore`. */
   constructor(
     private readonly first: Heartbeat,
     private notBefore: number,
+    private lastTime = notBefore,
   ) {
-    [this.ahead, this.lastTime] = [[first], notBefore];
+    this.ahead = [first];
   }
 
   note(beat: Heartbeat): void {

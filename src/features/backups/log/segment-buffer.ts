@@ -14,8 +14,8 @@ const SEGMENT_BYTES = 4 * 1024 * 1024;
 /** While the buffers of all logs hold more than this, as behind a store that is down, each takes only a small share. */
 const HUB_BYTES = 256 * 1024 * 1024;
 const LEAST_SHARE_BYTES = 64 * 1024;
-/** What the two Buffer objects of a revision take themselves. */
-const OVERHEAD_BYTES = 250;
+/** What the Buffer objects of a revision's part take themselves, and what the look-up of a lease does. */
+const [OVERHEAD_BYTES, LEASE_BYTES] = [250, 500];
 
 /** The bytes that all of a hub's logs hold. */
 export interface HeldBytes {
@@ -33,6 +33,7 @@ export class SegmentBuffer {
   /** The parts of a revision whose last part has yet to come. */
   private unfinished: Buffer[] = [];
   unfinishedBytes = 0;
+  private unfinishedCost = 0;
   private body: Buffer[] = [];
   private bytes = 0;
   private leases = new Map<string, Promise<number>>();
@@ -54,17 +55,25 @@ export class SegmentBuffer {
     return this.bytes >= (this.held.total > HUB_BYTES ? LEAST_SHARE_BYTES : SEGMENT_BYTES);
   }
 
+  /** A revision cannot be stored in parts, so the only way to let go of a large one is to read it again later. */
+  get isOverdrawn(): boolean {
+    return this.unfinishedCost > SEGMENT_BYTES && this.held.total > HUB_BYTES;
+  }
+
   add({ revision, changes, isLast }: RevisionPart, timeOf: (revision: number) => RevisionTime): void {
+    const knownLeases = this.leases.size;
     for (const { lease } of changes) if (lease && !this.leases.has(lease)) this.leases.set(lease, this.ttlOf(lease));
     const encoded = encodeChanges(changes);
     this.unfinished.push(encoded);
     this.unfinishedBytes += encoded.length;
+    const cost = encoded.length + OVERHEAD_BYTES + LEASE_BYTES * (this.leases.size - knownLeases);
+    this.unfinishedCost += cost;
+    this.held.total += cost;
     if (!isLast) return;
     const wasEmpty = this.isEmpty;
     this.body.push(encodeRevisionHeader(revision, timeOf(revision), this.unfinishedBytes), ...this.unfinished);
-    this.bytes += this.unfinishedBytes + OVERHEAD_BYTES;
-    this.held.total += this.unfinishedBytes + OVERHEAD_BYTES;
-    [this.revision, this.unfinished, this.unfinishedBytes] = [revision, [], 0];
+    this.bytes += this.unfinishedCost;
+    [this.revision, this.unfinished, this.unfinishedBytes, this.unfinishedCost] = [revision, [], 0, 0];
     if (wasEmpty || this.isFull) this.closeBy(Date.now() + (this.isFull ? 0 : OPEN_MS));
   }
 
@@ -105,8 +114,8 @@ export class SegmentBuffer {
   }
 
   discard(): void {
-    this.held.total -= this.bytes;
-    [this.body, this.bytes] = [[], 0];
+    this.held.total -= this.bytes + this.unfinishedCost;
+    [this.body, this.bytes, this.unfinished, this.unfinishedCost] = [[], 0, [], 0];
   }
 
   private async change(timeoutMs: number, signal: AbortSignal): Promise<void> {

@@ -144,10 +144,8 @@ export class WindowKeeper extends ControlLoop {
       await folder.remove(going.map(({ backupUid }) => INDEX_NAMES.base(window.uid, backupUid)));
       for (const base of going) await this.windows.forgetBase(base);
       if (!isErased) return folder.remove(unneeded.map((index) => segmentName(window.uid, index)));
-      return folder.remove([
-        ...(await folder.list(`${window.uid}/`)),
-        ...(await folder.list(INDEX_NAMES.of(window.uid))),
-      ]);
+      const keptSegment = await folder.removeBelow(`${window.uid}/`);
+      return (await folder.removeBelow(INDEX_NAMES.of(window.uid))) ?? keptSegment;
     });
     if (isErased) await this.windows.forget(window);
     else await this.windows.save(window, { firstSegment: window.firstSegment + unneeded.length });

@@ -8,11 +8,11 @@ import { isFailure } from '../../../lib/errors.js';
 import { canonicalJson } from '../../../lib/json.js';
 import type { ScheduleRecord } from '../schedules/schedule.entity.js';
 import type { SourceMember } from '../snapshot-source-picker.js';
-import { checkpointOf } from './checkpoint.js';
 import { LogFolderOpener } from './log-folder-opener.js';
 import type { LogFolder } from './log-folder.js';
 import { logPlaceOf } from './log-place.js';
 import type { Heartbeat } from './revision-clock.js';
+import { takeOverSegments } from './segment-takeover.js';
 import { WindowReporter } from './window-reporter.js';
 import { WindowRecord, type LogPlace, type WindowEnding } from './window.entity.js';
 import { WindowStore } from './window.store.js';
@@ -24,9 +24,6 @@ export interface StreamStart {
   source: SourceMember;
   beat: Heartbeat;
 }
-
-/** Further behind than this, the database is from a dump, and the segments between are not worth reading. */
-const MOST_CAUGHT_UP = 20;
 
 /** The key is hashed with the window's UID, so that equal keys do not show in the database. */
 export async function packingOf(uid: string, { url, access }: LogPlace, folder: LogFolder): Promise<string> {
@@ -97,11 +94,7 @@ export class WindowOpener {
   }
 
   /** The schedule's open window, with the segments that its last writer stored and did not get to note. */
-  async catchUp(
-    schedule: ScheduleRecord,
-    cluster: ClusterRecord,
-    signal: AbortSignal,
-  ): Promise<WindowRecord | undefined> {
+  async catchUp(schedule: ScheduleRecord, clusterUid: string, signal: AbortSignal): Promise<WindowRecord | undefined> {
     const [window, place] = [await this.windows.openOf(schedule.uid), logPlaceOf(schedule)];
     if (!window) return undefined;
     try {
@@ -109,25 +102,13 @@ export class WindowOpener {
         if (window.packing !== (await packingOf(window.uid, place, folder)))
           return this.reporter.end(window, "The schedule's store, compression or key has changed.");
         await this.windows.save(window, { access: place.access });
-        await this.takeOverSegments(window, folder);
-        if (window.clusterUid !== cluster.uid) await this.reporter.end(window, 'The cluster was deleted.');
+        await takeOverSegments(window, folder, this.windows);
+        if (window.clusterUid !== clusterUid) await this.reporter.end(window, 'The cluster was deleted.');
       });
     } catch (error) {
       if (!isFailure(error, LOG_DAMAGED)) throw error;
       await this.reporter.end(window, error.message, 'Unsound');
     }
     return window.ending ? undefined : window;
-  }
-
-  private async takeOverSegments(window: WindowRecord, folder: LogFolder): Promise<void> {
-    const last = await folder.lastSegmentAfter(window, window.head.index);
-    if (!last) return;
-    const first = last - window.head.index > MOST_CAUGHT_UP ? last : window.head.index + 1;
-    for await (const segment of folder.segments(window, first, last)) {
-      if (segment.header.index === window.head.index + 1) segment.checkFollows(window.head);
-      const checkpoint = checkpointOf(segment);
-      await this.windows.advance(window, checkpoint);
-      Object.assign(window, { head: checkpoint.head, toTime: [window.toTime, checkpoint.toTime].sort()[1] });
-    }
   }
 }

@@ -19,17 +19,18 @@ export interface WindowNeeds {
 export function needsOf({ bases, length, ending, toTime }: WindowRecord, now: number): WindowNeeds {
   const lengthMs = durationMs(length);
   const expiryOf = ({ record }: WindowBase): number => Date.parse(record.time) + lengthMs;
-  const sound = bases.filter(({ isDamaged }) => !isDamaged);
-  const first = sound.findLast((base) => base.isStored && expiryOf(base) <= now) ?? sound[0];
-  const kept = first ? sound.slice(sound.indexOf(first)) : [];
   const stepOf = (base?: WindowBase): number => Math.floor((+(base?.takenAt ?? 0) * STEPS) / lengthMs);
+  // A damaged base may be the store's passing fault. It takes nobody's place, and nobody takes its place early.
+  const start = bases.findLastIndex((base) => !base.isDamaged && base.isStored && expiryOf(base) <= now);
+  const kept = bases.slice(Math.max(start, 0));
+  const sound = kept.filter(({ isDamaged }) => !isDamaged);
+  const isNeeded = (base: WindowBase, index: number, among: WindowBase[]): boolean =>
+    index === 0 || base.record.hasNewUsers || stepOf(base) !== stepOf(among[index - 1]);
   const overAt = ending ? Date.parse(toTime) + lengthMs : Infinity;
-  const isNeeded = (base: WindowBase, index: number): boolean =>
-    index === 0 || base.record.hasNewUsers || stepOf(base) !== stepOf(kept[index - 1]);
   return {
-    needed: overAt <= now ? [] : kept.filter(isNeeded),
-    passed: first?.isStored ? bases.slice(0, bases.indexOf(first)) : [],
+    needed: overAt <= now ? [] : [...new Set([...kept.filter(isNeeded), ...sound.filter(isNeeded)])],
+    passed: bases.slice(0, Math.max(start, 0)),
     isOver: overAt <= now,
-    changesAt: Math.min(...[overAt, ...kept.slice(1, 2).map(expiryOf)].filter((time) => time > now)),
+    changesAt: Math.min(...[overAt, ...sound.slice(0, 2).map(expiryOf)].filter((time) => time > now)),
   };
 }

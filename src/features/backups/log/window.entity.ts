@@ -9,6 +9,8 @@ export interface LogHead {
   index: number;
   hash: string;
   revision: number;
+  /** The time that this revision was given. */
+  time?: number;
   /** A digest of the last change. A watch that resumes must repeat that change. */
   lastChange?: string;
 }

@@ -23,7 +23,7 @@ export function shownWindowsSql(condition: string): string {
 const ADVANCE = `
   WITH advanced AS (
     UPDATE recovery_windows SET head = $2::jsonb, to_time = greatest(to_time, $3)
-    WHERE uid = $1 AND ending IS NULL AND (head -> 'index') < ($2::jsonb -> 'index') RETURNING uid
+    WHERE uid = $1 AND (head -> 'index') < ($2::jsonb -> 'index') RETURNING uid
   )
   INSERT INTO window_activity SELECT uid, counted.* FROM advanced,
     jsonb_to_recordset($4) AS counted (minute timestamptz, puts int, deletes int)
@@ -84,9 +84,13 @@ export class WindowStore {
     return (await this.all({ scheduleUid, ending: IsNull() }))[0];
   }
 
-  async withBase(backupUid: string, manager = this.manager): Promise<WindowRecord[]> {
+  /** A record in a tenant's bucket can name any backup, so only the backup's own namespace counts. */
+  async withBase(
+    { uid: backupUid, namespace }: { uid: string; namespace: string },
+    manager = this.manager,
+  ): Promise<WindowRecord[]> {
     const bases = await manager.findBy(WindowBase, { backupUid });
-    return bases.length > 0 ? this.all({ uid: In(bases.map(({ windowUid }) => windowUid)) }, manager) : [];
+    return bases.length > 0 ? this.all({ namespace, uid: In(bases.map(({ windowUid }) => windowUid)) }, manager) : [];
   }
 
   keys(where: FindOptionsWhere<WindowRecord>): Promise<Pick<WindowRecord, 'uid' | 'namespace'>[]> {
@@ -139,7 +143,7 @@ export class WindowStore {
     return this.changes.publish(this.manager, { topic: 'window', uid, hurry: true });
   }
 
-  /** Does nothing if the window has the segment already, or has ended. */
+  /** Does nothing if the window has the segment already. */
   async advance({ uid }: WindowRecord, { head, toTime, activity }: Checkpoint): Promise<void> {
     await this.dataSource.query(ADVANCE, [uid, head, toTime, JSON.stringify(activity)]);
   }

@@ -95,11 +95,11 @@ export class BootstrapGuard implements HoldSource {
     const { from, empty } = cluster.spec.bootstrap ?? {};
     if (empty && !(await this.isEmptyLeftOver(cluster))) return done;
     const isNew = !hasBegun(cluster);
+    if (isNew && !dryRun && (!from || from.cluster) && (await this.history.awaitsScan(cluster)))
+      return wait('FindingLog', 'Looking for earlier data in the store of its schedule', 500);
     if (from && isNew && !(await this.isBackupAlreadyUsed(cluster))) return this.restoreFrom(cluster, from, dryRun);
     const awaited = isNew && (await this.restores.whyBlockedByRestore(this.restores.store.manager, cluster));
     if (awaited) return blocked('BeingRestored', awaited);
-    if (isNew && !dryRun && (await this.history.awaitsScan(cluster)))
-      return wait('FindingLog', 'Looking for earlier data in the store of its schedule', 500);
     const earlier = await this.history.earlierData(cluster);
     if (!earlier) return done;
     if (!empty) cluster.progress.awaitsAnswer = true;

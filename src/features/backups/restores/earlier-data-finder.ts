@@ -11,8 +11,8 @@ import { count } from '../../../lib/words.js';
 import { BackupRecord } from '../backup.entity.js';
 import { BackupStore } from '../backup.store.js';
 import { PointFinder } from '../log/point-finder.js';
+import { ScanProgress } from '../log/scan-progress.js';
 import { spanWith, type WindowSpan } from '../log/window-choice.js';
-import { ScheduleStore } from '../schedules/schedule.store.js';
 import { VolumeSearch } from './volume-search.js';
 
 /** Evidence that a cluster name has had data, which nobody has deleted through the hub. */
@@ -55,14 +55,12 @@ export class EarlierDataFinder {
     private readonly volumes: VolumeSearch,
     private readonly landmarks: LandmarkStore,
     private readonly points: PointFinder,
-    private readonly schedules: ScheduleStore,
+    private readonly scans: ScanProgress,
   ) {}
 
   /** Whether the name's schedule is new, and its store may yet show a log. A store that is silent is not waited for long. */
   async awaitsScan(cluster: ClusterRecord): Promise<boolean> {
-    return (
-      Date.now() - +cluster.createdAt < SCAN_AWAITED_MS && (await this.schedules.unscannedOf(cluster)) !== undefined
-    );
+    return Date.now() - +cluster.createdAt < SCAN_AWAITED_MS && this.scans.isUnscannedFor(cluster);
   }
 
   async earlierData(cluster: ClusterRecord): Promise<EarlierData | undefined> {

@@ -9,7 +9,7 @@ import type { BackupRecord } from '../backup.entity.js';
 import { BackupStore } from '../backup.store.js';
 import { BORROWED_ACCESS } from '../backups.service.js';
 import { baseFor, PointFinder, wantedPointOf } from '../log/point-finder.js';
-import { ScheduleStore } from '../schedules/schedule.store.js';
+import { ScanProgress } from '../log/scan-progress.js';
 import type { DeclaredRestore, KnownSource } from './restore-admission.js';
 
 interface FoundSource {
@@ -19,21 +19,21 @@ interface FoundSource {
 }
 
 export const AWAITING_SCAN =
-  "The hub has yet to look for a log in its schedule's store, so the restore waits for that.";
+  "The hub has yet to look for a log in its schedule's store, so the restore waits for that. If this lasts, the schedule's status says why.";
 
 /** Finds out what the hub knows of a restore's source. It reads no store, and runs inside `Inventory.change`. */
 @Injectable()
 export class RestoreSourceFinder {
   constructor(
     private readonly backups: BackupStore,
-    private readonly schedules: ScheduleStore,
+    private readonly scans: ScanProgress,
     private readonly points: PointFinder,
     private readonly checks: BackupChecker,
   ) {}
 
   async awaitsScan({ namespace, spec }: DeclaredRestore, manager?: EntityManager): Promise<boolean> {
     const name = spec.source.cluster;
-    return name !== undefined && (await this.schedules.unscannedOf({ namespace, name }, manager)) !== undefined;
+    return name !== undefined && this.scans.isUnscanned({ namespace, name }, manager);
   }
 
   /** Resolves to `undefined` while that cannot be known yet. Throws a refusal. */

@@ -8,7 +8,7 @@ const now = new Date('2026-01-31T00:00Z');
  * One letter for each day, oldest first: good, proven by a drill, flagged, or good and of another cluster.
  * Capitals are of an earlier lineage, and E is an empty one.
  */
-function remaining(days: string, retention: { keep?: number; maxAge?: string }): string {
+function remaining(days: string, retention: object): string {
   const backups = days.split('').map((letter, index) => ({
     letter,
     source: letter === 'o' ? 'other' : 'orders',
@@ -38,6 +38,11 @@ it.each([
   ['GFFEgg', { keep: 1 }, 'G-F--g'],
   ['FGgg', { keep: 1 }, '-G-g'],
   ['ggggg', {}, 'ggggg'],
+  ['ggggg', { daily: 3 }, '--ggg'],
+  ['gggfg', { daily: 3, keep: 1 }, '-gg-g'],
+  // The last of these days is a Friday.
+  ['gggggggggggggg', { weekly: 3 }, '-g------g----g'],
+  ['gggggggggggggg', { weekly: 2, maxAge: '2d' }, '--------g---gg'],
 ])('turns %s under %j into %s', (days, retention, result) => {
   expect(remaining(days, retention)).toBe(result);
 });
@@ -52,4 +57,21 @@ it('always keeps the last good backup, and no flagged one changes which good one
     expect(ofGood.join('')).toBe(remaining(days.replaceAll('f', ''), rule));
   });
   fc.assert(property, { seed: 4 });
+});
+
+it.each([
+  [{ monthly: 2 }, 'UTC', ['2026-10-31T23:30Z', '2026-11-01T06:30Z']],
+  [{ monthly: 2 }, 'Europe/Berlin', ['2026-10-31T22:30Z', '2026-11-01T06:30Z']],
+  // New York has two hours that are called 1 a.m. that night.
+  [{ hourly: 2 }, 'America/New_York', ['2026-11-01T05:30Z', '2026-11-01T06:30Z']],
+])('counts %j by the clocks of %s', (retention, timeZone, kept) => {
+  const backups = [
+    '2026-10-31T22:30Z',
+    '2026-10-31T23:30Z',
+    '2026-11-01T05:10Z',
+    '2026-11-01T05:30Z',
+    '2026-11-01T06:30Z',
+  ].map((time) => ({ time, source: 'orders', takenAt: new Date(time), good: true, holdsData: true, proven: false }));
+  const gone = expiredBackups(backups, retention, new Date('2026-11-02'), timeZone);
+  expect(backups.filter((backup) => !gone.includes(backup)).map(({ time }) => time)).toEqual(kept);
 });

@@ -67,12 +67,6 @@ export class ScheduleStore extends DeclaredStore<ScheduleRecord> {
     return rows.andWhere("schedule.spec #>> '{backupTemplate,source,cluster}' = :name", { name }).getMany();
   }
 
-  /** The continuous schedule of a name whose store the hub has yet to look in for earlier windows, if there is one. */
-  async unscannedOf(cluster: ObjectName, manager?: EntityManager): Promise<ScheduleRecord | undefined> {
-    const schedules = await this.ofCluster(cluster, manager);
-    return schedules.find(({ spec, logScan, generation }) => spec.continuous && logScan?.generation !== generation);
-  }
-
   /** Brings `clusterMissing` up to date in every row that is not locked. */
   markMissingClusters(): Promise<void> {
     return this.dataSource.transaction(async (manager) => {

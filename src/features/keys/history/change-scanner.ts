@@ -41,7 +41,7 @@ interface Stretch {
 
 const SCAN_TIMEOUT_MS = 90_000;
 const UNDATED =
-  'etcd keeps no times. So the changes that no log has come without one, and may reach outside the times that were asked for.';
+  'Some of these revisions are in no log, and etcd keeps no times. Their changes have no time, and may be from before or after the times asked for.';
 
 /** Two schedules of one cluster have the same revisions. */
 function withoutRepeats(oldestFirst: WindowSpan[]): Stretch[] {

@@ -8,7 +8,15 @@ import { lineageOf } from '../../../core/inventory/clusters/cluster-lineage.js';
 import type { ClusterRecord } from '../../../core/inventory/clusters/cluster.entity.js';
 import { OperationBackups, type LogPoint } from '../../../core/operations/operation-backups.js';
 import { invalid, Refusal } from '../../../lib/errors.js';
-import { outsideEveryWindow, PointFinder, PointReader, spanWith, wantedPointOf } from '../../backups/index.js';
+import {
+  ambiguousRevision,
+  outsideEveryWindow,
+  PointFinder,
+  PointReader,
+  spanWith,
+  twoHistoriesWith,
+  wantedPointOf,
+} from '../../backups/index.js';
 import { HistoryStore, type PolledRevisions } from '../../inspections/index.js';
 import { LiveKeys } from '../live-keys.js';
 
@@ -72,13 +80,13 @@ export class PastKeys {
     }
     const wanted = wantedPointOf(fields);
     const { time, revision = 0 } = wanted;
-    if (
-      !time &&
-      (await this.whileReachable(cluster, (member, serializable) =>
-        hasRevision(member, revision, { key, serializable }),
-      ))
-    )
-      return { revision, isOfThisEtcd: true, notes: [] };
+    const hasIt = (member: EtcdCaller, serializable: boolean): Promise<boolean> =>
+      hasRevision(member, revision, { key, serializable });
+    if (cluster && !time && (await this.whileReachable(cluster, hasIt))) {
+      const twoHistories = twoHistoriesWith(await this.finder.spans(owner), wanted, lineageOf(cluster).id);
+      if (twoHistories && !mayGuess) throw ambiguousRevision(twoHistories);
+      return { revision, isOfThisEtcd: true, notes: twoHistories ? [`${twoHistories} This is the latest data.`] : [] };
+    }
     const spans = await this.finder.spansReaching(owner, wanted, signal);
     if (spanWith(spans, wanted)) {
       const point = await this.finder.find(owner, wanted, signal);

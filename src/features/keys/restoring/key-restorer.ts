@@ -7,6 +7,7 @@ import { currentRevision, QUICK_TIMEOUT_MS } from '../../../clients/etcd/mainten
 import type { EtcdCaller } from '../../../clients/etcd/member-client.js';
 import { writeGuarded, type KeyWrite } from './guarded-writes.js';
 import { differencesBetween, type KeyDifference } from './key-differences.js';
+import { isInKubernetesNamespace } from './kubernetes-keys.js';
 
 type Request = RequestOf<'RestoreKeys'>;
 type Action = keyof PlannedKeys['counts'];
@@ -36,14 +37,6 @@ export function emptyTally(): RestoreTally {
 
 export function prefixOf({ prefix, prefixBase64 }: Request): Buffer {
   return bytesOfKey(prefix, prefixBase64) ?? Buffer.alloc(0);
-}
-
-/** The API server stores a namespace as `…/namespaces/NAME`, and each of its objects as `…/RESOURCE/NAME/OBJECT`. */
-function isInNamespace(key: Buffer, namespace: string): boolean {
-  const names = key.toString('latin1').split('/');
-  return names.length > 4 && names.at(-2) === namespace
-    ? true
-    : names.at(-2) === 'namespaces' && names.at(-1) === namespace;
 }
 
 /** Works out what puts a prefix back as it was, and does it. */
@@ -109,7 +102,7 @@ export class KeyRestorer {
     const revision = (await hasRevision(member, startRevision, { key: prefix }))
       ? startRevision
       : await currentRevision(member, QUICK_TIMEOUT_MS, prefix);
-    const isWanted = (key: Buffer): boolean => !namespace || isInNamespace(key, namespace);
+    const isWanted = (key: Buffer): boolean => !namespace || isInKubernetesNamespace(key, namespace, prefix);
     const terms = { prefix, after: bytesOfKey(undefined, after), isWanted, isExact: mode === 'Exact', isOneHistory };
     return differencesBetween(past, atRevision(member, revision), terms);
   }
