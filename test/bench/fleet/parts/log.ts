@@ -58,6 +58,11 @@ async function* underWrites(rig: Rig): AsyncGenerator<Figure> {
   const access = { endpoint: s3.endpoint, secretRef: { name: 'bucket' }, encryption: { secretRef: { name: 'key' } } };
   const destination = { objectURLTemplate: `s3://${s3.bucket}/{{ .Name }}.db`, compression: 'gzip', ...access };
   await startLogs(hub, 1, destination);
+  // A window is proven again and again in its first minutes, and every six hours once it is a day old.
+  await hub.process.stop();
+  await hub.database.query("UPDATE recovery_windows SET created_at = created_at - interval '1 day'");
+  await hub.launch();
+  await hub.untilHealthy(1, new Date());
 
   /** For each write of `work`, the seconds from its acknowledgement until the database says that the store has it. */
   const delaysOf = async (work: (onAcknowledged: (revision: number) => void) => Promise<unknown>) => {
@@ -67,7 +72,7 @@ async function* underWrites(rig: Rig): AsyncGenerator<Figure> {
     for (
       const endAt = Date.now() + LONG.timeoutMs;
       (isWriting || waiting.size > 0) && Date.now() < endAt;
-      await pause(50)
+      await pause(200)
     ) {
       const stored = await storedRevision(hub);
       for (const [revision, at] of waiting)
@@ -106,15 +111,12 @@ async function* underWrites(rig: Rig): AsyncGenerator<Figure> {
     const ms = await msFor(() => Promise.all([flood(), sample()]));
     return ((written - before) * 1000) / ms;
   };
-  const [plain, logged, delays]: [number[], number[], number[]] = [[], [], []];
+  const [plain, logged, delays, costs]: [number[], number[], number[], number[]] = [[], [], [], []];
   for (const _ of numbersBelow(repeats)) {
+    const before = { written, ms: hub.cpuMs().hub };
     delays.push(...(await delaysOf(async (onAcknowledged) => logged.push(await rateOfFlood(onAcknowledged)))));
+    costs.push((hub.cpuMs().hub - before.ms) / (written - before.written));
     await hub.call('PATCH', POLICY, { spec: { template: { paused: true } } });
-    await waitFor(
-      'the proofs',
-      async () => (await hub.count("recovery_windows WHERE is_proof_due OR proof ? 'pending'")) === 0,
-      LONG,
-    );
     await hub.untilIdle();
     plain.push(await rateOfFlood());
     await hub.call('PATCH', POLICY, { spec: { template: { paused: false } } });
@@ -134,6 +136,7 @@ async function* underWrites(rig: Rig): AsyncGenerator<Figure> {
     unit: '%',
     target: 15,
   };
+  yield { name: "The most writes: the hub's CPU for each", value: percentile(costs, 0.5), unit: 'ms' };
   yield { name: 'The most writes: in the store, p99', value: percentile(delays, 0.99), unit: 's', target: 10 };
 }
 
