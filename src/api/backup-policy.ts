@@ -8,11 +8,13 @@ import { API_GROUP, labelsSchema, manifestSchemaOf } from './metadata.js';
 export const POLICY_LABEL = `${API_GROUP}/backup-policy`;
 
 export const policySpecSchema = z.strictObject({
-  clusterSelector: z.strictObject({
-    matchLabels: labelsSchema
-      .default({})
-      .describe('A cluster must have all of these. With none, every cluster matches.'),
-  }),
+  clusterSelector: z
+    .strictObject({
+      matchLabels: labelsSchema
+        .default({})
+        .describe('A cluster must have all of these. With none, every cluster matches.'),
+    })
+    .default({ matchLabels: {} }),
   allNamespaces: z
     .boolean()
     .default(false)

@@ -57,6 +57,10 @@ const deletionSchema = z.object({
   prefixBase64: z.string(),
   time: z.string().optional().describe('Of the first deletion.'),
   fromRevision: z.int().describe('Of the first deletion. The revision before it still has every key.'),
+  timeBefore: z
+    .string()
+    .optional()
+    .describe('Set if another history has that revision too. Give this time in its place.'),
   toRevision: z.int(),
 });
 

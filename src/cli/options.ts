@@ -90,4 +90,4 @@ export function run<Name extends string>(
 }
 
 /** A value that does not parse is sent as typed, so that the hub refuses it and names the field. */
-export const asNumber = (text: string): unknown => Number(text) || text;
+export const asNumber = (text: string): unknown => (text === '0' ? 0 : Number(text) || text);

@@ -20,6 +20,9 @@ it.for([
   '2:31 PM UTC',
   '9:31am America/New_York',
   'Thu Dec 31 14:31:00 UTC 2026',
+  'Thu Dec 31 15:31:00 CET 2026',
+  'Thu Dec 31 09:31:00 AM EST 2026',
+  '20261231T143100Z',
   'Thu, 31 Dec 2026 14:31:00 GMT',
   '20m ago',
   '20 minutes ago',
@@ -48,6 +51,7 @@ it.for([
   ['12/31/2026 14:31 UTC', /not a time/],
   ['1798727460', /not a time/],
   ['99999999999999999999d ago', /before 1970/],
+  ['1M ago', /minutes or months/],
   ['', /not a time/],
 ] as const)('refuses %j', ([text, fault]) => {
   expect(readMoment(text, NOW)).toEqual({ fault: expect.stringMatching(fault) });

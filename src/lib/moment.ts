@@ -12,6 +12,31 @@ const ABSOLUTE =
   /^(?:(?<date>\d{4}[-/]\d\d[-/]\d\d)[T ])?(?<hours>\d\d?):(?<minutes>\d\d)(?::(?<seconds>\d\d)(?:[.,](?<part>\d{1,9}))?)? ?(?<half>[ap]m\b)? ?(?<zone>.*)$/i;
 /** A plus sign that was not escaped arrives in a query as a space. Go prints the zone's name after the offset. */
 const OFFSET = /^(?:UTC|GMT)?([-+]?)(\d\d?)(?::?(\d\d))?(?: [A-Z]{3,5})?$/i;
+/** In hours, the short names that stand for one offset in the tz database. CST, IST and PST each stand for several. */
+const SHORT_ZONES = new Map(
+  Object.entries({
+    Z: 0,
+    UTC: 0,
+    GMT: 0,
+    WET: 0,
+    WEST: 1,
+    CET: 1,
+    CEST: 2,
+    EET: 2,
+    EEST: 3,
+    JST: 9,
+    KST: 9,
+    AEST: 10,
+    AEDT: 11,
+    EST: -5,
+    EDT: -4,
+    MST: -7,
+    MDT: -6,
+    PDT: -7,
+  }),
+);
+/** As the names of backups have it. */
+const COMPACT = /^(\d{4})(\d\d)(\d\d)T(\d\d)(\d\d)(\d\d)Z$/;
 /** As `date` prints it, and as HTTP and mail do. */
 const WITH_MONTH_NAME = [
   /^\w{3},? (?<month>[a-z]{3}) (?<day>\d\d?) (?<clock>[\d:]+(?: [ap]m)?) (?<zone>\S+) (?<year>\d{4})$/i,
@@ -39,13 +64,14 @@ function withNumericDate(text: string): string {
 }
 
 function offsetIn(text: string): number | undefined {
-  if (/^(Z|UTC|GMT)$/i.test(text)) return 0;
+  const named = SHORT_ZONES.get(text.toUpperCase());
+  if (named !== undefined) return named * 3_600_000;
   const [, sign, hours, minutes = '0'] = OFFSET.exec(text) ?? [];
   if (!hours || Number(hours) > 14 || Number(minutes) > 59) return undefined;
   return (sign === '-' ? -60_000 : 60_000) * (Number(hours) * 60 + Number(minutes));
 }
 
-/** Gives the zone's offset at a time. A short name such as IST or CET is not taken, since people mean several by it. */
+/** Gives the zone's offset at a time. */
 function offsetsOf(zone: string): ((time: number) => number) | undefined {
   const fixed = offsetIn(zone);
   if (fixed !== undefined) return () => fixed;
@@ -81,8 +107,9 @@ function readAbsolute(text: string, now: number): MomentReading {
 export function readMoment(given: string, now = new Date()): MomentReading {
   const text = given.trim().replace(/\s+/g, ' ').replaceAll('\u2212', '-');
   if (/^now$/i.test(text)) return { time: now };
+  if (/\d ?M\b/.test(text)) return { fault: 'M could be minutes or months. Write m for minutes, or give days.' };
   const spanMs = spanIn(text.replace(/^(now ?)?- ?| ago$/gi, ''));
-  if (spanMs === undefined) return readAbsolute(withNumericDate(text), +now);
+  if (spanMs === undefined) return readAbsolute(withNumericDate(text.replace(COMPACT, '$1-$2-$3T$4:$5:$6Z')), +now);
   return spanMs <= +now ? { time: new Date(+now - spanMs) } : { fault: 'Is before 1970.' };
 }
 

@@ -7,8 +7,8 @@ import fc from 'fast-check';
 import { describe, expect, inject, it, type TestContext } from 'vitest';
 import { BboltReader } from '../../src/clients/snapshots/bbolt/reader.js';
 import { BboltWriter } from '../../src/clients/snapshots/bbolt/writer.js';
-import { importOf } from '../support/backups.js';
-import { itFirstInCi } from '../support/breadth.js';
+import { fill, importOf, objectPath } from '../support/backups.js';
+import { itFirstInCi, itInAll } from '../support/breadth.js';
 import {
   continuousSchedule,
   downloadPoint,
@@ -240,3 +240,18 @@ describe('a rebuilt snapshot', () => {
     },
   );
 });
+
+itInAll(
+  'takes a snapshot, and spares etcd the backlog, once the log is 250,000 revisions behind',
+  { timeout: 400_000 },
+  async (test) => {
+    const hub = await startOwnHub(test);
+    const { etcd, id, namespace } = await startLogged(hub, test, { args: ['--unsafe-no-fsync'] });
+    const setPaused = (paused: boolean) =>
+      hub.ok('patch', objectPath('backupschedules', `${namespace}/log`), { spec: { paused } });
+    await setPaused(true);
+    await fill(etcd, 255_000, 1);
+    await setPaused(false);
+    expect((await untilWindows(hub, id, 2))[1]!.endCause).toMatch(/had fallen 25\d{4} revisions behind/);
+  },
+);

@@ -127,7 +127,8 @@ describe.skipIf(noKubernetes)('going back on Kubernetes', () => {
     expect(await namespace.names('persistentvolumeclaims')).toEqual(expect.arrayContaining(claims));
     expect((await untilWindows(own, id, 2))[1]).toMatchObject({
       toRevision: 5,
-      endCause: 'The hub has put the data in a new etcd cluster.',
+      toTime: expect.toSatisfy((end: string) => end > started.creationTime),
+      endCause: 'A rewind, a recovery or a move has put the data in a new etcd cluster.',
     });
     expect((await findingsOf(own, id)).backupcheck?.message).not.toMatch(/gap/);
 

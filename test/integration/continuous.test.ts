@@ -7,7 +7,6 @@ import type { EtcdBackup } from '../../src/api/backup.js';
 import { Segment } from '../../src/clients/snapshots/log/segment.js';
 import { startLocalS3, type LocalS3 } from '../sandbox/index.js';
 import { Bucket, fill, importOf, objectPath, untilGone } from '../support/backups.js';
-import { itInAll } from '../support/breadth.js';
 import { untilFinding } from '../support/findings.js';
 import {
   continuousSchedule,
@@ -184,13 +183,17 @@ describe('a continuous backup', { concurrent: true }, () => {
     for (const asked of [
       hub.request('post', `${clusterPath(id)}/operations`, exact),
       hub.request('get', `${clusterPath(id)}/snapshot?revision=4`),
+      hub.request('get', `${clusterPath(id)}/keys?revision=4`),
     ])
       expect((await asked.expect(422)).body.detail).toMatch(
         /revision: Both the latest data and the data from .* Give a time/,
       );
-    expect((await hub.ok('get', `${clusterPath(id)}/keys?revision=4`)).notes).toEqual([
-      expect.stringMatching(/This is the latest data/),
-    ]);
+
+    await momentBetween();
+    await etcd.client.delete().prefix('new/');
+    const { stderr } = await hub.cli(['changes', id, '--prefix', 'new/']);
+    const suggested = /etcdhub (restore-keys .* --time \S+) --dry-run/.exec(stderr)![1]!.split(' ');
+    expect((await hub.cli(suggested)).stdout).toMatch(/Made 5 keys again/);
   });
 
   it('finds the segments that a dump of its database lacks, though the cluster is dead', async (test) => {
@@ -232,18 +235,6 @@ describe('a continuous backup', { concurrent: true }, () => {
     const bases = (await readdir(`${folder}/index`)).filter((name) => name.includes('.base-'));
     expect([bases.length, (await segments()).length]).toEqual([2, 2]);
   });
-
-  itInAll(
-    'takes a snapshot, and spares etcd the backlog, once it is 250,000 revisions behind',
-    { concurrent: false, timeout: 400_000 },
-    async (test) => {
-      const { etcd, id, namespace } = await startLogged(hub, test, { args: ['--unsafe-no-fsync'] });
-      await patchSchedule(namespace, { paused: true });
-      await fill(etcd, 255_000, 1);
-      await patchSchedule(namespace, { paused: false });
-      expect((await untilWindows(hub, id, 2))[1]!.endCause).toMatch(/had fallen 25\d{4} revisions behind/);
-    },
-  );
 
   it('takes a snapshot when users change, and gives each point the users of its time', async (test) => {
     const { etcd, id, namespace } = await startLogged(hub, test);

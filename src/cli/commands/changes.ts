@@ -59,13 +59,17 @@ function shellWord(text: string): string {
   return /^[-\w./:=+]+$/.test(text) ? text : `'${text.replaceAll("'", String.raw`'\''`)}'`;
 }
 
-function describeLargest(cluster: string, { count: keys, prefix, prefixBase64, time, fromRevision }: Deletion): string {
+function describeLargest(
+  cluster: string,
+  { count: keys, prefix, prefixBase64, time, timeBefore, fromRevision }: Deletion,
+): string {
   const flag =
     Buffer.from(prefix).toString('base64') === prefixBase64
       ? `--prefix ${shellWord(prefix)}`
       : `--prefix-base64 ${prefixBase64}`;
   const largest = `The largest deletion took ${count(keys, 'key')}${prefix && ` under ${prefix}`}, from revision ${fromRevision}${time ? ` at ${time}` : ''}.`;
-  return `${largest} To see what would come back:\n  etcdhub restore-keys ${cluster} ${flag} --revision ${fromRevision - 1} --dry-run`;
+  const point = timeBefore ? `--time ${timeBefore}` : `--revision ${fromRevision - 1}`;
+  return `${largest} To see what would come back:\n  etcdhub restore-keys ${cluster} ${flag} ${point} --dry-run`;
 }
 
 function printSpan({ since, until, notes }: DeletionList | ChangePage): void {

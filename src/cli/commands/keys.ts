@@ -43,6 +43,7 @@ const keyTable: NamedTable<KeyEntry> = {
 };
 
 export async function listKeys(cluster: string, prefix: string | undefined, options: ListKeysOptions): Promise<void> {
+  if (options.time && prefix === 'ago') throw usageError(`Put the time in quotes: --time '${options.time} ago'`);
   const [maxEntries, api] = [parseLimit(options.limit), new Api(options)];
   const query = { [options.base64 ? 'prefixBase64' : 'prefix']: prefix, flat: options.flat };
   const entries: KeyEntry[] = [];

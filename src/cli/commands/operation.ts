@@ -11,6 +11,7 @@ import { ProgressLine } from '../progress.js';
 import { deadlineOf, timeoutMsOf } from '../waiting.js';
 
 interface Request {
+  backup?: string;
   type: OperationType;
   confirm?: string;
   keepVolume?: boolean;
@@ -81,19 +82,21 @@ function isDestructive({ type, keepVolume, keepData, overlap = '', cutOff, confi
   return type === 'Compact' || type === 'ReclaimSpace';
 }
 
+const STAKES: Partial<Record<Operation['type'], string>> = {
+  Move: 'This stops writes for a while.',
+  Rewind: 'This stops the cluster for a while.',
+  RestoreKeys: 'This overwrites and deletes keys.',
+};
+
 /** Shows the plan and asks for consent. Returns the plan's request, with the revision or survivor the hub chose. */
 async function confirmPlan(plan: Operation, consent: ConsentOptions): Promise<object> {
   printStderr(describePlan(plan));
   if (!CONFIRMED_BY_NAME.includes(plan.type)) {
-    await requireConsent(plan.type === 'Move' ? 'This stops writes for a while.' : 'This cannot be undone.', consent);
+    await requireConsent(STAKES[plan.type] ?? 'This cannot be undone.', consent);
     return plan.request;
   }
   if (!consent.yes && !canAsk()) throw new CommandError(`Add --confirm ${plan.cluster} to go on. Nothing was changed.`);
-  await requireConsent(
-    plan.type === 'Rewind' ? 'This stops the cluster for a while.' : 'This cannot be undone.',
-    consent,
-    plan.cluster,
-  );
+  await requireConsent(STAKES[plan.type] ?? 'This cannot be undone.', consent, plan.cluster);
   return { ...plan.request, confirm: plan.cluster };
 }
 
@@ -104,7 +107,10 @@ export async function start(
   options: RunOptions & ConsentOptions,
 ): Promise<void> {
   const timeoutMs = timeoutMsOf(options.timeout);
-  const path = `${apiPathOf(parseObjectRef('clusters', cluster, options.namespace))}/operations`;
+  const target = parseObjectRef('clusters', cluster, options.namespace);
+  const path = `${apiPathOf(target)}/operations`;
+  // Other commands take a backup as NAMESPACE/NAME, and lists show it so.
+  request.backup &&= request.backup.replace(`${target.namespace}/`, '');
   const api = new Api(options);
   const post = (body: object, dryRun?: boolean): Promise<Operation> =>
     api.call<Operation>('POST', path, { body, query: { dryRun } }).catch(rethrowInFlagTerms(flags));

@@ -6,7 +6,10 @@ describe('completion', () => {
   const program = buildProgram();
 
   it.for<[string, string[]]>([
-    ['etcdhub re', ['restore', 'reclaim-space', 'replace-member', 'recover-quorum', 'release', 'replicas']],
+    [
+      'etcdhub re',
+      ['restore', 'reclaim-space', 'replace-member', 'recover-quorum', 'restore-keys', 'rewind', 'release', 'replicas'],
+    ],
     ['etcdhub _', []],
     ['etcdhub help token ', ['create', 'list', 'revoke', 'help']],
     ['etcdhub delete orders --dr', ['--dry-run']],

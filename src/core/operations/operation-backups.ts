@@ -55,6 +55,9 @@ export abstract class OperationBackups {
   /** Throws a refusal unless a recovery window has the point. */
   abstract findPoint(cluster: ObjectName, fields: PointFields): Promise<LogPoint>;
 
+  /** Waits a little for the cluster's log, if it has one, to reach the present. */
+  abstract flushLog(cluster: ObjectName, signal: AbortSignal): Promise<void>;
+
   /** Rebuilds the point, which shows that it can be. Throws a `Failure` if it cannot. */
   abstract rebuild(point: LogPoint, signal: AbortSignal): Promise<PointFacts>;
 

@@ -185,7 +185,7 @@ export class OperationsService {
     const provider = this.providers.get(cluster.provider);
     const offered = operationsOf(provider);
     if (!offered.includes(type)) {
-      const message = `The ${provider.type} provider does not leave that to the hub. It offers ${offered.join(', ')}.`;
+      const message = `The ${provider.type} provider has no ${type}. It offers ${offered.join(', ')}.`;
       throw invalid('type', message);
     }
     // Releasing a move's leftover target is exempt, since the source's writes may still be stopped.

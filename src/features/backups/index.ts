@@ -5,14 +5,8 @@ export { BackupsService } from './backups.service.js';
 export { LogReader } from './log/log-reader.js';
 export { PointFinder, wantedPointOf } from './log/point-finder.js';
 export { PointReader } from './log/point-reader.js';
-export {
-  ambiguousRevision,
-  isLive,
-  outsideEveryWindow,
-  spanWith,
-  twoHistoriesWith,
-  type WindowSpan,
-} from './log/window-choice.js';
+export { checkRevisionIsClear, otherHistoryWith } from './log/other-histories.js';
+export { isLive, outsideEveryWindow, spanWith, type WindowSpan } from './log/window-choice.js';
 export { PoliciesService } from './policies/policies.service.js';
 export { RestoresService } from './restores/restores.service.js';
 export { checkRoomFor, sizedFor } from './restores/sizing.js';

@@ -66,6 +66,10 @@ export class StepBackups implements OperationBackups {
     ).catch(asStoreRefusal);
   }
 
+  async flushLog(cluster: ObjectName, signal: AbortSignal): Promise<void> {
+    await this.finder.spansReaching(cluster, { time: new Date() }, signal);
+  }
+
   rebuild(point: LogPoint, signal: AbortSignal): Promise<PointFacts> {
     return this.points.factsOf(point, signal);
   }

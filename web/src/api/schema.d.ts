@@ -3458,7 +3458,7 @@ export interface components {
                 managedIn?: string;
             };
             spec: {
-                clusterSelector: {
+                clusterSelector?: {
                     matchLabels?: {
                         [key: string]: string;
                     };
@@ -7980,7 +7980,7 @@ export interface components {
                 managedIn?: string;
             };
             spec: {
-                clusterSelector: {
+                clusterSelector?: {
                     matchLabels?: {
                         [key: string]: string;
                     };
@@ -12841,6 +12841,7 @@ export interface components {
                 prefixBase64: string;
                 time?: string;
                 fromRevision: number;
+                timeBefore?: string;
                 toRevision: number;
             }[];
         };

@@ -15,10 +15,10 @@ import { Caveats, Empty, Loaded } from '../ui/states';
 import type { Span } from './span';
 
 function Run({ cluster, deletion }: { cluster: Cluster; deletion: Deletion }): ReactNode {
-  const { prefix, prefixBase64, time, fromRevision, toRevision } = deletion;
-  // The last revision that still has every key.
-  const revision = fromRevision - 1;
-  const before = tabPath(cluster.metadata, 'keys', { prefix: prefixBase64, revision });
+  const { prefix, prefixBase64, time, timeBefore, fromRevision, toRevision } = deletion;
+  // The last point that still has every key.
+  const point = timeBefore ? { time: timeBefore } : { revision: fromRevision - 1 };
+  const before = tabPath(cluster.metadata, 'keys', { prefix: prefixBase64, ...point });
   return (
     <Group component="li" justify="space-between" gap={8}>
       <div>
@@ -36,7 +36,7 @@ function Run({ cluster, deletion }: { cluster: Cluster; deletion: Deletion }): R
         <StartButton
           cluster={cluster}
           type="RestoreKeys"
-          initial={{ ...prefixFieldOf(bytesOf(prefixBase64)), revision }}
+          initial={{ ...prefixFieldOf(bytesOf(prefixBase64)), ...point }}
         />
       </Group>
     </Group>

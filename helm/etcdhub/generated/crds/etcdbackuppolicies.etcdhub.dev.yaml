@@ -57,10 +57,11 @@ spec:
             spec:
               type: object
               required:
-                - clusterSelector
                 - template
               properties:
                 clusterSelector:
+                  default:
+                    matchLabels: {}
                   type: object
                   properties:
                     matchLabels:

@@ -50,7 +50,7 @@ export class BaseTracker {
     for (const window of await this.windows.withBase({ uid, namespace })) {
       const schedule = await this.schedules.find({ uid: window.scheduleUid });
       if (schedule?.spec.continuous && needsOf(window, Date.now()).needed.some(({ backupUid }) => backupUid === uid))
-        return `The recovery window of ${window.cluster} needs it as a base, so it goes when the window has passed it. To erase it now, remove spec.continuous from the schedule ${schedule.name}`;
+        return `The recovery window of ${window.cluster} needs it as a base, so it goes when the window has passed it. To erase it now, remove continuous from ${schedule.policyUid ? 'the policy of ' : ''}the schedule ${schedule.name}`;
       await this.folders.use(window, signal, (folder) => folder.remove([INDEX_NAMES.base(window.uid, uid)]));
       for (const base of window.bases) if (base.backupUid === uid) await this.windows.forgetBase(base);
       await this.windows.wake(window);

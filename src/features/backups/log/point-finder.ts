@@ -5,19 +5,17 @@ import type { PointFields } from '../../../api/recovery-window.js';
 import { lineageOf } from '../../../core/inventory/clusters/cluster-lineage.js';
 import { ClusterStore } from '../../../core/inventory/clusters/cluster.store.js';
 import type { LogPoint } from '../../../core/operations/operation-backups.js';
-import { invalid } from '../../../lib/errors.js';
 import { momentOf } from '../../../lib/moment.js';
-import { durationMs, pause } from '../../../lib/time.js';
+import { pause } from '../../../lib/time.js';
 import { LogFolderOpener } from './log-folder-opener.js';
 import { firstRevisionThat } from './log-search.js';
+import { checkLatestIsClear, checkRevisionIsClear } from './other-histories.js';
 import {
-  ambiguousRevision,
   isLive,
   outsideEveryWindow,
   spanAwaiting,
   spansOf,
   spanWith,
-  twoHistoriesWith,
   type WantedPoint,
   type WindowSpan,
 } from './window-choice.js';
@@ -124,31 +122,15 @@ export class PointFinder {
     });
   }
 
-  /** After the data was replaced by accident, the latest point is the accident, and is most likely not what is meant. */
   private async checkIsClear(
     name: ObjectName,
-    wanted: WantedPoint,
+    { time, revision }: WantedPoint,
     spans: WindowSpan[],
     manager?: EntityManager,
   ): Promise<void> {
-    const twoHistories = twoHistoriesWith(spans, wanted);
-    if (twoHistories) throw ambiguousRevision(twoHistories);
-    if (wanted.time || wanted.revision) return;
+    if (revision) checkRevisionIsClear(spans, revision);
+    if (time || revision) return;
     const cluster = await this.clusters.find(name, manager);
-    const latest = spanWith(spans, {})?.window;
-    // A new hub may have started the cluster empty before it was told of the log.
-    const wasOverlooked = ({ window, to }: WindowSpan): boolean =>
-      !window.clusterUid && !!latest?.clusterUid && Date.now() - to.time < durationMs(window.length);
-    const earlier = spans
-      .filter(({ window }) => window.manifest.lineage !== latest?.manifest.lineage)
-      .find(
-        (span) => span.window.manifest.lineage === (cluster && lineageOf(cluster).previous?.id) || wasOverlooked(span),
-      );
-    if (!earlier) return;
-    const end = new Date(earlier.to.time).toISOString();
-    throw invalid(
-      'time',
-      `Is required, since the data of ${name.name} was replaced. For the earlier data give ${end}, and for the new data "now".`,
-    );
+    checkLatestIsClear(name, spans, cluster ? lineageOf(cluster).previous?.id : undefined);
   }
 }

@@ -47,20 +47,6 @@ export function spanWith(spans: WindowSpan[], wanted: WantedPoint): WindowSpan |
   return having.find(({ window }) => window.ending?.fault !== 'Unsound') ?? having[0];
 }
 
-/** Data that takes the place of other data counts its revisions again. `present` is the lineage of an etcd that has this one. */
-export function twoHistoriesWith(spans: WindowSpan[], { revision }: WantedPoint, present?: string): string | undefined {
-  const having = spans.filter(({ from, to }) => revision && from.revision <= revision && revision <= to.revision);
-  const latest = present ?? having[0]?.window.manifest.lineage;
-  const other = having.find(({ window }) => window.manifest.lineage !== latest);
-  if (!other) return undefined;
-  const [from, to] = [other.from.time, other.to.time].map((time) => new Date(time).toISOString());
-  return `Both the latest data and the data from ${from} to ${to} have a revision ${revision}.`;
-}
-
-export function ambiguousRevision(twoHistories: string): Refusal {
-  return invalid('revision', `${twoHistories} Give a time instead.`);
-}
-
 /** The window that is being recorded, if the point is past its end and may be in it within seconds. */
 export function spanAwaiting(spans: WindowSpan[], wanted: WantedPoint): WindowSpan | undefined {
   const [by, value] = measureOf(wanted);

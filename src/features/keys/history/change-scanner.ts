@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { HistoryCompacted, watchChanges } from '../../../clients/etcd/change-watch.js';
+import { isDenied } from '../../../clients/etcd/errors.js';
 import { historyOf } from '../../../clients/etcd/history.js';
 import { decodeKeyRecord, type KeyRecord } from '../../../clients/etcd/key-record.js';
 import type { RevisionTime } from '../../../clients/snapshots/log/segment.js';
@@ -42,6 +43,14 @@ interface Stretch {
 const SCAN_TIMEOUT_MS = 90_000;
 const UNDATED =
   'Some of these revisions are in no log, and etcd keeps no times. Their changes have no time, and may be from before or after the times asked for.';
+
+function explainDenial(error: unknown): never {
+  if (!isDenied(error) && !(error instanceof Refusal && error.code === 'EtcdDenied')) throw error;
+  throw new Refusal(
+    'EtcdDenied',
+    "To list changes under any prefix, the hub's user in etcd must be able to read every key. Grant it that.",
+  );
+}
 
 /** Two schedules of one cluster have the same revisions. */
 function withoutRepeats(oldestFirst: WindowSpan[]): Stretch[] {
@@ -108,9 +117,9 @@ export class ChangeScanner {
       : this.finder.spans(owner));
     const all = withoutRepeats(spans.toSorted((a, b) => a.from.time - b.from.time));
     const own = all.filter(({ span }) => span && isOfThisEtcd(cluster, span.window.manifest));
-    const history = await this.past.whileReachable(cluster, (member, serializable) =>
-      historyOf(member, { serializable }),
-    );
+    const history = await this.past
+      .whileReachable(cluster, (member, serializable) => historyOf(member, { serializable }))
+      .catch(explainDenial);
     if (!history && spans.length === 0)
       throw new Refusal(
         cluster ? 'EtcdUnreachable' : 'NotFound',
@@ -138,11 +147,11 @@ export class ChangeScanner {
       fromRevision < oldest &&
       (stretches[0]?.from ?? oldest) === oldest &&
       since < (own[0]?.span?.from.time ?? Infinity);
-    const gaps = logged.flatMap(({ span }) =>
-      span?.window.ending?.fault && span.to.time < until
-        ? `The log has a gap after ${span.window.toTime}. ${span.window.ending.cause}`
-        : [],
-    );
+    const gaps = logged.flatMap(({ span }) => {
+      const { ending, toTime } = span?.window ?? {};
+      if (!ending || !span?.window.clusterUid || span.to.time >= until) return [];
+      return `${ending.fault ? 'The log has a gap after' : 'A window ends at'} ${toTime}. ${ending.cause}`;
+    });
     const notes = [
       ...(isCut ? [`The history begins at revision ${oldest}.`] : []),
       ...gaps,
@@ -201,9 +210,9 @@ export class ChangeScanner {
           for (const { revision, changes, isLast } of parts)
             if (revision > to || !changes.every(visit) || (revision === to && isLast)) return;
       } catch (error) {
-        throw error instanceof HistoryCompacted
-          ? new Refusal('EtcdUnreachable', `${error.message} meanwhile. Try again.`)
-          : error;
+        if (error instanceof HistoryCompacted)
+          throw new Refusal('EtcdUnreachable', `${error.message} meanwhile. Try again.`);
+        explainDenial(error);
       }
     });
   }

@@ -9,10 +9,12 @@ import type {
 } from '../../../api/changes.js';
 import type { ObjectName } from '../../../api/metadata.js';
 import { bytesOfKey, displayKey, sharedLength } from '../../../clients/etcd/key-bytes.js';
+import { lineageOf } from '../../../core/inventory/clusters/cluster-lineage.js';
 import { ClusterStore } from '../../../core/inventory/clusters/cluster.store.js';
 import { invalid } from '../../../lib/errors.js';
 import { momentOf } from '../../../lib/moment.js';
 import { invalidContinueToken } from '../../../platform/database/paging.js';
+import { otherHistoryWith, PointFinder } from '../../backups/index.js';
 import { LiveKeys } from '../live-keys.js';
 import { ChangeScanner, type ScanBounds, type ScanCursor, type ScannedChange } from './change-scanner.js';
 
@@ -43,6 +45,7 @@ function boundsOf({ since, until, fromRevision = 0, toRevision = Infinity }: Del
   };
   if (bounds.since > bounds.until)
     throw invalid('since', `Is ${isoOf(bounds.since)}, which is after ${isoOf(bounds.until)}.`);
+  if (fromRevision > toRevision) throw invalid('fromRevision', `Is ${fromRevision}, which is after ${toRevision}.`);
   return bounds;
 }
 
@@ -77,9 +80,17 @@ function continues({ last }: Run, { modRevision, time }: ScannedChange): boolean
   return time && last.time ? time - last.time <= RUN_GAP.ms : modRevision - last.modRevision <= RUN_GAP.revisions;
 }
 
-function presentRun({ count, prefix, first, last }: Run): Deletion {
+function presentRun({ count, prefix, first, last }: Run, isUnclear: (revision: number) => boolean): Deletion {
   const name = { prefix: displayKey(prefix), prefixBase64: prefix.toString('base64') };
-  return { count, ...name, time: isoOf(first.time), fromRevision: first.modRevision, toRevision: last.modRevision };
+  const timeBefore = first.time && isUnclear(first.modRevision - 1) ? isoOf(first.time - 1) : undefined;
+  return {
+    count,
+    ...name,
+    time: isoOf(first.time),
+    timeBefore,
+    fromRevision: first.modRevision,
+    toRevision: last.modRevision,
+  };
 }
 
 /** Lists what has happened to a cluster's keys. */
@@ -89,6 +100,7 @@ export class ChangesService {
     private readonly clusters: ClusterStore,
     private readonly live: LiveKeys,
     private readonly scanner: ChangeScanner,
+    private readonly finder: PointFinder,
   ) {}
 
   async list(name: ObjectName, query: ChangeQuery, signal: AbortSignal): Promise<ChangePage> {
@@ -126,8 +138,11 @@ export class ChangesService {
           `There were too many changes to read them all. This covers those before revision ${next.revision}. Narrow the times.`,
         ]
       : [];
+    const [spans, cluster] = [await this.finder.spans(name), await this.clusters.find(name)];
+    const isUnclear = (revision: number): boolean =>
+      !!otherHistoryWith(spans, revision, cluster ? lineageOf(cluster).id : undefined);
     return {
-      items: endRun().map(presentRun),
+      items: endRun().map((one) => presentRun(one, isUnclear)),
       since: isoOf(bounds.since),
       until: isoOf(bounds.until),
       notes: [...notes, ...cut],

@@ -9,12 +9,11 @@ import type { ClusterRecord } from '../../../core/inventory/clusters/cluster.ent
 import { OperationBackups, type LogPoint } from '../../../core/operations/operation-backups.js';
 import { invalid, Refusal } from '../../../lib/errors.js';
 import {
-  ambiguousRevision,
+  checkRevisionIsClear,
   outsideEveryWindow,
   PointFinder,
   PointReader,
   spanWith,
-  twoHistoriesWith,
   wantedPointOf,
 } from '../../backups/index.js';
 import { HistoryStore, type PolledRevisions } from '../../inspections/index.js';
@@ -83,9 +82,8 @@ export class PastKeys {
     const hasIt = (member: EtcdCaller, serializable: boolean): Promise<boolean> =>
       hasRevision(member, revision, { key, serializable });
     if (cluster && !time && (await this.whileReachable(cluster, hasIt))) {
-      const twoHistories = twoHistoriesWith(await this.finder.spans(owner), wanted, lineageOf(cluster).id);
-      if (twoHistories && !mayGuess) throw ambiguousRevision(twoHistories);
-      return { revision, isOfThisEtcd: true, notes: twoHistories ? [`${twoHistories} This is the latest data.`] : [] };
+      checkRevisionIsClear(await this.finder.spans(owner), revision, lineageOf(cluster).id);
+      return { revision, isOfThisEtcd: true, notes: [] };
     }
     const spans = await this.finder.spansReaching(owner, wanted, signal);
     if (spanWith(spans, wanted)) {

@@ -40,17 +40,19 @@ interface Memo {
 const [COMPARING_MS, PLANNING_MS] = [15_000, 90_000];
 /** A step holds up its cluster's passes, so it gives way this often. */
 const SLICE_MS = 5000;
+const NOTHING_TO_DO = 'There is no key to put back. If you expected some, check the prefix and the point';
 
 function describeSource({ revision, time, backup }: PastState): string {
   return `${backup ? `the backup ${backup}, at ` : ''}revision ${revision}${time ? ` (${time})` : ''}`;
 }
 
 function describePlan({ counts, isPartial }: PlannedKeys, { mode }: Request): string[] {
+  if (!isPartial && !Object.values(counts).some(Boolean)) return [`${NOTHING_TO_DO}.`];
   const amount = (keys: number): string => `${isPartial ? 'at least ' : ''}${count(keys, 'key')}`;
   const creates = `It makes ${amount(counts.create)} again`;
   const rest =
     mode === 'Exact'
-      ? `, gives ${amount(counts.revert)} their earlier values, and deletes ${amount(counts.delete)}.`
+      ? `, reverts ${amount(counts.revert)}, and deletes ${amount(counts.delete)}.`
       : ', and changes none that exists.';
   const ended = `It leaves out ${amount(counts.endedLease)} whose lease has ended. To put those back with no lease, set endedLeases to Detach.`;
   return [
@@ -152,7 +154,8 @@ export class RestoreKeysProcedure implements Procedure<Request> {
         'TooLarge',
         `etcd refused ${count(tooLarge, 'key')} as too large. Raise its --max-request-bytes, and run this again.`,
       );
-    return doneWith(`${describeTally(memo.tally)}, from ${describeSource(memo.past)}`);
+    const hint = Object.values(memo.tally.counts).some(Boolean) ? '' : `. ${NOTHING_TO_DO}`;
+    return doneWith(`${describeTally(memo.tally)}, from ${describeSource(memo.past)}${hint}`);
   }
 
   /** What has been written stays. */

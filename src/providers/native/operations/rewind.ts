@@ -121,7 +121,7 @@ export class RewindProcedure implements Procedure<Request> {
       ...loss,
       ...target.warnings,
       'The cluster is down until its new member runs. It keeps its address and certificates, and gets a new ID. Watchers must list again.',
-      'Users, roles and passwords go back too, and each lease starts its time again.',
+      "Each lease starts its time again. Users, roles and passwords go back too. If the hub's own has changed since, put the earlier one in its Secret.",
       hasQuorum(observation)
         ? 'To undo it, rewind to the backup that is taken first. The old volume claims are set aside, with any writes after that backup.'
         : 'Without quorum no backup is taken first. The old volume claims are set aside.',
@@ -131,19 +131,13 @@ export class RewindProcedure implements Procedure<Request> {
   }
 
   async run(ctx: StepContext<Request>): Promise<StepResult> {
-    const { cluster, request, step } = ctx;
+    const { cluster, step } = ctx;
     const { time, lineage } = memoOf(ctx);
     switch (step.action) {
       case 'Verify':
         return this.verify(ctx);
       case 'Backup':
-        return this.backups.take(ctx, {
-          purpose: 'before-rewind',
-          destination: request.destination ?? maintenancePolicyOf(cluster.spec).upgradeDestination,
-          prefersSchedule: !request.destination,
-          explain: (cause) =>
-            `The backup before the rewind failed, so nothing was changed. ${sentence(cause)} Give another destination`,
-        });
+        return this.backUp(ctx);
       case 'Stop':
         return this.reseeder.stop(ctx);
       case 'Copy':
@@ -191,6 +185,20 @@ export class RewindProcedure implements Procedure<Request> {
     if (unfit) throw new Failure('Unsuitable', unfit);
     await ctx.remember({ facts });
     return doneWith(`Revision ${point.revision} has ${count(facts.keyCount, 'key')}`);
+  }
+
+  private async backUp(ctx: StepContext<Request>): Promise<StepResult> {
+    const { cluster, request, signal } = ctx;
+    const result = await this.backups.take(ctx, {
+      purpose: 'before-rewind',
+      destination: request.destination ?? maintenancePolicyOf(cluster.spec).upgradeDestination,
+      prefersSchedule: !request.destination,
+      explain: (cause) =>
+        `The backup before the rewind failed, so nothing was changed. ${sentence(cause)} Give another destination`,
+    });
+    // Then a time just before the rewind is in the window, and can undo it.
+    if (result.outcome === 'done') await this.backups.flushLog(cluster, signal);
+    return result;
   }
 
   private withSeed<T>(ctx: StepContext, work: (seed: Seed) => Promise<T>): Promise<T> {
