@@ -169,13 +169,16 @@ describe.skipIf(noKubernetes)('restores and drills when things go wrong', () => 
     expect(await leftOf('shell')).toEqual([]);
   });
 
-  it.concurrent.each(['restores', 'clusters'])('cleans up when one of the %s is deleted on the way', async (plural) => {
-    await begin(plural, {}, { ...place, pod: { nodeSelector: { disk: 'none' } } });
-    await expect.poll(() => leftOf(plural)).toHaveLength(2);
-    await hub.request('delete', objectPath(plural, idOf(plural))).expect(202);
-    await hub.untilGone(idOf(plural));
-    expect(await leftOf(plural)).toEqual([]);
-  });
+  it.concurrent.for(['restores', 'clusters'])(
+    'cleans up when one of the %s is deleted on the way',
+    async (plural, test) => {
+      await begin(plural, {}, { ...place, pod: { nodeSelector: { disk: 'none' } } });
+      await test.expect.poll(() => leftOf(plural)).toHaveLength(2);
+      await hub.request('delete', objectPath(plural, idOf(plural))).expect(202);
+      await hub.untilGone(idOf(plural));
+      expect(await leftOf(plural)).toEqual([]);
+    },
+  );
 
   itInAll('fails a drill whose record is wrong, and passes the drills of a schedule', async () => {
     const { metadata } = await backUp(hub, idOf('source'));

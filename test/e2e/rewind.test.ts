@@ -59,7 +59,7 @@ describe.skipIf(noKubernetes)('going back on Kubernetes', () => {
       const [before, time] = [await objects(), await momentBetween()];
       await api.kubectl('delete', 'namespace', 'shop', '--wait=false');
       await api.kubectl('-n', 'shopping', 'delete', 'configmap', 'limits');
-      await expect
+      await test.expect
         .poll(() => api.kubectl('get', 'namespaces', '-oname'), { timeout: 90_000, interval: 1000 })
         .not.toMatch(/shop$/m);
       // An API server compacts its etcd every five minutes.
@@ -81,7 +81,7 @@ describe.skipIf(noKubernetes)('going back on Kubernetes', () => {
         time,
       ]);
       expect(restored.stdout, restored.stderr).toMatch(/Made 4 keys again/);
-      await expect.poll(() => objects().catch(() => [])).toEqual(before);
+      await test.expect.poll(() => objects().catch(() => [])).toEqual(before);
       expect(await api.kubectl('-n', 'shopping', 'get', 'configmaps', '-oname')).toBe('');
     },
   );
@@ -108,7 +108,7 @@ describe.skipIf(noKubernetes)('going back on Kubernetes', () => {
       (await postOperation(own, id, { type: 'Rewind', revision: 1, confirm: 'db' }).expect(422)).body.detail,
     ).toMatch(/nearest point/);
     const started = await startOperation(own, id, { type: 'Rewind', time, confirm: 'db' });
-    await expect
+    await test.expect
       .poll(async () => (await own.ok('get', `/operations/${started.id}`)).steps[3].phase, { timeout: 120_000 })
       .toBe('Running');
     await own.restart('SIGKILL');
@@ -177,14 +177,14 @@ describe.skipIf(noKubernetes)('going back on Kubernetes', () => {
     );
     expect((await fresh.cli(['bootstrap', id, '--from', 'db', '--time', time])).code).toBe(0);
 
-    await expect
+    await test.expect
       .poll(async () => (await hub.ok('get', path)).status.lastDrill, { timeout: 120_000 })
       .toMatchObject({ phase: 'Passed', message: expect.stringMatching(/a point of the log/) });
     await hub.ok('delete', path);
     const found = await withApplication(elsewhere, await fresh.until(id, 'Ready'), dumpOf);
     expect([found.keys, found.revision > 1e9]).toEqual([expected.keys, true]);
     await untilWindows(fresh, id, 2);
-    await expect
+    await test.expect
       .poll(async () => (await hub.ok('get', `/namespaces/${namespace.name}/restores`)).items, { timeout: 120_000 })
       .toEqual([]);
   });

@@ -109,11 +109,11 @@ describe('a continuous backup', { concurrent: true }, () => {
       secretManifest(`${namespace}/key`, { key: 'another-passphrase-by-mistake' }),
     );
     await fresh.apply(importOf(`${namespace}/other`, etcd));
-    await expect
+    await test.expect
       .poll(async () => (await fresh.request('get', `${clusterPath(id)}/snapshot`)).body.detail)
       .toMatch(/has no recovery window/);
     await fresh.apply(keySecret!);
-    await expect.poll(() => keysAt(id, `time=${time}`, fresh).catch(() => [])).toEqual(['first', 'kept']);
+    await test.expect.poll(() => keysAt(id, `time=${time}`, fresh).catch(() => [])).toEqual(['first', 'kept']);
     const { file, headers } = await downloadPoint(fresh, id, `time=${time}`);
     expect(headers).toMatchObject({ 'etcdhub-revision': '3', 'etcdhub-time': time });
     expect(await dumpOf(await (await startOwnEtcd(test)).load(file))).toEqual(expected);
@@ -125,7 +125,7 @@ describe('a continuous backup', { concurrent: true }, () => {
     await etcd.client.put('before').value('');
     await untilLogged(hub, id, 3);
     await patchSchedule(namespace, { paused: true });
-    await expect
+    await test.expect
       .poll(
         async () =>
           (await etcd.etcdctl(['endpoint', 'status'])) && (await (await fetch(`${etcd.endpoints[0]}/metrics`)).text()),
@@ -173,7 +173,7 @@ describe('a continuous backup', { concurrent: true }, () => {
     await etcd.etcdctl(['snapshot', 'save', `${etcd.members[0]!.dataDir}.db`]);
     await fill(etcd, 5, 16, 'old/');
     await untilLogged(hub, id, 7);
-    await expect.poll(async () => (await hub.cluster(id)).status.members?.[0]?.revision).toBe(7);
+    await test.expect.poll(async () => (await hub.cluster(id)).status.members?.[0]?.revision).toBe(7);
     await etcd.load(`${etcd.members[0]!.dataDir}.db`);
     await untilWindows(hub, id, 2);
     await fill(etcd, 5, 16, 'new/');
@@ -209,7 +209,7 @@ describe('a continuous backup', { concurrent: true }, () => {
       `UPDATE recovery_windows SET head = dumped.head, to_time = dumped.to_time, ending = '{"cause": "The cluster was deleted.", "time": "${new Date().toISOString()}"}' FROM dumped`,
     );
     await own.launch();
-    await expect.poll(() => windowsOf(own, id)).toMatchObject([{ toRevision: 15 }]);
+    await test.expect.poll(() => windowsOf(own, id)).toMatchObject([{ toRevision: 15 }]);
     expect((await downloadPoint(own, id, '')).status.revision).toBe(15);
   });
 
@@ -229,7 +229,7 @@ describe('a continuous backup', { concurrent: true }, () => {
     await untilLogged(hub, id, 3);
     await rm(hub.fileOf((await backupsOf(namespace))[0]!.status.objectURL!));
     await hub.request('get', `${clusterPath(id)}/snapshot?revision=3`).expect(502);
-    await expect.poll(() => windowsOf(hub, id), { timeout: 60_000 }).toMatchObject([{ fromRevision: 3 }]);
+    await test.expect.poll(() => windowsOf(hub, id), { timeout: 60_000 }).toMatchObject([{ fromRevision: 3 }]);
     await etcd.client.put('third').value('');
     await untilLogged(hub, id, 4);
     const bases = (await readdir(`${folder}/index`)).filter((name) => name.includes('.base-'));
@@ -240,12 +240,14 @@ describe('a continuous backup', { concurrent: true }, () => {
     const { etcd, id, namespace } = await startLogged(hub, test);
     const early = await momentBetween();
     await etcd.etcdctl(['user', 'add', 'newcomer:secret']);
-    await expect
+    await test.expect
       .poll(async () => (await backupsOf(namespace)).filter(({ status }) => status.phase === 'Completed'), {
         timeout: 60_000,
       })
       .toHaveLength(2);
-    await expect.poll(async () => (await downloadPoint(hub, id, 'time=now')).bytes.includes('newcomer')).toBe(true);
+    await test.expect
+      .poll(async () => (await downloadPoint(hub, id, 'time=now')).bytes.includes('newcomer'))
+      .toBe(true);
     expect((await downloadPoint(hub, id, `time=${early}`)).bytes.includes('newcomer')).toBe(false);
   });
 
@@ -259,12 +261,12 @@ describe('a continuous backup', { concurrent: true }, () => {
     const { etcd, id, namespace } = await startLogged(hub, test, { destination, before: secretsIn });
     relay.cut();
     await fill(etcd, 60, 1_000_000);
-    await expect.poll(() => readiness(namespace)).toMatchObject({ status: 'False', reason: 'LogInterrupted' });
+    await test.expect.poll(() => readiness(namespace)).toMatchObject({ status: 'False', reason: 'LogInterrupted' });
     const metrics = await (await fetch(`${etcd.endpoints[0]}/metrics`)).text();
     expect(Number(/^etcd_network_client_grpc_sent_bytes_total (\S+)$/m.exec(metrics)![1])).toBeLessThan(20e6);
     relay.mend();
     expect(await untilLogged(hub, id, 62)).toMatchObject({ fromRevision: 2 });
-    await expect.poll(() => readiness(namespace)).toMatchObject({ status: 'True' });
+    await test.expect.poll(() => readiness(namespace)).toMatchObject({ status: 'True' });
     expect((await downloadPoint(hub, id, 'revision=62')).bytes.length).toBeGreaterThan(60e6);
   });
 
@@ -279,7 +281,7 @@ describe('a continuous backup', { concurrent: true }, () => {
       expect(fromRevision).toBeGreaterThan(5);
       expect(Date.now() - Date.parse(fromTime)).toBeGreaterThanOrEqual(8000);
     }, 60_000);
-    await expect.poll(segments).not.toContain(first);
+    await test.expect.poll(segments).not.toContain(first);
     await patchSchedule(namespace, { continuous: { window: '1h' }, schedule: '0 0 29 2 *' });
     const [oldest] = await eventually(async () => {
       const [{ fromRevision, toRevision }] = (await windowsOf(hub, id)) as [any];
@@ -297,14 +299,14 @@ describe('a continuous backup', { concurrent: true }, () => {
     const name = `${namespace}/${(await backupsOf(namespace))[0]!.metadata.name}`;
     await hub.ok('patch', objectPath('backups', name), { spec: { deletionPolicy: 'Delete' } });
     await hub.ok('delete', objectPath('backups', name));
-    await expect
+    await test.expect
       .poll(async () => (await hub.ok('get', objectPath('backups', name))).status.message)
       .toMatch(/needs it as a base/);
     expect((await downloadPoint(hub, id, 'revision=3')).status.revision).toBe(3);
     await patchSchedule(namespace, { continuous: null });
     await untilGone(hub, 'backups', name);
-    await expect.poll(segments).toEqual([]);
-    await expect.poll(() => readdir(`${folder}/index`)).toEqual([]);
+    await test.expect.poll(segments).toEqual([]);
+    await test.expect.poll(() => readdir(`${folder}/index`)).toEqual([]);
     expect(await windowsOf(hub, id)).toEqual([]);
   });
 

@@ -132,7 +132,7 @@ describe('going back', { concurrent: true }, () => {
     );
 
     const { uid } = (await hub.cluster(id)).metadata;
-    await expect
+    await test.expect
       .poll(() =>
         query(
           hub.databaseUrl,

@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { Refusal } from '../../../lib/errors.js';
 import { checkLatestIsClear, checkRevisionIsClear } from './other-histories.js';
 import type { WindowSpan } from './window-choice.js';
 
@@ -22,7 +23,7 @@ function isRefused(check: () => void): boolean {
     check();
     return false;
   } catch (error) {
-    expect(error).toMatchObject({ code: 'Invalid' });
+    if (!(error instanceof Refusal)) throw error;
     return true;
   }
 }
