@@ -276,7 +276,7 @@ describe.skipIf(noKubernetes).concurrent('custom resources', () => {
 
     await home.kubectl('delete', 'ehc/used');
     await home.kubectl('annotate', 'ehr/used', 'look=again');
-    await test.expect
+    await expect
       .poll(async () => (await hub.ok('get', objectPath('restores', idOf('used')))).metadata.annotations.look)
       .toBe('again');
     await hub.request('get', clusterPath(idOf('used'))).expect(404);

@@ -117,7 +117,9 @@ describe.skipIf(noKubernetes)("the coreos provider, on a real API server with th
       expect((await resource()).spec.pod.nodeSelector).toBeUndefined();
     });
 
-    it("passes on a platform's settings, and gives default requests only to a resource that begins with them", async () => {
+    it("passes on a platform's settings, and gives default requests only to a resource that begins with them", async ({
+      expect,
+    }) => {
       const pod = { securityContext: { runAsUser: 1000 }, priorityClassName: 'high' };
       const expose = { annotations: { internal: 'true' }, hostnames: ['db.example.com'] };
       const [fresh, bare] = await Promise.all([declare({ pod, expose }), declare({ pod: { resources: {} } })]);
