@@ -4,7 +4,7 @@ import { constants, createGunzip, createGzip, createInflate } from 'node:zlib';
 import { Failure, messageOf } from '../../lib/errors.js';
 import { peek } from '../../lib/streams.js';
 import { databaseIn, tarEntries } from './archives.js';
-import { damaged } from './snapshot-verifier.js';
+import { damaged } from './damage.js';
 import { ZIP_ENTRY, zipEntries } from './zip.js';
 
 export interface Packing {

@@ -1,16 +1,11 @@
 import { createHash } from 'node:crypto';
 import { Failure } from '../../lib/errors.js';
+import { damaged } from './damage.js';
 import { RevisionFinder, type SnapshotRevisions } from './revision-finder.js';
 
 const TRAILER_BYTES = 32;
 
 const CUT_SHORT = "it does not end in etcd's SHA-256. It was cut short, or is not a snapshot that etcd streamed.";
-
-export const DAMAGED = 'Damaged';
-
-export function damaged(detail: string): Failure {
-  return new Failure(DAMAGED, `The snapshot is damaged: ${detail}`);
-}
 
 /** The size and SHA-256 of the bytes that have passed through. */
 export class Digest {

@@ -3,7 +3,7 @@ import { IsNull, LessThan, type EntityManager } from 'typeorm';
 import type { BackupFlag, DrillResult, EtcdBackup, SnapshotFacts } from '../../api/backup.js';
 import type { NewEvent } from '../../api/cluster-status.js';
 import { qualifiedName, type ObjectName } from '../../api/metadata.js';
-import { DAMAGED } from '../../clients/snapshots/snapshot-verifier.js';
+import { DAMAGED } from '../../clients/snapshots/damage.js';
 import { OBJECT_MISSING } from '../../clients/storage/object-store.js';
 import { checkNotBeingDeleted } from '../../core/inventory/editing.js';
 import { EventStore } from '../../core/inventory/events/event.store.js';

@@ -1,8 +1,9 @@
 import getStream, { MaxBufferError } from 'get-stream';
 import { storedRecordSchema, type SnapshotFacts, type StoredRecord } from '../../api/backup.js';
 import { parseObjectUrl, RECORD_SUFFIX } from '../../api/object-url.js';
+import { damaged } from '../../clients/snapshots/damage.js';
 import { unpack } from '../../clients/snapshots/packing.js';
-import { damaged, Digest, SnapshotVerifier } from '../../clients/snapshots/snapshot-verifier.js';
+import { Digest, SnapshotVerifier } from '../../clients/snapshots/snapshot-verifier.js';
 import { OBJECT_MISSING, objectMissing, type NotErased, type ObjectStore } from '../../clients/storage/object-store.js';
 import type { Seed } from '../../core/contract/seed.js';
 import { isFailure, type Failure } from '../../lib/errors.js';

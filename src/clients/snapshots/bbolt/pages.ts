@@ -1,4 +1,4 @@
-import { damaged } from '../snapshot-verifier.js';
+import { damaged } from '../damage.js';
 
 // bbolt's file format, version 2, as a little-endian machine writes it.
 export const BBOLT_MAGIC = 0xed0cdaed;

@@ -1,4 +1,4 @@
-import { damaged } from '../snapshot-verifier.js';
+import { damaged } from '../damage.js';
 import {
   BBOLT_MAGIC,
   BUCKET_HEADER_BYTES,

@@ -3,8 +3,8 @@ import { z } from 'zod';
 import { Failure } from '../../../lib/errors.js';
 import { parseJson } from '../../../lib/json.js';
 import { streamOf } from '../../../lib/streams.js';
+import { DAMAGED } from '../damage.js';
 import { unpack } from '../packing.js';
-import { DAMAGED } from '../snapshot-verifier.js';
 
 // docs/reference/log-format.md describes this format. It is a promise: change it only under a new number.
 const FIRST_LINE = 'etcdhub-log/1\n';

@@ -2,9 +2,10 @@
 import type { IRangeRequest, IRangeResponse } from 'etcd3';
 import { parentPort, type MessagePort } from 'node:worker_threads';
 import { asBuffer, pulled, ThreadCalls } from '../../../lib/thread-calls.js';
+import { damaged } from '../damage.js';
 import { logDamaged, Segment } from '../log/segment.js';
 import { unpack } from '../packing.js';
-import { damaged, Digest, SnapshotVerifier } from '../snapshot-verifier.js';
+import { Digest, SnapshotVerifier } from '../snapshot-verifier.js';
 import { RebuiltDatabase } from './database.js';
 import { ScratchFile } from './scratch-file.js';
 

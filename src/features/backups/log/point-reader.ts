@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import type { SnapshotFacts } from '../../../api/backup.js';
 import type { ObjectName } from '../../../api/metadata.js';
+import { DAMAGED } from '../../../clients/snapshots/damage.js';
 import type { Rebuild } from '../../../clients/snapshots/rebuild/rebuild.js';
-import { DAMAGED } from '../../../clients/snapshots/snapshot-verifier.js';
 import { OBJECT_MISSING } from '../../../clients/storage/object-store.js';
 import type { Seed } from '../../../core/contract/seed.js';
 import type { LogPoint, PointFacts } from '../../../core/operations/operation-backups.js';

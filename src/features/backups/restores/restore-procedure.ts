@@ -6,9 +6,9 @@ import { alarmsOf } from '../../../clients/etcd/alarms.js';
 import { isLoginError } from '../../../clients/etcd/auth.js';
 import { clearInheritedAlarms, countKeys, countKeysAt, type KeyCount } from '../../../clients/etcd/snapshot.js';
 import type { HealthReason } from '../../../clients/etcd/survey.js';
+import { damaged, DAMAGED } from '../../../clients/snapshots/damage.js';
 import { LOG_DAMAGED } from '../../../clients/snapshots/log/segment.js';
 import type { SnapshotRevisions } from '../../../clients/snapshots/revision-finder.js';
-import { damaged, DAMAGED } from '../../../clients/snapshots/snapshot-verifier.js';
 import { objectMissing } from '../../../clients/storage/object-store.js';
 import { ProviderScopeFactory } from '../../../core/access/provider-scope-factory.js';
 import {
