@@ -139,7 +139,7 @@ describe.concurrent("other projects' manifests", () => {
     );
     const text = Object.entries(filled).reduce(
       (all, [blank, value]) => all.replace(`<${blank}>`, value),
-      file ? await readFile(file, 'utf8') : standIn,
+      file ? await readFile(file, 'utf8') : standIn.replace('context: east', 'context: dark'),
     );
     const { stdout, stderr } = await runCommand(['convert', '-f', '-', '--context', 'dark'], { input: text });
     const manifest = parse(stdout);

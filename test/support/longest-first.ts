@@ -11,6 +11,7 @@ const LONG_FOR_THEIR_SIZE = [
   'package',
   'native-versions',
   'demo',
+  'rewind',
 ];
 
 export class LongestFirst extends BaseSequencer {
