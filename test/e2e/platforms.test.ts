@@ -3,6 +3,7 @@ import type { ContextCheck } from '../../src/api/context-check.js';
 import { kubectl, startLoadBalancers, TOOLBOX_IMAGE } from '../sandbox/index.js';
 import { connectTo, NOTHING_MISSED, SteadyClient } from '../support/steady-client.js';
 import { backUp, objectPath, restore } from '../support/backups.js';
+import { itInAll } from '../support/breadth.js';
 import { untilFinding } from '../support/findings.js';
 import { east, Namespace, newestEtcd, noKubernetes, west } from '../support/kubernetes.js';
 import { hubObjectsIn, limit, untilWriting } from '../support/moves.js';
@@ -33,7 +34,7 @@ describe.skipIf(noKubernetes).concurrent('native clusters as platforms demand th
     );
   }
 
-  it(
+  itInAll(
     'runs, drills, restores and moves beside injected sidecars, under a quota, in a tainted pool, and onto OpenShift',
     { concurrent: false },
     async (context) => {
