@@ -14,6 +14,7 @@ import { JobClaims1799050000000 } from './1799050000000-job-claims.js';
 import { Placements1799060000000 } from './1799060000000-placements.js';
 import { PodDefaults1799070000000 } from './1799070000000-pod-defaults.js';
 import { ContinuousBackup1799080000000 } from './1799080000000-continuous-backup.js';
+import { Evacuations1799090000000 } from './1799090000000-evacuations.js';
 
 /** Oldest first. A released migration is never edited. */
 export const migrations = [
@@ -33,4 +34,5 @@ export const migrations = [
   Placements1799060000000,
   PodDefaults1799070000000,
   ContinuousBackup1799080000000,
+  Evacuations1799090000000,
 ];

@@ -56,6 +56,7 @@ export const snapshotFactsSchema = z.object({
   clusterId: z.string().regex(/^[0-9a-f]{1,16}$/),
   lineage: z.guid().optional().describe('The history of revisions that it belongs to.'),
   withoutQuorum: z.boolean().optional().describe('It was taken without quorum, and may lack acknowledged writes.'),
+  forkRevision: z.int().optional().describe('It is of the old side of a failover, which began at this revision.'),
   compression: z.enum(['none', 'gzip']),
   encrypted: z.boolean(),
 });
@@ -71,7 +72,7 @@ export const drillResultSchema = z.object({
 });
 
 const flagSchema = z.object({
-  reason: z.enum(['Empty', 'Smaller', 'NoQuorum', 'Damaged', 'Unverified']),
+  reason: z.enum(['Empty', 'Smaller', 'NoQuorum', 'Damaged', 'Unverified', 'OldSide']),
   message: z.string(),
 });
 

@@ -47,11 +47,27 @@ const otherPlacementSchema = z.object({
   targetNamespace: z.string().optional(),
 });
 
+const oldSideSchema = z.object({
+  context: z.string().optional(),
+  provider: z.string(),
+  targetNamespace: z.string().optional(),
+  failoverTime: z.string(),
+  revision: z.int().optional().describe('The last one that it has in common with the cluster.'),
+  phase: z
+    .enum(['Waiting', 'Stopping', 'Comparing', 'Stopped'])
+    .describe('While it is Waiting or Stopping, it may still serve applications.'),
+  message: z.string(),
+  laterKeys: z.int().optional().describe('The keys that it has written since that revision.'),
+  laterRevisions: z.int().optional().describe('Its writes and deletes since that revision.'),
+  backup: z.string().optional().describe('The EtcdBackup of its data, from which RestoreKeys brings those keys over.'),
+});
+
 export const clusterStatusSchema = z.object({
   phase: z.enum(['Pending', 'Creating', 'Running', 'Updating', 'Deleting']),
   health: healthSchema,
   placement: z.object({ context: z.string().optional(), provider: z.string() }),
   otherPlacement: otherPlacementSchema.optional().describe('During and after a move.'),
+  oldSides: z.array(oldSideSchema).optional().describe('What failovers have left behind, until it is released.'),
   runningSpec: z.record(z.string(), z.unknown()).optional().describe('What runs, where a move has made it differ.'),
   observedAt: z.string().optional().describe('When the members were last polled.'),
   observedGeneration: z.int(),
@@ -82,6 +98,7 @@ export type Health = z.output<typeof healthSchema>;
 export type MemberStatus = z.output<typeof memberStatusSchema>;
 export type PeerStatus = z.output<typeof peerStatusSchema>;
 export type ClusterStatus = z.output<typeof clusterStatusSchema>;
+export type OldSideStatus = z.output<typeof oldSideSchema>;
 export type LastBackup = z.output<typeof lastBackupSchema>;
 export type LastDrill = z.output<typeof lastDrillSchema>;
 export type ClusterPhase = ClusterStatus['phase'];

@@ -11,6 +11,7 @@ import { clusterSchema } from './cluster.js';
 import { contextCheckRequestSchema, contextCheckSchema } from './context-check.js';
 import { contextRemovalSchema, contextRequestSchema, contextSchema } from './context.js';
 import { discoverySchema } from './discovery.js';
+import { evacuationRequestSchema, evacuationSchema } from './evacuation.js';
 import { fleetEventSchema } from './fleet-event.js';
 import { historyPointSchema } from './history.js';
 import { findingSchema, fleetFindingSchema } from './inspection.js';
@@ -45,6 +46,7 @@ export const REQUEST_SCHEMAS = {
   DrillRequest: drillPlaceSchema,
   ContextCheckRequest: contextCheckRequestSchema,
   ContextRequest: contextRequestSchema,
+  EvacuationRequest: evacuationRequestSchema.meta({ example: { to: 'west', confirm: 'east' } }),
   TokenRequest: tokenRequestSchema.meta({ example: { name: 'shop-ci', role: 'operator', namespaces: ['shop'] } }),
   MergePatch: z.record(z.string(), z.unknown()).describe('RFC 7386. Null removes a field.'),
   Manifests: z.array(z.union(Object.values(MANIFEST_SCHEMAS))).meta({
@@ -68,6 +70,7 @@ export const RESPONSE_SCHEMAS = {
   Context: contextSchema,
   ContextCheck: contextCheckSchema,
   ContextRemoval: contextRemovalSchema,
+  Evacuation: evacuationSchema,
   Event: eventSchema,
   FleetEvent: fleetEventSchema,
   Finding: findingSchema,

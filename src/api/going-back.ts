@@ -6,7 +6,10 @@ import { pointShape } from './recovery-window.js';
 
 export const PAST_FIELDS = ['time', 'revision', 'backup'];
 
-const pastShape = { ...pointShape, backup: dnsLabel.optional().describe('An EtcdBackup in the same namespace.') };
+export const pastShape = {
+  ...pointShape,
+  backup: dnsLabel.optional().describe('An EtcdBackup in the same namespace.'),
+};
 
 export const confirmSchema = z.string().max(400).optional().describe("The cluster's name. A dry run needs none.");
 

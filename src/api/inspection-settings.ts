@@ -45,6 +45,7 @@ export const inspectionSettingsSchema = z.strictObject({
   exposure: switchable('A load balancer that is open to anyone.', {}),
   volumes: switchable('Volumes that the hub cannot retain, and those that have outlived their claims.', {}),
   move: switchable('What a move has left behind, and changes to an imported source.', {}),
+  failover: switchable('The old side of a failover: whether it may still serve, and the keys that only it has.', {}),
   monitor: switchable('Offers the members to Prometheus, and relays their metrics.', {}),
 });
 
@@ -64,5 +65,15 @@ export function isSwitchedOn(
 
 /** Whether an inspection needs a member to answer. The listed ones have a result even when none does. */
 export function needsReachableMember(type: InspectionType): boolean {
-  return !['healthy', 'sync', 'backupcheck', 'lineage', 'certificates', 'exposure', 'volumes', 'move'].includes(type);
+  return ![
+    'healthy',
+    'sync',
+    'backupcheck',
+    'lineage',
+    'certificates',
+    'exposure',
+    'volumes',
+    'move',
+    'failover',
+  ].includes(type);
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { isObject } from '../lib/json.js';
 import { progressSchema } from './backup.js';
+import { failoverShape } from './failover.js';
 import { confirmSchema, PAST_FIELDS, plannedKeysSchema, restoreKeysShape, rewindShape } from './going-back.js';
 import { logQuerySchema, type NamespaceScope } from './listing.js';
 import { dnsLabel } from './metadata.js';
@@ -46,8 +47,12 @@ export const operationRequestSchema = z.discriminatedUnion('type', [
       .describe('After the overlap, applications that know only an earlier CA cannot verify the members.'),
   }),
   requestOf('Move', moveShape),
+  requestOf('Failover', failoverShape).superRefine(oneOf(PAST_FIELDS)),
   requestOf('Release', {
-    keepData: z.boolean().optional().describe('Only forget the source of a move, and leave its volume claims.'),
+    keepData: z
+      .boolean()
+      .optional()
+      .describe('Only forget the source of a move or the old side of a failover, and leave it as it is.'),
   }),
 ]);
 

@@ -1,6 +1,9 @@
 import { Option, type Command } from 'commander';
 import {
+  anyCase,
+  asNumber,
   clientCommand,
+  dryRun,
   filename,
   listOutput,
   manifestOutput,
@@ -37,6 +40,36 @@ function addTakeOverCommands(program: Command): void {
     .option('--adopt', 'take over the cluster that is running, instead of making a new one')
     .addOption(manifestOutput())
     .action(run(() => import('./commands/convert.js'), 'convert'));
+}
+
+function addEvacuateCommand(context: Command): void {
+  const ofRunning = (flags: string, help: string): Option => new Option(flags, help).conflicts(['to', 'dryRun']);
+  clientCommand(
+    context,
+    'evacuate <context>',
+    'take every cluster to another context: by a move, or by a failover if this one is lost. Asks first.',
+    new Option('--to <context>', 'where they are to run'),
+    new Option('--confirm <name>', "this context's name; a terminal asks for it"),
+    new Option('--concurrency <number>', 'how many go at once; by default 4').argParser(asNumber),
+    new Option('--priority-label <key>', 'the highest number in it goes first; by default etcdhub.dev/priority'),
+    new Option('--priority-order <words>', "that label's values, the most important first, such as gold,silver"),
+    new Option('--storage-class <name>', "for their volumes there; '' is the default class"),
+    anyCase(new Option('--network <type>', 'for live moves; by default NodePort'), [
+      'NodePort',
+      'LoadBalancer',
+      'ClusterIP',
+    ]),
+    new Option('--service-annotations <json>', 'for the Services of live moves'),
+    ofRunning('--follow', 'only follow the last evacuation'),
+    ofRunning('--cancel', 'begin no further cluster'),
+    yes(),
+    dryRun('show the plan, and start nothing'),
+    new Option('--no-wait', 'return at once'),
+    timeout('12h'),
+    output(),
+  )
+    .summary('take every cluster to another context')
+    .action(run(() => import('./commands/evacuate.js'), 'evacuate'));
 }
 
 export function addContextCommands(program: Command): void {
@@ -79,6 +112,7 @@ export function addContextCommands(program: Command): void {
   clientCommand(context, 'label <context> <edits...>', 'set labels with key=value, and remove them with key-').action(
     run(() => import('./commands/context.js'), 'labelContext'),
   );
+  addEvacuateCommand(context);
   clientCommand(
     context,
     'remove <context>',

@@ -89,6 +89,10 @@ export const EXAMPLES: Record<string, string[]> = {
     "etcdhub rewind shop/orders --time '14:31 UTC' --dry-run",
     'etcdhub rewind shop/orders --backup before-upgrade --confirm orders',
   ],
+  failover: [
+    'etcdhub failover shop/orders --to-context west --dry-run',
+    'etcdhub failover shop/orders --to-context west --confirm orders',
+  ],
   'rotate-certificates': ['etcdhub rotate-certificates shop/orders --overlap 14d'],
   move: [
     'etcdhub move shop/orders --to-context west --dry-run',
@@ -108,6 +112,10 @@ export const EXAMPLES: Record<string, string[]> = {
   'context check': ['etcdhub context check east', 'etcdhub context check east -f orders.yaml --timeout 10m'],
   'context list': ['etcdhub context list -l region=eu -o wide'],
   'context label': ['etcdhub context label east tier=gold canary-'],
+  'context evacuate': [
+    'etcdhub context evacuate east --to west --dry-run',
+    'etcdhub context evacuate east --to west --priority-label tier --priority-order gold,silver --confirm east',
+  ],
   'context remove': ['etcdhub context remove lab', 'etcdhub context remove lost-site --force --yes'],
   discover: ['etcdhub discover east > found.yaml', 'etcdhub discover east | etcdhub apply -f - --dry-run'],
   convert: ['etcdhub convert -f coreos-cluster.yaml --context east --adopt'],

@@ -9,7 +9,7 @@ export function subjectOf({ type, namespace, cluster }: Operation): string {
   return `${type} of ${namespace}/${cluster}`;
 }
 
-export function warningLines({ warnings }: Operation): Text[] {
+export function warningLines({ warnings }: Pick<Operation, 'warnings'>): Text[] {
   return warnings.map((warning) => [tinted('warning'), `: ${warning}`]);
 }
 

@@ -21,10 +21,7 @@ import { revisionOption, timeOption } from './point-options.js';
 const asJson = (text: string): unknown => parseJson(text) ?? text;
 
 /** Each flag, by the request field that it sets. A flag for a nested field must follow the flag for its parent. */
-const MOVE_OPTIONS: Record<string, Option> = {
-  context: new Option('--to-context <context>', 'by default the one that it is in'),
-  provider: new Option('--to-provider <provider>', 'by default native'),
-  mode: new Option('--mode <mode>', 'by default Live for a native cluster').choices(['Live', 'Snapshot']),
+const targetOptions = (): Record<string, Option> => ({
   spec: new Option('--spec <json>', 'fields of the spec that are to differ there, such as pod').argParser(asJson),
   'spec.targetNamespace': new Option('--to-namespace <name>', 'its namespace there; by default the same'),
   'spec.storage.storageClassName': new Option(
@@ -37,6 +34,13 @@ const MOVE_OPTIONS: Record<string, Option> = {
     'NodePort',
     'LoadBalancer',
   ]),
+});
+
+const MOVE_OPTIONS: Record<string, Option> = {
+  context: new Option('--to-context <context>', 'by default the one that it is in'),
+  provider: new Option('--to-provider <provider>', 'by default native'),
+  mode: new Option('--mode <mode>', 'by default Live for a native cluster').choices(['Live', 'Snapshot']),
+  ...targetOptions(),
   destination: new Option('--destination <json>', "of the backup, as in an EtcdBackup's spec").argParser(asJson),
   network: new Option(
     '--network <type>',
@@ -164,9 +168,22 @@ const OPERATION_COMMANDS: Record<OperationType, OperationCommand> = {
     caution: 'Asks first if it must stop writes, unless --mode says so.',
     options: MOVE_OPTIONS,
   },
+  Failover: {
+    usage: 'failover <cluster>',
+    description: 'bring a cluster whose context is lost up in another, from its log or last backup',
+    caution: 'May lose writes, and so asks first.',
+    options: {
+      context: new Option('--to-context <context>', 'where it is to run').makeOptionMandatory(),
+      ...targetOptions(),
+      'spec.size': new Option('--size <number>', 'its members there').argParser(asNumber),
+      'spec.version': new Option('--etcd-version <version>', 'its version there'),
+      ...pastOptions(),
+      confirm: confirmOption(),
+    },
+  },
   Release: {
     usage: 'release <cluster>',
-    description: 'let go of the source that a move has left behind',
+    description: 'let go of what a move or a failover has left behind',
     caution: 'Deletes its volumes, and so asks first.',
     options: { keepData: new Option('--keep-data', 'only forget it, and leave its volume claims') },
   },

@@ -128,7 +128,7 @@ describe.skipIf(noKubernetes)('going back on Kubernetes', () => {
     expect((await untilWindows(own, id, 2))[1]).toMatchObject({
       toRevision: 5,
       toTime: expect.toSatisfy((end: string) => end > started.creationTime),
-      endCause: 'A rewind, a recovery or a move has put the data in a new etcd cluster.',
+      endCause: 'A rewind, a recovery, a move or a failover has put the data in a new etcd cluster.',
     });
     expect((await findingsOf(own, id)).backupcheck?.message).not.toMatch(/gap/);
 

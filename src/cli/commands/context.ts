@@ -32,7 +32,7 @@ async function describeForcedRemoval(api: Api, name: string): Promise<string> {
   const found = await api.listAll<EtcdCluster>('/clusters', { context: name });
   const clusters = found.map(({ metadata }) => idOf(metadata));
   const forgotten = clusters.length > 0 ? `${count(clusters.length, 'cluster')} (${listOf(clusters)})` : 'any cluster';
-  return `Removing context ${name} by force makes the hub forget ${forgotten} in it, with history and events.`;
+  return `Removing context ${name} by force makes the hub forget ${forgotten} in it, with history, events and CA. To keep them, run etcdhub context evacuate first.`;
 }
 
 export async function removeContext(

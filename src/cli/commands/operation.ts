@@ -22,7 +22,7 @@ interface Request {
 }
 
 const POLL_MS = 250;
-const CONFIRMED_BY_NAME: OperationType[] = ['RecoverQuorum', 'Rewind'];
+const CONFIRMED_BY_NAME: OperationType[] = ['RecoverQuorum', 'Rewind', 'Failover'];
 
 function pathOfOperation(id: string): string {
   return `/operations/${encodeURIComponent(id)}`;
@@ -85,6 +85,7 @@ function isDestructive({ type, keepVolume, keepData, overlap = '', cutOff, confi
 const STAKES: Partial<Record<Operation['type'], string>> = {
   Move: 'This stops writes for a while.',
   Rewind: 'This stops the cluster for a while.',
+  Failover: 'This may lose writes.',
   RestoreKeys: 'This overwrites and deletes keys.',
 };
 

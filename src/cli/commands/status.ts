@@ -138,6 +138,7 @@ function describeCluster(cluster: EtcdCluster, events: ClusterEvent[], options: 
     ['Context:', status.placement.context],
     ['Target namespace:', runningSpecOf(cluster).targetNamespace],
     other ? [OTHER_PLACEMENTS[other.role], otherPlace] : [],
+    ...(status.oldSides ?? []).map(({ message }) => ['Failover:', message]),
     ['Edited through:', metadata.managedBy && EDITORS[metadata.managedBy]],
     ['Cluster ID:', status.clusterId],
     ['Lineage:', status.lineage?.id],

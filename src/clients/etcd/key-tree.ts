@@ -107,3 +107,16 @@ export async function listTree(member: EtcdCaller, request: TreeRequest): Promis
   else if (firstPartialGroup) await recount(firstPartialGroup);
   return { ...page, next: window.cursor };
 }
+
+/** Each key under a prefix, in order and without its value. With `after`, only the keys that follow that one. */
+export async function* everyKeyOf(
+  keys: EtcdCaller,
+  { prefix = Buffer.alloc(0), after }: { prefix?: Buffer; after?: Buffer } = {},
+): AsyncGenerator<IKeyValue, undefined> {
+  let cursor: KeyCursor | undefined = after && { from: Buffer.concat([after, Buffer.of(0)]), depth: prefix.length };
+  do {
+    const page = await listTree(keys, { prefix, groupOf: () => undefined, cursor, limit: 2000, budgetMs: 2000 });
+    yield* page.branches as IKeyValue[];
+    cursor = page.next;
+  } while (cursor);
+}

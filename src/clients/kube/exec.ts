@@ -31,7 +31,7 @@ async function startCommand(
   const onClose = (): void => fail(new Error('exec: the connection closed'));
   const onAbort = (): void => fail(signal.reason);
   const stream: Duplex = new Duplex({
-    read: () => undefined,
+    read: () => webSocket.resume(),
     write: (chunk: Buffer, _encoding, done) => webSocket.send(Buffer.concat([Buffer.of(STDIN), chunk]), done),
     destroy(error, done) {
       signal.removeEventListener('abort', onAbort);
@@ -47,7 +47,7 @@ async function startCommand(
   webSocket.on('message', (message: Buffer) => {
     const [channel, payload] = [message[0], message.subarray(1)];
     if (payload.length === 0) return;
-    if (channel === STDOUT) stream.push(payload);
+    if (channel === STDOUT && !stream.push(payload)) webSocket.pause();
     if (channel === STDERR) stderr = (stderr + payload.toString()).slice(-STDERR_KEPT);
     if (channel !== STATUS) return;
     const [status, cause] = ['status', 'message'].map((field) => valueAt(parseJson(payload.toString()), [field]));
@@ -86,7 +86,7 @@ export async function execWithInput(
   }
 }
 
-/** The input and output of a command in a pod, for a short exchange: the output has no backpressure. */
+/** The input and output of a command in a pod. */
 export async function openCommand(
   client: KubeClient,
   pod: ObjectReference,
@@ -96,4 +96,22 @@ export async function openCommand(
   const stream = await startCommand(client, pod, { command, options: { container, stdout: 'true' } }, signal);
   await new Promise((resolve, reject) => stream.once('open', resolve).on('error', reject));
   return stream;
+}
+
+/** The output of a command in a pod, no faster than it is read. It fails unless the command exits with 0. */
+export async function* execForOutput(
+  client: KubeClient,
+  pod: ObjectReference,
+  command: Omit<ExecCommand, 'input'>,
+  signal: AbortSignal,
+): AsyncGenerator<Buffer> {
+  const options = { container: command.container, stdout: 'true' };
+  const stream = await startCommand(client, pod, { ...command, options, errorPrefix: 'exec: ' }, signal);
+  const chunks = stream[Symbol.asyncIterator]() as AsyncIterator<Buffer>;
+  const next = (): Promise<IteratorResult<Buffer>> => withDeadline(SILENCE_MS, undefined, () => chunks.next());
+  try {
+    for (let chunk = await next(); !chunk.done; chunk = await next()) yield chunk.value;
+  } finally {
+    stream.destroy();
+  }
 }

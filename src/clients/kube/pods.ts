@@ -13,7 +13,7 @@ export function containerStatusOf(pod: Pod, name: string): V1ContainerStatus | u
 }
 
 /** Leaves out the sidecars, if there is a container named etcd. */
-function withoutSidecars<Named extends { name: string }>(containers: Named[] = []): Named[] {
+export function withoutSidecars<Named extends { name: string }>(containers: Named[] = []): Named[] {
   const named = containers.filter(({ name }) => name === 'etcd');
   return named.length > 0 ? named : containers;
 }

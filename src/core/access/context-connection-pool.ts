@@ -2,6 +2,7 @@ import { Inject, Injectable, type OnApplicationShutdown, type OnModuleInit } fro
 import { SchedulerRegistry } from '@nestjs/schedule';
 import { EventEmitter } from 'node:events';
 import { In } from 'typeorm';
+import type { Labels } from '../../api/metadata.js';
 import { KubeClient } from '../../clients/kube/client.js';
 import { checkKubeconfig } from '../../clients/kube/kubeconfig-guard.js';
 import { refuseKubeconfig, type Kubeconfig } from '../../clients/kube/kubeconfig.js';
@@ -45,7 +46,7 @@ export class ContextConnectionPool
 {
   private readonly connections = new Map<string, ContextConnection>();
   private readonly refusals = new Map<string, { kubeconfigVersion: string; message: string }>();
-  private rows = new Map<string, Pick<ContextRecord, 'kubeconfigVersion' | 'allowedNamespaces'>>();
+  private rows = new Map<string, Pick<ContextRecord, 'kubeconfigVersion' | 'allowedNamespaces' | 'labels'>>();
   private readonly probeIntervalMs: number;
   private readonly mutex = new Mutex();
   /** A refresh that is queued but has not begun, so new callers can share it. */
@@ -120,6 +121,11 @@ export class ContextConnectionPool
     return row !== undefined && !allowsNamespace(row, namespace);
   }
 
+  /** The context's labels, as last read. */
+  labelsOf(name: string | null): Labels {
+    return this.rows.get(name ?? '')?.labels ?? {};
+  }
+
   /** Throws a refusal unless the hub's settings allow the kubeconfig. */
   async checkKubeconfigAllowed(kubeconfig: Kubeconfig): Promise<void> {
     await checkKubeconfig(kubeconfig, {
@@ -150,7 +156,7 @@ export class ContextConnectionPool
     return (this.nextRefresh ??= this.mutex.run(async () => {
       const { retriesRefused } = this;
       [this.nextRefresh, this.retriesRefused] = [undefined, false];
-      const select = { name: true, kubeconfigVersion: true, allowedNamespaces: true };
+      const select = { name: true, kubeconfigVersion: true, allowedNamespaces: true, labels: true };
       const rows = await this.contexts.all({ select });
       this.rows = new Map(rows.map((row) => [row.name, row]));
 

@@ -7,8 +7,8 @@ import type { Seed } from './seed.js';
 export interface Arrival {
   /** The source is in the same Kubernetes namespace, and holds its object names until it stops. */
   sameNamespace: boolean;
-  /** The target gets an etcd of its own, from a snapshot. Otherwise the members come there one by one. */
-  isCopy: boolean;
+  /** The target gets an etcd of its own, from such a snapshot. Otherwise the members come there one by one. */
+  copy?: Pick<Seed, 'sizeBytes' | 'bump'>;
 }
 
 /** For a provider that clusters can be moved to. The scope is that of the target. */

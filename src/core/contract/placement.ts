@@ -2,11 +2,11 @@ import type { ClusterSpec } from '../../api/cluster.js';
 import type { Labels } from '../../api/metadata.js';
 import type { NetworkType } from '../../api/move.js';
 
-/** One place in which a cluster has members or objects. Each cluster has a `Home`, and a move adds one more. */
+/** One place in which a cluster has members or objects. Each cluster has a `Home`. A move adds one more, and a failover leaves an `OldSide`. */
 export interface Placement {
   id: string;
-  /** A `Bridged` placement has members of the home's etcd. A move's `Target` and its `Source` are etcds of their own. */
-  role: 'Home' | 'Bridged' | 'Target' | 'Source';
+  /** A `Bridged` placement has members of the home's etcd. Each of the others is an etcd of its own. */
+  role: 'Home' | 'Bridged' | 'Target' | 'Source' | 'OldSide';
   /** The spec that runs there. It names the provider, the context and the namespace. */
   spec: ClusterSpec;
   /** The context has been removed by force, so nothing there can be reached again. */

@@ -52,12 +52,12 @@ export class StaleDatabaseGuard {
   ) {}
 
   /** Whether the cluster is or may be ahead of the database, and must be left alone. Throws if the read fails. */
-  async blocksChanges(record: ClusterRecord, leaseSignal: AbortSignal): Promise<boolean> {
+  async blocksChanges(record: ClusterRecord, leaseSignal: AbortSignal, { skipsHome = false } = {}): Promise<boolean> {
     const provider = this.providers.find(record.provider);
     if (isDatabaseBehind(record)) return true;
     const markThere = await this.markInOtherPlacement(record, leaseSignal);
     if (markThere > record.mark) return this.flagIfAhead(record, markThere);
-    if (!provider?.anchorOf) return false;
+    if (!provider?.anchorOf || skipsHome) return false;
     const scopes = await this.scopes.open(record).catch(unlessUnreachable);
     if (!scopes) return record.standing === 'Unchecked';
     const anchor = await withDeadline(READ_TIMEOUT_MS, leaseSignal, (signal) =>
@@ -70,6 +70,12 @@ export class StaleDatabaseGuard {
     if (record.standing) await this.store.saveQuietly(record.uid, { standing: null });
     record.standing = null;
     return false;
+  }
+
+  /** Whether the cluster has been in this placement since the database was copied. Throws if the read fails. */
+  async isAheadAt(record: ClusterRecord, scope: ClusterScope): Promise<boolean> {
+    const mark = markOn(await findAnchor(this.providers.get(scope.cluster.spec.provider), scope), record.uid);
+    return mark > record.mark && this.flagIfAhead(record, mark);
   }
 
   /** Raises the mark if the cluster's state has moved since the last mark. `chain` is the chain that is under way. */

@@ -48,6 +48,7 @@ const DESTRUCTIVE_OPERATIONS: OperationType[] = [
   'RecoverQuorum',
   'RestoreKeys',
   'Rewind',
+  'Failover',
   'Release',
 ];
 

@@ -3,10 +3,20 @@ import type { ClusterProvider } from '../contract/provider.js';
 
 /** The operations that a provider's clusters take. Those that are named here need only etcd's own API. */
 export function operationsOf({ supports: { operations = [] } }: ClusterProvider): OperationType[] {
-  return ['Defragment', 'Compact', 'MoveLeader', 'ReclaimSpace', 'RestoreKeys', ...operations, 'Move', 'Release'];
+  return [
+    'Defragment',
+    'Compact',
+    'MoveLeader',
+    'ReclaimSpace',
+    'RestoreKeys',
+    ...operations,
+    'Move',
+    'Failover',
+    'Release',
+  ];
 }
 
 /** These stop every member and start again on other data, so the state of the old members is no obstacle to them. */
 export function replacesEveryMember(type: OperationType): boolean {
-  return type === 'RecoverQuorum' || type === 'Rewind';
+  return type === 'RecoverQuorum' || type === 'Rewind' || type === 'Failover';
 }

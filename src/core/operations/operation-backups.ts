@@ -1,10 +1,11 @@
 import type { BackupFlag, SnapshotFacts } from '../../api/backup.js';
 import type { ClusterSpec } from '../../api/cluster.js';
 import type { Destination } from '../../api/destination.js';
+import type { PastFields } from '../../api/going-back.js';
 import type { ObjectName } from '../../api/metadata.js';
-import type { PointFields } from '../../api/recovery-window.js';
 import type { SnapshotRevisions } from '../../clients/snapshots/revision-finder.js';
 import type { Seed } from '../contract/seed.js';
+import type { ClusterRecord } from '../inventory/clusters/cluster.entity.js';
 import type { StepContext, StepResult } from './procedure.js';
 
 export interface StepBackupOptions {
@@ -36,6 +37,14 @@ export interface LogPoint extends Pick<SnapshotFacts, 'revision' | 'etcdVersion'
   warnings: string[];
 }
 
+/** Data that a cluster can start again from: a point of its log, or a backup. */
+export interface PastData extends Omit<LogPoint, 'window' | 'base'> {
+  point?: LogPoint;
+  backup?: { uid: string; name: string };
+  /** Of a point, they are known only once it has been rebuilt. */
+  facts?: Omit<PointFacts, 'lastChange'>;
+}
+
 export type PointFacts = Pick<SnapshotFacts, 'keyCount' | 'snapshotSizeBytes'> & Pick<SnapshotRevisions, 'lastChange'>;
 
 /** What operations need of backups. The feature that takes backups provides it. */
@@ -52,16 +61,17 @@ export abstract class OperationBackups {
   /** Opens a backup for a provider to fill volumes from. Throws a `Failure` if the backup has been deleted. */
   abstract withSeed<T>(ctx: StepContext, uid: string, bump: number, work: (seed: Seed) => Promise<T>): Promise<T>;
 
-  /** Throws a refusal unless a recovery window has the point. */
-  abstract findPoint(cluster: ObjectName, fields: PointFields): Promise<LogPoint>;
+  /** With no field, the latest of the cluster's own data that a store has. Throws a refusal if there is none. */
+  abstract findPast(cluster: ClusterRecord, fields: PastFields): Promise<PastData>;
+
+  /** Reads the data whole, which shows that it can be restored. Throws a `Failure` if it cannot. */
+  abstract verifyPast(data: PastData, signal: AbortSignal): Promise<Required<PastData>['facts']>;
+
+  /** Like `withSeed`. A point must have its `facts`. */
+  abstract withSeedOf<T>(ctx: StepContext, data: PastData, bump: number, work: (seed: Seed) => Promise<T>): Promise<T>;
 
   /** Waits a little for the cluster's log, if it has one, to reach the present. */
   abstract flushLog(cluster: ObjectName, signal: AbortSignal): Promise<void>;
-
-  /** Rebuilds the point, which shows that it can be. Throws a `Failure` if it cannot. */
-  abstract rebuild(point: LogPoint, signal: AbortSignal): Promise<PointFacts>;
-
-  abstract seedOfPoint(ctx: StepContext, point: LogPoint, facts: PointFacts, bump: number): Seed;
 
   /** Why a cluster of this spec could not hold the database, if it could not. */
   abstract whyNoRoomFor(databaseBytes: number, spec: ClusterSpec): string | undefined;

@@ -96,14 +96,17 @@ export class OperationReconciler {
   /** Resolves to a requeue if the operation must wait, and otherwise to `undefined`. */
   private async advance(subject: Subject, leaseSignal: AbortSignal): Promise<Requeue | undefined> {
     const [operation, cluster] = subject;
-    const staleCheck = await this.staleDatabaseGuard.blocksChanges(cluster, leaseSignal).catch(lookupFailure);
+    const procedure = this.procedures.of(operation.type);
+    const staleCheck = await this.staleDatabaseGuard
+      .blocksChanges(cluster, leaseSignal, { skipsHome: procedure.presumesLoss })
+      .catch(lookupFailure);
     // After the database was loaded from a dump, even undoing must wait until the context has been checked.
     if (staleCheck === true || (staleCheck && cluster.standing === 'Unchecked')) {
       const message = staleCheck === true ? DATABASE_BEHIND : staleCheck.message;
       await this.saveMessage(operation, message);
       return wait('DownstreamAhead', message);
     }
-    const outcome = operation.outcome ?? (await earlyOutcome(subject, this.procedures.of(operation.type)));
+    const outcome = operation.outcome ?? (await earlyOutcome(subject, procedure));
     if (outcome) return this.end(subject, outcome, leaseSignal);
     try {
       const result = obstacleTo(subject, staleCheck) ?? (await this.takeStep(subject, leaseSignal));

@@ -51,7 +51,12 @@ function hasEnded({ phase, message }: OperationRecord): Refusal {
   return new Refusal('OperationEnded', `It has ended already, as ${phase}: ${message}`);
 }
 
-type StartOptions = Partial<PlanOptions> & { automatic?: boolean };
+export function inProgress(cluster: ObjectName, { uid, type }: OperationRecord): Refusal {
+  const cause = `${qualifiedName(cluster)} takes one operation at a time, and ${type} has not ended`;
+  return new Refusal('OperationInProgress', `${cause}. Wait for it, or run etcdhub operation cancel ${uid}.`);
+}
+
+type StartOptions = Partial<Omit<PlanOptions, 'superseded'>> & { automatic?: boolean };
 
 /** These operations handle peers in one context only. */
 const NEED_ONE_CONTEXT: OperationType[] = [
@@ -111,7 +116,8 @@ export class OperationsService {
     const procedure = this.procedures.of(asked.type);
     const seen = await this.admit(name, asked);
     if (seen.other) checkNotBridged(seen, asked.type, await this.peers.present(seen));
-    const plan = await procedure.plan(seen, asked, { dryRun, authorize });
+    const superseded = (procedure.presumesLoss && (await this.store.activeOn(seen.uid))) || undefined;
+    const plan = await procedure.plan(seen, asked, { dryRun, authorize, superseded });
     const request = plan.request ?? asked;
     const operation = await this.inventory.change(
       name,
@@ -119,6 +125,7 @@ export class OperationsService {
         const admitted = await this.admit(name, request, manager);
         if (admitted.uid !== seen.uid || admitted.generation !== seen.generation)
           throw new Refusal('StaleResourceVersion', `${qualifiedName(name)} was changed meanwhile. Try again.`);
+        if (procedure.presumesLoss) await this.supersede(manager, admitted, request, superseded);
         await procedure.begin?.(manager, admitted, request);
         const cluster = await this.clusters.require(name, manager);
         const record = newOperation(cluster, request, plan, automatic);
@@ -155,6 +162,20 @@ export class OperationsService {
     });
   }
 
+  /** The operation is not undone, since that would need the context that is lost. */
+  private async supersede(
+    manager: EntityManager,
+    cluster: ClusterRecord,
+    { type }: OperationRequest,
+    planned: OperationRecord | undefined,
+  ): Promise<void> {
+    const active = await this.store.activeOn(cluster.uid, manager);
+    if (!active) return;
+    if (active.uid !== planned?.uid && !active.automatic) throw inProgress(cluster, active);
+    const message = `A ${type} has taken its place.`;
+    await this.store.drop(manager, cluster, { phase: 'Cancelled', reason: 'Superseded', message });
+  }
+
   private async saveAndWake(
     manager: EntityManager,
     operation: OperationRecord,
@@ -181,7 +202,6 @@ export class OperationsService {
 
   private async admit(name: ObjectName, { type }: OperationRequest, manager?: EntityManager): Promise<ClusterRecord> {
     const cluster = await this.clusters.require(name, manager);
-    const id = qualifiedName(name);
     const provider = this.providers.get(cluster.provider);
     const offered = operationsOf(provider);
     if (!offered.includes(type)) {
@@ -192,11 +212,7 @@ export class OperationsService {
     if (type !== 'Release' || cluster.other?.role !== 'Target') checkMaintainable(cluster, provider);
     if (isDatabaseBehind(cluster)) throw notSafe(describeDatabaseBehind(cluster));
     const active = await this.store.activeOn(cluster.uid, manager);
-    if (!active) return cluster;
-    const remedy = `Wait for it, or run etcdhub operation cancel ${active.uid}.`;
-    throw new Refusal(
-      'OperationInProgress',
-      `${id} takes one operation at a time, and ${active.type} has not ended. ${remedy}`,
-    );
+    if (active && !this.procedures.of(type).presumesLoss) throw inProgress(name, active);
+    return cluster;
   }
 }

@@ -27,6 +27,8 @@ export interface Plan<Request = OperationRequest> {
 
 export interface PlanOptions {
   dryRun: boolean;
+  /** The operation that this one would take the place of. */
+  superseded?: OperationRecord;
   /** Throws a refusal if the caller may not reach what these fields name. */
   authorize(fields: object): void;
 }
@@ -67,6 +69,8 @@ export function notSafe(message: string): Refusal {
 
 /** One type of operation. A step may run twice, never sleeps, and throws a `Failure` if it cannot succeed. */
 export interface Procedure<Request = OperationRequest> {
+  /** The cluster's own context is taken to be lost. Nothing waits for it, not even an operation that is running. */
+  readonly presumesLoss?: true;
   /** Reads the cluster, and makes no changes. Throws a refusal that gives the numbers and the next step. */
   plan(cluster: ClusterRecord, request: Request, options: PlanOptions): Promise<Plan<Request>>;
   /** Runs in the transaction that stores the operation, and is rolled back in a dry run. */

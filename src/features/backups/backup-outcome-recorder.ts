@@ -27,9 +27,14 @@ const FEW_KEYS = 10;
  * Compares key counts, not sizes, since a defragmentation alone can shrink a snapshot to a tenth.
  */
 function flagFor(
-  { keyCount, withoutQuorum }: Pick<SnapshotFacts, 'keyCount' | 'withoutQuorum'>,
+  { keyCount, withoutQuorum, forkRevision }: Pick<SnapshotFacts, 'keyCount' | 'withoutQuorum' | 'forkRevision'>,
   lastGood?: { name: string; keyCount: number },
 ): BackupFlag | null {
+  if (forkRevision !== undefined)
+    return {
+      reason: 'OldSide',
+      message: 'It is of the old side of a failover, and lacks what the cluster has written since',
+    };
   if (withoutQuorum)
     return { reason: 'NoQuorum', message: 'It was taken without quorum, and may lack the last writes' };
   if (keyCount === 0) return { reason: 'Empty', message: 'It holds no keys' };
@@ -68,7 +73,8 @@ export class BackupOutcomeRecorder {
       const event: NewEvent = { type: 'Normal', reason: 'BackupSucceeded', message: `${name}: ${message}` };
       await this.recordEvent(manager, backup, event);
       // A new cluster's first base is empty as a matter of course.
-      if (flag && !(flag.reason === 'Empty' && backup.work.forLog)) await this.recordFlagEvent(manager, backup, flag);
+      const isExpected = flag?.reason === 'OldSide' || (flag?.reason === 'Empty' && backup.work.forLog);
+      if (flag && !isExpected) await this.recordFlagEvent(manager, backup, flag);
     });
   }
 

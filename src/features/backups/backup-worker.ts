@@ -15,6 +15,8 @@ import { BackupPathGuard } from './backup-path-guard.js';
 import { BACKUP_QUEUE, backupJob, BackupRecord, mayHaveLeftovers } from './backup.entity.js';
 import { BackupStore } from './backup.store.js';
 import { ObjectStoreOpener, SECRET_MISSING, storeLocationOf } from './object-store-opener.js';
+import { OldSideFeeds } from './old-side-feeds.js';
+import { memberFeed } from './snapshot-feed.js';
 import { SnapshotSourcePicker } from './snapshot-source-picker.js';
 import { Upload } from './upload.js';
 
@@ -37,6 +39,7 @@ export class BackupWorker implements JobWorker {
     private readonly stores: ObjectStoreOpener,
     private readonly folder: BackupPathGuard,
     private readonly sources: SnapshotSourcePicker,
+    private readonly oldSides: OldSideFeeds,
     private readonly clusters: ClusterStore,
     @Inject(SETTINGS) settings: Settings,
   ) {
@@ -106,11 +109,13 @@ export class BackupWorker implements JobWorker {
         this.stores.use(storeLocationOf(backup), running.signal, (object) =>
           new Upload(backup, object, this.backups).run(running, (write) => {
             if (!cluster) throw new Failure('ClusterGone', `The cluster ${source} has been deleted.`);
+            if (work.oldSide && typeof cluster !== 'string')
+              return this.oldSides.use(cluster, work.oldSide, running.signal, write);
             return this.sources.use(
               typeof cluster === 'string' ? { clusterURL: cluster, backup } : cluster,
               work.failures,
               running.signal,
-              (from) => write({ ...from, findOrigin: () => this.sources.originOf(backup, from) }),
+              (from) => write(memberFeed(from, () => this.sources.originOf(backup, from))),
               { evenWithoutQuorum: !work.forOperation },
             );
           }),

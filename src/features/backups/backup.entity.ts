@@ -11,6 +11,13 @@ import { areWritesStopped, type ClusterRecord } from '../../core/inventory/clust
 import { DeclaredObject } from '../../core/inventory/stored-object.js';
 import type { Job } from '../../platform/runtime/job.js';
 
+/** A stopped member's database. Its hash is that of the file with etcd's trailer added. */
+export interface DatabaseFile {
+  claim: string;
+  revision: number;
+  sha256: string;
+}
+
 /** How far the job has come. Each intent is stored before it is acted on. */
 export interface BackupWork {
   reason: string;
@@ -29,6 +36,8 @@ export interface BackupWork {
   forOperation?: true;
   /** A recovery window has asked for the backup, as a base. */
   forLog?: true;
+  /** The backup is of the cluster's old side. With `file`, it is read from that stopped member's volume. */
+  oldSide?: { placementId: string; file?: DatabaseFile };
 }
 
 @Entity('backups')

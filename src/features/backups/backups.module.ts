@@ -34,6 +34,8 @@ import { WindowReporter } from './log/window-reporter.js';
 import { WindowBase, WindowRecord } from './log/window.entity.js';
 import { WindowStore } from './log/window.store.js';
 import { ObjectStoreOpener } from './object-store-opener.js';
+import { OldSideFeeds } from './old-side-feeds.js';
+import { PastDataFinder } from './past-data-finder.js';
 import { PoliciesController } from './policies/policies.controller.js';
 import { PoliciesService } from './policies/policies.service.js';
 import { PolicyReconciler } from './policies/policy-reconciler.js';
@@ -74,6 +76,8 @@ const BACKUPS = [
   ClusterBackupStatusWriter,
   FinalBackupGuard,
   ObjectStoreOpener,
+  OldSideFeeds,
+  PastDataFinder,
   SnapshotSourcePicker,
 ];
 const RESTORES = [
@@ -114,8 +118,9 @@ const SHARED = [
   PoliciesService,
   RestoresService,
   SchedulesService,
+  StepBackups,
   { provide: BackupNeeds, useExisting: BackupSummaryStore },
-  { provide: OperationBackups, useClass: StepBackups },
+  { provide: OperationBackups, useExisting: StepBackups },
 ];
 
 /** Global, so that the core gets its `BackupNeeds` and `OperationBackups` without naming this feature. */

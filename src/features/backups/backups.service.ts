@@ -25,7 +25,7 @@ export type BackupListener = (manager: EntityManager, backup: BackupRecord, comp
 
 type BackupQuery = ListQuery & { namespace?: string; cluster?: string };
 type Initiator = Partial<Pick<BackupRecord, 'scheduleUid' | 'finalForGeneration' | 'secretNamespace'>> &
-  Pick<BackupWork, 'forOperation' | 'forLog'>;
+  Pick<BackupWork, 'forOperation' | 'forLog' | 'oldSide'>;
 
 /** Whoever could change where a backup is read from could send the policy's credentials there. */
 export const BORROWED_ACCESS =
@@ -130,7 +130,7 @@ export class BackupsService extends DeclaredKindService<'EtcdBackup', BackupReco
     manager: EntityManager,
     row: NewColumns,
     spec: BackupSpec,
-    { forOperation, forLog, ...initiator }: Initiator,
+    { forOperation, forLog, oldSide, ...initiator }: Initiator,
   ): Promise<BackupRecord> {
     const cluster = await this.checks.findSource(manager, row.namespace, spec.source, 'spec.source');
     const source = cluster?.name ?? spec.source.clusterURL;
@@ -144,7 +144,15 @@ export class BackupsService extends DeclaredKindService<'EtcdBackup', BackupReco
       objectUrl: renderUrl(spec, row, source),
       phase: 'BackingUp',
       unfinished: true,
-      work: { reason: 'Queued', message: 'Waiting for its turn', attempts: 0, failures: 0, forOperation, forLog },
+      work: {
+        reason: 'Queued',
+        message: 'Waiting for its turn',
+        attempts: 0,
+        failures: 0,
+        forOperation,
+        forLog,
+        oldSide,
+      },
     });
     await this.store.insert(manager, backup);
     await this.jobs.send(manager, BACKUP_QUEUE, backupJob(backup, cluster));

@@ -1,6 +1,6 @@
 // What other features may use.
 export { type BackupState, BackupSummaryStore, lastFailedBackupSql, type WindowState } from './backup-summary.store.js';
-export { BackupRecord } from './backup.entity.js';
+export { BackupRecord, type DatabaseFile } from './backup.entity.js';
 export { BackupsService } from './backups.service.js';
 export { LogReader } from './log/log-reader.js';
 export { PointFinder, wantedPointOf } from './log/point-finder.js';
@@ -13,3 +13,4 @@ export { checkRoomFor, sizedFor } from './restores/sizing.js';
 export { nextDue } from './schedules/due-times.js';
 export { ScheduleRecord } from './schedules/schedule.entity.js';
 export { SchedulesService } from './schedules/schedules.service.js';
+export { StepBackups } from './step-backups.js';

@@ -30,7 +30,7 @@ export interface BareAddress {
   backup: BackupRecord;
 }
 
-export type SnapshotOrigin = Pick<SnapshotFacts, 'clusterId' | 'lineage' | 'withoutQuorum'>;
+export type SnapshotOrigin = Pick<SnapshotFacts, 'clusterId' | 'lineage' | 'withoutQuorum' | 'forkRevision'>;
 
 /** Finds a member to read a cluster's data from, and finds out whose data that member holds. */
 @Injectable()

@@ -1,37 +1,15 @@
 import type { SnapshotFacts, StoredRecord } from '../../api/backup.js';
-import { EtcdError, isDenied } from '../../clients/etcd/errors.js';
-import { countKeys, countKeysAt, streamSnapshot } from '../../clients/etcd/snapshot.js';
 import { pack } from '../../clients/snapshots/packing.js';
 import { Digest, SnapshotVerifier } from '../../clients/snapshots/snapshot-verifier.js';
 import { objectExists, type DraftObject, type NotErased } from '../../clients/storage/object-store.js';
-import { Failure, messageOf } from '../../lib/errors.js';
 import { sameJson } from '../../lib/json.js';
 import type { Attempt } from '../../platform/runtime/attempt.js';
 import { clusterNameOf, type BackupRecord } from './backup.entity.js';
 import type { BackupStore } from './backup.store.js';
-import type { SnapshotOrigin, SourceMember } from './snapshot-source-picker.js';
+import { fromFeed, type SnapshotFeed } from './snapshot-feed.js';
 import type { StoredSnapshot } from './stored-snapshot.js';
 
-type TracedSource = SourceMember & { findOrigin(): Promise<SnapshotOrigin> };
-type WithSource = <T>(work: (source: TracedSource) => Promise<T>) => Promise<T>;
-
-/** An error between etcd and the hub, a bad trailer included, may not recur, so it is made retryable. */
-async function* fromMember(snapshot: AsyncIterable<Buffer>, { member }: SourceMember): AsyncGenerator<Buffer> {
-  try {
-    for await (const chunk of snapshot) yield chunk;
-  } catch (error) {
-    if (error instanceof EtcdError && isDenied(error)) throw needsRoot();
-    throw new Error(`The snapshot from ${member.name} did not arrive whole: ${messageOf(error)}`, { cause: error });
-  }
-}
-
-function needsRoot(): Failure {
-  return new Failure('SnapshotDenied', "etcd's user may not take a snapshot. Grant it the root role.");
-}
-
-function explainDenial(error: unknown): never {
-  throw isDenied(error) ? needsRoot() : error;
-}
+type WithFeed = <T>(work: (feed: SnapshotFeed) => Promise<T>) => Promise<T>;
 
 /** Writes, checks and removes one backup's object. If it is cut short at any point, it can be run again. */
 export class Upload {
@@ -45,13 +23,13 @@ export class Upload {
   ) {}
 
   /** When this resolves, the object and its record have both been read back. */
-  async run(attempt: Attempt, withSource: WithSource): Promise<void> {
+  async run(attempt: Attempt, withFeed: WithFeed): Promise<void> {
     await this.discardDraft();
     if (!(await this.isStored(attempt))) {
       await this.removeObject();
       if ((await this.object.size()) !== undefined || (await this.object.readRecord()))
         throw objectExists(this.object.url);
-      await this.commit(await withSource((source) => this.write(source, attempt)), attempt);
+      await this.commit(await withFeed((feed) => this.write(feed, attempt)), attempt);
     }
     const { namespace, name, uid, facts } = this.backup;
     const record = await this.object.readRecord();
@@ -108,39 +86,30 @@ export class Upload {
   }
 
   /** Streams a snapshot into a draft, and stores the facts that the object must match. */
-  private async write(source: TracedSource, { signal, report }: Attempt): Promise<DraftObject> {
-    const { client, member } = source;
+  private async write(feed: SnapshotFeed, attempt: Attempt): Promise<DraftObject> {
     const { compression = 'none' } = this.backup.spec.destination;
     const [key] = await this.object.encryptionKeys();
 
     // Each attempt has its own draft: a hub that froze in an earlier attempt may still touch the earlier draft.
     const writer = `${this.backup.uid}-${this.backup.work.attempts}`;
-    const draft = await this.object.store.begin(this.object.key, writer, signal);
+    const draft = await this.object.store.begin(this.object.key, writer, attempt.signal);
     await this.backups.note(this.backup, { draft: draft.id });
     // The store may have been slow. From here on, no wait separates the reads of the data from its snapshot.
     const snapshotTime = new Date().toISOString();
-    const origin = await source.findOrigin().catch(explainDenial);
-    const reads = { serializable: origin.withoutQuorum };
-    const before = await countKeys(client, reads).catch(explainDenial);
+    const { bytes, describe } = await feed.open(attempt);
     const inspection = new SnapshotVerifier();
-    const stream = streamSnapshot(client, signal, (done, total) => report('Uploading', done, total));
-    const snapshot = fromMember(inspection.through(stream), source);
+    const snapshot = fromFeed(inspection.through(bytes), feed);
     // A plain object is the snapshot itself, and need not be hashed twice.
     const stored = compression === 'none' && !key ? inspection : new Digest();
     await draft.write(stored === inspection ? snapshot : stored.through(pack(snapshot, { compression, key })));
-    if (!inspection.isDatabase) throw new Error(`What ${member.name} sent as its snapshot is not an etcd database.`);
+    if (!inspection.isDatabase) throw new Error(`What ${feed.name} sent as its snapshot is not an etcd database.`);
 
-    const revision = Math.max(inspection.revisions?.revision ?? 0, before.revision);
-    const keyCount = revision === before.revision ? before.keyCount : await countKeysAt(client, revision, reads);
     const facts: SnapshotFacts = {
       sizeBytes: stored.sizeBytes,
       sha256: stored.sha256,
       snapshotSizeBytes: inspection.sizeBytes,
       snapshotTime,
-      revision,
-      ...(keyCount === undefined ? { keyCount: before.keyCount, keysCountedAt: before.revision } : { keyCount }),
-      etcdVersion: member.version ?? '',
-      ...origin,
+      ...(await describe(inspection.revisions?.revision ?? 0)),
       compression,
       encrypted: key !== undefined,
     };

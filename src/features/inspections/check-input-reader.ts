@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { MemberStatus } from '../../api/cluster-status.js';
+import type { Labels } from '../../api/metadata.js';
 import type { MemberClient } from '../../clients/etcd/member-client.js';
 import type { Observation } from '../../clients/etcd/survey.js';
 import { hasStatus } from '../../clients/kube/errors.js';
@@ -74,6 +75,10 @@ export class CheckInputReader {
     return points.items.flatMap((point) =>
       point.dbSizeBytes ? { time: Date.parse(point.time) + point.stepSeconds * 500, bytes: point.dbSizeBytes } : [],
     );
+  }
+
+  contextLabelsOf({ context }: ClusterRecord): Labels {
+    return this.connections.labelsOf(context);
   }
 
   /** `undefined` if the node has no zone label, or the hub may not read nodes. */

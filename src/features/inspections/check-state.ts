@@ -1,6 +1,6 @@
 import type { MemberStatus } from '../../api/cluster-status.js';
 import type { InspectionType } from '../../api/inspection-settings.js';
-import { qualifiedName } from '../../api/metadata.js';
+import { qualifiedName, type Labels } from '../../api/metadata.js';
 import type { MemberClient } from '../../clients/etcd/member-client.js';
 import type { Observation } from '../../clients/etcd/survey.js';
 import type { FindingRecord } from '../../core/findings/finding.entity.js';
@@ -120,6 +120,10 @@ export class CheckState {
   /** Observes the etcd that a move has left behind. */
   observeSource(source: SourcePlacement): Promise<Observation> {
     return this.inspected.sources.observeSource(this.cluster, source);
+  }
+
+  get contextLabels(): Labels {
+    return this.inspected.sources.contextLabelsOf(this.cluster);
   }
 
   zoneOf(node: string): Promise<string | undefined> {

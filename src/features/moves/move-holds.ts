@@ -16,7 +16,7 @@ const BY = 'a move';
 export class MoveHolds implements HoldSource {
   holdsOn(cluster: ClusterRecord): (Hold | false)[] {
     const { other, operation } = cluster;
-    const isMoving = other?.role === 'Bridged' || operation?.type === 'Move';
+    const isMoving = other?.role === 'Bridged' || operation?.type === 'Move' || operation?.type === 'Failover';
     // Giving the writes back takes a bounded time, so even orphaning waits for it.
     const owesWrites = areWritesStopped(cluster) && operation !== null && !isDatabaseBehind(cluster);
     return [

@@ -5,11 +5,12 @@ import { liftWriteStop } from '../../clients/etcd/maintenance.js';
 import { isRefusal } from '../../clients/kube/errors.js';
 import { NotOwnedError } from '../../clients/kube/owned-objects.js';
 import { done, firstRequeue, RequeueError, type HookResult } from '../../core/contract/hook-result.js';
-import type { ArrivalHooks } from '../../core/contract/move.js';
+import type { Arrival, ArrivalHooks } from '../../core/contract/move.js';
 import { ProviderRegistry } from '../../core/contract/provider-registry.js';
 import type { HookScope } from '../../core/contract/provider.js';
+import { findAnchor } from '../../core/engine/stale-database-guard.js';
 import type { ClusterRecord } from '../../core/inventory/clusters/cluster.entity.js';
-import type { TargetPlacement } from '../../core/inventory/clusters/placement.js';
+import { mayServe, type OldSidePlacement, type TargetPlacement } from '../../core/inventory/clusters/placement.js';
 import { PlacementStore } from '../../core/inventory/clusters/placement.store.js';
 import { notSafe, type StepContext, type StepResult } from '../../core/operations/procedure.js';
 import { Failure, messageOf, Refusal } from '../../lib/errors.js';
@@ -24,7 +25,7 @@ const CHECK_TIMEOUT_MS = 30_000;
 /** One step may wait for a new node, and then for a load balancer. */
 const PREPARING_LIMIT_MS = 1_800_000;
 
-/** The place that a move goes to, until the cluster runs there. */
+/** The place that a move or a failover goes to, until the cluster runs there. */
 export interface MoveTarget {
   placement: TargetPlacement;
   scope: HookScope;
@@ -58,7 +59,7 @@ export class MoveTargetManager {
     }).catch((error: unknown) => {
       if (error instanceof NotOwnedError)
         throw notSafe(
-          error.message.replace(/ Choose another name.*/, ' Remove it, or give the move another spec.targetNamespace.'),
+          error.message.replace(/ Choose another name.*/, ' Remove it, or give another spec.targetNamespace.'),
         );
       throw new Refusal(
         'ContextUnreachable',
@@ -68,37 +69,56 @@ export class MoveTargetManager {
     if (room.outcome !== 'done') throw notSafe(room.message);
   }
 
-  /** Runs a step that prepares the target. The first such step also reserves the target. */
-  async prepareWith(
-    ctx: StepContext<MoveRequest>,
-    work: (target: MoveTarget) => Promise<StepResult>,
-  ): Promise<StepResult> {
-    if (!ctx.cluster.other) await this.reserve(ctx);
+  /** The old sides that may still run where this spec would. Stopping one deletes objects of the cluster's names. */
+  async oldSidesInTheWay(cluster: ClusterRecord, spec: ClusterSpec): Promise<OldSidePlacement[]> {
+    const running = cluster.oldSides.filter((side) => mayServe(side) || (side.isReadLive && side.phase !== 'Stopped'));
+    const found: OldSidePlacement[] = [];
+    for (const side of running) {
+      const context = await this.access.contextOfOldSide(side);
+      if (context && (await this.access.inSameNamespace({ ...side.spec, context }, spec))) found.push(side);
+    }
+    return found;
+  }
+
+  /** Whether the cluster has objects where this spec would run. */
+  async isPresentIn(cluster: ClusterRecord, spec: ClusterSpec): Promise<boolean> {
+    return withDeadline(CHECK_TIMEOUT_MS, undefined, async (signal) => {
+      const scope = await this.access.scopeOf({ cluster, signal }, { placement: newTarget(spec), dryRun: true });
+      return (await findAnchor(this.providers.get(spec.provider), scope)) !== undefined;
+    });
+  }
+
+  /** Runs a step that prepares the target. */
+  async prepareWith(ctx: StepContext, work: (target: MoveTarget) => Promise<StepResult>): Promise<StepResult> {
     try {
       const result = await work(await this.open(ctx));
       const isLate = Date.now() > Date.parse(ctx.step.startTime ?? '') + PREPARING_LIMIT_MS;
       if (result.outcome !== 'done' && isLate)
         throw new Failure(
           result.reason,
-          `${sentence(result.message)} The move waited ${formatSpan(PREPARING_LIMIT_MS)}`,
+          `${sentence(result.message)} The operation waited ${formatSpan(PREPARING_LIMIT_MS)}`,
         );
       return result;
     } catch (error) {
       if (!isRefusal(error) && !(error instanceof NotOwnedError)) throw error;
-      throw new Failure('NoRoom', `Kubernetes refused what the move needs: ${messageOf(error)}`);
+      throw new Failure('NoRoom', `Kubernetes refused what the cluster needs there: ${messageOf(error)}`);
     }
   }
 
-  tryRoom(ctx: StepContext<MoveRequest>): Promise<StepResult> {
+  /** A move's first step there, which reserves the target. */
+  async tryRoom(ctx: StepContext<MoveRequest>): Promise<StepResult> {
+    const { cluster, request } = ctx;
+    if (!cluster.other)
+      await this.reserve(cluster, targetSpecOf(cluster, request, this.providers.get(request.provider ?? '')));
     return this.prepareWith(ctx, ({ arrival, scope }) => arrival.runTrialPod(scope));
   }
 
   /** Makes what the members will need in the target, and stores the endpoints. */
-  prepare(ctx: StepContext<MoveRequest>): Promise<StepResult> {
+  prepare(ctx: StepContext, copy: Arrival['copy']): Promise<StepResult> {
     return this.prepareWith(ctx, async ({ placement, arrival, scope, sameNamespace }) => {
       let { published } = placement;
       scope.publish = (latest) => (published = latest);
-      const result = await arrival.prepare(scope, { sameNamespace, isCopy: ctx.request.mode === 'Snapshot' });
+      const result = await arrival.prepare(scope, { sameNamespace, copy });
       await this.placements.save(ctx.cluster, { ...placement, published });
       return result;
     });
@@ -147,7 +167,8 @@ export class MoveTargetManager {
     await this.liftStop(ctx);
     const { other } = cluster;
     if (other?.role !== 'Target') return done;
-    const results = [await this.providers.get(cluster.provider).bridging?.close(await this.access.scopeOf(ctx))];
+    const bridging = other.isFailover ? undefined : this.providers.get(cluster.provider).bridging;
+    const results = [await bridging?.close(await this.access.scopeOf(ctx))];
     if (!other.lost) {
       const { arrival, scope, sameNamespace } = await this.open(ctx);
       results.push(firstRequeue(await arrival.discard(scope)) ?? (await arrival.cleanUp(scope, sameNamespace)));
@@ -158,13 +179,12 @@ export class MoveTargetManager {
     return done;
   }
 
-  private async reserve({ cluster, request }: StepContext<MoveRequest>): Promise<void> {
-    const spec = targetSpecOf(cluster, request, this.providers.get(request.provider ?? ''));
+  async reserve(cluster: ClusterRecord, spec: ClusterSpec, given?: Partial<TargetPlacement>): Promise<void> {
     await this.inventory.change(cluster, async (manager) => {
       await this.placements.checkFree(cluster, spec, manager).catch((error: unknown) => {
         throw error instanceof Refusal ? new Failure(error.code, error.message) : error;
       });
-      await this.placements.save(cluster, newTarget(spec), manager);
+      await this.placements.save(cluster, { ...newTarget(spec), ...given }, manager);
     });
   }
 

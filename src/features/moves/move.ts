@@ -1,9 +1,11 @@
 import { Inject, Injectable } from '@nestjs/common';
+import { largestDatabaseOf } from '../../api/cluster-status.js';
 import { maintenancePolicyOf } from '../../api/maintenance.js';
 import { qualifiedName } from '../../api/metadata.js';
 import { ProviderRegistry } from '../../core/contract/provider-registry.js';
 import type { ClusterProvider } from '../../core/contract/provider.js';
 import type { ClusterRecord } from '../../core/inventory/clusters/cluster.entity.js';
+import { describeOldSide } from '../../core/inventory/clusters/old-side-view.js';
 import { describePlace } from '../../core/inventory/clusters/placement.js';
 import { OperationBackups } from '../../core/operations/operation-backups.js';
 import type { OperationRecord } from '../../core/operations/operation.entity.js';
@@ -16,7 +18,7 @@ import {
   type StepContext,
   type StepResult,
 } from '../../core/operations/procedure.js';
-import { invalid, Refusal } from '../../lib/errors.js';
+import { invalid } from '../../lib/errors.js';
 import { listOf } from '../../lib/words.js';
 import { SETTINGS, type Settings } from '../../platform/config/settings.js';
 import { LiveMovePlanner } from './live-move-planner.js';
@@ -25,7 +27,7 @@ import { MoveTargetManager } from './move-target-manager.js';
 import { SnapshotMovePlanner } from './snapshot-move-planner.js';
 import { SnapshotMove } from './snapshot-move.js';
 import { Switchover } from './switchover.js';
-import { inRequestTerms, placementFieldsOf, type MoveRequest } from './target-spec.js';
+import { authorizeTarget, checkMayLeave, inRequestTerms, placementFieldsOf, type MoveRequest } from './target-spec.js';
 
 const FIELDS_OF_MODE = {
   Live: ['network', 'serviceAnnotations', 'pause'],
@@ -67,10 +69,7 @@ export class MoveProcedure implements Procedure<MoveRequest> {
       const left = `An earlier move has left something in ${describePlace(other.spec)}`;
       throw notSafe(`${left}. Run etcdhub release ${qualifiedName(cluster)} first.`);
     }
-    const targetNamespace = request.spec?.targetNamespace ?? cluster.targetNamespace ?? cluster.namespace;
-    // The pods' privileges were granted for the place where they are.
-    const pod = request.spec?.pod ?? cluster.spec.pod;
-    options.authorize({ spec: { targetNamespace, pod }, destination: request.destination });
+    authorizeTarget(cluster, request, options);
     try {
       const plan = await (request.mode === 'Live' ? this.livePlanner : this.snapshotPlanner).plan(
         cluster,
@@ -78,6 +77,8 @@ export class MoveProcedure implements Procedure<MoveRequest> {
         provider,
       );
       await this.targets.checkRoom(cluster, plan.spec);
+      const [side] = await this.targets.oldSidesInTheWay(cluster, plan.spec);
+      if (side) throw notSafe(`${describeOldSide(side)} Wait until it has stopped.`);
       const first = [
         { action: 'BackUp', description: 'Back the cluster up' },
         { action: 'TryRoom', description: `See that a member's pod runs in ${describePlace(plan.spec)}` },
@@ -91,7 +92,9 @@ export class MoveProcedure implements Procedure<MoveRequest> {
   run(ctx: StepContext<MoveRequest>): Promise<StepResult> {
     const { cluster, request, step } = ctx;
     if (step.action === 'TryRoom') return this.targets.tryRoom(ctx);
-    if (step.action === 'Furnish') return this.targets.prepare(ctx);
+    // The database may grow until its snapshot is taken.
+    const copy = { sizeBytes: 1.1 * largestDatabaseOf(cluster.reading?.detail.members ?? []), bump: 0 };
+    if (step.action === 'Furnish') return this.targets.prepare(ctx, request.mode === 'Snapshot' ? copy : undefined);
     if (step.action !== 'BackUp') return this.modeOf(request).run(ctx);
     return this.backups.take(ctx, {
       purpose: 'move',
@@ -124,10 +127,7 @@ export class MoveProcedure implements Procedure<MoveRequest> {
   private complete(cluster: ClusterRecord, asked: MoveRequest, provider: ClusterProvider): MoveRequest {
     const context = asked.context ?? cluster.context ?? this.settings.defaultContext;
     if (!context) throw invalid('context', 'Is required. Name the context that the cluster is to run in.');
-    if (cluster.origin === 'set' && context !== cluster.context) {
-      const cause = `The EtcdClusterSet ${cluster.setState?.name} keeps this cluster in context ${cluster.context}`;
-      throw new Refusal('ManagedBySet', `${cause}. Let the set go of it first.`);
-    }
+    checkMayLeave(cluster, context);
     const canGoLive =
       provider.type === cluster.provider && (context !== cluster.context || cluster.other?.role === 'Bridged');
     return { ...asked, context, provider: provider.type, mode: asked.mode ?? (canGoLive ? 'Live' : 'Snapshot') };

@@ -12,6 +12,7 @@ import type { ScopeOptions } from '../../core/access/provider-scope-factory.js';
 import { blocked, RequeueError } from '../../core/contract/hook-result.js';
 import type { Placement } from '../../core/contract/placement.js';
 import type { HookScope } from '../../core/contract/provider.js';
+import type { OldSidePlacement } from '../../core/inventory/clusters/placement.js';
 import { ContextStore } from '../../core/inventory/contexts/context.store.js';
 import type { StepContext } from '../../core/operations/procedure.js';
 import { Failure } from '../../lib/errors.js';
@@ -56,6 +57,14 @@ export class PlacementAccess {
       }
     };
     return this.sessions.visit(cluster, use, placement);
+  }
+
+  /** The name under which the old side's Kubernetes cluster is registered now, if it is. */
+  async contextOfOldSide({ spec, identity }: OldSidePlacement): Promise<string | undefined> {
+    if (!identity) return spec.context;
+    const found = await this.contexts.all({ select: { name: true, status: true }, where: { identity } });
+    const usable = found.filter(({ status }) => status.reachable);
+    return (usable.find(({ name }) => name === spec.context) ?? usable[0] ?? found[0])?.name;
   }
 
   async inSameKubernetesCluster(a: ClusterSpec, b: ClusterSpec): Promise<boolean> {

@@ -14,26 +14,30 @@ import {
   type StepResult,
 } from '../../core/operations/procedure.js';
 import { Refusal } from '../../lib/errors.js';
+import { OldSideRelease } from './failover/old-side-release.js';
 import { MoveSourceManager } from './move-source-manager.js';
 import { MoveTargetManager } from './move-target-manager.js';
 import { placementFieldsOf } from './target-spec.js';
 
 type Request = RequestOf<'Release'>;
 
-/** Removes or forgets what a move has left in the cluster's other placement. */
+/** Removes or forgets what a move has left in the cluster's other placement, or else the oldest of its old sides. */
 @Performs('Release')
 @Injectable()
 export class ReleaseProcedure implements Procedure<Request> {
   constructor(
     private readonly sources: MoveSourceManager,
     private readonly targets: MoveTargetManager,
+    private readonly oldSides: OldSideRelease,
     private readonly placements: PlacementStore,
   ) {}
 
   plan(cluster: ClusterRecord, { keepData }: Request, options: PlanOptions): Promise<Plan<Request>> {
     const { other } = cluster;
     options.authorize(placementFieldsOf(cluster));
-    if (!other) throw new Refusal('Invalid', 'No move has left anything to release.');
+    const [side] = cluster.oldSides;
+    if (!other && side) return Promise.resolve(this.oldSides.plan(side, keepData));
+    if (!other) throw new Refusal('Invalid', 'No move or failover has left anything to release.');
     const place = describePlace(other.spec);
     if (other.role !== 'Source') {
       const steps = [
@@ -70,6 +74,7 @@ export class ReleaseProcedure implements Procedure<Request> {
   async run(ctx: StepContext<Request>): Promise<StepResult> {
     const { cluster, step } = ctx;
     const { other } = cluster;
+    if (step.memo.oldSide) return this.oldSides.run(ctx);
     if (step.action === 'Clear') return this.targets.clear(ctx);
     if (other?.role !== 'Source') return done;
     if (step.action === 'Stop') return this.sources.stop(ctx, other);

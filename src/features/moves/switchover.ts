@@ -7,9 +7,18 @@ import { clearInheritedSpaceAlarms } from '../../clients/etcd/snapshot.js';
 import { EtcdSessionPool } from '../../core/access/etcd-session-pool.js';
 import { blocked, done, wait, type HookResult } from '../../core/contract/hook-result.js';
 import { continuedLineage } from '../../core/inventory/clusters/cluster-lineage.js';
-import { declarationOf, type ClusterProgress } from '../../core/inventory/clusters/cluster.entity.js';
+import {
+  declarationOf,
+  type ClusterProgress,
+  type ClusterRecord,
+} from '../../core/inventory/clusters/cluster.entity.js';
 import { ClusterStore } from '../../core/inventory/clusters/cluster.store.js';
-import { describePlace, type SourcePlacement } from '../../core/inventory/clusters/placement.js';
+import {
+  describePlace,
+  type OldSidePlacement,
+  type SourcePlacement,
+  type TargetPlacement,
+} from '../../core/inventory/clusters/placement.js';
 import { PlacementStore } from '../../core/inventory/clusters/placement.store.js';
 import { EventStore } from '../../core/inventory/events/event.store.js';
 import { doneWith, type PlannedStep, type StepContext, type StepResult } from '../../core/operations/procedure.js';
@@ -39,8 +48,7 @@ export class Switchover {
 
   /** Switches in one transaction. The copy takes writes only afterwards, so undoing the move can never lose a write. */
   async commit({ cluster, signal }: StepContext, { placement }: MoveTarget, revision: number): Promise<HookResult> {
-    const { published, observedGeneration, synced } = cluster.progress;
-
+    const { published } = cluster.progress;
     const source = {
       ...cluster.home,
       role: 'Source',
@@ -50,21 +58,7 @@ export class Switchover {
       revision,
       unfinished: true,
     } as const;
-    const swap = async (manager: EntityManager): Promise<void> => {
-      await this.placements.makeHome(cluster, placement, source, manager);
-      await this.clusters.note(manager, cluster, { lineage: continuedLineage(cluster) });
-
-      const applied = declarationOf(cluster);
-      const progress: ClusterProgress = {
-        phase: 'Updating',
-        chain: 'update',
-        applied,
-        observedGeneration,
-        synced,
-        published: placement.published,
-      };
-      await this.clusters.saveProgress(cluster, progress, [], manager);
-    };
+    const swap = (manager: EntityManager): Promise<void> => this.swap(manager, cluster, placement, source);
     // The last check of the source is valid only briefly, so a longer wait for the locks calls for a new check.
     const lockTimeout = AbortSignal.timeout(LOCK_TIMEOUT_MS);
     try {
@@ -74,6 +68,28 @@ export class Switchover {
       if (error !== lockTimeout.reason) throw error;
       return wait('Locked', `Waiting for another change in namespace ${cluster.namespace} to end`, 0);
     }
+  }
+
+  /** Makes the target the home, for the engine to look after. `from` is the snapshot that filled it, if that is older. */
+  async swap(
+    manager: EntityManager,
+    cluster: ClusterRecord,
+    target: TargetPlacement,
+    former: SourcePlacement | OldSidePlacement,
+    from?: Parameters<typeof continuedLineage>[1],
+  ): Promise<void> {
+    const { observedGeneration, synced } = cluster.progress;
+    await this.placements.makeHome(cluster, target, former, manager);
+    await this.clusters.note(manager, cluster, { lineage: continuedLineage(cluster, from) });
+    const progress: ClusterProgress = {
+      phase: 'Updating',
+      chain: 'update',
+      applied: declarationOf(cluster),
+      observedGeneration,
+      synced,
+      published: target.published,
+    };
+    await this.clusters.saveProgress(cluster, progress, [], manager);
   }
 
   async stepsAfter(source: ClusterSpec, target: ClusterSpec): Promise<PlannedStep[]> {

@@ -36,7 +36,7 @@ export type ChangeNotice =
   | { topic: 'window'; uid: string; hurry?: true }
   // A context's stored status has changed in its reachability or its operators.
   | { topic: 'reach' }
-  | { topic: 'context'; name: string }
+  | { topic: 'context' | 'evacuation'; name: string }
   | ({ topic: 'secret' } & ObjectName)
   | { topic: 'missed' };
 

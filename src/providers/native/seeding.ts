@@ -156,9 +156,9 @@ async function requeueOfTasks(scope: ClusterScope, tasks: SeedTask[]): Promise<R
 export async function awaitSnapshot(
   scope: ClusterScope,
   peers: SeededPeer[],
-  source: Pick<Seed, 'helperImage' | 'sizeBytes'>,
+  source: Pick<Seed, 'bump' | 'helperImage' | 'sizeBytes'>,
 ): Promise<HookResult> {
-  const tasks = await prepareAll(scope, peers, { bump: 0, ...source });
+  const tasks = await prepareAll(scope, peers, source);
   const stuck = tasks.find(({ pod }) => describePodFailure(pod));
   return stuck ? requeueOfPod(scope, stuck.pod) : ((await requeueOfTasks(scope, tasks)) ?? done);
 }

@@ -1093,6 +1093,42 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/contexts/{name}/evacuation": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        get: operations["EvacuationsController_get"];
+        put?: never;
+        post: operations["EvacuationsController_start"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/contexts/{name}/evacuation/cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["EvacuationsController_cancel"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/clustersets": {
         parameters: {
             query?: never;
@@ -1728,6 +1764,9 @@ export interface components {
                     move?: {
                         enabled?: boolean;
                     };
+                    failover?: {
+                        enabled?: boolean;
+                    };
                     monitor?: {
                         enabled?: boolean;
                     };
@@ -2335,6 +2374,9 @@ export interface components {
                             move?: {
                                 enabled?: boolean;
                             };
+                            failover?: {
+                                enabled?: boolean;
+                            };
                             monitor?: {
                                 enabled?: boolean;
                             };
@@ -2904,6 +2946,9 @@ export interface components {
                                 enabled?: boolean;
                             };
                             move?: {
+                                enabled?: boolean;
+                            };
+                            failover?: {
                                 enabled?: boolean;
                             };
                             monitor?: {
@@ -4423,6 +4468,9 @@ export interface components {
                             move?: {
                                 enabled?: boolean;
                             };
+                            failover?: {
+                                enabled?: boolean;
+                            };
                             monitor?: {
                                 enabled?: boolean;
                             };
@@ -4994,6 +5042,407 @@ export interface components {
             attempts?: number;
             writeStopLimit?: string;
             allowRestarts?: boolean;
+        } | {
+            type: "Failover";
+            context: string;
+            spec?: {
+                targetNamespace?: string;
+                size?: number;
+                version?: string;
+                tls?: {
+                    enabled?: boolean;
+                };
+                auth?: {
+                    secretRef?: {
+                        name: string;
+                    };
+                };
+                image?: {
+                    repository?: string;
+                    tag?: string;
+                    digest?: string;
+                    pullPolicy?: "IfNotPresent" | "Always" | "Never";
+                };
+                pod?: {
+                    resources?: {
+                        requests?: {
+                            [key: string]: string | number;
+                        };
+                        limits?: {
+                            [key: string]: string | number;
+                        };
+                    };
+                    affinity?: {
+                        nodeAffinity?: {
+                            requiredDuringSchedulingIgnoredDuringExecution?: {
+                                nodeSelectorTerms: {
+                                    matchExpressions?: {
+                                        key: string;
+                                        operator: "In" | "NotIn" | "Exists" | "DoesNotExist" | "Gt" | "Lt";
+                                        values?: string[];
+                                    }[];
+                                    matchFields?: {
+                                        key: string;
+                                        operator: "In" | "NotIn" | "Exists" | "DoesNotExist" | "Gt" | "Lt";
+                                        values?: string[];
+                                    }[];
+                                }[];
+                            };
+                            preferredDuringSchedulingIgnoredDuringExecution?: {
+                                weight: number;
+                                preference: {
+                                    matchExpressions?: {
+                                        key: string;
+                                        operator: "In" | "NotIn" | "Exists" | "DoesNotExist" | "Gt" | "Lt";
+                                        values?: string[];
+                                    }[];
+                                    matchFields?: {
+                                        key: string;
+                                        operator: "In" | "NotIn" | "Exists" | "DoesNotExist" | "Gt" | "Lt";
+                                        values?: string[];
+                                    }[];
+                                };
+                            }[];
+                        };
+                        podAffinity?: {
+                            requiredDuringSchedulingIgnoredDuringExecution?: {
+                                topologyKey: string;
+                                labelSelector?: {
+                                    matchLabels?: {
+                                        [key: string]: string;
+                                    };
+                                    matchExpressions?: {
+                                        key: string;
+                                        operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                        values?: string[];
+                                    }[];
+                                };
+                                namespaces?: string[];
+                                namespaceSelector?: {
+                                    matchLabels?: {
+                                        [key: string]: string;
+                                    };
+                                    matchExpressions?: {
+                                        key: string;
+                                        operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                        values?: string[];
+                                    }[];
+                                };
+                                matchLabelKeys?: string[];
+                                mismatchLabelKeys?: string[];
+                            }[];
+                            preferredDuringSchedulingIgnoredDuringExecution?: {
+                                weight: number;
+                                podAffinityTerm: {
+                                    topologyKey: string;
+                                    labelSelector?: {
+                                        matchLabels?: {
+                                            [key: string]: string;
+                                        };
+                                        matchExpressions?: {
+                                            key: string;
+                                            operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                            values?: string[];
+                                        }[];
+                                    };
+                                    namespaces?: string[];
+                                    namespaceSelector?: {
+                                        matchLabels?: {
+                                            [key: string]: string;
+                                        };
+                                        matchExpressions?: {
+                                            key: string;
+                                            operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                            values?: string[];
+                                        }[];
+                                    };
+                                    matchLabelKeys?: string[];
+                                    mismatchLabelKeys?: string[];
+                                };
+                            }[];
+                        };
+                        podAntiAffinity?: {
+                            requiredDuringSchedulingIgnoredDuringExecution?: {
+                                topologyKey: string;
+                                labelSelector?: {
+                                    matchLabels?: {
+                                        [key: string]: string;
+                                    };
+                                    matchExpressions?: {
+                                        key: string;
+                                        operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                        values?: string[];
+                                    }[];
+                                };
+                                namespaces?: string[];
+                                namespaceSelector?: {
+                                    matchLabels?: {
+                                        [key: string]: string;
+                                    };
+                                    matchExpressions?: {
+                                        key: string;
+                                        operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                        values?: string[];
+                                    }[];
+                                };
+                                matchLabelKeys?: string[];
+                                mismatchLabelKeys?: string[];
+                            }[];
+                            preferredDuringSchedulingIgnoredDuringExecution?: {
+                                weight: number;
+                                podAffinityTerm: {
+                                    topologyKey: string;
+                                    labelSelector?: {
+                                        matchLabels?: {
+                                            [key: string]: string;
+                                        };
+                                        matchExpressions?: {
+                                            key: string;
+                                            operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                            values?: string[];
+                                        }[];
+                                    };
+                                    namespaces?: string[];
+                                    namespaceSelector?: {
+                                        matchLabels?: {
+                                            [key: string]: string;
+                                        };
+                                        matchExpressions?: {
+                                            key: string;
+                                            operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                            values?: string[];
+                                        }[];
+                                    };
+                                    matchLabelKeys?: string[];
+                                    mismatchLabelKeys?: string[];
+                                };
+                            }[];
+                        };
+                    };
+                    tolerations?: {
+                        key?: string;
+                        operator?: "Equal" | "Exists";
+                        value?: string;
+                        effect?: "" | "NoSchedule" | "PreferNoSchedule" | "NoExecute";
+                        tolerationSeconds?: number;
+                    }[];
+                    nodeSelector?: {
+                        [key: string]: string;
+                    };
+                    labels?: {
+                        [key: string]: string;
+                    };
+                    annotations?: {
+                        [key: string]: string;
+                    };
+                    env?: {
+                        name: string;
+                        value?: string;
+                        valueFrom?: {
+                            secretKeyRef?: {
+                                name: string;
+                                key: string;
+                                optional?: boolean;
+                            };
+                            configMapKeyRef?: {
+                                name: string;
+                                key: string;
+                                optional?: boolean;
+                            };
+                            fieldRef?: {
+                                apiVersion?: string;
+                                fieldPath: string;
+                            };
+                            resourceFieldRef?: {
+                                containerName?: string;
+                                resource: string;
+                                divisor?: string | number;
+                            };
+                        };
+                    }[];
+                    securityContext?: {
+                        runAsUser?: number;
+                        runAsGroup?: number;
+                        runAsNonRoot?: boolean;
+                        seccompProfile?: {
+                            type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                            localhostProfile?: string;
+                        };
+                        appArmorProfile?: {
+                            type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                            localhostProfile?: string;
+                        };
+                        seLinuxOptions?: {
+                            user?: string;
+                            role?: string;
+                            type?: string;
+                            level?: string;
+                        };
+                        fsGroup?: number;
+                        fsGroupChangePolicy?: "OnRootMismatch" | "Always";
+                        supplementalGroups?: number[];
+                        supplementalGroupsPolicy?: "Merge" | "Strict";
+                        seLinuxChangePolicy?: "MountOption" | "Recursive";
+                        sysctls?: {
+                            name: string;
+                            value: string;
+                        }[];
+                    };
+                    containerSecurityContext?: {
+                        runAsUser?: number;
+                        runAsGroup?: number;
+                        runAsNonRoot?: boolean;
+                        seccompProfile?: {
+                            type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                            localhostProfile?: string;
+                        };
+                        appArmorProfile?: {
+                            type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                            localhostProfile?: string;
+                        };
+                        seLinuxOptions?: {
+                            user?: string;
+                            role?: string;
+                            type?: string;
+                            level?: string;
+                        };
+                        privileged?: boolean;
+                        allowPrivilegeEscalation?: boolean;
+                        readOnlyRootFilesystem?: boolean;
+                        procMount?: "Default" | "Unmasked";
+                        capabilities?: {
+                            add?: string[];
+                            drop?: string[];
+                        };
+                    };
+                    imagePullSecrets?: {
+                        name: string;
+                    }[];
+                    priorityClassName?: string;
+                    serviceAccountName?: string;
+                    runtimeClassName?: string;
+                    topologySpreadConstraints?: {
+                        topologyKey: string;
+                        maxSkew: number;
+                        whenUnsatisfiable: "DoNotSchedule" | "ScheduleAnyway";
+                        labelSelector?: {
+                            matchLabels?: {
+                                [key: string]: string;
+                            };
+                            matchExpressions?: {
+                                key: string;
+                                operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                values?: string[];
+                            }[];
+                        };
+                        minDomains?: number;
+                        matchLabelKeys?: string[];
+                        nodeAffinityPolicy?: "Honor" | "Ignore";
+                        nodeTaintsPolicy?: "Honor" | "Ignore";
+                    }[];
+                    sidecars?: ({
+                        name: string;
+                        image: string;
+                        restartPolicy?: "Always";
+                        securityContext?: {
+                            runAsUser?: number;
+                            runAsGroup?: number;
+                            runAsNonRoot?: boolean;
+                            seccompProfile?: {
+                                type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                localhostProfile?: string;
+                            };
+                            appArmorProfile?: {
+                                type: "RuntimeDefault" | "Localhost" | "Unconfined";
+                                localhostProfile?: string;
+                            };
+                            seLinuxOptions?: {
+                                user?: string;
+                                role?: string;
+                                type?: string;
+                                level?: string;
+                            };
+                            privileged?: boolean;
+                            allowPrivilegeEscalation?: boolean;
+                            readOnlyRootFilesystem?: boolean;
+                            procMount?: "Default" | "Unmasked";
+                            capabilities?: {
+                                add?: string[];
+                                drop?: string[];
+                            };
+                        };
+                        volumeMounts?: ({
+                            name: string;
+                            mountPath: string;
+                        } & {
+                            [key: string]: unknown;
+                        })[];
+                    } & {
+                        [key: string]: unknown;
+                    })[];
+                    volumes?: ({
+                        name: string;
+                    } & {
+                        [key: string]: unknown;
+                    })[];
+                    volumeMounts?: ({
+                        name: string;
+                        mountPath: string;
+                    } & {
+                        [key: string]: unknown;
+                    })[];
+                };
+                args?: string[];
+                expose?: {
+                    type?: "ClusterIP" | "NodePort" | "LoadBalancer";
+                    annotations?: {
+                        [key: string]: string;
+                    };
+                    labels?: {
+                        [key: string]: string;
+                    };
+                    loadBalancerClass?: string;
+                    loadBalancerSourceRanges?: string[];
+                    nodePort?: number;
+                    hostnames?: string[];
+                };
+                networkPolicy?: {
+                    from?: {
+                        podSelector?: {
+                            matchLabels?: {
+                                [key: string]: string;
+                            };
+                            matchExpressions?: {
+                                key: string;
+                                operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                values?: string[];
+                            }[];
+                        };
+                        namespaceSelector?: {
+                            matchLabels?: {
+                                [key: string]: string;
+                            };
+                            matchExpressions?: {
+                                key: string;
+                                operator: "In" | "NotIn" | "Exists" | "DoesNotExist";
+                                values?: string[];
+                            }[];
+                        };
+                        ipBlock?: {
+                            cidr: string;
+                            except?: string[];
+                        };
+                    }[];
+                };
+                storage?: {
+                    size?: string | number;
+                    storageClassName?: string | "";
+                };
+            };
+            time?: string;
+            revision?: number;
+            backup?: string;
+            confirm?: string;
         } | {
             type: "Release";
             keepData?: boolean;
@@ -5700,6 +6149,29 @@ export interface components {
             };
             allowedNamespaces?: string[] | null;
         };
+        EvacuationRequest: {
+            to: string;
+            confirm?: string;
+            concurrency?: number;
+            priorityLabel?: string;
+            priorityOrder?: string[];
+            spec?: {
+                storage?: {
+                    size?: string | number;
+                    storageClassName?: string | "";
+                };
+                image?: {
+                    repository?: string;
+                    tag?: string;
+                    digest?: string;
+                    pullPolicy?: "IfNotPresent" | "Always" | "Never";
+                };
+            };
+            network?: "NodePort" | "LoadBalancer" | "ClusterIP";
+            serviceAnnotations?: {
+                [key: string]: string;
+            };
+        };
         TokenRequest: {
             name: string;
             role: "viewer" | "operator" | "admin";
@@ -6252,6 +6724,9 @@ export interface components {
                         enabled?: boolean;
                     };
                     move?: {
+                        enabled?: boolean;
+                    };
+                    failover?: {
                         enabled?: boolean;
                     };
                     monitor?: {
@@ -6860,6 +7335,9 @@ export interface components {
                             move?: {
                                 enabled?: boolean;
                             };
+                            failover?: {
+                                enabled?: boolean;
+                            };
                             monitor?: {
                                 enabled?: boolean;
                             };
@@ -7429,6 +7907,9 @@ export interface components {
                                 enabled?: boolean;
                             };
                             move?: {
+                                enabled?: boolean;
+                            };
+                            failover?: {
                                 enabled?: boolean;
                             };
                             monitor?: {
@@ -8944,6 +9425,9 @@ export interface components {
                             move?: {
                                 enabled?: boolean;
                             };
+                            failover?: {
+                                enabled?: boolean;
+                            };
                             monitor?: {
                                 enabled?: boolean;
                             };
@@ -9577,6 +10061,9 @@ export interface components {
                     move?: {
                         enabled?: boolean;
                     };
+                    failover?: {
+                        enabled?: boolean;
+                    };
                     monitor?: {
                         enabled?: boolean;
                     };
@@ -9637,6 +10124,18 @@ export interface components {
                     provider: string;
                     targetNamespace?: string;
                 };
+                oldSides?: {
+                    context?: string;
+                    provider: string;
+                    targetNamespace?: string;
+                    failoverTime: string;
+                    revision?: number;
+                    phase: "Waiting" | "Stopping" | "Comparing" | "Stopped";
+                    message: string;
+                    laterKeys?: number;
+                    laterRevisions?: number;
+                    backup?: string;
+                }[];
                 runningSpec?: {
                     [key: string]: unknown;
                 };
@@ -10277,6 +10776,9 @@ export interface components {
                             move?: {
                                 enabled?: boolean;
                             };
+                            failover?: {
+                                enabled?: boolean;
+                            };
                             monitor?: {
                                 enabled?: boolean;
                             };
@@ -10848,6 +11350,9 @@ export interface components {
                             move?: {
                                 enabled?: boolean;
                             };
+                            failover?: {
+                                enabled?: boolean;
+                            };
                             monitor?: {
                                 enabled?: boolean;
                             };
@@ -11009,10 +11514,11 @@ export interface components {
                 clusterId?: string;
                 lineage?: string;
                 withoutQuorum?: boolean;
+                forkRevision?: number;
                 compression?: "none" | "gzip";
                 encrypted?: boolean;
                 flag?: {
-                    reason: "Empty" | "Smaller" | "NoQuorum" | "Damaged" | "Unverified";
+                    reason: "Empty" | "Smaller" | "NoQuorum" | "Damaged" | "Unverified" | "OldSide";
                     message: string;
                 };
                 drill?: {
@@ -12492,6 +12998,9 @@ export interface components {
                             move?: {
                                 enabled?: boolean;
                             };
+                            failover?: {
+                                enabled?: boolean;
+                            };
                             monitor?: {
                                 enabled?: boolean;
                             };
@@ -12590,13 +13099,14 @@ export interface components {
             clusterId: string;
             lineage?: string;
             withoutQuorum?: boolean;
+            forkRevision?: number;
             compression: "none" | "gzip";
             encrypted: boolean;
             objectURL: string;
         };
         Operation: {
             id?: string;
-            type: "Defragment" | "Compact" | "MoveLeader" | "ReclaimSpace" | "Upgrade" | "ReplaceMember" | "RecoverQuorum" | "RestoreKeys" | "Rewind" | "RotateCertificates" | "Move" | "Release";
+            type: "Defragment" | "Compact" | "MoveLeader" | "ReclaimSpace" | "Upgrade" | "ReplaceMember" | "RecoverQuorum" | "RestoreKeys" | "Rewind" | "RotateCertificates" | "Move" | "Failover" | "Release";
             namespace: string;
             cluster: string;
             request: {
@@ -12721,6 +13231,46 @@ export interface components {
                 targetNamespace?: string;
                 selector?: string;
             }[];
+        };
+        Evacuation: {
+            context: string;
+            request: {
+                to: string;
+                confirm?: string;
+                concurrency: number;
+                priorityLabel: string;
+                priorityOrder?: string[];
+                spec?: {
+                    storage?: {
+                        size?: string | number;
+                        storageClassName?: string | "";
+                    };
+                    image?: {
+                        repository?: string;
+                        tag?: string;
+                        digest?: string;
+                        pullPolicy?: "IfNotPresent" | "Always" | "Never";
+                    };
+                };
+                network?: "NodePort" | "LoadBalancer" | "ClusterIP";
+                serviceAnnotations?: {
+                    [key: string]: string;
+                };
+            };
+            phase: "Planned" | "Running" | "Completed" | "Failed" | "Cancelled";
+            message: string;
+            warnings: string[];
+            clusters: {
+                namespace: string;
+                name: string;
+                priority?: string;
+                type: "Failover" | "Move";
+                phase: "Pending" | "Running" | "Completed" | "Failed" | "Cancelled";
+                message: string;
+                operation?: string;
+            }[];
+            creationTime: string;
+            completionTime?: string;
         };
         Event: {
             type: "Normal" | "Warning";
@@ -13997,7 +14547,7 @@ export interface operations {
                 continue?: string;
                 order?: "oldest" | "newest";
                 phase?: "Pending" | "Running" | "Completed" | "Failed" | "Cancelled";
-                type?: "Defragment" | "Compact" | "MoveLeader" | "ReclaimSpace" | "Upgrade" | "ReplaceMember" | "RecoverQuorum" | "RestoreKeys" | "Rewind" | "RotateCertificates" | "Move" | "Release";
+                type?: "Defragment" | "Compact" | "MoveLeader" | "ReclaimSpace" | "Upgrade" | "ReplaceMember" | "RecoverQuorum" | "RestoreKeys" | "Rewind" | "RotateCertificates" | "Move" | "Failover" | "Release";
             };
             header?: never;
             path: {
@@ -14081,7 +14631,7 @@ export interface operations {
                 continue?: string;
                 order?: "oldest" | "newest";
                 phase?: "Pending" | "Running" | "Completed" | "Failed" | "Cancelled";
-                type?: "Defragment" | "Compact" | "MoveLeader" | "ReclaimSpace" | "Upgrade" | "ReplaceMember" | "RecoverQuorum" | "RestoreKeys" | "Rewind" | "RotateCertificates" | "Move" | "Release";
+                type?: "Defragment" | "Compact" | "MoveLeader" | "ReclaimSpace" | "Upgrade" | "ReplaceMember" | "RecoverQuorum" | "RestoreKeys" | "Rewind" | "RotateCertificates" | "Move" | "Failover" | "Release";
                 namespace?: string;
             };
             header?: never;
@@ -16159,6 +16709,108 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    EvacuationsController_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Evacuation"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    EvacuationsController_start: {
+        parameters: {
+            query?: {
+                dryRun?: "true" | "false";
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["EvacuationRequest"];
+                "application/yaml": components["schemas"]["EvacuationRequest"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Evacuation"];
+                };
+            };
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Evacuation"];
+                };
+            };
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    EvacuationsController_cancel: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Evacuation"];
+                };
             };
             default: {
                 headers: {

@@ -15,6 +15,7 @@ export type ClusterSummary = Schemas['ClusterSummary'];
 export type Context = Schemas['Context'];
 export type Deletion = Schemas['DeletionList']['items'][number];
 export type DownstreamObject = Schemas['DownstreamObject'];
+export type Evacuation = Schemas['Evacuation'];
 export type Finding = Schemas['Finding'];
 export type Health = Cluster['status']['health'];
 export type HistoryPoint = Schemas['HistoryPoint'];

@@ -22,7 +22,7 @@ export function Actions({ cluster }: { cluster: Cluster }): ReactNode {
   const props = { cluster, onClose: () => setDialog(undefined) };
 
   const isInMenu = (type: OperationType): boolean =>
-    type === 'Release' ? status.otherPlacement?.role === 'Source' : type !== 'Move';
+    type === 'Release' ? status.otherPlacement?.role === 'Source' || status.oldSides !== undefined : type !== 'Move';
   const mayDelete = !metadata.managedBy;
   return (
     <>

@@ -18,6 +18,7 @@ import { Loaded } from '../ui/states';
 import { StaleContext } from '../ui/status';
 import { Actions } from './actions';
 import { Charts } from './charts';
+import { FailoverNotes } from './failover-notes';
 import { Findings } from './findings';
 import { HadDataNote } from './had-data-note';
 import { Members } from './members';
@@ -71,6 +72,7 @@ function ClusterView({ cluster, tab }: { cluster: Cluster; tab?: string }): Reac
       </StaleContext>
       {status.operation && <RunningOperation id={status.operation.id} />}
       <MoveNote cluster={cluster} />
+      <FailoverNotes cluster={cluster} />
       <HadDataNote cluster={cluster} />
       <UnconfirmedNote cluster={cluster} />
       <Tabs

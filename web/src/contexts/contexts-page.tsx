@@ -13,12 +13,13 @@ import { DataTable, type Column } from '../ui/data-table';
 import { SearchFilter, useUrlState } from '../ui/filters';
 import { count, formatLabels } from '../ui/format';
 import { PageHeading } from '../ui/layout';
-import { Empty, Loaded } from '../ui/states';
+import { Empty, Loaded, Note, Offer } from '../ui/states';
 import { CheckDialog } from './check-dialog';
 import { ContextDialog } from './context-dialog';
 import { ContextState, troubledFirst, troubleOf } from './context-state';
+import { EvacuateDialog } from './evacuate-dialog';
 
-type Asking = { to: 'add'; context?: undefined } | { to: 'check' | 'edit' | 'remove'; context: Context };
+type Asking = { to: 'add'; context?: undefined } | { to: 'check' | 'evacuate' | 'edit' | 'remove'; context: Context };
 
 function Actions({ context, ask }: { context: Context; ask: (asking: Asking) => void }): ReactNode {
   const session = useSession();
@@ -35,6 +36,11 @@ function Actions({ context, ask }: { context: Context; ask: (asking: Asking) => 
           Discover its etcd
         </Menu.Item>
         {session.may('admin') && <Menu.Item onClick={() => ask({ to: 'check', context })}>Check…</Menu.Item>}
+        {session.may('admin') && (
+          <Menu.Item component={Link} to={`/contexts/${context.name}/evacuation`}>
+            Evacuation
+          </Menu.Item>
+        )}
         {context.managedBy && <Menu.Label>Read-only here. Edit the {context.managedBy} in the hub cluster.</Menu.Label>}
         {session.may('admin') && !context.managedBy && (
           <>
@@ -55,6 +61,8 @@ function ContextTable({ contexts, ask }: { contexts: Context[]; ask: (asking: As
   for (const { cluster } of useFleet().rows)
     clusters.set(cluster.status.placement.context, (clusters.get(cluster.status.placement.context) ?? 0) + 1);
   const rows = troubledFirst(contexts).filter(({ name, labels }) => `${name} ${formatLabels(labels)}`.includes(search));
+  const isAdmin = useSession().may('admin');
+  const lost = rows.filter(({ name, status }) => isAdmin && !status.reachable && clusters.has(name));
   const columns: Column<Context>[] = [
     { title: 'Context', cell: ({ name }) => <b style={{ fontWeight: 500 }}>{name}</b> },
     {
@@ -95,6 +103,17 @@ function ContextTable({ contexts, ask }: { contexts: Context[]; ask: (asking: As
     );
   return (
     <>
+      {lost.map((context) => (
+        <Note key={context.name} tone="warn">
+          <Offer
+            text={`${context.name} does not answer, and has ${count(clusters.get(context.name) ?? 0, 'cluster')}.`}
+          >
+            <Button variant="default" onClick={() => ask({ to: 'evacuate', context })}>
+              Evacuate…
+            </Button>
+          </Offer>
+        </Note>
+      ))}
       <Group role="search">
         <SearchFilter name="search" label="Search by name or label" />
       </Group>
@@ -123,6 +142,7 @@ export function ContextsPage(): ReactNode {
       <Loaded query={contexts}>{(items) => <ContextTable contexts={items} ask={ask} />}</Loaded>
       {(asking?.to === 'add' || asking?.to === 'edit') && <ContextDialog context={asking.context} onClose={close} />}
       {asking?.to === 'check' && <CheckDialog name={asking.context.name} onClose={close} />}
+      {asking?.to === 'evacuate' && <EvacuateDialog name={asking.context.name} onClose={close} />}
       {asking?.to === 'remove' && (
         <FormDialog
           title={`Remove the context ${asking.context.name}`}

@@ -9,6 +9,16 @@ const MODES = [
   { value: 'Snapshot', label: 'By snapshot, with writes stopped' },
 ];
 
+const TARGET_FIELDS: Field[] = [
+  { path: 'spec.targetNamespace', label: 'Namespace there', placeholder: 'The same' },
+  { path: 'spec.storage.storageClassName', label: 'Storage class there', placeholder: 'The same' },
+  {
+    path: 'spec.expose.type',
+    label: 'Applications reach it by',
+    options: [{ value: '', label: 'The same' }, 'ClusterIP', 'NodePort', 'LoadBalancer'],
+  },
+];
+
 const LIVE_FIELDS: Field[] = [
   {
     path: 'network',
@@ -43,13 +53,16 @@ export function moveFields({ metadata, status }: Cluster, draft: Draft, contexts
   return [
     { ...contextField('context', contexts, metadata.namespace), label: 'To the context' },
     ...(canGoLive ? [{ path: 'mode', label: 'How', options: MODES }] : []),
-    { path: 'spec.targetNamespace', label: 'Namespace there', placeholder: 'The same' },
-    { path: 'spec.storage.storageClassName', label: 'Storage class there', placeholder: 'The same' },
-    {
-      path: 'spec.expose.type',
-      label: 'Applications reach it by',
-      options: [{ value: '', label: 'The same' }, 'ClusterIP', 'NodePort', 'LoadBalancer'],
-    },
+    ...TARGET_FIELDS,
     ...(canGoLive && draft.mode !== 'Snapshot' ? LIVE_FIELDS : snapshotFields(metadata.namespace)),
+  ];
+}
+
+export function failoverFields({ metadata, status }: Cluster, _draft: Draft, { data, error }: Contexts): Field[] {
+  const others = { data: data?.filter(({ name }) => name !== status.placement.context), error };
+  return [
+    { ...contextField('context', others, metadata.namespace), label: 'To the context' },
+    ...TARGET_FIELDS,
+    { path: 'backup', label: 'From the backup', placeholder: 'The latest point of its log or backups' },
   ];
 }

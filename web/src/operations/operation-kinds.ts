@@ -4,7 +4,7 @@ import type { Contexts } from '../forms/context-field';
 import type { Field } from '../forms/fields';
 import type { Draft } from '../forms/paths';
 import { pastFields, restoreKeysFields, restoreKeysRequest, withPast } from './going-back-fields';
-import { moveFields } from './move-fields';
+import { failoverFields, moveFields } from './move-fields';
 
 export type OperationType = OperationRequest['type'];
 
@@ -120,9 +120,16 @@ export const OPERATIONS: Record<OperationType, OperationKind> = {
     about: 'Takes the cluster to another context, or off its operator. It keeps its name, history and backups.',
     fields: moveFields,
   },
+  Failover: {
+    title: 'Fail over',
+    about: 'Brings the cluster up in another context when its own is lost. The last writes may be lost.',
+    fields: failoverFields,
+    destroys: true,
+    confirms: true,
+  },
   Release: {
-    title: 'Release the source',
-    about: 'Lets go of what a move has left behind.',
+    title: 'Release',
+    about: 'Lets go of what a move or a failover has left behind.',
     fields: () => [{ path: 'keepData', label: 'Only forget it, and leave its volumes', kind: 'checkbox' }],
     destroys: true,
   },

@@ -8,6 +8,7 @@ import { BackupsPage } from '../backups/backups-page';
 import { ClusterPage } from '../cluster/cluster-page';
 import { ContextsPage } from '../contexts/contexts-page';
 import { DiscoveryPage } from '../contexts/discovery-page';
+import { EvacuationPage } from '../contexts/evacuation-page';
 import { ApplyPage, CreateFromYamlPage, CreatePage, EditPage } from '../editor/editor-pages';
 import { FleetPage } from '../fleet/fleet-page';
 import { Gate } from '../session/gate';
@@ -41,6 +42,7 @@ const PAGES = [
   { path: '/sets/:namespace/:name', element: <SetPage /> },
   { path: '/contexts', element: <ContextsPage /> },
   { path: '/contexts/:name', element: <DiscoveryPage /> },
+  { path: '/contexts/:name/evacuation', element: <EvacuationPage /> },
   { path: '/tokens', element: <TokensPage /> },
   { path: '/unconfirmed', element: <UnconfirmedPage /> },
   { path: '/audit', element: <AuditPage /> },

@@ -1,4 +1,4 @@
-import { Button, Skeleton, Stack, Text } from '@mantine/core';
+import { Group, Button, Skeleton, Stack, Text } from '@mantine/core';
 import type { UseInfiniteQueryResult, UseQueryResult } from '@tanstack/react-query';
 import { Info } from 'lucide-react';
 import { use, type ReactNode } from 'react';
@@ -16,6 +16,16 @@ export function Note({ tone = 'neutral', children }: { tone?: Tone; children: Re
       <Icon />
       <div>{children}</div>
     </div>
+  );
+}
+
+/** The text of a note, with the buttons that act on it. */
+export function Offer({ text, children }: { text: string; children: ReactNode }): ReactNode {
+  return (
+    <Group gap={8}>
+      <span style={{ flex: '1 1 320px' }}>{text}</span>
+      {children}
+    </Group>
   );
 }
 

@@ -213,6 +213,9 @@ spec:
                 withoutQuorum:
                   description: It was taken without quorum, and may lack acknowledged writes.
                   type: boolean
+                forkRevision:
+                  description: It is of the old side of a failover, which began at this revision.
+                  type: integer
                 compression:
                   type: string
                   enum:
@@ -235,6 +238,7 @@ spec:
                         - NoQuorum
                         - Damaged
                         - Unverified
+                        - OldSide
                     message:
                       type: string
                 drill:

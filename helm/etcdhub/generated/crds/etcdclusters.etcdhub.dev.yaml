@@ -1659,6 +1659,12 @@ spec:
                       properties:
                         enabled:
                           type: boolean
+                    failover:
+                      description: "The old side of a failover: whether it may still serve, and the keys that only it has."
+                      type: object
+                      properties:
+                        enabled:
+                          type: boolean
                     monitor:
                       description: Offers the members to Prometheus, and relays their metrics.
                       type: object
@@ -1856,6 +1862,47 @@ spec:
                       type: string
                     targetNamespace:
                       type: string
+                oldSides:
+                  description: What failovers have left behind, until it is released.
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - provider
+                      - failoverTime
+                      - phase
+                      - message
+                    properties:
+                      context:
+                        type: string
+                      provider:
+                        type: string
+                      targetNamespace:
+                        type: string
+                      failoverTime:
+                        type: string
+                      revision:
+                        description: The last one that it has in common with the cluster.
+                        type: integer
+                      phase:
+                        type: string
+                        enum:
+                          - Waiting
+                          - Stopping
+                          - Comparing
+                          - Stopped
+                        description: While it is Waiting or Stopping, it may still serve applications.
+                      message:
+                        type: string
+                      laterKeys:
+                        description: The keys that it has written since that revision.
+                        type: integer
+                      laterRevisions:
+                        description: Its writes and deletes since that revision.
+                        type: integer
+                      backup:
+                        description: The EtcdBackup of its data, from which RestoreKeys brings those keys over.
+                        type: string
                 runningSpec:
                   description: What runs, where a move has made it differ.
                   type: object

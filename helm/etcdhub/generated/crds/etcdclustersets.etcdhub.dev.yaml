@@ -1677,6 +1677,12 @@ spec:
                               properties:
                                 enabled:
                                   type: boolean
+                            failover:
+                              description: "The old side of a failover: whether it may still serve, and the keys that only it has."
+                              type: object
+                              properties:
+                                enabled:
+                                  type: boolean
                             monitor:
                               description: Offers the members to Prometheus, and relays their metrics.
                               type: object
@@ -3427,6 +3433,12 @@ spec:
                                     type: boolean
                               move:
                                 description: What a move has left behind, and changes to an imported source.
+                                type: object
+                                properties:
+                                  enabled:
+                                    type: boolean
+                              failover:
+                                description: "The old side of a failover: whether it may still serve, and the keys that only it has."
                                 type: object
                                 properties:
                                   enabled:

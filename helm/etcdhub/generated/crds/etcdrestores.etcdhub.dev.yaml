@@ -1735,6 +1735,12 @@ spec:
                               properties:
                                 enabled:
                                   type: boolean
+                            failover:
+                              description: "The old side of a failover: whether it may still serve, and the keys that only it has."
+                              type: object
+                              properties:
+                                enabled:
+                                  type: boolean
                             monitor:
                               description: Offers the members to Prometheus, and relays their metrics.
                               type: object

@@ -20,7 +20,7 @@ export interface ReadableFile {
 const MAX_DEPTH = 32;
 const MAX_NODE_BYTES = 256 * 1024 * 1024;
 
-/** Walks the buckets of a snapshot that etcd has streamed. In such a file the first meta page is the later one. */
+/** Walks the buckets of etcd's database: a snapshot, or a stopped member's own file. */
 export class BboltReader {
   readonly pageSize: number;
   private readonly root: number;
@@ -32,7 +32,13 @@ export class BboltReader {
     this.pageSize = meta.length === META_BYTES ? meta.readUInt32LE(META.pageSize) : 0;
     if (this.pageSize < 512 || this.pageSize > 65_536 || meta.readUInt32LE(META.magic) !== BBOLT_MAGIC)
       throw damaged('it is not the database of an etcd on a little-endian machine.');
-    this.root = readPageId(meta, META.root);
+    // A member writes its two meta pages in turn.
+    const second = file.read(this.pageSize, META_BYTES);
+    const isLater =
+      second.length === META_BYTES &&
+      second.readUInt32LE(META.magic) === BBOLT_MAGIC &&
+      readPageId(second, META.transaction) > readPageId(meta, META.transaction);
+    this.root = readPageId(isLater ? second : meta, META.root);
     this.pagesLeft = file.size / this.pageSize;
   }
 

@@ -10,6 +10,7 @@ import { lineageOf } from './cluster-lineage.js';
 import type { ClusterRecord } from './cluster.entity.js';
 import { outcomeOfDeletion, pauseHoldsDeletion } from './pending-deletion.js';
 import type { ReadingDetail } from './reading.entity.js';
+import { presentOldSide } from './old-side-view.js';
 
 type ObservedState = ReadingDetail & { health: Health };
 type Obstacle = Pick<Condition, 'reason' | 'message' | 'lastTransitionTime'>;
@@ -152,6 +153,7 @@ function statusOf(record: ClusterRecord, now: Date): ClusterStatus {
     health,
     placement: { context: record.context ?? undefined, provider: record.provider },
     otherPlacement: otherPlacementOf(record),
+    oldSides: record.oldSides.length > 0 ? record.oldSides.map(presentOldSide) : undefined,
     runningSpec: record.declaredSpec ? record.spec : undefined,
     observedAt: record.reading?.observedAt.toISOString(),
     observedGeneration: record.progress.observedGeneration,

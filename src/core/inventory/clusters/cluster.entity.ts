@@ -10,7 +10,7 @@ import type { EngineOrder, MemberProgress } from '../../contract/member-progress
 import type { Placement } from '../../contract/placement.js';
 import type { Declaration, DeclaredCluster, Published } from '../../contract/provider.js';
 import { DeclaredObject } from '../stored-object.js';
-import { isSeparate, type OtherPlacement, type StoredPlacement } from './placement.js';
+import { isSeparate, type OldSidePlacement, type OtherPlacement, type StoredPlacement } from './placement.js';
 import type { ReadingRecord } from './reading.entity.js';
 
 export type Chain = 'create' | 'update' | 'delete';
@@ -119,7 +119,13 @@ export class ClusterRecord extends DeclaredObject {
 
   /** The placement that a move is making, or has left. */
   get other(): OtherPlacement | undefined {
-    return this.placements.find((placement) => placement.role !== 'Home');
+    return this.placements.find((placement) => placement.role !== 'Home' && placement.role !== 'OldSide');
+  }
+
+  /** Oldest first. */
+  get oldSides(): OldSidePlacement[] {
+    const sides = this.placements.filter((placement) => placement.role === 'OldSide');
+    return sides.sort((a, b) => a.since.localeCompare(b.since) || a.id.localeCompare(b.id));
   }
 }
 

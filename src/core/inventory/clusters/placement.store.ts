@@ -14,7 +14,9 @@ import { ClusterRecord, placementColumns } from './cluster.entity.js';
 import { ClusterStore } from './cluster.store.js';
 import { declaredSpecOf } from './moved-spec.js';
 import { PeerRecord } from './peer.entity.js';
-import { describePlace, type BridgedPlacement, type OtherPlacement } from './placement.js';
+import { describePlace, type BridgedPlacement, type OldSidePlacement, type OtherPlacement } from './placement.js';
+
+type AddedPlacement = OtherPlacement | OldSidePlacement;
 
 const RIVAL = `
   SELECT namespace, name, placements.context FROM placements JOIN clusters ON uid = cluster_uid
@@ -23,10 +25,10 @@ const RIVAL = `
 const SAVE = `
   INSERT INTO placements (id, cluster_uid, role, provider, context, target_namespace, spec, state)
   VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
-  ON CONFLICT (id) DO UPDATE SET role = excluded.role, spec = excluded.spec, state = excluded.state`;
+  ON CONFLICT (id) DO UPDATE SET role = excluded.role, context = excluded.context, spec = excluded.spec, state = excluded.state`;
 
 export const HELD_BY_MOVE =
-  'A move has raised the alarm of this etcd, to stop its writes. Cancel that move, or release its source, first.';
+  'A move or a failover has raised the alarm of this etcd, to stop its writes. Cancel it, or release what it has left, first.';
 
 /** Keeps two clusters from claiming one place, and stores the placements that a move adds. */
 @Injectable()
@@ -71,9 +73,31 @@ export class PlacementStore {
   }
 
   /** Adds or changes a placement. Like each change here, it throws if a context has been removed since the read. */
-  async save(record: ClusterRecord, placement: OtherPlacement, within?: EntityManager): Promise<void> {
+  async save(record: ClusterRecord, placement: AddedPlacement, within?: EntityManager): Promise<void> {
     if (record.placements.some((stored) => sameJson(stored, placement))) return;
     await this.change(record, placement, within, (manager) => this.write(manager, record, placement));
+  }
+
+  /** Changes an old side, unless it has been released meanwhile. A function runs in the same transaction. */
+  updateOldSide(
+    record: ClusterRecord,
+    side: OldSidePlacement,
+    changes: Partial<OldSidePlacement> | ((manager: EntityManager) => Promise<Partial<OldSidePlacement>>),
+  ): Promise<void> {
+    return this.change(record, side, undefined, async (manager, { oldSides }) => {
+      const stored = oldSides.find(({ id }) => id === side.id);
+      if (!stored) throw new Error('the old side has just been released');
+      const next = { ...stored, ...(typeof changes === 'function' ? await changes(manager) : changes) };
+      await this.write(manager, record, next);
+      Object.assign(side, next);
+    });
+  }
+
+  /** The UIDs of the clusters whose old sides have work left. An import's etcd is watched until it is released. */
+  async withOldSidesToTend(): Promise<string[]> {
+    const sql = `SELECT DISTINCT cluster_uid AS uid FROM placements
+      WHERE role = 'OldSide' AND (state ->> 'phase' <> 'Stopped' OR spec ? 'connection')`;
+    return (await this.dataSource.query<{ uid: string }[]>(sql)).map(({ uid }) => uid);
   }
 
   /** Forgets a placement. Only the names of its peers stay. */
@@ -85,7 +109,7 @@ export class PlacementStore {
   }
 
   /** Makes `placement` the home, and stores the former home as `former`. What users declared stays as it is. */
-  makeHome(record: ClusterRecord, placement: Placement, former: OtherPlacement, within?: EntityManager): Promise<void> {
+  makeHome(record: ClusterRecord, placement: Placement, former: AddedPlacement, within?: EntityManager): Promise<void> {
     return this.change(record, placement, within, async (manager, stored) => {
       await this.write(manager, record, former);
       await manager.query("UPDATE placements SET role = 'Home', spec = NULL, state = '{}' WHERE id = $1", [
@@ -110,7 +134,7 @@ export class PlacementStore {
   /** Runs before a context is removed by force. A cluster that also has members in another context goes on there. */
   private async abandonContext(manager: EntityManager, context: string): Promise<void> {
     const moving = await manager.query<{ uid: string }[]>(
-      `SELECT cluster_uid AS uid FROM placements GROUP BY 1 HAVING count(*) > 1 AND bool_or(context = $1)`,
+      `SELECT cluster_uid AS uid FROM placements WHERE role <> 'OldSide' GROUP BY 1 HAVING count(*) > 1 AND bool_or(context = $1)`,
       [context],
     );
     for (const record of await this.clusters.all({ uid: In(moving.map(({ uid }) => uid)) }, manager)) {
@@ -145,7 +169,7 @@ export class PlacementStore {
     await (within ? checked(within) : this.inventory.change(record, checked));
   }
 
-  private async write(manager: EntityManager, { uid }: ClusterRecord, placement: OtherPlacement): Promise<void> {
+  private async write(manager: EntityManager, { uid }: ClusterRecord, placement: AddedPlacement): Promise<void> {
     const { id, role, spec, ...state } = placement;
     await manager.query(SAVE, [id, uid, role, spec.provider, spec.context, spec.targetNamespace, spec, state]);
   }

@@ -16,12 +16,13 @@ export interface HostedCluster extends ObjectName {
   targetNamespace: string | null;
 }
 
-/** The clusters that run in the context, and then those for which a move has made or left objects there. */
+/** The clusters that run in the context, and then those for which a move or a failover has made or left objects there. */
 export function clustersHostedIn(manager: EntityManager, context: string): Promise<HostedCluster[]> {
   return manager.query(
     `SELECT uid, namespace, name, placements.provider, placements.target_namespace AS "targetNamespace"
      FROM placements JOIN clusters ON uid = cluster_uid
      WHERE placements.context = $1 AND NOT state ? 'lost' AND (role = 'Home' OR clusters.context IS DISTINCT FROM $1)
+       AND coalesce(state ->> 'identity' = (SELECT identity FROM contexts WHERE name = $1), true)
      ORDER BY role <> 'Home', namespace, name`,
     [context],
   );

@@ -182,7 +182,8 @@ export class ContextsService {
       const hosted = await clustersHostedIn(manager, name);
       if (hosted.length > 0 && !force) {
         const cause = `Context ${name} is used by ${describeClusters(hosted)}.`;
-        const remedy = 'Delete them first. If the context is gone for good, use force to forget it and them.';
+        const remedy =
+          'Evacuate or delete them first. If the context is gone for good, use force to forget it, and the clusters that still run there.';
         throw new Refusal('ContextInUse', `${cause} ${remedy}`);
       }
       await alsoLock(manager, ...hosted.map(({ namespace }) => namespaceLock(namespace)));

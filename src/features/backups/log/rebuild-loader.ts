@@ -81,6 +81,16 @@ export class RebuildLoader {
     );
   }
 
+  /** Loads a plain snapshot that is in no store. */
+  loadPlain(
+    snapshot: AsyncIterable<Buffer>,
+    { revision, sha256 }: Pick<SnapshotFacts, 'revision' | 'sha256'>,
+    signal: AbortSignal,
+  ): Promise<Rebuild> {
+    const base = { revision, sha256, isPlain: true, keys: [] };
+    return Rebuild.load({ scratchFolder: this.scratchFolder, base, revision }, { base: snapshot }, signal);
+  }
+
   /** Damage ends the window, so that the next begins with a sound base. What retention has just removed is no damage. */
   private async judge({ windowUid, backupUid }: WindowBase, error: unknown): Promise<never> {
     if (!isFailure(error, LOG_DAMAGED)) throw error;

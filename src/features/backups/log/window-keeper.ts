@@ -68,7 +68,7 @@ export class WindowKeeper extends ControlLoop {
 
     // A restore or an operation may be reading the window's oldest point.
     const isInUse =
-      ['Rewind', 'RestoreKeys'].includes(cluster?.operation?.type ?? '') ||
+      ['Rewind', 'RestoreKeys', 'Failover'].includes(cluster?.operation?.type ?? '') ||
       (await this.windows.isBeingRestored(window));
     const isHeld = isInUse || (await isUnconfirmed(this.windows.manager, window.scheduleUid));
     const delays = [

@@ -39,7 +39,7 @@ function breakOf(
   const { id, formerClusterId } = lineageOf(cluster);
   const isSameEtcd = source.observation.clusterId === manifest.clusterId;
   if (!isSameEtcd && formerClusterId === manifest.clusterId)
-    return { cause: 'A rewind, a recovery or a move has put the data in a new etcd cluster.' };
+    return { cause: 'A rewind, a recovery, a move or a failover has put the data in a new etcd cluster.' };
   if (!isSameEtcd || id !== manifest.lineage)
     return { cause: 'The data was replaced, and not by the hub.', fault: 'Gap' };
   if (beat.revision < head.revision) return { cause: `etcd has gone back to revision ${beat.revision}.`, fault: 'Gap' };

@@ -3,6 +3,7 @@ import { nextSlot } from '../../../lib/cron.js';
 import { durationMs } from '../../../lib/time.js';
 import { count, formatSpan, sentence } from '../../../lib/words.js';
 import { nextDue, type BackupState, type ScheduleRecord } from '../../backups/index.js';
+import { regionFaults } from './backup-region.js';
 import { logFaults } from './log-faults.js';
 import { ok, type CheckContext, type Inspection, type InspectionResult } from '../inspection.js';
 
@@ -86,6 +87,7 @@ export const backupcheck: Inspection = {
       ...state.schedules.flatMap((schedule, index) => scheduleFaults(schedule, missed[index] ?? 0)),
       ...logFaults(state, check),
       ...ageFaults(state, check),
+      ...regionFaults(state, check.contextLabels),
     ].sort((a, b) => compareSeverities(a.severity, b.severity));
     const [worst] = faults;
     if (worst) return { ...worst, message: [age, ...faults.map(({ message }) => message)].join(' ').trim(), details };

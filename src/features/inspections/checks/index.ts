@@ -5,6 +5,7 @@ import { backupcheck } from './backupcheck.js';
 import { certificates } from './certificates.js';
 import { consistency } from './consistency.js';
 import { exposure } from './exposure.js';
+import { failover } from './failover.js';
 import { fragmentation } from './fragmentation.js';
 import { healthy } from './healthy.js';
 import { disk, network } from './latency.js';
@@ -41,4 +42,5 @@ export const INSPECTIONS: Record<InspectionType, Inspection> = {
   exposure,
   volumes,
   move,
+  failover,
 };

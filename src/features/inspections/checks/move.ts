@@ -35,7 +35,7 @@ async function inspectSource(check: CheckContext, source: SourcePlacement): Prom
 
 export const move: Inspection = {
   cost: 'light',
-  appliesTo: ({ other, operation }) => Boolean(other) && operation?.type !== 'Move',
+  appliesTo: ({ other, operation }) => Boolean(other) && operation?.type !== 'Move' && operation?.type !== 'Failover',
   inspect(check) {
     const { other } = check.cluster;
     if (!other) return undefined;

@@ -32,6 +32,8 @@ export interface PastState {
   isOfThisEtcd: boolean;
   point?: LogPoint;
   backup?: string;
+  /** The backup is of the old side of a failover, which began at this revision. */
+  forkRevision?: number;
   notes: string[];
 }
 
@@ -68,12 +70,16 @@ export class PastKeys {
         .catch((error: unknown) => {
           throw error instanceof Refusal ? invalid('backup', error.message) : error;
         });
-      const notes = flag ? [`That backup is flagged: ${flag.message}.`] : [];
+      const { forkRevision } = facts;
+      const flagged = flag && flag.reason !== 'OldSide' ? [`That backup is flagged: ${flag.message}.`] : [];
+      const forked = `That backup is of the old side of a failover, so only what that side did after revision ${forkRevision} counts.`;
+      const notes = forkRevision === undefined ? flagged : [...flagged, forked];
       return {
         revision: facts.revision,
         time: facts.snapshotTime,
         isOfThisEtcd: isOfThisEtcd(cluster, facts),
         backup: fields.backup,
+        forkRevision,
         notes,
       };
     }

@@ -1,6 +1,5 @@
 import type { IKeyValue } from 'etcd3';
-import { listTree } from '../../../clients/etcd/key-tree.js';
-import type { KeyCursor } from '../../../clients/etcd/key-window.js';
+import { everyKeyOf } from '../../../clients/etcd/key-tree.js';
 import { QUICK_TIMEOUT_MS } from '../../../clients/etcd/maintenance.js';
 import type { EtcdCaller } from '../../../clients/etcd/member-client.js';
 import { readAhead } from '../../../lib/streams.js';
@@ -13,6 +12,8 @@ export interface ComparisonTerms {
   isExact: boolean;
   /** Both sides are of one etcd, so a key with the same revision has the same value. */
   isOneHistory: boolean;
+  /** The past is the old side of a failover, and only what it did after this revision counts. */
+  forkRevision?: number;
 }
 
 /** A key that is not as it was. With no `was` it did not exist, and with no `now` it is gone. */
@@ -23,22 +24,12 @@ export interface KeyDifference {
   now?: IKeyValue;
 }
 
-const PAGE = { limit: 2000, budgetMs: 2000 };
 const READS_AT_ONCE = 16;
 /** The keys that are compared between two reports of progress. */
 const BATCH_KEYS = 256;
 
-async function* listed(keys: EtcdCaller, { prefix, after }: ComparisonTerms): AsyncGenerator<IKeyValue, undefined> {
-  let cursor: KeyCursor | undefined = after && { from: Buffer.concat([after, Buffer.of(0)]), depth: prefix.length };
-  do {
-    const page = await listTree(keys, { prefix, groupOf: () => undefined, cursor, ...PAGE });
-    yield* page.branches as IKeyValue[];
-    cursor = page.next;
-  } while (cursor);
-}
-
 async function* paired(past: EtcdCaller, present: EtcdCaller, terms: ComparisonTerms): AsyncGenerator<KeyDifference> {
-  const [pastKeys, presentKeys] = [listed(past, terms), listed(present, terms)];
+  const [pastKeys, presentKeys] = [everyKeyOf(past, terms), everyKeyOf(present, terms)];
   let [was, now] = [(await pastKeys.next()).value, (await presentKeys.next()).value];
   for (let first = was ?? now; first; first = was ?? now) {
     const order = was && now ? was.key.compare(now.key) : Number(!was) - Number(!now);
@@ -50,6 +41,12 @@ async function* paired(past: EtcdCaller, present: EtcdCaller, terms: ComparisonT
     if (order <= 0) was = (await pastKeys.next()).value;
     if (order >= 0) now = (await presentKeys.next()).value;
   }
+}
+
+/** Whether the old side wrote the key after the fork, or deleted one that the cluster has left as it was. */
+function isAfterFork({ was, now }: KeyDifference, { forkRevision }: ComparisonTerms): boolean {
+  if (forkRevision === undefined) return true;
+  return was ? Number(was.mod_revision) > forkRevision : Number(now?.mod_revision) <= forkRevision;
 }
 
 export async function readKey(keys: EtcdCaller, key: Buffer): Promise<IKeyValue | undefined> {
@@ -66,7 +63,9 @@ export async function* differencesBetween(
   terms: ComparisonTerms,
 ): AsyncGenerator<{ key: Buffer; difference?: KeyDifference }> {
   const mayDiffer = ({ key, was, now }: KeyDifference): boolean =>
-    terms.isWanted(key) && (terms.isExact ? !terms.isOneHistory || was?.mod_revision !== now?.mod_revision : !now);
+    terms.isWanted(key) &&
+    isAfterFork({ key, was, now }, terms) &&
+    (terms.isExact ? !terms.isOneHistory || was?.mod_revision !== now?.mod_revision : !now);
   const examine = async ({ key, was, now }: KeyDifference): Promise<{ key: Buffer; difference?: KeyDifference }> => {
     const [earlier, later] = await Promise.all([was && readKey(past, key), was && now && readKey(present, key)]);
     return {

@@ -23,6 +23,7 @@ export interface RestoreSides {
   past: EtcdCaller;
   member: EtcdCaller;
   isOneHistory: boolean;
+  forkRevision?: number;
   /** The cluster's revision when the operation was asked for. A key that has changed since is left alone. */
   startRevision: number;
 }
@@ -97,14 +98,14 @@ export class KeyRestorer {
 
   /** The present is read as it was at the start, so a key that someone deletes meanwhile is not taken for a missing one. */
   private async differences(after?: string): Promise<ReturnType<typeof differencesBetween>> {
-    const { past, member, isOneHistory, startRevision } = this.sides;
+    const { past, member, isOneHistory, forkRevision, startRevision } = this.sides;
     const [prefix, { mode, kubernetesNamespace: namespace }] = [prefixOf(this.request), this.request];
     const revision = (await hasRevision(member, startRevision, { key: prefix }))
       ? startRevision
       : await currentRevision(member, QUICK_TIMEOUT_MS, prefix);
     const isWanted = (key: Buffer): boolean => !namespace || isInKubernetesNamespace(key, namespace, prefix);
     const terms = { prefix, after: bytesOfKey(undefined, after), isWanted, isExact: mode === 'Exact', isOneHistory };
-    return differencesBetween(past, atRevision(member, revision), terms);
+    return differencesBetween(past, atRevision(member, revision), { ...terms, forkRevision });
   }
 
   private async writeFor({ key, was, now }: KeyDifference): Promise<{ action: Action; write?: KeyWrite }> {

@@ -174,7 +174,13 @@ export class RestoreKeysProcedure implements Procedure<Request> {
     const owner = { namespace: cluster.namespace, name: cluster.name, cluster };
     return this.past.use(owner, past, prefixOf(request), signal, (keys) =>
       work(
-        new KeyRestorer(request, { past: keys, member: client.lean, isOneHistory: past.isOfThisEtcd, startRevision }),
+        new KeyRestorer(request, {
+          past: keys,
+          member: client.lean,
+          isOneHistory: past.isOfThisEtcd,
+          forkRevision: past.forkRevision,
+          startRevision,
+        }),
       ),
     );
   }

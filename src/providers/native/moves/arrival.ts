@@ -1,11 +1,10 @@
-import { largestDatabaseOf } from '../../../api/cluster-status.js';
 import { Reason } from '../../../api/reason.js';
 import { POD, SERVICE, VOLUME_CLAIM } from '../../../clients/kube/objects.js';
 import { NotOwnedError, type Desired } from '../../../clients/kube/owned-objects.js';
 import { containerStatusOf } from '../../../clients/kube/pods.js';
 import { listStorageClasses, unlessForbidden } from '../../../clients/kube/storage-classes.js';
 import { blocked, done, firstRequeue, wait, type HookResult } from '../../../core/contract/hook-result.js';
-import type { ArrivalHooks } from '../../../core/contract/move.js';
+import type { Arrival, ArrivalHooks } from '../../../core/contract/move.js';
 import type { ClusterScope } from '../../../core/contract/provider.js';
 import type { HookScope } from '../../../core/contract/scope.js';
 import { Failure } from '../../../lib/errors.js';
@@ -43,29 +42,24 @@ async function checkStorageClass({ cluster, kube, signal, contextName }: Cluster
   const { names, preferred } = await listStorageClasses(kube, signal).catch(unlessForbidden);
   if (names.length === 0 || (wanted ? names.includes(wanted) : preferred)) return done;
   const missing = `Context ${contextName} has no ${wanted ? `storage class ${quote(wanted)}` : 'default storage class'}`;
-  return blocked(
-    Reason.NoRoom,
-    `${missing}. Give the move one of these as spec.storage.storageClassName: ${listOf(names)}.`,
-  );
+  return blocked(Reason.NoRoom, `${missing}. Give one of these as spec.storage.storageClassName: ${listOf(names)}.`);
 }
 
 /** The copy's peers are voters from the start, since the snapshot is restored as a cluster of them all. */
-async function prepareCopy(scope: HookScope): Promise<HookResult> {
+async function prepareCopy(scope: HookScope, copy: NonNullable<Arrival['copy']>): Promise<HookResult> {
   const { peers, placement, cluster } = scope;
   if ((await peers.list()).length === 0) {
     const common = { placementId: placement.id, spec: cluster.spec, bootstrap: 'Existing', state: 'Joined' } as const;
     await peers.add(await newPeers(memberHooks, scope, common, managedSpecOf(cluster).size));
   }
-  // The database may grow until its snapshot is taken.
-  const sizeBytes = 1.1 * (largestDatabaseOf(scope.lastPoll?.detail.members ?? []) ?? 0);
-  return awaitSnapshot(scope, await peers.list(), { helperImage: scope.helperImage, sizeBytes });
+  return awaitSnapshot(scope, await peers.list(), { ...copy, helperImage: scope.helperImage });
 }
 
 export const arrival: ArrivalHooks = {
   async checkTarget(scope, sameNamespace) {
     const { cluster, kube, objects, signal } = scope;
     const { items: claims } = await kube.list(VOLUME_CLAIM, { ...sameNameSelectionOf(cluster), signal });
-    if (claims.length > 0) return blockedByRetainedData(claims, 'A move never writes over them');
+    if (claims.length > 0) return blockedByRetainedData(claims, 'The hub never writes over them');
     for (const { kind, object } of await sharedObjects(scope, [])) {
       const live = await objects.fetch(kind, object.metadata);
       const goesWithSource =
@@ -91,14 +85,14 @@ export const arrival: ArrivalHooks = {
     return done;
   },
 
-  async prepare(scope, { sameNamespace, isCopy }) {
+  async prepare(scope, { sameNamespace, copy }) {
     // The trial pod is removed here, since `runTrialPod` would otherwise have to begin again after a crash.
     await scope.objects.remove(POD, referenceTo(scope.cluster, `${scope.cluster.name}-${TRIAL}`));
     await ensureShared(scope, await initialObjects(scope, sameNamespace));
     const published = await publicationFor(scope);
     scope.publish(published);
     const address = sameNamespace ? done : awaitAddress({ cluster: scope.cluster, published });
-    return firstRequeue(address, isCopy ? await prepareCopy(scope) : done) ?? done;
+    return firstRequeue(address, copy ? await prepareCopy(scope, copy) : done) ?? done;
   },
 
   seed: async (scope, seed) => fillClaims(scope, await scope.peers.list(), seed),

@@ -7,6 +7,7 @@ import type { ClusterRecord } from '../../../core/inventory/clusters/cluster.ent
 import { PeerStore } from '../../../core/inventory/clusters/peer.store.js';
 import { MemberAccess } from '../../../core/operations/member-access.js';
 import { OperationBackups } from '../../../core/operations/operation-backups.js';
+import { bumpPast, checkConfirmed } from '../../../core/operations/going-back.js';
 import { Performs } from '../../../core/operations/procedure-registry.js';
 import {
   Superseded,
@@ -16,10 +17,11 @@ import {
   type StepResult,
 } from '../../../core/operations/procedure.js';
 import { drain } from '../../../lib/streams.js';
+import { restorer } from '../restorer.js';
 import { fillClaims } from '../seeding.js';
 import { findPeer } from './find-peer.js';
 import { RecoveryPlanner, whyNotToRecover } from './recovery-planner.js';
-import { bumpPast, checkConfirmed, copyMemoOf, Reseeder, stepsAfterCopy } from './reseeder.js';
+import { copyMemoOf, Reseeder, stepsAfterCopy } from './reseeder.js';
 
 type Request = RequestOf<'RecoverQuorum'>;
 
@@ -37,7 +39,7 @@ export class RecoverQuorumProcedure implements Procedure<Request> {
   async plan(cluster: ClusterRecord, request: Request, { dryRun }: { dryRun: boolean }): Promise<Plan<Request>> {
     const { survivor, backup, version, highestRevision, warnings } = await this.planner.chooseSource(cluster, request);
     checkConfirmed(cluster, request.confirm, dryRun, warnings[0]);
-    const { bump, warnings: unbumped } = bumpPast(highestRevision, cluster, version);
+    const { bump, warnings: unbumped } = bumpPast(highestRevision, { ...cluster.spec, version }, restorer);
     const memo = { backupUid: backup?.uid, version, bump };
     const member = survivor?.name;
     const copy = member

@@ -1,12 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import type { SnapshotFacts } from '../../../api/backup.js';
 import { atVersion } from '../../../api/image.js';
-import { qualifiedName } from '../../../api/metadata.js';
 import { ProviderScopeFactory } from '../../../core/access/provider-scope-factory.js';
 import { done, wait, type HookResult } from '../../../core/contract/hook-result.js';
 import type { Peer } from '../../../core/contract/peer.js';
 import type { ClusterScope } from '../../../core/contract/scope.js';
-import { REVISION_MARGIN } from '../../../core/contract/seed.js';
 import { continuedLineage } from '../../../core/inventory/clusters/cluster-lineage.js';
 import type { ClusterRecord } from '../../../core/inventory/clusters/cluster.entity.js';
 import { ClusterStore } from '../../../core/inventory/clusters/cluster.store.js';
@@ -14,13 +12,12 @@ import { PeerStore } from '../../../core/inventory/clusters/peer.store.js';
 import { MemberAccess } from '../../../core/operations/member-access.js';
 import { doneWith, type PlannedStep, type StepContext, type StepResult } from '../../../core/operations/procedure.js';
 import { highestRevisionOf } from '../../../core/operations/procedures/compact.js';
-import { Failure, invalid } from '../../../lib/errors.js';
+import { Failure } from '../../../lib/errors.js';
 import { count, listOf } from '../../../lib/words.js';
 import { memberHooks } from '../member-hooks.js';
 import { newPeers } from '../membership/peer-changes.js';
 import { stopWorkload } from '../membership/workloads.js';
 import { podDefaultsFor } from '../pod-defaults.js';
-import { restorer } from '../restorer.js';
 import { abandonClaims } from '../seeding.js';
 import { findPeer } from './find-peer.js';
 
@@ -37,24 +34,6 @@ const SLOW_STOP_MS = 60_000;
 
 export function copyMemoOf({ operation }: StepContext): CopyMemo {
   return operation.steps.find(({ action }) => action === 'Copy')?.memo as unknown as CopyMemo;
-}
-
-/** Throws a refusal unless the request names the cluster. A dry run may leave that out. */
-export function checkConfirmed(cluster: ClusterRecord, confirm: string | undefined, dryRun: boolean, loss = ''): void {
-  const isConfirmed = [cluster.name, qualifiedName(cluster)].includes(confirm ?? '');
-  if (!isConfirmed && !(dryRun && confirm === undefined))
-    throw invalid('confirm', `Must be the cluster's name, ${cluster.name}. ${loss}`);
-}
-
-/** etcdutl adds `bump` to the revision of the last change that the data holds, whatever that revision is. */
-export function bumpPast(
-  highestRevision: number,
-  { spec }: ClusterRecord,
-  version: string | undefined,
-): { bump: number; warnings: string[] } {
-  const obstacle = restorer.bumpObstacle({ ...spec, version });
-  if (!obstacle) return { bump: highestRevision + REVISION_MARGIN, warnings: [] };
-  return { bump: 0, warnings: [`The revision is not bumped (${obstacle}), so restart whatever watches the cluster.`] };
 }
 
 export function stepsAfterCopy({ spec }: ClusterRecord): PlannedStep[] {

@@ -4,12 +4,13 @@ import { qualifiedName } from '../../../api/metadata.js';
 import type { RequestOf } from '../../../api/operation.js';
 import { hasQuorum } from '../../../clients/etcd/survey.js';
 import type { HookResult } from '../../../core/contract/hook-result.js';
-import { refusalOfVersion, type Seed } from '../../../core/contract/seed.js';
+import { refusalOfVersion } from '../../../core/contract/seed.js';
 import { lineageOf } from '../../../core/inventory/clusters/cluster-lineage.js';
 import type { ClusterRecord } from '../../../core/inventory/clusters/cluster.entity.js';
 import { PeerStore } from '../../../core/inventory/clusters/peer.store.js';
+import { bumpPast, checkConfirmed, tried } from '../../../core/operations/going-back.js';
 import { MemberAccess } from '../../../core/operations/member-access.js';
-import { OperationBackups, type LogPoint, type PointFacts } from '../../../core/operations/operation-backups.js';
+import { OperationBackups, type PastData } from '../../../core/operations/operation-backups.js';
 import type { StoredStep } from '../../../core/operations/operation.entity.js';
 import { Performs } from '../../../core/operations/procedure-registry.js';
 import {
@@ -22,41 +23,23 @@ import {
   type StepResult,
 } from '../../../core/operations/procedure.js';
 import { highestRevisionOf } from '../../../core/operations/procedures/compact.js';
-import { Failure, invalid, Refusal } from '../../../lib/errors.js';
-import { drain } from '../../../lib/streams.js';
-import { withDeadline } from '../../../lib/time.js';
+import { Failure } from '../../../lib/errors.js';
 import { count, sentence } from '../../../lib/words.js';
 import { upgradePathOf } from '../membership/upgrade-path.js';
+import { restorer } from '../restorer.js';
 import { fillClaims } from '../seeding.js';
-import { bumpPast, checkConfirmed, copyMemoOf, Reseeder, stepsAfterCopy } from './reseeder.js';
+import { copyMemoOf, Reseeder, stepsAfterCopy } from './reseeder.js';
 
 type Request = RequestOf<'Rewind'>;
 
-/** Where a rewind goes: a point of the log, or a backup. */
-interface Target extends Omit<LogPoint, 'window' | 'base'> {
-  point?: LogPoint;
-  backupUid?: string;
-  /** `undefined` if the point is too large to be rebuilt while the request waits. */
-  facts?: Omit<PointFacts, 'lastChange'>;
-}
-
 /** The memo of the step `Verify`. */
-interface Memo {
-  point?: LogPoint;
-  facts: PointFacts;
-  time: string;
-  lineage?: string;
-}
-
-const TRIAL_MS = 15_000;
-
-function memoOf({ operation }: StepContext): Memo {
-  return operation.steps[0]?.memo as unknown as Memo;
+function dataOf({ operation }: StepContext): PastData {
+  return operation.steps[0]?.memo as unknown as PastData;
 }
 
 function describeLoss(
   cluster: ClusterRecord,
-  { time, revision, clusterId, lineage, facts }: Target,
+  { time, revision, clusterId, lineage, facts }: PastData,
   current: number,
 ): string[] {
   const isSameEtcd = clusterId === cluster.reading?.detail.clusterId;
@@ -86,7 +69,7 @@ export class RewindProcedure implements Procedure<Request> {
     const observation = await this.members.observe(cluster);
     if (observation.health === 'Unknown')
       throw notSafe(`The hub cannot see the members. ${sentence(observation.message)} Repair that first.`);
-    const target = await this.targetOf(cluster, request);
+    const target = await tried(this.backups, await this.backups.findPast(cluster, request));
     const { spec, progress, reading } = cluster;
     const { settledVersion: version = spec.version } = upgradePathOf(
       spec,
@@ -100,20 +83,20 @@ export class RewindProcedure implements Procedure<Request> {
     const highest = Math.max(highestRevisionOf(observation), reading?.detail.lastQuorum?.revision ?? 0);
     const loss = describeLoss(cluster, target, highest);
     checkConfirmed(cluster, request.confirm, options.dryRun, loss[0]);
-    const { bump, warnings: unbumped } = bumpPast(highest, cluster, version);
-    const { point, backupUid, time, lineage, revision } = target;
+    const { bump, warnings: unbumped } = bumpPast(highest, { ...spec, version }, restorer);
+    const { point, time, revision } = target;
     const verify = point
       ? `Rebuild revision ${revision} from the log, and check it`
       : `Read the backup ${request.backup} whole, and check it`;
     const steps = [
-      { action: 'Verify', description: verify, interruptible: true, memo: { point, time, lineage } },
+      { action: 'Verify', description: verify, interruptible: true, memo: { ...target } },
       ...(hasQuorum(observation) ? [{ action: 'Backup', description: 'Back the cluster up as it is now' }] : []),
       { action: 'Stop', description: 'Stop every member', exclusive: true },
       {
         action: 'Copy',
         description: `Restore revision ${revision} to a new volume`,
         exclusive: true,
-        memo: { backupUid, version, bump },
+        memo: { version, bump },
       },
       ...stepsAfterCopy(cluster),
     ];
@@ -132,7 +115,7 @@ export class RewindProcedure implements Procedure<Request> {
 
   async run(ctx: StepContext<Request>): Promise<StepResult> {
     const { cluster, step } = ctx;
-    const { time, lineage } = memoOf(ctx);
+    const { time, lineage } = dataOf(ctx);
     switch (step.action) {
       case 'Verify':
         return this.verify(ctx);
@@ -141,7 +124,9 @@ export class RewindProcedure implements Procedure<Request> {
       case 'Stop':
         return this.reseeder.stop(ctx);
       case 'Copy':
-        return this.reseeder.copy(ctx, (scope, peer) => this.withSeed(ctx, (seed) => fillClaims(scope, [peer], seed)));
+        return this.reseeder.copy(ctx, (scope, peer) =>
+          this.backups.withSeedOf(ctx, dataOf(ctx), copyMemoOf(ctx).bump, (seed) => fillClaims(scope, [peer], seed)),
+        );
       case 'Switch':
         return this.reseeder.switchOver(ctx, { lineage, snapshotTime: time });
       default:
@@ -158,33 +143,13 @@ export class RewindProcedure implements Procedure<Request> {
     return this.reseeder.undo(ctx);
   }
 
-  private async targetOf(cluster: ClusterRecord, request: Request): Promise<Target> {
-    if (request.backup) {
-      const named = { namespace: cluster.namespace, name: request.backup };
-      const { uid, facts, flag } = await this.backups.requireCompleted(named).catch((error: unknown) => {
-        throw error instanceof Refusal ? invalid('backup', error.message) : error;
-      });
-      const warnings = flag ? [`That backup is flagged: ${sentence(flag.message)}`] : [];
-      return { ...facts, backupUid: uid, time: facts.snapshotTime, facts, warnings };
-    }
-    const point = await this.backups.findPoint(cluster, request);
-    const facts = await withDeadline(TRIAL_MS, undefined, (signal) => this.backups.rebuild(point, signal)).catch(
-      (error: unknown) => {
-        if (error instanceof Failure) throw notSafe(error.message);
-      },
-    );
-    return { ...point, point, facts: facts ?? undefined };
-  }
-
   private async verify(ctx: StepContext): Promise<StepResult> {
-    const { point } = memoOf(ctx);
-    if (!point)
-      return this.withSeed(ctx, (seed) => drain(seed.read('Verifying')).then(() => doneWith('The backup is sound')));
-    const facts = await this.backups.rebuild(point, ctx.signal);
+    const data = dataOf(ctx);
+    const facts = await this.backups.verifyPast(data, ctx.signal);
     const unfit = this.backups.whyNoRoomFor(facts.snapshotSizeBytes, ctx.cluster.spec);
     if (unfit) throw new Failure('Unsuitable', unfit);
     await ctx.remember({ facts });
-    return doneWith(`Revision ${point.revision} has ${count(facts.keyCount, 'key')}`);
+    return doneWith(`Revision ${data.revision} has ${count(facts.keyCount, 'key')}`);
   }
 
   private async backUp(ctx: StepContext<Request>): Promise<StepResult> {
@@ -199,12 +164,5 @@ export class RewindProcedure implements Procedure<Request> {
     // Then a time just before the rewind is in the window, and can undo it.
     if (result.outcome === 'done') await this.backups.flushLog(cluster, signal);
     return result;
-  }
-
-  private withSeed<T>(ctx: StepContext, work: (seed: Seed) => Promise<T>): Promise<T> {
-    const [{ point, facts }, { backupUid = '', bump }] = [memoOf(ctx), copyMemoOf(ctx)];
-    return point
-      ? work(this.backups.seedOfPoint(ctx, point, facts, bump))
-      : this.backups.withSeed(ctx, backupUid, bump, work);
   }
 }

@@ -1,0 +1,66 @@
+import { Injectable } from '@nestjs/common';
+import { blocked, done } from '../../../core/contract/hook-result.js';
+import { Reason } from '../../../api/reason.js';
+import { describeOldSide } from '../../../core/inventory/clusters/old-side-view.js';
+import { describePlace, mayServe, type OldSidePlacement } from '../../../core/inventory/clusters/placement.js';
+import { PlacementStore } from '../../../core/inventory/clusters/placement.store.js';
+import { doneWith, notSafe, type Plan, type StepContext, type StepResult } from '../../../core/operations/procedure.js';
+import { removeClaims } from '../move-source-manager.js';
+import { PlacementAccess } from '../placement-access.js';
+import { OldSideAccess } from './old-side-access.js';
+import { claimsOf, removeReaders } from './old-side-volumes.js';
+
+/** The operation Release, for an old side. */
+@Injectable()
+export class OldSideRelease {
+  constructor(
+    private readonly sides: OldSideAccess,
+    private readonly access: PlacementAccess,
+    private readonly placements: PlacementStore,
+  ) {}
+
+  /** Throws a refusal. Nothing is deleted before the hub has seen what it holds. */
+  plan(side: OldSidePlacement, keepData = false): Omit<Plan, 'request'> {
+    if (side.phase !== 'Stopped' && !keepData)
+      throw notSafe(`${describeOldSide(side)} If it is gone for good, set keepData, and the hub only forgets it.`);
+    const memo = { oldSide: side.id };
+    const deletes = !keepData && claimsOf(side).length > 0;
+    const steps = [
+      deletes && {
+        action: 'Delete',
+        description: `Delete the old side's volume claims in ${describePlace(side.spec)}`,
+        memo,
+      },
+      { action: 'Forget', description: 'Forget the old side', memo },
+    ];
+    const warnings = [
+      mayServe(side) && 'The old side has not been seen to stop. If it comes back, nothing will stop it from serving.',
+      !mayServe(side) &&
+        side.spec.connection &&
+        'The imported etcd stays under its alarm, and is no longer watched. Shut it down.',
+      deletes && describeOldSide(side),
+    ];
+    return {
+      steps: steps.filter((step) => step !== false),
+      warnings: warnings.filter((one) => typeof one === 'string'),
+    };
+  }
+
+  async run(ctx: StepContext): Promise<StepResult> {
+    const { cluster, step } = ctx;
+    const side = cluster.oldSides.find(({ id }) => id === step.memo.oldSide);
+    if (!side) return done;
+    const isInReach = claimsOf(side).length > 0 && (await this.sides.isInReach(cluster, side));
+    const scope = isInReach ? await this.access.scopeOf(ctx, { placement: side }) : undefined;
+    if (step.action === 'Delete')
+      return scope
+        ? removeClaims(scope, claimsOf(side))
+        : blocked(
+            Reason.ContextUnreachable,
+            `Context ${side.spec.context} cannot be used. To only forget it, set keepData`,
+          );
+    if (scope && side.phase === 'Comparing') await removeReaders(scope, side);
+    await this.placements.remove(cluster, side);
+    return doneWith(`The hub has let go of ${describePlace(side.spec)}`);
+  }
+}
