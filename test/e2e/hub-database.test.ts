@@ -3,6 +3,7 @@ import { clientWith, makeToken } from '../support/access.js';
 import { objectPath, scheduleManifest } from '../support/backups.js';
 import { itInAll } from '../support/breadth.js';
 import { installCrd, KSTONE_RESOURCE } from '../support/crds.js';
+import { copyDatabase } from '../support/database-copy.js';
 import { east, Namespace, noKubernetes } from '../support/kubernetes.js';
 import { hasDone, untilOperation } from '../support/moves.js';
 import { startNativeCluster } from '../support/native-cluster.js';
@@ -21,18 +22,6 @@ import {
 
 const AHEAD = { status: 'False', reason: 'DownstreamAhead' } as const;
 const kstone = { provider: 'kstone', context: 'east', version: '3.5.21' };
-
-/** Copies the hub's database. Resolves to a function that replaces the database with that copy. */
-async function copyDatabase(hub: TestHub): Promise<() => Promise<void>> {
-  const [name, copy] = [new URL(hub.databaseUrl).pathname.slice(1), unique('copy').replace('-', '_')];
-  const whileStopped = async (...statements: string[]) => {
-    await hub.stop();
-    for (const sql of statements) await query(inject('postgresUrl'), sql);
-    await hub.launch();
-  };
-  await whileStopped(`CREATE DATABASE ${copy} TEMPLATE ${name}`);
-  return () => whileStopped(`DROP DATABASE ${name}`, `ALTER DATABASE ${copy} RENAME TO ${name}`);
-}
 
 async function startHub(env = {}): Promise<TestHub> {
   const hub = await TestHub.start({ env });

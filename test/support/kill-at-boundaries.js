@@ -58,6 +58,10 @@ watch(MemberClient, 'call', function (name, request) {
 watch(ClusterVault, 'write', (name, value) => [`key ${name}`, value]);
 watch(PlacementStore, 'save', (_cluster, { id: _id, ...other }) => [`other placement ${other.role}`, other]);
 watch(PlacementStore, 'remove', (_cluster, { role }) => [`other placement ${role} removed`]);
+watch(PlacementStore, 'updateOldSide', (_cluster, { phase, isReadLive, claims, backup }) => [
+  `old side ${phase}`,
+  [isReadLive, claims, backup],
+]);
 watch(PlacementStore, 'makeHome', (_cluster, { spec }) => [`placement ${spec.context}`, spec]);
 watch(PeerStore, 'add', (_cluster, peers) => peers[0] && [`peer ${peers[0].name} added`]);
 watch(PeerStore, 'update', (_cluster, peer, changes, reason) => [`peer ${peer.name} ${reason}`, changes]);
