@@ -40,11 +40,11 @@ describe.skipIf(noKubernetes).concurrent('an evacuation', () => {
       );
       await hub.request('post', PATH, { to: 'west' }).expect(422);
       await hub.request('get', PATH).expect(404);
-      const following = hub.cli([...command, '--confirm', 'east']);
+      expect((await hub.cli([...command, '--confirm', 'east', '--no-wait'])).code).toBe(0);
       await eventually(async () => expect(await operationsOf(hub, high)).toHaveLength(1));
       await hub.request('post', PATH, { to: 'west', confirm: 'east' }).expect(409);
       await hub.restart('SIGKILL');
-      const { code, stdout, stderr } = await following;
+      const { code, stdout, stderr } = await hub.cli(['context', 'evacuate', 'east', '--follow']);
       expect([code, stdout], stderr).toEqual([1, expect.stringContaining('Of 3 clusters: 2 done, 1 failed.')]);
       const [[first, ...more], [second]] = await Promise.all([operationsOf(hub, high), operationsOf(hub, low)]);
       expect([more, first!.completionTime! <= second!.creationTime]).toEqual([[], true]);
@@ -74,7 +74,6 @@ describe.skipIf(noKubernetes).concurrent('an evacuation', () => {
     const see = async (text: RegExp, role: 'main' | 'dialog' = 'main') => {
       await test.expect.poll(() => page.getByRole(role).innerText(), { timeout: 120_000 }).toMatch(text);
       expect(await accessibilityFaults(page), page.url()).toEqual([]);
-      if (process.env.SHOTS) await page.screenshot({ path: `/tmp/shots/${Date.now()}.png` });
     };
 
     await page.getByRole('link', { name: 'Contexts' }).waitFor();

@@ -51,6 +51,7 @@ import { RotateCertificatesProcedure } from './operations/rotate-certificates.js
 import { UpgradeProcedure } from './operations/upgrade.js';
 import { peerObjectNames } from './pod-template.js';
 import { restorer } from './restorer.js';
+import { abandonPods } from './seeding.js';
 import { publicationFor } from './services.js';
 import { awaitAddress, ensureShared, removeShared, sharedObjects } from './shared-objects.js';
 import { validate, validateChange, warnOfChange } from './validation.js';
@@ -207,6 +208,9 @@ export class NativeProvider implements ClusterProvider {
   }
 
   async delete(scope: HookScope): Promise<HookResult> {
+    // A failover may have stopped a move halfway, and left pods that hold the claims.
+    const helpers = scope.placement.role === 'OldSide' && (await abandonPods(scope, await scope.peers.list()));
+    if (helpers && helpers.outcome !== 'done') return helpers;
     const dismantled = await membership.dismantle(scope);
     if (dismantled.outcome !== 'done') return dismantled;
 
