@@ -9,6 +9,7 @@ const objectChangeSchema = z.object({
   action: z.enum(['create', 'update', 'delete', 'adopt', 'restart']),
   apiVersion: z.string(),
   kind: z.string(),
+  context: z.string().optional().describe('If the cluster is spread.'),
   namespace: z.string().optional(),
   name: z.string(),
   changes: z.array(z.string()).describe('For an update, the paths that differ.'),

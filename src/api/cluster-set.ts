@@ -12,7 +12,7 @@ const selectorSchema = z.strictObject({
 });
 
 // Each cluster's context comes from the selector.
-const templateSpecSchema = clusterSpecSchema.omit({ context: true });
+const templateSpecSchema = clusterSpecSchema.omit({ context: true, spread: true, peerNetwork: true });
 
 // An override has no defaults, since they would replace the template's values.
 export const overrideSpecSchema = templateSpecSchema

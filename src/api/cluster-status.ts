@@ -2,12 +2,14 @@ import { z } from 'zod';
 import { conditionSchema } from './conditions.js';
 import { lastBackupSchema, lineageSchema } from './lineage.js';
 import { recoveryWindowsSchema } from './recovery-window.js';
+import { spreadStatusSchema } from './spread.js';
 
 export const healthSchema = z.enum(['Healthy', 'Degraded', 'Unavailable', 'Unknown']);
 
 const memberStatusSchema = z.object({
   id: z.string().describe('Hexadecimal, as etcdctl prints it.'),
   name: z.string(),
+  context: z.string().optional().describe('If the cluster is spread.'),
   role: z.enum(['Leader', 'Follower', 'Learner', 'Unknown']),
   healthy: z.boolean(),
   peerURLs: z.array(z.string()),
@@ -65,7 +67,14 @@ const oldSideSchema = z.object({
 export const clusterStatusSchema = z.object({
   phase: z.enum(['Pending', 'Creating', 'Running', 'Updating', 'Deleting']),
   health: healthSchema,
-  placement: z.object({ context: z.string().optional(), provider: z.string() }),
+  placement: z.object({
+    context: z.string().optional(),
+    contexts: z
+      .array(z.string())
+      .optional()
+      .describe('Of a spread cluster: all that have members, or are to get some.'),
+    provider: z.string(),
+  }),
   otherPlacement: otherPlacementSchema.optional().describe('During and after a move.'),
   oldSides: z.array(oldSideSchema).optional().describe('What failovers have left behind, until it is released.'),
   runningSpec: z.record(z.string(), z.unknown()).optional().describe('What runs, where a move has made it differ.'),
@@ -73,6 +82,8 @@ export const clusterStatusSchema = z.object({
   observedGeneration: z.int(),
   clusterId: z.string().optional(),
   faultTolerance: z.int().optional().describe('Further member failures that the cluster survives.'),
+  contextFaultTolerance: z.int().optional().describe('Of a spread cluster: further contexts that it may lose.'),
+  spread: spreadStatusSchema.optional().describe('While the cluster is in more than one context.'),
   memberSummary: z.string().optional().describe('Healthy members out of all, such as 2/3.'),
   endpoints: z.array(z.string()).describe('What applications should dial.'),
   members: z.array(memberStatusSchema),
@@ -118,4 +129,8 @@ export function memberNameOf({ name, id }: MemberStatus): string {
 /** In bytes. 0 if no member has reported its size. */
 export function largestDatabaseOf(members: MemberStatus[]): number {
   return Math.max(0, ...members.map(({ dbSizeBytes = 0 }) => dbSizeBytes));
+}
+
+export function contextsOf({ context, contexts }: ClusterStatus['placement']): string[] {
+  return contexts ?? (context ? [context] : []);
 }

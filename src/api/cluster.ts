@@ -11,10 +11,9 @@ import { maintenanceSchema } from './maintenance.js';
 import { dnsLabel, dnsSubdomain, manifestSchemaOf } from './metadata.js';
 import { podSettingsSchema } from './pod-settings.js';
 import { restoreSourceSchema } from './restore-source.js';
+import { MAX_MEMBERS, peerNetworkSchema, spreadSchema } from './spread.js';
 import { endpointText } from './validation.js';
 import { versionSchema } from './version.js';
-
-export const MAX_MEMBERS = 7;
 
 const address = z.string().refine(parseAddress, 'Must be host:port, without a scheme');
 
@@ -81,7 +80,9 @@ export const clusterSpecSchema = z.strictObject({
   provider: z.string().max(63).describe('Who runs the cluster: see GET /api/v1/providers.'),
   context: dnsLabel.optional().describe('The Kubernetes cluster that it starts in.'),
   targetNamespace: dnsLabel.optional().describe('Default: metadata.namespace. Created if missing.'),
-  size: z.int().min(1).max(MAX_MEMBERS).optional().describe('Voting members. Default: 3.'),
+  size: z.int().min(1).max(MAX_MEMBERS).optional().describe('Voting members. Default: 3, or the sum of spec.spread.'),
+  spread: spreadSchema.optional().describe('The contexts that are to have voters, in place of spec.context.'),
+  peerNetwork: peerNetworkSchema.optional().describe('How the members of spec.spread reach each other.'),
   version: versionSchema.optional().describe('With its patch level. Required, except for an import.'),
   storage: storageSchema.optional().describe("Each member's volume. With the native provider, its size can be raised."),
   tls: z

@@ -41,6 +41,7 @@ export const inspectionSettingsSchema = z.strictObject({
   version: switchable('Versions that have ended or have known faults.', {}),
   size: switchable('An even number of voters.', {}),
   placement: switchable('A majority on one node or in one zone.', {}),
+  spread: switchable('A spread cluster that could not lose a context.', {}),
   resources: switchable('Members whose pods request no memory or CPU.', {}),
   exposure: switchable('A load balancer that is open to anyone.', {}),
   volumes: switchable('Volumes that the hub cannot retain, and those that have outlived their claims.', {}),
@@ -75,5 +76,6 @@ export function needsReachableMember(type: InspectionType): boolean {
     'volumes',
     'move',
     'failover',
+    'spread',
   ].includes(type);
 }

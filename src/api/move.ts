@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { clusterSpecSchema } from './cluster.js';
 import { destinationSchema } from './destination.js';
 import { annotationsSchema, dnsLabel, dnsSubdomain } from './metadata.js';
+import { networkTypeSchema } from './spread.js';
 import { durationText } from './validation.js';
 
 const { storage } = clusterSpecSchema.shape;
@@ -26,8 +27,6 @@ const targetSpecSchema = clusterSpecSchema
       .optional(),
   });
 
-const networkSchema = z.enum(['NodePort', 'LoadBalancer', 'ClusterIP']);
-
 /** The fields of the operation Move. */
 export const moveShape = {
   context: dnsLabel.optional().describe('Where to. Default: the context that it is in.'),
@@ -38,7 +37,7 @@ export const moveShape = {
     .describe('Default: Live from one context to another under the same provider, and otherwise Snapshot.'),
   spec: targetSpecSchema.optional().describe("What is to differ there. Each field replaces the cluster's own."),
   destination: destinationSchema.optional().describe('Of the backup. Default: as for an upgrade.'),
-  network: networkSchema
+  network: networkTypeSchema
     .optional()
     .describe('Live: the type of Service through which the members reach each other. Default: NodePort.'),
   serviceAnnotations: annotationsSchema.optional().describe('Live: for those Services.'),
@@ -59,4 +58,3 @@ export const moveShape = {
 };
 
 export type TargetSpec = z.output<typeof targetSpecSchema>;
-export type NetworkType = z.output<typeof networkSchema>;

@@ -52,6 +52,7 @@ export const hubSchema = z.object({
 export const downstreamObjectSchema = z.object({
   apiVersion: z.string(),
   kind: z.string(),
+  context: z.string().optional().describe('If the cluster is spread.'),
   namespace: z.string().optional(),
   name: z.string(),
   state: z.string().optional().describe('In a word or two, where its kind has one.'),

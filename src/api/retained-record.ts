@@ -7,8 +7,8 @@ import { versionGap, versionsOf } from './version.js';
  * Size and version come from the members, which may never have reached the spec.
  */
 export function retainedRecordOf(spec: ClusterSpec, members: MemberStatus[]): string {
-  const { provider, size, version, storage, tls, image, providerOptions, auth } = spec;
+  const { provider, size, version, storage, tls, image, providerOptions, auth, spread, peerNetwork } = spec;
   const ranVersion = versionGap(version, members) ? versionsOf(members).at(-1) : version;
   const ran = { size: members.length || size, version: ranVersion };
-  return JSON.stringify({ provider, ...ran, storage, tls, image, providerOptions, auth });
+  return JSON.stringify({ provider, ...ran, storage, tls, image, providerOptions, auth, spread, peerNetwork });
 }

@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import type { EtcdClusterSet } from '../api/cluster-set.js';
-import type { ClusterEvent, MemberStatus, PeerStatus } from '../api/cluster-status.js';
+import { contextsOf, type ClusterEvent, type MemberStatus, type PeerStatus } from '../api/cluster-status.js';
 import type { EtcdCluster } from '../api/cluster.js';
 import type { Context } from '../api/context.js';
 import type { DiscoveryItem } from '../api/discovery.js';
@@ -9,6 +9,7 @@ import { KINDS } from '../api/kinds.js';
 import type { Labels, ObjectName } from '../api/metadata.js';
 import type { providerSchema } from '../api/provider.js';
 import type { Secret } from '../api/secret.js';
+import type { SpreadStatus } from '../api/spread.js';
 import { formatBytes } from '../lib/words.js';
 import type { NamedTable, Table } from './listing.js';
 import { describeObjectRef, fullNameOf, type ObjectRef } from './object-ref.js';
@@ -50,7 +51,7 @@ function largestDatabaseOf({ status }: EtcdCluster): string | undefined {
 
 export const clusterTable = objectTable<EtcdCluster>('clusters', {
   PROVIDER: ({ status }) => status.placement.provider,
-  CONTEXT: ({ status }) => status.placement.context,
+  CONTEXT: ({ status }) => joined(contextsOf(status.placement)),
   VERSION: ({ status }) => joined([...new Set(status.members.flatMap(({ version }) => version ?? []))]),
   MEMBERS: ({ status }) => status.memberSummary,
   PHASE: ({ status }) => tinted(status.phase),
@@ -84,6 +85,15 @@ export const memberTable: Table<MemberStatus> = {
       const trouble = error ?? (alarms.length > 0 ? `alarm ${alarms.join(', ')}` : undefined);
       return trouble === undefined ? tinted('healthy') : tinted('critical', trouble);
     },
+  },
+};
+
+export const spreadTable: Table<SpreadStatus['contexts'][number] & { members: MemberStatus[] }> = {
+  columns: {
+    CONTEXT: ({ context }) => context,
+    HEALTHY: ({ healthy, size }) => `${healthy}/${size}`,
+    MEMBERS: ({ members }) => joined(members.map(({ name }) => name)),
+    ENDPOINTS: ({ endpoints }) => joined(endpoints),
   },
 };
 

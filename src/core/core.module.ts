@@ -31,6 +31,7 @@ import { ClusterHolds } from './inventory/clusters/holds.js';
 import { PeerRecord } from './inventory/clusters/peer.entity.js';
 import { PeerStore } from './inventory/clusters/peer.store.js';
 import { PlacementStore } from './inventory/clusters/placement.store.js';
+import { SpreadStore } from './inventory/clusters/spread.store.js';
 import { ProvidersController } from './inventory/clusters/providers.controller.js';
 import { ReadingRecord } from './inventory/clusters/reading.entity.js';
 import { WatchController } from './inventory/clusters/watch.controller.js';
@@ -72,6 +73,7 @@ const INVENTORY = [
   ClustersService,
   FormerClusterStore,
   PlacementStore,
+  SpreadStore,
   PeerStore,
   ContextStore,
   ContextsService,

@@ -73,7 +73,7 @@ export class SimulatedHub extends SimulatedProvider {
     const overdue = [...this.downSince].filter(([, since]) => world.time - since >= GRACE_TICKS).map(([name]) => name);
     const views = viewPeers(world, seen, peers, goal.upgradePath, new Set(overdue));
     const observation = observe(world, seen);
-    const step = planWorkloads(views, peers.length > 0) ?? planMembers(goal, views, observation);
+    const step = planWorkloads(goal, views, peers.length > 0) ?? planMembers(goal, views, observation);
     this.taken.add(step.action);
     this.judge(step, seen);
     await this.take(step, goal, observation, lost);

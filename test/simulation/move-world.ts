@@ -27,6 +27,7 @@ export class MoveWorld {
   constructor(readonly size: number) {
     const spec = { provider: 'native', deletionPolicy: 'Delete', paused: false, size, version: '3.6.18' } as const;
     this.hub = new SimulatedProvider(spec, this.downstream());
+    this.hub.contexts = ['east', 'west'];
     this.hub.aim = { home: 'west', network: { type: 'NodePort' } };
     for (let ordinal = 0; ordinal < size; ordinal += 1) {
       const name = `p${ordinal}`;
@@ -85,7 +86,7 @@ export class MoveWorld {
   async pass(lost = false): Promise<Step> {
     const views = this.machines.filter(({ peer }) => peer.state !== 'Gone').map((machine) => this.view(machine));
     const [{ goal }, observation, wasEven] = [this.hub, this.observe(), this.isEven];
-    const step = planWorkloads(views, true) ?? planMembers(goal, views, observation);
+    const step = planWorkloads(goal, views, true) ?? planMembers(goal, views, observation);
     this.taken.add(step.action);
     if (step.action === 'Land') assert.equal(this.hub.home, this.move!.home);
     await this.hub.take(step, goal, observation, lost);

@@ -2,12 +2,13 @@
 import type { ClusterSpec } from '../../src/api/cluster.js';
 import type { Observation } from '../../src/clients/etcd/survey.js';
 import { STATEFUL_SET, VOLUME_CLAIM } from '../../src/clients/kube/objects.js';
-import { done } from '../../src/core/contract/hook-result.js';
+import { done, RequeueError } from '../../src/core/contract/hook-result.js';
 import type { EngineOrder, MemberProgress } from '../../src/core/contract/member-progress.js';
 import type { Peer } from '../../src/core/contract/peer.js';
 import type { HookScope } from '../../src/core/contract/scope.js';
 import { MemberStepRunner } from '../../src/providers/native/membership/member-step-runner.js';
-import { goalOf } from '../../src/providers/native/membership/membership-reconciler.js';
+import { goalOf } from '../../src/providers/native/membership/goal.js';
+import { noteSpread } from '../../src/providers/native/membership/spread-progress.js';
 import type { MembershipGoal, Step } from '../../src/providers/native/membership/steps.js';
 import type { MemberHooks } from '../../src/providers/operator-kit/member-hooks.js';
 
@@ -22,6 +23,7 @@ export interface Downstream {
   addMember(peer: Peer): void;
   updateMember(peer: Peer): void;
   removeMember(peer: Peer): void;
+  outsideUrlOf?(peer: Peer): string;
   /** A call that the hub makes to the leader itself. */
   callLeader?(method: string, request: any): void;
 }
@@ -36,8 +38,10 @@ export class SimulatedProvider {
   order: EngineOrder = {};
   /** The context of the home. Each placement's ID is the name of its context. */
   home = 'east';
-  /** Set during a live move between east and west. */
-  aim?: NonNullable<HookScope['crossing']>['aim'];
+  /** Those that have a placement, and those that the hub cannot reach. */
+  contexts = ['east'];
+  readonly away = new Set<string>();
+  aim?: HookScope['aim'];
   private isFailing = false;
 
   constructor(
@@ -54,14 +58,21 @@ export class SimulatedProvider {
   }
 
   /** With `lost`, each call to Kubernetes or etcd fails, and the hub dies before it stores its progress. */
-  async take(step: Step, goal: MembershipGoal, observation: Observation, lost: boolean): Promise<void> {
-    const [scope, { progress }] = [this.scope(), this];
+  async take(
+    step: Step,
+    goal: MembershipGoal,
+    observation: Observation,
+    lost: boolean,
+    scope = this.scope(),
+  ): Promise<void> {
+    const { progress } = this;
     this.isFailing = lost;
     scope.noteProgress({ settledVersion: goal.upgradePath.settledVersion });
+    if (goal.spread) noteSpread(scope, {});
     try {
       await new MemberStepRunner(this.hooks, scope, this.listed, goal).take(step, observation);
     } catch (error) {
-      if (error !== CALL_FAILED) throw error;
+      if (error !== CALL_FAILED && !(error instanceof RequeueError)) throw error;
     }
     if (lost) this.progress = progress;
   }
@@ -83,8 +94,16 @@ export class SimulatedProvider {
     updateMember: (_scope: unknown, peer: Peer) => this.call(() => this.downstream.updateMember(peer), done),
     removeMember: (_scope: unknown, peer: Peer) => this.call(() => this.downstream.removeMember(peer), done),
     bridge: {
-      open: (_scope: unknown, { name }: Peer, network: unknown) =>
-        this.call(() => {}, { url: `outside ${name}`, network }),
+      open: (_scope: unknown, peer: Peer, network: unknown, isLasting: boolean) =>
+        this.call(() => {}, {
+          url: this.downstream.outsideUrlOf?.(peer) ?? `outside ${peer.name}`,
+          network,
+          ...(isLasting && { isLasting }),
+        }),
+      tryRoom: () => done,
+      measureLinks: () => this.call(() => {}, 10),
+      removeService: () => this.call(() => {}, undefined),
+      removeProbes: () => this.call(() => {}, done),
       checkReachable: () => done,
       close: () => this.call(() => {}, done),
     },
@@ -114,13 +133,25 @@ export class SimulatedProvider {
     update: ({ ordinal }: Peer, changes: Partial<Peer>) => Object.assign(this.peers[ordinal]!, changes),
   };
 
-  private scope(context = this.home): HookScope {
-    const { aim, home } = this;
-    const placement = { id: context, spec: { ...this.spec, context } };
-    const other = aim && context === home ? this.scope(home === 'east' ? 'west' : 'east') : undefined;
+  /** The hook's scope is that of the home, or of the first context that answers. */
+  scope(): HookScope {
+    const contexts = [this.home, ...this.contexts.filter((context) => context !== this.home)];
+    const lead = contexts.find((context) => !this.away.has(context))!;
+    const siblings = contexts
+      .filter((context) => context !== lead)
+      .map((context) => this.scopeIn(context))
+      .map((scope) => ({ placement: scope.placement, scope: this.away.has(scope.contextName) ? undefined : scope }));
+    return Object.assign(this.scopeIn(lead), { siblings });
+  }
+
+  private scopeIn(context: string): HookScope {
+    const placement = { id: context, role: context === this.home ? 'Home' : 'Spread', spec: { ...this.spec, context } };
     return {
       cluster: placement,
       placement,
+      contextName: context,
+      siblings: [],
+      aim: this.aim,
       signal: SIGNAL,
       objects: this.objects,
       peers: this.store,
@@ -132,12 +163,10 @@ export class SimulatedProvider {
         call: async (method: string, request: unknown) =>
           this.call(() => this.downstream.callLeader?.(method, request), {}),
       }),
-      crossing: other && {
-        aim,
-        scope: other,
-        placement: other.placement,
-        makeHome: () => (this.home = other.placement.id),
-        remove: () => (this.aim = undefined),
+      makeHome: (id: string) => (this.home = id),
+      removePlacement: (id: string) => {
+        this.contexts = this.contexts.filter((one) => one !== id);
+        this.aim = undefined;
       },
     } as unknown as HookScope;
   }

@@ -2,7 +2,7 @@ import { describe, it, type TestAPI, type TestContext } from 'vitest';
 import { ONLY_IN_ALL } from './tally-reporter.js';
 
 /** Set by `npm run test:all`. Without it, the end-to-end suite skips what would take CI past its time. */
-const IS_ALL = process.env.TEST_ALL === '1';
+export const IS_ALL = process.env.TEST_ALL === '1';
 
 /** The mark in the name of each test that is skipped on purpose. Any other skipped test fails CI. */
 const MARK = IS_ALL ? '' : ` ${ONLY_IN_ALL}`;

@@ -70,3 +70,4 @@ watch(OperationStore, 'save', ({ type, steps, outcome }) => [
   `${type} saved`,
   [outcome, steps.map(({ phase, memo }) => [phase, Object.keys(memo).sort()])],
 ]);
+watch(PlacementStore, 'turnSpread', (_cluster, { spec }) => [`placement ${spec.context}`]);

@@ -59,9 +59,10 @@ export async function apply(options: ApplyCommandOptions): Promise<void> {
     print(`${describeItem(item)}${dryRunMark(result)}`);
     if (item.summary) print(`  ${item.summary}`);
     for (const { cluster, context, objects, note } of item.downstream ?? []) {
-      const place = `  ${context ?? cluster}:`;
-      for (const change of objects) print(`${place} ${withChanges(describeObjectChange(change), change)}`);
-      if (note) print(`${place} ${note}`);
+      const place = context ?? cluster;
+      for (const change of objects)
+        print(`  ${change.context ?? place}: ${withChanges(describeObjectChange(change), change)}`);
+      if (note) print(`  ${place}: ${note}`);
     }
   }
 }

@@ -30,7 +30,7 @@ export async function diff(options: Omit<ApplyCommandOptions, 'output'>): Promis
     for (const { cluster, context, objects, note } of item.downstream ?? []) {
       if (note) print(`# ${context ?? cluster}: ${note}`);
       for (const change of objects)
-        print([`=== ${context}: ${describeObjectChange(change)}`, ...hunksOf(change)].join('\n'));
+        print([`=== ${change.context ?? context}: ${describeObjectChange(change)}`, ...hunksOf(change)].join('\n'));
     }
   }
   const differs = differing.some(

@@ -2,7 +2,7 @@ import type { EtcdBackupPolicy } from '../../api/backup-policy.js';
 import type { EtcdBackupSchedule } from '../../api/backup-schedule.js';
 import type { DrillResult, EtcdBackup } from '../../api/backup.js';
 import type { EtcdClusterSet } from '../../api/cluster-set.js';
-import type { ClusterEvent } from '../../api/cluster-status.js';
+import { contextsOf, type ClusterEvent } from '../../api/cluster-status.js';
 import type { EtcdCluster } from '../../api/cluster.js';
 import type { Page } from '../../api/listing.js';
 import type { EtcdRestore } from '../../api/restore.js';
@@ -17,7 +17,7 @@ import { ago, formatAge, isDataFormat, print, printData, printResult, type Outpu
 import { formatProgress } from '../progress.js';
 import { runningSpecOf } from '../running-spec.js';
 import { formatTable, type Cell } from '../table-layout.js';
-import { eventTable, memberTable, peerTable, setMemberTable, sizeOf } from '../tables.js';
+import { eventTable, memberTable, peerTable, setMemberTable, sizeOf, spreadTable } from '../tables.js';
 import { joinText, tinted, type Text } from '../text.js';
 
 type BackupResource = EtcdBackup | EtcdBackupSchedule | EtcdBackupPolicy | EtcdRestore;
@@ -120,8 +120,10 @@ function verdictOf({ metadata, status }: EtcdCluster): Text {
   const margin = faultTolerance
     ? `survives ${count(faultTolerance, 'more failure')}`
     : 'would not survive another failure';
+  const contexts = status.contextFaultTolerance;
+  const wide = contexts ? `, or the loss of ${count(contexts, 'context')}` : '';
   const polled = observedAt ? `polled ${formatAge(observedAt)} ago` : 'not polled yet';
-  return [`${idOf(metadata)} is `, tinted(health), `${hasQuorum ? ` and ${margin}` : ''} (${polled})`];
+  return [`${idOf(metadata)} is `, tinted(health), `${hasQuorum ? ` and ${margin}${wide}` : ''} (${polled})`];
 }
 
 const OTHER_PLACEMENTS = { Target: 'Being made ready:', Bridged: 'Also has members in:', Source: 'Unreleased source:' };
@@ -135,7 +137,11 @@ function describeCluster(cluster: EtcdCluster, events: ClusterEvent[], options: 
     ['Phase:', tinted(status.phase)],
     ['Operation:', status.operation && `${status.operation.type} (${status.operation.id})`],
     ['Provider:', status.placement.provider],
-    ['Context:', status.placement.context],
+    ['Context:', contextsOf(status.placement).join(', ')],
+    [
+      'Round trip:',
+      status.spread?.roundTripMs !== undefined ? `${status.spread.roundTripMs || 'under 5'} ms` : undefined,
+    ],
     ['Target namespace:', runningSpecOf(cluster).targetNamespace],
     other ? [OTHER_PLACEMENTS[other.role], otherPlace] : [],
     ...(status.oldSides ?? []).map(({ message }) => ['Failover:', message]),
@@ -146,9 +152,14 @@ function describeCluster(cluster: EtcdCluster, events: ClusterEvent[], options: 
     ...Object.entries(status.providerStatus).map(([name, value]) => [`${name}:`, value]),
   ];
   const conditions = status.conditions.map((one) => [one.type, one.status, one.reason, one.message]);
+  const shares = status.spread?.contexts.map((share) => ({
+    ...share,
+    members: status.members.filter(({ context }) => context === share.context),
+  }));
   const sections = [
     verdictOf(cluster),
     formatTable(facts.filter(([, value]) => value)),
+    shares ? tabulate(spreadTable, shares) : '',
     status.members.length > 0 ? tabulate(memberTable, status.members, options) : '',
     status.peers?.length ? tabulate(peerTable, status.peers) : '',
     status.recoveryWindows ? tabulate(windowTable, status.recoveryWindows) : '',

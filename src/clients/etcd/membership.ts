@@ -24,8 +24,8 @@ async function attempt(change: Promise<unknown>, alreadyMade?: RegExp): Promise<
 
 // Each change goes to the leader: a follower with a stale view of a peer can refuse it for good.
 
-export function addLearner(leader: MemberClient, peerUrl: string): Promise<DeferralReason> {
-  const request = { peerURLs: [peerUrl], isLearner: true };
+export function addLearner(leader: MemberClient, peerURLs: string[]): Promise<DeferralReason> {
+  const request = { peerURLs, isLearner: true };
   return attempt(leader.call('Cluster/MemberAdd', request, CHANGE_TIMEOUT_MS), /Peer URLs already exists/);
 }
 
@@ -39,8 +39,8 @@ export function removeMember(leader: MemberClient, memberId: string): Promise<De
   return attempt(leader.call('Cluster/MemberRemove', request, CHANGE_TIMEOUT_MS), /member not found/);
 }
 
-export function setPeerUrl(leader: MemberClient, memberId: string, peerUrl: string): Promise<DeferralReason> {
-  const request = { ID: toDecimalId(memberId), peerURLs: [peerUrl] };
+export function setPeerUrls(leader: MemberClient, memberId: string, peerURLs: string[]): Promise<DeferralReason> {
+  const request = { ID: toDecimalId(memberId), peerURLs };
   return attempt(leader.call('Cluster/MemberUpdate', request, CHANGE_TIMEOUT_MS));
 }
 

@@ -115,6 +115,11 @@ export class ContextConnectionPool
     });
   }
 
+  /** As last read. `get` reads again before it rejects a name that it does not know. */
+  isRegistered(name: string): boolean {
+    return this.rows.has(name);
+  }
+
   /** Whether the context's allowedNamespaces, as last read, shut this hub namespace out. */
   excludes(name: string, namespace: string): boolean {
     const row = this.rows.get(name);

@@ -3,6 +3,7 @@ import { Interval } from '@nestjs/schedule';
 import { randomUUID } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import type { MemberStatus } from '../../api/cluster-status.js';
+import { shareIn } from '../../api/spread.js';
 import { ClusterClient } from '../../clients/etcd/cluster-client.js';
 import { JoinedRoute } from '../../clients/etcd/joined-route.js';
 import type { ConnectionGate, MemberClient } from '../../clients/etcd/member-client.js';
@@ -60,6 +61,7 @@ export interface Unstored {
 
 /** How the members in one place are reached. */
 interface MemberAccess {
+  placementId: string;
   access: EtcdAccess;
   route: Route;
   kube?: KubeClient;
@@ -84,8 +86,8 @@ function newSession({ reading }: ClusterRecord, placement?: Placement): Session 
   return { observing: new Mutex(), members, clusterId, kubes: [], recheckAt: 0, separate };
 }
 
-function placementKey({ provider, context, targetNamespace, other }: ClusterRecord): string {
-  return [provider, context, targetNamespace, other?.role, other?.lost].join(' ');
+function placementKey({ provider, context, targetNamespace, other, placements }: ClusterRecord): string {
+  return [provider, context, targetNamespace, other?.role, other?.lost, placements.length].join(' ');
 }
 
 function unconfirmed(members: MemberStatus[]): MemberStatus[] {
@@ -258,17 +260,25 @@ export class EtcdSessionPool extends EventEmitter<SessionEvents> implements OnAp
       return session.client;
 
     const placements = placementsOfEtcd(record, session.separate);
-    const usable = placements.filter(({ lost, role }) => !(lost && role === 'Bridged'));
+    const usable = placements.filter(({ lost, role, spec }) =>
+      role === 'Spread'
+        ? !this.connections.excludes(spec.context ?? '', record.namespace)
+        : !(lost && role === 'Bridged'),
+    );
     const accesses = await this.accessesTo(record, usable, session.unstored?.secrets);
     const kubes = accesses.flatMap(({ kube }) => kube ?? []);
-    const accessFingerprint = fingerprint([accesses.map(({ access }) => access), usable.length]);
+    // A context that has been taken out of `spread` is given up, so the others show whether the cluster is down.
+    const expected =
+      record.spreadPlacements.length > 0 ? placements.filter(({ spec }) => shareIn(record.spec, spec.context)) : usable;
+    const isPartial = expected.some(({ id }) => !accesses.some(({ placementId }) => placementId === id));
+    const accessFingerprint = fingerprint([accesses.map(({ access }) => access), usable.length, isPartial]);
     if (accessFingerprint !== session.accessFingerprint || kubes.some((kube, index) => kube !== session.kubes[index])) {
       session.client?.close();
       // After an edit the old members may belong to another cluster, and must not be dialled as this cluster's.
       const edited = connection && (session.generation ?? record.reading?.detail.generation) !== generation;
       const [first] = accesses;
       const routes = accesses.map(({ route }) => route);
-      const joined = placements.length > 1 && new JoinedRoute(routes, accesses.length < usable.length);
+      const joined = placements.length > 1 && new JoinedRoute(routes, isPartial);
       if (edited) Object.assign(session, { members: [], clusterId: undefined });
       else if (session.placement && session.placement !== placement) session.clusterId = undefined;
       const { members, clusterId } = session;
@@ -291,7 +301,7 @@ export class EtcdSessionPool extends EventEmitter<SessionEvents> implements OnAp
     return () => void this.emit('dropped', clusterUid);
   }
 
-  /** While members are in two contexts, reaching either context is enough. */
+  /** While members are in several contexts, reaching one is enough. */
   private async accessesTo(
     record: ClusterRecord,
     placements: Placement[],
@@ -317,8 +327,9 @@ export class EtcdSessionPool extends EventEmitter<SessionEvents> implements OnAp
       const given = await provider.access?.(scope);
       if (!given) return undefined;
       const access = { ...given, credentials: { ...given.credentials, ...(await readLogin(scope)) } };
-      if ('direct' in access) return { access, route: new DirectRoute(access.direct, this.addresses) };
-      return { access, route: new PodRoute(scope.kube, access.pods), kube: scope.kube };
+      const placementId = placement.id;
+      if ('direct' in access) return { placementId, access, route: new DirectRoute(access.direct, this.addresses) };
+      return { placementId, access, route: new PodRoute(scope.kube, access.pods), kube: scope.kube };
     });
   }
 }

@@ -1,11 +1,11 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { deletionSettings } from '../../api/cluster.js';
 import { SETTINGS, type Settings } from '../../platform/config/settings.js';
-import { unlessUnreachable } from '../contract/hook-result.js';
+import type { Placement } from '../contract/placement.js';
 import { ProviderRegistry } from '../contract/provider-registry.js';
-import type { ClusterScope, Crossing, HookScope } from '../contract/scope.js';
+import type { ClusterScope, HookScope } from '../contract/scope.js';
 import { noteProgress, orderOf } from '../engine/orders.js';
-import type { ClusterRecord } from '../inventory/clusters/cluster.entity.js';
+import { placementsOfEtcd, type ClusterRecord } from '../inventory/clusters/cluster.entity.js';
 import { isSeparate } from '../inventory/clusters/placement.js';
 import { PlacementStore } from '../inventory/clusters/placement.store.js';
 import { EventStore } from '../inventory/events/event.store.js';
@@ -25,10 +25,16 @@ export class HookScopeFactory {
   ) {}
 
   async open(record: ClusterRecord, options: ScopeOptions = {}): Promise<ScopeSource<HookScope>> {
-    const { placement = record.home } = options;
-    const { connection, at } = await this.scopes.open(record, options);
-    const crossingAt = placement.role === 'Home' ? await this.openCrossing(record) : undefined;
-    const extrasAt = (signal: AbortSignal): Omit<HookScope, keyof ClusterScope> => ({
+    const { connection, siblingConnections = [], at } = await this.scopes.open(record, options);
+    for (const sibling of siblingConnections) sibling.watch(this.providers.get(record.provider).watches ?? []);
+    return { connection, at: (signal) => this.extend(record, at(signal)) };
+  }
+
+  private extend(record: ClusterRecord, scope: ClusterScope): HookScope {
+    const [{ placement, siblings }, { other }] = [scope, record];
+    const bridged = other?.role === 'Bridged' && siblings.length > 0 ? other : undefined;
+    const placementOf = (id: string): Placement => placementsOfEtcd(record).find((one) => one.id === id) as Placement;
+    const extras: Omit<HookScope, Exclude<keyof ClusterScope, 'siblings'>> = {
       publish: (published) => {
         if (!isSeparate(placement)) record.progress.published = published;
       },
@@ -40,23 +46,16 @@ export class HookScopeFactory {
       order: orderOf(record),
       progress: () => record.progress.members ?? {},
       noteProgress: (changes) => noteProgress(record, changes),
-      crossing: crossingAt?.(signal),
+      siblings: siblings.map((sibling) => ({
+        placement: { ...sibling.placement, spec: { ...sibling.placement.spec, ...deletionSettings(record.spec) } },
+        scope: sibling.scope && this.extend(record, sibling.scope),
+      })),
+      aim: bridged?.aim,
+      makeHome: (id) =>
+        bridged ? this.placements.swapBridged(record, bridged) : this.placements.turnSpread(record, placementOf(id)),
+      removePlacement: (id) => this.placements.remove(record, placementOf(id)),
       helperImage: this.settings.helperImage,
-    });
-    return { connection, at: (signal) => Object.assign(at(signal), extrasAt(signal)) };
-  }
-
-  private async openCrossing(record: ClusterRecord): Promise<((signal: AbortSignal) => Crossing) | undefined> {
-    const { other: placement } = record;
-    if (placement?.role !== 'Bridged') return undefined;
-    const scopes = placement.lost ? undefined : await this.open(record, { placement }).catch(unlessUnreachable);
-    scopes?.connection?.watch(this.providers.get(record.provider).watches ?? []);
-    return (signal) => ({
-      placement: { ...placement, spec: { ...placement.spec, ...deletionSettings(record.spec) } },
-      aim: placement.aim,
-      scope: scopes?.at(signal),
-      makeHome: () => this.placements.swapBridged(record, placement),
-      remove: () => this.placements.remove(record, placement),
-    });
+    };
+    return Object.assign(scope, extras);
   }
 }

@@ -1,13 +1,19 @@
 import { Injectable } from '@nestjs/common';
 import { deletionSettings, type ClusterSpec } from '../../api/cluster.js';
+import { storageClassIn } from '../../api/spread.js';
 import { describeObject } from '../../clients/kube/objects.js';
 import { OwnedObjects, type OwnedObjectsOptions } from '../../clients/kube/owned-objects.js';
 import { SharedObjects } from '../../clients/kube/shared-objects.js';
-import { ContextUnreachable } from '../contract/hook-result.js';
+import { ContextUnreachable, unlessUnreachable } from '../contract/hook-result.js';
 import type { Placement } from '../contract/placement.js';
 import { ProviderRegistry } from '../contract/provider-registry.js';
 import type { ClusterScope } from '../contract/provider.js';
-import { declaredCluster, type ClusterRecord } from '../inventory/clusters/cluster.entity.js';
+import {
+  declaredCluster,
+  hasBegun,
+  placementsOfEtcd,
+  type ClusterRecord,
+} from '../inventory/clusters/cluster.entity.js';
 import { PeerStore } from '../inventory/clusters/peer.store.js';
 import { isSeparate } from '../inventory/clusters/placement.js';
 import { EventStore } from '../inventory/events/event.store.js';
@@ -27,7 +33,7 @@ export interface ScopeOptions {
   dryRun?: boolean;
   /** For a dry run: by name, the values of Secrets that it has not stored. */
   secrets?: UnstoredSecrets;
-  /** By default, the home. */
+  /** By default the home, with its siblings. While a spread cluster's home is away, a sibling stands in. */
   placement?: Placement;
   /** The hooks take the placement apart under this policy, which says whether its volumes stay. */
   deletionPolicy?: ClusterSpec['deletionPolicy'];
@@ -37,8 +43,20 @@ export interface ScopeOptions {
 export interface ScopeSource<Scope = ClusterScope> {
   /** `undefined` if the context is not required, and is not used or cannot be. */
   connection?: ContextConnection;
+  siblingConnections?: ContextConnection[];
   /** Each hook gets its own scope, under its own deadline. */
   at: (signal: AbortSignal) => Scope;
+}
+
+/** One placement of an etcd. It has no connection while its context cannot be used. */
+interface Place {
+  placement: Placement;
+  connection?: ContextConnection;
+}
+
+function specIn({ spec }: Placement): ClusterSpec {
+  if (!spec.spread) return spec;
+  return { ...spec, storage: { ...spec.storage, storageClassName: storageClassIn(spec, spec.context) } };
 }
 
 /** Opens what a provider's hooks are given. `HookScopeFactory` adds what the hooks that write need. */
@@ -57,16 +75,53 @@ export class ProviderScopeFactory {
     const { context = 'required', placement = record.home } = options;
     if (context === 'unused' || (context === 'optional' && !placement.spec.context))
       return this.sourceFor(record, NO_CONTEXT, options);
-    const connection = await this.connections.get(placement.spec.context ?? null).catch((error: unknown) => {
-      if (context === 'required' || !(error instanceof ContextUnreachable)) throw error;
-      return error;
-    });
+    const others = options.placement ? [] : placementsOfEtcd(record).slice(1);
+    const [connection, ...siblings] = await Promise.all([
+      this.connections.get(placement.spec.context ?? null).catch((error: unknown) => {
+        if (!(error instanceof ContextUnreachable)) throw error;
+        return error;
+      }),
+      ...others.map((other) => this.placeOf(record, other, options)),
+    ]);
+    if (!(connection instanceof Error)) return this.withSiblings(record, { placement, connection }, siblings, options);
+    const standIn = hasBegun(record) && siblings.find((one) => one.connection && one.placement.role === 'Spread');
+    if (standIn)
+      return this.withSiblings(record, standIn, [{ placement }, ...siblings.filter((one) => one !== standIn)], options);
+    if (context === 'required') throw connection;
     return this.sourceFor(record, connection, options);
+  }
+
+  private async placeOf(record: ClusterRecord, placement: Placement, options: ScopeOptions): Promise<Place> {
+    const { context = '' } = placement.spec;
+    const connection = placement.lost ? undefined : await this.connections.get(context).catch(unlessUnreachable);
+    if (placement.role !== 'Spread') return { placement, connection };
+    // A spread placement is lost only for as long as no context has its name.
+    if (!this.connections.isRegistered(context)) return { placement: { ...placement, lost: true } };
+    const isShutOut = !options.deletionPolicy && this.connections.excludes(context, record.namespace);
+    return { placement, connection: isShutOut ? undefined : connection };
+  }
+
+  private withSiblings(record: ClusterRecord, own: Place, others: Place[], options: ScopeOptions): ScopeSource {
+    const sourceAt = ({ placement, connection }: Place): ScopeSource =>
+      this.sourceFor(record, connection ?? NO_CONTEXT, { ...options, placement });
+    const source = sourceAt(own);
+    if (others.length === 0) return source;
+    const sources = others.map((other) => ({
+      placement: other.placement,
+      source: other.connection && sourceAt(other),
+    }));
+    const siblingsAt = (signal: AbortSignal): ClusterScope['siblings'] =>
+      sources.map((other) => ({ placement: other.placement, scope: other.source?.at(signal) }));
+    return {
+      ...source,
+      siblingConnections: others.flatMap(({ connection }) => connection ?? []),
+      at: (signal) => Object.assign(source.at(signal), { siblings: siblingsAt(signal) }),
+    };
   }
 
   private sourceFor(record: ClusterRecord, connection: ContextConnection | Error, given: ScopeOptions): ScopeSource {
     const { dryRun, placement = record.home, deletionPolicy } = given;
-    const spec = { ...placement.spec, ...deletionSettings(record.spec), ...(deletionPolicy && { deletionPolicy }) };
+    const spec = { ...specIn(placement), ...deletionSettings(record.spec), ...(deletionPolicy && { deletionPolicy }) };
     const keepVolumes = deletionPolicy !== undefined && deletionPolicy !== 'Delete';
     const cluster = { ...declaredCluster(record), spec };
     const stored = this.vaults.open(record.uid);
@@ -94,6 +149,7 @@ export class ProviderScopeFactory {
       return {
         cluster,
         placement,
+        siblings: [],
         peers: this.peers.at(record, placement, signal),
         vault,
         signal,

@@ -9,7 +9,7 @@ export interface ExistingCluster {
   /** Names what was adopted in the event, such as "the running cluster". */
   description: string;
   /** `changes` is a merge patch for the object's metadata, beside the hub's labels. */
-  objects: (ObjectWithKind & { changes?: JsonObject })[];
+  objects: (ObjectWithKind & { changes?: JsonObject; placementId?: string })[];
   peers?: Peer[];
 }
 

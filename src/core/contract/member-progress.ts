@@ -12,6 +12,20 @@ export interface MemberProgress {
   wanted?: OperationRequest;
   /** That of the requeue with which the last pass ended. */
   patienceMs?: number;
+  /** Set from when a cluster begins to spread until nothing is left of that. */
+  spread?: SpreadProgress;
+}
+
+export interface SpreadProgress {
+  /** By peer name. */
+  contextOf?: Record<string, string>;
+  /** The IDs of the placements that have been seen to reach each other, and their slowest round trip. */
+  linked?: string[];
+  roundTripMs?: number;
+  /** By placement ID: when its context last came back, or `null` while it is away. */
+  returnedAt?: Record<string, string | null>;
+  /** The ID of the one placement whose disruption budget allows an eviction. */
+  mayEvictIn?: string;
 }
 
 /** What the running operation asks of the engine. Only that operation writes it. */

@@ -29,7 +29,7 @@ export interface ArrivalHooks {
   cleanUp(scope: ClusterScope, sameNamespace: boolean): Promise<HookResult>;
 }
 
-/** For a provider whose update hooks can follow `scope.crossing`, and so move a cluster live. */
+/** For a provider whose update hooks can follow `scope.aim`, and so move a cluster live. */
 export interface BridgingHooks {
   /** Proves that pods in these placements reach each other soon enough, and says what it measured. */
   checkLink(scopes: HookScope[], network: BridgeNetwork): Promise<string | Requeue>;

@@ -21,11 +21,15 @@ export interface Retirement {
   keepVolume: boolean;
 }
 
-/** A peer's outside address, while the cluster has members in two contexts. */
+/** A peer's outside address, while the cluster has members in more than one context. */
 export interface Bridge {
-  /** A peer URL that works from both contexts. */
+  /** A peer URL that works from every context. */
   url: string;
+  /** The same port on other nodes. etcd turns to these when `url` fails. */
+  spareUrls?: string[];
   network: BridgeNetwork;
+  /** The bridge is for `spec.spread`, and not for a move. The hub keeps its URLs current, without a restart. */
+  isLasting?: true;
 }
 
 /** What the hub adds to a peer's pod by itself. It is fixed when the peer is made, so that a later hub restarts nothing. */

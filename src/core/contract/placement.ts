@@ -1,19 +1,19 @@
 import type { ClusterSpec } from '../../api/cluster.js';
 import type { Labels } from '../../api/metadata.js';
-import type { NetworkType } from '../../api/move.js';
+import type { NetworkType } from '../../api/spread.js';
 
-/** One place in which a cluster has members or objects. Each cluster has a `Home`. A move adds one more, and a failover leaves an `OldSide`. */
+/** One place in which a cluster has members or objects. Each cluster has a `Home`. */
 export interface Placement {
   id: string;
-  /** A `Bridged` placement has members of the home's etcd. Each of the others is an etcd of its own. */
-  role: 'Home' | 'Bridged' | 'Target' | 'Source' | 'OldSide';
+  /** A `Spread` or `Bridged` placement has members of the home's etcd. Each of the others is an etcd of its own. */
+  role: 'Home' | 'Spread' | 'Bridged' | 'Target' | 'Source' | 'OldSide';
   /** The spec that runs there. It names the provider, the context and the namespace. */
   spec: ClusterSpec;
   /** The context has been removed by force, so nothing there can be reached again. */
   lost?: true;
 }
 
-/** How members in two contexts reach each other. */
+/** How members in different contexts reach each other. */
 export interface BridgeNetwork {
   type: NetworkType;
   annotations?: Labels;

@@ -11,6 +11,7 @@ import type { SharedObjects } from '../../clients/kube/shared-objects.js';
 import type { EngineOrder, MemberProgress } from './member-progress.js';
 import type { Peers } from './peer.js';
 import type { LiveMoveGoal, Placement } from './placement.js';
+import type { Sibling } from './siblings.js';
 
 /** What the user asked for. */
 export interface Declaration {
@@ -32,6 +33,8 @@ export interface DeclaredCluster extends Declaration {
 /** What a provider tells users about a cluster. It appears in the cluster's status. */
 export interface Published {
   endpoints: string[];
+  /** The same by context, if they are in more than one. */
+  endpointsIn?: Record<string, string[]>;
   providerStatus: Record<string, string>;
   /** When the hub is to rotate the cluster's CA by itself. */
   rotationDueAt?: string;
@@ -79,6 +82,8 @@ export interface ClusterScope extends ContextScope {
   /** Its spec is the placement's. */
   cluster: DeclaredCluster;
   placement: Placement;
+  /** The etcd's other placements. Empty in their own scopes, and in one that was opened for a given placement. */
+  siblings: Sibling<ClusterScope>[];
   /** Empty unless the provider manages the members. */
   peers: Peers;
   objects: OwnedObjects;
@@ -94,18 +99,6 @@ export interface ClusterScope extends ContextScope {
   secretKeys: SecretKeys[];
 }
 
-/** The second placement of a cluster that is being moved live. */
-export interface Crossing {
-  placement: Placement;
-  aim: LiveMoveGoal;
-  /** `undefined` while the placement's context cannot be used. */
-  scope?: HookScope;
-  /** Makes this placement the home, and the home the bridged one. */
-  makeHome(): Promise<void>;
-  /** Ends the move. The placement must have no peers left. */
-  remove(): Promise<void>;
-}
-
 /** Given to hooks that may write. What they publish and note is stored when the pass ends. */
 export interface HookScope extends ClusterScope {
   publish(published: Published): void;
@@ -118,7 +111,13 @@ export interface HookScope extends ClusterScope {
   order: EngineOrder;
   progress(): MemberProgress;
   noteProgress(changes: MemberProgress): void;
-  crossing?: Crossing;
+  siblings: Sibling<HookScope>[];
+  /** Set during a live move. */
+  aim?: LiveMoveGoal;
+  /** Makes another of the etcd's placements the home. */
+  makeHome(placementId: string): Promise<void>;
+  /** Forgets a placement that is not the home, and has no peers left. */
+  removePlacement(placementId: string): Promise<void>;
   /** An image with a shell, for the pods that help a move. */
   helperImage: string;
 }

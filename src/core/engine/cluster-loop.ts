@@ -41,7 +41,10 @@ export class ClusterLoop extends ControlLoop {
   }
 
   protected override async keys(context?: string): Promise<LoopKey[]> {
-    return (await this.store.keys(context ? { context } : {})).map((key) => [key.uid, key.context ?? undefined]);
+    return (await (context ? this.store.keysIn(context) : this.store.keys())).map((key) => [
+      key.uid,
+      key.context ?? undefined,
+    ]);
   }
 
   protected override async onChange(change: ChangeNotice): Promise<void> {

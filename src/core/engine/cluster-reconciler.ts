@@ -31,6 +31,8 @@ import { StaleDatabaseGuard } from './stale-database-guard.js';
 
 const LONGEST_WAIT_MS = 10_000;
 const OUTAGE_CHECK_MS = 3000;
+/** No watch tells of a node that is drained or gone, nor of a new leader. */
+const SPREAD_CHECK_MS = 10_000;
 const WHILE_PAUSED_MS = 3000;
 
 /** Runs a pass over a cluster, and records how it ended. */
@@ -97,12 +99,16 @@ export class ClusterReconciler {
     return resyncMs;
   }
 
-  /** The delay until the next resync: shorter during a member's grace period, or with short-lived certificates. */
+  /** The delay until the next resync: shorter during a member's grace period, when spread, or with short-lived certificates. */
   private resyncMsFor({ uid, reading, spec, progress }: ClusterRecord): number {
     const { replaceAfterMs, certificateLifetimeMs } = maintenancePolicyOf(spec);
     const isInGracePeriod =
       progress.members && replaceAfterMs && !spec.paused && reading?.detail.members.some(({ downSince }) => downSince);
-    const limits = [isInGracePeriod ? OUTAGE_CHECK_MS : Infinity, certificateLifetimeMs / 12];
+    const limits = [
+      isInGracePeriod ? OUTAGE_CHECK_MS : Infinity,
+      (spec.spread?.length ?? 0) > 1 ? SPREAD_CHECK_MS : Infinity,
+      certificateLifetimeMs / 12,
+    ];
     const intervalMs = Math.min(this.settings.resyncInterval, ...limits);
     // At the cluster's own offset, so that a fleet which was made or started at once does not stay in step.
     return nextDueTime(uid, intervalMs, Date.now() + intervalMs / 10) - Date.now();

@@ -2,7 +2,8 @@ import { Injectable } from '@nestjs/common';
 import { qualifiedName } from '../../api/metadata.js';
 import { isUnconfirmed } from '../../platform/database/restored-dump.js';
 import { blocked, done, firstRequeue, type HookResult } from '../contract/hook-result.js';
-import type { ClusterProvider } from '../contract/provider.js';
+import type { ClusterProvider, ClusterScope } from '../contract/provider.js';
+import { placesOf } from '../contract/siblings.js';
 import type { ClusterRecord } from '../inventory/clusters/cluster.entity.js';
 import { ClusterStore } from '../inventory/clusters/cluster.store.js';
 import { ClusterHolds } from '../inventory/clusters/holds.js';
@@ -18,6 +19,11 @@ function unconfirmedPolicy(record: ClusterRecord): HookResult {
 
 function mustKeepData({ spec }: ClusterRecord, hasFinalBackup: boolean): boolean {
   return spec.deletionPolicy !== 'Delete' || (spec.finalBackup !== undefined && !hasFinalBackup);
+}
+
+async function isNamespaceGone(lead: ClusterScope): Promise<boolean> {
+  const states = await Promise.all(placesOf(lead).map(async ({ scope }) => scope && namespaceState(scope)));
+  return states.every((state) => state === 'Gone' || state === 'Terminating');
 }
 
 /** Decides, before any chain runs, whether the cluster's data must stay, and has its volumes kept if so. */
@@ -42,8 +48,7 @@ export class DataSafetyGuard {
     const retain = isInDoubt || mustKeepData(record, isDeleting && guarded.outcome === 'done');
     const kept = await runner.run('keeping the volumes', (scope) => this.volumes.keep(record, provider, scope, retain));
     const checksNamespace = isDeleting && retain && guarded.outcome !== 'wait';
-    if (checksNamespace && (await runner.run('reading the namespace', namespaceState)) !== 'Active')
-      return 'NamespaceDeleted';
+    if (checksNamespace && (await runner.run('reading the namespace', isNamespaceGone))) return 'NamespaceDeleted';
     return firstRequeue(guarded, kept) ?? done;
   }
 

@@ -8,6 +8,7 @@ import { ProviderScopeFactory } from '../access/provider-scope-factory.js';
 import { unlessUnreachable } from '../contract/hook-result.js';
 import { ProviderRegistry } from '../contract/provider-registry.js';
 import type { ClusterProvider, ClusterScope, HookScope } from '../contract/provider.js';
+import { reachableScopesOf } from '../contract/siblings.js';
 import {
   ClusterRecord,
   declarationOf,
@@ -24,7 +25,7 @@ const READ_TIMEOUT_MS = 15_000;
 const SHORT_TIMEOUT_MS = 3000;
 
 /** An adopted object still carries the mark of its former cluster. */
-export function markOn(anchor: KubeObject | undefined, clusterUid: string): number {
+function markOn(anchor: KubeObject | undefined, clusterUid: string): number {
   const [uid, mark] = anchor?.metadata.annotations?.[MARK_ANNOTATION]?.split('/') ?? [];
   return uid === clusterUid && /^\d{1,9}$/.test(mark ?? '') ? Number(mark) : 0;
 }
@@ -34,6 +35,17 @@ export async function findAnchor(provider: ClusterProvider, scope: ClusterScope)
   const anchor = provider.anchorOf?.(scope.cluster);
   const live = anchor && (await scope.objects.peek(anchor.kind, anchor.reference));
   return live && scope.objects.owns(live) ? live : undefined;
+}
+
+/** A move's second placement is left out. Its mark is read apart, since it may hang. */
+function markedScopesOf(scope: ClusterScope): ClusterScope[] {
+  return reachableScopesOf(scope).filter(({ placement }) => placement.role !== 'Bridged');
+}
+
+/** The highest mark in the cluster's contexts, or `undefined` if none of those that answer has an anchor. */
+export async function findMark(provider: ClusterProvider, lead: ClusterScope): Promise<number | undefined> {
+  const anchors = await Promise.all(markedScopesOf(lead).map((scope) => findAnchor(provider, scope)));
+  return anchors.some(Boolean) ? Math.max(...anchors.map((anchor) => markOn(anchor, lead.cluster.uid))) : undefined;
 }
 
 /**
@@ -60,13 +72,10 @@ export class StaleDatabaseGuard {
     if (!provider?.anchorOf || skipsHome) return false;
     const scopes = await this.scopes.open(record).catch(unlessUnreachable);
     if (!scopes) return record.standing === 'Unchecked';
-    const anchor = await withDeadline(READ_TIMEOUT_MS, leaseSignal, (signal) =>
-      findAnchor(provider, scopes.at(signal)),
-    );
-    const mark = markOn(anchor, record.uid);
+    const mark = await withDeadline(READ_TIMEOUT_MS, leaseSignal, (signal) => findMark(provider, scopes.at(signal)));
     const wasMeantToStay = record.progress.applied && !this.holds.isDeleting(record) && !record.labels[DRILL_LABEL];
-    const isGone = !anchor && record.standing === 'Unchecked' && wasMeantToStay;
-    if (isGone || mark > record.mark) return this.flagIfAhead(record, isGone ? Infinity : mark);
+    const isGone = mark === undefined && record.standing === 'Unchecked' && wasMeantToStay;
+    if (isGone || (mark ?? 0) > record.mark) return this.flagIfAhead(record, mark ?? Infinity);
     if (record.standing) await this.store.saveQuietly(record.uid, { standing: null });
     record.standing = null;
     return false;
@@ -109,16 +118,20 @@ export class StaleDatabaseGuard {
   private async raise(
     record: ClusterRecord,
     provider: ClusterProvider,
-    scope: ClusterScope,
+    lead: ClusterScope,
     markedState: string | undefined,
   ): Promise<void> {
     const { uid } = record;
     if (markedState && markedState !== record.markedState)
       await this.store.saveMark(record, record.mark + 1, markedState);
-    const anchor = record.mark > 0 ? await findAnchor(provider, scope) : undefined;
-    const kind = provider.anchorOf?.(scope.cluster).kind;
-    if (kind && anchor && markOn(anchor, uid) < record.mark)
-      await scope.objects.patchMetadata(kind, anchor, { annotations: { [MARK_ANNOTATION]: `${uid}/${record.mark}` } });
+    for (const scope of record.mark > 0 ? markedScopesOf(lead) : []) {
+      const anchor = await findAnchor(provider, scope);
+      const kind = provider.anchorOf?.(scope.cluster).kind;
+      if (kind && anchor && markOn(anchor, uid) < record.mark)
+        await scope.objects.patchMetadata(kind, anchor, {
+          annotations: { [MARK_ANNOTATION]: `${uid}/${record.mark}` },
+        });
+    }
   }
 
   /** A move that the row says is under way may have ended long ago, and undoing it would delete the cluster. */

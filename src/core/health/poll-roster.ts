@@ -9,7 +9,7 @@ import { ChangeFeed, type ChangeNotice } from '../../platform/database/change-fe
 import { Ownership } from '../../platform/runtime/ownership.js';
 import { ContextConnectionPool } from '../access/context-connection-pool.js';
 import { EtcdSessionPool } from '../access/etcd-session-pool.js';
-import type { ClusterRecord } from '../inventory/clusters/cluster.entity.js';
+import { placementsOfEtcd, type ClusterRecord } from '../inventory/clusters/cluster.entity.js';
 import { ClusterStore } from '../inventory/clusters/cluster.store.js';
 import { nextDueTime } from './poll-schedule.js';
 
@@ -75,7 +75,9 @@ export class PollRoster
       // A watch begins by reporting every pod, which would make a restart poll the whole fleet at once.
       if (kind === 'Pod' && this.polled.get(uid)?.startedAt) this.suspect(uid);
     });
-    this.connections.on('changed', (context) => this.recheckWhere((record) => record.context === context));
+    this.connections.on('changed', (context) =>
+      this.recheckWhere((record) => placementsOfEtcd(record).some(({ spec }) => spec.context === context)),
+    );
     await this.reload();
     this.hasStarted = true;
   }

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { DownstreamObject } from '../../api/overview.js';
 import { hasStatus } from '../../clients/kube/errors.js';
 import { shownObject } from '../../clients/kube/object-changes.js';
-import { isReady, POD, type KubeObject, type Pod } from '../../clients/kube/objects.js';
+import { isReady, POD, type Kind, type KubeObject, type Pod } from '../../clients/kube/objects.js';
 import { OWNER_LABEL } from '../../clients/kube/owned-objects.js';
 import { ContextConnectionPool } from '../../core/access/context-connection-pool.js';
 import { ProviderRegistry } from '../../core/contract/provider-registry.js';
@@ -23,7 +23,7 @@ function stateOf(object: KubeObject & { status?: { phase?: unknown } }): string 
   return typeof object.status?.phase === 'string' ? object.status.phase : undefined;
 }
 
-/** Reads from a cluster's context the objects that carry its UID. */
+/** Reads from a cluster's contexts the objects that carry its UID. */
 @Injectable()
 export class DownstreamObjectReader {
   constructor(
@@ -34,7 +34,23 @@ export class DownstreamObjectReader {
   async list(record: ClusterRecord, { withBodies }: { withBodies: boolean }): Promise<DownstreamObject[]> {
     const { watches = [] } = this.providers.get(record.provider);
     if (watches.length === 0) return [];
-    const connection = await this.connections.require(record.context);
+    const contexts = [record.home, ...record.spreadPlacements].map(({ spec }) => spec.context ?? null);
+    const results = await Promise.allSettled(
+      contexts.map((context) => this.listIn(context, record, watches, withBodies)),
+    );
+    // A context of a spread cluster that is away hides only its own objects.
+    if (results.every((result) => result.status === 'rejected')) throw results[0]?.reason;
+    return results.flatMap((result) => (result.status === 'fulfilled' ? result.value : []));
+  }
+
+  private async listIn(
+    context: string | null,
+    record: ClusterRecord,
+    watches: Kind[],
+    withBodies: boolean,
+  ): Promise<DownstreamObject[]> {
+    const connection = await this.connections.require(context);
+    const place = record.spreadPlacements.length > 0 ? { context: context ?? undefined } : {};
     const options = {
       namespace: record.targetNamespace ?? record.namespace,
       labelSelector: `${OWNER_LABEL}=${record.uid}`,
@@ -45,7 +61,7 @@ export class DownstreamObjectReader {
       const { items } = await connection.client.list(type, options).catch((error: unknown) => {
         // The context does not serve the operator's CRD.
         if (hasStatus(error, 404)) return { items: [] };
-        const message = `Context ${record.context} did not list its objects: ${messageOf(error)}`;
+        const message = `Context ${context} did not list its objects: ${messageOf(error)}`;
         throw new Refusal('ContextUnreachable', message);
       });
       return items.map((item) => ({ ...item, apiVersion, kind }));
@@ -54,7 +70,7 @@ export class DownstreamObjectReader {
       const { apiVersion, kind, metadata } = object;
       const { namespace, name, creationTimestamp } = metadata;
       const body = withBodies ? shownObject(object) : undefined;
-      return { apiVersion, kind, namespace, name, state: stateOf(object), creationTimestamp, object: body };
+      return { apiVersion, kind, ...place, namespace, name, state: stateOf(object), creationTimestamp, object: body };
     });
   }
 }

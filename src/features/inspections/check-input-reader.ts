@@ -77,8 +77,11 @@ export class CheckInputReader {
     );
   }
 
-  contextLabelsOf({ context }: ClusterRecord): Labels {
-    return this.connections.labelsOf(context);
+  /** The labels that all of the cluster's contexts have. */
+  contextLabelsOf({ context, spreadPlacements }: ClusterRecord): Labels {
+    const others = spreadPlacements.map(({ spec }) => this.connections.labelsOf(spec.context ?? null));
+    const own = Object.entries(this.connections.labelsOf(context));
+    return Object.fromEntries(own.filter(([key, value]) => others.every((labels) => labels[key] === value)));
   }
 
   /** `undefined` if the node has no zone label, or the hub may not read nodes. */

@@ -40,6 +40,14 @@ function checkFieldsOfMode(request: MoveRequest): void {
   if (stray) throw invalid(stray, `Applies only to the mode ${other}, and this move is ${request.mode}. Remove it.`);
 }
 
+function checkNotSpread({ spec: { spread }, spreadPlacements: [left] }: ClusterRecord): void {
+  if (spread) throw notSafe('Its spec.spread says where its members are. Edit that, and they follow, one at a time.');
+  if (left)
+    throw notSafe(
+      `The hub has yet to clear context ${left.spec.context}, which it was spread to. If that is gone for good, remove it with etcdhub context remove --force.`,
+    );
+}
+
 /** Moves a cluster. In both modes, changes begin only once there is a backup and a trial pod has run in the target. */
 @Performs('Move')
 @Injectable()
@@ -59,6 +67,7 @@ export class MoveProcedure implements Procedure<MoveRequest> {
   async plan(cluster: ClusterRecord, asked: MoveRequest, options: PlanOptions): Promise<Plan<MoveRequest>> {
     const { other } = cluster;
     options.authorize(placementFieldsOf(cluster));
+    checkNotSpread(cluster);
     const provider = this.providerFor(cluster, asked);
     const request = this.complete(cluster, asked, provider);
     checkFieldsOfMode(request);

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { largestDatabaseOf } from '../../api/cluster-status.js';
-import { MAX_MEMBERS, type ClusterSpec } from '../../api/cluster.js';
+import { type ClusterSpec } from '../../api/cluster.js';
+import { MAX_MEMBERS } from '../../api/spread.js';
 import type { TargetSpec } from '../../api/move.js';
 import { versionsOf } from '../../api/version.js';
 import { alarmsOf } from '../../clients/etcd/alarms.js';

@@ -25,6 +25,8 @@ export function targetSpecOf(
     allowMaintenance: _allowed,
     providerOptions: _options,
     adopt: _adopt,
+    spread: _spread,
+    peerNetwork: _network,
     ...kept
   } = cluster.spec;
   const storage = { ...kept.storage, ...request.spec?.storage };

@@ -1,5 +1,6 @@
 import type { MemberStatus } from '../../api/cluster-status.js';
 import { Reason } from '../../api/reason.js';
+import type { MemberClient } from '../../clients/etcd/member-client.js';
 import { moveLeader, type DeferralReason } from '../../clients/etcd/membership.js';
 import { inactivePeersIn } from '../../clients/etcd/metrics.js';
 import { done, wait, type HookResult } from '../../core/contract/hook-result.js';
@@ -21,6 +22,12 @@ async function handOver(scope: MemberScope, from: MemberStatus, to: MemberStatus
   const message = `Moved the leadership from ${from.name} to ${to.name}${cause}`;
   await scope.emit({ type: 'Normal', reason: 'LeaderMoved', message });
   return wait('LeaderMoved', message, 0);
+}
+
+/** The leader may be in a context that the hub cannot reach, and is then the very member to remove. A follower forwards that. */
+export function removerOf(scope: MemberScope): MemberClient {
+  const isLeaderSeen = scope.observation.members.some(({ role }) => role === 'Leader');
+  return (isLeaderSeen ? undefined : scope.clientOf(healthyFollowers(scope)[0]?.id ?? '')) ?? scope.leader();
 }
 
 /** Spares the cluster an election. Returns `undefined` when the member does not lead, or has no successor. */

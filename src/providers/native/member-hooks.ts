@@ -2,11 +2,11 @@ import { addLearner, promoteLearner, removeMember } from '../../clients/etcd/mem
 import { POD } from '../../clients/kube/objects.js';
 import { done } from '../../core/contract/hook-result.js';
 import { managedSpecOf } from '../operator-kit/managed-spec.js';
-import { advertisedUrlOf, memberOf, type MemberHooks } from '../operator-kit/member-hooks.js';
+import { advertisedUrlsOf, memberOf, type MemberHooks } from '../operator-kit/member-hooks.js';
 import { confirmCertificates } from './certificate-checks.js';
-import { resultOfChange, stepDown } from './leadership.js';
+import { removerOf, resultOfChange, stepDown } from './leadership.js';
 import { bridgeHooks } from './moves/bridging.js';
-import { NativeNames } from './names.js';
+import { namePeer, NativeNames } from './names.js';
 import { explainDelay, refusalOfNextPod } from './pod-checks.js';
 import { podDefaultsFor } from './pod-defaults.js';
 import { issuePeerFiles, workloadFor } from './workload.js';
@@ -16,7 +16,7 @@ export const memberHooks: MemberHooks = {
   podDefaultsFor,
   refusalOfPod: refusalOfNextPod,
   explainDelay,
-  namePeer: (cluster, ordinal) => new NativeNames(cluster).peer(ordinal),
+  namePeer,
 
   async makeWorkload(scope, peer) {
     const files = managedSpecOf(scope.cluster).tls.enabled ? await issuePeerFiles(scope, peer) : undefined;
@@ -26,7 +26,7 @@ export const memberHooks: MemberHooks = {
   async addMember(scope, peer) {
     const member = memberOf(peer, scope.observation.members);
     if (!member)
-      return resultOfChange(scope, `adding ${peer.name}`, await addLearner(scope.leader(), advertisedUrlOf(peer)));
+      return resultOfChange(scope, `adding ${peer.name}`, await addLearner(scope.leader(), advertisedUrlsOf(peer)));
     if (member.role !== 'Learner') return done;
     return resultOfChange(scope, `promoting ${peer.name}`, await promoteLearner(scope.leader(), member.id));
   },
@@ -43,7 +43,7 @@ export const memberHooks: MemberHooks = {
     const member = memberOf(peer, scope.observation.members);
     if (!member) return done;
     const handOver = await stepDown(scope, member);
-    return handOver ?? resultOfChange(scope, `removing ${peer.name}`, await removeMember(scope.leader(), member.id));
+    return handOver ?? resultOfChange(scope, `removing ${peer.name}`, await removeMember(removerOf(scope), member.id));
   },
 
   confirmMember: async (scope, peer) =>

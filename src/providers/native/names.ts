@@ -11,7 +11,7 @@ export const PEER_LABEL = 'etcdhub.dev/peer';
 /** Keeps a learner, which refuses most calls, out of the client Service. */
 export const VOTER_LABEL = 'etcdhub.dev/voter';
 
-/** On objects that exist only for a move: the Services that another context dials, and the trial and probe pods. */
+/** On objects that exist only for a move or a spread: the Services that another context dials, and the trial and probe pods. */
 export const MOVE_LABEL = 'etcdhub.dev/move';
 
 /** Only this common name may speak on the peer port, so an application's certificate cannot. */
@@ -57,4 +57,8 @@ export class NativeNames {
     const origin = `${this.scheme}://${this.hostOf(name)}`;
     return { name, peerUrl: `${origin}:${PEER_PORT}`, clientUrl: `${origin}:${CLIENT_PORT}` };
   }
+}
+
+export function namePeer(cluster: Declaration, ordinal: number): PeerAddress {
+  return new NativeNames(cluster).peer(ordinal);
 }

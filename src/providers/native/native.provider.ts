@@ -1,7 +1,5 @@
 import type { ObjectChange } from '../../api/apply-result.js';
 import type { ClusterSpec } from '../../api/cluster.js';
-import { maintenancePolicyOf } from '../../api/maintenance.js';
-import { Reason } from '../../api/reason.js';
 import {
   CONFIG_MAP,
   DISRUPTION_BUDGET,
@@ -14,9 +12,9 @@ import {
   type ObjectReference,
   type VolumeClaim,
 } from '../../clients/kube/objects.js';
-import { OWNER_LABEL, SET_ASIDE_LABEL } from '../../clients/kube/owned-objects.js';
+import { OWNER_LABEL } from '../../clients/kube/owned-objects.js';
 import type { ProviderSupport } from '../../core/contract/admission.js';
-import { blocked, done, RequeueError, wait, type HookResult } from '../../core/contract/hook-result.js';
+import { done, firstRequeue, RequeueError, type HookResult } from '../../core/contract/hook-result.js';
 import type { Peer } from '../../core/contract/peer.js';
 import type {
   ClusterProvider,
@@ -25,23 +23,19 @@ import type {
   EtcdAccess,
   HookScope,
 } from '../../core/contract/provider.js';
-import type { Published } from '../../core/contract/scope.js';
-import { sameJson } from '../../lib/json.js';
+import { reachableScopesOf, requireEveryScope } from '../../core/contract/siblings.js';
 import { hubCredentials } from '../operator-kit/certificates.js';
 import { CLIENT_PORT, MANAGED_FIELDS, managedSpecOf, referenceTo } from '../operator-kit/managed-spec.js';
-import { blockedByRetainedData, prepareClaims } from '../operator-kit/retained-data.js';
-import { discoverNativeClusters, findExisting, sameNameSelectionOf } from './adoption.js';
+import { checkNoNamesake, findExisting } from './adoption.js';
 import { tryContext } from './context-trial/trial.js';
-import { warnOfExposure } from './exposure-checks.js';
+import { clearEverywhere, prepareOwnClaims } from './deletion.js';
+import { discoverNativeClusters } from './discovery.js';
 import { memberHooks } from './member-hooks.js';
 import { MembershipReconciler } from './membership/membership-reconciler.js';
-import { findScope, placementsInUse } from './membership/placement-scopes.js';
-import { previewPeers } from './membership/preview-peers.js';
 import { arrival } from './moves/arrival.js';
-import { removeMoveObjects } from './moves/bridging.js';
 import { checkLink } from './moves/link-check.js';
+import { removeMoveObjects } from './moves/move-objects.js';
 import { NativeNames, PEER_LABEL } from './names.js';
-import { hasUnwantedPolicy, removePolicy } from './network-policy.js';
 import { RecoverQuorumProcedure } from './operations/recover-quorum.js';
 import { RecoveryPlanner } from './operations/recovery-planner.js';
 import { ReplaceMemberProcedure } from './operations/replace-member.js';
@@ -50,37 +44,12 @@ import { RewindProcedure } from './operations/rewind.js';
 import { RotateCertificatesProcedure } from './operations/rotate-certificates.js';
 import { UpgradeProcedure } from './operations/upgrade.js';
 import { peerObjectNames } from './pod-template.js';
+import { previewEverywhere } from './preview.js';
 import { restorer } from './restorer.js';
 import { abandonPods } from './seeding.js';
-import { publicationFor } from './services.js';
-import { awaitAddress, ensureShared, removeShared, sharedObjects } from './shared-objects.js';
-import { validate, validateChange, warnOfChange } from './validation.js';
-
-async function hasUnwantedBudget({ cluster, objects }: ClusterScope): Promise<boolean> {
-  const budget =
-    !maintenancePolicyOf(cluster.spec).disruptionBudget &&
-    (await objects.peek(DISRUPTION_BUDGET, referenceTo(cluster)));
-  return Boolean(budget && objects.owns(budget));
-}
-
-/** Makes what the peers share in one placement, and resolves to its addresses. */
-async function share(scope: HookScope, peers: Peer[]): Promise<Published> {
-  const shared = await sharedObjects(scope, peers);
-  if (await hasUnwantedBudget(scope)) await scope.objects.remove(DISRUPTION_BUDGET, referenceTo(scope.cluster));
-  await ensureShared(scope, shared);
-  if (hasUnwantedPolicy(scope)) await removePolicy(scope);
-  return publicationFor(scope);
-}
-
-/** Shares in each placement that is in use. The endpoints of all are published, unless one cannot be reached. */
-async function shareEverywhere(home: HookScope, peers: Peer[]): Promise<void> {
-  const scopes = placementsInUse(home, peers).map((id) => findScope(home, id));
-  const publications: Published[] = [];
-  for (const scope of scopes) if (scope) publications.push(await share(scope, peers));
-  const own = publications[Math.max(scopes.indexOf(home), 0)];
-  if (own && publications.length === scopes.length)
-    home.publish({ ...own, endpoints: [...new Set(publications.flatMap(({ endpoints }) => endpoints))] });
-}
+import { awaitAddress } from './shared-objects.js';
+import { sharedDifferences, shareEverywhere } from './sharing.js';
+import { validate, validateChange, warnOf, warnOfChange } from './validation.js';
 
 const membership = new MembershipReconciler(memberHooks);
 
@@ -100,6 +69,8 @@ export class NativeProvider implements ClusterProvider {
       'expose',
       'networkPolicy',
       'maintenance',
+      'spread',
+      'peerNetwork',
     ],
     createsClusters: true,
     managesMembers: true,
@@ -110,7 +81,7 @@ export class NativeProvider implements ClusterProvider {
 
   readonly validate = validate;
   readonly validateChange = validateChange;
-  readonly warnOf = warnOfExposure;
+  readonly warnOf = warnOf;
   readonly warnOfChange = warnOfChange;
   readonly findExisting = findExisting;
   readonly tryContext = tryContext;
@@ -144,47 +115,28 @@ export class NativeProvider implements ClusterProvider {
     );
   }
 
-  async equal(scope: HookScope): Promise<string[]> {
-    const peers = await scope.peers.list();
-    return [
-      ...(await scope.objects.differences(await sharedObjects(scope, peers))),
-      ...((await hasUnwantedBudget(scope)) ? ['the disruption budget is no longer wanted'] : []),
-      ...(sameJson(scope.published, await publicationFor(scope)) ? [] : ['the endpoints or the CA changed']),
-      ...(await membership.differences(scope, peers)),
-    ];
+  async equal(lead: HookScope): Promise<string[]> {
+    const peers = await lead.peers.list();
+    return [...(await sharedDifferences(lead, peers)), ...(await membership.differences(lead, peers))];
   }
 
-  async preview(scope: ClusterScope): Promise<(ObjectChange | undefined)[]> {
-    const room = await this.beforeCreate(scope);
+  async preview(lead: ClusterScope): Promise<(ObjectChange | undefined)[]> {
+    const room = await this.beforeCreate(lead);
     if (room.outcome !== 'done') throw new RequeueError(room);
-    const shared = await Promise.all((await sharedObjects(scope, [])).map((object) => scope.objects.preview(object)));
-    return [...shared, ...(await previewPeers(memberHooks, scope))];
+    return previewEverywhere(lead);
   }
 
-  async beforeCreate({ cluster, kube, signal, published }: ClusterScope): Promise<HookResult> {
+  async beforeCreate(lead: ClusterScope): Promise<HookResult> {
     // Endpoints are published once this check has passed, and it need not be made on every pass.
-    if (published.endpoints.length > 0) return done;
-    const { namespace, labelSelector } = sameNameSelectionOf(cluster);
-    const { items: claims } = await kube.list(VOLUME_CLAIM, { namespace, labelSelector, signal });
-    const retained = claims.filter(({ metadata }) => !metadata.deletionTimestamp);
-    if (retained.length > 0 && (await kube.list(STATEFUL_SET, { namespace, labelSelector, signal })).items.length > 0) {
-      const found = `An etcd of this name is running in namespace ${namespace}, orphaned or under another hub`;
-      return blocked(
-        Reason.NotOwned,
-        `${found}. To take it over, set spec.adopt. Or choose another name or targetNamespace.`,
-      );
-    }
-    if (retained.length > 0) return blockedByRetainedData(retained);
-    return claims.length > 0
-      ? wait('VolumesLeaving', "Waiting for an earlier cluster's volume claims to be removed")
-      : done;
+    if (lead.published.endpoints.length > 0) return done;
+    return firstRequeue(...(await Promise.all(requireEveryScope(lead).map(checkNoNamesake)))) ?? done;
   }
 
-  async create(scope: HookScope): Promise<HookResult> {
-    const peers = await scope.peers.list();
+  async create(lead: HookScope): Promise<HookResult> {
+    const peers = await lead.peers.list();
     // This comes first, since the members' certificates must carry the published addresses.
-    await shareEverywhere(scope, peers);
-    return membership.step(scope, peers);
+    await shareEverywhere(lead, peers);
+    return membership.step(lead, peers);
   }
 
   afterCreate(scope: HookScope): Promise<HookResult> {
@@ -199,28 +151,15 @@ export class NativeProvider implements ClusterProvider {
     return this.afterCreate(scope);
   }
 
-  async beforeDelete(scope: HookScope): Promise<HookResult> {
-    const { cluster, kube, signal } = scope;
-    const { namespace } = new NativeNames(cluster);
-    const labelSelector = `${OWNER_LABEL}=${cluster.uid}`;
-    await prepareClaims(scope, (await kube.list(VOLUME_CLAIM, { namespace, labelSelector, signal })).items);
+  async beforeDelete(lead: HookScope): Promise<HookResult> {
+    for (const scope of reachableScopesOf(lead)) await prepareOwnClaims(scope);
     return done;
   }
 
-  async delete(scope: HookScope): Promise<HookResult> {
+  async delete(lead: HookScope): Promise<HookResult> {
     // A failover may have stopped a move halfway, and left pods that hold the claims.
-    const helpers = scope.placement.role === 'OldSide' && (await abandonPods(scope, await scope.peers.list()));
-    if (helpers && helpers.outcome !== 'done') return helpers;
-    const dismantled = await membership.dismantle(scope);
-    if (dismantled.outcome !== 'done') return dismantled;
-
-    const { cluster, objects, kube, signal } = scope;
-    const { namespace } = new NativeNames(cluster);
-    const labelSelector = `${OWNER_LABEL}=${cluster.uid},${SET_ASIDE_LABEL}`;
-    const { items: setAside } = await kube.list(VOLUME_CLAIM, { namespace, labelSelector, signal });
-    const gone = await Promise.all(setAside.map(({ metadata }) => objects.remove(VOLUME_CLAIM, metadata)));
-    const shared = await removeShared(scope);
-    return gone.every(Boolean) ? shared : wait('Deleting', 'Waiting for the volume claims that were set aside to go');
+    const helpers = lead.placement.role === 'OldSide' ? await abandonPods(lead, await lead.peers.list()) : done;
+    return firstRequeue(helpers) ?? firstRequeue(await membership.dismantle(lead)) ?? clearEverywhere(lead);
   }
 
   async access({ cluster, vault, published }: ClusterScope): Promise<EtcdAccess | undefined> {

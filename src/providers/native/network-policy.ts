@@ -37,23 +37,29 @@ export function hasUnwantedPolicy({ cluster, published }: ClusterScope): boolean
   return !cluster.spec.networkPolicy && published.providerStatus.networkPolicy !== undefined;
 }
 
-/** Resolves to true once the cluster has no policy. */
-export async function removePolicy(scope: ClusterScope): Promise<boolean> {
-  const { cluster, objects } = scope;
-  return (
-    !(cluster.spec.networkPolicy ?? hasUnwantedPolicy(scope)) || objects.remove(NETWORK_POLICY, referenceTo(cluster))
-  );
-}
-
-function movePolicyOf({ cluster }: ClusterScope): Desired<NetworkPolicy> {
+function peerPortPolicyOf({ cluster }: ClusterScope): Desired<NetworkPolicy> {
   return policyOf(cluster, `${cluster.name}-move`, { [OWNER_LABEL]: cluster.uid }, [{ ports: tcp(PEER_PORT) }]);
 }
 
-/** During a live move, members dial from addresses that no selector can name. */
+/** Resolves to true once the cluster has no policy. */
+export async function removePolicy(scope: ClusterScope): Promise<boolean> {
+  const { cluster, objects } = scope;
+  if (!(cluster.spec.networkPolicy ?? hasUnwantedPolicy(scope))) return true;
+  const policies = [referenceTo(cluster), peerPortPolicyOf(scope).object.metadata];
+  return (await Promise.all(policies.map((policy) => objects.remove(NETWORK_POLICY, policy)))).every(Boolean);
+}
+
+/** Members in another context dial from addresses that no selector can name. */
+export function peerPortPolicies(scope: ClusterScope): Desired<NetworkPolicy>[] {
+  return scope.cluster.spec.networkPolicy ? [peerPortPolicyOf(scope)] : [];
+}
+
 export async function openPeerPort(scope: ClusterScope): Promise<void> {
-  if (scope.cluster.spec.networkPolicy) await scope.objects.ensure(movePolicyOf(scope));
+  for (const policy of peerPortPolicies(scope)) await scope.objects.ensure(policy);
 }
 
 export async function closePeerPort(scope: ClusterScope): Promise<boolean> {
-  return !scope.cluster.spec.networkPolicy || scope.objects.remove(NETWORK_POLICY, movePolicyOf(scope).object.metadata);
+  return (
+    !scope.cluster.spec.networkPolicy || scope.objects.remove(NETWORK_POLICY, peerPortPolicyOf(scope).object.metadata)
+  );
 }

@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import { clusterSpecSchema, type ClusterSpec } from '../../api/cluster.js';
-import type { ConfigMap } from '../../clients/kube/objects.js';
-import type { Peer } from '../../core/contract/peer.js';
+import { annotationsSchema } from '../../api/metadata.js';
+import { networkTypeSchema } from '../../api/spread.js';
+import type { ConfigMap, VolumeClaim } from '../../clients/kube/objects.js';
+import type { Bridge, Peer } from '../../core/contract/peer.js';
 import { canonicalJson, parseJson } from '../../lib/json.js';
 import { unlessEmpty } from '../operator-kit/managed-spec.js';
 
@@ -17,6 +19,16 @@ const runSpecSchema = clusterSpecSchema.pick({
   args: true,
 });
 
+/** On the claim of a spread cluster that is deleted. Its data says at which URLs the members dial each other. */
+export const BRIDGE_ANNOTATION = 'etcdhub.dev/bridge';
+
+const lastingBridgeSchema = z.object({
+  url: z.string(),
+  spareUrls: z.array(z.string()).optional(),
+  network: z.object({ type: networkTypeSchema, annotations: annotationsSchema.optional() }),
+  isLasting: z.literal(true),
+});
+
 const recordSchema = z.object({
   state: z.enum(['Joining', 'Joined']),
   bootstrap: z.enum(['New', 'Existing']),
@@ -24,6 +36,7 @@ const recordSchema = z.object({
   memberId: z.string().nullable(),
   spec: runSpecSchema,
   moving: z.literal(true).optional(),
+  bridge: lastingBridgeSchema.optional(),
   podDefaults: z
     .object({
       requests: z.record(z.string(), z.string()),
@@ -51,18 +64,21 @@ export function peerConfigRecordOf({
   bridge,
   podDefaults,
 }: Peer): string {
-  const moving = bridge ? true : undefined;
   return canonicalJson({
     state,
     bootstrap,
     initialCluster,
     memberId,
     spec: runSpecOf(spec),
-    moving,
+    ...(bridge && (bridge.isLasting ? { bridge } : { moving: true })),
     podDefaults: unlessEmpty(podDefaults),
   });
 }
 
 export function readPeerConfigRecord({ data }: ConfigMap): PeerConfigRecord | undefined {
   return recordSchema.safeParse(parseJson(data?.[PEER_RECORD_KEY] ?? '')).data;
+}
+
+export function bridgeOnClaim({ metadata }: VolumeClaim): Bridge | undefined {
+  return lastingBridgeSchema.safeParse(parseJson(metadata.annotations?.[BRIDGE_ANNOTATION] ?? '')).data;
 }

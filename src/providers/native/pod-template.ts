@@ -3,7 +3,7 @@ import { minorOf } from '../../api/etcd-releases.js';
 import type { Peer } from '../../core/contract/peer.js';
 import type { DeclaredCluster } from '../../core/contract/provider.js';
 import { CLIENT_PORT, environmentOf, managedSpecOf, unlessEmpty } from '../operator-kit/managed-spec.js';
-import { advertisedUrlOf } from '../operator-kit/member-hooks.js';
+import { advertisedUrlsOf } from '../operator-kit/member-hooks.js';
 import { METRICS_PORT, NativeNames, PEER_COMMON_NAME, PEER_PORT } from './names.js';
 import { containerSecurityContext, etcdContainerBasics, podBasics } from './pod-basics.js';
 
@@ -16,6 +16,9 @@ export const BOOTSTRAP_VARIABLES = [
   'ETCD_INITIAL_CLUSTER_STATE',
   'ETCD_INITIAL_CLUSTER_TOKEN',
 ] as const;
+
+/** The URLs of a lasting bridge are read from the same ConfigMap, so that they can change without a restart. */
+export const PEER_URLS_VARIABLE = 'ETCD_INITIAL_ADVERTISE_PEER_URLS';
 
 export function peerObjectNames({ name }: Pick<Peer, 'name'>): { claim: string; secret: string; bootstrap: string } {
   return { claim: `${name}-data`, secret: `${name}-tls`, bootstrap: `${name}-bootstrap` };
@@ -61,7 +64,7 @@ function flagsFor(cluster: DeclaredCluster, peer: Peer): string[] {
     `--listen-peer-urls=${scheme}://0.0.0.0:${PEER_PORT}`,
     `--listen-metrics-urls=http://0.0.0.0:${METRICS_PORT}`,
     `--advertise-client-urls=${peer.clientUrl}`,
-    `--initial-advertise-peer-urls=${advertisedUrlOf(peer)}`,
+    ...(peer.bridge?.isLasting ? [] : [`--initial-advertise-peer-urls=${advertisedUrlsOf(peer).join(',')}`]),
     ...compactionFlags(cluster),
     ...(scheme === 'https' ? [...TLS_FLAGS, ...behindNatFlags(cluster, peer)] : []),
     ...managedSpecOf(cluster).args,
@@ -76,6 +79,11 @@ export function podSpecFor(cluster: DeclaredCluster, peer: Peer): V1PodSpec {
     name,
     valueFrom: { configMapKeyRef: { name: bootstrap, key: name } },
   }));
+  // The key goes before the pod does when the bridge is closed.
+  const peerUrls = {
+    name: PEER_URLS_VARIABLE,
+    valueFrom: { configMapKeyRef: { name: bootstrap, key: PEER_URLS_VARIABLE, optional: true } },
+  };
   const sidecars = (pod.sidecars ?? []).map((one): V1Container => ({
     ...one,
     securityContext: containerSecurityContext(one.securityContext),
@@ -89,7 +97,11 @@ export function podSpecFor(cluster: DeclaredCluster, peer: Peer): V1PodSpec {
         name: 'etcd',
         command: ['etcd'],
         args: flagsFor(cluster, peer),
-        env: [...bootstrapEnv, ...((pod.env ?? []) as typeof bootstrapEnv)],
+        env: [
+          ...bootstrapEnv,
+          ...(peer.bridge?.isLasting ? [peerUrls] : []),
+          ...((pod.env ?? []) as typeof bootstrapEnv),
+        ],
         ports: [
           { name: 'client', containerPort: CLIENT_PORT, protocol: 'TCP' },
           { name: 'peer', containerPort: PEER_PORT, protocol: 'TCP' },

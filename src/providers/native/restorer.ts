@@ -1,3 +1,4 @@
+import { shareIn } from '../../api/spread.js';
 import { compareVersions, versionParts } from '../../api/version.js';
 import { VOLUME_CLAIM } from '../../clients/kube/objects.js';
 import { wait } from '../../core/contract/hook-result.js';
@@ -14,8 +15,10 @@ import { abandonClaims, fillClaims } from './seeding.js';
 /** By minor version: the first release with --bump-revision. */
 const FIRST_WITH_BUMP: Record<number, string> = { 4: '3.4.27', 5: '3.5.10' };
 
+/** A spread cluster is restored in its home, and grows from there. */
 function peersOf(cluster: Declaration): PeerAddress[] {
-  return Array.from({ length: managedSpecOf(cluster).size }, (_, ordinal) => new NativeNames(cluster).peer(ordinal));
+  const length = shareIn(managedSpecOf(cluster), cluster.spec.context)?.size ?? 0;
+  return Array.from({ length }, (_, ordinal) => new NativeNames(cluster).peer(ordinal));
 }
 
 /** Fills a claim for each peer. The cluster then starts on those claims as it would on retained ones. */

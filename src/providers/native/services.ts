@@ -1,6 +1,8 @@
+import type { z } from 'zod';
 import { clusterSpecSchema, type ClusterSpec } from '../../api/cluster.js';
 import type { Labels } from '../../api/metadata.js';
-import { isReady, NODE, SERVICE, type Node, type Service } from '../../clients/kube/objects.js';
+import { recentNodes } from '../../clients/kube/nodes.js';
+import { SERVICE, type Service } from '../../clients/kube/objects.js';
 import { desired, type Desired } from '../../clients/kube/owned-objects.js';
 import type { ClusterScope, Declaration, Published } from '../../core/contract/provider.js';
 import { formatEndpoint, parseEndpoint, type Address } from '../../lib/address.js';
@@ -16,15 +18,17 @@ const PUBLISHED_NODES = 5;
 /** On the client Service: what a hub that has lost its database must know, lest it open the cluster by adopting it. */
 const EXPOSURE_ANNOTATION = 'etcdhub.dev/exposure';
 
-const exposureSchema = clusterSpecSchema.pick({ expose: true, networkPolicy: true });
+const exposureSchema = clusterSpecSchema.pick({ expose: true, networkPolicy: true, spread: true, peerNetwork: true });
 
-function exposureRecordOf({ expose, networkPolicy }: ClusterSpec): Labels | undefined {
-  const isPlain = !networkPolicy && isEmpty({ ...expose, type: undefined });
-  return isPlain ? undefined : { [EXPOSURE_ANNOTATION]: canonicalJson({ expose, networkPolicy }) };
+export type Exposure = z.output<typeof exposureSchema>;
+
+function exposureRecordOf({ expose, networkPolicy, spread, peerNetwork }: ClusterSpec): Labels | undefined {
+  const isPlain = !networkPolicy && !spread && isEmpty({ ...expose, type: undefined });
+  return isPlain ? undefined : { [EXPOSURE_ANNOTATION]: canonicalJson({ expose, networkPolicy, spread, peerNetwork }) };
 }
 
 /** The settings with which a client Service was made. */
-export function exposureOf({ metadata, spec }: Service): Pick<ClusterSpec, 'expose' | 'networkPolicy'> {
+export function exposureOf({ metadata, spec }: Service): Exposure {
   const recorded = exposureSchema.safeParse(parseJson(metadata.annotations?.[EXPOSURE_ANNOTATION] ?? '')).data;
   return recorded ?? exposureSchema.safeParse({ expose: { type: spec?.type } }).data ?? {};
 }
@@ -72,7 +76,8 @@ function nodePortOf(service: Service | undefined): number | undefined {
 /** Gives a client Service that has lost its node port, or was deleted, the port that applications know. */
 export async function withPublishedPort(scope: ClusterScope, service: Desired<Service>): Promise<Desired<Service>> {
   const { metadata, spec } = service.object;
-  const nodePort = parseEndpoint(scope.published.endpoints[0] ?? '')?.port;
+  const { endpoints, endpointsIn } = scope.published;
+  const nodePort = parseEndpoint((endpointsIn?.[scope.contextName] ?? endpoints)[0] ?? '')?.port;
   if (spec?.type !== 'NodePort' || nodePortOf(service.object) || !nodePort || nodePort === CLIENT_PORT) return service;
   if (nodePortOf(await scope.objects.peek(SERVICE, metadata))) return service;
   const pinned = structuredClone(service.object);
@@ -80,22 +85,16 @@ export async function withPublishedPort(scope: ClusterScope, service: Desired<Se
   return { ...service, pinned };
 }
 
-export function nodeAddressOf({ status }: Node): string | undefined {
-  const ofType = (wanted: string): string | undefined =>
-    status?.addresses?.find(({ type }) => type === wanted)?.address;
-  return ofType('InternalIP') ?? ofType('ExternalIP');
-}
-
 export function publishedHosts({ endpoints }: Published): string[] {
   return endpoints.flatMap((endpoint) => parseEndpoint(endpoint)?.host ?? []);
 }
 
 /** A node that is already published stays for as long as it exists, so that applications' settings stay true. */
-async function nodeHosts({ kube, signal, published }: ClusterScope): Promise<string[]> {
-  const { items: nodes } = await kube.list(NODE, { signal });
-  const existing = new Set(nodes.map(nodeAddressOf));
+async function nodeHosts({ kube, published }: ClusterScope): Promise<string[]> {
+  const nodes = await recentNodes(kube);
+  const existing = new Set(nodes.map(({ address }) => address));
   const kept = publishedHosts(published).filter((host) => existing.has(host));
-  const ready = nodes.filter(isReady).flatMap((node) => nodeAddressOf(node) ?? []);
+  const ready = nodes.flatMap(({ isReady, address }) => (isReady && address) || []);
   return [...new Set([...kept, ...ready])].slice(0, PUBLISHED_NODES);
 }
 

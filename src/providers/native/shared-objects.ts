@@ -9,20 +9,22 @@ import { clusterSecrets } from '../operator-kit/certificates.js';
 import { managedSpecOf, referenceTo } from '../operator-kit/managed-spec.js';
 import { disruptionBudget } from './disruption-budget.js';
 import { NativeNames } from './names.js';
-import { clusterPolicies, removePolicy } from './network-policy.js';
+import { clusterPolicies, peerPortPolicies, removePolicy } from './network-policy.js';
 import { clusterServices, publishedHosts, withPublishedPort } from './services.js';
 
 /** The objects that the peers share. */
-export async function sharedObjects(scope: ClusterScope, peers: Peer[]): Promise<Desired[]> {
+export async function sharedObjects(scope: ClusterScope, peers: Peer[], mayEvictIn?: string): Promise<Desired[]> {
   const secrets = managedSpecOf(scope.cluster).tls.enabled ? Object.values(await clusterSecrets(scope)) : [];
   const budget = maintenancePolicyOf(scope.cluster.spec).disruptionBudget
-    ? [disruptionBudget(scope.cluster, peers)]
+    ? [disruptionBudget(scope, peers, mayEvictIn)]
     : [];
   const withPorts = await Promise.all(
     clusterServices(scope.cluster).map((service) => withPublishedPort(scope, service)),
   );
+  const isBridged = peers.some(({ bridge, state }) => bridge?.isLasting && state !== 'Removed');
+  const policies = [...(isBridged ? peerPortPolicies(scope) : []), ...clusterPolicies(scope.cluster)];
   // The policy comes first, so that a Service never leads to members that it has yet to close.
-  return [...clusterPolicies(scope.cluster), ...withPorts, ...secrets, ...budget];
+  return [...policies, ...withPorts, ...secrets, ...budget];
 }
 
 /** If another Service has taken the node port, a new address is better than none. */

@@ -9,8 +9,9 @@ import { problemIf, type FieldProblem } from '../../lib/errors.js';
 import { compareQuantities } from '../../lib/quantity.js';
 import { suggest } from '../../lib/words.js';
 import { checkLearnersExist, checkManaged, checkReservedKeys, checkStorageAndTlsKept } from '../operator-kit/checks.js';
-import { checkBalancerClassKept, checkExposure } from './exposure-checks.js';
+import { checkBalancerClassKept, checkExposure, warnOfExposure } from './exposure-checks.js';
 import { DATA_PATH, TLS_PATH } from './pod-template.js';
+import { checkSpread, checkSpreadChange, warnOfSpread, warnOfSpreadChange } from './spread-checks.js';
 
 const HUB_KEY = /^(etcdhub\.dev\/|app\.kubernetes\.io\/managed-by$)/;
 
@@ -81,6 +82,7 @@ export function validate(declaration: Declaration): FieldProblem[] {
     ...checkTag(spec),
     ...checkVolumes(spec),
     ...checkExposure(spec),
+    ...checkSpread(spec),
     ...(['labels', 'annotations'] as const).flatMap((field) =>
       checkReservedKeys(spec, field, HUB_KEY, 'The hub', 'expose'),
     ),
@@ -111,8 +113,11 @@ export function validateChange(
   // An increase in size that the volumes never reached can be taken back.
   const size = (running?.spec ?? stored).storage?.size ?? 0;
   const shrinks = compareQuantities(next.storage?.size ?? 0, size) < 0;
+  const isSpread = Boolean(stored.spread ?? next.spread);
+  const storage = isSpread ? stored.storage : { ...next.storage, size: stored.storage?.size };
   return [
-    ...checkStorageAndTlsKept(stored, { ...next, storage: { ...next.storage, size: stored.storage?.size } }),
+    ...checkStorageAndTlsKept(stored, { ...next, storage }),
+    ...(isSpread ? checkSpreadChange(stored, next) : []),
     ...checkPinsFollow(stored, next),
     ...checkBalancerClassKept(stored, next),
     ...problemIf(shrinks, 'spec.storage.size', `Volumes only grow. Use ${size} or more.`),
@@ -123,5 +128,12 @@ export function validateChange(
 export function warnOfChange(stored: ClusterSpec, next: ClusterSpec): FieldProblem[] {
   const path = upgradePath(stored.version ?? '', next.version ?? '', maintenancePolicyOf(next).upgradeVia) ?? [];
   const message = `The members will run ${path.join(', then ')}, with a backup before each. The context must be able to pull each image.`;
-  return problemIf(path.length > 1, 'spec.version', message);
+  return [
+    ...problemIf(path.length > 1, 'spec.version', message),
+    ...((stored.spread ?? next.spread) ? warnOfSpreadChange(stored, next) : []),
+  ];
+}
+
+export function warnOf(spec: ClusterSpec): FieldProblem[] {
+  return [...warnOfExposure(spec), ...warnOfSpread(spec)];
 }

@@ -7,12 +7,12 @@ import { fingerprint } from '../../lib/json.js';
 import { crossCertificatesOf, trustBundleOf } from '../operator-kit/authority.js';
 import { CertificateIssuer, secretOf } from '../operator-kit/certificates.js';
 import { claimSpecOf, managedSpecOf, referenceTo } from '../operator-kit/managed-spec.js';
-import { advertisedUrlOf, REVISION_ANNOTATION, type Workload } from '../operator-kit/member-hooks.js';
+import { advertisedUrlsOf, outsideUrlsOf, REVISION_ANNOTATION, type Workload } from '../operator-kit/member-hooks.js';
 import { bridgeService } from './moves/bridge-services.js';
 import { NativeNames, PEER_COMMON_NAME, PEER_LABEL, VOTER_LABEL } from './names.js';
 import { PEER_RECORD_KEY, peerConfigRecordOf } from './peer-record.js';
 import { podMetadata } from './pod-basics.js';
-import { peerObjectNames, podSpecFor, type BOOTSTRAP_VARIABLES } from './pod-template.js';
+import { PEER_URLS_VARIABLE, peerObjectNames, podSpecFor, type BOOTSTRAP_VARIABLES } from './pod-template.js';
 import { publishedHosts } from './services.js';
 
 /** Changing an annotation makes the kubelet refresh the pod's Secret at once. etcd reads it on each handshake. */
@@ -27,13 +27,18 @@ export type PeerFiles = Record<'ca.crt' | 'server.crt' | 'server.key' | 'peer.cr
  * etcd reads these variables only when its volume is empty. Once the peer has joined they name no other member, so an
  * empty volume can neither found a second cluster nor rejoin this one as a voter that has forgotten its votes.
  */
-function bootstrapFor(cluster: DeclaredCluster, peer: Peer): Record<(typeof BOOTSTRAP_VARIABLES)[number], string> {
+function bootstrapFor(cluster: DeclaredCluster, peer: Peer): Record<string, string> {
   const joining = peer.state === 'Joining';
-  return {
-    ETCD_INITIAL_CLUSTER: joining ? peer.initialCluster.join(',') : `${peer.name}=${advertisedUrlOf(peer)}`,
+  const members = joining ? peer.initialCluster : advertisedUrlsOf(peer).map((url) => `${peer.name}=${url}`);
+  const ownUrls = members.flatMap((entry) =>
+    entry.startsWith(`${peer.name}=`) ? entry.slice(peer.name.length + 1) : [],
+  );
+  const variables: Record<(typeof BOOTSTRAP_VARIABLES)[number], string> = {
+    ETCD_INITIAL_CLUSTER: members.join(','),
     ETCD_INITIAL_CLUSTER_STATE: joining && peer.bootstrap === 'New' ? 'new' : 'existing',
     ETCD_INITIAL_CLUSTER_TOKEN: cluster.uid,
   };
+  return peer.bridge?.isLasting ? { ...variables, [PEER_URLS_VARIABLE]: ownUrls.join(',') } : variables;
 }
 
 export async function issuePeerFiles(scope: ClusterScope, peer: Peer): Promise<PeerFiles> {
@@ -55,10 +60,10 @@ export async function issuePeerFiles(scope: ClusterScope, peer: Peer): Promise<P
       ...new Set([...hosts, ...publishedHosts(scope.published), ...(scope.cluster.spec.expose?.hostnames ?? [])]),
     ],
   });
-  const outside = peer.bridge && parseEndpoint(peer.bridge.url)?.host;
+  const outside = outsideUrlsOf(peer).flatMap((url) => parseEndpoint(url)?.host ?? []);
   const own = await certificates.certificate(`${peer.name}-peer`, {
     commonName: PEER_COMMON_NAME,
-    hosts: outside ? [host, outside] : [host],
+    hosts: [host, ...outside],
   });
   return {
     'ca.crt': trustBundleOf(certificates.authority),

@@ -7,6 +7,7 @@ import type {
 import type { ClusterSpec } from '../../api/cluster.js';
 import type { PodSettings } from '../../api/pod-settings.js';
 import { etcdVariableOf } from '../../api/quota.js';
+import { totalSizeOf } from '../../api/spread.js';
 import type { ObjectReference } from '../../clients/kube/objects.js';
 import type { Declaration } from '../../core/contract/provider.js';
 import { isEmpty } from '../../lib/json.js';
@@ -44,7 +45,7 @@ export function managedSpecOf({ namespace, spec }: Pick<Declaration, 'namespace'
   return {
     ...spec,
     targetNamespace: spec.targetNamespace ?? namespace,
-    size: spec.size ?? 3,
+    size: spec.size ?? (spec.spread ? totalSizeOf(spec.spread) : 3),
     storage: { ...spec.storage, size: canonicalQuantity(spec.storage?.size ?? '8Gi') },
     tls: { enabled: spec.tls?.enabled ?? true },
     image: { ...spec.image, repository: spec.image?.repository ?? DEFAULT_REPOSITORY },

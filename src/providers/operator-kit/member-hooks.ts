@@ -27,14 +27,22 @@ export interface Workload {
 
 export const REVISION_ANNOTATION = 'etcdhub.dev/revision';
 
-/** The peer URL that the member advertises when it starts. */
-export function advertisedUrlOf({ bridge, peerUrl }: Peer): string {
-  return bridge?.url ?? peerUrl;
+/** The peer URLs that work from every context. Empty without a bridge. */
+export function outsideUrlsOf({ bridge }: Pick<Peer, 'bridge'>): string[] {
+  return bridge ? [bridge.url, ...(bridge.spareUrls ?? [])] : [];
+}
+
+/** The peer URLs with which a new member is added. */
+export function advertisedUrlsOf(peer: Peer): string[] {
+  return peer.bridge ? outsideUrlsOf(peer) : [peer.peerUrl];
 }
 
 /** The peer's member. It is matched by peer URL, since a member has no name until it has started. */
 export function memberOf(peer: Peer, members: MemberStatus[]): MemberStatus | undefined {
-  return members.find(({ peerURLs }) => peerURLs.some((url) => url === peer.peerUrl || url === peer.bridge?.url));
+  // A lasting bridge can get new URLs before etcd is told, and a later peer can get its old ones.
+  if (peer.bridge?.isLasting && peer.memberId !== null) return members.find(({ id }) => id === peer.memberId);
+  const urls = [peer.peerUrl, ...outsideUrlsOf(peer)];
+  return members.find(({ peerURLs }) => peerURLs.some((url) => urls.includes(url)));
 }
 
 /** Given to member hooks, with an observation of etcd that was taken just before. */
@@ -44,13 +52,26 @@ export interface MemberScope extends HookScope {
   leader(): MemberClient;
 }
 
-/** How members in two contexts reach each other during a live move. */
+/** How members in different contexts reach each other, during a live move or under `spec.spread`. */
 export interface BridgeHooks {
+  /** Done if a member could run in this placement, which has none yet. */
+  tryRoom(scope: HookScope): Promise<HookResult>;
+  /** Resolves to the slowest round trip between pods of these placements, in milliseconds. */
+  measureLinks(scopes: HookScope[], network: BridgeNetwork): Promise<number | Requeue>;
   /** Gives the peer an address outside its context. Once the result is stored, `makeWorkload` puts it to use. */
-  open(scope: ClusterScope, peer: Peer, network: BridgeNetwork): Promise<Bridge | Requeue>;
+  open(scope: ClusterScope, peer: Peer, network: BridgeNetwork, isLasting: boolean): Promise<Bridge | Requeue>;
+  /** For a lasting bridge: whether `open` would now give other URLs, and whether the pod's node is being drained. */
+  inspect(
+    scope: ClusterScope,
+    peer: Peer,
+    node: string | undefined,
+  ): Promise<{ isOutdated: boolean; isDraining: boolean }>;
+  removeService(scope: ClusterScope, peer: Peer): Promise<void>;
+  /** Removes what the checks have made in a placement. */
+  removeProbes(scope: ClusterScope): Promise<HookResult>;
   /** Done if the peer's member answers at its bridge from inside this placement. */
   checkReachable(scope: HookScope, peer: Peer, clusterId: string): Promise<HookResult>;
-  /** Removes what is left of the move in a placement. Of one that is left, it removes everything. */
+  /** Removes what is left of the bridges in a placement. Of one that is left, it removes everything. */
   close(scope: ClusterScope, isLeft: boolean): Promise<HookResult>;
 }
 

@@ -1,4 +1,4 @@
-import { MAX_MEMBERS } from '../../api/cluster.js';
+import { MAX_MEMBERS } from '../../api/spread.js';
 import type { Translation } from '../../api/foreign.js';
 import type { Labels } from '../../api/metadata.js';
 import {

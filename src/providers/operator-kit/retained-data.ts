@@ -118,9 +118,11 @@ export async function discoverRetained(
   const { items } = await kube.list(VOLUME_CLAIM, { namespace, labelSelector: CLUSTER_LABEL, filter, signal });
   return groupByCluster([...items, ...(await lostClaims(scope)).filter(filter)]).map(
     ({ objects: claims, ...place }) => {
-      const size = retainedSize(claims);
+      const recorded = claims.map(retainedSpecOf)[0];
+      // Each context of a spread cluster has only its own claims.
+      const size = recorded?.spread ? Number(recorded.size) : retainedSize(claims);
       const obstacle = obstacleTo(size);
-      const spec = { ...claims.map(retainedSpecOf)[0], size, adopt: true };
+      const spec = { ...recorded, size, adopt: true };
       return {
         ...place,
         source: 'retained volumes',

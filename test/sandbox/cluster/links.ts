@@ -1,10 +1,10 @@
-import { runNetworkTool, type KubeCluster } from './handle.js';
+import { runNetworkTool, type KubeCluster, type KubeNode } from './handle.js';
 
-async function inBoth(a: KubeCluster, b: KubeCluster, commandFor: (other: KubeCluster) => string[]): Promise<void> {
+async function inBoth<Node extends KubeNode>(a: Node, b: Node, commandFor: (other: Node) => string[]): Promise<void> {
   await Promise.all([runNetworkTool(a, commandFor(b)), runNetworkTool(b, commandFor(a))]);
 }
 
-function dropRule(action: string): (other: KubeCluster) => string[] {
+function dropRule(action: string): (other: KubeNode) => string[] {
   return ({ nodeAddress }) => [
     'iptables',
     '--wait',
@@ -19,8 +19,8 @@ function dropRule(action: string): (other: KubeCluster) => string[] {
   ];
 }
 
-/** Silently drops every packet between two clusters. The host still reaches both. Resolves to an undo function. */
-export async function cutLink(a: KubeCluster, b: KubeCluster): Promise<() => Promise<void>> {
+/** Silently drops every packet between two nodes, or clusters of one node. The host still reaches both. Resolves to an undo function. */
+export async function cutLink(a: KubeNode, b: KubeNode): Promise<() => Promise<void>> {
   await inBoth(a, b, dropRule('-I'));
   return () => inBoth(a, b, dropRule('-D'));
 }

@@ -1251,6 +1251,18 @@ export interface components {
                 context?: string;
                 targetNamespace?: string;
                 size?: number;
+                spread?: {
+                    context: string;
+                    size: number;
+                    storageClassName?: string;
+                    preferLeader?: boolean;
+                }[];
+                peerNetwork?: {
+                    type?: "NodePort" | "LoadBalancer" | "ClusterIP";
+                    annotations?: {
+                        [key: string]: string;
+                    };
+                };
                 version?: string;
                 storage?: {
                     size?: string | number;
@@ -1750,6 +1762,9 @@ export interface components {
                         enabled?: boolean;
                     };
                     placement?: {
+                        enabled?: boolean;
+                    };
+                    spread?: {
                         enabled?: boolean;
                     };
                     resources?: {
@@ -2362,6 +2377,9 @@ export interface components {
                             placement?: {
                                 enabled?: boolean;
                             };
+                            spread?: {
+                                enabled?: boolean;
+                            };
                             resources?: {
                                 enabled?: boolean;
                             };
@@ -2934,6 +2952,9 @@ export interface components {
                                 enabled?: boolean;
                             };
                             placement?: {
+                                enabled?: boolean;
+                            };
+                            spread?: {
                                 enabled?: boolean;
                             };
                             resources?: {
@@ -3955,6 +3976,18 @@ export interface components {
                         context?: string;
                         targetNamespace?: string;
                         size?: number;
+                        spread?: {
+                            context: string;
+                            size: number;
+                            storageClassName?: string;
+                            preferLeader?: boolean;
+                        }[];
+                        peerNetwork?: {
+                            type?: "NodePort" | "LoadBalancer" | "ClusterIP";
+                            annotations?: {
+                                [key: string]: string;
+                            };
+                        };
                         version?: string;
                         storage?: {
                             size?: string | number;
@@ -4454,6 +4487,9 @@ export interface components {
                                 enabled?: boolean;
                             };
                             placement?: {
+                                enabled?: boolean;
+                            };
+                            spread?: {
                                 enabled?: boolean;
                             };
                             resources?: {
@@ -6213,6 +6249,18 @@ export interface components {
                 context?: string;
                 targetNamespace?: string;
                 size?: number;
+                spread?: {
+                    context: string;
+                    size: number;
+                    storageClassName?: string;
+                    preferLeader?: boolean;
+                }[];
+                peerNetwork?: {
+                    type?: "NodePort" | "LoadBalancer" | "ClusterIP";
+                    annotations?: {
+                        [key: string]: string;
+                    };
+                };
                 version?: string;
                 storage?: {
                     size?: string | number;
@@ -6712,6 +6760,9 @@ export interface components {
                         enabled?: boolean;
                     };
                     placement?: {
+                        enabled?: boolean;
+                    };
+                    spread?: {
                         enabled?: boolean;
                     };
                     resources?: {
@@ -7323,6 +7374,9 @@ export interface components {
                             placement?: {
                                 enabled?: boolean;
                             };
+                            spread?: {
+                                enabled?: boolean;
+                            };
                             resources?: {
                                 enabled?: boolean;
                             };
@@ -7895,6 +7949,9 @@ export interface components {
                                 enabled?: boolean;
                             };
                             placement?: {
+                                enabled?: boolean;
+                            };
+                            spread?: {
                                 enabled?: boolean;
                             };
                             resources?: {
@@ -8912,6 +8969,18 @@ export interface components {
                         context?: string;
                         targetNamespace?: string;
                         size?: number;
+                        spread?: {
+                            context: string;
+                            size: number;
+                            storageClassName?: string;
+                            preferLeader?: boolean;
+                        }[];
+                        peerNetwork?: {
+                            type?: "NodePort" | "LoadBalancer" | "ClusterIP";
+                            annotations?: {
+                                [key: string]: string;
+                            };
+                        };
                         version?: string;
                         storage?: {
                             size?: string | number;
@@ -9413,6 +9482,9 @@ export interface components {
                             placement?: {
                                 enabled?: boolean;
                             };
+                            spread?: {
+                                enabled?: boolean;
+                            };
                             resources?: {
                                 enabled?: boolean;
                             };
@@ -9548,6 +9620,18 @@ export interface components {
                 context?: string;
                 targetNamespace?: string;
                 size?: number;
+                spread?: {
+                    context: string;
+                    size: number;
+                    storageClassName?: string;
+                    preferLeader?: boolean;
+                }[];
+                peerNetwork?: {
+                    type?: "NodePort" | "LoadBalancer" | "ClusterIP";
+                    annotations?: {
+                        [key: string]: string;
+                    };
+                };
                 version?: string;
                 storage?: {
                     size?: string | number;
@@ -10049,6 +10133,9 @@ export interface components {
                     placement?: {
                         enabled?: boolean;
                     };
+                    spread?: {
+                        enabled?: boolean;
+                    };
                     resources?: {
                         enabled?: boolean;
                     };
@@ -10116,6 +10203,7 @@ export interface components {
                 health: "Healthy" | "Degraded" | "Unavailable" | "Unknown";
                 placement: {
                     context?: string;
+                    contexts?: string[];
                     provider: string;
                 };
                 otherPlacement?: {
@@ -10143,11 +10231,23 @@ export interface components {
                 observedGeneration: number;
                 clusterId?: string;
                 faultTolerance?: number;
+                contextFaultTolerance?: number;
+                spread?: {
+                    contexts: {
+                        context: string;
+                        size: number;
+                        voters: number;
+                        healthy: number;
+                        endpoints: string[];
+                    }[];
+                    roundTripMs?: number;
+                };
                 memberSummary?: string;
                 endpoints: string[];
                 members: {
                     id: string;
                     name: string;
+                    context?: string;
                     role: "Leader" | "Follower" | "Learner" | "Unknown";
                     healthy: boolean;
                     peerURLs: string[];
@@ -10764,6 +10864,9 @@ export interface components {
                             placement?: {
                                 enabled?: boolean;
                             };
+                            spread?: {
+                                enabled?: boolean;
+                            };
                             resources?: {
                                 enabled?: boolean;
                             };
@@ -11336,6 +11439,9 @@ export interface components {
                                 enabled?: boolean;
                             };
                             placement?: {
+                                enabled?: boolean;
+                            };
+                            spread?: {
                                 enabled?: boolean;
                             };
                             resources?: {
@@ -12485,6 +12591,18 @@ export interface components {
                         context?: string;
                         targetNamespace?: string;
                         size?: number;
+                        spread?: {
+                            context: string;
+                            size: number;
+                            storageClassName?: string;
+                            preferLeader?: boolean;
+                        }[];
+                        peerNetwork?: {
+                            type?: "NodePort" | "LoadBalancer" | "ClusterIP";
+                            annotations?: {
+                                [key: string]: string;
+                            };
+                        };
                         version?: string;
                         storage?: {
                             size?: string | number;
@@ -12986,6 +13104,9 @@ export interface components {
                             placement?: {
                                 enabled?: boolean;
                             };
+                            spread?: {
+                                enabled?: boolean;
+                            };
                             resources?: {
                                 enabled?: boolean;
                             };
@@ -13438,6 +13559,7 @@ export interface components {
                         action: "create" | "update" | "delete" | "adopt" | "restart";
                         apiVersion: string;
                         kind: string;
+                        context?: string;
                         namespace?: string;
                         name: string;
                         changes: string[];
@@ -13519,6 +13641,7 @@ export interface components {
                 health: "Healthy" | "Degraded" | "Unavailable" | "Unknown";
                 placement: {
                     context?: string;
+                    contexts?: string[];
                     provider: string;
                 };
                 observedAt?: string;
@@ -13563,6 +13686,7 @@ export interface components {
         DownstreamObject: {
             apiVersion: string;
             kind: string;
+            context?: string;
             namespace?: string;
             name: string;
             state?: string;

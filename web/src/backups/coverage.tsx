@@ -1,6 +1,7 @@
 import { useMemo, type ReactNode } from 'react';
 import { serverNow } from '../api/clock';
 import type { Schedule } from '../api/types';
+import { contextsOf } from '../cluster/contexts-of';
 import { FleetFilters, NoMatch } from '../fleet/fleet-filters';
 import { matching, type FleetRow } from '../fleet/rows';
 import { FleetLoaded, useFleet } from '../fleet/use-fleet';
@@ -81,7 +82,12 @@ export function Coverage({ schedules }: { schedules: Schedule[] }): ReactNode {
         return lastDrill ? <Status word={lastDrill} /> : '–';
       },
     },
-    { title: 'Context', width: '14%', from: 'desktop', cell: ({ cluster }) => cluster.status.placement.context ?? '–' },
+    {
+      title: 'Context',
+      width: '14%',
+      from: 'desktop',
+      cell: ({ cluster }) => contextsOf(cluster.status).join(', ') || '–',
+    },
   ];
   return (
     <FleetLoaded fleet={fleet}>

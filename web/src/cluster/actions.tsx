@@ -12,6 +12,7 @@ import { StartDialog } from '../operations/start-dialog';
 import { useSession } from '../session/session';
 import { clusterPath } from '../ui/links';
 import { DeleteDialog } from './delete-dialog';
+import { runningSpecOf } from './running-spec';
 
 export function Actions({ cluster }: { cluster: Cluster }): ReactNode {
   const { metadata, status } = cluster;
@@ -29,9 +30,11 @@ export function Actions({ cluster }: { cluster: Cluster }): ReactNode {
       <Button variant="default" onClick={() => setDialog('backup')}>
         Back up
       </Button>
-      <Button variant="default" onClick={() => setDialog('Move')}>
-        Move
-      </Button>
+      {!runningSpecOf(cluster).spread && (
+        <Button variant="default" onClick={() => setDialog('Move')}>
+          Move
+        </Button>
+      )}
       {metadata.managedBy ? (
         <Button component={Link} to={`${clusterPath(metadata)}/spec`} variant="default" leftSection={<Lock />}>
           Read-only

@@ -18,6 +18,7 @@ import { Loaded } from '../ui/states';
 import { StaleContext } from '../ui/status';
 import { Actions } from './actions';
 import { Charts } from './charts';
+import { contextsOf } from './contexts-of';
 import { FailoverNotes } from './failover-notes';
 import { Findings } from './findings';
 import { HadDataNote } from './had-data-note';
@@ -51,7 +52,8 @@ function ClusterView({ cluster, tab }: { cluster: Cluster; tab?: string }): Reac
   const isOld = useClock((now) => now - Date.parse(status.observedAt ?? '') > session.staleAfterMs);
   const isStale = isOld || isCutOff;
   const path = clusterPath(metadata);
-  const { context, provider } = status.placement;
+  const [{ provider }, contexts] = [status.placement, contextsOf(status)];
+  const place = contexts.length > 0 && `${contexts.length > 1 ? 'contexts' : 'context'} ${contexts.join(', ')}`;
   const version = versionOf(cluster);
   const changes: [string, string][] = session.may('keys', metadata.namespace) ? [[`${path}/changes`, 'Changes']] : [];
   const about = (
@@ -59,7 +61,7 @@ function ClusterView({ cluster, tab }: { cluster: Cluster; tab?: string }): Reac
       <Link to={`/?namespace=${metadata.namespace}`} className="muted">
         {metadata.namespace}
       </Link>
-      {[context && `context ${context}`, provider, version && `etcd ${version}`].map((part) => part && ` · ${part}`)}
+      {[place, provider, version && `etcd ${version}`].map((part) => part && ` · ${part}`)}
     </>
   );
   return (

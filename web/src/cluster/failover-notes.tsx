@@ -18,8 +18,8 @@ export function FailoverNotes({ cluster }: { cluster: Cluster }): ReactNode {
           </Offer>
         </Note>
       )}
-      {oldSides.map(({ failoverTime, phase, message, laterRevisions, backup }) => (
-        <Note key={failoverTime} tone={phase === 'Stopped' && laterRevisions === 0 ? undefined : 'warn'}>
+      {oldSides.map(({ context: place, failoverTime, phase, message, laterRevisions, backup }) => (
+        <Note key={`${failoverTime} ${place}`} tone={phase === 'Stopped' && laterRevisions === 0 ? undefined : 'warn'}>
           <Offer text={message}>
             {backup && <StartButton cluster={cluster} type="RestoreKeys" initial={{ backup }} />}
             {phase === 'Stopped' && <StartButton cluster={cluster} type="Release" initial={{}} />}

@@ -10,9 +10,11 @@ import { Status } from '../ui/status';
 import { MemberPicture } from './member-picture';
 import { nameOf, stateOf } from './member-state';
 
-function columnsFor(isKnown: boolean): Column<Member>[] {
+function columnsFor(isKnown: boolean, isSpread: boolean): Column<Member>[] {
+  const place: Column<Member> = { title: 'Context', cell: ({ context }) => context ?? '–' };
   return [
     { title: 'Member', cell: nameOf },
+    ...(isSpread ? [place] : []),
     { title: 'Role', width: 84, cell: ({ role }) => role },
     { title: 'State', width: 112, cell: (member) => <Status {...stateOf(member, isKnown)} /> },
     { title: 'ID', width: 140, from: 'desktop', cell: ({ id }) => <span className="mono">{id}</span> },
@@ -48,7 +50,12 @@ export function Members({ cluster: { status }, isKnown }: { cluster: Cluster; is
         <div className="members">
           <MemberPicture members={members} isKnown={isKnown} />
           <div>
-            <DataTable label="Members" columns={columnsFor(isKnown)} rows={members} keyOf={({ id }) => id} />
+            <DataTable
+              label="Members"
+              columns={columnsFor(isKnown, status.spread !== undefined)}
+              rows={members}
+              keyOf={({ id }) => id}
+            />
             <ul className="rows">
               {members
                 .filter(({ error }) => isKnown && error)

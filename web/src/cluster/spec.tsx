@@ -14,6 +14,7 @@ import { LinkButton } from '../ui/links';
 import { ReadAt } from '../ui/read-at';
 import { Empty, Loaded } from '../ui/states';
 import { Status } from '../ui/status';
+import { contextsOf } from './contexts-of';
 import { runningSpecOf } from './running-spec';
 
 function Downstream({ cluster }: { cluster: Cluster }): ReactNode {
@@ -29,6 +30,9 @@ function Downstream({ cluster }: { cluster: Cluster }): ReactNode {
       title: 'Name',
       cell: (one) => (one.object ? <LinkButton onClick={() => open(one)}>{one.name}</LinkButton> : one.name),
     },
+    ...(cluster.status.spread
+      ? [{ title: 'Context', width: '16%', cell: ({ context }: DownstreamObject) => context }]
+      : []),
     { title: 'State', width: '24%', cell: ({ state }) => state && <Status word={state} /> },
     { title: 'Made', width: 80, from: 'desktop', cell: ({ creationTimestamp }) => <Age time={creationTimestamp} /> },
   ];
@@ -38,7 +42,7 @@ function Downstream({ cluster }: { cluster: Cluster }): ReactNode {
     <Empty title="None yet" />
   );
   const { targetNamespace } = runningSpecOf(cluster);
-  const place = targetNamespace && `Namespace ${targetNamespace} of ${cluster.status.placement.context}`;
+  const place = targetNamespace && `Namespace ${targetNamespace} of ${contextsOf(cluster.status).join(', ')}`;
   return (
     <Panel title="Downstream objects" aside={<ReadAt query={objects}>{place}</ReadAt>}>
       <Loaded query={objects}>
@@ -47,7 +51,7 @@ function Downstream({ cluster }: { cluster: Cluster }): ReactNode {
             label="Downstream objects"
             columns={columns}
             rows={items.toSorted((a, b) => Number(!a.state) - Number(!b.state))}
-            keyOf={({ kind, name }) => `${kind}/${name}`}
+            keyOf={({ context, kind, name }) => `${context}/${kind}/${name}`}
             empty={none}
           />
         )}

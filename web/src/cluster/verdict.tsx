@@ -30,7 +30,8 @@ function Answer({
   );
 }
 
-function marginOf({ health, faultTolerance = 0, members }: Cluster['status'], isStale: boolean): [ReactNode, string] {
+function marginOf(status: Cluster['status'], isStale: boolean): [ReactNode, string] {
+  const { health, faultTolerance = 0, contextFaultTolerance: contexts, members } = status;
   if (isStale || health === 'Unknown') return ['Unknown', 'The hub cannot see its members.'];
   const voters = members.filter(({ role }) => role !== 'Learner');
   const up = voters.filter(({ healthy }) => healthy).length;
@@ -39,7 +40,9 @@ function marginOf({ health, faultTolerance = 0, members }: Cluster['status'], is
       ? `${up} of ${count(voters.length, 'voter')} healthy; quorum is ${Math.floor(voters.length / 2) + 1}.`
       : '';
   if (health === 'Unavailable') return ['No quorum', sum];
-  return [faultTolerance > 0 ? count(faultTolerance, 'more failure') : 'No failure', sum];
+  const wide =
+    contexts === undefined ? '' : ` It may lose ${contexts > 0 ? count(contexts, 'context') : 'no context'}.`;
+  return [faultTolerance > 0 ? count(faultTolerance, 'more failure') : 'No failure', sum + wide];
 }
 
 /** The hub writes a command between backticks. */

@@ -5,6 +5,7 @@ import { Link } from 'react-router';
 import { api } from '../api/client';
 import { useContexts } from '../api/queries';
 import type { Context } from '../api/types';
+import { contextsOf } from '../cluster/contexts-of';
 import { useFleet } from '../fleet/use-fleet';
 import { FormDialog } from '../forms/form-dialog';
 import { useSession } from '../session/session';
@@ -57,9 +58,9 @@ function Actions({ context, ask }: { context: Context; ask: (asking: Asking) => 
 
 function ContextTable({ contexts, ask }: { contexts: Context[]; ask: (asking: Asking) => void }): ReactNode {
   const search = useUrlState()[0].get('search')?.trim() ?? '';
-  const clusters = new Map<string | undefined, number>();
-  for (const { cluster } of useFleet().rows)
-    clusters.set(cluster.status.placement.context, (clusters.get(cluster.status.placement.context) ?? 0) + 1);
+  const clusters = new Map<string, number>();
+  for (const context of useFleet().rows.flatMap(({ cluster }) => contextsOf(cluster.status)))
+    clusters.set(context, (clusters.get(context) ?? 0) + 1);
   const rows = troubledFirst(contexts).filter(({ name, labels }) => `${name} ${formatLabels(labels)}`.includes(search));
   const isAdmin = useSession().may('admin');
   const lost = rows.filter(({ name, status }) => isAdmin && !status.reachable && clusters.has(name));

@@ -8,6 +8,7 @@ import { Fields, FormFailure, type Field } from '../forms/fields';
 import { isWithin, valueAt, withValue, type Draft } from '../forms/paths';
 import { secretField } from '../forms/secret-field';
 import { Loaded } from '../ui/states';
+import { spreadField } from './spread-field';
 
 /** Each field is offered only for a provider that honours it. */
 const SPEC_FIELDS: Field[] = [
@@ -65,6 +66,20 @@ const RARER_FIELDS: Field[] = [
   { path: 'spec.pod.priorityClassName', label: 'Priority class' },
   { path: 'spec.pod.nodeSelector', label: 'Node selector', kind: 'labels', placeholder: 'disk=ssd' },
   { path: 'spec.args', label: 'Extra etcd flags', kind: 'lines', placeholder: 'One to a line' },
+];
+
+const PEER_FIELDS: Field[] = [
+  {
+    path: 'spec.peerNetwork.type',
+    label: 'Members reach each other by',
+    options: [{ value: '', label: 'NodePort, the default' }, 'NodePort', 'LoadBalancer', 'ClusterIP'],
+  },
+  {
+    path: 'spec.peerNetwork.annotations',
+    label: 'Annotations of those Services',
+    kind: 'labels',
+    placeholder: 'key=value',
+  },
 ];
 
 /** A cluster has at most one of these fields. */
@@ -155,6 +170,10 @@ function fieldsFor(
   const namespace = (valueAt(draft, 'metadata.namespace') as string | undefined) ?? 'default';
   const context = contextField('spec.context', contexts, namespace, provider?.operator && provider.type);
   const creates = provider?.supports.createsClusters ?? true;
+  const spread = spreadField(context);
+  const isSpread = valueAt(draft, spread.path) !== undefined;
+  // The shares say both where the members are and how many.
+  const isImplied = ({ path }: Field): boolean => isSpread && (path === 'spec.size' || path === context.path);
   const main: Field[] = [
     { path: 'metadata.name', label: 'Name', required: true },
     { path: 'metadata.namespace', label: 'Namespace', placeholder: 'default' },
@@ -166,8 +185,12 @@ function fieldsFor(
       whole: true,
     },
     ...(creates ? [context] : connectionFields(draft, namespace, context)),
-    ...SPEC_FIELDS.filter((field) => honours(provider, field)),
-  ];
+    ...[
+      ...SPEC_FIELDS,
+      ...((context.options?.length ?? 0) > 1 || isSpread ? [spread] : []),
+      ...(isSpread ? PEER_FIELDS : []),
+    ].filter((field) => honours(provider, field)),
+  ].filter((field) => !isImplied(field));
   const rarer: Field[] = [
     { path: 'metadata.labels', label: 'Labels', kind: 'labels', placeholder: 'tier=gold, team=shop' },
     ...(creates ? [{ path: 'spec.deletionPolicy', label: 'When it is deleted', options: DELETION_POLICIES }] : []),

@@ -9,7 +9,7 @@ export interface Losses {
   phrase: string;
 }
 
-const SIZES = ['spec.size', 'spec.template.spec.size', 'spec.overrides'];
+const SIZES = ['spec.size', 'spec.spread', 'spec.template.spec.size', 'spec.overrides'];
 /** Ending a pause carries out whatever was edited during it. */
 const PAUSES = ['spec.paused', 'spec.template.spec.paused'];
 const POLICIES = ['spec.deletionPolicy', 'spec.template.spec.deletionPolicy'];

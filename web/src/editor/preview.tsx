@@ -27,7 +27,7 @@ export function Diff({ label, before, after }: { label: string; before: string; 
   );
 }
 
-function Change({ change: { action, kind, name, before, after } }: { change: ObjectChange }): ReactNode {
+function Change({ change: { action, kind, name, context, before, after } }: { change: ObjectChange }): ReactNode {
   const tone = action === 'delete' ? 'bad' : action === 'restart' ? 'warn' : 'neutral';
   const title = (
     <>
@@ -35,6 +35,7 @@ function Change({ change: { action, kind, name, before, after } }: { change: Obj
         {action}
       </span>
       {kind} {name}
+      {context && <span className="muted"> in {context}</span>}
     </>
   );
   if (!after) return <div style={{ paddingLeft: 14 }}>{title}</div>;
@@ -61,10 +62,10 @@ export function Preview({ result }: { result: ApplyResult }): ReactNode {
       ))}
       {item.downstream?.map(({ cluster, context, objects, note, health }) => (
         <Stack key={cluster} gap={4}>
-          {context && <Text c="dimmed">In the context {context}:</Text>}
+          {context && !objects[0]?.context && <Text c="dimmed">In the context {context}:</Text>}
           {note && (health === 'Healthy' ? <Text>{note}</Text> : <Note tone="warn">{note}</Note>)}
           {objects.map((change) => (
-            <Change key={`${change.action} ${change.kind}/${change.name}`} change={change} />
+            <Change key={`${change.action} ${change.context} ${change.kind}/${change.name}`} change={change} />
           ))}
         </Stack>
       ))}

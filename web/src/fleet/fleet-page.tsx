@@ -1,6 +1,7 @@
 import { Button } from '@mantine/core';
 import { use, type ReactNode } from 'react';
 import { Link } from 'react-router';
+import { contextsOf } from '../cluster/contexts-of';
 import { useSession } from '../session/session';
 import { Age } from '../ui/age';
 import { DataTable, type Column } from '../ui/data-table';
@@ -62,7 +63,12 @@ const COLUMNS: Column<FleetRow>[] = [
   { title: 'Health', width: 118, cell: healthOf },
   { title: 'Members', width: 104, from: 'tablet', cell: (row) => <MemberDots row={row} /> },
   { title: 'Needs attention', width: '28%', from: 'tablet', cell: (row) => <Attention row={row} /> },
-  { title: 'Context', width: '9%', from: 'tablet', cell: ({ cluster }) => cluster.status.placement.context ?? '–' },
+  {
+    title: 'Context',
+    width: '9%',
+    from: 'tablet',
+    cell: ({ cluster }) => contextsOf(cluster.status).join(', ') || '–',
+  },
   { title: 'Provider', width: 94, from: 'desktop', cell: ({ cluster }) => cluster.status.placement.provider },
   { title: 'Version', width: 76, from: 'desktop', cell: ({ cluster }) => versionOf(cluster) ?? '–' },
   {

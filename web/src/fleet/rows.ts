@@ -1,4 +1,5 @@
 import type { ClusterSummary, Health, Reading } from '../api/types';
+import { contextsOf } from '../cluster/contexts-of';
 
 export interface FleetRow {
   /** `namespace/name`. */
@@ -117,7 +118,7 @@ function hasWord({ id, cluster: { metadata, status } }: FleetRow, word: string):
   const split = word.indexOf('=');
   if (split > 0) return metadata.labels[word.slice(0, split)] === word.slice(split + 1);
   const part = word.toLowerCase();
-  return [id, status.placement.context, status.clusterId].some((text) => text?.includes(part));
+  return [id, ...contextsOf(status), status.clusterId].some((text) => text?.includes(part));
 }
 
 /** Each word of the search is part of a name, context or cluster ID, or is a label such as `tier=gold`. */
@@ -126,7 +127,7 @@ export function matching(rows: FleetRow[], { search = '', health, context, provi
   return rows.filter(
     (row) =>
       (!health || row.health === health) &&
-      (!context || row.cluster.status.placement.context === context) &&
+      (!context || contextsOf(row.cluster.status).includes(context)) &&
       (!provider || row.cluster.status.placement.provider === provider) &&
       (!namespace || row.cluster.metadata.namespace === namespace) &&
       words.every((word) => hasWord(row, word)),

@@ -22,7 +22,7 @@ export function Note({ tone = 'neutral', children }: { tone?: Tone; children: Re
 /** The text of a note, with the buttons that act on it. */
 export function Offer({ text, children }: { text: string; children: ReactNode }): ReactNode {
   return (
-    <Group gap={8}>
+    <Group gap={8} className="offer">
       <span style={{ flex: '1 1 320px' }}>{text}</span>
       {children}
     </Group>

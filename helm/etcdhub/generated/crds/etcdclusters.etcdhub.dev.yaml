@@ -89,10 +89,54 @@ spec:
                   maxLength: 63
                   pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                 size:
-                  description: "Voting members. Default: 3."
+                  description: "Voting members. Default: 3, or the sum of spec.spread."
                   type: integer
                   minimum: 1
                   maximum: 7
+                spread:
+                  description: The contexts that are to have voters, in place of spec.context.
+                  minItems: 1
+                  maxItems: 7
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - context
+                      - size
+                    properties:
+                      context:
+                        type: string
+                        maxLength: 63
+                        pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                      size:
+                        type: integer
+                        minimum: 1
+                        maximum: 7
+                        description: The voters there.
+                      storageClassName:
+                        description: "Default: spec.storage.storageClassName."
+                        type: string
+                        maxLength: 253
+                        pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                      preferLeader:
+                        description: The hub keeps the leader there while every member is healthy.
+                        type: boolean
+                peerNetwork:
+                  description: How the members of spec.spread reach each other.
+                  type: object
+                  properties:
+                    type:
+                      description: "The type of each member's Service. Default: NodePort."
+                      type: string
+                      enum:
+                        - NodePort
+                        - LoadBalancer
+                        - ClusterIP
+                    annotations:
+                      description: For those Services.
+                      type: object
+                      additionalProperties:
+                        type: string
                 version:
                   description: With its patch level. Required, except for an import.
                   type: string
@@ -1635,6 +1679,12 @@ spec:
                       properties:
                         enabled:
                           type: boolean
+                    spread:
+                      description: A spread cluster that could not lose a context.
+                      type: object
+                      properties:
+                        enabled:
+                          type: boolean
                     resources:
                       description: Members whose pods request no memory or CPU.
                       type: object
@@ -1840,6 +1890,11 @@ spec:
                   properties:
                     context:
                       type: string
+                    contexts:
+                      description: "Of a spread cluster: all that have members, or are to get some."
+                      type: array
+                      items:
+                        type: string
                     provider:
                       type: string
                 otherPlacement:
@@ -1917,6 +1972,43 @@ spec:
                 faultTolerance:
                   description: Further member failures that the cluster survives.
                   type: integer
+                contextFaultTolerance:
+                  description: "Of a spread cluster: further contexts that it may lose."
+                  type: integer
+                spread:
+                  description: While the cluster is in more than one context.
+                  type: object
+                  required:
+                    - contexts
+                  properties:
+                    contexts:
+                      type: array
+                      items:
+                        type: object
+                        required:
+                          - context
+                          - size
+                          - voters
+                          - healthy
+                          - endpoints
+                        properties:
+                          context:
+                            type: string
+                          size:
+                            type: integer
+                            description: The voters that it is to have. With 0, the hub has yet to clear it.
+                          voters:
+                            type: integer
+                          healthy:
+                            type: integer
+                            description: Of those voters.
+                          endpoints:
+                            type: array
+                            items:
+                              type: string
+                    roundTripMs:
+                      description: The slowest between two of them, when a context was last added.
+                      type: integer
                 memberSummary:
                   description: Healthy members out of all, such as 2/3.
                   type: string
@@ -1942,6 +2034,9 @@ spec:
                         type: string
                         description: Hexadecimal, as etcdctl prints it.
                       name:
+                        type: string
+                      context:
+                        description: If the cluster is spread.
                         type: string
                       role:
                         type: string

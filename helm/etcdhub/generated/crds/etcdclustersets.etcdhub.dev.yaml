@@ -107,7 +107,7 @@ spec:
                           maxLength: 63
                           pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                         size:
-                          description: "Voting members. Default: 3."
+                          description: "Voting members. Default: 3, or the sum of spec.spread."
                           type: integer
                           minimum: 1
                           maximum: 7
@@ -1653,6 +1653,12 @@ spec:
                               properties:
                                 enabled:
                                   type: boolean
+                            spread:
+                              description: A spread cluster that could not lose a context.
+                              type: object
+                              properties:
+                                enabled:
+                                  type: boolean
                             resources:
                               description: Members whose pods request no memory or CPU.
                               type: object
@@ -1867,7 +1873,7 @@ spec:
                             maxLength: 63
                             pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                           size:
-                            description: "Voting members. Default: 3."
+                            description: "Voting members. Default: 3, or the sum of spec.spread."
                             type: integer
                             minimum: 1
                             maximum: 7
@@ -3409,6 +3415,12 @@ spec:
                                     type: boolean
                               placement:
                                 description: A majority on one node or in one zone.
+                                type: object
+                                properties:
+                                  enabled:
+                                    type: boolean
+                              spread:
+                                description: A spread cluster that could not lose a context.
                                 type: object
                                 properties:
                                   enabled:

@@ -165,10 +165,54 @@ spec:
                           maxLength: 63
                           pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                         size:
-                          description: "Voting members. Default: 3."
+                          description: "Voting members. Default: 3, or the sum of spec.spread."
                           type: integer
                           minimum: 1
                           maximum: 7
+                        spread:
+                          description: The contexts that are to have voters, in place of spec.context.
+                          minItems: 1
+                          maxItems: 7
+                          type: array
+                          items:
+                            type: object
+                            required:
+                              - context
+                              - size
+                            properties:
+                              context:
+                                type: string
+                                maxLength: 63
+                                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                              size:
+                                type: integer
+                                minimum: 1
+                                maximum: 7
+                                description: The voters there.
+                              storageClassName:
+                                description: "Default: spec.storage.storageClassName."
+                                type: string
+                                maxLength: 253
+                                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                              preferLeader:
+                                description: The hub keeps the leader there while every member is healthy.
+                                type: boolean
+                        peerNetwork:
+                          description: How the members of spec.spread reach each other.
+                          type: object
+                          properties:
+                            type:
+                              description: "The type of each member's Service. Default: NodePort."
+                              type: string
+                              enum:
+                                - NodePort
+                                - LoadBalancer
+                                - ClusterIP
+                            annotations:
+                              description: For those Services.
+                              type: object
+                              additionalProperties:
+                                type: string
                         version:
                           description: With its patch level. Required, except for an import.
                           type: string
@@ -1707,6 +1751,12 @@ spec:
                                   type: boolean
                             placement:
                               description: A majority on one node or in one zone.
+                              type: object
+                              properties:
+                                enabled:
+                                  type: boolean
+                            spread:
+                              description: A spread cluster that could not lose a context.
                               type: object
                               properties:
                                 enabled:

@@ -8,12 +8,20 @@ import { patchVolume } from '../../../clients/kube/reclaim-policy.js';
 import { messageOf } from '../../../lib/errors.js';
 import { fingerprint } from '../../../lib/json.js';
 import { SETTINGS, type Settings } from '../../../platform/config/settings.js';
-import { done, type HookResult } from '../../contract/hook-result.js';
+import { done, firstRequeue, type HookResult } from '../../contract/hook-result.js';
 import type { ClusterProvider, HookScope } from '../../contract/provider.js';
+import { reachableScopesOf } from '../../contract/siblings.js';
 import type { ClusterRecord, VolumeProgress } from '../../inventory/clusters/cluster.entity.js';
 import { ClusterHolds } from '../../inventory/clusters/holds.js';
 import { reclaimVolumes } from './reclaiming.js';
 import { volumePatches, type VolumeGoal } from './volume-patches.js';
+
+/** One placement's volumes, as they were before the hub changed them. */
+interface FoundVolumes {
+  scope: HookScope;
+  volumes: Volume[];
+  refusal?: string;
+}
 
 /**
  * Keeps a cluster's PersistentVolumes on `Retain`, so that its data outlives its claims, their owner and its namespace.
@@ -29,35 +37,48 @@ export class VolumeKeeper {
   ) {}
 
   /** Without `retain`, each volume gets its own policy back. The volumes found go into the record's progress. */
-  async keep(record: ClusterRecord, provider: ClusterProvider, scope: HookScope, retain: boolean): Promise<HookResult> {
+  async keep(record: ClusterRecord, provider: ClusterProvider, lead: HookScope, retain: boolean): Promise<HookResult> {
     const { uid, spec, reading } = record;
     const isDeleting = this.holds.isDeleting(record);
     const retained = retainedRecordOf(spec, reading?.detail.members ?? []);
-    const claims = (await provider.claimsOf?.(scope)) ?? [];
+    const places = await Promise.all(
+      reachableScopesOf(lead)
+        .filter(({ placement }) => placement.role !== 'Bridged')
+        .map(async (scope) => ({ scope, claims: (await provider.claimsOf?.(scope)) ?? [] })),
+    );
     const goal = {
       record,
-      claims,
       retain,
       isDeleting,
       retained,
-      ownerLabels: scope.objects.ownerLabels,
+      ownerLabels: lead.objects.ownerLabels,
       isHubManaged: provider.supports.managesMembers === true,
     };
-    const bound = claims.filter((claim) => claim.spec?.volumeName && !claim.metadata.deletionTimestamp);
+    const bound = places
+      .flatMap(({ claims }) => claims)
+      .filter((claim) => claim.spec?.volumeName && !claim.metadata.deletionTimestamp);
     const volumeNames = bound.map((claim) => claim.spec?.volumeName);
     const state = fingerprint([volumeNames, retain, retained, isDeleting, spec.paused]);
     const last = this.checked.get(uid);
     const isWhole = bound.length >= (spec.size ?? 0);
     if (isWhole && last?.state === state && Date.now() - last.at < this.settings.resyncInterval / 2) return done;
 
-    const volumes = await this.update(scope, goal);
+    const known = record.progress.volumes?.known ?? [];
+    const found = await Promise.all(places.map(({ scope, claims }) => this.update(scope, known, { ...goal, claims })));
+    const isPartial = lead.siblings.some(
+      ({ placement, scope }) => !scope && !placement.lost && placement.role !== 'Bridged',
+    );
+    record.progress.volumes = describe(found, isPartial || found.some(({ refusal }) => refusal) ? known : [], retain);
     this.checked.set(uid, { state, at: Date.now() });
     // A member that has lost its volume is replaced. Volumes are reclaimed only if the loss breaks quorum.
-    const members = lastMembersAmong(volumes);
+    const members = found.flatMap(({ volumes }) => lastMembersAmong(volumes));
     const isQuorumLost = members.length > 0 && 2 * members.filter(isUnclaimed).length >= members.length;
-    const mayAct = !spec.paused && !isDeleting && !record.operation;
-    const reclaims = !isWhole && isQuorumLost && spec.adopt && mayAct;
-    return reclaims ? reclaimVolumes(scope, members) : done;
+    const mayAct = !spec.paused && !isDeleting && !record.operation && !isPartial;
+    if (isWhole || !isQuorumLost || !spec.adopt || !mayAct) return done;
+    const results = await Promise.all(
+      found.map(({ scope, volumes }) => reclaimVolumes(scope, lastMembersAmong(volumes))),
+    );
+    return firstRequeue(...results) ?? done;
   }
 
   @Interval('forget checked volumes', 600_000)
@@ -66,20 +87,15 @@ export class VolumeKeeper {
       if (Date.now() - at > this.settings.resyncInterval) this.checked.delete(uid);
   }
 
-  /** Resolves to the volumes as they were found. */
-  private async update(scope: HookScope, goal: VolumeGoal): Promise<Volume[]> {
-    const { progress } = goal.record;
-    const known = progress.volumes?.known ?? [];
+  private async update(scope: HookScope, known: string[], goal: VolumeGoal): Promise<FoundVolumes> {
     try {
       const volumes = await this.fetch(scope, known, goal.claims);
-      progress.volumes = describe(volumes);
       for (const [volume, patch] of volumePatches(volumes, goal))
         await patchVolume(scope.kube, volume, patch, scope.signal);
-      return volumes;
+      return { scope, volumes };
     } catch (error) {
       if (!isRefusal(error)) throw error;
-      progress.volumes = { known, unclaimed: [], refusal: goal.retain ? messageOf(error) : undefined };
-      return [];
+      return { scope, volumes: [], refusal: messageOf(error) };
     }
   }
 
@@ -92,8 +108,14 @@ export class VolumeKeeper {
   }
 }
 
-function describe(volumes: Volume[]): VolumeProgress {
+/** `unseen` are the names to remember although they were not found. */
+function describe(found: FoundVolumes[], unseen: string[], retain: boolean): VolumeProgress {
+  const volumes = found.flatMap((one) => one.volumes);
   const namesOf = (some: Volume[]): string[] => some.map(({ metadata }) => metadata.name);
   const isKept = (one: Volume): boolean => isUnclaimed(one) && one.spec?.persistentVolumeReclaimPolicy === 'Retain';
-  return { known: namesOf(volumes), unclaimed: namesOf(volumes.filter(isKept)) };
+  return {
+    known: [...new Set([...namesOf(volumes), ...unseen])].sort(),
+    unclaimed: namesOf(volumes.filter(isKept)),
+    refusal: retain ? found.find(({ refusal }) => refusal)?.refusal : undefined,
+  };
 }

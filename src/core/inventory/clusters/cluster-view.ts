@@ -8,9 +8,10 @@ import type { HealthReason } from '../../../clients/etcd/survey.js';
 import { presentDeclaredMetadata } from '../stored-object.js';
 import { lineageOf } from './cluster-lineage.js';
 import type { ClusterRecord } from './cluster.entity.js';
+import { presentOldSide } from './old-side-view.js';
 import { outcomeOfDeletion, pauseHoldsDeletion } from './pending-deletion.js';
 import type { ReadingDetail } from './reading.entity.js';
-import { presentOldSide } from './old-side-view.js';
+import { presentSpread } from './spread-view.js';
 
 type ObservedState = ReadingDetail & { health: Health };
 type Obstacle = Pick<Condition, 'reason' | 'message' | 'lastTransitionTime'>;
@@ -148,10 +149,12 @@ function statusOf(record: ClusterRecord, now: Date): ClusterStatus {
   const synced = syncedCondition(record);
   const { members, health } = observed;
   const healthy = health === 'Unknown' ? '?' : members.filter((member) => member.healthy).length;
+  const spread = presentSpread(record, members, health !== 'Unknown');
+  const contexts = spread.spread?.contexts.flatMap(({ context, size, voters }) => (size + voters > 0 ? context : []));
   return {
     phase: phaseOf(record, observed),
     health,
-    placement: { context: record.context ?? undefined, provider: record.provider },
+    placement: { context: record.context ?? undefined, contexts, provider: record.provider },
     otherPlacement: otherPlacementOf(record),
     oldSides: record.oldSides.length > 0 ? record.oldSides.map(presentOldSide) : undefined,
     runningSpec: record.declaredSpec ? record.spec : undefined,
@@ -161,7 +164,7 @@ function statusOf(record: ClusterRecord, now: Date): ClusterStatus {
     faultTolerance: observed.faultTolerance,
     memberSummary: members.length > 0 ? `${healthy}/${members.length}` : undefined,
     endpoints: record.progress.published.endpoints,
-    members,
+    ...spread,
     clusterAlarms: observed.clusterAlarms,
     peers: observed.peers,
     lastBackup: record.lastBackup ?? undefined,

@@ -119,7 +119,17 @@ export class ClusterRecord extends DeclaredObject {
 
   /** The placement that a move is making, or has left. */
   get other(): OtherPlacement | undefined {
-    return this.placements.find((placement) => placement.role !== 'Home' && placement.role !== 'OldSide');
+    return this.placements.find(
+      (placement) => placement.role === 'Target' || placement.role === 'Bridged' || placement.role === 'Source',
+    );
+  }
+
+  /** The further contexts that `spec.spread` names, or has named and the hub has yet to clear. */
+  get spreadPlacements(): Placement[] {
+    const rows = this.placements.filter((placement) => placement.role === 'Spread');
+    return rows
+      .sort((a, b) => a.spec.context.localeCompare(b.spec.context))
+      .map(({ id, role, spec }) => ({ id, role, spec: { ...this.spec, ...spec } }));
   }
 
   /** Oldest first. */
@@ -162,7 +172,7 @@ export function placementColumns(spec: ClusterSpec): PlacementColumns {
 /** The placements that have members of the etcd at `placement`. */
 export function placementsOfEtcd(record: ClusterRecord, placement: Placement = record.home): Placement[] {
   if (isSeparate(placement)) return [placement];
-  return [record.home, ...record.placements.filter((one) => one.role === 'Bridged')];
+  return [record.home, ...record.spreadPlacements, ...record.placements.filter((one) => one.role === 'Bridged')];
 }
 
 /** Whether a move by snapshot has stopped the cluster's writes, and has yet to allow them again. */

@@ -39,6 +39,9 @@ const PLACEMENTS = `(
   SELECT jsonb_agg(state || jsonb_build_object('id', id, 'role', role, 'spec', placements.spec))
   FROM placements WHERE placements.cluster_uid = uid)`;
 
+const HAS_MEMBERS_IN = `cluster.uid IN (
+  SELECT cluster_uid FROM placements WHERE placements.context = :context AND role IN ('Home', 'Spread', 'Bridged'))`;
+
 /** Reads clusters, and writes what the hub itself finds out about them. Users' changes go through `ClustersService`. */
 @Injectable()
 export class ClusterStore extends DeclaredStore<ClusterRecord> {
@@ -88,16 +91,21 @@ export class ClusterStore extends DeclaredStore<ClusterRecord> {
   }
 
   override keys(where: FindOptionsWhere<ClusterRecord> = {}): Promise<ClusterKey[]> {
-    const rows = this.dataSource.manager.createQueryBuilder(ClusterRecord, 'cluster');
-    return rows.select('uid, namespace, name, context, set_uid AS "setUid"').where(where).getRawMany<ClusterKey>();
+    return this.selectKeys().where(where).getRawMany<ClusterKey>();
+  }
+
+  /** Of the clusters that have members in the context, or are to get some. */
+  keysIn(context: string): Promise<ClusterKey[]> {
+    return this.selectKeys().where(HAS_MEMBERS_IN, { context }).getRawMany<ClusterKey>();
   }
 
   override page(query: FleetQuery & { namespace?: string }): Promise<Page<ClusterRecord>> {
     const { namespace, context, provider, health, search } = query;
     const rows = this.withReadings(this.dataSource.manager);
-    for (const [field, value] of Object.entries({ namespace, context, provider })) {
+    for (const [field, value] of Object.entries({ namespace, provider })) {
       if (value !== undefined) rows.andWhere({ [field]: value });
     }
+    if (context !== undefined) rows.andWhere(HAS_MEMBERS_IN, { context });
     if (health) {
       rows.andWhere("CASE WHEN reading.staleAt >= :now THEN reading.health ELSE 'Unknown' END = :health", {
         now: new Date(),
@@ -157,6 +165,11 @@ export class ClusterStore extends DeclaredStore<ClusterRecord> {
 
   protected override noticeOf(what: ClusterNotice['what'], record: ClusterRecord): ClusterNotice {
     return changeOf(what, record);
+  }
+
+  private selectKeys(): SelectQueryBuilder<ClusterRecord> {
+    const rows = this.dataSource.manager.createQueryBuilder(ClusterRecord, 'cluster');
+    return rows.select('uid, namespace, name, context, set_uid AS "setUid"');
   }
 
   private withReadings(manager: EntityManager): SelectQueryBuilder<ClusterRecord> {

@@ -26,6 +26,7 @@ import { ClusterHolds } from './holds.js';
 import { admitAsDeclared, checkPlacementKept, declaredSpecOf, specAfterEdit, warnOfSettingBack } from './moved-spec.js';
 import { checkDeletable, warnOfDeletion } from './pending-deletion.js';
 import { PlacementStore } from './placement.store.js';
+import { contextUnder, SpreadStore } from './spread.store.js';
 
 export type ClusterSource = DeclarationSource & Partial<Pick<ClusterRecord, 'setUid' | 'setState' | 'restore'>>;
 
@@ -68,6 +69,7 @@ export class ClustersService extends DeclaredKindService<'EtcdCluster', ClusterR
     private readonly providers: ProviderRegistry,
     private readonly contexts: ContextsService,
     private readonly placements: PlacementStore,
+    private readonly spreads: SpreadStore,
     private readonly holds: ClusterHolds,
     @Inject(SETTINGS) private readonly settings: Settings,
   ) {
@@ -117,6 +119,7 @@ export class ClustersService extends DeclaredKindService<'EtcdCluster', ClusterR
       { ...edit, spec: declaredSpec ?? spec },
     );
     await this.store.update(manager, stored, { ...columns, ...placementColumns(spec), declaredSpec });
+    await this.spreads.place(manager, stored.uid, spec, stored);
   }
 
   /** Returns the specs that `declare` would store, or throws the refusal that its checks would. */
@@ -126,6 +129,7 @@ export class ClustersService extends DeclaredKindService<'EtcdCluster', ClusterR
     stored: ClusterRecord | null,
   ): Promise<Specs> {
     const specs = this.admit(manifest, stored);
+    await this.spreads.check(manager, manifest.metadata, specs.spec, stored);
     if (!stored || isUnplaced(stored)) await this.placements.checkFree(manifest.metadata, specs.spec, manager);
     return specs;
   }
@@ -136,7 +140,9 @@ export class ClustersService extends DeclaredKindService<'EtcdCluster', ClusterR
     // A cluster stays where it is when the default changes.
     const known = stored && (declaredSpecOf(stored).context ?? stored.context);
     const fallback = provider.supports.createsClusters ? (known ?? this.settings.defaultContext) : undefined;
-    const declaration = { ...metadata, spec: { ...given, context: given.context ?? fallback } };
+    const placed = stored && !isUnplaced(stored) ? { known: fallback, running: stored.spec.context } : undefined;
+    const context = given.spread ? contextUnder(given, placed) : (given.context ?? fallback);
+    const declaration = { ...metadata, spec: { ...given, context } };
     if (!stored) return { spec: admitClusterSpec(provider, declaration), declaredSpec: null };
     if (!isUnplaced(stored)) checkPlacementKept(stored, provider.withDefaults(declaration));
     const existing = { stored: stored.spec, running: runningOf(stored), untouched: isUntouched(stored, given) };
@@ -179,6 +185,7 @@ export class ClustersService extends DeclaredKindService<'EtcdCluster', ClusterR
       mark: 0,
       progress,
     });
+    await this.spreads.place(manager, row.uid, spec);
     return this.providers.get(spec.provider).warnOf?.(spec) ?? [];
   }
 

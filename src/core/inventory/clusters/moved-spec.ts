@@ -47,7 +47,11 @@ export function checkPlacementKept(stored: Stored, next: ClusterSpec): void {
   // Another provider may default the other fields differently, so reporting those would only confuse.
   const problems = (edited.includes('provider') ? ['provider' as const] : edited).map((field): FieldProblem => {
     const command = `etcdhub move ${qualifiedName(stored)} ${MOVE_FLAGS[field]} ${next[field] ?? 'NAME'}`;
-    const message = `Cannot be changed by an edit: it is ${stored.spec[field] ?? 'unset'}. To move the cluster, run ${command}.`;
+    const remedy =
+      field === 'context' && stored.spec.spread
+        ? `To take every member to ${next.context}, make that the one entry of spec.spread`
+        : `To move the cluster, run ${command}`;
+    const message = `Cannot be changed by an edit: it is ${stored.spec[field] ?? 'unset'}. ${remedy}.`;
     return { path: `spec.${field}`, message };
   });
   if (problems.length > 0) throw refuse('Invalid', problems);

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { DataSource, In, type EntityManager } from 'typeorm';
 import { deletionSettings, type ClusterSpec } from '../../../api/cluster.js';
 import { qualifiedName, type ObjectName } from '../../../api/metadata.js';
+import { shareIn } from '../../../api/spread.js';
 import { refuse } from '../../../lib/errors.js';
 import { sameJson } from '../../../lib/json.js';
 import { alsoLock, Inventory } from '../../../platform/database/inventory.js';
@@ -100,9 +101,14 @@ export class PlacementStore {
     return (await this.dataSource.query<{ uid: string }[]>(sql)).map(({ uid }) => uid);
   }
 
-  /** Forgets a placement. Only the names of its peers stay. */
+  /** Forgets a placement, unless an edit has just asked for it again. Only the names of its peers stay. */
   remove(record: ClusterRecord, placement: Placement): Promise<void> {
-    return this.change(record, placement, undefined, async (manager) => {
+    return this.change(record, placement, undefined, async (manager, stored) => {
+      if (
+        placement.role === 'Spread' &&
+        (stored.home.id === placement.id || shareIn(stored.spec, placement.spec.context))
+      )
+        return;
       await manager.update(PeerRecord, { placementId: placement.id }, { state: 'Gone' });
       await manager.query('DELETE FROM placements WHERE id = $1', [placement.id]);
     });
@@ -131,6 +137,21 @@ export class PlacementStore {
     return this.makeHome(record, bridged, { ...record.home, role: 'Bridged', aim: bridged.aim }, within);
   }
 
+  /** Makes another context of a spread cluster its home. Nothing else of the spec changes, even if it has just been edited. */
+  turnSpread(record: ClusterRecord, placement: Placement, within?: EntityManager): Promise<void> {
+    return this.change(record, placement, within, async (manager, stored) => {
+      // Without `spread`, the home says where the members are to go.
+      if (!within && !stored.spec.spread) return;
+      const setRole = 'UPDATE placements SET role = $2, spec = $3 WHERE id = $1';
+      await manager.query(setRole, [stored.home.id, 'Spread', { context: stored.context }]);
+      await manager.query(setRole, [placement.id, 'Home', null]);
+      const { context } = placement.spec;
+      const message = `The cluster is now listed under context ${context}, not ${stored.context}`;
+      await this.events.record(record, { type: 'Normal', reason: 'PlacementChanged', message }, manager);
+      return placementColumns({ ...stored.spec, context });
+    });
+  }
+
   /** Runs before a context is removed by force. A cluster that also has members in another context goes on there. */
   private async abandonContext(manager: EntityManager, context: string): Promise<void> {
     const moving = await manager.query<{ uid: string }[]>(
@@ -140,11 +161,15 @@ export class PlacementStore {
     for (const record of await this.clusters.all({ uid: In(moving.map(({ uid }) => uid)) }, manager)) {
       if (record.context === context && record.other?.role === 'Bridged' && !record.other.lost)
         await this.swapBridged(record, record.other, manager);
+      const { spreadPlacements: spread } = record;
+      const heir = spread.find(({ spec }) => shareIn(record.spec, spec.context)) ?? spread[0];
+      if (record.context === context && heir) await this.turnSpread(record, heir, manager);
       const { other } = record;
       const aim = other?.role === 'Bridged' && {
         aim: { network: other.aim.network, home: record.context ?? '', returning: true },
       };
-      if (other && record.context !== context) await this.save(record, { ...other, ...aim, lost: true }, manager);
+      if (other?.spec.context === context && record.context !== context)
+        await this.save(record, { ...other, ...aim, lost: true }, manager);
     }
   }
 

@@ -65,10 +65,17 @@ export interface OldSidePlacement extends Placement {
 export type OtherPlacement = TargetPlacement | BridgedPlacement | SourcePlacement;
 
 /** A row of `placements`. The home's spec and endpoints are in the cluster's own row. */
-export type StoredPlacement = OtherPlacement | OldSidePlacement | { id: string; role: 'Home' };
+export type StoredPlacement = OtherPlacement | OldSidePlacement | { id: string; role: 'Home' } | SpreadRow;
+
+/** A further context of `spec.spread`. It runs the home's spec. */
+interface SpreadRow {
+  id: string;
+  role: 'Spread';
+  spec: { context: string };
+}
 
 export function isSeparate(placement: Placement): placement is TargetPlacement | SourcePlacement | OldSidePlacement {
-  return placement.role !== 'Home' && placement.role !== 'Bridged';
+  return placement.role === 'Target' || placement.role === 'Source' || placement.role === 'OldSide';
 }
 
 /** Whether applications may still be writing to it. */

@@ -17,6 +17,7 @@ import { request } from './request.js';
 import { resources } from './resources.js';
 import { size } from './size.js';
 import { space } from './space.js';
+import { spread } from './spread.js';
 import { sync } from './sync.js';
 import { version } from './version.js';
 import { volumes } from './volumes.js';
@@ -38,6 +39,7 @@ export const INSPECTIONS: Record<InspectionType, Inspection> = {
   version,
   size,
   placement,
+  spread,
   resources,
   exposure,
   volumes,

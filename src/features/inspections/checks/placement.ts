@@ -28,6 +28,8 @@ function colocationVerdict(
 
 export const placement: Inspection = {
   cost: 'light',
+  // Nodes and zones are those of one context. The inspection spread covers the others.
+  appliesTo: ({ spreadPlacements }) => spreadPlacements.length === 0,
   intervalMs: ({ previous, roundMs }) => (previous?.severity === 'ok' ? ROUNDS_WHILE_OK : 1) * roundMs,
   async inspect(check) {
     const voters = votersAmong(check.members);

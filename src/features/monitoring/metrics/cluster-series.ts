@@ -15,6 +15,10 @@ const HEALTH = family('cluster_health', '1 for the health that the cluster has, 
 const READY = family('cluster_ready', 'Whether the condition Ready is true.');
 const OBSERVED = family('cluster_observed_timestamp_seconds', 'When it was last polled.');
 const TOLERANCE = family('cluster_fault_tolerance', 'The further member failures that it survives.');
+const CONTEXT_TOLERANCE = family(
+  'cluster_context_fault_tolerance',
+  'The further contexts that a spread cluster may lose.',
+);
 const REVISION = family('cluster_revision', 'The highest revision of any member.');
 const QUOTA = family('cluster_quota_bytes', 'The quota of its fullest member.');
 const FULL_AT = family('cluster_full_timestamp_seconds', 'When it will reach its quota, if it is growing.');
@@ -76,6 +80,7 @@ export function addClusterSeries(out: Exposition, { metadata, status }: EtcdClus
   // Unknown values have no series, so that no graph goes on showing an old figure.
   if (status.health === 'Unknown') return;
   out.add(TOLERANCE, labels, status.faultTolerance);
+  out.add(CONTEXT_TOLERANCE, labels, status.contextFaultTolerance);
   out.add(REVISION, labels, Math.max(0, ...status.members.map(({ revision = 0 }) => revision)) || undefined);
   addMembers(out, labels, status.members);
 }

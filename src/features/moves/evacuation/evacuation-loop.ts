@@ -7,7 +7,7 @@ import { Refusal } from '../../../lib/errors.js';
 import { storableText } from '../../../lib/words.js';
 import type { ChangeNotice } from '../../../platform/database/change-feed.js';
 import { ControlLoop, LoopRuntime, type LoopKey } from '../../../platform/runtime/control-loop.js';
-import { EvacuationPlanner } from './evacuation-planner.js';
+import { EvacuationPlanner, runsIn } from './evacuation-planner.js';
 import { EvacuationStore, type EvacuationRecord, type StoredEvacuee } from './evacuation.store.js';
 
 const POLL_MS = 1000;
@@ -70,7 +70,7 @@ export class EvacuationLoop extends ControlLoop {
     const begun = active?.request;
     if ((begun?.type === 'Failover' || begun?.type === evacuee.type) && begun.context === request.to)
       return { phase: 'Running', type: begun.type, operation: active?.uid };
-    if (cluster.context !== context) return { phase: 'Completed', message: `It runs in context ${cluster.context}` };
+    if (!runsIn(cluster, context)) return { phase: 'Completed', message: `It runs in context ${cluster.context}` };
     // A context that is lost meanwhile turns no move into a failover, since nobody has agreed to that.
     const type = evacuee.type === 'Failover' ? await this.planner.typeFor(cluster) : 'Move';
     try {

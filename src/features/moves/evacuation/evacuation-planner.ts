@@ -3,6 +3,7 @@ import pLimit from 'p-limit';
 import type { EvacuationRequest, Evacuee } from '../../../api/evacuation.js';
 import type { OperationRequest } from '../../../api/operation.js';
 import { DRILL_LABEL } from '../../../api/restore.js';
+import { shareIn } from '../../../api/spread.js';
 import { hasQuorum } from '../../../clients/etcd/survey.js';
 import { ContextConnectionPool } from '../../../core/access/context-connection-pool.js';
 import { unlessUnreachable } from '../../../core/contract/hook-result.js';
@@ -18,6 +19,10 @@ import { byPriority } from './priority.js';
 const TRIAL_MS = 45_000;
 const TRIALS_AT_ONCE = 4;
 
+export function runsIn({ spec }: ClusterRecord, context: string): boolean {
+  return shareIn(spec, context) !== undefined;
+}
+
 @Injectable()
 export class EvacuationPlanner {
   constructor(
@@ -29,8 +34,10 @@ export class EvacuationPlanner {
 
   /** The context's clusters, in the order in which they are to go. With `tries`, each says what its dry run found. */
   async plan(context: string, request: EvacuationRequest, { tries = false } = {}): Promise<StoredEvacuee[]> {
-    const all = await this.clusters.all({ context });
-    const lasting = all.filter(({ labels, deletionRequestedAt }) => !labels[DRILL_LABEL] && !deletionRequestedAt);
+    const all = await this.clusters.findEach((await this.clusters.keysIn(context)).map(({ uid }) => uid));
+    const lasting = all
+      .filter((one) => one !== null)
+      .filter((one) => runsIn(one, context) && !one.labels[DRILL_LABEL] && !one.deletionRequestedAt);
     const endsAt = Date.now() + TRIAL_MS;
     return pLimit(TRIALS_AT_ONCE).map(byPriority(lasting, request), async (cluster) => {
       const { uid, namespace, name, labels } = cluster;
@@ -50,7 +57,9 @@ export class EvacuationPlanner {
   }
 
   /** A cluster is failed over only if its context does not answer, and the hub sees no quorum. */
-  async typeFor({ context, reading }: ClusterRecord): Promise<Evacuee['type']> {
+  async typeFor({ context, reading, spreadPlacements }: ClusterRecord): Promise<Evacuee['type']> {
+    // A spread cluster has members elsewhere. The refusal of its move says what to do.
+    if (spreadPlacements.length > 0) return 'Move';
     const isSeen = reading && reading.staleAt > new Date() && hasQuorum(reading);
     return isSeen || (await this.connections.get(context).catch(unlessUnreachable)) ? 'Move' : 'Failover';
   }

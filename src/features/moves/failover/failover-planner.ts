@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { MAX_MEMBERS, type ClusterSpec } from '../../../api/cluster.js';
+import { type ClusterSpec } from '../../../api/cluster.js';
+import { MAX_MEMBERS } from '../../../api/spread.js';
 import { qualifiedName } from '../../../api/metadata.js';
 import type { TargetSpec } from '../../../api/move.js';
 import type { RequestOf } from '../../../api/operation.js';
@@ -40,9 +41,11 @@ const OTHER_DATA = 'If that store is lost too, name a backup in another as backu
 const DEFAULT_SIZE = 3;
 
 export function whyNoFailover(cluster: ClusterRecord, observation: Observation, context: string): string | undefined {
-  const move = `etcdhub move ${qualifiedName(cluster)} --to-context ${context}`;
+  const remedy = cluster.spec.spread
+    ? 'Edit spec.spread'
+    : `Run etcdhub move ${qualifiedName(cluster)} --to-context ${context}`;
   return hasQuorum(observation)
-    ? `The hub can see the cluster's quorum, and a failover would lose writes for nothing. Run ${move} instead.`
+    ? `The hub can see the cluster's quorum, and a failover would lose writes for nothing. ${remedy} instead.`
     : undefined;
 }
 
@@ -93,11 +96,13 @@ export class FailoverPlanner {
 
   private async checkTarget(cluster: ClusterRecord, spec: ClusterSpec, data: PastData): Promise<void> {
     const tooOld = refusalOfVersion(spec.version, data.etcdVersion);
+    const places = [cluster.home, ...cluster.spreadPlacements];
+    const isSame = await Promise.all(places.map((place) => this.access.inSameNamespace(place.spec, spec)));
     const problems = [
       ...problemIf(
-        await this.access.inSameNamespace(cluster.spec, spec),
+        isSame.includes(true),
         'context',
-        `Is the Kubernetes cluster that it runs in, as context ${cluster.context}. Name another.`,
+        `Is the Kubernetes cluster that it runs in, as context ${places[isSame.indexOf(true)]?.spec.context}. Name another.`,
       ),
       ...problemIf(tooOld, 'spec.version', tooOld ?? ''),
       ...checkRoomFor(data.facts?.snapshotSizeBytes ?? 0, spec),
@@ -131,9 +136,12 @@ function checkState(cluster: ClusterRecord, { context }: FailoverRequest, { supe
   // A failover that has switched can wait for ever, if its own target is lost too.
   const isUnderWay = superseded?.request.type === 'Failover' && superseded.request.context !== cluster.context;
   if (isUnderWay) throw inProgress(cluster, superseded);
-  if (context === cluster.context) {
+  if (context === cluster.context || cluster.spreadPlacements.some(({ spec }) => spec.context === context)) {
     const remedy = `Name another. To start it again where it is, see etcdhub recover-quorum ${qualifiedName(cluster)} --dry-run`;
-    throw invalid('context', `Is the context that the cluster is in. ${remedy}.`);
+    throw invalid(
+      'context',
+      `Is ${context === cluster.context ? 'the' : 'a'} context that the cluster is in. ${remedy}.`,
+    );
   }
   checkMayLeave(cluster, context);
   if (other?.role === 'Bridged' && !other.lost)

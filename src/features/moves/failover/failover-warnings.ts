@@ -64,6 +64,7 @@ export function warningsFor(cluster: ClusterRecord, facts: FailoverFacts): strin
     'The cluster gets a new ID. Watchers must list again, and each lease starts its time again.',
     cluster.standing === 'Unchecked' &&
       "The hub's database is from a dump. Make sure that the cluster has not been moved or failed over since.",
+    cluster.spec.spread && 'It runs in one context afterwards. The next edit of spec.spread spreads it again.',
     superseded && `Its ${superseded.type} is dropped where it stands.`,
     cluster.spec.connection &&
       !spec.args?.some((arg) => arg.includes('auto-compaction')) &&

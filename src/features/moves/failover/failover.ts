@@ -163,15 +163,18 @@ export class FailoverProcedure implements Procedure<FailoverRequest> {
     const obstacle = whyNoFailover(cluster, await this.members.observe(cluster), request.context);
     if (obstacle) throw new Failure('QuorumIsBack', obstacle);
     const { revision, etcdVersion, lineage, time } = memoOf(ctx).data;
-    const former = await this.oldSideOf(cluster.home, {
+    const state = {
       published: cluster.progress.published,
       phase: 'Waiting',
       fork: { revision, etcdVersion },
       clusterId: cluster.reading?.detail.clusterId,
-    });
+    } as const;
+    const former = await this.oldSideOf(cluster.home, state);
+    const further = await Promise.all(cluster.spreadPlacements.map((one) => this.oldSideOf(one, state)));
     await this.inventory.change(
       cluster,
       async (manager) => {
+        for (const side of further) await this.placements.save(cluster, side, manager);
         await this.switchover.swap(manager, cluster, placement, former, { lineage, snapshotTime: time });
         // The new side was made by this database, which therefore cannot be behind it.
         await this.clusters.update(manager, cluster, { standing: null });

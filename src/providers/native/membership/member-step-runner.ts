@@ -4,12 +4,13 @@ import { isRefusal } from '../../../clients/kube/errors.js';
 import { blocked, done, firstRequeue, type HookResult } from '../../../core/contract/hook-result.js';
 import type { Peer } from '../../../core/contract/peer.js';
 import type { HookScope } from '../../../core/contract/scope.js';
+import { findScope, requireScope } from '../../../core/contract/siblings.js';
 import { messageOf } from '../../../lib/errors.js';
 import { sentence } from '../../../lib/words.js';
 import { memberOf, type MemberHooks, type MemberScope } from '../../operator-kit/member-hooks.js';
-import { checkReachable, takeMoveStep } from './move-steps.js';
+import { BridgeStepRunner } from './bridge-steps.js';
 import { deletePeer, initialClusterFor, newPeers, notePeer, stepped } from './peer-changes.js';
-import { findScope, requireScope } from './placement-scopes.js';
+import { foundingPlacementOf, specAt } from './placements.js';
 import { explainedRequeue, POD_REFUSED } from './pod-delays.js';
 import { totalVotersOf, type FinishStep, type MembershipGoal, type PeerView, type Step } from './steps.js';
 import { specForNewPeer } from './upgrade-path.js';
@@ -48,7 +49,7 @@ export class MemberStepRunner {
       case 'GrowVolume':
         return this.growVolume(step.peer);
       case 'FoundCluster':
-        return this.addPeers(scope.placement.id, totalVotersOf(this.goal), 'New');
+        return this.found(foundingPlacementOf(scope));
       case 'CreatePeer':
         return this.addPeers(step.placementId, 1, 'Existing');
       case 'ApplyWorkload':
@@ -86,28 +87,31 @@ export class MemberStepRunner {
       case 'RecordRemoved':
         return notePeer(scope, step.peer, { state: 'Removed' }, 'MemberRemoved', `Removed ${step.peer.name} from etcd`);
       default:
-        return takeMoveStep(step, hooks, memberScopeOf(scope, observation), peers);
+        return this.bridges.take(step, () => memberScopeOf(scope, observation));
     }
   }
 
+  private get bridges(): BridgeStepRunner {
+    if (!this.hooks.bridge) throw new Error('the provider keeps its members in one context');
+    return new BridgeStepRunner(this.hooks.bridge, this.scope, this.peers, this.goal);
+  }
+
+  private found(placementId: string): Promise<HookResult> {
+    return this.addPeers(placementId, this.goal.voters.get(placementId) ?? 0, 'New');
+  }
+
   private markLeaving(peer: Peer, retirement: Peer['retirement']): Promise<HookResult> {
-    const { move } = this.goal;
-    const usual = move
-      ? `since the cluster is to be in context ${move.home}`
-      : `to reach size ${totalVotersOf(this.goal)}`;
+    const { move, spread, voters } = this.goal;
+    const size = spread ? `${voters.get(peer.placementId) ?? 0} in context ${peer.context}` : totalVotersOf(this.goal);
+    const usual = move ? `since the cluster is to be in context ${move.home}` : `to reach size ${size}`;
     const message = `${peer.name} will leave, ${retirement ? 'to be replaced' : usual}`;
     return notePeer(this.scope, peer, { state: 'Leaving', retirement }, 'PeerLeaving', message);
   }
 
   private async addPeers(placementId: string, amount: number, bootstrap: Peer['bootstrap']): Promise<HookResult> {
-    const spec = specForNewPeer(this.goal.upgradePath, this.peers);
-    const added = await newPeers(
-      this.hooks,
-      requireScope(this.scope, placementId),
-      { placementId, spec, bootstrap },
-      amount,
-      this.peers,
-    );
+    const scope = requireScope(this.scope, placementId);
+    const spec = specAt(scope, specForNewPeer(this.goal.upgradePath, this.peers));
+    const added = await newPeers(this.hooks, scope, { placementId, spec, bootstrap }, amount, this.peers);
     await this.scope.peers.add(added);
     return stepped('AddingPeer', `Adding ${added.map(({ name }) => name).join(', ')}`);
   }
@@ -115,9 +119,11 @@ export class MemberStepRunner {
   private async finish({ requeue, wanted }: FinishStep): Promise<HookResult> {
     const { hooks, scope } = this;
     for (const peer of this.peers.filter(({ state }) => state === 'Joined')) {
-      const unconfirmed = firstRequeue(await hooks.confirmMember?.(scope, peer));
+      const unconfirmed = firstRequeue(await hooks.confirmMember?.(requireScope(scope, peer.placementId), peer));
       if (unconfirmed) return unconfirmed;
     }
+    const untidy = this.goal.spread && firstRequeue(await this.bridges.tidy());
+    if (untidy) return untidy;
     scope.noteProgress({ steadyFor: scope.order.order ?? '', wanted });
     return requeue ?? done;
   }
@@ -176,13 +182,14 @@ export class MemberStepRunner {
     peer: Peer,
     observation: Observation | undefined,
   ): Promise<HookResult> {
-    const { hooks, peers } = this;
+    const { hooks } = this;
     const home = memberScopeOf(this.scope, observation);
     const isPromotion = hook === 'addMember' && memberOf(peer, home.observation.members);
-    const unreachable = isPromotion && peer.bridge && (await checkReachable(hooks, home, peer, peers));
+    const unreachable = isPromotion && peer.bridge && (await this.bridges.checkReachable(home, peer));
     if (unreachable) return unreachable;
     // A member can be removed from etcd while its context is away.
-    const scope = hook === 'removeMember' ? home : memberScopeOf(requireScope(home, peer.placementId), observation);
+    const scope =
+      hook === 'removeMember' ? home : memberScopeOf(requireScope(this.scope, peer.placementId), observation);
     return firstRequeue(await hooks[hook](scope, peer)) ?? stepped(`${doing}Member`, `${doing} ${peer.name}`);
   }
 }

@@ -2,8 +2,8 @@ import type { MemberStatus } from '../../../api/cluster-status.js';
 import { done, wait, type HookResult } from '../../../core/contract/hook-result.js';
 import type { Peer } from '../../../core/contract/peer.js';
 import type { ClusterScope, HookScope } from '../../../core/contract/scope.js';
+import { isLost, requireScope } from '../../../core/contract/siblings.js';
 import { memberOf, type MemberHooks } from '../../operator-kit/member-hooks.js';
-import { isLost, requireScope } from './placement-scopes.js';
 import { removeWorkload } from './workloads.js';
 
 /** A step was taken. The next pass observes again before it takes another step. */
@@ -44,7 +44,7 @@ export function initialClusterFor(peers: Peer[], members: MemberStatus[]): strin
 
 /** The next peers of a cluster, which are to join `peers`. No name is used twice. It stores nothing. */
 export async function newPeers(
-  hooks: MemberHooks,
+  hooks: Pick<MemberHooks, 'namePeer' | 'podDefaultsFor'>,
   scope: ClusterScope,
   given: Pick<Peer, 'placementId' | 'spec' | 'bootstrap'> & Partial<Pick<Peer, 'state' | 'podDefaults'>>,
   amount: number,

@@ -1,18 +1,23 @@
 import { maintenancePolicyOf } from '../../../api/maintenance.js';
 import type { Peer } from '../../../core/contract/peer.js';
 import type { HookScope } from '../../../core/contract/scope.js';
+import { findScope, isLost } from '../../../core/contract/siblings.js';
 import { sameJson } from '../../../lib/json.js';
 import { memberOf, type MemberHooks, type Workload } from '../../operator-kit/member-hooks.js';
-import { findScope, isLost } from './placement-scopes.js';
-import { totalVotersOf, type MembershipGoal, type PeerView } from './steps.js';
-import { specFor, type UpgradePath } from './upgrade-path.js';
+import { specAt } from './placements.js';
+import type { MembershipGoal, PeerView } from './steps.js';
+import { specFor } from './upgrade-path.js';
 import { viewPeer } from './workloads.js';
 
-function overdueSince({ lastPoll, cluster }: HookScope, peer: Peer): string | undefined {
-  if (!lastPoll || new Date() > lastPoll.staleAt) return undefined;
+/** The time for which its context was away does not count: after an outage, a member needs a while to start. */
+function overdueSince(lead: HookScope, peer: Peer): string | undefined {
+  const { lastPoll, cluster } = lead;
+  const returnedAt = lead.progress().spread?.returnedAt?.[peer.placementId];
+  if (!lastPoll || returnedAt === null || new Date() > lastPoll.staleAt) return undefined;
   const { replaceAfterMs = Infinity } = maintenancePolicyOf(cluster.spec);
   const since = memberOf(peer, lastPoll.detail.members)?.downSince;
-  return since && +lastPoll.observedAt - Date.parse(since) >= replaceAfterMs ? since : undefined;
+  const counted = returnedAt && since && returnedAt > since ? returnedAt : since;
+  return counted && +lastPoll.observedAt - Date.parse(counted) >= replaceAfterMs ? since : undefined;
 }
 
 /** What Kubernetes and the last poll show of the peers. */
@@ -20,7 +25,7 @@ export async function viewPeers(
   hooks: MemberHooks,
   home: HookScope,
   peers: Peer[],
-  upgradePath: UpgradePath,
+  { upgradePath, move, spread }: MembershipGoal,
   fresh: boolean,
 ): Promise<PeerView[]> {
   const storageSize = home.cluster.spec.storage?.size ?? 0;
@@ -36,11 +41,16 @@ export async function viewPeers(
     const unseen = peer.state === 'Removed' && isLost(home, peer.placementId) ? undefined : true;
     if (!scope || !workload) return { ...peer, drift: [], volumeLost: false, target: peer.spec, behind: false, unseen };
     const seen = await viewPeer(scope.objects, peer, workload, { fresh, storageSize });
-    // A spec that is meant for one context may not run in the other.
-    const isAway = peer.context !== upgradePath.spec.context;
-    const target = isAway ? peer.spec : specFor(upgradePath, peer, peers, seen.pod?.failed === true);
+    // A move's spec is meant for one context, and may not run in the other.
+    const isAway = move && peer.context !== upgradePath.spec.context;
+    const target = isAway ? peer.spec : specAt(scope, specFor(upgradePath, peer, peers, seen.pod?.failed === true));
     const next = sameJson(peer.spec, target) ? workload : await hooks.makeWorkload(scope, { ...peer, spec: target });
-    return { ...peer, ...seen, target, behind: next.pod.revision !== workload.pod.revision };
+    const view = { ...peer, ...seen, target, behind: next.pod.revision !== workload.pod.revision };
+    if (!peer.bridge?.isLasting || !view.pod) return view;
+    const { isOutdated, isDraining } = (await hooks.bridge?.inspect(scope, peer, view.pod.node)) ?? {};
+    const isAnnotated =
+      !home.cluster.spec.spread || sameJson(peer.bridge.network.annotations, spread?.network.annotations);
+    return { ...view, isBridgeOutdated: isOutdated || !isAnnotated, pod: { ...view.pod, isDraining } };
   };
   return Promise.all(
     peers.map(async (peer, index) => ({
@@ -48,26 +58,4 @@ export async function viewPeers(
       overdueSince: overdueSince(home, peer),
     })),
   );
-}
-
-/** Why a member step is needed, one line each. */
-export function differencesIn(views: PeerView[], goal: MembershipGoal, { lastPoll }: HookScope): string[] {
-  const size = totalVotersOf(goal);
-  const listed = lastPoll?.health === 'Healthy' ? lastPoll.detail.members : undefined;
-  const isUnlisted = (peer: PeerView): boolean => Boolean(listed && !memberOf(peer, listed) && !peer.pod?.ready);
-  const lines = views.flatMap((peer) => [
-    peer.state !== 'Joined' && `${peer.name} is ${peer.state.toLowerCase()}`,
-    peer.retirement && `${peer.name} is to be replaced`,
-    ...peer.drift,
-    peer.volumeLost && `the data of ${peer.name} is gone`,
-    peer.volume && `the volume of ${peer.name} is too small`,
-    peer.overdueSince && `${peer.name} has been down since ${peer.overdueSince}`,
-    peer.state === 'Joined' && isUnlisted(peer) && `etcd does not list ${peer.name}`,
-    (peer.behind || peer.pod?.outdated) && `the pod of ${peer.name} is out of date`,
-  ]);
-  return [
-    views.length !== size && `the spec asks for ${size} peers, and there are ${views.length}`,
-    goal.upgradePath.way !== 'Open' && `the members run ${goal.upgradePath.settledVersion}`,
-    ...lines,
-  ].filter((line) => typeof line === 'string');
 }

@@ -30,6 +30,10 @@ export function planGrowth(goal: MembershipGoal, pairs: PeerWithMember[]): Step 
     return waitForMember(joining, 'LearnerNotReady', 'to promote the learner');
   if (joining) return { action: 'AddMember', peer: joining.peer };
   const staying = pairs.filter(({ peer }) => !peer.retirement);
-  const placementId = [...goal.voters.keys()].find((id) => surplusIn(id, goal, staying) < 0);
+  const peersIn = (id: string): number => staying.filter(({ peer }) => peer.placementId === id).length;
+  // The smallest grows first, so that no context holds more of the voters than it must.
+  const [placementId] = [...goal.voters.keys()]
+    .filter((id) => surplusIn(id, goal, staying) < 0)
+    .sort((a, b) => peersIn(a) - peersIn(b));
   return placementId === undefined ? undefined : { action: 'CreatePeer', placementId };
 }

@@ -1,5 +1,7 @@
 import { Reason } from '../../../api/reason.js';
 import { blocked, wait } from '../../../core/contract/hook-result.js';
+import { outsideUrlsOf } from '../../operator-kit/member-hooks.js';
+import { planReaddress } from './plan-bridges.js';
 import { planGrowth, waitForUnsteady } from './plan-growth.js';
 import { markStaying } from './plan-removal.js';
 import { lossOf } from './plan-repair.js';
@@ -17,7 +19,7 @@ import {
   type Step,
 } from './steps.js';
 
-type MoveGoal = Required<MembershipGoal>;
+type MoveGoal = MembershipGoal & Required<Pick<MembershipGoal, 'move'>>;
 
 /** Whether the peer is in a placement that is to have no voters. */
 function isAway({ peer }: PeerWithMember, { voters }: MoveGoal): boolean {
@@ -30,8 +32,8 @@ function isWithMajority({ peer: { placementId } }: PeerWithMember, pairs: PeerWi
 }
 
 function planPlacement({ move }: MoveGoal, pairs: PeerWithMember[]): Step | undefined {
-  const isDue = pairs.some((pair) => pair.peer.placementId !== move.homeId && isWithMajority(pair, pairs));
-  return isDue ? { action: 'TurnPlacement' } : undefined;
+  const due = pairs.find((pair) => pair.peer.placementId !== move.homeId && isWithMajority(pair, pairs));
+  return due && { action: 'TurnPlacement', placementId: due.peer.placementId };
 }
 
 /** Whether the peer leaves without waiting for a successor. */
@@ -83,14 +85,6 @@ function planLeaving(pairs: PeerWithMember[], goal: MoveGoal): Step | undefined 
   return { action: 'MarkLeaving', peer: pair.peer, retirement };
 }
 
-function planReaddress(pairs: PeerWithMember[], urlOf: (peer: PeerView) => string | undefined): Step | undefined {
-  for (const { peer, member } of pairs.filter(isVoter)) {
-    const url = urlOf(peer);
-    if (url && !member?.peerURLs.includes(url)) return { action: 'Readdress', peer, url };
-  }
-  return undefined;
-}
-
 /** A leader on the side of the minority would cost an election if the link were cut. */
 function planHandOver(pairs: PeerWithMember[], goal: MoveGoal): Step | undefined {
   const leader = pairs.find(({ member }) => member?.role === 'Leader');
@@ -115,7 +109,7 @@ function planCrossing(pairs: PeerWithMember[], goal: MoveGoal): Step {
   const last = pairs.find((pair) => isAway(pair, goal))?.peer.name;
   return (
     planRollout(pairs) ??
-    planReaddress(pairs, ({ bridge }) => bridge?.url) ??
+    planReaddress(pairs, outsideUrlsOf) ??
     planHandOver(pairs, goal) ??
     waitForUnstartedPod(pairs) ??
     planGrowth(goal, pairs) ??
@@ -129,10 +123,12 @@ function planCleanup(goal: MoveGoal, pairs: PeerWithMember[], leftOver: PeerView
   const message = `Waiting for context ${leftOver?.context}, to remove what is left of ${leftOver?.name}`;
   return (
     planGrowth(goal, pairs) ??
-    planReaddress(pairs, ({ peerUrl }) => peerUrl) ??
+    planReaddress(pairs, ({ peerUrl }) => [peerUrl]) ??
     (bridged && { action: 'CloseBridge', peer: bridged.peer }) ??
     planRollout(pairs) ??
-    (leftOver ? requeueStep(blocked(Reason.ContextUnreachable, message)) : { action: 'Land' })
+    (leftOver
+      ? requeueStep(blocked(Reason.ContextUnreachable, message))
+      : { action: 'Land', placementId: goal.move.otherId })
   );
 }
 

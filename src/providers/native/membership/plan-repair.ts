@@ -4,6 +4,7 @@ import { sameJson } from '../../../lib/json.js';
 import {
   isUp,
   isVoter,
+  mayBeCutOff,
   requeueStep,
   shortfallWithout,
   totalVotersOf,
@@ -38,7 +39,7 @@ export function lossOf(pair: PeerWithMember, pairs: PeerWithMember[]): Loss | un
   if (peer.volumeLost) return { reason: 'VolumeLost', cause: `The data of ${peer.name} has been deleted` };
   if (!member && peer.memberId !== null)
     return { reason: 'MemberMissing', cause: `${peer.name} was removed from etcd by someone else` };
-  if (!isDead(pair) || failedOnUnprovenSpec(pair, pairs)) return undefined;
+  if (!isDead(pair) || failedOnUnprovenSpec(pair, pairs) || mayBeCutOff(pair, pairs)) return undefined;
   return { reason: 'MemberDead', cause: `${peer.name} has been down since ${peer.overdueSince}` };
 }
 

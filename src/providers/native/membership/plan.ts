@@ -9,6 +9,16 @@ import { planMove } from './plan-move.js';
 import { planRemoval, planStaying } from './plan-removal.js';
 import { planRepair, waitForChangedMember, waitForUnprovenSpec } from './plan-repair.js';
 import { planRescue, planRollout } from './plan-rollout.js';
+import {
+  planAddressUpkeep,
+  planBridging,
+  planClearing,
+  planFirstBridge,
+  planGathering,
+  planLeader,
+  waitForContext,
+  withEvictions,
+} from './plan-spread.js';
 import { planSettling, waitForVersion } from './plan-version.js';
 import {
   needsWorkload,
@@ -22,7 +32,7 @@ import {
 } from './steps.js';
 
 /** Plans the steps that need no observation of etcd. `peers` leaves out the peers that are gone. */
-export function planWorkloads(peers: PeerView[], founded: boolean): Step | undefined {
+export function planWorkloads(goal: MembershipGoal, peers: PeerView[], founded: boolean): Step | undefined {
   if (!founded) return { action: 'FoundCluster' };
   const seen = peers.filter(({ unseen }) => !unseen);
   const removed = seen.find(({ state }) => state === 'Removed');
@@ -30,7 +40,7 @@ export function planWorkloads(peers: PeerView[], founded: boolean): Step | undef
   const drifted = seen.filter((peer) => needsWorkload(peer) && (peer.drift.length > 0 || !peer.provisioned));
   // Peers on an older spec go first: Kubernetes may be refusing the new spec, and that must not delay their repair.
   const peer = drifted.find(({ behind }) => behind) ?? drifted[0];
-  return peer && { action: 'ApplyWorkload', peer };
+  return planFirstBridge(goal, peers) ?? (peer && { action: 'ApplyWorkload', peer });
 }
 
 /**
@@ -45,6 +55,10 @@ export function planMembers(goal: MembershipGoal, peers: PeerView[], observation
     peer: isAlarmed && peer.pod ? { ...peer, pod: { ...peer.pod, ready: peer.pod.running } } : peer,
     member: memberOf(peer, observation.members),
   }));
+  return withEvictions(goal, pairs, nextStep(goal, peers, pairs, observation));
+}
+
+function nextStep(goal: MembershipGoal, peers: PeerView[], pairs: PeerWithMember[], observation: Observation): Step {
   if (!hasQuorum(observation))
     return planStaying(pairs) ?? planRescue(pairs, false) ?? holdWithoutQuorum(pairs, observation);
   const first = pairs.map(planRecording).find(Boolean) ?? waitForUnknownMember(pairs, observation);
@@ -58,12 +72,18 @@ export function planMembers(goal: MembershipGoal, peers: PeerView[], observation
     (removal?.action === 'Requeue' ? undefined : removal) ??
     planRescue(pairs, true) ??
     planRepair(goal, pairs) ??
+    planAddressUpkeep(goal, pairs) ??
+    planClearing(goal, peers) ??
     removal ??
+    waitForContext(goal, pairs) ??
     waitForUnprovenSpec(pairs) ??
     waitForChangedMember(pairs) ??
     waitForUnsteady(pairs) ??
+    planBridging(goal, pairs) ??
     planGrowth(goal, pairs) ??
+    planGathering(goal, pairs) ??
     planRollout(pairs) ??
+    planLeader(goal, pairs) ??
     waitForVersion(goal.upgradePath, pairs) ??
     planVolumes(peers) ?? { action: 'Finish' }
   );

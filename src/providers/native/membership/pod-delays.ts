@@ -2,9 +2,9 @@ import { Reason } from '../../../api/reason.js';
 import { NEW_NODE_WAIT_MS } from '../../../clients/kube/pods.js';
 import { blocked, type Requeue } from '../../../core/contract/hook-result.js';
 import type { HookScope } from '../../../core/contract/scope.js';
+import { findScope } from '../../../core/contract/siblings.js';
 import { sentence } from '../../../lib/words.js';
 import type { MemberHooks } from '../../operator-kit/member-hooks.js';
-import { findScope } from './placement-scopes.js';
 import type { PeerView } from './steps.js';
 
 export const POD_REFUSED = 'PodRefused';

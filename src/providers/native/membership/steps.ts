@@ -4,7 +4,7 @@ import type { OperationRequest } from '../../../api/operation.js';
 import { quorumOf } from '../../../clients/etcd/quorum.js';
 import { blocked, wait, type Requeue } from '../../../core/contract/hook-result.js';
 import type { Peer, Retirement } from '../../../core/contract/peer.js';
-import type { LiveMoveGoal } from '../../../core/contract/placement.js';
+import type { BridgeNetwork, LiveMoveGoal } from '../../../core/contract/placement.js';
 import { count } from '../../../lib/words.js';
 import type { UpgradePath } from './upgrade-path.js';
 
@@ -22,6 +22,8 @@ export interface PeerView extends Peer {
   behind: boolean;
   /** The peer's context cannot be used now, so nothing is known of its objects. */
   unseen?: true;
+  /** The lasting bridge's nodes, load balancer or annotations are no longer those that it should have. */
+  isBridgeOutdated?: boolean;
   /** When the member went down. Set only once it has been down for longer than the cluster allows. */
   overdueSince?: string;
   /** `outdated` compares with the peer's own spec. A pod that has `failed` is unlikely to start without help. */
@@ -32,6 +34,9 @@ export interface PeerView extends Peer {
     restarted: boolean;
     failed: boolean;
     unscheduled?: boolean;
+    node?: string;
+    /** Known only of a peer with a lasting bridge. */
+    isDraining?: boolean;
     state: string;
   };
 }
@@ -42,7 +47,23 @@ export interface MembershipGoal {
   upgradePath: UpgradePath;
   replacesByItself: boolean;
   /** Set during a live move. `homeId` is the placement that is the cluster's home now. */
-  move?: LiveMoveGoal & { homeId: string };
+  move?: LiveMoveGoal & { homeId: string; otherId: string };
+  /** Set while the cluster has `spec.spread`, or anything is left of that. */
+  spread?: SpreadGoal;
+}
+
+/** Each string is the ID of a placement. */
+export interface SpreadGoal {
+  homeId: string;
+  network: BridgeNetwork;
+  /** Those that have been seen to reach each other, soon enough for the spec's election timeout. */
+  linked: string[];
+  leaderIn?: string;
+  /** Those that are to have no voters, and whose context either answers or has been removed. */
+  clearable: string[];
+  mayEvictIn?: string;
+  /** Rises by one each minute. */
+  turn: number;
 }
 
 export function totalVotersOf({ voters }: MembershipGoal): number {
@@ -61,15 +82,17 @@ export interface FinishStep {
   wanted?: OperationRequest;
 }
 
-/** The steps that only a live move takes. */
-export type MoveStep =
-  | { action: 'TurnPlacement' | 'Land' }
+/** The steps that only an etcd in several contexts takes. */
+export type BridgeStep =
+  | { action: 'TurnPlacement' | 'Land'; placementId: string }
+  | { action: 'ProveLinks'; placementIds: string[] }
+  | { action: 'AllowEviction'; placementId: string | undefined }
   | { action: 'OpenBridge' | 'CloseBridge' | 'HandOver'; peer: PeerView }
-  | { action: 'Readdress'; peer: PeerView; url: string };
+  | { action: 'Readdress'; peer: PeerView; urls: string[] };
 
 export type Step =
   | FinishStep
-  | MoveStep
+  | BridgeStep
   | { action: 'FoundCluster' }
   | { action: 'CreatePeer'; placementId: string }
   | { action: 'RecordVersion'; version: string }
@@ -106,6 +129,16 @@ export function isVoter({ member }: PeerWithMember): boolean {
 /** Both etcd and Kubernetes must say so: a member goes on answering for a moment after its pod has been deleted. */
 export function isUp({ peer, member }: PeerWithMember): boolean {
   return Boolean(member?.healthy && peer.pod?.ready);
+}
+
+export function isDialledOutside({ peer, member }: PeerWithMember): boolean {
+  return member !== undefined && peer.bridge !== null && !member.peerURLs.includes(peer.peerUrl);
+}
+
+/** The link may have failed, and not the member. Its successor would be cut off just the same. */
+export function mayBeCutOff({ peer }: PeerWithMember, pairs: PeerWithMember[]): boolean {
+  const neighbours = pairs.filter((other) => other.peer.placementId === peer.placementId);
+  return Boolean(peer.bridge?.isLasting && peer.pod?.running) && !neighbours.some(({ member }) => member?.healthy);
 }
 
 function describeTrouble({ peer, member }: PeerWithMember): string {

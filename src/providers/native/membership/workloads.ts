@@ -40,6 +40,7 @@ function podView(pod: Pod, workload: Workload): PeerView['pod'] {
     state: (failure ?? describePodState(pod)) + storageHint(pod, workload),
     failed: failure !== undefined,
     unscheduled: isUnscheduled(pod),
+    node: pod.spec?.nodeName,
   };
 }
 

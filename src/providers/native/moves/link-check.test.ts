@@ -6,9 +6,7 @@ const placed = (...args: string[]) => ({ spec: { args } }) as Declaration;
 const patient = placed('--election-timeout=1300');
 
 it('wants ten of the slowest round trips within the shortest election timeout, and names the flags that would do', () => {
-  expect(judgeLink([0, 100, 0], [placed(), placed()])).toContain('about 100 ms');
-  expect(() => judgeLink([0, 130, 0], [patient, placed()])).toThrow(
-    'add --election-timeout=1300 and --heartbeat-interval=130',
-  );
-  expect(judgeLink([0, 130, 0], [patient, patient])).toContain('the election timeout is 1300 ms');
+  expect(judgeLink(100, [placed(), placed()])).toContain('about 100 ms');
+  expect(() => judgeLink(130, [patient, placed()])).toThrow('add --election-timeout=1300 and --heartbeat-interval=130');
+  expect(judgeLink(130, [patient, patient])).toContain('the election timeout is 1300 ms');
 });

@@ -21,7 +21,8 @@ import { MOVE_LABEL, NativeNames, PEER_PORT } from '../names.js';
 import { openPeerPort } from '../network-policy.js';
 import { podDefaultsFor } from '../pod-defaults.js';
 import type { PeerFiles } from '../workload.js';
-import { outsideAddressOf, peerPortService } from './bridge-services.js';
+import { forwardingHosts } from './bridge-nodes.js';
+import { outsideAddressesOf, peerPortService } from './bridge-services.js';
 import { trialPod } from './trial-pods.js';
 
 const PROBE = 'probe';
@@ -43,7 +44,8 @@ function nameOf({ cluster }: ClusterScope, context: string): string {
   return `${cluster.uid} ${context}`;
 }
 
-function probeOf({ cluster }: ClusterScope): ObjectReference {
+/** The probe's pod and its Service have the same name. */
+export function probeOf({ cluster }: ClusterScope): ObjectReference {
   return referenceTo(cluster, `${cluster.name}-${PROBE}`);
 }
 
@@ -85,7 +87,10 @@ export async function openProbe(scope: HookScope, network: BridgeNetwork): Promi
   await openPeerPort(scope);
   const selector = { [OWNER_LABEL]: cluster.uid, [MOVE_LABEL]: PROBE };
   const service = await objects.ensure(peerPortService(cluster, `${cluster.name}-${PROBE}`, selector, network));
-  return firstRequeue(await startProbe(scope)) ?? outsideAddressOf(scope, service);
+  const found =
+    firstRequeue(await startProbe(scope)) ??
+    (await outsideAddressesOf(scope, service, (nodes) => forwardingHosts(nodes, 0)));
+  return 'outcome' in found ? found : found[0];
 }
 
 /** The fastest fetch counts, since a busy node only ever adds time. Each takes two round trips. */

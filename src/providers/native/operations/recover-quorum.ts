@@ -2,6 +2,8 @@ import { Injectable } from '@nestjs/common';
 import type { RequestOf } from '../../../api/operation.js';
 import { hasQuorum } from '../../../clients/etcd/survey.js';
 import { blocked, done, type HookResult } from '../../../core/contract/hook-result.js';
+import type { Peer } from '../../../core/contract/peer.js';
+import type { ClusterScope } from '../../../core/contract/scope.js';
 import type { Seed } from '../../../core/contract/seed.js';
 import type { ClusterRecord } from '../../../core/inventory/clusters/cluster.entity.js';
 import { PeerStore } from '../../../core/inventory/clusters/peer.store.js';
@@ -38,6 +40,7 @@ export class RecoverQuorumProcedure implements Procedure<Request> {
 
   async plan(cluster: ClusterRecord, request: Request, { dryRun }: { dryRun: boolean }): Promise<Plan<Request>> {
     const { survivor, backup, version, highestRevision, warnings } = await this.planner.chooseSource(cluster, request);
+    const unseen = await this.reseeder.checkStoppable(cluster);
     checkConfirmed(cluster, request.confirm, dryRun, warnings[0]);
     const { bump, warnings: unbumped } = bumpPast(highestRevision, { ...cluster.spec, version }, restorer);
     const memo = { backupUid: backup?.uid, version, bump };
@@ -55,7 +58,7 @@ export class RecoverQuorumProcedure implements Procedure<Request> {
       { action: 'Copy', description: copy, member, exclusive: true, memo },
       ...stepsAfterCopy(cluster),
     ];
-    return { steps, warnings: [...warnings, ...unbumped], request: { ...request, member } };
+    return { steps, warnings: [...warnings, ...unseen, ...unbumped], request: { ...request, member } };
   }
 
   async run(ctx: StepContext<Request>): Promise<StepResult> {
@@ -85,14 +88,14 @@ export class RecoverQuorumProcedure implements Procedure<Request> {
     return this.reseeder.stop(ctx, request.member);
   }
 
-  private copy(ctx: StepContext<Request>): Promise<StepResult> {
+  private async copy(ctx: StepContext<Request>): Promise<StepResult> {
     const { cluster, request } = ctx;
-    return this.reseeder.copy(ctx, async (scope, recovered) => {
-      const survivor = request.member && findPeer(await this.peers.present(cluster), request.member);
-      return survivor
+    const survivor = request.member ? findPeer(await this.peers.present(cluster), request.member) : undefined;
+    const fill = (scope: ClusterScope, recovered: Peer): Promise<HookResult> =>
+      survivor
         ? fillClaims(scope, [recovered], { survivor, bump: copyMemoOf(ctx).bump })
         : this.withBackup(ctx, (seed) => fillClaims(scope, [recovered], seed));
-    });
+    return this.reseeder.copy(ctx, fill, survivor);
   }
 
   private withBackup<T>(ctx: StepContext, work: (seed: Seed) => Promise<T>): Promise<T> {

@@ -8,6 +8,7 @@ import { ProviderScopeFactory } from '../../../core/access/provider-scope-factor
 import type { Peer } from '../../../core/contract/peer.js';
 import type { ClusterScope } from '../../../core/contract/scope.js';
 import { refusalOfVersion } from '../../../core/contract/seed.js';
+import { findScope, isLost } from '../../../core/contract/siblings.js';
 import type { ClusterRecord } from '../../../core/inventory/clusters/cluster.entity.js';
 import { describeKeptVolumes } from '../../../core/inventory/clusters/kept-volumes.js';
 import { PeerStore } from '../../../core/inventory/clusters/peer.store.js';
@@ -36,6 +37,8 @@ interface VoterState {
   revision?: number;
   appliedIndex: number;
   isReady: boolean;
+  /** Its context cannot be used. */
+  isUnseen?: boolean;
 }
 
 /** Where a recovery takes its data from, and what that may lose. */
@@ -150,13 +153,16 @@ export class RecoveryPlanner {
   }
 
   private async survey(cluster: ClusterRecord, { members }: Observation, signal: AbortSignal): Promise<VoterState[]> {
-    const scope = (await this.scopes.open(cluster, { dryRun: true })).at(signal);
+    const lead = (await this.scopes.open(cluster, { dryRun: true })).at(signal);
     const voters = (await this.peers.present(cluster)).filter(
       // A promotion may have come just before quorum was lost, and never have been recorded.
       (peer) => peer.state !== 'Joining' || (memberOf(peer, members)?.role ?? 'Learner') !== 'Learner',
     );
     return Promise.all(
       voters.map(async (peer) => {
+        const scope = findScope(lead, peer.placementId);
+        if (!scope)
+          return { peer, hasData: !isLost(lead, peer.placementId), appliedIndex: 0, isReady: false, isUnseen: true };
         const joined: Peer = { ...peer, state: 'Joined' };
         const seen = await viewPeer(scope.objects, joined, await memberHooks.makeWorkload(scope, joined));
         const member = memberOf(peer, members);
@@ -184,7 +190,9 @@ export class RecoveryPlanner {
         voterStates.map(({ peer }) => peer),
         given,
       );
-    const intact = voterStates.filter(({ hasData }) => hasData);
+    if (named && voterStates.some(({ peer, isUnseen }) => peer === named && isUnseen))
+      throw notSafe(`Context ${named.context} of ${named.name} cannot be used. Choose another member.`);
+    const intact = voterStates.filter(({ hasData, isUnseen }) => hasData && !isUnseen);
     const [chosen] = intact
       .filter(({ peer, revision }) => (named ? peer === named : revision !== undefined || intact.length === 1))
       .sort((a, b) => (b.revision ?? 0) - (a.revision ?? 0) || b.appliedIndex - a.appliedIndex);

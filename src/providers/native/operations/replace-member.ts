@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { memberNameOf } from '../../../api/cluster-status.js';
-import { MAX_MEMBERS } from '../../../api/cluster.js';
+import { MAX_MEMBERS } from '../../../api/spread.js';
 import type { RequestOf } from '../../../api/operation.js';
 import { quorumOf } from '../../../clients/etcd/quorum.js';
 import { hasQuorum } from '../../../clients/etcd/survey.js';

@@ -2,24 +2,33 @@ import { Injectable } from '@nestjs/common';
 import type { SnapshotFacts } from '../../../api/backup.js';
 import { atVersion } from '../../../api/image.js';
 import { ProviderScopeFactory } from '../../../core/access/provider-scope-factory.js';
-import { done, wait, type HookResult } from '../../../core/contract/hook-result.js';
+import { blocked, done, wait, type HookResult } from '../../../core/contract/hook-result.js';
 import type { Peer } from '../../../core/contract/peer.js';
 import type { ClusterScope } from '../../../core/contract/scope.js';
+import { findScope, requireScope } from '../../../core/contract/siblings.js';
 import { continuedLineage } from '../../../core/inventory/clusters/cluster-lineage.js';
-import type { ClusterRecord } from '../../../core/inventory/clusters/cluster.entity.js';
+import { placementsOfEtcd, type ClusterRecord } from '../../../core/inventory/clusters/cluster.entity.js';
 import { ClusterStore } from '../../../core/inventory/clusters/cluster.store.js';
 import { PeerStore } from '../../../core/inventory/clusters/peer.store.js';
 import { MemberAccess } from '../../../core/operations/member-access.js';
-import { doneWith, type PlannedStep, type StepContext, type StepResult } from '../../../core/operations/procedure.js';
+import {
+  doneWith,
+  notSafe,
+  type PlannedStep,
+  type StepContext,
+  type StepResult,
+} from '../../../core/operations/procedure.js';
 import { highestRevisionOf } from '../../../core/operations/procedures/compact.js';
 import { Failure } from '../../../lib/errors.js';
 import { count, listOf } from '../../../lib/words.js';
 import { memberHooks } from '../member-hooks.js';
 import { newPeers } from '../membership/peer-changes.js';
+import { specAt, wantedVotersOf } from '../membership/placements.js';
 import { stopWorkload } from '../membership/workloads.js';
 import { podDefaultsFor } from '../pod-defaults.js';
 import { abandonClaims } from '../seeding.js';
 import { findPeer } from './find-peer.js';
+import { judgeUnseen } from './unseen-voters.js';
 
 /** The memo of the step `Copy`, which fills the volume of the recovered peer. */
 export interface CopyMemo {
@@ -58,13 +67,26 @@ export class Reseeder {
     private readonly scopes: ProviderScopeFactory,
   ) {}
 
+  /** Resolves to warnings about the members that could not be stopped. Throws a refusal if they may be serving. */
+  async checkStoppable(cluster: ClusterRecord): Promise<string[]> {
+    if (cluster.spreadPlacements.length === 0) return [];
+    const lead = (await this.scopes.open(cluster, { dryRun: true })).at(new AbortController().signal);
+    const { objection, warnings } = judgeUnseen(lead, await this.peers.present(cluster));
+    if (objection) throw notSafe(`${objection}.`);
+    return warnings;
+  }
+
   /** The member whose data is to be copied stops last. */
   async stop(ctx: StepContext, survivor?: string): Promise<StepResult> {
-    const scope = await this.scopeOf(ctx);
-    const peers = await scope.peers.list();
+    const lead = await this.scopeOf(ctx);
+    const peers = await lead.peers.list();
+    const { objection } = judgeUnseen(lead, peers);
+    if (objection) return blocked('MayHaveQuorum', objection);
     for (const isSurvivor of [false, true]) {
       const running: string[] = [];
       for (const peer of peers.filter(({ name }) => (name === survivor) === isSurvivor)) {
+        const scope = findScope(lead, peer.placementId);
+        if (!scope) continue;
         const workload = await memberHooks.makeWorkload(scope, peer);
         if (!(await stopWorkload(scope.objects, workload))) running.push(workload.pod.name);
       }
@@ -81,9 +103,10 @@ export class Reseeder {
   async copy(
     ctx: StepContext,
     fill: (scope: ClusterScope, recovered: Peer) => Promise<HookResult>,
+    survivor?: Peer,
   ): Promise<StepResult> {
-    const recovered = (await this.recoveredPeerOf(ctx)) ?? (await this.reserveRecoveredPeer(ctx));
-    const result = await fill(await this.scopeOf(ctx, recovered.spec), recovered);
+    const recovered = (await this.recoveredPeerOf(ctx)) ?? (await this.reserveRecoveredPeer(ctx, survivor));
+    const result = await fill(await this.scopeFor(ctx, recovered), recovered);
     if (result.outcome === 'blocked')
       throw new Failure(result.reason, `${result.message}. The old members start again`);
     return result.outcome === 'done' ? doneWith(`The volume of ${recovered.name} holds the data`) : result;
@@ -133,22 +156,30 @@ export class Reseeder {
   async undo(ctx: StepContext): Promise<HookResult> {
     const recovered = await this.recoveredPeerOf(ctx);
     if (recovered?.state !== 'Gone') return done;
-    const result = await abandonClaims(await this.scopeOf(ctx, recovered.spec), [recovered]);
+    const result = await abandonClaims(await this.scopeFor(ctx, recovered), [recovered]);
     // The old members stay stopped meanwhile, so the undo must not wait for ever.
     return result.outcome === 'done' ? result : { ...result, outcome: 'blocked' };
   }
 
   /** Until the switch the recovered peer has no member, so only its name is stored. */
-  private async reserveRecoveredPeer(ctx: StepContext): Promise<Peer> {
+  private async reserveRecoveredPeer(ctx: StepContext, survivor: Peer | undefined): Promise<Peer> {
     const { cluster } = ctx;
-    const [old, scope] = [await this.peers.present(cluster), await this.scopeOf(ctx)];
+    const [old, lead] = [await this.peers.present(cluster), await this.scopeOf(ctx)];
+    const wanted = [...wantedVotersOf(lead).keys()].map((id) => findScope(lead, id)).find(Boolean);
+    const scope = survivor ? requireScope(lead, survivor.placementId) : (wanted ?? lead);
     const spec = atVersion(
-      cluster.spec,
+      specAt(scope, cluster.spec),
       copyMemoOf(ctx).version,
       old.map((peer) => peer.spec),
     );
     const podDefaults = await podDefaultsFor(scope, old);
-    const common = { placementId: cluster.home.id, spec, podDefaults, bootstrap: 'Existing', state: 'Gone' } as const;
+    const common = {
+      placementId: scope.placement.id,
+      spec,
+      podDefaults,
+      bootstrap: 'Existing',
+      state: 'Gone',
+    } as const;
     const reserved = await newPeers(memberHooks, scope, common, 1);
     await this.clusters.manager.transaction(async (manager) => {
       await this.peers.add(cluster, reserved, manager);
@@ -161,8 +192,13 @@ export class Reseeder {
     return (await this.peers.all(ctx.cluster)).find(({ name }) => name === copyMemoOf(ctx).heir);
   }
 
+  private async scopeOf({ cluster, signal }: StepContext): Promise<ClusterScope> {
+    return (await this.scopes.open(cluster)).at(signal);
+  }
+
   /** The recovered peer may run another version than the cluster's spec asks for. */
-  private async scopeOf({ cluster, signal }: StepContext, spec = cluster.spec): Promise<ClusterScope> {
-    return (await this.scopes.open(cluster, { placement: { ...cluster.home, spec } })).at(signal);
+  private async scopeFor({ cluster, signal }: StepContext, { placementId, spec }: Peer): Promise<ClusterScope> {
+    const placement = placementsOfEtcd(cluster).find(({ id }) => id === placementId) ?? cluster.home;
+    return (await this.scopes.open(cluster, { placement: { ...placement, spec } })).at(signal);
   }
 }

@@ -69,6 +69,7 @@ export class RewindProcedure implements Procedure<Request> {
     const observation = await this.members.observe(cluster);
     if (observation.health === 'Unknown')
       throw notSafe(`The hub cannot see the members. ${sentence(observation.message)} Repair that first.`);
+    const unseen = await this.reseeder.checkStoppable(cluster);
     const target = await tried(this.backups, await this.backups.findPast(cluster, request));
     const { spec, progress, reading } = cluster;
     const { settledVersion: version = spec.version } = upgradePathOf(
@@ -108,6 +109,7 @@ export class RewindProcedure implements Procedure<Request> {
       hasQuorum(observation)
         ? 'To undo it, rewind to the backup that is taken first. The old volume claims are set aside, with any writes after that backup.'
         : 'Without quorum no backup is taken first. The old volume claims are set aside.',
+      ...unseen,
       ...unbumped,
     ];
     return { steps, warnings, request: { ...request, time: request.time && time } };

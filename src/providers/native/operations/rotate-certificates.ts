@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { RequestOf } from '../../../api/operation.js';
 import { ProviderScopeFactory } from '../../../core/access/provider-scope-factory.js';
 import { blocked, done, type HookResult } from '../../../core/contract/hook-result.js';
+import { requireScope } from '../../../core/contract/siblings.js';
 import type { ClusterRecord } from '../../../core/inventory/clusters/cluster.entity.js';
 import { MemberAccess, votersOf } from '../../../core/operations/member-access.js';
 import { Performs } from '../../../core/operations/procedure-registry.js';
@@ -84,7 +85,7 @@ export class RotateCertificatesProcedure implements Procedure<Request> {
       return doneWith(`Every member shows a certificate from the new CA. The old one ${old}`);
     }
     for (const peer of await scope.peers.list()) {
-      if (peer.state !== 'Removed' && !(await trustsNextAuthority(scope, peer)))
+      if (peer.state !== 'Removed' && !(await trustsNextAuthority(requireScope(scope, peer.placementId), peer)))
         return blocked('NotTrusted', `${peer.name} does not accept a certificate from the new CA. Delete its pod`);
     }
     return doneWith('Every member accepts a certificate from the new CA');

@@ -1,0 +1,39 @@
+import { maintenancePolicyOf } from '../../../api/maintenance.js';
+import type { Peer } from '../../../core/contract/peer.js';
+import type { HookScope } from '../../../core/contract/scope.js';
+import { placesOf } from '../../../core/contract/siblings.js';
+import { isFastEnough } from '../moves/link-timing.js';
+import { destinationOf, homeOf, wantedVotersOf } from './placements.js';
+import type { MembershipGoal, SpreadGoal } from './steps.js';
+import { upgradePathOf } from './upgrade-path.js';
+
+function spreadGoalOf(lead: HookScope, voters: Map<string, number>, peers: Peer[]): SpreadGoal | undefined {
+  const [{ spread, peerNetwork }, progress] = [lead.cluster.spec, lead.progress().spread];
+  if (!spread && !progress && lead.siblings.length === 0 && !peers.some(({ bridge }) => bridge?.isLasting))
+    return undefined;
+  const { linked = [], roundTripMs = 0, mayEvictIn } = progress ?? {};
+  const places = placesOf(lead);
+  const preferred = spread?.find(({ preferLeader }) => preferLeader)?.context;
+  return {
+    homeId: homeOf(lead).id,
+    network: { type: peerNetwork?.type ?? 'NodePort', annotations: peerNetwork?.annotations },
+    linked: isFastEnough(roundTripMs, [lead.cluster]) ? linked : [],
+    leaderIn: preferred && places.find(({ placement }) => placement.spec.context === preferred)?.placement.id,
+    clearable: places.flatMap(({ placement: { id, lost }, scope }) => (!voters.has(id) && (scope ?? lost) ? id : [])),
+    mayEvictIn,
+    turn: Math.floor(Date.now() / 60_000),
+  };
+}
+
+export function goalOf(lead: HookScope, peers: Peer[]): MembershipGoal {
+  const { aim, order } = lead;
+  const { id, spec } = aim ? destinationOf(lead) : { id: lead.placement.id, spec: lead.cluster.spec };
+  const voters = aim ? new Map([[id, spec.size ?? 0]]) : wantedVotersOf(lead);
+  return {
+    voters,
+    upgradePath: upgradePathOf(spec, peers, lead.progress(), order.clearedVersion),
+    replacesByItself: maintenancePolicyOf(spec).replaceAfterMs !== undefined,
+    move: aim && { ...aim, homeId: lead.placement.id, otherId: lead.siblings[0]?.placement.id ?? '' },
+    spread: aim ? undefined : spreadGoalOf(lead, voters, peers),
+  };
+}
