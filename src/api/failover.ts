@@ -1,4 +1,3 @@
-import { z } from 'zod';
 import { confirmSchema, pastShape } from './going-back.js';
 import { dnsLabel } from './metadata.js';
 import { moveShape } from './move.js';

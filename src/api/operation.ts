@@ -49,6 +49,7 @@ export const operationRequestSchema = z.discriminatedUnion('type', [
   requestOf('Move', moveShape),
   requestOf('Failover', failoverShape).superRefine(oneOf(PAST_FIELDS)),
   requestOf('Release', {
+    context: dnsLabel.optional().describe('Of the old side to release, if there are several.'),
     keepData: z
       .boolean()
       .optional()

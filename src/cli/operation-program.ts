@@ -185,7 +185,10 @@ const OPERATION_COMMANDS: Record<OperationType, OperationCommand> = {
     usage: 'release <cluster>',
     description: 'let go of what a move or a failover has left behind',
     caution: 'Deletes its volumes, and so asks first.',
-    options: { keepData: new Option('--keep-data', 'only forget it, and leave its volume claims') },
+    options: {
+      keepData: new Option('--keep-data', 'only forget it, and leave its volume claims'),
+      context: new Option('--context <name>', 'that of the old side, if there are several'),
+    },
   },
 };
 

@@ -270,12 +270,14 @@ describe.skipIf(noKubernetes).concurrent('a failover', () => {
     "works from a dump of the hub's database, and never deletes the cluster on an older one's word",
     async (test) => {
       const hub = await startOwnHub(test);
-      const { lose } = await addLosableEast(hub, test);
+      const { lose, relay } = await addLosableEast(hub, test);
       const { id, namespace, put, ready } = await startNativeCluster(hub, test, { size: 1 });
       const there = inWest(namespace, test);
       await hub.apply(continuousSchedule(id));
       await untilWindows(hub, id);
       const [loadDump, loadItAgain] = [await copyDatabase(hub), await copyDatabase(hub)];
+      await hub.patchSpec(id, { size: 2 });
+      await ready();
       await put('after-the-dump');
       await untilLogged(hub, id, 3);
       await lose();
@@ -285,6 +287,10 @@ describe.skipIf(noKubernetes).concurrent('a failover', () => {
       expect(warnings.join(' ')).toContain('database is from a dump');
       const moved = await ready();
       expect(await entriesOf(there, moved)).toEqual({ first: 'x', 'after-the-dump': 'x' });
+      relay.mend();
+      await untilOldSide(hub, id, { phase: 'Stopped' });
+      expect(await namespace.names('statefulsets')).toEqual([]);
+      await lose();
       await loadItAgain();
       expect(await refusalOf(hub, id, TO_WEST)).toContain('adopt it there');
       expect(Object.keys(await entriesOf(there, moved))).toHaveLength(2);
@@ -308,7 +314,8 @@ describe.skipIf(noKubernetes).concurrent('a failover', () => {
     expect(await entriesOf(there, moved)).toEqual({ first: 'x', second: 'x' });
     relay.mend();
     await untilOldSide(hub, id, { phase: 'Stopped', context: 'east', laterRevisions: 0 });
-    for (const _side of moved.status.oldSides!) await runOperation(hub, id, { type: 'Release' });
+    expect(await refusalOf(hub, id, { type: 'Release' })).toContain("Must name an old side's context");
+    for (const { context } of moved.status.oldSides!) await runOperation(hub, id, { type: 'Release', context });
     expect(await there.names('persistentvolumeclaims')).toEqual(['db-2-data']);
     expect((await findingsOf(hub, id)).move).toBeUndefined();
   });

@@ -10,15 +10,7 @@ import { startNativeCluster } from '../support/native-cluster.js';
 import { postOperation, runOperation, startOperation, untilEnded } from '../support/operations.js';
 import { Relay } from '../support/relay.js';
 import { holdEveryShard } from '../support/replicas.js';
-import {
-  clusterManifest,
-  clusterPath,
-  createDatabase,
-  eventually,
-  query,
-  TestHub,
-  unique,
-} from '../support/test-hub.js';
+import { clusterManifest, clusterPath, createDatabase, eventually, TestHub } from '../support/test-hub.js';
 
 const AHEAD = { status: 'False', reason: 'DownstreamAhead' } as const;
 const kstone = { provider: 'kstone', context: 'east', version: '3.5.21' };

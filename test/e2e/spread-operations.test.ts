@@ -1,16 +1,19 @@
 import { afterAll, beforeAll, expect, inject, it, type TestContext } from 'vitest';
+import type { EtcdCluster } from '../../src/api/cluster.js';
+import { startLoadBalancers } from '../sandbox/index.js';
 import { withApplication } from '../support/application.js';
 import { backUp, restore } from '../support/backups.js';
 import { describeInAll } from '../support/breadth.js';
+import { accessibilityFaults, openPage, startBrowser } from '../support/browser.js';
 import { Chaos, IS_EXHAUSTIVE } from '../support/chaos.js';
 import { continuousSchedule, startOwnHub, untilWindows } from '../support/history.js';
 import { newestEtcd, noKubernetes } from '../support/kubernetes.js';
 import { untilOldSide } from '../support/lost-context.js';
-import { hubObjectsIn, untilWriting } from '../support/moves.js';
-import { planOf, postOperation, runOperation } from '../support/operations.js';
+import { hasDone, hubObjectsIn, limit, untilOperation, untilWriting } from '../support/moves.js';
+import { planOf, postOperation, runOperation, startOperation, untilEnded } from '../support/operations.js';
 import { contextsOf, ONE_IN_EACH, REGIONS, Regions, spreadOf } from '../support/regions.js';
 import { NOTHING_MISSED } from '../support/steady-client.js';
-import { clusterManifest, eventually } from '../support/test-hub.js';
+import { clusterManifest, eventually, TOKEN, unique } from '../support/test-hub.js';
 
 const [olderEtcd] = inject('etcdBuilds').slice(-2);
 const EVERYWHERE = ['east', 'north', 'west'];
@@ -24,7 +27,9 @@ describeInAll(noKubernetes)('a spread cluster', () => {
   };
   const hide = (test: TestContext, ...names: (typeof REGIONS)[number][]) => {
     const undos = names.map((name) => regions.hide(name));
-    const show = async () => void (await Promise.all(undos.map((undo) => undo())));
+    const show = async () => {
+      for (const undo of undos) await undo();
+    };
     test.onTestFinished(show);
     return show;
   };
@@ -141,15 +146,16 @@ describeInAll(noKubernetes)('a spread cluster', () => {
       await untilWindows(hub, id);
       const show = hide(test, 'east', 'west');
       await hub.untilHealth(id, 'Unknown');
+      await hub.patchSpec(id, spreadOf({ north: 2 }));
       await runOperation(hub, id, { type: 'Failover', context: 'north', confirm: 'db' });
-      await hub.apply(manifest);
+      await hub.apply(clusterManifest(id, { ...manifest.spec, ...spreadOf({ north: 2 }) }));
       expect(contextsOf(await ready())).toEqual(['north', 'north']);
       await show();
       await untilOldSide(hub, id, { phase: 'Stopped' });
       await test.expect
         .poll(async () => (await hub.cluster(id)).status.oldSides!.map(({ phase }) => phase), { timeout: 120_000 })
         .toEqual(['Stopped', 'Stopped']);
-      expect([await places.east.names('pods'), await places.west.names('pods')]).toEqual([[], []]);
+      expect([await places.east.names('statefulsets'), await places.west.names('statefulsets')]).toEqual([[], []]);
 
       await hub.patchSpec(id, ONE_IN_EACH);
       expect(contextsOf(await ready())).toEqual(EVERYWHERE);
@@ -163,6 +169,85 @@ describeInAll(noKubernetes)('a spread cluster', () => {
       await untilWriting(client);
     },
   );
+
+  it('is declared and changed in the dashboard, past a context that is away', async (test) => {
+    const [hub, browser] = await Promise.all([startOwnHub(test), startBrowser()]);
+    test.onTestFinished(() => browser.close());
+    await regions.register(hub);
+    const show = hide(test, 'east');
+    const namespace = unique('test');
+    const id = `${namespace}/db`;
+    test.onTestFinished(() => hub.delete(id, 'Delete'));
+    const { page, faults } = await openPage(browser, `${hub.process.url}/#/login?token=${TOKEN}`);
+    const see = async (text: RegExp) => {
+      await test.expect.poll(() => page.getByRole('main').innerText(), { timeout: 180_000 }).toMatch(text);
+      expect(await accessibilityFaults(page), page.url()).toEqual([]);
+      if (process.env.SHOTS) await page.screenshot({ path: `/tmp/shots/s${Date.now()}.png`, fullPage: true });
+    };
+    const apply = async (voters: Record<string, string>, preview: RegExp) => {
+      for (const [region, size] of Object.entries(voters))
+        await page.getByLabel(`Voters in ${region}`).selectOption(size);
+      await page.getByRole('button', { name: 'Preview' }).click();
+      await see(preview);
+      await page.getByRole('button', { name: 'Apply', exact: true }).click();
+    };
+    await page.getByRole('link', { name: 'Contexts' }).waitFor();
+    await page.goto(`${hub.process.url}/#/new`);
+    await page.getByLabel(/^Name\b/).fill('db');
+    await page.getByLabel('Namespace', { exact: true }).fill(namespace);
+    await page.getByLabel('etcd version').fill(newestEtcd.version);
+    await apply({ east: '1', west: '1', north: '1' }, /will be created/);
+    await see(/Context east cannot be used/);
+    await hub.patchSpec(id, spreadOf({ west: 1, north: 1 }));
+    await see(/2 of 2 voters healthy.*may lose no context.*Losing context/s);
+    await hub.until(id, 'Ready');
+    await show();
+    await eventually(async () => expect((await hub.ok('get', '/contexts/east')).status.reachable).toBe(true));
+    await page.getByRole('link', { name: 'Edit' }).click();
+    await page.getByLabel('Leader in').selectOption('north');
+    await apply({ east: '1' }, /StatefulSet db-2 in east/);
+    await see(/It may lose 1 context.*db-1\s+north\s+Leader/s);
+    expect(faults).toEqual([]);
+  });
+
+  it('keeps its load balancers through a rewind that is cancelled, and while it gathers', async (test) => {
+    const [hub, name] = [await startOwnHub(test), unique('test')];
+    await regions.register(hub);
+    test.onTestFinished(
+      startLoadBalancers(
+        REGIONS.map((region) => regions.cluster(region)),
+        name,
+      ),
+    );
+    const peerNetwork = { type: 'LoadBalancer', annotations: { 'example.com/internal': 'true' } };
+    const { id, places, ready, created, client } = await regions.declare(
+      hub,
+      test,
+      { ...ONE_IN_EACH, peerNetwork },
+      name,
+    );
+    const backup = (await backUp(hub, id)).metadata.name;
+    await limit(places.east, { persistentvolumeclaims: '1' });
+    const rewind = await startOperation(hub, id, { type: 'Rewind', backup, confirm: 'db' });
+    await untilOperation(hub, rewind, hasDone('Stop'));
+    await hub.ok('post', `/operations/${rewind.id}/cancel`);
+    await untilEnded(hub, rewind, 'Cancelled');
+    const urlsOf = ({ status }: EtcdCluster) => status.members.map(({ peerURLs }) => peerURLs);
+    await hub.afterPolls(id, 2);
+    expect(urlsOf(await ready())).toEqual(urlsOf(created));
+
+    await hub.patchSpec(id, { ...spreadOf({ north: 3 }), peerNetwork: null });
+    const { metadata, spec } = await eventually(
+      async () => (await places.north.get('service/db-4-bridge')) ?? expect.unreachable(),
+      120_000,
+    );
+    expect([spec.type, metadata.annotations]).toEqual([
+      'LoadBalancer',
+      expect.objectContaining(peerNetwork.annotations),
+    ]);
+    expect(contextsOf(await ready())).toEqual(['north', 'north', 'north']);
+    expect(await client.stop()).toEqual(NOTHING_MISSED);
+  });
 
   it(
     'is spread, and then gathered in another context, through kills of the hub',

@@ -8,7 +8,7 @@ import { hubObjectsIn, untilWriting } from '../support/moves.js';
 import { operationsOf, postOperation } from '../support/operations.js';
 import { contextsOf, ONE_IN_EACH, REGIONS, Regions, spreadOf, type Region } from '../support/regions.js';
 import { NOTHING_MISSED } from '../support/steady-client.js';
-import { clusterPath, eventually, TestHub } from '../support/test-hub.js';
+import { clusterManifest, clusterPath, eventually, TestHub } from '../support/test-hub.js';
 
 const LONG_MS = 900_000;
 
@@ -29,7 +29,7 @@ describe.skipIf(noKubernetes)('a cluster with one voter in each of three context
   const memberIds = async () => (await db.ready()).status.members.map(({ id }) => id);
 
   /** The leader's context is the one that fails. */
-  async function lose(region: Region, fail: () => Promise<() => Promise<void>>): Promise<void> {
+  async function lose(region: Region, fail: () => Promise<() => Promise<unknown>>): Promise<void> {
     await prefer(region);
     const before = await memberIds();
     db.client.longestGapMs = 0;
@@ -84,6 +84,11 @@ describe.skipIf(noKubernetes)('a cluster with one voter in each of three context
     expect((await hub.ok('get', '/clusters?context=north')).items).toHaveLength(1);
     expect((await postOperation(hub, db.id, { type: 'Move', context: 'west' })).body.detail).toContain('spec.spread');
     await hub.request('delete', '/contexts/north').expect(409);
+    const smaller = JSON.stringify(clusterManifest(db.id, { ...db.manifest.spec, ...spreadOf({ east: 2, west: 1 }) }));
+    expect((await hub.cli(['apply', '-f', '-', '--dry-run'], smaller)).stdout).toMatch(
+      /east: create StatefulSet \S+db-3.*north: delete PersistentVolumeClaim \S+db-2-data/s,
+    );
+    expect((await hub.cli(['status', db.id])).stdout).toMatch(/or the loss of 1 context.*north +1\/1 +db-2/s);
   });
 
   it('replaces no member of a context that is cut off, and goes on without it', async () => {
@@ -108,6 +113,17 @@ describe.skipIf(noKubernetes)('a cluster with one voter in each of three context
     },
     LONG_MS,
   );
+
+  itInAll('gives a member time to start after a long outage', async () => {
+    await hub.patchSpec(db.id, { maintenance: { replace: { after: '45s' } } });
+    const before = await memberIds();
+    const powerOn = await regions.powerOff('north');
+    await hub.afterPolls(db.id, 25);
+    await hub.afterPolls(db.id, 25);
+    await powerOn();
+    expect([await memberIds(), await operationsOf(hub, db.id)]).toEqual([before, []]);
+    await hub.patchSpec(db.id, { maintenance: null });
+  });
 
   itInAll('lets one context at a time evict its member', async () => {
     const nodeOf = async (region: Region) => (await db.places[region].list('pods'))[0].spec.nodeName as string;

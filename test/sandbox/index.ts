@@ -16,3 +16,4 @@ export { startLoadBalancers } from './cluster/load-balancers.js';
 export { helm } from './cluster/helm.js';
 export { ensurePostgresImage, POSTGRES_IMAGE } from './programs/base-images.js';
 export { buildDockerfile } from './programs/dockerfile.js';
+export { cutOffCluster, powerOffCluster, type Undo } from './outages.js';

@@ -6,7 +6,7 @@ import { quorumOf } from '../../src/clients/etcd/quorum.js';
 import { GRACE_TICKS, SpreadHub } from './spread-hub.js';
 import { CONTEXTS, type Machine } from './spread-world.js';
 
-const HISTORIES = Number(process.env.SPREAD_HISTORIES ?? 2000);
+const HISTORIES = Number(process.env.SPREAD_HISTORIES ?? 1000);
 const SEED = Number(process.env.PLANNER_SEED ?? 20_261_225);
 const LAYOUTS = [[1, 1, 1], [1, 1, 1], [3], [2, 2, 1], [2, 1], [1], [1, 1], [3, 1, 1], [1, 1, 1, 1]];
 

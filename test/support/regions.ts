@@ -1,23 +1,21 @@
 import type { TestContext } from 'vitest';
 import type { EtcdCluster } from '../../src/api/cluster.js';
 import {
-  cutLink,
-  freezeApiServer,
-  kubectl,
+  cutOffCluster,
+  powerOffCluster,
   startSandbox,
-  thawApiServer,
   type EtcdBuild,
   type KubeCluster,
   type Sandbox,
+  type Undo,
 } from '../sandbox/index.js';
 import { Namespace, newestEtcd } from './kubernetes.js';
 import { followEndpoints } from './moves.js';
 import { Relay } from './relay.js';
-import { clusterManifest, eventually, unique, type TestHub } from './test-hub.js';
+import { clusterManifest, unique, type TestHub } from './test-hub.js';
 
 export const REGIONS = ['east', 'west', 'north'] as const;
 export type Region = (typeof REGIONS)[number];
-type Undo = () => Promise<void>;
 
 export function spreadOf(sizes: Partial<Record<Region, number>>) {
   const spread = Object.entries(sizes).map(([context, size]) => ({ context, size }));
@@ -26,8 +24,8 @@ export function spreadOf(sizes: Partial<Record<Region, number>>) {
 
 export const ONE_IN_EACH = spreadOf({ east: 1, west: 1, north: 1 });
 
-export function contextsOf({ status }: EtcdCluster): (string | undefined)[] {
-  return status.members.map(({ context = status.placement.context }) => context).sort();
+export function contextsOf({ status }: EtcdCluster): string[] {
+  return status.members.map(({ context = status.placement.context! }) => context).sort();
 }
 
 /** Three Kubernetes clusters of their own, each with its API server behind a relay. */
@@ -63,27 +61,21 @@ export class Regions {
     return () => Promise.resolve(relay.mend());
   }
 
-  /** No packet passes between the region and the others. The hub still reaches it. */
-  async cutOff(region: Region): Promise<Undo> {
-    const nodesOf = (one: Region) => [this.cluster(one), ...this.workers(one)];
-    const others = REGIONS.filter((other) => other !== region).flatMap(nodesOf);
-    const undos = await Promise.all(nodesOf(region).flatMap((node) => others.map((other) => cutLink(node, other))));
-    return async () => void (await Promise.all(undos.map((undo) => undo())));
+  cutOff(region: Region): Promise<Undo> {
+    return cutOffCluster(this.sandbox, this.cluster(region));
   }
 
-  /** Its nodes lose their power, and its API server stops answering without closing a connection. */
-  async powerOff(region: Region): Promise<Undo> {
-    const [cluster, workers] = [this.cluster(region), this.workers(region)];
-    await Promise.all([freezeApiServer(cluster), ...workers.map((node) => node.powerOff())]);
-    return async () => {
-      await Promise.all([thawApiServer(cluster), ...workers.map((node) => node.powerOn())]);
-      await eventually(() => kubectl(cluster, ['wait', 'nodes', '--all', '--for=condition=Ready']), 120_000);
-    };
+  powerOff(region: Region): Promise<Undo> {
+    return powerOffCluster(this.sandbox, this.cluster(region));
   }
 
   /** Declares a cluster `db` in a namespace of its own, and starts a writer and a watcher once it is Ready. */
-  async declare(hub: TestHub, { onTestFinished }: Pick<TestContext, 'onTestFinished'>, spec: object) {
-    const name = unique('test');
+  async declare(
+    hub: TestHub,
+    { onTestFinished }: Pick<TestContext, 'onTestFinished'>,
+    spec: object,
+    name = unique('test'),
+  ) {
     const [id, places] = [`${name}/db`, this.namespaces(name)];
     const manifest = clusterManifest(id, {
       provider: 'native',

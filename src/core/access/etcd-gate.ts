@@ -31,7 +31,7 @@ export interface Claimant {
 /** An observation, and the connections on which the members answered. */
 export interface EtcdVisit {
   observation: Observation;
-  clientOf(memberId: string): MemberClient | undefined;
+  clientOf: (memberId: string) => MemberClient | undefined;
 }
 
 export interface GateParts {
@@ -125,7 +125,8 @@ export class EtcdGate implements ConnectionGate {
     const claims = await this.parts.claims.placesOf([this.claimant.uid, rival.uid], newcomer.clusterId);
     const places = claims.flatMap(({ uid, place }) => (uid === rival.uid ? place : []));
     const { other } = rival;
-    const sides = other && isSeparate(other) && !other.lost ? [rival.home, other] : [rival.home];
+    const oldSides = rival.oldSides.filter(({ clusterId }) => clusterId === newcomer.clusterId);
+    const sides = [rival.home, ...(other && isSeparate(other) && !other.lost ? [other] : []), ...oldSides];
     const verdicts = await Promise.all(
       sides.map((side) => this.parts.visit(rival, side, (visit) => compareWith(newcomer, side, places, visit))),
     );

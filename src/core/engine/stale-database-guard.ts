@@ -75,6 +75,8 @@ export class StaleDatabaseGuard {
     const mark = await withDeadline(READ_TIMEOUT_MS, leaseSignal, (signal) => findMark(provider, scopes.at(signal)));
     const wasMeantToStay = record.progress.applied && !this.holds.isDeleting(record) && !record.labels[DRILL_LABEL];
     const isGone = mark === undefined && record.standing === 'Unchecked' && wasMeantToStay;
+    // The anchors may all be in the contexts that are away.
+    if (isGone && (scopes.siblingConnections?.length ?? 0) < record.spreadPlacements.length) return true;
     if (isGone || (mark ?? 0) > record.mark) return this.flagIfAhead(record, mark ?? Infinity);
     if (record.standing) await this.store.saveQuietly(record.uid, { standing: null });
     record.standing = null;

@@ -196,10 +196,11 @@ export class OperationReconciler {
       timeoutMs: STEP_TIMEOUT_MS,
       timeout: new Error('the step took longer than two hours'),
       saveProgress: (progress: OperationRecord['progress']) => this.store.save(operation, { progress }),
-      isCalledOff: async () =>
-        step.interruptible === true &&
-        !operation.outcome &&
-        (await this.store.latest({ uid }))?.cancelRequested === true,
+      isCalledOff: async () => {
+        const { completedAt, cancelRequested } = (await this.store.latest({ uid })) ?? {};
+        // An operation that a failover has dropped must not keep the cluster's mutex.
+        return Boolean(completedAt ?? (step.interruptible && !operation.outcome && cancelRequested));
+      },
     };
     try {
       return await attempt(options, (running) => work({ ...running, ...parts }));

@@ -3,14 +3,19 @@ import { randomUUID } from 'node:crypto';
 import type { ClusterSpec } from '../../api/cluster.js';
 import { liftWriteStop } from '../../clients/etcd/maintenance.js';
 import { isRefusal } from '../../clients/kube/errors.js';
-import { NotOwnedError } from '../../clients/kube/owned-objects.js';
+import { NotOwnedError, OWNER_LABEL } from '../../clients/kube/owned-objects.js';
 import { done, firstRequeue, RequeueError, type HookResult } from '../../core/contract/hook-result.js';
 import type { Arrival, ArrivalHooks } from '../../core/contract/move.js';
 import { ProviderRegistry } from '../../core/contract/provider-registry.js';
 import type { HookScope } from '../../core/contract/provider.js';
 import { findAnchor } from '../../core/engine/stale-database-guard.js';
 import type { ClusterRecord } from '../../core/inventory/clusters/cluster.entity.js';
-import { mayServe, type OldSidePlacement, type TargetPlacement } from '../../core/inventory/clusters/placement.js';
+import {
+  describePlace,
+  mayServe,
+  type OldSidePlacement,
+  type TargetPlacement,
+} from '../../core/inventory/clusters/placement.js';
 import { PlacementStore } from '../../core/inventory/clusters/placement.store.js';
 import { notSafe, type StepContext, type StepResult } from '../../core/operations/procedure.js';
 import { Failure, messageOf, Refusal } from '../../lib/errors.js';
@@ -45,7 +50,6 @@ export class MoveTargetManager {
     private readonly access: PlacementAccess,
     private readonly placements: PlacementStore,
     private readonly providers: ProviderRegistry,
-
     private readonly inventory: Inventory,
   ) {}
 
@@ -80,12 +84,17 @@ export class MoveTargetManager {
     return found;
   }
 
-  /** Whether the cluster has objects where this spec would run. */
-  async isPresentIn(cluster: ClusterRecord, spec: ClusterSpec): Promise<boolean> {
-    return withDeadline(CHECK_TIMEOUT_MS, undefined, async (signal) => {
+  /** Throws a refusal if the cluster has objects where this spec would run, which the database knows nothing of. */
+  async checkAbsentFrom(cluster: ClusterRecord, spec: ClusterSpec): Promise<void> {
+    const anchor = await withDeadline(CHECK_TIMEOUT_MS, undefined, async (signal) => {
       const scope = await this.access.scopeOf({ cluster, signal }, { placement: newTarget(spec), dryRun: true });
-      return (await findAnchor(this.providers.get(spec.provider), scope)) !== undefined;
+      return findAnchor(this.providers.get(spec.provider), scope);
     });
+    if (!anchor) return;
+    const stale =
+      "If the hub's database is from before it went there, delete it under deletionPolicy Orphan, and adopt it there";
+    const forgotten = `If that is an old side which was released unstopped, delete the objects with the label ${OWNER_LABEL}=${cluster.uid} there`;
+    throw notSafe(`The cluster has objects in ${describePlace(spec)} already. ${stale}. ${forgotten}.`);
   }
 
   /** Runs a step that prepares the target. */

@@ -88,6 +88,7 @@ export class MoveProcedure implements Procedure<MoveRequest> {
       await this.targets.checkRoom(cluster, plan.spec);
       const [side] = await this.targets.oldSidesInTheWay(cluster, plan.spec);
       if (side) throw notSafe(`${describeOldSide(side)} Wait until it has stopped.`);
+      await this.targets.checkAbsentFrom(cluster, plan.spec);
       const first = [
         { action: 'BackUp', description: 'Back the cluster up' },
         { action: 'TryRoom', description: `See that a member's pod runs in ${describePlace(plan.spec)}` },

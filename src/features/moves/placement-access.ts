@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { IsNull } from 'typeorm';
 import type { ClusterSpec } from '../../api/cluster.js';
 import { Reason } from '../../api/reason.js';
 import { isDenied } from '../../clients/etcd/errors.js';
@@ -63,6 +64,8 @@ export class PlacementAccess {
   async contextOfOldSide({ spec, identity }: OldSidePlacement): Promise<string | undefined> {
     if (!identity) return spec.context;
     const found = await this.contexts.all({ select: { name: true, status: true }, where: { identity } });
+    // Credentials that may not read kube-system show no identity.
+    if (found.length === 0) return (await this.contexts.find({ name: spec.context, identity: IsNull() }))?.name;
     const usable = found.filter(({ status }) => status.reachable);
     return (usable.find(({ name }) => name === spec.context) ?? usable[0] ?? found[0])?.name;
   }

@@ -14,14 +14,14 @@ import {
   type StepResult,
 } from '../../core/operations/procedure.js';
 import { Refusal } from '../../lib/errors.js';
-import { OldSideRelease } from './failover/old-side-release.js';
+import { chooseOldSide, OldSideRelease } from './failover/old-side-release.js';
 import { MoveSourceManager } from './move-source-manager.js';
 import { MoveTargetManager } from './move-target-manager.js';
 import { placementFieldsOf } from './target-spec.js';
 
 type Request = RequestOf<'Release'>;
 
-/** Removes or forgets what a move has left in the cluster's other placement, or else the oldest of its old sides. */
+/** Removes or forgets what a move has left in the cluster's other placement, or else an old side. */
 @Performs('Release')
 @Injectable()
 export class ReleaseProcedure implements Procedure<Request> {
@@ -32,11 +32,11 @@ export class ReleaseProcedure implements Procedure<Request> {
     private readonly placements: PlacementStore,
   ) {}
 
-  plan(cluster: ClusterRecord, { keepData }: Request, options: PlanOptions): Promise<Plan<Request>> {
+  plan(cluster: ClusterRecord, { keepData, context }: Request, options: PlanOptions): Promise<Plan<Request>> {
     const { other } = cluster;
     options.authorize(placementFieldsOf(cluster));
-    const [side] = cluster.oldSides;
-    if (!other && side) return Promise.resolve(this.oldSides.plan(side, keepData));
+    if (context ?? (!other && cluster.oldSides.length > 0))
+      return Promise.resolve(this.oldSides.plan(chooseOldSide(cluster, context), keepData));
     if (!other) throw new Refusal('Invalid', 'No move or failover has left anything to release.');
     const place = describePlace(other.spec);
     if (other.role !== 'Source') {

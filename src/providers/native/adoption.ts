@@ -142,9 +142,11 @@ async function listIn<T extends KubeObject>(
   label: string = PEER_LABEL,
 ): Promise<Found<T>[]> {
   const { cluster, kube, signal, placement } = scope;
+  // A restore takes over only what it has made. Whatever else has the name belongs to another etcd.
+  const owner = placement.role === 'Spread' && !cluster.spec.adopt ? `,${OWNER_LABEL}=${cluster.uid}` : '';
   const selection = {
     namespace: new NativeNames(cluster).namespace,
-    labelSelector: `${CLUSTER_LABEL}=${cluster.name},${label}`,
+    labelSelector: `${CLUSTER_LABEL}=${cluster.name},${label}${owner}`,
   };
   const { items } = await kube.list(kind, { ...selection, signal });
   return items

@@ -1,12 +1,12 @@
 import { Reason } from '../../api/reason.js';
-import { VOLUME_CLAIM } from '../../clients/kube/objects.js';
+import { POD, STATEFUL_SET, VOLUME_CLAIM } from '../../clients/kube/objects.js';
 import { OWNER_LABEL, SET_ASIDE_LABEL } from '../../clients/kube/owned-objects.js';
 import { blocked, done, firstRequeue, wait, type HookResult } from '../../core/contract/hook-result.js';
 import type { HookScope } from '../../core/contract/scope.js';
 import { reachableScopesOf } from '../../core/contract/siblings.js';
 import { canonicalJson } from '../../lib/json.js';
 import { prepareClaims } from '../operator-kit/retained-data.js';
-import { removeMoveObjects } from './moves/move-objects.js';
+import { removeMoveObjects, removeOwn } from './moves/move-objects.js';
 import { NativeNames } from './names.js';
 import { BRIDGE_ANNOTATION, bridgeOnClaim } from './peer-record.js';
 import { peerObjectNames } from './pod-template.js';
@@ -30,22 +30,25 @@ export async function prepareOwnClaims(scope: HookScope): Promise<void> {
   await prepareClaims(scope, items);
 }
 
+/** An old side may have peers that a dump of the database lacks, or the restore pods of a move that was dropped. */
+export async function stopEverything(scope: HookScope): Promise<HookResult> {
+  const isGone = (await removeOwn(scope, STATEFUL_SET)) && (await removeOwn(scope, POD));
+  return isGone ? done : wait('RemovingPeer', 'Waiting for its pods to go', 1000);
+}
+
 async function clear(scope: HookScope): Promise<HookResult> {
-  const { cluster, objects, kube, signal } = scope;
-  const { namespace } = new NativeNames(cluster);
-  const labelSelector = `${OWNER_LABEL}=${cluster.uid},${SET_ASIDE_LABEL}`;
-  const { items: setAside } = await kube.list(VOLUME_CLAIM, { namespace, labelSelector, signal });
-  const gone = await Promise.all(setAside.map(({ metadata }) => objects.remove(VOLUME_CLAIM, metadata)));
+  const { cluster } = scope;
+  const isGone = await removeOwn(scope, VOLUME_CLAIM, SET_ASIDE_LABEL);
   const probes = (cluster.spec.spread ?? scope.progress().spread) && (await removeMoveObjects(scope));
   const shared = firstRequeue(probes, await removeShared(scope)) ?? done;
-  return gone.every(Boolean) ? shared : wait('Deleting', 'Waiting for the volume claims that were set aside to go');
+  return isGone ? shared : wait('Deleting', 'Waiting for the volume claims that were set aside to go');
 }
 
 /** Removes all but the peers' objects. A context that is away still has members and keys, so the deletion waits for it. */
 export async function clearEverywhere(lead: HookScope): Promise<HookResult> {
   const requeue = firstRequeue(...(await Promise.all(reachableScopesOf(lead).map(clear))));
   const context = lead.siblings.find(({ placement, scope }) => !scope && !placement.lost)?.placement.spec.context;
-  if (requeue || !context) return requeue ?? done;
+  if (requeue || !context || lead.published.endpoints.length === 0) return requeue ?? done;
   const state = `Only context ${context} is left, and it cannot be used. The deletion ends when it answers`;
   return blocked(Reason.ContextUnreachable, `${state}. To leave what is there, set deletionPolicy to Orphan`);
 }

@@ -28,7 +28,7 @@ import { hubCredentials } from '../operator-kit/certificates.js';
 import { CLIENT_PORT, MANAGED_FIELDS, managedSpecOf, referenceTo } from '../operator-kit/managed-spec.js';
 import { checkNoNamesake, findExisting } from './adoption.js';
 import { tryContext } from './context-trial/trial.js';
-import { clearEverywhere, prepareOwnClaims } from './deletion.js';
+import { clearEverywhere, prepareOwnClaims, stopEverything } from './deletion.js';
 import { discoverNativeClusters } from './discovery.js';
 import { memberHooks } from './member-hooks.js';
 import { MembershipReconciler } from './membership/membership-reconciler.js';
@@ -46,7 +46,6 @@ import { UpgradeProcedure } from './operations/upgrade.js';
 import { peerObjectNames } from './pod-template.js';
 import { previewEverywhere } from './preview.js';
 import { restorer } from './restorer.js';
-import { abandonPods } from './seeding.js';
 import { awaitAddress } from './shared-objects.js';
 import { sharedDifferences, shareEverywhere } from './sharing.js';
 import { validate, validateChange, warnOf, warnOfChange } from './validation.js';
@@ -157,9 +156,8 @@ export class NativeProvider implements ClusterProvider {
   }
 
   async delete(lead: HookScope): Promise<HookResult> {
-    // A failover may have stopped a move halfway, and left pods that hold the claims.
-    const helpers = lead.placement.role === 'OldSide' ? await abandonPods(lead, await lead.peers.list()) : done;
-    return firstRequeue(helpers) ?? firstRequeue(await membership.dismantle(lead)) ?? clearEverywhere(lead);
+    const strays = lead.placement.role === 'OldSide' ? await stopEverything(lead) : done;
+    return firstRequeue(strays, await membership.dismantle(lead)) ?? clearEverywhere(lead);
   }
 
   async access({ cluster, vault, published }: ClusterScope): Promise<EtcdAccess | undefined> {

@@ -5,6 +5,7 @@ import { wait } from '../../core/contract/hook-result.js';
 import type { PeerAddress } from '../../core/contract/peer.js';
 import type { Declaration } from '../../core/contract/provider.js';
 import type { Restorer } from '../../core/contract/seed.js';
+import { requireEveryScope } from '../../core/contract/siblings.js';
 import { managedSpecOf } from '../operator-kit/managed-spec.js';
 import { blockedByRetainedData, NEVER_WRITES_OVER } from '../operator-kit/retained-data.js';
 import { sameNameSelectionOf } from './adoption.js';
@@ -29,8 +30,11 @@ export const restorer: Restorer = {
   },
 
   async seed(scope, seed) {
-    const { cluster, kube, signal } = scope;
-    const { items: others } = await kube.list(VOLUME_CLAIM, { ...sameNameSelectionOf(cluster), signal });
+    const { cluster, signal } = scope;
+    const lists = requireEveryScope(scope).map(({ kube }) =>
+      kube.list(VOLUME_CLAIM, { ...sameNameSelectionOf(cluster), signal }),
+    );
+    const others = (await Promise.all(lists)).flatMap(({ items }) => items);
     if (others.some(({ metadata }) => !metadata.deletionTimestamp))
       return blockedByRetainedData(others, NEVER_WRITES_OVER);
     if (others.length > 0)

@@ -177,14 +177,10 @@ export async function fillClaims(
   return wait('Restoring', 'etcd is restoring the snapshot onto the volumes', 500);
 }
 
-export async function abandonPods(scope: ClusterScope, peers: PeerAddress[]): Promise<HookResult> {
-  for (const pod of helperPodsOf(scope.cluster, peers)) await scope.objects.abandonPod(pod, ABANDON_AFTER_MS);
-  return removePods(scope, peers);
-}
-
 export async function abandonClaims(scope: ClusterScope, peers: PeerAddress[]): Promise<HookResult> {
   const { cluster, objects } = scope;
-  const pods = await abandonPods(scope, peers);
+  for (const pod of helperPodsOf(cluster, peers)) await objects.abandonPod(pod, ABANDON_AFTER_MS);
+  const pods = await removePods(scope, peers);
   if (pods.outcome !== 'done') return pods;
   const claims = peers.map((peer) => referenceTo(cluster, peerObjectNames(peer).claim));
   const gone = await Promise.all(claims.map((claim) => objects.remove(VOLUME_CLAIM, claim)));

@@ -1,11 +1,12 @@
 import { maintenancePolicyOf } from '../../api/maintenance.js';
+import { isRefusal } from '../../clients/kube/errors.js';
 import { DISRUPTION_BUDGET } from '../../clients/kube/objects.js';
 import type { Peer } from '../../core/contract/peer.js';
 import type { ClusterScope, HookScope, Published } from '../../core/contract/scope.js';
 import { findScope, placesOf } from '../../core/contract/siblings.js';
 import { sameJson } from '../../lib/json.js';
 import { referenceTo } from '../operator-kit/managed-spec.js';
-import { placementsInUse } from './membership/placements.js';
+import { placementsInUse, wantedVotersOf } from './membership/placements.js';
 import { hasUnwantedPolicy, removePolicy } from './network-policy.js';
 import { publicationFor } from './services.js';
 import { ensureShared, sharedObjects } from './shared-objects.js';
@@ -56,7 +57,10 @@ export async function shareEverywhere(lead: HookScope, peers: Peer[]): Promise<v
   for (const scope of scopesInUse(lead, peers)) {
     const shared = await sharedObjects(scope, peers, lead.progress().spread?.mayEvictIn);
     if (await hasUnwantedBudget(scope)) await scope.objects.remove(DISRUPTION_BUDGET, referenceTo(scope.cluster));
-    await ensureShared(scope, shared);
+    await ensureShared(scope, shared).catch((error: unknown) => {
+      // Taking a context out of `spread` is the way past its refusals.
+      if (lead.aim || !isRefusal(error) || wantedVotersOf(lead).has(scope.placement.id)) throw error;
+    });
     if (hasUnwantedPolicy(scope)) await removePolicy(scope);
   }
   lead.publish(await joinedPublicationFor(lead, peers));

@@ -5481,6 +5481,7 @@ export interface components {
             confirm?: string;
         } | {
             type: "Release";
+            context?: string;
             keepData?: boolean;
         };
         DrillRequest: {

@@ -22,7 +22,7 @@ export function FailoverNotes({ cluster }: { cluster: Cluster }): ReactNode {
         <Note key={`${failoverTime} ${place}`} tone={phase === 'Stopped' && laterRevisions === 0 ? undefined : 'warn'}>
           <Offer text={message}>
             {backup && <StartButton cluster={cluster} type="RestoreKeys" initial={{ backup }} />}
-            {phase === 'Stopped' && <StartButton cluster={cluster} type="Release" initial={{}} />}
+            {phase === 'Stopped' && <StartButton cluster={cluster} type="Release" initial={{ context: place }} />}
           </Offer>
         </Note>
       ))}

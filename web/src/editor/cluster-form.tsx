@@ -222,7 +222,11 @@ export function ClusterForm({ draft, fixed, error, onChange }: Props): ReactNode
     const change = (next: Draft): void => {
       const offered = new Set(allOf(next).map(({ path }) => path));
       const gone = allOf(draft).filter(({ path }) => !offered.has(path));
-      onChange(gone.reduce((kept, { path }) => withValue(kept, path, undefined), next));
+      // The hub adds the shares up.
+      const stale = valueAt(next, 'spec.spread') === undefined ? [] : ['spec.size'];
+      onChange(
+        [...gone.map(({ path }) => path), ...stale].reduce((kept, path) => withValue(kept, path, undefined), next),
+      );
     };
     const group = (fields: Field[]): ReactNode => (
       <Fields

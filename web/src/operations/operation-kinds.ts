@@ -130,7 +130,18 @@ export const OPERATIONS: Record<OperationType, OperationKind> = {
   Release: {
     title: 'Release',
     about: 'Lets go of what a move or a failover has left behind.',
-    fields: () => [{ path: 'keepData', label: 'Only forget it, and leave its volumes', kind: 'checkbox' }],
+    fields: ({ status: { oldSides = [] } }) => [
+      ...(oldSides.length > 1
+        ? [
+            {
+              path: 'context',
+              label: 'The old side in',
+              options: [...new Set(oldSides.map(({ context = 'none' }) => context))],
+            },
+          ]
+        : []),
+      { path: 'keepData', label: 'Only forget it, and leave its volumes', kind: 'checkbox' },
+    ],
     destroys: true,
   },
 };

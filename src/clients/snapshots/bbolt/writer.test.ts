@@ -1,7 +1,7 @@
 // test/e2e/rebuild.test.ts has bbolt and etcd judge the writer. These reach the shapes of tree that it leaves to chance.
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { elementsOf, type LeafElement } from './pages.js';
+import { elementsOf, META, type LeafElement } from './pages.js';
 import { BboltReader } from './reader.js';
 import { BboltWriter } from './writer.js';
 
@@ -25,6 +25,17 @@ it('writes buckets of any size so that they read back, in a file of the size tha
     expect(file.length).toBe(writer.sizeBytes);
   });
   fc.assert(property, { seed: 21, numRuns: 40 });
+});
+
+it('follows the later of the two meta pages, which a member writes in turn', () => {
+  const file = Buffer.concat([...new BboltWriter(new Map([['key', () => []]]), 4096).chunks()]);
+  const names = () => [
+    ...new BboltReader({ size: file.length, read: (at, length) => file.subarray(at, at + length) }).buckets().keys(),
+  ];
+  file.writeUInt32LE(999, META.root);
+  expect(names).toThrow(/snapshot/i);
+  file.writeUInt32LE(file.readUInt32LE(META.transaction) + 1, 4096 + META.transaction);
+  expect(names()).toEqual(['key']);
 });
 
 it('refuses a leaf whose elements share their bytes', () => {

@@ -1,6 +1,7 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { Interval } from '@nestjs/schedule';
 import { retainedRecordOf } from '../../../api/retained-record.js';
+import { shareIn } from '../../../api/spread.js';
 import { isRefusal } from '../../../clients/kube/errors.js';
 import { isUnclaimed, lastMembersAmong } from '../../../clients/kube/kept-volumes.js';
 import { VOLUME, type Volume, type VolumeClaim } from '../../../clients/kube/objects.js';
@@ -64,7 +65,11 @@ export class VolumeKeeper {
     if (isWhole && last?.state === state && Date.now() - last.at < this.settings.resyncInterval / 2) return done;
 
     const known = record.progress.volumes?.known ?? [];
-    const found = await Promise.all(places.map(({ scope, claims }) => this.update(scope, known, { ...goal, claims })));
+    const found = await Promise.all(
+      places.map(({ scope, claims }) =>
+        this.update(scope, known, { ...goal, claims, size: (shareIn(spec, scope.contextName) ?? spec).size ?? 0 }),
+      ),
+    );
     const isPartial = lead.siblings.some(
       ({ placement, scope }) => !scope && !placement.lost && placement.role !== 'Bridged',
     );

@@ -16,7 +16,7 @@ function outcomeFor(volumes: any[], size: number) {
     .filter(({ status }) => status.phase === 'Bound')
     .map(({ metadata }) => ({ metadata: { uid: metadata.name } }));
   const record = { spec: { size }, reading: { health: 'Healthy' }, deletionRequestedAt: null };
-  const goal: any = { record, claims, retain: true, retained: '{}', ownerLabels, isHubManaged: false };
+  const goal: any = { record, claims, size, retain: true, retained: '{}', ownerLabels, isHubManaged: false };
   const patches = volumePatches(volumes, goal);
   const texts = patches.flatMap(([, { metadata }]) => metadata?.annotations?.['etcdhub.dev/volume'] ?? []);
   return {

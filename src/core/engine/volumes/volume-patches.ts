@@ -9,6 +9,8 @@ export interface VolumeGoal {
   record: ClusterRecord;
   /** The members' claims. */
   claims: VolumeClaim[];
+  /** How many members this context is to have. */
+  size: number;
   retain: boolean;
   isDeleting: boolean;
   /** What a cluster must be declared with to start on these volumes. */
@@ -34,8 +36,7 @@ export function volumePatches(volumes: Volume[], goal: VolumeGoal, now = new Dat
   const members = current.map(({ metadata }) => metadata.name);
   // A namespace loses its claims one by one, and the record must go on listing them all.
   const isRecordDue =
-    members.length >= (record.spec.size ?? 0) ||
-    current.some(({ metadata }) => !hasLabels(metadata.labels, ownerLabels));
+    members.length >= goal.size || current.some(({ metadata }) => !hasLabels(metadata.labels, ownerLabels));
 
   const patchOf = (volume: Volume): VolumePatch => {
     const claim = claimOf(volume);

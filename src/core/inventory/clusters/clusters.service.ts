@@ -49,7 +49,11 @@ function runningOf({ progress, reading, spec }: ClusterRecord): RunningCluster |
 const UNPLACED = [Reason.HadData, Reason.NothingToAdopt, Reason.RestoreFailed];
 
 function isUnplaced(stored: ClusterRecord): boolean {
-  return !hasBegun(stored) && !stored.restore && isOneOf(stored.progress.synced?.reason, UNPLACED);
+  const { synced, blocked } = stored.progress;
+  // Any one of a spread cluster's contexts can keep it from starting.
+  const isKeptOut =
+    stored.spec.spread !== undefined && (blocked === true || synced?.reason === Reason.ContextUnreachable);
+  return !hasBegun(stored) && !stored.restore && (isKeptOut || isOneOf(synced?.reason, UNPLACED));
 }
 
 /** Whether the cluster owns nothing downstream yet, and the hub is not about to change that under the stored spec. */
@@ -119,7 +123,8 @@ export class ClustersService extends DeclaredKindService<'EtcdCluster', ClusterR
       { ...edit, spec: declaredSpec ?? spec },
     );
     await this.store.update(manager, stored, { ...columns, ...placementColumns(spec), declaredSpec });
-    await this.spreads.place(manager, stored.uid, spec, stored);
+    if (stored.spreadPlacements.length > 0 && isUnplaced(stored)) await this.spreads.unplace(manager, stored.uid);
+    await this.spreads.place(manager, stored.uid, spec);
   }
 
   /** Returns the specs that `declare` would store, or throws the refusal that its checks would. */
@@ -129,7 +134,7 @@ export class ClustersService extends DeclaredKindService<'EtcdCluster', ClusterR
     stored: ClusterRecord | null,
   ): Promise<Specs> {
     const specs = this.admit(manifest, stored);
-    await this.spreads.check(manager, manifest.metadata, specs.spec, stored);
+    await this.spreads.check(manager, manifest.metadata, specs.spec, stored && !isUnplaced(stored) ? stored : null);
     if (!stored || isUnplaced(stored)) await this.placements.checkFree(manifest.metadata, specs.spec, manager);
     return specs;
   }

@@ -24,6 +24,17 @@ describe('the spec of a cluster that has been moved', () => {
     expect(specAfterEdit(moved, declared)).toEqual(running);
   });
 
+  it('is spread again after a failover by an edit of spread, and on the network of the manifest', () => {
+    const wide: ClusterSpec = {
+      ...declared,
+      spread: [{ context: 'east', size: 3 }],
+      peerNetwork: { type: 'ClusterIP' },
+    };
+    const [failed, spread] = [{ ...moved, declaredSpec: wide }, [{ context: 'north', size: 3 }]];
+    expect(specAfterEdit(failed, wide)).toEqual(running);
+    expect(specAfterEdit(failed, { ...wide, spread })).toEqual({ ...running, spread, peerNetwork: wide.peerNetwork });
+  });
+
   it('takes over what is added, changed and removed in the old manifest, and nothing else', () => {
     const edited = { ...declared, size: 5, args: undefined, version: '3.6.18' };
     expect(specAfterEdit(moved, edited)).toEqual({ ...running, size: 5, args: undefined, version: '3.6.18' });

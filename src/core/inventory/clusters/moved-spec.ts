@@ -73,7 +73,9 @@ export function specAfterEdit(stored: Stored, next: ClusterSpec): ClusterSpec {
       risky.map((path) => ({ path: `spec.${path}`, message })),
     );
   }
-  return mergePatch(running, patchBetween(declared, next)) as ClusterSpec;
+  const merged = mergePatch(running, patchBetween(declared, next)) as ClusterSpec;
+  // A failover takes both fields out of what runs, and they must come back together.
+  return { ...merged, peerNetwork: merged.spread && next.peerNetwork };
 }
 
 /** Warns of unedited fields that a move had set, and that a manifest reverts once it names the new placement. */

@@ -31,6 +31,11 @@ const SAVE = `
 export const HELD_BY_MOVE =
   'A move or a failover has raised the alarm of this etcd, to stop its writes. Cancel it, or release what it has left, first.';
 
+/** For a cluster with a new home. A set knows its clusters by their contexts, even the clusters that it has released. */
+function setTiesOf({ origin }: ClusterRecord): Partial<ClusterRecord> {
+  return origin === 'set' ? {} : { setUid: null, setState: null };
+}
+
 /** Keeps two clusters from claiming one place, and stores the placements that a move adds. */
 @Injectable()
 export class PlacementStore {
@@ -124,11 +129,9 @@ export class PlacementStore {
       const running = { ...placement.spec, ...deletionSettings(stored.spec) };
       const declared = declaredSpecOf(stored);
       const declaredSpec = sameJson(declared, running) ? null : declared;
-      // A set knows its clusters by their contexts, even the clusters that it has released.
-      const ties = stored.origin !== 'set' && { setUid: null, setState: null };
       const message = `The cluster now runs in ${describePlace(running)}, not in ${describePlace(stored.spec)}`;
       await this.events.record(record, { type: 'Normal', reason: 'PlacementChanged', message }, manager);
-      return { ...placementColumns(running), ...ties, declaredSpec };
+      return { ...placementColumns(running), ...setTiesOf(stored), declaredSpec };
     });
   }
 
@@ -148,7 +151,7 @@ export class PlacementStore {
       const { context } = placement.spec;
       const message = `The cluster is now listed under context ${context}, not ${stored.context}`;
       await this.events.record(record, { type: 'Normal', reason: 'PlacementChanged', message }, manager);
-      return placementColumns({ ...stored.spec, context });
+      return { ...placementColumns({ ...stored.spec, context }), ...setTiesOf(stored) };
     });
   }
 
@@ -161,8 +164,7 @@ export class PlacementStore {
     for (const record of await this.clusters.all({ uid: In(moving.map(({ uid }) => uid)) }, manager)) {
       if (record.context === context && record.other?.role === 'Bridged' && !record.other.lost)
         await this.swapBridged(record, record.other, manager);
-      const { spreadPlacements: spread } = record;
-      const heir = spread.find(({ spec }) => shareIn(record.spec, spec.context)) ?? spread[0];
+      const heir = await this.heirOf(record, manager);
       if (record.context === context && heir) await this.turnSpread(record, heir, manager);
       const { other } = record;
       const aim = other?.role === 'Bridged' && {
@@ -171,6 +173,14 @@ export class PlacementStore {
       if (other?.spec.context === context && record.context !== context)
         await this.save(record, { ...other, ...aim, lost: true }, manager);
     }
+  }
+
+  /** The context that a spread cluster goes on in without its home. One that has been removed too cannot be that. */
+  private async heirOf(record: ClusterRecord, manager: EntityManager): Promise<Placement | undefined> {
+    const registered: Placement[] = [];
+    for (const placement of record.spreadPlacements)
+      if (await this.contextStore.accessOf(placement.spec.context ?? '', manager)) registered.push(placement);
+    return registered.find(({ spec }) => shareIn(record.spec, spec.context)) ?? registered[0];
   }
 
   /** `work` resolves to the columns that change in the cluster's row. `record` follows what is stored. */

@@ -17,11 +17,6 @@ const ADD = `
   WHERE uid = $1 AND NOT EXISTS (
     SELECT FROM placements WHERE cluster_uid = $1 AND placements.context = wanted AND role IN ('Home', 'Spread'))`;
 
-/** A cluster that has not begun may be given another home, which then needs no second row. */
-const DROP_DOUBLE = `
-  DELETE FROM placements USING clusters
-  WHERE uid = $1 AND cluster_uid = $1 AND role = 'Spread' AND placements.context = clusters.context`;
-
 /** Gives a cluster a placement for each context of its `spread`. The provider says when one can go again. */
 @Injectable()
 export class SpreadStore {
@@ -59,10 +54,13 @@ export class SpreadStore {
   }
 
   /** Call it in the transaction that has stored the spec. */
-  async place(manager: EntityManager, uid: string, spec: ClusterSpec, stored?: ClusterRecord): Promise<void> {
-    if (!spec.spread && !stored?.spreadPlacements.length) return;
-    await manager.query(DROP_DOUBLE, [uid]);
-    await manager.query(ADD, [uid, spec.spread?.map(({ context }) => context) ?? []]);
+  async place(manager: EntityManager, uid: string, { spread }: ClusterSpec): Promise<void> {
+    if (spread) await manager.query(ADD, [uid, spread.map(({ context }) => context)]);
+  }
+
+  /** Forgets the further placements, which must have no peers. */
+  async unplace(manager: EntityManager, uid: string): Promise<void> {
+    await manager.query("DELETE FROM placements WHERE cluster_uid = $1 AND role = 'Spread'", [uid]);
   }
 }
 

@@ -15,6 +15,7 @@ const source = { provider: 'native', ...place, pod } as unknown as ClusterSpec;
 it("gives a copy its source's privileges only in the source's place", () => {
   const places = [place, { ...place, context: 'west' }, { ...place, targetNamespace: 'other' }];
   expect(places.map((one) => podIn(one, source))).toEqual([pod, plain, plain]);
+  expect(podIn({ ...place, spread: [{ context: 'west', size: 3 }] }, source)).toEqual(plain);
 });
 
 it("does not let inherited privileges run an image of the author's choice", () => {

@@ -5,6 +5,7 @@ import { privilegesIn } from '../../../api/pod-privileges.js';
 import { spreadingLabelsOf } from '../../../api/pod-scheduling.js';
 import type { PodSettings } from '../../../api/pod-settings.js';
 import type { RestoreSpec } from '../../../api/restore.js';
+import { shareIn, sharesOf } from '../../../api/spread.js';
 import { problemIf, type FieldProblem } from '../../../lib/errors.js';
 import { isEmpty, sameJson } from '../../../lib/json.js';
 
@@ -24,11 +25,12 @@ function scratchPodOf(pod: PodSettings): PodSettings {
 
 /** Privileges were granted for the source's place, so a copy elsewhere goes without the settings that have any. */
 export function podIn(
-  place: Pick<ClusterSpec, 'context' | 'targetNamespace'>,
+  place: Pick<ClusterSpec, 'context' | 'spread' | 'targetNamespace'>,
   source: ClusterSpec,
 ): PodSettings | undefined {
-  const { pod, context, targetNamespace } = source;
-  if (!pod || (place.context === context && place.targetNamespace === targetNamespace)) return pod;
+  const { pod, targetNamespace } = source;
+  const isSameContext = sharesOf(place).every(({ context }) => shareIn(source, context));
+  if (!pod || (isSameContext && place.targetNamespace === targetNamespace)) return pod;
   const privileged = Object.entries(pod).flatMap(([key, value]) =>
     privilegesIn({ [key]: value }, '').length > 0 ? key : [],
   );

@@ -162,10 +162,10 @@ export class RestoreAdmission {
     const facts = known?.facts;
     const version = template.version ?? facts?.etcdVersion;
     const source = known && (await this.sourceSpec(manager, known));
-    const { context = this.settings.defaultContext, targetNamespace = restore.namespace } = template;
+    const { context = this.settings.defaultContext, targetNamespace = restore.namespace, spread } = template;
     const inherited = source && {
       ...inheritedFrom(
-        { ...source, pod: podIn({ context, targetNamespace }, source) },
+        { ...source, pod: podIn({ context, spread, targetNamespace }, source) },
         version,
         this.providers.find(template.provider)?.supports.fields ?? [],
         isDrill,

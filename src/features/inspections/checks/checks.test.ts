@@ -28,6 +28,7 @@ function harness(inspection: Inspection, given: object) {
     now: 0,
     roundMs: MINUTE,
     cluster: { spec: {}, progress: {} },
+    contextLabels: {},
     recall: (initial: any) => (memory ??= initial()),
     ...given,
   };

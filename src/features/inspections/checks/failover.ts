@@ -1,13 +1,18 @@
 import { compareSeverities } from '../../../api/severity.js';
 import { describeOldSide } from '../../../core/inventory/clusters/old-side-view.js';
 import { mayServe, type OldSidePlacement } from '../../../core/inventory/clusters/placement.js';
-import { ok, type Inspection, type InspectionResult } from '../inspection.js';
+import { ok, type CheckContext, type Inspection, type InspectionResult } from '../inspection.js';
 
-function remedyFor(side: OldSidePlacement, name: string): string | undefined {
+function releaseOf({ spec }: OldSidePlacement, { cluster, name }: CheckContext): string {
+  return `etcdhub release ${name}${cluster.oldSides.length > 1 ? ` --context ${spec.context ?? 'none'}` : ''}`;
+}
+
+function remedyFor(side: OldSidePlacement, check: CheckContext): string | undefined {
+  const { name } = check;
   const { phase, trouble, fork, later, backup, spec } = side;
-  const release = `"etcdhub release ${name}"`;
+  const release = `"${releaseOf(side, check)}"`;
   if (mayServe(side))
-    return `Keep applications away from it. If it is gone for good, run "etcdhub release ${name} --keep-data".`;
+    return `Keep applications away from it. If it is gone for good, run "${releaseOf(side, check)} --keep-data".`;
   if (phase === 'Comparing') return trouble && 'Remove the cause. The hub tries again every five minutes.';
   const keys = `"etcdhub restore-keys ${name} --backup ${backup?.name} --prefix '' --dry-run"`;
   if (later?.revisions)
@@ -19,12 +24,14 @@ function remedyFor(side: OldSidePlacement, name: string): string | undefined {
 export const failover: Inspection = {
   cost: 'free',
   appliesTo: ({ oldSides }) => oldSides.length > 0,
-  inspect({ cluster, name }) {
-    const results = cluster.oldSides.map((side): InspectionResult => {
-      const [message, remedy] = [describeOldSide(side), remedyFor(side, name)];
+  inspect(check) {
+    const results = check.cluster.oldSides.map((side): InspectionResult => {
+      const [message, remedy] = [describeOldSide(side), remedyFor(side, check)];
       if (remedy) return { severity: 'warning', message, remedy };
       return ok(
-        side.phase === 'Stopped' ? `${message} Its volumes are kept until you run "etcdhub release ${name}".` : message,
+        side.phase === 'Stopped'
+          ? `${message} Its volumes are kept until you run "${releaseOf(side, check)}".`
+          : message,
       );
     });
     const [worst] = results.toSorted((a, b) => compareSeverities(a.severity, b.severity));

@@ -29,6 +29,9 @@ const INSERT = `
   INSERT INTO evacuees SELECT context, place - 1, state
   FROM made, jsonb_array_elements($4) WITH ORDINALITY AS listed (state, place)`;
 
+/** A new evacuation may take the place of a cancelled one during its pass. */
+const IS_SAME = 'context = $1 AND created_at = $2';
+
 @Injectable()
 export class EvacuationStore {
   constructor(
@@ -52,8 +55,13 @@ export class EvacuationStore {
   }
 
   async saveEvacuee(record: EvacuationRecord, evacuee: StoredEvacuee, changes: Partial<Evacuee>): Promise<void> {
-    const sql = 'UPDATE evacuees SET state = $3 WHERE context = $1 AND place = $2';
-    await this.dataSource.query(sql, [record.context, record.clusters.indexOf(evacuee), { ...evacuee, ...changes }]);
+    const sql = `UPDATE evacuees SET state = $4 WHERE context = (SELECT context FROM evacuations WHERE ${IS_SAME} FOR SHARE) AND place = $3`;
+    await this.dataSource.query(sql, [
+      record.context,
+      record.createdAt,
+      record.clusters.indexOf(evacuee),
+      { ...evacuee, ...changes },
+    ]);
     Object.assign(evacuee, changes);
   }
 
@@ -62,8 +70,8 @@ export class EvacuationStore {
     await this.dataSource.query(sql, [context]);
   }
 
-  async complete({ context, isCancelled }: EvacuationRecord): Promise<void> {
-    const sql = 'UPDATE evacuations SET completed_at = $2, is_cancelled = $3 WHERE context = $1';
-    await this.dataSource.query(sql, [context, new Date(), isCancelled]);
+  async complete({ context, createdAt, isCancelled }: EvacuationRecord): Promise<void> {
+    const sql = `UPDATE evacuations SET completed_at = $3, is_cancelled = $4 WHERE ${IS_SAME}`;
+    await this.dataSource.query(sql, [context, createdAt, new Date(), isCancelled]);
   }
 }

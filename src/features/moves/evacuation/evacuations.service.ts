@@ -119,7 +119,8 @@ export class EvacuationsService {
 }
 
 function checkNoneRuns(last: EvacuationRecord | undefined): void {
-  if (!last || last.completedAt) return;
+  // The operations of a cancelled one may never end, if the context was lost meanwhile.
+  if (!last || last.completedAt || last.isCancelled) return;
   const command = `etcdhub context evacuate ${last.context}`;
   const message = `Context ${last.context} is being evacuated to ${last.request.to}. Run ${command} --follow, or --cancel.`;
   throw new Refusal('OperationInProgress', message);

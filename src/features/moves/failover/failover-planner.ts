@@ -7,11 +7,13 @@ import type { RequestOf } from '../../../api/operation.js';
 import { votersAmong } from '../../../clients/etcd/quorum.js';
 import { hasQuorum, type Observation } from '../../../clients/etcd/survey.js';
 import { ClusterVaultStore } from '../../../core/access/cluster-vault.store.js';
+import type { Placement } from '../../../core/contract/placement.js';
 import { ProviderRegistry } from '../../../core/contract/provider-registry.js';
 import type { ClusterProvider } from '../../../core/contract/provider.js';
 import { refusalOfVersion } from '../../../core/contract/seed.js';
 import type { ClusterRecord } from '../../../core/inventory/clusters/cluster.entity.js';
 import { loginOf } from '../../../core/inventory/clusters/logins.js';
+import { PeerStore } from '../../../core/inventory/clusters/peer.store.js';
 import { describePlace } from '../../../core/inventory/clusters/placement.js';
 import { PlacementStore } from '../../../core/inventory/clusters/placement.store.js';
 import { SecretsService } from '../../../core/inventory/secrets/secrets.service.js';
@@ -58,6 +60,7 @@ export class FailoverPlanner {
     private readonly targets: MoveTargetManager,
     private readonly access: PlacementAccess,
     private readonly placements: PlacementStore,
+    private readonly peers: PeerStore,
     private readonly providers: ProviderRegistry,
     private readonly secrets: SecretsService,
     private readonly vaults: ClusterVaultStore,
@@ -71,7 +74,8 @@ export class FailoverPlanner {
   async plan(cluster: ClusterRecord, asked: FailoverRequest, options: PlanOptions): Promise<Plan<FailoverRequest>> {
     options.authorize(placementFieldsOf(cluster));
     authorizeTarget(cluster, asked, options);
-    checkState(cluster, asked, options);
+    const places = await this.placementsWithMembers(cluster);
+    checkState(cluster, places, asked, options);
     try {
       await this.placements.checkFree(cluster, { ...cluster.spec, context: asked.context, targetNamespace: undefined });
       const observation = await this.members.observe(cluster);
@@ -81,7 +85,7 @@ export class FailoverPlanner {
       const given = cluster.spec.connection ? await this.specOfImport(cluster, data, asked.spec) : asked.spec;
       const request = { ...asked, spec: given, time: asked.time && data.time };
       const spec = targetSpecOf(cluster, request, this.provider);
-      await this.checkTarget(cluster, spec, data);
+      await this.checkTarget(cluster, places, spec, data);
       const seen = Math.max(highestRevisionOf(observation), cluster.reading?.detail.lastQuorum?.revision ?? 0);
       checkConfirmed(cluster, asked.confirm, options.dryRun, describeLoss(cluster, data, seen));
       const { bump, warnings: unbumped } = bumpPast(Math.max(seen, data.revision), spec, this.provider.restorer);
@@ -94,9 +98,22 @@ export class FailoverPlanner {
     }
   }
 
-  private async checkTarget(cluster: ClusterRecord, spec: ClusterSpec, data: PastData): Promise<void> {
+  /** The home, and the further contexts of `spec.spread` that have got members. */
+  async placementsWithMembers(cluster: ClusterRecord): Promise<Placement[]> {
+    const peers = await this.peers.list(cluster);
+    return [
+      cluster.home,
+      ...cluster.spreadPlacements.filter(({ id }) => peers.some(({ placementId }) => placementId === id)),
+    ];
+  }
+
+  private async checkTarget(
+    cluster: ClusterRecord,
+    places: Placement[],
+    spec: ClusterSpec,
+    data: PastData,
+  ): Promise<void> {
     const tooOld = refusalOfVersion(spec.version, data.etcdVersion);
-    const places = [cluster.home, ...cluster.spreadPlacements];
     const isSame = await Promise.all(places.map((place) => this.access.inSameNamespace(place.spec, spec)));
     const problems = [
       ...problemIf(
@@ -113,10 +130,7 @@ export class FailoverPlanner {
       (cluster.other && (await this.access.inSameNamespace(cluster.other.spec, spec))) ||
       (await this.targets.oldSidesInTheWay(cluster, spec)).length > 0;
     // Undoing the failover would delete what runs there.
-    if (!isKnown && (await this.targets.isPresentIn(cluster, spec)))
-      throw notSafe(
-        `The cluster is in ${describePlace(spec)} already, and the hub's database is from before it went there. Delete it under deletionPolicy Orphan, and adopt it there.`,
-      );
+    if (!isKnown) await this.targets.checkAbsentFrom(cluster, spec);
   }
 
   /** An import's spec does not describe what ran, so the last reading and the data must do. */
@@ -131,12 +145,17 @@ export class FailoverPlanner {
   }
 }
 
-function checkState(cluster: ClusterRecord, { context }: FailoverRequest, { superseded }: PlanOptions): void {
+function checkState(
+  cluster: ClusterRecord,
+  places: Placement[],
+  { context }: FailoverRequest,
+  { superseded }: PlanOptions,
+): void {
   const { other } = cluster;
   // A failover that has switched can wait for ever, if its own target is lost too.
   const isUnderWay = superseded?.request.type === 'Failover' && superseded.request.context !== cluster.context;
   if (isUnderWay) throw inProgress(cluster, superseded);
-  if (context === cluster.context || cluster.spreadPlacements.some(({ spec }) => spec.context === context)) {
+  if (places.some(({ spec }) => spec.context === context)) {
     const remedy = `Name another. To start it again where it is, see etcdhub recover-quorum ${qualifiedName(cluster)} --dry-run`;
     throw invalid(
       'context',
@@ -146,7 +165,7 @@ function checkState(cluster: ClusterRecord, { context }: FailoverRequest, { supe
   checkMayLeave(cluster, context);
   if (other?.role === 'Bridged' && !other.lost)
     throw notSafe(
-      `A live move has left members in the contexts ${cluster.context} and ${other.spec.context}. Remove the lost one with etcdhub context remove --force. The cluster then goes on in the other, or can be failed over.`,
+      `A live move has left members in the contexts ${cluster.context} and ${other.spec.context}. Evacuate the lost one's other clusters, and then remove it with etcdhub context remove --force. The cluster then goes on in the other, or can be failed over.`,
     );
 }
 

@@ -3,6 +3,7 @@ import { qualifiedName } from '../../../api/metadata.js';
 import { Reason } from '../../../api/reason.js';
 import { done, wait } from '../../../core/contract/hook-result.js';
 import type { Placement } from '../../../core/contract/placement.js';
+import { lineageOf } from '../../../core/inventory/clusters/cluster-lineage.js';
 import type { ClusterRecord } from '../../../core/inventory/clusters/cluster.entity.js';
 import { ClusterStore } from '../../../core/inventory/clusters/cluster.store.js';
 import { describeOldSide } from '../../../core/inventory/clusters/old-side-view.js';
@@ -12,6 +13,7 @@ import {
   type OtherPlacement,
 } from '../../../core/inventory/clusters/placement.js';
 import { PlacementStore } from '../../../core/inventory/clusters/placement.store.js';
+import { SpreadStore } from '../../../core/inventory/clusters/spread.store.js';
 import { ContextStore } from '../../../core/inventory/contexts/context.store.js';
 import { MemberAccess } from '../../../core/operations/member-access.js';
 import { OperationBackups } from '../../../core/operations/operation-backups.js';
@@ -36,12 +38,28 @@ import { FailoverPlanner, whyNoFailover, type FailoverMemo, type FailoverRequest
 import { OldSideStopper } from './old-side-stopper.js';
 
 type Context = StepContext<FailoverRequest>;
+type OldSideState = Pick<OldSidePlacement, 'published' | 'phase' | 'fork' | 'clusterId'>;
 
 /** A member that has been restored may first have to wait for a node, or for its image. */
 const START_PATIENCE_MS = 900_000;
 
+/** More than the old side can have been marked since a dump was made. With a higher mark it would not be stopped. */
+const MARKS_SINCE_DUMP = 1_000_000;
+
 function memoOf({ operation }: StepContext): FailoverMemo {
   return operation.steps[0]?.memo as unknown as FailoverMemo;
+}
+
+/** Of an old side that has members of the cluster. Data of another lineage has no revision in common with them. */
+function servingStateOf(ctx: Context): OldSideState {
+  const [{ cluster }, { revision, etcdVersion, lineage }] = [ctx, memoOf(ctx).data];
+  const fork = { revision: lineage === lineageOf(cluster).id ? revision : 0, etcdVersion };
+  return {
+    published: cluster.progress.published,
+    phase: 'Waiting',
+    fork,
+    clusterId: cluster.reading?.detail.clusterId,
+  };
 }
 
 function hasSwitched(cluster: ClusterRecord, { context }: FailoverRequest): boolean {
@@ -65,6 +83,7 @@ export class FailoverProcedure implements Procedure<FailoverRequest> {
     private readonly stopper: OldSideStopper,
     private readonly members: MemberAccess,
     private readonly placements: PlacementStore,
+    private readonly spreads: SpreadStore,
     private readonly clusters: ClusterStore,
     private readonly contexts: ContextStore,
     private readonly inventory: Inventory,
@@ -122,7 +141,11 @@ export class FailoverProcedure implements Procedure<FailoverRequest> {
   private async furnish(ctx: Context): Promise<StepResult> {
     const { cluster, request, step } = ctx;
     if (!step.memo.isCleared) {
-      if (cluster.other) await this.giveUp(cluster, cluster.other);
+      const { other } = cluster;
+      // Undoing the failover must give back the writes that a move has stopped.
+      if (other?.role === 'Target' && other.clusterId)
+        await ctx.remember({ stop: { clusterId: other.clusterId, stoppedAt: other.stoppedAt } });
+      if (other) await this.giveUp(ctx, other);
       await ctx.remember({ isCleared: true });
     }
     if (!cluster.other) {
@@ -131,20 +154,24 @@ export class FailoverProcedure implements Procedure<FailoverRequest> {
       if (side) return wait('OldSideInTheWay', describeOldSide(side), 500);
       // Applications that dial a host name also know the node port.
       const endpoints = cluster.spec.expose?.type === 'NodePort' ? cluster.progress.published.endpoints : [];
-      await this.targets.reserve(cluster, spec, { isFailover: true, published: { endpoints, providerStatus: {} } });
+      const published = { endpoints, providerStatus: {} };
+      await this.targets.reserve(cluster, spec, { ...(step.memo.stop as object), isFailover: true, published });
     }
     const { data, bump } = memoOf(ctx);
     return this.targets.prepare(ctx, { sizeBytes: data.facts?.snapshotSizeBytes ?? 0, bump });
   }
 
   /** What an earlier move has left is stopped and set aside like an old side. Undoing it could need the lost context. */
-  private async giveUp(cluster: ClusterRecord, other: OtherPlacement): Promise<void> {
-    if (other.lost) return this.placements.remove(cluster, other);
-    const published = other.role === 'Bridged' ? cluster.progress.published : other.published;
+  private async giveUp(ctx: Context, other: OtherPlacement): Promise<void> {
+    const { cluster } = ctx;
+    if (other.lost && other.role !== 'Bridged') return this.placements.remove(cluster, other);
     const isStopped = other.role === 'Source' && other.stopped;
     const clusterId = other.role === 'Source' ? other.clusterId : undefined;
-    const side = await this.oldSideOf(other, { published, clusterId, phase: isStopped ? 'Comparing' : 'Waiting' });
-    await this.placements.save(cluster, side);
+    const state: OldSideState =
+      other.role === 'Bridged'
+        ? servingStateOf(ctx)
+        : { published: other.published, clusterId, phase: isStopped ? 'Comparing' : 'Waiting' };
+    await this.placements.save(cluster, await this.oldSideOf(other, state));
     this.stopper.tend(cluster.uid);
   }
 
@@ -162,22 +189,20 @@ export class FailoverProcedure implements Procedure<FailoverRequest> {
     const { placement } = await this.targets.open(ctx);
     const obstacle = whyNoFailover(cluster, await this.members.observe(cluster), request.context);
     if (obstacle) throw new Failure('QuorumIsBack', obstacle);
-    const { revision, etcdVersion, lineage, time } = memoOf(ctx).data;
-    const state = {
-      published: cluster.progress.published,
-      phase: 'Waiting',
-      fork: { revision, etcdVersion },
-      clusterId: cluster.reading?.detail.clusterId,
-    } as const;
+    const { lineage, time } = memoOf(ctx).data;
+    const state = servingStateOf(ctx);
     const former = await this.oldSideOf(cluster.home, state);
-    const further = await Promise.all(cluster.spreadPlacements.map((one) => this.oldSideOf(one, state)));
+    const [, ...used] = await this.planner.placementsWithMembers(cluster);
+    const further = await Promise.all(used.map((one) => this.oldSideOf(one, state)));
     await this.inventory.change(
       cluster,
       async (manager) => {
         for (const side of further) await this.placements.save(cluster, side, manager);
+        await this.spreads.unplace(manager, cluster.uid);
         await this.switchover.swap(manager, cluster, placement, former, { lineage, snapshotTime: time });
         // The new side was made by this database, which therefore cannot be behind it.
-        await this.clusters.update(manager, cluster, { standing: null });
+        const mark = cluster.mark + (cluster.standing === 'Unchecked' ? MARKS_SINCE_DUMP : 0);
+        await this.clusters.update(manager, cluster, { standing: null, mark });
       },
       { signal },
     );
@@ -197,10 +222,7 @@ export class FailoverProcedure implements Procedure<FailoverRequest> {
     return doneWith(`${qualifiedName(cluster)} runs in ${place}, with its data as of ${time} (revision ${revision})`);
   }
 
-  private async oldSideOf(
-    { id, spec }: Placement,
-    state: Pick<OldSidePlacement, 'published' | 'phase' | 'fork' | 'clusterId'>,
-  ): Promise<OldSidePlacement> {
+  private async oldSideOf({ id, spec }: Placement, state: OldSideState): Promise<OldSidePlacement> {
     const context = spec.context ? await this.contexts.find({ name: spec.context }) : null;
     const identity = (!spec.connection?.endpoints && context?.identity) || undefined;
     return { id, role: 'OldSide', spec, since: new Date().toISOString(), identity, ...state };

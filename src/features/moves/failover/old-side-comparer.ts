@@ -90,6 +90,11 @@ export class OldSideComparer extends ControlLoop {
     if (scope && !file) await removeReaders(scope, side);
     const revision = scope ? file?.revision : await this.liveRevisionOf(cluster, side);
     if (revision === undefined) throw new Error(trouble ?? 'None of its members answers');
+    // Only a majority is sure to have every write that was acknowledged.
+    if (revision <= fork.revision && scope && found.files.length <= found.faults.length) {
+      await removeReaders(scope, side);
+      throw new Error(trouble);
+    }
     if (revision <= fork.revision)
       return this.finish(cluster, side, scope, { later: { revisions: 0, keys: 0 }, trouble });
     await this.backUp(cluster, side, file, trouble);

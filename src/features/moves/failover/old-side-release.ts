@@ -1,14 +1,30 @@
 import { Injectable } from '@nestjs/common';
-import { blocked, done } from '../../../core/contract/hook-result.js';
 import { Reason } from '../../../api/reason.js';
+import { blocked, done } from '../../../core/contract/hook-result.js';
+import type { ClusterRecord } from '../../../core/inventory/clusters/cluster.entity.js';
 import { describeOldSide } from '../../../core/inventory/clusters/old-side-view.js';
 import { describePlace, mayServe, type OldSidePlacement } from '../../../core/inventory/clusters/placement.js';
 import { PlacementStore } from '../../../core/inventory/clusters/placement.store.js';
 import { doneWith, notSafe, type Plan, type StepContext, type StepResult } from '../../../core/operations/procedure.js';
+import { invalid } from '../../../lib/errors.js';
+import { listOf } from '../../../lib/words.js';
 import { removeClaims } from '../move-source-manager.js';
 import { PlacementAccess } from '../placement-access.js';
 import { OldSideAccess } from './old-side-access.js';
 import { claimsOf, removeReaders } from './old-side-volumes.js';
+
+/** Throws a refusal unless it is clear which is meant. Of two in one context, the older goes first. */
+export function chooseOldSide({ oldSides }: ClusterRecord, context: string | undefined): OldSidePlacement {
+  const contexts = [...new Set(oldSides.map(({ spec }) => spec.context ?? 'none'))];
+  const side = oldSides.find(({ spec }) => (context ? (spec.context ?? 'none') === context : contexts.length === 1));
+  if (side) return side;
+  throw invalid(
+    'context',
+    contexts.length > 0
+      ? `Must name an old side's context: ${listOf(contexts)}.`
+      : 'The cluster has no old side. Remove it.',
+  );
+}
 
 /** The operation Release, for an old side. */
 @Injectable()

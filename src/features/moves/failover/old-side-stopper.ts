@@ -25,6 +25,14 @@ const WATCH_MS = 5000;
 const RETRY_MS = 2000;
 const STOPPED = { type: 'Normal', reason: 'OldSideStopped' } as const;
 
+type Fence = 'Refusing' | keyof typeof TROUBLES;
+
+const TROUBLES = {
+  Silent: 'None of its members answers',
+  NoLeader: 'A member answers, but its leader does not, so its writes cannot be stopped',
+  OtherEtcd: 'Another etcd answers in its place',
+};
+
 /**
  * Stops each old side once it answers. It takes no mutex and heeds no pause: while an old side serves, two clusters
  * take writes. One that cannot be stopped without losing its data gets the alarm NOSPACE instead.
@@ -84,7 +92,8 @@ export class OldSideStopper extends ControlLoop {
     if (side.isReadLive === undefined) await this.survey(ctx, side, isManaged);
     const keepsRunning =
       side.isReadLive && (!isManaged || (!side.later && (await this.sources.lacksVolumes(ctx, side))));
-    if (keepsRunning) return this.refuseWrites(cluster, side).then(() => WATCH_MS);
+    // Without volumes, an etcd of another ID shows that the data has gone with the pods.
+    if (keepsRunning && ((await this.refuseWrites(cluster, side)) !== 'OtherEtcd' || !isManaged)) return WATCH_MS;
     const result = await this.sources.dismantle(ctx, side);
     if (result.outcome !== 'done') {
       await this.sides.noteTrouble(cluster, side, result.outcome === 'blocked' ? result.message : undefined);
@@ -116,17 +125,23 @@ export class OldSideStopper extends ControlLoop {
   }
 
   /** The old address may lead to the new cluster by now, so only the old etcd's ID is touched. */
-  private async refuseWrites(cluster: ClusterRecord, side: OldSidePlacement): Promise<void> {
-    const answers = await this.sessions.visit(
+  private async refuseWrites(cluster: ClusterRecord, side: OldSidePlacement): Promise<Fence> {
+    const fence = await this.sessions.visit(
       cluster,
-      async ({ observation, clientOf }) => {
-        if (!side.clusterId || observation.clusterId !== side.clusterId) return false;
+      async ({ observation, clientOf }): Promise<Fence> => {
+        if (survivorsOf(observation.members).length === 0) return 'Silent';
+        if (!side.clusterId || observation.clusterId !== side.clusterId) return 'OtherEtcd';
+        if (alarmsOf(observation).includes('NOSPACE')) return 'Refusing';
         const leader = clientOf(observation.members.find(({ role }) => role === 'Leader')?.id ?? '');
-        if (leader && hasQuorum(observation) && !alarmsOf(observation).includes('NOSPACE')) await stopWrites(leader);
-        return survivorsOf(observation.members).length > 0;
+        if (!leader || !hasQuorum(observation)) return 'NoLeader';
+        await stopWrites(leader);
+        return 'Refusing';
       },
       side,
     );
-    if (answers && mayServe(side)) await this.sides.advance(cluster, side, { phase: 'Comparing' }, STOPPED);
+    if (!mayServe(side)) return fence;
+    if (fence === 'Refusing') await this.sides.advance(cluster, side, { phase: 'Comparing' }, STOPPED);
+    else await this.sides.noteTrouble(cluster, side, TROUBLES[fence]);
+    return fence;
   }
 }

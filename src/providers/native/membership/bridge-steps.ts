@@ -10,6 +10,7 @@ import {
   type Requeue,
 } from '../../../core/contract/hook-result.js';
 import type { Peer } from '../../../core/contract/peer.js';
+import type { BridgeNetwork } from '../../../core/contract/placement.js';
 import type { HookScope } from '../../../core/contract/scope.js';
 import { findScope, isLost, placesOf, reachableScopesOf, requireScope } from '../../../core/contract/siblings.js';
 import { messageOf } from '../../../lib/errors.js';
@@ -80,10 +81,13 @@ export class BridgeStepRunner {
   }
 
   /** Returns a requeue unless each placement can dial the peer. A member dials out, so it can look healthy while cut off. */
-  async checkReachable({ observation: { clusterId = '' } }: MemberScope, peer: Peer): Promise<Requeue | undefined> {
-    const { lead, goal } = this;
-    const scopes = placementsInUse(lead, this.peers).flatMap(
-      (id) => (goal.move ? requireScope : findScope)(lead, id) ?? [],
+  async checkReachable({ observation }: MemberScope, peer: Peer): Promise<Requeue | undefined> {
+    const [{ lead, goal, peers }, { clusterId = '', members }] = [this, observation];
+    // A spread cluster goes on without a context that is away or cut off.
+    const isServing = (id: string): boolean =>
+      peers.some((one) => one.placementId === id && memberOf(one, members)?.healthy);
+    const scopes = placementsInUse(lead, peers).flatMap((id) =>
+      goal.move ? requireScope(lead, id) : (isServing(id) && findScope(lead, id)) || [],
     );
     const results: HookResult[] = [];
     // One after another, since they may have to issue the peer's certificate. All run, so that the probes start together.
@@ -101,6 +105,10 @@ export class BridgeStepRunner {
     const requeue = firstRequeue(...results);
     if (!requeue && !isBridged && lead.siblings.length === 0) lead.noteProgress({ spread: undefined });
     return requeue ?? done;
+  }
+
+  private get network(): BridgeNetwork {
+    return (this.goal.move ?? this.goal.spread)?.network ?? { type: 'NodePort' };
   }
 
   private contextOf(placementId: string): string | undefined {
@@ -130,25 +138,26 @@ export class BridgeStepRunner {
   }
 
   private async open(peer: Peer): Promise<HookResult> {
-    const { move, spread } = this.goal;
-    const network = move?.network ?? spread?.network ?? { type: 'NodePort' };
-    // A Service that changed its type would lose the address that the others dial.
-    const kept = { ...network, type: peer.bridge?.network.type ?? network.type };
-    const bridge = await this.hooks.open(requireScope(this.lead, peer.placementId), peer, kept, !move);
+    const bridge = await this.hooks.open(
+      requireScope(this.lead, peer.placementId),
+      peer,
+      this.network,
+      !this.goal.move,
+    );
     if ('outcome' in bridge) return bridge;
     const message = `${peer.name} can be dialled at ${listOf(outsideUrlsOf({ bridge }))}`;
     return notePeer(this.lead, peer, { bridge }, 'BridgeOpened', message);
   }
 
   private async proveLinks(placementIds: string[]): Promise<HookResult> {
-    const { hooks, lead, goal } = this;
+    const { hooks, lead } = this;
     const scopes = placementIds.map((id) => requireScope(lead, id));
     const newcomers = scopes.filter(({ placement }) =>
       this.peers.every(({ placementId }) => placementId !== placement.id),
     );
     const noRoom = firstRequeue(...(await Promise.all(newcomers.map((scope) => hooks.tryRoom(scope)))));
     if (noRoom) return noRoom;
-    const roundTripMs = await hooks.measureLinks(scopes, goal.spread?.network ?? { type: 'NodePort' });
+    const roundTripMs = await hooks.measureLinks(scopes, this.network);
     if (typeof roundTripMs !== 'number') return roundTripMs;
     const timing = describeTiming(roundTripMs, [lead.cluster]);
     if (!isFastEnough(roundTripMs, [lead.cluster])) return blocked('LinkTooSlow', timing);

@@ -1,5 +1,7 @@
+import type { ClusterSpec } from '../../../api/cluster.js';
 import { maintenancePolicyOf } from '../../../api/maintenance.js';
 import type { Peer } from '../../../core/contract/peer.js';
+import type { BridgeNetwork } from '../../../core/contract/placement.js';
 import type { HookScope } from '../../../core/contract/scope.js';
 import { placesOf } from '../../../core/contract/siblings.js';
 import { isFastEnough } from '../moves/link-timing.js';
@@ -7,8 +9,15 @@ import { destinationOf, homeOf, wantedVotersOf } from './placements.js';
 import type { MembershipGoal, SpreadGoal } from './steps.js';
 import { upgradePathOf } from './upgrade-path.js';
 
+/** Bridges keep their type, or they would lose their addresses. While the members gather, they keep their annotations too. */
+function networkOf({ spread = [], peerNetwork }: ClusterSpec, peers: Peer[]): BridgeNetwork {
+  const asked = { type: peerNetwork?.type ?? 'NodePort', annotations: peerNetwork?.annotations };
+  const used = peers.find(({ bridge, state }) => bridge?.isLasting && state !== 'Removed')?.bridge?.network;
+  return used && (spread.length < 2 || used.type !== asked.type) ? used : asked;
+}
+
 function spreadGoalOf(lead: HookScope, voters: Map<string, number>, peers: Peer[]): SpreadGoal | undefined {
-  const [{ spread, peerNetwork }, progress] = [lead.cluster.spec, lead.progress().spread];
+  const [{ spread }, progress] = [lead.cluster.spec, lead.progress().spread];
   if (!spread && !progress && lead.siblings.length === 0 && !peers.some(({ bridge }) => bridge?.isLasting))
     return undefined;
   const { linked = [], roundTripMs = 0, mayEvictIn } = progress ?? {};
@@ -16,7 +25,7 @@ function spreadGoalOf(lead: HookScope, voters: Map<string, number>, peers: Peer[
   const preferred = spread?.find(({ preferLeader }) => preferLeader)?.context;
   return {
     homeId: homeOf(lead).id,
-    network: { type: peerNetwork?.type ?? 'NodePort', annotations: peerNetwork?.annotations },
+    network: networkOf(lead.cluster.spec, peers),
     linked: isFastEnough(roundTripMs, [lead.cluster]) ? linked : [],
     leaderIn: preferred && places.find(({ placement }) => placement.spec.context === preferred)?.placement.id,
     clearable: places.flatMap(({ placement: { id, lost }, scope }) => (!voters.has(id) && (scope ?? lost) ? id : [])),

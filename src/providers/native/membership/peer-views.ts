@@ -48,8 +48,7 @@ export async function viewPeers(
     const view = { ...peer, ...seen, target, behind: next.pod.revision !== workload.pod.revision };
     if (!peer.bridge?.isLasting || !view.pod) return view;
     const { isOutdated, isDraining } = (await hooks.bridge?.inspect(scope, peer, view.pod.node)) ?? {};
-    const isAnnotated =
-      !home.cluster.spec.spread || sameJson(peer.bridge.network.annotations, spread?.network.annotations);
+    const isAnnotated = sameJson(peer.bridge.network.annotations, spread?.network.annotations);
     return { ...view, isBridgeOutdated: isOutdated || !isAnnotated, pod: { ...view.pod, isDraining } };
   };
   return Promise.all(

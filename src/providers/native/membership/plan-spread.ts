@@ -59,9 +59,13 @@ export function planClearing({ spread, voters }: MembershipGoal, peers: PeerView
 /** Follows the nodes and load balancers. It needs only quorum: nodes also come and go while a context is away. */
 export function planAddressUpkeep(goal: MembershipGoal, pairs: PeerWithMember[]): Step | undefined {
   if (!needsBridges(goal, peersOf(pairs))) return undefined;
-  const serving = pairs.filter((pair) => isUp(pair) && isDialledOutside(pair));
-  const outdated = serving.find(({ peer }) => peer.isBridgeOutdated);
-  return planReaddress(serving, outsideUrlsOf) ?? (outdated && { action: 'OpenBridge', peer: outdated.peer });
+  const upkeepOf = (some: PeerWithMember[]): Step | undefined => {
+    const outdated = some.find(({ peer }) => peer.isBridgeOutdated);
+    return planReaddress(some, outsideUrlsOf) ?? (outdated && { action: 'OpenBridge', peer: outdated.peer });
+  };
+  const running = pairs.filter((pair) => pair.peer.pod?.running && isDialledOutside(pair));
+  // A member may be down for want of its address. If it is for another cause, it must not hold the others up.
+  return upkeepOf(running.filter(isUp)) ?? upkeepOf(running);
 }
 
 /** Only a person can tell a context that is gone from one that will be back. */

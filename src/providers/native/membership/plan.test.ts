@@ -54,7 +54,7 @@ function next(size: number, traits: string[], health: Observation['health'] = 'H
   const known = peers.filter((_, index) => traits[index] !== 'stranger');
   const goal = { voters: new Map([['east', size]]), upgradePath: upgradePathOf(spec, known), replacesByItself: true };
   const step =
-    planWorkloads(known, traits.length > 0) ??
+    planWorkloads(goal, known, traits.length > 0) ??
     planMembers(goal, known, { health, reason: 'Healthy', message: '', members });
   if ('wanted' in step && step.wanted) return `asks for ${Object.values(step.wanted).map(String).join(' ')}`;
   if ('requeue' in step && step.requeue)

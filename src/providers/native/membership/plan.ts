@@ -37,7 +37,9 @@ export function planWorkloads(goal: MembershipGoal, peers: PeerView[], founded: 
   const seen = peers.filter(({ unseen }) => !unseen);
   const removed = seen.find(({ state }) => state === 'Removed');
   if (removed) return { action: 'DeleteWorkload', peer: removed };
-  const drifted = seen.filter((peer) => needsWorkload(peer) && (peer.drift.length > 0 || !peer.provisioned));
+  // A context may refuse the objects of a peer whose namespace is being deleted, and must not hold the others up.
+  const isWorthRepair = (peer: PeerView): boolean => needsWorkload(peer) && !(goal.spread && peer.volumeLost);
+  const drifted = seen.filter((peer) => isWorthRepair(peer) && (peer.drift.length > 0 || !peer.provisioned));
   // Peers on an older spec go first: Kubernetes may be refusing the new spec, and that must not delay their repair.
   const peer = drifted.find(({ behind }) => behind) ?? drifted[0];
   return planFirstBridge(goal, peers) ?? (peer && { action: 'ApplyWorkload', peer });
@@ -61,7 +63,7 @@ export function planMembers(goal: MembershipGoal, peers: PeerView[], observation
 function nextStep(goal: MembershipGoal, peers: PeerView[], pairs: PeerWithMember[], observation: Observation): Step {
   if (!hasQuorum(observation))
     return planStaying(pairs) ?? planRescue(pairs, false) ?? holdWithoutQuorum(pairs, observation);
-  const first = pairs.map(planRecording).find(Boolean) ?? waitForUnknownMember(pairs, observation);
+  const first = pairs.map(planRecording).find(Boolean) ?? waitForUnknownMember(goal, pairs, observation);
   if (first) return first;
   const leftOver = peers.find(({ state }) => state === 'Removed');
   if (goal.move) return planMove({ ...goal, move: goal.move }, pairs, leftOver);
@@ -72,8 +74,8 @@ function nextStep(goal: MembershipGoal, peers: PeerView[], pairs: PeerWithMember
     (removal?.action === 'Requeue' ? undefined : removal) ??
     planRescue(pairs, true) ??
     planRepair(goal, pairs) ??
-    planAddressUpkeep(goal, pairs) ??
     planClearing(goal, peers) ??
+    planAddressUpkeep(goal, pairs) ??
     removal ??
     waitForContext(goal, pairs) ??
     waitForUnprovenSpec(pairs) ??
@@ -108,11 +110,18 @@ function planRecording({ peer, member }: PeerWithMember): Step | undefined {
   return member.role !== 'Learner' && member.healthy ? { action: 'RecordJoined', peer, memberId } : undefined;
 }
 
-function waitForUnknownMember(pairs: PeerWithMember[], { members }: Observation): Step | undefined {
+function waitForUnknownMember(
+  goal: MembershipGoal,
+  pairs: PeerWithMember[],
+  { members }: Observation,
+): Step | undefined {
   const unknownMember = members.find((member) => !pairs.some((pair) => pair.member === member));
   if (!unknownMember) return undefined;
   const found = `etcd has a member that the hub did not add: ${unknownMember.id} at ${unknownMember.peerURLs.join(', ')}`;
-  return requeueStep(blocked('UnknownMember', `${found}. Remove it with etcdctl`));
+  const remedy = goal.spread
+    ? 'If it runs in a context that spec.spread leaves out, delete the cluster under Orphan, and adopt it with that context too. Otherwise remove it'
+    : 'Remove it';
+  return requeueStep(blocked('UnknownMember', `${found}. ${remedy} with etcdctl`));
 }
 
 function holdWithoutQuorum(pairs: PeerWithMember[], observation: Observation): Step {

@@ -17,7 +17,7 @@ import { bridgeService, outsideAddressesOf } from './bridge-services.js';
 import { measureLinks } from './link-check.js';
 import { removeMoveObjects, removeProbes } from './move-objects.js';
 import { dialFromProbe, startProbe } from './probe.js';
-import { checkTarget, runTrialPod } from './room.js';
+import { checkNoOldSide, checkTarget, runTrialPod } from './room.js';
 
 async function urlsAt(
   scope: ClusterScope,
@@ -43,7 +43,7 @@ export const bridgeHooks: BridgeHooks = {
 
   async tryRoom(scope) {
     try {
-      return firstRequeue(await checkTarget(scope, false)) ?? (await runTrialPod(scope));
+      return firstRequeue(await checkTarget(scope, false), await checkNoOldSide(scope)) ?? (await runTrialPod(scope));
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
       return blocked(error.reason, error.message);
@@ -55,6 +55,8 @@ export const bridgeHooks: BridgeHooks = {
   },
 
   async open(scope, peer, network, isLasting) {
+    // Every later pass needs the nodes, so a role without them must fail before a bridge is stored.
+    if (isLasting) await recentNodes(scope.kube);
     await openPeerPort(scope);
     const service = await scope.objects.ensure(bridgeService(scope.cluster, peer, { ...peer.bridge, network }));
     const urls = await urlsAt(scope, service, peer, isLasting);

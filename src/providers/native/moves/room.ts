@@ -1,6 +1,6 @@
 import { Reason } from '../../../api/reason.js';
-import { VOLUME_CLAIM } from '../../../clients/kube/objects.js';
-import { NotOwnedError } from '../../../clients/kube/owned-objects.js';
+import { STATEFUL_SET, VOLUME_CLAIM } from '../../../clients/kube/objects.js';
+import { NotOwnedError, OWNER_LABEL } from '../../../clients/kube/owned-objects.js';
 import { containerStatusOf } from '../../../clients/kube/pods.js';
 import { listStorageClasses, unlessForbidden } from '../../../clients/kube/storage-classes.js';
 import { blocked, done, type HookResult } from '../../../core/contract/hook-result.js';
@@ -23,7 +23,7 @@ import { trialPod } from './trial-pods.js';
 export const TRIAL = 'trial';
 
 /** A context with no storage class at all may bind claims to volumes that were made by hand. */
-export async function checkStorageClass({ cluster, kube, signal, contextName }: ClusterScope): Promise<HookResult> {
+async function checkStorageClass({ cluster, kube, signal, contextName }: ClusterScope): Promise<HookResult> {
   const wanted = managedSpecOf(cluster).storage.storageClassName;
   const { names, preferred } = await listStorageClasses(kube, signal).catch(unlessForbidden);
   if (names.length === 0 || (wanted ? names.includes(wanted) : preferred)) return done;
@@ -45,6 +45,20 @@ export async function checkTarget(scope: ClusterScope, sameNamespace: boolean): 
     if (live && !objects.owns(live) && !goesWithSource) throw new NotOwnedError(kind, live);
   }
   return checkStorageClass(scope);
+}
+
+/** The client Service would lead to the members of a forgotten old side too. */
+export async function checkNoOldSide({ cluster, kube, signal, contextName }: ClusterScope): Promise<HookResult> {
+  const labelSelector = `${OWNER_LABEL}=${cluster.uid}`;
+  const { items } = await kube.list(STATEFUL_SET, {
+    namespace: new NativeNames(cluster).namespace,
+    labelSelector,
+    signal,
+  });
+  const found = `Context ${contextName} has members of this cluster that the hub has forgotten: ${listOf(items.map(({ metadata }) => metadata.name))}`;
+  return items.length > 0
+    ? blocked(Reason.NoRoom, `${found}. Delete the objects with the label ${labelSelector} there`)
+    : done;
 }
 
 export async function runTrialPod(scope: ClusterScope): Promise<HookResult> {

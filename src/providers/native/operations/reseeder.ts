@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { SnapshotFacts } from '../../../api/backup.js';
 import { atVersion } from '../../../api/image.js';
+import { SERVICE } from '../../../clients/kube/objects.js';
 import { ProviderScopeFactory } from '../../../core/access/provider-scope-factory.js';
 import { blocked, done, wait, type HookResult } from '../../../core/contract/hook-result.js';
 import type { Peer } from '../../../core/contract/peer.js';
@@ -88,7 +89,9 @@ export class Reseeder {
         const scope = findScope(lead, peer.placementId);
         if (!scope) continue;
         const workload = await memberHooks.makeWorkload(scope, peer);
-        if (!(await stopWorkload(scope.objects, workload))) running.push(workload.pod.name);
+        // If the old members start again they need their addresses, and a new load balancer would have another.
+        const objects = workload.objects.filter(({ kind }) => kind !== SERVICE);
+        if (!(await stopWorkload(scope.objects, { ...workload, objects }))) running.push(workload.pod.name);
       }
       if (running.length === 0) continue;
       const isSlow = Date.now() > Date.parse(ctx.step.startTime ?? '') + SLOW_STOP_MS;
