@@ -1,9 +1,10 @@
 import type { Etcd3 } from 'etcd3';
 import type { Browser, Locator, Page } from 'playwright-core';
-import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, afterEach, beforeAll, expect, it } from 'vitest';
 import { startLocalEtcd, type LocalEtcd } from '../sandbox/index.js';
 import { makeToken } from '../support/access.js';
 import { clientOf, fill, importOf } from '../support/backups.js';
+import { describeInAll } from '../support/breadth.js';
 import { accessibilityFaults, chromiumPath, openPage, startBrowser } from '../support/browser.js';
 import { newestEtcd } from '../support/kubernetes.js';
 import { eventually, TestHub, TOKEN } from '../support/test-hub.js';
@@ -11,7 +12,7 @@ import { eventually, TestHub, TOKEN } from '../support/test-hub.js';
 const ID = 'default/orders';
 const MARKUP = '<img src=x onerror=alert(1)>';
 
-describe.skipIf(!chromiumPath && !process.env.CI)('going back in the dashboard', () => {
+describeInAll(!chromiumPath)('going back in the dashboard', () => {
   let hub: TestHub;
   let etcd: LocalEtcd;
   let client: Etcd3;

@@ -3,8 +3,8 @@ import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { describe, expect, it, onTestFinished } from 'vitest';
-import { itInAll } from '../support/breadth.js';
+import { expect, it, onTestFinished } from 'vitest';
+import { describeInAll } from '../support/breadth.js';
 import { east, Namespace, newestEtcd, noKubernetes, west } from '../support/kubernetes.js';
 
 const run = promisify(execFile);
@@ -27,12 +27,12 @@ async function fleetOfDemo(...args: string[]): Promise<string[]> {
   );
 }
 
-describe.skipIf(noKubernetes)('npm run demo', () => {
+describeInAll(noKubernetes)('npm run demo', () => {
   it('prints a healthy fleet on two clusters that it starts', async () => {
     expect(await fleetOfDemo()).toEqual(HEALTHY_FLEET);
   });
 
-  itInAll("does the same on a person's own clusters, and removes what it made", async () => {
+  it("does the same on a person's own clusters, and removes what it made", async () => {
     const folder = await mkdtemp(join(tmpdir(), 'etcdhub-kubeconfig-'));
     onTestFinished(() => rm(folder, { recursive: true }));
     const env = { KUBECONFIG: `${east.kubeconfigPath}:${west.kubeconfigPath}` };

@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { installCrd, KSTONE_RESOURCE } from '../support/crds.js';
 import { accountKubeconfig } from '../support/hub-account.js';
+import { itInAll } from '../support/breadth.js';
 import { east, Namespace, newestEtcd, noKubernetes, west } from '../support/kubernetes.js';
 import { eventually, setManifest, TestHub } from '../support/test-hub.js';
 
@@ -50,7 +51,7 @@ describe.skipIf(noKubernetes)('a set', () => {
     expect(await spared.names('pods,persistentvolumeclaims')).toEqual([]);
   });
 
-  it('reaches a hundred contexts, which here are names for two API servers', async () => {
+  itInAll('reaches a hundred contexts, which here are names for two API servers', async () => {
     const servers = [east, west];
     for (const server of servers) await installCrd(server, 'kstone');
     const kubeconfigs = await Promise.all(servers.map((server) => accountKubeconfig(server)));

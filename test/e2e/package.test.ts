@@ -2,9 +2,9 @@ import { existsSync } from 'node:fs';
 import { cp, mkdir, mkdtemp, readdir, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect } from 'vitest';
+import { afterAll, beforeAll, expect, it } from 'vitest';
 import { run } from '../sandbox/run.js';
-import { itFirstInCi } from '../support/breadth.js';
+import { describeInAll } from '../support/breadth.js';
 import { CHECKOUT } from '../support/chart.js';
 import { NO_LOGINS, runCommand, spawnHub } from '../support/hub-process.js';
 import { east, noKubernetes } from '../support/kubernetes.js';
@@ -28,46 +28,42 @@ async function gitUrl(): Promise<string> {
   return `git+file://${repository}`;
 }
 
-describe.concurrent('the package', () => {
+describeInAll()('the package', () => {
   beforeAll(async () => {
     scratch = await mkdtemp(join(tmpdir(), 'etcdhub-package-'));
   });
   afterAll(() => rm(scratch, { recursive: true }));
 
-  itFirstInCi(
-    [
-      { name: 'tarball', source: tarball },
-      { name: 'git URL', source: gitUrl },
-    ],
-    ({ name }) => `gives a working etcdhub from a ${name}`,
-    async ({ source }, { onTestFinished }) => {
-      const project = join(scratch, `project-${source.name}`);
-      await mkdir(project);
-      await writeFile(join(project, 'package.json'), '{}');
-      await npm(project, 'install', await source());
+  it.concurrent.for([
+    { name: 'tarball', source: tarball },
+    { name: 'git URL', source: gitUrl },
+  ])('gives a working etcdhub from a $name', async ({ source }, { onTestFinished }) => {
+    const project = join(scratch, `project-${source.name}`);
+    await mkdir(project);
+    await writeFile(join(project, 'package.json'), '{}');
+    await npm(project, 'install', await source());
 
-      const program = join(project, 'node_modules/.bin/etcdhub');
-      const env = { ETCDHUB_DATA_DIR: join(project, 'data'), ETCDHUB_POSTGRES_BIN: 'packaged' };
-      const hub = await spawnHub({ args: [program, 'serve'], env });
-      onTestFinished(() => hub.stop().then(() => undefined));
-      const etcdhub = (...args: string[]) =>
-        run(program, args, {
-          cwd: project,
-          env: { ...env, ...NO_LOGINS, ETCDHUB_SERVER: hub.url, ETCDHUB_TOKEN: undefined },
-        });
+    const program = join(project, 'node_modules/.bin/etcdhub');
+    const env = { ETCDHUB_DATA_DIR: join(project, 'data'), ETCDHUB_POSTGRES_BIN: 'packaged' };
+    const hub = await spawnHub({ args: [program, 'serve'], env });
+    onTestFinished(() => hub.stop().then(() => undefined));
+    const etcdhub = (...args: string[]) =>
+      run(program, args, {
+        cwd: project,
+        env: { ...env, ...NO_LOGINS, ETCDHUB_SERVER: hub.url, ETCDHUB_TOKEN: undefined },
+      });
 
-      expect(await readdir(join(project, 'node_modules/etcdhub'))).not.toContain('src');
-      expect(await etcdhub('crds')).toBe((await runCommand(['crds'])).stdout);
-      expect(JSON.parse(await etcdhub('get', 'clusters', '--output=json'))).toMatchObject({ items: [] });
-      expect((await fetch(`${hub.url}/api/docs/swagger-ui-bundle.js`)).status).toBe(200);
-      expect(await (await fetch(hub.url)).text()).toContain('./assets/');
-      // The Kubernetes client crashes on Node 20 with the undici that it asks for.
-      const loadClient = ['--input-type=module', '--eval', "await import('@kubernetes/client-node')"];
-      await run(process.execPath, loadClient, { cwd: join(project, 'node_modules/etcdhub') });
-      if (noKubernetes) return;
-      await etcdhub('context', 'add', 'east', '--kubeconfig', east.kubeconfigPath);
-      const { items } = JSON.parse(await etcdhub('context', 'list', '--output=json'));
-      expect(items).toMatchObject([{ status: { reachable: true } }]);
-    },
-  );
+    expect(await readdir(join(project, 'node_modules/etcdhub'))).not.toContain('src');
+    expect(await etcdhub('crds')).toBe((await runCommand(['crds'])).stdout);
+    expect(JSON.parse(await etcdhub('get', 'clusters', '--output=json'))).toMatchObject({ items: [] });
+    expect((await fetch(`${hub.url}/api/docs/swagger-ui-bundle.js`)).status).toBe(200);
+    expect(await (await fetch(hub.url)).text()).toContain('./assets/');
+    // The Kubernetes client crashes on Node 20 with the undici that it asks for.
+    const loadClient = ['--input-type=module', '--eval', "await import('@kubernetes/client-node')"];
+    await run(process.execPath, loadClient, { cwd: join(project, 'node_modules/etcdhub') });
+    if (noKubernetes) return;
+    await etcdhub('context', 'add', 'east', '--kubeconfig', east.kubeconfigPath);
+    const { items } = JSON.parse(await etcdhub('context', 'list', '--output=json'));
+    expect(items).toMatchObject([{ status: { reachable: true } }]);
+  });
 });

@@ -8,6 +8,7 @@ const LONG_FOR_THEIR_SIZE = [
   'chaos',
   'release-moves',
   'provider-contract',
+  'spread',
   'package',
   'native-versions',
   'demo',
