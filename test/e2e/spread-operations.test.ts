@@ -184,9 +184,8 @@ describeInAll(noKubernetes)('a spread cluster', () => {
       expect(await accessibilityFaults(page), page.url()).toEqual([]);
       if (process.env.SHOTS) await page.screenshot({ path: `/tmp/shots/s${Date.now()}.png`, fullPage: true });
     };
-    const apply = async (voters: Record<string, string>, preview: RegExp) => {
-      for (const [region, size] of Object.entries(voters))
-        await page.getByLabel(`Voters in ${region}`).selectOption(size);
+    const apply = async (added: string[], preview: RegExp) => {
+      for (const region of added) await page.getByLabel('Add a voter in').selectOption(region);
       await page.getByRole('button', { name: 'Preview' }).click();
       await see(preview);
       await page.getByRole('button', { name: 'Apply', exact: true }).click();
@@ -196,8 +195,8 @@ describeInAll(noKubernetes)('a spread cluster', () => {
     await page.getByLabel(/^Name\b/).fill('db');
     await page.getByLabel('Namespace', { exact: true }).fill(namespace);
     await page.getByLabel('etcd version').fill(newestEtcd.version);
-    await apply({ east: '1', west: '1', north: '1' }, /will be created/);
-    await see(/Context east cannot be used/);
+    await apply([...REGIONS], /will be created/);
+    await see(/Health, polled.*Context east cannot be used/s);
     await hub.patchSpec(id, spreadOf({ west: 1, north: 1 }));
     await see(/2 of 2 voters healthy.*may lose no context.*Losing context/s);
     await hub.until(id, 'Ready');
@@ -205,7 +204,7 @@ describeInAll(noKubernetes)('a spread cluster', () => {
     await eventually(async () => expect((await hub.ok('get', '/contexts/east')).status.reachable).toBe(true));
     await page.getByRole('link', { name: 'Edit' }).click();
     await page.getByLabel('Leader in').selectOption('north');
-    await apply({ east: '1' }, /StatefulSet db-2 in east/);
+    await apply(['east'], /StatefulSet db-2 in east/);
     await see(/It may lose 1 context.*db-1\s+north\s+Leader/s);
     expect(faults).toEqual([]);
   });

@@ -170,7 +170,7 @@ function fieldsFor(
   const namespace = (valueAt(draft, 'metadata.namespace') as string | undefined) ?? 'default';
   const context = contextField('spec.context', contexts, namespace, provider?.operator && provider.type);
   const creates = provider?.supports.createsClusters ?? true;
-  const spread = spreadField(context);
+  const spread = spreadField(draft, context);
   const isSpread = valueAt(draft, spread.path) !== undefined;
   // The shares say both where the members are and how many.
   const isImplied = ({ path }: Field): boolean => isSpread && (path === 'spec.size' || path === context.path);
