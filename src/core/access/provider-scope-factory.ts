@@ -142,7 +142,8 @@ export class ProviderScopeFactory {
         informerFor: (kind) => connected().informerFor(kind),
         mutations: () => connected().mutations,
         onWrite: (action, kind, object) => {
-          const message = `${action} ${describeObject(kind, object)}`;
+          const place = record.spreadPlacements.length > 0 ? ` in context ${spec.context}` : '';
+          const message = `${action} ${describeObject(kind, object)}${place}`;
           return this.events.record(record, { type: 'Normal', reason: kind.kind + action, message });
         },
       };

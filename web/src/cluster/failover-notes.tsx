@@ -6,9 +6,10 @@ import { Note, Offer } from '../ui/states';
 
 /** Offers a failover while the cluster's context is lost, and says what has become of each old side. */
 export function FailoverNotes({ cluster }: { cluster: Cluster }): ReactNode {
-  const { placement, health, operation, oldSides = [] } = cluster.status;
+  const { placement, health, clusterId, operation, oldSides = [] } = cluster.status;
   const context = useContexts().data?.find(({ name }) => name === placement.context);
-  const isLost = context && !context.status.reachable && health === 'Unknown' && operation?.type !== 'Failover';
+  const isLost =
+    clusterId && context && !context.status.reachable && health === 'Unknown' && operation?.type !== 'Failover';
   return (
     <>
       {isLost && (
