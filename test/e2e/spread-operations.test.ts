@@ -236,10 +236,8 @@ describeInAll(noKubernetes)('a spread cluster', () => {
     expect(urlsOf(await ready())).toEqual(urlsOf(created));
 
     await hub.patchSpec(id, { ...spreadOf({ north: 3 }), peerNetwork: null });
-    const { metadata, spec } = await eventually(
-      async () => (await places.north.get('service/db-4-bridge')) ?? expect.unreachable(),
-      120_000,
-    );
+    await test.expect.poll(() => places.north.names('services'), { timeout: 120_000 }).toContain('db-4-bridge');
+    const { metadata, spec } = await places.north.get('service/db-4-bridge');
     expect([spec.type, metadata.annotations]).toEqual([
       'LoadBalancer',
       expect.objectContaining(peerNetwork.annotations),

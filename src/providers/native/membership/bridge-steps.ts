@@ -16,7 +16,7 @@ import { findScope, isLost, placesOf, reachableScopesOf, requireScope } from '..
 import { messageOf } from '../../../lib/errors.js';
 import { listOf } from '../../../lib/words.js';
 import { memberOf, outsideUrlsOf, type BridgeHooks, type MemberScope } from '../../operator-kit/member-hooks.js';
-import { describeTiming, isFastEnough } from '../moves/link-timing.js';
+import { describeTiming, isFastEnough } from './link-timing.js';
 import { notePeer, stepped } from './peer-changes.js';
 import { placementsInUse } from './placements.js';
 import { noteSpread } from './spread-progress.js';

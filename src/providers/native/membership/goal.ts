@@ -4,7 +4,7 @@ import type { Peer } from '../../../core/contract/peer.js';
 import type { BridgeNetwork } from '../../../core/contract/placement.js';
 import type { HookScope } from '../../../core/contract/scope.js';
 import { placesOf } from '../../../core/contract/siblings.js';
-import { isFastEnough } from '../moves/link-timing.js';
+import { isFastEnough } from './link-timing.js';
 import { destinationOf, homeOf, wantedVotersOf } from './placements.js';
 import type { MembershipGoal, SpreadGoal } from './steps.js';
 import { upgradePathOf } from './upgrade-path.js';

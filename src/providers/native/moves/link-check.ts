@@ -4,7 +4,7 @@ import type { BridgeNetwork } from '../../../core/contract/placement.js';
 import type { Declaration, HookScope } from '../../../core/contract/scope.js';
 import { formatAddress, type Address } from '../../../lib/address.js';
 import { Failure, messageOf } from '../../../lib/errors.js';
-import { describeTiming, isFastEnough } from './link-timing.js';
+import { describeTiming, isFastEnough } from '../membership/link-timing.js';
 import { openProbe, roundTrip } from './probe.js';
 
 /** Describes a link that is fast enough for raft in each placement. Throws a `Failure` for one that is not. */
