@@ -130,7 +130,3 @@ export function memberNameOf({ name, id }: MemberStatus): string {
 export function largestDatabaseOf(members: MemberStatus[]): number {
   return Math.max(0, ...members.map(({ dbSizeBytes = 0 }) => dbSizeBytes));
 }
-
-export function contextsOf({ context, contexts }: ClusterStatus['placement']): string[] {
-  return contexts ?? (context ? [context] : []);
-}

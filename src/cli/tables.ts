@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import type { EtcdClusterSet } from '../api/cluster-set.js';
-import { contextsOf, type ClusterEvent, type MemberStatus, type PeerStatus } from '../api/cluster-status.js';
+import type { ClusterEvent, MemberStatus, PeerStatus } from '../api/cluster-status.js';
 import type { EtcdCluster } from '../api/cluster.js';
 import type { Context } from '../api/context.js';
 import type { DiscoveryItem } from '../api/discovery.js';
@@ -11,6 +11,7 @@ import type { providerSchema } from '../api/provider.js';
 import type { Secret } from '../api/secret.js';
 import type { SpreadStatus } from '../api/spread.js';
 import { formatBytes } from '../lib/words.js';
+import { contextsOf } from './contexts-of.js';
 import type { NamedTable, Table } from './listing.js';
 import { describeObjectRef, fullNameOf, type ObjectRef } from './object-ref.js';
 import { ago, formatAge } from './output.js';

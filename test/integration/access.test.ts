@@ -61,6 +61,7 @@ describe('every route', () => {
     ['(get|post|delete) /(audit|tokens|tokens/{name})', those(/^admin/)],
     ['((put|delete) /contexts/{name}|post /contexts/{name}/check)', ['admin']],
     ['(get|post) /unconfirmed(/confirm)?', ['admin']],
+    ['(get|post) /contexts/{name}/evacuation(/cancel)?', ['admin']],
     ['get /contexts/{name}/discovery', ['operator', 'admin']],
     [`get ${ONE}/(keys|changes|deletions|snapshot)`, ['viewer with keys', 'operator here with keys']],
     ['get /namespaces/{namespace}/storedbackups', operatorsHere],
