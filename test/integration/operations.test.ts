@@ -49,7 +49,7 @@ describe('operations on an imported cluster', () => {
       [{ type: 'MoveLeader' }, /^409 NotSafe: member-0 is the only healthy voter of 1/],
       [
         { type: 'ReplaceMember', member: 'member-0' },
-        /^422 .*It offers Defragment, Compact, MoveLeader, ReclaimSpace, RestoreKeys, Move, Release\./,
+        /^422 .*It offers Defragment, Compact, MoveLeader, ReclaimSpace, RestoreKeys, Move, Failover, Release\./,
       ],
     ];
     for (const [request, answer] of cases) expect(await refusal(id, request)).toMatch(answer);

@@ -123,7 +123,7 @@ export class ClustersService extends DeclaredKindService<'EtcdCluster', ClusterR
       { ...edit, spec: declaredSpec ?? spec },
     );
     await this.store.update(manager, stored, { ...columns, ...placementColumns(spec), declaredSpec });
-    if (stored.spreadPlacements.length > 0 && isUnplaced(stored)) await this.spreads.unplace(manager, stored.uid);
+    if (stored.spec.spread && isUnplaced(stored)) await this.spreads.unplace(manager, stored.uid);
     await this.spreads.place(manager, stored.uid, spec);
   }
 
