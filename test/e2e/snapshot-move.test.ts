@@ -120,7 +120,7 @@ describe.skipIf(noKubernetes).concurrent('a move by snapshot', () => {
     await untilOperation(hub, move, hasDone('Restore'));
     await etcd.etcdctl(['del', 'key/', '--prefix']);
     expect((await postOperation(hub, twin, { type: 'ReclaimSpace' })).body.detail).toMatch(
-      /A move has raised the alarm/,
+      /A move or a failover has raised the alarm/,
     );
     const ended = await untilEnded(hub, move);
     expect(ended.steps.filter(({ action }) => ['Snapshot', 'Discard'].includes(action))).toHaveLength(3);
