@@ -182,7 +182,6 @@ describeInAll(noKubernetes)('a spread cluster', () => {
     const see = async (text: RegExp) => {
       await test.expect.poll(() => page.getByRole('main').innerText(), { timeout: 180_000 }).toMatch(text);
       expect(await accessibilityFaults(page), page.url()).toEqual([]);
-      if (process.env.SHOTS) await page.screenshot({ path: `/tmp/shots/s${Date.now()}.png`, fullPage: true });
     };
     const apply = async (added: string[], preview: RegExp) => {
       for (const region of added) await page.getByLabel('Add a voter in').selectOption(region);
