@@ -35,6 +35,7 @@ export const spreadStatusSchema = z.object({
 /** One context's part of a cluster. */
 export type Share = z.output<typeof shareSchema>;
 export type NetworkType = z.output<typeof networkTypeSchema>;
+type PeerNetwork = z.output<typeof peerNetworkSchema>;
 export type SpreadStatus = z.output<typeof spreadStatusSchema>;
 
 interface Placed {
@@ -55,6 +56,10 @@ export function shareIn(spec: Placed, context: string | null | undefined): Share
 
 export function totalSizeOf(shares: Share[]): number {
   return shares.reduce((sum, { size }) => sum + size, 0);
+}
+
+export function peerNetworkOf({ peerNetwork }: { peerNetwork?: PeerNetwork }): PeerNetwork & { type: NetworkType } {
+  return { type: peerNetwork?.type ?? 'NodePort', annotations: peerNetwork?.annotations };
 }
 
 export function storageClassIn(spec: Placed, context: string | undefined): string | undefined {

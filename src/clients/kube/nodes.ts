@@ -17,7 +17,7 @@ const LIST_TIMEOUT_MS = 20_000;
 
 const lists = new WeakMap<KubeClient, Promise<NodeSummary[]>>();
 
-export function nodeAddressOf({ status }: Node): string | undefined {
+function nodeAddressOf({ status }: Node): string | undefined {
   const ofType = (wanted: string): string | undefined =>
     status?.addresses?.find(({ type }) => type === wanted)?.address;
   return ofType('InternalIP') ?? ofType('ExternalIP');

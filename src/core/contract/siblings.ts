@@ -23,6 +23,11 @@ export function reachableScopesOf<Scope extends Related<Scope>>(scope: Scope): S
   return placesOf(scope).flatMap((place) => place.scope ?? []);
 }
 
+/** Those of the home and of `spec.spread`. A live move's second placement is left out. */
+export function lastingScopesOf<Scope extends Related<Scope>>(scope: Scope): Scope[] {
+  return reachableScopesOf(scope).filter(({ placement }) => placement.role !== 'Bridged');
+}
+
 /** Returns `undefined` if the placement's context cannot be used. */
 export function findScope<Scope extends Related<Scope>>(scope: Scope, placementId: string): Scope | undefined {
   return placesOf(scope).find(({ placement }) => placement.id === placementId)?.scope;

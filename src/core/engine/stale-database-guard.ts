@@ -8,7 +8,7 @@ import { ProviderScopeFactory } from '../access/provider-scope-factory.js';
 import { unlessUnreachable } from '../contract/hook-result.js';
 import { ProviderRegistry } from '../contract/provider-registry.js';
 import type { ClusterProvider, ClusterScope, HookScope } from '../contract/provider.js';
-import { reachableScopesOf } from '../contract/siblings.js';
+import { lastingScopesOf } from '../contract/siblings.js';
 import {
   ClusterRecord,
   declarationOf,
@@ -37,14 +37,9 @@ export async function findAnchor(provider: ClusterProvider, scope: ClusterScope)
   return live && scope.objects.owns(live) ? live : undefined;
 }
 
-/** A move's second placement is left out. Its mark is read apart, since it may hang. */
-function markedScopesOf(scope: ClusterScope): ClusterScope[] {
-  return reachableScopesOf(scope).filter(({ placement }) => placement.role !== 'Bridged');
-}
-
 /** The highest mark in the cluster's contexts, or `undefined` if none of those that answer has an anchor. */
 export async function findMark(provider: ClusterProvider, lead: ClusterScope): Promise<number | undefined> {
-  const anchors = await Promise.all(markedScopesOf(lead).map((scope) => findAnchor(provider, scope)));
+  const anchors = await Promise.all(lastingScopesOf(lead).map((scope) => findAnchor(provider, scope)));
   return anchors.some(Boolean) ? Math.max(...anchors.map((anchor) => markOn(anchor, lead.cluster.uid))) : undefined;
 }
 
@@ -126,7 +121,7 @@ export class StaleDatabaseGuard {
     const { uid } = record;
     if (markedState && markedState !== record.markedState)
       await this.store.saveMark(record, record.mark + 1, markedState);
-    for (const scope of record.mark > 0 ? markedScopesOf(lead) : []) {
+    for (const scope of record.mark > 0 ? lastingScopesOf(lead) : []) {
       const anchor = await findAnchor(provider, scope);
       const kind = provider.anchorOf?.(scope.cluster).kind;
       if (kind && anchor && markOn(anchor, uid) < record.mark)

@@ -1,16 +1,12 @@
 import type { ClusterSpec } from '../../api/cluster.js';
 import { limitsSources, SOURCE_RANGES_ANNOTATION } from '../../api/exposure.js';
-import { MAX_MEMBERS, shareIn, sharesOf, storageClassIn, totalSizeOf } from '../../api/spread.js';
+import { MAX_MEMBERS, peerNetworkOf, shareIn, sharesOf, storageClassIn, totalSizeOf } from '../../api/spread.js';
 import { contextFaultTolerance } from '../../clients/etcd/quorum.js';
 import { problemIf, type FieldProblem } from '../../lib/errors.js';
 import { listOf } from '../../lib/words.js';
 
 function isWide({ spread = [] }: ClusterSpec): boolean {
   return spread.length > 1;
-}
-
-function networkTypeOf({ peerNetwork }: ClusterSpec): string {
-  return peerNetwork?.type ?? 'NodePort';
 }
 
 function checkSizes({ spread = [], size }: ClusterSpec): FieldProblem[] {
@@ -28,9 +24,8 @@ function checkSizes({ spread = [], size }: ClusterSpec): FieldProblem[] {
 
 /** Without TLS, whoever reaches a peer port can read and change the data. */
 function checkPeerPorts(spec: ClusterSpec): FieldProblem[] {
-  const type = networkTypeOf(spec);
-  const isOpen =
-    type === 'LoadBalancer' ? !limitsSources(spec.peerNetwork?.annotations) : type === 'NodePort' && isWide(spec);
+  const { type, annotations } = peerNetworkOf(spec);
+  const isOpen = type === 'LoadBalancer' ? !limitsSources(annotations) : type === 'NodePort' && isWide(spec);
   const remedy =
     type === 'LoadBalancer'
       ? `Name the sources in spec.peerNetwork.annotations, as ${SOURCE_RANGES_ANNOTATION}`
@@ -67,8 +62,8 @@ export function checkSpreadChange(stored: ClusterSpec, next: ClusterSpec): Field
     const message = `Cannot be changed: in context ${context} it is ${kept ?? 'unset'}.`;
     return problemIf(shareIn(stored, context) && storageClassIn(next, context) !== kept, path, message);
   });
-  const message = `Cannot be changed while the members dial each other at a ${networkTypeOf(stored)}. First give spec.spread one entry, and wait until the cluster is Ready.`;
-  const isRetyped = isWide(stored) && isWide(next) && networkTypeOf(stored) !== networkTypeOf(next);
+  const message = `Cannot be changed while the members dial each other at a ${peerNetworkOf(stored).type}. First give spec.spread one entry, and wait until the cluster is Ready.`;
+  const isRetyped = isWide(stored) && isWide(next) && peerNetworkOf(stored).type !== peerNetworkOf(next).type;
   return [...classes, ...problemIf(isRetyped, 'spec.peerNetwork.type', message)];
 }
 

@@ -11,7 +11,7 @@ import { fingerprint } from '../../../lib/json.js';
 import { SETTINGS, type Settings } from '../../../platform/config/settings.js';
 import { done, firstRequeue, type HookResult } from '../../contract/hook-result.js';
 import type { ClusterProvider, HookScope } from '../../contract/provider.js';
-import { reachableScopesOf } from '../../contract/siblings.js';
+import { lastingScopesOf } from '../../contract/siblings.js';
 import type { ClusterRecord, VolumeProgress } from '../../inventory/clusters/cluster.entity.js';
 import { ClusterHolds } from '../../inventory/clusters/holds.js';
 import { reclaimVolumes } from './reclaiming.js';
@@ -43,9 +43,7 @@ export class VolumeKeeper {
     const isDeleting = this.holds.isDeleting(record);
     const retained = retainedRecordOf(spec, reading?.detail.members ?? []);
     const places = await Promise.all(
-      reachableScopesOf(lead)
-        .filter(({ placement }) => placement.role !== 'Bridged')
-        .map(async (scope) => ({ scope, claims: (await provider.claimsOf?.(scope)) ?? [] })),
+      lastingScopesOf(lead).map(async (scope) => ({ scope, claims: (await provider.claimsOf?.(scope)) ?? [] })),
     );
     const goal = {
       record,

@@ -1,5 +1,6 @@
 import type { ClusterSpec } from '../../../api/cluster.js';
 import { maintenancePolicyOf } from '../../../api/maintenance.js';
+import { peerNetworkOf } from '../../../api/spread.js';
 import type { Peer } from '../../../core/contract/peer.js';
 import type { BridgeNetwork } from '../../../core/contract/placement.js';
 import type { HookScope } from '../../../core/contract/scope.js';
@@ -10,8 +11,8 @@ import type { MembershipGoal, SpreadGoal } from './steps.js';
 import { upgradePathOf } from './upgrade-path.js';
 
 /** Bridges keep their type, or they would lose their addresses. While the members gather, they keep their annotations too. */
-function networkOf({ spread = [], peerNetwork }: ClusterSpec, peers: Peer[]): BridgeNetwork {
-  const asked = { type: peerNetwork?.type ?? 'NodePort', annotations: peerNetwork?.annotations };
+function networkOf(spec: ClusterSpec, peers: Peer[]): BridgeNetwork {
+  const [{ spread = [] }, asked] = [spec, peerNetworkOf(spec)];
   const used = peers.find(({ bridge, state }) => bridge?.isLasting && state !== 'Removed')?.bridge?.network;
   return used && (spread.length < 2 || used.type !== asked.type) ? used : asked;
 }

@@ -19,10 +19,7 @@ import {
 // The steps that `spec.spread` adds to those of scaling. For any other cluster, each returns `undefined`.
 
 /** The placements that have members, or are to get some. */
-export function placementsToLink(
-  { voters }: MembershipGoal,
-  peers: Pick<PeerView, 'placementId' | 'state'>[],
-): string[] {
+function placementsToLink({ voters }: MembershipGoal, peers: Pick<PeerView, 'placementId' | 'state'>[]): string[] {
   const present = peers.filter(({ state }) => state !== 'Removed');
   return [...new Set([...present.map(({ placementId }) => placementId), ...voters.keys()])];
 }

@@ -1,4 +1,5 @@
 import type { ObjectChange } from '../../../api/apply-result.js';
+import { peerNetworkOf } from '../../../api/spread.js';
 import { objectChange } from '../../../clients/kube/object-changes.js';
 import { POD } from '../../../clients/kube/objects.js';
 import { blocked, RequeueError } from '../../../core/contract/hook-result.js';
@@ -41,7 +42,7 @@ export async function previewPeers(
   const refusal = model && (await hooks.refusalOfPod?.(scope, { ...model, spec }));
   if (refusal) throw new RequeueError(blocked(POD_REFUSED, `Kubernetes would refuse the members' pods: ${refusal}`));
   // A new bridge's address is known only once its Service has been made.
-  const network = { type: spec.peerNetwork?.type ?? 'NodePort', annotations: spec.peerNetwork?.annotations };
+  const network = peerNetworkOf(spec);
   const bridgeOf = ({ bridge }: Peer): Peer['bridge'] =>
     isBridged ? (bridge ?? { url: '', network, isLasting: true }) : null;
   // One after another, since the peers share keys that the first peer may have to make.
