@@ -8,6 +8,8 @@ import { startRig } from './rig.js';
 
 const NAMES = ['east', 'west', 'north'];
 const PACE = { everyMs: 10, deadlineMs: 250 };
+/** A failover is asked for before the hub has noticed the loss, and after. */
+const DELAYS_MS = [5000, 30_000];
 const LONG = { timeoutMs: 300_000, intervalMs: 100 };
 
 const { sandbox, version, etcdhub, read, apply, declare, stop } = await startRig({
@@ -47,9 +49,10 @@ async function failover(): Promise<void> {
   const ways = await declare('db', { context: 'east' });
   const backupTemplate = { source: { cluster: 'db' }, destination: { objectURLTemplate: 'file:///{{ .Name }}.db' } };
   await apply('EtcdBackupSchedule', 'db', { schedule: '0 3 * * *', continuous: { window: '1h' }, backupTemplate });
-  for (const [index, cluster] of sandbox.clusters.entries()) {
+  const rounds = DELAYS_MS.flatMap((delayMs) => sandbox.clusters.map((cluster) => ({ cluster, delayMs })));
+  for (const [index, { cluster, delayMs }] of rounds.entries()) {
     await waitFor('the log', async () => (await read('db')).status.recoveryWindows?.length > index, LONG);
-    const [prefix, target] = [`from-${cluster.name}/`, NAMES[(index + 1) % NAMES.length]!];
+    const [prefix, target] = [`round-${index}/`, NAMES[(index + 1) % NAMES.length]!];
     const client = new SteadyClient(await ways(), PACE, prefix);
     const counts: [time: number, writes: number][] = [];
     for (const endsAt = Date.now() + 15_000 + 1700 * index; Date.now() < endsAt; await pause(20))
@@ -57,7 +60,7 @@ async function failover(): Promise<void> {
     const lostAt = Date.now();
     const undo = await powerOffCluster(sandbox, cluster);
     const before = [...client.acknowledged.keys()];
-    await pause(5000);
+    await pause(delayMs);
 
     const startedAt = Date.now();
     const running = etcdhub(['failover', 'db', '--to-context', target, '--confirm', 'db']);
@@ -82,7 +85,9 @@ async function failover(): Promise<void> {
     const stoppedAfter = secondsSince(backAt);
     await waitFor('the comparison', async () => (await side()).phase === 'Stopped', LONG);
     const old = `the old side was stopped ${stoppedAfter} after its return, with ${(await side()).laterKeys} keys of its own`;
-    console.log(`${cluster.name} to ${target}: took writes ${downtime} after the command; ${loss}; ${old}`);
+    console.log(
+      `${cluster.name} to ${target}, asked for ${delayMs / 1000} s after the loss: took writes ${downtime} after the command; ${loss}; ${old}`,
+    );
     await etcdhub(['release', 'db', '--yes']);
   }
 }
