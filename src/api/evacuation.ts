@@ -15,6 +15,7 @@ export const evacuationRequestSchema = z.strictObject({
     .optional()
     .describe('For a label that holds words: its values, the most important first.'),
   spec: moveShape.spec.unwrap().pick({ storage: true, image: true }).optional().describe('What is to differ there.'),
+  mode: moveShape.mode.describe('For the clusters that are moved. Default: Live where that is possible.'),
   network: moveShape.network,
   serviceAnnotations: moveShape.serviceAnnotations,
 });
@@ -23,10 +24,10 @@ const evacueeSchema = z.object({
   namespace: z.string(),
   name: z.string(),
   priority: z.string().optional(),
-  type: z.enum(['Failover', 'Move']),
+  type: z.enum(['Failover', 'Move']).optional().describe('A cluster that is skipped has none.'),
   phase: z
-    .enum(['Pending', 'Running', 'Completed', 'Failed', 'Cancelled'])
-    .describe('In a dry run, Failed means refused.'),
+    .enum(['Pending', 'Running', 'Completed', 'Failed', 'Cancelled', 'Skipped'])
+    .describe('In a dry run, Failed means refused. A spread cluster is skipped if it goes on without the context.'),
   message: z.string(),
   operation: z.string().optional(),
 });

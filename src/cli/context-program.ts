@@ -54,6 +54,7 @@ function addEvacuateCommand(context: Command): void {
     new Option('--priority-label <key>', 'the highest number in it goes first; by default etcdhub.dev/priority'),
     new Option('--priority-order <words>', "that label's values, the most important first, such as gold,silver"),
     new Option('--storage-class <name>', "for their volumes there; '' is the default class"),
+    anyCase(new Option('--mode <mode>', 'for moves; by default Live for a native cluster'), ['Live', 'Snapshot']),
     anyCase(new Option('--network <type>', 'for live moves; by default NodePort'), [
       'NodePort',
       'LoadBalancer',

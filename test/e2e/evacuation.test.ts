@@ -1,12 +1,13 @@
 import { describe, expect } from 'vitest';
 import type { Evacuation } from '../../src/api/evacuation.js';
 import { makeToken } from '../support/access.js';
+import { withApplication } from '../support/application.js';
 import { backUp } from '../support/backups.js';
 import { itInAll } from '../support/breadth.js';
 import { accessibilityFaults, openPage, startBrowser } from '../support/browser.js';
 import { startOwnHub } from '../support/history.js';
-import { Namespace, noKubernetes, west } from '../support/kubernetes.js';
-import { addLosableEast, untilOldSide } from '../support/lost-context.js';
+import { noKubernetes } from '../support/kubernetes.js';
+import { addLosableEast, inWest, untilOldSide } from '../support/lost-context.js';
 import { startNativeCluster } from '../support/native-cluster.js';
 import { operationsOf } from '../support/operations.js';
 import { clusterPath, eventually, TOKEN } from '../support/test-hub.js';
@@ -20,7 +21,7 @@ describe.skipIf(noKubernetes).concurrent('an evacuation', () => {
       const hub = await startOwnHub(test);
       const { lose, relay } = await addLosableEast(hub, test);
       const clusters = await Promise.all([1, 2, 3].map(() => startNativeCluster(hub, test, { size: 1 })));
-      for (const { namespace } of clusters) test.onTestFinished(() => new Namespace(west, namespace.name).remove());
+      for (const { namespace } of clusters) inWest(namespace, test);
       const [unprotected, low, high] = clusters.map(({ id }) => id) as [string, string, string];
       for (const [id, tier] of [
         [low, 'silver'],
@@ -39,6 +40,7 @@ describe.skipIf(noKubernetes).concurrent('an evacuation', () => {
         new RegExp(`${high} .*Goes.*${low} .*Goes.*${unprotected} .*Refused.*no good backup.*Add --confirm east`, 's'),
       );
       await hub.request('post', PATH, { to: 'west' }).expect(422);
+      expect((await hub.request('post', PATH, { to: 'wset' })).body.detail).toContain('Did you mean "west"?');
       await hub.request('get', PATH).expect(404);
       expect((await hub.cli([...command, '--confirm', 'east', '--no-wait'])).code).toBe(0);
       await eventually(async () => expect(await operationsOf(hub, high)).toHaveLength(1));
@@ -51,21 +53,49 @@ describe.skipIf(noKubernetes).concurrent('an evacuation', () => {
 
       relay.mend();
       for (const id of [low, high]) await untilOldSide(hub, id, { phase: 'Stopped', laterRevisions: 0 });
-      const back = await hub.cli(['context', 'evacuate', 'west', '--to', 'east', '--yes', '-o', 'json']);
+      const back = await hub.cli('context evacuate west --to east --mode snapshot --yes -o json'.split(' '));
       const { phase, clusters: moved }: Evacuation = JSON.parse(back.stdout);
       expect([phase, moved.map(({ type }) => type)], back.stderr).toEqual(['Completed', ['Move', 'Move']]);
+      expect((await operationsOf(hub, low)).map(({ request }) => request.mode)).toContain('Snapshot');
       const { token } = await makeToken(hub, { role: 'operator' });
       await hub.request('get', PATH).auth(token, { type: 'bearer' }).expect(403);
     },
     900_000,
   );
 
+  itInAll('is cancelled and begun anew, when its context is lost under its moves', async (test) => {
+    const hub = await startOwnHub(test);
+    const { lose } = await addLosableEast(hub, test);
+    const clusters = await Promise.all([1, 2].map(() => startNativeCluster(hub, test, { size: 1 })));
+    const targets = await Promise.all(clusters.map(({ namespace }) => inWest(namespace, test).create()));
+    for (const { id } of clusters) await backUp(hub, id);
+    const phases = async () => ((await hub.ok('get', PATH)) as Evacuation).clusters.map(({ phase }) => phase);
+    await hub.ok('post', PATH, { to: 'west', concurrency: 1 });
+    await test.expect.poll(phases, { timeout: 60_000 }).toEqual(['Running', 'Pending']);
+    await lose();
+    await hub.ok('post', `${PATH}/cancel`);
+    await test.expect.poll(phases, { timeout: 60_000 }).toEqual(['Running', 'Cancelled']);
+
+    const { code, stdout, stderr } = await hub.cli([
+      'context',
+      'evacuate',
+      'east',
+      '--to',
+      'west',
+      '--confirm',
+      'east',
+    ]);
+    expect([code, stdout], stderr).toEqual([0, expect.stringContaining('Of 2 clusters: 2 done.')]);
+    for (const [index, { ready }] of clusters.entries())
+      expect(await withApplication(targets[index]!, await ready(), (etcd) => etcd.getAll().keys())).toEqual(['first']);
+  });
+
   itInAll('is offered by the dashboard, which then offers the keys of the old side', async (test) => {
     const [hub, browser] = await Promise.all([startOwnHub(test), startBrowser()]);
     test.onTestFinished(() => browser.close());
     const { lose, relay } = await addLosableEast(hub, test);
     const { id, namespace, put } = await startNativeCluster(hub, test, { size: 1 });
-    test.onTestFinished(() => new Namespace(west, namespace.name).remove());
+    inWest(namespace, test);
     await backUp(hub, id);
     await put('late');
     await lose();

@@ -1,37 +1,23 @@
 import { setTimeout as pause } from 'node:timers/promises';
-import { describe, expect, it, type TestContext } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import type { EtcdCluster } from '../../src/api/cluster.js';
 import { connectApplication, withApplication } from '../support/application.js';
-import { backUp, fill, importOf } from '../support/backups.js';
+import { backUp } from '../support/backups.js';
 import { itInAll } from '../support/breadth.js';
 import { Chaos, IS_EXHAUSTIVE } from '../support/chaos.js';
 import { installCrd } from '../support/crds.js';
 import { copyDatabase } from '../support/database-copy.js';
 import { findingsOf, untilFinding } from '../support/findings.js';
-import {
-  continuousSchedule,
-  revisionOf,
-  startOwnEtcd,
-  startOwnHub,
-  untilLogged,
-  untilWindows,
-} from '../support/history.js';
-import { east, Namespace, newestEtcd, noKubernetes, west } from '../support/kubernetes.js';
-import { addLosableEast, untilOldSide } from '../support/lost-context.js';
+import { continuousSchedule, revisionOf, startOwnHub, untilLogged, untilWindows } from '../support/history.js';
+import { east, Namespace, newestEtcd, noKubernetes } from '../support/kubernetes.js';
+import { addLosableEast, inWest, TO_WEST, untilOldSide } from '../support/lost-context.js';
 import { hasDone, hubObjectsIn, startTraveller, untilOperation, untilWriting } from '../support/moves.js';
 import { startNativeCluster } from '../support/native-cluster.js';
 import { planOf, postOperation, runOperation, startOperation, untilEnded } from '../support/operations.js';
 import { standInForOperator } from '../support/operator-stand-in.js';
 import { clusterManifest, eventually, type TestHub } from '../support/test-hub.js';
 
-const TO_WEST = { type: 'Failover', context: 'west', confirm: 'db' };
 const SET_ASIDE = ['--selector', 'etcdhub.dev/set-aside'];
-
-function inWest({ name }: Namespace, { onTestFinished }: TestContext): Namespace {
-  const there = new Namespace(west, name);
-  onTestFinished(() => there.remove());
-  return there;
-}
 
 function entriesOf(namespace: Namespace, cluster: EtcdCluster): Promise<Record<string, string>> {
   return withApplication(namespace, cluster, (etcd) => etcd.getAll().strings());
@@ -65,6 +51,8 @@ describe.skipIf(noKubernetes).concurrent('a failover', () => {
     expect(warnings.join(' ')).toMatch(
       /revision 5 of the log, with 4 keys.*may still be serving.*Point db.example.com/,
     );
+    expect((await planOf(hub, id, { ...TO_WEST, revision: 3 })).warnings[0]).toContain('at least 2 revisions');
+    expect(await refusalOf(hub, id, { type: 'Move', context: 'west' })).toContain('etcdhub failover');
     expect(await refusalOf(hub, id, { ...TO_WEST, confirm: undefined })).toContain("Must be the cluster's name");
     expect(await refusalOf(hub, id, { ...TO_WEST, context: 'east' })).toContain('Name another');
     const failed = await hub.cli(['failover', id, '--to-context', 'west', '--confirm', 'db']);
@@ -134,7 +122,7 @@ describe.skipIf(noKubernetes).concurrent('a failover', () => {
       test.onTestFinished(() => chaos.stop());
       const { hub } = chaos;
       const { lose, relay } = await addLosableEast(hub, test);
-      const { id, namespace, there, client, ready } = await startTraveller(hub, test);
+      const { id, namespace, there, created, client, ready } = await startTraveller(hub, test);
       await hub.apply(continuousSchedule(id));
       await untilWindows(hub, id);
       await untilWriting(client);
@@ -163,6 +151,7 @@ describe.skipIf(noKubernetes).concurrent('a failover', () => {
       await runOperation(hub, id, { type: 'Release' });
       const back = await ready();
       expect([back.status.placement.context, back.status.oldSides]).toEqual(['east', undefined]);
+      expect(back.status.endpoints).toEqual(created.status.endpoints);
       expect((await client.stop()).lost).toEqual([]);
       expect(await namespace.names('persistentvolumeclaims')).toEqual(['db-6-data', 'db-7-data', 'db-8-data']);
     },
@@ -212,30 +201,6 @@ describe.skipIf(noKubernetes).concurrent('a failover', () => {
     await untilOldSide(hub, id, { phase: 'Stopped', laterKeys: 1 });
     await test.expect.poll(() => namespace.names('pods'), { timeout: 30_000 }).toEqual([]);
     expect(await namespace.names('persistentvolumeclaims', ...SET_ASIDE)).toEqual(['db-x7k2m9q4zw']);
-  });
-
-  itInAll('makes an import refuse writes when it answers again', async (test) => {
-    const [hub, etcd] = await Promise.all([startOwnHub(test), startOwnEtcd(test)]);
-    await hub.addContexts(west);
-    const there = inWest(new Namespace(west), test);
-    const [id, { client }] = [`${there.name}/db`, etcd];
-    await fill(etcd, 3);
-    await hub.apply(importOf(id, etcd, { allowMaintenance: true }));
-    await hub.untilHealth(id, 'Healthy');
-    await backUp(hub, id);
-    await client.put('late').value('x');
-    await etcd.members[0]!.stop();
-
-    const { request } = await runOperation(hub, id, { ...TO_WEST, spec: { expose: { type: 'NodePort' } } });
-    expect(request.spec).toMatchObject({ size: 1, version: newestEtcd.version });
-    await etcd.members[0]!.start();
-    const side = await untilOldSide(hub, id, { phase: 'Stopped', laterKeys: 1 });
-    await expect(
-      eventually(() => client.get('late').string()).then(() => client.put('more').value('x').exec()),
-    ).rejects.toThrow(/space exceeded/);
-    expect((await planOf(hub, id, { type: 'RestoreKeys', prefix: '', backup: side.backup })).keys!.items).toEqual([
-      { action: 'Create', key: 'late' },
-    ]);
   });
 
   itInAll('is undone when it is cancelled, or when the quorum is back before the switch', async (test) => {

@@ -6,6 +6,7 @@ import { backUp, restore } from '../support/backups.js';
 import { describeInAll } from '../support/breadth.js';
 import { accessibilityFaults, openPage, startBrowser } from '../support/browser.js';
 import { Chaos, IS_EXHAUSTIVE } from '../support/chaos.js';
+import { installHubCrds } from '../support/crds.js';
 import { continuousSchedule, startOwnHub, untilWindows } from '../support/history.js';
 import { newestEtcd, noKubernetes } from '../support/kubernetes.js';
 import { untilOldSide } from '../support/lost-context.js';
@@ -13,7 +14,7 @@ import { hasDone, hubObjectsIn, limit, untilOperation, untilWriting } from '../s
 import { planOf, postOperation, runOperation, startOperation, untilEnded } from '../support/operations.js';
 import { contextsOf, ONE_IN_EACH, REGIONS, Regions, spreadOf } from '../support/regions.js';
 import { NOTHING_MISSED } from '../support/steady-client.js';
-import { clusterManifest, eventually, TOKEN, unique } from '../support/test-hub.js';
+import { clusterManifest, conditionOf, eventually, TestHub, TOKEN, unique } from '../support/test-hub.js';
 
 const [olderEtcd] = inject('etcdBuilds').slice(-2);
 const EVERYWHERE = ['east', 'north', 'west'];
@@ -169,6 +170,45 @@ describeInAll(noKubernetes)('a spread cluster', () => {
       await untilWriting(client);
     },
   );
+
+  it('stays in the inventory while two of its contexts are removed by force', async (test) => {
+    const { hub, id, created, client } = await start(test);
+    for (const region of ['west', 'east']) await hub.ok('delete', `/contexts/${region}?force=true`);
+    expect((await hub.cluster(id)).status.placement.context).toBe('north');
+    await regions.register(hub);
+    const { status } = await eventually(async () => {
+      const back = await hub.until(id, 'Ready');
+      expect(contextsOf(back)).toEqual(EVERYWHERE);
+      return back;
+    });
+    expect(status.members.map((member) => member.id)).toEqual(created.status.members.map((member) => member.id));
+    expect(await client.stop()).toEqual(NOTHING_MISSED);
+  });
+
+  it('is declared, moved and deleted as a custom resource', { timeout: 900_000 }, async (test) => {
+    const places = regions.namespaces(unique('test'));
+    const [home, id] = [await places.north.create(), `${places.north.name}/db`];
+    await installHubCrds(home.cluster);
+    const hub = await TestHub.start({ env: { ETCDHUB_HUB_KUBECONFIG: home.cluster.kubeconfigPath } });
+    test.onTestFinished(() => hub.stop());
+    await regions.register(hub);
+    const declare = async ({ spread }: typeof ONE_IN_EACH) => {
+      const spec = { provider: 'native', version: newestEtcd.version, deletionPolicy: 'Delete', spread };
+      await home.apply(clusterManifest(id, spec));
+      return eventually(async () => {
+        const resource = await home.get('ehc/db');
+        expect(resource.status.observedGeneration).toBe(resource.metadata.generation);
+        expect(conditionOf(resource, 'Ready')).toMatchObject({ status: 'True' });
+        return resource as EtcdCluster;
+      }, 400_000);
+    };
+    const spread = await declare(ONE_IN_EACH);
+    expect([contextsOf(spread), spread.status.contextFaultTolerance]).toEqual([EVERYWHERE, 1]);
+    const moved = await declare(spreadOf({ west: 1 }));
+    expect([contextsOf(moved), moved.status.clusterId]).toEqual([['west'], spread.status.clusterId]);
+    await home.kubectl('delete', 'ehc/db', '--timeout=120s');
+    expect(await Promise.all(REGIONS.map((region) => hubObjectsIn(places[region])))).toEqual([[], [], []]);
+  });
 
   it('is declared and changed in the dashboard, past a context that is away', async (test) => {
     const [hub, browser] = await Promise.all([startOwnHub(test), startBrowser()]);

@@ -96,6 +96,7 @@ describe.skipIf(noKubernetes)('a cluster with one voter in each of three context
     await lose('east', async () => {
       const mend = await regions.cutOff('east');
       await hub.until(db.id, 'Synced', { reason: 'ContextCutOff' });
+      await untilFinding(hub, db.id, 'healthy', { remedy: expect.stringContaining('No member in context east') });
       return mend;
     });
     expect(await operationsOf(hub, db.id)).toEqual([]);
@@ -169,6 +170,12 @@ describe.skipIf(noKubernetes)('a cluster with one voter in each of three context
       reason: 'ContextUnreachable',
       message: expect.stringContaining('db-0 is left as it is'),
     });
+    const evacuation = await eventually(async () => {
+      const { code, stdout } = await hub.cli(['context', 'evacuate', 'east', '--to', 'west', '--confirm', 'east']);
+      expect(code, stdout).toBe(0);
+      return stdout;
+    });
+    expect(evacuation).toContain('Of 1 cluster: 1 skipped.');
     await hub.patchSpec(db.id, spreadOf({ west: 2, north: 1 }));
     const moved = await db.ready();
     expect([contextsOf(moved), moved.status.placement.context]).toEqual([['north', 'west', 'west'], 'west']);

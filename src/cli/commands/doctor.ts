@@ -63,7 +63,7 @@ function collapseByCause(entries: Entry[], unreachableContexts: Context[]): Entr
       type: 'context',
       severity: 'critical',
       message: `The hub cannot reach it, and so cannot see ${count(unseen.length, 'cluster')}: ${sentence(status.message ?? 'no answer')}`,
-      remedy: `Check its API server. If the credentials have expired, give new ones with "etcdhub context add ${name}".`,
+      remedy: `Check its API server. If the credentials have expired, give new ones with "etcdhub context add ${name}". If it is lost, see "etcdhub context evacuate ${name} --to OTHER --dry-run".`,
       since: status.unreachableSince ?? creationTimestamp,
     };
   });

@@ -19,6 +19,7 @@ interface EvacuateOptions extends RunOptions, ConsentOptions {
   priorityLabel?: string;
   priorityOrder?: string;
   storageClass?: string;
+  mode?: string;
   network?: string;
   serviceAnnotations?: string;
   follow?: boolean;
@@ -26,6 +27,7 @@ interface EvacuateOptions extends RunOptions, ConsentOptions {
 }
 
 const POLL_MS = 500;
+const PLANNED: Partial<Record<Evacuee['phase'], string>> = { Pending: 'Goes', Failed: 'Refused' };
 const FLAGS = {
   '--to': 'to',
   '--confirm': 'confirm',
@@ -46,6 +48,7 @@ function requestOf(options: EvacuateOptions): object {
     priorityLabel,
     priorityOrder: priorityOrder?.split(',').map((word) => word.trim()),
     spec: storageClass === undefined ? undefined : { storage: { storageClassName: storageClass } },
+    mode: options.mode,
     network,
     serviceAnnotations: serviceAnnotations && (parseJson(serviceAnnotations) ?? serviceAnnotations),
   };
@@ -54,11 +57,11 @@ function requestOf(options: EvacuateOptions): object {
 function describe(evacuation: Evacuation): Text {
   const { context, request, phase, message, clusters } = evacuation;
   const isPlan = phase === 'Planned';
-  const stateOf = (one: Evacuee): Cell => (isPlan ? (one.phase === 'Failed' ? 'Refused' : 'Goes') : tinted(one.phase));
+  const stateOf = (one: Evacuee): Cell => (isPlan && PLANNED[one.phase]) || tinted(one.phase);
   const rows = clusters.map((one) => [idOf(one), one.priority, one.type, stateOf(one), one.message]);
   const table =
     clusters.length > 0 ? ['', formatTable([['CLUSTER', 'PRIORITY', 'BY', 'STATE', 'MESSAGE'], ...rows])] : [];
-  const verdict = `The evacuation of ${context} to ${request.to} is ${phase.toLowerCase()}. ${message}`;
+  const verdict = `The evacuation of ${context} to ${request.to} ${phase === 'Failed' ? 'has' : 'is'} ${phase.toLowerCase()}. ${message}`;
   return joinText([verdict, ...table, ...(isPlan ? warningLines(evacuation) : [])], '\n');
 }
 
@@ -67,7 +70,7 @@ async function confirmPlan(plan: Evacuation, options: EvacuateOptions): Promise<
   const { context, clusters } = plan;
   printStderr(describe(plan));
   if (clusters.length === 0) return undefined;
-  if (clusters.every(({ type }) => type === 'Move'))
+  if (clusters.every(({ type }) => type !== 'Failover'))
     return requireConsent('This moves those clusters.', options).then(() => undefined);
   if (!options.yes && !canAsk()) throw new CommandError(`Add --confirm ${context} to go on. Nothing was changed.`);
   await requireConsent('This may lose writes.', options, context);
@@ -82,7 +85,7 @@ async function untilEnded(api: Api, path: string, first: Evacuation, deadline: n
     const ended = clusters.filter(({ phase }) => phase !== 'Pending' && phase !== 'Running').length;
     for (const one of clusters.filter((each) => each.phase !== (shown.get(idOf(each)) ?? 'Pending'))) {
       const news = one.phase === 'Running' ? 'has begun' : `${one.phase.toLowerCase()}. ${one.message}`;
-      printStderr(`[${ended}/${clusters.length}] ${one.type} of ${idOf(one)} ${news}`);
+      printStderr(`[${ended}/${clusters.length}] ${one.type ? `${one.type} of ` : ''}${idOf(one)} ${news}`);
       shown.set(idOf(one), one.phase);
     }
     if (completionTime) return evacuation;

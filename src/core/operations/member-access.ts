@@ -62,7 +62,9 @@ export class MemberAccess {
   async observeOrRefuse(cluster: ClusterRecord, { everyVoter = true } = {}): Promise<Observation> {
     const observation = await this.observe(cluster);
     const trouble = everyVoter || !hasQuorum(observation) ? whyNoMemberCanBeSpared(observation) : undefined;
-    if (trouble) throw notSafe(trouble);
+    const isOutOfSight = observation.reason === 'Unreachable' && cluster.context !== null;
+    const advice = isOutOfSight ? ' If the context is lost, see etcdhub failover --help.' : '';
+    if (trouble) throw notSafe(trouble + advice);
     return observation;
   }
 

@@ -46,11 +46,14 @@ export class PastDataFinder {
     return dataAt(await point.catch(asStoreRefusal));
   }
 
-  private async backupNamed({ namespace }: ClusterRecord, name: string): Promise<PastData> {
+  private async backupNamed(cluster: ClusterRecord, name: string): Promise<PastData> {
     try {
-      const backup = await this.backups.require({ namespace, name });
+      const backup = await this.backups.require({ namespace: cluster.namespace, name });
       const { revision, etcdVersion, clusterId, lineage, snapshotTime: time, ...rest } = requireCompleted(backup);
-      const warnings = backup.flag ? [`That backup is flagged: ${sentence(backup.flag.message)}`] : [];
+      const warnings = [
+        backup.source !== cluster.name && `That backup is of ${backup.source}, and not of ${cluster.name}.`,
+        backup.flag && `That backup is flagged: ${sentence(backup.flag.message)}`,
+      ].filter((warning) => typeof warning === 'string');
       const facts = { keyCount: rest.keyCount, snapshotSizeBytes: rest.snapshotSizeBytes };
       return { revision, etcdVersion, clusterId, lineage, time, warnings, facts, backup: { uid: backup.uid, name } };
     } catch (error) {
@@ -66,6 +69,7 @@ export class PastDataFinder {
     const [latest] = [...ends.map(dataAt), ...backups].sort((a, b) => Date.parse(b.time) - Date.parse(a.time));
     if (latest) return latest;
     const cause = `${qualifiedName(cluster)} has no log and no good backup of its present data`;
-    throw notSafe(`${cause}. To go on from another backup, name it as backup: see etcdhub get backups.`);
+    const remedy = 'Wait for its context, or give another backup as backup (etcdhub failover --backup)';
+    throw notSafe(`${cause}, which is therefore only on its volumes. ${remedy}.`);
   }
 }

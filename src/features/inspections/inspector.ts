@@ -171,6 +171,9 @@ export class Inspector implements OnModuleInit, BeforeApplicationShutdown {
   private isDue(state: CheckState): boolean {
     if (state.hasEnded || (needsReachableMember(state.type) && state.reading.health === 'Unknown')) return false;
     const inspection = INSPECTIONS[state.type];
+    const { health, detail } = state.reading;
+    const hasRecovered = health === 'Healthy' && state.ranAt < Date.parse(detail.healthChangedAt);
+    if (hasRecovered && inspection.cost === 'light' && state.previous?.severity === 'unknown') return true;
     const intervalMs = inspection.intervalMs?.(state) ?? (inspection.cost === 'free' ? 0 : state.roundMs);
     // Jitter: each cluster shortens its first long wait differently, so rare inspections spread over their interval.
     const waitMs =

@@ -189,11 +189,15 @@ export class MoveTargetManager {
   }
 
   async reserve(cluster: ClusterRecord, spec: ClusterSpec, given?: Partial<TargetPlacement>): Promise<void> {
+    // Applications that dial a host name also know the node port, which is likely free in another Kubernetes cluster.
+    const keepsPort =
+      cluster.spec.expose?.type === 'NodePort' && !(await this.access.inSameKubernetesCluster(cluster.spec, spec));
+    const published = { endpoints: keepsPort ? cluster.progress.published.endpoints : [], providerStatus: {} };
     await this.inventory.change(cluster, async (manager) => {
       await this.placements.checkFree(cluster, spec, manager).catch((error: unknown) => {
         throw error instanceof Refusal ? new Failure(error.code, error.message) : error;
       });
-      await this.placements.save(cluster, { ...newTarget(spec), ...given }, manager);
+      await this.placements.save(cluster, { ...newTarget(spec), published, ...given }, manager);
     });
   }
 

@@ -6204,6 +6204,7 @@ export interface components {
                     pullPolicy?: "IfNotPresent" | "Always" | "Never";
                 };
             };
+            mode?: "Live" | "Snapshot";
             network?: "NodePort" | "LoadBalancer" | "ClusterIP";
             serviceAnnotations?: {
                 [key: string]: string;
@@ -13374,6 +13375,7 @@ export interface components {
                         pullPolicy?: "IfNotPresent" | "Always" | "Never";
                     };
                 };
+                mode?: "Live" | "Snapshot";
                 network?: "NodePort" | "LoadBalancer" | "ClusterIP";
                 serviceAnnotations?: {
                     [key: string]: string;
@@ -13386,8 +13388,8 @@ export interface components {
                 namespace: string;
                 name: string;
                 priority?: string;
-                type: "Failover" | "Move";
-                phase: "Pending" | "Running" | "Completed" | "Failed" | "Cancelled";
+                type?: "Failover" | "Move";
+                phase: "Pending" | "Running" | "Completed" | "Failed" | "Cancelled" | "Skipped";
                 message: string;
                 operation?: string;
             }[];

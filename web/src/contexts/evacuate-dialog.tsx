@@ -9,6 +9,7 @@ import type { Evacuation, Input } from '../api/types';
 import type { Field } from '../forms/fields';
 import { FormDialog } from '../forms/form-dialog';
 import type { Draft } from '../forms/paths';
+import { MODES } from '../operations/move-fields';
 import type { Closable } from '../ui/dialog';
 import { Caveats, Loading } from '../ui/states';
 import { Evacuees } from './evacuees';
@@ -19,6 +20,7 @@ const FIELDS: Field[] = [
   { path: 'concurrency', label: 'Clusters at once', kind: 'number', placeholder: '4' },
   { path: 'priorityLabel', label: 'Highest first, by the label', placeholder: 'etcdhub.dev/priority' },
   { path: 'spec.storage.storageClassName', label: 'Storage class there', placeholder: 'The same' },
+  { path: 'mode', label: 'How to move them', options: MODES },
 ];
 
 /** An evacuation cannot be started until the hub has shown its plan. */

@@ -8,10 +8,12 @@ import { Status } from '../ui/status';
 
 type Evacuee = Evacuation['clusters'][number];
 
+const PLANNED: Partial<Record<Evacuee['phase'], string>> = { Pending: 'Ready', Failed: 'Refused' };
+
 /** The clusters of an evacuation or of its plan, in the order in which they go. */
 export function Evacuees({ evacuation: { phase, clusters } }: { evacuation: Evacuation }): ReactNode {
   const isPlan = phase === 'Planned';
-  const wordOf = (one: Evacuee): string => (isPlan ? (one.phase === 'Failed' ? 'Refused' : 'Ready') : one.phase);
+  const wordOf = (one: Evacuee): string => (isPlan && PLANNED[one.phase]) || one.phase;
   const columns: Column<Evacuee>[] = [
     { title: 'Cluster', width: '28%', wrap: true, cell: (one) => <Link to={clusterPath(one)}>{idOf(one)}</Link> },
     { title: 'By', width: 84, cell: ({ type }) => type },

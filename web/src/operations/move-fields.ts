@@ -4,7 +4,7 @@ import type { Field } from '../forms/fields';
 import type { Draft } from '../forms/paths';
 import { secretField } from '../forms/secret-field';
 
-const MODES = [
+export const MODES = [
   { value: '', label: 'Live, while it takes writes' },
   { value: 'Snapshot', label: 'By snapshot, with writes stopped' },
 ];

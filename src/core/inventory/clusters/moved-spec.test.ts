@@ -63,7 +63,7 @@ describe('the spec of a cluster that has been moved', () => {
   it('may name the old place or the new one, and any other is refused with the command that moves it', () => {
     expect(() => checkPlacementKept(moved, { ...declared, context: 'west' })).not.toThrow();
     expect(() => checkPlacementKept(moved, { ...declared, context: 'north' })).toThrow(
-      'spec.context: Cannot be changed by an edit: it is west. To move the cluster, run etcdhub move shop/orders --to-context north.',
+      'spec.context: Cannot be changed by an edit: it is west. To move the cluster, run etcdhub move shop/orders --to-context north. If its context is lost, see etcdhub failover.',
     );
     expect(() => checkPlacementKept({ ...moved, declaredSpec: null }, { ...running, context: 'east' })).toThrow(
       'spec.context',

@@ -50,7 +50,7 @@ export function checkPlacementKept(stored: Stored, next: ClusterSpec): void {
     const remedy =
       field === 'context' && stored.spec.spread
         ? `To take every member to ${next.context}, make that the one entry of spec.spread`
-        : `To move the cluster, run ${command}`;
+        : `To move the cluster, run ${command}${field === 'context' ? '. If its context is lost, see etcdhub failover' : ''}`;
     const message = `Cannot be changed by an edit: it is ${stored.spec[field] ?? 'unset'}. ${remedy}.`;
     return { path: `spec.${field}`, message };
   });

@@ -183,7 +183,7 @@ export class ContextsService {
       if (hosted.length > 0 && !force) {
         const cause = `Context ${name} is used by ${describeClusters(hosted)}.`;
         const remedy =
-          'Evacuate or delete them first. If the context is gone for good, use force to forget it, and the clusters that still run there.';
+          'Evacuate or delete them first. If the context is gone for good, use force (--force) to forget it, and the clusters that still run there.';
         throw new Refusal('ContextInUse', `${cause} ${remedy}`);
       }
       await alsoLock(manager, ...hosted.map(({ namespace }) => namespaceLock(namespace)));

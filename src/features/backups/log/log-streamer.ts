@@ -92,7 +92,7 @@ export class LogStreamer extends StreamLoop<WantedStream> {
         const traced = await this.lineages.trace(ownerKey);
         const found = await this.clusters.find({ uid: ownerKey });
         if (!found || !traced.isCurrent || traced.id !== lineageOf(found).id)
-          throw new Error('The cluster has no quorum');
+          throw new Error("The hub does not see the cluster's quorum");
         return [found, caughtUp] as const;
       });
       await this.sources.use(cluster, failures, signal, async (source) => {

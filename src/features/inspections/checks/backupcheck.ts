@@ -1,4 +1,5 @@
 import { compareSeverities } from '../../../api/severity.js';
+import { hasQuorum } from '../../../clients/etcd/survey.js';
 import { nextSlot } from '../../../lib/cron.js';
 import { durationMs } from '../../../lib/time.js';
 import { count, formatSpan, sentence } from '../../../lib/words.js';
@@ -13,6 +14,7 @@ const MOST_COUNTED = 10;
 const CRITICAL_MISSES = 3;
 /** A backup of any size needs some time, however short the period. */
 const SHORTEST_ALLOWANCE_MS = 10_000;
+const LOG_CHECKS_PER_ROUND = 6;
 
 /** Counts the overdue slots since the last good backup. A slot has until the next slot, or the backup's timeout. */
 export function missedSlots(schedule: ScheduleRecord, now: number): number {
@@ -69,11 +71,18 @@ function ageFaults(
   return [{ severity: 'warning', message, remedy }];
 }
 
+function memoryOf(check: CheckContext): { hasLogFault: boolean } {
+  return check.recall(() => ({ hasLogFault: false }));
+}
+
 export const backupcheck: Inspection = {
   cost: 'light',
-  // Runs at once after a first backup, so that the finding does not deny a backup that the status already shows.
-  intervalMs: ({ previous, cluster, roundMs }) =>
-    cluster.lastBackup && previous?.message.startsWith(NO_BACKUP) ? 0 : roundMs,
+  // The finding must not deny a first backup, or a log that has caught up, which the status already shows.
+  intervalMs(check) {
+    const { previous, cluster, reading, roundMs } = check;
+    if (cluster.lastBackup && previous?.message.startsWith(NO_BACKUP)) return 0;
+    return memoryOf(check).hasLogFault && hasQuorum(reading) ? roundMs / LOG_CHECKS_PER_ROUND : roundMs;
+  },
   async inspect(check) {
     const state = await check.backups();
     const { lastBackup } = check.cluster;
@@ -82,10 +91,12 @@ export const backupcheck: Inspection = {
     const age = lastBackup
       ? `The last good backup is ${formatSpan(check.now - Date.parse(lastBackup.time))} old.`
       : NO_BACKUP;
+    const ofLog = logFaults(state, check);
+    memoryOf(check).hasLogFault = ofLog.length > 0;
     const faults = [
       ...drillFaults(state, check),
       ...state.schedules.flatMap((schedule, index) => scheduleFaults(schedule, missed[index] ?? 0)),
-      ...logFaults(state, check),
+      ...ofLog,
       ...ageFaults(state, check),
       ...regionFaults(state, check.contextLabels),
     ].sort((a, b) => compareSeverities(a.severity, b.severity));

@@ -1,5 +1,6 @@
-import { memberNameOf } from '../../../api/cluster-status.js';
+import { memberNameOf, type MemberStatus } from '../../../api/cluster-status.js';
 import { describeKeptVolumes } from '../../../core/inventory/clusters/kept-volumes.js';
+import { presentSpread } from '../../../core/inventory/clusters/spread-view.js';
 import { sentence } from '../../../lib/words.js';
 import { idsOf, isHubManaged, ok, type CheckContext, type Inspection, type InspectionResult } from '../inspection.js';
 
@@ -17,11 +18,24 @@ const UNREACHABLE_MANAGED_REMEDIES: Record<string, string> = {
 function unreachableVerdict({ cluster, reading: { detail } }: CheckContext): InspectionResult {
   const viaContext = cluster.context !== null && !cluster.spec.connection?.endpoints;
   const remedy = viaContext
-    ? `The cluster may be well. Check the context with "etcdhub context list", and then the pods.`
+    ? `The cluster may be well. Check the context with "etcdhub context list", and then the pods. If the context is lost, see "etcdhub failover --help".`
     : 'Check that the members run, and that the hub has a route to them.';
   const message = `The hub cannot see the cluster: ${sentence(detail.message)}`;
   const remedies = cluster.spec.connection ? UNREACHABLE_IMPORT_REMEDIES : UNREACHABLE_MANAGED_REMEDIES;
   return { severity: 'unknown', message, remedy: remedies[detail.reason] ?? remedy };
+}
+
+/** A member's successor is no use in a context that is cut off or gone. */
+function remedyForDown({ cluster, name, members }: CheckContext, down: MemberStatus[]): string {
+  const contexts = presentSpread(cluster, members, true).spread?.contexts ?? [];
+  const silent = contexts.find(({ voters, healthy }) => voters > 0 && healthy === 0);
+  const replace = isHubManaged(cluster)
+    ? `run "etcdhub replace-member ${name} ${down.map(memberNameOf)[0]}"`
+    : 'remove it from etcd and add a new member';
+  const ofMember = `Find out from its log why it is down, and stop no other member meanwhile. If its node or disk will not return, ${replace}.`;
+  if (!silent) return ofMember;
+  const ofContext = `No member in context ${silent.context} is healthy. Check that context, and its links to the others. If it is gone for good, give its voters to others in spec.spread.`;
+  return `${ofContext} If the context is well, the member is at fault. ${ofMember}`;
 }
 
 export const healthy: Inspection = {
@@ -46,13 +60,10 @@ export const healthy: Inspection = {
     }
     if (reason !== 'MemberUnhealthy') return ok(reason === 'Healthy' ? sentence(message) : 'Every member answers.');
     const down = members.filter((member) => !member.healthy);
-    const replace = isHubManaged(cluster)
-      ? `run "etcdhub replace-member ${name} ${down.map(memberNameOf)[0]}"`
-      : 'remove it from etcd and add a new member';
     return {
       severity: 'warning',
       message: `${sentence(message)} Further failures that it survives: ${faultTolerance}.`,
-      remedy: `Find out from its log why it is down, and stop no other member meanwhile. If its node or disk will not return, ${replace}.`,
+      remedy: remedyForDown(check, down),
       members: idsOf(down),
     };
   },

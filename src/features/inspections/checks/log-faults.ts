@@ -19,7 +19,7 @@ function lagOf(schedule: ScheduleRecord, [newest]: WindowState[], { cluster, now
   const awaitsBase =
     newest && !newest.hasBase && !newest.ending && behindMs < durationMs(schedule.spec.backupTemplate.timeout);
   if (!logTrouble && (behindMs < BEHIND_MS || awaitsBase)) return [];
-  const state = newest?.hasBase ? `ends ${formatSpan(now - since)} ago` : 'has no recovery window';
+  const state = newest?.hasBase ? `ends ${formatSpan(now - since)} ago` : 'has no open recovery window';
   const message = `The log of the schedule ${name} ${state}. ${logTrouble ?? ''}`.trim();
   const remedy = `Remove the cause, which "etcdhub status schedule ${namespace}/${name}" shows. The log catches up unless etcd compacts first.`;
   return [{ severity: behindMs < FAR_BEHIND_MS ? 'warning' : 'critical', message, remedy }];

@@ -1,4 +1,5 @@
 import { contextFaultTolerance } from '../../../clients/etcd/quorum.js';
+import { hasQuorum } from '../../../clients/etcd/survey.js';
 import { presentSpread } from '../../../core/inventory/clusters/spread-view.js';
 import { count, listOf } from '../../../lib/words.js';
 import { ok, type Inspection } from '../inspection.js';
@@ -24,6 +25,8 @@ export const spread: Inspection = {
         remedy: 'Spread it over three contexts, such as 1, 1 and 1, or 2, 2 and 1.',
       };
     }
+    if (cluster.reading && !hasQuorum(cluster.reading))
+      return { severity: 'unknown', message: 'Without quorum, the hub cannot tell how many contexts it may lose.' };
     const short = wanted.filter(({ size, healthy }) => healthy < size).map(({ context }) => context);
     if (planned > 0 && now === 0 && cluster.reading?.detail.everWhole) {
       const message = `It cannot lose a further context now: members in ${listOf(short)} are down, out of sight, or yet to join.`;

@@ -68,7 +68,8 @@ export class EvacuationLoop extends ControlLoop {
     const [cluster, active] = await Promise.all([this.clusters.find(evacuee), this.history.activeOn(evacuee.uid)]);
     if (!cluster) return { phase: 'Cancelled', message: 'The cluster has been deleted' };
     const begun = active?.request;
-    if ((begun?.type === 'Failover' || begun?.type === evacuee.type) && begun.context === request.to)
+    const isAsPlanned = begun?.type === 'Failover' || (begun?.type === 'Move' && evacuee.type === 'Move');
+    if (isAsPlanned && begun.context === request.to)
       return { phase: 'Running', type: begun.type, operation: active?.uid };
     if (!runsIn(cluster, context)) return { phase: 'Completed', message: `It runs in context ${cluster.context}` };
     // A context that is lost meanwhile turns no move into a failover, since nobody has agreed to that.

@@ -18,6 +18,14 @@ import { byPriority } from './priority.js';
 /** A request does not wait for the plans of a whole fleet. Each is made again when its turn comes. */
 const TRIAL_MS = 45_000;
 const TRIALS_AT_ONCE = 4;
+const OUTLIVES =
+  'It is spread, and has its quorum. If the context is gone for good, give its voters to others in spec.spread.';
+
+type EvacuationType = NonNullable<Evacuee['type']>;
+
+function showsQuorum({ reading }: ClusterRecord): boolean {
+  return reading ? reading.staleAt > new Date() && hasQuorum(reading) : false;
+}
 
 export function runsIn({ spec }: ClusterRecord, context: string): boolean {
   return shareIn(spec, context) !== undefined;
@@ -41,15 +49,10 @@ export class EvacuationPlanner {
     const endsAt = Date.now() + TRIAL_MS;
     return pLimit(TRIALS_AT_ONCE).map(byPriority(lasting, request), async (cluster) => {
       const { uid, namespace, name, labels } = cluster;
+      const listed = { uid, namespace, name, priority: labels[request.priorityLabel] };
+      if (await this.outlives(cluster, context)) return { ...listed, phase: 'Skipped', message: OUTLIVES };
       const type = await this.typeFor(cluster);
-      const evacuee = {
-        uid,
-        namespace,
-        name,
-        type,
-        priority: labels[request.priorityLabel],
-        phase: 'Pending',
-      } as const;
+      const evacuee = { ...listed, type, phase: 'Pending' } as const;
       if (!tries) return { ...evacuee, message: 'Waiting for its turn' };
       if (Date.now() > endsAt) return { ...evacuee, message: 'There was no time to check it' };
       return { ...evacuee, ...(await this.tryOut(cluster, this.requestFor(cluster, type, request))) };
@@ -57,18 +60,26 @@ export class EvacuationPlanner {
   }
 
   /** A cluster is failed over only if its context does not answer, and the hub sees no quorum. */
-  async typeFor({ context, reading, spreadPlacements }: ClusterRecord): Promise<Evacuee['type']> {
+  async typeFor(cluster: ClusterRecord): Promise<EvacuationType> {
     // A spread cluster has members elsewhere. The refusal of its move says what to do.
-    if (spreadPlacements.length > 0) return 'Move';
-    const isSeen = reading && reading.staleAt > new Date() && hasQuorum(reading);
-    return isSeen || (await this.connections.get(context).catch(unlessUnreachable)) ? 'Move' : 'Failover';
+    if (cluster.spreadPlacements.length > 0) return 'Move';
+    return showsQuorum(cluster) || (await this.answers(cluster.context)) ? 'Move' : 'Failover';
   }
 
-  requestFor(cluster: ClusterRecord, type: Evacuee['type'], request: EvacuationRequest): OperationRequest {
-    const { to: context, spec, network, serviceAnnotations } = request;
+  requestFor(cluster: ClusterRecord, type: EvacuationType, request: EvacuationRequest): OperationRequest {
+    const { to: context, spec, mode, network, serviceAnnotations } = request;
     if (type === 'Failover') return { type, context, spec, confirm: cluster.name };
-    const isLive = this.providers.find(cluster.provider)?.bridging !== undefined;
-    return { type, context, spec, ...(isLive && { network, serviceAnnotations }) };
+    const isLive = mode !== 'Snapshot' && this.providers.find(cluster.provider)?.bridging !== undefined;
+    return { type, context, spec, mode, ...(isLive && { network, serviceAnnotations }) };
+  }
+
+  /** Whether the cluster is spread, and takes writes although this context is lost. */
+  private async outlives(cluster: ClusterRecord, context: string): Promise<boolean> {
+    return cluster.spreadPlacements.length > 0 && showsQuorum(cluster) && !(await this.answers(context));
+  }
+
+  private async answers(context: string | null): Promise<boolean> {
+    return (await this.connections.get(context).catch(unlessUnreachable)) !== undefined;
   }
 
   private async tryOut(cluster: ClusterRecord, request: OperationRequest): Promise<Pick<Evacuee, 'phase' | 'message'>> {

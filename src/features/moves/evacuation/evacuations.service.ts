@@ -4,7 +4,7 @@ import { ContextConnectionPool } from '../../../core/access/context-connection-p
 import { ContextStore } from '../../../core/inventory/contexts/context.store.js';
 import { ContextsService } from '../../../core/inventory/contexts/contexts.service.js';
 import { invalid, Refusal } from '../../../lib/errors.js';
-import { count, listOf } from '../../../lib/words.js';
+import { count, listOf, quote, suggest } from '../../../lib/words.js';
 import { Inventory } from '../../../platform/database/inventory.js';
 import { contextLock } from '../../../platform/database/locks.js';
 import { EvacuationPlanner } from './evacuation-planner.js';
@@ -34,7 +34,7 @@ function warningsOf({ context, clusters, request }: EvacuationRecord): string[] 
 
 function phaseOf({ clusters, completedAt, isCancelled }: EvacuationRecord): Evacuation['phase'] {
   if (!completedAt) return 'Running';
-  if (clusters.every(({ phase }) => phase === 'Completed')) return 'Completed';
+  if (clusters.every(({ phase }) => phase === 'Completed' || phase === 'Skipped')) return 'Completed';
   return isCancelled ? 'Cancelled' : 'Failed';
 }
 
@@ -46,6 +46,7 @@ function present(record: EvacuationRecord): Evacuation {
     Pending: 'waiting',
     Failed: 'failed',
     Cancelled: 'cancelled',
+    Skipped: 'skipped',
   };
   return {
     context,
@@ -88,13 +89,13 @@ export class EvacuationsService {
     if (confirm === undefined ? failovers > 0 && !dryRun : confirm !== context)
       throw invalid(
         'confirm',
-        `Must be the context's name, ${context}. ${count(failovers, 'cluster')} would be failed over, and may lose writes.`,
+        `Must be the context's name, ${context}. Up to ${count(failovers, 'cluster')} would be failed over, and may lose writes.`,
       );
     if (dryRun)
       return {
         ...present(record),
         phase: 'Planned',
-        message: tallyOf(clusters, { Pending: 'would go', Failed: 'would stay' }),
+        message: tallyOf(clusters, { Pending: 'would go', Failed: 'would stay', Skipped: 'skipped' }),
       };
     await this.inventory.change([contextLock(context)], async (manager) => {
       checkNoneRuns(await this.store.find(context, manager));
@@ -112,6 +113,8 @@ export class EvacuationsService {
   private async checkTarget(context: string, to: string): Promise<void> {
     if ((await this.contextStore.aliasesOf(context)).includes(to))
       throw invalid('to', `Is the same Kubernetes cluster as ${context}. Name another.`);
+    const names = (await this.contextStore.all({ select: { name: true } })).map(({ name }) => name);
+    if (!names.includes(to)) throw invalid('to', `There is no context ${quote(to)}. ${suggest(to, names)}`);
     await this.connections.require(to).catch((error: unknown) => {
       throw error instanceof Refusal ? invalid('to', `${error.message}.`) : error;
     });

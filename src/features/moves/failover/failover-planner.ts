@@ -23,7 +23,7 @@ import { OperationBackups, type PastData } from '../../../core/operations/operat
 import { inProgress } from '../../../core/operations/operations.service.js';
 import { notSafe, type Plan, type PlanOptions } from '../../../core/operations/procedure.js';
 import { highestRevisionOf } from '../../../core/operations/procedures/compact.js';
-import { invalid, problemIf, refuse } from '../../../lib/errors.js';
+import { invalid, problemIf, Refusal, refuse } from '../../../lib/errors.js';
 import { count } from '../../../lib/words.js';
 import { checkRoomFor, sizedFor } from '../../backups/index.js';
 import { MoveTargetManager } from '../move-target-manager.js';
@@ -39,7 +39,7 @@ export interface FailoverMemo {
   bump: number;
 }
 
-const OTHER_DATA = 'If that store is lost too, name a backup in another as backup: see etcdhub get backups.';
+const OTHER_DATA = 'If that store is lost too, give a backup in another as backup (--backup): see etcdhub get backups.';
 const DEFAULT_SIZE = 3;
 
 export function whyNoFailover(cluster: ClusterRecord, observation: Observation, context: string): string | undefined {
@@ -86,7 +86,7 @@ export class FailoverPlanner {
       const request = { ...asked, spec: given, time: asked.time && data.time };
       const spec = targetSpecOf(cluster, request, this.provider);
       await this.checkTarget(cluster, places, spec, data);
-      const seen = Math.max(highestRevisionOf(observation), cluster.reading?.detail.lastQuorum?.revision ?? 0);
+      const seen = Math.max(highestRevisionOf(observation), await this.lastKnownRevisionOf(cluster));
       checkConfirmed(cluster, asked.confirm, options.dryRun, describeLoss(cluster, data, seen));
       const { bump, warnings: unbumped } = bumpPast(Math.max(seen, data.revision), spec, this.provider.restorer);
       const facts = { data, seen, observation, spec, superseded: options.superseded };
@@ -105,6 +105,15 @@ export class FailoverPlanner {
       cluster.home,
       ...cluster.spreadPlacements.filter(({ id }) => peers.some(({ placementId }) => placementId === id)),
     ];
+  }
+
+  /** The log is usually ahead of the last poll. */
+  private async lastKnownRevisionOf(cluster: ClusterRecord): Promise<number> {
+    const { clusterId, lastQuorum } = cluster.reading?.detail ?? {};
+    const stored = await this.backups.findPast(cluster, {}).catch((error: unknown) => {
+      if (!(error instanceof Refusal)) throw error;
+    });
+    return Math.max(lastQuorum?.revision ?? 0, stored && stored.clusterId === clusterId ? stored.revision : 0);
   }
 
   private async checkTarget(
@@ -156,11 +165,9 @@ function checkState(
   const isUnderWay = superseded?.request.type === 'Failover' && superseded.request.context !== cluster.context;
   if (isUnderWay) throw inProgress(cluster, superseded);
   if (places.some(({ spec }) => spec.context === context)) {
-    const remedy = `Name another. To start it again where it is, see etcdhub recover-quorum ${qualifiedName(cluster)} --dry-run`;
-    throw invalid(
-      'context',
-      `Is ${context === cluster.context ? 'the' : 'a'} context that the cluster is in. ${remedy}.`,
-    );
+    const isDown = cluster.reading?.health === 'Unavailable';
+    const recovery = ` To start it again where it is, see etcdhub recover-quorum ${qualifiedName(cluster)} --dry-run.`;
+    throw invalid('context', `The cluster is in ${context} already. Name another.${isDown ? recovery : ''}`);
   }
   checkMayLeave(cluster, context);
   if (other?.role === 'Bridged' && !other.lost)

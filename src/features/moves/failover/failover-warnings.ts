@@ -23,14 +23,16 @@ export function describeLoss(cluster: ClusterRecord, data: PastData, seen: numbe
   const source = backup ? `the backup ${backup.name}` : 'the log';
   const age = formatSpan(Math.max(0, Date.now() - Date.parse(time)));
   const keys = facts ? `, with ${count(facts.keyCount, 'key')}` : '';
-  const isSameEtcd = data.clusterId === cluster.reading?.detail.clusterId;
+  const isSameLineage = data.lineage === lineageOf(cluster).id;
+  const isSameEtcd = isSameLineage && data.clusterId === cluster.reading?.detail.clusterId;
   const known =
     seen > revision
       ? `The hub saw the cluster at revision ${seen}, so at least ${count(seen - revision, 'revision')} would be lost`
       : 'The hub saw no later write. Any that it did not see would be lost';
-  const loss = isSameEtcd
-    ? known
-    : "That is from before the cluster's last rewind, recovery or move, and lacks all since";
+  const earlier = isSameLineage
+    ? "That is from before the cluster's last rewind, recovery, move or failover, and lacks all since"
+    : 'That is of another lineage than the data that the cluster had last, which would all be lost';
+  const loss = isSameEtcd ? known : earlier;
   return `The data is from ${time}, ${age} ago: revision ${revision} of ${source}${keys}. ${loss}.`;
 }
 
@@ -56,7 +58,6 @@ export function warningsFor(cluster: ClusterRecord, facts: FailoverFacts): strin
   const hasSurvivor = cluster.progress.members && observation.members.some(({ revision }) => revision !== undefined);
   const warnings = [
     describeLoss(cluster, data, seen),
-    data.lineage !== lineageOf(cluster).id && 'That is not the data that the cluster had last, but of another lineage.',
     ...data.warnings,
     describeOldSide(cluster, observation),
     hasSurvivor && `A member still answers, so etcdhub recover-quorum ${qualifiedName(cluster)} may lose less.`,

@@ -152,10 +152,7 @@ export class FailoverProcedure implements Procedure<FailoverRequest> {
       const spec = targetSpecOf(cluster, request, this.planner.provider);
       const [side] = await this.targets.oldSidesInTheWay(cluster, spec);
       if (side) return wait('OldSideInTheWay', describeOldSide(side), 500);
-      // Applications that dial a host name also know the node port.
-      const endpoints = cluster.spec.expose?.type === 'NodePort' ? cluster.progress.published.endpoints : [];
-      const published = { endpoints, providerStatus: {} };
-      await this.targets.reserve(cluster, spec, { ...(step.memo.stop as object), isFailover: true, published });
+      await this.targets.reserve(cluster, spec, { ...(step.memo.stop as object), isFailover: true });
     }
     const { data, bump } = memoOf(ctx);
     return this.targets.prepare(ctx, { sizeBytes: data.facts?.snapshotSizeBytes ?? 0, bump });

@@ -38,13 +38,15 @@ export class OldSideRelease {
   /** Throws a refusal. Nothing is deleted before the hub has seen what it holds. */
   plan(side: OldSidePlacement, keepData = false): Omit<Plan, 'request'> {
     if (side.phase !== 'Stopped' && !keepData)
-      throw notSafe(`${describeOldSide(side)} If it is gone for good, set keepData, and the hub only forgets it.`);
+      throw notSafe(
+        `${describeOldSide(side)} If it is gone for good, set keepData (--keep-data), and the hub only forgets it.`,
+      );
     const memo = { oldSide: side.id };
     const deletes = !keepData && claimsOf(side).length > 0;
     const steps = [
       deletes && {
         action: 'Delete',
-        description: `Delete the old side's volume claims in ${describePlace(side.spec)}`,
+        description: `Delete the old side's volume claims ${listOf(side.claims ?? [])} in ${describePlace(side.spec)}`,
         memo,
       },
       { action: 'Forget', description: 'Forget the old side', memo },

@@ -36,7 +36,9 @@ const SERVE = `trap 'exit 0' TERM; echo "$1" > /served/name; httpd -f -p ${PEER_
 
 /** A script that times fetches of a URL, given the name to expect there. BusyBox has no finer clock than the uptime. */
 const TIME_FETCHES = `for try in 1 2 3 4 5 6 7 8; do
-read start _ < /proc/uptime; name=$(timeout 5 wget -q -Y off -O - "$1") || { echo 'no answer' >&2; exit 1; }; read end _ < /proc/uptime
+read start _ < /proc/uptime
+{ name=$(timeout 5 wget -q -Y off -O - "$1" 2>&1); } 2>/dev/null || { echo "no answer\${name:+ ($name)}" >&2; exit 1; }
+read end _ < /proc/uptime
 [ "$name" = "$2" ] || { echo 'something else answers there' >&2; exit 1; }; echo "$start $end"; done`;
 
 /** Two contexts may use the same addresses, so a probe's name includes its context. */
