@@ -20,15 +20,15 @@ const FIELDS: Field[] = [
   { path: 'concurrency', label: 'Clusters at once', kind: 'number', placeholder: '4' },
   { path: 'priorityLabel', label: 'Highest first, by the label', placeholder: 'etcdhub.dev/priority' },
   { path: 'spec.storage.storageClassName', label: 'Storage class there', placeholder: 'The same' },
-  { path: 'mode', label: 'How to move them', options: MODES },
 ];
+const MODE: Field = { path: 'mode', label: 'How to move them', options: MODES };
 
 /** An evacuation cannot be started until the hub has shown its plan. */
 export function EvacuateDialog({ name, onClose }: Closable & { name: string }): ReactNode {
   const navigate = useNavigate();
   const [draft, setDraft] = useState<Draft>({});
   const [settled] = useDebouncedValue(draft, TYPING_MS);
-  const targets = (useContexts().data ?? []).filter((context) => context.name !== name && context.status.reachable);
+  const reachable = (useContexts().data ?? []).filter(({ status }) => status.reachable).map((context) => context.name);
   const send = (body: Draft, dryRun: boolean): Promise<Evacuation> =>
     bodyOf(
       api.POST('/api/v1/contexts/{name}/evacuation', {
@@ -43,7 +43,8 @@ export function EvacuateDialog({ name, onClose }: Closable & { name: string }): 
     ...ONCE,
   });
   const confirm = plan?.clusters.some(({ type }) => type === 'Failover') ? name : undefined;
-  const to = { path: 'to', label: 'To the context', required: true, options: targets.map((context) => context.name) };
+  const to = { path: 'to', label: 'To the context', required: true, options: reachable.filter((one) => one !== name) };
+  const fields = reachable.includes(name) ? [to, ...FIELDS, MODE] : [to, ...FIELDS];
   const body = (
     <>
       <Text c="dimmed">
@@ -58,7 +59,7 @@ export function EvacuateDialog({ name, onClose }: Closable & { name: string }): 
   return (
     <FormDialog
       title={`Evacuate the context ${name}`}
-      form={{ fields: [to, ...FIELDS], body, action: 'Evacuate', disabled: !plan?.clusters.length, destroys: confirm }}
+      form={{ fields, body, action: 'Evacuate', disabled: !plan?.clusters.length, destroys: confirm }}
       error={error}
       onChange={setDraft}
       submit={() => send({ ...draft, confirm }, false)}

@@ -15,10 +15,10 @@ export function Evacuees({ evacuation: { phase, clusters } }: { evacuation: Evac
   const isPlan = phase === 'Planned';
   const wordOf = (one: Evacuee): string => (isPlan && PLANNED[one.phase]) || one.phase;
   const columns: Column<Evacuee>[] = [
-    { title: 'Cluster', width: '28%', wrap: true, cell: (one) => <Link to={clusterPath(one)}>{idOf(one)}</Link> },
-    { title: 'By', width: 84, cell: ({ type }) => type },
+    { title: 'Cluster', wrap: true, cell: (one) => <Link to={clusterPath(one)}>{idOf(one)}</Link> },
+    { title: 'By', width: 84, from: 'tablet', tucked: true, cell: ({ type }) => type },
     { title: 'State', width: 116, cell: (one) => <Status word={wordOf(one)} /> },
-    { title: 'Message', from: 'tablet', tucked: true, wrap: true, cell: ({ message }) => message },
+    { title: 'Message', width: '42%', from: 'tablet', tucked: true, wrap: true, cell: ({ message }) => message },
   ];
   return (
     <div className="panel">
