@@ -111,7 +111,7 @@ describe('a continuous backup', { concurrent: true }, () => {
     await fresh.apply(importOf(`${namespace}/other`, etcd));
     await test.expect
       .poll(async () => (await fresh.request('get', `${clusterPath(id)}/snapshot`)).body.detail)
-      .toMatch(/has no open recovery window/);
+      .toMatch(/has no recovery window/);
     await fresh.apply(keySecret!);
     await test.expect.poll(() => keysAt(id, `time=${time}`, fresh).catch(() => [])).toEqual(['first', 'kept']);
     const { file, headers } = await downloadPoint(fresh, id, `time=${time}`);
