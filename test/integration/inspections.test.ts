@@ -99,6 +99,7 @@ describe.concurrent('inspections', () => {
     const { id, etcd } = await importLocal(hub, test, { args: [`--quota-backend-bytes=${32 * 2 ** 20}`] }, spec);
     await untilFinding(hub, id, 'space', { severity: 'ok', details: { quotaBytes: 32 * 2 ** 20 } });
     const fileSize = async () => (await hub.afterPolls(id, 2)).status.members[0]!.dbSizeBytes! / 2 ** 20;
+    await fill(etcd, 100, 16, 'spare/');
     await fill(etcd, 320, 64 * 1024);
     for (let round = 0; (await fileSize()) < 26; round += 1) await fill(etcd, 16, 64 * 1024, `key/${round}/`);
     await untilFinding(hub, id, 'space', {
@@ -114,9 +115,10 @@ describe.concurrent('inspections', () => {
 
     await etcd.etcdctl(['del', '--prefix', 'key/']);
     await runOperation(hub, id, { type: 'Compact' });
-    // etcd counts the freed pages as unused only at a later commit.
+    // etcd counts the freed pages as unused only at a later commit. Under the alarm, only a real delete makes one.
+    let spare = 0;
     await eventually(async () => {
-      await etcd.etcdctl(['del', 'none']);
+      await etcd.etcdctl(['del', `spare/${spare++}`]);
       expect((await findingsOf(hub, id)).fragmentation?.severity).toBe('warning');
     });
     await runOperation(hub, id, { type: 'ReclaimSpace' });
