@@ -298,7 +298,10 @@ describeInAll(noKubernetes)('a spread cluster', () => {
         [ONE_IN_EACH, EVERYWHERE],
         [spreadOf({ west: 3 }), ['west', 'west', 'west']],
       ] as const) {
-        await chaos.arm(contexts.join(), IS_EXHAUSTIVE ? /./ : /placement|Cluster\/Member/);
+        await chaos.arm(
+          contexts.join(),
+          IS_EXHAUSTIVE ? /./ : /placement|Cluster\/Member|BridgeClosed|DELETE .*-bridge/,
+        );
         await hub.apply(clusterManifest(id, { ...manifest.spec, ...layout }));
         expect(contextsOf(await ready(1_700_000))).toEqual(contexts);
         console.log(`to ${contexts.join(', ')}: ${(await chaos.disarm()).tally}`);

@@ -48,7 +48,6 @@ export class BridgeStepRunner {
 
   /** `observed` throws for a step that was planned without a look at etcd. */
   async take(step: BridgeStep, observed: () => MemberScope): Promise<HookResult> {
-    const { hooks, lead } = this;
     const idOf = (peer: Peer): string => memberOf(peer, observed().observation.members)?.id ?? '';
     switch (step.action) {
       case 'TurnPlacement':
@@ -61,11 +60,8 @@ export class BridgeStepRunner {
         return this.allowEviction(step.placementId);
       case 'OpenBridge':
         return this.open(step.peer);
-      case 'CloseBridge': {
-        const { peer } = step;
-        if (peer.bridge?.isLasting) await hooks.removeService(requireScope(lead, peer.placementId), peer);
-        return notePeer(lead, peer, { bridge: null }, 'BridgeClosed', `${peer.name} needs no outside address any more`);
-      }
+      case 'CloseBridge':
+        return this.close(step.peer);
       case 'HandOver': {
         const message = `Moved the leadership to ${step.peer.name}`;
         return changeEtcd(observed(), (leader) => moveLeader(leader, idOf(step.peer)), 'LeaderMoved', message);
@@ -147,6 +143,16 @@ export class BridgeStepRunner {
     if ('outcome' in bridge) return bridge;
     const message = `${peer.name} can be dialled at ${listOf(outsideUrlsOf({ bridge }))}`;
     return notePeer(this.lead, peer, { bridge }, 'BridgeOpened', message);
+  }
+
+  /** A stored bridge gets its Service again, so the Service goes last. After a crash between the two, `tidy` removes it. */
+  private async close(peer: Peer): Promise<HookResult> {
+    const { hooks, lead } = this;
+    const scope = peer.bridge?.isLasting && requireScope(lead, peer.placementId);
+    const message = `${peer.name} needs no outside address any more`;
+    const result = await notePeer(lead, peer, { bridge: null }, 'BridgeClosed', message);
+    if (scope) await hooks.removeService(scope, peer);
+    return result;
   }
 
   private async proveLinks(placementIds: string[]): Promise<HookResult> {
