@@ -56,7 +56,7 @@ describe.skipIf(noKubernetes)('going back on Kubernetes', () => {
           metadata: { ...object.metadata, resourceVersion: undefined },
         }));
       };
-      const [before, time] = [await objects(), await momentBetween()];
+      const [before, time] = [await objects(), await momentBetween(hub, id)];
       await api.kubectl('delete', 'namespace', 'shop', '--wait=false');
       await api.kubectl('-n', 'shopping', 'delete', 'configmap', 'limits');
       await test.expect
@@ -94,7 +94,7 @@ describe.skipIf(noKubernetes)('going back on Kubernetes', () => {
     await own.apply(continuousSchedule(id));
     await untilWindows(own, id);
     await put('second');
-    const [expected, time] = [await withApplication(namespace, created, dumpOf), await momentBetween()];
+    const [expected, time] = [await withApplication(namespace, created, dumpOf), await momentBetween(own, id)];
     await withApplication(namespace, created, (etcd) => etcd.delete().all().exec());
     await put('after');
     const claims = await namespace.names('persistentvolumeclaims');
@@ -144,7 +144,7 @@ describe.skipIf(noKubernetes)('going back on Kubernetes', () => {
     await hub.apply(continuousSchedule(id));
     await untilWindows(hub, id);
     for (const key of ['second', 'third']) await put(key);
-    const [expected, time] = [await withApplication(namespace, created, dumpOf), await momentBetween()];
+    const [expected, time] = [await withApplication(namespace, created, dumpOf), await momentBetween(hub, id)];
     await put('too late');
     await untilLogged(hub, id, 5);
     const path = objectPath('backupschedules', `${namespace.name}/log`);

@@ -80,7 +80,7 @@ describe('a continuous backup', { concurrent: true }, () => {
     });
     const { etcd, id, namespace, declared } = await startLogged(hub, test, { destination, before: secretsIn });
     await etcd.client.put('kept').value('a value in plain words');
-    const [time, expected] = [await momentBetween(), await dumpOf(etcd.client)];
+    const [time, expected] = [await momentBetween(hub, id), await dumpOf(etcd.client)];
     await etcd.client.delete().all();
     await untilLogged(hub, id, 4);
 
@@ -156,7 +156,7 @@ describe('a continuous backup', { concurrent: true }, () => {
     await fill(other, 20, 16, 'other/');
     await other.etcdctl(['snapshot', 'save', `${other.members[0]!.dataDir}.db`]);
     await etcd.client.put('mine').value('');
-    const time = await momentBetween();
+    const time = await momentBetween(hub, id);
     await untilLogged(hub, id, 3);
     await etcd.load(`${other.members[0]!.dataDir}.db`);
 
@@ -189,7 +189,7 @@ describe('a continuous backup', { concurrent: true }, () => {
         /revision: Both the latest data and the data from .* Give a time/,
       );
 
-    await momentBetween();
+    await momentBetween(hub, id);
     await etcd.client.delete().prefix('new/');
     const { stderr } = await hub.cli(['changes', id, '--prefix', 'new/']);
     const suggested = /etcdhub (restore-keys .* --time \S+) --dry-run/.exec(stderr)![1]!.split(' ');
@@ -238,7 +238,7 @@ describe('a continuous backup', { concurrent: true }, () => {
 
   it('takes a snapshot when users change, and gives each point the users of its time', async (test) => {
     const { etcd, id, namespace } = await startLogged(hub, test);
-    const early = await momentBetween();
+    const early = await momentBetween(hub, id);
     await etcd.etcdctl(['user', 'add', 'newcomer:secret']);
     await test.expect
       .poll(async () => (await backupsOf(namespace)).filter(({ status }) => status.phase === 'Completed'), {

@@ -51,7 +51,7 @@ describe('going back', { concurrent: true }, () => {
     const { client } = etcd;
     await putAll(client, { ...many(30, '/app/config/'), '/app/\x01odd': 'x' });
     await client.put('/app/config/7').value('edited');
-    const before = await momentBetween();
+    const before = await momentBetween(hub, id);
     await client.delete().prefix('/app/config/');
     await client.put('/app/config/7').value('again');
     await untilLogged(hub, id, 6);
@@ -165,7 +165,7 @@ describe('going back', { concurrent: true }, () => {
     });
     await client.put('/p/live').value('old').lease(live!);
     await client.put('/p/ended').value('old').lease(ended!);
-    const time = await momentBetween();
+    const time = await momentBetween(hub, id);
     for (const key of ['/p/deleted', '/p/large', '/p/live', '/q/deleted']) await client.delete().key(key);
     await client.leaseClient.leaseRevoke({ ID: ended! });
     await putAll(client, { '/p/edited': 'new', '/p/same': 'old', '/p/added': 'new' });

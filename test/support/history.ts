@@ -51,9 +51,13 @@ export function untilLogged(hub: TestHub, id: string, revision: number): Promise
   }, 60_000);
 }
 
-/** A time that lies clearly between the writes before the call and those after it. */
-export async function momentBetween(): Promise<string> {
-  await pause(400);
+/** A time between the writes before the call and those after it. A busy hub dates a write late, so it waits for the log. */
+export async function momentBetween(hub: TestHub, id: string): Promise<string> {
+  const calledAt = Date.now();
+  await eventually(async () => {
+    await hub.request('get', `${clusterPath(id)}/changes?limit=1`);
+    expect(Date.parse((await windowsOf(hub, id))[0]!.toTime)).toBeGreaterThanOrEqual(calledAt);
+  }, 60_000);
   const time = new Date().toISOString();
   await pause(50);
   return time;
