@@ -42,22 +42,25 @@ export function untilWindows(hub: TestHub, id: string, amount = 1): Promise<Reco
 }
 
 /** Asking for the latest changes makes the log store them at once. */
-export function untilLogged(hub: TestHub, id: string, revision: number): Promise<RecoveryWindow> {
+function untilNewestWindow(hub: TestHub, id: string, query: string, check: (newest: RecoveryWindow) => void) {
   return eventually(async () => {
-    await hub.request('get', `${clusterPath(id)}/changes?fromRevision=${revision}&limit=1`);
+    await hub.request('get', `${clusterPath(id)}/changes?limit=1&${query}`);
     const [newest] = await windowsOf(hub, id);
-    expect(newest?.toRevision).toBeGreaterThanOrEqual(revision);
+    check(newest!);
     return newest!;
   }, 60_000);
+}
+
+export function untilLogged(hub: TestHub, id: string, revision: number): Promise<RecoveryWindow> {
+  return untilNewestWindow(hub, id, `fromRevision=${revision}`, ({ toRevision }) =>
+    expect(toRevision).toBeGreaterThanOrEqual(revision),
+  );
 }
 
 /** A time between the writes before the call and those after it. A busy hub dates a write late, so it waits for the log. */
 export async function momentBetween(hub: TestHub, id: string): Promise<string> {
   const calledAt = Date.now();
-  await eventually(async () => {
-    await hub.request('get', `${clusterPath(id)}/changes?limit=1`);
-    expect(Date.parse((await windowsOf(hub, id))[0]!.toTime)).toBeGreaterThanOrEqual(calledAt);
-  }, 60_000);
+  await untilNewestWindow(hub, id, '', ({ toTime }) => expect(Date.parse(toTime)).toBeGreaterThanOrEqual(calledAt));
   const time = new Date().toISOString();
   await pause(50);
   return time;
